@@ -1,0 +1,61 @@
+use super::{Bytes, Cycles, Tile};
+use crate::named::named;
+
+/// Worker threads on a tile. They take turns, so one worker cycle lasts this many tile cycles.
+pub const WORKERS: usize = 6;
+pub const EXCHANGE_BYTES_PER_CYCLE: usize = 4;
+/// The smallest store that a tile makes atomically.
+pub const WORD_BYTES: usize = 4;
+
+named! {
+    #[derive(Default)]
+    pub enum Chip {
+        Mk1 = "mk1" | "gc2" | "ipu1",
+        #[default]
+        Mk2 = "mk2" | "gc200" | "ipu2",
+        Bow = "bow",
+        C600 = "c600",
+    }
+}
+
+impl Chip {
+    pub fn tiles(self) -> usize {
+        if self == Self::Mk1 { 1216 } else { 1472 }
+    }
+
+    pub fn tile_memory(self) -> Bytes {
+        Bytes(if self == Self::Mk1 { 262_144 } else { 638_976 })
+    }
+
+    pub fn seconds(self, cycles: Cycles) -> f64 {
+        let hertz = match self {
+            Self::Mk1 => 1.6e9,
+            Self::Mk2 => 1.33e9,
+            Self::Bow => 1.85e9,
+            Self::C600 => 1.5e9,
+        };
+        cycles.0 as f64 / hertz
+    }
+
+    /// The most entries in a vertex's list of partials, and the most repeats of a hardware loop.
+    pub fn largest_count(self) -> usize {
+        if self == Self::Mk1 { 4095 } else { 65_535 }
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Mk1", "Mk2", "Bow", "C600"][self as usize]
+    }
+}
+
+/// A chip, and how many of its tiles are in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub chip: Chip,
+    pub tiles: usize,
+}
+
+impl Target {
+    pub fn each_tile(self) -> impl Iterator<Item = Tile> + Clone {
+        (0..self.tiles).map(Tile::new)
+    }
+}

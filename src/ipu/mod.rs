@@ -1,0 +1,11 @@
+//! Facts about the hardware: chips, element types, operations and units.
+
+mod chip;
+mod element;
+mod op;
+mod units;
+
+pub use chip::{Chip, EXCHANGE_BYTES_PER_CYCLE, Target, WORD_BYTES, WORKERS};
+pub use element::{ElementType, HALF_MAX, Word, round_to_half};
+pub use op::Op;
+pub use units::{Bytes, Cycles, Tile};

@@ -1,0 +1,43 @@
+use crate::named::named;
+
+named! {
+    /// A reduction operation. The order is PopLibs' own numbering, which its start-tile hash reads.
+    #[derive(Default)]
+    pub enum Op {
+        #[default]
+        Add = "add" | "sum",
+        Mul = "mul" | "product" | "prod" | "multiply",
+        Min = "min" | "minimum",
+        Max = "max" | "maximum",
+        LogicalAnd = "logical_and" | "and" | "all",
+        LogicalOr = "logical_or" | "or" | "any",
+        SquareAdd = "square_add",
+        LogAdd = "log_add" | "logsumexp",
+    }
+}
+
+impl Op {
+    /// Whether it runs on the accumulators, which are twice as wide as the data path.
+    pub fn accumulates(self) -> bool {
+        matches!(self, Self::Add | Self::SquareAdd)
+    }
+
+    pub fn allows_scale_and_update(self) -> bool {
+        self.accumulates() || self == Self::LogAdd
+    }
+
+    /// The operation that combines this one's partial results: squares are not squared again.
+    pub fn on_partials(self) -> Self {
+        if self == Self::SquareAdd { Self::Add } else { self }
+    }
+
+    /// The result of reducing nothing.
+    pub fn identity(self) -> f64 {
+        match self {
+            Self::Add | Self::SquareAdd | Self::LogicalOr => 0.0,
+            Self::Mul | Self::LogicalAnd => 1.0,
+            Self::Min => f64::INFINITY,
+            Self::Max | Self::LogAdd => f64::NEG_INFINITY,
+        }
+    }
+}

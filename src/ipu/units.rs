@@ -1,0 +1,79 @@
+use crate::words;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Tile(u16);
+
+impl Tile {
+    pub fn new(index: usize) -> Self {
+        debug_assert!(index <= usize::from(u16::MAX));
+        Self(index as u16)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl fmt::Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tile {}", self.0)
+    }
+}
+
+/// Counts are 64 bits wide because `usize` is only 32 in the browser.
+macro_rules! quantity {
+    ($name:ident, $unit:literal) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        pub struct $name(pub u64);
+
+        impl Add for $name {
+            type Output = Self;
+
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl AddAssign for $name {
+            fn add_assign(&mut self, other: Self) {
+                self.0 += other.0;
+            }
+        }
+
+        impl Sum for $name {
+            fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+                Self(items.map(|item| item.0).sum())
+            }
+        }
+
+        impl $name {
+            /// By how much this exceeds `other`, or zero.
+            pub fn beyond(self, other: Self) -> Self {
+                Self(self.0.saturating_sub(other.0))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&words::plural(self.0, $unit))
+            }
+        }
+    };
+}
+
+quantity!(Bytes, "byte");
+quantity!(Cycles, "cycle");
+
+impl Bytes {
+    /// Three significant digits: `950 B`, `3.07 kB`.
+    pub fn short(self) -> String {
+        let bytes = self.0 as f64;
+        let (unit, size) =
+            [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)].into_iter().find(|&(_, size)| bytes >= size).unwrap_or(("B", 1.0));
+        format!("{} {unit}", words::value(bytes / size, 3))
+    }
+}

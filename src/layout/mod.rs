@@ -1,0 +1,19 @@
+//! Where elements are: ranges, strided spans, views and tile mappings. Nothing here knows an operation.
+
+mod columns;
+mod index_map;
+mod mapping;
+mod matrix;
+pub mod ranges;
+pub mod shape;
+mod span;
+mod split;
+mod view;
+
+pub use columns::{Column, Columns};
+pub use index_map::IndexMap;
+pub use mapping::{Linear, Mapping, Run};
+pub use matrix::{Block, Matrix};
+pub use span::{Span, VarId, cut_spans, push_span, spans_are_contiguous, spans_len};
+pub use split::{Split, balanced_partition, even_cut};
+pub use view::View;

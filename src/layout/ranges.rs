@@ -1,0 +1,81 @@
+//! Lists of half-open ranges.
+
+use crate::ipu::Tile;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// Appends a range, extending the last one if the two touch.
+pub fn push(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
+    match ranges.last_mut() {
+        _ if range.is_empty() => {}
+        Some(last) if last.end == range.start => last.end = range.end,
+        _ => ranges.push(range),
+    }
+}
+
+/// Sorted, with touching or overlapping ranges joined and empty ones dropped.
+pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    ranges
+}
+
+pub fn of_tiles(tiles: impl IntoIterator<Item = Tile>) -> Vec<Range<usize>> {
+    merged(tiles.into_iter().map(|tile| tile.index()..tile.index() + 1).collect())
+}
+
+pub fn total(ranges: &[Range<usize>]) -> usize {
+    ranges.iter().map(Range::len).sum()
+}
+
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    let start = a.start.max(b.start);
+    start..a.end.min(b.end).max(start)
+}
+
+/// Undoes a shuffle: for each range by ascending start, where it lies once they are joined in the given order.
+pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let mut joined: Vec<_> = ranges
+        .iter()
+        .map(|range| {
+            end += range.len();
+            (range.start, end - range.len()..end)
+        })
+        .collect();
+    joined.sort_unstable_by_key(|&(start, _)| start);
+    joined.into_iter().map(|(_, place)| place).collect()
+}
+
+/// The longest ranges over which the same tiles take part, in order, each with its tiles in order.
+/// A tile's own ranges must be merged.
+pub fn coverage(
+    held: impl IntoIterator<Item = (Tile, Range<usize>)>,
+) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
+    let mut edges: Vec<_> =
+        held.into_iter().flat_map(|(tile, range)| [(range.start, true, tile), (range.end, false, tile)]).collect();
+    edges.sort_unstable();
+    let mut edges = edges.into_iter().peekable();
+    let mut open = BTreeSet::new();
+    std::iter::from_fn(move || {
+        loop {
+            let (at, opens, tile) = edges.next()?;
+            if opens {
+                open.insert(tile)
+            } else {
+                open.remove(&tile)
+            };
+            let &(next, ..) = edges.peek()?;
+            if next > at && !open.is_empty() {
+                return Some((at..next, open.iter().copied().collect()));
+            }
+        }
+    })
+}

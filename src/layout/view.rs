@@ -1,0 +1,33 @@
+use super::{IndexMap, shape};
+
+/// How a tensor as the caller sees it relates to the variable as it is stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    pub to_stored: IndexMap,
+    pub to_seen: IndexMap,
+}
+
+impl View {
+    /// The variable is stored row-major as `stored_shape`, and seen through `dimShuffle(shuffle)`.
+    pub fn new(stored_shape: &[usize], shuffle: &[usize]) -> Self {
+        let seen_shape: Vec<_> = shuffle.iter().map(|&dim| stored_shape[dim]).collect();
+        let map = |order: &[usize], target: &[usize]| {
+            let strides = shape::strides(target);
+            IndexMap::new(order.iter().rev().map(|&dim| (target[dim], strides[dim])))
+        };
+        Self { to_stored: map(shuffle, stored_shape), to_seen: map(&shape::inverse(shuffle), &seen_shape) }
+    }
+
+    pub fn identity(elements: usize) -> Self {
+        Self::new(&[elements], &[0])
+    }
+
+    /// Rows of length `n`, stored element by element across the rows.
+    pub fn interleaved(rows: usize, n: usize) -> Self {
+        Self::new(&[n, rows], &[1, 0])
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.to_stored.is_identity()
+    }
+}

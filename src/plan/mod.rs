@@ -1,0 +1,26 @@
+//! The planners: each makes the choices that PopLibs 3.4 makes, and records why.
+
+pub mod conv;
+mod reduce;
+mod top_k;
+
+use crate::problem::Result;
+use crate::program::{Budget, Graph, Port, Program, Role};
+use crate::scenario::{Operation, Scenario, Tensor, limits};
+use std::rc::Rc;
+
+pub fn plan(scenario: &Scenario) -> Result<Program> {
+    let graph = Graph::new(scenario.target(), Budget::new(limits::PLAN_PIECES));
+    match scenario.operation() {
+        Operation::Reduce(reduce) => reduce::plan(graph, reduce).map_err(|problem| problem.under("reduce")),
+        Operation::Conv(conv) => conv::plan(graph, conv).map_err(|problem| problem.under("conv_reduce")),
+        Operation::TopK(top_k) => top_k::plan(graph, top_k).map_err(|problem| problem.under("top_k")),
+    }
+}
+
+/// Declares the caller's tensor, which the scenario holds under `key`.
+fn add_input(graph: &mut Graph, key: &str, tensor: &Tensor) -> Result<Port> {
+    let mapping = Rc::new(tensor.tile_mapping(graph.target.tiles).map_err(|problem| problem.under(key))?);
+    let var = graph.add_mapped(key, Role::Input, tensor.element, mapping.clone());
+    Ok(Port { var, shape: tensor.shape.clone(), view: tensor.view(), mapping })
+}

@@ -1,0 +1,137 @@
+//! A middle stage: the partials are cut into pieces, and the pieces dealt round the chip.
+
+use super::partials::{Held, Partials, STAGE_THRESHOLD};
+use super::reduction::{Layout, Reduction};
+use super::vertices::StageWork;
+use super::{Request, grain, hashed_tile};
+use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
+use crate::layout::{Span, Split, ranges};
+use crate::problem::Result;
+use crate::program::{Decision, Graph, Kernel, Role, StageKind};
+use crate::words::plural;
+use std::ops::Range;
+
+/// Some rows of some columns.
+#[derive(Clone)]
+struct Piece {
+    columns: Range<usize>,
+    rows: Range<usize>,
+}
+
+pub fn plan(
+    graph: &mut Graph,
+    request: &Request,
+    mut partials: Partials,
+    why: Decision,
+    number: usize,
+) -> Result<Partials> {
+    let cast = partials.reason_to_cast(false);
+    let result_type = if cast.is_some() { ElementType::Float } else { request.inter_tile };
+    graph.begin_stage(
+        StageKind::Intermediate,
+        format!("Exchange and reduce {}", number + 1),
+        partials.element,
+        result_type,
+    );
+    [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
+    if let Some(why) = cast {
+        partials.cast_to_float(graph, why);
+    }
+
+    let (tiles, grain) = (graph.target.tiles, grain(partials.element, partials.op));
+    let strips = strips(&partials, grain, result_type);
+    let pieces = cut(&strips, grain, tiles);
+    let shape = [request.matrix.rows, request.matrix.columns].into_iter().chain(request.scenario.output_shape());
+    let start = hashed_tile(
+        shape.chain([
+            partials.op as usize,
+            request.kernel.update.into(),
+            request.kernel.scale.is_some().into(),
+            0,
+            number,
+        ]),
+        tiles,
+    );
+    let deepest = pieces.iter().map(|piece| piece.rows.len()).max().unwrap_or(0);
+    graph.decide(Decision::new(
+        "Cut by column down to the grain, then by row; deal the pieces from a tile picked by a hash of the shape",
+        &[
+            ("grain", grain),
+            ("column ranges", partials.bands.len()),
+            ("after merging to the grain", strips.len()),
+            ("pieces", pieces.len()),
+            ("start tile", start),
+        ],
+        format!(
+            "They are cut into {} of up to {}, dealt out from tile {start}.",
+            plural(pieces.len(), "piece"),
+            plural(deepest, "row")
+        ),
+    ));
+
+    let mut dealt = vec![Vec::new(); tiles];
+    pieces.into_iter().zip(start..).for_each(|(piece, tile)| dealt[tile % tiles].push(piece));
+    let var = graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
+    let mut work = StageWork::new(Kernel::plain(partials.op, partials.element, result_type), partials.element, false);
+    let mut held = Vec::new();
+    for (tile, pieces) in graph.target.each_tile().zip(dealt).filter(|(_, pieces)| !pieces.is_empty()) {
+        let columns = ranges::merged(pieces.iter().map(|piece| piece.columns.clone()).collect());
+        let own = Held::end_to_end(tile, &columns, graph.allocate(var, tile, ranges::total(&columns)).offset);
+        let reduction = |Piece { columns, rows }| {
+            let output = own.offsets(columns.clone()).map(|offsets| Span::new(var, offsets)).collect();
+            let layout = Layout::Pieces(vec![(columns.len(), rows.len())]);
+            Reduction::new(output, partials.spans(columns, rows), layout)
+        };
+        work.add_tile(graph, tile, pieces.into_iter().map(reduction).collect())?;
+        held.push(own);
+    }
+    work.finish(graph);
+    Partials::new(graph, var, held, partials.op.on_partials(), request.in_vertex)
+}
+
+/// Joins equally deep bands whose border would split a grain, unless the border also splits a word.
+fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece> {
+    let mut strips: Vec<Piece> = Vec::new();
+    for band in &partials.bands {
+        let border = band.columns.start;
+        let awkward =
+            border % grain != 0 && border % EXCHANGE_BYTES_PER_CYCLE * element.size() % EXCHANGE_BYTES_PER_CYCLE == 0;
+        match strips.last_mut() {
+            Some(last) if awkward && last.rows.len() == band.tiles.len() => last.columns.end = band.columns.end,
+            _ => strips.push(Piece { columns: band.columns.clone(), rows: 0..band.tiles.len() }),
+        }
+    }
+    strips
+}
+
+/// Aims at a piece for each tile, but none under two rows or 64 partials.
+fn cut(strips: &[Piece], grain: usize, tiles: usize) -> Vec<Piece> {
+    let widths: Vec<_> = strips.iter().map(|strip| strip.columns.len()).collect();
+    let total: usize = strips.iter().map(|strip| strip.columns.len() * strip.rows.len()).sum();
+    // Wide strips are cut less by column, leaving about the square root of the depth to the next stage.
+    let root_depth = (total / widths.iter().sum::<usize>()).isqrt();
+    let narrowest = widths.iter().min().copied().unwrap_or(0);
+    let split = Split::new(grain, tiles).at_least(grain * (narrowest / grain / root_depth).max(1));
+    let ideal = (total / tiles).max(1);
+
+    let mut pieces = Vec::new();
+    for (strip, part) in split.items(&widths).into_iter().flatten() {
+        let (start, depth) = (strips[strip].columns.start, strips[strip].rows.len());
+        let size = depth * part.len();
+        let mut cuts = (size / ideal).max(1);
+        if size / cuts < STAGE_THRESHOLD {
+            cuts = (size / STAGE_THRESHOLD).max(1);
+        }
+        if depth / cuts < 2 {
+            cuts = (depth / 2).max(1);
+        }
+        let height = depth.div_ceil(cuts).max(2);
+        pieces.extend(
+            (0..depth).step_by(height).map(|row| Piece {
+                columns: start + part.start..start + part.end,
+                rows: row..(row + height).min(depth),
+            }),
+        );
+    }
+    pieces
+}

@@ -1,0 +1,125 @@
+//! The last stage: every partial of a column meets on one tile.
+
+use super::output::Output;
+use super::partials::Partials;
+use super::reduction::{Layout, Reduction, Regular};
+use super::vertices::StageWork;
+use super::{Request, grain, hashed_tile};
+use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, WORKERS};
+use crate::layout::{Linear, Mapping, Split};
+use crate::problem::Result;
+use crate::program::{Decision, Graph, Kernel, StageKind};
+use crate::words::{count, plural};
+
+/// The longest sync, in cycles. Assumed: Poplar's own figure is not public.
+const SYNC_DELAY: u64 = 126;
+
+pub fn plan(
+    graph: &mut Graph,
+    request: &Request,
+    mut partials: Partials,
+    why: Decision,
+    output: &mut Output,
+) -> Result<()> {
+    graph.begin_stage(StageKind::Output, "Exchange and finish", partials.element, request.kernel.output);
+    [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
+    let (given, handed) = (output.given_mapping(), partials.element);
+    if let Some(why) = partials.reason_to_cast(given.as_ref().is_some_and(|mapping| mapping.sizes().contains(&1))) {
+        partials.cast_to_float(graph, why);
+    }
+
+    let (columns, tiles, vector) = (partials.columns(), graph.target.tiles, partials.grain_type.vector_width());
+    let spread = |offset| Mapping::linear(columns, tiles, Linear { offset, ..Linear::new(vector, 4 * vector) });
+    let places = match given {
+        Some(given) => {
+            let (at_destination, why) = prefers_destination(&partials, handed, &given);
+            graph.decide(why);
+            if at_destination { given } else { spread(hashed_tile([0, columns], tiles)) }
+        }
+        None => {
+            let mapping = spread(0);
+            let figures = [("columns", columns), ("fewest a tile", 4 * vector), ("tiles used", mapping.tiles_used())];
+            let why = format!(
+                "The planner creates the output: {} over {}.",
+                plural(columns, "column"),
+                plural(mapping.tiles_used(), "tile")
+            );
+            graph.decide(Decision::new(
+                "A created output is mapped linearly, at least four vectors to a tile",
+                &figures,
+                why,
+            ));
+            output.create(graph, mapping.clone());
+            mapping
+        }
+    };
+
+    let grain = grain(partials.grain_type, partials.op);
+    let mut work = StageWork::new(
+        Kernel { op: partials.op, input: partials.element, ..request.kernel },
+        partials.grain_type,
+        false,
+    );
+    for (tile, own) in graph.target.each_tile().zip(places.by_tile()).filter(|(_, own)| !own.is_empty()) {
+        let bands: Vec<_> = own.into_iter().flat_map(|run| partials.bands_in(run)).collect();
+        let widths: Vec<_> = bands.iter().map(|(columns, _)| columns.len()).collect();
+        let shares: Vec<_> = Split::new(grain, WORKERS).at_least(1).items(&widths).into_iter().flatten().collect();
+        // Equally deep shares of whole grains are received as one block, which a strided vertex can walk.
+        let one_block =
+            shares.iter().all(|(band, part)| bands[*band].1.len() == bands[0].1.len() && part.len() % grain == 0);
+        let mut block =
+            Regular { region: 0, offset: 0, stride: widths.iter().sum(), outer_stride: 0, repeats: 1, gathered: true };
+        let reduction = |(band, part): (usize, std::ops::Range<usize>)| {
+            let (start, depth) = (bands[band].0.start, bands[band].1.len());
+            let columns = start + part.start..start + part.end;
+            let layout = if one_block { Layout::Regular(block) } else { Layout::Pieces(vec![(part.len(), depth)]) };
+            block.offset += part.len();
+            Reduction::new(
+                output.spans(graph, tile, &std::iter::once(columns.clone()).collect()),
+                partials.spans(columns, 0..depth),
+                layout,
+            )
+        };
+        let reductions = shares.into_iter().map(reduction).collect();
+        work.add_tile(graph, tile, reductions)?;
+    }
+    work.finish(graph);
+    Ok(())
+}
+
+/// PopLibs' rough race between reducing where the output lives and reducing evenly, then sending it there.
+fn prefers_destination(partials: &Partials, handed: ElementType, output: &Mapping) -> (bool, Decision) {
+    const BALANCED_GRAIN: usize = 8;
+    // Meant as the most partials of any column, but PopLibs takes the last column's.
+    let depth = partials.bands.last().map_or(0, |band| band.tiles.len()) as u64;
+    let exchange =
+        |values: u64, element: ElementType| (values * element.size() as u64).div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
+    let compute = |columns: u64| depth * columns.div_ceil(handed.vector_width() as u64);
+    let busiest = output.sizes().iter().max().copied().unwrap_or(0) as u64;
+    let even = (partials.columns().div_ceil(BALANCED_GRAIN).div_ceil(output.tiles()) * BALANCED_GRAIN) as u64;
+
+    let destination = exchange(busiest, handed) + compute(busiest) + SYNC_DELAY;
+    let balanced =
+        exchange(even * depth, handed) + compute(even) + exchange(busiest, partials.grain_type) + 2 * SYNC_DELAY;
+    let outcome = if destination < balanced {
+        format!(
+            "It runs where the output lives: the planner estimates {} cycles, against {} spread evenly.",
+            count(destination),
+            count(balanced)
+        )
+    } else {
+        format!(
+            "It is spread evenly and the results sent on: the planner estimates {} cycles, against {} where the output lives.",
+            count(balanced),
+            count(destination)
+        )
+    };
+    let figures = vec![
+        ("estimated cycles at the destination", destination as f64),
+        ("estimated cycles spread evenly", balanced as f64),
+    ];
+    (
+        destination < balanced,
+        Decision { rule: "Reduce at the destination only if that is estimated to be faster", figures, outcome },
+    )
+}

@@ -1,0 +1,154 @@
+//! How each column lies in a tile's memory, and which columns lie alike.
+
+use crate::ipu::Tile;
+use crate::layout::{Block, Columns, IndexMap, Mapping, Matrix};
+use crate::problem::Result;
+use crate::program::Budget;
+use std::ops::Range;
+
+/// Equal pulses of one column at equal intervals, within one contiguous region.
+///
+/// ```text
+/// . . x x x . . x x x . . x x x .     offset 2, inner 3, stride 5, outer 3
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub region: usize,
+    pub offset: usize,
+    pub inner: usize,
+    /// 1 until a second pulse is seen.
+    pub stride: usize,
+    pub outer: usize,
+}
+
+impl Pattern {
+    /// The same pattern for the column that lies `columns` further on.
+    fn shifted(self, columns: usize) -> Self {
+        Self { offset: self.offset + columns * self.inner, ..self }
+    }
+}
+
+/// Columns that follow one another in memory wherever they appear. The patterns are the first column's.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub columns: Columns,
+    pub patterns: Vec<Pattern>,
+}
+
+impl Group {
+    pub fn part(&self, places: Range<usize>) -> Self {
+        Self {
+            patterns: self.patterns.iter().map(|pattern| pattern.shifted(places.start)).collect(),
+            columns: self.columns.slice(places),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TileLayout {
+    pub tile: Tile,
+    /// Its contiguous regions of the stored variable.
+    pub regions: Vec<Range<usize>>,
+    pub groups: Vec<Group>,
+}
+
+impl TileLayout {
+    /// PopLibs orders groups by their offset in a region, whichever region that is.
+    pub fn sort_groups(&mut self) {
+        self.groups.sort_by_key(|group| (group.patterns[0].offset, group.columns.runs()[0].start));
+    }
+}
+
+pub fn find(matrix: &Matrix, mapping: &Mapping, budget: &mut Budget) -> Result<Vec<TileLayout>> {
+    if !matrix.is_regular() {
+        budget.spend(matrix.rows * matrix.columns)?;
+    }
+    let numbering = matrix.numbering();
+    let used = mapping.by_tile().into_iter().enumerate().filter(|(_, regions)| !regions.is_empty());
+    used.map(|(tile, regions)| {
+        let groups = join_neighbours(trains(matrix, &regions, budget)?, &numbering, budget)?;
+        let mut layout = TileLayout { tile: Tile::new(tile), regions, groups };
+        layout.sort_groups();
+        Ok(layout)
+    })
+    .collect()
+}
+
+/// The pulses of a run of columns that no block's edge divides, so that one column stands for all.
+#[derive(Default)]
+struct Train {
+    numbers: Range<usize>,
+    patterns: Vec<Pattern>,
+    last_pulse: usize,
+}
+
+impl Train {
+    fn pulse(&mut self, region: usize, offset: usize, inner: usize) {
+        let gap = offset.wrapping_sub(std::mem::replace(&mut self.last_pulse, offset));
+        if let Some(open) = self.patterns.last_mut().filter(|open| open.region == region) {
+            // The second pulse fixes the stride, even if its length then keeps it out of the pattern.
+            if open.outer == 1 {
+                open.stride = gap;
+            }
+            if (open.stride, open.inner) == (gap, inner) {
+                open.outer += 1;
+                return;
+            }
+        }
+        self.patterns.push(Pattern { region, offset, inner, stride: 1, outer: 1 });
+    }
+
+    fn add(&mut self, region: usize, region_start: usize, block: &Block) {
+        // After three equal pulses the open pattern has their stride and length, and takes the rest as they come.
+        const SETTLING: usize = 3;
+        let first = block.start - region_start + (self.numbers.start - block.numbers.start) * block.pulse;
+        (0..block.repeats.min(SETTLING))
+            .for_each(|repeat| self.pulse(region, first + repeat * block.period(), block.pulse));
+        if let (Some(open), Some(rest)) = (self.patterns.last_mut(), block.repeats.checked_sub(SETTLING)) {
+            open.outer += rest;
+            self.last_pulse += rest * block.period();
+        }
+    }
+}
+
+fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Result<Vec<Train>> {
+    let mut blocks = Vec::new();
+    for (region, range) in regions.iter().enumerate() {
+        for block in matrix.blocks(range.clone()) {
+            budget.spend(usize::from(matrix.is_regular()))?;
+            blocks.push((region, block));
+        }
+    }
+    let mut edges: Vec<_> = blocks.iter().flat_map(|(_, block)| [block.numbers.start, block.numbers.end]).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    let mut trains: Vec<_> =
+        edges.windows(2).map(|pair| Train { numbers: pair[0]..pair[1], ..Train::default() }).collect();
+    for (region, block) in &blocks {
+        let [first, end] =
+            [block.numbers.start, block.numbers.end].map(|number| edges.partition_point(|&edge| edge < number));
+        budget.spend(end - first - 1)?;
+        trains[first..end].iter_mut().for_each(|train| train.add(*region, regions[*region].start, block));
+    }
+    trains.retain(|train| !train.patterns.is_empty());
+    Ok(trains)
+}
+
+fn join_neighbours(mut trains: Vec<Train>, numbering: &IndexMap, budget: &mut Budget) -> Result<Vec<Group>> {
+    trains.sort_unstable_by_key(|train| (train.patterns[0].region, train.patterns[0].offset));
+    let mut groups: Vec<Group> = Vec::new();
+    for Train { numbers, patterns, .. } in trains {
+        let continues = |group: &Group| {
+            group.patterns.iter().map(|pattern| pattern.shifted(group.columns.len())).eq(patterns.iter().copied())
+        };
+        if !groups.last().is_some_and(continues) {
+            groups.push(Group { columns: Columns::default(), patterns });
+        }
+        let last = groups.len() - 1;
+        for run in numbering.runs(numbers) {
+            budget.spend(1)?;
+            groups[last].columns.push(run);
+        }
+    }
+    Ok(groups)
+}

@@ -1,0 +1,74 @@
+//! Reductions with at most one row, which need no reducing.
+
+use super::Request;
+use crate::ipu::Op;
+use crate::layout::{Linear, Mapping, Span, push_span};
+use crate::problem::{Result, refuse};
+use crate::program::{Decision, Graph, Kernel, Placed, Port, Role, StageKind, Vertex, VertexKind};
+use std::rc::Rc;
+
+pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
+    let Request { kernel, input, matrix, .. } = request;
+    if kernel.op == Op::LogAdd && matrix.columns > 0 {
+        refuse!("op", "PopLibs' log_add needs at least two values for each output, and here each has {}", matrix.rows);
+    }
+    let (kind, title, why) = match (matrix.columns, matrix.rows) {
+        (0, _) => (StageKind::Empty, "Nothing to do", "The output has no elements."),
+        (_, 0) if kernel.update => {
+            (StageKind::Empty, "Nothing to do", "The input is empty, so the output keeps its old values.")
+        }
+        (_, 0) => (
+            StageKind::Fill,
+            "Fill the output",
+            "The input is empty, so each output is the operation's starting value.",
+        ),
+        _ => (
+            StageKind::Map,
+            "Map each element",
+            "Each output has exactly one input, so an element-wise map does the work.",
+        ),
+    };
+    graph.begin_stage(kind, title, kernel.input, kernel.output);
+    graph.decide(Decision::new(
+        "Only two or more rows need reducing",
+        &[("rows", matrix.rows), ("columns", matrix.columns)],
+        why,
+    ));
+
+    let follows_input = given.is_none() && kind == StageKind::Map;
+    let output = given.unwrap_or_else(|| {
+        let shape = request.scenario.output_shape();
+        let linear = || Rc::new(Mapping::linear(matrix.columns, graph.target.tiles, Linear::for_type(kernel.output)));
+        let mapping = if follows_input { input.mapping.clone() } else { linear() };
+        let port =
+            Port::plain(graph.add_mapped("output", Role::Output, kernel.output, mapping.clone()), shape, mapping);
+        if follows_input { Port { view: input.view.clone(), ..port } } else { port }
+    });
+    if kind == StageKind::Empty {
+        return Ok(output);
+    }
+
+    let mut vertices = Vec::new();
+    for (tile, own) in graph.target.each_tile().zip(output.mapping.by_tile()).filter(|(_, own)| !own.is_empty()) {
+        let mut inputs = Vec::new();
+        for run in own.iter().filter(|_| kind == StageKind::Map) {
+            if follows_input {
+                inputs.push(Span::new(input.var, run.clone()));
+                continue;
+            }
+            for stored in input.view.to_stored.runs(run.clone()) {
+                graph.budget.spend(1)?;
+                push_span(&mut inputs, Span::new(input.var, stored));
+            }
+        }
+        let outputs = own.into_iter().map(|run| Span::new(output.var, run)).collect();
+        let (kind, kernel) = if kind == StageKind::Map {
+            (VertexKind::Map, *kernel)
+        } else {
+            (VertexKind::Fill, Kernel { scale: None, ..*kernel })
+        };
+        vertices.push(Placed { vertex: Vertex::elementwise(tile, kind, kernel, inputs, outputs), gather: false });
+    }
+    graph.compute(vertices);
+    Ok(output)
+}

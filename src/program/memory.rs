@@ -1,0 +1,136 @@
+use super::{Cell, Job, Port, Program, Transfer};
+use crate::ipu::Tile;
+use crate::layout::VarId;
+use std::rc::Rc;
+
+/// Every tile's share of every variable, with a `T` in each cell: a value, a symbol or a mark.
+/// Clones share what neither has changed, so checkpoints are cheap.
+#[derive(Clone, Debug)]
+pub struct Memory<T> {
+    variables: Vec<Option<Rc<Vec<T>>>>,
+}
+
+impl<T: Copy + Default> Memory<T> {
+    pub fn new(program: &Program) -> Self {
+        Self { variables: vec![None; program.variables.len()] }
+    }
+
+    /// All the shares of a variable end to end, if anything has been put in it.
+    pub fn whole(&self, var: VarId) -> Option<&[T]> {
+        self.variables[var.0].as_deref().map(Vec::as_slice)
+    }
+
+    pub fn whole_mut(&mut self, program: &Program, var: VarId) -> &mut [T] {
+        let cells =
+            self.variables[var.0].get_or_insert_with(|| Rc::new(vec![T::default(); program.variable(var).elements()]));
+        Rc::make_mut(cells).as_mut_slice()
+    }
+
+    /// A tile's share, which is empty if the variable is not in memory.
+    pub fn share(&self, program: &Program, var: VarId, tile: Tile) -> &[T] {
+        self.whole(var).map_or(&[], |cells| &cells[program.variable(var).share(tile)])
+    }
+
+    pub fn share_mut(&mut self, program: &Program, var: VarId, tile: Tile) -> &mut [T] {
+        &mut self.whole_mut(program, var)[program.variable(var).share(tile)]
+    }
+
+    pub fn get(&self, program: &Program, cell: Cell) -> Option<T> {
+        self.share(program, cell.var, cell.tile).get(cell.offset).copied()
+    }
+
+    pub fn set(&mut self, program: &Program, cell: Cell, value: T) {
+        self.share_mut(program, cell.var, cell.tile)[cell.offset] = value;
+    }
+
+    /// Lends a variable's cells together with the rest of memory.
+    pub fn with_whole<R>(&mut self, program: &Program, var: VarId, act: impl FnOnce(&mut [T], &mut Self) -> R) -> R {
+        self.whole_mut(program, var);
+        let mut taken = self.variables[var.0].take().unwrap_or_default();
+        let result = act(Rc::make_mut(&mut taken).as_mut_slice(), self);
+        self.variables[var.0] = Some(taken);
+        result
+    }
+
+    /// Frees what neither this step nor a later one needs.
+    pub fn free_before(&mut self, program: &Program, step: usize) {
+        for (cells, variable) in self.variables.iter_mut().zip(&program.variables) {
+            if *variable.live.end() < step {
+                *cells = None;
+            }
+        }
+    }
+
+    /// Deals a tensor's elements out to the tiles that hold them.
+    pub fn load(&mut self, program: &Program, port: &Port, seen: &Rc<Vec<T>>) {
+        let variable = program.variable(port.var);
+        let start = |run: &crate::layout::Run| variable.share(run.tile).start + run.offset;
+        if port.view.is_identity() && port.mapping.runs().iter().all(|run| start(run) == run.start) {
+            self.variables[port.var.0] = Some(seen.clone());
+            return;
+        }
+        let cells = self.whole_mut(program, port.var);
+        for run in port.mapping.runs() {
+            let mut at = start(run);
+            for (first, step, count) in port.view.to_seen.progressions(run.range()) {
+                cells[at..at + count]
+                    .iter_mut()
+                    .zip(seen[first..].iter().step_by(step))
+                    .for_each(|(cell, &value)| *cell = value);
+                at += count;
+            }
+        }
+    }
+
+    /// Collects a tensor's elements from the tiles.
+    pub fn read(&self, program: &Program, port: &Port) -> Vec<T> {
+        let mut seen = vec![T::default(); port.elements()];
+        for run in port.mapping.runs() {
+            let cells = self.share(program, port.var, run.tile).iter().skip(run.offset);
+            port.view.to_seen.runs(run.range()).flatten().zip(cells).for_each(|(index, &cell)| seen[index] = cell);
+        }
+        seen
+    }
+
+    pub fn transfer(&mut self, program: &Program, transfer: &Transfer) {
+        for &(from, to) in &transfer.lanes {
+            let (sender, receiver) = (program.variable(from), program.variable(to));
+            self.with_whole(program, to, |target, rest| {
+                let Some(source) = rest.whole(from) else { return };
+                transfer.moves.for_each(|moved| {
+                    let (source, target) = (&source[sender.share(moved.from)], &mut target[receiver.share(moved.to)]);
+                    for row in 0..moved.rows {
+                        target[moved.to_offset + row * moved.len..][..moved.len]
+                            .copy_from_slice(&source[moved.from_offset + row * moved.stride..][..moved.len]);
+                    }
+                });
+            });
+        }
+    }
+
+    /// Visits a job's inputs in order, each with the place of the output that it goes to.
+    pub fn for_each_input(&self, program: &Program, tile: Tile, job: &Job, mut visit: impl FnMut(usize, T)) {
+        let (width, mut output, mut taken) = (job.width(), 0, 0);
+        for span in &job.inputs {
+            let share = self.share(program, span.var, tile);
+            for offset in span.each_row().flatten() {
+                visit(output, share.get(offset).copied().unwrap_or_default());
+                taken += 1;
+                if taken == job.inner {
+                    (output, taken) = (if output + 1 == width { 0 } else { output + 1 }, 0);
+                }
+            }
+        }
+    }
+
+    /// Visits a job's output cells in order, each with its place.
+    pub fn for_each_output(&mut self, program: &Program, tile: Tile, job: &Job, mut visit: impl FnMut(usize, &mut T)) {
+        let mut place = 0;
+        for span in &job.outputs {
+            for cell in &mut self.share_mut(program, span.var, tile)[span.extent()] {
+                visit(place, cell);
+                place += 1;
+            }
+        }
+    }
+}

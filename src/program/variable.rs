@@ -1,0 +1,100 @@
+use crate::ipu::{Bytes, ElementType, Tile};
+use crate::layout::{Mapping, VarId, View, shape};
+use serde::{Deserialize, Serialize};
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Input,
+    Partials,
+    /// Copies made so that a vertex can read them: received from other tiles, or gathered on this one.
+    Received,
+    Output,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Input, Self::Partials, Self::Received, Self::Output];
+
+    pub fn name(self) -> &'static str {
+        ["inputs", "partials", "received copies", "outputs"][self as usize]
+    }
+}
+
+/// Values of one type, of which each tile holds its own share.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub role: Role,
+    pub element: ElementType,
+    /// The steps during which it takes up memory.
+    pub live: RangeInclusive<usize>,
+    /// Running totals of the tiles' shares, from 0.
+    pub(super) starts: Rc<[u32]>,
+}
+
+impl Variable {
+    pub fn elements(&self) -> usize {
+        self.starts.last().map_or(0, |&end| end as usize)
+    }
+
+    /// Where a tile's share lies among all the shares.
+    pub fn share(&self, tile: Tile) -> Range<usize> {
+        self.starts[tile.index()] as usize..self.starts[tile.index() + 1] as usize
+    }
+
+    pub fn bytes_on(&self, tile: Tile) -> Bytes {
+        self.element.bytes(self.share(tile).len())
+    }
+
+    /// The cell at an index among all the shares.
+    pub fn cell(&self, var: VarId, index: usize) -> Cell {
+        let tile = self.starts.partition_point(|&start| start as usize <= index) - 1;
+        Cell { var, tile: Tile::new(tile), offset: index - self.starts[tile] as usize }
+    }
+}
+
+/// One value's place in tile memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Cell {
+    pub var: VarId,
+    pub tile: Tile,
+    pub offset: usize,
+}
+
+/// Where the caller's tensor lies in a variable.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub var: VarId,
+    pub shape: Vec<usize>,
+    pub view: View,
+    pub mapping: Rc<Mapping>,
+}
+
+impl Port {
+    pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
+        Self { var, view: View::identity(shape::elements(&shape)), shape, mapping }
+    }
+
+    pub fn elements(&self) -> usize {
+        shape::elements(&self.shape)
+    }
+
+    pub fn cell(&self, seen: usize) -> Cell {
+        let run = self.mapping.locate(self.view.to_stored.at(seen));
+        Cell { var: self.var, tile: run.tile, offset: run.offset }
+    }
+
+    /// The tensor's element in a cell, if it has one there.
+    pub fn element_in(&self, cell: Cell) -> Option<usize> {
+        let stored = (cell.var == self.var).then(|| self.mapping.element_at(cell.tile, cell.offset))??;
+        Some(self.view.to_seen.at(stored))
+    }
+
+    /// The mapping of the tensor as seen.
+    pub fn seen_mapping(&self) -> Mapping {
+        let runs =
+            self.mapping.runs().iter().flat_map(|run| self.view.to_seen.runs(run.range()).map(|seen| (seen, run.tile)));
+        Mapping::from_ranges(self.mapping.tiles(), runs)
+    }
+}

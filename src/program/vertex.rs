@@ -1,0 +1,156 @@
+use super::Transfer;
+use crate::ipu::{ElementType, Op, Tile};
+use crate::layout::{Span, spans_len};
+use crate::named::named;
+
+named! {
+    pub enum VertexKind {
+        Continuous = "continuous",
+        General = "general",
+        ScalarOutputs = "scalar_outputs",
+        Strided = "strided",
+        StridedOuter = "strided_outer",
+        ConvGeneral = "conv_general",
+        ConvSingleInput = "conv_single_input",
+        ConvFast = "conv_fast",
+        Cast = "cast",
+        Map = "map",
+        Fill = "fill",
+    }
+}
+
+impl VertexKind {
+    /// Whether it is one of the reduction library's own kinds, each of which takes one worker.
+    /// The others share their work among all six.
+    pub fn takes_one_worker(self) -> bool {
+        self <= Self::StridedOuter
+    }
+}
+
+/// Why a vertex is of a slow kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slow {
+    NoFastKernel,
+    RaggedWidth,
+    MisalignedPartials,
+    MixedWork,
+    TooManyFetchedRows,
+}
+
+impl Slow {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::NoFastKernel => "PopLibs has no fast vertex for this operation and type",
+            Self::RaggedWidth => "its columns do not fill whole vectors",
+            Self::MisalignedPartials => "its partials lie in pieces that do not end on 4-byte words",
+            Self::MixedWork => "its worker has several unlike pieces of work",
+            Self::TooManyFetchedRows => {
+                "the rows that it fetches are too large for the single-input vertex on this chip"
+            }
+        }
+    }
+}
+
+/// The arithmetic of a vertex.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kernel {
+    pub op: Op,
+    pub input: ElementType,
+    pub output: ElementType,
+    pub scale: Option<f32>,
+    pub update: bool,
+}
+
+impl Kernel {
+    pub fn plain(op: Op, input: ElementType, output: ElementType) -> Self {
+        Self { op, input, output, scale: None, update: false }
+    }
+
+    /// Estimated worker cycles for a continuous vertex to reduce `outputs` runs of `length` values.
+    pub fn continuous_cycles(self, outputs: usize, length: usize) -> u64 {
+        let (per_load, width) = if self.op == Op::LogAdd {
+            (20, 1)
+        } else {
+            (1, self.input.accumulator_width().min(self.input.vector_width()))
+        };
+        17 + 2 * (length as u64 % 2)
+            + u64::from(self.update)
+            + outputs as u64 * (12 + per_load * (length / width) as u64)
+    }
+}
+
+/// Folds a sequence of inputs into outputs, `inner` inputs at a time to each in turn, round and round.
+///
+/// ```text
+/// a a b b a a b b  →  a b     inner 2
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub inputs: Vec<Span>,
+    pub outputs: Vec<Span>,
+    pub inner: usize,
+}
+
+impl Job {
+    pub fn width(&self) -> usize {
+        spans_len(&self.outputs)
+    }
+
+    /// How many inputs each output takes.
+    pub fn depth(&self) -> usize {
+        spans_len(&self.inputs) / self.width()
+    }
+}
+
+/// In a program, its spans are offsets into its own tile's shares, so it can name no other tile's memory.
+#[derive(Clone, Debug)]
+pub struct Vertex {
+    pub tile: Tile,
+    pub kind: VertexKind,
+    pub kernel: Kernel,
+    pub jobs: Vec<Job>,
+    /// PopLibs' own estimate: worker cycles if it takes one worker, else tile cycles; 0 where it has none.
+    pub estimate: u64,
+    pub slow: Option<Slow>,
+}
+
+impl Vertex {
+    /// A cast, map or fill.
+    pub fn elementwise(tile: Tile, kind: VertexKind, kernel: Kernel, inputs: Vec<Span>, outputs: Vec<Span>) -> Self {
+        Self { tile, kind, kernel, jobs: vec![Job { inputs, outputs, inner: 1 }], estimate: 0, slow: None }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.jobs.iter().map(|job| spans_len(&job.inputs)).sum()
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.jobs.iter().map(Job::width).sum()
+    }
+
+    /// The type in which it accumulates and scales.
+    pub fn working_type(&self) -> ElementType {
+        let Kernel { op, input, output, .. } = self.kernel;
+        match self.kind {
+            VertexKind::Map if input == ElementType::Half && op == Op::SquareAdd => ElementType::Float,
+            VertexKind::Map | VertexKind::Cast | VertexKind::Fill => output,
+            _ if input == ElementType::Half && op.accumulates() => ElementType::Float,
+            _ => input,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Compute {
+    /// Copies within a tile, made first, for vertices that need their inputs in one piece.
+    pub gathers: Vec<Transfer>,
+    /// In order of tile.
+    pub vertices: Vec<Vertex>,
+}
+
+impl Compute {
+    pub fn on(&self, tile: Tile) -> &[Vertex] {
+        let first = self.vertices.partition_point(|vertex| vertex.tile < tile);
+        &self.vertices[first..self.vertices.partition_point(|vertex| vertex.tile <= tile)]
+    }
+}

@@ -1,0 +1,22 @@
+//! The stated limits. Input past one is refused before memory is spent on it.
+
+/// Above the 940 million one-byte elements that fill a Mk2, and safe for 32-bit offsets.
+pub const ELEMENTS: usize = 1 << 30;
+pub const RANK: usize = 16;
+/// Separate ranges in one tile mapping.
+pub const MAPPING_RANGES: usize = 2_000_000;
+/// Separate pieces of memory, vertices and messages in one plan.
+pub const PLAN_PIECES: usize = 8_000_000;
+pub const TITLE_CHARACTERS: usize = 200;
+
+pub const TEXT_FILE_BYTES: usize = 128 << 20;
+pub const NPY_FILE_BYTES: usize = 272 << 20;
+/// A link's fragment as written, and after inflating.
+pub const LINK_CHARACTERS: usize = 32_000;
+pub const LINK_INFLATED_BYTES: usize = 4 << 20;
+
+/// Past these, a plan is shown without values.
+pub const SIMULATED_REDUCTION_ELEMENTS: usize = 1 << 25;
+pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 21;
+/// Past this, values are computed but not traced one by one, nor compared stage by stage.
+pub const TRACED_ELEMENTS: usize = 1 << 23;

@@ -1,0 +1,21 @@
+//! What the user edits: the file format, its validation and limits, and the input values.
+
+pub mod examples;
+pub mod limits;
+mod mapping;
+mod model;
+mod number;
+mod read;
+mod seeded;
+mod storage;
+mod validate;
+mod values;
+
+pub use mapping::{MappingKind, MappingSpec};
+pub use model::{
+    Carry, ConvReduce, FORMAT_VERSION, Operation, Order, Reduce, Sample, Scenario, TargetSpec, Tensor, TopK, ViewSpec,
+};
+pub use number::{Number, parse_sizes};
+pub use read::{decode_text, json_problem};
+pub use storage::storage_orders;
+pub use values::{Dataset, Inputs, Numbers, Values};

@@ -1,0 +1,155 @@
+//! The rules that a scenario must keep, whatever is planned from it.
+
+use super::{Carry, ConvReduce, Number, Operation, Order, Reduce, Scenario, Tensor, TopK, limits};
+use crate::ipu::ElementType;
+use crate::layout::shape;
+use crate::problem::{Result, refuse};
+use crate::words::{self, count, plural};
+
+impl Scenario {
+    pub fn validate(&self) -> Result<()> {
+        if [self.reduce.is_some(), self.conv_reduce.is_some(), self.top_k.is_some()]
+            .iter()
+            .filter(|&&given| given)
+            .count()
+            != 1
+        {
+            refuse!("", "a scenario needs exactly one of reduce, conv_reduce and top_k");
+        }
+        if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS) {
+            refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
+        }
+        let target = self.target();
+        if !(1..=target.chip.tiles()).contains(&target.tiles) {
+            refuse!(
+                "target.tiles",
+                "must be from 1 to {}, the tiles of a {}",
+                count(target.chip.tiles()),
+                target.chip.title()
+            );
+        }
+        tensor(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))?;
+        match self.operation() {
+            Operation::Reduce(operation) => reduce(operation).map_err(|problem| problem.under("reduce")),
+            Operation::Conv(operation) => conv(operation, target.tiles).map_err(|problem| problem.under("conv_reduce")),
+            Operation::TopK(operation) => top_k(operation).map_err(|problem| problem.under("top_k")),
+        }
+    }
+}
+
+fn sizes(key: &str, shape: &[usize]) -> Result<()> {
+    if shape.len() > limits::RANK {
+        refuse!(key, "has {} dimensions; the limit is {}", shape.len(), limits::RANK);
+    }
+    // An empty dimension hides the others from the product, yet they still size the output.
+    let elements = shape.iter().try_fold(1_usize, |product, &size| product.checked_mul(size.max(1)));
+    if elements.is_none_or(|elements| elements > limits::ELEMENTS) {
+        refuse!(key, "{} is over the limit of {} elements", words::shape(shape), count(limits::ELEMENTS));
+    }
+    Ok(())
+}
+
+fn length(key: &str, values: Option<&Vec<Number>>, shape: &[usize]) -> Result<()> {
+    match values {
+        Some(values) if values.len() != shape::elements(shape) => {
+            refuse!(
+                key,
+                "has {}, but the shape {} needs {}",
+                plural(values.len(), "value"),
+                words::shape(shape),
+                count(shape::elements(shape))
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
+    match element {
+        Some(element) if !element.is_floating() => refuse!(key, "must be half or float, not {element}"),
+        _ => Ok(()),
+    }
+}
+
+fn tensor(tensor: &Tensor) -> Result<()> {
+    sizes("shape", &tensor.shape)?;
+    if let Some(view) = &tensor.view {
+        sizes("view.stored_shape", &view.stored_shape)?;
+        let stored = shape::elements(&view.stored_shape);
+        if stored != tensor.elements() {
+            refuse!(
+                "view.stored_shape",
+                "holds {}, but the shape holds {}",
+                plural(stored, "element"),
+                count(tensor.elements())
+            );
+        }
+        let rank = view.stored_shape.len();
+        if view.shuffle.len() != rank || !(0..rank).all(|dim| view.shuffle.contains(&dim)) {
+            refuse!("view.shuffle", "must name each of the {} once, counting from 0", plural(rank, "stored dimension"));
+        }
+    }
+    if tensor.data.is_some() && tensor.sample.is_some() {
+        refuse!("sample", "give data or sample, not both");
+    }
+    length("data", tensor.data.as_ref(), &tensor.shape)
+}
+
+fn reduce(reduce: &Reduce) -> Result<()> {
+    let rank = reduce.input.shape.len();
+    if let Some(dim) = reduce.dims.iter().find(|&&dim| dim >= rank) {
+        refuse!("dims", "there is no dimension {dim}: the shape has {}, counted from 0", count(rank));
+    }
+    for (key, given) in [("scale", reduce.scale.is_some()), ("update", reduce.update)] {
+        if given && !reduce.op.allows_scale_and_update() {
+            refuse!(key, "works only with add, square_add and log_add, not {}", reduce.op);
+        }
+    }
+    if reduce.scale.is_some_and(|scale| ElementType::Float.hold(scale).is_none()) {
+        refuse!("scale", "is a float, which holds {}", ElementType::Float.domain());
+    }
+    if reduce.update && reduce.output_mapping.is_none() {
+        refuse!("update", "needs an output mapping, since it adds to an output that already exists");
+    }
+    if reduce.initial.is_some() && !reduce.update {
+        refuse!("initial", "is used only with update");
+    }
+    floating("in_vertex_type", reduce.in_vertex_type)?;
+    floating("inter_tile_type", reduce.inter_tile_type)?;
+    length("initial", reduce.initial.as_ref(), &reduce.output_shape())
+}
+
+fn conv(conv: &ConvReduce, tiles: usize) -> Result<()> {
+    if conv.partials.shape.is_empty() {
+        refuse!("partials.shape", "needs a first dimension, the depth");
+    }
+    if conv.start_tile >= tiles {
+        refuse!("start_tile", "must be from 0 to {}", count(tiles - 1));
+    }
+    floating("partials.type", Some(conv.partials.element))?;
+    floating("output_type", conv.output_type)
+}
+
+fn top_k(top_k: &TopK) -> Result<()> {
+    if top_k.keys.shape.is_empty() {
+        refuse!("keys.shape", "needs at least one dimension to sort along");
+    }
+    if top_k.k() > top_k.n() {
+        refuse!("k", "is {}, but a row has only {}", count(top_k.k()), plural(top_k.n(), "key"));
+    }
+    for (key, element) in [("keys.type", Some(top_k.keys.element)), ("value_type", top_k.carried_type())] {
+        if element == Some(ElementType::Bool) {
+            refuse!(key, "must be half, float, int or unsigned: PopLibs cannot sort or carry bool");
+        }
+    }
+    if top_k.stable && top_k.carry == Carry::Values && top_k.order != Order::None {
+        refuse!(
+            "stable",
+            "PopLibs cannot carry values through a stable, ordered sort; carry indices, or use the order none"
+        );
+    }
+    if top_k.values.is_some() && top_k.carry != Carry::Values {
+        refuse!("values", "is used only when carry is values");
+    }
+    length("values", top_k.values.as_ref(), &top_k.keys.shape)
+}

@@ -1,0 +1,108 @@
+//! Figures as a reader wants them.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+/// A whole number with thousands separated: `50,257`.
+pub fn count(n: impl Display) -> String {
+    let text = n.to_string();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    let mut out = sign.to_owned();
+    for (i, digit) in digits.chars().enumerate() {
+        if i > 0 && (digits.len() - i).is_multiple_of(3) {
+            out.push(',');
+        }
+        out.push(digit);
+    }
+    out
+}
+
+/// `1 tile`, `1,472 tiles`.
+pub fn plural(n: impl Display, noun: &str) -> String {
+    let n = count(n);
+    let ending = if n == "1" { "" } else { "s" };
+    format!("{n} {noun}{ending}")
+}
+
+/// A value to `digits` significant digits, though never fewer than its whole part.
+pub fn value(x: f64, digits: usize) -> String {
+    if x.is_nan() {
+        return "NaN".into();
+    }
+    if x.is_infinite() {
+        return if x > 0.0 { "∞" } else { "-∞" }.into();
+    }
+    let size = x.abs();
+    if size != 0.0 && !(1e-4..1e12).contains(&size) {
+        return format!("{x:.*e}", digits.saturating_sub(1).min(2));
+    }
+    let decimals = (digits as i32 - 1 - libm::log10(size).floor().max(-4.0) as i32).max(0) as usize;
+    if decimals == 0 || x.fract() == 0.0 {
+        return count(x.round() as i64);
+    }
+    format!("{x:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A figure for an axis or a small cell: `950`, `12k`, `1.5M`.
+pub fn compact(x: f64) -> String {
+    match x.abs() {
+        size if !(1e3..1e12).contains(&size) => value(x, 3),
+        size if size < 1e6 => format!("{}k", value(x / 1e3, 3)),
+        size if size < 1e9 => format!("{}M", value(x / 1e6, 3)),
+        _ => format!("{}G", value(x / 1e9, 3)),
+    }
+}
+
+pub fn duration(seconds: f64) -> String {
+    if seconds < 1e-3 { format!("{} µs", value(seconds * 1e6, 3)) } else { format!("{} ms", value(seconds * 1e3, 3)) }
+}
+
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+pub fn shape(sizes: &[usize]) -> String {
+    format!("[{}]", join(sizes, ", "))
+}
+
+/// `3`, or `3–7` with both ends included.
+pub fn range(range: &Range<usize>) -> String {
+    if range.len() == 1 {
+        range.start.to_string()
+    } else {
+        format!("{}–{}", range.start, range.end.saturating_sub(1))
+    }
+}
+
+/// The first few ranges, and a count of the rest.
+pub fn ranges(ranges: &[Range<usize>], most: usize) -> String {
+    let shown = join(ranges.iter().take(most).map(range), ", ");
+    match ranges.iter().skip(most).map(Range::len).sum::<usize>() {
+        0 => shown,
+        rest => format!("{shown} and {} more", count(rest)),
+    }
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    clipped(text, 40)
+}
+
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_keep_their_whole_part() {
+        let shown =
+            [0.0, 9122457.0, -1234.56, 40.2988, 0.000123456, 1e-9, 99.999, f64::NEG_INFINITY].map(|x| value(x, 4));
+        assert_eq!(shown, ["0", "9,122,457", "-1,235", "40.3", "0.0001235", "1.00e-9", "100", "-∞"]);
+    }
+}
