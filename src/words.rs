@@ -88,6 +88,11 @@ pub fn excerpt(text: &str) -> String {
     clipped(text, 40)
 }
 
+/// A user's text on one line, without the characters that XML forbids.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || "\u{fffe}\u{ffff}".contains(c), " ")
+}
+
 pub fn clipped(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),

@@ -1,3 +1,4 @@
+use super::{ElementType, Word};
 use crate::named::named;
 
 named! {
@@ -39,5 +40,34 @@ impl Op {
             Self::Min => f64::INFINITY,
             Self::Max | Self::LogAdd => f64::NEG_INFINITY,
         }
+    }
+
+    /// The nearest that a type comes to the identity.
+    pub fn identity_in(self, element: ElementType) -> Word {
+        element.encode(if element == ElementType::Bool { self.identity().max(0.0) } else { self.identity() })
+    }
+
+    /// Takes one more input into a running result, in 64 bits.
+    pub fn exactly(self, total: f64, x: f64) -> f64 {
+        match self {
+            Self::Add => total + x,
+            Self::SquareAdd => total + x * x,
+            Self::Mul => total * x,
+            Self::Min | Self::LogicalAnd => total.min(x),
+            Self::Max | Self::LogicalOr => total.max(x),
+            Self::LogAdd => {
+                let (low, high) = if total < x { (total, x) } else { (x, total) };
+                if low == f64::NEG_INFINITY || low == f64::INFINITY {
+                    high
+                } else {
+                    high + libm::log1p(libm::exp(low - high))
+                }
+            }
+        }
+    }
+
+    /// Applies a scale, which in the log domain is a sum.
+    pub fn scaling(self) -> Self {
+        if self == Self::LogAdd { Self::Add } else { Self::Mul }
     }
 }

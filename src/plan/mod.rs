@@ -10,7 +10,12 @@ use crate::scenario::{Operation, Scenario, Tensor, limits};
 use std::rc::Rc;
 
 pub fn plan(scenario: &Scenario) -> Result<Program> {
-    let graph = Graph::new(scenario.target(), Budget::new(limits::PLAN_PIECES));
+    plan_within(scenario, limits::PLAN_PIECES)
+}
+
+/// Gives up once the plan has this many pieces.
+pub fn plan_within(scenario: &Scenario, pieces: usize) -> Result<Program> {
+    let graph = Graph::new(scenario.target(), Budget::new(pieces));
     match scenario.operation() {
         Operation::Reduce(reduce) => reduce::plan(graph, reduce).map_err(|problem| problem.under("reduce")),
         Operation::Conv(conv) => conv::plan(graph, conv).map_err(|problem| problem.under("conv_reduce")),

@@ -1,4 +1,4 @@
-use super::{Arrangement, Discard, Port};
+use super::{Arrangement, Cell, Discard, Port};
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Run, Span, VarId, View};
 use std::rc::Rc;
@@ -26,6 +26,27 @@ pub struct Transfer {
     pub moves: Moves,
 }
 
+impl Transfer {
+    /// Visits each cell that is copied, and where it lands, in the lanes that have an end in one of `vars`.
+    pub fn for_each_cell_pair(&self, vars: &[VarId], mut visit: impl FnMut(Cell, Cell)) {
+        for &lane in self.lanes.iter().filter(|lane| vars.contains(&lane.0) || vars.contains(&lane.1)) {
+            self.moves.for_each(|moved| moved.cells(lane).for_each(|(from, to)| visit(from, to)));
+        }
+    }
+
+    /// The cell that is copied into this one.
+    pub fn source_of(&self, cell: Cell) -> Option<Cell> {
+        let &(var, _) = self.lanes.iter().find(|lane| lane.1 == cell.var)?;
+        let mut source = None;
+        self.moves.for_each(|moved| {
+            if moved.to == cell.tile && (moved.to_offset..moved.to_offset + moved.elements()).contains(&cell.offset) {
+                source = Some(Cell { var, tile: moved.from, offset: moved.source(var).at(cell.offset - moved.to_offset) });
+            }
+        });
+        source
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Moves {
     Listed(Vec<Move>),
@@ -51,6 +72,17 @@ impl Move {
 
     pub fn source(&self, var: VarId) -> Span {
         Span { var, offset: self.from_offset, len: self.len, stride: self.stride, rows: self.rows }
+    }
+
+    pub fn is_message(&self) -> bool {
+        self.from != self.to
+    }
+
+    /// Each cell that it copies along a lane, and where that lands.
+    pub fn cells(self, (from, to): (VarId, VarId)) -> impl Iterator<Item = (Cell, Cell)> {
+        self.source(from).each_row().flatten().zip(self.to_offset..).map(move |(source, target)| {
+            (Cell { var: from, tile: self.from, offset: source }, Cell { var: to, tile: self.to, offset: target })
+        })
     }
 }
 

@@ -20,6 +20,11 @@ impl<T: Copy + Default> Memory<T> {
         self.variables[var.0].as_deref().map(Vec::as_slice)
     }
 
+    /// The variables in which anything has been put.
+    pub fn held(&self) -> Vec<VarId> {
+        (0..self.variables.len()).map(VarId).filter(|&var| self.whole(var).is_some()).collect()
+    }
+
     pub fn whole_mut(&mut self, program: &Program, var: VarId) -> &mut [T] {
         let cells =
             self.variables[var.0].get_or_insert_with(|| Rc::new(vec![T::default(); program.variable(var).elements()]));
@@ -99,25 +104,42 @@ impl<T: Copy + Default> Memory<T> {
                 let Some(source) = rest.whole(from) else { return };
                 transfer.moves.for_each(|moved| {
                     let (source, target) = (&source[sender.share(moved.from)], &mut target[receiver.share(moved.to)]);
+                    let (source, target) = (&source[moved.from_offset..], &mut target[moved.to_offset..]);
                     for row in 0..moved.rows {
-                        target[moved.to_offset + row * moved.len..][..moved.len]
-                            .copy_from_slice(&source[moved.from_offset + row * moved.stride..][..moved.len]);
+                        if moved.len == 1 {
+                            target[row] = source[row * moved.stride];
+                        } else {
+                            target[row * moved.len..][..moved.len]
+                                .copy_from_slice(&source[row * moved.stride..][..moved.len]);
+                        }
                     }
                 });
             });
         }
     }
 
-    /// Visits a job's inputs in order, each with the place of the output that it goes to.
-    pub fn for_each_input(&self, program: &Program, tile: Tile, job: &Job, mut visit: impl FnMut(usize, T)) {
-        let (width, mut output, mut taken) = (job.width(), 0, 0);
+    /// Folds a job's inputs, in order, into one accumulator for each of its outputs.
+    #[inline(always)]
+    pub fn fold<A: Copy>(&self, program: &Program, tile: Tile, job: &Job, totals: &mut [A], add: impl Fn(A, T) -> A) {
+        let (mut output, mut taken) = (0, 0);
         for span in &job.inputs {
             let share = self.share(program, span.var, tile);
-            for offset in span.each_row().flatten() {
-                visit(output, share.get(offset).copied().unwrap_or_default());
-                taken += 1;
-                if taken == job.inner {
-                    (output, taken) = (if output + 1 == width { 0 } else { output + 1 }, 0);
+            for mut row in span.each_row().filter_map(|row| share.get(row)) {
+                while !row.is_empty() {
+                    let now;
+                    if job.inner == 1 {
+                        (now, row) = row.split_at(row.len().min(totals.len() - output));
+                        totals[output..].iter_mut().zip(now).for_each(|(total, &value)| *total = add(*total, value));
+                        output += now.len();
+                    } else {
+                        (now, row) = row.split_at(row.len().min(job.inner - taken));
+                        totals[output] = now.iter().fold(totals[output], |total, &value| add(total, value));
+                        taken = (taken + now.len()) % job.inner;
+                        output += usize::from(taken == 0);
+                    }
+                    if output == totals.len() {
+                        output = 0;
+                    }
                 }
             }
         }

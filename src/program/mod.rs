@@ -20,7 +20,7 @@ pub use variable::{Cell, Port, Role, Variable};
 pub use vertex::{Compute, Job, Kernel, Slow, Vertex, VertexKind};
 pub use worklist::{Stretch, Worklist};
 
-use crate::ipu::{Op, Target};
+use crate::ipu::{Op, Target, Tile};
 use crate::layout::{Matrix, VarId};
 use std::ops::Range;
 
@@ -104,6 +104,16 @@ impl Program {
         self.steps.iter().flat_map(|step| step.action.vertices())
     }
 
+    /// The size of one value in each of a transfer's lanes, added up.
+    pub fn lane_bytes(&self, transfer: &Transfer) -> u64 {
+        transfer.lanes.iter().map(|lane| self.variable(lane.0).element.size() as u64).sum()
+    }
+
+    /// The rows that a network sorts side by side.
+    pub fn batch(&self) -> usize {
+        if let Goal::Ranking { batch, .. } = self.goal { batch.max(1) } else { 1 }
+    }
+
     pub fn is_ranking(&self) -> bool {
         matches!(self.goal, Goal::Ranking { .. })
     }
@@ -115,6 +125,11 @@ impl Action {
             Self::Compute(compute) => &compute.vertices,
             _ => &[],
         }
+    }
+
+    pub fn vertices_on(&self, tile: Tile) -> &[Vertex] {
+        let all = self.vertices();
+        &all[all.partition_point(|vertex| vertex.tile < tile)..all.partition_point(|vertex| vertex.tile <= tile)]
     }
 
     /// Its messages, or the copies within tiles that precede its vertices.

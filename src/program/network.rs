@@ -114,6 +114,15 @@ impl Arrangement {
         }
     }
 
+    pub fn tile_of(&self, position: usize) -> Tile {
+        let mut tile = Tile::default();
+        match self.comparison_of(position) {
+            Some((comparison, _)) => tile = Tile::new(comparison / self.per_tile()),
+            None => self.for_each_idle_run(&mut |run| tile = if run.start <= position { run.tile } else { tile }),
+        }
+        tile
+    }
+
     pub fn mapping(&self) -> Mapping {
         let mut mapping = Mapping::empty(self.tiles);
         self.for_each_run(|run| mapping.push_run(run));
@@ -144,6 +153,15 @@ pub enum Discard {
 }
 
 impl Discard {
+    /// The same discard, counted in elements of one row.
+    pub fn in_one_row(self, batch: usize) -> Self {
+        match self {
+            Self::Nothing => Self::Nothing,
+            Self::UpperHalves { keep } => Self::UpperHalves { keep: keep / batch },
+            Self::Stretch { start, len } => Self::Stretch { start: start / batch, len: len / batch },
+        }
+    }
+
     /// A position's new number, if it survives.
     pub fn survivor(self, position: usize) -> Option<usize> {
         match self {

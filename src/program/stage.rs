@@ -30,6 +30,13 @@ pub struct Stage {
     pub decisions: Vec<Decision>,
 }
 
+impl Stage {
+    /// A figure that one of its decisions recorded.
+    pub fn figure(&self, name: &str) -> Option<f64> {
+        self.decisions.iter().flat_map(|decision| &decision.figures).find(|figure| figure.0 == name).map(|figure| figure.1)
+    }
+}
+
 /// A choice that a planner made.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {

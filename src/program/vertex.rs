@@ -1,4 +1,4 @@
-use super::Transfer;
+use super::{Cell, Transfer};
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, spans_len};
 use crate::named::named;
@@ -100,6 +100,20 @@ impl Job {
     pub fn depth(&self) -> usize {
         spans_len(&self.inputs) / self.width()
     }
+
+    /// Its input cells in order, each with the place of the output that it goes to.
+    pub fn input_cells(&self, tile: Tile) -> impl Iterator<Item = (usize, Cell)> {
+        let width = self.width();
+        cells(&self.inputs, tile).enumerate().map(move |(at, cell)| (at / self.inner % width, cell))
+    }
+
+    pub fn output_cells(&self, tile: Tile) -> impl Iterator<Item = Cell> {
+        cells(&self.outputs, tile)
+    }
+}
+
+fn cells(spans: &[Span], tile: Tile) -> impl Iterator<Item = Cell> {
+    spans.iter().flat_map(move |span| span.each_row().flatten().map(move |offset| Cell { var: span.var, tile, offset }))
 }
 
 /// In a program, its spans are offsets into its own tile's shares, so it can name no other tile's memory.
@@ -146,11 +160,4 @@ pub struct Compute {
     pub gathers: Vec<Transfer>,
     /// In order of tile.
     pub vertices: Vec<Vertex>,
-}
-
-impl Compute {
-    pub fn on(&self, tile: Tile) -> &[Vertex] {
-        let first = self.vertices.partition_point(|vertex| vertex.tile < tile);
-        &self.vertices[first..self.vertices.partition_point(|vertex| vertex.tile <= tile)]
-    }
 }

@@ -9,7 +9,7 @@ pub const MAPPING_RANGES: usize = 2_000_000;
 pub const PLAN_PIECES: usize = 8_000_000;
 pub const TITLE_CHARACTERS: usize = 200;
 
-pub const TEXT_FILE_BYTES: usize = 128 << 20;
+pub const TEXT_FILE_BYTES: usize = 192 << 20;
 pub const NPY_FILE_BYTES: usize = 272 << 20;
 /// A link's fragment as written, and after inflating.
 pub const LINK_CHARACTERS: usize = 32_000;

@@ -6,6 +6,7 @@ mod mapping;
 mod model;
 mod number;
 mod read;
+mod rework;
 mod seeded;
 mod storage;
 mod validate;
@@ -17,5 +18,6 @@ pub use model::{
 };
 pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};
+pub use rework::Side;
 pub use storage::storage_orders;
 pub use values::{Dataset, Inputs, Numbers, Values};

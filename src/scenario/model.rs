@@ -64,6 +64,9 @@ pub struct Tensor {
     /// Built-in values, in place of `data`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<Sample>,
+    /// An `.npy` file in base64, in place of `data`. Saved files hold large tensors this way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub npy: Option<String>,
     /// Chooses the values when none are given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,

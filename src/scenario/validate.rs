@@ -89,8 +89,8 @@ fn tensor(tensor: &Tensor) -> Result<()> {
             refuse!("view.shuffle", "must name each of the {} once, counting from 0", plural(rank, "stored dimension"));
         }
     }
-    if tensor.data.is_some() && tensor.sample.is_some() {
-        refuse!("sample", "give data or sample, not both");
+    if u8::from(tensor.data.is_some()) + u8::from(tensor.sample.is_some()) + u8::from(tensor.npy.is_some()) > 1 {
+        refuse!("data", "give only one of data, sample and npy");
     }
     length("data", tensor.data.as_ref(), &tensor.shape)
 }

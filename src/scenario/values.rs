@@ -85,7 +85,7 @@ impl Scenario {
     /// Takes on a file's shape. A list of the right length fits the present shape, so it changes nothing.
     pub fn adopt_shape(&mut self, shape: &[usize]) {
         let tensor = self.tensor_mut();
-        (tensor.data, tensor.sample) = (None, None);
+        (tensor.data, tensor.sample, tensor.npy) = (None, None, None);
         let is_list = shape.iter().filter(|&&size| size != 1).count() <= 1;
         if tensor.shape != shape && !(is_list && shape::elements(shape) == tensor.elements()) {
             tensor.shape = shape.to_vec();
@@ -118,6 +118,7 @@ impl Scenario {
         match self.operation() {
             Operation::Reduce(reduce) => {
                 let (shape, element) = (reduce.output_shape(), reduce.output_type());
+                inputs.notices.extend(reduce.scale.and_then(|scale| scale_notice(scale, element)));
                 match &reduce.initial {
                     Some(initial) => inputs.convert("reduce.initial", plain(initial), &shape, element)?,
                     None if reduce.update => {
@@ -147,6 +148,15 @@ impl Scenario {
         };
         seeded::for_reduction(tensor.element, op, tensor.elements(), tensor.elements() / outputs.max(1), tensor.seed)
     }
+}
+
+/// Vertices scale floating-point results in float, and integer ones in their own type.
+fn scale_notice(scale: f64, output: ElementType) -> Option<String> {
+    let element = if output.is_floating() { ElementType::Float } else { output };
+    let held = element.decode(element.encode(scale));
+    (((held - scale) / scale).abs() > TOLERANCE).then(|| {
+        format!("reduce.scale: {} lost accuracy as {element}, and acts as {}.", words::value(scale, 7), words::value(held, 7))
+    })
 }
 
 fn plain(numbers: &[Number]) -> impl Iterator<Item = f64> {

@@ -174,7 +174,7 @@ impl Planner<'_> {
         let why = format!("Columns are shared out in grains of {grain}, among the tiles that made their partials.");
         self.graph.decide(Decision::new(
             "The grain is the channel group, rounded up to whole vectors",
-            &[("grain", grain), ("groups of tiles", self.groups.len())],
+            &[("rows in", from.depth), ("rows out", depth), ("grain", grain), ("groups of tiles", self.groups.len())],
             why,
         ));
 

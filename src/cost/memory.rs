@@ -1,0 +1,93 @@
+//! What each tile holds at each step: variables while they are live, and bookkeeping throughout.
+
+use super::StepCost;
+use crate::ipu::{Bytes, Tile, WORKERS};
+use crate::program::{Action, Program, Role, Variable, Vertex, VertexKind};
+
+/// The most that a tile holds, and when.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Peak {
+    pub tile: Tile,
+    pub step: usize,
+    pub bytes: Bytes,
+}
+
+#[derive(Clone, Debug)]
+pub struct Footprint {
+    /// For each tile, estimated.
+    vertex_state: Vec<Bytes>,
+    exchange_code: Vec<Bytes>,
+    pub peaks: Vec<Peak>,
+    pub worst: Peak,
+}
+
+impl Footprint {
+    pub const PARTS: [&str; 6] =
+        ["inputs", "partials", "received copies", "outputs", "vertex state (estimated)", "exchange code (estimated)"];
+
+    pub fn of(program: &Program, steps: &[StepCost]) -> Self {
+        let tiles = program.target.each_tile();
+        let mut vertex_state = vec![Bytes(0); program.target.tiles];
+        program.vertices().for_each(|vertex| vertex_state[vertex.tile.index()] += state(vertex));
+        for step in &program.steps {
+            if let Action::Swap(swap) = &step.action {
+                // Three pointers, and for each worker a list of seven 16-bit words and its place.
+                let state = |pairs: usize| Bytes(12 + 18 * pairs.min(WORKERS) as u64);
+                swap.round.arrangement.shares().for_each(|(tile, share)| vertex_state[tile.index()] += state(share.len()));
+            }
+        }
+        let mut exchange_code = vec![Bytes(0); program.target.tiles];
+        for traffic in steps.iter().map(|step| &step.traffic).filter(|traffic| traffic.messages > 0) {
+            tiles.clone().for_each(|tile| exchange_code[tile.index()] += traffic.code(tile));
+        }
+        let mut footprint = Self { vertex_state, exchange_code, peaks: Vec::new(), worst: Peak::default() };
+        footprint.peaks = tiles.map(|tile| Peak { tile, ..Peak::default() }).collect();
+        // Memory grows only when a variable comes to life.
+        let mut births: Vec<_> = program.variables.iter().map(|variable| *variable.live.start()).collect();
+        births.retain(|&step| step <= program.steps.len());
+        births.sort_unstable();
+        births.dedup();
+        for step in births {
+            for (bytes, peak) in footprint.at(program, step).into_iter().zip(&mut footprint.peaks) {
+                if bytes > peak.bytes {
+                    (peak.step, peak.bytes) = (step, bytes);
+                }
+            }
+        }
+        footprint.worst = footprint.peaks.iter().rev().copied().max_by_key(|peak| peak.bytes).unwrap_or_default();
+        footprint
+    }
+
+    /// Every tile's bytes during a step.
+    pub fn at(&self, program: &Program, step: usize) -> Vec<Bytes> {
+        let mut bytes: Vec<_> = self.vertex_state.iter().zip(&self.exchange_code).map(|(&a, &b)| a + b).collect();
+        for variable in live(program, step) {
+            program.target.each_tile().zip(&mut bytes).for_each(|(tile, bytes)| *bytes += variable.bytes_on(tile));
+        }
+        bytes
+    }
+
+    /// One tile's bytes during a step, in the order of [`Self::PARTS`].
+    pub fn parts(&self, program: &Program, tile: Tile, step: usize) -> [Bytes; 6] {
+        let mut parts = [Bytes(0); 6];
+        live(program, step).for_each(|variable| parts[variable.role as usize] += variable.bytes_on(tile));
+        parts[Role::ALL.len()..].copy_from_slice(&[self.vertex_state[tile.index()], self.exchange_code[tile.index()]]);
+        parts
+    }
+
+    /// By how much the worst tile is over its memory, if it is.
+    pub fn excess(&self, program: &Program) -> Option<Bytes> {
+        Some(self.worst.bytes.beyond(program.target.chip.tile_memory())).filter(|over| over.0 > 0)
+    }
+}
+
+fn live(program: &Program, step: usize) -> impl Iterator<Item = &Variable> {
+    program.variables.iter().filter(move |variable| variable.live.contains(&step))
+}
+
+/// Pointers and counts. The listing vertices also keep an entry for each piece of their inputs.
+fn state(vertex: &Vertex) -> Bytes {
+    let listed = matches!(vertex.kind, VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral);
+    let pieces = vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows as u64).sum::<u64>();
+    Bytes(if listed { 20 + 8 * vertex.jobs.len() as u64 + 4 * pieces } else { 12 })
+}

@@ -1,0 +1,132 @@
+//! What a program costs: bytes, which are exact, and cycles and memory, which are estimates.
+//! `docs/cost-model.md` gives the model.
+
+mod compute;
+mod flow;
+mod memory;
+mod relocation;
+mod swap;
+mod traffic;
+
+pub use compute::{Lanes, worker_cycles};
+pub use flow::{Edge, Flow, Level, Node};
+pub use relocation::relocation_cycles;
+pub use memory::{Footprint, Peak};
+pub use swap::swap_cycles;
+pub use traffic::{Link, Traffic, links};
+
+use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Tile};
+use crate::program::{Action, Program};
+use std::ops::Range;
+
+/// Fitted: entering the program and leaving it, paid once.
+pub const START: Cycles = Cycles(550);
+/// A barrier across the chip, as one of PopLibs' own planners charges it.
+const SYNC: u64 = 90;
+/// From the barrier until the first word lands, from the same planner.
+const EXCHANGE_LATENCY: u64 = 100;
+
+/// A tile sends and receives at once, then makes its own copies.
+fn exchange_cycles(sent: Bytes, received: Bytes, copied: Bytes) -> u64 {
+    let wire = sent.max(received).0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
+    (if wire > 0 { EXCHANGE_LATENCY } else { 0 }) + wire + compute::copy_cycles(copied)
+}
+
+#[derive(Clone, Debug)]
+pub struct StepCost {
+    /// What every tile waits before it can start.
+    pub sync: Cycles,
+    /// How long each tile then works.
+    busy: Vec<u32>,
+    pub slowest: Tile,
+    pub traffic: Traffic,
+}
+
+impl StepCost {
+    fn of(program: &Program, action: &Action) -> Self {
+        let traffic = Traffic::of(program, action);
+        let (sync, busy) = match action {
+            Action::Exchange(_) => {
+                let each = |tile| exchange_cycles(traffic.sent(tile), traffic.received(tile), traffic.copied(tile));
+                (if traffic.total.0 > 0 { SYNC } else { 0 }, program.target.each_tile().map(each).collect())
+            }
+            Action::Compute(_) => {
+                let each = |tile| Lanes::of(action.vertices_on(tile)).cycles().0 + compute::copy_cycles(traffic.copied(tile));
+                (0, program.target.each_tile().map(each).collect::<Vec<_>>())
+            }
+            Action::Swap(round) => {
+                let mut busy: Vec<_> = swap::tile_cycles(program, round).map(|cycles| cycles + compute::LAUNCH).collect();
+                busy.resize(program.target.tiles, 0);
+                (0, busy)
+            }
+        };
+        let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
+        let busy = busy.into_iter().map(|cycles| cycles.try_into().unwrap_or(u32::MAX)).collect();
+        Self { sync: Cycles(sync), busy, slowest: Tile::new(slowest), traffic }
+    }
+
+    pub fn busy(&self, tile: Tile) -> Cycles {
+        Cycles(self.busy[tile.index()].into())
+    }
+
+    /// A step lasts as long as its slowest tile.
+    pub fn cycles(&self) -> Cycles {
+        self.sync + self.busy(self.slowest)
+    }
+
+    pub fn tiles_busy(&self) -> usize {
+        self.busy.iter().filter(|&&cycles| cycles > 0).count()
+    }
+
+    pub fn all_tiles_cycles(&self) -> Cycles {
+        Cycles(self.busy.iter().map(|&cycles| u64::from(cycles)).sum())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Cost {
+    /// One for each step, from step 1.
+    pub steps: Vec<StepCost>,
+    pub footprint: Footprint,
+}
+
+impl Cost {
+    pub fn of(program: &Program) -> Self {
+        let steps: Vec<_> = program.steps.iter().map(|step| StepCost::of(program, &step.action)).collect();
+        Self { footprint: Footprint::of(program, &steps), steps }
+    }
+
+    pub fn step(&self, number: usize) -> Option<&StepCost> {
+        self.steps.get(number.checked_sub(1)?)
+    }
+
+    pub fn of_steps(&self, numbers: Range<usize>) -> &[StepCost] {
+        &self.steps[numbers.start - 1..numbers.end - 1]
+    }
+
+    pub fn cycles(&self) -> Cycles {
+        self.begins(self.steps.len() + 1)
+    }
+
+    /// When a step begins. The start-up is the whole of step 0.
+    pub fn begins(&self, number: usize) -> Cycles {
+        if number == 0 { Cycles(0) } else { START + self.cycles_of(1..number) }
+    }
+
+    pub fn cycles_of(&self, numbers: Range<usize>) -> Cycles {
+        self.of_steps(numbers).iter().map(StepCost::cycles).sum()
+    }
+
+    pub fn exchanged_in(&self, numbers: Range<usize>) -> Bytes {
+        self.of_steps(numbers).iter().map(|step| step.traffic.total).sum()
+    }
+
+    /// One tile's figure, added over all the steps.
+    pub fn tile_total(&self, figure: impl Fn(&StepCost) -> u64) -> u64 {
+        self.steps.iter().map(figure).sum()
+    }
+
+    pub fn exchanged(&self) -> Bytes {
+        self.exchanged_in(1..self.steps.len() + 1)
+    }
+}

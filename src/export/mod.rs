@@ -1,0 +1,17 @@
+//! Other people's formats, going out.
+
+mod cpp;
+mod dot;
+mod npy;
+mod plan;
+mod saved;
+mod table;
+mod trace;
+
+pub use cpp::cpp;
+pub use dot::dot;
+pub use npy::npy;
+pub use plan::{plan_json, result_json};
+pub use saved::{self_contained, with_data};
+pub use table::tile_csv;
+pub use trace::trace;

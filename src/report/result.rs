@@ -1,0 +1,82 @@
+//! The values that came out, against the reference.
+
+use super::{Block, Jump, Link, Section};
+use crate::ipu::ElementType;
+use crate::layout::shape;
+use crate::study::{Selection, Study};
+use crate::words::{self, count};
+
+const LISTED: usize = 50;
+
+pub(super) fn position(sizes: &[usize], flat: usize) -> String {
+    words::shape(&shape::unflatten_index(sizes, flat))
+}
+
+pub(super) fn error_words(error: crate::sim::Error) -> String {
+    match error.absolute {
+        0.0 => "exact".into(),
+        size if size.is_infinite() => "overflowed".into(),
+        size => format!("{} ({})", words::value(size, 3), words::value(error.relative(), 2)),
+    }
+}
+
+/// The first place where a value outgrew its type.
+pub fn overflow(study: &Study) -> Option<Link> {
+    let simulation = study.simulation.as_ref()?;
+    // Finding the place takes a second run, so look for a sign of it first.
+    let lost = study.error()?.absolute;
+    if study.program.is_ranking() || lost == 0.0 || lost.is_finite() && simulation.outputs[0].element.is_floating() {
+        return None;
+    }
+    let Some(found) = study.accuracy()?.overflow else { return None };
+    let fate = match found.element {
+        ElementType::Half => "It shows as ∞; a chip would give NaN or clip to 65,504, by a control setting",
+        ElementType::Float => "It shows as ∞",
+        _ => "It wraps or is clipped",
+    };
+    let label = format!(
+        "Overflow at step {} on {}: {} does not fit {}, which holds {}. {fate}.",
+        found.step,
+        found.cell.tile,
+        words::value(found.exact, 4),
+        found.element,
+        found.element.domain()
+    );
+    Some(Link { label, jump: Jump::to(found.step, Selection::Cell(found.cell)) })
+}
+
+/// With `by_stage`, also each stage's rounding error, which takes a second run.
+pub fn result(study: &Study, by_stage: bool) -> Section {
+    let (mut section, port) = (Section::new("Result"), &study.program.outputs[0]);
+    let (Some(simulation), Some(reference), Some(error)) = (&study.simulation, study.reference(), study.error()) else {
+        section.text("No values were computed.");
+        return section;
+    };
+    let (outputs, is_ranking) = (&simulation.outputs, study.program.is_ranking());
+    let kind = format!("{} {}", outputs[0].element, words::shape(&port.shape));
+    let carried_agree = outputs.get(1).map(|carried| carried.iter().zip(&reference[1]).all(|(a, b)| a.total_cmp(b).is_eq()));
+    section.text(match (is_ranking, error.absolute == 0.0, carried_agree) {
+        (true, false, _) => format!("{kind}. The keys differ from a plain sort's."),
+        (true, _, Some(false)) => format!("{kind}. The keys equal a plain sort's; equal keys differ from a stable sort's in order or choice."),
+        (true, _, Some(true)) => format!("{kind}. All {} equal a stable sort's.", count(port.elements())),
+        (true, ..) => format!("{kind}. The keys equal a plain sort's."),
+        (_, true, _) => format!("{kind}, equal to the 64-bit reference."),
+        _ if error.absolute.is_infinite() => format!("{kind}. Some values overflowed."),
+        _ => format!("{kind}, at most {} from the 64-bit reference.", words::value(error.absolute, 3)),
+    });
+    let row = |index: usize| {
+        let beside = if is_ranking { outputs.get(1).map(|carried| carried.at(index).to_string()) } else { Some(words::value(reference[0][index], 7)) };
+        let cells = [position(&port.shape, index), words::value(outputs[0].at(index), 7)].into_iter().chain(beside);
+        (cells.collect(), Some(Jump::select(Selection::Output(index))))
+    };
+    let carried = if study.scenario.top_k.as_ref().is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices) { "index" } else { "value" };
+    let head = if is_ranking { &["place", "key", carried][..outputs.len() + 1] } else { &["output", "simulated", "reference"] };
+    if let Some(accuracy) = by_stage.then(|| study.accuracy()).flatten() {
+        let rows = study.program.stages.iter().zip(&accuracy.stages);
+        section.table(&["after", "worst error (relative)"], rows.map(|(stage, &error)| (vec![stage.title.clone(), error_words(error)], None)));
+    }
+    section.table(head, (0..port.elements().min(LISTED)).map(row));
+    section.note_rest(LISTED, port.elements());
+    section.blocks.retain(|block| !matches!(block, Block::Table { rows, .. } if rows.is_empty()));
+    section
+}

@@ -1,0 +1,122 @@
+//! One tile at one step: its workers, messages and buffers.
+
+use super::{Block, Jump, Link, Section, Slot};
+use crate::cost::{Footprint, Lanes, links};
+use crate::ipu::{Tile, WORKERS};
+use crate::program::{Action, Cell, Swap, Vertex, Worklist};
+use crate::study::{Selection, Study};
+use crate::words::{self, count, plural};
+use std::collections::BTreeMap;
+
+const LISTED: usize = 24;
+
+pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
+    let Study { program, cost, .. } = study;
+    let mut section = Section::new(format!("Tile {}", tile.index()));
+    if let (Some(own), Some(now)) = (cost.step(step), program.step(step)) {
+        let waits = own.busy(own.slowest).beyond(own.busy(tile));
+        section.text(match (own.busy(tile).0, waits.0) {
+            (0, _) => "It has no work in this step.".into(),
+            (_, 0) => format!("It works for ≈{}, and no tile takes longer.", own.busy(tile)),
+            _ => format!("It works for ≈{}, then waits ≈{} for {}.", own.busy(tile), count(waits.0), own.slowest),
+        });
+        match &now.action {
+            Action::Exchange(_) => messages(&mut section, study, tile, step),
+            Action::Compute(_) => workers(&mut section, now.action.vertices_on(tile)),
+            Action::Swap(swap) => worklists(&mut section, swap, tile),
+        }
+    }
+    buffers(&mut section, study, tile, step);
+    let parts = cost.footprint.parts(program, tile, step);
+    section.heading(format!("Memory: ≈{}", parts.into_iter().sum::<crate::ipu::Bytes>()));
+    let rows = Footprint::PARTS.into_iter().zip(parts).filter(|(_, bytes)| bytes.0 > 0);
+    section.table(&["held for", "bytes"], rows.map(|(name, bytes)| (vec![name.into(), count(bytes.0)], None)));
+    section
+}
+
+fn messages(section: &mut Section, study: &Study, tile: Tile, step: usize) {
+    let all = links(&study.program, step..step + 1, Tile::index);
+    for (title, way, sends) in [("Sends", "to", true), ("Receives", "from", false)] {
+        let own: Vec<_> = all.iter().filter(|link| tile.index() == if sends { link.from } else { link.to }).collect();
+        if own.is_empty() {
+            continue;
+        }
+        let total: crate::ipu::Bytes = own.iter().map(|link| link.bytes).sum();
+        section.heading(format!("{title} {total} {way} {}", plural(own.len(), "tile")));
+        let chips = own.iter().take(LISTED).map(|link| {
+            let other = Tile::new(if sends { link.to } else { link.from });
+            Link { label: format!("{other}: {}", link.bytes.short()), jump: Jump::select(Selection::Tile(other)) }
+        });
+        section.blocks.push(Block::Links(chips.collect()));
+        section.note_rest(LISTED, own.len());
+    }
+}
+
+fn workers(section: &mut Section, vertices: &[Vertex]) {
+    let lanes = Lanes::of(vertices);
+    let Some(end) = lanes.slots.iter().map(|&(.., end)| end.max(1) as f32).reduce(f32::max) else { return };
+    let mut slots = vec![Vec::new(); WORKERS];
+    for &(worker, index, from, to) in lanes.slots.iter().take(LISTED * WORKERS) {
+        let (label, slow) = (vertices[index].kind.name().replace('_', " "), vertices[index].slow.is_some());
+        slots[worker].push(Slot { start: from as f32 / end, len: (to - from) as f32 / end, label, slow });
+    }
+    section.heading("Workers");
+    section.blocks.push(Block::Workers(slots));
+    section.note_rest(LISTED * WORKERS, lanes.slots.len());
+    let mut kinds = BTreeMap::<_, [usize; 3]>::new();
+    for vertex in vertices {
+        let totals = kinds.entry((vertex.kind, vertex.slow)).or_default();
+        *totals = [totals[0] + 1, totals[1] + vertex.inputs(), totals[2] + vertex.outputs()];
+    }
+    for ((kind, slow), [many, inputs, outputs]) in kinds {
+        let why = slow.map(|slow| format!(" This kind is slow; it was chosen because {}.", slow.reason())).unwrap_or_default();
+        let noun = if many == 1 { "vertex" } else { "vertices" };
+        section.text(format!("{many} {} {noun}: {} in, {} out.{why}", kind.name().replace('_', " "), plural(inputs, "value"), count(outputs)));
+    }
+}
+
+fn worklists(section: &mut Section, swap: &Swap, tile: Tile) {
+    let Some((_, share)) = swap.round.arrangement.shares().nth(tile.index()) else { return };
+    let lists = swap.round.worklists(share);
+    section.heading("Worklists");
+    for (worker, list) in lists.iter().enumerate() {
+        section.text(format!("Worker {worker} {}", decode(list, swap.round.flip)));
+        section.note(format!("Words: {}", words::join(list.words(), " ")));
+    }
+    if lists.len() < WORKERS {
+        section.note(format!("No work for {}.", plural(WORKERS - lists.len(), "other worker")));
+    }
+}
+
+fn decode(list: &Worklist, flip: usize) -> String {
+    let entries = list.entries().map(|(distance, pairs)| format!("{} {} apart", plural(pairs, "pair"), count(distance)));
+    let (pairs, until_flip) = (list.entries().map(|(_, pairs)| pairs).sum::<usize>(), flip - list.since_flip());
+    let reverses = match (until_flip < pairs, until_flip == flip) {
+        (false, _) => String::new(),
+        (_, true) => format!(", reversing after every {}", count(flip)),
+        _ => format!(", reversing after {} and then every {}", count(until_flip), count(flip)),
+    };
+    let direction = if list.ascending() { "ascending" } else { "descending" };
+    format!("starts at offset {} and compares {}, {direction}{reverses}.", count(list.offset()), words::join(entries, ", then "))
+}
+
+fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
+    let (program, memory) = (&study.program, study.simulation.as_ref().map(|simulation| simulation.at(step)));
+    // A rearrangement holds the old and the new copy at once; the new one is the one to look at.
+    let superseded = |end: usize| program.is_ranking() && end == step && step < study.last_step() && step > 0;
+    for (var, variable) in program.each_variable().filter(|(_, variable)| variable.live.contains(&step)) {
+        let len = variable.share(tile).len();
+        let is_compared = matches!(program.step(step).map(|now| &now.action), Some(Action::Swap(_)));
+        if len == 0 || superseded(*variable.live.end()) && !is_compared {
+            continue;
+        }
+        section.heading(format!("{}: {} × {}", variable.name, count(len), variable.element));
+        let Some(memory) = &memory else { continue };
+        let chip = |(offset, &word): (usize, &u32)| Link {
+            label: words::value(variable.element.decode(word), 5),
+            jump: Jump { step: None, selection: study.selection_at(Cell { var, tile, offset }) },
+        };
+        section.blocks.push(Block::Links(memory.share(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
+        section.note_rest(LISTED, len);
+    }
+}

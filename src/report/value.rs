@@ -1,0 +1,81 @@
+//! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
+
+use super::result::position;
+use super::{Block, Jump, Link, Section};
+use crate::ipu::{Bytes, Op};
+use crate::program::Cell;
+use crate::sim::{Derivation, Trace};
+use crate::study::{Selection, Study};
+use crate::words::{self, count, plural};
+
+const TERMS: usize = 12;
+
+pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
+    let (program, variable) = (&study.program, study.program.variable(cell.var));
+    let (input, output) = (&program.inputs[0], &program.outputs[0]);
+    let column = Derivation::column(program, cell).map(|column| position(&output.shape, column)).unwrap_or_default();
+    let mut section = Section::new(match (input.element_in(cell), cell.var == output.var) {
+        (Some(index), _) => format!("Input {}", position(&input.shape, index)),
+        (_, true) => format!("Output {column}"),
+        _ => format!("Part of output {column}"),
+    });
+    let value = value_at(study, cell, *variable.live.end()).map(|value| format!(" is {value}, and")).unwrap_or_default();
+    section.text(format!("This {}{value} lies in “{}” on {}.", variable.element, variable.name, cell.tile));
+
+    let inputs = trace.marks().whole(input.var).unwrap_or_default().iter().filter(|&&marked| marked).count();
+    let sent: Bytes = (1..=study.last_step()).flat_map(|step| trace.messages(program, step)).map(|(.., bytes)| bytes).sum();
+    let touched = tiles.iter().filter(|&&touched| touched).count();
+    section.text(format!("Its trace takes in {} and {}, with {sent} sent.", plural(inputs, "input"), plural(touched, "tile")));
+
+    if let Ok(made) = Derivation::of(program, cell, study.last_step()) {
+        arithmetic(&mut section, study, cell, &made);
+    }
+    section.heading("Step by step");
+    let row = |(number, step): (usize, &crate::program::Step)| {
+        let messages = trace.messages(program, number);
+        let jobs = step.action.vertices().iter().flat_map(|vertex| vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));
+        let made = jobs.filter(|&cell| trace.marks().get(program, cell) == Some(true)).count();
+        let what = match (messages.len(), made) {
+            (0, 0) => return None,
+            (0, _) => format!("{} made", plural(made, "value")),
+            (sent, _) => format!("{} sent", plural(sent, "message")),
+        };
+        Some((vec![format!("step {number}"), what], Some(Jump::step(number))))
+    };
+    section.table(&["when", "what"], program.numbered_steps().filter_map(row));
+    section
+}
+
+fn value_at(study: &Study, cell: Cell, step: usize) -> Option<String> {
+    let word = study.simulation.as_ref()?.at(step).get(&study.program, cell)?;
+    Some(words::value(study.program.variable(cell.var).element.decode(word), 7))
+}
+
+fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivation) {
+    let (kernel, depth) = (made.vertex.kernel, made.job.depth());
+    section.heading(format!("Made at step {} on {}, in {}", made.step, made.vertex.tile, made.vertex.working_type()));
+    let operands: Vec<_> = made.operands().take(TERMS).map(|operand| (operand, value_at(study, operand, made.step))).collect();
+    if let Some(result) = value_at(study, cell, *study.program.variable(cell.var).live.end()).filter(|_| depth > 0) {
+        let term = |(_, value): &(Cell, Option<String>)| {
+            let value = value.clone().unwrap_or_default();
+            let value = if value.starts_with('-') { format!("({value})") } else { value };
+            if kernel.op == Op::SquareAdd { value + "²" } else { value }
+        };
+        let terms = operands.iter().map(term).chain((depth > TERMS).then(|| format!("… {} more", count(depth - TERMS))));
+        let mut formula = match kernel.op {
+            Op::Add | Op::SquareAdd => words::join(terms, " + "),
+            Op::Mul => words::join(terms, " × "),
+            op => format!("{op}({})", words::join(terms, "; ")),
+        };
+        if let Some(scale) = kernel.scale {
+            formula = format!("({formula}) {} {scale}", if kernel.op == Op::LogAdd { "+" } else { "×" });
+        }
+        section.text(format!("{formula}{} = {result}", if kernel.update { ", with the old output," } else { "" }));
+    }
+    let chip = |(at, (operand, value)): (usize, (Cell, Option<String>))| Link {
+        label: value.unwrap_or_else(|| format!("term {at}")),
+        jump: Jump::select(Selection::Cell(operand)),
+    };
+    section.note("Choose a term to trace it further back.");
+    section.blocks.push(Block::Links(operands.into_iter().enumerate().map(chip).collect()));
+}

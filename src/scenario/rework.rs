@@ -1,0 +1,92 @@
+//! Edits that need more than setting one key: new mappings, and a new shape's consequences.
+
+use super::{MappingSpec, Scenario, limits};
+use crate::ipu::Tile;
+use crate::layout::{Mapping, shape};
+use crate::problem::{Result, refuse};
+use crate::words::count;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Which of an operation's tensors is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Scenario {
+    /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
+    pub fn map_as_seen(&mut self, side: Side, seen: &Mapping) -> Result<()> {
+        let stored = self.stored_ranges(side, seen.runs().iter().map(|run| (run.range(), run.tile)))?;
+        self.set_mapping(side, &Mapping::from_ranges(seen.tiles(), stored))
+    }
+
+    /// Gives some elements, as seen, to one tile. `present` maps the stored variable.
+    pub fn paint(&mut self, side: Side, present: &Mapping, seen: impl Iterator<Item = Range<usize>>, tile: Tile) -> Result<()> {
+        if tile.index() >= present.tiles() {
+            refuse!("", "there is no {tile}: the target's tiles are 0 to {}", present.tiles() - 1);
+        }
+        let mut painted = self.stored_ranges(side, seen.map(|range| (range, tile)))?;
+        painted.sort_unstable_by_key(|(range, _)| range.start);
+        let (mut mapping, end) = (Mapping::empty(present.tiles()), present.end());
+        for (range, tile) in painted.into_iter().chain([(end..end, tile)]) {
+            let kept = present.pieces(mapping.end()..range.start);
+            kept.for_each(|run| mapping.push(run.range(), run.tile));
+            mapping.push(range, tile);
+        }
+        self.set_mapping(side, &mapping)
+    }
+
+    fn stored_ranges(&self, side: Side, seen: impl Iterator<Item = (Range<usize>, Tile)>) -> Result<Vec<(Range<usize>, Tile)>> {
+        let view = if side == Side::Input { self.tensor().view() } else { crate::layout::View::identity(limits::ELEMENTS) };
+        let most = 8 * limits::MAPPING_RANGES;
+        let stored = seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
+        let stored: Vec<_> = stored.take(most + 1).collect();
+        if stored.len() > most {
+            refuse!("", "in this storage order the mapping falls into over {} pieces, which is the limit", count(most));
+        }
+        Ok(stored)
+    }
+
+    fn set_mapping(&mut self, side: Side, mapping: &Mapping) -> Result<()> {
+        if mapping.runs().len() > limits::MAPPING_RANGES {
+            refuse!("", "the mapping would have {} ranges; the limit is {}", count(mapping.runs().len()), count(limits::MAPPING_RANGES));
+        }
+        let spec = Some(MappingSpec::explicit(mapping));
+        match (side, &mut self.reduce) {
+            (Side::Input, _) => self.tensor_mut().mapping = spec,
+            (Side::Output, Some(reduce)) => reduce.output_mapping = spec,
+            (Side::Output, None) => refuse!("", "only a reduction can be given its output; this operation places its own"),
+        }
+        Ok(())
+    }
+
+    /// Resets whatever no longer suits the tensor's shape, and names it.
+    pub fn refit(&mut self) -> Vec<&'static str> {
+        let (tiles, mut reset) = (self.target().tiles, Vec::new());
+        let tensor = self.tensor_mut();
+        let (rank, elements) = (tensor.shape.len(), tensor.elements());
+        let mut note = |what, changed: bool| reset.extend(changed.then_some(what));
+        note("the storage order", tensor.view.take_if(|view| shape::elements(&view.stored_shape) != elements).is_some());
+        note("the mapping", tensor.tile_mapping(tiles).is_err() && tensor.mapping.take().is_some());
+        if let Some(reduce) = &mut self.reduce {
+            if reduce.dims.iter().any(|&dim| dim >= rank) {
+                reduce.dims = rank.checked_sub(1).into_iter().collect();
+                note("the reduced dimensions", true);
+            }
+            let (shape, element) = (reduce.output_shape(), reduce.output_type());
+            if let Some(spec) = reduce.output_mapping.as_mut().filter(|spec| spec.build(&shape, element, tiles).is_err()) {
+                *spec = MappingSpec::of(super::MappingKind::Linear);
+                note("the output mapping", true);
+            }
+            note("the old output", reduce.initial.take_if(|old| old.len() != shape::elements(&shape)).is_some());
+        }
+        if let Some(top_k) = &mut self.top_k {
+            let n = top_k.n();
+            note("k", top_k.k.take_if(|k| *k > n).is_some());
+            note("the carried values", top_k.values.take_if(|values| values.len() != elements).is_some());
+        }
+        reset
+    }
+}

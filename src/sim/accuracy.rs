@@ -1,0 +1,98 @@
+//! How far a run is from 64-bit arithmetic, stage by stage, and where it first overflowed.
+
+use super::Simulation;
+use crate::ipu::ElementType;
+use crate::program::{Cell, Kernel, Memory};
+use std::rc::Rc;
+
+/// The worst departure of some values from their exact counterparts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Error {
+    pub absolute: f64,
+    /// The largest exact value. Errors are sized against it, since a sum that cancels has no size of its own.
+    scale: f64,
+}
+
+impl Error {
+    pub fn between(values: impl IntoIterator<Item = f64>, exact: &[f64]) -> Self {
+        let mut error = Self::default();
+        values.into_iter().zip(exact).for_each(|(value, &exact)| error.note(value, exact));
+        error
+    }
+
+    fn note(&mut self, value: f64, exact: f64) {
+        if exact.is_finite() {
+            self.scale = self.scale.max(exact.abs());
+            self.absolute = self.absolute.max(if value.is_nan() { f64::INFINITY } else { (value - exact).abs() });
+        }
+    }
+
+    pub fn relative(self) -> f64 {
+        if self.absolute == 0.0 { 0.0 } else { self.absolute / self.scale }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overflow {
+    pub step: usize,
+    pub cell: Cell,
+    pub element: ElementType,
+    pub exact: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Accuracy {
+    /// The error in what each stage leaves.
+    pub stages: Vec<Error>,
+    pub overflow: Option<Overflow>,
+}
+
+impl Accuracy {
+    /// Runs a reduction's program again in 64 bits, beside the real run.
+    pub fn of(simulation: &Simulation) -> Self {
+        let program = simulation.program();
+        let mut accuracy = Self { stages: vec![Error::default(); program.stages.len()], overflow: None };
+        let mut exact = Memory::<f64>::new(program);
+        for (port, values) in program.inputs.iter().zip(&simulation.inputs) {
+            exact.load(program, port, &Rc::new(values.iter().collect()));
+        }
+        let mut totals = Vec::new();
+        for (number, step) in program.numbered_steps() {
+            exact.free_before(program, number);
+            step.action.transfers().iter().for_each(|transfer| exact.transfer(program, transfer));
+            if step.action.is_exchange() {
+                continue;
+            }
+            let (real, mut error) = (simulation.at(number), Error::default());
+            for vertex in step.action.vertices() {
+                let Kernel { op, output, scale, update, .. } = vertex.kernel;
+                for job in &vertex.jobs {
+                    totals.clear();
+                    totals.resize(job.width(), op.identity());
+                    exact.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x));
+                    let mut cells = job.output_cells(vertex.tile);
+                    exact.for_each_output(program, vertex.tile, job, |place, exact| {
+                        let total = scale.map_or(totals[place], |by| op.scaling().exactly(totals[place], by.into()));
+                        *exact = if update { op.on_partials().exactly(*exact, total) } else { total };
+                        let Some(cell) = cells.next() else { return };
+                        let value = output.decode(real.get(program, cell).unwrap_or_default());
+                        error.note(value, *exact);
+                        if accuracy.overflow.is_none() && overflowed(output, value, *exact) {
+                            accuracy.overflow = Some(Overflow { step: number, cell, element: output, exact: *exact });
+                        }
+                    });
+                }
+            }
+            accuracy.stages[step.stage] = error;
+        }
+        accuracy
+    }
+}
+
+fn overflowed(element: ElementType, value: f64, exact: f64) -> bool {
+    match element {
+        ElementType::Bool => false,
+        ElementType::Half | ElementType::Float => exact.is_finite() && !value.is_finite(),
+        _ => exact.is_finite() && element.hold(exact.trunc()).is_none(),
+    }
+}

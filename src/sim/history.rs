@@ -1,0 +1,95 @@
+//! Which comparisons of a network swapped. From that, any key can be followed forward or back.
+
+use super::{Simulation, advance};
+use crate::program::{Discard, Swap};
+
+pub struct History {
+    batch: usize,
+    rounds: Vec<Record>,
+}
+
+/// One round, in elements of a row.
+struct Record {
+    distance: usize,
+    discard: Discard,
+    /// A bit for each comparison of the whole batch.
+    swapped: Vec<u64>,
+}
+
+/// One key's way through a network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Journey {
+    pub row: usize,
+    pub element: usize,
+    /// Its place in the row before and after each round that it takes part in.
+    pub places: Vec<(usize, usize)>,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// Its place in the result.
+    Ranked(usize),
+    /// Discarded after its last round, having last been compared with this element, if with any.
+    KnockedOut { by: Option<usize> },
+}
+
+impl History {
+    pub fn of(simulation: &Simulation) -> Self {
+        let program = simulation.program();
+        let batch = program.batch();
+        let record = |(_, swap): (usize, &Swap)| Record {
+            distance: swap.round.arrangement.distance / batch,
+            discard: swap.round.discard.in_one_row(batch),
+            swapped: vec![0; swap.round.arrangement.comparisons().div_ceil(64)],
+        };
+        let mut rounds: Vec<_> = program.swaps().map(record).collect();
+        let (mut memory, mut done) = (simulation.at(0), 0);
+        for (record, (last, _)) in rounds.iter_mut().zip(program.swaps()) {
+            for number in done + 1..=last {
+                advance(program, &mut memory, number, |comparison, swapped| {
+                    record.swapped[comparison / 64] |= u64::from(swapped) << (comparison % 64);
+                });
+            }
+            done = last;
+        }
+        Self { batch, rounds }
+    }
+
+    /// Where the key at `place` is once the round has compared; and so, too, where it was before.
+    pub fn across(&self, round: usize, row: usize, place: usize) -> usize {
+        let Record { distance, swapped, .. } = &self.rounds[round];
+        // Within a row the distance is a power of two.
+        let low = distance - 1;
+        let comparison = ((place >> 1 & !low) | (place & low)) * self.batch + row;
+        let bit = swapped.get(comparison / 64).map_or(0, |bits| bits >> (comparison % 64) & 1);
+        place ^ (distance * bit as usize)
+    }
+
+    /// The element of the row that is at `place` as this round begins.
+    pub fn element_before(&self, round: usize, row: usize, place: usize) -> usize {
+        (0..round).rev().fold(place, |place, round| self.across(round, row, self.rounds[round].discard.before(place)))
+    }
+
+    /// The element that is at `place` once this round has compared, before anything is discarded.
+    pub fn element_after(&self, round: usize, row: usize, place: usize) -> usize {
+        self.element_before(round, row, self.across(round, row, place))
+    }
+
+    pub fn journey(&self, simulation: &Simulation, row: usize, element: usize) -> Journey {
+        let (mut places, mut place, mut rival) = (Vec::new(), element, None);
+        for (round, (_, swap)) in simulation.program().swaps().enumerate() {
+            if let Some((_, partner)) = swap.round.arrangement.comparison_of(place * self.batch + row) {
+                rival = Some((round, partner / self.batch));
+            }
+            let after = self.across(round, row, place);
+            places.push((place, after));
+            let Some(survivor) = self.rounds[round].discard.survivor(after) else {
+                let by = rival.map(|(round, place)| self.element_before(round, row, place));
+                return Journey { row, element, places, fate: Fate::KnockedOut { by } };
+            };
+            place = survivor;
+        }
+        Journey { row, element, places, fate: Fate::Ranked(place) }
+    }
+}

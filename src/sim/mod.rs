@@ -1,0 +1,92 @@
+//! Runs a program on real values, vertex by vertex, in per-tile memory.
+
+mod accuracy;
+mod history;
+mod reference;
+mod swap;
+mod trace;
+mod vertex;
+
+pub use accuracy::{Accuracy, Error, Overflow};
+pub use history::{Fate, History, Journey};
+pub use reference::reference;
+pub use trace::{Derivation, Trace};
+
+use crate::ipu::Word;
+use crate::program::{Action, Memory, Program};
+use crate::scenario::Values;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Checkpoints are spaced by work, so no jump replays more than this share of a run.
+const CHECKPOINTS: u64 = 16;
+
+/// A finished run, from which the memory at any step can be had again.
+pub struct Simulation {
+    program: Rc<Program>,
+    pub inputs: Vec<Values>,
+    pub outputs: Vec<Values>,
+    checkpoints: Vec<(usize, Memory<Word>)>,
+    /// The states last asked for, so that playing replays nothing.
+    recent: RefCell<Vec<(usize, Memory<Word>)>>,
+}
+
+impl Simulation {
+    /// `progress` is told the share of the work that is done.
+    pub fn run(program: Rc<Program>, inputs: Vec<Values>, progress: &mut dyn FnMut(f32)) -> Self {
+        let mut memory = Memory::new(&program);
+        for (port, values) in program.inputs.iter().zip(&inputs) {
+            memory.load(&program, port, &values.words);
+        }
+        let work: Vec<_> = program.steps.iter().map(|step| work(&program, &step.action)).collect();
+        let (total, mut done) = (work.iter().sum::<u64>().max(1), 0);
+        let mut checkpoints = vec![(0, memory.clone())];
+        for (number, work) in (1..).zip(work) {
+            advance(&program, &mut memory, number, |_, _| {});
+            done += work;
+            if work > 0 && done * CHECKPOINTS >= total * checkpoints.len() as u64 {
+                checkpoints.push((number, memory.clone()));
+                progress(done as f32 / total as f32);
+            }
+        }
+        let read = |port| memory.read(&program, port);
+        let outputs = program.outputs.iter().map(|port| Values::new(program.variable(port.var).element, read(port)));
+        Self { outputs: outputs.collect(), inputs, checkpoints, recent: RefCell::default(), program }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Memory once `step` has run. It still holds what that step read.
+    pub fn at(&self, step: usize) -> Memory<Word> {
+        let mut recent = self.recent.borrow_mut();
+        let earlier = self.checkpoints.iter().chain(recent.iter()).filter(|(number, _)| *number <= step);
+        let (start, mut memory) = earlier.max_by_key(|(number, _)| *number).cloned().expect("step 0 is a checkpoint");
+        (start + 1..=step).for_each(|number| advance(&self.program, &mut memory, number, |_, _| {}));
+        recent.retain(|(number, _)| number.abs_diff(step) == 1);
+        recent.push((step, memory.clone()));
+        memory
+    }
+}
+
+/// Roughly, the values that a compute step handles. Exchanges count as none, so that checkpoints
+/// follow the steps that write in place, and need no copy.
+fn work(program: &Program, action: &Action) -> u64 {
+    match action {
+        Action::Swap(swap) => program.variable(swap.keys).elements() as u64,
+        _ => action.vertices().iter().map(|vertex| vertex.inputs() as u64).sum(),
+    }
+}
+
+/// Runs one step. `observe` hears of each comparison, and whether it swapped.
+fn advance(program: &Program, memory: &mut Memory<Word>, number: usize, observe: impl FnMut(usize, bool)) {
+    memory.free_before(program, number);
+    let action = &program.steps[number - 1].action;
+    action.transfers().iter().for_each(|transfer| memory.transfer(program, transfer));
+    let mut runner = vertex::Runner::default();
+    action.vertices().iter().for_each(|vertex| runner.run(program, memory, vertex));
+    if let Action::Swap(round) = action {
+        swap::run(program, memory, round, observe);
+    }
+}

@@ -1,0 +1,69 @@
+//! The compare-and-swap vertex: each worker walks its worklist over its tile's memory.
+
+use crate::ipu::{ElementType, Word};
+use crate::program::{Memory, Program, Stretch, Swap, Ties};
+use std::hint::select_unpredictable;
+
+pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap, mut observe: impl FnMut(usize, bool)) {
+    match program.variable(swap.keys).element {
+        ElementType::Int => run_as(program, memory, swap, |key| key as i32, &mut observe),
+        ElementType::Unsigned => run_as(program, memory, swap, |key| key, &mut observe),
+        _ => run_as(program, memory, swap, f32::from_bits, &mut observe),
+    }
+}
+
+/// A pair swaps when "the left is greater" equals "ascending", so a descending comparison swaps equals.
+fn run_as<K: PartialOrd>(
+    program: &Program,
+    memory: &mut Memory<Word>,
+    swap: &Swap,
+    key: impl Fn(Word) -> K,
+    observe: &mut impl FnMut(usize, bool),
+) {
+    memory.with_whole(program, swap.keys, |keys, rest| {
+        let Some(carried) = swap.carried else {
+            return for_each_pair(program, swap, |comparison, left, right, ascending| {
+                let swapped = ascending == (key(keys[left]) > key(keys[right]));
+                exchange(keys, left, right, swapped);
+                observe(comparison, swapped);
+            });
+        };
+        let (element, values) = (program.variable(carried).element, rest.whole_mut(program, carried));
+        for_each_pair(program, swap, |comparison, left, right, ascending| {
+            let (a, b) = (key(keys[left]), key(keys[right]));
+            let greater = if swap.ties != Ties::Unbroken && a == b {
+                let (a, b) = (element.decode(values[left]), element.decode(values[right]));
+                if swap.ties == Ties::ByValue { a > b } else { a < b }
+            } else {
+                a > b
+            };
+            exchange(keys, left, right, ascending == greater);
+            exchange(values, left, right, ascending == greater);
+            observe(comparison, ascending == greater);
+        });
+    });
+}
+
+#[inline(always)]
+fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
+    let (a, b) = (cells[left], cells[right]);
+    cells[left] = select_unpredictable(swapped, b, a);
+    cells[right] = select_unpredictable(swapped, a, b);
+}
+
+/// Visits each comparison, with its two places among all the tiles' shares and its direction.
+#[inline(always)]
+fn for_each_pair(program: &Program, swap: &Swap, mut visit: impl FnMut(usize, usize, usize, bool)) {
+    let keys = program.variable(swap.keys);
+    for (tile, share) in swap.round.arrangement.shares() {
+        let (base, mut comparison) = (keys.share(tile).start, share.start);
+        swap.round.for_each_worklist(share, |list| {
+            list.for_each_stretch(swap.round.flip, |Stretch { left, len, distance, ascending }| {
+                for at in base + left..base + left + len {
+                    visit(comparison, at, at + distance, ascending);
+                    comparison += 1;
+                }
+            });
+        });
+    }
+}

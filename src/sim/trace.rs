@@ -1,0 +1,129 @@
+//! Where a value of a reduction came from and where it goes. This needs no values.
+
+use crate::ipu::{Bytes, Tile};
+use crate::program::{Action, Cell, Goal, Job, Memory, Program, Vertex};
+use std::collections::BTreeMap;
+
+/// The cells behind one value, and those that it goes into.
+pub struct Trace {
+    marks: Memory<bool>,
+}
+
+impl Trace {
+    pub fn of(program: &Program, cell: Cell) -> Self {
+        let mut marks = Memory::new(program);
+        marks.set(program, cell, true);
+        let mut ahead = marks.clone();
+        for step in &program.steps {
+            for transfer in step.action.transfers() {
+                transfer.for_each_cell_pair(&ahead.held(), |from, to| {
+                    if ahead.get(program, from) == Some(true) {
+                        ahead.set(program, to, true);
+                    }
+                });
+            }
+            for vertex in step.action.vertices() {
+                for job in &vertex.jobs {
+                    let mut reached = vec![false; job.width()];
+                    ahead.fold(program, vertex.tile, job, &mut reached, |any, marked| any | marked);
+                    if reached.contains(&true) {
+                        ahead.for_each_output(program, vertex.tile, job, |place, mark| *mark |= reached[place]);
+                    }
+                }
+            }
+        }
+        program.steps.iter().rev().for_each(|step| mark_sources(program, &mut marks, &step.action));
+        for (var, variable) in program.each_variable() {
+            let later = ahead.whole(var).unwrap_or_default().iter().enumerate().filter(|(_, marked)| **marked);
+            later.for_each(|(index, _)| marks.set(program, variable.cell(var, index), true));
+        }
+        Self { marks }
+    }
+
+    pub fn marks(&self) -> &Memory<bool> {
+        &self.marks
+    }
+
+    /// The bytes of it that each tile sends to each other in a step.
+    pub fn messages(&self, program: &Program, step: usize) -> Vec<(Tile, Tile, Bytes)> {
+        let mut messages = BTreeMap::<_, Bytes>::new();
+        let exchange = program.step(step).filter(|step| step.action.is_exchange());
+        for transfer in exchange.iter().flat_map(|step| step.action.transfers()) {
+            transfer.for_each_cell_pair(&self.marks.held(), |from, to| {
+                if self.marks.get(program, from) == Some(true) && self.marks.get(program, to) == Some(true) {
+                    *messages.entry((from.tile, to.tile)).or_default() += program.variable(to.var).element.bytes(1);
+                }
+            });
+        }
+        messages.into_iter().map(|((from, to), bytes)| (from, to, bytes)).collect()
+    }
+
+    pub fn touches(&self, program: &Program, tile: Tile) -> bool {
+        program.each_variable().any(|(var, _)| self.marks.share(program, var, tile).contains(&true))
+    }
+}
+
+fn mark_sources(program: &Program, marks: &mut Memory<bool>, action: &Action) {
+    for vertex in action.vertices() {
+        for job in &vertex.jobs {
+            let wanted: Vec<_> = job.output_cells(vertex.tile).map(|cell| marks.get(program, cell) == Some(true)).collect();
+            if wanted.contains(&true) {
+                let sources = job.input_cells(vertex.tile).filter(|&(place, _)| wanted[place]);
+                sources.for_each(|(_, cell)| marks.set(program, cell, true));
+            }
+        }
+    }
+    for transfer in action.transfers() {
+        transfer.for_each_cell_pair(&marks.held(), |from, to| {
+            if marks.get(program, to) == Some(true) {
+                marks.set(program, from, true);
+            }
+        });
+    }
+}
+
+/// The vertex that made a value, and what it combined.
+pub struct Derivation<'a> {
+    pub step: usize,
+    pub vertex: &'a Vertex,
+    pub job: &'a Job,
+    place: usize,
+}
+
+impl<'a> Derivation<'a> {
+    /// Looks back from a step, through any copies. An input has no derivation; its own cell is given instead.
+    pub fn of(program: &'a Program, mut cell: Cell, before: usize) -> Result<Self, Cell> {
+        for (step, action) in program.numbered_steps().map(|(number, step)| (number, &step.action)).rev() {
+            if step > before || !program.variable(cell.var).live.contains(&step) {
+                continue;
+            }
+            for vertex in action.vertices_on(cell.tile) {
+                for job in vertex.jobs.iter().filter(|job| job.outputs.iter().any(|span| span.var == cell.var)) {
+                    if let Some(place) = job.output_cells(cell.tile).position(|output| output == cell) {
+                        return Ok(Self { step, vertex, job, place });
+                    }
+                }
+            }
+            cell = action.transfers().iter().find_map(|transfer| transfer.source_of(cell)).unwrap_or(cell);
+        }
+        Err(cell)
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = Cell> {
+        self.job.input_cells(self.vertex.tile).filter(|&(place, _)| place == self.place).map(|(_, cell)| cell)
+    }
+
+    /// The output column that a cell contributes to.
+    pub fn column(program: &Program, mut cell: Cell) -> Option<usize> {
+        let Goal::Reduction { matrix, .. } = &program.goal else { return None };
+        let mut before = program.steps.len();
+        while program.outputs[0].var != cell.var {
+            match Derivation::of(program, cell, before) {
+                Ok(made) => (cell, before) = (made.operands().next()?, made.step),
+                Err(origin) if origin.var == program.outputs[0].var => cell = origin,
+                Err(origin) => return Some(matrix.seen_to_column().at(program.inputs[0].element_in(origin)?)),
+            }
+        }
+        program.outputs[0].element_in(cell)
+    }
+}

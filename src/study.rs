@@ -1,0 +1,172 @@
+//! One scenario and all that follows from it. The dearer parts are worked out when first asked for.
+
+use crate::cost::{Cost, Flow};
+use crate::ipu::Tile;
+use crate::problem::Result;
+use crate::program::{Cell, Goal, Program};
+use crate::scenario::{Dataset, Scenario, limits};
+use crate::sim::{Accuracy, Error, History, Journey, Simulation, Trace, reference};
+use serde::{Deserialize, Serialize};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// The one thing that lights up in every view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    Tile(Tile),
+    /// An element of the input or the output, counted row-major.
+    Input(usize),
+    Output(usize),
+    Cell(Cell),
+    /// The key at a place in a batch row, once this many rounds have compared.
+    Wire { rounds: usize, row: usize, place: usize },
+}
+
+/// A selection, followed through the program.
+pub enum Focus {
+    Nothing,
+    Tile(Tile),
+    Value { cell: Cell, trace: Trace, tiles: Vec<bool> },
+    Key(Journey),
+    /// A value that cannot be followed, and why.
+    Untraced(&'static str),
+}
+
+pub struct Study {
+    pub scenario: Scenario,
+    pub program: Rc<Program>,
+    pub cost: Cost,
+    pub simulation: Option<Simulation>,
+    /// Values that lost accuracy on the way in, or why there are none.
+    pub notices: Vec<String>,
+    reference: OnceCell<Vec<Vec<f64>>>,
+    accuracy: OnceCell<Accuracy>,
+    history: OnceCell<History>,
+    flow: OnceCell<Flow>,
+    focus: RefCell<Option<(Selection, Rc<Focus>)>>,
+}
+
+impl Study {
+    pub fn plan(scenario: Scenario) -> Result<Self> {
+        let program = Rc::new(crate::plan::plan(&scenario)?);
+        Ok(Self {
+            cost: Cost::of(&program),
+            notices: scenario.beyond_simulation().map(|why| format!("The plan is shown without values: {why}.")).into_iter().collect(),
+            scenario,
+            program,
+            simulation: None,
+            reference: OnceCell::new(),
+            accuracy: OnceCell::new(),
+            history: OnceCell::new(),
+            flow: OnceCell::new(),
+            focus: RefCell::default(),
+        })
+    }
+
+    pub fn simulate(&mut self, file: Option<&Dataset>, progress: &mut dyn FnMut(f32)) -> Result<()> {
+        let inputs = self.scenario.inputs(file)?;
+        self.notices = inputs.notices;
+        self.simulation = Some(Simulation::run(self.program.clone(), inputs.tensors, progress));
+        self.focus.take();
+        Ok(())
+    }
+
+    pub fn last_step(&self) -> usize {
+        self.program.steps.len()
+    }
+
+    pub fn reference(&self) -> Option<&[Vec<f64>]> {
+        let simulation = self.simulation.as_ref()?;
+        Some(self.reference.get_or_init(|| reference(&self.program.goal, &simulation.inputs)))
+    }
+
+    /// The first output's error against the reference.
+    pub fn error(&self) -> Option<Error> {
+        Some(Error::between(self.simulation.as_ref()?.outputs[0].iter(), &self.reference()?[0]))
+    }
+
+    pub fn is_traceable(&self) -> bool {
+        self.program.inputs[0].elements().max(self.program.outputs[0].elements()) <= limits::TRACED_ELEMENTS
+    }
+
+    pub fn accuracy(&self) -> Option<&Accuracy> {
+        let simulation = self.simulation.as_ref().filter(|_| self.is_traceable() && !self.program.is_ranking())?;
+        Some(self.accuracy.get_or_init(|| Accuracy::of(simulation)))
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        let simulation = self.simulation.as_ref().filter(|_| self.program.is_ranking())?;
+        Some(self.history.get_or_init(|| History::of(simulation)))
+    }
+
+    pub fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Flow::of(&self.program, &self.cost))
+    }
+
+    /// What choosing a cell selects. In a network that is the key which its round leaves there.
+    pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
+        let program = &self.program;
+        if !program.is_ranking() {
+            return Some(Selection::Cell(cell));
+        }
+        let Some((round, (_, swap))) = program.swaps().enumerate().find(|(_, (_, swap))| swap.lanes().any(|var| var == cell.var)) else {
+            let is_late = *program.variable(cell.var).live.end() == self.last_step();
+            let (port, select): (_, fn(_) -> _) = if is_late { (&program.outputs[0], Selection::Output) } else { (&program.inputs[0], Selection::Input) };
+            let placed_alike = program.variable(port.var).share(cell.tile) == program.variable(cell.var).share(cell.tile);
+            return port.element_in(Cell { var: port.var, ..cell }).filter(|_| placed_alike).map(select);
+        };
+        let position = swap.round.arrangement.mapping().element_at(cell.tile, cell.offset)?;
+        Some(Selection::Wire { rounds: round + 1, row: position % program.batch(), place: position / program.batch() })
+    }
+
+    /// A selection that names nothing in this program, as after an edit, selects nothing.
+    pub fn focus(&self, selection: Option<Selection>) -> Rc<Focus> {
+        let Some(selection) = selection else { return Rc::new(Focus::Nothing) };
+        let mut known = self.focus.borrow_mut();
+        known.take_if(|(other, _)| *other != selection);
+        known.get_or_insert_with(|| (selection, Rc::new(self.follow(selection).unwrap_or(Focus::Nothing)))).1.clone()
+    }
+
+    fn follow(&self, selection: Selection) -> Option<Focus> {
+        let program = &self.program;
+        let (input, output) = (&program.inputs[0], &program.outputs[0]);
+        let exists = |cell: &Cell| {
+            let variable = program.variables.get(cell.var.0).filter(|_| cell.tile.index() < program.target.tiles);
+            variable.is_some_and(|variable| cell.offset < variable.share(cell.tile).len())
+        };
+        let cell = match (selection, &program.goal) {
+            (Selection::Tile(tile), _) => return (tile.index() < program.target.tiles).then_some(Focus::Tile(tile)),
+            (_, Goal::Ranking { .. }) => return self.follow_key(selection),
+            (Selection::Input(index), _) => (index < input.elements()).then(|| input.cell(index)),
+            (Selection::Output(index), _) => (index < output.elements()).then(|| output.cell(index)),
+            (Selection::Cell(cell), _) => Some(cell).filter(exists),
+            (Selection::Wire { .. }, _) => None,
+        }?;
+        if !self.is_traceable() {
+            return Some(Focus::Untraced("This tensor is too large for its values to be traced one by one."));
+        }
+        let trace = Trace::of(program, cell);
+        Some(Focus::Value { cell, tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(), trace })
+    }
+
+    fn follow_key(&self, selection: Selection) -> Option<Focus> {
+        let Goal::Ranking { batch, n, k, .. } = self.program.goal else { return None };
+        let (Some(simulation), Some(history)) = (&self.simulation, self.history()) else {
+            return Some(Focus::Untraced("Without values, a key's way through the network is not known."));
+        };
+        let (row, element) = match selection {
+            Selection::Input(index) if index < batch * n => (index / n, index % n),
+            Selection::Output(index) if index < batch * k => {
+                (index / k, history.element_before(self.program.swaps().count(), index / k, index % k))
+            }
+            Selection::Wire { rounds: 0, row, place } if row < batch && place < n => (row, place),
+            Selection::Wire { rounds, row, place } if row < batch && rounds > 0 => {
+                self.program.swaps().nth(rounds - 1).filter(|(_, swap)| place < swap.round.arrangement.live / batch)?;
+                (row, history.element_after(rounds - 1, row, place))
+            }
+            _ => return None,
+        };
+        Some(Focus::Key(history.journey(simulation, row, element)))
+    }
+}
