@@ -3,6 +3,10 @@
 
 pub mod advise;
 pub mod check;
+pub mod draw;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
+pub mod engine;
 pub mod export;
 pub mod import;
 pub mod report;

@@ -1,6 +1,6 @@
 //! One scenario and all that follows from it. The dearer parts are worked out when first asked for.
 
-use crate::cost::{Cost, Flow};
+use crate::cost::{Cost, Flow, Link};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use crate::program::{Cell, Goal, Program};
@@ -8,6 +8,7 @@ use crate::scenario::{Dataset, Scenario, limits};
 use crate::sim::{Accuracy, Error, History, Journey, Simulation, Trace, reference};
 use serde::{Deserialize, Serialize};
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// The one thing that lights up in every view.
@@ -27,11 +28,16 @@ pub enum Selection {
 pub enum Focus {
     Nothing,
     Tile(Tile),
-    Value { cell: Cell, trace: Trace, tiles: Vec<bool> },
+    /// With the tiles that it touches, and its elements of the input and the output.
+    Value { cell: Cell, trace: Trace, tiles: Vec<bool>, elements: [Vec<usize>; 2] },
     Key(Journey),
     /// A value that cannot be followed, and why.
     Untraced(&'static str),
 }
+
+/// A batch row, and the rounds done and places at which it is sampled.
+type RankQuery = (usize, Range<usize>, Vec<usize>);
+type Ranks = Rc<[Option<u8>]>;
 
 pub struct Study {
     pub scenario: Scenario,
@@ -44,6 +50,8 @@ pub struct Study {
     accuracy: OnceCell<Accuracy>,
     history: OnceCell<History>,
     flow: OnceCell<Flow>,
+    traffic_matrix: OnceCell<Vec<Link>>,
+    key_ranks: RefCell<Option<(RankQuery, Ranks)>>,
     focus: RefCell<Option<(Selection, Rc<Focus>)>>,
 }
 
@@ -60,6 +68,8 @@ impl Study {
             accuracy: OnceCell::new(),
             history: OnceCell::new(),
             flow: OnceCell::new(),
+            traffic_matrix: OnceCell::new(),
+            key_ranks: RefCell::default(),
             focus: RefCell::default(),
         })
     }
@@ -102,6 +112,36 @@ impl Study {
 
     pub fn flow(&self) -> &Flow {
         self.flow.get_or_init(|| Flow::of(&self.program, &self.cost))
+    }
+
+    pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<Link>) -> &[Link] {
+        self.traffic_matrix.get_or_init(work_out)
+    }
+
+    /// The last answer is kept, as a playing network asks the same at every step.
+    pub fn key_ranks(&self, row: usize, rounds: Range<usize>, places: Vec<usize>) -> Option<Ranks> {
+        let (simulation, history, query) = (self.simulation.as_ref()?, self.history()?, (row, rounds, places));
+        let mut known = self.key_ranks.borrow_mut();
+        known.take_if(|(other, _)| *other != query);
+        let work_out = || (query.clone(), history.ranks(simulation, row, query.1.clone(), &query.2).into());
+        Some(known.get_or_insert_with(work_out).1.clone())
+    }
+
+    /// The tiles that a focus lights up at a step, in order.
+    pub fn tiles_of(&self, focus: &Focus, step: usize) -> Vec<Tile> {
+        let program = &self.program;
+        match focus {
+            Focus::Tile(tile) => vec![*tile],
+            Focus::Value { tiles, .. } => program.target.each_tile().filter(|tile| tiles[tile.index()]).collect(),
+            Focus::Key(Journey { row, element, places, .. }) => {
+                // A round's keys are in place from its exchange, the step before it.
+                let Some((round, (_, swap))) = program.swaps().enumerate().take_while(|(_, (at, _))| *at <= step + 1).last() else {
+                    return vec![program.inputs[0].cell(row * (program.inputs[0].elements() / program.batch()) + element).tile];
+                };
+                places.get(round).map(|(before, _)| swap.round.arrangement.tile_of(before * program.batch() + row)).into_iter().collect()
+            }
+            Focus::Nothing | Focus::Untraced(_) => Vec::new(),
+        }
     }
 
     /// What choosing a cell selects. In a network that is the key which its round leaves there.
@@ -147,7 +187,10 @@ impl Study {
             return Some(Focus::Untraced("This tensor is too large for its values to be traced one by one."));
         }
         let trace = Trace::of(program, cell);
-        Some(Focus::Value { cell, tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(), trace })
+        let elements = [input, output].map(|port| {
+            trace.marks().read(program, port).into_iter().enumerate().filter_map(|(index, marked)| marked.then_some(index)).collect()
+        });
+        Some(Focus::Value { cell, elements, tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(), trace })
     }
 
     fn follow_key(&self, selection: Selection) -> Option<Focus> {

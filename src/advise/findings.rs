@@ -141,7 +141,7 @@ fn casts(study: &Study) -> Option<Finding> {
 }
 
 fn stable_order(study: &Study) -> Option<Finding> {
-    let mut relaxed = super::bare(&study.scenario);
+    let mut relaxed = study.scenario.without_values();
     relaxed.top_k.as_mut().filter(|top_k| top_k.stable)?.stable = false;
     let plain = Study::plan(relaxed).ok()?;
     let price = study.cost.cycles().beyond(plain.cost.cycles());

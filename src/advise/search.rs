@@ -40,7 +40,7 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
     if scenario.tensor().elements() == 0 {
         return Ok(Vec::new());
     }
-    let (bare, to_beat) = (super::bare(scenario), Cost::of(&present).cycles());
+    let (bare, to_beat) = (scenario.without_values(), Cost::of(&present).cycles());
     let mut search = Search { tried: vec![Layout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
     let seeds = seeds(&search.scenario);
     for (done, layout) in seeds.iter().enumerate() {

@@ -75,7 +75,7 @@ impl Axis {
                 mapping.get_or_insert(MappingSpec::of(MappingKind::Linear)).grain = Some(value);
             }
             Self::Dimension(dim) if value != scenario.tensor().shape[dim] => {
-                changed = super::bare(scenario);
+                changed = scenario.without_values();
                 let mut shape = scenario.tensor().shape.clone();
                 shape[dim] = value;
                 let tensor = changed.tensor_mut();
@@ -91,7 +91,7 @@ impl Axis {
 
 /// Values are spaced evenly on a log scale. Each power of two and the value after it are included, as cliffs lie there.
 pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> Result<Sweep> {
-    let (bare, (present, low, high)) = (super::bare(scenario), axis.extent(scenario)?);
+    let (bare, (present, low, high)) = (scenario.without_values(), axis.extent(scenario)?);
     let spaced = (0..=POINTS).map(|i| (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round() as usize);
     let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
     let mut values: Vec<_> = spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();

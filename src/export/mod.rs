@@ -5,6 +5,7 @@ mod dot;
 mod npy;
 mod plan;
 mod saved;
+mod svg;
 mod table;
 mod trace;
 
@@ -13,5 +14,6 @@ pub use dot::dot;
 pub use npy::npy;
 pub use plan::{plan_json, result_json};
 pub use saved::{self_contained, with_data};
+pub use svg::svg;
 pub use table::tile_csv;
 pub use trace::trace;

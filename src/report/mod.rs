@@ -10,7 +10,7 @@ mod value;
 
 pub use compare::comparison;
 pub use narration::{Narration, narrate};
-pub use result::{overflow, result};
+pub use result::{overflow, result, rounding};
 pub use summary::{decisions, headline, memory_verdict, stage_table, tile_table};
 
 use crate::study::{Focus, Selection, Study};
@@ -113,7 +113,7 @@ pub fn selected(study: &Study, focus: &Focus, step: usize) -> Option<Section> {
     match focus {
         Focus::Nothing => None,
         Focus::Tile(tile) => Some(tile::describe(study, *tile, step)),
-        Focus::Value { cell, trace, tiles } => Some(value::describe(study, *cell, trace, tiles)),
+        Focus::Value { cell, trace, tiles, .. } => Some(value::describe(study, *cell, trace, tiles)),
         Focus::Key(journey) => Some(key::describe(study, journey)),
         Focus::Untraced(why) => Some(Section { title: "Selection".into(), blocks: vec![Block::Text((*why).into())] }),
     }

@@ -28,7 +28,11 @@ pub fn overflow(study: &Study) -> Option<Link> {
     if study.program.is_ranking() || lost == 0.0 || lost.is_finite() && simulation.outputs[0].element.is_floating() {
         return None;
     }
-    let Some(found) = study.accuracy()?.overflow else { return None };
+    let Some(accuracy) = study.accuracy() else {
+        let label = "Some results overflowed. The tensor is too large to find the first place.".into();
+        return lost.is_infinite().then_some(Link { label, jump: Jump::step(study.last_step()) });
+    };
+    let found = accuracy.overflow?;
     let fate = match found.element {
         ElementType::Half => "It shows as ∞; a chip would give NaN or clip to 65,504, by a control setting",
         ElementType::Float => "It shows as ∞",
@@ -45,8 +49,19 @@ pub fn overflow(study: &Study) -> Option<Link> {
     Some(Link { label, jump: Jump::to(found.step, Selection::Cell(found.cell)) })
 }
 
-/// With `by_stage`, also each stage's rounding error, which takes a second run.
-pub fn result(study: &Study, by_stage: bool) -> Section {
+pub fn rounding(study: &Study) -> Section {
+    let mut section = Section::new("Rounding by stage");
+    let Some(accuracy) = study.accuracy() else {
+        section.text(if study.program.is_ranking() { "A network only moves values, so nothing is rounded." } else { "This needs values, and a tensor small enough to trace." });
+        return section;
+    };
+    let rows = study.program.stages.iter().zip(&accuracy.stages);
+    section.table(&["after", "worst error (relative)"], rows.map(|(stage, &error)| (vec![stage.title.clone(), error_words(error)], None)));
+    section.note("Against the same program run in 64 bits. The relative error is a share of the stage's largest value.");
+    section
+}
+
+pub fn result(study: &Study) -> Section {
     let (mut section, port) = (Section::new("Result"), &study.program.outputs[0]);
     let (Some(simulation), Some(reference), Some(error)) = (&study.simulation, study.reference(), study.error()) else {
         section.text("No values were computed.");
@@ -71,10 +86,6 @@ pub fn result(study: &Study, by_stage: bool) -> Section {
     };
     let carried = if study.scenario.top_k.as_ref().is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices) { "index" } else { "value" };
     let head = if is_ranking { &["place", "key", carried][..outputs.len() + 1] } else { &["output", "simulated", "reference"] };
-    if let Some(accuracy) = by_stage.then(|| study.accuracy()).flatten() {
-        let rows = study.program.stages.iter().zip(&accuracy.stages);
-        section.table(&["after", "worst error (relative)"], rows.map(|(stage, &error)| (vec![stage.title.clone(), error_words(error)], None)));
-    }
     section.table(head, (0..port.elements().min(LISTED)).map(row));
     section.note_rest(LISTED, port.elements());
     section.blocks.retain(|block| !matches!(block, Block::Table { rows, .. } if rows.is_empty()));

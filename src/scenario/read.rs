@@ -38,6 +38,13 @@ pub fn json_problem(place: &str, error: &json::Error) -> Problem {
 impl Scenario {
     /// Reads JSON, with comments and trailing commas allowed, and checks all but the mappings.
     pub fn parse(text: &str) -> Result<Self> {
+        let scenario = Self::parse_unchecked(text)?;
+        scenario.validate()?;
+        Ok(scenario)
+    }
+
+    /// Checks only the target and that there is one operation, for a scenario that is about to take a file's shape.
+    pub fn parse_unchecked(text: &str) -> Result<Self> {
         let mut reader = json::Deserializer::from_str(text);
         let parsed = serde_path_to_error::deserialize::<_, Self>(&mut reader);
         // A newer file may well have keys that this version lacks; its version is the real cause.
@@ -45,7 +52,7 @@ impl Scenario {
         let scenario =
             parsed.map_err(|error| json_problem(error.path().to_string().trim_matches(['.', '?']), error.inner()))?;
         reader.end().map_err(|error| json_problem("", &error))?;
-        scenario.validate()?;
+        scenario.validate_frame()?;
         Ok(scenario)
     }
 

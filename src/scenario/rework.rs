@@ -16,6 +16,16 @@ pub enum Side {
 }
 
 impl Scenario {
+    /// The scenario less every value that it lists or names. No plan needs them.
+    pub fn without_values(&self) -> Self {
+        let mut bare = self.clone();
+        let tensor = bare.tensor_mut();
+        (tensor.data, tensor.npy, tensor.sample) = (None, None, None);
+        bare.reduce.iter_mut().for_each(|reduce| reduce.initial = None);
+        bare.top_k.iter_mut().for_each(|top_k| top_k.values = None);
+        bare
+    }
+
     /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
     pub fn map_as_seen(&mut self, side: Side, seen: &Mapping) -> Result<()> {
         let stored = self.stored_ranges(side, seen.runs().iter().map(|run| (run.range(), run.tile)))?;

@@ -7,7 +7,7 @@ use crate::problem::{Result, refuse};
 use crate::words::{self, count, plural};
 
 impl Scenario {
-    pub fn validate(&self) -> Result<()> {
+    pub(super) fn validate_frame(&self) -> Result<()> {
         if [self.reduce.is_some(), self.conv_reduce.is_some(), self.top_k.is_some()]
             .iter()
             .filter(|&&given| given)
@@ -28,10 +28,17 @@ impl Scenario {
                 target.chip.title()
             );
         }
+        sizes("shape", &self.tensor().shape).map_err(|problem| problem.under(self.tensor_path()))?;
+        let stored = sizes("view.stored_shape", self.tensor().stored_shape());
+        stored.map_err(|problem| problem.under(self.tensor_path()))
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        self.validate_frame()?;
         tensor(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))?;
         match self.operation() {
             Operation::Reduce(operation) => reduce(operation).map_err(|problem| problem.under("reduce")),
-            Operation::Conv(operation) => conv(operation, target.tiles).map_err(|problem| problem.under("conv_reduce")),
+            Operation::Conv(operation) => conv(operation, self.target().tiles).map_err(|problem| problem.under("conv_reduce")),
             Operation::TopK(operation) => top_k(operation).map_err(|problem| problem.under("top_k")),
         }
     }
@@ -72,9 +79,7 @@ fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
 }
 
 fn tensor(tensor: &Tensor) -> Result<()> {
-    sizes("shape", &tensor.shape)?;
     if let Some(view) = &tensor.view {
-        sizes("view.stored_shape", &view.stored_shape)?;
         let stored = shape::elements(&view.stored_shape);
         if stored != tensor.elements() {
             refuse!(

@@ -1,7 +1,9 @@
 //! Which comparisons of a network swapped. From that, any key can be followed forward or back.
 
 use super::{Simulation, advance};
+use crate::layout::even_cut;
 use crate::program::{Discard, Swap};
+use std::ops::Range;
 
 pub struct History {
     batch: usize,
@@ -10,6 +12,7 @@ pub struct History {
 
 /// One round, in elements of a row.
 struct Record {
+    live: usize,
     distance: usize,
     discard: Discard,
     /// A bit for each comparison of the whole batch.
@@ -39,6 +42,7 @@ impl History {
         let program = simulation.program();
         let batch = program.batch();
         let record = |(_, swap): (usize, &Swap)| Record {
+            live: swap.round.arrangement.live / batch,
             distance: swap.round.arrangement.distance / batch,
             discard: swap.round.discard.in_one_row(batch),
             swapped: vec![0; swap.round.arrangement.comparisons().div_ceil(64)],
@@ -74,6 +78,21 @@ impl History {
     /// The element that is at `place` once this round has compared, before anything is discarded.
     pub fn element_after(&self, round: usize, row: usize, place: usize) -> usize {
         self.element_before(round, row, self.across(round, row, place))
+    }
+
+    /// For each place and then each count of rounds done: roughly how the key there ranks in its row, from 0 to 255.
+    pub fn ranks(&self, simulation: &Simulation, row: usize, rounds: Range<usize>, places: &[usize]) -> Vec<Option<u8>> {
+        let (keys, n) = (&simulation.inputs[0], simulation.inputs[0].words.len() / self.batch);
+        let mut quantiles: Vec<_> = (0..255).map(|at| keys.at(row * n + even_cut(n, at, 255))).collect();
+        quantiles.sort_unstable_by(f64::total_cmp);
+        let rank = |place: usize, done: usize| {
+            let element = match done.checked_sub(1) {
+                Some(round) => (place < self.rounds[round].live).then(|| self.element_after(round, row, place))?,
+                None => place,
+            };
+            Some(quantiles.partition_point(|&quantile| quantile < keys.at(row * n + element)) as u8)
+        };
+        places.iter().flat_map(|&place| rounds.clone().map(move |done| (place, done))).map(|(place, done)| rank(place, done)).collect()
     }
 
     pub fn journey(&self, simulation: &Simulation, row: usize, element: usize) -> Journey {

@@ -1,0 +1,121 @@
+//! The `tilescope` command.
+
+mod commands;
+mod files;
+
+use crate::draw::View;
+use crate::engine::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Shows what PopLibs does with a reduction, a convolution's partial sums or a top-k on a Graphcore IPU.
+#[derive(Parser)]
+#[command(name = "tilescope", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Start from an example:
+  tilescope example                                 list them
+  tilescope example gpt2-layer-norm > norm.json     save one to edit
+  tilescope example softmax | tilescope advise -
+
+Exit status: 0 on success, 2 for bad input, and 1 for any other failure.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Plan a scenario, and show its stages, choices and estimated costs
+    Plan {
+        #[command(flatten)]
+        input: Input,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Simulate a scenario, and show its result against a 64-bit reference
+    Run {
+        #[command(flatten)]
+        input: Input,
+        /// Write the result as .npy
+        #[arg(short, long, value_name = "FILE.npy")]
+        output: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a diagram, the plan, a trace, results or Poplar C++
+    Export {
+        #[command(flatten)]
+        input: Input,
+        /// svg is the plan diagram; view is the SVG of --view; npy and carried are results
+        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png", "link"]))]
+        format: Format,
+        /// Where to write; - is standard output
+        #[arg(short, long, value_name = "OUT", default_value = "-")]
+        output: PathBuf,
+        /// With --format view: what to draw
+        #[arg(long, default_value = "chip", ignore_case = true, value_parser = choice::<View>(View::NAMES, &["sweep"]))]
+        view: View,
+        /// With --format view: the step to draw [default: the last]
+        #[arg(long)]
+        step: Option<usize>,
+    },
+    /// Say where the cycles go, and search for a better mapping
+    Advise {
+        #[command(flatten)]
+        input: Input,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a built-in example, or list them
+    Example { name: Option<String> },
+    /// Print the JSON Schema of scenario files
+    Schema,
+}
+
+#[derive(Args)]
+struct Input {
+    /// A scenario file; - is standard input
+    file: PathBuf,
+    /// The input's values and shape, as .npy or CSV
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+}
+
+fn choice<T>(names: &'static [&'static str], page_only: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names.iter().filter(|name| !page_only.contains(name))).try_map(|name| name.parse())
+}
+
+enum Failure {
+    BadInput(crate::problem::Problem),
+    Other(String),
+    /// Whatever reads the output has stopped, as `head` does.
+    PipeClosed,
+}
+
+impl From<crate::problem::Problem> for Failure {
+    fn from(problem: crate::problem::Problem) -> Self {
+        Self::BadInput(problem)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let (cause, status) = match commands::perform(Arguments::parse().command) {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::BadInput(problem)) => (problem.to_string(), 2),
+        Err(Failure::Other(cause)) => (cause, 1),
+    };
+    eprintln!("tilescope: {}", crate::words::printable(&cause));
+    ExitCode::from(status)
+}

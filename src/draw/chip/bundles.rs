@@ -1,0 +1,92 @@
+//! An exchange's messages as arcs, bundled by neighbourhood until they can be read.
+
+use super::Floor;
+use crate::cost::links;
+use crate::draw::legend::Key;
+use crate::draw::sheet::{Sheet, arc, bend};
+use crate::draw::{Point, Rect, Shape, Subject};
+use crate::ipu::Tile;
+use crate::study::Focus;
+use crate::words::plural;
+use std::collections::BTreeMap;
+
+const MOST_ARCS: usize = 110;
+
+#[derive(Default)]
+struct Bundle {
+    bytes: f32,
+    /// Of each end, weighted by bytes.
+    ends: [Point; 2],
+}
+
+pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool) -> Vec<Key> {
+    let (program, step, hue) = (&subject.study.program, subject.step, sheet.theme.exchange);
+    let mut messages: Vec<_> = match &*subject.focus {
+        Focus::Value { trace, .. } => trace.messages(program, step).into_iter().map(|(from, to, bytes)| (from.index(), to.index(), bytes)).collect(),
+        _ => links(program, step..step + 1, Tile::index).into_iter().map(|link| (link.from, link.to, link.bytes)).collect(),
+    };
+    let selected = if let Focus::Tile(tile) = *subject.focus { Some(tile.index()) } else { None };
+    let own = selected.filter(|&tile| messages.iter().any(|&(from, to, _)| from == tile || to == tile));
+    messages.retain(|&(from, to, _)| {
+        own.is_none_or(|tile| from == tile || to == tile) && (floor.cards[from].meets(floor.view) || floor.cards[to].meets(floor.view))
+    });
+    if messages.is_empty() {
+        return Vec::new();
+    }
+    let mut side = 1;
+    let bundles = loop {
+        match bundle(floor, &messages, side) {
+            Some(bundles) => break bundles,
+            None => side += 1 + side / 3,
+        }
+    };
+    let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f32::max);
+    // Over a heat map in the exchange's own colour, arcs need to be darker to show.
+    let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.45) } else { hue };
+    let (colour, widest) = (hue.faded(if bundles.len() > 24 { 0.45 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
+    for (at, Bundle { bytes, ends }) in bundles.iter().enumerate() {
+        let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
+        if side == 1 && floor.size() >= super::STRIPS_FROM {
+            // Between cards, arcs run from edge to edge and leave the contents clear.
+            (from, to) = (toward(floor.cards[0], from, to), toward(floor.cards[0], to, from));
+        }
+        let width = 0.6 + widest * (bytes / heaviest).sqrt();
+        sheet.push(Shape::Path { segments: arc(from, to).into(), fill: None, stroke: colour.stroke(width) });
+        sheet.arrowhead(bend(from, to), to, 4.0 + 2.0 * width, hue);
+        for wave in (0..2).filter(|_| with_dots) {
+            let (dot, start) = (Rect::around(to, 3.0 + width, 3.0 + width), 0.02 * (at % 7) as f32 + 0.2 * wave as f32);
+            sheet.travel(vec![Shape::Rects { rects: vec![dot], fill: hue }], [from, to], [start, start + 0.65], [1.0, 0.0]);
+        }
+    }
+    let whose = own.map(|tile| format!(" of tile {tile}")).unwrap_or_default();
+    let label = match side {
+        1 => format!("messages{whose}, wider for more bytes"),
+        _ => format!("{}{whose}, bundled by blocks of {side} × {side} tiles", plural(messages.len(), "route")),
+    };
+    vec![Key::Line(hue, label)]
+}
+
+/// Joins messages whose ends lie in the same blocks of tiles, unless that leaves too many.
+fn bundle(floor: &Floor, messages: &[(usize, usize, crate::ipu::Bytes)], side: usize) -> Option<Vec<Bundle>> {
+    let block = |tile: usize| (tile / floor.columns / side, tile % floor.columns / side);
+    let mut bundles = BTreeMap::<_, Bundle>::new();
+    for &(from, to, bytes) in messages {
+        let (bundle, bytes) = (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
+        bundle.bytes += bytes;
+        for (sum, tile) in bundle.ends.iter_mut().zip([from, to]) {
+            *sum = [0, 1].map(|axis| sum[axis] + bytes * floor.cards[tile].centre()[axis]);
+        }
+        if bundles.len() > MOST_ARCS {
+            return None;
+        }
+    }
+    Some(bundles.into_values().collect())
+}
+
+/// The point just inside a card's edge, on the way from its centre to another's.
+fn toward(card: Rect, centre: Point, other: Point) -> Point {
+    let aim = bend(centre, other);
+    let aim = [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (aim[axis] - centre[axis]) * 0.2);
+    let reach = ((card.w / 2.0 - 8.0) / aim[0].abs()).min((card.h / 2.0 - 8.0) / aim[1].abs());
+    [centre[0] + aim[0] * reach, centre[1] + aim[1] * reach]
+}

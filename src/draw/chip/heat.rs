@@ -1,0 +1,106 @@
+//! One figure for each tile, as a colour.
+
+use super::Floor;
+use crate::draw::legend::Key;
+use crate::draw::sheet::Sheet;
+use crate::draw::theme::{Theme, tile_colour};
+use crate::draw::{Colour, Colouring, Shape, Subject};
+use crate::ipu::{Bytes, Cycles, Tile};
+use crate::study::Focus;
+use crate::words::count;
+
+pub struct Heat<'a> {
+    theme: Theme,
+    /// Without one, tiles that have anything take their own colour.
+    hue: Option<Colour>,
+    figures: Vec<u64>,
+    most: u64,
+    /// Around the figure: `≈`, and `cycles in this step`.
+    words: (&'static str, &'static str),
+    limit: Option<u64>,
+    traced: Option<&'a [bool]>,
+}
+
+impl<'a> Heat<'a> {
+    pub fn of(sheet: &Sheet, subject: &'a Subject) -> Self {
+        let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
+        let each = |figure: &dyn Fn(Tile) -> u64| program.target.each_tile().map(figure).collect::<Vec<_>>();
+        let now = program.step(subject.step).zip(cost.step(subject.step));
+        let (hue, words, figures) = match (sheet.look.colouring, now) {
+            (Colouring::Activity, None) => {
+                (None, ("", "bytes of input"), each(&|tile| program.variable(program.inputs[0].var).bytes_on(tile).0))
+            }
+            (Colouring::Activity, Some((step, own))) if step.action.is_exchange() => {
+                let moved = |tile| own.traffic.sent(tile).max(own.traffic.received(tile)).0;
+                (Some(theme.exchange), ("", "bytes sent or received"), each(&moved))
+            }
+            (Colouring::Activity, Some((_, own))) => (Some(theme.compute), ("≈", "cycles of compute"), each(&|tile| own.busy(tile).0)),
+            (Colouring::Memory, _) => {
+                (Some(theme.memory), ("≈", "bytes held"), cost.footprint.at(program, subject.step).into_iter().map(|Bytes(n)| n).collect())
+            }
+            (Colouring::Cycles, _) => {
+                let busy = |tile| cost.steps.iter().map(|step| step.busy(tile)).sum::<Cycles>().0;
+                (Some(theme.compute), ("≈", "cycles busy in all"), each(&busy))
+            }
+            (Colouring::Sent, _) => (Some(theme.exchange), ("", "bytes sent in all"), each(&|tile| cost.tile_total(|step| step.traffic.sent(tile).0))),
+            (Colouring::Received, _) => {
+                (Some(theme.exchange), ("", "bytes received in all"), each(&|tile| cost.tile_total(|step| step.traffic.received(tile).0)))
+            }
+        };
+        let most = figures.iter().copied().max().unwrap_or(0);
+        let limit = Some(program.target.chip.tile_memory().0).filter(|&limit| words.1.contains("held") && most > limit);
+        let traced = if let Focus::Value { tiles, .. } = &*subject.focus { Some(&tiles[..]) } else { None };
+        Self { theme, hue, figures, most, words, limit, traced }
+    }
+
+    /// Tiles outside a trace fade.
+    pub fn dim(&self, tile: Tile, colour: Colour) -> Colour {
+        if self.traced.is_some_and(|tiles| !tiles[tile.index()]) { self.theme.dimmed(colour) } else { colour }
+    }
+
+    pub fn colour(&self, tile: Tile) -> Colour {
+        let figure = self.figures[tile.index()];
+        let colour = match self.hue {
+            _ if figure == 0 && self.traced.is_some_and(|tiles| tiles[tile.index()]) => self.theme.sync,
+            _ if figure == 0 => self.theme.card,
+            _ if self.limit.is_some_and(|limit| figure > limit) => self.theme.danger,
+            Some(hue) => self.theme.heat(hue, figure as f32 / self.most as f32),
+            None => tile_colour(tile, self.figures.len()),
+        };
+        self.dim(tile, colour)
+    }
+
+    pub fn outline(&self, tile: Tile) -> Option<Colour> {
+        self.hue.filter(|_| self.figures[tile.index()] > 0).map(|hue| self.dim(tile, hue))
+    }
+
+    fn say(&self, figure: u64) -> String {
+        format!("{}{} {}", self.words.0, count(figure), self.words.1)
+    }
+
+    pub fn tip(&self, tile: Tile) -> String {
+        format!("{tile}: {}", self.say(self.figures[tile.index()]))
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        let ramp = self.hue.filter(|_| self.most > 0).map(|hue| Key::ramp("1", |at| self.theme.heat(hue, at), self.say(self.most)));
+        let over = self.limit.map(|_| Key::Swatch(self.theme.danger, "over the limit".into()));
+        let idle = self.figures.contains(&0).then(|| Key::Swatch(self.theme.card, "none".into()));
+        [ramp, over, idle].into_iter().flatten().collect()
+    }
+
+    pub fn outline_key(&self) -> Vec<Key> {
+        self.hue.filter(|&hue| hue == self.theme.compute).map(|hue| Key::Line(hue, "computing".into())).into_iter().collect()
+    }
+
+    /// Working tiles fill with colour as a compute step runs: those with least to do finish first.
+    pub fn pulse(&self, sheet: &mut Sheet, subject: &Subject, floor: &Floor) {
+        const BANDS: u64 = 4;
+        let computes = subject.study.program.step(subject.step).is_some_and(|step| !step.action.is_exchange());
+        for band in (1..=BANDS).filter(|_| computes && sheet.look.colouring == Colouring::Activity) {
+            let within = |tile: &&Tile| (self.figures[tile.index()] * BANDS).div_ceil(self.most.max(1)) == band;
+            let rects = floor.visible.iter().filter(within).map(|&tile| floor.card(tile)).collect();
+            sheet.fade(vec![Shape::Rects { rects, fill: self.theme.card }], [0.0, 0.7 * band as f32 / BANDS as f32], [0.6, 0.0]);
+        }
+    }
+}

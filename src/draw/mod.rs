@@ -1,0 +1,29 @@
+//! Lays each view out as a [`Scene`]: shapes, motion and hit targets, with no browser in sight.
+
+mod camera;
+mod charts;
+mod chip;
+mod dataflow;
+mod legend;
+mod look;
+mod network;
+mod page;
+mod scene;
+mod sheet;
+mod theme;
+mod timeline;
+
+pub use camera::{Camera, Pane, PaneId};
+pub use look::{Colouring, Look, View};
+pub use page::{figure, screen};
+pub use scene::{Actor, Anchor, Colour, FONT, Grid, GridOf, Hit, Layer, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle};
+
+use crate::study::{Focus, Study};
+use std::rc::Rc;
+
+/// What one picture is of.
+struct Subject<'a> {
+    study: &'a Study,
+    focus: Rc<Focus>,
+    step: usize,
+}

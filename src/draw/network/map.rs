@@ -1,0 +1,48 @@
+//! A network too large for wires: the size of the key at each place after each round.
+
+use super::Network;
+use crate::draw::legend::Key;
+use crate::draw::sheet::Sheet;
+use crate::draw::theme::{key_ramp, tile_colour};
+use crate::draw::{Colour, Rect, Shape};
+use crate::layout::even_cut;
+use crate::sim::Journey;
+
+const MOST_SAMPLES: usize = 200;
+
+pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
+    let (theme, study, (columns, places)) = (sheet.theme, network.subject.study, network.visible());
+    let (x, y, tiles) = (network.x(), network.y(), study.program.target.tiles);
+    let lines = places.len().min(MOST_SAMPLES);
+    let place_of = |line: usize| places.start + even_cut(places.len(), line, lines);
+    let samples: Vec<_> = match study.key_ranks(network.row, columns.clone(), (0..lines).map(place_of).collect()) {
+        Some(ranks) => {
+            let shades: Vec<_> = (0..=u8::MAX).map(|rank| key_ramp(f32::from(rank) / 255.0)).collect();
+            ranks.iter().map(|rank| rank.map_or(Colour::default(), |rank| shades[usize::from(rank)])).collect()
+        }
+        None => {
+            let each = (0..lines).map(place_of).flat_map(|place| columns.clone().map(move |column| (column, place)));
+            let colour = |(column, place)| (place < network.live(column)).then(|| tile_colour(network.tile(column, place), tiles));
+            each.map(|at| colour(at).unwrap_or_default()).collect()
+        }
+    };
+    let (left, top) = (x(columns.start as f64), y(places.start as f64));
+    let rect = Rect::new(left, top, x(columns.end as f64) - left, y(places.end as f64) - top);
+    sheet.push(Shape::Raster { rect, columns: columns.len(), samples });
+
+    let (view, now) = (network.pane.rect, x(network.done() as f64 + 1.0));
+    if network.done() > 0 {
+        sheet.fill(Rect::new(now, view.y, view.right() - now, view.h), theme.paper.faded(0.55));
+    }
+    sheet.fill(Rect::new(now - 1.0, view.y, 2.0, view.h), theme.ink);
+    if let Some(journey) = followed {
+        let stops = [journey.element].into_iter().chain(journey.places.iter().map(|&(_, after)| after));
+        let points: Vec<_> = stops.enumerate().map(|(column, place)| [x(column as f64 + 0.5), y(place as f64 + 0.5).clamp(-1e5, 1e5)]).collect();
+        sheet.line(&points, theme.paper.stroke(4.5));
+        sheet.line(&points, theme.ink.stroke(2.0));
+        points.last().into_iter().for_each(|&end| sheet.ring(Rect::around(end, 6.0, 6.0)));
+    }
+    let colours = if network.history.is_some() { Key::ramp("smallest key", key_ramp, "largest") } else { Key::tiles(tiles) };
+    let sampled = if places.len() > lines { format!("{lines} places are sampled; ") } else { String::new() };
+    vec![colours, Key::Line(theme.ink, "now".into()), Key::Remark(format!("{sampled}survivors close up; zoom in for comparators"))]
+}

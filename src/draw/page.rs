@@ -1,0 +1,98 @@
+//! Puts views on the screen, or on a titled page of their own.
+
+use super::sheet::Sheet;
+use super::{Look, Rect, Scene, Subject, View, charts, chip, dataflow, network, timeline};
+use crate::advise::Sweep;
+use crate::report::{self, Block, narrate};
+use crate::study::Study;
+
+/// The view of a study, beside that of the pinned one if there is one.
+pub fn screen(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &Look) -> Scene {
+    let mut sheet = Sheet::new(look, true);
+    let margin = if look.size[0] < 520.0 { 8.0 } else { 14.0 };
+    views(&mut sheet, study, pinned, sweep, Rect::new(0.0, 0.0, look.size[0], look.size[1]).inset(margin));
+    sheet.finish(look.size)
+}
+
+/// The same with a title and figures, to stand alone.
+pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &Look) -> Scene {
+    const ENDLESS: f32 = 1e5;
+    let mut sheet = Sheet::new(look, false);
+    let width = if pinned.is_some() { 1800.0 } else { 1200.0 };
+    let mut area = Rect::new(24.0, 20.0, width - 48.0, ENDLESS);
+    let description = study.scenario.describe();
+    sheet.paragraph(&mut area, study.scenario.title.as_ref().unwrap_or(&description), sheet.style(20.0).bold(), 2);
+    let mut lines = vec![format!("{} · {}", report::headline(study), report::memory_verdict(study).0)];
+    if study.scenario.title.is_some() {
+        lines.insert(0, description);
+    }
+    if matches!(look.view, View::Chip | View::Network) {
+        let step = look.step.min(study.last_step());
+        lines.push(format!("Step {step} of {}: {}", study.last_step(), narrate(study, step).what));
+    }
+    lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
+    area.cut_top(14.0);
+    let height = if look.view == View::Storyboard { 430.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
+    views(&mut sheet, study, pinned, sweep, area.cut_top(height));
+    for block in pinned.iter().flat_map(|pinned| report::comparison(pinned, study).blocks) {
+        let Block::Table { head, rows } = block else { continue };
+        area.cut_top(12.0);
+        for (at, cells) in [head].into_iter().chain(rows.into_iter().map(|row| row.cells)).enumerate() {
+            let (mut line, style) = (area.cut_top(19.0), if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) });
+            cells.iter().for_each(|cell| sheet.paragraph(&mut line.cut_left(200.0), cell, style, 1));
+        }
+    }
+    area.cut_top(8.0);
+    sheet.paragraph(&mut area, "The plan follows PopLibs 3.4. Figures marked ≈ are estimates. Drawn by tilescope.", sheet.quiet(11.0), 1);
+    sheet.finish([width, (area.y + 14.0).ceil()])
+}
+
+fn views(sheet: &mut Sheet, study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, mut area: Rect) {
+    let Some(pinned) = pinned.filter(|_| sheet.look.view != View::Sweep) else { return view(sheet, study, sweep, area) };
+    let left = area.cut_left(area.w / 2.0 - 12.0);
+    sheet.fill(Rect::around(area.cut_left(24.0).centre(), 1.0, area.h), sheet.theme.line);
+    for (name, study, mut half) in [("A", pinned, left), ("B", study, area)] {
+        sheet.caption(&mut half, name, &report::headline(study));
+        view(sheet, study, None, half);
+    }
+}
+
+fn view(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, area: Rect) {
+    let look = sheet.look;
+    let subject = Subject { study, focus: study.focus(look.selection), step: look.step.min(study.last_step()) };
+    match look.view {
+        View::Chip => chip::draw(sheet, &subject, area),
+        View::Dataflow => dataflow::draw(sheet, &subject, area),
+        View::Network => network::draw(sheet, &subject, area),
+        View::Timeline => timeline::draw(sheet, &subject, area),
+        View::Storyboard => storyboard(sheet, &subject, area),
+        View::Sweep => charts::sweep(sheet, study, sweep, area),
+        View::Charts | View::Memory | View::Cycles | View::Traffic | View::Messages => charts::draw(sheet, &subject, area),
+    }
+}
+
+/// Every step of a short plan; of a long one, the ends of evenly chosen phases.
+fn storyboard_steps(study: &Study) -> Vec<usize> {
+    const MOST: usize = 9;
+    let program = &study.program;
+    if study.last_step() <= MOST {
+        return (0..=study.last_step()).collect();
+    }
+    let ends: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).end - 1).collect();
+    let mut steps: Vec<_> = [0].into_iter().chain((1..=MOST).map(|i| ends[(i * ends.len()).div_ceil(MOST) - 1])).collect();
+    steps.dedup();
+    steps
+}
+
+fn storyboard(sheet: &mut Sheet, subject: &Subject, area: Rect) {
+    let steps = storyboard_steps(subject.study);
+    let (w, h) = (area.w / 2.0, area.h / steps.len().div_ceil(2) as f32);
+    for (at, &step) in steps.iter().enumerate() {
+        let frame = Rect::new(area.x + (at % 2) as f32 * w, area.y + (at / 2) as f32 * h, w, h).inset(5.0);
+        sheet.boxed(frame, 6.0, None, sheet.theme.line.stroke(1.0));
+        let (mut inner, story) = (frame.inset(10.0), narrate(subject.study, step));
+        sheet.caption(&mut inner, &format!("Step {step}: {}", story.heading), &story.stage);
+        sheet.paragraph(&mut inner.cut_top(34.0), &story.what, sheet.style(12.0), 2);
+        chip::tiles_alone(sheet, &Subject { study: subject.study, focus: subject.focus.clone(), step }, inner);
+    }
+}

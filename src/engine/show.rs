@@ -1,0 +1,78 @@
+//! A study as the page shows it.
+
+use super::{Frame, Outline, Panel, StepMark, Wanted};
+use crate::advise::{Finding, Sweep, findings};
+use crate::cost::{START, StepCost};
+use crate::problem::Problem;
+use crate::report::{self, Jump, Link};
+use crate::scenario::Dataset;
+use crate::study::{Selection, Study};
+use crate::{draw, program::Step};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub struct Shown {
+    pub study: Study,
+    pub data: Option<Rc<Dataset>>,
+    /// Why it has no values, if they were refused.
+    pub problem: Option<Problem>,
+    /// Those of the plan alone, and those with its values.
+    findings: [OnceCell<Vec<Finding>>; 2],
+}
+
+impl Shown {
+    pub fn new(study: Study) -> Self {
+        Self { study, data: None, problem: None, findings: Default::default() }
+    }
+
+    pub fn outline(&self) -> Outline {
+        let (study, Study { program, cost, .. }) = (&self.study, &self.study);
+        let ((label, memory_detail), worst) = (report::memory_verdict(study), cost.footprint.worst);
+        let openings: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
+        let mark = |((number, step), cost): ((usize, &Step), &StepCost)| StepMark {
+            is_exchange: step.action.is_exchange(),
+            cycles: cost.cycles(),
+            opens_phase: openings.contains(&number),
+        };
+        let start = StepMark { is_exchange: false, cycles: START, opens_phase: true };
+        Outline {
+            description: study.scenario.describe(),
+            headline: report::headline(study),
+            memory: Link { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
+            memory_detail,
+            fits: cost.footprint.excess(program).is_none(),
+            overflow: report::overflow(study),
+            notices: program.caveats.iter().chain(&study.notices).cloned().collect(),
+            problem: self.problem.clone(),
+            steps: [start].into_iter().chain(program.numbered_steps().zip(&cost.steps).map(mark)).collect(),
+            tiles: program.target.tiles,
+            batch: program.batch(),
+            result: report::result(study),
+            stages: report::stage_table(study),
+        }
+    }
+
+    pub fn frame(&self, pinned: Option<&Study>, sweep: Option<&Sweep>, Wanted { look, panels }: &Wanted) -> Frame {
+        let (study, step) = (&self.study, look.step.min(self.study.last_step()));
+        let stages = match study.program.step(step.max(1)) {
+            Some(now) if study.program.is_ranking() => now.stage..now.stage + 1,
+            _ => 0..study.program.stages.len(),
+        };
+        let panel = |&panel: &Panel| match panel {
+            Panel::Findings => None,
+            Panel::Choices => Some((panel, report::decisions(study, stages.clone()))),
+            Panel::Rounding => Some((panel, report::rounding(study))),
+            Panel::Tiles => Some((panel, report::tile_table(study, step))),
+        };
+        let known = &self.findings[usize::from(study.simulation.is_some())];
+        Frame {
+            step,
+            scene: draw::screen(study, pinned, sweep, look),
+            narration: report::narrate(study, step),
+            selected: report::selected(study, &study.focus(look.selection), step),
+            comparison: pinned.map(|pinned| report::comparison(pinned, study)),
+            findings: panels.contains(&Panel::Findings).then(|| known.get_or_init(|| findings(study)).clone()),
+            panels: panels.iter().filter_map(panel).collect(),
+        }
+    }
+}
