@@ -31,7 +31,13 @@ pub fn check(program: &Program) -> Verdict {
                 Goal::Reduction { .. } => (seen, true),
                 Goal::Ranking { n, .. } => (seen / n, false),
             };
-            Symbol { held: true, label: label as u32, inputs: (!old).into(), old_values: old.into(), ..Symbol::default() }
+            Symbol {
+                held: true,
+                label: label as u32,
+                inputs: (!old).into(),
+                old_values: old.into(),
+                ..Symbol::default()
+            }
         };
         checker.memory.load(program, port, &Rc::new((0..port.elements()).map(symbol).collect()));
     }
@@ -54,7 +60,8 @@ impl Checker<'_> {
 
     fn take(&mut self, cell: Cell) -> Verdict<Symbol> {
         let symbol = self.memory.get(self.program, cell).filter(|symbol| symbol.held);
-        let symbol = symbol.ok_or_else(|| format!("{} is read, but is not there or was read before", self.name(cell)))?;
+        let symbol =
+            symbol.ok_or_else(|| format!("{} is read, but is not there or was read before", self.name(cell)))?;
         self.memory.set(self.program, cell, Symbol::default());
         Ok(symbol)
     }
@@ -108,7 +115,8 @@ impl Checker<'_> {
                 total.scalings += u8::from(scale.is_some());
                 if update {
                     let old = self.take(cell)?;
-                    total = self.join(total, Symbol { squarings: total.squarings, scalings: total.scalings, ..old }, cell)?;
+                    total =
+                        self.join(total, Symbol { squarings: total.squarings, scalings: total.scalings, ..old }, cell)?;
                 }
                 self.put(cell, total)?;
             }
@@ -131,8 +139,12 @@ impl Checker<'_> {
         let (round, places) = (swap.round, swap.round.arrangement.mapping());
         for (tile, mut share) in round.arrangement.shares() {
             let mut stretches = Vec::new();
-            round.for_each_worklist(share.clone(), |list| list.for_each_stretch(round.flip, |each| stretches.push(each)));
-            for (stretch, left) in stretches.iter().flat_map(|each| (each.left..each.left + each.len).map(move |at| (each, at))) {
+            round.for_each_worklist(share.clone(), |list| {
+                list.for_each_stretch(round.flip, |each| stretches.push(each))
+            });
+            for (stretch, left) in
+                stretches.iter().flat_map(|each| (each.left..each.left + each.len).map(move |at| (each, at)))
+            {
                 let comparison = share.next().ok_or_else(|| format!("{tile} makes too many comparisons"))?;
                 let position = round.arrangement.left_position(comparison);
                 let pair = [position, position + round.arrangement.distance].map(|position| places.locate(position));

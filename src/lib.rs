@@ -3,21 +3,23 @@
 
 pub mod advise;
 pub mod check;
-pub mod draw;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(feature = "cli")]
 pub mod cli;
+pub mod cost;
+pub mod draw;
 pub mod engine;
 pub mod export;
 pub mod import;
-pub mod report;
-pub mod study;
-pub mod cost;
 pub mod ipu;
 pub mod layout;
 mod named;
 pub mod plan;
 pub mod problem;
 pub mod program;
+pub mod report;
 pub mod scenario;
 pub mod sim;
+pub mod study;
+#[cfg(feature = "page")]
+pub mod ui;
 pub mod words;

@@ -21,7 +21,11 @@ pub enum Selection {
     Output(usize),
     Cell(Cell),
     /// The key at a place in a batch row, once this many rounds have compared.
-    Wire { rounds: usize, row: usize, place: usize },
+    Wire {
+        rounds: usize,
+        row: usize,
+        place: usize,
+    },
 }
 
 /// A selection, followed through the program.
@@ -29,7 +33,12 @@ pub enum Focus {
     Nothing,
     Tile(Tile),
     /// With the tiles that it touches, and its elements of the input and the output.
-    Value { cell: Cell, trace: Trace, tiles: Vec<bool>, elements: [Vec<usize>; 2] },
+    Value {
+        cell: Cell,
+        trace: Trace,
+        tiles: Vec<bool>,
+        elements: [Vec<usize>; 2],
+    },
     Key(Journey),
     /// A value that cannot be followed, and why.
     Untraced(&'static str),
@@ -60,7 +69,11 @@ impl Study {
         let program = Rc::new(crate::plan::plan(&scenario)?);
         Ok(Self {
             cost: Cost::of(&program),
-            notices: scenario.beyond_simulation().map(|why| format!("The plan is shown without values: {why}.")).into_iter().collect(),
+            notices: scenario
+                .beyond_simulation()
+                .map(|why| format!("The plan is shown without values: {why}."))
+                .into_iter()
+                .collect(),
             scenario,
             program,
             simulation: None,
@@ -135,10 +148,18 @@ impl Study {
             Focus::Value { tiles, .. } => program.target.each_tile().filter(|tile| tiles[tile.index()]).collect(),
             Focus::Key(Journey { row, element, places, .. }) => {
                 // A round's keys are in place from its exchange, the step before it.
-                let Some((round, (_, swap))) = program.swaps().enumerate().take_while(|(_, (at, _))| *at <= step + 1).last() else {
-                    return vec![program.inputs[0].cell(row * (program.inputs[0].elements() / program.batch()) + element).tile];
+                let Some((round, (_, swap))) =
+                    program.swaps().enumerate().take_while(|(_, (at, _))| *at <= step + 1).last()
+                else {
+                    return vec![
+                        program.inputs[0].cell(row * (program.inputs[0].elements() / program.batch()) + element).tile,
+                    ];
                 };
-                places.get(round).map(|(before, _)| swap.round.arrangement.tile_of(before * program.batch() + row)).into_iter().collect()
+                places
+                    .get(round)
+                    .map(|(before, _)| swap.round.arrangement.tile_of(before * program.batch() + row))
+                    .into_iter()
+                    .collect()
             }
             Focus::Nothing | Focus::Untraced(_) => Vec::new(),
         }
@@ -150,10 +171,14 @@ impl Study {
         if !program.is_ranking() {
             return Some(Selection::Cell(cell));
         }
-        let Some((round, (_, swap))) = program.swaps().enumerate().find(|(_, (_, swap))| swap.lanes().any(|var| var == cell.var)) else {
+        let Some((round, (_, swap))) =
+            program.swaps().enumerate().find(|(_, (_, swap))| swap.lanes().any(|var| var == cell.var))
+        else {
             let is_late = *program.variable(cell.var).live.end() == self.last_step();
-            let (port, select): (_, fn(_) -> _) = if is_late { (&program.outputs[0], Selection::Output) } else { (&program.inputs[0], Selection::Input) };
-            let placed_alike = program.variable(port.var).share(cell.tile) == program.variable(cell.var).share(cell.tile);
+            let (port, select): (_, fn(_) -> _) =
+                if is_late { (&program.outputs[0], Selection::Output) } else { (&program.inputs[0], Selection::Input) };
+            let placed_alike =
+                program.variable(port.var).share(cell.tile) == program.variable(cell.var).share(cell.tile);
             return port.element_in(Cell { var: port.var, ..cell }).filter(|_| placed_alike).map(select);
         };
         let position = swap.round.arrangement.mapping().element_at(cell.tile, cell.offset)?;
@@ -188,9 +213,20 @@ impl Study {
         }
         let trace = Trace::of(program, cell);
         let elements = [input, output].map(|port| {
-            trace.marks().read(program, port).into_iter().enumerate().filter_map(|(index, marked)| marked.then_some(index)).collect()
+            trace
+                .marks()
+                .read(program, port)
+                .into_iter()
+                .enumerate()
+                .filter_map(|(index, marked)| marked.then_some(index))
+                .collect()
         });
-        Some(Focus::Value { cell, elements, tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(), trace })
+        Some(Focus::Value {
+            cell,
+            elements,
+            tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(),
+            trace,
+        })
     }
 
     fn follow_key(&self, selection: Selection) -> Option<Focus> {

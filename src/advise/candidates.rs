@@ -42,13 +42,24 @@ impl Layout {
         let most = scenario.target().tiles;
         let Some(split) = self.mapping.as_ref().and_then(|mapping| mapping.split.as_ref()) else {
             let counts = [self.tiles * 3 / 4, self.tiles * 7 / 8, self.tiles * 9 / 8, self.tiles * 4 / 3];
-            return counts.into_iter().filter(|tiles| (1..=most).contains(tiles)).map(|tiles| Self { tiles, ..self.clone() }).collect();
+            return counts
+                .into_iter()
+                .filter(|tiles| (1..=most).contains(tiles))
+                .map(|tiles| Self { tiles, ..self.clone() })
+                .collect();
         };
         let mut near = Vec::new();
         for (dim, &size) in self.stored_shape(scenario).iter().enumerate() {
             let (parts, room) = (split[dim], most / (split.iter().product::<usize>() / split[dim]).max(1));
             let exact = || divisors(size, room);
-            let tries = [exact().rfind(|&d| d < parts), exact().find(|&d| d > parts), Some(parts / 2), Some(parts * 2), Some(parts - 1), Some(parts + 1)];
+            let tries = [
+                exact().rfind(|&d| d < parts),
+                exact().find(|&d| d > parts),
+                Some(parts / 2),
+                Some(parts * 2),
+                Some(parts - 1),
+                Some(parts + 1),
+            ];
             for parts in tries.into_iter().flatten().filter(|parts| (1..=size.min(room)).contains(parts)) {
                 let mut split = split.clone();
                 split[dim] = parts;
@@ -72,13 +83,25 @@ pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
     let (present, tensor) = (Layout::of(scenario), scenario.tensor());
     let mut views = vec![present.view.clone()];
     if tensor.elements() <= REORDERED_ELEMENTS {
-        views.extend(storage_orders(&tensor.shape).into_iter().map(|(_, view)| view).filter(|view| *view != present.view).take(6));
+        views.extend(
+            storage_orders(&tensor.shape)
+                .into_iter()
+                .map(|(_, view)| view)
+                .filter(|view| *view != present.view)
+                .take(6),
+        );
     }
     let mut seeds = Vec::new();
     for view in views {
         let base = Layout { view, ..present.clone() };
         let row = base.stored_shape(scenario).last().copied().unwrap_or(1);
-        let linear = |grain, least| base.mapped(MappingSpec { grain: Some(grain), min_per_tile: Some(least), ..MappingSpec::of(MappingKind::Linear) });
+        let linear = |grain, least| {
+            base.mapped(MappingSpec {
+                grain: Some(grain),
+                min_per_tile: Some(least),
+                ..MappingSpec::of(MappingKind::Linear)
+            })
+        };
         for grain in [tensor.element.vector_width(), 16, row.max(1)] {
             seeds.extend([0, 256, 1024].map(|least| linear(grain, least)));
         }
@@ -100,7 +123,11 @@ fn grids(scenario: &Scenario, base: &Layout, reduced: &[usize]) -> Vec<Layout> {
     let (shape, stored) = (&scenario.tensor().shape, base.stored_shape(scenario));
     let matrix = crate::layout::Matrix::new(shape, reduced, &base.applied_to(scenario).tensor().view());
     let moves_column = |stride: usize| matrix.column_of_stored(stride) != matrix.column_of_stored(0);
-    let kept: Vec<_> = crate::layout::shape::strides(stored).into_iter().zip(stored).map(|(stride, &size)| size > 1 && moves_column(stride)).collect();
+    let kept: Vec<_> = crate::layout::shape::strides(stored)
+        .into_iter()
+        .zip(stored)
+        .map(|(stride, &size)| size > 1 && moves_column(stride))
+        .collect();
     let deal = |split: &mut [usize], mut parts: usize, along_columns: bool| {
         for dim in (0..stored.len()).filter(|&dim| kept[dim] == along_columns) {
             split[dim] = parts.min(stored[dim]).max(1);
@@ -108,7 +135,10 @@ fn grids(scenario: &Scenario, base: &Layout, reduced: &[usize]) -> Vec<Layout> {
         }
     };
     let mut across: Vec<_> = doublings(matrix.columns.min(base.tiles)).collect();
-    across.extend(doublings(matrix.columns).filter_map(|width| divisors(matrix.columns, base.tiles.min(matrix.columns / width)).next_back()));
+    across.extend(
+        doublings(matrix.columns)
+            .filter_map(|width| divisors(matrix.columns, base.tiles.min(matrix.columns / width)).next_back()),
+    );
     let mut grids = Vec::new();
     for columns in across.into_iter().filter(|&columns| columns > 0) {
         // Past 64 tiles a column, the planner adds a stage; so try up to there, and then as many as there are.

@@ -29,9 +29,17 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let mut found = Vec::new();
     if study.cost.footprint.excess(program).is_some() {
         let (short, long) = report::memory_verdict(study);
-        found.push(Finding { cycles: None, ..Finding::new("memory", Cycles(0), worst.step, worst.tile, format!("{short}. {long}")) });
+        found.push(Finding {
+            cycles: None,
+            ..Finding::new("memory", Cycles(0), worst.step, worst.tile, format!("{short}. {long}"))
+        });
     }
-    found.extend(report::overflow(study).map(|link| Finding { kind: "overflow".into(), text: link.label, cycles: None, culprit: link.jump }));
+    found.extend(report::overflow(study).map(|link| Finding {
+        kind: "overflow".into(),
+        text: link.label,
+        cycles: None,
+        culprit: link.jump,
+    }));
     let rules = [slow_vertices, imbalance, idle_tiles, crowded_exchange, extra_stages, casts, stable_order];
     let costly = rules.into_iter().filter_map(|rule| rule(study));
     found.extend(costly.filter(|finding| finding.cycles.is_some_and(|cycles| cycles.0 * 50 >= study.cost.cycles().0)));
@@ -64,7 +72,11 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
     let action = &study.program.steps[step - 1].action;
-    let vertex = action.vertices_on(cost.slowest).iter().filter(|vertex| vertex.slow.is_some()).max_by_key(|vertex| vertex.estimate)?;
+    let vertex = action
+        .vertices_on(cost.slowest)
+        .iter()
+        .filter(|vertex| vertex.slow.is_some())
+        .max_by_key(|vertex| vertex.estimate)?;
     let text = format!(
         "In step {step}, {} takes ≈{} because it runs a slow {} vertex: {}. A mapping whose grain lines up with the columns avoids it.",
         cost.slowest,
@@ -96,10 +108,19 @@ fn idle_tiles(study: &Study) -> Option<Finding> {
     let tiles = study.program.target.tiles;
     let stake = |action: &Action, cost: &StepCost| {
         let mostly_idle = !action.is_exchange() && 2 * cost.tiles_busy() <= tiles;
-        if mostly_idle { mean(cost).saturating_sub(FLOOR) * (tiles - cost.tiles_busy()) as u64 / tiles as u64 } else { 0 }
+        if mostly_idle {
+            mean(cost).saturating_sub(FLOOR) * (tiles - cost.tiles_busy()) as u64 / tiles as u64
+        } else {
+            0
+        }
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
-    let text = format!("In step {step}, only {} of {} tiles work, for ≈{}; the rest are idle.", count(cost.tiles_busy()), count(tiles), cost.cycles());
+    let text = format!(
+        "In step {step}, only {} of {} tiles work, for ≈{}; the rest are idle.",
+        count(cost.tiles_busy()),
+        count(tiles),
+        cost.cycles()
+    );
     Some(Finding::new("idle tiles", cycles, step, cost.slowest, text))
 }
 
@@ -111,21 +132,34 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
     let (cycles, step, cost) = worst_step(study, stake)?;
     let (sent, received) = (cost.traffic.sent(cost.slowest), cost.traffic.received(cost.slowest));
     let load = if sent > received { format!("sends {sent}") } else { format!("receives {received}") };
-    let text = format!("In step {step}, {} {load} at 4 bytes a cycle, so the whole exchange takes ≈{}.", cost.slowest, cost.cycles());
+    let text = format!(
+        "In step {step}, {} {load} at 4 bytes a cycle, so the whole exchange takes ≈{}.",
+        cost.slowest,
+        cost.cycles()
+    );
     Some(Finding::new("crowded exchange", cycles, step, cost.slowest, text))
 }
 
 fn extra_stages(study: &Study) -> Option<Finding> {
     let program = &study.program;
-    let first = program.stages.iter().position(|stage| matches!(stage.kind, StageKind::Intermediate | StageKind::Output))?;
+    let first =
+        program.stages.iter().position(|stage| matches!(stage.kind, StageKind::Intermediate | StageKind::Output))?;
     let middles = program.stages.iter().filter(|stage| stage.kind == StageKind::Intermediate).count();
     let deepest = count(program.stages[first].figure("most partials of a column")?);
     let (steps, text) = match middles {
         0 if first == 0 => return None,
-        0 => (program.steps_of(first..first + 1), format!("A column spans up to {deepest} tiles, which forces a second stage. Keeping each column on one tile avoids it.")),
+        0 => (
+            program.steps_of(first..first + 1),
+            format!(
+                "A column spans up to {deepest} tiles, which forces a second stage. Keeping each column on one tile avoids it."
+            ),
+        ),
         _ => (
             program.steps_of(first..first + middles),
-            format!("A column spans up to {deepest} tiles, which adds {}. With at most 64 tiles a column, one exchange would do.", plural(middles, "middle stage")),
+            format!(
+                "A column spans up to {deepest} tiles, which adds {}. With at most 64 tiles a column, one exchange would do.",
+                plural(middles, "middle stage")
+            ),
         ),
     };
     let cost = study.cost.step(steps.start)?;
@@ -133,11 +167,25 @@ fn extra_stages(study: &Study) -> Option<Finding> {
 }
 
 fn casts(study: &Study) -> Option<Finding> {
-    let is_cast = |vertex: &crate::program::Vertex| vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output;
-    let stake = |action: &Action, cost: &StepCost| if action.vertices().first().is_some_and(is_cast) { cost.cycles().0 } else { 0 };
+    let is_cast = |vertex: &crate::program::Vertex| {
+        vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output
+    };
+    let stake = |action: &Action, cost: &StepCost| {
+        if action.vertices().first().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
+    };
     let (cycles, step, cost) = worst_step(study, stake)?;
-    let why = if study.program.is_ranking() { "compare-and-swap takes only 4-byte values" } else { "a half cannot travel alone" };
-    Some(Finding::new("cast", cycles, step, cost.slowest, format!("Step {step} only casts, because {why}. Float input would need no cast.")))
+    let why = if study.program.is_ranking() {
+        "compare-and-swap takes only 4-byte values"
+    } else {
+        "a half cannot travel alone"
+    };
+    Some(Finding::new(
+        "cast",
+        cycles,
+        step,
+        cost.slowest,
+        format!("Step {step} only casts, because {why}. Float input would need no cast."),
+    ))
 }
 
 fn stable_order(study: &Study) -> Option<Finding> {

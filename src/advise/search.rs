@@ -48,7 +48,8 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         progress(0.8 * done as f32 / seeds.len() as f32);
     }
     for round in 1..=REFINEMENTS {
-        let near: Vec<_> = search.shortlist().iter().flat_map(|(.., layout)| layout.neighbours(&search.scenario)).collect();
+        let near: Vec<_> =
+            search.shortlist().iter().flat_map(|(.., layout)| layout.neighbours(&search.scenario)).collect();
         near.iter().for_each(|layout| search.attempt(layout));
         progress(0.8 + 0.2 * round as f32 / REFINEMENTS as f32);
     }
@@ -90,10 +91,15 @@ impl Search {
         let tensor = self.scenario.tensor();
         let split = layout.mapping.as_ref().and_then(|mapping| mapping.split.as_ref());
         let stored = layout.view.as_ref().map_or(&tensor.shape, |view| &view.stored_shape);
-        let tiles = split.map_or(layout.tiles, |split| split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts)));
+        let tiles = split
+            .map_or(layout.tiles, |split| split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts)));
         let least = cost::START + Cycles(tensor.element.bytes(tensor.elements() / tiles).0 / 8);
         let keeps_order = layout.view == tensor.view;
-        let best = self.better.iter().find(|known| !keeps_order || known.2.view == tensor.view).map_or(self.to_beat, |known| known.0);
+        let best = self
+            .better
+            .iter()
+            .find(|known| !keeps_order || known.2.view == tensor.view)
+            .map_or(self.to_beat, |known| known.0);
         least > best || split.is_some_and(|split| crate::layout::Mapping::grid_ranges(stored, split) > TRIAL_PIECES / 2)
     }
 

@@ -51,7 +51,8 @@ impl Axis {
         Ok(match (self, &scenario.top_k) {
             (Self::Tiles, _) => (scenario.target().tiles, 1, scenario.target.chip.tiles()),
             (Self::Grain, _) => {
-                let grain = tensor.mapping.as_ref().and_then(|mapping| mapping.grain).unwrap_or(tensor.element.vector_width());
+                let grain =
+                    tensor.mapping.as_ref().and_then(|mapping| mapping.grain).unwrap_or(tensor.element.vector_width());
                 (grain, 1, tensor.elements().clamp(1, 8192).max(grain))
             }
             (Self::Dimension(dim), _) if dim < tensor.shape.len() => {
@@ -92,9 +93,11 @@ impl Axis {
 /// Values are spaced evenly on a log scale. Each power of two and the value after it are included, as cliffs lie there.
 pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> Result<Sweep> {
     let (bare, (present, low, high)) = (scenario.without_values(), axis.extent(scenario)?);
-    let spaced = (0..=POINTS).map(|i| (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round() as usize);
+    let spaced = (0..=POINTS)
+        .map(|i| (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round() as usize);
     let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
-    let mut values: Vec<_> = spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
+    let mut values: Vec<_> =
+        spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
     values.sort_unstable();
     values.dedup();
     let (mut points, mut refusal) = (Vec::new(), None);
@@ -102,7 +105,12 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
         match axis.set(&bare, value).and_then(|changed| plan(&changed)) {
             Ok(program) => {
                 let cost = Cost::of(&program);
-                points.push(SweepPoint { value, cycles: cost.cycles(), exchanged: cost.exchanged(), worst_tile_bytes: cost.footprint.worst.bytes });
+                points.push(SweepPoint {
+                    value,
+                    cycles: cost.cycles(),
+                    exchanged: cost.exchanged(),
+                    worst_tile_bytes: cost.footprint.worst.bytes,
+                });
             }
             Err(problem) => refusal = Some(problem),
         }

@@ -23,7 +23,8 @@ pub fn perform(command: Command) -> Outcome {
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
         Command::Export { input, format, output, view, step } => {
             let (mut study, data) = planned(&input)?;
-            let shows_values = matches!(format, Format::View | Format::Storyboard) && study.scenario.beyond_simulation().is_none();
+            let shows_values =
+                matches!(format, Format::View | Format::Storyboard) && study.scenario.beyond_simulation().is_none();
             if shows_values || matches!(format, Format::Npy | Format::Carried) {
                 simulate(&mut study, data.as_ref())?;
             }
@@ -34,11 +35,15 @@ pub fn perform(command: Command) -> Outcome {
             input.write(&output, &exported(&study, data.as_ref(), format, &Look { view, step, ..Look::default() })?)
         }
         Command::Advise { input, json } => advise(&input, json),
-        Command::Example { name: None } => {
-            print(examples::ALL.iter().map(|example| format!("{:18}{}: {}\n", example.name, example.title, example.lesson)).collect::<String>())
-        }
+        Command::Example { name: None } => print(
+            examples::ALL
+                .iter()
+                .map(|example| format!("{:18}{}: {}\n", example.name, example.title, example.lesson))
+                .collect::<String>(),
+        ),
         Command::Example { name: Some(name) } => {
-            let missing = || Problem::new(format!("there is no example \"{}\"; `tilescope example` lists them", excerpt(&name)));
+            let missing =
+                || Problem::new(format!("there is no example \"{}\"; `tilescope example` lists them", excerpt(&name)));
             print(Scenario::parse(&Example::named(&name).ok_or_else(missing)?.json())?.to_readable_json())
         }
         Command::Schema => print(format!("{:#}\n", json!(schemars::schema_for!(Scenario)))),
@@ -69,7 +74,12 @@ fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &Look) 
 
 fn heading(study: &Study) -> String {
     let title = study.scenario.title.as_ref().map(|title| printable(title) + "\n").unwrap_or_default();
-    format!("{title}{}\n{}\n{}\n\n", study.scenario.describe(), report::headline(study), report::memory_verdict(study).0)
+    format!(
+        "{title}{}\n{}\n{}\n\n",
+        study.scenario.describe(),
+        report::headline(study),
+        report::memory_verdict(study).0
+    )
 }
 
 fn plan(study: &Study, json: bool) -> Outcome {
@@ -112,14 +122,24 @@ fn advise(input: &Input, json: bool) -> Outcome {
                    "cycles_with_copy": each.cycles_with_copy, "worst_tile_bytes": each.worst_tile_bytes})
         };
         let suggestions: Value = suggestions.iter().map(suggestion).collect();
-        return print(format!("{}\n", json!({"cycles": study.cost.cycles(), "findings": found, "suggestions": suggestions})));
+        return print(format!(
+            "{}\n",
+            json!({"cycles": study.cost.cycles(), "findings": found, "suggestions": suggestions})
+        ));
     }
     let list = |lines: Vec<String>, none: &str| if lines.is_empty() { format!("  {none}\n") } else { lines.concat() };
-    let stake = |cycles: Option<crate::ipu::Cycles>| cycles.map(|cycles| format!(" (≈{cycles} at stake)")).unwrap_or_default();
+    let stake =
+        |cycles: Option<crate::ipu::Cycles>| cycles.map(|cycles| format!(" (≈{cycles} at stake)")).unwrap_or_default();
     let found = found.iter().map(|finding| format!("  - {}{}\n", finding.text, stake(finding.cycles)));
     let better = suggestions.iter().map(|each| {
-        format!("  - {}: ≈{} if created that way, ≈{} if copied there first\n", each.description, each.cycles, each.cycles_with_copy)
+        format!(
+            "  - {}: ≈{} if created that way, ≈{} if copied there first\n",
+            each.description, each.cycles, each.cycles_with_copy
+        )
     });
-    let (found, better) = (list(found.collect(), "Nothing stands out."), list(better.collect(), "None was found that fits and is faster."));
+    let (found, better) = (
+        list(found.collect(), "Nothing stands out."),
+        list(better.collect(), "None was found that fits and is faster."),
+    );
     print(format!("{}Findings\n{found}\nBetter mappings\n{better}", heading(&study)))
 }

@@ -67,7 +67,10 @@ impl Input {
             return print(bytes);
         }
         let place = path.display().to_string();
-        if path.canonicalize().is_ok_and(|target| self.paths().any(|own| own.canonicalize().is_ok_and(|own| own == target))) {
+        if path
+            .canonicalize()
+            .is_ok_and(|target| self.paths().any(|own| own.canonicalize().is_ok_and(|own| own == target)))
+        {
             return Err(Problem::at(place, "is one of the inputs; write to another file").into());
         }
         Ok(std::fs::write(path, bytes).map_err(|error| Problem::at(place, error.to_string()))?)

@@ -68,8 +68,11 @@ impl Flow {
         let mut before = vec![Bytes(0); program.target.tiles];
         for (title, steps) in [("Input".to_owned(), 0..1)].into_iter().chain(divide(program)) {
             let held = held_after(program, steps.end - 1);
-            let works = |tile: Tile| steps.clone().filter_map(|step| cost.step(step)).any(|step| step.traffic.received(tile).0 > 0);
-            let tiles: Vec<_> = program.target.each_tile().filter(|&tile| held[tile.index()].0 > 0 || works(tile)).collect();
+            let works = |tile: Tile| {
+                steps.clone().filter_map(|step| cost.step(step)).any(|step| step.traffic.received(tile).0 > 0)
+            };
+            let tiles: Vec<_> =
+                program.target.each_tile().filter(|&tile| held[tile.index()].0 > 0 || works(tile)).collect();
             let mut rest = &tiles[..];
             let node = |size| {
                 let own = rest.split_off(..size).unwrap_or_default();
@@ -99,7 +102,9 @@ fn divide(program: &Program) -> Vec<(String, Range<usize>)> {
     let level = |size| {
         let own = rest.split_off(..size).unwrap_or_default();
         let (stages, first) = (own[0].start..own[size - 1].end, &program.stages[own[0].start]);
-        let rounds = |stages: Range<usize>| program.swaps().filter(|(step, _)| *step < program.steps_of(stages.clone()).end).count();
+        let rounds = |stages: Range<usize>| {
+            program.swaps().filter(|(step, _)| *step < program.steps_of(stages.clone()).end).count()
+        };
         let title = match size {
             1 => first.title.clone(),
             _ => format!("Rounds {}", words::range(&(rounds(0..stages.start) + 1..rounds(stages.clone()) + 1))),
@@ -119,7 +124,9 @@ fn divide(program: &Program) -> Vec<(String, Range<usize>)> {
 
 fn held_after(program: &Program, step: usize) -> Vec<Bytes> {
     let is_output = |var| program.outputs.iter().any(|port| port.var == var);
-    let kept = program.each_variable().filter(|(var, variable)| variable.live.contains(&step) && (*variable.live.end() > step || is_output(*var)));
+    let kept = program
+        .each_variable()
+        .filter(|(var, variable)| variable.live.contains(&step) && (*variable.live.end() > step || is_output(*var)));
     let kept: Vec<_> = kept.map(|(_, variable)| variable).collect();
     program.target.each_tile().map(|tile| kept.iter().map(|variable| variable.bytes_on(tile)).sum()).collect()
 }

@@ -33,7 +33,10 @@ impl Footprint {
             if let Action::Swap(swap) = &step.action {
                 // Three pointers, and for each worker a list of seven 16-bit words and its place.
                 let state = |pairs: usize| Bytes(12 + 18 * pairs.min(WORKERS) as u64);
-                swap.round.arrangement.shares().for_each(|(tile, share)| vertex_state[tile.index()] += state(share.len()));
+                swap.round
+                    .arrangement
+                    .shares()
+                    .for_each(|(tile, share)| vertex_state[tile.index()] += state(share.len()));
             }
         }
         let mut exchange_code = vec![Bytes(0); program.target.tiles];

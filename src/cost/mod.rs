@@ -10,8 +10,8 @@ mod traffic;
 
 pub use compute::{Lanes, worker_cycles};
 pub use flow::{Edge, Flow, Level, Node};
-pub use relocation::relocation_cycles;
 pub use memory::{Footprint, Peak};
+pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;
 pub use traffic::{Link, Traffic, links};
 
@@ -51,11 +51,13 @@ impl StepCost {
                 (if traffic.total.0 > 0 { SYNC } else { 0 }, program.target.each_tile().map(each).collect())
             }
             Action::Compute(_) => {
-                let each = |tile| Lanes::of(action.vertices_on(tile)).cycles().0 + compute::copy_cycles(traffic.copied(tile));
+                let each =
+                    |tile| Lanes::of(action.vertices_on(tile)).cycles().0 + compute::copy_cycles(traffic.copied(tile));
                 (0, program.target.each_tile().map(each).collect::<Vec<_>>())
             }
             Action::Swap(round) => {
-                let mut busy: Vec<_> = swap::tile_cycles(program, round).map(|cycles| cycles + compute::LAUNCH).collect();
+                let mut busy: Vec<_> =
+                    swap::tile_cycles(program, round).map(|cycles| cycles + compute::LAUNCH).collect();
                 busy.resize(program.target.tiles, 0);
                 (0, busy)
             }

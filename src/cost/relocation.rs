@@ -6,8 +6,11 @@ use crate::program::Port;
 
 /// One exchange. Sub-word shuffling, which a transposition would add, is left out.
 pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles {
-    let (old, new) =
-        if from.view == to.view { (from.mapping.clone(), to.mapping.clone()) } else { (from.seen_mapping().into(), to.seen_mapping().into()) };
+    let (old, new) = if from.view == to.view {
+        (from.mapping.clone(), to.mapping.clone())
+    } else {
+        (from.seen_mapping().into(), to.seen_mapping().into())
+    };
     let mut tiles = vec![[Bytes(0); 3]; old.tiles().max(new.tiles())];
     for run in old.runs() {
         for piece in new.pieces(run.range()) {
@@ -20,5 +23,7 @@ pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles
             }
         }
     }
-    Cycles(SYNC + tiles.into_iter().map(|[sent, received, kept]| exchange_cycles(sent, received, kept)).max().unwrap_or(0))
+    Cycles(
+        SYNC + tiles.into_iter().map(|[sent, received, kept]| exchange_cycles(sent, received, kept)).max().unwrap_or(0),
+    )
 }

@@ -56,7 +56,9 @@ impl Pane {
     }
 
     pub fn to_content(&self, point: Point) -> [f64; 2] {
-        [0, 1].map(|axis| self.start(axis) + (f64::from(point[axis]) - self.side(axis).0) / self.side(axis).1 * self.span(axis))
+        [0, 1].map(|axis| {
+            self.start(axis) + (f64::from(point[axis]) - self.side(axis).0) / self.side(axis).1 * self.span(axis)
+        })
     }
 
     /// Which of `count` equal cells along an axis are in view.

@@ -23,7 +23,11 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let row = (body.h / most_nodes as f32).min(130.0);
     let node_rect = |level: usize, node: usize| {
         let top = body.centre()[1] - row * levels[level].nodes.len() as f32 / 2.0;
-        Rect::around([area.x + level as f32 * pitch + width / 2.0, top + row * (node as f32 + 0.5)], width, (row - 8.0).clamp(4.0, 60.0))
+        Rect::around(
+            [area.x + level as f32 * pitch + width / 2.0, top + row * (node as f32 + 0.5)],
+            width,
+            (row - 8.0).clamp(4.0, 60.0),
+        )
     };
     let lit_tiles: Vec<Vec<Tile>> =
         levels.iter().map(|level| subject.study.tiles_of(&subject.focus, level.steps.end - 1)).collect();
@@ -35,17 +39,24 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     for (at, level) in levels.iter().enumerate() {
         let left = area.x + at as f32 * pitch;
         if level.steps.contains(&subject.step) && sheet.is_live {
-            sheet.boxed(Rect::new(left - 5.0, area.y - 5.0, width + 10.0, area.h + 8.0), 8.0, None, theme.line.stroke(1.5));
+            sheet.boxed(
+                Rect::new(left - 5.0, area.y - 5.0, width + 10.0, area.h + 8.0),
+                8.0,
+                None,
+                theme.line.stroke(1.5),
+            );
         }
         heading(sheet, level, Rect::new(left - 2.0, area.y, width + 4.0, HEADING));
         for edge in &level.edges {
             let (from, to) = (node_rect(at - 1, edge.from), node_rect(at, edge.to));
             // Edges fan out over a node's height, in the order of their other ends.
-            let port = |rect: Rect, other: usize, of: usize| rect.y + rect.h * (0.2 + 0.6 * (other as f32 + 0.5) / of as f32);
+            let port =
+                |rect: Rect, other: usize, of: usize| rect.y + rect.h * (0.2 + 0.6 * (other as f32 + 0.5) / of as f32);
             let apart = if edge.exchanged { 0.0 } else { -3.0 };
             let start = [from.right(), port(from, edge.to, level.nodes.len()) + apart];
             let end = [to.x, port(to, edge.from, levels[at - 1].nodes.len()) + apart];
-            let (middle, thickness) = ((start[0] + end[0]) / 2.0, 1.0 + (from.h * 0.3) * (edge.bytes.0 as f32 / heaviest as f32).sqrt());
+            let (middle, thickness) =
+                ((start[0] + end[0]) / 2.0, 1.0 + (from.h * 0.3) * (edge.bytes.0 as f32 / heaviest as f32).sqrt());
             let lit = match *subject.focus {
                 Focus::Tile(_) => is_lit(at - 1, edge.from) || is_lit(at, edge.to),
                 _ => is_lit(at - 1, edge.from) && is_lit(at, edge.to),
@@ -53,7 +64,8 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
             let colour = if edge.exchanged { theme.exchange } else { theme.sync }.faded(if lit { 0.65 } else { 0.12 });
             let segments = vec![Segment::Move(start), Segment::Curve([middle, start[1]], [middle, end[1]], end)];
             sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(thickness) });
-            let (way, source) = (if edge.exchanged { "sent to" } else { "stay for" }, levels[at - 1].nodes[edge.from].label());
+            let (way, source) =
+                (if edge.exchanged { "sent to" } else { "stay for" }, levels[at - 1].nodes[edge.from].label());
             let tip = format!("{} from {source} {way} {}", edge.bytes, level.nodes[edge.to].label());
             sheet.hit(Rect::around([middle, (start[1] + end[1]) / 2.0], 24.0, thickness.max(10.0)), tip, None);
             if level.edges.len() <= 8 && pitch - width > 70.0 {
@@ -65,7 +77,8 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         for (index, node) in level.nodes.iter().enumerate() {
             let rect = node_rect(at, index);
             draw_node(sheet, node, rect, program.target.tiles, is_lit(at, index));
-            let tip = format!("{}: {}, holding {} afterwards", level.title, plural(node.tiles.len(), "tile"), node.bytes);
+            let tip =
+                format!("{}: {}, holding {} afterwards", level.title, plural(node.tiles.len(), "tile"), node.bytes);
             sheet.hit(rect, tip, Some(Jump::to(level.steps.end - 1, Selection::Tile(node.tiles[0]))));
         }
     }
@@ -75,7 +88,10 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         Key::Line(theme.exchange, "exchanged".into()),
         Key::Line(theme.sync, "stays on its tile".into()),
         Key::tiles(program.target.tiles),
-        Key::Remark(format!("{boxes}, with the bytes that it leaves; the widest line is {}", crate::ipu::Bytes(heaviest).short())),
+        Key::Remark(format!(
+            "{boxes}, with the bytes that it leaves; the widest line is {}",
+            crate::ipu::Bytes(heaviest).short()
+        )),
     ];
     sheet.legend(room, &keys);
 }
@@ -85,7 +101,8 @@ fn heading(sheet: &mut Sheet, level: &Level, mut area: Rect) {
     sheet.hit(area, level.title.clone(), Some(Jump::step(level.steps.start)));
     sheet.paragraph(&mut area.cut_top(35.0), &level.title, sheet.style(size).bold().centred(), 2);
     let is_input = level.steps.start == 0;
-    let figures = [format!("{} sent", level.exchanged.short()), format!("≈{}", level.cycles)].into_iter().filter(|_| !is_input);
+    let figures =
+        [format!("{} sent", level.exchanged.short()), format!("≈{}", level.cycles)].into_iter().filter(|_| !is_input);
     for line in [level.caption()].into_iter().chain(figures) {
         sheet.paragraph(&mut area, &line, sheet.quiet(size - 1.5).centred(), 1);
     }

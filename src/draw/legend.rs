@@ -25,7 +25,9 @@ impl Key {
         let last = format!("tile {}", tiles - 1);
         match tiles {
             1 => Self::Swatch(tile_ramp(0.0), last),
-            2..=16 => Self::Ramp("tile 0".into(), (0..tiles).map(|tile| tile_colour(Tile::new(tile), tiles)).collect(), last),
+            2..=16 => {
+                Self::Ramp("tile 0".into(), (0..tiles).map(|tile| tile_colour(Tile::new(tile), tiles)).collect(), last)
+            }
             _ => Self::ramp("tile 0", tile_ramp, last),
         }
     }
@@ -44,7 +46,13 @@ impl Key {
 impl Sheet<'_> {
     /// Takes room for the legend from the bottom of `area`. It is the same at every step, so the picture stays put.
     pub fn legend_room(&self, area: &mut Rect) -> Rect {
-        let lines = if area.w < 520.0 { 3.0 } else if area.w < 1100.0 { 2.0 } else { 1.0 };
+        let lines = if area.w < 520.0 {
+            3.0
+        } else if area.w < 1100.0 {
+            2.0
+        } else {
+            1.0
+        };
         let mut room = area.cut_bottom(lines * LINE_HEIGHT + 8.0);
         room.cut_top(8.0);
         room
@@ -66,7 +74,9 @@ impl Sheet<'_> {
             match key {
                 Key::Swatch(colour, _) => self.boxed(rect, 2.0, Some(*colour), self.theme.line.stroke(0.5)),
                 Key::Line(colour, _) => self.line(&[[rect.x, y], [rect.right(), y]], colour.stroke(2.5)),
-                Key::Ramp(_, colours, _) => self.push(Shape::Raster { rect, columns: colours.len(), samples: colours.clone() }),
+                Key::Ramp(_, colours, _) => {
+                    self.push(Shape::Raster { rect, columns: colours.len(), samples: colours.clone() })
+                }
                 Key::Remark(_) => {}
             }
             self.text_within([x, y], room.w, before, style);

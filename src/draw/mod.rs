@@ -16,7 +16,9 @@ mod timeline;
 pub use camera::{Camera, Pane, PaneId};
 pub use look::{Colouring, Look, View};
 pub use page::{figure, screen};
-pub use scene::{Actor, Anchor, Colour, FONT, Grid, GridOf, Hit, Layer, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle};
+pub use scene::{
+    Actor, Anchor, Colour, FONT, Grid, GridOf, Hit, Layer, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
+};
 
 use crate::study::{Focus, Study};
 use std::rc::Rc;

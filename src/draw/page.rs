@@ -32,23 +32,32 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     }
     lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
     area.cut_top(14.0);
-    let height = if look.view == View::Storyboard { 430.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
+    let height =
+        if look.view == View::Storyboard { 430.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
     views(&mut sheet, study, pinned, sweep, area.cut_top(height));
     for block in pinned.iter().flat_map(|pinned| report::comparison(pinned, study).blocks) {
         let Block::Table { head, rows } = block else { continue };
         area.cut_top(12.0);
         for (at, cells) in [head].into_iter().chain(rows.into_iter().map(|row| row.cells)).enumerate() {
-            let (mut line, style) = (area.cut_top(19.0), if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) });
+            let (mut line, style) =
+                (area.cut_top(19.0), if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) });
             cells.iter().for_each(|cell| sheet.paragraph(&mut line.cut_left(200.0), cell, style, 1));
         }
     }
     area.cut_top(8.0);
-    sheet.paragraph(&mut area, "The plan follows PopLibs 3.4. Figures marked ≈ are estimates. Drawn by tilescope.", sheet.quiet(11.0), 1);
+    sheet.paragraph(
+        &mut area,
+        "The plan follows PopLibs 3.4. Figures marked ≈ are estimates. Drawn by tilescope.",
+        sheet.quiet(11.0),
+        1,
+    );
     sheet.finish([width, (area.y + 14.0).ceil()])
 }
 
 fn views(sheet: &mut Sheet, study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, mut area: Rect) {
-    let Some(pinned) = pinned.filter(|_| sheet.look.view != View::Sweep) else { return view(sheet, study, sweep, area) };
+    let Some(pinned) = pinned.filter(|_| sheet.look.view != View::Sweep) else {
+        return view(sheet, study, sweep, area);
+    };
     let left = area.cut_left(area.w / 2.0 - 12.0);
     sheet.fill(Rect::around(area.cut_left(24.0).centre(), 1.0, area.h), sheet.theme.line);
     for (name, study, mut half) in [("A", pinned, left), ("B", study, area)] {
@@ -67,7 +76,9 @@ fn view(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, area: Rect) {
         View::Timeline => timeline::draw(sheet, &subject, area),
         View::Storyboard => storyboard(sheet, &subject, area),
         View::Sweep => charts::sweep(sheet, study, sweep, area),
-        View::Charts | View::Memory | View::Cycles | View::Traffic | View::Messages => charts::draw(sheet, &subject, area),
+        View::Charts | View::Memory | View::Cycles | View::Traffic | View::Messages => {
+            charts::draw(sheet, &subject, area)
+        }
     }
 }
 
@@ -79,7 +90,8 @@ fn storyboard_steps(study: &Study) -> Vec<usize> {
         return (0..=study.last_step()).collect();
     }
     let ends: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).end - 1).collect();
-    let mut steps: Vec<_> = [0].into_iter().chain((1..=MOST).map(|i| ends[(i * ends.len()).div_ceil(MOST) - 1])).collect();
+    let mut steps: Vec<_> =
+        [0].into_iter().chain((1..=MOST).map(|i| ends[(i * ends.len()).div_ceil(MOST) - 1])).collect();
     steps.dedup();
     steps
 }

@@ -31,13 +31,33 @@ pub struct Layer {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
-    Rects { rects: Vec<Rect>, fill: Colour },
-    Box { rect: Rect, radius: f32, fill: Option<Colour>, stroke: Option<Stroke> },
-    Path { segments: Vec<Segment>, fill: Option<Colour>, stroke: Option<Stroke> },
+    Rects {
+        rects: Vec<Rect>,
+        fill: Colour,
+    },
+    Box {
+        rect: Rect,
+        radius: f32,
+        fill: Option<Colour>,
+        stroke: Option<Stroke>,
+    },
+    Path {
+        segments: Vec<Segment>,
+        fill: Option<Colour>,
+        stroke: Option<Stroke>,
+    },
     /// `at` is on the baseline.
-    Text { at: Point, text: String, style: TextStyle },
+    Text {
+        at: Point,
+        text: String,
+        style: TextStyle,
+    },
     /// Rows of samples, stretched over a rectangle.
-    Raster { rect: Rect, columns: usize, samples: Vec<Colour> },
+    Raster {
+        rect: Rect,
+        columns: usize,
+        samples: Vec<Colour>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,7 +139,9 @@ pub struct Grid {
 pub enum GridOf {
     Elements(Side),
     /// Places down, and rounds done across, for one batch row.
-    Wires { row: usize },
+    Wires {
+        row: usize,
+    },
     /// Tiles down.
     Tiles,
 }

@@ -1,7 +1,9 @@
 //! A scene being drawn, and the marks that every view uses.
 
 use super::theme::Theme;
-use super::{Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle};
+use super::{
+    Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
+};
 use crate::report::Jump;
 use crate::words;
 use std::collections::BTreeMap;
@@ -36,12 +38,20 @@ impl<'a> Sheet<'a> {
             let [x, y] = [0, 1].map(|axis| pane.start(axis) as f32);
             let [w, h] = [0, 1].map(|axis| pane.span(axis) as f32);
             self.boxed(map, 3.0, Some(self.theme.paper.faded(0.9)), self.theme.muted.stroke(1.0));
-            self.fill(Rect::new(map.x + x * map.w, map.y + y * map.h, (w * map.w).max(2.0), (h * map.h).max(2.0)), self.theme.muted);
+            self.fill(
+                Rect::new(map.x + x * map.w, map.y + y * map.h, (w * map.w).max(2.0), (h * map.h).max(2.0)),
+                self.theme.muted,
+            );
         }
     }
 
     pub fn pane(&self, id: PaneId, rect: Rect, most_zoom: [f32; 2]) -> Pane {
-        Pane { id, rect, camera: self.look.cameras[id as usize], most_zoom: most_zoom.map(|zoom| f64::from(zoom).clamp(1.0, 1e9)) }
+        Pane {
+            id,
+            rect,
+            camera: self.look.cameras[id as usize],
+            most_zoom: most_zoom.map(|zoom| f64::from(zoom).clamp(1.0, 1e9)),
+        }
     }
 
     pub fn style(&self, size: f32) -> TextStyle {
@@ -161,7 +171,11 @@ pub fn ring(rect: Rect, theme: Theme) -> Shape {
 }
 
 pub fn polyline(points: &[Point]) -> Vec<Segment> {
-    points.iter().enumerate().map(|(at, &point)| if at == 0 { Segment::Move(point) } else { Segment::Line(point) }).collect()
+    points
+        .iter()
+        .enumerate()
+        .map(|(at, &point)| if at == 0 { Segment::Move(point) } else { Segment::Line(point) })
+        .collect()
 }
 
 /// The control point of the arc between two points. Opposite directions bend to opposite sides.

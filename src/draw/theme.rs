@@ -37,7 +37,11 @@ impl Theme {
 
     /// A hue at a strength from 0 to 1. Anything above nothing stands out from idle.
     pub fn heat(self, hue: Colour, strength: f32) -> Colour {
-        if strength <= 0.0 { self.card } else { self.card.mix(hue, 0.22 + 0.78 * (strength.min(1.0) * 24.0).round() / 24.0) }
+        if strength <= 0.0 {
+            self.card
+        } else {
+            self.card.mix(hue, 0.22 + 0.78 * (strength.min(1.0) * 24.0).round() / 24.0)
+        }
     }
 
     /// What is not part of the selection.

@@ -12,7 +12,11 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
     let (room, tiles, total) = (sheet.legend_room(&mut area), program.target.tiles, cost.cycles().0 as f64);
     let time = duration(program.target.chip.seconds(cost.cycles()));
-    sheet.caption(&mut area, "Timeline", &format!("tiles down, estimated cycles across: ≈{} or ≈{time}", cost.cycles()));
+    sheet.caption(
+        &mut area,
+        "Timeline",
+        &format!("tiles down, estimated cycles across: ≈{} or ≈{time}", cost.cycles()),
+    );
     let mut gutter = area.cut_left(40.0);
     let (titles, axis) = (area.cut_top(22.0), area.cut_bottom(20.0));
     (gutter.y, gutter.h) = (area.y, area.h);
@@ -38,10 +42,19 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
                 let last = (first + per_line).min(tiles);
                 let busy = (first..last).map(|tile| own.busy(Tile::new(tile)).0).max().unwrap_or(0);
                 let top = y(first as f64);
-                let bar = Rect::new(x(start), top + gap, (x(start + busy as f64) - x(start)).ceil().min(right - x(start)), y(last as f64) - top - 2.0 * gap);
+                let bar = Rect::new(
+                    x(start),
+                    top + gap,
+                    (x(start + busy as f64) - x(start)).ceil().min(right - x(start)),
+                    y(last as f64) - top - 2.0 * gap,
+                );
                 match bars.last_mut() {
                     _ if busy == 0 => {}
-                    Some((above, colour)) if (*colour, above.x, above.w) == (hue, bar.x, bar.w) && bar.y - above.bottom() < 0.01 => above.h = bar.bottom() - above.y,
+                    Some((above, colour))
+                        if (*colour, above.x, above.w) == (hue, bar.x, bar.w) && bar.y - above.bottom() < 0.01 =>
+                    {
+                        above.h = bar.bottom() - above.y
+                    }
                     _ => bars.push((bar, hue)),
                 }
             }
@@ -50,21 +63,47 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         for tile in subject.study.tiles_of(&subject.focus, subject.step) {
             let (top, bottom) = (y(tile.index() as f64), y(tile.index() as f64 + 1.0));
             let strong = matches!(*subject.focus, Focus::Value { .. });
-            sheet.fill(Rect::new(area.x, top, if strong { 8.0 } else { area.w }, (bottom - top).max(1.5)), theme.ink.faded(if strong || gap == 0.0 { 0.9 } else { 0.2 }));
+            sheet.fill(
+                Rect::new(area.x, top, if strong { 8.0 } else { area.w }, (bottom - top).max(1.5)),
+                theme.ink.faded(if strong || gap == 0.0 { 0.9 } else { 0.2 }),
+            );
         }
         let (left, right) = (at_step(subject.step), at_step(subject.step + 1));
         sheet.boxed(Rect::new(left, area.y + 1.0, right - left, area.h - 2.0), 0.0, None, theme.ink.stroke(1.0));
-        let playhead = super::Shape::Rects { rects: vec![Rect::new(right - 1.0, area.y, 2.0, area.h)], fill: theme.ink };
+        let playhead =
+            super::Shape::Rects { rects: vec![Rect::new(right - 1.0, area.y, 2.0, area.h)], fill: theme.ink };
         let from = [left - right, 0.0];
-        sheet.layer.actors.push(super::Actor { shapes: vec![playhead], from, via: [from[0] / 2.0, 0.0], during: [0.0, 1.0], opacity: [1.0; 2] });
+        sheet.layer.actors.push(super::Actor {
+            shapes: vec![playhead],
+            from,
+            via: [from[0] / 2.0, 0.0],
+            during: [0.0, 1.0],
+            opacity: [1.0; 2],
+        });
         for (number, own) in (1..).zip(&cost.steps) {
             let kind = if program.steps[number - 1].action.is_exchange() { "exchange" } else { "compute" };
-            let tip = format!("Step {number}, {kind}: ≈{}; {} tiles work, and {} is the slowest", own.cycles(), own.tiles_busy(), own.slowest);
-            sheet.hit(Rect::new(at_step(number), area.y, at_step(number + 1) - at_step(number), area.h), tip, Some(Jump::step(number)));
+            let tip = format!(
+                "Step {number}, {kind}: ≈{}; {} tiles work, and {} is the slowest",
+                own.cycles(),
+                own.tiles_busy(),
+                own.slowest
+            );
+            sheet.hit(
+                Rect::new(at_step(number), area.y, at_step(number + 1) - at_step(number), area.h),
+                tip,
+                Some(Jump::step(number)),
+            );
         }
-        sheet.hit(Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h), narrate(subject.study, 0).cost, Some(Jump::step(0)));
+        sheet.hit(
+            Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h),
+            narrate(subject.study, 0).cost,
+            Some(Jump::step(0)),
+        );
     });
-    let phases = program.phases().into_iter().map(|stages| (program.stages[stages.start].title.as_str(), program.steps_of(stages)));
+    let phases = program
+        .phases()
+        .into_iter()
+        .map(|stages| (program.stages[stages.start].title.as_str(), program.steps_of(stages)));
     for (title, steps) in [("Start-up", 0..1)].into_iter().chain(phases) {
         band(sheet, titles, at_step(steps.start)..at_step(steps.end), title, steps.start);
     }
@@ -73,8 +112,16 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     }
     index_axis(sheet, gutter, visible, y);
     let sampled = (per_line > 1).then(|| Key::Remark(format!("each line is the slowest of {per_line} tiles")));
-    let keys = [(theme.compute, "compute"), (theme.exchange, "exchange"), (theme.sync.faded(0.45), "sync and start-up"), (theme.card, "waiting")];
-    sheet.legend(room, &keys.map(|(colour, label)| Key::Swatch(colour, label.into())).into_iter().chain(sampled).collect::<Vec<_>>());
+    let keys = [
+        (theme.compute, "compute"),
+        (theme.exchange, "exchange"),
+        (theme.sync.faded(0.45), "sync and start-up"),
+        (theme.card, "waiting"),
+    ];
+    sheet.legend(
+        room,
+        &keys.map(|(colour, label)| Key::Swatch(colour, label.into())).into_iter().chain(sampled).collect::<Vec<_>>(),
+    );
 }
 
 /// A titled stretch of a strip, which leads to its first step.
@@ -85,7 +132,10 @@ pub(super) fn band(sheet: &mut Sheet, strip: Rect, stretch: std::ops::Range<f32>
         sheet.boxed(rect, 3.0, Some(sheet.theme.card), None);
         let style = sheet.style(11.0).centred();
         let short = title.split([':', ' ']).next().unwrap_or(title);
-        if let Some(form) = [title, title.split(':').next().unwrap_or(title), short].into_iter().find(|form| style.width(form) < rect.w - 4.0) {
+        if let Some(form) = [title, title.split(':').next().unwrap_or(title), short]
+            .into_iter()
+            .find(|form| style.width(form) < rect.w - 4.0)
+        {
             sheet.text(rect.centre(), form, style);
         }
         sheet.hit(rect, title.into(), Some(Jump::step(step)));
@@ -94,7 +144,9 @@ pub(super) fn band(sheet: &mut Sheet, strip: Rect, stretch: std::ops::Range<f32>
 
 /// Numbers down the right edge of a gutter, each at the middle of its row.
 pub(super) fn index_axis(sheet: &mut Sheet, gutter: Rect, visible: std::ops::Range<usize>, y: impl Fn(f64) -> f32) {
-    for tick in ticks(visible.start as f64, visible.len() as f64, gutter.h / 26.0).filter(|&tick| tick < visible.end as f64) {
+    for tick in
+        ticks(visible.start as f64, visible.len() as f64, gutter.h / 26.0).filter(|&tick| tick < visible.end as f64)
+    {
         if (gutter.y..gutter.bottom()).contains(&y(tick + 0.5)) {
             sheet.text([gutter.right() - 6.0, y(tick + 0.5)], format!("{tick}"), sheet.quiet(11.0).at_end());
         }
@@ -105,6 +157,7 @@ pub(super) fn index_axis(sheet: &mut Sheet, gutter: Rect, visible: std::ops::Ran
 fn ticks(start: f64, span: f64, wanted: f32) -> impl Iterator<Item = f64> {
     let rough = (span / f64::from(wanted.max(1.0))).max(1.0);
     let decade = libm::pow(10.0, libm::log10(rough).floor());
-    let step = [1.0, 2.0, 5.0].into_iter().map(|round| round * decade).find(|&step| step >= rough).unwrap_or(10.0 * decade);
+    let step =
+        [1.0, 2.0, 5.0].into_iter().map(|round| round * decade).find(|&step| step >= rough).unwrap_or(10.0 * decade);
     (0..).map(move |i| ((start / step).ceil() + f64::from(i)) * step).take_while(move |&tick| tick <= start + span)
 }

@@ -16,7 +16,9 @@ pub fn apply(study: &Study, edit: Edit) -> Result<Scenario> {
             let port = port(side);
             let is_stated = side == Side::Input && port.view == scenario.tensor().view();
             let present = if is_stated { Mapping::clone(&port.mapping) } else { port.seen_mapping() };
-            let lines = rows.map(|row| ranges::overlap(&(row * width + columns.start..row * width + columns.end), &(0..port.elements())));
+            let lines = rows.map(|row| {
+                ranges::overlap(&(row * width + columns.start..row * width + columns.end), &(0..port.elements()))
+            });
             scenario.paint(side, &present, lines.filter(|line| !line.is_empty()), tile)?;
         }
         Edit::Map { side, text, order } => {
@@ -25,7 +27,9 @@ pub fn apply(study: &Study, edit: Edit) -> Result<Scenario> {
             if listed > scenario.target().tiles {
                 scenario.target.tiles = Some(listed.min(scenario.target.chip.tiles()));
             }
-            if let Some((_, view)) = order.and_then(|order| storage_orders(&scenario.tensor().shape).into_iter().nth(order)) {
+            if let Some((_, view)) =
+                order.and_then(|order| storage_orders(&scenario.tensor().shape).into_iter().nth(order))
+            {
                 scenario.tensor_mut().view = view;
             }
             scenario.map_as_seen(side, &mapping)?;

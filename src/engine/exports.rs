@@ -18,13 +18,24 @@ pub struct Exported<'a> {
 pub fn export(&Exported { study, data, pinned, sweep }: &Exported, format: Format, look: &Look) -> Result<Answer> {
     let title = study.scenario.title.clone().unwrap_or_else(|| study.scenario.describe());
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(8);
-    let stem = Some(crate::words::join(words, "-").to_lowercase()).filter(|stem| !stem.is_empty()).unwrap_or("tilescope".into());
-    let whole = |view| export::svg(&draw::figure(study, None, None, &Look { view, ..Look::default() }), &title).into_bytes();
+    let stem = Some(crate::words::join(words, "-").to_lowercase())
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or("tilescope".into());
+    let whole =
+        |view| export::svg(&draw::figure(study, None, None, &Look { view, ..Look::default() }), &title).into_bytes();
     let in_hand = || draw::figure(study, pinned, sweep, &Look { dark: false, ..look.clone() });
     let result = |index: usize| {
-        let missing = if study.simulation.is_some() { "nothing is carried here" } else { "no values were computed, so there is no result" };
-        let values = study.simulation.as_ref().and_then(|run| run.outputs.get(index)).ok_or_else(|| Problem::new(missing))?;
-        Ok(export::npy(&Dataset { shape: study.program.outputs[index].shape.clone(), numbers: Numbers::Typed(values.clone()) }))
+        let missing = if study.simulation.is_some() {
+            "nothing is carried here"
+        } else {
+            "no values were computed, so there is no result"
+        };
+        let values =
+            study.simulation.as_ref().and_then(|run| run.outputs.get(index)).ok_or_else(|| Problem::new(missing))?;
+        Ok(export::npy(&Dataset {
+            shape: study.program.outputs[index].shape.clone(),
+            numbers: Numbers::Typed(values.clone()),
+        }))
     };
     let (svg, json, binary, view) = ("image/svg+xml", "application/json", "application/octet-stream", look.view);
     let (ending, media_type, bytes) = match format {

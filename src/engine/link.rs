@@ -25,7 +25,9 @@ struct Shared {
 pub fn write(scenario: &Scenario, data: Option<&Dataset>, look: &Look) -> Result<Reply> {
     let look = Look { size: Point::default(), dark: false, ..look.clone() };
     let fragment = |scenario: Scenario, data_left_out| {
-        let text = json::to_vec(&Shared { scenario, look: look.clone(), data_left_out }).ok().filter(|text| text.len() <= limits::LINK_INFLATED_BYTES)?;
+        let text = json::to_vec(&Shared { scenario, look: look.clone(), data_left_out })
+            .ok()
+            .filter(|text| text.len() <= limits::LINK_INFLATED_BYTES)?;
         let fragment = format!("v{VERSION}.{}", BASE64.encode(miniz_oxide::deflate::compress_to_vec(&text, 9)));
         (fragment.len() <= limits::LINK_CHARACTERS).then_some(fragment)
     };
@@ -35,10 +37,15 @@ pub fn write(scenario: &Scenario, data: Option<&Dataset>, look: &Look) -> Result
     {
         return Ok(Reply::Link { fragment, left_out: None });
     }
-    let left_out = "The data is too large for a link and was left out, which the link will say. A saved file holds everything.";
+    let left_out =
+        "The data is too large for a link and was left out, which the link will say. A saved file holds everything.";
     match fragment(scenario.without_values(), true) {
         Some(fragment) => Ok(Reply::Link { fragment, left_out: Some(left_out.into()) }),
-        None => refuse!("", "the mapping is too large for a link of {} characters; save the scenario as a file instead", count(limits::LINK_CHARACTERS)),
+        None => refuse!(
+            "",
+            "the mapping is too large for a link of {} characters; save the scenario as a file instead",
+            count(limits::LINK_CHARACTERS)
+        ),
     }
 }
 
@@ -49,13 +56,23 @@ pub fn read(fragment: &str) -> Result<Answer> {
     }
     let (version, packed) = fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or_else(damaged)?;
     if version.parse::<u32>().map_err(|_| damaged())? != VERSION {
-        refuse!("", "it has format version {}, from a newer tilescope; this one reads version {VERSION}", excerpt(version));
+        refuse!(
+            "",
+            "it has format version {}, from a newer tilescope; this one reads version {VERSION}",
+            excerpt(version)
+        );
     }
     let deflated = BASE64.decode(packed).map_err(|_| damaged())?;
-    let text = miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, limits::LINK_INFLATED_BYTES).map_err(|error| {
-        let too_large = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
-        if too_large { Problem::new(format!("it inflates past the limit of {} MiB", limits::LINK_INFLATED_BYTES >> 20)) } else { damaged() }
-    })?;
+    let text = miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, limits::LINK_INFLATED_BYTES).map_err(
+        |error| {
+            let too_large = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
+            if too_large {
+                Problem::new(format!("it inflates past the limit of {} MiB", limits::LINK_INFLATED_BYTES >> 20))
+            } else {
+                damaged()
+            }
+        },
+    )?;
     #[derive(Deserialize)]
     struct Unread {
         scenario: json::Value,

@@ -66,17 +66,27 @@ impl Engine {
             }
             Request::Show(wanted) => Reply::Frame(self.frame(&wanted)?),
             Request::Open { name, scenario } => {
-                return caller.file().and_then(|bytes| open::file(&bytes, &scenario)).map_err(|problem| Problem::at(name, problem.to_string()));
+                return caller
+                    .file()
+                    .and_then(|bytes| open::file(&bytes, &scenario))
+                    .map_err(|problem| Problem::at(name, problem.to_string()));
             }
-            Request::OpenLink(fragment) => return link::read(&fragment).map_err(|problem| Problem::at("the link", problem.to_string())),
+            Request::OpenLink(fragment) => {
+                return link::read(&fragment).map_err(|problem| Problem::at("the link", problem.to_string()));
+            }
             Request::Edit(change) => Reply::Edited(edit::apply(&self.present()?.study, change)?.to_json()),
             Request::Export(format, look) => {
                 let Shown { study, data, .. } = self.present()?;
-                let subject = Exported { study, data: data.as_deref(), pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+                let subject =
+                    Exported { study, data: data.as_deref(), pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
                 return export(&subject, format, &look);
             }
-            Request::Search(scenario) => Reply::Suggestions(advise::search(&Scenario::parse(&scenario)?, &mut progress)?),
-            Request::Sweep(scenario, axis) => Reply::Swept(advise::sweep(&Scenario::parse(&scenario)?, axis, &mut progress)?),
+            Request::Search(scenario) => {
+                Reply::Suggestions(advise::search(&Scenario::parse(&scenario)?, &mut progress)?)
+            }
+            Request::Sweep(scenario, axis) => {
+                Reply::Swept(advise::sweep(&Scenario::parse(&scenario)?, axis, &mut progress)?)
+            }
         };
         Ok((reply, None))
     }

@@ -22,8 +22,12 @@ pub fn file(bytes: &[u8], in_hand: &str) -> Result<Answer> {
             scenario.validate()?;
             scenario.inputs(Some(&data))?;
             let shape = words::shape(&scenario.tensor().shape);
-            let notice = (!reset.is_empty()).then(|| format!("To suit the data's shape, {shape}, these were reset: {}.", reset.join(", ")));
-            Ok((Reply::Opened(Opened { scenario: scenario.to_json(), has_file: true, notice, ..Opened::default() }), None))
+            let notice = (!reset.is_empty())
+                .then(|| format!("To suit the data's shape, {shape}, these were reset: {}.", reset.join(", ")));
+            Ok((
+                Reply::Opened(Opened { scenario: scenario.to_json(), has_file: true, notice, ..Opened::default() }),
+                None,
+            ))
         }
     }
 }
@@ -34,8 +38,12 @@ pub fn scenario(mut scenario: Scenario) -> Result<(Opened, Option<Vec<u8>>)> {
     let mut data = import::take_embedded(&mut scenario)?;
     let tensor = scenario.tensor_mut();
     if let Some(listed) = tensor.data.take_if(|listed| listed.len() > LISTED_VALUES) {
-        data = Some(Dataset { shape: tensor.shape.clone(), numbers: Numbers::Wide(listed.into_iter().map(|number| number.0).collect()) });
+        data = Some(Dataset {
+            shape: tensor.shape.clone(),
+            numbers: Numbers::Wide(listed.into_iter().map(|number| number.0).collect()),
+        });
     }
-    let opened = Opened { scenario: scenario.to_json(), has_file: data.is_some(), is_new_scenario: true, ..Opened::default() };
+    let opened =
+        Opened { scenario: scenario.to_json(), has_file: data.is_some(), is_new_scenario: true, ..Opened::default() };
     Ok((opened, data.as_ref().map(export::npy)))
 }

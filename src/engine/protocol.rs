@@ -35,12 +35,19 @@ pub struct Wanted {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// Replaces the study. If the source is refused, the last good one stays.
-    Load { source: Source, with_values: bool, wanted: Wanted },
+    Load {
+        source: Source,
+        with_values: bool,
+        wanted: Wanted,
+    },
     Pin(Option<Source>),
     SetSweep(Option<Sweep>),
     Show(Wanted),
     /// Reads the file that comes with it. Data is fitted to the scenario in hand.
-    Open { name: String, scenario: String },
+    Open {
+        name: String,
+        scenario: String,
+    },
     OpenLink(String),
     Edit(Edit),
     Export(Format, Look),
@@ -52,9 +59,19 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// A block of the tensor's table, which is `width` columns wide.
-    Paint { side: Side, rows: Range<usize>, columns: Range<usize>, width: usize, tile: Tile },
+    Paint {
+        side: Side,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        width: usize,
+        tile: Tile,
+    },
     /// A pasted mapping, and the number of the storage order that the input has, if that is to change.
-    Map { side: Side, text: String, order: Option<usize> },
+    Map {
+        side: Side,
+        text: String,
+        order: Option<usize>,
+    },
     Set(Axis, usize),
 }
 
@@ -93,10 +110,19 @@ pub enum Reply {
     Mapping(String),
     Edited(String),
     /// The file comes with it.
-    File { name: String, media_type: String },
+    File {
+        name: String,
+        media_type: String,
+    },
     /// For the page to paint and save as PNG.
-    Picture { name: String, scene: Scene },
-    Link { fragment: String, left_out: Option<String> },
+    Picture {
+        name: String,
+        scene: Scene,
+    },
+    Link {
+        fragment: String,
+        left_out: Option<String>,
+    },
     Suggestions(Vec<Suggestion>),
     Swept(Sweep),
 }

@@ -18,7 +18,11 @@ pub fn cpp(study: &Study) -> String {
     let tensor = scenario.tensor();
     let mut body = match scenario.operation() {
         Operation::TopK(top_k) if top_k.has_own_layout() => {
-            format!("auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n", poplar_type(tensor.element), list(&tensor.shape))
+            format!(
+                "auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n",
+                poplar_type(tensor.element),
+                list(&tensor.shape)
+            )
         }
         _ => {
             let name = if tensor.view.is_some() { "stored" } else { "input" };
@@ -54,7 +58,10 @@ fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&Map
             match (linear.offset, linear.descending) {
                 (0, false) => format!("poputil::mapTensorLinearly(graph, {name}, {least}, {grain});"),
                 (offset, descending) => {
-                    format!("poputil::mapTensorLinearlyWithOffset(graph, {name}, {least}, {grain}, {offset}, {});", !descending)
+                    format!(
+                        "poputil::mapTensorLinearlyWithOffset(graph, {name}, {least}, {grain}, {offset}, {});",
+                        !descending
+                    )
                 }
             }
         }
@@ -105,9 +112,14 @@ fn reduce(reduce: &Reduce, tiles: usize) -> String {
     code + &match &reduce.output_mapping {
         Some(spec) => {
             variable("output", element, &reduce.output_shape(), Some(spec), tiles)
-                + &format!("popops::reduceWithOutput(graph, input, output, {dims}, params, prog, \"reduce\", options);\nreturn output;")
+                + &format!(
+                    "popops::reduceWithOutput(graph, input, output, {dims}, params, prog, \"reduce\", options);\nreturn output;"
+                )
         }
-        None => format!("return popops::reduce(graph, input, {}, {dims}, params, prog, \"reduce\", options);", poplar_type(element)),
+        None => format!(
+            "return popops::reduce(graph, input, {}, {dims}, params, prog, \"reduce\", options);",
+            poplar_type(element)
+        ),
     }
 }
 
@@ -127,7 +139,12 @@ fn conv(conv: &ConvReduce) -> String {
 
 fn top_k_params(top_k: &TopK) -> String {
     let order = top_k.order.name().to_uppercase();
-    format!("const popops::TopKParams params({}, {}, popops::SortOrder::{order}, {});\n", top_k.k(), top_k.largest(), top_k.stable)
+    format!(
+        "const popops::TopKParams params({}, {}, popops::SortOrder::{order}, {});\n",
+        top_k.k(),
+        top_k.largest(),
+        top_k.stable
+    )
 }
 
 fn top_k(top_k: &TopK) -> String {

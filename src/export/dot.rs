@@ -30,7 +30,12 @@ pub fn dot(study: &Study) -> String {
             let width = 0.5 + 4.0 * (edge.bytes.0 as f64 / heaviest as f64).sqrt();
             let style = if edge.exchanged { "solid" } else { "dashed" };
             let label = quoted(&[&edge.bytes.short()]);
-            lines.push(format!("n{}_{} -> n{at}_{} [label={label}, penwidth={width:.1}, style={style}];", at - 1, edge.from, edge.to));
+            lines.push(format!(
+                "n{}_{} -> n{at}_{} [label={label}, penwidth={width:.1}, style={style}];",
+                at - 1,
+                edge.from,
+                edge.to
+            ));
         }
     }
     format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))

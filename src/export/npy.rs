@@ -21,10 +21,11 @@ pub fn npy(Dataset { shape, numbers }: &Dataset) -> Vec<u8> {
 
 fn write<T: AutoSerialize>(shape: &[usize], values: impl Iterator<Item = T>) -> Vec<u8> {
     let (mut bytes, shape): (_, Vec<_>) = (Vec::new(), shape.iter().map(|&size| size as u64).collect());
-    let written = WriteOptions::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd().and_then(|mut file| {
-        file.extend(values)?;
-        file.finish()
-    });
+    let written =
+        WriteOptions::new().default_dtype().shape(&shape).writer(&mut bytes).begin_nd().and_then(|mut file| {
+            file.extend(values)?;
+            file.finish()
+        });
     written.expect("the values match their shape, and memory takes every write");
     bytes
 }

@@ -58,9 +58,7 @@ pub fn plan_json(study: &Study) -> Value {
 
 /// The simulated outputs, if there are any.
 pub fn result_json(study: &Study) -> Option<Value> {
-    let tensor = |(port, values): (&Port, &Values)| {
-        json!({"shape": port.shape, "type": values.element, "values": values.iter().map(|x| json!(Number(x))).collect::<Value>()})
-    };
+    let tensor = |(port, values): (&Port, &Values)| json!({"shape": port.shape, "type": values.element, "values": values.iter().map(|x| json!(Number(x))).collect::<Value>()});
     let tensors = study.program.outputs.iter().zip(&study.simulation.as_ref()?.outputs).map(tensor);
     let mut result: Value = ["output", "carried"].into_iter().zip(tensors).collect();
     result["max_error"] = json!(Number(study.error()?.absolute));

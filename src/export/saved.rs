@@ -27,7 +27,11 @@ pub fn with_data(scenario: &Scenario, file: Option<&Dataset>) -> Scenario {
 pub fn self_contained(scenario: &Scenario, file: Option<&Dataset>) -> Result<String> {
     let text = with_data(scenario, file).to_readable_json();
     if text.len() > limits::TEXT_FILE_BYTES {
-        refuse!("", "with its data, the file would be over the {} MiB that can be opened again; open the data in a 32-bit type", limits::TEXT_FILE_BYTES >> 20);
+        refuse!(
+            "",
+            "with its data, the file would be over the {} MiB that can be opened again; open the data in a 32-bit type",
+            limits::TEXT_FILE_BYTES >> 20
+        );
     }
     Ok(text)
 }

@@ -37,7 +37,11 @@ fn round(x: f32) -> f32 {
 }
 
 fn rectangle(rect: Rect) -> Rectangle {
-    Rectangle::new().set("x", round(rect.x)).set("y", round(rect.y)).set("width", round(rect.w)).set("height", round(rect.h))
+    Rectangle::new()
+        .set("x", round(rect.x))
+        .set("y", round(rect.y))
+        .set("width", round(rect.w))
+        .set("height", round(rect.h))
 }
 
 fn painted(element: impl Into<Element>, fill: Option<Colour>, stroke: Option<Stroke>) -> Element {
@@ -57,10 +61,14 @@ fn painted(element: impl Into<Element>, fill: Option<Colour>, stroke: Option<Str
 fn element(shape: &Shape) -> Element {
     match shape {
         Shape::Rects { rects, fill } => {
-            let outline = |rect: &Rect| format!("M{} {}h{w}v{}h-{w}z", round(rect.x), round(rect.y), round(rect.h), w = round(rect.w));
+            let outline = |rect: &Rect| {
+                format!("M{} {}h{w}v{}h-{w}z", round(rect.x), round(rect.y), round(rect.h), w = round(rect.w))
+            };
             painted(Path::new().set("d", rects.iter().map(outline).collect::<String>()), Some(*fill), None)
         }
-        Shape::Box { rect, radius, fill, stroke } => painted(rectangle(*rect).set("rx", round(*radius)), *fill, *stroke),
+        Shape::Box { rect, radius, fill, stroke } => {
+            painted(rectangle(*rect).set("rx", round(*radius)), *fill, *stroke)
+        }
         Shape::Path { segments, fill, stroke } => {
             let point = |[x, y]: [f32; 2]| format!("{} {}", round(x), round(y));
             let command = |segment: &Segment| match *segment {
@@ -68,11 +76,15 @@ fn element(shape: &Shape) -> Element {
                 Segment::Line(to) => format!("L{}", point(to)),
                 Segment::Curve(a, b, to) => format!("C{} {} {}", point(a), point(b), point(to)),
             };
-            let path = Path::new().set("d", segments.iter().map(command).collect::<String>()).set("stroke-linejoin", "round");
+            let path =
+                Path::new().set("d", segments.iter().map(command).collect::<String>()).set("stroke-linejoin", "round");
             painted(path, *fill, *stroke)
         }
         Shape::Text { at, text, style } => {
-            let mut text = Text::new(printable(text)).set("x", round(at[0])).set("y", round(at[1])).set("font-size", round(style.size));
+            let mut text = Text::new(printable(text))
+                .set("x", round(at[0]))
+                .set("y", round(at[1]))
+                .set("font-size", round(style.size));
             if style.anchor != Anchor::Start {
                 text.assign("text-anchor", if style.anchor == Anchor::Middle { "middle" } else { "end" });
             }
@@ -95,6 +107,11 @@ fn raster(rect: Rect, columns: usize, samples: &[Colour]) -> Element {
         }
     }
     let (across, down) = (rect.w / columns as f32, rect.h / (samples.len() / columns) as f32);
-    let group = Group::new().set("transform", format!("matrix({across} 0 0 {down} {} {})", rect.x, rect.y)).set("shape-rendering", "crispEdges");
-    paths.into_iter().fold(group, |group, (colour, path)| group.add(Path::new().set("d", path).set("fill", colour.to_string()))).into()
+    let group = Group::new()
+        .set("transform", format!("matrix({across} 0 0 {down} {} {})", rect.x, rect.y))
+        .set("shape-rendering", "crispEdges");
+    paths
+        .into_iter()
+        .fold(group, |group, (colour, path)| group.add(Path::new().set("d", path).set("fill", colour.to_string())))
+        .into()
 }

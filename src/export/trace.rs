@@ -16,9 +16,13 @@ pub fn trace(study: &Study) -> String {
     let slice = |track: usize, name: &str, from: Cycles, cycles: Cycles| {
         let (start, end) = (nanoseconds(from), nanoseconds(from + cycles));
         let (name, at, length, cycles) = (Value::from(name), micro(start), micro(end - start), cycles.0);
-        format!(r#"{{"ph":"X","pid":1,"tid":{track},"name":{name},"ts":{at},"dur":{length},"args":{{"estimated_cycles":{cycles}}}}}"#)
+        format!(
+            r#"{{"ph":"X","pid":1,"tid":{track},"name":{name},"ts":{at},"dur":{length},"args":{{"estimated_cycles":{cycles}}}}}"#
+        )
     };
-    let about = |track: usize, name: &str, args: Value| json!({"ph": "M", "pid": 1, "tid": track, "name": name, "args": args}).to_string();
+    let about = |track: usize, name: &str, args: Value| {
+        json!({"ph": "M", "pid": 1, "tid": track, "name": name, "args": args}).to_string()
+    };
     let every = cost.steps.iter().map(|step| step.tiles_busy()).sum::<usize>().div_ceil(MOST_SLICES).max(1);
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
     let title = study.scenario.title.clone().unwrap_or_else(|| study.scenario.describe());

@@ -20,7 +20,8 @@ std::cout << "]\n";"#;
 type Lists = Vec<Vec<[usize; 2]>>;
 
 fn lists(text: &str) -> Result<Lists> {
-    let form = "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
+    let form =
+        "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
     let problem = |error: json::Error| Problem::new(format!("{}; {form}", json_problem("", &error).cause));
     let text = text.trim_start_matches('\u{feff}');
     if !text.contains('"') {
@@ -28,7 +29,12 @@ fn lists(text: &str) -> Result<Lists> {
     }
     let mut named: BTreeMap<String, Lists> = json::from_str(text).map_err(problem)?;
     if named.len() > 1 {
-        refuse!("", "this maps {} tensors ({}); keep only one", named.len(), words::excerpt(&words::join(named.keys(), ", ")));
+        refuse!(
+            "",
+            "this maps {} tensors ({}); keep only one",
+            named.len(),
+            words::excerpt(&words::join(named.keys(), ", "))
+        );
     }
     Ok(named.pop_first().map(|(_, lists)| lists).unwrap_or_default())
 }
@@ -51,6 +57,7 @@ pub fn read_mapping(text: &str, elements: usize, chip_tiles: usize) -> Result<(M
     let lists = lists(text)?;
     let listed = lists.len();
     let spec = MappingSpec { tiles: Some(lists), ..MappingSpec::of(MappingKind::Explicit) };
-    let mapping = spec.build(&[elements], ElementType::Float, chip_tiles).map_err(|problem| Problem::new(problem.cause))?;
+    let mapping =
+        spec.build(&[elements], ElementType::Float, chip_tiles).map_err(|problem| Problem::new(problem.cause))?;
     Ok((mapping, listed))
 }

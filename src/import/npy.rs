@@ -28,7 +28,13 @@ pub fn read(bytes: &[u8]) -> Result<Dataset> {
     }
     let (shape, order): (Vec<_>, _) = (file.shape().iter().map(|&size| size as usize).collect(), file.order());
     if file.len().saturating_mul(size) > body as u64 {
-        refuse!("", "the file is cut short: the shape {} needs {} bytes, but {} follow the header", words::shape(&shape), count(file.len().saturating_mul(size)), count(body));
+        refuse!(
+            "",
+            "the file is cut short: the shape {} needs {} bytes, but {} follow the header",
+            words::shape(&shape),
+            count(file.len().saturating_mul(size)),
+            count(body)
+        );
     }
     let typed = |element, words| Numbers::Typed(Values::new(element, words));
     let mut numbers = match (kind, size) {
@@ -63,8 +69,11 @@ fn damaged(error: &dyn std::fmt::Display) -> Problem {
 /// The header is Python source, and its parser trusts its length, nesting and sizes. Returns the bytes after it.
 fn check_header(bytes: &[u8]) -> Result<usize> {
     let start = if bytes.get(MAGIC.len()) == Some(&1) { 10 } else { 12 };
-    let length = bytes.get(8..start).map(|field| field.iter().rev().fold(0_u64, |sum, &byte| sum << 8 | u64::from(byte)));
-    let header = length.filter(|&length| length <= HEADER_BYTES as u64).and_then(|length| bytes.get(start..start + length as usize));
+    let length =
+        bytes.get(8..start).map(|field| field.iter().rev().fold(0_u64, |sum, &byte| sum << 8 | u64::from(byte)));
+    let header = length
+        .filter(|&length| length <= HEADER_BYTES as u64)
+        .and_then(|length| bytes.get(start..start + length as usize));
     let header = header.ok_or_else(|| damaged(&format!("its header is cut short, or over {HEADER_BYTES} bytes")))?;
     let text = String::from_utf8_lossy(header);
     if text.contains("'|O") {

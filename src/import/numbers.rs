@@ -63,7 +63,8 @@ fn line_of(text: &str, byte: u64) -> usize {
 /// A title or column names: words, perhaps with a number among them, but not a row with a slip in it.
 fn is_heading(cells: &[&str], separator: Option<u8>) -> bool {
     let is_word = |cell: &&&str| cell.contains(char::is_alphabetic) && cell.parse::<Number>().is_err();
-    let (words, values) = (cells.iter().filter(is_word).count(), cells.iter().filter(|cell| cell_value(cell, separator).is_ok()).count());
+    let (words, values) =
+        (cells.iter().filter(is_word).count(), cells.iter().filter(|cell| cell_value(cell, separator).is_ok()).count());
     let starts_with_digit = cells[0].starts_with(|c: char| c.is_ascii_digit() || c == '-');
     words > 0 && !starts_with_digit && (values == 0 || separator.is_none() && words >= values)
 }
@@ -75,9 +76,15 @@ fn cell_value(cell: &str, separator: Option<u8>) -> std::result::Result<f64, Str
     // Where commas do not separate cells, one may be a decimal mark, unless it could as well mark thousands.
     let Some((whole, fraction)) = cell.split_once(',') else { return cell.parse().map(|Number(x)| x) };
     if separator != Some(b';') && fraction.len() == 3 && whole.trim_start_matches('-') != "0" {
-        return Err(format!("the comma in \"{}\" could mark decimals or thousands; write a point, or nothing", excerpt(cell)));
+        return Err(format!(
+            "the comma in \"{}\" could mark decimals or thousands; write a point, or nothing",
+            excerpt(cell)
+        ));
     }
-    format!("{whole}.{fraction}").parse().map(|Number(x)| x).map_err(|_: String| format!("\"{}\" is not a number", excerpt(cell)))
+    format!("{whole}.{fraction}")
+        .parse()
+        .map(|Number(x)| x)
+        .map_err(|_: String| format!("\"{}\" is not a number", excerpt(cell)))
 }
 
 /// Lists within lists, which must be equally long at each depth.
@@ -107,10 +114,18 @@ fn nested(text: &str, numbers: &mut Vec<f64>) -> Result<Vec<usize>> {
         } else if let Some(items) = open.pop_if(|_| piece.ends_with([']', '}'])) {
             let size = *shape[open.len()].get_or_insert(items);
             if size != items || items == 0 {
-                refuse!("", "the list that ends after number {} has {}, but those like it have {}", count(numbers.len()), plural(items, "item"), count(size));
+                refuse!(
+                    "",
+                    "the list that ends after number {} has {}, but those like it have {}",
+                    count(numbers.len()),
+                    plural(items, "item"),
+                    count(size)
+                );
             }
             if open.is_empty() {
-                if rest.contains(['[', '{']) || rest.trim_start_matches(is_mark).starts_with(|c: char| c.is_ascii_digit()) {
+                if rest.contains(['[', '{'])
+                    || rest.trim_start_matches(is_mark).starts_with(|c: char| c.is_ascii_digit())
+                {
                     refuse!("", "more follows the first list; put one pair of brackets round it all");
                 }
                 return Ok(shape.into_iter().flatten().collect());

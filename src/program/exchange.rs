@@ -40,7 +40,8 @@ impl Transfer {
         let mut source = None;
         self.moves.for_each(|moved| {
             if moved.to == cell.tile && (moved.to_offset..moved.to_offset + moved.elements()).contains(&cell.offset) {
-                source = Some(Cell { var, tile: moved.from, offset: moved.source(var).at(cell.offset - moved.to_offset) });
+                source =
+                    Some(Cell { var, tile: moved.from, offset: moved.source(var).at(cell.offset - moved.to_offset) });
             }
         });
         source

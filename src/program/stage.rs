@@ -33,7 +33,11 @@ pub struct Stage {
 impl Stage {
     /// A figure that one of its decisions recorded.
     pub fn figure(&self, name: &str) -> Option<f64> {
-        self.decisions.iter().flat_map(|decision| &decision.figures).find(|figure| figure.0 == name).map(|figure| figure.1)
+        self.decisions
+            .iter()
+            .flat_map(|decision| &decision.figures)
+            .find(|figure| figure.0 == name)
+            .map(|figure| figure.1)
     }
 }
 

@@ -29,7 +29,10 @@ pub enum Block {
     /// An aside, such as what was left out.
     Note(String),
     Heading(String),
-    Table { head: Vec<String>, rows: Vec<Row> },
+    Table {
+        head: Vec<String>,
+        rows: Vec<Row>,
+    },
     /// Short labels, each of which selects something.
     Links(Vec<Link>),
     /// For each worker, the vertices that it runs.
@@ -126,10 +129,16 @@ impl fmt::Display for Section {
             match block {
                 Block::Text(text) | Block::Note(text) => writeln!(f, "    {text}")?,
                 Block::Heading(text) => writeln!(f, "  {text}")?,
-                Block::Links(links) => writeln!(f, "    {}", crate::words::join(links.iter().map(|link| &link.label), ", "))?,
+                Block::Links(links) => {
+                    writeln!(f, "    {}", crate::words::join(links.iter().map(|link| &link.label), ", "))?
+                }
                 Block::Workers(lanes) => {
                     for (worker, slots) in lanes.iter().enumerate() {
-                        writeln!(f, "    worker {worker}: {}", crate::words::join(slots.iter().map(|slot| &slot.label), ", "))?;
+                        writeln!(
+                            f,
+                            "    worker {worker}: {}",
+                            crate::words::join(slots.iter().map(|slot| &slot.label), ", ")
+                        )?;
                     }
                 }
                 Block::Table { head, rows } => {

@@ -27,7 +27,8 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
     let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else { return start(study) };
     let (stage, traffic) = (&program.stages[step.stage], &cost.traffic);
     let mut why: Vec<_> = stage.decisions.iter().map(|decision| decision.outcome.clone()).collect();
-    let sends = format!("{} {} to {}", tiles_do(traffic.senders(), "send"), traffic.total, plural(traffic.receivers(), "tile"));
+    let sends =
+        format!("{} {} to {}", tiles_do(traffic.senders(), "send"), traffic.total, plural(traffic.receivers(), "tile"));
     let (heading, what) = match &step.action {
         Action::Exchange(exchange) => match exchange.purpose {
             Purpose::Fetch => ("Exchange", format!("{sends}.")),
@@ -36,7 +37,9 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
                 ("Exchange", format!("{sends}, where the output lives."))
             }
             Purpose::Rearrange => {
-                why = vec!["A tile can compare only what it holds, so each pair of the next round is brought together.".into()];
+                why = vec![
+                    "A tile can compare only what it holds, so each pair of the next round is brought together.".into(),
+                ];
                 let what = match traffic.total.0 {
                     0 => "Every pair of the next round is already on one tile, so nothing is sent.".into(),
                     _ => format!("{sends}, to pair the keys up."),
@@ -46,7 +49,9 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
         },
         Action::Swap(swap) => ("Compare and swap", swapping(program, swap)),
         Action::Compute(compute) => {
-            let follows = |step: &crate::program::Step| step.action.vertices().iter().any(|vertex| vertex.kind.takes_one_worker());
+            let follows = |step: &crate::program::Step| {
+                step.action.vertices().iter().any(|vertex| vertex.kind.takes_one_worker())
+            };
             if program.step(number - 1).is_some_and(|before| before.stage == step.stage && follows(before)) {
                 why = vec!["A tile had fewer columns than workers, so its workers shared the rows; now their results are combined.".into()];
             }
@@ -65,12 +70,23 @@ fn start(study: &Study) -> Narration {
     let task = match program.goal {
         Goal::Reduction { ref matrix, op, .. } => {
             let values = if op == Op::SquareAdd { "the squares of " } else { "" };
-            let (each, rows) = (if matrix.columns == 1 { "The one output".into() } else { format!("Each of {} outputs", count(matrix.columns)) }, plural(matrix.rows, "value"));
+            let (each, rows) = (
+                if matrix.columns == 1 {
+                    "The one output".into()
+                } else {
+                    format!("Each of {} outputs", count(matrix.columns))
+                },
+                plural(matrix.rows, "value"),
+            );
             format!("{each} will combine {values}{rows} by {}.", op.on_partials())
         }
         Goal::Ranking { batch, n, k, largest, .. } => {
             let rows = if batch == 1 { String::new() } else { format!(" in each of {} rows", count(batch)) };
-            let task = if k == n { "sort them".into() } else { format!("find the {} {}", if largest { "largest" } else { "smallest" }, count(k)) };
+            let task = if k == n {
+                "sort them".into()
+            } else {
+                format!("find the {} {}", if largest { "largest" } else { "smallest" }, count(k))
+            };
             format!("{} of compare-and-swap will {task}{rows}.", plural(program.swaps().count(), "round"))
         }
     };
@@ -89,22 +105,42 @@ fn start(study: &Study) -> Narration {
 }
 
 fn computing(vertices: &[Vertex], cost: &StepCost) -> (&'static str, String) {
-    let (inputs, outputs): (usize, usize) = (vertices.iter().map(Vertex::inputs).sum(), vertices.iter().map(Vertex::outputs).sum());
+    let (inputs, outputs): (usize, usize) =
+        (vertices.iter().map(Vertex::inputs).sum(), vertices.iter().map(Vertex::outputs).sum());
     let Some(first) = vertices.iter().find(|vertex| vertex.kind != VertexKind::Cast).or(vertices.first()) else {
         return ("Compute", "No tile has work.".into());
     };
     let (kernel, tiles) = (first.kernel, cost.tiles_busy());
-    let extras = [kernel.scale.map(|scale| format!(", scaled by {}", words::value(scale.into(), 4))), kernel.update.then(|| ", onto the old output".into())];
+    let extras = [
+        kernel.scale.map(|scale| format!(", scaled by {}", words::value(scale.into(), 4))),
+        kernel.update.then(|| ", onto the old output".into()),
+    ];
     let extras: String = extras.into_iter().flatten().collect();
     match first.kind {
-        VertexKind::Cast if kernel.input == kernel.output => ("Copy", format!("{} a copy of {}.", tiles_do(tiles, "make"), plural(inputs, "value"))),
-        VertexKind::Cast => ("Cast", format!("{} {} from {} to {}.", tiles_do(tiles, "cast"), plural(inputs, "value"), kernel.input, kernel.output)),
+        VertexKind::Cast if kernel.input == kernel.output => {
+            ("Copy", format!("{} a copy of {}.", tiles_do(tiles, "make"), plural(inputs, "value")))
+        }
+        VertexKind::Cast => (
+            "Cast",
+            format!(
+                "{} {} from {} to {}.",
+                tiles_do(tiles, "cast"),
+                plural(inputs, "value"),
+                kernel.input,
+                kernel.output
+            ),
+        ),
         VertexKind::Fill => ("Fill", format!("{} {}.", tiles_do(tiles, "fill"), plural(outputs, "output"))),
-        VertexKind::Map => ("Map", format!("{} {} one by one{extras}.", tiles_do(tiles, "map"), plural(inputs, "value"))),
+        VertexKind::Map => {
+            ("Map", format!("{} {} one by one{extras}.", tiles_do(tiles, "map"), plural(inputs, "value")))
+        }
         _ => {
             let squaring = if kernel.op == Op::SquareAdd { ", squaring each" } else { "" };
             let results = plural(outputs, &format!("{} result", kernel.output));
-            ("Compute", format!("{} {} to {results}{squaring}{extras}.", tiles_do(tiles, "reduce"), plural(inputs, "value")))
+            (
+                "Compute",
+                format!("{} {} to {results}{squaring}{extras}.", tiles_do(tiles, "reduce"), plural(inputs, "value")),
+            )
         }
     }
 }

@@ -52,12 +52,20 @@ pub fn overflow(study: &Study) -> Option<Link> {
 pub fn rounding(study: &Study) -> Section {
     let mut section = Section::new("Rounding by stage");
     let Some(accuracy) = study.accuracy() else {
-        section.text(if study.program.is_ranking() { "A network only moves values, so nothing is rounded." } else { "This needs values, and a tensor small enough to trace." });
+        section.text(if study.program.is_ranking() {
+            "A network only moves values, so nothing is rounded."
+        } else {
+            "This needs values, and a tensor small enough to trace."
+        });
         return section;
     };
     let rows = study.program.stages.iter().zip(&accuracy.stages);
-    section.table(&["after", "worst error (relative)"], rows.map(|(stage, &error)| (vec![stage.title.clone(), error_words(error)], None)));
-    section.note("Against the same program run in 64 bits. The relative error is a share of the stage's largest value.");
+    section.table(
+        &["after", "worst error (relative)"],
+        rows.map(|(stage, &error)| (vec![stage.title.clone(), error_words(error)], None)),
+    );
+    section
+        .note("Against the same program run in 64 bits. The relative error is a share of the stage's largest value.");
     section
 }
 
@@ -69,10 +77,13 @@ pub fn result(study: &Study) -> Section {
     };
     let (outputs, is_ranking) = (&simulation.outputs, study.program.is_ranking());
     let kind = format!("{} {}", outputs[0].element, words::shape(&port.shape));
-    let carried_agree = outputs.get(1).map(|carried| carried.iter().zip(&reference[1]).all(|(a, b)| a.total_cmp(b).is_eq()));
+    let carried_agree =
+        outputs.get(1).map(|carried| carried.iter().zip(&reference[1]).all(|(a, b)| a.total_cmp(b).is_eq()));
     section.text(match (is_ranking, error.absolute == 0.0, carried_agree) {
         (true, false, _) => format!("{kind}. The keys differ from a plain sort's."),
-        (true, _, Some(false)) => format!("{kind}. The keys equal a plain sort's; equal keys differ from a stable sort's in order or choice."),
+        (true, _, Some(false)) => {
+            format!("{kind}. The keys equal a plain sort's; equal keys differ from a stable sort's in order or choice.")
+        }
         (true, _, Some(true)) => format!("{kind}. All {} equal a stable sort's.", count(port.elements())),
         (true, ..) => format!("{kind}. The keys equal a plain sort's."),
         (_, true, _) => format!("{kind}, equal to the 64-bit reference."),
@@ -80,12 +91,24 @@ pub fn result(study: &Study) -> Section {
         _ => format!("{kind}, at most {} from the 64-bit reference.", words::value(error.absolute, 3)),
     });
     let row = |index: usize| {
-        let beside = if is_ranking { outputs.get(1).map(|carried| carried.at(index).to_string()) } else { Some(words::value(reference[0][index], 7)) };
+        let beside = if is_ranking {
+            outputs.get(1).map(|carried| carried.at(index).to_string())
+        } else {
+            Some(words::value(reference[0][index], 7))
+        };
         let cells = [position(&port.shape, index), words::value(outputs[0].at(index), 7)].into_iter().chain(beside);
         (cells.collect(), Some(Jump::select(Selection::Output(index))))
     };
-    let carried = if study.scenario.top_k.as_ref().is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices) { "index" } else { "value" };
-    let head = if is_ranking { &["place", "key", carried][..outputs.len() + 1] } else { &["output", "simulated", "reference"] };
+    let carried = if study.scenario.top_k.as_ref().is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices) {
+        "index"
+    } else {
+        "value"
+    };
+    let head = if is_ranking {
+        &["place", "key", carried][..outputs.len() + 1]
+    } else {
+        &["output", "simulated", "reference"]
+    };
     section.table(head, (0..port.elements().min(LISTED)).map(row));
     section.note_rest(LISTED, port.elements());
     section.blocks.retain(|block| !matches!(block, Block::Table { rows, .. } if rows.is_empty()));

@@ -7,7 +7,11 @@ use crate::words::{self, count, plural};
 
 /// Stages, bytes and cycles in a line.
 pub fn headline(Study { program, cost, .. }: &Study) -> String {
-    let size = if program.is_ranking() { plural(program.swaps().count(), "round") } else { plural(program.stages.len(), "stage") };
+    let size = if program.is_ranking() {
+        plural(program.swaps().count(), "round")
+    } else {
+        plural(program.stages.len(), "stage")
+    };
     let time = words::duration(program.target.chip.seconds(cost.cycles()));
     format!("{size} · {} moved · ≈{} (≈{time})", cost.exchanged(), cost.cycles())
 }
@@ -15,12 +19,18 @@ pub fn headline(Study { program, cost, .. }: &Study) -> String {
 /// Whether it fits, in a few words, and then in full.
 pub fn memory_verdict(Study { program, cost, .. }: &Study) -> (String, String) {
     let (worst, limit) = (cost.footprint.worst, program.target.chip.tile_memory());
-    let mut parts: Vec<_> = cost.footprint.parts(program, worst.tile, worst.step).into_iter().zip(Footprint::PARTS).collect();
+    let mut parts: Vec<_> =
+        cost.footprint.parts(program, worst.tile, worst.step).into_iter().zip(Footprint::PARTS).collect();
     parts.retain(|(bytes, _)| bytes.0 > 0);
     parts.sort_by_key(|&(bytes, _)| std::cmp::Reverse(bytes));
-    let mostly = parts.first().map(|(_, name)| format!(", most of it {}", name.trim_end_matches(" (estimated)"))).unwrap_or_default();
+    let mostly = parts
+        .first()
+        .map(|(_, name)| format!(", most of it {}", name.trim_end_matches(" (estimated)")))
+        .unwrap_or_default();
     let short = match cost.footprint.excess(program) {
-        Some(excess) => format!("Does not fit: {} is over by ≈{} at step {}{mostly}", worst.tile, excess.short(), worst.step),
+        Some(excess) => {
+            format!("Does not fit: {} is over by ≈{} at step {}{mostly}", worst.tile, excess.short(), worst.step)
+        }
         None => format!("Fits: {} peaks at ≈{} at step {}{mostly}", worst.tile, worst.bytes.short(), worst.step),
     };
     let parts = words::join(parts.iter().map(|(bytes, name)| format!("{} {name}", bytes.short())), ", ");
@@ -46,8 +56,12 @@ pub fn stage_table(study: &Study) -> Section {
         ];
         (cells, Some(Jump::step(steps.start.min(study.last_step()))))
     };
-    let start = (vec!["Start-up".into(), String::new(), String::new(), count(crate::cost::START.0)], Some(Jump::step(0)));
-    section.table(&["stage", "tiles", "bytes", "≈ cycles"], [start].into_iter().chain(program.phases().into_iter().map(row)));
+    let start =
+        (vec!["Start-up".into(), String::new(), String::new(), count(crate::cost::START.0)], Some(Jump::step(0)));
+    section.table(
+        &["stage", "tiles", "bytes", "≈ cycles"],
+        [start].into_iter().chain(program.phases().into_iter().map(row)),
+    );
     section.note(memory_verdict(study).1);
     section
 }
@@ -60,7 +74,8 @@ pub fn decisions(study: &Study, stages: std::ops::Range<usize>) -> Section {
         for decision in &stage.decisions {
             section.text(&decision.outcome);
             let figures = decision.figures.iter().map(|(name, figure)| format!("{name} {}", words::value(*figure, 4)));
-            let figures = if decision.figures.is_empty() { String::new() } else { format!(" ({})", words::join(figures, "; ")) };
+            let figures =
+                if decision.figures.is_empty() { String::new() } else { format!(" ({})", words::join(figures, "; ")) };
             section.note(format!("Rule: {}{figures}.", decision.rule));
         }
     }
@@ -72,8 +87,9 @@ pub fn tile_table(Study { program, cost, .. }: &Study, step: usize) -> Section {
     const MOST_ROWS: usize = 200;
     let memory = cost.footprint.at(program, step);
     let figures = |tile: crate::ipu::Tile| {
-        let [sent, received, cycles] =
-            cost.step(step).map_or([0; 3], |own| [own.traffic.sent(tile).0, own.traffic.received(tile).0, own.busy(tile).0]);
+        let [sent, received, cycles] = cost
+            .step(step)
+            .map_or([0; 3], |own| [own.traffic.sent(tile).0, own.traffic.received(tile).0, own.busy(tile).0]);
         (tile, [sent, received, cycles, memory[tile.index()].0])
     };
     let tiles: Vec<_> = program.target.each_tile().map(figures).collect();

@@ -69,9 +69,16 @@ fn workers(section: &mut Section, vertices: &[Vertex]) {
         *totals = [totals[0] + 1, totals[1] + vertex.inputs(), totals[2] + vertex.outputs()];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {
-        let why = slow.map(|slow| format!(" This kind is slow; it was chosen because {}.", slow.reason())).unwrap_or_default();
+        let why = slow
+            .map(|slow| format!(" This kind is slow; it was chosen because {}.", slow.reason()))
+            .unwrap_or_default();
         let noun = if many == 1 { "vertex" } else { "vertices" };
-        section.text(format!("{many} {} {noun}: {} in, {} out.{why}", kind.name().replace('_', " "), plural(inputs, "value"), count(outputs)));
+        section.text(format!(
+            "{many} {} {noun}: {} in, {} out.{why}",
+            kind.name().replace('_', " "),
+            plural(inputs, "value"),
+            count(outputs)
+        ));
     }
 }
 
@@ -89,7 +96,8 @@ fn worklists(section: &mut Section, swap: &Swap, tile: Tile) {
 }
 
 fn decode(list: &Worklist, flip: usize) -> String {
-    let entries = list.entries().map(|(distance, pairs)| format!("{} {} apart", plural(pairs, "pair"), count(distance)));
+    let entries =
+        list.entries().map(|(distance, pairs)| format!("{} {} apart", plural(pairs, "pair"), count(distance)));
     let (pairs, until_flip) = (list.entries().map(|(_, pairs)| pairs).sum::<usize>(), flip - list.since_flip());
     let reverses = match (until_flip < pairs, until_flip == flip) {
         (false, _) => String::new(),
@@ -97,7 +105,11 @@ fn decode(list: &Worklist, flip: usize) -> String {
         _ => format!(", reversing after {} and then every {}", count(until_flip), count(flip)),
     };
     let direction = if list.ascending() { "ascending" } else { "descending" };
-    format!("starts at offset {} and compares {}, {direction}{reverses}.", count(list.offset()), words::join(entries, ", then "))
+    format!(
+        "starts at offset {} and compares {}, {direction}{reverses}.",
+        count(list.offset()),
+        words::join(entries, ", then ")
+    )
 }
 
 fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
@@ -116,7 +128,9 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
             label: words::value(variable.element.decode(word), 5),
             jump: Jump { step: None, selection: study.selection_at(Cell { var, tile, offset }) },
         };
-        section.blocks.push(Block::Links(memory.share(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
+        section
+            .blocks
+            .push(Block::Links(memory.share(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
         section.note_rest(LISTED, len);
     }
 }

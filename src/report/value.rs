@@ -19,13 +19,19 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
         (_, true) => format!("Output {column}"),
         _ => format!("Part of output {column}"),
     });
-    let value = value_at(study, cell, *variable.live.end()).map(|value| format!(" is {value}, and")).unwrap_or_default();
+    let value =
+        value_at(study, cell, *variable.live.end()).map(|value| format!(" is {value}, and")).unwrap_or_default();
     section.text(format!("This {}{value} lies in “{}” on {}.", variable.element, variable.name, cell.tile));
 
     let inputs = trace.marks().whole(input.var).unwrap_or_default().iter().filter(|&&marked| marked).count();
-    let sent: Bytes = (1..=study.last_step()).flat_map(|step| trace.messages(program, step)).map(|(.., bytes)| bytes).sum();
+    let sent: Bytes =
+        (1..=study.last_step()).flat_map(|step| trace.messages(program, step)).map(|(.., bytes)| bytes).sum();
     let touched = tiles.iter().filter(|&&touched| touched).count();
-    section.text(format!("Its trace takes in {} and {}, with {sent} sent.", plural(inputs, "input"), plural(touched, "tile")));
+    section.text(format!(
+        "Its trace takes in {} and {}, with {sent} sent.",
+        plural(inputs, "input"),
+        plural(touched, "tile")
+    ));
 
     if let Ok(made) = Derivation::of(program, cell, study.last_step()) {
         arithmetic(&mut section, study, cell, &made);
@@ -33,7 +39,11 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
     section.heading("Step by step");
     let row = |(number, step): (usize, &crate::program::Step)| {
         let messages = trace.messages(program, number);
-        let jobs = step.action.vertices().iter().flat_map(|vertex| vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));
+        let jobs = step
+            .action
+            .vertices()
+            .iter()
+            .flat_map(|vertex| vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));
         let made = jobs.filter(|&cell| trace.marks().get(program, cell) == Some(true)).count();
         let what = match (messages.len(), made) {
             (0, 0) => return None,
@@ -54,14 +64,16 @@ fn value_at(study: &Study, cell: Cell, step: usize) -> Option<String> {
 fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivation) {
     let (kernel, depth) = (made.vertex.kernel, made.job.depth());
     section.heading(format!("Made at step {} on {}, in {}", made.step, made.vertex.tile, made.vertex.working_type()));
-    let operands: Vec<_> = made.operands().take(TERMS).map(|operand| (operand, value_at(study, operand, made.step))).collect();
+    let operands: Vec<_> =
+        made.operands().take(TERMS).map(|operand| (operand, value_at(study, operand, made.step))).collect();
     if let Some(result) = value_at(study, cell, *study.program.variable(cell.var).live.end()).filter(|_| depth > 0) {
         let term = |(_, value): &(Cell, Option<String>)| {
             let value = value.clone().unwrap_or_default();
             let value = if value.starts_with('-') { format!("({value})") } else { value };
             if kernel.op == Op::SquareAdd { value + "²" } else { value }
         };
-        let terms = operands.iter().map(term).chain((depth > TERMS).then(|| format!("… {} more", count(depth - TERMS))));
+        let terms =
+            operands.iter().map(term).chain((depth > TERMS).then(|| format!("… {} more", count(depth - TERMS))));
         let mut formula = match kernel.op {
             Op::Add | Op::SquareAdd => words::join(terms, " + "),
             Op::Mul => words::join(terms, " × "),

@@ -20,7 +20,9 @@ impl Example {
     pub fn json(&self) -> String {
         let Self { title, operation, settings, .. } = self;
         let tiles = self.tiles.map(|tiles| format!(r#", "tiles": {tiles}"#)).unwrap_or_default();
-        format!(r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{tiles}}}, "{operation}": {{{settings}}}}}"#)
+        format!(
+            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{tiles}}}, "{operation}": {{{settings}}}}}"#
+        )
     }
 
     pub fn is_full_chip(&self) -> bool {
@@ -28,7 +30,12 @@ impl Example {
     }
 }
 
-const fn example(operation: &'static str, [name, title, lesson]: [&'static str; 3], tiles: Option<usize>, settings: &'static str) -> Example {
+const fn example(
+    operation: &'static str,
+    [name, title, lesson]: [&'static str; 3],
+    tiles: Option<usize>,
+    settings: &'static str,
+) -> Example {
     Example { name, title, lesson, tiles, operation, settings }
 }
 
@@ -101,7 +108,11 @@ pub const ALL: &[Example] = &[
     ),
     example(
         "conv_reduce",
-        ["resnet-one-stage", "ResNet weight update in one stage", "The same sum, with 367 messages to each working tile."],
+        [
+            "resnet-one-stage",
+            "ResNet weight update in one stage",
+            "The same sum, with 367 messages to each working tile.",
+        ],
         None,
         r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half", "multi_stage": false"#,
     ),

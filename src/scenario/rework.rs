@@ -33,7 +33,13 @@ impl Scenario {
     }
 
     /// Gives some elements, as seen, to one tile. `present` maps the stored variable.
-    pub fn paint(&mut self, side: Side, present: &Mapping, seen: impl Iterator<Item = Range<usize>>, tile: Tile) -> Result<()> {
+    pub fn paint(
+        &mut self,
+        side: Side,
+        present: &Mapping,
+        seen: impl Iterator<Item = Range<usize>>,
+        tile: Tile,
+    ) -> Result<()> {
         if tile.index() >= present.tiles() {
             refuse!("", "there is no {tile}: the target's tiles are 0 to {}", present.tiles() - 1);
         }
@@ -48,8 +54,13 @@ impl Scenario {
         self.set_mapping(side, &mapping)
     }
 
-    fn stored_ranges(&self, side: Side, seen: impl Iterator<Item = (Range<usize>, Tile)>) -> Result<Vec<(Range<usize>, Tile)>> {
-        let view = if side == Side::Input { self.tensor().view() } else { crate::layout::View::identity(limits::ELEMENTS) };
+    fn stored_ranges(
+        &self,
+        side: Side,
+        seen: impl Iterator<Item = (Range<usize>, Tile)>,
+    ) -> Result<Vec<(Range<usize>, Tile)>> {
+        let view =
+            if side == Side::Input { self.tensor().view() } else { crate::layout::View::identity(limits::ELEMENTS) };
         let most = 8 * limits::MAPPING_RANGES;
         let stored = seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
         let stored: Vec<_> = stored.take(most + 1).collect();
@@ -61,13 +72,20 @@ impl Scenario {
 
     fn set_mapping(&mut self, side: Side, mapping: &Mapping) -> Result<()> {
         if mapping.runs().len() > limits::MAPPING_RANGES {
-            refuse!("", "the mapping would have {} ranges; the limit is {}", count(mapping.runs().len()), count(limits::MAPPING_RANGES));
+            refuse!(
+                "",
+                "the mapping would have {} ranges; the limit is {}",
+                count(mapping.runs().len()),
+                count(limits::MAPPING_RANGES)
+            );
         }
         let spec = Some(MappingSpec::explicit(mapping));
         match (side, &mut self.reduce) {
             (Side::Input, _) => self.tensor_mut().mapping = spec,
             (Side::Output, Some(reduce)) => reduce.output_mapping = spec,
-            (Side::Output, None) => refuse!("", "only a reduction can be given its output; this operation places its own"),
+            (Side::Output, None) => {
+                refuse!("", "only a reduction can be given its output; this operation places its own")
+            }
         }
         Ok(())
     }
@@ -78,7 +96,10 @@ impl Scenario {
         let tensor = self.tensor_mut();
         let (rank, elements) = (tensor.shape.len(), tensor.elements());
         let mut note = |what, changed: bool| reset.extend(changed.then_some(what));
-        note("the storage order", tensor.view.take_if(|view| shape::elements(&view.stored_shape) != elements).is_some());
+        note(
+            "the storage order",
+            tensor.view.take_if(|view| shape::elements(&view.stored_shape) != elements).is_some(),
+        );
         note("the mapping", tensor.tile_mapping(tiles).is_err() && tensor.mapping.take().is_some());
         if let Some(reduce) = &mut self.reduce {
             if reduce.dims.iter().any(|&dim| dim >= rank) {
@@ -86,7 +107,9 @@ impl Scenario {
                 note("the reduced dimensions", true);
             }
             let (shape, element) = (reduce.output_shape(), reduce.output_type());
-            if let Some(spec) = reduce.output_mapping.as_mut().filter(|spec| spec.build(&shape, element, tiles).is_err()) {
+            if let Some(spec) =
+                reduce.output_mapping.as_mut().filter(|spec| spec.build(&shape, element, tiles).is_err())
+            {
                 *spec = MappingSpec::of(super::MappingKind::Linear);
                 note("the output mapping", true);
             }

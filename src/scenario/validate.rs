@@ -38,7 +38,9 @@ impl Scenario {
         tensor(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))?;
         match self.operation() {
             Operation::Reduce(operation) => reduce(operation).map_err(|problem| problem.under("reduce")),
-            Operation::Conv(operation) => conv(operation, self.target().tiles).map_err(|problem| problem.under("conv_reduce")),
+            Operation::Conv(operation) => {
+                conv(operation, self.target().tiles).map_err(|problem| problem.under("conv_reduce"))
+            }
             Operation::TopK(operation) => top_k(operation).map_err(|problem| problem.under("top_k")),
         }
     }

@@ -155,7 +155,11 @@ fn scale_notice(scale: f64, output: ElementType) -> Option<String> {
     let element = if output.is_floating() { ElementType::Float } else { output };
     let held = element.decode(element.encode(scale));
     (((held - scale) / scale).abs() > TOLERANCE).then(|| {
-        format!("reduce.scale: {} lost accuracy as {element}, and acts as {}.", words::value(scale, 7), words::value(held, 7))
+        format!(
+            "reduce.scale: {} lost accuracy as {element}, and acts as {}.",
+            words::value(scale, 7),
+            words::value(held, 7)
+        )
     })
 }
 

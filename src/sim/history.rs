@@ -81,7 +81,13 @@ impl History {
     }
 
     /// For each place and then each count of rounds done: roughly how the key there ranks in its row, from 0 to 255.
-    pub fn ranks(&self, simulation: &Simulation, row: usize, rounds: Range<usize>, places: &[usize]) -> Vec<Option<u8>> {
+    pub fn ranks(
+        &self,
+        simulation: &Simulation,
+        row: usize,
+        rounds: Range<usize>,
+        places: &[usize],
+    ) -> Vec<Option<u8>> {
         let (keys, n) = (&simulation.inputs[0], simulation.inputs[0].words.len() / self.batch);
         let mut quantiles: Vec<_> = (0..255).map(|at| keys.at(row * n + even_cut(n, at, 255))).collect();
         quantiles.sort_unstable_by(f64::total_cmp);
@@ -92,7 +98,11 @@ impl History {
             };
             Some(quantiles.partition_point(|&quantile| quantile < keys.at(row * n + element)) as u8)
         };
-        places.iter().flat_map(|&place| rounds.clone().map(move |done| (place, done))).map(|(place, done)| rank(place, done)).collect()
+        places
+            .iter()
+            .flat_map(|&place| rounds.clone().map(move |done| (place, done)))
+            .map(|(place, done)| rank(place, done))
+            .collect()
     }
 
     pub fn journey(&self, simulation: &Simulation, row: usize, element: usize) -> Journey {

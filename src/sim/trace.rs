@@ -66,7 +66,8 @@ impl Trace {
 fn mark_sources(program: &Program, marks: &mut Memory<bool>, action: &Action) {
     for vertex in action.vertices() {
         for job in &vertex.jobs {
-            let wanted: Vec<_> = job.output_cells(vertex.tile).map(|cell| marks.get(program, cell) == Some(true)).collect();
+            let wanted: Vec<_> =
+                job.output_cells(vertex.tile).map(|cell| marks.get(program, cell) == Some(true)).collect();
             if wanted.contains(&true) {
                 let sources = job.input_cells(vertex.tile).filter(|&(place, _)| wanted[place]);
                 sources.for_each(|(_, cell)| marks.set(program, cell, true));

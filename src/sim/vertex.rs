@@ -18,7 +18,8 @@ impl Runner {
             self.reduce(program, memory, vertex, job);
             memory.for_each_output(program, vertex.tile, job, |place, cell| {
                 let total = self.totals[place];
-                let result = cast(scale.map_or(total, |scale| combine(op.scaling(), working, total, scale)), working, output);
+                let result =
+                    cast(scale.map_or(total, |scale| combine(op.scaling(), working, total, scale)), working, output);
                 *cell = if update { combine(op.on_partials(), output, *cell, result) } else { result };
             });
         }

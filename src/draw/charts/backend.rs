@@ -72,12 +72,21 @@ impl DrawingBackend for Backend<'_> {
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
         let points: Vec<_> = path.into_iter().map(|at| self.point(at)).collect();
-        self.add(Shape::Path { segments: polyline(&points), fill: None, stroke: colour(style.color()).stroke(style.stroke_width() as f32) })
+        self.add(Shape::Path {
+            segments: polyline(&points),
+            fill: None,
+            stroke: colour(style.color()).stroke(style.stroke_width() as f32),
+        })
     }
 
     fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, _filled: bool) -> Drawn {
         let (radius, fill) = (radius as f32, Some(colour(style.color())));
-        self.add(Shape::Box { rect: Rect::around(self.point(centre), 2.0 * radius, 2.0 * radius), radius, fill, stroke: None })
+        self.add(Shape::Box {
+            rect: Rect::around(self.point(centre), 2.0 * radius, 2.0 * radius),
+            radius,
+            fill,
+            stroke: None,
+        })
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, words: &str, style: &S, at: BackendCoord) -> Drawn {

@@ -44,7 +44,8 @@ fn tile_axis(name: &str, tiles: usize) -> Axis<'_> {
 fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     const MOST_BARS: usize = 256;
     let (theme, program, footprint) = (sheet.theme, &subject.study.program, &subject.study.cost.footprint);
-    let (limit, worst, each) = (program.target.chip.tile_memory(), footprint.worst.bytes, program.target.tiles.div_ceil(MOST_BARS));
+    let (limit, worst, each) =
+        (program.target.chip.tile_memory(), footprint.worst.bytes, program.target.tiles.div_ceil(MOST_BARS));
     let (room, lit) = (area.cut_bottom(18.0), subject.study.tiles_of(&subject.focus, subject.step));
     let share = words::value(100.0 * worst.0 as f64 / limit.0 as f64, 2);
     let grouped = if each > 1 { format!("; a bar is the worst of {each}") } else { String::new() };
@@ -52,8 +53,13 @@ fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let mut marks = Vec::new();
     for group in footprint.peaks.chunks(each) {
         let Some(peak) = group.iter().rev().max_by_key(|peak| peak.bytes) else { continue };
-        let (left, colour) = (group[0].tile.index() as f64 - 0.5, if peak.bytes > limit { theme.danger } else { theme.memory });
-        let colour = if lit.is_empty() || group.iter().any(|peak| lit.binary_search(&peak.tile).is_ok()) { colour } else { theme.dimmed(colour) };
+        let (left, colour) =
+            (group[0].tile.index() as f64 - 0.5, if peak.bytes > limit { theme.danger } else { theme.memory });
+        let colour = if lit.is_empty() || group.iter().any(|peak| lit.binary_search(&peak.tile).is_ok()) {
+            colour
+        } else {
+            theme.dimmed(colour)
+        };
         let gap = if program.target.tiles <= 64 { 0.1 } else { 0.0 };
         let tip = format!("{}: ≈{} at step {}", peak.tile, peak.bytes, peak.step);
         let bar = Mark::bar([left + gap, left + group.len() as f64 - gap], [0.0, peak.bytes.0 as f64], colour, tip);
@@ -64,17 +70,27 @@ fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let top = if near { worst.max(limit) } else { worst }.0 as f64;
     let ends = [-0.5, program.target.tiles as f64 - 0.5];
     marks.extend(near.then(|| Mark::Line(ends.map(|x| (x, limit.0 as f64)).into(), theme.danger)));
-    plot(sheet, area, tile_axis("tile", program.target.tiles), Axis::up_to("", top, Box::new(|at| Bytes(at as u64).short())), marks);
+    plot(
+        sheet,
+        area,
+        tile_axis("tile", program.target.tiles),
+        Axis::up_to("", top, Box::new(|at| Bytes(at as u64).short())),
+        marks,
+    );
     let limit = format!("the limit, {}{}", limit.short(), if near { "" } else { ", is far above" });
     sheet.legend(room, &[Key::Swatch(theme.memory, "peak".into()), Key::Line(theme.danger, limit)]);
 }
 
 fn cycles(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
-    let (room, phases, noun) = (area.cut_bottom(18.0), program.phases(), if program.is_ranking() { "phase" } else { "stage" });
+    let (room, phases, noun) =
+        (area.cut_bottom(18.0), program.phases(), if program.is_ranking() { "phase" } else { "stage" });
     sheet.caption(&mut area, &format!("Cycles by {noun}"), "estimated");
     let kinds = [(theme.sync, "sync"), (theme.exchange, "exchange"), (theme.compute, "compute")];
-    let mut marks = vec![Mark::bar([-0.38, 0.38], [0.0, START.0 as f64], theme.sync, format!("Start-up: ≈{START}")).leading_to(Jump::step(0))];
+    let mut marks = vec![
+        Mark::bar([-0.38, 0.38], [0.0, START.0 as f64], theme.sync, format!("Start-up: ≈{START}"))
+            .leading_to(Jump::step(0)),
+    ];
     let mut tallest = START.0;
     for (at, stages) in (1..).zip(&phases) {
         let (steps, mut parts, mut height) = (program.steps_of(stages.clone()), [0; 3], 0);
@@ -84,13 +100,19 @@ fn cycles(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         }
         for (cycles, (colour, kind)) in parts.into_iter().zip(kinds).filter(|(cycles, _)| *cycles > 0) {
             let tip = format!("{}: ≈{} cycles of {kind}", program.stages[stages.start].title, count(cycles));
-            let bar = Mark::bar([f64::from(at) - 0.38, f64::from(at) + 0.38], [height as f64, (height + cycles) as f64], colour, tip);
+            let bar = Mark::bar(
+                [f64::from(at) - 0.38, f64::from(at) + 0.38],
+                [height as f64, (height + cycles) as f64],
+                colour,
+                tip,
+            );
             marks.push(bar.leading_to(Jump::step(steps.start)));
             height += cycles;
         }
         tallest = tallest.max(height);
     }
-    let across = Axis::counting(noun, phases.len() + 1, Box::new(|at| if at == 0.0 { "start".into() } else { at.to_string() }));
+    let across =
+        Axis::counting(noun, phases.len() + 1, Box::new(|at| if at == 0.0 { "start".into() } else { at.to_string() }));
     plot(sheet, area, across, Axis::up_to("", tallest as f64, Box::new(compact)), marks);
     sheet.legend(room, &kinds.map(|(colour, kind)| Key::Swatch(colour, kind.into())));
 }
@@ -100,14 +122,23 @@ fn traffic(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let (theme, program) = (sheet.theme, &subject.study.program);
     let (room, tiles) = (area.cut_bottom(18.0), program.target.tiles);
     let each = tiles.div_ceil(MOST_GROUPS);
-    sheet.caption(&mut area, "Traffic", &if each > 1 { format!("all steps, in groups of {each} tiles") } else { "all steps".into() });
-    let all = subject.study.traffic_matrix(|| links(program, 1..subject.study.last_step() + 1, |tile| tile.index() / each));
-    let Some(most) = all.iter().map(|link| link.bytes).max() else { return sheet.notice(area, "Nothing is exchanged.") };
-    let (group, lit) = (|at: usize| at * each..((at + 1) * each).min(tiles), subject.study.tiles_of(&subject.focus, subject.step));
+    sheet.caption(
+        &mut area,
+        "Traffic",
+        &if each > 1 { format!("all steps, in groups of {each} tiles") } else { "all steps".into() },
+    );
+    let all =
+        subject.study.traffic_matrix(|| links(program, 1..subject.study.last_step() + 1, |tile| tile.index() / each));
+    let Some(most) = all.iter().map(|link| link.bytes).max() else {
+        return sheet.notice(area, "Nothing is exchanged.");
+    };
+    let (group, lit) =
+        (|at: usize| at * each..((at + 1) * each).min(tiles), subject.study.tiles_of(&subject.focus, subject.step));
     let is_lit = |at: usize| lit.is_empty() || lit.iter().any(|tile| tile.index() / each == at);
     let lit: Vec<_> = (0..MOST_GROUPS).map(is_lit).collect();
     let marks = all.iter().map(|link| {
-        let (from, to, colour) = (group(link.from), group(link.to), theme.heat(theme.exchange, link.bytes.0 as f32 / most.0 as f32));
+        let (from, to, colour) =
+            (group(link.from), group(link.to), theme.heat(theme.exchange, link.bytes.0 as f32 / most.0 as f32));
         let tip = format!("{} from {} to {}", link.bytes, words::range(&from), words::range(&to));
         let [x, y] = [&to, &from].map(|range| [range.start as f64 - 0.5, range.end as f64 - 0.5]);
         let colour = if lit[link.from] || lit[link.to] { colour } else { theme.dimmed(colour) };
@@ -124,15 +155,32 @@ fn message_choices(subject: &Subject) -> Option<[f64; 3]> {
 }
 
 fn messages(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
-    let Some(choices) = message_choices(subject) else { return sheet.notice(area, "This chart is for a convolution's partials.") };
+    let Some(choices) = message_choices(subject) else {
+        return sheet.notice(area, "This chart is for a convolution's partials.");
+    };
     let (theme, room, chosen) = (sheet.theme, area.cut_bottom(18.0), subject.study.program.stages.len());
     sheet.caption(&mut area, "Messages a tile", "two stages from depth 16, three from 125");
     let marks = (1..=3).zip(choices).map(|(stages, messages)| {
-        let (at, tip) = ((stages - 1) as f64, format!("{}: about {} messages a tile", words::plural(stages, "stage"), words::value(messages, 3)));
-        Mark::bar([at - 0.32, at + 0.32], [0.0, messages], if stages == chosen { theme.exchange } else { theme.sync }, tip)
+        let (at, tip) = (
+            (stages - 1) as f64,
+            format!("{}: about {} messages a tile", words::plural(stages, "stage"), words::value(messages, 3)),
+        );
+        Mark::bar(
+            [at - 0.32, at + 0.32],
+            [0.0, messages],
+            if stages == chosen { theme.exchange } else { theme.sync },
+            tip,
+        )
     });
-    let labels = (0..).zip(choices).map(|(at, messages)| Mark::Label((f64::from(at), messages), words::value(messages, 3)));
+    let labels =
+        (0..).zip(choices).map(|(at, messages)| Mark::Label((f64::from(at), messages), words::value(messages, 3)));
     let across = Axis::counting("stages", 3, Box::new(|at| (at + 1.0).to_string()));
-    plot(sheet, area, across, Axis::up_to("", 1.08 * choices.into_iter().fold(1.0, f64::max), Box::new(compact)), marks.chain(labels).collect());
+    plot(
+        sheet,
+        area,
+        across,
+        Axis::up_to("", 1.08 * choices.into_iter().fold(1.0, f64::max), Box::new(compact)),
+        marks.chain(labels).collect(),
+    );
     sheet.legend(room, &[Key::Swatch(theme.exchange, "chosen".into()), Key::Swatch(theme.sync, "not chosen".into())]);
 }

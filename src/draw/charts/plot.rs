@@ -47,7 +47,12 @@ impl Ranged for Axis<'_> {
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
         let most = hint.max_num_points();
         if !self.logarithmic {
-            return RangedCoordf64::from(self.range()).key_points(most).into_iter().filter(|at| (at - at.round()).abs() < 1e-9).map(|at| at.round() + 0.0).collect();
+            return RangedCoordf64::from(self.range())
+                .key_points(most)
+                .into_iter()
+                .filter(|at| (at - at.round()).abs() < 1e-9)
+                .map(|at| at.round() + 0.0)
+                .collect();
         }
         let round = |steps: &[f64]| -> Vec<f64> {
             let all = (0..12).flat_map(|power| steps.iter().map(move |step| step * 10_f64.powi(power)));
@@ -100,7 +105,11 @@ pub fn plot(sheet: &mut Sheet, mut area: Rect, across: Axis, up: Axis, marks: Ve
         sheet.text([area.x, area.cut_top(14.0).y + 5.0], up.name, sheet.quiet(11.0));
     }
     if !across.name.is_empty() {
-        sheet.text([area.centre()[0] + 24.0, area.cut_bottom(14.0).centre()[1]], across.name, sheet.quiet(11.0).centred());
+        sheet.text(
+            [area.centre()[0] + 24.0, area.cut_bottom(14.0).centre()[1]],
+            across.name,
+            sheet.quiet(11.0).centred(),
+        );
     }
     let (mut shapes, mut hits, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     let root = Backend { area, shapes: &mut shapes }.into_drawing_area();
@@ -119,7 +128,11 @@ pub fn plot(sheet: &mut Sheet, mut area: Rect, across: Axis, up: Axis, marks: Ve
         marks.into_iter().try_for_each(|mark| match mark {
             Mark::Bar { corners, colour, tip, pick } => {
                 let [[left, top], [right, bottom]] = corners.each_ref().map(point);
-                hits.push(Hit { rect: Rect::new(left, top.min(bottom - 6.0), (right - left).max(1.0), (bottom - top).max(6.0)), tip, pick });
+                hits.push(Hit {
+                    rect: Rect::new(left, top.min(bottom - 6.0), (right - left).max(1.0), (bottom - top).max(6.0)),
+                    tip,
+                    pick,
+                });
                 plane.draw(&Rectangle::new(corners, paint(colour).filled()))
             }
             Mark::Dot { at, size, colour, tip, pick } => {

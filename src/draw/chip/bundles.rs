@@ -22,13 +22,21 @@ struct Bundle {
 pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool) -> Vec<Key> {
     let (program, step, hue) = (&subject.study.program, subject.step, sheet.theme.exchange);
     let mut messages: Vec<_> = match &*subject.focus {
-        Focus::Value { trace, .. } => trace.messages(program, step).into_iter().map(|(from, to, bytes)| (from.index(), to.index(), bytes)).collect(),
-        _ => links(program, step..step + 1, Tile::index).into_iter().map(|link| (link.from, link.to, link.bytes)).collect(),
+        Focus::Value { trace, .. } => trace
+            .messages(program, step)
+            .into_iter()
+            .map(|(from, to, bytes)| (from.index(), to.index(), bytes))
+            .collect(),
+        _ => links(program, step..step + 1, Tile::index)
+            .into_iter()
+            .map(|link| (link.from, link.to, link.bytes))
+            .collect(),
     };
     let selected = if let Focus::Tile(tile) = *subject.focus { Some(tile.index()) } else { None };
     let own = selected.filter(|&tile| messages.iter().any(|&(from, to, _)| from == tile || to == tile));
     messages.retain(|&(from, to, _)| {
-        own.is_none_or(|tile| from == tile || to == tile) && (floor.cards[from].meets(floor.view) || floor.cards[to].meets(floor.view))
+        own.is_none_or(|tile| from == tile || to == tile)
+            && (floor.cards[from].meets(floor.view) || floor.cards[to].meets(floor.view))
     });
     if messages.is_empty() {
         return Vec::new();
@@ -43,7 +51,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
     let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f32::max);
     // Over a heat map in the exchange's own colour, arcs need to be darker to show.
     let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.45) } else { hue };
-    let (colour, widest) = (hue.faded(if bundles.len() > 24 { 0.45 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
+    let (colour, widest) =
+        (hue.faded(if bundles.len() > 24 { 0.45 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
     for (at, Bundle { bytes, ends }) in bundles.iter().enumerate() {
         let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
         if side == 1 && floor.size() >= super::STRIPS_FROM {
@@ -55,7 +64,12 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
         sheet.arrowhead(bend(from, to), to, 4.0 + 2.0 * width, hue);
         for wave in (0..2).filter(|_| with_dots) {
             let (dot, start) = (Rect::around(to, 3.0 + width, 3.0 + width), 0.02 * (at % 7) as f32 + 0.2 * wave as f32);
-            sheet.travel(vec![Shape::Rects { rects: vec![dot], fill: hue }], [from, to], [start, start + 0.65], [1.0, 0.0]);
+            sheet.travel(
+                vec![Shape::Rects { rects: vec![dot], fill: hue }],
+                [from, to],
+                [start, start + 0.65],
+                [1.0, 0.0],
+            );
         }
     }
     let whose = own.map(|tile| format!(" of tile {tile}")).unwrap_or_default();

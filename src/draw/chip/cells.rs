@@ -26,12 +26,21 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     };
     let traced = if let Focus::Value { trace, cell, .. } = &*subject.focus { Some((trace, *cell)) } else { None };
     let colour = |cell: Cell| {
-        let maker = sources.get(&cell).filter(|_| program.variable(cell.var).role == Role::Received).map_or(cell.tile, |(_, from)| from.tile);
+        let maker = sources
+            .get(&cell)
+            .filter(|_| program.variable(cell.var).role == Role::Received)
+            .map_or(cell.tile, |(_, from)| from.tile);
         let (colour, spent) = (tile_colour(maker, program.target.tiles), *program.variable(cell.var).live.end() < step);
         match traced {
             Some((trace, _)) if trace.marks().get(program, cell) == Some(true) => colour,
             Some(_) => theme.dimmed(colour),
-            None => if spent { colour.mix(theme.card, 0.72) } else { colour },
+            None => {
+                if spent {
+                    colour.mix(theme.card, 0.72)
+                } else {
+                    colour
+                }
+            }
         }
     };
     for (&(tile, var), shelf) in &shelves.all {
@@ -40,8 +49,10 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
         for cell in (0..len.min(shelf.room)).map(|offset| Cell { var, tile, offset }) {
             let Some(rect) = shelves.rect(cell).filter(|rect| rect.meets(floor.view)) else { continue };
             let arrival = sources.get(&cell).filter(|(when, _)| *when >= step);
-            let exists = variable.live.start() <= &step && (variable.live.start() == &0 || arrival.is_none_or(|(when, _)| *when == step));
-            let (arrives, is_made) = (arrival.filter(|(when, _)| *when == step), folds.iter().any(|&(_, to)| to == cell));
+            let exists = variable.live.start() <= &step
+                && (variable.live.start() == &0 || arrival.is_none_or(|(when, _)| *when == step));
+            let (arrives, is_made) =
+                (arrival.filter(|(when, _)| *when == step), folds.iter().any(|&(_, to)| to == cell));
             if !exists || arrives.is_some() || is_made {
                 sheet.boxed(rect.inset(0.5), 3.0, None, theme.line.stroke(1.0));
             }
@@ -54,17 +65,25 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
             let start = 0.25 * (cell.offset as f32 / len as f32);
             match arrives {
                 _ if is_made => sheet.fade(shapes, [0.65, 0.9], [0.0, 1.0]),
-                Some(&(_, from)) => sheet.travel(shapes, [shelves.point(floor, from), rect.centre()], [start, start + 0.7], [1.0, 1.0]),
+                Some(&(_, from)) => {
+                    sheet.travel(shapes, [shelves.point(floor, from), rect.centre()], [start, start + 0.7], [1.0, 1.0])
+                }
                 None => sheet.layer.shapes.append(&mut shapes),
             }
-            let tip = format!("{} [{}] on {tile}{}", variable.name, cell.offset, held.map(|x| format!(": {}", words::value(x, 7))).unwrap_or_default());
+            let tip = format!(
+                "{} [{}] on {tile}{}",
+                variable.name,
+                cell.offset,
+                held.map(|x| format!(": {}", words::value(x, 7))).unwrap_or_default()
+            );
             sheet.hit(rect, tip, Some(Jump::select(Selection::Cell(cell))));
         }
     }
     let results = std::mem::take(&mut sheet.layer.actors);
     for (at, &(from, to)) in folds.iter().enumerate() {
         let Some((start, rect)) = shelves.rect(from).zip(shelves.rect(to)) else { continue };
-        let (shapes, begin) = (token(sheet, rect, colour(from), value(from, step)), 0.3 * at as f32 / folds.len() as f32);
+        let (shapes, begin) =
+            (token(sheet, rect, colour(from), value(from, step)), 0.3 * at as f32 / folds.len() as f32);
         sheet.travel(shapes, [start.centre(), rect.centre()], [begin, begin + 0.5], [1.0, 0.0]);
     }
     sheet.layer.actors.extend(results);
@@ -74,7 +93,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
 pub fn label(sheet: &mut Sheet, shelf: &Shelf, name: &str, len: usize, element: crate::ipu::ElementType) {
     let size = if len > shelf.room { format!("first {} of {}", shelf.room, count(len)) } else { count(len) };
     let (style, at) = (sheet.quiet(11.0), [shelf.corner[0], shelf.corner[1] + LABEL / 2.0]);
-    let forms = [format!("{name} · {size} × {element}"), format!("{name} · {size}"), format!("{name} · {}", count(len))];
+    let forms =
+        [format!("{name} · {size} × {element}"), format!("{name} · {size}"), format!("{name} · {}", count(len))];
     let form = forms.iter().find(|form| style.width(form) <= shelf.width).unwrap_or(&forms[2]);
     sheet.text_within(at, shelf.width, form, style);
 }
@@ -103,10 +123,14 @@ fn sources(program: &Program, shelves: &Shelves) -> HashMap<Cell, (usize, Cell)>
 /// Each input that this step folds, and the output that it goes into.
 fn folds(program: &Program, step: usize, floor: &Floor, shelves: &Shelves) -> Vec<(Cell, Cell)> {
     let mut folds = Vec::new();
-    for vertex in program.step(step).iter().flat_map(|step| floor.visible.iter().flat_map(|&tile| step.action.vertices_on(tile))) {
+    for vertex in
+        program.step(step).iter().flat_map(|step| floor.visible.iter().flat_map(|&tile| step.action.vertices_on(tile)))
+    {
         for job in &vertex.jobs {
-            let outputs: Vec<_> = job.output_cells(vertex.tile).take_while(|&cell| shelves.rect(cell).is_some()).collect();
-            let inputs = job.input_cells(vertex.tile).take(MOST_FOLDED).filter(|&(_, from)| shelves.rect(from).is_some());
+            let outputs: Vec<_> =
+                job.output_cells(vertex.tile).take_while(|&cell| shelves.rect(cell).is_some()).collect();
+            let inputs =
+                job.input_cells(vertex.tile).take(MOST_FOLDED).filter(|&(_, from)| shelves.rect(from).is_some());
             folds.extend(inputs.filter_map(|(place, from)| Some((from, *outputs.get(place)?))));
         }
     }

@@ -34,18 +34,28 @@ impl<'a> Heat<'a> {
                 let moved = |tile| own.traffic.sent(tile).max(own.traffic.received(tile)).0;
                 (Some(theme.exchange), ("", "bytes sent or received"), each(&moved))
             }
-            (Colouring::Activity, Some((_, own))) => (Some(theme.compute), ("≈", "cycles of compute"), each(&|tile| own.busy(tile).0)),
-            (Colouring::Memory, _) => {
-                (Some(theme.memory), ("≈", "bytes held"), cost.footprint.at(program, subject.step).into_iter().map(|Bytes(n)| n).collect())
+            (Colouring::Activity, Some((_, own))) => {
+                (Some(theme.compute), ("≈", "cycles of compute"), each(&|tile| own.busy(tile).0))
             }
+            (Colouring::Memory, _) => (
+                Some(theme.memory),
+                ("≈", "bytes held"),
+                cost.footprint.at(program, subject.step).into_iter().map(|Bytes(n)| n).collect(),
+            ),
             (Colouring::Cycles, _) => {
                 let busy = |tile| cost.steps.iter().map(|step| step.busy(tile)).sum::<Cycles>().0;
                 (Some(theme.compute), ("≈", "cycles busy in all"), each(&busy))
             }
-            (Colouring::Sent, _) => (Some(theme.exchange), ("", "bytes sent in all"), each(&|tile| cost.tile_total(|step| step.traffic.sent(tile).0))),
-            (Colouring::Received, _) => {
-                (Some(theme.exchange), ("", "bytes received in all"), each(&|tile| cost.tile_total(|step| step.traffic.received(tile).0)))
-            }
+            (Colouring::Sent, _) => (
+                Some(theme.exchange),
+                ("", "bytes sent in all"),
+                each(&|tile| cost.tile_total(|step| step.traffic.sent(tile).0)),
+            ),
+            (Colouring::Received, _) => (
+                Some(theme.exchange),
+                ("", "bytes received in all"),
+                each(&|tile| cost.tile_total(|step| step.traffic.received(tile).0)),
+            ),
         };
         let most = figures.iter().copied().max().unwrap_or(0);
         let limit = Some(program.target.chip.tile_memory().0).filter(|&limit| words.1.contains("held") && most > limit);
@@ -83,14 +93,21 @@ impl<'a> Heat<'a> {
     }
 
     pub fn keys(&self) -> Vec<Key> {
-        let ramp = self.hue.filter(|_| self.most > 0).map(|hue| Key::ramp("1", |at| self.theme.heat(hue, at), self.say(self.most)));
+        let ramp = self
+            .hue
+            .filter(|_| self.most > 0)
+            .map(|hue| Key::ramp("1", |at| self.theme.heat(hue, at), self.say(self.most)));
         let over = self.limit.map(|_| Key::Swatch(self.theme.danger, "over the limit".into()));
         let idle = self.figures.contains(&0).then(|| Key::Swatch(self.theme.card, "none".into()));
         [ramp, over, idle].into_iter().flatten().collect()
     }
 
     pub fn outline_key(&self) -> Vec<Key> {
-        self.hue.filter(|&hue| hue == self.theme.compute).map(|hue| Key::Line(hue, "computing".into())).into_iter().collect()
+        self.hue
+            .filter(|&hue| hue == self.theme.compute)
+            .map(|hue| Key::Line(hue, "computing".into()))
+            .into_iter()
+            .collect()
     }
 
     /// Working tiles fill with colour as a compute step runs: those with least to do finish first.
@@ -100,7 +117,11 @@ impl<'a> Heat<'a> {
         for band in (1..=BANDS).filter(|_| computes && sheet.look.colouring == Colouring::Activity) {
             let within = |tile: &&Tile| (self.figures[tile.index()] * BANDS).div_ceil(self.most.max(1)) == band;
             let rects = floor.visible.iter().filter(within).map(|&tile| floor.card(tile)).collect();
-            sheet.fade(vec![Shape::Rects { rects, fill: self.theme.card }], [0.0, 0.7 * band as f32 / BANDS as f32], [0.6, 0.0]);
+            sheet.fade(
+                vec![Shape::Rects { rects, fill: self.theme.card }],
+                [0.0, 0.7 * band as f32 / BANDS as f32],
+                [0.6, 0.0],
+            );
         }
     }
 }

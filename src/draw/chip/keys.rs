@@ -19,7 +19,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     let (study, step, theme) = (subject.study, subject.step, sheet.theme);
     let (program, batch) = (&study.program, study.program.batch());
     let lanes = lanes_at(program, step);
-    let memories = study.simulation.as_ref().map(|simulation| [simulation.at(step.saturating_sub(1)), simulation.at(step)]);
+    let memories =
+        study.simulation.as_ref().map(|simulation| [simulation.at(step.saturating_sub(1)), simulation.at(step)]);
     let held = |when: usize, cell: Cell, lane: usize| {
         let var = *lanes.get(lane)?;
         Some(program.variable(var).element.decode(memories.as_ref()?[when].get(program, Cell { var, ..cell })?))
@@ -35,7 +36,9 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     let mut origins = HashMap::new();
     for transfer in program.step(step).iter().flat_map(|now| now.action.transfers()).take(1) {
         let shown = |pair: &(Cell, Cell)| shelves.rect(pair.1).is_some();
-        transfer.moves.for_each(|moved| origins.extend(moved.cells(transfer.lanes[0]).take_while(shown).map(|(from, to)| (to, from))));
+        transfer.moves.for_each(|moved| {
+            origins.extend(moved.cells(transfer.lanes[0]).take_while(shown).map(|(from, to)| (to, from)))
+        });
     }
     for &tile in &floor.visible {
         let (variable, Some(shelf)) = (program.variable(lanes[0]), shelves.shelf(tile, lanes[0])) else { continue };
@@ -47,7 +50,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
             let run = runs.iter().find(|run| (run.offset..run.offset + run.len).contains(&cell.offset));
             let position = run.map(|run| run.start + cell.offset - run.offset);
             let compared = round.zip(position).map(|((_, (_, swap)), position)| (swap.round, position));
-            let partner = compared.and_then(|(round, position)| round.arrangement.comparison_of(position)).zip(places.as_ref());
+            let partner =
+                compared.and_then(|(round, position)| round.arrangement.comparison_of(position)).zip(places.as_ref());
             let partner = partner.map(|((_, other), places)| Cell { offset: places.locate(other).offset, ..cell });
             let mut colour = tile_colour(origins.get(&cell).map_or(tile, |from| from.tile), program.target.tiles);
             if round.is_some() && partner.is_none() {
@@ -59,20 +63,26 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
                 shapes.push(text([rect.right() - 2.0, rect.bottom() - 5.0], words::compact(carried), style));
             }
             shapes.extend(followed.filter(|_| followed == position).map(|_| ring(rect, theme)));
-            let swapped = compares && (0..2).any(|lane| held(0, cell, lane).map(f64::to_bits) != held(1, cell, lane).map(f64::to_bits));
+            let swapped = compares
+                && (0..2).any(|lane| held(0, cell, lane).map(f64::to_bits) != held(1, cell, lane).map(f64::to_bits));
             let from = if swapped { partner } else { origins.get(&cell).copied() };
-            let dropped = compares && compared.is_some_and(|(round, position)| round.discard.survivor(position).is_none());
+            let dropped =
+                compares && compared.is_some_and(|(round, position)| round.discard.survivor(position).is_none());
             let start = from.map_or(rect.centre(), |from| shelves.point(floor, from));
             if from.is_some() || dropped {
                 sheet.travel(shapes, [start, rect.centre()], [0.15, 0.85], [1.0, if dropped { 0.25 } else { 1.0 }]);
             } else {
                 sheet.layer.shapes.append(&mut shapes);
             }
-            if let Some(other) = partner.filter(|other| compares && other.offset > cell.offset).and_then(|other| shelves.rect(other)) {
+            if let Some(other) =
+                partner.filter(|other| compares && other.offset > cell.offset).and_then(|other| shelves.rect(other))
+            {
                 link(sheet, rect, other, swapped);
             }
             let selection = match (round, position) {
-                (Some((index, _)), Some(position)) if compares => Some(Selection::Wire { rounds: index + 1, row: position % batch, place: position / batch }),
+                (Some((index, _)), Some(position)) if compares => {
+                    Some(Selection::Wire { rounds: index + 1, row: position % batch, place: position / batch })
+                }
                 (Some((index, _)), Some(position)) => study.history().map(|history| {
                     let (row, n) = (position % batch, program.inputs[0].elements() / batch);
                     Selection::Input(row * n + history.element_before(index, row, position / batch))
@@ -80,7 +90,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
                 _ => study.selection_at(cell),
             };
             let tip = held(1, cell, 0).map(|key| format!("key {}", words::value(key, 7))).unwrap_or("a key".into());
-            let carried = held(1, cell, 1).map(|value| format!(", carrying {}", words::value(value, 7))).unwrap_or_default();
+            let carried =
+                held(1, cell, 1).map(|value| format!(", carrying {}", words::value(value, 7))).unwrap_or_default();
             sheet.hit(rect, format!("{tip}{carried}"), Some(Jump { step: None, selection }));
         }
     }
@@ -91,9 +102,17 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
 
 fn link(sheet: &mut Sheet, left: Rect, right: Rect, swapped: bool) {
     let (from, dip) = ([left.centre()[0], left.bottom()], left.h * 0.33);
-    let (to, bulge) = if right.y > left.y { ([right.centre()[0], right.y], -dip) } else { ([right.centre()[0], right.bottom()], dip) };
+    let (to, bulge) = if right.y > left.y {
+        ([right.centre()[0], right.y], -dip)
+    } else {
+        ([right.centre()[0], right.bottom()], dip)
+    };
     let segments = vec![Segment::Move(from), Segment::Curve([from[0], from[1] + dip], [to[0], to[1] + bulge], to)];
-    sheet.push(Shape::Path { segments, fill: None, stroke: sheet.theme.compute.stroke(if swapped { 2.5 } else { 1.0 }) });
+    sheet.push(Shape::Path {
+        segments,
+        fill: None,
+        stroke: sheet.theme.compute.stroke(if swapped { 2.5 } else { 1.0 }),
+    });
 }
 
 /// The variables that hold the keys and what they carry, once a step has run.
@@ -103,5 +122,9 @@ fn lanes_at(program: &Program, step: usize) -> Vec<VarId> {
         let cast = action.vertices().iter().map(|vertex| (vertex.jobs[0].inputs[0].var, vertex.jobs[0].outputs[0].var));
         copied.chain(cast).find(|lane| lane.0 == var).map_or(var, |lane| lane.1)
     };
-    program.inputs.iter().map(|port| program.steps[..step].iter().fold(port.var, |var, step| next(var, &step.action))).collect()
+    program
+        .inputs
+        .iter()
+        .map(|port| program.steps[..step].iter().fold(port.var, |var, step| next(var, &step.action)))
+        .collect()
 }

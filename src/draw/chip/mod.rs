@@ -39,7 +39,12 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         let mut column = area.cut_left((area.w * 0.29).min(64.0 * input[1] as f32).max(200.0));
         area.cut_left(20.0);
         let height = (22.0 + 40.0 * output[0] as f32).min(column.h * 0.3);
-        tensor::draw(sheet, subject, Side::Input, column.cut_top((column.h - height - 14.0).min(22.0 + 44.0 * input[0] as f32)));
+        tensor::draw(
+            sheet,
+            subject,
+            Side::Input,
+            column.cut_top((column.h - height - 14.0).min(22.0 + 44.0 * input[0] as f32)),
+        );
         column.cut_top(14.0);
         tensor::draw(sheet, subject, Side::Output, column.cut_top(height));
     }
@@ -82,7 +87,10 @@ fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> Vec<Key> {
     let pane = sheet.pane(PaneId::Tiles, area, [CLOSEST_TILE / size(columns); 2]);
     let (x, y) = (pane.scale(0, columns as f64), pane.scale(1, rows as f64));
     let (w, h) = (x(1.0) - x(0.0), y(1.0) - y(0.0));
-    let card = |tile: usize| Rect::new(x((tile % columns) as f64), y((tile / columns) as f64), w, h).inset((w.min(h) * 0.05).clamp(0.5, 12.0));
+    let card = |tile: usize| {
+        Rect::new(x((tile % columns) as f64), y((tile / columns) as f64), w, h)
+            .inset((w.min(h) * 0.05).clamp(0.5, 12.0))
+    };
     let cards: Vec<_> = (0..target.tiles).map(card).collect();
     let visible = target.each_tile().filter(|tile| cards[tile.index()].meets(area)).collect();
     let floor = Floor { cards, columns, visible, view: area };
@@ -100,10 +108,16 @@ fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> Vec<Key> {
             }
             sheet.hit(floor.card(tile), heat.tip(tile), Some(Jump::select(Selection::Tile(tile))));
         }
-        keys.extend(if plain || sheet.look.colouring != Colouring::Activity { heat.keys() } else { heat.outline_key() });
+        keys.extend(if plain || sheet.look.colouring != Colouring::Activity {
+            heat.keys()
+        } else {
+            heat.outline_key()
+        });
         keys.extend(bundles::draw(sheet, subject, &floor, shelves.is_none()));
         match shelves {
-            Some(shelves) if subject.study.program.is_ranking() => keys.extend(keys::draw(sheet, subject, &floor, &shelves)),
+            Some(shelves) if subject.study.program.is_ranking() => {
+                keys.extend(keys::draw(sheet, subject, &floor, &shelves))
+            }
             Some(shelves) => keys.extend(cells::draw(sheet, subject, &floor, &shelves)),
             None if plain => heat.pulse(sheet, subject, &floor),
             None => keys.push(Key::Remark("a strip is a buffer; zoom in for values".into())),
@@ -132,7 +146,10 @@ fn draw_card(sheet: &mut Sheet, subject: &Subject, heat: &Heat, tile: Tile, card
     let mut inner = card.inset((card.w * 0.05).clamp(3.0, 8.0));
     let header = inner.cut_top((card.h * 0.3).min(HEADER - 3.0));
     let own = heat.dim(tile, tile_colour(tile, program.target.tiles));
-    let (fill, name) = (if by_figure { heat.colour(tile) } else { own }, if header.w > 60.0 { tile.to_string() } else { tile.index().to_string() });
+    let (fill, name) = (
+        if by_figure { heat.colour(tile) } else { own },
+        if header.w > 60.0 { tile.to_string() } else { tile.index().to_string() },
+    );
     let style = super::TextStyle { colour: fill.ink(), ..sheet.style((header.h * 0.72).clamp(8.0, 12.5)).bold() };
     let badge = if by_figure || with_strips { header } else { Rect { w: style.width(&name) + 12.0, ..header } };
     sheet.boxed(badge, 3.0, Some(fill), None);

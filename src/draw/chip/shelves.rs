@@ -41,13 +41,16 @@ impl Shelves {
         }
         // Keeping every buffer's place through all the steps is best, as nothing then jumps.
         let whole = CELL_SIZES.iter().flat_map(|&cell| [true, false].map(|aligned| (cell, aligned, usize::MAX)));
-        let sampled = [16, 8, 4, 2, 1].map(|rows| (CELL_SIZES[3], false, rows)).into_iter().chain([(CELL_SIZES[5], false, 1)]);
+        let sampled =
+            [16, 8, 4, 2, 1].map(|rows| (CELL_SIZES[3], false, rows)).into_iter().chain([(CELL_SIZES[5], false, 1)]);
         let tries = whole.chain(sampled);
         [None, Some(subject.step)].into_iter().find_map(|only_at| {
             let wanted: Vec<_> = floor.visible.iter().map(|&tile| (tile, buffers(program, tile, only_at))).collect();
             tries.clone().find_map(|(cell, aligned, most_rows)| {
                 let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
-                let fits = wanted.iter().all(|(tile, buffers)| shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows));
+                let fits = wanted
+                    .iter()
+                    .all(|(tile, buffers)| shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows));
                 fits.then_some(shelves)
             })
         })
@@ -57,7 +60,13 @@ impl Shelves {
         let inner = card.inset((card.w * 0.05).min(8.0));
         let (across, mut y) = (((inner.w / self.cell[0]) as usize).max(1), inner.y + HEADER);
         for &(var, len, period) in buffers {
-            let wrap = if period > across { across } else if aligned { period } else { across - across % period };
+            let wrap = if period > across {
+                across
+            } else if aligned {
+                period
+            } else {
+                across - across % period
+            };
             let rows = len.div_ceil(wrap).min(most_rows);
             self.all.insert((tile, var), Shelf { corner: [inner.x, y], width: inner.w, wrap, room: rows * wrap });
             y += LABEL + rows as f32 * self.cell[1] + 2.0;
@@ -70,7 +79,8 @@ impl Shelves {
     }
 
     pub fn rect(&self, cell: Cell) -> Option<Rect> {
-        let Shelf { corner: [x, y], wrap, .. } = self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset < shelf.room)?;
+        let Shelf { corner: [x, y], wrap, .. } =
+            self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset < shelf.room)?;
         let ([w, h], column, row) = (self.cell, (cell.offset % wrap) as f32, (cell.offset / wrap) as f32);
         // Keys have arcs between their rows.
         let gap = if self.is_ranking { h * 0.22 } else { 2.0 };
@@ -84,14 +94,18 @@ impl Shelves {
 }
 
 fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer> {
-    let wanted = program.each_variable().filter(|(_, variable)| only_at.is_none_or(|step| variable.live.contains(&step)));
-    let mut sized: Vec<_> = wanted.map(|(var, variable)| (var, variable.share(tile).len())).filter(|&(_, len)| len > 0).collect();
+    let wanted =
+        program.each_variable().filter(|(_, variable)| only_at.is_none_or(|step| variable.live.contains(&step)));
+    let mut sized: Vec<_> =
+        wanted.map(|(var, variable)| (var, variable.share(tile).len())).filter(|&(_, len)| len > 0).collect();
     let Goal::Reduction { matrix, .. } = &program.goal else {
         return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, usize::MAX)).into_iter().collect();
     };
     sized.sort_by_key(|&(var, _)| (var == program.outputs[0].var, *program.variable(var).live.start()));
     let input = &program.inputs[0];
     let line = input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);
-    let period = |var| Some(if var == input.var { line } else { matrix.columns }).filter(|&period| period > 1).unwrap_or(usize::MAX);
+    let period = |var| {
+        Some(if var == input.var { line } else { matrix.columns }).filter(|&period| period > 1).unwrap_or(usize::MAX)
+    };
     sized.into_iter().map(|(var, len)| (var, len, period(var))).collect()
 }

@@ -44,13 +44,18 @@ fn lit(subject: &Subject, side: Side) -> Option<Vec<usize>> {
 
 pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
     let (study, port, [rows, columns]) = (subject.study, port(subject, side), table(subject, side));
-    let (name, id, select): (_, _, fn(_) -> _) =
-        if side == Side::Input { ("Input", PaneId::Input, Selection::Input) } else { ("Output", PaneId::Output, Selection::Output) };
+    let (name, id, select): (_, _, fn(_) -> _) = if side == Side::Input {
+        ("Input", PaneId::Input, Selection::Input)
+    } else {
+        ("Output", PaneId::Output, Selection::Output)
+    };
     let mut heading = area.cut_top(22.0);
     let rect = Rect { w: area.w.min(72.0 * columns as f32), h: area.h.min(44.0 * rows as f32), ..area };
-    let pane = sheet.pane(id, rect, [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h]);
+    let pane =
+        sheet.pane(id, rect, [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h]);
     let (across, down) = (pane.visible(0, columns), pane.visible(1, rows));
-    let folded = if port.shape.len() > 2 { format!(" as {} × {}", count(rows), count(columns)) } else { String::new() };
+    let folded =
+        if port.shape.len() > 2 { format!(" as {} × {}", count(rows), count(columns)) } else { String::new() };
     let sampled = if across.len().max(down.len()) > MOST_SAMPLES { ", sampled" } else { "" };
     let element = study.program.variable(port.var).element;
     sheet.caption(&mut heading, name, &format!("{element} {}{folded}{sampled}", words::shape(&port.shape)));
@@ -59,10 +64,18 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
     }
     let (theme, lit, tiles) = (sheet.theme, lit(subject, side), study.program.target.tiles);
     let pending = side == Side::Output && subject.step < study.last_step();
-    let values = study.simulation.as_ref().filter(|_| !pending).map(|run| if side == Side::Input { &run.inputs[0] } else { &run.outputs[0] });
+    let values = study
+        .simulation
+        .as_ref()
+        .filter(|_| !pending)
+        .map(|run| if side == Side::Input { &run.inputs[0] } else { &run.outputs[0] });
     let colour = |index: usize, is_lit: bool| {
         let tile = port.cell(index).tile;
-        let colour = if values.is_some_and(|values| !values.at(index).is_finite()) { theme.danger } else { tile_colour(tile, tiles) };
+        let colour = if values.is_some_and(|values| !values.at(index).is_finite()) {
+            theme.danger
+        } else {
+            tile_colour(tile, tiles)
+        };
         match *subject.focus {
             Focus::Tile(chosen) if chosen != tile => theme.dimmed(colour),
             _ if lit.is_some() && !is_lit => theme.dimmed(colour),
@@ -81,12 +94,19 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
         if first.w < 20.0 || first.h < 13.0 {
             // Each sample is of its bucket's first element, or of one that is lit.
             let (wide, high) = (across.len().min(MOST_SAMPLES), down.len().min(MOST_SAMPLES));
-            let pick = |range: &Range<usize>, at: usize, of: usize| range.start + crate::layout::even_cut(range.len(), at, of);
-            let each = (0..wide * high).map(|at| colour(pick(&down, at / wide, high) * columns + pick(&across, at % wide, wide), false));
+            let pick =
+                |range: &Range<usize>, at: usize, of: usize| range.start + crate::layout::even_cut(range.len(), at, of);
+            let each = (0..wide * high)
+                .map(|at| colour(pick(&down, at / wide, high) * columns + pick(&across, at % wide, wide), false));
             let mut samples: Vec<_> = each.collect();
-            let bucket = |range: &Range<usize>, at: usize, of: usize| crate::layout::even_cut(of, at - range.start, range.len());
+            let bucket =
+                |range: &Range<usize>, at: usize, of: usize| crate::layout::even_cut(of, at - range.start, range.len());
             let mut last = None;
-            for &index in lit.iter().flatten().filter(|&index| down.contains(&(index / columns)) && across.contains(&(index % columns))) {
+            for &index in lit
+                .iter()
+                .flatten()
+                .filter(|&index| down.contains(&(index / columns)) && across.contains(&(index % columns)))
+            {
                 let at = bucket(&down, index / columns, high) * wide + bucket(&across, index % columns, wide);
                 if last.replace(at) != Some(at) {
                     samples[at] = colour(index, true);
@@ -99,9 +119,14 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
                 let fill = colour(index, lit.as_ref().is_some_and(|lit| lit.binary_search(&index).is_ok()));
                 sheet.boxed(cell.inset(1.0), 3.0, Some(fill), None);
                 sheet.layer.shapes.extend(values.map(|values| number(cell.inset(1.0), values.at(index), fill.ink())));
-                let value = values.map(|values| format!(" = {}", words::value(values.at(index), 7))).unwrap_or_default();
+                let value =
+                    values.map(|values| format!(" = {}", words::value(values.at(index), 7))).unwrap_or_default();
                 let place = words::shape(&shape::unflatten_index(&port.shape, index));
-                sheet.hit(cell, format!("{place}{value}, on {}", port.cell(index).tile), Some(Jump::select(select(index))));
+                sheet.hit(
+                    cell,
+                    format!("{place}{value}, on {}", port.cell(index).tile),
+                    Some(Jump::select(select(index))),
+                );
             }
         }
         if let Some(&[index]) = lit.as_deref() {

@@ -22,7 +22,9 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
         }
         None => {
             let each = (0..lines).map(place_of).flat_map(|place| columns.clone().map(move |column| (column, place)));
-            let colour = |(column, place)| (place < network.live(column)).then(|| tile_colour(network.tile(column, place), tiles));
+            let colour = |(column, place)| {
+                (place < network.live(column)).then(|| tile_colour(network.tile(column, place), tiles))
+            };
             each.map(|at| colour(at).unwrap_or_default()).collect()
         }
     };
@@ -37,12 +39,20 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
     sheet.fill(Rect::new(now - 1.0, view.y, 2.0, view.h), theme.ink);
     if let Some(journey) = followed {
         let stops = [journey.element].into_iter().chain(journey.places.iter().map(|&(_, after)| after));
-        let points: Vec<_> = stops.enumerate().map(|(column, place)| [x(column as f64 + 0.5), y(place as f64 + 0.5).clamp(-1e5, 1e5)]).collect();
+        let points: Vec<_> = stops
+            .enumerate()
+            .map(|(column, place)| [x(column as f64 + 0.5), y(place as f64 + 0.5).clamp(-1e5, 1e5)])
+            .collect();
         sheet.line(&points, theme.paper.stroke(4.5));
         sheet.line(&points, theme.ink.stroke(2.0));
         points.last().into_iter().for_each(|&end| sheet.ring(Rect::around(end, 6.0, 6.0)));
     }
-    let colours = if network.history.is_some() { Key::ramp("smallest key", key_ramp, "largest") } else { Key::tiles(tiles) };
+    let colours =
+        if network.history.is_some() { Key::ramp("smallest key", key_ramp, "largest") } else { Key::tiles(tiles) };
     let sampled = if places.len() > lines { format!("{lines} places are sampled; ") } else { String::new() };
-    vec![colours, Key::Line(theme.ink, "now".into()), Key::Remark(format!("{sampled}survivors close up; zoom in for comparators"))]
+    vec![
+        colours,
+        Key::Line(theme.ink, "now".into()),
+        Key::Remark(format!("{sampled}survivors close up; zoom in for comparators")),
+    ]
 }

@@ -87,12 +87,20 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let row = followed.map_or(sheet.look.row.min(batch - 1), |journey| journey.row);
     let room = sheet.legend_room(&mut area);
     let which = if batch > 1 { format!("row {row} of {}: ", count(batch)) } else { String::new() };
-    sheet.caption(&mut area, "Network", &format!("{which}{} down, {} across", plural(n, "place"), plural(rounds.len(), "round")));
+    sheet.caption(
+        &mut area,
+        "Network",
+        &format!("{which}{} down, {} across", plural(n, "place"), plural(rounds.len(), "round")),
+    );
     let mut gutter = area.cut_left(14.0 + 6.5 * n.to_string().len() as f32);
     let titles = area.cut_top(24.0);
     area.h = area.h.min(72.0 * n as f32);
     (gutter.y, gutter.h) = (area.y, area.h);
-    let pane = sheet.pane(PaneId::Network, area, [CLOSEST_COLUMN * (rounds.len() + 1) as f32 / area.w, CLOSEST_ROW * n as f32 / area.h]);
+    let pane = sheet.pane(
+        PaneId::Network,
+        area,
+        [CLOSEST_COLUMN * (rounds.len() + 1) as f32 / area.w, CLOSEST_ROW * n as f32 / area.h],
+    );
     let network = Network { subject, history: subject.study.history(), rounds, row, batch, n, pane };
     let (x, y, mut keys) = (network.x(), network.y(), Vec::<Key>::new());
     sheet.in_pane(pane, |sheet| {
@@ -103,7 +111,8 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     band(sheet, titles, x(0.0)..x(1.0), "Input", 0);
     for stages in program.phases() {
         let steps = program.steps_of(stages.clone());
-        let [first, end] = [steps.start, steps.end].map(|edge| network.rounds.partition_point(|&(step, _)| step < edge) as f64 + 1.0);
+        let [first, end] =
+            [steps.start, steps.end].map(|edge| network.rounds.partition_point(|&(step, _)| step < edge) as f64 + 1.0);
         band(sheet, titles, x(first)..x(end), &program.stages[stages.start].title, steps.start);
     }
     index_axis(sheet, gutter, network.visible().1, y);

@@ -28,9 +28,15 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
     let (theme, (columns, places), x, y) = (sheet.theme, network.visible(), network.x(), network.y());
     let row = (y(places.end as f64) - y(places.start as f64)) / places.len() as f32;
     let wires = Wires { network, pitch: [x(1.0) - x(0.0), row] };
-    let current = network.rounds.iter().position(|&(step, _)| step == network.subject.step || step == network.subject.step + 1);
+    let current =
+        network.rounds.iter().position(|&(step, _)| step == network.subject.step || step == network.subject.step + 1);
     if let Some(round) = current {
-        sheet.boxed(Rect::new(x(round as f64 + 1.0), network.pane.rect.y, wires.pitch[0], network.pane.rect.h), 4.0, Some(theme.card), None);
+        sheet.boxed(
+            Rect::new(x(round as f64 + 1.0), network.pane.rect.y, wires.pitch[0], network.pane.rect.h),
+            4.0,
+            Some(theme.card),
+            None,
+        );
     }
     if let Some(journey) = followed {
         wires.halo(sheet, journey);
@@ -43,7 +49,9 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
         }
     }
     let width = (row * 0.1).clamp(1.5, 3.5);
-    lines.into_iter().for_each(|(colour, segments)| sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(width) }));
+    lines
+        .into_iter()
+        .for_each(|(colour, segments)| sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(width) }));
     sheet.push(Shape::Rects { rects: crossings, fill: theme.exchange });
     for column in columns {
         for place in places.start..places.end.min(network.live(column)) {
@@ -77,9 +85,17 @@ impl Wires<'_> {
         tile_colour(self.network.tile(column, place), self.network.subject.study.program.target.tiles)
     }
 
-    fn wire(&self, sheet: &mut Sheet, column: usize, place: usize, lines: &mut BTreeMap<Colour, Vec<Segment>>, crossings: &mut Vec<Rect>) {
+    fn wire(
+        &self,
+        sheet: &mut Sheet,
+        column: usize,
+        place: usize,
+        lines: &mut BTreeMap<Colour, Vec<Segment>>,
+        crossings: &mut Vec<Rect>,
+    ) {
         let (network, theme) = (self.network, sheet.theme);
-        let mut line = |colour, from, to| lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)]);
+        let mut line =
+            |colour, from, to| lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)]);
         let (own, end) = (self.colour(column, place), self.at(column, 1.0, place));
         let Some(previous) = column.checked_sub(1) else { return line(own, self.at(0, 0.5, place), end) };
         let (before, arrived) = (network.discard(previous).before(place), self.at(column, ARRIVED, place));
@@ -105,9 +121,16 @@ impl Wires<'_> {
         let across = COMPARATORS[0] + (COMPARATORS[1] - COMPARATORS[0]) * lane + 0.04;
         let (own, mut far) = (self.at(column, across, place), self.at(column, across, other));
         let takes_larger = self.network.rounds[column - 1].1.ascends(comparison) == (place > other);
-        let colour = if is_current { theme.compute } else if column <= self.network.done() { theme.ink.mix(theme.paper, 0.2) } else { theme.sync };
+        let colour = if is_current {
+            theme.compute
+        } else if column <= self.network.done() {
+            theme.ink.mix(theme.paper, 0.2)
+        } else {
+            theme.sync
+        };
         let size = (self.pitch[1] * 0.32).min(self.pitch[0] * 0.5 / lanes as f32 + 3.0).clamp(3.0, 9.0);
-        far[1] = if is_stub { own[1] + (far[1] - own[1]).signum() * self.pitch[1] * 0.45 } else { (own[1] + far[1]) / 2.0 };
+        far[1] =
+            if is_stub { own[1] + (far[1] - own[1]).signum() * self.pitch[1] * 0.45 } else { (own[1] + far[1]) / 2.0 };
         sheet.line(&[own, far], colour.stroke(if is_current { 2.0 } else { 1.2 }));
         if takes_larger {
             sheet.arrowhead(far, own, size * 1.15, colour);
@@ -123,10 +146,19 @@ impl Wires<'_> {
         let Some((element, key)) = network.key(column, place).filter(|_| column <= done) else { return };
         let size = [(self.pitch[0] * 0.34).clamp(24.0, 46.0), (self.pitch[1] - 3.0).min(26.0)];
         let resting = self.at(column, if column == 0 { 0.5 } else { RESTING }, place);
-        let against = self.partner(column, place).map(|(_, other)| format!(", after meeting place {other}")).unwrap_or_default();
-        let tip = format!("{} (element {element}) at place {place} on {}{against}", words::value(key, 7), network.tile(column, place));
+        let against =
+            self.partner(column, place).map(|(_, other)| format!(", after meeting place {other}")).unwrap_or_default();
+        let tip = format!(
+            "{} (element {element}) at place {place} on {}{against}",
+            words::value(key, 7),
+            network.tile(column, place)
+        );
         let wire = Selection::Wire { rounds: column, row: network.row, place };
-        sheet.hit(Rect::around(self.at(column, 0.5, place), self.pitch[0], self.pitch[1]), tip, Some(Jump::select(wire)));
+        sheet.hit(
+            Rect::around(self.at(column, 0.5, place), self.pitch[0], self.pitch[1]),
+            tip,
+            Some(Jump::select(wire)),
+        );
         if size[1] < 11.0 {
             return;
         }
@@ -151,7 +183,8 @@ impl Wires<'_> {
         let rect = Rect::around(to, size[0], size[1]);
         let swapped = !arriving && from[1] != to[1];
         let stroke = if swapped { theme.compute.stroke(2.5) } else { theme.paper.stroke(1.0) };
-        let mut shapes = vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }, number(rect, key, colour.ink())];
+        let mut shapes =
+            vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }, number(rect, key, colour.ink())];
         if network.subject.study.program.inputs.len() > 1 && self.pitch[1] >= 44.0 {
             let style = TextStyle { colour: theme.muted, ..sheet.style(10.0).centred() };
             shapes.push(crate::draw::sheet::text([to[0], rect.bottom() + 8.0], format!("#{element}"), style));

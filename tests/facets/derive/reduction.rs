@@ -40,7 +40,11 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
         for vertex in step.action.vertices() {
             for job in &vertex.jobs {
                 let own = |cell| program.outputs[0].element_in(cell).filter(|_| job.inputs.is_empty()).unwrap_or(0);
-                let blank = |cell| Made { column: if job.inputs.is_empty() { own(cell) } else { 0 }, rows: Vec::new(), homes: BTreeSet::new() };
+                let blank = |cell| Made {
+                    column: if job.inputs.is_empty() { own(cell) } else { 0 },
+                    rows: Vec::new(),
+                    homes: BTreeSet::new(),
+                };
                 let mut made: Vec<_> = job.output_cells(vertex.tile).map(blank).collect();
                 for (place, cell) in job.input_cells(vertex.tile) {
                     let tag = memory.get(program, cell).expect("a vertex reads what its tile holds");
@@ -97,9 +101,7 @@ pub fn reduce(program: &Program) -> Value {
         actions(program, stage).map(Action::vertices).filter(reducing)
     };
     let placed = |(tile, columns): (&Tile, &BTreeMap<usize, BTreeSet<Tile>>)| {
-        let part = |(columns, from): (Vec<_>, &BTreeSet<Tile>)| {
-            json!({"columns": pairs(&columns), "from": pairs(&ranges::of_tiles(from.iter().copied()))})
-        };
+        let part = |(columns, from): (Vec<_>, &BTreeSet<Tile>)| json!({"columns": pairs(&columns), "from": pairs(&ranges::of_tiles(from.iter().copied()))});
         let parts = grouped(columns.iter().map(|(&column, from)| (column, from)));
         json!({"tile": tile, "parts": parts.into_iter().map(part).collect::<Value>()})
     };
@@ -138,10 +140,15 @@ fn vertex_lists(vertices: &[Vertex]) -> Value {
         (own[0].tile.index(), counts)
     };
     let entry = |(tiles, counts): (Vec<_>, BTreeMap<_, usize>)| {
-        let vertices = counts.into_iter().map(|(([kind, op, from, to], [scale, update, outputs, partials], cycles), count): (([&str; 4], [usize; 4], u64), _)| {
-            json!({"kind": kind, "op": op, "in_type": from, "out_type": to, "scale": scale, "update": update,
+        let vertices = counts.into_iter().map(
+            |(([kind, op, from, to], [scale, update, outputs, partials], cycles), count): (
+                ([&str; 4], [usize; 4], u64),
+                _,
+            )| {
+                json!({"kind": kind, "op": op, "in_type": from, "out_type": to, "scale": scale, "update": update,
                    "outputs": outputs, "partials": partials, "cycles": cycles, "count": count})
-        });
+            },
+        );
         json!({"tiles": pairs(&tiles), "vertices": vertices.collect::<Value>()})
     };
     grouped(by_tile(vertices).map(tally)).into_iter().map(entry).collect()
@@ -163,10 +170,14 @@ fn vertex_totals(vertices: &[Vertex]) -> Value {
 pub fn conv(program: &Program) -> Value {
     let vertices = |stage| actions(program, stage).flat_map(Action::vertices);
     let depth = |stage: &Stage, name| stage.figure(name).unwrap_or_default() as usize;
-    let depths: Vec<_> = program.stages.iter().map(|stage| (depth(stage, "rows in"), depth(stage, "rows out"))).collect();
+    let depths: Vec<_> =
+        program.stages.iter().map(|stage| (depth(stage, "rows in"), depth(stage, "rows out"))).collect();
     let (mut placement, mut listed) = (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
     follow(program, |stage, vertex, made| {
-        let Some(&first) = made[0].rows.iter().min().filter(|_| program.stages[stage].kind == StageKind::ConvSum) else { return 0 };
+        let Some(&first) = made[0].rows.iter().min().filter(|_| program.stages[stage].kind == StageKind::ConvSum)
+        else {
+            return 0;
+        };
         let (height, (depth_in, depth_out)) = (made[0].rows.len(), depths[stage]);
         let row = (first as usize * depth_out).div_ceil(depth_in);
         placement[stage].push(json!({"tile": vertex.tile, "row": row, "from_rows": [first, first as usize + height],

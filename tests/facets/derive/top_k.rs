@@ -9,7 +9,9 @@ use tilescope::sim::Simulation;
 
 pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
     let program = Rc::new(program);
-    let each = |facet: &dyn Fn(usize, &Swap) -> Value| program.swaps().map(|(step, swap)| facet(step, swap)).collect::<Value>();
+    let each = |facet: &dyn Fn(usize, &Swap) -> Value| {
+        program.swaps().map(|(step, swap)| facet(step, swap)).collect::<Value>()
+    };
     let lanes = |values: Vec<Value>| ["keys", "carried"].into_iter().zip(values).collect::<Value>();
     let vertex = |swap: &Swap, share: std::ops::Range<usize>| {
         let lists: Value = swap.round.worklists(share.clone()).iter().map(|list| json!(list.words())).collect();
@@ -34,7 +36,8 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
     });
     if scenario.tensor().data.is_some() {
         let outputs = Simulation::run(program.clone(), scenario.inputs(None)?.tensors, &mut |_| {}).outputs;
-        facets["result"] = lanes(outputs.iter().map(|values| json!(values.iter().map(Number).collect::<Vec<_>>())).collect());
+        facets["result"] =
+            lanes(outputs.iter().map(|values| json!(values.iter().map(Number).collect::<Vec<_>>())).collect());
     }
     Ok(facets)
 }

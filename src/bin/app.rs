@@ -1,0 +1,3 @@
+fn main() {
+    yew::Renderer::<tilescope::ui::App>::new().render();
+}

@@ -1,0 +1,163 @@
+//! The summary, the choice of view, and the picture.
+
+use super::{Link, advice, button, labelled, paragraph, progress, select};
+use crate::draw::{Colouring, Pick, View};
+use crate::engine::Panel;
+use crate::report;
+use crate::ui::stage::Stage;
+use crate::ui::update::Msg;
+use crate::ui::{App, browser};
+use yew::prelude::*;
+
+pub fn centre(app: &App, link: &Link) -> Html {
+    let busy =
+        app.feed.is_slow.then(|| progress("Working", app.feed.progress, button("Cancel").sends(link, || Msg::Cancel)));
+    html! {
+        <main aria-busy={(app.feed.is_busy() || app.frame.is_none()).to_string()}>
+            {summary(app, link)}
+            {toolbar(app, link)}
+            <div class="notices">{notices(app, link)}</div>
+            <div class="frame">
+                <Stage frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
+                {busy}
+            </div>
+        </main>
+    }
+}
+
+fn jump_button(link: &Link, class: &'static str, report::Link { label, jump }: &report::Link) -> Html {
+    let jump = *jump;
+    button(label.clone()).class(class).sends(link, move || Msg::Pick(Pick::Jump(jump)))
+}
+
+fn summary(app: &App, link: &Link) -> Html {
+    let Some(outline) = &app.outline else {
+        return html! { <div class="summary">{paragraph("headline", "Planning…")}</div> };
+    };
+    let title = app.feed.last_good.as_ref().and_then(|document| document.scenario["title"].as_str());
+    html! {
+        <div class="summary">
+            <p class="description" title={outline.description.clone()}>{title.map(|title| html! { <b>{title}{" · "}</b> })}{&outline.description}</p>
+            {paragraph("headline", outline.headline.clone())}
+            <span title={outline.memory_detail.clone()}>{jump_button(link, if outline.fits { "link fits" } else { "link unfit" }, &outline.memory)}</span>
+        </div>
+    }
+}
+
+fn toolbar(app: &App, link: &Link) -> Html {
+    let (view, operation) = (app.look.view, app.document.as_ref().map(|document| document.operation()));
+    let is_chart = (View::Charts..=View::Messages).contains(&view);
+    let tabs = [
+        (View::Chip, "Chip"),
+        (View::Network, "Network"),
+        (View::Dataflow, "Dataflow"),
+        (View::Timeline, "Timeline"),
+        (View::Charts, "Charts"),
+    ];
+    let tabs =
+        tabs.into_iter().filter(|(tab, _)| *tab != View::Network || operation == Some("top_k")).map(|(tab, name)| {
+            button(name)
+                .pressed(view == tab || tab == View::Charts && is_chart)
+                .sends(link, move || Msg::look(move |look| look.view = tab))
+        });
+    let (brush, axis) = (app.brush, app.advisor.axis.unwrap_or(crate::advise::Axis::Tiles));
+    let sweep = move || if view == View::Sweep { Msg::look(|look| look.view = View::Chip) } else { Msg::Sweep(axis) };
+    html! {
+        <div class="toolbar">
+            <div class="tabs" role="group" aria-label="View">{for tabs}</div>
+            {view_options(app, link, is_chart)}
+            <span class="spacer" />
+            <div class="tools" role="group" aria-label="Explore">
+                {button("Paint").pressed(brush.is_some()).sends(link, move || Msg::Brush(brush.xor(Some(0))))}
+                {button("Compare").pressed(app.pinned.is_some()).sends(link, || Msg::TogglePin)}
+                {button("Sweep").pressed(view == View::Sweep).sends(link, sweep)}
+                {button("Advice").pressed(app.panels.contains(&Panel::Findings)).sends(link, || Msg::TogglePanel(Panel::Findings))}
+            </div>
+        </div>
+    }
+}
+
+/// A field for a whole number below `end`.
+fn number(id: &'static str, label: &str, value: usize, end: usize, on_number: Callback<usize>) -> Html {
+    let oninput = Callback::from(move |event: InputEvent| {
+        browser::value(&event).parse().into_iter().for_each(|number: usize| on_number.emit(number.min(end - 1)));
+    });
+    labelled(
+        id,
+        label,
+        html! { <input {id} type="number" min="0" max={(end - 1).to_string()} value={value.to_string()} {oninput} /> },
+    )
+}
+
+fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
+    let options = |pairs: &[(&str, &str)]| pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect();
+    let zoom = [("−", "Zoom out", 0.5), ("+", "Zoom in", 2.0)].map(|(sign, name, factor)| {
+        button(sign).class("icon").named(name).sends(link, move || Msg::Steer([0.0; 2], factor))
+    });
+    let fit = button("Fit")
+        .disabled(app.look.cameras.iter().all(|camera| camera.level == 0.0))
+        .sends(link, || Msg::look(|look| look.cameras = Default::default()));
+    let zoom = html! { <div class="tools">{for zoom}{fit}</div> };
+    let batch = app.outline.as_ref().map_or(1, |outline| outline.batch);
+    match app.look.view {
+        View::Chip => {
+            let labels = ["this step", "memory", "cycles", "bytes sent", "bytes received"];
+            let pairs: Vec<_> = Colouring::NAMES.iter().copied().zip(labels).collect();
+            let choose =
+                link.callback(|name: String| Msg::look(move |look| look.colouring = name.parse().unwrap_or_default()));
+            html! { <>{labelled("colouring", "Colour by", select("colouring", options(&pairs), app.look.colouring.name(), choose))}{zoom}</> }
+        }
+        View::Network if batch > 1 => {
+            let choose = link.callback(|row| Msg::look(move |look| (look.row, look.selection) = (row, None)));
+            html! { <>{number("row", "Batch row", app.look.row.min(batch - 1), batch, choose)}{zoom}</> }
+        }
+        View::Network | View::Timeline => zoom,
+        View::Sweep => advice::sweep_options(app, link),
+        view if is_chart => {
+            let charts = [
+                ("charts", "all"),
+                ("memory", "memory by tile"),
+                ("cycles", "cycles by stage"),
+                ("traffic", "traffic"),
+                ("messages", "messages a tile"),
+            ];
+            let is_conv = app.document.as_ref().is_some_and(|document| document.operation() == "conv_reduce");
+            let choose =
+                link.callback(|name: String| Msg::look(move |look| look.view = name.parse().unwrap_or_default()));
+            labelled(
+                "chart",
+                "Show",
+                select("chart", options(&charts[..4 + usize::from(is_conv)]), view.name(), choose),
+            )
+        }
+        _ => Html::default(),
+    }
+}
+
+fn notices(app: &App, link: &Link) -> Html {
+    let dismissible = |class, role, text: &str, dismiss: fn() -> Msg| {
+        html! { <div {class}><p {role}>{text}</p>{button("×").class("icon").named("Dismiss").sends(link, dismiss)}</div> }
+    };
+    let mut notices = Vec::new();
+    notices
+        .extend(app.alert.as_ref().map(|alert| dismissible("notice bad", Some("alert"), alert, || Msg::Alert(None))));
+    notices.extend(app.notice.as_ref().map(|notice| dismissible("notice", None, notice, || Msg::DismissNotice)));
+    if app.document.as_ref().is_some_and(|document| document.data_left_out) {
+        notices.push(paragraph("notice", "This link's data was too large and was left out. The values shown are seeded stand-ins; open the data file to see the real ones."));
+    }
+    if app.feed.lacks_values() {
+        notices.push(paragraph(
+            "notice",
+            "The simulation was stopped, so the plan is shown without values. Any edit runs it again.",
+        ));
+    }
+    if let Some(outline) = &app.outline {
+        notices.extend(outline.overflow.as_ref().map(|overflow| jump_button(link, "notice bad", overflow)));
+        notices.extend(outline.notices.iter().map(|notice| paragraph("notice", notice.clone())));
+        notices.extend(app.brush.map(|tile| {
+            let brush = number("brush", "Paint for tile", tile, outline.tiles, link.callback(|tile| Msg::Brush(Some(tile))));
+            html! { <div class="notice plain">{brush}<p>{"Drag over the input or the output; hold Shift for whole rows or columns. Click a tile to paint for it."}</p></div> }
+        }));
+    }
+    notices.into_iter().collect()
+}
