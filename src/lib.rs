@@ -13,6 +13,7 @@ pub mod import;
 pub mod ipu;
 pub mod layout;
 mod named;
+mod order;
 pub mod plan;
 pub mod problem;
 pub mod program;
@@ -23,3 +24,5 @@ pub mod study;
 #[cfg(feature = "page")]
 pub mod ui;
 pub mod words;
+#[cfg(feature = "page")]
+mod worker;

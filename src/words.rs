@@ -40,7 +40,9 @@ pub fn value(x: f64, digits: usize) -> String {
     if decimals == 0 || x.fract() == 0.0 {
         return count(x.round() as i64);
     }
-    format!("{x:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    let text = format!("{x:.decimals$}");
+    let (whole, fraction) = text.split_at(text.len() - decimals - 1);
+    count(whole) + fraction.trim_end_matches('0').trim_end_matches('.')
 }
 
 /// A figure for an axis or a small cell: `950`, `12k`, `1.5M`.

@@ -62,6 +62,7 @@ need_site_tools() {
 
 need_browser_tools() {
   has npm || missing "Node.js 20 or later, with npm."
+  has python3 || missing "Python 3, to serve the built site and to open exported arrays in NumPy."
   if [ -z "${TILESCOPE_CHROMIUM:-}" ]; then
     has chromium-browser || has google-chrome || from_apt chromium chromium fonts-liberation
     TILESCOPE_CHROMIUM="$(command -v chromium || command -v chromium-browser || command -v google-chrome)"
@@ -70,11 +71,19 @@ need_browser_tools() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 }
 
+# Unpacks the site's archive at a sub-path of target/host, beside speedscope.
+host_site() {
+  scripts/pack >/dev/null
+  rm -rf target/host
+  mkdir -p target/host/some/sub.js
+  tar -C target/host/some/sub.js -xzf target/tilescope-site.tar.gz
+  cp -R node_modules/speedscope/dist/release target/host/speedscope
+}
+
 # The real programs that read tilescope's exports.
 need_readers() {
   from_apt rsvg-convert librsvg2-bin
   from_apt dot graphviz
-  has python3 || missing "Python 3, to open exported arrays in NumPy."
   export PYTHONPATH="$cache/python${PYTHONPATH:+:$PYTHONPATH}"
   python3 -c "import numpy" 2>/dev/null || python3 -m pip install -q --target "$cache/python" numpy
 }

@@ -87,7 +87,10 @@ pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
             storage_orders(&tensor.shape)
                 .into_iter()
                 .map(|(_, view)| view)
-                .filter(|view| *view != present.view)
+                .filter(|view| {
+                    Layout { view: view.clone(), ..present.clone() }.applied_to(scenario).tensor().view()
+                        != tensor.view()
+                })
                 .take(6),
         );
     }

@@ -2,6 +2,7 @@
 
 use crate::cost::StepCost;
 use crate::ipu::{Cycles, Tile, WORKERS};
+use crate::order::sort_by_number;
 use crate::program::{Action, Slow, StageKind, VertexKind};
 use crate::report::{self, Jump};
 use crate::study::{Selection, Study};
@@ -18,6 +19,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The same cause may cost cycles in other steps than the worst one, which the text describes.
+    fn summed(kind: &str, (cycles, worst): (Cycles, Cycles), step: usize, tile: Tile, text: String) -> Self {
+        let more = if cycles > worst { " Other steps do the same." } else { "" };
+        Self::new(kind, cycles, step, tile, text + more)
+    }
+
     fn new(kind: &str, cycles: Cycles, step: usize, tile: Tile, text: String) -> Self {
         Self { kind: kind.into(), text, cycles: Some(cycles), culprit: Jump::to(step, Selection::Tile(tile)) }
     }
@@ -43,7 +50,7 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let rules = [slow_vertices, imbalance, idle_tiles, crowded_exchange, extra_stages, casts, stable_order];
     let costly = rules.into_iter().filter_map(|rule| rule(study));
     found.extend(costly.filter(|finding| finding.cycles.is_some_and(|cycles| cycles.0 * 50 >= study.cost.cycles().0)));
-    found.sort_by_key(|finding| finding.cycles.map(std::cmp::Reverse));
+    sort_by_number(&mut found, |finding| finding.cycles.map_or(0, |cycles| !cycles.0));
     found
 }
 
@@ -51,11 +58,14 @@ fn steps(study: &Study) -> impl Iterator<Item = (usize, &Action, &StepCost)> {
     study.program.numbered_steps().zip(&study.cost.steps).map(|((number, step), cost)| (number, &step.action, cost))
 }
 
-/// What a rule puts at stake over all the steps, and the step where it is most.
-fn worst_step(study: &Study, stake: impl Fn(&Action, &StepCost) -> u64) -> Option<(Cycles, usize, &StepCost)> {
+/// What a rule puts at stake over all the steps and in the worst of them, and that step.
+fn worst_step(
+    study: &Study,
+    stake: impl Fn(&Action, &StepCost) -> u64,
+) -> Option<((Cycles, Cycles), usize, &StepCost)> {
     let stakes: Vec<_> = steps(study).map(|(number, action, cost)| (stake(action, cost), number, cost)).collect();
-    let &(_, number, cost) = stakes.iter().rev().filter(|stake| stake.0 > 0).max_by_key(|stake| stake.0)?;
-    Some((Cycles(stakes.iter().map(|stake| stake.0).sum()), number, cost))
+    let &(worst, number, cost) = stakes.iter().rev().filter(|stake| stake.0 > 0).max_by_key(|stake| stake.0)?;
+    Some(((Cycles(stakes.iter().map(|stake| stake.0).sum()), Cycles(worst)), number, cost))
 }
 
 fn mean(cost: &StepCost) -> u64 {
@@ -84,7 +94,7 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
         vertex.kind.name().replace('_', " "),
         vertex.slow?.reason()
     );
-    Some(Finding::new("slow vertices", cycles, step, cost.slowest, text))
+    Some(Finding::summed("slow vertices", cycles, step, cost.slowest, text))
 }
 
 fn imbalance(study: &Study) -> Option<Finding> {
@@ -99,7 +109,7 @@ fn imbalance(study: &Study) -> Option<Finding> {
         cost.busy(cost.slowest),
         count(mean(cost))
     );
-    Some(Finding::new("imbalance", cycles, step, cost.slowest, text))
+    Some(Finding::summed("imbalance", cycles, step, cost.slowest, text))
 }
 
 fn idle_tiles(study: &Study) -> Option<Finding> {
@@ -116,12 +126,12 @@ fn idle_tiles(study: &Study) -> Option<Finding> {
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
     let text = format!(
-        "In step {step}, only {} of {} tiles work, for ≈{}; the rest are idle.",
-        count(cost.tiles_busy()),
+        "In step {step}, {} of {} tiles sit idle for ≈{}.",
+        count(tiles - cost.tiles_busy()),
         count(tiles),
         cost.cycles()
     );
-    Some(Finding::new("idle tiles", cycles, step, cost.slowest, text))
+    Some(Finding::summed("idle tiles", cycles, step, cost.slowest, text))
 }
 
 fn crowded_exchange(study: &Study) -> Option<Finding> {
@@ -137,7 +147,7 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
         cost.slowest,
         cost.cycles()
     );
-    Some(Finding::new("crowded exchange", cycles, step, cost.slowest, text))
+    Some(Finding::summed("crowded exchange", cycles, step, cost.slowest, text))
 }
 
 fn extra_stages(study: &Study) -> Option<Finding> {
@@ -179,7 +189,7 @@ fn casts(study: &Study) -> Option<Finding> {
     } else {
         "a half cannot travel alone"
     };
-    Some(Finding::new(
+    Some(Finding::summed(
         "cast",
         cycles,
         step,

@@ -3,6 +3,7 @@
 use super::candidates::{Layout, seeds};
 use crate::cost::{self, Cost, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
+use crate::order::sort_by_number;
 use crate::plan::plan_within;
 use crate::problem::Result;
 use crate::scenario::{Scenario, limits, storage_orders};
@@ -10,6 +11,8 @@ use crate::words::plural;
 use serde::{Deserialize, Serialize};
 
 const OFFERED: usize = 4;
+/// Suggestions differ in cost by more than this.
+const DISTINCT_PERCENT: u64 = 2;
 const REFINEMENTS: usize = 6;
 /// A trial that breaks into more pieces than this is slow to plan, and would be slow to run.
 const TRIAL_PIECES: usize = 600_000;
@@ -107,12 +110,13 @@ impl Search {
     fn shortlist(&self) -> Vec<&(Cycles, Bytes, Layout)> {
         let keeps_order = |known: &&(Cycles, Bytes, Layout)| known.2.view == self.scenario.tensor().view;
         let mut list: Vec<_> = self.better.iter().collect();
-        list.sort_by_key(|known| (known.0, !keeps_order(known)));
-        list.dedup_by_key(|known| known.0);
+        sort_by_number(&mut list, |known| 2 * known.0.0 + u64::from(!keeps_order(known)));
         let unmoved = list.iter().copied().find(keeps_order);
+        list.dedup_by(|next, kept| next.0.0 * 100 <= kept.0.0 * (100 + DISTINCT_PERCENT));
         list.truncate(OFFERED);
         if let Some(unmoved) = unmoved.filter(|unmoved| !list.contains(unmoved)) {
-            list[OFFERED - 1] = unmoved;
+            list.truncate(OFFERED - 1);
+            list.insert(list.partition_point(|known| known.0 <= unmoved.0), unmoved);
         }
         list
     }

@@ -1,3 +1,6 @@
+/// The same module runs in the worker, where there is no window and nothing to render.
 fn main() {
-    yew::Renderer::<tilescope::ui::App>::new().render();
+    if web_sys::window().is_some() {
+        yew::Renderer::<tilescope::ui::App>::new().render();
+    }
 }

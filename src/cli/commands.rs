@@ -19,7 +19,13 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn perform(command: Command) -> Outcome {
     match command {
-        Command::Plan { input, json } => plan(&Study::plan(input.load()?.0)?, json),
+        Command::Plan { input, json, check } => {
+            let (study, _) = planned(&input)?;
+            if check {
+                prove(&study)?;
+            }
+            plan(&study, json)
+        }
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
         Command::Export { input, format, output, view, step } => {
             let (mut study, data) = planned(&input)?;
@@ -70,6 +76,15 @@ fn simulate(study: &mut Study, data: Option<&Dataset>) -> Outcome {
 
 fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &Look) -> Outcome<Vec<u8>> {
     Ok(engine::export(&Exported { study, data, pinned: None, sweep: None }, format, look)?.1.unwrap_or_default())
+}
+
+fn prove(study: &Study) -> Outcome {
+    if let Some(why) = study.scenario.beyond_simulation() {
+        return Err(Problem::at("--check", why).into());
+    }
+    crate::check::check(&study.program).map_err(|cause| Failure::Other(format!("the plan is wrong: {cause}")))?;
+    eprintln!("The dataflow is proved.");
+    Ok(())
 }
 
 fn heading(study: &Study) -> String {

@@ -35,6 +35,9 @@ enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// First prove that each input reaches its own output exactly once
+        #[arg(long)]
+        check: bool,
     },
     /// Simulate a scenario, and show its result against a 64-bit reference
     Run {

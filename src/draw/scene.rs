@@ -267,7 +267,7 @@ impl TextStyle {
             _ if " ,.:;'ijlftI[]|·".contains(c) => 0.28,
             _ if "r()-".contains(c) => 0.34,
             _ if "mwMW→…".contains(c) || c > '\u{2e80}' => 0.95,
-            _ if c.is_uppercase() => 0.69,
+            _ if c.is_ascii_uppercase() => 0.69,
             _ => 0.556,
         };
         text.chars().map(letter).sum::<f32>() * self.size * if self.bold { 1.06 } else { 1.0 }

@@ -153,7 +153,17 @@ impl<'a> Sheet<'a> {
     /// Shapes drawn at `to` that travel there from `from` along an arc.
     pub fn travel(&mut self, shapes: Vec<Shape>, [from, to]: [Point; 2], during: [f32; 2], opacity: [f32; 2]) {
         let offset = |point: Point| [point[0] - to[0], point[1] - to[1]];
-        self.layer.actors.push(Actor { shapes, from: offset(from), via: offset(bend(from, to)), during, opacity });
+        self.layer.actors.push(Actor { shapes, from: offset(from), via: offset(self.bend(from, to)), during, opacity });
+    }
+
+    /// The control point of the arc between two points. Opposite directions bend to opposite sides.
+    pub fn bend(&self, from: Point, to: Point) -> Point {
+        let [x, y] =
+            [(from[0] + to[0]) / 2.0 - 0.16 * (to[1] - from[1]), (from[1] + to[1]) / 2.0 + 0.16 * (to[0] - from[0])];
+        match self.layer.pane.map(|pane| pane.rect).filter(|view| view.contains(from) && view.contains(to)) {
+            Some(view) => [x.clamp(view.x, view.right()), y.clamp(view.y, view.bottom())],
+            None => [x, y],
+        }
     }
 
     pub fn fade(&mut self, shapes: Vec<Shape>, during: [f32; 2], opacity: [f32; 2]) {
@@ -178,19 +188,19 @@ pub fn polyline(points: &[Point]) -> Vec<Segment> {
         .collect()
 }
 
-/// The control point of the arc between two points. Opposite directions bend to opposite sides.
-pub fn bend(from: Point, to: Point) -> Point {
-    [(from[0] + to[0]) / 2.0 - 0.16 * (to[1] - from[1]), (from[1] + to[1]) / 2.0 + 0.16 * (to[0] - from[0])]
-}
-
-pub fn arc(from: Point, to: Point) -> [Segment; 2] {
-    let toward_bend = |end: Point| [0, 1].map(|axis| (end[axis] + 2.0 * bend(from, to)[axis]) / 3.0);
+pub fn arc(from: Point, bend: Point, to: Point) -> [Segment; 2] {
+    let toward_bend = |end: Point| [0, 1].map(|axis| (end[axis] + 2.0 * bend[axis]) / 3.0);
     [Segment::Move(from), Segment::Curve(toward_bend(from), toward_bend(to), to)]
 }
 
 /// A value, to as many digits as fit in a cell.
 pub fn number(rect: Rect, x: f64, colour: Colour) -> Shape {
-    let style = TextStyle { size: (rect.h * 0.55).clamp(9.0, 15.0), colour, anchor: Anchor::Middle, bold: false };
+    let style = TextStyle {
+        size: (rect.h * 0.55).clamp(10.0, (rect.w * 0.28).clamp(15.0, 22.0)),
+        colour,
+        anchor: Anchor::Middle,
+        bold: false,
+    };
     let forms = [words::value(x, 4), words::compact(x), words::value(x, 2), format!("{x:.0e}")];
     let fits = |form: &&String| style.width(form) * 0.85 <= rect.w - 4.0;
     let form = forms.iter().find(fits).or(forms.iter().min_by_key(|form| form.len())).cloned().unwrap_or_default();

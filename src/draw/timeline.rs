@@ -18,14 +18,16 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         &format!("tiles down, estimated cycles across: ≈{} or ≈{time}", cost.cycles()),
     );
     let mut gutter = area.cut_left(40.0);
-    let (titles, axis) = (area.cut_top(22.0), area.cut_bottom(20.0));
+    let titles = area.cut_top(22.0);
+    area.h = area.h.min(20.0 + 64.0 * tiles as f32);
+    let axis = area.cut_bottom(20.0);
     (gutter.y, gutter.h) = (area.y, area.h);
     let pane = sheet.pane(PaneId::Timeline, area, [program.steps.len() as f32 / 6.0, 22.0 * tiles as f32 / area.h]);
     let (x, y, visible) = (pane.scale(0, total), pane.scale(1, tiles as f64), pane.visible(1, tiles));
     let at_step = |number: usize| x(cost.begins(number).0 as f64);
     // A line of pixels shows the slowest of its tiles, so that no straggler is lost.
     let per_line = (2.0 * visible.len() as f32 / area.h.max(1.0)).ceil().max(1.0) as usize;
-    let gap = if y(1.0) - y(0.0) > 6.0 { 1.0 } else { 0.0 };
+    let gap = ((y(1.0) - y(0.0)) / 12.0).round();
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows: tiles, columns: 1, of: GridOf::Tiles });
         sheet.fill(area, theme.card);
@@ -131,10 +133,12 @@ pub(super) fn band(sheet: &mut Sheet, strip: Rect, stretch: std::ops::Range<f32>
         let rect = Rect::new(left + 0.5, strip.y, right - left - 1.0, strip.h - 3.0);
         sheet.boxed(rect, 3.0, Some(sheet.theme.card), None);
         let style = sheet.style(11.0).centred();
-        let short = title.split([':', ' ']).next().unwrap_or(title);
-        if let Some(form) = [title, title.split(':').next().unwrap_or(title), short]
-            .into_iter()
-            .find(|form| style.width(form) < rect.w - 4.0)
+        let name = title.split(':').next().unwrap_or(title);
+        let (first, last) = (name.split(' ').next().unwrap_or(name), name.rsplit(' ').next().unwrap_or(name));
+        let figure = if last.starts_with(|c: char| c.is_ascii_digit()) { last } else { "" };
+        let short = format!("{first} {figure}");
+        if let Some(form) =
+            [title, name, short.trim_end(), figure].into_iter().find(|form| style.width(form) < rect.w - 4.0)
         {
             sheet.text(rect.centre(), form, style);
         }

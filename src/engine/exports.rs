@@ -18,7 +18,7 @@ pub struct Exported<'a> {
 pub fn export(&Exported { study, data, pinned, sweep }: &Exported, format: Format, look: &Look) -> Result<Answer> {
     let title = study.scenario.title.clone().unwrap_or_else(|| study.scenario.describe());
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(8);
-    let stem = Some(crate::words::join(words, "-").to_lowercase())
+    let stem = Some(crate::words::join(words, "-").to_ascii_lowercase())
         .filter(|stem| !stem.is_empty())
         .unwrap_or("tilescope".into());
     let whole =

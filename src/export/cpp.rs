@@ -95,7 +95,7 @@ fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&Map
 }
 
 fn reduce(reduce: &Reduce, tiles: usize) -> String {
-    let op = format!("popops::Operation::{}", reduce.op.name().to_uppercase());
+    let op = format!("popops::Operation::{}", reduce.op.name().to_ascii_uppercase());
     let mut code = match reduce.scale {
         Some(scale) => format!(
             "auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\ngraph.setTileMapping(scale, 0);\n\
@@ -138,7 +138,7 @@ fn conv(conv: &ConvReduce) -> String {
 }
 
 fn top_k_params(top_k: &TopK) -> String {
-    let order = top_k.order.name().to_uppercase();
+    let order = top_k.order.name().to_ascii_uppercase();
     format!(
         "const popops::TopKParams params({}, {}, popops::SortOrder::{order}, {});\n",
         top_k.k(),

@@ -24,9 +24,12 @@ fn push(numbers: &mut Vec<f64>, x: f64) -> Result<()> {
 
 fn table(text: &str, numbers: &mut Vec<f64>) -> Result<Vec<usize>> {
     // Titles come first, so the last line is the surest sample of the data.
-    let has_data = |line: &&str| line.contains(|c: char| c.is_alphanumeric()) && !line.trim_start().starts_with('#');
+    let has_data =
+        |line: &&str| line.contains(|c: char| c.is_ascii_alphanumeric()) && !line.trim_start().starts_with('#');
     let sample = text.rsplit(['\r', '\n']).find(has_data).unwrap_or_default().trim_matches(' ');
     let separator = [b'\t', b';', b'|', b','].into_iter().find(|&mark| sample.contains(char::from(mark)));
+    // A lone last value may be a row that was cut short, so commas above it are not taken for decimal marks.
+    let separator = separator.or((!sample.contains(' ')).then_some(b','));
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(separator.unwrap_or(b'\t'));
     let (mut width, mut rows) = (0, 0);
@@ -62,7 +65,9 @@ fn line_of(text: &str, byte: u64) -> usize {
 
 /// A title or column names: words, perhaps with a number among them, but not a row with a slip in it.
 fn is_heading(cells: &[&str], separator: Option<u8>) -> bool {
-    let is_word = |cell: &&&str| cell.contains(char::is_alphabetic) && cell.parse::<Number>().is_err();
+    let is_word = |cell: &&&str| {
+        cell.contains(|c: char| c.is_ascii_alphabetic() || !c.is_ascii()) && cell.parse::<Number>().is_err()
+    };
     let (words, values) =
         (cells.iter().filter(is_word).count(), cells.iter().filter(|cell| cell_value(cell, separator).is_ok()).count());
     let starts_with_digit = cells[0].starts_with(|c: char| c.is_ascii_digit() || c == '-');

@@ -1,5 +1,6 @@
 use super::{Split, even_cut, ranges, shape};
 use crate::ipu::{ElementType, Tile};
+use crate::order::sort_by_number;
 use std::ops::Range;
 
 /// Consecutive elements that lie together on one tile.
@@ -79,7 +80,7 @@ impl Mapping {
     /// From disjoint ranges in any order.
     pub fn from_ranges(tiles: usize, ranges: impl IntoIterator<Item = (Range<usize>, Tile)>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().collect();
-        ranges.sort_unstable_by_key(|(range, _)| range.start);
+        sort_by_number(&mut ranges, |(range, _)| range.start as u64);
         let mut mapping = Self::empty(tiles);
         ranges.into_iter().for_each(|(range, tile)| mapping.push(range, tile));
         mapping

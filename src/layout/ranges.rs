@@ -1,6 +1,7 @@
 //! Lists of half-open ranges.
 
 use crate::ipu::Tile;
+use crate::order::{pair, sort_by_number};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -16,7 +17,7 @@ pub fn push(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
 /// Sorted, with touching or overlapping ranges joined and empty ones dropped.
 pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.retain(|range| !range.is_empty());
-    ranges.sort_unstable_by_key(|range| range.start);
+    sort_by_number(&mut ranges, |range| range.start as u64);
     ranges.dedup_by(|next, kept| {
         let joins = next.start <= kept.end;
         if joins {
@@ -50,7 +51,7 @@ pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
             (range.start, end - range.len()..end)
         })
         .collect();
-    joined.sort_unstable_by_key(|&(start, _)| start);
+    sort_by_number(&mut joined, |&(start, _)| start as u64);
     joined.into_iter().map(|(_, place)| place).collect()
 }
 
@@ -61,7 +62,7 @@ pub fn coverage(
 ) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
     let mut edges: Vec<_> =
         held.into_iter().flat_map(|(tile, range)| [(range.start, true, tile), (range.end, false, tile)]).collect();
-    edges.sort_unstable();
+    sort_by_number(&mut edges, |&(at, opens, _)| pair(at, opens.into()));
     let mut edges = edges.into_iter().peekable();
     let mut open = BTreeSet::new();
     std::iter::from_fn(move || {

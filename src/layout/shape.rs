@@ -9,10 +9,6 @@ pub fn strides(shape: &[usize]) -> Vec<usize> {
     (0..shape.len()).map(|dim| elements(&shape[dim + 1..])).collect()
 }
 
-pub fn flatten_index(shape: &[usize], index: &[usize]) -> usize {
-    shape.iter().zip(index).fold(0, |flat, (size, i)| flat * size + i)
-}
-
 pub fn unflatten_index(shape: &[usize], flat: usize) -> Vec<usize> {
     strides(shape).iter().zip(shape).map(|(stride, size)| flat / stride % size).collect()
 }

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, VarId, push_span};
+use crate::order::sort_by_number;
 use crate::problem::Result;
 use std::rc::Rc;
 
@@ -48,7 +49,7 @@ impl Graph {
                 ));
             }
         }
-        vertices.sort_by_key(|vertex| vertex.tile);
+        sort_by_number(&mut vertices, |vertex| vertex.tile.index() as u64);
         Action::Compute(Compute { gathers: Vec::new(), vertices })
     }
 
@@ -118,7 +119,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn run(mut self, mut placed: Vec<Placed>) -> Result<Vec<Action>> {
-        placed.sort_by_key(|placed| placed.vertex.tile);
+        sort_by_number(&mut placed, |placed| placed.vertex.tile.index() as u64);
         let mut vertices = Vec::with_capacity(placed.len());
         for Placed { mut vertex, gather } in placed {
             for job in &mut vertex.jobs {

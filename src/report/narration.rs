@@ -2,7 +2,7 @@
 
 use crate::cost::StepCost;
 use crate::ipu::Op;
-use crate::program::{Action, Goal, Program, Purpose, Swap, Vertex, VertexKind};
+use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, Vertex, VertexKind};
 use crate::study::Study;
 use crate::words::{self, count, plural};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,13 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
     let program = &study.program;
     let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else { return start(study) };
     let (stage, traffic) = (&program.stages[step.stage], &cost.traffic);
-    let mut why: Vec<_> = stage.decisions.iter().map(|decision| decision.outcome.clone()).collect();
+    // A stage that also casts explains the cast at that step, and all else at the others.
+    let casts = step.action.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast);
+    let outcomes = |wanted: Option<bool>| -> Vec<_> {
+        let fits = |decision: &&Decision| wanted.is_none_or(|cast| decision.rule.starts_with("Cast") == cast);
+        stage.decisions.iter().filter(fits).map(|decision| decision.outcome.clone()).collect()
+    };
+    let mut why = Some(outcomes(Some(casts))).filter(|own| !own.is_empty()).unwrap_or_else(|| outcomes(None));
     let sends =
         format!("{} {} to {}", tiles_do(traffic.senders(), "send"), traffic.total, plural(traffic.receivers(), "tile"));
     let (heading, what) = match &step.action {
@@ -52,7 +58,10 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
             let follows = |step: &crate::program::Step| {
                 step.action.vertices().iter().any(|vertex| vertex.kind.takes_one_worker())
             };
-            if program.step(number - 1).is_some_and(|before| before.stage == step.stage && follows(before)) {
+            let before = program.step(number - 1).filter(|before| before.stage == step.stage);
+            if before.is_some_and(|before| before.action.is_exchange()) && !casts {
+                why = vec!["The exchange has brought each of these tiles the partials that it is to combine.".into()];
+            } else if before.is_some_and(follows) {
                 why = vec!["A tile had fewer columns than workers, so its workers shared the rows; now their results are combined.".into()];
             }
             computing(&compute.vertices, cost)

@@ -2,6 +2,7 @@
 
 use super::{Jump, Section};
 use crate::cost::Footprint;
+use crate::order::sort_by_number;
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -22,10 +23,10 @@ pub fn memory_verdict(Study { program, cost, .. }: &Study) -> (String, String) {
     let mut parts: Vec<_> =
         cost.footprint.parts(program, worst.tile, worst.step).into_iter().zip(Footprint::PARTS).collect();
     parts.retain(|(bytes, _)| bytes.0 > 0);
-    parts.sort_by_key(|&(bytes, _)| std::cmp::Reverse(bytes));
+    sort_by_number(&mut parts, |&(bytes, _)| !bytes.0);
     let mostly = parts
         .first()
-        .map(|(_, name)| format!(", most of it {}", name.trim_end_matches(" (estimated)")))
+        .map(|(_, name)| format!(", chiefly {}", name.trim_end_matches(" (estimated)")))
         .unwrap_or_default();
     let short = match cost.footprint.excess(program) {
         Some(excess) => {

@@ -19,9 +19,8 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
         (_, true) => format!("Output {column}"),
         _ => format!("Part of output {column}"),
     });
-    let value =
-        value_at(study, cell, *variable.live.end()).map(|value| format!(" is {value}, and")).unwrap_or_default();
-    section.text(format!("This {}{value} lies in “{}” on {}.", variable.element, variable.name, cell.tile));
+    let value = value_at(study, cell, *variable.live.end()).map(|value| format!(", {value},")).unwrap_or_default();
+    section.text(format!("This {} value{value} lies in “{}” on {}.", variable.element, variable.name, cell.tile));
 
     let inputs = trace.marks().whole(input.var).unwrap_or_default().iter().filter(|&&marked| marked).count();
     let sent: Bytes =

@@ -2,6 +2,7 @@ use super::limits;
 use crate::ipu::{ElementType, Tile};
 use crate::layout::{Linear, Mapping, shape};
 use crate::named::named;
+use crate::order::sort_by_number;
 use crate::problem::{Result, refuse};
 use crate::words::{self, count};
 use serde::{Deserialize, Serialize};
@@ -103,7 +104,11 @@ impl MappingSpec {
             [("grain", self.grain), ("at least", self.min_per_tile), ("from tile", self.offset), ("tile", self.tile)]
         {
             if let Some(figure) = figure {
-                text += &format!(", {label} {}", count(figure));
+                text += &if (label, figure) == ("at least", 0) {
+                    ", no minimum".into()
+                } else {
+                    format!(", {label} {}", count(figure))
+                };
             }
         }
         if self.descending == Some(true) {
@@ -201,7 +206,7 @@ fn explicit(lists: &[Vec<[usize; 2]>], elements: usize, tiles: usize) -> Result<
             ranges.extend((begin < end).then(|| (begin..end, Tile::new(tile))));
         }
     }
-    ranges.sort_unstable_by_key(|(range, tile)| (range.start, *tile));
+    sort_by_number(&mut ranges, |(range, _)| range.start as u64);
     let mut covered = (0, None);
     for (range, tile) in &ranges {
         match covered {

@@ -1,5 +1,6 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
+use crate::order::{real, sort_by_number};
 use crate::program::Goal;
 use crate::scenario::Values;
 
@@ -25,21 +26,21 @@ pub fn reference(goal: &Goal, inputs: &[Values]) -> Vec<Vec<f64>> {
             vec![totals]
         }
         Goal::Ranking { batch, n, k, largest, ascending } => {
-            let by_key = |descending: bool| {
-                move |a: &(f64, usize), b: &(f64, usize)| {
-                    let order = (a.0 + 0.0).total_cmp(&(b.0 + 0.0));
-                    if descending { order.reverse() } else { order }.then(a.1.cmp(&b.1))
-                }
+            let sort = |indices: &mut [usize], descending: bool| {
+                sort_by_number(indices, |&index| {
+                    real(if descending { -inputs[0].at(index) } else { inputs[0].at(index) })
+                });
             };
             let mut chosen = Vec::with_capacity(batch * k);
             for row in (0..batch).filter(|_| k > 0) {
-                let mut keys: Vec<_> = (row * n..(row + 1) * n).map(|index| (inputs[0].at(index), index)).collect();
-                if k < n || ascending.is_some() {
-                    keys.select_nth_unstable_by(k - 1, by_key(largest));
-                    keys.truncate(k);
-                    keys.sort_unstable_by(by_key(ascending == Some(false)));
+                let mut indices: Vec<_> = (row * n..(row + 1) * n).collect();
+                if k < n {
+                    sort(&mut indices, largest);
                 }
-                chosen.extend(keys.into_iter().map(|(_, index)| index));
+                if k < n || ascending.is_some() {
+                    sort(&mut indices[..k], ascending == Some(false));
+                }
+                chosen.extend_from_slice(&indices[..k]);
             }
             inputs.iter().map(|lane| chosen.iter().map(|&index| lane.at(index)).collect()).collect()
         }

@@ -63,6 +63,11 @@ pub fn address() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }
 
+/// The full address of one of the site's files.
+pub fn site_file(path: &str) -> String {
+    Url::new_with_base(path, &address()).unwrap_throw().href()
+}
+
 /// Copying may be forbidden. The link is shown as well, so that needs no message.
 pub fn copy(text: &str) {
     let clipboard = window().navigator().clipboard();

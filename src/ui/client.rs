@@ -4,15 +4,28 @@ use super::browser;
 use crate::engine::{Reply, Request};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Reflect, Uint8Array};
+use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker};
+use web_sys::{MessageEvent, Url, Worker};
 use yew::Callback;
 
-/// A live worker acknowledges a request at once, though a new one must first be fetched.
+/// A live worker acknowledges a request at once, though a new one must first start.
 const ACKNOWLEDGE_MS: [u32; 2] = [30_000, 3_000];
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
+    static BINDINGS: JsValue;
+}
+
+thread_local! {
+    static SCRIPT: String = {
+        let script = browser::blob(&include_str!("../../static/worker.js").into(), "text/javascript");
+        Url::create_object_url_with_blob(&script).unwrap_throw()
+    };
+}
 
 pub enum Heard {
     /// With the file that came beside it, if any.
@@ -30,12 +43,8 @@ pub struct Client {
 
 impl Client {
     pub fn start(heard: Callback<Heard>) -> Self {
-        // `index.html` starts the first worker, so that it loads while the page's own module does.
-        let (window, key) = (browser::window(), JsValue::from("firstWorker"));
-        let early = Reflect::get(&window, &key).ok().and_then(|worker| worker.dyn_into().ok());
-        Reflect::delete_property(&window, &key).ok();
-        let script = || browser::element::<web_sys::Element>("worker")?.get_attribute("content");
-        let worker: Worker = early.unwrap_or_else(|| Worker::new(&script().unwrap_throw()).unwrap_throw());
+        let worker = SCRIPT.with(|script| Worker::new(script).unwrap_throw());
+        BINDINGS.with(|bindings| worker.post_message(&Array::of2(bindings, &wasm_bindgen::module())).unwrap_throw());
         let watchdog = Rc::<RefCell<Option<Timeout>>>::default();
         let (answered, died, silence) = (heard.clone(), heard.clone(), watchdog.clone());
         let on_message = EventListener::new(&worker, "message", move |event| {

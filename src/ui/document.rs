@@ -72,8 +72,10 @@ impl Document {
 
     /// What the worker needs, and the file or the sample's address that goes with it.
     pub fn source(&self) -> (Source, JsValue) {
-        let sample =
-            self.sample().map(|name| format!("samples/{name}.npy")).map(|address| (address.clone(), address.into()));
+        let sample = self
+            .sample()
+            .map(|name| super::browser::site_file(&format!("samples/{name}.npy")))
+            .map(|address| (address.clone(), address.into()));
         let (data, file) = sample.or(self.file.as_ref().map(|file| (file.id.clone(), file.blob.clone()))).unzip();
         (Source { scenario: self.scenario.to_string(), data }, file.unwrap_or_default())
     }

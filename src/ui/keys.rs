@@ -81,7 +81,7 @@ fn opened(event: &Event, transfer: &DataTransfer) -> Option<Msg> {
 }
 
 fn key(event: &KeyboardEvent) -> Option<Msg> {
-    let (key, shift) = (event.key().to_lowercase(), event.shift_key());
+    let (key, shift) = (event.key().to_ascii_lowercase(), event.shift_key());
     if within(event, "dialog") || event.alt_key() {
         return None;
     }

@@ -55,7 +55,7 @@ pub struct App {
     playback: Playback,
     feed: Feed,
     advisor: Advisor,
-    listeners: Vec<EventListener>,
+    _listeners: Vec<EventListener>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +101,7 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let mut app = Self { listeners: keys::listen(context.link()), ..Self::default() };
+        let mut app = Self { _listeners: keys::listen(context.link()), ..Self::default() };
         app.look.dark = browser::prefers(browser::DARK);
         app.arrive(context.link());
         app

@@ -48,8 +48,8 @@ fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         (program.target.chip.tile_memory(), footprint.worst.bytes, program.target.tiles.div_ceil(MOST_BARS));
     let (room, lit) = (area.cut_bottom(18.0), subject.study.tiles_of(&subject.focus, subject.step));
     let share = words::value(100.0 * worst.0 as f64 / limit.0 as f64, 2);
-    let grouped = if each > 1 { format!("; a bar is the worst of {each}") } else { String::new() };
-    sheet.caption(&mut area, "Memory by tile", &format!("estimated peak: the worst is {share}% of the limit{grouped}"));
+
+    sheet.caption(&mut area, "Memory by tile", &format!("estimated peak: the worst is {share}% of the limit"));
     let mut marks = Vec::new();
     for group in footprint.peaks.chunks(each) {
         let Some(peak) = group.iter().rev().max_by_key(|peak| peak.bytes) else { continue };
@@ -78,7 +78,8 @@ fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         marks,
     );
     let limit = format!("the limit, {}{}", limit.short(), if near { "" } else { ", is far above" });
-    sheet.legend(room, &[Key::Swatch(theme.memory, "peak".into()), Key::Line(theme.danger, limit)]);
+    let peak = if each > 1 { format!("worst peak of {each} tiles") } else { "peak".into() };
+    sheet.legend(room, &[Key::Swatch(theme.memory, peak), Key::Line(theme.danger, limit)]);
 }
 
 fn cycles(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {

@@ -25,6 +25,7 @@ pub fn sweep(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, mut area: 
     let ends = [across(&sweep.points[0]) / 1.1, across(&sweep.points[sweep.points.len() - 1]) * 1.1];
     for (index, (title, remark, colour)) in titles.into_iter().enumerate() {
         let mut strip = area.cut_top(height);
+        strip.cut_top(if index > 0 { 8.0 } else { 0.0 });
         sheet.caption(&mut strip, title, remark);
         let heights = || sweep.points.iter().map(|point| figures(point)[index]);
         let (low, high) = (heights().fold(f64::MAX, f64::min), heights().fold(1.0, f64::max));

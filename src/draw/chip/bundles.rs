@@ -3,7 +3,7 @@
 use super::Floor;
 use crate::cost::links;
 use crate::draw::legend::Key;
-use crate::draw::sheet::{Sheet, arc, bend};
+use crate::draw::sheet::{Sheet, arc};
 use crate::draw::{Point, Rect, Shape, Subject};
 use crate::ipu::Tile;
 use crate::study::Focus;
@@ -17,6 +17,8 @@ struct Bundle {
     bytes: f32,
     /// Of each end, weighted by bytes.
     ends: [Point; 2],
+    /// Both ends are in one block.
+    is_local: bool,
 }
 
 pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool) -> Vec<Key> {
@@ -53,15 +55,25 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
     let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.45) } else { hue };
     let (colour, widest) =
         (hue.faded(if bundles.len() > 24 { 0.45 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
-    for (at, Bundle { bytes, ends }) in bundles.iter().enumerate() {
+    for (at, Bundle { bytes, ends, is_local }) in bundles.iter().enumerate() {
         let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
         if side == 1 && floor.size() >= super::STRIPS_FROM {
             // Between cards, arcs run from edge to edge and leave the contents clear.
-            (from, to) = (toward(floor.cards[0], from, to), toward(floor.cards[0], to, from));
+            let bend = sheet.bend(from, to);
+            (from, to) = (toward(floor.cards[0], from, bend, to), toward(floor.cards[0], to, bend, from));
         }
         let width = 0.6 + widest * (bytes / heaviest).sqrt();
-        sheet.push(Shape::Path { segments: arc(from, to).into(), fill: None, stroke: colour.stroke(width) });
-        sheet.arrowhead(bend(from, to), to, 4.0 + 2.0 * width, hue);
+        if *is_local {
+            let size = floor.size() * side as f32 * 0.35;
+            sheet.boxed(Rect::around(to, size, size), size / 2.0, None, colour.stroke(width));
+            continue;
+        }
+        sheet.push(Shape::Path {
+            segments: arc(from, sheet.bend(from, to), to).into(),
+            fill: None,
+            stroke: colour.stroke(width),
+        });
+        sheet.arrowhead(sheet.bend(from, to), to, 4.0 + 2.0 * width, hue);
         for wave in (0..2).filter(|_| with_dots) {
             let (dot, start) = (Rect::around(to, 3.0 + width, 3.0 + width), 0.02 * (at % 7) as f32 + 0.2 * wave as f32);
             sheet.travel(
@@ -77,7 +89,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
         1 => format!("messages{whose}, wider for more bytes"),
         _ => format!("{}{whose}, bundled by blocks of {side} × {side} tiles", plural(messages.len(), "route")),
     };
-    vec![Key::Line(hue, label)]
+    let rings = bundles.iter().any(|bundle| bundle.is_local).then(|| Key::Remark("a ring stays in its block".into()));
+    [Key::Line(hue, label)].into_iter().chain(rings).collect()
 }
 
 /// Joins messages whose ends lie in the same blocks of tiles, unless that leaves too many.
@@ -86,7 +99,7 @@ fn bundle(floor: &Floor, messages: &[(usize, usize, crate::ipu::Bytes)], side: u
     let mut bundles = BTreeMap::<_, Bundle>::new();
     for &(from, to, bytes) in messages {
         let (bundle, bytes) = (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
-        bundle.bytes += bytes;
+        (bundle.bytes, bundle.is_local) = (bundle.bytes + bytes, block(from) == block(to));
         for (sum, tile) in bundle.ends.iter_mut().zip([from, to]) {
             *sum = [0, 1].map(|axis| sum[axis] + bytes * floor.cards[tile].centre()[axis]);
         }
@@ -98,9 +111,8 @@ fn bundle(floor: &Floor, messages: &[(usize, usize, crate::ipu::Bytes)], side: u
 }
 
 /// The point just inside a card's edge, on the way from its centre to another's.
-fn toward(card: Rect, centre: Point, other: Point) -> Point {
-    let aim = bend(centre, other);
-    let aim = [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (aim[axis] - centre[axis]) * 0.2);
+fn toward(card: Rect, centre: Point, bend: Point, other: Point) -> Point {
+    let aim = [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (bend[axis] - centre[axis]) * 0.2);
     let reach = ((card.w / 2.0 - 8.0) / aim[0].abs()).min((card.h / 2.0 - 8.0) / aim[1].abs());
     [centre[0] + aim[0] * reach, centre[1] + aim[1] * reach]
 }

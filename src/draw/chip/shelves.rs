@@ -4,11 +4,32 @@ use super::{Floor, HEADER};
 use crate::draw::{Point, Rect, Subject};
 use crate::ipu::Tile;
 use crate::layout::VarId;
-use crate::program::{Cell, Goal, Program};
+use crate::order::{pair, sort_by_number};
+use crate::program::{Cell, Goal, Program, Role};
 use std::collections::BTreeMap;
 
 pub const LABEL: f32 = 17.0;
-const CELL_SIZES: [Point; 6] = [[60.0, 40.0], [52.0, 32.0], [46.0, 27.0], [40.0, 23.0], [34.0, 20.0], [29.0, 17.0]];
+/// From the most readable to the least.
+const CELL_SIZES: [Point; 14] = [
+    [88.0, 64.0],
+    [64.0, 46.0],
+    [56.0, 36.0],
+    [48.0, 34.0],
+    [52.0, 28.0],
+    [40.0, 30.0],
+    [32.0, 30.0],
+    [46.0, 24.0],
+    [32.0, 25.0],
+    [27.0, 24.0],
+    [40.0, 21.0],
+    [27.0, 20.0],
+    [34.0, 18.0],
+    [27.0, 16.0],
+];
+/// For buffers that are shown only in part.
+const SAMPLED_CELL: Point = [40.0, 22.0];
+const NARROWEST_SHELF: f32 = 104.0;
+const GAP: f32 = 10.0;
 const MOST_TILES: usize = 64;
 
 pub struct Shelf {
@@ -21,7 +42,7 @@ pub struct Shelf {
 }
 
 /// A buffer to be given room: its variable, its cells, and the period at which its columns repeat.
-type Buffer = (VarId, usize, usize);
+type Buffer = (VarId, usize, Option<usize>);
 
 /// A network shows one buffer on each tile, whichever variable holds the keys; this stands for it.
 const KEYS: VarId = VarId(0);
@@ -40,13 +61,13 @@ impl Shelves {
             return None;
         }
         // Keeping every buffer's place through all the steps is best, as nothing then jumps.
-        let whole = CELL_SIZES.iter().flat_map(|&cell| [true, false].map(|aligned| (cell, aligned, usize::MAX)));
+        let whole = [true, false].into_iter().flat_map(|aligned| CELL_SIZES.map(|cell| (cell, aligned, usize::MAX)));
         let sampled =
-            [16, 8, 4, 2, 1].map(|rows| (CELL_SIZES[3], false, rows)).into_iter().chain([(CELL_SIZES[5], false, 1)]);
-        let tries = whole.chain(sampled);
-        [None, Some(subject.step)].into_iter().find_map(|only_at| {
+            [16, 8, 4, 2, 1].map(|rows| (SAMPLED_CELL, false, rows)).into_iter().chain([([30.0, 16.0], false, 1)]);
+        let tries = [None, Some(subject.step)].map(|only_at| (only_at, whole.clone().collect::<Vec<_>>()));
+        tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(|(only_at, tries)| {
             let wanted: Vec<_> = floor.visible.iter().map(|&tile| (tile, buffers(program, tile, only_at))).collect();
-            tries.clone().find_map(|(cell, aligned, most_rows)| {
+            tries.into_iter().find_map(|(cell, aligned, most_rows)| {
                 let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
                 let fits = wanted
                     .iter()
@@ -56,22 +77,33 @@ impl Shelves {
         })
     }
 
+    /// Sets buffers side by side, in lines. If `aligned`, a row of cells is one of each column.
     fn stack(&mut self, tile: Tile, card: Rect, buffers: &[Buffer], aligned: bool, most_rows: usize) -> bool {
         let inner = card.inset((card.w * 0.05).min(8.0));
-        let (across, mut y) = (((inner.w / self.cell[0]) as usize).max(1), inner.y + HEADER);
+        let across = ((inner.w / self.cell[0]) as usize).max(1);
+        let (mut x, mut y, mut bottom) = (inner.x, inner.y + HEADER, inner.y + HEADER);
         for &(var, len, period) in buffers {
-            let wrap = if period > across {
-                across
-            } else if aligned {
-                period
-            } else {
-                across - across % period
+            let wrap = match period {
+                None => across,
+                Some(period) if aligned && period > across => return false,
+                Some(period) if aligned => period,
+                Some(period) => {
+                    if period > across {
+                        across
+                    } else {
+                        across - across % period
+                    }
+                }
             };
             let rows = len.div_ceil(wrap).min(most_rows);
-            self.all.insert((tile, var), Shelf { corner: [inner.x, y], width: inner.w, wrap, room: rows * wrap });
-            y += LABEL + rows as f32 * self.cell[1] + 2.0;
+            let width = (wrap.min(len) as f32 * self.cell[0]).max(NARROWEST_SHELF).min(inner.w);
+            if x + width > inner.right() + 2.0 {
+                (x, y) = (inner.x, bottom);
+            }
+            self.all.insert((tile, var), Shelf { corner: [x, y], width, wrap, room: rows * wrap });
+            (x, bottom) = (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
         }
-        y <= inner.bottom() + 4.0
+        bottom <= inner.bottom() + 6.0
     }
 
     pub fn shelf(&self, tile: Tile, var: VarId) -> Option<&Shelf> {
@@ -99,13 +131,22 @@ fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer>
     let mut sized: Vec<_> =
         wanted.map(|(var, variable)| (var, variable.share(tile).len())).filter(|&(_, len)| len > 0).collect();
     let Goal::Reduction { matrix, .. } = &program.goal else {
-        return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, usize::MAX)).into_iter().collect();
+        return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, None)).into_iter().collect();
     };
-    sized.sort_by_key(|&(var, _)| (var == program.outputs[0].var, *program.variable(var).live.start()));
+    sort_by_number(&mut sized, |&(var, _)| {
+        pair((var == program.outputs[0].var).into(), *program.variable(var).live.start())
+    });
     let input = &program.inputs[0];
     let line = input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);
-    let period = |var| {
-        Some(if var == input.var { line } else { matrix.columns }).filter(|&period| period > 1).unwrap_or(usize::MAX)
+    // What a tile receives for the last stage repeats with the outputs that it makes.
+    let outputs = program.variable(program.outputs[0].var).share(tile).len();
+    let period = |var, len: usize| match var == input.var {
+        true => line,
+        false if outputs > 0 && len.is_multiple_of(outputs) && program.variable(var).role != Role::Partials => outputs,
+        false => matrix.columns,
     };
-    sized.into_iter().map(|(var, len)| (var, len, period(var))).collect()
+    sized
+        .into_iter()
+        .map(|(var, len)| (var, len, Some(period(var, len).min(len)).filter(|&period| period > 1)))
+        .collect()
 }

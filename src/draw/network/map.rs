@@ -14,7 +14,11 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
     let (theme, study, (columns, places)) = (sheet.theme, network.subject.study, network.visible());
     let (x, y, tiles) = (network.x(), network.y(), study.program.target.tiles);
     let lines = places.len().min(MOST_SAMPLES);
-    let place_of = |line: usize| places.start + even_cut(places.len(), line, lines);
+    // Evenly spaced samples would beat against the network's own periods, and show patterns that are not there.
+    let place_of = |line: usize| {
+        let [first, end] = [line, line + 1].map(|line| even_cut(places.len(), line, lines));
+        places.start + first + even_cut(end - first, line * line * 7919 % 1009, 1009)
+    };
     let samples: Vec<_> = match study.key_ranks(network.row, columns.clone(), (0..lines).map(place_of).collect()) {
         Some(ranks) => {
             let shades: Vec<_> = (0..=u8::MAX).map(|rank| key_ramp(f32::from(rank) / 255.0)).collect();

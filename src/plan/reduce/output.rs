@@ -3,6 +3,7 @@
 use super::{ColumnOrder, Request};
 use crate::ipu::{ElementType, Tile};
 use crate::layout::{Columns, Mapping, Run, Span, VarId, push_span};
+use crate::order::sort_by_number;
 use crate::program::{Graph, Port, Role};
 use std::ops::Range;
 use std::rc::Rc;
@@ -75,7 +76,7 @@ impl<'a> Output<'a> {
             Place::Pieces(var, mut pieces) => {
                 let var = var.expect("a reduction with outputs has written some");
                 let mut mapping = Mapping::empty(graph.target.tiles);
-                pieces.sort_unstable_by_key(|(columns, _)| columns.start);
+                sort_by_number(&mut pieces, |(columns, _)| columns.start as u64);
                 pieces.into_iter().for_each(|(columns, at)| {
                     mapping.push_run(Run { start: columns.start, len: columns.len(), ..graph.mapping(var).locate(at) })
                 });

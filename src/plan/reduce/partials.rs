@@ -4,6 +4,7 @@ use super::patterns::TileLayout;
 use super::{ColumnOrder, Request, reordering};
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, VarId, ranges};
+use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::{Decision, Graph, Role};
 use crate::words::{self, count};
@@ -85,7 +86,7 @@ impl Partials {
                 .iter()
                 .flat_map(|group| Held::end_to_end(tile.tile, group.columns.runs(), start(&group.patterns[0])).runs)
                 .collect();
-            runs.sort_unstable_by_key(|(run, _)| run.start);
+            sort_by_number(&mut runs, |(run, _)| run.start as u64);
             Held { tile: tile.tile, runs }
         };
         let mut partials = Self::new(

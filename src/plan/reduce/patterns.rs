@@ -2,6 +2,7 @@
 
 use crate::ipu::Tile;
 use crate::layout::{Block, Columns, IndexMap, Mapping, Matrix};
+use crate::order::{pair, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -55,7 +56,7 @@ pub struct TileLayout {
 impl TileLayout {
     /// PopLibs orders groups by their offset in a region, whichever region that is.
     pub fn sort_groups(&mut self) {
-        self.groups.sort_by_key(|group| (group.patterns[0].offset, group.columns.runs()[0].start));
+        sort_by_number(&mut self.groups, |group| pair(group.patterns[0].offset, group.columns.runs()[0].start));
     }
 }
 
@@ -120,10 +121,10 @@ fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Res
         }
     }
     let mut edges: Vec<_> = blocks.iter().flat_map(|(_, block)| [block.numbers.start, block.numbers.end]).collect();
-    edges.sort_unstable();
+    sort_by_number(&mut edges, |&edge| edge as u64);
     edges.dedup();
     let mut trains: Vec<_> =
-        edges.windows(2).map(|pair| Train { numbers: pair[0]..pair[1], ..Train::default() }).collect();
+        edges.windows(2).map(|ends| Train { numbers: ends[0]..ends[1], ..Train::default() }).collect();
     for (region, block) in &blocks {
         let [first, end] =
             [block.numbers.start, block.numbers.end].map(|number| edges.partition_point(|&edge| edge < number));
@@ -135,7 +136,7 @@ fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Res
 }
 
 fn join_neighbours(mut trains: Vec<Train>, numbering: &IndexMap, budget: &mut Budget) -> Result<Vec<Group>> {
-    trains.sort_unstable_by_key(|train| (train.patterns[0].region, train.patterns[0].offset));
+    sort_by_number(&mut trains, |train| pair(train.patterns[0].region, train.patterns[0].offset));
     let mut groups: Vec<Group> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
         let continues = |group: &Group| {

@@ -179,7 +179,7 @@ impl Planner<'_> {
             let element = self.graph.element(self.lanes[0].var);
             self.graph.begin_stage(
                 row.kind,
-                if pass == 0 { row.title.clone() } else { format!("Second pass: {}", row.title.to_lowercase()) },
+                if pass == 0 { row.title.clone() } else { format!("Second pass: {}", row.title.to_ascii_lowercase()) },
                 element,
                 element,
             );

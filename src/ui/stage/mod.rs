@@ -126,7 +126,7 @@ impl Component for Stage {
                 onpointerleave={link.callback(|_| Event::Leave)} onpointercancel={link.callback(|_| Event::Leave)}>
                 <canvas ref={&self.nodes[1]} role="img" aria-label="The picture of this step. The panels beside it give the same as text and tables." />
                 <canvas ref={&self.nodes[2]} />
-                {tip}{painting}
+                {tip.unwrap_or_default()}{painting.unwrap_or_default()}
             </div>
         }
     }

@@ -3,6 +3,7 @@
 use super::{Link, Msg};
 use crate::draw::{Look, View};
 use crate::engine::{Opened, Request};
+use crate::order::sort_by_number;
 use crate::scenario::examples::{self, Example};
 use crate::ui::document::{DataFile, Document};
 use crate::ui::storage::{self, Work, WorkId};
@@ -106,7 +107,7 @@ impl App {
 
     /// Scenarios go first, so that data dropped with one is fitted to it.
     pub(super) fn open_files(&mut self, mut files: Vec<(String, Blob)>) {
-        files.sort_by_key(|(name, _)| !name.to_lowercase().contains(".json"));
+        sort_by_number(&mut files, |(name, _)| (!name.to_ascii_lowercase().contains(".json")).into());
         self.alert = None;
         files
             .into_iter()

@@ -38,10 +38,11 @@ pub fn advice(app: &App, link: &Link) -> Option<Html> {
         .map(|_| button("Show before and after").sends(link, || Msg::CompareWithBefore));
     Some(html! {
         <section>
-            <h2>{"Findings"}</h2>
+            <h2>{"Advice"}</h2>
+            <div class="actions">{compare}{search}</div>
+            <h3>{"Where the cycles go"}</h3>
             if findings.is_empty() { {paragraph("", "Nothing stands out in this plan.")} }
             <ol class="findings">{for findings.iter().map(finding)}</ol>
-            <div class="actions">{compare}{search}</div>
         </section>
     })
 }

@@ -19,7 +19,7 @@ pub fn centre(app: &App, link: &Link) -> Html {
             <div class="notices">{notices(app, link)}</div>
             <div class="frame">
                 <Stage frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
-                {busy}
+                <div>{busy}</div>
             </div>
         </main>
     }

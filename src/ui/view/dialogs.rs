@@ -83,7 +83,7 @@ fn mapping(app: &App, text: &str, cause: Option<&str>, link: &Link) -> Html {
         <>
             <label for="pasted-mapping">{"What getTileMapping returns, as JSON or in braces"}</label>
             <textarea id="pasted-mapping" rows="5" spellcheck="false" placeholder="[[[0,8],[16,24]],[],[[8,16]]]" value={text.to_owned()} {oninput} />
-            {cause.map(mistake)}
+            {cause.map(mistake).unwrap_or_default()}
             {paragraph("", "A mapping counts the elements of the tensor as your program sees it, but the plan depends on how they lie in memory. Say how the input is stored.")}
             <div class="actions">
                 {choice("mapped-order", "Stored as", orders, &chosen)}

@@ -106,7 +106,7 @@ fn row(app: &App, link: &Link, document: &Document, Field { path, label, kind }:
                     .sends(link, move || Msg::Set(own_path.clone(), Value::Null));
                 html! { <div class="file"><input type="text" id={path.clone()} readonly=true value={name.to_owned()} />{remove}</div> }
             }
-            None => text_box(Form::Numbers, "seeded; or type, paste or drop values"),
+            None => text_box(Form::Numbers, "seeded; or type or paste values"),
         },
         Kind::PasteMapping => button("Paste from a program…")
             .class("link")
@@ -116,7 +116,7 @@ fn row(app: &App, link: &Link, document: &Document, Field { path, label, kind }:
         <div class="field" key={path.clone()}>
             if !label.is_empty() { <label for={path.clone()}>{label}</label> }
             {control}
-            {cause.map(mistake)}
+            {cause.map(mistake).unwrap_or_default()}
         </div>
     }
 }

@@ -158,7 +158,7 @@ pub fn groups(document: &Document) -> [(&'static str, Vec<Field>); 5] {
 
 fn mapping(document: &Document, path: &str, whose: &str, unset: &'static str) -> Vec<Field> {
     let label =
-        |name: &str| if whose.is_empty() { name.to_owned() } else { format!("{whose} {}", name.to_lowercase()) };
+        |name: &str| if whose.is_empty() { name.to_owned() } else { format!("{whose} {}", name.to_ascii_lowercase()) };
     let kind = document.get(path)["kind"].as_str().unwrap_or(unset).parse::<MappingKind>();
     let setting = |&key: &&str| {
         let (name, kind) = match key {

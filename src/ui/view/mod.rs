@@ -25,7 +25,7 @@ pub fn page(app: &App, link: &Link) -> Html {
             {transport::transport(app, link)}
             {side::side(app, link)}
             {editor::editor(app, link)}
-            {dialogs::dialog(app, link)}
+            {dialogs::dialog(app, link).unwrap_or_default()}
         </>
     }
 }

@@ -23,7 +23,7 @@ pub fn side(app: &App, link: &Link) -> Html {
         let close = |name, message: fn() -> Msg| Some(button("×").class("icon").named(name).sends(link, message));
         let panels = PANELS.map(|(panel, name)| {
             let toggle = button(name).class("fold").expanded(app.panels.contains(&panel)).sends(link, move || Msg::TogglePanel(panel));
-            html! { <section><h2>{toggle}</h2>{frame.panels.iter().find(|(open, _)| *open == panel).map(|(_, section)| blocks(section))}</section> }
+            html! { <section><h2>{toggle}</h2>{frame.panels.iter().find(|(open, _)| *open == panel).map(|(_, section)| blocks(section)).unwrap_or_default()}</section> }
         });
         let story = &frame.narration;
         html! {
@@ -35,9 +35,9 @@ pub fn side(app: &App, link: &Link) -> Html {
                     if !story.why.is_empty() { <p><b>{"Why: "}</b>{story.why.join(" ")}</p> }
                     {paragraph("note", story.cost.clone())}
                 </section>
-                {frame.comparison.as_ref().map(|section| titled("chosen", section, close("Stop comparing", || Msg::TogglePin)))}
-                {advice::advice(app, link)}
-                {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None))))}
+                {frame.comparison.as_ref().map(|section| titled("chosen", section, close("Stop comparing", || Msg::TogglePin))).unwrap_or_default()}
+                {advice::advice(app, link).unwrap_or_default()}
+                {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None)))).unwrap_or_default()}
                 {titled("capped", &outline.result, None)}
                 {titled("capped", &outline.stages, None)}
                 {for panels}

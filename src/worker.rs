@@ -1,10 +1,10 @@
-//! The engine in a Web Worker. `static/worker-start.js` passes it each message.
+//! The engine in a Web Worker. `static/worker.js` passes it each message.
 
+use crate::engine::{Caller, Engine, Reply};
+use crate::problem::{Problem, Result};
+use crate::scenario::limits::NPY_FILE_BYTES;
 use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
-use tilescope::engine::{Caller, Engine, Reply};
-use tilescope::problem::{Problem, Result};
-use tilescope::scenario::limits::NPY_FILE_BYTES;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType};
 
@@ -46,5 +46,3 @@ pub fn receive(request: &[u8], file: JsValue) {
     thread_local!(static ENGINE: RefCell<Engine> = RefCell::default());
     ENGINE.with_borrow_mut(|engine| engine.handle(postcard::from_bytes(request).unwrap_throw(), &mut Page(file)));
 }
-
-fn main() {}

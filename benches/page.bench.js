@@ -1,0 +1,154 @@
+// The browser's ratios of docs/performance.md.
+import { test } from "@playwright/test";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { App, tilescope } from "../tests/browser/app.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+const SITE = "target/host/some/sub.js/tilescope";
+
+/** @param {string} work @param {number} ours @param {number} against @param {number} target @param {boolean} [atLeast] */
+function row(work, ours, against, target, atLeast = false) {
+  const ratio = ours / against;
+  const [a, b, c] = [ours, against, ratio].map((figure) => figure.toFixed(2).padStart(8));
+  const verdict = (atLeast ? ratio >= target : ratio <= target) ? "" : "  MISSED";
+  console.log(`${work.padEnd(58)} ${a} / ${b} = ${c.slice(3)}  (at ${atLeast ? "least" : "most"} ${target})${verdict}`);
+}
+
+/** @param {number[]} figures */
+const median = (figures) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
+
+/** @param {Page} page @param {boolean} [bare] Repaints 1,472 squares on a canvas of its own. */
+function framesASecond(page, bare = false) {
+  return page.evaluate(async (bare) => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 900, height: 700 });
+    const context = bare ? document.body.appendChild(canvas).getContext("2d") : null;
+    const start = await new Promise(requestAnimationFrame);
+    for (let frames = 1; ; frames++) {
+      for (let tile = 0; context && tile < 1472; tile++) {
+        context.fillStyle = `hsl(${(tile + frames) % 360} 60% 50%)`;
+        context.fillRect((tile % 46) * 19, Math.floor(tile / 46) * 21, 18, 20);
+      }
+      const elapsed = (await new Promise(requestAnimationFrame)) - start;
+      if (elapsed > 3000) return (1000 * frames) / elapsed;
+    }
+  }, bare);
+}
+
+/** From a change in a field to the frame that paints its picture. @param {App} app @param {string} label @param {string} value */
+function untilPicture(app, label, value) {
+  return app.field(label).evaluate(async (field, value) => {
+    const [start, main] = [performance.now(), /** @type {Element} */ (document.querySelector("main"))];
+    const answered = new Promise((done) =>
+      new MutationObserver(() => main.ariaBusy === "false" && done(null)).observe(main, { attributes: true }),
+    );
+    Object.assign(field, { value }).dispatchEvent(new Event("input", { bubbles: true }));
+    await answered;
+    await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  }, value);
+}
+
+/** In a fresh profile each time. @param {import("@playwright/test").Browser} browser @param {string} address @param {string} sign */
+async function loadTime(browser, address, sign) {
+  const times = [];
+  for (let run = 0; run < 7; run++) {
+    const page = await browser.newPage();
+    await page.addInitScript((sign) => {
+      const look = () =>
+        document.body?.textContent?.includes(sign)
+          ? Reflect.set(window, "shown", performance.now())
+          : requestAnimationFrame(look);
+      look();
+    }, sign);
+    await page.goto(address);
+    times.push(
+      await (await page.waitForFunction(() => Reflect.get(window, "shown"), null, { polling: 200 })).jsonValue(),
+    );
+    await page.close();
+  }
+  return median(times);
+}
+
+test("size", () => {
+  const files = readdirSync(SITE, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const bytes = files.reduce(
+    (sum, file) => sum + gzipSync(readFileSync(`${SITE}/${file.name}`), { level: 9 }).length,
+    0,
+  );
+  row("the site, gzipped, in kB / the limit", bytes / 1000, 600, 1);
+});
+
+test("wasm", async ({ page }) => {
+  await new App(page).visit();
+  for (const { name, native, bytes } of JSON.parse(readFileSync("target/requests.json", "utf8"))) {
+    const wasm = await page.workers()[0].evaluate(
+      async ([bindings, bytes]) => {
+        const { receive } = await import(bindings);
+        self.postMessage = () => {};
+        const times = [];
+        for (let run = 0; run < 15; run++) {
+          const start = performance.now();
+          receive(new Uint8Array(bytes));
+          times.push(performance.now() - start);
+          await new Promise((done) => setTimeout(done, 30));
+        }
+        return Math.min(...times);
+      },
+      [new URL(readdirSync(SITE).find((name) => name.endsWith(".js")) ?? "", page.url()).href, bytes],
+    );
+    row(`${name} in wasm / native`, wasm, native, 2);
+  }
+});
+
+test("response", async ({ page }) => {
+  const frame = 1000 / (await framesASecond(page, true));
+  const app = await new App(page).visit();
+  for (const title of [
+    "GPT-2 layer norm",
+    "Batch-norm statistics, NCHW",
+    "Batch-norm statistics, NHWC",
+    "GPT-2 sampling",
+  ]) {
+    await app.example(title);
+    const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
+    for (let tiles = 1471; tiles > 1464; tiles--) edits.push(await untilPicture(app, "Tiles", `${tiles}`));
+    for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {
+      jumps.push(await untilPicture(app, "Step", `${step}`));
+    }
+    row(`an edit, ${title} / a frame`, median(edits), frame, 6);
+    row(`the slowest jump, ${title} / a frame`, Math.max(...jumps), frame, 6);
+  }
+});
+
+test("loading", async ({ page, browser }) => {
+  const app = await new App(page).visit();
+  const site = page.url();
+  await app.example("GPT-2 sampling");
+  const link = await app.share();
+  await page.close();
+  writeFileSync("target/host/tiny.txt", "a;b 1\na;c 2\n");
+  const first = await loadTime(browser, site, "Step 0 of");
+  row("loading GPT-2's top 50 / the first example", await loadTime(browser, link, "Step 0 of"), first, 1.5);
+  const speedscope = new URL("/speedscope/index.html#profileURL=/tiny.txt", site).href;
+  row("loading the first example / speedscope", first, await loadTime(browser, speedscope, "Left Heavy"), 1.5);
+});
+
+test("playing", async ({ page }) => {
+  const bare = await framesASecond(page, true);
+  const app = await new App(page).visit();
+  for (const line of tilescope(["example"]).toString().trim().split("\n")) {
+    const { title, target, top_k } = JSON.parse(tilescope(["example", line.split(" ")[0]]).toString());
+    if (target.tiles) continue;
+    await app.example(title);
+    const rates = [];
+    for (const view of ["Chip", "Dataflow", "Timeline", "Charts", ...(top_k ? ["Network"] : [])]) {
+      await app.click(view);
+      await app.press("Home", " ");
+      rates.push({ view, rate: await framesASecond(page) });
+    }
+    const { view, rate } = rates.toSorted((a, b) => a.rate - b.rate)[0];
+    row(`frames a second, ${title}: ${view}`, rate, bare, 0.9, true);
+  }
+});

@@ -1,0 +1,122 @@
+// The page, as a user handles it.
+import { test as base, expect } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+
+export class App {
+  /** @param {import("@playwright/test").Page} page */
+  constructor(page) {
+    this.page = page;
+    this.status = page.getByRole("status");
+    this.alert = page.getByRole("alert");
+    this.headline = page.locator(".headline");
+    this.side = page.getByRole("complementary");
+  }
+
+  async visit(address = "./") {
+    await this.page.goto(address);
+    await this.idle();
+    return this;
+  }
+
+  /** Waits until the worker has answered, and its picture has been painted. */
+  async idle() {
+    const frames = () =>
+      this.page.evaluate(() => new Promise((end) => requestAnimationFrame(() => requestAnimationFrame(end))));
+    await frames();
+    await expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+    await frames();
+  }
+
+  /** @param {string | RegExp} name */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true }).first();
+  }
+
+  /** @param {(string | RegExp)[]} names */
+  async click(...names) {
+    for (const name of names) {
+      await this.button(name).click();
+      await this.idle();
+    }
+  }
+
+  /** @param {string} title */
+  async example(title) {
+    await this.click("Examples");
+    await this.page.locator(".menu").getByText(title, { exact: true }).first().click();
+    await this.idle();
+  }
+
+  /** @param {string} label */
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  /** @param {string} label @param {string} value */
+  async set(label, value) {
+    const field = this.field(label);
+    await ((await field.evaluate((control) => control.tagName)) === "SELECT"
+      ? field.selectOption(value)
+      : field.fill(value));
+    await this.idle();
+  }
+
+  /** @param {string[]} keys */
+  async press(...keys) {
+    await this.side.focus();
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.idle();
+    }
+  }
+
+  /** @param {string} name @param {string | Buffer} contents */
+  async open(name, contents) {
+    await this.field("Open file").setInputFiles({ name, mimeType: "", buffer: Buffer.from(contents) });
+    await this.idle();
+  }
+
+  /** Returns the path of the downloaded file. @param {string} item */
+  async export(item) {
+    const download = this.page.waitForEvent("download");
+    await this.click("Export", item);
+    return (await download).path();
+  }
+
+  async share() {
+    await this.click("Share");
+    const address = await this.field("Link").inputValue();
+    await this.click("Close");
+    return address;
+  }
+
+  /** What is on the two canvases. */
+  picture() {
+    return this.page.evaluate(() =>
+      [...document.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()).join(),
+    );
+  }
+}
+
+/** @param {string[]} args @param {string} [input] */
+export function tilescope(args, input) {
+  return execFileSync("target/release/tilescope", args, { input, maxBuffer: 1 << 28, stdio: "pipe" });
+}
+
+/** Every test ends with a clean console, having asked nothing of another origin. */
+export const test = base.extend(
+  /** @type {import("@playwright/test").Fixtures<{app: App}, {}, import("@playwright/test").PlaywrightTestArgs>} */ ({
+    app: async ({ page }, use) => {
+      /** @type {string[]} */
+      const complaints = [];
+      page.on("console", (message) => complaints.push(message.text()));
+      page.on("pageerror", (error) => complaints.push(error.message));
+      page.on(
+        "request",
+        (request) => /^(blob:)?http:\/\/127\.0\.0\.1:|^data:/.test(request.url()) || complaints.push(request.url()),
+      );
+      await use(await new App(page).visit());
+      expect(complaints).toEqual([]);
+    },
+  }),
+);

@@ -1,0 +1,66 @@
+import { expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { test } from "./app.js";
+
+test("softmax is explained, improved, compared and traced", async ({ app, page }) => {
+  await app.example("Softmax sum");
+  await app.click("Advice");
+  await expect(page.locator(".findings li").first()).toContainText("its columns do not fill whole vectors");
+  await app.click(/at stake .* slow general vertex/);
+  await expect(app.side).toContainText("This kind is slow");
+  await app.click("Find a better mapping", "Apply", "Show before and after");
+  await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
+  await expect(app.side.getByRole("row", { name: /^≈ cycles/ })).toContainText(/-[78]\d%/);
+  expect(readFileSync(await app.export("This comparison (SVG)"), "utf8")).toMatch(/3 stages[^]*2 stages/);
+  await app.click("[2]");
+  await expect(app.side).toContainText("Its trace takes in 50,257 inputs");
+});
+
+test("painting changes the plan, and can be undone and redone", async ({ app, page }) => {
+  await app.click("Paint");
+  await app.set("Paint for tile", "0");
+  const { x, y, height } = await page.locator(".stage").boundingBox();
+  await page.mouse.move(x + 30, y + 50);
+  await page.mouse.down();
+  await page.mouse.move(x + 400, y + height - 20, { steps: 3 });
+  await page.mouse.up();
+  await expect(app.headline).toContainText("1 stage · 0 bytes moved");
+  await app.click("Undo");
+  await expect(app.headline).toContainText("2 stages · 48 bytes moved");
+  await app.press("Control+y");
+  await expect(app.field("Mapping")).toHaveValue("explicit");
+});
+
+test("a swept point opens when it is clicked", async ({ app, page }) => {
+  await app.click("Sweep");
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+  await app.idle();
+  const { x, y } = await page.locator(".stage").boundingBox();
+  const tip = page.locator(".tip");
+  for (let down = 40; (await tip.count()) === 0 && down < 220; down += 10) await page.mouse.move(x + 76, y + down);
+  await expect(tip).toContainText("tiles 1: ≈");
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(app.field("Tiles")).toHaveValue("1");
+});
+
+test("a search can be cancelled", async ({ app, page }) => {
+  await app.example("Batch-norm statistics, NHWC");
+  await app.click("Advice", "Find a better mapping");
+  await expect(page.getByRole("progressbar", { name: "Searching" })).toBeVisible();
+  await app.click("Cancel");
+  await expect(app.button("Find a better mapping")).toBeVisible();
+});
+
+test("the tour explains each term, through a reduction and a sort", async ({ app, page }) => {
+  await app.click("Tour");
+  let told = "";
+  while (await app.button("Continue").isVisible()) {
+    told += await page.locator(".tour").innerText();
+    await app.click("Continue");
+  }
+  for (const term of ["tile", "partial", "exchange", "grain", "superstep"]) expect(told).toContain(term);
+  await expect(app.status).toHaveText("Step 12 of 12");
+  await app.click("Finish");
+  await expect(page.locator(".tour")).toHaveCount(0);
+});

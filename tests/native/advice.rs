@@ -1,0 +1,68 @@
+//! Findings, the search and sweeps.
+
+use crate::support::{example, planned, simulated};
+use json::{Value, json};
+use tilescope::advise::{Axis, findings, search, sweep};
+use tilescope::scenario::Scenario;
+use tilescope::study::Study;
+
+fn kinds(study: &Study) -> Vec<String> {
+    findings(study).into_iter().map(|finding| finding.kind).collect()
+}
+
+#[test]
+fn each_kind_of_finding_is_found() {
+    let mut overflowing = example("gpt2-layer-norm");
+    overflowing["reduce"]["output_type"] = "half".into();
+    let cases = [
+        (example("one-tile"), "memory"),
+        (example("one-tile"), "idle tiles"),
+        (example("softmax"), "slow vertices"),
+        (example("softmax"), "imbalance"),
+        (example("batch-norm-nhwc"), "avoidable stage"),
+        (example("cast"), "cast"),
+        (example("ties-stable"), "stable order"),
+        (overflowing, "overflow"),
+    ];
+    for (scenario, kind) in cases {
+        let found = kinds(&simulated(planned(&scenario)));
+        assert!(found.iter().any(|found| found == kind), "{kind} is not in {found:?}");
+    }
+    assert_eq!(kinds(&planned(&example("tile-local"))), [""; 0]);
+}
+
+fn assert_search_beats(mut scenario: Value, split: [usize; 2]) {
+    let present = planned(&scenario);
+    let suggestions = search(&present.scenario, &mut |_| {}).unwrap();
+    for suggestion in &suggestions {
+        let study = Study::plan(Scenario::parse(&suggestion.scenario).unwrap()).unwrap();
+        assert_eq!((study.cost.cycles(), study.cost.footprint.excess(&study.program)), (suggestion.cycles, None));
+        assert!(suggestion.cycles < present.cost.cycles() && suggestion.cycles <= suggestion.cycles_with_copy);
+    }
+    assert!(suggestions.is_sorted_by_key(|suggestion| suggestion.cycles));
+    scenario["reduce"]["input"]["mapping"] = json!({"kind": "grid", "split": split});
+    assert!(suggestions[0].cycles <= planned(&scenario).cost.cycles());
+}
+
+#[test]
+fn the_search_beats_a_good_grid_for_softmax() {
+    assert_search_beats(example("softmax"), [4, 64]);
+}
+
+#[test]
+fn the_search_beats_a_good_grid_for_a_bias_gradient() {
+    let reduce = json!({"input": {"shape": [512, 768], "type": "half"}, "dims": [0]});
+    assert_search_beats(json!({"version": 1, "reduce": reduce}), [1, 192]);
+}
+
+#[test]
+fn a_swept_point_costs_what_its_scenario_does() {
+    let scenario = planned(&example("top-3")).scenario;
+    for axis in [Axis::Tiles, Axis::Grain, Axis::Dimension(0), Axis::K] {
+        let points = sweep(&scenario, axis, &mut |_| {}).unwrap().points;
+        assert!(points.len() > 5, "{axis:?}");
+        for point in points {
+            assert_eq!(Study::plan(axis.set(&scenario, point.value).unwrap()).unwrap().cost.cycles(), point.cycles);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Scenarios in which PopLibs 3.4 goes wrong, and tilescope must not.
+
+use crate::support::{fixture, json_lines, output, planned, simulated};
+use tilescope::check::check;
+
+#[test]
+fn reductions_give_the_right_values_and_name_the_fault() {
+    for case in ["reduce", "conv_reduce"].iter().flat_map(|set| json_lines(&fixture(&format!("faults/{set}.jsonl")))) {
+        let (name, study) = (&case["name"], simulated(planned(&case["scenario"])));
+        assert_eq!(check(&study.program), Ok(()), "{name}");
+        for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference().unwrap()[0]) {
+            assert!((value - exact).abs() <= 2e-3 * exact.abs().max(50.0), "{name}: {value} for {exact}");
+        }
+        assert!(study.program.caveats.iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
+    }
+}
+
+fn top_k(prefix: &str) -> Vec<json::Value> {
+    let cases = json_lines(&fixture("faults/top_k.jsonl"));
+    let named = cases.iter().filter(|case| case["name"].as_str().unwrap().starts_with(prefix));
+    Some(named.map(|case| case["scenario"].clone()).collect::<Vec<_>>()).filter(|found| !found.is_empty()).unwrap()
+}
+
+#[test]
+fn an_empty_row_gives_an_empty_result() {
+    for scenario in top_k("empty-row") {
+        assert!(output(&simulated(planned(&scenario)), 0).is_empty());
+    }
+}
+
+#[test]
+fn a_nan_key_is_refused_by_position() {
+    for scenario in top_k("nan") {
+        let cause = planned(&scenario).simulate(None, &mut |_| {}).unwrap_err().cause;
+        assert!(cause.starts_with("element [1] is NaN; every comparison"), "{cause}");
+    }
+}
+
+#[test]
+fn a_worklist_overflow_gives_the_right_answer_and_says_so() {
+    let mut scenario = top_k("worklist").remove(0);
+    scenario["top_k"]["keys"]["data"] = (0..78_638).map(|at| u8::from(at == 78_637)).collect();
+    let study = simulated(planned(&scenario));
+    assert_eq!(output(&study, 0), [1.0]);
+    assert!(study.program.caveats[0].contains("16"), "{:?}", study.program.caveats);
+
+    scenario["top_k"]["keys"] = json::json!({"shape": [78_637]});
+    assert_eq!(planned(&scenario).program.caveats, [""; 0]);
+}

@@ -1,0 +1,40 @@
+//! What several groups of tests share.
+
+use json::Value;
+use std::path::{Path, PathBuf};
+use tilescope::import;
+use tilescope::scenario::Scenario;
+use tilescope::scenario::examples::Example;
+use tilescope::study::Study;
+
+pub fn path(within: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(within)
+}
+
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(path("tests/fixtures").join(name)).unwrap()
+}
+
+pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
+    str::from_utf8(bytes).unwrap().lines().map(|line| json::from_str(line).unwrap()).collect()
+}
+
+pub fn planned(scenario: &Value) -> Study {
+    Study::plan(Scenario::parse(&scenario.to_string()).unwrap()).unwrap()
+}
+
+/// Runs a plan on its sample, its own values or seeded ones.
+pub fn simulated(mut study: Study) -> Study {
+    let read = |sample| import::read_data(&std::fs::read(path(&format!("static/samples/{sample}.npy"))).unwrap());
+    let data = study.scenario.tensor().sample.map(|sample| read(sample).unwrap());
+    study.simulate(data.as_ref(), &mut |_| {}).unwrap();
+    study
+}
+
+pub fn example(name: &str) -> Value {
+    json::from_str(&Example::named(name).unwrap().json()).unwrap()
+}
+
+pub fn output(study: &Study, lane: usize) -> Vec<f64> {
+    study.simulation.as_ref().unwrap().outputs[lane].iter().collect()
+}
