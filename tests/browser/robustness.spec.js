@@ -15,6 +15,7 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
   await app.field("Shape").clear();
   await app.field("Shape").pressSequentially("3000x4000");
   await app.field("Step").fill("0");
+  await app.field("Shape").press("End");
   await app.field("Shape").press("Backspace");
   await app.idle();
   await expect(page.locator(".description")).toHaveText(
