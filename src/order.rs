@@ -1,4 +1,4 @@
-//! One sort for the whole crate. Each type that the standard sorts meet adds kilobytes to the page.
+//! Sorting and small maps. Each type that the standard sorts and trees meet adds a kilobyte or two to the site.
 
 /// A stable sort.
 pub fn sort_by_number<T>(items: &mut [T], key: impl Fn(&T) -> u64) {
@@ -16,4 +16,49 @@ pub fn pair(first: usize, second: usize) -> u64 {
 pub fn real(x: f64) -> u64 {
     let bits = (x + 0.0).to_bits();
     if x < 0.0 { !bits } else { bits | 1 << 63 }
+}
+
+/// A sorted map for a few thousand keys at most.
+pub struct SmallMap<K, V>(Vec<(K, V)>);
+
+impl<K: Ord, V> SmallMap<K, V> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    fn find(&self, key: &K) -> Result<usize, usize> {
+        self.0.binary_search_by(|(known, _)| known.cmp(key))
+    }
+
+    pub fn get(&self, key: &K) -> Option<&V> {
+        Some(&self.0[self.find(key).ok()?].1)
+    }
+
+    pub fn get_or_insert_with(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
+        let place = self.find(&key).unwrap_or_else(|place| {
+            self.0.insert(place, (key, make()));
+            place
+        });
+        &mut self.0[place].1
+    }
+
+    pub fn entry(&mut self, key: K) -> &mut V
+    where
+        V: Default,
+    {
+        self.get_or_insert_with(key, V::default)
+    }
+
+    pub fn as_slice(&self) -> &[(K, V)] {
+        &self.0
+    }
+}
+
+impl<K, V> IntoIterator for SmallMap<K, V> {
+    type Item = (K, V);
+    type IntoIter = std::vec::IntoIter<(K, V)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
 }

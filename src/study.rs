@@ -57,7 +57,6 @@ pub struct Study {
     pub notices: Vec<String>,
     reference: OnceCell<Vec<Vec<f64>>>,
     accuracy: OnceCell<Accuracy>,
-    history: OnceCell<History>,
     flow: OnceCell<Flow>,
     traffic_matrix: OnceCell<Vec<Link>>,
     key_ranks: RefCell<Option<(RankQuery, Ranks)>>,
@@ -79,7 +78,6 @@ impl Study {
             simulation: None,
             reference: OnceCell::new(),
             accuracy: OnceCell::new(),
-            history: OnceCell::new(),
             flow: OnceCell::new(),
             traffic_matrix: OnceCell::new(),
             key_ranks: RefCell::default(),
@@ -120,7 +118,7 @@ impl Study {
 
     pub fn history(&self) -> Option<&History> {
         let simulation = self.simulation.as_ref().filter(|_| self.program.is_ranking())?;
-        Some(self.history.get_or_init(|| History::of(simulation)))
+        Some(&simulation.history)
     }
 
     pub fn flow(&self) -> &Flow {

@@ -5,6 +5,10 @@ use std::ops::Range;
 
 /// A whole number with thousands separated: `50,257`.
 pub fn count(n: impl Display) -> String {
+    separated(&n)
+}
+
+fn separated(n: &dyn Display) -> String {
     let text = n.to_string();
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     let mut out = sign.to_owned();
@@ -21,7 +25,7 @@ pub fn count(n: impl Display) -> String {
 pub fn plural(n: impl Display, noun: &str) -> String {
     let n = count(n);
     let ending = if n == "1" { "" } else { "s" };
-    format!("{n} {noun}{ending}")
+    [&n, " ", noun, ending].concat()
 }
 
 /// A value to `digits` significant digits, though never fewer than its whole part.

@@ -51,8 +51,12 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         progress(0.8 * done as f32 / seeds.len() as f32);
     }
     for round in 1..=REFINEMENTS {
-        let near: Vec<_> =
-            search.shortlist().iter().flat_map(|(.., layout)| layout.neighbours(&search.scenario)).collect();
+        let near: Vec<_> = search
+            .shortlist()
+            .into_iter()
+            .chain(search.better.iter().take(3))
+            .flat_map(|(.., layout)| layout.neighbours(&search.scenario))
+            .collect();
         near.iter().for_each(|layout| search.attempt(layout));
         progress(0.8 + 0.2 * round as f32 / REFINEMENTS as f32);
     }

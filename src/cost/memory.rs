@@ -66,7 +66,9 @@ impl Footprint {
     pub fn at(&self, program: &Program, step: usize) -> Vec<Bytes> {
         let mut bytes: Vec<_> = self.vertex_state.iter().zip(&self.exchange_code).map(|(&a, &b)| a + b).collect();
         for variable in live(program, step) {
-            program.target.each_tile().zip(&mut bytes).for_each(|(tile, bytes)| *bytes += variable.bytes_on(tile));
+            for (tile, bytes) in bytes.iter_mut().enumerate() {
+                *bytes += variable.bytes_on(Tile::new(tile));
+            }
         }
         bytes
     }

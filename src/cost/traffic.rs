@@ -33,17 +33,18 @@ impl Traffic {
         for transfer in action.transfers() {
             traffic.tiles.resize(program.target.tiles, TileTraffic::default());
             let (size, lanes) = (program.lane_bytes(transfer), transfer.lanes.len() as u64);
+            let tiles = traffic.tiles.as_mut_slice();
             transfer.moves.for_each(|moved| {
                 let bytes = size * moved.elements() as u64;
                 if !moved.is_message() {
-                    return add(&mut traffic.tiles[moved.to.index()].copied, bytes);
+                    return add(&mut tiles[moved.to.index()].copied, bytes);
                 }
                 let messages = lanes * moved.rows as u64;
                 let (from, to) = (moved.from.index(), moved.to.index());
-                add(&mut traffic.tiles[from].sent, bytes);
-                add(&mut traffic.tiles[from].code, SEND_CODE_BYTES * (messages + bytes / SEND_BYTES));
-                add(&mut traffic.tiles[to].received, bytes);
-                add(&mut traffic.tiles[to].code, RECEIVE_CODE_BYTES * lanes);
+                add(&mut tiles[from].sent, bytes);
+                add(&mut tiles[from].code, SEND_CODE_BYTES * (messages + bytes / SEND_BYTES));
+                add(&mut tiles[to].received, bytes);
+                add(&mut tiles[to].code, RECEIVE_CODE_BYTES * lanes);
                 traffic.total += Bytes(bytes);
                 traffic.messages += messages;
             });

@@ -50,11 +50,10 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
         for edge in &level.edges {
             let (from, to) = (node_rect(at - 1, edge.from), node_rect(at, edge.to));
             // Edges fan out over a node's height, in the order of their other ends.
-            let port =
-                |rect: Rect, other: usize, of: usize| rect.y + rect.h * (0.2 + 0.6 * (other as f32 + 0.5) / of as f32);
+            let port = |own: Rect, other: Rect| own.centre()[1] + 0.4 * own.h * (other.y - own.y) / body.h.max(1.0);
             let apart = if edge.exchanged { 0.0 } else { -3.0 };
-            let start = [from.right(), port(from, edge.to, level.nodes.len()) + apart];
-            let end = [to.x, port(to, edge.from, levels[at - 1].nodes.len()) + apart];
+            let start = [from.right(), port(from, to) + apart];
+            let end = [to.x, port(to, from) + apart];
             let (middle, thickness) =
                 ((start[0] + end[0]) / 2.0, 1.0 + (from.h * 0.3) * (edge.bytes.0 as f32 / heaviest as f32).sqrt());
             let lit = match *subject.focus {
@@ -68,7 +67,9 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
                 (if edge.exchanged { "sent to" } else { "stay for" }, levels[at - 1].nodes[edge.from].label());
             let tip = format!("{} from {source} {way} {}", edge.bytes, level.nodes[edge.to].label());
             sheet.hit(Rect::around([middle, (start[1] + end[1]) / 2.0], 24.0, thickness.max(10.0)), tip, None);
-            if level.edges.len() <= 8 && pitch - width > 70.0 {
+            let siblings =
+                level.edges.iter().filter(|other| other.from == edge.from && other.exchanged >= edge.exchanged);
+            if siblings.count() == 1 && pitch - width > 70.0 {
                 sheet.text([start[0] + 6.0, start[1] - thickness / 2.0 - 8.0], edge.bytes.short(), sheet.quiet(11.0));
             }
         }

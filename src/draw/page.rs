@@ -33,7 +33,7 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
     area.cut_top(14.0);
     let height =
-        if look.view == View::Storyboard { 430.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
+        if look.view == View::Storyboard { 520.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
     views(&mut sheet, study, pinned, sweep, area.cut_top(height));
     for block in pinned.iter().flat_map(|pinned| report::comparison(pinned, study).blocks) {
         let Block::Table { head, rows } = block else { continue };

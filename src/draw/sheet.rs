@@ -4,9 +4,9 @@ use super::theme::Theme;
 use super::{
     Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
 };
+use crate::order::SmallMap;
 use crate::report::Jump;
 use crate::words;
-use std::collections::BTreeMap;
 
 pub struct Sheet<'a> {
     pub look: &'a Look,
@@ -120,8 +120,8 @@ impl<'a> Sheet<'a> {
 
     /// Rectangles that do not overlap, painted a colour at a time.
     pub fn fill_all(&mut self, rects: impl IntoIterator<Item = (Rect, Colour)>) {
-        let mut by_colour = BTreeMap::<_, Vec<_>>::new();
-        rects.into_iter().for_each(|(rect, fill)| by_colour.entry(fill).or_default().push(rect));
+        let mut by_colour = SmallMap::<_, Vec<_>>::new();
+        rects.into_iter().for_each(|(rect, fill)| by_colour.entry(fill).push(rect));
         by_colour.into_iter().for_each(|(fill, rects)| self.push(Shape::Rects { rects, fill }));
     }
 

@@ -5,7 +5,6 @@ use crate::layout::Mapping;
 use crate::problem::{Problem, Result, refuse};
 use crate::scenario::{MappingKind, MappingSpec, json_problem};
 use crate::words;
-use std::collections::BTreeMap;
 
 /// Prints a tensor's mapping in the form that is read here.
 pub const PRINT_MAPPING_CPP: &str = r#"std::cout << "[";
@@ -27,7 +26,7 @@ fn lists(text: &str) -> Result<Lists> {
     if !text.contains('"') {
         return json::from_str(&text.replace('{', "[").replace(['}', ')'], "]")).map_err(problem);
     }
-    let mut named: BTreeMap<String, Lists> = json::from_str(text).map_err(problem)?;
+    let named: json::Map<String, json::Value> = json::from_str(text).map_err(problem)?;
     if named.len() > 1 {
         refuse!(
             "",
@@ -36,7 +35,7 @@ fn lists(text: &str) -> Result<Lists> {
             words::excerpt(&words::join(named.keys(), ", "))
         );
     }
-    Ok(named.pop_first().map(|(_, lists)| lists).unwrap_or_default())
+    named.values().next().map_or(Ok(Lists::new()), |lists| json::from_str(&lists.to_string()).map_err(problem))
 }
 
 /// Half-open intervals are unmistakable. Nested JSON could be data, unless its pairs are ranges that start from 0.

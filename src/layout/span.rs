@@ -60,6 +60,8 @@ impl Span {
 
 /// Appends a span, extending the last one if memory runs straight on.
 pub fn push_span(spans: &mut Vec<Span>, span: Span) {
+    // Most lists stay one span long, and there are very many.
+    spans.reserve_exact(usize::from(spans.is_empty()));
     if span.elements() == 0 {
         return;
     }

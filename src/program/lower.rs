@@ -123,8 +123,8 @@ impl<'a> Lowering<'a> {
         let mut vertices = Vec::with_capacity(placed.len());
         for Placed { mut vertex, gather } in placed {
             for job in &mut vertex.jobs {
-                job.inputs = self.local_inputs(vertex.tile, &job.inputs, gather)?;
-                job.outputs = self.local_outputs(vertex.tile, &job.outputs, vertex.kernel.update)?;
+                self.localise_inputs(vertex.tile, &mut job.inputs, gather)?;
+                self.localise_outputs(vertex.tile, &mut job.outputs, vertex.kernel.update)?;
             }
             vertices.push(vertex);
         }
@@ -165,9 +165,9 @@ impl<'a> Lowering<'a> {
         Span::new(var, offset..offset + like.elements())
     }
 
-    fn local_inputs(&mut self, tile: Tile, spans: &[Span], gather: bool) -> Result<Vec<Span>> {
+    fn localise_inputs(&mut self, tile: Tile, spans: &mut Vec<Span>, gather: bool) -> Result<()> {
         self.resolve(spans)?;
-        let mut local = Vec::new();
+        spans.clear();
         for index in 0..self.pieces.len() {
             let (home, mut span) = self.pieces[index];
             if home != tile || gather {
@@ -175,14 +175,14 @@ impl<'a> Lowering<'a> {
                 if home == tile { &mut self.gathers } else { &mut self.fetches }.add((home, span), (tile, copy));
                 span = copy;
             }
-            push_span(&mut local, span);
+            push_span(spans, span);
         }
-        Ok(local)
+        Ok(())
     }
 
-    fn local_outputs(&mut self, tile: Tile, spans: &[Span], update: bool) -> Result<Vec<Span>> {
+    fn localise_outputs(&mut self, tile: Tile, spans: &mut Vec<Span>, update: bool) -> Result<()> {
         self.resolve(spans)?;
-        let mut local = Vec::new();
+        spans.clear();
         for index in 0..self.pieces.len() {
             let (home, mut span) = self.pieces[index];
             if home != tile {
@@ -193,8 +193,8 @@ impl<'a> Lowering<'a> {
                 self.deliveries.add((tile, copy), (home, span));
                 span = copy;
             }
-            push_span(&mut local, span);
+            push_span(spans, span);
         }
-        Ok(local)
+        Ok(())
     }
 }

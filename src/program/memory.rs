@@ -103,15 +103,11 @@ impl<T: Copy + Default> Memory<T> {
             self.with_whole(program, to, |target, rest| {
                 let Some(source) = rest.whole(from) else { return };
                 transfer.moves.for_each(|moved| {
-                    let (source, target) = (&source[sender.share(moved.from)], &mut target[receiver.share(moved.to)]);
-                    let (source, target) = (&source[moved.from_offset..], &mut target[moved.to_offset..]);
-                    for row in 0..moved.rows {
-                        if moved.len == 1 {
-                            target[row] = source[row * moved.stride];
-                        } else {
-                            target[row * moved.len..][..moved.len]
-                                .copy_from_slice(&source[row * moved.stride..][..moved.len]);
-                        }
+                    let mut from = sender.share(moved.from).start + moved.from_offset;
+                    let mut to = receiver.share(moved.to).start + moved.to_offset;
+                    for _ in 0..moved.rows {
+                        copy(source, from, target, to, moved.len);
+                        (from, to) = (from + moved.stride, to + moved.len);
                     }
                 });
             });
@@ -154,5 +150,16 @@ impl<T: Copy + Default> Memory<T> {
                 place += 1;
             }
         }
+    }
+}
+
+/// Most messages are a few words, and in WebAssembly a block copy is a costly call out of the module.
+#[inline(always)]
+fn copy<T: Copy>(source: &[T], from: usize, target: &mut [T], to: usize, len: usize) {
+    if len > 1 && (len > 48 || cfg!(not(target_arch = "wasm32"))) {
+        return target[to..to + len].copy_from_slice(&source[from..from + len]);
+    }
+    for at in 0..len {
+        target[to + at] = source[from + at];
     }
 }

@@ -39,10 +39,12 @@ impl Variable {
     }
 
     /// Where a tile's share lies among all the shares.
+    #[inline(always)]
     pub fn share(&self, tile: Tile) -> Range<usize> {
         self.starts[tile.index()] as usize..self.starts[tile.index() + 1] as usize
     }
 
+    #[inline(always)]
     pub fn bytes_on(&self, tile: Tile) -> Bytes {
         self.element.bytes(self.share(tile).len())
     }

@@ -13,7 +13,7 @@ const MOST_ENTRIES: usize = 3;
 /// block; then each entry's distance and comparisons.
 ///
 /// PopLibs' words are 16 bits. These are wider, so that one that would overflow is seen rather than cut.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Worklist {
     words: [u32; HEADER_WORDS + 2 * MOST_ENTRIES],
 }
@@ -51,7 +51,11 @@ impl Worklist {
 
     /// `(distance, comparisons)` pairs.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (usize, usize)> {
-        self.words()[HEADER_WORDS..].chunks_exact(2).map(|entry| (entry[0] as usize, entry[1] as usize))
+        (0..self.words[0] as usize + 1).map(|entry| self.entry(entry))
+    }
+
+    fn entry(&self, entry: usize) -> (usize, usize) {
+        (self.words[HEADER_WORDS + 2 * entry] as usize, self.words[HEADER_WORDS + 2 * entry + 1] as usize)
     }
 
     /// Walks the list as a worker does.
@@ -59,7 +63,8 @@ impl Worklist {
     pub fn for_each_stretch(&self, flip: usize, mut visit: impl FnMut(Stretch)) {
         let (mut left, mut ascending, mut until_flip) = (self.offset(), self.ascending(), flip - self.since_flip());
         let mut block = self.first_block();
-        for (distance, mut remaining) in self.entries() {
+        for entry in 0..self.words[0] as usize + 1 {
+            let (distance, mut remaining) = self.entry(entry);
             while remaining > 0 {
                 let len = block.min(distance).min(remaining);
                 visit(Stretch { left, len, distance, ascending });
@@ -85,10 +90,10 @@ impl Round {
         // Each run's end, and its distance on the tile.
         let runs = [(head, head), (all - tail, distance), (all, tail)];
         let each = all.div_ceil(WORKERS as u32);
-        let (mut done, mut run, mut run_start) = (0, 0, 0);
+        let (mut list, mut done, mut run, mut run_start) = (Worklist::default(), 0, 0, 0);
         while done < all {
             let end = (done + each).min(all);
-            let (mut list, mut entries) = (Worklist::default(), 0);
+            let mut entries = 0;
             while done < end {
                 while runs[run].0 <= done {
                     (run_start, run) = (runs[run].0, run + 1);
@@ -99,12 +104,9 @@ impl Round {
                     let in_block = (done - run_start) % local_distance;
                     let (flips, since_flip) = ((first + done) / flip, (first + done) % flip);
                     let packed = since_flip << 1 | (u32::from(self.ascending) ^ flips & 1);
-                    list.words[1..HEADER_WORDS].copy_from_slice(&[
-                        2 * done - in_block,
-                        packed & 0xffff,
-                        packed >> 16,
-                        (local_distance - in_block).min(comparisons),
-                    ]);
+                    let [_, offset, low, high, first_block, ..] = &mut list.words;
+                    (*offset, *low, *high) = (2 * done - in_block, packed & 0xffff, packed >> 16);
+                    *first_block = (local_distance - in_block).min(comparisons);
                 }
                 list.words[0] = entries as u32;
                 list.words[HEADER_WORDS + 2 * entries] = local_distance;

@@ -2,10 +2,10 @@
 
 use super::Section;
 use super::result::error_words;
+use crate::order::SmallMap;
 use crate::study::Study;
 use crate::words::{self, count};
 use json::Value;
-use std::collections::BTreeMap;
 
 pub fn comparison(a: &Study, b: &Study) -> Section {
     let mut section = Section::new("A against B");
@@ -30,13 +30,13 @@ pub fn comparison(a: &Study, b: &Study) -> Section {
     let errors = vec!["worst error".into(), error(a), error(b), String::new()];
     section.table(&["figure", "A", "B", "change"], rows.chain([errors]).map(|cells| (cells, None)));
 
-    let (mut settings, mut inputs_differ) = (BTreeMap::<String, [Option<Value>; 2]>::new(), false);
+    let (mut settings, mut inputs_differ) = (SmallMap::<String, [Option<Value>; 2]>::new(), false);
     for (side, study) in [a, b].into_iter().enumerate() {
         flatten(String::new(), json::to_value(&study.scenario).unwrap_or_default(), &mut |key, value| {
-            settings.entry(key).or_default()[side] = Some(value)
+            settings.entry(key)[side] = Some(value)
         });
     }
-    settings.retain(|key, [a, b]| a != b && key != "title");
+    let settings: Vec<_> = settings.into_iter().filter(|(key, [a, b])| a != b && key != "title").collect();
     if let (Some(a), Some(b)) = (&a.simulation, &b.simulation) {
         inputs_differ = a.inputs[0].words != b.inputs[0].words;
     }

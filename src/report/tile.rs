@@ -3,10 +3,10 @@
 use super::{Block, Jump, Link, Section, Slot};
 use crate::cost::{Footprint, Lanes, links};
 use crate::ipu::{Tile, WORKERS};
+use crate::order::SmallMap;
 use crate::program::{Action, Cell, Swap, Vertex, Worklist};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
-use std::collections::BTreeMap;
 
 const LISTED: usize = 24;
 
@@ -63,9 +63,9 @@ fn workers(section: &mut Section, vertices: &[Vertex]) {
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
     section.note_rest(LISTED * WORKERS, lanes.slots.len());
-    let mut kinds = BTreeMap::<_, [usize; 3]>::new();
+    let mut kinds = SmallMap::<_, [usize; 3]>::new();
     for vertex in vertices {
-        let totals = kinds.entry((vertex.kind, vertex.slow)).or_default();
+        let totals = kinds.entry((vertex.kind, vertex.slow));
         *totals = [totals[0] + 1, totals[1] + vertex.inputs(), totals[2] + vertex.outputs()];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {

@@ -12,6 +12,7 @@ impl Dice {
         Self(Xoshiro128PlusPlus::seed_from_u64(seed.into()))
     }
 
+    #[inline(always)]
     fn below(&mut self, sides: usize) -> usize {
         ((u64::from(self.0.next_u32()) * sides as u64) >> 32) as usize
     }
@@ -30,7 +31,7 @@ pub fn for_reduction(element: ElementType, op: Op, elements: usize, rows: usize,
         _ if rows <= 256 || !element.is_floating() => spread(1, 9, 1.0),
         _ => spread(-255, 255, 1.0 / 256.0),
     };
-    let faces: Vec<_> = faces.into_iter().map(|face| element.encode(face)).collect();
+    let faces: Box<[_]> = faces.into_iter().map(|face| element.encode(face)).collect();
     let mut dice = Dice::new(seed);
     (0..elements).map(|_| faces[dice.below(faces.len())]).collect()
 }

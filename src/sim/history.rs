@@ -1,9 +1,9 @@
 //! Which comparisons of a network swapped. From that, any key can be followed forward or back.
 
-use super::{Simulation, advance};
+use super::Simulation;
 use crate::layout::even_cut;
 use crate::order::{real, sort_by_number};
-use crate::program::{Discard, Swap};
+use crate::program::{Discard, Program, Swap};
 use std::ops::Range;
 
 pub struct History {
@@ -39,29 +39,19 @@ pub enum Fate {
 }
 
 impl History {
-    pub fn of(simulation: &Simulation) -> Self {
-        let program = simulation.program();
+    pub(super) fn new(program: &Program, swapped: Vec<Vec<u64>>) -> Self {
         let batch = program.batch();
-        let record = |(_, swap): (usize, &Swap)| Record {
+        let record = |((_, swap), swapped): ((usize, &Swap), _)| Record {
             live: swap.round.arrangement.live / batch,
             distance: swap.round.arrangement.distance / batch,
             discard: swap.round.discard.in_one_row(batch),
-            swapped: vec![0; swap.round.arrangement.comparisons().div_ceil(64)],
+            swapped,
         };
-        let mut rounds: Vec<_> = program.swaps().map(record).collect();
-        let (mut memory, mut done) = (simulation.at(0), 0);
-        for (record, (last, _)) in rounds.iter_mut().zip(program.swaps()) {
-            for number in done + 1..=last {
-                advance(program, &mut memory, number, |comparison, swapped| {
-                    record.swapped[comparison / 64] |= u64::from(swapped) << (comparison % 64);
-                });
-            }
-            done = last;
-        }
-        Self { batch, rounds }
+        Self { batch, rounds: program.swaps().zip(swapped).map(record).collect() }
     }
 
     /// Where the key at `place` is once the round has compared; and so, too, where it was before.
+    #[inline(always)]
     pub fn across(&self, round: usize, row: usize, place: usize) -> usize {
         let Record { distance, swapped, .. } = &self.rounds[round];
         // Within a row the distance is a power of two.

@@ -26,6 +26,7 @@ pub struct Simulation {
     program: Rc<Program>,
     pub inputs: Vec<Values>,
     pub outputs: Vec<Values>,
+    pub history: History,
     checkpoints: Vec<(usize, Memory<Word>)>,
     /// The states last asked for, so that playing replays nothing.
     recent: RefCell<Vec<(usize, Memory<Word>)>>,
@@ -40,9 +41,9 @@ impl Simulation {
         }
         let work: Vec<_> = program.steps.iter().map(|step| work(&program, &step.action)).collect();
         let (total, mut done) = (work.iter().sum::<u64>().max(1), 0);
-        let mut checkpoints = vec![(0, memory.clone())];
+        let (mut checkpoints, mut swapped) = (vec![(0, memory.clone())], Vec::new());
         for (number, work) in (1..).zip(work) {
-            advance(&program, &mut memory, number, |_, _| {});
+            swapped.extend(advance(&program, &mut memory, number));
             done += work;
             if work > 0 && done * CHECKPOINTS >= total * checkpoints.len() as u64 {
                 checkpoints.push((number, memory.clone()));
@@ -51,7 +52,14 @@ impl Simulation {
         }
         let read = |port| memory.read(&program, port);
         let outputs = program.outputs.iter().map(|port| Values::new(program.variable(port.var).element, read(port)));
-        Self { outputs: outputs.collect(), inputs, checkpoints, recent: RefCell::default(), program }
+        Self {
+            outputs: outputs.collect(),
+            inputs,
+            history: History::new(&program, swapped),
+            checkpoints,
+            recent: RefCell::default(),
+            program,
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -63,7 +71,7 @@ impl Simulation {
         let mut recent = self.recent.borrow_mut();
         let earlier = self.checkpoints.iter().chain(recent.iter()).filter(|(number, _)| *number <= step);
         let (start, mut memory) = earlier.max_by_key(|(number, _)| *number).cloned().expect("step 0 is a checkpoint");
-        (start + 1..=step).for_each(|number| advance(&self.program, &mut memory, number, |_, _| {}));
+        (start + 1..=step).for_each(|number| drop(advance(&self.program, &mut memory, number)));
         recent.retain(|(number, _)| number.abs_diff(step) == 1);
         recent.push((step, memory.clone()));
         memory
@@ -79,14 +87,12 @@ fn work(program: &Program, action: &Action) -> u64 {
     }
 }
 
-/// Runs one step. `observe` hears of each comparison, and whether it swapped.
-fn advance(program: &Program, memory: &mut Memory<Word>, number: usize, observe: impl FnMut(usize, bool)) {
+/// Runs one step. A round of a network returns which of its comparisons swapped.
+fn advance(program: &Program, memory: &mut Memory<Word>, number: usize) -> Option<Vec<u64>> {
     memory.free_before(program, number);
     let action = &program.steps[number - 1].action;
     action.transfers().iter().for_each(|transfer| memory.transfer(program, transfer));
     let mut runner = vertex::Runner::default();
     action.vertices().iter().for_each(|vertex| runner.run(program, memory, vertex));
-    if let Action::Swap(round) = action {
-        swap::run(program, memory, round, observe);
-    }
+    if let Action::Swap(round) = action { Some(swap::run(program, memory, round)) } else { None }
 }

@@ -8,12 +8,14 @@ use crate::scenario::Values;
 pub fn reference(goal: &Goal, inputs: &[Values]) -> Vec<Vec<f64>> {
     match *goal {
         Goal::Reduction { ref matrix, op, scale, update } => {
-            let mut totals = vec![op.identity(); matrix.columns];
-            let mut values = inputs[0].iter();
+            let mut totals = vec![op.identity(); matrix.columns].into_boxed_slice();
+            let (element, words, mut at) = (inputs[0].element, inputs[0].words.as_slice(), 0);
             for (first, step, count) in matrix.seen_to_column().progressions(0..inputs[0].words.len()) {
-                for (i, x) in values.by_ref().take(count).enumerate() {
-                    totals[first + i * step] = op.exactly(totals[first + i * step], x);
+                for i in 0..count {
+                    let total = &mut totals[first + i * step];
+                    *total = op.exactly(*total, element.decode(words[at + i]));
                 }
+                at += count;
             }
             for (column, total) in totals.iter_mut().enumerate() {
                 if let Some(scale) = scale {
@@ -23,7 +25,7 @@ pub fn reference(goal: &Goal, inputs: &[Values]) -> Vec<Vec<f64>> {
                     *total = op.on_partials().exactly(inputs[1].at(column), *total);
                 }
             }
-            vec![totals]
+            vec![totals.into()]
         }
         Goal::Ranking { batch, n, k, largest, ascending } => {
             let sort = |indices: &mut [usize], descending: bool| {

@@ -4,11 +4,12 @@ use crate::ipu::{ElementType, Word};
 use crate::program::{Memory, Program, Stretch, Swap, Ties};
 use std::hint::select_unpredictable;
 
-pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap, mut observe: impl FnMut(usize, bool)) {
+/// Returns a bit for each comparison, set if it swapped.
+pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap) -> Vec<u64> {
     match program.variable(swap.keys).element {
-        ElementType::Int => run_as(program, memory, swap, |key| key as i32, &mut observe),
-        ElementType::Unsigned => run_as(program, memory, swap, |key| key, &mut observe),
-        _ => run_as(program, memory, swap, f32::from_bits, &mut observe),
+        ElementType::Int => run_as(program, memory, swap, |key| key as i32),
+        ElementType::Unsigned => run_as(program, memory, swap, |key| key),
+        _ => run_as(program, memory, swap, f32::from_bits),
     }
 }
 
@@ -18,18 +19,17 @@ fn run_as<K: PartialOrd>(
     memory: &mut Memory<Word>,
     swap: &Swap,
     key: impl Fn(Word) -> K,
-    observe: &mut impl FnMut(usize, bool),
-) {
+) -> Vec<u64> {
     memory.with_whole(program, swap.keys, |keys, rest| {
         let Some(carried) = swap.carried else {
-            return for_each_pair(program, swap, |comparison, left, right, ascending| {
+            return for_each_pair(program, swap, |left, right, ascending| {
                 let swapped = ascending == (key(keys[left]) > key(keys[right]));
                 exchange(keys, left, right, swapped);
-                observe(comparison, swapped);
+                swapped
             });
         };
         let (element, values) = (program.variable(carried).element, rest.whole_mut(program, carried));
-        for_each_pair(program, swap, |comparison, left, right, ascending| {
+        for_each_pair(program, swap, |left, right, ascending| {
             let (a, b) = (key(keys[left]), key(keys[right]));
             let greater = if swap.ties != Ties::Unbroken && a == b {
                 let (a, b) = (element.decode(values[left]), element.decode(values[right]));
@@ -39,9 +39,9 @@ fn run_as<K: PartialOrd>(
             };
             exchange(keys, left, right, ascending == greater);
             exchange(values, left, right, ascending == greater);
-            observe(comparison, ascending == greater);
-        });
-    });
+            ascending == greater
+        })
+    })
 }
 
 #[inline(always)]
@@ -51,19 +51,26 @@ fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
     cells[right] = select_unpredictable(swapped, a, b);
 }
 
-/// Visits each comparison, with its two places among all the tiles' shares and its direction.
+/// Makes each comparison, given its two places among all the tiles' shares and its direction.
 #[inline(always)]
-fn for_each_pair(program: &Program, swap: &Swap, mut visit: impl FnMut(usize, usize, usize, bool)) {
-    let keys = program.variable(swap.keys);
+fn for_each_pair(program: &Program, swap: &Swap, mut compare: impl FnMut(usize, usize, bool) -> bool) -> Vec<u64> {
+    let (keys, mut swapped) = (program.variable(swap.keys), Vec::new());
+    let (mut bits, mut filled) = (0, 0);
     for (tile, share) in swap.round.arrangement.shares() {
-        let (base, mut comparison) = (keys.share(tile).start, share.start);
+        let base = keys.share(tile).start;
         swap.round.for_each_worklist(share, |list| {
             list.for_each_stretch(swap.round.flip, |Stretch { left, len, distance, ascending }| {
                 for at in base + left..base + left + len {
-                    visit(comparison, at, at + distance, ascending);
-                    comparison += 1;
+                    bits |= u64::from(compare(at, at + distance, ascending)) << filled;
+                    filled += 1;
+                    if filled == u64::BITS {
+                        swapped.push(bits);
+                        (bits, filled) = (0, 0);
+                    }
                 }
             });
         });
     }
+    swapped.push(bits);
+    swapped
 }

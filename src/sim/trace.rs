@@ -1,8 +1,8 @@
 //! Where a value of a reduction came from and where it goes. This needs no values.
 
 use crate::ipu::{Bytes, Tile};
+use crate::order::SmallMap;
 use crate::program::{Action, Cell, Goal, Job, Memory, Program, Vertex};
-use std::collections::BTreeMap;
 
 /// The cells behind one value, and those that it goes into.
 pub struct Trace {
@@ -46,12 +46,12 @@ impl Trace {
 
     /// The bytes of it that each tile sends to each other in a step.
     pub fn messages(&self, program: &Program, step: usize) -> Vec<(Tile, Tile, Bytes)> {
-        let mut messages = BTreeMap::<_, Bytes>::new();
+        let mut messages = SmallMap::<_, Bytes>::new();
         let exchange = program.step(step).filter(|step| step.action.is_exchange());
         for transfer in exchange.iter().flat_map(|step| step.action.transfers()) {
             transfer.for_each_cell_pair(&self.marks.held(), |from, to| {
                 if self.marks.get(program, from) == Some(true) && self.marks.get(program, to) == Some(true) {
-                    *messages.entry((from.tile, to.tile)).or_default() += program.variable(to.var).element.bytes(1);
+                    *messages.entry((from.tile, to.tile)) += program.variable(to.var).element.bytes(1);
                 }
             });
         }

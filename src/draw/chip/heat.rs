@@ -72,7 +72,7 @@ impl<'a> Heat<'a> {
         let figure = self.figures[tile.index()];
         let colour = match self.hue {
             _ if figure == 0 && self.traced.is_some_and(|tiles| tiles[tile.index()]) => self.theme.sync,
-            _ if figure == 0 => self.theme.card,
+            _ if figure == 0 => return self.theme.card,
             _ if self.limit.is_some_and(|limit| figure > limit) => self.theme.danger,
             Some(hue) => self.theme.heat(hue, figure as f32 / self.most as f32),
             None => tile_colour(tile, self.figures.len()),
@@ -98,8 +98,9 @@ impl<'a> Heat<'a> {
             .filter(|_| self.most > 0)
             .map(|hue| Key::ramp("1", |at| self.theme.heat(hue, at), self.say(self.most)));
         let over = self.limit.map(|_| Key::Swatch(self.theme.danger, "over the limit".into()));
+        let traced = self.traced.map(|_| Key::Swatch(self.theme.sync, "traced, but idle now".into()));
         let idle = self.figures.contains(&0).then(|| Key::Swatch(self.theme.card, "none".into()));
-        [ramp, over, idle].into_iter().flatten().collect()
+        [ramp, over, traced, idle].into_iter().flatten().collect()
     }
 
     pub fn outline_key(&self) -> Vec<Key> {

@@ -4,31 +4,15 @@ use super::{Floor, HEADER};
 use crate::draw::{Point, Rect, Subject};
 use crate::ipu::Tile;
 use crate::layout::VarId;
-use crate::order::{pair, sort_by_number};
+use crate::order::{SmallMap, pair, sort_by_number};
 use crate::program::{Cell, Goal, Program, Role};
-use std::collections::BTreeMap;
 
 pub const LABEL: f32 = 17.0;
-/// From the most readable to the least.
-const CELL_SIZES: [Point; 14] = [
-    [88.0, 64.0],
-    [64.0, 46.0],
-    [56.0, 36.0],
-    [48.0, 34.0],
-    [52.0, 28.0],
-    [40.0, 30.0],
-    [32.0, 30.0],
-    [46.0, 24.0],
-    [32.0, 25.0],
-    [27.0, 24.0],
-    [40.0, 21.0],
-    [27.0, 20.0],
-    [34.0, 18.0],
-    [27.0, 16.0],
-];
+const CELL_WIDTHS: [f32; 9] = [88.0, 64.0, 52.0, 44.0, 38.0, 34.0, 31.0, 28.0, 25.0];
+const CELL_HEIGHTS: [f32; 9] = [60.0, 46.0, 38.0, 32.0, 28.0, 24.0, 21.0, 18.0, 16.0];
 /// For buffers that are shown only in part.
 const SAMPLED_CELL: Point = [40.0, 22.0];
-const NARROWEST_SHELF: f32 = 104.0;
+const NARROWEST_SHELF: f32 = 96.0;
 const GAP: f32 = 10.0;
 const MOST_TILES: usize = 64;
 
@@ -50,7 +34,7 @@ const KEYS: VarId = VarId(0);
 pub struct Shelves {
     cell: Point,
     is_ranking: bool,
-    pub all: BTreeMap<(Tile, VarId), Shelf>,
+    pub all: SmallMap<(Tile, VarId), Shelf>,
 }
 
 impl Shelves {
@@ -60,15 +44,17 @@ impl Shelves {
         if floor.visible.len() > MOST_TILES || floor.size() < 76.0 {
             return None;
         }
+        let sizes = cell_sizes(program);
         // Keeping every buffer's place through all the steps is best, as nothing then jumps.
-        let whole = [true, false].into_iter().flat_map(|aligned| CELL_SIZES.map(|cell| (cell, aligned, usize::MAX)));
+        let whole =
+            [true, false].into_iter().flat_map(|aligned| sizes.iter().map(move |&cell| (cell, aligned, usize::MAX)));
         let sampled =
             [16, 8, 4, 2, 1].map(|rows| (SAMPLED_CELL, false, rows)).into_iter().chain([([30.0, 16.0], false, 1)]);
         let tries = [None, Some(subject.step)].map(|only_at| (only_at, whole.clone().collect::<Vec<_>>()));
         tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(|(only_at, tries)| {
             let wanted: Vec<_> = floor.visible.iter().map(|&tile| (tile, buffers(program, tile, only_at))).collect();
             tries.into_iter().find_map(|(cell, aligned, most_rows)| {
-                let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
+                let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: SmallMap::new() };
                 let fits = wanted
                     .iter()
                     .all(|(tile, buffers)| shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows));
@@ -100,7 +86,7 @@ impl Shelves {
             if x + width > inner.right() + 2.0 {
                 (x, y) = (inner.x, bottom);
             }
-            self.all.insert((tile, var), Shelf { corner: [x, y], width, wrap, room: rows * wrap });
+            self.all.get_or_insert_with((tile, var), || Shelf { corner: [x, y], width, wrap, room: rows * wrap });
             (x, bottom) = (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
         }
         bottom <= inner.bottom() + 6.0
@@ -123,6 +109,15 @@ impl Shelves {
     pub fn point(&self, floor: &Floor, cell: Cell) -> Point {
         self.rect(cell).unwrap_or(floor.card(cell.tile)).centre()
     }
+}
+
+/// From the most readable to the least. Large tensors have long values, which need wide cells.
+fn cell_sizes(program: &Program) -> Vec<Point> {
+    let wide_by = if program.inputs[0].elements() <= 256 { 1.0 } else { 2.0 };
+    let mut sizes: Vec<_> = CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| [w, h])).collect();
+    sizes.retain(|&[w, h]| (wide_by * h..=3.0 * h).contains(&w));
+    sort_by_number(&mut sizes, |&[w, h]| !((4.0 * h + w) as u64));
+    sizes
 }
 
 fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer> {

@@ -5,11 +5,11 @@ use crate::draw::legend::Key;
 use crate::draw::sheet::{Sheet, number, ring};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Point, Rect, Segment, Shape, TextStyle};
+use crate::order::SmallMap;
 use crate::report::Jump;
 use crate::sim::Journey;
 use crate::study::Selection;
 use crate::words;
-use std::collections::BTreeMap;
 
 /// Across a column: the exchange ends, the comparators lie, and the keys rest.
 const ARRIVED: f64 = 0.2;
@@ -41,7 +41,7 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
     if let Some(journey) = followed {
         wires.halo(sheet, journey);
     }
-    let mut lines = BTreeMap::<Colour, Vec<Segment>>::new();
+    let mut lines = SmallMap::<Colour, Vec<Segment>>::new();
     let mut crossings = Vec::new();
     for column in columns.clone() {
         for place in places.start..places.end.min(network.live(column)) {
@@ -90,12 +90,11 @@ impl Wires<'_> {
         sheet: &mut Sheet,
         column: usize,
         place: usize,
-        lines: &mut BTreeMap<Colour, Vec<Segment>>,
+        lines: &mut SmallMap<Colour, Vec<Segment>>,
         crossings: &mut Vec<Rect>,
     ) {
         let (network, theme) = (self.network, sheet.theme);
-        let mut line =
-            |colour, from, to| lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)]);
+        let mut line = |colour, from, to| lines.entry(colour).extend([Segment::Move(from), Segment::Line(to)]);
         let (own, end) = (self.colour(column, place), self.at(column, 1.0, place));
         let Some(previous) = column.checked_sub(1) else { return line(own, self.at(0, 0.5, place), end) };
         let (before, arrived) = (network.discard(previous).before(place), self.at(column, ARRIVED, place));

@@ -58,7 +58,7 @@ pub fn to_partials(
 ) -> Result<Partials> {
     let kernel = Kernel::plain(request.kernel.op, request.kernel.input, request.in_vertex);
     graph.begin_stage(StageKind::Local, "Reduce on each tile", kernel.input, kernel.output);
-    let var = graph.add_growing("partials 1", Role::Partials, kernel.output);
+    let var = graph.add_growing("partials", Role::Partials, kernel.output);
     let mut work = StageWork::new(kernel, request.in_vertex, true);
     let mut held = Vec::new();
     for tile in tiles {

@@ -20,6 +20,7 @@ pub fn centre(app: &App, link: &Link) -> Html {
             <div class="frame">
                 <Stage frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
                 <div>{busy}</div>
+                if matches!(app.look.view, View::Chip | View::Network | View::Timeline) { {zoom(app, link)} }
             </div>
         </main>
     }
@@ -89,15 +90,18 @@ fn number(id: &'static str, label: &str, value: usize, end: usize, on_number: Ca
     )
 }
 
-fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
-    let options = |pairs: &[(&str, &str)]| pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect();
+fn zoom(app: &App, link: &Link) -> Html {
     let zoom = [("−", "Zoom out", 0.5), ("+", "Zoom in", 2.0)].map(|(sign, name, factor)| {
         button(sign).class("icon").named(name).sends(link, move || Msg::Steer([0.0; 2], factor))
     });
     let fit = button("Fit")
         .disabled(app.look.cameras.iter().all(|camera| camera.level == 0.0))
         .sends(link, || Msg::look(|look| look.cameras = Default::default()));
-    let zoom = html! { <div class="tools">{for zoom}{fit}</div> };
+    html! { <div class="tools zoom">{for zoom}{fit}</div> }
+}
+
+fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
+    let options = |pairs: &[(&str, &str)]| pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect();
     let batch = app.outline.as_ref().map_or(1, |outline| outline.batch);
     match app.look.view {
         View::Chip => {
@@ -105,13 +109,12 @@ fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
             let pairs: Vec<_> = Colouring::NAMES.iter().copied().zip(labels).collect();
             let choose =
                 link.callback(|name: String| Msg::look(move |look| look.colouring = name.parse().unwrap_or_default()));
-            html! { <>{labelled("colouring", "Colour by", select("colouring", options(&pairs), app.look.colouring.name(), choose))}{zoom}</> }
+            labelled("colouring", "Colour by", select("colouring", options(&pairs), app.look.colouring.name(), choose))
         }
         View::Network if batch > 1 => {
             let choose = link.callback(|row| Msg::look(move |look| (look.row, look.selection) = (row, None)));
-            html! { <>{number("row", "Batch row", app.look.row.min(batch - 1), batch, choose)}{zoom}</> }
+            number("row", "Batch row", app.look.row.min(batch - 1), batch, choose)
         }
-        View::Network | View::Timeline => zoom,
         View::Sweep => advice::sweep_options(app, link),
         view if is_chart => {
             let charts = [
