@@ -115,7 +115,7 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     if let Some(path) = output {
         input.write(path, &exported(&study, None, Format::Npy, &Look::default())?)?;
     }
-    match export::result_json(&study).filter(|_| json) {
+    match json.then(|| export::result_json(&study)).flatten() {
         _ if output == Some(Path::new("-")) => Ok(()),
         Some(result) => print(format!("{result}\n")),
         None if study.program.is_ranking() => print(heading(&study) + &report::result(&study).to_string()),

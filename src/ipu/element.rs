@@ -5,8 +5,6 @@ use half::f16;
 /// One value in simulated memory. A half is held as the bits of the float that equals it.
 pub type Word = u32;
 
-pub const HALF_MAX: f64 = 65_504.0;
-
 named! {
     #[derive(Default)]
     pub enum ElementType {

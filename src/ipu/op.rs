@@ -57,11 +57,7 @@ impl Op {
             Self::Max | Self::LogicalOr => total.max(x),
             Self::LogAdd => {
                 let (low, high) = if total < x { (total, x) } else { (x, total) };
-                if low == f64::NEG_INFINITY || low == f64::INFINITY {
-                    high
-                } else {
-                    high + libm::log1p(libm::exp(low - high))
-                }
+                if low.is_infinite() { high } else { high + libm::log1p(libm::exp(low - high)) }
             }
         }
     }

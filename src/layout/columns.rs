@@ -40,10 +40,6 @@ impl Columns {
         &self.runs
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Column> {
-        self.runs.iter().cloned().flatten().map(Column::new)
-    }
-
     /// The columns at these places in the sequence.
     pub fn slice(&self, places: Range<usize>) -> Self {
         let mut at = 0;

@@ -15,6 +15,9 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// A vertex's job takes about as much memory as this many pieces of data.
+    pub const JOB: usize = 8;
+
     pub fn new(limit: usize) -> Self {
         Self { limit, spent: 0 }
     }

@@ -148,7 +148,8 @@ impl<'a> Lowering<'a> {
                 self.pieces.extend(runs.map(|run| (run.tile, Span::new(span.var, run.offset..run.offset + run.len))));
             }
         }
-        self.graph.budget.spend(self.pieces.len())
+        // The planner has paid for one piece of each span.
+        self.graph.budget.spend(self.pieces.len().saturating_sub(spans.len()))
     }
 
     /// Room on the tile for a copy of `like`, as an offset into the tile's share.
@@ -177,6 +178,7 @@ impl<'a> Lowering<'a> {
             }
             push_span(spans, span);
         }
+        spans.shrink_to(4);
         Ok(())
     }
 

@@ -155,6 +155,7 @@ impl<T: Copy + Default> Memory<T> {
 
 /// Most messages are a few words, and in WebAssembly a block copy is a costly call out of the module.
 #[inline(always)]
+#[expect(clippy::manual_memcpy)]
 fn copy<T: Copy>(source: &[T], from: usize, target: &mut [T], to: usize, len: usize) {
     if len > 1 && (len > 48 || cfg!(not(target_arch = "wasm32"))) {
         return target[to..to + len].copy_from_slice(&source[from..from + len]);

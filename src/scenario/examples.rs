@@ -24,10 +24,6 @@ impl Example {
             r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{tiles}}}, "{operation}": {{{settings}}}}}"#
         )
     }
-
-    pub fn is_full_chip(&self) -> bool {
-        self.tiles.is_none()
-    }
 }
 
 const fn example(

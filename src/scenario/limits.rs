@@ -4,9 +4,9 @@
 pub const ELEMENTS: usize = 1 << 30;
 pub const RANK: usize = 16;
 /// Separate ranges in one tile mapping.
-pub const MAPPING_RANGES: usize = 2_000_000;
+pub const MAPPING_RANGES: usize = 5_000_000;
 /// Separate pieces of memory, vertices and messages in one plan.
-pub const PLAN_PIECES: usize = 8_000_000;
+pub const PLAN_PIECES: usize = 12_000_000;
 pub const TITLE_CHARACTERS: usize = 200;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;

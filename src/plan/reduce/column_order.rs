@@ -1,7 +1,8 @@
 //! Renumbering columns so that neighbours in memory are neighbours in the plan.
 
 use super::patterns::TileLayout;
-use crate::layout::{Columns, ranges, shape};
+use crate::layout::{Columns, IndexMap, Matrix, ranges};
+use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -20,35 +21,40 @@ impl ColumnOrder {
         Self { starts: starts.collect(), runs: columns.runs().to_vec() }
     }
 
-    /// Finds the order, and renumbers the tiles' columns to it.
-    pub fn follow_memory(tiles: &mut [TileLayout], columns: usize, budget: &mut Budget) -> Result<Self> {
-        let unchanged = Self::new(&std::iter::once(0..columns).collect());
+    /// Finds the order, and turns the tiles' memory numbers into places in it.
+    pub fn follow_memory(tiles: &mut [TileLayout], matrix: &Matrix, budget: &mut Budget) -> Result<Self> {
+        let numbering = matrix.numbering();
         let groups = || tiles.iter().flat_map(|tile| &tile.groups);
-        if groups().all(|group| group.columns.runs().len() == 1) {
-            return Ok(unchanged);
+        if numbering.is_identity() && groups().all(|group| group.columns.runs().len() == 1) {
+            return Ok(Self::new(&std::iter::once(0..matrix.columns).collect()));
         }
-        budget.spend(groups().map(|group| group.columns.len()).sum::<usize>() / 8 + columns / 2)?;
-        let mut chains = Chains { next: vec![None; columns], follows: vec![false; columns] };
+        let stretches = Stretches::new(groups().flat_map(|group| group.columns.runs()), &numbering);
+        let count = stretches.edges.len() - 1;
+        let mut chains = Chains { next: vec![None; count], follows: vec![false; count] };
         for group in groups() {
-            group
-                .columns
-                .iter()
-                .zip(group.columns.iter().skip(1))
-                .for_each(|(column, next)| chains.link(column.index(), next.index()));
+            let own: Vec<_> = group.columns.runs().iter().flat_map(|run| stretches.within(run)).collect();
+            budget.spend(own.len())?;
+            own.windows(2).for_each(|pair| chains.link(pair[0], pair[1]));
         }
-        let order = chains.order();
-        if order.iter().enumerate().all(|(place, &column)| place == column) {
-            return Ok(unchanged);
+        let mut by_column: Vec<_> = (0..count).collect();
+        sort_by_number(&mut by_column, |&stretch| numbering.at(stretches.edges[stretch]) as u64);
+        let (mut order, mut places) = (Columns::default(), vec![0..0; count]);
+        for stretch in chains.order(&by_column) {
+            let start = order.len();
+            for run in numbering.runs(stretches.numbers(stretch)) {
+                budget.spend(2)?;
+                order.push(run);
+            }
+            places[stretch] = start..order.len();
         }
-        let places = shape::inverse(&order);
         for tile in tiles {
             for group in &mut tile.groups {
-                group.columns =
-                    group.columns.iter().map(|column| places[column.index()]).map(|place| place..place + 1).collect();
+                let own = group.columns.runs().iter().flat_map(|run| stretches.within(run));
+                group.columns = own.map(|stretch| places[stretch].clone()).collect();
             }
-            tile.sort_groups();
+            tile.sort_groups(|place| place);
         }
-        Ok(Self::new(&order.into_iter().map(|column| column..column + 1).collect()))
+        Ok(Self::new(&order))
     }
 
     /// The order, unless it is the caller's own.
@@ -72,36 +78,69 @@ impl ColumnOrder {
     }
 }
 
-/// Which column follows which. The first link seen at either end stands.
+/// Memory numbers, cut wherever a group's run starts or ends. Columns within a stretch always stay together.
+struct Stretches {
+    edges: Vec<usize>,
+}
+
+impl Stretches {
+    fn new<'a>(runs: impl Iterator<Item = &'a Range<usize>>, numbering: &IndexMap) -> Self {
+        let settle = |edges: &mut Vec<usize>| {
+            sort_by_number(edges, |&edge| edge as u64);
+            edges.dedup();
+        };
+        let mut edges: Vec<_> = runs.flat_map(|run| [run.start, run.end]).collect();
+        settle(&mut edges);
+        // A loop is opened at its lowest column, so that must begin a stretch too.
+        for at in 1..edges.len() {
+            let (mut number, mut lowest) = (edges[at - 1], (usize::MAX, 0));
+            for (column, _, count) in numbering.progressions(number..edges[at]) {
+                lowest = lowest.min((column, number));
+                number += count;
+            }
+            edges.push(lowest.1);
+        }
+        settle(&mut edges);
+        Self { edges }
+    }
+
+    fn numbers(&self, stretch: usize) -> Range<usize> {
+        self.edges[stretch]..self.edges[stretch + 1]
+    }
+
+    fn within(&self, run: &Range<usize>) -> Range<usize> {
+        let [first, end] = [run.start, run.end].map(|number| self.edges.partition_point(|&edge| edge < number));
+        first..end
+    }
+}
+
+/// Which stretch follows which. The first link seen at either end stands.
 struct Chains {
-    next: Vec<Option<u32>>,
+    next: Vec<Option<usize>>,
     follows: Vec<bool>,
 }
 
 impl Chains {
-    fn link(&mut self, column: usize, next: usize) {
-        if self.next[column].is_none() && !self.follows[next] {
-            self.next[column] = Some(next as u32);
-            self.follows[next] = true;
+    fn link(&mut self, stretch: usize, next: usize) {
+        if self.next[stretch].is_none() && !self.follows[next] {
+            (self.next[stretch], self.follows[next]) = (Some(next), true);
         }
     }
 
     /// The chains end to end, by first column. A loop is opened at its lowest column.
-    fn order(mut self) -> Vec<usize> {
+    fn order(mut self, by_column: &[usize]) -> Vec<usize> {
         let mut visited = vec![false; self.next.len()];
-        for start in 0..self.next.len() {
+        for &start in by_column {
             let mut at = start;
             while !std::mem::replace(&mut visited[at], true) {
                 match self.next[at] {
-                    Some(next) if next as usize == start => (self.next[at], self.follows[start]) = (None, false),
-                    Some(next) => at = next as usize,
+                    Some(next) if next == start => (self.next[at], self.follows[start]) = (None, false),
+                    Some(next) => at = next,
                     None => {}
                 }
             }
         }
-        let heads = (0..self.next.len()).filter(|&column| !self.follows[column]);
-        heads
-            .flat_map(|head| std::iter::successors(Some(head), |&at| self.next[at].map(|next| next as usize)))
-            .collect()
+        let heads = by_column.iter().filter(|&&stretch| !self.follows[stretch]);
+        heads.flat_map(|&head| std::iter::successors(Some(head), |&at| self.next[at])).collect()
     }
 }

@@ -94,8 +94,8 @@ fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece>
     let mut strips: Vec<Piece> = Vec::new();
     for band in &partials.bands {
         let border = band.columns.start;
-        let awkward =
-            border % grain != 0 && border % EXCHANGE_BYTES_PER_CYCLE * element.size() % EXCHANGE_BYTES_PER_CYCLE == 0;
+        let awkward = border % grain != 0
+            && (border % EXCHANGE_BYTES_PER_CYCLE * element.size()).is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);
         match strips.last_mut() {
             Some(last) if awkward && last.rows.len() == band.tiles.len() => last.columns.end = band.columns.end,
             _ => strips.push(Piece { columns: band.columns.clone(), rows: 0..band.tiles.len() }),

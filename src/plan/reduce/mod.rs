@@ -92,8 +92,9 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
 }
 
 fn reduce(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
-    let mut tiles = patterns::find(&request.matrix, &request.input.mapping, &mut graph.budget)?;
-    let order = ColumnOrder::follow_memory(&mut tiles, request.matrix.columns, &mut graph.budget)?;
+    // What is found here is paid for when it becomes vertices; a copy of the budget stops a hopeless search early.
+    let mut tiles = patterns::find(&request.matrix, &request.input.mapping, &mut graph.budget.clone())?;
+    let order = ColumnOrder::follow_memory(&mut tiles, &request.matrix, &mut graph.budget.clone())?;
     let held: usize = tiles.iter().flat_map(|tile| &tile.groups).map(|group| group.columns.len()).sum();
     let mut output = Output::new(given, &order, request);
 

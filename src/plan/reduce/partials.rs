@@ -65,20 +65,20 @@ pub struct Partials {
 }
 
 impl Partials {
-    pub fn new(graph: &mut Graph, var: VarId, held: Vec<Held>, op: Op, grain_type: ElementType) -> Result<Self> {
+    pub fn new(graph: &Graph, var: VarId, held: Vec<Held>, op: Op, grain_type: ElementType) -> Result<Self> {
         let merged = |own: &Held| ranges::merged(own.runs.iter().map(|(run, _)| run.clone()).collect());
-        let mut bands = Vec::new();
+        let (mut bands, mut foreseen) = (Vec::new(), graph.budget.clone());
         for (columns, tiles) in
             ranges::coverage(held.iter().flat_map(|own| merged(own).into_iter().map(|run| (own.tile, run))))
         {
-            graph.budget.spend(tiles.len())?;
+            foreseen.spend(tiles.len())?;
             bands.push(Band { columns, tiles });
         }
         Ok(Self { var, held, element: graph.element(var), bands, op, grain_type, pending: Vec::new() })
     }
 
     /// The input serves as it lies.
-    pub fn from_input(graph: &mut Graph, request: &Request, tiles: &[TileLayout], order: &ColumnOrder) -> Result<Self> {
+    pub fn from_input(graph: &Graph, request: &Request, tiles: &[TileLayout], order: &ColumnOrder) -> Result<Self> {
         let held = |tile: &TileLayout| {
             let start = |pattern: &super::patterns::Pattern| tile.regions[pattern.region].start + pattern.offset;
             let mut runs: Vec<_> = tile

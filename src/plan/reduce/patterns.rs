@@ -1,7 +1,7 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
 use crate::ipu::Tile;
-use crate::layout::{Block, Columns, IndexMap, Mapping, Matrix};
+use crate::layout::{Block, Columns, Mapping, Matrix};
 use crate::order::{pair, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
@@ -55,11 +55,12 @@ pub struct TileLayout {
 
 impl TileLayout {
     /// PopLibs orders groups by their offset in a region, whichever region that is.
-    pub fn sort_groups(&mut self) {
-        sort_by_number(&mut self.groups, |group| pair(group.patterns[0].offset, group.columns.runs()[0].start));
+    pub fn sort_groups(&mut self, column: impl Fn(usize) -> usize) {
+        sort_by_number(&mut self.groups, |group| pair(group.patterns[0].offset, column(group.columns.runs()[0].start)));
     }
 }
 
+/// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
 pub fn find(matrix: &Matrix, mapping: &Mapping, budget: &mut Budget) -> Result<Vec<TileLayout>> {
     if !matrix.is_regular() {
         budget.spend(matrix.rows * matrix.columns)?;
@@ -67,9 +68,9 @@ pub fn find(matrix: &Matrix, mapping: &Mapping, budget: &mut Budget) -> Result<V
     let numbering = matrix.numbering();
     let used = mapping.by_tile().into_iter().enumerate().filter(|(_, regions)| !regions.is_empty());
     used.map(|(tile, regions)| {
-        let groups = join_neighbours(trains(matrix, &regions, budget)?, &numbering, budget)?;
+        let groups = join_neighbours(trains(matrix, &regions, budget)?, budget)?;
         let mut layout = TileLayout { tile: Tile::new(tile), regions, groups };
-        layout.sort_groups();
+        layout.sort_groups(|number| numbering.at(number));
         Ok(layout)
     })
     .collect()
@@ -135,7 +136,7 @@ fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Res
     Ok(trains)
 }
 
-fn join_neighbours(mut trains: Vec<Train>, numbering: &IndexMap, budget: &mut Budget) -> Result<Vec<Group>> {
+fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<Group>> {
     sort_by_number(&mut trains, |train| pair(train.patterns[0].region, train.patterns[0].offset));
     let mut groups: Vec<Group> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
@@ -143,13 +144,11 @@ fn join_neighbours(mut trains: Vec<Train>, numbering: &IndexMap, budget: &mut Bu
             group.patterns.iter().map(|pattern| pattern.shifted(group.columns.len())).eq(patterns.iter().copied())
         };
         if !groups.last().is_some_and(continues) {
+            budget.spend(Budget::JOB)?;
             groups.push(Group { columns: Columns::default(), patterns });
         }
         let last = groups.len() - 1;
-        for run in numbering.runs(numbers) {
-            budget.spend(1)?;
-            groups[last].columns.push(run);
-        }
+        groups[last].columns.push(numbers);
     }
     Ok(groups)
 }

@@ -7,7 +7,7 @@ use super::workers::Division;
 use crate::ipu::{ElementType, Op, Tile, WORD_BYTES, WORKERS};
 use crate::layout::{Span, VarId, spans_are_contiguous};
 use crate::problem::{Result, refuse};
-use crate::program::{Graph, Kernel, Placed, Role, Slow, Vertex, VertexKind};
+use crate::program::{Budget, Graph, Kernel, Placed, Role, Slow, Vertex, VertexKind};
 use crate::words::count;
 
 /// The largest count in a 16-bit field.
@@ -218,7 +218,7 @@ impl StageWork {
 
     fn push(&mut self, graph: &mut Graph, step: usize, placed: Placed) -> Result<()> {
         check_exists(placed.vertex.kernel)?;
-        graph.budget.spend(4 * placed.vertex.jobs.len())?;
+        graph.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
         self.steps[step].push(placed);
         Ok(())
     }

@@ -74,7 +74,19 @@ pub struct Stage {
     drag: Option<Drag>,
     painting: Option<Rect>,
     tip: Option<(Point, String)>,
-    watchers: Option<(ResizeObserver, Closure<dyn Fn()>, EventListener)>,
+    _watchers: Option<Watchers>,
+}
+
+struct Watchers {
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+    _on_wheel: EventListener,
+}
+
+impl Drop for Watchers {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
 }
 
 impl Component for Stage {
@@ -145,7 +157,7 @@ impl Component for Stage {
                 wheeled.send_message(Event::Wheel(event.clone().unchecked_into()));
             },
         );
-        self.watchers = Some((observer, on_resize, on_wheel));
+        self._watchers = Some(Watchers { observer, _on_resize: on_resize, _on_wheel: on_wheel });
         context.link().send_message(Event::Resized);
     }
 }
