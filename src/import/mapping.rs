@@ -23,7 +23,7 @@ fn lists(text: &str) -> Result<Lists> {
         "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
     let problem = |error: json::Error| Problem::new(format!("{}; {form}", json_problem("", &error).cause));
     let text = text.trim_start_matches('\u{feff}');
-    if !text.contains('"') {
+    if !text.contains(':') {
         return json::from_str(&text.replace('{', "[").replace(['}', ')'], "]")).map_err(problem);
     }
     let named: json::Map<String, json::Value> = json::from_str(text).map_err(problem)?;

@@ -31,8 +31,10 @@ fn table(text: &str, numbers: &mut Vec<f64>) -> Result<Vec<usize>> {
     // A lone last value may be a row that was cut short, so commas above it are not taken for decimal marks.
     let separator = separator.or((!sample.contains(' ')).then_some(b','));
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(separator.unwrap_or(b'\t'));
+    reader.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b'\t'));
     let (mut width, mut rows) = (0, 0);
+    // Signs of what pandas adds to a table.
+    let (mut indexed_width, mut counts_columns) = (None, false);
     for record in reader.from_reader(text.as_bytes()).records() {
         let record = record.map_err(|error| Problem::new(error.to_string()))?;
         let line = || format!("line {}", line_of(text, record.position().map_or(0, csv::Position::byte)));
@@ -41,9 +43,23 @@ fn table(text: &str, numbers: &mut Vec<f64>) -> Result<Vec<usize>> {
             None => record.iter().flat_map(str::split_whitespace).collect(),
         };
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        if cells.is_empty() || rows == 0 && is_heading(&cells, separator) {
+        if cells.first().is_none_or(|first| is_comment(first)) {
             continue;
         }
+        if rows == 0 && is_heading(&cells, separator) {
+            indexed_width = cells[0].is_empty().then_some(cells.len());
+            continue;
+        }
+        if indexed_width == Some(cells.len()) {
+            refuse!(line(), "the first column has no name, so it looks like an index; save the file without it");
+        }
+        if rows == 1 && counts_columns && cells.iter().all(|cell| cell.contains('.')) {
+            refuse!(
+                line(),
+                "the row above, 0, 1, 2…, could be column names; remove it, or write its values as 0.0, 1.0…"
+            );
+        }
+        counts_columns = rows == 0 && cells.len() > 2 && (0..).zip(&cells).all(|(at, cell)| cell.parse() == Ok(at));
         for (column, cell) in (1..).zip(&cells) {
             let place = || format!("{}, column {column}", line());
             push(numbers, cell_value(cell, separator).map_err(|cause| Problem::at(place(), cause))?)?;
@@ -56,21 +72,29 @@ fn table(text: &str, numbers: &mut Vec<f64>) -> Result<Vec<usize>> {
     Ok(if rows == 1 || width == 1 { vec![numbers.len()] } else { vec![rows, width] })
 }
 
-/// The reader's positions stop before any empty lines and comments that precede a record.
+/// The reader's positions stop before any empty lines that precede a record.
 fn line_of(text: &str, byte: u64) -> usize {
     let (before, after) = text.split_at_checked(byte as usize).unwrap_or((text, ""));
-    let skipped = after.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.starts_with('#'));
+    let skipped = after.split_inclusive('\n').take_while(|line| line.trim().is_empty());
     1 + before.matches('\n').count() + skipped.count()
+}
+
+/// Spreadsheets' errors, such as `#N/A` and `#DIV/0!`, are not comments.
+fn is_comment(cell: &str) -> bool {
+    let is_error = cell == "#N/A" || cell.ends_with(['!', '?']) && !cell.contains(' ');
+    cell.starts_with('#') && !is_error
 }
 
 /// A title or column names: words, perhaps with a number among them, but not a row with a slip in it.
 fn is_heading(cells: &[&str], separator: Option<u8>) -> bool {
-    let is_word = |cell: &&&str| {
-        cell.contains(|c: char| c.is_ascii_alphabetic() || !c.is_ascii()) && cell.parse::<Number>().is_err()
+    let is_gap = |cell: &str| {
+        cell.starts_with('#') || ["n/a", "na", "null", "none"].iter().any(|gap| cell.eq_ignore_ascii_case(gap))
     };
+    let is_letter = |c: char| c.is_ascii_alphabetic() || !c.is_ascii();
+    let is_word = |cell: &&&str| cell.contains(is_letter) && !is_gap(cell) && cell.parse::<Number>().is_err();
     let (words, values) =
         (cells.iter().filter(is_word).count(), cells.iter().filter(|cell| cell_value(cell, separator).is_ok()).count());
-    let starts_with_digit = cells[0].starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let starts_with_digit = cells[0].starts_with(|c: char| c.is_numeric() || "-−".contains(c));
     words > 0 && !starts_with_digit && (values == 0 || separator.is_none() && words >= values)
 }
 

@@ -32,7 +32,9 @@ pub fn json_problem(place: &str, error: &json::Error) -> Problem {
         ("EOF while parsing", "the text ends in the middle of"),
     ];
     let cause = plain.iter().fold(error.to_string(), |text, (rust, ours)| text.replace(rust, ours));
-    Problem::at(place, words::clipped(&cause, 400))
+    let is_bare_word = place.contains(".data[") && cause.starts_with("expected value");
+    let hint = if is_bare_word { "; write NaN and Infinity as \"nan\" and \"inf\"" } else { "" };
+    Problem::at(place, words::clipped(&cause, 400) + hint)
 }
 
 impl Scenario {

@@ -42,6 +42,8 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await page.mouse.down();
   await page.mouse.up();
   await expect(app.field("Tiles")).toHaveValue("1");
+  await app.button("1,024").press("Enter");
+  await expect(app.field("Tiles")).toHaveValue("1024");
 });
 
 test("a search can be cancelled", async ({ app, page }) => {

@@ -1,11 +1,12 @@
 //! Findings, the search for a better mapping, and the sweep's controls.
 
-use super::{Link, button, labelled, paragraph, progress, select};
-use crate::advise::{Axis, Finding, Suggestion};
-use crate::draw::Pick;
+use super::{Link, button, labelled, paragraph, progress, select, table, table_row};
+use crate::advise::{Axis, Finding, Suggestion, SweepPoint};
+use crate::draw::{Pick, View};
 use crate::engine::Panel;
 use crate::ui::App;
 use crate::ui::update::Msg;
+use crate::words::count;
 use yew::prelude::*;
 
 fn working(app: &App, link: &Link, sweeping: bool) -> Option<Html> {
@@ -45,6 +46,17 @@ pub fn advice(app: &App, link: &Link) -> Option<Html> {
             <ol class="findings">{for findings.iter().map(finding)}</ol>
         </section>
     })
+}
+
+/// The sweep's points as a table, from which each can be opened.
+pub fn sweep_table(app: &App, link: &Link) -> Option<Html> {
+    let sweep = app.advisor.sweep.as_ref().filter(|_| app.look.view == View::Sweep)?;
+    let row = |&SweepPoint { value, cycles, exchanged, worst_tile_bytes }: &SweepPoint| {
+        let open = button(count(value)).class("link").sends(link, move || Msg::Pick(Pick::SweptValue(value)));
+        table_row(open, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))
+    };
+    let head = [sweep.axis.name(), "≈ cycles".into(), "bytes".into(), "≈ worst tile".into()];
+    Some(html! { <section><h2>{"Sweep"}</h2>{table(&head, sweep.points.iter().map(row).collect())}</section> })
 }
 
 pub fn sweep_options(app: &App, link: &Link) -> Html {

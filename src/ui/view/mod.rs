@@ -98,6 +98,19 @@ fn paragraph(class: &'static str, text: impl Into<AttrValue>) -> Html {
     html! { <p {class}>{text.into()}</p> }
 }
 
+fn table(head: &[String], rows: Html) -> Html {
+    html! {
+        <div class="table"><table>
+            <thead><tr>{for head.iter().map(|name| html! { <th scope="col">{name}</th> })}</tr></thead>
+            <tbody>{rows}</tbody>
+        </table></div>
+    }
+}
+
+fn table_row(name: Html, cells: &[String]) -> Html {
+    html! { <tr><th scope="row">{name}</th>{for cells.iter().map(|cell| html! { <td>{cell}</td> })}</tr> }
+}
+
 fn mistake(text: &str) -> Html {
     html! { <p class="mistake" role="alert">{text}</p> }
 }

@@ -1,6 +1,6 @@
 //! A report's blocks as markup. It is a component, so that blocks which have not changed are not drawn again.
 
-use super::{Link, button, paragraph};
+use super::{Link, button, paragraph, table, table_row};
 use crate::draw::Pick;
 use crate::report::{Block, Jump, Row, Slot};
 use crate::ui::update::Msg;
@@ -28,7 +28,7 @@ pub fn Blocks(Props { blocks, link: Sender(link) }: &Props) -> Html {
     };
     let row = |Row { cells, jump }: &Row| {
         let name = jump.map_or_else(|| Html::from(&cells[0]), |jump| leading(&cells[0], "link", jump));
-        html! { <tr><th scope="row">{name}</th>{for cells[1..].iter().map(|cell| html! { <td>{cell}</td> })}</tr> }
+        table_row(name, &cells[1..])
     };
     let slot = |Slot { start, len, label, slow }: &Slot| {
         let style = format!("left:{}%;width:{}%", start * 100.0, len * 100.0);
@@ -41,12 +41,7 @@ pub fn Blocks(Props { blocks, link: Sender(link) }: &Props) -> Html {
         Block::Links(links) => {
             html! { <div class="chips">{for links.iter().map(|each| leading(&each.label, "", each.jump))}</div> }
         }
-        Block::Table { head, rows } => html! {
-            <div class="table"><table>
-                <thead><tr>{for head.iter().map(|name| html! { <th scope="col">{name}</th> })}</tr></thead>
-                <tbody>{for rows.iter().map(row)}</tbody>
-            </table></div>
-        },
+        Block::Table { head, rows } => table(head, rows.iter().map(row).collect()),
         Block::Workers(lanes) => {
             let lane = |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
             html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }

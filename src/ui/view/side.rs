@@ -36,6 +36,7 @@ pub fn side(app: &App, link: &Link) -> Html {
                     {paragraph("note", story.cost.clone())}
                 </section>
                 {frame.comparison.as_ref().map(|section| titled("chosen", section, close("Stop comparing", || Msg::TogglePin))).unwrap_or_default()}
+                {advice::sweep_table(app, link).unwrap_or_default()}
                 {advice::advice(app, link).unwrap_or_default()}
                 {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None)))).unwrap_or_default()}
                 {titled("capped", &outline.result, None)}
