@@ -50,25 +50,21 @@ function untilPicture(app, label, value) {
   }, value);
 }
 
-/** In a fresh profile each time. @param {import("@playwright/test").Browser} browser @param {string} address @param {string} sign */
-async function loadTime(browser, address, sign) {
-  const times = [];
-  for (let run = 0; run < 7; run++) {
-    const page = await browser.newPage();
-    await page.addInitScript((sign) => {
-      const look = () =>
-        document.body?.textContent?.includes(sign)
-          ? Reflect.set(window, "shown", performance.now())
-          : requestAnimationFrame(look);
-      look();
-    }, sign);
-    await page.goto(address);
-    times.push(
-      await (await page.waitForFunction(() => Reflect.get(window, "shown"), null, { polling: 200 })).jsonValue(),
-    );
-    await page.close();
-  }
-  return median(times);
+/** Until some text is on the page, in a fresh profile. @param {import("@playwright/test").Browser} browser @param {string[]} load */
+async function loadTime(browser, [address, sign]) {
+  const page = await browser.newPage();
+  await page.addInitScript((sign) => {
+    const look = () =>
+      document.body?.textContent?.includes(sign)
+        ? Reflect.set(window, "shown", performance.now())
+        : requestAnimationFrame(look);
+    look();
+  }, sign);
+  // The profile's own start-up would otherwise share the processor.
+  await page.waitForTimeout(700);
+  await page.goto(address);
+  const shown = await page.waitForFunction(() => Reflect.get(window, "shown"), null, { polling: 200 });
+  return shown.jsonValue().finally(() => page.close());
 }
 
 test("size", () => {
@@ -129,10 +125,18 @@ test("loading", async ({ page, browser }) => {
   const link = await app.share();
   await page.close();
   writeFileSync("target/host/tiny.txt", "a;b 1\na;c 2\n");
-  const first = await loadTime(browser, site, "Step 0 of");
-  row("loading GPT-2's top 50 / the first example", await loadTime(browser, link, "Step 0 of"), first, 1.5);
   const speedscope = new URL("/speedscope/index.html#profileURL=/tiny.txt", site).href;
-  row("loading the first example / speedscope", first, await loadTime(browser, speedscope, "Left Heavy"), 1.5);
+  const loads = [
+    [site, "Step 0 of"],
+    [link, "Step 0 of"],
+    [speedscope, "Left Heavy"],
+  ];
+  /** @type {number[][]} */
+  const times = [[], [], []];
+  for (let run = 0; run < 9 * loads.length; run++) times[run % 3].push(await loadTime(browser, loads[run % 3]));
+  const [first, top50, other] = times.map(median);
+  row("loading GPT-2's top 50 / the first example", top50, first, 1.5);
+  row("loading the first example / speedscope", first, other, 1.5);
 });
 
 test("playing", async ({ page }) => {

@@ -43,6 +43,7 @@ pub struct StepCost {
 }
 
 impl StepCost {
+    #[inline(never)]
     fn of(program: &Program, action: &Action) -> Self {
         let traffic = Traffic::of(program, action);
         let (sync, busy) = match action {

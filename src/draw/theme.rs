@@ -2,6 +2,7 @@
 
 use super::Colour;
 use crate::ipu::Tile;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
 pub struct Theme {
@@ -62,7 +63,9 @@ pub fn tile_colour(tile: Tile, tiles: usize) -> Colour {
 }
 
 pub fn tile_ramp(at: f32) -> Colour {
-    sample(colorous::VIRIDIS, 0.2 + 0.76 * f64::from(at))
+    static RAMP: LazyLock<[Colour; 256]> =
+        LazyLock::new(|| std::array::from_fn(|step| sample(colorous::VIRIDIS, 0.2 + 0.76 * step as f64 / 255.0)));
+    RAMP[usize::from((at * 255.0) as u8)]
 }
 
 /// Keys, from the smallest at 0 to the largest at 1.

@@ -48,6 +48,7 @@ impl Op {
     }
 
     /// Takes one more input into a running result, in 64 bits.
+    #[inline(always)]
     pub fn exactly(self, total: f64, x: f64) -> f64 {
         match self {
             Self::Add => total + x,
@@ -55,10 +56,7 @@ impl Op {
             Self::Mul => total * x,
             Self::Min | Self::LogicalAnd => total.min(x),
             Self::Max | Self::LogicalOr => total.max(x),
-            Self::LogAdd => {
-                let (low, high) = if total < x { (total, x) } else { (x, total) };
-                if low.is_infinite() { high } else { high + libm::log1p(libm::exp(low - high)) }
-            }
+            Self::LogAdd => log_add(total, x),
         }
     }
 
@@ -66,4 +64,9 @@ impl Op {
     pub fn scaling(self) -> Self {
         if self == Self::LogAdd { Self::Add } else { Self::Mul }
     }
+}
+
+fn log_add(a: f64, b: f64) -> f64 {
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    if low.is_infinite() { high } else { high + libm::log1p(libm::exp(low - high)) }
 }

@@ -145,8 +145,7 @@ impl Origin {
 
 impl Rearrangement {
     fn for_each(&self, visit: &mut impl FnMut(&Move)) {
-        let mut places = Vec::with_capacity(4 * self.to.tiles);
-        self.to.for_each_run(|run| places.push(run));
+        let mut places = self.to.runs();
         let (places, mut next) = (places.as_mut_slice(), 0);
         self.from.for_each(|row, stride, mut rows| {
             let (mut row_offset, mut taken) = (row.offset, 0);

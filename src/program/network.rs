@@ -71,6 +71,7 @@ impl Arrangement {
     }
 
     /// Where every position lies, in order. On a tile, each block is its left elements and then its right ones.
+    #[inline(never)]
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
         let (all, each, distance) = (self.comparisons(), self.per_tile(), self.distance);
         let (mut block, mut tile) = (0, 0);
@@ -112,6 +113,12 @@ impl Arrangement {
         if all.is_multiple_of(distance) {
             self.for_each_idle_run(&mut visit);
         }
+    }
+
+    pub fn runs(&self) -> Vec<Run> {
+        let mut runs = Vec::with_capacity(4 * self.tiles);
+        self.for_each_run(|run| runs.push(run));
+        runs
     }
 
     pub fn tile_of(&self, position: usize) -> Tile {

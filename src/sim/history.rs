@@ -17,7 +17,18 @@ struct Record {
     distance: usize,
     discard: Discard,
     /// A bit for each comparison of the whole batch.
-    swapped: Vec<u64>,
+    swapped: Box<[u64]>,
+}
+
+impl Record {
+    #[inline(always)]
+    fn across(&self, batch: usize, row: usize, place: usize) -> usize {
+        // Within a row the distance is a power of two.
+        let low = self.distance - 1;
+        let comparison = ((place >> 1 & !low) | (place & low)) * batch + row;
+        let bit = self.swapped.get(comparison / 64).map_or(0, |bits| bits >> (comparison % 64) & 1);
+        place ^ (self.distance * bit as usize)
+    }
 }
 
 /// One key's way through a network.
@@ -41,29 +52,27 @@ pub enum Fate {
 impl History {
     pub(super) fn new(program: &Program, swapped: Vec<Vec<u64>>) -> Self {
         let batch = program.batch();
-        let record = |((_, swap), swapped): ((usize, &Swap), _)| Record {
+        let record = |((_, swap), swapped): ((usize, &Swap), Vec<u64>)| Record {
             live: swap.round.arrangement.live / batch,
             distance: swap.round.arrangement.distance / batch,
             discard: swap.round.discard.in_one_row(batch),
-            swapped,
+            swapped: swapped.into(),
         };
         Self { batch, rounds: program.swaps().zip(swapped).map(record).collect() }
     }
 
     /// Where the key at `place` is once the round has compared; and so, too, where it was before.
-    #[inline(always)]
     pub fn across(&self, round: usize, row: usize, place: usize) -> usize {
-        let Record { distance, swapped, .. } = &self.rounds[round];
-        // Within a row the distance is a power of two.
-        let low = distance - 1;
-        let comparison = ((place >> 1 & !low) | (place & low)) * self.batch + row;
-        let bit = swapped.get(comparison / 64).map_or(0, |bits| bits >> (comparison % 64) & 1);
-        place ^ (distance * bit as usize)
+        self.rounds[round].across(self.batch, row, place)
     }
 
     /// The element of the row that is at `place` as this round begins.
-    pub fn element_before(&self, round: usize, row: usize, place: usize) -> usize {
-        (0..round).rev().fold(place, |place, round| self.across(round, row, self.rounds[round].discard.before(place)))
+    #[inline(never)]
+    pub fn element_before(&self, round: usize, row: usize, mut place: usize) -> usize {
+        for record in self.rounds[..round].iter().rev() {
+            place = record.across(self.batch, row, record.discard.before(place));
+        }
+        place
     }
 
     /// The element that is at `place` once this round has compared, before anything is discarded.

@@ -14,6 +14,8 @@ pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap) -> Vec<u64
 }
 
 /// A pair swaps when "the left is greater" equals "ascending", so a descending comparison swaps equals.
+// Browsers optimise a function only as a whole, and sooner if it is small.
+#[inline(never)]
 fn run_as<K: PartialOrd>(
     program: &Program,
     memory: &mut Memory<Word>,

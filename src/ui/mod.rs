@@ -102,8 +102,11 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let mut app = Self { _listeners: keys::listen(context.link()), ..Self::default() };
+        // The worker starts up while the page is first laid out.
+        app.feed.client(context.link());
         app.look.dark = browser::prefers(browser::DARK);
         app.arrive(context.link());
+        app.catch_up(context.link());
         app
     }
 

@@ -274,7 +274,7 @@ fn explain(row: &RowRound, selection: Selection, pass: usize) -> Decision {
         why += &format!(" {} can no longer make the top {}.", plural(len, "key"), count(selection.k));
     }
     if row.active < row.live {
-        why += &format!(" The last {} of a row sit this round out.", count(row.live - row.active));
+        why += &format!(" The round leaves out the last {} of a row.", plural(row.live - row.active, "key"));
     }
     Decision::new(
         rule,

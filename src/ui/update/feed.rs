@@ -59,6 +59,11 @@ impl Feed {
         self.tasks.push_back((request, file));
     }
 
+    /// Starts the worker if there is none.
+    pub fn client(&mut self, link: &Link) -> &mut Client {
+        self.client.get_or_insert_with(|| Client::start(link.callback(Msg::Heard)))
+    }
+
     pub fn is_busy(&self) -> bool {
         self.out.is_some()
     }
@@ -83,7 +88,7 @@ impl App {
             return;
         }
         let Some((request, file)) = self.next_request() else { return };
-        self.feed.client.get_or_insert_with(|| Client::start(link.callback(Msg::Heard))).ask(&request, &file);
+        self.feed.client(link).ask(&request, &file);
         let link = link.clone();
         self.feed.out = Some((request, file, Timeout::new(SLOW_MS, move || link.send_message(Msg::Slow))));
     }

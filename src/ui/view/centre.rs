@@ -33,7 +33,7 @@ fn jump_button(link: &Link, class: &'static str, report::Link { label, jump }: &
 
 fn summary(app: &App, link: &Link) -> Html {
     let Some(outline) = &app.outline else {
-        return html! { <div class="summary">{paragraph("headline", "Planning…")}</div> };
+        return html! { <div class="summary">{paragraph("description", "\u{a0}")}{paragraph("headline", "Planning…")}</div> };
     };
     let title = app.feed.last_good.as_ref().and_then(|document| document.scenario["title"].as_str());
     html! {
