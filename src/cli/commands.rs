@@ -6,6 +6,7 @@ use crate::advise::{Suggestion, findings, search};
 use crate::draw::Look;
 use crate::engine::{self, Exported, Format};
 use crate::problem::Problem;
+use crate::report::Block;
 use crate::scenario::examples::{self, Example};
 use crate::scenario::{Dataset, Scenario};
 use crate::study::Study;
@@ -118,8 +119,15 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     match json.then(|| export::result_json(&study)).flatten() {
         _ if output == Some(Path::new("-")) => Ok(()),
         Some(result) => print(format!("{result}\n")),
-        None if study.program.is_ranking() => print(heading(&study) + &report::result(&study).to_string()),
-        None => print(format!("{}{}\n{}", heading(&study), report::result(&study), report::rounding(&study))),
+        None => {
+            let mut result = report::result(&study);
+            result.blocks.extend(
+                report::outputs(&study, 0).blocks.into_iter().filter(|block| !matches!(block, Block::Links(_))),
+            );
+            let rounding =
+                if study.program.is_ranking() { String::new() } else { format!("\n{}", report::rounding(&study)) };
+            print(format!("{}{result}{rounding}", heading(&study)))
+        }
     }
 }
 

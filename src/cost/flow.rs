@@ -66,7 +66,12 @@ impl Flow {
     pub fn of(program: &Program, cost: &Cost) -> Self {
         let mut levels: Vec<Level> = Vec::new();
         let mut before = vec![Bytes(0); program.target.tiles];
-        for (title, steps) in [("Input".to_owned(), 0..1)].into_iter().chain(divide(program)) {
+        let input = match (program.inputs.len(), program.is_ranking()) {
+            (1, _) => "Input",
+            (_, true) => "Keys and carried",
+            (_, false) => "Input and old output",
+        };
+        for (title, steps) in [(input.to_owned(), 0..1)].into_iter().chain(divide(program)) {
             let held = held_after(program, steps.end - 1);
             let works = |tile: Tile| {
                 steps.clone().filter_map(|step| cost.step(step)).any(|step| step.traffic.received(tile).0 > 0)

@@ -121,6 +121,7 @@ fn draw_node(sheet: &mut Sheet, node: &Node, rect: Rect, tiles: usize, lit: bool
     let label = if style.width(&label) > rect.w - 10.0 { plural(node.tiles.len(), "tile") } else { label };
     sheet.text_within([x + 3.0, if two_lines { y - 7.0 } else { y }], rect.w - 8.0, &label, style);
     if two_lines {
-        sheet.text_within([x + 3.0, y + 8.0], rect.w - 8.0, &node.bytes.short(), sheet.quiet(size - 1.0).centred());
+        let held = if node.bytes.0 > 0 { node.bytes.short() } else { "keeps none".into() };
+        sheet.text_within([x + 3.0, y + 8.0], rect.w - 8.0, &held, sheet.quiet(size - 1.0).centred());
     }
 }

@@ -3,6 +3,7 @@
 use super::sheet::Sheet;
 use super::{Look, Rect, Scene, Subject, View, charts, chip, dataflow, network, timeline};
 use crate::advise::Sweep;
+use crate::layout::even_cut;
 use crate::report::{self, Block, narrate};
 use crate::study::Study;
 
@@ -26,7 +27,7 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     if study.scenario.title.is_some() {
         lines.insert(0, description);
     }
-    if matches!(look.view, View::Chip | View::Network) {
+    if matches!(look.view, View::Chip | View::Network) && pinned.is_none() {
         let step = look.step.min(study.last_step());
         lines.push(format!("Step {step} of {}: {}", study.last_step(), narrate(study, step).what));
     }
@@ -60,8 +61,11 @@ fn views(sheet: &mut Sheet, study: &Study, pinned: Option<&Study>, sweep: Option
     };
     let left = area.cut_left(area.w / 2.0 - 12.0);
     sheet.fill(Rect::around(area.cut_left(24.0).centre(), 1.0, area.h), sheet.theme.line);
+    sheet.least_time = study.cost.cycles().max(pinned.cost.cycles());
     for (name, study, mut half) in [("A", pinned, left), ("B", study, area)] {
-        sheet.caption(&mut half, name, &report::headline(study));
+        let step = format!("step {} of {}", sheet.look.step.min(study.last_step()), study.last_step());
+        sheet.caption(&mut half, name, &step);
+        sheet.paragraph(&mut half.cut_top(22.0), &report::headline(study), sheet.style(12.5), 1);
         view(sheet, study, None, half);
     }
 }
@@ -82,18 +86,17 @@ fn view(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, area: Rect) {
     }
 }
 
-/// Every step of a short plan; of a long one, the ends of evenly chosen phases.
+/// Every step of a short plan; of a long one, the heaviest exchange of evenly chosen stretches, and the end.
 fn storyboard_steps(study: &Study) -> Vec<usize> {
     const MOST: usize = 9;
-    let program = &study.program;
     if study.last_step() <= MOST {
         return (0..=study.last_step()).collect();
     }
-    let ends: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).end - 1).collect();
-    let mut steps: Vec<_> =
-        [0].into_iter().chain((1..=MOST).map(|i| ends[(i * ends.len()).div_ceil(MOST) - 1])).collect();
-    steps.dedup();
-    steps
+    let heaviest = |stretch: usize| {
+        let [start, end] = [stretch, stretch + 1].map(|edge| 1 + even_cut(study.last_step() - 1, edge, MOST - 1));
+        (start..end).max_by_key(|&step| study.cost.exchanged_in(step..step + 1))
+    };
+    [0].into_iter().chain((0..MOST - 1).filter_map(heaviest)).chain([study.last_step()]).collect()
 }
 
 fn storyboard(sheet: &mut Sheet, subject: &Subject, area: Rect) {

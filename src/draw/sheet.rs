@@ -4,6 +4,7 @@ use super::theme::Theme;
 use super::{
     Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
 };
+use crate::ipu::Cycles;
 use crate::order::SmallMap;
 use crate::report::Jump;
 use crate::words;
@@ -13,6 +14,8 @@ pub struct Sheet<'a> {
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
+    /// Timelines span at least this, so that two can share a scale.
+    pub least_time: Cycles,
     /// The layer being drawn on.
     pub layer: Layer,
     finished: Vec<Layer>,
@@ -20,7 +23,14 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(look: &'a Look, is_live: bool) -> Self {
-        Self { look, is_live, theme: Theme::new(look.dark), layer: Layer::default(), finished: Vec::new() }
+        Self {
+            look,
+            is_live,
+            least_time: Cycles(0),
+            theme: Theme::new(look.dark),
+            layer: Layer::default(),
+            finished: Vec::new(),
+        }
     }
 
     pub fn finish(mut self, size: Point) -> Scene {

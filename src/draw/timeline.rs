@@ -10,7 +10,8 @@ use crate::words::{compact, duration};
 
 pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
-    let (room, tiles, total) = (sheet.legend_room(&mut area), program.target.tiles, cost.cycles().0 as f64);
+    let (room, tiles, total) =
+        (sheet.legend_room(&mut area), program.target.tiles, cost.cycles().max(sheet.least_time).0 as f64);
     let time = duration(program.target.chip.seconds(cost.cycles()));
     sheet.caption(
         &mut area,
@@ -26,11 +27,13 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let (x, y, visible) = (pane.scale(0, total), pane.scale(1, tiles as f64), pane.visible(1, tiles));
     let at_step = |number: usize| x(cost.begins(number).0 as f64);
     // A line of pixels shows the slowest of its tiles, so that no straggler is lost.
-    let per_line = (2.0 * visible.len() as f32 / area.h.max(1.0)).ceil().max(1.0) as usize;
+    let per_line = (3.0 * visible.len() as f32 / area.h.max(1.0)).ceil().max(1.0) as usize;
     let gap = ((y(1.0) - y(0.0)) / 12.0).round();
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows: tiles, columns: 1, of: GridOf::Tiles });
-        sheet.fill(area, theme.card);
+        sheet.fill(Rect { w: at_step(program.steps.len() + 1) - area.x, ..area }.inset(0.0), theme.card);
+        let now = at_step(subject.step);
+        sheet.fill(Rect::new(now, area.y, at_step(subject.step + 1) - now, area.h), theme.line.faded(0.4));
         let mut bars = vec![(Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h), theme.sync.faded(0.45))];
         for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
             let (left, right) = (at_step(number), at_step(number + 1));
@@ -71,7 +74,7 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
             );
         }
         let (left, right) = (at_step(subject.step), at_step(subject.step + 1));
-        sheet.boxed(Rect::new(left, area.y + 1.0, right - left, area.h - 2.0), 0.0, None, theme.ink.stroke(1.0));
+        sheet.fill(Rect::new(left - 0.5, area.y, 1.0, area.h), theme.ink);
         let playhead =
             super::Shape::Rects { rects: vec![Rect::new(right - 1.0, area.y, 2.0, area.h)], fill: theme.ink };
         let from = [left - right, 0.0];

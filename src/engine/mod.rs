@@ -58,7 +58,7 @@ impl Engine {
                     self.dataset(&source, caller).and_then(|data| study.simulate(data.as_deref(), &mut |_| {})).ok();
                     self.pinned = Some(study);
                 }
-                Reply::Done
+                Reply::Pinned(self.present.as_ref().map(|shown| shown.outline(self.pinned.as_ref()).into()))
             }
             Request::SetSweep(sweep) => {
                 self.sweep = sweep;
@@ -117,7 +117,7 @@ impl Engine {
         let values = program.inputs[0].elements() as u64 * (1 + program.swaps().count() as u64 / 3);
         if with_values && values > QUICK_VALUES as u64 && shown.study.scenario.beyond_simulation().is_none() {
             let frame = shown.frame(self.pinned.as_ref(), self.sweep.as_ref(), wanted);
-            caller.send(Reply::Interim(shown.outline().into(), frame.into()), None);
+            caller.send(Reply::Interim(shown.outline(self.pinned.as_ref()).into(), frame.into()), None);
         }
         let place = format!("{}.data", shown.study.scenario.tensor_path());
         match self.dataset(source, caller) {
@@ -132,7 +132,7 @@ impl Engine {
             };
             shown.problem = shown.study.simulate(shown.data.as_deref(), &mut progress).err();
         }
-        let outline = self.present.insert(shown).outline();
+        let outline = self.present.insert(shown).outline(self.pinned.as_ref());
         Ok(Reply::Loaded(outline.into(), self.frame(wanted)?))
     }
 }

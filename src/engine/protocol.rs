@@ -103,6 +103,8 @@ pub enum Reply {
     Interim(Box<Outline>, Box<Frame>),
     Loaded(Box<Outline>, Box<Frame>),
     Frame(Box<Frame>),
+    /// Pinning can change how many steps there are.
+    Pinned(Option<Box<Outline>>),
     Done,
     Refused(Problem),
     Opened(Opened),
@@ -158,10 +160,11 @@ pub struct Outline {
     pub notices: Vec<String>,
     /// Why the values could not be had, though the plan could.
     pub problem: Option<Problem>,
-    /// From step 0.
+    /// From step 0. While comparing, those of a longer pinned plan follow.
     pub steps: Vec<StepMark>,
     pub tiles: usize,
     pub batch: usize,
+    /// What is said of the result as a whole; each frame lists some of it.
     pub result: Section,
     pub stages: Section,
 }
@@ -178,6 +181,7 @@ pub struct Frame {
     pub step: usize,
     pub scene: Scene,
     pub narration: Narration,
+    pub outputs: Section,
     pub selected: Option<Section>,
     pub comparison: Option<Section>,
     pub findings: Option<Vec<Finding>>,

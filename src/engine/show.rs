@@ -4,7 +4,7 @@ use super::{Frame, Outline, Panel, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
 use crate::cost::{START, StepCost};
 use crate::problem::Problem;
-use crate::report::{self, Jump, Link};
+use crate::report::{self, Jump, Link, Narration};
 use crate::scenario::Dataset;
 use crate::study::{Selection, Study};
 use crate::{draw, program::Step};
@@ -25,16 +25,11 @@ impl Shown {
         Self { study, data: None, problem: None, findings: Default::default() }
     }
 
-    pub fn outline(&self) -> Outline {
+    pub fn outline(&self, pinned: Option<&Study>) -> Outline {
         let (study, Study { program, cost, .. }) = (&self.study, &self.study);
         let ((label, memory_detail), worst) = (report::memory_verdict(study), cost.footprint.worst);
-        let openings: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
-        let mark = |((number, step), cost): ((usize, &Step), &StepCost)| StepMark {
-            is_exchange: step.action.is_exchange(),
-            cycles: cost.cycles(),
-            opens_phase: openings.contains(&number),
-        };
-        let start = StepMark { is_exchange: false, cycles: START, opens_phase: true };
+        let mut steps = step_marks(study);
+        steps.extend(pinned.into_iter().flat_map(step_marks).skip(steps.len()));
         Outline {
             description: study.scenario.describe(),
             headline: report::headline(study),
@@ -44,7 +39,7 @@ impl Shown {
             overflow: report::overflow(study),
             notices: program.caveats.iter().chain(&study.notices).cloned().collect(),
             problem: self.problem.clone(),
-            steps: [start].into_iter().chain(program.numbered_steps().zip(&cost.steps).map(mark)).collect(),
+            steps,
             tiles: program.target.tiles,
             batch: program.batch(),
             result: report::result(study),
@@ -65,14 +60,41 @@ impl Shown {
             Panel::Tiles => Some((panel, report::tile_table(study, step))),
         };
         let known = &self.findings[usize::from(study.simulation.is_some())];
+        let beyond = pinned.filter(|pinned| pinned.last_step().min(look.step) > step);
+        let (shown, narration) = beyond.map_or_else(
+            || (step, report::narrate(study, step)),
+            |pinned| {
+                let step = look.step.min(pinned.last_step());
+                let story = report::narrate(pinned, step);
+                (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
+            },
+        );
+        let first_output = match look.selection {
+            Some(Selection::Output(index)) => index - index % report::LISTED_OUTPUTS,
+            _ => {
+                look.row.min(study.program.batch() - 1) * (study.program.outputs[0].elements() / study.program.batch())
+            }
+        };
         Frame {
-            step,
+            step: shown,
+            outputs: report::outputs(study, first_output),
             scene: draw::screen(study, pinned, sweep, look),
-            narration: report::narrate(study, step),
+            narration,
             selected: report::selected(study, &study.focus(look.selection), step),
             comparison: pinned.map(|pinned| report::comparison(pinned, study)),
             findings: panels.contains(&Panel::Findings).then(|| known.get_or_init(|| findings(study)).clone()),
             panels: panels.iter().filter_map(panel).collect(),
         }
     }
+}
+
+fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
+    let openings: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
+    let mark = |((number, step), cost): ((usize, &Step), &StepCost)| StepMark {
+        is_exchange: step.action.is_exchange(),
+        cycles: cost.cycles(),
+        opens_phase: openings.contains(&number),
+    };
+    let start = StepMark { is_exchange: false, cycles: START, opens_phase: true };
+    [start].into_iter().chain(program.numbered_steps().zip(&cost.steps).map(mark)).collect()
 }

@@ -45,5 +45,8 @@ pub fn describe(study: &Study, journey: &Journey) -> Section {
         )
     });
     section.table(&["round", "tile", "against", "place"], rows);
+    if places.windows(2).any(|pair| pair[0].1 != pair[1].0) {
+        section.note("After a discard the survivors close up, so their places are renumbered.");
+    }
     section
 }

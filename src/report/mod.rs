@@ -10,7 +10,7 @@ mod value;
 
 pub use compare::comparison;
 pub use narration::{Narration, narrate};
-pub use result::{overflow, result, rounding};
+pub use result::{LISTED_OUTPUTS, outputs, overflow, result, rounding};
 pub use summary::{decisions, headline, memory_verdict, stage_table, tile_table};
 
 use crate::study::{Focus, Selection, Study};

@@ -3,10 +3,11 @@
 use super::{Block, Jump, Link, Section};
 use crate::ipu::ElementType;
 use crate::layout::shape;
+use crate::sim::Simulation;
 use crate::study::{Selection, Study};
 use crate::words::{self, count};
 
-const LISTED: usize = 50;
+pub const LISTED_OUTPUTS: usize = 64;
 
 pub(super) fn position(sizes: &[usize], flat: usize) -> String {
     words::shape(&shape::unflatten_index(sizes, flat))
@@ -84,12 +85,27 @@ pub fn result(study: &Study) -> Section {
         (true, _, Some(false)) => {
             format!("{kind}. The keys equal a plain sort's; equal keys differ from a stable sort's in order or choice.")
         }
+        (true, _, Some(true)) if port.elements() < 2 => format!("{kind}, equal to a stable sort's."),
         (true, _, Some(true)) => format!("{kind}. All {} equal a stable sort's.", count(port.elements())),
         (true, ..) => format!("{kind}. The keys equal a plain sort's."),
         (_, true, _) => format!("{kind}, equal to the 64-bit reference."),
         _ if error.absolute.is_infinite() => format!("{kind}. Some values overflowed."),
         _ => format!("{kind}, at most {} from the 64-bit reference.", words::value(error.absolute, 3)),
     });
+    section
+}
+
+/// A page of the outputs, with links to those beside it.
+pub fn outputs(study: &Study, first: usize) -> Section {
+    let (mut section, port, is_ranking) =
+        (Section::new("Outputs"), &study.program.outputs[0], study.program.is_ranking());
+    let (Some(Simulation { outputs, .. }), Some(reference), 1..) =
+        (&study.simulation, study.reference(), port.elements())
+    else {
+        return section;
+    };
+    let first = if first < port.elements() { first } else { 0 };
+    let end = (first + LISTED_OUTPUTS).min(port.elements());
     let row = |index: usize| {
         let beside = if is_ranking {
             outputs.get(1).map(|carried| carried.at(index).to_string())
@@ -109,8 +125,15 @@ pub fn result(study: &Study) -> Section {
     } else {
         &["output", "simulated", "reference"]
     };
-    section.table(head, (0..port.elements().min(LISTED)).map(row));
-    section.note_rest(LISTED, port.elements());
-    section.blocks.retain(|block| !matches!(block, Block::Table { rows, .. } if rows.is_empty()));
+    section.table(head, (first..end).map(row));
+    if end - first < port.elements() {
+        section.note(format!("{} of {}.", count(end - first), count(port.elements())));
+        let beside = [first.checked_sub(1), Some(end).filter(|&end| end < port.elements())].into_iter().flatten();
+        let link = |index| Link {
+            label: format!("Go to {}", position(&port.shape, index)),
+            jump: Jump::select(Selection::Output(index)),
+        };
+        section.blocks.push(Block::Links(beside.map(link).collect()));
+    }
     section
 }

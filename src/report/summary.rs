@@ -3,6 +3,7 @@
 use super::{Jump, Section};
 use crate::cost::Footprint;
 use crate::order::sort_by_number;
+use crate::program::{Step, VertexKind};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -48,10 +49,15 @@ pub fn stage_table(study: &Study) -> Section {
     let row = |stages: std::ops::Range<usize>| {
         let steps = program.steps_of(stages.clone());
         let tiles = cost.of_steps(steps.clone()).iter().zip(&program.steps[steps.start - 1..]);
-        let tiles = tiles.filter(|(_, step)| !step.action.is_exchange()).map(|(cost, _)| cost.tiles_busy()).next_back();
+        // A cast counts only where the stage does nothing else.
+        let casts = |step: &Step| step.action.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast);
+        let tiles = tiles
+            .filter(|(_, step)| !step.action.is_exchange())
+            .map(|(cost, step)| (!casts(step), cost.tiles_busy()))
+            .max();
         let cells = vec![
             program.stages[stages.start].title.clone(),
-            count(tiles.unwrap_or(0)),
+            count(tiles.map_or(0, |(_, tiles)| tiles)),
             count(cost.exchanged_in(steps.clone()).0),
             count(cost.cycles_of(steps.clone()).0),
         ];

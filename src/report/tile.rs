@@ -90,6 +90,7 @@ fn worklists(section: &mut Section, swap: &Swap, tile: Tile) {
         section.text(format!("Worker {worker} {}", decode(list, swap.round.flip)));
         section.note(format!("Words: {}", words::join(list.words(), " ")));
     }
+    section.note("Distances here are within the tile's memory. The words are: entries less one; offset; two for direction; pairs in the first block; then each entry's distance and pairs.");
     if lists.len() < WORKERS {
         section.note(format!("No work for {}.", plural(WORKERS - lists.len(), "other worker")));
     }

@@ -81,7 +81,14 @@ fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivatio
         if let Some(scale) = kernel.scale {
             formula = format!("({formula}) {} {scale}", if kernel.op == Op::LogAdd { "+" } else { "×" });
         }
-        section.text(format!("{formula}{} = {result}", if kernel.update { ", with the old output," } else { "" }));
+        if let Some(old) = made.result().filter(|_| kernel.update).and_then(|cell| value_at(study, cell, made.step - 1))
+        {
+            formula = match kernel.op {
+                Op::LogAdd => format!("log_add({formula}; the old {old})"),
+                _ => format!("{formula} + the old {old}"),
+            };
+        }
+        section.text(format!("{formula} = {result}"));
     }
     let chip = |(at, (operand, value)): (usize, (Cell, Option<String>))| Link {
         label: value.unwrap_or_else(|| format!("term {at}")),

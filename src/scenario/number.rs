@@ -90,6 +90,7 @@ pub fn parse_sizes(text: &str) -> Result<Vec<usize>, String> {
                 Err(format!("\"{word}\" starts with 0; write sizes without thousands separators"))
             }
             Ok(size) => Ok(size as usize),
+            Err(_) if word.starts_with('-') => Err(format!("\"{}\" is negative; count from 0", words::excerpt(word))),
             Err(_) => {
                 Err(format!("\"{}\" is not a whole number from 0 to {}", words::excerpt(word), words::count(u32::MAX)))
             }

@@ -18,7 +18,7 @@ impl Dice {
     }
 }
 
-/// `elements` values, of which each output will combine `rows`.
+/// `elements` values, of which each output will combine `rows`. Only products and bool depend on that.
 pub fn for_reduction(element: ElementType, op: Op, elements: usize, rows: usize, seed: u32) -> Vec<Word> {
     let spread = |low: i32, high: i32, unit: f64| (low..=high).map(|i| f64::from(i) * unit).collect::<Vec<_>>();
     let mostly = |usual: f64, rare: f64| [vec![usual; rows.clamp(1, 1 << 20)], vec![rare]].concat();
@@ -27,8 +27,9 @@ pub fn for_reduction(element: ElementType, op: Op, elements: usize, rows: usize,
         (ElementType::Bool, _) => mostly(0.0, 1.0),
         (_, Op::Mul) if rows <= 8 => spread(1, 3, 1.0),
         (_, Op::Mul) => mostly(1.0, 2.0),
-        (_, Op::Min | Op::Max) => spread(1, rows.saturating_mul(4).clamp(9, 2000) as i32, 1.0),
-        _ if rows <= 256 || !element.is_floating() => spread(1, 9, 1.0),
+        _ if elements <= 1024 => spread(1, 9, 1.0),
+        (_, Op::Min | Op::Max) => spread(1, 2000, 1.0),
+        _ if !element.is_floating() => spread(1, 9, 1.0),
         _ => spread(-255, 255, 1.0 / 256.0),
     };
     let faces: Box<[_]> = faces.into_iter().map(|face| element.encode(face)).collect();

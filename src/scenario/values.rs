@@ -118,6 +118,10 @@ impl Scenario {
         match self.operation() {
             Operation::Reduce(reduce) => {
                 let (shape, element) = (reduce.output_shape(), reduce.output_type());
+                let is_given = file.is_some() || tensor.data.is_some();
+                if is_given && matches!(reduce.op, Op::Min | Op::Max) && inputs.tensors[0].iter().any(f64::is_nan) {
+                    inputs.notices.push(format!("{place}: {} passes over NaN values here.", reduce.op));
+                }
                 inputs.notices.extend(reduce.scale.and_then(|scale| scale_notice(scale, element)));
                 match &reduce.initial {
                     Some(initial) => inputs.convert("reduce.initial", plain(initial), &shape, element)?,

@@ -110,6 +110,11 @@ impl<'a> Derivation<'a> {
         Err(cell)
     }
 
+    /// The cell that the vertex wrote.
+    pub fn result(&self) -> Option<Cell> {
+        self.job.output_cells(self.vertex.tile).nth(self.place)
+    }
+
     pub fn operands(&self) -> impl Iterator<Item = Cell> {
         self.job.input_cells(self.vertex.tile).filter(|&(place, _)| place == self.place).map(|(_, cell)| cell)
     }

@@ -1,7 +1,7 @@
 //! The work in hand. The scenario is plain JSON, so that it can be edited while it is wrong.
 
 use crate::engine::Source;
-use crate::scenario::{ViewSpec, examples};
+use crate::scenario::{ViewSpec, examples, storage_orders};
 use json::{Value, json};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
@@ -135,7 +135,11 @@ impl Document {
             self.set(&self.in_tensor("sample"), Value::Null);
         }
         if let Some(view) = before.view().filter(|_| is_plannable(&old) && is_plannable(&new)) {
-            self.set(&self.in_tensor("view"), json!(view.for_shape(&old, &new)));
+            // A named order that the new shape lacks gives way to row-major. A view of the user's own is theirs to mend.
+            let is_named = storage_orders(&old).iter().any(|(_, named)| named.as_ref() == Some(&view));
+            let fitted = Some(view.for_shape(&old, &new))
+                .filter(|fitted| !is_named || elements(&fitted.stored_shape) == elements(&new));
+            self.set(&self.in_tensor("view"), json!(fitted));
         }
         self.fit_split();
     }

@@ -2,7 +2,6 @@
 
 use super::update::{Go, Msg};
 use super::{App, Popup, browser};
-use crate::draw::View;
 use crate::engine::Format;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
@@ -15,7 +14,7 @@ pub const KEYS: [[&str; 2]; 14] = [
     ["Shift ← →", "Previous or next round"],
     ["[ ]", "Previous or next phase"],
     ["Home, End", "First or last step"],
-    ["1 to 5", "Chip, dataflow, timeline, charts, network"],
+    ["1 to 5", "Switch view"],
     ["+ − 0", "Zoom in, out, or to fit"],
     ["W A S D", "Pan"],
     ["J K", "Select the next or previous tile, or element"],
@@ -102,7 +101,6 @@ fn key(event: &KeyboardEvent) -> Option<Msg> {
     if key != "escape" && (is_typing || is_native) {
         return None;
     }
-    let view = |view| Msg::look(move |look| look.view = view);
     Some(match key.as_str() {
         " " => Msg::TogglePlay,
         "arrowleft" if shift => Msg::Go(Go::Round(false)),
@@ -112,11 +110,7 @@ fn key(event: &KeyboardEvent) -> Option<Msg> {
         "[" | "]" => Msg::Go(Go::Phase(key == "]")),
         "home" => Msg::Go(Go::To(0)),
         "end" => Msg::Go(Go::To(usize::MAX)),
-        "1" => view(View::Chip),
-        "2" => view(View::Dataflow),
-        "3" => view(View::Timeline),
-        "4" => view(View::Charts),
-        "5" => view(View::Network),
+        "1" | "2" | "3" | "4" | "5" => Msg::Tab(usize::from(key.as_bytes()[0] - b'1')),
         "+" | "=" => Msg::Steer([0.0; 2], 1.6),
         "-" => Msg::Steer([0.0; 2], 1.0 / 1.6),
         "0" => Msg::look(|look| look.cameras = Default::default()),

@@ -12,6 +12,9 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
   await expect(app.side.getByRole("row", { name: /^≈ cycles/ })).toContainText(/-[78]\d%/);
   expect(readFileSync(await app.export("This comparison (SVG)"), "utf8")).toMatch(/3 stages[^]*2 stages/);
+  await app.press("End");
+  await expect(app.status).toHaveText("Step 6 of 6");
+  await expect(app.side).toContainText("B has finished. A: Exchange and finish");
   await app.click("[2]");
   await expect(app.side).toContainText("Its trace takes in 50,257 inputs");
 });

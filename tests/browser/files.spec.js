@@ -128,7 +128,7 @@ test("version 1 of browser storage opens whole, and a newer one is refused by na
   const record = readFileSync("tests/fixtures/version-1/storage.json", "utf8");
   const restored = await store(app.page, record);
   await expect(restored.status).toHaveText("Step 1 of 2");
-  await expect(restored.side).toContainText(/A against B.*Tile 1.*\[2\]33/);
+  await expect(restored.side).toContainText(/Tile 1.*A against B.*\[2\]33/);
   const newer = await store(page, record.replace('"version": 1', '"version": 2'));
   await expect(newer.alert).toContainText("format version 2, from a newer tilescope");
 });

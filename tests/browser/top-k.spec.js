@@ -25,6 +25,14 @@ test("a key is followed to the comparison that knocks it out", async ({ app }) =
   await expect(app.side).toContainText("Worker 0 starts at offset 0 and compares 1 pair");
 });
 
+test("the result follows the batch row", async ({ app }) => {
+  await app.example("Mixture-of-experts routing");
+  await app.set("Batch row", "700");
+  await expect(app.button("[700, 0]")).toBeVisible();
+  await app.click("Go to [699, 1]");
+  await expect(app.side).toContainText("of row 699");
+});
+
 test("a NaN key is refused by position", async ({ app }) => {
   await app.example("Ties");
   await app.set("Data", "1 2 3 nan 5 6 7 8");

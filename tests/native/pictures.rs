@@ -91,7 +91,7 @@ fn a_small_reduction_reads_as_it_did() {
     let steps = (0..=study.last_step()).map(|step| report::narrate(&study, step));
     let story: String = steps.map(|step| format!("{}: {} {}\n", step.heading, step.what, step.why.join(" "))).collect();
     let trace = report::selected(&study, &study.focus(Some(Selection::Output(1))), 3).unwrap();
-    insta::assert_snapshot!(format!("{story}\n{}\n{trace}", report::result(&study)));
+    insta::assert_snapshot!(format!("{story}\n{}{}\n{trace}", report::result(&study), report::outputs(&study, 0)));
 }
 
 #[test]

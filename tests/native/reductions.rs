@@ -92,3 +92,23 @@ fn a_tensor_on_one_tile_overflows_it() {
     let excess = study.cost.footprint.excess(&study.program).unwrap().0;
     assert!((0..5000).contains(&(excess - (512 * 768 * 2 - 638_976))), "{excess}");
 }
+
+#[test]
+fn seeded_values_do_not_follow_the_reduced_dimensions() {
+    let total = |dim: usize| {
+        let scenario = json!({"version": 1, "reduce": {"input": {"shape": [1000, 4]}, "dims": [dim]}});
+        output(&simulated(planned(&scenario)), 0).into_iter().sum::<f64>()
+    };
+    assert_eq!(total(0), total(1));
+}
+
+#[test]
+fn a_traced_update_shows_the_old_value() {
+    let mut scenario = example("two-stage");
+    let reduce = &mut scenario["reduce"];
+    (reduce["update"], reduce["initial"]) = (true.into(), json!([100, 200, 300, 400]));
+    reduce["output_mapping"] = json!({"kind": "single", "tile": 2});
+    let study = simulated(planned(&scenario));
+    let trace = report::selected(&study, &study.focus(Some(Selection::Output(1))), 0).unwrap().to_string();
+    assert!(trace.contains("7 + 7 + 13 + 7 + the old 200 = 234"), "{trace}");
+}

@@ -52,9 +52,9 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
     };
     let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f32::max);
     // Over a heat map in the exchange's own colour, arcs need to be darker to show.
-    let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.45) } else { hue };
+    let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.65) } else { hue };
     let (colour, widest) =
-        (hue.faded(if bundles.len() > 24 { 0.45 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
+        (hue.faded(if bundles.len() > 24 { 0.35 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
     for (at, Bundle { bytes, ends, is_local }) in bundles.iter().enumerate() {
         let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
         if side == 1 && floor.size() >= super::STRIPS_FROM {
@@ -64,16 +64,22 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
         }
         let width = 0.6 + widest * (bytes / heaviest).sqrt();
         if *is_local {
-            let size = floor.size() * side as f32 * 0.35;
+            let size = floor.size() * (side as f32 * 0.35).min(2.5);
             sheet.boxed(Rect::around(to, size, size), size / 2.0, None, colour.stroke(width));
             continue;
+        }
+        if floor.size() < super::STRIPS_FROM {
+            // Stopping short leaves the receivers in sight.
+            let way = [0, 1].map(|axis| to[axis] - sheet.bend(from, to)[axis]);
+            let share = (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
+            to = [0, 1].map(|axis| to[axis] - share * way[axis]);
         }
         sheet.push(Shape::Path {
             segments: arc(from, sheet.bend(from, to), to).into(),
             fill: None,
             stroke: colour.stroke(width),
         });
-        sheet.arrowhead(sheet.bend(from, to), to, 4.0 + 2.0 * width, hue);
+        sheet.arrowhead(sheet.bend(from, to), to, (4.0 + 2.0 * width).min(0.5 * floor.size()).max(4.0), hue);
         for wave in (0..2).filter(|_| with_dots) {
             let (dot, start) = (Rect::around(to, 3.0 + width, 3.0 + width), 0.02 * (at % 7) as f32 + 0.2 * wave as f32);
             sheet.travel(

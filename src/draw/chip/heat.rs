@@ -12,12 +12,15 @@ use crate::words::count;
 pub struct Heat<'a> {
     theme: Theme,
     /// Without one, tiles that have anything take their own colour.
-    hue: Option<Colour>,
+    pub hue: Option<Colour>,
     figures: Vec<u64>,
     most: u64,
     /// Around the figure: `≈`, and `cycles in this step`.
     words: (&'static str, &'static str),
-    limit: Option<u64>,
+    /// Tiles that hold more than they can.
+    over: Vec<Tile>,
+    /// In an exchange, tiles that send but do not receive.
+    senders: Vec<Tile>,
     traced: Option<&'a [bool]>,
 }
 
@@ -26,13 +29,19 @@ impl<'a> Heat<'a> {
         let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
         let each = |figure: &dyn Fn(Tile) -> u64| program.target.each_tile().map(figure).collect::<Vec<_>>();
         let now = program.step(subject.step).zip(cost.step(subject.step));
+        let mut senders = Vec::new();
         let (hue, words, figures) = match (sheet.look.colouring, now) {
             (Colouring::Activity, None) => {
                 (None, ("", "bytes of input"), each(&|tile| program.variable(program.inputs[0].var).bytes_on(tile).0))
             }
             (Colouring::Activity, Some((step, own))) if step.action.is_exchange() => {
-                let moved = |tile| own.traffic.sent(tile).max(own.traffic.received(tile)).0;
-                (Some(theme.exchange), ("", "bytes sent or received"), each(&moved))
+                senders.extend(
+                    program
+                        .target
+                        .each_tile()
+                        .filter(|&tile| own.traffic.sent(tile).0 > 0 && own.traffic.received(tile).0 == 0),
+                );
+                (Some(theme.exchange), ("", "bytes received"), each(&|tile| own.traffic.received(tile).0))
             }
             (Colouring::Activity, Some((_, own))) => {
                 (Some(theme.compute), ("≈", "cycles of compute"), each(&|tile| own.busy(tile).0))
@@ -58,9 +67,11 @@ impl<'a> Heat<'a> {
             ),
         };
         let most = figures.iter().copied().max().unwrap_or(0);
-        let limit = Some(program.target.chip.tile_memory().0).filter(|&limit| words.1.contains("held") && most > limit);
+        let held = cost.footprint.excess(program).map(|_| cost.footprint.at(program, subject.step)).unwrap_or_default();
+        let over =
+            (0..held.len()).filter(|&tile| held[tile] > program.target.chip.tile_memory()).map(Tile::new).collect();
         let traced = if let Focus::Value { tiles, .. } = &*subject.focus { Some(&tiles[..]) } else { None };
-        Self { theme, hue, figures, most, words, limit, traced }
+        Self { theme, hue, figures, most, words, over, senders, traced }
     }
 
     /// Tiles outside a trace fade.
@@ -68,12 +79,21 @@ impl<'a> Heat<'a> {
         if self.traced.is_some_and(|tiles| !tiles[tile.index()]) { self.theme.dimmed(colour) } else { colour }
     }
 
+    pub fn is_over(&self, tile: Tile) -> bool {
+        self.over.binary_search(&tile).is_ok()
+    }
+
+    fn only_sends(&self, tile: Tile) -> bool {
+        self.senders.binary_search(&tile).is_ok()
+    }
+
     pub fn colour(&self, tile: Tile) -> Colour {
         let figure = self.figures[tile.index()];
         let colour = match self.hue {
+            _ if self.is_over(tile) => self.theme.danger,
+            _ if self.only_sends(tile) => self.theme.line,
             _ if figure == 0 && self.traced.is_some_and(|tiles| tiles[tile.index()]) => self.theme.sync,
             _ if figure == 0 => return self.theme.card,
-            _ if self.limit.is_some_and(|limit| figure > limit) => self.theme.danger,
             Some(hue) => self.theme.heat(hue, figure as f32 / self.most as f32),
             None => tile_colour(tile, self.figures.len()),
         };
@@ -89,7 +109,8 @@ impl<'a> Heat<'a> {
     }
 
     pub fn tip(&self, tile: Tile) -> String {
-        format!("{tile}: {}", self.say(self.figures[tile.index()]))
+        let figure = if self.only_sends(tile) { "only sends".into() } else { self.say(self.figures[tile.index()]) };
+        format!("{tile}: {figure}")
     }
 
     pub fn keys(&self) -> Vec<Key> {
@@ -97,18 +118,19 @@ impl<'a> Heat<'a> {
             .hue
             .filter(|_| self.most > 0)
             .map(|hue| Key::ramp("1", |at| self.theme.heat(hue, at), self.say(self.most)));
-        let over = self.limit.map(|_| Key::Swatch(self.theme.danger, "over the limit".into()));
+        let senders = self.senders.first().map(|_| Key::Swatch(self.theme.line, "only sends".into()));
         let traced = self.traced.map(|_| Key::Swatch(self.theme.sync, "traced, but idle now".into()));
         let idle = self.figures.contains(&0).then(|| Key::Swatch(self.theme.card, "none".into()));
-        [ramp, over, traced, idle].into_iter().flatten().collect()
+        [ramp, self.over_key(), senders, traced, idle].into_iter().flatten().collect()
+    }
+
+    fn over_key(&self) -> Option<Key> {
+        self.over.first().map(|_| Key::Swatch(self.theme.danger, "over its memory".into()))
     }
 
     pub fn outline_key(&self) -> Vec<Key> {
-        self.hue
-            .filter(|&hue| hue == self.theme.compute)
-            .map(|hue| Key::Line(hue, "computing".into()))
-            .into_iter()
-            .collect()
+        let computing = self.hue.filter(|&hue| hue == self.theme.compute).map(|hue| Key::Line(hue, "computing".into()));
+        computing.into_iter().chain(self.over_key()).collect()
     }
 
     /// Working tiles fill with colour as a compute step runs: those with least to do finish first.

@@ -21,7 +21,7 @@ use heat::Heat;
 use shelves::Shelves;
 
 /// The least size of a tile at which it shows strips.
-const STRIPS_FROM: f32 = 34.0;
+const STRIPS_FROM: f32 = 44.0;
 const CLOSEST_TILE: f32 = 340.0;
 const HEADER: f32 = 22.0;
 
@@ -50,13 +50,14 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     }
     let target = subject.study.program.target;
     sheet.caption(&mut area, "Tiles", &format!("{} of a {}", plural(target.tiles, "tile"), target.chip.title()));
-    let keys = tiles(sheet, subject, area);
+    let (mut keys, has_tile_colours) = tiles(sheet, subject, area);
+    keys.splice(..0, (!has_tile_colours).then(|| Key::tiles(target.tiles)));
     sheet.legend(room, &keys);
 }
 
 pub(super) fn tiles_alone(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let room = sheet.legend_room(&mut area);
-    let keys = tiles(sheet, subject, area);
+    let (keys, _) = tiles(sheet, subject, area);
     sheet.legend(room, &keys);
 }
 
@@ -78,7 +79,8 @@ impl Floor {
     }
 }
 
-fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> Vec<Key> {
+/// Returns its legend, and whether that has the tiles' own colours.
+fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
     let target = subject.study.program.target;
     let size = |columns: usize| (area.w / columns as f32).min(area.h / target.tiles.div_ceil(columns) as f32);
     let merit = |columns: usize| size(columns) * if target.tiles.is_multiple_of(columns) { 1.2 } else { 1.0 };
@@ -95,7 +97,8 @@ fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> Vec<Key> {
     let visible = target.each_tile().filter(|tile| cards[tile.index()].meets(area)).collect();
     let floor = Floor { cards, columns, visible, view: area };
     let heat = Heat::of(sheet, subject);
-    let mut keys = vec![Key::tiles(target.tiles)];
+    let has_tile_colours = floor.size() >= STRIPS_FROM || heat.hue.is_none();
+    let mut keys = Vec::from_iter(has_tile_colours.then(|| Key::tiles(target.tiles)));
     sheet.in_pane(pane, |sheet| {
         let shelves = Shelves::fit(subject, &floor);
         let plain = floor.size() < STRIPS_FROM;
@@ -126,7 +129,7 @@ fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> Vec<Key> {
             sheet.ring(floor.card(tile));
         }
     });
-    keys
+    (keys, has_tile_colours)
 }
 
 /// The selected tile, or the one that holds the followed key.
@@ -142,7 +145,11 @@ fn draw_card(sheet: &mut Sheet, subject: &Subject, heat: &Heat, tile: Tile, card
     let (theme, program) = (sheet.theme, &subject.study.program);
     let by_figure = sheet.look.colouring != Colouring::Activity;
     let outline = heat.outline(tile).filter(|_| !by_figure).map_or(theme.line.stroke(1.0), |hue| hue.stroke(2.0));
-    sheet.boxed(card, (card.w * 0.06).min(8.0), Some(theme.card), outline);
+    let (face, outline) = match heat.is_over(tile) {
+        true => (theme.card.mix(theme.danger, 0.2), theme.danger.stroke(3.0)),
+        false => (theme.card, outline),
+    };
+    sheet.boxed(card, (card.w * 0.06).min(8.0), Some(face), outline);
     let mut inner = card.inset((card.w * 0.05).clamp(3.0, 8.0));
     let header = inner.cut_top((card.h * 0.3).min(HEADER - 3.0));
     let own = heat.dim(tile, tile_colour(tile, program.target.tiles));

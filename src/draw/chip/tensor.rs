@@ -56,9 +56,9 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
     let (across, down) = (pane.visible(0, columns), pane.visible(1, rows));
     let folded =
         if port.shape.len() > 2 { format!(" as {} × {}", count(rows), count(columns)) } else { String::new() };
-    let sampled = if across.len().max(down.len()) > MOST_SAMPLES { ", sampled" } else { "" };
+    let sampled = if across.len().max(down.len()) > MOST_SAMPLES { "sampled, " } else { "" };
     let element = study.program.variable(port.var).element;
-    sheet.caption(&mut heading, name, &format!("{element} {}{folded}{sampled}", words::shape(&port.shape)));
+    sheet.caption(&mut heading, name, &format!("{sampled}{element} {}{folded}", words::shape(&port.shape)));
     if across.is_empty() || down.is_empty() || rect.w < 1.0 || rect.h < 1.0 {
         return;
     }

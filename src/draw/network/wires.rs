@@ -108,7 +108,7 @@ impl Wires<'_> {
             crossings.push(Rect::around(arrived, side * 0.6, side * 1.5));
         }
         if dropped {
-            sheet.text([end[0] + 3.0, end[1]], "×", sheet.style((self.pitch[1] * 0.9).min(17.0)).bold().centred());
+            sheet.text([end[0] - 1.0, end[1]], "×", sheet.style((self.pitch[1] * 0.9).min(17.0)).bold().centred());
         }
     }
 
@@ -186,7 +186,7 @@ impl Wires<'_> {
             vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }, number(rect, key, colour.ink())];
         if network.subject.study.program.inputs.len() > 1 && self.pitch[1] >= 44.0 {
             let style = TextStyle { colour: theme.muted, ..sheet.style(10.0).centred() };
-            shapes.push(crate::draw::sheet::text([to[0], rect.bottom() + 8.0], format!("#{element}"), style));
+            shapes.push(crate::draw::sheet::text([to[0], rect.bottom() + 6.0], format!("#{element}"), style));
         }
         shapes.extend(followed.filter(|journey| journey.element == element).map(|_| ring(rect, theme)));
         sheet.travel(shapes, [from, to], [0.1, 0.85], [1.0, if survivor.is_none() { 0.3 } else { 1.0 }]);

@@ -42,6 +42,11 @@ impl App {
             self.document = self.undo.pop();
         }
         let Some(next) = self.document.as_ref().map(|document| document.edited(&path, value)) else { return };
+        if path.ends_with("shape") && self.document.as_ref().is_some_and(|before| before.sample().is_some()) {
+            let dropped =
+                "The example's data does not fill this shape, so the values are now seeded. Undo brings it back.";
+            self.notice = next.sample().is_none().then(|| dropped.into());
+        }
         self.replace(next);
         self.typing_in = Some(path);
         self.save_edit(link);

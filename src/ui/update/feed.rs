@@ -200,6 +200,10 @@ impl App {
                 (self.feed.last_good, self.feed.told.has_study) = (self.feed.told.document.clone(), true);
                 self.show_plan(*outline, *frame, link);
             }
+            (Reply::Pinned(Some(outline)), _) => {
+                self.outline = Some(Rc::new(*outline));
+                self.look.step = self.look.step.min(self.last_step());
+            }
             (Reply::Frame(frame), _) => self.show(*frame, link),
             (Reply::Refused(problem), request) => self.refused(problem, request, link),
             (Reply::Opened(opened), Request::Open { name, .. }) => self.opened(opened, &name, sent_file, file, link),

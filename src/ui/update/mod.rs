@@ -47,6 +47,7 @@ pub enum Msg {
     Export(Format),
 
     Look(Box<dyn FnOnce(&mut Look)>),
+    Tab(usize),
     Pick(Pick),
     /// Pans by shares of the main pane, and zooms by a factor.
     Steer(Point, f64),
@@ -109,6 +110,7 @@ impl App {
                 self.feed.queue(Request::Export(format, self.look.clone()), JsValue::UNDEFINED);
             }
 
+            Msg::Tab(at) => self.look.view = self.tabs().nth(at).map_or(self.look.view, |(view, _)| view),
             Msg::Look(change) => change(&mut self.look),
             Msg::Pick(Pick::Jump(jump)) => self.jump(jump),
             Msg::Pick(Pick::SweptValue(value)) => self.open_swept(value),

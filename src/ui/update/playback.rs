@@ -1,7 +1,7 @@
 //! Moving through the steps, and about the picture.
 
 use super::{Link, Msg};
-use crate::draw::{PaneId, Point};
+use crate::draw::{PaneId, Point, View};
 use crate::engine::StepMark;
 use crate::ipu::Tile;
 use crate::report::Jump;
@@ -32,6 +32,18 @@ impl App {
 
     pub(in crate::ui) fn last_step(&self) -> usize {
         self.steps().len().saturating_sub(1)
+    }
+
+    pub(in crate::ui) fn tabs(&self) -> impl Iterator<Item = (View, &'static str)> + use<> {
+        let is_network = self.document.as_ref().is_some_and(|document| document.operation() == "top_k");
+        let tabs = [
+            (View::Chip, "Chip"),
+            (View::Network, "Network"),
+            (View::Dataflow, "Dataflow"),
+            (View::Timeline, "Timeline"),
+            (View::Charts, "Charts"),
+        ];
+        tabs.into_iter().filter(move |(tab, _)| *tab != View::Network || is_network)
     }
 
     pub(super) fn pause(&mut self) {

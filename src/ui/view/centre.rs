@@ -46,21 +46,13 @@ fn summary(app: &App, link: &Link) -> Html {
 }
 
 fn toolbar(app: &App, link: &Link) -> Html {
-    let (view, operation) = (app.look.view, app.document.as_ref().map(|document| document.operation()));
+    let view = app.look.view;
     let is_chart = (View::Charts..=View::Messages).contains(&view);
-    let tabs = [
-        (View::Chip, "Chip"),
-        (View::Network, "Network"),
-        (View::Dataflow, "Dataflow"),
-        (View::Timeline, "Timeline"),
-        (View::Charts, "Charts"),
-    ];
-    let tabs =
-        tabs.into_iter().filter(|(tab, _)| *tab != View::Network || operation == Some("top_k")).map(|(tab, name)| {
-            button(name)
-                .pressed(view == tab || tab == View::Charts && is_chart)
-                .sends(link, move || Msg::look(move |look| look.view = tab))
-        });
+    let tabs = app.tabs().map(|(tab, name)| {
+        button(name)
+            .pressed(view == tab || tab == View::Charts && is_chart)
+            .sends(link, move || Msg::look(move |look| look.view = tab))
+    });
     let (brush, axis) = (app.brush, app.advisor.axis.unwrap_or(crate::advise::Axis::Tiles));
     let sweep = move || if view == View::Sweep { Msg::look(|look| look.view = View::Chip) } else { Msg::Sweep(axis) };
     html! {

@@ -35,11 +35,11 @@ pub fn side(app: &App, link: &Link) -> Html {
                     if !story.why.is_empty() { <p><b>{"Why: "}</b>{story.why.join(" ")}</p> }
                     {paragraph("note", story.cost.clone())}
                 </section>
+                {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None)))).unwrap_or_default()}
                 {frame.comparison.as_ref().map(|section| titled("chosen", section, close("Stop comparing", || Msg::TogglePin))).unwrap_or_default()}
                 {advice::sweep_table(app, link).unwrap_or_default()}
                 {advice::advice(app, link).unwrap_or_default()}
-                {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None)))).unwrap_or_default()}
-                {titled("capped", &outline.result, None)}
+                <section class="capped"><h2>{&outline.result.title}</h2>{blocks(&outline.result)}{blocks(&frame.outputs)}</section>
                 {titled("capped", &outline.stages, None)}
                 {for panels}
             </>
