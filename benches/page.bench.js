@@ -84,11 +84,10 @@ test("wasm", async ({ page }) => {
         const { receive } = await import(bindings);
         self.postMessage = () => {};
         const times = [];
-        for (let run = 0; run < 15; run++) {
+        for (const begun = performance.now(); performance.now() - begun < 2000;) {
           const start = performance.now();
           receive(new Uint8Array(bytes));
           times.push(performance.now() - start);
-          await new Promise((done) => setTimeout(done, 30));
         }
         return Math.min(...times);
       },

@@ -16,14 +16,15 @@ use tilescope::sim::Simulation;
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
-/// The least of several runs, in milliseconds.
+/// The least of seven runs, or of a second's worth, in milliseconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {
     let mut once = || {
         let start = Instant::now();
         black_box(work());
         start.elapsed().as_secs_f64() * 1e3
     };
-    (0..7).map(|_| once()).fold(f64::MAX, f64::min)
+    let begun = Instant::now();
+    (0..).take_while(|&run| run < 7 || begun.elapsed().as_millis() < 1000).map(|_| once()).fold(f64::MAX, f64::min)
 }
 
 fn row(work: &str, [ours, against]: [f64; 2], most: f64) {

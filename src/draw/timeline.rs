@@ -32,8 +32,6 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows: tiles, columns: 1, of: GridOf::Tiles });
         sheet.fill(Rect { w: at_step(program.steps.len() + 1) - area.x, ..area }.inset(0.0), theme.card);
-        let now = at_step(subject.step);
-        sheet.fill(Rect::new(now, area.y, at_step(subject.step + 1) - now, area.h), theme.line.faded(0.4));
         let mut bars = vec![(Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h), theme.sync.faded(0.45))];
         for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
             let (left, right) = (at_step(number), at_step(number + 1));
