@@ -1,4 +1,4 @@
-//! One colour for each meaning. `static/style.css` uses the same ones.
+//! One colour for each meaning. `static/style/colours.css` uses the same ones.
 
 use super::Colour;
 use crate::ipu::Tile;
