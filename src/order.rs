@@ -7,6 +7,11 @@ pub fn sort_by_number<T>(items: &mut [T], key: impl Fn(&T) -> u64) {
     }
 }
 
+pub fn sort_and_dedup(numbers: &mut Vec<usize>) {
+    sort_by_number(numbers, |&number| number as u64);
+    numbers.dedup();
+}
+
 /// A key that orders by `first` and then by `second`. Both fit in 32 bits, as all offsets do.
 pub fn pair(first: usize, second: usize) -> u64 {
     (first as u64) << 32 | second as u64

@@ -56,6 +56,7 @@ pub struct Study {
     /// Values that lost accuracy on the way in, or why there are none.
     pub notices: Vec<String>,
     reference: OnceCell<Vec<Vec<f64>>>,
+    error: OnceCell<Error>,
     accuracy: OnceCell<Accuracy>,
     flow: OnceCell<Flow>,
     traffic_matrix: OnceCell<Vec<Link>>,
@@ -77,6 +78,7 @@ impl Study {
             program,
             simulation: None,
             reference: OnceCell::new(),
+            error: OnceCell::new(),
             accuracy: OnceCell::new(),
             flow: OnceCell::new(),
             traffic_matrix: OnceCell::new(),
@@ -104,7 +106,8 @@ impl Study {
 
     /// The first output's error against the reference.
     pub fn error(&self) -> Option<Error> {
-        Some(Error::between(self.simulation.as_ref()?.outputs[0].iter(), &self.reference()?[0]))
+        let (simulation, reference) = (self.simulation.as_ref()?, self.reference()?);
+        Some(*self.error.get_or_init(|| Error::between(simulation.outputs[0].iter(), &reference[0])))
     }
 
     pub fn is_traceable(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::cost::Cost;
 use crate::ipu::{Bytes, Cycles};
-use crate::order::sort_by_number;
+use crate::order::sort_and_dedup;
 use crate::plan::plan;
 use crate::problem::{Result, refuse};
 use crate::scenario::{MappingKind, MappingSpec, Scenario};
@@ -99,8 +99,7 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
     let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
     let mut values: Vec<_> =
         spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
-    sort_by_number(&mut values, |&value| value as u64);
-    values.dedup();
+    sort_and_dedup(&mut values);
     let (mut points, mut refusal) = (Vec::new(), None);
     for (done, &value) in values.iter().enumerate() {
         match axis.set(&bare, value).and_then(|changed| plan(&changed)) {

@@ -2,7 +2,7 @@
 
 use super::StepCost;
 use crate::ipu::{Bytes, Tile, WORKERS};
-use crate::order::sort_by_number;
+use crate::order::sort_and_dedup;
 use crate::program::{Action, Program, Role, Variable, Vertex, VertexKind};
 
 /// The most that a tile holds, and when.
@@ -49,8 +49,7 @@ impl Footprint {
         // Memory grows only when a variable comes to life.
         let mut births: Vec<_> = program.variables.iter().map(|variable| *variable.live.start()).collect();
         births.retain(|&step| step <= program.steps.len());
-        sort_by_number(&mut births, |&step| step as u64);
-        births.dedup();
+        sort_and_dedup(&mut births);
         for step in births {
             for (bytes, peak) in footprint.at(program, step).into_iter().zip(&mut footprint.peaks) {
                 if bytes > peak.bytes {

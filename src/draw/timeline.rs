@@ -31,7 +31,7 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     let gap = ((y(1.0) - y(0.0)) / 12.0).round();
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows: tiles, columns: 1, of: GridOf::Tiles });
-        sheet.fill(Rect { w: at_step(program.steps.len() + 1) - area.x, ..area }.inset(0.0), theme.card);
+        sheet.fill(Rect::new(area.x, area.y, at_step(program.steps.len() + 1) - area.x, area.h), theme.card);
         let mut bars = vec![(Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h), theme.sync.faded(0.45))];
         for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
             let (left, right) = (at_step(number), at_step(number + 1));

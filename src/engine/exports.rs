@@ -16,7 +16,7 @@ pub struct Exported<'a> {
 }
 
 pub fn export(&Exported { study, data, pinned, sweep }: &Exported, format: Format, look: &Look) -> Result<Answer> {
-    let title = study.scenario.title.clone().unwrap_or_else(|| study.scenario.describe());
+    let title = study.scenario.title_or_description();
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(8);
     let stem = Some(crate::words::join(words, "-").to_ascii_lowercase())
         .filter(|stem| !stem.is_empty())

@@ -25,7 +25,7 @@ pub fn trace(study: &Study) -> String {
     };
     let every = cost.steps.iter().map(|step| step.tiles_busy()).sum::<usize>().div_ceil(MOST_SLICES).max(1);
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
-    let title = study.scenario.title.clone().unwrap_or_else(|| study.scenario.describe());
+    let title = study.scenario.title_or_description();
     let mut events = vec![
         about(1, "process_name", json!({"name": format!("{title} (estimated times{sampling})")})),
         about(1, "thread_name", json!({"name": "steps"})),

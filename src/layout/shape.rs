@@ -13,6 +13,11 @@ pub fn unflatten_index(shape: &[usize], flat: usize) -> Vec<usize> {
     strides(shape).iter().zip(shape).map(|(stride, size)| flat / stride % size).collect()
 }
 
+/// An element's index as a reader writes it: `[2, 0]`.
+pub fn position(shape: &[usize], flat: usize) -> String {
+    crate::words::shape(&unflatten_index(shape, flat))
+}
+
 /// The shape left by reducing `dims`.
 pub fn without(shape: &[usize], dims: &[usize]) -> Vec<usize> {
     shape.iter().enumerate().filter(|(dim, _)| !dims.contains(dim)).map(|(_, &size)| size).collect()

@@ -145,6 +145,10 @@ impl Action {
         matches!(self, Self::Exchange(_))
     }
 
+    pub fn is_cast(&self) -> bool {
+        self.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast)
+    }
+
     /// Every variable that it reads or writes, perhaps many times over.
     fn touches(&self, mut visit: impl FnMut(VarId)) {
         self.transfers()

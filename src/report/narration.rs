@@ -27,7 +27,7 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
     let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else { return start(study) };
     let (stage, traffic) = (&program.stages[step.stage], &cost.traffic);
     // A stage that also casts explains the cast at that step, and all else at the others.
-    let casts = step.action.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast);
+    let casts = step.action.is_cast();
     let outcomes = |wanted: Option<bool>| -> Vec<_> {
         let fits = |decision: &&Decision| wanted.is_none_or(|cast| decision.rule.starts_with("Cast") == cast);
         stage.decisions.iter().filter(fits).map(|decision| decision.outcome.clone()).collect()

@@ -2,16 +2,12 @@
 
 use super::{Block, Jump, Link, Section};
 use crate::ipu::ElementType;
-use crate::layout::shape;
+use crate::layout::shape::position;
 use crate::sim::Simulation;
 use crate::study::{Selection, Study};
 use crate::words::{self, count};
 
 pub const LISTED_OUTPUTS: usize = 64;
-
-pub(super) fn position(sizes: &[usize], flat: usize) -> String {
-    words::shape(&shape::unflatten_index(sizes, flat))
-}
 
 pub(super) fn error_words(error: crate::sim::Error) -> String {
     match error.absolute {

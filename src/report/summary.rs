@@ -3,7 +3,6 @@
 use super::{Jump, Section};
 use crate::cost::Footprint;
 use crate::order::sort_by_number;
-use crate::program::{Step, VertexKind};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -50,10 +49,9 @@ pub fn stage_table(study: &Study) -> Section {
         let steps = program.steps_of(stages.clone());
         let tiles = cost.of_steps(steps.clone()).iter().zip(&program.steps[steps.start - 1..]);
         // A cast counts only where the stage does nothing else.
-        let casts = |step: &Step| step.action.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast);
         let tiles = tiles
             .filter(|(_, step)| !step.action.is_exchange())
-            .map(|(cost, step)| (!casts(step), cost.tiles_busy()))
+            .map(|(cost, step)| (!step.action.is_cast(), cost.tiles_busy()))
             .max();
         let cells = vec![
             program.stages[stages.start].title.clone(),

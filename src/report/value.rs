@@ -1,8 +1,8 @@
 //! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
 
-use super::result::position;
 use super::{Block, Jump, Link, Section};
 use crate::ipu::{Bytes, Op};
+use crate::layout::shape::position;
 use crate::program::Cell;
 use crate::sim::{Derivation, Trace};
 use crate::study::{Selection, Study};

@@ -226,6 +226,10 @@ impl Scenario {
         }
     }
 
+    pub fn title_or_description(&self) -> String {
+        self.title.clone().unwrap_or_else(|| self.describe())
+    }
+
     /// The operation and its target in a line.
     pub fn describe(&self) -> String {
         let tensor = format!("{} {}", self.tensor().element, words::shape(&self.tensor().shape));

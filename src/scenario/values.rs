@@ -2,7 +2,7 @@
 
 use super::{Carry, Number, Operation, Scenario, TopK, limits, seeded};
 use crate::ipu::{ElementType, Op, Word};
-use crate::layout::shape;
+use crate::layout::shape::{self, position};
 use crate::problem::{Problem, Result, refuse};
 use crate::words::{self, count};
 use std::rc::Rc;
@@ -169,10 +169,6 @@ fn scale_notice(scale: f64, output: ElementType) -> Option<String> {
 
 fn plain(numbers: &[Number]) -> impl Iterator<Item = f64> {
     numbers.iter().map(|number| number.0)
-}
-
-fn position(shape: &[usize], flat: usize) -> String {
-    words::shape(&shape::unflatten_index(shape, flat))
 }
 
 impl Inputs {

@@ -3,7 +3,8 @@
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Blob, BlobPropertyBag, Document, Event, HtmlAnchorElement, HtmlDialogElement, HtmlSelectElement, Url, Window,
+    Blob, BlobPropertyBag, Document, Event, FileList, HtmlAnchorElement, HtmlDialogElement, HtmlSelectElement, Url,
+    Window,
 };
 
 pub const DARK: &str = "(prefers-color-scheme: dark)";
@@ -61,6 +62,16 @@ pub fn download(name: &str, file: &Blob) {
 /// The page's address without its fragment.
 pub fn address() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+}
+
+/// What follows the `#` in the page's address, if anything does.
+pub fn fragment() -> Option<String> {
+    window().location().hash().ok()?.strip_prefix('#').map(str::to_owned)
+}
+
+pub fn files(list: Option<FileList>) -> Vec<(String, Blob)> {
+    let each = list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)));
+    each.map(|file| (file.name(), file.into())).collect()
 }
 
 /// The full address of one of the site's files.

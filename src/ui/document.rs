@@ -48,6 +48,10 @@ impl Document {
         self.names()[0]
     }
 
+    pub fn is_top_k(&self) -> bool {
+        self.operation() == "top_k"
+    }
+
     /// The path of one of the tensor's keys.
     pub fn in_tensor(&self, key: &str) -> String {
         format!("{}.{}.{key}", self.names()[0], self.names()[1])

@@ -67,15 +67,12 @@ fn has_files(event: &Event) -> bool {
 
 /// Text is preferred, as spreadsheets put a picture of it on the clipboard too. Fields take their own text.
 fn opened(event: &Event, transfer: &DataTransfer) -> Option<Msg> {
-    let files =
-        transfer.files().map_or(Vec::new(), |files| (0..files.length()).filter_map(|at| files.get(at)).collect());
+    let files = browser::files(transfer.files());
     let text = transfer.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
-    match text.filter(|_| files.iter().all(|file| file.type_().starts_with("image/"))) {
+    match text.filter(|_| files.iter().all(|(_, file)| file.type_().starts_with("image/"))) {
         Some(_) if within(event, "textarea, input[type=text]") => None,
         Some(text) => Some(Msg::Open(vec![("pasted text".into(), browser::blob(&text.into(), "text/plain"))])),
-        None => {
-            (!files.is_empty()).then(|| Msg::Open(files.into_iter().map(|file| (file.name(), file.into())).collect()))
-        }
+        None => (!files.is_empty()).then_some(Msg::Open(files)),
     }
 }
 

@@ -121,7 +121,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
                 sheet.layer.shapes.extend(values.map(|values| number(cell.inset(1.0), values.at(index), fill.ink())));
                 let value =
                     values.map(|values| format!(" = {}", words::value(values.at(index), 7))).unwrap_or_default();
-                let place = words::shape(&shape::unflatten_index(&port.shape, index));
+                let place = shape::position(&port.shape, index);
                 sheet.hit(
                     cell,
                     format!("{place}{value}, on {}", port.cell(index).tile),

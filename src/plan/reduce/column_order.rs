@@ -2,7 +2,7 @@
 
 use super::patterns::TileLayout;
 use crate::layout::{Columns, IndexMap, Matrix, ranges};
-use crate::order::sort_by_number;
+use crate::order::{sort_and_dedup, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -85,12 +85,8 @@ struct Stretches {
 
 impl Stretches {
     fn new<'a>(runs: impl Iterator<Item = &'a Range<usize>>, numbering: &IndexMap) -> Self {
-        let settle = |edges: &mut Vec<usize>| {
-            sort_by_number(edges, |&edge| edge as u64);
-            edges.dedup();
-        };
         let mut edges: Vec<_> = runs.flat_map(|run| [run.start, run.end]).collect();
-        settle(&mut edges);
+        sort_and_dedup(&mut edges);
         // A loop is opened at its lowest column, so that must begin a stretch too.
         for at in 1..edges.len() {
             let (mut number, mut lowest) = (edges[at - 1], (usize::MAX, 0));
@@ -100,7 +96,7 @@ impl Stretches {
             }
             edges.push(lowest.1);
         }
-        settle(&mut edges);
+        sort_and_dedup(&mut edges);
         Self { edges }
     }
 

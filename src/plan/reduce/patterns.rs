@@ -2,7 +2,7 @@
 
 use crate::ipu::Tile;
 use crate::layout::{Block, Columns, Mapping, Matrix};
-use crate::order::{pair, sort_by_number};
+use crate::order::{pair, sort_and_dedup, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -122,8 +122,7 @@ fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Res
         }
     }
     let mut edges: Vec<_> = blocks.iter().flat_map(|(_, block)| [block.numbers.start, block.numbers.end]).collect();
-    sort_by_number(&mut edges, |&edge| edge as u64);
-    edges.dedup();
+    sort_and_dedup(&mut edges);
     let mut trains: Vec<_> =
         edges.windows(2).map(|ends| Train { numbers: ends[0]..ends[1], ..Train::default() }).collect();
     for (region, block) in &blocks {

@@ -104,9 +104,7 @@ impl App {
     }
 
     fn next_request(&mut self) -> Option<(Request, JsValue)> {
-        if self.look.view == View::Network
-            && self.document.as_ref().is_some_and(|document| document.operation() != "top_k")
-        {
+        if self.look.view == View::Network && self.document.as_ref().is_some_and(|document| !document.is_top_k()) {
             self.look.view = View::Chip;
         }
         let (to_load, effort, last_step) = (self.to_load(), self.effort(), self.last_step());

@@ -35,7 +35,7 @@ impl App {
     }
 
     pub(in crate::ui) fn tabs(&self) -> impl Iterator<Item = (View, &'static str)> + use<> {
-        let is_network = self.document.as_ref().is_some_and(|document| document.operation() == "top_k");
+        let is_network = self.document.as_ref().is_some_and(|document| document.is_top_k());
         let tabs = [
             (View::Chip, "Chip"),
             (View::Network, "Network"),

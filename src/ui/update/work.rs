@@ -15,10 +15,9 @@ use web_sys::Blob;
 impl App {
     /// Opens what this history entry names; else the link in the address; else the latest work.
     pub(in crate::ui) fn arrive(&mut self, link: &Link) {
-        let hash = browser::window().location().hash().unwrap_or_default();
-        match (storage::entry(), hash.strip_prefix('#')) {
+        match (storage::entry(), browser::fragment()) {
             (Some(id), _) => read(id, link),
-            (None, Some(fragment)) => self.feed.queue(Request::OpenLink(fragment.into()), JsValue::UNDEFINED),
+            (None, Some(fragment)) => self.feed.queue(Request::OpenLink(fragment), JsValue::UNDEFINED),
             (None, None) => self.fall_back(link),
         }
     }
@@ -50,10 +49,9 @@ impl App {
                 self.alert = missing
                     .err()
                     .map(|cause| format!("The stored work could not be opened, and is left as it is: {cause}."));
-                let hash = browser::window().location().hash().unwrap_or_default();
-                match hash.strip_prefix('#') {
+                match browser::fragment() {
                     Some(fragment) if self.alert.is_none() => {
-                        self.feed.queue(Request::OpenLink(fragment.into()), JsValue::UNDEFINED)
+                        self.feed.queue(Request::OpenLink(fragment), JsValue::UNDEFINED)
                     }
                     _ if self.document.is_none() => self.open_example(&examples::ALL[0], link),
                     _ => {}
@@ -74,7 +72,7 @@ impl App {
     /// New work gets a record and a history entry of its own, so the work that it replaces is not lost.
     fn begin(&mut self, document: Document, look: Option<Look>, is_edited: bool, link: &Link) {
         let (is_link, had_work) = (look.is_some(), self.document.is_some());
-        let view = if document.operation() == "top_k" { View::Network } else { View::Chip };
+        let view = if document.is_top_k() { View::Network } else { View::Chip };
         if had_work {
             self.alert = None;
         }
@@ -133,9 +131,7 @@ impl App {
             self.work = WorkId { id: storage::new_id(), is_own: true };
         }
         // Once edited, the work is no longer what a link in the address describes.
-        if storage::entry().as_ref() != Some(&self.work.id)
-            || browser::window().location().hash().is_ok_and(|hash| !hash.is_empty())
-        {
+        if storage::entry().as_ref() != Some(&self.work.id) || browser::fragment().is_some() {
             storage::set_entry(&self.work.id, false, false);
         }
         storage::set_latest(&self.work.id);

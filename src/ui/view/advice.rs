@@ -64,7 +64,7 @@ pub fn sweep_options(app: &App, link: &Link) -> Html {
     let dimensions = (0..document.shape().len()).map(Axis::Dimension);
     let axes: Vec<_> = [Axis::Tiles, Axis::Grain]
         .into_iter()
-        .chain((document.operation() == "top_k").then_some(Axis::K))
+        .chain(document.is_top_k().then_some(Axis::K))
         .chain(dimensions)
         .collect();
     let axis = app.advisor.axis.filter(|axis| axes.contains(axis)).unwrap_or(Axis::Tiles);

@@ -6,7 +6,7 @@ use crate::engine::Format;
 use crate::scenario::examples;
 use crate::ui::document::OPERATIONS;
 use crate::ui::update::Msg;
-use crate::ui::{App, Popup};
+use crate::ui::{App, Popup, browser};
 use wasm_bindgen::JsValue;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -17,10 +17,9 @@ pub fn header(app: &App, link: &Link) -> Html {
         .map(|[key, _, name]| button(name).pressed(operation == Some(key)).sends(link, move || Msg::Operation(key)));
     let on_files = link.callback(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let files =
-            input.files().map_or(Vec::new(), |files| (0..files.length()).filter_map(|at| files.get(at)).collect());
+        let files = browser::files(input.files());
         input.set_value("");
-        Msg::Open(files.into_iter().map(|file| (file.name(), file.into())).collect())
+        Msg::Open(files)
     });
     html! {
         <header>

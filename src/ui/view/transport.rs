@@ -10,7 +10,7 @@ use yew::prelude::*;
 pub fn transport(app: &App, link: &Link) -> Html {
     let (last, shown) = (app.last_step(), app.frame.as_ref().map(|frame| frame.step));
     let go = |class, name, go: Go| button("").class(class).named(name).sends(link, move || Msg::Go(go));
-    let is_network = app.document.as_ref().is_some_and(|document| document.operation() == "top_k");
+    let is_network = app.document.as_ref().is_some_and(|document| document.is_top_k());
     let round = |class, name, forward| is_network.then(|| go(class, name, Go::Round(forward)));
     let play = if app.playback.playing {
         button("").class("icon primary pause").named("Pause")
