@@ -1,12 +1,13 @@
 //! The key under a picture.
 
 use super::sheet::Sheet;
-use super::theme::{tile_colour, tile_ramp};
+use super::theme::{PLAIN_TILES, tile_colour, tile_ramp};
 use super::{Colour, Rect, Shape};
 use crate::ipu::Tile;
 
 pub enum Key {
     Swatch(Colour, String),
+    Outline(Colour, String),
     Line(Colour, String),
     /// Colours from low to high, and the words on either side.
     Ramp(String, Vec<Colour>, String),
@@ -22,7 +23,7 @@ impl Key {
     }
 
     pub fn tiles(tiles: usize) -> Self {
-        let last = format!("tile {}", tiles - 1);
+        let last = format!("tile {}{}", tiles - 1, if tiles > PLAIN_TILES { ", odd ones paler" } else { "" });
         match tiles {
             1 => Self::Swatch(tile_ramp(0.0), last),
             2..=16 => {
@@ -35,7 +36,7 @@ impl Key {
     /// The words before its mark, the mark's width, and the words after.
     fn parts(&self) -> (&str, f32, &str) {
         match self {
-            Self::Swatch(_, label) => ("", 11.0, label),
+            Self::Swatch(_, label) | Self::Outline(_, label) => ("", 11.0, label),
             Self::Line(_, label) => ("", 18.0, label),
             Self::Ramp(low, _, high) => (low, 64.0, high),
             Self::Remark(label) => ("", 0.0, label),
@@ -73,6 +74,7 @@ impl Sheet<'_> {
             let rect = Rect::new(x + indent, y - 5.5, mark, 11.0);
             match key {
                 Key::Swatch(colour, _) => self.boxed(rect, 2.0, Some(*colour), self.theme.line.stroke(0.5)),
+                Key::Outline(colour, _) => self.boxed(rect, 2.0, None, colour.stroke(2.0)),
                 Key::Line(colour, _) => self.line(&[[rect.x, y], [rect.right(), y]], colour.stroke(2.5)),
                 Key::Ramp(_, colours, _) => {
                     self.push(Shape::Raster { rect, columns: colours.len(), samples: colours.clone() })

@@ -56,10 +56,12 @@ fn sample(gradient: colorous::Gradient, at: f64) -> Colour {
     Colour([r, g, b, 0xff])
 }
 
+pub const PLAIN_TILES: usize = 8;
+
 /// Tiles run along one ramp. Where there are many, every other one is paler, so that borders show.
 pub fn tile_colour(tile: Tile, tiles: usize) -> Colour {
     let colour = tile_ramp(tile.index() as f32 / (tiles.max(2) - 1) as f32);
-    if tiles > 8 && tile.index() % 2 == 1 { colour.mix(Colour::hex(0xff_ffff), 0.28) } else { colour }
+    if tiles > PLAIN_TILES && tile.index() % 2 == 1 { colour.mix(Colour::hex(0xff_ffff), 0.28) } else { colour }
 }
 
 pub fn tile_ramp(at: f32) -> Colour {

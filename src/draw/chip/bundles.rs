@@ -95,7 +95,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
         1 => format!("messages{whose}, wider for more bytes"),
         _ => format!("{}{whose}, bundled by blocks of {side} × {side} tiles", plural(messages.len(), "route")),
     };
-    let rings = bundles.iter().any(|bundle| bundle.is_local).then(|| Key::Remark("a ring stays in its block".into()));
+    let rings =
+        bundles.iter().any(|bundle| bundle.is_local).then(|| Key::Remark("rings are traffic within a block".into()));
     [Key::Line(hue, label)].into_iter().chain(rings).collect()
 }
 

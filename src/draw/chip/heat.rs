@@ -129,8 +129,8 @@ impl<'a> Heat<'a> {
     }
 
     pub fn outline_key(&self) -> Vec<Key> {
-        let computing = self.hue.filter(|&hue| hue == self.theme.compute).map(|hue| Key::Line(hue, "computing".into()));
-        computing.into_iter().chain(self.over_key()).collect()
+        let doing = |hue| if hue == self.theme.compute { "computing" } else { "receiving" };
+        self.hue.map(|hue| Key::Outline(hue, doing(hue).into())).into_iter().chain(self.over_key()).collect()
     }
 
     /// Working tiles fill with colour as a compute step runs: those with least to do finish first.
