@@ -4,7 +4,7 @@
 //! that column, then each input reached its own output exactly once.
 
 use crate::ipu::Op;
-use crate::program::{Action, Cell, Goal, Kernel, Memory, Program, Swap, Vertex};
+use crate::program::{Action, Cell, Goal, Kernel, Memory, Program, Swap, Transfer, Vertex};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,21 +75,25 @@ impl Checker<'_> {
     }
 
     fn step(&mut self, action: &Action) -> Verdict {
-        for transfer in action.transfers() {
-            let mut verdict = Ok(());
-            transfer.moves.for_each(|moved| {
-                if moved.is_message() && !action.is_exchange() {
-                    verdict = Err(format!("{} reads from {} outside an exchange", moved.to, moved.from));
-                }
-                if verdict.is_ok() {
-                    let mut cells = transfer.lanes.iter().flat_map(|&lane| moved.cells(lane));
-                    verdict = cells.try_for_each(|(from, to)| self.take(from).and_then(|symbol| self.put(to, symbol)));
-                }
-            });
-            verdict?;
+        for work in action.works() {
+            work.transfers.iter().try_for_each(|transfer| self.transfer(transfer, action.is_exchange()))?;
+            work.vertices.iter().try_for_each(|vertex| self.vertex(vertex))?;
         }
-        action.vertices().iter().try_for_each(|vertex| self.vertex(vertex))?;
         if let Action::Swap(swap) = action { self.swap(swap) } else { Ok(()) }
+    }
+
+    fn transfer(&mut self, transfer: &Transfer, in_exchange: bool) -> Verdict {
+        let mut verdict = Ok(());
+        transfer.moves.for_each(|moved| {
+            if moved.is_message() && !in_exchange {
+                verdict = Err(format!("{} reads from {} outside an exchange", moved.to, moved.from));
+            }
+            if verdict.is_ok() {
+                let mut cells = transfer.lanes.iter().flat_map(|&lane| moved.cells(lane));
+                verdict = cells.try_for_each(|(from, to)| self.take(from).and_then(|symbol| self.put(to, symbol)));
+            }
+        });
+        verdict
     }
 
     fn vertex(&mut self, vertex: &Vertex) -> Verdict {

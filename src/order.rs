@@ -17,6 +17,10 @@ pub fn pair(first: usize, second: usize) -> u64 {
     (first as u64) << 32 | second as u64
 }
 
+pub fn unpair(key: u64) -> (usize, usize) {
+    ((key >> 32) as usize, key as u32 as usize)
+}
+
 /// A key that orders as the number does, with the two zeros equal.
 pub fn real(x: f64) -> u64 {
     let bits = (x + 0.0).to_bits();

@@ -66,8 +66,12 @@ pub struct Study {
 
 impl Study {
     pub fn plan(scenario: Scenario) -> Result<Self> {
-        let program = Rc::new(crate::plan::plan(&scenario)?);
-        Ok(Self {
+        Ok(Self::of(crate::plan::plan(&scenario)?, scenario))
+    }
+
+    pub fn of(program: Program, scenario: Scenario) -> Self {
+        let program = Rc::new(program);
+        Self {
             cost: Cost::of(&program),
             notices: scenario
                 .beyond_simulation()
@@ -84,7 +88,7 @@ impl Study {
             traffic_matrix: OnceCell::new(),
             key_ranks: RefCell::default(),
             focus: RefCell::default(),
-        })
+        }
     }
 
     pub fn simulate(&mut self, file: Option<&Dataset>, progress: &mut dyn FnMut(f32)) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::cost::StepCost;
 use crate::ipu::{Cycles, Tile, WORKERS};
 use crate::order::sort_by_number;
-use crate::program::{Action, Slow, StageKind, VertexKind};
+use crate::program::{Action, Slow, StageKind, Tally, VertexKind};
 use crate::report::{self, Jump};
 use crate::study::{Selection, Study};
 use crate::words::{count, plural};
@@ -74,16 +74,19 @@ fn mean(cost: &StepCost) -> u64 {
 
 fn slow_vertices(study: &Study) -> Option<Finding> {
     let stake = |action: &Action, cost: &StepCost| {
-        let own = action.vertices_on(cost.slowest);
+        let own = action.tallies_on(cost.slowest);
         let avoidable = own.iter().any(|vertex| vertex.slow.is_some_and(|slow| slow != Slow::NoFastKernel));
         // A fast vertex takes about a vector a cycle on each worker, after some 40 cycles of set-up.
-        let fast = own.iter().map(|vertex| vertex.inputs().div_ceil(vertex.kernel.input.vector_width())).sum::<usize>();
+        let fast = own
+            .iter()
+            .map(|vertex| vertex.count * vertex.inputs.div_ceil(vertex.kernel.input.vector_width()))
+            .sum::<usize>();
         if avoidable { cost.busy(cost.slowest).0.saturating_sub((fast + 40 * WORKERS) as u64) } else { 0 }
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
     let action = &study.program.steps[step - 1].action;
     let vertex = action
-        .vertices_on(cost.slowest)
+        .tallies_on(cost.slowest)
         .iter()
         .filter(|vertex| vertex.slow.is_some())
         .max_by_key(|vertex| vertex.estimate)?;
@@ -177,11 +180,9 @@ fn extra_stages(study: &Study) -> Option<Finding> {
 }
 
 fn casts(study: &Study) -> Option<Finding> {
-    let is_cast = |vertex: &crate::program::Vertex| {
-        vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output
-    };
+    let is_cast = |vertex: &Tally| vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output;
     let stake = |action: &Action, cost: &StepCost| {
-        if action.vertices().first().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
+        if action.tallies().next().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
     let why = if study.program.is_ranking() {

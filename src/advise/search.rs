@@ -4,9 +4,10 @@ use super::candidates::{Layout, seeds};
 use crate::cost::{self, Cost, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
 use crate::order::sort_by_number;
-use crate::plan::plan_within;
+use crate::plan::{plan, plan_on};
 use crate::problem::Result;
-use crate::scenario::{Scenario, limits, storage_orders};
+use crate::program::Budget;
+use crate::scenario::{Scenario, storage_orders};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +40,7 @@ struct Search {
 
 /// Suggestions, best first. Each fits in memory and is estimated to be faster than the scenario.
 pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<Suggestion>> {
-    let present = plan_within(scenario, limits::PLAN_PIECES)?;
+    let present = plan(scenario)?;
     if scenario.tensor().elements() == 0 {
         return Ok(Vec::new());
     }
@@ -62,9 +63,9 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
     }
     let suggest = |(cycles, worst_tile_bytes, layout): &(Cycles, Bytes, Layout)| {
         let changed = layout.applied_to(scenario);
-        let input = plan_within(&changed, limits::PLAN_PIECES)?.inputs.swap_remove(0);
+        let input = plan(&changed)?.inputs.swap_remove(0);
         let old = &present.inputs[0];
-        let stays = old.view == input.view && old.mapping.runs() == input.mapping.runs();
+        let stays = old.view == input.view && old.mapping.runs().eq(input.mapping.runs());
         let copy = if stays { Cycles(0) } else { relocation_cycles(old, &input, scenario.tensor().element) };
         Ok(Suggestion {
             description: describe(scenario, layout),
@@ -84,7 +85,10 @@ impl Search {
         }
         self.tried.push(layout.clone());
         let trial = layout.applied_to(&self.scenario);
-        let Ok(program) = trial.validate().and_then(|()| plan_within(&trial, TRIAL_PIECES)) else { return };
+        let Ok(program) = trial.validate().and_then(|()| plan_on(&trial, Budget::new(TRIAL_PIECES, None), &mut |_| {}))
+        else {
+            return;
+        };
         let cost = Cost::of(&program);
         // Where PopLibs itself would go wrong, a layout is no help to its user.
         if cost.cycles() < self.to_beat && cost.footprint.excess(&program).is_none() && program.caveats.is_empty() {
@@ -107,7 +111,10 @@ impl Search {
             .iter()
             .find(|known| !keeps_order || known.2.view == tensor.view)
             .map_or(self.to_beat, |known| known.0);
-        least > best || split.is_some_and(|split| crate::layout::Mapping::grid_ranges(stored, split) > TRIAL_PIECES / 2)
+        least > best
+            || split.is_some_and(|split| {
+                crate::layout::Mapping::grid_ranges(stored, layout.tiles, split) > TRIAL_PIECES / 2
+            })
     }
 
     /// The best few that differ in cost, always with the best that keeps the storage order.

@@ -3,9 +3,10 @@
 use crate::cost::Cost;
 use crate::ipu::{Bytes, Cycles};
 use crate::order::sort_and_dedup;
-use crate::plan::plan;
+use crate::plan::plan_on;
 use crate::problem::{Result, refuse};
-use crate::scenario::{MappingKind, MappingSpec, Scenario};
+use crate::program::Budget;
+use crate::scenario::{MappingKind, MappingSpec, Scenario, limits};
 use serde::{Deserialize, Serialize};
 
 const POINTS: usize = 40;
@@ -100,9 +101,11 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
     let mut values: Vec<_> =
         spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
     sort_and_dedup(&mut values);
+    // A point that is too intricate to keep whole would hold up all the rest.
+    let budget = Budget::new(limits::PLAN_PIECES, None);
     let (mut points, mut refusal) = (Vec::new(), None);
     for (done, &value) in values.iter().enumerate() {
-        match axis.set(&bare, value).and_then(|changed| plan(&changed)) {
+        match axis.set(&bare, value).and_then(|changed| plan_on(&changed, budget, &mut |_| {})) {
             Ok(program) => {
                 let cost = Cost::of(&program);
                 points.push(SweepPoint {

@@ -5,6 +5,7 @@ use super::{Command, Failure, Input};
 use crate::advise::{Suggestion, findings, search};
 use crate::draw::Look;
 use crate::engine::{self, Exported, Format};
+use crate::plan::plan_with_progress;
 use crate::problem::Problem;
 use crate::report::Block;
 use crate::scenario::examples::{self, Example};
@@ -59,7 +60,7 @@ pub fn perform(command: Command) -> Outcome {
 
 fn planned(input: &Input) -> Outcome<(Study, Option<Dataset>)> {
     let (scenario, data) = input.load()?;
-    Ok((Study::plan(scenario)?, data))
+    Ok((Study::of(plan_with_progress(&scenario, &mut progress_bar())?, scenario), data))
 }
 
 /// A bar on standard error, if that is a terminal.

@@ -3,7 +3,7 @@
 use super::StepCost;
 use crate::ipu::{Bytes, Tile, WORKERS};
 use crate::order::sort_and_dedup;
-use crate::program::{Action, Program, Role, Variable, Vertex, VertexKind};
+use crate::program::{Action, Program, Role, Tally, Variable, VertexKind};
 
 /// The most that a tile holds, and when.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,8 +29,10 @@ impl Footprint {
     pub fn of(program: &Program, steps: &[StepCost]) -> Self {
         let tiles = program.target.each_tile();
         let mut vertex_state = vec![Bytes(0); program.target.tiles];
-        program.vertices().for_each(|vertex| vertex_state[vertex.tile.index()] += state(vertex));
         for step in &program.steps {
+            for share in step.action.shares() {
+                vertex_state[share.tile.index()] += share.tallies.iter().map(state).sum();
+            }
             if let Action::Swap(swap) = &step.action {
                 // Three pointers, and for each worker a list of seven 16-bit words and its place.
                 let state = |pairs: usize| Bytes(12 + 18 * pairs.min(WORKERS) as u64);
@@ -91,8 +93,8 @@ fn live(program: &Program, step: usize) -> impl Iterator<Item = &Variable> {
 }
 
 /// Pointers and counts. The listing vertices also keep an entry for each piece of their inputs.
-fn state(vertex: &Vertex) -> Bytes {
-    let listed = matches!(vertex.kind, VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral);
-    let pieces = vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows as u64).sum::<u64>();
-    Bytes(if listed { 20 + 8 * vertex.jobs.len() as u64 + 4 * pieces } else { 12 })
+fn state(tally: &Tally) -> Bytes {
+    let listed = matches!(tally.kind, VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral);
+    let [count, jobs, pieces] = [tally.count, tally.jobs, tally.input_pieces].map(|figure| figure as u64);
+    Bytes(if listed { 20 * count + 8 * jobs + 4 * pieces } else { 12 * count })
 }

@@ -4,8 +4,6 @@ use crate::ipu::{Bytes, Tile};
 use crate::program::{Action, Program};
 use std::ops::Range;
 
-/// The longest plain send: 64 words.
-const SEND_BYTES: u64 = 256;
 const SEND_CODE_BYTES: u64 = 4;
 const RECEIVE_CODE_BYTES: u64 = 8;
 
@@ -30,25 +28,22 @@ impl Traffic {
     pub fn of(program: &Program, action: &Action) -> Self {
         let mut traffic = Self::default();
         let add = |counter: &mut u32, more: u64| *counter = (u64::from(*counter) + more).min(u32::MAX.into()) as u32;
-        for transfer in action.transfers() {
+        if action.is_exchange() || action.shares().iter().any(|share| !share.routes.is_empty()) {
             traffic.tiles.resize(program.target.tiles, TileTraffic::default());
-            let (size, lanes) = (program.lane_bytes(transfer), transfer.lanes.len() as u64);
-            let tiles = traffic.tiles.as_mut_slice();
-            transfer.moves.for_each(|moved| {
-                let bytes = size * moved.elements() as u64;
-                if !moved.is_message() {
-                    return add(&mut tiles[moved.to.index()].copied, bytes);
-                }
-                let messages = lanes * moved.rows as u64;
-                let (from, to) = (moved.from.index(), moved.to.index());
-                add(&mut tiles[from].sent, bytes);
-                add(&mut tiles[from].code, SEND_CODE_BYTES * (messages + bytes / SEND_BYTES));
-                add(&mut tiles[to].received, bytes);
-                add(&mut tiles[to].code, RECEIVE_CODE_BYTES * lanes);
-                traffic.total += Bytes(bytes);
-                traffic.messages += messages;
-            });
         }
+        let tiles = traffic.tiles.as_mut_slice();
+        program.for_each_route(action, |route| {
+            let (from, to) = (route.from.index(), route.to.index());
+            if from == to {
+                return add(&mut tiles[to].copied, route.bytes.0);
+            }
+            add(&mut tiles[from].sent, route.bytes.0);
+            add(&mut tiles[from].code, SEND_CODE_BYTES * u64::from(route.sends));
+            add(&mut tiles[to].received, route.bytes.0);
+            add(&mut tiles[to].code, RECEIVE_CODE_BYTES * u64::from(route.receives));
+            traffic.total += route.bytes;
+            traffic.messages += u64::from(route.messages);
+        });
         traffic
     }
 
@@ -95,12 +90,10 @@ pub struct Link {
 pub fn links(program: &Program, steps: Range<usize>, group: impl Fn(Tile) -> usize) -> Vec<Link> {
     let groups: Vec<_> = program.target.each_tile().map(group).collect();
     let mut sent: Vec<Vec<(usize, u64)>> = vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
-    for transfer in steps.filter_map(|number| program.step(number)).flat_map(|step| step.action.transfers()) {
-        let size = program.lane_bytes(transfer);
-        transfer.moves.for_each(|moved| {
-            if moved.is_message() {
-                let (own, to) = (&mut sent[groups[moved.from.index()]], groups[moved.to.index()]);
-                let bytes = size * moved.elements() as u64;
+    for step in steps.filter_map(|number| program.step(number)) {
+        program.for_each_route(&step.action, |route| {
+            if route.from != route.to {
+                let (own, to, bytes) = (&mut sent[groups[route.from.index()]], groups[route.to.index()], route.bytes.0);
                 match own.binary_search_by_key(&to, |link| link.0) {
                     Ok(known) => own[known].1 += bytes,
                     Err(place) => own.insert(place, (to, bytes)),

@@ -3,9 +3,10 @@
 use super::Edit;
 use crate::import::read_mapping;
 use crate::layout::{Mapping, ranges};
-use crate::problem::Result;
-use crate::scenario::{Scenario, Side, storage_orders};
+use crate::problem::{Result, refuse};
+use crate::scenario::{Scenario, Side, limits, storage_orders};
 use crate::study::Study;
+use crate::words::count;
 
 pub fn apply(study: &Study, edit: Edit) -> Result<Scenario> {
     let mut scenario = study.scenario.clone();
@@ -15,7 +16,11 @@ pub fn apply(study: &Study, edit: Edit) -> Result<Scenario> {
             // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
             let port = port(side);
             let is_stated = side == Side::Input && port.view == scenario.tensor().view();
-            let present = if is_stated { Mapping::clone(&port.mapping) } else { port.seen_mapping() };
+            let present =
+                if is_stated { Some(Mapping::clone(&port.mapping)) } else { port.seen_mapping(limits::MAPPING_RANGES) };
+            let Some(present) = present.filter(|present| present.runs().nth(limits::MAPPING_RANGES).is_none()) else {
+                refuse!("", "a mapping of over {} ranges is too fine to paint on", count(limits::MAPPING_RANGES));
+            };
             let lines = rows.map(|row| {
                 ranges::overlap(&(row * width + columns.start..row * width + columns.end), &(0..port.elements()))
             });

@@ -12,6 +12,7 @@ pub use protocol::{Edit, Format, Frame, Opened, Outline, Panel, Reply, Request, 
 
 use crate::advise::{self, Sweep};
 use crate::import;
+use crate::plan::plan_with_progress;
 use crate::problem::{Problem, Result};
 use crate::scenario::{Dataset, Scenario};
 use crate::study::Study;
@@ -53,7 +54,7 @@ impl Engine {
             Request::Pin(source) => {
                 self.pinned = None;
                 if let Some(source) = source {
-                    let mut study = Study::plan(Scenario::parse(&source.scenario)?)?;
+                    let mut study = planned(&source, caller)?;
                     // A plan can be compared without its values.
                     self.dataset(&source, caller).and_then(|data| study.simulate(data.as_deref(), &mut |_| {})).ok();
                     self.pinned = Some(study);
@@ -109,7 +110,7 @@ impl Engine {
     }
 
     fn load(&mut self, source: &Source, with_values: bool, wanted: &Wanted, caller: &mut dyn Caller) -> Result<Reply> {
-        let study = Study::plan(Scenario::parse(&source.scenario)?)?;
+        let study = planned(source, caller)?;
         // The old values go before the new ones are made, so that memory never holds both.
         self.present = None;
         let mut shown = Shown::new(study);
@@ -135,4 +136,9 @@ impl Engine {
         let outline = self.present.insert(shown).outline(self.pinned.as_ref());
         Ok(Reply::Loaded(outline.into(), self.frame(wanted)?))
     }
+}
+
+fn planned(source: &Source, caller: &mut dyn Caller) -> Result<Study> {
+    let scenario = Scenario::parse(&source.scenario)?;
+    Ok(Study::of(plan_with_progress(&scenario, &mut |share| caller.send(Reply::Progress(share), None))?, scenario))
 }

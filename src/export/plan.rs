@@ -4,7 +4,7 @@ use crate::cost::StepCost;
 use crate::layout::{Mapping, ranges};
 use crate::program::{Decision, Port, Step};
 use crate::report::narrate;
-use crate::scenario::{Number, Values};
+use crate::scenario::{Number, Values, limits};
 use crate::study::Study;
 use json::{Value, json};
 use std::ops::Range;
@@ -51,7 +51,7 @@ pub fn plan_json(study: &Study) -> Value {
         "stages": stages.collect::<Value>(),
         "steps": program.numbered_steps().zip(&cost.steps).map(step).collect::<Value>(),
         "output_shape": output.shape,
-        "output_mapping": (output.view.is_identity() || study.is_traceable()).then(|| mapping(&output.seen_mapping())),
+        "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping),
         "caveats": program.caveats,
     })
 }

@@ -56,6 +56,17 @@ impl IndexMap {
         })
     }
 
+    /// The permutation that undoes this one.
+    pub fn inverse(&self) -> Self {
+        let mut axes = vec![(0, 0); self.axes.len()];
+        let mut place = 1;
+        for &(size, stride) in &self.axes {
+            axes[self.axes.iter().filter(|other| other.1 < stride).count()] = (size, place);
+            place *= size;
+        }
+        Self::new(axes)
+    }
+
     /// This permutation and then `next`, if their digits nest so that one map can do both.
     pub fn then(&self, next: &Self) -> Option<Self> {
         let mut axes = Vec::new();

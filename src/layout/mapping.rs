@@ -1,3 +1,4 @@
+use super::rule::{Cut, Rule, part_holding};
 use super::{Split, even_cut, ranges, shape};
 use crate::ipu::{ElementType, Tile};
 use crate::order::sort_by_number;
@@ -48,13 +49,20 @@ impl Linear {
 /// Which tile holds each element, and where in that tile's share.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mapping {
+    /// Empty if there is a rule.
     runs: Vec<Run>,
+    pub(super) rule: Option<Rule>,
     sizes: Vec<usize>,
 }
 
 impl Mapping {
     pub fn empty(tiles: usize) -> Self {
-        Self { runs: Vec::new(), sizes: vec![0; tiles] }
+        Self { runs: Vec::new(), rule: None, sizes: vec![0; tiles] }
+    }
+
+    fn by_rule(tiles: usize, rule: Rule) -> Self {
+        let sizes = (0..tiles).map(|tile| shape::elements(&rule.sides(Tile::new(tile)))).collect();
+        Self { runs: Vec::new(), rule: Some(rule), sizes }
     }
 
     /// Adds elements past all those mapped so far, at the end of the tile's share.
@@ -96,29 +104,33 @@ impl Mapping {
     }
 
     pub fn cyclic(elements: usize, tiles: usize, grain: usize) -> Self {
-        let mut mapping = Self::empty(tiles);
-        let grain = if tiles == 1 { elements.max(1) } else { grain };
-        for (chunk, start) in (0..elements).step_by(grain).enumerate() {
-            mapping.push(start..start.saturating_add(grain).min(elements), Tile::new(chunk % tiles));
+        match tiles {
+            1 => Self::from_ranges(1, [(0..elements, Tile::new(0))]),
+            _ => Self::by_rule(tiles, Rule::Cyclic { elements, grain, tiles }),
         }
-        mapping
     }
 
-    /// How many ranges [`Self::grid`] makes, at most.
-    pub fn grid_ranges(stored_shape: &[usize], split: &[usize]) -> usize {
-        split
-            .iter()
-            .rposition(|&parts| parts > 1)
-            .map_or(1, |dim| shape::elements(&stored_shape[..dim]) * split[dim].min(stored_shape[dim]))
+    /// How many ranges [`Self::grid`] must list, at most. It lists none unless its blocks outnumber the tiles.
+    pub fn grid_ranges(stored_shape: &[usize], tiles: usize, split: &[usize]) -> usize {
+        let blocks = split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts));
+        match split.iter().rposition(|&parts| parts > 1) {
+            Some(_) if blocks <= tiles => 0,
+            Some(dim) => shape::elements(&stored_shape[..dim]) * split[dim].min(stored_shape[dim]),
+            None => 1,
+        }
     }
 
     /// Cuts each dimension into parts; blocks are numbered row-major and dealt round the tiles.
     pub fn grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Self {
         let mut mapping = Self::empty(tiles);
-        if shape::elements(stored_shape) > 0 {
-            let cut_dims = split.iter().rposition(|&parts| parts > 1).map_or(0, |dim| dim + 1);
-            mapping.push_blocks(stored_shape, &split[..cut_dims], 0, 0);
+        if shape::elements(stored_shape) == 0 {
+            return mapping;
         }
+        if Self::grid_ranges(stored_shape, tiles, split) == 0 {
+            return Self::by_rule(tiles, Rule::Grid(Cut::all(stored_shape, split)));
+        }
+        let cut_dims = split.iter().rposition(|&parts| parts > 1).map_or(0, |dim| dim + 1);
+        mapping.push_blocks(stored_shape, &split[..cut_dims], 0, 0);
         mapping
     }
 
@@ -130,7 +142,7 @@ impl Mapping {
         let (size, inner) = (stored_shape[0], shape::elements(&stored_shape[1..]));
         let mut index = 0;
         while index < size {
-            let part = (((index as u64 + 1) * parts as u64 - 1) / size as u64) as usize;
+            let part = part_holding(index, size, parts);
             let block = (block * (parts % tiles) + part % tiles) % tiles;
             let end = even_cut(size, part + 1, parts);
             if inner_split.is_empty() {
@@ -146,8 +158,18 @@ impl Mapping {
         self.sizes.len()
     }
 
-    pub fn runs(&self) -> &[Run] {
-        &self.runs
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        self.pieces(0..self.end())
+    }
+
+    /// Whether it follows a rule, which gives every tile that it uses much the same share.
+    pub fn is_even(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    /// How many runs it has: exactly if they are listed, else judging by the first.
+    pub fn rough_runs(&self) -> usize {
+        self.runs().next().filter(|_| self.is_even()).map_or(self.runs.len(), |first| self.end() / first.len)
     }
 
     /// How many elements each tile holds.
@@ -161,7 +183,7 @@ impl Mapping {
 
     /// Just past the last element mapped.
     pub fn end(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.range().end)
+        self.runs.last().map_or_else(|| self.sizes.iter().sum(), |run| run.range().end)
     }
 
     fn first_run_reaching(&self, index: usize) -> usize {
@@ -170,20 +192,32 @@ impl Mapping {
 
     /// The rest of the run that holds `index`, starting there.
     pub fn locate(&self, index: usize) -> Run {
-        self.runs[self.first_run_reaching(index)].within(&(index..usize::MAX))
+        match &self.rule {
+            Some(rule) => rule.locate(index),
+            None => self.runs[self.first_run_reaching(index)].within(&(index..usize::MAX)),
+        }
     }
 
     /// The pieces of `range`, in order.
-    pub fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = Run> {
-        let end = range.end;
-        self.runs[self.first_run_reaching(range.start)..]
-            .iter()
-            .take_while(move |run| run.start < end)
-            .map(move |run| run.within(&range))
+    pub fn pieces(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
+        let mut listed = self.runs[self.first_run_reaching(range.start)..].iter();
+        std::iter::from_fn(move || {
+            let run = match &self.rule {
+                _ if range.is_empty() => return None,
+                Some(rule) => rule.locate(range.start),
+                None => *listed.next().filter(|run| run.start < range.end)?,
+            };
+            let piece = run.within(&range);
+            range.start = piece.start + piece.len;
+            Some(piece)
+        })
     }
 
     /// The element at an offset in a tile's share.
     pub fn element_at(&self, tile: Tile, offset: usize) -> Option<usize> {
+        if let Some(rule) = &self.rule {
+            return (offset < self.sizes[tile.index()]).then(|| rule.element_at(tile, offset));
+        }
         let run =
             self.runs.iter().find(|run| run.tile == tile && (run.offset..run.offset + run.len).contains(&offset))?;
         Some(run.start + offset - run.offset)
@@ -192,7 +226,7 @@ impl Mapping {
     /// Each tile's ranges, sorted and merged: the form of `getTileMapping`, less trailing empty tiles.
     pub fn by_tile(&self) -> Vec<Vec<Range<usize>>> {
         let mut tiles = vec![Vec::new(); self.sizes.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1)];
-        for run in &self.runs {
+        for run in self.runs() {
             ranges::push(&mut tiles[run.tile.index()], run.range());
         }
         tiles

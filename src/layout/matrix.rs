@@ -24,6 +24,8 @@ struct Lattice {
     /// From each such group to the memory number of its first column.
     first_number: IndexMap,
     number_to_column: IndexMap,
+    /// The elements in each whole turn of an axis.
+    periods: Vec<usize>,
 }
 
 /// A stretch of memory in which a run of columns repeats end to end.
@@ -59,9 +61,9 @@ impl Matrix {
         Self { rows, columns, to_seen: view.to_seen.clone(), seen_to_column, lattice }
     }
 
-    /// Whether memory can be read in long blocks.
-    pub fn is_regular(&self) -> bool {
-        self.lattice.is_some()
+    /// The lengths of memory after which rows and columns take turns, if they do so regularly.
+    pub fn periods(&self) -> Option<&[usize]> {
+        Some(&self.lattice.as_ref()?.periods)
     }
 
     pub fn column_of_stored(&self, stored: usize) -> Column {
@@ -120,6 +122,7 @@ impl Lattice {
             repeats,
             first_number,
             number_to_column: IndexMap::new(axes.iter().copied().filter(|axis| axis.1 > 0)),
+            periods: (1..axes.len()).map(|turned| axes[..turned].iter().map(|axis| axis.0).product()).collect(),
         }
     }
 

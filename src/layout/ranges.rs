@@ -1,8 +1,9 @@
 //! Lists of half-open ranges.
 
 use crate::ipu::Tile;
-use crate::order::{pair, sort_by_number};
-use std::collections::BTreeSet;
+use crate::order::{pair, sort_by_number, unpair};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 /// Appends a range, extending the last one if the two touch.
@@ -56,26 +57,28 @@ pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
 }
 
 /// The longest ranges over which the same tiles take part, in order, each with its tiles in order.
-/// A tile's own ranges must be merged.
-pub fn coverage(
-    held: impl IntoIterator<Item = (Tile, Range<usize>)>,
-) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
-    let mut edges: Vec<_> =
-        held.into_iter().flat_map(|(tile, range)| [(range.start, true, tile), (range.end, false, tile)]).collect();
-    sort_by_number(&mut edges, |&(at, opens, _)| pair(at, opens.into()));
-    let mut edges = edges.into_iter().peekable();
-    let mut open = BTreeSet::new();
+/// `held` has each tile's ranges, from tile 0, sorted and merged.
+pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
+    // Only each tile's next edge waits in the heap, so memory does not grow with the ranges.
+    let edge = |tile: usize, passed: usize| {
+        let range = held[tile].get(passed / 2)?;
+        Some(Reverse(pair([range.start, range.end][passed % 2], tile)))
+    };
+    let mut edges = BinaryHeap::new();
+    (0..held.len()).filter_map(|tile| edge(tile, 0)).for_each(|first| edges.push(first));
+    let (mut passed, mut open) = (vec![0; held.len()], Vec::new());
     std::iter::from_fn(move || {
         loop {
-            let (at, opens, tile) = edges.next()?;
-            if opens {
-                open.insert(tile)
-            } else {
-                open.remove(&tile)
-            };
-            let &(next, ..) = edges.peek()?;
+            let (at, tile) = unpair(edges.pop()?.0);
+            match open.binary_search(&Tile::new(tile)) {
+                Ok(place) => drop(open.remove(place)),
+                Err(place) => open.insert(place, Tile::new(tile)),
+            }
+            passed[tile] += 1;
+            edge(tile, passed[tile]).into_iter().for_each(|next| edges.push(next));
+            let (next, _) = unpair(edges.peek()?.0);
             if next > at && !open.is_empty() {
-                return Some((at..next, open.iter().copied().collect()));
+                return Some((at..next, open.clone()));
             }
         }
     })

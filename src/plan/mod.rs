@@ -10,12 +10,16 @@ use crate::scenario::{Operation, Scenario, Tensor, limits};
 use std::rc::Rc;
 
 pub fn plan(scenario: &Scenario) -> Result<Program> {
-    plan_within(scenario, limits::PLAN_PIECES)
+    plan_with_progress(scenario, &mut |_| {})
 }
 
-/// Gives up once the plan has this many pieces.
-pub fn plan_within(scenario: &Scenario, pieces: usize) -> Result<Program> {
-    let graph = Graph::new(scenario.target(), Budget::new(pieces));
+/// `progress` hears only of a plan that is slow to make.
+pub fn plan_with_progress(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Program> {
+    plan_on(scenario, Budget::new(limits::PLAN_PIECES, Some(limits::KEPT_PIECES)), progress)
+}
+
+pub fn plan_on(scenario: &Scenario, budget: Budget, progress: &mut dyn FnMut(f32)) -> Result<Program> {
+    let graph = Graph::new(scenario.target(), budget, progress);
     match scenario.operation() {
         Operation::Reduce(reduce) => reduce::plan(graph, reduce).map_err(|problem| problem.under("reduce")),
         Operation::Conv(conv) => conv::plan(graph, conv).map_err(|problem| problem.under("conv_reduce")),

@@ -1,4 +1,4 @@
-use super::{Arrangement, Cell, Discard, Port};
+use super::{Arrangement, Cell, Discard, Port, Share};
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Run, Span, VarId, View};
 use std::rc::Rc;
@@ -16,7 +16,8 @@ pub enum Purpose {
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub purpose: Purpose,
-    pub transfers: Vec<Transfer>,
+    /// By the tile that fetches or delivers.
+    pub shares: Vec<Share>,
 }
 
 /// The same moves, made from each lane's first variable to its second.
@@ -120,7 +121,7 @@ impl Origin {
             Self::Tensor { port, batch } => {
                 let positions = View::interleaved(*batch, port.elements() / batch);
                 if positions == port.view {
-                    return port.mapping.runs().iter().for_each(|&run| visit(run, 0, 1));
+                    return port.mapping.runs().for_each(|run| visit(run, 0, 1));
                 }
                 let mut each_run = |stored| port.mapping.pieces(stored).for_each(|run| visit(run, 0, 1));
                 positions

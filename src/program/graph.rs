@@ -1,88 +1,67 @@
-//! What a planner builds: variables, and work whose operands may live on any tile.
+//! What a planner builds: variables, stages, and work whose operands may live on any tile.
 
-use super::{Arrangement, Decision, Role, Stage, StageKind, Swap, Transfer, Vertex};
+use super::{
+    Action, Arrangement, Budget, Decision, Detail, Exchange, Goal, Port, Program, Progress, Purpose, Role, Share,
+    Stage, StageKind, Step, Swap, Transfer, Variable, Work,
+};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Mapping, Span, VarId};
-use crate::problem::{Result, refuse};
-use crate::words;
 use std::rc::Rc;
-
-/// Stops a plan that is breaking into more pieces than a page can hold.
-#[derive(Clone, Debug)]
-pub struct Budget {
-    limit: usize,
-    spent: usize,
-}
-
-impl Budget {
-    /// A vertex's job takes about as much memory as this many pieces of data.
-    pub const JOB: usize = 8;
-
-    pub fn new(limit: usize) -> Self {
-        Self { limit, spent: 0 }
-    }
-
-    pub fn spend(&mut self, pieces: usize) -> Result<()> {
-        self.spent = self.spent.saturating_add(pieces);
-        if self.spent > self.limit {
-            refuse!(
-                "",
-                "this layout breaks the plan into more than {} separate pieces, which is the limit; try a coarser mapping, another storage order or a smaller tensor",
-                words::count(self.limit)
-            );
-        }
-        Ok(())
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) enum Placement {
     Mapped(Rc<Mapping>),
     Arranged(Arrangement),
+    /// Each tile allocates its own share, in one stage. These are the sizes, once that is over.
+    Allocated(Vec<usize>),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Declared {
-    pub name: String,
-    pub role: Role,
+    name: String,
+    role: Role,
     pub element: ElementType,
     pub placement: Placement,
+    /// The first and last steps that touch it.
+    uses: (usize, usize),
 }
 
-/// A vertex whose spans are offsets into whole variables.
-#[derive(Clone, Debug)]
-pub struct Placed {
-    pub vertex: Vertex,
-    /// It needs its inputs in one piece, and they are not.
-    pub gather: bool,
+impl Declared {
+    pub fn new(name: String, role: Role, element: ElementType, placement: Placement) -> Self {
+        Self { name, role, element, placement, uses: (usize::MAX, 0) }
+    }
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Work {
-    Vertices(Vec<Placed>),
-    /// An element-wise cast between two variables that are placed alike.
-    Cast(Vec<(VarId, VarId)>),
-    Copy(Vec<Transfer>),
-    Swap(Swap),
+/// Faults of PopLibs', one of each kind.
+#[derive(Default)]
+pub struct Caveats(Vec<(&'static str, String)>);
+
+impl Caveats {
+    pub fn note(&mut self, kind: &'static str, text: impl FnOnce() -> String) {
+        if self.0.iter().all(|(known, _)| *known != kind) {
+            self.0.push((kind, text()));
+        }
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Graph {
+pub struct Graph<'a> {
     pub target: Target,
     pub budget: Budget,
+    pub progress: Progress<'a>,
+    pub caveats: Caveats,
     pub(super) variables: Vec<Declared>,
-    pub(super) stages: Vec<Stage>,
-    pub(super) work: Vec<(usize, Work)>,
-    pub(super) caveats: Vec<(&'static str, String)>,
+    stages: Vec<Stage>,
+    steps: Vec<Step>,
 }
 
-impl Graph {
-    pub fn new(target: Target, budget: Budget) -> Self {
-        Self { target, budget, variables: Vec::new(), stages: Vec::new(), work: Vec::new(), caveats: Vec::new() }
+impl<'a> Graph<'a> {
+    pub fn new(target: Target, budget: Budget, progress: &'a mut dyn FnMut(f32)) -> Self {
+        let (caveats, variables, stages, steps) = Default::default();
+        Self { target, budget, progress: Progress::new(progress), caveats, variables, stages, steps }
     }
 
     fn declare(&mut self, name: impl Into<String>, role: Role, element: ElementType, placement: Placement) -> VarId {
-        self.variables.push(Declared { name: name.into(), role, element, placement });
+        self.variables.push(Declared::new(name.into(), role, element, placement));
         VarId(self.variables.len() - 1)
     }
 
@@ -100,7 +79,12 @@ impl Graph {
         self.declare(name, Role::Partials, element, Placement::Arranged(arrangement))
     }
 
-    /// A variable that grows as [`Self::allocate`] is called.
+    /// A variable that tiles allocate for themselves in the next [`Self::compute`].
+    pub fn add_allocated(&mut self, name: impl Into<String>, role: Role, element: ElementType) -> VarId {
+        self.declare(name, role, element, Placement::Allocated(Vec::new()))
+    }
+
+    /// A variable that grows as [`Self::grow`] is called.
     pub fn add_growing(&mut self, name: impl Into<String>, role: Role, element: ElementType) -> VarId {
         self.add_mapped(name, role, element, Rc::new(Mapping::empty(self.target.tiles)))
     }
@@ -111,28 +95,25 @@ impl Graph {
     }
 
     /// Room on a tile. Separate allocations never count as contiguous, so a gap is left before each.
-    pub fn allocate(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
-        self.grow(var, tile, 1, len)
-    }
-
-    pub(super) fn grow(&mut self, var: VarId, tile: Tile, gap: usize, len: usize) -> Span {
+    pub fn grow(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
         let Placement::Mapped(mapping) = &mut self.variables[var.0].placement else {
             unreachable!("only mapped variables grow")
         };
-        let start = mapping.end() + gap;
+        let start = mapping.end() + 1;
         Rc::make_mut(mapping).push(start..start + len, tile);
         Span::new(var, start..start + len)
     }
 
-    pub fn mapping(&self, var: VarId) -> &Rc<Mapping> {
-        let Placement::Mapped(mapping) = &self.variables[var.0].placement else {
-            unreachable!("vertices name only mapped variables")
-        };
-        mapping
-    }
-
     pub fn element(&self, var: VarId) -> ElementType {
         self.variables[var.0].element
+    }
+
+    pub(super) fn sizes(&self, var: VarId) -> Vec<usize> {
+        match &self.variables[var.0].placement {
+            Placement::Mapped(mapping) => mapping.sizes().to_vec(),
+            Placement::Arranged(arrangement) => arrangement.sizes(),
+            Placement::Allocated(sizes) => sizes.clone(),
+        }
     }
 
     /// Opens the stage that later work and decisions belong to.
@@ -148,33 +129,45 @@ impl Graph {
         self.stages.last_mut().expect("decisions belong to a stage").decisions.push(decision);
     }
 
-    /// Notes a fault of PopLibs', once for each kind.
-    pub fn caveat(&mut self, kind: &'static str, text: impl FnOnce() -> String) {
-        if self.caveats.iter().all(|(known, _)| *known != kind) {
-            self.caveats.push((kind, text()));
-        }
+    fn touch(&mut self, var: VarId, step: usize) {
+        let uses = &mut self.variables[var.0].uses;
+        *uses = (uses.0.min(step), uses.1.max(step));
     }
 
-    fn push(&mut self, work: Work) {
-        self.work.push((self.stages.len() - 1, work));
+    pub(super) fn push(&mut self, action: Action, touched: Vec<VarId>) {
+        self.steps.push(Step { stage: self.stages.len() - 1, action });
+        touched.into_iter().for_each(|var| self.touch(var, self.steps.len()));
     }
 
-    pub fn compute(&mut self, vertices: Vec<Placed>) {
-        if !vertices.is_empty() {
-            self.push(Work::Vertices(vertices));
-        }
-    }
-
-    /// Casts each first variable into the second, where it lies.
-    pub fn cast(&mut self, lanes: Vec<(VarId, VarId)>) {
-        self.push(Work::Cast(lanes));
-    }
-
+    /// Moves that follow a rule are not divided among the tiles: one share has them all.
     pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
-        self.push(Work::Copy(transfers));
+        let touched =
+            transfers.iter().flat_map(|transfer| &transfer.lanes).flat_map(|&(from, to)| [from, to]).collect();
+        let detail = Detail::Kept(Rc::new(Work { transfers, vertices: Vec::new() }));
+        let shares = vec![Share { tile: Tile::default(), tallies: Rc::default(), routes: Vec::new(), detail }];
+        self.push(Action::Exchange(Exchange { purpose: Purpose::Rearrange, shares }), touched);
     }
 
     pub fn swap(&mut self, swap: Swap) {
-        self.push(Work::Swap(swap));
+        let touched = swap.lanes().collect();
+        self.push(Action::Swap(swap), touched);
+    }
+
+    pub fn finish(mut self, goal: Goal, inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
+        inputs.iter().for_each(|port| self.touch(port.var, 0));
+        outputs.iter().for_each(|port| self.touch(port.var, self.steps.len()));
+        let variable = |(index, declared): (usize, &Declared)| {
+            let totals = self.sizes(VarId(index)).into_iter().scan(0, |total, size| {
+                *total += size as u32;
+                Some(*total)
+            });
+            let role = if outputs.iter().any(|port| port.var.0 == index) { Role::Output } else { declared.role };
+            let (starts, live) = ([0].into_iter().chain(totals).collect(), declared.uses.0..=declared.uses.1);
+            Variable { name: declared.name.clone(), role, element: declared.element, live, starts }
+        };
+        let variables = self.variables.iter().enumerate().map(variable).collect();
+        let Self { target, stages, steps, .. } = self;
+        let caveats = self.caveats.0.into_iter().map(|(_, text)| text).collect();
+        Program { target, goal, variables, inputs, outputs, stages, steps, caveats }
     }
 }

@@ -70,13 +70,13 @@ impl<T: Copy + Default> Memory<T> {
     pub fn load(&mut self, program: &Program, port: &Port, seen: &Rc<Vec<T>>) {
         let variable = program.variable(port.var);
         let start = |run: &crate::layout::Run| variable.share(run.tile).start + run.offset;
-        if port.view.is_identity() && port.mapping.runs().iter().all(|run| start(run) == run.start) {
+        if port.view.is_identity() && port.mapping.runs().all(|run| start(&run) == run.start) {
             self.variables[port.var.0] = Some(seen.clone());
             return;
         }
         let cells = self.whole_mut(program, port.var);
         for run in port.mapping.runs() {
-            let mut at = start(run);
+            let mut at = start(&run);
             for (first, step, count) in port.view.to_seen.progressions(run.range()) {
                 cells[at..at + count]
                     .iter_mut()

@@ -1,28 +1,41 @@
 //! The program in the middle. Planners build a [`Graph`]; lowering turns it into a [`Program`] of
 //! exchange and compute steps, which everything else reads.
 
+mod budget;
+mod compute;
 mod exchange;
+mod figures;
 mod graph;
 mod lower;
 mod memory;
 mod network;
+mod progress;
+mod share;
+mod site;
 mod stage;
 mod variable;
 mod vertex;
 mod worklist;
 
+pub use budget::Budget;
+pub use compute::Member;
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
-pub use graph::{Budget, Graph, Placed};
+pub use figures::{Route, Tally};
+pub use graph::Graph;
 pub use memory::Memory;
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
+pub use progress::Progress;
+pub use share::{Detail, Share, Work};
+pub use site::{Placed, Site};
 pub use stage::{Decision, Stage, StageKind};
 pub use variable::{Cell, Port, Role, Variable};
-pub use vertex::{Compute, Job, Kernel, Slow, Vertex, VertexKind};
+pub use vertex::{Job, Kernel, Slow, Vertex, VertexKind};
 pub use worklist::{Stretch, Worklist};
 
 use crate::ipu::{Op, Target, Tile};
 use crate::layout::{Matrix, VarId};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Steps count from 1; "step 0" is the state before any has run.
 #[derive(Clone, Debug)]
@@ -54,7 +67,8 @@ pub struct Step {
 #[derive(Clone, Debug)]
 pub enum Action {
     Exchange(Exchange),
-    Compute(Compute),
+    /// In order of tile. A tile first copies together any inputs that a vertex needs in one piece.
+    Compute(Vec<Share>),
     /// A compute step whose vertices follow from a rule.
     Swap(Swap),
 }
@@ -100,13 +114,16 @@ impl Program {
         })
     }
 
-    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> {
-        self.steps.iter().flat_map(|step| step.action.vertices())
-    }
-
-    /// The size of one value in each of a transfer's lanes, added up.
-    pub fn lane_bytes(&self, transfer: &Transfer) -> u64 {
-        transfer.lanes.iter().map(|lane| self.variable(lane.0).element.size() as u64).sum()
+    /// Visits all that a step moves. Two tiles may have many routes between them.
+    pub fn for_each_route(&self, action: &Action, mut visit: impl FnMut(&Route)) {
+        if !action.is_rearrangement() {
+            return action.shares().iter().flat_map(|share| &share.routes).for_each(visit);
+        }
+        for transfer in &action.shares()[0].work().transfers {
+            let size = transfer.lanes.iter().map(|lane| self.variable(lane.0).element.size() as u64).sum();
+            let lanes = transfer.lanes.len();
+            transfer.moves.for_each(|moved| visit(&Route::of(moved, size, lanes)));
+        }
     }
 
     /// The rows that a network sorts side by side.
@@ -120,24 +137,41 @@ impl Program {
 }
 
 impl Action {
-    pub fn vertices(&self) -> &[Vertex] {
+    pub fn shares(&self) -> &[Share] {
         match self {
-            Self::Compute(compute) => &compute.vertices,
-            _ => &[],
+            Self::Exchange(Exchange { shares, .. }) | Self::Compute(shares) => shares,
+            Self::Swap(_) => &[],
         }
     }
 
-    pub fn vertices_on(&self, tile: Tile) -> &[Vertex] {
-        let all = self.vertices();
-        &all[all.partition_point(|vertex| vertex.tile < tile)..all.partition_point(|vertex| vertex.tile <= tile)]
+    fn share_on(&self, tile: Tile) -> Option<&Share> {
+        let all = self.shares();
+        Some(&all[all.binary_search_by_key(&tile, |share| share.tile).ok()?])
     }
 
-    /// Its messages, or the copies within tiles that precede its vertices.
-    pub fn transfers(&self) -> &[Transfer] {
-        match self {
-            Self::Exchange(exchange) => &exchange.transfers,
-            Self::Compute(compute) => &compute.gathers,
-            Self::Swap(_) => &[],
+    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
+        self.shares().iter().flat_map(|share| share.tallies.iter())
+    }
+
+    pub fn tallies_on(&self, tile: Tile) -> &[Tally] {
+        self.share_on(tile).map_or(&[], |share| &share.tallies)
+    }
+
+    /// Its copies and vertices in full, a tile at a time.
+    pub fn works(&self) -> impl Iterator<Item = Rc<Work>> {
+        self.shares().iter().map(Share::work)
+    }
+
+    pub fn work_on(&self, tile: Tile) -> Option<Rc<Work>> {
+        self.share_on(tile).map(Share::work)
+    }
+
+    /// Visits its transfers, less some that bring nothing to the tiles wanted.
+    pub fn for_each_transfer(&self, wanted: &dyn Fn(Tile) -> bool, visit: &mut dyn FnMut(&Transfer)) {
+        for share in self.shares() {
+            if self.is_rearrangement() || share.routes.iter().any(|route| wanted(route.to)) {
+                share.work().transfers.iter().for_each(&mut *visit);
+            }
         }
     }
 
@@ -145,21 +179,11 @@ impl Action {
         matches!(self, Self::Exchange(_))
     }
 
-    pub fn is_cast(&self) -> bool {
-        self.vertices().first().is_some_and(|vertex| vertex.kind == VertexKind::Cast)
+    fn is_rearrangement(&self) -> bool {
+        matches!(self, Self::Exchange(Exchange { purpose: Purpose::Rearrange, .. }))
     }
 
-    /// Every variable that it reads or writes, perhaps many times over.
-    fn touches(&self, mut visit: impl FnMut(VarId)) {
-        self.transfers()
-            .iter()
-            .flat_map(|transfer| &transfer.lanes)
-            .flat_map(|&(from, to)| [from, to])
-            .for_each(&mut visit);
-        let jobs = self.vertices().iter().flat_map(|vertex| &vertex.jobs);
-        jobs.flat_map(|job| job.inputs.iter().chain(&job.outputs)).for_each(|span| visit(span.var));
-        if let Self::Swap(swap) = self {
-            swap.lanes().for_each(visit);
-        }
+    pub fn is_cast(&self) -> bool {
+        self.tallies().next().is_some_and(|tally| tally.kind == VertexKind::Cast)
     }
 }

@@ -93,10 +93,11 @@ impl Port {
         Some(self.view.to_seen.at(stored))
     }
 
-    /// The mapping of the tensor as seen.
-    pub fn seen_mapping(&self) -> Mapping {
+    /// The mapping of the tensor as seen, unless it falls into more than `most` pieces.
+    pub fn seen_mapping(&self, most: usize) -> Option<Mapping> {
         let runs =
-            self.mapping.runs().iter().flat_map(|run| self.view.to_seen.runs(run.range()).map(|seen| (seen, run.tile)));
-        Mapping::from_ranges(self.mapping.tiles(), runs)
+            self.mapping.runs().flat_map(|run| self.view.to_seen.runs(run.range()).map(move |seen| (seen, run.tile)));
+        let runs: Vec<_> = runs.take(most + 1).collect();
+        (runs.len() <= most).then(|| Mapping::from_ranges(self.mapping.tiles(), runs))
     }
 }

@@ -1,4 +1,4 @@
-use super::{Cell, Transfer};
+use super::Cell;
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, spans_len};
 use crate::named::named;
@@ -152,12 +152,4 @@ impl Vertex {
             _ => input,
         }
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Compute {
-    /// Copies within a tile, made first, for vertices that need their inputs in one piece.
-    pub gathers: Vec<Transfer>,
-    /// In order of tile.
-    pub vertices: Vec<Vertex>,
 }

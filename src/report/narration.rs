@@ -2,7 +2,7 @@
 
 use crate::cost::StepCost;
 use crate::ipu::Op;
-use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, Vertex, VertexKind};
+use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, Tally, VertexKind};
 use crate::study::Study;
 use crate::words::{self, count, plural};
 use serde::{Deserialize, Serialize};
@@ -54,17 +54,16 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
             }
         },
         Action::Swap(swap) => ("Compare and swap", swapping(program, swap)),
-        Action::Compute(compute) => {
-            let follows = |step: &crate::program::Step| {
-                step.action.vertices().iter().any(|vertex| vertex.kind.takes_one_worker())
-            };
+        Action::Compute(_) => {
+            let follows =
+                |step: &crate::program::Step| step.action.tallies().any(|tally| tally.kind.takes_one_worker());
             let before = program.step(number - 1).filter(|before| before.stage == step.stage);
             if before.is_some_and(|before| before.action.is_exchange()) && !casts {
                 why = vec!["The exchange has brought each of these tiles the partials that it is to combine.".into()];
             } else if before.is_some_and(follows) {
                 why = vec!["A tile had fewer columns than workers, so its workers shared the rows; now their results are combined.".into()];
             }
-            computing(&compute.vertices, cost)
+            computing(&step.action, cost)
         }
     };
     let cost = match cost.tiles_busy() {
@@ -113,10 +112,10 @@ fn start(study: &Study) -> Narration {
     }
 }
 
-fn computing(vertices: &[Vertex], cost: &StepCost) -> (&'static str, String) {
+fn computing(action: &Action, cost: &StepCost) -> (&'static str, String) {
     let (inputs, outputs): (usize, usize) =
-        (vertices.iter().map(Vertex::inputs).sum(), vertices.iter().map(Vertex::outputs).sum());
-    let Some(first) = vertices.iter().find(|vertex| vertex.kind != VertexKind::Cast).or(vertices.first()) else {
+        (action.tallies().map(Tally::all_inputs).sum(), action.tallies().map(Tally::all_outputs).sum());
+    let Some(first) = action.tallies().next() else {
         return ("Compute", "No tile has work.".into());
     };
     let (kernel, tiles) = (first.kernel, cost.tiles_busy());

@@ -4,7 +4,7 @@ use super::{Block, Jump, Link, Section, Slot};
 use crate::cost::{Footprint, Lanes, links};
 use crate::ipu::{Tile, WORKERS};
 use crate::order::SmallMap;
-use crate::program::{Action, Cell, Swap, Vertex, Worklist};
+use crate::program::{Action, Cell, Swap, Tally, Worklist};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -22,7 +22,7 @@ pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
         });
         match &now.action {
             Action::Exchange(_) => messages(&mut section, study, tile, step),
-            Action::Compute(_) => workers(&mut section, now.action.vertices_on(tile)),
+            Action::Compute(_) => workers(&mut section, now.action.tallies_on(tile)),
             Action::Swap(swap) => worklists(&mut section, swap, tile),
         }
     }
@@ -52,21 +52,24 @@ fn messages(section: &mut Section, study: &Study, tile: Tile, step: usize) {
     }
 }
 
-fn workers(section: &mut Section, vertices: &[Vertex]) {
-    let lanes = Lanes::of(vertices);
-    let Some(end) = lanes.slots.iter().map(|&(.., end)| end.max(1) as f32).reduce(f32::max) else { return };
-    let mut slots = vec![Vec::new(); WORKERS];
-    for &(worker, index, from, to) in lanes.slots.iter().take(LISTED * WORKERS) {
-        let (label, slow) = (vertices[index].kind.name().replace('_', " "), vertices[index].slow.is_some());
+fn workers(section: &mut Section, tallies: &[Tally]) {
+    if tallies.is_empty() {
+        return;
+    }
+    let lanes = Lanes::of(tallies, LISTED * WORKERS);
+    let (mut slots, end) = (vec![Vec::new(); WORKERS], lanes.end.max(1) as f32);
+    for &(worker, index, from, to) in &lanes.slots {
+        let (label, slow) = (tallies[index].kind.name().replace('_', " "), tallies[index].slow.is_some());
         slots[worker].push(Slot { start: from as f32 / end, len: (to - from) as f32 / end, label, slow });
     }
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
-    section.note_rest(LISTED * WORKERS, lanes.slots.len());
+    let turns = tallies.iter().map(|tally| tally.count * if tally.kind.takes_one_worker() { 1 } else { WORKERS });
+    section.note_rest(lanes.slots.len(), turns.sum());
     let mut kinds = SmallMap::<_, [usize; 3]>::new();
-    for vertex in vertices {
-        let totals = kinds.entry((vertex.kind, vertex.slow));
-        *totals = [totals[0] + 1, totals[1] + vertex.inputs(), totals[2] + vertex.outputs()];
+    for tally in tallies {
+        let totals = kinds.entry((tally.kind, tally.slow));
+        *totals = [totals[0] + tally.count, totals[1] + tally.all_inputs(), totals[2] + tally.all_outputs()];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {
         let why = slow
@@ -74,7 +77,8 @@ fn workers(section: &mut Section, vertices: &[Vertex]) {
             .unwrap_or_default();
         let noun = if many == 1 { "vertex" } else { "vertices" };
         section.text(format!(
-            "{many} {} {noun}: {} in, {} out.{why}",
+            "{} {} {noun}: {} in, {} out.{why}",
+            count(many),
             kind.name().replace('_', " "),
             plural(inputs, "value"),
             count(outputs)

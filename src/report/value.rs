@@ -38,12 +38,14 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
     section.heading("Step by step");
     let row = |(number, step): (usize, &crate::program::Step)| {
         let messages = trace.messages(program, number);
-        let jobs = step
-            .action
-            .vertices()
-            .iter()
-            .flat_map(|vertex| vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));
-        let made = jobs.filter(|&cell| trace.marks().get(program, cell) == Some(true)).count();
+        let mut made = 0;
+        for work in step.action.works().take_while(|_| !step.action.is_exchange()) {
+            let cells = work
+                .vertices
+                .iter()
+                .flat_map(|vertex| vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));
+            made += cells.filter(|&cell| trace.marks().get(program, cell) == Some(true)).count();
+        }
         let what = match (messages.len(), made) {
             (0, 0) => return None,
             (0, _) => format!("{} made", plural(made, "value")),
@@ -61,8 +63,13 @@ fn value_at(study: &Study, cell: Cell, step: usize) -> Option<String> {
 }
 
 fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivation) {
-    let (kernel, depth) = (made.vertex.kernel, made.job.depth());
-    section.heading(format!("Made at step {} on {}, in {}", made.step, made.vertex.tile, made.vertex.working_type()));
+    let (kernel, depth) = (made.vertex().kernel, made.job().depth());
+    section.heading(format!(
+        "Made at step {} on {}, in {}",
+        made.step,
+        made.vertex().tile,
+        made.vertex().working_type()
+    ));
     let operands: Vec<_> =
         made.operands().take(TERMS).map(|operand| (operand, value_at(study, operand, made.step))).collect();
     if let Some(result) = value_at(study, cell, *study.program.variable(cell.var).live.end()).filter(|_| depth > 0) {

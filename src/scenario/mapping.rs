@@ -126,10 +126,7 @@ impl MappingSpec {
             (MappingKind::Single, Self { tile: Some(tile), .. }) => {
                 Ok(Mapping::from_ranges(tiles, [(0..elements, Tile::new(*tile))]))
             }
-            (MappingKind::Cyclic, Self { grain: Some(grain), .. }) => {
-                check_ranges("grain", if tiles == 1 { 1 } else { elements.div_ceil(*grain) })?;
-                Ok(Mapping::cyclic(elements, tiles, *grain))
-            }
+            (MappingKind::Cyclic, Self { grain: Some(grain), .. }) => Ok(Mapping::cyclic(elements, tiles, *grain)),
             (MappingKind::Grid, Self { split: Some(split), .. }) => {
                 if split.len() != stored_shape.len() {
                     refuse!(
@@ -142,7 +139,7 @@ impl MappingSpec {
                 if split.iter().any(|parts| !(1..=limits::ELEMENTS).contains(parts)) {
                     refuse!("split", "each count must be from 1 to {}", count(limits::ELEMENTS));
                 }
-                check_ranges("split", Mapping::grid_ranges(stored_shape, split))?;
+                check_ranges("split", Mapping::grid_ranges(stored_shape, tiles, split))?;
                 Ok(Mapping::grid(stored_shape, tiles, split))
             }
             (MappingKind::Explicit, Self { tiles: Some(lists), .. }) => explicit(lists, elements, tiles),

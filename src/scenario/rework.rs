@@ -29,7 +29,7 @@ impl Scenario {
 
     /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
     pub fn map_as_seen(&mut self, side: Side, seen: &Mapping) -> Result<()> {
-        let stored = self.stored_ranges(side, seen.runs().iter().map(|run| (run.range(), run.tile)))?;
+        let stored = self.stored_ranges(side, seen.runs().map(|run| (run.range(), run.tile)))?;
         self.set_mapping(side, &Mapping::from_ranges(seen.tiles(), stored))
     }
 
@@ -72,11 +72,11 @@ impl Scenario {
     }
 
     fn set_mapping(&mut self, side: Side, mapping: &Mapping) -> Result<()> {
-        if mapping.runs().len() > limits::MAPPING_RANGES {
+        if mapping.rough_runs() > limits::MAPPING_RANGES {
             refuse!(
                 "",
                 "the mapping would have {} ranges; the limit is {}",
-                count(mapping.runs().len()),
+                count(mapping.rough_runs()),
                 count(limits::MAPPING_RANGES)
             );
         }

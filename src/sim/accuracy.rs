@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::ipu::ElementType;
-use crate::program::{Cell, Kernel, Memory};
+use crate::program::{Cell, Kernel, Memory, Program, Vertex};
 use std::rc::Rc;
 
 /// The worst departure of some values from their exact counterparts.
@@ -56,36 +56,42 @@ impl Accuracy {
         for (port, values) in program.inputs.iter().zip(&simulation.inputs) {
             exact.load(program, port, &Rc::new(values.iter().collect()));
         }
-        let mut totals = Vec::new();
         for (number, step) in program.numbered_steps() {
             exact.free_before(program, number);
-            step.action.transfers().iter().for_each(|transfer| exact.transfer(program, transfer));
-            if step.action.is_exchange() {
-                continue;
-            }
-            let (real, mut error) = (simulation.at(number), Error::default());
-            for vertex in step.action.vertices() {
-                let Kernel { op, output, scale, update, .. } = vertex.kernel;
-                for job in &vertex.jobs {
-                    totals.clear();
-                    totals.resize(job.width(), op.identity());
-                    exact.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x));
-                    let mut cells = job.output_cells(vertex.tile);
-                    exact.for_each_output(program, vertex.tile, job, |place, exact| {
-                        let total = scale.map_or(totals[place], |by| op.scaling().exactly(totals[place], by.into()));
-                        *exact = if update { op.on_partials().exactly(*exact, total) } else { total };
-                        let Some(cell) = cells.next() else { return };
-                        let value = output.decode(real.get(program, cell).unwrap_or_default());
-                        error.note(value, *exact);
-                        if accuracy.overflow.is_none() && overflowed(output, value, *exact) {
-                            accuracy.overflow = Some(Overflow { step: number, cell, element: output, exact: *exact });
+            let real = (!step.action.is_exchange()).then(|| simulation.at(number));
+            let mut error = Error::default();
+            for work in step.action.works() {
+                work.transfers.iter().for_each(|transfer| exact.transfer(program, transfer));
+                for vertex in &work.vertices {
+                    run_exactly(program, &mut exact, vertex, &mut |cell, exact| {
+                        let word = real.as_ref().and_then(|real| real.get(program, cell));
+                        let (element, value) =
+                            (vertex.kernel.output, vertex.kernel.output.decode(word.unwrap_or_default()));
+                        error.note(value, exact);
+                        if accuracy.overflow.is_none() && overflowed(element, value, exact) {
+                            accuracy.overflow = Some(Overflow { step: number, cell, element, exact });
                         }
                     });
                 }
             }
-            accuracy.stages[step.stage] = error;
+            accuracy.stages[step.stage] = real.map_or(accuracy.stages[step.stage], |_| error);
         }
         accuracy
+    }
+}
+
+/// `made` is shown each result.
+fn run_exactly(program: &Program, memory: &mut Memory<f64>, vertex: &Vertex, made: &mut dyn FnMut(Cell, f64)) {
+    let Kernel { op, scale, update, .. } = vertex.kernel;
+    for job in &vertex.jobs {
+        let mut totals = vec![op.identity(); job.width()];
+        memory.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x));
+        let mut cells = job.output_cells(vertex.tile);
+        memory.for_each_output(program, vertex.tile, job, |place, exact| {
+            let total = scale.map_or(totals[place], |by| op.scaling().exactly(totals[place], by.into()));
+            *exact = if update { op.on_partials().exactly(*exact, total) } else { total };
+            cells.next().into_iter().for_each(|cell| made(cell, *exact));
+        });
     }
 }
 

@@ -83,7 +83,7 @@ impl Simulation {
 fn work(program: &Program, action: &Action) -> u64 {
     match action {
         Action::Swap(swap) => program.variable(swap.keys).elements() as u64,
-        _ => action.vertices().iter().map(|vertex| vertex.inputs() as u64).sum(),
+        _ => action.tallies().map(|tally| tally.all_inputs() as u64).sum(),
     }
 }
 
@@ -91,8 +91,10 @@ fn work(program: &Program, action: &Action) -> u64 {
 fn advance(program: &Program, memory: &mut Memory<Word>, number: usize) -> Option<Vec<u64>> {
     memory.free_before(program, number);
     let action = &program.steps[number - 1].action;
-    action.transfers().iter().for_each(|transfer| memory.transfer(program, transfer));
     let mut runner = vertex::Runner::default();
-    action.vertices().iter().for_each(|vertex| runner.run(program, memory, vertex));
+    for work in action.works() {
+        work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));
+        work.vertices.iter().for_each(|vertex| runner.run(program, memory, vertex));
+    }
     if let Action::Swap(round) = action { Some(swap::run(program, memory, round)) } else { None }
 }

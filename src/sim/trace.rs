@@ -2,7 +2,8 @@
 
 use crate::ipu::{Bytes, Tile};
 use crate::order::SmallMap;
-use crate::program::{Action, Cell, Goal, Job, Memory, Program, Vertex};
+use crate::program::{Cell, Goal, Job, Memory, Program, Vertex, Work};
+use std::rc::Rc;
 
 /// The cells behind one value, and those that it goes into.
 pub struct Trace {
@@ -14,15 +15,15 @@ impl Trace {
         let mut marks = Memory::new(program);
         marks.set(program, cell, true);
         let mut ahead = marks.clone();
-        for step in &program.steps {
-            for transfer in step.action.transfers() {
+        for work in program.steps.iter().flat_map(|step| step.action.works()) {
+            for transfer in &work.transfers {
                 transfer.for_each_cell_pair(&ahead.held(), |from, to| {
                     if ahead.get(program, from) == Some(true) {
                         ahead.set(program, to, true);
                     }
                 });
             }
-            for vertex in step.action.vertices() {
+            for vertex in &work.vertices {
                 for job in &vertex.jobs {
                     let mut reached = vec![false; job.width()];
                     ahead.fold(program, vertex.tile, job, &mut reached, |any, marked| any | marked);
@@ -32,7 +33,9 @@ impl Trace {
                 }
             }
         }
-        program.steps.iter().rev().for_each(|step| mark_sources(program, &mut marks, &step.action));
+        for work in program.steps.iter().rev().flat_map(|step| step.action.works()) {
+            mark_sources(program, &mut marks, &work);
+        }
         for (var, variable) in program.each_variable() {
             let later = ahead.whole(var).unwrap_or_default().iter().enumerate().filter(|(_, marked)| **marked);
             later.for_each(|(index, _)| marks.set(program, variable.cell(var, index), true));
@@ -47,14 +50,15 @@ impl Trace {
     /// The bytes of it that each tile sends to each other in a step.
     pub fn messages(&self, program: &Program, step: usize) -> Vec<(Tile, Tile, Bytes)> {
         let mut messages = SmallMap::<_, Bytes>::new();
-        let exchange = program.step(step).filter(|step| step.action.is_exchange());
-        for transfer in exchange.iter().flat_map(|step| step.action.transfers()) {
-            transfer.for_each_cell_pair(&self.marks.held(), |from, to| {
+        let Some(exchange) = program.step(step).filter(|step| step.action.is_exchange()) else { return Vec::new() };
+        let held = self.marks.held();
+        exchange.action.for_each_transfer(&|_| true, &mut |transfer| {
+            transfer.for_each_cell_pair(&held, |from, to| {
                 if self.marks.get(program, from) == Some(true) && self.marks.get(program, to) == Some(true) {
                     *messages.entry((from.tile, to.tile)) += program.variable(to.var).element.bytes(1);
                 }
             });
-        }
+        });
         messages.into_iter().map(|((from, to), bytes)| (from, to, bytes)).collect()
     }
 
@@ -63,8 +67,8 @@ impl Trace {
     }
 }
 
-fn mark_sources(program: &Program, marks: &mut Memory<bool>, action: &Action) {
-    for vertex in action.vertices() {
+fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &Work) {
+    for vertex in &work.vertices {
         for job in &vertex.jobs {
             let wanted: Vec<_> =
                 job.output_cells(vertex.tile).map(|cell| marks.get(program, cell) == Some(true)).collect();
@@ -74,7 +78,7 @@ fn mark_sources(program: &Program, marks: &mut Memory<bool>, action: &Action) {
             }
         }
     }
-    for transfer in action.transfers() {
+    for transfer in &work.transfers {
         transfer.for_each_cell_pair(&marks.held(), |from, to| {
             if marks.get(program, to) == Some(true) {
                 marks.set(program, from, true);
@@ -84,39 +88,54 @@ fn mark_sources(program: &Program, marks: &mut Memory<bool>, action: &Action) {
 }
 
 /// The vertex that made a value, and what it combined.
-pub struct Derivation<'a> {
+pub struct Derivation {
     pub step: usize,
-    pub vertex: &'a Vertex,
-    pub job: &'a Job,
+    work: Rc<Work>,
+    vertex: usize,
+    job: usize,
     place: usize,
 }
 
-impl<'a> Derivation<'a> {
+impl Derivation {
     /// Looks back from a step, through any copies. An input has no derivation; its own cell is given instead.
-    pub fn of(program: &'a Program, mut cell: Cell, before: usize) -> Result<Self, Cell> {
+    pub fn of(program: &Program, mut cell: Cell, before: usize) -> Result<Self, Cell> {
         for (step, action) in program.numbered_steps().map(|(number, step)| (number, &step.action)).rev() {
             if step > before || !program.variable(cell.var).live.contains(&step) {
                 continue;
             }
-            for vertex in action.vertices_on(cell.tile) {
-                for job in vertex.jobs.iter().filter(|job| job.outputs.iter().any(|span| span.var == cell.var)) {
-                    if let Some(place) = job.output_cells(cell.tile).position(|output| output == cell) {
-                        return Ok(Self { step, vertex, job, place });
+            if let Some(work) = action.work_on(cell.tile).filter(|_| !action.is_exchange()) {
+                for (vertex, own) in work.vertices.iter().enumerate() {
+                    let writing = own.jobs.iter().enumerate();
+                    for (job, own) in writing.filter(|(_, job)| job.outputs.iter().any(|span| span.var == cell.var)) {
+                        if let Some(place) = own.output_cells(cell.tile).position(|output| output == cell) {
+                            return Ok(Self { step, work: work.clone(), vertex, job, place });
+                        }
                     }
                 }
             }
-            cell = action.transfers().iter().find_map(|transfer| transfer.source_of(cell)).unwrap_or(cell);
+            let copy = cell;
+            action.for_each_transfer(&|tile| tile == copy.tile, &mut |transfer| {
+                cell = transfer.source_of(copy).unwrap_or(cell);
+            });
         }
         Err(cell)
     }
 
+    pub fn vertex(&self) -> &Vertex {
+        &self.work.vertices[self.vertex]
+    }
+
+    pub fn job(&self) -> &Job {
+        &self.vertex().jobs[self.job]
+    }
+
     /// The cell that the vertex wrote.
     pub fn result(&self) -> Option<Cell> {
-        self.job.output_cells(self.vertex.tile).nth(self.place)
+        self.job().output_cells(self.vertex().tile).nth(self.place)
     }
 
     pub fn operands(&self) -> impl Iterator<Item = Cell> {
-        self.job.input_cells(self.vertex.tile).filter(|&(place, _)| place == self.place).map(|(_, cell)| cell)
+        self.job().input_cells(self.vertex().tile).filter(|&(place, _)| place == self.place).map(|(_, cell)| cell)
     }
 
     /// The output column that a cell contributes to.

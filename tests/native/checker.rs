@@ -2,9 +2,10 @@
 
 use crate::support::{example, planned};
 use json::Value;
+use std::rc::Rc;
 use tilescope::check::check;
 use tilescope::ipu::{Op, Tile};
-use tilescope::program::{Action, Moves, Program, Vertex};
+use tilescope::program::{Action, Detail, Moves, Program, Vertex, Work};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");
@@ -22,18 +23,30 @@ fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Progr
     assert!(verdict.contains(cause), "{verdict}");
 }
 
-fn vertices(program: &mut Program, last: bool) -> &mut Vec<Vertex> {
-    let mut sets = program.steps.iter_mut().filter_map(|step| match &mut step.action {
-        Action::Compute(compute) => Some(&mut compute.vertices),
+/// Each tile's work in the first or last step of a kind.
+fn works(program: &mut Program, exchange: bool, last: bool) -> Vec<&mut Work> {
+    let mut steps = program.steps.iter_mut().filter_map(|step| match &mut step.action {
+        Action::Compute(shares) if !exchange => Some(shares),
+        Action::Exchange(own) if exchange => Some(&mut own.shares),
         _ => None,
     });
-    if last { sets.next_back() } else { sets.next() }.unwrap()
+    let shares = if last { steps.next_back() } else { steps.next() }.unwrap();
+    let own = shares.iter_mut().map(|share| {
+        share.detail = Detail::Kept(share.work());
+        let Detail::Kept(work) = &mut share.detail else { unreachable!() };
+        Rc::make_mut(work)
+    });
+    own.collect()
+}
+
+fn vertices(program: &mut Program, last: bool) -> Vec<&mut Vertex> {
+    works(program, false, last).into_iter().flat_map(|work| &mut work.vertices).collect()
 }
 
 #[test]
 fn an_input_that_is_left_out() {
     assert_rejected(&example("tile-local"), "output 0 should be", |program| {
-        let job = &mut vertices(program, false)[0].jobs[0];
+        let job = &mut vertices(program, false).remove(0).jobs[0];
         job.inputs[0].len -= 1;
     });
 }
@@ -41,7 +54,7 @@ fn an_input_that_is_left_out() {
 #[test]
 fn an_input_that_is_read_twice() {
     assert_rejected(&example("two-stage"), "was read before", |program| {
-        let job = &mut vertices(program, false)[0].jobs[0];
+        let job = &mut vertices(program, false).remove(0).jobs[0];
         job.inputs.push(job.inputs[0]);
     });
 }
@@ -49,8 +62,8 @@ fn an_input_that_is_read_twice() {
 #[test]
 fn a_partial_that_joins_another_column() {
     assert_rejected(&example("two-stage"), "joins column", |program| {
-        let Action::Exchange(exchange) = &mut program.steps[1].action else { panic!("not an exchange") };
-        let Moves::Listed(moves) = &mut exchange.transfers[0].moves else { panic!("not listed") };
+        let work = works(program, true, false).remove(0);
+        let Moves::Listed(moves) = &mut work.transfers[0].moves else { panic!("not listed") };
         (moves[0].from_offset, moves[0].len) = (moves[0].from_offset + 1, moves[0].len - 1);
         let mut rest = moves[0];
         (rest.from_offset, rest.to_offset, rest.len) = (rest.from_offset - 1, rest.to_offset + rest.len, 1);

@@ -15,4 +15,5 @@ mod pictures;
 mod readers;
 mod recorded;
 mod reductions;
+mod scale;
 mod support;

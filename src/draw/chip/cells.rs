@@ -19,7 +19,7 @@ const MOST_FOLDED: usize = 4096;
 pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelves) -> Vec<Key> {
     let (program, step, theme) = (&subject.study.program, subject.step, sheet.theme);
     let simulation = subject.study.simulation.as_ref();
-    let (sources, folds) = (sources(program, shelves), folds(program, step, floor, shelves));
+    let (sources, folds) = (sources(program, floor, shelves), folds(program, step, floor, shelves));
     let mut memories = SmallMap::new();
     let mut value = |cell: Cell, step: usize| {
         let memory = memories.get_or_insert_with(step, || simulation.map(|simulation| simulation.at(step)));
@@ -108,15 +108,15 @@ pub fn token(sheet: &Sheet, rect: Rect, colour: Colour, value: Option<f64>) -> V
 }
 
 /// For each cell on show that is a copy: the step that makes it, and its original.
-fn sources(program: &Program, shelves: &Shelves) -> HashMap<Cell, (usize, Cell)> {
+fn sources(program: &Program, floor: &Floor, shelves: &Shelves) -> HashMap<Cell, (usize, Cell)> {
     let mut sources = HashMap::new();
     for (number, step) in program.numbered_steps() {
-        for transfer in step.action.transfers() {
+        step.action.for_each_transfer(&|tile| floor.visible.contains(&tile), &mut |transfer| {
             transfer.moves.for_each(|moved| {
                 let shown = moved.cells(transfer.lanes[0]).take_while(|&(_, to)| shelves.rect(to).is_some());
                 sources.extend(shown.map(|(from, to)| (to, (number, from))));
             });
-        }
+        });
     }
     sources
 }
@@ -124,10 +124,9 @@ fn sources(program: &Program, shelves: &Shelves) -> HashMap<Cell, (usize, Cell)>
 /// Each input that this step folds, and the output that it goes into.
 fn folds(program: &Program, step: usize, floor: &Floor, shelves: &Shelves) -> Vec<(Cell, Cell)> {
     let mut folds = Vec::new();
-    for vertex in
-        program.step(step).iter().flat_map(|step| floor.visible.iter().flat_map(|&tile| step.action.vertices_on(tile)))
-    {
-        for job in &vertex.jobs {
+    let computing = program.step(step).filter(|step| !step.action.is_exchange());
+    for work in floor.visible.iter().filter_map(|&tile| computing?.action.work_on(tile)) {
+        for (vertex, job) in work.vertices.iter().flat_map(|vertex| vertex.jobs.iter().map(move |job| (vertex, job))) {
             let outputs: Vec<_> =
                 job.output_cells(vertex.tile).take_while(|&cell| shelves.rect(cell).is_some()).collect();
             let inputs =

@@ -34,7 +34,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
         places.get(index).map(|&(before, after)| (if compares { after } else { before }) * batch + row)
     });
     let mut origins = HashMap::new();
-    for transfer in program.step(step).iter().flat_map(|now| now.action.transfers()).take(1) {
+    let work = program.step(step).and_then(|now| now.action.works().next());
+    if let Some(transfer) = work.as_ref().and_then(|work| work.transfers.first()) {
         let shown = |pair: &(Cell, Cell)| shelves.rect(pair.1).is_some();
         transfer.moves.for_each(|moved| {
             origins.extend(moved.cells(transfer.lanes[0]).take_while(shown).map(|(from, to)| (to, from)))
@@ -118,9 +119,12 @@ fn link(sheet: &mut Sheet, left: Rect, right: Rect, swapped: bool) {
 /// The variables that hold the keys and what they carry, once a step has run.
 fn lanes_at(program: &Program, step: usize) -> Vec<VarId> {
     let next = |var: VarId, action: &Action| {
-        let copied = action.transfers().iter().flat_map(|transfer| &transfer.lanes).copied();
-        let cast = action.vertices().iter().map(|vertex| (vertex.jobs[0].inputs[0].var, vertex.jobs[0].outputs[0].var));
-        copied.chain(cast).find(|lane| lane.0 == var).map_or(var, |lane| lane.1)
+        let lane = action.works().find_map(|work| {
+            let copied = work.transfers.iter().flat_map(|transfer| &transfer.lanes).copied();
+            let cast = work.vertices.iter().map(|vertex| (vertex.jobs[0].inputs[0].var, vertex.jobs[0].outputs[0].var));
+            copied.chain(cast).find(|lane| lane.0 == var)
+        });
+        lane.map_or(var, |lane| lane.1)
     };
     program
         .inputs

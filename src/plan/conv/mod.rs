@@ -2,20 +2,24 @@
 //! on the tiles that made them.
 
 mod depths;
+mod sums;
 mod vertex;
 
 pub use depths::{DepthPlan, THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
 
 use crate::ipu::{ElementType, Op, Tile};
-use crate::layout::{IndexMap, Linear, Mapping, Matrix, Span, Split, VarId, even_cut, push_span, ranges, shape};
+use crate::layout::{IndexMap, Linear, Mapping, Matrix, Regions, Span, Split, VarId, even_cut, ranges, shape};
 use crate::order::sort_by_number;
 use crate::problem::Result;
-use crate::program::{Decision, Goal, Graph, Job, Kernel, Placed, Port, Program, Role, StageKind, Vertex, VertexKind};
+use crate::program::{
+    Decision, Goal, Graph, Kernel, Member, Placed, Port, Program, Role, Site, StageKind, Vertex, VertexKind,
+};
 use crate::scenario::ConvReduce;
 use crate::words::{self, count};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+use sums::Sums;
 
 /// Columns whose original partials lie on the same tiles. Every stage shares a group among those tiles.
 struct Group {
@@ -25,14 +29,16 @@ struct Group {
 }
 
 /// A matrix of partials, row-major once seen through `to_stored`.
+#[derive(Clone)]
 struct Rows {
     var: VarId,
+    mapping: Rc<Mapping>,
     to_stored: IndexMap,
     depth: usize,
 }
 
 struct Planner<'a> {
-    graph: Graph,
+    graph: Graph<'a>,
     scenario: &'a ConvReduce,
     columns: usize,
     groups: Vec<Group>,
@@ -40,7 +46,7 @@ struct Planner<'a> {
     last_row: Vec<usize>,
 }
 
-pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Program> {
+pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a ConvReduce) -> Result<Program> {
     let input = super::add_input(&mut graph, "partials", &scenario.partials)?;
     let (depth, output_shape) = (input.shape[0], input.shape[1..].to_vec());
     let mut planner = Planner {
@@ -50,29 +56,31 @@ pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Program> {
         columns: shape::elements(&output_shape),
         groups: Vec::new(),
     };
-    let output = if depth == 0 {
-        planner.fill_with_zeros()
+    let (var, mapping) = if depth == 0 {
+        planner.fill_with_zeros()?
     } else {
         planner.find_groups(&input)?;
         let depths = depth_plan(depth, stage_count(depth, scenario.multi_stage())).depths;
-        let mut rows = Rows { var: input.var, to_stored: input.view.to_stored.clone(), depth };
+        let mut rows =
+            Rows { var: input.var, mapping: input.mapping.clone(), to_stored: input.view.to_stored.clone(), depth };
         for &next in &depths {
             rows = planner.stage(&rows, next, scenario.partials.element, &depths)?;
         }
-        planner.stage(&rows, 1, scenario.output_type(), &depths)?.var
+        let Rows { var, mapping, .. } = planner.stage(&rows, 1, scenario.output_type(), &depths)?;
+        (var, mapping)
     };
-    let output = Port::plain(output, output_shape, planner.graph.mapping(output).clone());
+    let output = Port::plain(var, output_shape, mapping);
     let goal = Goal::Reduction {
         matrix: Matrix::new(&input.shape, &[0], &input.view),
         op: Op::Add,
         scale: None,
         update: false,
     };
-    planner.graph.lower(goal, vec![input], vec![output])
+    Ok(planner.graph.finish(goal, vec![input], vec![output]))
 }
 
 impl Planner<'_> {
-    fn fill_with_zeros(&mut self) -> VarId {
+    fn fill_with_zeros(&mut self) -> Result<(VarId, Rc<Mapping>)> {
         let (graph, kernel) =
             (&mut self.graph, Kernel::plain(Op::Add, self.scenario.partials.element, self.scenario.output_type()));
         graph.begin_stage(StageKind::Fill, "Fill the output", kernel.input, kernel.output);
@@ -81,39 +89,46 @@ impl Planner<'_> {
             &[("depth", 0)],
             "There are no partials, so each output is zero.",
         ));
-        graph.caveat("no depth", || "PopLibs 3.4 needs a depth of at least 1, and fails an assertion on a depth of 0. This plan writes zeros.".into());
+        graph.caveats.note("no depth", || "PopLibs 3.4 needs a depth of at least 1, and fails an assertion on a depth of 0. This plan writes zeros.".into());
         let mapping = Rc::new(Mapping::linear(self.columns, graph.target.tiles, Linear::for_type(kernel.output)));
         let var = graph.add_mapped("output", Role::Output, kernel.output, mapping.clone());
-        let fill = |run: &crate::layout::Run| {
-            Vertex::elementwise(run.tile, VertexKind::Fill, kernel, Vec::new(), vec![Span::new(var, run.range())])
+        let regions = Regions::of(&mapping);
+        let members = Member::all(regions.tiles());
+        let place = move |site: &mut Site| {
+            let outputs = regions.on(site.tile).map(|run| Span::new(var, run)).collect();
+            let vertex = Vertex::elementwise(site.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
+            site.place(0, Placed { vertex, gather: false });
+            Ok(())
         };
-        graph.compute(mapping.runs().iter().map(|run| Placed { vertex: fill(run), gather: false }).collect());
-        var
+        graph.compute(&members, Box::new(place))?;
+        Ok((var, mapping))
     }
 
     fn find_groups(&mut self, input: &Port) -> Result<()> {
-        let (tiles, width) = (self.graph.target.tiles, self.columns);
-        let mut held = vec![Vec::new(); tiles];
-        for run in input.mapping.runs() {
-            for seen in input.view.to_seen.runs(run.range()) {
-                self.graph.budget.spend(1)?;
-                let (tile, first) = (run.tile.index(), seen.start % width);
-                self.last_row[tile] = self.last_row[tile].max((seen.end - 1) / width);
+        let (tiles, width, regions) = (self.graph.target.tiles, self.columns, Regions::of(&input.mapping));
+        let mut held = Vec::new();
+        for tile in self.graph.target.each_tile() {
+            let (mut own, mut pieces) = (Vec::new(), 0);
+            for seen in regions.on(tile).flat_map(|run| input.view.to_seen.runs(run)) {
+                pieces += 1;
+                self.graph.budget.foresee(pieces)?;
+                let (last_row, first) = (&mut self.last_row[tile.index()], seen.start % width);
+                *last_row = (*last_row).max((seen.end - 1) / width);
                 let end = first + seen.len().min(width);
-                held[tile].extend([first..end.min(width), 0..end.saturating_sub(width)]);
+                ranges::push(&mut own, first..end.min(width));
+                ranges::push(&mut own, 0..end.saturating_sub(width));
             }
+            let mut own = ranges::merged(own);
+            own.shrink_to_fit();
+            self.graph.budget.spend(own.len())?;
+            self.graph.progress.note(pieces, tile.index(), tiles);
+            held.push(own);
         }
         let start = self.scenario.start_tile;
         let rank = |tile: &Tile| if self.scenario.descending { 2 * tiles - start - tile.index() } else { tiles + tile.index() - start } % tiles;
-        let held = self
-            .graph
-            .target
-            .each_tile()
-            .zip(held)
-            .flat_map(|(tile, own)| ranges::merged(own).into_iter().map(move |run| (tile, run)));
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (columns, tiles) in ranges::coverage(held) {
-            self.graph.budget.spend(tiles.len())?;
+        for (columns, tiles) in ranges::coverage(&held) {
+            self.graph.budget.spend(1 + if groups.contains_key(&tiles) { 0 } else { tiles.len() / 4 })?;
             groups.entry(tiles).or_default().push(columns);
         }
         self.groups = groups.into_iter().map(|(tiles, columns)| Group { tiles, columns }).collect();
@@ -143,17 +158,21 @@ impl Planner<'_> {
         });
     }
 
-    /// The columns that each tile makes of one output row.
-    fn share_row(&self, row: usize, depth: usize, grain: usize) -> BTreeMap<Tile, Vec<Range<usize>>> {
-        let mut shares = BTreeMap::<_, Vec<_>>::new();
-        for Group { tiles, columns } in &self.groups {
-            let first = even_cut(tiles.len(), row, depth);
-            let tiles = &tiles[first..even_cut(tiles.len(), row + 1, depth).max(first + 1)];
-            for (&tile, part) in tiles.iter().zip(Split::new(grain, tiles.len()).regions(columns)) {
-                shares.entry(tile).or_default().extend(part);
+    /// For each tile, the ranges that it makes of the stage's result, row by row.
+    fn share_rows(&mut self, depth: usize, grain: usize) -> Result<Vec<Vec<Range<usize>>>> {
+        let mut shares = vec![Vec::new(); self.graph.target.tiles];
+        for row in 0..depth {
+            for Group { tiles, columns } in &self.groups {
+                let first = even_cut(tiles.len(), row, depth);
+                let tiles = &tiles[first..even_cut(tiles.len(), row + 1, depth).max(first + 1)];
+                for (tile, part) in tiles.iter().zip(Split::new(grain, tiles.len()).regions(columns)) {
+                    self.graph.budget.spend(part.len())?;
+                    let start = row * self.columns;
+                    shares[tile.index()].extend(part.iter().map(|own| start + own.start..start + own.end));
+                }
             }
         }
-        shares
+        Ok(shares)
     }
 
     fn stage(&mut self, from: &Rows, depth: usize, element: ElementType, depths: &[usize]) -> Result<Rows> {
@@ -179,77 +198,21 @@ impl Planner<'_> {
             why,
         ));
 
-        self.graph.budget.spend(depth.saturating_mul(self.groups.len()))?;
-        let shares: Vec<_> = (0..depth).map(|row| self.share_row(row, depth, grain)).collect();
-        let placed =
-            |row: usize, columns: &Range<usize>| row * self.columns + columns.start..row * self.columns + columns.end;
-        let runs = shares.iter().enumerate().flat_map(|(row, shares)| {
-            shares.iter().flat_map(move |(&tile, own)| own.iter().map(move |columns| (placed(row, columns), tile)))
-        });
+        let shares = self.share_rows(depth, grain)?;
+        let owned = self.graph.target.each_tile().zip(&shares);
+        let members = Member::all(owned.clone().filter(|(_, own)| !own.is_empty()).map(|(tile, _)| tile));
+        let runs = owned.flat_map(|(tile, own)| own.iter().map(move |range| (range.clone(), tile)));
+        let mapping = Rc::new(Mapping::from_ranges(self.graph.target.tiles, runs));
         let name = if self.graph.stage_count() > depths.len() {
             "output".to_owned()
         } else {
             format!("partials {}", self.graph.stage_count())
         };
-        let var = self.graph.add_mapped(
-            name,
-            Role::Partials,
-            element,
-            Rc::new(Mapping::from_ranges(self.graph.target.tiles, runs)),
-        );
-
-        let mut vertices = Vec::new();
-        for (row, shares) in shares.iter().enumerate() {
-            let rows = even_cut(from.depth, row, depth)..even_cut(from.depth, row + 1, depth);
-            for (&tile, own) in shares {
-                let (height, width) = (rows.len(), ranges::total(own));
-                let (kind, slow) =
-                    vertex::choose(self.graph.target.chip, kernel.input, height, width, self.scenario.fast_reduce);
-                note_limits(&mut self.graph, tile, height, width);
-                // These variants start from the row that PopLibs expects to find on the tile.
-                let initial =
-                    rows.start + if kind == VertexKind::ConvGeneral { 0 } else { self.last_row[tile.index()] % height };
-                let mut inputs = Vec::new();
-                for row in [initial].into_iter().chain(rows.clone().filter(|&row| row != initial)) {
-                    for stored in own.iter().flat_map(|columns| from.to_stored.runs(placed(row, columns))) {
-                        self.graph.budget.spend(1)?;
-                        push_span(&mut inputs, Span::new(from.var, stored));
-                    }
-                }
-                let jobs = vec![Job {
-                    inputs,
-                    outputs: own.iter().map(|columns| Span::new(var, placed(row, columns))).collect(),
-                    inner: 1,
-                }];
-                let vertex =
-                    Vertex { tile, kind, kernel, jobs, estimate: vertex::estimate(kind, kernel, height, width), slow };
-                vertices.push(Placed { vertex, gather: height > 1 && own.len() > 1 });
-            }
-        }
-        self.graph.compute(vertices);
-        Ok(Rows { var, to_stored: IndexMap::new([(depth * self.columns, 1)]), depth })
-    }
-}
-
-fn note_limits(graph: &mut Graph, tile: Tile, rows: usize, columns: usize) {
-    let repeats = graph.target.chip.largest_count();
-    if rows > repeats {
-        let text = || {
-            format!(
-                "On {tile}, one vertex adds {} rows, past the hardware's repeat count of {}. PopLibs 3.4 notices but never raises its error. This plan adds them all.",
-                count(rows),
-                count(repeats)
-            )
-        };
-        graph.caveat("repeat count", text);
-    }
-    if rows > 1 && columns > u16::MAX.into() {
-        let text = || {
-            format!(
-                "On {tile}, one vertex has {} elements, past the 65,535 that its 16-bit field holds. PopLibs 3.4 neither checks nor splits it. This plan adds them all.",
-                count(columns)
-            )
-        };
-        graph.caveat("element count", text);
+        let var = self.graph.add_mapped(name, Role::Partials, element, mapping.clone());
+        let to = Rows { var, mapping, to_stored: IndexMap::new([(depth * self.columns, 1)]), depth };
+        let (columns, fast_reduce, last_row) = (self.columns, self.scenario.fast_reduce, self.last_row.clone());
+        let sums = Sums { from: from.clone(), to: to.clone(), columns, kernel, fast_reduce, last_row };
+        self.graph.compute(&members, Box::new(move |site| sums.place(site, &shares[site.tile.index()])))?;
+        Ok(to)
     }
 }

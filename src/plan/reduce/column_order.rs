@@ -1,81 +1,143 @@
 //! Renumbering columns so that neighbours in memory are neighbours in the plan.
 
 use super::patterns::TileLayout;
-use crate::layout::{Columns, IndexMap, Matrix, ranges};
+use super::survey::Survey;
+use crate::layout::{Columns, IndexMap, Matrix, View, ranges};
 use crate::order::{sort_and_dedup, sort_by_number};
 use crate::problem::Result;
-use crate::program::Budget;
+use crate::program::{Decision, Graph};
+use crate::words;
 use std::ops::Range;
+use std::rc::Rc;
 
-/// The caller's columns in the planner's order.
-#[derive(Clone, Debug)]
+/// The planner's order of columns. It is held against memory numbers, with which it mostly runs.
 pub struct ColumnOrder {
+    to_numbers: Shuffle,
+    to_places: Shuffle,
+    numbering: IndexMap,
+    columns: usize,
+}
+
+/// A permutation, as the runs that it lists.
+struct Shuffle {
     runs: Vec<Range<usize>>,
-    /// Where each run begins in the planner's numbering.
+    /// Where each run begins in the list.
     starts: Vec<usize>,
 }
 
-impl ColumnOrder {
-    fn new(columns: &Columns) -> Self {
-        let starts = columns.runs().iter().scan(0, |at, run| Some(std::mem::replace(at, *at + run.len())));
-        Self { starts: starts.collect(), runs: columns.runs().to_vec() }
+impl Shuffle {
+    fn new(runs: Vec<Range<usize>>) -> Self {
+        let starts = runs.iter().scan(0, |at, run| Some(std::mem::replace(at, *at + run.len())));
+        Self { starts: starts.collect(), runs }
     }
 
-    /// Finds the order, and turns the tiles' memory numbers into places in it.
-    pub fn follow_memory(tiles: &mut [TileLayout], matrix: &Matrix, budget: &mut Budget) -> Result<Self> {
-        let numbering = matrix.numbering();
-        let groups = || tiles.iter().flat_map(|tile| &tile.groups);
-        if numbering.is_identity() && groups().all(|group| group.columns.runs().len() == 1) {
-            return Ok(Self::new(&std::iter::once(0..matrix.columns).collect()));
-        }
-        let stretches = Stretches::new(groups().flat_map(|group| group.columns.runs()), &numbering);
-        let count = stretches.edges.len() - 1;
-        let mut chains = Chains { next: vec![None; count], follows: vec![false; count] };
-        for group in groups() {
-            let own: Vec<_> = group.columns.runs().iter().flat_map(|run| stretches.within(run)).collect();
-            budget.spend(own.len())?;
-            own.windows(2).for_each(|pair| chains.link(pair[0], pair[1]));
-        }
-        let mut by_column: Vec<_> = (0..count).collect();
-        sort_by_number(&mut by_column, |&stretch| numbering.at(stretches.edges[stretch]) as u64);
-        let (mut order, mut places) = (Columns::default(), vec![0..0; count]);
-        for stretch in chains.order(&by_column) {
-            let start = order.len();
-            for run in numbering.runs(stretches.numbers(stretch)) {
-                budget.spend(2)?;
-                order.push(run);
-            }
-            places[stretch] = start..order.len();
-        }
-        for tile in tiles {
-            for group in &mut tile.groups {
-                let own = group.columns.runs().iter().flat_map(|run| stretches.within(run));
-                group.columns = own.map(|stretch| places[stretch].clone()).collect();
-            }
-            tile.sort_groups(|place| place);
-        }
-        Ok(Self::new(&order))
-    }
-
-    /// The order, unless it is the caller's own.
-    pub fn runs(&self) -> Option<&[Range<usize>]> {
-        (self.runs.len() > 1).then_some(&self.runs)
-    }
-
-    /// The caller's numbers for some of the planner's columns.
-    pub fn callers(&self, planners: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let first = self.starts.partition_point(|&start| start <= planners.start) - 1;
+    fn at(&self, listed: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let first = self.starts.partition_point(|&start| start <= listed.start) - 1;
         let parts = self.starts[first..].iter().zip(&self.runs[first..]).map(move |(&start, run)| {
-            let part = ranges::overlap(&(start..start + run.len()), &planners);
+            let part = ranges::overlap(&(start..start + run.len()), &listed);
             run.start + (part.start - start)..run.start + (part.end - start)
         });
         parts.take_while(|part| !part.is_empty())
     }
+}
 
-    /// The planner's numbers for the caller's columns from 0.
-    pub fn undone(&self) -> Vec<Range<usize>> {
-        ranges::unshuffling(&self.runs)
+impl ColumnOrder {
+    pub fn follow_memory(graph: &mut Graph, survey: &Survey, matrix: &Matrix) -> Result<Self> {
+        let (numbering, columns) = (matrix.numbering(), matrix.columns);
+        let numbers: Columns = match survey.may_reorder {
+            true => chain_stretches(graph, survey, &numbering)?,
+            false => std::iter::once(0..columns).collect(),
+        };
+        let to_places = Shuffle::new(ranges::unshuffling(numbers.runs()));
+        Ok(Self { to_numbers: Shuffle::new(numbers.runs().to_vec()), to_places, numbering, columns })
     }
+
+    /// Whether places in the order are memory numbers.
+    pub fn is_memory_order(&self) -> bool {
+        self.to_numbers.runs.len() == 1
+    }
+
+    pub fn is_callers_order(&self) -> bool {
+        self.is_memory_order() && self.numbering.is_identity()
+    }
+
+    /// The places in the order of some memory numbers.
+    pub fn places(&self, numbers: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.to_places.at(numbers)
+    }
+
+    /// The caller's numbers for some of the planner's columns.
+    pub fn callers(&self, places: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.to_numbers.at(places).flat_map(|numbers| self.numbering.runs(numbers))
+    }
+
+    /// How the caller sees a variable that is stored by memory number.
+    pub fn view(&self) -> View {
+        View { to_stored: self.numbering.inverse(), to_seen: self.numbering.clone() }
+    }
+
+    /// Turns a tile's memory numbers into places in the order.
+    pub fn renumber(&self, mut layout: Rc<TileLayout>) -> Rc<TileLayout> {
+        if !self.is_callers_order() {
+            let own = Rc::make_mut(&mut layout);
+            for group in &mut own.groups {
+                group.columns = group.columns.runs().iter().flat_map(|run| self.places(run.clone())).collect();
+            }
+            own.sort_groups(|place| place);
+        }
+        layout
+    }
+
+    /// Says what the order is, unless it is the caller's own.
+    pub fn decision(&self) -> Option<Decision> {
+        const SHOWN: usize = 6;
+        let mut runs = Vec::new();
+        for run in self.callers(0..self.columns) {
+            ranges::push(&mut runs, run);
+            if runs.len() > SHOWN {
+                runs[SHOWN] = ranges::total(&runs[..SHOWN])..self.columns;
+                break;
+            }
+        }
+        let outcome = format!(
+            "Columns lie out of order in memory, so the planner renumbers them to follow it: {}.",
+            words::ranges(&runs, SHOWN)
+        );
+        let rule = "Columns that are neighbours in memory are made neighbours in the plan";
+        (runs.len() > 1).then(|| Decision::new(rule, &[("columns", self.columns)], outcome))
+    }
+}
+
+/// Memory numbers, in the order in which the tiles' groups chain them.
+fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> Result<Columns> {
+    const PIECES_AN_EDGE: usize = 2;
+    let (mut edges, mut distinct) = (Vec::new(), 0);
+    survey.for_each_layout(graph, &mut |graph, _, layout| {
+        let runs = layout.groups.iter().flat_map(|group| group.columns.runs());
+        edges.extend(runs.flat_map(|run| [run.start, run.end]));
+        if edges.len() > 2 * distinct + (1 << 16) {
+            sort_and_dedup(&mut edges);
+            distinct = edges.len();
+        }
+        graph.budget.foresee(PIECES_AN_EDGE * distinct)
+    })?;
+    let stretches = Stretches::new(edges, numbering);
+    let count = stretches.edges.len() - 1;
+    let mut chains = Chains { next: vec![None; count], follows: vec![false; count] };
+    survey.for_each_layout(graph, &mut |_, _, layout| {
+        for group in &layout.groups {
+            let mut before = None;
+            for stretch in group.columns.runs().iter().flat_map(|run| stretches.within(run)) {
+                before.replace(stretch).into_iter().for_each(|before| chains.link(before, stretch));
+            }
+        }
+        Ok(())
+    })?;
+    let mut by_column: Vec<_> = (0..count).collect();
+    sort_by_number(&mut by_column, |&stretch| numbering.at(stretches.edges[stretch]) as u64);
+    let order: Columns = chains.order(&by_column).into_iter().map(|stretch| stretches.numbers(stretch)).collect();
+    graph.budget.spend(order.runs().len())?;
+    Ok(order)
 }
 
 /// Memory numbers, cut wherever a group's run starts or ends. Columns within a stretch always stay together.
@@ -84,8 +146,7 @@ struct Stretches {
 }
 
 impl Stretches {
-    fn new<'a>(runs: impl Iterator<Item = &'a Range<usize>>, numbering: &IndexMap) -> Self {
-        let mut edges: Vec<_> = runs.flat_map(|run| [run.start, run.end]).collect();
+    fn new(mut edges: Vec<usize>, numbering: &IndexMap) -> Self {
         sort_and_dedup(&mut edges);
         // A loop is opened at its lowest column, so that must begin a stretch too.
         for at in 1..edges.len() {

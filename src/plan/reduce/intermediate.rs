@@ -5,9 +5,9 @@ use super::reduction::{Layout, Reduction};
 use super::vertices::StageWork;
 use super::{Request, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
-use crate::layout::{Span, Split, ranges};
+use crate::layout::{Split, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, Role, StageKind};
+use crate::program::{Decision, Graph, Kernel, Member, Role, Site, StageKind};
 use crate::words::plural;
 use std::ops::Range;
 
@@ -72,21 +72,25 @@ pub fn plan(
     let mut dealt = vec![Vec::new(); tiles];
     pieces.into_iter().zip(start..).for_each(|(piece, tile)| dealt[tile % tiles].push(piece));
     let var = graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
-    let mut work = StageWork::new(Kernel::plain(partials.op, partials.element, result_type), partials.element, false);
-    let mut held = Vec::new();
-    for (tile, pieces) in graph.target.each_tile().zip(dealt).filter(|(_, pieces)| !pieces.is_empty()) {
+    let (mut held, mut members) = (Vec::new(), Vec::new());
+    for (tile, pieces) in graph.target.each_tile().zip(&dealt).filter(|(_, pieces)| !pieces.is_empty()) {
         let columns = ranges::merged(pieces.iter().map(|piece| piece.columns.clone()).collect());
-        let own = Held::end_to_end(tile, &columns, graph.allocate(var, tile, ranges::total(&columns)).offset);
-        let reduction = |Piece { columns, rows }| {
-            let output = own.offsets(columns.clone()).map(|offsets| Span::new(var, offsets)).collect();
-            let layout = Layout::Pieces(vec![(columns.len(), rows.len())]);
-            Reduction::new(output, partials.spans(columns, rows), layout)
-        };
-        work.add_tile(graph, tile, pieces.into_iter().map(reduction).collect())?;
-        held.push(own);
+        held.push(Held::allocate(graph, var, tile, &columns)?);
+        members.push(Member { tile, like: None });
     }
-    work.finish(graph);
-    Partials::new(graph, var, held, partials.op.on_partials(), request.in_vertex)
+    let results = Partials::new(graph, var, held, partials.op.on_partials(), request.in_vertex)?;
+    let (kernel, store) = (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
+    let place = move |site: &mut Site| {
+        let reduction = |Piece { columns, rows }: &Piece| {
+            let output = store.spans_on(site.tile, columns.clone()).collect();
+            let layout = Layout::Pieces(vec![(columns.len(), rows.len())]);
+            Reduction::new(output, partials.spans(columns.clone(), rows.clone()), layout)
+        };
+        let reductions = dealt[site.tile.index()].iter().map(reduction).collect();
+        StageWork { kernel, scratch_type: partials.element, reads_input: false }.place(site, reductions)
+    };
+    graph.compute(&members, Box::new(place))?;
+    Ok(results)
 }
 
 /// Joins equally deep bands whose border would split a grain, unless the border also splits a word.

@@ -4,12 +4,13 @@ use super::output::Output;
 use super::partials::Partials;
 use super::reduction::{Layout, Reduction, Regular};
 use super::vertices::StageWork;
-use super::{Request, grain, hashed_tile};
+use super::{ColumnOrder, Request, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, WORKERS};
-use crate::layout::{Linear, Mapping, Split};
+use crate::layout::{Linear, Mapping, Regions, Split};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, StageKind};
+use crate::program::{Budget, Decision, Graph, Kernel, Member, Port, Site, StageKind};
 use crate::words::{count, plural};
+use std::rc::Rc;
 
 /// The longest sync, in cycles. Assumed: Poplar's own figure is not public.
 const SYNC_DELAY: u64 = 126;
@@ -19,22 +20,26 @@ pub fn plan(
     request: &Request,
     mut partials: Partials,
     why: Decision,
-    output: &mut Output,
-) -> Result<()> {
+    order: &Rc<ColumnOrder>,
+    given: Option<Output>,
+) -> Result<Port> {
     graph.begin_stage(StageKind::Output, "Exchange and finish", partials.element, request.kernel.output);
     [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
-    let (given, handed) = (output.given_mapping(), partials.element);
-    if let Some(why) = partials.reason_to_cast(given.as_ref().is_some_and(|mapping| mapping.sizes().contains(&1))) {
+    let (destinations, handed) = (given.as_ref().map(|given| given.destinations(graph)).transpose()?, partials.element);
+    if let Some(why) =
+        partials.reason_to_cast(destinations.as_ref().is_some_and(|mapping| mapping.sizes().contains(&1)))
+    {
         partials.cast_to_float(graph, why);
     }
 
     let (columns, tiles, vector) = (partials.columns(), graph.target.tiles, partials.grain_type.vector_width());
-    let spread = |offset| Mapping::linear(columns, tiles, Linear { offset, ..Linear::new(vector, 4 * vector) });
-    let places = match given {
-        Some(given) => {
-            let (at_destination, why) = prefers_destination(&partials, handed, &given);
+    let spread =
+        |offset| Rc::new(Mapping::linear(columns, tiles, Linear { offset, ..Linear::new(vector, 4 * vector) }));
+    let (output, places) = match given.zip(destinations) {
+        Some((given, destinations)) => {
+            let (at_destination, why) = prefers_destination(&partials, handed, &destinations);
             graph.decide(why);
-            if at_destination { given } else { spread(hashed_tile([0, columns], tiles)) }
+            (given, if at_destination { destinations } else { spread(hashed_tile([0, columns], tiles)) })
         }
         None => {
             let mapping = spread(0);
@@ -49,42 +54,45 @@ pub fn plan(
                 &figures,
                 why,
             ));
-            output.create(graph, mapping.clone());
-            mapping
+            (Output::mapped(graph, request, order, &mapping), mapping)
         }
     };
 
-    let grain = grain(partials.grain_type, partials.op);
-    let mut work = StageWork::new(
-        Kernel { op: partials.op, input: partials.element, ..request.kernel },
-        partials.grain_type,
-        false,
-    );
-    for (tile, own) in graph.target.each_tile().zip(places.by_tile()).filter(|(_, own)| !own.is_empty()) {
-        let bands: Vec<_> = own.into_iter().flat_map(|run| partials.bands_in(run)).collect();
-        let widths: Vec<_> = bands.iter().map(|(columns, _)| columns.len()).collect();
-        let shares: Vec<_> = Split::new(grain, WORKERS).at_least(1).items(&widths).into_iter().flatten().collect();
-        // Equally deep shares of whole grains are received as one block, which a strided vertex can walk.
-        let one_block =
-            shares.iter().all(|(band, part)| bands[*band].1.len() == bands[0].1.len() && part.len() % grain == 0);
-        let mut block =
-            Regular { region: 0, offset: 0, stride: widths.iter().sum(), outer_stride: 0, repeats: 1, gathered: true };
-        let reduction = |(band, part): (usize, std::ops::Range<usize>)| {
-            let (start, depth) = (bands[band].0.start, bands[band].1.len());
-            let columns = start + part.start..start + part.end;
-            let layout = if one_block { Layout::Regular(block) } else { Layout::Pieces(vec![(part.len(), depth)]) };
-            block.offset += part.len();
-            Reduction::new(
-                output.spans(graph, tile, &std::iter::once(columns.clone()).collect()),
-                partials.spans(columns, 0..depth),
-                layout,
-            )
-        };
-        let reductions = shares.into_iter().map(reduction).collect();
-        work.add_tile(graph, tile, reductions)?;
+    let kernel = Kernel { op: partials.op, input: partials.element, ..request.kernel };
+    let (regions, port) = (Regions::of(&places), output.port.clone());
+    let members = Member::all(regions.tiles());
+    let place = move |site: &mut Site| {
+        let reductions = reductions(site, &partials, &regions, &output)?;
+        StageWork { kernel, scratch_type: partials.grain_type, reads_input: false }.place(site, reductions)
+    };
+    graph.compute(&members, Box::new(place))?;
+    Ok(port)
+}
+
+/// A tile's columns, in shares for its workers.
+fn reductions(site: &mut Site, partials: &Partials, places: &Regions, output: &Output) -> Result<Vec<Reduction>> {
+    let (grain, mut bands, mut foreseen) = (grain(partials.grain_type, partials.op), Vec::new(), site.budget);
+    for band in places.on(site.tile).flat_map(|run| partials.bands_in(run)) {
+        foreseen.spend(Budget::JOB + band.1.len())?;
+        bands.push(band);
     }
-    work.finish(graph);
-    Ok(())
+    let widths: Vec<_> = bands.iter().map(|(columns, _)| columns.len()).collect();
+    let shares: Vec<_> = Split::new(grain, WORKERS).at_least(1).items(&widths).into_iter().flatten().collect();
+    // Equally deep shares of whole grains are received as one block, which a strided vertex can walk.
+    let one_block =
+        shares.iter().all(|(band, part)| bands[*band].1.len() == bands[0].1.len() && part.len() % grain == 0);
+    let mut block =
+        Regular { region: 0, offset: 0, stride: widths.iter().sum(), outer_stride: 0, repeats: 1, gathered: true };
+    let mut reductions = Vec::with_capacity(shares.len());
+    for (band, part) in shares {
+        let (start, depth) = (bands[band].0.start, bands[band].1.len());
+        let columns = start + part.start..start + part.end;
+        let layout = if one_block { Layout::Regular(block) } else { Layout::Pieces(vec![(part.len(), depth)]) };
+        block.offset += part.len();
+        let results = output.spans(site, &std::iter::once(columns.clone()).collect())?;
+        reductions.push(Reduction::new(results, partials.spans(columns, 0..depth), layout));
+    }
+    Ok(reductions)
 }
 
 /// PopLibs' rough race between reducing where the output lives and reducing evenly, then sending it there.

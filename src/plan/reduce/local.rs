@@ -2,99 +2,174 @@
 
 use super::output::Output;
 use super::partials::{Held, Partials};
-use super::patterns::{Group, TileLayout};
+use super::patterns::Group;
 use super::reduction::Reduction;
+use super::survey::Survey;
 use super::vertices::StageWork;
-use super::{ColumnOrder, Request, grain, reordering};
+use super::{ColumnOrder, Request, grain};
 use crate::ipu::{WORD_BYTES, WORKERS};
-use crate::layout::{Columns, Linear, Mapping, Span, Split, push_span, ranges};
+use crate::layout::{Columns, Linear, Mapping, Run, Span, Split, push_span, ranges};
+use crate::order::sort_by_number;
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, Role, StageKind};
+use crate::program::{Decision, Graph, Kernel, Member, Port, Role, Site, StageKind};
 use crate::words::{self, plural};
+use std::rc::Rc;
 
-/// No column spans tiles, so this is the only stage.
-pub fn to_output(graph: &mut Graph, request: &Request, tiles: &[TileLayout], output: &mut Output) -> Result<()> {
-    let (kernel, columns) = (request.kernel, request.matrix.columns);
-    graph.begin_stage(StageKind::LocalToOutput, "Reduce on each tile", kernel.input, kernel.output);
-    let why = "Every column lies on a single tile, so each tile can finish its own outputs.";
-    graph.decide(Decision::new(
-        "One stage is enough when no column spans tiles",
-        &[("columns", columns), ("tiles", tiles.len())],
-        why,
-    ));
-    reordering(output.order).into_iter().for_each(|decision| graph.decide(decision));
+/// Where a reduction writes its columns.
+type Target = dyn Fn(&mut Site, &Columns) -> Result<Vec<Span>>;
 
-    if !output.is_given() && kernel.output.size() < WORD_BYTES && columns == tiles.len() {
-        let grain = WORD_BYTES / kernel.output.size();
-        let why = format!(
-            "One {} output on each tile would be less than a word, so the output is mapped in grains of {grain}.",
-            kernel.output
-        );
+pub struct Local<'a> {
+    pub request: &'a Request<'a>,
+    pub survey: Rc<Survey>,
+    pub order: Rc<ColumnOrder>,
+}
+
+impl Local<'_> {
+    /// No column spans tiles, so this is the only stage.
+    pub fn reduce_to_output(&self, graph: &mut Graph, given: Option<Output>) -> Result<Port> {
+        let (request, tiles) = (self.request, &self.survey.holders);
+        let (kernel, columns) = (request.kernel, request.matrix.columns);
+        graph.begin_stage(StageKind::LocalToOutput, "Reduce on each tile", kernel.input, kernel.output);
+        let why = "Every column lies on a single tile, so each tile can finish its own outputs.";
         graph.decide(Decision::new(
-            "Outputs smaller than a word are not left one to a tile",
+            "One stage is enough when no column spans tiles",
             &[("columns", columns), ("tiles", tiles.len())],
             why,
         ));
-        output.create(graph, Mapping::linear(columns, graph.target.tiles, Linear::new(grain, 0)));
-    }
-    let mut work = StageWork::new(kernel, request.in_vertex, true);
-    for tile in tiles {
-        let reduction = |group: &Group| {
-            Reduction::of_group(output.spans(graph, tile.tile, &group.columns), request.input.var, tile, group)
-        };
-        let reductions = divide(&tile.groups, kernel).iter().map(reduction).collect();
-        work.add_tile(graph, tile.tile, reductions)?;
-    }
-    work.finish(graph);
-    Ok(())
-}
+        self.order.decision().into_iter().for_each(|decision| graph.decide(decision));
 
-/// Each tile leaves one partial for each column of which it holds anything.
-pub fn to_partials(
-    graph: &mut Graph,
-    request: &Request,
-    tiles: &[TileLayout],
-    order: &ColumnOrder,
-) -> Result<Partials> {
-    let kernel = Kernel::plain(request.kernel.op, request.kernel.input, request.in_vertex);
-    graph.begin_stage(StageKind::Local, "Reduce on each tile", kernel.input, kernel.output);
-    let var = graph.add_growing("partials", Role::Partials, kernel.output);
-    let mut work = StageWork::new(kernel, request.in_vertex, true);
-    let mut held = Vec::new();
-    for tile in tiles {
-        let columns = ranges::merged(tile.groups.iter().flat_map(|group| group.columns.runs()).cloned().collect());
-        let own = Held::end_to_end(tile.tile, &columns, graph.allocate(var, tile.tile, ranges::total(&columns)).offset);
-        let output = |columns: &Columns| {
-            let mut spans = Vec::new();
-            columns
-                .runs()
-                .iter()
-                .flat_map(|run| own.offsets(run.clone()))
-                .for_each(|offsets| push_span(&mut spans, Span::new(var, offsets)));
-            spans
+        let is_under_a_word = kernel.output.size() < WORD_BYTES && columns == tiles.len();
+        let stays_on_tile = given.is_none() && !is_under_a_word;
+        let output = if let Some(given) = given {
+            given
+        } else if is_under_a_word {
+            let grain = WORD_BYTES / kernel.output.size();
+            let why = format!(
+                "One {} output on each tile would be less than a word, so the output is mapped in grains of {grain}.",
+                kernel.output
+            );
+            graph.decide(Decision::new(
+                "Outputs smaller than a word are not left one to a tile",
+                &[("columns", columns), ("tiles", tiles.len())],
+                why,
+            ));
+            let mapping = Mapping::linear(columns, graph.target.tiles, Linear::new(grain, 0));
+            Output::mapped(graph, request, &self.order, &Rc::new(mapping))
+        } else {
+            let mapping = Rc::new(self.results_in_place(graph)?);
+            Output::in_pieces(graph, request, &self.order, &mapping)
         };
-        let reductions = divide(&tile.groups, kernel)
-            .iter()
-            .map(|group| Reduction::of_group(output(&group.columns), request.input.var, tile, group))
-            .collect();
-        work.add_tile(graph, tile.tile, reductions)?;
-        held.push(own);
+        let port = output.port.clone();
+        self.compute(graph, kernel, stays_on_tile, Box::new(move |site, columns| output.spans(site, columns)))?;
+        Ok(port)
     }
-    work.finish(graph);
-    let partials = Partials::new(graph, var, held, kernel.op.on_partials(), request.in_vertex)?;
-    let (inputs, left) = (request.input.elements(), partials.count());
-    let why = format!(
-        "Tiles hold several values of a column, so reducing them first leaves {} to exchange instead of {}.",
-        plural(left, "partial"),
-        words::count(inputs)
-    );
-    graph.decide(Decision::new(
-        "A local stage runs if any tile holds two values of one column",
-        &[("inputs", inputs), ("partials", left)],
-        why,
-    ));
-    reordering(order).into_iter().for_each(|decision| graph.decide(decision));
-    Ok(partials)
+
+    /// Where the planner's columns lie if each tile keeps its results in the order of its reductions.
+    fn results_in_place(&self, graph: &mut Graph) -> Result<Mapping> {
+        const PIECES_A_RUN: usize = 2;
+        let (mut orders, mut runs) = (Vec::<Columns>::new(), Vec::new());
+        for (done, holder) in self.survey.holders.iter().enumerate() {
+            let columns: Columns = match holder.like.filter(|_| self.order.is_memory_order()) {
+                Some(model) => orders[model].runs().iter().map(|run| self.survey.shifted(holder, run)).collect(),
+                None => {
+                    let layout = self.order.renumber(self.survey.layout(holder.tile)?);
+                    graph.progress.note(layout.pieces, done, self.survey.holders.len());
+                    divide(&layout.groups, self.request.kernel)
+                        .iter()
+                        .flat_map(|group| group.columns.runs())
+                        .cloned()
+                        .collect()
+                }
+            };
+            graph.budget.spend(PIECES_A_RUN * columns.runs().len())?;
+            let mut offset = 0;
+            for run in columns.runs() {
+                runs.push(Run { start: run.start, len: run.len(), tile: holder.tile, offset });
+                offset += run.len();
+            }
+            orders.push(columns);
+        }
+        sort_by_number(&mut runs, |run| run.start as u64);
+        let mut mapping = Mapping::empty(graph.target.tiles);
+        runs.into_iter().for_each(|run| mapping.push_run(run));
+        Ok(mapping)
+    }
+
+    fn compute(&self, graph: &mut Graph, kernel: Kernel, stays_on_tile: bool, target: Box<Target>) -> Result<()> {
+        let (survey, order) = (self.survey.clone(), self.order.clone());
+        let (input, scratch_type) = (self.request.input.var, self.request.in_vertex);
+        let model = |place: usize| survey.holders[place].tile;
+        let members = survey.holders.iter().map(|holder| Member {
+            tile: holder.tile,
+            like: holder.like.filter(|_| stays_on_tile && order.is_memory_order()).map(model),
+        });
+        let members: Vec<_> = members.collect();
+        let place = move |site: &mut Site| {
+            let layout = order.renumber(survey.layout(site.tile)?);
+            let mut reductions = Vec::new();
+            for group in divide(&layout.groups, kernel) {
+                reductions.push(Reduction::of_group(target(site, &group.columns)?, input, &layout, &group));
+            }
+            StageWork { kernel, scratch_type, reads_input: true }.place(site, reductions)
+        };
+        graph.compute(&members, Box::new(place))
+    }
+
+    /// Each tile leaves one partial for each column of which it holds anything.
+    pub fn reduce_to_partials(&self, graph: &mut Graph) -> Result<Partials> {
+        let request = self.request;
+        let kernel = Kernel::plain(request.kernel.op, request.kernel.input, request.in_vertex);
+        graph.begin_stage(StageKind::Local, "Reduce on each tile", kernel.input, kernel.output);
+        let var = graph.add_growing("partials", Role::Partials, kernel.output);
+        let mut held = Vec::new();
+        for holder in &self.survey.holders {
+            let columns =
+                ranges::merged(self.survey.numbers(holder).flat_map(|numbers| self.order.places(numbers)).collect());
+            held.push(Held::allocate(graph, var, holder.tile, &columns)?);
+        }
+        let partials = Partials::new(graph, var, held, kernel.op.on_partials(), request.in_vertex)?;
+        let store = partials.store.clone();
+        let target = move |site: &mut Site, columns: &Columns| {
+            let mut spans = Vec::new();
+            let own = columns.runs().iter().flat_map(|run| store.spans_on(site.tile, run.clone()));
+            own.for_each(|span| push_span(&mut spans, span));
+            Ok(spans)
+        };
+        self.compute(graph, kernel, true, Box::new(target))?;
+        let (inputs, left) = (request.input.elements(), partials.count());
+        let why = format!(
+            "Tiles hold several values of a column, so reducing them first leaves {} to exchange instead of {}.",
+            plural(left, "partial"),
+            words::count(inputs)
+        );
+        graph.decide(Decision::new(
+            "A local stage runs if any tile holds two values of one column",
+            &[("inputs", inputs), ("partials", left)],
+            why,
+        ));
+        self.order.decision().into_iter().for_each(|decision| graph.decide(decision));
+        Ok(partials)
+    }
+
+    /// The input serves as it lies.
+    pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
+        let Request { input, kernel, .. } = self.request;
+        let mut held = Vec::new();
+        self.survey.for_each_layout(graph, &mut |graph, tile, layout| {
+            held.push(Held::of_input(graph, tile, &self.order.renumber(layout))?);
+            Ok(())
+        })?;
+        let mut partials = Partials::new(graph, input.var, held, kernel.op, kernel.input)?;
+        let why =
+            "No tile holds two values of a column, so there is nothing to reduce locally: the inputs are the partials.";
+        partials.pending.push(Decision::new(
+            "A local stage runs if any tile holds two values of one column",
+            &[("inputs", input.elements()), ("partials", partials.count())],
+            why,
+        ));
+        partials.pending.extend(self.order.decision());
+        Ok(partials)
+    }
 }
 
 /// Cuts groups by column, so that each is one simple reduction and the workers have shares.

@@ -1,6 +1,6 @@
 //! `popops::reduce`: the input is a matrix, and each column is reduced to one value.
 //!
-//! `patterns` finds how columns lie in each tile's memory, and `column_order` renumbers them to follow it.
+//! `patterns` finds how columns lie in a tile's memory, `survey` in every tile's, and `column_order` renumbers them.
 //! `local` reduces within tiles, `intermediate` exchanges into fewer `partials`, and `last` makes the output.
 //! In every stage, `workers` divides a tile's reductions and `vertices` picks the code that runs them.
 
@@ -13,20 +13,22 @@ mod output;
 mod partials;
 mod patterns;
 mod reduction;
+mod survey;
 mod trivial;
 mod vertex_kind;
 mod vertices;
 mod workers;
 
 use crate::ipu::{ElementType, Op};
-use crate::layout::{Matrix, ranges};
+use crate::layout::Matrix;
 use crate::problem::Result;
-use crate::program::{Decision, Goal, Graph, Kernel, Port, Program, Role};
+use crate::program::{Goal, Graph, Kernel, Port, Program, Role};
 use crate::scenario::Reduce;
 use column_order::ColumnOrder;
+use local::Local;
 use output::Output;
-use partials::Partials;
 use std::rc::Rc;
+use survey::Survey;
 
 /// What the caller asked for, with the types settled.
 struct Request<'a> {
@@ -84,38 +86,30 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
     }?;
 
     let inputs = [request.input].into_iter().chain(scenario.update.then(|| output.clone())).collect();
-    graph.lower(
-        Goal::Reduction { matrix: request.matrix, op, scale: kernel.scale, update: kernel.update },
-        inputs,
-        vec![output],
-    )
+    let goal = Goal::Reduction { matrix: request.matrix, op, scale: kernel.scale, update: kernel.update };
+    Ok(graph.finish(goal, inputs, vec![output]))
 }
 
 fn reduce(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
-    // What is found here is paid for when it becomes vertices; a copy of the budget stops a hopeless search early.
-    let mut tiles = patterns::find(&request.matrix, &request.input.mapping, &mut graph.budget.clone())?;
-    let order = ColumnOrder::follow_memory(&mut tiles, &request.matrix, &mut graph.budget.clone())?;
-    let held: usize = tiles.iter().flat_map(|tile| &tile.groups).map(|group| group.columns.len()).sum();
-    let mut output = Output::new(given, &order, request);
-
+    let survey = Rc::new(Survey::of(graph, &request.matrix, &request.input.mapping)?);
+    let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &request.matrix)?);
+    let (given, held) = (given.map(|port| Output::given(port, &order)), survey.held);
+    let local = Local { request, survey, order: order.clone() };
     if held == request.matrix.columns {
-        local::to_output(graph, request, &tiles, &mut output)?;
-    } else {
-        let mut partials = if held < request.input.elements() {
-            local::to_partials(graph, request, &tiles, &order)?
-        } else {
-            Partials::from_input(graph, request, &tiles, &order)?
-        };
-        for number in 0.. {
-            let (goes_on, why) = partials.needs_another_stage(graph.target.tiles);
-            if !goes_on {
-                last::plan(graph, request, partials, why, &mut output)?;
-                break;
-            }
-            partials = intermediate::plan(graph, request, partials, why, number)?;
-        }
+        return local.reduce_to_output(graph, given);
     }
-    Ok(output.into_port(graph))
+    let mut partials =
+        if held < request.input.elements() { local.reduce_to_partials(graph) } else { local.input_as_partials(graph) }?;
+    drop(local);
+    let mut number = 0;
+    loop {
+        let (goes_on, why) = partials.needs_another_stage(graph.target.tiles);
+        if !goes_on {
+            return last::plan(graph, request, partials, why, &order, given);
+        }
+        partials = intermediate::plan(graph, request, partials, why, number)?;
+        number += 1;
+    }
 }
 
 /// The grain in which a type's columns are shared out.
@@ -132,17 +126,4 @@ fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> usize {
         (hash ^ (mixed ^ mixed >> 47).wrapping_mul(MULTIPLIER)).wrapping_mul(MULTIPLIER).wrapping_add(0xe654_6b64)
     });
     (hash % tiles as u64) as usize
-}
-
-fn reordering(order: &ColumnOrder) -> Option<Decision> {
-    let runs = order.runs()?;
-    let outcome = format!(
-        "Columns lie out of order in memory, so the planner renumbers them to follow it: {}.",
-        crate::words::ranges(runs, 6)
-    );
-    Some(Decision::new(
-        "Columns that are neighbours in memory are made neighbours in the plan",
-        &[("columns", ranges::total(runs)), ("runs", runs.len())],
-        outcome,
-    ))
 }

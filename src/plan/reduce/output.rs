@@ -1,92 +1,87 @@
 //! The output tensor, seen in the planner's column order.
 
 use super::{ColumnOrder, Request};
-use crate::ipu::{ElementType, Tile};
 use crate::layout::{Columns, Mapping, Run, Span, VarId, push_span};
-use crate::order::sort_by_number;
-use crate::program::{Graph, Port, Role};
-use std::ops::Range;
+use crate::problem::Result;
+use crate::program::{Graph, Port, Role, Site};
 use std::rc::Rc;
 
-pub struct Output<'a> {
-    pub order: &'a ColumnOrder,
-    element: ElementType,
-    shape: Vec<usize>,
-    place: Place,
+#[derive(Clone)]
+pub struct Output {
+    order: Rc<ColumnOrder>,
+    kind: Kind,
+    /// In the caller's order.
+    pub port: Port,
 }
 
-enum Place {
+#[derive(Clone, Copy)]
+enum Kind {
     /// The caller's own variable.
-    Given(Port),
+    Given,
     /// One variable in the planner's order.
-    Mapped(VarId),
-    /// A piece for each reduction, on its tile: the columns, and where they start in the variable.
-    Pieces(Option<VarId>, Vec<(Range<usize>, usize)>),
+    Mapped,
+    /// A piece for each reduction, which it allocates on its tile.
+    Pieces,
 }
 
-impl<'a> Output<'a> {
-    pub fn new(given: Option<Port>, order: &'a ColumnOrder, request: &Request) -> Self {
-        let place = given.map_or(Place::Pieces(None, Vec::new()), Place::Given);
-        Self { order, element: request.kernel.output, shape: request.scenario.output_shape(), place }
+impl Output {
+    pub fn given(port: Port, order: &Rc<ColumnOrder>) -> Self {
+        Self { order: order.clone(), kind: Kind::Given, port }
     }
 
-    pub fn is_given(&self) -> bool {
-        matches!(self.place, Place::Given(_))
+    /// `mapping` is of the planner's columns.
+    pub fn mapped(graph: &mut Graph, request: &Request, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+        let var = graph.add_mapped("output", Role::Output, request.kernel.output, mapping.clone());
+        Self::created(Kind::Mapped, var, request, order, mapping)
     }
 
-    /// The caller's mapping, if there is one.
-    pub fn given_mapping(&self) -> Option<Mapping> {
-        let Place::Given(port) = &self.place else { return None };
-        let mut mapping = Mapping::empty(port.mapping.tiles());
-        for run in self.order.callers(0..port.elements()).flat_map(|columns| port.mapping.pieces(columns)) {
+    /// `mapping` says where the pieces will put the planner's columns.
+    pub fn in_pieces(graph: &mut Graph, request: &Request, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+        let var = graph.add_allocated("output", Role::Output, request.kernel.output);
+        Self::created(Kind::Pieces, var, request, order, mapping)
+    }
+
+    fn created(kind: Kind, var: VarId, request: &Request, order: &Rc<ColumnOrder>, planners: &Rc<Mapping>) -> Self {
+        let mut mapping = planners.clone();
+        if !order.is_memory_order() {
+            let mut by_number = Mapping::empty(planners.tiles());
+            for run in order.places(0..request.matrix.columns).flat_map(|places| planners.pieces(places)) {
+                by_number.push_run(Run { start: by_number.end(), ..run });
+            }
+            mapping = Rc::new(by_number);
+        }
+        let port = Port { var, shape: request.scenario.output_shape(), view: order.view(), mapping };
+        Self { order: order.clone(), kind, port }
+    }
+
+    /// The tile of each of the planner's columns in a given output.
+    pub fn destinations(&self, graph: &mut Graph) -> Result<Rc<Mapping>> {
+        let callers = &self.port.mapping;
+        if self.order.is_callers_order() {
+            return Ok(callers.clone());
+        }
+        let mut mapping = Mapping::empty(callers.tiles());
+        for run in self.order.callers(0..self.port.elements()).flat_map(|columns| callers.pieces(columns)) {
             mapping.push(mapping.end()..mapping.end() + run.len, run.tile);
+            graph.budget.foresee(mapping.rough_runs())?;
         }
-        Some(mapping)
+        graph.budget.spend(mapping.rough_runs())?;
+        Ok(Rc::new(mapping))
     }
 
-    pub fn create(&mut self, graph: &mut Graph, mapping: Mapping) {
-        self.place = Place::Mapped(graph.add_mapped("output", Role::Output, self.element, Rc::new(mapping)));
-    }
-
-    /// Where a reduction on `tile` writes these columns.
-    pub fn spans(&mut self, graph: &mut Graph, tile: Tile, columns: &Columns) -> Vec<Span> {
-        let mut spans = Vec::new();
-        let runs = columns.runs().iter().cloned();
-        match &mut self.place {
-            Place::Given(port) => runs
-                .flat_map(|run| self.order.callers(run))
-                .for_each(|run| push_span(&mut spans, Span::new(port.var, run))),
-            Place::Mapped(var) => runs.for_each(|run| push_span(&mut spans, Span::new(*var, run))),
-            Place::Pieces(var, pieces) => {
-                let var = *var.get_or_insert_with(|| graph.add_growing("output", Role::Output, self.element));
-                spans.push(graph.allocate(var, tile, columns.len()));
-                pieces.extend(
-                    runs.scan(spans[0].offset, |at, run| Some((run.clone(), std::mem::replace(at, *at + run.len())))),
-                );
+    /// Where a reduction writes these columns.
+    pub fn spans(&self, site: &mut Site, columns: &Columns) -> Result<Vec<Span>> {
+        let (mut spans, var, runs) = (Vec::new(), self.port.var, columns.runs().iter().cloned());
+        match self.kind {
+            Kind::Given => {
+                for run in runs.flat_map(|run| self.order.callers(run)) {
+                    site.budget.spend(1)?;
+                    push_span(&mut spans, Span::new(var, run));
+                }
             }
+            Kind::Mapped => runs.for_each(|run| push_span(&mut spans, Span::new(var, run))),
+            Kind::Pieces => push_span(&mut spans, site.allocate(var, columns.len())),
         }
-        spans
-    }
-
-    /// The output in the caller's order.
-    pub fn into_port(self, graph: &Graph) -> Port {
-        let (var, planners) = match self.place {
-            Place::Given(port) => return port,
-            Place::Mapped(var) => (var, Mapping::clone(graph.mapping(var))),
-            Place::Pieces(var, mut pieces) => {
-                let var = var.expect("a reduction with outputs has written some");
-                let mut mapping = Mapping::empty(graph.target.tiles);
-                sort_by_number(&mut pieces, |(columns, _)| columns.start as u64);
-                pieces.into_iter().for_each(|(columns, at)| {
-                    mapping.push_run(Run { start: columns.start, len: columns.len(), ..graph.mapping(var).locate(at) })
-                });
-                (var, mapping)
-            }
-        };
-        let mut callers = Mapping::empty(graph.target.tiles);
-        for run in self.order.undone().into_iter().flat_map(|columns| planners.pieces(columns)) {
-            callers.push_run(Run { start: callers.end(), ..run });
-        }
-        Port::plain(var, self.shape, Rc::new(callers))
+        Ok(spans)
     }
 }

@@ -1,7 +1,6 @@
 //! The state between stages: at most one partial of a column on a tile.
 
 use super::patterns::TileLayout;
-use super::{ColumnOrder, Request, reordering};
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, VarId, ranges};
 use crate::order::sort_by_number;
@@ -9,6 +8,7 @@ use crate::problem::Result;
 use crate::program::{Decision, Graph, Role};
 use crate::words::{self, count};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// More partials a column than this are worth another stage.
 pub const STAGE_THRESHOLD: usize = 64;
@@ -21,17 +21,27 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn end_to_end(tile: Tile, columns: &[Range<usize>], offset: usize) -> Self {
-        Self {
-            tile,
-            runs: columns
-                .iter()
-                .scan(offset, |at, run| Some((run.clone(), std::mem::replace(at, *at + run.len()))))
-                .collect(),
-        }
+    /// Makes room in `var` for these columns, end to end.
+    pub fn allocate(graph: &mut Graph, var: VarId, tile: Tile, columns: &[Range<usize>]) -> Result<Self> {
+        graph.budget.spend(columns.len())?;
+        let mut runs = Vec::with_capacity(columns.len());
+        push_end_to_end(&mut runs, columns, graph.grow(var, tile, ranges::total(columns)).offset);
+        Ok(Self { tile, runs })
     }
 
-    pub fn offsets(&self, columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    /// A tile's part of the input, in which no column appears twice.
+    pub fn of_input(graph: &mut Graph, tile: Tile, layout: &TileLayout) -> Result<Self> {
+        let mut runs = Vec::new();
+        for group in &layout.groups {
+            let first = group.patterns[0];
+            push_end_to_end(&mut runs, group.columns.runs(), layout.regions[first.region].start + first.offset);
+        }
+        graph.budget.spend(runs.len())?;
+        sort_by_number(&mut runs, |(run, _)| run.start as u64);
+        Ok(Self { tile, runs })
+    }
+
+    fn offsets(&self, columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.runs.partition_point(|(run, _)| run.end <= columns.start);
         self.runs[first..].iter().take_while(move |(run, _)| run.start < columns.end).map(move |(run, offset)| {
             let part = ranges::overlap(run, &columns);
@@ -44,6 +54,27 @@ impl Held {
     }
 }
 
+fn push_end_to_end(runs: &mut Vec<(Range<usize>, usize)>, columns: &[Range<usize>], mut offset: usize) {
+    for run in columns {
+        runs.push((run.clone(), offset));
+        offset += run.len();
+    }
+}
+
+/// Where every tile's partials lie.
+#[derive(Clone)]
+pub struct Store {
+    var: VarId,
+    held: Rc<[Held]>,
+}
+
+impl Store {
+    pub fn spans_on(&self, tile: Tile, columns: Range<usize>) -> impl Iterator<Item = Span> {
+        let own = &self.held[self.held.partition_point(|own| own.tile < tile)];
+        own.offsets(columns).map(|offsets| Span::new(self.var, offsets))
+    }
+}
+
 /// Columns whose partials lie on the same tiles.
 #[derive(Clone, Debug)]
 pub struct Band {
@@ -52,8 +83,7 @@ pub struct Band {
 }
 
 pub struct Partials {
-    var: VarId,
-    held: Vec<Held>,
+    pub store: Store,
     pub element: ElementType,
     pub bands: Vec<Band>,
     /// What remains to be done to them.
@@ -65,46 +95,18 @@ pub struct Partials {
 }
 
 impl Partials {
-    pub fn new(graph: &Graph, var: VarId, held: Vec<Held>, op: Op, grain_type: ElementType) -> Result<Self> {
-        let merged = |own: &Held| ranges::merged(own.runs.iter().map(|(run, _)| run.clone()).collect());
-        let (mut bands, mut foreseen) = (Vec::new(), graph.budget.clone());
-        for (columns, tiles) in
-            ranges::coverage(held.iter().flat_map(|own| merged(own).into_iter().map(|run| (own.tile, run))))
-        {
-            foreseen.spend(tiles.len())?;
+    pub fn new(graph: &mut Graph, var: VarId, held: Vec<Held>, op: Op, grain_type: ElementType) -> Result<Self> {
+        const TILES_A_PIECE: usize = 8;
+        let (mut columns, mut bands) = (vec![Vec::new(); graph.target.tiles], Vec::new());
+        for own in &held {
+            own.runs.iter().for_each(|(run, _)| ranges::push(&mut columns[own.tile.index()], run.clone()));
+        }
+        for (columns, tiles) in ranges::coverage(&columns) {
+            graph.budget.spend(1 + tiles.len() / TILES_A_PIECE)?;
             bands.push(Band { columns, tiles });
         }
-        Ok(Self { var, held, element: graph.element(var), bands, op, grain_type, pending: Vec::new() })
-    }
-
-    /// The input serves as it lies.
-    pub fn from_input(graph: &Graph, request: &Request, tiles: &[TileLayout], order: &ColumnOrder) -> Result<Self> {
-        let held = |tile: &TileLayout| {
-            let start = |pattern: &super::patterns::Pattern| tile.regions[pattern.region].start + pattern.offset;
-            let mut runs: Vec<_> = tile
-                .groups
-                .iter()
-                .flat_map(|group| Held::end_to_end(tile.tile, group.columns.runs(), start(&group.patterns[0])).runs)
-                .collect();
-            sort_by_number(&mut runs, |(run, _)| run.start as u64);
-            Held { tile: tile.tile, runs }
-        };
-        let mut partials = Self::new(
-            graph,
-            request.input.var,
-            tiles.iter().map(held).collect(),
-            request.kernel.op,
-            request.kernel.input,
-        )?;
-        let why =
-            "No tile holds two values of a column, so there is nothing to reduce locally: the inputs are the partials.";
-        partials.pending.push(Decision::new(
-            "A local stage runs if any tile holds two values of one column",
-            &[("inputs", request.input.elements()), ("partials", partials.count())],
-            why,
-        ));
-        partials.pending.extend(reordering(order));
-        Ok(partials)
+        let store = Store { var, held: held.into() };
+        Ok(Self { store, element: graph.element(var), bands, op, grain_type, pending: Vec::new() })
     }
 
     pub fn columns(&self) -> usize {
@@ -112,7 +114,7 @@ impl Partials {
     }
 
     pub fn count(&self) -> usize {
-        self.held.iter().map(Held::count).sum()
+        self.store.held.iter().map(Held::count).sum()
     }
 
     /// The bands that meet these columns, cut to them.
@@ -128,8 +130,7 @@ impl Partials {
         let mut spans = Vec::with_capacity(rows.len());
         for row in rows {
             for (part, tiles) in &bands {
-                let own = &self.held[self.held.partition_point(|own| own.tile < tiles[row])];
-                spans.extend(own.offsets(part.clone()).map(|offsets| Span::new(self.var, offsets)));
+                spans.extend(self.store.spans_on(tiles[row], part.clone()));
             }
         }
         spans
@@ -137,7 +138,7 @@ impl Partials {
 
     pub fn needs_another_stage(&self, tiles: usize) -> (bool, Decision) {
         let deepest = self.bands.iter().map(|band| band.tiles.len()).max().unwrap_or(0);
-        let (partials, columns, used) = (self.count(), self.columns(), self.held.len());
+        let (partials, columns, used) = (self.count(), self.columns(), self.store.held.len());
         let figures = [
             ("partials", partials),
             ("columns", columns),
@@ -173,7 +174,7 @@ impl Partials {
 
     /// Why lone halves would be exchanged, if they would. `lone_output` is the last stage's extra reason.
     pub fn reason_to_cast(&self, lone_output: bool) -> Option<Decision> {
-        let lone = self.held.iter().filter(|own| own.count() == 1).count();
+        let lone = self.store.held.iter().filter(|own| own.count() == 1).count();
         let cause = if lone > 0 {
             format!("{} would send a single half", words::plural(lone, "tile"))
         } else {
@@ -191,9 +192,9 @@ impl Partials {
     }
 
     pub fn cast_to_float(&mut self, graph: &mut Graph, why: Decision) {
-        let floats = graph.add_like(self.var, "cast partials", Role::Partials, ElementType::Float);
+        let floats = graph.add_like(self.store.var, "cast partials", Role::Partials, ElementType::Float);
         graph.decide(why);
-        graph.cast(vec![(self.var, floats)]);
-        (self.var, self.element, self.grain_type) = (floats, ElementType::Float, ElementType::Float);
+        graph.cast(&[(self.store.var, floats)]);
+        (self.store.var, self.element, self.grain_type) = (floats, ElementType::Float, ElementType::Float);
     }
 }

@@ -1,8 +1,7 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
-use crate::ipu::Tile;
-use crate::layout::{Block, Columns, Mapping, Matrix};
-use crate::order::{pair, sort_and_dedup, sort_by_number};
+use crate::layout::{Block, Columns, Matrix};
+use crate::order::{pair, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -47,10 +46,11 @@ impl Group {
 
 #[derive(Clone, Debug)]
 pub struct TileLayout {
-    pub tile: Tile,
     /// Its contiguous regions of the stored variable.
     pub regions: Vec<Range<usize>>,
     pub groups: Vec<Group>,
+    /// What it took to find.
+    pub pieces: usize,
 }
 
 impl TileLayout {
@@ -61,19 +61,20 @@ impl TileLayout {
 }
 
 /// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
-pub fn find(matrix: &Matrix, mapping: &Mapping, budget: &mut Budget) -> Result<Vec<TileLayout>> {
-    if !matrix.is_regular() {
-        budget.spend(matrix.rows * matrix.columns)?;
+pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, allowance: Budget) -> Result<TileLayout> {
+    let (mut regions, mut blocks, mut budget) = (Vec::new(), Vec::new(), allowance);
+    for range in own {
+        for block in matrix.blocks(range.clone()) {
+            budget.spend(1)?;
+            blocks.push((regions.len(), block));
+        }
+        regions.push(range);
     }
-    let numbering = matrix.numbering();
-    let used = mapping.by_tile().into_iter().enumerate().filter(|(_, regions)| !regions.is_empty());
-    used.map(|(tile, regions)| {
-        let groups = join_neighbours(trains(matrix, &regions, budget)?, budget)?;
-        let mut layout = TileLayout { tile: Tile::new(tile), regions, groups };
-        layout.sort_groups(|number| numbering.at(number));
-        Ok(layout)
-    })
-    .collect()
+    let groups = join_neighbours(trains(&regions, &blocks, &mut budget)?, &mut budget)?;
+    let (mut layout, numbering) =
+        (TileLayout { regions, groups, pieces: budget.spent() - allowance.spent() }, matrix.numbering());
+    layout.sort_groups(|number| numbering.at(number));
+    Ok(layout)
 }
 
 /// The pulses of a run of columns that no block's edge divides, so that one column stands for all.
@@ -113,21 +114,21 @@ impl Train {
     }
 }
 
-fn trains(matrix: &Matrix, regions: &[Range<usize>], budget: &mut Budget) -> Result<Vec<Train>> {
-    let mut blocks = Vec::new();
-    for (region, range) in regions.iter().enumerate() {
-        for block in matrix.blocks(range.clone()) {
-            budget.spend(usize::from(matrix.is_regular()))?;
-            blocks.push((region, block));
+fn trains(regions: &[Range<usize>], blocks: &[(usize, Block)], budget: &mut Budget) -> Result<Vec<Train>> {
+    // Each block has two ends. A train starts at every number where some block starts or ends.
+    let number = |end: usize| [blocks[end / 2].1.numbers.start, blocks[end / 2].1.numbers.end][end % 2];
+    let mut ends: Vec<_> = (0..2 * blocks.len()).collect();
+    sort_by_number(&mut ends, |&end| number(end) as u64);
+    let (mut trains, mut train_at) = (Vec::<Train>::new(), vec![0; ends.len()]);
+    for end in ends {
+        let number = number(end);
+        if trains.last().is_none_or(|last| last.numbers.start < number) {
+            trains.last_mut().into_iter().for_each(|last| last.numbers.end = number);
+            trains.push(Train { numbers: number..number, ..Train::default() });
         }
+        train_at[end] = trains.len() - 1;
     }
-    let mut edges: Vec<_> = blocks.iter().flat_map(|(_, block)| [block.numbers.start, block.numbers.end]).collect();
-    sort_and_dedup(&mut edges);
-    let mut trains: Vec<_> =
-        edges.windows(2).map(|ends| Train { numbers: ends[0]..ends[1], ..Train::default() }).collect();
-    for (region, block) in &blocks {
-        let [first, end] =
-            [block.numbers.start, block.numbers.end].map(|number| edges.partition_point(|&edge| edge < number));
+    for ((region, block), &[first, end]) in blocks.iter().zip(train_at.as_chunks().0) {
         budget.spend(end - first - 1)?;
         trains[first..end].iter_mut().for_each(|train| train.add(*region, regions[*region].start, block));
     }

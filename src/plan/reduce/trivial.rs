@@ -2,9 +2,10 @@
 
 use super::Request;
 use crate::ipu::Op;
-use crate::layout::{Linear, Mapping, Span, push_span};
+use crate::layout::{Linear, Mapping, Regions, Span, push_span};
+use crate::order::SmallMap;
 use crate::problem::{Result, refuse};
-use crate::program::{Decision, Graph, Kernel, Placed, Port, Role, StageKind, Vertex, VertexKind};
+use crate::program::{Decision, Graph, Kernel, Member, Placed, Port, Role, Site, StageKind, Vertex, VertexKind};
 use std::rc::Rc;
 
 pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
@@ -48,27 +49,37 @@ pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result
         return Ok(output);
     }
 
-    let mut vertices = Vec::new();
-    for (tile, own) in graph.target.each_tile().zip(output.mapping.by_tile()).filter(|(_, own)| !own.is_empty()) {
-        let mut inputs = Vec::new();
-        for run in own.iter().filter(|_| kind == StageKind::Map) {
+    let (regions, input, var, kernel) = (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
+    let mut members = Member::all(regions.tiles());
+    if follows_input {
+        let mut models = SmallMap::new();
+        for member in &mut members {
+            let model = *models.get_or_insert_with(output.mapping.sizes()[member.tile.index()], || member.tile);
+            member.like = Some(model).filter(|&model| model != member.tile);
+        }
+    }
+    let place = move |site: &mut Site| {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for run in regions.on(site.tile) {
+            site.budget.spend(1)?;
             if follows_input {
                 inputs.push(Span::new(input.var, run.clone()));
-                continue;
+            } else if kind == StageKind::Map {
+                for stored in input.view.to_stored.runs(run.clone()) {
+                    site.budget.spend(1)?;
+                    push_span(&mut inputs, Span::new(input.var, stored));
+                }
             }
-            for stored in input.view.to_stored.runs(run.clone()) {
-                graph.budget.spend(1)?;
-                push_span(&mut inputs, Span::new(input.var, stored));
-            }
+            outputs.push(Span::new(var, run));
         }
-        let outputs = own.into_iter().map(|run| Span::new(output.var, run)).collect();
         let (kind, kernel) = if kind == StageKind::Map {
-            (VertexKind::Map, *kernel)
+            (VertexKind::Map, kernel)
         } else {
-            (VertexKind::Fill, Kernel { scale: None, ..*kernel })
+            (VertexKind::Fill, Kernel { scale: None, ..kernel })
         };
-        vertices.push(Placed { vertex: Vertex::elementwise(tile, kind, kernel, inputs, outputs), gather: false });
-    }
-    graph.compute(vertices);
+        site.place(0, Placed { vertex: Vertex::elementwise(site.tile, kind, kernel, inputs, outputs), gather: false });
+        Ok(())
+    };
+    graph.compute(&members, Box::new(place))?;
     Ok(output)
 }

@@ -4,10 +4,10 @@ use super::estimate;
 use super::reduction::Reduction;
 use super::vertex_kind::{self, Candidate};
 use super::workers::Division;
-use crate::ipu::{ElementType, Op, Tile, WORD_BYTES, WORKERS};
-use crate::layout::{Span, VarId, spans_are_contiguous};
+use crate::ipu::{ElementType, Op, WORD_BYTES, WORKERS};
+use crate::layout::{Span, spans_are_contiguous};
 use crate::problem::{Result, refuse};
-use crate::program::{Budget, Graph, Kernel, Placed, Role, Slow, Vertex, VertexKind};
+use crate::program::{Budget, Kernel, Placed, Role, Site, Slow, Vertex, VertexKind};
 use crate::words::count;
 
 /// The largest count in a 16-bit field.
@@ -22,39 +22,27 @@ pub enum Pass {
     Second,
 }
 
-/// A stage's vertices, by step. PopLibs uses two steps at most. The step before each of those is for
+/// How a stage makes its vertices. PopLibs uses two compute sets at most. The set before each of those is for
 /// splitting what would overflow one of PopLibs' fields, and is nearly always empty.
 pub struct StageWork {
     pub kernel: Kernel,
-    scratch_type: ElementType,
-    reads_input: bool,
-    scratch: Option<VarId>,
-    steps: [Vec<Placed>; 4],
+    pub scratch_type: ElementType,
+    pub reads_input: bool,
 }
 
 impl StageWork {
-    pub fn new(kernel: Kernel, scratch_type: ElementType, reads_input: bool) -> Self {
-        Self { kernel, scratch_type, reads_input, scratch: None, steps: Default::default() }
-    }
-
-    pub fn add_tile(&mut self, graph: &mut Graph, tile: Tile, reductions: Vec<Reduction>) -> Result<()> {
+    pub fn place(&self, site: &mut Site, reductions: Vec<Reduction>) -> Result<()> {
         check_exists(Kernel { input: self.scratch_type, ..self.kernel })?;
-        graph.budget.spend(reductions.iter().map(|reduction| reduction.partials.len()).sum())?;
-        Division { work: self, graph, tile, free_workers: WORKERS }.run(reductions)
+        site.budget.spend(reductions.iter().map(|reduction| reduction.partials.len()).sum())?;
+        Division { work: self, site, free_workers: WORKERS }.run(reductions)
     }
 
-    pub fn finish(self, graph: &mut Graph) {
-        self.steps.into_iter().for_each(|vertices| graph.compute(vertices));
+    pub fn scratch(&self, site: &mut Site, len: usize) -> Span {
+        let var = site.temporary("workers' partials", None, Role::Partials, self.scratch_type);
+        site.allocate(var, len)
     }
 
-    pub fn scratch(&mut self, graph: &mut Graph, tile: Tile, len: usize) -> Span {
-        let var = *self
-            .scratch
-            .get_or_insert_with(|| graph.add_growing("workers' partials", Role::Partials, self.scratch_type));
-        graph.allocate(var, tile, len)
-    }
-
-    fn step_and_kernel(&self, pass: Pass) -> (usize, Kernel) {
+    fn set_and_kernel(&self, pass: Pass) -> (usize, Kernel) {
         match pass {
             Pass::Only => (1, self.kernel),
             Pass::First => (1, Kernel::plain(self.kernel.op, self.kernel.input, self.scratch_type)),
@@ -63,31 +51,31 @@ impl StageWork {
     }
 
     /// Makes the vertices for one worker's reductions.
-    pub fn emit(&mut self, graph: &mut Graph, tile: Tile, pass: Pass, reductions: &[Reduction]) -> Result<()> {
+    pub fn emit(&self, site: &mut Site, pass: Pass, reductions: &[Reduction]) -> Result<()> {
         if reductions.is_empty() {
             return Ok(());
         }
-        let (step, kernel) = self.step_and_kernel(pass);
+        let (set, kernel) = self.set_and_kernel(pass);
         vertex_kind::group(kernel, self.reads_input, reductions)
             .iter()
-            .try_for_each(|group| self.emit_within_limits(graph, tile, step, kernel, group))
+            .try_for_each(|group| self.emit_within_limits(site, set, kernel, group))
     }
 
     /// The same for a reduction whose columns PopLibs treats one by one, without listing them where one vertex takes all.
-    pub fn emit_columns(&mut self, graph: &mut Graph, tile: Tile, pass: Pass, block: &Reduction) -> Result<()> {
-        let (step, kernel) = self.step_and_kernel(pass);
-        let column = block.some_columns(0..1);
+    pub fn emit_columns(&self, site: &mut Site, pass: Pass, block: &Reduction) -> Result<()> {
+        let (set, kernel) = self.set_and_kernel(pass);
+        let (tile, column) = (site.tile, block.some_columns(0..1));
         let in_one_piece = block.partials.len() == 1 && block.elements == block.width * block.inner;
         let continuous = spans_are_contiguous(&block.output)
             && (in_one_piece || vertex_kind::fills(block.inner, kernel.input, WORD_BYTES));
         let vertex = |kind, estimate, slow| Vertex { tile, kind, kernel, jobs: vec![block.job()], estimate, slow };
         let placed = if !vertex_kind::has_fast_vertices(kernel.op)
-            && block.width * column.list_len() <= graph.target.chip.largest_count()
+            && block.width * column.list_len() <= site.target.chip.largest_count()
         {
             let estimate = estimate::listed(kernel, std::iter::once((&column, block.width)));
             Placed { vertex: vertex(VertexKind::ScalarOutputs, estimate, Some(Slow::NoFastKernel)), gather: false }
         } else if vertex_kind::has_fast_vertices(kernel.op) && continuous && column.elements <= SHORT {
-            check_outputs(graph, tile, block.width);
+            check_outputs(site, block.width);
             Placed {
                 vertex: vertex(
                     VertexKind::Continuous,
@@ -97,27 +85,20 @@ impl StageWork {
                 gather: !in_one_piece,
             }
         } else {
-            graph.budget.spend(block.width * block.partials.len())?;
+            site.budget.spend(block.width * block.partials.len())?;
             let outputs = block.output.iter().flat_map(|span| (0..span.len).map(|at| span.narrowed(at..at + 1)));
             let bare = Reduction { output: vec![Span::new(block.output[0].var, 0..block.width)], ..block.clone() };
             let columns: Vec<_> = outputs
                 .enumerate()
                 .map(|(at, output)| Reduction { output: vec![output], ..bare.some_columns(at..at + 1) })
                 .collect();
-            return self.emit(graph, tile, pass, &columns);
+            return self.emit(site, pass, &columns);
         };
-        self.push(graph, step, placed)
+        push(site, set, placed)
     }
 
-    fn emit_within_limits(
-        &mut self,
-        graph: &mut Graph,
-        tile: Tile,
-        step: usize,
-        kernel: Kernel,
-        group: &[&Reduction],
-    ) -> Result<()> {
-        let list_limit = graph.target.chip.largest_count();
+    fn emit_within_limits(&self, site: &mut Site, set: usize, kernel: Kernel, group: &[&Reduction]) -> Result<()> {
+        let list_limit = site.target.chip.largest_count();
         let kind = Candidate::of(kernel, self.reads_input, group).kind();
         let listed = matches!(kind, VertexKind::General | VertexKind::ScalarOutputs);
         let (size, limit) = if listed {
@@ -130,55 +111,53 @@ impl StageWork {
             .filter(|regular| kind == VertexKind::Strided && regular.is_walkable(kernel.input))
             .map_or(1, |regular| regular.repeats);
         if size / repeats <= limit {
-            let placed = self.vertex(graph, tile, kernel, group);
-            return self.push(graph, step, placed);
+            let placed = self.vertex(site, kernel, group);
+            return push(site, set, placed);
         }
-        let (size, most) = (count(size), count(limit));
+        let (tile, size, most) = (site.tile, count(size), count(limit));
         match kind {
-            VertexKind::Continuous => graph.caveat("continuous count", || format!("On {tile}, PopLibs 3.4 puts a count of {size} partials in a continuous vertex's 16-bit field without checking it; whether Poplar then rejects or truncates it is unknown. This plan splits the work.")),
-            VertexKind::Strided => graph.caveat("strided count", || format!("On {tile}, a strided vertex would have {size} rows, more than its 16-bit field holds, and PopLibs 3.4 stops with an error. This plan splits the work.")),
-            _ => graph.caveat("list length", || format!("On {tile}, PopLibs 3.4 gives a general vertex a list of {size} partials, past the limit of {most}, without splitting it; what Poplar then does is unknown. This plan splits the work.")),
+            VertexKind::Continuous => site.caveats.note("continuous count", || format!("On {tile}, PopLibs 3.4 puts a count of {size} partials in a continuous vertex's 16-bit field without checking it; whether Poplar then rejects or truncates it is unknown. This plan splits the work.")),
+            VertexKind::Strided => site.caveats.note("strided count", || format!("On {tile}, a strided vertex would have {size} rows, more than its 16-bit field holds, and PopLibs 3.4 stops with an error. This plan splits the work.")),
+            _ => site.caveats.note("list length", || format!("On {tile}, PopLibs 3.4 gives a general vertex a list of {size} partials, past the limit of {most}, without splitting it; what Poplar then does is unknown. This plan splits the work.")),
         }
         if group.len() > 1 {
             let (front, back) = group.split_at(group.len() / 2);
-            return [front, back].iter().try_for_each(|half| self.emit_within_limits(graph, tile, step, kernel, half));
+            return [front, back].iter().try_for_each(|half| self.emit_within_limits(site, set, kernel, half));
         }
-        self.emit_in_chunks(graph, tile, step, kernel, group[0], limit)
+        self.emit_in_chunks(site, set, kernel, group[0], limit)
     }
 
-    /// Reduces chunks of rows in the step before, and combines them in this one.
+    /// Reduces chunks of rows in the compute set before, and combines them in this one.
     fn emit_in_chunks(
-        &mut self,
-        graph: &mut Graph,
-        tile: Tile,
-        step: usize,
+        &self,
+        site: &mut Site,
+        set: usize,
         kernel: Kernel,
         reduction: &Reduction,
         most_rows: usize,
     ) -> Result<()> {
         let (rows, width) = (reduction.rows(), reduction.width);
-        let results = self.scratch(graph, tile, rows.div_ceil(most_rows) * width);
+        let results = self.scratch(site, rows.div_ceil(most_rows) * width);
         let first = Kernel::plain(kernel.op, kernel.input, self.scratch_type);
         for (chunk, row) in (0..rows).step_by(most_rows).enumerate() {
             let part = reduction.some_rows(
                 row..(row + most_rows).min(rows),
                 vec![results.narrowed(chunk * width..(chunk + 1) * width)],
             );
-            let placed = self.vertex(graph, tile, first, &[&part]);
-            self.push(graph, step - 1, placed)?;
+            let placed = self.vertex(site, first, &[&part]);
+            push(site, set - 1, placed)?;
         }
         let second = Kernel { op: kernel.op.on_partials(), input: self.scratch_type, ..kernel };
-        let placed =
-            self.vertex(graph, tile, second, &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])]);
-        self.push(graph, step, placed)
+        let placed = self.vertex(site, second, &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])]);
+        push(site, set, placed)
     }
 
-    fn vertex(&self, graph: &mut Graph, tile: Tile, kernel: Kernel, group: &[&Reduction]) -> Placed {
+    fn vertex(&self, site: &mut Site, kernel: Kernel, group: &[&Reduction]) -> Placed {
         let (candidate, first) = (Candidate::of(kernel, self.reads_input, group), group[0]);
-        let scattered = !candidate.partials_are_contiguous();
+        let (tile, scattered) = (site.tile, !candidate.partials_are_contiguous());
         let (kind, estimate, gather) = match candidate.kind() {
             VertexKind::Continuous => {
-                check_outputs(graph, tile, candidate.width);
+                check_outputs(site, candidate.width);
                 (VertexKind::Continuous, estimate::continuous(kernel, candidate.width, first.elements), scattered)
             }
             VertexKind::Strided => {
@@ -191,7 +170,7 @@ impl StageWork {
                             group.len()
                         )
                     };
-                    graph.caveat("merged strided", text);
+                    site.caveats.note("merged strided", text);
                 }
                 let repeats = walked.map_or(1, |regular| regular.repeats);
                 let kind = if repeats > 1 { VertexKind::StridedOuter } else { VertexKind::Strided };
@@ -215,13 +194,13 @@ impl StageWork {
             gather,
         }
     }
+}
 
-    fn push(&mut self, graph: &mut Graph, step: usize, placed: Placed) -> Result<()> {
-        check_exists(placed.vertex.kernel)?;
-        graph.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
-        self.steps[step].push(placed);
-        Ok(())
-    }
+fn push(site: &mut Site, set: usize, placed: Placed) -> Result<()> {
+    check_exists(placed.vertex.kernel)?;
+    site.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
+    site.place(set, placed);
+    Ok(())
 }
 
 fn check_exists(Kernel { op, input, output, .. }: Kernel) -> Result<()> {
@@ -240,14 +219,15 @@ fn check_exists(Kernel { op, input, output, .. }: Kernel) -> Result<()> {
     Ok(())
 }
 
-fn check_outputs(graph: &mut Graph, tile: Tile, outputs: usize) {
+fn check_outputs(site: &mut Site, outputs: usize) {
     if outputs - 1 > SHORT {
+        let tile = site.tile;
         let text = || {
             format!(
                 "On {tile}, PopLibs 3.4 puts a count of {} outputs in a continuous vertex's 16-bit field without checking it. This plan computes them all.",
                 count(outputs)
             )
         };
-        graph.caveat("continuous outputs", text);
+        site.caveats.note("continuous outputs", text);
     }
 }

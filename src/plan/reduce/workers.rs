@@ -2,11 +2,11 @@
 
 use super::reduction::{Layout, Reduction};
 use super::vertices::{Pass, StageWork};
-use crate::ipu::{Op, Tile, WORKERS};
+use crate::ipu::{Op, WORKERS};
 use crate::layout::{Span, balanced_partition, cut_spans};
 use crate::order::sort_by_number;
 use crate::problem::Result;
-use crate::program::Graph;
+use crate::program::Site;
 use crate::words::count;
 
 /// A vertex's rough fixed cost, in cycles.
@@ -14,9 +14,8 @@ const OVERHEAD: usize = 30;
 
 /// Each scheme takes the reductions that suit it, and leaves the rest to the next.
 pub struct Division<'a> {
-    pub work: &'a mut StageWork,
-    pub graph: &'a mut Graph,
-    pub tile: Tile,
+    pub work: &'a StageWork,
+    pub site: &'a mut Site,
     pub free_workers: usize,
 }
 
@@ -24,7 +23,7 @@ impl Division<'_> {
     pub fn run(mut self, reductions: Vec<Reduction>) -> Result<()> {
         let rest = self.runs_of_one_column(reductions)?;
         let mut rest = self.repeated_runs(rest)?;
-        let limit = self.graph.target.chip.largest_count();
+        let limit = self.site.target.chip.largest_count();
         let long_lists = rest.iter().any(|reduction| reduction.regular().is_none() && reduction.list_len() >= limit);
         if !long_lists {
             rest = self.few_columns(rest)?;
@@ -37,11 +36,11 @@ impl Division<'_> {
     }
 
     fn emit(&mut self, pass: Pass, reductions: &[Reduction]) -> Result<()> {
-        self.work.emit(self.graph, self.tile, pass, reductions)
+        self.work.emit(self.site, pass, reductions)
     }
 
     fn scratch(&mut self, len: usize) -> Span {
-        self.work.scratch(self.graph, self.tile, len)
+        self.work.scratch(self.site, len)
     }
 
     fn occupy(&mut self, workers: usize) {
@@ -66,12 +65,7 @@ impl Division<'_> {
         for reduction in taken {
             let mut start = 0;
             for width in fewest_even_shares(reduction.width, workers) {
-                self.work.emit_columns(
-                    self.graph,
-                    self.tile,
-                    Pass::Only,
-                    &reduction.some_columns(start..start + width),
-                )?;
+                self.work.emit_columns(self.site, Pass::Only, &reduction.some_columns(start..start + width))?;
                 self.occupy(1);
                 start += width;
             }
@@ -110,7 +104,7 @@ impl Division<'_> {
         };
         for region in places.chunk_by(|a, b| a.0.extent().end == b.0.offset) {
             if let [whole] = region {
-                self.work.emit_columns(self.graph, self.tile, Pass::Second, &block(whole))?;
+                self.work.emit_columns(self.site, Pass::Second, &block(whole))?;
             } else {
                 let columns = region
                     .iter()
@@ -146,10 +140,10 @@ impl Division<'_> {
                 let text = || {
                     format!(
                         "On {}, PopLibs 3.4 reads {width} bool columns {fold} rows at a time but then combines only 2 values a column, so it appears to drop rows without an error. This plan combines them all.",
-                        self.tile
+                        self.site.tile
                     )
                 };
-                self.graph.caveat("dropped rows", text);
+                self.site.caveats.note("dropped rows", text);
             }
             let wide_rows = reduction.elements / wide;
             let parts = if wide_rows > workers * FEWEST_ROWS { workers } else { 1 };
@@ -219,7 +213,7 @@ impl Division<'_> {
         const FEWEST_CYCLES: usize = 4;
         let needed: Vec<_> = reductions
             .iter()
-            .map(|reduction| reduction.list_len().div_ceil(self.graph.target.chip.largest_count()))
+            .map(|reduction| reduction.list_len().div_ceil(self.site.target.chip.largest_count()))
             .collect();
         let costs: Vec<_> = reductions.iter().map(|reduction| self.rough_cycles(reduction)).collect();
         let mut cycles: Vec<_> = costs.iter().map(|cost| OVERHEAD + cost).collect();
@@ -242,14 +236,14 @@ impl Division<'_> {
         let splits = self.row_splits(&reductions);
         let whole = splits.iter().filter(|&&split| split == 1).count();
         if whole > WORKERS {
-            let limit = count(self.graph.target.chip.largest_count());
+            let limit = count(self.site.target.chip.largest_count());
             let text = || {
                 format!(
                     "On {}, a list of at least {limit} partials makes PopLibs 3.4 give {whole} reductions a worker each, which fails an assertion on a six-worker tile. This plan queues them.",
-                    self.tile
+                    self.site.tile
                 )
             };
-            self.graph.caveat("too many workers", text);
+            self.site.caveats.note("too many workers", text);
         }
         for (reduction, _) in reductions.iter().zip(&splits).filter(|(_, split)| **split == 1) {
             self.emit(Pass::Only, std::slice::from_ref(reduction))?;

@@ -25,12 +25,12 @@ struct Lane {
 }
 
 struct Planner<'a> {
-    graph: Graph,
+    graph: Graph<'a>,
     scenario: &'a TopK,
     lanes: Vec<Lane>,
 }
 
-pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
+pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a TopK) -> Result<Program> {
     let (batch, n, k, largest) = (scenario.batch(), scenario.n(), scenario.k(), scenario.largest());
     let inputs = add_inputs(&mut graph, scenario)?;
     let names = LANE_NAMES[usize::from(scenario.carry == Carry::Indices)];
@@ -58,13 +58,13 @@ pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
         planner.outputs()
     };
     let ascending = (scenario.order != Order::None).then_some(selection.ascending);
-    planner.graph.lower(Goal::Ranking { batch, n, k, largest, ascending }, inputs, outputs)
+    Ok(planner.graph.finish(Goal::Ranking { batch, n, k, largest, ascending }, inputs, outputs))
 }
 
 fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
     let (live, tiles) = (scenario.keys.elements(), graph.target.tiles);
     if scenario.n() == 0 && (scenario.has_own_layout() || scenario.carry == Carry::Indices) {
-        graph.caveat("empty row", || "PopLibs 3.4 divides by the row length here, and so dies on an empty row. This plan gives an empty result.".into());
+        graph.caveats.note("empty row", || "PopLibs 3.4 divides by the row length here, and so dies on an empty row. This plan gives an empty result.".into());
     }
     // What `createTopKInput` makes: the layout of a first round in which everything takes part.
     let own_layout = |graph: &mut Graph, name, element| {
@@ -82,6 +82,8 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
     } else {
         super::add_input(graph, "keys", &scenario.keys)?
     };
+    // Nothing is kept of the keys' ranges, but each is walked, so a trial must be able to afford them.
+    graph.budget.keeps(keys.mapping.rough_runs())?;
     let carried = scenario.carried_type().map(|element| match scenario.carry {
         Carry::Indices => own_layout(graph, "indices", element),
         _ => Port { var: graph.add_like(keys.var, "values", Role::Input, element), ..keys.clone() },
@@ -130,7 +132,8 @@ impl Planner<'_> {
             ..input.clone()
         };
         let outputs: Vec<_> = self.lanes.iter().zip(inputs).map(copy).collect();
-        self.graph.cast(inputs.iter().zip(&outputs).map(|(input, output)| (input.var, output.var)).collect());
+        let lanes: Vec<_> = inputs.iter().zip(&outputs).map(|(input, output)| (input.var, output.var)).collect();
+        self.graph.cast(&lanes);
         outputs
     }
 
@@ -164,7 +167,7 @@ impl Planner<'_> {
                 &[],
                 "The compare-and-swap vertex works only on 4-byte values, so halves go through the network as floats.",
             ));
-            self.graph.cast(casts);
+            self.graph.cast(&casts);
         }
     }
 
@@ -233,7 +236,7 @@ impl Planner<'_> {
                         count(word)
                     )
                 };
-                return self.graph.caveat("worklist overflow", text);
+                return self.graph.caveats.note("worklist overflow", text);
             }
         }
     }

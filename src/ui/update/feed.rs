@@ -48,6 +48,8 @@ pub struct Feed {
     pub keeps_step: bool,
     pub is_slow: bool,
     pub progress: Option<f32>,
+    /// The request that is out has its plan, and is working out the values.
+    is_simulating: bool,
 }
 
 fn same<T>(a: &Option<Rc<T>>, b: &Option<Rc<T>>) -> bool {
@@ -89,6 +91,7 @@ impl App {
         }
         let Some((request, file)) = self.next_request() else { return };
         self.feed.client(link).ask(&request, &file);
+        self.feed.is_simulating = false;
         let link = link.clone();
         self.feed.out = Some((request, file, Timeout::new(SLOW_MS, move || link.send_message(Msg::Slow))));
     }
@@ -151,7 +154,7 @@ impl App {
 
     pub(super) fn cancel(&mut self) {
         if matches!(self.feed.out, Some((Request::Load { .. }, ..))) {
-            self.lower_effort(if self.feed.progress.is_some() { Effort::PlanOnly } else { Effort::Abandoned });
+            self.lower_effort(if self.feed.is_simulating { Effort::PlanOnly } else { Effort::Abandoned });
         } else {
             (self.look.selection, self.pinned) =
                 (None, self.pinned.take().filter(|_| !matches!(self.feed.out, Some((Request::Pin(_), ..)))));
@@ -185,7 +188,7 @@ impl App {
             match reply {
                 Reply::Progress(share) => self.feed.progress = Some(share),
                 Reply::Interim(outline, frame) => {
-                    self.feed.progress = Some(0.0);
+                    (self.feed.progress, self.feed.is_simulating) = (Some(0.0), true);
                     self.show_plan(*outline, *frame, link);
                 }
                 _ => {}

@@ -8,7 +8,7 @@ use std::ops::Range;
 use tilescope::cost::Traffic;
 use tilescope::layout::Mapping;
 use tilescope::problem::Result;
-use tilescope::program::{Action, Program};
+use tilescope::program::{Action, Port, Program};
 use tilescope::scenario::{Operation, Scenario};
 
 pub fn facets(text: &str) -> Value {
@@ -31,6 +31,10 @@ fn pairs(ranges: &[Range<usize>]) -> Value {
 
 fn mapping(mapping: &Mapping) -> Value {
     mapping.by_tile().iter().map(|own| pairs(own)).collect()
+}
+
+fn seen_mapping(port: &Port) -> Value {
+    mapping(&port.seen_mapping(port.elements()).expect("no more pieces than elements"))
 }
 
 fn exchange<'a>(program: &Program, actions: impl Iterator<Item = &'a Action>) -> Value {

@@ -1,11 +1,11 @@
-use super::{cycles, exchange, mapping, pairs};
+use super::{cycles, exchange, pairs, seen_mapping};
 use json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 use tilescope::ipu::Tile;
 use tilescope::layout::ranges;
-use tilescope::program::{Action, Goal, Memory, Program, Purpose, Stage, StageKind, Vertex, VertexKind};
+use tilescope::program::{Action, Goal, Memory, Program, Purpose, Share, Stage, StageKind, Vertex, VertexKind};
 
 /// What a cell holds: part of which column, its row in the stage, and the tile where the stage found it.
 #[derive(Clone, Copy, Default)]
@@ -35,9 +35,9 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
     for tile in program.target.each_tile() {
         memory.share_mut(program, input.var, tile).iter_mut().for_each(|tag| tag.home = tile);
     }
-    for step in &program.steps {
-        step.action.transfers().iter().for_each(|transfer| memory.transfer(program, transfer));
-        for vertex in step.action.vertices() {
+    for (step, work) in program.steps.iter().flat_map(|step| step.action.works().map(move |work| (step, work))) {
+        work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));
+        for vertex in &work.vertices {
             for job in &vertex.jobs {
                 let own = |cell| program.outputs[0].element_in(cell).filter(|_| job.inputs.is_empty()).unwrap_or(0);
                 let blank = |cell| Made {
@@ -97,8 +97,8 @@ pub fn reduce(program: &Program) -> Value {
     });
     let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
     let steps = |stage| {
-        let reducing = |vertices: &&[Vertex]| vertices.first().is_some_and(|vertex| vertex.kind.takes_one_worker());
-        actions(program, stage).map(Action::vertices).filter(reducing)
+        let reducing = |action: &&Action| action.tallies().next().is_some_and(|tally| tally.kind.takes_one_worker());
+        actions(program, stage).filter(reducing).map(Action::shares)
     };
     let placed = |(tile, columns): (&Tile, &BTreeMap<usize, BTreeSet<Tile>>)| {
         let part = |(columns, from): (Vec<_>, &BTreeSet<Tile>)| json!({"columns": pairs(&columns), "from": pairs(&ranges::of_tiles(from.iter().copied()))});
@@ -108,13 +108,13 @@ pub fn reduce(program: &Program) -> Value {
     json!({
         "stages": each(&|index| {
             let stage = &program.stages[index];
-            let casts = actions(program, index).flat_map(Action::vertices).any(|vertex| vertex.kind == VertexKind::Cast);
+            let casts = actions(program, index).any(Action::is_cast);
             json!({"kind": stage.kind, "in_type": stage.input, "out_type": stage.output,
                    "pre_exchange_cast": u8::from(casts), "tiles_used": sources[index].len()})
         }),
         "placement": each(&|stage| sources[stage].iter().map(placed).collect()),
         "output_shape": program.outputs[0].shape,
-        "output_mapping": mapping(&program.outputs[0].seen_mapping()),
+        "output_mapping": seen_mapping(&program.outputs[0]),
         "exchange": each(&|stage| json!({
             "before": exchanged(program, stage, Purpose::Fetch),
             "after": exchanged(program, stage, Purpose::Deliver),
@@ -124,20 +124,16 @@ pub fn reduce(program: &Program) -> Value {
     })
 }
 
-fn by_tile(vertices: &[Vertex]) -> impl Iterator<Item = &[Vertex]> {
-    vertices.chunk_by(|a, b| a.tile == b.tile)
-}
-
-fn vertex_lists(vertices: &[Vertex]) -> Value {
-    let tally = |own: &[Vertex]| {
+fn vertex_lists(shares: &[Share]) -> Value {
+    let listed = |share: &Share| {
         let mut counts = BTreeMap::<_, usize>::new();
-        for vertex in own {
-            let kernel = vertex.kernel;
-            let names = [vertex.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
-            let figures = [kernel.scale.is_some().into(), kernel.update.into(), vertex.outputs(), vertex.inputs()];
-            *counts.entry((names, figures, vertex.estimate)).or_default() += 1;
+        for tally in share.tallies.iter() {
+            let kernel = tally.kernel;
+            let names = [tally.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
+            let figures = [kernel.scale.is_some().into(), kernel.update.into(), tally.outputs, tally.inputs];
+            *counts.entry((names, figures, tally.estimate)).or_default() += tally.count;
         }
-        (own[0].tile.index(), counts)
+        (share.tile.index(), counts)
     };
     let entry = |(tiles, counts): (Vec<_>, BTreeMap<_, usize>)| {
         let vertices = counts.into_iter().map(
@@ -151,24 +147,27 @@ fn vertex_lists(vertices: &[Vertex]) -> Value {
         );
         json!({"tiles": pairs(&tiles), "vertices": vertices.collect::<Value>()})
     };
-    grouped(by_tile(vertices).map(tally)).into_iter().map(entry).collect()
+    grouped(shares.iter().map(listed)).into_iter().map(entry).collect()
 }
 
-fn estimates(vertices: &[Vertex]) -> u64 {
-    vertices.iter().map(|vertex| vertex.estimate).sum()
+fn estimates(share: &Share) -> u64 {
+    share.tallies.iter().map(|tally| tally.count as u64 * tally.estimate).sum()
 }
 
-fn vertex_totals(vertices: &[Vertex]) -> Value {
+fn vertex_count<'a>(shares: impl IntoIterator<Item = &'a Share>) -> usize {
+    shares.into_iter().flat_map(|share| share.tallies.iter()).map(|tally| tally.count).sum()
+}
+
+fn vertex_totals(shares: &[Share]) -> Value {
     json!({
-        "vertices": vertices.len(),
-        "cycles": estimates(vertices),
-        "max_vertex_cycles": vertices.iter().map(|vertex| vertex.estimate).max(),
-        "max_tile_cycles": by_tile(vertices).map(estimates).max(),
+        "vertices": vertex_count(shares),
+        "cycles": shares.iter().map(estimates).sum::<u64>(),
+        "max_vertex_cycles": shares.iter().flat_map(|share| share.tallies.iter()).map(|tally| tally.estimate).max(),
+        "max_tile_cycles": shares.iter().map(estimates).max(),
     })
 }
 
 pub fn conv(program: &Program) -> Value {
-    let vertices = |stage| actions(program, stage).flat_map(Action::vertices);
     let depth = |stage: &Stage, name| stage.figure(name).unwrap_or_default() as usize;
     let depths: Vec<_> =
         program.stages.iter().map(|stage| (depth(stage, "rows in"), depth(stage, "rows out"))).collect();
@@ -192,17 +191,17 @@ pub fn conv(program: &Program) -> Value {
         row as u32
     });
     let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
-    let tiles = |stage| actions(program, stage).flat_map(|action| by_tile(action.vertices()));
+    let tiles = |stage| actions(program, stage).filter(|action| !action.is_exchange()).flat_map(Action::shares);
     json!({
         "stages": each(&|stage| json!({
             "depth_in": depths[stage].0, "depth_out": depths[stage].1,
             "input_type": program.stages[stage].input, "output_type": program.stages[stage].output,
-            "tiles": tiles(stage).count(), "vertices": vertices(stage).count(),
+            "tiles": tiles(stage).count(), "vertices": vertex_count(tiles(stage)),
         })),
         "placement": placement,
         "exchange": each(&|stage| exchanged(program, stage, Purpose::Fetch)),
         "vertices": listed,
         "cycles": each(&|stage| cycles(tiles(stage).map(estimates))),
-        "output_mapping": mapping(&program.outputs[0].seen_mapping()),
+        "output_mapping": seen_mapping(&program.outputs[0]),
     })
 }

@@ -32,7 +32,7 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
         "exchange": each(&|step, _| exchange(&program, program.step(step - 1).map(|step| &step.action).into_iter())),
         "vertices": each(&|_, swap| swap.round.arrangement.shares().map(|(_, share)| vertex(swap, share)).collect()),
         "cycles": each(&|_, swap| cycles(swap.round.arrangement.shares().map(|(_, share)| swap_cycles(&program, swap, share)))),
-        "output_mapping": lanes(program.outputs.iter().map(|port| mapping(&port.seen_mapping())).collect()),
+        "output_mapping": lanes(program.outputs.iter().map(super::seen_mapping).collect()),
     });
     if scenario.tensor().data.is_some() {
         let outputs = Simulation::run(program.clone(), scenario.inputs(None)?.tensors, &mut |_| {}).outputs;

@@ -1,0 +1,77 @@
+//! One stage's vertices on one tile.
+
+use super::{Rows, vertex};
+use crate::layout::{Span, even_cut, push_span, ranges};
+use crate::problem::Result;
+use crate::program::{Budget, Job, Kernel, Placed, Site, Vertex, VertexKind};
+use crate::words::count;
+use std::ops::Range;
+
+pub struct Sums {
+    pub from: Rows,
+    pub to: Rows,
+    pub columns: usize,
+    pub kernel: Kernel,
+    pub fast_reduce: bool,
+    /// The last original row of which each tile holds anything.
+    pub last_row: Vec<usize>,
+}
+
+impl Sums {
+    /// A vertex for each row of the result in which the tile has ranges.
+    pub fn place(&self, site: &mut Site, own: &[Range<usize>]) -> Result<()> {
+        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns).try_for_each(|own| self.sum(site, own))
+    }
+
+    fn sum(&self, site: &mut Site, own: &[Range<usize>]) -> Result<()> {
+        let Self { from, to, columns, kernel, .. } = self;
+        let (tile, made) = (site.tile, own[0].start / columns);
+        let rows = even_cut(from.depth, made, to.depth)..even_cut(from.depth, made + 1, to.depth);
+        let (height, width) = (rows.len(), ranges::total(own));
+        let (kind, slow) = vertex::choose(site.target.chip, kernel.input, height, width, self.fast_reduce);
+        note_limits(site, height, width);
+        // These variants start from the row that PopLibs expects to find on the tile.
+        let initial =
+            rows.start + if kind == VertexKind::ConvGeneral { 0 } else { self.last_row[tile.index()] % height };
+        let mut inputs = Vec::new();
+        for row in [initial].into_iter().chain(rows.filter(|&row| row != initial)) {
+            for range in own {
+                let start = row * columns + range.start % columns;
+                for stored in from.to_stored.runs(start..start + range.len()) {
+                    site.budget.spend(1)?;
+                    push_span(&mut inputs, Span::new(from.var, stored));
+                }
+            }
+        }
+        site.budget.spend(Budget::JOB)?;
+        let outputs = own.iter().map(|range| Span::new(to.var, range.clone())).collect();
+        let (jobs, estimate) =
+            (vec![Job { inputs, outputs, inner: 1 }], vertex::estimate(kind, *kernel, height, width));
+        let vertex = Vertex { tile, kind, kernel: *kernel, jobs, estimate, slow };
+        site.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 });
+        Ok(())
+    }
+}
+
+fn note_limits(site: &mut Site, rows: usize, columns: usize) {
+    let (tile, repeats) = (site.tile, site.target.chip.largest_count());
+    if rows > repeats {
+        let text = || {
+            format!(
+                "On {tile}, one vertex adds {} rows, past the hardware's repeat count of {}. PopLibs 3.4 notices but never raises its error. This plan adds them all.",
+                count(rows),
+                count(repeats)
+            )
+        };
+        site.caveats.note("repeat count", text);
+    }
+    if rows > 1 && columns > u16::MAX.into() {
+        let text = || {
+            format!(
+                "On {tile}, one vertex has {} elements, past the 65,535 that its 16-bit field holds. PopLibs 3.4 neither checks nor splits it. This plan adds them all.",
+                count(columns)
+            )
+        };
+        site.caveats.note("element count", text);
+    }
+}

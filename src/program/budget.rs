@@ -1,0 +1,47 @@
+use crate::problem::{Result, refuse};
+use crate::words;
+
+/// Keeps a plan within what a page can hold. It counts pieces: a range, a span or a message is one.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    limit: usize,
+    spent: usize,
+    /// Room for detail, past which it is worked out again when needed. With none, all detail counts to the limit.
+    spare: Option<usize>,
+}
+
+impl Budget {
+    /// A vertex's job takes about as much memory as this many pieces.
+    pub const JOB: usize = 8;
+
+    pub fn new(limit: usize, spare: Option<usize>) -> Self {
+        Self { limit, spent: 0, spare }
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent
+    }
+
+    pub fn spend(&mut self, pieces: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(pieces);
+        if self.spent > self.limit {
+            refuse!(
+                "",
+                "this layout breaks the plan into more than {} separate pieces, which is the limit; try a coarser mapping, another storage order or a smaller tensor",
+                words::count(self.limit)
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses now what would be refused later.
+    pub fn foresee(mut self, pieces: usize) -> Result<()> {
+        self.spend(pieces)
+    }
+
+    /// Whether there is room to keep this much detail.
+    pub fn keeps(&mut self, pieces: usize) -> Result<bool> {
+        let Some(spare) = &mut self.spare else { return self.spend(pieces).map(|()| true) };
+        Ok(spare.checked_sub(pieces).map(|left| *spare = left).is_some())
+    }
+}

@@ -1,0 +1,108 @@
+//! The short cuts that let huge tensors be planned must change nothing.
+
+use crate::generate::{any_scenario, for_all};
+use crate::support::{planned, simulated};
+use json::{Value, json};
+use tilescope::check::check;
+use tilescope::export::{plan_json, result_json};
+use tilescope::ipu::Bytes;
+use tilescope::plan::{plan_on, plan_with_progress};
+use tilescope::program::{Budget, Detail, Tally};
+use tilescope::scenario::Scenario;
+use tilescope::study::Study;
+
+fn parsed(scenario: &Value) -> Scenario {
+    Scenario::parse(&scenario.to_string()).unwrap()
+}
+
+/// Every step's vertices and moves on every tile, and the values that they make.
+fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
+    let study = simulated(study);
+    let works = study.program.steps.iter().filter(|_| !study.program.is_ranking()).flat_map(|step| step.action.works());
+    let mut plan = plan_json(&study);
+    plan["description"].take();
+    (works.map(|work| format!("{work:?}")).collect(), plan, result_json(&study))
+}
+
+#[test]
+fn detail_that_is_made_again_is_the_same() {
+    for_all(300, any_scenario(), |scenario| {
+        let program = plan_on(&parsed(&scenario), Budget::new(usize::MAX, Some(0)), &mut |_| {}).unwrap();
+        let reducing = program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
+        assert!(reducing.flat_map(|step| step.action.shares()).all(|share| matches!(share.detail, Detail::Remade(..))));
+        assert_eq!(check(&program), Ok(()));
+        assert_eq!(whole(Study::of(program, parsed(&scenario))), whole(planned(&scenario)));
+    });
+}
+
+/// The tile of a stored element, straight from the definitions in `docs/formats.md`.
+fn tile_by_definition(tensor: &Value, tiles: usize, element: usize) -> usize {
+    let numbers = |list: &Value| json::from_value::<Vec<usize>>(list.clone()).unwrap();
+    let mapping = &tensor["mapping"];
+    if mapping["kind"] == "cyclic" {
+        return element / mapping["grain"].as_u64().unwrap() as usize % tiles;
+    }
+    let (shape, split) = (numbers(&tensor["view"]["stored_shape"]), numbers(&mapping["split"]));
+    let index = tilescope::layout::shape::unflatten_index(&shape, element);
+    let part = |dim: usize| (0..split[dim]).rfind(|part| part * shape[dim] / split[dim] <= index[dim]).unwrap();
+    (0..shape.len()).fold(0, |block, dim| block * split[dim] + part(dim)) % tiles
+}
+
+/// Listed ranges are walked one by one, and tiles with several are never taken to be alike.
+#[test]
+fn a_rule_plans_as_its_listed_ranges_do() {
+    for_all(1500, any_scenario(), |scenario| {
+        let (study, mut listed) = (planned(&scenario), scenario.clone());
+        let tensor = listed.pointer_mut(&format!("/{}", study.scenario.tensor_path().replace('.', "/"))).unwrap();
+        if !matches!(tensor["mapping"]["kind"].as_str(), Some("cyclic" | "grid")) {
+            return;
+        }
+        let mut tiles = vec![Vec::new(); study.program.target.tiles];
+        for element in 0..study.scenario.tensor().elements() {
+            let tile = tile_by_definition(tensor, tiles.len(), element);
+            tiles[tile].push([element, element + 1]);
+        }
+        tensor["mapping"] = json!({"kind": "explicit", "tiles": tiles});
+        assert_eq!(whole(study), whole(planned(&listed)));
+    });
+}
+
+fn half_sum(shape: &[usize], dims: &[usize], mapping: Value) -> Value {
+    json!({"version": 1, "reduce": {"input": {"shape": shape, "type": "half", "mapping": mapping}, "dims": dims}})
+}
+
+#[test]
+fn tensors_that_fill_the_chip_are_planned() {
+    let cases = [
+        half_sum(&[5_000_000, 8, 8], &[1], json!({"kind": "linear"})),
+        half_sum(&[20_000, 20_000], &[0], json!({"kind": "grid", "split": [1, 1472]})),
+        half_sum(&[20_000, 20_000], &[1], json!({"kind": "grid", "split": [1, 1472]})),
+        half_sum(&[60_000, 5888], &[0], json!({"kind": "cyclic", "grain": 5888})),
+    ];
+    for scenario in cases {
+        let study = planned(&scenario);
+        let (program, elements) = (&study.program, study.scenario.tensor().elements());
+        let tallies = || program.steps.iter().flat_map(|step| step.action.tallies());
+        let folded: usize = tallies().map(|tally: &Tally| tally.all_inputs() - tally.all_outputs()).sum();
+        assert_eq!(folded, elements - program.outputs[0].elements(), "{scenario}");
+        assert!(study.cost.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
+    }
+}
+
+#[test]
+fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
+    let scenario = parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
+    let problem = plan_with_progress(&scenario, &mut |share| assert!(share < 0.01)).unwrap_err();
+    assert!(problem.to_string().contains("12,000,000"), "{problem}");
+}
+
+#[test]
+fn a_slow_plan_tells_its_progress() {
+    let scenario = parsed(&half_sum(&[3001, 3001], &[1], json!({"kind": "cyclic", "grain": 8})));
+    let mut shares = Vec::new();
+    plan_with_progress(&scenario, &mut |share| shares.push(share)).unwrap();
+    assert!(
+        shares.len() > 2 && shares.is_sorted() && shares.iter().all(|share| (0.0..1.0).contains(share)),
+        "{shares:?}"
+    );
+}
