@@ -33,6 +33,8 @@ pub trait Caller {
 pub struct Engine {
     present: Option<Shown>,
     pinned: Option<Study>,
+    /// The plan of a scenario that was just opened, until the page asks for it.
+    opened: Option<Study>,
     sweep: Option<Sweep>,
     /// The data file last read, by name.
     data: Option<(String, Rc<Dataset>)>,
@@ -54,7 +56,7 @@ impl Engine {
             Request::Pin(source) => {
                 self.pinned = None;
                 if let Some(source) = source {
-                    let mut study = planned(&source, caller)?;
+                    let mut study = self.planned(&source.scenario, caller)?;
                     // A plan can be compared without its values.
                     self.dataset(&source, caller).and_then(|data| study.simulate(data.as_deref(), &mut |_| {})).ok();
                     self.pinned = Some(study);
@@ -70,10 +72,13 @@ impl Engine {
                 return caller
                     .file()
                     .and_then(|bytes| open::file(&bytes, &scenario))
+                    .and_then(|answer| self.admit(answer, caller))
                     .map_err(|problem| Problem::at(name, problem.to_string()));
             }
             Request::OpenLink(fragment) => {
-                return link::read(&fragment).map_err(|problem| Problem::at("the link", problem.to_string()));
+                return link::read(&fragment)
+                    .and_then(|answer| self.admit(answer, caller))
+                    .map_err(|problem| Problem::at("the link", problem.to_string()));
             }
             Request::Edit(change) => Reply::Edited(edit::apply(&self.present()?.study, change)?.to_json()),
             Request::Export(format, look) => {
@@ -90,6 +95,22 @@ impl Engine {
             }
         };
         Ok((reply, None))
+    }
+
+    /// A scenario replaces the work in hand only if it can be planned.
+    fn admit(&mut self, answer: Answer, caller: &mut dyn Caller) -> Result<Answer> {
+        if let Reply::Opened(Opened { scenario, is_new_scenario: true, .. }) = &answer.0 {
+            self.opened = Some(self.planned(scenario, caller)?);
+        }
+        Ok(answer)
+    }
+
+    fn planned(&mut self, text: &str, caller: &mut dyn Caller) -> Result<Study> {
+        let scenario = Scenario::parse(text)?;
+        if let Some(study) = self.opened.take().filter(|study| study.scenario.to_json() == scenario.to_json()) {
+            return Ok(study);
+        }
+        Ok(Study::of(plan_with_progress(&scenario, &mut |share| caller.send(Reply::Progress(share), None))?, scenario))
     }
 
     fn present(&self) -> Result<&Shown> {
@@ -110,7 +131,7 @@ impl Engine {
     }
 
     fn load(&mut self, source: &Source, with_values: bool, wanted: &Wanted, caller: &mut dyn Caller) -> Result<Reply> {
-        let study = planned(source, caller)?;
+        let study = self.planned(&source.scenario, caller)?;
         // The old values go before the new ones are made, so that memory never holds both.
         self.present = None;
         let mut shown = Shown::new(study);
@@ -136,9 +157,4 @@ impl Engine {
         let outline = self.present.insert(shown).outline(self.pinned.as_ref());
         Ok(Reply::Loaded(outline.into(), self.frame(wanted)?))
     }
-}
-
-fn planned(source: &Source, caller: &mut dyn Caller) -> Result<Study> {
-    let scenario = Scenario::parse(&source.scenario)?;
-    Ok(Study::of(plan_with_progress(&scenario, &mut |share| caller.send(Reply::Progress(share), None))?, scenario))
 }

@@ -32,9 +32,7 @@ pub fn file(bytes: &[u8], in_hand: &str) -> Result<Answer> {
     }
 }
 
-/// A scenario replaces the work in hand only if it can be planned.
 pub fn scenario(mut scenario: Scenario) -> Result<(Opened, Option<Vec<u8>>)> {
-    crate::plan::plan(&scenario)?;
     let mut data = import::take_embedded(&mut scenario)?;
     let tensor = scenario.tensor_mut();
     if let Some(listed) = tensor.data.take_if(|listed| listed.len() > LISTED_VALUES) {

@@ -79,6 +79,11 @@ impl Rule {
                 let (mut block, mut offset, mut rest) = (0, 0, index);
                 let mut len = cuts[0].size * cuts[0].stride - index;
                 for cut in cuts {
+                    // Past the last dimension that is cut, elements lie as they do in the variable.
+                    if cut.parts * cut.block_stride == 1 {
+                        offset = offset * cut.size * cut.stride + rest;
+                        break;
+                    }
                     let digit = rest / cut.stride;
                     let part = part_holding(digit, cut.size, cut.parts);
                     let own = cut.part(part);

@@ -31,10 +31,13 @@ impl Member {
 struct Draft {
     shares: Vec<Share>,
     touched: Vec<VarId>,
+    /// Those of the tile in hand.
+    routes: Vec<Route>,
 }
 
 impl Draft {
     fn add(&mut self, tile: Tile, work: Work, sizes: &dyn Fn(VarId) -> u64, places: &mut [usize]) {
+        let routes = &mut self.routes;
         let mut touch = |var| {
             if !self.touched.contains(&var) {
                 self.touched.push(var);
@@ -43,7 +46,7 @@ impl Draft {
         let jobs = work.vertices.iter().flat_map(|vertex| &vertex.jobs);
         jobs.flat_map(|job| job.inputs.iter().chain(&job.outputs)).for_each(|span| touch(span.var));
         // Every move has an end on this tile, so the other end picks its route. `places` may hold stale entries.
-        let mut routes: Vec<Route> = Vec::new();
+        routes.clear();
         for transfer in &work.transfers {
             let (from, to) = transfer.lanes[0];
             [from, to].into_iter().for_each(&mut touch);
@@ -60,9 +63,8 @@ impl Draft {
                 }
             });
         }
-        routes.shrink_to_fit();
         let tallies = Tally::of(&work.vertices).into();
-        self.shares.push(Share { tile, tallies, routes, detail: Detail::Kept(Rc::new(work)) });
+        self.shares.push(Share { tile, tallies, routes: routes.clone(), detail: Detail::Kept(Rc::new(work)) });
     }
 }
 
@@ -88,10 +90,8 @@ impl Graph<'_> {
             allocated.iter_mut().zip(&site.rooms).for_each(|(sizes, room)| sizes[tile.index()] = room.size);
             let pieces = site.budget.spent() - site.allowance.spent();
             let keeps = self.budget.keeps(pieces)?;
-            for (at, (draft, work)) in drafts.iter_mut().zip(works).enumerate() {
-                if work.transfers.is_empty() && work.vertices.is_empty() {
-                    continue;
-                }
+            for (at, work) in works {
+                let draft = &mut drafts[at];
                 draft.add(tile, work, &|var| site.element(var).size() as u64, &mut places);
                 if let Some(share) = draft.shares.last_mut().filter(|_| !keeps) {
                     share.detail = Detail::Remade(recipe.clone(), at);
@@ -108,7 +108,7 @@ impl Graph<'_> {
                 declared.placement = Placement::Allocated(sizes);
             }
         }
-        for (Draft { shares, touched }, purpose) in drafts.into_iter().zip(PHASES.into_iter().cycle()) {
+        for (Draft { shares, touched, .. }, purpose) in drafts.into_iter().zip(PHASES.into_iter().cycle()) {
             match purpose {
                 _ if shares.is_empty() => {}
                 Some(purpose) => self.push(Action::Exchange(Exchange { purpose, shares }), touched),

@@ -25,7 +25,7 @@ pub struct Tally {
 impl Tally {
     /// In order of first appearance.
     pub(super) fn of(vertices: &[Vertex]) -> Vec<Self> {
-        let mut tallies: Vec<Self> = Vec::new();
+        let mut tallies: Vec<Self> = Vec::with_capacity(1);
         for vertex @ &Vertex { kind, kernel, slow, estimate, .. } in vertices {
             let (inputs, outputs) = (vertex.inputs(), vertex.outputs());
             let none = Self { kind, kernel, slow, inputs, outputs, estimate, count: 0, jobs: 0, input_pieces: 0 };

@@ -10,12 +10,20 @@ use crate::problem::Result;
 pub(super) const PHASES: [Option<Purpose>; 3] = [Some(Purpose::Fetch), None, Some(Purpose::Deliver)];
 
 impl Site {
-    /// The work of each phase of each compute set.
-    pub(super) fn lower(&mut self) -> Result<Vec<Work>> {
-        let mut works = Vec::new();
-        for (set, placed) in std::mem::take(&mut self.sets).into_iter().enumerate() {
-            let (fetch, compute, deliver, pieces) = Default::default();
-            works.extend(Lowering { site: self, set, fetch, compute, deliver, pieces }.run(placed)?);
+    /// The tile's work, each with its place among the phases of all the compute sets.
+    pub(super) fn lower(&mut self) -> Result<Vec<(usize, Work)>> {
+        let mut works = Vec::with_capacity(PHASES.len());
+        for set in 0..self.sets.len() {
+            if self.sets[set].is_empty() {
+                continue;
+            }
+            let (placed, (fetch, compute, deliver)) = (std::mem::take(&mut self.sets[set]), Default::default());
+            let phases = Lowering { site: self, set, fetch, compute, deliver }.run(placed)?;
+            for (step, work) in (set * PHASES.len()..).zip(phases) {
+                if !work.transfers.is_empty() || !work.vertices.is_empty() {
+                    works.push((step, work));
+                }
+            }
         }
         Ok(works)
     }
@@ -25,7 +33,7 @@ impl Work {
     fn copy(&mut self, from: (Tile, Span), to: (Tile, Span)) {
         let lane = (from.1.var, to.1.var);
         let known = self.transfers.iter().position(|transfer| transfer.lanes[0] == lane).unwrap_or_else(|| {
-            self.transfers.push(Transfer { lanes: vec![lane], moves: Moves::Listed(Vec::new()) });
+            self.transfers.push(Transfer { lanes: vec![lane], moves: Moves::Listed(Vec::with_capacity(8)) });
             self.transfers.len() - 1
         });
         let Span { offset: from_offset, len, stride, rows, .. } = from.1;
@@ -41,7 +49,6 @@ struct Lowering<'a> {
     fetch: Work,
     compute: Work,
     deliver: Work,
-    pieces: Vec<(Tile, Span)>,
 }
 
 impl Lowering<'_> {
@@ -59,21 +66,21 @@ impl Lowering<'_> {
 
     /// Finds the tiles that hold the spans, and their offsets there.
     fn resolve(&mut self, spans: &[Span]) -> Result<()> {
-        self.pieces.clear();
+        self.site.pieces.clear();
         for span in spans {
             let Placement::Mapped(mapping) = &self.site.variables[span.var.0].placement else {
                 let gaps = self.site.rooms[span.var.0].starts.partition_point(|&start| start <= span.offset);
-                self.pieces.push((self.site.tile, Span { offset: span.offset - gaps, ..*span }));
+                self.site.pieces.push((self.site.tile, Span { offset: span.offset - gaps, ..*span }));
                 continue;
             };
             let first = mapping.locate(span.offset);
             if span.extent().len() <= first.len {
-                self.pieces.push((first.tile, Span { offset: first.offset, ..*span }));
+                self.site.pieces.push((first.tile, Span { offset: first.offset, ..*span }));
                 continue;
             }
             for run in span.each_row().flat_map(|row| mapping.pieces(row)) {
                 self.site.budget.spend(1)?;
-                self.pieces.push((run.tile, Span::new(span.var, run.offset..run.offset + run.len)));
+                self.site.pieces.push((run.tile, Span::new(span.var, run.offset..run.offset + run.len)));
             }
         }
         Ok(())
@@ -90,8 +97,8 @@ impl Lowering<'_> {
     fn localise_inputs(&mut self, spans: &mut Vec<Span>, gather: bool) -> Result<()> {
         self.resolve(spans)?;
         spans.clear();
-        for index in 0..self.pieces.len() {
-            let ((home, mut span), tile) = (self.pieces[index], self.site.tile);
+        for index in 0..self.site.pieces.len() {
+            let ((home, mut span), tile) = (self.site.pieces[index], self.site.tile);
             if home != tile || gather {
                 let copy = self.temporary("received", Role::Received, span);
                 if home == tile { &mut self.compute } else { &mut self.fetch }.copy((home, span), (tile, copy));
@@ -99,15 +106,15 @@ impl Lowering<'_> {
             }
             push_span(spans, span);
         }
-        spans.shrink_to(4);
+        spans.shrink_to(16);
         Ok(())
     }
 
     fn localise_outputs(&mut self, spans: &mut Vec<Span>, update: bool) -> Result<()> {
         self.resolve(spans)?;
         spans.clear();
-        for index in 0..self.pieces.len() {
-            let ((home, mut span), tile) = (self.pieces[index], self.site.tile);
+        for index in 0..self.site.pieces.len() {
+            let ((home, mut span), tile) = (self.site.pieces[index], self.site.tile);
             if home != tile {
                 let copy = self.temporary("results to send", Role::Partials, span);
                 if update {
@@ -118,7 +125,7 @@ impl Lowering<'_> {
             }
             push_span(spans, span);
         }
-        spans.shrink_to(4);
+        spans.shrink_to(16);
         Ok(())
     }
 }

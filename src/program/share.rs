@@ -37,7 +37,8 @@ impl Share {
             Detail::Kept(work) => work.clone(),
             Detail::Borrowed(work) => Rc::new(Work::clone(work).moved_to(self.tile)),
             Detail::Remade(recipe, place) => {
-                Rc::new(recipe.make(self.tile).expect("it was made before").swap_remove(*place))
+                let work = recipe.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
+                Rc::new(work.expect("it was made before").1)
             }
         }
     }
@@ -75,7 +76,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn make(&self, tile: Tile) -> Result<Vec<Work>> {
+    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(usize, Work)>> {
         let site = &mut self.site.borrow_mut();
         site.open(tile);
         (self.place)(site)?;

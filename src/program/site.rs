@@ -35,20 +35,35 @@ pub struct Site {
     /// One for each variable.
     pub(super) rooms: Vec<Room>,
     pub(super) sets: [Vec<Placed>; COMPUTE_SETS],
+    /// Where the spans that are being lowered lie.
+    pub(super) pieces: Vec<(Tile, Span)>,
     /// The variables declared here, each with its name and the compute set that it is for.
     temporaries: Vec<(&'static str, Option<usize>, VarId)>,
 }
 
 impl Site {
     pub(super) fn new(target: Target, budget: Budget, variables: Vec<Declared>, caveats: Caveats) -> Self {
-        let (rooms, sets, temporaries) = Default::default();
-        Self { target, tile: Tile::default(), budget, caveats, allowance: budget, variables, rooms, sets, temporaries }
+        let (rooms, (sets, pieces, temporaries)) = (vec![Room::default(); variables.len()], Default::default());
+        Self {
+            target,
+            tile: Tile::default(),
+            budget,
+            caveats,
+            allowance: budget,
+            variables,
+            rooms,
+            sets,
+            pieces,
+            temporaries,
+        }
     }
 
     pub(super) fn open(&mut self, tile: Tile) {
         (self.tile, self.budget) = (tile, self.allowance);
-        self.rooms.clear();
-        self.rooms.resize(self.variables.len(), Room::default());
+        for room in &mut self.rooms {
+            room.size = 0;
+            room.starts.clear();
+        }
     }
 
     pub(super) fn element(&self, var: VarId) -> ElementType {

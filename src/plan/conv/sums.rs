@@ -7,6 +7,9 @@ use crate::program::{Budget, Job, Kernel, Placed, Site, Vertex, VertexKind};
 use crate::words::count;
 use std::ops::Range;
 
+/// Room is made at once for a span from each of up to this many rows.
+const USUAL_HEIGHT: usize = 16;
+
 pub struct Sums {
     pub from: Rows,
     pub to: Rows,
@@ -33,7 +36,7 @@ impl Sums {
         // These variants start from the row that PopLibs expects to find on the tile.
         let initial =
             rows.start + if kind == VertexKind::ConvGeneral { 0 } else { self.last_row[tile.index()] % height };
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(height.min(USUAL_HEIGHT));
         for row in [initial].into_iter().chain(rows.filter(|&row| row != initial)) {
             for range in own {
                 let start = row * columns + range.start % columns;
