@@ -185,7 +185,7 @@ impl Checker<'_> {
             Goal::Ranking { k, .. } => Symbol { held: true, label: (index / k) as u32, inputs: 1, ..Symbol::default() },
         };
         for port in &self.program.outputs {
-            for (index, symbol) in self.memory.read(self.program, port).into_iter().enumerate() {
+            for (index, &symbol) in self.memory.read(self.program, port).iter().enumerate() {
                 if symbol != expected(index) {
                     return Err(format!("output {index} should be {:?}, but is {symbol:?}", expected(index)));
                 }

@@ -221,7 +221,7 @@ impl Study {
             trace
                 .marks()
                 .read(program, port)
-                .into_iter()
+                .iter()
                 .enumerate()
                 .filter_map(|(index, marked)| marked.then_some(index))
                 .collect()

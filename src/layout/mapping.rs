@@ -94,6 +94,14 @@ impl Mapping {
         mapping
     }
 
+    /// From disjoint runs in any order, which are kept as they are.
+    pub fn from_runs(tiles: usize, mut runs: Vec<Run>) -> Self {
+        sort_by_number(&mut runs, |run| run.start as u64);
+        let mut sizes = vec![0; tiles];
+        runs.iter().for_each(|run| sizes[run.tile.index()] += run.len);
+        Self { runs, rule: None, sizes }
+    }
+
     pub fn linear(elements: usize, tiles: usize, linear: Linear) -> Self {
         let shares = Split::new(linear.grain, tiles).at_least(linear.min_per_tile).shares(elements);
         let tile = |part: usize| {
@@ -221,6 +229,16 @@ impl Mapping {
         let run =
             self.runs.iter().find(|run| run.tile == tile && (run.offset..run.offset + run.len).contains(&offset))?;
         Some(run.start + offset - run.offset)
+    }
+
+    /// The ranges of elements at some offsets in a tile's share.
+    pub fn elements_at(&self, tile: Tile, mut offsets: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let start = self.element_at(tile, offsets.clone().next()?)?;
+            let len = self.locate(start).len.min(offsets.len());
+            offsets.start += len;
+            Some(start..start + len)
+        })
     }
 
     /// Each tile's ranges, sorted and merged: the form of `getTileMapping`, less trailing empty tiles.

@@ -21,13 +21,8 @@ impl Regions {
 
     /// A tile's ranges, sorted and merged.
     pub fn on(&self, tile: Tile) -> impl Iterator<Item = Range<usize>> {
-        let (mut listed, mut offset) = (self.listed.get(tile.index()).into_iter().flatten(), 0);
-        std::iter::from_fn(move || {
-            let Some(rule) = &self.mapping.rule else { return listed.next().cloned() };
-            let run = rule.locate(self.mapping.element_at(tile, offset)?);
-            offset += run.len;
-            Some(run.range())
-        })
+        let ruled = if self.mapping.is_even() { self.mapping.sizes()[tile.index()] } else { 0 };
+        self.listed.get(tile.index()).into_iter().flatten().cloned().chain(self.mapping.elements_at(tile, 0..ruled))
     }
 
     /// Tiles with the same signature hold the same pattern of elements, moved along in a way that carries into

@@ -2,6 +2,7 @@ use crate::problem::{Result, refuse};
 use crate::words;
 
 /// Keeps a plan within what a page can hold. It counts pieces: a range, a span or a message is one.
+/// The graph's pays for the mappings that the plan makes, and each tile has its own for its work.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     limit: usize,
@@ -16,6 +17,11 @@ impl Budget {
 
     pub fn new(limit: usize, spare: Option<usize>) -> Self {
         Self { limit, spent: 0, spare }
+    }
+
+    /// Another budget with the same limit.
+    pub fn afresh(self) -> Self {
+        Self { spent: 0, ..self }
     }
 
     pub fn spent(&self) -> usize {

@@ -1,6 +1,6 @@
-use super::{Cell, Job, Port, Program, Transfer};
+use super::{Cell, Job, Port, Program, Transfer, Variable};
 use crate::ipu::Tile;
-use crate::layout::VarId;
+use crate::layout::{Run, VarId};
 use std::rc::Rc;
 
 /// Every tile's share of every variable, with a `T` in each cell: a value, a symbol or a mark.
@@ -69,14 +69,13 @@ impl<T: Copy + Default> Memory<T> {
     /// Deals a tensor's elements out to the tiles that hold them.
     pub fn load(&mut self, program: &Program, port: &Port, seen: &Rc<Vec<T>>) {
         let variable = program.variable(port.var);
-        let start = |run: &crate::layout::Run| variable.share(run.tile).start + run.offset;
-        if port.view.is_identity() && port.mapping.runs().all(|run| start(&run) == run.start) {
+        if lies_as_seen(variable, port) {
             self.variables[port.var.0] = Some(seen.clone());
             return;
         }
         let cells = self.whole_mut(program, port.var);
         for run in port.mapping.runs() {
-            let mut at = start(&run);
+            let mut at = variable.share(run.tile).start + run.offset;
             for (first, step, count) in port.view.to_seen.progressions(run.range()) {
                 cells[at..at + count]
                     .iter_mut()
@@ -88,13 +87,18 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Collects a tensor's elements from the tiles.
-    pub fn read(&self, program: &Program, port: &Port) -> Vec<T> {
+    pub fn read(&self, program: &Program, port: &Port) -> Rc<Vec<T>> {
+        if let Some(cells) =
+            self.variables[port.var.0].as_ref().filter(|_| lies_as_seen(program.variable(port.var), port))
+        {
+            return cells.clone();
+        }
         let mut seen = vec![T::default(); port.elements()];
         for run in port.mapping.runs() {
             let cells = self.share(program, port.var, run.tile).iter().skip(run.offset);
             port.view.to_seen.runs(run.range()).flatten().zip(cells).for_each(|(index, &cell)| seen[index] = cell);
         }
-        seen
+        Rc::new(seen)
     }
 
     pub fn transfer(&mut self, program: &Program, transfer: &Transfer) {
@@ -151,6 +155,12 @@ impl<T: Copy + Default> Memory<T> {
             }
         }
     }
+}
+
+/// Whether a variable's shares, end to end, are just the tensor, so that the two can be one copy.
+fn lies_as_seen(variable: &Variable, port: &Port) -> bool {
+    let in_place = |run: Run| variable.share(run.tile).start + run.offset == run.start;
+    port.view.is_identity() && variable.elements() == port.elements() && port.mapping.runs().all(in_place)
 }
 
 /// Most messages are a few words, and in WebAssembly a block copy is a costly call out of the module.

@@ -6,9 +6,9 @@ pub const RANK: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
 /// Ranges in the mappings of a plan's partials and output, and again the pieces of any one tile's work.
-pub const PLAN_PIECES: usize = 12_000_000;
+pub const PLAN_PIECES: usize = 7_000_000;
 /// Past this, a tile's vertices and messages are not kept, but worked out again when they are needed.
-pub const KEPT_PIECES: usize = 4_000_000;
+pub const KEPT_PIECES: usize = 2_000_000;
 pub const TITLE_CHARACTERS: usize = 200;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;

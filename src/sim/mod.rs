@@ -13,7 +13,7 @@ pub use reference::reference;
 pub use trace::{Derivation, Trace};
 
 use crate::ipu::Word;
-use crate::program::{Action, Memory, Program};
+use crate::program::{Action, Memory, Port, Program};
 use crate::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -50,8 +50,9 @@ impl Simulation {
                 progress(done as f32 / total as f32);
             }
         }
-        let read = |port| memory.read(&program, port);
-        let outputs = program.outputs.iter().map(|port| Values::new(program.variable(port.var).element, read(port)));
+        let values =
+            |port: &Port| Values { element: program.variable(port.var).element, words: memory.read(&program, port) };
+        let outputs = program.outputs.iter().map(values);
         Self {
             outputs: outputs.collect(),
             inputs,

@@ -45,6 +45,19 @@ test("a long simulation shows its plan first, and can be cancelled", async ({ ap
   await expect(app.side).toContainText("No values were computed.");
 });
 
+test("a slow plan shows its progress, and cancelling it keeps the last picture", async ({ app, page }) => {
+  await app.example("Softmax sum");
+  await app.set("Mapping", "cyclic");
+  await app.set("Grain", "3");
+  const headline = await app.headline.textContent();
+  await app.field("Shape").fill("20001, 20001");
+  await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d*[1-9]/);
+  await app.click("Cancel");
+  await expect(app.alert).toContainText("Planning was stopped");
+  await expect(app.headline).toHaveText(headline);
+  await expect(app.field("Shape")).toHaveValue("20001, 20001");
+});
+
 test("past the limits, values are left out and then the shape is refused", async ({ app, page }) => {
   await app.example("Softmax sum");
   await app.set("Shape", "16384, 16384");

@@ -93,7 +93,7 @@ fn tensors_that_fill_the_chip_are_planned() {
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario = parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     let problem = plan_with_progress(&scenario, &mut |share| assert!(share < 0.01)).unwrap_err();
-    assert!(problem.to_string().contains("12,000,000"), "{problem}");
+    assert!(problem.to_string().contains("7,000,000"), "{problem}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::survey::Survey;
 use crate::layout::{Columns, IndexMap, Matrix, View, ranges};
 use crate::order::{sort_and_dedup, sort_by_number};
 use crate::problem::Result;
-use crate::program::{Decision, Graph};
+use crate::program::{Budget, Decision, Graph};
 use crate::words;
 use std::ops::Range;
 use std::rc::Rc;
@@ -57,7 +57,7 @@ impl ColumnOrder {
         self.to_numbers.runs.len() == 1
     }
 
-    pub fn is_callers_order(&self) -> bool {
+    fn is_callers_order(&self) -> bool {
         self.is_memory_order() && self.numbering.is_identity()
     }
 
@@ -69,6 +69,20 @@ impl ColumnOrder {
     /// The caller's numbers for some of the planner's columns.
     pub fn callers(&self, places: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.to_numbers.at(places).flat_map(|numbers| self.numbering.runs(numbers))
+    }
+
+    /// The places of some of the caller's columns, sorted and merged.
+    pub fn places_of_callers(
+        &self,
+        callers: &mut dyn Iterator<Item = Range<usize>>,
+        budget: &mut Budget,
+    ) -> Result<Vec<Range<usize>>> {
+        let (to_numbers, mut places) = (self.numbering.inverse(), Vec::new());
+        for run in callers.flat_map(|run| to_numbers.runs(run)).flat_map(|numbers| self.places(numbers)) {
+            budget.spend(1)?;
+            places.push(run);
+        }
+        Ok(ranges::merged(places))
     }
 
     /// How the caller sees a variable that is stored by memory number.
@@ -110,7 +124,6 @@ impl ColumnOrder {
 
 /// Memory numbers, in the order in which the tiles' groups chain them.
 fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> Result<Columns> {
-    const PIECES_AN_EDGE: usize = 2;
     let (mut edges, mut distinct) = (Vec::new(), 0);
     survey.for_each_layout(graph, &mut |graph, _, layout| {
         let runs = layout.groups.iter().flat_map(|group| group.columns.runs());
@@ -119,7 +132,7 @@ fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> 
             sort_and_dedup(&mut edges);
             distinct = edges.len();
         }
-        graph.budget.foresee(PIECES_AN_EDGE * distinct)
+        graph.budget.foresee(distinct)
     })?;
     let stretches = Stretches::new(edges, numbering);
     let count = stretches.edges.len() - 1;

@@ -1,11 +1,12 @@
 //! A middle stage: the partials are cut into pieces, and the pieces dealt round the chip.
 
-use super::partials::{Held, Partials, STAGE_THRESHOLD};
+use super::partials::{Partials, STAGE_THRESHOLD};
 use super::reduction::{Layout, Reduction};
+use super::store::{Held, Store};
 use super::vertices::StageWork;
 use super::{Request, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
-use crate::layout::{Split, ranges};
+use crate::layout::{Split, push_span, ranges};
 use crate::problem::Result;
 use crate::program::{Decision, Graph, Kernel, Member, Role, Site, StageKind};
 use crate::words::plural;
@@ -57,7 +58,7 @@ pub fn plan(
         "Cut by column down to the grain, then by row; deal the pieces from a tile picked by a hash of the shape",
         &[
             ("grain", grain),
-            ("column ranges", partials.bands.len()),
+            ("column ranges", partials.bands.all().count()),
             ("after merging to the grain", strips.len()),
             ("pieces", pieces.len()),
             ("start tile", start),
@@ -78,15 +79,20 @@ pub fn plan(
         held.push(Held::allocate(graph, var, tile, &columns)?);
         members.push(Member { tile, like: None });
     }
-    let results = Partials::new(graph, var, held, partials.op.on_partials(), request.in_vertex)?;
+    let results = Partials::new(graph, Store::new(var, held), partials.op.on_partials(), request.in_vertex)?;
     let (kernel, store) = (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
     let place = move |site: &mut Site| {
-        let reduction = |Piece { columns, rows }: &Piece| {
-            let output = store.spans_on(site.tile, columns.clone()).collect();
+        let mut reductions = Vec::new();
+        for Piece { columns, rows } in &dealt[site.tile.index()] {
+            let mut output = Vec::new();
+            store.for_each_span(site.tile, columns.clone(), &mut |span| push_span(&mut output, span));
             let layout = Layout::Pieces(vec![(columns.len(), rows.len())]);
-            Reduction::new(output, partials.spans(columns.clone(), rows.clone()), layout)
-        };
-        let reductions = dealt[site.tile.index()].iter().map(reduction).collect();
+            reductions.push(Reduction::new(
+                output,
+                partials.spans(columns.clone(), rows.clone(), &mut site.budget)?,
+                layout,
+            ));
+        }
         StageWork { kernel, scratch_type: partials.element, reads_input: false }.place(site, reductions)
     };
     graph.compute(&members, Box::new(place))?;
@@ -96,13 +102,13 @@ pub fn plan(
 /// Joins equally deep bands whose border would split a grain, unless the border also splits a word.
 fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece> {
     let mut strips: Vec<Piece> = Vec::new();
-    for band in &partials.bands {
-        let border = band.columns.start;
+    for (columns, tiles) in partials.bands.all() {
+        let border = columns.start;
         let awkward = border % grain != 0
             && (border % EXCHANGE_BYTES_PER_CYCLE * element.size()).is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);
         match strips.last_mut() {
-            Some(last) if awkward && last.rows.len() == band.tiles.len() => last.columns.end = band.columns.end,
-            _ => strips.push(Piece { columns: band.columns.clone(), rows: 0..band.tiles.len() }),
+            Some(last) if awkward && last.rows.len() == tiles.len() => last.columns.end = columns.end,
+            _ => strips.push(Piece { columns, rows: 0..tiles.len() }),
         }
     }
     strips

@@ -10,6 +10,7 @@ use crate::layout::{Linear, Mapping, Regions, Split};
 use crate::problem::Result;
 use crate::program::{Budget, Decision, Graph, Kernel, Member, Port, Site, StageKind};
 use crate::words::{count, plural};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// The longest sync, in cycles. Assumed: Poplar's own figure is not public.
@@ -25,9 +26,9 @@ pub fn plan(
 ) -> Result<Port> {
     graph.begin_stage(StageKind::Output, "Exchange and finish", partials.element, request.kernel.output);
     [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
-    let (destinations, handed) = (given.as_ref().map(|given| given.destinations(graph)).transpose()?, partials.element);
+    let handed = partials.element;
     if let Some(why) =
-        partials.reason_to_cast(destinations.as_ref().is_some_and(|mapping| mapping.sizes().contains(&1)))
+        partials.reason_to_cast(given.as_ref().is_some_and(|given| given.port.mapping.sizes().contains(&1)))
     {
         partials.cast_to_float(graph, why);
     }
@@ -35,11 +36,13 @@ pub fn plan(
     let (columns, tiles, vector) = (partials.columns(), graph.target.tiles, partials.grain_type.vector_width());
     let spread =
         |offset| Rc::new(Mapping::linear(columns, tiles, Linear { offset, ..Linear::new(vector, 4 * vector) }));
-    let (output, places) = match given.zip(destinations) {
-        Some((given, destinations)) => {
-            let (at_destination, why) = prefers_destination(&partials, handed, &destinations);
+    let (output, places, at_destination) = match given {
+        Some(given) => {
+            let (at_destination, why) = prefers_destination(&partials, handed, &given.port.mapping);
             graph.decide(why);
-            (given, if at_destination { destinations } else { spread(hashed_tile([0, columns], tiles)) })
+            let places =
+                if at_destination { given.port.mapping.clone() } else { spread(hashed_tile([0, columns], tiles)) };
+            (given, places, at_destination)
         }
         None => {
             let mapping = spread(0);
@@ -54,15 +57,17 @@ pub fn plan(
                 &figures,
                 why,
             ));
-            (Output::mapped(graph, request, order, &mapping), mapping)
+            (Output::mapped(graph, request, order, &mapping), mapping, false)
         }
     };
 
     let kernel = Kernel { op: partials.op, input: partials.element, ..request.kernel };
-    let (regions, port) = (Regions::of(&places), output.port.clone());
+    let (regions, port, order) = (Regions::of(&places), output.port.clone(), order.clone());
     let members = Member::all(regions.tiles());
     let place = move |site: &mut Site| {
-        let reductions = reductions(site, &partials, &regions, &output)?;
+        let mut own = regions.on(site.tile);
+        let own = if at_destination { order.places_of_callers(&mut own, &mut site.budget)? } else { own.collect() };
+        let reductions = reductions(site, &partials, own, &output)?;
         StageWork { kernel, scratch_type: partials.grain_type, reads_input: false }.place(site, reductions)
     };
     graph.compute(&members, Box::new(place))?;
@@ -70,10 +75,10 @@ pub fn plan(
 }
 
 /// A tile's columns, in shares for its workers.
-fn reductions(site: &mut Site, partials: &Partials, places: &Regions, output: &Output) -> Result<Vec<Reduction>> {
-    let (grain, mut bands, mut foreseen) = (grain(partials.grain_type, partials.op), Vec::new(), site.budget);
-    for band in places.on(site.tile).flat_map(|run| partials.bands_in(run)) {
-        foreseen.spend(Budget::JOB + band.1.len())?;
+fn reductions(site: &mut Site, partials: &Partials, own: Vec<Range<usize>>, output: &Output) -> Result<Vec<Reduction>> {
+    let (grain, mut bands) = (grain(partials.grain_type, partials.op), Vec::new());
+    for band in own.into_iter().flat_map(|run| partials.bands.within(run)) {
+        site.budget.foresee(Budget::JOB * bands.len())?;
         bands.push(band);
     }
     let widths: Vec<_> = bands.iter().map(|(columns, _)| columns.len()).collect();
@@ -90,7 +95,7 @@ fn reductions(site: &mut Site, partials: &Partials, places: &Regions, output: &O
         let layout = if one_block { Layout::Regular(block) } else { Layout::Pieces(vec![(part.len(), depth)]) };
         block.offset += part.len();
         let results = output.spans(site, &std::iter::once(columns.clone()).collect())?;
-        reductions.push(Reduction::new(results, partials.spans(columns, 0..depth), layout));
+        reductions.push(Reduction::new(results, partials.spans(columns, 0..depth, &mut site.budget)?, layout));
     }
     Ok(reductions)
 }
@@ -99,7 +104,7 @@ fn reductions(site: &mut Site, partials: &Partials, places: &Regions, output: &O
 fn prefers_destination(partials: &Partials, handed: ElementType, output: &Mapping) -> (bool, Decision) {
     const BALANCED_GRAIN: usize = 8;
     // Meant as the most partials of any column, but PopLibs takes the last column's.
-    let depth = partials.bands.last().map_or(0, |band| band.tiles.len()) as u64;
+    let depth = partials.bands.all().last().map_or(0, |(_, tiles)| tiles.len()) as u64;
     let exchange =
         |values: u64, element: ElementType| (values * element.size() as u64).div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
     let compute = |columns: u64| depth * columns.div_ceil(handed.vector_width() as u64);

@@ -1,15 +1,15 @@
 //! The first stage: each tile reduces what it holds, with no exchange.
 
 use super::output::Output;
-use super::partials::{Held, Partials};
+use super::partials::Partials;
 use super::patterns::Group;
 use super::reduction::Reduction;
+use super::store::{Held, Store};
 use super::survey::Survey;
 use super::vertices::StageWork;
 use super::{ColumnOrder, Request, grain};
 use crate::ipu::{WORD_BYTES, WORKERS};
 use crate::layout::{Columns, Linear, Mapping, Run, Span, Split, push_span, ranges};
-use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::{Decision, Graph, Kernel, Member, Port, Role, Site, StageKind};
 use crate::words::{self, plural};
@@ -66,8 +66,7 @@ impl Local<'_> {
 
     /// Where the planner's columns lie if each tile keeps its results in the order of its reductions.
     fn results_in_place(&self, graph: &mut Graph) -> Result<Mapping> {
-        const PIECES_A_RUN: usize = 2;
-        let (mut orders, mut runs) = (Vec::<Columns>::new(), Vec::new());
+        let mut orders = Vec::<Columns>::new();
         for (done, holder) in self.survey.holders.iter().enumerate() {
             let columns: Columns = match holder.like.filter(|_| self.order.is_memory_order()) {
                 Some(model) => orders[model].runs().iter().map(|run| self.survey.shifted(holder, run)).collect(),
@@ -81,18 +80,18 @@ impl Local<'_> {
                         .collect()
                 }
             };
-            graph.budget.spend(PIECES_A_RUN * columns.runs().len())?;
+            graph.budget.spend(columns.runs().len())?;
+            orders.push(columns);
+        }
+        let mut runs = Vec::with_capacity(orders.iter().map(|columns| columns.runs().len()).sum());
+        for (holder, columns) in self.survey.holders.iter().zip(orders) {
             let mut offset = 0;
             for run in columns.runs() {
                 runs.push(Run { start: run.start, len: run.len(), tile: holder.tile, offset });
                 offset += run.len();
             }
-            orders.push(columns);
         }
-        sort_by_number(&mut runs, |run| run.start as u64);
-        let mut mapping = Mapping::empty(graph.target.tiles);
-        runs.into_iter().for_each(|run| mapping.push_run(run));
-        Ok(mapping)
+        Ok(Mapping::from_runs(graph.target.tiles, runs))
     }
 
     fn compute(&self, graph: &mut Graph, kernel: Kernel, stays_on_tile: bool, target: Box<Target>) -> Result<()> {
@@ -108,6 +107,7 @@ impl Local<'_> {
             let layout = order.renumber(survey.layout(site.tile)?);
             let mut reductions = Vec::new();
             for group in divide(&layout.groups, kernel) {
+                site.budget.spend(group.patterns.len())?;
                 reductions.push(Reduction::of_group(target(site, &group.columns)?, input, &layout, &group));
             }
             StageWork { kernel, scratch_type, reads_input: true }.place(site, reductions)
@@ -127,12 +127,13 @@ impl Local<'_> {
                 ranges::merged(self.survey.numbers(holder).flat_map(|numbers| self.order.places(numbers)).collect());
             held.push(Held::allocate(graph, var, holder.tile, &columns)?);
         }
-        let partials = Partials::new(graph, var, held, kernel.op.on_partials(), request.in_vertex)?;
+        let partials = Partials::new(graph, Store::new(var, held), kernel.op.on_partials(), request.in_vertex)?;
         let store = partials.store.clone();
         let target = move |site: &mut Site, columns: &Columns| {
             let mut spans = Vec::new();
-            let own = columns.runs().iter().flat_map(|run| store.spans_on(site.tile, run.clone()));
-            own.for_each(|span| push_span(&mut spans, span));
+            for run in columns.runs() {
+                store.for_each_span(site.tile, run.clone(), &mut |span| push_span(&mut spans, span));
+            }
             Ok(spans)
         };
         self.compute(graph, kernel, true, Box::new(target))?;
@@ -154,12 +155,13 @@ impl Local<'_> {
     /// The input serves as it lies.
     pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
         let Request { input, kernel, .. } = self.request;
-        let mut held = Vec::new();
+        let (mut held, shares) = (Vec::new(), Some(input.mapping.clone()).filter(|mapping| mapping.is_even()));
         self.survey.for_each_layout(graph, &mut |graph, tile, layout| {
-            held.push(Held::of_input(graph, tile, &self.order.renumber(layout))?);
+            held.push(Held::of_input(graph, tile, &self.order.renumber(layout), shares.as_deref())?);
             Ok(())
         })?;
-        let mut partials = Partials::new(graph, input.var, held, kernel.op, kernel.input)?;
+        let mut partials =
+            Partials::new(graph, Store { shares, ..Store::new(input.var, held) }, kernel.op, kernel.input)?;
         let why =
             "No tile holds two values of a column, so there is nothing to reduce locally: the inputs are the partials.";
         partials.pending.push(Decision::new(

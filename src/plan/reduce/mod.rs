@@ -4,6 +4,7 @@
 //! `local` reduces within tiles, `intermediate` exchanges into fewer `partials`, and `last` makes the output.
 //! In every stage, `workers` divides a tile's reductions and `vertices` picks the code that runs them.
 
+mod bands;
 mod column_order;
 mod estimate;
 mod intermediate;
@@ -13,6 +14,7 @@ mod output;
 mod partials;
 mod patterns;
 mod reduction;
+mod store;
 mod survey;
 mod trivial;
 mod vertex_kind;

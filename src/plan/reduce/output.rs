@@ -54,21 +54,6 @@ impl Output {
         Self { order: order.clone(), kind, port }
     }
 
-    /// The tile of each of the planner's columns in a given output.
-    pub fn destinations(&self, graph: &mut Graph) -> Result<Rc<Mapping>> {
-        let callers = &self.port.mapping;
-        if self.order.is_callers_order() {
-            return Ok(callers.clone());
-        }
-        let mut mapping = Mapping::empty(callers.tiles());
-        for run in self.order.callers(0..self.port.elements()).flat_map(|columns| callers.pieces(columns)) {
-            mapping.push(mapping.end()..mapping.end() + run.len, run.tile);
-            graph.budget.foresee(mapping.rough_runs())?;
-        }
-        graph.budget.spend(mapping.rough_runs())?;
-        Ok(Rc::new(mapping))
-    }
-
     /// Where a reduction writes these columns.
     pub fn spans(&self, site: &mut Site, columns: &Columns) -> Result<Vec<Span>> {
         let (mut spans, var, runs) = (Vec::new(), self.port.var, columns.runs().iter().cloned());

@@ -1,91 +1,21 @@
 //! The state between stages: at most one partial of a column on a tile.
 
-use super::patterns::TileLayout;
-use crate::ipu::{ElementType, Op, Tile};
-use crate::layout::{Span, VarId, ranges};
-use crate::order::sort_by_number;
+use super::bands::Bands;
+use super::store::{Held, Store};
+use crate::ipu::{ElementType, Op};
+use crate::layout::Span;
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Role};
+use crate::program::{Budget, Decision, Graph, Role};
 use crate::words::{self, count};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// More partials a column than this are worth another stage.
 pub const STAGE_THRESHOLD: usize = 64;
 
-/// One tile's partials: runs of columns in order, each with its offset in the variable.
-#[derive(Clone, Debug)]
-pub struct Held {
-    tile: Tile,
-    runs: Vec<(Range<usize>, usize)>,
-}
-
-impl Held {
-    /// Makes room in `var` for these columns, end to end.
-    pub fn allocate(graph: &mut Graph, var: VarId, tile: Tile, columns: &[Range<usize>]) -> Result<Self> {
-        graph.budget.spend(columns.len())?;
-        let mut runs = Vec::with_capacity(columns.len());
-        push_end_to_end(&mut runs, columns, graph.grow(var, tile, ranges::total(columns)).offset);
-        Ok(Self { tile, runs })
-    }
-
-    /// A tile's part of the input, in which no column appears twice.
-    pub fn of_input(graph: &mut Graph, tile: Tile, layout: &TileLayout) -> Result<Self> {
-        let mut runs = Vec::new();
-        for group in &layout.groups {
-            let first = group.patterns[0];
-            push_end_to_end(&mut runs, group.columns.runs(), layout.regions[first.region].start + first.offset);
-        }
-        graph.budget.spend(runs.len())?;
-        sort_by_number(&mut runs, |(run, _)| run.start as u64);
-        Ok(Self { tile, runs })
-    }
-
-    fn offsets(&self, columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let first = self.runs.partition_point(|(run, _)| run.end <= columns.start);
-        self.runs[first..].iter().take_while(move |(run, _)| run.start < columns.end).map(move |(run, offset)| {
-            let part = ranges::overlap(run, &columns);
-            offset + (part.start - run.start)..offset + (part.end - run.start)
-        })
-    }
-
-    fn count(&self) -> usize {
-        self.runs.iter().map(|(run, _)| run.len()).sum()
-    }
-}
-
-fn push_end_to_end(runs: &mut Vec<(Range<usize>, usize)>, columns: &[Range<usize>], mut offset: usize) {
-    for run in columns {
-        runs.push((run.clone(), offset));
-        offset += run.len();
-    }
-}
-
-/// Where every tile's partials lie.
-#[derive(Clone)]
-pub struct Store {
-    var: VarId,
-    held: Rc<[Held]>,
-}
-
-impl Store {
-    pub fn spans_on(&self, tile: Tile, columns: Range<usize>) -> impl Iterator<Item = Span> {
-        let own = &self.held[self.held.partition_point(|own| own.tile < tile)];
-        own.offsets(columns).map(|offsets| Span::new(self.var, offsets))
-    }
-}
-
-/// Columns whose partials lie on the same tiles.
-#[derive(Clone, Debug)]
-pub struct Band {
-    pub columns: Range<usize>,
-    pub tiles: Vec<Tile>,
-}
-
 pub struct Partials {
     pub store: Store,
     pub element: ElementType,
-    pub bands: Vec<Band>,
+    pub bands: Bands,
     /// What remains to be done to them.
     pub op: Op,
     /// The type from which the last stage takes its grain.
@@ -95,49 +25,35 @@ pub struct Partials {
 }
 
 impl Partials {
-    pub fn new(graph: &mut Graph, var: VarId, held: Vec<Held>, op: Op, grain_type: ElementType) -> Result<Self> {
-        const TILES_A_PIECE: usize = 8;
-        let (mut columns, mut bands) = (vec![Vec::new(); graph.target.tiles], Vec::new());
-        for own in &held {
-            own.runs.iter().for_each(|(run, _)| ranges::push(&mut columns[own.tile.index()], run.clone()));
-        }
-        for (columns, tiles) in ranges::coverage(&columns) {
-            graph.budget.spend(1 + tiles.len() / TILES_A_PIECE)?;
-            bands.push(Band { columns, tiles });
-        }
-        let store = Store { var, held: held.into() };
-        Ok(Self { store, element: graph.element(var), bands, op, grain_type, pending: Vec::new() })
+    pub fn new(graph: &Graph, store: Store, op: Op, grain_type: ElementType) -> Result<Self> {
+        let bands = Bands::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
+        Ok(Self { element: graph.element(store.var), store, bands, op, grain_type, pending: Vec::new() })
     }
 
     pub fn columns(&self) -> usize {
-        self.bands.last().map_or(0, |band| band.columns.end)
+        self.bands.columns()
     }
 
     pub fn count(&self) -> usize {
         self.store.held.iter().map(Held::count).sum()
     }
 
-    /// The bands that meet these columns, cut to them.
-    pub fn bands_in(&self, columns: Range<usize>) -> impl Iterator<Item = (Range<usize>, &[Tile])> {
-        let first = self.bands.partition_point(|band| band.columns.end <= columns.start);
-        let meeting = self.bands[first..].iter().take_while(move |band| band.columns.start < columns.end);
-        meeting.map(move |band| (ranges::overlap(&band.columns, &columns), &band.tiles[..]))
-    }
-
     /// These rows of these columns, row by row. Row `i` of a column is its partial on the `i`th of its tiles.
-    pub fn spans(&self, columns: Range<usize>, rows: Range<usize>) -> Vec<Span> {
-        let bands: Vec<_> = self.bands_in(columns).collect();
+    pub fn spans(&self, columns: Range<usize>, rows: Range<usize>, budget: &mut Budget) -> Result<Vec<Span>> {
+        let bands: Vec<_> = self.bands.within(columns).collect();
         let mut spans = Vec::with_capacity(rows.len());
         for row in rows {
             for (part, tiles) in &bands {
-                spans.extend(self.store.spans_on(tiles[row], part.clone()));
+                self.store.for_each_span(tiles[row], part.clone(), &mut |span| spans.push(span));
+                budget.foresee(spans.len())?;
             }
         }
-        spans
+        budget.spend(spans.len())?;
+        Ok(spans)
     }
 
     pub fn needs_another_stage(&self, tiles: usize) -> (bool, Decision) {
-        let deepest = self.bands.iter().map(|band| band.tiles.len()).max().unwrap_or(0);
+        let deepest = self.bands.all().map(|(_, tiles)| tiles.len()).max().unwrap_or(0);
         let (partials, columns, used) = (self.count(), self.columns(), self.store.held.len());
         let figures = [
             ("partials", partials),

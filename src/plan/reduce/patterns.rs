@@ -61,8 +61,8 @@ impl TileLayout {
 }
 
 /// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
-pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, allowance: Budget) -> Result<TileLayout> {
-    let (mut regions, mut blocks, mut budget) = (Vec::new(), Vec::new(), allowance);
+pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, mut budget: Budget) -> Result<TileLayout> {
+    let (mut regions, mut blocks) = (Vec::new(), Vec::new());
     for range in own {
         for block in matrix.blocks(range.clone()) {
             budget.spend(1)?;
@@ -71,8 +71,7 @@ pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, allowa
         regions.push(range);
     }
     let groups = join_neighbours(trains(&regions, &blocks, &mut budget)?, &mut budget)?;
-    let (mut layout, numbering) =
-        (TileLayout { regions, groups, pieces: budget.spent() - allowance.spent() }, matrix.numbering());
+    let (mut layout, numbering) = (TileLayout { regions, groups, pieces: budget.spent() }, matrix.numbering());
     layout.sort_groups(|number| numbering.at(number));
     Ok(layout)
 }

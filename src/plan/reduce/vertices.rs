@@ -33,7 +33,6 @@ pub struct StageWork {
 impl StageWork {
     pub fn place(&self, site: &mut Site, reductions: Vec<Reduction>) -> Result<()> {
         check_exists(Kernel { input: self.scratch_type, ..self.kernel })?;
-        site.budget.spend(reductions.iter().map(|reduction| reduction.partials.len()).sum())?;
         Division { work: self, site, free_workers: WORKERS }.run(reductions)
     }
 
