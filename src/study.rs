@@ -5,7 +5,7 @@ use crate::ipu::Tile;
 use crate::problem::Result;
 use crate::program::{Cell, Goal, Program};
 use crate::scenario::{Dataset, Scenario, limits};
-use crate::sim::{Accuracy, Error, History, Journey, Simulation, Trace, reference};
+use crate::sim::{Accuracy, Error, History, Journey, REFERENCE_BLOCK, Simulation, Trace, reference};
 use serde::{Deserialize, Serialize};
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -47,6 +47,7 @@ pub enum Focus {
 /// A batch row, and the rounds done and places at which it is sampled.
 type RankQuery = (usize, Range<usize>, Vec<usize>);
 type Ranks = Rc<[Option<u8>]>;
+type Reference = Rc<Vec<Vec<f64>>>;
 
 pub struct Study {
     pub scenario: Scenario,
@@ -55,7 +56,7 @@ pub struct Study {
     pub simulation: Option<Simulation>,
     /// Values that lost accuracy on the way in, or why there are none.
     pub notices: Vec<String>,
-    reference: OnceCell<Vec<Vec<f64>>>,
+    reference: RefCell<Option<(usize, Reference)>>,
     error: OnceCell<Error>,
     accuracy: OnceCell<Accuracy>,
     flow: OnceCell<Flow>,
@@ -81,7 +82,7 @@ impl Study {
             scenario,
             program,
             simulation: None,
-            reference: OnceCell::new(),
+            reference: RefCell::default(),
             error: OnceCell::new(),
             accuracy: OnceCell::new(),
             flow: OnceCell::new(),
@@ -103,15 +104,25 @@ impl Study {
         self.program.steps.len()
     }
 
-    pub fn reference(&self) -> Option<&[Vec<f64>]> {
-        let simulation = self.simulation.as_ref()?;
-        Some(self.reference.get_or_init(|| reference(&self.program.goal, &simulation.inputs)))
+    /// The block of the reference that holds an output. The last one asked for is kept.
+    pub fn reference(&self, output: usize) -> Option<Reference> {
+        let (inputs, start) = (&self.simulation.as_ref()?.inputs, output - output % REFERENCE_BLOCK);
+        let mut known = self.reference.borrow_mut();
+        known.take_if(|(other, _)| *other != start);
+        Some(known.get_or_insert_with(|| (start, reference(&self.program.goal, inputs, start).into())).1.clone())
     }
 
     /// The first output's error against the reference.
     pub fn error(&self) -> Option<Error> {
-        let (simulation, reference) = (self.simulation.as_ref()?, self.reference()?);
-        Some(*self.error.get_or_init(|| Error::between(simulation.outputs[0].iter(), &reference[0])))
+        let output = &self.simulation.as_ref()?.outputs[0];
+        Some(*self.error.get_or_init(|| {
+            let mut error = Error::default();
+            for start in (0..output.words.len()).step_by(REFERENCE_BLOCK).rev() {
+                let block = self.reference(start).unwrap_or_default();
+                block[0].iter().zip(start..).for_each(|(&exact, index)| error.note(output.at(index), exact));
+            }
+            error
+        }))
     }
 
     pub fn is_traceable(&self) -> bool {

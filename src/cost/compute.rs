@@ -1,6 +1,6 @@
 //! A tile's compute step: vertices scheduled on workers, and the copies before them.
 
-use crate::ipu::{Bytes, Cycles, Op, WORKERS};
+use crate::ipu::{Bytes, Op, WORKERS};
 use crate::program::{Tally, VertexKind};
 
 /// Fitted: starting a compute set on a tile and waiting for its workers to finish.
@@ -30,40 +30,43 @@ fn worker_cycles(vertex: &Tally) -> u64 {
     }
 }
 
-/// A tile's six workers, and when each runs which of the tile's vertices.
-#[derive(Clone, Debug, Default)]
-pub struct Lanes {
-    /// `(worker, tally, start, end)`, in worker cycles.
-    pub slots: Vec<(usize, usize, u64, u64)>,
+/// A worker's run of like vertices. Times are in worker cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub worker: usize,
+    pub vertices: u64,
+    pub start: u64,
     pub end: u64,
 }
 
-impl Lanes {
-    /// A plain vertex goes to the least busy worker; the others take all six. Only the first slots are listed.
-    pub fn of(tallies: &[Tally], most_slots: usize) -> Self {
-        let (mut ends, mut slots) = ([0; WORKERS], Vec::new());
-        for (index, tally) in tallies.iter().enumerate() {
-            let (cycles, mut left) = (worker_cycles(tally), tally.count);
-            while left > 0 {
-                let least_busy = (0..WORKERS).min_by_key(|&worker| ends[worker]).unwrap_or(0);
-                let workers = if tally.kind.takes_one_worker() { least_busy..least_busy + 1 } else { 0..WORKERS };
-                let start = ends[workers.clone()].iter().copied().max().unwrap_or(0);
-                ends[workers.clone()].fill(start + cycles);
+/// A plain vertex goes to the least busy worker; the others take all six. Returns when the last worker finishes.
+pub fn schedule(tallies: &[Tally], visit: &mut dyn FnMut(&Tally, Turn)) -> u64 {
+    let mut ends = [0; WORKERS];
+    for tally in tallies {
+        let (cycles, mut left) = (worker_cycles(tally).max(1), tally.count);
+        if !tally.kind.takes_one_worker() {
+            (ends, left) = ([ends.into_iter().max().unwrap_or(0); WORKERS], WORKERS * left);
+        }
+        let starts = ends;
+        while left > 0 {
+            let least_busy = (0..WORKERS).min_by_key(|&worker| ends[worker]).unwrap_or(0);
+            // Workers that are within one vertex of each other take the rest in turn.
+            if left >= WORKERS && ends.iter().all(|&end| end < ends[least_busy] + cycles) {
+                ends.iter_mut().for_each(|end| *end += (left / WORKERS) as u64 * cycles);
+                left %= WORKERS;
+            } else {
+                ends[least_busy] += cycles;
                 left -= 1;
-                if slots.len() < most_slots {
-                    slots.extend(workers.map(|worker| (worker, index, start, start + cycles)));
-                } else if workers.len() == 1 && ends.iter().all(|&end| end <= start + cycles) {
-                    // The workers are now within one vertex of each other, so they take the rest in turn.
-                    ends.iter_mut().for_each(|end| *end += (left / WORKERS) as u64 * cycles);
-                    left %= WORKERS;
-                }
             }
         }
-        Self { slots, end: ends.into_iter().max().unwrap_or(0) }
+        for (worker, (start, end)) in starts.into_iter().zip(ends).enumerate().filter(|(_, (start, end))| start < end) {
+            visit(tally, Turn { worker, vertices: (end - start) / cycles, start, end });
+        }
     }
+    ends.into_iter().max().unwrap_or(0)
+}
 
-    /// Workers take turns, so the tile spends six cycles on each cycle of its slowest.
-    pub fn cycles(&self) -> Cycles {
-        Cycles(if self.end == 0 { 0 } else { LAUNCH + WORKERS as u64 * self.end })
-    }
+/// Workers take turns, so the tile spends six cycles on each cycle of its slowest.
+pub fn tile_cycles(tallies: &[Tally]) -> u64 {
+    if tallies.is_empty() { 0 } else { LAUNCH + WORKERS as u64 * schedule(tallies, &mut |_, _| {}) }
 }

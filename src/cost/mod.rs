@@ -8,7 +8,7 @@ mod relocation;
 mod swap;
 mod traffic;
 
-pub use compute::Lanes;
+pub use compute::{Turn, schedule};
 pub use flow::{Edge, Flow, Level, Node};
 pub use memory::{Footprint, Peak};
 pub use relocation::relocation_cycles;
@@ -52,9 +52,8 @@ impl StepCost {
                 (if traffic.total.0 > 0 { SYNC } else { 0 }, program.target.each_tile().map(each).collect())
             }
             Action::Compute(_) => {
-                let each = |tile| {
-                    Lanes::of(action.tallies_on(tile), 0).cycles().0 + compute::copy_cycles(traffic.copied(tile))
-                };
+                let each =
+                    |tile| compute::tile_cycles(action.tallies_on(tile)) + compute::copy_cycles(traffic.copied(tile));
                 (0, program.target.each_tile().map(each).collect::<Vec<_>>())
             }
             Action::Swap(round) => {

@@ -3,7 +3,7 @@
 use super::{Block, Jump, Link, Section};
 use crate::ipu::ElementType;
 use crate::layout::shape::position;
-use crate::sim::Simulation;
+use crate::sim::{REFERENCE_BLOCK, Simulation};
 use crate::study::{Selection, Study};
 use crate::words::{self, count};
 
@@ -68,14 +68,15 @@ pub fn rounding(study: &Study) -> Section {
 
 pub fn result(study: &Study) -> Section {
     let (mut section, port) = (Section::new("Result"), &study.program.outputs[0]);
-    let (Some(simulation), Some(reference), Some(error)) = (&study.simulation, study.reference(), study.error()) else {
+    let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
         section.text("No values were computed.");
         return section;
     };
     let (outputs, is_ranking) = (&simulation.outputs, study.program.is_ranking());
     let kind = format!("{} {}", outputs[0].element, words::shape(&port.shape));
-    let carried_agree =
-        outputs.get(1).map(|carried| carried.iter().zip(&reference[1]).all(|(a, b)| a.total_cmp(b).is_eq()));
+    let carried_agree = outputs
+        .get(1)
+        .and_then(|carried| Some(carried.iter().zip(&study.reference(0)?[1]).all(|(a, b)| a.total_cmp(b).is_eq())));
     section.text(match (is_ranking, error.absolute == 0.0, carried_agree) {
         (true, false, _) => format!("{kind}. The keys differ from a plain sort's."),
         (true, _, Some(false)) => {
@@ -95,9 +96,7 @@ pub fn result(study: &Study) -> Section {
 pub fn outputs(study: &Study, first: usize) -> Section {
     let (mut section, port, is_ranking) =
         (Section::new("Outputs"), &study.program.outputs[0], study.program.is_ranking());
-    let (Some(Simulation { outputs, .. }), Some(reference), 1..) =
-        (&study.simulation, study.reference(), port.elements())
-    else {
+    let (Some(Simulation { outputs, .. }), 1..) = (&study.simulation, port.elements()) else {
         return section;
     };
     let first = if first < port.elements() { first } else { 0 };
@@ -106,7 +105,7 @@ pub fn outputs(study: &Study, first: usize) -> Section {
         let beside = if is_ranking {
             outputs.get(1).map(|carried| carried.at(index).to_string())
         } else {
-            Some(words::value(reference[0][index], 7))
+            study.reference(index).map(|block| words::value(block[0][index % REFERENCE_BLOCK], 7))
         };
         let cells = [position(&port.shape, index), words::value(outputs[0].at(index), 7)].into_iter().chain(beside);
         (cells.collect(), Some(Jump::select(Selection::Output(index))))

@@ -1,7 +1,7 @@
 //! One tile at one step: its workers, messages and buffers.
 
 use super::{Block, Jump, Link, Section, Slot};
-use crate::cost::{Footprint, Lanes, links};
+use crate::cost::{Footprint, Turn, links, schedule};
 use crate::ipu::{Tile, WORKERS};
 use crate::order::SmallMap;
 use crate::program::{Action, Cell, Swap, Tally, Worklist};
@@ -56,16 +56,14 @@ fn workers(section: &mut Section, tallies: &[Tally]) {
     if tallies.is_empty() {
         return;
     }
-    let lanes = Lanes::of(tallies, LISTED * WORKERS);
-    let (mut slots, end) = (vec![Vec::new(); WORKERS], lanes.end.max(1) as f32);
-    for &(worker, index, from, to) in &lanes.slots {
-        let (label, slow) = (tallies[index].kind.name().replace('_', " "), tallies[index].slow.is_some());
-        slots[worker].push(Slot { start: from as f32 / end, len: (to - from) as f32 / end, label, slow });
-    }
+    let (mut slots, all) = (vec![Vec::new(); WORKERS], schedule(tallies, &mut |_, _| {}) as f32);
+    schedule(tallies, &mut |tally, Turn { worker, vertices, start, end }| {
+        let times = if vertices > 1 { format!(" × {}", count(vertices)) } else { String::new() };
+        let (label, slow) = (tally.kind.name().replace('_', " ") + &times, tally.slow.is_some());
+        slots[worker].push(Slot { start: start as f32 / all, len: (end - start) as f32 / all, label, slow });
+    });
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
-    let turns = tallies.iter().map(|tally| tally.count * if tally.kind.takes_one_worker() { 1 } else { WORKERS });
-    section.note_rest(lanes.slots.len(), turns.sum());
     let mut kinds = SmallMap::<_, [usize; 3]>::new();
     for tally in tallies {
         let totals = kinds.entry((tally.kind, tally.slow));

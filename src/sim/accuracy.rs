@@ -14,13 +14,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn between(values: impl IntoIterator<Item = f64>, exact: &[f64]) -> Self {
-        let mut error = Self::default();
-        values.into_iter().zip(exact).for_each(|(value, &exact)| error.note(value, exact));
-        error
-    }
-
-    fn note(&mut self, value: f64, exact: f64) {
+    #[inline(always)]
+    pub fn note(&mut self, value: f64, exact: f64) {
         if exact.is_finite() {
             self.scale = self.scale.max(exact.abs());
             self.absolute = self.absolute.max(if value.is_nan() { f64::INFINITY } else { (value - exact).abs() });

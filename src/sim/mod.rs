@@ -9,7 +9,7 @@ mod vertex;
 
 pub use accuracy::{Accuracy, Error, Overflow};
 pub use history::{Fate, History, Journey};
-pub use reference::reference;
+pub use reference::{REFERENCE_BLOCK, reference};
 pub use trace::{Derivation, Trace};
 
 use crate::ipu::Word;

@@ -4,20 +4,30 @@ use crate::order::{real, sort_by_number};
 use crate::program::Goal;
 use crate::scenario::Values;
 
-/// One list for each of the program's outputs. Equal keys keep their order, as in a stable sort.
-pub fn reference(goal: &Goal, inputs: &[Values]) -> Vec<Vec<f64>> {
+/// A reduction's reference is worked out this many outputs at a time, as the whole can outweigh the simulation.
+pub const REFERENCE_BLOCK: usize = 1 << 22;
+
+/// One list for each of the program's outputs, from `start`, which begins a block. A ranking is one block.
+/// Equal keys keep their order, as in a stable sort.
+pub fn reference(goal: &Goal, inputs: &[Values], start: usize) -> Vec<Vec<f64>> {
     match *goal {
         Goal::Reduction { ref matrix, op, scale, update } => {
-            let mut totals = vec![op.identity(); matrix.columns].into_boxed_slice();
+            let block = start..(start + REFERENCE_BLOCK).min(matrix.columns);
+            let mut totals = vec![op.identity(); block.len()].into_boxed_slice();
             let (element, words, mut at) = (inputs[0].element, inputs[0].words.as_slice(), 0);
             for (first, step, count) in matrix.seen_to_column().progressions(0..inputs[0].words.len()) {
-                for i in 0..count {
-                    let total = &mut totals[first + i * step];
+                // Along the last dimension the column either stays or goes up by one.
+                let wanted = match step {
+                    0 => 0..if block.contains(&first) { count } else { 0 },
+                    _ => block.start.saturating_sub(first)..block.end.saturating_sub(first).min(count),
+                };
+                for i in wanted {
+                    let total = &mut totals[first + i * step - start];
                     *total = op.exactly(*total, element.decode(words[at + i]));
                 }
                 at += count;
             }
-            for (column, total) in totals.iter_mut().enumerate() {
+            for (column, total) in block.zip(totals.iter_mut()) {
                 if let Some(scale) = scale {
                     *total = op.scaling().exactly(*total, scale.into());
                 }

@@ -8,7 +8,7 @@ fn reductions_give_the_right_values_and_name_the_fault() {
     for case in ["reduce", "conv_reduce"].iter().flat_map(|set| json_lines(&fixture(&format!("faults/{set}.jsonl")))) {
         let (name, study) = (&case["name"], simulated(planned(&case["scenario"])));
         assert_eq!(check(&study.program), Ok(()), "{name}");
-        for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference().unwrap()[0]) {
+        for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap()[0]) {
             assert!((value - exact).abs() <= 2e-3 * exact.abs().max(50.0), "{name}: {value} for {exact}");
         }
         assert!(study.program.caveats.iter().any(|caveat| caveat.contains("PopLibs")), "{name}");

@@ -1,7 +1,7 @@
 //! The short cuts that let huge tensors be planned must change nothing.
 
 use crate::generate::{any_scenario, for_all};
-use crate::support::{planned, simulated};
+use crate::support::{output, planned, simulated};
 use json::{Value, json};
 use tilescope::check::check;
 use tilescope::export::{plan_json, result_json};
@@ -9,6 +9,7 @@ use tilescope::ipu::Bytes;
 use tilescope::plan::{plan_on, plan_with_progress};
 use tilescope::program::{Budget, Detail, Tally};
 use tilescope::scenario::Scenario;
+use tilescope::sim::REFERENCE_BLOCK;
 use tilescope::study::Study;
 
 fn parsed(scenario: &Value) -> Scenario {
@@ -105,4 +106,16 @@ fn a_slow_plan_tells_its_progress() {
         shares.len() > 2 && shares.is_sorted() && shares.iter().all(|share| (0.0..1.0).contains(share)),
         "{shares:?}"
     );
+}
+
+#[test]
+fn the_reference_is_right_across_its_blocks() {
+    let columns = REFERENCE_BLOCK + 5;
+    for (shape, dim) in [([2, columns], 0), ([columns, 2], 1)] {
+        let mut scenario = half_sum(&shape, &[dim], json!({"kind": "linear"}));
+        scenario["reduce"]["output_type"] = "float".into();
+        let study = simulated(planned(&scenario));
+        assert_eq!(study.error().unwrap().absolute, 0.0);
+        assert_eq!(study.reference(columns - 1).unwrap()[0], output(&study, 0)[REFERENCE_BLOCK..]);
+    }
 }
