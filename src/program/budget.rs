@@ -45,6 +45,11 @@ impl Budget {
         self.spend(pieces)
     }
 
+    /// For work that takes time but keeps nothing. It matters only where all detail counts.
+    pub fn afford(self, pieces: usize) -> Result<()> {
+        self.foresee(if self.spare.is_some() { 0 } else { pieces })
+    }
+
     /// Whether there is room to keep this much detail.
     pub fn keeps(&mut self, pieces: usize) -> Result<bool> {
         let Some(spare) = &mut self.spare else { return self.spend(pieces).map(|()| true) };

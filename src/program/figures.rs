@@ -23,14 +23,16 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// In order of first appearance.
+    /// In the vertices' order, until there are so many tallies that order hardly sways their schedule.
     pub(super) fn of(vertices: &[Vertex]) -> Vec<Self> {
+        const ORDERED: usize = 64;
         let mut tallies: Vec<Self> = Vec::with_capacity(1);
         for vertex @ &Vertex { kind, kernel, slow, estimate, .. } in vertices {
             let (inputs, outputs) = (vertex.inputs(), vertex.outputs());
             let none = Self { kind, kernel, slow, inputs, outputs, estimate, count: 0, jobs: 0, input_pieces: 0 };
             let is_alike = |known: &Self| Self { count: 0, jobs: 0, input_pieces: 0, ..*known } == none;
-            let place = tallies.iter().rposition(is_alike).unwrap_or_else(|| {
+            let open = if tallies.len() < ORDERED { tallies.len().saturating_sub(1) } else { 0 };
+            let place = (open..tallies.len()).rfind(|&place| is_alike(&tallies[place])).unwrap_or_else(|| {
                 tallies.push(none);
                 tallies.len() - 1
             });

@@ -106,9 +106,9 @@ impl Planner<'_> {
 
     fn find_groups(&mut self, input: &Port) -> Result<()> {
         let (tiles, width, regions) = (self.graph.target.tiles, self.columns, Regions::of(&input.mapping));
-        let mut held = Vec::new();
+        let (mut held, holders) = (Vec::new(), input.mapping.tiles_used());
         for tile in self.graph.target.each_tile() {
-            let (mut own, mut pieces) = (Vec::new(), 0);
+            let (mut own, mut pieces) = (Vec::new(), 0_usize);
             for seen in regions.on(tile).flat_map(|run| input.view.to_seen.runs(run)) {
                 pieces += 1;
                 self.graph.budget.foresee(pieces)?;
@@ -121,6 +121,8 @@ impl Planner<'_> {
             let mut own = ranges::merged(own);
             own.shrink_to_fit();
             self.graph.budget.spend(own.len())?;
+            // Every tile is likely to have as many pieces, and the first stage has a span for each.
+            self.graph.budget.afford(pieces.saturating_mul(2 * holders))?;
             self.graph.progress.note(pieces, tile.index(), tiles);
             held.push(own);
         }

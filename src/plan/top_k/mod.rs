@@ -82,8 +82,7 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
     } else {
         super::add_input(graph, "keys", &scenario.keys)?
     };
-    // Nothing is kept of the keys' ranges, but each is walked, so a trial must be able to afford them.
-    graph.budget.keeps(keys.mapping.rough_runs())?;
+    graph.budget.afford(keys.mapping.rough_runs().saturating_mul(2))?;
     let carried = scenario.carried_type().map(|element| match scenario.carry {
         Carry::Indices => own_layout(graph, "indices", element),
         _ => Port { var: graph.add_like(keys.var, "values", Role::Input, element), ..keys.clone() },
