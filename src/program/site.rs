@@ -4,6 +4,7 @@ use super::graph::{Caveats, Declared, Placement};
 use super::{Budget, Role, Vertex};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Span, VarId};
+use crate::problem::Result;
 
 /// The most sets of vertices, run one after another, in a stage.
 pub const COMPUTE_SETS: usize = 4;
@@ -91,7 +92,9 @@ impl Site {
         Span::new(var, start..start + len)
     }
 
-    pub fn place(&mut self, set: usize, placed: Placed) {
+    pub fn place(&mut self, set: usize, placed: Placed) -> Result<()> {
+        self.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
         self.sets[set].push(placed);
+        Ok(())
     }
 }

@@ -97,8 +97,7 @@ impl Planner<'_> {
         let place = move |site: &mut Site| {
             let outputs = regions.on(site.tile).map(|run| Span::new(var, run)).collect();
             let vertex = Vertex::elementwise(site.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
-            site.place(0, Placed { vertex, gather: false });
-            Ok(())
+            site.place(0, Placed { vertex, gather: false })
         };
         graph.compute(&members, Box::new(place))?;
         Ok((var, mapping))

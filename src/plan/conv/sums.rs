@@ -3,7 +3,7 @@
 use super::{Rows, vertex};
 use crate::layout::{Span, even_cut, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Budget, Job, Kernel, Placed, Site, Vertex, VertexKind};
+use crate::program::{Job, Kernel, Placed, Site, Vertex, VertexKind};
 use crate::words::count;
 use std::ops::Range;
 
@@ -46,13 +46,11 @@ impl Sums {
                 }
             }
         }
-        site.budget.spend(Budget::JOB)?;
         let outputs = own.iter().map(|range| Span::new(to.var, range.clone())).collect();
         let (jobs, estimate) =
             (vec![Job { inputs, outputs, inner: 1 }], vertex::estimate(kind, *kernel, height, width));
         let vertex = Vertex { tile, kind, kernel: *kernel, jobs, estimate, slow };
-        site.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 });
-        Ok(())
+        site.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 })
     }
 }
 

@@ -16,7 +16,7 @@ use crate::words::{self, plural};
 use std::rc::Rc;
 
 /// Where a reduction writes its columns.
-type Target = dyn Fn(&mut Site, &Columns) -> Result<Vec<Span>>;
+type Destination = dyn Fn(&mut Site, &Columns) -> Result<Vec<Span>>;
 
 pub struct Local<'a> {
     pub request: &'a Request<'a>,
@@ -94,7 +94,13 @@ impl Local<'_> {
         Ok(Mapping::from_runs(graph.target.tiles, runs))
     }
 
-    fn compute(&self, graph: &mut Graph, kernel: Kernel, stays_on_tile: bool, target: Box<Target>) -> Result<()> {
+    fn compute(
+        &self,
+        graph: &mut Graph,
+        kernel: Kernel,
+        stays_on_tile: bool,
+        destination: Box<Destination>,
+    ) -> Result<()> {
         let (survey, order) = (self.survey.clone(), self.order.clone());
         let (input, scratch_type) = (self.request.input.var, self.request.in_vertex);
         let model = |place: usize| survey.holders[place].tile;
@@ -108,7 +114,7 @@ impl Local<'_> {
             let mut reductions = Vec::new();
             for group in divide(&layout.groups, kernel) {
                 site.budget.spend(group.patterns.len())?;
-                reductions.push(Reduction::of_group(target(site, &group.columns)?, input, &layout, &group));
+                reductions.push(Reduction::of_group(destination(site, &group.columns)?, input, &layout, &group));
             }
             StageWork { kernel, scratch_type, reads_input: true }.place(site, reductions)
         };
@@ -129,14 +135,14 @@ impl Local<'_> {
         }
         let partials = Partials::new(graph, Store::new(var, held), kernel.op.on_partials(), request.in_vertex)?;
         let store = partials.store.clone();
-        let target = move |site: &mut Site, columns: &Columns| {
+        let destination = move |site: &mut Site, columns: &Columns| {
             let mut spans = Vec::new();
             for run in columns.runs() {
                 store.for_each_span(site.tile, run.clone(), &mut |span| push_span(&mut spans, span));
             }
             Ok(spans)
         };
-        self.compute(graph, kernel, true, Box::new(target))?;
+        self.compute(graph, kernel, true, Box::new(destination))?;
         let (inputs, left) = (request.input.elements(), partials.count());
         let why = format!(
             "Tiles hold several values of a column, so reducing them first leaves {} to exchange instead of {}.",

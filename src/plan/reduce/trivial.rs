@@ -77,8 +77,7 @@ pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result
         } else {
             (VertexKind::Fill, Kernel { scale: None, ..kernel })
         };
-        site.place(0, Placed { vertex: Vertex::elementwise(site.tile, kind, kernel, inputs, outputs), gather: false });
-        Ok(())
+        site.place(0, Placed { vertex: Vertex::elementwise(site.tile, kind, kernel, inputs, outputs), gather: false })
     };
     graph.compute(&members, Box::new(place))?;
     Ok(output)

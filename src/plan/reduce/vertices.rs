@@ -7,7 +7,7 @@ use super::workers::Division;
 use crate::ipu::{ElementType, Op, WORD_BYTES, WORKERS};
 use crate::layout::{Span, spans_are_contiguous};
 use crate::problem::{Result, refuse};
-use crate::program::{Budget, Kernel, Placed, Role, Site, Slow, Vertex, VertexKind};
+use crate::program::{Kernel, Placed, Role, Site, Slow, Vertex, VertexKind};
 use crate::words::count;
 
 /// The largest count in a 16-bit field.
@@ -197,9 +197,7 @@ impl StageWork {
 
 fn push(site: &mut Site, set: usize, placed: Placed) -> Result<()> {
     check_exists(placed.vertex.kernel)?;
-    site.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
-    site.place(set, placed);
-    Ok(())
+    site.place(set, placed)
 }
 
 fn check_exists(Kernel { op, input, output, .. }: Kernel) -> Result<()> {
