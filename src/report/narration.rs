@@ -59,7 +59,7 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
                 |step: &crate::program::Step| step.action.tallies().any(|tally| tally.kind.takes_one_worker());
             let before = program.step(number - 1).filter(|before| before.stage == step.stage);
             if before.is_some_and(|before| before.action.is_exchange()) && !casts {
-                why = vec!["The exchange has brought each of these tiles the partials that it is to combine.".into()];
+                why = vec!["The exchange has brought each column's partials to the tile that combines them.".into()];
             } else if before.is_some_and(follows) {
                 why = vec!["A tile had fewer columns than workers, so its workers shared the rows; now their results are combined.".into()];
             }

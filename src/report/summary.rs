@@ -36,7 +36,7 @@ pub fn memory_verdict(Study { program, cost, .. }: &Study) -> (String, String) {
     };
     let parts = words::join(parts.iter().map(|(bytes, name)| format!("{} {name}", bytes.short())), ", ");
     let long = format!(
-        "At step {}, {} holds ≈{} of its {limit}: {parts}. The rest of your program, and code, are not counted.",
+        "At step {}, {} holds ≈{} of its {limit}: {parts}. Vertex code and the rest of your program are not counted.",
         worst.step, worst.tile, worst.bytes
     );
     (short, long)

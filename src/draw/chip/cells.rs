@@ -35,13 +35,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
         match traced {
             Some((trace, _)) if trace.marks().get(program, cell) == Some(true) => colour,
             Some(_) => theme.dimmed(colour),
-            None => {
-                if spent {
-                    colour.mix(theme.card, 0.72)
-                } else {
-                    colour
-                }
-            }
+            None if spent => colour.mix(theme.card, 0.72),
+            None => colour,
         }
     };
     for &((tile, var), ref shelf) in shelves.all.as_slice() {
@@ -88,7 +83,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
         sheet.travel(shapes, [start.centre(), rect.centre()], [begin, begin + 0.5], [1.0, 0.0]);
     }
     sheet.layer.actors.extend(results);
-    vec![Key::Remark("a value has the colour of the tile that made it; pale ones are used up".into())]
+    let pale = if traced.is_some() { "outside the trace" } else { "used up" };
+    vec![Key::Remark(format!("a value has the colour of the tile that made it; pale ones are {pale}"))]
 }
 
 pub fn label(sheet: &mut Sheet, shelf: &Shelf, name: &str, len: usize, element: crate::ipu::ElementType) {

@@ -40,7 +40,7 @@ fn summary(app: &App, link: &Link) -> Html {
         <div class="summary">
             <p class="description" title={outline.description.clone()}>{title.map(|title| html! { <b>{title}{" · "}</b> })}{&outline.description}</p>
             {paragraph("headline", outline.headline.clone())}
-            <span title={outline.memory_detail.clone()}>{jump_button(link, if outline.fits { "link fits" } else { "link unfit" }, &outline.memory)}{" "}<span class="note">{"· code and the rest of your program are not counted"}</span></span>
+            <span title={outline.memory_detail.clone()}>{jump_button(link, if outline.fits { "link fits" } else { "link unfit" }, &outline.memory)}{" "}<span class="note">{"· vertex code and the rest of your program are not counted"}</span></span>
         </div>
     }
 }

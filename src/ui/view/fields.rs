@@ -141,12 +141,8 @@ pub fn groups(document: &Document) -> [(&'static str, Vec<Field>); 5] {
         _ => conv(&mut options),
     };
     let is_own_layout = operation == "top_k" && document.view().is_none();
-    let mut mapping = mapping(
-        document,
-        &document.in_tensor("mapping"),
-        "",
-        if is_own_layout { "createTopKInput's" } else { "linear" },
-    );
+    let mut mapping =
+        mapping(document, &document.in_tensor("mapping"), "", if is_own_layout { "PopLibs' own" } else { "linear" });
     mapping.push(field("paste", "", Kind::PasteMapping));
     let chip: Chip = document.get("target.chip").as_str().and_then(|name| name.parse().ok()).unwrap_or_default();
     let target = vec![
