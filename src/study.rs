@@ -2,10 +2,11 @@
 
 use crate::cost::{Cost, Flow, Link};
 use crate::ipu::Tile;
-use crate::problem::Result;
+use crate::problem::{Result, refuse};
 use crate::program::{Cell, Goal, Program};
 use crate::scenario::{Dataset, Scenario, limits};
 use crate::sim::{Accuracy, Error, History, Journey, REFERENCE_BLOCK, Simulation, Trace, reference};
+use crate::words::count;
 use serde::{Deserialize, Serialize};
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -72,13 +73,9 @@ impl Study {
 
     pub fn of(program: Program, scenario: Scenario) -> Self {
         let program = Rc::new(program);
-        Self {
+        let mut study = Self {
             cost: Cost::of(&program),
-            notices: scenario
-                .beyond_simulation()
-                .map(|why| format!("The plan is shown without values: {why}."))
-                .into_iter()
-                .collect(),
+            notices: Vec::new(),
             scenario,
             program,
             simulation: None,
@@ -89,10 +86,29 @@ impl Study {
             traffic_matrix: OnceCell::new(),
             key_ranks: RefCell::default(),
             focus: RefCell::default(),
-        }
+        };
+        study.notices.extend(study.beyond_simulation().map(|why| format!("The plan is shown without values: {why}.")));
+        study
+    }
+
+    /// Why there is no room for its values, if there is none.
+    pub fn beyond_simulation(&self) -> Option<String> {
+        let (pieces, limit) = (self.program.pieces, limits::SIMULATED_PLAN_PIECES);
+        self.scenario.beyond_simulation().or_else(|| {
+            (pieces > limit).then(|| {
+                format!(
+                    "its {} separate pieces are over the limit of {} for simulating values",
+                    count(pieces),
+                    count(limit)
+                )
+            })
+        })
     }
 
     pub fn simulate(&mut self, file: Option<&Dataset>, progress: &mut dyn FnMut(f32)) -> Result<()> {
+        if let Some(why) = self.beyond_simulation() {
+            refuse!(format!("{}.shape", self.scenario.tensor_path()), "{why}");
+        }
         let inputs = self.scenario.inputs(file)?;
         self.notices = inputs.notices;
         self.simulation = Some(Simulation::run(self.program.clone(), inputs.tensors, progress));

@@ -85,7 +85,8 @@ impl Search {
         }
         self.tried.push(layout.clone());
         let trial = layout.applied_to(&self.scenario);
-        let Ok(program) = trial.validate().and_then(|()| plan_on(&trial, Budget::new(TRIAL_PIECES, None), &mut |_| {}))
+        let Ok(program) =
+            trial.validate().and_then(|()| plan_on(&trial, Budget::keeping_all(TRIAL_PIECES), &mut |_| {}))
         else {
             return;
         };

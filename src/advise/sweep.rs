@@ -6,10 +6,12 @@ use crate::order::sort_and_dedup;
 use crate::plan::plan_on;
 use crate::problem::{Result, refuse};
 use crate::program::Budget;
-use crate::scenario::{MappingKind, MappingSpec, Scenario, limits};
+use crate::scenario::{MappingKind, MappingSpec, Scenario};
 use serde::{Deserialize, Serialize};
 
 const POINTS: usize = 40;
+/// A point that breaks into more pieces than this would hold up all the rest.
+const POINT_PIECES: usize = 7_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Axis {
@@ -101,8 +103,7 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
     let mut values: Vec<_> =
         spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
     sort_and_dedup(&mut values);
-    // A point that is too intricate to keep whole would hold up all the rest.
-    let budget = Budget::new(limits::PLAN_PIECES, None);
+    let budget = Budget::keeping_all(POINT_PIECES);
     let (mut points, mut refusal) = (Vec::new(), None);
     for (done, &value) in values.iter().enumerate() {
         match axis.set(&bare, value).and_then(|changed| plan_on(&changed, budget, &mut |_| {})) {

@@ -32,7 +32,7 @@ pub fn perform(command: Command) -> Outcome {
         Command::Export { input, format, output, view, step } => {
             let (mut study, data) = planned(&input)?;
             let shows_values =
-                matches!(format, Format::View | Format::Storyboard) && study.scenario.beyond_simulation().is_none();
+                matches!(format, Format::View | Format::Storyboard) && study.beyond_simulation().is_none();
             if shows_values || matches!(format, Format::Npy | Format::Carried) {
                 simulate(&mut study, data.as_ref())?;
             }
@@ -81,7 +81,7 @@ fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &Look) 
 }
 
 fn prove(study: &Study) -> Outcome {
-    if let Some(why) = study.scenario.beyond_simulation() {
+    if let Some(why) = study.beyond_simulation() {
         return Err(Problem::at("--check", why).into());
     }
     crate::check::check(&study.program).map_err(|cause| Failure::Other(format!("the plan is wrong: {cause}")))?;

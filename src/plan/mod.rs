@@ -15,7 +15,7 @@ pub fn plan(scenario: &Scenario) -> Result<Program> {
 
 /// `progress` hears only of a plan that is slow to make.
 pub fn plan_with_progress(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Program> {
-    plan_on(scenario, Budget::new(limits::PLAN_PIECES, Some(limits::KEPT_PIECES)), progress)
+    plan_on(scenario, Budget::sparing(limits::PLAN_PIECES, limits::TILE_PIECES, limits::KEPT_PIECES), progress)
 }
 
 pub fn plan_on(scenario: &Scenario, budget: Budget, progress: &mut dyn FnMut(f32)) -> Result<Program> {

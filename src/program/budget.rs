@@ -6,6 +6,7 @@ use crate::words;
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     limit: usize,
+    tile_limit: usize,
     spent: usize,
     /// Room for detail, past which it is worked out again when needed. With none, all detail counts to the limit.
     spare: Option<usize>,
@@ -15,8 +16,17 @@ impl Budget {
     /// A vertex's job takes about as much memory as this many pieces.
     pub const JOB: usize = 8;
 
-    pub fn new(limit: usize, spare: Option<usize>) -> Self {
-        Self { limit, spent: 0, spare }
+    /// Everything is kept, and counts to the one limit.
+    pub fn keeping_all(limit: usize) -> Self {
+        Self { limit, tile_limit: limit, spent: 0, spare: None }
+    }
+
+    pub fn sparing(limit: usize, tile_limit: usize, spare: usize) -> Self {
+        Self { limit, tile_limit, spent: 0, spare: Some(spare) }
+    }
+
+    pub fn for_one_tile(self) -> Self {
+        Self { limit: self.tile_limit, ..self.afresh() }
     }
 
     /// Another budget with the same limit.

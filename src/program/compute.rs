@@ -71,7 +71,7 @@ impl Draft {
 impl Graph<'_> {
     /// Runs `place` for each tile, in order of tile, and lowers what it places.
     pub fn compute(&mut self, members: &[Member], place: Box<Placer>) -> Result<()> {
-        let site = Site::new(self.target, self.budget.afresh(), self.variables.clone(), take(&mut self.caveats));
+        let site = Site::new(self.target, self.budget.for_one_tile(), self.variables.clone(), take(&mut self.caveats));
         let recipe = Rc::new(Recipe { site: RefCell::new(site), place });
         let mut drafts = vec![Draft::default(); COMPUTE_SETS * PHASES.len()];
         let (mut allocated, mut places) = (Vec::<Vec<usize>>::new(), vec![0; self.target.tiles]);

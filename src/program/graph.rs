@@ -168,6 +168,6 @@ impl<'a> Graph<'a> {
         let variables = self.variables.iter().enumerate().map(variable).collect();
         let Self { target, stages, steps, .. } = self;
         let caveats = self.caveats.0.into_iter().map(|(_, text)| text).collect();
-        Program { target, goal, variables, inputs, outputs, stages, steps, caveats }
+        Program { target, goal, variables, inputs, outputs, stages, steps, caveats, pieces: self.budget.spent() }
     }
 }

@@ -49,6 +49,8 @@ pub struct Program {
     pub steps: Vec<Step>,
     /// Where PopLibs 3.4 would go wrong, and this program does not follow it.
     pub caveats: Vec<String>,
+    /// Ranges in the mappings that the plan made.
+    pub pieces: usize,
 }
 
 /// What a program is meant to compute.

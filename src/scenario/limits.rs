@@ -5,8 +5,11 @@ pub const ELEMENTS: usize = 1 << 30;
 pub const RANK: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
-/// Ranges in the mappings of a plan's partials and output, and again the pieces of any one tile's work.
-pub const PLAN_PIECES: usize = 7_000_000;
+/// Ranges in the mappings of a plan's partials and output. With its data and its vertex or message, a range takes
+/// 15 bytes or more of the chip, so a plan with this many has filled it.
+pub const PLAN_PIECES: usize = 64_000_000;
+/// The pieces of any one tile's work.
+pub const TILE_PIECES: usize = 7_000_000;
 /// Past this, a tile's vertices and messages are not kept, but worked out again when they are needed.
 pub const KEPT_PIECES: usize = 2_000_000;
 pub const TITLE_CHARACTERS: usize = 200;
@@ -20,5 +23,6 @@ pub const LINK_INFLATED_BYTES: usize = 4 << 20;
 /// Past these, a plan is shown without values.
 pub const SIMULATED_REDUCTION_ELEMENTS: usize = 1 << 25;
 pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 21;
+pub const SIMULATED_PLAN_PIECES: usize = 7_000_000;
 /// Past this, values are computed but not traced one by one, nor compared stage by stage.
 pub const TRACED_ELEMENTS: usize = 1 << 23;

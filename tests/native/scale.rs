@@ -28,7 +28,7 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 #[test]
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
-        let program = plan_on(&parsed(&scenario), Budget::new(usize::MAX, Some(0)), &mut |_| {}).unwrap();
+        let program = plan_on(&parsed(&scenario), Budget::sparing(usize::MAX, usize::MAX, 0), &mut |_| {}).unwrap();
         let reducing = program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
         assert!(reducing.flat_map(|step| step.action.shares()).all(|share| matches!(share.detail, Detail::Remade(..))));
         assert_eq!(check(&program), Ok(()));
@@ -94,7 +94,15 @@ fn tensors_that_fill_the_chip_are_planned() {
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario = parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     let problem = plan_with_progress(&scenario, &mut |share| assert!(share < 0.01)).unwrap_err();
-    assert!(problem.to_string().contains("7,000,000"), "{problem}");
+    assert!(problem.to_string().contains("64,000,000"), "{problem}");
+}
+
+#[test]
+fn a_plan_in_very_many_ranges_is_made_without_values() {
+    let mut study = planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
+    assert_eq!(study.cost.footprint.excess(&study.program), None);
+    assert!(study.notices[0].contains("without values: its 7,500,000 separate pieces"), "{:?}", study.notices);
+    assert!(study.simulate(None, &mut |_| {}).unwrap_err().to_string().contains("limit of 7,000,000"));
 }
 
 #[test]

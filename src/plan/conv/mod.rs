@@ -110,7 +110,7 @@ impl Planner<'_> {
             let (mut own, mut pieces) = (Vec::new(), 0_usize);
             for seen in regions.on(tile).flat_map(|run| input.view.to_seen.runs(run)) {
                 pieces += 1;
-                self.graph.budget.foresee(pieces)?;
+                self.graph.budget.for_one_tile().foresee(pieces)?;
                 let (last_row, first) = (&mut self.last_row[tile.index()], seen.start % width);
                 *last_row = (*last_row).max((seen.end - 1) / width);
                 let end = first + seen.len().min(width);
@@ -119,6 +119,9 @@ impl Planner<'_> {
             }
             let mut own = ranges::merged(own);
             own.shrink_to_fit();
+            if input.mapping.is_even() && held.is_empty() {
+                self.graph.budget.foresee(own.len().saturating_mul(holders))?;
+            }
             self.graph.budget.spend(own.len())?;
             // Every tile is likely to have as many pieces, and the first stage has a span for each.
             self.graph.budget.afford(pieces.saturating_mul(2 * holders))?;

@@ -41,7 +41,7 @@ impl Survey {
         let mut survey = Self {
             matrix: matrix.clone(),
             regions: Regions::of(mapping),
-            allowance: graph.budget.afresh(),
+            allowance: graph.budget.for_one_tile(),
             holders: Vec::new(),
             layouts: vec![None; mapping.tiles()],
             held: 0,
