@@ -6,7 +6,7 @@ pub const RANK: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
 /// Ranges in the mappings of a plan's partials and output. With its data and its vertex or message, a range takes
-/// 15 bytes or more of the chip, so a plan with this many has filled it.
+/// about 15 bytes of the chip at the least, so a plan with this many has filled it.
 pub const PLAN_PIECES: usize = 64_000_000;
 /// The pieces of any one tile's work.
 pub const TILE_PIECES: usize = 7_000_000;
