@@ -2,11 +2,10 @@
 
 use crate::cost::{Cost, Flow, Link};
 use crate::ipu::Tile;
-use crate::problem::{Result, refuse};
+use crate::problem::Result;
 use crate::program::{Cell, Goal, Program};
 use crate::scenario::{Dataset, Scenario, limits};
 use crate::sim::{Accuracy, Error, History, Journey, REFERENCE_BLOCK, Simulation, Trace, reference};
-use crate::words::count;
 use serde::{Deserialize, Serialize};
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
@@ -93,22 +92,13 @@ impl Study {
 
     /// Why there is no room for its values, if there is none.
     pub fn beyond_simulation(&self) -> Option<String> {
-        let (pieces, limit) = (self.program.pieces, limits::SIMULATED_PLAN_PIECES);
-        self.scenario.beyond_simulation().or_else(|| {
-            (pieces > limit).then(|| {
-                format!(
-                    "its {} separate pieces are over the limit of {} for simulating values",
-                    count(pieces),
-                    count(limit)
-                )
-            })
-        })
+        let scattered =
+            limits::too_many_to_simulate(self.program.pieces, "separate pieces", limits::SIMULATED_PLAN_PIECES);
+        self.scenario.beyond_simulation().or(scattered.map(|why| format!("its {why}")))
     }
 
     pub fn simulate(&mut self, file: Option<&Dataset>, progress: &mut dyn FnMut(f32)) -> Result<()> {
-        if let Some(why) = self.beyond_simulation() {
-            refuse!(format!("{}.shape", self.scenario.tensor_path()), "{why}");
-        }
+        self.scenario.require_room(self.beyond_simulation())?;
         let inputs = self.scenario.inputs(file)?;
         self.notices = inputs.notices;
         self.simulation = Some(Simulation::run(self.program.clone(), inputs.tensors, progress));

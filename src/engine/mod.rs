@@ -137,7 +137,8 @@ impl Engine {
         let mut shown = Shown::new(study);
         let program = &shown.study.program;
         let values = program.inputs[0].elements() as u64 * (1 + program.swaps().count() as u64 / 3);
-        if with_values && values > QUICK_VALUES as u64 && shown.study.beyond_simulation().is_none() {
+        let simulates = with_values && shown.study.beyond_simulation().is_none();
+        if simulates && values > QUICK_VALUES as u64 {
             let frame = shown.frame(self.pinned.as_ref(), self.sweep.as_ref(), wanted);
             caller.send(Reply::Interim(shown.outline(self.pinned.as_ref()).into(), frame.into()), None);
         }
@@ -146,7 +147,7 @@ impl Engine {
             Ok(data) => shown.data = data,
             Err(problem) => shown.problem = Some(Problem::at(place, problem.to_string())),
         }
-        if with_values && shown.problem.is_none() && shown.study.beyond_simulation().is_none() {
+        if simulates && shown.problem.is_none() {
             let mut progress = |share| {
                 if values > QUICK_VALUES as u64 {
                     caller.send(Reply::Progress(share), None);

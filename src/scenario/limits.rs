@@ -1,5 +1,7 @@
 //! The stated limits. Input past one is refused before memory is spent on it.
 
+use crate::words::count;
+
 /// Above the 940 million one-byte elements that fill a Mk2, and safe for 32-bit offsets.
 pub const ELEMENTS: usize = 1 << 30;
 pub const RANK: usize = 16;
@@ -26,3 +28,8 @@ pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 21;
 pub const SIMULATED_PLAN_PIECES: usize = 7_000_000;
 /// Past this, values are computed but not traced one by one, nor compared stage by stage.
 pub const TRACED_ELEMENTS: usize = 1 << 23;
+
+pub fn too_many_to_simulate(amount: usize, things: &str, limit: usize) -> Option<String> {
+    (amount > limit)
+        .then(|| format!("{} {things} are over the limit of {} for simulating values", count(amount), count(limit)))
+}

@@ -4,7 +4,7 @@ use super::{Carry, Number, Operation, Scenario, TopK, limits, seeded};
 use crate::ipu::{ElementType, Op, Word};
 use crate::layout::shape::{self, position};
 use crate::problem::{Problem, Result, refuse};
-use crate::words::{self, count};
+use crate::words;
 use std::rc::Rc;
 
 /// A tensor's values in its own type, flat and row-major.
@@ -76,10 +76,12 @@ impl Scenario {
             Operation::Conv(conv) => (limits::SIMULATED_REDUCTION_ELEMENTS, shape::elements(&conv.partials.shape[1..])),
             Operation::TopK(_) => (limits::SIMULATED_TOP_K_ELEMENTS, 0),
         };
-        let elements = self.tensor().elements().max(outputs);
-        (elements > limit).then(|| {
-            format!("{} elements are over the limit of {} for simulating values", count(elements), count(limit))
-        })
+        limits::too_many_to_simulate(self.tensor().elements().max(outputs), "elements", limit)
+    }
+
+    /// Turns a reason for having no values into a refusal beside the shape.
+    pub fn require_room(&self, lack: Option<String>) -> Result<()> {
+        lack.map_or(Ok(()), |why| Err(Problem::at(format!("{}.shape", self.tensor_path()), why)))
     }
 
     /// Takes on a file's shape. A list of the right length fits the present shape, so it changes nothing.
@@ -94,9 +96,7 @@ impl Scenario {
 
     /// The operation's values: those of `file` if there is one, else the scenario's own, else seeded ones.
     pub fn inputs(&self, file: Option<&Dataset>) -> Result<Inputs> {
-        if let Some(why) = self.beyond_simulation() {
-            refuse!(format!("{}.shape", self.tensor_path()), "{why}");
-        }
+        self.require_room(self.beyond_simulation())?;
         let (tensor, place) = (self.tensor(), format!("{}.data", self.tensor_path()));
         let mut inputs = Inputs { tensors: Vec::new(), notices: Vec::new() };
         match (file, &tensor.data) {

@@ -107,10 +107,9 @@ impl Planner<'_> {
         let (tiles, width, regions) = (self.graph.target.tiles, self.columns, Regions::of(&input.mapping));
         let (mut held, holders) = (Vec::new(), input.mapping.tiles_used());
         for tile in self.graph.target.each_tile() {
-            let (mut own, mut pieces) = (Vec::new(), 0_usize);
+            let (mut own, mut allowance) = (Vec::new(), self.graph.budget.for_one_tile());
             for seen in regions.on(tile).flat_map(|run| input.view.to_seen.runs(run)) {
-                pieces += 1;
-                self.graph.budget.for_one_tile().foresee(pieces)?;
+                allowance.spend(1)?;
                 let (last_row, first) = (&mut self.last_row[tile.index()], seen.start % width);
                 *last_row = (*last_row).max((seen.end - 1) / width);
                 let end = first + seen.len().min(width);
@@ -119,10 +118,12 @@ impl Planner<'_> {
             }
             let mut own = ranges::merged(own);
             own.shrink_to_fit();
+            // Under an even mapping the first tile shows what all will need.
             if input.mapping.is_even() && held.is_empty() {
                 self.graph.budget.foresee(own.len().saturating_mul(holders))?;
             }
             self.graph.budget.spend(own.len())?;
+            let pieces = allowance.spent();
             // Every tile is likely to have as many pieces, and the first stage has a span for each.
             self.graph.budget.afford(pieces.saturating_mul(2 * holders))?;
             self.graph.progress.note(pieces, tile.index(), tiles);
