@@ -45,7 +45,9 @@ impl Node {
         match (&self.tiles[..], &ranges::of_tiles(self.tiles.iter().copied())[..]) {
             ([tile], _) => tile.to_string(),
             (_, [range]) => format!("tiles {}", words::range(range)),
-            (tiles, _) => format!("{} in {}–{}", count(tiles.len()), tiles[0].index(), tiles[tiles.len() - 1].index()),
+            (tiles, _) => {
+                format!("{} tiles in {}–{}", count(tiles.len()), tiles[0].index(), tiles[tiles.len() - 1].index())
+            }
         }
     }
 }

@@ -35,12 +35,12 @@ impl ViewSpec {
 /// Named storage orders for a shape, starting with plain row-major.
 pub fn storage_orders(seen: &[usize]) -> Vec<(String, Option<ViewSpec>)> {
     let rank = seen.len();
-    let mut orders = vec![(if rank == 4 { "row-major (NCHW)" } else { "row-major" }.to_owned(), None)];
+    let mut orders = vec![(if rank == 4 { "NCHW (row-major)" } else { "row-major" }.to_owned(), None)];
     for inner in (0..rank.saturating_sub(1)).rev() {
         let order: Vec<_> = (0..rank).filter(|&dim| dim != inner).chain([inner]).collect();
         let name = match (rank, inner) {
             (2, _) => "transposed".to_owned(),
-            (4, 1) => "channels last (NHWC)".to_owned(),
+            (4, 1) => "NHWC (channels last)".to_owned(),
             _ => format!("dimension order {}", words::join(&order, ", ")),
         };
         orders.push((name, Some(ViewSpec::ordered(seen, &order))));

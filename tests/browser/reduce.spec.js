@@ -61,7 +61,7 @@ test("stepping, scrubbing and keys reach the same picture", async ({ app, page }
 test("storage order doubles batch norm's stages, and one tile overflows", async ({ app }) => {
   await app.example("Batch-norm statistics, NCHW");
   await expect(app.headline).toContainText("2 stages");
-  await app.field("Stored").selectOption({ label: "channels last (NHWC)" });
+  await app.field("Stored").selectOption({ label: "NHWC (channels last)" });
   await expect(app.headline).toContainText("4 stages");
   await app.click("Timeline");
   expect(readFileSync(await app.export("This view (SVG)"), "utf8")).toContain("Exchange and reduce 2");

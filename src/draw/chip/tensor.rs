@@ -54,11 +54,16 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
     let pane =
         sheet.pane(id, rect, [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h]);
     let (across, down) = (pane.visible(0, columns), pane.visible(1, rows));
-    let folded =
-        if port.shape.len() > 2 { format!(" as {} × {}", count(rows), count(columns)) } else { String::new() };
-    let sampled = if across.len().max(down.len()) > MOST_SAMPLES { "sampled, " } else { "" };
-    let element = study.program.variable(port.var).element;
-    sheet.caption(&mut heading, name, &format!("{sampled}{element} {}{folded}", words::shape(&port.shape)));
+    let (element, shape) = (study.program.variable(port.var).element, words::shape(&port.shape));
+    let folded = format!("as {} × {}", count(rows), count(columns));
+    let caption = match (across.len().max(down.len()) > MOST_SAMPLES, port.shape.len() > 2) {
+        (false, false) => format!("{element} {shape}"),
+        (false, true) => format!("{element} {shape} {folded}"),
+        (true, false) => format!("sampled, {element} {shape}"),
+        // There is no room for the shape as well.
+        (true, true) => format!("sampled, {element}, {folded}"),
+    };
+    sheet.caption(&mut heading, name, &caption);
     if across.is_empty() || down.is_empty() || rect.w < 1.0 || rect.h < 1.0 {
         return;
     }
