@@ -13,7 +13,6 @@ pub mod import;
 pub mod ipu;
 pub mod layout;
 mod named;
-mod order;
 pub mod plan;
 pub mod problem;
 pub mod program;

@@ -2,7 +2,6 @@
 
 use crate::cost::StepCost;
 use crate::ipu::{Cycles, Tile, WORKERS};
-use crate::order::sort_by_number;
 use crate::program::{Action, Slow, StageKind, Tally, VertexKind};
 use crate::report::{self, Jump};
 use crate::study::{Selection, Study};
@@ -50,7 +49,7 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let rules = [slow_vertices, imbalance, idle_tiles, crowded_exchange, extra_stages, casts, stable_order];
     let costly = rules.into_iter().filter_map(|rule| rule(study));
     found.extend(costly.filter(|finding| finding.cycles.is_some_and(|cycles| cycles.0 * 50 >= study.cost.cycles().0)));
-    sort_by_number(&mut found, |finding| finding.cycles.map_or(0, |cycles| !cycles.0));
+    found.sort_by_key(|finding| finding.cycles.map(std::cmp::Reverse));
     found
 }
 

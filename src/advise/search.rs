@@ -3,7 +3,6 @@
 use super::candidates::{Layout, seeds};
 use crate::cost::{self, Cost, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
-use crate::order::sort_by_number;
 use crate::plan::{plan, plan_on};
 use crate::problem::Result;
 use crate::program::Budget;
@@ -122,7 +121,7 @@ impl Search {
     fn shortlist(&self) -> Vec<&(Cycles, Bytes, Layout)> {
         let keeps_order = |known: &&(Cycles, Bytes, Layout)| known.2.view == self.scenario.tensor().view;
         let mut list: Vec<_> = self.better.iter().collect();
-        sort_by_number(&mut list, |known| 2 * known.0.0 + u64::from(!keeps_order(known)));
+        list.sort_by_key(|known| (known.0, !keeps_order(known)));
         let unmoved = list.iter().copied().find(keeps_order);
         list.dedup_by(|next, kept| next.0.0 * 100 <= kept.0.0 * (100 + DISTINCT_PERCENT));
         list.truncate(OFFERED);

@@ -2,7 +2,6 @@
 
 use crate::cost::Cost;
 use crate::ipu::{Bytes, Cycles};
-use crate::order::sort_and_dedup;
 use crate::plan::plan_on;
 use crate::problem::{Result, refuse};
 use crate::program::Budget;
@@ -102,7 +101,8 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
     let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
     let mut values: Vec<_> =
         spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
-    sort_and_dedup(&mut values);
+    values.sort_unstable();
+    values.dedup();
     let budget = Budget::keeping_all(POINT_PIECES);
     let (mut points, mut refusal) = (Vec::new(), None);
     for (done, &value) in values.iter().enumerate() {

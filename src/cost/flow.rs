@@ -3,7 +3,7 @@
 use super::{Cost, links};
 use crate::ipu::{Bytes, Cycles, Tile};
 use crate::layout::{balanced_partition, ranges};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::program::{Action, Program, Purpose};
 use crate::words::{self, count, plural};
 use std::ops::Range;
@@ -139,14 +139,14 @@ fn held_after(program: &Program, step: usize) -> Vec<Bytes> {
 }
 
 fn edges(program: &Program, previous: &Level, level: &Level, mut unsent: Vec<Bytes>) -> Vec<Edge> {
-    let mut totals = SmallMap::<_, Bytes>::new();
+    let mut totals = BTreeMap::<_, Bytes>::new();
     for link in links(program, level.steps.clone(), Tile::index) {
         unsent[link.from] = unsent[link.from].beyond(link.bytes);
-        *totals.entry((true, previous.node_near(link.from), level.node_near(link.to))) += link.bytes;
+        *totals.entry((true, previous.node_near(link.from), level.node_near(link.to))).or_default() += link.bytes;
     }
     for (to, node) in level.nodes.iter().enumerate() {
         for tile in node.tiles.iter().map(|tile| tile.index()).filter(|&tile| unsent[tile].0 > 0) {
-            *totals.entry((false, previous.node_near(tile), to)) += unsent[tile];
+            *totals.entry((false, previous.node_near(tile), to)).or_default() += unsent[tile];
         }
     }
     totals.into_iter().map(|((exchanged, from, to), bytes)| Edge { from, to, bytes, exchanged }).collect()

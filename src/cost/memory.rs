@@ -2,7 +2,6 @@
 
 use super::StepCost;
 use crate::ipu::{Bytes, Tile, WORKERS};
-use crate::order::sort_and_dedup;
 use crate::program::{Action, Program, Role, Tally, Variable, VertexKind};
 
 /// The most that a tile holds, and when.
@@ -51,7 +50,8 @@ impl Footprint {
         // Memory grows only when a variable comes to life.
         let mut births: Vec<_> = program.variables.iter().map(|variable| *variable.live.start()).collect();
         births.retain(|&step| step <= program.steps.len());
-        sort_and_dedup(&mut births);
+        births.sort_unstable();
+        births.dedup();
         for step in births {
             for (bytes, peak) in footprint.at(program, step).into_iter().zip(&mut footprint.peaks) {
                 if bytes > peak.bytes {

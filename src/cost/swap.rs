@@ -1,7 +1,7 @@
 //! PopLibs' estimate for a compare-and-swap vertex, which takes every pair as swapped.
 
 use crate::ipu::WORKERS;
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::program::{Program, Swap, Ties, Worklist};
 use std::ops::Range;
 
@@ -56,10 +56,10 @@ pub fn swap_cycles(program: &Program, swap: &Swap, share: Range<usize>) -> u64 {
 pub fn tile_cycles(program: &Program, swap: &Swap) -> impl Iterator<Item = u64> {
     let (arrangement, flip) = (swap.round.arrangement, swap.round.flip);
     let each = arrangement.per_tile();
-    let mut known = SmallMap::new();
+    let mut known = BTreeMap::new();
     arrangement.shares().map(move |(_, share)| {
         let room = |period: usize| (period - share.start % period).min(each + 1);
         let likeness = (room(arrangement.distance), room(flip), share.len());
-        *known.get_or_insert_with(likeness, || swap_cycles(program, swap, share))
+        *known.entry(likeness).or_insert_with(|| swap_cycles(program, swap, share))
     })
 }

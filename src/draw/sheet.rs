@@ -5,7 +5,7 @@ use super::{
     Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
 };
 use crate::ipu::Cycles;
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::report::Jump;
 use crate::words;
 
@@ -130,8 +130,8 @@ impl<'a> Sheet<'a> {
 
     /// Rectangles that do not overlap, painted a colour at a time.
     pub fn fill_all(&mut self, rects: impl IntoIterator<Item = (Rect, Colour)>) {
-        let mut by_colour = SmallMap::<_, Vec<_>>::new();
-        rects.into_iter().for_each(|(rect, fill)| by_colour.entry(fill).push(rect));
+        let mut by_colour = BTreeMap::<_, Vec<_>>::new();
+        rects.into_iter().for_each(|(rect, fill)| by_colour.entry(fill).or_default().push(rect));
         by_colour.into_iter().for_each(|(fill, rects)| self.push(Shape::Rects { rects, fill }));
     }
 

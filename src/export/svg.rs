@@ -1,7 +1,7 @@
 //! A scene as SVG, at rest. It uses only plain shapes and attributes, which every renderer treats alike.
 
 use crate::draw::{Anchor, Colour, FONT, Rect, Scene, Segment, Shape, Stroke};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::words::printable;
 use svg::node::element::{ClipPath, Element, Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
@@ -96,12 +96,12 @@ fn element(shape: &Shape) -> Element {
 
 /// Runs of one colour, as a path for each colour. An embedded image would be blurred by some renderers.
 fn raster(rect: Rect, columns: usize, samples: &[Colour]) -> Element {
-    let mut paths = SmallMap::<Colour, String>::new();
+    let mut paths = BTreeMap::<Colour, String>::new();
     for (y, row) in samples.chunks(columns).enumerate() {
         let mut x = 0;
         for run in row.chunk_by(PartialEq::eq) {
             if run[0].opacity() > 0.0 {
-                *paths.entry(run[0]) += &format!("M{x} {y}h{0}v1h-{0}z", run.len());
+                *paths.entry(run[0]).or_default() += &format!("M{x} {y}h{0}v1h-{0}z", run.len());
             }
             x += run.len();
         }

@@ -1,7 +1,6 @@
 use super::rule::{Cut, Rule, part_holding};
 use super::{Split, even_cut, ranges, shape};
 use crate::ipu::{ElementType, Tile};
-use crate::order::sort_by_number;
 use std::ops::Range;
 
 /// Consecutive elements that lie together on one tile.
@@ -88,7 +87,7 @@ impl Mapping {
     /// From disjoint ranges in any order.
     pub fn from_ranges(tiles: usize, ranges: impl IntoIterator<Item = (Range<usize>, Tile)>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().collect();
-        sort_by_number(&mut ranges, |(range, _)| range.start as u64);
+        ranges.sort_by_key(|(range, _)| range.start);
         let mut mapping = Self::empty(tiles);
         ranges.into_iter().for_each(|(range, tile)| mapping.push(range, tile));
         mapping
@@ -96,7 +95,7 @@ impl Mapping {
 
     /// From disjoint runs in any order, which are kept as they are.
     pub fn from_runs(tiles: usize, mut runs: Vec<Run>) -> Self {
-        sort_by_number(&mut runs, |run| run.start as u64);
+        runs.sort_by_key(|run| run.start);
         let mut sizes = vec![0; tiles];
         runs.iter().for_each(|run| sizes[run.tile.index()] += run.len);
         Self { runs, rule: None, sizes }

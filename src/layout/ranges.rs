@@ -1,7 +1,6 @@
 //! Lists of half-open ranges.
 
 use crate::ipu::Tile;
-use crate::order::{pair, sort_by_number, unpair};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -18,7 +17,7 @@ pub fn push(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
 /// Sorted, with touching or overlapping ranges joined and empty ones dropped.
 pub fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.retain(|range| !range.is_empty());
-    sort_by_number(&mut ranges, |range| range.start as u64);
+    ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let joins = next.start <= kept.end;
         if joins {
@@ -52,7 +51,7 @@ pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
             (range.start, end - range.len()..end)
         })
         .collect();
-    sort_by_number(&mut joined, |&(start, _)| start as u64);
+    joined.sort_by_key(|&(start, _)| start);
     joined.into_iter().map(|(_, place)| place).collect()
 }
 
@@ -62,21 +61,21 @@ pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize
     // Only each tile's next edge waits in the heap, so memory does not grow with the ranges.
     let edge = |tile: usize, passed: usize| {
         let range = held[tile].get(passed / 2)?;
-        Some(Reverse(pair([range.start, range.end][passed % 2], tile)))
+        Some(Reverse(([range.start, range.end][passed % 2], tile)))
     };
     let mut edges = BinaryHeap::new();
     (0..held.len()).filter_map(|tile| edge(tile, 0)).for_each(|first| edges.push(first));
     let (mut passed, mut open) = (vec![0; held.len()], Vec::new());
     std::iter::from_fn(move || {
         loop {
-            let (at, tile) = unpair(edges.pop()?.0);
+            let (at, tile) = edges.pop()?.0;
             match open.binary_search(&Tile::new(tile)) {
                 Ok(place) => drop(open.remove(place)),
                 Err(place) => open.insert(place, Tile::new(tile)),
             }
             passed[tile] += 1;
             edge(tile, passed[tile]).into_iter().for_each(|next| edges.push(next));
-            let (next, _) = unpair(edges.peek()?.0);
+            let (next, _) = edges.peek()?.0;
             if next > at && !open.is_empty() {
                 return Some((at..next, open.clone()));
             }

@@ -2,7 +2,7 @@
 
 use super::Section;
 use super::result::error_words;
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::study::Study;
 use crate::words::{self, count};
 use json::Value;
@@ -30,10 +30,10 @@ pub fn comparison(a: &Study, b: &Study) -> Section {
     let errors = vec!["worst error".into(), error(a), error(b), String::new()];
     section.table(&["figure", "A", "B", "change"], rows.chain([errors]).map(|cells| (cells, None)));
 
-    let (mut settings, mut inputs_differ) = (SmallMap::<String, [Option<Value>; 2]>::new(), false);
+    let (mut settings, mut inputs_differ) = (BTreeMap::<String, [Option<Value>; 2]>::new(), false);
     for (side, study) in [a, b].into_iter().enumerate() {
         flatten(String::new(), json::to_value(&study.scenario).unwrap_or_default(), &mut |key, value| {
-            settings.entry(key)[side] = Some(value)
+            settings.entry(key).or_default()[side] = Some(value)
         });
     }
     let settings: Vec<_> = settings.into_iter().filter(|(key, [a, b])| a != b && key != "title").collect();

@@ -2,7 +2,6 @@
 
 use super::{Jump, Section};
 use crate::cost::Footprint;
-use crate::order::sort_by_number;
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -23,7 +22,7 @@ pub fn memory_verdict(Study { program, cost, .. }: &Study) -> (String, String) {
     let mut parts: Vec<_> =
         cost.footprint.parts(program, worst.tile, worst.step).into_iter().zip(Footprint::PARTS).collect();
     parts.retain(|(bytes, _)| bytes.0 > 0);
-    sort_by_number(&mut parts, |&(bytes, _)| !bytes.0);
+    parts.sort_by_key(|&(bytes, _)| std::cmp::Reverse(bytes));
     let mostly = parts
         .first()
         .map(|(_, name)| format!(", chiefly {}", name.trim_end_matches(" (estimated)")))

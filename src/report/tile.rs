@@ -3,7 +3,7 @@
 use super::{Block, Jump, Link, Section, Slot};
 use crate::cost::{Footprint, Turn, links, schedule};
 use crate::ipu::{Tile, WORKERS};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::program::{Action, Cell, Swap, Tally, Worklist};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
@@ -64,9 +64,9 @@ fn workers(section: &mut Section, tallies: &[Tally]) {
     });
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
-    let mut kinds = SmallMap::<_, [usize; 3]>::new();
+    let mut kinds = BTreeMap::<_, [usize; 3]>::new();
     for tally in tallies {
-        let totals = kinds.entry((tally.kind, tally.slow));
+        let totals = kinds.entry((tally.kind, tally.slow)).or_default();
         *totals = [totals[0] + tally.count, totals[1] + tally.all_inputs(), totals[2] + tally.all_outputs()];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {

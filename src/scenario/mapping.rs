@@ -2,7 +2,6 @@ use super::limits;
 use crate::ipu::{ElementType, Tile};
 use crate::layout::{Linear, Mapping, shape};
 use crate::named::named;
-use crate::order::sort_by_number;
 use crate::problem::{Result, refuse};
 use crate::words::{self, count};
 use serde::{Deserialize, Serialize};
@@ -203,7 +202,7 @@ fn explicit(lists: &[Vec<[usize; 2]>], elements: usize, tiles: usize) -> Result<
             ranges.extend((begin < end).then(|| (begin..end, Tile::new(tile))));
         }
     }
-    sort_by_number(&mut ranges, |(range, _)| range.start as u64);
+    ranges.sort_by_key(|(range, _)| range.start);
     let mut covered = (0, None);
     for (range, tile) in &ranges {
         match covered {

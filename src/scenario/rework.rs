@@ -3,7 +3,6 @@
 use super::{MappingSpec, Scenario, limits};
 use crate::ipu::Tile;
 use crate::layout::{Mapping, shape};
-use crate::order::sort_by_number;
 use crate::problem::{Result, refuse};
 use crate::words::count;
 use serde::{Deserialize, Serialize};
@@ -45,7 +44,7 @@ impl Scenario {
             refuse!("", "there is no {tile}: the target's tiles are 0 to {}", present.tiles() - 1);
         }
         let mut painted = self.stored_ranges(side, seen.map(|range| (range, tile)))?;
-        sort_by_number(&mut painted, |(range, _)| range.start as u64);
+        painted.sort_by_key(|(range, _)| range.start);
         let (mut mapping, end) = (Mapping::empty(present.tiles()), present.end());
         for (range, tile) in painted.into_iter().chain([(end..end, tile)]) {
             let kept = present.pieces(mapping.end()..range.start);

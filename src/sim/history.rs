@@ -2,7 +2,6 @@
 
 use super::Simulation;
 use crate::layout::even_cut;
-use crate::order::{real, sort_by_number};
 use crate::program::{Discard, Program, Swap};
 use std::ops::Range;
 
@@ -90,7 +89,7 @@ impl History {
     ) -> Vec<Option<u8>> {
         let (keys, n) = (&simulation.inputs[0], simulation.inputs[0].words.len() / self.batch);
         let mut quantiles: Vec<_> = (0..255).map(|at| keys.at(row * n + even_cut(n, at, 255))).collect();
-        sort_by_number(&mut quantiles, |&key| real(key));
+        quantiles.sort_by(f64::total_cmp);
         let rank = |place: usize, done: usize| {
             let element = match done.checked_sub(1) {
                 Some(round) => (place < self.rounds[round].live).then(|| self.element_after(round, row, place))?,

@@ -1,6 +1,5 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
-use crate::order::{real, sort_by_number};
 use crate::program::Goal;
 use crate::scenario::Values;
 
@@ -39,9 +38,9 @@ pub fn reference(goal: &Goal, inputs: &[Values], start: usize) -> Vec<Vec<f64>> 
         }
         Goal::Ranking { batch, n, k, largest, ascending } => {
             let sort = |indices: &mut [usize], descending: bool| {
-                sort_by_number(indices, |&index| {
-                    real(if descending { -inputs[0].at(index) } else { inputs[0].at(index) })
-                });
+                // Adding zero makes the two zeros equal, as they are to the network.
+                let key = |index: usize| inputs[0].at(index) + 0.0;
+                indices.sort_by(|&a, &b| if descending { key(b).total_cmp(&key(a)) } else { key(a).total_cmp(&key(b)) });
             };
             let mut chosen = Vec::with_capacity(batch * k);
             for row in (0..batch).filter(|_| k > 0) {

@@ -1,7 +1,7 @@
 //! Where a value of a reduction came from and where it goes. This needs no values.
 
 use crate::ipu::{Bytes, Tile};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::program::{Cell, Goal, Job, Memory, Program, Vertex, Work};
 use std::rc::Rc;
 
@@ -49,13 +49,13 @@ impl Trace {
 
     /// The bytes of it that each tile sends to each other in a step.
     pub fn messages(&self, program: &Program, step: usize) -> Vec<(Tile, Tile, Bytes)> {
-        let mut messages = SmallMap::<_, Bytes>::new();
+        let mut messages = BTreeMap::<_, Bytes>::new();
         let Some(exchange) = program.step(step).filter(|step| step.action.is_exchange()) else { return Vec::new() };
         let held = self.marks.held();
         exchange.action.for_each_transfer(&|_| true, &mut |transfer| {
             transfer.for_each_cell_pair(&held, |from, to| {
                 if self.marks.get(program, from) == Some(true) && self.marks.get(program, to) == Some(true) {
-                    *messages.entry((from.tile, to.tile)) += program.variable(to.var).element.bytes(1);
+                    *messages.entry((from.tile, to.tile)).or_default() += program.variable(to.var).element.bytes(1);
                 }
             });
         });

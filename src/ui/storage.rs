@@ -4,7 +4,6 @@
 use super::browser::{self, window};
 use super::document::{DataFile, Document};
 use crate::draw::Look;
-use crate::order::{real, sort_by_number};
 use rexie::{ObjectStore, Rexie, Store, Transaction, TransactionMode};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
@@ -146,7 +145,7 @@ pub async fn recent() -> rexie::Result<Vec<Recent>> {
     let mut known: Vec<_> =
         records.iter().filter_map(|(id, record)| Some((id.as_string()?, Work::parse(record).ok()?))).collect();
     let understands_all = known.len() == records.len();
-    sort_by_number(&mut known, |(_, work)| !real(work.saved));
+    known.sort_by(|(_, a), (_, b)| b.saved.total_cmp(&a.saved));
     let (mut seen, mut needed, mut recent) = ([0; 2], Vec::new(), Vec::new());
     for (id, mut work) in known {
         seen[usize::from(work.is_edited)] += 1;

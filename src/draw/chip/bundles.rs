@@ -6,7 +6,7 @@ use crate::draw::legend::Key;
 use crate::draw::sheet::{Sheet, arc};
 use crate::draw::{Point, Rect, Shape, Subject};
 use crate::ipu::Tile;
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::study::Focus;
 use crate::words::plural;
 
@@ -103,18 +103,18 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
 /// Joins messages whose ends lie in the same blocks of tiles, unless that leaves too many.
 fn bundle(floor: &Floor, messages: &[(usize, usize, crate::ipu::Bytes)], side: usize) -> Option<Vec<Bundle>> {
     let block = |tile: usize| (tile / floor.columns / side, tile % floor.columns / side);
-    let mut bundles = SmallMap::<_, Bundle>::new();
+    let mut bundles = BTreeMap::<_, Bundle>::new();
     for &(from, to, bytes) in messages {
-        let (bundle, bytes) = (bundles.entry((block(from), block(to))), bytes.0 as f32);
+        let (bundle, bytes) = (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
         (bundle.bytes, bundle.is_local) = (bundle.bytes + bytes, block(from) == block(to));
         for (sum, tile) in bundle.ends.iter_mut().zip([from, to]) {
             *sum = [0, 1].map(|axis| sum[axis] + bytes * floor.cards[tile].centre()[axis]);
         }
-        if bundles.as_slice().len() > MOST_ARCS {
+        if bundles.len() > MOST_ARCS {
             return None;
         }
     }
-    Some(bundles.into_iter().map(|(_, bundle)| bundle).collect())
+    Some(bundles.into_values().collect())
 }
 
 /// The point just inside a card's edge, on the way from its centre to another's.

@@ -6,7 +6,7 @@ use crate::draw::legend::Key;
 use crate::draw::sheet::{Sheet, number, ring};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Rect, Shape, Subject};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::program::{Cell, Program, Role};
 use crate::report::Jump;
 use crate::study::{Focus, Selection};
@@ -20,9 +20,9 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     let (program, step, theme) = (&subject.study.program, subject.step, sheet.theme);
     let simulation = subject.study.simulation.as_ref();
     let (sources, folds) = (sources(program, floor, shelves), folds(program, step, floor, shelves));
-    let mut memories = SmallMap::new();
+    let mut memories = BTreeMap::new();
     let mut value = |cell: Cell, step: usize| {
-        let memory = memories.get_or_insert_with(step, || simulation.map(|simulation| simulation.at(step)));
+        let memory = memories.entry(step).or_insert_with(|| simulation.map(|simulation| simulation.at(step)));
         Some(program.variable(cell.var).element.decode(memory.as_ref()?.get(program, cell)?))
     };
     let traced = if let Focus::Value { trace, cell, .. } = &*subject.focus { Some((trace, *cell)) } else { None };
@@ -39,7 +39,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
             None => colour,
         }
     };
-    for &((tile, var), ref shelf) in shelves.all.as_slice() {
+    for (&(tile, var), shelf) in &shelves.all {
         let (variable, len) = (program.variable(var), program.variable(var).share(tile).len());
         label(sheet, shelf, &variable.name, len, variable.element);
         for cell in (0..len.min(shelf.room)).map(|offset| Cell { var, tile, offset }) {

@@ -4,7 +4,7 @@ use super::{Floor, HEADER};
 use crate::draw::{Point, Rect, Subject};
 use crate::ipu::Tile;
 use crate::layout::VarId;
-use crate::order::{SmallMap, pair, sort_by_number};
+use std::collections::BTreeMap;
 use crate::program::{Cell, Goal, Program, Role};
 
 pub const LABEL: f32 = 17.0;
@@ -34,7 +34,7 @@ const KEYS: VarId = VarId(0);
 pub struct Shelves {
     cell: Point,
     is_ranking: bool,
-    pub all: SmallMap<(Tile, VarId), Shelf>,
+    pub all: BTreeMap<(Tile, VarId), Shelf>,
 }
 
 impl Shelves {
@@ -54,7 +54,7 @@ impl Shelves {
         tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(|(only_at, tries)| {
             let wanted: Vec<_> = floor.visible.iter().map(|&tile| (tile, buffers(program, tile, only_at))).collect();
             tries.into_iter().find_map(|(cell, aligned, most_rows)| {
-                let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: SmallMap::new() };
+                let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
                 let fits = wanted
                     .iter()
                     .all(|(tile, buffers)| shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows));
@@ -86,7 +86,7 @@ impl Shelves {
             if x + width > inner.right() + 2.0 {
                 (x, y) = (inner.x, bottom);
             }
-            self.all.get_or_insert_with((tile, var), || Shelf { corner: [x, y], width, wrap, room: rows * wrap });
+            self.all.entry((tile, var)).or_insert_with(|| Shelf { corner: [x, y], width, wrap, room: rows * wrap });
             (x, bottom) = (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
         }
         bottom <= inner.bottom() + 6.0
@@ -116,7 +116,7 @@ fn cell_sizes(program: &Program) -> Vec<Point> {
     let wide_by = if program.inputs[0].elements() <= 256 { 1.0 } else { 2.0 };
     let mut sizes: Vec<_> = CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| [w, h])).collect();
     sizes.retain(|&[w, h]| (wide_by * h..=3.0 * h).contains(&w));
-    sort_by_number(&mut sizes, |&[w, h]| !((4.0 * h + w) as u64));
+    sizes.sort_by_key(|&[w, h]| std::cmp::Reverse((4.0 * h + w) as u64));
     sizes
 }
 
@@ -128,8 +128,8 @@ fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer>
     let Goal::Reduction { matrix, .. } = &program.goal else {
         return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, None)).into_iter().collect();
     };
-    sort_by_number(&mut sized, |&(var, _)| {
-        pair((var == program.outputs[0].var).into(), *program.variable(var).live.start())
+    sized.sort_by_key(|&(var, _)| {
+        (var == program.outputs[0].var, *program.variable(var).live.start())
     });
     let input = &program.inputs[0];
     let line = input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);

@@ -5,7 +5,7 @@ use crate::draw::legend::Key;
 use crate::draw::sheet::{Sheet, number, ring};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Point, Rect, Segment, Shape, TextStyle};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::report::Jump;
 use crate::sim::Journey;
 use crate::study::Selection;
@@ -41,7 +41,7 @@ pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) ->
     if let Some(journey) = followed {
         wires.halo(sheet, journey);
     }
-    let mut lines = SmallMap::<Colour, Vec<Segment>>::new();
+    let mut lines = BTreeMap::<Colour, Vec<Segment>>::new();
     let mut crossings = Vec::new();
     for column in columns.clone() {
         for place in places.start..places.end.min(network.live(column)) {
@@ -90,11 +90,11 @@ impl Wires<'_> {
         sheet: &mut Sheet,
         column: usize,
         place: usize,
-        lines: &mut SmallMap<Colour, Vec<Segment>>,
+        lines: &mut BTreeMap<Colour, Vec<Segment>>,
         crossings: &mut Vec<Rect>,
     ) {
         let (network, theme) = (self.network, sheet.theme);
-        let mut line = |colour, from, to| lines.entry(colour).extend([Segment::Move(from), Segment::Line(to)]);
+        let mut line = |colour, from, to| lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)]);
         let (own, end) = (self.colour(column, place), self.at(column, 1.0, place));
         let Some(previous) = column.checked_sub(1) else { return line(own, self.at(0, 0.5, place), end) };
         let (before, arrived) = (network.discard(previous).before(place), self.at(column, ARRIVED, place));

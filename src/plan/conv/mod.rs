@@ -9,7 +9,6 @@ pub use depths::{DepthPlan, THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stag
 
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{IndexMap, Linear, Mapping, Matrix, Regions, Span, Split, VarId, even_cut, ranges, shape};
-use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::{
     Decision, Goal, Graph, Kernel, Member, Placed, Port, Program, Role, Site, StageKind, Vertex, VertexKind,
@@ -137,7 +136,7 @@ impl Planner<'_> {
             groups.entry(tiles).or_default().push(columns);
         }
         self.groups = groups.into_iter().map(|(tiles, columns)| Group { tiles, columns }).collect();
-        self.groups.iter_mut().for_each(|group| sort_by_number(&mut group.tiles, |tile| rank(tile) as u64));
+        self.groups.iter_mut().for_each(|group| group.tiles.sort_by_key(|tile| rank(tile)));
         self.groups.sort_by_cached_key(|group| group.tiles.iter().map(rank).collect::<Vec<_>>());
         Ok(())
     }

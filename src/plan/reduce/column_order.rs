@@ -3,7 +3,6 @@
 use super::patterns::TileLayout;
 use super::survey::Survey;
 use crate::layout::{Columns, IndexMap, Matrix, View, ranges};
-use crate::order::{sort_and_dedup, sort_by_number};
 use crate::problem::Result;
 use crate::program::{Budget, Decision, Graph};
 use crate::words;
@@ -129,7 +128,8 @@ fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> 
         let runs = layout.groups.iter().flat_map(|group| group.columns.runs());
         edges.extend(runs.flat_map(|run| [run.start, run.end]));
         if edges.len() > 2 * distinct + (1 << 16) {
-            sort_and_dedup(&mut edges);
+            edges.sort_unstable();
+            edges.dedup();
             distinct = edges.len();
         }
         graph.budget.foresee(distinct)
@@ -147,7 +147,7 @@ fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> 
         Ok(())
     })?;
     let mut by_column: Vec<_> = (0..count).collect();
-    sort_by_number(&mut by_column, |&stretch| numbering.at(stretches.edges[stretch]) as u64);
+    by_column.sort_by_key(|&stretch| numbering.at(stretches.edges[stretch]));
     let order: Columns = chains.order(&by_column).into_iter().map(|stretch| stretches.numbers(stretch)).collect();
     graph.budget.spend(order.runs().len())?;
     Ok(order)
@@ -160,7 +160,8 @@ struct Stretches {
 
 impl Stretches {
     fn new(mut edges: Vec<usize>, numbering: &IndexMap) -> Self {
-        sort_and_dedup(&mut edges);
+        edges.sort_unstable();
+        edges.dedup();
         // A loop is opened at its lowest column, so that must begin a stretch too.
         for at in 1..edges.len() {
             let (mut number, mut lowest) = (edges[at - 1], (usize::MAX, 0));
@@ -170,7 +171,8 @@ impl Stretches {
             }
             edges.push(lowest.1);
         }
-        sort_and_dedup(&mut edges);
+        edges.sort_unstable();
+        edges.dedup();
         Self { edges }
     }
 

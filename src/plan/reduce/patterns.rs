@@ -1,7 +1,6 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
 use crate::layout::{Block, Columns, Matrix};
-use crate::order::{pair, sort_by_number};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -56,7 +55,7 @@ pub struct TileLayout {
 impl TileLayout {
     /// PopLibs orders groups by their offset in a region, whichever region that is.
     pub fn sort_groups(&mut self, column: impl Fn(usize) -> usize) {
-        sort_by_number(&mut self.groups, |group| pair(group.patterns[0].offset, column(group.columns.runs()[0].start)));
+        self.groups.sort_by_key(|group| (group.patterns[0].offset, column(group.columns.runs()[0].start)));
     }
 }
 
@@ -117,7 +116,7 @@ fn trains(regions: &[Range<usize>], blocks: &[(usize, Block)], budget: &mut Budg
     // Each block has two ends. A train starts at every number where some block starts or ends.
     let number = |end: usize| [blocks[end / 2].1.numbers.start, blocks[end / 2].1.numbers.end][end % 2];
     let mut ends: Vec<_> = (0..2 * blocks.len()).collect();
-    sort_by_number(&mut ends, |&end| number(end) as u64);
+    ends.sort_by_key(|&end| number(end));
     let (mut trains, mut train_at) = (Vec::<Train>::new(), vec![0; ends.len()]);
     for end in ends {
         let number = number(end);
@@ -136,7 +135,7 @@ fn trains(regions: &[Range<usize>], blocks: &[(usize, Block)], budget: &mut Budg
 }
 
 fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<Group>> {
-    sort_by_number(&mut trains, |train| pair(train.patterns[0].region, train.patterns[0].offset));
+    trains.sort_by_key(|train| (train.patterns[0].region, train.patterns[0].offset));
     let mut groups: Vec<Group> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
         let continues = |group: &Group| {

@@ -3,7 +3,6 @@
 use super::patterns::TileLayout;
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Span, VarId, ranges};
-use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::Graph;
 use std::ops::Range;
@@ -42,11 +41,11 @@ impl Held {
             let stored = layout.regions[first.region].start + first.offset;
             starts.push((shares.map_or(stored, |mapping| mapping.locate(stored).offset), group.columns.runs()));
         }
-        sort_by_number(&mut starts, |start| start.0 as u64);
+        starts.sort_by_key(|start| start.0);
         let mut own = Self { tile, runs: Vec::new() };
         starts.into_iter().for_each(|(offset, columns)| own.push(columns, offset));
         own.runs.shrink_to_fit();
-        sort_by_number(&mut own.runs, |(run, _)| run.start as u64);
+        own.runs.sort_by_key(|(run, _)| run.start);
         graph.budget.spend(own.runs.len())?;
         Ok(own)
     }

@@ -3,7 +3,7 @@
 use super::patterns::{self, TileLayout};
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Matrix, Regions, ranges};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::problem::Result;
 use crate::program::{Budget, Graph};
 use std::ops::Range;
@@ -47,10 +47,10 @@ impl Survey {
             held: 0,
             may_reorder: !matrix.numbering().is_identity(),
         };
-        let (tiles, mut models, mut runs) = (survey.regions.tiles(), SmallMap::new(), 0_usize);
+        let (tiles, mut models, mut runs) = (survey.regions.tiles(), BTreeMap::new(), 0_usize);
         for (place, &tile) in tiles.iter().enumerate() {
             let signature = matrix.periods().and_then(|periods| survey.regions.signature(tile, periods));
-            let like = signature.map(|key| *models.get_or_insert_with(key, || place)).filter(|&model| model != place);
+            let like = signature.map(|key| *models.entry(key).or_insert(place)).filter(|&model| model != place);
             let first = survey.regions.on(tile).flat_map(|region| matrix.blocks(region)).next();
             let numbers = match like {
                 Some(model) => survey.holders[model].numbers.clone(),

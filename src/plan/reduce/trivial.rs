@@ -3,7 +3,7 @@
 use super::Request;
 use crate::ipu::Op;
 use crate::layout::{Linear, Mapping, Regions, Span, push_span};
-use crate::order::SmallMap;
+use std::collections::BTreeMap;
 use crate::problem::{Result, refuse};
 use crate::program::{Decision, Graph, Kernel, Member, Placed, Port, Role, Site, StageKind, Vertex, VertexKind};
 use std::rc::Rc;
@@ -52,9 +52,9 @@ pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result
     let (regions, input, var, kernel) = (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
     let mut members = Member::all(regions.tiles());
     if follows_input {
-        let mut models = SmallMap::new();
+        let mut models = BTreeMap::new();
         for member in &mut members {
-            let model = *models.get_or_insert_with(output.mapping.sizes()[member.tile.index()], || member.tile);
+            let model = *models.entry(output.mapping.sizes()[member.tile.index()]).or_insert(member.tile);
             member.like = Some(model).filter(|&model| model != member.tile);
         }
     }

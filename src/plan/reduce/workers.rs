@@ -4,7 +4,6 @@ use super::reduction::{Layout, Reduction};
 use super::vertices::{Pass, StageWork};
 use crate::ipu::{Op, WORKERS};
 use crate::layout::{Span, balanced_partition, cut_spans};
-use crate::order::sort_by_number;
 use crate::problem::Result;
 use crate::program::Site;
 use crate::words::count;
@@ -96,7 +95,7 @@ impl Division<'_> {
     fn finish_runs(&mut self, outputs: &[Span], runs: Span, inner: usize) -> Result<()> {
         let mut places: Vec<_> =
             outputs.iter().scan(0, |at, span| Some((*span, std::mem::replace(at, *at + span.len)))).collect();
-        sort_by_number(&mut places, |(span, _)| span.offset as u64);
+        places.sort_by_key(|(span, _)| span.offset);
         let block = |&(output, place): &(Span, usize)| Reduction {
             inner,
             outer: 1,
@@ -196,7 +195,7 @@ impl Division<'_> {
         if !alike {
             // Cheapest first, each to the worker with least so far.
             let mut by_cost: Vec<_> = (0..costs.len()).collect();
-            sort_by_number(&mut by_cost, |&index| costs[index] as u64);
+            by_cost.sort_by_key(|&index| costs[index]);
             let mut loads = vec![0; workers];
             for index in by_cost {
                 assigned[index] = (0..workers).min_by_key(|&worker| loads[worker]).unwrap_or(0);

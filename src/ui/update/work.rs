@@ -3,7 +3,6 @@
 use super::{Link, Msg};
 use crate::draw::{Look, View};
 use crate::engine::{Opened, Request};
-use crate::order::sort_by_number;
 use crate::scenario::examples::{self, Example};
 use crate::ui::document::{DataFile, Document};
 use crate::ui::storage::{self, Work, WorkId};
@@ -105,7 +104,7 @@ impl App {
 
     /// Scenarios go first, so that data dropped with one is fitted to it.
     pub(super) fn open_files(&mut self, mut files: Vec<(String, Blob)>) {
-        sort_by_number(&mut files, |(name, _)| (!name.to_ascii_lowercase().contains(".json")).into());
+        files.sort_by_key(|(name, _)| !name.to_ascii_lowercase().contains(".json"));
         self.alert = None;
         files
             .into_iter()
