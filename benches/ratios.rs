@@ -5,7 +5,7 @@ use peak_alloc::PeakAlloc;
 use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Instant;
-use tilescope::draw::Look;
+use tilescope::draw::ViewState;
 use tilescope::engine::{Caller, Engine, Reply, Request, Source, Wanted};
 use tilescope::plan::plan;
 use tilescope::program::Program;
@@ -155,7 +155,7 @@ impl Caller for Worker {
 fn requests_for_wasm() {
     let timed = |name: &str| {
         let source = Source { scenario: example(name).to_json(), data: None };
-        let wanted = Wanted { look: Look { size: [900.0, 700.0], ..Look::default() }, panels: Vec::new() };
+        let wanted = Wanted { look: ViewState { size: [900.0, 700.0], ..ViewState::default() }, panels: Vec::new() };
         let (request, mut engine) = (Request::Load { source, with_values: true, wanted }, Engine::default());
         let native = time(|| engine.handle(request.clone(), &mut Worker));
         json!({"name": name, "native": native, "bytes": postcard::to_allocvec(&request).unwrap()})

@@ -67,7 +67,7 @@ impl Checker<'_> {
     }
 
     fn put(&mut self, cell: Cell, symbol: Symbol) -> Verdict {
-        match self.memory.share_mut(self.program, cell.var, cell.tile).get_mut(cell.offset) {
+        match self.memory.shard_mut(self.program, cell.var, cell.tile).get_mut(cell.offset) {
             Some(place) if !place.held => *place = symbol,
             _ => return Err(format!("{} is written, but is not there or is still in use", self.name(cell))),
         }
@@ -141,15 +141,15 @@ impl Checker<'_> {
     /// The worklists must make exactly the round's comparisons, each on two keys of one row that the tile holds.
     fn swap(&mut self, swap: &Swap) -> Verdict {
         let (round, places) = (swap.round, swap.round.arrangement.mapping());
-        for (tile, mut share) in round.arrangement.shares() {
+        for (tile, mut own) in round.arrangement.comparing_tiles() {
             let mut stretches = Vec::new();
-            round.for_each_worklist(share.clone(), |list| {
+            round.for_each_worklist(own.clone(), |list| {
                 list.for_each_stretch(round.flip, |each| stretches.push(each))
             });
             for (stretch, left) in
                 stretches.iter().flat_map(|each| (each.left..each.left + each.len).map(move |at| (each, at)))
             {
-                let comparison = share.next().ok_or_else(|| format!("{tile} makes too many comparisons"))?;
+                let comparison = own.next().ok_or_else(|| format!("{tile} makes too many comparisons"))?;
                 let position = round.arrangement.left_position(comparison);
                 let pair = [position, position + round.arrangement.distance].map(|position| places.locate(position));
                 let walked = [left, left + stretch.distance];
@@ -165,8 +165,8 @@ impl Checker<'_> {
                     }
                 }
             }
-            if !share.is_empty() {
-                return Err(format!("{tile} leaves out comparison {}", share.start));
+            if !own.is_empty() {
+                return Err(format!("{tile} leaves out comparison {}", own.start));
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! One scenario and all that follows from it. The dearer parts are worked out when first asked for.
 
-use crate::cost::{Cost, Flow, Link};
+use crate::cost::{Cost, Flow, PairTraffic};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use crate::program::{Cell, Goal, Program};
@@ -60,7 +60,7 @@ pub struct Study {
     error: OnceCell<Error>,
     accuracy: OnceCell<Accuracy>,
     flow: OnceCell<Flow>,
-    traffic_matrix: OnceCell<Vec<Link>>,
+    traffic_matrix: OnceCell<Vec<PairTraffic>>,
     key_ranks: RefCell<Option<(RankQuery, Ranks)>>,
     focus: RefCell<Option<(Selection, Rc<Focus>)>>,
 }
@@ -149,7 +149,7 @@ impl Study {
         self.flow.get_or_init(|| Flow::of(&self.program, &self.cost))
     }
 
-    pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<Link>) -> &[Link] {
+    pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<PairTraffic>) -> &[PairTraffic] {
         self.traffic_matrix.get_or_init(work_out)
     }
 
@@ -200,7 +200,7 @@ impl Study {
             let (port, select): (_, fn(_) -> _) =
                 if is_late { (&program.outputs[0], Selection::Output) } else { (&program.inputs[0], Selection::Input) };
             let placed_alike =
-                program.variable(port.var).share(cell.tile) == program.variable(cell.var).share(cell.tile);
+                program.variable(port.var).shard(cell.tile) == program.variable(cell.var).shard(cell.tile);
             return port.element_in(Cell { var: port.var, ..cell }).filter(|_| placed_alike).map(select);
         };
         let position = swap.round.arrangement.mapping().element_at(cell.tile, cell.offset)?;
@@ -220,7 +220,7 @@ impl Study {
         let (input, output) = (&program.inputs[0], &program.outputs[0]);
         let exists = |cell: &Cell| {
             let variable = program.variables.get(cell.var.0).filter(|_| cell.tile.index() < program.target.tiles);
-            variable.is_some_and(|variable| cell.offset < variable.share(cell.tile).len())
+            variable.is_some_and(|variable| cell.offset < variable.shard(cell.tile).len())
         };
         let cell = match (selection, &program.goal) {
             (Selection::Tile(tile), _) => return (tile.index() < program.target.tiles).then_some(Focus::Tile(tile)),

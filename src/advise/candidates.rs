@@ -7,13 +7,13 @@ const REORDERED_ELEMENTS: usize = 1 << 23;
 
 /// How the input is stored and mapped, and on how many tiles.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
+pub struct InputLayout {
     pub view: Option<ViewSpec>,
     pub mapping: Option<MappingSpec>,
     pub tiles: usize,
 }
 
-impl Layout {
+impl InputLayout {
     pub fn of(scenario: &Scenario) -> Self {
         let tensor = scenario.tensor();
         Self { view: tensor.view.clone(), mapping: tensor.mapping.clone(), tiles: scenario.target().tiles }
@@ -79,8 +79,8 @@ fn doublings(most: usize) -> impl Iterator<Item = usize> {
 }
 
 /// A broad first round, in each storage order.
-pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
-    let (present, tensor) = (Layout::of(scenario), scenario.tensor());
+pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
+    let (present, tensor) = (InputLayout::of(scenario), scenario.tensor());
     let mut views = vec![present.view.clone()];
     if tensor.elements() <= REORDERED_ELEMENTS {
         views.extend(
@@ -88,7 +88,7 @@ pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
                 .into_iter()
                 .map(|(_, view)| view)
                 .filter(|view| {
-                    Layout { view: view.clone(), ..present.clone() }.applied_to(scenario).tensor().view()
+                    InputLayout { view: view.clone(), ..present.clone() }.applied_to(scenario).tensor().view()
                         != tensor.view()
                 })
                 .take(6),
@@ -96,7 +96,7 @@ pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
     }
     let mut seeds = Vec::new();
     for view in views {
-        let base = Layout { view, ..present.clone() };
+        let base = InputLayout { view, ..present.clone() };
         let row = base.stored_shape(scenario).last().copied().unwrap_or(1);
         let linear = |grain, least| {
             base.mapped(MappingSpec {
@@ -114,15 +114,15 @@ pub fn seeds(scenario: &Scenario) -> Vec<Layout> {
             Operation::Conv(_) => seeds.extend(grids(scenario, &base, &[0])),
         }
     }
-    let own = Layout { view: None, mapping: None, ..present.clone() };
+    let own = InputLayout { view: None, mapping: None, ..present.clone() };
     for base in [present, own] {
-        seeds.extend(doublings(base.tiles).map(|tiles| Layout { tiles, ..base.clone() }));
+        seeds.extend(doublings(base.tiles).map(|tiles| InputLayout { tiles, ..base.clone() }));
     }
     seeds
 }
 
 /// Cuts the kept dimensions into some number of parts and the reduced ones into another, outermost first.
-fn grids(scenario: &Scenario, base: &Layout, reduced: &[usize]) -> Vec<Layout> {
+fn grids(scenario: &Scenario, base: &InputLayout, reduced: &[usize]) -> Vec<InputLayout> {
     let (shape, stored) = (&scenario.tensor().shape, base.stored_shape(scenario));
     let matrix = crate::layout::Matrix::new(shape, reduced, &base.applied_to(scenario).tensor().view());
     let moves_column = |stride: usize| matrix.column_of_stored(stride) != matrix.column_of_stored(0);

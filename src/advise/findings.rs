@@ -2,7 +2,7 @@
 
 use crate::cost::StepCost;
 use crate::ipu::{Cycles, Tile, WORKERS};
-use crate::program::{Action, Slow, StageKind, Tally, VertexKind};
+use crate::program::{Action, Slow, StageKind, VertexStats, VertexKind};
 use crate::report::{self, Jump};
 use crate::study::{Selection, Study};
 use crate::words::{count, plural};
@@ -73,7 +73,7 @@ fn mean(cost: &StepCost) -> u64 {
 
 fn slow_vertices(study: &Study) -> Option<Finding> {
     let stake = |action: &Action, cost: &StepCost| {
-        let own = action.tallies_on(cost.slowest);
+        let own = action.vertex_stats_on(cost.slowest);
         let avoidable = own.iter().any(|vertex| vertex.slow.is_some_and(|slow| slow != Slow::NoFastKernel));
         // A fast vertex takes about a vector a cycle on each worker, after some 40 cycles of set-up.
         let fast = own
@@ -85,7 +85,7 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
     let (cycles, step, cost) = worst_step(study, stake)?;
     let action = &study.program.steps[step - 1].action;
     let vertex = action
-        .tallies_on(cost.slowest)
+        .vertex_stats_on(cost.slowest)
         .iter()
         .filter(|vertex| vertex.slow.is_some())
         .max_by_key(|vertex| vertex.estimate)?;
@@ -179,9 +179,9 @@ fn extra_stages(study: &Study) -> Option<Finding> {
 }
 
 fn casts(study: &Study) -> Option<Finding> {
-    let is_cast = |vertex: &Tally| vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output;
+    let is_cast = |vertex: &VertexStats| vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output;
     let stake = |action: &Action, cost: &StepCost| {
-        if action.tallies().next().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
+        if action.vertex_stats().next().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
     };
     let (cycles, step, cost) = worst_step(study, stake)?;
     let why = if study.program.is_ranking() {

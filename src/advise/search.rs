@@ -1,6 +1,6 @@
 //! Looks for a better layout, with the real planner and cost model.
 
-use super::candidates::{Layout, seeds};
+use super::candidates::{InputLayout, seeds};
 use crate::cost::{self, Cost, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
 use crate::plan::{plan, plan_on};
@@ -31,9 +31,9 @@ pub struct Suggestion {
 
 struct Search {
     scenario: Scenario,
-    tried: Vec<Layout>,
+    tried: Vec<InputLayout>,
     /// Those that fit and beat the present layout, best first.
-    better: Vec<(Cycles, Bytes, Layout)>,
+    better: Vec<(Cycles, Bytes, InputLayout)>,
     to_beat: Cycles,
 }
 
@@ -44,7 +44,7 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         return Ok(Vec::new());
     }
     let (bare, to_beat) = (scenario.without_values(), Cost::of(&present).cycles());
-    let mut search = Search { tried: vec![Layout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
+    let mut search = Search { tried: vec![InputLayout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
     let seeds = seeds(&search.scenario);
     for (done, layout) in seeds.iter().enumerate() {
         search.attempt(layout);
@@ -60,7 +60,7 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         near.iter().for_each(|layout| search.attempt(layout));
         progress(0.8 + 0.2 * round as f32 / REFINEMENTS as f32);
     }
-    let suggest = |(cycles, worst_tile_bytes, layout): &(Cycles, Bytes, Layout)| {
+    let suggest = |(cycles, worst_tile_bytes, layout): &(Cycles, Bytes, InputLayout)| {
         let changed = layout.applied_to(scenario);
         let input = plan(&changed)?.inputs.swap_remove(0);
         let old = &present.inputs[0];
@@ -78,7 +78,7 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
 }
 
 impl Search {
-    fn attempt(&mut self, layout: &Layout) {
+    fn attempt(&mut self, layout: &InputLayout) {
         if self.tried.contains(layout) || self.is_hopeless(layout) {
             return;
         }
@@ -98,7 +98,7 @@ impl Search {
     }
 
     /// No vertex reads more than 8 bytes a cycle, which bounds what a few tiles can do.
-    fn is_hopeless(&self, layout: &Layout) -> bool {
+    fn is_hopeless(&self, layout: &InputLayout) -> bool {
         let tensor = self.scenario.tensor();
         let split = layout.mapping.as_ref().and_then(|mapping| mapping.split.as_ref());
         let stored = layout.view.as_ref().map_or(&tensor.shape, |view| &view.stored_shape);
@@ -118,8 +118,8 @@ impl Search {
     }
 
     /// The best few that differ in cost, always with the best that keeps the storage order.
-    fn shortlist(&self) -> Vec<&(Cycles, Bytes, Layout)> {
-        let keeps_order = |known: &&(Cycles, Bytes, Layout)| known.2.view == self.scenario.tensor().view;
+    fn shortlist(&self) -> Vec<&(Cycles, Bytes, InputLayout)> {
+        let keeps_order = |known: &&(Cycles, Bytes, InputLayout)| known.2.view == self.scenario.tensor().view;
         let mut list: Vec<_> = self.better.iter().collect();
         list.sort_by_key(|known| (known.0, !keeps_order(known)));
         let unmoved = list.iter().copied().find(keeps_order);
@@ -133,7 +133,7 @@ impl Search {
     }
 }
 
-fn describe(scenario: &Scenario, layout: &Layout) -> String {
+fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
     let usual = if scenario.top_k.is_some() && layout.view.is_none() { "createTopKInput's layout" } else { "linear" };
     let mut text = layout.mapping.as_ref().map_or(usual.into(), |mapping| mapping.describe());
     if layout.view != scenario.tensor().view {

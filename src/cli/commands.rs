@@ -3,7 +3,7 @@
 use super::files::print;
 use super::{Command, Failure, Input};
 use crate::advise::{Suggestion, findings, search};
-use crate::draw::Look;
+use crate::draw::ViewState;
 use crate::engine::{self, Exported, Format};
 use crate::plan::plan_with_progress;
 use crate::problem::Problem;
@@ -40,7 +40,7 @@ pub fn perform(command: Command) -> Outcome {
             if step > last {
                 return Err(Problem::at("--step", format!("this plan's steps are 0 to {last}")).into());
             }
-            input.write(&output, &exported(&study, data.as_ref(), format, &Look { view, step, ..Look::default() })?)
+            input.write(&output, &exported(&study, data.as_ref(), format, &ViewState { view, step, ..ViewState::default() })?)
         }
         Command::Advise { input, json } => advise(&input, json),
         Command::Example { name: None } => print(
@@ -66,7 +66,7 @@ fn planned(input: &Input) -> Outcome<(Study, Option<Dataset>)> {
 /// A bar on standard error, if that is a terminal.
 fn progress_bar() -> impl FnMut(f32) {
     let bar = ProgressBar::new(100).with_finish(ProgressFinish::AndClear);
-    move |share| bar.set_position((share * 100.0) as u64)
+    move |fraction| bar.set_position((fraction * 100.0) as u64)
 }
 
 fn simulate(study: &mut Study, data: Option<&Dataset>) -> Outcome {
@@ -76,7 +76,7 @@ fn simulate(study: &mut Study, data: Option<&Dataset>) -> Outcome {
     Ok(())
 }
 
-fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &Look) -> Outcome<Vec<u8>> {
+fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &ViewState) -> Outcome<Vec<u8>> {
     Ok(engine::export(&Exported { study, data, pinned: None, sweep: None }, format, look)?.1.unwrap_or_default())
 }
 
@@ -115,7 +115,7 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     let (mut study, data) = planned(input)?;
     simulate(&mut study, data.as_ref())?;
     if let Some(path) = output {
-        input.write(path, &exported(&study, None, Format::Npy, &Look::default())?)?;
+        input.write(path, &exported(&study, None, Format::Npy, &ViewState::default())?)?;
     }
     match json.then(|| export::result_json(&study)).flatten() {
         _ if output == Some(Path::new("-")) => Ok(()),

@@ -3,7 +3,7 @@
 mod commands;
 mod files;
 
-use crate::draw::View;
+use crate::draw::ViewKind;
 use crate::engine::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -61,8 +61,8 @@ enum Command {
         #[arg(short, long, value_name = "OUT", default_value = "-")]
         output: PathBuf,
         /// With --format view: what to draw
-        #[arg(long, default_value = "chip", ignore_case = true, value_parser = choice::<View>(View::NAMES, &["sweep"]))]
-        view: View,
+        #[arg(long, default_value = "chip", ignore_case = true, value_parser = choice::<ViewKind>(ViewKind::NAMES, &["sweep"]))]
+        view: ViewKind,
         /// With --format view: the step to draw [default: the last]
         #[arg(long)]
         step: Option<usize>,

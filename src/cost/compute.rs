@@ -1,7 +1,7 @@
 //! A tile's compute step: vertices scheduled on workers, and the copies before them.
 
 use crate::ipu::{Bytes, Op, WORKERS};
-use crate::program::{Tally, VertexKind};
+use crate::program::{VertexStats, VertexKind};
 
 /// Fitted: starting a compute set on a tile and waiting for its workers to finish.
 pub const LAUNCH: u64 = 50;
@@ -12,7 +12,7 @@ pub fn copy_cycles(bytes: Bytes) -> u64 {
 }
 
 /// How long a vertex keeps each worker that it takes, in worker cycles.
-fn worker_cycles(vertex: &Tally) -> u64 {
+fn worker_cycles(vertex: &VertexStats) -> u64 {
     const ELEMENTWISE_START: u64 = 39;
     let kernel = vertex.kernel;
     match vertex.kind {
@@ -40,11 +40,11 @@ pub struct Turn {
 }
 
 /// A plain vertex goes to the least busy worker; the others take all six. Returns when the last worker finishes.
-pub fn schedule(tallies: &[Tally], visit: &mut dyn FnMut(&Tally, Turn)) -> u64 {
+pub fn schedule(vertex_stats: &[VertexStats], visit: &mut dyn FnMut(&VertexStats, Turn)) -> u64 {
     let mut ends = [0; WORKERS];
-    for tally in tallies {
-        let (cycles, mut left) = (worker_cycles(tally).max(1), tally.count);
-        if !tally.kind.takes_one_worker() {
+    for stats in vertex_stats {
+        let (cycles, mut left) = (worker_cycles(stats).max(1), stats.count);
+        if !stats.kind.takes_one_worker() {
             (ends, left) = ([ends.into_iter().max().unwrap_or(0); WORKERS], WORKERS * left);
         }
         let starts = ends;
@@ -60,13 +60,13 @@ pub fn schedule(tallies: &[Tally], visit: &mut dyn FnMut(&Tally, Turn)) -> u64 {
             }
         }
         for (worker, (start, end)) in starts.into_iter().zip(ends).enumerate().filter(|(_, (start, end))| start < end) {
-            visit(tally, Turn { worker, vertices: (end - start) / cycles, start, end });
+            visit(stats, Turn { worker, vertices: (end - start) / cycles, start, end });
         }
     }
     ends.into_iter().max().unwrap_or(0)
 }
 
 /// Workers take turns, so the tile spends six cycles on each cycle of its slowest.
-pub fn tile_cycles(tallies: &[Tally]) -> u64 {
-    if tallies.is_empty() { 0 } else { LAUNCH + WORKERS as u64 * schedule(tallies, &mut |_, _| {}) }
+pub fn tile_cycles(vertex_stats: &[VertexStats]) -> u64 {
+    if vertex_stats.is_empty() { 0 } else { LAUNCH + WORKERS as u64 * schedule(vertex_stats, &mut |_, _| {}) }
 }

@@ -2,7 +2,7 @@
 
 use super::StepCost;
 use crate::ipu::{Bytes, Tile, WORKERS};
-use crate::program::{Action, Program, Role, Tally, Variable, VertexKind};
+use crate::program::{Action, Program, Role, VertexStats, Variable, VertexKind};
 
 /// The most that a tile holds, and when.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,16 +29,16 @@ impl Footprint {
         let tiles = program.target.each_tile();
         let mut vertex_state = vec![Bytes(0); program.target.tiles];
         for step in &program.steps {
-            for share in step.action.shares() {
-                vertex_state[share.tile.index()] += share.tallies.iter().map(state).sum();
+            for tile_step in step.action.tile_steps() {
+                vertex_state[tile_step.tile.index()] += tile_step.vertex_stats.iter().map(state).sum();
             }
             if let Action::Swap(swap) = &step.action {
                 // Three pointers, and for each worker a list of seven 16-bit words and its place.
                 let state = |pairs: usize| Bytes(12 + 18 * pairs.min(WORKERS) as u64);
                 swap.round
                     .arrangement
-                    .shares()
-                    .for_each(|(tile, share)| vertex_state[tile.index()] += state(share.len()));
+                    .comparing_tiles()
+                    .for_each(|(tile, comparisons)| vertex_state[tile.index()] += state(comparisons.len()));
             }
         }
         let mut exchange_code = vec![Bytes(0); program.target.tiles];
@@ -93,8 +93,8 @@ fn live(program: &Program, step: usize) -> impl Iterator<Item = &Variable> {
 }
 
 /// Pointers and counts. The listing vertices also keep an entry for each piece of their inputs.
-fn state(tally: &Tally) -> Bytes {
-    let listed = matches!(tally.kind, VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral);
-    let [count, jobs, pieces] = [tally.count, tally.jobs, tally.input_pieces].map(|figure| figure as u64);
+fn state(stats: &VertexStats) -> Bytes {
+    let listed = matches!(stats.kind, VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral);
+    let [count, jobs, pieces] = [stats.count, stats.jobs, stats.input_pieces].map(|figure| figure as u64);
     Bytes(if listed { 20 * count + 8 * jobs + 4 * pieces } else { 12 * count })
 }

@@ -13,7 +13,7 @@ pub use flow::{Edge, Flow, Level, Node};
 pub use memory::{Footprint, Peak};
 pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;
-pub use traffic::{Link, Traffic, links};
+pub use traffic::{PairTraffic, Traffic, links};
 
 use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Tile};
 use crate::program::{Action, Program};
@@ -53,7 +53,7 @@ impl StepCost {
             }
             Action::Compute(_) => {
                 let each =
-                    |tile| compute::tile_cycles(action.tallies_on(tile)) + compute::copy_cycles(traffic.copied(tile));
+                    |tile| compute::tile_cycles(action.vertex_stats_on(tile)) + compute::copy_cycles(traffic.copied(tile));
                 (0, program.target.each_tile().map(each).collect::<Vec<_>>())
             }
             Action::Swap(round) => {

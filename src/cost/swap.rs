@@ -44,10 +44,10 @@ impl Rates {
 }
 
 /// Tile cycles for the vertex that makes these comparisons.
-pub fn swap_cycles(program: &Program, swap: &Swap, share: Range<usize>) -> u64 {
+pub fn swap_cycles(program: &Program, swap: &Swap, own: Range<usize>) -> u64 {
     const SUPERVISOR: u64 = 19;
     let (rates, mut slowest) = (Rates::of(program, swap), 0);
-    swap.round.for_each_worklist(share, |list| slowest = slowest.max(rates.worker(list, swap.round.flip)));
+    swap.round.for_each_worklist(own, |list| slowest = slowest.max(rates.worker(list, swap.round.flip)));
     SUPERVISOR + WORKERS as u64 * slowest
 }
 
@@ -57,9 +57,9 @@ pub fn tile_cycles(program: &Program, swap: &Swap) -> impl Iterator<Item = u64> 
     let (arrangement, flip) = (swap.round.arrangement, swap.round.flip);
     let each = arrangement.per_tile();
     let mut known = BTreeMap::new();
-    arrangement.shares().map(move |(_, share)| {
-        let room = |period: usize| (period - share.start % period).min(each + 1);
-        let likeness = (room(arrangement.distance), room(flip), share.len());
-        *known.entry(likeness).or_insert_with(|| swap_cycles(program, swap, share))
+    arrangement.comparing_tiles().map(move |(_, own)| {
+        let room = |period: usize| (period - own.start % period).min(each + 1);
+        let likeness = (room(arrangement.distance), room(flip), own.len());
+        *known.entry(likeness).or_insert_with(|| swap_cycles(program, swap, own))
     })
 }

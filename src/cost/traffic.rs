@@ -28,11 +28,11 @@ impl Traffic {
     pub fn of(program: &Program, action: &Action) -> Self {
         let mut traffic = Self::default();
         let add = |counter: &mut u32, more: u64| *counter = (u64::from(*counter) + more).min(u32::MAX.into()) as u32;
-        if action.is_exchange() || action.shares().iter().any(|share| !share.routes.is_empty()) {
+        if action.is_exchange() || action.tile_steps().iter().any(|tile_step| !tile_step.transfer_stats.is_empty()) {
             traffic.tiles.resize(program.target.tiles, TileTraffic::default());
         }
         let tiles = traffic.tiles.as_mut_slice();
-        program.for_each_route(action, |route| {
+        program.for_each_transfer_stats(action, |route| {
             let (from, to) = (route.from.index(), route.to.index());
             if from == to {
                 return add(&mut tiles[to].copied, route.bytes.0);
@@ -80,18 +80,18 @@ impl Traffic {
 
 /// All that one tile, or group of tiles, sends to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct PairTraffic {
     pub from: usize,
     pub to: usize,
     pub bytes: Bytes,
 }
 
 /// The messages of these steps, added up by the groups that their ends belong to, in order of sender.
-pub fn links(program: &Program, steps: Range<usize>, group: impl Fn(Tile) -> usize) -> Vec<Link> {
+pub fn links(program: &Program, steps: Range<usize>, group: impl Fn(Tile) -> usize) -> Vec<PairTraffic> {
     let groups: Vec<_> = program.target.each_tile().map(group).collect();
     let mut sent: Vec<Vec<(usize, u64)>> = vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
     for step in steps.filter_map(|number| program.step(number)) {
-        program.for_each_route(&step.action, |route| {
+        program.for_each_transfer_stats(&step.action, |route| {
             if route.from != route.to {
                 let (own, to, bytes) = (&mut sent[groups[route.from.index()]], groups[route.to.index()], route.bytes.0);
                 match own.binary_search_by_key(&to, |link| link.0) {
@@ -102,7 +102,7 @@ pub fn links(program: &Program, steps: Range<usize>, group: impl Fn(Tile) -> usi
         });
     }
     let each = |(from, own): (usize, Vec<(usize, u64)>)| {
-        own.into_iter().map(move |(to, bytes)| Link { from, to, bytes: Bytes(bytes) })
+        own.into_iter().map(move |(to, bytes)| PairTraffic { from, to, bytes: Bytes(bytes) })
     };
     sent.into_iter().enumerate().flat_map(each).collect()
 }

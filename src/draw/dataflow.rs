@@ -1,7 +1,7 @@
 //! The whole plan: a column of tile groups for each stage, joined by the bytes that pass.
 
 use super::legend::Key;
-use super::sheet::Sheet;
+use super::builder::SceneBuilder;
 use super::theme::tile_colour;
 use super::{Rect, Segment, Shape, Subject};
 use crate::cost::{Level, Node};
@@ -12,7 +12,7 @@ use crate::words::plural;
 
 const HEADING: f32 = 84.0;
 
-pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let (theme, program, levels) = (sheet.theme, &subject.study.program, &subject.study.flow().levels);
     let room = sheet.legend_room(&mut area);
     let pitch = area.w / (levels.len() as f32 - 0.35);
@@ -97,7 +97,7 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     sheet.legend(room, &keys);
 }
 
-fn heading(sheet: &mut Sheet, level: &Level, mut area: Rect) {
+fn heading(sheet: &mut SceneBuilder, level: &Level, mut area: Rect) {
     let size = if area.w < 100.0 { 10.5 } else { 12.5 };
     sheet.hit(area, level.title.clone(), Some(Jump::step(level.steps.start)));
     sheet.paragraph(&mut area.cut_top(35.0), &level.title, sheet.style(size).bold().centred(), 2);
@@ -109,7 +109,7 @@ fn heading(sheet: &mut Sheet, level: &Level, mut area: Rect) {
     }
 }
 
-fn draw_node(sheet: &mut Sheet, node: &Node, rect: Rect, tiles: usize, lit: bool) {
+fn draw_node(sheet: &mut SceneBuilder, node: &Node, rect: Rect, tiles: usize, lit: bool) {
     let theme = sheet.theme;
     sheet.boxed(rect, 5.0, Some(theme.card), theme.line.stroke(1.0));
     let colour = tile_colour(node.tiles[node.tiles.len() / 2], tiles);

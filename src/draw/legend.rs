@@ -1,6 +1,6 @@
 //! The key under a picture.
 
-use super::sheet::Sheet;
+use super::builder::SceneBuilder;
 use super::theme::{PLAIN_TILES, tile_colour, tile_ramp};
 use super::{Colour, Rect, Shape};
 use crate::ipu::Tile;
@@ -44,7 +44,7 @@ impl Key {
     }
 }
 
-impl Sheet<'_> {
+impl SceneBuilder<'_> {
     /// Takes room for the legend from the bottom of `area`. It is the same at every step, so the picture stays put.
     pub fn legend_room(&self, area: &mut Rect) -> Rect {
         let lines = if area.w < 520.0 {

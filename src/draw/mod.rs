@@ -5,16 +5,16 @@ mod charts;
 mod chip;
 mod dataflow;
 mod legend;
-mod look;
+mod view_state;
 mod network;
 mod page;
 mod scene;
-mod sheet;
+mod builder;
 mod theme;
 mod timeline;
 
 pub use camera::{Camera, Pane, PaneId};
-pub use look::{Colouring, Look, View};
+pub use view_state::{Colouring, ViewState, ViewKind};
 pub use page::{figure, screen};
 pub use scene::{
     Actor, Anchor, Colour, FONT, Grid, GridOf, Hit, Layer, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,

@@ -1,24 +1,24 @@
 //! Puts views on the screen, or on a titled page of their own.
 
-use super::sheet::Sheet;
-use super::{Look, Rect, Scene, Subject, View, charts, chip, dataflow, network, timeline};
+use super::builder::SceneBuilder;
+use super::{ViewState, Rect, Scene, Subject, ViewKind, charts, chip, dataflow, network, timeline};
 use crate::advise::Sweep;
 use crate::layout::even_cut;
 use crate::report::{self, Block, narrate};
 use crate::study::Study;
 
 /// The view of a study, beside that of the pinned one if there is one.
-pub fn screen(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &Look) -> Scene {
-    let mut sheet = Sheet::new(look, true);
+pub fn screen(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &ViewState) -> Scene {
+    let mut sheet = SceneBuilder::new(look, true);
     let margin = if look.size[0] < 520.0 { 8.0 } else { 14.0 };
     views(&mut sheet, study, pinned, sweep, Rect::new(0.0, 0.0, look.size[0], look.size[1]).inset(margin));
     sheet.finish(look.size)
 }
 
 /// The same with a title and figures, to stand alone.
-pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &Look) -> Scene {
+pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &ViewState) -> Scene {
     const ENDLESS: f32 = 1e5;
-    let mut sheet = Sheet::new(look, false);
+    let mut sheet = SceneBuilder::new(look, false);
     let width = if pinned.is_some() { 1800.0 } else { 1200.0 };
     let mut area = Rect::new(24.0, 20.0, width - 48.0, ENDLESS);
     let description = study.scenario.describe();
@@ -27,14 +27,14 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     if study.scenario.title.is_some() {
         lines.insert(0, description);
     }
-    if matches!(look.view, View::Chip | View::Network) && pinned.is_none() {
+    if matches!(look.view, ViewKind::Chip | ViewKind::Network) && pinned.is_none() {
         let step = look.step.min(study.last_step());
         lines.push(format!("Step {step} of {}: {}", study.last_step(), narrate(study, step).what));
     }
     lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
     area.cut_top(14.0);
     let height =
-        if look.view == View::Storyboard { 520.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
+        if look.view == ViewKind::Storyboard { 520.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
     views(&mut sheet, study, pinned, sweep, area.cut_top(height));
     for block in pinned.iter().flat_map(|pinned| report::comparison(pinned, study).blocks) {
         let Block::Table { head, rows } = block else { continue };
@@ -55,8 +55,8 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     sheet.finish([width, (area.y + 14.0).ceil()])
 }
 
-fn views(sheet: &mut Sheet, study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, mut area: Rect) {
-    let Some(pinned) = pinned.filter(|_| sheet.look.view != View::Sweep) else {
+fn views(sheet: &mut SceneBuilder, study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, mut area: Rect) {
+    let Some(pinned) = pinned.filter(|_| sheet.look.view != ViewKind::Sweep) else {
         return view(sheet, study, sweep, area);
     };
     let left = area.cut_left(area.w / 2.0 - 12.0);
@@ -70,17 +70,17 @@ fn views(sheet: &mut Sheet, study: &Study, pinned: Option<&Study>, sweep: Option
     }
 }
 
-fn view(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, area: Rect) {
+fn view(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, area: Rect) {
     let look = sheet.look;
     let subject = Subject { study, focus: study.focus(look.selection), step: look.step.min(study.last_step()) };
     match look.view {
-        View::Chip => chip::draw(sheet, &subject, area),
-        View::Dataflow => dataflow::draw(sheet, &subject, area),
-        View::Network => network::draw(sheet, &subject, area),
-        View::Timeline => timeline::draw(sheet, &subject, area),
-        View::Storyboard => storyboard(sheet, &subject, area),
-        View::Sweep => charts::sweep(sheet, study, sweep, area),
-        View::Charts | View::Memory | View::Cycles | View::Traffic | View::Messages => {
+        ViewKind::Chip => chip::draw(sheet, &subject, area),
+        ViewKind::Dataflow => dataflow::draw(sheet, &subject, area),
+        ViewKind::Network => network::draw(sheet, &subject, area),
+        ViewKind::Timeline => timeline::draw(sheet, &subject, area),
+        ViewKind::Storyboard => storyboard(sheet, &subject, area),
+        ViewKind::Sweep => charts::sweep(sheet, study, sweep, area),
+        ViewKind::Charts | ViewKind::Memory | ViewKind::Cycles | ViewKind::Traffic | ViewKind::Messages => {
             charts::draw(sheet, &subject, area)
         }
     }
@@ -99,7 +99,7 @@ fn storyboard_steps(study: &Study) -> Vec<usize> {
     [0].into_iter().chain((0..MOST - 1).filter_map(heaviest)).chain([study.last_step()]).collect()
 }
 
-fn storyboard(sheet: &mut Sheet, subject: &Subject, area: Rect) {
+fn storyboard(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let steps = storyboard_steps(subject.study);
     let (w, h) = (area.w / 2.0, area.h / steps.len().div_ceil(2) as f32);
     for (at, &step) in steps.iter().enumerate() {

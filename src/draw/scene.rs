@@ -216,8 +216,8 @@ impl Colour {
     }
 
     /// This much of the way to `other`.
-    pub fn mix(self, other: Self, share: f32) -> Self {
-        Self([0, 1, 2, 3].map(|i| (f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share).round() as u8))
+    pub fn mix(self, other: Self, fraction: f32) -> Self {
+        Self([0, 1, 2, 3].map(|i| (f32::from(self.0[i]) * (1.0 - fraction) + f32::from(other.0[i]) * fraction).round() as u8))
     }
 
     pub fn faded(self, opacity: f32) -> Self {

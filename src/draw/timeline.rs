@@ -1,14 +1,14 @@
 //! Every tile's time: compute, exchange, sync and waiting.
 
 use super::legend::Key;
-use super::sheet::Sheet;
+use super::builder::SceneBuilder;
 use super::{Grid, GridOf, PaneId, Rect, Subject};
 use crate::ipu::Tile;
 use crate::report::{Jump, narrate};
 use crate::study::Focus;
 use crate::words::{compact, duration};
 
-pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
     let (room, tiles, total) =
         (sheet.legend_room(&mut area), program.target.tiles, cost.cycles().max(sheet.least_time).0 as f64);
@@ -128,7 +128,7 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
 }
 
 /// A titled stretch of a strip, which leads to its first step.
-pub(super) fn band(sheet: &mut Sheet, strip: Rect, stretch: std::ops::Range<f32>, title: &str, step: usize) {
+pub(super) fn band(sheet: &mut SceneBuilder, strip: Rect, stretch: std::ops::Range<f32>, title: &str, step: usize) {
     let (left, right) = (stretch.start.max(strip.x), stretch.end.min(strip.right()));
     if right - left > 1.5 {
         let rect = Rect::new(left + 0.5, strip.y, right - left - 1.0, strip.h - 3.0);
@@ -148,7 +148,7 @@ pub(super) fn band(sheet: &mut Sheet, strip: Rect, stretch: std::ops::Range<f32>
 }
 
 /// Numbers down the right edge of a gutter, each at the middle of its row.
-pub(super) fn index_axis(sheet: &mut Sheet, gutter: Rect, visible: std::ops::Range<usize>, y: impl Fn(f64) -> f32) {
+pub(super) fn index_axis(sheet: &mut SceneBuilder, gutter: Rect, visible: std::ops::Range<usize>, y: impl Fn(f64) -> f32) {
     for tick in
         ticks(visible.start as f64, visible.len() as f64, gutter.h / 26.0).filter(|&tick| tick < visible.end as f64)
     {

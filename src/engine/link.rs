@@ -1,7 +1,7 @@
 //! Links: `v1.`, then deflated JSON in URL-safe base64.
 
 use super::{Answer, Reply, open};
-use crate::draw::{Look, Point};
+use crate::draw::{ViewState, Point};
 use crate::export::with_data;
 use crate::layout::shape;
 use crate::problem::{Problem, Result, refuse};
@@ -18,12 +18,12 @@ const MOST_VALUES: usize = 100_000;
 #[derive(Serialize, Deserialize)]
 struct Shared {
     scenario: Scenario,
-    look: Look,
+    look: ViewState,
     data_left_out: bool,
 }
 
-pub fn write(scenario: &Scenario, data: Option<&Dataset>, look: &Look) -> Result<Reply> {
-    let look = Look { size: Point::default(), dark: false, ..look.clone() };
+pub fn write(scenario: &Scenario, data: Option<&Dataset>, look: &ViewState) -> Result<Reply> {
+    let look = ViewState { size: Point::default(), dark: false, ..look.clone() };
     let fragment = |scenario: Scenario, data_left_out| {
         let text = json::to_vec(&Shared { scenario, look: look.clone(), data_left_out })
             .ok()
@@ -76,7 +76,7 @@ pub fn read(fragment: &str) -> Result<Answer> {
     #[derive(Deserialize)]
     struct Unread {
         scenario: json::Value,
-        look: Look,
+        look: ViewState,
         data_left_out: bool,
     }
     let shared: Unread = json::from_str(decode_text(&text)?).map_err(|error| json_problem("", &error))?;

@@ -50,7 +50,7 @@ impl Engine {
     }
 
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Answer> {
-        let mut progress = |share| caller.send(Reply::Progress(share), None);
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction), None);
         let reply = match request {
             Request::Load { source, with_values, wanted } => self.load(&source, with_values, &wanted, caller)?,
             Request::Pin(source) => {
@@ -110,7 +110,7 @@ impl Engine {
         if let Some(study) = self.opened.take().filter(|study| study.scenario.to_json() == scenario.to_json()) {
             return Ok(study);
         }
-        Ok(Study::of(plan_with_progress(&scenario, &mut |share| caller.send(Reply::Progress(share), None))?, scenario))
+        Ok(Study::of(plan_with_progress(&scenario, &mut |fraction| caller.send(Reply::Progress(fraction), None))?, scenario))
     }
 
     fn present(&self) -> Result<&Shown> {
@@ -148,9 +148,9 @@ impl Engine {
             Err(problem) => shown.problem = Some(Problem::at(place, problem.to_string())),
         }
         if simulates && shown.problem.is_none() {
-            let mut progress = |share| {
+            let mut progress = |fraction| {
                 if values > QUICK_VALUES as u64 {
-                    caller.send(Reply::Progress(share), None);
+                    caller.send(Reply::Progress(fraction), None);
                 }
             };
             shown.problem = shown.study.simulate(shown.data.as_deref(), &mut progress).err();

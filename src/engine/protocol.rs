@@ -1,11 +1,11 @@
 //! What the page asks of the engine, and what it is told. A file may travel beside either.
 
 use crate::advise::{Axis, Finding, Suggestion, Sweep};
-use crate::draw::{Look, Scene};
+use crate::draw::{ViewState, Scene};
 use crate::ipu::{Cycles, Tile};
 use crate::named::named;
 use crate::problem::Problem;
-use crate::report::{Link, Narration, Section};
+use crate::report::{JumpLink, Narration, Section};
 use crate::scenario::Side;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -28,7 +28,7 @@ pub enum Panel {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wanted {
-    pub look: Look,
+    pub look: ViewState,
     pub panels: Vec<Panel>,
 }
 
@@ -50,7 +50,7 @@ pub enum Request {
     },
     OpenLink(String),
     Edit(Edit),
-    Export(Format, Look),
+    Export(Format, ViewState),
     Search(String),
     Sweep(String, Axis),
 }
@@ -143,7 +143,7 @@ pub struct Opened {
     pub is_new_scenario: bool,
     pub notice: Option<String>,
     /// From a link.
-    pub look: Option<Look>,
+    pub look: Option<ViewState>,
     pub data_left_out: bool,
 }
 
@@ -153,10 +153,10 @@ pub struct Outline {
     pub description: String,
     pub headline: String,
     /// Whether it fits, in a few words and in full, and where the worst of it is.
-    pub memory: Link,
+    pub memory: JumpLink,
     pub memory_detail: String,
     pub fits: bool,
-    pub overflow: Option<Link>,
+    pub overflow: Option<JumpLink>,
     pub notices: Vec<String>,
     /// Why the values could not be had, though the plan could.
     pub problem: Option<Problem>,

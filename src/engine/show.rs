@@ -4,7 +4,7 @@ use super::{Frame, Outline, Panel, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
 use crate::cost::{START, StepCost};
 use crate::problem::Problem;
-use crate::report::{self, Jump, Link, Narration};
+use crate::report::{self, Jump, JumpLink, Narration};
 use crate::scenario::Dataset;
 use crate::study::{Selection, Study};
 use crate::{draw, program::Step};
@@ -33,7 +33,7 @@ impl Shown {
         Outline {
             description: study.scenario.describe(),
             headline: report::headline(study),
-            memory: Link { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
+            memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
             fits: cost.footprint.excess(program).is_none(),
             overflow: report::overflow(study),

@@ -1,7 +1,7 @@
 //! NumPy's `.npy` files. The crates that read them bring a Python parser, a tenth of the page's weight.
 
 use crate::ipu::{ElementType, Word};
-use crate::layout::{View, shape};
+use crate::layout::{StorageView, shape};
 use crate::problem::{Problem, Result, refuse};
 use crate::scenario::{Dataset, Numbers, Values, limits};
 use crate::words::{self, count};
@@ -105,5 +105,5 @@ fn decode(dtype: &str, body: &[u8], shape: &[usize]) -> Result<Numbers> {
 
 fn row_major<T: Copy>(column_major: &[T], shape: &[usize]) -> Vec<T> {
     let (stored, shuffle): (Vec<_>, Vec<_>) = shape.iter().copied().zip(0..shape.len()).rev().unzip();
-    View::new(&stored, &shuffle).to_stored.runs(0..column_major.len()).flatten().map(|at| column_major[at]).collect()
+    StorageView::new(&stored, &shuffle).to_stored.runs(0..column_major.len()).flatten().map(|at| column_major[at]).collect()
 }

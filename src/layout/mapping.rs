@@ -9,7 +9,7 @@ pub struct Run {
     pub start: usize,
     pub len: usize,
     pub tile: Tile,
-    /// Where they begin in the tile's share.
+    /// Where they begin in the tile's shard.
     pub offset: usize,
 }
 
@@ -45,7 +45,7 @@ impl Linear {
     }
 }
 
-/// Which tile holds each element, and where in that tile's share.
+/// Which tile holds each element, and where in that tile's shard.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mapping {
     /// Empty if there is a rule.
@@ -64,7 +64,7 @@ impl Mapping {
         Self { runs: Vec::new(), rule: Some(rule), sizes }
     }
 
-    /// Adds elements past all those mapped so far, at the end of the tile's share.
+    /// Adds elements past all those mapped so far, at the end of the tile's shard.
     pub fn push(&mut self, range: Range<usize>, tile: Tile) {
         let offset = self.sizes[tile.index()];
         self.push_run(Run { start: range.start, len: range.len(), tile, offset });
@@ -102,12 +102,12 @@ impl Mapping {
     }
 
     pub fn linear(elements: usize, tiles: usize, linear: Linear) -> Self {
-        let shares = Split::new(linear.grain, tiles).at_least(linear.min_per_tile).shares(elements);
+        let chunks = Split::new(linear.grain, tiles).at_least(linear.min_per_tile).chunks(elements);
         let tile = |part: usize| {
             let ascending = (linear.offset + part) % tiles;
             Tile::new(if linear.descending { tiles - 1 - ascending } else { ascending })
         };
-        Self::from_ranges(tiles, shares.enumerate().map(|(part, share)| (share, tile(part))))
+        Self::from_ranges(tiles, chunks.enumerate().map(|(part, chunk)| (chunk, tile(part))))
     }
 
     pub fn cyclic(elements: usize, tiles: usize, grain: usize) -> Self {
@@ -169,7 +169,7 @@ impl Mapping {
         self.pieces(0..self.end())
     }
 
-    /// Whether it follows a rule, which gives every tile that it uses much the same share.
+    /// Whether it follows a rule, which gives every tile that it uses much the same shard.
     pub fn is_even(&self) -> bool {
         self.rule.is_some()
     }
@@ -220,7 +220,7 @@ impl Mapping {
         })
     }
 
-    /// The element at an offset in a tile's share.
+    /// The element at an offset in a tile's shard.
     pub fn element_at(&self, tile: Tile, offset: usize) -> Option<usize> {
         if let Some(rule) = &self.rule {
             return (offset < self.sizes[tile.index()]).then(|| rule.element_at(tile, offset));
@@ -230,7 +230,7 @@ impl Mapping {
         Some(run.start + offset - run.offset)
     }
 
-    /// The ranges of elements at some offsets in a tile's share.
+    /// The ranges of elements at some offsets in a tile's shard.
     pub fn elements_at(&self, tile: Tile, mut offsets: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         std::iter::from_fn(move || {
             let start = self.element_at(tile, offsets.clone().next()?)?;

@@ -1,4 +1,4 @@
-use super::{Column, IndexMap, View, shape};
+use super::{Column, IndexMap, StorageView, shape};
 use std::ops::Range;
 
 /// A stored variable read as a matrix: some dimensions run down its rows, the rest along its columns.
@@ -48,7 +48,7 @@ impl Block {
 }
 
 impl Matrix {
-    pub fn new(seen_shape: &[usize], row_dims: &[usize], view: &View) -> Self {
+    pub fn new(seen_shape: &[usize], row_dims: &[usize], view: &StorageView) -> Self {
         let mut columns = 1;
         let axes = seen_shape.iter().enumerate().rev().map(|(dim, &size)| {
             let stride = if row_dims.contains(&dim) { 0 } else { columns };

@@ -19,4 +19,4 @@ pub use matrix::{Block, Matrix};
 pub use regions::Regions;
 pub use span::{Span, VarId, cut_spans, push_span, spans_are_contiguous, spans_len};
 pub use split::{Split, balanced_partition, even_cut};
-pub use view::View;
+pub use view::StorageView;

@@ -26,7 +26,7 @@ impl Regions {
     }
 
     /// Tiles with the same signature hold the same pattern of elements, moved along in a way that carries into
-    /// none of `periods` differently. A tile with an irregular share has none.
+    /// none of `periods` differently. A tile with an irregular shard has none.
     pub fn signature(&self, tile: Tile, periods: &[usize]) -> Option<Vec<usize>> {
         let rule = self.mapping.rule.as_ref();
         let (mut signature, first, last) = match (rule, self.listed.get(tile.index()).map(Vec::as_slice)) {

@@ -4,7 +4,7 @@ use super::{Run, even_cut, shape};
 use crate::ipu::Tile;
 use std::ops::Range;
 
-/// A tile's share holds its elements in ascending order.
+/// A tile's shard holds its elements in ascending order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// Over at least two tiles.
@@ -49,7 +49,7 @@ pub fn part_holding(index: usize, size: usize, parts: usize) -> usize {
 }
 
 impl Rule {
-    /// The extent of a tile's share along each dimension. A cyclic share has one.
+    /// The extent of a tile's shard along each dimension. A cyclic shard has one.
     pub fn sides(&self, tile: Tile) -> Vec<usize> {
         match *self {
             Self::Cyclic { elements, grain, tiles } => {
@@ -99,7 +99,7 @@ impl Rule {
         }
     }
 
-    /// The element at an offset in a tile's share.
+    /// The element at an offset in a tile's shard.
     pub fn element_at(&self, tile: Tile, mut offset: usize) -> usize {
         match *self {
             Self::Cyclic { grain, tiles, .. } => (offset / grain * tiles + tile.index()) * grain + offset % grain,

@@ -31,8 +31,8 @@ impl Split {
         Self { min_per_part, ..self }
     }
 
-    /// The share of `total` joined elements that each part gets.
-    pub fn shares(self, total: usize) -> impl Iterator<Item = Range<usize>> {
+    /// The chunk of `total` joined elements that each part gets.
+    pub fn chunks(self, total: usize) -> impl Iterator<Item = Range<usize>> {
         let grains = total.div_ceil(self.grain);
         let mut most = grains.div_ceil(self.max_parts).min(self.max_per_part / self.grain);
         if self.min_per_part > 0 {
@@ -47,8 +47,8 @@ impl Split {
     pub fn items(self, sizes: &[usize]) -> Vec<Vec<(usize, Range<usize>)>> {
         let longest = self.max_per_region / self.grain * self.grain;
         let (mut item, mut used) = (0, 0);
-        let take = |share: Range<usize>| {
-            let (mut pieces, mut wanted) = (Vec::new(), share.len());
+        let take = |chunk: Range<usize>| {
+            let (mut pieces, mut wanted) = (Vec::new(), chunk.len());
             while wanted > 0 {
                 if used == sizes[item] {
                     (item, used) = (item + 1, 0);
@@ -60,7 +60,7 @@ impl Split {
             }
             pieces
         };
-        self.shares(sizes.iter().sum()).map(take).collect()
+        self.chunks(sizes.iter().sum()).map(take).collect()
     }
 
     /// For each part, its pieces of `regions`. Touching regions are not joined.

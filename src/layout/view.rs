@@ -2,12 +2,12 @@ use super::{IndexMap, shape};
 
 /// How a tensor as the caller sees it relates to the variable as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct StorageView {
     pub to_stored: IndexMap,
     pub to_seen: IndexMap,
 }
 
-impl View {
+impl StorageView {
     /// The variable is stored row-major as `stored_shape`, and seen through `dimShuffle(shuffle)`.
     pub fn new(stored_shape: &[usize], shuffle: &[usize]) -> Self {
         let seen_shape: Vec<_> = shuffle.iter().map(|&dim| stored_shape[dim]).collect();

@@ -1,6 +1,6 @@
-use super::{Arrangement, Cell, Discard, Port, Share};
+use super::{Arrangement, Cell, Discard, Port, TileStep};
 use crate::ipu::Tile;
-use crate::layout::{Mapping, Run, Span, VarId, View};
+use crate::layout::{Mapping, Run, Span, VarId, StorageView};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Purpose {
 pub struct Exchange {
     pub purpose: Purpose,
     /// By the tile that fetches or delivers.
-    pub shares: Vec<Share>,
+    pub tile_steps: Vec<TileStep>,
 }
 
 /// The same moves, made from each lane's first variable to its second.
@@ -119,7 +119,7 @@ impl Origin {
         match self {
             Self::Round(arrangement, discard) => arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit)),
             Self::Tensor { port, batch } => {
-                let positions = View::interleaved(*batch, port.elements() / batch);
+                let positions = StorageView::interleaved(*batch, port.elements() / batch);
                 if positions == port.view {
                     return port.mapping.runs().for_each(|run| visit(run, 0, 1));
                 }

@@ -1,8 +1,8 @@
 //! What a planner builds: variables, stages, and work whose operands may live on any tile.
 
 use super::{
-    Action, Arrangement, Budget, Decision, Detail, Exchange, Goal, Port, Program, Progress, Purpose, Role, Share,
-    Stage, StageKind, Step, Swap, Transfer, Variable, Work,
+    Action, Arrangement, Budget, Decision, Detail, Exchange, Goal, Port, Program, Progress, Purpose, Role, TileStep,
+    Stage, StageKind, Step, Swap, Transfer, Variable, TileWork,
 };
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Mapping, Span, VarId};
@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub(super) enum Placement {
     Mapped(Rc<Mapping>),
     Arranged(Arrangement),
-    /// Each tile allocates its own share, in one stage. These are the sizes, once that is over.
+    /// Each tile allocates its own shard, in one stage. These are the sizes, once that is over.
     Allocated(Vec<usize>),
 }
 
@@ -143,9 +143,9 @@ impl<'a> Graph<'a> {
     pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
         let touched =
             transfers.iter().flat_map(|transfer| &transfer.lanes).flat_map(|&(from, to)| [from, to]).collect();
-        let detail = Detail::Kept(Rc::new(Work { transfers, vertices: Vec::new() }));
-        let shares = vec![Share { tile: Tile::default(), tallies: Rc::default(), routes: Vec::new(), detail }];
-        self.push(Action::Exchange(Exchange { purpose: Purpose::Rearrange, shares }), touched);
+        let detail = Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() }));
+        let tile_steps = vec![TileStep { tile: Tile::default(), vertex_stats: Rc::default(), transfer_stats: Vec::new(), detail }];
+        self.push(Action::Exchange(Exchange { purpose: Purpose::Rearrange, tile_steps }), touched);
     }
 
     pub fn swap(&mut self, swap: Swap) {

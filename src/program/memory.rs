@@ -3,7 +3,7 @@ use crate::ipu::Tile;
 use crate::layout::{Run, VarId};
 use std::rc::Rc;
 
-/// Every tile's share of every variable, with a `T` in each cell: a value, a symbol or a mark.
+/// Every tile's shard of every variable, with a `T` in each cell: a value, a symbol or a mark.
 /// Clones share what neither has changed, so checkpoints are cheap.
 #[derive(Clone, Debug)]
 pub struct Memory<T> {
@@ -31,21 +31,21 @@ impl<T: Copy + Default> Memory<T> {
         Rc::make_mut(cells).as_mut_slice()
     }
 
-    /// A tile's share, which is empty if the variable is not in memory.
-    pub fn share(&self, program: &Program, var: VarId, tile: Tile) -> &[T] {
-        self.whole(var).map_or(&[], |cells| &cells[program.variable(var).share(tile)])
+    /// A tile's shard, which is empty if the variable is not in memory.
+    pub fn shard(&self, program: &Program, var: VarId, tile: Tile) -> &[T] {
+        self.whole(var).map_or(&[], |cells| &cells[program.variable(var).shard(tile)])
     }
 
-    pub fn share_mut(&mut self, program: &Program, var: VarId, tile: Tile) -> &mut [T] {
-        &mut self.whole_mut(program, var)[program.variable(var).share(tile)]
+    pub fn shard_mut(&mut self, program: &Program, var: VarId, tile: Tile) -> &mut [T] {
+        &mut self.whole_mut(program, var)[program.variable(var).shard(tile)]
     }
 
     pub fn get(&self, program: &Program, cell: Cell) -> Option<T> {
-        self.share(program, cell.var, cell.tile).get(cell.offset).copied()
+        self.shard(program, cell.var, cell.tile).get(cell.offset).copied()
     }
 
     pub fn set(&mut self, program: &Program, cell: Cell, value: T) {
-        self.share_mut(program, cell.var, cell.tile)[cell.offset] = value;
+        self.shard_mut(program, cell.var, cell.tile)[cell.offset] = value;
     }
 
     /// Lends a variable's cells together with the rest of memory.
@@ -75,7 +75,7 @@ impl<T: Copy + Default> Memory<T> {
         }
         let cells = self.whole_mut(program, port.var);
         for run in port.mapping.runs() {
-            let mut at = variable.share(run.tile).start + run.offset;
+            let mut at = variable.shard(run.tile).start + run.offset;
             for (first, step, count) in port.view.to_seen.progressions(run.range()) {
                 cells[at..at + count]
                     .iter_mut()
@@ -95,7 +95,7 @@ impl<T: Copy + Default> Memory<T> {
         }
         let mut seen = vec![T::default(); port.elements()];
         for run in port.mapping.runs() {
-            let cells = self.share(program, port.var, run.tile).iter().skip(run.offset);
+            let cells = self.shard(program, port.var, run.tile).iter().skip(run.offset);
             port.view.to_seen.runs(run.range()).flatten().zip(cells).for_each(|(index, &cell)| seen[index] = cell);
         }
         Rc::new(seen)
@@ -107,8 +107,8 @@ impl<T: Copy + Default> Memory<T> {
             self.with_whole(program, to, |target, rest| {
                 let Some(source) = rest.whole(from) else { return };
                 transfer.moves.for_each(|moved| {
-                    let mut from = sender.share(moved.from).start + moved.from_offset;
-                    let mut to = receiver.share(moved.to).start + moved.to_offset;
+                    let mut from = sender.shard(moved.from).start + moved.from_offset;
+                    let mut to = receiver.shard(moved.to).start + moved.to_offset;
                     for _ in 0..moved.rows {
                         copy(source, from, target, to, moved.len);
                         (from, to) = (from + moved.stride, to + moved.len);
@@ -123,8 +123,8 @@ impl<T: Copy + Default> Memory<T> {
     pub fn fold<A: Copy>(&self, program: &Program, tile: Tile, job: &Job, totals: &mut [A], add: impl Fn(A, T) -> A) {
         let (mut output, mut taken) = (0, 0);
         for span in &job.inputs {
-            let share = self.share(program, span.var, tile);
-            for mut row in span.each_row().filter_map(|row| share.get(row)) {
+            let shard = self.shard(program, span.var, tile);
+            for mut row in span.each_row().filter_map(|row| shard.get(row)) {
                 while !row.is_empty() {
                     let now;
                     if job.inner == 1 {
@@ -149,7 +149,7 @@ impl<T: Copy + Default> Memory<T> {
     pub fn for_each_output(&mut self, program: &Program, tile: Tile, job: &Job, mut visit: impl FnMut(usize, &mut T)) {
         let mut place = 0;
         for span in &job.outputs {
-            for cell in &mut self.share_mut(program, span.var, tile)[span.extent()] {
+            for cell in &mut self.shard_mut(program, span.var, tile)[span.extent()] {
                 visit(place, cell);
                 place += 1;
             }
@@ -157,9 +157,9 @@ impl<T: Copy + Default> Memory<T> {
     }
 }
 
-/// Whether a variable's shares, end to end, are just the tensor, so that the two can be one copy.
+/// Whether a variable's shards, end to end, are just the tensor, so that the two can be one copy.
 fn lies_as_seen(variable: &Variable, port: &Port) -> bool {
-    let in_place = |run: Run| variable.share(run.tile).start + run.offset == run.start;
+    let in_place = |run: Run| variable.shard(run.tile).start + run.offset == run.start;
     port.view.is_identity() && variable.elements() == port.elements() && port.mapping.runs().all(in_place)
 }
 

@@ -4,29 +4,29 @@
 mod budget;
 mod compute;
 mod exchange;
-mod figures;
+mod stats;
 mod graph;
 mod lower;
 mod memory;
 mod network;
 mod progress;
-mod share;
-mod site;
+mod tile_step;
+mod tile_builder;
 mod stage;
 mod variable;
 mod vertex;
 mod worklist;
 
 pub use budget::Budget;
-pub use compute::Member;
+pub use compute::TileTask;
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
-pub use figures::{Route, Tally};
+pub use stats::{TransferStats, VertexStats};
 pub use graph::Graph;
 pub use memory::Memory;
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
-pub use share::{Detail, Share, Work};
-pub use site::{Placed, Site};
+pub use tile_step::{Detail, TileStep, TileWork};
+pub use tile_builder::{Placed, TileBuilder};
 pub use stage::{Decision, Stage, StageKind};
 pub use variable::{Cell, Port, Role, Variable};
 pub use vertex::{Job, Kernel, Slow, Vertex, VertexKind};
@@ -70,7 +70,7 @@ pub struct Step {
 pub enum Action {
     Exchange(Exchange),
     /// In order of tile. A tile first copies together any inputs that a vertex needs in one piece.
-    Compute(Vec<Share>),
+    Compute(Vec<TileStep>),
     /// A compute step whose vertices follow from a rule.
     Swap(Swap),
 }
@@ -117,14 +117,14 @@ impl Program {
     }
 
     /// Visits all that a step moves. Two tiles may have many routes between them.
-    pub fn for_each_route(&self, action: &Action, mut visit: impl FnMut(&Route)) {
+    pub fn for_each_transfer_stats(&self, action: &Action, mut visit: impl FnMut(&TransferStats)) {
         if !action.is_rearrangement() {
-            return action.shares().iter().flat_map(|share| &share.routes).for_each(visit);
+            return action.tile_steps().iter().flat_map(|tile_step| &tile_step.transfer_stats).for_each(visit);
         }
-        for transfer in &action.shares()[0].work().transfers {
+        for transfer in &action.tile_steps()[0].work().transfers {
             let size = transfer.lanes.iter().map(|lane| self.variable(lane.0).element.size() as u64).sum();
             let lanes = transfer.lanes.len();
-            transfer.moves.for_each(|moved| visit(&Route::of(moved, size, lanes)));
+            transfer.moves.for_each(|moved| visit(&TransferStats::of(moved, size, lanes)));
         }
     }
 
@@ -139,40 +139,40 @@ impl Program {
 }
 
 impl Action {
-    pub fn shares(&self) -> &[Share] {
+    pub fn tile_steps(&self) -> &[TileStep] {
         match self {
-            Self::Exchange(Exchange { shares, .. }) | Self::Compute(shares) => shares,
+            Self::Exchange(Exchange { tile_steps, .. }) | Self::Compute(tile_steps) => tile_steps,
             Self::Swap(_) => &[],
         }
     }
 
-    fn share_on(&self, tile: Tile) -> Option<&Share> {
-        let all = self.shares();
-        Some(&all[all.binary_search_by_key(&tile, |share| share.tile).ok()?])
+    fn tile_step(&self, tile: Tile) -> Option<&TileStep> {
+        let all = self.tile_steps();
+        Some(&all[all.binary_search_by_key(&tile, |tile_step| tile_step.tile).ok()?])
     }
 
-    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
-        self.shares().iter().flat_map(|share| share.tallies.iter())
+    pub fn vertex_stats(&self) -> impl Iterator<Item = &VertexStats> {
+        self.tile_steps().iter().flat_map(|tile_step| tile_step.vertex_stats.iter())
     }
 
-    pub fn tallies_on(&self, tile: Tile) -> &[Tally] {
-        self.share_on(tile).map_or(&[], |share| &share.tallies)
+    pub fn vertex_stats_on(&self, tile: Tile) -> &[VertexStats] {
+        self.tile_step(tile).map_or(&[], |tile_step| &tile_step.vertex_stats)
     }
 
     /// Its copies and vertices in full, a tile at a time.
-    pub fn works(&self) -> impl Iterator<Item = Rc<Work>> {
-        self.shares().iter().map(Share::work)
+    pub fn works(&self) -> impl Iterator<Item = Rc<TileWork>> {
+        self.tile_steps().iter().map(TileStep::work)
     }
 
-    pub fn work_on(&self, tile: Tile) -> Option<Rc<Work>> {
-        self.share_on(tile).map(Share::work)
+    pub fn work_on(&self, tile: Tile) -> Option<Rc<TileWork>> {
+        self.tile_step(tile).map(TileStep::work)
     }
 
     /// Visits its transfers, less some that bring nothing to the tiles wanted.
     pub fn for_each_transfer(&self, wanted: &dyn Fn(Tile) -> bool, visit: &mut dyn FnMut(&Transfer)) {
-        for share in self.shares() {
-            if self.is_rearrangement() || share.routes.iter().any(|route| wanted(route.to)) {
-                share.work().transfers.iter().for_each(&mut *visit);
+        for tile_step in self.tile_steps() {
+            if self.is_rearrangement() || tile_step.transfer_stats.iter().any(|route| wanted(route.to)) {
+                tile_step.work().transfers.iter().for_each(&mut *visit);
             }
         }
     }
@@ -186,6 +186,6 @@ impl Action {
     }
 
     pub fn is_cast(&self) -> bool {
-        self.tallies().next().is_some_and(|tally| tally.kind == VertexKind::Cast)
+        self.vertex_stats().next().is_some_and(|stats| stats.kind == VertexKind::Cast)
     }
 }

@@ -34,7 +34,7 @@ impl Arrangement {
     }
 
     /// Each comparing tile and its comparisons.
-    pub fn shares(&self) -> impl ExactSizeIterator<Item = (Tile, Range<usize>)> + use<> {
+    pub fn comparing_tiles(&self) -> impl ExactSizeIterator<Item = (Tile, Range<usize>)> + use<> {
         let (all, each) = (self.comparisons(), self.per_tile());
         (0..all.div_ceil(each)).map(move |tile| (Tile::new(tile), tile * each..((tile + 1) * each).min(all)))
     }
@@ -139,7 +139,7 @@ impl Arrangement {
     /// How many positions each tile holds.
     pub fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.tiles];
-        self.shares().for_each(|(tile, share)| sizes[tile.index()] = 2 * share.len());
+        self.comparing_tiles().for_each(|(tile, own)| sizes[tile.index()] = 2 * own.len());
         self.for_each_idle_run(&mut |run| sizes[run.tile.index()] += run.len);
         sizes
     }

@@ -1,5 +1,5 @@
 use crate::ipu::{Bytes, ElementType, Tile};
-use crate::layout::{Mapping, VarId, View, shape};
+use crate::layout::{Mapping, VarId, StorageView, shape};
 use serde::{Deserialize, Serialize};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
@@ -21,7 +21,7 @@ impl Role {
     }
 }
 
-/// Values of one type, of which each tile holds its own share.
+/// Values of one type, of which each tile holds its own shard.
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
@@ -29,7 +29,7 @@ pub struct Variable {
     pub element: ElementType,
     /// The steps during which it takes up memory.
     pub live: RangeInclusive<usize>,
-    /// Running totals of the tiles' shares, from 0.
+    /// Running totals of the tiles' shards, from 0.
     pub(super) starts: Rc<[u32]>,
 }
 
@@ -38,18 +38,18 @@ impl Variable {
         self.starts.last().map_or(0, |&end| end as usize)
     }
 
-    /// Where a tile's share lies among all the shares.
+    /// Where a tile's shard lies among all the shards.
     #[inline(always)]
-    pub fn share(&self, tile: Tile) -> Range<usize> {
+    pub fn shard(&self, tile: Tile) -> Range<usize> {
         self.starts[tile.index()] as usize..self.starts[tile.index() + 1] as usize
     }
 
     #[inline(always)]
     pub fn bytes_on(&self, tile: Tile) -> Bytes {
-        self.element.bytes(self.share(tile).len())
+        self.element.bytes(self.shard(tile).len())
     }
 
-    /// The cell at an index among all the shares.
+    /// The cell at an index among all the shards.
     pub fn cell(&self, var: VarId, index: usize) -> Cell {
         let tile = self.starts.partition_point(|&start| start as usize <= index) - 1;
         Cell { var, tile: Tile::new(tile), offset: index - self.starts[tile] as usize }
@@ -69,13 +69,13 @@ pub struct Cell {
 pub struct Port {
     pub var: VarId,
     pub shape: Vec<usize>,
-    pub view: View,
+    pub view: StorageView,
     pub mapping: Rc<Mapping>,
 }
 
 impl Port {
     pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
-        Self { var, view: View::identity(shape::elements(&shape)), shape, mapping }
+        Self { var, view: StorageView::identity(shape::elements(&shape)), shape, mapping }
     }
 
     pub fn elements(&self) -> usize {

@@ -116,7 +116,7 @@ fn cells(spans: &[Span], tile: Tile) -> impl Iterator<Item = Cell> {
     spans.iter().flat_map(move |span| span.each_row().flatten().map(move |offset| Cell { var: span.var, tile, offset }))
 }
 
-/// In a program, its spans are offsets into its own tile's shares, so it can name no other tile's memory.
+/// In a program, its spans are offsets into its own tile's shards, so it can name no other tile's memory.
 #[derive(Clone, Debug)]
 pub struct Vertex {
     pub tile: Tile,

@@ -81,10 +81,10 @@ impl Worklist {
 impl Round {
     /// The worklist of each worker that has work, on the tile that makes these comparisons.
     #[inline(always)]
-    pub fn for_each_worklist(&self, share: Range<usize>, mut visit: impl FnMut(&Worklist)) {
+    pub fn for_each_worklist(&self, own: Range<usize>, mut visit: impl FnMut(&Worklist)) {
         // 32-bit division is much the faster, and every count here fits.
         let (distance, flip) = (self.arrangement.distance as u32, self.flip as u32);
-        let (first, all) = (share.start as u32, share.len() as u32);
+        let (first, all) = (own.start as u32, own.len() as u32);
         let head = (distance - first % distance).min(all);
         let tail = (all - head) % distance;
         // Each run's end, and its distance on the tile.
@@ -118,9 +118,9 @@ impl Round {
         }
     }
 
-    pub fn worklists(&self, share: Range<usize>) -> Vec<Worklist> {
+    pub fn worklists(&self, own: Range<usize>) -> Vec<Worklist> {
         let mut lists = Vec::new();
-        self.for_each_worklist(share, |list| lists.push(*list));
+        self.for_each_worklist(own, |list| lists.push(*list));
         lists
     }
 }

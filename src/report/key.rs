@@ -1,6 +1,6 @@
 //! One key's way through a network.
 
-use super::{Block, Jump, Link, Section};
+use super::{Block, Jump, JumpLink, Section};
 use crate::program::Goal;
 use crate::sim::{Fate, Journey};
 use crate::study::{Selection, Study};
@@ -25,8 +25,8 @@ pub fn describe(study: &Study, journey: &Journey) -> Section {
                 by.map(|by| format!(", having last been compared with {} (element {by})", key(by))).unwrap_or_default();
             section.text(format!("Its key, {}, is knocked out in round {}{rival}.", key(*element), places.len()));
             let step = program.swaps().nth(places.len() - 1).map(|(step, _)| step);
-            let go = Link { label: "Go to that round".into(), jump: Jump { step, selection: None } };
-            let follow = by.map(|by| Link {
+            let go = JumpLink { label: "Go to that round".into(), jump: Jump { step, selection: None } };
+            let follow = by.map(|by| JumpLink {
                 label: format!("Follow element {by}"),
                 jump: Jump::select(Selection::Input(row * n + by)),
             });

@@ -34,7 +34,7 @@ pub enum Block {
         rows: Vec<Row>,
     },
     /// Short labels, each of which selects something.
-    Links(Vec<Link>),
+    Links(Vec<JumpLink>),
     /// For each worker, the vertices that it runs.
     Workers(Vec<Vec<Slot>>),
 }
@@ -47,7 +47,7 @@ pub struct Row {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Link {
+pub struct JumpLink {
     pub label: String,
     pub jump: Jump,
 }

@@ -2,7 +2,7 @@
 
 use crate::cost::StepCost;
 use crate::ipu::Op;
-use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, Tally, VertexKind};
+use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, VertexStats, VertexKind};
 use crate::study::Study;
 use crate::words::{self, count, plural};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
         Action::Swap(swap) => ("Compare and swap", swapping(program, swap)),
         Action::Compute(_) => {
             let follows =
-                |step: &crate::program::Step| step.action.tallies().any(|tally| tally.kind.takes_one_worker());
+                |step: &crate::program::Step| step.action.vertex_stats().any(|stats| stats.kind.takes_one_worker());
             let before = program.step(number - 1).filter(|before| before.stage == step.stage);
             if before.is_some_and(|before| before.action.is_exchange()) && !casts {
                 why = vec!["The exchange has brought each column's partials to the tile that combines them.".into()];
@@ -114,8 +114,8 @@ fn start(study: &Study) -> Narration {
 
 fn computing(action: &Action, cost: &StepCost) -> (&'static str, String) {
     let (inputs, outputs): (usize, usize) =
-        (action.tallies().map(Tally::all_inputs).sum(), action.tallies().map(Tally::all_outputs).sum());
-    let Some(first) = action.tallies().next() else {
+        (action.vertex_stats().map(VertexStats::all_inputs).sum(), action.vertex_stats().map(VertexStats::all_outputs).sum());
+    let Some(first) = action.vertex_stats().next() else {
         return ("Compute", "No tile has work.".into());
     };
     let (kernel, tiles) = (first.kernel, cost.tiles_busy());
@@ -159,7 +159,7 @@ fn swapping(program: &Program, swap: &Swap) -> String {
     let mut what = format!(
         "Round {round} of {}: {} {} of keys, {} apart.",
         program.swaps().count(),
-        tiles_do(arrangement.shares().len(), "compare"),
+        tiles_do(arrangement.comparing_tiles().len(), "compare"),
         plural(arrangement.comparisons(), "pair"),
         count(arrangement.distance / batch)
     );

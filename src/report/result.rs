@@ -1,6 +1,6 @@
 //! The values that came out, against the reference.
 
-use super::{Block, Jump, Link, Section};
+use super::{Block, Jump, JumpLink, Section};
 use crate::ipu::ElementType;
 use crate::layout::shape::position;
 use crate::sim::{REFERENCE_BLOCK, Simulation};
@@ -18,7 +18,7 @@ pub(super) fn error_words(error: crate::sim::Error) -> String {
 }
 
 /// The first place where a value outgrew its type.
-pub fn overflow(study: &Study) -> Option<Link> {
+pub fn overflow(study: &Study) -> Option<JumpLink> {
     let simulation = study.simulation.as_ref()?;
     // Finding the place takes a second run, so look for a sign of it first.
     let lost = study.error()?.absolute;
@@ -27,7 +27,7 @@ pub fn overflow(study: &Study) -> Option<Link> {
     }
     let Some(accuracy) = study.accuracy() else {
         let label = "Some results overflowed. The tensor is too large to find the first place.".into();
-        return lost.is_infinite().then_some(Link { label, jump: Jump::step(study.last_step()) });
+        return lost.is_infinite().then_some(JumpLink { label, jump: Jump::step(study.last_step()) });
     };
     let found = accuracy.overflow?;
     let fate = match found.element {
@@ -43,7 +43,7 @@ pub fn overflow(study: &Study) -> Option<Link> {
         found.element,
         found.element.domain()
     );
-    Some(Link { label, jump: Jump::to(found.step, Selection::Cell(found.cell)) })
+    Some(JumpLink { label, jump: Jump::to(found.step, Selection::Cell(found.cell)) })
 }
 
 pub fn rounding(study: &Study) -> Section {
@@ -124,7 +124,7 @@ pub fn outputs(study: &Study, first: usize) -> Section {
     if end - first < port.elements() {
         section.note(format!("{} of {}.", count(end - first), count(port.elements())));
         let beside = [first.checked_sub(1), Some(end).filter(|&end| end < port.elements())].into_iter().flatten();
-        let link = |index| Link {
+        let link = |index| JumpLink {
             label: format!("Go to {}", position(&port.shape, index)),
             jump: Jump::select(Selection::Output(index)),
         };

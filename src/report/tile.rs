@@ -1,10 +1,10 @@
 //! One tile at one step: its workers, messages and buffers.
 
-use super::{Block, Jump, Link, Section, Slot};
+use super::{Block, Jump, JumpLink, Section, Slot};
 use crate::cost::{Footprint, Turn, links, schedule};
 use crate::ipu::{Tile, WORKERS};
 use std::collections::BTreeMap;
-use crate::program::{Action, Cell, Swap, Tally, Worklist};
+use crate::program::{Action, Cell, Swap, VertexStats, Worklist};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -22,7 +22,7 @@ pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
         });
         match &now.action {
             Action::Exchange(_) => messages(&mut section, study, tile, step),
-            Action::Compute(_) => workers(&mut section, now.action.tallies_on(tile)),
+            Action::Compute(_) => workers(&mut section, now.action.vertex_stats_on(tile)),
             Action::Swap(swap) => worklists(&mut section, swap, tile),
         }
     }
@@ -45,29 +45,29 @@ fn messages(section: &mut Section, study: &Study, tile: Tile, step: usize) {
         section.heading(format!("{title} {total} {way} {}", plural(own.len(), "tile")));
         let chips = own.iter().take(LISTED).map(|link| {
             let other = Tile::new(if sends { link.to } else { link.from });
-            Link { label: format!("{other}: {}", link.bytes.short()), jump: Jump::select(Selection::Tile(other)) }
+            JumpLink { label: format!("{other}: {}", link.bytes.short()), jump: Jump::select(Selection::Tile(other)) }
         });
         section.blocks.push(Block::Links(chips.collect()));
         section.note_rest(LISTED, own.len());
     }
 }
 
-fn workers(section: &mut Section, tallies: &[Tally]) {
-    if tallies.is_empty() {
+fn workers(section: &mut Section, vertex_stats: &[VertexStats]) {
+    if vertex_stats.is_empty() {
         return;
     }
-    let (mut slots, all) = (vec![Vec::new(); WORKERS], schedule(tallies, &mut |_, _| {}) as f32);
-    schedule(tallies, &mut |tally, Turn { worker, vertices, start, end }| {
+    let (mut slots, all) = (vec![Vec::new(); WORKERS], schedule(vertex_stats, &mut |_, _| {}) as f32);
+    schedule(vertex_stats, &mut |stats, Turn { worker, vertices, start, end }| {
         let times = if vertices > 1 { format!(" × {}", count(vertices)) } else { String::new() };
-        let (label, slow) = (tally.kind.name().replace('_', " ") + &times, tally.slow.is_some());
+        let (label, slow) = (stats.kind.name().replace('_', " ") + &times, stats.slow.is_some());
         slots[worker].push(Slot { start: start as f32 / all, len: (end - start) as f32 / all, label, slow });
     });
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
     let mut kinds = BTreeMap::<_, [usize; 3]>::new();
-    for tally in tallies {
-        let totals = kinds.entry((tally.kind, tally.slow)).or_default();
-        *totals = [totals[0] + tally.count, totals[1] + tally.all_inputs(), totals[2] + tally.all_outputs()];
+    for stats in vertex_stats {
+        let totals = kinds.entry((stats.kind, stats.slow)).or_default();
+        *totals = [totals[0] + stats.count, totals[1] + stats.all_inputs(), totals[2] + stats.all_outputs()];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {
         let why = slow
@@ -85,8 +85,8 @@ fn workers(section: &mut Section, tallies: &[Tally]) {
 }
 
 fn worklists(section: &mut Section, swap: &Swap, tile: Tile) {
-    let Some((_, share)) = swap.round.arrangement.shares().nth(tile.index()) else { return };
-    let lists = swap.round.worklists(share);
+    let Some((_, own)) = swap.round.arrangement.comparing_tiles().nth(tile.index()) else { return };
+    let lists = swap.round.worklists(own);
     section.heading("Worklists");
     for (worker, list) in lists.iter().enumerate() {
         section.text(format!("Worker {worker} {}", decode(list, swap.round.flip)));
@@ -120,20 +120,20 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
     // A rearrangement holds the old and the new copy at once; the new one is the one to look at.
     let superseded = |end: usize| program.is_ranking() && end == step && step < study.last_step() && step > 0;
     for (var, variable) in program.each_variable().filter(|(_, variable)| variable.live.contains(&step)) {
-        let len = variable.share(tile).len();
+        let len = variable.shard(tile).len();
         let is_compared = matches!(program.step(step).map(|now| &now.action), Some(Action::Swap(_)));
         if len == 0 || superseded(*variable.live.end()) && !is_compared {
             continue;
         }
         section.heading(format!("{}: {} × {}", variable.name, count(len), variable.element));
         let Some(memory) = &memory else { continue };
-        let chip = |(offset, &word): (usize, &u32)| Link {
+        let chip = |(offset, &word): (usize, &u32)| JumpLink {
             label: words::value(variable.element.decode(word), 5),
             jump: Jump { step: None, selection: study.selection_at(Cell { var, tile, offset }) },
         };
         section
             .blocks
-            .push(Block::Links(memory.share(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
+            .push(Block::Links(memory.shard(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
         section.note_rest(LISTED, len);
     }
 }

@@ -1,6 +1,6 @@
 //! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
 
-use super::{Block, Jump, Link, Section};
+use super::{Block, Jump, JumpLink, Section};
 use crate::ipu::{Bytes, Op};
 use crate::layout::shape::position;
 use crate::program::Cell;
@@ -97,7 +97,7 @@ fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivatio
         }
         section.text(format!("{formula} = {result}"));
     }
-    let chip = |(at, (operand, value)): (usize, (Cell, Option<String>))| Link {
+    let chip = |(at, (operand, value)): (usize, (Cell, Option<String>))| JumpLink {
         label: value.unwrap_or_else(|| format!("term {at}")),
         jump: Jump::select(Selection::Cell(operand)),
     };

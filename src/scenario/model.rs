@@ -1,6 +1,6 @@
 use super::{MappingSpec, Number};
 use crate::ipu::{Chip, ElementType, Op, Target};
-use crate::layout::{Mapping, View, shape};
+use crate::layout::{Mapping, StorageView, shape};
 use crate::named::named;
 use crate::problem::Result;
 use crate::words;
@@ -258,10 +258,10 @@ impl Tensor {
         self.view.as_ref().map_or(&self.shape, |view| &view.stored_shape)
     }
 
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> StorageView {
         self.view
             .as_ref()
-            .map_or_else(|| View::identity(self.elements()), |view| View::new(&view.stored_shape, &view.shuffle))
+            .map_or_else(|| StorageView::identity(self.elements()), |view| StorageView::new(&view.stored_shape, &view.shuffle))
     }
 
     /// The stored variable's mapping, which is linear unless given.

@@ -60,7 +60,7 @@ impl Scenario {
         seen: impl Iterator<Item = (Range<usize>, Tile)>,
     ) -> Result<Vec<(Range<usize>, Tile)>> {
         let view =
-            if side == Side::Input { self.tensor().view() } else { crate::layout::View::identity(limits::ELEMENTS) };
+            if side == Side::Input { self.tensor().view() } else { crate::layout::StorageView::identity(limits::ELEMENTS) };
         let most = 3 * limits::MAPPING_RANGES;
         let stored = seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
         let stored: Vec<_> = stored.take(most + 1).collect();

@@ -84,7 +84,7 @@ impl Simulation {
 fn work(program: &Program, action: &Action) -> u64 {
     match action {
         Action::Swap(swap) => program.variable(swap.keys).elements() as u64,
-        _ => action.tallies().map(|tally| tally.all_inputs() as u64).sum(),
+        _ => action.vertex_stats().map(|stats| stats.all_inputs() as u64).sum(),
     }
 }
 

@@ -53,14 +53,14 @@ fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
     cells[right] = select_unpredictable(swapped, a, b);
 }
 
-/// Makes each comparison, given its two places among all the tiles' shares and its direction.
+/// Makes each comparison, given its two places among all the tiles' shards and its direction.
 #[inline(always)]
 fn for_each_pair(program: &Program, swap: &Swap, mut compare: impl FnMut(usize, usize, bool) -> bool) -> Vec<u64> {
     let (keys, mut swapped) = (program.variable(swap.keys), Vec::new());
     let (mut bits, mut filled) = (0, 0);
-    for (tile, share) in swap.round.arrangement.shares() {
-        let base = keys.share(tile).start;
-        swap.round.for_each_worklist(share, |list| {
+    for (tile, own) in swap.round.arrangement.comparing_tiles() {
+        let base = keys.shard(tile).start;
+        swap.round.for_each_worklist(own, |list| {
             list.for_each_stretch(swap.round.flip, |Stretch { left, len, distance, ascending }| {
                 for at in base + left..base + left + len {
                     bits |= u64::from(compare(at, at + distance, ascending)) << filled;

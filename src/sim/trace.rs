@@ -2,7 +2,7 @@
 
 use crate::ipu::{Bytes, Tile};
 use std::collections::BTreeMap;
-use crate::program::{Cell, Goal, Job, Memory, Program, Vertex, Work};
+use crate::program::{Cell, Goal, Job, Memory, Program, Vertex, TileWork};
 use std::rc::Rc;
 
 /// The cells behind one value, and those that it goes into.
@@ -63,11 +63,11 @@ impl Trace {
     }
 
     pub fn touches(&self, program: &Program, tile: Tile) -> bool {
-        program.each_variable().any(|(var, _)| self.marks.share(program, var, tile).contains(&true))
+        program.each_variable().any(|(var, _)| self.marks.shard(program, var, tile).contains(&true))
     }
 }
 
-fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &Work) {
+fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &TileWork) {
     for vertex in &work.vertices {
         for job in &vertex.jobs {
             let wanted: Vec<_> =
@@ -90,7 +90,7 @@ fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &Work) {
 /// The vertex that made a value, and what it combined.
 pub struct Derivation {
     pub step: usize,
-    work: Rc<Work>,
+    work: Rc<TileWork>,
     vertex: usize,
     job: usize,
     place: usize,

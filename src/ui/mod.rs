@@ -4,14 +4,14 @@ mod browser;
 mod client;
 mod document;
 mod keys;
-mod stage;
+mod canvas;
 mod storage;
 mod tour;
 mod update;
 mod view;
 
 use crate::advise::{Axis, Suggestion, Sweep};
-use crate::draw::Look;
+use crate::draw::ViewState;
 use crate::engine::{Frame, Outline, Panel};
 use crate::problem::Problem;
 use client::Client;
@@ -37,7 +37,7 @@ pub struct App {
     work: storage::WorkId,
     recent: Vec<storage::Recent>,
 
-    look: Look,
+    look: ViewState,
     panels: Vec<Panel>,
     /// The tile that dragging over a tensor paints.
     brush: Option<usize>,
@@ -78,7 +78,7 @@ struct Playback {
     speed: i32,
     /// The step that is to be animated when its picture comes.
     awaited: Option<usize>,
-    motion: Option<stage::Motion>,
+    motion: Option<canvas::Motion>,
     timer: Option<Timeout>,
 }
 

@@ -3,7 +3,7 @@
 
 use super::browser::{self, window};
 use super::document::{DataFile, Document};
-use crate::draw::Look;
+use crate::draw::ViewState;
 use rexie::{ObjectStore, Rexie, Store, Transaction, TransactionMode};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
@@ -29,7 +29,7 @@ pub struct Work {
     pub is_edited: bool,
     pub document: Document,
     pub pinned: Option<Document>,
-    pub look: Look,
+    pub look: ViewState,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ pub fn new_id() -> String {
 }
 
 impl Work {
-    pub fn new(document: Document, pinned: Option<Document>, look: Look, is_edited: bool) -> Self {
+    pub fn new(document: Document, pinned: Option<Document>, look: ViewState, is_edited: bool) -> Self {
         Self { version: VERSION, saved: js_sys::Date::now(), is_edited, document, pinned, look }
     }
 
@@ -91,12 +91,12 @@ pub fn set_latest(id: &str) {
 }
 
 /// The view and step change far more often than the work, so the tab keeps them apart from it.
-pub fn remember_look(id: &str, look: &Look) {
+pub fn remember_look(id: &str, look: &ViewState) {
     let text = json::to_string(look).unwrap_or_default();
     window().session_storage().ok().flatten().map(|storage| storage.set_item(&format!("tilescope.look.{id}"), &text));
 }
 
-fn remembered_look(id: &str) -> Option<Look> {
+fn remembered_look(id: &str) -> Option<ViewState> {
     json::from_str(&window().session_storage().ok()??.get_item(&format!("tilescope.look.{id}")).ok()??).ok()
 }
 

@@ -5,7 +5,7 @@ use json::Value;
 use std::rc::Rc;
 use tilescope::check::check;
 use tilescope::ipu::{Op, Tile};
-use tilescope::program::{Action, Detail, Moves, Program, Vertex, Work};
+use tilescope::program::{Action, Detail, Moves, Program, Vertex, TileWork};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");
@@ -24,16 +24,16 @@ fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Progr
 }
 
 /// Each tile's work in the first or last step of a kind.
-fn works(program: &mut Program, exchange: bool, last: bool) -> Vec<&mut Work> {
+fn works(program: &mut Program, exchange: bool, last: bool) -> Vec<&mut TileWork> {
     let mut steps = program.steps.iter_mut().filter_map(|step| match &mut step.action {
-        Action::Compute(shares) if !exchange => Some(shares),
-        Action::Exchange(own) if exchange => Some(&mut own.shares),
+        Action::Compute(tile_steps) if !exchange => Some(tile_steps),
+        Action::Exchange(own) if exchange => Some(&mut own.tile_steps),
         _ => None,
     });
-    let shares = if last { steps.next_back() } else { steps.next() }.unwrap();
-    let own = shares.iter_mut().map(|share| {
-        share.detail = Detail::Kept(share.work());
-        let Detail::Kept(work) = &mut share.detail else { unreachable!() };
+    let tile_steps = if last { steps.next_back() } else { steps.next() }.unwrap();
+    let own = tile_steps.iter_mut().map(|tile_step| {
+        tile_step.detail = Detail::Kept(tile_step.work());
+        let Detail::Kept(work) = &mut tile_step.detail else { unreachable!() };
         Rc::make_mut(work)
     });
     own.collect()

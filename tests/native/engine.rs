@@ -6,7 +6,7 @@ use crate::support::{example, fixture, output, planned, simulated};
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use json::{Value, json};
-use tilescope::draw::{Look, View};
+use tilescope::draw::{ViewState, ViewKind};
 use tilescope::engine::{Caller, Edit, Engine, Format, Opened, Outline, Reply, Request, Source, Wanted};
 use tilescope::ipu::Tile;
 use tilescope::problem::Result;
@@ -44,7 +44,7 @@ impl Page {
         *outline
     }
 
-    fn link(&mut self, look: &Look) -> (String, Option<String>) {
+    fn link(&mut self, look: &ViewState) -> (String, Option<String>) {
         let (reply, _) = self.ask(Request::Export(Format::Link, look.clone()), &[]);
         let Reply::Link { fragment, left_out } = reply else { panic!("{reply:?}") };
         (fragment, left_out)
@@ -79,7 +79,7 @@ fn parsed(scenario: &str) -> Value {
 fn a_link_restores_the_data_view_step_and_selection() {
     let mut page = Page::default();
     let before = page.load(&example("cast").to_string(), Some(b"1 2 3 0.5"));
-    let look = Look { view: View::Timeline, step: 2, selection: Some(Selection::Output(0)), ..Look::default() };
+    let look = ViewState { view: ViewKind::Timeline, step: 2, selection: Some(Selection::Output(0)), ..ViewState::default() };
     let opened = open_link(&page.link(&look).0).unwrap();
     assert_eq!((opened.look, opened.data_left_out), (Some(look), false));
     assert_eq!(Page::default().load(&opened.scenario, None), before);
@@ -90,10 +90,10 @@ fn data_too_large_for_a_link_is_said_to_be_left_out_but_is_saved() {
     let (mut page, mut scenario) = (Page::default(), example("gpt2-layer-norm"));
     scenario["reduce"]["input"]["sample"] = Value::Null;
     let before = page.load(&scenario.to_string(), Some(&fixture("../../static/samples/gpt2-hidden.npy")));
-    let (fragment, left_out) = page.link(&Look::default());
+    let (fragment, left_out) = page.link(&ViewState::default());
     assert!(left_out.is_some() && open_link(&fragment).unwrap().data_left_out);
 
-    let (opened, data) = open_file(&page.ask(Request::Export(Format::Scenario, Look::default()), &[]).1.unwrap());
+    let (opened, data) = open_file(&page.ask(Request::Export(Format::Scenario, ViewState::default()), &[]).1.unwrap());
     assert_eq!(Page::default().load(&opened.scenario, data.as_deref()), before);
 }
 
@@ -112,7 +112,7 @@ fn version_1_files_and_links_open_whole() {
 
     let linked = open_link(str::from_utf8(&fixture("version-1/link.txt")).unwrap()).unwrap();
     let look = linked.look.unwrap();
-    assert_eq!((look.view, look.step, look.selection), (View::Timeline, 2, Some(Selection::Tile(Tile::new(1)))));
+    assert_eq!((look.view, look.step, look.selection), (ViewKind::Timeline, 2, Some(Selection::Tile(Tile::new(1)))));
     assert_eq!(output(&simulated(planned(&parsed(&linked.scenario))), 0), [3.0, 5.0, 7.0]);
 }
 
@@ -134,7 +134,7 @@ fn a_damaged_link_is_refused_or_shown() {
     for_all(1500, damaged(samples.into()), |text| match open_link(&packed(&text)) {
         Err(cause) => assert!(cause.starts_with("the link: ")),
         Ok(Opened { scenario, look, .. }) => {
-            let wanted = Wanted { look: Look { size: [800.0, 600.0], ..look.unwrap() }, panels: Vec::new() };
+            let wanted = Wanted { look: ViewState { size: [800.0, 600.0], ..look.unwrap() }, panels: Vec::new() };
             let request = Request::Load { source: Source { scenario, data: None }, with_values: true, wanted };
             assert!(matches!(Page::default().ask(request, &[]).0, Reply::Loaded(..)));
         }

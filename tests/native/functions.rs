@@ -3,7 +3,7 @@
 use crate::support::{fixture, json_lines};
 use json::{Value, json};
 use std::ops::Range;
-use tilescope::layout::{Linear, Mapping, Split, View, balanced_partition, ranges, shape};
+use tilescope::layout::{Linear, Mapping, Split, StorageView, balanced_partition, ranges, shape};
 use tilescope::plan::conv::{depth_plan, stage_count};
 
 fn size(value: &Value) -> usize {
@@ -47,7 +47,7 @@ fn split_regions(args: &Value) -> Value {
 }
 
 fn shuffled(stored: &[usize], shuffle: &[usize]) -> Vec<usize> {
-    View::new(stored, shuffle).to_stored.runs(0..shape::elements(stored)).flatten().collect()
+    StorageView::new(stored, shuffle).to_stored.runs(0..shape::elements(stored)).flatten().collect()
 }
 
 fn linear_mapping(args: &Value) -> Value {

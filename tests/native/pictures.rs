@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::{example, planned, simulated};
 use proptest::prelude::*;
-use tilescope::draw::{Camera, Colouring, Look, View, screen};
+use tilescope::draw::{Camera, Colouring, ViewState, ViewKind, screen};
 use tilescope::engine::{Exported, Format, export};
 use tilescope::ipu::Tile;
 use tilescope::report;
@@ -12,10 +12,10 @@ use tilescope::study::{Selection, Study};
 
 fn exported(study: &Study, format: Format) -> String {
     let subject = Exported { study, data: None, pinned: None, sweep: None };
-    String::from_utf8(export(&subject, format, &Look::default()).unwrap().1.unwrap()).unwrap()
+    String::from_utf8(export(&subject, format, &ViewState::default()).unwrap().1.unwrap()).unwrap()
 }
 
-fn look() -> impl Strategy<Value = Look> {
+fn look() -> impl Strategy<Value = ViewState> {
     let selection = prop_oneof![
         (0..20_usize).prop_map(|tile| Selection::Tile(Tile::new(tile))),
         (0..40_usize).prop_map(Selection::Input),
@@ -23,9 +23,9 @@ fn look() -> impl Strategy<Value = Look> {
         (0..9_usize, 0..3_usize, 0..30_usize).prop_map(|(rounds, row, place)| Selection::Wire { rounds, row, place }),
     ];
     let camera = (-0.5..1.2, -0.1..1.1, -0.1..1.1).prop_map(|(level, x, y)| Camera { level, corner: [x, y] });
-    let names = (proptest::sample::select(View::ALL), proptest::sample::select(Colouring::ALL));
+    let names = (proptest::sample::select(ViewKind::ALL), proptest::sample::select(Colouring::ALL));
     (names, 0..12_usize, proptest::option::of(selection), camera, [0.0..1600.0_f32, 0.0..900.0]).prop_map(
-        |((view, colouring), step, selection, camera, size)| Look {
+        |((view, colouring), step, selection, camera, size)| ViewState {
             view,
             step,
             selection,

@@ -7,7 +7,7 @@ use tilescope::check::check;
 use tilescope::export::{plan_json, result_json};
 use tilescope::ipu::Bytes;
 use tilescope::plan::{plan_on, plan_with_progress};
-use tilescope::program::{Budget, Detail, Tally};
+use tilescope::program::{Budget, Detail, VertexStats};
 use tilescope::scenario::Scenario;
 use tilescope::sim::REFERENCE_BLOCK;
 use tilescope::study::Study;
@@ -30,7 +30,7 @@ fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
         let program = plan_on(&parsed(&scenario), Budget::sparing(usize::MAX, usize::MAX, 0), &mut |_| {}).unwrap();
         let reducing = program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
-        assert!(reducing.flat_map(|step| step.action.shares()).all(|share| matches!(share.detail, Detail::Remade(..))));
+        assert!(reducing.flat_map(|step| step.action.tile_steps()).all(|tile_step| matches!(tile_step.detail, Detail::Remade(..))));
         assert_eq!(check(&program), Ok(()));
         assert_eq!(whole(Study::of(program, parsed(&scenario))), whole(planned(&scenario)));
     });
@@ -83,8 +83,8 @@ fn tensors_that_fill_the_chip_are_planned() {
     for scenario in cases {
         let study = planned(&scenario);
         let (program, elements) = (&study.program, study.scenario.tensor().elements());
-        let tallies = || program.steps.iter().flat_map(|step| step.action.tallies());
-        let folded: usize = tallies().map(|tally: &Tally| tally.all_inputs() - tally.all_outputs()).sum();
+        let vertex_stats = || program.steps.iter().flat_map(|step| step.action.vertex_stats());
+        let folded: usize = vertex_stats().map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs()).sum();
         assert_eq!(folded, elements - program.outputs[0].elements(), "{scenario}");
         assert!(study.cost.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
     }
@@ -93,7 +93,7 @@ fn tensors_that_fill_the_chip_are_planned() {
 #[test]
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario = parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    let problem = plan_with_progress(&scenario, &mut |share| assert!(share < 0.01)).unwrap_err();
+    let problem = plan_with_progress(&scenario, &mut |fraction| assert!(fraction < 0.01)).unwrap_err();
     assert!(problem.to_string().contains("64,000,000"), "{problem}");
 }
 
@@ -108,11 +108,11 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
 #[test]
 fn a_slow_plan_tells_its_progress() {
     let scenario = parsed(&half_sum(&[3001, 3001], &[1], json!({"kind": "cyclic", "grain": 8})));
-    let mut shares = Vec::new();
-    plan_with_progress(&scenario, &mut |share| shares.push(share)).unwrap();
+    let mut fractions = Vec::new();
+    plan_with_progress(&scenario, &mut |fraction| fractions.push(fraction)).unwrap();
     assert!(
-        shares.len() > 2 && shares.is_sorted() && shares.iter().all(|share| (0.0..1.0).contains(share)),
-        "{shares:?}"
+        fractions.len() > 2 && fractions.is_sorted() && fractions.iter().all(|fraction| (0.0..1.0).contains(fraction)),
+        "{fractions:?}"
     );
 }
 

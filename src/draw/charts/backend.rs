@@ -1,6 +1,6 @@
 //! Lets plotters draw into a scene.
 
-use crate::draw::sheet::{polyline, text};
+use crate::draw::builder::{polyline, text};
 use crate::draw::{Anchor, Colour, Point, Rect, Shape, TextStyle};
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};

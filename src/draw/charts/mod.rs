@@ -7,8 +7,8 @@ mod sweep;
 pub(super) use sweep::sweep;
 
 use super::legend::Key;
-use super::sheet::Sheet;
-use super::{Rect, Subject, View};
+use super::builder::SceneBuilder;
+use super::{Rect, Subject, ViewKind};
 use crate::cost::{START, links};
 use crate::ipu::{Bytes, Tile};
 use crate::report::Jump;
@@ -16,12 +16,12 @@ use crate::study::Selection;
 use crate::words::{self, compact, count};
 use plot::{Axis, Mark, plot};
 
-pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     match sheet.look.view {
-        View::Memory => memory(sheet, subject, area),
-        View::Cycles => cycles(sheet, subject, area),
-        View::Traffic => traffic(sheet, subject, area),
-        View::Messages => messages(sheet, subject, area),
+        ViewKind::Memory => memory(sheet, subject, area),
+        ViewKind::Cycles => cycles(sheet, subject, area),
+        ViewKind::Traffic => traffic(sheet, subject, area),
+        ViewKind::Messages => messages(sheet, subject, area),
         _ => {
             let mut top = area.cut_top(area.h * 0.46);
             area.cut_top(12.0);
@@ -41,15 +41,15 @@ fn tile_axis(name: &str, tiles: usize) -> Axis<'_> {
     Axis::counting(name, tiles, Box::new(|at| at.to_string()))
 }
 
-fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+fn memory(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     const MOST_BARS: usize = 256;
     let (theme, program, footprint) = (sheet.theme, &subject.study.program, &subject.study.cost.footprint);
     let (limit, worst, each) =
         (program.target.chip.tile_memory(), footprint.worst.bytes, program.target.tiles.div_ceil(MOST_BARS));
     let (room, lit) = (area.cut_bottom(18.0), subject.study.tiles_of(&subject.focus, subject.step));
-    let share = words::value(100.0 * worst.0 as f64 / limit.0 as f64, 2);
+    let fraction = words::value(100.0 * worst.0 as f64 / limit.0 as f64, 2);
 
-    sheet.caption(&mut area, "Memory by tile", &format!("estimated peak: the worst is {share}% of the limit"));
+    sheet.caption(&mut area, "Memory by tile", &format!("estimated peak: the worst is {fraction}% of the limit"));
     let mut marks = Vec::new();
     for group in footprint.peaks.chunks(each) {
         let Some(peak) = group.iter().rev().max_by_key(|peak| peak.bytes) else { continue };
@@ -82,7 +82,7 @@ fn memory(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     sheet.legend(room, &[Key::Swatch(theme.memory, peak), Key::Line(theme.danger, limit)]);
 }
 
-fn cycles(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+fn cycles(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
     let (room, phases, noun) =
         (area.cut_bottom(18.0), program.phases(), if program.is_ranking() { "phase" } else { "stage" });
@@ -118,7 +118,7 @@ fn cycles(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     sheet.legend(room, &kinds.map(|(colour, kind)| Key::Swatch(colour, kind.into())));
 }
 
-fn traffic(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+fn traffic(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     const MOST_GROUPS: usize = 46;
     let (theme, program) = (sheet.theme, &subject.study.program);
     let (room, tiles) = (area.cut_bottom(18.0), program.target.tiles);
@@ -155,7 +155,7 @@ fn message_choices(subject: &Subject) -> Option<[f64; 3]> {
     Some([figure("messages a tile in one stage")?, figure("in two")?, figure("in three")?])
 }
 
-fn messages(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+fn messages(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let Some(choices) = message_choices(subject) else {
         return sheet.notice(area, "This chart is for a convolution's partials.");
     };

@@ -1,7 +1,7 @@
 //! One pair of axes and the marks within them.
 
 use super::backend::Backend;
-use crate::draw::sheet::Sheet;
+use crate::draw::builder::SceneBuilder;
 use crate::draw::{Colour, Hit, Pick, Rect};
 use crate::report::Jump;
 use crate::words::compact;
@@ -96,7 +96,7 @@ fn paint(Colour([r, g, b, _]): Colour) -> RGBColor {
     RGBColor(r, g, b)
 }
 
-pub fn plot(sheet: &mut Sheet, mut area: Rect, across: Axis, up: Axis, marks: Vec<Mark>) {
+pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, marks: Vec<Mark>) {
     let theme = sheet.theme;
     if area.w < 90.0 || area.h < 60.0 {
         return;

@@ -3,12 +3,12 @@
 use super::plot::{Axis, Mark, plot};
 use crate::advise::{Sweep, SweepPoint};
 use crate::draw::legend::Key;
-use crate::draw::sheet::Sheet;
+use crate::draw::builder::SceneBuilder;
 use crate::draw::{Pick, Rect};
 use crate::study::Study;
 use crate::words::{compact, count, plural};
 
-pub fn sweep(sheet: &mut Sheet, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
+pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     let Some(sweep) = sweep.filter(|sweep| !sweep.points.is_empty()) else {
         return sheet.notice(area, "Choose a setting to vary, and each of its values is planned and costed.");
     };

@@ -1,9 +1,9 @@
 //! An exchange's messages as arcs, bundled by neighbourhood until they can be read.
 
-use super::Floor;
+use super::TileGrid;
 use crate::cost::links;
 use crate::draw::legend::Key;
-use crate::draw::sheet::{Sheet, arc};
+use crate::draw::builder::{SceneBuilder, arc};
 use crate::draw::{Point, Rect, Shape, Subject};
 use crate::ipu::Tile;
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ struct Bundle {
     is_local: bool,
 }
 
-pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool) -> Vec<Key> {
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_dots: bool) -> Vec<Key> {
     let (program, step, hue) = (&subject.study.program, subject.step, sheet.theme.exchange);
     let mut messages: Vec<_> = match &*subject.focus {
         Focus::Value { trace, .. } => trace
@@ -71,8 +71,8 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
         if floor.size() < super::STRIPS_FROM {
             // Stopping short leaves the receivers in sight.
             let way = [0, 1].map(|axis| to[axis] - sheet.bend(from, to)[axis]);
-            let share = (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
-            to = [0, 1].map(|axis| to[axis] - share * way[axis]);
+            let fraction = (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
+            to = [0, 1].map(|axis| to[axis] - fraction * way[axis]);
         }
         sheet.push(Shape::Path {
             segments: arc(from, sheet.bend(from, to), to).into(),
@@ -101,7 +101,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, with_dots: bool
 }
 
 /// Joins messages whose ends lie in the same blocks of tiles, unless that leaves too many.
-fn bundle(floor: &Floor, messages: &[(usize, usize, crate::ipu::Bytes)], side: usize) -> Option<Vec<Bundle>> {
+fn bundle(floor: &TileGrid, messages: &[(usize, usize, crate::ipu::Bytes)], side: usize) -> Option<Vec<Bundle>> {
     let block = |tile: usize| (tile / floor.columns / side, tile % floor.columns / side);
     let mut bundles = BTreeMap::<_, Bundle>::new();
     for &(from, to, bytes) in messages {

@@ -1,9 +1,9 @@
 //! A reduction's values in their tiles: they travel in an exchange, and fold together in a compute step.
 
-use super::Floor;
-use super::shelves::{LABEL, Shelf, Shelves};
+use super::TileGrid;
+use super::shelves::{LABEL, BufferBox, BufferBoxes};
 use crate::draw::legend::Key;
-use crate::draw::sheet::{Sheet, number, ring};
+use crate::draw::builder::{SceneBuilder, number, ring};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Rect, Shape, Subject};
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ use std::collections::HashMap;
 /// Folding is shown for no more inputs than this in a job.
 const MOST_FOLDED: usize = 4096;
 
-pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelves) -> Vec<Key> {
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, shelves: &BufferBoxes) -> Vec<Key> {
     let (program, step, theme) = (&subject.study.program, subject.step, sheet.theme);
     let simulation = subject.study.simulation.as_ref();
     let (sources, folds) = (sources(program, floor, shelves), folds(program, step, floor, shelves));
@@ -40,7 +40,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
         }
     };
     for (&(tile, var), shelf) in &shelves.all {
-        let (variable, len) = (program.variable(var), program.variable(var).share(tile).len());
+        let (variable, len) = (program.variable(var), program.variable(var).shard(tile).len());
         label(sheet, shelf, &variable.name, len, variable.element);
         for cell in (0..len.min(shelf.room)).map(|offset| Cell { var, tile, offset }) {
             let Some(rect) = shelves.rect(cell).filter(|rect| rect.meets(floor.view)) else { continue };
@@ -87,7 +87,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     vec![Key::Remark(format!("a value has the colour of the tile that made it; pale ones are {pale}"))]
 }
 
-pub fn label(sheet: &mut Sheet, shelf: &Shelf, name: &str, len: usize, element: crate::ipu::ElementType) {
+pub fn label(sheet: &mut SceneBuilder, shelf: &BufferBox, name: &str, len: usize, element: crate::ipu::ElementType) {
     let size = if len > shelf.room { format!("first {} of {}", shelf.room, count(len)) } else { count(len) };
     let (style, at) = (sheet.quiet(11.0), [shelf.corner[0], shelf.corner[1] + LABEL / 2.0]);
     let forms =
@@ -97,14 +97,14 @@ pub fn label(sheet: &mut Sheet, shelf: &Shelf, name: &str, len: usize, element: 
 }
 
 /// A cell with its value. One that is not finite is marked as a fault.
-pub fn token(sheet: &Sheet, rect: Rect, colour: Colour, value: Option<f64>) -> Vec<Shape> {
+pub fn token(sheet: &SceneBuilder, rect: Rect, colour: Colour, value: Option<f64>) -> Vec<Shape> {
     let colour = if value.is_some_and(|x| !x.is_finite()) { sheet.theme.danger } else { colour };
     let face = Shape::Box { rect, radius: 3.0, fill: Some(colour), stroke: None };
     [face].into_iter().chain(value.map(|x| number(rect, x, colour.ink()))).collect()
 }
 
 /// For each cell on show that is a copy: the step that makes it, and its original.
-fn sources(program: &Program, floor: &Floor, shelves: &Shelves) -> HashMap<Cell, (usize, Cell)> {
+fn sources(program: &Program, floor: &TileGrid, shelves: &BufferBoxes) -> HashMap<Cell, (usize, Cell)> {
     let mut sources = HashMap::new();
     for (number, step) in program.numbered_steps() {
         step.action.for_each_transfer(&|tile| floor.visible.contains(&tile), &mut |transfer| {
@@ -118,7 +118,7 @@ fn sources(program: &Program, floor: &Floor, shelves: &Shelves) -> HashMap<Cell,
 }
 
 /// Each input that this step folds, and the output that it goes into.
-fn folds(program: &Program, step: usize, floor: &Floor, shelves: &Shelves) -> Vec<(Cell, Cell)> {
+fn folds(program: &Program, step: usize, floor: &TileGrid, shelves: &BufferBoxes) -> Vec<(Cell, Cell)> {
     let mut folds = Vec::new();
     let computing = program.step(step).filter(|step| !step.action.is_exchange());
     for work in floor.visible.iter().filter_map(|&tile| computing?.action.work_on(tile)) {

@@ -1,8 +1,8 @@
 //! One figure for each tile, as a colour.
 
-use super::Floor;
+use super::TileGrid;
 use crate::draw::legend::Key;
-use crate::draw::sheet::Sheet;
+use crate::draw::builder::SceneBuilder;
 use crate::draw::theme::{Theme, tile_colour};
 use crate::draw::{Colour, Colouring, Shape, Subject};
 use crate::ipu::{Bytes, Cycles, Tile};
@@ -25,7 +25,7 @@ pub struct Heat<'a> {
 }
 
 impl<'a> Heat<'a> {
-    pub fn of(sheet: &Sheet, subject: &'a Subject) -> Self {
+    pub fn of(sheet: &SceneBuilder, subject: &'a Subject) -> Self {
         let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
         let each = |figure: &dyn Fn(Tile) -> u64| program.target.each_tile().map(figure).collect::<Vec<_>>();
         let now = program.step(subject.step).zip(cost.step(subject.step));
@@ -134,7 +134,7 @@ impl<'a> Heat<'a> {
     }
 
     /// Working tiles fill with colour as a compute step runs: those with least to do finish first.
-    pub fn pulse(&self, sheet: &mut Sheet, subject: &Subject, floor: &Floor) {
+    pub fn pulse(&self, sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid) {
         const BANDS: u64 = 4;
         let computes = subject.study.program.step(subject.step).is_some_and(|step| !step.action.is_exchange());
         for band in (1..=BANDS).filter(|_| computes && sheet.look.colouring == Colouring::Activity) {

@@ -1,10 +1,10 @@
 //! A network's keys in their tiles: they travel to meet their partners, then swap in place.
 
-use super::Floor;
+use super::TileGrid;
 use super::cells::{label, token};
-use super::shelves::Shelves;
+use super::shelves::BufferBoxes;
 use crate::draw::legend::Key;
-use crate::draw::sheet::{Sheet, ring, text};
+use crate::draw::builder::{SceneBuilder, ring, text};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Rect, Segment, Shape, Subject, TextStyle};
 use crate::layout::VarId;
@@ -15,7 +15,7 @@ use crate::study::{Focus, Selection};
 use crate::words;
 use std::collections::HashMap;
 
-pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelves) -> Vec<Key> {
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, shelves: &BufferBoxes) -> Vec<Key> {
     let (study, step, theme) = (subject.study, subject.step, sheet.theme);
     let (program, batch) = (&study.program, study.program.batch());
     let lanes = lanes_at(program, step);
@@ -43,7 +43,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     }
     for &tile in &floor.visible {
         let (variable, Some(shelf)) = (program.variable(lanes[0]), shelves.shelf(tile, lanes[0])) else { continue };
-        let len = variable.share(tile).len();
+        let len = variable.shard(tile).len();
         label(sheet, shelf, "keys", len, variable.element);
         let runs: Vec<_> = places.iter().flat_map(|places| places.runs()).filter(|run| run.tile == tile).collect();
         for cell in (0..len.min(shelf.room)).map(|offset| Cell { var: lanes[0], tile, offset }) {
@@ -101,7 +101,7 @@ pub fn draw(sheet: &mut Sheet, subject: &Subject, floor: &Floor, shelves: &Shelv
     pairs.into_iter().chain([Key::Remark(format!("pale keys are idle or discarded{carried}"))]).collect()
 }
 
-fn link(sheet: &mut Sheet, left: Rect, right: Rect, swapped: bool) {
+fn link(sheet: &mut SceneBuilder, left: Rect, right: Rect, swapped: bool) {
     let (from, dip) = ([left.centre()[0], left.bottom()], left.h * 0.33);
     let (to, bulge) = if right.y > left.y {
         ([right.centre()[0], right.y], -dip)

@@ -8,7 +8,7 @@ mod shelves;
 mod tensor;
 
 use super::legend::Key;
-use super::sheet::Sheet;
+use super::builder::SceneBuilder;
 use super::theme::tile_colour;
 use super::{Colouring, PaneId, Rect, Subject};
 use crate::ipu::Tile;
@@ -18,14 +18,14 @@ use crate::scenario::Side;
 use crate::study::{Focus, Selection};
 use crate::words::plural;
 use heat::Heat;
-use shelves::Shelves;
+use shelves::BufferBoxes;
 
 /// The least size of a tile at which it shows strips.
 const STRIPS_FROM: f32 = 44.0;
 const CLOSEST_TILE: f32 = 340.0;
 const HEADER: f32 = 22.0;
 
-pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let room = sheet.legend_room(&mut area);
     let (input, output) = (tensor::table(subject, Side::Input), tensor::table(subject, Side::Output));
     if input[0] <= 4 && input[1] > 8 || area.w < 640.0 {
@@ -55,21 +55,21 @@ pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
     sheet.legend(room, &keys);
 }
 
-pub(super) fn tiles_alone(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let room = sheet.legend_room(&mut area);
     let (keys, _) = tiles(sheet, subject, area);
     sheet.legend(room, &keys);
 }
 
 /// Where each tile is drawn: in rows by number, which is not the chip's floor plan.
-struct Floor {
+struct TileGrid {
     cards: Vec<Rect>,
     columns: usize,
     visible: Vec<Tile>,
     view: Rect,
 }
 
-impl Floor {
+impl TileGrid {
     fn card(&self, tile: Tile) -> Rect {
         self.cards[tile.index()]
     }
@@ -80,7 +80,7 @@ impl Floor {
 }
 
 /// Returns its legend, and whether that has the tiles' own colours.
-fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
+fn tiles(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
     let target = subject.study.program.target;
     let size = |columns: usize| (area.w / columns as f32).min(area.h / target.tiles.div_ceil(columns) as f32);
     let merit = |columns: usize| size(columns) * if target.tiles.is_multiple_of(columns) { 1.2 } else { 1.0 };
@@ -95,12 +95,12 @@ fn tiles(sheet: &mut Sheet, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
     };
     let cards: Vec<_> = (0..target.tiles).map(card).collect();
     let visible = target.each_tile().filter(|tile| cards[tile.index()].meets(area)).collect();
-    let floor = Floor { cards, columns, visible, view: area };
+    let floor = TileGrid { cards, columns, visible, view: area };
     let heat = Heat::of(sheet, subject);
     let has_tile_colours = floor.size() >= STRIPS_FROM || heat.hue.is_none();
     let mut keys = Vec::from_iter(has_tile_colours.then(|| Key::tiles(target.tiles)));
     sheet.in_pane(pane, |sheet| {
-        let shelves = Shelves::fit(subject, &floor);
+        let shelves = BufferBoxes::fit(subject, &floor);
         let plain = floor.size() < STRIPS_FROM;
         if plain {
             sheet.fill_all(floor.visible.iter().map(|&tile| (floor.card(tile), heat.colour(tile))));
@@ -141,7 +141,7 @@ fn marked_tile(subject: &Subject) -> Option<Tile> {
     }
 }
 
-fn draw_card(sheet: &mut Sheet, subject: &Subject, heat: &Heat, tile: Tile, card: Rect, with_strips: bool) {
+fn draw_card(sheet: &mut SceneBuilder, subject: &Subject, heat: &Heat, tile: Tile, card: Rect, with_strips: bool) {
     let (theme, program) = (sheet.theme, &subject.study.program);
     let by_figure = sheet.look.colouring != Colouring::Activity;
     let outline = heat.outline(tile).filter(|_| !by_figure).map_or(theme.line.stroke(1.0), |hue| hue.stroke(2.0));
@@ -168,7 +168,7 @@ fn draw_card(sheet: &mut Sheet, subject: &Subject, heat: &Heat, tile: Tile, card
     inner.cut_top(2.0);
     let height = (inner.h / live.len().max(1) as f32).min(18.0);
     for variable in live {
-        let (strip, len) = (inner.cut_top(height), variable.share(tile).len());
+        let (strip, len) = (inner.cut_top(height), variable.shard(tile).len());
         if len > 0 {
             let width = strip.w * (libm::log2f(len as f32 + 1.0) / 12.0).clamp(0.1, 1.0);
             let colour = if variable.role == Role::Received { heat.dim(tile, theme.exchange) } else { own };

@@ -1,6 +1,6 @@
 //! Room within a tile's card for the cells of its buffers.
 
-use super::{Floor, HEADER};
+use super::{TileGrid, HEADER};
 use crate::draw::{Point, Rect, Subject};
 use crate::ipu::Tile;
 use crate::layout::VarId;
@@ -16,7 +16,7 @@ const NARROWEST_SHELF: f32 = 96.0;
 const GAP: f32 = 10.0;
 const MOST_TILES: usize = 64;
 
-pub struct Shelf {
+pub struct BufferBox {
     /// Where its label starts; the cells are beneath.
     pub corner: Point,
     pub width: f32,
@@ -31,15 +31,15 @@ type Buffer = (VarId, usize, Option<usize>);
 /// A network shows one buffer on each tile, whichever variable holds the keys; this stands for it.
 const KEYS: VarId = VarId(0);
 
-pub struct Shelves {
+pub struct BufferBoxes {
     cell: Point,
     is_ranking: bool,
-    pub all: BTreeMap<(Tile, VarId), Shelf>,
+    pub all: BTreeMap<(Tile, VarId), BufferBox>,
 }
 
-impl Shelves {
+impl BufferBoxes {
     /// The roomiest layout in which every visible tile fits, if values can be read at this size at all.
-    pub fn fit(subject: &Subject, floor: &Floor) -> Option<Self> {
+    pub fn fit(subject: &Subject, floor: &TileGrid) -> Option<Self> {
         let program = &subject.study.program;
         if floor.visible.len() > MOST_TILES || floor.size() < 76.0 {
             return None;
@@ -86,18 +86,18 @@ impl Shelves {
             if x + width > inner.right() + 2.0 {
                 (x, y) = (inner.x, bottom);
             }
-            self.all.entry((tile, var)).or_insert_with(|| Shelf { corner: [x, y], width, wrap, room: rows * wrap });
+            self.all.entry((tile, var)).or_insert_with(|| BufferBox { corner: [x, y], width, wrap, room: rows * wrap });
             (x, bottom) = (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
         }
         bottom <= inner.bottom() + 6.0
     }
 
-    pub fn shelf(&self, tile: Tile, var: VarId) -> Option<&Shelf> {
+    pub fn shelf(&self, tile: Tile, var: VarId) -> Option<&BufferBox> {
         self.all.get(&(tile, if self.is_ranking { KEYS } else { var }))
     }
 
     pub fn rect(&self, cell: Cell) -> Option<Rect> {
-        let Shelf { corner: [x, y], wrap, .. } =
+        let BufferBox { corner: [x, y], wrap, .. } =
             self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset < shelf.room)?;
         let ([w, h], column, row) = (self.cell, (cell.offset % wrap) as f32, (cell.offset / wrap) as f32);
         // Keys have arcs between their rows.
@@ -106,7 +106,7 @@ impl Shelves {
     }
 
     /// Where a value comes from or goes to: its cell, or if that is not shown, its tile.
-    pub fn point(&self, floor: &Floor, cell: Cell) -> Point {
+    pub fn point(&self, floor: &TileGrid, cell: Cell) -> Point {
         self.rect(cell).unwrap_or(floor.card(cell.tile)).centre()
     }
 }
@@ -124,7 +124,7 @@ fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer>
     let wanted =
         program.each_variable().filter(|(_, variable)| only_at.is_none_or(|step| variable.live.contains(&step)));
     let mut sized: Vec<_> =
-        wanted.map(|(var, variable)| (var, variable.share(tile).len())).filter(|&(_, len)| len > 0).collect();
+        wanted.map(|(var, variable)| (var, variable.shard(tile).len())).filter(|&(_, len)| len > 0).collect();
     let Goal::Reduction { matrix, .. } = &program.goal else {
         return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, None)).into_iter().collect();
     };
@@ -134,7 +134,7 @@ fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer>
     let input = &program.inputs[0];
     let line = input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);
     // What a tile receives for the last stage repeats with the outputs that it makes.
-    let outputs = program.variable(program.outputs[0].var).share(tile).len();
+    let outputs = program.variable(program.outputs[0].var).shard(tile).len();
     let period = |var, len: usize| match var == input.var {
         true => line,
         false if outputs > 0 && len.is_multiple_of(outputs) && program.variable(var).role != Role::Partials => outputs,

@@ -1,6 +1,6 @@
 //! A tensor as a table, coloured by the tile that holds each element.
 
-use crate::draw::sheet::{Sheet, number};
+use crate::draw::builder::{SceneBuilder, number};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Grid, GridOf, PaneId, Rect, Shape, Subject};
 use crate::layout::shape;
@@ -42,7 +42,7 @@ fn lit(subject: &Subject, side: Side) -> Option<Vec<usize>> {
     }
 }
 
-pub fn draw(sheet: &mut Sheet, subject: &Subject, side: Side, mut area: Rect) {
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: Rect) {
     let (study, port, [rows, columns]) = (subject.study, port(subject, side), table(subject, side));
     let (name, id, select): (_, _, fn(_) -> _) = if side == Side::Input {
         ("Input", PaneId::Input, Selection::Input)

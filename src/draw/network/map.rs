@@ -2,7 +2,7 @@
 
 use super::Network;
 use crate::draw::legend::Key;
-use crate::draw::sheet::Sheet;
+use crate::draw::builder::SceneBuilder;
 use crate::draw::theme::{key_ramp, tile_colour};
 use crate::draw::{Colour, Rect, Shape};
 use crate::layout::even_cut;
@@ -10,7 +10,7 @@ use crate::sim::Journey;
 
 const MOST_SAMPLES: usize = 200;
 
-pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
+pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
     let (theme, study, (columns, places)) = (sheet.theme, network.subject.study, network.visible());
     let (x, y, tiles) = (network.x(), network.y(), study.program.target.tiles);
     let lines = places.len().min(MOST_SAMPLES);

@@ -4,7 +4,7 @@ mod map;
 mod wires;
 
 use super::legend::Key;
-use super::sheet::Sheet;
+use super::builder::SceneBuilder;
 use super::timeline::{band, index_axis};
 use super::{Grid, GridOf, Pane, PaneId, Point, Rect, Subject};
 use crate::ipu::Tile;
@@ -77,7 +77,7 @@ impl Network<'_> {
     }
 }
 
-pub(super) fn draw(sheet: &mut Sheet, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let program = &subject.study.program;
     let rounds: Vec<_> = program.swaps().map(|(step, swap)| (step, swap.round)).collect();
     let (&Goal::Ranking { batch, n, .. }, false) = (&program.goal, rounds.is_empty()) else {

@@ -2,7 +2,7 @@
 
 use super::Network;
 use crate::draw::legend::Key;
-use crate::draw::sheet::{Sheet, number, ring};
+use crate::draw::builder::{SceneBuilder, number, ring};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Point, Rect, Segment, Shape, TextStyle};
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ struct Wires<'a> {
     pitch: Point,
 }
 
-pub fn draw(sheet: &mut Sheet, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
+pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
     let (theme, (columns, places), x, y) = (sheet.theme, network.visible(), network.x(), network.y());
     let row = (y(places.end as f64) - y(places.start as f64)) / places.len() as f32;
     let wires = Wires { network, pitch: [x(1.0) - x(0.0), row] };
@@ -87,7 +87,7 @@ impl Wires<'_> {
 
     fn wire(
         &self,
-        sheet: &mut Sheet,
+        sheet: &mut SceneBuilder,
         column: usize,
         place: usize,
         lines: &mut BTreeMap<Colour, Vec<Segment>>,
@@ -112,7 +112,7 @@ impl Wires<'_> {
         }
     }
 
-    fn comparator(&self, sheet: &mut Sheet, column: usize, place: usize, is_current: bool) {
+    fn comparator(&self, sheet: &mut SceneBuilder, column: usize, place: usize, is_current: bool) {
         let Some((comparison, other)) = self.partner(column, place) else { return };
         let (theme, distance) = (sheet.theme, place.abs_diff(other));
         let (lanes, is_stub) = (distance.min(LONGEST), distance > LONGEST);
@@ -139,7 +139,7 @@ impl Wires<'_> {
     }
 
     /// Past keys are left as plain figures, and the present ones ride their wires.
-    fn key(&self, sheet: &mut Sheet, column: usize, place: usize, current: Option<usize>, followed: Option<&Journey>) {
+    fn key(&self, sheet: &mut SceneBuilder, column: usize, place: usize, current: Option<usize>, followed: Option<&Journey>) {
         let (network, theme) = (self.network, sheet.theme);
         let (done, arriving) = (network.done(), current.is_some_and(|round| round == network.done()));
         let Some((element, key)) = network.key(column, place).filter(|_| column <= done) else { return };
@@ -186,14 +186,14 @@ impl Wires<'_> {
             vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }, number(rect, key, colour.ink())];
         if network.subject.study.program.inputs.len() > 1 && self.pitch[1] >= 44.0 {
             let style = TextStyle { colour: theme.muted, ..sheet.style(10.0).centred() };
-            shapes.push(crate::draw::sheet::text([to[0], rect.bottom() + 6.0], format!("#{element}"), style));
+            shapes.push(crate::draw::builder::text([to[0], rect.bottom() + 6.0], format!("#{element}"), style));
         }
         shapes.extend(followed.filter(|journey| journey.element == element).map(|_| ring(rect, theme)));
         sheet.travel(shapes, [from, to], [0.1, 0.85], [1.0, if survivor.is_none() { 0.3 } else { 1.0 }]);
     }
 
     /// A broad stroke under the followed key's whole way.
-    fn halo(&self, sheet: &mut Sheet, journey: &Journey) {
+    fn halo(&self, sheet: &mut SceneBuilder, journey: &Journey) {
         let mut points = vec![self.at(0, 0.5, journey.element), self.at(0, 1.0, journey.element)];
         for (column, &(before, after)) in (1..).zip(&journey.places) {
             let stops = [(ARRIVED, before), (COMPARATORS[0] + 0.1, before), (COMPARATORS[1], after), (1.0, after)];

@@ -11,7 +11,7 @@ use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{IndexMap, Linear, Mapping, Matrix, Regions, Span, Split, VarId, even_cut, ranges, shape};
 use crate::problem::Result;
 use crate::program::{
-    Decision, Goal, Graph, Kernel, Member, Placed, Port, Program, Role, Site, StageKind, Vertex, VertexKind,
+    Decision, Goal, Graph, Kernel, TileTask, Placed, Port, Program, Role, TileBuilder, StageKind, Vertex, VertexKind,
 };
 use crate::scenario::ConvReduce;
 use crate::words::{self, count};
@@ -92,13 +92,13 @@ impl Planner<'_> {
         let mapping = Rc::new(Mapping::linear(self.columns, graph.target.tiles, Linear::for_type(kernel.output)));
         let var = graph.add_mapped("output", Role::Output, kernel.output, mapping.clone());
         let regions = Regions::of(&mapping);
-        let members = Member::all(regions.tiles());
-        let place = move |site: &mut Site| {
-            let outputs = regions.on(site.tile).map(|run| Span::new(var, run)).collect();
-            let vertex = Vertex::elementwise(site.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
-            site.place(0, Placed { vertex, gather: false })
+        let tasks = TileTask::all(regions.tiles());
+        let place = move |builder: &mut TileBuilder| {
+            let outputs = regions.on(builder.tile).map(|run| Span::new(var, run)).collect();
+            let vertex = Vertex::elementwise(builder.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
+            builder.place(0, Placed { vertex, gather: false })
         };
-        graph.compute(&members, Box::new(place))?;
+        graph.compute(&tasks, Box::new(place))?;
         Ok((var, mapping))
     }
 
@@ -204,7 +204,7 @@ impl Planner<'_> {
 
         let shares = self.share_rows(depth, grain)?;
         let owned = self.graph.target.each_tile().zip(&shares);
-        let members = Member::all(owned.clone().filter(|(_, own)| !own.is_empty()).map(|(tile, _)| tile));
+        let tasks = TileTask::all(owned.clone().filter(|(_, own)| !own.is_empty()).map(|(tile, _)| tile));
         let runs = owned.flat_map(|(tile, own)| own.iter().map(move |range| (range.clone(), tile)));
         let mapping = Rc::new(Mapping::from_ranges(self.graph.target.tiles, runs));
         let name = if self.graph.stage_count() > depths.len() {
@@ -216,7 +216,7 @@ impl Planner<'_> {
         let to = Rows { var, mapping, to_stored: IndexMap::new([(depth * self.columns, 1)]), depth };
         let (columns, fast_reduce, last_row) = (self.columns, self.scenario.fast_reduce, self.last_row.clone());
         let sums = Sums { from: from.clone(), to: to.clone(), columns, kernel, fast_reduce, last_row };
-        self.graph.compute(&members, Box::new(move |site| sums.place(site, &shares[site.tile.index()])))?;
+        self.graph.compute(&tasks, Box::new(move |builder| sums.place(builder, &shares[builder.tile.index()])))?;
         Ok(to)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Rows, vertex};
 use crate::layout::{Span, even_cut, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Job, Kernel, Placed, Site, Vertex, VertexKind};
+use crate::program::{Job, Kernel, Placed, TileBuilder, Vertex, VertexKind};
 use crate::words::count;
 use std::ops::Range;
 
@@ -22,17 +22,17 @@ pub struct Sums {
 
 impl Sums {
     /// A vertex for each row of the result in which the tile has ranges.
-    pub fn place(&self, site: &mut Site, own: &[Range<usize>]) -> Result<()> {
-        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns).try_for_each(|own| self.sum(site, own))
+    pub fn place(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
+        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns).try_for_each(|own| self.sum(builder, own))
     }
 
-    fn sum(&self, site: &mut Site, own: &[Range<usize>]) -> Result<()> {
+    fn sum(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
         let Self { from, to, columns, kernel, .. } = self;
-        let (tile, made) = (site.tile, own[0].start / columns);
+        let (tile, made) = (builder.tile, own[0].start / columns);
         let rows = even_cut(from.depth, made, to.depth)..even_cut(from.depth, made + 1, to.depth);
         let (height, width) = (rows.len(), ranges::total(own));
-        let (kind, slow) = vertex::choose(site.target.chip, kernel.input, height, width, self.fast_reduce);
-        note_limits(site, height, width);
+        let (kind, slow) = vertex::choose(builder.target.chip, kernel.input, height, width, self.fast_reduce);
+        note_limits(builder, height, width);
         // These variants start from the row that PopLibs expects to find on the tile.
         let initial =
             rows.start + if kind == VertexKind::ConvGeneral { 0 } else { self.last_row[tile.index()] % height };
@@ -41,7 +41,7 @@ impl Sums {
             for range in own {
                 let start = row * columns + range.start % columns;
                 for stored in from.to_stored.runs(start..start + range.len()) {
-                    site.budget.spend(1)?;
+                    builder.budget.spend(1)?;
                     push_span(&mut inputs, Span::new(from.var, stored));
                 }
             }
@@ -50,12 +50,12 @@ impl Sums {
         let (jobs, estimate) =
             (vec![Job { inputs, outputs, inner: 1 }], vertex::estimate(kind, *kernel, height, width));
         let vertex = Vertex { tile, kind, kernel: *kernel, jobs, estimate, slow };
-        site.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 })
+        builder.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 })
     }
 }
 
-fn note_limits(site: &mut Site, rows: usize, columns: usize) {
-    let (tile, repeats) = (site.tile, site.target.chip.largest_count());
+fn note_limits(builder: &mut TileBuilder, rows: usize, columns: usize) {
+    let (tile, repeats) = (builder.tile, builder.target.chip.largest_count());
     if rows > repeats {
         let text = || {
             format!(
@@ -64,7 +64,7 @@ fn note_limits(site: &mut Site, rows: usize, columns: usize) {
                 count(repeats)
             )
         };
-        site.caveats.note("repeat count", text);
+        builder.caveats.note("repeat count", text);
     }
     if rows > 1 && columns > u16::MAX.into() {
         let text = || {
@@ -73,6 +73,6 @@ fn note_limits(site: &mut Site, rows: usize, columns: usize) {
                 count(columns)
             )
         };
-        site.caveats.note("element count", text);
+        builder.caveats.note("element count", text);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::patterns::TileLayout;
 use super::survey::Survey;
-use crate::layout::{Columns, IndexMap, Matrix, View, ranges};
+use crate::layout::{Columns, IndexMap, Matrix, StorageView, ranges};
 use crate::problem::Result;
 use crate::program::{Budget, Decision, Graph};
 use crate::words;
@@ -85,8 +85,8 @@ impl ColumnOrder {
     }
 
     /// How the caller sees a variable that is stored by memory number.
-    pub fn view(&self) -> View {
-        View { to_stored: self.numbering.inverse(), to_seen: self.numbering.clone() }
+    pub fn view(&self) -> StorageView {
+        StorageView { to_stored: self.numbering.inverse(), to_seen: self.numbering.clone() }
     }
 
     /// Turns a tile's memory numbers into places in the order.

@@ -1,14 +1,14 @@
 //! A middle stage: the partials are cut into pieces, and the pieces dealt round the chip.
 
 use super::partials::{Partials, STAGE_THRESHOLD};
-use super::reduction::{Layout, Reduction};
+use super::reduction::{InputPattern, Reduction};
 use super::store::{Held, Store};
 use super::vertices::StageWork;
-use super::{Request, grain, hashed_tile};
+use super::{ReduceCall, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
 use crate::layout::{Split, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, Member, Role, Site, StageKind};
+use crate::program::{Decision, Graph, Kernel, TileTask, Role, TileBuilder, StageKind};
 use crate::words::plural;
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ struct Piece {
 
 pub fn plan(
     graph: &mut Graph,
-    request: &Request,
+    request: &ReduceCall,
     mut partials: Partials,
     why: Decision,
     number: usize,
@@ -58,7 +58,7 @@ pub fn plan(
         "Cut by column down to the grain, then by row; deal the pieces from a tile picked by a hash of the shape",
         &[
             ("grain", grain),
-            ("column ranges", partials.bands.all().count()),
+            ("column ranges", partials.column_runs.all().count()),
             ("after merging to the grain", strips.len()),
             ("pieces", pieces.len()),
             ("start tile", start),
@@ -73,36 +73,36 @@ pub fn plan(
     let mut dealt = vec![Vec::new(); tiles];
     pieces.into_iter().zip(start..).for_each(|(piece, tile)| dealt[tile % tiles].push(piece));
     let var = graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
-    let (mut held, mut members) = (Vec::new(), Vec::new());
+    let (mut held, mut tasks) = (Vec::new(), Vec::new());
     for (tile, pieces) in graph.target.each_tile().zip(&dealt).filter(|(_, pieces)| !pieces.is_empty()) {
         let columns = ranges::merged(pieces.iter().map(|piece| piece.columns.clone()).collect());
         held.push(Held::allocate(graph, var, tile, &columns)?);
-        members.push(Member { tile, like: None });
+        tasks.push(TileTask { tile, like: None });
     }
     let results = Partials::new(graph, Store::new(var, held), partials.op.on_partials(), request.in_vertex)?;
     let (kernel, store) = (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
-    let place = move |site: &mut Site| {
+    let place = move |builder: &mut TileBuilder| {
         let mut reductions = Vec::new();
-        for Piece { columns, rows } in &dealt[site.tile.index()] {
+        for Piece { columns, rows } in &dealt[builder.tile.index()] {
             let mut output = Vec::new();
-            store.for_each_span(site.tile, columns.clone(), &mut |span| push_span(&mut output, span));
-            let layout = Layout::Pieces(vec![(columns.len(), rows.len())]);
+            store.for_each_span(builder.tile, columns.clone(), &mut |span| push_span(&mut output, span));
+            let layout = InputPattern::Pieces(vec![(columns.len(), rows.len())]);
             reductions.push(Reduction::new(
                 output,
-                partials.spans(columns.clone(), rows.clone(), &mut site.budget)?,
+                partials.spans(columns.clone(), rows.clone(), &mut builder.budget)?,
                 layout,
             ));
         }
-        StageWork { kernel, scratch_type: partials.element, reads_input: false }.place(site, reductions)
+        StageWork { kernel, scratch_type: partials.element, reads_input: false }.place(builder, reductions)
     };
-    graph.compute(&members, Box::new(place))?;
+    graph.compute(&tasks, Box::new(place))?;
     Ok(results)
 }
 
 /// Joins equally deep bands whose border would split a grain, unless the border also splits a word.
 fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece> {
     let mut strips: Vec<Piece> = Vec::new();
-    for (columns, tiles) in partials.bands.all() {
+    for (columns, tiles) in partials.column_runs.all() {
         let border = columns.start;
         let awkward = border % grain != 0
             && (border % EXCHANGE_BYTES_PER_CYCLE * element.size()).is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);

@@ -2,13 +2,13 @@
 
 use super::output::Output;
 use super::partials::Partials;
-use super::reduction::{Layout, Reduction, Regular};
+use super::reduction::{InputPattern, Reduction, Regular};
 use super::vertices::StageWork;
-use super::{ColumnOrder, Request, grain, hashed_tile};
+use super::{ColumnOrder, ReduceCall, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, WORKERS};
 use crate::layout::{Linear, Mapping, Regions, Split};
 use crate::problem::Result;
-use crate::program::{Budget, Decision, Graph, Kernel, Member, Port, Site, StageKind};
+use crate::program::{Budget, Decision, Graph, Kernel, TileTask, Port, TileBuilder, StageKind};
 use crate::words::{count, plural};
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,7 +18,7 @@ const SYNC_DELAY: u64 = 126;
 
 pub fn plan(
     graph: &mut Graph,
-    request: &Request,
+    request: &ReduceCall,
     mut partials: Partials,
     why: Decision,
     order: &Rc<ColumnOrder>,
@@ -63,39 +63,39 @@ pub fn plan(
 
     let kernel = Kernel { op: partials.op, input: partials.element, ..request.kernel };
     let (regions, port, order) = (Regions::of(&places), output.port.clone(), order.clone());
-    let members = Member::all(regions.tiles());
-    let place = move |site: &mut Site| {
-        let mut own = regions.on(site.tile);
-        let own = if at_destination { order.places_of_callers(&mut own, &mut site.budget)? } else { own.collect() };
-        let reductions = reductions(site, &partials, own, &output)?;
-        StageWork { kernel, scratch_type: partials.grain_type, reads_input: false }.place(site, reductions)
+    let tasks = TileTask::all(regions.tiles());
+    let place = move |builder: &mut TileBuilder| {
+        let mut own = regions.on(builder.tile);
+        let own = if at_destination { order.places_of_callers(&mut own, &mut builder.budget)? } else { own.collect() };
+        let reductions = reductions(builder, &partials, own, &output)?;
+        StageWork { kernel, scratch_type: partials.grain_type, reads_input: false }.place(builder, reductions)
     };
-    graph.compute(&members, Box::new(place))?;
+    graph.compute(&tasks, Box::new(place))?;
     Ok(port)
 }
 
 /// A tile's columns, in shares for its workers.
-fn reductions(site: &mut Site, partials: &Partials, own: Vec<Range<usize>>, output: &Output) -> Result<Vec<Reduction>> {
-    let (grain, mut bands) = (grain(partials.grain_type, partials.op), Vec::new());
-    for band in own.into_iter().flat_map(|run| partials.bands.within(run)) {
-        site.budget.foresee(Budget::JOB * bands.len())?;
-        bands.push(band);
+fn reductions(builder: &mut TileBuilder, partials: &Partials, own: Vec<Range<usize>>, output: &Output) -> Result<Vec<Reduction>> {
+    let (grain, mut column_runs) = (grain(partials.grain_type, partials.op), Vec::new());
+    for column_run in own.into_iter().flat_map(|run| partials.column_runs.within(run)) {
+        builder.budget.foresee(Budget::JOB * column_runs.len())?;
+        column_runs.push(column_run);
     }
-    let widths: Vec<_> = bands.iter().map(|(columns, _)| columns.len()).collect();
+    let widths: Vec<_> = column_runs.iter().map(|(columns, _)| columns.len()).collect();
     let shares: Vec<_> = Split::new(grain, WORKERS).at_least(1).items(&widths).into_iter().flatten().collect();
     // Equally deep shares of whole grains are received as one block, which a strided vertex can walk.
     let one_block =
-        shares.iter().all(|(band, part)| bands[*band].1.len() == bands[0].1.len() && part.len() % grain == 0);
+        shares.iter().all(|(column_run, part)| column_runs[*column_run].1.len() == column_runs[0].1.len() && part.len() % grain == 0);
     let mut block =
         Regular { region: 0, offset: 0, stride: widths.iter().sum(), outer_stride: 0, repeats: 1, gathered: true };
     let mut reductions = Vec::with_capacity(shares.len());
-    for (band, part) in shares {
-        let (start, depth) = (bands[band].0.start, bands[band].1.len());
+    for (column_run, part) in shares {
+        let (start, depth) = (column_runs[column_run].0.start, column_runs[column_run].1.len());
         let columns = start + part.start..start + part.end;
-        let layout = if one_block { Layout::Regular(block) } else { Layout::Pieces(vec![(part.len(), depth)]) };
+        let layout = if one_block { InputPattern::Regular(block) } else { InputPattern::Pieces(vec![(part.len(), depth)]) };
         block.offset += part.len();
-        let results = output.spans(site, &std::iter::once(columns.clone()).collect())?;
-        reductions.push(Reduction::new(results, partials.spans(columns, 0..depth, &mut site.budget)?, layout));
+        let results = output.spans(builder, &std::iter::once(columns.clone()).collect())?;
+        reductions.push(Reduction::new(results, partials.spans(columns, 0..depth, &mut builder.budget)?, layout));
     }
     Ok(reductions)
 }
@@ -104,7 +104,7 @@ fn reductions(site: &mut Site, partials: &Partials, own: Vec<Range<usize>>, outp
 fn prefers_destination(partials: &Partials, handed: ElementType, output: &Mapping) -> (bool, Decision) {
     const BALANCED_GRAIN: usize = 8;
     // Meant as the most partials of any column, but PopLibs takes the last column's.
-    let depth = partials.bands.all().last().map_or(0, |(_, tiles)| tiles.len()) as u64;
+    let depth = partials.column_runs.all().last().map_or(0, |(_, tiles)| tiles.len()) as u64;
     let exchange =
         |values: u64, element: ElementType| (values * element.size() as u64).div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
     let compute = |columns: u64| depth * columns.div_ceil(handed.vector_width() as u64);

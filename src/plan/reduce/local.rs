@@ -7,19 +7,19 @@ use super::reduction::Reduction;
 use super::store::{Held, Store};
 use super::survey::Survey;
 use super::vertices::StageWork;
-use super::{ColumnOrder, Request, grain};
+use super::{ColumnOrder, ReduceCall, grain};
 use crate::ipu::{WORD_BYTES, WORKERS};
 use crate::layout::{Columns, Linear, Mapping, Run, Span, Split, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, Member, Port, Role, Site, StageKind};
+use crate::program::{Decision, Graph, Kernel, TileTask, Port, Role, TileBuilder, StageKind};
 use crate::words::{self, plural};
 use std::rc::Rc;
 
 /// Where a reduction writes its columns.
-type Destination = dyn Fn(&mut Site, &Columns) -> Result<Vec<Span>>;
+type Destination = dyn Fn(&mut TileBuilder, &Columns) -> Result<Vec<Span>>;
 
 pub struct Local<'a> {
-    pub request: &'a Request<'a>,
+    pub request: &'a ReduceCall<'a>,
     pub survey: Rc<Survey>,
     pub order: Rc<ColumnOrder>,
 }
@@ -60,7 +60,7 @@ impl Local<'_> {
             Output::in_pieces(graph, request, &self.order, &mapping)
         };
         let port = output.port.clone();
-        self.compute(graph, kernel, stays_on_tile, Box::new(move |site, columns| output.spans(site, columns)))?;
+        self.compute(graph, kernel, stays_on_tile, Box::new(move |builder, columns| output.spans(builder, columns)))?;
         Ok(port)
     }
 
@@ -104,21 +104,21 @@ impl Local<'_> {
         let (survey, order) = (self.survey.clone(), self.order.clone());
         let (input, scratch_type) = (self.request.input.var, self.request.in_vertex);
         let model = |place: usize| survey.holders[place].tile;
-        let members = survey.holders.iter().map(|holder| Member {
+        let tasks = survey.holders.iter().map(|holder| TileTask {
             tile: holder.tile,
             like: holder.like.filter(|_| stays_on_tile && order.is_memory_order()).map(model),
         });
-        let members: Vec<_> = members.collect();
-        let place = move |site: &mut Site| {
-            let layout = order.renumber(survey.layout(site.tile)?);
+        let tasks: Vec<_> = tasks.collect();
+        let place = move |builder: &mut TileBuilder| {
+            let layout = order.renumber(survey.layout(builder.tile)?);
             let mut reductions = Vec::new();
             for group in divide(&layout.groups, kernel) {
-                site.budget.spend(group.patterns.len())?;
-                reductions.push(Reduction::of_group(destination(site, &group.columns)?, input, &layout, &group));
+                builder.budget.spend(group.patterns.len())?;
+                reductions.push(Reduction::of_group(destination(builder, &group.columns)?, input, &layout, &group));
             }
-            StageWork { kernel, scratch_type, reads_input: true }.place(site, reductions)
+            StageWork { kernel, scratch_type, reads_input: true }.place(builder, reductions)
         };
-        graph.compute(&members, Box::new(place))
+        graph.compute(&tasks, Box::new(place))
     }
 
     /// Each tile leaves one partial for each column of which it holds anything.
@@ -135,10 +135,10 @@ impl Local<'_> {
         }
         let partials = Partials::new(graph, Store::new(var, held), kernel.op.on_partials(), request.in_vertex)?;
         let store = partials.store.clone();
-        let destination = move |site: &mut Site, columns: &Columns| {
+        let destination = move |builder: &mut TileBuilder, columns: &Columns| {
             let mut spans = Vec::new();
             for run in columns.runs() {
-                store.for_each_span(site.tile, run.clone(), &mut |span| push_span(&mut spans, span));
+                store.for_each_span(builder.tile, run.clone(), &mut |span| push_span(&mut spans, span));
             }
             Ok(spans)
         };
@@ -160,7 +160,7 @@ impl Local<'_> {
 
     /// The input serves as it lies.
     pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
-        let Request { input, kernel, .. } = self.request;
+        let ReduceCall { input, kernel, .. } = self.request;
         let (mut held, shares) = (Vec::new(), Some(input.mapping.clone()).filter(|mapping| mapping.is_even()));
         self.survey.for_each_layout(graph, &mut |graph, tile, layout| {
             held.push(Held::of_input(graph, tile, &self.order.renumber(layout), shares.as_deref())?);

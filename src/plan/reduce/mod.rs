@@ -4,7 +4,7 @@
 //! `local` reduces within tiles, `intermediate` exchanges into fewer `partials`, and `last` makes the output.
 //! In every stage, `workers` divides a tile's reductions and `vertices` picks the code that runs them.
 
-mod bands;
+mod column_runs;
 mod column_order;
 mod estimate;
 mod intermediate;
@@ -33,7 +33,7 @@ use std::rc::Rc;
 use survey::Survey;
 
 /// What the caller asked for, with the types settled.
-struct Request<'a> {
+struct ReduceCall<'a> {
     scenario: &'a Reduce,
     input: Port,
     matrix: Matrix,
@@ -60,7 +60,7 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
         _ => output_type,
     };
     let matrix = Matrix::new(&input.shape, &scenario.dims, &input.view);
-    let request = Request {
+    let request = ReduceCall {
         scenario,
         input,
         matrix,
@@ -92,7 +92,7 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
     Ok(graph.finish(goal, inputs, vec![output]))
 }
 
-fn reduce(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
+fn reduce(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Result<Port> {
     let survey = Rc::new(Survey::of(graph, &request.matrix, &request.input.mapping)?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &request.matrix)?);
     let (given, held) = (given.map(|port| Output::given(port, &order)), survey.held);

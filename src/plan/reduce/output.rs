@@ -1,9 +1,9 @@
 //! The output tensor, seen in the planner's column order.
 
-use super::{ColumnOrder, Request};
+use super::{ColumnOrder, ReduceCall};
 use crate::layout::{Columns, Mapping, Run, Span, VarId, push_span};
 use crate::problem::Result;
-use crate::program::{Graph, Port, Role, Site};
+use crate::program::{Graph, Port, Role, TileBuilder};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -30,18 +30,18 @@ impl Output {
     }
 
     /// `mapping` is of the planner's columns.
-    pub fn mapped(graph: &mut Graph, request: &Request, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+    pub fn mapped(graph: &mut Graph, request: &ReduceCall, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
         let var = graph.add_mapped("output", Role::Output, request.kernel.output, mapping.clone());
         Self::created(Kind::Mapped, var, request, order, mapping)
     }
 
     /// `mapping` says where the pieces will put the planner's columns.
-    pub fn in_pieces(graph: &mut Graph, request: &Request, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+    pub fn in_pieces(graph: &mut Graph, request: &ReduceCall, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
         let var = graph.add_allocated("output", Role::Output, request.kernel.output);
         Self::created(Kind::Pieces, var, request, order, mapping)
     }
 
-    fn created(kind: Kind, var: VarId, request: &Request, order: &Rc<ColumnOrder>, planners: &Rc<Mapping>) -> Self {
+    fn created(kind: Kind, var: VarId, request: &ReduceCall, order: &Rc<ColumnOrder>, planners: &Rc<Mapping>) -> Self {
         let mut mapping = planners.clone();
         if !order.is_memory_order() {
             let mut by_number = Mapping::empty(planners.tiles());
@@ -55,17 +55,17 @@ impl Output {
     }
 
     /// Where a reduction writes these columns.
-    pub fn spans(&self, site: &mut Site, columns: &Columns) -> Result<Vec<Span>> {
+    pub fn spans(&self, builder: &mut TileBuilder, columns: &Columns) -> Result<Vec<Span>> {
         let (mut spans, var, runs) = (Vec::new(), self.port.var, columns.runs().iter().cloned());
         match self.kind {
             Kind::Given => {
                 for run in runs.flat_map(|run| self.order.callers(run)) {
-                    site.budget.spend(1)?;
+                    builder.budget.spend(1)?;
                     push_span(&mut spans, Span::new(var, run));
                 }
             }
             Kind::Mapped => runs.for_each(|run| push_span(&mut spans, Span::new(var, run))),
-            Kind::Pieces => push_span(&mut spans, site.allocate(var, columns.len())),
+            Kind::Pieces => push_span(&mut spans, builder.allocate(var, columns.len())),
         }
         Ok(spans)
     }

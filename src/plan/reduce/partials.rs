@@ -1,6 +1,6 @@
 //! The state between stages: at most one partial of a column on a tile.
 
-use super::bands::Bands;
+use super::column_runs::ColumnRuns;
 use super::store::{Held, Store};
 use crate::ipu::{ElementType, Op};
 use crate::layout::Span;
@@ -15,7 +15,7 @@ pub const STAGE_THRESHOLD: usize = 64;
 pub struct Partials {
     pub store: Store,
     pub element: ElementType,
-    pub bands: Bands,
+    pub column_runs: ColumnRuns,
     /// What remains to be done to them.
     pub op: Op,
     /// The type from which the last stage takes its grain.
@@ -26,12 +26,12 @@ pub struct Partials {
 
 impl Partials {
     pub fn new(graph: &Graph, store: Store, op: Op, grain_type: ElementType) -> Result<Self> {
-        let bands = Bands::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
-        Ok(Self { element: graph.element(store.var), store, bands, op, grain_type, pending: Vec::new() })
+        let column_runs = ColumnRuns::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
+        Ok(Self { element: graph.element(store.var), store, column_runs, op, grain_type, pending: Vec::new() })
     }
 
     pub fn columns(&self) -> usize {
-        self.bands.columns()
+        self.column_runs.columns()
     }
 
     pub fn count(&self) -> usize {
@@ -40,10 +40,10 @@ impl Partials {
 
     /// These rows of these columns, row by row. Row `i` of a column is its partial on the `i`th of its tiles.
     pub fn spans(&self, columns: Range<usize>, rows: Range<usize>, budget: &mut Budget) -> Result<Vec<Span>> {
-        let bands: Vec<_> = self.bands.within(columns).collect();
+        let column_runs: Vec<_> = self.column_runs.within(columns).collect();
         let mut spans = Vec::with_capacity(rows.len());
         for row in rows {
-            for (part, tiles) in &bands {
+            for (part, tiles) in &column_runs {
                 self.store.for_each_span(tiles[row], part.clone(), &mut |span| spans.push(span));
                 budget.foresee(spans.len())?;
             }
@@ -53,7 +53,7 @@ impl Partials {
     }
 
     pub fn needs_another_stage(&self, tiles: usize) -> (bool, Decision) {
-        let deepest = self.bands.all().map(|(_, tiles)| tiles.len()).max().unwrap_or(0);
+        let deepest = self.column_runs.all().map(|(_, tiles)| tiles.len()).max().unwrap_or(0);
         let (partials, columns, used) = (self.count(), self.columns(), self.store.held.len());
         let figures = [
             ("partials", partials),

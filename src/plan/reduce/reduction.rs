@@ -16,12 +16,12 @@ pub struct Reduction {
     pub inner: usize,
     /// How often that repeats; with several patterns, how often in the last.
     pub outer: usize,
-    pub layout: Layout,
+    pub layout: InputPattern,
 }
 
 /// What PopLibs knows of how the partials lie, which decides the vertices that it can use.
 #[derive(Clone, Debug)]
-pub enum Layout {
+pub enum InputPattern {
     Regular(Regular),
     /// Separate tensors, as `(size, how many)`.
     Pieces(Vec<(usize, usize)>),
@@ -40,14 +40,14 @@ pub struct Regular {
 }
 
 impl Reduction {
-    pub fn new(output: Vec<Span>, partials: Vec<Span>, layout: Layout) -> Self {
+    pub fn new(output: Vec<Span>, partials: Vec<Span>, layout: InputPattern) -> Self {
         let (width, elements) = (spans_len(&output), spans_len(&partials));
         Self { output, width, partials, elements, inner: 1, outer: elements / width, layout }
     }
 
     /// Partials that are a single tensor.
     pub fn of_one_piece(output: Vec<Span>, partials: Vec<Span>) -> Self {
-        let layout = Layout::Pieces(vec![(spans_len(&partials), 1)]);
+        let layout = InputPattern::Pieces(vec![(spans_len(&partials), 1)]);
         Self::new(output, partials, layout)
     }
 
@@ -63,7 +63,7 @@ impl Reduction {
         let evenly_spaced =
             patterns.windows(2).all(|pair| Pattern { offset: pair[0].offset + outer_stride, ..pair[0] } == pair[1]);
         let layout = if evenly_spaced {
-            Layout::Regular(Regular {
+            InputPattern::Regular(Regular {
                 region: first.region,
                 offset: first.offset,
                 stride: first.stride,
@@ -76,15 +76,15 @@ impl Reduction {
                 1 if pattern.stride == width => (width * pattern.outer, 1),
                 inner => (width * inner, pattern.outer),
             };
-            Layout::Pieces(patterns.iter().map(piece).collect())
+            InputPattern::Pieces(patterns.iter().map(piece).collect())
         };
         Self { inner: last.inner, outer: last.outer, ..Self::new(output, patterns.iter().map(span).collect(), layout) }
     }
 
     pub fn regular(&self) -> Option<Regular> {
         match self.layout {
-            Layout::Regular(regular) => Some(regular),
-            Layout::Pieces(_) => None,
+            InputPattern::Regular(regular) => Some(regular),
+            InputPattern::Pieces(_) => None,
         }
     }
 
@@ -95,15 +95,15 @@ impl Reduction {
     /// The entries that a general vertex would list, as `(size, how many)`.
     pub fn pieces(&self) -> Vec<(usize, usize)> {
         match &self.layout {
-            Layout::Pieces(pieces) => pieces.clone(),
-            Layout::Regular(_) => vec![(self.elements / self.list_len(), self.list_len())],
+            InputPattern::Pieces(pieces) => pieces.clone(),
+            InputPattern::Regular(_) => vec![(self.elements / self.list_len(), self.list_len())],
         }
     }
 
     pub fn list_len(&self) -> usize {
         match &self.layout {
-            Layout::Pieces(pieces) => pieces.iter().map(|&(_, count)| count).sum(),
-            Layout::Regular(regular) => regular.repeats * if regular.stride == self.width { 1 } else { self.outer },
+            InputPattern::Pieces(pieces) => pieces.iter().map(|&(_, count)| count).sum(),
+            InputPattern::Regular(regular) => regular.repeats * if regular.stride == self.width { 1 } else { self.outer },
         }
     }
 
@@ -112,9 +112,9 @@ impl Reduction {
         let places = rows.start * self.width..rows.end * self.width;
         let layout = match self.regular() {
             Some(regular) if regular.repeats == 1 && (self.inner == 1 || self.outer == 1) => {
-                Layout::Regular(Regular { offset: regular.offset + rows.start * regular.stride, ..regular })
+                InputPattern::Regular(Regular { offset: regular.offset + rows.start * regular.stride, ..regular })
             }
-            _ => Layout::Pieces(cut_pieces(&self.pieces(), places.clone())),
+            _ => InputPattern::Pieces(cut_pieces(&self.pieces(), places.clone())),
         };
         Self::new(output, cut_spans(&self.partials, places), layout)
     }
@@ -123,8 +123,8 @@ impl Reduction {
     pub fn some_columns(&self, places: Range<usize>) -> Self {
         let part = places.start * self.inner..places.end * self.inner;
         let layout = match self.regular() {
-            Some(regular) => Layout::Regular(Regular { offset: regular.offset + part.start, ..regular }),
-            None => Layout::Pieces(
+            Some(regular) => InputPattern::Regular(Regular { offset: regular.offset + part.start, ..regular }),
+            None => InputPattern::Pieces(
                 self.pieces().iter().map(|&(size, count)| (size / self.width * places.len(), count)).collect(),
             ),
         };
@@ -135,7 +135,7 @@ impl Reduction {
     /// The same partials read in wider rows, each into one value of `output`.
     pub fn widened(self, output: Span) -> Self {
         let mut wider = Self::new(vec![output], self.partials, self.layout);
-        if let Layout::Regular(regular) = &mut wider.layout {
+        if let InputPattern::Regular(regular) = &mut wider.layout {
             wider.outer /= regular.repeats;
             regular.stride *= wider.width / (self.width * self.inner);
         }

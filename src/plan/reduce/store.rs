@@ -19,7 +19,7 @@ pub struct Held {
 pub struct Store {
     pub var: VarId,
     pub held: Rc<[Held]>,
-    /// If there is one, offsets are into the tiles' shares under this mapping, where far more runs join up.
+    /// If there is one, offsets are into the tiles' shards under this mapping, where far more runs join up.
     /// Otherwise they are into the variable.
     pub shares: Option<Rc<Mapping>>,
 }

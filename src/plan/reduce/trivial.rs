@@ -1,15 +1,15 @@
 //! Reductions with at most one row, which need no reducing.
 
-use super::Request;
+use super::ReduceCall;
 use crate::ipu::Op;
 use crate::layout::{Linear, Mapping, Regions, Span, push_span};
 use std::collections::BTreeMap;
 use crate::problem::{Result, refuse};
-use crate::program::{Decision, Graph, Kernel, Member, Placed, Port, Role, Site, StageKind, Vertex, VertexKind};
+use crate::program::{Decision, Graph, Kernel, TileTask, Placed, Port, Role, TileBuilder, StageKind, Vertex, VertexKind};
 use std::rc::Rc;
 
-pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result<Port> {
-    let Request { kernel, input, matrix, .. } = request;
+pub fn plan(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Result<Port> {
+    let ReduceCall { kernel, input, matrix, .. } = request;
     if kernel.op == Op::LogAdd && matrix.columns > 0 {
         refuse!("op", "PopLibs' log_add needs at least two values for each output, and here each has {}", matrix.rows);
     }
@@ -50,23 +50,23 @@ pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result
     }
 
     let (regions, input, var, kernel) = (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
-    let mut members = Member::all(regions.tiles());
+    let mut tasks = TileTask::all(regions.tiles());
     if follows_input {
         let mut models = BTreeMap::new();
-        for member in &mut members {
-            let model = *models.entry(output.mapping.sizes()[member.tile.index()]).or_insert(member.tile);
-            member.like = Some(model).filter(|&model| model != member.tile);
+        for task in &mut tasks {
+            let model = *models.entry(output.mapping.sizes()[task.tile.index()]).or_insert(task.tile);
+            task.like = Some(model).filter(|&model| model != task.tile);
         }
     }
-    let place = move |site: &mut Site| {
+    let place = move |builder: &mut TileBuilder| {
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for run in regions.on(site.tile) {
-            site.budget.spend(1)?;
+        for run in regions.on(builder.tile) {
+            builder.budget.spend(1)?;
             if follows_input {
                 inputs.push(Span::new(input.var, run.clone()));
             } else if kind == StageKind::Map {
                 for stored in input.view.to_stored.runs(run.clone()) {
-                    site.budget.spend(1)?;
+                    builder.budget.spend(1)?;
                     push_span(&mut inputs, Span::new(input.var, stored));
                 }
             }
@@ -77,8 +77,8 @@ pub fn plan(graph: &mut Graph, request: &Request, given: Option<Port>) -> Result
         } else {
             (VertexKind::Fill, Kernel { scale: None, ..kernel })
         };
-        site.place(0, Placed { vertex: Vertex::elementwise(site.tile, kind, kernel, inputs, outputs), gather: false })
+        builder.place(0, Placed { vertex: Vertex::elementwise(builder.tile, kind, kernel, inputs, outputs), gather: false })
     };
-    graph.compute(&members, Box::new(place))?;
+    graph.compute(&tasks, Box::new(place))?;
     Ok(output)
 }

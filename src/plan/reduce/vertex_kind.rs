@@ -1,6 +1,6 @@
 //! Which of PopLibs' reduce vertices can run some reductions, and how a worker's are best grouped.
 
-use super::reduction::{Layout, Reduction, Regular};
+use super::reduction::{InputPattern, Reduction, Regular};
 use crate::ipu::{ElementType, Op, WORD_BYTES};
 use crate::layout::{Span, spans_are_contiguous};
 use crate::program::{Kernel, Slow, VertexKind};
@@ -109,8 +109,8 @@ impl<'a> Candidate<'a> {
                 && next.inner == 1
         });
         let alignment = match &next.layout {
-            Layout::Regular(_) => self.alignment.then(&[(next.inner * next.width, 1)], self.kernel.input),
-            Layout::Pieces(pieces) => self.alignment.then(pieces, self.kernel.input),
+            InputPattern::Regular(_) => self.alignment.then(&[(next.inner * next.width, 1)], self.kernel.input),
+            InputPattern::Pieces(pieces) => self.alignment.then(pieces, self.kernel.input),
         };
         Self {
             count: self.count + 1,
@@ -138,12 +138,12 @@ impl<'a> Candidate<'a> {
     fn has_strided_shape(&self) -> bool {
         let Kernel { input, output, .. } = self.kernel;
         let laid_out = match &self.first.layout {
-            Layout::Regular(regular) => {
+            InputPattern::Regular(regular) => {
                 fills(self.first.width, input, WORD_BYTES)
                     && (self.count == 1 || self.side_by_side && fills(regular.stride, input, VECTOR_BYTES))
             }
             // PopLibs sizes these pieces by the output's type.
-            Layout::Pieces(pieces) => {
+            InputPattern::Pieces(pieces) => {
                 self.count == 1 && (!self.reads_input || Alignment::START.then(pieces, output).holds)
             }
         };

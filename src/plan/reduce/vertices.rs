@@ -7,7 +7,7 @@ use super::workers::Division;
 use crate::ipu::{ElementType, Op, WORD_BYTES, WORKERS};
 use crate::layout::{Span, spans_are_contiguous};
 use crate::problem::{Result, refuse};
-use crate::program::{Kernel, Placed, Role, Site, Slow, Vertex, VertexKind};
+use crate::program::{Kernel, Placed, Role, TileBuilder, Slow, Vertex, VertexKind};
 use crate::words::count;
 
 /// The largest count in a 16-bit field.
@@ -31,14 +31,14 @@ pub struct StageWork {
 }
 
 impl StageWork {
-    pub fn place(&self, site: &mut Site, reductions: Vec<Reduction>) -> Result<()> {
+    pub fn place(&self, builder: &mut TileBuilder, reductions: Vec<Reduction>) -> Result<()> {
         check_exists(Kernel { input: self.scratch_type, ..self.kernel })?;
-        Division { work: self, site, free_workers: WORKERS }.run(reductions)
+        Division { work: self, builder, free_workers: WORKERS }.run(reductions)
     }
 
-    pub fn scratch(&self, site: &mut Site, len: usize) -> Span {
-        let var = site.temporary("workers' partials", None, Role::Partials, self.scratch_type);
-        site.allocate(var, len)
+    pub fn scratch(&self, builder: &mut TileBuilder, len: usize) -> Span {
+        let var = builder.temporary("workers' partials", None, Role::Partials, self.scratch_type);
+        builder.allocate(var, len)
     }
 
     fn set_and_kernel(&self, pass: Pass) -> (usize, Kernel) {
@@ -50,31 +50,31 @@ impl StageWork {
     }
 
     /// Makes the vertices for one worker's reductions.
-    pub fn emit(&self, site: &mut Site, pass: Pass, reductions: &[Reduction]) -> Result<()> {
+    pub fn emit(&self, builder: &mut TileBuilder, pass: Pass, reductions: &[Reduction]) -> Result<()> {
         if reductions.is_empty() {
             return Ok(());
         }
         let (set, kernel) = self.set_and_kernel(pass);
         vertex_kind::group(kernel, self.reads_input, reductions)
             .iter()
-            .try_for_each(|group| self.emit_within_limits(site, set, kernel, group))
+            .try_for_each(|group| self.emit_within_limits(builder, set, kernel, group))
     }
 
     /// The same for a reduction whose columns PopLibs treats one by one, without listing them where one vertex takes all.
-    pub fn emit_columns(&self, site: &mut Site, pass: Pass, block: &Reduction) -> Result<()> {
+    pub fn emit_columns(&self, builder: &mut TileBuilder, pass: Pass, block: &Reduction) -> Result<()> {
         let (set, kernel) = self.set_and_kernel(pass);
-        let (tile, column) = (site.tile, block.some_columns(0..1));
+        let (tile, column) = (builder.tile, block.some_columns(0..1));
         let in_one_piece = block.partials.len() == 1 && block.elements == block.width * block.inner;
         let continuous = spans_are_contiguous(&block.output)
             && (in_one_piece || vertex_kind::fills(block.inner, kernel.input, WORD_BYTES));
         let vertex = |kind, estimate, slow| Vertex { tile, kind, kernel, jobs: vec![block.job()], estimate, slow };
         let placed = if !vertex_kind::has_fast_vertices(kernel.op)
-            && block.width * column.list_len() <= site.target.chip.largest_count()
+            && block.width * column.list_len() <= builder.target.chip.largest_count()
         {
             let estimate = estimate::listed(kernel, std::iter::once((&column, block.width)));
             Placed { vertex: vertex(VertexKind::ScalarOutputs, estimate, Some(Slow::NoFastKernel)), gather: false }
         } else if vertex_kind::has_fast_vertices(kernel.op) && continuous && column.elements <= SHORT {
-            check_outputs(site, block.width);
+            check_outputs(builder, block.width);
             Placed {
                 vertex: vertex(
                     VertexKind::Continuous,
@@ -84,20 +84,20 @@ impl StageWork {
                 gather: !in_one_piece,
             }
         } else {
-            site.budget.spend(block.width * block.partials.len())?;
+            builder.budget.spend(block.width * block.partials.len())?;
             let outputs = block.output.iter().flat_map(|span| (0..span.len).map(|at| span.narrowed(at..at + 1)));
             let bare = Reduction { output: vec![Span::new(block.output[0].var, 0..block.width)], ..block.clone() };
             let columns: Vec<_> = outputs
                 .enumerate()
                 .map(|(at, output)| Reduction { output: vec![output], ..bare.some_columns(at..at + 1) })
                 .collect();
-            return self.emit(site, pass, &columns);
+            return self.emit(builder, pass, &columns);
         };
-        push(site, set, placed)
+        push(builder, set, placed)
     }
 
-    fn emit_within_limits(&self, site: &mut Site, set: usize, kernel: Kernel, group: &[&Reduction]) -> Result<()> {
-        let list_limit = site.target.chip.largest_count();
+    fn emit_within_limits(&self, builder: &mut TileBuilder, set: usize, kernel: Kernel, group: &[&Reduction]) -> Result<()> {
+        let list_limit = builder.target.chip.largest_count();
         let kind = Candidate::of(kernel, self.reads_input, group).kind();
         let listed = matches!(kind, VertexKind::General | VertexKind::ScalarOutputs);
         let (size, limit) = if listed {
@@ -110,53 +110,53 @@ impl StageWork {
             .filter(|regular| kind == VertexKind::Strided && regular.is_walkable(kernel.input))
             .map_or(1, |regular| regular.repeats);
         if size / repeats <= limit {
-            let placed = self.vertex(site, kernel, group);
-            return push(site, set, placed);
+            let placed = self.vertex(builder, kernel, group);
+            return push(builder, set, placed);
         }
-        let (tile, size, most) = (site.tile, count(size), count(limit));
+        let (tile, size, most) = (builder.tile, count(size), count(limit));
         match kind {
-            VertexKind::Continuous => site.caveats.note("continuous count", || format!("On {tile}, PopLibs 3.4 puts a count of {size} partials in a continuous vertex's 16-bit field without checking it; whether Poplar then rejects or truncates it is unknown. This plan splits the work.")),
-            VertexKind::Strided => site.caveats.note("strided count", || format!("On {tile}, a strided vertex would have {size} rows, more than its 16-bit field holds, and PopLibs 3.4 stops with an error. This plan splits the work.")),
-            _ => site.caveats.note("list length", || format!("On {tile}, PopLibs 3.4 gives a general vertex a list of {size} partials, past the limit of {most}, without splitting it; what Poplar then does is unknown. This plan splits the work.")),
+            VertexKind::Continuous => builder.caveats.note("continuous count", || format!("On {tile}, PopLibs 3.4 puts a count of {size} partials in a continuous vertex's 16-bit field without checking it; whether Poplar then rejects or truncates it is unknown. This plan splits the work.")),
+            VertexKind::Strided => builder.caveats.note("strided count", || format!("On {tile}, a strided vertex would have {size} rows, more than its 16-bit field holds, and PopLibs 3.4 stops with an error. This plan splits the work.")),
+            _ => builder.caveats.note("list length", || format!("On {tile}, PopLibs 3.4 gives a general vertex a list of {size} partials, past the limit of {most}, without splitting it; what Poplar then does is unknown. This plan splits the work.")),
         }
         if group.len() > 1 {
             let (front, back) = group.split_at(group.len() / 2);
-            return [front, back].iter().try_for_each(|half| self.emit_within_limits(site, set, kernel, half));
+            return [front, back].iter().try_for_each(|half| self.emit_within_limits(builder, set, kernel, half));
         }
-        self.emit_in_chunks(site, set, kernel, group[0], limit)
+        self.emit_in_chunks(builder, set, kernel, group[0], limit)
     }
 
     /// Reduces chunks of rows in the compute set before, and combines them in this one.
     fn emit_in_chunks(
         &self,
-        site: &mut Site,
+        builder: &mut TileBuilder,
         set: usize,
         kernel: Kernel,
         reduction: &Reduction,
         most_rows: usize,
     ) -> Result<()> {
         let (rows, width) = (reduction.rows(), reduction.width);
-        let results = self.scratch(site, rows.div_ceil(most_rows) * width);
+        let results = self.scratch(builder, rows.div_ceil(most_rows) * width);
         let first = Kernel::plain(kernel.op, kernel.input, self.scratch_type);
         for (chunk, row) in (0..rows).step_by(most_rows).enumerate() {
             let part = reduction.some_rows(
                 row..(row + most_rows).min(rows),
                 vec![results.narrowed(chunk * width..(chunk + 1) * width)],
             );
-            let placed = self.vertex(site, first, &[&part]);
-            push(site, set - 1, placed)?;
+            let placed = self.vertex(builder, first, &[&part]);
+            push(builder, set - 1, placed)?;
         }
         let second = Kernel { op: kernel.op.on_partials(), input: self.scratch_type, ..kernel };
-        let placed = self.vertex(site, second, &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])]);
-        push(site, set, placed)
+        let placed = self.vertex(builder, second, &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])]);
+        push(builder, set, placed)
     }
 
-    fn vertex(&self, site: &mut Site, kernel: Kernel, group: &[&Reduction]) -> Placed {
+    fn vertex(&self, builder: &mut TileBuilder, kernel: Kernel, group: &[&Reduction]) -> Placed {
         let (candidate, first) = (Candidate::of(kernel, self.reads_input, group), group[0]);
-        let (tile, scattered) = (site.tile, !candidate.partials_are_contiguous());
+        let (tile, scattered) = (builder.tile, !candidate.partials_are_contiguous());
         let (kind, estimate, gather) = match candidate.kind() {
             VertexKind::Continuous => {
-                check_outputs(site, candidate.width);
+                check_outputs(builder, candidate.width);
                 (VertexKind::Continuous, estimate::continuous(kernel, candidate.width, first.elements), scattered)
             }
             VertexKind::Strided => {
@@ -169,7 +169,7 @@ impl StageWork {
                             group.len()
                         )
                     };
-                    site.caveats.note("merged strided", text);
+                    builder.caveats.note("merged strided", text);
                 }
                 let repeats = walked.map_or(1, |regular| regular.repeats);
                 let kind = if repeats > 1 { VertexKind::StridedOuter } else { VertexKind::Strided };
@@ -195,9 +195,9 @@ impl StageWork {
     }
 }
 
-fn push(site: &mut Site, set: usize, placed: Placed) -> Result<()> {
+fn push(builder: &mut TileBuilder, set: usize, placed: Placed) -> Result<()> {
     check_exists(placed.vertex.kernel)?;
-    site.place(set, placed)
+    builder.place(set, placed)
 }
 
 fn check_exists(Kernel { op, input, output, .. }: Kernel) -> Result<()> {
@@ -216,15 +216,15 @@ fn check_exists(Kernel { op, input, output, .. }: Kernel) -> Result<()> {
     Ok(())
 }
 
-fn check_outputs(site: &mut Site, outputs: usize) {
+fn check_outputs(builder: &mut TileBuilder, outputs: usize) {
     if outputs - 1 > SHORT {
-        let tile = site.tile;
+        let tile = builder.tile;
         let text = || {
             format!(
                 "On {tile}, PopLibs 3.4 puts a count of {} outputs in a continuous vertex's 16-bit field without checking it. This plan computes them all.",
                 count(outputs)
             )
         };
-        site.caveats.note("continuous outputs", text);
+        builder.caveats.note("continuous outputs", text);
     }
 }

@@ -1,11 +1,11 @@
 //! Dividing one tile's reductions among its six workers, in one step or two.
 
-use super::reduction::{Layout, Reduction};
+use super::reduction::{InputPattern, Reduction};
 use super::vertices::{Pass, StageWork};
 use crate::ipu::{Op, WORKERS};
 use crate::layout::{Span, balanced_partition, cut_spans};
 use crate::problem::Result;
-use crate::program::Site;
+use crate::program::TileBuilder;
 use crate::words::count;
 
 /// A vertex's rough fixed cost, in cycles.
@@ -14,7 +14,7 @@ const OVERHEAD: usize = 30;
 /// Each scheme takes the reductions that suit it, and leaves the rest to the next.
 pub struct Division<'a> {
     pub work: &'a StageWork,
-    pub site: &'a mut Site,
+    pub builder: &'a mut TileBuilder,
     pub free_workers: usize,
 }
 
@@ -22,7 +22,7 @@ impl Division<'_> {
     pub fn run(mut self, reductions: Vec<Reduction>) -> Result<()> {
         let rest = self.runs_of_one_column(reductions)?;
         let mut rest = self.repeated_runs(rest)?;
-        let limit = self.site.target.chip.largest_count();
+        let limit = self.builder.target.chip.largest_count();
         let long_lists = rest.iter().any(|reduction| reduction.regular().is_none() && reduction.list_len() >= limit);
         if !long_lists {
             rest = self.few_columns(rest)?;
@@ -35,11 +35,11 @@ impl Division<'_> {
     }
 
     fn emit(&mut self, pass: Pass, reductions: &[Reduction]) -> Result<()> {
-        self.work.emit(self.site, pass, reductions)
+        self.work.emit(self.builder, pass, reductions)
     }
 
     fn scratch(&mut self, len: usize) -> Span {
-        self.work.scratch(self.site, len)
+        self.work.scratch(self.builder, len)
     }
 
     fn occupy(&mut self, workers: usize) {
@@ -64,7 +64,7 @@ impl Division<'_> {
         for reduction in taken {
             let mut start = 0;
             for width in fewest_even_shares(reduction.width, workers) {
-                self.work.emit_columns(self.site, Pass::Only, &reduction.some_columns(start..start + width))?;
+                self.work.emit_columns(self.builder, Pass::Only, &reduction.some_columns(start..start + width))?;
                 self.occupy(1);
                 start += width;
             }
@@ -103,7 +103,7 @@ impl Division<'_> {
         };
         for region in places.chunk_by(|a, b| a.0.extent().end == b.0.offset) {
             if let [whole] = region {
-                self.work.emit_columns(self.site, Pass::Second, &block(whole))?;
+                self.work.emit_columns(self.builder, Pass::Second, &block(whole))?;
             } else {
                 let columns = region
                     .iter()
@@ -126,10 +126,10 @@ impl Division<'_> {
             let fold = if (vector, width) == (4, 2) { 2 } else { vector };
             let wide = width * fold;
             let suits = match &reduction.layout {
-                Layout::Regular(regular) => {
+                InputPattern::Regular(regular) => {
                     regular.stride == width && reduction.outer != fold && reduction.outer % fold == 0
                 }
-                Layout::Pieces(pieces) => pieces.iter().all(|(size, _)| size % wide == 0),
+                InputPattern::Pieces(pieces) => pieces.iter().all(|(size, _)| size % wide == 0),
             };
             if !suits {
                 rest.push(reduction);
@@ -139,10 +139,10 @@ impl Division<'_> {
                 let text = || {
                     format!(
                         "On {}, PopLibs 3.4 reads {width} bool columns {fold} rows at a time but then combines only 2 values a column, so it appears to drop rows without an error. This plan combines them all.",
-                        self.site.tile
+                        self.builder.tile
                     )
                 };
-                self.site.caveats.note("dropped rows", text);
+                self.builder.caveats.note("dropped rows", text);
             }
             let wide_rows = reduction.elements / wide;
             let parts = if wide_rows > workers * FEWEST_ROWS { workers } else { 1 };
@@ -212,7 +212,7 @@ impl Division<'_> {
         const FEWEST_CYCLES: usize = 4;
         let needed: Vec<_> = reductions
             .iter()
-            .map(|reduction| reduction.list_len().div_ceil(self.site.target.chip.largest_count()))
+            .map(|reduction| reduction.list_len().div_ceil(self.builder.target.chip.largest_count()))
             .collect();
         let costs: Vec<_> = reductions.iter().map(|reduction| self.rough_cycles(reduction)).collect();
         let mut cycles: Vec<_> = costs.iter().map(|cost| OVERHEAD + cost).collect();
@@ -235,14 +235,14 @@ impl Division<'_> {
         let splits = self.row_splits(&reductions);
         let whole = splits.iter().filter(|&&split| split == 1).count();
         if whole > WORKERS {
-            let limit = count(self.site.target.chip.largest_count());
+            let limit = count(self.builder.target.chip.largest_count());
             let text = || {
                 format!(
                     "On {}, a list of at least {limit} partials makes PopLibs 3.4 give {whole} reductions a worker each, which fails an assertion on a six-worker tile. This plan queues them.",
-                    self.site.tile
+                    self.builder.tile
                 )
             };
-            self.site.caveats.note("too many workers", text);
+            self.builder.caveats.note("too many workers", text);
         }
         for (reduction, _) in reductions.iter().zip(&splits).filter(|(_, split)| **split == 1) {
             self.emit(Pass::Only, std::slice::from_ref(reduction))?;

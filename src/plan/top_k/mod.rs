@@ -3,7 +3,7 @@
 mod schedule;
 
 use crate::ipu::ElementType;
-use crate::layout::{Mapping, VarId, View};
+use crate::layout::{Mapping, VarId, StorageView};
 use crate::problem::Result;
 use crate::program::{
     Arrangement, Decision, Discard, Goal, Graph, Moves, Origin, Port, Program, Rearrangement, Role, Round, StageKind,
@@ -11,7 +11,7 @@ use crate::program::{
 };
 use crate::scenario::{Carry, Order, TopK};
 use crate::words::{count, plural};
-use schedule::{RowRound, Selection};
+use schedule::{RowRound, RowGoal};
 use std::rc::Rc;
 
 const LANE_NAMES: [[&str; 2]; 2] = [["keys", "values"], ["keys", "indices"]];
@@ -42,7 +42,7 @@ pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a TopK) -> Result<Program> {
     });
     let mut planner = Planner { lanes: lanes.collect(), graph, scenario };
 
-    let selection = Selection { n, k, largest, ascending: scenario.order != Order::Descending };
+    let goal = RowGoal { n, k, largest, ascending: scenario.order != Order::Descending };
     let outputs = if batch * k == 0 {
         planner.nothing()
     } else if n == 1 || (k == n && scenario.order == Order::None) {
@@ -50,14 +50,14 @@ pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a TopK) -> Result<Program> {
     } else {
         // Ties are broken so that the earliest indices are the ones kept; that can leave them in reverse.
         let stable_indices = scenario.stable && scenario.carry == Carry::Indices;
-        let reversed = stable_indices && if k == n { !selection.ascending } else { largest };
-        planner.pass(selection, 0, reversed);
-        if stable_indices && k < n && k > 1 && selection.ascending == largest {
-            planner.pass(Selection { n: k, ..selection }, 1, !reversed);
+        let reversed = stable_indices && if k == n { !goal.ascending } else { largest };
+        planner.pass(goal, 0, reversed);
+        if stable_indices && k < n && k > 1 && goal.ascending == largest {
+            planner.pass(RowGoal { n: k, ..goal }, 1, !reversed);
         }
         planner.outputs()
     };
-    let ascending = (scenario.order != Order::None).then_some(selection.ascending);
+    let ascending = (scenario.order != Order::None).then_some(goal.ascending);
     Ok(planner.graph.finish(Goal::Ranking { batch, n, k, largest, ascending }, inputs, outputs))
 }
 
@@ -73,7 +73,7 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
         Port {
             var,
             shape: scenario.keys.shape.clone(),
-            view: View::interleaved(scenario.batch(), scenario.n()),
+            view: StorageView::interleaved(scenario.batch(), scenario.n()),
             mapping,
         }
     };
@@ -138,7 +138,7 @@ impl Planner<'_> {
 
     fn outputs(&self) -> Vec<Port> {
         let (view, mapping) = (
-            View::interleaved(self.scenario.batch(), self.scenario.k()),
+            StorageView::interleaved(self.scenario.batch(), self.scenario.k()),
             self.lanes[0].origin.mapping(self.graph.target.tiles),
         );
         self.lanes
@@ -170,14 +170,14 @@ impl Planner<'_> {
         }
     }
 
-    fn pass(&mut self, selection: Selection, pass: usize, reversed: bool) {
+    fn pass(&mut self, goal: RowGoal, pass: usize, reversed: bool) {
         let ties = match (self.scenario.stable && self.lanes.len() > 1, reversed) {
             (false, _) => Ties::Unbroken,
             (true, false) => Ties::ByValue,
             (true, true) => Ties::ByValueReversed,
         };
         self.cast_halves("Widen to float", ElementType::Half, ElementType::Float);
-        for row in selection.rounds() {
+        for row in goal.rounds() {
             let element = self.graph.element(self.lanes[0].var);
             self.graph.begin_stage(
                 row.kind,
@@ -185,7 +185,7 @@ impl Planner<'_> {
                 element,
                 element,
             );
-            self.graph.decide(explain(&row, selection, pass));
+            self.graph.decide(explain(&row, goal, pass));
             self.round(&row, pass, ties);
         }
         self.cast_halves("Narrow to half", ElementType::Float, ElementType::Half);
@@ -225,9 +225,9 @@ impl Planner<'_> {
         if 2 * round.arrangement.per_tile() <= u16::MAX.into() {
             return;
         }
-        for (tile, share) in round.arrangement.shares() {
+        for (tile, own) in round.arrangement.comparing_tiles() {
             if let Some(word) =
-                round.worklists(share).iter().flat_map(|list| list.words()).find(|&&word| word > u16::MAX.into())
+                round.worklists(own).iter().flat_map(|list| list.words()).find(|&&word| word > u16::MAX.into())
             {
                 let text = || {
                     format!(
@@ -241,9 +241,9 @@ impl Planner<'_> {
     }
 }
 
-fn explain(row: &RowRound, selection: Selection, pass: usize) -> Decision {
-    let run = selection.k.next_power_of_two();
-    let winners = if selection.largest { "larger" } else { "smaller" };
+fn explain(row: &RowRound, goal: RowGoal, pass: usize) -> Decision {
+    let run = goal.k.next_power_of_two();
+    let winners = if goal.largest { "larger" } else { "smaller" };
     let (rule, mut why) = match row.kind {
         _ if pass == 1 => (
             "Sort a stable result again if its ties came out reversed",
@@ -273,7 +273,7 @@ fn explain(row: &RowRound, selection: Selection, pass: usize) -> Decision {
         ),
     };
     if let Discard::Stretch { len, .. } = row.discard {
-        why += &format!(" {} can no longer make the top {}.", plural(len, "key"), count(selection.k));
+        why += &format!(" {} can no longer make the top {}.", plural(len, "key"), count(goal.k));
     }
     if row.active < row.live {
         why += &format!(" The round leaves out the last {} of a row.", plural(row.live - row.active, "key"));
@@ -281,7 +281,7 @@ fn explain(row: &RowRound, selection: Selection, pass: usize) -> Decision {
     Decision::new(
         rule,
         &[
-            ("k", selection.k),
+            ("k", goal.k),
             ("run length", run),
             ("live a row", row.live),
             ("active a row", row.active),

@@ -21,14 +21,14 @@ pub struct RowRound {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Selection {
+pub struct RowGoal {
     pub n: usize,
     pub k: usize,
     pub largest: bool,
     pub ascending: bool,
 }
 
-impl Selection {
+impl RowGoal {
     pub fn rounds(self) -> Vec<RowRound> {
         let run = self.k.next_power_of_two();
         let (doublings, levels) = (run.ilog2(), self.n.next_power_of_two().ilog2());

@@ -2,7 +2,7 @@
 
 use super::{Link, Msg};
 use crate::advise::{Axis, Sweep};
-use crate::draw::View;
+use crate::draw::ViewKind;
 use crate::engine::{Edit, Reply, Request};
 use crate::ui::App;
 use crate::ui::client::{Client, Heard};
@@ -15,7 +15,7 @@ impl App {
         let Some(scenario) = self.feed.last_good.as_ref().map(|document| document.scenario.to_string()) else { return };
         let request = match axis {
             Some(axis) => {
-                (self.look.view, self.advisor.axis) = (View::Sweep, Some(axis));
+                (self.look.view, self.advisor.axis) = (ViewKind::Sweep, Some(axis));
                 Request::Sweep(scenario, axis)
             }
             None => Request::Search(scenario),

@@ -1,7 +1,7 @@
 //! Changes to the work in hand, and undoing them.
 
 use super::Link;
-use crate::draw::{GridOf, View};
+use crate::draw::{GridOf, ViewKind};
 use crate::engine::{Edit, Request};
 use crate::ipu::Tile;
 use crate::scenario::Side;
@@ -74,7 +74,7 @@ impl App {
 
     pub(super) fn take_brush(&mut self, brush: Option<usize>) {
         if self.brush.is_none() {
-            (self.look.view, self.look.selection) = (View::Chip, None);
+            (self.look.view, self.look.selection) = (ViewKind::Chip, None);
         }
         self.brush = brush;
     }

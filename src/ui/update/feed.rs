@@ -2,12 +2,12 @@
 
 use super::{Link, Msg};
 use crate::advise::Sweep;
-use crate::draw::View;
+use crate::draw::ViewKind;
 use crate::engine::{Edit, Frame, Outline, Reply, Request, Wanted};
 use crate::problem::Problem;
 use crate::ui::client::{Client, Heard};
 use crate::ui::document::Document;
-use crate::ui::{App, Popup, browser, stage, storage};
+use crate::ui::{App, Popup, browser, canvas, storage};
 use gloo_timers::callback::Timeout;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -107,8 +107,8 @@ impl App {
     }
 
     fn next_request(&mut self) -> Option<(Request, JsValue)> {
-        if self.look.view == View::Network && self.document.as_ref().is_some_and(|document| !document.is_top_k()) {
-            self.look.view = View::Chip;
+        if self.look.view == ViewKind::Network && self.document.as_ref().is_some_and(|document| !document.is_top_k()) {
+            self.look.view = ViewKind::Chip;
         }
         let (to_load, effort, last_step) = (self.to_load(), self.effort(), self.last_step());
         let Feed { told, tasks, attempt, keeps_step, .. } = &mut self.feed;
@@ -219,7 +219,7 @@ impl App {
                 });
             }
             (Reply::File { name, media_type }, _) => browser::download(&name, &browser::blob(&file, &media_type)),
-            (Reply::Picture { name, scene }, _) => browser::download_address(&name, &stage::png(&scene)),
+            (Reply::Picture { name, scene }, _) => browser::download_address(&name, &canvas::png(&scene)),
             (Reply::Link { fragment, left_out }, _) => {
                 let address = format!("{}#{fragment}", browser::address());
                 browser::copy(&address);

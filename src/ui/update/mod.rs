@@ -13,7 +13,7 @@ use super::client::Heard;
 use super::storage::{self, Recent, Work};
 use super::{App, Popup};
 use crate::advise::Axis;
-use crate::draw::{Look, Pick, Point};
+use crate::draw::{ViewState, Pick, Point};
 use crate::engine::{Edit, Format, Panel, Request};
 use crate::scenario::examples::Example;
 use json::Value;
@@ -46,7 +46,7 @@ pub enum Msg {
     Open(Vec<(String, Blob)>),
     Export(Format),
 
-    Look(Box<dyn FnOnce(&mut Look)>),
+    Look(Box<dyn FnOnce(&mut ViewState)>),
     Tab(usize),
     Pick(Pick),
     /// Pans by shares of the main pane, and zooms by a factor.
@@ -78,7 +78,7 @@ pub enum Msg {
 }
 
 impl Msg {
-    pub fn look(change: impl FnOnce(&mut Look) + 'static) -> Self {
+    pub fn look(change: impl FnOnce(&mut ViewState) + 'static) -> Self {
         Self::Look(Box::new(change))
     }
 }

@@ -1,13 +1,13 @@
 //! Moving through the steps, and about the picture.
 
 use super::{Link, Msg};
-use crate::draw::{PaneId, Point, View};
+use crate::draw::{PaneId, Point, ViewKind};
 use crate::engine::StepMark;
 use crate::ipu::Tile;
 use crate::report::Jump;
 use crate::scenario::examples::Example;
 use crate::study::Selection;
-use crate::ui::stage::Motion;
+use crate::ui::canvas::Motion;
 use crate::ui::{App, browser, tour};
 use gloo_timers::callback::Timeout;
 
@@ -34,16 +34,16 @@ impl App {
         self.steps().len().saturating_sub(1)
     }
 
-    pub(in crate::ui) fn tabs(&self) -> impl Iterator<Item = (View, &'static str)> + use<> {
+    pub(in crate::ui) fn tabs(&self) -> impl Iterator<Item = (ViewKind, &'static str)> + use<> {
         let is_network = self.document.as_ref().is_some_and(|document| document.is_top_k());
         let tabs = [
-            (View::Chip, "Chip"),
-            (View::Network, "Network"),
-            (View::Dataflow, "Dataflow"),
-            (View::Timeline, "Timeline"),
-            (View::Charts, "Charts"),
+            (ViewKind::Chip, "Chip"),
+            (ViewKind::Network, "Network"),
+            (ViewKind::Dataflow, "Dataflow"),
+            (ViewKind::Timeline, "Timeline"),
+            (ViewKind::Charts, "Charts"),
         ];
-        tabs.into_iter().filter(move |(tab, _)| *tab != View::Network || is_network)
+        tabs.into_iter().filter(move |(tab, _)| *tab != ViewKind::Network || is_network)
     }
 
     pub(super) fn pause(&mut self) {

@@ -1,7 +1,7 @@
 //! Opening work, keeping it, and coming back to it.
 
 use super::{Link, Msg};
-use crate::draw::{Look, View};
+use crate::draw::{ViewState, ViewKind};
 use crate::engine::{Opened, Request};
 use crate::scenario::examples::{self, Example};
 use crate::ui::document::{DataFile, Document};
@@ -59,23 +59,23 @@ impl App {
         }
     }
 
-    fn start_afresh(&mut self, document: Document, look: Look) {
+    fn start_afresh(&mut self, document: Document, look: ViewState) {
         self.pause();
         self.replace(document);
         self.drafts.clear();
-        self.look = Look { size: self.look.size, dark: self.look.dark, ..look };
+        self.look = ViewState { size: self.look.size, dark: self.look.dark, ..look };
         (self.popup, self.notice, self.brush, self.tour, self.advisor.sweep) = (None, None, None, None, None);
         self.feed.keeps_step = true;
     }
 
     /// New work gets a record and a history entry of its own, so the work that it replaces is not lost.
-    fn begin(&mut self, document: Document, look: Option<Look>, is_edited: bool, link: &Link) {
+    fn begin(&mut self, document: Document, look: Option<ViewState>, is_edited: bool, link: &Link) {
         let (is_link, had_work) = (look.is_some(), self.document.is_some());
-        let view = if document.is_top_k() { View::Network } else { View::Chip };
+        let view = if document.is_top_k() { ViewKind::Network } else { ViewKind::Chip };
         if had_work {
             self.alert = None;
         }
-        self.start_afresh(document, look.unwrap_or(Look { view, ..Look::default() }));
+        self.start_afresh(document, look.unwrap_or(ViewState { view, ..ViewState::default() }));
         self.work = WorkId { id: storage::new_id(), is_own: true };
         storage::set_entry(&self.work.id, had_work && !is_link, is_link);
         if had_work && !is_link {

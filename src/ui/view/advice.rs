@@ -2,7 +2,7 @@
 
 use super::{Link, button, labelled, paragraph, progress, select, table, table_row};
 use crate::advise::{Axis, Finding, Suggestion, SweepPoint};
-use crate::draw::{Pick, View};
+use crate::draw::{Pick, ViewKind};
 use crate::engine::Panel;
 use crate::ui::App;
 use crate::ui::update::Msg;
@@ -50,7 +50,7 @@ pub fn advice(app: &App, link: &Link) -> Option<Html> {
 
 /// The sweep's points as a table, from which each can be opened.
 pub fn sweep_table(app: &App, link: &Link) -> Option<Html> {
-    let sweep = app.advisor.sweep.as_ref().filter(|_| app.look.view == View::Sweep)?;
+    let sweep = app.advisor.sweep.as_ref().filter(|_| app.look.view == ViewKind::Sweep)?;
     let row = |&SweepPoint { value, cycles, exchanged, worst_tile_bytes }: &SweepPoint| {
         let open = button(count(value)).class("link").sends(link, move || Msg::Pick(Pick::SweptValue(value)));
         table_row(open, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))

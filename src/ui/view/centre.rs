@@ -1,10 +1,10 @@
 //! The summary, the choice of view, and the picture.
 
 use super::{Link, advice, button, labelled, paragraph, progress, select};
-use crate::draw::{Colouring, Pick, View};
+use crate::draw::{Colouring, Pick, ViewKind};
 use crate::engine::Panel;
 use crate::report;
-use crate::ui::stage::Stage;
+use crate::ui::canvas::Canvas;
 use crate::ui::update::Msg;
 use crate::ui::{App, browser};
 use yew::prelude::*;
@@ -18,15 +18,15 @@ pub fn centre(app: &App, link: &Link) -> Html {
             {toolbar(app, link)}
             <div class="notices">{notices(app, link)}</div>
             <div class="frame">
-                <Stage frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
+                <Canvas frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
                 <div>{busy}</div>
-                if matches!(app.look.view, View::Chip | View::Network | View::Timeline) { {zoom(app, link)} }
+                if matches!(app.look.view, ViewKind::Chip | ViewKind::Network | ViewKind::Timeline) { {zoom(app, link)} }
             </div>
         </main>
     }
 }
 
-fn jump_button(link: &Link, class: &'static str, report::Link { label, jump }: &report::Link) -> Html {
+fn jump_button(link: &Link, class: &'static str, report::JumpLink { label, jump }: &report::JumpLink) -> Html {
     let jump = *jump;
     button(label.clone()).class(class).sends(link, move || Msg::Pick(Pick::Jump(jump)))
 }
@@ -47,14 +47,14 @@ fn summary(app: &App, link: &Link) -> Html {
 
 fn toolbar(app: &App, link: &Link) -> Html {
     let view = app.look.view;
-    let is_chart = (View::Charts..=View::Messages).contains(&view);
+    let is_chart = (ViewKind::Charts..=ViewKind::Messages).contains(&view);
     let tabs = app.tabs().map(|(tab, name)| {
         button(name)
-            .pressed(view == tab || tab == View::Charts && is_chart)
+            .pressed(view == tab || tab == ViewKind::Charts && is_chart)
             .sends(link, move || Msg::look(move |look| look.view = tab))
     });
     let (brush, axis) = (app.brush, app.advisor.axis.unwrap_or(crate::advise::Axis::Tiles));
-    let sweep = move || if view == View::Sweep { Msg::look(|look| look.view = View::Chip) } else { Msg::Sweep(axis) };
+    let sweep = move || if view == ViewKind::Sweep { Msg::look(|look| look.view = ViewKind::Chip) } else { Msg::Sweep(axis) };
     html! {
         <div class="toolbar">
             <div class="tabs" role="group" aria-label="View">{for tabs}</div>
@@ -63,7 +63,7 @@ fn toolbar(app: &App, link: &Link) -> Html {
             <div class="tools" role="group" aria-label="Explore">
                 {button("Paint").pressed(brush.is_some()).sends(link, move || Msg::Brush(brush.xor(Some(0))))}
                 {button("Compare").pressed(app.pinned.is_some()).sends(link, || Msg::TogglePin)}
-                {button("Sweep").pressed(view == View::Sweep).sends(link, sweep)}
+                {button("Sweep").pressed(view == ViewKind::Sweep).sends(link, sweep)}
                 {button("Advice").pressed(app.panels.contains(&Panel::Findings)).sends(link, || Msg::TogglePanel(Panel::Findings))}
             </div>
         </div>
@@ -96,18 +96,18 @@ fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
     let options = |pairs: &[(&str, &str)]| pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect();
     let batch = app.outline.as_ref().map_or(1, |outline| outline.batch);
     match app.look.view {
-        View::Chip => {
+        ViewKind::Chip => {
             let labels = ["this step", "memory", "cycles", "bytes sent", "bytes received"];
             let pairs: Vec<_> = Colouring::NAMES.iter().copied().zip(labels).collect();
             let choose =
                 link.callback(|name: String| Msg::look(move |look| look.colouring = name.parse().unwrap_or_default()));
             labelled("colouring", "Colour by", select("colouring", options(&pairs), app.look.colouring.name(), choose))
         }
-        View::Network if batch > 1 => {
+        ViewKind::Network if batch > 1 => {
             let choose = link.callback(|row| Msg::look(move |look| (look.row, look.selection) = (row, None)));
             number("row", "Batch row", app.look.row.min(batch - 1), batch, choose)
         }
-        View::Sweep => advice::sweep_options(app, link),
+        ViewKind::Sweep => advice::sweep_options(app, link),
         view if is_chart => {
             let charts = [
                 ("charts", "all"),

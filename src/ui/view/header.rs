@@ -1,7 +1,7 @@
 //! The top bar and its menus.
 
 use super::{Link, button};
-use crate::draw::View;
+use crate::draw::ViewKind;
 use crate::engine::Format;
 use crate::scenario::examples;
 use crate::ui::document::OPERATIONS;
@@ -84,7 +84,7 @@ fn exports(app: &App, link: &Link) -> Html {
         items.iter().map(|&(label, format)| button(label).sends(link, move || Msg::Export(format))).collect()
     };
     let this_view =
-        if app.pinned.is_some() && app.look.view != View::Sweep { "This comparison (SVG)" } else { "This view (SVG)" };
+        if app.pinned.is_some() && app.look.view != ViewKind::Sweep { "This comparison (SVG)" } else { "This view (SVG)" };
     let carries = app
         .document
         .as_ref()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use tilescope::ipu::Tile;
 use tilescope::layout::ranges;
-use tilescope::program::{Action, Goal, Memory, Program, Purpose, Share, Stage, StageKind, Vertex, VertexKind};
+use tilescope::program::{Action, Goal, Memory, Program, Purpose, TileStep, Stage, StageKind, Vertex, VertexKind};
 
 /// What a cell holds: part of which column, its row in the stage, and the tile where the stage found it.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
     };
     memory.load(program, input, &Rc::new((0..input.elements()).map(tag).collect()));
     for tile in program.target.each_tile() {
-        memory.share_mut(program, input.var, tile).iter_mut().for_each(|tag| tag.home = tile);
+        memory.shard_mut(program, input.var, tile).iter_mut().for_each(|tag| tag.home = tile);
     }
     for (step, work) in program.steps.iter().flat_map(|step| step.action.works().map(move |work| (step, work))) {
         work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));
@@ -97,8 +97,8 @@ pub fn reduce(program: &Program) -> Value {
     });
     let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
     let steps = |stage| {
-        let reducing = |action: &&Action| action.tallies().next().is_some_and(|tally| tally.kind.takes_one_worker());
-        actions(program, stage).filter(reducing).map(Action::shares)
+        let reducing = |action: &&Action| action.vertex_stats().next().is_some_and(|stats| stats.kind.takes_one_worker());
+        actions(program, stage).filter(reducing).map(Action::tile_steps)
     };
     let placed = |(tile, columns): (&Tile, &BTreeMap<usize, BTreeSet<Tile>>)| {
         let part = |(columns, from): (Vec<_>, &BTreeSet<Tile>)| json!({"columns": pairs(&columns), "from": pairs(&ranges::of_tiles(from.iter().copied()))});
@@ -124,16 +124,16 @@ pub fn reduce(program: &Program) -> Value {
     })
 }
 
-fn vertex_lists(shares: &[Share]) -> Value {
-    let listed = |share: &Share| {
+fn vertex_lists(tile_steps: &[TileStep]) -> Value {
+    let listed = |tile_step: &TileStep| {
         let mut counts = BTreeMap::<_, usize>::new();
-        for tally in share.tallies.iter() {
-            let kernel = tally.kernel;
-            let names = [tally.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
-            let figures = [kernel.scale.is_some().into(), kernel.update.into(), tally.outputs, tally.inputs];
-            *counts.entry((names, figures, tally.estimate)).or_default() += tally.count;
+        for stats in tile_step.vertex_stats.iter() {
+            let kernel = stats.kernel;
+            let names = [stats.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
+            let figures = [kernel.scale.is_some().into(), kernel.update.into(), stats.outputs, stats.inputs];
+            *counts.entry((names, figures, stats.estimate)).or_default() += stats.count;
         }
-        (share.tile.index(), counts)
+        (tile_step.tile.index(), counts)
     };
     let entry = |(tiles, counts): (Vec<_>, BTreeMap<_, usize>)| {
         let vertices = counts.into_iter().map(
@@ -147,23 +147,23 @@ fn vertex_lists(shares: &[Share]) -> Value {
         );
         json!({"tiles": pairs(&tiles), "vertices": vertices.collect::<Value>()})
     };
-    grouped(shares.iter().map(listed)).into_iter().map(entry).collect()
+    grouped(tile_steps.iter().map(listed)).into_iter().map(entry).collect()
 }
 
-fn estimates(share: &Share) -> u64 {
-    share.tallies.iter().map(|tally| tally.count as u64 * tally.estimate).sum()
+fn estimates(tile_step: &TileStep) -> u64 {
+    tile_step.vertex_stats.iter().map(|stats| stats.count as u64 * stats.estimate).sum()
 }
 
-fn vertex_count<'a>(shares: impl IntoIterator<Item = &'a Share>) -> usize {
-    shares.into_iter().flat_map(|share| share.tallies.iter()).map(|tally| tally.count).sum()
+fn vertex_count<'a>(tile_steps: impl IntoIterator<Item = &'a TileStep>) -> usize {
+    tile_steps.into_iter().flat_map(|tile_step| tile_step.vertex_stats.iter()).map(|stats| stats.count).sum()
 }
 
-fn vertex_totals(shares: &[Share]) -> Value {
+fn vertex_totals(tile_steps: &[TileStep]) -> Value {
     json!({
-        "vertices": vertex_count(shares),
-        "cycles": shares.iter().map(estimates).sum::<u64>(),
-        "max_vertex_cycles": shares.iter().flat_map(|share| share.tallies.iter()).map(|tally| tally.estimate).max(),
-        "max_tile_cycles": shares.iter().map(estimates).max(),
+        "vertices": vertex_count(tile_steps),
+        "cycles": tile_steps.iter().map(estimates).sum::<u64>(),
+        "max_vertex_cycles": tile_steps.iter().flat_map(|tile_step| tile_step.vertex_stats.iter()).map(|stats| stats.estimate).max(),
+        "max_tile_cycles": tile_steps.iter().map(estimates).max(),
     })
 }
 
@@ -191,7 +191,7 @@ pub fn conv(program: &Program) -> Value {
         row as u32
     });
     let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
-    let tiles = |stage| actions(program, stage).filter(|action| !action.is_exchange()).flat_map(Action::shares);
+    let tiles = |stage| actions(program, stage).filter(|action| !action.is_exchange()).flat_map(Action::tile_steps);
     json!({
         "stages": each(&|stage| json!({
             "depth_in": depths[stage].0, "depth_out": depths[stage].1,

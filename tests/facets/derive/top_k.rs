@@ -13,9 +13,9 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
         program.swaps().map(|(step, swap)| facet(step, swap)).collect::<Value>()
     };
     let lanes = |values: Vec<Value>| ["keys", "carried"].into_iter().zip(values).collect::<Value>();
-    let vertex = |swap: &Swap, share: std::ops::Range<usize>| {
-        let lists: Value = swap.round.worklists(share.clone()).iter().map(|list| json!(list.words())).collect();
-        json!({"cycles": swap_cycles(&program, swap, share), "worklists": lists})
+    let vertex = |swap: &Swap, own: std::ops::Range<usize>| {
+        let lists: Value = swap.round.worklists(own.clone()).iter().map(|list| json!(list.words())).collect();
+        json!({"cycles": swap_cycles(&program, swap, own), "worklists": lists})
     };
     let mut facets = json!({
         "stages": each(&|_, Swap { round, .. }| json!({
@@ -26,12 +26,12 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
             "comparisons": round.arrangement.comparisons(),
             "flip": round.flip,
             "ascending": round.ascending,
-            "tiles": round.arrangement.shares().len(),
+            "tiles": round.arrangement.comparing_tiles().len(),
         })),
         "placement": each(&|_, swap| mapping(&swap.round.arrangement.mapping())),
         "exchange": each(&|step, _| exchange(&program, program.step(step - 1).map(|step| &step.action).into_iter())),
-        "vertices": each(&|_, swap| swap.round.arrangement.shares().map(|(_, share)| vertex(swap, share)).collect()),
-        "cycles": each(&|_, swap| cycles(swap.round.arrangement.shares().map(|(_, share)| swap_cycles(&program, swap, share)))),
+        "vertices": each(&|_, swap| swap.round.arrangement.comparing_tiles().map(|(_, own)| vertex(swap, own)).collect()),
+        "cycles": each(&|_, swap| cycles(swap.round.arrangement.comparing_tiles().map(|(_, own)| swap_cycles(&program, swap, own)))),
         "output_mapping": lanes(program.outputs.iter().map(super::seen_mapping).collect()),
     });
     if scenario.tensor().data.is_some() {

@@ -67,7 +67,7 @@ struct Drag {
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Canvas {
     nodes: [NodeRef; 3],
     is_stale: bool,
     tick: Option<AnimationFrame>,
@@ -89,7 +89,7 @@ impl Drop for Watchers {
     }
 }
 
-impl Component for Stage {
+impl Component for Canvas {
     type Message = Event;
     type Properties = Props;
 
@@ -162,7 +162,7 @@ impl Component for Stage {
     }
 }
 
-impl Stage {
+impl Canvas {
     fn bounds(&self) -> Option<Rect> {
         let bounds = self.nodes[0].cast::<Element>()?.get_bounding_client_rect();
         Some(Rect::new(bounds.x() as f32, bounds.y() as f32, bounds.width() as f32, bounds.height() as f32))

@@ -1,6 +1,6 @@
-//! One tile's share of a step. Its figures are always at hand; its detail may be made on demand.
+//! One tile's shard of a step. Its figures are always at hand; its detail may be made on demand.
 
-use super::{Moves, Route, Site, Tally, Transfer, Vertex};
+use super::{Moves, TransferStats, TileBuilder, VertexStats, Transfer, Vertex};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use std::cell::RefCell;
@@ -9,35 +9,35 @@ use std::rc::Rc;
 
 /// Copies, and then vertices.
 #[derive(Clone, Debug, Default)]
-pub struct Work {
+pub struct TileWork {
     pub transfers: Vec<Transfer>,
     pub vertices: Vec<Vertex>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Share {
+pub struct TileStep {
     pub tile: Tile,
-    pub tallies: Rc<[Tally]>,
-    pub routes: Vec<Route>,
+    pub vertex_stats: Rc<[VertexStats]>,
+    pub transfer_stats: Vec<TransferStats>,
     pub detail: Detail,
 }
 
 #[derive(Clone, Debug)]
 pub enum Detail {
-    Kept(Rc<Work>),
+    Kept(Rc<TileWork>),
     /// The work of a tile that does the same with its own memory.
-    Borrowed(Rc<Work>),
+    Borrowed(Rc<TileWork>),
     /// There was no room to keep it. The number is its place among the works that the recipe makes.
-    Remade(Rc<Recipe>, usize),
+    Remade(Rc<StagePlanner>, usize),
 }
 
-impl Share {
-    pub fn work(&self) -> Rc<Work> {
+impl TileStep {
+    pub fn work(&self) -> Rc<TileWork> {
         match &self.detail {
             Detail::Kept(work) => work.clone(),
-            Detail::Borrowed(work) => Rc::new(Work::clone(work).moved_to(self.tile)),
-            Detail::Remade(recipe, place) => {
-                let work = recipe.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
+            Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
+            Detail::Remade(planner, place) => {
+                let work = planner.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
                 Rc::new(work.expect("it was made before").1)
             }
         }
@@ -45,16 +45,16 @@ impl Share {
 
     /// The same on another tile. It must involve no other tiles.
     pub(super) fn lent_to(&self, tile: Tile) -> Self {
-        let routes = self.routes.iter().map(|&route| Route { from: tile, to: tile, ..route }).collect();
+        let transfer_stats = self.transfer_stats.iter().map(|&route| TransferStats { from: tile, to: tile, ..route }).collect();
         let detail = match &self.detail {
             Detail::Kept(work) => Detail::Borrowed(work.clone()),
             other => other.clone(),
         };
-        Self { tile, tallies: self.tallies.clone(), routes, detail }
+        Self { tile, vertex_stats: self.vertex_stats.clone(), transfer_stats, detail }
     }
 }
 
-impl Work {
+impl TileWork {
     fn moved_to(mut self, tile: Tile) -> Self {
         self.vertices.iter_mut().for_each(|vertex| vertex.tile = tile);
         for transfer in &mut self.transfers {
@@ -67,24 +67,24 @@ impl Work {
 }
 
 /// Places one tile's vertices. It must do the same each time.
-pub type Placer = dyn Fn(&mut Site) -> Result<()>;
+pub type TilePlanner = dyn Fn(&mut TileBuilder) -> Result<()>;
 
 /// Makes any tile's work in one stage.
-pub struct Recipe {
-    pub(super) site: RefCell<Site>,
-    pub(super) place: Box<Placer>,
+pub struct StagePlanner {
+    pub(super) builder: RefCell<TileBuilder>,
+    pub(super) place: Box<TilePlanner>,
 }
 
-impl Recipe {
-    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(usize, Work)>> {
-        let site = &mut self.site.borrow_mut();
-        site.open(tile);
-        (self.place)(site)?;
-        site.lower()
+impl StagePlanner {
+    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(usize, TileWork)>> {
+        let builder = &mut self.builder.borrow_mut();
+        builder.open(tile);
+        (self.place)(builder)?;
+        builder.lower()
     }
 }
 
-impl fmt::Debug for Recipe {
+impl fmt::Debug for StagePlanner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Recipe")
     }

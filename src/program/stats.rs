@@ -8,7 +8,7 @@ const SEND_BYTES: u64 = 256;
 
 /// A tile's vertices that are alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tally {
+pub struct VertexStats {
     pub kind: VertexKind,
     pub kernel: Kernel,
     pub slow: Option<Slow>,
@@ -22,26 +22,26 @@ pub struct Tally {
     pub input_pieces: usize,
 }
 
-impl Tally {
+impl VertexStats {
     /// In the vertices' order, until there are so many tallies that order hardly sways their schedule.
     pub(super) fn of(vertices: &[Vertex]) -> Vec<Self> {
         const ORDERED: usize = 64;
-        let mut tallies: Vec<Self> = Vec::with_capacity(1);
+        let mut vertex_stats: Vec<Self> = Vec::with_capacity(1);
         for vertex @ &Vertex { kind, kernel, slow, estimate, .. } in vertices {
             let (inputs, outputs) = (vertex.inputs(), vertex.outputs());
             let none = Self { kind, kernel, slow, inputs, outputs, estimate, count: 0, jobs: 0, input_pieces: 0 };
             let is_alike = |known: &Self| Self { count: 0, jobs: 0, input_pieces: 0, ..*known } == none;
-            let open = if tallies.len() < ORDERED { tallies.len().saturating_sub(1) } else { 0 };
-            let place = (open..tallies.len()).rfind(|&place| is_alike(&tallies[place])).unwrap_or_else(|| {
-                tallies.push(none);
-                tallies.len() - 1
+            let open = if vertex_stats.len() < ORDERED { vertex_stats.len().saturating_sub(1) } else { 0 };
+            let place = (open..vertex_stats.len()).rfind(|&place| is_alike(&vertex_stats[place])).unwrap_or_else(|| {
+                vertex_stats.push(none);
+                vertex_stats.len() - 1
             });
-            let tally = &mut tallies[place];
-            tally.count += 1;
-            tally.jobs += vertex.jobs.len();
-            tally.input_pieces += vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows).sum::<usize>();
+            let stats = &mut vertex_stats[place];
+            stats.count += 1;
+            stats.jobs += vertex.jobs.len();
+            stats.input_pieces += vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows).sum::<usize>();
         }
-        tallies
+        vertex_stats
     }
 
     pub fn all_inputs(&self) -> usize {
@@ -55,7 +55,7 @@ impl Tally {
 
 /// Moves from one tile to another, or within one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Route {
+pub struct TransferStats {
     pub from: Tile,
     pub to: Tile,
     /// Unbroken pieces of the sender's memory.
@@ -66,7 +66,7 @@ pub struct Route {
     pub bytes: Bytes,
 }
 
-impl Route {
+impl TransferStats {
     /// `size` is that of one value in each of the move's lanes, added up.
     #[inline(always)]
     pub(super) fn of(moved: &Move, size: u64, lanes: usize) -> Self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 named! {
     #[derive(Default)]
-    pub enum View {
+    pub enum ViewKind {
         #[default]
         Chip = "chip",
         Dataflow = "dataflow",
@@ -38,8 +38,8 @@ named! {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Look {
-    pub view: View,
+pub struct ViewState {
+    pub view: ViewKind,
     pub step: usize,
     pub selection: Option<Selection>,
     pub colouring: Colouring,

@@ -2,15 +2,15 @@
 
 use super::theme::Theme;
 use super::{
-    Actor, Anchor, Colour, Hit, Layer, Look, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
+    Actor, Anchor, Colour, Hit, Layer, ViewState, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
 };
 use crate::ipu::Cycles;
 use std::collections::BTreeMap;
 use crate::report::Jump;
 use crate::words;
 
-pub struct Sheet<'a> {
-    pub look: &'a Look,
+pub struct SceneBuilder<'a> {
+    pub look: &'a ViewState,
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
@@ -21,8 +21,8 @@ pub struct Sheet<'a> {
     finished: Vec<Layer>,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(look: &'a Look, is_live: bool) -> Self {
+impl<'a> SceneBuilder<'a> {
+    pub fn new(look: &'a ViewState, is_live: bool) -> Self {
         Self {
             look,
             is_live,

@@ -25,7 +25,7 @@ pub(super) struct Room {
     pub starts: Vec<usize>,
 }
 
-pub struct Site {
+pub struct TileBuilder {
     pub target: Target,
     pub tile: Tile,
     /// Each tile starts with all of it, since only one tile's detail need be held at a time.
@@ -42,7 +42,7 @@ pub struct Site {
     temporaries: Vec<(&'static str, Option<usize>, VarId)>,
 }
 
-impl Site {
+impl TileBuilder {
     pub(super) fn new(target: Target, budget: Budget, variables: Vec<Declared>, caveats: Caveats) -> Self {
         let (rooms, (sets, pieces, temporaries)) = (vec![Room::default(); variables.len()], Default::default());
         Self {

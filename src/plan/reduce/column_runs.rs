@@ -7,25 +7,25 @@ use crate::program::Budget;
 use std::ops::Range;
 
 /// There can be millions, so they are packed end to end.
-pub struct Bands {
+pub struct ColumnRuns {
     /// Where each begins, in the columns and in `tiles`; and where the last ends.
     edges: Vec<(usize, usize)>,
     tiles: Vec<Tile>,
 }
 
-impl Bands {
+impl ColumnRuns {
     /// `held` has each tile's columns, which between them leave none out.
     pub fn of(held: &[Vec<Range<usize>>], budget: Budget) -> Result<Self> {
         const TILES_A_PIECE: usize = 14;
-        let mut bands = Self { edges: vec![(0, 0)], tiles: Vec::new() };
+        let mut column_runs = Self { edges: vec![(0, 0)], tiles: Vec::new() };
         for (columns, tiles) in ranges::coverage(held) {
-            bands.tiles.extend(tiles);
-            bands.edges.push((columns.end, bands.tiles.len()));
-            budget.foresee(bands.tiles.len() / TILES_A_PIECE)?;
+            column_runs.tiles.extend(tiles);
+            column_runs.edges.push((columns.end, column_runs.tiles.len()));
+            budget.foresee(column_runs.tiles.len() / TILES_A_PIECE)?;
         }
-        bands.edges.shrink_to_fit();
-        bands.tiles.shrink_to_fit();
-        Ok(bands)
+        column_runs.edges.shrink_to_fit();
+        column_runs.tiles.shrink_to_fit();
+        Ok(column_runs)
     }
 
     pub fn columns(&self) -> usize {
