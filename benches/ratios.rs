@@ -24,12 +24,18 @@ fn time<T>(mut work: impl FnMut() -> T) -> f64 {
         start.elapsed().as_secs_f64() * 1e3
     };
     let begun = Instant::now();
-    (0..).take_while(|&run| run < 7 || begun.elapsed().as_millis() < 1000).map(|_| once()).fold(f64::MAX, f64::min)
+    (0..)
+        .take_while(|&run| run < 7 || begun.elapsed().as_millis() < 1000)
+        .map(|_| once())
+        .fold(f64::MAX, f64::min)
 }
 
 fn row(work: &str, [ours, against]: [f64; 2], most: f64) {
     let verdict = if ours / against <= most { "" } else { "  MISSED" };
-    println!("{work:58} {ours:8.2} / {against:8.2} = {:5.2}  (at most {most:.1}){verdict}", ours / against);
+    println!(
+        "{work:58} {ours:8.2} / {against:8.2} = {:5.2}  (at most {most:.1}){verdict}",
+        ours / against
+    );
 }
 
 fn parsed(scenario: &Value) -> Scenario {
@@ -41,7 +47,9 @@ fn example(name: &str) -> Scenario {
 }
 
 fn row_sums(element: &str, shape: [usize; 2]) -> Scenario {
-    parsed(&json!({"version": 1, "reduce": {"input": {"shape": shape, "type": element}, "dims": [1]}}))
+    parsed(
+        &json!({"version": 1, "reduce": {"input": {"shape": shape, "type": element}, "dims": [1]}}),
+    )
 }
 
 fn floats(scenario: &Scenario) -> Vec<f32> {
@@ -54,7 +62,8 @@ fn plain_loop(scenario: &Scenario) -> f64 {
 }
 
 fn simulating(scenario: &Scenario) -> f64 {
-    let (program, inputs) = (Rc::new(plan(scenario).unwrap()), scenario.inputs(None).unwrap().tensors);
+    let (program, inputs) =
+        (Rc::new(plan(scenario).unwrap()), scenario.inputs(None).unwrap().tensors);
     time(|| Simulation::run(program.clone(), inputs.clone(), &mut |_| {}))
 }
 
@@ -73,7 +82,11 @@ fn planning() {
 }
 
 fn comparisons(scenario: &Scenario) -> f64 {
-    plan(scenario).unwrap().swaps().map(|(_, swap)| swap.round.arrangement.comparisons() as f64).sum()
+    plan(scenario)
+        .unwrap()
+        .swaps()
+        .map(|(_, swap)| swap.round.arrangement.comparisons() as f64)
+        .sum()
 }
 
 fn growth() {
@@ -101,7 +114,11 @@ fn growth() {
         let shape = &small.tensor().shape;
         let dim = if shape[0] == 1 || name == "resnet" { 1 } else { 0 };
         let large = tilescope::advise::Axis::Dimension(dim).set(&small, 10 * shape[dim]).unwrap();
-        let most = if small.top_k.is_some() { (comparisons(&large) / comparisons(&small)).max(12.0) } else { 12.0 };
+        let most = if small.top_k.is_some() {
+            (comparisons(&large) / comparisons(&small)).max(12.0)
+        } else {
+            12.0
+        };
         row(
             &format!("ten times {name} / itself"),
             [&large, &small].map(|each| time(|| plan(each)) + simulating(each)),
@@ -128,7 +145,11 @@ fn flat_network(program: &Program, mut keys: Vec<f32>) -> Vec<f32> {
 
 fn simulation() {
     let sums = row_sums("float", [4096, 4096]);
-    row("simulating a 16M-element float reduction / a plain loop", [simulating(&sums), plain_loop(&sums)], 4.0);
+    row(
+        "simulating a 16M-element float reduction / a plain loop",
+        [simulating(&sums), plain_loop(&sums)],
+        4.0,
+    );
     let sort = example("sort-100k");
     let (program, keys) = (plan(&sort).unwrap(), floats(&sort));
     assert!(flat_network(&program, keys.clone()).is_sorted());
@@ -155,13 +176,24 @@ impl Caller for Worker {
 fn requests_for_wasm() {
     let timed = |name: &str| {
         let source = Source { scenario: example(name).to_json(), data: None };
-        let wanted = Wanted { look: ViewState { size: [900.0, 700.0], ..ViewState::default() }, panels: Vec::new() };
-        let (request, mut engine) = (Request::Load { source, with_values: true, wanted }, Engine::default());
+        let wanted = Wanted {
+            look: ViewState { size: [900.0, 700.0], ..ViewState::default() },
+            panels: Vec::new(),
+        };
+        let (request, mut engine) =
+            (Request::Load { source, with_values: true, wanted }, Engine::default());
         let native = time(|| engine.handle(request.clone(), &mut Worker));
         json!({"name": name, "native": native, "bytes": postcard::to_allocvec(&request).unwrap()})
     };
-    let all =
-        ["gpt2-layer-norm", "batch-norm-nchw", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"].map(timed);
+    let all = [
+        "gpt2-layer-norm",
+        "batch-norm-nchw",
+        "batch-norm-nhwc",
+        "resnet",
+        "sort-100k",
+        "gpt2-sampling",
+    ]
+    .map(timed);
     std::fs::write("target/requests.json", json!(all).to_string()).unwrap();
 }
 

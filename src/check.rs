@@ -3,8 +3,12 @@
 //! Reading a cell uses it up. So if every output ends up with as many inputs as its column has, all from
 //! that column, then each input reached its own output exactly once.
 
+use crate::explain;
+use crate::index::ShardOffset;
 use crate::ipu::Op;
-use crate::program::{Action, Cell, Goal, Kernel, Memory, Program, Swap, Transfer, Vertex};
+use crate::program::{
+    Action, Cell, Fold, Goal, Kernel, Memory, Program, Ranking, Swap, Transfer, Vertex,
+};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,9 +31,11 @@ pub fn check(program: &Program) -> Verdict {
     for (index, port) in program.inputs.iter().enumerate() {
         let symbol = |seen: usize| {
             let (label, old) = match &program.goal {
-                Goal::Reduction { matrix, .. } if index == 0 => (matrix.seen_to_column().at(seen), false),
-                Goal::Reduction { .. } => (seen, true),
-                Goal::Ranking { n, .. } => (seen / n, false),
+                Goal::Fold(Fold { matrix, .. }) if index == 0 => {
+                    (matrix.seen_to_column().at(seen), false)
+                }
+                Goal::Fold(_) => (seen, true),
+                Goal::Ranking(Ranking { n, .. }) => (seen / n, false),
             };
             Symbol {
                 held: true,
@@ -55,28 +61,41 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn name(&self, cell: Cell) -> String {
-        format!("{} [{}] on {}", self.program.variable(cell.var).name, cell.offset, cell.tile)
+        format!(
+            "{} [{}] on {}",
+            explain::variable_name(self.program, cell.var),
+            cell.offset,
+            cell.tile
+        )
     }
 
     fn take(&mut self, cell: Cell) -> Verdict<Symbol> {
         let symbol = self.memory.get(self.program, cell).filter(|symbol| symbol.held);
-        let symbol =
-            symbol.ok_or_else(|| format!("{} is read, but is not there or was read before", self.name(cell)))?;
+        let symbol = symbol.ok_or_else(|| {
+            format!("{} is read, but is not there or was read before", self.name(cell))
+        })?;
         self.memory.set(self.program, cell, Symbol::default());
         Ok(symbol)
     }
 
     fn put(&mut self, cell: Cell, symbol: Symbol) -> Verdict {
-        match self.memory.shard_mut(self.program, cell.var, cell.tile).get_mut(cell.offset) {
+        match self.memory.shard_mut(self.program, cell.var, cell.tile).get_mut(cell.offset.0) {
             Some(place) if !place.held => *place = symbol,
-            _ => return Err(format!("{} is written, but is not there or is still in use", self.name(cell))),
+            _ => {
+                return Err(format!(
+                    "{} is written, but is not there or is still in use",
+                    self.name(cell)
+                ));
+            }
         }
         Ok(())
     }
 
     fn step(&mut self, action: &Action) -> Verdict {
         for work in action.works() {
-            work.transfers.iter().try_for_each(|transfer| self.transfer(transfer, action.is_exchange()))?;
+            work.transfers
+                .iter()
+                .try_for_each(|transfer| self.transfer(transfer, action.is_exchange()))?;
             work.vertices.iter().try_for_each(|vertex| self.vertex(vertex))?;
         }
         if let Action::Swap(swap) = action { self.swap(swap) } else { Ok(()) }
@@ -86,11 +105,14 @@ impl Checker<'_> {
         let mut verdict = Ok(());
         transfer.moves.for_each(|moved| {
             if moved.is_message() && !in_exchange {
-                verdict = Err(format!("{} reads from {} outside an exchange", moved.to, moved.from));
+                verdict =
+                    Err(format!("{} reads from {} outside an exchange", moved.to, moved.from));
             }
             if verdict.is_ok() {
                 let mut cells = transfer.lanes.iter().flat_map(|&lane| moved.cells(lane));
-                verdict = cells.try_for_each(|(from, to)| self.take(from).and_then(|symbol| self.put(to, symbol)));
+                verdict = cells.try_for_each(|(from, to)| {
+                    self.take(from).and_then(|symbol| self.put(to, symbol))
+                });
             }
         });
         verdict
@@ -109,7 +131,8 @@ impl Checker<'_> {
                     return Err(format!("{} is squared, but is already a sum", self.name(cell)));
                 }
                 symbol.squarings += u8::from(op == Op::SquareAdd);
-                totals[place] = Some(totals[place].map_or(Ok(symbol), |total| self.join(total, symbol, cell))?);
+                totals[place] =
+                    Some(totals[place].map_or(Ok(symbol), |total| self.join(total, symbol, cell))?);
             }
             for (total, cell) in totals.into_iter().zip(job.output_cells(vertex.tile)) {
                 let mut total = total.unwrap_or(Symbol { held: true, ..Symbol::default() });
@@ -119,8 +142,11 @@ impl Checker<'_> {
                 total.scalings += u8::from(scale.is_some());
                 if update {
                     let old = self.take(cell)?;
-                    total =
-                        self.join(total, Symbol { squarings: total.squarings, scalings: total.scalings, ..old }, cell)?;
+                    total = self.join(
+                        total,
+                        Symbol { squarings: total.squarings, scalings: total.scalings, ..old },
+                        cell,
+                    )?;
                 }
                 self.put(cell, total)?;
             }
@@ -130,12 +156,24 @@ impl Checker<'_> {
 
     fn join(&self, total: Symbol, next: Symbol, cell: Cell) -> Verdict<Symbol> {
         if total.label != next.label {
-            return Err(format!("{} is of column {}, but joins column {}", self.name(cell), next.label, total.label));
+            return Err(format!(
+                "{} is of column {}, but joins column {}",
+                self.name(cell),
+                next.label,
+                total.label
+            ));
         }
         if (total.squarings, total.scalings) != (next.squarings, next.scalings) {
-            return Err(format!("{} is not squared and scaled like the values that it joins", self.name(cell)));
+            return Err(format!(
+                "{} is not squared and scaled like the values that it joins",
+                self.name(cell)
+            ));
         }
-        Ok(Symbol { inputs: total.inputs + next.inputs, old_values: total.old_values + next.old_values, ..total })
+        Ok(Symbol {
+            inputs: total.inputs + next.inputs,
+            old_values: total.old_values + next.old_values,
+            ..total
+        })
     }
 
     /// The worklists must make exactly the round's comparisons, each on two keys of one row that the tile holds.
@@ -146,12 +184,15 @@ impl Checker<'_> {
             round.for_each_worklist(own.clone(), |list| {
                 list.for_each_stretch(round.flip, |each| stretches.push(each))
             });
-            for (stretch, left) in
-                stretches.iter().flat_map(|each| (each.left..each.left + each.len).map(move |at| (each, at)))
+            for (stretch, left) in stretches
+                .iter()
+                .flat_map(|each| (each.left..each.left + each.len).map(move |at| (each, at)))
             {
-                let comparison = own.next().ok_or_else(|| format!("{tile} makes too many comparisons"))?;
+                let comparison =
+                    own.next().ok_or_else(|| format!("{tile} makes too many comparisons"))?;
                 let position = round.arrangement.left_position(comparison);
-                let pair = [position, position + round.arrangement.distance].map(|position| places.locate(position));
+                let pair = [position, position + round.arrangement.distance]
+                    .map(|position| places.locate(position));
                 let walked = [left, left + stretch.distance];
                 if pair.map(|run| (run.tile, run.offset)) != walked.map(|offset| (tile, offset))
                     || stretch.ascending != round.ascends(comparison)
@@ -159,9 +200,14 @@ impl Checker<'_> {
                     return Err(format!("a worklist on {tile} gets comparison {comparison} wrong"));
                 }
                 for var in swap.lanes() {
-                    let [a, b] = walked.map(|offset| self.memory.get(self.program, Cell { var, tile, offset }));
+                    let [a, b] = walked.map(|offset| {
+                        self.memory
+                            .get(self.program, Cell { var, tile, offset: ShardOffset(offset) })
+                    });
                     if a != b || !a.is_some_and(|symbol| symbol.held) {
-                        return Err(format!("comparison {comparison} on {tile} lacks two keys of one row"));
+                        return Err(format!(
+                            "comparison {comparison} on {tile} lacks two keys of one row"
+                        ));
                     }
                 }
             }
@@ -174,7 +220,7 @@ impl Checker<'_> {
 
     fn outputs(&self) -> Verdict {
         let expected = |index: usize| match &self.program.goal {
-            Goal::Reduction { matrix, op, scale, update } => Symbol {
+            Goal::Fold(Fold { matrix, op, scale, update }) => Symbol {
                 held: true,
                 label: if matrix.rows > 0 || *update { index as u32 } else { 0 },
                 inputs: matrix.rows as u32,
@@ -182,12 +228,17 @@ impl Checker<'_> {
                 scalings: (matrix.rows > 0 && scale.is_some()).into(),
                 old_values: (*update).into(),
             },
-            Goal::Ranking { k, .. } => Symbol { held: true, label: (index / k) as u32, inputs: 1, ..Symbol::default() },
+            Goal::Ranking(Ranking { k, .. }) => {
+                Symbol { held: true, label: (index / k) as u32, inputs: 1, ..Symbol::default() }
+            }
         };
         for port in &self.program.outputs {
             for (index, &symbol) in self.memory.read(self.program, port).iter().enumerate() {
                 if symbol != expected(index) {
-                    return Err(format!("output {index} should be {:?}, but is {symbol:?}", expected(index)));
+                    return Err(format!(
+                        "output {index} should be {:?}, but is {symbol:?}",
+                        expected(index)
+                    ));
                 }
             }
         }

@@ -2,8 +2,12 @@
 
 /// Letter case and word separators carry no meaning in a name.
 pub fn same_name(a: &str, b: &str) -> bool {
-    let letters =
-        |text: &str| text.bytes().filter(|c| !b" _-".contains(c)).map(|c| c.to_ascii_lowercase()).collect::<Vec<_>>();
+    let letters = |text: &str| {
+        text.bytes()
+            .filter(|c| !b" _-".contains(c))
+            .map(|c| c.to_ascii_lowercase())
+            .collect::<Vec<_>>()
+    };
     letters(a) == letters(b)
 }
 

@@ -23,7 +23,8 @@ impl Problem {
 
     /// The same problem, seen from the object that holds `key`.
     pub fn under(self, key: &str) -> Self {
-        let place = if self.place.is_empty() { key.to_owned() } else { format!("{key}.{}", self.place) };
+        let place =
+            if self.place.is_empty() { key.to_owned() } else { format!("{key}.{}", self.place) };
         Self { place, ..self }
     }
 }

@@ -60,7 +60,11 @@ pub fn compact(x: f64) -> String {
 }
 
 pub fn duration(seconds: f64) -> String {
-    if seconds < 1e-3 { format!("{} µs", value(seconds * 1e6, 3)) } else { format!("{} ms", value(seconds * 1e3, 3)) }
+    if seconds < 1e-3 {
+        format!("{} µs", value(seconds * 1e6, 3))
+    } else {
+        format!("{} ms", value(seconds * 1e3, 3))
+    }
 }
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
@@ -113,7 +117,11 @@ mod tests {
     #[test]
     fn values_keep_their_whole_part() {
         let shown =
-            [0.0, 9122457.0, -1234.56, 40.2988, 0.000123456, 1e-9, 99.999, f64::NEG_INFINITY].map(|x| value(x, 4));
-        assert_eq!(shown, ["0", "9,122,457", "-1,235", "40.3", "0.0001235", "1.00e-9", "100", "-∞"]);
+            [0.0, 9122457.0, -1234.56, 40.2988, 0.000123456, 1e-9, 99.999, f64::NEG_INFINITY]
+                .map(|x| value(x, 4));
+        assert_eq!(
+            shown,
+            ["0", "9,122,457", "-1,235", "40.3", "0.0001235", "1.00e-9", "100", "-∞"]
+        );
     }
 }

@@ -6,7 +6,9 @@ use crate::scenario::limits::NPY_FILE_BYTES;
 use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType};
+use web_sys::{
+    Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType,
+};
 
 /// The file that came with a request: a blob, or the address of a sample.
 struct Page(JsValue);
@@ -15,14 +17,20 @@ impl Caller for Page {
     fn file(&mut self) -> Result<Vec<u8>> {
         let buffer = match self.0.dyn_ref::<Blob>() {
             Some(blob) if blob.size() > NPY_FILE_BYTES as f64 => {
-                return Err(Problem::new(format!("the file is over the limit of {} MiB", NPY_FILE_BYTES >> 20)));
+                return Err(Problem::new(format!(
+                    "the file is over the limit of {} MiB",
+                    NPY_FILE_BYTES >> 20
+                )));
             }
-            Some(blob) => {
-                FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob)).ok().map(JsValue::from)
-            }
+            Some(blob) => FileReaderSync::new()
+                .and_then(|reader| reader.read_as_array_buffer(blob))
+                .ok()
+                .map(JsValue::from),
             None => self.0.as_string().and_then(|address| fetch(&address)),
         };
-        buffer.map(|buffer| Uint8Array::new(&buffer).to_vec()).ok_or_else(|| Problem::new("the file could not be read"))
+        buffer
+            .map(|buffer| Uint8Array::new(&buffer).to_vec())
+            .ok_or_else(|| Problem::new("the file could not be read"))
     }
 
     fn send(&mut self, reply: Reply, file: Option<Vec<u8>>) {
@@ -44,5 +52,7 @@ fn fetch(address: &str) -> Option<JsValue> {
 #[wasm_bindgen]
 pub fn receive(request: &[u8], file: JsValue) {
     thread_local!(static ENGINE: RefCell<Engine> = RefCell::default());
-    ENGINE.with_borrow_mut(|engine| engine.handle(postcard::from_bytes(request).unwrap_throw(), &mut Page(file)));
+    ENGINE.with_borrow_mut(|engine| {
+        engine.handle(postcard::from_bytes(request).unwrap_throw(), &mut Page(file))
+    });
 }

@@ -16,7 +16,11 @@ pub struct InputLayout {
 impl InputLayout {
     pub fn of(scenario: &Scenario) -> Self {
         let tensor = scenario.tensor();
-        Self { view: tensor.view.clone(), mapping: tensor.mapping.clone(), tiles: scenario.target().tiles }
+        Self {
+            view: tensor.view.clone(),
+            mapping: tensor.mapping.clone(),
+            tiles: scenario.target().tiles,
+        }
     }
 
     pub fn applied_to(&self, scenario: &Scenario) -> Scenario {
@@ -41,7 +45,8 @@ impl InputLayout {
     pub fn neighbours(&self, scenario: &Scenario) -> Vec<Self> {
         let most = scenario.target().tiles;
         let Some(split) = self.mapping.as_ref().and_then(|mapping| mapping.split.as_ref()) else {
-            let counts = [self.tiles * 3 / 4, self.tiles * 7 / 8, self.tiles * 9 / 8, self.tiles * 4 / 3];
+            let counts =
+                [self.tiles * 3 / 4, self.tiles * 7 / 8, self.tiles * 9 / 8, self.tiles * 4 / 3];
             return counts
                 .into_iter()
                 .filter(|tiles| (1..=most).contains(tiles))
@@ -50,7 +55,8 @@ impl InputLayout {
         };
         let mut near = Vec::new();
         for (dim, &size) in self.stored_shape(scenario).iter().enumerate() {
-            let (parts, room) = (split[dim], most / (split.iter().product::<usize>() / split[dim]).max(1));
+            let (parts, room) =
+                (split[dim], most / (split.iter().product::<usize>() / split[dim]).max(1));
             let exact = || divisors(size, room);
             let tries = [
                 exact().rfind(|&d| d < parts),
@@ -60,7 +66,9 @@ impl InputLayout {
                 Some(parts - 1),
                 Some(parts + 1),
             ];
-            for parts in tries.into_iter().flatten().filter(|parts| (1..=size.min(room)).contains(parts)) {
+            for parts in
+                tries.into_iter().flatten().filter(|parts| (1..=size.min(room)).contains(parts))
+            {
                 let mut split = split.clone();
                 split[dim] = parts;
                 near.push(self.mapped(MappingSpec::grid(split)));
@@ -88,7 +96,10 @@ pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
                 .into_iter()
                 .map(|(_, view)| view)
                 .filter(|view| {
-                    InputLayout { view: view.clone(), ..present.clone() }.applied_to(scenario).tensor().view()
+                    InputLayout { view: view.clone(), ..present.clone() }
+                        .applied_to(scenario)
+                        .tensor()
+                        .view()
                         != tensor.view()
                 })
                 .take(6),
@@ -124,8 +135,10 @@ pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
 /// Cuts the kept dimensions into some number of parts and the reduced ones into another, outermost first.
 fn grids(scenario: &Scenario, base: &InputLayout, reduced: &[usize]) -> Vec<InputLayout> {
     let (shape, stored) = (&scenario.tensor().shape, base.stored_shape(scenario));
-    let matrix = crate::layout::Matrix::new(shape, reduced, &base.applied_to(scenario).tensor().view());
-    let moves_column = |stride: usize| matrix.column_of_stored(stride) != matrix.column_of_stored(0);
+    let matrix =
+        crate::layout::Matrix::new(shape, reduced, &base.applied_to(scenario).tensor().view());
+    let moves_column =
+        |stride: usize| matrix.column_of_stored(stride) != matrix.column_of_stored(0);
     let kept: Vec<_> = crate::layout::shape::strides(stored)
         .into_iter()
         .zip(stored)
@@ -138,10 +151,9 @@ fn grids(scenario: &Scenario, base: &InputLayout, reduced: &[usize]) -> Vec<Inpu
         }
     };
     let mut across: Vec<_> = doublings(matrix.columns.min(base.tiles)).collect();
-    across.extend(
-        doublings(matrix.columns)
-            .filter_map(|width| divisors(matrix.columns, base.tiles.min(matrix.columns / width)).next_back()),
-    );
+    across.extend(doublings(matrix.columns).filter_map(|width| {
+        divisors(matrix.columns, base.tiles.min(matrix.columns / width)).next_back()
+    }));
     let mut grids = Vec::new();
     for columns in across.into_iter().filter(|&columns| columns > 0) {
         // Past 64 tiles a column, the planner adds a stage; so try up to there, and then as many as there are.

@@ -1,11 +1,10 @@
 //! Looks for a better layout, with the real planner and cost model.
 
 use super::candidates::{InputLayout, seeds};
-use crate::cost::{self, Cost, relocation_cycles};
+use crate::cost::{self, Cost, Verdict, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
-use crate::plan::{plan, plan_on};
+use crate::plan::{plan, plan_trial};
 use crate::problem::Result;
-use crate::program::Budget;
 use crate::scenario::{Scenario, storage_orders};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
@@ -44,7 +43,8 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         return Ok(Vec::new());
     }
     let (bare, to_beat) = (scenario.without_values(), Cost::of(&present).cycles());
-    let mut search = Search { tried: vec![InputLayout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
+    let mut search =
+        Search { tried: vec![InputLayout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
     let seeds = seeds(&search.scenario);
     for (done, layout) in seeds.iter().enumerate() {
         search.attempt(layout);
@@ -65,7 +65,11 @@ pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<
         let input = plan(&changed)?.inputs.swap_remove(0);
         let old = &present.inputs[0];
         let stays = old.view == input.view && old.mapping.runs().eq(input.mapping.runs());
-        let copy = if stays { Cycles(0) } else { relocation_cycles(old, &input, scenario.tensor().element) };
+        let copy = if stays {
+            Cycles(0)
+        } else {
+            relocation_cycles(old, &input, scenario.tensor().element)
+        };
         Ok(Suggestion {
             description: describe(scenario, layout),
             scenario: changed.to_json(),
@@ -84,14 +88,15 @@ impl Search {
         }
         self.tried.push(layout.clone());
         let trial = layout.applied_to(&self.scenario);
-        let Ok(program) =
-            trial.validate().and_then(|()| plan_on(&trial, Budget::keeping_all(TRIAL_PIECES), &mut |_| {}))
-        else {
+        let Ok(program) = trial.validate().and_then(|()| plan_trial(&trial, TRIAL_PIECES)) else {
             return;
         };
         let cost = Cost::of(&program);
         // Where PopLibs itself would go wrong, a layout is no help to its user.
-        if cost.cycles() < self.to_beat && cost.footprint.excess(&program).is_none() && program.caveats.is_empty() {
+        if cost.cycles() < self.to_beat
+            && cost.footprint.verdict(&program) == Verdict::Fits
+            && program.caveats.is_empty()
+        {
             let place = self.better.partition_point(|known| known.0 <= cost.cycles());
             self.better.insert(place, (cost.cycles(), cost.footprint.worst.bytes, layout.clone()));
         }
@@ -102,8 +107,9 @@ impl Search {
         let tensor = self.scenario.tensor();
         let split = layout.mapping.as_ref().and_then(|mapping| mapping.split.as_ref());
         let stored = layout.view.as_ref().map_or(&tensor.shape, |view| &view.stored_shape);
-        let tiles = split
-            .map_or(layout.tiles, |split| split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts)));
+        let tiles = split.map_or(layout.tiles, |split| {
+            split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts))
+        });
         let least = cost::START + Cycles(tensor.element.bytes(tensor.elements() / tiles).0 / 8);
         let keeps_order = layout.view == tensor.view;
         let best = self
@@ -119,7 +125,8 @@ impl Search {
 
     /// The best few that differ in cost, always with the best that keeps the storage order.
     fn shortlist(&self) -> Vec<&(Cycles, Bytes, InputLayout)> {
-        let keeps_order = |known: &&(Cycles, Bytes, InputLayout)| known.2.view == self.scenario.tensor().view;
+        let keeps_order =
+            |known: &&(Cycles, Bytes, InputLayout)| known.2.view == self.scenario.tensor().view;
         let mut list: Vec<_> = self.better.iter().collect();
         list.sort_by_key(|known| (known.0, !keeps_order(known)));
         let unmoved = list.iter().copied().find(keeps_order);
@@ -134,10 +141,16 @@ impl Search {
 }
 
 fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
-    let usual = if scenario.top_k.is_some() && layout.view.is_none() { "createTopKInput's layout" } else { "linear" };
+    let usual = if scenario.top_k.is_some() && layout.view.is_none() {
+        "createTopKInput's layout"
+    } else {
+        "linear"
+    };
     let mut text = layout.mapping.as_ref().map_or(usual.into(), |mapping| mapping.describe());
     if layout.view != scenario.tensor().view {
-        let named = storage_orders(&scenario.tensor().shape).into_iter().find(|(_, view)| *view == layout.view);
+        let named = storage_orders(&scenario.tensor().shape)
+            .into_iter()
+            .find(|(_, view)| *view == layout.view);
         text.extend(named.map(|(name, _)| format!(", stored {name}")));
     }
     if layout.tiles != scenario.target().tiles {

@@ -2,9 +2,8 @@
 
 use crate::cost::Cost;
 use crate::ipu::{Bytes, Cycles};
-use crate::plan::plan_on;
+use crate::plan::plan_trial;
 use crate::problem::{Result, refuse};
-use crate::program::Budget;
 use crate::scenario::{MappingKind, MappingSpec, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -54,13 +53,18 @@ impl Axis {
         Ok(match (self, &scenario.top_k) {
             (Self::Tiles, _) => (scenario.target().tiles, 1, scenario.target.chip.tiles()),
             (Self::Grain, _) => {
-                let grain =
-                    tensor.mapping.as_ref().and_then(|mapping| mapping.grain).unwrap_or(tensor.element.vector_width());
+                let grain = tensor
+                    .mapping
+                    .as_ref()
+                    .and_then(|mapping| mapping.grain)
+                    .unwrap_or(tensor.element.vector_width());
                 (grain, 1, tensor.elements().clamp(1, 8192).max(grain))
             }
-            (Self::Dimension(dim), _) if dim < tensor.shape.len() => {
-                (tensor.shape[dim], (tensor.shape[dim] / 16).max(1), tensor.shape[dim].saturating_mul(4).max(16))
-            }
+            (Self::Dimension(dim), _) if dim < tensor.shape.len() => (
+                tensor.shape[dim],
+                (tensor.shape[dim] / 16).max(1),
+                tensor.shape[dim].saturating_mul(4).max(16),
+            ),
             (Self::K, Some(top_k)) => (top_k.k(), 1, top_k.n().max(1)),
             _ => refuse!("", "this scenario has no {}", self.name()),
         })
@@ -83,7 +87,8 @@ impl Axis {
                 let mut shape = scenario.tensor().shape.clone();
                 shape[dim] = value;
                 let tensor = changed.tensor_mut();
-                tensor.view = tensor.view.as_ref().map(|view| view.for_shape(&tensor.shape, &shape));
+                tensor.view =
+                    tensor.view.as_ref().map(|view| view.for_shape(&tensor.shape, &shape));
                 tensor.shape = shape;
             }
             Self::Dimension(_) => {}
@@ -96,17 +101,18 @@ impl Axis {
 /// Values are spaced evenly on a log scale. Each power of two and the value after it are included, as cliffs lie there.
 pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> Result<Sweep> {
     let (bare, (present, low, high)) = (scenario.without_values(), axis.extent(scenario)?);
-    let spaced = (0..=POINTS)
-        .map(|i| (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round() as usize);
+    let spaced = (0..=POINTS).map(|i| {
+        (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round()
+            as usize
+    });
     let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
     let mut values: Vec<_> =
         spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
     values.sort_unstable();
     values.dedup();
-    let budget = Budget::keeping_all(POINT_PIECES);
     let (mut points, mut refusal) = (Vec::new(), None);
     for (done, &value) in values.iter().enumerate() {
-        match axis.set(&bare, value).and_then(|changed| plan_on(&changed, budget, &mut |_| {})) {
+        match axis.set(&bare, value).and_then(|changed| plan_trial(&changed, POINT_PIECES)) {
             Ok(program) => {
                 let cost = Cost::of(&program);
                 points.push(SweepPoint {
@@ -121,7 +127,9 @@ pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> 
         progress(done as f32 / values.len() as f32);
     }
     match refusal {
-        Some(problem) if points.len() < 2 => refuse!("", "the {} cannot be varied here: {problem}", axis.name()),
+        Some(problem) if points.len() < 2 => {
+            refuse!("", "the {} cannot be varied here: {problem}", axis.name())
+        }
         _ => Ok(Sweep { axis, present, refused: values.len() - points.len(), points }),
     }
 }

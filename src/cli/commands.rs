@@ -5,14 +5,15 @@ use super::{Command, Failure, Input};
 use crate::advise::{Suggestion, findings, search};
 use crate::draw::ViewState;
 use crate::engine::{self, Exported, Format};
+use crate::explain::Block;
+use crate::index::StepNumber;
 use crate::plan::plan_with_progress;
 use crate::problem::Problem;
-use crate::report::Block;
 use crate::scenario::examples::{self, Example};
 use crate::scenario::{Dataset, Scenario};
 use crate::study::Study;
 use crate::words::{excerpt, printable};
-use crate::{export, report};
+use crate::{explain, export};
 use indicatif::{ProgressBar, ProgressFinish};
 use json::{Value, json};
 use std::path::Path;
@@ -31,28 +32,47 @@ pub fn perform(command: Command) -> Outcome {
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
         Command::Export { input, format, output, view, step } => {
             let (mut study, data) = planned(&input)?;
-            let shows_values =
-                matches!(format, Format::View | Format::Storyboard) && study.beyond_simulation().is_none();
+            let shows_values = matches!(format, Format::View | Format::Storyboard)
+                && study.beyond_simulation().is_none();
             if shows_values || matches!(format, Format::Npy | Format::Carried) {
                 simulate(&mut study, data.as_ref())?;
             }
-            let (step, last) = (step.unwrap_or(study.last_step()), study.last_step());
+            let (step, last) = (step.map_or(study.last_step(), StepNumber), study.last_step());
             if step > last {
-                return Err(Problem::at("--step", format!("this plan's steps are 0 to {last}")).into());
+                return Err(
+                    Problem::at("--step", format!("this plan's steps are 0 to {last}")).into()
+                );
             }
-            input.write(&output, &exported(&study, data.as_ref(), format, &ViewState { view, step, ..ViewState::default() })?)
+            input.write(
+                &output,
+                &exported(
+                    &study,
+                    data.as_ref(),
+                    format,
+                    &ViewState { view, step, ..ViewState::default() },
+                )?,
+            )
         }
         Command::Advise { input, json } => advise(&input, json),
         Command::Example { name: None } => print(
             examples::ALL
                 .iter()
-                .map(|example| format!("{:18}{}: {}\n", example.name, example.title, example.lesson))
+                .map(|example| {
+                    format!("{:18}{}: {}\n", example.name, example.title, example.lesson)
+                })
                 .collect::<String>(),
         ),
         Command::Example { name: Some(name) } => {
-            let missing =
-                || Problem::new(format!("there is no example \"{}\"; `tilescope example` lists them", excerpt(&name)));
-            print(Scenario::parse(&Example::named(&name).ok_or_else(missing)?.json())?.to_readable_json())
+            let missing = || {
+                Problem::new(format!(
+                    "there is no example \"{}\"; `tilescope example` lists them",
+                    excerpt(&name)
+                ))
+            };
+            print(
+                Scenario::parse(&Example::named(&name).ok_or_else(missing)?.json())?
+                    .to_readable_json(),
+            )
         }
         Command::Schema => print(format!("{:#}\n", json!(schemars::schema_for!(Scenario)))),
     }
@@ -71,31 +91,44 @@ fn progress_bar() -> impl FnMut(f32) {
 
 fn simulate(study: &mut Study, data: Option<&Dataset>) -> Outcome {
     study.simulate(data, &mut progress_bar())?;
-    let overflow = report::overflow(study).map(|link| link.label);
-    study.notices.iter().chain(&study.program.caveats).chain(&overflow).for_each(|notice| eprintln!("note: {notice}"));
+    let overflow = explain::overflow(study).map(|link| link.label);
+    explain::notices(study)
+        .iter()
+        .chain(&explain::caveats(&study.program))
+        .chain(&overflow)
+        .for_each(|notice| eprintln!("note: {notice}"));
     Ok(())
 }
 
-fn exported(study: &Study, data: Option<&Dataset>, format: Format, look: &ViewState) -> Outcome<Vec<u8>> {
-    Ok(engine::export(&Exported { study, data, pinned: None, sweep: None }, format, look)?.1.unwrap_or_default())
+fn exported(
+    study: &Study,
+    data: Option<&Dataset>,
+    format: Format,
+    look: &ViewState,
+) -> Outcome<Vec<u8>> {
+    Ok(engine::export(&Exported { study, data, pinned: None, sweep: None }, format, look)?
+        .1
+        .unwrap_or_default())
 }
 
 fn prove(study: &Study) -> Outcome {
     if let Some(why) = study.beyond_simulation() {
         return Err(Problem::at("--check", why).into());
     }
-    crate::check::check(&study.program).map_err(|cause| Failure::Other(format!("the plan is wrong: {cause}")))?;
+    crate::check::check(&study.program)
+        .map_err(|cause| Failure::Other(format!("the plan is wrong: {cause}")))?;
     eprintln!("The dataflow is proved.");
     Ok(())
 }
 
 fn heading(study: &Study) -> String {
-    let title = study.scenario.title.as_ref().map(|title| printable(title) + "\n").unwrap_or_default();
+    let title =
+        study.scenario.title.as_ref().map(|title| printable(title) + "\n").unwrap_or_default();
     format!(
         "{title}{}\n{}\n{}\n\n",
         study.scenario.describe(),
-        report::headline(study),
-        report::memory_verdict(study).0
+        explain::headline(study),
+        explain::memory_verdict(study).0
     )
 }
 
@@ -103,11 +136,13 @@ fn plan(study: &Study, json: bool) -> Outcome {
     if json {
         return print(format!("{}\n", export::plan_json(study)));
     }
-    let mut text = heading(study) + &report::stage_table(study).to_string();
+    let mut text = heading(study) + &explain::stage_table(study).to_string();
     if !study.program.is_ranking() {
-        text += &format!("\n{}", report::decisions(study, 0..study.program.stages.len()));
+        text += &format!("\n{}", explain::decisions(study, study.program.all_stages()));
     }
-    text.extend(study.program.caveats.iter().map(|caveat| format!("\nNote: {caveat}\n")));
+    text.extend(
+        explain::caveats(&study.program).iter().map(|caveat| format!("\nNote: {caveat}\n")),
+    );
     print(text + "\nFigures marked ≈ are estimates.\n")
 }
 
@@ -121,12 +156,18 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
         _ if output == Some(Path::new("-")) => Ok(()),
         Some(result) => print(format!("{result}\n")),
         None => {
-            let mut result = report::result(&study);
+            let mut result = explain::result(&study);
             result.blocks.extend(
-                report::outputs(&study, 0).blocks.into_iter().filter(|block| !matches!(block, Block::Links(_))),
+                explain::outputs(&study, 0)
+                    .blocks
+                    .into_iter()
+                    .filter(|block| !matches!(block, Block::Links(_))),
             );
-            let rounding =
-                if study.program.is_ranking() { String::new() } else { format!("\n{}", report::rounding(&study)) };
+            let rounding = if study.program.is_ranking() {
+                String::new()
+            } else {
+                format!("\n{}", explain::rounding(&study))
+            };
             print(format!("{}{result}{rounding}", heading(&study)))
         }
     }
@@ -151,10 +192,14 @@ fn advise(input: &Input, json: bool) -> Outcome {
             json!({"cycles": study.cost.cycles(), "findings": found, "suggestions": suggestions})
         ));
     }
-    let list = |lines: Vec<String>, none: &str| if lines.is_empty() { format!("  {none}\n") } else { lines.concat() };
-    let stake =
-        |cycles: Option<crate::ipu::Cycles>| cycles.map(|cycles| format!(" (≈{cycles} at stake)")).unwrap_or_default();
-    let found = found.iter().map(|finding| format!("  - {}{}\n", finding.text, stake(finding.cycles)));
+    let list = |lines: Vec<String>, none: &str| {
+        if lines.is_empty() { format!("  {none}\n") } else { lines.concat() }
+    };
+    let stake = |cycles: Option<crate::ipu::Cycles>| {
+        cycles.map(|cycles| format!(" (≈{cycles} at stake)")).unwrap_or_default()
+    };
+    let found =
+        found.iter().map(|finding| format!("  - {}{}\n", finding.text, stake(finding.cycles)));
     let better = suggestions.iter().map(|each| {
         format!(
             "  - {}: ≈{} if created that way, ≈{} if copied there first\n",

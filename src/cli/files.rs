@@ -14,7 +14,8 @@ fn is_standard(path: &Path) -> bool {
 /// Reads a file and makes something of it. Any problem names the file.
 fn read<T>(path: &Path, make: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let most = limits::NPY_FILE_BYTES as u64;
-    let too_large = || std::io::Error::other(format!("the file is over the limit of {} MiB", most >> 20));
+    let too_large =
+        || std::io::Error::other(format!("the file is over the limit of {} MiB", most >> 20));
     let contents = || {
         let source: Box<dyn Read> = match is_standard(path) {
             true => Box::new(std::io::stdin()),
@@ -22,10 +23,15 @@ fn read<T>(path: &Path, make: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
             false => Box::new(std::fs::File::open(path)?),
         };
         let mut bytes = Vec::new();
-        if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most { Err(too_large()) } else { Ok(bytes) }
+        if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+            Err(too_large())
+        } else {
+            Ok(bytes)
+        }
     };
     let name = if is_standard(path) { "standard input".into() } else { path.display().to_string() };
-    let made = contents().map_err(|error| Problem::new(error.to_string())).and_then(|bytes| make(&bytes));
+    let made =
+        contents().map_err(|error| Problem::new(error.to_string())).and_then(|bytes| make(&bytes));
     made.map_err(|problem| Problem::at(name, problem.to_string()))
 }
 
@@ -44,7 +50,9 @@ impl Input {
                 let data = import::read_data(bytes)?;
                 scenario.adopt_shape(&data.shape);
                 let shape = crate::words::shape(&scenario.tensor().shape);
-                scenario.validate().map_err(|problem| Problem::new(format!("with its shape, {shape}, {problem}")))?;
+                scenario.validate().map_err(|problem| {
+                    Problem::new(format!("with its shape, {shape}, {problem}"))
+                })?;
                 Ok(data)
             })?),
             (None, Some(sample)) => Some(import::npy::read(sample_bytes(sample))?),
@@ -52,14 +60,18 @@ impl Input {
         };
         if let Some(path) = &self.mapping {
             let (elements, tiles) = (scenario.tensor().elements(), scenario.target().tiles);
-            let (mapping, _) = read(path, |bytes| import::read_mapping(decode_text(bytes)?, elements, tiles))?;
+            let (mapping, _) =
+                read(path, |bytes| import::read_mapping(decode_text(bytes)?, elements, tiles))?;
             scenario.map_as_seen(Side::Input, &mapping)?;
         }
         Ok((scenario, data))
     }
 
     fn paths(&self) -> impl Iterator<Item = &Path> {
-        [Some(&self.file), self.data.as_ref(), self.mapping.as_ref()].into_iter().flatten().map(|path| path.as_path())
+        [Some(&self.file), self.data.as_ref(), self.mapping.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(|path| path.as_path())
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> std::result::Result<(), Failure> {
@@ -67,10 +79,9 @@ impl Input {
             return print(bytes);
         }
         let place = path.display().to_string();
-        if path
-            .canonicalize()
-            .is_ok_and(|target| self.paths().any(|own| own.canonicalize().is_ok_and(|own| own == target)))
-        {
+        if path.canonicalize().is_ok_and(|target| {
+            self.paths().any(|own| own.canonicalize().is_ok_and(|own| own == target))
+        }) {
             return Err(Problem::at(place, "is one of the inputs; write to another file").into());
         }
         Ok(std::fs::write(path, bytes).map_err(|error| Problem::at(place, error.to_string()))?)

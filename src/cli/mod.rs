@@ -93,11 +93,15 @@ struct Input {
     mapping: Option<PathBuf>,
 }
 
-fn choice<T>(names: &'static [&'static str], page_only: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+fn choice<T>(
+    names: &'static [&'static str],
+    page_only: &'static [&'static str],
+) -> impl TypedValueParser<Value = T>
 where
     T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names.iter().filter(|name| !page_only.contains(name))).try_map(|name| name.parse())
+    PossibleValuesParser::new(names.iter().filter(|name| !page_only.contains(name)))
+        .try_map(|name| name.parse())
 }
 
 enum Failure {

@@ -1,7 +1,7 @@
 //! A tile's compute step: vertices scheduled on workers, and the copies before them.
 
 use crate::ipu::{Bytes, Op, WORKERS};
-use crate::program::{VertexStats, VertexKind};
+use crate::program::{VertexKind, VertexStats};
 
 /// Fitted: starting a compute set on a tile and waiting for its workers to finish.
 pub const LAUNCH: u64 = 50;
@@ -17,11 +17,15 @@ fn worker_cycles(vertex: &VertexStats) -> u64 {
     let kernel = vertex.kernel;
     match vertex.kind {
         // PopLibs' own estimate leaves out one output's work.
-        VertexKind::Continuous => kernel.continuous_cycles(vertex.outputs, vertex.inputs / vertex.outputs),
+        VertexKind::Continuous => {
+            kernel.continuous_cycles(vertex.outputs, vertex.inputs / vertex.outputs)
+        }
         VertexKind::Cast | VertexKind::Map | VertexKind::Fill => {
             let each = vertex.outputs.div_ceil(WORKERS);
-            let vectorised = kernel.input.is_floating() && kernel.output.is_floating() || kernel.input == kernel.output;
-            let pass = if vectorised { each.div_ceil(kernel.output.vector_width()) } else { 2 * each };
+            let vectorised = kernel.input.is_floating() && kernel.output.is_floating()
+                || kernel.input == kernel.output;
+            let pass =
+                if vectorised { each.div_ceil(kernel.output.vector_width()) } else { 2 * each };
             let extras = [kernel.op == Op::SquareAdd, kernel.scale.is_some(), kernel.update];
             ELEMENTWISE_START + pass as u64 * (1 + extras.into_iter().map(u64::from).sum::<u64>())
         }
@@ -59,7 +63,9 @@ pub fn schedule(vertex_stats: &[VertexStats], visit: &mut dyn FnMut(&VertexStats
                 left -= 1;
             }
         }
-        for (worker, (start, end)) in starts.into_iter().zip(ends).enumerate().filter(|(_, (start, end))| start < end) {
+        for (worker, (start, end)) in
+            starts.into_iter().zip(ends).enumerate().filter(|(_, (start, end))| start < end)
+        {
             visit(stats, Turn { worker, vertices: (end - start) / cycles, start, end });
         }
     }
@@ -68,5 +74,9 @@ pub fn schedule(vertex_stats: &[VertexStats], visit: &mut dyn FnMut(&VertexStats
 
 /// Workers take turns, so the tile spends six cycles on each cycle of its slowest.
 pub fn tile_cycles(vertex_stats: &[VertexStats]) -> u64 {
-    if vertex_stats.is_empty() { 0 } else { LAUNCH + WORKERS as u64 * schedule(vertex_stats, &mut |_, _| {}) }
+    if vertex_stats.is_empty() {
+        0
+    } else {
+        LAUNCH + WORKERS as u64 * schedule(vertex_stats, &mut |_, _| {})
+    }
 }

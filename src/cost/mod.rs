@@ -10,11 +10,12 @@ mod traffic;
 
 pub use compute::{Turn, schedule};
 pub use flow::{Edge, Flow, Level, Node};
-pub use memory::{Footprint, Peak};
+pub use memory::{Footprint, Peak, Verdict};
 pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;
 pub use traffic::{PairTraffic, Traffic, links};
 
+use crate::index::StepNumber;
 use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Tile};
 use crate::program::{Action, Program};
 use std::ops::Range;
@@ -48,17 +49,29 @@ impl StepCost {
         let traffic = Traffic::of(program, action);
         let (sync, busy) = match action {
             Action::Exchange(_) => {
-                let each = |tile| exchange_cycles(traffic.sent(tile), traffic.received(tile), traffic.copied(tile));
-                (if traffic.total.0 > 0 { SYNC } else { 0 }, program.target.each_tile().map(each).collect())
+                let each = |tile| {
+                    exchange_cycles(
+                        traffic.sent(tile),
+                        traffic.received(tile),
+                        traffic.copied(tile),
+                    )
+                };
+                (
+                    if traffic.total.0 > 0 { SYNC } else { 0 },
+                    program.target.each_tile().map(each).collect(),
+                )
             }
             Action::Compute(_) => {
-                let each =
-                    |tile| compute::tile_cycles(action.vertex_stats_on(tile)) + compute::copy_cycles(traffic.copied(tile));
+                let each = |tile| {
+                    compute::tile_cycles(action.vertex_stats_on(tile))
+                        + compute::copy_cycles(traffic.copied(tile))
+                };
                 (0, program.target.each_tile().map(each).collect::<Vec<_>>())
             }
             Action::Swap(round) => {
-                let mut busy: Vec<_> =
-                    swap::tile_cycles(program, round).map(|cycles| cycles + compute::LAUNCH).collect();
+                let mut busy: Vec<_> = swap::tile_cycles(program, round)
+                    .map(|cycles| cycles + compute::LAUNCH)
+                    .collect();
                 busy.resize(program.target.tiles, 0);
                 (0, busy)
             }
@@ -95,32 +108,41 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(program: &Program) -> Self {
-        let steps: Vec<_> = program.steps.iter().map(|step| StepCost::of(program, &step.action)).collect();
+        let steps: Vec<_> =
+            program.steps.iter().map(|step| StepCost::of(program, &step.action)).collect();
         Self { footprint: Footprint::of(program, &steps), steps }
     }
 
-    pub fn step(&self, number: usize) -> Option<&StepCost> {
-        self.steps.get(number.checked_sub(1)?)
+    pub fn step(&self, number: StepNumber) -> Option<&StepCost> {
+        self.steps.get(number.0.checked_sub(1)?)
     }
 
-    pub fn of_steps(&self, numbers: Range<usize>) -> &[StepCost] {
-        &self.steps[numbers.start - 1..numbers.end - 1]
+    pub fn of_steps(&self, numbers: Range<StepNumber>) -> &[StepCost] {
+        &self.steps[numbers.start.0 - 1..numbers.end.0 - 1]
+    }
+
+    fn all_steps(&self) -> Range<StepNumber> {
+        StepNumber::FIRST..StepNumber::FIRST + self.steps.len()
     }
 
     pub fn cycles(&self) -> Cycles {
-        self.begins(self.steps.len() + 1)
+        self.begins(self.all_steps().end)
     }
 
     /// When a step begins. The start-up is the whole of step 0.
-    pub fn begins(&self, number: usize) -> Cycles {
-        if number == 0 { Cycles(0) } else { START + self.cycles_of(1..number) }
+    pub fn begins(&self, number: StepNumber) -> Cycles {
+        if number == StepNumber::START {
+            Cycles(0)
+        } else {
+            START + self.cycles_of(StepNumber::FIRST..number)
+        }
     }
 
-    pub fn cycles_of(&self, numbers: Range<usize>) -> Cycles {
+    pub fn cycles_of(&self, numbers: Range<StepNumber>) -> Cycles {
         self.of_steps(numbers).iter().map(StepCost::cycles).sum()
     }
 
-    pub fn exchanged_in(&self, numbers: Range<usize>) -> Bytes {
+    pub fn exchanged_in(&self, numbers: Range<StepNumber>) -> Bytes {
         self.of_steps(numbers).iter().map(|step| step.traffic.total).sum()
     }
 
@@ -130,6 +152,6 @@ impl Cost {
     }
 
     pub fn exchanged(&self) -> Bytes {
-        self.exchanged_in(1..self.steps.len() + 1)
+        self.exchanged_in(self.all_steps())
     }
 }

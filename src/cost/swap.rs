@@ -1,8 +1,8 @@
 //! PopLibs' estimate for a compare-and-swap vertex, which takes every pair as swapped.
 
 use crate::ipu::WORKERS;
-use std::collections::BTreeMap;
 use crate::program::{Program, Swap, Ties, Worklist};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Worker cycles for each part of the vertex's loops.
@@ -47,7 +47,8 @@ impl Rates {
 pub fn swap_cycles(program: &Program, swap: &Swap, own: Range<usize>) -> u64 {
     const SUPERVISOR: u64 = 19;
     let (rates, mut slowest) = (Rates::of(program, swap), 0);
-    swap.round.for_each_worklist(own, |list| slowest = slowest.max(rates.worker(list, swap.round.flip)));
+    swap.round
+        .for_each_worklist(own, |list| slowest = slowest.max(rates.worker(list, swap.round.flip)));
     SUPERVISOR + WORKERS as u64 * slowest
 }
 

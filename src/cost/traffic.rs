@@ -1,5 +1,6 @@
 //! The bytes that a step moves.
 
+use crate::index::StepNumber;
 use crate::ipu::{Bytes, Tile};
 use crate::program::{Action, Program};
 use std::ops::Range;
@@ -27,8 +28,12 @@ pub struct Traffic {
 impl Traffic {
     pub fn of(program: &Program, action: &Action) -> Self {
         let mut traffic = Self::default();
-        let add = |counter: &mut u32, more: u64| *counter = (u64::from(*counter) + more).min(u32::MAX.into()) as u32;
-        if action.is_exchange() || action.tile_steps().iter().any(|tile_step| !tile_step.transfer_stats.is_empty()) {
+        let add = |counter: &mut u32, more: u64| {
+            *counter = (u64::from(*counter) + more).min(u32::MAX.into()) as u32
+        };
+        if action.is_exchange()
+            || action.tile_steps().iter().any(|tile_step| !tile_step.transfer_stats.is_empty())
+        {
             traffic.tiles.resize(program.target.tiles, TileTraffic::default());
         }
         let tiles = traffic.tiles.as_mut_slice();
@@ -87,13 +92,22 @@ pub struct PairTraffic {
 }
 
 /// The messages of these steps, added up by the groups that their ends belong to, in order of sender.
-pub fn links(program: &Program, steps: Range<usize>, group: impl Fn(Tile) -> usize) -> Vec<PairTraffic> {
+pub fn links(
+    program: &Program,
+    steps: Range<StepNumber>,
+    group: impl Fn(Tile) -> usize,
+) -> Vec<PairTraffic> {
     let groups: Vec<_> = program.target.each_tile().map(group).collect();
-    let mut sent: Vec<Vec<(usize, u64)>> = vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
-    for step in steps.filter_map(|number| program.step(number)) {
+    let mut sent: Vec<Vec<(usize, u64)>> =
+        vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
+    for step in StepNumber::each(steps).filter_map(|number| program.step(number)) {
         program.for_each_transfer_stats(&step.action, |route| {
             if route.from != route.to {
-                let (own, to, bytes) = (&mut sent[groups[route.from.index()]], groups[route.to.index()], route.bytes.0);
+                let (own, to, bytes) = (
+                    &mut sent[groups[route.from.index()]],
+                    groups[route.to.index()],
+                    route.bytes.0,
+                );
                 match own.binary_search_by_key(&to, |link| link.0) {
                     Ok(known) => own[known].1 += bytes,
                     Err(place) => own.insert(place, (to, bytes)),

@@ -2,12 +2,13 @@
 
 use super::theme::Theme;
 use super::{
-    Actor, Anchor, Colour, Hit, Layer, ViewState, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape, Stroke, TextStyle,
+    Actor, Anchor, Colour, Hit, Layer, Pane, PaneId, Pick, Point, Rect, Scene, Segment, Shape,
+    Stroke, TextStyle, ViewState,
 };
+use crate::explain::Jump;
 use crate::ipu::Cycles;
-use std::collections::BTreeMap;
-use crate::report::Jump;
 use crate::words;
+use std::collections::BTreeMap;
 
 pub struct SceneBuilder<'a> {
     pub look: &'a ViewState,
@@ -40,7 +41,10 @@ impl<'a> SceneBuilder<'a> {
 
     /// Draws on a layer that zooms and pans. While it is zoomed, a small map shows where the view is.
     pub fn in_pane(&mut self, pane: Pane, draw: impl FnOnce(&mut Self)) {
-        self.finished.push(std::mem::replace(&mut self.layer, Layer { pane: Some(pane), ..Layer::default() }));
+        self.finished.push(std::mem::replace(
+            &mut self.layer,
+            Layer { pane: Some(pane), ..Layer::default() },
+        ));
         draw(self);
         self.finished.push(std::mem::take(&mut self.layer));
         if pane.is_zoomed() && pane.rect.h > 80.0 {
@@ -49,7 +53,12 @@ impl<'a> SceneBuilder<'a> {
             let [w, h] = [0, 1].map(|axis| pane.span(axis) as f32);
             self.boxed(map, 3.0, Some(self.theme.paper.faded(0.9)), self.theme.muted.stroke(1.0));
             self.fill(
-                Rect::new(map.x + x * map.w, map.y + y * map.h, (w * map.w).max(2.0), (h * map.h).max(2.0)),
+                Rect::new(
+                    map.x + x * map.w,
+                    map.y + y * map.h,
+                    (w * map.w).max(2.0),
+                    (h * map.h).max(2.0),
+                ),
                 self.theme.muted,
             );
         }
@@ -100,7 +109,9 @@ impl<'a> SceneBuilder<'a> {
         for word in words.split(' ') {
             let full = lines.len() == most;
             match lines.last_mut() {
-                Some(line) if full || style.width(&format!("{line} {word}")) <= area.w => *line += &format!(" {word}"),
+                Some(line) if full || style.width(&format!("{line} {word}")) <= area.w => {
+                    *line += &format!(" {word}")
+                }
                 _ => lines.push(word.to_owned()),
             }
         }
@@ -116,7 +127,12 @@ impl<'a> SceneBuilder<'a> {
         let (strip, bold) = (area.cut_top(22.0), self.style(13.0).bold());
         let indent = bold.width(name) + 8.0;
         self.text_within([strip.x, strip.y + 9.0], strip.w, name, bold);
-        self.text_within([strip.x + indent, strip.y + 9.0], strip.w - indent, remark, self.quiet(12.0));
+        self.text_within(
+            [strip.x + indent, strip.y + 9.0],
+            strip.w - indent,
+            remark,
+            self.quiet(12.0),
+        );
     }
 
     pub fn notice(&mut self, area: Rect, words: &str) {
@@ -153,7 +169,11 @@ impl<'a> SceneBuilder<'a> {
         let (dx, dy) = (tip[0] - behind[0], tip[1] - behind[1]);
         let [ux, uy] = [dx, dy].map(|along| along * size / (dx * dx + dy * dy).sqrt().max(0.01));
         let wing = |side: f32| [tip[0] - ux + side * uy * 0.5, tip[1] - uy - side * ux * 0.5];
-        self.push(Shape::Path { segments: polyline(&[tip, wing(1.0), wing(-1.0)]), fill: Some(colour), stroke: None });
+        self.push(Shape::Path {
+            segments: polyline(&[tip, wing(1.0), wing(-1.0)]),
+            fill: Some(colour),
+            stroke: None,
+        });
     }
 
     pub fn hit(&mut self, rect: Rect, tip: String, jump: Option<Jump>) {
@@ -161,16 +181,35 @@ impl<'a> SceneBuilder<'a> {
     }
 
     /// Shapes drawn at `to` that travel there from `from` along an arc.
-    pub fn travel(&mut self, shapes: Vec<Shape>, [from, to]: [Point; 2], during: [f32; 2], opacity: [f32; 2]) {
+    pub fn travel(
+        &mut self,
+        shapes: Vec<Shape>,
+        [from, to]: [Point; 2],
+        during: [f32; 2],
+        opacity: [f32; 2],
+    ) {
         let offset = |point: Point| [point[0] - to[0], point[1] - to[1]];
-        self.layer.actors.push(Actor { shapes, from: offset(from), via: offset(self.bend(from, to)), during, opacity });
+        self.layer.actors.push(Actor {
+            shapes,
+            from: offset(from),
+            via: offset(self.bend(from, to)),
+            during,
+            opacity,
+        });
     }
 
     /// The control point of the arc between two points. Opposite directions bend to opposite sides.
     pub fn bend(&self, from: Point, to: Point) -> Point {
-        let [x, y] =
-            [(from[0] + to[0]) / 2.0 - 0.16 * (to[1] - from[1]), (from[1] + to[1]) / 2.0 + 0.16 * (to[0] - from[0])];
-        match self.layer.pane.map(|pane| pane.rect).filter(|view| view.contains(from) && view.contains(to)) {
+        let [x, y] = [
+            (from[0] + to[0]) / 2.0 - 0.16 * (to[1] - from[1]),
+            (from[1] + to[1]) / 2.0 + 0.16 * (to[0] - from[0]),
+        ];
+        match self
+            .layer
+            .pane
+            .map(|pane| pane.rect)
+            .filter(|view| view.contains(from) && view.contains(to))
+        {
             Some(view) => [x.clamp(view.x, view.right()), y.clamp(view.y, view.bottom())],
             None => [x, y],
         }
@@ -213,7 +252,12 @@ pub fn number(rect: Rect, x: f64, colour: Colour) -> Shape {
     };
     let forms = [words::value(x, 4), words::compact(x), words::value(x, 2), format!("{x:.0e}")];
     let fits = |form: &&String| style.width(form) * 0.85 <= rect.w - 4.0;
-    let form = forms.iter().find(fits).or(forms.iter().min_by_key(|form| form.len())).cloned().unwrap_or_default();
+    let form = forms
+        .iter()
+        .find(fits)
+        .or(forms.iter().min_by_key(|form| form.len()))
+        .cloned()
+        .unwrap_or_default();
     let size = style.size * ((rect.w - 4.0) / style.width(&form)).clamp(0.6, 1.0);
     text(rect.centre(), form, TextStyle { size, ..style })
 }

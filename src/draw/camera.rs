@@ -57,20 +57,27 @@ impl Pane {
 
     pub fn to_content(&self, point: Point) -> [f64; 2] {
         [0, 1].map(|axis| {
-            self.start(axis) + (f64::from(point[axis]) - self.side(axis).0) / self.side(axis).1 * self.span(axis)
+            self.start(axis)
+                + (f64::from(point[axis]) - self.side(axis).0) / self.side(axis).1 * self.span(axis)
         })
     }
 
     /// Which of `count` equal cells along an axis are in view.
     pub fn visible(&self, axis: usize, count: usize) -> Range<usize> {
         let (start, count_f) = (self.start(axis), count as f64);
-        (start * count_f) as usize..(((start + self.span(axis)) * count_f).ceil() as usize).min(count)
+        (start * count_f) as usize
+            ..(((start + self.span(axis)) * count_f).ceil() as usize).min(count)
     }
 
     /// The camera that magnifies by `factor`, and puts what was under `grabbed` under `point`.
     pub fn moved(&self, grabbed: Point, point: Point, factor: f64) -> Camera {
-        let (held, range) = (self.to_content(grabbed), libm::log(self.most_zoom[0].max(self.most_zoom[1])));
-        let level = if range > 0.0 { (self.camera.level + libm::log(factor) / range).clamp(0.0, 1.0) } else { 0.0 };
+        let (held, range) =
+            (self.to_content(grabbed), libm::log(self.most_zoom[0].max(self.most_zoom[1])));
+        let level = if range > 0.0 {
+            (self.camera.level + libm::log(factor) / range).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
         let mut next = Self { camera: Camera { level, corner: [0.0; 2] }, ..*self };
         let within = next.to_content(point);
         next.camera.corner = [held[0] - within[0], held[1] - within[1]];

@@ -18,17 +18,31 @@ const LINE_HEIGHT: f32 = 18.0;
 const GAP: f32 = 16.0;
 
 impl Key {
-    pub fn ramp(low: impl Into<String>, colour: impl Fn(f32) -> Colour, high: impl Into<String>) -> Self {
-        Self::Ramp(low.into(), (1..=16).map(|step| colour(step as f32 / 16.0)).collect(), high.into())
+    pub fn ramp(
+        low: impl Into<String>,
+        colour: impl Fn(f32) -> Colour,
+        high: impl Into<String>,
+    ) -> Self {
+        Self::Ramp(
+            low.into(),
+            (1..=16).map(|step| colour(step as f32 / 16.0)).collect(),
+            high.into(),
+        )
     }
 
     pub fn tiles(tiles: usize) -> Self {
-        let last = format!("tile {}{}", tiles - 1, if tiles > PLAIN_TILES { ", odd ones paler" } else { "" });
+        let last = format!(
+            "tile {}{}",
+            tiles - 1,
+            if tiles > PLAIN_TILES { ", odd ones paler" } else { "" }
+        );
         match tiles {
             1 => Self::Swatch(tile_ramp(0.0), last),
-            2..=16 => {
-                Self::Ramp("tile 0".into(), (0..tiles).map(|tile| tile_colour(Tile::new(tile), tiles)).collect(), last)
-            }
+            2..=16 => Self::Ramp(
+                "tile 0".into(),
+                (0..tiles).map(|tile| tile_colour(Tile::new(tile), tiles)).collect(),
+                last,
+            ),
             _ => Self::ramp("tile 0", tile_ramp, last),
         }
     }
@@ -73,12 +87,18 @@ impl SceneBuilder<'_> {
             }
             let rect = Rect::new(x + indent, y - 5.5, mark, 11.0);
             match key {
-                Key::Swatch(colour, _) => self.boxed(rect, 2.0, Some(*colour), self.theme.line.stroke(0.5)),
-                Key::Outline(colour, _) => self.boxed(rect, 2.0, None, colour.stroke(2.0)),
-                Key::Line(colour, _) => self.line(&[[rect.x, y], [rect.right(), y]], colour.stroke(2.5)),
-                Key::Ramp(_, colours, _) => {
-                    self.push(Shape::Raster { rect, columns: colours.len(), samples: colours.clone() })
+                Key::Swatch(colour, _) => {
+                    self.boxed(rect, 2.0, Some(*colour), self.theme.line.stroke(0.5))
                 }
+                Key::Outline(colour, _) => self.boxed(rect, 2.0, None, colour.stroke(2.0)),
+                Key::Line(colour, _) => {
+                    self.line(&[[rect.x, y], [rect.right(), y]], colour.stroke(2.5))
+                }
+                Key::Ramp(_, colours, _) => self.push(Shape::Raster {
+                    rect,
+                    columns: colours.len(),
+                    samples: colours.clone(),
+                }),
                 Key::Remark(_) => {}
             }
             self.text_within([x, y], room.w, before, style);

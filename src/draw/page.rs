@@ -1,29 +1,52 @@
 //! Puts views on the screen, or on a titled page of their own.
 
 use super::builder::SceneBuilder;
-use super::{ViewState, Rect, Scene, Subject, ViewKind, charts, chip, dataflow, network, timeline};
+use super::{Rect, Scene, Subject, ViewKind, ViewState, charts, chip, dataflow, network, timeline};
 use crate::advise::Sweep;
+use crate::explain::{self, Block, narrate};
+use crate::index::StepNumber;
 use crate::layout::even_cut;
-use crate::report::{self, Block, narrate};
 use crate::study::Study;
 
 /// The view of a study, beside that of the pinned one if there is one.
-pub fn screen(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &ViewState) -> Scene {
+pub fn screen(
+    study: &Study,
+    pinned: Option<&Study>,
+    sweep: Option<&Sweep>,
+    look: &ViewState,
+) -> Scene {
     let mut sheet = SceneBuilder::new(look, true);
     let margin = if look.size[0] < 520.0 { 8.0 } else { 14.0 };
-    views(&mut sheet, study, pinned, sweep, Rect::new(0.0, 0.0, look.size[0], look.size[1]).inset(margin));
+    views(
+        &mut sheet,
+        study,
+        pinned,
+        sweep,
+        Rect::new(0.0, 0.0, look.size[0], look.size[1]).inset(margin),
+    );
     sheet.finish(look.size)
 }
 
 /// The same with a title and figures, to stand alone.
-pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look: &ViewState) -> Scene {
+pub fn figure(
+    study: &Study,
+    pinned: Option<&Study>,
+    sweep: Option<&Sweep>,
+    look: &ViewState,
+) -> Scene {
     const ENDLESS: f32 = 1e5;
     let mut sheet = SceneBuilder::new(look, false);
     let width = if pinned.is_some() { 1800.0 } else { 1200.0 };
     let mut area = Rect::new(24.0, 20.0, width - 48.0, ENDLESS);
     let description = study.scenario.describe();
-    sheet.paragraph(&mut area, study.scenario.title.as_ref().unwrap_or(&description), sheet.style(20.0).bold(), 2);
-    let mut lines = vec![format!("{} · {}", report::headline(study), report::memory_verdict(study).0)];
+    sheet.paragraph(
+        &mut area,
+        study.scenario.title.as_ref().unwrap_or(&description),
+        sheet.style(20.0).bold(),
+        2,
+    );
+    let mut lines =
+        vec![format!("{} · {}", explain::headline(study), explain::memory_verdict(study).0)];
     if study.scenario.title.is_some() {
         lines.insert(0, description);
     }
@@ -33,16 +56,25 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     }
     lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
     area.cut_top(14.0);
-    let height =
-        if look.view == ViewKind::Storyboard { 520.0 * storyboard_steps(study).len().div_ceil(2) as f32 } else { 680.0 };
+    let height = if look.view == ViewKind::Storyboard {
+        520.0 * storyboard_steps(study).len().div_ceil(2) as f32
+    } else {
+        680.0
+    };
     views(&mut sheet, study, pinned, sweep, area.cut_top(height));
-    for block in pinned.iter().flat_map(|pinned| report::comparison(pinned, study).blocks) {
+    for block in pinned.iter().flat_map(|pinned| explain::comparison(pinned, study).blocks) {
         let Block::Table { head, rows } = block else { continue };
         area.cut_top(12.0);
-        for (at, cells) in [head].into_iter().chain(rows.into_iter().map(|row| row.cells)).enumerate() {
-            let (mut line, style) =
-                (area.cut_top(19.0), if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) });
-            cells.iter().for_each(|cell| sheet.paragraph(&mut line.cut_left(200.0), cell, style, 1));
+        for (at, cells) in
+            [head].into_iter().chain(rows.into_iter().map(|row| row.cells)).enumerate()
+        {
+            let (mut line, style) = (
+                area.cut_top(19.0),
+                if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) },
+            );
+            cells
+                .iter()
+                .for_each(|cell| sheet.paragraph(&mut line.cut_left(200.0), cell, style, 1));
         }
     }
     area.cut_top(8.0);
@@ -55,7 +87,13 @@ pub fn figure(study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, look
     sheet.finish([width, (area.y + 14.0).ceil()])
 }
 
-fn views(sheet: &mut SceneBuilder, study: &Study, pinned: Option<&Study>, sweep: Option<&Sweep>, mut area: Rect) {
+fn views(
+    sheet: &mut SceneBuilder,
+    study: &Study,
+    pinned: Option<&Study>,
+    sweep: Option<&Sweep>,
+    mut area: Rect,
+) {
     let Some(pinned) = pinned.filter(|_| sheet.look.view != ViewKind::Sweep) else {
         return view(sheet, study, sweep, area);
     };
@@ -63,16 +101,21 @@ fn views(sheet: &mut SceneBuilder, study: &Study, pinned: Option<&Study>, sweep:
     sheet.fill(Rect::around(area.cut_left(24.0).centre(), 1.0, area.h), sheet.theme.line);
     sheet.least_time = study.cost.cycles().max(pinned.cost.cycles());
     for (name, study, mut half) in [("A", pinned, left), ("B", study, area)] {
-        let step = format!("step {} of {}", sheet.look.step.min(study.last_step()), study.last_step());
+        let step =
+            format!("step {} of {}", sheet.look.step.min(study.last_step()), study.last_step());
         sheet.caption(&mut half, name, &step);
-        sheet.paragraph(&mut half.cut_top(22.0), &report::headline(study), sheet.style(12.5), 1);
+        sheet.paragraph(&mut half.cut_top(22.0), &explain::headline(study), sheet.style(12.5), 1);
         view(sheet, study, None, half);
     }
 }
 
 fn view(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, area: Rect) {
     let look = sheet.look;
-    let subject = Subject { study, focus: study.focus(look.selection), step: look.step.min(study.last_step()) };
+    let subject = Subject {
+        study,
+        focus: study.focus(look.selection),
+        step: look.step.min(study.last_step()),
+    };
     match look.view {
         ViewKind::Chip => chip::draw(sheet, &subject, area),
         ViewKind::Dataflow => dataflow::draw(sheet, &subject, area),
@@ -80,34 +123,46 @@ fn view(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, area: Re
         ViewKind::Timeline => timeline::draw(sheet, &subject, area),
         ViewKind::Storyboard => storyboard(sheet, &subject, area),
         ViewKind::Sweep => charts::sweep(sheet, study, sweep, area),
-        ViewKind::Charts | ViewKind::Memory | ViewKind::Cycles | ViewKind::Traffic | ViewKind::Messages => {
-            charts::draw(sheet, &subject, area)
-        }
+        ViewKind::Charts
+        | ViewKind::Memory
+        | ViewKind::Cycles
+        | ViewKind::Traffic
+        | ViewKind::Messages => charts::draw(sheet, &subject, area),
     }
 }
 
 /// Every step of a short plan; of a long one, the heaviest exchange of evenly chosen stretches, and the end.
-fn storyboard_steps(study: &Study) -> Vec<usize> {
+fn storyboard_steps(study: &Study) -> Vec<StepNumber> {
     const MOST: usize = 9;
-    if study.last_step() <= MOST {
-        return (0..=study.last_step()).collect();
+    if study.last_step().0 <= MOST {
+        return StepNumber::each(StepNumber::START..study.last_step() + 1).collect();
     }
     let heaviest = |stretch: usize| {
-        let [start, end] = [stretch, stretch + 1].map(|edge| 1 + even_cut(study.last_step() - 1, edge, MOST - 1));
-        (start..end).max_by_key(|&step| study.cost.exchanged_in(step..step + 1))
+        let [start, end] = [stretch, stretch + 1]
+            .map(|edge| StepNumber::FIRST + even_cut(study.last_step().0 - 1, edge, MOST - 1));
+        StepNumber::each(start..end).max_by_key(|&step| study.cost.exchanged_in(step.alone()))
     };
-    [0].into_iter().chain((0..MOST - 1).filter_map(heaviest)).chain([study.last_step()]).collect()
+    [StepNumber::START]
+        .into_iter()
+        .chain((0..MOST - 1).filter_map(heaviest))
+        .chain([study.last_step()])
+        .collect()
 }
 
 fn storyboard(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let steps = storyboard_steps(subject.study);
     let (w, h) = (area.w / 2.0, area.h / steps.len().div_ceil(2) as f32);
     for (at, &step) in steps.iter().enumerate() {
-        let frame = Rect::new(area.x + (at % 2) as f32 * w, area.y + (at / 2) as f32 * h, w, h).inset(5.0);
+        let frame =
+            Rect::new(area.x + (at % 2) as f32 * w, area.y + (at / 2) as f32 * h, w, h).inset(5.0);
         sheet.boxed(frame, 6.0, None, sheet.theme.line.stroke(1.0));
         let (mut inner, story) = (frame.inset(10.0), narrate(subject.study, step));
         sheet.caption(&mut inner, &format!("Step {step}: {}", story.heading), &story.stage);
         sheet.paragraph(&mut inner.cut_top(34.0), &story.what, sheet.style(12.0), 2);
-        chip::tiles_alone(sheet, &Subject { study: subject.study, focus: subject.focus.clone(), step }, inner);
+        chip::tiles_alone(
+            sheet,
+            &Subject { study: subject.study, focus: subject.focus.clone(), step },
+            inner,
+        );
     }
 }

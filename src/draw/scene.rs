@@ -1,7 +1,7 @@
 //! A picture as data, in pixels. The canvas and the SVG writer both paint it.
 
-use super::Pane;
-use crate::report::Jump;
+use super::{Pane, ViewOption};
+use crate::explain::Jump;
 use crate::scenario::Side;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -106,7 +106,9 @@ impl Actor {
     pub fn at(&self, time: f32) -> (Point, f32) {
         let linear = ((time - self.during[0]) / (self.during[1] - self.during[0])).clamp(0.0, 1.0);
         let done = linear * linear * (3.0 - 2.0 * linear);
-        let offset = [0, 1].map(|axis| (1.0 - done) * ((1.0 - done) * self.from[axis] + 2.0 * done * self.via[axis]));
+        let offset = [0, 1].map(|axis| {
+            (1.0 - done) * ((1.0 - done) * self.from[axis] + 2.0 * done * self.via[axis])
+        });
         // What vanishes stays visible for most of its way.
         let fade = if self.opacity[1] < self.opacity[0] { linear.powi(6) } else { linear };
         (offset, self.opacity[0] + fade * (self.opacity[1] - self.opacity[0]))
@@ -125,6 +127,8 @@ pub enum Pick {
     Jump(Jump),
     /// Opens the scenario with the swept setting at this value.
     SweptValue(usize),
+    /// Changes how the view is drawn.
+    Option(ViewOption),
 }
 
 /// A pane that is a table, too fine to list a hit for each cell.
@@ -180,7 +184,10 @@ impl Rect {
     }
 
     pub fn meets(self, other: Self) -> bool {
-        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
     }
 
     pub fn inset(self, by: f32) -> Self {
@@ -217,7 +224,10 @@ impl Colour {
 
     /// This much of the way to `other`.
     pub fn mix(self, other: Self, fraction: f32) -> Self {
-        Self([0, 1, 2, 3].map(|i| (f32::from(self.0[i]) * (1.0 - fraction) + f32::from(other.0[i]) * fraction).round() as u8))
+        Self([0, 1, 2, 3].map(|i| {
+            (f32::from(self.0[i]) * (1.0 - fraction) + f32::from(other.0[i]) * fraction).round()
+                as u8
+        }))
     }
 
     pub fn faded(self, opacity: f32) -> Self {

@@ -61,12 +61,17 @@ pub const PLAIN_TILES: usize = 8;
 /// Tiles run along one ramp. Where there are many, every other one is paler, so that borders show.
 pub fn tile_colour(tile: Tile, tiles: usize) -> Colour {
     let colour = tile_ramp(tile.index() as f32 / (tiles.max(2) - 1) as f32);
-    if tiles > PLAIN_TILES && tile.index() % 2 == 1 { colour.mix(Colour::hex(0xff_ffff), 0.28) } else { colour }
+    if tiles > PLAIN_TILES && tile.index() % 2 == 1 {
+        colour.mix(Colour::hex(0xff_ffff), 0.28)
+    } else {
+        colour
+    }
 }
 
 pub fn tile_ramp(at: f32) -> Colour {
-    static RAMP: LazyLock<[Colour; 256]> =
-        LazyLock::new(|| std::array::from_fn(|step| sample(colorous::VIRIDIS, 0.2 + 0.76 * step as f64 / 255.0)));
+    static RAMP: LazyLock<[Colour; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|step| sample(colorous::VIRIDIS, 0.2 + 0.76 * step as f64 / 255.0))
+    });
     RAMP[usize::from((at * 255.0) as u8)]
 }
 

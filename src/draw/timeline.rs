@@ -1,17 +1,22 @@
 //! Every tile's time: compute, exchange, sync and waiting.
 
-use super::legend::Key;
 use super::builder::SceneBuilder;
+use super::legend::Key;
 use super::{Grid, GridOf, PaneId, Rect, Subject};
+use crate::explain;
+use crate::explain::{Jump, narrate};
+use crate::index::StepNumber;
 use crate::ipu::Tile;
-use crate::report::{Jump, narrate};
 use crate::study::Focus;
 use crate::words::{compact, duration};
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let (theme, program, cost) = (sheet.theme, &subject.study.program, &subject.study.cost);
-    let (room, tiles, total) =
-        (sheet.legend_room(&mut area), program.target.tiles, cost.cycles().max(sheet.least_time).0 as f64);
+    let (room, tiles, total) = (
+        sheet.legend_room(&mut area),
+        program.target.tiles,
+        cost.cycles().max(sheet.least_time).0 as f64,
+    );
     let time = duration(program.target.chip.seconds(cost.cycles()));
     sheet.caption(
         &mut area,
@@ -23,16 +28,27 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     area.h = area.h.min(20.0 + 64.0 * tiles as f32);
     let axis = area.cut_bottom(20.0);
     (gutter.y, gutter.h) = (area.y, area.h);
-    let pane = sheet.pane(PaneId::Timeline, area, [program.steps.len() as f32 / 6.0, 22.0 * tiles as f32 / area.h]);
-    let (x, y, visible) = (pane.scale(0, total), pane.scale(1, tiles as f64), pane.visible(1, tiles));
-    let at_step = |number: usize| x(cost.begins(number).0 as f64);
+    let pane = sheet.pane(
+        PaneId::Timeline,
+        area,
+        [program.steps.len() as f32 / 6.0, 22.0 * tiles as f32 / area.h],
+    );
+    let (x, y, visible) =
+        (pane.scale(0, total), pane.scale(1, tiles as f64), pane.visible(1, tiles));
+    let at_step = |number: StepNumber| x(cost.begins(number).0 as f64);
     // A line of pixels shows the slowest of its tiles, so that no straggler is lost.
     let per_line = (3.0 * visible.len() as f32 / area.h.max(1.0)).ceil().max(1.0) as usize;
     let gap = ((y(1.0) - y(0.0)) / 12.0).round();
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows: tiles, columns: 1, of: GridOf::Tiles });
-        sheet.fill(Rect::new(area.x, area.y, at_step(program.steps.len() + 1) - area.x, area.h), theme.card);
-        let mut bars = vec![(Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h), theme.sync.faded(0.45))];
+        sheet.fill(
+            Rect::new(area.x, area.y, at_step(program.last_step() + 1) - area.x, area.h),
+            theme.card,
+        );
+        let mut bars = vec![(
+            Rect::new(x(0.0), area.y, at_step(StepNumber::FIRST) - x(0.0), area.h),
+            theme.sync.faded(0.45),
+        )];
         for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
             let (left, right) = (at_step(number), at_step(number + 1));
             if right < area.x || left > area.right() {
@@ -54,7 +70,8 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
                 match bars.last_mut() {
                     _ if busy == 0 => {}
                     Some((above, colour))
-                        if (*colour, above.x, above.w) == (hue, bar.x, bar.w) && bar.y - above.bottom() < 0.01 =>
+                        if (*colour, above.x, above.w) == (hue, bar.x, bar.w)
+                            && bar.y - above.bottom() < 0.01 =>
                     {
                         above.h = bar.bottom() - above.y
                     }
@@ -73,8 +90,10 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         }
         let (left, right) = (at_step(subject.step), at_step(subject.step + 1));
         sheet.fill(Rect::new(left - 0.5, area.y, 1.0, area.h), theme.ink);
-        let playhead =
-            super::Shape::Rects { rects: vec![Rect::new(right - 1.0, area.y, 2.0, area.h)], fill: theme.ink };
+        let playhead = super::Shape::Rects {
+            rects: vec![Rect::new(right - 1.0, area.y, 2.0, area.h)],
+            fill: theme.ink,
+        };
         let from = [left - right, 0.0];
         sheet.layer.actors.push(super::Actor {
             shapes: vec![playhead],
@@ -83,8 +102,12 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
             during: [0.0, 1.0],
             opacity: [1.0; 2],
         });
-        for (number, own) in (1..).zip(&cost.steps) {
-            let kind = if program.steps[number - 1].action.is_exchange() { "exchange" } else { "compute" };
+        for (number, own) in StepNumber::each(program.all_steps()).zip(&cost.steps) {
+            let kind = if program.steps[number.0 - 1].action.is_exchange() {
+                "exchange"
+            } else {
+                "compute"
+            };
             let tip = format!(
                 "Step {number}, {kind}: ≈{}; {} tiles work, and {} is the slowest",
                 own.cycles(),
@@ -98,23 +121,26 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
             );
         }
         sheet.hit(
-            Rect::new(x(0.0), area.y, at_step(1) - x(0.0), area.h),
-            narrate(subject.study, 0).cost,
-            Some(Jump::step(0)),
+            Rect::new(x(0.0), area.y, at_step(StepNumber::FIRST) - x(0.0), area.h),
+            narrate(subject.study, StepNumber::START).cost,
+            Some(Jump::step(StepNumber::START)),
         );
     });
     let phases = program
         .phases()
         .into_iter()
-        .map(|stages| (program.stages[stages.start].title.as_str(), program.steps_of(stages)));
-    for (title, steps) in [("Start-up", 0..1)].into_iter().chain(phases) {
-        band(sheet, titles, at_step(steps.start)..at_step(steps.end), title, steps.start);
+        .map(|stages| (explain::stage_title(program, stages.start), program.steps_of(stages)));
+    for (title, steps) in
+        [("Start-up".to_owned(), StepNumber::START.alone())].into_iter().chain(phases)
+    {
+        band(sheet, titles, at_step(steps.start)..at_step(steps.end), &title, steps.start);
     }
     for tick in ticks(pane.start(0) * total, pane.span(0) * total, area.w / 90.0) {
         sheet.text([x(tick), axis.y + 12.0], compact(tick), sheet.quiet(11.0).centred());
     }
     index_axis(sheet, gutter, visible, y);
-    let sampled = (per_line > 1).then(|| Key::Remark(format!("each line is the slowest of {per_line} tiles")));
+    let sampled = (per_line > 1)
+        .then(|| Key::Remark(format!("each line is the slowest of {per_line} tiles")));
     let keys = [
         (theme.compute, "compute"),
         (theme.exchange, "exchange"),
@@ -123,23 +149,35 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     ];
     sheet.legend(
         room,
-        &keys.map(|(colour, label)| Key::Swatch(colour, label.into())).into_iter().chain(sampled).collect::<Vec<_>>(),
+        &keys
+            .map(|(colour, label)| Key::Swatch(colour, label.into()))
+            .into_iter()
+            .chain(sampled)
+            .collect::<Vec<_>>(),
     );
 }
 
 /// A titled stretch of a strip, which leads to its first step.
-pub(super) fn band(sheet: &mut SceneBuilder, strip: Rect, stretch: std::ops::Range<f32>, title: &str, step: usize) {
+pub(super) fn band(
+    sheet: &mut SceneBuilder,
+    strip: Rect,
+    stretch: std::ops::Range<f32>,
+    title: &str,
+    step: StepNumber,
+) {
     let (left, right) = (stretch.start.max(strip.x), stretch.end.min(strip.right()));
     if right - left > 1.5 {
         let rect = Rect::new(left + 0.5, strip.y, right - left - 1.0, strip.h - 3.0);
         sheet.boxed(rect, 3.0, Some(sheet.theme.card), None);
         let style = sheet.style(11.0).centred();
         let name = title.split(':').next().unwrap_or(title);
-        let (first, last) = (name.split(' ').next().unwrap_or(name), name.rsplit(' ').next().unwrap_or(name));
+        let (first, last) =
+            (name.split(' ').next().unwrap_or(name), name.rsplit(' ').next().unwrap_or(name));
         let figure = if last.starts_with(|c: char| c.is_ascii_digit()) { last } else { "" };
         let short = format!("{first} {figure}");
-        if let Some(form) =
-            [title, name, short.trim_end(), figure].into_iter().find(|form| style.width(form) < rect.w - 4.0)
+        if let Some(form) = [title, name, short.trim_end(), figure]
+            .into_iter()
+            .find(|form| style.width(form) < rect.w - 4.0)
         {
             sheet.text(rect.centre(), form, style);
         }
@@ -148,12 +186,21 @@ pub(super) fn band(sheet: &mut SceneBuilder, strip: Rect, stretch: std::ops::Ran
 }
 
 /// Numbers down the right edge of a gutter, each at the middle of its row.
-pub(super) fn index_axis(sheet: &mut SceneBuilder, gutter: Rect, visible: std::ops::Range<usize>, y: impl Fn(f64) -> f32) {
-    for tick in
-        ticks(visible.start as f64, visible.len() as f64, gutter.h / 26.0).filter(|&tick| tick < visible.end as f64)
+pub(super) fn index_axis(
+    sheet: &mut SceneBuilder,
+    gutter: Rect,
+    visible: std::ops::Range<usize>,
+    y: impl Fn(f64) -> f32,
+) {
+    for tick in ticks(visible.start as f64, visible.len() as f64, gutter.h / 26.0)
+        .filter(|&tick| tick < visible.end as f64)
     {
         if (gutter.y..gutter.bottom()).contains(&y(tick + 0.5)) {
-            sheet.text([gutter.right() - 6.0, y(tick + 0.5)], format!("{tick}"), sheet.quiet(11.0).at_end());
+            sheet.text(
+                [gutter.right() - 6.0, y(tick + 0.5)],
+                format!("{tick}"),
+                sheet.quiet(11.0).at_end(),
+            );
         }
     }
 }
@@ -162,7 +209,12 @@ pub(super) fn index_axis(sheet: &mut SceneBuilder, gutter: Rect, visible: std::o
 fn ticks(start: f64, span: f64, wanted: f32) -> impl Iterator<Item = f64> {
     let rough = (span / f64::from(wanted.max(1.0))).max(1.0);
     let decade = libm::pow(10.0, libm::log10(rough).floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|round| round * decade).find(|&step| step >= rough).unwrap_or(10.0 * decade);
-    (0..).map(move |i| ((start / step).ceil() + f64::from(i)) * step).take_while(move |&tick| tick <= start + span)
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|round| round * decade)
+        .find(|&step| step >= rough)
+        .unwrap_or(10.0 * decade);
+    (0..)
+        .map(move |i| ((start / step).ceil() + f64::from(i)) * step)
+        .take_while(move |&tick| tick <= start + span)
 }

@@ -8,7 +8,9 @@ mod protocol;
 mod show;
 
 pub use exports::{Exported, export};
-pub use protocol::{Edit, Format, Frame, Opened, Outline, Panel, Reply, Request, Source, StepMark, Wanted};
+pub use protocol::{
+    Edit, Format, Frame, Opened, Outline, Panel, Reply, Request, Source, StepMark, Wanted,
+};
 
 use crate::advise::{self, Sweep};
 use crate::import;
@@ -45,23 +47,30 @@ type Answer = (Reply, Option<Vec<u8>>);
 impl Engine {
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
-        let (reply, file) = self.answer(request, caller).unwrap_or_else(|problem| (Reply::Refused(problem), None));
+        let (reply, file) =
+            self.answer(request, caller).unwrap_or_else(|problem| (Reply::Refused(problem), None));
         caller.send(reply, file);
     }
 
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Answer> {
         let mut progress = |fraction| caller.send(Reply::Progress(fraction), None);
         let reply = match request {
-            Request::Load { source, with_values, wanted } => self.load(&source, with_values, &wanted, caller)?,
+            Request::Load { source, with_values, wanted } => {
+                self.load(&source, with_values, &wanted, caller)?
+            }
             Request::Pin(source) => {
                 self.pinned = None;
                 if let Some(source) = source {
                     let mut study = self.planned(&source.scenario, caller)?;
                     // A plan can be compared without its values.
-                    self.dataset(&source, caller).and_then(|data| study.simulate(data.as_deref(), &mut |_| {})).ok();
+                    self.dataset(&source, caller)
+                        .and_then(|data| study.simulate(data.as_deref(), &mut |_| {}))
+                        .ok();
                     self.pinned = Some(study);
                 }
-                Reply::Pinned(self.present.as_ref().map(|shown| shown.outline(self.pinned.as_ref()).into()))
+                Reply::Pinned(
+                    self.present.as_ref().map(|shown| shown.outline(self.pinned.as_ref()).into()),
+                )
             }
             Request::SetSweep(sweep) => {
                 self.sweep = sweep;
@@ -80,11 +89,17 @@ impl Engine {
                     .and_then(|answer| self.admit(answer, caller))
                     .map_err(|problem| Problem::at("the link", problem.to_string()));
             }
-            Request::Edit(change) => Reply::Edited(edit::apply(&self.present()?.study, change)?.to_json()),
+            Request::Edit(change) => {
+                Reply::Edited(edit::apply(&self.present()?.study, change)?.to_json())
+            }
             Request::Export(format, look) => {
                 let Shown { study, data, .. } = self.present()?;
-                let subject =
-                    Exported { study, data: data.as_deref(), pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+                let subject = Exported {
+                    study,
+                    data: data.as_deref(),
+                    pinned: self.pinned.as_ref(),
+                    sweep: self.sweep.as_ref(),
+                };
                 return export(&subject, format, &look);
             }
             Request::Search(scenario) => {
@@ -107,14 +122,23 @@ impl Engine {
 
     fn planned(&mut self, text: &str, caller: &mut dyn Caller) -> Result<Study> {
         let scenario = Scenario::parse(text)?;
-        if let Some(study) = self.opened.take().filter(|study| study.scenario.to_json() == scenario.to_json()) {
+        if let Some(study) =
+            self.opened.take().filter(|study| study.scenario.to_json() == scenario.to_json())
+        {
             return Ok(study);
         }
-        Ok(Study::of(plan_with_progress(&scenario, &mut |fraction| caller.send(Reply::Progress(fraction), None))?, scenario))
+        Ok(Study::of(
+            plan_with_progress(&scenario, &mut |fraction| {
+                caller.send(Reply::Progress(fraction), None)
+            })?,
+            scenario,
+        ))
     }
 
     fn present(&self) -> Result<&Shown> {
-        self.present.as_ref().ok_or_else(|| Problem::new("there is no plan yet; mend the scenario first"))
+        self.present
+            .as_ref()
+            .ok_or_else(|| Problem::new("there is no plan yet; mend the scenario first"))
     }
 
     fn frame(&self, wanted: &Wanted) -> Result<Box<Frame>> {
@@ -130,7 +154,13 @@ impl Engine {
         Ok(self.data.as_ref().map(|(_, data)| data.clone()))
     }
 
-    fn load(&mut self, source: &Source, with_values: bool, wanted: &Wanted, caller: &mut dyn Caller) -> Result<Reply> {
+    fn load(
+        &mut self,
+        source: &Source,
+        with_values: bool,
+        wanted: &Wanted,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
         let study = self.planned(&source.scenario, caller)?;
         // The old values go before the new ones are made, so that memory never holds both.
         self.present = None;
@@ -140,7 +170,10 @@ impl Engine {
         let simulates = with_values && shown.study.beyond_simulation().is_none();
         if simulates && values > QUICK_VALUES as u64 {
             let frame = shown.frame(self.pinned.as_ref(), self.sweep.as_ref(), wanted);
-            caller.send(Reply::Interim(shown.outline(self.pinned.as_ref()).into(), frame.into()), None);
+            caller.send(
+                Reply::Interim(shown.outline(self.pinned.as_ref()).into(), frame.into()),
+                None,
+            );
         }
         let place = format!("{}.data", shown.study.scenario.tensor_path());
         match self.dataset(source, caller) {

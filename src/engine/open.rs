@@ -13,19 +13,31 @@ const LISTED_VALUES: usize = 4096;
 pub fn file(bytes: &[u8], in_hand: &str) -> Result<Answer> {
     match import::read_any(bytes)? {
         Import::Mapping(text) => Ok((Reply::Mapping(text), None)),
-        Import::Scenario(opened) => scenario(*opened).map(|(opened, file)| (Reply::Opened(opened), file)),
+        Import::Scenario(opened) => {
+            scenario(*opened).map(|(opened, file)| (Reply::Opened(opened), file))
+        }
         Import::Data(data) => {
-            let mut scenario = Scenario::parse_unchecked(in_hand)
-                .map_err(|problem| Problem::new(format!("the scenario in hand must be mended first ({problem})")))?;
+            let mut scenario = Scenario::parse_unchecked(in_hand).map_err(|problem| {
+                Problem::new(format!("the scenario in hand must be mended first ({problem})"))
+            })?;
             scenario.adopt_shape(&data.shape);
             let reset = scenario.refit();
             scenario.validate()?;
             scenario.inputs(Some(&data))?;
             let shape = words::shape(&scenario.tensor().shape);
-            let notice = (!reset.is_empty())
-                .then(|| format!("To suit the data's shape, {shape}, these were reset: {}.", reset.join(", ")));
+            let notice = (!reset.is_empty()).then(|| {
+                format!(
+                    "To suit the data's shape, {shape}, these were reset: {}.",
+                    reset.join(", ")
+                )
+            });
             Ok((
-                Reply::Opened(Opened { scenario: scenario.to_json(), has_file: true, notice, ..Opened::default() }),
+                Reply::Opened(Opened {
+                    scenario: scenario.to_json(),
+                    has_file: true,
+                    notice,
+                    ..Opened::default()
+                }),
                 None,
             ))
         }
@@ -41,7 +53,11 @@ pub fn scenario(mut scenario: Scenario) -> Result<(Opened, Option<Vec<u8>>)> {
             numbers: Numbers::Wide(listed.into_iter().map(|number| number.0).collect()),
         });
     }
-    let opened =
-        Opened { scenario: scenario.to_json(), has_file: data.is_some(), is_new_scenario: true, ..Opened::default() };
+    let opened = Opened {
+        scenario: scenario.to_json(),
+        has_file: data.is_some(),
+        is_new_scenario: true,
+        ..Opened::default()
+    };
     Ok((opened, data.as_ref().map(export::npy)))
 }

@@ -1,11 +1,12 @@
 //! What the page asks of the engine, and what it is told. A file may travel beside either.
 
 use crate::advise::{Axis, Finding, Suggestion, Sweep};
-use crate::draw::{ViewState, Scene};
+use crate::draw::{Scene, ViewState};
+use crate::explain::{JumpLink, Narration, Section};
+use crate::index::StepNumber;
 use crate::ipu::{Cycles, Tile};
 use crate::named::named;
 use crate::problem::Problem;
-use crate::report::{JumpLink, Narration, Section};
 use crate::scenario::Side;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -178,7 +179,7 @@ pub struct StepMark {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
-    pub step: usize,
+    pub step: StepNumber,
     pub scene: Scene,
     pub narration: Narration,
     pub outputs: Section,

@@ -3,8 +3,9 @@
 use super::{Frame, Outline, Panel, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
 use crate::cost::{START, StepCost};
+use crate::explain::{self, Jump, JumpLink, Narration};
+use crate::index::{SeenIndex, StepNumber};
 use crate::problem::Problem;
-use crate::report::{self, Jump, JumpLink, Narration};
 use crate::scenario::Dataset;
 use crate::study::{Selection, Study};
 use crate::{draw, program::Step};
@@ -27,70 +28,80 @@ impl Shown {
 
     pub fn outline(&self, pinned: Option<&Study>) -> Outline {
         let (study, Study { program, cost, .. }) = (&self.study, &self.study);
-        let ((label, memory_detail), worst) = (report::memory_verdict(study), cost.footprint.worst);
+        let ((label, memory_detail), worst) =
+            (explain::memory_verdict(study), cost.footprint.worst);
         let mut steps = step_marks(study);
         steps.extend(pinned.into_iter().flat_map(step_marks).skip(steps.len()));
         Outline {
             description: study.scenario.describe(),
-            headline: report::headline(study),
+            headline: explain::headline(study),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
             fits: cost.footprint.excess(program).is_none(),
-            overflow: report::overflow(study),
-            notices: program.caveats.iter().chain(&study.notices).cloned().collect(),
+            overflow: explain::overflow(study),
+            notices: explain::caveats(program).into_iter().chain(explain::notices(study)).collect(),
             problem: self.problem.clone(),
             steps,
             tiles: program.target.tiles,
             batch: program.batch(),
-            result: report::result(study),
-            stages: report::stage_table(study),
+            result: explain::result(study),
+            stages: explain::stage_table(study),
         }
     }
 
-    pub fn frame(&self, pinned: Option<&Study>, sweep: Option<&Sweep>, Wanted { look, panels }: &Wanted) -> Frame {
+    pub fn frame(
+        &self,
+        pinned: Option<&Study>,
+        sweep: Option<&Sweep>,
+        Wanted { look, panels }: &Wanted,
+    ) -> Frame {
         let (study, step) = (&self.study, look.step.min(self.study.last_step()));
-        let stages = match study.program.step(step.max(1)) {
+        let stages = match study.program.step(step.max(StepNumber::FIRST)) {
             Some(now) if study.program.is_ranking() => now.stage..now.stage + 1,
-            _ => 0..study.program.stages.len(),
+            _ => study.program.all_stages(),
         };
         let panel = |&panel: &Panel| match panel {
             Panel::Findings => None,
-            Panel::Choices => Some((panel, report::decisions(study, stages.clone()))),
-            Panel::Rounding => Some((panel, report::rounding(study))),
-            Panel::Tiles => Some((panel, report::tile_table(study, step))),
+            Panel::Choices => Some((panel, explain::decisions(study, stages.clone()))),
+            Panel::Rounding => Some((panel, explain::rounding(study))),
+            Panel::Tiles => Some((panel, explain::tile_table(study, step))),
         };
         let known = &self.findings[usize::from(study.simulation.is_some())];
         let beyond = pinned.filter(|pinned| pinned.last_step().min(look.step) > step);
         let (shown, narration) = beyond.map_or_else(
-            || (step, report::narrate(study, step)),
+            || (step, explain::narrate(study, step)),
             |pinned| {
                 let step = look.step.min(pinned.last_step());
-                let story = report::narrate(pinned, step);
+                let story = explain::narrate(pinned, step);
                 (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
             },
         );
         let first_output = match look.selection {
-            Some(Selection::Output(index)) => index - index % report::LISTED_OUTPUTS,
+            Some(Selection::Output(SeenIndex(index))) => index - index % explain::LISTED_OUTPUTS,
             _ => {
-                look.row.min(study.program.batch() - 1) * (study.program.outputs[0].elements() / study.program.batch())
+                look.row.0.min(study.program.batch() - 1)
+                    * (study.program.outputs[0].elements() / study.program.batch())
             }
         };
         Frame {
             step: shown,
-            outputs: report::outputs(study, first_output),
+            outputs: explain::outputs(study, first_output),
             scene: draw::screen(study, pinned, sweep, look),
             narration,
-            selected: report::selected(study, &study.focus(look.selection), step),
-            comparison: pinned.map(|pinned| report::comparison(pinned, study)),
-            findings: panels.contains(&Panel::Findings).then(|| known.get_or_init(|| findings(study)).clone()),
+            selected: explain::selected(study, &study.focus(look.selection), step),
+            comparison: pinned.map(|pinned| explain::comparison(pinned, study)),
+            findings: panels
+                .contains(&Panel::Findings)
+                .then(|| known.get_or_init(|| findings(study)).clone()),
             panels: panels.iter().filter_map(panel).collect(),
         }
     }
 }
 
 fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
-    let openings: Vec<_> = program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
-    let mark = |((number, step), cost): ((usize, &Step), &StepCost)| StepMark {
+    let openings: Vec<_> =
+        program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
+    let mark = |((number, step), cost): ((StepNumber, &Step), &StepCost)| StepMark {
         is_exchange: step.action.is_exchange(),
         cycles: cost.cycles(),
         opens_phase: openings.contains(&number),

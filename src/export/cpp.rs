@@ -6,7 +6,8 @@ use crate::study::Study;
 use crate::words::{join, printable};
 
 fn poplar_type(element: ElementType) -> &'static str {
-    ["poplar::HALF", "poplar::FLOAT", "poplar::INT", "poplar::UNSIGNED_INT", "poplar::BOOL"][element as usize]
+    ["poplar::HALF", "poplar::FLOAT", "poplar::INT", "poplar::UNSIGNED_INT", "poplar::BOOL"]
+        [element as usize]
 }
 
 fn list(sizes: &[usize]) -> String {
@@ -30,15 +31,27 @@ pub fn cpp(study: &Study) -> String {
         }
     };
     if let Some(view) = &tensor.view {
-        body += &format!("auto input = stored.dimShuffle({}).reshape({});\n", list(&view.shuffle), list(&tensor.shape));
+        body += &format!(
+            "auto input = stored.dimShuffle({}).reshape({});\n",
+            list(&view.shuffle),
+            list(&tensor.shape)
+        );
     }
     let (header, body) = match scenario.operation() {
         Operation::Reduce(operation) => ("<popops/Reduce.hpp>", body + &reduce(operation, tiles)),
-        Operation::Conv(operation) => ("\"ConvReduce.hpp\" // private to PopLibs: lib/poplin", body + &conv(operation)),
-        Operation::TopK(operation) => ("<popops/TopK.hpp>", top_k_params(operation) + &body + &top_k(operation)),
+        Operation::Conv(operation) => {
+            ("\"ConvReduce.hpp\" // private to PopLibs: lib/poplin", body + &conv(operation))
+        }
+        Operation::TopK(operation) => {
+            ("<popops/TopK.hpp>", top_k_params(operation) + &body + &top_k(operation))
+        }
     };
     // The closing quote keeps a title's last backslash from continuing the comment.
-    let title = scenario.title.as_ref().map(|title| format!("// \"{}\"\n", printable(title))).unwrap_or_default();
+    let title = scenario
+        .title
+        .as_ref()
+        .map(|title| format!("// \"{}\"\n", printable(title)))
+        .unwrap_or_default();
     let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
     format!(
         "{title}// {}\n// Written by tilescope, and not compiled against the SDK. The graph needs {tiles} tiles and its codelets added.\n\n\
@@ -48,7 +61,13 @@ pub fn cpp(study: &Study) -> String {
     )
 }
 
-fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&MappingSpec>, tiles: usize) -> String {
+fn variable(
+    name: &str,
+    element: ElementType,
+    shape: &[usize],
+    spec: Option<&MappingSpec>,
+    tiles: usize,
+) -> String {
     let linear = MappingSpec::of(MappingKind::Linear);
     let spec = spec.unwrap_or(&linear);
     let mapping = match spec.kind {
@@ -56,7 +75,9 @@ fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&Map
             let linear = spec.linear(element);
             let (least, grain) = (linear.min_per_tile, linear.grain);
             match (linear.offset, linear.descending) {
-                (0, false) => format!("poputil::mapTensorLinearly(graph, {name}, {least}, {grain});"),
+                (0, false) => {
+                    format!("poputil::mapTensorLinearly(graph, {name}, {least}, {grain});")
+                }
                 (offset, descending) => {
                     format!(
                         "poputil::mapTensorLinearlyWithOffset(graph, {name}, {least}, {grain}, {offset}, {});",
@@ -75,7 +96,8 @@ fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&Map
         }
         MappingKind::Grid => {
             let split = spec.split.as_deref().unwrap_or_default();
-            let blocks = split.iter().fold(1_u64, |blocks, &parts| blocks.saturating_mul(parts as u64));
+            let blocks =
+                split.iter().fold(1_u64, |blocks, &parts| blocks.saturating_mul(parts as u64));
             format!(
                 "for (std::size_t block = 0; block < {blocks}; ++block) {{\n  const std::vector<std::size_t> split = {};\n  auto part = {name};\n  \
                  for (std::size_t dim = split.size(), rest = block; dim-- > 0; rest /= split[dim]) {{\n    \
@@ -86,12 +108,20 @@ fn variable(name: &str, element: ElementType, shape: &[usize], spec: Option<&Map
             )
         }
         MappingKind::Explicit => {
-            let tile = |own: &Vec<[usize; 2]>| format!("  {{{}}},\n", join(own.iter().map(|range| list(range)), ", "));
+            let tile = |own: &Vec<[usize; 2]>| {
+                format!("  {{{}}},\n", join(own.iter().map(|range| list(range)), ", "))
+            };
             let lists: String = spec.tiles.iter().flatten().map(tile).collect();
-            format!("graph.setTileMapping({name}, poplar::Graph::TileToTensorMapping{{\n{lists}}});")
+            format!(
+                "graph.setTileMapping({name}, poplar::Graph::TileToTensorMapping{{\n{lists}}});"
+            )
         }
     };
-    format!("auto {name} = graph.addVariable({}, {}, \"{name}\");\n{mapping}\n", poplar_type(element), list(shape))
+    format!(
+        "auto {name} = graph.addVariable({}, {}, \"{name}\");\n{mapping}\n",
+        poplar_type(element),
+        list(shape)
+    )
 }
 
 fn reduce(reduce: &Reduce, tiles: usize) -> String {
@@ -105,8 +135,12 @@ fn reduce(reduce: &Reduce, tiles: usize) -> String {
         None => format!("const popops::ReduceParams params({op}, {});\n", reduce.update),
     };
     code += "poplar::OptionFlags options;\n";
-    for (option, element) in [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)] {
-        code.extend(element.map(|element| format!("options.set(\"accumType.{option}\", \"{element}\");\n")));
+    for (option, element) in
+        [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)]
+    {
+        code.extend(
+            element.map(|element| format!("options.set(\"accumType.{option}\", \"{element}\");\n")),
+        );
     }
     let (dims, element) = (list(&reduce.dims), reduce.output_type());
     code + &match &reduce.output_mapping {
@@ -153,7 +187,9 @@ fn top_k(top_k: &TopK) -> String {
             "auto values = graph.clone({}, input, \"values\");\nreturn popops::topKKeyValue(graph, prog, input, values, params);",
             poplar_type(element)
         ),
-        (Carry::Indices, _) => "return popops::topKWithPermutation(graph, prog, input, params);".into(),
+        (Carry::Indices, _) => {
+            "return popops::topKWithPermutation(graph, prog, input, params);".into()
+        }
         _ => "return popops::topK(graph, prog, input, params);".into(),
     }
 }

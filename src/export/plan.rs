@@ -1,10 +1,11 @@
-//! The plan and its results as JSON. `docs/formats.md` describes the keys.
+//! The plan as JSON. `docs/formats.md` describes the keys.
 
-use crate::cost::StepCost;
+use crate::cost::{StepCost, Verdict};
+use crate::explain::narrate;
+use crate::index::StepNumber;
 use crate::layout::{Mapping, ranges};
-use crate::program::{Decision, Port, Step};
-use crate::report::narrate;
-use crate::scenario::{Number, Values, limits};
+use crate::program::{Decision, Step};
+use crate::scenario::{Number, limits};
 use crate::study::Study;
 use json::{Value, json};
 use std::ops::Range;
@@ -22,15 +23,17 @@ fn mapping(mapping: &Mapping) -> Value {
 pub fn plan_json(study: &Study) -> Value {
     let Study { program, cost, .. } = study;
     let decision = |decision: &Decision| {
-        let figures: Value = decision.figures.iter().map(|&(name, figure)| (name, json!(Number(figure)))).collect();
+        let figures: Value =
+            decision.figures.iter().map(|&(name, figure)| (name, json!(Number(figure)))).collect();
         json!({"rule": decision.rule, "figures": figures, "outcome": decision.outcome})
     };
     let stages = program.stages.iter().map(|stage| {
         json!({"kind": stage.kind, "title": stage.title, "input_type": stage.input, "output_type": stage.output,
                "decisions": stage.decisions.iter().map(decision).collect::<Value>()})
     });
-    let step = |((number, step), cost): ((usize, &Step), &StepCost)| {
-        let busy = ranges::of_tiles(program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0));
+    let step = |((number, step), cost): ((StepNumber, &Step), &StepCost)| {
+        let busy =
+            ranges::of_tiles(program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0));
         json!({"step": number, "stage": step.stage, "kind": if step.action.is_exchange() { "exchange" } else { "compute" },
                "summary": narrate(study, number).what, "cycles": cost.cycles(), "exchange_bytes": cost.traffic.total,
                "messages": cost.traffic.messages, "tiles": pairs(&busy), "slowest_tile": cost.slowest})
@@ -47,21 +50,12 @@ pub fn plan_json(study: &Study) -> Value {
         "worst_tile": worst.tile,
         "worst_tile_step": worst.step,
         "worst_tile_bytes": worst.bytes,
-        "fits": cost.footprint.excess(program).is_none(),
+        "fits": cost.footprint.verdict(program) == Verdict::Fits,
+        "memory": cost.footprint.verdict(program),
         "stages": stages.collect::<Value>(),
         "steps": program.numbered_steps().zip(&cost.steps).map(step).collect::<Value>(),
         "output_shape": output.shape,
         "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping),
         "caveats": program.caveats,
     })
-}
-
-/// The simulated outputs, if there are any.
-pub fn result_json(study: &Study) -> Option<Value> {
-    let tensor = |(port, values): (&Port, &Values)| json!({"shape": port.shape, "type": values.element, "values": values.iter().map(|x| json!(Number(x))).collect::<Value>()});
-    let tensors = study.program.outputs.iter().zip(&study.simulation.as_ref()?.outputs).map(tensor);
-    let mut result: Value = ["output", "carried"].into_iter().zip(tensors).collect();
-    result["max_error"] = json!(Number(study.error()?.absolute));
-    result["notices"] = study.notices.iter().chain(&study.program.caveats).cloned().collect();
-    Some(result)
 }

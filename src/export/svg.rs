@@ -1,8 +1,8 @@
 //! A scene as SVG, at rest. It uses only plain shapes and attributes, which every renderer treats alike.
 
 use crate::draw::{Anchor, Colour, FONT, Rect, Scene, Segment, Shape, Stroke};
-use std::collections::BTreeMap;
 use crate::words::printable;
+use std::collections::BTreeMap;
 use svg::node::element::{ClipPath, Element, Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
@@ -15,17 +15,23 @@ pub fn svg(scene: &Scene, title: &str) -> String {
         .set("font-family", FONT)
         .set("role", "img")
         .add(Title::new(printable(title)))
-        .add(rectangle(Rect::new(0.0, 0.0, width, height)).set("fill", scene.background.to_string()));
+        .add(
+            rectangle(Rect::new(0.0, 0.0, width, height)).set("fill", scene.background.to_string()),
+        );
     for (index, layer) in scene.layers.iter().enumerate() {
         let mut group = Group::new();
         if let Some(pane) = layer.pane {
-            document.append(ClipPath::new().set("id", format!("pane{index}")).add(rectangle(pane.rect)));
+            document.append(
+                ClipPath::new().set("id", format!("pane{index}")).add(rectangle(pane.rect)),
+            );
             group.assign("clip-path", format!("url(#pane{index})"));
         }
         layer.shapes.iter().for_each(|shape| group.append(element(shape)));
         for actor in layer.actors.iter().filter(|actor| actor.opacity[1] > 0.0) {
             let resting = Group::new().set("opacity", actor.opacity[1]);
-            group.append(actor.shapes.iter().fold(resting, |resting, shape| resting.add(element(shape))));
+            group.append(
+                actor.shapes.iter().fold(resting, |resting, shape| resting.add(element(shape))),
+            );
         }
         document.append(group);
     }
@@ -62,9 +68,19 @@ fn element(shape: &Shape) -> Element {
     match shape {
         Shape::Rects { rects, fill } => {
             let outline = |rect: &Rect| {
-                format!("M{} {}h{w}v{}h-{w}z", round(rect.x), round(rect.y), round(rect.h), w = round(rect.w))
+                format!(
+                    "M{} {}h{w}v{}h-{w}z",
+                    round(rect.x),
+                    round(rect.y),
+                    round(rect.h),
+                    w = round(rect.w)
+                )
             };
-            painted(Path::new().set("d", rects.iter().map(outline).collect::<String>()), Some(*fill), None)
+            painted(
+                Path::new().set("d", rects.iter().map(outline).collect::<String>()),
+                Some(*fill),
+                None,
+            )
         }
         Shape::Box { rect, radius, fill, stroke } => {
             painted(rectangle(*rect).set("rx", round(*radius)), *fill, *stroke)
@@ -76,8 +92,9 @@ fn element(shape: &Shape) -> Element {
                 Segment::Line(to) => format!("L{}", point(to)),
                 Segment::Curve(a, b, to) => format!("C{} {} {}", point(a), point(b), point(to)),
             };
-            let path =
-                Path::new().set("d", segments.iter().map(command).collect::<String>()).set("stroke-linejoin", "round");
+            let path = Path::new()
+                .set("d", segments.iter().map(command).collect::<String>())
+                .set("stroke-linejoin", "round");
             painted(path, *fill, *stroke)
         }
         Shape::Text { at, text, style } => {
@@ -86,9 +103,16 @@ fn element(shape: &Shape) -> Element {
                 .set("y", round(at[1]))
                 .set("font-size", round(style.size));
             if style.anchor != Anchor::Start {
-                text.assign("text-anchor", if style.anchor == Anchor::Middle { "middle" } else { "end" });
+                text.assign(
+                    "text-anchor",
+                    if style.anchor == Anchor::Middle { "middle" } else { "end" },
+                );
             }
-            painted(if style.bold { text.set("font-weight", "bold") } else { text }, Some(style.colour), None)
+            painted(
+                if style.bold { text.set("font-weight", "bold") } else { text },
+                Some(style.colour),
+                None,
+            )
         }
         Shape::Raster { rect, columns, samples } => raster(*rect, *columns, samples),
     }
@@ -112,6 +136,8 @@ fn raster(rect: Rect, columns: usize, samples: &[Colour]) -> Element {
         .set("shape-rendering", "crispEdges");
     paths
         .into_iter()
-        .fold(group, |group, (colour, path)| group.add(Path::new().set("d", path).set("fill", colour.to_string())))
+        .fold(group, |group, (colour, path)| {
+            group.add(Path::new().set("d", path).set("fill", colour.to_string()))
+        })
         .into()
 }

@@ -20,15 +20,23 @@ pub fn tile_csv(Study { program, cost, .. }: &Study) -> Vec<u8> {
         let held = |ports: &[crate::program::Port]| {
             ports
                 .iter()
-                .map(|port| program.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]).0)
+                .map(|port| {
+                    program.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]).0
+                })
                 .sum()
         };
         let busy = |exchange: bool| {
-            let steps = program.steps.iter().zip(&cost.steps).filter(|(step, _)| step.action.is_exchange() == exchange);
+            let steps = program
+                .steps
+                .iter()
+                .zip(&cost.steps)
+                .filter(|(step, _)| step.action.is_exchange() == exchange);
             steps.map(|(_, cost)| cost.busy(tile).0).sum()
         };
-        let (sent, received) =
-            (cost.tile_total(|step| step.traffic.sent(tile).0), cost.tile_total(|step| step.traffic.received(tile).0));
+        let (sent, received) = (
+            cost.tile_total(|step| step.traffic.sent(tile).0),
+            cost.tile_total(|step| step.traffic.received(tile).0),
+        );
         let figures: [u64; 9] = [
             tile.index() as u64,
             held(&program.inputs),
@@ -38,7 +46,7 @@ pub fn tile_csv(Study { program, cost, .. }: &Study) -> Vec<u8> {
             busy(false),
             busy(true),
             peak.bytes.0,
-            peak.step as u64,
+            peak.step.0 as u64,
         ];
         rows.push(figures.map(|figure| figure.to_string()));
     }

@@ -19,9 +19,9 @@ std::cout << "]\n";"#;
 type Lists = Vec<Vec<[usize; 2]>>;
 
 fn lists(text: &str) -> Result<Lists> {
-    let form =
-        "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
-    let problem = |error: json::Error| Problem::new(format!("{}; {form}", json_problem("", &error).cause));
+    let form = "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
+    let problem =
+        |error: json::Error| Problem::new(format!("{}; {form}", json_problem("", &error).cause));
     let text = text.trim_start_matches('\u{feff}');
     if !text.contains(':') {
         return json::from_str(&text.replace('{', "[").replace(['}', ')'], "]")).map_err(problem);
@@ -35,7 +35,10 @@ fn lists(text: &str) -> Result<Lists> {
             words::excerpt(&words::join(named.keys(), ", "))
         );
     }
-    named.values().next().map_or(Ok(Lists::new()), |lists| json::from_str(&lists.to_string()).map_err(problem))
+    named
+        .values()
+        .next()
+        .map_or(Ok(Lists::new()), |lists| json::from_str(&lists.to_string()).map_err(problem))
 }
 
 /// Half-open intervals are unmistakable. Nested JSON could be data, unless its pairs are ranges that start from 0.
@@ -56,7 +59,8 @@ pub fn read_mapping(text: &str, elements: usize, chip_tiles: usize) -> Result<(M
     let lists = lists(text)?;
     let listed = lists.len();
     let spec = MappingSpec { tiles: Some(lists), ..MappingSpec::of(MappingKind::Explicit) };
-    let mapping =
-        spec.build(&[elements], ElementType::Float, chip_tiles).map_err(|problem| Problem::new(problem.cause))?;
+    let mapping = spec
+        .build(&[elements], ElementType::Float, chip_tiles)
+        .map_err(|problem| Problem::new(problem.cause))?;
     Ok((mapping, listed))
 }

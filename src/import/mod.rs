@@ -25,7 +25,8 @@ pub fn read_any(bytes: &[u8]) -> Result<Import> {
         return read_data(bytes).map(Import::Data);
     }
     let text = decode_text(bytes)?;
-    let is_object = text.lines().any(|line| line.trim_start().starts_with('{')) || text.trim_start().starts_with("/*");
+    let is_object = text.lines().any(|line| line.trim_start().starts_with('{'))
+        || text.trim_start().starts_with("/*");
     if mapping::looks_like_one(text) {
         Ok(Import::Mapping(text.to_owned()))
     } else if is_object && text.contains([':', '"']) {
@@ -45,10 +46,16 @@ fn is_binary(bytes: &[u8]) -> bool {
 /// An `.npy` file, or numbers as text.
 pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
     if bytes.starts_with(ZIP_MAGIC) {
-        refuse!("", "this is an archive, such as .npz, .pt or .xlsx; save one array with numpy.save, or as CSV");
+        refuse!(
+            "",
+            "this is an archive, such as .npz, .pt or .xlsx; save one array with numpy.save, or as CSV"
+        );
     }
     if bytes.starts_with(PICKLE_MAGIC) {
-        refuse!("", "this is a pickle, which could run code and is never read; save the array with numpy.save");
+        refuse!(
+            "",
+            "this is a pickle, which could run code and is never read; save the array with numpy.save"
+        );
     }
     if bytes.starts_with(npy::MAGIC) { npy::read(bytes) } else { read_numbers(decode_text(bytes)?) }
 }
@@ -57,6 +64,8 @@ pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
 pub fn take_embedded(scenario: &mut Scenario) -> Result<Option<Dataset>> {
     let place = format!("{}.npy", scenario.tensor_path());
     let Some(text) = scenario.tensor_mut().npy.take() else { return Ok(None) };
-    let bytes = BASE64_STANDARD.decode(text).map_err(|error| Problem::at(&place, format!("is not base64: {error}")))?;
+    let bytes = BASE64_STANDARD
+        .decode(text)
+        .map_err(|error| Problem::at(&place, format!("is not base64: {error}")))?;
     npy::read(&bytes).map(Some).map_err(|problem| problem.under(&place))
 }

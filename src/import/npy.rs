@@ -18,7 +18,9 @@ pub fn read(bytes: &[u8]) -> Result<Dataset> {
     }
     let damaged = || Problem::new("the .npy file's header is damaged or cut short");
     let (header, body) = split_header(bytes).ok_or_else(damaged)?;
-    let Some(dtype) = header["descr"].as_str() else { refuse!("", "the array holds records; save plain numbers") };
+    let Some(dtype) = header["descr"].as_str() else {
+        refuse!("", "the array holds records; save plain numbers")
+    };
     let shape = checked_shape(header["shape"].as_array().ok_or_else(damaged)?)?;
     let mut numbers = decode(dtype, body, &shape)?;
     if header["fortran_order"].as_bool().ok_or_else(damaged)? {
@@ -44,9 +46,12 @@ fn split_header(bytes: &[u8]) -> Option<(Value, &[u8])> {
     };
     let length = Some(unsigned(length, false)).filter(|&length| length <= HEADER_BYTES)?;
     let (header, body) = rest.split_at_checked(length as usize)?;
-    let spellings = [("'", "\""), ("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("L", "")];
+    let spellings =
+        [("'", "\""), ("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("L", "")];
     let respell = |text: String, &(python, json): &(&str, &str)| text.replace(python, json);
-    let header: Value = json::from_str(&spellings.iter().fold(String::from_utf8_lossy(header).into(), respell)).ok()?;
+    let header: Value =
+        json::from_str(&spellings.iter().fold(String::from_utf8_lossy(header).into(), respell))
+            .ok()?;
     header.get("descr").is_some().then_some((header, body))
 }
 
@@ -59,7 +64,12 @@ fn checked_shape(sizes: &[Value]) -> Result<Vec<usize>> {
         let Some(size) = size.as_u64() else { refuse!("", "the array's shape is damaged") };
         elements = elements.saturating_mul(size.max(1));
         if elements > most as u64 {
-            refuse!("", "the shape [{}] is over the limit of {} values", words::join(sizes, ", "), count(most));
+            refuse!(
+                "",
+                "the shape [{}] is over the limit of {} values",
+                words::join(sizes, ", "),
+                count(most)
+            );
         }
         shape.push(size as usize);
     }
@@ -72,7 +82,10 @@ fn decode(dtype: &str, body: &[u8], shape: &[usize]) -> Result<Numbers> {
         | [order, kind @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')]
         | [order, kind @ b'b', size @ b'1'] => (order, kind, usize::from(size - b'0')),
         [_, b'O', ..] => {
-            refuse!("", "the array holds pickled objects, which could run code and are never read; save plain numbers")
+            refuse!(
+                "",
+                "the array holds pickled objects, which could run code and are never read; save plain numbers"
+            )
         }
         _ => refuse!(
             "",
@@ -83,7 +96,10 @@ fn decode(dtype: &str, body: &[u8], shape: &[usize]) -> Result<Numbers> {
     let needed = shape::elements(shape) * size;
     let Some(body) = body.get(..needed) else {
         let (shape, needed, found) = (words::shape(shape), count(needed), count(body.len()));
-        refuse!("", "the file is cut short: the shape {shape} needs {needed} bytes, but {found} follow the header");
+        refuse!(
+            "",
+            "the file is cut short: the shape {shape} needs {needed} bytes, but {found} follow the header"
+        );
     };
     let bits = body.chunks_exact(size).map(|item| unsigned(item, order == b'>'));
     let signed = |bits: u64| (bits << (64 - 8 * size)) as i64 >> (64 - 8 * size);
@@ -95,7 +111,9 @@ fn decode(dtype: &str, body: &[u8], shape: &[usize]) -> Result<Numbers> {
         (b'f', 8) => wide(&f64::from_bits),
         (b'i', 8) => wide(&|bits| signed(bits) as f64),
         (_, 8) => wide(&|bits| bits as f64),
-        (b'f', 2) => typed(ElementType::Half, &|bits| f16::from_bits(bits as u16).to_f32().to_bits()),
+        (b'f', 2) => {
+            typed(ElementType::Half, &|bits| f16::from_bits(bits as u16).to_f32().to_bits())
+        }
         (b'f', _) => typed(ElementType::Float, &|bits| bits as Word),
         (b'i', _) => typed(ElementType::Int, &|bits| signed(bits) as Word),
         (b'u', _) => typed(ElementType::Unsigned, &|bits| bits as Word),
@@ -104,6 +122,12 @@ fn decode(dtype: &str, body: &[u8], shape: &[usize]) -> Result<Numbers> {
 }
 
 fn row_major<T: Copy>(column_major: &[T], shape: &[usize]) -> Vec<T> {
-    let (stored, shuffle): (Vec<_>, Vec<_>) = shape.iter().copied().zip(0..shape.len()).rev().unzip();
-    StorageView::new(&stored, &shuffle).to_stored.runs(0..column_major.len()).flatten().map(|at| column_major[at]).collect()
+    let (stored, shuffle): (Vec<_>, Vec<_>) =
+        shape.iter().copied().zip(0..shape.len()).rev().unzip();
+    StorageView::new(&stored, &shuffle)
+        .to_stored
+        .runs(0..column_major.len())
+        .flatten()
+        .map(|at| column_major[at])
+        .collect()
 }

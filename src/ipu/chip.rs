@@ -47,11 +47,26 @@ impl Chip {
     }
 }
 
+named! {
+    /// Which of PopLibs' two sets of vertices does the arithmetic.
+    #[derive(Default)]
+    pub enum Kernels {
+        /// The hand-written ones that hardware runs.
+        #[default]
+        Chip = "chip",
+        /// The C++ ones, as on the IPU Model.
+        Portable = "portable",
+    }
+}
+
 /// A chip, and how many of its tiles are in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub chip: Chip,
     pub tiles: usize,
+    pub kernels: Kernels,
+    /// What the rest of the program holds on each tile.
+    pub reserved: Bytes,
 }
 
 impl Target {

@@ -44,7 +44,11 @@ impl Op {
 
     /// The nearest that a type comes to the identity.
     pub fn identity_in(self, element: ElementType) -> Word {
-        element.encode(if element == ElementType::Bool { self.identity().max(0.0) } else { self.identity() })
+        element.encode(if element == ElementType::Bool {
+            self.identity().max(0.0)
+        } else {
+            self.identity()
+        })
     }
 
     /// Takes one more input into a running result, in 64 bits.

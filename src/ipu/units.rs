@@ -4,7 +4,9 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Tile(u16);
 
 impl Tile {
@@ -27,7 +29,9 @@ impl fmt::Display for Tile {
 /// Counts are 64 bits wide because `usize` is only 32 in the browser.
 macro_rules! quantity {
     ($name:ident, $unit:literal) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
+        )]
         pub struct $name(pub u64);
 
         impl Add for $name {
@@ -72,8 +76,10 @@ impl Bytes {
     /// Three significant digits: `950 B`, `3.07 kB`.
     pub fn short(self) -> String {
         let bytes = self.0 as f64;
-        let (unit, size) =
-            [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)].into_iter().find(|&(_, size)| bytes >= size).unwrap_or(("B", 1.0));
+        let (unit, size) = [("GB", 1e9), ("MB", 1e6), ("kB", 1e3)]
+            .into_iter()
+            .find(|&(_, size)| bytes >= size)
+            .unwrap_or(("B", 1.0));
         format!("{} {unit}", words::value(bytes / size, 3))
     }
 }

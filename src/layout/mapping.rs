@@ -1,5 +1,6 @@
 use super::rule::{Cut, Rule, part_holding};
 use super::{Split, even_cut, ranges, shape};
+use crate::index::{ShardOffset, StoredIndex};
 use crate::ipu::{ElementType, Tile};
 use std::ops::Range;
 
@@ -21,7 +22,12 @@ impl Run {
     /// The part of it that lies in `range`.
     pub fn within(&self, range: &Range<usize>) -> Self {
         let part = ranges::overlap(&self.range(), range);
-        Self { start: part.start, len: part.len(), tile: self.tile, offset: self.offset + (part.start - self.start) }
+        Self {
+            start: part.start,
+            len: part.len(),
+            tile: self.tile,
+            offset: self.offset + (part.start - self.start),
+        }
     }
 }
 
@@ -76,7 +82,9 @@ impl Mapping {
         match self.runs.last_mut() {
             _ if run.len == 0 => {}
             Some(last)
-                if last.tile == run.tile && last.range().end == run.start && last.offset + last.len == run.offset =>
+                if last.tile == run.tile
+                    && last.range().end == run.start
+                    && last.offset + last.len == run.offset =>
             {
                 last.len += run.len
             }
@@ -85,7 +93,10 @@ impl Mapping {
     }
 
     /// From disjoint ranges in any order.
-    pub fn from_ranges(tiles: usize, ranges: impl IntoIterator<Item = (Range<usize>, Tile)>) -> Self {
+    pub fn from_ranges(
+        tiles: usize,
+        ranges: impl IntoIterator<Item = (Range<usize>, Tile)>,
+    ) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().collect();
         ranges.sort_by_key(|(range, _)| range.start);
         let mut mapping = Self::empty(tiles);
@@ -155,7 +166,9 @@ impl Mapping {
             if inner_split.is_empty() {
                 self.push(start + index * inner..start + end * inner, Tile::new(block));
             } else {
-                (index..end).for_each(|i| self.push_blocks(&stored_shape[1..], inner_split, start + i * inner, block));
+                (index..end).for_each(|i| {
+                    self.push_blocks(&stored_shape[1..], inner_split, start + i * inner, block)
+                });
             }
             index = end;
         }
@@ -176,7 +189,10 @@ impl Mapping {
 
     /// How many runs it has: exactly if they are listed, else judging by the first.
     pub fn rough_runs(&self) -> usize {
-        self.runs().next().filter(|_| self.is_even()).map_or(self.runs.len(), |first| self.end() / first.len)
+        self.runs()
+            .next()
+            .filter(|_| self.is_even())
+            .map_or(self.runs.len(), |first| self.end() / first.len)
     }
 
     /// How many elements each tile holds.
@@ -220,20 +236,33 @@ impl Mapping {
         })
     }
 
+    /// The tile that holds an element, and where in its shard.
+    pub fn home_of(&self, element: StoredIndex) -> (Tile, ShardOffset) {
+        let run = self.locate(element.0);
+        (run.tile, ShardOffset(run.offset))
+    }
+
     /// The element at an offset in a tile's shard.
-    pub fn element_at(&self, tile: Tile, offset: usize) -> Option<usize> {
+    pub fn element_at(&self, tile: Tile, ShardOffset(offset): ShardOffset) -> Option<StoredIndex> {
         if let Some(rule) = &self.rule {
-            return (offset < self.sizes[tile.index()]).then(|| rule.element_at(tile, offset));
+            return (offset < self.sizes[tile.index()])
+                .then(|| StoredIndex(rule.element_at(tile, offset)));
         }
-        let run =
-            self.runs.iter().find(|run| run.tile == tile && (run.offset..run.offset + run.len).contains(&offset))?;
-        Some(run.start + offset - run.offset)
+        let run = self
+            .runs
+            .iter()
+            .find(|run| run.tile == tile && (run.offset..run.offset + run.len).contains(&offset))?;
+        Some(StoredIndex(run.start + offset - run.offset))
     }
 
     /// The ranges of elements at some offsets in a tile's shard.
-    pub fn elements_at(&self, tile: Tile, mut offsets: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    pub fn elements_at(
+        &self,
+        tile: Tile,
+        mut offsets: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
         std::iter::from_fn(move || {
-            let start = self.element_at(tile, offsets.clone().next()?)?;
+            let StoredIndex(start) = self.element_at(tile, ShardOffset(offsets.clone().next()?))?;
             let len = self.locate(start).len.min(offsets.len());
             offsets.start += len;
             Some(start..start + len)
@@ -242,7 +271,11 @@ impl Mapping {
 
     /// Each tile's ranges, sorted and merged: the form of `getTileMapping`, less trailing empty tiles.
     pub fn by_tile(&self) -> Vec<Vec<Range<usize>>> {
-        let mut tiles = vec![Vec::new(); self.sizes.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1)];
+        let mut tiles =
+            vec![
+                Vec::new();
+                self.sizes.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1)
+            ];
         for run in self.runs() {
             ranges::push(&mut tiles[run.tile.index()], run.range());
         }

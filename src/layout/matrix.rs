@@ -77,9 +77,10 @@ impl Matrix {
 
     /// From memory numbers to columns.
     pub fn numbering(&self) -> IndexMap {
-        self.lattice
-            .as_ref()
-            .map_or_else(|| IndexMap::new([(self.columns, 1)]), |lattice| lattice.number_to_column.clone())
+        self.lattice.as_ref().map_or_else(
+            || IndexMap::new([(self.columns, 1)]),
+            |lattice| lattice.number_to_column.clone(),
+        )
     }
 
     /// The blocks that make up a range of the stored variable, in order.
@@ -93,8 +94,15 @@ impl Matrix {
                 Some(lattice) => lattice.block(at, range.end - at),
                 None => {
                     let column = self.column_of_stored(at);
-                    let pulse = (at..range.end).take_while(|&next| self.column_of_stored(next) == column).count();
-                    Block { start: at, numbers: column.index()..column.index() + 1, pulse, repeats: 1 }
+                    let pulse = (at..range.end)
+                        .take_while(|&next| self.column_of_stored(next) == column)
+                        .count();
+                    Block {
+                        start: at,
+                        numbers: column.index()..column.index() + 1,
+                        pulse,
+                        repeats: 1,
+                    }
                 }
             };
             at += block.period() * block.repeats;
@@ -107,7 +115,9 @@ impl Lattice {
     fn new(axes: &[(usize, usize)]) -> Self {
         let mut rest = axes.iter().copied().peekable();
         let mut take = |along_rows: bool| {
-            std::iter::from_fn(|| rest.next_if(|axis| (axis.1 == 0) == along_rows)).map(|axis| axis.0).product()
+            std::iter::from_fn(|| rest.next_if(|axis| (axis.1 == 0) == along_rows))
+                .map(|axis| axis.0)
+                .product()
         };
         let (pulse, line, repeats): (usize, usize, usize) = (take(true), take(false), take(true));
         let mut numbers = line;
@@ -122,7 +132,9 @@ impl Lattice {
             repeats,
             first_number,
             number_to_column: IndexMap::new(axes.iter().copied().filter(|axis| axis.1 > 0)),
-            periods: (1..axes.len()).map(|turned| axes[..turned].iter().map(|axis| axis.0).product()).collect(),
+            periods: (1..axes.len())
+                .map(|turned| axes[..turned].iter().map(|axis| axis.0).product())
+                .collect(),
         }
     }
 
@@ -134,7 +146,11 @@ impl Lattice {
         let pulse = (self.pulse - in_pulse).min(most);
         let width = if pulse == self.pulse { (self.line - in_line).min(most / pulse) } else { 1 };
         let whole_lines = pulse == self.pulse && width == self.line;
-        let repeats = if whole_lines { (self.repeats - lines % self.repeats).min(most / (pulse * width)) } else { 1 };
+        let repeats = if whole_lines {
+            (self.repeats - lines % self.repeats).min(most / (pulse * width))
+        } else {
+            1
+        };
         Block { start, numbers: first..first + width, pulse, repeats }
     }
 }

@@ -72,7 +72,8 @@ impl Rule {
         match *self {
             Self::Cyclic { elements, grain, tiles } => {
                 let (chunk, within) = (index / grain, index % grain);
-                let (len, tile) = ((grain - within).min(elements - index), Tile::new(chunk % tiles));
+                let (len, tile) =
+                    ((grain - within).min(elements - index), Tile::new(chunk % tiles));
                 Run { start: index, len, tile, offset: chunk / tiles * grain + within }
             }
             Self::Grid(ref cuts) => {
@@ -102,7 +103,9 @@ impl Rule {
     /// The element at an offset in a tile's shard.
     pub fn element_at(&self, tile: Tile, mut offset: usize) -> usize {
         match *self {
-            Self::Cyclic { grain, tiles, .. } => (offset / grain * tiles + tile.index()) * grain + offset % grain,
+            Self::Cyclic { grain, tiles, .. } => {
+                (offset / grain * tiles + tile.index()) * grain + offset % grain
+            }
             Self::Grid(ref cuts) => cuts.iter().rev().fold(0, |index, cut| {
                 let own = cut.on(tile);
                 let digit = own.start + offset % own.len();

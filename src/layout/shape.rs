@@ -40,8 +40,10 @@ impl Regrouping {
 /// `[N, C, H]` with factors `[16, 1]` from 1 becomes `[N, C/16, H, 16, 1]`.
 pub fn factor_dims(shape: &[usize], factors: &[usize], start: usize) -> Regrouping {
     let end = start + factors.len();
-    let split = shape[start..end].iter().zip(factors).flat_map(|(size, &factor)| [size / factor, factor]);
-    let reshaped: Vec<_> = shape[..start].iter().copied().chain(split).chain(shape[end..].iter().copied()).collect();
+    let split =
+        shape[start..end].iter().zip(factors).flat_map(|(size, &factor)| [size / factor, factor]);
+    let reshaped: Vec<_> =
+        shape[..start].iter().copied().chain(split).chain(shape[end..].iter().copied()).collect();
     let after = end + factors.len();
     let shuffle = (0..start)
         .chain((start..after).step_by(2))

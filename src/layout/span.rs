@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct VarId(pub usize);
 
 /// Equally spaced rows of one variable.
@@ -48,7 +50,8 @@ impl Span {
     /// The place among its elements of `offset`, if that is one of them.
     pub fn place_of(&self, offset: usize) -> Option<usize> {
         let within = offset.checked_sub(self.offset)?;
-        let (row, at) = if self.rows == 1 { (0, within) } else { (within / self.stride, within % self.stride) };
+        let (row, at) =
+            if self.rows == 1 { (0, within) } else { (within / self.stride, within % self.stride) };
         (row < self.rows && at < self.len).then(|| row * self.len + at)
     }
 
@@ -67,7 +70,12 @@ pub fn push_span(spans: &mut Vec<Span>, span: Span) {
     }
     let span = if span.is_contiguous() { Span::new(span.var, span.extent()) } else { span };
     match spans.last_mut() {
-        Some(last) if last.var == span.var && last.rows == 1 && span.rows == 1 && last.extent().end == span.offset => {
+        Some(last)
+            if last.var == span.var
+                && last.rows == 1
+                && span.rows == 1
+                && last.extent().end == span.offset =>
+        {
             *last = Span::new(span.var, last.offset..span.extent().end);
         }
         _ => spans.push(span),
@@ -80,7 +88,9 @@ pub fn spans_len(spans: &[Span]) -> usize {
 
 pub fn spans_are_contiguous(spans: &[Span]) -> bool {
     spans.iter().all(Span::is_contiguous)
-        && spans.windows(2).all(|pair| pair[0].var == pair[1].var && pair[0].extent().end == pair[1].offset)
+        && spans
+            .windows(2)
+            .all(|pair| pair[0].var == pair[1].var && pair[0].extent().end == pair[1].offset)
 }
 
 /// The elements at these places in the sequence that the spans make.
@@ -91,7 +101,8 @@ pub fn cut_spans(spans: &[Span], places: Range<usize>) -> Vec<Span> {
         if start >= places.end {
             break;
         }
-        let (mut at, end) = (places.start.saturating_sub(start), (places.end - start).min(span.elements()));
+        let (mut at, end) =
+            (places.start.saturating_sub(start), (places.end - start).min(span.elements()));
         while at < end {
             let len = (span.len - at % span.len).min(end - at);
             let rows = if len == span.len { (end - at) / len } else { 1 };

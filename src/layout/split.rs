@@ -24,7 +24,13 @@ pub struct Split {
 
 impl Split {
     pub fn new(grain: usize, max_parts: usize) -> Self {
-        Self { grain, max_parts, min_per_part: 0, max_per_part: usize::MAX, max_per_region: usize::MAX }
+        Self {
+            grain,
+            max_parts,
+            min_per_part: 0,
+            max_per_part: usize::MAX,
+            max_per_region: usize::MAX,
+        }
     }
 
     pub fn at_least(self, min_per_part: usize) -> Self {
@@ -36,7 +42,8 @@ impl Split {
         let grains = total.div_ceil(self.grain);
         let mut most = grains.div_ceil(self.max_parts).min(self.max_per_part / self.grain);
         if self.min_per_part > 0 {
-            most = most.max(grains.div_ceil((grains / self.min_per_part.div_ceil(self.grain)).max(1)));
+            most =
+                most.max(grains.div_ceil((grains / self.min_per_part.div_ceil(self.grain)).max(1)));
         }
         let parts = grains.div_ceil(most.max(1));
         let edge = move |part| even_cut(grains, part, parts).saturating_mul(self.grain).min(total);
@@ -66,8 +73,9 @@ impl Split {
     /// For each part, its pieces of `regions`. Touching regions are not joined.
     pub fn regions(self, regions: &[Range<usize>]) -> Vec<Vec<Range<usize>>> {
         let sizes: Vec<_> = regions.iter().map(Range::len).collect();
-        let place =
-            |(item, piece): (usize, Range<usize>)| regions[item].start + piece.start..regions[item].start + piece.end;
+        let place = |(item, piece): (usize, Range<usize>)| {
+            regions[item].start + piece.start..regions[item].start + piece.end
+        };
         self.items(&sizes).into_iter().map(|part| part.into_iter().map(place).collect()).collect()
     }
 }

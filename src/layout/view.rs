@@ -1,4 +1,5 @@
 use super::{IndexMap, shape};
+use crate::index::{SeenIndex, StoredIndex};
 
 /// How a tensor as the caller sees it relates to the variable as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +16,10 @@ impl StorageView {
             let strides = shape::strides(target);
             IndexMap::new(order.iter().rev().map(|&dim| (target[dim], strides[dim])))
         };
-        Self { to_stored: map(shuffle, stored_shape), to_seen: map(&shape::inverse(shuffle), &seen_shape) }
+        Self {
+            to_stored: map(shuffle, stored_shape),
+            to_seen: map(&shape::inverse(shuffle), &seen_shape),
+        }
     }
 
     pub fn identity(elements: usize) -> Self {
@@ -25,6 +29,14 @@ impl StorageView {
     /// Rows of length `n`, stored element by element across the rows.
     pub fn interleaved(rows: usize, n: usize) -> Self {
         Self::new(&[n, rows], &[1, 0])
+    }
+
+    pub fn stored(&self, seen: SeenIndex) -> StoredIndex {
+        StoredIndex(self.to_stored.at(seen.0))
+    }
+
+    pub fn seen(&self, stored: StoredIndex) -> SeenIndex {
+        SeenIndex(self.to_seen.at(stored.0))
     }
 
     pub fn is_identity(&self) -> bool {

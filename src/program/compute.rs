@@ -2,9 +2,12 @@
 
 use super::graph::Placement;
 use super::lower::PHASES;
-use super::tile_step::{TilePlanner, StagePlanner};
 use super::tile_builder::COMPUTE_SETS;
-use super::{Action, Detail, Exchange, Graph, Kernel, TransferStats, TileStep, TileBuilder, VertexStats, Vertex, VertexKind, TileWork};
+use super::tile_step::{StagePlanner, TilePlanner};
+use super::{
+    Action, Detail, Exchange, Graph, Kernel, TileBuilder, TileStep, TileWork, TransferStats,
+    Vertex, VertexKind, VertexStats,
+};
 use crate::ipu::{Op, Tile};
 use crate::layout::{Span, VarId};
 use crate::problem::Result;
@@ -36,7 +39,13 @@ struct Draft {
 }
 
 impl Draft {
-    fn add(&mut self, tile: Tile, work: TileWork, sizes: &dyn Fn(VarId) -> u64, places: &mut [usize]) {
+    fn add(
+        &mut self,
+        tile: Tile,
+        work: TileWork,
+        sizes: &dyn Fn(VarId) -> u64,
+        places: &mut [usize],
+    ) {
         let transfer_stats = &mut self.transfer_stats;
         let mut touch = |var| {
             if !self.touched.contains(&var) {
@@ -52,9 +61,15 @@ impl Draft {
             [from, to].into_iter().for_each(&mut touch);
             let size = sizes(from);
             transfer.moves.for_each(|moved| {
-                let (route, other) = (TransferStats::of(moved, size, 1), if moved.to == tile { moved.from } else { moved.to });
+                let (route, other) = (
+                    TransferStats::of(moved, size, 1),
+                    if moved.to == tile { moved.from } else { moved.to },
+                );
                 let place = &mut places[other.index()];
-                match transfer_stats.get_mut(*place).filter(|known| (known.from, known.to) == (route.from, route.to)) {
+                match transfer_stats
+                    .get_mut(*place)
+                    .filter(|known| (known.from, known.to) == (route.from, route.to))
+                {
                     Some(known) => known.join(route),
                     None => {
                         *place = transfer_stats.len();
@@ -64,14 +79,24 @@ impl Draft {
             });
         }
         let vertex_stats = VertexStats::of(&work.vertices).into();
-        self.tile_steps.push(TileStep { tile, vertex_stats, transfer_stats: transfer_stats.clone(), detail: Detail::Kept(Rc::new(work)) });
+        self.tile_steps.push(TileStep {
+            tile,
+            vertex_stats,
+            transfer_stats: transfer_stats.clone(),
+            detail: Detail::Kept(Rc::new(work)),
+        });
     }
 }
 
 impl Graph<'_> {
     /// Runs `place` for each tile, in order of tile, and lowers what it places.
     pub fn compute(&mut self, tasks: &[TileTask], place: Box<TilePlanner>) -> Result<()> {
-        let builder = TileBuilder::new(self.target, self.budget.for_one_tile(), self.variables.clone(), take(&mut self.caveats));
+        let builder = TileBuilder::new(
+            self.target,
+            self.budget.for_one_tile(),
+            self.variables.clone(),
+            take(&mut self.caveats),
+        );
         let planner = Rc::new(StagePlanner { builder: RefCell::new(builder), place });
         let mut drafts = vec![Draft::default(); COMPUTE_SETS * PHASES.len()];
         let (mut allocated, mut places) = (Vec::<Vec<usize>>::new(), vec![0; self.target.tiles]);
@@ -87,7 +112,10 @@ impl Graph<'_> {
             let works = planner.make(tile)?;
             let builder = planner.builder.borrow();
             allocated.resize_with(builder.rooms.len(), || vec![0; self.target.tiles]);
-            allocated.iter_mut().zip(&builder.rooms).for_each(|(sizes, room)| sizes[tile.index()] = room.size);
+            allocated
+                .iter_mut()
+                .zip(&builder.rooms)
+                .for_each(|(sizes, room)| sizes[tile.index()] = room.size);
             let pieces = builder.budget.spent();
             let keeps = self.budget.keeps(pieces)?;
             for (at, work) in works {
@@ -108,10 +136,14 @@ impl Graph<'_> {
                 declared.placement = Placement::Allocated(sizes);
             }
         }
-        for (Draft { tile_steps, touched, .. }, purpose) in drafts.into_iter().zip(PHASES.into_iter().cycle()) {
+        for (Draft { tile_steps, touched, .. }, purpose) in
+            drafts.into_iter().zip(PHASES.into_iter().cycle())
+        {
             match purpose {
                 _ if tile_steps.is_empty() => {}
-                Some(purpose) => self.push(Action::Exchange(Exchange { purpose, tile_steps }), touched),
+                Some(purpose) => {
+                    self.push(Action::Exchange(Exchange { purpose, tile_steps }), touched)
+                }
                 None => self.push(Action::Compute(tile_steps), touched),
             }
         }
@@ -124,10 +156,19 @@ impl Graph<'_> {
         let mut draft = Draft::default();
         for tile in self.target.each_tile() {
             let mut work = TileWork::default();
-            for (&(from, to), sizes) in lanes.iter().zip(&sizes).filter(|(_, sizes)| sizes[tile.index()] > 0) {
+            for (&(from, to), sizes) in
+                lanes.iter().zip(&sizes).filter(|(_, sizes)| sizes[tile.index()] > 0)
+            {
                 let kernel = Kernel::plain(Op::Add, self.element(from), self.element(to));
-                let [inputs, outputs] = [from, to].map(|var| vec![Span::new(var, 0..sizes[tile.index()])]);
-                work.vertices.push(Vertex::elementwise(tile, VertexKind::Cast, kernel, inputs, outputs));
+                let [inputs, outputs] =
+                    [from, to].map(|var| vec![Span::new(var, 0..sizes[tile.index()])]);
+                work.vertices.push(Vertex::elementwise(
+                    tile,
+                    VertexKind::Cast,
+                    kernel,
+                    inputs,
+                    outputs,
+                ));
             }
             if !work.vertices.is_empty() {
                 draft.add(tile, work, &|_| 0, &mut []);

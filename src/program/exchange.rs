@@ -1,6 +1,7 @@
 use super::{Arrangement, Cell, Discard, Port, TileStep};
+use crate::index::ShardOffset;
 use crate::ipu::Tile;
-use crate::layout::{Mapping, Run, Span, VarId, StorageView};
+use crate::layout::{Mapping, Run, Span, StorageView, VarId};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,9 @@ pub struct Transfer {
 impl Transfer {
     /// Visits each cell that is copied, and where it lands, in the lanes that have an end in one of `vars`.
     pub fn for_each_cell_pair(&self, vars: &[VarId], mut visit: impl FnMut(Cell, Cell)) {
-        for &lane in self.lanes.iter().filter(|lane| vars.contains(&lane.0) || vars.contains(&lane.1)) {
+        for &lane in
+            self.lanes.iter().filter(|lane| vars.contains(&lane.0) || vars.contains(&lane.1))
+        {
             self.moves.for_each(|moved| moved.cells(lane).for_each(|(from, to)| visit(from, to)));
         }
     }
@@ -40,9 +43,14 @@ impl Transfer {
         let &(var, _) = self.lanes.iter().find(|lane| lane.1 == cell.var)?;
         let mut source = None;
         self.moves.for_each(|moved| {
-            if moved.to == cell.tile && (moved.to_offset..moved.to_offset + moved.elements()).contains(&cell.offset) {
-                source =
-                    Some(Cell { var, tile: moved.from, offset: moved.source(var).at(cell.offset - moved.to_offset) });
+            if moved.to == cell.tile
+                && (moved.to_offset..moved.to_offset + moved.elements()).contains(&cell.offset.0)
+            {
+                source = Some(Cell {
+                    var,
+                    tile: moved.from,
+                    offset: ShardOffset(moved.source(var).at(cell.offset.0 - moved.to_offset)),
+                });
             }
         });
         source
@@ -83,7 +91,10 @@ impl Move {
     /// Each cell that it copies along a lane, and where that lands.
     pub fn cells(self, (from, to): (VarId, VarId)) -> impl Iterator<Item = (Cell, Cell)> {
         self.source(from).each_row().flatten().zip(self.to_offset..).map(move |(source, target)| {
-            (Cell { var: from, tile: self.from, offset: source }, Cell { var: to, tile: self.to, offset: target })
+            (
+                Cell { var: from, tile: self.from, offset: ShardOffset(source) },
+                Cell { var: to, tile: self.to, offset: ShardOffset(target) },
+            )
         })
     }
 }
@@ -117,13 +128,16 @@ impl Origin {
     /// The pieces of memory that hold the positions, in order, as `(first row, stride, rows)`.
     fn for_each(&self, mut visit: impl FnMut(Run, usize, usize)) {
         match self {
-            Self::Round(arrangement, discard) => arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit)),
+            Self::Round(arrangement, discard) => {
+                arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit))
+            }
             Self::Tensor { port, batch } => {
                 let positions = StorageView::interleaved(*batch, port.elements() / batch);
                 if positions == port.view {
                     return port.mapping.runs().for_each(|run| visit(run, 0, 1));
                 }
-                let mut each_run = |stored| port.mapping.pieces(stored).for_each(|run| visit(run, 0, 1));
+                let mut each_run =
+                    |stored| port.mapping.pieces(stored).for_each(|run| visit(run, 0, 1));
                 positions
                     .to_seen
                     .runs(0..port.elements())
@@ -137,7 +151,11 @@ impl Origin {
         let mut mapping = Mapping::empty(tiles);
         self.for_each(|run, stride, rows| {
             (0..rows).for_each(|row| {
-                mapping.push_run(Run { start: mapping.end(), offset: run.offset + row * stride, ..run })
+                mapping.push_run(Run {
+                    start: mapping.end(),
+                    offset: run.offset + row * stride,
+                    ..run
+                })
             });
         });
         Rc::new(mapping)

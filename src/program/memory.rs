@@ -1,4 +1,5 @@
 use super::{Cell, Job, Port, Program, Transfer, Variable};
+use crate::index::StepNumber;
 use crate::ipu::Tile;
 use crate::layout::{Run, VarId};
 use std::rc::Rc;
@@ -26,8 +27,8 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     pub fn whole_mut(&mut self, program: &Program, var: VarId) -> &mut [T] {
-        let cells =
-            self.variables[var.0].get_or_insert_with(|| Rc::new(vec![T::default(); program.variable(var).elements()]));
+        let cells = self.variables[var.0]
+            .get_or_insert_with(|| Rc::new(vec![T::default(); program.variable(var).elements()]));
         Rc::make_mut(cells).as_mut_slice()
     }
 
@@ -41,15 +42,20 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     pub fn get(&self, program: &Program, cell: Cell) -> Option<T> {
-        self.shard(program, cell.var, cell.tile).get(cell.offset).copied()
+        self.shard(program, cell.var, cell.tile).get(cell.offset.0).copied()
     }
 
     pub fn set(&mut self, program: &Program, cell: Cell, value: T) {
-        self.shard_mut(program, cell.var, cell.tile)[cell.offset] = value;
+        self.shard_mut(program, cell.var, cell.tile)[cell.offset.0] = value;
     }
 
     /// Lends a variable's cells together with the rest of memory.
-    pub fn with_whole<R>(&mut self, program: &Program, var: VarId, act: impl FnOnce(&mut [T], &mut Self) -> R) -> R {
+    pub fn with_whole<R>(
+        &mut self,
+        program: &Program,
+        var: VarId,
+        act: impl FnOnce(&mut [T], &mut Self) -> R,
+    ) -> R {
         self.whole_mut(program, var);
         let mut taken = self.variables[var.0].take().unwrap_or_default();
         let result = act(Rc::make_mut(&mut taken).as_mut_slice(), self);
@@ -58,7 +64,7 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Frees what neither this step nor a later one needs.
-    pub fn free_before(&mut self, program: &Program, step: usize) {
+    pub fn free_before(&mut self, program: &Program, step: StepNumber) {
         for (cells, variable) in self.variables.iter_mut().zip(&program.variables) {
             if *variable.live.end() < step {
                 *cells = None;
@@ -88,15 +94,21 @@ impl<T: Copy + Default> Memory<T> {
 
     /// Collects a tensor's elements from the tiles.
     pub fn read(&self, program: &Program, port: &Port) -> Rc<Vec<T>> {
-        if let Some(cells) =
-            self.variables[port.var.0].as_ref().filter(|_| lies_as_seen(program.variable(port.var), port))
+        if let Some(cells) = self.variables[port.var.0]
+            .as_ref()
+            .filter(|_| lies_as_seen(program.variable(port.var), port))
         {
             return cells.clone();
         }
         let mut seen = vec![T::default(); port.elements()];
         for run in port.mapping.runs() {
             let cells = self.shard(program, port.var, run.tile).iter().skip(run.offset);
-            port.view.to_seen.runs(run.range()).flatten().zip(cells).for_each(|(index, &cell)| seen[index] = cell);
+            port.view
+                .to_seen
+                .runs(run.range())
+                .flatten()
+                .zip(cells)
+                .for_each(|(index, &cell)| seen[index] = cell);
         }
         Rc::new(seen)
     }
@@ -120,7 +132,14 @@ impl<T: Copy + Default> Memory<T> {
 
     /// Folds a job's inputs, in order, into one accumulator for each of its outputs.
     #[inline(always)]
-    pub fn fold<A: Copy>(&self, program: &Program, tile: Tile, job: &Job, totals: &mut [A], add: impl Fn(A, T) -> A) {
+    pub fn fold<A: Copy>(
+        &self,
+        program: &Program,
+        tile: Tile,
+        job: &Job,
+        totals: &mut [A],
+        add: impl Fn(A, T) -> A,
+    ) {
         let (mut output, mut taken) = (0, 0);
         for span in &job.inputs {
             let shard = self.shard(program, span.var, tile);
@@ -129,11 +148,15 @@ impl<T: Copy + Default> Memory<T> {
                     let now;
                     if job.inner == 1 {
                         (now, row) = row.split_at(row.len().min(totals.len() - output));
-                        totals[output..].iter_mut().zip(now).for_each(|(total, &value)| *total = add(*total, value));
+                        totals[output..]
+                            .iter_mut()
+                            .zip(now)
+                            .for_each(|(total, &value)| *total = add(*total, value));
                         output += now.len();
                     } else {
                         (now, row) = row.split_at(row.len().min(job.inner - taken));
-                        totals[output] = now.iter().fold(totals[output], |total, &value| add(total, value));
+                        totals[output] =
+                            now.iter().fold(totals[output], |total, &value| add(total, value));
                         taken = (taken + now.len()) % job.inner;
                         output += usize::from(taken == 0);
                     }
@@ -146,7 +169,13 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Visits a job's output cells in order, each with its place.
-    pub fn for_each_output(&mut self, program: &Program, tile: Tile, job: &Job, mut visit: impl FnMut(usize, &mut T)) {
+    pub fn for_each_output(
+        &mut self,
+        program: &Program,
+        tile: Tile,
+        job: &Job,
+        mut visit: impl FnMut(usize, &mut T),
+    ) {
         let mut place = 0;
         for span in &job.outputs {
             for cell in &mut self.shard_mut(program, span.var, tile)[span.extent()] {
@@ -160,7 +189,9 @@ impl<T: Copy + Default> Memory<T> {
 /// Whether a variable's shards, end to end, are just the tensor, so that the two can be one copy.
 fn lies_as_seen(variable: &Variable, port: &Port) -> bool {
     let in_place = |run: Run| variable.shard(run.tile).start + run.offset == run.start;
-    port.view.is_identity() && variable.elements() == port.elements() && port.mapping.runs().all(in_place)
+    port.view.is_identity()
+        && variable.elements() == port.elements()
+        && port.mapping.runs().all(in_place)
 }
 
 /// Most messages are a few words, and in WebAssembly a block copy is a costly call out of the module.

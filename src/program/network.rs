@@ -36,7 +36,8 @@ impl Arrangement {
     /// Each comparing tile and its comparisons.
     pub fn comparing_tiles(&self) -> impl ExactSizeIterator<Item = (Tile, Range<usize>)> + use<> {
         let (all, each) = (self.comparisons(), self.per_tile());
-        (0..all.div_ceil(each)).map(move |tile| (Tile::new(tile), tile * each..((tile + 1) * each).min(all)))
+        (0..all.div_ceil(each))
+            .map(move |tile| (Tile::new(tile), tile * each..((tile + 1) * each).min(all)))
     }
 
     pub fn left_position(&self, comparison: usize) -> usize {
@@ -125,7 +126,9 @@ impl Arrangement {
         let mut tile = Tile::default();
         match self.comparison_of(position) {
             Some((comparison, _)) => tile = Tile::new(comparison / self.per_tile()),
-            None => self.for_each_idle_run(&mut |run| tile = if run.start <= position { run.tile } else { tile }),
+            None => self.for_each_idle_run(&mut |run| {
+                tile = if run.start <= position { run.tile } else { tile }
+            }),
         }
         tile
     }
@@ -165,16 +168,17 @@ impl Discard {
         match self {
             Self::Nothing => Self::Nothing,
             Self::UpperHalves { keep } => Self::UpperHalves { keep: keep / batch },
-            Self::Stretch { start, len } => Self::Stretch { start: start / batch, len: len / batch },
+            Self::Stretch { start, len } => {
+                Self::Stretch { start: start / batch, len: len / batch }
+            }
         }
     }
 
     /// A position's new number, if it survives.
     pub fn survivor(self, position: usize) -> Option<usize> {
         match self {
-            Self::UpperHalves { keep } => {
-                (position % (2 * keep) < keep).then(|| position / (2 * keep) * keep + position % keep)
-            }
+            Self::UpperHalves { keep } => (position % (2 * keep) < keep)
+                .then(|| position / (2 * keep) * keep + position % keep),
             Self::Stretch { start, len } if position >= start => {
                 position.checked_sub(len).filter(|&moved| moved >= start)
             }
@@ -206,8 +210,11 @@ impl Discard {
         match self {
             Self::Nothing => visit(run, 0, 1),
             Self::Stretch { start, len } => {
-                let kept = [0..start, start + len..usize::MAX].map(|side| ranges::overlap(&run.range(), &side));
-                kept.iter().filter(|part| !part.is_empty()).for_each(|part| visit(run.within(part), 0, 1));
+                let kept = [0..start, start + len..usize::MAX]
+                    .map(|side| ranges::overlap(&run.range(), &side));
+                kept.iter()
+                    .filter(|part| !part.is_empty())
+                    .for_each(|part| visit(run.within(part), 0, 1));
             }
             Self::UpperHalves { keep } => {
                 let mut at = run.start;

@@ -52,7 +52,11 @@ pub struct Decision {
 }
 
 impl Decision {
-    pub fn new(rule: &'static str, figures: &[(&'static str, usize)], outcome: impl Into<String>) -> Self {
+    pub fn new(
+        rule: &'static str,
+        figures: &[(&'static str, usize)],
+        outcome: impl Into<String>,
+    ) -> Self {
         Self {
             rule,
             figures: figures.iter().map(|&(name, figure)| (name, figure as f64)).collect(),

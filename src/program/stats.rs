@@ -29,17 +29,32 @@ impl VertexStats {
         let mut vertex_stats: Vec<Self> = Vec::with_capacity(1);
         for vertex @ &Vertex { kind, kernel, slow, estimate, .. } in vertices {
             let (inputs, outputs) = (vertex.inputs(), vertex.outputs());
-            let none = Self { kind, kernel, slow, inputs, outputs, estimate, count: 0, jobs: 0, input_pieces: 0 };
-            let is_alike = |known: &Self| Self { count: 0, jobs: 0, input_pieces: 0, ..*known } == none;
-            let open = if vertex_stats.len() < ORDERED { vertex_stats.len().saturating_sub(1) } else { 0 };
-            let place = (open..vertex_stats.len()).rfind(|&place| is_alike(&vertex_stats[place])).unwrap_or_else(|| {
-                vertex_stats.push(none);
-                vertex_stats.len() - 1
-            });
+            let none = Self {
+                kind,
+                kernel,
+                slow,
+                inputs,
+                outputs,
+                estimate,
+                count: 0,
+                jobs: 0,
+                input_pieces: 0,
+            };
+            let is_alike =
+                |known: &Self| Self { count: 0, jobs: 0, input_pieces: 0, ..*known } == none;
+            let open =
+                if vertex_stats.len() < ORDERED { vertex_stats.len().saturating_sub(1) } else { 0 };
+            let place = (open..vertex_stats.len())
+                .rfind(|&place| is_alike(&vertex_stats[place]))
+                .unwrap_or_else(|| {
+                    vertex_stats.push(none);
+                    vertex_stats.len() - 1
+                });
             let stats = &mut vertex_stats[place];
             stats.count += 1;
             stats.jobs += vertex.jobs.len();
-            stats.input_pieces += vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows).sum::<usize>();
+            stats.input_pieces +=
+                vertex.jobs.iter().flat_map(|job| &job.inputs).map(|span| span.rows).sum::<usize>();
         }
         vertex_stats
     }
@@ -72,7 +87,14 @@ impl TransferStats {
     pub(super) fn of(moved: &Move, size: u64, lanes: usize) -> Self {
         let (bytes, messages) = (size * moved.elements() as u64, (lanes * moved.rows) as u32);
         let sends = messages + (bytes / SEND_BYTES) as u32;
-        Self { from: moved.from, to: moved.to, messages, sends, receives: lanes as u32, bytes: Bytes(bytes) }
+        Self {
+            from: moved.from,
+            to: moved.to,
+            messages,
+            sends,
+            receives: lanes as u32,
+            bytes: Bytes(bytes),
+        }
     }
 
     pub(super) fn join(&mut self, more: Self) {

@@ -43,8 +43,14 @@ pub struct TileBuilder {
 }
 
 impl TileBuilder {
-    pub(super) fn new(target: Target, budget: Budget, variables: Vec<Declared>, caveats: Caveats) -> Self {
-        let (rooms, (sets, pieces, temporaries)) = (vec![Room::default(); variables.len()], Default::default());
+    pub(super) fn new(
+        target: Target,
+        budget: Budget,
+        variables: Vec<Declared>,
+        caveats: Caveats,
+    ) -> Self {
+        let (rooms, (sets, pieces, temporaries)) =
+            (vec![Room::default(); variables.len()], Default::default());
         Self {
             target,
             tile: Tile::default(),
@@ -72,13 +78,26 @@ impl TileBuilder {
     }
 
     /// A variable that is declared when first used, for one compute set or for all.
-    pub fn temporary(&mut self, name: &'static str, set: Option<usize>, role: Role, element: ElementType) -> VarId {
-        let is_wanted = |known: &&(_, _, VarId)| (known.1, self.element(known.2), known.0) == (set, element, name);
+    pub fn temporary(
+        &mut self,
+        name: &'static str,
+        set: Option<usize>,
+        role: Role,
+        element: ElementType,
+    ) -> VarId {
+        let is_wanted = |known: &&(_, _, VarId)| {
+            (known.1, self.element(known.2), known.0) == (set, element, name)
+        };
         if let Some(&(.., var)) = self.temporaries.iter().find(is_wanted) {
             return var;
         }
         let var = VarId(self.variables.len());
-        self.variables.push(Declared::new(name.into(), role, element, Placement::Allocated(Vec::new())));
+        self.variables.push(Declared::new(
+            name.into(),
+            role,
+            element,
+            Placement::Allocated(Vec::new()),
+        ));
         self.rooms.push(Room::default());
         self.temporaries.push((name, set, var));
         var

@@ -1,6 +1,6 @@
 //! One tile's shard of a step. Its figures are always at hand; its detail may be made on demand.
 
-use super::{Moves, TransferStats, TileBuilder, VertexStats, Transfer, Vertex};
+use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use std::cell::RefCell;
@@ -37,7 +37,8 @@ impl TileStep {
             Detail::Kept(work) => work.clone(),
             Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
             Detail::Remade(planner, place) => {
-                let work = planner.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
+                let work =
+                    planner.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
                 Rc::new(work.expect("it was made before").1)
             }
         }
@@ -45,7 +46,11 @@ impl TileStep {
 
     /// The same on another tile. It must involve no other tiles.
     pub(super) fn lent_to(&self, tile: Tile) -> Self {
-        let transfer_stats = self.transfer_stats.iter().map(|&route| TransferStats { from: tile, to: tile, ..route }).collect();
+        let transfer_stats = self
+            .transfer_stats
+            .iter()
+            .map(|&route| TransferStats { from: tile, to: tile, ..route })
+            .collect();
         let detail = match &self.detail {
             Detail::Kept(work) => Detail::Borrowed(work.clone()),
             other => other.clone(),

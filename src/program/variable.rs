@@ -1,5 +1,6 @@
+use crate::index::{SeenIndex, ShardOffset, StepNumber};
 use crate::ipu::{Bytes, ElementType, Tile};
-use crate::layout::{Mapping, VarId, StorageView, shape};
+use crate::layout::{Mapping, StorageView, VarId, shape};
 use serde::{Deserialize, Serialize};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
@@ -28,7 +29,7 @@ pub struct Variable {
     pub role: Role,
     pub element: ElementType,
     /// The steps during which it takes up memory.
-    pub live: RangeInclusive<usize>,
+    pub live: RangeInclusive<StepNumber>,
     /// Running totals of the tiles' shards, from 0.
     pub(super) starts: Rc<[u32]>,
 }
@@ -52,7 +53,7 @@ impl Variable {
     /// The cell at an index among all the shards.
     pub fn cell(&self, var: VarId, index: usize) -> Cell {
         let tile = self.starts.partition_point(|&start| start as usize <= index) - 1;
-        Cell { var, tile: Tile::new(tile), offset: index - self.starts[tile] as usize }
+        Cell { var, tile: Tile::new(tile), offset: ShardOffset(index - self.starts[tile] as usize) }
     }
 }
 
@@ -61,7 +62,7 @@ impl Variable {
 pub struct Cell {
     pub var: VarId,
     pub tile: Tile,
-    pub offset: usize,
+    pub offset: ShardOffset,
 }
 
 /// Where the caller's tensor lies in a variable.
@@ -82,21 +83,26 @@ impl Port {
         shape::elements(&self.shape)
     }
 
-    pub fn cell(&self, seen: usize) -> Cell {
-        let run = self.mapping.locate(self.view.to_stored.at(seen));
-        Cell { var: self.var, tile: run.tile, offset: run.offset }
+    pub fn cell(&self, seen: SeenIndex) -> Cell {
+        let (tile, offset) = self.mapping.home_of(self.view.stored(seen));
+        Cell { var: self.var, tile, offset }
     }
 
     /// The tensor's element in a cell, if it has one there.
-    pub fn element_in(&self, cell: Cell) -> Option<usize> {
-        let stored = (cell.var == self.var).then(|| self.mapping.element_at(cell.tile, cell.offset))??;
-        Some(self.view.to_seen.at(stored))
+    pub fn element_in(&self, cell: Cell) -> Option<SeenIndex> {
+        if cell.var != self.var {
+            return None;
+        }
+        let stored = self.mapping.element_at(cell.tile, cell.offset)?;
+        Some(self.view.seen(stored))
     }
 
     /// The mapping of the tensor as seen, unless it falls into more than `most` pieces.
     pub fn seen_mapping(&self, most: usize) -> Option<Mapping> {
-        let runs =
-            self.mapping.runs().flat_map(|run| self.view.to_seen.runs(run.range()).map(move |seen| (seen, run.tile)));
+        let runs = self
+            .mapping
+            .runs()
+            .flat_map(|run| self.view.to_seen.runs(run.range()).map(move |seen| (seen, run.tile)));
         let runs: Vec<_> = runs.take(most + 1).collect();
         (runs.len() <= most).then(|| Mapping::from_ranges(self.mapping.tiles(), runs))
     }

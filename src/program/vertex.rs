@@ -1,4 +1,5 @@
 use super::Cell;
+use crate::index::ShardOffset;
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::{Span, spans_len};
 use crate::named::named;
@@ -42,7 +43,9 @@ impl Slow {
         match self {
             Self::NoFastKernel => "PopLibs has no fast vertex for this operation and type",
             Self::RaggedWidth => "its columns do not fill whole vectors",
-            Self::MisalignedPartials => "its partials lie in pieces that do not end on 4-byte words",
+            Self::MisalignedPartials => {
+                "its partials lie in pieces that do not end on 4-byte words"
+            }
             Self::MixedWork => "its worker has several unlike pieces of work",
             Self::TooManyFetchedRows => {
                 "the rows that it fetches are too large for the single-input vertex on this chip"
@@ -113,7 +116,13 @@ impl Job {
 }
 
 fn cells(spans: &[Span], tile: Tile) -> impl Iterator<Item = Cell> {
-    spans.iter().flat_map(move |span| span.each_row().flatten().map(move |offset| Cell { var: span.var, tile, offset }))
+    spans.iter().flat_map(move |span| {
+        span.each_row().flatten().map(move |offset| Cell {
+            var: span.var,
+            tile,
+            offset: ShardOffset(offset),
+        })
+    })
 }
 
 /// In a program, its spans are offsets into its own tile's shards, so it can name no other tile's memory.
@@ -130,8 +139,21 @@ pub struct Vertex {
 
 impl Vertex {
     /// A cast, map or fill.
-    pub fn elementwise(tile: Tile, kind: VertexKind, kernel: Kernel, inputs: Vec<Span>, outputs: Vec<Span>) -> Self {
-        Self { tile, kind, kernel, jobs: vec![Job { inputs, outputs, inner: 1 }], estimate: 0, slow: None }
+    pub fn elementwise(
+        tile: Tile,
+        kind: VertexKind,
+        kernel: Kernel,
+        inputs: Vec<Span>,
+        outputs: Vec<Span>,
+    ) -> Self {
+        Self {
+            tile,
+            kind,
+            kernel,
+            jobs: vec![Job { inputs, outputs, inner: 1 }],
+            estimate: 0,
+            slow: None,
+        }
     }
 
     pub fn inputs(&self) -> usize {
@@ -146,7 +168,9 @@ impl Vertex {
     pub fn working_type(&self) -> ElementType {
         let Kernel { op, input, output, .. } = self.kernel;
         match self.kind {
-            VertexKind::Map if input == ElementType::Half && op == Op::SquareAdd => ElementType::Float,
+            VertexKind::Map if input == ElementType::Half && op == Op::SquareAdd => {
+                ElementType::Float
+            }
             VertexKind::Map | VertexKind::Cast | VertexKind::Fill => output,
             _ if input == ElementType::Half && op.accumulates() => ElementType::Float,
             _ => input,

@@ -55,13 +55,17 @@ impl Worklist {
     }
 
     fn entry(&self, entry: usize) -> (usize, usize) {
-        (self.words[HEADER_WORDS + 2 * entry] as usize, self.words[HEADER_WORDS + 2 * entry + 1] as usize)
+        (
+            self.words[HEADER_WORDS + 2 * entry] as usize,
+            self.words[HEADER_WORDS + 2 * entry + 1] as usize,
+        )
     }
 
     /// Walks the list as a worker does.
     #[inline(always)]
     pub fn for_each_stretch(&self, flip: usize, mut visit: impl FnMut(Stretch)) {
-        let (mut left, mut ascending, mut until_flip) = (self.offset(), self.ascending(), flip - self.since_flip());
+        let (mut left, mut ascending, mut until_flip) =
+            (self.offset(), self.ascending(), flip - self.since_flip());
         let mut block = self.first_block();
         for entry in 0..self.words[0] as usize + 1 {
             let (distance, mut remaining) = self.entry(entry);

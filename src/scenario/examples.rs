@@ -38,7 +38,11 @@ const fn example(
 pub const ALL: &[Example] = &[
     example(
         "reduce",
-        ["two-stage", "Two stages", "Each tile adds its own rows; one tile then adds the partials."],
+        [
+            "two-stage",
+            "Two stages",
+            "Each tile adds its own rows; one tile then adds the partials.",
+        ],
         Some(4),
         r#""input": {"shape": [8, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1]}}, "dims": [0], "op": "add""#,
     ),
@@ -62,19 +66,31 @@ pub const ALL: &[Example] = &[
     ),
     example(
         "reduce",
-        ["gpt2-layer-norm", "GPT-2 layer norm", "Real activations, whose squares would overflow a half."],
+        [
+            "gpt2-layer-norm",
+            "GPT-2 layer norm",
+            "Real activations, whose squares would overflow a half.",
+        ],
         None,
         r#""input": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}, "dims": [1], "op": "square_add", "output_type": "float""#,
     ),
     example(
         "reduce",
-        ["batch-norm-nchw", "Batch-norm statistics, NCHW", "Channels lie together, so two stages do."],
+        [
+            "batch-norm-nchw",
+            "Batch-norm statistics, NCHW",
+            "Channels lie together, so two stages do.",
+        ],
         None,
         r#""input": {"shape": [4, 64, 56, 56], "type": "half"}, "dims": [0, 2, 3], "op": "add""#,
     ),
     example(
         "reduce",
-        ["batch-norm-nhwc", "Batch-norm statistics, NHWC", "Every tile holds every channel, so it takes four."],
+        [
+            "batch-norm-nhwc",
+            "Batch-norm statistics, NHWC",
+            "Every tile holds every channel, so it takes four.",
+        ],
         None,
         r#""input": {"shape": [4, 64, 56, 56], "type": "half", "view": {"stored_shape": [4, 56, 56, 64], "shuffle": [0, 3, 1, 2]}}, "dims": [0, 2, 3], "op": "add""#,
     ),
@@ -92,13 +108,21 @@ pub const ALL: &[Example] = &[
     ),
     example(
         "conv_reduce",
-        ["conv-small", "Four rows of partials", "The tiles that made the partials share out the sum."],
+        [
+            "conv-small",
+            "Four rows of partials",
+            "The tiles that made the partials share out the sum.",
+        ],
         Some(4),
         r#""partials": {"shape": [4, 2, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1, 1]}}"#,
     ),
     example(
         "conv_reduce",
-        ["resnet", "ResNet weight update", "Depth 368 → 51 → 7 → 1 keeps each tile's messages few."],
+        [
+            "resnet",
+            "ResNet weight update",
+            "Depth 368 → 51 → 7 → 1 keeps each tile's messages few.",
+        ],
         None,
         r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half""#,
     ),
@@ -138,7 +162,11 @@ pub const ALL: &[Example] = &[
     ),
     example(
         "top_k",
-        ["experts", "Mixture-of-experts routing", "Many short rows: the top 2 of 16 experts for 1,024 tokens."],
+        [
+            "experts",
+            "Mixture-of-experts routing",
+            "Many short rows: the top 2 of 16 experts for 1,024 tokens.",
+        ],
         None,
         r#""keys": {"shape": [1024, 16], "type": "half"}, "k": 2, "carry": "indices""#,
     ),

@@ -30,6 +30,11 @@ pub const SIMULATED_PLAN_PIECES: usize = 7_000_000;
 pub const TRACED_ELEMENTS: usize = 1 << 23;
 
 pub fn too_many_to_simulate(amount: usize, things: &str, limit: usize) -> Option<String> {
-    (amount > limit)
-        .then(|| format!("{} {things} are over the limit of {} for simulating values", count(amount), count(limit)))
+    (amount > limit).then(|| {
+        format!(
+            "{} {things} are over the limit of {} for simulating values",
+            count(amount),
+            count(limit)
+        )
+    })
 }

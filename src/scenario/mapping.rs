@@ -99,9 +99,12 @@ impl MappingSpec {
         if let Some(split) = &self.split {
             text += &format!(" {}", words::shape(split));
         }
-        for (label, figure) in
-            [("grain", self.grain), ("at least", self.min_per_tile), ("from tile", self.offset), ("tile", self.tile)]
-        {
+        for (label, figure) in [
+            ("grain", self.grain),
+            ("at least", self.min_per_tile),
+            ("from tile", self.offset),
+            ("tile", self.tile),
+        ] {
             if let Some(figure) = figure {
                 text += &if (label, figure) == ("at least", 0) {
                     ", no minimum".into()
@@ -117,7 +120,12 @@ impl MappingSpec {
     }
 
     /// Checks the mapping against its variable, and works out its ranges.
-    pub fn build(&self, stored_shape: &[usize], element: ElementType, tiles: usize) -> Result<Mapping> {
+    pub fn build(
+        &self,
+        stored_shape: &[usize],
+        element: ElementType,
+        tiles: usize,
+    ) -> Result<Mapping> {
         self.check_keys(tiles)?;
         let elements = shape::elements(stored_shape);
         match (self.kind, self) {
@@ -125,7 +133,9 @@ impl MappingSpec {
             (MappingKind::Single, Self { tile: Some(tile), .. }) => {
                 Ok(Mapping::from_ranges(tiles, [(0..elements, Tile::new(*tile))]))
             }
-            (MappingKind::Cyclic, Self { grain: Some(grain), .. }) => Ok(Mapping::cyclic(elements, tiles, *grain)),
+            (MappingKind::Cyclic, Self { grain: Some(grain), .. }) => {
+                Ok(Mapping::cyclic(elements, tiles, *grain))
+            }
             (MappingKind::Grid, Self { split: Some(split), .. }) => {
                 if split.len() != stored_shape.len() {
                     refuse!(
@@ -141,7 +151,9 @@ impl MappingSpec {
                 check_ranges("split", Mapping::grid_ranges(stored_shape, tiles, split))?;
                 Ok(Mapping::grid(stored_shape, tiles, split))
             }
-            (MappingKind::Explicit, Self { tiles: Some(lists), .. }) => explicit(lists, elements, tiles),
+            (MappingKind::Explicit, Self { tiles: Some(lists), .. }) => {
+                explicit(lists, elements, tiles)
+            }
             (kind, _) => refuse!(kind.keys()[0], "a {kind} mapping needs this"),
         }
     }
@@ -156,7 +168,9 @@ impl MappingSpec {
             ("split", self.split.is_some()),
             ("tiles", self.tiles.is_some()),
         ];
-        if let Some((key, _)) = given.iter().find(|(key, given)| *given && !self.kind.keys().contains(key)) {
+        if let Some((key, _)) =
+            given.iter().find(|(key, given)| *given && !self.kind.keys().contains(key))
+        {
             refuse!(*key, "a {} mapping takes only {}", self.kind, self.kind.keys().join(", "));
         }
         let bounds = [
@@ -176,7 +190,12 @@ impl MappingSpec {
 
 fn check_ranges(key: &str, ranges: usize) -> Result<()> {
     if ranges > limits::MAPPING_RANGES {
-        refuse!(key, "this makes {} separate ranges; the limit is {}", count(ranges), count(limits::MAPPING_RANGES));
+        refuse!(
+            key,
+            "this makes {} separate ranges; the limit is {}",
+            count(ranges),
+            count(limits::MAPPING_RANGES)
+        );
     }
     Ok(())
 }
@@ -210,13 +229,18 @@ fn explicit(lists: &[Vec<[usize; 2]>], elements: usize, tiles: usize) -> Result<
                 refuse!("tiles", "element {} is on both {before} and {tile}", range.start)
             }
             (end, _) if range.start > end => {
-                refuse!("tiles", "element {end} is on no tile; the next that is mapped is {}, on {tile}", range.start)
+                refuse!(
+                    "tiles",
+                    "element {end} is on no tile; the next that is mapped is {}, on {tile}",
+                    range.start
+                )
             }
             _ => covered = (range.end, Some(*tile)),
         }
     }
     if covered.0 < elements {
-        let last = covered.1.map(|tile| format!("; the mapping ends on {tile}")).unwrap_or_default();
+        let last =
+            covered.1.map(|tile| format!("; the mapping ends on {tile}")).unwrap_or_default();
         refuse!("tiles", "element {} of {} is on no tile{last}", covered.0, count(elements));
     }
     Ok(Mapping::from_ranges(tiles, ranges))

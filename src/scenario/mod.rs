@@ -14,7 +14,8 @@ mod values;
 
 pub use mapping::{MappingKind, MappingSpec};
 pub use model::{
-    Carry, ConvReduce, FORMAT_VERSION, Operation, Order, Reduce, Sample, Scenario, TargetSpec, Tensor, TopK, ViewSpec,
+    Carry, ConvReduce, FORMAT_VERSION, Operation, Order, Reduce, Sample, Scenario, TargetSpec,
+    Tensor, TopK, ViewSpec,
 };
 pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};

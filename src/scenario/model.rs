@@ -1,5 +1,5 @@
 use super::{MappingSpec, Number};
-use crate::ipu::{Chip, ElementType, Op, Target};
+use crate::ipu::{Bytes, Chip, ElementType, Kernels, Op, Target};
 use crate::layout::{Mapping, StorageView, shape};
 use crate::named::named;
 use crate::problem::Result;
@@ -43,6 +43,12 @@ pub struct TargetSpec {
     /// Tiles in use; by default, the whole chip.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tiles: Option<usize>,
+    /// Whether ties and rounding follow the kernels that hardware runs, or the portable C++ ones.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kernels: Kernels,
+    /// What the rest of the program holds on each tile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reserved_bytes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +76,9 @@ pub struct Tensor {
     /// Chooses the values when none are given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
+    /// Its memory is free once it has been read. Otherwise the caller keeps it throughout.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub freed: bool,
 }
 
 /// The variable is stored row-major as `stored_shape`, shuffled, then reshaped to the tensor's shape.
@@ -192,7 +201,9 @@ const ONE_OPERATION: &str = "reading a scenario checks that it has an operation"
 
 impl Scenario {
     pub fn target(&self) -> Target {
-        Target { chip: self.target.chip, tiles: self.target.tiles.unwrap_or(self.target.chip.tiles()) }
+        let TargetSpec { chip, tiles, kernels, reserved_bytes } = self.target;
+        let reserved = Bytes(reserved_bytes.into());
+        Target { chip, tiles: tiles.unwrap_or(chip.tiles()), kernels, reserved }
     }
 
     pub fn operation(&self) -> Operation<'_> {
@@ -214,7 +225,10 @@ impl Scenario {
     pub fn tensor_mut(&mut self) -> &mut Tensor {
         let input = self.reduce.as_mut().map(|reduce| &mut reduce.input);
         let partials = self.conv_reduce.as_mut().map(|conv| &mut conv.partials);
-        input.or(partials).or(self.top_k.as_mut().map(|top_k| &mut top_k.keys)).expect(ONE_OPERATION)
+        input
+            .or(partials)
+            .or(self.top_k.as_mut().map(|top_k| &mut top_k.keys))
+            .expect(ONE_OPERATION)
     }
 
     /// The key path of the operation's tensor.
@@ -235,9 +249,16 @@ impl Scenario {
         let tensor = format!("{} {}", self.tensor().element, words::shape(&self.tensor().shape));
         let operation = match self.operation() {
             Operation::Reduce(reduce) => {
-                format!("{} of {tensor} over {} into {}", reduce.op, words::shape(&reduce.dims), reduce.output_type())
+                format!(
+                    "{} of {tensor} over {} into {}",
+                    reduce.op,
+                    words::shape(&reduce.dims),
+                    reduce.output_type()
+                )
             }
-            Operation::Conv(conv) => format!("sum of convolution partials {tensor} into {}", conv.output_type()),
+            Operation::Conv(conv) => {
+                format!("sum of convolution partials {tensor} into {}", conv.output_type())
+            }
             Operation::TopK(top_k) if top_k.k() == top_k.n() => format!("sort of {tensor}"),
             Operation::TopK(top_k) => format!(
                 "{} {} of {tensor}",
@@ -245,7 +266,11 @@ impl Scenario {
                 words::count(top_k.k())
             ),
         };
-        format!("{operation} on {} of a {}", words::plural(self.target().tiles, "tile"), self.target.chip.title())
+        format!(
+            "{operation} on {} of a {}",
+            words::plural(self.target().tiles, "tile"),
+            self.target.chip.title()
+        )
     }
 }
 
@@ -259,9 +284,10 @@ impl Tensor {
     }
 
     pub fn view(&self) -> StorageView {
-        self.view
-            .as_ref()
-            .map_or_else(|| StorageView::identity(self.elements()), |view| StorageView::new(&view.stored_shape, &view.shuffle))
+        self.view.as_ref().map_or_else(
+            || StorageView::identity(self.elements()),
+            |view| StorageView::new(&view.stored_shape, &view.shuffle),
+        )
     }
 
     /// The stored variable's mapping, which is linear unless given.

@@ -29,7 +29,9 @@ impl Serialize for Number {
         match self.0 {
             x if x.is_nan() => serializer.serialize_str("nan"),
             x if x.is_infinite() => serializer.serialize_str(if x > 0.0 { "inf" } else { "-inf" }),
-            x if (x as i64 as f64).to_bits() == x.to_bits() && x.abs() < 1e15 => serializer.serialize_i64(x as i64),
+            x if (x as i64 as f64).to_bits() == x.to_bits() && x.abs() < 1e15 => {
+                serializer.serialize_i64(x as i64)
+            }
             x => serializer.serialize_f64(x),
         }
     }
@@ -82,7 +84,9 @@ impl schemars::JsonSchema for Number {
 
 /// Whole numbers as typed in a field: `64x768`, `{64,768}`, `(64, 768)` or `64 768`.
 pub fn parse_sizes(text: &str) -> Result<Vec<usize>, String> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;xX×*()[]{}".contains(c)).filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| c.is_whitespace() || ",;xX×*()[]{}".contains(c))
+        .filter(|word| !word.is_empty());
     words
         .map(|word| match word.parse::<u32>() {
             // `50,000` would otherwise be read as the two sizes 50 and 0.
@@ -90,10 +94,14 @@ pub fn parse_sizes(text: &str) -> Result<Vec<usize>, String> {
                 Err(format!("\"{word}\" starts with 0; write sizes without thousands separators"))
             }
             Ok(size) => Ok(size as usize),
-            Err(_) if word.starts_with('-') => Err(format!("\"{}\" is negative; count from 0", words::excerpt(word))),
-            Err(_) => {
-                Err(format!("\"{}\" is not a whole number from 0 to {}", words::excerpt(word), words::count(u32::MAX)))
+            Err(_) if word.starts_with('-') => {
+                Err(format!("\"{}\" is negative; count from 0", words::excerpt(word)))
             }
+            Err(_) => Err(format!(
+                "\"{}\" is not a whole number from 0 to {}",
+                words::excerpt(word),
+                words::count(u32::MAX)
+            )),
         })
         .collect()
 }

@@ -11,7 +11,10 @@ pub fn decode_text(bytes: &[u8]) -> Result<&str> {
         refuse!("", "the file is over the limit of {} MiB for text", limits::TEXT_FILE_BYTES >> 20);
     }
     let text = std::str::from_utf8(bytes).map_err(|error| {
-        Problem::new(format!("the file is not UTF-8 text (byte {}); save it as UTF-8", error.valid_up_to()))
+        Problem::new(format!(
+            "the file is not UTF-8 text (byte {}); save it as UTF-8",
+            error.valid_up_to()
+        ))
     })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
@@ -50,9 +53,12 @@ impl Scenario {
         let mut reader = json::Deserializer::from_str(text);
         let parsed = serde_path_to_error::deserialize::<_, Self>(&mut reader);
         // A newer file may well have keys that this version lacks; its version is the real cause.
-        check_version(parsed.as_ref().map_or_else(|_| version_of(text), |scenario| Some(scenario.version)))?;
-        let scenario =
-            parsed.map_err(|error| json_problem(error.path().to_string().trim_matches(['.', '?']), error.inner()))?;
+        check_version(
+            parsed.as_ref().map_or_else(|_| version_of(text), |scenario| Some(scenario.version)),
+        )?;
+        let scenario = parsed.map_err(|error| {
+            json_problem(error.path().to_string().trim_matches(['.', '?']), error.inner())
+        })?;
         reader.end().map_err(|error| json_problem("", &error))?;
         scenario.validate_frame()?;
         Ok(scenario)
@@ -64,8 +70,10 @@ impl Scenario {
 
     /// Indented, but with each list on one line.
     pub fn to_readable_json(&self) -> String {
-        let (mut out, mut objects, mut lists, mut quoted, mut escaped) = (String::new(), 0, 0, false, false);
-        let new_line = |out: &mut String, depth: usize| *out += &format!("\n{}", "  ".repeat(depth));
+        let (mut out, mut objects, mut lists, mut quoted, mut escaped) =
+            (String::new(), 0, 0, false, false);
+        let new_line =
+            |out: &mut String, depth: usize| *out += &format!("\n{}", "  ".repeat(depth));
         for c in self.to_json().chars() {
             if c == '}' && !quoted {
                 objects -= 1;

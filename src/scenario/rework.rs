@@ -59,13 +59,21 @@ impl Scenario {
         side: Side,
         seen: impl Iterator<Item = (Range<usize>, Tile)>,
     ) -> Result<Vec<(Range<usize>, Tile)>> {
-        let view =
-            if side == Side::Input { self.tensor().view() } else { crate::layout::StorageView::identity(limits::ELEMENTS) };
+        let view = if side == Side::Input {
+            self.tensor().view()
+        } else {
+            crate::layout::StorageView::identity(limits::ELEMENTS)
+        };
         let most = 3 * limits::MAPPING_RANGES;
-        let stored = seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
+        let stored =
+            seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
         let stored: Vec<_> = stored.take(most + 1).collect();
         if stored.len() > most {
-            refuse!("", "in this storage order the mapping falls into over {} pieces, which is the limit", count(most));
+            refuse!(
+                "",
+                "in this storage order the mapping falls into over {} pieces, which is the limit",
+                count(most)
+            );
         }
         Ok(stored)
     }
@@ -84,7 +92,10 @@ impl Scenario {
             (Side::Input, _) => self.tensor_mut().mapping = spec,
             (Side::Output, Some(reduce)) => reduce.output_mapping = spec,
             (Side::Output, None) => {
-                refuse!("", "only a reduction can be given its output; this operation places its own")
+                refuse!(
+                    "",
+                    "only a reduction can be given its output; this operation places its own"
+                )
             }
         }
         Ok(())
@@ -107,18 +118,26 @@ impl Scenario {
                 note("the reduced dimensions", true);
             }
             let (shape, element) = (reduce.output_shape(), reduce.output_type());
-            if let Some(spec) =
-                reduce.output_mapping.as_mut().filter(|spec| spec.build(&shape, element, tiles).is_err())
+            if let Some(spec) = reduce
+                .output_mapping
+                .as_mut()
+                .filter(|spec| spec.build(&shape, element, tiles).is_err())
             {
                 *spec = MappingSpec::of(super::MappingKind::Linear);
                 note("the output mapping", true);
             }
-            note("the old output", reduce.initial.take_if(|old| old.len() != shape::elements(&shape)).is_some());
+            note(
+                "the old output",
+                reduce.initial.take_if(|old| old.len() != shape::elements(&shape)).is_some(),
+            );
         }
         if let Some(top_k) = &mut self.top_k {
             let n = top_k.n();
             note("k", top_k.k.take_if(|k| *k > n).is_some());
-            note("the carried values", top_k.values.take_if(|values| values.len() != elements).is_some());
+            note(
+                "the carried values",
+                top_k.values.take_if(|values| values.len() != elements).is_some(),
+            );
         }
         reset
     }

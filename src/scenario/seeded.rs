@@ -19,8 +19,16 @@ impl Dice {
 }
 
 /// `elements` values, of which each output will combine `rows`. Only products and bool depend on that.
-pub fn for_reduction(element: ElementType, op: Op, elements: usize, rows: usize, seed: u32) -> Vec<Word> {
-    let spread = |low: i32, high: i32, unit: f64| (low..=high).map(|i| f64::from(i) * unit).collect::<Vec<_>>();
+pub fn for_reduction(
+    element: ElementType,
+    op: Op,
+    elements: usize,
+    rows: usize,
+    seed: u32,
+) -> Vec<Word> {
+    let spread = |low: i32, high: i32, unit: f64| {
+        (low..=high).map(|i| f64::from(i) * unit).collect::<Vec<_>>()
+    };
     let mostly = |usual: f64, rare: f64| [vec![usual; rows.clamp(1, 1 << 20)], vec![rare]].concat();
     let faces = match (element, op) {
         (ElementType::Bool, Op::LogicalAnd) => mostly(1.0, 0.0),

@@ -7,13 +7,18 @@ use crate::words;
 impl ViewSpec {
     /// Stores the dimensions in this order, outermost first.
     pub fn ordered(seen: &[usize], order: &[usize]) -> Self {
-        Self { stored_shape: order.iter().map(|&dim| seen[dim]).collect(), shuffle: shape::inverse(order) }
+        Self {
+            stored_shape: order.iter().map(|&dim| seen[dim]).collect(),
+            shuffle: shape::inverse(order),
+        }
     }
 
     /// The same storage order for a tensor whose shape has changed, if it is one of the named orders.
     pub fn for_shape(&self, old: &[usize], new: &[usize]) -> Self {
         let named = storage_orders(old).into_iter().find(|(_, view)| view.as_ref() == Some(self));
-        let same = named.and_then(|(name, _)| storage_orders(new).into_iter().find(|(other, _)| *other == name));
+        let same = named.and_then(|(name, _)| {
+            storage_orders(new).into_iter().find(|(other, _)| *other == name)
+        });
         same.and_then(|(_, view)| view).unwrap_or_else(|| self.clone())
     }
 
@@ -35,7 +40,8 @@ impl ViewSpec {
 /// Named storage orders for a shape, starting with plain row-major.
 pub fn storage_orders(seen: &[usize]) -> Vec<(String, Option<ViewSpec>)> {
     let rank = seen.len();
-    let mut orders = vec![(if rank == 4 { "NCHW (row-major)" } else { "row-major" }.to_owned(), None)];
+    let mut orders =
+        vec![(if rank == 4 { "NCHW (row-major)" } else { "row-major" }.to_owned(), None)];
     for inner in (0..rank.saturating_sub(1)).rev() {
         let order: Vec<_> = (0..rank).filter(|&dim| dim != inner).chain([inner]).collect();
         let name = match (rank, inner) {
@@ -47,7 +53,10 @@ pub fn storage_orders(seen: &[usize]) -> Vec<(String, Option<ViewSpec>)> {
     }
     for group in [8, 16] {
         if rank > 2 && seen[1] > group && seen[1].is_multiple_of(group) {
-            orders.push((format!("channels in groups of {group}"), Some(ViewSpec::channel_grouped(seen, group))));
+            orders.push((
+                format!("channels in groups of {group}"),
+                Some(ViewSpec::channel_grouped(seen, group)),
+            ));
         }
     }
     orders

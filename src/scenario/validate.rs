@@ -16,7 +16,8 @@ impl Scenario {
         {
             refuse!("", "a scenario needs exactly one of reduce, conv_reduce and top_k");
         }
-        if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS) {
+        if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS)
+        {
             refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
         }
         let target = self.target();
@@ -28,7 +29,8 @@ impl Scenario {
                 target.chip.title()
             );
         }
-        sizes("shape", &self.tensor().shape).map_err(|problem| problem.under(self.tensor_path()))?;
+        sizes("shape", &self.tensor().shape)
+            .map_err(|problem| problem.under(self.tensor_path()))?;
         let stored = sizes("view.stored_shape", self.tensor().stored_shape());
         stored.map_err(|problem| problem.under(self.tensor_path()))
     }
@@ -37,11 +39,15 @@ impl Scenario {
         self.validate_frame()?;
         tensor(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))?;
         match self.operation() {
-            Operation::Reduce(operation) => reduce(operation).map_err(|problem| problem.under("reduce")),
+            Operation::Reduce(operation) => {
+                reduce(operation).map_err(|problem| problem.under("reduce"))
+            }
             Operation::Conv(operation) => {
                 conv(operation, self.target().tiles).map_err(|problem| problem.under("conv_reduce"))
             }
-            Operation::TopK(operation) => top_k(operation).map_err(|problem| problem.under("top_k")),
+            Operation::TopK(operation) => {
+                top_k(operation).map_err(|problem| problem.under("top_k"))
+            }
         }
     }
 }
@@ -51,9 +57,15 @@ fn sizes(key: &str, shape: &[usize]) -> Result<()> {
         refuse!(key, "has {} dimensions; the limit is {}", shape.len(), limits::RANK);
     }
     // An empty dimension hides the others from the product, yet they still size the output.
-    let elements = shape.iter().try_fold(1_usize, |product, &size| product.checked_mul(size.max(1)));
+    let elements =
+        shape.iter().try_fold(1_usize, |product, &size| product.checked_mul(size.max(1)));
     if elements.is_none_or(|elements| elements > limits::ELEMENTS) {
-        refuse!(key, "{} is over the limit of {} elements", words::shape(shape), count(limits::ELEMENTS));
+        refuse!(
+            key,
+            "{} is over the limit of {} elements",
+            words::shape(shape),
+            count(limits::ELEMENTS)
+        );
     }
     Ok(())
 }
@@ -75,7 +87,9 @@ fn length(key: &str, values: Option<&Vec<Number>>, shape: &[usize]) -> Result<()
 
 fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
     match element {
-        Some(element) if !element.is_floating() => refuse!(key, "must be half or float, not {element}"),
+        Some(element) if !element.is_floating() => {
+            refuse!(key, "must be half or float, not {element}")
+        }
         _ => Ok(()),
     }
 }
@@ -93,10 +107,18 @@ fn tensor(tensor: &Tensor) -> Result<()> {
         }
         let rank = view.stored_shape.len();
         if view.shuffle.len() != rank || !(0..rank).all(|dim| view.shuffle.contains(&dim)) {
-            refuse!("view.shuffle", "must name each of the {} once, counting from 0", plural(rank, "stored dimension"));
+            refuse!(
+                "view.shuffle",
+                "must name each of the {} once, counting from 0",
+                plural(rank, "stored dimension")
+            );
         }
     }
-    if u8::from(tensor.data.is_some()) + u8::from(tensor.sample.is_some()) + u8::from(tensor.npy.is_some()) > 1 {
+    if u8::from(tensor.data.is_some())
+        + u8::from(tensor.sample.is_some())
+        + u8::from(tensor.npy.is_some())
+        > 1
+    {
         refuse!("data", "give only one of data, sample and npy");
     }
     length("data", tensor.data.as_ref(), &tensor.shape)
@@ -105,7 +127,11 @@ fn tensor(tensor: &Tensor) -> Result<()> {
 fn reduce(reduce: &Reduce) -> Result<()> {
     let rank = reduce.input.shape.len();
     if let Some(dim) = reduce.dims.iter().find(|&&dim| dim >= rank) {
-        refuse!("dims", "there is no dimension {dim}: the shape has {}, counted from 0", count(rank));
+        refuse!(
+            "dims",
+            "there is no dimension {dim}: the shape has {}, counted from 0",
+            count(rank)
+        );
     }
     for (key, given) in [("scale", reduce.scale.is_some()), ("update", reduce.update)] {
         if given && !reduce.op.allows_scale_and_update() {
@@ -116,7 +142,10 @@ fn reduce(reduce: &Reduce) -> Result<()> {
         refuse!("scale", "is a float, which holds {}", ElementType::Float.domain());
     }
     if reduce.update && reduce.output_mapping.is_none() {
-        refuse!("update", "needs an output mapping, since it adds to an output that already exists");
+        refuse!(
+            "update",
+            "needs an output mapping, since it adds to an output that already exists"
+        );
     }
     if reduce.initial.is_some() && !reduce.update {
         refuse!("initial", "is used only with update");
@@ -144,7 +173,9 @@ fn top_k(top_k: &TopK) -> Result<()> {
     if top_k.k() > top_k.n() {
         refuse!("k", "is {}, but a row has only {}", count(top_k.k()), plural(top_k.n(), "key"));
     }
-    for (key, element) in [("keys.type", Some(top_k.keys.element)), ("value_type", top_k.carried_type())] {
+    for (key, element) in
+        [("keys.type", Some(top_k.keys.element)), ("value_type", top_k.carried_type())]
+    {
         if element == Some(ElementType::Bool) {
             refuse!(key, "must be half, float, int or unsigned: PopLibs cannot sort or carry bool");
         }

@@ -73,7 +73,9 @@ impl Scenario {
             Operation::Reduce(reduce) => {
                 (limits::SIMULATED_REDUCTION_ELEMENTS, shape::elements(&reduce.output_shape()))
             }
-            Operation::Conv(conv) => (limits::SIMULATED_REDUCTION_ELEMENTS, shape::elements(&conv.partials.shape[1..])),
+            Operation::Conv(conv) => {
+                (limits::SIMULATED_REDUCTION_ELEMENTS, shape::elements(&conv.partials.shape[1..]))
+            }
             Operation::TopK(_) => (limits::SIMULATED_TOP_K_ELEMENTS, 0),
         };
         limits::too_many_to_simulate(self.tensor().elements().max(outputs), "elements", limit)
@@ -108,28 +110,48 @@ impl Scenario {
                     words::shape(&tensor.shape)
                 )
             }
-            (Some(Dataset { numbers: Numbers::Typed(values), .. }), _) if values.element == tensor.element => {
+            (Some(Dataset { numbers: Numbers::Typed(values), .. }), _)
+                if values.element == tensor.element =>
+            {
                 inputs.tensors.push(values.clone())
             }
-            (Some(file), _) => inputs.convert(&place, file.iter(), &tensor.shape, tensor.element)?,
-            (None, Some(data)) => inputs.convert(&place, plain(data), &tensor.shape, tensor.element)?,
+            (Some(file), _) => {
+                inputs.convert(&place, file.iter(), &tensor.shape, tensor.element)?
+            }
+            (None, Some(data)) => {
+                inputs.convert(&place, plain(data), &tensor.shape, tensor.element)?
+            }
             (None, None) => inputs.tensors.push(Values::new(tensor.element, self.seeded())),
         }
         match self.operation() {
             Operation::Reduce(reduce) => {
                 let (shape, element) = (reduce.output_shape(), reduce.output_type());
                 let is_given = file.is_some() || tensor.data.is_some();
-                if is_given && matches!(reduce.op, Op::Min | Op::Max) && inputs.tensors[0].iter().any(f64::is_nan) {
-                    inputs.notices.push(format!("{place}: {} passes over NaN values here.", reduce.op));
+                if is_given
+                    && matches!(reduce.op, Op::Min | Op::Max)
+                    && inputs.tensors[0].iter().any(f64::is_nan)
+                {
+                    inputs
+                        .notices
+                        .push(format!("{place}: {} passes over NaN values here.", reduce.op));
                 }
                 inputs.notices.extend(reduce.scale.and_then(|scale| scale_notice(scale, element)));
                 match &reduce.initial {
-                    Some(initial) => inputs.convert("reduce.initial", plain(initial), &shape, element)?,
+                    Some(initial) => {
+                        inputs.convert("reduce.initial", plain(initial), &shape, element)?
+                    }
                     None if reduce.update => {
-                        let element_faces = if element == ElementType::Bool { Op::LogicalAnd } else { Op::Add };
+                        let element_faces =
+                            if element == ElementType::Bool { Op::LogicalAnd } else { Op::Add };
                         inputs.tensors.push(Values::new(
                             element,
-                            seeded::for_reduction(element, element_faces, shape::elements(&shape), 1, !tensor.seed),
+                            seeded::for_reduction(
+                                element,
+                                element_faces,
+                                shape::elements(&shape),
+                                1,
+                                !tensor.seed,
+                            ),
                         ));
                     }
                     None => {}
@@ -150,7 +172,13 @@ impl Scenario {
             Operation::Reduce(reduce) => (reduce.op, shape::elements(&reduce.output_shape())),
             Operation::Conv(_) => (Op::Add, shape::elements(&tensor.shape[1..])),
         };
-        seeded::for_reduction(tensor.element, op, tensor.elements(), tensor.elements() / outputs.max(1), tensor.seed)
+        seeded::for_reduction(
+            tensor.element,
+            op,
+            tensor.elements(),
+            tensor.elements() / outputs.max(1),
+            tensor.seed,
+        )
     }
 }
 
@@ -191,7 +219,8 @@ impl Inputs {
                 )
             };
             let word = element.hold(x).ok_or_else(|| Problem::at(place, cannot_hold()))?;
-            let (error, whole) = (((element.decode(word) - x) / x).abs(), x.fract() == 0.0 && x.abs() < 1e15);
+            let (error, whole) =
+                (((element.decode(word) - x) / x).abs(), x.fract() == 0.0 && x.abs() < 1e15);
             if error > if whole { 0.0 } else { TOLERANCE } {
                 rounded += 1;
                 worst = if error > worst.0 { (error, index, x) } else { worst };
@@ -200,7 +229,8 @@ impl Inputs {
         }
         if rounded > 0 {
             let (_, index, x) = worst;
-            let (before, after) = (words::value(x, 7), words::value(element.decode(words[index]), 7));
+            let (before, after) =
+                (words::value(x, 7), words::value(element.decode(words[index]), 7));
             self.notices.push(format!(
                 "{place}: {} lost accuracy as {element}; at worst, element {} went from {before} to {after}.",
                 words::plural(rounded, "value"),
@@ -220,8 +250,12 @@ impl Inputs {
             None => {
                 let indices = (0..top_k.batch()).flat_map(|_| 0..top_k.n());
                 match top_k.carry {
-                    Carry::Values => self.convert("top_k.value_type", indices.map(|i| i as f64), shape, element)?,
-                    _ => self.tensors.push(Values::new(element, indices.map(|i| i as Word).collect())),
+                    Carry::Values => {
+                        self.convert("top_k.value_type", indices.map(|i| i as f64), shape, element)?
+                    }
+                    _ => self
+                        .tensors
+                        .push(Values::new(element, indices.map(|i| i as Word).collect())),
                 }
             }
         }

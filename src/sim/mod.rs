@@ -12,8 +12,9 @@ pub use history::{Fate, History, Journey};
 pub use reference::{REFERENCE_BLOCK, reference};
 pub use trace::{Derivation, Trace};
 
+use crate::index::StepNumber;
 use crate::ipu::Word;
-use crate::program::{Action, Memory, Port, Program};
+use crate::program::{Action, Cell, Memory, Port, Program};
 use crate::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,9 +28,9 @@ pub struct Simulation {
     pub inputs: Vec<Values>,
     pub outputs: Vec<Values>,
     pub history: History,
-    checkpoints: Vec<(usize, Memory<Word>)>,
+    checkpoints: Vec<(StepNumber, Memory<Word>)>,
     /// The states last asked for, so that playing replays nothing.
-    recent: RefCell<Vec<(usize, Memory<Word>)>>,
+    recent: RefCell<Vec<(StepNumber, Memory<Word>)>>,
 }
 
 impl Simulation {
@@ -41,8 +42,9 @@ impl Simulation {
         }
         let work: Vec<_> = program.steps.iter().map(|step| work(&program, &step.action)).collect();
         let (total, mut done) = (work.iter().sum::<u64>().max(1), 0);
-        let (mut checkpoints, mut swapped) = (vec![(0, memory.clone())], Vec::new());
-        for (number, work) in (1..).zip(work) {
+        let (mut checkpoints, mut swapped) =
+            (vec![(StepNumber::START, memory.clone())], Vec::new());
+        for (number, work) in StepNumber::each(program.all_steps()).zip(work) {
             swapped.extend(advance(&program, &mut memory, number));
             done += work;
             if work > 0 && done * CHECKPOINTS >= total * checkpoints.len() as u64 {
@@ -50,8 +52,10 @@ impl Simulation {
                 progress(done as f32 / total as f32);
             }
         }
-        let values =
-            |port: &Port| Values { element: program.variable(port.var).element, words: memory.read(&program, port) };
+        let values = |port: &Port| Values {
+            element: program.variable(port.var).element,
+            words: memory.read(&program, port),
+        };
         let outputs = program.outputs.iter().map(values);
         Self {
             outputs: outputs.collect(),
@@ -68,14 +72,36 @@ impl Simulation {
     }
 
     /// Memory once `step` has run. It still holds what that step read.
-    pub fn at(&self, step: usize) -> Memory<Word> {
+    pub fn at(&self, step: StepNumber) -> Memory<Word> {
         let mut recent = self.recent.borrow_mut();
-        let earlier = self.checkpoints.iter().chain(recent.iter()).filter(|(number, _)| *number <= step);
-        let (start, mut memory) = earlier.max_by_key(|(number, _)| *number).cloned().expect("step 0 is a checkpoint");
-        (start + 1..=step).for_each(|number| drop(advance(&self.program, &mut memory, number)));
-        recent.retain(|(number, _)| number.abs_diff(step) == 1);
+        let earlier =
+            self.checkpoints.iter().chain(recent.iter()).filter(|(number, _)| *number <= step);
+        let (start, mut memory) =
+            earlier.max_by_key(|(number, _)| *number).cloned().expect("step 0 is a checkpoint");
+        StepNumber::each(start + 1..step + 1)
+            .for_each(|number| drop(advance(&self.program, &mut memory, number)));
+        recent.retain(|(number, _)| number.0.abs_diff(step.0) == 1);
         recent.push((step, memory.clone()));
         memory
+    }
+
+    /// The values in memory once `step` has run.
+    pub fn snapshot(&self, step: StepNumber) -> Snapshot<'_> {
+        Snapshot { program: &self.program, memory: self.at(step) }
+    }
+}
+
+/// Every tile's memory at one step, as numbers.
+pub struct Snapshot<'a> {
+    program: &'a Program,
+    memory: Memory<Word>,
+}
+
+impl Snapshot<'_> {
+    /// Nothing if no step has written the cell yet, or its variable is no longer in memory.
+    pub fn value(&self, cell: Cell) -> Option<f64> {
+        let word = self.memory.get(self.program, cell)?;
+        Some(self.program.variable(cell.var).element.decode(word))
     }
 }
 
@@ -89,9 +115,9 @@ fn work(program: &Program, action: &Action) -> u64 {
 }
 
 /// Runs one step. A round of a network returns which of its comparisons swapped.
-fn advance(program: &Program, memory: &mut Memory<Word>, number: usize) -> Option<Vec<u64>> {
+fn advance(program: &Program, memory: &mut Memory<Word>, number: StepNumber) -> Option<Vec<u64>> {
     memory.free_before(program, number);
-    let action = &program.steps[number - 1].action;
+    let action = &program.steps[number.0 - 1].action;
     let mut runner = vertex::Runner::default();
     for work in action.works() {
         work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));

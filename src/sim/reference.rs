@@ -1,6 +1,6 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
-use crate::program::Goal;
+use crate::program::{Fold, Goal, Ranking};
 use crate::scenario::Values;
 
 /// A reduction's reference is worked out this many outputs at a time, as the whole can outweigh the simulation.
@@ -10,15 +10,20 @@ pub const REFERENCE_BLOCK: usize = 1 << 22;
 /// Equal keys keep their order, as in a stable sort.
 pub fn reference(goal: &Goal, inputs: &[Values], start: usize) -> Vec<Vec<f64>> {
     match *goal {
-        Goal::Reduction { ref matrix, op, scale, update } => {
+        Goal::Fold(Fold { ref matrix, op, scale, update }) => {
             let block = start..(start + REFERENCE_BLOCK).min(matrix.columns);
             let mut totals = vec![op.identity(); block.len()].into_boxed_slice();
             let (element, words, mut at) = (inputs[0].element, inputs[0].words.as_slice(), 0);
-            for (first, step, count) in matrix.seen_to_column().progressions(0..inputs[0].words.len()) {
+            for (first, step, count) in
+                matrix.seen_to_column().progressions(0..inputs[0].words.len())
+            {
                 // Along the last dimension the column either stays or goes up by one.
                 let wanted = match step {
                     0 => 0..if block.contains(&first) { count } else { 0 },
-                    _ => block.start.saturating_sub(first)..block.end.saturating_sub(first).min(count),
+                    _ => {
+                        block.start.saturating_sub(first)
+                            ..block.end.saturating_sub(first).min(count)
+                    }
                 };
                 for i in wanted {
                     let total = &mut totals[first + i * step - start];
@@ -36,11 +41,13 @@ pub fn reference(goal: &Goal, inputs: &[Values], start: usize) -> Vec<Vec<f64>> 
             }
             vec![totals.into()]
         }
-        Goal::Ranking { batch, n, k, largest, ascending } => {
+        Goal::Ranking(Ranking { batch, n, k, largest, ascending }) => {
             let sort = |indices: &mut [usize], descending: bool| {
                 // Adding zero makes the two zeros equal, as they are to the network.
                 let key = |index: usize| inputs[0].at(index) + 0.0;
-                indices.sort_by(|&a, &b| if descending { key(b).total_cmp(&key(a)) } else { key(a).total_cmp(&key(b)) });
+                indices.sort_by(|&a, &b| {
+                    if descending { key(b).total_cmp(&key(a)) } else { key(a).total_cmp(&key(b)) }
+                });
             };
             let mut chosen = Vec::with_capacity(batch * k);
             for row in (0..batch).filter(|_| k > 0) {

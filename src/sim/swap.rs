@@ -30,7 +30,8 @@ fn run_as<K: PartialOrd>(
                 swapped
             });
         };
-        let (element, values) = (program.variable(carried).element, rest.whole_mut(program, carried));
+        let (element, values) =
+            (program.variable(carried).element, rest.whole_mut(program, carried));
         for_each_pair(program, swap, |left, right, ascending| {
             let (a, b) = (key(keys[left]), key(keys[right]));
             let greater = if swap.ties != Ties::Unbroken && a == b {
@@ -55,7 +56,11 @@ fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
 
 /// Makes each comparison, given its two places among all the tiles' shards and its direction.
 #[inline(always)]
-fn for_each_pair(program: &Program, swap: &Swap, mut compare: impl FnMut(usize, usize, bool) -> bool) -> Vec<u64> {
+fn for_each_pair(
+    program: &Program,
+    swap: &Swap,
+    mut compare: impl FnMut(usize, usize, bool) -> bool,
+) -> Vec<u64> {
     let (keys, mut swapped) = (program.variable(swap.keys), Vec::new());
     let (mut bits, mut filled) = (0, 0);
     for (tile, own) in swap.round.arrangement.comparing_tiles() {

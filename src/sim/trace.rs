@@ -1,8 +1,9 @@
 //! Where a value of a reduction came from and where it goes. This needs no values.
 
+use crate::index::{SeenIndex, StepNumber};
 use crate::ipu::{Bytes, Tile};
+use crate::program::{Cell, Fold, Goal, Job, Memory, Program, TileWork, Vertex};
 use std::collections::BTreeMap;
-use crate::program::{Cell, Goal, Job, Memory, Program, Vertex, TileWork};
 use std::rc::Rc;
 
 /// The cells behind one value, and those that it goes into.
@@ -28,7 +29,9 @@ impl Trace {
                     let mut reached = vec![false; job.width()];
                     ahead.fold(program, vertex.tile, job, &mut reached, |any, marked| any | marked);
                     if reached.contains(&true) {
-                        ahead.for_each_output(program, vertex.tile, job, |place, mark| *mark |= reached[place]);
+                        ahead.for_each_output(program, vertex.tile, job, |place, mark| {
+                            *mark |= reached[place]
+                        });
                     }
                 }
             }
@@ -37,7 +40,12 @@ impl Trace {
             mark_sources(program, &mut marks, &work);
         }
         for (var, variable) in program.each_variable() {
-            let later = ahead.whole(var).unwrap_or_default().iter().enumerate().filter(|(_, marked)| **marked);
+            let later = ahead
+                .whole(var)
+                .unwrap_or_default()
+                .iter()
+                .enumerate()
+                .filter(|(_, marked)| **marked);
             later.for_each(|(index, _)| marks.set(program, variable.cell(var, index), true));
         }
         Self { marks }
@@ -48,14 +56,19 @@ impl Trace {
     }
 
     /// The bytes of it that each tile sends to each other in a step.
-    pub fn messages(&self, program: &Program, step: usize) -> Vec<(Tile, Tile, Bytes)> {
+    pub fn messages(&self, program: &Program, step: StepNumber) -> Vec<(Tile, Tile, Bytes)> {
         let mut messages = BTreeMap::<_, Bytes>::new();
-        let Some(exchange) = program.step(step).filter(|step| step.action.is_exchange()) else { return Vec::new() };
+        let Some(exchange) = program.step(step).filter(|step| step.action.is_exchange()) else {
+            return Vec::new();
+        };
         let held = self.marks.held();
         exchange.action.for_each_transfer(&|_| true, &mut |transfer| {
             transfer.for_each_cell_pair(&held, |from, to| {
-                if self.marks.get(program, from) == Some(true) && self.marks.get(program, to) == Some(true) {
-                    *messages.entry((from.tile, to.tile)).or_default() += program.variable(to.var).element.bytes(1);
+                if self.marks.get(program, from) == Some(true)
+                    && self.marks.get(program, to) == Some(true)
+                {
+                    *messages.entry((from.tile, to.tile)).or_default() +=
+                        program.variable(to.var).element.bytes(1);
                 }
             });
         });
@@ -70,8 +83,10 @@ impl Trace {
 fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &TileWork) {
     for vertex in &work.vertices {
         for job in &vertex.jobs {
-            let wanted: Vec<_> =
-                job.output_cells(vertex.tile).map(|cell| marks.get(program, cell) == Some(true)).collect();
+            let wanted: Vec<_> = job
+                .output_cells(vertex.tile)
+                .map(|cell| marks.get(program, cell) == Some(true))
+                .collect();
             if wanted.contains(&true) {
                 let sources = job.input_cells(vertex.tile).filter(|&(place, _)| wanted[place]);
                 sources.for_each(|(_, cell)| marks.set(program, cell, true));
@@ -89,7 +104,7 @@ fn mark_sources(program: &Program, marks: &mut Memory<bool>, work: &TileWork) {
 
 /// The vertex that made a value, and what it combined.
 pub struct Derivation {
-    pub step: usize,
+    pub step: StepNumber,
     work: Rc<TileWork>,
     vertex: usize,
     job: usize,
@@ -98,16 +113,22 @@ pub struct Derivation {
 
 impl Derivation {
     /// Looks back from a step, through any copies. An input has no derivation; its own cell is given instead.
-    pub fn of(program: &Program, mut cell: Cell, before: usize) -> Result<Self, Cell> {
-        for (step, action) in program.numbered_steps().map(|(number, step)| (number, &step.action)).rev() {
+    pub fn of(program: &Program, mut cell: Cell, before: StepNumber) -> Result<Self, Cell> {
+        for (step, action) in
+            program.numbered_steps().map(|(number, step)| (number, &step.action)).rev()
+        {
             if step > before || !program.variable(cell.var).live.contains(&step) {
                 continue;
             }
             if let Some(work) = action.work_on(cell.tile).filter(|_| !action.is_exchange()) {
                 for (vertex, own) in work.vertices.iter().enumerate() {
                     let writing = own.jobs.iter().enumerate();
-                    for (job, own) in writing.filter(|(_, job)| job.outputs.iter().any(|span| span.var == cell.var)) {
-                        if let Some(place) = own.output_cells(cell.tile).position(|output| output == cell) {
+                    for (job, own) in writing
+                        .filter(|(_, job)| job.outputs.iter().any(|span| span.var == cell.var))
+                    {
+                        if let Some(place) =
+                            own.output_cells(cell.tile).position(|output| output == cell)
+                        {
                             return Ok(Self { step, work: work.clone(), vertex, job, place });
                         }
                     }
@@ -135,18 +156,25 @@ impl Derivation {
     }
 
     pub fn operands(&self) -> impl Iterator<Item = Cell> {
-        self.job().input_cells(self.vertex().tile).filter(|&(place, _)| place == self.place).map(|(_, cell)| cell)
+        self.job()
+            .input_cells(self.vertex().tile)
+            .filter(|&(place, _)| place == self.place)
+            .map(|(_, cell)| cell)
     }
 
     /// The output column that a cell contributes to.
-    pub fn column(program: &Program, mut cell: Cell) -> Option<usize> {
-        let Goal::Reduction { matrix, .. } = &program.goal else { return None };
-        let mut before = program.steps.len();
+    pub fn column(program: &Program, mut cell: Cell) -> Option<SeenIndex> {
+        let Goal::Fold(Fold { matrix, .. }) = &program.goal else { return None };
+        let mut before = program.last_step();
         while program.outputs[0].var != cell.var {
             match Derivation::of(program, cell, before) {
                 Ok(made) => (cell, before) = (made.operands().next()?, made.step),
                 Err(origin) if origin.var == program.outputs[0].var => cell = origin,
-                Err(origin) => return Some(matrix.seen_to_column().at(program.inputs[0].element_in(origin)?)),
+                Err(origin) => {
+                    return Some(SeenIndex(
+                        matrix.seen_to_column().at(program.inputs[0].element_in(origin)?.0),
+                    ));
+                }
             }
         }
         program.outputs[0].element_in(cell)

@@ -12,28 +12,35 @@ pub struct Runner {
 
 impl Runner {
     pub fn run(&mut self, program: &Program, memory: &mut Memory<Word>, vertex: &Vertex) {
-        let (Kernel { op, output, scale, update, .. }, working) = (vertex.kernel, vertex.working_type());
+        let (Kernel { op, output, scale, update, .. }, working) =
+            (vertex.kernel, vertex.working_type());
         let scale = scale.map(|scale| working.encode(scale.into()));
         for job in &vertex.jobs {
             self.reduce(program, memory, vertex, job);
             memory.for_each_output(program, vertex.tile, job, |place, cell| {
                 let total = self.totals[place];
-                let result =
-                    cast(scale.map_or(total, |scale| combine(op.scaling(), working, total, scale)), working, output);
-                *cell = if update { combine(op.on_partials(), output, *cell, result) } else { result };
+                let result = cast(
+                    scale.map_or(total, |scale| combine(op.scaling(), working, total, scale)),
+                    working,
+                    output,
+                );
+                *cell =
+                    if update { combine(op.on_partials(), output, *cell, result) } else { result };
             });
         }
     }
 
     /// Leaves the job's results in `totals`, in the working type.
     fn reduce(&mut self, program: &Program, memory: &Memory<Word>, vertex: &Vertex, job: &Job) {
-        let (Kernel { op, input, .. }, working, tile) = (vertex.kernel, vertex.working_type(), vertex.tile);
+        let (Kernel { op, input, .. }, working, tile) =
+            (vertex.kernel, vertex.working_type(), vertex.tile);
         self.totals.clear();
         self.totals.resize(job.width(), op.identity_in(working));
         let elementwise = matches!(vertex.kind, VertexKind::Cast | VertexKind::Map);
         if elementwise && op == Op::SquareAdd {
             let square = |x| combine(Op::Mul, working, x, x);
-            memory.fold(program, tile, job, &mut self.totals, |_, x| square(cast(x, input, working)));
+            memory
+                .fold(program, tile, job, &mut self.totals, |_, x| square(cast(x, input, working)));
         } else if elementwise {
             memory.fold(program, tile, job, &mut self.totals, |_, x| cast(x, input, working));
         } else if working == ElementType::Float && op.accumulates() {
@@ -42,11 +49,15 @@ impl Runner {
             if op == Op::Add {
                 memory.fold(program, tile, job, &mut self.floats, |sum, x| sum + f32::from_bits(x));
             } else {
-                memory.fold(program, tile, job, &mut self.floats, |sum, x| sum + f32::from_bits(x) * f32::from_bits(x));
+                memory.fold(program, tile, job, &mut self.floats, |sum, x| {
+                    sum + f32::from_bits(x) * f32::from_bits(x)
+                });
             }
             self.totals.iter_mut().zip(&self.floats).for_each(|(total, &sum)| *total = word(sum));
         } else {
-            memory.fold(program, tile, job, &mut self.totals, |total, x| combine(op, working, total, x));
+            memory.fold(program, tile, job, &mut self.totals, |total, x| {
+                combine(op, working, total, x)
+            });
         }
     }
 }

@@ -3,8 +3,8 @@
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Blob, BlobPropertyBag, Document, Event, FileList, HtmlAnchorElement, HtmlDialogElement, HtmlSelectElement, Url,
-    Window,
+    Blob, BlobPropertyBag, Document, Event, FileList, HtmlAnchorElement, HtmlDialogElement,
+    HtmlSelectElement, Url, Window,
 };
 
 pub const DARK: &str = "(prefers-color-scheme: dark)";
@@ -32,7 +32,10 @@ pub fn element<T: JsCast>(id: &str) -> Option<T> {
 }
 
 pub fn value_of(control: &JsValue) -> String {
-    js_sys::Reflect::get(control, &"value".into()).ok().and_then(|value| value.as_string()).unwrap_or_default()
+    js_sys::Reflect::get(control, &"value".into())
+        .ok()
+        .and_then(|value| value.as_string())
+        .unwrap_or_default()
 }
 
 /// The value of the input, select or text area that an event came from.
@@ -43,7 +46,8 @@ pub fn value(event: &Event) -> String {
 pub fn blob(contents: &JsValue, media_type: &str) -> Blob {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
-    Blob::new_with_buffer_source_sequence_and_options(&Array::of1(contents), &options).unwrap_throw()
+    Blob::new_with_buffer_source_sequence_and_options(&Array::of1(contents), &options)
+        .unwrap_throw()
 }
 
 pub fn download_address(name: &str, address: &str) {
@@ -56,7 +60,8 @@ pub fn download_address(name: &str, address: &str) {
 pub fn download(name: &str, file: &Blob) {
     let address = Url::create_object_url_with_blob(file).unwrap_throw();
     download_address(name, &address);
-    gloo_timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&address))).forget();
+    gloo_timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&address)))
+        .forget();
 }
 
 /// The page's address without its fragment.
@@ -84,13 +89,18 @@ pub fn copy(text: &str) {
     let clipboard = window().navigator().clipboard();
     if !clipboard.is_undefined() {
         let promise = clipboard.write_text(text);
-        wasm_bindgen_futures::spawn_local(async { drop(wasm_bindgen_futures::JsFuture::from(promise).await) });
+        wasm_bindgen_futures::spawn_local(async {
+            drop(wasm_bindgen_futures::JsFuture::from(promise).await)
+        });
     }
 }
 
 /// Sets the two things that markup cannot: a select's choice, and a dialog's being modal.
 pub fn settle_controls() {
-    let Ok(controls) = document().query_selector_all("select[data-value], dialog:not([open])") else { return };
+    let Ok(controls) = document().query_selector_all("select[data-value], dialog:not([open])")
+    else {
+        return;
+    };
     for control in (0..controls.length()).filter_map(|index| controls.get(index)) {
         if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
             select

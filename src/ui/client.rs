@@ -44,7 +44,9 @@ pub struct Client {
 impl Client {
     pub fn start(heard: Callback<Heard>) -> Self {
         let worker = SCRIPT.with(|script| Worker::new(script).unwrap_throw());
-        BINDINGS.with(|bindings| worker.post_message(&Array::of2(bindings, &wasm_bindgen::module())).unwrap_throw());
+        BINDINGS.with(|bindings| {
+            worker.post_message(&Array::of2(bindings, &wasm_bindgen::module())).unwrap_throw()
+        });
         let watchdog = Rc::<RefCell<Option<Timeout>>>::default();
         let (answered, died, silence) = (heard.clone(), heard.clone(), watchdog.clone());
         let on_message = EventListener::new(&worker, "message", move |event| {

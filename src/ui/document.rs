@@ -23,12 +23,19 @@ pub struct DataFile {
 }
 
 /// Each operation's key, the key of its tensor, and its name.
-pub const OPERATIONS: [[&str; 3]; 3] =
-    [["reduce", "input", "Reduce"], ["conv_reduce", "partials", "Conv partials"], ["top_k", "keys", "Top-k"]];
+pub const OPERATIONS: [[&str; 3]; 3] = [
+    ["reduce", "input", "Reduce"],
+    ["conv_reduce", "partials", "Conv partials"],
+    ["top_k", "keys", "Top-k"],
+];
 
 impl Document {
     pub fn new(scenario: &str) -> Self {
-        Self { scenario: json::from_str(scenario).unwrap_or_default(), file: None, data_left_out: false }
+        Self {
+            scenario: json::from_str(scenario).unwrap_or_default(),
+            file: None,
+            data_left_out: false,
+        }
     }
 
     /// The same data under another scenario.
@@ -41,7 +48,10 @@ impl Document {
     }
 
     fn names(&self) -> [&'static str; 3] {
-        OPERATIONS.into_iter().find(|[key, ..]| self.scenario[key].is_object()).unwrap_or(OPERATIONS[0])
+        OPERATIONS
+            .into_iter()
+            .find(|[key, ..]| self.scenario[key].is_object())
+            .unwrap_or(OPERATIONS[0])
     }
 
     pub fn operation(&self) -> &'static str {
@@ -58,7 +68,12 @@ impl Document {
     }
 
     pub fn sizes(&self, path: &str) -> Vec<usize> {
-        self.get(path).as_array().into_iter().flatten().filter_map(|size| Some(size.as_u64()? as usize)).collect()
+        self.get(path)
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|size| Some(size.as_u64()? as usize))
+            .collect()
     }
 
     pub fn shape(&self) -> Vec<usize> {
@@ -66,7 +81,8 @@ impl Document {
     }
 
     pub fn view(&self) -> Option<ViewSpec> {
-        let [stored_shape, shuffle] = ["view.stored_shape", "view.shuffle"].map(|key| self.sizes(&self.in_tensor(key)));
+        let [stored_shape, shuffle] =
+            ["view.stored_shape", "view.shuffle"].map(|key| self.sizes(&self.in_tensor(key)));
         self.get(&self.in_tensor("view")).is_object().then_some(ViewSpec { stored_shape, shuffle })
     }
 
@@ -80,7 +96,8 @@ impl Document {
             .sample()
             .map(|name| super::browser::site_file(&format!("samples/{name}.npy")))
             .map(|address| (address.clone(), address.into()));
-        let (data, file) = sample.or(self.file.as_ref().map(|file| (file.id.clone(), file.blob.clone()))).unzip();
+        let (data, file) =
+            sample.or(self.file.as_ref().map(|file| (file.id.clone(), file.blob.clone()))).unzip();
         (Source { scenario: self.scenario.to_string(), data }, file.unwrap_or_default())
     }
 
@@ -121,9 +138,9 @@ impl Document {
                 next.set(&self.in_tensor("sample"), Value::Null);
                 (next.file, next.data_left_out) = (None, false);
             }
-            "carry" if value != "values" => {
-                ["top_k.values", "top_k.value_type"].into_iter().for_each(|key| next.set(key, Value::Null))
-            }
+            "carry" if value != "values" => ["top_k.values", "top_k.value_type"]
+                .into_iter()
+                .for_each(|key| next.set(key, Value::Null)),
             "update" if value != true => next.set("reduce.initial", Value::Null),
             "update" if self.get("reduce.output_mapping").is_null() => {
                 next.set("reduce.output_mapping", json!({"kind": "linear"}))
@@ -140,7 +157,8 @@ impl Document {
         }
         if let Some(view) = before.view().filter(|_| is_plannable(&old) && is_plannable(&new)) {
             // A named order that the new shape lacks gives way to row-major. A view of the user's own is theirs to mend.
-            let is_named = storage_orders(&old).iter().any(|(_, named)| named.as_ref() == Some(&view));
+            let is_named =
+                storage_orders(&old).iter().any(|(_, named)| named.as_ref() == Some(&view));
             let fitted = Some(view.for_shape(&old, &new))
                 .filter(|fitted| !is_named || elements(&fitted.stored_shape) == elements(&new));
             self.set(&self.in_tensor("view"), json!(fitted));
@@ -168,7 +186,8 @@ impl Document {
         } else {
             self.stored_shape()
         };
-        let mut tiles = self.get("target.tiles").as_u64().map_or(1024, |tiles| tiles as usize).max(1);
+        let mut tiles =
+            self.get("target.tiles").as_u64().map_or(1024, |tiles| tiles as usize).max(1);
         let cut = |&size: &usize| {
             let parts = size.clamp(1, tiles);
             tiles = if parts > 1 { 1 } else { tiles };
@@ -177,8 +196,12 @@ impl Document {
         match kind.as_str() {
             None => Value::Null,
             Some("single") => json!({"kind": kind, "tile": 0}),
-            Some("cyclic") => json!({"kind": kind, "grain": (elements(&shape) / 4096).max(2).next_power_of_two()}),
-            Some("grid") => json!({"kind": kind, "split": shape.iter().map(cut).collect::<Vec<_>>()}),
+            Some("cyclic") => {
+                json!({"kind": kind, "grain": (elements(&shape) / 4096).max(2).next_power_of_two()})
+            }
+            Some("grid") => {
+                json!({"kind": kind, "split": shape.iter().map(cut).collect::<Vec<_>>()})
+            }
             Some("explicit") => json!({"kind": kind, "tiles": [[[0, elements(&shape)]]]}),
             Some(_) => json!({"kind": kind}),
         }
@@ -186,7 +209,10 @@ impl Document {
 }
 
 fn elements(shape: &[usize]) -> u64 {
-    shape.iter().fold(1_u64, |product, &size| product.saturating_mul(size as u64)).min(u32::MAX.into())
+    shape
+        .iter()
+        .fold(1_u64, |product, &size| product.saturating_mul(size as u64))
+        .min(u32::MAX.into())
 }
 
 /// Whether storage orders can be listed for it.

@@ -3,6 +3,7 @@
 use super::update::{Go, Msg};
 use super::{App, Popup, browser};
 use crate::engine::Format;
+use crate::index::SeenIndex;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Element, Event, KeyboardEvent};
@@ -26,36 +27,49 @@ pub const KEYS: [[&str; 2]; 14] = [
 ];
 
 pub fn listen(link: &Scope<App>) -> Vec<EventListener> {
-    let on = |target: &web_sys::EventTarget, name: &'static str, message: fn(&Event) -> Option<Msg>| {
-        let link = link.clone();
-        EventListener::new_with_options(target, name, EventListenerOptions::enable_prevent_default(), move |event| {
-            if let Some(message) = message(event) {
-                event.prevent_default();
-                link.send_message(message);
-            }
-        })
-    };
+    let on =
+        |target: &web_sys::EventTarget, name: &'static str, message: fn(&Event) -> Option<Msg>| {
+            let link = link.clone();
+            EventListener::new_with_options(
+                target,
+                name,
+                EventListenerOptions::enable_prevent_default(),
+                move |event| {
+                    if let Some(message) = message(event) {
+                        event.prevent_default();
+                        link.send_message(message);
+                    }
+                },
+            )
+        };
     let window = browser::window();
     let mut listeners = vec![
         on(&window, "keydown", |event| event.dyn_ref().and_then(key)),
         on(&window, "dragover", |event| {
             (!within(event, "input, textarea") || has_files(event)).then_some(Msg::Nothing)
         }),
-        on(&window, "drop", |event| opened(event, &event.unchecked_ref::<DragEvent>().data_transfer()?)),
-        on(&window, "paste", |event| opened(event, &event.unchecked_ref::<ClipboardEvent>().clipboard_data()?)),
+        on(&window, "drop", |event| {
+            opened(event, &event.unchecked_ref::<DragEvent>().data_transfer()?)
+        }),
+        on(&window, "paste", |event| {
+            opened(event, &event.unchecked_ref::<ClipboardEvent>().clipboard_data()?)
+        }),
         on(&window, "popstate", |_| Some(Msg::Arrive)),
     ];
     let scheme = window.match_media(browser::DARK).ok().flatten();
-    listeners.extend(
-        scheme.map(|scheme| {
-            on(&scheme, "change", |_| Some(Msg::look(|look| look.dark = browser::prefers(browser::DARK))))
-        }),
-    );
+    listeners.extend(scheme.map(|scheme| {
+        on(&scheme, "change", |_| {
+            Some(Msg::look(|look| look.dark = browser::prefers(browser::DARK)))
+        })
+    }));
     listeners
 }
 
 fn within(event: &Event, selector: &str) -> bool {
-    event.target().and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?).is_some()
+    event
+        .target()
+        .and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?)
+        .is_some()
 }
 
 fn has_files(event: &Event) -> bool {
@@ -71,7 +85,9 @@ fn opened(event: &Event, transfer: &DataTransfer) -> Option<Msg> {
     let text = transfer.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
     match text.filter(|_| files.iter().all(|(_, file)| file.type_().starts_with("image/"))) {
         Some(_) if within(event, "textarea, input[type=text]") => None,
-        Some(text) => Some(Msg::Open(vec![("pasted text".into(), browser::blob(&text.into(), "text/plain"))])),
+        Some(text) => {
+            Some(Msg::Open(vec![("pasted text".into(), browser::blob(&text.into(), "text/plain"))]))
+        }
         None => (!files.is_empty()).then_some(Msg::Open(files)),
     }
 }
@@ -86,9 +102,9 @@ fn key(event: &KeyboardEvent) -> Option<Msg> {
             "z" if !shift => Msg::Undo,
             "z" | "y" => Msg::Redo,
             "s" => Msg::Export(Format::Scenario),
-            "o" => {
-                browser::element::<web_sys::HtmlElement>("open").map(|input| input.click()).map(|()| Msg::Nothing)?
-            }
+            "o" => browser::element::<web_sys::HtmlElement>("open")
+                .map(|input| input.click())
+                .map(|()| Msg::Nothing)?,
             _ => return None,
         });
     }
@@ -116,8 +132,12 @@ fn key(event: &KeyboardEvent) -> Option<Msg> {
         "a" => Msg::Steer([0.25, 0.0], 1.0),
         "d" => Msg::Steer([-0.25, 0.0], 1.0),
         "j" | "k" => Msg::SelectNext(key == "j"),
-        "i" => Msg::look(|look| look.selection = Some(crate::study::Selection::Input(0))),
-        "o" => Msg::look(|look| look.selection = Some(crate::study::Selection::Output(0))),
+        "i" => {
+            Msg::look(|look| look.selection = Some(crate::study::Selection::Input(SeenIndex(0))))
+        }
+        "o" => {
+            Msg::look(|look| look.selection = Some(crate::study::Selection::Output(SeenIndex(0))))
+        }
         "p" => Msg::PaintSelection,
         "?" => Msg::Popup(Some(Popup::Help)),
         "escape" => Msg::Escape,

@@ -1,10 +1,10 @@
 //! The page. Views emit [`Msg`]s, `update` applies them, and the worker is then asked for whatever is out of date.
 
 mod browser;
+mod canvas;
 mod client;
 mod document;
 mod keys;
-mod canvas;
 mod storage;
 mod tour;
 mod update;

@@ -46,13 +46,18 @@ pub fn new_id() -> String {
 }
 
 impl Work {
-    pub fn new(document: Document, pinned: Option<Document>, look: ViewState, is_edited: bool) -> Self {
+    pub fn new(
+        document: Document,
+        pinned: Option<Document>,
+        look: ViewState,
+        is_edited: bool,
+    ) -> Self {
         Self { version: VERSION, saved: js_sys::Date::now(), is_edited, document, pinned, look }
     }
 
     fn parse(record: &JsValue) -> Outcome<Self> {
-        let value: json::Value =
-            json::from_str(&record.as_string().unwrap_or_default()).map_err(|error| error.to_string())?;
+        let value: json::Value = json::from_str(&record.as_string().unwrap_or_default())
+            .map_err(|error| error.to_string())?;
         match value["version"].as_u64() {
             Some(version) if version > VERSION => Err(format!(
                 "it has format version {version}, from a newer tilescope; this one reads version {VERSION}"
@@ -76,8 +81,15 @@ pub fn entry() -> Option<String> {
 
 /// Names this history entry's work, or that of a new entry.
 pub fn set_entry(id: &str, push: bool, keep_fragment: bool) {
-    let (Ok(history), address) = (window().history(), (!keep_fragment).then(browser::address)) else { return };
-    let set = if push { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+    let (Ok(history), address) = (window().history(), (!keep_fragment).then(browser::address))
+    else {
+        return;
+    };
+    let set = if push {
+        web_sys::History::push_state_with_url
+    } else {
+        web_sys::History::replace_state_with_url
+    };
     set(&history, &id.into(), "", address.as_deref()).ok();
 }
 
@@ -93,11 +105,18 @@ pub fn set_latest(id: &str) {
 /// The view and step change far more often than the work, so the tab keeps them apart from it.
 pub fn remember_look(id: &str, look: &ViewState) {
     let text = json::to_string(look).unwrap_or_default();
-    window().session_storage().ok().flatten().map(|storage| storage.set_item(&format!("tilescope.look.{id}"), &text));
+    window()
+        .session_storage()
+        .ok()
+        .flatten()
+        .map(|storage| storage.set_item(&format!("tilescope.look.{id}"), &text));
 }
 
 fn remembered_look(id: &str) -> Option<ViewState> {
-    json::from_str(&window().session_storage().ok()??.get_item(&format!("tilescope.look.{id}")).ok()??).ok()
+    json::from_str(
+        &window().session_storage().ok()??.get_item(&format!("tilescope.look.{id}")).ok()??,
+    )
+    .ok()
 }
 
 fn plain(error: rexie::Error) -> String {
@@ -105,7 +124,8 @@ fn plain(error: rexie::Error) -> String {
 }
 
 async fn stores(mode: TransactionMode) -> rexie::Result<(Transaction, Store, Store)> {
-    let builder = Rexie::builder("tilescope").version(1).add_object_store(ObjectStore::new("works"));
+    let builder =
+        Rexie::builder("tilescope").version(1).add_object_store(ObjectStore::new("works"));
     let database = builder.add_object_store(ObjectStore::new("files")).build().await?;
     let transaction = database.transaction(&["works", "files"], mode)?;
     let (works, files) = (transaction.store("works")?, transaction.store("files")?);
@@ -142,8 +162,10 @@ pub async fn load(id: &str) -> Outcome<Option<Work>> {
 pub async fn recent() -> rexie::Result<Vec<Recent>> {
     let (_transaction, works, files) = stores(TransactionMode::ReadWrite).await?;
     let records = works.scan(None, None, None, None).await?;
-    let mut known: Vec<_> =
-        records.iter().filter_map(|(id, record)| Some((id.as_string()?, Work::parse(record).ok()?))).collect();
+    let mut known: Vec<_> = records
+        .iter()
+        .filter_map(|(id, record)| Some((id.as_string()?, Work::parse(record).ok()?)))
+        .collect();
     let understands_all = known.len() == records.len();
     known.sort_by(|(_, a), (_, b)| b.saved.total_cmp(&a.saved));
     let (mut seen, mut needed, mut recent) = ([0; 2], Vec::new(), Vec::new());
@@ -155,12 +177,21 @@ pub async fn recent() -> rexie::Result<Vec<Recent>> {
         }
         needed.extend(work.files().map(|file| JsValue::from(&file.id)));
         let document = &work.document;
-        let untitled =
-            || format!("{} {}", document.operation().replace('_', " "), crate::words::shape(&document.shape()));
+        let untitled = || {
+            format!(
+                "{} {}",
+                document.operation().replace('_', " "),
+                crate::words::shape(&document.shape())
+            )
+        };
         let label = document.scenario["title"].as_str().map_or_else(untitled, str::to_owned);
         recent.extend(work.is_edited.then_some(Recent { id, label, saved: work.saved }));
     }
-    for key in files.get_all_keys(None, None).await?.into_iter().filter(|key| understands_all && !needed.contains(key))
+    for key in files
+        .get_all_keys(None, None)
+        .await?
+        .into_iter()
+        .filter(|key| understands_all && !needed.contains(key))
     {
         files.delete(key).await?;
     }

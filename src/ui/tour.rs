@@ -10,7 +10,13 @@ pub struct Stop {
     pub text: &'static str,
 }
 
-const fn stop(example: &'static str, view: ViewKind, step: usize, term: &'static str, text: &'static str) -> Stop {
+const fn stop(
+    example: &'static str,
+    view: ViewKind,
+    step: usize,
+    term: &'static str,
+    text: &'static str,
+) -> Stop {
     Stop { example, view, step, term, text }
 }
 

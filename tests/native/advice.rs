@@ -36,8 +36,14 @@ fn assert_search_beats(mut scenario: Value, split: [usize; 2]) {
     let suggestions = search(&present.scenario, &mut |_| {}).unwrap();
     for suggestion in &suggestions {
         let study = Study::plan(Scenario::parse(&suggestion.scenario).unwrap()).unwrap();
-        assert_eq!((study.cost.cycles(), study.cost.footprint.excess(&study.program)), (suggestion.cycles, None));
-        assert!(suggestion.cycles < present.cost.cycles() && suggestion.cycles <= suggestion.cycles_with_copy);
+        assert_eq!(
+            (study.cost.cycles(), study.cost.footprint.excess(&study.program)),
+            (suggestion.cycles, None)
+        );
+        assert!(
+            suggestion.cycles < present.cost.cycles()
+                && suggestion.cycles <= suggestion.cycles_with_copy
+        );
     }
     assert!(suggestions.is_sorted_by_key(|suggestion| suggestion.cycles));
     scenario["reduce"]["input"]["mapping"] = json!({"kind": "grid", "split": split});
@@ -62,7 +68,10 @@ fn a_swept_point_costs_what_its_scenario_does() {
         let points = sweep(&scenario, axis, &mut |_| {}).unwrap().points;
         assert!(points.len() > 5, "{axis:?}");
         for point in points {
-            assert_eq!(Study::plan(axis.set(&scenario, point.value).unwrap()).unwrap().cost.cycles(), point.cycles);
+            assert_eq!(
+                Study::plan(axis.set(&scenario, point.value).unwrap()).unwrap().cost.cycles(),
+                point.cycles
+            );
         }
     }
 }

@@ -5,12 +5,13 @@ use json::Value;
 use std::rc::Rc;
 use tilescope::check::check;
 use tilescope::ipu::{Op, Tile};
-use tilescope::program::{Action, Detail, Moves, Program, Vertex, TileWork};
+use tilescope::program::{Action, Detail, Moves, Program, TileWork, Vertex};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");
     let reduce = &mut scenario["reduce"];
-    (reduce["op"], reduce["scale"], reduce["update"]) = ("square_add".into(), 0.5.into(), true.into());
+    (reduce["op"], reduce["scale"], reduce["update"]) =
+        ("square_add".into(), 0.5.into(), true.into());
     reduce["output_mapping"] = json::json!({"kind": "single", "tile": 0});
     scenario
 }
@@ -66,7 +67,8 @@ fn a_partial_that_joins_another_column() {
         let Moves::Listed(moves) = &mut work.transfers[0].moves else { panic!("not listed") };
         (moves[0].from_offset, moves[0].len) = (moves[0].from_offset + 1, moves[0].len - 1);
         let mut rest = moves[0];
-        (rest.from_offset, rest.to_offset, rest.len) = (rest.from_offset - 1, rest.to_offset + rest.len, 1);
+        (rest.from_offset, rest.to_offset, rest.len) =
+            (rest.from_offset - 1, rest.to_offset + rest.len, 1);
         moves.push(rest);
     });
 }
@@ -87,23 +89,31 @@ fn a_vertex_on_a_tile_that_lacks_its_inputs() {
 
 #[test]
 fn squaring_twice_or_never() {
-    let every =
-        |last, op| move |program: &mut Program| vertices(program, last).iter_mut().for_each(|v| v.kernel.op = op);
+    let every = |last, op| {
+        move |program: &mut Program| {
+            vertices(program, last).iter_mut().for_each(|v| v.kernel.op = op)
+        }
+    };
     assert_rejected(&scaled_squares(), "is already a sum", every(true, Op::SquareAdd));
     assert_rejected(&scaled_squares(), "squarings: 0", every(false, Op::Add));
 }
 
 #[test]
 fn scaling_twice_or_never() {
-    let every =
-        |last, by| move |program: &mut Program| vertices(program, last).iter_mut().for_each(|v| v.kernel.scale = by);
+    let every = |last, by| {
+        move |program: &mut Program| {
+            vertices(program, last).iter_mut().for_each(|v| v.kernel.scale = by)
+        }
+    };
     assert_rejected(&scaled_squares(), "scalings: 2", every(false, Some(0.5)));
     assert_rejected(&scaled_squares(), "scalings: 0", every(true, None));
 }
 
 #[test]
 fn an_update_that_overwrites() {
-    assert_rejected(&scaled_squares(), "still in use", |program| vertices(program, true)[0].kernel.update = false);
+    assert_rejected(&scaled_squares(), "still in use", |program| {
+        vertices(program, true)[0].kernel.update = false
+    });
 }
 
 #[test]

@@ -8,7 +8,12 @@ use std::process::{Command, Output, Stdio};
 fn tilescope(arguments: &str, input: impl ToString) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilescope"));
     command.current_dir(path("")).args(arguments.split(' '));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     child.wait_with_output().unwrap()
 }
@@ -38,7 +43,10 @@ fn run_takes_a_data_file_and_its_shape() {
         "run - --json --data tests/fixtures/arrays/fortran.npy",
         example("ties-stable").to_string().replace(r#""k":4"#, r#""k":2"#),
     );
-    assert_eq!([&result["output"]["shape"], &result["output"]["values"]], [&json!([2, 2]), &json!([2, 1, 5, 4])]);
+    assert_eq!(
+        [&result["output"]["shape"], &result["output"]["values"]],
+        [&json!([2, 2]), &json!([2, 1, 5, 4])]
+    );
     assert_eq!(result["carried"]["values"], json!([2, 1, 2, 1]));
 }
 
@@ -55,7 +63,11 @@ fn bad_input_exits_with_2_and_its_cause() {
     for (arguments, input, cause) in [
         ("plan -", r#"{"version": 1}"#, "standard input: a scenario needs exactly one"),
         ("run missing.json", "", "missing.json: "),
-        ("export tests/fixtures/version-1/top_k.json --format view --step 99", "", "--step: this plan's steps are"),
+        (
+            "export tests/fixtures/version-1/top_k.json --format view --step 99",
+            "",
+            "--step: this plan's steps are",
+        ),
         ("export - --format gif", "", "possible values: svg"),
     ] {
         let output = tilescope(arguments, input);
@@ -67,5 +79,8 @@ fn bad_input_exits_with_2_and_its_cause() {
 #[test]
 fn the_published_schema_is_current() {
     let published = std::fs::read_to_string(path("static/scenario.schema.json")).unwrap();
-    assert!(printed("schema", "") == published, "run `cargo run schema > static/scenario.schema.json`");
+    assert!(
+        printed("schema", "") == published,
+        "run `cargo run schema > static/scenario.schema.json`"
+    );
 }

@@ -19,9 +19,14 @@ fn estimates_are_within_15_percent() {
     for (shape, dims, op, tiles, counts) in PUBLISHED {
         for (chip, published) in ["mk1", "mk2"].into_iter().zip(counts) {
             let reduce = json!({"input": {"shape": shape, "type": "half"}, "dims": dims, "op": op});
-            let study = planned(&json!({"version": 1, "target": {"chip": chip, "tiles": tiles}, "reduce": reduce}));
+            let study = planned(
+                &json!({"version": 1, "target": {"chip": chip, "tiles": tiles}, "reduce": reduce}),
+            );
             let error = 100.0 * (study.cost.cycles().0 as f64 / published as f64 - 1.0);
-            println!("{shape:?} {op} {chip}: {} for {published}, {error:+.1}%", study.cost.cycles());
+            println!(
+                "{shape:?} {op} {chip}: {} for {published}, {error:+.1}%",
+                study.cost.cycles()
+            );
             assert!(error.abs() <= 15.0);
         }
     }

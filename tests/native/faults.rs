@@ -5,11 +5,17 @@ use tilescope::check::check;
 
 #[test]
 fn reductions_give_the_right_values_and_name_the_fault() {
-    for case in ["reduce", "conv_reduce"].iter().flat_map(|set| json_lines(&fixture(&format!("faults/{set}.jsonl")))) {
+    for case in ["reduce", "conv_reduce"]
+        .iter()
+        .flat_map(|set| json_lines(&fixture(&format!("faults/{set}.jsonl"))))
+    {
         let (name, study) = (&case["name"], simulated(planned(&case["scenario"])));
         assert_eq!(check(&study.program), Ok(()), "{name}");
         for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap()[0]) {
-            assert!((value - exact).abs() <= 2e-3 * exact.abs().max(50.0), "{name}: {value} for {exact}");
+            assert!(
+                (value - exact).abs() <= 2e-3 * exact.abs().max(50.0),
+                "{name}: {value} for {exact}"
+            );
         }
         assert!(study.program.caveats.iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
     }
@@ -18,7 +24,9 @@ fn reductions_give_the_right_values_and_name_the_fault() {
 fn top_k(prefix: &str) -> Vec<json::Value> {
     let cases = json_lines(&fixture("faults/top_k.jsonl"));
     let named = cases.iter().filter(|case| case["name"].as_str().unwrap().starts_with(prefix));
-    Some(named.map(|case| case["scenario"].clone()).collect::<Vec<_>>()).filter(|found| !found.is_empty()).unwrap()
+    Some(named.map(|case| case["scenario"].clone()).collect::<Vec<_>>())
+        .filter(|found| !found.is_empty())
+        .unwrap()
 }
 
 #[test]

@@ -39,11 +39,16 @@ fn split_regions(args: &Value) -> Value {
         let part = |region: &Range<usize>| {
             end += region.len();
             let kept = ranges::overlap(&(end - region.len()..end), &places);
-            (!kept.is_empty()).then(|| region.end - (end - kept.start)..region.end - (end - kept.end))
+            (!kept.is_empty())
+                .then(|| region.end - (end - kept.start)..region.end - (end - kept.end))
         };
         pairs(&sequences[item].iter().filter_map(part).collect::<Vec<_>>())
     };
-    split.items(&sizes).into_iter().map(|part| part.into_iter().map(piece).collect::<Value>()).collect()
+    split
+        .items(&sizes)
+        .into_iter()
+        .map(|part| part.into_iter().map(piece).collect::<Value>())
+        .collect()
 }
 
 fn shuffled(stored: &[usize], shuffle: &[usize]) -> Vec<usize> {
@@ -55,8 +60,10 @@ fn linear_mapping(args: &Value) -> Value {
         Some(element) => Linear::for_type(element.parse().unwrap()),
         None => Linear::new(size(&args["grain"]), size(&args["min_per_tile"])),
     };
-    let linear = Linear { offset: size(&args["offset"]), descending: args["descending"] == true, ..usual };
-    let mapping = Mapping::linear(shape::elements(&each(&args["shape"], size)), size(&args["tiles"]), linear);
+    let linear =
+        Linear { offset: size(&args["offset"]), descending: args["descending"] == true, ..usual };
+    let mapping =
+        Mapping::linear(shape::elements(&each(&args["shape"], size)), size(&args["tiles"]), linear);
     mapping.by_tile().iter().map(|own| pairs(own)).collect()
 }
 
@@ -65,23 +72,32 @@ fn call(function: &str, args: &Value) -> Option<Value> {
     let merged = |list: &Value| pairs(&ranges::merged(regions(list)));
     Some(match function {
         "splitRegions" => split_regions(args),
-        "mergeAdjacentRegions" => args.get("regions").map_or_else(|| each(&args["mapping"], merged).into(), merged),
+        "mergeAdjacentRegions" => {
+            args.get("regions").map_or_else(|| each(&args["mapping"], merged).into(), merged)
+        }
         "balancedPartition" => balanced_partition(number("total"), number("parts")).collect(),
-        "calculateUnshufflingIntervals" => pairs(&ranges::unshuffling(&regions(&args["intervals"]))),
+        "calculateUnshufflingIntervals" => {
+            pairs(&ranges::unshuffling(&regions(&args["intervals"])))
+        }
         "factorDims" => {
-            let factored = shape::factor_dims(&sizes("shape"), &sizes("factors"), number("start_dim"));
+            let factored =
+                shape::factor_dims(&sizes("shape"), &sizes("factors"), number("start_dim"));
             json!({"shape": factored.shape(), "elements": shuffled(&factored.reshaped, &factored.shuffle)})
         }
         "unfactorDims" => {
             let (stored, dims, start) = (sizes("shape"), number("dims"), number("start_dim"));
             let joined = (start..start + dims).map(|dim| stored[dim] * stored[dim + dims]);
-            let shape = [&stored[..start], &joined.collect::<Vec<_>>(), &stored[start + 2 * dims..]].concat();
+            let shape =
+                [&stored[..start], &joined.collect::<Vec<_>>(), &stored[start + 2 * dims..]]
+                    .concat();
             json!({"shape": shape, "elements": shuffled(&stored, &shape::unfactor_dims(stored.len(), dims, start))})
         }
         "unflattenIndex" => shape::unflatten_index(&sizes("shape"), number("flat")).into(),
         "calcLinearTileMapping" => linear_mapping(args),
         "getMultiStageReducePlan" => {
-            depth_plan(number("depth"), stage_count(number("depth"), args["multi_stage"] == true)).depths.into()
+            depth_plan(number("depth"), stage_count(number("depth"), args["multi_stage"] == true))
+                .depths
+                .into()
         }
         // tilescope has no use for this one.
         "flattenIndex" => return None,

@@ -42,7 +42,11 @@ fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (u
         (order, any::<bool>(), mapping(shape.len(), tiles), 0..100).prop_map(
             move |(shuffle, reshaped, mapping, seed)| {
                 let mut stored = shape.clone();
-                shuffle.iter().zip(&shape).filter(|_| !reshaped).for_each(|(&dim, &size)| stored[dim] = size);
+                shuffle
+                    .iter()
+                    .zip(&shape)
+                    .filter(|_| !reshaped)
+                    .for_each(|(&dim, &size)| stored[dim] = size);
                 let view = json!({"stored_shape": stored, "shuffle": shuffle});
                 (tiles, json!({"shape": shape, "view": view, "mapping": mapping, "seed": seed}))
             },
@@ -80,7 +84,8 @@ pub fn reduction() -> impl Strategy<Value = Value> {
 }
 
 pub fn convolution() -> impl Strategy<Value = Value> {
-    let shapes = (0..140_usize, vec(1..7_usize, 0..3)).prop_map(|(depth, rest)| [vec![depth], rest].concat());
+    let shapes = (0..140_usize, vec(1..7_usize, 0..3))
+        .prop_map(|(depth, rest)| [vec![depth], rest].concat());
     (tensor(shapes), any::<[bool; 4]>(), 0..300_usize).prop_map(|((tiles, mut partials), flags, start)| {
         partials["type"] = if flags[0] { "half" } else { "float" }.into();
         let conv = json!({"partials": partials, "multi_stage": flags[1], "fast_reduce": flags[2],
@@ -91,8 +96,12 @@ pub fn convolution() -> impl Strategy<Value = Value> {
 
 /// Keys are drawn from few values, so that many tie.
 pub fn top_k() -> impl Strategy<Value = Value> {
-    let shapes = (vec(1..4_usize, 0..3), 0..70_usize).prop_map(|(batch, n)| [batch, vec![n]].concat());
-    let names = (select(&["half", "float", "int", "unsigned"][..]), select(&["ascending", "descending", "none"][..]));
+    let shapes =
+        (vec(1..4_usize, 0..3), 0..70_usize).prop_map(|(batch, n)| [batch, vec![n]].concat());
+    let names = (
+        select(&["half", "float", "int", "unsigned"][..]),
+        select(&["ascending", "descending", "none"][..]),
+    );
     (tensor(shapes), names, 0..70_u64, any::<[bool; 4]>(), vec(0..25, 630)).prop_map(
         |((tiles, mut keys), (element, order), k, [largest, stable, carries, own], pool)| {
             let shape: Vec<u64> = json::from_value(keys["shape"].clone()).unwrap();

@@ -4,6 +4,7 @@ use crate::generate::{for_all, top_k};
 use crate::support::{example, output, planned, simulated};
 use json::json;
 use tilescope::check::check;
+use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::ipu::Bytes;
 use tilescope::sim::Fate;
 use tilescope::study::{Focus, Selection};
@@ -11,15 +12,24 @@ use tilescope::study::{Focus, Selection};
 /// A comparison network that handles every 0/1 input handles every input.
 #[test]
 fn every_zero_one_input_is_ranked() {
-    for (n, k, largest) in (1..=10).flat_map(|n| (1..=n).flat_map(move |k| [(n, k, true), (n, k, false)])) {
+    for (n, k, largest) in
+        (1..=10).flat_map(|n| (1..=n).flat_map(move |k| [(n, k, true), (n, k, false)]))
+    {
         let rows = 1_usize << n;
-        let data: Vec<_> = (0..rows).flat_map(|row| (0..n).map(move |bit| row >> bit & 1)).collect();
+        let data: Vec<_> =
+            (0..rows).flat_map(|row| (0..n).map(move |bit| row >> bit & 1)).collect();
         let top_k = json!({"keys": {"shape": [rows, n], "data": data}, "k": k, "largest": largest});
-        let found = output(&simulated(planned(&json!({"version": 1, "target": {"tiles": 5}, "top_k": top_k}))), 0);
+        let found = output(
+            &simulated(planned(&json!({"version": 1, "target": {"tiles": 5}, "top_k": top_k}))),
+            0,
+        );
         for (row, found) in found.chunks(k).enumerate() {
             let ones = row.count_ones() as usize;
             let ones = if largest { ones } else { k.saturating_sub(n - ones) };
-            assert!((0..k).all(|at| found[at] == f64::from(at < ones)), "{k} of {row:0n$b}: {found:?}");
+            assert!(
+                (0..k).all(|at| found[at] == f64::from(at < ones)),
+                "{k} of {row:0n$b}: {found:?}"
+            );
         }
     }
 }
@@ -29,7 +39,8 @@ fn any_top_k_agrees_with_a_plain_sort() {
     for_all(800, top_k(), |scenario| {
         let study = simulated(planned(&scenario));
         assert_eq!(check(&study.program), Ok(()));
-        let (top_k, keys) = (study.scenario.top_k.as_ref().unwrap(), &study.simulation.as_ref().unwrap().inputs[0]);
+        let (top_k, keys) =
+            (study.scenario.top_k.as_ref().unwrap(), &study.simulation.as_ref().unwrap().inputs[0]);
         let (n, k, order) = (top_k.n(), top_k.k(), &scenario["top_k"]["order"]);
         for row in (0..top_k.batch()).filter(|_| k > 0) {
             let key = |at: usize| keys.at(row * n + at) as i64;
@@ -37,11 +48,17 @@ fn any_top_k_agrees_with_a_plain_sort() {
             chosen.sort_by_key(|&at| if top_k.largest() { -key(at) } else { key(at) });
             chosen.truncate(k);
             chosen.sort_by_key(|&at| (if order == "descending" { -key(at) } else { key(at) }, at));
-            let lane = |lane| output(&study, lane)[row * k..][..k].iter().map(|&x| x as i64).collect::<Vec<_>>();
+            let lane = |lane| {
+                output(&study, lane)[row * k..][..k].iter().map(|&x| x as i64).collect::<Vec<_>>()
+            };
             let mut found = lane(0);
             if scenario["top_k"]["carry"] == "indices" {
                 assert!(lane(1).iter().map(|&at| key(at as usize)).eq(found.clone()));
-                assert!(!top_k.stable || order == "none" || lane(1).iter().map(|&at| at as usize).eq(chosen.clone()));
+                assert!(
+                    !top_k.stable
+                        || order == "none"
+                        || lane(1).iter().map(|&at| at as usize).eq(chosen.clone())
+                );
             }
             if order == "none" {
                 found.sort_unstable();
@@ -55,11 +72,15 @@ fn any_top_k_agrees_with_a_plain_sort() {
 fn a_followed_key_ends_at_its_rank_or_is_knocked_out() {
     let study = simulated(planned(&example("top-3")));
     for element in 0..13 {
-        let Focus::Key(journey) = &*study.focus(Some(Selection::Input(element))) else { panic!("not followed") };
+        let Focus::Key(journey) = &*study.focus(Some(Selection::Input(SeenIndex(element)))) else {
+            panic!("not followed")
+        };
         let keys = &study.simulation.as_ref().unwrap().inputs[0];
         match (journey.fate, output(&study, 1).iter().position(|&index| index == element as f64)) {
-            (Fate::Ranked(place), rank) => assert_eq!(Some(place), rank),
-            (Fate::KnockedOut { by }, rank) => assert!(rank.is_none() && keys.at(by.unwrap()) > keys.at(element)),
+            (Fate::Ranked(place), rank) => assert_eq!(Some(place.0), rank),
+            (Fate::KnockedOut { by }, rank) => {
+                assert!(rank.is_none() && keys.at(by.unwrap().0) > keys.at(element))
+            }
         }
     }
 }
@@ -69,10 +90,10 @@ fn jumping_and_stepping_reach_the_same_memory() {
     let scenario = json!({"version": 1, "target": {"tiles": 7}, "top_k": {"keys": {"shape": [3, 100]}, "k": 9}});
     let [stepped, jumped] = [(); 2].map(|()| simulated(planned(&scenario)));
     let cells = |study: &tilescope::study::Study, step| {
-        let memory = study.simulation.as_ref().unwrap().at(step);
+        let memory = study.simulation.as_ref().unwrap().at(StepNumber(step));
         memory.held().into_iter().map(|var| memory.whole(var).unwrap().to_vec()).collect::<Vec<_>>()
     };
-    let states: Vec<_> = (0..=stepped.last_step()).map(|step| cells(&stepped, step)).collect();
+    let states: Vec<_> = (0..=stepped.last_step().0).map(|step| cells(&stepped, step)).collect();
     for step in (0..states.len()).map(|at| at * 17 % states.len()) {
         assert_eq!(cells(&jumped, step), states[step], "step {step}");
     }

@@ -3,14 +3,15 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::{example, planned, simulated};
 use proptest::prelude::*;
-use tilescope::draw::{Camera, Colouring, ViewState, ViewKind, screen};
+use tilescope::draw::{Camera, Colouring, ViewKind, ViewState, screen};
 use tilescope::engine::{Exported, Format, export};
+use tilescope::explain;
+use tilescope::index::{BatchRow, Place, SeenIndex, StepNumber};
 use tilescope::ipu::Tile;
-use tilescope::report;
 use tilescope::scenario::examples;
 use tilescope::study::{Selection, Study};
 
-fn exported(study: &Study, format: Format) -> String {
+pub fn exported(study: &Study, format: Format) -> String {
     let subject = Exported { study, data: None, pinned: None, sweep: None };
     String::from_utf8(export(&subject, format, &ViewState::default()).unwrap().1.unwrap()).unwrap()
 }
@@ -18,24 +19,26 @@ fn exported(study: &Study, format: Format) -> String {
 fn look() -> impl Strategy<Value = ViewState> {
     let selection = prop_oneof![
         (0..20_usize).prop_map(|tile| Selection::Tile(Tile::new(tile))),
-        (0..40_usize).prop_map(Selection::Input),
-        (0..9_usize).prop_map(Selection::Output),
-        (0..9_usize, 0..3_usize, 0..30_usize).prop_map(|(rounds, row, place)| Selection::Wire { rounds, row, place }),
+        (0..40_usize).prop_map(|index| Selection::Input(SeenIndex(index))),
+        (0..9_usize).prop_map(|index| Selection::Output(SeenIndex(index))),
+        (0..9_usize, 0..3_usize, 0..30_usize).prop_map(|(rounds, row, place)| {
+            Selection::Wire { rounds, row: BatchRow(row), place: Place(place) }
+        }),
     ];
-    let camera = (-0.5..1.2, -0.1..1.1, -0.1..1.1).prop_map(|(level, x, y)| Camera { level, corner: [x, y] });
+    let camera = (-0.5..1.2, -0.1..1.1, -0.1..1.1)
+        .prop_map(|(level, x, y)| Camera { level, corner: [x, y] });
     let names = (proptest::sample::select(ViewKind::ALL), proptest::sample::select(Colouring::ALL));
-    (names, 0..12_usize, proptest::option::of(selection), camera, [0.0..1600.0_f32, 0.0..900.0]).prop_map(
-        |((view, colouring), step, selection, camera, size)| ViewState {
+    (names, 0..12_usize, proptest::option::of(selection), camera, [0.0..1600.0_f32, 0.0..900.0])
+        .prop_map(|((view, colouring), step, selection, camera, size)| ViewState {
             view,
-            step,
+            step: StepNumber(step),
             selection,
             colouring,
-            row: step / 4,
+            row: BatchRow(step / 4),
             cameras: [camera; 5],
             size,
             dark: false,
-        },
-    )
+        })
 }
 
 #[test]
@@ -45,8 +48,8 @@ fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
         let svg = tilescope::export::svg(&screen(&study, None, None, &look), "");
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
         let step = look.step.min(study.last_step());
-        assert!(report::narrate(&study, step).what.ends_with('.'));
-        let section = report::selected(&study, &study.focus(look.selection), step);
+        assert!(explain::narrate(&study, step).what.ends_with('.'));
+        let section = explain::selected(&study, &study.focus(look.selection), step);
         assert!(section.is_none_or(|section| !section.blocks.is_empty()));
     });
 }
@@ -56,10 +59,20 @@ fn any_plan_exports_as_json_that_adds_up() {
     for_all(200, any_scenario(), |scenario| {
         let study = planned(&scenario);
         let plan: json::Value = json::from_str(&exported(&study, Format::Json)).unwrap();
-        let by_step = plan["steps"].as_array().unwrap().iter().map(|step| step["exchange_bytes"].as_u64().unwrap());
+        let by_step = plan["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| step["exchange_bytes"].as_u64().unwrap());
         let table = exported(&study, Format::Csv);
-        let by_tile = table.lines().skip(1).map(|line| line.split(',').nth(3).unwrap().parse::<u64>().unwrap());
-        assert_eq!([by_step.sum::<u64>(), by_tile.sum()], [plan["exchange_bytes"].as_u64().unwrap(); 2]);
+        let by_tile = table
+            .lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(3).unwrap().parse::<u64>().unwrap());
+        assert_eq!(
+            [by_step.sum::<u64>(), by_tile.sum()],
+            [plan["exchange_bytes"].as_u64().unwrap(); 2]
+        );
         assert!(json::from_str::<json::Value>(&exported(&study, Format::Trace)).is_ok());
     });
 }
@@ -82,28 +95,7 @@ fn a_title_stays_text() {
     assert!(exported(&study, Format::Svg).contains("&lt;/text&gt;&lt;script&gt;"));
     assert!(!exported(&study, Format::Svg).contains("<script"));
     assert!(exported(&study, Format::Dot).contains(r#"\"x\" &amp; \\N #include"#));
-    assert!(exported(&study, Format::Cpp).lines().next().unwrap().ends_with("#include <evil> \\\""));
-}
-
-#[test]
-fn a_small_reduction_reads_as_it_did() {
-    let study = simulated(planned(&example("two-stage")));
-    let steps = (0..=study.last_step()).map(|step| report::narrate(&study, step));
-    let story: String = steps.map(|step| format!("{}: {} {}\n", step.heading, step.what, step.why.join(" "))).collect();
-    let trace = report::selected(&study, &study.focus(Some(Selection::Output(1))), 3).unwrap();
-    insta::assert_snapshot!(format!("{story}\n{}{}\n{trace}", report::result(&study), report::outputs(&study, 0)));
-}
-
-#[test]
-fn worklists_read_as_they_did() {
-    let study = simulated(planned(&example("sort-8")));
-    insta::assert_snapshot!(report::selected(&study, &study.focus(Some(Selection::Tile(Tile::new(1)))), 4).unwrap());
-}
-
-#[test]
-fn text_exports_read_as_they_did() {
-    let mut scenario = example("two-stage");
-    scenario["reduce"]["scale"] = 0.125.into();
-    let study = planned(&scenario);
-    insta::assert_snapshot!([Format::Dot, Format::Csv, Format::Cpp].map(|format| exported(&study, format)).join("\n"));
+    assert!(
+        exported(&study, Format::Cpp).lines().next().unwrap().ends_with("#include <evil> \\\"")
+    );
 }

@@ -13,7 +13,10 @@ fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read_any(bytes.as_ref()).err().unwrap_or_else(|| panic!("{} was read", bytes.as_ref().escape_ascii())).to_string()
+    read_any(bytes.as_ref())
+        .err()
+        .unwrap_or_else(|| panic!("{} was read", bytes.as_ref().escape_ascii()))
+        .to_string()
 }
 
 #[test]
@@ -34,7 +37,9 @@ fn a_table_is_the_same_however_it_was_saved() {
 
 #[test]
 fn arrays_are_read_as_numpy_writes_them() {
-    for name in ["half", "big-endian", "fortran", "float64", "int64", "uint8", "version-2", "version-3"] {
+    for name in
+        ["half", "big-endian", "fortran", "float64", "int64", "uint8", "version-2", "version-3"]
+    {
         let expected = (vec![2, 3], vec![0.0, 1.0, 2.0, 3.0, 4.0, 5.0]);
         assert_eq!(table(fixture(&format!("arrays/{name}.npy"))), expected, "{name}");
     }
@@ -56,7 +61,9 @@ fn a_scenario_may_be_written_loosely() {
 
 #[test]
 fn mistakes_name_their_cause_and_place() {
-    let reduce = |input: &str| format!(r#"{{"version": 1, "reduce": {{"input": {{{input}}}, "dims": [0]}}}}"#);
+    let reduce = |input: &str| {
+        format!(r#"{{"version": 1, "reduce": {{"input": {{{input}}}, "dims": [0]}}}}"#)
+    };
     let mistakes = [
         reduce(r#""shape": [4], "type": "double""#),
         reduce(r#""shape": [4], "colour": 1"#),
@@ -87,7 +94,10 @@ fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
     let mut scenario = planned(&example("cast")).scenario;
     scenario.reduce.as_mut().unwrap().scale = Some(1e-44);
     let notices = scenario.inputs(Some(&read_data(b"1 2 3 2049").unwrap())).unwrap().notices;
-    assert!(notices[0].contains("element [3] went from 2,049 to 2,048") && notices[1].contains("scale"), "{notices:?}");
+    assert!(
+        notices[0].contains("element [3] went from 2,049 to 2,048") && notices[1].contains("scale"),
+        "{notices:?}"
+    );
     let refused = scenario.inputs(Some(&read_data(b"1 70000 3 4").unwrap())).unwrap_err();
     assert!(refused.cause.starts_with("element [1] is 70,000, but half holds"), "{refused}");
 }
@@ -102,7 +112,10 @@ fn a_mapping_is_the_same_in_each_form() {
     ] {
         assert_eq!(read(text), read("[[[0,8],[16,24]],[],[[8,16]]]"), "{text}");
     }
-    assert_eq!(read("[[[0,9]],[[8,24]]]").unwrap_err().cause, "element 8 is on both tile 0 and tile 1");
+    assert_eq!(
+        read("[[[0,9]],[[8,24]]]").unwrap_err().cause,
+        "element 8 is on both tile 0 and tile 1"
+    );
     assert!(read("[[[0,7]],[[8,24]]]").unwrap_err().cause.starts_with("element 7 is on no tile"));
 }
 
@@ -118,9 +131,29 @@ fn a_pasted_mapping_goes_through_the_storage_order() {
 
 /// A good file with a few bytes replaced, cut or repeated.
 pub fn damaged(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
-    let pieces =
-        ["", "0", "9", "-", "99999999999", "[", "]", "{", "}", "(", ")", ",", "\"", "'", "\n", "e", ".", "é", "\0"];
-    let edits = proptest::collection::vec((any::<Index>(), 0..4_usize, select(pieces.to_vec())), 1..4);
+    let pieces = [
+        "",
+        "0",
+        "9",
+        "-",
+        "99999999999",
+        "[",
+        "]",
+        "{",
+        "}",
+        "(",
+        ")",
+        ",",
+        "\"",
+        "'",
+        "\n",
+        "e",
+        ".",
+        "é",
+        "\0",
+    ];
+    let edits =
+        proptest::collection::vec((any::<Index>(), 0..4_usize, select(pieces.to_vec())), 1..4);
     (select(samples), edits).prop_map(|(mut bytes, edits)| {
         for (at, cut, piece) in edits {
             let at = at.index(bytes.len() + 1);
@@ -132,14 +165,19 @@ pub fn damaged(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 
 #[test]
 fn a_damaged_file_is_read_or_refused_with_a_cause() {
-    let arrays = ["half", "fortran", "version-3", "scalar"].map(|name| fixture(&format!("arrays/{name}.npy")));
-    let scenarios = ["two-stage", "conv-small", "ties-stable"].map(|name| example(name).to_string().into_bytes());
-    let texts = ["a;b\n1,5;2\n3;4", "[[1, 2], [3, 4]]", "{{[0,8),[16,24)},{},{[8,16)}}"].map(Vec::from);
+    let arrays = ["half", "fortran", "version-3", "scalar"]
+        .map(|name| fixture(&format!("arrays/{name}.npy")));
+    let scenarios = ["two-stage", "conv-small", "ties-stable"]
+        .map(|name| example(name).to_string().into_bytes());
+    let texts =
+        ["a;b\n1,5;2\n3;4", "[[1, 2], [3, 4]]", "{{[0,8),[16,24)},{},{[8,16)}}"].map(Vec::from);
     for_all(6000, damaged([&arrays[..], &scenarios, &texts].concat()), |bytes| {
         let outcome = read_any(&bytes).and_then(|import| match import {
             Import::Data(data) => Ok(data.iter().count()),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
-            Import::Scenario(scenario) => tilescope::plan::plan(&scenario).map(|program| program.steps.len()),
+            Import::Scenario(scenario) => {
+                tilescope::plan::plan(&scenario).map(|program| program.steps.len())
+            }
         });
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));
     });

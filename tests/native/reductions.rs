@@ -4,8 +4,9 @@ use crate::generate::{convolution, for_all, reduction};
 use crate::support::{example, output, planned, simulated};
 use json::{Value, json};
 use tilescope::check::check;
+use tilescope::explain;
+use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::ipu::{Bytes, ElementType, Tile};
-use tilescope::report;
 use tilescope::study::{Focus, Selection};
 
 fn agrees_with_the_reference(scenario: Value) {
@@ -39,10 +40,18 @@ fn any_convolution_agrees_with_the_reference() {
 fn an_output_is_traced_to_exactly_its_column() {
     for_all(200, reduction(), |scenario| {
         let study = planned(&scenario);
-        let tilescope::program::Goal::Reduction { matrix, .. } = &study.program.goal else { unreachable!() };
+        let tilescope::program::Goal::Fold(tilescope::program::Fold { matrix, .. }) =
+            &study.program.goal
+        else {
+            unreachable!()
+        };
         let Some(last) = matrix.columns.checked_sub(1) else { return };
-        let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(last))) else { panic!("not traced") };
-        let column = (0..study.scenario.tensor().elements()).filter(|&at| matrix.seen_to_column().at(at) == last);
+        let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(SeenIndex(last))))
+        else {
+            panic!("not traced")
+        };
+        let column = (0..study.scenario.tensor().elements())
+            .filter(|&at| matrix.seen_to_column().at(at) == last);
         assert_eq!(*elements, [column.collect(), vec![last]]);
     });
 }
@@ -54,7 +63,7 @@ fn gpt2_layer_norm_sends_3068_bytes_to_8_tiles() {
     assert_eq!((study.cost.steps[0].tiles_busy(), exchange.traffic.receivers()), (768, 8));
     assert_eq!(study.cost.exchanged(), Bytes(3068));
     assert!((output(&study, 0)[0] - 9_122_457.0).abs() <= 2.0);
-    assert_eq!(report::overflow(&study), None);
+    assert_eq!(explain::overflow(&study), None);
 }
 
 #[test]
@@ -63,7 +72,7 @@ fn a_half_output_overflows_in_row_0_alone() {
     scenario["reduce"]["output_type"] = "half".into();
     let study = simulated(planned(&scenario));
     assert_eq!(output(&study, 0).iter().rposition(|value| value.is_infinite()), Some(0));
-    assert!(report::overflow(&study).unwrap().label.contains("does not fit half"));
+    assert!(explain::overflow(&study).unwrap().label.contains("does not fit half"));
 }
 
 /// A half has no odd numbers past 2,048, so partials that cross tiles as halves lose what floats keep.
@@ -73,7 +82,10 @@ fn partials_are_rounded_in_their_own_type() {
         let input = json!({"shape": [4, 2], "type": "half", "mapping": {"kind": "grid", "split": [2, 1]},
             "data": [2048, 0, 1, 0, -2048, 0, 0, 0]});
         let reduce = json!({"input": input, "dims": [0], "inter_tile_type": across, "in_vertex_type": across});
-        output(&simulated(planned(&json!({"version": 1, "target": {"tiles": 2}, "reduce": reduce}))), 0)[0]
+        output(
+            &simulated(planned(&json!({"version": 1, "target": {"tiles": 2}, "reduce": reduce}))),
+            0,
+        )[0]
     };
     assert_eq!([sum("half"), sum("float")], [0.0, 1.0]);
 }
@@ -96,7 +108,8 @@ fn a_tensor_on_one_tile_overflows_it() {
 #[test]
 fn seeded_values_do_not_follow_the_reduced_dimensions() {
     let total = |dim: usize| {
-        let scenario = json!({"version": 1, "reduce": {"input": {"shape": [1000, 4]}, "dims": [dim]}});
+        let scenario =
+            json!({"version": 1, "reduce": {"input": {"shape": [1000, 4]}, "dims": [dim]}});
         output(&simulated(planned(&scenario)), 0).into_iter().sum::<f64>()
     };
     assert_eq!(total(0), total(1));
@@ -109,6 +122,12 @@ fn a_traced_update_shows_the_old_value() {
     (reduce["update"], reduce["initial"]) = (true.into(), json!([100, 200, 300, 400]));
     reduce["output_mapping"] = json!({"kind": "single", "tile": 2});
     let study = simulated(planned(&scenario));
-    let trace = report::selected(&study, &study.focus(Some(Selection::Output(1))), 0).unwrap().to_string();
+    let trace = explain::selected(
+        &study,
+        &study.focus(Some(Selection::Output(SeenIndex(1)))),
+        StepNumber::START,
+    )
+    .unwrap()
+    .to_string();
     assert!(trace.contains("7 + 7 + 13 + 7 + the old 200 = 234"), "{trace}");
 }

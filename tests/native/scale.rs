@@ -19,7 +19,12 @@ fn parsed(scenario: &Value) -> Scenario {
 /// Every step's vertices and moves on every tile, and the values that they make.
 fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
     let study = simulated(study);
-    let works = study.program.steps.iter().filter(|_| !study.program.is_ranking()).flat_map(|step| step.action.works());
+    let works = study
+        .program
+        .steps
+        .iter()
+        .filter(|_| !study.program.is_ranking())
+        .flat_map(|step| step.action.works());
     let mut plan = plan_json(&study);
     plan["description"].take();
     (works.map(|work| format!("{work:?}")).collect(), plan, result_json(&study))
@@ -28,9 +33,16 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 #[test]
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
-        let program = plan_on(&parsed(&scenario), Budget::sparing(usize::MAX, usize::MAX, 0), &mut |_| {}).unwrap();
-        let reducing = program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
-        assert!(reducing.flat_map(|step| step.action.tile_steps()).all(|tile_step| matches!(tile_step.detail, Detail::Remade(..))));
+        let program =
+            plan_on(&parsed(&scenario), Budget::sparing(usize::MAX, usize::MAX, 0), &mut |_| {})
+                .unwrap();
+        let reducing =
+            program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
+        assert!(
+            reducing
+                .flat_map(|step| step.action.tile_steps())
+                .all(|tile_step| matches!(tile_step.detail, Detail::Remade(..)))
+        );
         assert_eq!(check(&program), Ok(()));
         assert_eq!(whole(Study::of(program, parsed(&scenario))), whole(planned(&scenario)));
     });
@@ -45,7 +57,9 @@ fn tile_by_definition(tensor: &Value, tiles: usize, element: usize) -> usize {
     }
     let (shape, split) = (numbers(&tensor["view"]["stored_shape"]), numbers(&mapping["split"]));
     let index = tilescope::layout::shape::unflatten_index(&shape, element);
-    let part = |dim: usize| (0..split[dim]).rfind(|part| part * shape[dim] / split[dim] <= index[dim]).unwrap();
+    let part = |dim: usize| {
+        (0..split[dim]).rfind(|part| part * shape[dim] / split[dim] <= index[dim]).unwrap()
+    };
     (0..shape.len()).fold(0, |block, dim| block * split[dim] + part(dim)) % tiles
 }
 
@@ -54,7 +68,9 @@ fn tile_by_definition(tensor: &Value, tiles: usize, element: usize) -> usize {
 fn a_rule_plans_as_its_listed_ranges_do() {
     for_all(1500, any_scenario(), |scenario| {
         let (study, mut listed) = (planned(&scenario), scenario.clone());
-        let tensor = listed.pointer_mut(&format!("/{}", study.scenario.tensor_path().replace('.', "/"))).unwrap();
+        let tensor = listed
+            .pointer_mut(&format!("/{}", study.scenario.tensor_path().replace('.', "/")))
+            .unwrap();
         if !matches!(tensor["mapping"]["kind"].as_str(), Some("cyclic" | "grid")) {
             return;
         }
@@ -84,7 +100,9 @@ fn tensors_that_fill_the_chip_are_planned() {
         let study = planned(&scenario);
         let (program, elements) = (&study.program, study.scenario.tensor().elements());
         let vertex_stats = || program.steps.iter().flat_map(|step| step.action.vertex_stats());
-        let folded: usize = vertex_stats().map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs()).sum();
+        let folded: usize = vertex_stats()
+            .map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs())
+            .sum();
         assert_eq!(folded, elements - program.outputs[0].elements(), "{scenario}");
         assert!(study.cost.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
     }
@@ -92,17 +110,26 @@ fn tensors_that_fill_the_chip_are_planned() {
 
 #[test]
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
-    let scenario = parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    let problem = plan_with_progress(&scenario, &mut |fraction| assert!(fraction < 0.01)).unwrap_err();
+    let scenario =
+        parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
+    let problem =
+        plan_with_progress(&scenario, &mut |fraction| assert!(fraction < 0.01)).unwrap_err();
     assert!(problem.to_string().contains("64,000,000"), "{problem}");
 }
 
 #[test]
 fn a_plan_in_very_many_ranges_is_made_without_values() {
-    let mut study = planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
+    let mut study =
+        planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     assert_eq!(study.cost.footprint.excess(&study.program), None);
-    assert!(study.notices[0].contains("without values: its 7,500,000 separate pieces"), "{:?}", study.notices);
-    assert!(study.simulate(None, &mut |_| {}).unwrap_err().to_string().contains("limit of 7,000,000"));
+    assert!(
+        study.notices[0].contains("without values: its 7,500,000 separate pieces"),
+        "{:?}",
+        study.notices
+    );
+    assert!(
+        study.simulate(None, &mut |_| {}).unwrap_err().to_string().contains("limit of 7,000,000")
+    );
 }
 
 #[test]
@@ -111,7 +138,9 @@ fn a_slow_plan_tells_its_progress() {
     let mut fractions = Vec::new();
     plan_with_progress(&scenario, &mut |fraction| fractions.push(fraction)).unwrap();
     assert!(
-        fractions.len() > 2 && fractions.is_sorted() && fractions.iter().all(|fraction| (0.0..1.0).contains(fraction)),
+        fractions.len() > 2
+            && fractions.is_sorted()
+            && fractions.iter().all(|fraction| (0.0..1.0).contains(fraction)),
         "{fractions:?}"
     );
 }

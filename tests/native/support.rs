@@ -25,7 +25,9 @@ pub fn planned(scenario: &Value) -> Study {
 
 /// Runs a plan on its sample, its own values or seeded ones.
 pub fn simulated(mut study: Study) -> Study {
-    let read = |sample| import::read_data(&std::fs::read(path(&format!("static/samples/{sample}.npy"))).unwrap());
+    let read = |sample| {
+        import::read_data(&std::fs::read(path(&format!("static/samples/{sample}.npy"))).unwrap())
+    };
     let data = study.scenario.tensor().sample.map(|sample| read(sample).unwrap());
     study.simulate(data.as_ref(), &mut |_| {}).unwrap();
     study

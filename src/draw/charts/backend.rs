@@ -3,7 +3,9 @@
 use crate::draw::builder::{polyline, text};
 use crate::draw::{Anchor, Colour, Point, Rect, Shape, TextStyle};
 use plotters_backend::text_anchor::{HPos, VPos};
-use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
+};
 use std::convert::Infallible;
 
 pub struct Backend<'a> {
@@ -56,21 +58,38 @@ impl DrawingBackend for Backend<'_> {
         self.draw_rect(at, at, &paint, true)
     }
 
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
+    fn draw_line<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+    ) -> Drawn {
         self.draw_path([from, to], style)
     }
 
-    fn draw_rect<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S, _filled: bool) -> Drawn {
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+        _filled: bool,
+    ) -> Drawn {
         let ([left, top], [right, bottom]) = (self.point(from), self.point(to));
         let rect = Rect::new(left, top, (right - left).max(1.0), (bottom - top).max(1.0));
         match self.shapes.last_mut() {
-            Some(Shape::Rects { rects, fill }) if *fill == colour(style.color()) => rects.push(rect),
+            Some(Shape::Rects { rects, fill }) if *fill == colour(style.color()) => {
+                rects.push(rect)
+            }
             _ => self.shapes.push(Shape::Rects { rects: vec![rect], fill: colour(style.color()) }),
         }
         Ok(())
     }
 
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
         let points: Vec<_> = path.into_iter().map(|at| self.point(at)).collect();
         self.add(Shape::Path {
             segments: polyline(&points),
@@ -79,7 +98,13 @@ impl DrawingBackend for Backend<'_> {
         })
     }
 
-    fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, _filled: bool) -> Drawn {
+    fn draw_circle<S: BackendStyle>(
+        &mut self,
+        centre: BackendCoord,
+        radius: u32,
+        style: &S,
+        _filled: bool,
+    ) -> Drawn {
         let (radius, fill) = (radius as f32, Some(colour(style.color())));
         self.add(Shape::Box {
             rect: Rect::around(self.point(centre), 2.0 * radius, 2.0 * radius),
@@ -89,7 +114,12 @@ impl DrawingBackend for Backend<'_> {
         })
     }
 
-    fn draw_text<S: BackendTextStyle>(&mut self, words: &str, style: &S, at: BackendCoord) -> Drawn {
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        words: &str,
+        style: &S,
+        at: BackendCoord,
+    ) -> Drawn {
         let ([x, y], ours) = (self.point(at), text_style(style));
         let down = match style.anchor().v_pos {
             VPos::Top => 0.4,

@@ -3,7 +3,7 @@
 use super::backend::Backend;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::{Colour, Hit, Pick, Rect};
-use crate::report::Jump;
+use crate::explain::Jump;
 use crate::words::compact;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
@@ -55,10 +55,13 @@ impl Ranged for Axis<'_> {
                 .collect();
         }
         let round = |steps: &[f64]| -> Vec<f64> {
-            let all = (0..12).flat_map(|power| steps.iter().map(move |step| step * 10_f64.powi(power)));
+            let all =
+                (0..12).flat_map(|power| steps.iter().map(move |step| step * 10_f64.powi(power)));
             all.filter(|at| self.range.contains(at)).collect()
         };
-        Some(round(&[1.0, 2.0, 5.0])).filter(|fine| fine.len() <= most).unwrap_or_else(|| round(&[1.0]))
+        Some(round(&[1.0, 2.0, 5.0]))
+            .filter(|fine| fine.len() <= most)
+            .unwrap_or_else(|| round(&[1.0]))
     }
 
     fn range(&self) -> Range<f64> {
@@ -117,7 +120,10 @@ pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, ma
     builder.margin_top(6).margin_right(12).x_label_area_size(20).y_label_area_size(52);
     let drawn = builder.build_cartesian_2d(across, up).and_then(|mut chart| {
         let mut mesh = chart.configure_mesh();
-        mesh.disable_x_mesh().max_light_lines(0).bold_line_style(paint(theme.card)).axis_style(paint(theme.line));
+        mesh.disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(paint(theme.card))
+            .axis_style(paint(theme.line));
         mesh.x_labels((area.w / 55.0) as usize + 2).y_labels((area.h / 45.0) as usize + 2);
         mesh.label_style(("sans-serif", 11).into_font().color(&paint(theme.muted))).draw()?;
         let plane = chart.plotting_area();
@@ -129,17 +135,28 @@ pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, ma
             Mark::Bar { corners, colour, tip, pick } => {
                 let [[left, top], [right, bottom]] = corners.each_ref().map(point);
                 hits.push(Hit {
-                    rect: Rect::new(left, top.min(bottom - 6.0), (right - left).max(1.0), (bottom - top).max(6.0)),
+                    rect: Rect::new(
+                        left,
+                        top.min(bottom - 6.0),
+                        (right - left).max(1.0),
+                        (bottom - top).max(6.0),
+                    ),
                     tip,
                     pick,
                 });
                 plane.draw(&Rectangle::new(corners, paint(colour).filled()))
             }
             Mark::Dot { at, size, colour, tip, pick } => {
-                hits.push(Hit { rect: Rect::around(point(&at), 12.0, 24.0), tip, pick: Some(pick) });
+                hits.push(Hit {
+                    rect: Rect::around(point(&at), 12.0, 24.0),
+                    tip,
+                    pick: Some(pick),
+                });
                 plane.draw(&Circle::new(at, size, paint(colour).filled()))
             }
-            Mark::Line(points, colour) => plane.draw(&PathElement::new(points, paint(colour).stroke_width(2))),
+            Mark::Line(points, colour) => {
+                plane.draw(&PathElement::new(points, paint(colour).stroke_width(2)))
+            }
             Mark::Label(at, text) => {
                 labels.push((point(&at), text));
                 Ok(())
@@ -150,5 +167,7 @@ pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, ma
     drop(root);
     sheet.layer.shapes.append(&mut shapes);
     sheet.layer.hits.append(&mut hits);
-    labels.into_iter().for_each(|([x, y], text)| sheet.text([x, y - 9.0], text, sheet.style(12.0).centred()));
+    labels
+        .into_iter()
+        .for_each(|([x, y], text)| sheet.text([x, y - 9.0], text, sheet.style(12.0).centred()));
 }

@@ -2,13 +2,13 @@
 
 use super::TileGrid;
 use crate::cost::links;
-use crate::draw::legend::Key;
 use crate::draw::builder::{SceneBuilder, arc};
+use crate::draw::legend::Key;
 use crate::draw::{Point, Rect, Shape, Subject};
 use crate::ipu::Tile;
-use std::collections::BTreeMap;
 use crate::study::Focus;
 use crate::words::plural;
+use std::collections::BTreeMap;
 
 const MOST_ARCS: usize = 110;
 
@@ -21,7 +21,12 @@ struct Bundle {
     is_local: bool,
 }
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_dots: bool) -> Vec<Key> {
+pub fn draw(
+    sheet: &mut SceneBuilder,
+    subject: &Subject,
+    floor: &TileGrid,
+    with_dots: bool,
+) -> Vec<Key> {
     let (program, step, hue) = (&subject.study.program, subject.step, sheet.theme.exchange);
     let mut messages: Vec<_> = match &*subject.focus {
         Focus::Value { trace, .. } => trace
@@ -29,13 +34,14 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_
             .into_iter()
             .map(|(from, to, bytes)| (from.index(), to.index(), bytes))
             .collect(),
-        _ => links(program, step..step + 1, Tile::index)
+        _ => links(program, step.alone(), Tile::index)
             .into_iter()
             .map(|link| (link.from, link.to, link.bytes))
             .collect(),
     };
     let selected = if let Focus::Tile(tile) = *subject.focus { Some(tile.index()) } else { None };
-    let own = selected.filter(|&tile| messages.iter().any(|&(from, to, _)| from == tile || to == tile));
+    let own =
+        selected.filter(|&tile| messages.iter().any(|&(from, to, _)| from == tile || to == tile));
     messages.retain(|&(from, to, _)| {
         own.is_none_or(|tile| from == tile || to == tile)
             && (floor.cards[from].meets(floor.view) || floor.cards[to].meets(floor.view))
@@ -53,14 +59,17 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_
     let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f32::max);
     // Over a heat map in the exchange's own colour, arcs need to be darker to show.
     let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.65) } else { hue };
-    let (colour, widest) =
-        (hue.faded(if bundles.len() > 24 { 0.35 } else { 0.75 }), if bundles.len() > 24 { 2.0 } else { 3.5 });
+    let (colour, widest) = (
+        hue.faded(if bundles.len() > 24 { 0.35 } else { 0.75 }),
+        if bundles.len() > 24 { 2.0 } else { 3.5 },
+    );
     for (at, Bundle { bytes, ends, is_local }) in bundles.iter().enumerate() {
         let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
         if side == 1 && floor.size() >= super::STRIPS_FROM {
             // Between cards, arcs run from edge to edge and leave the contents clear.
             let bend = sheet.bend(from, to);
-            (from, to) = (toward(floor.cards[0], from, bend, to), toward(floor.cards[0], to, bend, from));
+            (from, to) =
+                (toward(floor.cards[0], from, bend, to), toward(floor.cards[0], to, bend, from));
         }
         let width = 0.6 + widest * (bytes / heaviest).sqrt();
         if *is_local {
@@ -71,7 +80,8 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_
         if floor.size() < super::STRIPS_FROM {
             // Stopping short leaves the receivers in sight.
             let way = [0, 1].map(|axis| to[axis] - sheet.bend(from, to)[axis]);
-            let fraction = (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
+            let fraction =
+                (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
             to = [0, 1].map(|axis| to[axis] - fraction * way[axis]);
         }
         sheet.push(Shape::Path {
@@ -79,9 +89,17 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_
             fill: None,
             stroke: colour.stroke(width),
         });
-        sheet.arrowhead(sheet.bend(from, to), to, (4.0 + 2.0 * width).min(0.5 * floor.size()).max(4.0), hue);
+        sheet.arrowhead(
+            sheet.bend(from, to),
+            to,
+            (4.0 + 2.0 * width).min(0.5 * floor.size()).max(4.0),
+            hue,
+        );
         for wave in (0..2).filter(|_| with_dots) {
-            let (dot, start) = (Rect::around(to, 3.0 + width, 3.0 + width), 0.02 * (at % 7) as f32 + 0.2 * wave as f32);
+            let (dot, start) = (
+                Rect::around(to, 3.0 + width, 3.0 + width),
+                0.02 * (at % 7) as f32 + 0.2 * wave as f32,
+            );
             sheet.travel(
                 vec![Shape::Rects { rects: vec![dot], fill: hue }],
                 [from, to],
@@ -93,19 +111,29 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, with_
     let whose = own.map(|tile| format!(" of tile {tile}")).unwrap_or_default();
     let label = match side {
         1 => format!("messages{whose}, wider for more bytes"),
-        _ => format!("{}{whose}, bundled by blocks of {side} × {side} tiles", plural(messages.len(), "route")),
+        _ => format!(
+            "{}{whose}, bundled by blocks of {side} × {side} tiles",
+            plural(messages.len(), "route")
+        ),
     };
-    let rings =
-        bundles.iter().any(|bundle| bundle.is_local).then(|| Key::Remark("rings are traffic within a block".into()));
+    let rings = bundles
+        .iter()
+        .any(|bundle| bundle.is_local)
+        .then(|| Key::Remark("rings are traffic within a block".into()));
     [Key::Line(hue, label)].into_iter().chain(rings).collect()
 }
 
 /// Joins messages whose ends lie in the same blocks of tiles, unless that leaves too many.
-fn bundle(floor: &TileGrid, messages: &[(usize, usize, crate::ipu::Bytes)], side: usize) -> Option<Vec<Bundle>> {
+fn bundle(
+    floor: &TileGrid,
+    messages: &[(usize, usize, crate::ipu::Bytes)],
+    side: usize,
+) -> Option<Vec<Bundle>> {
     let block = |tile: usize| (tile / floor.columns / side, tile % floor.columns / side);
     let mut bundles = BTreeMap::<_, Bundle>::new();
     for &(from, to, bytes) in messages {
-        let (bundle, bytes) = (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
+        let (bundle, bytes) =
+            (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
         (bundle.bytes, bundle.is_local) = (bundle.bytes + bytes, block(from) == block(to));
         for (sum, tile) in bundle.ends.iter_mut().zip([from, to]) {
             *sum = [0, 1].map(|axis| sum[axis] + bytes * floor.cards[tile].centre()[axis]);
@@ -119,7 +147,8 @@ fn bundle(floor: &TileGrid, messages: &[(usize, usize, crate::ipu::Bytes)], side
 
 /// The point just inside a card's edge, on the way from its centre to another's.
 fn toward(card: Rect, centre: Point, bend: Point, other: Point) -> Point {
-    let aim = [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (bend[axis] - centre[axis]) * 0.2);
+    let aim =
+        [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (bend[axis] - centre[axis]) * 0.2);
     let reach = ((card.w / 2.0 - 8.0) / aim[0].abs()).min((card.h / 2.0 - 8.0) / aim[1].abs());
     [centre[0] + aim[0] * reach, centre[1] + aim[1] * reach]
 }

@@ -3,27 +3,40 @@
 use super::TileGrid;
 use super::cells::{label, token};
 use super::shelves::BufferBoxes;
-use crate::draw::legend::Key;
 use crate::draw::builder::{SceneBuilder, ring, text};
+use crate::draw::legend::Key;
 use crate::draw::theme::tile_colour;
 use crate::draw::{Rect, Segment, Shape, Subject, TextStyle};
+use crate::explain::Jump;
+use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, ShardOffset, StepNumber};
 use crate::layout::VarId;
 use crate::program::{Action, Cell, Program};
-use crate::report::Jump;
 use crate::sim::Journey;
 use crate::study::{Focus, Selection};
 use crate::words;
 use std::collections::HashMap;
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, shelves: &BufferBoxes) -> Vec<Key> {
+pub fn draw(
+    sheet: &mut SceneBuilder,
+    subject: &Subject,
+    floor: &TileGrid,
+    shelves: &BufferBoxes,
+) -> Vec<Key> {
     let (study, step, theme) = (subject.study, subject.step, sheet.theme);
     let (program, batch) = (&study.program, study.program.batch());
     let lanes = lanes_at(program, step);
-    let memories =
-        study.simulation.as_ref().map(|simulation| [simulation.at(step.saturating_sub(1)), simulation.at(step)]);
+    let memories = study
+        .simulation
+        .as_ref()
+        .map(|simulation| [simulation.at(step.previous()), simulation.at(step)]);
     let held = |when: usize, cell: Cell, lane: usize| {
         let var = *lanes.get(lane)?;
-        Some(program.variable(var).element.decode(memories.as_ref()?[when].get(program, Cell { var, ..cell })?))
+        Some(
+            program
+                .variable(var)
+                .element
+                .decode(memories.as_ref()?[when].get(program, Cell { var, ..cell })?),
+        )
     };
     // The round that this step compares in, or pairs the keys up for.
     let round = program.swaps().enumerate().find(|(_, (_, swap))| swap.keys == lanes[0]);
@@ -31,74 +44,126 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, floor: &TileGrid, shelv
     let compares = matches!(program.step(step).map(|now| &now.action), Some(Action::Swap(_)));
     let followed = if let Focus::Key(journey) = &*subject.focus { Some(journey) } else { None };
     let followed = followed.zip(round).and_then(|(Journey { row, places, .. }, (index, _))| {
-        places.get(index).map(|&(before, after)| (if compares { after } else { before }) * batch + row)
+        places
+            .get(index)
+            .map(|&(before, after)| (if compares { after } else { before }).0 * batch + row.0)
     });
     let mut origins = HashMap::new();
     let work = program.step(step).and_then(|now| now.action.works().next());
     if let Some(transfer) = work.as_ref().and_then(|work| work.transfers.first()) {
         let shown = |pair: &(Cell, Cell)| shelves.rect(pair.1).is_some();
         transfer.moves.for_each(|moved| {
-            origins.extend(moved.cells(transfer.lanes[0]).take_while(shown).map(|(from, to)| (to, from)))
+            origins.extend(
+                moved.cells(transfer.lanes[0]).take_while(shown).map(|(from, to)| (to, from)),
+            )
         });
     }
     for &tile in &floor.visible {
-        let (variable, Some(shelf)) = (program.variable(lanes[0]), shelves.shelf(tile, lanes[0])) else { continue };
+        let (variable, Some(shelf)) = (program.variable(lanes[0]), shelves.shelf(tile, lanes[0]))
+        else {
+            continue;
+        };
         let len = variable.shard(tile).len();
         label(sheet, shelf, "keys", len, variable.element);
-        let runs: Vec<_> = places.iter().flat_map(|places| places.runs()).filter(|run| run.tile == tile).collect();
-        for cell in (0..len.min(shelf.room)).map(|offset| Cell { var: lanes[0], tile, offset }) {
+        let runs: Vec<_> =
+            places.iter().flat_map(|places| places.runs()).filter(|run| run.tile == tile).collect();
+        for cell in (0..len.min(shelf.room)).map(|offset| Cell {
+            var: lanes[0],
+            tile,
+            offset: ShardOffset(offset),
+        }) {
             let Some(rect) = shelves.rect(cell) else { continue };
-            let run = runs.iter().find(|run| (run.offset..run.offset + run.len).contains(&cell.offset));
-            let position = run.map(|run| run.start + cell.offset - run.offset);
-            let compared = round.zip(position).map(|((_, (_, swap)), position)| (swap.round, position));
-            let partner =
-                compared.and_then(|(round, position)| round.arrangement.comparison_of(position)).zip(places.as_ref());
-            let partner = partner.map(|((_, other), places)| Cell { offset: places.locate(other).offset, ..cell });
-            let mut colour = tile_colour(origins.get(&cell).map_or(tile, |from| from.tile), program.target.tiles);
+            let run =
+                runs.iter().find(|run| (run.offset..run.offset + run.len).contains(&cell.offset.0));
+            let position = run.map(|run| run.start + cell.offset.0 - run.offset);
+            let compared =
+                round.zip(position).map(|((_, (_, swap)), position)| (swap.round, position));
+            let partner = compared
+                .and_then(|(round, position)| round.arrangement.comparison_of(position))
+                .zip(places.as_ref());
+            let partner = partner.map(|((_, other), places)| Cell {
+                offset: ShardOffset(places.locate(other).offset),
+                ..cell
+            });
+            let mut colour = tile_colour(
+                origins.get(&cell).map_or(tile, |from| from.tile),
+                program.target.tiles,
+            );
             if round.is_some() && partner.is_none() {
                 colour = colour.mix(theme.card, 0.65);
             }
             let mut shapes = token(sheet, rect, colour, held(1, cell, 0));
             if let Some(carried) = held(1, cell, 1).filter(|_| rect.w >= 40.0) {
-                let style = TextStyle { colour: colour.ink().faded(0.8), ..sheet.style(8.5).at_end() };
-                shapes.push(text([rect.right() - 2.0, rect.bottom() - 5.0], words::compact(carried), style));
+                let style =
+                    TextStyle { colour: colour.ink().faded(0.8), ..sheet.style(8.5).at_end() };
+                shapes.push(text(
+                    [rect.right() - 2.0, rect.bottom() - 5.0],
+                    words::compact(carried),
+                    style,
+                ));
             }
             shapes.extend(followed.filter(|_| followed == position).map(|_| ring(rect, theme)));
             let swapped = compares
-                && (0..2).any(|lane| held(0, cell, lane).map(f64::to_bits) != held(1, cell, lane).map(f64::to_bits));
+                && (0..2).any(|lane| {
+                    held(0, cell, lane).map(f64::to_bits) != held(1, cell, lane).map(f64::to_bits)
+                });
             let from = if swapped { partner } else { origins.get(&cell).copied() };
-            let dropped =
-                compares && compared.is_some_and(|(round, position)| round.discard.survivor(position).is_none());
+            let dropped = compares
+                && compared
+                    .is_some_and(|(round, position)| round.discard.survivor(position).is_none());
             let start = from.map_or(rect.centre(), |from| shelves.point(floor, from));
             if from.is_some() || dropped {
-                sheet.travel(shapes, [start, rect.centre()], [0.15, 0.85], [1.0, if dropped { 0.25 } else { 1.0 }]);
+                sheet.travel(
+                    shapes,
+                    [start, rect.centre()],
+                    [0.15, 0.85],
+                    [1.0, if dropped { 0.25 } else { 1.0 }],
+                );
             } else {
                 sheet.layer.shapes.append(&mut shapes);
             }
-            if let Some(other) =
-                partner.filter(|other| compares && other.offset > cell.offset).and_then(|other| shelves.rect(other))
+            if let Some(other) = partner
+                .filter(|other| compares && other.offset > cell.offset)
+                .and_then(|other| shelves.rect(other))
             {
                 link(sheet, rect, other, swapped);
             }
             let selection = match (round, position) {
-                (Some((index, _)), Some(position)) if compares => {
-                    Some(Selection::Wire { rounds: index + 1, row: position % batch, place: position / batch })
-                }
+                (Some((index, _)), Some(position)) if compares => Some(Selection::Wire {
+                    rounds: index + 1,
+                    row: BatchRow(position % batch),
+                    place: Place(position / batch),
+                }),
                 (Some((index, _)), Some(position)) => study.history().map(|history| {
                     let (row, n) = (position % batch, program.inputs[0].elements() / batch);
-                    Selection::Input(row * n + history.element_before(index, row, position / batch))
+                    Selection::Input(SeenIndex(
+                        row * n
+                            + history
+                                .element_before(
+                                    RoundIndex(index),
+                                    BatchRow(row),
+                                    Place(position / batch),
+                                )
+                                .0,
+                    ))
                 }),
                 _ => study.selection_at(cell),
             };
-            let tip = held(1, cell, 0).map(|key| format!("key {}", words::value(key, 7))).unwrap_or("a key".into());
-            let carried =
-                held(1, cell, 1).map(|value| format!(", carrying {}", words::value(value, 7))).unwrap_or_default();
+            let tip = held(1, cell, 0)
+                .map(|key| format!("key {}", words::value(key, 7)))
+                .unwrap_or("a key".into());
+            let carried = held(1, cell, 1)
+                .map(|value| format!(", carrying {}", words::value(value, 7)))
+                .unwrap_or_default();
             sheet.hit(rect, format!("{tip}{carried}"), Some(Jump { step: None, selection }));
         }
     }
     let carried = if lanes.len() > 1 { "; small figures are carried" } else { "" };
     let pairs = compares.then(|| Key::Line(theme.compute, "compared; bold if swapped".into()));
-    pairs.into_iter().chain([Key::Remark(format!("pale keys are idle or discarded{carried}"))]).collect()
+    pairs
+        .into_iter()
+        .chain([Key::Remark(format!("pale keys are idle or discarded{carried}"))])
+        .collect()
 }
 
 fn link(sheet: &mut SceneBuilder, left: Rect, right: Rect, swapped: bool) {
@@ -108,7 +173,10 @@ fn link(sheet: &mut SceneBuilder, left: Rect, right: Rect, swapped: bool) {
     } else {
         ([right.centre()[0], right.bottom()], dip)
     };
-    let segments = vec![Segment::Move(from), Segment::Curve([from[0], from[1] + dip], [to[0], to[1] + bulge], to)];
+    let segments = vec![
+        Segment::Move(from),
+        Segment::Curve([from[0], from[1] + dip], [to[0], to[1] + bulge], to),
+    ];
     sheet.push(Shape::Path {
         segments,
         fill: None,
@@ -117,11 +185,14 @@ fn link(sheet: &mut SceneBuilder, left: Rect, right: Rect, swapped: bool) {
 }
 
 /// The variables that hold the keys and what they carry, once a step has run.
-fn lanes_at(program: &Program, step: usize) -> Vec<VarId> {
+fn lanes_at(program: &Program, step: StepNumber) -> Vec<VarId> {
     let next = |var: VarId, action: &Action| {
         let lane = action.works().find_map(|work| {
             let copied = work.transfers.iter().flat_map(|transfer| &transfer.lanes).copied();
-            let cast = work.vertices.iter().map(|vertex| (vertex.jobs[0].inputs[0].var, vertex.jobs[0].outputs[0].var));
+            let cast = work
+                .vertices
+                .iter()
+                .map(|vertex| (vertex.jobs[0].inputs[0].var, vertex.jobs[0].outputs[0].var));
             copied.chain(cast).find(|lane| lane.0 == var)
         });
         lane.map_or(var, |lane| lane.1)
@@ -129,6 +200,8 @@ fn lanes_at(program: &Program, step: usize) -> Vec<VarId> {
     program
         .inputs
         .iter()
-        .map(|port| program.steps[..step].iter().fold(port.var, |var, step| next(var, &step.action)))
+        .map(|port| {
+            program.steps[..step.0].iter().fold(port.var, |var, step| next(var, &step.action))
+        })
         .collect()
 }

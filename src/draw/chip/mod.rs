@@ -7,13 +7,13 @@ mod keys;
 mod shelves;
 mod tensor;
 
-use super::legend::Key;
 use super::builder::SceneBuilder;
+use super::legend::Key;
 use super::theme::tile_colour;
 use super::{Colouring, PaneId, Rect, Subject};
+use crate::explain::Jump;
 use crate::ipu::Tile;
 use crate::program::Role;
-use crate::report::Jump;
 use crate::scenario::Side;
 use crate::study::{Focus, Selection};
 use crate::words::plural;
@@ -27,12 +27,18 @@ const HEADER: f32 = 22.0;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let room = sheet.legend_room(&mut area);
-    let (input, output) = (tensor::table(subject, Side::Input), tensor::table(subject, Side::Output));
+    let (input, output) =
+        (tensor::table(subject, Side::Input), tensor::table(subject, Side::Output));
     if input[0] <= 4 && input[1] > 8 || area.w < 640.0 {
         let height = (24.0 + 30.0 * input[0] as f32).clamp(60.0, (area.h * 0.24).max(60.0));
         let mut band = area.cut_top(height);
         area.cut_top(12.0);
-        tensor::draw(sheet, subject, Side::Input, band.cut_left(band.w * if area.w < 640.0 { 0.56 } else { 0.64 }));
+        tensor::draw(
+            sheet,
+            subject,
+            Side::Input,
+            band.cut_left(band.w * if area.w < 640.0 { 0.56 } else { 0.64 }),
+        );
         band.cut_left(16.0);
         tensor::draw(sheet, subject, Side::Output, band);
     } else {
@@ -49,7 +55,11 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         tensor::draw(sheet, subject, Side::Output, column.cut_top(height));
     }
     let target = subject.study.program.target;
-    sheet.caption(&mut area, "Tiles", &format!("{} of a {}", plural(target.tiles, "tile"), target.chip.title()));
+    sheet.caption(
+        &mut area,
+        "Tiles",
+        &format!("{} of a {}", plural(target.tiles, "tile"), target.chip.title()),
+    );
     let (mut keys, has_tile_colours) = tiles(sheet, subject, area);
     keys.splice(..0, (!has_tile_colours).then(|| Key::tiles(target.tiles)));
     sheet.legend(room, &keys);
@@ -82,8 +92,12 @@ impl TileGrid {
 /// Returns its legend, and whether that has the tiles' own colours.
 fn tiles(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
     let target = subject.study.program.target;
-    let size = |columns: usize| (area.w / columns as f32).min(area.h / target.tiles.div_ceil(columns) as f32);
-    let merit = |columns: usize| size(columns) * if target.tiles.is_multiple_of(columns) { 1.2 } else { 1.0 };
+    let size = |columns: usize| {
+        (area.w / columns as f32).min(area.h / target.tiles.div_ceil(columns) as f32)
+    };
+    let merit = |columns: usize| {
+        size(columns) * if target.tiles.is_multiple_of(columns) { 1.2 } else { 1.0 }
+    };
     let columns = (1..=target.tiles).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(1);
     let rows = target.tiles.div_ceil(columns);
     let pane = sheet.pane(PaneId::Tiles, area, [CLOSEST_TILE / size(columns); 2]);
@@ -141,10 +155,20 @@ fn marked_tile(subject: &Subject) -> Option<Tile> {
     }
 }
 
-fn draw_card(sheet: &mut SceneBuilder, subject: &Subject, heat: &Heat, tile: Tile, card: Rect, with_strips: bool) {
+fn draw_card(
+    sheet: &mut SceneBuilder,
+    subject: &Subject,
+    heat: &Heat,
+    tile: Tile,
+    card: Rect,
+    with_strips: bool,
+) {
     let (theme, program) = (sheet.theme, &subject.study.program);
     let by_figure = sheet.look.colouring != Colouring::Activity;
-    let outline = heat.outline(tile).filter(|_| !by_figure).map_or(theme.line.stroke(1.0), |hue| hue.stroke(2.0));
+    let outline = heat
+        .outline(tile)
+        .filter(|_| !by_figure)
+        .map_or(theme.line.stroke(1.0), |hue| hue.stroke(2.0));
     let (face, outline) = match heat.is_over(tile) {
         true => (theme.card.mix(theme.danger, 0.2), theme.danger.stroke(3.0)),
         false => (theme.card, outline),
@@ -157,25 +181,39 @@ fn draw_card(sheet: &mut SceneBuilder, subject: &Subject, heat: &Heat, tile: Til
         if by_figure { heat.colour(tile) } else { own },
         if header.w > 60.0 { tile.to_string() } else { tile.index().to_string() },
     );
-    let style = super::TextStyle { colour: fill.ink(), ..sheet.style((header.h * 0.72).clamp(8.0, 12.5)).bold() };
-    let badge = if by_figure || with_strips { header } else { Rect { w: style.width(&name) + 12.0, ..header } };
+    let style = super::TextStyle {
+        colour: fill.ink(),
+        ..sheet.style((header.h * 0.72).clamp(8.0, 12.5)).bold()
+    };
+    let badge = if by_figure || with_strips {
+        header
+    } else {
+        Rect { w: style.width(&name) + 12.0, ..header }
+    };
     sheet.boxed(badge, 3.0, Some(fill), None);
     sheet.text(badge.centre(), name, style.centred());
     if !with_strips {
         return;
     }
-    let live: Vec<_> = program.variables.iter().filter(|variable| variable.live.contains(&subject.step)).collect();
+    let live: Vec<_> =
+        program.variables.iter().filter(|variable| variable.live.contains(&subject.step)).collect();
     inner.cut_top(2.0);
     let height = (inner.h / live.len().max(1) as f32).min(18.0);
     for variable in live {
         let (strip, len) = (inner.cut_top(height), variable.shard(tile).len());
         if len > 0 {
             let width = strip.w * (libm::log2f(len as f32 + 1.0) / 12.0).clamp(0.1, 1.0);
-            let colour = if variable.role == Role::Received { heat.dim(tile, theme.exchange) } else { own };
+            let colour =
+                if variable.role == Role::Received { heat.dim(tile, theme.exchange) } else { own };
             sheet.fill(Rect::new(strip.x, strip.y + 0.15 * height, width, 0.7 * height), colour);
             if height >= 14.0 {
                 let (style, label) = (sheet.quiet(10.0).at_end(), crate::words::count(len));
-                sheet.text_within([strip.right(), strip.centre()[1]], strip.w - width - 2.0, &label, style);
+                sheet.text_within(
+                    [strip.right(), strip.centre()[1]],
+                    strip.w - width - 2.0,
+                    &label,
+                    style,
+                );
             }
         }
     }

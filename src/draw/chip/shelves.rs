@@ -1,11 +1,12 @@
 //! Room within a tile's card for the cells of its buffers.
 
-use super::{TileGrid, HEADER};
+use super::{HEADER, TileGrid};
 use crate::draw::{Point, Rect, Subject};
+use crate::index::StepNumber;
 use crate::ipu::Tile;
 use crate::layout::VarId;
+use crate::program::{Cell, Fold, Goal, Program, Role};
 use std::collections::BTreeMap;
-use crate::program::{Cell, Goal, Program, Role};
 
 pub const LABEL: f32 = 17.0;
 const CELL_WIDTHS: [f32; 9] = [88.0, 64.0, 52.0, 44.0, 38.0, 34.0, 31.0, 28.0, 25.0];
@@ -46,25 +47,43 @@ impl BufferBoxes {
         }
         let sizes = cell_sizes(program);
         // Keeping every buffer's place through all the steps is best, as nothing then jumps.
-        let whole =
-            [true, false].into_iter().flat_map(|aligned| sizes.iter().map(move |&cell| (cell, aligned, usize::MAX)));
-        let sampled =
-            [16, 8, 4, 2, 1].map(|rows| (SAMPLED_CELL, false, rows)).into_iter().chain([([30.0, 16.0], false, 1)]);
-        let tries = [None, Some(subject.step)].map(|only_at| (only_at, whole.clone().collect::<Vec<_>>()));
-        tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(|(only_at, tries)| {
-            let wanted: Vec<_> = floor.visible.iter().map(|&tile| (tile, buffers(program, tile, only_at))).collect();
-            tries.into_iter().find_map(|(cell, aligned, most_rows)| {
-                let mut shelves = Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
-                let fits = wanted
+        let whole = [true, false]
+            .into_iter()
+            .flat_map(|aligned| sizes.iter().map(move |&cell| (cell, aligned, usize::MAX)));
+        let sampled = [16, 8, 4, 2, 1]
+            .map(|rows| (SAMPLED_CELL, false, rows))
+            .into_iter()
+            .chain([([30.0, 16.0], false, 1)]);
+        let tries =
+            [None, Some(subject.step)].map(|only_at| (only_at, whole.clone().collect::<Vec<_>>()));
+        tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(
+            |(only_at, tries)| {
+                let wanted: Vec<_> = floor
+                    .visible
                     .iter()
-                    .all(|(tile, buffers)| shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows));
-                fits.then_some(shelves)
-            })
-        })
+                    .map(|&tile| (tile, buffers(program, tile, only_at)))
+                    .collect();
+                tries.into_iter().find_map(|(cell, aligned, most_rows)| {
+                    let mut shelves =
+                        Self { cell, is_ranking: program.is_ranking(), all: BTreeMap::new() };
+                    let fits = wanted.iter().all(|(tile, buffers)| {
+                        shelves.stack(*tile, floor.card(*tile), buffers, aligned, most_rows)
+                    });
+                    fits.then_some(shelves)
+                })
+            },
+        )
     }
 
     /// Sets buffers side by side, in lines. If `aligned`, a row of cells is one of each column.
-    fn stack(&mut self, tile: Tile, card: Rect, buffers: &[Buffer], aligned: bool, most_rows: usize) -> bool {
+    fn stack(
+        &mut self,
+        tile: Tile,
+        card: Rect,
+        buffers: &[Buffer],
+        aligned: bool,
+        most_rows: usize,
+    ) -> bool {
         let inner = card.inset((card.w * 0.05).min(8.0));
         let across = ((inner.w / self.cell[0]) as usize).max(1);
         let (mut x, mut y, mut bottom) = (inner.x, inner.y + HEADER, inner.y + HEADER);
@@ -86,8 +105,14 @@ impl BufferBoxes {
             if x + width > inner.right() + 2.0 {
                 (x, y) = (inner.x, bottom);
             }
-            self.all.entry((tile, var)).or_insert_with(|| BufferBox { corner: [x, y], width, wrap, room: rows * wrap });
-            (x, bottom) = (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
+            self.all.entry((tile, var)).or_insert_with(|| BufferBox {
+                corner: [x, y],
+                width,
+                wrap,
+                room: rows * wrap,
+            });
+            (x, bottom) =
+                (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
         }
         bottom <= inner.bottom() + 6.0
     }
@@ -98,8 +123,9 @@ impl BufferBoxes {
 
     pub fn rect(&self, cell: Cell) -> Option<Rect> {
         let BufferBox { corner: [x, y], wrap, .. } =
-            self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset < shelf.room)?;
-        let ([w, h], column, row) = (self.cell, (cell.offset % wrap) as f32, (cell.offset / wrap) as f32);
+            self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset.0 < shelf.room)?;
+        let ([w, h], column, row) =
+            (self.cell, (cell.offset.0 % wrap) as f32, (cell.offset.0 / wrap) as f32);
         // Keys have arcs between their rows.
         let gap = if self.is_ranking { h * 0.22 } else { 2.0 };
         Some(Rect::new(x + column * w, y + LABEL + row * h, w - 2.0, h - gap))
@@ -114,30 +140,47 @@ impl BufferBoxes {
 /// From the most readable to the least. Large tensors have long values, which need wide cells.
 fn cell_sizes(program: &Program) -> Vec<Point> {
     let wide_by = if program.inputs[0].elements() <= 256 { 1.0 } else { 2.0 };
-    let mut sizes: Vec<_> = CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| [w, h])).collect();
+    let mut sizes: Vec<_> =
+        CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| [w, h])).collect();
     sizes.retain(|&[w, h]| (wide_by * h..=3.0 * h).contains(&w));
     sizes.sort_by_key(|&[w, h]| std::cmp::Reverse((4.0 * h + w) as u64));
     sizes
 }
 
-fn buffers(program: &Program, tile: Tile, only_at: Option<usize>) -> Vec<Buffer> {
-    let wanted =
-        program.each_variable().filter(|(_, variable)| only_at.is_none_or(|step| variable.live.contains(&step)));
-    let mut sized: Vec<_> =
-        wanted.map(|(var, variable)| (var, variable.shard(tile).len())).filter(|&(_, len)| len > 0).collect();
-    let Goal::Reduction { matrix, .. } = &program.goal else {
-        return sized.iter().map(|&(_, len)| len).max().map(|len| (KEYS, len, None)).into_iter().collect();
+fn buffers(program: &Program, tile: Tile, only_at: Option<StepNumber>) -> Vec<Buffer> {
+    let wanted = program
+        .each_variable()
+        .filter(|(_, variable)| only_at.is_none_or(|step| variable.live.contains(&step)));
+    let mut sized: Vec<_> = wanted
+        .map(|(var, variable)| (var, variable.shard(tile).len()))
+        .filter(|&(_, len)| len > 0)
+        .collect();
+    let Goal::Fold(Fold { matrix, .. }) = &program.goal else {
+        return sized
+            .iter()
+            .map(|&(_, len)| len)
+            .max()
+            .map(|len| (KEYS, len, None))
+            .into_iter()
+            .collect();
     };
     sized.sort_by_key(|&(var, _)| {
         (var == program.outputs[0].var, *program.variable(var).live.start())
     });
     let input = &program.inputs[0];
-    let line = input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);
+    let line =
+        input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(matrix.columns);
     // What a tile receives for the last stage repeats with the outputs that it makes.
     let outputs = program.variable(program.outputs[0].var).shard(tile).len();
     let period = |var, len: usize| match var == input.var {
         true => line,
-        false if outputs > 0 && len.is_multiple_of(outputs) && program.variable(var).role != Role::Partials => outputs,
+        false
+            if outputs > 0
+                && len.is_multiple_of(outputs)
+                && program.variable(var).role != Role::Partials =>
+        {
+            outputs
+        }
         false => matrix.columns,
     };
     sized

@@ -3,9 +3,10 @@
 use crate::draw::builder::{SceneBuilder, number};
 use crate::draw::theme::tile_colour;
 use crate::draw::{Grid, GridOf, PaneId, Rect, Shape, Subject};
+use crate::explain::Jump;
+use crate::index::SeenIndex;
 use crate::layout::shape;
-use crate::program::{Goal, Port};
-use crate::report::Jump;
+use crate::program::{Goal, Port, Ranking};
 use crate::scenario::Side;
 use crate::sim::Fate;
 use crate::study::{Focus, Selection};
@@ -16,7 +17,11 @@ const CLOSEST_CELL: [f32; 2] = [56.0, 30.0];
 const MOST_SAMPLES: usize = 144;
 
 fn port<'a>(subject: &'a Subject, side: Side) -> &'a Port {
-    if side == Side::Input { &subject.study.program.inputs[0] } else { &subject.study.program.outputs[0] }
+    if side == Side::Input {
+        &subject.study.program.inputs[0]
+    } else {
+        &subject.study.program.outputs[0]
+    }
 }
 
 /// Rows and columns: the leading dimensions run down and the rest across, cut where the table is squarest.
@@ -26,7 +31,9 @@ pub fn table(subject: &Subject, side: Side) -> [usize; 2] {
     match sizes.len() {
         0 | 1 => cut(0),
         rank if program.is_ranking() => cut(rank - 1),
-        rank => (1..rank).map(cut).min_by_key(|&[rows, columns]| rows.max(columns)).unwrap_or_default(),
+        rank => {
+            (1..rank).map(cut).min_by_key(|&[rows, columns]| rows.max(columns)).unwrap_or_default()
+        }
     }
 }
 
@@ -34,9 +41,15 @@ pub fn table(subject: &Subject, side: Side) -> [usize; 2] {
 fn lit(subject: &Subject, side: Side) -> Option<Vec<usize>> {
     match (&*subject.focus, &subject.study.program.goal, side) {
         (Focus::Value { elements, .. }, ..) => Some(elements[side as usize].clone()),
-        (Focus::Key(journey), Goal::Ranking { n, .. }, Side::Input) => Some(vec![journey.row * n + journey.element]),
-        (Focus::Key(journey), Goal::Ranking { k, .. }, Side::Output) => {
-            Some(if let Fate::Ranked(place) = journey.fate { vec![journey.row * k + place] } else { Vec::new() })
+        (Focus::Key(journey), Goal::Ranking(Ranking { n, .. }), Side::Input) => {
+            Some(vec![journey.row.0 * n + journey.element.0])
+        }
+        (Focus::Key(journey), Goal::Ranking(Ranking { k, .. }), Side::Output) => {
+            Some(if let Fate::Ranked(place) = journey.fate {
+                vec![journey.row.0 * k + place.0]
+            } else {
+                Vec::new()
+            })
         }
         _ => None,
     }
@@ -50,9 +63,13 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         ("Output", PaneId::Output, Selection::Output)
     };
     let mut heading = area.cut_top(22.0);
-    let rect = Rect { w: area.w.min(72.0 * columns as f32), h: area.h.min(44.0 * rows as f32), ..area };
-    let pane =
-        sheet.pane(id, rect, [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h]);
+    let rect =
+        Rect { w: area.w.min(72.0 * columns as f32), h: area.h.min(44.0 * rows as f32), ..area };
+    let pane = sheet.pane(
+        id,
+        rect,
+        [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h],
+    );
     let (across, down) = (pane.visible(0, columns), pane.visible(1, rows));
     let (element, shape) = (study.program.variable(port.var).element, words::shape(&port.shape));
     let folded = format!("as {} × {}", count(rows), count(columns));
@@ -75,7 +92,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         .filter(|_| !pending)
         .map(|run| if side == Side::Input { &run.inputs[0] } else { &run.outputs[0] });
     let colour = |index: usize, is_lit: bool| {
-        let tile = port.cell(index).tile;
+        let tile = port.cell(SeenIndex(index)).tile;
         let colour = if values.is_some_and(|values| !values.at(index).is_finite()) {
             theme.danger
         } else {
@@ -99,43 +116,64 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         if first.w < 20.0 || first.h < 13.0 {
             // Each sample is of its bucket's first element, or of one that is lit.
             let (wide, high) = (across.len().min(MOST_SAMPLES), down.len().min(MOST_SAMPLES));
-            let pick =
-                |range: &Range<usize>, at: usize, of: usize| range.start + crate::layout::even_cut(range.len(), at, of);
-            let each = (0..wide * high)
-                .map(|at| colour(pick(&down, at / wide, high) * columns + pick(&across, at % wide, wide), false));
+            let pick = |range: &Range<usize>, at: usize, of: usize| {
+                range.start + crate::layout::even_cut(range.len(), at, of)
+            };
+            let each = (0..wide * high).map(|at| {
+                colour(
+                    pick(&down, at / wide, high) * columns + pick(&across, at % wide, wide),
+                    false,
+                )
+            });
             let mut samples: Vec<_> = each.collect();
-            let bucket =
-                |range: &Range<usize>, at: usize, of: usize| crate::layout::even_cut(of, at - range.start, range.len());
+            let bucket = |range: &Range<usize>, at: usize, of: usize| {
+                crate::layout::even_cut(of, at - range.start, range.len())
+            };
             let mut last = None;
-            for &index in lit
-                .iter()
-                .flatten()
-                .filter(|&index| down.contains(&(index / columns)) && across.contains(&(index % columns)))
-            {
-                let at = bucket(&down, index / columns, high) * wide + bucket(&across, index % columns, wide);
+            for &index in lit.iter().flatten().filter(|&index| {
+                down.contains(&(index / columns)) && across.contains(&(index % columns))
+            }) {
+                let at = bucket(&down, index / columns, high) * wide
+                    + bucket(&across, index % columns, wide);
                 if last.replace(at) != Some(at) {
                     samples[at] = colour(index, true);
                 }
             }
-            sheet.push(Shape::Raster { rect: block(across.clone(), down.clone()), columns: wide, samples });
+            sheet.push(Shape::Raster {
+                rect: block(across.clone(), down.clone()),
+                columns: wide,
+                samples,
+            });
         } else {
-            for (row, column) in down.clone().flat_map(|row| across.clone().map(move |column| (row, column))) {
-                let (index, cell) = (row * columns + column, block(column..column + 1, row..row + 1));
-                let fill = colour(index, lit.as_ref().is_some_and(|lit| lit.binary_search(&index).is_ok()));
+            for (row, column) in
+                down.clone().flat_map(|row| across.clone().map(move |column| (row, column)))
+            {
+                let (index, cell) =
+                    (row * columns + column, block(column..column + 1, row..row + 1));
+                let fill = colour(
+                    index,
+                    lit.as_ref().is_some_and(|lit| lit.binary_search(&index).is_ok()),
+                );
                 sheet.boxed(cell.inset(1.0), 3.0, Some(fill), None);
-                sheet.layer.shapes.extend(values.map(|values| number(cell.inset(1.0), values.at(index), fill.ink())));
-                let value =
-                    values.map(|values| format!(" = {}", words::value(values.at(index), 7))).unwrap_or_default();
+                sheet.layer.shapes.extend(
+                    values.map(|values| number(cell.inset(1.0), values.at(index), fill.ink())),
+                );
+                let value = values
+                    .map(|values| format!(" = {}", words::value(values.at(index), 7)))
+                    .unwrap_or_default();
                 let place = shape::position(&port.shape, index);
                 sheet.hit(
                     cell,
-                    format!("{place}{value}, on {}", port.cell(index).tile),
-                    Some(Jump::select(select(index))),
+                    format!("{place}{value}, on {}", port.cell(SeenIndex(index)).tile),
+                    Some(Jump::select(select(SeenIndex(index)))),
                 );
             }
         }
         if let Some(&[index]) = lit.as_deref() {
-            sheet.ring(block(index % columns..index % columns + 1, index / columns..index / columns + 1).inset(2.0));
+            sheet.ring(
+                block(index % columns..index % columns + 1, index / columns..index / columns + 1)
+                    .inset(2.0),
+            );
         }
     });
 }

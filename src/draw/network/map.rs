@@ -1,10 +1,11 @@
 //! A network too large for wires: the size of the key at each place after each round.
 
 use super::Network;
-use crate::draw::legend::Key;
 use crate::draw::builder::SceneBuilder;
+use crate::draw::legend::Key;
 use crate::draw::theme::{key_ramp, tile_colour};
 use crate::draw::{Colour, Rect, Shape};
+use crate::index::BatchRow;
 use crate::layout::even_cut;
 use crate::sim::Journey;
 
@@ -19,15 +20,26 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
         let [first, end] = [line, line + 1].map(|line| even_cut(places.len(), line, lines));
         places.start + first + even_cut(end - first, line * line * 7919 % 1009, 1009)
     };
-    let samples: Vec<_> = match study.key_ranks(network.row, columns.clone(), (0..lines).map(place_of).collect()) {
+    let samples: Vec<_> = match study.key_ranks(
+        BatchRow(network.row),
+        columns.clone(),
+        (0..lines).map(place_of).collect(),
+    ) {
         Some(ranks) => {
-            let shades: Vec<_> = (0..=u8::MAX).map(|rank| key_ramp(f32::from(rank) / 255.0)).collect();
-            ranks.iter().map(|rank| rank.map_or(Colour::default(), |rank| shades[usize::from(rank)])).collect()
+            let shades: Vec<_> =
+                (0..=u8::MAX).map(|rank| key_ramp(f32::from(rank) / 255.0)).collect();
+            ranks
+                .iter()
+                .map(|rank| rank.map_or(Colour::default(), |rank| shades[usize::from(rank)]))
+                .collect()
         }
         None => {
-            let each = (0..lines).map(place_of).flat_map(|place| columns.clone().map(move |column| (column, place)));
+            let each = (0..lines)
+                .map(place_of)
+                .flat_map(|place| columns.clone().map(move |column| (column, place)));
             let colour = |(column, place)| {
-                (place < network.live(column)).then(|| tile_colour(network.tile(column, place), tiles))
+                (place < network.live(column))
+                    .then(|| tile_colour(network.tile(column, place), tiles))
             };
             each.map(|at| colour(at).unwrap_or_default()).collect()
         }
@@ -42,18 +54,25 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
     }
     sheet.fill(Rect::new(now - 1.0, view.y, 2.0, view.h), theme.ink);
     if let Some(journey) = followed {
-        let stops = [journey.element].into_iter().chain(journey.places.iter().map(|&(_, after)| after));
+        let stops =
+            [journey.element].into_iter().chain(journey.places.iter().map(|&(_, after)| after));
         let points: Vec<_> = stops
             .enumerate()
-            .map(|(column, place)| [x(column as f64 + 0.5), y(place as f64 + 0.5).clamp(-1e5, 1e5)])
+            .map(|(column, place)| {
+                [x(column as f64 + 0.5), y(place.0 as f64 + 0.5).clamp(-1e5, 1e5)]
+            })
             .collect();
         sheet.line(&points, theme.paper.stroke(4.5));
         sheet.line(&points, theme.ink.stroke(2.0));
         points.last().into_iter().for_each(|&end| sheet.ring(Rect::around(end, 6.0, 6.0)));
     }
-    let colours =
-        if network.history.is_some() { Key::ramp("smallest key", key_ramp, "largest") } else { Key::tiles(tiles) };
-    let sampled = if places.len() > lines { format!("{lines} places are sampled; ") } else { String::new() };
+    let colours = if network.history.is_some() {
+        Key::ramp("smallest key", key_ramp, "largest")
+    } else {
+        Key::tiles(tiles)
+    };
+    let sampled =
+        if places.len() > lines { format!("{lines} places are sampled; ") } else { String::new() };
     vec![
         colours,
         Key::Line(theme.ink, "now".into()),

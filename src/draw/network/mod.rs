@@ -3,12 +3,14 @@
 mod map;
 mod wires;
 
-use super::legend::Key;
 use super::builder::SceneBuilder;
+use super::legend::Key;
 use super::timeline::{band, index_axis};
 use super::{Grid, GridOf, Pane, PaneId, Point, Rect, Subject};
+use crate::explain;
+use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, StepNumber};
 use crate::ipu::Tile;
-use crate::program::{Discard, Goal, Round};
+use crate::program::{Discard, Goal, Ranking, Round};
 use crate::sim::History;
 use crate::study::Focus;
 use crate::words::{count, plural};
@@ -24,7 +26,7 @@ struct Network<'a> {
     subject: &'a Subject<'a>,
     history: Option<&'a History>,
     /// Each round, with the number of its compare step.
-    rounds: Vec<(usize, Round)>,
+    rounds: Vec<(StepNumber, Round)>,
     row: usize,
     batch: usize,
     n: usize,
@@ -37,26 +39,37 @@ impl Network<'_> {
     }
 
     fn live(&self, column: usize) -> usize {
-        column.checked_sub(1).map_or(self.n, |round| self.rounds[round].1.arrangement.live / self.batch)
+        column
+            .checked_sub(1)
+            .map_or(self.n, |round| self.rounds[round].1.arrangement.live / self.batch)
     }
 
     /// What is discarded at the end of a column.
     fn discard(&self, column: usize) -> Discard {
-        column.checked_sub(1).map_or(Discard::Nothing, |round| self.rounds[round].1.discard.in_one_row(self.batch))
+        column
+            .checked_sub(1)
+            .map_or(Discard::Nothing, |round| self.rounds[round].1.discard.in_one_row(self.batch))
     }
 
     fn tile(&self, column: usize, place: usize) -> Tile {
         match column.checked_sub(1) {
             Some(round) => self.rounds[round].1.arrangement.tile_of(place * self.batch + self.row),
-            None => self.subject.study.program.inputs[0].cell(self.row * self.n + place).tile,
+            None => {
+                self.subject.study.program.inputs[0].cell(SeenIndex(self.row * self.n + place)).tile
+            }
         }
     }
 
     /// The element at a place at the end of a column, and its key.
     fn key(&self, column: usize, place: usize) -> Option<(usize, f64)> {
         let history = self.history?;
-        let element = column.checked_sub(1).map_or(place, |round| history.element_after(round, self.row, place));
-        Some((element, self.subject.study.simulation.as_ref()?.inputs[0].at(self.row * self.n + element)))
+        let element = column.checked_sub(1).map_or(place, |round| {
+            history.element_after(RoundIndex(round), BatchRow(self.row), Place(place)).0
+        });
+        Some((
+            element,
+            self.subject.study.simulation.as_ref()?.inputs[0].at(self.row * self.n + element),
+        ))
     }
 
     /// The columns that have been compared by now.
@@ -80,11 +93,12 @@ impl Network<'_> {
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let program = &subject.study.program;
     let rounds: Vec<_> = program.swaps().map(|(step, swap)| (step, swap.round)).collect();
-    let (&Goal::Ranking { batch, n, .. }, false) = (&program.goal, rounds.is_empty()) else {
+    let (&Goal::Ranking(Ranking { batch, n, .. }), false) = (&program.goal, rounds.is_empty())
+    else {
         return sheet.notice(area, "This plan compares nothing, so it has no network.");
     };
     let followed = if let Focus::Key(journey) = &*subject.focus { Some(journey) } else { None };
-    let row = followed.map_or(sheet.look.row.min(batch - 1), |journey| journey.row);
+    let row = followed.map_or(sheet.look.row.0.min(batch - 1), |journey| journey.row.0);
     let room = sheet.legend_room(&mut area);
     let which = if batch > 1 { format!("row {row} of {}: ", count(batch)) } else { String::new() };
     sheet.caption(
@@ -101,19 +115,32 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         area,
         [CLOSEST_COLUMN * (rounds.len() + 1) as f32 / area.w, CLOSEST_ROW * n as f32 / area.h],
     );
-    let network = Network { subject, history: subject.study.history(), rounds, row, batch, n, pane };
+    let network =
+        Network { subject, history: subject.study.history(), rounds, row, batch, n, pane };
     let (x, y, mut keys) = (network.x(), network.y(), Vec::<Key>::new());
     sheet.in_pane(pane, |sheet| {
-        sheet.layer.grid = Some(Grid { rows: n, columns: network.columns(), of: GridOf::Wires { row } });
-        let detailed = x(1.0) - x(0.0) >= WIRES_FROM[0] && area.h / network.visible().1.len() as f32 >= WIRES_FROM[1];
-        keys = if detailed { wires::draw(sheet, &network, followed) } else { map::draw(sheet, &network, followed) };
+        sheet.layer.grid =
+            Some(Grid { rows: n, columns: network.columns(), of: GridOf::Wires { row } });
+        let detailed = x(1.0) - x(0.0) >= WIRES_FROM[0]
+            && area.h / network.visible().1.len() as f32 >= WIRES_FROM[1];
+        keys = if detailed {
+            wires::draw(sheet, &network, followed)
+        } else {
+            map::draw(sheet, &network, followed)
+        };
     });
-    band(sheet, titles, x(0.0)..x(1.0), "Input", 0);
+    band(sheet, titles, x(0.0)..x(1.0), "Input", StepNumber::START);
     for stages in program.phases() {
         let steps = program.steps_of(stages.clone());
-        let [first, end] =
-            [steps.start, steps.end].map(|edge| network.rounds.partition_point(|&(step, _)| step < edge) as f64 + 1.0);
-        band(sheet, titles, x(first)..x(end), &program.stages[stages.start].title, steps.start);
+        let [first, end] = [steps.start, steps.end]
+            .map(|edge| network.rounds.partition_point(|&(step, _)| step < edge) as f64 + 1.0);
+        band(
+            sheet,
+            titles,
+            x(first)..x(end),
+            &explain::stage_title(program, stages.start),
+            steps.start,
+        );
     }
     index_axis(sheet, gutter, network.visible().1, y);
     sheet.legend(room, &keys);

@@ -1,15 +1,16 @@
 //! A network in full: a wire for each place, comparators between them, and the keys riding along.
 
 use super::Network;
-use crate::draw::legend::Key;
 use crate::draw::builder::{SceneBuilder, number, ring};
+use crate::draw::legend::Key;
 use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Point, Rect, Segment, Shape, TextStyle};
-use std::collections::BTreeMap;
-use crate::report::Jump;
+use crate::explain::Jump;
+use crate::index::{BatchRow, Place, RoundIndex};
 use crate::sim::Journey;
 use crate::study::Selection;
 use crate::words;
+use std::collections::BTreeMap;
 
 /// Across a column: the exchange ends, the comparators lie, and the keys rest.
 const ARRIVED: f64 = 0.2;
@@ -25,14 +26,22 @@ struct Wires<'a> {
 }
 
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
-    let (theme, (columns, places), x, y) = (sheet.theme, network.visible(), network.x(), network.y());
+    let (theme, (columns, places), x, y) =
+        (sheet.theme, network.visible(), network.x(), network.y());
     let row = (y(places.end as f64) - y(places.start as f64)) / places.len() as f32;
     let wires = Wires { network, pitch: [x(1.0) - x(0.0), row] };
-    let current =
-        network.rounds.iter().position(|&(step, _)| step == network.subject.step || step == network.subject.step + 1);
+    let current = network
+        .rounds
+        .iter()
+        .position(|&(step, _)| step == network.subject.step || step == network.subject.step + 1);
     if let Some(round) = current {
         sheet.boxed(
-            Rect::new(x(round as f64 + 1.0), network.pane.rect.y, wires.pitch[0], network.pane.rect.h),
+            Rect::new(
+                x(round as f64 + 1.0),
+                network.pane.rect.y,
+                wires.pitch[0],
+                network.pane.rect.h,
+            ),
             4.0,
             Some(theme.card),
             None,
@@ -49,13 +58,18 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
         }
     }
     let width = (row * 0.1).clamp(1.5, 3.5);
-    lines
-        .into_iter()
-        .for_each(|(colour, segments)| sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(width) }));
+    lines.into_iter().for_each(|(colour, segments)| {
+        sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(width) })
+    });
     sheet.push(Shape::Rects { rects: crossings, fill: theme.exchange });
     for column in columns {
         for place in places.start..places.end.min(network.live(column)) {
-            wires.comparator(sheet, column, place, current.is_some_and(|round| round + 1 == column));
+            wires.comparator(
+                sheet,
+                column,
+                place,
+                current.is_some_and(|round| round + 1 == column),
+            );
             wires.key(sheet, column, place, current, followed);
         }
     }
@@ -77,12 +91,16 @@ impl Wires<'_> {
     /// The comparison that a place takes part in: its number, and the other place.
     fn partner(&self, column: usize, place: usize) -> Option<(usize, usize)> {
         let Network { rounds, batch, row, .. } = self.network;
-        let (comparison, other) = rounds[column.checked_sub(1)?].1.arrangement.comparison_of(place * batch + row)?;
+        let (comparison, other) =
+            rounds[column.checked_sub(1)?].1.arrangement.comparison_of(place * batch + row)?;
         Some((comparison, other / batch))
     }
 
     fn colour(&self, column: usize, place: usize) -> Colour {
-        tile_colour(self.network.tile(column, place), self.network.subject.study.program.target.tiles)
+        tile_colour(
+            self.network.tile(column, place),
+            self.network.subject.study.program.target.tiles,
+        )
     }
 
     fn wire(
@@ -94,21 +112,34 @@ impl Wires<'_> {
         crossings: &mut Vec<Rect>,
     ) {
         let (network, theme) = (self.network, sheet.theme);
-        let mut line = |colour, from, to| lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)]);
+        let mut line = |colour, from, to| {
+            lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)])
+        };
         let (own, end) = (self.colour(column, place), self.at(column, 1.0, place));
-        let Some(previous) = column.checked_sub(1) else { return line(own, self.at(0, 0.5, place), end) };
-        let (before, arrived) = (network.discard(previous).before(place), self.at(column, ARRIVED, place));
+        let Some(previous) = column.checked_sub(1) else {
+            return line(own, self.at(0, 0.5, place), end);
+        };
+        let (before, arrived) =
+            (network.discard(previous).before(place), self.at(column, ARRIVED, place));
         let start = if before.abs_diff(place) > 2 * LONGEST { place } else { before };
         line(self.colour(previous, before), self.at(column, 0.0, start), arrived);
         let dropped = network.discard(column).survivor(place).is_none();
         let end = if dropped { self.at(column, 0.97, place) } else { end };
-        line(if self.partner(column, place).is_some() { own } else { own.mix(theme.paper, 0.7) }, arrived, end);
+        line(
+            if self.partner(column, place).is_some() { own } else { own.mix(theme.paper, 0.7) },
+            arrived,
+            end,
+        );
         if network.tile(previous, before) != network.tile(column, place) {
             let side = (self.pitch[1] * 0.3).clamp(3.5, 8.0);
             crossings.push(Rect::around(arrived, side * 0.6, side * 1.5));
         }
         if dropped {
-            sheet.text([end[0] - 1.0, end[1]], "×", sheet.style((self.pitch[1] * 0.9).min(17.0)).bold().centred());
+            sheet.text(
+                [end[0] - 1.0, end[1]],
+                "×",
+                sheet.style((self.pitch[1] * 0.9).min(17.0)).bold().centred(),
+            );
         }
     }
 
@@ -127,9 +158,13 @@ impl Wires<'_> {
         } else {
             theme.sync
         };
-        let size = (self.pitch[1] * 0.32).min(self.pitch[0] * 0.5 / lanes as f32 + 3.0).clamp(3.0, 9.0);
-        far[1] =
-            if is_stub { own[1] + (far[1] - own[1]).signum() * self.pitch[1] * 0.45 } else { (own[1] + far[1]) / 2.0 };
+        let size =
+            (self.pitch[1] * 0.32).min(self.pitch[0] * 0.5 / lanes as f32 + 3.0).clamp(3.0, 9.0);
+        far[1] = if is_stub {
+            own[1] + (far[1] - own[1]).signum() * self.pitch[1] * 0.45
+        } else {
+            (own[1] + far[1]) / 2.0
+        };
         sheet.line(&[own, far], colour.stroke(if is_current { 2.0 } else { 1.2 }));
         if takes_larger {
             sheet.arrowhead(far, own, size * 1.15, colour);
@@ -139,20 +174,33 @@ impl Wires<'_> {
     }
 
     /// Past keys are left as plain figures, and the present ones ride their wires.
-    fn key(&self, sheet: &mut SceneBuilder, column: usize, place: usize, current: Option<usize>, followed: Option<&Journey>) {
+    fn key(
+        &self,
+        sheet: &mut SceneBuilder,
+        column: usize,
+        place: usize,
+        current: Option<usize>,
+        followed: Option<&Journey>,
+    ) {
         let (network, theme) = (self.network, sheet.theme);
-        let (done, arriving) = (network.done(), current.is_some_and(|round| round == network.done()));
-        let Some((element, key)) = network.key(column, place).filter(|_| column <= done) else { return };
+        let (done, arriving) =
+            (network.done(), current.is_some_and(|round| round == network.done()));
+        let Some((element, key)) = network.key(column, place).filter(|_| column <= done) else {
+            return;
+        };
         let size = [(self.pitch[0] * 0.34).clamp(24.0, 46.0), (self.pitch[1] - 3.0).min(26.0)];
         let resting = self.at(column, if column == 0 { 0.5 } else { RESTING }, place);
-        let against =
-            self.partner(column, place).map(|(_, other)| format!(", after meeting place {other}")).unwrap_or_default();
+        let against = self
+            .partner(column, place)
+            .map(|(_, other)| format!(", after meeting place {other}"))
+            .unwrap_or_default();
         let tip = format!(
             "{} (element {element}) at place {place} on {}{against}",
             words::value(key, 7),
             network.tile(column, place)
         );
-        let wire = Selection::Wire { rounds: column, row: network.row, place };
+        let wire =
+            Selection::Wire { rounds: column, row: BatchRow(network.row), place: Place(place) };
         sheet.hit(
             Rect::around(self.at(column, 0.5, place), self.pitch[0], self.pitch[1]),
             tip,
@@ -163,8 +211,11 @@ impl Wires<'_> {
         }
         let survivor = network.discard(column).survivor(place);
         if column < done || arriving {
-            if self.pitch[0] >= 44.0 && self.pitch[1] >= 24.0 || column == 0 && self.pitch[0] >= 26.0 {
-                let above = Rect::around([resting[0], resting[1] - 9.0], self.pitch[0] * 0.45 + 8.0, 19.0);
+            if self.pitch[0] >= 44.0 && self.pitch[1] >= 24.0
+                || column == 0 && self.pitch[0] >= 26.0
+            {
+                let above =
+                    Rect::around([resting[0], resting[1] - 9.0], self.pitch[0] * 0.45 + 8.0, 19.0);
                 sheet.push(number(above, key, theme.muted));
             }
             if column < done || survivor.is_none() {
@@ -172,9 +223,13 @@ impl Wires<'_> {
             }
         }
         let (from, to, colour) = match survivor.filter(|_| arriving) {
-            Some(next) => (resting, self.at(column + 1, ARRIVED - 0.1, next), self.colour(column + 1, next)),
+            Some(next) => {
+                (resting, self.at(column + 1, ARRIVED - 0.1, next), self.colour(column + 1, next))
+            }
             None if current.is_some() => {
-                let before = network.history.map_or(place, |history| history.across(column - 1, network.row, place));
+                let before = network.history.map_or(place, |history| {
+                    history.across(RoundIndex(column - 1), BatchRow(network.row), Place(place)).0
+                });
                 (self.at(column, ARRIVED - 0.1, before), resting, self.colour(column, place))
             }
             None => (resting, resting, self.colour(column, place)),
@@ -182,22 +237,41 @@ impl Wires<'_> {
         let rect = Rect::around(to, size[0], size[1]);
         let swapped = !arriving && from[1] != to[1];
         let stroke = if swapped { theme.compute.stroke(2.5) } else { theme.paper.stroke(1.0) };
-        let mut shapes =
-            vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }, number(rect, key, colour.ink())];
+        let mut shapes = vec![
+            Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke },
+            number(rect, key, colour.ink()),
+        ];
         if network.subject.study.program.inputs.len() > 1 && self.pitch[1] >= 44.0 {
             let style = TextStyle { colour: theme.muted, ..sheet.style(10.0).centred() };
-            shapes.push(crate::draw::builder::text([to[0], rect.bottom() + 6.0], format!("#{element}"), style));
+            shapes.push(crate::draw::builder::text(
+                [to[0], rect.bottom() + 6.0],
+                format!("#{element}"),
+                style,
+            ));
         }
-        shapes.extend(followed.filter(|journey| journey.element == element).map(|_| ring(rect, theme)));
-        sheet.travel(shapes, [from, to], [0.1, 0.85], [1.0, if survivor.is_none() { 0.3 } else { 1.0 }]);
+        shapes.extend(
+            followed.filter(|journey| journey.element.0 == element).map(|_| ring(rect, theme)),
+        );
+        sheet.travel(
+            shapes,
+            [from, to],
+            [0.1, 0.85],
+            [1.0, if survivor.is_none() { 0.3 } else { 1.0 }],
+        );
     }
 
     /// A broad stroke under the followed key's whole way.
     fn halo(&self, sheet: &mut SceneBuilder, journey: &Journey) {
-        let mut points = vec![self.at(0, 0.5, journey.element), self.at(0, 1.0, journey.element)];
+        let mut points =
+            vec![self.at(0, 0.5, journey.element.0), self.at(0, 1.0, journey.element.0)];
         for (column, &(before, after)) in (1..).zip(&journey.places) {
-            let stops = [(ARRIVED, before), (COMPARATORS[0] + 0.1, before), (COMPARATORS[1], after), (1.0, after)];
-            points.extend(stops.map(|(across, place)| self.at(column, across, place)));
+            let stops = [
+                (ARRIVED, before),
+                (COMPARATORS[0] + 0.1, before),
+                (COMPARATORS[1], after),
+                (1.0, after),
+            ];
+            points.extend(stops.map(|(across, place)| self.at(column, across, place.0)));
         }
         sheet.line(&points, sheet.theme.ink.faded(0.2).stroke((self.pitch[1] * 0.6).min(16.0)));
     }

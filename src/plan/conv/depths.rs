@@ -4,7 +4,11 @@ pub const TWO_STAGE_DEPTH: usize = 16;
 pub const THREE_STAGE_DEPTH: usize = 125;
 
 pub fn stage_count(depth: usize, multi_stage: bool) -> usize {
-    if multi_stage { 1 + usize::from(depth >= TWO_STAGE_DEPTH) + usize::from(depth >= THREE_STAGE_DEPTH) } else { 1 }
+    if multi_stage {
+        1 + usize::from(depth >= TWO_STAGE_DEPTH) + usize::from(depth >= THREE_STAGE_DEPTH)
+    } else {
+        1
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +36,7 @@ pub fn depth_plan(depth: usize, stages: usize) -> DepthPlan {
 }
 
 fn floor_root(value: u128, degree: u32) -> usize {
-    (0..31)
-        .rev()
-        .fold(0, |root, bit| if ((root | 1 << bit) as u128).pow(degree) <= value { root | 1 << bit } else { root })
+    (0..31).rev().fold(0, |root, bit| {
+        if ((root | 1 << bit) as u128).pow(degree) <= value { root | 1 << bit } else { root }
+    })
 }

@@ -8,10 +8,13 @@ mod vertex;
 pub use depths::{DepthPlan, THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
 
 use crate::ipu::{ElementType, Op, Tile};
-use crate::layout::{IndexMap, Linear, Mapping, Matrix, Regions, Span, Split, VarId, even_cut, ranges, shape};
+use crate::layout::{
+    IndexMap, Linear, Mapping, Matrix, Regions, Span, Split, VarId, even_cut, ranges, shape,
+};
 use crate::problem::Result;
 use crate::program::{
-    Decision, Goal, Graph, Kernel, TileTask, Placed, Port, Program, Role, TileBuilder, StageKind, Vertex, VertexKind,
+    Decision, Fold, Goal, Graph, Kernel, Placed, Port, Program, Role, StageKind, TileBuilder,
+    TileTask, Vertex, VertexKind,
 };
 use crate::scenario::ConvReduce;
 use crate::words::{self, count};
@@ -60,8 +63,12 @@ pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a ConvReduce) -> Result<Progra
     } else {
         planner.find_groups(&input)?;
         let depths = depth_plan(depth, stage_count(depth, scenario.multi_stage())).depths;
-        let mut rows =
-            Rows { var: input.var, mapping: input.mapping.clone(), to_stored: input.view.to_stored.clone(), depth };
+        let mut rows = Rows {
+            var: input.var,
+            mapping: input.mapping.clone(),
+            to_stored: input.view.to_stored.clone(),
+            depth,
+        };
         for &next in &depths {
             rows = planner.stage(&rows, next, scenario.partials.element, &depths)?;
         }
@@ -69,19 +76,21 @@ pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a ConvReduce) -> Result<Progra
         (var, mapping)
     };
     let output = Port::plain(var, output_shape, mapping);
-    let goal = Goal::Reduction {
+    let goal = Goal::Fold(Fold {
         matrix: Matrix::new(&input.shape, &[0], &input.view),
         op: Op::Add,
         scale: None,
         update: false,
-    };
+    });
     Ok(planner.graph.finish(goal, vec![input], vec![output]))
 }
 
 impl Planner<'_> {
     fn fill_with_zeros(&mut self) -> Result<(VarId, Rc<Mapping>)> {
-        let (graph, kernel) =
-            (&mut self.graph, Kernel::plain(Op::Add, self.scenario.partials.element, self.scenario.output_type()));
+        let (graph, kernel) = (
+            &mut self.graph,
+            Kernel::plain(Op::Add, self.scenario.partials.element, self.scenario.output_type()),
+        );
         graph.begin_stage(StageKind::Fill, "Fill the output", kernel.input, kernel.output);
         graph.decide(Decision::new(
             "An empty sum is zero",
@@ -89,13 +98,18 @@ impl Planner<'_> {
             "There are no partials, so each output is zero.",
         ));
         graph.caveats.note("no depth", || "PopLibs 3.4 needs a depth of at least 1, and fails an assertion on a depth of 0. This plan writes zeros.".into());
-        let mapping = Rc::new(Mapping::linear(self.columns, graph.target.tiles, Linear::for_type(kernel.output)));
+        let mapping = Rc::new(Mapping::linear(
+            self.columns,
+            graph.target.tiles,
+            Linear::for_type(kernel.output),
+        ));
         let var = graph.add_mapped("output", Role::Output, kernel.output, mapping.clone());
         let regions = Regions::of(&mapping);
         let tasks = TileTask::all(regions.tiles());
         let place = move |builder: &mut TileBuilder| {
             let outputs = regions.on(builder.tile).map(|run| Span::new(var, run)).collect();
-            let vertex = Vertex::elementwise(builder.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
+            let vertex =
+                Vertex::elementwise(builder.tile, VertexKind::Fill, kernel, Vec::new(), outputs);
             builder.place(0, Placed { vertex, gather: false })
         };
         graph.compute(&tasks, Box::new(place))?;
@@ -103,7 +117,8 @@ impl Planner<'_> {
     }
 
     fn find_groups(&mut self, input: &Port) -> Result<()> {
-        let (tiles, width, regions) = (self.graph.target.tiles, self.columns, Regions::of(&input.mapping));
+        let (tiles, width, regions) =
+            (self.graph.target.tiles, self.columns, Regions::of(&input.mapping));
         let (mut held, holders) = (Vec::new(), input.mapping.tiles_used());
         for tile in self.graph.target.each_tile() {
             let (mut own, mut allowance) = (Vec::new(), self.graph.budget.for_one_tile());
@@ -132,7 +147,9 @@ impl Planner<'_> {
         let rank = |tile: &Tile| if self.scenario.descending { 2 * tiles - start - tile.index() } else { tiles + tile.index() - start } % tiles;
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (columns, tiles) in ranges::coverage(&held) {
-            self.graph.budget.spend(1 + if groups.contains_key(&tiles) { 0 } else { tiles.len() / 4 })?;
+            self.graph
+                .budget
+                .spend(1 + if groups.contains_key(&tiles) { 0 } else { tiles.len() / 4 })?;
             groups.entry(tiles).or_default().push(columns);
         }
         self.groups = groups.into_iter().map(|(tiles, columns)| Group { tiles, columns }).collect();
@@ -152,7 +169,10 @@ impl Planner<'_> {
                 "A depth of {depth} is from {TWO_STAGE_DEPTH} to {}, so it gets two stages",
                 THREE_STAGE_DEPTH - 1
             ),
-            _ => format!("A depth of {} is at least {THREE_STAGE_DEPTH}, so it gets three stages", count(depth)),
+            _ => format!(
+                "A depth of {} is at least {THREE_STAGE_DEPTH}, so it gets three stages",
+                count(depth)
+            ),
         };
         let names = ["messages a tile in one stage", "in two", "in three"];
         self.graph.decide(Decision {
@@ -169,17 +189,26 @@ impl Planner<'_> {
             for Group { tiles, columns } in &self.groups {
                 let first = even_cut(tiles.len(), row, depth);
                 let tiles = &tiles[first..even_cut(tiles.len(), row + 1, depth).max(first + 1)];
-                for (tile, part) in tiles.iter().zip(Split::new(grain, tiles.len()).regions(columns)) {
+                for (tile, part) in
+                    tiles.iter().zip(Split::new(grain, tiles.len()).regions(columns))
+                {
                     self.graph.budget.spend(part.len())?;
                     let start = row * self.columns;
-                    shares[tile.index()].extend(part.iter().map(|own| start + own.start..start + own.end));
+                    shares[tile.index()]
+                        .extend(part.iter().map(|own| start + own.start..start + own.end));
                 }
             }
         }
         Ok(shares)
     }
 
-    fn stage(&mut self, from: &Rows, depth: usize, element: ElementType, depths: &[usize]) -> Result<Rows> {
+    fn stage(
+        &mut self,
+        from: &Rows,
+        depth: usize,
+        element: ElementType,
+        depths: &[usize],
+    ) -> Result<Rows> {
         let kernel = Kernel::plain(Op::Add, self.graph.element(from.var), element);
         self.graph.begin_stage(
             StageKind::ConvSum,
@@ -188,23 +217,28 @@ impl Planner<'_> {
             element,
         );
         self.explain(depths);
-        let channels = self
-            .scenario
-            .partials
-            .shape
-            .last()
-            .map_or(1, |&last| if self.scenario.partials.shape.len() == 1 { from.depth } else { last });
+        let channels = self.scenario.partials.shape.last().map_or(1, |&last| {
+            if self.scenario.partials.shape.len() == 1 { from.depth } else { last }
+        });
         let grain = channels.max(1).next_multiple_of(element.vector_width());
-        let why = format!("Columns are shared out in grains of {grain}, among the tiles that made their partials.");
+        let why = format!(
+            "Columns are shared out in grains of {grain}, among the tiles that made their partials."
+        );
         self.graph.decide(Decision::new(
             "The grain is the channel group, rounded up to whole vectors",
-            &[("rows in", from.depth), ("rows out", depth), ("grain", grain), ("groups of tiles", self.groups.len())],
+            &[
+                ("rows in", from.depth),
+                ("rows out", depth),
+                ("grain", grain),
+                ("groups of tiles", self.groups.len()),
+            ],
             why,
         ));
 
         let shares = self.share_rows(depth, grain)?;
         let owned = self.graph.target.each_tile().zip(&shares);
-        let tasks = TileTask::all(owned.clone().filter(|(_, own)| !own.is_empty()).map(|(tile, _)| tile));
+        let tasks =
+            TileTask::all(owned.clone().filter(|(_, own)| !own.is_empty()).map(|(tile, _)| tile));
         let runs = owned.flat_map(|(tile, own)| own.iter().map(move |range| (range.clone(), tile)));
         let mapping = Rc::new(Mapping::from_ranges(self.graph.target.tiles, runs));
         let name = if self.graph.stage_count() > depths.len() {
@@ -213,10 +247,16 @@ impl Planner<'_> {
             format!("partials {}", self.graph.stage_count())
         };
         let var = self.graph.add_mapped(name, Role::Partials, element, mapping.clone());
-        let to = Rows { var, mapping, to_stored: IndexMap::new([(depth * self.columns, 1)]), depth };
-        let (columns, fast_reduce, last_row) = (self.columns, self.scenario.fast_reduce, self.last_row.clone());
-        let sums = Sums { from: from.clone(), to: to.clone(), columns, kernel, fast_reduce, last_row };
-        self.graph.compute(&tasks, Box::new(move |builder| sums.place(builder, &shares[builder.tile.index()])))?;
+        let to =
+            Rows { var, mapping, to_stored: IndexMap::new([(depth * self.columns, 1)]), depth };
+        let (columns, fast_reduce, last_row) =
+            (self.columns, self.scenario.fast_reduce, self.last_row.clone());
+        let sums =
+            Sums { from: from.clone(), to: to.clone(), columns, kernel, fast_reduce, last_row };
+        self.graph.compute(
+            &tasks,
+            Box::new(move |builder| sums.place(builder, &shares[builder.tile.index()])),
+        )?;
         Ok(to)
     }
 }

@@ -23,7 +23,8 @@ pub struct Sums {
 impl Sums {
     /// A vertex for each row of the result in which the tile has ranges.
     pub fn place(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
-        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns).try_for_each(|own| self.sum(builder, own))
+        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns)
+            .try_for_each(|own| self.sum(builder, own))
     }
 
     fn sum(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
@@ -31,11 +32,16 @@ impl Sums {
         let (tile, made) = (builder.tile, own[0].start / columns);
         let rows = even_cut(from.depth, made, to.depth)..even_cut(from.depth, made + 1, to.depth);
         let (height, width) = (rows.len(), ranges::total(own));
-        let (kind, slow) = vertex::choose(builder.target.chip, kernel.input, height, width, self.fast_reduce);
+        let (kind, slow) =
+            vertex::choose(builder.target.chip, kernel.input, height, width, self.fast_reduce);
         note_limits(builder, height, width);
         // These variants start from the row that PopLibs expects to find on the tile.
-        let initial =
-            rows.start + if kind == VertexKind::ConvGeneral { 0 } else { self.last_row[tile.index()] % height };
+        let initial = rows.start
+            + if kind == VertexKind::ConvGeneral {
+                0
+            } else {
+                self.last_row[tile.index()] % height
+            };
         let mut inputs = Vec::with_capacity(height.min(USUAL_HEIGHT));
         for row in [initial].into_iter().chain(rows.filter(|&row| row != initial)) {
             for range in own {
@@ -47,8 +53,10 @@ impl Sums {
             }
         }
         let outputs = own.iter().map(|range| Span::new(to.var, range.clone())).collect();
-        let (jobs, estimate) =
-            (vec![Job { inputs, outputs, inner: 1 }], vertex::estimate(kind, *kernel, height, width));
+        let (jobs, estimate) = (
+            vec![Job { inputs, outputs, inner: 1 }],
+            vertex::estimate(kind, *kernel, height, width),
+        );
         let vertex = Vertex { tile, kind, kernel: *kernel, jobs, estimate, slow };
         builder.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 })
     }

@@ -6,7 +6,13 @@ use crate::program::{Kernel, Slow, VertexKind};
 /// The single-input vertex keeps its fetched rows within two memory elements, which a Mk1 cannot spare.
 const SINGLE_INPUT_BYTES: u64 = 32_768;
 
-pub fn choose(chip: Chip, element: ElementType, rows: usize, columns: usize, fast: bool) -> (VertexKind, Option<Slow>) {
+pub fn choose(
+    chip: Chip,
+    element: ElementType,
+    rows: usize,
+    columns: usize,
+    fast: bool,
+) -> (VertexKind, Option<Slow>) {
     if rows == 1 {
         (VertexKind::Cast, None)
     } else if !columns.is_multiple_of(element.accumulator_width()) {
@@ -22,8 +28,10 @@ pub fn choose(chip: Chip, element: ElementType, rows: usize, columns: usize, fas
 
 /// In tile cycles.
 pub fn estimate(kind: VertexKind, kernel: Kernel, rows: usize, columns: usize) -> u64 {
-    let (half_in, float_out) =
-        (u64::from(kernel.input == ElementType::Half), u64::from(kernel.output == ElementType::Float));
+    let (half_in, float_out) = (
+        u64::from(kernel.input == ElementType::Half),
+        u64::from(kernel.output == ElementType::Float),
+    );
     let (vector, rows, workers) = (kernel.input.accumulator_width(), rows as u64, WORKERS as u64);
     let (whole, ragged) = ((columns / vector) as u64, columns % vector);
     match kind {
@@ -40,7 +48,10 @@ pub fn estimate(kind: VertexKind, kernel: Kernel, rows: usize, columns: usize) -
         }
         _ => {
             let per_row = if kind == VertexKind::ConvFast { 1 } else { 2 };
-            33 + workers * (20 + whole.div_ceil(workers) * (per_row * (rows - 1) + 7 + float_out + 2 * half_in))
+            33 + workers
+                * (20
+                    + whole.div_ceil(workers)
+                        * (per_row * (rows - 1) + 7 + float_out + 2 * half_in))
         }
     }
 }

@@ -32,10 +32,11 @@ impl Shuffle {
 
     fn at(&self, listed: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.starts.partition_point(|&start| start <= listed.start) - 1;
-        let parts = self.starts[first..].iter().zip(&self.runs[first..]).map(move |(&start, run)| {
-            let part = ranges::overlap(&(start..start + run.len()), &listed);
-            run.start + (part.start - start)..run.start + (part.end - start)
-        });
+        let parts =
+            self.starts[first..].iter().zip(&self.runs[first..]).map(move |(&start, run)| {
+                let part = ranges::overlap(&(start..start + run.len()), &listed);
+                run.start + (part.start - start)..run.start + (part.end - start)
+            });
         parts.take_while(|part| !part.is_empty())
     }
 }
@@ -48,7 +49,12 @@ impl ColumnOrder {
             false => std::iter::once(0..columns).collect(),
         };
         let to_places = Shuffle::new(ranges::unshuffling(numbers.runs()));
-        Ok(Self { to_numbers: Shuffle::new(numbers.runs().to_vec()), to_places, numbering, columns })
+        Ok(Self {
+            to_numbers: Shuffle::new(numbers.runs().to_vec()),
+            to_places,
+            numbering,
+            columns,
+        })
     }
 
     /// Whether places in the order are memory numbers.
@@ -77,7 +83,9 @@ impl ColumnOrder {
         budget: &mut Budget,
     ) -> Result<Vec<Range<usize>>> {
         let (to_numbers, mut places) = (self.numbering.inverse(), Vec::new());
-        for run in callers.flat_map(|run| to_numbers.runs(run)).flat_map(|numbers| self.places(numbers)) {
+        for run in
+            callers.flat_map(|run| to_numbers.runs(run)).flat_map(|numbers| self.places(numbers))
+        {
             budget.spend(1)?;
             places.push(run);
         }
@@ -94,7 +102,8 @@ impl ColumnOrder {
         if !self.is_callers_order() {
             let own = Rc::make_mut(&mut layout);
             for group in &mut own.groups {
-                group.columns = group.columns.runs().iter().flat_map(|run| self.places(run.clone())).collect();
+                group.columns =
+                    group.columns.runs().iter().flat_map(|run| self.places(run.clone())).collect();
             }
             own.sort_groups(|place| place);
         }
@@ -148,7 +157,8 @@ fn chain_stretches(graph: &mut Graph, survey: &Survey, numbering: &IndexMap) -> 
     })?;
     let mut by_column: Vec<_> = (0..count).collect();
     by_column.sort_by_key(|&stretch| numbering.at(stretches.edges[stretch]));
-    let order: Columns = chains.order(&by_column).into_iter().map(|stretch| stretches.numbers(stretch)).collect();
+    let order: Columns =
+        chains.order(&by_column).into_iter().map(|stretch| stretches.numbers(stretch)).collect();
     graph.budget.spend(order.runs().len())?;
     Ok(order)
 }
@@ -181,7 +191,8 @@ impl Stretches {
     }
 
     fn within(&self, run: &Range<usize>) -> Range<usize> {
-        let [first, end] = [run.start, run.end].map(|number| self.edges.partition_point(|&edge| edge < number));
+        let [first, end] =
+            [run.start, run.end].map(|number| self.edges.partition_point(|&edge| edge < number));
         first..end
     }
 }
@@ -206,7 +217,9 @@ impl Chains {
             let mut at = start;
             while !std::mem::replace(&mut visited[at], true) {
                 match self.next[at] {
-                    Some(next) if next == start => (self.next[at], self.follows[start]) = (None, false),
+                    Some(next) if next == start => {
+                        (self.next[at], self.follows[start]) = (None, false)
+                    }
                     Some(next) => at = next,
                     None => {}
                 }

@@ -40,7 +40,10 @@ impl ColumnRuns {
     /// The bands that meet these columns, cut to them.
     pub fn within(&self, columns: Range<usize>) -> impl Iterator<Item = (Range<usize>, &[Tile])> {
         let first = self.edges.partition_point(|edge| edge.0 <= columns.start) - 1;
-        let meeting = self.edges[first..].windows(2).take_while(move |ends| ends[0].0 < columns.end);
-        meeting.map(move |ends| (ranges::overlap(&(ends[0].0..ends[1].0), &columns), &self.tiles[ends[0].1..ends[1].1]))
+        let meeting =
+            self.edges[first..].windows(2).take_while(move |ends| ends[0].0 < columns.end);
+        meeting.map(move |ends| {
+            (ranges::overlap(&(ends[0].0..ends[1].0), &columns), &self.tiles[ends[0].1..ends[1].1])
+        })
     }
 }

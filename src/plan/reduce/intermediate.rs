@@ -8,7 +8,7 @@ use super::{ReduceCall, grain, hashed_tile};
 use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
 use crate::layout::{Split, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, TileTask, Role, TileBuilder, StageKind};
+use crate::program::{Decision, Graph, Kernel, Role, StageKind, TileBuilder, TileTask};
 use crate::words::plural;
 use std::ops::Range;
 
@@ -42,7 +42,9 @@ pub fn plan(
     let (tiles, grain) = (graph.target.tiles, grain(partials.element, partials.op));
     let strips = strips(&partials, grain, result_type);
     let pieces = cut(&strips, grain, tiles);
-    let shape = [request.matrix.rows, request.matrix.columns].into_iter().chain(request.scenario.output_shape());
+    let shape = [request.matrix.rows, request.matrix.columns]
+        .into_iter()
+        .chain(request.scenario.output_shape());
     let start = hashed_tile(
         shape.chain([
             partials.op as usize,
@@ -72,20 +74,27 @@ pub fn plan(
 
     let mut dealt = vec![Vec::new(); tiles];
     pieces.into_iter().zip(start..).for_each(|(piece, tile)| dealt[tile % tiles].push(piece));
-    let var = graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
+    let var =
+        graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
     let (mut held, mut tasks) = (Vec::new(), Vec::new());
-    for (tile, pieces) in graph.target.each_tile().zip(&dealt).filter(|(_, pieces)| !pieces.is_empty()) {
+    for (tile, pieces) in
+        graph.target.each_tile().zip(&dealt).filter(|(_, pieces)| !pieces.is_empty())
+    {
         let columns = ranges::merged(pieces.iter().map(|piece| piece.columns.clone()).collect());
         held.push(Held::allocate(graph, var, tile, &columns)?);
         tasks.push(TileTask { tile, like: None });
     }
-    let results = Partials::new(graph, Store::new(var, held), partials.op.on_partials(), request.in_vertex)?;
-    let (kernel, store) = (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
+    let results =
+        Partials::new(graph, Store::new(var, held), partials.op.on_partials(), request.in_vertex)?;
+    let (kernel, store) =
+        (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
     let place = move |builder: &mut TileBuilder| {
         let mut reductions = Vec::new();
         for Piece { columns, rows } in &dealt[builder.tile.index()] {
             let mut output = Vec::new();
-            store.for_each_span(builder.tile, columns.clone(), &mut |span| push_span(&mut output, span));
+            store.for_each_span(builder.tile, columns.clone(), &mut |span| {
+                push_span(&mut output, span)
+            });
             let layout = InputPattern::Pieces(vec![(columns.len(), rows.len())]);
             reductions.push(Reduction::new(
                 output,
@@ -93,7 +102,8 @@ pub fn plan(
                 layout,
             ));
         }
-        StageWork { kernel, scratch_type: partials.element, reads_input: false }.place(builder, reductions)
+        StageWork { kernel, scratch_type: partials.element, reads_input: false }
+            .place(builder, reductions)
     };
     graph.compute(&tasks, Box::new(place))?;
     Ok(results)
@@ -105,9 +115,12 @@ fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece>
     for (columns, tiles) in partials.column_runs.all() {
         let border = columns.start;
         let awkward = border % grain != 0
-            && (border % EXCHANGE_BYTES_PER_CYCLE * element.size()).is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);
+            && (border % EXCHANGE_BYTES_PER_CYCLE * element.size())
+                .is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);
         match strips.last_mut() {
-            Some(last) if awkward && last.rows.len() == tiles.len() => last.columns.end = columns.end,
+            Some(last) if awkward && last.rows.len() == tiles.len() => {
+                last.columns.end = columns.end
+            }
             _ => strips.push(Piece { columns, rows: 0..tiles.len() }),
         }
     }
@@ -136,12 +149,10 @@ fn cut(strips: &[Piece], grain: usize, tiles: usize) -> Vec<Piece> {
             cuts = (depth / 2).max(1);
         }
         let height = depth.div_ceil(cuts).max(2);
-        pieces.extend(
-            (0..depth).step_by(height).map(|row| Piece {
-                columns: start + part.start..start + part.end,
-                rows: row..(row + height).min(depth),
-            }),
-        );
+        pieces.extend((0..depth).step_by(height).map(|row| Piece {
+            columns: start + part.start..start + part.end,
+            rows: row..(row + height).min(depth),
+        }));
     }
     pieces
 }

@@ -11,7 +11,7 @@ use super::{ColumnOrder, ReduceCall, grain};
 use crate::ipu::{WORD_BYTES, WORKERS};
 use crate::layout::{Columns, Linear, Mapping, Run, Span, Split, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, TileTask, Port, Role, TileBuilder, StageKind};
+use crate::program::{Decision, Graph, Kernel, Port, Role, StageKind, TileBuilder, TileTask};
 use crate::words::{self, plural};
 use std::rc::Rc;
 
@@ -29,7 +29,12 @@ impl Local<'_> {
     pub fn reduce_to_output(&self, graph: &mut Graph, given: Option<Output>) -> Result<Port> {
         let (request, tiles) = (self.request, &self.survey.holders);
         let (kernel, columns) = (request.kernel, request.matrix.columns);
-        graph.begin_stage(StageKind::LocalToOutput, "Reduce on each tile", kernel.input, kernel.output);
+        graph.begin_stage(
+            StageKind::LocalToOutput,
+            "Reduce on each tile",
+            kernel.input,
+            kernel.output,
+        );
         let why = "Every column lies on a single tile, so each tile can finish its own outputs.";
         graph.decide(Decision::new(
             "One stage is enough when no column spans tiles",
@@ -60,7 +65,12 @@ impl Local<'_> {
             Output::in_pieces(graph, request, &self.order, &mapping)
         };
         let port = output.port.clone();
-        self.compute(graph, kernel, stays_on_tile, Box::new(move |builder, columns| output.spans(builder, columns)))?;
+        self.compute(
+            graph,
+            kernel,
+            stays_on_tile,
+            Box::new(move |builder, columns| output.spans(builder, columns)),
+        )?;
         Ok(port)
     }
 
@@ -69,7 +79,11 @@ impl Local<'_> {
         let mut orders = Vec::<Columns>::new();
         for (done, holder) in self.survey.holders.iter().enumerate() {
             let columns: Columns = match holder.like.filter(|_| self.order.is_memory_order()) {
-                Some(model) => orders[model].runs().iter().map(|run| self.survey.shifted(holder, run)).collect(),
+                Some(model) => orders[model]
+                    .runs()
+                    .iter()
+                    .map(|run| self.survey.shifted(holder, run))
+                    .collect(),
                 None => {
                     let layout = self.order.renumber(self.survey.layout(holder.tile)?);
                     graph.progress.note(layout.pieces, done, self.survey.holders.len());
@@ -114,7 +128,12 @@ impl Local<'_> {
             let mut reductions = Vec::new();
             for group in divide(&layout.groups, kernel) {
                 builder.budget.spend(group.patterns.len())?;
-                reductions.push(Reduction::of_group(destination(builder, &group.columns)?, input, &layout, &group));
+                reductions.push(Reduction::of_group(
+                    destination(builder, &group.columns)?,
+                    input,
+                    &layout,
+                    &group,
+                ));
             }
             StageWork { kernel, scratch_type, reads_input: true }.place(builder, reductions)
         };
@@ -129,16 +148,27 @@ impl Local<'_> {
         let var = graph.add_growing("partials", Role::Partials, kernel.output);
         let mut held = Vec::new();
         for holder in &self.survey.holders {
-            let columns =
-                ranges::merged(self.survey.numbers(holder).flat_map(|numbers| self.order.places(numbers)).collect());
+            let columns = ranges::merged(
+                self.survey
+                    .numbers(holder)
+                    .flat_map(|numbers| self.order.places(numbers))
+                    .collect(),
+            );
             held.push(Held::allocate(graph, var, holder.tile, &columns)?);
         }
-        let partials = Partials::new(graph, Store::new(var, held), kernel.op.on_partials(), request.in_vertex)?;
+        let partials = Partials::new(
+            graph,
+            Store::new(var, held),
+            kernel.op.on_partials(),
+            request.in_vertex,
+        )?;
         let store = partials.store.clone();
         let destination = move |builder: &mut TileBuilder, columns: &Columns| {
             let mut spans = Vec::new();
             for run in columns.runs() {
-                store.for_each_span(builder.tile, run.clone(), &mut |span| push_span(&mut spans, span));
+                store.for_each_span(builder.tile, run.clone(), &mut |span| {
+                    push_span(&mut spans, span)
+                });
             }
             Ok(spans)
         };
@@ -161,15 +191,24 @@ impl Local<'_> {
     /// The input serves as it lies.
     pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
         let ReduceCall { input, kernel, .. } = self.request;
-        let (mut held, shares) = (Vec::new(), Some(input.mapping.clone()).filter(|mapping| mapping.is_even()));
+        let (mut held, shares) =
+            (Vec::new(), Some(input.mapping.clone()).filter(|mapping| mapping.is_even()));
         self.survey.for_each_layout(graph, &mut |graph, tile, layout| {
-            held.push(Held::of_input(graph, tile, &self.order.renumber(layout), shares.as_deref())?);
+            held.push(Held::of_input(
+                graph,
+                tile,
+                &self.order.renumber(layout),
+                shares.as_deref(),
+            )?);
             Ok(())
         })?;
-        let mut partials =
-            Partials::new(graph, Store { shares, ..Store::new(input.var, held) }, kernel.op, kernel.input)?;
-        let why =
-            "No tile holds two values of a column, so there is nothing to reduce locally: the inputs are the partials.";
+        let mut partials = Partials::new(
+            graph,
+            Store { shares, ..Store::new(input.var, held) },
+            kernel.op,
+            kernel.input,
+        )?;
+        let why = "No tile holds two values of a column, so there is nothing to reduce locally: the inputs are the partials.";
         partials.pending.push(Decision::new(
             "A local stage runs if any tile holds two values of one column",
             &[("inputs", input.elements()), ("partials", partials.count())],
@@ -184,14 +223,23 @@ impl Local<'_> {
 fn divide(groups: &[Group], kernel: Kernel) -> Vec<Group> {
     let simple = groups.iter().flat_map(|group| {
         let uniform = group.patterns.iter().all(|pattern| pattern.inner == group.patterns[0].inner);
-        let (parts, width) = if uniform { (1, group.columns.len()) } else { (group.columns.len(), 1) };
+        let (parts, width) =
+            if uniform { (1, group.columns.len()) } else { (group.columns.len(), 1) };
         (0..parts).map(move |part| group.part(part * width..(part + 1) * width))
     });
     // Three columns, and columns whose values lie together, have schemes of their own later.
     let (shared, mut divided): (Vec<_>, Vec<_>) =
         simple.partition(|group| group.patterns[0].inner == 1 && group.columns.len() != 3);
     let widths: Vec<_> = shared.iter().map(|group| group.columns.len()).collect();
-    let split = Split::new(grain(kernel.input, kernel.op), WORKERS.saturating_sub(divided.len()).max(1)).at_least(1);
-    divided.extend(split.items(&widths).into_iter().flatten().map(|(group, places)| shared[group].part(places)));
+    let split =
+        Split::new(grain(kernel.input, kernel.op), WORKERS.saturating_sub(divided.len()).max(1))
+            .at_least(1);
+    divided.extend(
+        split
+            .items(&widths)
+            .into_iter()
+            .flatten()
+            .map(|(group, places)| shared[group].part(places)),
+    );
     divided
 }

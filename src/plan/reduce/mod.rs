@@ -4,8 +4,8 @@
 //! `local` reduces within tiles, `intermediate` exchanges into fewer `partials`, and `last` makes the output.
 //! In every stage, `workers` divides a tile's reductions and `vertices` picks the code that runs them.
 
-mod column_runs;
 mod column_order;
+mod column_runs;
 mod estimate;
 mod intermediate;
 mod last;
@@ -24,7 +24,7 @@ mod workers;
 use crate::ipu::{ElementType, Op};
 use crate::layout::Matrix;
 use crate::problem::Result;
-use crate::program::{Goal, Graph, Kernel, Port, Program, Role};
+use crate::program::{Fold, Goal, Graph, Kernel, Port, Program, Role};
 use crate::scenario::Reduce;
 use column_order::ColumnOrder;
 use local::Local;
@@ -53,7 +53,8 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
         scale: scenario.scale.map(|scale| scale as f32),
         update: scenario.update,
     };
-    let gains_from_float = output_type == ElementType::Half && (op.allows_scale_and_update() || op == Op::Mul);
+    let gains_from_float =
+        output_type == ElementType::Half && (op.allows_scale_and_update() || op == Op::Mul);
     let working_type = |option: Option<ElementType>| match option {
         Some(chosen) if chosen.size() >= output_type.size() => chosen,
         None if gains_from_float => ElementType::Float,
@@ -87,8 +88,10 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
         reduce(&mut graph, &request, given)
     }?;
 
-    let inputs = [request.input].into_iter().chain(scenario.update.then(|| output.clone())).collect();
-    let goal = Goal::Reduction { matrix: request.matrix, op, scale: kernel.scale, update: kernel.update };
+    let inputs =
+        [request.input].into_iter().chain(scenario.update.then(|| output.clone())).collect();
+    let goal =
+        Goal::Fold(Fold { matrix: request.matrix, op, scale: kernel.scale, update: kernel.update });
     Ok(graph.finish(goal, inputs, vec![output]))
 }
 
@@ -100,8 +103,11 @@ fn reduce(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Resul
     if held == request.matrix.columns {
         return local.reduce_to_output(graph, given);
     }
-    let mut partials =
-        if held < request.input.elements() { local.reduce_to_partials(graph) } else { local.input_as_partials(graph) }?;
+    let mut partials = if held < request.input.elements() {
+        local.reduce_to_partials(graph)
+    } else {
+        local.input_as_partials(graph)
+    }?;
     drop(local);
     let mut number = 0;
     loop {
@@ -125,7 +131,9 @@ fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> usize {
     const MULTIPLIER: u64 = 0xc6a4_a793_5bd1_e995;
     let hash = values.into_iter().fold(0x9e37_79b9_u64, |hash, value| {
         let mixed = (value as u64).wrapping_mul(MULTIPLIER);
-        (hash ^ (mixed ^ mixed >> 47).wrapping_mul(MULTIPLIER)).wrapping_mul(MULTIPLIER).wrapping_add(0xe654_6b64)
+        (hash ^ (mixed ^ mixed >> 47).wrapping_mul(MULTIPLIER))
+            .wrapping_mul(MULTIPLIER)
+            .wrapping_add(0xe654_6b64)
     });
     (hash % tiles as u64) as usize
 }

@@ -30,27 +30,46 @@ impl Output {
     }
 
     /// `mapping` is of the planner's columns.
-    pub fn mapped(graph: &mut Graph, request: &ReduceCall, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+    pub fn mapped(
+        graph: &mut Graph,
+        request: &ReduceCall,
+        order: &Rc<ColumnOrder>,
+        mapping: &Rc<Mapping>,
+    ) -> Self {
         let var = graph.add_mapped("output", Role::Output, request.kernel.output, mapping.clone());
         Self::created(Kind::Mapped, var, request, order, mapping)
     }
 
     /// `mapping` says where the pieces will put the planner's columns.
-    pub fn in_pieces(graph: &mut Graph, request: &ReduceCall, order: &Rc<ColumnOrder>, mapping: &Rc<Mapping>) -> Self {
+    pub fn in_pieces(
+        graph: &mut Graph,
+        request: &ReduceCall,
+        order: &Rc<ColumnOrder>,
+        mapping: &Rc<Mapping>,
+    ) -> Self {
         let var = graph.add_allocated("output", Role::Output, request.kernel.output);
         Self::created(Kind::Pieces, var, request, order, mapping)
     }
 
-    fn created(kind: Kind, var: VarId, request: &ReduceCall, order: &Rc<ColumnOrder>, planners: &Rc<Mapping>) -> Self {
+    fn created(
+        kind: Kind,
+        var: VarId,
+        request: &ReduceCall,
+        order: &Rc<ColumnOrder>,
+        planners: &Rc<Mapping>,
+    ) -> Self {
         let mut mapping = planners.clone();
         if !order.is_memory_order() {
             let mut by_number = Mapping::empty(planners.tiles());
-            for run in order.places(0..request.matrix.columns).flat_map(|places| planners.pieces(places)) {
+            for run in
+                order.places(0..request.matrix.columns).flat_map(|places| planners.pieces(places))
+            {
                 by_number.push_run(Run { start: by_number.end(), ..run });
             }
             mapping = Rc::new(by_number);
         }
-        let port = Port { var, shape: request.scenario.output_shape(), view: order.view(), mapping };
+        let port =
+            Port { var, shape: request.scenario.output_shape(), view: order.view(), mapping };
         Self { order: order.clone(), kind, port }
     }
 

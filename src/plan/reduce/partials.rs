@@ -26,8 +26,16 @@ pub struct Partials {
 
 impl Partials {
     pub fn new(graph: &Graph, store: Store, op: Op, grain_type: ElementType) -> Result<Self> {
-        let column_runs = ColumnRuns::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
-        Ok(Self { element: graph.element(store.var), store, column_runs, op, grain_type, pending: Vec::new() })
+        let column_runs =
+            ColumnRuns::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
+        Ok(Self {
+            element: graph.element(store.var),
+            store,
+            column_runs,
+            op,
+            grain_type,
+            pending: Vec::new(),
+        })
     }
 
     pub fn columns(&self) -> usize {
@@ -39,7 +47,12 @@ impl Partials {
     }
 
     /// These rows of these columns, row by row. Row `i` of a column is its partial on the `i`th of its tiles.
-    pub fn spans(&self, columns: Range<usize>, rows: Range<usize>, budget: &mut Budget) -> Result<Vec<Span>> {
+    pub fn spans(
+        &self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        budget: &mut Budget,
+    ) -> Result<Vec<Span>> {
         let column_runs: Vec<_> = self.column_runs.within(columns).collect();
         let mut spans = Vec::with_capacity(rows.len());
         for row in rows {
@@ -80,12 +93,19 @@ impl Partials {
             );
         }
         let verdict = if another { "over" } else { "within" };
-        let so = if another { "they are first reduced in groups" } else { "one exchange finishes the job" };
+        let so = if another {
+            "they are first reduced in groups"
+        } else {
+            "one exchange finishes the job"
+        };
         let why = format!(
             "{} partials a column is {verdict} the limit of {STAGE_THRESHOLD}, so {so}.",
             words::value(each, 3)
         );
-        (another, Decision::new("Add a stage while columns average more than 64 partials", &figures, why))
+        (
+            another,
+            Decision::new("Add a stage while columns average more than 64 partials", &figures, why),
+        )
     }
 
     /// Why lone halves would be exchanged, if they would. `lone_output` is the last stage's extra reason.
@@ -96,8 +116,11 @@ impl Partials {
         } else {
             "A tile has a single output, so it would receive single halves".to_owned()
         };
-        let why = format!("{cause}, but the exchange moves 4-byte words, so the partials are cast to float first.");
-        let applies = self.element == ElementType::Half && self.op.accumulates() && (lone > 0 || lone_output);
+        let why = format!(
+            "{cause}, but the exchange moves 4-byte words, so the partials are cast to float first."
+        );
+        let applies =
+            self.element == ElementType::Half && self.op.accumulates() && (lone > 0 || lone_output);
         applies.then(|| {
             Decision::new(
                 "Cast half partials of a sum to float if any would travel alone",
@@ -108,9 +131,11 @@ impl Partials {
     }
 
     pub fn cast_to_float(&mut self, graph: &mut Graph, why: Decision) {
-        let floats = graph.add_like(self.store.var, "cast partials", Role::Partials, ElementType::Float);
+        let floats =
+            graph.add_like(self.store.var, "cast partials", Role::Partials, ElementType::Float);
         graph.decide(why);
         graph.cast(&[(self.store.var, floats)]);
-        (self.store.var, self.element, self.grain_type) = (floats, ElementType::Float, ElementType::Float);
+        (self.store.var, self.element, self.grain_type) =
+            (floats, ElementType::Float, ElementType::Float);
     }
 }

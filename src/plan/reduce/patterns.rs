@@ -55,12 +55,17 @@ pub struct TileLayout {
 impl TileLayout {
     /// PopLibs orders groups by their offset in a region, whichever region that is.
     pub fn sort_groups(&mut self, column: impl Fn(usize) -> usize) {
-        self.groups.sort_by_key(|group| (group.patterns[0].offset, column(group.columns.runs()[0].start)));
+        self.groups
+            .sort_by_key(|group| (group.patterns[0].offset, column(group.columns.runs()[0].start)));
     }
 }
 
 /// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
-pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, mut budget: Budget) -> Result<TileLayout> {
+pub fn find(
+    matrix: &Matrix,
+    own: &mut dyn Iterator<Item = Range<usize>>,
+    mut budget: Budget,
+) -> Result<TileLayout> {
     let (mut regions, mut blocks) = (Vec::new(), Vec::new());
     for range in own {
         for block in matrix.blocks(range.clone()) {
@@ -70,7 +75,8 @@ pub fn find(matrix: &Matrix, own: &mut dyn Iterator<Item = Range<usize>>, mut bu
         regions.push(range);
     }
     let groups = join_neighbours(trains(&regions, &blocks, &mut budget)?, &mut budget)?;
-    let (mut layout, numbering) = (TileLayout { regions, groups, pieces: budget.spent() }, matrix.numbering());
+    let (mut layout, numbering) =
+        (TileLayout { regions, groups, pieces: budget.spent() }, matrix.numbering());
     layout.sort_groups(|number| numbering.at(number));
     Ok(layout)
 }
@@ -102,19 +108,27 @@ impl Train {
     fn add(&mut self, region: usize, region_start: usize, block: &Block) {
         // After three equal pulses the open pattern has their stride and length, and takes the rest as they come.
         const SETTLING: usize = 3;
-        let first = block.start - region_start + (self.numbers.start - block.numbers.start) * block.pulse;
+        let first =
+            block.start - region_start + (self.numbers.start - block.numbers.start) * block.pulse;
         (0..block.repeats.min(SETTLING))
             .for_each(|repeat| self.pulse(region, first + repeat * block.period(), block.pulse));
-        if let (Some(open), Some(rest)) = (self.patterns.last_mut(), block.repeats.checked_sub(SETTLING)) {
+        if let (Some(open), Some(rest)) =
+            (self.patterns.last_mut(), block.repeats.checked_sub(SETTLING))
+        {
             open.outer += rest;
             self.last_pulse += rest * block.period();
         }
     }
 }
 
-fn trains(regions: &[Range<usize>], blocks: &[(usize, Block)], budget: &mut Budget) -> Result<Vec<Train>> {
+fn trains(
+    regions: &[Range<usize>],
+    blocks: &[(usize, Block)],
+    budget: &mut Budget,
+) -> Result<Vec<Train>> {
     // Each block has two ends. A train starts at every number where some block starts or ends.
-    let number = |end: usize| [blocks[end / 2].1.numbers.start, blocks[end / 2].1.numbers.end][end % 2];
+    let number =
+        |end: usize| [blocks[end / 2].1.numbers.start, blocks[end / 2].1.numbers.end][end % 2];
     let mut ends: Vec<_> = (0..2 * blocks.len()).collect();
     ends.sort_by_key(|&end| number(end));
     let (mut trains, mut train_at) = (Vec::<Train>::new(), vec![0; ends.len()]);
@@ -128,7 +142,9 @@ fn trains(regions: &[Range<usize>], blocks: &[(usize, Block)], budget: &mut Budg
     }
     for ((region, block), &[first, end]) in blocks.iter().zip(train_at.as_chunks().0) {
         budget.spend(end - first - 1)?;
-        trains[first..end].iter_mut().for_each(|train| train.add(*region, regions[*region].start, block));
+        trains[first..end]
+            .iter_mut()
+            .for_each(|train| train.add(*region, regions[*region].start, block));
     }
     trains.retain(|train| !train.patterns.is_empty());
     Ok(trains)
@@ -139,7 +155,11 @@ fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<Gr
     let mut groups: Vec<Group> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
         let continues = |group: &Group| {
-            group.patterns.iter().map(|pattern| pattern.shifted(group.columns.len())).eq(patterns.iter().copied())
+            group
+                .patterns
+                .iter()
+                .map(|pattern| pattern.shifted(group.columns.len()))
+                .eq(patterns.iter().copied())
         };
         if !groups.last().is_some_and(continues) {
             budget.spend(Budget::JOB)?;

@@ -56,12 +56,20 @@ impl Reduction {
         let (width, patterns) = (group.columns.len(), &group.patterns[..]);
         let span = |pattern: &Pattern| {
             let offset = tile.regions[pattern.region].start + pattern.offset;
-            Span { var: input, offset, len: width * pattern.inner, stride: pattern.stride, rows: pattern.outer }
+            Span {
+                var: input,
+                offset,
+                len: width * pattern.inner,
+                stride: pattern.stride,
+                rows: pattern.outer,
+            }
         };
         let (first, last) = (patterns[0], patterns[patterns.len() - 1]);
-        let outer_stride = patterns.get(1).map_or(0, |second| second.offset.saturating_sub(first.offset));
-        let evenly_spaced =
-            patterns.windows(2).all(|pair| Pattern { offset: pair[0].offset + outer_stride, ..pair[0] } == pair[1]);
+        let outer_stride =
+            patterns.get(1).map_or(0, |second| second.offset.saturating_sub(first.offset));
+        let evenly_spaced = patterns
+            .windows(2)
+            .all(|pair| Pattern { offset: pair[0].offset + outer_stride, ..pair[0] } == pair[1]);
         let layout = if evenly_spaced {
             InputPattern::Regular(Regular {
                 region: first.region,
@@ -78,7 +86,11 @@ impl Reduction {
             };
             InputPattern::Pieces(patterns.iter().map(piece).collect())
         };
-        Self { inner: last.inner, outer: last.outer, ..Self::new(output, patterns.iter().map(span).collect(), layout) }
+        Self {
+            inner: last.inner,
+            outer: last.outer,
+            ..Self::new(output, patterns.iter().map(span).collect(), layout)
+        }
     }
 
     pub fn regular(&self) -> Option<Regular> {
@@ -103,7 +115,9 @@ impl Reduction {
     pub fn list_len(&self) -> usize {
         match &self.layout {
             InputPattern::Pieces(pieces) => pieces.iter().map(|&(_, count)| count).sum(),
-            InputPattern::Regular(regular) => regular.repeats * if regular.stride == self.width { 1 } else { self.outer },
+            InputPattern::Regular(regular) => {
+                regular.repeats * if regular.stride == self.width { 1 } else { self.outer }
+            }
         }
     }
 
@@ -112,7 +126,10 @@ impl Reduction {
         let places = rows.start * self.width..rows.end * self.width;
         let layout = match self.regular() {
             Some(regular) if regular.repeats == 1 && (self.inner == 1 || self.outer == 1) => {
-                InputPattern::Regular(Regular { offset: regular.offset + rows.start * regular.stride, ..regular })
+                InputPattern::Regular(Regular {
+                    offset: regular.offset + rows.start * regular.stride,
+                    ..regular
+                })
             }
             _ => InputPattern::Pieces(cut_pieces(&self.pieces(), places.clone())),
         };
@@ -123,13 +140,22 @@ impl Reduction {
     pub fn some_columns(&self, places: Range<usize>) -> Self {
         let part = places.start * self.inner..places.end * self.inner;
         let layout = match self.regular() {
-            Some(regular) => InputPattern::Regular(Regular { offset: regular.offset + part.start, ..regular }),
+            Some(regular) => {
+                InputPattern::Regular(Regular { offset: regular.offset + part.start, ..regular })
+            }
             None => InputPattern::Pieces(
-                self.pieces().iter().map(|&(size, count)| (size / self.width * places.len(), count)).collect(),
+                self.pieces()
+                    .iter()
+                    .map(|&(size, count)| (size / self.width * places.len(), count))
+                    .collect(),
             ),
         };
         let partials = self.partials.iter().map(|span| span.narrowed(part.clone())).collect();
-        Self { inner: self.inner, outer: self.outer, ..Self::new(cut_spans(&self.output, places), partials, layout) }
+        Self {
+            inner: self.inner,
+            outer: self.outer,
+            ..Self::new(cut_spans(&self.output, places), partials, layout)
+        }
     }
 
     /// The same partials read in wider rows, each into one value of `output`.
@@ -145,14 +171,21 @@ impl Reduction {
     pub fn job(&self) -> Job {
         let mut inputs = Vec::new();
         self.partials.iter().for_each(|&span| push_span(&mut inputs, span));
-        Job { inputs, outputs: self.output.clone(), inner: if self.width == 1 { self.elements } else { self.inner } }
+        Job {
+            inputs,
+            outputs: self.output.clone(),
+            inner: if self.width == 1 { self.elements } else { self.inner },
+        }
     }
 }
 
 fn cut_pieces(pieces: &[(usize, usize)], places: Range<usize>) -> Vec<(usize, usize)> {
     let (mut kept, mut start) = (Vec::new(), 0);
     for &(size, count) in pieces {
-        let (mut at, end) = (places.start.saturating_sub(start), places.end.saturating_sub(start).min(size * count));
+        let (mut at, end) = (
+            places.start.saturating_sub(start),
+            places.end.saturating_sub(start).min(size * count),
+        );
         while at < end {
             let len = (size - at % size).min(end - at);
             let many = if len == size { (end - at) / size } else { 1 };

@@ -26,7 +26,12 @@ pub struct Store {
 
 impl Held {
     /// Makes room in `var` for these columns, end to end.
-    pub fn allocate(graph: &mut Graph, var: VarId, tile: Tile, columns: &[Range<usize>]) -> Result<Self> {
+    pub fn allocate(
+        graph: &mut Graph,
+        var: VarId,
+        tile: Tile,
+        columns: &[Range<usize>],
+    ) -> Result<Self> {
         let mut own = Self { tile, runs: Vec::with_capacity(columns.len()) };
         own.push(columns, graph.grow(var, tile, ranges::total(columns)).offset);
         graph.budget.spend(own.runs.len())?;
@@ -34,12 +39,20 @@ impl Held {
     }
 
     /// A tile's part of the input, in which no column appears twice.
-    pub fn of_input(graph: &mut Graph, tile: Tile, layout: &TileLayout, shares: Option<&Mapping>) -> Result<Self> {
+    pub fn of_input(
+        graph: &mut Graph,
+        tile: Tile,
+        layout: &TileLayout,
+        shares: Option<&Mapping>,
+    ) -> Result<Self> {
         let mut starts = Vec::new();
         for group in &layout.groups {
             let first = group.patterns[0];
             let stored = layout.regions[first.region].start + first.offset;
-            starts.push((shares.map_or(stored, |mapping| mapping.locate(stored).offset), group.columns.runs()));
+            starts.push((
+                shares.map_or(stored, |mapping| mapping.locate(stored).offset),
+                group.columns.runs(),
+            ));
         }
         starts.sort_by_key(|start| start.0);
         let mut own = Self { tile, runs: Vec::new() };
@@ -53,7 +66,9 @@ impl Held {
     fn push(&mut self, columns: &[Range<usize>], mut offset: usize) {
         for run in columns {
             match self.runs.last_mut() {
-                Some((last, at)) if last.end == run.start && *at + last.len() == offset => last.end = run.end,
+                Some((last, at)) if last.end == run.start && *at + last.len() == offset => {
+                    last.end = run.end
+                }
                 _ => self.runs.push((run.clone(), offset)),
             }
             offset += run.len();
@@ -87,9 +102,9 @@ impl Store {
             let part = ranges::overlap(run, &columns);
             let offsets = offset + (part.start - run.start)..offset + (part.end - run.start);
             match &self.shares {
-                Some(mapping) => {
-                    mapping.elements_at(tile, offsets).for_each(|stored| visit(Span::new(self.var, stored)))
-                }
+                Some(mapping) => mapping
+                    .elements_at(tile, offsets)
+                    .for_each(|stored| visit(Span::new(self.var, stored))),
                 None => visit(Span::new(self.var, offsets)),
             }
         }

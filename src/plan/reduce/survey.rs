@@ -3,9 +3,9 @@
 use super::patterns::{self, TileLayout};
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Matrix, Regions, ranges};
-use std::collections::BTreeMap;
 use crate::problem::Result;
 use crate::program::{Budget, Graph};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -49,14 +49,18 @@ impl Survey {
         };
         let (tiles, mut models, mut runs) = (survey.regions.tiles(), BTreeMap::new(), 0_usize);
         for (place, &tile) in tiles.iter().enumerate() {
-            let signature = matrix.periods().and_then(|periods| survey.regions.signature(tile, periods));
-            let like = signature.map(|key| *models.entry(key).or_insert(place)).filter(|&model| model != place);
+            let signature =
+                matrix.periods().and_then(|periods| survey.regions.signature(tile, periods));
+            let like = signature
+                .map(|key| *models.entry(key).or_insert(place))
+                .filter(|&model| model != place);
             let first = survey.regions.on(tile).flat_map(|region| matrix.blocks(region)).next();
             let numbers = match like {
                 Some(model) => survey.holders[model].numbers.clone(),
                 None => {
                     let layout = survey.study(graph, tile, place, tiles.len())?;
-                    survey.may_reorder |= layout.groups.iter().any(|group| group.columns.runs().len() > 1);
+                    survey.may_reorder |=
+                        layout.groups.iter().any(|group| group.columns.runs().len() > 1);
                     let own = layout.groups.iter().flat_map(|group| group.columns.runs());
                     let mut merged = ranges::merged(own.cloned().collect());
                     merged.shrink_to_fit();
@@ -71,7 +75,12 @@ impl Survey {
             } else {
                 runs
             })?;
-            survey.holders.push(Holder { tile, like, origin: first.map_or(0, |block| block.numbers.start), numbers });
+            survey.holders.push(Holder {
+                tile,
+                like,
+                origin: first.map_or(0, |block| block.numbers.start),
+                numbers,
+            });
         }
         // Finding the order reads every layout twice more.
         for (place, &tile) in tiles.iter().enumerate() {
@@ -86,7 +95,13 @@ impl Survey {
     }
 
     /// Finds a tile's layout, and keeps it if there is room.
-    fn study(&mut self, graph: &mut Graph, tile: Tile, done: usize, all: usize) -> Result<Rc<TileLayout>> {
+    fn study(
+        &mut self,
+        graph: &mut Graph,
+        tile: Tile,
+        done: usize,
+        all: usize,
+    ) -> Result<Rc<TileLayout>> {
         let layout = self.layout(tile)?;
         self.layouts[tile.index()] = graph.budget.keeps(layout.pieces)?.then(|| layout.clone());
         graph.progress.note(layout.pieces, done, all);
@@ -97,7 +112,8 @@ impl Survey {
     pub fn layout(&self, tile: Tile) -> Result<Rc<TileLayout>> {
         match &self.layouts[tile.index()] {
             Some(kept) => Ok(kept.clone()),
-            None => patterns::find(&self.matrix, &mut self.regions.on(tile), self.allowance).map(Rc::new),
+            None => patterns::find(&self.matrix, &mut self.regions.on(tile), self.allowance)
+                .map(Rc::new),
         }
     }
 

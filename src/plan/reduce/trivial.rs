@@ -3,21 +3,30 @@
 use super::ReduceCall;
 use crate::ipu::Op;
 use crate::layout::{Linear, Mapping, Regions, Span, push_span};
-use std::collections::BTreeMap;
 use crate::problem::{Result, refuse};
-use crate::program::{Decision, Graph, Kernel, TileTask, Placed, Port, Role, TileBuilder, StageKind, Vertex, VertexKind};
+use crate::program::{
+    Decision, Graph, Kernel, Placed, Port, Role, StageKind, TileBuilder, TileTask, Vertex,
+    VertexKind,
+};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub fn plan(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Result<Port> {
     let ReduceCall { kernel, input, matrix, .. } = request;
     if kernel.op == Op::LogAdd && matrix.columns > 0 {
-        refuse!("op", "PopLibs' log_add needs at least two values for each output, and here each has {}", matrix.rows);
+        refuse!(
+            "op",
+            "PopLibs' log_add needs at least two values for each output, and here each has {}",
+            matrix.rows
+        );
     }
     let (kind, title, why) = match (matrix.columns, matrix.rows) {
         (0, _) => (StageKind::Empty, "Nothing to do", "The output has no elements."),
-        (_, 0) if kernel.update => {
-            (StageKind::Empty, "Nothing to do", "The input is empty, so the output keeps its old values.")
-        }
+        (_, 0) if kernel.update => (
+            StageKind::Empty,
+            "Nothing to do",
+            "The input is empty, so the output keeps its old values.",
+        ),
         (_, 0) => (
             StageKind::Fill,
             "Fill the output",
@@ -39,22 +48,33 @@ pub fn plan(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Res
     let follows_input = given.is_none() && kind == StageKind::Map;
     let output = given.unwrap_or_else(|| {
         let shape = request.scenario.output_shape();
-        let linear = || Rc::new(Mapping::linear(matrix.columns, graph.target.tiles, Linear::for_type(kernel.output)));
+        let linear = || {
+            Rc::new(Mapping::linear(
+                matrix.columns,
+                graph.target.tiles,
+                Linear::for_type(kernel.output),
+            ))
+        };
         let mapping = if follows_input { input.mapping.clone() } else { linear() };
-        let port =
-            Port::plain(graph.add_mapped("output", Role::Output, kernel.output, mapping.clone()), shape, mapping);
+        let port = Port::plain(
+            graph.add_mapped("output", Role::Output, kernel.output, mapping.clone()),
+            shape,
+            mapping,
+        );
         if follows_input { Port { view: input.view.clone(), ..port } } else { port }
     });
     if kind == StageKind::Empty {
         return Ok(output);
     }
 
-    let (regions, input, var, kernel) = (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
+    let (regions, input, var, kernel) =
+        (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
     let mut tasks = TileTask::all(regions.tiles());
     if follows_input {
         let mut models = BTreeMap::new();
         for task in &mut tasks {
-            let model = *models.entry(output.mapping.sizes()[task.tile.index()]).or_insert(task.tile);
+            let model =
+                *models.entry(output.mapping.sizes()[task.tile.index()]).or_insert(task.tile);
             task.like = Some(model).filter(|&model| model != task.tile);
         }
     }
@@ -77,7 +97,13 @@ pub fn plan(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Res
         } else {
             (VertexKind::Fill, Kernel { scale: None, ..kernel })
         };
-        builder.place(0, Placed { vertex: Vertex::elementwise(builder.tile, kind, kernel, inputs, outputs), gather: false })
+        builder.place(
+            0,
+            Placed {
+                vertex: Vertex::elementwise(builder.tile, kind, kernel, inputs, outputs),
+                gather: false,
+            },
+        )
     };
     graph.compute(&tasks, Box::new(place))?;
     Ok(output)

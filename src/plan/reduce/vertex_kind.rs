@@ -10,7 +10,9 @@ const VECTOR_BYTES: usize = 8;
 pub fn exists(op: Op, input: ElementType, output: ElementType) -> bool {
     match op {
         Op::Add | Op::SquareAdd | Op::Mul if input == ElementType::Int => output == input,
-        Op::Add | Op::SquareAdd | Op::Mul | Op::LogAdd => input.is_floating() && output.is_floating(),
+        Op::Add | Op::SquareAdd | Op::Mul | Op::LogAdd => {
+            input.is_floating() && output.is_floating()
+        }
         Op::Min | Op::Max => input == output && input != ElementType::Bool,
         Op::LogicalAnd | Op::LogicalOr => input == output && input == ElementType::Bool,
     }
@@ -44,7 +46,10 @@ impl Contiguity {
 
     fn then(self, spans: &[Span]) -> Self {
         let joins = self.last.is_none_or(|last| spans_are_contiguous(&[last, spans[0]]));
-        Self { holds: self.holds && joins && spans_are_contiguous(spans), last: spans.last().copied() }
+        Self {
+            holds: self.holds && joins && spans_are_contiguous(spans),
+            last: spans.last().copied(),
+        }
     }
 }
 
@@ -61,7 +66,10 @@ impl Alignment {
     fn then(self, pieces: &[(usize, usize)], element: ElementType) -> Self {
         pieces.iter().fold(self, |before, &(size, count)| {
             let ragged_end = !fills(size, element, WORD_BYTES);
-            Self { holds: before.holds && !before.ragged_end && !(ragged_end && count > 1), ragged_end }
+            Self {
+                holds: before.holds && !before.ragged_end && !(ragged_end && count > 1),
+                ragged_end,
+            }
         })
     }
 }
@@ -85,7 +93,8 @@ pub struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub fn of(kernel: Kernel, reads_input: bool, reductions: &[&'a Reduction]) -> Self {
-        let (outputs, partials, alignment) = (Contiguity::START, Contiguity::START, Alignment::START);
+        let (outputs, partials, alignment) =
+            (Contiguity::START, Contiguity::START, Alignment::START);
         let none = Self {
             kernel,
             reads_input,
@@ -103,13 +112,17 @@ impl<'a> Candidate<'a> {
 
     fn with(self, next: &Reduction) -> Self {
         let beside = self.first.regular().zip(next.regular()).is_some_and(|(first, regular)| {
-            let shape = |regular: Regular, outer| (regular.region, regular.stride, regular.outer_stride, outer);
+            let shape = |regular: Regular, outer| {
+                (regular.region, regular.stride, regular.outer_stride, outer)
+            };
             shape(first, self.first.outer) == shape(regular, next.outer)
                 && regular.offset == first.offset + self.width
                 && next.inner == 1
         });
         let alignment = match &next.layout {
-            InputPattern::Regular(_) => self.alignment.then(&[(next.inner * next.width, 1)], self.kernel.input),
+            InputPattern::Regular(_) => {
+                self.alignment.then(&[(next.inner * next.width, 1)], self.kernel.input)
+            }
             InputPattern::Pieces(pieces) => self.alignment.then(pieces, self.kernel.input),
         };
         Self {
@@ -140,14 +153,18 @@ impl<'a> Candidate<'a> {
         let laid_out = match &self.first.layout {
             InputPattern::Regular(regular) => {
                 fills(self.first.width, input, WORD_BYTES)
-                    && (self.count == 1 || self.side_by_side && fills(regular.stride, input, VECTOR_BYTES))
+                    && (self.count == 1
+                        || self.side_by_side && fills(regular.stride, input, VECTOR_BYTES))
             }
             // PopLibs sizes these pieces by the output's type.
             InputPattern::Pieces(pieces) => {
-                self.count == 1 && (!self.reads_input || Alignment::START.then(pieces, output).holds)
+                self.count == 1
+                    && (!self.reads_input || Alignment::START.then(pieces, output).holds)
             }
         };
-        laid_out && fills(self.first.width, output, WORD_BYTES) && fills(self.width, input, VECTOR_BYTES)
+        laid_out
+            && fills(self.first.width, output, WORD_BYTES)
+            && fills(self.width, input, VECTOR_BYTES)
     }
 
     pub fn kind(&self) -> VertexKind {
@@ -155,7 +172,9 @@ impl<'a> Candidate<'a> {
         if has_fast_vertices(op) && self.is_continuous() {
             VertexKind::Continuous
         } else if self.has_strided_shape() {
-            let coded = has_fast_vertices(op) && output.is_floating() && fills(self.first.width, input, VECTOR_BYTES);
+            let coded = has_fast_vertices(op)
+                && output.is_floating()
+                && fills(self.first.width, input, VECTOR_BYTES);
             if coded { VertexKind::Strided } else { VertexKind::General }
         } else if self.width == self.count {
             VertexKind::ScalarOutputs
@@ -171,7 +190,9 @@ impl<'a> Candidate<'a> {
     pub fn slow(&self) -> Option<Slow> {
         let Kernel { op, input, output, .. } = self.kernel;
         (!self.is_fast()).then(|| match self.first.width {
-            width if !has_fast_vertices(op) || (width > 1 && !output.is_floating()) => Slow::NoFastKernel,
+            width if !has_fast_vertices(op) || (width > 1 && !output.is_floating()) => {
+                Slow::NoFastKernel
+            }
             width if width > 1 && !fills(width, input, VECTOR_BYTES) => Slow::RaggedWidth,
             _ if self.count == 1 || !self.alignment.holds => Slow::MisalignedPartials,
             _ => Slow::MixedWork,
@@ -189,7 +210,9 @@ pub fn group(kernel: Kernel, reads_input: bool, reductions: &[Reduction]) -> Vec
     let mut rest = &reductions[..];
     while !rest.is_empty() {
         let mut run = Candidate::of(kernel, reads_input, &rest[..1]);
-        while let Some(longer) = rest.get(run.count).map(|next| run.with(next)).filter(Candidate::is_fast) {
+        while let Some(longer) =
+            rest.get(run.count).map(|next| run.with(next)).filter(Candidate::is_fast)
+        {
             run = longer;
         }
         let taken;

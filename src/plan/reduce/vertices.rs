@@ -7,7 +7,7 @@ use super::workers::Division;
 use crate::ipu::{ElementType, Op, WORD_BYTES, WORKERS};
 use crate::layout::{Span, spans_are_contiguous};
 use crate::problem::{Result, refuse};
-use crate::program::{Kernel, Placed, Role, TileBuilder, Slow, Vertex, VertexKind};
+use crate::program::{Kernel, Placed, Role, Slow, TileBuilder, Vertex, VertexKind};
 use crate::words::count;
 
 /// The largest count in a 16-bit field.
@@ -45,12 +45,24 @@ impl StageWork {
         match pass {
             Pass::Only => (1, self.kernel),
             Pass::First => (1, Kernel::plain(self.kernel.op, self.kernel.input, self.scratch_type)),
-            Pass::Second => (3, Kernel { op: self.kernel.op.on_partials(), input: self.scratch_type, ..self.kernel }),
+            Pass::Second => (
+                3,
+                Kernel {
+                    op: self.kernel.op.on_partials(),
+                    input: self.scratch_type,
+                    ..self.kernel
+                },
+            ),
         }
     }
 
     /// Makes the vertices for one worker's reductions.
-    pub fn emit(&self, builder: &mut TileBuilder, pass: Pass, reductions: &[Reduction]) -> Result<()> {
+    pub fn emit(
+        &self,
+        builder: &mut TileBuilder,
+        pass: Pass,
+        reductions: &[Reduction],
+    ) -> Result<()> {
         if reductions.is_empty() {
             return Ok(());
         }
@@ -61,19 +73,37 @@ impl StageWork {
     }
 
     /// The same for a reduction whose columns PopLibs treats one by one, without listing them where one vertex takes all.
-    pub fn emit_columns(&self, builder: &mut TileBuilder, pass: Pass, block: &Reduction) -> Result<()> {
+    pub fn emit_columns(
+        &self,
+        builder: &mut TileBuilder,
+        pass: Pass,
+        block: &Reduction,
+    ) -> Result<()> {
         let (set, kernel) = self.set_and_kernel(pass);
         let (tile, column) = (builder.tile, block.some_columns(0..1));
         let in_one_piece = block.partials.len() == 1 && block.elements == block.width * block.inner;
         let continuous = spans_are_contiguous(&block.output)
             && (in_one_piece || vertex_kind::fills(block.inner, kernel.input, WORD_BYTES));
-        let vertex = |kind, estimate, slow| Vertex { tile, kind, kernel, jobs: vec![block.job()], estimate, slow };
+        let vertex = |kind, estimate, slow| Vertex {
+            tile,
+            kind,
+            kernel,
+            jobs: vec![block.job()],
+            estimate,
+            slow,
+        };
         let placed = if !vertex_kind::has_fast_vertices(kernel.op)
             && block.width * column.list_len() <= builder.target.chip.largest_count()
         {
             let estimate = estimate::listed(kernel, std::iter::once((&column, block.width)));
-            Placed { vertex: vertex(VertexKind::ScalarOutputs, estimate, Some(Slow::NoFastKernel)), gather: false }
-        } else if vertex_kind::has_fast_vertices(kernel.op) && continuous && column.elements <= SHORT {
+            Placed {
+                vertex: vertex(VertexKind::ScalarOutputs, estimate, Some(Slow::NoFastKernel)),
+                gather: false,
+            }
+        } else if vertex_kind::has_fast_vertices(kernel.op)
+            && continuous
+            && column.elements <= SHORT
+        {
             check_outputs(builder, block.width);
             Placed {
                 vertex: vertex(
@@ -85,18 +115,33 @@ impl StageWork {
             }
         } else {
             builder.budget.spend(block.width * block.partials.len())?;
-            let outputs = block.output.iter().flat_map(|span| (0..span.len).map(|at| span.narrowed(at..at + 1)));
-            let bare = Reduction { output: vec![Span::new(block.output[0].var, 0..block.width)], ..block.clone() };
+            let outputs = block
+                .output
+                .iter()
+                .flat_map(|span| (0..span.len).map(|at| span.narrowed(at..at + 1)));
+            let bare = Reduction {
+                output: vec![Span::new(block.output[0].var, 0..block.width)],
+                ..block.clone()
+            };
             let columns: Vec<_> = outputs
                 .enumerate()
-                .map(|(at, output)| Reduction { output: vec![output], ..bare.some_columns(at..at + 1) })
+                .map(|(at, output)| Reduction {
+                    output: vec![output],
+                    ..bare.some_columns(at..at + 1)
+                })
                 .collect();
             return self.emit(builder, pass, &columns);
         };
         push(builder, set, placed)
     }
 
-    fn emit_within_limits(&self, builder: &mut TileBuilder, set: usize, kernel: Kernel, group: &[&Reduction]) -> Result<()> {
+    fn emit_within_limits(
+        &self,
+        builder: &mut TileBuilder,
+        set: usize,
+        kernel: Kernel,
+        group: &[&Reduction],
+    ) -> Result<()> {
         let list_limit = builder.target.chip.largest_count();
         let kind = Candidate::of(kernel, self.reads_input, group).kind();
         let listed = matches!(kind, VertexKind::General | VertexKind::ScalarOutputs);
@@ -121,7 +166,9 @@ impl StageWork {
         }
         if group.len() > 1 {
             let (front, back) = group.split_at(group.len() / 2);
-            return [front, back].iter().try_for_each(|half| self.emit_within_limits(builder, set, kernel, half));
+            return [front, back]
+                .iter()
+                .try_for_each(|half| self.emit_within_limits(builder, set, kernel, half));
         }
         self.emit_in_chunks(builder, set, kernel, group[0], limit)
     }
@@ -147,7 +194,11 @@ impl StageWork {
             push(builder, set - 1, placed)?;
         }
         let second = Kernel { op: kernel.op.on_partials(), input: self.scratch_type, ..kernel };
-        let placed = self.vertex(builder, second, &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])]);
+        let placed = self.vertex(
+            builder,
+            second,
+            &[&Reduction::of_one_piece(reduction.output.clone(), vec![results])],
+        );
         push(builder, set, placed)
     }
 
@@ -157,7 +208,11 @@ impl StageWork {
         let (kind, estimate, gather) = match candidate.kind() {
             VertexKind::Continuous => {
                 check_outputs(builder, candidate.width);
-                (VertexKind::Continuous, estimate::continuous(kernel, candidate.width, first.elements), scattered)
+                (
+                    VertexKind::Continuous,
+                    estimate::continuous(kernel, candidate.width, first.elements),
+                    scattered,
+                )
             }
             VertexKind::Strided => {
                 let walked = first.regular().filter(|regular| regular.is_walkable(kernel.input));
@@ -179,7 +234,11 @@ impl StageWork {
                     walked.map_or(scattered, |regular| regular.gathered),
                 )
             }
-            kind => (kind, estimate::listed(kernel, group.iter().map(|&reduction| (reduction, 1))), false),
+            kind => (
+                kind,
+                estimate::listed(kernel, group.iter().map(|&reduction| (reduction, 1))),
+                false,
+            ),
         };
         Placed {
             vertex: Vertex {

@@ -3,15 +3,15 @@
 mod schedule;
 
 use crate::ipu::ElementType;
-use crate::layout::{Mapping, VarId, StorageView};
+use crate::layout::{Mapping, StorageView, VarId};
 use crate::problem::Result;
 use crate::program::{
-    Arrangement, Decision, Discard, Goal, Graph, Moves, Origin, Port, Program, Rearrangement, Role, Round, StageKind,
-    Swap, Ties, Transfer,
+    Arrangement, Decision, Discard, Goal, Graph, Moves, Origin, Port, Program, Ranking,
+    Rearrangement, Role, Round, StageKind, Swap, Ties, Transfer,
 };
 use crate::scenario::{Carry, Order, TopK};
 use crate::words::{count, plural};
-use schedule::{RowRound, RowGoal};
+use schedule::{RowGoal, RowRound};
 use std::rc::Rc;
 
 const LANE_NAMES: [[&str; 2]; 2] = [["keys", "values"], ["keys", "indices"]];
@@ -58,7 +58,11 @@ pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a TopK) -> Result<Program> {
         planner.outputs()
     };
     let ascending = (scenario.order != Order::None).then_some(goal.ascending);
-    Ok(planner.graph.finish(Goal::Ranking { batch, n, k, largest, ascending }, inputs, outputs))
+    Ok(planner.graph.finish(
+        Goal::Ranking(Ranking { batch, n, k, largest, ascending }),
+        inputs,
+        outputs,
+    ))
 }
 
 fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
@@ -107,7 +111,8 @@ impl Planner<'_> {
 
     fn nothing(&mut self) -> Vec<Port> {
         self.begin_trivial(StageKind::Empty, "Nothing to do", "The result has no elements.");
-        let (shape, mapping) = (self.output_shape(), Rc::new(Mapping::empty(self.graph.target.tiles)));
+        let (shape, mapping) =
+            (self.output_shape(), Rc::new(Mapping::empty(self.graph.target.tiles)));
         self.lanes
             .iter()
             .map(|lane| {
@@ -131,7 +136,8 @@ impl Planner<'_> {
             ..input.clone()
         };
         let outputs: Vec<_> = self.lanes.iter().zip(inputs).map(copy).collect();
-        let lanes: Vec<_> = inputs.iter().zip(&outputs).map(|(input, output)| (input.var, output.var)).collect();
+        let lanes: Vec<_> =
+            inputs.iter().zip(&outputs).map(|(input, output)| (input.var, output.var)).collect();
         self.graph.cast(&lanes);
         outputs
     }
@@ -156,7 +162,8 @@ impl Planner<'_> {
     fn cast_halves(&mut self, title: &str, from: ElementType, to: ElementType) {
         let mut casts = Vec::new();
         for lane in self.lanes.iter_mut().filter(|lane| lane.element == ElementType::Half) {
-            let cast = self.graph.add_like(lane.var, format!("{} as {to}", lane.name), Role::Partials, to);
+            let cast =
+                self.graph.add_like(lane.var, format!("{} as {to}", lane.name), Role::Partials, to);
             casts.push((std::mem::replace(&mut lane.var, cast), cast));
         }
         if !casts.is_empty() {
@@ -181,7 +188,11 @@ impl Planner<'_> {
             let element = self.graph.element(self.lanes[0].var);
             self.graph.begin_stage(
                 row.kind,
-                if pass == 0 { row.title.clone() } else { format!("Second pass: {}", row.title.to_ascii_lowercase()) },
+                if pass == 0 {
+                    row.title.clone()
+                } else {
+                    format!("Second pass: {}", row.title.to_ascii_lowercase())
+                },
                 element,
                 element,
             );
@@ -202,22 +213,36 @@ impl Planner<'_> {
         let discard = match row.discard {
             Discard::Nothing => Discard::Nothing,
             Discard::UpperHalves { keep } => Discard::UpperHalves { keep: keep * batch },
-            Discard::Stretch { start, len } => Discard::Stretch { start: start * batch, len: len * batch },
+            Discard::Stretch { start, len } => {
+                Discard::Stretch { start: start * batch, len: len * batch }
+            }
         };
         let mut transfers: Vec<Transfer> = Vec::new();
         for lane in &mut self.lanes {
-            let next = self.graph.add_arranged(lane.name, self.graph.element(lane.var), arrangement);
+            let next =
+                self.graph.add_arranged(lane.name, self.graph.element(lane.var), arrangement);
             let copy = (std::mem::replace(&mut lane.var, next), next);
-            match (std::mem::replace(&mut lane.origin, Origin::Round(arrangement, discard)), transfers.first_mut()) {
+            match (
+                std::mem::replace(&mut lane.origin, Origin::Round(arrangement, discard)),
+                transfers.first_mut(),
+            ) {
                 (Origin::Round(..), Some(keys)) => keys.lanes.push(copy),
-                (from, _) => transfers
-                    .push(Transfer { lanes: vec![copy], moves: Moves::Rule(Rearrangement { from, to: arrangement }) }),
+                (from, _) => transfers.push(Transfer {
+                    lanes: vec![copy],
+                    moves: Moves::Rule(Rearrangement { from, to: arrangement }),
+                }),
             }
         }
         self.graph.rearrange(transfers);
-        let round = Round { arrangement, flip: row.flip * batch, ascending: row.ascending, discard, pass };
+        let round =
+            Round { arrangement, flip: row.flip * batch, ascending: row.ascending, discard, pass };
         self.note_overflow(&round);
-        self.graph.swap(Swap { keys: self.lanes[0].var, carried: self.lanes.get(1).map(|lane| lane.var), ties, round });
+        self.graph.swap(Swap {
+            keys: self.lanes[0].var,
+            carried: self.lanes.get(1).map(|lane| lane.var),
+            ties,
+            round,
+        });
     }
 
     fn note_overflow(&mut self, round: &Round) {
@@ -226,8 +251,11 @@ impl Planner<'_> {
             return;
         }
         for (tile, own) in round.arrangement.comparing_tiles() {
-            if let Some(word) =
-                round.worklists(own).iter().flat_map(|list| list.words()).find(|&&word| word > u16::MAX.into())
+            if let Some(word) = round
+                .worklists(own)
+                .iter()
+                .flat_map(|list| list.words())
+                .find(|&&word| word > u16::MAX.into())
             {
                 let text = || {
                     format!(
@@ -276,7 +304,10 @@ fn explain(row: &RowRound, goal: RowGoal, pass: usize) -> Decision {
         why += &format!(" {} can no longer make the top {}.", plural(len, "key"), count(goal.k));
     }
     if row.active < row.live {
-        why += &format!(" The round leaves out the last {} of a row.", plural(row.live - row.active, "key"));
+        why += &format!(
+            " The round leaves out the last {} of a row.",
+            plural(row.live - row.active, "key")
+        );
     }
     Decision::new(
         rule,

@@ -44,7 +44,8 @@ impl RowGoal {
                     self.early_direction(run)
                 });
                 // The ragged end sits out a doubling when it would otherwise finish facing the wrong way.
-                let rests = level + 1 < doublings && (live.is_multiple_of(2 * half) || live % (4 * half) < 2 * half);
+                let rests = level + 1 < doublings
+                    && (live.is_multiple_of(2 * half) || live % (4 * half) < 2 * half);
                 let active = if rests { live - live % (4 * half) } else { live };
                 let title = format!("Build runs of {}", count((2 * half).min(self.n)));
                 let first = RowRound {
@@ -61,7 +62,8 @@ impl RowGoal {
                 live = self.sort_down(&mut rounds, first, level + 1 == doublings);
             } else {
                 // The flip spans the whole row, so that winners always gather in the lower run of a pair.
-                let discard = if live > run { Discard::UpperHalves { keep: run } } else { Discard::Nothing };
+                let discard =
+                    if live > run { Discard::UpperHalves { keep: run } } else { Discard::Nothing };
                 let left = discard.survivors(live);
                 let title = format!("Merge and discard: {} → {}", count(live), count(left));
                 let merge = RowRound {
@@ -96,7 +98,12 @@ impl RowGoal {
     }
 
     /// Adds the rounds at each distance below `like`'s, and returns how many elements then survive.
-    fn sort_down(self, rounds: &mut Vec<RowRound>, mut like: RowRound, runs_are_full: bool) -> usize {
+    fn sort_down(
+        self,
+        rounds: &mut Vec<RowRound>,
+        mut like: RowRound,
+        runs_are_full: bool,
+    ) -> usize {
         while like.distance > 1 {
             like.distance /= 2;
             like.discard = if runs_are_full { self.trim(&like) } else { Discard::Nothing };

@@ -6,9 +6,10 @@ mod pointing;
 pub use painter::png;
 
 use super::browser;
-use super::update::Msg;
-use crate::draw::{Camera, Pane, Point, Rect, Scene};
+use crate::draw::{Pane, Pick, Point, Rect, Scene, ViewOption, ViewState};
+use crate::engine::Edit;
 use crate::engine::Frame;
+use crate::index::StepNumber;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_render::AnimationFrame;
 use painter::Painter;
@@ -23,23 +24,31 @@ const CLICK_SLACK: f32 = 4.0;
 /// A step's animation, in the page's milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
-    pub step: usize,
+    pub step: StepNumber,
     pub began: f64,
     pub lasts: f64,
+}
+
+/// What the reader has done to the picture.
+pub enum Gesture {
+    Pick(Pick),
+    ClickedNothing,
+    Paint(Edit),
 }
 
 #[derive(Clone, Properties)]
 pub struct Props {
     pub frame: Option<Rc<Frame>>,
-    pub cameras: [Camera; 5],
+    pub view: ViewState,
     pub motion: Option<Motion>,
     pub brush: Option<usize>,
-    pub send: Callback<Msg>,
+    pub send: Callback<Gesture>,
 }
 
 impl Props {
     fn shows_same(&self, other: &Self) -> bool {
-        self.frame.as_ref().map(Rc::as_ptr) == other.frame.as_ref().map(Rc::as_ptr) && self.cameras == other.cameras
+        self.frame.as_ref().map(Rc::as_ptr) == other.frame.as_ref().map(Rc::as_ptr)
+            && self.view.cameras == other.view.cameras
     }
 }
 
@@ -100,8 +109,8 @@ impl Component for Canvas {
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         self.is_stale |= !context.props().shows_same(old);
         self.paint_soon(context);
-        let outdated_tip =
-            old.frame.as_ref().map(|frame| frame.step) != context.props().frame.as_ref().map(|frame| frame.step);
+        let outdated_tip = old.frame.as_ref().map(|frame| frame.step)
+            != context.props().frame.as_ref().map(|frame| frame.step);
         self.tip.take_if(|_| outdated_tip).is_some() || old.brush != context.props().brush
     }
 
@@ -109,8 +118,11 @@ impl Component for Canvas {
         let props = context.props();
         match (event, props.frame.as_ref().map(|frame| &frame.scene)) {
             (Event::Resized, _) => {
-                let size = self.bounds().map(|bounds| [bounds.w.floor(), bounds.h.floor()]).unwrap_or_default();
-                props.send.emit(Msg::look(move |look| look.size = size));
+                let size = self
+                    .bounds()
+                    .map(|bounds| [bounds.w.floor(), bounds.h.floor()])
+                    .unwrap_or_default();
+                props.send.emit(Gesture::Pick(Pick::Option(ViewOption::Size(size))));
                 false
             }
             (Event::Tick, scene) => {
@@ -165,24 +177,39 @@ impl Component for Canvas {
 impl Canvas {
     fn bounds(&self) -> Option<Rect> {
         let bounds = self.nodes[0].cast::<Element>()?.get_bounding_client_rect();
-        Some(Rect::new(bounds.x() as f32, bounds.y() as f32, bounds.width() as f32, bounds.height() as f32))
+        Some(Rect::new(
+            bounds.x() as f32,
+            bounds.y() as f32,
+            bounds.width() as f32,
+            bounds.height() as f32,
+        ))
     }
 
     fn paint_soon(&mut self, context: &Context<Self>) {
         let link = context.link().clone();
-        self.tick.get_or_insert_with(|| gloo_render::request_animation_frame(move |_| link.send_message(Event::Tick)));
+        self.tick.get_or_insert_with(|| {
+            gloo_render::request_animation_frame(move |_| link.send_message(Event::Tick))
+        });
     }
 
     fn paint(&mut self, context: &Context<Self>, scene: &Scene) {
         let (props, density) = (context.props(), browser::window().device_pixel_ratio());
-        let [Some(still), Some(moving)] = [1, 2].map(|at| self.nodes[at].cast::<HtmlCanvasElement>()) else { return };
+        let [Some(still), Some(moving)] =
+            [1, 2].map(|at| self.nodes[at].cast::<HtmlCanvasElement>())
+        else {
+            return;
+        };
         if std::mem::take(&mut self.is_stale) {
-            Painter::new(&still, scene, density).still(scene, Some(&props.cameras));
+            Painter::new(&still, scene, density).still(scene, Some(&props.view.cameras));
             let style = format!("width:{}px;height:{}px", scene.size[0], scene.size[1]);
-            [&still, &moving].into_iter().for_each(|canvas| drop(canvas.set_attribute("style", &style)));
+            [&still, &moving]
+                .into_iter()
+                .for_each(|canvas| drop(canvas.set_attribute("style", &style)));
         }
-        let time = props.motion.map_or(1.0, |motion| ((browser::now() - motion.began) / motion.lasts).min(1.0));
-        Painter::new(&moving, scene, density).actors(scene, Some(&props.cameras), time as f32);
+        let time = props
+            .motion
+            .map_or(1.0, |motion| ((browser::now() - motion.began) / motion.lasts).min(1.0));
+        Painter::new(&moving, scene, density).actors(scene, Some(&props.view.cameras), time as f32);
         if time < 1.0 && scene.layers.iter().any(|layer| !layer.actors.is_empty()) {
             self.paint_soon(context);
         }
@@ -190,24 +217,38 @@ impl Canvas {
 
     fn point(&mut self, event: Event, scene: &Scene, props: &Props) -> bool {
         let bounds = self.bounds().unwrap_or_default();
-        let place = |event: &MouseEvent| [event.client_x() as f32 - bounds.x, event.client_y() as f32 - bounds.y];
-        let pane_at = |point| {
-            pointing::pane_at(scene, point).map(|(pane, _)| Pane { camera: props.cameras[pane.id as usize], ..pane })
+        let place = |event: &MouseEvent| {
+            [event.client_x() as f32 - bounds.x, event.client_y() as f32 - bounds.y]
         };
-        let aim = |pane: Pane, camera| props.send.emit(Msg::look(move |look| look.cameras[pane.id as usize] = camera));
-        let stroke =
-            |from, event: &MouseEvent| pointing::stroke(scene, [from, place(event)], props.brush?, event.shift_key());
+        let pane_at = |point| {
+            pointing::pane_at(scene, point)
+                .map(|(pane, _)| Pane { camera: props.view.cameras[pane.id as usize], ..pane })
+        };
+        let aim = |pane: Pane, camera| {
+            props.send.emit(Gesture::Pick(Pick::Option(ViewOption::Camera(pane.id, camera))))
+        };
+        let stroke = |from, event: &MouseEvent| {
+            pointing::stroke(scene, [from, place(event)], props.brush?, event.shift_key())
+        };
         (self.tip, self.painting) = (None, None);
         match (event, &mut self.drag) {
             (Event::Down(event), _) if event.button() == 0 => {
-                self.nodes[0].cast::<Element>().map(|stage| stage.set_pointer_capture(event.pointer_id()));
-                self.drag = Some(Drag { from: place(&event), pane: pane_at(place(&event)), has_moved: false });
+                self.nodes[0]
+                    .cast::<Element>()
+                    .map(|stage| stage.set_pointer_capture(event.pointer_id()));
+                self.drag = Some(Drag {
+                    from: place(&event),
+                    pane: pane_at(place(&event)),
+                    has_moved: false,
+                });
             }
             (Event::Move(event), Some(drag)) => {
                 let to = place(&event);
-                drag.has_moved |= (to[0] - drag.from[0]).abs() + (to[1] - drag.from[1]).abs() > CLICK_SLACK;
+                drag.has_moved |=
+                    (to[0] - drag.from[0]).abs() + (to[1] - drag.from[1]).abs() > CLICK_SLACK;
                 self.painting = stroke(drag.from, &event).map(|(rect, _)| rect);
-                if let Some(pane) = drag.pane.filter(|_| drag.has_moved && self.painting.is_none()) {
+                if let Some(pane) = drag.pane.filter(|_| drag.has_moved && self.painting.is_none())
+                {
                     aim(pane, pane.moved(drag.from, to, 1.0));
                 }
             }
@@ -215,10 +256,12 @@ impl Canvas {
                 self.tip = pointing::tip_at(scene, place(&event)).map(|tip| (place(&event), tip))
             }
             (Event::Up(event), Some(drag)) => {
-                let clicked =
-                    || pointing::pick_at(scene, drag.from).map_or(Msg::look(|look| look.selection = None), Msg::Pick);
+                let clicked = || {
+                    pointing::pick_at(scene, drag.from)
+                        .map_or(Gesture::ClickedNothing, Gesture::Pick)
+                };
                 let message = stroke(drag.from, &event)
-                    .map(|(_, paint)| Msg::Edit(paint))
+                    .map(|(_, paint)| Gesture::Paint(paint))
                     .or_else(|| (!drag.has_moved).then(clicked));
                 self.drag = None;
                 message.into_iter().for_each(|message| props.send.emit(message));
@@ -229,7 +272,11 @@ impl Canvas {
                     let pixels = event.delta_y() * if event.delta_mode() == 0 { 1.0 } else { 30.0 };
                     aim(
                         pane,
-                        pane.moved(place(&event), place(&event), libm::exp(-pixels.clamp(-600.0, 600.0) / 300.0)),
+                        pane.moved(
+                            place(&event),
+                            place(&event),
+                            libm::exp(-pixels.clamp(-600.0, 600.0) / 300.0),
+                        ),
                     );
                 }
             }

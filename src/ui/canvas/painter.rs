@@ -1,6 +1,8 @@
 //! Paints a scene on a canvas.
 
-use crate::draw::{Anchor, Camera, Colour, FONT, Layer, Pane, Rect, Scene, Segment, Shape, Stroke, TextStyle};
+use crate::draw::{
+    Anchor, Camera, Colour, FONT, Layer, Pane, Rect, Scene, Segment, Shape, Stroke, TextStyle,
+};
 use crate::ui::browser;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
@@ -35,7 +37,8 @@ impl Painter {
             canvas.set_width(width);
             canvas.set_height(height);
         }
-        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok().flatten().unwrap_throw().unchecked_into();
+        let context: CanvasRenderingContext2d =
+            canvas.get_context("2d").ok().flatten().unwrap_throw().unchecked_into();
         context.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok();
         context.clear_rect(0.0, 0.0, scene.size[0].into(), scene.size[1].into());
         context.set_image_smoothing_enabled(false);
@@ -45,22 +48,33 @@ impl Painter {
 
     pub fn still(&mut self, scene: &Scene, cameras: Option<&[Camera]>) {
         self.shape(
-            &Shape::Rects { rects: vec![Rect::new(0.0, 0.0, scene.size[0], scene.size[1])], fill: scene.background },
+            &Shape::Rects {
+                rects: vec![Rect::new(0.0, 0.0, scene.size[0], scene.size[1])],
+                fill: scene.background,
+            },
             [0.0; 2],
         );
         for layer in &scene.layers {
-            self.within(layer, cameras, |painter| layer.shapes.iter().for_each(|shape| painter.shape(shape, [0.0; 2])));
+            self.within(layer, cameras, |painter| {
+                layer.shapes.iter().for_each(|shape| painter.shape(shape, [0.0; 2]))
+            });
         }
     }
 
     pub fn actors(&mut self, scene: &Scene, cameras: Option<&[Camera]>, time: f32) {
         for layer in scene.layers.iter().filter(|layer| !layer.actors.is_empty()) {
             self.within(layer, cameras, |painter| {
-                for (actor, (offset, opacity)) in
-                    layer.actors.iter().map(|actor| (actor, actor.at(time))).filter(|(_, at)| at.1 > 0.0)
+                for (actor, (offset, opacity)) in layer
+                    .actors
+                    .iter()
+                    .map(|actor| (actor, actor.at(time)))
+                    .filter(|(_, at)| at.1 > 0.0)
                 {
                     painter.context.set_global_alpha(opacity.into());
-                    actor.shapes.iter().for_each(|shape| painter.shape(shape, offset.map(f64::from)));
+                    actor
+                        .shapes
+                        .iter()
+                        .for_each(|shape| painter.shape(shape, offset.map(f64::from)));
                 }
             });
         }
@@ -74,10 +88,16 @@ impl Painter {
             self.context.begin_path();
             self.context.rect(x.floor().into(), y.floor().into(), w.ceil().into(), h.ceil().into());
             self.context.clip();
-            let now = Pane { camera: cameras.map_or(pane.camera, |cameras| cameras[pane.id as usize]), ..pane };
+            let now = Pane {
+                camera: cameras.map_or(pane.camera, |cameras| cameras[pane.id as usize]),
+                ..pane
+            };
             let [[sx, dx], [sy, dy]] = [(0, x), (1, y)].map(|(axis, edge)| {
                 let stretch = pane.span(axis) / now.span(axis);
-                [stretch, f64::from(now.scale(axis, 1.0)(pane.start(axis))) - stretch * f64::from(edge)]
+                [
+                    stretch,
+                    f64::from(now.scale(axis, 1.0)(pane.start(axis))) - stretch * f64::from(edge),
+                ]
             });
             self.context.transform(sx, 0.0, 0.0, sy, dx, dy).ok();
         }
@@ -112,7 +132,10 @@ impl Painter {
         match shape {
             Shape::Rects { rects, fill } => {
                 self.set_fill(*fill);
-                rects.iter().map(place).for_each(|((x, y), w, h)| self.context.fill_rect(x, y, w, h));
+                rects
+                    .iter()
+                    .map(place)
+                    .for_each(|((x, y), w, h)| self.context.fill_rect(x, y, w, h));
             }
             Shape::Box { rect, radius, fill, stroke } => {
                 let ((x, y), w, h) = place(rect);
@@ -140,7 +163,10 @@ impl Painter {
             }
             Shape::Raster { rect, columns, samples } => {
                 let (image, ((x, y), w, h)) = (image(*columns, samples), place(rect));
-                image.map(|image| self.context.draw_image_with_html_canvas_element_and_dw_and_dh(&image, x, y, w, h));
+                image.map(|image| {
+                    self.context
+                        .draw_image_with_html_canvas_element_and_dw_and_dh(&image, x, y, w, h)
+                });
             }
         }
     }
@@ -155,12 +181,17 @@ impl Painter {
 }
 
 fn image(columns: usize, samples: &[Colour]) -> Option<HtmlCanvasElement> {
-    let (canvas, bytes): (_, Vec<u8>) = (new_canvas(), samples.iter().flat_map(|colour| colour.0).collect());
+    let (canvas, bytes): (_, Vec<u8>) =
+        (new_canvas(), samples.iter().flat_map(|colour| colour.0).collect());
     canvas.set_width(columns as u32);
     canvas.set_height((samples.len() / columns) as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context
-        .put_image_data(&ImageData::new_with_u8_clamped_array(Clamped(&bytes), columns as u32).ok()?, 0.0, 0.0)
+        .put_image_data(
+            &ImageData::new_with_u8_clamped_array(Clamped(&bytes), columns as u32).ok()?,
+            0.0,
+            0.0,
+        )
         .ok()?;
     Some(canvas)
 }

@@ -3,6 +3,7 @@
 use super::Link;
 use crate::draw::{GridOf, ViewKind};
 use crate::engine::{Edit, Request};
+use crate::index::SeenIndex;
 use crate::ipu::Tile;
 use crate::scenario::Side;
 use crate::study::Selection;
@@ -25,7 +26,11 @@ impl App {
     }
 
     pub(super) fn change(&mut self, link: &Link, edit: impl FnOnce(&Document) -> Document) {
-        let Some(next) = self.document.as_deref().map(edit).filter(|next| Some(next) != self.document.as_deref())
+        let Some(next) = self
+            .document
+            .as_deref()
+            .map(edit)
+            .filter(|next| Some(next) != self.document.as_deref())
         else {
             return;
         };
@@ -35,16 +40,26 @@ impl App {
     }
 
     /// Each keystroke edits the document as it was before the first, so that half-typed values leave no trace.
-    pub(super) fn type_in(&mut self, path: String, text: String, value: Result<Value, String>, link: &Link) {
+    pub(super) fn type_in(
+        &mut self,
+        path: String,
+        text: String,
+        value: Result<Value, String>,
+        link: &Link,
+    ) {
         self.drafts.insert(path.clone(), (text, value.clone().err()));
         let Ok(value) = value else { return };
         if self.typing_in.as_ref() == Some(&path) {
             self.document = self.undo.pop();
         }
-        let Some(next) = self.document.as_ref().map(|document| document.edited(&path, value)) else { return };
-        if path.ends_with("shape") && self.document.as_ref().is_some_and(|before| before.sample().is_some()) {
-            let dropped =
-                "The example's data does not fill this shape, so the values are now seeded. Undo brings it back.";
+        let Some(next) = self.document.as_ref().map(|document| document.edited(&path, value))
+        else {
+            return;
+        };
+        if path.ends_with("shape")
+            && self.document.as_ref().is_some_and(|before| before.sample().is_some())
+        {
+            let dropped = "The example's data does not fill this shape, so the values are now seeded. Undo brings it back.";
             self.notice = next.sample().is_none().then(|| dropped.into());
         }
         self.replace(next);
@@ -58,7 +73,11 @@ impl App {
     }
 
     pub(super) fn travel(&mut self, forward: bool, link: &Link) {
-        let (from, to) = if forward { (&mut self.redo, &mut self.undo) } else { (&mut self.undo, &mut self.redo) };
+        let (from, to) = if forward {
+            (&mut self.redo, &mut self.undo)
+        } else {
+            (&mut self.undo, &mut self.redo)
+        };
         self.drafts.clear();
         let Some(document) = from.pop() else { return };
         to.extend(self.document.replace(document));
@@ -81,12 +100,15 @@ impl App {
 
     pub(super) fn paint_selection(&mut self) {
         let (side, index) = match self.look.selection {
-            Some(Selection::Input(index)) => (Side::Input, index),
-            Some(Selection::Output(index)) => (Side::Output, index),
+            Some(Selection::Input(SeenIndex(index))) => (Side::Input, index),
+            Some(Selection::Output(SeenIndex(index))) => (Side::Output, index),
             _ => return,
         };
-        let mut grids = self.frame.iter().flat_map(|frame| &frame.scene.layers).filter_map(|layer| layer.grid);
-        if let (Some(tile), Some(grid)) = (self.brush, grids.rfind(|grid| grid.of == GridOf::Elements(side))) {
+        let mut grids =
+            self.frame.iter().flat_map(|frame| &frame.scene.layers).filter_map(|layer| layer.grid);
+        if let (Some(tile), Some(grid)) =
+            (self.brush, grids.rfind(|grid| grid.of == GridOf::Elements(side)))
+        {
             let (row, column) = (index / grid.columns, index % grid.columns);
             let paint = Edit::Paint {
                 side,

@@ -75,7 +75,8 @@ impl Feed {
     }
 
     fn stop(&mut self) {
-        (self.client, self.told, self.out, self.is_slow, self.progress) = (None, Told::default(), None, false, None);
+        (self.client, self.told, self.out, self.is_slow, self.progress) =
+            (None, Told::default(), None, false, None);
     }
 }
 
@@ -93,21 +94,32 @@ impl App {
         self.feed.client(link).ask(&request, &file);
         self.feed.is_simulating = false;
         let link = link.clone();
-        self.feed.out = Some((request, file, Timeout::new(SLOW_MS, move || link.send_message(Msg::Slow))));
+        self.feed.out =
+            Some((request, file, Timeout::new(SLOW_MS, move || link.send_message(Msg::Slow))));
     }
 
     fn effort(&self) -> Effort {
-        let attempt = self.feed.attempt.as_ref().filter(|(document, _)| same(&Some(document.clone()), &self.document));
+        let attempt = self
+            .feed
+            .attempt
+            .as_ref()
+            .filter(|(document, _)| same(&Some(document.clone()), &self.document));
         attempt.map_or(Effort::Whole, |(_, effort)| *effort)
     }
 
     /// The work in hand, unless that has been given up, in which case the last picture's.
     fn to_load(&self) -> Option<Rc<Document>> {
-        if self.effort() == Effort::Abandoned { self.feed.last_good.clone() } else { self.document.clone() }
+        if self.effort() == Effort::Abandoned {
+            self.feed.last_good.clone()
+        } else {
+            self.document.clone()
+        }
     }
 
     fn next_request(&mut self) -> Option<(Request, JsValue)> {
-        if self.look.view == ViewKind::Network && self.document.as_ref().is_some_and(|document| !document.is_top_k()) {
+        if self.look.view == ViewKind::Network
+            && self.document.as_ref().is_some_and(|document| !document.is_top_k())
+        {
             self.look.view = ViewKind::Chip;
         }
         let (to_load, effort, last_step) = (self.to_load(), self.effort(), self.last_step());
@@ -122,18 +134,23 @@ impl App {
             (told.sweep, told.wanted) = (self.advisor.sweep.clone(), None);
             return Some((Request::SetSweep(told.sweep.as_deref().cloned()), JsValue::UNDEFINED));
         }
-        if let Some(document) = to_load.clone().filter(|_| !same(&told.document, &to_load) && wanted.look.size[0] > 0.0)
+        if let Some(document) =
+            to_load.clone().filter(|_| !same(&told.document, &to_load) && wanted.look.has_size())
         {
-            if !*keeps_step && self.look.step >= last_step && last_step > 0 {
-                (self.look.step, wanted.look.step) = (usize::MAX, usize::MAX);
+            if !*keeps_step && self.look.step.0 >= last_step && last_step > 0 {
+                (self.look.step.0, wanted.look.step.0) = (usize::MAX, usize::MAX);
             }
             *attempt = self.document.clone().map(|document| (document, effort));
             (told.document, told.wanted) = (to_load, Some(wanted.clone()));
             let (source, file) = document.source();
-            return Some((Request::Load { source, with_values: effort != Effort::PlanOnly, wanted }, file));
+            return Some((
+                Request::Load { source, with_values: effort != Effort::PlanOnly, wanted },
+                file,
+            ));
         }
         if let Some((mut request, file)) = tasks.pop_front() {
-            if let (Request::Open { scenario, .. }, Some(document)) = (&mut request, &self.document) {
+            if let (Request::Open { scenario, .. }, Some(document)) = (&mut request, &self.document)
+            {
                 *scenario = document.scenario.to_string();
             }
             return Some((request, file));
@@ -147,17 +164,26 @@ impl App {
     fn lower_effort(&mut self, to: Effort) {
         self.feed.attempt = self.document.clone().map(|document| (document, to));
         if to == Effort::Abandoned {
-            self.problem =
-                Some(Problem::new("Planning was stopped. The picture is of the last plan that was finished."));
+            self.problem = Some(Problem::new(
+                "Planning was stopped. The picture is of the last plan that was finished.",
+            ));
         }
     }
 
     pub(super) fn cancel(&mut self) {
         if matches!(self.feed.out, Some((Request::Load { .. }, ..))) {
-            self.lower_effort(if self.feed.is_simulating { Effort::PlanOnly } else { Effort::Abandoned });
+            self.lower_effort(if self.feed.is_simulating {
+                Effort::PlanOnly
+            } else {
+                Effort::Abandoned
+            });
         } else {
-            (self.look.selection, self.pinned) =
-                (None, self.pinned.take().filter(|_| !matches!(self.feed.out, Some((Request::Pin(_), ..)))));
+            (self.look.selection, self.pinned) = (
+                None,
+                self.pinned
+                    .take()
+                    .filter(|_| !matches!(self.feed.out, Some((Request::Pin(_), ..)))),
+            );
         }
         self.pause();
         self.feed.stop();
@@ -198,28 +224,40 @@ impl App {
         (self.feed.is_slow, self.feed.progress) = (false, None);
         match (reply, request) {
             (Reply::Loaded(outline, frame), _) => {
-                (self.feed.last_good, self.feed.told.has_study) = (self.feed.told.document.clone(), true);
+                (self.feed.last_good, self.feed.told.has_study) =
+                    (self.feed.told.document.clone(), true);
                 self.show_plan(*outline, *frame, link);
             }
             (Reply::Pinned(Some(outline)), _) => {
                 self.outline = Some(Rc::new(*outline));
-                self.look.step = self.look.step.min(self.last_step());
+                self.look.step.0 = self.look.step.0.min(self.last_step());
             }
             (Reply::Frame(frame), _) => self.show(*frame, link),
             (Reply::Refused(problem), request) => self.refused(problem, request, link),
-            (Reply::Opened(opened), Request::Open { name, .. }) => self.opened(opened, &name, sent_file, file, link),
-            (Reply::Opened(opened), _) => self.opened(opened, "the link's data", sent_file, file, link),
+            (Reply::Opened(opened), Request::Open { name, .. }) => {
+                self.opened(opened, &name, sent_file, file, link)
+            }
+            (Reply::Opened(opened), _) => {
+                self.opened(opened, "the link's data", sent_file, file, link)
+            }
             (Reply::Mapping(text), _) => self.popup = Some(Popup::Mapping(text, None)),
             (Reply::Edited(scenario), request) => {
                 self.popup = None;
-                let resizes = matches!(request, Request::Edit(Edit::Set(crate::advise::Axis::Dimension(_), _)));
+                let resizes = matches!(
+                    request,
+                    Request::Edit(Edit::Set(crate::advise::Axis::Dimension(_), _))
+                );
                 self.change(link, |document| Document {
                     file: document.file.clone().filter(|_| !resizes),
                     ..document.with_scenario(&scenario)
                 });
             }
-            (Reply::File { name, media_type }, _) => browser::download(&name, &browser::blob(&file, &media_type)),
-            (Reply::Picture { name, scene }, _) => browser::download_address(&name, &canvas::png(&scene)),
+            (Reply::File { name, media_type }, _) => {
+                browser::download(&name, &browser::blob(&file, &media_type))
+            }
+            (Reply::Picture { name, scene }, _) => {
+                browser::download_address(&name, &canvas::png(&scene))
+            }
             (Reply::Link { fragment, left_out }, _) => {
                 let address = format!("{}#{fragment}", browser::address());
                 browser::copy(&address);
@@ -237,9 +275,11 @@ impl App {
                     self.lower_effort(Effort::Abandoned);
                 }
                 (self.problem, self.feed.told.wanted) = (Some(problem), None);
-                self.look.step = self.look.step.min(self.last_step());
+                self.look.step.0 = self.look.step.0.min(self.last_step());
             }
-            Request::Edit(Edit::Map { text, .. }) => self.popup = Some(Popup::Mapping(text, Some(problem.to_string()))),
+            Request::Edit(Edit::Map { text, .. }) => {
+                self.popup = Some(Popup::Mapping(text, Some(problem.to_string())))
+            }
             Request::OpenLink(_) => {
                 self.fall_back(link);
                 self.alert = Some(format!("Could not open {problem}."));
@@ -254,16 +294,16 @@ impl App {
             self.problem = outline.problem.clone();
         }
         if same(&self.feed.told.document, &self.document) {
-            self.look.step = self.look.step.min(outline.steps.len() - 1);
+            self.look.step.0 = self.look.step.0.min(outline.steps.len() - 1);
             self.feed.keeps_step = false;
-            self.feed.told.wanted.iter_mut().for_each(|wanted| wanted.look.step = frame.step);
+            self.feed.told.wanted.iter_mut().for_each(|wanted| wanted.look.step.0 = frame.step.0);
         }
         self.outline = Some(Rc::new(outline));
         self.show(frame, link);
     }
 
     fn show(&mut self, frame: Frame, link: &Link) {
-        self.picture_came(frame.step, link);
+        self.picture_came(frame.step.0, link);
         self.frame = Some(Rc::new(frame));
     }
 }

@@ -13,7 +13,7 @@ use super::client::Heard;
 use super::storage::{self, Recent, Work};
 use super::{App, Popup};
 use crate::advise::Axis;
-use crate::draw::{ViewState, Pick, Point};
+use crate::draw::{Pick, Point, ViewState};
 use crate::engine::{Edit, Format, Panel, Request};
 use crate::scenario::examples::Example;
 use json::Value;
@@ -110,10 +110,13 @@ impl App {
                 self.feed.queue(Request::Export(format, self.look.clone()), JsValue::UNDEFINED);
             }
 
-            Msg::Tab(at) => self.look.view = self.tabs().nth(at).map_or(self.look.view, |(view, _)| view),
+            Msg::Tab(at) => {
+                self.look.view = self.tabs().nth(at).map_or(self.look.view, |(view, _)| view)
+            }
             Msg::Look(change) => change(&mut self.look),
             Msg::Pick(Pick::Jump(jump)) => self.jump(jump),
             Msg::Pick(Pick::SweptValue(value)) => self.open_swept(value),
+            Msg::Pick(Pick::Option(option)) => self.look.set(option),
             Msg::Steer(shift, factor) => self.steer(shift, factor),
             Msg::SelectNext(forward) => self.select_next(forward),
             Msg::Go(go) => self.go(go),
@@ -121,12 +124,16 @@ impl App {
             Msg::Advance => return self.advance(),
             Msg::Speed(speed) => self.playback.speed = speed,
 
-            Msg::TogglePanel(panel) if self.panels.contains(&panel) => self.panels.retain(|open| *open != panel),
+            Msg::TogglePanel(panel) if self.panels.contains(&panel) => {
+                self.panels.retain(|open| *open != panel)
+            }
             Msg::TogglePanel(panel) => self.panels.push(panel),
             Msg::ToggleOptions => self.shows_options ^= true,
             Msg::Popup(popup) => {
                 if popup == Some(Popup::Examples) {
-                    link.send_future(async { Msg::Recent(storage::recent().await.unwrap_or_default()) });
+                    link.send_future(async {
+                        Msg::Recent(storage::recent().await.unwrap_or_default())
+                    });
                 }
                 self.popup = popup;
             }

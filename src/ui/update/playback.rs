@@ -1,10 +1,11 @@
 //! Moving through the steps, and about the picture.
 
 use super::{Link, Msg};
-use crate::draw::{PaneId, Point, ViewKind};
+use crate::draw::ViewKind;
 use crate::engine::StepMark;
+use crate::explain::Jump;
+use crate::index::{SeenIndex, StepNumber};
 use crate::ipu::Tile;
-use crate::report::Jump;
 use crate::scenario::examples::Example;
 use crate::study::Selection;
 use crate::ui::canvas::Motion;
@@ -36,14 +37,7 @@ impl App {
 
     pub(in crate::ui) fn tabs(&self) -> impl Iterator<Item = (ViewKind, &'static str)> + use<> {
         let is_network = self.document.as_ref().is_some_and(|document| document.is_top_k());
-        let tabs = [
-            (ViewKind::Chip, "Chip"),
-            (ViewKind::Network, "Network"),
-            (ViewKind::Dataflow, "Dataflow"),
-            (ViewKind::Timeline, "Timeline"),
-            (ViewKind::Charts, "Charts"),
-        ];
-        tabs.into_iter().filter(move |(tab, _)| *tab != ViewKind::Network || is_network)
+        ViewKind::tabs(is_network).into_iter()
     }
 
     pub(super) fn pause(&mut self) {
@@ -53,7 +47,7 @@ impl App {
     pub(super) fn go(&mut self, go: Go) {
         self.pause();
         let (steps, last) = (self.steps(), self.last_step());
-        let now = self.look.step.min(last);
+        let now = self.look.step.0.min(last);
         let seek = |forward: bool, stops: &dyn Fn(usize) -> bool| match forward {
             true => (now + 1..=last).find(|&step| stops(step)).unwrap_or(last),
             false => (0..now).rfind(|&step| stops(step)).unwrap_or(0),
@@ -62,10 +56,13 @@ impl App {
             Go::To(step) => step.min(last),
             Go::Step(forward) => seek(forward, &|_| true),
             Go::Round(forward) => seek(forward, &|step| !steps[step].is_exchange),
-            Go::Phase(forward) => seek(forward, &|step| steps.get(step + 1).is_none_or(|next| next.opens_phase)),
+            Go::Phase(forward) => {
+                seek(forward, &|step| steps.get(step + 1).is_none_or(|next| next.opens_phase))
+            }
         };
-        self.playback.awaited = (step > now && matches!(go, Go::Step(_) | Go::Round(_))).then_some(step);
-        self.look.step = step;
+        self.playback.awaited =
+            (step > now && matches!(go, Go::Step(_) | Go::Round(_))).then_some(step);
+        self.look.step.0 = step;
     }
 
     pub(super) fn toggle_play(&mut self) {
@@ -73,46 +70,58 @@ impl App {
             return self.pause();
         }
         self.playback.playing = true;
-        if self.look.step >= self.last_step() {
-            self.look.step = 0;
+        if self.look.step.0 >= self.last_step() {
+            self.look.step.0 = 0;
         }
         self.advance();
     }
 
     /// Returns whether playing has ended, since otherwise nothing changes until the picture comes.
     pub(super) fn advance(&mut self) -> bool {
-        if self.look.step >= self.last_step() {
+        if self.look.step.0 >= self.last_step() {
             self.pause();
             return true;
         }
-        self.look.step += 1;
-        self.playback.awaited = Some(self.look.step);
+        self.look.step.0 += 1;
+        self.playback.awaited = Some(self.look.step.0);
         false
     }
 
     /// A step's picture has come: animate it if it was stepped to, and if playing, go on after it.
     pub(super) fn picture_came(&mut self, step: usize, link: &Link) {
-        if self.playback.awaited.take_if(|awaited| *awaited == step || self.look.step == step).is_none() {
-            self.playback.motion.take_if(|motion| motion.step != step);
+        if self
+            .playback
+            .awaited
+            .take_if(|awaited| *awaited == step || self.look.step.0 == step)
+            .is_none()
+        {
+            self.playback.motion.take_if(|motion| motion.step.0 != step);
             return;
         }
         let usual = (PLAY_MS / self.last_step().max(1) as f64).clamp(STEP_MS[0], STEP_MS[1]);
-        let lasts =
-            if self.playback.playing { usual } else { usual.clamp(500.0, 1_100.0) } / 2_f64.powi(self.playback.speed);
-        self.playback.motion =
-            (!browser::prefers(browser::REDUCED_MOTION)).then(|| Motion { step, began: browser::now(), lasts });
+        let lasts = if self.playback.playing { usual } else { usual.clamp(500.0, 1_100.0) }
+            / 2_f64.powi(self.playback.speed);
+        self.playback.motion = (!browser::prefers(browser::REDUCED_MOTION)).then(|| Motion {
+            step: StepNumber(step),
+            began: browser::now(),
+            lasts,
+        });
         let link = link.clone();
-        self.playback.timer =
-            self.playback.playing.then(|| Timeout::new((1.1 * lasts) as u32, move || link.send_message(Msg::Advance)));
+        self.playback.timer = self
+            .playback
+            .playing
+            .then(|| Timeout::new((1.1 * lasts) as u32, move || link.send_message(Msg::Advance)));
     }
 
     pub(super) fn jump(&mut self, Jump { step, selection }: Jump) {
         if let Some(step) = step {
-            self.go(Go::To(step));
+            self.go(Go::To(step.0));
         }
         match (selection, self.brush) {
             (Some(Selection::Tile(tile)), Some(_)) => self.brush = Some(tile.index()),
-            (Some(_), _) if step.is_none() && selection == self.look.selection => self.look.selection = None,
+            (Some(_), _) if step.is_none() && selection == self.look.selection => {
+                self.look.selection = None
+            }
             (Some(_), _) => self.look.selection = selection,
             (None, _) => {}
         }
@@ -120,35 +129,38 @@ impl App {
 
     pub(super) fn select_next(&mut self, forward: bool) {
         let tiles = self.outline.as_ref().map_or(1, |outline| outline.tiles);
-        let beside = |index: usize| if forward { index.saturating_add(1) } else { index.saturating_sub(1) };
+        let beside =
+            |index: usize| if forward { index.saturating_add(1) } else { index.saturating_sub(1) };
         self.look.selection = Some(match self.look.selection {
-            Some(Selection::Input(index)) => Selection::Input(beside(index)),
-            Some(Selection::Output(index)) => Selection::Output(beside(index)),
-            Some(Selection::Tile(tile)) => Selection::Tile(Tile::new(beside(tile.index()).min(tiles - 1))),
+            Some(Selection::Input(SeenIndex(index))) => Selection::Input(SeenIndex(beside(index))),
+            Some(Selection::Output(SeenIndex(index))) => {
+                Selection::Output(SeenIndex(beside(index)))
+            }
+            Some(Selection::Tile(tile)) => {
+                Selection::Tile(Tile::new(beside(tile.index()).min(tiles - 1)))
+            }
             _ => Selection::Tile(Tile::new(0)),
         });
     }
 
-    pub(super) fn steer(&mut self, [across, down]: Point, factor: f64) {
-        let mut panes = self.frame.iter().flat_map(|frame| &frame.scene.layers).filter_map(|layer| layer.pane);
-        let Some(mut pane) = panes.rfind(|pane| !matches!(pane.id, PaneId::Input | PaneId::Output)) else { return };
-        pane.camera = self.look.cameras[pane.id as usize];
-        // Tiles and places are numbered from the top left, where the busiest usually are.
-        let [x, y] = if pane.camera.corner == [0.0; 2] { [pane.rect.x, pane.rect.y] } else { pane.rect.centre() };
-        self.look.cameras[pane.id as usize] =
-            pane.moved([x, y], [x + across * pane.rect.w, y + down * pane.rect.h], factor);
+    pub(super) fn steer(&mut self, [across, down]: [f32; 2], factor: f64) {
+        if let Some(frame) = &self.frame {
+            self.look.steer(&frame.scene, across, down, factor);
+        }
     }
 
     pub(super) fn tour_to(&mut self, stop: Option<usize>, link: &Link) {
-        let (from, to) = (self.tour.map(|at| &tour::STOPS[at]), stop.and_then(|at| tour::STOPS.get(at)));
+        let (from, to) =
+            (self.tour.map(|at| &tour::STOPS[at]), stop.and_then(|at| tour::STOPS.get(at)));
         if let Some(to) = to {
-            if let Some(example) =
-                Example::named(to.example).filter(|_| from.is_none_or(|from| from.example != to.example))
+            if let Some(example) = Example::named(to.example)
+                .filter(|_| from.is_none_or(|from| from.example != to.example))
             {
                 self.open_example(example, link);
             }
             self.pause();
-            (self.look.view, self.look.step, self.playback.awaited) = (to.view, to.step, Some(to.step));
+            (self.look.view, self.look.step.0, self.playback.awaited) =
+                (to.view, to.step, Some(to.step));
         }
         (self.tour, self.popup) = (stop.filter(|_| to.is_some()), None);
     }

@@ -1,7 +1,7 @@
 //! Opening work, keeping it, and coming back to it.
 
 use super::{Link, Msg};
-use crate::draw::{ViewState, ViewKind};
+use crate::draw::{ViewKind, ViewState};
 use crate::engine::{Opened, Request};
 use crate::scenario::examples::{self, Example};
 use crate::ui::document::{DataFile, Document};
@@ -16,7 +16,9 @@ impl App {
     pub(in crate::ui) fn arrive(&mut self, link: &Link) {
         match (storage::entry(), browser::fragment()) {
             (Some(id), _) => read(id, link),
-            (None, Some(fragment)) => self.feed.queue(Request::OpenLink(fragment), JsValue::UNDEFINED),
+            (None, Some(fragment)) => {
+                self.feed.queue(Request::OpenLink(fragment), JsValue::UNDEFINED)
+            }
             (None, None) => self.fall_back(link),
         }
     }
@@ -37,7 +39,12 @@ impl App {
         read(id, link);
     }
 
-    pub(super) fn restore(&mut self, id: String, work: Result<Option<Box<Work>>, String>, link: &Link) {
+    pub(super) fn restore(
+        &mut self,
+        id: String,
+        work: Result<Option<Box<Work>>, String>,
+        link: &Link,
+    ) {
         match work {
             Ok(Some(work)) => {
                 storage::set_entry(&id, false, storage::entry().is_some());
@@ -45,9 +52,9 @@ impl App {
                 (self.pinned, self.work) = (work.pinned.map(Rc::new), WorkId { id, is_own: false });
             }
             missing => {
-                self.alert = missing
-                    .err()
-                    .map(|cause| format!("The stored work could not be opened, and is left as it is: {cause}."));
+                self.alert = missing.err().map(|cause| {
+                    format!("The stored work could not be opened, and is left as it is: {cause}.")
+                });
                 match browser::fragment() {
                     Some(fragment) if self.alert.is_none() => {
                         self.feed.queue(Request::OpenLink(fragment), JsValue::UNDEFINED)
@@ -64,7 +71,8 @@ impl App {
         self.replace(document);
         self.drafts.clear();
         self.look = ViewState { size: self.look.size, dark: self.look.dark, ..look };
-        (self.popup, self.notice, self.brush, self.tour, self.advisor.sweep) = (None, None, None, None, None);
+        (self.popup, self.notice, self.brush, self.tour, self.advisor.sweep) =
+            (None, None, None, None, None);
         self.feed.keeps_step = true;
     }
 
@@ -90,13 +98,20 @@ impl App {
 
     /// Returns to the last work on that operation, or else opens its first example.
     pub(super) fn switch_operation(&mut self, key: &str, link: &Link) {
-        let earlier =
-            self.undo.iter().rfind(|document| document.operation() == key).map(|document| Document::clone(document));
+        let earlier = self
+            .undo
+            .iter()
+            .rfind(|document| document.operation() == key)
+            .map(|document| Document::clone(document));
         let first = || {
-            examples::ALL.iter().find(|example| example.operation == key).map(|example| Document::new(&example.json()))
+            examples::ALL
+                .iter()
+                .find(|example| example.operation == key)
+                .map(|example| Document::new(&example.json()))
         };
-        if let Some(document) =
-            earlier.or_else(first).filter(|_| self.document.as_ref().is_none_or(|now| now.operation() != key))
+        if let Some(document) = earlier
+            .or_else(first)
+            .filter(|_| self.document.as_ref().is_none_or(|now| now.operation() != key))
         {
             self.begin(document, None, false, link);
         }
@@ -106,16 +121,32 @@ impl App {
     pub(super) fn open_files(&mut self, mut files: Vec<(String, Blob)>) {
         files.sort_by_key(|(name, _)| !name.to_ascii_lowercase().contains(".json"));
         self.alert = None;
-        files
-            .into_iter()
-            .for_each(|(name, file)| self.feed.queue(Request::Open { name, scenario: String::new() }, file.into()));
+        files.into_iter().for_each(|(name, file)| {
+            self.feed.queue(Request::Open { name, scenario: String::new() }, file.into())
+        });
     }
 
     /// `name` and `original` are those of the file that was read; `extracted` is data that a scenario held.
-    pub(super) fn opened(&mut self, opened: Opened, name: &str, original: JsValue, extracted: JsValue, link: &Link) {
-        let blob = if opened.is_new_scenario { browser::blob(&extracted, "").into() } else { original };
-        let file = opened.has_file.then(|| DataFile { id: storage::new_id(), name: name.to_owned(), blob });
-        let document = Document { file, data_left_out: opened.data_left_out, ..Document::new(&opened.scenario) };
+    pub(super) fn opened(
+        &mut self,
+        opened: Opened,
+        name: &str,
+        original: JsValue,
+        extracted: JsValue,
+        link: &Link,
+    ) {
+        let blob =
+            if opened.is_new_scenario { browser::blob(&extracted, "").into() } else { original };
+        let file = opened.has_file.then(|| DataFile {
+            id: storage::new_id(),
+            name: name.to_owned(),
+            blob,
+        });
+        let document = Document {
+            file,
+            data_left_out: opened.data_left_out,
+            ..Document::new(&opened.scenario)
+        };
         if opened.is_new_scenario {
             let is_edited = opened.look.is_none();
             self.begin(document, opened.look, is_edited, link);
@@ -144,9 +175,16 @@ impl App {
             Work::new(document, self.pinned.as_deref().cloned(), self.look.clone(), is_edited),
         );
         link.send_future(async move {
-            let warn =
-                |cause| format!("This browser could not keep your work ({cause}). Save it from the Export menu.");
-            saved.await.err().filter(|_| is_edited).map_or(Msg::Nothing, |cause| Msg::Alert(Some(warn(cause))))
+            let warn = |cause| {
+                format!(
+                    "This browser could not keep your work ({cause}). Save it from the Export menu."
+                )
+            };
+            saved
+                .await
+                .err()
+                .filter(|_| is_edited)
+                .map_or(Msg::Nothing, |cause| Msg::Alert(Some(warn(cause))))
         });
     }
 }

@@ -3,22 +3,24 @@
 use super::{Link, advice, button, labelled, paragraph, progress, select};
 use crate::draw::{Colouring, Pick, ViewKind};
 use crate::engine::Panel;
-use crate::report;
-use crate::ui::canvas::Canvas;
+use crate::explain;
+use crate::index::BatchRow;
+use crate::ui::canvas::{Canvas, Gesture};
 use crate::ui::update::Msg;
 use crate::ui::{App, browser};
 use yew::prelude::*;
 
 pub fn centre(app: &App, link: &Link) -> Html {
-    let busy =
-        app.feed.is_slow.then(|| progress("Working", app.feed.progress, button("Cancel").sends(link, || Msg::Cancel)));
+    let busy = app.feed.is_slow.then(|| {
+        progress("Working", app.feed.progress, button("Cancel").sends(link, || Msg::Cancel))
+    });
     html! {
         <main aria-busy={(app.feed.is_busy() || app.frame.is_none()).to_string()}>
             {summary(app, link)}
             {toolbar(app, link)}
             <div class="notices">{notices(app, link)}</div>
             <div class="frame">
-                <Canvas frame={app.frame.clone()} cameras={app.look.cameras} motion={app.playback.motion} brush={app.brush} send={link.callback(|message| message)} />
+                <Canvas frame={app.frame.clone()} view={app.look.clone()} motion={app.playback.motion} brush={app.brush} send={link.callback(|gesture| match gesture { Gesture::Pick(pick) => Msg::Pick(pick), Gesture::ClickedNothing => Msg::look(|look| look.selection = None), Gesture::Paint(paint) => Msg::Edit(paint) })} />
                 <div>{busy}</div>
                 if matches!(app.look.view, ViewKind::Chip | ViewKind::Network | ViewKind::Timeline) { {zoom(app, link)} }
             </div>
@@ -26,7 +28,11 @@ pub fn centre(app: &App, link: &Link) -> Html {
     }
 }
 
-fn jump_button(link: &Link, class: &'static str, report::JumpLink { label, jump }: &report::JumpLink) -> Html {
+fn jump_button(
+    link: &Link,
+    class: &'static str,
+    explain::JumpLink { label, jump }: &explain::JumpLink,
+) -> Html {
     let jump = *jump;
     button(label.clone()).class(class).sends(link, move || Msg::Pick(Pick::Jump(jump)))
 }
@@ -35,7 +41,8 @@ fn summary(app: &App, link: &Link) -> Html {
     let Some(outline) = &app.outline else {
         return html! { <div class="summary">{paragraph("description", "\u{a0}")}{paragraph("headline", "Planning…")}</div> };
     };
-    let title = app.feed.last_good.as_ref().and_then(|document| document.scenario["title"].as_str());
+    let title =
+        app.feed.last_good.as_ref().and_then(|document| document.scenario["title"].as_str());
     html! {
         <div class="summary">
             <p class="description" title={outline.description.clone()}>{title.map(|title| html! { <b>{title}{" · "}</b> })}{&outline.description}</p>
@@ -54,7 +61,13 @@ fn toolbar(app: &App, link: &Link) -> Html {
             .sends(link, move || Msg::look(move |look| look.view = tab))
     });
     let (brush, axis) = (app.brush, app.advisor.axis.unwrap_or(crate::advise::Axis::Tiles));
-    let sweep = move || if view == ViewKind::Sweep { Msg::look(|look| look.view = ViewKind::Chip) } else { Msg::Sweep(axis) };
+    let sweep = move || {
+        if view == ViewKind::Sweep {
+            Msg::look(|look| look.view = ViewKind::Chip)
+        } else {
+            Msg::Sweep(axis)
+        }
+    };
     html! {
         <div class="toolbar">
             <div class="tabs" role="group" aria-label="View">{for tabs}</div>
@@ -71,9 +84,18 @@ fn toolbar(app: &App, link: &Link) -> Html {
 }
 
 /// A field for a whole number below `end`.
-fn number(id: &'static str, label: &str, value: usize, end: usize, on_number: Callback<usize>) -> Html {
+fn number(
+    id: &'static str,
+    label: &str,
+    value: usize,
+    end: usize,
+    on_number: Callback<usize>,
+) -> Html {
     let oninput = Callback::from(move |event: InputEvent| {
-        browser::value(&event).parse().into_iter().for_each(|number: usize| on_number.emit(number.min(end - 1)));
+        browser::value(&event)
+            .parse()
+            .into_iter()
+            .for_each(|number: usize| on_number.emit(number.min(end - 1)));
     });
     labelled(
         id,
@@ -93,19 +115,28 @@ fn zoom(app: &App, link: &Link) -> Html {
 }
 
 fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
-    let options = |pairs: &[(&str, &str)]| pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect();
+    let options = |pairs: &[(&str, &str)]| {
+        pairs.iter().map(|&(value, label)| (value.into(), label.into())).collect()
+    };
     let batch = app.outline.as_ref().map_or(1, |outline| outline.batch);
     match app.look.view {
         ViewKind::Chip => {
             let labels = ["this step", "memory", "cycles", "bytes sent", "bytes received"];
             let pairs: Vec<_> = Colouring::NAMES.iter().copied().zip(labels).collect();
-            let choose =
-                link.callback(|name: String| Msg::look(move |look| look.colouring = name.parse().unwrap_or_default()));
-            labelled("colouring", "Colour by", select("colouring", options(&pairs), app.look.colouring.name(), choose))
+            let choose = link.callback(|name: String| {
+                Msg::look(move |look| look.colouring = name.parse().unwrap_or_default())
+            });
+            labelled(
+                "colouring",
+                "Colour by",
+                select("colouring", options(&pairs), app.look.colouring.name(), choose),
+            )
         }
         ViewKind::Network if batch > 1 => {
-            let choose = link.callback(|row| Msg::look(move |look| (look.row, look.selection) = (row, None)));
-            number("row", "Batch row", app.look.row.min(batch - 1), batch, choose)
+            let choose = link.callback(|row| {
+                Msg::look(move |look| (look.row, look.selection) = (BatchRow(row), None))
+            });
+            number("row", "Batch row", app.look.row.0.min(batch - 1), batch, choose)
         }
         ViewKind::Sweep => advice::sweep_options(app, link),
         view if is_chart => {
@@ -116,9 +147,11 @@ fn view_options(app: &App, link: &Link, is_chart: bool) -> Html {
                 ("traffic", "traffic"),
                 ("messages", "messages a tile"),
             ];
-            let is_conv = app.document.as_ref().is_some_and(|document| document.operation() == "conv_reduce");
-            let choose =
-                link.callback(|name: String| Msg::look(move |look| look.view = name.parse().unwrap_or_default()));
+            let is_conv =
+                app.document.as_ref().is_some_and(|document| document.operation() == "conv_reduce");
+            let choose = link.callback(|name: String| {
+                Msg::look(move |look| look.view = name.parse().unwrap_or_default())
+            });
             labelled(
                 "chart",
                 "Show",
@@ -134,9 +167,16 @@ fn notices(app: &App, link: &Link) -> Html {
         html! { <div {class}><p {role}>{text}</p>{button("×").class("icon").named("Dismiss").sends(link, dismiss)}</div> }
     };
     let mut notices = Vec::new();
-    notices
-        .extend(app.alert.as_ref().map(|alert| dismissible("notice bad", Some("alert"), alert, || Msg::Alert(None))));
-    notices.extend(app.notice.as_ref().map(|notice| dismissible("notice", None, notice, || Msg::DismissNotice)));
+    notices.extend(
+        app.alert
+            .as_ref()
+            .map(|alert| dismissible("notice bad", Some("alert"), alert, || Msg::Alert(None))),
+    );
+    notices.extend(
+        app.notice
+            .as_ref()
+            .map(|notice| dismissible("notice", None, notice, || Msg::DismissNotice)),
+    );
     if app.document.as_ref().is_some_and(|document| document.data_left_out) {
         notices.push(paragraph("notice", "This link's data was too large and was left out. The values shown are seeded stand-ins; open the data file to see the real ones."));
     }
@@ -147,7 +187,9 @@ fn notices(app: &App, link: &Link) -> Html {
         ));
     }
     if let Some(outline) = &app.outline {
-        notices.extend(outline.overflow.as_ref().map(|overflow| jump_button(link, "notice bad", overflow)));
+        notices.extend(
+            outline.overflow.as_ref().map(|overflow| jump_button(link, "notice bad", overflow)),
+        );
         notices.extend(outline.notices.iter().map(|notice| paragraph("notice", notice.clone())));
         notices.extend(app.brush.map(|tile| {
             let brush = number("brush", "Paint for tile", tile, outline.tiles, link.callback(|tile| Msg::Brush(Some(tile))));

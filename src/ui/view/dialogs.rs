@@ -12,8 +12,12 @@ use yew::prelude::*;
 pub fn dialog(app: &App, link: &Link) -> Option<Html> {
     let (title, contents) = match app.popup.as_ref()? {
         Popup::Help => ("Keys", help()),
-        Popup::Share { address, left_out } => ("Link to this picture", share(address, left_out.as_deref(), link)),
-        Popup::Mapping(text, cause) => ("Use a program's mapping", mapping(app, text, cause.as_deref(), link)),
+        Popup::Share { address, left_out } => {
+            ("Link to this picture", share(address, left_out.as_deref(), link))
+        }
+        Popup::Mapping(text, cause) => {
+            ("Use a program's mapping", mapping(app, text, cause.as_deref(), link))
+        }
         Popup::Examples | Popup::Export => return None,
     };
     // Closing it natively, rather than removing it, returns the focus to where it was.
@@ -44,7 +48,8 @@ fn share(address: &str, left_out: Option<&str>, link: &Link) -> Html {
         browser::copy(&copied);
         Msg::Nothing
     };
-    let onfocus = |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlInputElement>().select();
+    let onfocus =
+        |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlInputElement>().select();
     html! {
         <>
             {paragraph("", "The link holds the scenario, the view, the step and the selection. Nothing is uploaded.")}
@@ -69,7 +74,9 @@ fn mapping(app: &App, text: &str, cause: Option<&str>, link: &Link) -> Html {
     let sides = ["input", "output"].map(|side| (side.to_owned(), side.to_owned())).into();
     let apply = || {
         let value = |id| {
-            browser::element::<web_sys::Element>(id).map(|control| browser::value_of(&control)).unwrap_or_default()
+            browser::element::<web_sys::Element>(id)
+                .map(|control| browser::value_of(&control))
+                .unwrap_or_default()
         };
         let side = if value("mapped-side") == "output" { Side::Output } else { Side::Input };
         Msg::Edit(Edit::Map {
@@ -78,7 +85,9 @@ fn mapping(app: &App, text: &str, cause: Option<&str>, link: &Link) -> Html {
             order: value("mapped-order").parse().ok().filter(|_| side == Side::Input),
         })
     };
-    let oninput = link.callback(|event: InputEvent| Msg::Popup(Some(Popup::Mapping(browser::value(&event), None))));
+    let oninput = link.callback(|event: InputEvent| {
+        Msg::Popup(Some(Popup::Mapping(browser::value(&event), None)))
+    });
     html! {
         <>
             <label for="pasted-mapping">{"What getTileMapping returns, as JSON or in braces"}</label>

@@ -10,16 +10,24 @@ use json::{Value, json};
 use yew::prelude::*;
 
 pub fn editor(app: &App, link: &Link) -> Html {
-    let Some(document) = &app.document else { return html! { <form class="editor" aria-label="Scenario" /> } };
+    let Some(document) = &app.document else {
+        return html! { <form class="editor" aria-label="Scenario" /> };
+    };
     let groups = fields::groups(document);
     // A problem belongs to the field whose path has most in common with its place.
     let at_fault = app.problem.as_ref().and_then(|problem| {
         let shared = |field: &&Field| {
-            field.path.split('.').zip(problem.place.split(['.', '['])).take_while(|(a, b)| a == b).count()
+            field
+                .path
+                .split('.')
+                .zip(problem.place.split(['.', '[']))
+                .take_while(|(a, b)| a == b)
+                .count()
         };
         let all = groups.iter().flat_map(|(_, fields)| fields).rev();
-        all.filter(|field| shared(field) >= 2 || field.path == problem.place)
-            .max_by_key(|field| (shared(field), problem.place.contains("view") && field.path.ends_with("view")))
+        all.filter(|field| shared(field) >= 2 || field.path == problem.place).max_by_key(|field| {
+            (shared(field), problem.place.contains("view") && field.path.ends_with("view"))
+        })
     });
     let cause = |field: &Field| {
         let typed = app.drafts.get(&field.path).and_then(|(_, cause)| cause.as_deref());
@@ -31,15 +39,23 @@ pub fn editor(app: &App, link: &Link) -> Html {
     };
     let last = groups.len() - 1;
     let group = |(at, (title, fields)): (usize, &(&'static str, Vec<Field>))| {
-        let is_open = at < last || app.shows_options || fields.iter().any(|field| cause(field).is_some());
-        let set = fields.iter().filter(|field| field.path != "title" && !document.get(&field.path).is_null()).count();
-        let folded = if set > 0 && !is_open { format!("{title} ({set} set)") } else { (*title).to_owned() };
+        let is_open =
+            at < last || app.shows_options || fields.iter().any(|field| cause(field).is_some());
+        let set = fields
+            .iter()
+            .filter(|field| field.path != "title" && !document.get(&field.path).is_null())
+            .count();
+        let folded =
+            if set > 0 && !is_open { format!("{title} ({set} set)") } else { (*title).to_owned() };
         let legend = if at < last {
             Html::from(*title)
         } else {
             button(folded).class("fold").expanded(is_open).sends(link, || Msg::ToggleOptions)
         };
-        let rows = fields.iter().filter(|_| is_open).map(|field| row(app, link, document, field, cause(field)));
+        let rows = fields
+            .iter()
+            .filter(|_| is_open)
+            .map(|field| row(app, link, document, field, cause(field)));
         html! { <fieldset><legend>{legend}</legend>{for rows}</fieldset> }
     };
     html! {
@@ -50,7 +66,13 @@ pub fn editor(app: &App, link: &Link) -> Html {
     }
 }
 
-fn row(app: &App, link: &Link, document: &Document, Field { path, label, kind }: &Field, cause: Option<&str>) -> Html {
+fn row(
+    app: &App,
+    link: &Link,
+    document: &Document,
+    Field { path, label, kind }: &Field,
+    cause: Option<&str>,
+) -> Html {
     let (value, own_path) = (document.get(path), path.clone());
     let text_box = |form: Form, empty: &str| {
         let text = app.drafts.get(path).map(|(text, _)| text.clone()).or_else(|| form.write(value));
@@ -80,7 +102,10 @@ fn row(app: &App, link: &Link, document: &Document, Field { path, label, kind }:
         }
         Kind::Choice(names, unset) => {
             let is_named = names.contains(unset);
-            let options = (!is_named).then_some(("", *unset)).into_iter().chain(names.iter().map(|&name| (name, name)));
+            let options = (!is_named)
+                .then_some(("", *unset))
+                .into_iter()
+                .chain(names.iter().map(|&name| (name, name)));
             let choose = link.callback(move |name: String| {
                 Msg::Set(own_path.clone(), Some(name).filter(|name| !name.is_empty()).into())
             });
@@ -94,20 +119,25 @@ fn row(app: &App, link: &Link, document: &Document, Field { path, label, kind }:
         Kind::Storage => {
             let ((options, chosen), shape) = (fields::storage_options(document), document.shape());
             let order = move |at: String| {
-                Some(Msg::Set(own_path.clone(), json!(storage_orders(&shape).get(at.parse::<usize>().ok()?)?.1)))
+                Some(Msg::Set(
+                    own_path.clone(),
+                    json!(storage_orders(&shape).get(at.parse::<usize>().ok()?)?.1),
+                ))
             };
             select(path, options, &chosen, link.batch_callback(order))
         }
-        Kind::Data => match document.sample().or(document.file.as_ref().map(|file| file.name.as_str())) {
-            Some(name) => {
-                let remove = button("×")
-                    .class("icon")
-                    .named("Use seeded values")
-                    .sends(link, move || Msg::Set(own_path.clone(), Value::Null));
-                html! { <div class="file"><input type="text" id={path.clone()} readonly=true value={name.to_owned()} />{remove}</div> }
+        Kind::Data => {
+            match document.sample().or(document.file.as_ref().map(|file| file.name.as_str())) {
+                Some(name) => {
+                    let remove = button("×")
+                        .class("icon")
+                        .named("Use seeded values")
+                        .sends(link, move || Msg::Set(own_path.clone(), Value::Null));
+                    html! { <div class="file"><input type="text" id={path.clone()} readonly=true value={name.to_owned()} />{remove}</div> }
+                }
+                None => text_box(Form::Numbers, "seeded; or type or paste values"),
             }
-            None => text_box(Form::Numbers, "seeded; or type or paste values"),
-        },
+        }
         Kind::PasteMapping => button("Paste from a program…")
             .class("link")
             .sends(link, || Msg::Popup(Some(Popup::Mapping(String::new(), None)))),

@@ -40,7 +40,8 @@ const LONGEST_TEXT: usize = 20_000;
 
 impl Form {
     pub fn read(self, text: &str) -> Result<Value, String> {
-        let (trimmed, unlike) = (text.trim(), |what: &str| format!("\"{}\" is not {what}", excerpt(text.trim())));
+        let (trimmed, unlike) =
+            (text.trim(), |what: &str| format!("\"{}\" is not {what}", excerpt(text.trim())));
         match self {
             Self::Sizes => parse_sizes(text).map(Value::from),
             _ if trimmed.is_empty() => Ok(Value::Null),
@@ -55,16 +56,21 @@ impl Form {
                     .map(Value::from)
                     .ok_or_else(|| unlike("a whole number from 0"))
             }
-            Self::Real => {
-                trimmed.parse().ok().filter(|x: &f64| x.is_finite()).map(Value::from).ok_or_else(|| unlike("a number"))
-            }
+            Self::Real => trimmed
+                .parse()
+                .ok()
+                .filter(|x: &f64| x.is_finite())
+                .map(Value::from)
+                .ok_or_else(|| unlike("a number")),
             Self::Numbers => {
-                let words =
-                    text.split(|c: char| c.is_whitespace() || ",;[](){}".contains(c)).filter(|word| !word.is_empty());
+                let words = text
+                    .split(|c: char| c.is_whitespace() || ",;[](){}".contains(c))
+                    .filter(|word| !word.is_empty());
                 words.map(|word| word.parse().map(|number: Number| json!(number))).collect()
             }
-            Self::Ranges => json::from_str(text)
-                .map_err(|_| "write a list of [begin, end) pairs for each tile: [[[0,8]],[[8,16]]]".into()),
+            Self::Ranges => json::from_str(text).map_err(|_| {
+                "write a list of [begin, end) pairs for each tile: [[[0,8]],[[8,16]]]".into()
+            }),
         }
     }
 
@@ -74,11 +80,14 @@ impl Form {
         let text = match value {
             Value::Null => String::new(),
             Value::Array(lists)
-                if lists.iter().map(|list| list.as_array().map_or(1, Vec::len)).sum::<usize>() > LONGEST_TEXT / 4 =>
+                if lists.iter().map(|list| list.as_array().map_or(1, Vec::len)).sum::<usize>()
+                    > LONGEST_TEXT / 4 =>
             {
                 return None;
             }
-            Value::Array(items) if self != Self::Ranges => words::join(items.iter().map(plain), ", "),
+            Value::Array(items) if self != Self::Ranges => {
+                words::join(items.iter().map(plain), ", ")
+            }
             _ => plain(value),
         };
         Some(text).filter(|text| text.len() <= LONGEST_TEXT)
@@ -94,7 +103,9 @@ pub fn storage_options(document: &Document) -> (Vec<(String, String)>, String) {
     let chosen = orders.iter().position(|(_, view)| *view == document.view());
     let named = orders.into_iter().enumerate().map(|(at, (name, _))| (at.to_string(), name));
     (
-        named.chain(chosen.is_none().then(|| (String::new(), "a view of its own".into()))).collect(),
+        named
+            .chain(chosen.is_none().then(|| (String::new(), "a view of its own".into())))
+            .collect(),
         chosen.map(|at| at.to_string()).unwrap_or_default(),
     )
 }
@@ -141,20 +152,40 @@ pub fn groups(document: &Document) -> [(&'static str, Vec<Field>); 5] {
         _ => conv(&mut options),
     };
     let is_own_layout = operation == "top_k" && document.view().is_none();
-    let mut mapping =
-        mapping(document, &document.in_tensor("mapping"), "", if is_own_layout { "PopLibs' own" } else { "linear" });
+    let mut mapping = mapping(
+        document,
+        &document.in_tensor("mapping"),
+        "",
+        if is_own_layout { "PopLibs' own" } else { "linear" },
+    );
     mapping.push(field("paste", "", Kind::PasteMapping));
-    let chip: Chip = document.get("target.chip").as_str().and_then(|name| name.parse().ok()).unwrap_or_default();
+    let chip: Chip =
+        document.get("target.chip").as_str().and_then(|name| name.parse().ok()).unwrap_or_default();
     let target = vec![
         field("target.chip", "Chip", choice(Chip::NAMES, "mk2")),
-        field("target.tiles", "Tiles", typed(Form::Count, &format!("all {}", words::count(chip.tiles())))),
+        field(
+            "target.tiles",
+            "Tiles",
+            typed(Form::Count, &format!("all {}", words::count(chip.tiles()))),
+        ),
     ];
-    [("Tensor", tensor), ("Operation", settings), ("Placement", mapping), ("Target", target), ("More options", options)]
+    [
+        ("Tensor", tensor),
+        ("Operation", settings),
+        ("Placement", mapping),
+        ("Target", target),
+        ("More options", options),
+    ]
 }
 
 fn mapping(document: &Document, path: &str, whose: &str, unset: &'static str) -> Vec<Field> {
-    let label =
-        |name: &str| if whose.is_empty() { name.to_owned() } else { format!("{whose} {}", name.to_ascii_lowercase()) };
+    let label = |name: &str| {
+        if whose.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{whose} {}", name.to_ascii_lowercase())
+        }
+    };
     let kind = document.get(path)["kind"].as_str().unwrap_or(unset).parse::<MappingKind>();
     let setting = |&key: &&str| {
         let (name, kind) = match key {
@@ -182,10 +213,11 @@ fn reduce(document: &Document, options: &mut Vec<Field>) -> Vec<Field> {
         (document.get("reduce.update") == true)
             .then(|| field("reduce.initial", "Old output", typed(Form::Numbers, "seeded"))),
     );
-    let accumulations = [("reduce.in_vertex_type", "In a vertex"), ("reduce.inter_tile_type", "Across tiles")];
-    options.extend(
-        accumulations.map(|(path, label)| field(path, label, choice(&ElementType::NAMES[..2], "the planner's"))),
-    );
+    let accumulations =
+        [("reduce.in_vertex_type", "In a vertex"), ("reduce.inter_tile_type", "Across tiles")];
+    options.extend(accumulations.map(|(path, label)| {
+        field(path, label, choice(&ElementType::NAMES[..2], "the planner's"))
+    }));
     vec![
         field("reduce.dims", "Over dims", typed(Form::Sizes, "none")),
         field("reduce.op", "Op", choice(Op::NAMES, "add")),
@@ -199,7 +231,11 @@ fn conv(options: &mut Vec<Field>) -> Vec<Field> {
         field("conv_reduce.descending", "Tiles descend", Kind::Flag(false)),
     ]);
     vec![
-        field("conv_reduce.output_type", "Output type", choice(&ElementType::NAMES[..2], "the input's")),
+        field(
+            "conv_reduce.output_type",
+            "Output type",
+            choice(&ElementType::NAMES[..2], "the input's"),
+        ),
         field("conv_reduce.multi_stage", "Multi-stage", Kind::Flag(true)),
         field("conv_reduce.fast_reduce", "Fast reduce", Kind::Flag(false)),
     ]
@@ -207,7 +243,11 @@ fn conv(options: &mut Vec<Field>) -> Vec<Field> {
 
 fn top_k(document: &Document, options: &mut Vec<Field>) -> Vec<Field> {
     if document.get("top_k.carry") == "values" {
-        options.push(field("top_k.value_type", "Carried type", choice(&ElementType::NAMES[..4], "unsigned")));
+        options.push(field(
+            "top_k.value_type",
+            "Carried type",
+            choice(&ElementType::NAMES[..4], "unsigned"),
+        ));
         options.push(field("top_k.values", "Carried values", typed(Form::Numbers, "the indices")));
     }
     vec![

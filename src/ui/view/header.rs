@@ -13,8 +13,9 @@ use yew::prelude::*;
 
 pub fn header(app: &App, link: &Link) -> Html {
     let operation = app.document.as_ref().map(|document| document.operation());
-    let operations = OPERATIONS
-        .map(|[key, _, name]| button(name).pressed(operation == Some(key)).sends(link, move || Msg::Operation(key)));
+    let operations = OPERATIONS.map(|[key, _, name]| {
+        button(name).pressed(operation == Some(key)).sends(link, move || Msg::Operation(key))
+    });
     let on_files = link.callback(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         let files = browser::files(input.files());
@@ -40,7 +41,13 @@ pub fn header(app: &App, link: &Link) -> Html {
     }
 }
 
-fn menu(app: &App, link: &Link, name: &'static str, popup: Popup, items: fn(&App, &Link) -> Html) -> Html {
+fn menu(
+    app: &App,
+    link: &Link,
+    name: &'static str,
+    popup: Popup,
+    items: fn(&App, &Link) -> Html,
+) -> Html {
     let is_open = app.popup.as_ref() == Some(&popup);
     let class = classes!("menu", (popup == Popup::Examples).then_some("examples"));
     html! {
@@ -67,28 +74,40 @@ fn examples(app: &App, link: &Link) -> Html {
         let own = examples::ALL.iter().filter(|example| example.operation == key);
         group(
             name,
-            own.map(|example| item(example.title, example.lesson, link.callback(move |_| Msg::Example(example))))
-                .collect(),
+            own.map(|example| {
+                item(example.title, example.lesson, link.callback(move |_| Msg::Example(example)))
+            })
+            .collect(),
         )
     });
     let recent = app.recent.iter().map(|work| {
-        let (id, when) =
-            (work.id.clone(), js_sys::Date::new(&work.saved.into()).to_locale_string("default", &JsValue::UNDEFINED));
+        let (id, when) = (
+            work.id.clone(),
+            js_sys::Date::new(&work.saved.into()).to_locale_string("default", &JsValue::UNDEFINED),
+        );
         item(&work.label, &String::from(when), link.callback(move |_| Msg::Restore(id.clone())))
     });
-    groups.into_iter().chain((!app.recent.is_empty()).then(|| group("Your recent work", recent.collect()))).collect()
+    groups
+        .into_iter()
+        .chain((!app.recent.is_empty()).then(|| group("Your recent work", recent.collect())))
+        .collect()
 }
 
 fn exports(app: &App, link: &Link) -> Html {
     let items = |items: &[(&'static str, Format)]| {
-        items.iter().map(|&(label, format)| button(label).sends(link, move || Msg::Export(format))).collect()
+        items
+            .iter()
+            .map(|&(label, format)| button(label).sends(link, move || Msg::Export(format)))
+            .collect()
     };
-    let this_view =
-        if app.pinned.is_some() && app.look.view != ViewKind::Sweep { "This comparison (SVG)" } else { "This view (SVG)" };
-    let carries = app
-        .document
-        .as_ref()
-        .is_some_and(|document| document.get("top_k.carry").as_str().is_some_and(|carry| carry != "nothing"));
+    let this_view = if app.pinned.is_some() && app.look.view != ViewKind::Sweep {
+        "This comparison (SVG)"
+    } else {
+        "This view (SVG)"
+    };
+    let carries = app.document.as_ref().is_some_and(|document| {
+        document.get("top_k.carry").as_str().is_some_and(|carry| carry != "nothing")
+    });
     let results = [("Result (NumPy)", Format::Npy), ("Carried values (NumPy)", Format::Carried)];
     let pictures = [
         ("Plan diagram (SVG)", Format::Svg),

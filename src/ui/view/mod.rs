@@ -71,8 +71,8 @@ impl Button {
 
     /// Not generic, so that the markup is compiled once.
     fn render(self, link: &Link, message: Box<dyn Fn() -> Msg>) -> Html {
-        let [pressed, expanded] =
-            [self.state.0, self.state.1].map(|state| state.map(|on| if on { "true" } else { "false" }));
+        let [pressed, expanded] = [self.state.0, self.state.1]
+            .map(|state| state.map(|on| if on { "true" } else { "false" }));
         html! {
             <button type="button" class={self.class} aria-label={self.name} title={self.name} aria-pressed={pressed}
                 aria-expanded={expanded} disabled={self.disabled} onclick={link.callback(move |_| message())}>{self.label}</button>
@@ -81,8 +81,14 @@ impl Button {
 }
 
 /// A drop-down of `(value, label)` options.
-fn select(id: &str, options: Vec<(String, String)>, chosen: &str, on_choice: Callback<String>) -> Html {
-    let options = options.into_iter().map(|(value, label)| html! { <option {value}>{label}</option> });
+fn select(
+    id: &str,
+    options: Vec<(String, String)>,
+    chosen: &str,
+    on_choice: Callback<String>,
+) -> Html {
+    let options =
+        options.into_iter().map(|(value, label)| html! { <option {value}>{label}</option> });
     html! {
         <select id={id.to_owned()} data-value={chosen.to_owned()} onchange={on_choice.reform(|event: Event| super::browser::value(&event))}>
             {for options}

@@ -2,7 +2,7 @@
 
 use super::{Link, button, paragraph, table, table_row};
 use crate::draw::Pick;
-use crate::report::{Block, Jump, Row, Slot};
+use crate::explain::{Block, Jump, Row, Slot};
 use crate::ui::update::Msg;
 use yew::prelude::*;
 
@@ -27,7 +27,8 @@ pub fn Blocks(Props { blocks, link: Sender(link) }: &Props) -> Html {
         button(label.to_owned()).class(class).sends(link, move || Msg::Pick(Pick::Jump(jump)))
     };
     let row = |Row { cells, jump }: &Row| {
-        let name = jump.map_or_else(|| Html::from(&cells[0]), |jump| leading(&cells[0], "link", jump));
+        let name =
+            jump.map_or_else(|| Html::from(&cells[0]), |jump| leading(&cells[0], "link", jump));
         table_row(name, &cells[1..])
     };
     let slot = |Slot { start, len, label, slow }: &Slot| {
@@ -43,7 +44,8 @@ pub fn Blocks(Props { blocks, link: Sender(link) }: &Props) -> Html {
         }
         Block::Table { head, rows } => table(head, rows.iter().map(row).collect()),
         Block::Workers(lanes) => {
-            let lane = |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
+            let lane =
+                |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
             html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }
         }
     };

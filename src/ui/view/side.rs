@@ -3,7 +3,7 @@
 use super::section::Blocks;
 use super::{Link, advice, button, paragraph};
 use crate::engine::Panel;
-use crate::report::Section;
+use crate::explain::Section;
 use crate::ui::update::Msg;
 use crate::ui::{App, tour};
 use yew::prelude::*;

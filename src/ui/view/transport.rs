@@ -9,7 +9,8 @@ use yew::prelude::*;
 
 pub fn transport(app: &App, link: &Link) -> Html {
     let (last, shown) = (app.last_step(), app.frame.as_ref().map(|frame| frame.step));
-    let go = |class, name, go: Go| button("").class(class).named(name).sends(link, move || Msg::Go(go));
+    let go =
+        |class, name, go: Go| button("").class(class).named(name).sends(link, move || Msg::Go(go));
     let is_network = app.document.as_ref().is_some_and(|document| document.is_top_k());
     let round = |class, name, forward| is_network.then(|| go(class, name, Go::Round(forward)));
     let play = if app.playback.playing {
@@ -17,7 +18,9 @@ pub fn transport(app: &App, link: &Link) -> Html {
     } else {
         button("").class("icon primary play").named("Play")
     };
-    let speeds = (-1..=3).map(|doublings| (doublings.to_string(), format!("{}×", 2_f64.powi(doublings)))).collect();
+    let speeds = (-1..=3)
+        .map(|doublings| (doublings.to_string(), format!("{}×", 2_f64.powi(doublings))))
+        .collect();
     let speed = select(
         "speed",
         speeds,
@@ -37,7 +40,7 @@ pub fn transport(app: &App, link: &Link) -> Html {
             </div>
             {labelled("speed", "Speed", speed)}
             <p role="status">{shown.map_or("Loading".into(), |step| format!("Step {step} of {last}"))}</p>
-            {app.outline.as_ref().map(|outline| scrubber(outline, app.look.step.min(last), link))}
+            {app.outline.as_ref().map(|outline| scrubber(outline, app.look.step.0.min(last), link))}
         </footer>
     }
 }
@@ -45,8 +48,12 @@ pub fn transport(app: &App, link: &Link) -> Html {
 /// Where each step ends along the scrubber, from 0 to 1. Widths follow cycles, with a floor so that each can be hit.
 fn ends(outline: &Outline) -> Vec<f64> {
     let total: f64 = outline.steps.iter().map(|step| step.cycles.0 as f64).sum();
-    let widths =
-        || outline.steps.iter().map(|step| (step.cycles.0 as f64).max(0.2 * total / outline.steps.len() as f64));
+    let widths = || {
+        outline
+            .steps
+            .iter()
+            .map(|step| (step.cycles.0 as f64).max(0.2 * total / outline.steps.len() as f64))
+    };
     let whole: f64 = widths().sum();
     let mut end = 0.0;
     let further = |width: f64| {
@@ -60,13 +67,15 @@ fn scrubber(outline: &Rc<Outline>, step: usize, link: &Link) -> Html {
     let ends = Rc::new(ends(outline));
     let (start, end) = (step.checked_sub(1).map_or(0.0, |before| ends[before]), ends[step]);
     let seek = link.batch_callback(move |event: PointerEvent| {
-        let track = browser::element::<web_sys::Element>("track").filter(|_| event.buttons() == 1)?;
+        let track =
+            browser::element::<web_sys::Element>("track").filter(|_| event.buttons() == 1)?;
         track.set_pointer_capture(event.pointer_id()).ok();
         let bounds = track.get_bounding_client_rect();
         let share = (f64::from(event.client_x()) - bounds.x()) / bounds.width();
         Some(Msg::Go(Go::To(ends.partition_point(|&end| end < share))))
     });
-    let oninput = link.callback(|event: InputEvent| Msg::Go(Go::To(browser::value(&event).parse().unwrap_or(0))));
+    let oninput = link
+        .callback(|event: InputEvent| Msg::Go(Go::To(browser::value(&event).parse().unwrap_or(0))));
     html! {
         <div class="scrubber">
             <input type="range" aria-label="Step" min="0" max={(outline.steps.len() - 1).to_string()} value={step.to_string()} {oninput} />

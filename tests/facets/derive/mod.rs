@@ -40,13 +40,18 @@ fn seen_mapping(port: &Port) -> Value {
 fn exchange<'a>(program: &Program, actions: impl Iterator<Item = &'a Action>) -> Value {
     let all: Vec<_> = actions.map(|action| Traffic::of(program, action)).collect();
     let by_tile = |figure: fn(&Traffic, _) -> tilescope::ipu::Bytes| {
-        program.target.each_tile().map(|tile| all.iter().map(|each| figure(each, tile).0).sum()).collect::<Vec<u64>>()
+        program
+            .target
+            .each_tile()
+            .map(|tile| all.iter().map(|each| figure(each, tile).0).sum())
+            .collect::<Vec<u64>>()
     };
     let (sent, received) = (by_tile(Traffic::sent), by_tile(Traffic::received));
     json!({"total": sent.iter().sum::<u64>(), "max_sent": sent.iter().max(), "max_received": received.iter().max()})
 }
 
 fn cycles(by_tile: impl Iterator<Item = u64>) -> Value {
-    let (max, total) = by_tile.fold((0, 0), |(max, total), cycles| (cycles.max(max), total + cycles));
+    let (max, total) =
+        by_tile.fold((0, 0), |(max, total), cycles| (cycles.max(max), total + cycles));
     json!({"max": max, "total": total})
 }

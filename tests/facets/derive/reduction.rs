@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::rc::Rc;
 use tilescope::ipu::Tile;
 use tilescope::layout::ranges;
-use tilescope::program::{Action, Goal, Memory, Program, Purpose, TileStep, Stage, StageKind, Vertex, VertexKind};
+use tilescope::program::{
+    Action, Fold, Goal, Memory, Program, Purpose, Stage, StageKind, TileStep, Vertex, VertexKind,
+};
 
 /// What a cell holds: part of which column, its row in the stage, and the tile where the stage found it.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +26,7 @@ struct Made {
 
 /// Runs the program on tags. `visit` is shown each vertex's outputs, and says which row they make.
 fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u32) {
-    let Goal::Reduction { matrix, .. } = &program.goal else { return };
+    let Goal::Fold(Fold { matrix, .. }) = &program.goal else { return };
     let (input, mut memory) = (&program.inputs[0], Memory::<Tag>::new(program));
     let tag = |seen| Tag {
         column: matrix.seen_to_column().at(seen) as u32,
@@ -35,11 +37,18 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
     for tile in program.target.each_tile() {
         memory.shard_mut(program, input.var, tile).iter_mut().for_each(|tag| tag.home = tile);
     }
-    for (step, work) in program.steps.iter().flat_map(|step| step.action.works().map(move |work| (step, work))) {
+    for (step, work) in
+        program.steps.iter().flat_map(|step| step.action.works().map(move |work| (step, work)))
+    {
         work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));
         for vertex in &work.vertices {
             for job in &vertex.jobs {
-                let own = |cell| program.outputs[0].element_in(cell).filter(|_| job.inputs.is_empty()).unwrap_or(0);
+                let own = |cell| {
+                    program.outputs[0]
+                        .element_in(cell)
+                        .filter(|_| job.inputs.is_empty())
+                        .map_or(0, |seen| seen.0)
+                };
                 let blank = |cell| Made {
                     column: if job.inputs.is_empty() { own(cell) } else { 0 },
                     rows: Vec::new(),
@@ -47,7 +56,8 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
                 };
                 let mut made: Vec<_> = job.output_cells(vertex.tile).map(blank).collect();
                 for (place, cell) in job.input_cells(vertex.tile) {
-                    let tag = memory.get(program, cell).expect("a vertex reads what its tile holds");
+                    let tag =
+                        memory.get(program, cell).expect("a vertex reads what its tile holds");
                     made[place].column = tag.column as usize;
                     made[place].homes.insert(tag.home);
                     made[place].rows.extend((place == 0).then_some(tag.row));
@@ -56,7 +66,7 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
                         made[place].homes.clear();
                     }
                 }
-                let row = visit(step.stage, vertex, &made);
+                let row = visit(step.stage.0, vertex, &made);
                 memory.for_each_output(program, vertex.tile, job, |place, tag| {
                     *tag = Tag { column: made[place].column as u32, row, home: vertex.tile };
                 });
@@ -66,7 +76,7 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
 }
 
 fn actions(program: &Program, stage: usize) -> impl Iterator<Item = &Action> + Clone {
-    program.steps.iter().filter(move |step| step.stage == stage).map(|step| &step.action)
+    program.steps.iter().filter(move |step| step.stage.0 == stage).map(|step| &step.action)
 }
 
 fn exchanged(program: &Program, stage: usize, purpose: Purpose) -> Value {
@@ -82,22 +92,32 @@ fn singles(indices: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
 fn grouped<K: Ord>(items: impl IntoIterator<Item = (usize, K)>) -> Vec<(Vec<Range<usize>>, K)> {
     let mut groups = BTreeMap::<K, Vec<usize>>::new();
     items.into_iter().for_each(|(index, key)| groups.entry(key).or_default().push(index));
-    let mut groups: Vec<_> = groups.into_iter().map(|(key, indices)| (singles(indices), key)).collect();
+    let mut groups: Vec<_> =
+        groups.into_iter().map(|(key, indices)| (singles(indices), key)).collect();
     groups.sort_by_key(|(indices, _)| indices[0].start);
     groups
 }
 
 pub fn reduce(program: &Program) -> Value {
-    let mut sources = vec![BTreeMap::<Tile, BTreeMap<usize, BTreeSet<Tile>>>::new(); program.stages.len()];
+    let mut sources =
+        vec![BTreeMap::<Tile, BTreeMap<usize, BTreeSet<Tile>>>::new(); program.stages.len()];
     follow(program, |stage, vertex, made| {
         for output in made.iter().filter(|_| vertex.kind != VertexKind::Cast) {
-            sources[stage].entry(vertex.tile).or_default().entry(output.column).or_default().extend(&output.homes);
+            sources[stage]
+                .entry(vertex.tile)
+                .or_default()
+                .entry(output.column)
+                .or_default()
+                .extend(&output.homes);
         }
         0
     });
-    let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
+    let each =
+        |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
     let steps = |stage| {
-        let reducing = |action: &&Action| action.vertex_stats().next().is_some_and(|stats| stats.kind.takes_one_worker());
+        let reducing = |action: &&Action| {
+            action.vertex_stats().next().is_some_and(|stats| stats.kind.takes_one_worker())
+        };
         actions(program, stage).filter(reducing).map(Action::tile_steps)
     };
     let placed = |(tile, columns): (&Tile, &BTreeMap<usize, BTreeSet<Tile>>)| {
@@ -129,8 +149,10 @@ fn vertex_lists(tile_steps: &[TileStep]) -> Value {
         let mut counts = BTreeMap::<_, usize>::new();
         for stats in tile_step.vertex_stats.iter() {
             let kernel = stats.kernel;
-            let names = [stats.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
-            let figures = [kernel.scale.is_some().into(), kernel.update.into(), stats.outputs, stats.inputs];
+            let names =
+                [stats.kind.name(), kernel.op.name(), kernel.input.name(), kernel.output.name()];
+            let figures =
+                [kernel.scale.is_some().into(), kernel.update.into(), stats.outputs, stats.inputs];
             *counts.entry((names, figures, stats.estimate)).or_default() += stats.count;
         }
         (tile_step.tile.index(), counts)
@@ -155,7 +177,11 @@ fn estimates(tile_step: &TileStep) -> u64 {
 }
 
 fn vertex_count<'a>(tile_steps: impl IntoIterator<Item = &'a TileStep>) -> usize {
-    tile_steps.into_iter().flat_map(|tile_step| tile_step.vertex_stats.iter()).map(|stats| stats.count).sum()
+    tile_steps
+        .into_iter()
+        .flat_map(|tile_step| tile_step.vertex_stats.iter())
+        .map(|stats| stats.count)
+        .sum()
 }
 
 fn vertex_totals(tile_steps: &[TileStep]) -> Value {
@@ -169,11 +195,16 @@ fn vertex_totals(tile_steps: &[TileStep]) -> Value {
 
 pub fn conv(program: &Program) -> Value {
     let depth = |stage: &Stage, name| stage.figure(name).unwrap_or_default() as usize;
-    let depths: Vec<_> =
-        program.stages.iter().map(|stage| (depth(stage, "rows in"), depth(stage, "rows out"))).collect();
-    let (mut placement, mut listed) = (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
+    let depths: Vec<_> = program
+        .stages
+        .iter()
+        .map(|stage| (depth(stage, "rows in"), depth(stage, "rows out")))
+        .collect();
+    let (mut placement, mut listed) =
+        (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
     follow(program, |stage, vertex, made| {
-        let Some(&first) = made[0].rows.iter().min().filter(|_| program.stages[stage].kind == StageKind::ConvSum)
+        let Some(&first) =
+            made[0].rows.iter().min().filter(|_| program.stages[stage].kind == StageKind::ConvSum)
         else {
             return 0;
         };
@@ -190,8 +221,11 @@ pub fn conv(program: &Program) -> Value {
         listed[stage].push(entry);
         row as u32
     });
-    let each = |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
-    let tiles = |stage| actions(program, stage).filter(|action| !action.is_exchange()).flat_map(Action::tile_steps);
+    let each =
+        |facet: &dyn Fn(usize) -> Value| (0..program.stages.len()).map(facet).collect::<Value>();
+    let tiles = |stage| {
+        actions(program, stage).filter(|action| !action.is_exchange()).flat_map(Action::tile_steps)
+    };
     json!({
         "stages": each(&|stage| json!({
             "depth_in": depths[stage].0, "depth_out": depths[stage].1,

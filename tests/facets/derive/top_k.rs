@@ -2,6 +2,7 @@ use super::{cycles, exchange, mapping};
 use json::{Value, json};
 use std::rc::Rc;
 use tilescope::cost::swap_cycles;
+use tilescope::index::StepNumber;
 use tilescope::problem::Result;
 use tilescope::program::{Program, Swap};
 use tilescope::scenario::{Number, Scenario};
@@ -9,12 +10,13 @@ use tilescope::sim::Simulation;
 
 pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
     let program = Rc::new(program);
-    let each = |facet: &dyn Fn(usize, &Swap) -> Value| {
+    let each = |facet: &dyn Fn(StepNumber, &Swap) -> Value| {
         program.swaps().map(|(step, swap)| facet(step, swap)).collect::<Value>()
     };
     let lanes = |values: Vec<Value>| ["keys", "carried"].into_iter().zip(values).collect::<Value>();
     let vertex = |swap: &Swap, own: std::ops::Range<usize>| {
-        let lists: Value = swap.round.worklists(own.clone()).iter().map(|list| json!(list.words())).collect();
+        let lists: Value =
+            swap.round.worklists(own.clone()).iter().map(|list| json!(list.words())).collect();
         json!({"cycles": swap_cycles(&program, swap, own), "worklists": lists})
     };
     let mut facets = json!({
@@ -35,9 +37,14 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
         "output_mapping": lanes(program.outputs.iter().map(super::seen_mapping).collect()),
     });
     if scenario.tensor().data.is_some() {
-        let outputs = Simulation::run(program.clone(), scenario.inputs(None)?.tensors, &mut |_| {}).outputs;
-        facets["result"] =
-            lanes(outputs.iter().map(|values| json!(values.iter().map(Number).collect::<Vec<_>>())).collect());
+        let outputs =
+            Simulation::run(program.clone(), scenario.inputs(None)?.tensors, &mut |_| {}).outputs;
+        facets["result"] = lanes(
+            outputs
+                .iter()
+                .map(|values| json!(values.iter().map(Number).collect::<Vec<_>>()))
+                .collect(),
+        );
     }
     Ok(facets)
 }

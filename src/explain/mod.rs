@@ -2,17 +2,20 @@
 
 mod compare;
 mod key;
+mod names;
 mod narration;
-mod result;
+mod outcome;
 mod summary;
 mod tile;
 mod value;
 
 pub use compare::comparison;
+pub use names::{caveats, stage_reason, stage_title, stage_titles, variable_name};
 pub use narration::{Narration, narrate};
-pub use result::{LISTED_OUTPUTS, outputs, overflow, result, rounding};
-pub use summary::{decisions, headline, memory_verdict, stage_table, tile_table};
+pub use outcome::*;
+pub use summary::{decisions, headline, stage_table, tile_table};
 
+use crate::index::StepNumber;
 use crate::study::{Focus, Selection, Study};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -54,7 +57,7 @@ pub struct JumpLink {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Jump {
-    pub step: Option<usize>,
+    pub step: Option<StepNumber>,
     pub selection: Option<Selection>,
 }
 
@@ -68,11 +71,11 @@ pub struct Slot {
 }
 
 impl Jump {
-    pub fn to(step: usize, selection: Selection) -> Self {
+    pub fn to(step: StepNumber, selection: Selection) -> Self {
         Self { step: Some(step), selection: Some(selection) }
     }
 
-    pub fn step(step: usize) -> Self {
+    pub fn step(step: StepNumber) -> Self {
         Self { step: Some(step), selection: None }
     }
 
@@ -98,9 +101,14 @@ impl Section {
         self.blocks.push(Block::Heading(text.into()));
     }
 
-    fn table(&mut self, head: &[&str], rows: impl IntoIterator<Item = (Vec<String>, Option<Jump>)>) {
+    fn table(
+        &mut self,
+        head: &[&str],
+        rows: impl IntoIterator<Item = (Vec<String>, Option<Jump>)>,
+    ) {
         let rows = rows.into_iter().map(|(cells, jump)| Row { cells, jump }).collect();
-        self.blocks.push(Block::Table { head: head.iter().map(|&name| name.to_owned()).collect(), rows });
+        self.blocks
+            .push(Block::Table { head: head.iter().map(|&name| name.to_owned()).collect(), rows });
     }
 
     /// Says so if only some of the items were listed.
@@ -112,13 +120,17 @@ impl Section {
 }
 
 /// What there is to say about the selection.
-pub fn selected(study: &Study, focus: &Focus, step: usize) -> Option<Section> {
+pub fn selected(study: &Study, focus: &Focus, step: StepNumber) -> Option<Section> {
     match focus {
         Focus::Nothing => None,
         Focus::Tile(tile) => Some(tile::describe(study, *tile, step)),
-        Focus::Value { cell, trace, tiles, .. } => Some(value::describe(study, *cell, trace, tiles)),
+        Focus::Value { cell, trace, tiles, .. } => {
+            Some(value::describe(study, *cell, trace, tiles))
+        }
         Focus::Key(journey) => Some(key::describe(study, journey)),
-        Focus::Untraced(why) => Some(Section { title: "Selection".into(), blocks: vec![Block::Text((*why).into())] }),
+        Focus::Untraced(why) => {
+            Some(Section { title: "Selection".into(), blocks: vec![Block::Text((*why).into())] })
+        }
     }
 }
 
@@ -129,9 +141,11 @@ impl fmt::Display for Section {
             match block {
                 Block::Text(text) | Block::Note(text) => writeln!(f, "    {text}")?,
                 Block::Heading(text) => writeln!(f, "  {text}")?,
-                Block::Links(links) => {
-                    writeln!(f, "    {}", crate::words::join(links.iter().map(|link| &link.label), ", "))?
-                }
+                Block::Links(links) => writeln!(
+                    f,
+                    "    {}",
+                    crate::words::join(links.iter().map(|link| &link.label), ", ")
+                )?,
                 Block::Workers(lanes) => {
                     for (worker, slots) in lanes.iter().enumerate() {
                         writeln!(
@@ -143,10 +157,14 @@ impl fmt::Display for Section {
                 }
                 Block::Table { head, rows } => {
                     let lines = || [head].into_iter().chain(rows.iter().map(|row| &row.cells));
-                    let width = |column: usize| lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+                    let width = |column: usize| {
+                        lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0)
+                    };
                     for cells in lines() {
                         write!(f, "    {:1$}", cells[0], width(0))?;
-                        (1..cells.len()).try_for_each(|column| write!(f, "  {:>1$}", cells[column], width(column)))?;
+                        (1..cells.len()).try_for_each(|column| {
+                            write!(f, "  {:>1$}", cells[column], width(column))
+                        })?;
                         writeln!(f)?;
                     }
                 }

@@ -1,8 +1,11 @@
 //! What each step does and why, from the plan's own figures.
 
 use crate::cost::StepCost;
+use crate::index::StepNumber;
 use crate::ipu::Op;
-use crate::program::{Action, Decision, Goal, Program, Purpose, Swap, VertexStats, VertexKind};
+use crate::program::{
+    Action, Decision, Fold, Goal, Program, Purpose, Ranking, Swap, VertexKind, VertexStats,
+};
 use crate::study::Study;
 use crate::words::{self, count, plural};
 use serde::{Deserialize, Serialize};
@@ -22,41 +25,53 @@ fn tiles_do(tiles: usize, verb: &str) -> String {
     format!("{} {verb}{}", plural(tiles, "tile"), if tiles == 1 { "s" } else { "" })
 }
 
-pub fn narrate(study: &Study, number: usize) -> Narration {
+pub fn narrate(study: &Study, number: StepNumber) -> Narration {
     let program = &study.program;
-    let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else { return start(study) };
-    let (stage, traffic) = (&program.stages[step.stage], &cost.traffic);
+    let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else {
+        return start(study);
+    };
+    let (stage, traffic) = (program.stage(step.stage), &cost.traffic);
     // A stage that also casts explains the cast at that step, and all else at the others.
     let casts = step.action.is_cast();
     let outcomes = |wanted: Option<bool>| -> Vec<_> {
-        let fits = |decision: &&Decision| wanted.is_none_or(|cast| decision.rule.starts_with("Cast") == cast);
+        let fits = |decision: &&Decision| {
+            wanted.is_none_or(|cast| decision.rule.starts_with("Cast") == cast)
+        };
         stage.decisions.iter().filter(fits).map(|decision| decision.outcome.clone()).collect()
     };
-    let mut why = Some(outcomes(Some(casts))).filter(|own| !own.is_empty()).unwrap_or_else(|| outcomes(None));
-    let sends =
-        format!("{} {} to {}", tiles_do(traffic.senders(), "send"), traffic.total, plural(traffic.receivers(), "tile"));
+    let mut why =
+        Some(outcomes(Some(casts))).filter(|own| !own.is_empty()).unwrap_or_else(|| outcomes(None));
+    let sends = format!(
+        "{} {} to {}",
+        tiles_do(traffic.senders(), "send"),
+        traffic.total,
+        plural(traffic.receivers(), "tile")
+    );
     let (heading, what) = match &step.action {
-        Action::Exchange(exchange) => match exchange.purpose {
-            Purpose::Fetch => ("Exchange", format!("{sends}.")),
-            Purpose::Deliver => {
-                why = vec!["The results were made on other tiles than those that the output is mapped to.".into()];
-                ("Exchange", format!("{sends}, where the output lives."))
-            }
-            Purpose::Rearrange => {
-                why = vec![
+        Action::Exchange(exchange) => {
+            match exchange.purpose {
+                Purpose::Fetch => ("Exchange", format!("{sends}.")),
+                Purpose::Deliver => {
+                    why = vec!["The results were made on other tiles than those that the output is mapped to.".into()];
+                    ("Exchange", format!("{sends}, where the output lives."))
+                }
+                Purpose::Rearrange => {
+                    why = vec![
                     "A tile can compare only what it holds, so each pair of the next round is brought together.".into(),
                 ];
-                let what = match traffic.total.0 {
+                    let what = match traffic.total.0 {
                     0 => "Every pair of the next round is already on one tile, so nothing is sent.".into(),
                     _ => format!("{sends}, to pair the keys up."),
                 };
-                ("Rearrange", what)
+                    ("Rearrange", what)
+                }
             }
-        },
+        }
         Action::Swap(swap) => ("Compare and swap", swapping(program, swap)),
         Action::Compute(_) => {
-            let follows =
-                |step: &crate::program::Step| step.action.vertex_stats().any(|stats| stats.kind.takes_one_worker());
+            let follows = |step: &crate::program::Step| {
+                step.action.vertex_stats().any(|stats| stats.kind.takes_one_worker())
+            };
             let before = program.step(number - 1).filter(|before| before.stage == step.stage);
             if before.is_some_and(|before| before.action.is_exchange()) && !casts {
                 why = vec!["The exchange has brought each column's partials to the tile that combines them.".into()];
@@ -76,7 +91,7 @@ pub fn narrate(study: &Study, number: usize) -> Narration {
 fn start(study: &Study) -> Narration {
     let (program, input) = (&study.program, &study.program.inputs[0]);
     let task = match program.goal {
-        Goal::Reduction { ref matrix, op, .. } => {
+        Goal::Fold(Fold { ref matrix, op, .. }) => {
             let values = if op == Op::SquareAdd { "the squares of " } else { "" };
             let (each, rows) = (
                 if matrix.columns == 1 {
@@ -88,14 +103,21 @@ fn start(study: &Study) -> Narration {
             );
             format!("{each} will combine {values}{rows} by {}.", op.on_partials())
         }
-        Goal::Ranking { batch, n, k, largest, .. } => {
-            let rows = if batch == 1 { String::new() } else { format!(" in each of {} rows", count(batch)) };
+        Goal::Ranking(Ranking { batch, n, k, largest, .. }) => {
+            let rows = if batch == 1 {
+                String::new()
+            } else {
+                format!(" in each of {} rows", count(batch))
+            };
             let task = if k == n {
                 "sort them".into()
             } else {
                 format!("find the {} {}", if largest { "largest" } else { "smallest" }, count(k))
             };
-            format!("{} of compare-and-swap will {task}{rows}.", plural(program.swaps().count(), "round"))
+            format!(
+                "{} of compare-and-swap will {task}{rows}.",
+                plural(program.swaps().count(), "round")
+            )
         }
     };
     let idle = program.steps.is_empty().then(|| &program.stages[0].decisions[0].outcome);
@@ -113,8 +135,10 @@ fn start(study: &Study) -> Narration {
 }
 
 fn computing(action: &Action, cost: &StepCost) -> (&'static str, String) {
-    let (inputs, outputs): (usize, usize) =
-        (action.vertex_stats().map(VertexStats::all_inputs).sum(), action.vertex_stats().map(VertexStats::all_outputs).sum());
+    let (inputs, outputs): (usize, usize) = (
+        action.vertex_stats().map(VertexStats::all_inputs).sum(),
+        action.vertex_stats().map(VertexStats::all_outputs).sum(),
+    );
     let Some(first) = action.vertex_stats().next() else {
         return ("Compute", "No tile has work.".into());
     };
@@ -138,16 +162,23 @@ fn computing(action: &Action, cost: &StepCost) -> (&'static str, String) {
                 kernel.output
             ),
         ),
-        VertexKind::Fill => ("Fill", format!("{} {}.", tiles_do(tiles, "fill"), plural(outputs, "output"))),
-        VertexKind::Map => {
-            ("Map", format!("{} {} one by one{extras}.", tiles_do(tiles, "map"), plural(inputs, "value")))
+        VertexKind::Fill => {
+            ("Fill", format!("{} {}.", tiles_do(tiles, "fill"), plural(outputs, "output")))
         }
+        VertexKind::Map => (
+            "Map",
+            format!("{} {} one by one{extras}.", tiles_do(tiles, "map"), plural(inputs, "value")),
+        ),
         _ => {
             let squaring = if kernel.op == Op::SquareAdd { ", squaring each" } else { "" };
             let results = plural(outputs, &format!("{} result", kernel.output));
             (
                 "Compute",
-                format!("{} {} to {results}{squaring}{extras}.", tiles_do(tiles, "reduce"), plural(inputs, "value")),
+                format!(
+                    "{} {} to {results}{squaring}{extras}.",
+                    tiles_do(tiles, "reduce"),
+                    plural(inputs, "value")
+                ),
             )
         }
     }
@@ -165,7 +196,11 @@ fn swapping(program: &Program, swap: &Swap) -> String {
     );
     let dropped = arrangement.live - swap.round.discard.survivors(arrangement.live);
     if dropped > 0 {
-        what += &format!(" Then {} {} discarded.", plural(dropped, "key"), if dropped == 1 { "is" } else { "are" });
+        what += &format!(
+            " Then {} {} discarded.",
+            plural(dropped, "key"),
+            if dropped == 1 { "is" } else { "are" }
+        );
     }
     what
 }

@@ -1,7 +1,7 @@
 //! The plan as a whole.
 
-use super::{Jump, Section};
-use crate::cost::Footprint;
+use super::{Jump, Section, memory_verdict};
+use crate::index::{StageIndex, StepNumber};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 
@@ -16,52 +16,29 @@ pub fn headline(Study { program, cost, .. }: &Study) -> String {
     format!("{size} · {} moved · ≈{} (≈{time})", cost.exchanged(), cost.cycles())
 }
 
-/// Whether it fits, in a few words, and then in full.
-pub fn memory_verdict(Study { program, cost, .. }: &Study) -> (String, String) {
-    let (worst, limit) = (cost.footprint.worst, program.target.chip.tile_memory());
-    let mut parts: Vec<_> =
-        cost.footprint.parts(program, worst.tile, worst.step).into_iter().zip(Footprint::PARTS).collect();
-    parts.retain(|(bytes, _)| bytes.0 > 0);
-    parts.sort_by_key(|&(bytes, _)| std::cmp::Reverse(bytes));
-    let mostly = parts
-        .first()
-        .map(|(_, name)| format!(", chiefly {}", name.trim_end_matches(" (estimated)")))
-        .unwrap_or_default();
-    let short = match cost.footprint.excess(program) {
-        Some(excess) => {
-            format!("Does not fit: {} is over by ≈{} at step {}{mostly}", worst.tile, excess.short(), worst.step)
-        }
-        None => format!("Fits: {} peaks at ≈{} at step {}{mostly}", worst.tile, worst.bytes.short(), worst.step),
-    };
-    let parts = words::join(parts.iter().map(|(bytes, name)| format!("{} {name}", bytes.short())), ", ");
-    let long = format!(
-        "At step {}, {} holds ≈{} of its {limit}: {parts}. Vertex code and the rest of your program are not counted.",
-        worst.step, worst.tile, worst.bytes
-    );
-    (short, long)
-}
-
 pub fn stage_table(study: &Study) -> Section {
     let Study { program, cost, .. } = study;
     let mut section = Section::new("Stages");
-    let row = |stages: std::ops::Range<usize>| {
+    let row = |stages: std::ops::Range<StageIndex>| {
         let steps = program.steps_of(stages.clone());
-        let tiles = cost.of_steps(steps.clone()).iter().zip(&program.steps[steps.start - 1..]);
+        let tiles = cost.of_steps(steps.clone()).iter().zip(&program.steps[steps.start.0 - 1..]);
         // A cast counts only where the stage does nothing else.
         let tiles = tiles
             .filter(|(_, step)| !step.action.is_exchange())
             .map(|(cost, step)| (!step.action.is_cast(), cost.tiles_busy()))
             .max();
         let cells = vec![
-            program.stages[stages.start].title.clone(),
+            program.stage(stages.start).title.clone(),
             count(tiles.map_or(0, |(_, tiles)| tiles)),
             count(cost.exchanged_in(steps.clone()).0),
             count(cost.cycles_of(steps.clone()).0),
         ];
         (cells, Some(Jump::step(steps.start.min(study.last_step()))))
     };
-    let start =
-        (vec!["Start-up".into(), String::new(), String::new(), count(crate::cost::START.0)], Some(Jump::step(0)));
+    let start = (
+        vec!["Start-up".into(), String::new(), String::new(), count(crate::cost::START.0)],
+        Some(Jump::step(StepNumber::START)),
+    );
     section.table(
         &["stage", "tiles", "bytes", "≈ cycles"],
         [start].into_iter().chain(program.phases().into_iter().map(row)),
@@ -71,15 +48,21 @@ pub fn stage_table(study: &Study) -> Section {
 }
 
 /// The choices behind some stages, with the figures that they compared.
-pub fn decisions(study: &Study, stages: std::ops::Range<usize>) -> Section {
+pub fn decisions(study: &Study, stages: std::ops::Range<StageIndex>) -> Section {
     let mut section = Section::new("The planner's choices");
-    for stage in &study.program.stages[stages] {
+    for stage in &study.program.stages[stages.start.0..stages.end.0] {
         section.heading(&stage.title);
         for decision in &stage.decisions {
             section.text(&decision.outcome);
-            let figures = decision.figures.iter().map(|(name, figure)| format!("{name} {}", words::value(*figure, 4)));
-            let figures =
-                if decision.figures.is_empty() { String::new() } else { format!(" ({})", words::join(figures, "; ")) };
+            let figures = decision
+                .figures
+                .iter()
+                .map(|(name, figure)| format!("{name} {}", words::value(*figure, 4)));
+            let figures = if decision.figures.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", words::join(figures, "; "))
+            };
             section.note(format!("Rule: {}{figures}.", decision.rule));
         }
     }
@@ -87,13 +70,13 @@ pub fn decisions(study: &Study, stages: std::ops::Range<usize>) -> Section {
 }
 
 /// What the pictures show of a step. Neighbouring tiles with equal figures share a row.
-pub fn tile_table(Study { program, cost, .. }: &Study, step: usize) -> Section {
+pub fn tile_table(Study { program, cost, .. }: &Study, step: StepNumber) -> Section {
     const MOST_ROWS: usize = 200;
     let memory = cost.footprint.at(program, step);
     let figures = |tile: crate::ipu::Tile| {
-        let [sent, received, cycles] = cost
-            .step(step)
-            .map_or([0; 3], |own| [own.traffic.sent(tile).0, own.traffic.received(tile).0, own.busy(tile).0]);
+        let [sent, received, cycles] = cost.step(step).map_or([0; 3], |own| {
+            [own.traffic.sent(tile).0, own.traffic.received(tile).0, own.busy(tile).0]
+        });
         (tile, [sent, received, cycles, memory[tile.index()].0])
     };
     let tiles: Vec<_> = program.target.each_tile().map(figures).collect();
@@ -102,7 +85,10 @@ pub fn tile_table(Study { program, cost, .. }: &Study, step: usize) -> Section {
     let rows = runs().take(MOST_ROWS).map(|run| {
         let (first, figures) = run[0];
         let name = words::range(&(first.index()..first.index() + run.len()));
-        ([name].into_iter().chain(figures.map(count)).collect(), Some(Jump::select(Selection::Tile(first))))
+        (
+            [name].into_iter().chain(figures.map(count)).collect(),
+            Some(Jump::select(Selection::Tile(first))),
+        )
     });
     section.table(&["tiles", "bytes sent", "received", "≈ cycles", "≈ bytes held"], rows);
     section.note_rest(MOST_ROWS, runs().count());

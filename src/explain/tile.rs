@@ -1,16 +1,17 @@
 //! One tile at one step: its workers, messages and buffers.
 
 use super::{Block, Jump, JumpLink, Section, Slot};
-use crate::cost::{Footprint, Turn, links, schedule};
+use crate::cost::{Turn, links, schedule};
+use crate::index::{ShardOffset, StepNumber};
 use crate::ipu::{Tile, WORKERS};
-use std::collections::BTreeMap;
 use crate::program::{Action, Cell, Swap, VertexStats, Worklist};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
+use std::collections::BTreeMap;
 
 const LISTED: usize = 24;
 
-pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
+pub fn describe(study: &Study, tile: Tile, step: StepNumber) -> Section {
     let Study { program, cost, .. } = study;
     let mut section = Section::new(format!("Tile {}", tile.index()));
     if let (Some(own), Some(now)) = (cost.step(step), program.step(step)) {
@@ -18,7 +19,12 @@ pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
         section.text(match (own.busy(tile).0, waits.0) {
             (0, _) => "It has no work in this step.".into(),
             (_, 0) => format!("It works for ≈{}, and no tile takes longer.", own.busy(tile)),
-            _ => format!("It works for ≈{}, then waits ≈{} for {}.", own.busy(tile), count(waits.0), own.slowest),
+            _ => format!(
+                "It works for ≈{}, then waits ≈{} for {}.",
+                own.busy(tile),
+                count(waits.0),
+                own.slowest
+            ),
         });
         match &now.action {
             Action::Exchange(_) => messages(&mut section, study, tile, step),
@@ -27,17 +33,17 @@ pub fn describe(study: &Study, tile: Tile, step: usize) -> Section {
         }
     }
     buffers(&mut section, study, tile, step);
-    let parts = cost.footprint.parts(program, tile, step);
-    section.heading(format!("Memory: ≈{}", parts.into_iter().sum::<crate::ipu::Bytes>()));
-    let rows = Footprint::PARTS.into_iter().zip(parts).filter(|(_, bytes)| bytes.0 > 0);
-    section.table(&["held for", "bytes"], rows.map(|(name, bytes)| (vec![name.into(), count(bytes.0)], None)));
+    super::outcome::tile_memory(&mut section, study, tile, step);
     section
 }
 
-fn messages(section: &mut Section, study: &Study, tile: Tile, step: usize) {
-    let all = links(&study.program, step..step + 1, Tile::index);
+fn messages(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
+    let all = links(&study.program, step.alone(), Tile::index);
     for (title, way, sends) in [("Sends", "to", true), ("Receives", "from", false)] {
-        let own: Vec<_> = all.iter().filter(|link| tile.index() == if sends { link.from } else { link.to }).collect();
+        let own: Vec<_> = all
+            .iter()
+            .filter(|link| tile.index() == if sends { link.from } else { link.to })
+            .collect();
         if own.is_empty() {
             continue;
         }
@@ -45,7 +51,10 @@ fn messages(section: &mut Section, study: &Study, tile: Tile, step: usize) {
         section.heading(format!("{title} {total} {way} {}", plural(own.len(), "tile")));
         let chips = own.iter().take(LISTED).map(|link| {
             let other = Tile::new(if sends { link.to } else { link.from });
-            JumpLink { label: format!("{other}: {}", link.bytes.short()), jump: Jump::select(Selection::Tile(other)) }
+            JumpLink {
+                label: format!("{other}: {}", link.bytes.short()),
+                jump: Jump::select(Selection::Tile(other)),
+            }
         });
         section.blocks.push(Block::Links(chips.collect()));
         section.note_rest(LISTED, own.len());
@@ -56,18 +65,28 @@ fn workers(section: &mut Section, vertex_stats: &[VertexStats]) {
     if vertex_stats.is_empty() {
         return;
     }
-    let (mut slots, all) = (vec![Vec::new(); WORKERS], schedule(vertex_stats, &mut |_, _| {}) as f32);
+    let (mut slots, all) =
+        (vec![Vec::new(); WORKERS], schedule(vertex_stats, &mut |_, _| {}) as f32);
     schedule(vertex_stats, &mut |stats, Turn { worker, vertices, start, end }| {
         let times = if vertices > 1 { format!(" × {}", count(vertices)) } else { String::new() };
         let (label, slow) = (stats.kind.name().replace('_', " ") + &times, stats.slow.is_some());
-        slots[worker].push(Slot { start: start as f32 / all, len: (end - start) as f32 / all, label, slow });
+        slots[worker].push(Slot {
+            start: start as f32 / all,
+            len: (end - start) as f32 / all,
+            label,
+            slow,
+        });
     });
     section.heading("Workers");
     section.blocks.push(Block::Workers(slots));
     let mut kinds = BTreeMap::<_, [usize; 3]>::new();
     for stats in vertex_stats {
         let totals = kinds.entry((stats.kind, stats.slow)).or_default();
-        *totals = [totals[0] + stats.count, totals[1] + stats.all_inputs(), totals[2] + stats.all_outputs()];
+        *totals = [
+            totals[0] + stats.count,
+            totals[1] + stats.all_inputs(),
+            totals[2] + stats.all_outputs(),
+        ];
     }
     for ((kind, slow), [many, inputs, outputs]) in kinds {
         let why = slow
@@ -99,9 +118,11 @@ fn worklists(section: &mut Section, swap: &Swap, tile: Tile) {
 }
 
 fn decode(list: &Worklist, flip: usize) -> String {
-    let entries =
-        list.entries().map(|(distance, pairs)| format!("{} {} apart", plural(pairs, "pair"), count(distance)));
-    let (pairs, until_flip) = (list.entries().map(|(_, pairs)| pairs).sum::<usize>(), flip - list.since_flip());
+    let entries = list
+        .entries()
+        .map(|(distance, pairs)| format!("{} {} apart", plural(pairs, "pair"), count(distance)));
+    let (pairs, until_flip) =
+        (list.entries().map(|(_, pairs)| pairs).sum::<usize>(), flip - list.since_flip());
     let reverses = match (until_flip < pairs, until_flip == flip) {
         (false, _) => String::new(),
         (_, true) => format!(", reversing after every {}", count(flip)),
@@ -115,13 +136,19 @@ fn decode(list: &Worklist, flip: usize) -> String {
     )
 }
 
-fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
-    let (program, memory) = (&study.program, study.simulation.as_ref().map(|simulation| simulation.at(step)));
+fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
+    let (program, memory) =
+        (&study.program, study.simulation.as_ref().map(|simulation| simulation.at(step)));
     // A rearrangement holds the old and the new copy at once; the new one is the one to look at.
-    let superseded = |end: usize| program.is_ranking() && end == step && step < study.last_step() && step > 0;
-    for (var, variable) in program.each_variable().filter(|(_, variable)| variable.live.contains(&step)) {
+    let superseded = |end: StepNumber| {
+        program.is_ranking() && end == step && step < study.last_step() && step > StepNumber::START
+    };
+    for (var, variable) in
+        program.each_variable().filter(|(_, variable)| variable.live.contains(&step))
+    {
         let len = variable.shard(tile).len();
-        let is_compared = matches!(program.step(step).map(|now| &now.action), Some(Action::Swap(_)));
+        let is_compared =
+            matches!(program.step(step).map(|now| &now.action), Some(Action::Swap(_)));
         if len == 0 || superseded(*variable.live.end()) && !is_compared {
             continue;
         }
@@ -129,11 +156,14 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: usize) {
         let Some(memory) = &memory else { continue };
         let chip = |(offset, &word): (usize, &u32)| JumpLink {
             label: words::value(variable.element.decode(word), 5),
-            jump: Jump { step: None, selection: study.selection_at(Cell { var, tile, offset }) },
+            jump: Jump {
+                step: None,
+                selection: study.selection_at(Cell { var, tile, offset: ShardOffset(offset) }),
+            },
         };
-        section
-            .blocks
-            .push(Block::Links(memory.shard(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect()));
+        section.blocks.push(Block::Links(
+            memory.shard(program, var, tile).iter().take(LISTED).enumerate().map(chip).collect(),
+        ));
         section.note_rest(LISTED, len);
     }
 }

@@ -1,6 +1,7 @@
 //! The values that came out, against the reference.
 
-use super::{Block, Jump, JumpLink, Section};
+use crate::explain::{Block, Jump, JumpLink, Section};
+use crate::index::SeenIndex;
 use crate::ipu::ElementType;
 use crate::layout::shape::position;
 use crate::sim::{REFERENCE_BLOCK, Simulation};
@@ -9,7 +10,7 @@ use crate::words::{self, count};
 
 pub const LISTED_OUTPUTS: usize = 64;
 
-pub(super) fn error_words(error: crate::sim::Error) -> String {
+pub fn error_words(error: crate::sim::Error) -> String {
     match error.absolute {
         0.0 => "exact".into(),
         size if size.is_infinite() => "overflowed".into(),
@@ -17,21 +18,34 @@ pub(super) fn error_words(error: crate::sim::Error) -> String {
     }
 }
 
+/// Values that lost accuracy on the way in, or why there are none.
+pub fn notices(study: &Study) -> Vec<String> {
+    study.notices.clone()
+}
+
 /// The first place where a value outgrew its type.
 pub fn overflow(study: &Study) -> Option<JumpLink> {
     let simulation = study.simulation.as_ref()?;
     // Finding the place takes a second run, so look for a sign of it first.
     let lost = study.error()?.absolute;
-    if study.program.is_ranking() || lost == 0.0 || lost.is_finite() && simulation.outputs[0].element.is_floating() {
+    if study.program.is_ranking()
+        || lost == 0.0
+        || lost.is_finite() && simulation.outputs[0].element.is_floating()
+    {
         return None;
     }
     let Some(accuracy) = study.accuracy() else {
-        let label = "Some results overflowed. The tensor is too large to find the first place.".into();
-        return lost.is_infinite().then_some(JumpLink { label, jump: Jump::step(study.last_step()) });
+        let label =
+            "Some results overflowed. The tensor is too large to find the first place.".into();
+        return lost
+            .is_infinite()
+            .then_some(JumpLink { label, jump: Jump::step(study.last_step()) });
     };
     let found = accuracy.overflow?;
     let fate = match found.element {
-        ElementType::Half => "It shows as ∞; a chip would give NaN or clip to 65,504, by a control setting",
+        ElementType::Half => {
+            "It shows as ∞; a chip would give NaN or clip to 65,504, by a control setting"
+        }
         ElementType::Float => "It shows as ∞",
         _ => "It wraps or is clipped",
     };
@@ -74,9 +88,9 @@ pub fn result(study: &Study) -> Section {
     };
     let (outputs, is_ranking) = (&simulation.outputs, study.program.is_ranking());
     let kind = format!("{} {}", outputs[0].element, words::shape(&port.shape));
-    let carried_agree = outputs
-        .get(1)
-        .and_then(|carried| Some(carried.iter().zip(&study.reference(0)?[1]).all(|(a, b)| a.total_cmp(b).is_eq())));
+    let carried_agree = outputs.get(1).and_then(|carried| {
+        Some(carried.iter().zip(&study.reference(0)?[1]).all(|(a, b)| a.total_cmp(b).is_eq()))
+    });
     section.text(match (is_ranking, error.absolute == 0.0, carried_agree) {
         (true, false, _) => format!("{kind}. The keys differ from a plain sort's."),
         (true, _, Some(false)) => {
@@ -107,10 +121,17 @@ pub fn outputs(study: &Study, first: usize) -> Section {
         } else {
             study.reference(index).map(|block| words::value(block[0][index % REFERENCE_BLOCK], 7))
         };
-        let cells = [position(&port.shape, index), words::value(outputs[0].at(index), 7)].into_iter().chain(beside);
-        (cells.collect(), Some(Jump::select(Selection::Output(index))))
+        let cells = [position(&port.shape, index), words::value(outputs[0].at(index), 7)]
+            .into_iter()
+            .chain(beside);
+        (cells.collect(), Some(Jump::select(Selection::Output(SeenIndex(index)))))
     };
-    let carried = if study.scenario.top_k.as_ref().is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices) {
+    let carried = if study
+        .scenario
+        .top_k
+        .as_ref()
+        .is_some_and(|top_k| top_k.carry == crate::scenario::Carry::Indices)
+    {
         "index"
     } else {
         "value"
@@ -123,10 +144,12 @@ pub fn outputs(study: &Study, first: usize) -> Section {
     section.table(head, (first..end).map(row));
     if end - first < port.elements() {
         section.note(format!("{} of {}.", count(end - first), count(port.elements())));
-        let beside = [first.checked_sub(1), Some(end).filter(|&end| end < port.elements())].into_iter().flatten();
+        let beside = [first.checked_sub(1), Some(end).filter(|&end| end < port.elements())]
+            .into_iter()
+            .flatten();
         let link = |index| JumpLink {
             label: format!("Go to {}", position(&port.shape, index)),
-            jump: Jump::select(Selection::Output(index)),
+            jump: Jump::select(Selection::Output(SeenIndex(index))),
         };
         section.blocks.push(Block::Links(beside.map(link).collect()));
     }

@@ -1,0 +1,7 @@
+//! How a plan turned out: its values, and whether it fits.
+
+mod memory;
+mod result;
+
+pub use memory::{memory_verdict, tile_memory};
+pub use result::{LISTED_OUTPUTS, error_words, notices, outputs, overflow, result, rounding};

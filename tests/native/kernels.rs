@@ -1,0 +1,1 @@
+//! Ties, rounding and starting values on a chip and in the portable kernels.

@@ -1,0 +1,1 @@
+//! The funnel of partials, and its pictures.

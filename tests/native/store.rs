@@ -1,0 +1,1 @@
+//! The store, driven as the page drives it.
