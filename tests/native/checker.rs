@@ -20,7 +20,7 @@ fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Progr
     let mut program = Program::clone(&planned(scenario).program);
     assert_eq!(check(&program), Ok(()));
     damage(&mut program);
-    let verdict = check(&program).unwrap_err();
+    let verdict = check(&program).unwrap_err().to_string();
     assert!(verdict.contains(cause), "{verdict}");
 }
 

@@ -1,6 +1,7 @@
 //! How a plan turned out: its values, and whether it fits.
 
 mod memory;
+mod proof;
 mod result;
 
 pub use memory::{memory_verdict, tile_memory};
