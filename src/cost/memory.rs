@@ -1,15 +1,33 @@
-//! What each tile holds at each step: variables while they are live, and bookkeeping throughout.
+//! What each tile holds at each step, and whether it has room.
 
 use super::StepCost;
+use super::bookkeeping::{Bookkeeping, bookkeeping};
+use super::indices::made_indices;
 use crate::index::StepNumber;
-use crate::ipu::{Bytes, Tile, WORKERS};
+use crate::ipu::{Bytes, Tile};
+use crate::layout::VarId;
 use crate::named::named;
-use crate::program::{Action, Program, Role, Variable, VertexKind, VertexStats};
+use crate::program::{Program, Role, Variable};
+use itertools::Itertools;
 
 /// The stack and control code of even an empty program.
-const NEVER_AVAILABLE: Bytes = Bytes(6_000);
+pub const NEVER_AVAILABLE: Bytes = Bytes(6_000);
 /// Alignment gaps and vertex code, which are not modelled, can take up this much.
-const DOUBTFUL: Bytes = Bytes(48 * 1024);
+pub const DOUBTFUL: Bytes = Bytes(48 * 1024);
+
+#[derive(Clone, Debug)]
+pub struct Footprint {
+    bookkeeping: Vec<Bookkeeping>,
+    /// The inputs that the caller keeps, so that they outlast the step that last reads them.
+    kept: Vec<VarId>,
+    /// For each tile, the part of its bytes that is the same at every step.
+    throughout: Vec<Bytes>,
+    /// One for each tile.
+    pub peaks: Vec<Peak>,
+    pub worst: Peak,
+    /// Nothing if the plan fits.
+    pub shortage: Option<Shortage>,
+}
 
 named! {
     /// Whether the worst tile has room for the plan.
@@ -29,87 +47,144 @@ pub struct Peak {
     pub bytes: Bytes,
 }
 
-#[derive(Clone, Debug)]
-pub struct Footprint {
-    /// For each tile, estimated.
-    vertex_state: Vec<Bytes>,
-    exchange_code: Vec<Bytes>,
-    pub peaks: Vec<Peak>,
-    pub worst: Peak,
+/// The tiles that are over, or if none is, those that are tight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortage {
+    pub tiles: usize,
+    /// The first step at which any of them is.
+    pub first_step: StepNumber,
+    /// The first step by which all of them have been.
+    pub all_by: StepNumber,
+}
+
+/// What memory is held for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Inputs,
+    Partials,
+    Received,
+    Outputs,
+    VertexState,
+    ExchangeCode,
+}
+
+impl Part {
+    pub const ALL: [Self; 6] = [
+        Self::Inputs,
+        Self::Partials,
+        Self::Received,
+        Self::Outputs,
+        Self::VertexState,
+        Self::ExchangeCode,
+    ];
+
+    pub fn is_estimate(self) -> bool {
+        matches!(self, Self::VertexState | Self::ExchangeCode)
+    }
 }
 
 impl Footprint {
-    pub const PARTS: [&str; 6] = [
-        "inputs",
-        "partials",
-        "received copies",
-        "outputs",
-        "vertex state (estimated)",
-        "exchange code (estimated)",
-    ];
-
     pub fn of(program: &Program, steps: &[StepCost]) -> Self {
-        let tiles = program.target.each_tile();
-        let mut vertex_state = vec![Bytes(0); program.target.tiles];
-        for step in &program.steps {
-            for tile_step in step.action.tile_steps() {
-                vertex_state[tile_step.tile.index()] +=
-                    tile_step.vertex_stats.iter().map(state).sum();
-            }
-            if let Action::Swap(swap) = &step.action {
-                // Three pointers, and for each worker a list of seven 16-bit words and its place.
-                let state = |pairs: usize| Bytes(12 + 18 * pairs.min(WORKERS) as u64);
-                swap.round.arrangement.comparing_tiles().for_each(|(tile, comparisons)| {
-                    vertex_state[tile.index()] += state(comparisons.len())
-                });
-            }
-        }
-        let mut exchange_code = vec![Bytes(0); program.target.tiles];
-        for traffic in steps.iter().map(|step| &step.traffic).filter(|traffic| traffic.messages > 0)
-        {
-            tiles.clone().for_each(|tile| exchange_code[tile.index()] += traffic.code(tile));
-        }
-        let mut footprint =
-            Self { vertex_state, exchange_code, peaks: Vec::new(), worst: Peak::default() };
-        footprint.peaks = tiles.map(|tile| Peak { tile, ..Peak::default() }).collect();
-        // Memory grows only when a variable comes to life.
-        let mut births: Vec<_> =
-            program.variables.iter().map(|variable| *variable.live.start()).collect();
-        births.retain(|&step| step <= program.last_step());
-        births.sort_unstable();
-        births.dedup();
-        for step in births {
-            for (bytes, peak) in footprint.at(program, step).into_iter().zip(&mut footprint.peaks) {
+        let bookkeeping = bookkeeping(program, steps);
+        let kept = kept_inputs(program);
+        let constant_bytes = |(tile, own): (Tile, &Bookkeeping)| {
+            let inputs: Bytes = kept.iter().map(|&var| program.variable(var).bytes_on(tile)).sum();
+            inputs + own.vertex_state + own.exchange_code
+        };
+        let throughout = program.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
+        let mut footprint = Self {
+            bookkeeping,
+            kept,
+            throughout,
+            peaks: Vec::new(),
+            worst: Peak::default(),
+            shortage: None,
+        };
+        footprint.find_peaks(program);
+        footprint.shortage = match footprint.verdict(program) {
+            Verdict::Fits => None,
+            Verdict::Tight => footprint.shortage_past(program, Self::safe(program)),
+            Verdict::Over => footprint.shortage_past(program, Self::available(program)),
+        };
+        footprint
+    }
+
+    fn find_peaks(&mut self, program: &Program) {
+        self.peaks =
+            program.target.each_tile().map(|tile| Peak { tile, ..Peak::default() }).collect();
+        for step in births(program) {
+            for (bytes, peak) in self.at(program, step).into_iter().zip(&mut self.peaks) {
                 if bytes > peak.bytes {
-                    (peak.step, peak.bytes) = (step, bytes);
+                    *peak = Peak { step, bytes, ..*peak };
                 }
             }
         }
-        footprint.worst =
-            footprint.peaks.iter().rev().copied().max_by_key(|peak| peak.bytes).unwrap_or_default();
-        footprint
+        // Of equals, the last is the maximum, so going backwards finds the lowest tile.
+        let worst = self.peaks.iter().rev().max_by_key(|peak| peak.bytes);
+        self.worst = worst.copied().unwrap_or_default();
+    }
+
+    fn shortage_past(&self, program: &Program, limit: Bytes) -> Option<Shortage> {
+        let mut first_steps = vec![None; program.target.tiles];
+        for step in births(program) {
+            for (bytes, first) in self.at(program, step).into_iter().zip(&mut first_steps) {
+                if bytes > limit {
+                    first.get_or_insert(step);
+                }
+            }
+        }
+        let short = first_steps.into_iter().flatten();
+        let (first_step, all_by) = short.clone().minmax().into_option()?;
+        Some(Shortage { tiles: short.count(), first_step, all_by })
     }
 
     /// Every tile's bytes during a step.
     pub fn at(&self, program: &Program, step: StepNumber) -> Vec<Bytes> {
-        let mut bytes: Vec<_> =
-            self.vertex_state.iter().zip(&self.exchange_code).map(|(&a, &b)| a + b).collect();
-        for variable in live(program, step) {
-            for (tile, bytes) in bytes.iter_mut().enumerate() {
-                *bytes += variable.bytes_on(Tile::new(tile));
+        let mut totals = self.throughout.clone();
+        for (var, variable) in program.each_variable() {
+            if variable.live.contains(&step) && !self.kept.contains(&var) {
+                for (tile, total) in program.target.each_tile().zip(&mut totals) {
+                    *total += variable.bytes_on(tile);
+                }
             }
         }
-        bytes
+        totals
     }
 
-    /// One tile's bytes during a step, in the order of [`Self::PARTS`].
-    pub fn parts(&self, program: &Program, tile: Tile, step: StepNumber) -> [Bytes; 6] {
-        let mut parts = [Bytes(0); 6];
-        live(program, step)
-            .for_each(|variable| parts[variable.role as usize] += variable.bytes_on(tile));
-        parts[Role::ALL.len()..]
-            .copy_from_slice(&[self.vertex_state[tile.index()], self.exchange_code[tile.index()]]);
-        parts
+    /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
+    pub fn breakdown(&self, program: &Program, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
+        let held_as = |role: Role| -> Bytes {
+            let variables = self.held(program, step).filter(|variable| variable.role == role);
+            variables.map(|variable| variable.bytes_on(tile)).sum()
+        };
+        Part::ALL.map(|part| {
+            let bytes = match part {
+                Part::Inputs => held_as(Role::Input),
+                Part::Partials => held_as(Role::Partials),
+                Part::Received => held_as(Role::Received),
+                Part::Outputs => held_as(Role::Output),
+                Part::VertexState => self.bookkeeping[tile.index()].vertex_state,
+                Part::ExchangeCode => self.bookkeeping[tile.index()].exchange_code,
+            };
+            (part, bytes)
+        })
+    }
+
+    fn held<'a>(
+        &self,
+        program: &'a Program,
+        step: StepNumber,
+    ) -> impl Iterator<Item = &'a Variable> {
+        let is_held = move |(var, variable): &(VarId, &Variable)| {
+            variable.live.contains(&step) || self.kept.contains(var)
+        };
+        program.each_variable().filter(is_held).map(|(_, variable)| variable)
+    }
+
+    /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
+    pub fn keeps_spent_input(&self, program: &Program, tile: Tile, step: StepNumber) -> bool {
+        let mut kept = self.kept.iter().map(|&var| program.variable(var));
+        kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
     }
 
     /// The most that the plan can have on a tile.
@@ -132,23 +207,24 @@ impl Footprint {
         }
     }
 
-    /// By how much the worst tile is over its memory, if it is.
+    /// By how much the worst tile is over what is available, if it is.
     pub fn excess(&self, program: &Program) -> Option<Bytes> {
-        Some(self.worst.bytes.beyond(Self::available(program))).filter(|over| over.0 > 0)
+        let available = Self::available(program);
+        (self.worst.bytes > available).then(|| self.worst.bytes.beyond(available))
     }
 }
 
-fn live(program: &Program, step: StepNumber) -> impl Iterator<Item = &Variable> {
-    program.variables.iter().filter(move |variable| variable.live.contains(&step))
+/// The steps at which a variable comes to life, in order. Memory grows at no other.
+fn births(program: &Program) -> impl Iterator<Item = StepNumber> {
+    let starts = program.variables.iter().map(|variable| *variable.live.start());
+    starts.filter(|&step| step <= program.last_step()).sorted().dedup()
 }
 
-/// Pointers and counts. The listing vertices also keep an entry for each piece of their inputs.
-fn state(stats: &VertexStats) -> Bytes {
-    let listed = matches!(
-        stats.kind,
-        VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral
-    );
-    let [count, jobs, pieces] =
-        [stats.count, stats.jobs, stats.input_pieces].map(|figure| figure as u64);
-    Bytes(if listed { 20 * count + 8 * jobs + 4 * pieces } else { 12 * count })
+/// The indices that PopLibs makes are its own, so they are freed once read whatever the caller does.
+fn kept_inputs(program: &Program) -> Vec<VarId> {
+    if program.frees_input {
+        return Vec::new();
+    }
+    let indices = made_indices(program).map(|port| port.var);
+    program.inputs.iter().map(|port| port.var).filter(|&var| Some(var) != indices).collect()
 }

@@ -1,8 +1,11 @@
 //! What a program costs: bytes, which are exact, and cycles and memory, which are estimates.
 //! `docs/cost-model.md` gives the model.
 
+mod bookkeeping;
 mod compute;
+mod elementwise;
 mod flow;
+mod indices;
 mod memory;
 mod relocation;
 mod swap;
@@ -10,7 +13,7 @@ mod traffic;
 
 pub use compute::{Turn, schedule};
 pub use flow::{Edge, Flow, Level, Node};
-pub use memory::{Footprint, Peak, Verdict};
+pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;
 pub use traffic::{PairTraffic, Traffic, links};
@@ -26,81 +29,13 @@ pub const START: Cycles = Cycles(550);
 const SYNC: u64 = 90;
 /// From the barrier until the first word lands, from the same planner.
 const EXCHANGE_LATENCY: u64 = 100;
-
-/// A tile sends and receives at once, then makes its own copies.
-fn exchange_cycles(sent: Bytes, received: Bytes, copied: Bytes) -> u64 {
-    let wire = sent.max(received).0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
-    (if wire > 0 { EXCHANGE_LATENCY } else { 0 }) + wire + compute::copy_cycles(copied)
-}
-
-#[derive(Clone, Debug)]
-pub struct StepCost {
-    /// What every tile waits before it can start.
-    pub sync: Cycles,
-    /// How long each tile then works.
-    busy: Vec<u32>,
-    pub slowest: Tile,
-    pub traffic: Traffic,
-}
-
-impl StepCost {
-    #[inline(never)]
-    fn of(program: &Program, action: &Action) -> Self {
-        let traffic = Traffic::of(program, action);
-        let (sync, busy) = match action {
-            Action::Exchange(_) => {
-                let each = |tile| {
-                    exchange_cycles(
-                        traffic.sent(tile),
-                        traffic.received(tile),
-                        traffic.copied(tile),
-                    )
-                };
-                (
-                    if traffic.total.0 > 0 { SYNC } else { 0 },
-                    program.target.each_tile().map(each).collect(),
-                )
-            }
-            Action::Compute(_) => {
-                let each = |tile| {
-                    compute::tile_cycles(action.vertex_stats_on(tile))
-                        + compute::copy_cycles(traffic.copied(tile))
-                };
-                (0, program.target.each_tile().map(each).collect::<Vec<_>>())
-            }
-            Action::Swap(round) => {
-                let mut busy: Vec<_> = swap::tile_cycles(program, round)
-                    .map(|cycles| cycles + compute::LAUNCH)
-                    .collect();
-                busy.resize(program.target.tiles, 0);
-                (0, busy)
-            }
-        };
-        let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
-        let busy = busy.into_iter().map(|cycles| cycles.try_into().unwrap_or(u32::MAX)).collect();
-        Self { sync: Cycles(sync), busy, slowest: Tile::new(slowest), traffic }
-    }
-
-    pub fn busy(&self, tile: Tile) -> Cycles {
-        Cycles(self.busy[tile.index()].into())
-    }
-
-    /// A step lasts as long as its slowest tile.
-    pub fn cycles(&self) -> Cycles {
-        self.sync + self.busy(self.slowest)
-    }
-
-    pub fn tiles_busy(&self) -> usize {
-        self.busy.iter().filter(|&&cycles| cycles > 0).count()
-    }
-
-    pub fn all_tiles_cycles(&self) -> Cycles {
-        Cycles(self.busy.iter().map(|&cycles| u64::from(cycles)).sum())
-    }
-}
+/// Within a tile, a copy moves a load's width.
+const COPY_BYTES_PER_CYCLE: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub struct Cost {
+    /// Making a top-k's indices. They are in place before step 1, so this is part of the start-up.
+    pub indices: Cycles,
     /// One for each step, from step 1.
     pub steps: Vec<StepCost>,
     pub footprint: Footprint,
@@ -110,7 +45,16 @@ impl Cost {
     pub fn of(program: &Program) -> Self {
         let steps: Vec<_> =
             program.steps.iter().map(|step| StepCost::of(program, &step.action)).collect();
-        Self { footprint: Footprint::of(program, &steps), steps }
+        Self {
+            indices: indices::index_cycles(program),
+            footprint: Footprint::of(program, &steps),
+            steps,
+        }
+    }
+
+    /// All that comes before step 1.
+    pub fn start_up(&self) -> Cycles {
+        START + self.indices
     }
 
     pub fn step(&self, number: StepNumber) -> Option<&StepCost> {
@@ -134,7 +78,7 @@ impl Cost {
         if number == StepNumber::START {
             Cycles(0)
         } else {
-            START + self.cycles_of(StepNumber::FIRST..number)
+            self.start_up() + self.cycles_of(StepNumber::FIRST..number)
         }
     }
 
@@ -154,4 +98,77 @@ impl Cost {
     pub fn exchanged(&self) -> Bytes {
         self.exchanged_in(self.all_steps())
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct StepCost {
+    /// What every tile waits before it can start.
+    pub sync: Cycles,
+    /// How long each tile then works.
+    busy: Vec<u64>,
+    pub slowest: Tile,
+    pub traffic: Traffic,
+}
+
+impl StepCost {
+    #[inline(never)]
+    fn of(program: &Program, action: &Action) -> Self {
+        let traffic = Traffic::of(program, action);
+        let tiles = program.target.each_tile();
+        let mut busy: Vec<u64> = match action {
+            Action::Exchange(_) => {
+                let exchanging = |tile| {
+                    exchange_cycles(
+                        traffic.sent(tile),
+                        traffic.received(tile),
+                        traffic.copied(tile),
+                    )
+                };
+                tiles.map(exchanging).collect()
+            }
+            Action::Compute(_) => {
+                let computing = |tile| {
+                    copy_cycles(traffic.copied(tile))
+                        + compute::tile_cycles(action.vertex_stats_on(tile))
+                };
+                tiles.map(computing).collect()
+            }
+            Action::Swap(swap) => {
+                swap::tile_cycles(program, swap).map(|cycles| compute::LAUNCH + cycles).collect()
+            }
+        };
+        busy.resize(program.target.tiles, 0);
+        let sync = if traffic.total > Bytes(0) { SYNC } else { 0 };
+        // Of equals, the last is the maximum, so going backwards finds the lowest tile.
+        let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
+        Self { sync: Cycles(sync), busy, slowest: Tile::new(slowest), traffic }
+    }
+
+    pub fn busy(&self, tile: Tile) -> Cycles {
+        Cycles(self.busy[tile.index()])
+    }
+
+    /// A step lasts as long as its slowest tile.
+    pub fn cycles(&self) -> Cycles {
+        self.sync + self.busy(self.slowest)
+    }
+
+    pub fn tiles_busy(&self) -> usize {
+        self.busy.iter().filter(|&&cycles| cycles > 0).count()
+    }
+
+    pub fn all_tiles_cycles(&self) -> Cycles {
+        Cycles(self.busy.iter().sum())
+    }
+}
+
+/// A tile sends and receives at once, then makes its own copies.
+fn exchange_cycles(sent: Bytes, received: Bytes, copied: Bytes) -> u64 {
+    let on_the_wire = sent.max(received).0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
+    let latency = if on_the_wire > 0 { EXCHANGE_LATENCY } else { 0 };
+    latency + on_the_wire + copy_cycles(copied)
+}
+
+fn copy_cycles(bytes: Bytes) -> u64 {
+    bytes.0.div_ceil(COPY_BYTES_PER_CYCLE)
 }

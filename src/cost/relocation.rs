@@ -1,32 +1,42 @@
 //! The price of copying a tensor into another layout.
 
 use super::{SYNC, exchange_cycles};
-use crate::ipu::{Bytes, Cycles, ElementType};
+use crate::ipu::{Bytes, Cycles, ElementType, Tile};
 use crate::program::Port;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Default)]
+struct Load {
+    sent: Bytes,
+    received: Bytes,
+    copied: Bytes,
+}
 
 /// One exchange. Sub-word shuffling, which a transposition would add, is left out.
 pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles {
-    let (old, new) = (&from.mapping, &to.mapping);
-    let mut tiles = vec![[Bytes(0); 3]; old.tiles().max(new.tiles())];
-    for run in old.runs() {
-        let (same, moved) =
-            if from.view == to.view { (Some(run.range()), 0..0) } else { (None, run.range()) };
-        let moved = from.view.to_seen.runs(moved).flat_map(|seen| to.view.to_stored.runs(seen));
-        for piece in same.into_iter().chain(moved).flat_map(|stored| new.pieces(stored)) {
-            let bytes = element.bytes(piece.len);
-            if piece.tile != run.tile {
-                tiles[run.tile.index()][0] += bytes;
-                tiles[piece.tile.index()][1] += bytes;
+    let mut loads = vec![Load::default(); from.mapping.tiles().max(to.mapping.tiles())];
+    let mut send = |sender: Tile, stored: Range<usize>| {
+        for landing in to.mapping.pieces(stored) {
+            let bytes = element.bytes(landing.len);
+            if landing.tile == sender {
+                loads[sender.index()].copied += bytes;
             } else {
-                tiles[run.tile.index()][2] += bytes;
+                loads[sender.index()].sent += bytes;
+                loads[landing.tile.index()].received += bytes;
+            }
+        }
+    };
+    for run in from.mapping.runs() {
+        if from.view == to.view {
+            send(run.tile, run.range());
+            continue;
+        }
+        for seen in from.view.to_seen.runs(run.range()) {
+            for stored in to.view.to_stored.runs(seen) {
+                send(run.tile, stored);
             }
         }
     }
-    Cycles(
-        SYNC + tiles
-            .into_iter()
-            .map(|[sent, received, kept]| exchange_cycles(sent, received, kept))
-            .max()
-            .unwrap_or(0),
-    )
+    let cycles = loads.iter().map(|load| exchange_cycles(load.sent, load.received, load.copied));
+    Cycles(SYNC + cycles.max().unwrap_or(0))
 }

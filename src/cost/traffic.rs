@@ -8,14 +8,6 @@ use std::ops::Range;
 const SEND_CODE_BYTES: u64 = 4;
 const RECEIVE_CODE_BYTES: u64 = 8;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct TileTraffic {
-    sent: u32,
-    received: u32,
-    copied: u32,
-    code: u32,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
     /// Empty if nothing moves.
@@ -25,61 +17,67 @@ pub struct Traffic {
     pub messages: u64,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct TileTraffic {
+    sent: Bytes,
+    received: Bytes,
+    copied: Bytes,
+    code: Bytes,
+}
+
 impl Traffic {
     pub fn of(program: &Program, action: &Action) -> Self {
         let mut traffic = Self::default();
-        let add = |counter: &mut u32, more: u64| {
-            *counter = (u64::from(*counter) + more).min(u32::MAX.into()) as u32
-        };
-        if action.is_exchange()
-            || action.tile_steps().iter().any(|tile_step| !tile_step.transfer_stats.is_empty())
-        {
+        let copies = action.tile_steps().iter().any(|own| !own.transfer_stats.is_empty());
+        if action.is_exchange() || copies {
             traffic.tiles.resize(program.target.tiles, TileTraffic::default());
         }
         let tiles = traffic.tiles.as_mut_slice();
-        program.for_each_transfer_stats(action, |route| {
-            let (from, to) = (route.from.index(), route.to.index());
-            if from == to {
-                return add(&mut tiles[to].copied, route.bytes.0);
+        program.for_each_transfer_stats(action, |stats| {
+            if stats.from == stats.to {
+                tiles[stats.to.index()].copied += stats.bytes;
+                return;
             }
-            add(&mut tiles[from].sent, route.bytes.0);
-            add(&mut tiles[from].code, SEND_CODE_BYTES * u64::from(route.sends));
-            add(&mut tiles[to].received, route.bytes.0);
-            add(&mut tiles[to].code, RECEIVE_CODE_BYTES * u64::from(route.receives));
-            traffic.total += route.bytes;
-            traffic.messages += u64::from(route.messages);
+            let sender = &mut tiles[stats.from.index()];
+            sender.sent += stats.bytes;
+            sender.code += Bytes(SEND_CODE_BYTES * u64::from(stats.sends));
+            let receiver = &mut tiles[stats.to.index()];
+            receiver.received += stats.bytes;
+            receiver.code += Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
+            traffic.total += stats.bytes;
+            traffic.messages += u64::from(stats.messages);
         });
         traffic
     }
 
-    fn figure(&self, tile: Tile, pick: impl Fn(&TileTraffic) -> u32) -> Bytes {
-        Bytes(self.tiles.get(tile.index()).map_or(0, pick).into())
+    fn on(&self, tile: Tile) -> TileTraffic {
+        self.tiles.get(tile.index()).copied().unwrap_or_default()
     }
 
     pub fn sent(&self, tile: Tile) -> Bytes {
-        self.figure(tile, |own| own.sent)
+        self.on(tile).sent
     }
 
     pub fn received(&self, tile: Tile) -> Bytes {
-        self.figure(tile, |own| own.received)
+        self.on(tile).received
     }
 
     /// Moved within the tile.
     pub fn copied(&self, tile: Tile) -> Bytes {
-        self.figure(tile, |own| own.copied)
+        self.on(tile).copied
     }
 
     /// The estimated size of the tile's exchange program.
     pub fn code(&self, tile: Tile) -> Bytes {
-        self.figure(tile, |own| own.code)
+        self.on(tile).code
     }
 
     pub fn senders(&self) -> usize {
-        self.tiles.iter().filter(|own| own.sent > 0).count()
+        self.tiles.iter().filter(|own| own.sent > Bytes(0)).count()
     }
 
     pub fn receivers(&self) -> usize {
-        self.tiles.iter().filter(|own| own.received > 0).count()
+        self.tiles.iter().filter(|own| own.received > Bytes(0)).count()
     }
 }
 
@@ -91,32 +89,29 @@ pub struct PairTraffic {
     pub bytes: Bytes,
 }
 
-/// The messages of these steps, added up by the groups that their ends belong to, in order of sender.
+/// The messages of these steps, added up by the groups of their ends, in order of sender.
 pub fn links(
     program: &Program,
     steps: Range<StepNumber>,
     group: impl Fn(Tile) -> usize,
 ) -> Vec<PairTraffic> {
     let groups: Vec<_> = program.target.each_tile().map(group).collect();
-    let mut sent: Vec<Vec<(usize, u64)>> =
-        vec![Vec::new(); groups.iter().max().map_or(0, |last| last + 1)];
+    let group_count = groups.iter().max().map_or(0, |last| last + 1);
+    // Each sender's list is kept in order of receiver.
+    let mut by_sender: Vec<Vec<PairTraffic>> = vec![Vec::new(); group_count];
     for step in StepNumber::each(steps).filter_map(|number| program.step(number)) {
-        program.for_each_transfer_stats(&step.action, |route| {
-            if route.from != route.to {
-                let (own, to, bytes) = (
-                    &mut sent[groups[route.from.index()]],
-                    groups[route.to.index()],
-                    route.bytes.0,
-                );
-                match own.binary_search_by_key(&to, |link| link.0) {
-                    Ok(known) => own[known].1 += bytes,
-                    Err(place) => own.insert(place, (to, bytes)),
-                }
+        program.for_each_transfer_stats(&step.action, |stats| {
+            if stats.from == stats.to {
+                return;
+            }
+            let from = groups[stats.from.index()];
+            let to = groups[stats.to.index()];
+            let sent = &mut by_sender[from];
+            match sent.binary_search_by_key(&to, |pair| pair.to) {
+                Ok(known) => sent[known].bytes += stats.bytes,
+                Err(place) => sent.insert(place, PairTraffic { from, to, bytes: stats.bytes }),
             }
         });
     }
-    let each = |(from, own): (usize, Vec<(usize, u64)>)| {
-        own.into_iter().map(move |(to, bytes)| PairTraffic { from, to, bytes: Bytes(bytes) })
-    };
-    sent.into_iter().enumerate().flat_map(each).collect()
+    by_sender.concat()
 }

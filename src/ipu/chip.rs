@@ -1,3 +1,5 @@
+//! The chips, and the part of one that a plan is made for.
+
 use super::{Bytes, Cycles, Tile};
 use crate::named::named;
 
@@ -43,7 +45,12 @@ impl Chip {
     }
 
     pub fn title(self) -> &'static str {
-        ["Mk1", "Mk2", "Bow", "C600"][self as usize]
+        match self {
+            Self::Mk1 => "Mk1",
+            Self::Mk2 => "Mk2",
+            Self::Bow => "Bow",
+            Self::C600 => "C600",
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! The types of a tensor's elements, and how simulated memory holds them.
+
 use super::Bytes;
 use crate::named::named;
 use half::f16;
@@ -17,10 +19,9 @@ named! {
     }
 }
 
-/// Rounds to the nearest half, ties to even; an overflow becomes infinity.
-pub fn round_to_half(x: f32) -> f32 {
-    f16::from_f32(x).to_f32()
-}
+/// The largest finite half.
+pub const HALF_MAX: f32 = 65_504.0;
+const DATA_PATH_BYTES: usize = 8;
 
 impl ElementType {
     pub fn size(self) -> usize {
@@ -37,7 +38,7 @@ impl ElementType {
 
     /// Elements in the 64-bit data path.
     pub fn vector_width(self) -> usize {
-        8 / self.size()
+        DATA_PATH_BYTES / self.size()
     }
 
     /// Elements that the accumulators add at once. They take only floating-point values.
@@ -49,10 +50,16 @@ impl ElementType {
         matches!(self, Self::Half | Self::Float)
     }
 
+    /// Whether a cast between the two types leaves every bit as it is.
+    pub fn has_bits_of(self, other: Self) -> bool {
+        self == other
+            || matches!((self, other), (Self::Int, Self::Unsigned) | (Self::Unsigned, Self::Int))
+    }
+
     /// The nearest value of this type; integers round toward zero, as a cast does.
     pub fn encode(self, x: f64) -> Word {
         match self {
-            Self::Half => round_to_half(x as f32).to_bits(),
+            Self::Half => round_to_half(round_to_odd(x)).to_bits(),
             Self::Float => (x as f32).to_bits(),
             Self::Int => x as i32 as Word,
             Self::Unsigned => x as Word,
@@ -86,5 +93,53 @@ impl ElementType {
             Self::Unsigned => "whole numbers from 0 to 4,294,967,295",
             Self::Bool => "only 0 and 1",
         }
+    }
+}
+
+/// Rounds to the nearest half, ties to even; an overflow becomes infinity.
+pub fn round_to_half(x: f32) -> f32 {
+    f16::from_f32(x).to_f32()
+}
+
+/// `x` if a float holds it, or else whichever of its two neighbours has an odd last bit. That is
+/// never midway between two halves, so rounding it to half is the same as rounding `x` once.
+fn round_to_odd(x: f64) -> f32 {
+    let nearest = x as f32;
+    if f64::from(nearest) == x || nearest.to_bits() % 2 == 1 {
+        nearest
+    } else if f64::from(nearest) < x {
+        nearest.next_up()
+    } else {
+        nearest.next_down()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn as_half(x: f64) -> f64 {
+        ElementType::Half.decode(ElementType::Half.encode(x))
+    }
+
+    #[test]
+    fn a_number_is_rounded_to_half_once() {
+        for bits in 0..f16::MAX.to_bits() {
+            let below = f16::from_bits(bits).to_f64();
+            let above = f16::from_bits(bits + 1).to_f64();
+            let midway = below.midpoint(above);
+            assert_eq!(as_half(midway.next_down()), below);
+            assert_eq!(as_half(-midway.next_up()), -above);
+            assert_eq!(as_half(midway), if bits % 2 == 0 { below } else { above });
+        }
+        assert_eq!(as_half(2049.0000001), 2050.0);
+    }
+
+    #[test]
+    fn only_what_rounds_past_the_largest_half_overflows() {
+        assert_eq!(as_half(65_520_f64.next_down()), 65_504.0);
+        assert_eq!(as_half(65_520.0), f64::INFINITY);
+        assert_eq!(as_half(-1e300), f64::NEG_INFINITY);
+        assert!(as_half(f64::NAN).is_nan());
     }
 }

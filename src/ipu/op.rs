@@ -1,3 +1,5 @@
+//! The operations that a reduction can apply, and their exact arithmetic.
+
 use super::{ElementType, Word};
 use crate::named::named;
 
@@ -44,11 +46,16 @@ impl Op {
 
     /// The nearest that a type comes to the identity.
     pub fn identity_in(self, element: ElementType) -> Word {
-        element.encode(if element == ElementType::Bool {
-            self.identity().max(0.0)
-        } else {
-            self.identity()
-        })
+        match element {
+            // The least bool is false, though a cast would make −∞ true.
+            ElementType::Bool => element.encode(self.identity().max(0.0)),
+            _ => element.encode(self.identity()),
+        }
+    }
+
+    /// The result of reducing one value. PopLibs passes it through, so nothing is compared with it.
+    pub fn of_one(self, x: f64) -> f64 {
+        if self == Self::SquareAdd { x * x } else { x }
     }
 
     /// Takes one more input into a running result, in 64 bits.

@@ -1,3 +1,5 @@
+//! Tiles, bytes and cycles, each as a type of its own.
+
 use crate::words;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -102,7 +102,7 @@ fn a_tensor_on_one_tile_overflows_it() {
     let study = planned(&example("one-tile"));
     assert_eq!(study.cost.footprint.worst.tile, Tile::new(3));
     let excess = study.cost.footprint.excess(&study.program).unwrap().0;
-    assert!((0..5000).contains(&(excess - (512 * 768 * 2 - 638_976))), "{excess}");
+    assert!((0..5000).contains(&(excess - (512 * 768 * 2 - (638_976 - 6_000)))), "{excess}");
 }
 
 #[test]

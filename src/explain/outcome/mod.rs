@@ -4,5 +4,5 @@ mod memory;
 mod proof;
 mod result;
 
-pub use memory::{memory_verdict, tile_memory};
+pub use memory::{memory_verdict, part_name, tile_memory};
 pub use result::{LISTED_OUTPUTS, error_words, notices, outputs, overflow, result, rounding};

@@ -1,0 +1,42 @@
+//! The price of the indices that `topKWithPermutation` makes before its network starts.
+
+use super::compute::LAUNCH;
+use super::{SYNC, exchange_cycles};
+use crate::ipu::{Bytes, Cycles, ElementType, WORKERS};
+use crate::program::{Goal, Port, Program};
+use std::rc::Rc;
+
+/// The indices among a program's inputs, if PopLibs makes any. A caller's own values would share
+/// the keys' mapping.
+pub fn made_indices(program: &Program) -> Option<&Port> {
+    match (&program.goal, &program.inputs[..]) {
+        (Goal::Ranking(_), [keys, carried]) if !Rc::ptr_eq(&keys.mapping, &carried.mapping) => {
+            Some(carried)
+        }
+        _ => None,
+    }
+}
+
+/// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose
+/// senders multicast, so the tile that receives most sets the time.
+pub fn index_cycles(program: &Program) -> Cycles {
+    let shards = made_indices(program).map_or(&[][..], |indices| indices.mapping.sizes());
+    let largest = shards.iter().copied().max().unwrap_or(0);
+    if largest == 0 {
+        Cycles(0)
+    } else if program.batch() == 1 {
+        Cycles(LAUNCH + WORKERS as u64 * iota_cycles(largest))
+    } else {
+        Cycles(SYNC + exchange_cycles(Bytes(0), ElementType::Unsigned.bytes(largest), Bytes(0)))
+    }
+}
+
+/// PopLibs' estimate for the busiest worker on a tile that makes this many indices.
+fn iota_cycles(indices: usize) -> u64 {
+    const SET_UP: u64 = 14;
+    const PER_VECTOR: u64 = 3;
+    const FEWEST_VECTORS_PER_WORKER: usize = 2;
+    let vectors = indices.div_ceil(ElementType::Unsigned.vector_width());
+    let busiest = vectors.div_ceil(WORKERS).max(FEWEST_VECTORS_PER_WORKER).min(vectors);
+    SET_UP + PER_VECTOR * busiest as u64
+}
