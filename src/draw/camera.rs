@@ -1,8 +1,21 @@
-//! Zoom and pan. A pane's content is the unit square, and the camera says which part is in view.
+//! Zoom and pan. A pane's content is the unit square, and its camera says which part is on the screen.
 
-use super::{Point, Rect};
+use kurbo::{Affine, Point, Rect, Size, Vec2};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+
+/// A part of the screen that zooms and pans.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pane {
+    pub id: PaneId,
+    /// In screen space.
+    pub rect: Rect,
+    pub camera: Camera,
+    /// The reader's camera when this was laid out. The pane's own differs if it has followed the step.
+    pub asked: Camera,
+    /// The magnification of each axis at level 1.
+    pub most_zoom: Vec2,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PaneId {
@@ -11,76 +24,136 @@ pub enum PaneId {
     Output,
     Network,
     Timeline,
+    Funnel,
+    CloseUp,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Camera {
     /// From 0, the whole, to 1, the finest detail on both axes.
     pub level: f64,
-    /// The top left of the view, in content.
-    pub corner: [f64; 2],
+    /// The top left of the view, in content space.
+    pub corner: Point,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pane {
-    pub id: PaneId,
-    pub rect: Rect,
-    pub camera: Camera,
-    /// The magnification of each axis at level 1.
-    pub most_zoom: [f64; 2],
+/// A camera for each pane. Version 1 stored the first five as a list, which is read in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cameras {
+    pub tiles: Camera,
+    pub input: Camera,
+    pub output: Camera,
+    pub network: Camera,
+    pub timeline: Camera,
+    pub funnel: Camera,
+    pub close_up: Camera,
+}
+
+impl Cameras {
+    pub fn of(mut self, pane: PaneId) -> Camera {
+        *self.of_mut(pane)
+    }
+
+    pub fn of_mut(&mut self, pane: PaneId) -> &mut Camera {
+        match pane {
+            PaneId::Tiles => &mut self.tiles,
+            PaneId::Input => &mut self.input,
+            PaneId::Output => &mut self.output,
+            PaneId::Network => &mut self.network,
+            PaneId::Timeline => &mut self.timeline,
+            PaneId::Funnel => &mut self.funnel,
+            PaneId::CloseUp => &mut self.close_up,
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Camera> {
+        let Self { tiles, input, output, network, timeline, funnel, close_up } = self;
+        [tiles, input, output, network, timeline, funnel, close_up].into_iter()
+    }
 }
 
 impl Pane {
-    fn side(&self, axis: usize) -> (f64, f64) {
-        let Rect { x, y, w, h } = self.rect;
-        ([x, y][axis].into(), f64::from([w, h][axis]).max(1.0))
-    }
-
-    /// The share of the content that is in view along an axis.
-    pub fn span(&self, axis: usize) -> f64 {
-        libm::pow(self.most_zoom[axis].max(1.0), -self.camera.level.clamp(0.0, 1.0))
-    }
-
-    pub fn start(&self, axis: usize) -> f64 {
-        self.camera.corner[axis].clamp(0.0, 1.0 - self.span(axis))
+    /// The part of the content that is on the screen.
+    pub fn view(&self) -> Rect {
+        let level = self.camera.level.clamp(0.0, 1.0);
+        let span = |most_zoom: f64| libm::pow(most_zoom.max(1.0), -level);
+        let size = Size::new(span(self.most_zoom.x), span(self.most_zoom.y));
+        let corner = Point::new(
+            self.camera.corner.x.clamp(0.0, 1.0 - size.width),
+            self.camera.corner.y.clamp(0.0, 1.0 - size.height),
+        );
+        Rect::from_origin_size(corner, size)
     }
 
     pub fn is_zoomed(&self) -> bool {
-        self.span(0).min(self.span(1)) < 0.99
+        self.view().size().min_side() < 0.99
     }
 
-    /// From content to pixels along one axis, where the content is `units` long.
-    pub fn scale(&self, axis: usize, units: f64) -> impl Fn(f64) -> f32 + Copy + use<> {
-        let ((origin, length), start, span) = (self.side(axis), self.start(axis), self.span(axis));
-        move |at| (origin + (at / units - start) / span * length) as f32
+    pub fn content_to_screen(&self) -> Affine {
+        let view = self.view();
+        // A pane with no room still needs a transform that can be inverted.
+        let across = self.rect.width().max(1.0) / view.width();
+        let down = self.rect.height().max(1.0) / view.height();
+        Affine::translate(-view.origin().to_vec2())
+            .then_scale_non_uniform(across, down)
+            .then_translate(self.rect.origin().to_vec2())
     }
 
-    pub fn to_content(&self, point: Point) -> [f64; 2] {
-        [0, 1].map(|axis| {
-            self.start(axis)
-                + (f64::from(point[axis]) - self.side(axis).0) / self.side(axis).1 * self.span(axis)
-        })
+    pub fn screen_to_content(&self) -> Affine {
+        self.content_to_screen().inverse()
     }
 
-    /// Which of `count` equal cells along an axis are in view.
-    pub fn visible(&self, axis: usize, count: usize) -> Range<usize> {
-        let (start, count_f) = (self.start(axis), count as f64);
-        (start * count_f) as usize
-            ..(((start + self.span(axis)) * count_f).ceil() as usize).min(count)
+    /// From a distance across the content, which is `units` wide, to the screen.
+    pub fn x_scale(&self, units: f64) -> impl Fn(f64) -> f64 + Copy + use<> {
+        let to_screen = self.content_to_screen();
+        move |across| (to_screen * Point::new(across / units, 0.0)).x
     }
 
-    /// The camera that magnifies by `factor`, and puts what was under `grabbed` under `point`.
-    pub fn moved(&self, grabbed: Point, point: Point, factor: f64) -> Camera {
-        let (held, range) =
-            (self.to_content(grabbed), libm::log(self.most_zoom[0].max(self.most_zoom[1])));
+    /// From a distance down the content, which is `units` high, to the screen.
+    pub fn y_scale(&self, units: f64) -> impl Fn(f64) -> f64 + Copy + use<> {
+        let to_screen = self.content_to_screen();
+        move |down| (to_screen * Point::new(0.0, down / units)).y
+    }
+
+    /// Which of `count` equal columns are in view.
+    pub fn visible_columns(&self, count: usize) -> Range<usize> {
+        let view = self.view();
+        cells_within(view.x0..view.x1, count)
+    }
+
+    /// Which of `count` equal rows are in view.
+    pub fn visible_rows(&self, count: usize) -> Range<usize> {
+        let view = self.view();
+        cells_within(view.y0..view.y1, count)
+    }
+
+    /// The pane under the reader's present camera, which may have moved since it was laid out.
+    pub fn under(self, cameras: &Cameras) -> Self {
+        let camera = cameras.of(self.id);
+        if camera == self.asked { self } else { Self { camera, asked: camera, ..self } }
+    }
+
+    /// The camera that magnifies by `factor`, and brings what was at `from` on the screen to `to`.
+    pub fn moved(&self, from: Point, to: Point, factor: f64) -> Camera {
+        self.showing(self.screen_to_content() * from, to, factor)
+    }
+
+    /// The camera that magnifies by `factor`, and shows some content as near to `screen` as it can.
+    pub fn showing(&self, content: Point, screen: Point, factor: f64) -> Camera {
+        let range = libm::log(self.most_zoom.x.max(self.most_zoom.y));
         let level = if range > 0.0 {
             (self.camera.level + libm::log(factor) / range).clamp(0.0, 1.0)
         } else {
             0.0
         };
-        let mut next = Self { camera: Camera { level, corner: [0.0; 2] }, ..*self };
-        let within = next.to_content(point);
-        next.camera.corner = [held[0] - within[0], held[1] - within[1]];
-        Camera { level, corner: [next.start(0), next.start(1)] }
+        let mut next = Self { camera: Camera { level, corner: Point::ZERO }, ..*self };
+        next.camera.corner = (content - next.screen_to_content() * screen).to_point();
+        Camera { level, corner: next.view().origin() }
     }
+}
+
+fn cells_within(fractions: Range<f64>, count: usize) -> Range<usize> {
+    let first = (fractions.start * count as f64) as usize;
+    let end = (fractions.end * count as f64).ceil() as usize;
+    first..end.min(count)
 }

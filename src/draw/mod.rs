@@ -1,29 +1,44 @@
 //! Lays each view out as a [`Scene`]: shapes, motion and hit targets, with no browser in sight.
+//!
+//! Geometry is [`kurbo`]'s, in two spaces. *Screen* is pixels from the scene's top left, and is
+//! what a scene holds. *Content* is the unit square over all that a [`Pane`] can show.
 
-mod builder;
+pub mod builder;
 mod camera;
 mod charts;
 mod chip;
+mod colour;
 mod dataflow;
-mod legend;
+pub mod font;
+pub mod geometry;
+mod highlight;
 mod network;
+pub mod numbers;
 mod page;
+mod partials;
+mod pointing;
 mod scene;
-mod theme;
+mod shape;
+pub mod sizes;
+pub mod theme;
 mod timeline;
 mod view_state;
 
-pub use camera::{Camera, Pane, PaneId};
+pub use camera::{Camera, Cameras, Pane, PaneId};
+pub use colour::Colour;
+pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
 pub use page::{figure, screen};
-pub use scene::{
-    Actor, Anchor, Colour, FONT, Grid, GridOf, Hit, Layer, Pick, Point, Rect, Scene, Segment,
-    Shape, Stroke, TextStyle,
-};
-pub use view_state::{Colouring, ViewKind, ViewOption, ViewState};
+pub use pointing::{GridCell, Pointed};
+pub use scene::{Actor, Grid, GridOf, Half, Hit, Layer, Opacity, Pick, Pose, Scene};
+pub use shape::{Anchor, Shape, Stroke, TextStyle};
+pub use view_state::{Colouring, PieceChoice, ViewKind, ViewOption, ViewState};
 
 use crate::index::StepNumber;
 use crate::study::{Focus, Study};
 use std::rc::Rc;
+
+/// A pair of lengths, as the page passes them. Scenes use [`kurbo::Point`].
+pub type Point = [f32; 2];
 
 /// What one picture is of.
 struct Subject<'a> {

@@ -1,12 +1,17 @@
 //! Puts views on the screen, or on a titled page of their own.
 
+use super::Half;
 use super::builder::SceneBuilder;
-use super::{Rect, Scene, Subject, ViewKind, ViewState, charts, chip, dataflow, network, timeline};
+use super::geometry::RectExt;
+use super::partials;
+use super::sizes::{NARROW, Space, TextSize};
+use super::{Scene, Subject, ViewKind, ViewState, charts, chip, dataflow, network, timeline};
 use crate::advise::Sweep;
 use crate::explain::{self, Block, narrate};
 use crate::index::StepNumber;
 use crate::layout::even_cut;
 use crate::study::Study;
+use kurbo::{Rect, Size};
 
 /// The view of a study, beside that of the pinned one if there is one.
 pub fn screen(
@@ -15,16 +20,11 @@ pub fn screen(
     sweep: Option<&Sweep>,
     look: &ViewState,
 ) -> Scene {
-    let mut sheet = SceneBuilder::new(look, true);
-    let margin = if look.size[0] < 520.0 { 8.0 } else { 14.0 };
-    views(
-        &mut sheet,
-        study,
-        pinned,
-        sweep,
-        Rect::new(0.0, 0.0, look.size[0], look.size[1]).inset(margin),
-    );
-    sheet.finish(look.size)
+    let mut sheet = SceneBuilder::for_screen(look);
+    let size = look.screen_size();
+    let margin = if size.width < NARROW { Space::SMALL } else { Space::LARGE };
+    views(&mut sheet, study, pinned, sweep, size.to_rect().shrunk(margin));
+    sheet.finish(size)
 }
 
 /// The same with a title and figures, to stand alone.
@@ -34,15 +34,15 @@ pub fn figure(
     sweep: Option<&Sweep>,
     look: &ViewState,
 ) -> Scene {
-    const ENDLESS: f32 = 1e5;
-    let mut sheet = SceneBuilder::new(look, false);
+    const ENDLESS: f64 = 1e5;
+    let mut sheet = SceneBuilder::for_figure(look);
     let width = if pinned.is_some() { 1800.0 } else { 1200.0 };
-    let mut area = Rect::new(24.0, 20.0, width - 48.0, ENDLESS);
+    let mut area = Rect::at(24.0, 20.0, width - 48.0, ENDLESS);
     let description = study.scenario.describe();
     sheet.paragraph(
         &mut area,
         study.scenario.title.as_ref().unwrap_or(&description),
-        sheet.style(20.0).bold(),
+        sheet.style(TextSize::TITLE).bold(),
         2,
     );
     let mut lines =
@@ -54,10 +54,10 @@ pub fn figure(
         let step = look.step.min(study.last_step());
         lines.push(format!("Step {step} of {}: {}", study.last_step(), narrate(study, step).what));
     }
-    lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(13.0), 2));
+    lines.iter().for_each(|line| sheet.paragraph(&mut area, line, sheet.quiet(TextSize::BODY), 2));
     area.cut_top(14.0);
     let height = if look.view == ViewKind::Storyboard {
-        520.0 * storyboard_steps(study).len().div_ceil(2) as f32
+        520.0 * storyboard_steps(study).len().div_ceil(2) as f64
     } else {
         680.0
     };
@@ -70,7 +70,11 @@ pub fn figure(
         {
             let (mut line, style) = (
                 area.cut_top(19.0),
-                if at == 0 { sheet.style(13.0).bold() } else { sheet.style(13.0) },
+                if at == 0 {
+                    sheet.style(TextSize::BODY).bold()
+                } else {
+                    sheet.style(TextSize::BODY)
+                },
             );
             cells
                 .iter()
@@ -81,10 +85,10 @@ pub fn figure(
     sheet.paragraph(
         &mut area,
         "The plan follows PopLibs 3.4. Figures marked ≈ are estimates. Drawn by tilescope.",
-        sheet.quiet(11.0),
+        sheet.quiet(TextSize::SMALL),
         1,
     );
-    sheet.finish([width, (area.y + 14.0).ceil()])
+    sheet.finish(Size::new(width, (area.y0 + Space::LARGE).ceil()))
 }
 
 fn views(
@@ -97,14 +101,22 @@ fn views(
     let Some(pinned) = pinned.filter(|_| sheet.look.view != ViewKind::Sweep) else {
         return view(sheet, study, sweep, area);
     };
-    let left = area.cut_left(area.w / 2.0 - 12.0);
-    sheet.fill(Rect::around(area.cut_left(24.0).centre(), 1.0, area.h), sheet.theme.line);
+    let left = area.cut_left(area.width() / 2.0 - 12.0);
+    sheet.fill(Rect::around(area.cut_left(24.0).center(), 1.0, area.height()), sheet.theme.line);
     sheet.least_time = study.cost.cycles().max(pinned.cost.cycles());
-    for (name, study, mut half) in [("A", pinned, left), ("B", study, area)] {
+    for (which, name, study, mut half) in
+        [(Half::Pinned, "A", pinned, left), (Half::InHand, "B", study, area)]
+    {
+        sheet.begin_half(which);
         let step =
             format!("step {} of {}", sheet.look.step.min(study.last_step()), study.last_step());
         sheet.caption(&mut half, name, &step);
-        sheet.paragraph(&mut half.cut_top(22.0), &explain::headline(study), sheet.style(12.5), 1);
+        sheet.paragraph(
+            &mut half.cut_top(22.0),
+            &explain::headline(study),
+            sheet.style(TextSize::LABEL),
+            1,
+        );
         view(sheet, study, None, half);
     }
 }
@@ -118,6 +130,7 @@ fn view(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, area: Re
     };
     match look.view {
         ViewKind::Chip => chip::draw(sheet, &subject, area),
+        ViewKind::Partials => partials::draw(sheet, &subject, area),
         ViewKind::Dataflow => dataflow::draw(sheet, &subject, area),
         ViewKind::Network => network::draw(sheet, &subject, area),
         ViewKind::Timeline => timeline::draw(sheet, &subject, area),
@@ -151,14 +164,14 @@ fn storyboard_steps(study: &Study) -> Vec<StepNumber> {
 
 fn storyboard(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let steps = storyboard_steps(subject.study);
-    let (w, h) = (area.w / 2.0, area.h / steps.len().div_ceil(2) as f32);
+    let (w, h) = (area.width() / 2.0, area.height() / steps.len().div_ceil(2) as f64);
     for (at, &step) in steps.iter().enumerate() {
-        let frame =
-            Rect::new(area.x + (at % 2) as f32 * w, area.y + (at / 2) as f32 * h, w, h).inset(5.0);
+        let frame = Rect::at(area.x0 + (at % 2) as f64 * w, area.y0 + (at / 2) as f64 * h, w, h)
+            .shrunk(5.0);
         sheet.boxed(frame, 6.0, None, sheet.theme.line.stroke(1.0));
-        let (mut inner, story) = (frame.inset(10.0), narrate(subject.study, step));
+        let (mut inner, story) = (frame.shrunk(10.0), narrate(subject.study, step));
         sheet.caption(&mut inner, &format!("Step {step}: {}", story.heading), &story.stage);
-        sheet.paragraph(&mut inner.cut_top(34.0), &story.what, sheet.style(12.0), 2);
+        sheet.paragraph(&mut inner.cut_top(34.0), &story.what, sheet.style(TextSize::LABEL), 2);
         chip::tiles_alone(
             sheet,
             &Subject { study: subject.study, focus: subject.focus.clone(), step },

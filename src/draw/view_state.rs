@@ -1,17 +1,41 @@
 //! What the reader has chosen to look at.
 
-use super::{Camera, PaneId, Point, Scene};
+use super::{Camera, Cameras, Layer, PaneId, Scene};
 use crate::index::{BatchRow, StepNumber};
 use crate::named::named;
 use crate::scenario::Scenario;
 use crate::study::Selection;
+use kurbo::{Size, Vec2};
 use serde::{Deserialize, Serialize};
+
+/// Links and the browser's storage hold this as JSON, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewState {
+    pub view: ViewKind,
+    pub step: StepNumber,
+    pub selection: Option<Selection>,
+    pub colouring: Colouring,
+    /// The batch row of the network view.
+    pub row: BatchRow,
+    /// The piece that the close-up plays.
+    pub piece: PieceChoice,
+    /// Whether the timeline draws tiles that do the same work as one row.
+    pub group_tiles: bool,
+    pub cameras: Cameras,
+    /// The step at which a camera was last moved. At any other, a pane may follow the step instead.
+    pub steered_at: StepNumber,
+    /// The picture's width and height, in pixels.
+    pub size: [f32; 2],
+    pub dark: bool,
+}
 
 named! {
     #[derive(Default)]
     pub enum ViewKind {
         #[default]
         Chip = "chip",
+        Partials = "partials",
         Dataflow = "dataflow",
         Network = "network",
         Timeline = "timeline",
@@ -38,19 +62,16 @@ named! {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ViewState {
-    pub view: ViewKind,
-    pub step: StepNumber,
-    pub selection: Option<Selection>,
-    pub colouring: Colouring,
-    /// The batch row of the network view.
-    pub row: BatchRow,
-    /// One for each kind of pane.
-    pub cameras: [Camera; 5],
-    pub size: Point,
-    pub dark: bool,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PieceChoice {
+    #[default]
+    Typical,
+    Slowest,
+    /// The one that the selection passes through.
+    Traced,
+    /// One that was clicked, by the view's own numbering. The plan may no longer have it.
+    Numbered(usize),
 }
 
 /// One change to how a view is drawn.
@@ -59,10 +80,12 @@ pub enum ViewOption {
     Kind(ViewKind),
     Colouring(Colouring),
     Row(BatchRow),
+    Piece(PieceChoice),
+    GroupTiles(bool),
     Camera(PaneId, Camera),
     /// Every pane shows its whole content again.
     Fit,
-    Size(Point),
+    Size([f32; 2]),
     Dark(bool),
 }
 
@@ -75,16 +98,26 @@ impl ViewState {
                 self.row = row;
                 self.selection = None;
             }
-            ViewOption::Camera(pane, camera) => self.cameras[pane as usize] = camera,
-            ViewOption::Fit => self.cameras = Default::default(),
+            ViewOption::Piece(piece) => self.piece = piece,
+            ViewOption::GroupTiles(grouped) => self.group_tiles = grouped,
+            ViewOption::Camera(pane, camera) => {
+                *self.cameras.of_mut(pane) = camera;
+                self.steered_at = self.step;
+            }
+            ViewOption::Fit => self.cameras = Cameras::default(),
             ViewOption::Size(size) => self.size = size,
             ViewOption::Dark(dark) => self.dark = dark,
         }
     }
 
+    pub fn screen_size(&self) -> Size {
+        let [width, height] = self.size;
+        Size::new(width.into(), height.into())
+    }
+
     /// Whether the size of the picture is known yet.
     pub fn has_size(&self) -> bool {
-        self.size[0] > 0.0
+        self.screen_size().width > 0.0
     }
 
     pub fn is_zoomed(&self) -> bool {
@@ -97,22 +130,31 @@ impl ViewState {
     }
 
     /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.
+    /// Zooming in heads for the pane's aim, unless the reader has panned away from that.
     pub fn steer(&mut self, scene: &Scene, across: f32, down: f32, factor: f64) {
-        let mut panes = scene.layers.iter().filter_map(|layer| layer.pane);
-        let Some(mut pane) = panes.rfind(|pane| !matches!(pane.id, PaneId::Input | PaneId::Output))
-        else {
-            return;
+        let Some(Layer { pane: Some(pane), aim, .. }) = main_layer(scene) else { return };
+        let pane = pane.under(&self.cameras);
+        let centre = pane.rect.center();
+        let camera = match *aim {
+            Some(aim) if factor > 1.0 && pane.view().contains(aim) => {
+                pane.showing(aim, centre, factor)
+            }
+            _ => {
+                let shift = Vec2::new(
+                    f64::from(across) * pane.rect.width(),
+                    f64::from(down) * pane.rect.height(),
+                );
+                pane.moved(centre, centre + shift, factor)
+            }
         };
-        pane.camera = self.cameras[pane.id as usize];
-        // Tiles and places are numbered from the top left, where the busiest usually are.
-        let [x, y] = if pane.camera.corner == [0.0; 2] {
-            [pane.rect.x, pane.rect.y]
-        } else {
-            pane.rect.centre()
-        };
-        self.cameras[pane.id as usize] =
-            pane.moved([x, y], [x + across * pane.rect.w, y + down * pane.rect.h], factor);
+        self.set(ViewOption::Camera(pane.id, camera));
     }
+}
+
+/// The last layer that has an aim, or else the last that zooms.
+fn main_layer(scene: &Scene) -> Option<&Layer> {
+    let zooming = || scene.layers.iter().filter(|layer| layer.pane.is_some());
+    zooming().rfind(|layer| layer.aim.is_some()).or_else(|| zooming().next_back())
 }
 
 impl ViewKind {

@@ -1,125 +1,136 @@
-//! A scene as SVG, at rest. It uses only plain shapes and attributes, which every renderer treats alike.
+//! A scene as SVG. It uses only plain shapes and attributes, which every renderer treats alike.
 
-use crate::draw::{Anchor, Colour, FONT, Rect, Scene, Segment, Shape, Stroke};
+use crate::draw::{Anchor, Colour, Scene, Shape, Stroke, TextStyle, font};
 use crate::words::printable;
+use kurbo::{PathEl, Point, Rect};
 use std::collections::BTreeMap;
 use svg::node::element::{ClipPath, Element, Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
+/// The scene at rest. [`Scene::frozen_at`] gives any other moment of its animation.
 pub fn svg(scene: &Scene, title: &str) -> String {
-    let [width, height] = scene.size;
     let mut document = Document::new()
-        .set("viewBox", (0.0, 0.0, width, height))
-        .set("width", width)
-        .set("height", height)
-        .set("font-family", FONT)
+        .set("viewBox", (0.0, 0.0, scene.size.width, scene.size.height))
+        .set("width", scene.size.width)
+        .set("height", scene.size.height)
+        .set("font-family", font::FAMILIES)
         .set("role", "img")
         .add(Title::new(printable(title)))
-        .add(
-            rectangle(Rect::new(0.0, 0.0, width, height)).set("fill", scene.background.to_string()),
-        );
+        .add(rectangle(scene.size.to_rect()).set("fill", scene.background.to_string()));
     for (index, layer) in scene.layers.iter().enumerate() {
-        let mut group = Group::new();
+        let mut group = group_of(&layer.shapes);
         if let Some(pane) = layer.pane {
-            document.append(
-                ClipPath::new().set("id", format!("pane{index}")).add(rectangle(pane.rect)),
-            );
-            group.assign("clip-path", format!("url(#pane{index})"));
+            let id = format!("pane{index}");
+            group.assign("clip-path", format!("url(#{id})"));
+            document.append(ClipPath::new().set("id", id).add(rectangle(pane.rect)));
         }
-        layer.shapes.iter().for_each(|shape| group.append(element(shape)));
-        for actor in layer.actors.iter().filter(|actor| actor.opacity[1] > 0.0) {
-            let resting = Group::new().set("opacity", actor.opacity[1]);
-            group.append(
-                actor.shapes.iter().fold(resting, |resting, shape| resting.add(element(shape))),
-            );
+        for actor in layer.actors.iter().filter(|actor| actor.opacity.after > 0.0) {
+            group.append(group_of(&actor.shapes).set("opacity", round(actor.opacity.after)));
         }
         document.append(group);
     }
     format!("{document}\n")
 }
 
-fn round(x: f32) -> f32 {
-    (x * 100.0).round() / 100.0
-}
-
-fn rectangle(rect: Rect) -> Rectangle {
-    Rectangle::new()
-        .set("x", round(rect.x))
-        .set("y", round(rect.y))
-        .set("width", round(rect.w))
-        .set("height", round(rect.h))
-}
-
-fn painted(element: impl Into<Element>, fill: Option<Colour>, stroke: Option<Stroke>) -> Element {
-    let mut element = element.into();
-    element.assign("fill", "none");
-    for (name, colour) in [("fill", fill), ("stroke", stroke.map(|stroke| stroke.colour))] {
-        let Some(colour) = colour else { continue };
-        element.assign(name, colour.to_string());
-        if colour.opacity() < 1.0 {
-            element.assign(format!("{name}-opacity"), round(colour.opacity()));
-        }
-    }
-    stroke.into_iter().for_each(|stroke| element.assign("stroke-width", round(stroke.width)));
-    element
+fn group_of(shapes: &[Shape]) -> Group {
+    shapes.iter().fold(Group::new(), |group, shape| group.add(element(shape)))
 }
 
 fn element(shape: &Shape) -> Element {
     match shape {
         Shape::Rects { rects, fill } => {
-            let outline = |rect: &Rect| {
-                format!(
-                    "M{} {}h{w}v{}h-{w}z",
-                    round(rect.x),
-                    round(rect.y),
-                    round(rect.h),
-                    w = round(rect.w)
-                )
-            };
-            painted(
-                Path::new().set("d", rects.iter().map(outline).collect::<String>()),
-                Some(*fill),
-                None,
-            )
+            let outlines: String = rects.iter().map(outline).collect();
+            painted(Path::new().set("d", outlines), Some(*fill), None)
         }
         Shape::Box { rect, radius, fill, stroke } => {
-            painted(rectangle(*rect).set("rx", round(*radius)), *fill, *stroke)
+            // A canvas keeps its corners circular where SVG would stretch them.
+            let radius = radius.min(rect.size().min_side() / 2.0);
+            painted(rectangle(*rect).set("rx", round(radius)), *fill, *stroke)
         }
-        Shape::Path { segments, fill, stroke } => {
-            let point = |[x, y]: [f32; 2]| format!("{} {}", round(x), round(y));
-            let command = |segment: &Segment| match *segment {
-                Segment::Move(to) => format!("M{}", point(to)),
-                Segment::Line(to) => format!("L{}", point(to)),
-                Segment::Curve(a, b, to) => format!("C{} {} {}", point(a), point(b), point(to)),
-            };
-            let path = Path::new()
-                .set("d", segments.iter().map(command).collect::<String>())
-                .set("stroke-linejoin", "round");
-            painted(path, *fill, *stroke)
+        Shape::Path { path, fill, stroke } => {
+            let commands: String = path.iter().map(command).collect();
+            painted(Path::new().set("d", commands).set("stroke-linejoin", "round"), *fill, *stroke)
         }
-        Shape::Text { at, text, style } => {
-            let mut text = Text::new(printable(text))
-                .set("x", round(at[0]))
-                .set("y", round(at[1]))
-                .set("font-size", round(style.size));
-            if style.anchor != Anchor::Start {
-                text.assign(
-                    "text-anchor",
-                    if style.anchor == Anchor::Middle { "middle" } else { "end" },
-                );
-            }
-            painted(
-                if style.bold { text.set("font-weight", "bold") } else { text },
-                Some(style.colour),
-                None,
-            )
-        }
+        Shape::Text { at, text: words, style } => text(*at, words, *style),
         Shape::Raster { rect, columns, samples } => raster(*rect, *columns, samples),
     }
 }
 
+/// To a hundredth of a pixel, which keeps files small.
+fn round(length: f64) -> f64 {
+    (length * 100.0).round() / 100.0
+}
+
+fn pair(point: Point) -> String {
+    format!("{} {}", round(point.x), round(point.y))
+}
+
+fn outline(rect: &Rect) -> String {
+    let width = round(rect.width());
+    format!("M{}h{width}v{}h{}z", pair(rect.origin()), round(rect.height()), -width)
+}
+
+fn command(element: PathEl) -> String {
+    match element {
+        PathEl::MoveTo(to) => format!("M{}", pair(to)),
+        PathEl::LineTo(to) => format!("L{}", pair(to)),
+        PathEl::QuadTo(via, to) => format!("Q{} {}", pair(via), pair(to)),
+        PathEl::CurveTo(first, second, to) => {
+            format!("C{} {} {}", pair(first), pair(second), pair(to))
+        }
+        PathEl::ClosePath => "z".into(),
+    }
+}
+
+fn rectangle(rect: Rect) -> Rectangle {
+    Rectangle::new()
+        .set("x", round(rect.x0))
+        .set("y", round(rect.y0))
+        .set("width", round(rect.width()))
+        .set("height", round(rect.height()))
+}
+
+fn painted(element: impl Into<Element>, fill: Option<Colour>, stroke: Option<Stroke>) -> Element {
+    let mut element = element.into();
+    match fill {
+        Some(colour) => set_colour(&mut element, "fill", colour),
+        None => element.assign("fill", "none"),
+    }
+    if let Some(stroke) = stroke {
+        set_colour(&mut element, "stroke", stroke.colour);
+        element.assign("stroke-width", round(stroke.width));
+    }
+    element
+}
+
+fn set_colour(element: &mut Element, attribute: &str, colour: Colour) {
+    element.assign(attribute, colour.to_string());
+    if colour.opacity() < 1.0 {
+        element.assign(format!("{attribute}-opacity"), round(colour.opacity()));
+    }
+}
+
+fn text(baseline: Point, words: &str, style: TextStyle) -> Element {
+    let mut text = Text::new(printable(words))
+        .set("x", round(baseline.x))
+        .set("y", round(baseline.y))
+        .set("font-size", round(style.size));
+    match style.anchor {
+        Anchor::Start => {}
+        Anchor::Middle => text.assign("text-anchor", "middle"),
+        Anchor::End => text.assign("text-anchor", "end"),
+    }
+    if style.bold {
+        text.assign("font-weight", "bold");
+    }
+    painted(text, Some(style.colour), None)
+}
+
 /// Runs of one colour, as a path for each colour. An embedded image would be blurred by some renderers.
 fn raster(rect: Rect, columns: usize, samples: &[Colour]) -> Element {
+    if samples.is_empty() || columns == 0 {
+        return Group::new().into();
+    }
     let mut paths = BTreeMap::<Colour, String>::new();
     for (y, row) in samples.chunks(columns).enumerate() {
         let mut x = 0;
@@ -130,14 +141,13 @@ fn raster(rect: Rect, columns: usize, samples: &[Colour]) -> Element {
             x += run.len();
         }
     }
-    let (across, down) = (rect.w / columns as f32, rect.h / (samples.len() / columns) as f32);
-    let group = Group::new()
-        .set("transform", format!("matrix({across} 0 0 {down} {} {})", rect.x, rect.y))
+    let across = rect.width() / columns as f64;
+    let down = rect.height() / samples.len().div_ceil(columns) as f64;
+    let mut group = Group::new()
+        .set("transform", format!("matrix({across:.5} 0 0 {down:.5} {})", pair(rect.origin())))
         .set("shape-rendering", "crispEdges");
-    paths
-        .into_iter()
-        .fold(group, |group, (colour, path)| {
-            group.add(Path::new().set("d", path).set("fill", colour.to_string()))
-        })
-        .into()
+    for (colour, path) in paths {
+        group.append(painted(Path::new().set("d", path), Some(colour), None));
+    }
+    group.into()
 }

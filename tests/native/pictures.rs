@@ -1,9 +1,16 @@
 //! Views and exports.
 
 use crate::generate::{any_scenario, for_all};
-use crate::support::{example, planned, simulated};
+use crate::support::{example, fixture, planned, simulated};
+use itertools::Itertools;
+use kurbo::{Point, Rect};
 use proptest::prelude::*;
-use tilescope::draw::{Camera, Colouring, ViewKind, ViewState, screen};
+use tilescope::draw::builder::SceneBuilder;
+use tilescope::draw::geometry::RectExt;
+use tilescope::draw::{
+    Camera, Cameras, Colouring, Half, Pane, PaneId, Scene, Shape, ViewKind, ViewState, figure,
+    screen,
+};
 use tilescope::engine::{Exported, Format, export};
 use tilescope::explain;
 use tilescope::index::{BatchRow, Place, SeenIndex, StepNumber};
@@ -16,6 +23,170 @@ pub fn exported(study: &Study, format: Format) -> String {
     String::from_utf8(export(&subject, format, &ViewState::default()).unwrap().1.unwrap()).unwrap()
 }
 
+/// The views whose text is held to be readable here. A view with a test file of its own is checked there.
+const READABLE_VIEWS: &[ViewKind] = &[
+    ViewKind::Chip,
+    ViewKind::Dataflow,
+    ViewKind::Timeline,
+    ViewKind::Charts,
+    ViewKind::Memory,
+    ViewKind::Cycles,
+    ViewKind::Traffic,
+    ViewKind::Messages,
+];
+
+const DESKTOP: [f32; 2] = [1100.0, 640.0];
+const PHONE: [f32; 2] = [390.0, 520.0];
+
+/// Checks a view of every example and of seeded plans. See [`assert_readable`].
+pub fn assert_readable_everywhere(view: ViewKind, applies_to: impl Fn(&Study) -> bool) {
+    let check = |name: &str, scenario: &json::Value| {
+        let study = planned(scenario);
+        if applies_to(&study) {
+            assert_readable(name, &simulated(study), &ViewState { view, ..ViewState::default() });
+        }
+    };
+    for each in examples::ALL {
+        check(each.name, &example(each.name));
+    }
+    for_all(40, any_scenario(), |scenario| check("a seeded plan", &scenario));
+}
+
+/// Checks that no text overlaps other text or leaves its pane: on a desktop, on a phone and in a
+/// figure, at the first steps, the middle one and the last.
+pub fn assert_readable(name: &str, study: &Study, look: &ViewState) {
+    let last = study.last_step();
+    let steps = [0, 1, 2, last.0 / 2, last.0].map(|step| StepNumber(step).min(last));
+    for step in steps.into_iter().unique() {
+        let at = |size| ViewState { step, size, ..look.clone() };
+        let scenes = [
+            ("on a desktop", screen(study, None, None, &at(DESKTOP))),
+            ("on a phone", screen(study, None, None, &at(PHONE))),
+            ("in a figure", figure(study, None, None, &at(DESKTOP))),
+        ];
+        for (place, scene) in scenes {
+            let faults = text_faults(&scene).into_iter().take(12).join("\n");
+            assert!(
+                faults.is_empty(),
+                "{} of {name} at step {step}, {place}:\n{faults}",
+                look.view
+            );
+        }
+    }
+}
+
+struct PlacedText<'a> {
+    text: &'a str,
+    bounds: Rect,
+}
+
+/// What is wrong with the text of a scene at rest. Only a zoomed pane may cut its text off.
+pub fn text_faults(scene: &Scene) -> Vec<String> {
+    // Letters do not fill their bounds, so these may touch.
+    const SLACK: f64 = 0.5;
+    let mut faults = Vec::new();
+    let mut placed = Vec::new();
+    for layer in &scene.layers {
+        let frame = layer.pane.map_or(scene.size.to_rect(), |pane| pane.rect);
+        let may_be_cut = layer.pane.is_some_and(|pane| pane.is_zoomed());
+        let resting = layer.actors.iter().filter(|actor| actor.opacity.after > 0.0);
+        for shape in layer.shapes.iter().chain(resting.flat_map(|actor| &actor.shapes)) {
+            let Shape::Text { at, text, style } = shape else { continue };
+            let bounds = style.bounds(*at, text).shrunk(SLACK);
+            let is_inside =
+                frame.contains_rect(bounds) && scene.size.to_rect().contains_rect(bounds);
+            if !is_inside && !may_be_cut {
+                faults.push(format!("{text:?} at {:.0} leaves {frame:.0}", bounds.center()));
+            }
+            if bounds.meets(frame) {
+                placed.push(PlacedText { text, bounds: bounds.intersect(frame) });
+            }
+        }
+    }
+    placed.sort_by(|a, b| a.bounds.x0.total_cmp(&b.bounds.x0));
+    for (index, one) in placed.iter().enumerate() {
+        let beside = placed[index + 1..].iter().take_while(|next| next.bounds.x0 < one.bounds.x1);
+        for other in beside.filter(|other| other.bounds.meets(one.bounds)) {
+            let at = one.bounds.center();
+            faults.push(format!("{:?} at {at:.0} overlaps {:?}", one.text, other.text));
+        }
+    }
+    faults
+}
+
+#[test]
+fn no_text_overlaps_other_text_or_leaves_its_pane() {
+    for &view in READABLE_VIEWS {
+        assert_readable_everywhere(view, |_| true);
+    }
+}
+
+#[test]
+fn text_that_overlaps_or_strays_is_named() {
+    let look = ViewState::default();
+    let mut sheet = SceneBuilder::for_screen(&look);
+    for (x, text) in [(10.0, "first"), (20.0, "second"), (70.0, "clear"), (190.0, "stray")] {
+        sheet.text((x, 20.0), text, sheet.style(12.0));
+    }
+    let faults = text_faults(&sheet.finish((200.0, 40.0).into()));
+    let [strays, overlaps] = &faults[..] else { panic!("{faults:?}") };
+    assert!(strays.starts_with("\"stray\"") && strays.contains("leaves"));
+    assert!(overlaps.starts_with("\"first\"") && overlaps.ends_with("overlaps \"second\""));
+}
+
+#[test]
+fn version_1_cameras_open_on_their_own_panes() {
+    let stored: json::Value = json::from_slice(&fixture("version-1/storage.json")).unwrap();
+    let mut look = stored["look"].clone();
+    look["cameras"][3] = json::json!({"level": 0.5, "corner": [0.25, 0.125]});
+    let look: ViewState = json::from_str(&look.to_string()).unwrap();
+    let network = Camera { level: 0.5, corner: Point::new(0.25, 0.125) };
+    assert_eq!(look.cameras, Cameras { network, ..Cameras::default() });
+    let sent = postcard::to_allocvec(&look).unwrap();
+    assert_eq!(postcard::from_bytes::<ViewState>(&sent).unwrap(), look);
+}
+
+#[test]
+fn zooming_in_heads_for_the_selected_tile() {
+    let study = planned(&example("batch-norm-nchw"));
+    let selection = Some(Selection::Tile(Tile::new(589)));
+    let mut look = ViewState { size: DESKTOP, selection, ..ViewState::default() };
+    for _ in 0..8 {
+        look.steer(&screen(&study, None, None, &look), 0.0, 0.0, 1.6);
+    }
+    let scene = screen(&study, None, None, &look);
+    let mut panes = scene.layers.iter().filter_map(|layer| layer.pane);
+    let tiles = panes.find(|pane| pane.id == PaneId::Tiles).unwrap();
+    assert!(tiles.is_zoomed());
+    let tip = scene.pointed(tiles.rect.center()).tip.unwrap();
+    assert!(tip.contains("tile 589"), "{tip}");
+}
+
+#[test]
+fn compared_panes_know_which_plan_they_show() {
+    let study = planned(&example("two-stage"));
+    let look = ViewState { size: DESKTOP, ..ViewState::default() };
+    let scene = screen(&study, Some(&study), None, &look);
+    let panes = scene.layers.iter().filter_map(|layer| Some((layer.half, layer.pane?)));
+    let is_left = |(half, pane): (Half, Pane)| (half, pane.rect.x1 < scene.size.width / 2.0);
+    assert_eq!(
+        panes.map(is_left).dedup().collect_vec(),
+        [(Half::Pinned, true), (Half::InHand, false)]
+    );
+}
+
+fn every_pane(camera: Camera) -> Cameras {
+    Cameras {
+        tiles: camera,
+        input: camera,
+        output: camera,
+        network: camera,
+        timeline: camera,
+        funnel: camera,
+        close_up: camera,
+    }
+}
+
 fn look() -> impl Strategy<Value = ViewState> {
     let selection = prop_oneof![
         (0..20_usize).prop_map(|tile| Selection::Tile(Tile::new(tile))),
@@ -26,7 +197,7 @@ fn look() -> impl Strategy<Value = ViewState> {
         }),
     ];
     let camera = (-0.5..1.2, -0.1..1.1, -0.1..1.1)
-        .prop_map(|(level, x, y)| Camera { level, corner: [x, y] });
+        .prop_map(|(level, x, y)| Camera { level, corner: Point::new(x, y) });
     let names = (proptest::sample::select(ViewKind::ALL), proptest::sample::select(Colouring::ALL));
     (names, 0..12_usize, proptest::option::of(selection), camera, [0.0..1600.0_f32, 0.0..900.0])
         .prop_map(|((view, colouring), step, selection, camera, size)| ViewState {
@@ -35,9 +206,9 @@ fn look() -> impl Strategy<Value = ViewState> {
             selection,
             colouring,
             row: BatchRow(step / 4),
-            cameras: [camera; 5],
+            cameras: every_pane(camera),
             size,
-            dark: false,
+            ..ViewState::default()
         })
 }
 

@@ -1,7 +1,8 @@
 //! Lets plotters draw into a scene.
 
-use crate::draw::builder::{polyline, text};
-use crate::draw::{Anchor, Colour, Point, Rect, Shape, TextStyle};
+use crate::draw::geometry::RectExt;
+use crate::draw::{Anchor, Colour, Shape, TextStyle};
+use kurbo::{Point, Rect, Vec2};
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
@@ -16,7 +17,7 @@ pub struct Backend<'a> {
 type Drawn<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 fn colour(BackendColor { rgb: (r, g, b), alpha }: BackendColor) -> Colour {
-    Colour([r, g, b, 0]).faded(alpha as f32)
+    Colour([r, g, b, 0]).faded(alpha)
 }
 
 fn text_style(style: &impl BackendTextStyle) -> TextStyle {
@@ -25,12 +26,12 @@ fn text_style(style: &impl BackendTextStyle) -> TextStyle {
         HPos::Center => Anchor::Middle,
         HPos::Right => Anchor::End,
     };
-    TextStyle { size: style.size() as f32, colour: colour(style.color()), anchor, bold: false }
+    TextStyle { size: style.size(), colour: colour(style.color()), anchor, bold: false }
 }
 
 impl Backend<'_> {
     fn point(&self, (x, y): BackendCoord) -> Point {
-        [self.area.x + x as f32, self.area.y + y as f32]
+        self.area.origin() + Vec2::new(x.into(), y.into())
     }
 
     fn add(&mut self, shape: Shape) -> Drawn {
@@ -43,7 +44,7 @@ impl DrawingBackend for Backend<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        (self.area.w as u32, self.area.h as u32)
+        (self.area.width() as u32, self.area.height() as u32)
     }
 
     fn ensure_prepared(&mut self) -> Drawn {
@@ -74,8 +75,9 @@ impl DrawingBackend for Backend<'_> {
         style: &S,
         _filled: bool,
     ) -> Drawn {
-        let ([left, top], [right, bottom]) = (self.point(from), self.point(to));
-        let rect = Rect::new(left, top, (right - left).max(1.0), (bottom - top).max(1.0));
+        let corner = self.point(from);
+        let extent = self.point(to) - corner;
+        let rect = Rect::at(corner.x, corner.y, extent.x.max(1.0), extent.y.max(1.0));
         match self.shapes.last_mut() {
             Some(Shape::Rects { rects, fill }) if *fill == colour(style.color()) => {
                 rects.push(rect)
@@ -91,11 +93,7 @@ impl DrawingBackend for Backend<'_> {
         style: &S,
     ) -> Drawn {
         let points: Vec<_> = path.into_iter().map(|at| self.point(at)).collect();
-        self.add(Shape::Path {
-            segments: polyline(&points),
-            fill: None,
-            stroke: colour(style.color()).stroke(style.stroke_width() as f32),
-        })
+        self.add(Shape::line(&points, colour(style.color()).stroke(style.stroke_width().into())))
     }
 
     fn draw_circle<S: BackendStyle>(
@@ -105,7 +103,7 @@ impl DrawingBackend for Backend<'_> {
         style: &S,
         _filled: bool,
     ) -> Drawn {
-        let (radius, fill) = (radius as f32, Some(colour(style.color())));
+        let (radius, fill) = (radius as f64, Some(colour(style.color())));
         self.add(Shape::Box {
             rect: Rect::around(self.point(centre), 2.0 * radius, 2.0 * radius),
             radius,
@@ -120,13 +118,13 @@ impl DrawingBackend for Backend<'_> {
         style: &S,
         at: BackendCoord,
     ) -> Drawn {
-        let ([x, y], ours) = (self.point(at), text_style(style));
+        let (Point { x, y }, ours) = (self.point(at), text_style(style));
         let down = match style.anchor().v_pos {
             VPos::Top => 0.4,
             VPos::Center => 0.0,
             VPos::Bottom => -0.4,
         };
-        self.add(text([x, y + down * ours.size], words, ours))
+        self.add(Shape::text((x, y + down * ours.size), words, ours))
     }
 
     fn estimate_text_size<S: BackendTextStyle>(&self, words: &str, style: &S) -> Drawn<(u32, u32)> {

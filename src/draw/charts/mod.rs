@@ -6,9 +6,9 @@ mod sweep;
 
 pub(super) use sweep::sweep;
 
-use super::builder::SceneBuilder;
-use super::legend::Key;
-use super::{Rect, Subject, ViewKind};
+use super::builder::{Key, SceneBuilder};
+use super::geometry::RectExt;
+use super::{Subject, ViewKind};
 use crate::cost::{START, links};
 use crate::explain;
 use crate::explain::Jump;
@@ -16,6 +16,7 @@ use crate::index::StepNumber;
 use crate::ipu::{Bytes, Tile};
 use crate::study::Selection;
 use crate::words::{self, compact, count};
+use kurbo::Rect;
 use plot::{Axis, Mark, plot};
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
@@ -25,14 +26,14 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         ViewKind::Traffic => traffic(sheet, subject, area),
         ViewKind::Messages => messages(sheet, subject, area),
         _ => {
-            let mut top = area.cut_top(area.h * 0.46);
+            let mut top = area.cut_top(area.height() * 0.46);
             area.cut_top(12.0);
             if message_choices(subject).is_some() {
-                messages(sheet, subject, top.cut_left(top.w / 2.0 - 10.0));
+                messages(sheet, subject, top.cut_left(top.width() / 2.0 - 10.0));
                 top.cut_left(20.0);
             }
             memory(sheet, subject, top);
-            cycles(sheet, subject, area.cut_left(area.w / 2.0 - 10.0));
+            cycles(sheet, subject, area.cut_left(area.width() / 2.0 - 10.0));
             area.cut_left(20.0);
             traffic(sheet, subject, area);
         }
@@ -110,8 +111,13 @@ fn cycles(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     sheet.caption(&mut area, &format!("Cycles by {noun}"), "estimated");
     let kinds = [(theme.sync, "sync"), (theme.exchange, "exchange"), (theme.compute, "compute")];
     let mut marks = vec![
-        Mark::bar([-0.38, 0.38], [0.0, START.0 as f64], theme.sync, format!("Start-up: ≈{START}"))
-            .leading_to(Jump::step(StepNumber::START)),
+        Mark::bar(
+            [-0.38, 0.38],
+            [0.0, START.0 as f64],
+            theme.start_up,
+            format!("Start-up: ≈{START}"),
+        )
+        .leading_to(Jump::step(StepNumber::START)),
     ];
     let mut tallest = START.0;
     for (at, stages) in (1..).zip(&phases) {
@@ -147,7 +153,11 @@ fn cycles(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         Box::new(|at| if at == 0.0 { "start".into() } else { at.to_string() }),
     );
     plot(sheet, area, across, Axis::up_to("", tallest as f64, Box::new(compact)), marks);
-    sheet.legend(room, &kinds.map(|(colour, kind)| Key::Swatch(colour, kind.into())));
+    let keys = [(theme.start_up, "start-up")].into_iter().chain(kinds);
+    sheet.legend(
+        room,
+        &keys.map(|(colour, kind)| Key::Swatch(colour, kind.into())).collect::<Vec<_>>(),
+    );
 }
 
 fn traffic(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
@@ -180,7 +190,7 @@ fn traffic(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         let (from, to, colour) = (
             group(link.from),
             group(link.to),
-            theme.heat(theme.exchange, link.bytes.0 as f32 / most.0 as f32),
+            theme.heat(theme.exchange, link.bytes.0 as f64 / most.0 as f64),
         );
         let tip = format!("{} from {} to {}", link.bytes, words::range(&from), words::range(&to));
         let [x, y] = [&to, &from].map(|range| [range.start as f64 - 0.5, range.end as f64 - 0.5]);

@@ -2,9 +2,12 @@
 
 use super::backend::Backend;
 use crate::draw::builder::SceneBuilder;
-use crate::draw::{Colour, Hit, Pick, Rect};
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::TextSize;
+use crate::draw::{Colour, Hit, Pick};
 use crate::explain::Jump;
 use crate::words::compact;
+use kurbo::{Point, Rect, Vec2};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -101,17 +104,17 @@ fn paint(Colour([r, g, b, _]): Colour) -> RGBColor {
 
 pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, marks: Vec<Mark>) {
     let theme = sheet.theme;
-    if area.w < 90.0 || area.h < 60.0 {
+    if area.width() < 90.0 || area.height() < 60.0 {
         return;
     }
     if !up.name.is_empty() {
-        sheet.text([area.x, area.cut_top(14.0).y + 5.0], up.name, sheet.quiet(11.0));
+        sheet.text((area.x0, area.cut_top(14.0).y0 + 5.0), up.name, sheet.quiet(TextSize::SMALL));
     }
     if !across.name.is_empty() {
         sheet.text(
-            [area.centre()[0] + 24.0, area.cut_bottom(14.0).centre()[1]],
+            (area.center().x + 24.0, area.cut_bottom(14.0).center().y),
             across.name,
-            sheet.quiet(11.0).centred(),
+            sheet.quiet(TextSize::SMALL).centred(),
         );
     }
     let (mut shapes, mut hits, mut labels) = (Vec::new(), Vec::new(), Vec::new());
@@ -124,34 +127,29 @@ pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, ma
             .max_light_lines(0)
             .bold_line_style(paint(theme.card))
             .axis_style(paint(theme.line));
-        mesh.x_labels((area.w / 55.0) as usize + 2).y_labels((area.h / 45.0) as usize + 2);
+        mesh.x_labels((area.width() / 55.0) as usize + 2)
+            .y_labels((area.height() / 45.0) as usize + 2);
         mesh.label_style(("sans-serif", 11).into_font().color(&paint(theme.muted))).draw()?;
         let plane = chart.plotting_area();
         let point = |at: &(f64, f64)| {
             let (x, y) = plane.map_coordinate(at);
-            [area.x + x as f32, area.y + y as f32]
+            area.origin() + Vec2::new(x.into(), y.into())
         };
         marks.into_iter().try_for_each(|mark| match mark {
             Mark::Bar { corners, colour, tip, pick } => {
-                let [[left, top], [right, bottom]] = corners.each_ref().map(point);
-                hits.push(Hit {
-                    rect: Rect::new(
-                        left,
-                        top.min(bottom - 6.0),
-                        (right - left).max(1.0),
-                        (bottom - top).max(6.0),
-                    ),
-                    tip,
-                    pick,
-                });
+                let [Point { x: left, y: top }, Point { x: right, y: bottom }] =
+                    corners.each_ref().map(point);
+                let rect = Rect::at(
+                    left,
+                    top.min(bottom - 6.0),
+                    (right - left).max(1.0),
+                    (bottom - top).max(6.0),
+                );
+                hits.push(Hit { pick, ..Hit::new(rect, tip) });
                 plane.draw(&Rectangle::new(corners, paint(colour).filled()))
             }
             Mark::Dot { at, size, colour, tip, pick } => {
-                hits.push(Hit {
-                    rect: Rect::around(point(&at), 12.0, 24.0),
-                    tip,
-                    pick: Some(pick),
-                });
+                hits.push(Hit::new(Rect::around(point(&at), 12.0, 24.0), tip).picking(pick));
                 plane.draw(&Circle::new(at, size, paint(colour).filled()))
             }
             Mark::Line(points, colour) => {
@@ -167,7 +165,7 @@ pub fn plot(sheet: &mut SceneBuilder, mut area: Rect, across: Axis, up: Axis, ma
     drop(root);
     sheet.layer.shapes.append(&mut shapes);
     sheet.layer.hits.append(&mut hits);
-    labels
-        .into_iter()
-        .for_each(|([x, y], text)| sheet.text([x, y - 9.0], text, sheet.style(12.0).centred()));
+    for (Point { x, y }, text) in labels {
+        sheet.text((x, y - 9.0), text, sheet.style(TextSize::LABEL).centred());
+    }
 }

@@ -2,11 +2,12 @@
 
 use super::plot::{Axis, Mark, plot};
 use crate::advise::{Sweep, SweepPoint};
-use crate::draw::builder::SceneBuilder;
-use crate::draw::legend::Key;
-use crate::draw::{Pick, Rect};
+use crate::draw::Pick;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
 use crate::study::Study;
 use crate::words::{compact, count, plural};
+use kurbo::Rect;
 
 pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     let Some(sweep) = sweep.filter(|sweep| !sweep.points.is_empty()) else {
@@ -24,7 +25,7 @@ pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut
         ("Bytes moved", "", theme.exchange),
         ("Bytes on the worst tile", "estimated", theme.memory),
     ];
-    let (height, limit) = (area.h / 3.0, study.program.target.chip.tile_memory());
+    let (height, limit) = (area.height() / 3.0, study.program.target.chip.tile_memory());
     let across = |point: &SweepPoint| point.value.max(1) as f64;
     let ends =
         [across(&sweep.points[0]) / 1.1, across(&sweep.points[sweep.points.len() - 1]) * 1.1];

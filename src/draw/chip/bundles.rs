@@ -2,21 +2,24 @@
 
 use super::TileGrid;
 use crate::cost::links;
-use crate::draw::builder::{SceneBuilder, arc};
-use crate::draw::legend::Key;
-use crate::draw::{Point, Rect, Shape, Subject};
+use crate::draw::Opacity;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::Weight;
+use crate::draw::{Shape, Subject};
 use crate::ipu::Tile;
 use crate::study::Focus;
 use crate::words::plural;
+use kurbo::{Point, Rect, Vec2};
 use std::collections::BTreeMap;
 
 const MOST_ARCS: usize = 110;
 
 #[derive(Default)]
 struct Bundle {
-    bytes: f32,
+    bytes: f64,
     /// Of each end, weighted by bytes.
-    ends: [Point; 2],
+    ends: [Vec2; 2],
     /// Both ends are in one block.
     is_local: bool,
 }
@@ -56,15 +59,15 @@ pub fn draw(
             None => side += 1 + side / 3,
         }
     };
-    let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f32::max);
-    // Over a heat map in the exchange's own colour, arcs need to be darker to show.
-    let hue = if floor.size() < super::STRIPS_FROM { hue.mix(sheet.theme.ink, 0.65) } else { hue };
+    let heaviest = bundles.iter().map(|bundle| bundle.bytes).fold(1.0, f64::max);
+    // Over a heat map in the exchange's own colour, arcs take the ink's colour to show.
+    let hue = if floor.size() < super::STRIPS_FROM { sheet.theme.ink } else { hue };
     let (colour, widest) = (
-        hue.faded(if bundles.len() > 24 { 0.35 } else { 0.75 }),
+        hue.faded(if bundles.len() > 24 { 0.85 } else { 1.0 }),
         if bundles.len() > 24 { 2.0 } else { 3.5 },
     );
     for (at, Bundle { bytes, ends, is_local }) in bundles.iter().enumerate() {
-        let [mut from, mut to] = ends.map(|sum| sum.map(|axis| axis / bytes));
+        let [mut from, mut to] = ends.map(|sum| (sum / *bytes).to_point());
         if side == 1 && floor.size() >= super::STRIPS_FROM {
             // Between cards, arcs run from edge to edge and leave the contents clear.
             let bend = sheet.bend(from, to);
@@ -73,38 +76,29 @@ pub fn draw(
         }
         let width = 0.6 + widest * (bytes / heaviest).sqrt();
         if *is_local {
-            let size = floor.size() * (side as f32 * 0.35).min(2.5);
-            sheet.boxed(Rect::around(to, size, size), size / 2.0, None, colour.stroke(width));
+            let size = floor.size() * (side as f64 * 0.35).min(2.5);
+            let ring = Rect::around(to, size, size);
+            sheet.boxed(ring, size / 2.0, None, sheet.theme.paper.stroke(width + Weight::HALO));
+            sheet.boxed(ring, size / 2.0, None, colour.stroke(width));
             continue;
         }
         if floor.size() < super::STRIPS_FROM {
             // Stopping short leaves the receivers in sight.
-            let way = [0, 1].map(|axis| to[axis] - sheet.bend(from, to)[axis]);
-            let fraction =
-                (0.9 * floor.size() / (way[0] * way[0] + way[1] * way[1]).sqrt().max(1.0)).min(0.5);
-            to = [0, 1].map(|axis| to[axis] - fraction * way[axis]);
+            let way = to - sheet.bend(from, to);
+            to -= (0.9 * floor.size() / way.length().max(1.0)).min(0.5) * way;
         }
-        sheet.push(Shape::Path {
-            segments: arc(from, sheet.bend(from, to), to).into(),
-            fill: None,
-            stroke: colour.stroke(width),
-        });
-        sheet.arrowhead(
-            sheet.bend(from, to),
-            to,
-            (4.0 + 2.0 * width).min(0.5 * floor.size()).max(4.0),
-            hue,
-        );
+        sheet.extend(sheet.arrow_shapes(from, to, colour, width));
         for wave in (0..2).filter(|_| with_dots) {
             let (dot, start) = (
                 Rect::around(to, 3.0 + width, 3.0 + width),
-                0.02 * (at % 7) as f32 + 0.2 * wave as f32,
+                0.02 * (at % 7) as f64 + 0.2 * wave as f64,
             );
             sheet.travel(
                 vec![Shape::Rects { rects: vec![dot], fill: hue }],
-                [from, to],
-                [start, start + 0.65],
-                [1.0, 0.0],
+                from,
+                to,
+                start..start + 0.65,
+                Opacity::VANISHES,
             );
         }
     }
@@ -133,10 +127,10 @@ fn bundle(
     let mut bundles = BTreeMap::<_, Bundle>::new();
     for &(from, to, bytes) in messages {
         let (bundle, bytes) =
-            (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f32);
+            (bundles.entry((block(from), block(to))).or_default(), bytes.0 as f64);
         (bundle.bytes, bundle.is_local) = (bundle.bytes + bytes, block(from) == block(to));
         for (sum, tile) in bundle.ends.iter_mut().zip([from, to]) {
-            *sum = [0, 1].map(|axis| sum[axis] + bytes * floor.cards[tile].centre()[axis]);
+            *sum += bytes * floor.cards[tile].center().to_vec2();
         }
         if bundles.len() > MOST_ARCS {
             return None;
@@ -147,8 +141,8 @@ fn bundle(
 
 /// The point just inside a card's edge, on the way from its centre to another's.
 fn toward(card: Rect, centre: Point, bend: Point, other: Point) -> Point {
-    let aim =
-        [0, 1].map(|axis| (other[axis] - centre[axis]) * 0.9 + (bend[axis] - centre[axis]) * 0.2);
-    let reach = ((card.w / 2.0 - 8.0) / aim[0].abs()).min((card.h / 2.0 - 8.0) / aim[1].abs());
-    [centre[0] + aim[0] * reach, centre[1] + aim[1] * reach]
+    let aim = (other - centre) * 0.9 + (bend - centre) * 0.2;
+    let reach =
+        ((card.width() / 2.0 - 8.0) / aim.x.abs()).min((card.height() / 2.0 - 8.0) / aim.y.abs());
+    centre + aim * reach
 }

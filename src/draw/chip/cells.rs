@@ -2,16 +2,20 @@
 
 use super::TileGrid;
 use super::shelves::{BufferBox, BufferBoxes, LABEL};
-use crate::draw::builder::{SceneBuilder, number, ring};
-use crate::draw::legend::Key;
+use crate::draw::Opacity;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
+use crate::draw::numbers::number;
+use crate::draw::sizes::TextSize;
 use crate::draw::theme::tile_colour;
-use crate::draw::{Colour, Rect, Shape, Subject};
+use crate::draw::{Colour, Shape, Subject};
 use crate::explain;
 use crate::explain::Jump;
 use crate::index::{ShardOffset, StepNumber};
 use crate::program::{Cell, Program, Role};
 use crate::study::{Focus, Selection};
 use crate::words::{self, count};
+use kurbo::Rect;
 use std::collections::BTreeMap;
 use std::collections::HashMap;
 
@@ -73,22 +77,25 @@ pub fn draw(
                 folds.iter().any(|&(_, to)| to == cell),
             );
             if !exists || arrives.is_some() || is_made {
-                sheet.boxed(rect.inset(0.5), 3.0, None, theme.line.stroke(1.0));
+                sheet.boxed(rect.shrunk(0.5), 3.0, None, theme.line.stroke(1.0));
             }
             if !exists {
                 continue;
             }
             let held = value(cell, step.min(*variable.live.end()));
             let mut shapes = token(sheet, rect, colour(cell), held);
-            shapes.extend(traced.filter(|(_, chosen)| *chosen == cell).map(|_| ring(rect, theme)));
-            let start = 0.25 * (cell.offset.0 as f32 / len as f32);
+            if traced.is_some_and(|(_, chosen)| chosen == cell) {
+                shapes.extend(sheet.ring_shapes(rect));
+            }
+            let start = 0.25 * (cell.offset.0 as f64 / len as f64);
             match arrives {
-                _ if is_made => sheet.fade(shapes, [0.65, 0.9], [0.0, 1.0]),
+                _ if is_made => sheet.fade(shapes, 0.65..0.9, Opacity::APPEARS),
                 Some(&(_, from)) => sheet.travel(
                     shapes,
-                    [shelves.point(floor, from), rect.centre()],
-                    [start, start + 0.7],
-                    [1.0, 1.0],
+                    shelves.point(floor, from),
+                    rect.center(),
+                    start..start + 0.7,
+                    Opacity::SOLID,
                 ),
                 None => sheet.layer.shapes.append(&mut shapes),
             }
@@ -106,9 +113,9 @@ pub fn draw(
         let Some((start, rect)) = shelves.rect(from).zip(shelves.rect(to)) else { continue };
         let (shapes, begin) = (
             token(sheet, rect, colour(from), value(from, step)),
-            0.3 * at as f32 / folds.len() as f32,
+            0.3 * at as f64 / folds.len() as f64,
         );
-        sheet.travel(shapes, [start.centre(), rect.centre()], [begin, begin + 0.5], [1.0, 0.0]);
+        sheet.travel(shapes, start.center(), rect.center(), begin..begin + 0.5, Opacity::VANISHES);
     }
     sheet.layer.actors.extend(results);
     let pale = if traced.is_some() { "outside the trace" } else { "used up" };
@@ -129,7 +136,8 @@ pub fn label(
     } else {
         count(len)
     };
-    let (style, at) = (sheet.quiet(11.0), [shelf.corner[0], shelf.corner[1] + LABEL / 2.0]);
+    let (style, at) =
+        (sheet.quiet(TextSize::SMALL), (shelf.corner.x, shelf.corner.y + LABEL / 2.0));
     let forms = [
         format!("{name} · {size} × {element}"),
         format!("{name} · {size}"),
@@ -143,7 +151,7 @@ pub fn label(
 pub fn token(sheet: &SceneBuilder, rect: Rect, colour: Colour, value: Option<f64>) -> Vec<Shape> {
     let colour = if value.is_some_and(|x| !x.is_finite()) { sheet.theme.danger } else { colour };
     let face = Shape::Box { rect, radius: 3.0, fill: Some(colour), stroke: None };
-    [face].into_iter().chain(value.map(|x| number(rect, x, colour.ink()))).collect()
+    [face].into_iter().chain(value.and_then(|x| number(rect, x, colour.ink()))).collect()
 }
 
 /// For each cell on show that is a copy: the step that makes it, and its original.

@@ -1,8 +1,8 @@
 //! One figure for each tile, as a colour.
 
 use super::TileGrid;
-use crate::draw::builder::SceneBuilder;
-use crate::draw::legend::Key;
+use crate::draw::Opacity;
+use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::theme::{Theme, tile_colour};
 use crate::draw::{Colour, Colouring, Shape, Subject};
 use crate::ipu::{Bytes, Cycles, Tile};
@@ -112,7 +112,7 @@ impl<'a> Heat<'a> {
                 self.theme.sync
             }
             _ if figure == 0 => return self.theme.card,
-            Some(hue) => self.theme.heat(hue, figure as f32 / self.most as f32),
+            Some(hue) => self.theme.heat(hue, figure as f64 / self.most as f64),
             None => tile_colour(tile, self.figures.len()),
         };
         self.dim(tile, colour)
@@ -174,8 +174,8 @@ impl<'a> Heat<'a> {
             let rects = floor.visible.iter().filter(within).map(|&tile| floor.card(tile)).collect();
             sheet.fade(
                 vec![Shape::Rects { rects, fill: self.theme.card }],
-                [0.0, 0.7 * band as f32 / BANDS as f32],
-                [0.6, 0.0],
+                0.0..0.7 * band as f64 / BANDS as f64,
+                Opacity { before: 0.6, after: 0.0 },
             );
         }
     }

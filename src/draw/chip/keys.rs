@@ -3,10 +3,11 @@
 use super::TileGrid;
 use super::cells::{label, token};
 use super::shelves::BufferBoxes;
-use crate::draw::builder::{SceneBuilder, ring, text};
-use crate::draw::legend::Key;
+use crate::draw::Opacity;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::sizes::TextSize;
 use crate::draw::theme::tile_colour;
-use crate::draw::{Rect, Segment, Shape, Subject, TextStyle};
+use crate::draw::{Shape, Subject, TextStyle};
 use crate::explain::Jump;
 use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, ShardOffset, StepNumber};
 use crate::layout::VarId;
@@ -14,6 +15,7 @@ use crate::program::{Action, Cell, Program};
 use crate::sim::Journey;
 use crate::study::{Focus, Selection};
 use crate::words;
+use kurbo::{BezPath, Point, Rect, Vec2};
 use std::collections::HashMap;
 
 pub fn draw(
@@ -93,16 +95,20 @@ pub fn draw(
                 colour = colour.mix(theme.card, 0.65);
             }
             let mut shapes = token(sheet, rect, colour, held(1, cell, 0));
-            if let Some(carried) = held(1, cell, 1).filter(|_| rect.w >= 40.0) {
-                let style =
-                    TextStyle { colour: colour.ink().faded(0.8), ..sheet.style(8.5).at_end() };
-                shapes.push(text(
-                    [rect.right() - 2.0, rect.bottom() - 5.0],
+            if let Some(carried) = held(1, cell, 1).filter(|_| rect.width() >= 40.0) {
+                let style = TextStyle {
+                    colour: colour.ink().faded(0.8),
+                    ..sheet.style(TextSize::TINY).at_end()
+                };
+                shapes.push(Shape::text(
+                    (rect.x1 - 2.0, rect.y1 - 5.0),
                     words::compact(carried),
                     style,
                 ));
             }
-            shapes.extend(followed.filter(|_| followed == position).map(|_| ring(rect, theme)));
+            if followed.is_some() && followed == position {
+                shapes.extend(sheet.ring_shapes(rect));
+            }
             let swapped = compares
                 && (0..2).any(|lane| {
                     held(0, cell, lane).map(f64::to_bits) != held(1, cell, lane).map(f64::to_bits)
@@ -111,13 +117,14 @@ pub fn draw(
             let dropped = compares
                 && compared
                     .is_some_and(|(round, position)| round.discard.survivor(position).is_none());
-            let start = from.map_or(rect.centre(), |from| shelves.point(floor, from));
+            let start = from.map_or(rect.center(), |from| shelves.point(floor, from));
             if from.is_some() || dropped {
                 sheet.travel(
                     shapes,
-                    [start, rect.centre()],
-                    [0.15, 0.85],
-                    [1.0, if dropped { 0.25 } else { 1.0 }],
+                    start,
+                    rect.center(),
+                    0.15..0.85,
+                    Opacity { before: 1.0, after: if dropped { 0.25 } else { 1.0 } },
                 );
             } else {
                 sheet.layer.shapes.append(&mut shapes);
@@ -167,21 +174,17 @@ pub fn draw(
 }
 
 fn link(sheet: &mut SceneBuilder, left: Rect, right: Rect, swapped: bool) {
-    let (from, dip) = ([left.centre()[0], left.bottom()], left.h * 0.33);
-    let (to, bulge) = if right.y > left.y {
-        ([right.centre()[0], right.y], -dip)
+    let from = Point::new(left.center().x, left.y1);
+    let dip = Vec2::new(0.0, left.height() * 0.33);
+    let (to, bulge) = if right.y0 > left.y0 {
+        (Point::new(right.center().x, right.y0), -dip)
     } else {
-        ([right.centre()[0], right.bottom()], dip)
+        (Point::new(right.center().x, right.y1), dip)
     };
-    let segments = vec![
-        Segment::Move(from),
-        Segment::Curve([from[0], from[1] + dip], [to[0], to[1] + bulge], to),
-    ];
-    sheet.push(Shape::Path {
-        segments,
-        fill: None,
-        stroke: sheet.theme.compute.stroke(if swapped { 2.5 } else { 1.0 }),
-    });
+    let mut path = BezPath::new();
+    path.move_to(from);
+    path.curve_to(from + dip, to + bulge, to);
+    sheet.path(path, sheet.theme.compute.stroke(if swapped { 2.5 } else { 1.0 }));
 }
 
 /// The variables that hold the keys and what they carry, once a step has run.

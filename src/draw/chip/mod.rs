@@ -7,10 +7,12 @@ mod keys;
 mod shelves;
 mod tensor;
 
-use super::builder::SceneBuilder;
-use super::legend::Key;
+use super::GroupKind;
+use super::builder::{Key, SceneBuilder};
+use super::geometry::RectExt;
+use super::sizes::TextSize;
 use super::theme::tile_colour;
-use super::{Colouring, PaneId, Rect, Subject};
+use super::{Colouring, PaneId, Subject};
 use crate::explain::Jump;
 use crate::ipu::Tile;
 use crate::program::Role;
@@ -18,38 +20,40 @@ use crate::scenario::Side;
 use crate::study::{Focus, Selection};
 use crate::words::plural;
 use heat::Heat;
+use kurbo::{Rect, Vec2};
 use shelves::BufferBoxes;
 
 /// The least size of a tile at which it shows strips.
-const STRIPS_FROM: f32 = 44.0;
-const CLOSEST_TILE: f32 = 340.0;
-const HEADER: f32 = 22.0;
+const STRIPS_FROM: f64 = 44.0;
+const CLOSEST_TILE: f64 = 340.0;
+const HEADER: f64 = 22.0;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let room = sheet.legend_room(&mut area);
     let (input, output) =
         (tensor::table(subject, Side::Input), tensor::table(subject, Side::Output));
-    if input[0] <= 4 && input[1] > 8 || area.w < 640.0 {
-        let height = (24.0 + 30.0 * input[0] as f32).clamp(60.0, (area.h * 0.24).max(60.0));
+    if input[0] <= 4 && input[1] > 8 || area.width() < 640.0 {
+        let height = (24.0 + 30.0 * input[0] as f64).clamp(60.0, (area.height() * 0.24).max(60.0));
         let mut band = area.cut_top(height);
         area.cut_top(12.0);
         tensor::draw(
             sheet,
             subject,
             Side::Input,
-            band.cut_left(band.w * if area.w < 640.0 { 0.56 } else { 0.64 }),
+            band.cut_left(band.width() * if area.width() < 640.0 { 0.56 } else { 0.64 }),
         );
         band.cut_left(16.0);
         tensor::draw(sheet, subject, Side::Output, band);
     } else {
-        let mut column = area.cut_left((area.w * 0.29).min(64.0 * input[1] as f32).max(200.0));
+        let mut column =
+            area.cut_left((area.width() * 0.29).min(64.0 * input[1] as f64).max(200.0));
         area.cut_left(20.0);
-        let height = (22.0 + 40.0 * output[0] as f32).min(column.h * 0.3);
+        let height = (22.0 + 40.0 * output[0] as f64).min(column.height() * 0.3);
         tensor::draw(
             sheet,
             subject,
             Side::Input,
-            column.cut_top((column.h - height - 14.0).min(22.0 + 44.0 * input[0] as f32)),
+            column.cut_top((column.height() - height - 14.0).min(22.0 + 44.0 * input[0] as f64)),
         );
         column.cut_top(14.0);
         tensor::draw(sheet, subject, Side::Output, column.cut_top(height));
@@ -84,8 +88,8 @@ impl TileGrid {
         self.cards[tile.index()]
     }
 
-    fn size(&self) -> f32 {
-        self.cards[0].w.min(self.cards[0].h)
+    fn size(&self) -> f64 {
+        self.cards[0].width().min(self.cards[0].height())
     }
 }
 
@@ -93,19 +97,19 @@ impl TileGrid {
 fn tiles(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) -> (Vec<Key>, bool) {
     let target = subject.study.program.target;
     let size = |columns: usize| {
-        (area.w / columns as f32).min(area.h / target.tiles.div_ceil(columns) as f32)
+        (area.width() / columns as f64).min(area.height() / target.tiles.div_ceil(columns) as f64)
     };
     let merit = |columns: usize| {
         size(columns) * if target.tiles.is_multiple_of(columns) { 1.2 } else { 1.0 }
     };
     let columns = (1..=target.tiles).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(1);
     let rows = target.tiles.div_ceil(columns);
-    let pane = sheet.pane(PaneId::Tiles, area, [CLOSEST_TILE / size(columns); 2]);
-    let (x, y) = (pane.scale(0, columns as f64), pane.scale(1, rows as f64));
+    let pane = sheet.pane(PaneId::Tiles, area, Vec2::splat(CLOSEST_TILE / size(columns)));
+    let (x, y) = (pane.x_scale(columns as f64), pane.y_scale(rows as f64));
     let (w, h) = (x(1.0) - x(0.0), y(1.0) - y(0.0));
     let card = |tile: usize| {
-        Rect::new(x((tile % columns) as f64), y((tile / columns) as f64), w, h)
-            .inset((w.min(h) * 0.05).clamp(0.5, 12.0))
+        Rect::at(x((tile % columns) as f64), y((tile / columns) as f64), w, h)
+            .shrunk((w.min(h) * 0.05).clamp(0.5, 12.0))
     };
     let cards: Vec<_> = (0..target.tiles).map(card).collect();
     let visible = target.each_tile().filter(|tile| cards[tile.index()].meets(area)).collect();
@@ -139,9 +143,16 @@ fn tiles(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) -> (Vec<Key>, 
             None if plain => heat.pulse(sheet, subject, &floor),
             None => keys.push(Key::Remark("a strip is a buffer; zoom in for values".into())),
         }
-        if let Some(tile) = marked_tile(subject) {
+        let whole = Rect::new(x(0.0), y(0.0), x(columns as f64), y(rows as f64));
+        if plain {
+            sheet.region(whole, columns, GroupKind::Tile.run(0..target.tiles));
+        }
+        let marked = marked_tile(subject);
+        if let Some(tile) = marked {
             sheet.ring(floor.card(tile));
         }
+        // Without a selection, the lowest tiles are usually the busiest.
+        sheet.aim_at(floor.card(marked.unwrap_or(Tile::new(0))).center());
     });
     (keys, has_tile_colours)
 }
@@ -173,44 +184,45 @@ fn draw_card(
         true => (theme.card.mix(theme.danger, 0.2), theme.danger.stroke(3.0)),
         false => (theme.card, outline),
     };
-    sheet.boxed(card, (card.w * 0.06).min(8.0), Some(face), outline);
-    let mut inner = card.inset((card.w * 0.05).clamp(3.0, 8.0));
-    let header = inner.cut_top((card.h * 0.3).min(HEADER - 3.0));
+    sheet.boxed(card, (card.width() * 0.06).min(8.0), Some(face), outline);
+    let mut inner = card.shrunk((card.width() * 0.05).clamp(3.0, 8.0));
+    let header = inner.cut_top((card.height() * 0.3).min(HEADER - 3.0));
     let own = heat.dim(tile, tile_colour(tile, program.target.tiles));
     let (fill, name) = (
         if by_figure { heat.colour(tile) } else { own },
-        if header.w > 60.0 { tile.to_string() } else { tile.index().to_string() },
+        if header.width() > 60.0 { tile.to_string() } else { tile.index().to_string() },
     );
     let style = super::TextStyle {
         colour: fill.ink(),
-        ..sheet.style((header.h * 0.72).clamp(8.0, 12.5)).bold()
+        ..sheet.style((header.height() * 0.72).clamp(8.0, 12.5)).bold()
     };
     let badge = if by_figure || with_strips {
         header
     } else {
-        Rect { w: style.width(&name) + 12.0, ..header }
+        header.with_width(style.width(&name) + 12.0)
     };
     sheet.boxed(badge, 3.0, Some(fill), None);
-    sheet.text(badge.centre(), name, style.centred());
+    sheet.text(badge.center(), name, style.centred());
     if !with_strips {
         return;
     }
     let live: Vec<_> =
         program.variables.iter().filter(|variable| variable.live.contains(&subject.step)).collect();
     inner.cut_top(2.0);
-    let height = (inner.h / live.len().max(1) as f32).min(18.0);
+    let height = (inner.height() / live.len().max(1) as f64).min(18.0);
     for variable in live {
         let (strip, len) = (inner.cut_top(height), variable.shard(tile).len());
         if len > 0 {
-            let width = strip.w * (libm::log2f(len as f32 + 1.0) / 12.0).clamp(0.1, 1.0);
+            let width = strip.width() * (libm::log2(len as f64 + 1.0) / 12.0).clamp(0.1, 1.0);
             let colour =
                 if variable.role == Role::Received { heat.dim(tile, theme.exchange) } else { own };
-            sheet.fill(Rect::new(strip.x, strip.y + 0.15 * height, width, 0.7 * height), colour);
+            sheet.fill(Rect::at(strip.x0, strip.y0 + 0.15 * height, width, 0.7 * height), colour);
             if height >= 14.0 {
-                let (style, label) = (sheet.quiet(10.0).at_end(), crate::words::count(len));
+                let (style, label) =
+                    (sheet.quiet(TextSize::TINY).at_end(), crate::words::count(len));
                 sheet.text_within(
-                    [strip.right(), strip.centre()[1]],
-                    strip.w - width - 2.0,
+                    (strip.x1, strip.center().y),
+                    strip.width() - width - 2.0,
                     &label,
                     style,
                 );

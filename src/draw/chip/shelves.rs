@@ -1,26 +1,28 @@
 //! Room within a tile's card for the cells of its buffers.
 
 use super::{HEADER, TileGrid};
-use crate::draw::{Point, Rect, Subject};
+use crate::draw::Subject;
+use crate::draw::geometry::RectExt;
 use crate::index::StepNumber;
 use crate::ipu::Tile;
 use crate::layout::VarId;
 use crate::program::{Cell, Fold, Goal, Program, Role};
+use kurbo::{Point, Rect, Size};
 use std::collections::BTreeMap;
 
-pub const LABEL: f32 = 17.0;
-const CELL_WIDTHS: [f32; 9] = [88.0, 64.0, 52.0, 44.0, 38.0, 34.0, 31.0, 28.0, 25.0];
-const CELL_HEIGHTS: [f32; 9] = [60.0, 46.0, 38.0, 32.0, 28.0, 24.0, 21.0, 18.0, 16.0];
+pub const LABEL: f64 = 17.0;
+const CELL_WIDTHS: [f64; 9] = [88.0, 64.0, 52.0, 44.0, 38.0, 34.0, 31.0, 28.0, 25.0];
+const CELL_HEIGHTS: [f64; 9] = [60.0, 46.0, 38.0, 32.0, 28.0, 24.0, 21.0, 18.0, 16.0];
 /// For buffers that are shown only in part.
-const SAMPLED_CELL: Point = [40.0, 22.0];
-const NARROWEST_SHELF: f32 = 96.0;
-const GAP: f32 = 10.0;
+const SAMPLED_CELL: Size = Size::new(40.0, 22.0);
+const NARROWEST_SHELF: f64 = 96.0;
+const GAP: f64 = 10.0;
 const MOST_TILES: usize = 64;
 
 pub struct BufferBox {
     /// Where its label starts; the cells are beneath.
     pub corner: Point,
-    pub width: f32,
+    pub width: f64,
     wrap: usize,
     /// The cells that there is room for.
     pub room: usize,
@@ -33,7 +35,7 @@ type Buffer = (VarId, usize, Option<usize>);
 const KEYS: VarId = VarId(0);
 
 pub struct BufferBoxes {
-    cell: Point,
+    cell: Size,
     is_ranking: bool,
     pub all: BTreeMap<(Tile, VarId), BufferBox>,
 }
@@ -53,7 +55,7 @@ impl BufferBoxes {
         let sampled = [16, 8, 4, 2, 1]
             .map(|rows| (SAMPLED_CELL, false, rows))
             .into_iter()
-            .chain([([30.0, 16.0], false, 1)]);
+            .chain([(Size::new(30.0, 16.0), false, 1)]);
         let tries =
             [None, Some(subject.step)].map(|only_at| (only_at, whole.clone().collect::<Vec<_>>()));
         tries.into_iter().chain([(Some(subject.step), sampled.collect())]).find_map(
@@ -84,9 +86,9 @@ impl BufferBoxes {
         aligned: bool,
         most_rows: usize,
     ) -> bool {
-        let inner = card.inset((card.w * 0.05).min(8.0));
-        let across = ((inner.w / self.cell[0]) as usize).max(1);
-        let (mut x, mut y, mut bottom) = (inner.x, inner.y + HEADER, inner.y + HEADER);
+        let inner = card.shrunk((card.width() * 0.05).min(8.0));
+        let across = ((inner.width() / self.cell.width) as usize).max(1);
+        let (mut x, mut y, mut bottom) = (inner.x0, inner.y0 + HEADER, inner.y0 + HEADER);
         for &(var, len, period) in buffers {
             let wrap = match period {
                 None => across,
@@ -101,20 +103,21 @@ impl BufferBoxes {
                 }
             };
             let rows = len.div_ceil(wrap).min(most_rows);
-            let width = (wrap.min(len) as f32 * self.cell[0]).max(NARROWEST_SHELF).min(inner.w);
-            if x + width > inner.right() + 2.0 {
-                (x, y) = (inner.x, bottom);
+            let width =
+                (wrap.min(len) as f64 * self.cell.width).max(NARROWEST_SHELF).min(inner.width());
+            if x + width > inner.x1 + 2.0 {
+                (x, y) = (inner.x0, bottom);
             }
             self.all.entry((tile, var)).or_insert_with(|| BufferBox {
-                corner: [x, y],
+                corner: Point::new(x, y),
                 width,
                 wrap,
                 room: rows * wrap,
             });
             (x, bottom) =
-                (x + width + GAP, bottom.max(y + LABEL + rows as f32 * self.cell[1] + 2.0));
+                (x + width + GAP, bottom.max(y + LABEL + rows as f64 * self.cell.height + 2.0));
         }
-        bottom <= inner.bottom() + 6.0
+        bottom <= inner.y1 + 6.0
     }
 
     pub fn shelf(&self, tile: Tile, var: VarId) -> Option<&BufferBox> {
@@ -122,28 +125,28 @@ impl BufferBoxes {
     }
 
     pub fn rect(&self, cell: Cell) -> Option<Rect> {
-        let BufferBox { corner: [x, y], wrap, .. } =
+        let BufferBox { corner: Point { x, y }, wrap, .. } =
             self.shelf(cell.tile, cell.var).filter(|shelf| cell.offset.0 < shelf.room)?;
-        let ([w, h], column, row) =
-            (self.cell, (cell.offset.0 % wrap) as f32, (cell.offset.0 / wrap) as f32);
+        let (Size { width: w, height: h }, column, row) =
+            (self.cell, (cell.offset.0 % wrap) as f64, (cell.offset.0 / wrap) as f64);
         // Keys have arcs between their rows.
         let gap = if self.is_ranking { h * 0.22 } else { 2.0 };
-        Some(Rect::new(x + column * w, y + LABEL + row * h, w - 2.0, h - gap))
+        Some(Rect::at(x + column * w, y + LABEL + row * h, w - 2.0, h - gap))
     }
 
     /// Where a value comes from or goes to: its cell, or if that is not shown, its tile.
     pub fn point(&self, floor: &TileGrid, cell: Cell) -> Point {
-        self.rect(cell).unwrap_or(floor.card(cell.tile)).centre()
+        self.rect(cell).unwrap_or(floor.card(cell.tile)).center()
     }
 }
 
 /// From the most readable to the least. Large tensors have long values, which need wide cells.
-fn cell_sizes(program: &Program) -> Vec<Point> {
+fn cell_sizes(program: &Program) -> Vec<Size> {
     let wide_by = if program.inputs[0].elements() <= 256 { 1.0 } else { 2.0 };
     let mut sizes: Vec<_> =
-        CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| [w, h])).collect();
-    sizes.retain(|&[w, h]| (wide_by * h..=3.0 * h).contains(&w));
-    sizes.sort_by_key(|&[w, h]| std::cmp::Reverse((4.0 * h + w) as u64));
+        CELL_WIDTHS.into_iter().flat_map(|w| CELL_HEIGHTS.map(|h| Size::new(w, h))).collect();
+    sizes.retain(|size| (wide_by * size.height..=3.0 * size.height).contains(&size.width));
+    sizes.sort_by_key(|size| std::cmp::Reverse((4.0 * size.height + size.width) as u64));
     sizes
 }
 

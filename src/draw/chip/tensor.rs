@@ -1,8 +1,10 @@
 //! A tensor as a table, coloured by the tile that holds each element.
 
-use crate::draw::builder::{SceneBuilder, number};
+use crate::draw::builder::SceneBuilder;
+use crate::draw::geometry::RectExt;
+use crate::draw::numbers::CellNumbers;
 use crate::draw::theme::tile_colour;
-use crate::draw::{Grid, GridOf, PaneId, Rect, Shape, Subject};
+use crate::draw::{Grid, GridOf, PaneId, Shape, Subject};
 use crate::explain::Jump;
 use crate::index::SeenIndex;
 use crate::layout::shape;
@@ -11,9 +13,11 @@ use crate::scenario::Side;
 use crate::sim::Fate;
 use crate::study::{Focus, Selection};
 use crate::words::{self, count};
+use itertools::Itertools;
+use kurbo::{Rect, Size};
 use std::ops::Range;
 
-const CLOSEST_CELL: [f32; 2] = [56.0, 30.0];
+const CLOSEST_CELL: Size = Size::new(56.0, 30.0);
 const MOST_SAMPLES: usize = 144;
 
 fn port<'a>(subject: &'a Subject, side: Side) -> &'a Port {
@@ -63,14 +67,16 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         ("Output", PaneId::Output, Selection::Output)
     };
     let mut heading = area.cut_top(22.0);
-    let rect =
-        Rect { w: area.w.min(72.0 * columns as f32), h: area.h.min(44.0 * rows as f32), ..area };
+    let rect = area.cut_left(72.0 * columns as f64).cut_top(44.0 * rows as f64);
     let pane = sheet.pane(
         id,
         rect,
-        [CLOSEST_CELL[0] * columns as f32 / rect.w, CLOSEST_CELL[1] * rows as f32 / rect.h],
+        (
+            CLOSEST_CELL.width * columns as f64 / rect.width(),
+            CLOSEST_CELL.height * rows as f64 / rect.height(),
+        ),
     );
-    let (across, down) = (pane.visible(0, columns), pane.visible(1, rows));
+    let (across, down) = (pane.visible_columns(columns), pane.visible_rows(rows));
     let (element, shape) = (study.program.variable(port.var).element, words::shape(&port.shape));
     let folded = format!("as {} × {}", count(rows), count(columns));
     let caption = match (across.len().max(down.len()) > MOST_SAMPLES, port.shape.len() > 2) {
@@ -81,7 +87,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         (true, true) => format!("sampled, {element}, {folded}"),
     };
     sheet.caption(&mut heading, name, &caption);
-    if across.is_empty() || down.is_empty() || rect.w < 1.0 || rect.h < 1.0 {
+    if across.is_empty() || down.is_empty() || rect.width() < 1.0 || rect.height() < 1.0 {
         return;
     }
     let (theme, lit, tiles) = (sheet.theme, lit(subject, side), study.program.target.tiles);
@@ -105,15 +111,15 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
             _ => colour,
         }
     };
-    let (x, y) = (pane.scale(0, columns as f64), pane.scale(1, rows as f64));
+    let (x, y) = (pane.x_scale(columns as f64), pane.y_scale(rows as f64));
     let block = |across: Range<usize>, down: Range<usize>| {
         let (left, top) = (x(across.start as f64), y(down.start as f64));
-        Rect::new(left, top, x(across.end as f64) - left, y(down.end as f64) - top)
+        Rect::at(left, top, x(across.end as f64) - left, y(down.end as f64) - top)
     };
     sheet.in_pane(pane, |sheet| {
         sheet.layer.grid = Some(Grid { rows, columns, of: GridOf::Elements(side) });
         let first = block(across.start..across.start + 1, down.start..down.start + 1);
-        if first.w < 20.0 || first.h < 13.0 {
+        if first.width() < 20.0 || first.height() < 13.0 {
             // Each sample is of its bucket's first element, or of one that is lit.
             let (wide, high) = (across.len().min(MOST_SAMPLES), down.len().min(MOST_SAMPLES));
             let pick = |range: &Range<usize>, at: usize, of: usize| {
@@ -145,19 +151,25 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
                 samples,
             });
         } else {
-            for (row, column) in
-                down.clone().flat_map(|row| across.clone().map(move |column| (row, column)))
-            {
+            let in_view = down.clone().cartesian_product(across.clone());
+            let numbers = values.and_then(|values| {
+                let shown: Vec<_> = in_view
+                    .clone()
+                    .map(|(row, column)| values.at(row * columns + column))
+                    .collect();
+                CellNumbers::fit(&shown, element, first.shrunk(1.0).size())
+            });
+            for (row, column) in in_view {
                 let (index, cell) =
                     (row * columns + column, block(column..column + 1, row..row + 1));
                 let fill = colour(
                     index,
                     lit.as_ref().is_some_and(|lit| lit.binary_search(&index).is_ok()),
                 );
-                sheet.boxed(cell.inset(1.0), 3.0, Some(fill), None);
-                sheet.layer.shapes.extend(
-                    values.map(|values| number(cell.inset(1.0), values.at(index), fill.ink())),
-                );
+                sheet.boxed(cell.shrunk(1.0), 3.0, Some(fill), None);
+                if let Some((numbers, values)) = numbers.zip(values) {
+                    sheet.push(numbers.shape(cell, values.at(index), fill.ink()));
+                }
                 let value = values
                     .map(|values| format!(" = {}", words::value(values.at(index), 7)))
                     .unwrap_or_default();
@@ -172,7 +184,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, side: Side, mut area: R
         if let Some(&[index]) = lit.as_deref() {
             sheet.ring(
                 block(index % columns..index % columns + 1, index / columns..index / columns + 1)
-                    .inset(2.0),
+                    .shrunk(2.0),
             );
         }
     });

@@ -1,13 +1,14 @@
 //! A network too large for wires: the size of the key at each place after each round.
 
 use super::Network;
-use crate::draw::builder::SceneBuilder;
-use crate::draw::legend::Key;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
 use crate::draw::theme::{key_ramp, tile_colour};
-use crate::draw::{Colour, Rect, Shape};
+use crate::draw::{Colour, Shape};
 use crate::index::BatchRow;
 use crate::layout::even_cut;
 use crate::sim::Journey;
+use kurbo::{Point, Rect};
 
 const MOST_SAMPLES: usize = 200;
 
@@ -27,7 +28,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
     ) {
         Some(ranks) => {
             let shades: Vec<_> =
-                (0..=u8::MAX).map(|rank| key_ramp(f32::from(rank) / 255.0)).collect();
+                (0..=u8::MAX).map(|rank| key_ramp(f64::from(rank) / 255.0)).collect();
             ranks
                 .iter()
                 .map(|rank| rank.map_or(Colour::default(), |rank| shades[usize::from(rank)]))
@@ -45,21 +46,21 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
         }
     };
     let (left, top) = (x(columns.start as f64), y(places.start as f64));
-    let rect = Rect::new(left, top, x(columns.end as f64) - left, y(places.end as f64) - top);
+    let rect = Rect::at(left, top, x(columns.end as f64) - left, y(places.end as f64) - top);
     sheet.push(Shape::Raster { rect, columns: columns.len(), samples });
 
     let (view, now) = (network.pane.rect, x(network.done() as f64 + 1.0));
     if network.done() > 0 {
-        sheet.fill(Rect::new(now, view.y, view.right() - now, view.h), theme.paper.faded(0.55));
+        sheet.fill(Rect::at(now, view.y0, view.x1 - now, view.height()), theme.paper.faded(0.55));
     }
-    sheet.fill(Rect::new(now - 1.0, view.y, 2.0, view.h), theme.ink);
+    sheet.fill(Rect::at(now - 1.0, view.y0, 2.0, view.height()), theme.ink);
     if let Some(journey) = followed {
         let stops =
             [journey.element].into_iter().chain(journey.places.iter().map(|&(_, after)| after));
         let points: Vec<_> = stops
             .enumerate()
             .map(|(column, place)| {
-                [x(column as f64 + 0.5), y(place.0 as f64 + 0.5).clamp(-1e5, 1e5)]
+                Point::new(x(column as f64 + 0.5), y(place.0 as f64 + 0.5).clamp(-1e5, 1e5))
             })
             .collect();
         sheet.line(&points, theme.paper.stroke(4.5));

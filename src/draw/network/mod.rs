@@ -3,23 +3,24 @@
 mod map;
 mod wires;
 
-use super::builder::SceneBuilder;
-use super::legend::Key;
-use super::timeline::{band, index_axis};
-use super::{Grid, GridOf, Pane, PaneId, Point, Rect, Subject};
+use super::builder::{Key, SceneBuilder};
+use super::geometry::RectExt;
+use super::timeline::band;
+use super::{Grid, GridOf, Pane, PaneId, Subject};
 use crate::explain;
 use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, StepNumber};
 use crate::ipu::Tile;
 use crate::program::{Discard, Goal, Ranking, Round};
-use crate::sim::History;
+use crate::sim::{History, Journey};
 use crate::study::Focus;
 use crate::words::{count, plural};
+use kurbo::{Rect, Size};
 use std::ops::Range;
 
-const CLOSEST_COLUMN: f32 = 130.0;
-const CLOSEST_ROW: f32 = 34.0;
+const CLOSEST_COLUMN: f64 = 130.0;
+const CLOSEST_ROW: f64 = 34.0;
 /// The least room for a round and a place at which single comparators are drawn.
-const WIRES_FROM: Point = [14.0, 7.0];
+const WIRES_FROM: Size = Size::new(14.0, 7.0);
 
 /// Column 0 is the input, and column `c` is round `c`.
 struct Network<'a> {
@@ -77,16 +78,23 @@ impl Network<'_> {
         self.rounds.partition_point(|&(step, _)| step <= self.subject.step)
     }
 
-    fn x(&self) -> impl Fn(f64) -> f32 + Copy + use<> {
-        self.pane.scale(0, self.columns() as f64)
+    /// Where the followed key is by now, or else the first place in view.
+    fn place_now(&self, followed: Option<&Journey>) -> usize {
+        let Some(journey) = followed else { return self.visible().1.start };
+        let mut so_far = journey.places.iter().take(self.done());
+        so_far.next_back().map_or(journey.element, |&(_, after)| after).0
     }
 
-    fn y(&self) -> impl Fn(f64) -> f32 + Copy + use<> {
-        self.pane.scale(1, self.n as f64)
+    fn x(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
+        self.pane.x_scale(self.columns() as f64)
+    }
+
+    fn y(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
+        self.pane.y_scale(self.n as f64)
     }
 
     fn visible(&self) -> (Range<usize>, Range<usize>) {
-        (self.pane.visible(0, self.columns()), self.pane.visible(1, self.n))
+        (self.pane.visible_columns(self.columns()), self.pane.visible_rows(self.n))
     }
 }
 
@@ -106,23 +114,31 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         "Network",
         &format!("{which}{} down, {} across", plural(n, "place"), plural(rounds.len(), "round")),
     );
-    let mut gutter = area.cut_left(14.0 + 6.5 * n.to_string().len() as f32);
+    let mut gutter = area.cut_left(14.0 + 6.5 * n.to_string().len() as f64);
     let titles = area.cut_top(24.0);
-    area.h = area.h.min(72.0 * n as f32);
-    (gutter.y, gutter.h) = (area.y, area.h);
+    area = area.cut_top(72.0 * n as f64);
+    gutter.y0 = area.y0;
+    gutter.y1 = area.y1;
     let pane = sheet.pane(
         PaneId::Network,
         area,
-        [CLOSEST_COLUMN * (rounds.len() + 1) as f32 / area.w, CLOSEST_ROW * n as f32 / area.h],
+        (
+            CLOSEST_COLUMN * (rounds.len() + 1) as f64 / area.width(),
+            CLOSEST_ROW * n as f64 / area.height(),
+        ),
     );
     let network =
         Network { subject, history: subject.study.history(), rounds, row, batch, n, pane };
     let (x, y, mut keys) = (network.x(), network.y(), Vec::<Key>::new());
     sheet.in_pane(pane, |sheet| {
-        sheet.layer.grid =
-            Some(Grid { rows: n, columns: network.columns(), of: GridOf::Wires { row } });
-        let detailed = x(1.0) - x(0.0) >= WIRES_FROM[0]
-            && area.h / network.visible().1.len() as f32 >= WIRES_FROM[1];
+        sheet.layer.grid = Some(Grid {
+            rows: n,
+            columns: network.columns(),
+            of: GridOf::Wires { row: BatchRow(row) },
+        });
+        sheet.aim_at((x(network.done() as f64 + 0.5), y(network.place_now(followed) as f64 + 0.5)));
+        let detailed = x(1.0) - x(0.0) >= WIRES_FROM.width
+            && area.height() / network.visible().1.len() as f64 >= WIRES_FROM.height;
         keys = if detailed {
             wires::draw(sheet, &network, followed)
         } else {
@@ -142,6 +158,6 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
             steps.start,
         );
     }
-    index_axis(sheet, gutter, network.visible().1, y);
+    sheet.row_numbers(gutter, network.visible().1, y);
     sheet.legend(room, &keys);
 }

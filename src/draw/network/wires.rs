@@ -1,15 +1,19 @@
 //! A network in full: a wire for each place, comparators between them, and the keys riding along.
 
 use super::Network;
-use crate::draw::builder::{SceneBuilder, number, ring};
-use crate::draw::legend::Key;
+use crate::draw::Opacity;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
+use crate::draw::numbers::number;
+use crate::draw::sizes::TextSize;
 use crate::draw::theme::tile_colour;
-use crate::draw::{Colour, Point, Rect, Segment, Shape, TextStyle};
+use crate::draw::{Colour, Shape, TextStyle};
 use crate::explain::Jump;
 use crate::index::{BatchRow, Place, RoundIndex};
 use crate::sim::Journey;
 use crate::study::Selection;
 use crate::words;
+use kurbo::{BezPath, Point, Rect, Size};
 use std::collections::BTreeMap;
 
 /// Across a column: the exchange ends, the comparators lie, and the keys rest.
@@ -22,25 +26,25 @@ const LONGEST: usize = 16;
 struct Wires<'a> {
     network: &'a Network<'a>,
     /// The width of a column and the height of a place.
-    pitch: Point,
+    pitch: Size,
 }
 
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journey>) -> Vec<Key> {
     let (theme, (columns, places), x, y) =
         (sheet.theme, network.visible(), network.x(), network.y());
-    let row = (y(places.end as f64) - y(places.start as f64)) / places.len() as f32;
-    let wires = Wires { network, pitch: [x(1.0) - x(0.0), row] };
+    let row = (y(places.end as f64) - y(places.start as f64)) / places.len() as f64;
+    let wires = Wires { network, pitch: Size::new(x(1.0) - x(0.0), row) };
     let current = network
         .rounds
         .iter()
         .position(|&(step, _)| step == network.subject.step || step == network.subject.step + 1);
     if let Some(round) = current {
         sheet.boxed(
-            Rect::new(
+            Rect::at(
                 x(round as f64 + 1.0),
-                network.pane.rect.y,
-                wires.pitch[0],
-                network.pane.rect.h,
+                network.pane.rect.y0,
+                wires.pitch.width,
+                network.pane.rect.height(),
             ),
             4.0,
             Some(theme.card),
@@ -50,7 +54,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
     if let Some(journey) = followed {
         wires.halo(sheet, journey);
     }
-    let mut lines = BTreeMap::<Colour, Vec<Segment>>::new();
+    let mut lines = BTreeMap::<Colour, BezPath>::new();
     let mut crossings = Vec::new();
     for column in columns.clone() {
         for place in places.start..places.end.min(network.live(column)) {
@@ -58,9 +62,9 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
         }
     }
     let width = (row * 0.1).clamp(1.5, 3.5);
-    lines.into_iter().for_each(|(colour, segments)| {
-        sheet.push(Shape::Path { segments, fill: None, stroke: colour.stroke(width) })
-    });
+    for (colour, path) in lines {
+        sheet.path(path, colour.stroke(width));
+    }
     sheet.push(Shape::Rects { rects: crossings, fill: theme.exchange });
     for column in columns {
         for place in places.start..places.end.min(network.live(column)) {
@@ -85,7 +89,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: Option<&Journ
 impl Wires<'_> {
     fn at(&self, column: usize, across: f64, place: usize) -> Point {
         let y = self.network.y()(place as f64 + 0.5);
-        [self.network.x()(column as f64 + across), y.clamp(-1e4, 1e4)]
+        Point::new(self.network.x()(column as f64 + across), y.clamp(-1e4, 1e4))
     }
 
     /// The comparison that a place takes part in: its number, and the other place.
@@ -108,12 +112,14 @@ impl Wires<'_> {
         sheet: &mut SceneBuilder,
         column: usize,
         place: usize,
-        lines: &mut BTreeMap<Colour, Vec<Segment>>,
+        lines: &mut BTreeMap<Colour, BezPath>,
         crossings: &mut Vec<Rect>,
     ) {
         let (network, theme) = (self.network, sheet.theme);
-        let mut line = |colour, from, to| {
-            lines.entry(colour).or_default().extend([Segment::Move(from), Segment::Line(to)])
+        let mut line = |colour, from: Point, to: Point| {
+            let path = lines.entry(colour).or_default();
+            path.move_to(from);
+            path.line_to(to);
         };
         let (own, end) = (self.colour(column, place), self.at(column, 1.0, place));
         let Some(previous) = column.checked_sub(1) else {
@@ -131,14 +137,14 @@ impl Wires<'_> {
             end,
         );
         if network.tile(previous, before) != network.tile(column, place) {
-            let side = (self.pitch[1] * 0.3).clamp(3.5, 8.0);
+            let side = (self.pitch.height * 0.3).clamp(3.5, 8.0);
             crossings.push(Rect::around(arrived, side * 0.6, side * 1.5));
         }
         if dropped {
             sheet.text(
-                [end[0] - 1.0, end[1]],
+                (end.x - 1.0, end.y),
                 "×",
-                sheet.style((self.pitch[1] * 0.9).min(17.0)).bold().centred(),
+                sheet.style((self.pitch.height * 0.9).min(17.0)).bold().centred(),
             );
         }
     }
@@ -158,16 +164,17 @@ impl Wires<'_> {
         } else {
             theme.sync
         };
-        let size =
-            (self.pitch[1] * 0.32).min(self.pitch[0] * 0.5 / lanes as f32 + 3.0).clamp(3.0, 9.0);
-        far[1] = if is_stub {
-            own[1] + (far[1] - own[1]).signum() * self.pitch[1] * 0.45
+        let size = (self.pitch.height * 0.32)
+            .min(self.pitch.width * 0.5 / lanes as f64 + 3.0)
+            .clamp(3.0, 9.0);
+        far.y = if is_stub {
+            own.y + (far.y - own.y).signum() * self.pitch.height * 0.45
         } else {
-            (own[1] + far[1]) / 2.0
+            (own.y + far.y) / 2.0
         };
         sheet.line(&[own, far], colour.stroke(if is_current { 2.0 } else { 1.2 }));
         if takes_larger {
-            sheet.arrowhead(far, own, size * 1.15, colour);
+            sheet.push(Shape::arrowhead(far, own, size * 1.15, colour));
         } else {
             sheet.boxed(Rect::around(own, size * 0.7, size * 0.7), size, Some(colour), None);
         }
@@ -188,7 +195,10 @@ impl Wires<'_> {
         let Some((element, key)) = network.key(column, place).filter(|_| column <= done) else {
             return;
         };
-        let size = [(self.pitch[0] * 0.34).clamp(24.0, 46.0), (self.pitch[1] - 3.0).min(26.0)];
+        let size = Size::new(
+            (self.pitch.width * 0.34).clamp(24.0, 46.0),
+            (self.pitch.height - 3.0).min(26.0),
+        );
         let resting = self.at(column, if column == 0 { 0.5 } else { RESTING }, place);
         let against = self
             .partner(column, place)
@@ -202,21 +212,21 @@ impl Wires<'_> {
         let wire =
             Selection::Wire { rounds: column, row: BatchRow(network.row), place: Place(place) };
         sheet.hit(
-            Rect::around(self.at(column, 0.5, place), self.pitch[0], self.pitch[1]),
+            Rect::around(self.at(column, 0.5, place), self.pitch.width, self.pitch.height),
             tip,
             Some(Jump::select(wire)),
         );
-        if size[1] < 11.0 {
+        if size.height < 11.0 {
             return;
         }
         let survivor = network.discard(column).survivor(place);
         if column < done || arriving {
-            if self.pitch[0] >= 44.0 && self.pitch[1] >= 24.0
-                || column == 0 && self.pitch[0] >= 26.0
+            if self.pitch.width >= 44.0 && self.pitch.height >= 24.0
+                || column == 0 && self.pitch.width >= 26.0
             {
                 let above =
-                    Rect::around([resting[0], resting[1] - 9.0], self.pitch[0] * 0.45 + 8.0, 19.0);
-                sheet.push(number(above, key, theme.muted));
+                    Rect::around((resting.x, resting.y - 9.0), self.pitch.width * 0.45 + 8.0, 19.0);
+                sheet.extend(number(above, key, theme.muted));
             }
             if column < done || survivor.is_none() {
                 return;
@@ -234,29 +244,24 @@ impl Wires<'_> {
             }
             None => (resting, resting, self.colour(column, place)),
         };
-        let rect = Rect::around(to, size[0], size[1]);
-        let swapped = !arriving && from[1] != to[1];
+        let rect = Rect::around(to, size.width, size.height);
+        let swapped = !arriving && from.y != to.y;
         let stroke = if swapped { theme.compute.stroke(2.5) } else { theme.paper.stroke(1.0) };
-        let mut shapes = vec![
-            Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke },
-            number(rect, key, colour.ink()),
-        ];
-        if network.subject.study.program.inputs.len() > 1 && self.pitch[1] >= 44.0 {
-            let style = TextStyle { colour: theme.muted, ..sheet.style(10.0).centred() };
-            shapes.push(crate::draw::builder::text(
-                [to[0], rect.bottom() + 6.0],
-                format!("#{element}"),
-                style,
-            ));
+        let mut shapes = vec![Shape::Box { rect, radius: 5.0, fill: Some(colour), stroke }];
+        shapes.extend(number(rect, key, colour.ink()));
+        if network.subject.study.program.inputs.len() > 1 && self.pitch.height >= 44.0 {
+            let style = TextStyle { colour: theme.muted, ..sheet.style(TextSize::TINY).centred() };
+            shapes.push(Shape::text((to.x, rect.y1 + 6.0), format!("#{element}"), style));
         }
-        shapes.extend(
-            followed.filter(|journey| journey.element.0 == element).map(|_| ring(rect, theme)),
-        );
+        if followed.is_some_and(|journey| journey.element.0 == element) {
+            shapes.extend(sheet.ring_shapes(rect));
+        }
         sheet.travel(
             shapes,
-            [from, to],
-            [0.1, 0.85],
-            [1.0, if survivor.is_none() { 0.3 } else { 1.0 }],
+            from,
+            to,
+            0.1..0.85,
+            Opacity { before: 1.0, after: if survivor.is_none() { 0.3 } else { 1.0 } },
         );
     }
 
@@ -273,6 +278,6 @@ impl Wires<'_> {
             ];
             points.extend(stops.map(|(across, place)| self.at(column, across, place.0)));
         }
-        sheet.line(&points, sheet.theme.ink.faded(0.2).stroke((self.pitch[1] * 0.6).min(16.0)));
+        sheet.line(&points, sheet.theme.ink.faded(0.2).stroke((self.pitch.height * 0.6).min(16.0)));
     }
 }

@@ -1,114 +1,167 @@
 //! Paints a scene on a canvas.
 
-use crate::draw::{
-    Anchor, Camera, Colour, FONT, Layer, Pane, Rect, Scene, Segment, Shape, Stroke, TextStyle,
-};
+use crate::draw::{Anchor, Cameras, Colour, Layer, Lit, Scene, Shape, Stroke, TextStyle, font};
 use crate::ui::browser;
+use kurbo::{BezPath, PathEl, Point, Rect, Vec2};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-/// Each call into the browser costs, so a setting is passed on only when it changes.
-pub struct Painter {
+pub struct Painter<'a> {
     context: CanvasRenderingContext2d,
-    fill: Option<Colour>,
-    stroke: Option<Stroke>,
-    font: Option<(f32, bool, Anchor)>,
+    scene: &'a Scene,
+    /// Without these, each pane is painted as it was laid out.
+    cameras: Option<Cameras>,
+    settings: Settings,
 }
 
-fn new_canvas() -> HtmlCanvasElement {
-    browser::document().create_element("canvas").unwrap_throw().unchecked_into()
+/// What the context was last told. Each call into the browser costs, so only changes are passed on.
+#[derive(Default)]
+struct Settings {
+    fill: Option<Colour>,
+    stroke: Option<Stroke>,
+    /// With its colour left out, as that is the fill.
+    font: Option<TextStyle>,
 }
 
 /// The scene at rest and at twice its size, as a data address.
 pub fn png(scene: &Scene) -> String {
     let canvas = new_canvas();
     let mut painter = Painter::new(&canvas, scene, 2.0);
-    painter.still(scene, None);
-    painter.actors(scene, None, 1.0);
+    painter.still();
+    painter.actors(1.0);
     canvas.to_data_url().unwrap_or_default()
 }
 
-impl Painter {
+impl<'a> Painter<'a> {
     /// Sizes the canvas for the scene, and clears it.
-    pub fn new(canvas: &HtmlCanvasElement, scene: &Scene, density: f64) -> Self {
-        let [width, height] = scene.size.map(|side| (f64::from(side) * density).round() as u32);
-        if (canvas.width(), canvas.height()) != (width, height) {
-            canvas.set_width(width);
-            canvas.set_height(height);
+    pub fn new(canvas: &HtmlCanvasElement, scene: &'a Scene, density: f64) -> Self {
+        let pixels = (scene.size * density).round();
+        if canvas.width() != pixels.width as u32 || canvas.height() != pixels.height as u32 {
+            canvas.set_width(pixels.width as u32);
+            canvas.set_height(pixels.height as u32);
         }
-        let context: CanvasRenderingContext2d =
-            canvas.get_context("2d").ok().flatten().unwrap_throw().unchecked_into();
+        let context = context_of(canvas).unwrap_throw();
         context.set_transform(density, 0.0, 0.0, density, 0.0, 0.0).ok();
-        context.clear_rect(0.0, 0.0, scene.size[0].into(), scene.size[1].into());
+        context.clear_rect(0.0, 0.0, scene.size.width, scene.size.height);
         context.set_image_smoothing_enabled(false);
         context.set_line_join("round");
-        Self { context, fill: None, stroke: None, font: None }
+        Self { context, scene, cameras: None, settings: Settings::default() }
     }
 
-    pub fn still(&mut self, scene: &Scene, cameras: Option<&[Camera]>) {
-        self.shape(
-            &Shape::Rects {
-                rects: vec![Rect::new(0.0, 0.0, scene.size[0], scene.size[1])],
-                fill: scene.background,
-            },
-            [0.0; 2],
-        );
-        for layer in &scene.layers {
-            self.within(layer, cameras, |painter| {
-                layer.shapes.iter().for_each(|shape| painter.shape(shape, [0.0; 2]))
-            });
+    /// A pane whose camera has moved since it was laid out is stretched to match, until the next scene comes.
+    pub fn under(self, cameras: Cameras) -> Self {
+        Self { cameras: Some(cameras), ..self }
+    }
+
+    pub fn still(&mut self) {
+        self.set_fill(self.scene.background);
+        self.fill_rect(self.scene.size.to_rect());
+        for layer in &self.scene.layers {
+            self.within(layer, |painter| painter.shapes(&layer.shapes, Vec2::ZERO));
         }
     }
 
-    pub fn actors(&mut self, scene: &Scene, cameras: Option<&[Camera]>, time: f32) {
-        for layer in scene.layers.iter().filter(|layer| !layer.actors.is_empty()) {
-            self.within(layer, cameras, |painter| {
-                for (actor, (offset, opacity)) in layer
-                    .actors
-                    .iter()
-                    .map(|actor| (actor, actor.at(time)))
-                    .filter(|(_, at)| at.1 > 0.0)
-                {
-                    painter.context.set_global_alpha(opacity.into());
-                    actor
-                        .shapes
-                        .iter()
-                        .for_each(|shape| painter.shape(shape, offset.map(f64::from)));
+    pub fn actors(&mut self, time: f64) {
+        for layer in self.scene.layers.iter().filter(|layer| !layer.actors.is_empty()) {
+            self.within(layer, |painter| {
+                for actor in &layer.actors {
+                    let pose = actor.at(time);
+                    if pose.opacity > 0.0 {
+                        painter.context.set_global_alpha(pose.opacity);
+                        painter.shapes(&actor.shapes, pose.offset);
+                    }
                 }
             });
         }
     }
 
-    /// Clips to a layer's pane. If its camera has moved since it was laid out, it is stretched to match until the next scene comes.
-    fn within(&mut self, layer: &Layer, cameras: Option<&[Camera]>, paint: impl FnOnce(&mut Self)) {
+    pub fn lit(&mut self, lit: &[Lit]) {
+        for Lit { layer, shapes } in lit {
+            if let Some(layer) = self.scene.layers.get(*layer) {
+                self.within(layer, |painter| painter.shapes(shapes, Vec2::ZERO));
+            }
+        }
+    }
+
+    /// Paints within a layer's pane, if it has one.
+    fn within(&mut self, layer: &Layer, paint: impl FnOnce(&mut Self)) {
         self.context.save();
         if let Some(pane) = layer.pane {
-            let Rect { x, y, w, h } = pane.rect;
+            let clip = pane.rect.expand();
             self.context.begin_path();
-            self.context.rect(x.floor().into(), y.floor().into(), w.ceil().into(), h.ceil().into());
+            self.context.rect(clip.x0, clip.y0, clip.width(), clip.height());
             self.context.clip();
-            let now = Pane {
-                camera: cameras.map_or(pane.camera, |cameras| cameras[pane.id as usize]),
-                ..pane
-            };
-            let [[sx, dx], [sy, dy]] = [(0, x), (1, y)].map(|(axis, edge)| {
-                let stretch = pane.span(axis) / now.span(axis);
-                [
-                    stretch,
-                    f64::from(now.scale(axis, 1.0)(pane.start(axis))) - stretch * f64::from(edge),
-                ]
-            });
-            self.context.transform(sx, 0.0, 0.0, sy, dx, dy).ok();
+            let now = self.cameras.map_or(pane, |cameras| pane.under(&cameras));
+            if now != pane {
+                let stretch = now.content_to_screen() * pane.screen_to_content();
+                let [a, b, c, d, e, f] = stretch.as_coeffs();
+                self.context.transform(a, b, c, d, e, f).ok();
+            }
         }
         paint(self);
         self.context.restore();
-        (self.fill, self.stroke, self.font) = (None, None, None);
+        self.settings = Settings::default();
     }
 
-    fn set_fill(&mut self, colour: Colour) {
-        if self.fill.replace(colour) != Some(colour) {
-            self.context.set_fill_style_str(&format!("{colour:#}"));
+    fn shapes(&mut self, shapes: &[Shape], offset: Vec2) {
+        for shape in shapes {
+            self.shape(shape, offset);
+        }
+    }
+
+    fn shape(&mut self, shape: &Shape, offset: Vec2) {
+        match shape {
+            Shape::Rects { rects, fill } => {
+                self.set_fill(*fill);
+                for &rect in rects {
+                    self.fill_rect(rect + offset);
+                }
+            }
+            Shape::Box { rect, radius, fill, stroke } => {
+                let Point { x, y } = rect.origin() + offset;
+                self.context.begin_path();
+                self.context.round_rect_with_f64(x, y, rect.width(), rect.height(), *radius).ok();
+                self.finish_path(*fill, *stroke);
+            }
+            Shape::Path { path, fill, stroke } => {
+                self.trace(path, offset);
+                self.finish_path(*fill, *stroke);
+            }
+            Shape::Text { at, text, style } => {
+                let Point { x, y } = *at + offset;
+                self.set_font(*style);
+                self.context.fill_text(text, x, y).ok();
+            }
+            Shape::Raster { rect, columns, samples } => {
+                let Some(image) = image(*columns, samples) else { return };
+                let Point { x, y } = rect.origin() + offset;
+                let (width, height) = rect.size().into();
+                self.context
+                    .draw_image_with_html_canvas_element_and_dw_and_dh(&image, x, y, width, height)
+                    .ok();
+            }
+        }
+    }
+
+    fn fill_rect(&self, rect: Rect) {
+        self.context.fill_rect(rect.x0, rect.y0, rect.width(), rect.height());
+    }
+
+    fn trace(&self, path: &BezPath, offset: Vec2) {
+        self.context.begin_path();
+        for element in path.iter() {
+            match kurbo::TranslateScale::translate(offset) * element {
+                PathEl::MoveTo(to) => self.context.move_to(to.x, to.y),
+                PathEl::LineTo(to) => self.context.line_to(to.x, to.y),
+                PathEl::QuadTo(via, to) => {
+                    self.context.quadratic_curve_to(via.x, via.y, to.x, to.y);
+                }
+                PathEl::CurveTo(first, second, to) => {
+                    self.context.bezier_curve_to(first.x, first.y, second.x, second.y, to.x, to.y);
+                }
+                PathEl::ClosePath => self.context.close_path(),
+            }
         }
     }
 
@@ -118,80 +171,51 @@ impl Painter {
             self.context.fill();
         }
         if let Some(stroke) = stroke {
-            if self.stroke.replace(stroke) != Some(stroke) {
+            if self.settings.stroke.replace(stroke) != Some(stroke) {
                 self.context.set_stroke_style_str(&format!("{:#}", stroke.colour));
-                self.context.set_line_width(stroke.width.into());
+                self.context.set_line_width(stroke.width);
             }
             self.context.stroke();
         }
     }
 
-    fn shape(&mut self, shape: &Shape, [dx, dy]: [f64; 2]) {
-        let point = |[x, y]: [f32; 2]| (f64::from(x) + dx, f64::from(y) + dy);
-        let place = |rect: &Rect| (point([rect.x, rect.y]), f64::from(rect.w), f64::from(rect.h));
-        match shape {
-            Shape::Rects { rects, fill } => {
-                self.set_fill(*fill);
-                rects
-                    .iter()
-                    .map(place)
-                    .for_each(|((x, y), w, h)| self.context.fill_rect(x, y, w, h));
-            }
-            Shape::Box { rect, radius, fill, stroke } => {
-                let ((x, y), w, h) = place(rect);
-                self.context.begin_path();
-                self.context.round_rect_with_f64(x, y, w, h, (*radius).into()).ok();
-                self.finish_path(*fill, *stroke);
-            }
-            Shape::Path { segments, fill, stroke } => {
-                self.context.begin_path();
-                for segment in segments {
-                    match *segment {
-                        Segment::Move(to) => self.context.move_to(point(to).0, point(to).1),
-                        Segment::Line(to) => self.context.line_to(point(to).0, point(to).1),
-                        Segment::Curve(a, b, to) => {
-                            let [a, b, to] = [a, b, to].map(point);
-                            self.context.bezier_curve_to(a.0, a.1, b.0, b.1, to.0, to.1);
-                        }
-                    }
-                }
-                self.finish_path(*fill, *stroke);
-            }
-            Shape::Text { at, text, style } => {
-                self.set_font(style);
-                self.context.fill_text(text, point(*at).0, point(*at).1).ok();
-            }
-            Shape::Raster { rect, columns, samples } => {
-                let (image, ((x, y), w, h)) = (image(*columns, samples), place(rect));
-                image.map(|image| {
-                    self.context
-                        .draw_image_with_html_canvas_element_and_dw_and_dh(&image, x, y, w, h)
-                });
-            }
+    fn set_fill(&mut self, colour: Colour) {
+        if self.settings.fill.replace(colour) != Some(colour) {
+            self.context.set_fill_style_str(&format!("{colour:#}"));
         }
     }
 
-    fn set_font(&mut self, &TextStyle { size, colour, anchor, bold }: &TextStyle) {
-        self.set_fill(colour);
-        if self.font.replace((size, bold, anchor)) != Some((size, bold, anchor)) {
-            self.context.set_font(&format!("{}{size}px {FONT}", if bold { "bold " } else { "" }));
-            self.context.set_text_align(["left", "center", "right"][anchor as usize]);
+    fn set_font(&mut self, style: TextStyle) {
+        self.set_fill(style.colour);
+        let font = style.coloured(Colour::default());
+        if self.settings.font.replace(font) == Some(font) {
+            return;
         }
+        let weight = if style.bold { "bold" } else { "normal" };
+        self.context.set_font(&format!("{weight} {:.2}px {}", style.size, font::FAMILIES));
+        self.context.set_text_align(match style.anchor {
+            Anchor::Start => "left",
+            Anchor::Middle => "center",
+            Anchor::End => "right",
+        });
     }
 }
 
+fn new_canvas() -> HtmlCanvasElement {
+    browser::document().create_element("canvas").unwrap_throw().unchecked_into()
+}
+
+fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
+    Some(canvas.get_context("2d").ok()??.unchecked_into())
+}
+
+/// A canvas with a pixel for each sample.
 fn image(columns: usize, samples: &[Colour]) -> Option<HtmlCanvasElement> {
-    let (canvas, bytes): (_, Vec<u8>) =
-        (new_canvas(), samples.iter().flat_map(|colour| colour.0).collect());
+    let canvas = new_canvas();
     canvas.set_width(columns as u32);
-    canvas.set_height((samples.len() / columns) as u32);
-    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    context
-        .put_image_data(
-            &ImageData::new_with_u8_clamped_array(Clamped(&bytes), columns as u32).ok()?,
-            0.0,
-            0.0,
-        )
-        .ok()?;
+    canvas.set_height(samples.len().checked_div(columns)? as u32);
+    let bytes: Vec<u8> = samples.iter().flat_map(|colour| colour.0).collect();
+    let pixels = ImageData::new_with_u8_clamped_array(Clamped(&bytes), columns as u32).ok()?;
+    context_of(&canvas)?.put_image_data(&pixels, 0.0, 0.0).ok()?;
     Some(canvas)
 }
