@@ -62,6 +62,18 @@ named! {
     }
 }
 
+impl Colouring {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Activity => "this step",
+            Self::Memory => "memory",
+            Self::Cycles => "cycles",
+            Self::Sent => "bytes sent",
+            Self::Received => "bytes received",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PieceChoice {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod checker;
+mod chip_view;
 mod command_line;
 mod cycles;
 mod engine;
@@ -11,6 +12,7 @@ mod faults;
 mod functions;
 mod generate;
 mod kernels;
+mod network_view;
 mod networks;
 mod outcome;
 mod partials;

@@ -1,0 +1,1 @@
+//! The pictures of the chip, the timeline and the charts.
