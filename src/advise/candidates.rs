@@ -1,9 +1,16 @@
 //! The layouts that the search tries.
 
+use crate::layout::{Matrix, shape};
 use crate::scenario::{MappingKind, MappingSpec, Operation, Scenario, ViewSpec, storage_orders};
 
 /// Other storage orders are compared element by element, so only tensors up to this size get them.
 const REORDERED_ELEMENTS: usize = 1 << 23;
+const OTHER_ORDERS: usize = 6;
+/// Linear mappings try this grain, beside a vector and a whole row.
+const MIDDLING_GRAIN: usize = 16;
+const MINIMUMS_PER_TILE: [usize; 3] = [0, 256, 1024];
+/// Past this many tiles per column, the planner adds a stage.
+const TILES_PER_COLUMN: usize = 64;
 
 /// How the input is stored and mapped, and on how many tiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +36,8 @@ impl InputLayout {
             changed.target.tiles = Some(self.tiles);
         }
         let tensor = changed.tensor_mut();
-        (tensor.view, tensor.mapping) = (self.view.clone(), self.mapping.clone());
+        tensor.view = self.view.clone();
+        tensor.mapping = self.mapping.clone();
         changed
     }
 
@@ -37,133 +45,135 @@ impl InputLayout {
         Self { mapping: Some(mapping), ..self.clone() }
     }
 
-    fn stored_shape<'a>(&'a self, scenario: &'a Scenario) -> &'a [usize] {
+    /// The parts into which each stored dimension is cut, if it is a grid.
+    pub fn split(&self) -> Option<&[usize]> {
+        self.mapping.as_ref()?.split.as_deref()
+    }
+
+    pub fn stored_shape<'a>(&'a self, scenario: &'a Scenario) -> &'a [usize] {
         self.view.as_ref().map_or(&scenario.tensor().shape, |view| &view.stored_shape)
     }
 
-    /// Small changes to it: one dimension cut a little more or less finely, or a few tiles more or fewer.
+    /// Small changes: a dimension cut more or less finely, or else a few tiles more or fewer.
     pub fn neighbours(&self, scenario: &Scenario) -> Vec<Self> {
         let most = scenario.target().tiles;
-        let Some(split) = self.mapping.as_ref().and_then(|mapping| mapping.split.as_ref()) else {
-            let counts =
-                [self.tiles * 3 / 4, self.tiles * 7 / 8, self.tiles * 9 / 8, self.tiles * 4 / 3];
-            return counts
-                .into_iter()
-                .filter(|tiles| (1..=most).contains(tiles))
-                .map(|tiles| Self { tiles, ..self.clone() })
-                .collect();
+        let Some(split) = self.split() else {
+            let now = self.tiles;
+            let counts = [now * 3 / 4, now * 7 / 8, now * 9 / 8, now * 4 / 3];
+            let possible = counts.into_iter().filter(|tiles| (1..=most).contains(tiles));
+            return possible.map(|tiles| Self { tiles, ..self.clone() }).collect();
         };
+        let blocks: usize = split.iter().product();
         let mut near = Vec::new();
         for (dim, &size) in self.stored_shape(scenario).iter().enumerate() {
-            let (parts, room) =
-                (split[dim], most / (split.iter().product::<usize>() / split[dim]).max(1));
-            let exact = || divisors(size, room);
-            let tries = [
-                exact().rfind(|&d| d < parts),
-                exact().find(|&d| d > parts),
-                Some(parts / 2),
-                Some(parts * 2),
-                Some(parts - 1),
-                Some(parts + 1),
-            ];
+            let now = split[dim];
+            let room = most / (blocks / now).max(1);
+            let coarser = divisors(size, room).rfind(|&parts| parts < now);
+            let finer = divisors(size, room).find(|&parts| parts > now);
             for parts in
-                tries.into_iter().flatten().filter(|parts| (1..=size.min(room)).contains(parts))
+                coarser.into_iter().chain(finer).chain([now / 2, now * 2, now - 1, now + 1])
             {
-                let mut split = split.clone();
-                split[dim] = parts;
-                near.push(self.mapped(MappingSpec::grid(split)));
+                if (1..=size.min(room)).contains(&parts) {
+                    let mut split = split.to_vec();
+                    split[dim] = parts;
+                    near.push(self.mapped(MappingSpec::grid(split)));
+                }
             }
         }
         near
     }
 }
 
-fn divisors(n: usize, most: usize) -> impl DoubleEndedIterator<Item = usize> {
-    (1..=n.min(most)).filter(move |&d| n.is_multiple_of(d))
-}
-
-fn doublings(most: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(1), |n| Some(2 * n)).take_while(move |&n| n < most).chain([most])
-}
-
 /// A broad first round, in each storage order.
 pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
-    let (present, tensor) = (InputLayout::of(scenario), scenario.tensor());
-    let mut views = vec![present.view.clone()];
-    if tensor.elements() <= REORDERED_ELEMENTS {
-        views.extend(
-            storage_orders(&tensor.shape)
-                .into_iter()
-                .map(|(_, view)| view)
-                .filter(|view| {
-                    InputLayout { view: view.clone(), ..present.clone() }
-                        .applied_to(scenario)
-                        .tensor()
-                        .view()
-                        != tensor.view()
-                })
-                .take(6),
-        );
-    }
+    let present = InputLayout::of(scenario);
     let mut seeds = Vec::new();
-    for view in views {
-        let base = InputLayout { view, ..present.clone() };
-        let row = base.stored_shape(scenario).last().copied().unwrap_or(1);
-        let linear = |grain, least| {
-            base.mapped(MappingSpec {
-                grain: Some(grain),
-                min_per_tile: Some(least),
-                ..MappingSpec::of(MappingKind::Linear)
-            })
-        };
-        for grain in [tensor.element.vector_width(), 16, row.max(1)] {
-            seeds.extend([0, 256, 1024].map(|least| linear(grain, least)));
-        }
+    for base in storage_variants(scenario) {
+        seeds.extend(linear_mappings(scenario, &base));
         match scenario.operation() {
-            Operation::TopK(_) => {}
             Operation::Reduce(reduce) => seeds.extend(grids(scenario, &base, &reduce.dims)),
             Operation::Conv(_) => seeds.extend(grids(scenario, &base, &[0])),
+            Operation::TopK(_) => {}
         }
     }
-    let own = InputLayout { view: None, mapping: None, ..present.clone() };
-    for base in [present, own] {
+    let default = InputLayout { view: None, mapping: None, tiles: present.tiles };
+    for base in [present, default] {
         seeds.extend(doublings(base.tiles).map(|tiles| InputLayout { tiles, ..base.clone() }));
     }
     seeds
 }
 
-/// Cuts the kept dimensions into some number of parts and the reduced ones into another, outermost first.
+/// The present layout, and then the same in a few storage orders that really differ from it.
+fn storage_variants(scenario: &Scenario) -> Vec<InputLayout> {
+    let tensor = scenario.tensor();
+    let present = InputLayout::of(scenario);
+    let mut variants = vec![present.clone()];
+    if tensor.elements() <= REORDERED_ELEMENTS {
+        let orders = storage_orders(&tensor.shape).into_iter();
+        let others = orders
+            .map(|(_, view)| InputLayout { view, ..present.clone() })
+            .filter(|other| other.applied_to(scenario).tensor().view() != tensor.view());
+        variants.extend(others.take(OTHER_ORDERS));
+    }
+    variants
+}
+
+fn linear_mappings(scenario: &Scenario, base: &InputLayout) -> Vec<InputLayout> {
+    let row = base.stored_shape(scenario).last().copied().unwrap_or(1);
+    let mut layouts = Vec::new();
+    for grain in [scenario.tensor().element.vector_width(), MIDDLING_GRAIN, row.max(1)] {
+        for minimum in MINIMUMS_PER_TILE {
+            layouts.push(base.mapped(MappingSpec {
+                grain: Some(grain),
+                min_per_tile: Some(minimum),
+                ..MappingSpec::of(MappingKind::Linear)
+            }));
+        }
+    }
+    layouts
+}
+
+/// Cuts the kept dimensions into some number of parts, and the reduced ones into another.
 fn grids(scenario: &Scenario, base: &InputLayout, reduced: &[usize]) -> Vec<InputLayout> {
-    let (shape, stored) = (&scenario.tensor().shape, base.stored_shape(scenario));
-    let matrix =
-        crate::layout::Matrix::new(shape, reduced, &base.applied_to(scenario).tensor().view());
-    let moves_column =
-        |stride: usize| matrix.column_of_stored(stride) != matrix.column_of_stored(0);
-    let kept: Vec<_> = crate::layout::shape::strides(stored)
-        .into_iter()
-        .zip(stored)
-        .map(|(stride, &size)| size > 1 && moves_column(stride))
-        .collect();
-    let deal = |split: &mut [usize], mut parts: usize, along_columns: bool| {
-        for dim in (0..stored.len()).filter(|&dim| kept[dim] == along_columns) {
+    let stored = base.stored_shape(scenario);
+    let view = base.applied_to(scenario).tensor().view();
+    let matrix = Matrix::new(&scenario.tensor().shape, reduced, &view);
+    let strides = shape::strides(stored);
+    let changes_column = |&dim: &usize| {
+        stored[dim] > 1 && matrix.column_of_stored(strides[dim]) != matrix.column_of_stored(0)
+    };
+    let (column_dims, row_dims): (Vec<_>, Vec<_>) = (0..stored.len()).partition(changes_column);
+    // The outermost dimension takes as many of the parts as it can.
+    let deal = |split: &mut [usize], dims: &[usize], mut parts: usize| {
+        for &dim in dims {
             split[dim] = parts.min(stored[dim]).max(1);
             parts /= split[dim];
         }
     };
-    let mut across: Vec<_> = doublings(matrix.columns.min(base.tiles)).collect();
-    across.extend(doublings(matrix.columns).filter_map(|width| {
-        divisors(matrix.columns, base.tiles.min(matrix.columns / width)).next_back()
-    }));
     let mut grids = Vec::new();
-    for columns in across.into_iter().filter(|&columns| columns > 0) {
-        // Past 64 tiles a column, the planner adds a stage; so try up to there, and then as many as there are.
-        let room = (base.tiles / columns).min(matrix.rows).max(1);
-        for rows in doublings(room.min(64)).chain([room]) {
+    for across in column_parts(matrix.columns, base.tiles) {
+        let room = (base.tiles / across).min(matrix.rows).max(1);
+        for down in doublings(room.min(TILES_PER_COLUMN)).chain([room]) {
             let mut split = vec![1; stored.len()];
-            deal(&mut split, columns, true);
-            deal(&mut split, rows, false);
+            deal(&mut split, &column_dims, across);
+            deal(&mut split, &row_dims, down);
             grids.push(base.mapped(MappingSpec::grid(split)));
         }
     }
     grids
+}
+
+/// Powers of two, and then for each width the most equal parts that are at least that wide.
+fn column_parts(columns: usize, tiles: usize) -> impl Iterator<Item = usize> {
+    let equal = move |width| divisors(columns, tiles.min(columns / width)).next_back();
+    doublings(columns.min(tiles)).chain(doublings(columns).filter_map(equal))
+}
+
+fn divisors(n: usize, most: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (1..=n.min(most)).filter(move |&divisor| n.is_multiple_of(divisor))
+}
+
+/// 1, 2, 4 and so on, ending with `most` itself.
+fn doublings(most: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(1), |n| Some(2 * n)).take_while(move |&n| n < most).chain([most])
 }

@@ -3,8 +3,10 @@
 use super::candidates::{InputLayout, seeds};
 use crate::cost::{self, Cost, Verdict, relocation_cycles};
 use crate::ipu::{Bytes, Cycles};
+use crate::layout::Mapping;
 use crate::plan::{plan, plan_trial};
 use crate::problem::Result;
+use crate::program::Port;
 use crate::scenario::{Scenario, storage_orders};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
@@ -12,9 +14,15 @@ use serde::{Deserialize, Serialize};
 const OFFERED: usize = 4;
 /// Suggestions differ in cost by more than this.
 const DISTINCT_PERCENT: u64 = 2;
+/// Rounds of small changes, each to the shortlist and to this many of the very best.
 const REFINEMENTS: usize = 6;
+const BEST_REFINED: usize = 3;
+/// The fraction of the search that the first, broad round is taken to be.
+const BROAD_ROUND: f32 = 0.8;
 /// A trial that breaks into more pieces than this is slow to plan, and would be slow to run.
 const TRIAL_PIECES: usize = 600_000;
+/// No vertex reads faster, which bounds what a few tiles can do.
+const MOST_BYTES_PER_CYCLE: u64 = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
@@ -28,57 +36,45 @@ pub struct Suggestion {
     pub worst_tile_bytes: Bytes,
 }
 
-struct Search {
-    scenario: Scenario,
-    tried: Vec<InputLayout>,
-    /// Those that fit and beat the present layout, best first.
-    better: Vec<(Cycles, Bytes, InputLayout)>,
-    to_beat: Cycles,
-}
-
-/// Suggestions, best first. Each fits in memory and is estimated to be faster than the scenario.
+/// Suggestions, best first. Each fits without being tight, and is estimated to be faster.
 pub fn search(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Vec<Suggestion>> {
     let present = plan(scenario)?;
     if scenario.tensor().elements() == 0 {
         return Ok(Vec::new());
     }
-    let (bare, to_beat) = (scenario.without_values(), Cost::of(&present).cycles());
-    let mut search =
-        Search { tried: vec![InputLayout::of(&bare)], scenario: bare, better: Vec::new(), to_beat };
+    let mut search = Search {
+        scenario: scenario.without_values(),
+        to_beat: Cost::of(&present).cycles(),
+        tried: vec![InputLayout::of(scenario)],
+        better: Vec::new(),
+    };
     let seeds = seeds(&search.scenario);
     for (done, layout) in seeds.iter().enumerate() {
         search.attempt(layout);
-        progress(0.8 * done as f32 / seeds.len() as f32);
+        progress(BROAD_ROUND * done as f32 / seeds.len() as f32);
     }
     for round in 1..=REFINEMENTS {
-        let near: Vec<_> = search
-            .shortlist()
-            .into_iter()
-            .chain(search.better.iter().take(3))
-            .flat_map(|(.., layout)| layout.neighbours(&search.scenario))
-            .collect();
-        near.iter().for_each(|layout| search.attempt(layout));
-        progress(0.8 + 0.2 * round as f32 / REFINEMENTS as f32);
+        search.refine();
+        progress(BROAD_ROUND + (1.0 - BROAD_ROUND) * round as f32 / REFINEMENTS as f32);
     }
-    let suggest = |(cycles, worst_tile_bytes, layout): &(Cycles, Bytes, InputLayout)| {
-        let changed = layout.applied_to(scenario);
-        let input = plan(&changed)?.inputs.swap_remove(0);
-        let old = &present.inputs[0];
-        let stays = old.view == input.view && old.mapping.runs().eq(input.mapping.runs());
-        let copy = if stays {
-            Cycles(0)
-        } else {
-            relocation_cycles(old, &input, scenario.tensor().element)
-        };
-        Ok(Suggestion {
-            description: describe(scenario, layout),
-            scenario: changed.to_json(),
-            cycles: *cycles,
-            cycles_with_copy: *cycles + copy,
-            worst_tile_bytes: *worst_tile_bytes,
-        })
-    };
-    search.shortlist().into_iter().map(suggest).collect()
+    let shortlist = search.shortlist().into_iter();
+    shortlist.map(|trial| suggest(scenario, &present.inputs[0], trial)).collect()
+}
+
+struct Search {
+    /// Without its values, which no trial needs.
+    scenario: Scenario,
+    to_beat: Cycles,
+    tried: Vec<InputLayout>,
+    /// Those that fit and beat the present layout, best first.
+    better: Vec<Trial>,
+}
+
+#[derive(PartialEq)]
+struct Trial {
+    layout: InputLayout,
+    cycles: Cycles,
+    worst_tile_bytes: Bytes,
 }
 
 impl Search {
@@ -87,71 +83,103 @@ impl Search {
             return;
         }
         self.tried.push(layout.clone());
-        let trial = layout.applied_to(&self.scenario);
-        let Ok(program) = trial.validate().and_then(|()| plan_trial(&trial, TRIAL_PIECES)) else {
-            return;
-        };
+        let changed = layout.applied_to(&self.scenario);
+        let planned = changed.validate().and_then(|()| plan_trial(&changed, TRIAL_PIECES));
+        let Ok(program) = planned else { return };
         let cost = Cost::of(&program);
+        let cycles = cost.cycles();
+        let fits = cost.footprint.verdict(&program) == Verdict::Fits;
         // Where PopLibs itself would go wrong, a layout is no help to its user.
-        if cost.cycles() < self.to_beat
-            && cost.footprint.verdict(&program) == Verdict::Fits
-            && program.caveats.is_empty()
-        {
-            let place = self.better.partition_point(|known| known.0 <= cost.cycles());
-            self.better.insert(place, (cost.cycles(), cost.footprint.worst.bytes, layout.clone()));
+        if cycles < self.to_beat && fits && program.caveats.is_empty() {
+            let worst_tile_bytes = cost.footprint.worst.bytes;
+            let place = self.better.partition_point(|trial| trial.cycles <= cycles);
+            self.better.insert(place, Trial { layout: layout.clone(), cycles, worst_tile_bytes });
         }
     }
 
-    /// No vertex reads more than 8 bytes a cycle, which bounds what a few tiles can do.
+    fn refine(&mut self) {
+        let leaders = self.shortlist().into_iter().chain(self.better.iter().take(BEST_REFINED));
+        let near: Vec<_> =
+            leaders.flat_map(|trial| trial.layout.neighbours(&self.scenario)).collect();
+        for layout in &near {
+            self.attempt(layout);
+        }
+    }
+
+    /// Whether it has too many ranges to try, or too few tiles to beat the best of its kind.
     fn is_hopeless(&self, layout: &InputLayout) -> bool {
+        let mut tiles = layout.tiles;
+        if let Some(split) = layout.split() {
+            let stored = layout.stored_shape(&self.scenario);
+            if Mapping::grid_ranges(stored, layout.tiles, split) > TRIAL_PIECES / 2 {
+                return true;
+            }
+            tiles = split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts));
+        }
         let tensor = self.scenario.tensor();
-        let split = layout.mapping.as_ref().and_then(|mapping| mapping.split.as_ref());
-        let stored = layout.view.as_ref().map_or(&tensor.shape, |view| &view.stored_shape);
-        let tiles = split.map_or(layout.tiles, |split| {
-            split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts))
-        });
-        let least = cost::START + Cycles(tensor.element.bytes(tensor.elements() / tiles).0 / 8);
-        let keeps_order = layout.view == tensor.view;
-        let best = self
-            .better
-            .iter()
-            .find(|known| !keeps_order || known.2.view == tensor.view)
-            .map_or(self.to_beat, |known| known.0);
-        least > best
-            || split.is_some_and(|split| {
-                crate::layout::Mapping::grid_ranges(stored, layout.tiles, split) > TRIAL_PIECES / 2
-            })
+        let shard = tensor.element.bytes(tensor.elements() / tiles);
+        let least = cost::START + Cycles(shard.0 / MOST_BYTES_PER_CYCLE);
+        let rival =
+            if self.keeps_order(layout) { self.best_in_same_order() } else { self.better.first() };
+        least > rival.map_or(self.to_beat, |trial| trial.cycles)
+    }
+
+    fn keeps_order(&self, layout: &InputLayout) -> bool {
+        layout.view == self.scenario.tensor().view
+    }
+
+    fn best_in_same_order(&self) -> Option<&Trial> {
+        self.better.iter().find(|trial| self.keeps_order(&trial.layout))
     }
 
     /// The best few that differ in cost, always with the best that keeps the storage order.
-    fn shortlist(&self) -> Vec<&(Cycles, Bytes, InputLayout)> {
-        let keeps_order =
-            |known: &&(Cycles, Bytes, InputLayout)| known.2.view == self.scenario.tensor().view;
+    fn shortlist(&self) -> Vec<&Trial> {
         let mut list: Vec<_> = self.better.iter().collect();
-        list.sort_by_key(|known| (known.0, !keeps_order(known)));
-        let unmoved = list.iter().copied().find(keeps_order);
-        list.dedup_by(|next, kept| next.0.0 * 100 <= kept.0.0 * (100 + DISTINCT_PERCENT));
+        list.sort_by_key(|trial| (trial.cycles, !self.keeps_order(&trial.layout)));
+        list.dedup_by(|next, kept| next.cycles.0 * 100 <= kept.cycles.0 * (100 + DISTINCT_PERCENT));
         list.truncate(OFFERED);
-        if let Some(unmoved) = unmoved.filter(|unmoved| !list.contains(unmoved)) {
+        if let Some(same_order) = self.best_in_same_order()
+            && !list.contains(&same_order)
+        {
             list.truncate(OFFERED - 1);
-            list.insert(list.partition_point(|known| known.0 <= unmoved.0), unmoved);
+            let place = list.partition_point(|trial| trial.cycles <= same_order.cycles);
+            list.insert(place, same_order);
         }
         list
     }
 }
 
-fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
-    let usual = if scenario.top_k.is_some() && layout.view.is_none() {
-        "createTopKInput's layout"
+fn suggest(scenario: &Scenario, present: &Port, trial: &Trial) -> Result<Suggestion> {
+    let changed = trial.layout.applied_to(scenario);
+    let input = plan(&changed)?.inputs.swap_remove(0);
+    let stays = present.view == input.view && present.mapping.runs().eq(input.mapping.runs());
+    let copy = if stays {
+        Cycles(0)
     } else {
-        "linear"
+        relocation_cycles(present, &input, scenario.tensor().element)
     };
-    let mut text = layout.mapping.as_ref().map_or(usual.into(), |mapping| mapping.describe());
+    Ok(Suggestion {
+        description: describe(scenario, &trial.layout),
+        scenario: changed.to_json(),
+        cycles: trial.cycles,
+        cycles_with_copy: trial.cycles + copy,
+        worst_tile_bytes: trial.worst_tile_bytes,
+    })
+}
+
+fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
+    let mut text = match &layout.mapping {
+        Some(mapping) => mapping.describe(),
+        None if scenario.top_k.is_some() && layout.view.is_none() => {
+            "createTopKInput's layout".into()
+        }
+        None => "linear".into(),
+    };
     if layout.view != scenario.tensor().view {
-        let named = storage_orders(&scenario.tensor().shape)
-            .into_iter()
-            .find(|(_, view)| *view == layout.view);
-        text.extend(named.map(|(name, _)| format!(", stored {name}")));
+        let orders = storage_orders(&scenario.tensor().shape);
+        if let Some((name, _)) = orders.iter().find(|(_, view)| *view == layout.view) {
+            text += &format!(", stored {name}");
+        }
     }
     if layout.tiles != scenario.target().tiles {
         text += &format!(", on {}", plural(layout.tiles, "tile"));

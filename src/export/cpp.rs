@@ -1,195 +1,230 @@
-//! The Poplar C++ that sets up a scenario's mapping and makes its call.
+//! The Poplar C++11 that sets up a scenario's mapping and makes its call.
 
 use crate::ipu::ElementType;
-use crate::scenario::{Carry, ConvReduce, MappingKind, MappingSpec, Operation, Reduce, TopK};
+use crate::layout::Linear;
+use crate::scenario::{
+    Carry, ConvReduce, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK,
+};
 use crate::study::Study;
 use crate::words::{join, printable};
 
-fn poplar_type(element: ElementType) -> &'static str {
-    ["poplar::HALF", "poplar::FLOAT", "poplar::INT", "poplar::UNSIGNED_INT", "poplar::BOOL"]
-        [element as usize]
-}
+const COMMON_HEADERS: &str = "\
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
 
-fn list(sizes: &[usize]) -> String {
-    format!("{{{}}}", join(sizes, ", "))
+#include <poplar/Graph.hpp>
+#include <poplar/OptionFlags.hpp>
+#include <poplar/Program.hpp>
+#include <poputil/TileMapping.hpp>";
+
+const CONV_HEADERS: &str = "
+// These are private to PopLibs, in lib/poplin, and need its own include paths.
+#include \"ConvOptions.hpp\"
+#include \"ConvReduce.hpp\"";
+
+/// What one operation adds to the file.
+struct Call {
+    headers: &'static str,
+    returns: &'static str,
+    body: String,
 }
 
 pub fn cpp(study: &Study) -> String {
-    let (scenario, tiles) = (&study.scenario, study.program.target.tiles);
-    let tensor = scenario.tensor();
-    let mut body = match scenario.operation() {
-        Operation::TopK(top_k) if top_k.has_own_layout() => {
-            format!(
-                "auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n",
-                poplar_type(tensor.element),
-                list(&tensor.shape)
-            )
-        }
-        _ => {
-            let name = if tensor.view.is_some() { "stored" } else { "input" };
-            variable(name, tensor.element, tensor.stored_shape(), tensor.mapping.as_ref(), tiles)
-        }
-    };
-    if let Some(view) = &tensor.view {
-        body += &format!(
-            "auto input = stored.dimShuffle({}).reshape({});\n",
-            list(&view.shuffle),
-            list(&tensor.shape)
-        );
-    }
-    let (header, body) = match scenario.operation() {
-        Operation::Reduce(operation) => ("<popops/Reduce.hpp>", body + &reduce(operation, tiles)),
-        Operation::Conv(operation) => {
-            ("\"ConvReduce.hpp\" // private to PopLibs: lib/poplin", body + &conv(operation))
-        }
-        Operation::TopK(operation) => {
-            ("<popops/TopK.hpp>", top_k_params(operation) + &body + &top_k(operation))
-        }
+    let scenario = &study.scenario;
+    let tiles = study.program.target.tiles;
+    let Call { headers, returns, body } = match scenario.operation() {
+        Operation::Reduce(settings) => reduce(settings, tiles),
+        Operation::Conv(settings) => conv(settings, tiles),
+        Operation::TopK(settings) => top_k(settings, tiles),
     };
     // The closing quote keeps a title's last backslash from continuing the comment.
-    let title = scenario
-        .title
-        .as_ref()
-        .map(|title| format!("// \"{}\"\n", printable(title)))
-        .unwrap_or_default();
+    let title = match &scenario.title {
+        Some(title) => format!("// \"{}\"\n", printable(title)),
+        None => String::new(),
+    };
+    let description = scenario.describe();
     let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
     format!(
-        "{title}// {}\n// Written by tilescope, and not compiled against the SDK. The graph needs {tiles} tiles and its codelets added.\n\n\
-         #include <poplar/Graph.hpp>\n#include <poputil/TileMapping.hpp>\n#include {header}\n\n\
-         auto build(poplar::Graph &graph, poplar::program::Sequence &prog) {{\n{body}}}\n",
-        scenario.describe()
+        "\
+{title}// {description}
+// Written by tilescope, and not compiled against the SDK. The graph needs {tiles} tiles and its codelets added.
+
+{COMMON_HEADERS}
+{headers}
+
+{returns} build(poplar::Graph &graph, poplar::program::Sequence &prog) {{
+{body}}}
+"
     )
+}
+
+fn reduce(reduce: &Reduce, tiles: usize) -> Call {
+    let mut body = input(&reduce.input, tiles);
+    let op = reduce.op.name().to_ascii_uppercase();
+    let mut params = format!("popops::Operation::{op}, {}", reduce.update);
+    if let Some(scale) = reduce.scale {
+        body +=
+            &format!("auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\n", scale as f32);
+        body += "graph.setTileMapping(scale, 0);\n";
+        params += ", scale";
+    }
+    body += &format!("const popops::ReduceParams params({params});\n");
+    body += "poplar::OptionFlags options;\n";
+    let types = [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)];
+    for (option, element) in types {
+        if let Some(element) = element {
+            body += &format!("options.set(\"accumType.{option}\", \"{element}\");\n");
+        }
+    }
+    let element = reduce.output_type();
+    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.dims));
+    if let Some(spec) = &reduce.output_mapping {
+        body += &variable("output", element, &reduce.output_shape(), spec, tiles);
+        body += &format!("popops::reduceWithOutput(graph, input, output, {rest});\nreturn output;");
+    } else {
+        body += &format!("return popops::reduce(graph, input, {}, {rest});", poplar_type(element));
+    }
+    Call { headers: "#include <popops/Reduce.hpp>", returns: "poplar::Tensor", body }
+}
+
+fn conv(conv: &ConvReduce, tiles: usize) -> Call {
+    let ConvReduce { fast_reduce, start_tile, .. } = conv;
+    let multi_stage = conv.multi_stage();
+    let element = poplar_type(conv.output_type());
+    let ascending = !conv.descending;
+    let call = format!(
+        "\
+poplin::ConvOptions options;
+options.enableMultiStageReduce = {multi_stage};
+options.enableFastReduce = {fast_reduce};
+std::vector<poplar::ComputeSet> sets;
+auto output = poplin::multiStageGroupedReduce(graph, input, {element}, sets, options, {start_tile}, {ascending}, {{}});
+for (const auto &set : sets)
+  prog.add(poplar::program::Execute(set));
+return output;"
+    );
+    let body = input(&conv.partials, tiles) + &call;
+    Call { headers: CONV_HEADERS, returns: "poplar::Tensor", body }
+}
+
+fn top_k(top_k: &TopK, tiles: usize) -> Call {
+    let keys = &top_k.keys;
+    let mut body = format!(
+        "const popops::TopKParams params({}, {}, popops::SortOrder::{}, {});\n",
+        top_k.k(),
+        top_k.largest(),
+        top_k.order.name().to_ascii_uppercase(),
+        top_k.stable
+    );
+    if top_k.has_own_layout() {
+        body += &format!(
+            "auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n",
+            poplar_type(keys.element),
+            list(&keys.shape)
+        );
+    } else {
+        body += &input(keys, tiles);
+    }
+    let mut returns = "std::pair<poplar::Tensor, poplar::Tensor>";
+    match top_k.carried_type() {
+        Some(element) if top_k.carry == Carry::Values => {
+            let element = poplar_type(element);
+            body += &format!("auto values = graph.clone({element}, input, \"values\");\n");
+            body += "return popops::topKKeyValue(graph, prog, input, values, params);";
+        }
+        Some(_) => body += "return popops::topKWithPermutation(graph, prog, input, params);",
+        None => {
+            returns = "poplar::Tensor";
+            body += "return popops::topK(graph, prog, input, params);";
+        }
+    }
+    Call { headers: "#include <popops/TopK.hpp>", returns, body }
+}
+
+/// Declares `input`: the stored variable itself, or a view of it.
+fn input(tensor: &Tensor, tiles: usize) -> String {
+    let linear = MappingSpec::of(MappingKind::Linear);
+    let spec = tensor.mapping.as_ref().unwrap_or(&linear);
+    let Some(view) = &tensor.view else {
+        return variable("input", tensor.element, &tensor.shape, spec, tiles);
+    };
+    let stored = variable("stored", tensor.element, &view.stored_shape, spec, tiles);
+    let shuffle = list(&view.shuffle);
+    format!("{stored}auto input = stored.dimShuffle({shuffle}).reshape({});\n", list(&tensor.shape))
 }
 
 fn variable(
     name: &str,
     element: ElementType,
     shape: &[usize],
-    spec: Option<&MappingSpec>,
+    spec: &MappingSpec,
     tiles: usize,
 ) -> String {
-    let linear = MappingSpec::of(MappingKind::Linear);
-    let spec = spec.unwrap_or(&linear);
     let mapping = match spec.kind {
-        MappingKind::Linear => {
-            let linear = spec.linear(element);
-            let (least, grain) = (linear.min_per_tile, linear.grain);
-            match (linear.offset, linear.descending) {
-                (0, false) => {
-                    format!("poputil::mapTensorLinearly(graph, {name}, {least}, {grain});")
-                }
-                (offset, descending) => {
-                    format!(
-                        "poputil::mapTensorLinearlyWithOffset(graph, {name}, {least}, {grain}, {offset}, {});",
-                        !descending
-                    )
-                }
-            }
-        }
+        MappingKind::Linear => linear(name, spec.linear(element)),
         MappingKind::Single => format!("graph.setTileMapping({name}, {});", spec.tile.unwrap_or(0)),
-        MappingKind::Cyclic => {
-            let grain = spec.grain.unwrap_or(1);
-            format!(
-                "for (std::size_t at = 0, size = {name}.numElements(); at < size; at += {grain})\n  \
-                 graph.setTileMapping({name}.flatten().slice(at, std::min<std::size_t>(at + {grain}, size)), at / {grain} % {tiles});"
-            )
-        }
-        MappingKind::Grid => {
-            let split = spec.split.as_deref().unwrap_or_default();
-            let blocks =
-                split.iter().fold(1_u64, |blocks, &parts| blocks.saturating_mul(parts as u64));
-            format!(
-                "for (std::size_t block = 0; block < {blocks}; ++block) {{\n  const std::vector<std::size_t> split = {};\n  auto part = {name};\n  \
-                 for (std::size_t dim = split.size(), rest = block; dim-- > 0; rest /= split[dim]) {{\n    \
-                 const auto i = rest % split[dim], size = {name}.dim(dim);\n    \
-                 part = part.slice(i * size / split[dim], (i + 1) * size / split[dim], dim);\n  }}\n  \
-                 graph.setTileMapping(part, block % {tiles});\n}}",
-                list(split)
-            )
-        }
-        MappingKind::Explicit => {
-            let tile = |own: &Vec<[usize; 2]>| {
-                format!("  {{{}}},\n", join(own.iter().map(|range| list(range)), ", "))
-            };
-            let lists: String = spec.tiles.iter().flatten().map(tile).collect();
-            format!(
-                "graph.setTileMapping({name}, poplar::Graph::TileToTensorMapping{{\n{lists}}});"
-            )
-        }
+        MappingKind::Cyclic => cyclic(name, spec.grain.unwrap_or(1), tiles),
+        MappingKind::Grid => grid(name, spec.split.as_deref().unwrap_or_default(), tiles),
+        MappingKind::Explicit => explicit(name, spec.tiles.as_deref().unwrap_or_default()),
     };
+    let element = poplar_type(element);
+    format!("auto {name} = graph.addVariable({element}, {}, \"{name}\");\n{mapping}\n", list(shape))
+}
+
+fn linear(name: &str, Linear { grain, min_per_tile, offset, descending, .. }: Linear) -> String {
+    let arguments = format!("graph, {name}, {min_per_tile}, {grain}");
+    if offset == 0 && !descending {
+        format!("poputil::mapTensorLinearly({arguments});")
+    } else {
+        format!("poputil::mapTensorLinearlyWithOffset({arguments}, {offset}, {});", !descending)
+    }
+}
+
+fn cyclic(name: &str, grain: usize, tiles: usize) -> String {
     format!(
-        "auto {name} = graph.addVariable({}, {}, \"{name}\");\n{mapping}\n",
-        poplar_type(element),
-        list(shape)
+        "\
+for (std::size_t at = 0, size = {name}.numElements(); at < size; at += {grain})
+  graph.setTileMapping({name}.flatten().slice(at, std::min<std::size_t>(at + {grain}, size)), at / {grain} % {tiles});"
     )
 }
 
-fn reduce(reduce: &Reduce, tiles: usize) -> String {
-    let op = format!("popops::Operation::{}", reduce.op.name().to_ascii_uppercase());
-    let mut code = match reduce.scale {
-        Some(scale) => format!(
-            "auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\ngraph.setTileMapping(scale, 0);\n\
-             const popops::ReduceParams params({op}, {}, scale);\n",
-            scale as f32, reduce.update
-        ),
-        None => format!("const popops::ReduceParams params({op}, {});\n", reduce.update),
+fn grid(name: &str, split: &[usize], tiles: usize) -> String {
+    let blocks = split.iter().fold(1_u64, |blocks, &parts| blocks.saturating_mul(parts as u64));
+    let split = list(split);
+    format!(
+        "\
+for (std::size_t block = 0; block < {blocks}; ++block) {{
+  const std::vector<std::size_t> split = {split};
+  auto part = {name};
+  for (std::size_t dim = split.size(), rest = block; dim-- > 0; rest /= split[dim]) {{
+    const auto i = rest % split[dim], size = {name}.dim(dim);
+    part = part.slice(i * size / split[dim], (i + 1) * size / split[dim], dim);
+  }}
+  graph.setTileMapping(part, block % {tiles});
+}}"
+    )
+}
+
+fn explicit(name: &str, ranges_by_tile: &[Vec<[usize; 2]>]) -> String {
+    let line = |ranges: &Vec<[usize; 2]>| {
+        format!("  {{{}}},\n", join(ranges.iter().map(|range| list(range)), ", "))
     };
-    code += "poplar::OptionFlags options;\n";
-    for (option, element) in
-        [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)]
-    {
-        code.extend(
-            element.map(|element| format!("options.set(\"accumType.{option}\", \"{element}\");\n")),
-        );
-    }
-    let (dims, element) = (list(&reduce.dims), reduce.output_type());
-    code + &match &reduce.output_mapping {
-        Some(spec) => {
-            variable("output", element, &reduce.output_shape(), Some(spec), tiles)
-                + &format!(
-                    "popops::reduceWithOutput(graph, input, output, {dims}, params, prog, \"reduce\", options);\nreturn output;"
-                )
-        }
-        None => format!(
-            "return popops::reduce(graph, input, {}, {dims}, params, prog, \"reduce\", options);",
-            poplar_type(element)
-        ),
+    let lines: String = ranges_by_tile.iter().map(line).collect();
+    format!("graph.setTileMapping({name}, poplar::Graph::TileToTensorMapping{{\n{lines}}});")
+}
+
+fn poplar_type(element: ElementType) -> &'static str {
+    match element {
+        ElementType::Half => "poplar::HALF",
+        ElementType::Float => "poplar::FLOAT",
+        ElementType::Int => "poplar::INT",
+        ElementType::Unsigned => "poplar::UNSIGNED_INT",
+        ElementType::Bool => "poplar::BOOL",
     }
 }
 
-fn conv(conv: &ConvReduce) -> String {
-    format!(
-        "poplin::ConvOptions options;\noptions.enableMultiStageReduce = {};\noptions.enableFastReduce = {};\n\
-         std::vector<poplar::ComputeSet> sets;\n\
-         auto output = poplin::multiStageGroupedReduce(graph, input, {}, sets, options, {}, {}, {{}});\n\
-         for (const auto &set : sets)\n  prog.add(poplar::program::Execute(set));\nreturn output;",
-        conv.multi_stage(),
-        conv.fast_reduce,
-        poplar_type(conv.output_type()),
-        conv.start_tile,
-        !conv.descending
-    )
-}
-
-fn top_k_params(top_k: &TopK) -> String {
-    let order = top_k.order.name().to_ascii_uppercase();
-    format!(
-        "const popops::TopKParams params({}, {}, popops::SortOrder::{order}, {});\n",
-        top_k.k(),
-        top_k.largest(),
-        top_k.stable
-    )
-}
-
-fn top_k(top_k: &TopK) -> String {
-    match (top_k.carry, top_k.carried_type()) {
-        (Carry::Values, Some(element)) => format!(
-            "auto values = graph.clone({}, input, \"values\");\nreturn popops::topKKeyValue(graph, prog, input, values, params);",
-            poplar_type(element)
-        ),
-        (Carry::Indices, _) => {
-            "return popops::topKWithPermutation(graph, prog, input, params);".into()
-        }
-        _ => "return popops::topK(graph, prog, input, params);".into(),
-    }
+fn list(sizes: &[usize]) -> String {
+    format!("{{{}}}", join(sizes, ", "))
 }

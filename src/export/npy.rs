@@ -1,35 +1,56 @@
+//! A tensor as NumPy's `.npy` file.
+
 use crate::import::npy::MAGIC;
-use crate::ipu::ElementType;
+use crate::ipu::{ElementType, Word};
 use crate::scenario::{Dataset, Numbers};
 use half::f16;
 
-/// The numbers as an `.npy` file of their own type.
+const VERSION: [u8; 2] = [1, 0];
+/// The values start at a multiple of this many bytes.
+const ALIGNMENT: usize = 64;
+
+/// The numbers as a file of their own type.
 pub fn npy(Dataset { shape, numbers }: &Dataset) -> Vec<u8> {
-    let dtype = match numbers {
-        Numbers::Wide(_) => "<f8",
-        Numbers::Typed(values) => ["<f2", "<f4", "<i4", "<u4", "|b1"][values.element as usize],
-    };
-    let sizes: String = shape.iter().map(|size| format!("{size},")).collect();
-    let mut header =
-        format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({sizes}), }}");
-    // The values start on a 64-byte boundary.
-    header += &" ".repeat(63 - (10 + header.len()) % 64);
-    header.push('\n');
-    let mut bytes =
-        [MAGIC, &[1, 0], &(header.len() as u16).to_le_bytes(), header.as_bytes()].concat();
     match numbers {
-        Numbers::Wide(wide) => wide.iter().for_each(|x| bytes.extend_from_slice(&x.to_le_bytes())),
+        Numbers::Wide(wide) => {
+            let mut bytes = header("<f8", shape);
+            bytes.extend(wide.iter().flat_map(|x| x.to_le_bytes()));
+            bytes
+        }
         Numbers::Typed(values) => {
+            let element = values.element;
+            let mut bytes = header(dtype(element), shape);
             for &word in values.words.iter() {
-                let is_half = values.element == ElementType::Half;
-                let bits = if is_half {
-                    f16::from_f32(f32::from_bits(word)).to_bits().into()
-                } else {
-                    word
-                };
-                bytes.extend_from_slice(&bits.to_le_bytes()[..values.element.size()]);
+                bytes.extend_from_slice(&bits(word, element).to_le_bytes()[..element.size()]);
             }
+            bytes
         }
     }
-    bytes
+}
+
+fn header(dtype: &str, shape: &[usize]) -> Vec<u8> {
+    let sizes: String = shape.iter().map(|size| format!("{size},")).collect();
+    let text = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({sizes}), }}");
+    let before_text = MAGIC.len() + VERSION.len() + size_of::<u16>();
+    let length = (before_text + text.len() + 1).next_multiple_of(ALIGNMENT) - before_text;
+    let padded = format!("{text:0$}\n", length - 1);
+    [MAGIC, &VERSION, &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
+}
+
+fn dtype(element: ElementType) -> &'static str {
+    match element {
+        ElementType::Half => "<f2",
+        ElementType::Float => "<f4",
+        ElementType::Int => "<i4",
+        ElementType::Unsigned => "<u4",
+        ElementType::Bool => "|b1",
+    }
+}
+
+/// Memory holds a half as a float, and the rest as they are.
+fn bits(word: Word, element: ElementType) -> u32 {
+    match element {
+        ElementType::Half => f16::from_f32(f32::from_bits(word)).to_bits().into(),
+        _ => word,
+    }
 }

@@ -8,11 +8,23 @@ use json::{Value, json};
 
 /// The simulated outputs, if there are any.
 pub fn result_json(study: &Study) -> Option<Value> {
-    let tensor = |(port, values): (&Port, &Values)| json!({"shape": port.shape, "type": values.element, "values": values.iter().map(|x| json!(Number(x))).collect::<Value>()});
-    let tensors = study.program.outputs.iter().zip(&study.simulation.as_ref()?.outputs).map(tensor);
-    let mut result: Value = ["output", "carried"].into_iter().zip(tensors).collect();
+    let tensors = study.program.outputs.iter().zip(&study.simulation.as_ref()?.outputs);
+    let mut result = json!({});
+    for (key, (port, values)) in ["output", "carried"].into_iter().zip(tensors) {
+        result[key] = tensor_json(port, values);
+    }
     result["max_error"] = json!(Number(study.error()?.absolute));
-    result["notices"] =
-        explain::notices(study).into_iter().chain(explain::caveats(&study.program)).collect();
+    let mut notices = explain::notices(study);
+    notices.extend(explain::caveats(&study.program));
+    notices.extend(explain::overflow(study).map(|link| link.label));
+    notices.extend(explain::kernel_notes(study));
+    result["notices"] = notices.into();
     Some(result)
+}
+
+fn tensor_json(port: &Port, values: &Values) -> Value {
+    let mut tensor = json!({"shape": port.shape, "type": values.element});
+    // The macro would copy the list, which can be very long.
+    tensor["values"] = values.iter().map(|x| json!(Number(x))).collect();
+    tensor
 }

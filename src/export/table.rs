@@ -1,58 +1,58 @@
 //! A row of figures for each tile.
 
+use crate::cost::Peak;
+use crate::ipu::{Bytes, Cycles, Tile};
+use crate::program::{Port, Program};
 use crate::study::Study;
+use serde::Serialize;
 
-pub fn tile_csv(Study { program, cost, .. }: &Study) -> Vec<u8> {
+/// The fields' names are the table's header.
+#[derive(Default, Serialize)]
+struct Row {
+    tile: usize,
+    input_bytes: Bytes,
+    output_bytes: Bytes,
+    bytes_sent: Bytes,
+    bytes_received: Bytes,
+    estimated_compute_cycles: Cycles,
+    estimated_exchange_cycles: Cycles,
+    estimated_peak_bytes: Bytes,
+    peak_step: usize,
+}
+
+pub fn tile_csv(study: &Study) -> Vec<u8> {
+    const INFALLIBLE: &str = "memory takes every write";
     let mut table = csv::Writer::from_writer(Vec::new());
-    let columns = [
-        "tile",
-        "input_bytes",
-        "output_bytes",
-        "bytes_sent",
-        "bytes_received",
-        "estimated_compute_cycles",
-        "estimated_exchange_cycles",
-        "estimated_peak_bytes",
-        "peak_step",
-    ];
-    let mut rows = vec![columns.map(str::to_owned)];
-    for (tile, peak) in program.target.each_tile().zip(&cost.footprint.peaks) {
-        let held = |ports: &[crate::program::Port]| {
-            ports
-                .iter()
-                .map(|port| {
-                    program.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]).0
-                })
-                .sum()
-        };
-        let busy = |exchange: bool| {
-            let steps = program
-                .steps
-                .iter()
-                .zip(&cost.steps)
-                .filter(|(step, _)| step.action.is_exchange() == exchange);
-            steps.map(|(_, cost)| cost.busy(tile).0).sum()
-        };
-        let (sent, received) = (
-            cost.tile_total(|step| step.traffic.sent(tile).0),
-            cost.tile_total(|step| step.traffic.received(tile).0),
-        );
-        let figures: [u64; 9] = [
-            tile.index() as u64,
-            held(&program.inputs),
-            held(&program.outputs),
-            sent,
-            received,
-            busy(false),
-            busy(true),
-            peak.bytes.0,
-            peak.step.0 as u64,
-        ];
-        rows.push(figures.map(|figure| figure.to_string()));
+    for &peak in &study.cost.footprint.peaks {
+        table.serialize(row(study, peak)).expect(INFALLIBLE);
     }
-    rows.iter()
-        .try_for_each(|row| table.write_record(row))
-        .ok()
-        .and(table.into_inner().ok())
-        .expect("memory takes every write")
+    table.into_inner().expect(INFALLIBLE)
+}
+
+fn row(Study { program, cost, .. }: &Study, peak: Peak) -> Row {
+    let tile = peak.tile;
+    let mut row = Row {
+        tile: tile.index(),
+        input_bytes: bytes_held(program, &program.inputs, tile),
+        output_bytes: bytes_held(program, &program.outputs, tile),
+        estimated_peak_bytes: peak.bytes,
+        peak_step: peak.step.0,
+        ..Row::default()
+    };
+    for (step, cost) in program.steps.iter().zip(&cost.steps) {
+        row.bytes_sent += cost.traffic.sent(tile);
+        row.bytes_received += cost.traffic.received(tile);
+        if step.action.is_exchange() {
+            row.estimated_exchange_cycles += cost.busy(tile);
+        } else {
+            row.estimated_compute_cycles += cost.busy(tile);
+        }
+    }
+    row
+}
+
+fn bytes_held(program: &Program, ports: &[Port], tile: Tile) -> Bytes {
+    let bytes =
+        |port: &Port| program.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]);
+    ports.iter().map(bytes).sum()
 }

@@ -1,67 +1,101 @@
 //! The timeline as trace events, which Perfetto and speedscope open.
 
+use crate::cost::START;
 use crate::explain::narrate;
-use crate::index::StepNumber;
-use crate::ipu::Cycles;
+use crate::ipu::{Chip, Cycles, Tile};
 use crate::study::Study;
 use json::{Value, json};
+use std::collections::BTreeSet;
 
 /// Past this many slices, tiles are sampled evenly, and each step's slowest tile is kept.
 const MOST_SLICES: usize = 400_000;
 
 pub fn trace(study: &Study) -> String {
     let Study { program, cost, .. } = study;
-    // Whole nanoseconds survive import exactly. Slices end where the next begins, so they never overlap.
-    let nanoseconds = |cycles: Cycles| (program.target.chip.seconds(cycles) * 1e9).round() as u64;
-    let micro = |nanoseconds: u64| format!("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000);
-    let slice = |track: usize, name: &str, from: Cycles, cycles: Cycles| {
-        let (start, end) = (nanoseconds(from), nanoseconds(from + cycles));
-        let (name, at, length, cycles) =
-            (Value::from(name), micro(start), micro(end - start), cycles.0);
-        format!(
-            r#"{{"ph":"X","pid":1,"tid":{track},"name":{name},"ts":{at},"dur":{length},"args":{{"estimated_cycles":{cycles}}}}}"#
-        )
-    };
-    let about = |track: usize, name: &str, args: Value| {
-        json!({"ph": "M", "pid": 1, "tid": track, "name": name, "args": args}).to_string()
-    };
-    let every =
-        cost.steps.iter().map(|step| step.tiles_busy()).sum::<usize>().div_ceil(MOST_SLICES).max(1);
+    let slices: usize = cost.steps.iter().map(|step| step.tiles_busy()).sum();
+    let every = slices.div_ceil(MOST_SLICES).max(1);
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
-    let title = study.scenario.title_or_description();
-    let mut events = vec![
-        about(1, "process_name", json!({"name": format!("{title} (estimated times{sampling})")})),
-        about(1, "thread_name", json!({"name": "steps"})),
-        about(1, "thread_sort_index", json!({"sort_index": 0})),
-        slice(1, "start-up", Cycles(0), cost.begins(StepNumber::FIRST)),
-    ];
-    let mut used = vec![false; program.target.tiles];
+    let title = format!("{} (estimated times{sampling})", study.scenario.title_or_description());
+
+    let mut events = Events { chip: program.target.chip, lines: Vec::new() };
+    events.about(Track::STEPS, "process_name", json!({"name": title}));
+    events.name(Track::STEPS, "steps");
+    events.slice(Track::STEPS, "start-up", Cycles(0), START);
+    if cost.indices > Cycles(0) {
+        events.slice(Track::STEPS, "make the indices", START, cost.indices);
+    }
+    let mut shown = BTreeSet::new();
     for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
         let begins = cost.begins(number);
-        if own.sync.0 > 0 {
-            events.push(slice(1, "sync", begins, own.sync));
+        if own.sync > Cycles(0) {
+            events.slice(Track::STEPS, "sync", begins, own.sync);
         }
-        events.push(slice(
-            1,
-            &narrate(study, number).heading,
-            begins + own.sync,
-            own.busy(own.slowest),
-        ));
+        let works = begins + own.sync;
+        events.slice(Track::STEPS, &narrate(study, number).heading, works, own.busy(own.slowest));
         let name = if step.action.is_exchange() { "exchange" } else { "compute" };
-        for tile in program.target.each_tile().filter(|&tile| own.busy(tile).0 > 0) {
-            if tile.index() % every == 0 || tile == own.slowest {
-                used[tile.index()] = true;
-                events.push(slice(tile.index() + 2, name, begins + own.sync, own.busy(tile)));
+        for tile in program.target.each_tile() {
+            let is_sampled = tile.index() % every == 0 || tile == own.slowest;
+            if is_sampled && own.busy(tile) > Cycles(0) {
+                shown.insert(tile);
+                events.slice(Track::of(tile), name, works, own.busy(tile));
             }
         }
     }
-    for tile in program.target.each_tile().filter(|tile| used[tile.index()]) {
-        events.push(about(tile.index() + 2, "thread_name", json!({"name": tile.to_string()})));
-        events.push(about(
-            tile.index() + 2,
-            "thread_sort_index",
-            json!({"sort_index": tile.index() + 1}),
+    for tile in shown {
+        events.name(Track::of(tile), &tile.to_string());
+    }
+    format!("{{\"traceEvents\":[\n{}\n]}}\n", events.lines.join(",\n"))
+}
+
+/// A row of the timeline, by its place from the top.
+#[derive(Clone, Copy)]
+struct Track(usize);
+
+impl Track {
+    const STEPS: Self = Self(0);
+
+    fn of(tile: Tile) -> Self {
+        Self(1 + tile.index())
+    }
+
+    /// Perfetto treats thread 0 specially, so threads count from 1.
+    fn thread(self) -> usize {
+        self.0 + 1
+    }
+}
+
+struct Events {
+    chip: Chip,
+    lines: Vec<String>,
+}
+
+impl Events {
+    /// Whole nanoseconds survive import exactly, so a slice never overlaps the next.
+    fn slice(&mut self, track: Track, name: &str, begins: Cycles, cycles: Cycles) {
+        let nanoseconds = |cycles| (self.chip.seconds(cycles) * 1e9).round() as u64;
+        let start = nanoseconds(begins);
+        let end = nanoseconds(begins + cycles);
+        self.lines.push(format!(
+            r#"{{"ph":"X","pid":1,"tid":{},"name":{},"ts":{},"dur":{},"args":{{"estimated_cycles":{}}}}}"#,
+            track.thread(),
+            Value::from(name),
+            microseconds(start),
+            microseconds(end - start),
+            cycles.0
         ));
     }
-    format!("{{\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
+
+    fn name(&mut self, track: Track, name: &str) {
+        self.about(track, "thread_name", json!({"name": name}));
+        self.about(track, "thread_sort_index", json!({"sort_index": track.0}));
+    }
+
+    fn about(&mut self, track: Track, name: &str, args: Value) {
+        let event = json!({"ph": "M", "pid": 1, "tid": track.thread(), "name": name, "args": args});
+        self.lines.push(event.to_string());
+    }
+}
+
+fn microseconds(nanoseconds: u64) -> String {
+    format!("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000)
 }

@@ -21,7 +21,7 @@ pub use budget::Budget;
 pub use compute::TileTask;
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
 pub use graph::Graph;
-pub use memory::Memory;
+pub use memory::{Memory, MemoryFault};
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
 pub use stage::{Decision, Stage, StageKind};

@@ -1,14 +1,15 @@
 //! The stated limits. Input past one is refused before memory is spent on it.
 
 use crate::words::count;
+use std::fmt;
 
 /// Above the 940 million one-byte elements that fill a Mk2, and safe for 32-bit offsets.
 pub const ELEMENTS: usize = 1 << 30;
 pub const RANK: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
-/// Ranges in the mappings of a plan's partials and output. With its data and its vertex or message, a range takes
-/// about 15 bytes of the chip at the least, so a plan with this many has filled it.
+/// Ranges in the mappings of a plan's partials and output. With its data and its vertex or
+/// message, a range takes about 15 bytes of the chip at the least, so this many fill it.
 pub const PLAN_PIECES: usize = 64_000_000;
 /// The pieces of any one tile's work.
 pub const TILE_PIECES: usize = 7_000_000;
@@ -29,12 +30,26 @@ pub const SIMULATED_PLAN_PIECES: usize = 7_000_000;
 /// Past this, values are computed but not traced one by one, nor compared stage by stage.
 pub const TRACED_ELEMENTS: usize = 1 << 23;
 
-pub fn too_many_to_simulate(amount: usize, things: &str, limit: usize) -> Option<String> {
-    (amount > limit).then(|| {
-        format!(
-            "{} {things} are over the limit of {} for simulating values",
-            count(amount),
-            count(limit)
-        )
-    })
+/// Why there is no room to simulate a plan's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TooLarge {
+    Elements {
+        elements: usize,
+        limit: usize,
+    },
+    /// Past [`SIMULATED_PLAN_PIECES`].
+    Pieces(usize),
+}
+
+/// The cause of a refusal.
+impl fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (amount, limit) = match *self {
+            Self::Elements { elements, limit } => (format!("{} elements", count(elements)), limit),
+            Self::Pieces(pieces) => {
+                (format!("its {} separate pieces", count(pieces)), SIMULATED_PLAN_PIECES)
+            }
+        };
+        write!(f, "{amount} are over the limit of {} for simulating values", count(limit))
+    }
 }

@@ -21,4 +21,4 @@ pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};
 pub use rework::Side;
 pub use storage::storage_orders;
-pub use values::{Dataset, Inputs, Numbers, Values};
+pub use values::{Dataset, Inputs, Notice, Numbers, Operand, Rounding, Values};

@@ -1,55 +1,56 @@
 //! The rules that a scenario must keep, whatever is planned from it.
 
 use super::{Carry, ConvReduce, Number, Operation, Order, Reduce, Scenario, Tensor, TopK, limits};
-use crate::ipu::ElementType;
+use crate::ipu::{ElementType, Target};
 use crate::layout::shape;
 use crate::problem::{Result, refuse};
 use crate::words::{self, count, plural};
 
 impl Scenario {
     pub(super) fn validate_frame(&self) -> Result<()> {
-        if [self.reduce.is_some(), self.conv_reduce.is_some(), self.top_k.is_some()]
-            .iter()
-            .filter(|&&given| given)
-            .count()
-            != 1
-        {
+        let operations = [self.reduce.is_some(), self.conv_reduce.is_some(), self.top_k.is_some()];
+        if how_many(operations) != 1 {
             refuse!("", "a scenario needs exactly one of reduce, conv_reduce and top_k");
         }
         if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS)
         {
             refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
         }
-        let target = self.target();
-        if !(1..=target.chip.tiles()).contains(&target.tiles) {
-            refuse!(
-                "target.tiles",
-                "must be from 1 to {}, the tiles of a {}",
-                count(target.chip.tiles()),
-                target.chip.title()
-            );
-        }
-        sizes("shape", &self.tensor().shape)
-            .map_err(|problem| problem.under(self.tensor_path()))?;
-        let stored = sizes("view.stored_shape", self.tensor().stored_shape());
-        stored.map_err(|problem| problem.under(self.tensor_path()))
+        target(self.target()).map_err(|problem| problem.under("target"))?;
+        shapes(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))
     }
 
     pub fn validate(&self) -> Result<()> {
         self.validate_frame()?;
         tensor(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))?;
-        match self.operation() {
-            Operation::Reduce(operation) => {
-                reduce(operation).map_err(|problem| problem.under("reduce"))
-            }
-            Operation::Conv(operation) => {
-                conv(operation, self.target().tiles).map_err(|problem| problem.under("conv_reduce"))
-            }
-            Operation::TopK(operation) => {
-                top_k(operation).map_err(|problem| problem.under("top_k"))
-            }
-        }
+        let (key, verdict) = match self.operation() {
+            Operation::Reduce(settings) => ("reduce", reduce(settings)),
+            Operation::Conv(settings) => ("conv_reduce", conv(settings, self.target().tiles)),
+            Operation::TopK(settings) => ("top_k", top_k(settings)),
+        };
+        verdict.map_err(|problem| problem.under(key))
     }
+}
+
+fn how_many(given: [bool; 3]) -> usize {
+    given.into_iter().filter(|&given| given).count()
+}
+
+fn target(Target { chip, tiles, reserved, .. }: Target) -> Result<()> {
+    let title = chip.title();
+    if !(1..=chip.tiles()).contains(&tiles) {
+        refuse!("tiles", "must be from 1 to {}, the tiles of a {title}", count(chip.tiles()));
+    }
+    if reserved > chip.tile_memory() {
+        let most = count(chip.tile_memory().0);
+        refuse!("reserved_bytes", "must be from 0 to {most}, the bytes per tile of a {title}");
+    }
+    Ok(())
+}
+
+fn shapes(tensor: &Tensor) -> Result<()> {
+    sizes("shape", &tensor.shape)?;
+    sizes("view.stored_shape", tensor.stored_shape())
 }
 
 fn sizes(key: &str, shape: &[usize]) -> Result<()> {
@@ -114,11 +115,7 @@ fn tensor(tensor: &Tensor) -> Result<()> {
             );
         }
     }
-    if u8::from(tensor.data.is_some())
-        + u8::from(tensor.sample.is_some())
-        + u8::from(tensor.npy.is_some())
-        > 1
-    {
+    if how_many([tensor.data.is_some(), tensor.sample.is_some(), tensor.npy.is_some()]) > 1 {
         refuse!("data", "give only one of data, sample and npy");
     }
     length("data", tensor.data.as_ref(), &tensor.shape)

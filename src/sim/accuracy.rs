@@ -1,16 +1,21 @@
-//! How far a run is from 64-bit arithmetic, stage by stage, and where it first overflowed.
+//! How far a run is from 64-bit arithmetic, stage by stage.
 
 use super::Simulation;
-use crate::index::StepNumber;
-use crate::ipu::ElementType;
-use crate::program::{Cell, Kernel, Memory, Program, Vertex};
+use super::reference::as_stored;
+use crate::program::{Cell, Kernel, Memory, Program, Vertex, VertexKind};
 use std::rc::Rc;
 
 /// The worst departure of some values from their exact counterparts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Error {
+    /// Infinite if the two differ and either is not finite.
     pub absolute: f64,
-    /// The largest exact value. Errors are sized against it, since a sum that cancels has no size of its own.
+    /// The value that is furthest out.
+    pub value: f64,
+    /// What it should have been.
+    pub exact: f64,
+    /// The largest finite exact value. Errors are sized against it, since a sum that cancels has
+    /// no size of its own.
     scale: f64,
 }
 
@@ -19,11 +24,14 @@ impl Error {
     pub fn note(&mut self, value: f64, exact: f64) {
         if exact.is_finite() {
             self.scale = self.scale.max(exact.abs());
-            self.absolute = self.absolute.max(if value.is_nan() {
-                f64::INFINITY
-            } else {
-                (value - exact).abs()
-            });
+        }
+        if value == exact || (value.is_nan() && exact.is_nan()) {
+            return;
+        }
+        let gap = (value - exact).abs();
+        let absolute = if gap.is_nan() { f64::INFINITY } else { gap };
+        if absolute > self.absolute {
+            *self = Self { absolute, value, exact, ..*self };
         }
     }
 
@@ -32,55 +40,40 @@ impl Error {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overflow {
-    pub step: StepNumber,
-    pub cell: Cell,
-    pub element: ElementType,
-    pub exact: f64,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Accuracy {
-    /// The error in what each stage leaves.
+    /// The error in what each stage's last compute step leaves.
     pub stages: Vec<Error>,
-    pub overflow: Option<Overflow>,
 }
 
 impl Accuracy {
     /// Runs a reduction's program again in 64 bits, beside the real run.
     pub fn of(simulation: &Simulation) -> Self {
         let program = simulation.program();
-        let mut accuracy =
-            Self { stages: vec![Error::default(); program.stages.len()], overflow: None };
+        let mut stages = vec![Error::default(); program.stages.len()];
         let mut exact = Memory::<f64>::new(program);
         for (port, values) in program.inputs.iter().zip(&simulation.inputs) {
             exact.load(program, port, &Rc::new(values.iter().collect()));
         }
         for (number, step) in program.numbered_steps() {
             exact.free_before(program, number);
-            let real = (!step.action.is_exchange()).then(|| simulation.at(number));
+            let real = simulation.snapshot(number);
             let mut error = Error::default();
+            let mut compare = |cell, exact| error.note(real.value(cell).unwrap_or(f64::NAN), exact);
             for work in step.action.works() {
-                work.transfers.iter().for_each(|transfer| exact.transfer(program, transfer));
+                for transfer in &work.transfers {
+                    exact.transfer(program, transfer);
+                }
                 for vertex in &work.vertices {
-                    run_exactly(program, &mut exact, vertex, &mut |cell, exact| {
-                        let word = real.as_ref().and_then(|real| real.get(program, cell));
-                        let (element, value) = (
-                            vertex.kernel.output,
-                            vertex.kernel.output.decode(word.unwrap_or_default()),
-                        );
-                        error.note(value, exact);
-                        if accuracy.overflow.is_none() && overflowed(element, value, exact) {
-                            accuracy.overflow =
-                                Some(Overflow { step: number, cell, element, exact });
-                        }
-                    });
+                    run_exactly(program, &mut exact, vertex, &mut compare);
                 }
             }
-            accuracy.stages[step.stage.0] = real.map_or(accuracy.stages[step.stage.0], |_| error);
+            exact.settle();
+            if !step.action.is_exchange() {
+                stages[step.stage.0] = error;
+            }
         }
-        accuracy
+        Self { stages }
     }
 }
 
@@ -91,24 +84,31 @@ fn run_exactly(
     vertex: &Vertex,
     made: &mut dyn FnMut(Cell, f64),
 ) {
-    let Kernel { op, scale, update, .. } = vertex.kernel;
+    let Kernel { op, output, scale, update, .. } = vertex.kernel;
     for job in &vertex.jobs {
         let mut totals = vec![op.identity(); job.width()];
-        memory.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x));
-        let mut cells = job.output_cells(vertex.tile);
-        memory.for_each_output(program, vertex.tile, job, |place, exact| {
-            let total =
-                scale.map_or(totals[place], |by| op.scaling().exactly(totals[place], by.into()));
-            *exact = if update { op.on_partials().exactly(*exact, total) } else { total };
-            cells.next().into_iter().for_each(|cell| made(cell, *exact));
+        match vertex.kind {
+            VertexKind::Fill => totals.fill(output.decode(op.identity_in(output))),
+            VertexKind::Cast | VertexKind::Map => {
+                memory.fold(program, vertex.tile, job, &mut totals, |_, x| op.of_one(x));
+            }
+            _ => {
+                memory.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x))
+            }
+        }
+        memory.for_each_output(program, vertex.tile, job, |place, cell| {
+            let total = &mut totals[place];
+            if let Some(scale) = scale {
+                *total = op.scaling().exactly(*total, scale.into());
+            }
+            if update {
+                *total = op.on_partials().exactly(*cell, *total);
+            }
+            *total = as_stored(*total, output);
+            *cell = *total;
         });
-    }
-}
-
-fn overflowed(element: ElementType, value: f64, exact: f64) -> bool {
-    match element {
-        ElementType::Bool => false,
-        ElementType::Half | ElementType::Float => exact.is_finite() && !value.is_finite(),
-        _ => exact.is_finite() && element.hold(exact.trunc()).is_none(),
+        for (cell, total) in job.output_cells(vertex.tile).zip(totals) {
+            made(cell, total);
+        }
     }
 }

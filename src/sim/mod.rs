@@ -1,25 +1,33 @@
 //! Runs a program on real values, vertex by vertex, in per-tile memory.
 
 mod accuracy;
+mod arithmetic;
+mod derivation;
 mod history;
+mod overflow;
 mod reference;
+mod rules;
 mod swap;
 mod trace;
 mod vertex;
 
-pub use accuracy::{Accuracy, Error, Overflow};
+pub use accuracy::{Accuracy, Error};
+pub use derivation::Derivation;
 pub use history::{Fate, History, Journey};
+pub use overflow::Overflow;
 pub use reference::{REFERENCE_BLOCK, reference};
-pub use trace::{Derivation, Trace};
+pub use rules::{KernelRule, TieRule};
+pub use trace::Trace;
 
 use crate::index::StepNumber;
 use crate::ipu::Word;
-use crate::program::{Action, Cell, Memory, Port, Program};
+use crate::program::{Action, Cell, Memory, MemoryFault, Program};
 use crate::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
+use vertex::Runner;
 
-/// Checkpoints are spaced by work, so no jump replays more than this share of a run.
+/// Checkpoints are spaced by work, so no jump replays more than one in this many parts of a run.
 const CHECKPOINTS: u64 = 16;
 
 /// A finished run, from which the memory at any step can be had again.
@@ -28,39 +36,60 @@ pub struct Simulation {
     pub inputs: Vec<Values>,
     pub outputs: Vec<Values>,
     pub history: History,
-    checkpoints: Vec<(StepNumber, Memory<Word>)>,
+    /// The rules of PopLibs' kernels that swayed a value, each once.
+    pub rules: Vec<KernelRule>,
+    /// With a fault, no value from its step on can be trusted.
+    pub fault: Option<Fault>,
+    checkpoints: Vec<State>,
     /// The states last asked for, so that playing replays nothing.
-    recent: RefCell<Vec<(StepNumber, Memory<Word>)>>,
+    recent: RefCell<Vec<State>>,
+}
+
+/// The program used memory wrongly, which is tilescope's own fault. `explain` words it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub step: StepNumber,
+    pub access: MemoryFault,
+}
+
+/// Memory once a step has run.
+#[derive(Clone)]
+struct State {
+    step: StepNumber,
+    memory: Memory<Word>,
 }
 
 impl Simulation {
-    /// `progress` is told the share of the work that is done.
+    /// `progress` is told the fraction of the work that is done.
     pub fn run(program: Rc<Program>, inputs: Vec<Values>, progress: &mut dyn FnMut(f32)) -> Self {
-        let mut memory = Memory::new(&program);
+        let mut state = State { step: StepNumber::START, memory: Memory::new(&program) };
         for (port, values) in program.inputs.iter().zip(&inputs) {
-            memory.load(&program, port, &values.words);
+            state.memory.load(&program, port, &values.words);
         }
-        let work: Vec<_> = program.steps.iter().map(|step| work(&program, &step.action)).collect();
-        let (total, mut done) = (work.iter().sum::<u64>().max(1), 0);
-        let (mut checkpoints, mut swapped) =
-            (vec![(StepNumber::START, memory.clone())], Vec::new());
-        for (number, work) in StepNumber::each(program.all_steps()).zip(work) {
-            swapped.extend(advance(&program, &mut memory, number));
+        let work_by_step: Vec<_> =
+            program.steps.iter().map(|step| work(&program, &step.action)).collect();
+        let total = work_by_step.iter().sum::<u64>().max(1);
+        let mut done = 0;
+        let mut checkpoints = vec![state.clone()];
+        let mut swapped = Vec::new();
+        let mut runner = Runner::default();
+        let mut fault = None;
+        for work in work_by_step {
+            swapped.extend(state.advance(&program, &mut runner));
+            fault = fault.or(state.fault());
             done += work;
             if work > 0 && done * CHECKPOINTS >= total * checkpoints.len() as u64 {
-                checkpoints.push((number, memory.clone()));
+                checkpoints.push(state.clone());
                 progress(done as f32 / total as f32);
             }
         }
-        let values = |port: &Port| Values {
-            element: program.variable(port.var).element,
-            words: memory.read(&program, port),
-        };
-        let outputs = program.outputs.iter().map(values);
+        let outputs = state.outputs(&program);
         Self {
-            outputs: outputs.collect(),
             inputs,
+            outputs,
             history: History::new(&program, swapped),
+            rules: runner.rules,
+            fault: fault.or(state.fault()),
             checkpoints,
             recent: RefCell::default(),
             program,
@@ -73,16 +102,18 @@ impl Simulation {
 
     /// Memory once `step` has run. It still holds what that step read.
     pub fn at(&self, step: StepNumber) -> Memory<Word> {
+        let step = step.min(self.program.last_step());
         let mut recent = self.recent.borrow_mut();
-        let earlier =
-            self.checkpoints.iter().chain(recent.iter()).filter(|(number, _)| *number <= step);
-        let (start, mut memory) =
-            earlier.max_by_key(|(number, _)| *number).cloned().expect("step 0 is a checkpoint");
-        StepNumber::each(start + 1..step + 1)
-            .for_each(|number| drop(advance(&self.program, &mut memory, number)));
-        recent.retain(|(number, _)| number.0.abs_diff(step.0) == 1);
-        recent.push((step, memory.clone()));
-        memory
+        let earlier = self.checkpoints.iter().chain(&*recent).filter(|state| state.step <= step);
+        let nearest = earlier.max_by_key(|state| state.step);
+        let mut state = nearest.expect("the start is a checkpoint").clone();
+        let mut runner = Runner::default();
+        while state.step < step {
+            state.advance(&self.program, &mut runner);
+        }
+        recent.retain(|kept| kept.step + 1 == step || kept.step == step + 1);
+        recent.push(state.clone());
+        state.memory
     }
 
     /// The values in memory once `step` has run.
@@ -105,6 +136,42 @@ impl Snapshot<'_> {
     }
 }
 
+impl State {
+    /// Runs the next step. A round of a network returns which of its comparisons swapped.
+    fn advance(&mut self, program: &Program, runner: &mut Runner) -> Option<Vec<u64>> {
+        self.step = self.step + 1;
+        let action = &program.step(self.step)?.action;
+        self.memory.free_before(program, self.step);
+        for work in action.works() {
+            for transfer in &work.transfers {
+                self.memory.transfer(program, transfer);
+            }
+            for vertex in &work.vertices {
+                runner.run(program, &mut self.memory, vertex);
+            }
+        }
+        self.memory.settle();
+        let Action::Swap(swap) = action else { return None };
+        let ties = TieRule::of(program, swap);
+        runner.note(KernelRule::Ties(ties));
+        Some(swap::run(program, &mut self.memory, swap, ties))
+    }
+
+    fn outputs(&mut self, program: &Program) -> Vec<Values> {
+        let mut outputs = Vec::new();
+        for port in &program.outputs {
+            self.memory.require_whole(program, port.var);
+            let element = program.variable(port.var).element;
+            outputs.push(Values { element, words: self.memory.read(program, port) });
+        }
+        outputs
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        self.memory.fault().map(|access| Fault { step: self.step, access })
+    }
+}
+
 /// Roughly, the values that a compute step handles. Exchanges count as none, so that checkpoints
 /// follow the steps that write in place, and need no copy.
 fn work(program: &Program, action: &Action) -> u64 {
@@ -112,16 +179,4 @@ fn work(program: &Program, action: &Action) -> u64 {
         Action::Swap(swap) => program.variable(swap.keys).elements() as u64,
         _ => action.vertex_stats().map(|stats| stats.all_inputs() as u64).sum(),
     }
-}
-
-/// Runs one step. A round of a network returns which of its comparisons swapped.
-fn advance(program: &Program, memory: &mut Memory<Word>, number: StepNumber) -> Option<Vec<u64>> {
-    memory.free_before(program, number);
-    let action = &program.steps[number.0 - 1].action;
-    let mut runner = vertex::Runner::default();
-    for work in action.works() {
-        work.transfers.iter().for_each(|transfer| memory.transfer(program, transfer));
-        work.vertices.iter().for_each(|vertex| runner.run(program, memory, vertex));
-    }
-    if let Action::Swap(round) = action { Some(swap::run(program, memory, round)) } else { None }
 }

@@ -1,99 +1,158 @@
-//! The arithmetic of reduce, cast, map and fill vertices, in their own types.
+//! Runs reduce, cast, map and fill vertices over a tile's memory.
 
-use crate::ipu::{ElementType, Op, Word, round_to_half};
-use crate::program::{Job, Kernel, Memory, Program, Vertex, VertexKind};
+use super::KernelRule;
+use super::arithmetic::{Arithmetic, float_word};
+use crate::ipu::{ElementType, Op, Tile, Word};
+use crate::program::{Job, Memory, Program, Vertex};
 
-/// Keeps its accumulators between vertices, which are many and small.
+/// A `log_add` that ends further than this above its start has lost all trace of it.
+const REACH_OF_START: f32 = 32.0;
+
+/// Keeps its totals between vertices, which are many and small.
 #[derive(Default)]
 pub struct Runner {
+    /// The rules that have swayed a value so far.
+    pub rules: Vec<KernelRule>,
     floats: Vec<f32>,
     totals: Vec<Word>,
 }
 
+/// One job, in the memory of its tile.
+struct Task<'a> {
+    program: &'a Program,
+    memory: &'a mut Memory<Word>,
+    tile: Tile,
+    job: &'a Job,
+}
+
 impl Runner {
     pub fn run(&mut self, program: &Program, memory: &mut Memory<Word>, vertex: &Vertex) {
-        let (Kernel { op, output, scale, update, .. }, working) =
-            (vertex.kernel, vertex.working_type());
-        let scale = scale.map(|scale| working.encode(scale.into()));
+        let arithmetic = Arithmetic::of(vertex, program.target.kernels);
         for job in &vertex.jobs {
-            self.reduce(program, memory, vertex, job);
+            let mut task = Task { program, memory, tile: vertex.tile, job };
+            self.reduce(&mut task, &arithmetic);
+            if arithmetic.half_tail(job) > 0 {
+                self.sum_tail_in_half(&mut task, &arithmetic);
+            }
+            if let Some(start) = arithmetic.finite_start() {
+                self.note_start(&mut task, &arithmetic, start);
+            }
+            if vertex.kernel.op == Op::LogAdd {
+                self.note_log_add(&mut task, &arithmetic);
+            }
+            if vertex.kernel.update {
+                memory.require_outputs(program, vertex.tile, job);
+            }
             memory.for_each_output(program, vertex.tile, job, |place, cell| {
-                let total = self.totals[place];
-                let result = cast(
-                    scale.map_or(total, |scale| combine(op.scaling(), working, total, scale)),
-                    working,
-                    output,
-                );
-                *cell =
-                    if update { combine(op.on_partials(), output, *cell, result) } else { result };
+                *cell = arithmetic.finish(self.totals[place], *cell, &mut unwatched);
             });
+        }
+    }
+
+    pub fn note(&mut self, rule: KernelRule) {
+        if !self.rules.contains(&rule) {
+            self.rules.push(rule);
         }
     }
 
     /// Leaves the job's results in `totals`, in the working type.
-    fn reduce(&mut self, program: &Program, memory: &Memory<Word>, vertex: &Vertex, job: &Job) {
-        let (Kernel { op, input, .. }, working, tile) =
-            (vertex.kernel, vertex.working_type(), vertex.tile);
-        self.totals.clear();
-        self.totals.resize(job.width(), op.identity_in(working));
-        let elementwise = matches!(vertex.kind, VertexKind::Cast | VertexKind::Map);
-        if elementwise && op == Op::SquareAdd {
-            let square = |x| combine(Op::Mul, working, x, x);
-            memory
-                .fold(program, tile, job, &mut self.totals, |_, x| square(cast(x, input, working)));
-        } else if elementwise {
-            memory.fold(program, tile, job, &mut self.totals, |_, x| cast(x, input, working));
-        } else if working == ElementType::Float && op.accumulates() {
-            self.floats.clear();
-            self.floats.resize(self.totals.len(), 0.0);
-            if op == Op::Add {
-                memory.fold(program, tile, job, &mut self.floats, |sum, x| sum + f32::from_bits(x));
-            } else {
-                memory.fold(program, tile, job, &mut self.floats, |sum, x| {
-                    sum + f32::from_bits(x) * f32::from_bits(x)
-                });
+    fn reduce(&mut self, task: &mut Task, arithmetic: &Arithmetic) {
+        let take = |total, x| arithmetic.take(total, x, &mut unwatched);
+        let Some(start) = arithmetic.start() else {
+            let totals = task.folded(None, |total, x| Some(total.map_or(x, |sum| take(sum, x))));
+            self.totals = totals.into_iter().map(Option::unwrap_or_default).collect();
+            return;
+        };
+        if !arithmetic.kernel.input.is_floating()
+            || arithmetic.is_elementwise()
+            || !self.reduce_floats(task, arithmetic, f32::from_bits(start))
+        {
+            task.fold(&mut self.totals, start, take);
+        }
+    }
+
+    /// The commonest cases of [`Arithmetic::take`], as loops that the compiler can make fast.
+    /// Returns whether this is one of them.
+    fn reduce_floats(&mut self, task: &mut Task, arithmetic: &Arithmetic, start: f32) -> bool {
+        let floats = &mut self.floats;
+        let value = f32::from_bits;
+        match arithmetic.kernel.op {
+            Op::Add => task.fold(floats, start, |sum, x| sum + value(x)),
+            Op::SquareAdd => task.fold(floats, start, |sum, x| sum + value(x) * value(x)),
+            Op::Max => {
+                task.fold(floats, start, |max, x| if value(x) > max { value(x) } else { max })
             }
-            self.totals.iter_mut().zip(&self.floats).for_each(|(total, &sum)| *total = word(sum));
-        } else {
-            memory.fold(program, tile, job, &mut self.totals, |total, x| {
-                combine(op, working, total, x)
-            });
+            Op::Min => {
+                task.fold(floats, start, |min, x| if value(x) < min { value(x) } else { min })
+            }
+            _ => return false,
+        }
+        self.totals.clear();
+        self.totals.extend(floats.iter().map(|&total| float_word(total)));
+        true
+    }
+
+    fn sum_tail_in_half(&mut self, task: &mut Task, arithmetic: &Arithmetic) {
+        let in_half = arithmetic.in_half();
+        let stored = |total| arithmetic.finish(total, 0, &mut unwatched);
+        let width = self.totals.len();
+        for place in width - arithmetic.half_tail(task.job)..width {
+            let sum = task.column(place).fold(0, |sum, x| in_half.take(sum, x, &mut unwatched));
+            if stored(sum) != stored(self.totals[place]) {
+                self.note(KernelRule::HalfTail);
+            }
+            self.totals[place] = sum;
+        }
+    }
+
+    /// Notes the finite start if a total would have been otherwise without it.
+    fn note_start(&mut self, task: &mut Task, arithmetic: &Arithmetic, start: f32) {
+        let op = arithmetic.kernel.op;
+        let rule = KernelRule::FiniteStart { op, start };
+        let is_near = |&total: &Word| (f32::from_bits(total) - start).abs() < REACH_OF_START;
+        if self.rules.contains(&rule) || !self.totals.iter().any(is_near) {
+            return;
+        }
+        let exact =
+            task.folded(op.identity(), |total, x| op.exactly(total, f32::from_bits(x).into()));
+        let differs = |(total, exact): (&Word, f64)| *total != arithmetic.working.encode(exact);
+        if self.totals.iter().zip(exact).any(|pair| is_near(pair.0) && differs(pair)) {
+            self.note(rule);
+        }
+    }
+
+    fn note_log_add(&mut self, task: &mut Task, arithmetic: &Arithmetic) {
+        self.note(KernelRule::LogAdd { working: arithmetic.working });
+        let is_nan = |word: Word| f32::from_bits(word).is_nan();
+        if self.totals.iter().any(|&total| is_nan(total)) {
+            let given_nan = task.folded(false, |any, x| any || is_nan(x));
+            if self.totals.iter().zip(given_nan).any(|(&total, given)| is_nan(total) && !given) {
+                self.note(KernelRule::LogAddOfInfinities);
+            }
         }
     }
 }
 
-/// Machines differ in the sign of the NaNs that they make; one pattern keeps results the same on all.
-fn word(x: f32) -> Word {
-    if x.is_nan() { f32::NAN } else { x }.to_bits()
-}
+impl Task<'_> {
+    #[inline(always)]
+    fn fold<A: Copy>(&mut self, totals: &mut Vec<A>, start: A, add: impl Fn(A, Word) -> A) {
+        totals.clear();
+        totals.resize(self.job.width(), start);
+        self.memory.fold(self.program, self.tile, self.job, totals, add);
+    }
 
-#[inline]
-fn cast(x: Word, from: ElementType, to: ElementType) -> Word {
-    match (from, to) {
-        _ if from == to => x,
-        (ElementType::Half, ElementType::Float) => x,
-        (ElementType::Int, ElementType::Unsigned) | (ElementType::Unsigned, ElementType::Int) => x,
-        _ => to.encode(from.decode(x)),
+    fn folded<A: Copy>(&mut self, start: A, add: impl Fn(A, Word) -> A) -> Vec<A> {
+        let mut totals = Vec::new();
+        self.fold(&mut totals, start, add);
+        totals
+    }
+
+    /// The inputs of one output. The job has been folded once, so any that is missing is noted.
+    fn column(&self, place: usize) -> impl Iterator<Item = Word> {
+        let cells = super::derivation::operands(self.job, self.tile, place);
+        cells.filter_map(|cell| self.memory.get(self.program, cell))
     }
 }
 
-/// Takes one more input into a running result. Floats round and integers wrap.
-#[inline]
-fn combine(op: Op, element: ElementType, total: Word, x: Word) -> Word {
-    if element.is_floating() {
-        let (total, x) = (f32::from_bits(total), f32::from_bits(x));
-        let result = match op {
-            Op::Max => return if x > total { x } else { total }.to_bits(),
-            Op::Min => return if x < total { x } else { total }.to_bits(),
-            _ => op.exactly(total.into(), x.into()) as f32,
-        };
-        return word(if element == ElementType::Half { round_to_half(result) } else { result });
-    }
-    let result = match op {
-        Op::Add => total.wrapping_add(x),
-        Op::SquareAdd => total.wrapping_add(x.wrapping_mul(x)),
-        Op::Mul => total.wrapping_mul(x),
-        _ => element.encode(op.exactly(element.decode(total), element.decode(x))),
-    };
-    if element == ElementType::Bool { result.min(1) } else { result }
-}
+#[inline(always)]
+fn unwatched(_: f64, _: ElementType) {}

@@ -1,32 +1,43 @@
-//! The cost model against the IPU Model's published cycle counts (PopLibs, SDK 2.0, `tests/benchmark_results.csv`).
+//! The cost model, against published cycle counts and PopLibs' own estimates.
 
-use crate::support::planned;
+use crate::support::{on_one_tile, planned};
 use json::json;
+use tilescope::index::StepNumber;
+use tilescope::ipu::{Cycles, Tile};
 
-type Row = (&'static [usize], &'static [usize], &'static str, Option<usize>, [u64; 2]);
+/// A half reduction in PopLibs' `tests/benchmark_results.csv` at SDK 2.0, timed on the IPU Model.
+struct Published {
+    shape: &'static [usize],
+    dims: &'static [usize],
+    op: &'static str,
+    tiles: Option<usize>,
+    mk1: u64,
+    mk2: u64,
+}
 
-const PUBLISHED: [Row; 6] = [
-    (&[16, 4, 16, 32, 8], &[1, 3], "max", Some(1024), [1466, 1466]),
-    (&[16, 4, 16, 32, 8], &[1, 3], "add", Some(1024), [1882, 1882]),
-    (&[128, 16, 8, 16], &[0, 2], "add", None, [2446, 2587]),
-    (&[4, 25088, 8], &[1], "square_add", None, [3232, 3040]),
-    (&[4, 6272, 8], &[1], "add", Some(1200), [2811, 2811]),
-    (&[4, 12544, 8], &[1], "add", None, [3125, 3357]),
+#[rustfmt::skip]
+const PUBLISHED: [Published; 6] = [
+    Published { shape: &[16, 4, 16, 32, 8], dims: &[1, 3], op: "max", tiles: Some(1024), mk1: 1466, mk2: 1466 },
+    Published { shape: &[16, 4, 16, 32, 8], dims: &[1, 3], op: "add", tiles: Some(1024), mk1: 1882, mk2: 1882 },
+    Published { shape: &[128, 16, 8, 16], dims: &[0, 2], op: "add", tiles: None, mk1: 2446, mk2: 2587 },
+    Published { shape: &[4, 25088, 8], dims: &[1], op: "square_add", tiles: None, mk1: 3232, mk2: 3040 },
+    Published { shape: &[4, 6272, 8], dims: &[1], op: "add", tiles: Some(1200), mk1: 2811, mk2: 2811 },
+    Published { shape: &[4, 12544, 8], dims: &[1], op: "add", tiles: None, mk1: 3125, mk2: 3357 },
 ];
+
+/// Starting a compute set on a tile.
+const LAUNCH: u64 = 50;
 
 #[test]
 fn estimates_are_within_15_percent() {
-    for (shape, dims, op, tiles, counts) in PUBLISHED {
-        for (chip, published) in ["mk1", "mk2"].into_iter().zip(counts) {
+    for Published { shape, dims, op, tiles, mk1, mk2 } in PUBLISHED {
+        for (chip, published) in [("mk1", mk1), ("mk2", mk2)] {
             let reduce = json!({"input": {"shape": shape, "type": "half"}, "dims": dims, "op": op});
-            let study = planned(
-                &json!({"version": 1, "target": {"chip": chip, "tiles": tiles}, "reduce": reduce}),
-            );
-            let error = 100.0 * (study.cost.cycles().0 as f64 / published as f64 - 1.0);
-            println!(
-                "{shape:?} {op} {chip}: {} for {published}, {error:+.1}%",
-                study.cost.cycles()
-            );
+            let target = json!({"chip": chip, "tiles": tiles});
+            let cycles =
+                planned(&json!({"version": 1, "target": target, "reduce": reduce})).cost.cycles();
+            let error = 100.0 * (cycles.0 as f64 / published as f64 - 1.0);
+            println!("{shape:?} {op} {chip}: {cycles} for {published}, {error:+.1}%");
             assert!(error.abs() <= 15.0);
         }
     }
@@ -37,7 +48,47 @@ fn estimates_are_within_15_percent() {
 fn a_longer_row_costs_more() {
     let cycles = |length: usize| {
         let reduce = json!({"input": {"shape": [6, length], "type": "float"}, "dims": [1]});
-        planned(&json!({"version": 1, "target": {"tiles": 1}, "reduce": reduce})).cost.cycles().0
+        planned(&on_one_tile("reduce", reduce)).cost.cycles().0
     };
     assert_eq!(cycles(20_000) - cycles(10_000), 6 * 10_000 / 2);
+}
+
+/// The figures are those of `getCast1DCycleEstimate`, and six times those of its one-worker twin.
+#[test]
+fn a_cast_costs_what_poplibs_estimates() {
+    let cycles = |from: &str, to: &str, elements: usize| {
+        let input = json!({"shape": [1, elements], "type": from});
+        let reduce = json!({"input": input, "dims": [0], "output_type": to});
+        planned(&on_one_tile("reduce", reduce)).cost.steps[0].cycles().0 - LAUNCH
+    };
+    assert_eq!(cycles("float", "half", 60_000), 30_246);
+    assert_eq!(cycles("half", "float", 60_000), 30_240);
+    assert_eq!(cycles("int", "float", 60_000), 120_234);
+    assert_eq!(cycles("float", "half", 12), 6 * 32);
+    assert_eq!(cycles("float", "half", 13), 270);
+}
+
+#[test]
+fn making_the_indices_is_part_of_the_start_up() {
+    let cost = |shape: &[usize], carry: &str| {
+        planned(&on_one_tile("top_k", json!({"keys": {"shape": shape}, "carry": carry}))).cost
+    };
+    let given = cost(&[1200], "values");
+    let made = cost(&[1200], "indices");
+    assert_eq!(given.indices, Cycles(0));
+    // Each worker counts out 100 vectors.
+    assert_eq!(made.indices, Cycles(LAUNCH + 6 * (14 + 3 * 100)));
+    assert_eq!(made.begins(StepNumber::FIRST), given.start_up() + made.indices);
+    let steps: Cycles = made.steps.iter().map(|step| step.cycles()).sum();
+    assert_eq!(made.cycles(), made.start_up() + steps);
+    assert_eq!(cost(&[3, 400], "indices").indices, Cycles(90 + 100 + 1200));
+}
+
+#[test]
+fn cycles_and_bytes_are_not_clipped_to_32_bits() {
+    const KEYS: u64 = 1 << 29;
+    let top_k = json!({"keys": {"shape": [KEYS]}, "k": 1, "carry": "indices", "stable": true});
+    let cost = planned(&on_one_tile("top_k", top_k)).cost;
+    assert_eq!(cost.steps[0].traffic.copied(Tile::new(0)).0, 8 * KEYS);
+    assert!(cost.steps[1].cycles().0 > 25 * KEYS / 2);
 }

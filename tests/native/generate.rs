@@ -42,11 +42,11 @@ fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (u
         (order, any::<bool>(), mapping(shape.len(), tiles), 0..100).prop_map(
             move |(shuffle, reshaped, mapping, seed)| {
                 let mut stored = shape.clone();
-                shuffle
-                    .iter()
-                    .zip(&shape)
-                    .filter(|_| !reshaped)
-                    .for_each(|(&dim, &size)| stored[dim] = size);
+                if !reshaped {
+                    for (&dim, &size) in shuffle.iter().zip(&shape) {
+                        stored[dim] = size;
+                    }
+                }
                 let view = json!({"stored_shape": stored, "shuffle": shuffle});
                 (tiles, json!({"shape": shape, "view": view, "mapping": mapping, "seed": seed}))
             },
@@ -65,31 +65,46 @@ pub fn reduction() -> impl Strategy<Value = Value> {
         1 => (select(&["add", "square_add", "mul", "min", "max"][..]), Just("int")),
         1 => (select(&["logical_and", "logical_or"][..]), Just("bool")),
     ];
-    let options = (vec(any::<bool>(), 3), any::<[bool; 4]>(), 1..9);
-    (tensor(vec(size(), 0..4)), kinds, options).prop_map(|((tiles, mut input), (op, element), options)| {
-        let (reduced, [given, update, scaled, widened], grain) = options;
-        let dims: Vec<_> = (0..input["shape"].as_array().unwrap().len()).filter(|&dim| reduced[dim]).collect();
+    let parts = (tensor(vec(size(), 0..4)), kinds, any::<[bool; 3]>(), any::<[bool; 4]>(), 1..9);
+    parts.prop_map(|((tiles, mut input), (op, element), reduced, flags, grain)| {
+        let [given, update, scaled, widened] = flags;
+        let shape = shape_of(&input);
+        let dims: Vec<_> = (0..shape.len()).filter(|&dim| reduced[dim]).collect();
+        let rows: usize = dims.iter().map(|&dim| shape[dim]).product();
         // PopLibs refuses log_add of single values.
-        let rows: u64 = dims.iter().map(|&dim| input["shape"][dim].as_u64().unwrap()).product();
         let op = if op == "log_add" && rows < 2 { "add" } else { op };
         input["type"] = element.into();
         let adds = op.ends_with("add") && element != "int";
         let reduce = json!({
-            "input": input, "dims": dims, "op": op, "update": given && update && adds,
+            "input": input,
+            "dims": dims,
+            "op": op,
+            "update": given && update && adds,
             "output_mapping": given.then(|| json!({"kind": "cyclic", "grain": grain})),
-            "scale": (scaled && adds).then_some(0.5), "output_type": (widened && adds).then_some("float"),
+            "scale": (scaled && adds).then_some(0.5),
+            "output_type": (widened && adds).then_some("float"),
         });
         json!({"version": 1, "target": {"tiles": tiles}, "reduce": reduce})
     })
 }
 
+fn shape_of(tensor: &Value) -> Vec<usize> {
+    json::from_value(tensor["shape"].clone()).unwrap()
+}
+
 pub fn convolution() -> impl Strategy<Value = Value> {
     let shapes = (0..140_usize, vec(1..7_usize, 0..3))
         .prop_map(|(depth, rest)| [vec![depth], rest].concat());
-    (tensor(shapes), any::<[bool; 4]>(), 0..300_usize).prop_map(|((tiles, mut partials), flags, start)| {
-        partials["type"] = if flags[0] { "half" } else { "float" }.into();
-        let conv = json!({"partials": partials, "multi_stage": flags[1], "fast_reduce": flags[2],
-            "descending": flags[3], "start_tile": start % tiles});
+    let parts = (tensor(shapes), any::<[bool; 4]>(), 0..300_usize);
+    parts.prop_map(|((tiles, mut partials), [half, multi_stage, fast, descending], start)| {
+        partials["type"] = if half { "half" } else { "float" }.into();
+        let conv = json!({
+            "partials": partials,
+            "multi_stage": multi_stage,
+            "fast_reduce": fast,
+            "descending": descending,
+            "start_tile": start % tiles,
+        });
         json!({"version": 1, "target": {"tiles": tiles}, "conv_reduce": conv})
     })
 }
@@ -102,18 +117,25 @@ pub fn top_k() -> impl Strategy<Value = Value> {
         select(&["half", "float", "int", "unsigned"][..]),
         select(&["ascending", "descending", "none"][..]),
     );
-    (tensor(shapes), names, 0..70_u64, any::<[bool; 4]>(), vec(0..25, 630)).prop_map(
-        |((tiles, mut keys), (element, order), k, [largest, stable, carries, own], pool)| {
-            let shape: Vec<u64> = json::from_value(keys["shape"].clone()).unwrap();
-            if own {
-                keys = json!({"shape": shape});
-            }
-            (keys["type"], keys["data"]) = (element.into(), pool[..shape.iter().product::<u64>() as usize].into());
-            let top_k = json!({"keys": keys, "k": k % (shape[shape.len() - 1] + 1), "largest": largest, "order": order,
-                "stable": stable, "carry": if carries { "indices" } else { "nothing" }});
-            json!({"version": 1, "target": {"tiles": tiles}, "top_k": top_k})
-        },
-    )
+    let parts = (tensor(shapes), names, 0..70_usize, any::<[bool; 4]>(), vec(0..25, 630));
+    parts.prop_map(|((tiles, mut keys), (element, order), k, flags, pool)| {
+        let [largest, stable, carries, own_layout] = flags;
+        let shape = shape_of(&keys);
+        if own_layout {
+            keys = json!({"shape": shape});
+        }
+        keys["type"] = element.into();
+        keys["data"] = pool[..shape.iter().product::<usize>()].into();
+        let top_k = json!({
+            "keys": keys,
+            "k": k % (shape[shape.len() - 1] + 1),
+            "largest": largest,
+            "order": order,
+            "stable": stable,
+            "carry": if carries { "indices" } else { "nothing" },
+        });
+        json!({"version": 1, "target": {"tiles": tiles}, "top_k": top_k})
+    })
 }
 
 pub fn any_scenario() -> impl Strategy<Value = Value> {

@@ -39,10 +39,11 @@ fn any_top_k_agrees_with_a_plain_sort() {
     for_all(800, top_k(), |scenario| {
         let study = simulated(planned(&scenario));
         assert_eq!(check(&study.program), Ok(()));
-        let (top_k, keys) =
-            (study.scenario.top_k.as_ref().unwrap(), &study.simulation.as_ref().unwrap().inputs[0]);
-        let (n, k, order) = (top_k.n(), top_k.k(), &scenario["top_k"]["order"]);
-        for row in (0..top_k.batch()).filter(|_| k > 0) {
+        let top_k = study.scenario.top_k.as_ref().unwrap();
+        let keys = &study.simulation.as_ref().unwrap().inputs[0];
+        let (n, k) = (top_k.n(), top_k.k());
+        let order = &scenario["top_k"]["order"];
+        for row in 0..top_k.batch() {
             let key = |at: usize| keys.at(row * n + at) as i64;
             let mut chosen: Vec<_> = (0..n).collect();
             chosen.sort_by_key(|&at| if top_k.largest() { -key(at) } else { key(at) });

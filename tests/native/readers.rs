@@ -5,7 +5,7 @@ use crate::support::{example, fixture, planned};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tilescope::import::{Import, read_any, read_data, read_mapping};
-use tilescope::scenario::{Scenario, Side, ViewSpec};
+use tilescope::scenario::{Notice, Rounding, Scenario, Side, ViewSpec};
 
 fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
     let data = read_data(bytes.as_ref()).unwrap();
@@ -94,10 +94,11 @@ fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
     let mut scenario = planned(&example("cast")).scenario;
     scenario.reduce.as_mut().unwrap().scale = Some(1e-44);
     let notices = scenario.inputs(Some(&read_data(b"1 2 3 2049").unwrap())).unwrap().notices;
-    assert!(
-        notices[0].contains("element [3] went from 2,049 to 2,048") && notices[1].contains("scale"),
-        "{notices:?}"
-    );
+    let [Notice::Rounded { count: 1, worst, .. }, Notice::ScaleRounded { .. }] = &notices[..]
+    else {
+        panic!("{notices:?}")
+    };
+    assert_eq!(*worst, Rounding { position: vec![3], given: 2049.0, held: 2048.0 });
     let refused = scenario.inputs(Some(&read_data(b"1 70000 3 4").unwrap())).unwrap_err();
     assert!(refused.cause.starts_with("element [1] is 70,000, but half holds"), "{refused}");
 }

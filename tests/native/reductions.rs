@@ -1,16 +1,23 @@
 //! Reductions and convolution sums, run for their values.
 
 use crate::generate::{convolution, for_all, reduction};
-use crate::support::{example, output, planned, simulated};
+use crate::support::{example, output, planned, simulated, with_kernels};
 use json::{Value, json};
 use tilescope::check::check;
 use tilescope::explain;
 use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::ipu::{Bytes, ElementType, Tile};
+use tilescope::program::{Fold, Goal};
 use tilescope::study::{Focus, Selection};
 
 fn agrees_with_the_reference(scenario: Value) {
-    let study = simulated(planned(&scenario));
+    for kernels in ["chip", "portable"] {
+        agrees_with(&with_kernels(scenario.clone(), kernels));
+    }
+}
+
+fn agrees_with(scenario: &Value) {
+    let study = simulated(planned(scenario));
     assert_eq!(check(&study.program), Ok(()));
     let element = study.scenario.tensor().element;
     let tolerance = match (element, scenario["reduce"]["op"].as_str()) {
@@ -40,11 +47,7 @@ fn any_convolution_agrees_with_the_reference() {
 fn an_output_is_traced_to_exactly_its_column() {
     for_all(200, reduction(), |scenario| {
         let study = planned(&scenario);
-        let tilescope::program::Goal::Fold(tilescope::program::Fold { matrix, .. }) =
-            &study.program.goal
-        else {
-            unreachable!()
-        };
+        let Goal::Fold(Fold { matrix, .. }) = &study.program.goal else { unreachable!() };
         let Some(last) = matrix.columns.checked_sub(1) else { return };
         let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(SeenIndex(last))))
         else {
@@ -119,7 +122,8 @@ fn seeded_values_do_not_follow_the_reduced_dimensions() {
 fn a_traced_update_shows_the_old_value() {
     let mut scenario = example("two-stage");
     let reduce = &mut scenario["reduce"];
-    (reduce["update"], reduce["initial"]) = (true.into(), json!([100, 200, 300, 400]));
+    reduce["update"] = true.into();
+    reduce["initial"] = json!([100, 200, 300, 400]);
     reduce["output_mapping"] = json!({"kind": "single", "tile": 2});
     let study = simulated(planned(&scenario));
     let trace = explain::selected(

@@ -123,7 +123,8 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
         planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     assert_eq!(study.cost.footprint.excess(&study.program), None);
     assert!(
-        study.notices[0].contains("without values: its 7,500,000 separate pieces"),
+        tilescope::explain::notices(&study)[0]
+            .contains("without values: its 7,500,000 separate pieces"),
         "{:?}",
         study.notices
     );

@@ -1,6 +1,6 @@
 //! What several groups of tests share.
 
-use json::Value;
+use json::{Value, json};
 use std::path::{Path, PathBuf};
 use tilescope::import;
 use tilescope::scenario::Scenario;
@@ -39,4 +39,14 @@ pub fn example(name: &str) -> Value {
 
 pub fn output(study: &Study, lane: usize) -> Vec<f64> {
     study.simulation.as_ref().unwrap().outputs[lane].iter().collect()
+}
+
+/// A scenario for one tile, given its operation's key and settings.
+pub fn on_one_tile(operation: &str, settings: Value) -> Value {
+    json!({"version": 1, "target": {"tiles": 1}, operation: settings})
+}
+
+pub fn with_kernels(mut scenario: Value, kernels: &str) -> Value {
+    scenario["target"]["kernels"] = kernels.into();
+    scenario
 }

@@ -1,8 +1,14 @@
 //! How a plan turned out: its values, and whether it fits.
 
+mod kernels;
 mod memory;
+mod notices;
+mod outputs;
 mod proof;
 mod result;
 
+pub use kernels::kernel_notes;
 pub use memory::{memory_verdict, part_name, tile_memory};
-pub use result::{LISTED_OUTPUTS, error_words, notices, outputs, overflow, result, rounding};
+pub use notices::{notices, overflow};
+pub use outputs::{LISTED_OUTPUTS, outputs};
+pub use result::{error_size, error_words, result, rounding};

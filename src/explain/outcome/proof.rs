@@ -1,7 +1,8 @@
-//! What the checker found, in words. A failure is tilescope's own fault, so these are bug reports.
+//! What the checker or the simulator found wrong with a program. Either is tilescope's own fault.
 
 use crate::check::{Flaw, Makeup, Mistake};
-use crate::program::Cell;
+use crate::program::{Cell, MemoryFault};
+use crate::sim::Fault;
 use crate::words::{count, plural};
 use std::fmt;
 
@@ -12,6 +13,22 @@ impl fmt::Display for Flaw {
 }
 
 impl std::error::Error for Flaw {}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cell, wrong) = match self.access {
+            MemoryFault::Unwritten(cell) => (cell, "holds no value"),
+            MemoryFault::OutOfBounds(cell) => (cell, "does not exist"),
+        };
+        write!(
+            f,
+            "no values can be shown, through a fault in tilescope and not in your scenario: \
+             step {} needs {}, which {wrong}",
+            self.step,
+            address(cell)
+        )
+    }
+}
 
 fn mistake_words(mistake: Mistake) -> String {
     match mistake {

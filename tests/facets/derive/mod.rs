@@ -6,6 +6,7 @@ mod top_k;
 use json::{Value, json};
 use std::ops::Range;
 use tilescope::cost::Traffic;
+use tilescope::ipu::Kernels;
 use tilescope::layout::Mapping;
 use tilescope::problem::Result;
 use tilescope::program::{Action, Port, Program};
@@ -16,7 +17,9 @@ pub fn facets(text: &str) -> Value {
 }
 
 fn derive(text: &str) -> Result<Value> {
-    let scenario = Scenario::parse(text)?;
+    let mut scenario = Scenario::parse(text)?;
+    // The recordings were made with the C++ kernels.
+    scenario.target.kernels = Kernels::Portable;
     let program = tilescope::plan::plan(&scenario)?;
     match scenario.operation() {
         Operation::Reduce(_) => Ok(reduction::reduce(&program)),

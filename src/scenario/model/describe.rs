@@ -1,0 +1,38 @@
+//! A scenario in one line.
+
+use super::{Operation, Order, Scenario, TopK};
+use crate::words;
+
+impl Scenario {
+    pub fn title_or_description(&self) -> String {
+        self.title.clone().unwrap_or_else(|| self.describe())
+    }
+
+    /// The operation and its target.
+    pub fn describe(&self) -> String {
+        let tensor = format!("{} {}", self.tensor().element, words::shape(&self.tensor().shape));
+        let operation = match self.operation() {
+            Operation::Reduce(reduce) => {
+                let dims = words::shape(&reduce.dims);
+                format!("{} of {tensor} over {dims} into {}", reduce.op, reduce.output_type())
+            }
+            Operation::Conv(conv) => {
+                format!("sum of convolution partials {tensor} into {}", conv.output_type())
+            }
+            Operation::TopK(top_k) => format!("{} of {tensor}", selection(top_k)),
+        };
+        let tiles = words::plural(self.target().tiles, "tile");
+        format!("{operation} on {tiles} of a {}", self.target.chip.title())
+    }
+}
+
+fn selection(top_k: &TopK) -> String {
+    if top_k.k() != top_k.n() {
+        let end = if top_k.largest() { "largest" } else { "smallest" };
+        format!("{end} {}", words::count(top_k.k()))
+    } else if top_k.order == Order::None {
+        "unordered copy".into()
+    } else {
+        "sort".into()
+    }
+}

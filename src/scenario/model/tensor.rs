@@ -1,0 +1,83 @@
+//! A scenario's tensor: its shape and type, how it is stored and mapped, and its values.
+
+use super::is_default;
+use crate::ipu::ElementType;
+use crate::layout::{Mapping, StorageView, shape};
+use crate::named::named;
+use crate::problem::Result;
+use crate::scenario::{MappingKind, MappingSpec, Number};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a tensor object with a shape")]
+pub struct Tensor {
+    /// Sizes, outermost first.
+    pub shape: Vec<usize>,
+    #[serde(default, rename = "type")]
+    pub element: ElementType,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<ViewSpec>,
+    /// Which tile holds each element of the stored variable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapping: Option<MappingSpec>,
+    /// The values, flat and row-major over `shape`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<Vec<Number>>,
+    /// Built-in values, in place of `data`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Sample>,
+    /// An `.npy` file in base64, in place of `data`. Saved files hold large tensors this way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub npy: Option<String>,
+    /// Chooses the values when none are given.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: u32,
+    /// Its memory is free once it has been read. Otherwise the caller keeps it throughout.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub freed: bool,
+}
+
+/// The variable is stored row-major as `stored_shape`, shuffled, then reshaped to the tensor's shape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "an object with stored_shape and shuffle")]
+pub struct ViewSpec {
+    pub stored_shape: Vec<usize>,
+    pub shuffle: Vec<usize>,
+}
+
+named! {
+    /// A tensor that ships with tilescope, as `samples/NAME.npy`.
+    pub enum Sample {
+        Gpt2Hidden = "gpt2-hidden",
+        Gpt2Logits = "gpt2-logits",
+    }
+}
+
+impl Tensor {
+    pub fn elements(&self) -> usize {
+        shape::elements(&self.shape)
+    }
+
+    pub fn stored_shape(&self) -> &[usize] {
+        self.view.as_ref().map_or(&self.shape, |view| &view.stored_shape)
+    }
+
+    pub fn view(&self) -> StorageView {
+        self.view.as_ref().map_or_else(
+            || StorageView::identity(self.elements()),
+            |view| StorageView::new(&view.stored_shape, &view.shuffle),
+        )
+    }
+
+    /// The stored variable's mapping, which is linear unless given.
+    pub fn tile_mapping(&self, tiles: usize) -> Result<Mapping> {
+        let linear = MappingSpec::of(MappingKind::Linear);
+        self.mapping
+            .as_ref()
+            .unwrap_or(&linear)
+            .build(self.stored_shape(), self.element, tiles)
+            .map_err(|problem| problem.under("mapping"))
+    }
+}
