@@ -1,6 +1,6 @@
 //! Scenarios in which PopLibs 3.4 goes wrong, and tilescope must not.
 
-use crate::support::{fixture, json_lines, output, planned, simulated};
+use crate::support::{fixture, json_lines, output, planned, simulated, with_kernels};
 use tilescope::check::check;
 
 #[test]
@@ -9,7 +9,9 @@ fn reductions_give_the_right_values_and_name_the_fault() {
         .iter()
         .flat_map(|set| json_lines(&fixture(&format!("faults/{set}.jsonl"))))
     {
-        let (name, study) = (&case["name"], simulated(planned(&case["scenario"])));
+        let name = &case["name"];
+        // A chip sums some columns in half, which is rounding rather than the fault in question.
+        let study = simulated(planned(&with_kernels(case["scenario"].clone(), "portable")));
         assert_eq!(check(&study.program), Ok(()), "{name}");
         for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap()[0]) {
             assert!(
