@@ -5,43 +5,53 @@ use std::ops::Range;
 
 /// A whole number with thousands separated: `50,257`.
 pub fn count(n: impl Display) -> String {
-    separated(&n)
+    separate_thousands(&n.to_string())
 }
 
-fn separated(n: &dyn Display) -> String {
-    let text = n.to_string();
-    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-    let mut out = sign.to_owned();
-    for (i, digit) in digits.chars().enumerate() {
-        if i > 0 && (digits.len() - i).is_multiple_of(3) {
-            out.push(',');
+fn separate_thousands(number: &str) -> String {
+    let digits = number.trim_start_matches('-');
+    let mut text = number[..number.len() - digits.len()].to_owned();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
         }
-        out.push(digit);
+        text.push(digit);
     }
-    out
+    text
 }
 
 /// `1 tile`, `1,472 tiles`.
 pub fn plural(n: impl Display, noun: &str) -> String {
+    counted(n, noun, &format!("{noun}s"))
+}
+
+/// The same for a noun whose plural is its own: `1 vertex`, `6 vertices`.
+pub fn counted(n: impl Display, one: &str, many: &str) -> String {
     let n = count(n);
-    let ending = if n == "1" { "" } else { "s" };
-    [&n, " ", noun, ending].concat()
+    let noun = if n == "1" { one } else { many };
+    format!("{n} {noun}")
 }
 
 /// A value to `digits` significant digits, though never fewer than its whole part.
 pub fn value(x: f64, digits: usize) -> String {
+    /// Outside these sizes a value is written with an exponent, and at most three digits.
+    const PLAIN_SIZES: Range<f64> = 1e-4..1e12;
     if x.is_nan() {
         return "NaN".into();
     }
     if x.is_infinite() {
         return if x > 0.0 { "∞" } else { "-∞" }.into();
     }
-    let size = x.abs();
-    if size != 0.0 && !(1e-4..1e12).contains(&size) {
-        return format!("{x:.*e}", digits.saturating_sub(1).min(2));
+    if x != 0.0 && !PLAIN_SIZES.contains(&x.abs()) {
+        let decimals = digits.clamp(1, 3) - 1;
+        return format!("{x:.decimals$e}");
     }
-    let decimals = (digits as i32 - 1 - libm::log10(size).floor().max(-4.0) as i32).max(0) as usize;
-    if decimals == 0 || x.fract() == 0.0 {
+    if x.fract() == 0.0 {
+        return count(x as i64);
+    }
+    let whole_digits = libm::log10(x.abs()).floor() as isize + 1;
+    let decimals = digits.saturating_add_signed(-whole_digits);
+    if decimals == 0 {
         return count(x.round() as i64);
     }
     let text = format!("{x:.decimals$}");

@@ -3,252 +3,307 @@
 use crate::cost::{StepCost, Verdict};
 use crate::explain::{self, Jump};
 use crate::index::{StageIndex, StepNumber};
-use crate::ipu::{Cycles, Tile, WORKERS};
-use crate::program::{Action, Slow, StageKind, VertexKind, VertexStats};
+use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
+use crate::plan::MOST_PARTIALS_PER_COLUMN;
+use crate::program::{Phase, Program, Slow, Step, VertexKind, VertexStats};
 use crate::study::{Selection, Study};
-use crate::words::{count, plural};
+use crate::words::{count, join, plural};
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+/// A cause is worth a finding if it puts at least one in this many of the cycles at stake.
+const WORTH_ONE_IN: u64 = 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: String,
     pub text: String,
-    /// The estimated cycles at stake. A fault that makes the result wrong has none, and comes first.
+    /// The estimated cycles at stake. What stops the plan or spoils its result has none.
     pub cycles: Option<Cycles>,
     pub culprit: Jump,
 }
 
-impl Finding {
-    /// The same cause may cost cycles in other steps than the worst one, which the text describes.
-    fn summed(
-        kind: &str,
-        (cycles, worst): (Cycles, Cycles),
-        step: StepNumber,
-        tile: Tile,
-        text: String,
-    ) -> Self {
-        let more = if cycles > worst { " Other steps do the same." } else { "" };
-        Self::new(kind, cycles, step, tile, text + more)
-    }
-
-    fn new(kind: &str, cycles: Cycles, step: StepNumber, tile: Tile, text: String) -> Self {
-        Self {
-            kind: kind.into(),
-            text,
-            cycles: Some(cycles),
-            culprit: Jump::to(step, Selection::Tile(tile)),
-        }
-    }
-}
-
 /// Worst first. Stakes overlap, so they do not add up.
 pub fn findings(study: &Study) -> Vec<Finding> {
-    let (program, worst) = (&study.program, study.cost.footprint.worst);
-    let mut found = Vec::new();
-    if study.cost.footprint.verdict(program) != Verdict::Fits {
-        let (short, long) = explain::memory_verdict(study);
-        found.push(Finding {
-            cycles: None,
-            ..Finding::new("memory", Cycles(0), worst.step, worst.tile, format!("{short}. {long}"))
-        });
-    }
-    found.extend(explain::overflow(study).map(|link| Finding {
-        kind: "overflow".into(),
-        text: link.label,
-        cycles: None,
-        culprit: link.jump,
-    }));
     let rules =
         [slow_vertices, imbalance, idle_tiles, crowded_exchange, extra_stages, casts, stable_order];
-    let costly = rules.into_iter().filter_map(|rule| rule(study));
-    found.extend(costly.filter(|finding| {
-        finding.cycles.is_some_and(|cycles| cycles.0 * 50 >= study.cost.cycles().0)
-    }));
-    found.sort_by_key(|finding| finding.cycles.map(std::cmp::Reverse));
-    found
+    let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
+    let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
+    costly.retain(|finding| finding.cycles.is_some_and(|cycles| cycles >= least));
+    costly.sort_by_key(|finding| Reverse(finding.cycles));
+    [memory(study), overflow(study)].into_iter().flatten().chain(costly).collect()
 }
 
-fn steps(study: &Study) -> impl Iterator<Item = (StepNumber, &Action, &StepCost)> {
-    study
-        .program
-        .numbered_steps()
-        .zip(&study.cost.steps)
-        .map(|((number, step), cost)| (number, &step.action, cost))
+fn memory(study: &Study) -> Option<Finding> {
+    let footprint = &study.cost.footprint;
+    if footprint.verdict(&study.program) == Verdict::Fits {
+        return None;
+    }
+    let (short, long) = explain::memory_verdict(study);
+    let culprit = at(footprint.worst.step, footprint.worst.tile);
+    Some(Finding { kind: "memory".into(), text: format!("{short}. {long}"), cycles: None, culprit })
 }
 
-/// What a rule puts at stake over all the steps and in the worst of them, and that step.
-fn worst_step(
-    study: &Study,
-    stake: impl Fn(&Action, &StepCost) -> u64,
-) -> Option<((Cycles, Cycles), StepNumber, &StepCost)> {
-    let stakes: Vec<_> =
-        steps(study).map(|(number, action, cost)| (stake(action, cost), number, cost)).collect();
-    let &(worst, number, cost) =
-        stakes.iter().rev().filter(|stake| stake.0 > 0).max_by_key(|stake| stake.0)?;
-    Some(((Cycles(stakes.iter().map(|stake| stake.0).sum()), Cycles(worst)), number, cost))
+fn overflow(study: &Study) -> Option<Finding> {
+    let link = explain::overflow(study)?;
+    Some(Finding { kind: "overflow".into(), text: link.label, cycles: None, culprit: link.jump })
 }
 
+fn at(step: StepNumber, tile: Tile) -> Jump {
+    Jump::to(step, Selection::Tile(tile))
+}
+
+/// The step in which one cause costs most.
+struct Worst<'a> {
+    number: StepNumber,
+    step: &'a Step,
+    cost: &'a StepCost,
+    /// What the cause costs in this step.
+    here: u64,
+    /// What it costs in all of them.
+    in_all: u64,
+}
+
+impl<'a> Worst<'a> {
+    /// Nothing if no step has anything at stake.
+    fn by(study: &'a Study, stake: impl Fn(&Step, &StepCost) -> u64) -> Option<Self> {
+        let mut worst: Option<Self> = None;
+        let mut in_all = 0;
+        for ((number, step), cost) in study.program.numbered_steps().zip(&study.cost.steps) {
+            let here = stake(step, cost);
+            in_all += here;
+            if here > worst.as_ref().map_or(0, |worst| worst.here) {
+                worst = Some(Self { number, step, cost, here, in_all });
+            }
+        }
+        Some(Self { in_all, ..worst? })
+    }
+
+    fn finding(&self, kind: &str, mut text: String) -> Finding {
+        if self.in_all > self.here {
+            text += " The same costs cycles elsewhere in the plan too.";
+        }
+        let culprit = at(self.number, self.cost.slowest);
+        Finding { kind: kind.into(), text, cycles: Some(Cycles(self.in_all)), culprit }
+    }
+}
+
+fn longest(cost: &StepCost) -> u64 {
+    cost.busy(cost.slowest).0
+}
+
+/// Over the tiles that have work.
 fn mean(cost: &StepCost) -> u64 {
     cost.all_tiles_cycles().0 / cost.tiles_busy().max(1) as u64
 }
 
 fn slow_vertices(study: &Study) -> Option<Finding> {
-    let stake = |action: &Action, cost: &StepCost| {
-        let own = action.vertex_stats_on(cost.slowest);
-        let avoidable =
-            own.iter().any(|vertex| vertex.slow.is_some_and(|slow| slow != Slow::NoFastKernel));
-        // A fast vertex takes about a vector a cycle on each worker, after some 40 cycles of set-up.
-        let fast = own
-            .iter()
-            .map(|vertex| vertex.count * vertex.inputs.div_ceil(vertex.kernel.input.vector_width()))
-            .sum::<usize>();
-        if avoidable {
-            cost.busy(cost.slowest).0.saturating_sub((fast + 40 * WORKERS) as u64)
-        } else {
-            0
+    /// A fast vertex takes about a vector per cycle, after this much set-up on each worker.
+    const FAST_SET_UP: usize = 40;
+    let is_avoidable = |stats: &&VertexStats| stats.slow.and_then(remedy).is_some();
+    let worst = Worst::by(study, |step, cost| {
+        let own = step.action.vertex_stats_on(cost.slowest);
+        if !own.iter().any(|stats| is_avoidable(&stats)) {
+            return 0;
         }
-    };
-    let (cycles, step, cost) = worst_step(study, stake)?;
-    let action = &study.program.step(step)?.action;
-    let vertex = action
-        .vertex_stats_on(cost.slowest)
-        .iter()
-        .filter(|vertex| vertex.slow.is_some())
-        .max_by_key(|vertex| vertex.estimate)?;
+        let vectors =
+            |it: &VertexStats| it.count * it.inputs.div_ceil(it.kernel.input.vector_width());
+        let if_fast = own.iter().map(vectors).sum::<usize>() + FAST_SET_UP * WORKERS;
+        longest(cost).saturating_sub(if_fast as u64)
+    })?;
+    let tile = worst.cost.slowest;
+    let own = worst.step.action.vertex_stats_on(tile);
+    let vertex = own.iter().filter(is_avoidable).max_by_key(|stats| stats.estimate)?;
+    let slow = vertex.slow?;
     let text = format!(
-        "In step {step}, {} takes ≈{} because it runs a slow {} vertex: {}. A mapping whose grain lines up with the columns avoids it.",
-        cost.slowest,
-        cost.busy(cost.slowest),
-        vertex.kind.name().replace('_', " "),
-        vertex.slow?.reason()
+        "In step {}, {tile} takes ≈{}. It runs a {} vertex, the slow kind, because {}. {}",
+        worst.number,
+        worst.cost.busy(tile),
+        explain::vertex_kind_name(vertex.kind),
+        explain::slow_reason(slow),
+        remedy(slow)?
     );
-    Some(Finding::summed("slow vertices", cycles, step, cost.slowest, text))
+    Some(worst.finding("slow vertices", text))
+}
+
+/// Nothing if no setting avoids the slow vertex.
+fn remedy(slow: Slow) -> Option<&'static str> {
+    match slow {
+        Slow::NoFastKernel => None,
+        Slow::RaggedWidth | Slow::MisalignedPartials | Slow::MixedWork => {
+            Some("A mapping or a shape that gives each tile whole vectors of columns may avoid it.")
+        }
+        Slow::TooManyFetchedRows | Slow::NoSingleInputOnChip => {
+            Some("Setting fast_reduce gives it the fast vertex instead.")
+        }
+    }
 }
 
 fn imbalance(study: &Study) -> Option<Finding> {
-    let stake = |action: &Action, cost: &StepCost| {
-        let slowest = cost.busy(cost.slowest).0;
-        if !action.is_exchange() && 4 * slowest > 5 * mean(cost) { slowest - mean(cost) } else { 0 }
-    };
-    let (cycles, step, cost) = worst_step(study, stake)?;
+    let worst = Worst::by(study, |step, cost| {
+        let is_a_quarter_over = 4 * longest(cost) > 5 * mean(cost);
+        if !step.action.is_exchange() && is_a_quarter_over { longest(cost) - mean(cost) } else { 0 }
+    })?;
+    let Worst { number, cost, .. } = worst;
     let text = format!(
-        "Work is uneven: in step {step}, {} takes ≈{} while the average working tile takes ≈{}, and all wait for it.",
+        "Work is uneven: in step {number}, {} takes ≈{} while the average working tile takes ≈{}, \
+         and all wait for it.",
         cost.slowest,
         cost.busy(cost.slowest),
         count(mean(cost))
     );
-    Some(Finding::summed("imbalance", cycles, step, cost.slowest, text))
+    Some(worst.finding("imbalance", text))
 }
 
 fn idle_tiles(study: &Study) -> Option<Finding> {
     /// No split makes a compute step much shorter than this.
-    const FLOOR: u64 = 450;
+    const SHORTEST_STEP: u64 = 450;
     let tiles = study.program.target.tiles;
-    let stake = |action: &Action, cost: &StepCost| {
-        let mostly_idle = !action.is_exchange() && 2 * cost.tiles_busy() <= tiles;
-        if mostly_idle {
-            mean(cost).saturating_sub(FLOOR) * (tiles - cost.tiles_busy()) as u64 / tiles as u64
-        } else {
-            0
+    let worst = Worst::by(study, |step, cost| {
+        let idle = tiles - cost.tiles_busy();
+        if step.action.is_exchange() || 2 * idle < tiles {
+            return 0;
         }
-    };
-    let (cycles, step, cost) = worst_step(study, stake)?;
+        mean(cost).saturating_sub(SHORTEST_STEP) * idle as u64 / tiles as u64
+    })?;
+    let idle = tiles - worst.cost.tiles_busy();
     let text = format!(
-        "In step {step}, {} of {} tiles sit idle for ≈{}.",
-        count(tiles - cost.tiles_busy()),
-        count(tiles),
-        cost.cycles()
+        "In step {}, {} of {} {} idle for ≈{}.",
+        worst.number,
+        count(idle),
+        plural(tiles, "tile"),
+        if idle == 1 { "sits" } else { "sit" },
+        worst.cost.cycles()
     );
-    Some(Finding::summed("idle tiles", cycles, step, cost.slowest, text))
+    Some(worst.finding("idle tiles", text))
 }
 
 fn crowded_exchange(study: &Study) -> Option<Finding> {
-    let stake = |action: &Action, cost: &StepCost| {
-        let slowest = cost.busy(cost.slowest).0;
-        if action.is_exchange() && slowest > 2 * mean(cost) { slowest - mean(cost) } else { 0 }
-    };
-    let (cycles, step, cost) = worst_step(study, stake)?;
-    let (sent, received) = (cost.traffic.sent(cost.slowest), cost.traffic.received(cost.slowest));
+    let worst = Worst::by(study, |step, cost| {
+        let on_the_wire = cost.traffic.sent(cost.slowest) + cost.traffic.received(cost.slowest);
+        let is_crowded = on_the_wire.0 > 0 && longest(cost) > 2 * mean(cost);
+        if step.action.is_exchange() && is_crowded { longest(cost) - mean(cost) } else { 0 }
+    })?;
+    let Worst { number, cost, .. } = worst;
+    let tile = cost.slowest;
+    let sent = cost.traffic.sent(tile);
+    let received = cost.traffic.received(tile);
     let load =
         if sent > received { format!("sends {sent}") } else { format!("receives {received}") };
+    let copying = match cost.traffic.copied(tile) {
+        copied if copied.0 > 0 => format!(" and copies {copied} within itself"),
+        _ => String::new(),
+    };
     let text = format!(
-        "In step {step}, {} {load} at 4 bytes a cycle, so the whole exchange takes ≈{}.",
-        cost.slowest,
+        "In step {number}, {tile} {load} at {EXCHANGE_BYTES_PER_CYCLE} bytes per cycle{copying}. \
+         All wait for it, so with the sync the exchange takes ≈{}.",
         cost.cycles()
     );
-    Some(Finding::summed("crowded exchange", cycles, step, cost.slowest, text))
+    Some(worst.finding("crowded exchange", text))
 }
 
 fn extra_stages(study: &Study) -> Option<Finding> {
     let program = &study.program;
-    let first = program
-        .stages
-        .iter()
-        .position(|stage| matches!(stage.kind, StageKind::Intermediate | StageKind::Output))?;
-    let middles =
-        program.stages.iter().filter(|stage| stage.kind == StageKind::Intermediate).count();
-    let deepest = count(program.stages[first].figure("most partials of a column")?);
-    let (steps, text) = match middles {
-        0 if first == 0 => return None,
-        0 => (
-            program.steps_of(StageIndex(first).alone()),
-            format!(
-                "A column spans up to {deepest} tiles, which forces a second stage. Keeping each column on one tile avoids it."
-            ),
+    let is_middle =
+        |stage: &StageIndex| matches!(program.stage(*stage).phase, Phase::Intermediate { .. });
+    let middles: Vec<_> = StageIndex::each(program.all_stages()).filter(is_middle).collect();
+    let phases: Vec<_> = program.stages.iter().map(|stage| stage.phase).collect();
+    let (stages, consequence) = match middles[..] {
+        [] if phases == [Phase::Local, Phase::Output] => (
+            StageIndex(1).alone(),
+            "forces a second stage. Keeping each output's values on one tile avoids it".to_owned(),
         ),
-        _ => (
-            program.steps_of(StageIndex(first)..StageIndex(first + middles)),
+        [] => return None,
+        [first, ..] => (
+            first..first + middles.len(),
             format!(
-                "A column spans up to {deepest} tiles, which adds {}. With at most 64 tiles a column, one exchange would do.",
-                plural(middles, "middle stage")
+                "adds {}. With at most {} tiles per output, one exchange would do",
+                plural(middles.len(), "middle stage"),
+                MOST_PARTIALS_PER_COLUMN
             ),
         ),
     };
-    let cost = study.cost.step(steps.start)?;
-    Some(Finding::new(
-        "avoidable stage",
-        study.cost.cycles_of(steps.clone()),
-        steps.start,
-        cost.slowest,
-        text,
-    ))
+    let tiles = plural(program.stage(stages.start).depths?.before.most, "tile");
+    let steps = program.steps_of(stages);
+    Some(Finding {
+        kind: "avoidable stage".into(),
+        text: format!("An output's values lie on up to {tiles}, which {consequence}."),
+        cycles: Some(study.cost.cycles_of(steps.clone())),
+        culprit: at(steps.start, study.cost.step(steps.start)?.slowest),
+    })
 }
 
 fn casts(study: &Study) -> Option<Finding> {
-    let is_cast = |vertex: &VertexStats| {
-        vertex.kind == VertexKind::Cast && vertex.kernel.input != vertex.kernel.output
+    let changes_type = |stats: &VertexStats| {
+        stats.kind == VertexKind::Cast && stats.kernel.input != stats.kernel.output
     };
-    let stake = |action: &Action, cost: &StepCost| {
-        if action.vertex_stats().next().is_some_and(is_cast) { cost.cycles().0 } else { 0 }
-    };
-    let (cycles, step, cost) = worst_step(study, stake)?;
-    let why = if study.program.is_ranking() {
-        "compare-and-swap takes only 4-byte values"
-    } else {
-        "a half cannot travel alone"
-    };
-    Some(Finding::summed(
-        "cast",
-        cycles,
-        step,
-        cost.slowest,
-        format!("Step {step} only casts, because {why}. Float input would need no cast."),
-    ))
+    let worst = Worst::by(study, |step, cost| {
+        if step.action.vertex_stats().next().is_some_and(changes_type) {
+            cost.cycles().0
+        } else {
+            0
+        }
+    })?;
+    let text =
+        format!("Step {} only casts, {}", worst.number, why_cast(&study.program, worst.step));
+    Some(worst.finding("cast", text))
+}
+
+/// Why a step casts, and what would spare it.
+fn why_cast(program: &Program, step: &Step) -> String {
+    let stage = program.stage(step.stage);
+    match stage.phase {
+        Phase::ConvSum { .. } => format!(
+            "because a depth of 1 leaves nothing to add, and the partials are {} while the output \
+             is {}.",
+            stage.input, stage.output
+        ),
+        Phase::Widen | Phase::Narrow => {
+            let vars = program.inputs.iter().map(|port| port.var);
+            let halves = vars.filter(|&var| program.variable(var).element == ElementType::Half);
+            let halves = join(halves.map(|var| explain::variable_name(program, var)), " and ");
+            format!(
+                "because compare-and-swap takes only 4-byte values. Float {halves} would need no \
+                 cast."
+            )
+        }
+        _ => {
+            let earlier = &program.stages[..step.stage.0];
+            let remedy = match earlier.last().map(|stage| stage.phase) {
+                None => "Float input",
+                Some(Phase::Local) => "A float in_vertex_type",
+                Some(_) => "A float inter_tile_type",
+            };
+            format!("because a half partial cannot travel alone. {remedy} would need no cast.")
+        }
+    }
 }
 
 fn stable_order(study: &Study) -> Option<Finding> {
+    if !study.scenario.top_k.as_ref()?.stable {
+        return None;
+    }
     let mut relaxed = study.scenario.without_values();
-    relaxed.top_k.as_mut().filter(|top_k| top_k.stable)?.stable = false;
+    relaxed.top_k.as_mut()?.stable = false;
     let plain = Study::plan(relaxed).ok()?;
     let price = study.cost.cycles().beyond(plain.cost.cycles());
-    let second = study.program.swaps().find(|(_, swap)| swap.round.pass == 1);
-    let (step, _) = second.or(study.program.swaps().next())?;
-    let extra = study.program.swaps().count() - plain.program.swaps().count();
-    let pass = if extra > 0 {
-        format!(", and a second pass adds {}", plural(extra, "round"))
-    } else {
-        String::new()
-    };
-    let text = format!("A stable order costs ≈{price}: breaking ties takes a slower vertex{pass}.");
-    Some(Finding::new("stable order", price, step, study.cost.step(step)?.slowest, text))
+
+    let rounds: Vec<_> = study.program.swaps().map(|(step, _)| step).collect();
+    let plain_rounds = plain.program.swaps().count();
+    let first_round = *rounds.first()?;
+    let mut causes = Vec::new();
+    if study.cost.step(first_round)?.cycles() > plain.cost.step(first_round)?.cycles() {
+        causes.push("breaking ties takes a slower vertex".to_owned());
+    }
+    if rounds.len() > plain_rounds {
+        causes.push(format!("a second pass adds {}", plural(rounds.len() - plain_rounds, "round")));
+    }
+    let second_pass = rounds.get(plain_rounds).copied();
+    let step = second_pass.unwrap_or(first_round);
+    Some(Finding {
+        kind: "stable order".into(),
+        text: format!("A stable order costs ≈{price}: {}.", causes.join(", and ")),
+        cycles: Some(price),
+        culprit: at(step, study.cost.step(step)?.slowest),
+    })
 }

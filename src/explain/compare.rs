@@ -1,84 +1,89 @@
 //! Two studies side by side.
 
-use super::Section;
-use super::error_words;
+use super::settings::{Setting, settings};
+use super::{Jump, Section, error_words};
+use crate::program::Goal;
 use crate::study::Study;
 use crate::words::{self, count};
-use json::Value;
-use std::collections::BTreeMap;
+use itertools::Itertools;
+
+type TableRow = (Vec<String>, Option<Jump>);
 
 pub fn comparison(a: &Study, b: &Study) -> Section {
     let mut section = Section::new("A against B");
-    let figures = |study: &Study| {
-        let (program, cost) = (&study.program, &study.cost);
-        let stages =
-            if program.is_ranking() { program.swaps().count() } else { program.stages.len() };
-        [stages as u64, cost.exchanged().0, cost.cycles().0, cost.footprint.worst.bytes.0]
-    };
-    let names = [
-        if b.program.is_ranking() { "rounds" } else { "stages" },
-        "bytes moved",
-        "≈ cycles",
-        "≈ worst tile, bytes",
-    ];
-    let rows =
-        names.into_iter().zip(figures(a).into_iter().zip(figures(b))).map(|(name, (a, b))| {
-            let change = match a {
-                _ if a == b => "same".into(),
-                0 => format!("+{}", count(b)),
-                _ => format!("{:+.0}%", (b as f64 / a as f64 - 1.0) * 100.0),
-            };
-            vec![name.into(), count(a), count(b), change]
-        });
-    let error = |study: &Study| {
-        study
-            .error()
-            .map_or("no values".into(), |error| error_words(error).split(' ').take(1).collect())
-    };
-    let errors = vec!["worst error".into(), error(a), error(b), String::new()];
-    section.table(&["figure", "A", "B", "change"], rows.chain([errors]).map(|cells| (cells, None)));
+    section.table(&["figure", "A", "B", "change"], figure_rows(a, b));
 
-    let (mut settings, mut inputs_differ) = (BTreeMap::<String, [Option<Value>; 2]>::new(), false);
-    for (side, study) in [a, b].into_iter().enumerate() {
-        flatten(
-            String::new(),
-            json::to_value(&study.scenario).unwrap_or_default(),
-            &mut |key, value| settings.entry(key).or_default()[side] = Some(value),
-        );
-    }
-    let settings: Vec<_> =
-        settings.into_iter().filter(|(key, [a, b])| a != b && key != "title").collect();
-    if let (Some(a), Some(b)) = (&a.simulation, &b.simulation) {
-        inputs_differ = a.inputs[0].words != b.inputs[0].words;
-    }
-    let shown = |value: Option<Value>| {
-        value.map_or("default".into(), |value| {
-            words::clipped(&value.to_string().replace('"', ""), 24)
-        })
-    };
-    if settings.is_empty() {
+    let differences = setting_rows(a, b);
+    let values_differ = values_differ(a, b);
+    if !differences.is_empty() {
+        section.table(&["setting", "A", "B"], differences);
+    } else if !values_differ {
         section.text("The two scenarios have the same settings; edit B to see a change.");
-    } else {
-        section.table(
-            &["setting", "A", "B"],
-            settings.into_iter().map(|(key, [a, b])| (vec![key, shown(a), shown(b)], None)),
-        );
     }
-    if inputs_differ {
+    if values_differ {
         section.note("Their input values differ.");
     }
     section
 }
 
-/// Visits each setting under the last two parts of its key path.
-fn flatten(path: String, value: Value, visit: &mut impl FnMut(String, Value)) {
-    match value {
-        Value::Object(map) => {
-            let keeps_name = path.ends_with("mapping") || path == "view";
-            map.into_iter().for_each(|(key, value)| {
-                flatten(if keeps_name { format!("{path} {key}") } else { key }, value, visit)
-            });
+fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
+    let row = |name: &str, figure: fn(&Study) -> u64| {
+        let cells =
+            vec![name.into(), count(figure(a)), count(figure(b)), change(figure(a), figure(b))];
+        (cells, None)
+    };
+    let size = match (&a.program.goal, &b.program.goal) {
+        (Goal::Fold(_), Goal::Fold(_)) => row("stages", |it| it.program.stages.len() as u64),
+        (Goal::Ranking(_), Goal::Ranking(_)) => {
+            row("rounds", |it| it.program.swaps().count() as u64)
         }
-        leaf => visit(path.replace('_', " "), leaf),
+        _ => row("steps", |it| it.program.steps.len() as u64),
+    };
+    let error = |study: &Study| study.error().map_or("no values".into(), error_words);
+    vec![
+        size,
+        row("bytes moved", |it| it.cost.exchanged().0),
+        row("≈ cycles", |it| it.cost.cycles().0),
+        row("≈ worst tile, bytes", |it| it.cost.footprint.worst.bytes.0),
+        (vec!["worst error (relative)".into(), error(a), error(b), String::new()], None),
+    ]
+}
+
+fn change(from: u64, to: u64) -> String {
+    if from == to {
+        return "same".into();
+    }
+    if from == 0 {
+        return format!("+{}", count(to));
+    }
+    // A small change must not read as none, nor a large fall as all.
+    let percent = 100.0 * from.abs_diff(to) as f64 / from as f64;
+    let digits = if to > 0 && to < from / 100 { 6 } else { 2 };
+    format!("{}{}%", if to > from { "+" } else { "-" }, words::value(percent, digits))
+}
+
+/// The settings whose effect differs. One that only A or B has is shown against a dash.
+fn setting_rows(a: &Study, b: &Study) -> Vec<TableRow> {
+    let of_a = settings(a);
+    let of_b = settings(b);
+    let mut rows = Vec::new();
+    for name in of_a.iter().chain(&of_b).map(|setting| setting.name).unique() {
+        let in_a = of_a.iter().find(|setting| setting.name == name);
+        let in_b = of_b.iter().find(|setting| setting.name == name);
+        let shown = match (in_a, in_b) {
+            (Some(in_a), Some(in_b)) => in_a.against(in_b),
+            _ => Some([in_a, in_b].map(|setting| setting.map_or("–".into(), Setting::text))),
+        };
+        if let Some([in_a, in_b]) = shown {
+            rows.push((vec![name.into(), in_a, in_b], None));
+        }
+    }
+    rows
+}
+
+fn values_differ(a: &Study, b: &Study) -> bool {
+    match (&a.simulation, &b.simulation) {
+        (Some(a), Some(b)) => a.inputs.iter().zip(&b.inputs).any(|(a, b)| a.words != b.words),
+        _ => false,
     }
 }

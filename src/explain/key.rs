@@ -1,71 +1,95 @@
 //! One key's way through a network.
 
-use super::{Block, Jump, JumpLink, Section};
-use crate::index::{Place, RoundIndex, SeenIndex};
+use super::{Jump, JumpLink, Section};
+use crate::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::program::{Goal, Ranking};
-use crate::sim::{Fate, Journey};
+use crate::sim::{Fate, Journey, Simulation};
 use crate::study::{Selection, Study};
 use crate::words::{self, count};
 
 pub fn describe(study: &Study, journey: &Journey) -> Section {
-    let (program, Journey { row, element, places, fate }) = (&study.program, journey);
-    let mut section = Section::new(format!(
-        "Element {element}{}",
-        if program.batch() > 1 { format!(" of row {row}") } else { String::new() }
-    ));
-    let (Goal::Ranking(Ranking { n, batch, .. }), Some(simulation)) =
-        (&program.goal, &study.simulation)
-    else {
-        return section;
-    };
-    let key = |element: Place| words::value(simulation.inputs[0].at(row.0 * n + element.0), 7);
-    match *fate {
-        Fate::Ranked(place) => section.text(format!(
-            "Its key, {}, ends in place {} of the result, counting from 0.",
-            key(*element),
-            count(place)
-        )),
-        Fate::KnockedOut { by } => {
-            let rival = by
-                .map(|by| format!(", having last been compared with {} (element {by})", key(by)))
-                .unwrap_or_default();
-            section.text(format!(
-                "Its key, {}, is knocked out in round {}{rival}.",
-                key(*element),
-                places.len()
-            ));
-            let step = program.swaps().nth(places.len() - 1).map(|(step, _)| step);
-            let go =
-                JumpLink { label: "Go to that round".into(), jump: Jump { step, selection: None } };
-            let follow = by.map(|by| JumpLink {
-                label: format!("Follow element {by}"),
-                jump: Jump::select(Selection::Input(SeenIndex(row.0 * n + by.0))),
-            });
-            section.blocks.push(Block::Links([go].into_iter().chain(follow).collect()));
-        }
+    let Journey { row, element, .. } = *journey;
+    let mut title = format!("Element {element}");
+    if study.program.batch() > 1 {
+        title += &format!(" of row {row}");
     }
-    let rows =
-        program.swaps().zip(places).enumerate().map(|(round, ((step, swap), &(before, after)))| {
-            let (arrangement, position) = (swap.round.arrangement, before.0 * batch + row.0);
-            let rival = arrangement.comparison_of(position).zip(study.history());
-            let rival = rival.map_or("idle".into(), |((_, partner), history)| {
-                key(history.element_before(RoundIndex(round), *row, Place(partner / batch)))
-            });
-            let moved =
-                if before == after { before.to_string() } else { format!("{before} → {after}") };
-            (
-                vec![
-                    (round + 1).to_string(),
-                    arrangement.tile_of(position).index().to_string(),
-                    rival,
-                    moved,
-                ],
-                Some(Jump::step(step)),
-            )
-        });
-    section.table(&["round", "tile", "against", "place"], rows);
-    if places.windows(2).any(|pair| pair[0].1 != pair[1].0) {
-        section.note("After a discard the survivors close up, so their places are renumbered.");
+    let mut section = Section::new(title);
+    if let Goal::Ranking(ranking) = study.program.goal
+        && let Some(simulation) = &study.simulation
+    {
+        let keys = RowOfKeys { simulation, ranking, row };
+        fate(&mut section, study, journey, &keys);
+        rounds(&mut section, study, journey, &keys);
     }
     section
+}
+
+/// One batch row of the input.
+struct RowOfKeys<'a> {
+    simulation: &'a Simulation,
+    ranking: Ranking,
+    row: BatchRow,
+}
+
+impl RowOfKeys<'_> {
+    fn index(&self, element: Place) -> SeenIndex {
+        SeenIndex(self.row.0 * self.ranking.n + element.0)
+    }
+
+    fn key(&self, element: Place) -> String {
+        words::value(self.simulation.inputs[0].at(self.index(element).0), 7)
+    }
+}
+
+fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+    let key = keys.key(journey.element);
+    let rival = match journey.fate {
+        Fate::Ranked(place) => {
+            let place = count(place);
+            section.text(format!(
+                "Its key, {key}, ends in place {place} of the result, counting from 0."
+            ));
+            return;
+        }
+        Fate::KnockedOut { by } => by,
+    };
+    let last_round = journey.places.len();
+    let step = study.program.swaps().take(last_round).last().map(|(step, _)| step);
+    let mut text = format!("Its key, {key}, is knocked out in round {last_round}");
+    let mut links =
+        vec![JumpLink { label: "Go to that round".into(), jump: Jump { step, selection: None } }];
+    if let Some(rival) = rival {
+        text += &format!(", having last been compared with {} (element {rival})", keys.key(rival));
+        let jump = Jump::select(Selection::Input(keys.index(rival)));
+        links.push(JumpLink { label: format!("Follow element {rival}"), jump });
+    }
+    section.text(text + ".");
+    section.links(links);
+}
+
+fn rounds(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+    let batch = keys.ranking.batch;
+    let mut rows = Vec::new();
+    let rounds = study.program.swaps().zip(&journey.places).enumerate();
+    for (round, ((step, swap), &(before, after))) in rounds {
+        let arrangement = swap.round.arrangement;
+        let position = before.0 * batch + keys.row.0;
+        let against = match (arrangement.comparison_of(position), study.history()) {
+            (Some((_, partner)), Some(history)) => {
+                let place = Place(partner / batch);
+                keys.key(history.element_before(RoundIndex(round), keys.row, place))
+            }
+            _ => "idle".into(),
+        };
+        let tile = arrangement.tile_of(position).index().to_string();
+        let place =
+            if before == after { before.to_string() } else { format!("{before} → {after}") };
+        rows.push((vec![(round + 1).to_string(), tile, against, place], Some(Jump::step(step))));
+    }
+    section.table(&["round", "tile", "against", "place"], rows);
+
+    let mut neighbours = journey.places.iter().zip(journey.places.iter().skip(1));
+    if neighbours.any(|((_, after), (next_before, _))| after != next_before) {
+        section.note("After a discard the survivors close up, so their places are renumbered.");
+    }
 }

@@ -1,16 +1,18 @@
 //! The plan as a whole.
 
-use super::{Jump, Section, memory_verdict};
+use super::{Choice, Figure, Jump, Section, choices, memory_verdict, stage_title};
 use crate::index::{StageIndex, StepNumber};
+use crate::ipu::{Bytes, Cycles, Tile};
+use crate::program::{Goal, StepReason};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
+use std::ops::Range;
 
 /// Stages, bytes and cycles in a line.
 pub fn headline(Study { program, cost, .. }: &Study) -> String {
-    let size = if program.is_ranking() {
-        plural(program.swaps().count(), "round")
-    } else {
-        plural(program.stages.len(), "stage")
+    let size = match program.goal {
+        Goal::Fold(_) => plural(program.stages.len(), "stage"),
+        Goal::Ranking(_) => plural(program.swaps().count(), "round"),
     };
     let time = words::duration(program.target.chip.seconds(cost.cycles()));
     format!("{size} · {} moved · ≈{} (≈{time})", cost.exchanged(), cost.cycles())
@@ -18,79 +20,95 @@ pub fn headline(Study { program, cost, .. }: &Study) -> String {
 
 pub fn stage_table(study: &Study) -> Section {
     let Study { program, cost, .. } = study;
-    let mut section = Section::new("Stages");
-    let row = |stages: std::ops::Range<StageIndex>| {
+    let start_up = vec!["Start-up".into(), String::new(), String::new(), count(cost.start_up().0)];
+    let mut rows = vec![(start_up, Some(Jump::step(StepNumber::START)))];
+    for stages in program.phases() {
         let steps = program.steps_of(stages.clone());
-        let tiles = cost.of_steps(steps.clone()).iter().zip(&program.steps[steps.start.0 - 1..]);
-        // A cast counts only where the stage does nothing else.
-        let tiles = tiles
-            .filter(|(_, step)| !step.action.is_exchange())
-            .map(|(cost, step)| (!step.action.is_cast(), cost.tiles_busy()))
-            .max();
         let cells = vec![
-            program.stage(stages.start).title.clone(),
-            count(tiles.map_or(0, |(_, tiles)| tiles)),
+            stage_title(program, stages.start),
+            count(working_tiles(study, steps.clone())),
             count(cost.exchanged_in(steps.clone()).0),
             count(cost.cycles_of(steps.clone()).0),
         ];
-        (cells, Some(Jump::step(steps.start.min(study.last_step()))))
-    };
-    let start = (
-        vec!["Start-up".into(), String::new(), String::new(), count(crate::cost::START.0)],
-        Some(Jump::step(StepNumber::START)),
-    );
-    section.table(
-        &["stage", "tiles", "bytes", "≈ cycles"],
-        [start].into_iter().chain(program.phases().into_iter().map(row)),
-    );
-    section.note(memory_verdict(study).1);
+        rows.push((cells, Some(Jump::step(steps.start.min(study.last_step())))));
+    }
+    let mut section = Section::new("Stages");
+    section.table(&["stage", "tiles", "bytes", "≈ cycles"], rows);
+    let (_, memory_in_full) = memory_verdict(study);
+    section.note(memory_in_full);
     section
 }
 
-/// The choices behind some stages, with the figures that they compared.
-pub fn decisions(study: &Study, stages: std::ops::Range<StageIndex>) -> Section {
+/// The most tiles that compute in any of these steps. A cast counts only if there is nothing else.
+fn working_tiles(study: &Study, steps: Range<StepNumber>) -> usize {
+    let mut casting = 0;
+    let mut working = 0;
+    for number in StepNumber::each(steps) {
+        let (Some(step), Some(cost)) = (study.program.step(number), study.cost.step(number)) else {
+            continue;
+        };
+        match step.reason {
+            StepReason::Cast => casting = cost.tiles_busy(),
+            StepReason::Run(_) | StepReason::Compare => working = working.max(cost.tiles_busy()),
+            StepReason::Fetch(_) | StepReason::Deliver | StepReason::Rearrange => {}
+        }
+    }
+    if working > 0 { working } else { casting }
+}
+
+/// The choices behind some stages, with the figures that they went by.
+pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
     let mut section = Section::new("The planner's choices");
-    for stage in &study.program.stages[stages.start.0..stages.end.0] {
-        section.heading(&stage.title);
-        for decision in &stage.decisions {
-            section.text(&decision.outcome);
-            let figures = decision
-                .figures
-                .iter()
-                .map(|(name, figure)| format!("{name} {}", words::value(*figure, 4)));
-            let figures = if decision.figures.is_empty() {
-                String::new()
+    for stage in StageIndex::each(stages) {
+        section.heading(stage_title(&study.program, stage));
+        for Choice { rule, figures, outcome } in choices(&study.program, stage) {
+            section.text(outcome);
+            if figures.is_empty() {
+                section.note(format!("Rule: {rule}."));
             } else {
-                format!(" ({})", words::join(figures, "; "))
-            };
-            section.note(format!("Rule: {}{figures}.", decision.rule));
+                let shown = |Figure { name, value }| format!("{name} {}", words::value(value, 4));
+                let figures = words::join(figures.into_iter().map(shown), "; ");
+                section.note(format!("Rule: {rule} ({figures})."));
+            }
         }
     }
     section
 }
 
-/// What the pictures show of a step. Neighbouring tiles with equal figures share a row.
+/// One tile's figures at a step.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct TileFigures {
+    sent: Bytes,
+    received: Bytes,
+    busy: Cycles,
+    held: Bytes,
+}
+
+/// What the pictures show of a step. Neighbouring tiles with equal figures have one row.
 pub fn tile_table(Study { program, cost, .. }: &Study, step: StepNumber) -> Section {
-    const MOST_ROWS: usize = 200;
-    let memory = cost.footprint.at(program, step);
-    let figures = |tile: crate::ipu::Tile| {
-        let [sent, received, cycles] = cost.step(step).map_or([0; 3], |own| {
-            [own.traffic.sent(tile).0, own.traffic.received(tile).0, own.busy(tile).0]
+    let mut by_tile = Vec::with_capacity(program.target.tiles);
+    for (tile, held) in program.target.each_tile().zip(cost.footprint.at(program, step)) {
+        by_tile.push(match cost.step(step) {
+            Some(cost) => TileFigures {
+                sent: cost.traffic.sent(tile),
+                received: cost.traffic.received(tile),
+                busy: cost.busy(tile),
+                held,
+            },
+            None => TileFigures { held, ..TileFigures::default() },
         });
-        (tile, [sent, received, cycles, memory[tile.index()].0])
-    };
-    let tiles: Vec<_> = program.target.each_tile().map(figures).collect();
-    let runs = || tiles.chunk_by(|a, b| a.1 == b.1);
+    }
+
+    let mut rows = Vec::new();
+    let mut first = 0;
+    for alike in by_tile.chunk_by(|a, b| a == b) {
+        let TileFigures { sent, received, busy, held } = alike[0];
+        let mut cells = vec![words::range(&(first..first + alike.len()))];
+        cells.extend([sent.0, received.0, busy.0, held.0].map(count));
+        rows.push((cells, Some(Jump::select(Selection::Tile(Tile::new(first))))));
+        first += alike.len();
+    }
     let mut section = Section::new(format!("Every tile at step {step}"));
-    let rows = runs().take(MOST_ROWS).map(|run| {
-        let (first, figures) = run[0];
-        let name = words::range(&(first.index()..first.index() + run.len()));
-        (
-            [name].into_iter().chain(figures.map(count)).collect(),
-            Some(Jump::select(Selection::Tile(first))),
-        )
-    });
     section.table(&["tiles", "bytes sent", "received", "≈ cycles", "≈ bytes held"], rows);
-    section.note_rest(MOST_ROWS, runs().count());
     section
 }

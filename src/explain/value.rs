@@ -1,127 +1,163 @@
 //! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
 
-use super::{Block, Jump, JumpLink, Section};
+use super::phrases::tiles_do;
+use super::{Jump, JumpLink, MOST_LINKS, Section, variable_name};
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Op};
 use crate::layout::shape::position;
-use crate::program::Cell;
+use crate::program::{Action, Cell, Kernel, Program};
 use crate::sim::{Derivation, Trace};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
+use itertools::Itertools;
 
-const TERMS: usize = 12;
+/// A formula spells out this many terms. The links below it go further.
+const TERMS_IN_FORMULA: usize = 12;
+const DIGITS: usize = 7;
 
+/// `tiles` says which tiles the trace touches.
 pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
-    let (program, variable) = (&study.program, study.program.variable(cell.var));
-    let (input, output) = (&program.inputs[0], &program.outputs[0]);
-    let column = Derivation::column(program, cell)
-        .map(|column| position(&output.shape, column.0))
-        .unwrap_or_default();
-    let mut section = Section::new(match (input.element_in(cell), cell.var == output.var) {
-        (Some(index), _) => format!("Input {}", position(&input.shape, index.0)),
-        (_, true) => format!("Output {column}"),
-        _ => format!("Part of output {column}"),
-    });
-    let value = value_at(study, cell, *variable.live.end())
-        .map(|value| format!(", {value},"))
-        .unwrap_or_default();
-    section.text(format!(
-        "This {} value{value} lies in “{}” on {}.",
-        variable.element, variable.name, cell.tile
-    ));
-
-    let inputs =
-        trace.marks().whole(input.var).unwrap_or_default().iter().filter(|&&marked| marked).count();
-    let sent: Bytes = StepNumber::each(program.all_steps())
-        .flat_map(|step| trace.messages(program, step))
-        .map(|(.., bytes)| bytes)
-        .sum();
-    let touched = tiles.iter().filter(|&&touched| touched).count();
-    section.text(format!(
-        "Its trace takes in {} and {}, with {sent} sent.",
-        plural(inputs, "input"),
-        plural(touched, "tile")
-    ));
-
+    let program = &study.program;
+    let mut section = introduce(study, cell);
+    section.text(extent(program, trace, tiles));
     if let Ok(made) = Derivation::of(program, cell, study.last_step()) {
-        arithmetic(&mut section, study, cell, &made);
+        arithmetic(&mut section, study, &made);
     }
     section.heading("Step by step");
-    let row = |(number, step): (StepNumber, &crate::program::Step)| {
-        let messages = trace.messages(program, number);
-        let mut made = 0;
-        for work in step.action.works().take_while(|_| !step.action.is_exchange()) {
-            let cells = work.vertices.iter().flat_map(|vertex| {
-                vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile))
-            });
-            made += cells.filter(|&cell| trace.marks().get(program, cell) == Some(true)).count();
-        }
-        let what = match (messages.len(), made) {
-            (0, 0) => return None,
-            (0, _) => format!("{} made", plural(made, "value")),
-            (sent, _) => format!("{} sent", plural(sent, "message")),
+    let rows = program.numbered_steps().filter_map(|(number, step)| {
+        let what = match step.action {
+            Action::Exchange(_) => sent_in(program, trace, number),
+            _ => made_in(program, trace, &step.action),
         };
-        Some((vec![format!("step {number}"), what], Some(Jump::step(number))))
-    };
-    section.table(&["when", "what"], program.numbered_steps().filter_map(row));
+        Some((vec![format!("step {number}"), what?], Some(Jump::step(number))))
+    });
+    section.table(&["when", "what"], rows);
     section
 }
 
-fn value_at(study: &Study, cell: Cell, step: StepNumber) -> Option<String> {
-    let word = study.simulation.as_ref()?.at(step).get(&study.program, cell)?;
-    Some(words::value(study.program.variable(cell.var).element.decode(word), 7))
+/// What the value is, where it is kept, and the output that it goes into.
+fn introduce(study: &Study, cell: Cell) -> Section {
+    let program = &study.program;
+    let input = &program.inputs[0];
+    let output = &program.outputs[0];
+    let column = Derivation::column(program, cell);
+    let output_name = column.map(|column| position(&output.shape, column.0)).unwrap_or_default();
+    let is_output = cell.var == output.var;
+    let mut section = Section::new(match input.element_in(cell) {
+        Some(index) => format!("Input {}", position(&input.shape, index.0)),
+        None if is_output => format!("Output {output_name}"),
+        None => format!("Part of output {output_name}"),
+    });
+
+    let variable = program.variable(cell.var);
+    let kept = format!("kept in “{}” on {}", variable_name(program, cell.var), cell.tile);
+    section.text(match value_after(study, cell, *variable.live.end()) {
+        Some(value) => format!("The {} value {} is {kept}.", variable.element, shown(value)),
+        None => format!("This {} value is {kept}.", variable.element),
+    });
+
+    if !is_output && let Some(column) = column {
+        let mut label = format!("It goes into output {output_name}");
+        if let Some(result) = value_after(study, output.cell(column), study.last_step()) {
+            label += &format!(", which comes to {}", shown(result));
+        }
+        section.links([JumpLink { label, jump: Jump::select(Selection::Output(column)) }]);
+    }
+    section
 }
 
-fn arithmetic(section: &mut Section, study: &Study, cell: Cell, made: &Derivation) {
-    let (kernel, depth) = (made.vertex().kernel, made.job().depth());
-    section.heading(format!(
-        "Made at step {} on {}, in {}",
-        made.step,
-        made.vertex().tile,
-        made.vertex().working_type()
-    ));
-    let operands: Vec<_> = made
-        .operands()
-        .take(TERMS)
-        .map(|operand| (operand, value_at(study, operand, made.step)))
-        .collect();
-    if let Some(result) =
-        value_at(study, cell, *study.program.variable(cell.var).live.end()).filter(|_| depth > 0)
-    {
-        let term = |(_, value): &(Cell, Option<String>)| {
-            let value = value.clone().unwrap_or_default();
-            let value = if value.starts_with('-') { format!("({value})") } else { value };
-            if kernel.op == Op::SquareAdd { value + "²" } else { value }
-        };
-        let terms = operands
-            .iter()
-            .map(term)
-            .chain((depth > TERMS).then(|| format!("… {} more", count(depth - TERMS))));
-        let mut formula = match kernel.op {
-            Op::Add | Op::SquareAdd => words::join(terms, " + "),
-            Op::Mul => words::join(terms, " × "),
-            op => format!("{op}({})", words::join(terms, "; ")),
-        };
-        if let Some(scale) = kernel.scale {
-            formula =
-                format!("({formula}) {} {scale}", if kernel.op == Op::LogAdd { "+" } else { "×" });
+fn extent(program: &Program, trace: &Trace, tiles: &[bool]) -> String {
+    let marked = |marks: &[bool]| marks.iter().filter(|&&is_marked| is_marked).count();
+    let inputs = marked(trace.marks().whole(program.inputs[0].var).unwrap_or_default());
+    let messages = StepNumber::each(program.all_steps()).flat_map(|at| trace.messages(program, at));
+    let sent: Bytes = messages.map(|(.., bytes)| bytes).sum();
+    format!(
+        "Its trace takes in {} and {}, with {sent} sent.",
+        plural(inputs, "input"),
+        plural(marked(tiles), "tile")
+    )
+}
+
+fn sent_in(program: &Program, trace: &Trace, step: StepNumber) -> Option<String> {
+    let messages = trace.messages(program, step);
+    let senders = messages.iter().map(|&(from, ..)| from).unique().count();
+    let bytes: Bytes = messages.iter().map(|&(.., bytes)| bytes).sum();
+    (senders > 0).then(|| format!("{} {bytes}", tiles_do(senders, "send")))
+}
+
+fn made_in(program: &Program, trace: &Trace, compute: &Action) -> Option<String> {
+    let is_traced = |&cell: &Cell| trace.marks().get(program, cell) == Some(true);
+    let mut made = 0;
+    for work in compute.works() {
+        for vertex in &work.vertices {
+            let cells = vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile));
+            made += cells.filter(is_traced).count();
         }
-        if let Some(old) = made
-            .result()
-            .filter(|_| kernel.update)
-            .and_then(|cell| value_at(study, cell, made.step - 1))
-        {
-            formula = match kernel.op {
-                Op::LogAdd => format!("log_add({formula}; the old {old})"),
-                _ => format!("{formula} + the old {old}"),
-            };
-        }
-        section.text(format!("{formula} = {result}"));
     }
-    let chip = |(at, (operand, value)): (usize, (Cell, Option<String>))| JumpLink {
-        label: value.unwrap_or_else(|| format!("term {at}")),
-        jump: Jump::select(Selection::Cell(operand)),
-    };
+    (made > 0).then(|| format!("{} made", plural(made, "value")))
+}
+
+fn value_after(study: &Study, cell: Cell, step: StepNumber) -> Option<f64> {
+    study.simulation.as_ref()?.snapshot(step).value(cell)
+}
+
+fn shown(value: f64) -> String {
+    words::value(value, DIGITS)
+}
+
+fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
+    let vertex = made.vertex();
+    let working_type = vertex.working_type();
+    section.heading(format!("Made at step {} on {}, in {working_type}", made.step, vertex.tile));
+    let operands: Vec<_> = made.operands().take(MOST_LINKS).collect();
+    if operands.is_empty() {
+        return;
+    }
+    if let Some(equation) = equation(study, made, &operands) {
+        section.text(equation);
+    }
+
+    let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(made.step));
     section.note("Choose a term to trace it further back.");
-    section.blocks.push(Block::Links(operands.into_iter().enumerate().map(chip).collect()));
+    section.links(operands.iter().enumerate().map(|(index, &operand)| {
+        let value = snapshot.as_ref().and_then(|snapshot| snapshot.value(operand));
+        let label = value.map_or_else(|| format!("term {index}"), shown);
+        JumpLink { label, jump: Jump::select(Selection::Cell(operand)) }
+    }));
+    section.note_rest(MOST_LINKS, made.job().depth());
+}
+
+/// `(1 + 2) × 0.5 + the old 3 = 4.5`. Nothing without values.
+fn equation(study: &Study, made: &Derivation, operands: &[Cell]) -> Option<String> {
+    let Kernel { op, scale, update, .. } = made.vertex().kernel;
+    let result = made.result()?;
+    let snapshot = study.simulation.as_ref()?.snapshot(made.step);
+
+    let mut terms = Vec::new();
+    for &operand in operands.iter().take(TERMS_IN_FORMULA) {
+        let value = snapshot.value(operand)?;
+        let term = if value < 0.0 { format!("({})", shown(value)) } else { shown(value) };
+        terms.push(if op == Op::SquareAdd { term + "²" } else { term });
+    }
+    let unlisted = made.job().depth() - terms.len();
+    if unlisted > 0 {
+        terms.push(format!("… {} more", count(unlisted)));
+    }
+    let mut formula = match op {
+        Op::Add | Op::SquareAdd => terms.join(" + "),
+        Op::Mul => terms.join(" × "),
+        _ => format!("{op}({})", terms.join("; ")),
+    };
+    if let Some(scale) = scale {
+        let sign = if op == Op::LogAdd { "+" } else { "×" };
+        formula = format!("({formula}) {sign} {scale}");
+    }
+    if update {
+        let old = shown(value_after(study, result, made.step.previous())?);
+        formula = match op {
+            Op::LogAdd => format!("log_add({formula}; the old {old})"),
+            _ => format!("{formula} + the old {old}"),
+        };
+    }
+    Some(format!("{formula} = {}", shown(snapshot.value(result)?)))
 }

@@ -1,10 +1,10 @@
 //! The plan as JSON. `docs/formats.md` describes the keys.
 
 use crate::cost::{StepCost, Verdict};
-use crate::explain::narrate;
-use crate::index::StepNumber;
+use crate::explain::{self, Choice, Figure};
+use crate::index::{StageIndex, StepNumber};
 use crate::layout::{Mapping, ranges};
-use crate::program::{Decision, Step};
+use crate::program::{Program, Step};
 use crate::scenario::{Number, limits};
 use crate::study::Study;
 use json::{Value, json};
@@ -12,50 +12,72 @@ use std::ops::Range;
 
 const PLAN_FORMAT_VERSION: u32 = 1;
 
-fn pairs(ranges: &[Range<usize>]) -> Value {
-    ranges.iter().map(|range| Value::from(vec![range.start, range.end])).collect()
-}
-
-fn mapping(mapping: &Mapping) -> Value {
-    mapping.by_tile().iter().map(|own| pairs(own)).collect()
-}
-
 pub fn plan_json(study: &Study) -> Value {
     let Study { program, cost, .. } = study;
-    let decision = |decision: &Decision| {
-        let figures: Value =
-            decision.figures.iter().map(|&(name, figure)| (name, json!(Number(figure)))).collect();
-        json!({"rule": decision.rule, "figures": figures, "outcome": decision.outcome})
-    };
-    let stages = program.stages.iter().map(|stage| {
-        json!({"kind": stage.kind, "title": stage.title, "input_type": stage.input, "output_type": stage.output,
-               "decisions": stage.decisions.iter().map(decision).collect::<Value>()})
-    });
-    let step = |((number, step), cost): ((StepNumber, &Step), &StepCost)| {
-        let busy =
-            ranges::of_tiles(program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0));
-        json!({"step": number, "stage": step.stage, "kind": if step.action.is_exchange() { "exchange" } else { "compute" },
-               "summary": narrate(study, number).what, "cycles": cost.cycles(), "exchange_bytes": cost.traffic.total,
-               "messages": cost.traffic.messages, "tiles": pairs(&busy), "slowest_tile": cost.slowest})
-    };
-    let (worst, output) = (cost.footprint.worst, &program.outputs[0]);
+    let stages = StageIndex::each(program.all_stages()).map(|stage| stage_json(program, stage));
+    let steps = program.numbered_steps().zip(&cost.steps);
+    let steps = steps.map(|((number, step), cost)| step_json(study, number, step, cost));
+    let worst = cost.footprint.worst;
+    let verdict = cost.footprint.verdict(program);
+    let output = &program.outputs[0];
     json!({
         "version": PLAN_FORMAT_VERSION,
         "description": study.scenario.describe(),
         "chip": program.target.chip,
         "tiles": program.target.tiles,
         "cycles": cost.cycles(),
+        "startup_cycles": cost.start_up(),
         "seconds": program.target.chip.seconds(cost.cycles()),
         "exchange_bytes": cost.exchanged(),
         "worst_tile": worst.tile,
         "worst_tile_step": worst.step,
         "worst_tile_bytes": worst.bytes,
-        "fits": cost.footprint.verdict(program) == Verdict::Fits,
-        "memory": cost.footprint.verdict(program),
+        "fits": verdict == Verdict::Fits,
+        "memory": verdict,
         "stages": stages.collect::<Value>(),
-        "steps": program.numbered_steps().zip(&cost.steps).map(step).collect::<Value>(),
+        "steps": steps.collect::<Value>(),
         "output_shape": output.shape,
-        "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping),
-        "caveats": program.caveats,
+        "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping_json),
+        "caveats": explain::caveats(program),
     })
+}
+
+fn stage_json(program: &Program, index: StageIndex) -> Value {
+    let stage = program.stage(index);
+    json!({
+        "kind": stage.kind,
+        "title": explain::stage_title(program, index),
+        "input_type": stage.input,
+        "output_type": stage.output,
+        "decisions": explain::choices(program, index).into_iter().map(choice_json).collect::<Value>(),
+    })
+}
+
+fn choice_json(Choice { rule, figures, outcome }: Choice) -> Value {
+    let entry = |Figure { name, value }| (name, json!(Number(value)));
+    let figures: Value = figures.into_iter().map(entry).collect();
+    json!({"rule": rule, "figures": figures, "outcome": outcome})
+}
+
+fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) -> Value {
+    let busy = study.program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0);
+    json!({
+        "step": number,
+        "stage": step.stage,
+        "kind": if step.action.is_exchange() { "exchange" } else { "compute" },
+        "summary": explain::narrate(study, number).what,
+        "cycles": cost.cycles(),
+        "exchange_bytes": cost.traffic.total,
+        "messages": cost.traffic.messages,
+        "tiles": ranges_json(&ranges::of_tiles(busy)),
+        "slowest_tile": cost.slowest,
+    })
+}
+
+fn mapping_json(mapping: &Mapping) -> Value {
+    mapping.by_tile().iter().map(|own| ranges_json(own)).collect()
+}
+
+fn ranges_json(ranges: &[Range<usize>]) -> Value {
+    ranges.iter().map(|range| json!([range.start, range.end])).collect()
 }

@@ -1,13 +1,24 @@
 //! The planners: each makes the choices that PopLibs 3.4 makes, and records why.
 
 pub mod conv;
+mod fill;
 mod reduce;
 mod top_k;
 
+pub use reduce::MOST_PARTIALS_PER_COLUMN;
+
 use crate::problem::Result;
-use crate::program::{Budget, Graph, Port, Program, Role};
+use crate::program::{Allowance, Graph, Port, Program, Role, VariableName};
 use crate::scenario::{Operation, Scenario, Tensor, limits};
 use std::rc::Rc;
+
+/// The stated limits, and the usual cache.
+pub const USUAL_ALLOWANCE: Allowance = Allowance {
+    ranges: limits::PLAN_PIECES,
+    tile_entries: limits::TILE_PIECES,
+    kept_entries: limits::KEPT_PIECES,
+    trial_entries: None,
+};
 
 pub fn plan(scenario: &Scenario) -> Result<Program> {
     plan_with_progress(scenario, &mut |_| {})
@@ -15,42 +26,38 @@ pub fn plan(scenario: &Scenario) -> Result<Program> {
 
 /// `progress` hears only of a plan that is slow to make.
 pub fn plan_with_progress(scenario: &Scenario, progress: &mut dyn FnMut(f32)) -> Result<Program> {
-    plan_on(
-        scenario,
-        Budget::sparing(limits::PLAN_PIECES, limits::TILE_PIECES, limits::KEPT_PIECES),
-        progress,
-    )
+    plan_within(scenario, USUAL_ALLOWANCE, progress)
 }
 
-/// Plans one of the many scenarios of a search or a sweep, giving up past `most_pieces`.
-pub fn plan_trial(scenario: &Scenario, most_pieces: usize) -> Result<Program> {
-    plan_on(scenario, Budget::keeping_all(most_pieces), &mut |_| {})
+/// Plans one of the many scenarios of a search or a sweep, giving up past `most_entries`.
+pub fn plan_trial(scenario: &Scenario, most_entries: usize) -> Result<Program> {
+    let allowance = Allowance {
+        kept_entries: most_entries,
+        trial_entries: Some(most_entries),
+        ..USUAL_ALLOWANCE
+    };
+    plan_within(scenario, allowance, &mut |_| {})
 }
 
-pub fn plan_on(
+pub fn plan_within(
     scenario: &Scenario,
-    budget: Budget,
+    allowance: Allowance,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Program> {
-    let graph = Graph::new(scenario.target(), budget, progress);
-    let program = match scenario.operation() {
-        Operation::Reduce(reduce) => {
-            reduce::plan(graph, reduce).map_err(|problem| problem.under("reduce"))
-        }
-        Operation::Conv(conv) => {
-            conv::plan(graph, conv).map_err(|problem| problem.under("conv_reduce"))
-        }
-        Operation::TopK(top_k) => {
-            top_k::plan(graph, top_k).map_err(|problem| problem.under("top_k"))
-        }
-    }?;
+    let graph = Graph::new(scenario.target(), allowance, progress);
+    let (key, planned) = match scenario.operation() {
+        Operation::Reduce(reduce) => ("reduce", reduce::plan(graph, reduce)),
+        Operation::Conv(conv) => ("conv_reduce", conv::plan(graph, conv)),
+        Operation::TopK(top_k) => ("top_k", top_k::plan(graph, top_k)),
+    };
+    let program = planned.map_err(|problem| problem.under(key))?;
     Ok(Program { frees_input: scenario.tensor().freed, ..program })
 }
 
 /// Declares the caller's tensor, which the scenario holds under `key`.
-fn add_input(graph: &mut Graph, key: &str, tensor: &Tensor) -> Result<Port> {
-    let mapping =
-        Rc::new(tensor.tile_mapping(graph.target.tiles).map_err(|problem| problem.under(key))?);
-    let var = graph.add_mapped(key, Role::Input, tensor.element, mapping.clone());
+fn add_input(graph: &mut Graph, key: &str, name: VariableName, tensor: &Tensor) -> Result<Port> {
+    let mapping = tensor.tile_mapping(graph.target.tiles).map_err(|problem| problem.under(key))?;
+    let mapping = Rc::new(mapping);
+    let var = graph.add_mapped(name, Role::Input, tensor.element, mapping.clone());
     Ok(Port { var, shape: tensor.shape.clone(), view: tensor.view(), mapping })
 }

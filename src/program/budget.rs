@@ -1,68 +1,92 @@
-use crate::problem::{Result, refuse};
-use crate::words;
+//! Counting what a plan makes, so that it is refused before it outgrows the page's memory.
 
-/// Keeps a plan within what a page can hold. It counts pieces: a range, a span or a message is one.
-/// The graph's pays for the mappings that the plan makes, and each tile has its own for its work.
+use crate::problem::{Result, refuse};
+use crate::words::count;
+
+/// A running count with a limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
+    counted: Counted,
     limit: usize,
-    tile_limit: usize,
     spent: usize,
-    /// Room for detail, past which it is worked out again when needed. With none, all detail counts to the limit.
-    spare: Option<usize>,
+}
+
+/// What a budget counts.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Counted {
+    /// Ranges in the mappings of the plan's partials and output.
+    Ranges,
+    /// Entries in one tile's lists. A range, a span or a message is one entry.
+    TileEntries,
+    /// Ranges and every tile's entries together, in one plan of a search or a sweep.
+    TrialEntries,
 }
 
 impl Budget {
-    /// A vertex's job takes about as much memory as this many pieces.
-    pub const JOB: usize = 8;
+    /// A vertex's job takes about as much memory as this many entries.
+    pub const ENTRIES_PER_JOB: usize = 8;
 
-    /// Everything is kept, and counts to the one limit.
-    pub fn keeping_all(limit: usize) -> Self {
-        Self { limit, tile_limit: limit, spent: 0, spare: None }
-    }
-
-    pub fn sparing(limit: usize, tile_limit: usize, spare: usize) -> Self {
-        Self { limit, tile_limit, spent: 0, spare: Some(spare) }
-    }
-
-    pub fn for_one_tile(self) -> Self {
-        Self { limit: self.tile_limit, ..self.afresh() }
-    }
-
-    /// Another budget with the same limit.
-    pub fn afresh(self) -> Self {
-        Self { spent: 0, ..self }
+    pub(super) fn new(counted: Counted, limit: usize) -> Self {
+        Self { counted, limit, spent: 0 }
     }
 
     pub fn spent(&self) -> usize {
         self.spent
     }
 
-    pub fn spend(&mut self, pieces: usize) -> Result<()> {
-        self.spent = self.spent.saturating_add(pieces);
-        if self.spent > self.limit {
-            refuse!(
-                "",
-                "this layout breaks the plan into more than {} separate pieces, which is the limit; try a coarser mapping, another storage order or a smaller tensor",
-                words::count(self.limit)
-            );
-        }
-        Ok(())
+    #[inline]
+    pub fn spend(&mut self, amount: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(amount);
+        if self.spent > self.limit { self.refuse() } else { Ok(()) }
     }
 
-    /// Refuses now what would be refused later.
-    pub fn foresee(mut self, pieces: usize) -> Result<()> {
-        self.spend(pieces)
+    /// Refuses now what would be refused later, and spends nothing.
+    #[inline]
+    pub fn foresee(mut self, amount: usize) -> Result<()> {
+        self.spend(amount)
     }
 
-    /// For work that takes time but keeps nothing. It matters only where all detail counts.
-    pub fn afford(self, pieces: usize) -> Result<()> {
-        self.foresee(if self.spare.is_some() { 0 } else { pieces })
+    #[cold]
+    fn refuse(&self) -> Result<()> {
+        let limit = count(self.limit);
+        let excess = match self.counted {
+            Counted::Ranges => {
+                format!(
+                    "breaks the plan into more than {limit} separate ranges, which is the limit"
+                )
+            }
+            Counted::TileEntries => {
+                format!("gives one tile's work more than {limit} entries, which is the limit")
+            }
+            Counted::TrialEntries => format!(
+                "gives the plan more than {limit} entries, which is the limit in a search or a sweep"
+            ),
+        };
+        refuse!(
+            "",
+            "this layout {excess}; try a coarser mapping, another storage order or a smaller tensor"
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_itself_may_be_spent() {
+        let mut budget = Budget::new(Counted::Ranges, 1000);
+        assert!(budget.spend(1000).is_ok());
+        assert!(budget.spend(1).unwrap_err().cause.contains("1,000 separate ranges"));
     }
 
-    /// Whether there is room to keep this much detail.
-    pub fn keeps(&mut self, pieces: usize) -> Result<bool> {
-        let Some(spare) = &mut self.spare else { return self.spend(pieces).map(|()| true) };
-        Ok(spare.checked_sub(pieces).map(|left| *spare = left).is_some())
+    #[test]
+    fn foreseeing_counts_what_was_spent_and_spends_nothing() {
+        let mut budget = Budget::new(Counted::TileEntries, 10);
+        budget.spend(4).unwrap();
+        assert!(budget.foresee(6).is_ok());
+        assert!(budget.foresee(7).is_err());
+        assert!(budget.foresee(usize::MAX).is_err());
+        assert_eq!(budget.spent(), 4);
     }
 }

@@ -1,12 +1,12 @@
 //! Making compute steps and the exchanges around them, a tile at a time.
 
 use super::graph::Placement;
-use super::lower::PHASES;
-use super::tile_builder::COMPUTE_SETS;
+use super::lower::{Slot, SlotKind};
+use super::stats::TransferTotals;
 use super::tile_step::{StagePlanner, TilePlanner};
 use super::{
-    Action, Detail, Exchange, Graph, Kernel, TileBuilder, TileStep, TileWork, TransferStats,
-    Vertex, VertexKind, VertexStats,
+    Action, Detail, Exchange, Fetched, Graph, Kernel, Purpose, StepReason, TileBuilder, TileStep,
+    TileWork, VariableName, Vertex, VertexKind, VertexStats,
 };
 use crate::ipu::{Op, Tile};
 use crate::layout::{Span, VarId};
@@ -29,151 +29,192 @@ impl TileTask {
     }
 }
 
-/// The shares of one step, and the variables that they touch.
-#[derive(Clone, Default)]
-struct Draft {
-    tile_steps: Vec<TileStep>,
-    touched: Vec<VarId>,
-    /// Those of the tile in hand.
-    transfer_stats: Vec<TransferStats>,
-}
-
-impl Draft {
-    fn add(
-        &mut self,
-        tile: Tile,
-        work: TileWork,
-        sizes: &dyn Fn(VarId) -> u64,
-        places: &mut [usize],
-    ) {
-        let transfer_stats = &mut self.transfer_stats;
-        let mut touch = |var| {
-            if !self.touched.contains(&var) {
-                self.touched.push(var);
-            }
-        };
-        let jobs = work.vertices.iter().flat_map(|vertex| &vertex.jobs);
-        jobs.flat_map(|job| job.inputs.iter().chain(&job.outputs)).for_each(|span| touch(span.var));
-        // Every move has an end on this tile, so the other end picks its route. `places` may hold stale entries.
-        transfer_stats.clear();
-        for transfer in &work.transfers {
-            let (from, to) = transfer.lanes[0];
-            [from, to].into_iter().for_each(&mut touch);
-            let size = sizes(from);
-            transfer.moves.for_each(|moved| {
-                let (route, other) = (
-                    TransferStats::of(moved, size, 1),
-                    if moved.to == tile { moved.from } else { moved.to },
-                );
-                let place = &mut places[other.index()];
-                match transfer_stats
-                    .get_mut(*place)
-                    .filter(|known| (known.from, known.to) == (route.from, route.to))
-                {
-                    Some(known) => known.join(route),
-                    None => {
-                        *place = transfer_stats.len();
-                        transfer_stats.push(route);
-                    }
-                }
-            });
-        }
-        let vertex_stats = VertexStats::of(&work.vertices).into();
-        self.tile_steps.push(TileStep {
-            tile,
-            vertex_stats,
-            transfer_stats: transfer_stats.clone(),
-            detail: Detail::Kept(Rc::new(work)),
-        });
-    }
+/// A variable, and another that is placed alike and receives its values.
+#[derive(Clone, Copy, Debug)]
+pub struct CastLane {
+    pub from: VarId,
+    pub to: VarId,
 }
 
 impl Graph<'_> {
-    /// Runs `place` for each tile, in order of tile, and lowers what it places.
+    /// Runs `place` for each tile, in order of tile, and lowers what it places into steps.
     pub fn compute(&mut self, tasks: &[TileTask], place: Box<TilePlanner>) -> Result<()> {
         let builder = TileBuilder::new(
             self.target,
-            self.budget.for_one_tile(),
+            self.usage.tile_budget(),
             self.variables.clone(),
             take(&mut self.caveats),
         );
         let planner = Rc::new(StagePlanner { builder: RefCell::new(builder), place });
-        let mut drafts = vec![Draft::default(); COMPUTE_SETS * PHASES.len()];
-        let (mut allocated, mut places) = (Vec::<Vec<usize>>::new(), vec![0; self.target.tiles]);
-        for (done, &TileTask { tile, like }) in tasks.iter().enumerate() {
-            if let Some(like) = like {
-                allocated.iter_mut().for_each(|sizes| sizes[tile.index()] = sizes[like.index()]);
-                for Draft { tile_steps, .. } in &mut drafts {
-                    let model = tile_steps.binary_search_by_key(&like, |tile_step| tile_step.tile);
-                    tile_steps.extend(model.map(|model| tile_steps[model].lent_to(tile)));
-                }
+        let mut stage = StageDraft::new(self.target.tiles);
+        for (done, task) in tasks.iter().enumerate() {
+            if let Some(model) = task.like {
+                stage.repeat(model, task.tile);
                 continue;
             }
-            let works = planner.make(tile)?;
-            let builder = planner.builder.borrow();
-            allocated.resize_with(builder.rooms.len(), || vec![0; self.target.tiles]);
-            allocated
-                .iter_mut()
-                .zip(&builder.rooms)
-                .for_each(|(sizes, room)| sizes[tile.index()] = room.size);
-            let pieces = builder.budget.spent();
-            let keeps = self.budget.keeps(pieces)?;
-            for (at, work) in works {
-                let draft = &mut drafts[at];
-                draft.add(tile, work, &|var| builder.element(var).size() as u64, &mut places);
-                if let Some(tile_step) = draft.tile_steps.last_mut().filter(|_| !keeps) {
-                    tile_step.detail = Detail::Remade(planner.clone(), at);
-                }
-            }
-            self.progress.note(pieces, done, tasks.len());
+            let works = planner.make(task.tile)?;
+            let entries = planner.builder.borrow().budget.spent();
+            let is_kept = self.usage.keeps_detail(entries)?;
+            stage.add(&planner, works, is_kept);
+            self.progress.note(entries, done, tasks.len());
         }
 
-        let builder = &mut *planner.builder.borrow_mut();
+        let mut builder = planner.builder.borrow_mut();
         self.caveats = take(&mut builder.caveats);
         self.variables.clone_from(&builder.variables);
-        for (declared, sizes) in self.variables.iter_mut().zip(allocated) {
-            if matches!(&declared.placement, Placement::Allocated(before) if before.is_empty()) {
+        for (declared, sizes) in self.variables.iter_mut().zip(stage.allocated) {
+            if let Placement::ToBeAllocated = declared.placement {
                 declared.placement = Placement::Allocated(sizes);
             }
         }
-        for (Draft { tile_steps, touched, .. }, purpose) in
-            drafts.into_iter().zip(PHASES.into_iter().cycle())
-        {
-            match purpose {
-                _ if tile_steps.is_empty() => {}
-                Some(purpose) => {
-                    self.push(Action::Exchange(Exchange { purpose, tile_steps }), touched)
-                }
-                None => self.push(Action::Compute(tile_steps), touched),
+        for (slot, step) in Slot::all().zip(stage.steps) {
+            if !step.tile_steps.is_empty() {
+                self.push_draft(slot, step);
             }
         }
         Ok(())
     }
 
-    /// Casts each first variable into the second, which is placed alike.
-    pub fn cast(&mut self, lanes: &[(VarId, VarId)]) {
-        let sizes: Vec<_> = lanes.iter().map(|lane| self.sizes(lane.0)).collect();
-        let mut draft = Draft::default();
-        for tile in self.target.each_tile() {
-            let mut work = TileWork::default();
-            for (&(from, to), sizes) in
-                lanes.iter().zip(&sizes).filter(|(_, sizes)| sizes[tile.index()] > 0)
-            {
-                let kernel = Kernel::plain(Op::Add, self.element(from), self.element(to));
-                let [inputs, outputs] =
-                    [from, to].map(|var| vec![Span::new(var, 0..sizes[tile.index()])]);
-                work.vertices.push(Vertex::elementwise(
-                    tile,
-                    VertexKind::Cast,
-                    kernel,
-                    inputs,
-                    outputs,
-                ));
+    fn push_draft(&mut self, slot: Slot, StepDraft { tile_steps, touched }: StepDraft) {
+        match slot.kind {
+            SlotKind::Fetch => {
+                let exchange = Exchange { purpose: Purpose::Fetch, tile_steps };
+                let reason = StepReason::Fetch(self.fetched(&touched));
+                self.push(reason, Action::Exchange(exchange), &touched);
             }
-            if !work.vertices.is_empty() {
-                draft.add(tile, work, &|_| 0, &mut []);
+            SlotKind::Run => {
+                self.push(StepReason::Run(slot.set), Action::Compute(tile_steps), &touched);
+            }
+            SlotKind::Deliver => {
+                let exchange = Exchange { purpose: Purpose::Deliver, tile_steps };
+                self.push(StepReason::Deliver, Action::Exchange(exchange), &touched);
             }
         }
-        self.push(Action::Compute(draft.tile_steps), draft.touched);
+    }
+
+    /// Operands land in received copies, and old outputs where their new values will be made.
+    fn fetched(&self, touched: &[VarId]) -> Fetched {
+        let lands_in = |name| touched.iter().any(|var| self.variables[var.0].name == name);
+        if !lands_in(VariableName::ResultsToSend) {
+            Fetched::Operands
+        } else if lands_in(VariableName::Received) {
+            Fetched::Both
+        } else {
+            Fetched::OldOutputs
+        }
+    }
+
+    /// A step that casts each lane where it lies. Between equal types, that is a copy.
+    pub fn cast(&mut self, lanes: &[CastLane]) {
+        let sizes: Vec<_> = lanes.iter().map(|lane| self.sizes(lane.from)).collect();
+        let mut step = StepDraft::default();
+        for tile in self.target.each_tile() {
+            let mut work = TileWork::default();
+            for (lane, sizes) in lanes.iter().zip(&sizes) {
+                let shard = 0..sizes[tile.index()];
+                if shard.is_empty() {
+                    continue;
+                }
+                let kernel = Kernel::plain(Op::Add, self.element(lane.from), self.element(lane.to));
+                let inputs = vec![Span::new(lane.from, shard.clone())];
+                let outputs = vec![Span::new(lane.to, shard)];
+                let vertex = Vertex::elementwise(tile, VertexKind::Cast, kernel, inputs, outputs);
+                work.vertices.push(vertex);
+            }
+            if work.is_empty() {
+                continue;
+            }
+            step.touch_all(&work);
+            step.tile_steps.push(TileStep {
+                tile,
+                vertex_stats: VertexStats::of(&work.vertices).into(),
+                transfer_stats: Vec::new(),
+                worker_splits: Rc::default(),
+                detail: Detail::Kept(Rc::new(work)),
+            });
+        }
+        self.push(StepReason::Cast, Action::Compute(step.tile_steps), &step.touched);
+    }
+}
+
+/// The steps of a stage, as its tiles are planned.
+struct StageDraft {
+    tiles: usize,
+    /// One for each [`Slot`].
+    steps: Vec<StepDraft>,
+    /// For each variable, what each tile has allocated of it.
+    allocated: Vec<Vec<usize>>,
+    totals: TransferTotals,
+}
+
+#[derive(Default)]
+struct StepDraft {
+    tile_steps: Vec<TileStep>,
+    /// The variables that the tile steps read or write.
+    touched: Vec<VarId>,
+}
+
+impl StageDraft {
+    fn new(tiles: usize) -> Self {
+        let steps = Slot::all().map(|_| StepDraft::default()).collect();
+        Self { tiles, steps, allocated: Vec::new(), totals: TransferTotals::new(tiles) }
+    }
+
+    /// Adds the tile that `planner` has just made.
+    fn add(&mut self, planner: &Rc<StagePlanner>, works: Vec<(Slot, TileWork)>, is_kept: bool) {
+        let builder = planner.builder.borrow();
+        let tile = builder.tile;
+        self.allocated.resize_with(builder.rooms.len(), || vec![0; self.tiles]);
+        for (sizes, room) in self.allocated.iter_mut().zip(&builder.rooms) {
+            sizes[tile.index()] = room.size;
+        }
+        let worker_splits: Rc<[_]> = builder.worker_splits.as_slice().into();
+        for (slot, work) in works {
+            let step = &mut self.steps[slot.index()];
+            step.touch_all(&work);
+            step.tile_steps.push(TileStep {
+                tile,
+                vertex_stats: VertexStats::of(&work.vertices).into(),
+                transfer_stats: self.totals.of(tile, &work.transfers, |var| builder.element(var)),
+                worker_splits: worker_splits.clone(),
+                detail: if is_kept {
+                    Detail::Kept(Rc::new(work))
+                } else {
+                    Detail::Remade(planner.clone(), slot)
+                },
+            });
+        }
+    }
+
+    /// Adds a tile that does what `model` does.
+    fn repeat(&mut self, model: Tile, tile: Tile) {
+        for sizes in &mut self.allocated {
+            sizes[tile.index()] = sizes[model.index()];
+        }
+        for StepDraft { tile_steps, .. } in &mut self.steps {
+            if let Ok(index) = tile_steps.binary_search_by_key(&model, |tile_step| tile_step.tile) {
+                tile_steps.push(tile_steps[index].lent_to(tile));
+            }
+        }
+    }
+}
+
+impl StepDraft {
+    fn touch_all(&mut self, work: &TileWork) {
+        for job in work.vertices.iter().flat_map(|vertex| &vertex.jobs) {
+            for span in job.inputs.iter().chain(&job.outputs) {
+                self.touch(span.var);
+            }
+        }
+        for &(from, to) in work.transfers.iter().flat_map(|transfer| &transfer.lanes) {
+            self.touch(from);
+            self.touch(to);
+        }
+    }
+
+    fn touch(&mut self, var: VarId) {
+        if !self.touched.contains(&var) {
+            self.touched.push(var);
+        }
     }
 }

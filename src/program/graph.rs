@@ -1,25 +1,30 @@
 //! What a planner builds: variables, stages, and work whose operands may live on any tile.
 
+use super::caveat::Caveats;
 use super::{
-    Action, Arrangement, Budget, Decision, Detail, Exchange, Goal, Port, Program, Progress,
-    Purpose, Role, Stage, StageKind, Step, Swap, TileStep, TileWork, Transfer, Variable,
+    Action, Allowance, Arrangement, Decision, Depths, Detail, Exchange, Goal, Phase, Port, Program,
+    Progress, Purpose, Role, Stage, Step, StepReason, Swap, TileStep, TileWork, Transfer, Usage,
+    Variable, VariableName,
 };
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Mapping, Span, VarId};
 use std::rc::Rc;
 
-#[derive(Clone, Debug)]
-pub(super) enum Placement {
-    Mapped(Rc<Mapping>),
-    Arranged(Arrangement),
-    /// Each tile allocates its own shard, in one stage. These are the sizes, once that is over.
-    Allocated(Vec<usize>),
+pub struct Graph<'a> {
+    pub target: Target,
+    pub usage: Usage,
+    pub progress: Progress<'a>,
+    pub caveats: Caveats,
+    pub(super) variables: Vec<Declared>,
+    stages: Vec<Stage>,
+    steps: Vec<Step>,
 }
 
+/// A variable, while the plan is being made.
 #[derive(Clone, Debug)]
 pub(super) struct Declared {
-    name: String,
+    pub name: VariableName,
     role: Role,
     pub element: ElementType,
     pub placement: Placement,
@@ -28,117 +33,91 @@ pub(super) struct Declared {
     last_use: StepNumber,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Placement {
+    Mapped(Rc<Mapping>),
+    Arranged(Arrangement),
+    /// Each tile will allocate its own shard as its vertices are placed.
+    ToBeAllocated,
+    /// They have done so, with these sizes.
+    Allocated(Vec<usize>),
+}
+
 impl Declared {
-    pub fn new(name: String, role: Role, element: ElementType, placement: Placement) -> Self {
-        Self {
-            name,
-            role,
-            element,
-            placement,
-            first_use: StepNumber(usize::MAX),
-            last_use: StepNumber::START,
-        }
+    pub fn new(name: VariableName, role: Role, element: ElementType, placement: Placement) -> Self {
+        let first_use = StepNumber(usize::MAX);
+        Self { name, role, element, placement, first_use, last_use: StepNumber::START }
     }
-}
-
-/// Faults of PopLibs', one of each kind.
-#[derive(Default)]
-pub struct Caveats(Vec<(&'static str, String)>);
-
-impl Caveats {
-    pub fn note(&mut self, kind: &'static str, text: impl FnOnce() -> String) {
-        if self.0.iter().all(|(known, _)| *known != kind) {
-            self.0.push((kind, text()));
-        }
-    }
-}
-
-pub struct Graph<'a> {
-    pub target: Target,
-    pub budget: Budget,
-    pub progress: Progress<'a>,
-    pub caveats: Caveats,
-    pub(super) variables: Vec<Declared>,
-    stages: Vec<Stage>,
-    steps: Vec<Step>,
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(target: Target, budget: Budget, progress: &'a mut dyn FnMut(f32)) -> Self {
-        let (caveats, variables, stages, steps) = Default::default();
+    pub fn new(target: Target, allowance: Allowance, progress: &'a mut dyn FnMut(f32)) -> Self {
         Self {
             target,
-            budget,
+            usage: Usage::new(allowance),
             progress: Progress::new(progress),
-            caveats,
-            variables,
-            stages,
-            steps,
+            caveats: Caveats::default(),
+            variables: Vec::new(),
+            stages: Vec::new(),
+            steps: Vec::new(),
         }
     }
 
-    fn declare(
-        &mut self,
-        name: impl Into<String>,
-        role: Role,
-        element: ElementType,
-        placement: Placement,
-    ) -> VarId {
-        self.variables.push(Declared::new(name.into(), role, element, placement));
+    fn declare(&mut self, declared: Declared) -> VarId {
+        self.variables.push(declared);
         VarId(self.variables.len() - 1)
     }
 
     pub fn add_mapped(
         &mut self,
-        name: impl Into<String>,
+        name: VariableName,
         role: Role,
         element: ElementType,
         mapping: Rc<Mapping>,
     ) -> VarId {
-        self.declare(name, role, element, Placement::Mapped(mapping))
+        self.declare(Declared::new(name, role, element, Placement::Mapped(mapping)))
     }
 
+    pub fn add_output(&mut self, element: ElementType, mapping: Rc<Mapping>) -> VarId {
+        self.add_mapped(VariableName::Output, Role::Output, element, mapping)
+    }
+
+    /// An output that tiles allocate for themselves in the next [`Self::compute`].
+    pub fn add_allocated_output(&mut self, element: ElementType) -> VarId {
+        let placement = Placement::ToBeAllocated;
+        self.declare(Declared::new(VariableName::Output, Role::Output, element, placement))
+    }
+
+    /// A lane of a network, laid out for one round.
     pub fn add_arranged(
         &mut self,
-        name: impl Into<String>,
+        name: VariableName,
         element: ElementType,
         arrangement: Arrangement,
     ) -> VarId {
-        self.declare(name, Role::Partials, element, Placement::Arranged(arrangement))
+        let placement = Placement::Arranged(arrangement);
+        self.declare(Declared::new(name, Role::Partials, element, placement))
     }
 
-    /// A variable that tiles allocate for themselves in the next [`Self::compute`].
-    pub fn add_allocated(
-        &mut self,
-        name: impl Into<String>,
-        role: Role,
-        element: ElementType,
-    ) -> VarId {
-        self.declare(name, role, element, Placement::Allocated(Vec::new()))
+    /// Partials that are given room by [`Self::grow`].
+    pub fn add_growing(&mut self, name: VariableName, element: ElementType) -> VarId {
+        let mapping = Rc::new(Mapping::empty(self.target.tiles));
+        self.add_mapped(name, Role::Partials, element, mapping)
     }
 
-    /// A variable that grows as [`Self::grow`] is called.
-    pub fn add_growing(
-        &mut self,
-        name: impl Into<String>,
-        role: Role,
-        element: ElementType,
-    ) -> VarId {
-        self.add_mapped(name, role, element, Rc::new(Mapping::empty(self.target.tiles)))
-    }
-
-    /// Another variable that is placed like this one.
+    /// Another variable that is placed like `model`.
     pub fn add_like(
         &mut self,
-        like: VarId,
-        name: impl Into<String>,
+        model: VarId,
+        name: VariableName,
         role: Role,
         element: ElementType,
     ) -> VarId {
-        self.declare(name, role, element, self.variables[like.0].placement.clone())
+        let placement = self.variables[model.0].placement.clone();
+        self.declare(Declared::new(name, role, element, placement))
     }
 
-    /// Room on a tile. Separate allocations never count as contiguous, so a gap is left before each.
+    /// Room on a tile. Separate allocations never count as contiguous, so a gap precedes each.
     pub fn grow(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
         let Placement::Mapped(mapping) = &mut self.variables[var.0].placement else {
             unreachable!("only mapped variables grow")
@@ -152,31 +131,39 @@ impl<'a> Graph<'a> {
         self.variables[var.0].element
     }
 
+    /// The size of each tile's shard.
     pub(super) fn sizes(&self, var: VarId) -> Vec<usize> {
         match &self.variables[var.0].placement {
             Placement::Mapped(mapping) => mapping.sizes().to_vec(),
             Placement::Arranged(arrangement) => arrangement.sizes(),
+            Placement::ToBeAllocated => vec![0; self.target.tiles],
             Placement::Allocated(sizes) => sizes.clone(),
         }
     }
 
     /// Opens the stage that later work and decisions belong to.
-    pub fn begin_stage(
-        &mut self,
-        kind: StageKind,
-        title: impl Into<String>,
-        input: ElementType,
-        output: ElementType,
-    ) {
-        self.stages.push(Stage { kind, title: title.into(), input, output, decisions: Vec::new() });
+    pub fn begin_stage(&mut self, phase: Phase, input: ElementType, output: ElementType) {
+        let kind = phase.kind();
+        self.stages.push(Stage { kind, phase, input, output, depths: None, decisions: Vec::new() });
     }
 
-    pub fn stage_count(&self) -> usize {
-        self.stages.len()
+    /// The name for the partials that the open stage leaves.
+    pub fn name_for_stage_partials(&self) -> VariableName {
+        VariableName::StagePartials(self.open_stage_index())
     }
 
-    pub fn decide(&mut self, decision: Decision) {
-        self.stages.last_mut().expect("decisions belong to a stage").decisions.push(decision);
+    pub fn decide(&mut self, decision: impl Into<Decision>) {
+        let stage = self.open_stage_index();
+        self.stages[stage.0].decisions.push(decision.into());
+    }
+
+    pub fn record_depths(&mut self, depths: Depths) {
+        let stage = self.open_stage_index();
+        self.stages[stage.0].depths = Some(depths);
+    }
+
+    fn open_stage_index(&self) -> StageIndex {
+        StageIndex(self.stages.len().checked_sub(1).expect("a stage has begun"))
     }
 
     fn touch(&mut self, var: VarId, step: StepNumber) {
@@ -185,64 +172,60 @@ impl<'a> Graph<'a> {
         declared.last_use = declared.last_use.max(step);
     }
 
-    pub(super) fn push(&mut self, action: Action, touched: Vec<VarId>) {
-        self.steps.push(Step { stage: StageIndex(self.stages.len() - 1), action });
-        touched.into_iter().for_each(|var| self.touch(var, StepNumber(self.steps.len())));
+    pub(super) fn push(&mut self, reason: StepReason, action: Action, touched: &[VarId]) {
+        self.steps.push(Step { stage: self.open_stage_index(), reason, action });
+        for &var in touched {
+            self.touch(var, StepNumber(self.steps.len()));
+        }
     }
 
-    /// Moves that follow a rule are not divided among the tiles: one share has them all.
+    /// Moves that follow a rule are not divided among the tiles: one tile step has them all.
     pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
-        let touched = transfers
-            .iter()
-            .flat_map(|transfer| &transfer.lanes)
-            .flat_map(|&(from, to)| [from, to])
-            .collect();
-        let detail = Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() }));
+        let lanes = transfers.iter().flat_map(|transfer| &transfer.lanes);
+        let touched: Vec<_> = lanes.flat_map(|&(from, to)| [from, to]).collect();
         let tile_steps = vec![TileStep {
             tile: Tile::default(),
             vertex_stats: Rc::default(),
             transfer_stats: Vec::new(),
-            detail,
+            worker_splits: Rc::default(),
+            detail: Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() })),
         }];
-        self.push(Action::Exchange(Exchange { purpose: Purpose::Rearrange, tile_steps }), touched);
+        let exchange = Exchange { purpose: Purpose::Rearrange, tile_steps };
+        self.push(StepReason::Rearrange, Action::Exchange(exchange), &touched);
     }
 
     pub fn swap(&mut self, swap: Swap) {
-        let touched = swap.lanes().collect();
-        self.push(Action::Swap(swap), touched);
+        let touched: Vec<_> = swap.lanes().collect();
+        self.push(StepReason::Compare, Action::Swap(swap), &touched);
     }
 
     pub fn finish(mut self, goal: Goal, inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
-        inputs.iter().for_each(|port| self.touch(port.var, StepNumber::START));
-        outputs.iter().for_each(|port| self.touch(port.var, StepNumber(self.steps.len())));
-        let variable = |(index, declared): (usize, &Declared)| {
-            let totals = self.sizes(VarId(index)).into_iter().scan(0, |total, size| {
-                *total += size as u32;
-                Some(*total)
-            });
-            let role = if outputs.iter().any(|port| port.var.0 == index) {
-                Role::Output
-            } else {
-                declared.role
-            };
-            let (starts, live) =
-                ([0].into_iter().chain(totals).collect(), declared.first_use..=declared.last_use);
-            Variable { name: declared.name.clone(), role, element: declared.element, live, starts }
-        };
-        let variables = self.variables.iter().enumerate().map(variable).collect();
-        let Self { target, stages, steps, .. } = self;
-        let caveats = self.caveats.0.into_iter().map(|(_, text)| text).collect();
+        for port in &inputs {
+            self.touch(port.var, StepNumber::START);
+        }
+        for port in &outputs {
+            self.touch(port.var, StepNumber(self.steps.len()));
+            self.variables[port.var.0].role = Role::Output;
+        }
+        let variables =
+            (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
         Program {
-            target,
+            target: self.target,
             goal,
             variables,
             inputs,
             outputs,
-            stages,
-            steps,
-            caveats,
-            pieces: self.budget.spent(),
+            stages: self.stages,
+            steps: self.steps,
+            caveats: self.caveats.0,
+            pieces: self.usage.ranges(),
             frees_input: false,
         }
+    }
+
+    fn finished(&self, var: VarId) -> Variable {
+        let Declared { name, role, element, first_use, last_use, .. } = self.variables[var.0];
+        let starts = Variable::starts_of(&self.sizes(var));
+        Variable { name, role, element, live: first_use..=last_use, starts }
     }
 }

@@ -1,155 +1,270 @@
 //! What Poplar does with a tile's vertices: gives each local copies of what lives elsewhere.
 
 use super::graph::Placement;
-use super::{Move, Moves, Placed, Purpose, Role, TileBuilder, TileWork, Transfer};
+use super::{ComputeSet, Move, Moves, Placed, Role, TileBuilder, TileWork, Transfer, VariableName};
 use crate::ipu::Tile;
 use crate::layout::{Span, push_span};
 use crate::problem::Result;
+use std::mem::take;
 
-/// The steps that each compute set becomes: an exchange, the vertices, and another exchange.
-pub(super) const PHASES: [Option<Purpose>; 3] =
-    [Some(Purpose::Fetch), None, Some(Purpose::Deliver)];
+/// A list of spans is reused as it is lowered, and then keeps at most this much spare room.
+const SPARE_SPANS: usize = 16;
+/// A transfer starts with room for this many moves.
+const USUAL_MOVES: usize = 8;
+
+/// One of the steps that a stage may have. Each compute set becomes up to three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub(super) set: ComputeSet,
+    pub(super) kind: SlotKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SlotKind {
+    Fetch,
+    Run,
+    Deliver,
+}
+
+impl Slot {
+    const KINDS: [SlotKind; 3] = [SlotKind::Fetch, SlotKind::Run, SlotKind::Deliver];
+
+    /// In the order in which they run.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        ComputeSet::ALL.into_iter().flat_map(|set| Self::KINDS.map(|kind| Self { set, kind }))
+    }
+
+    /// Its place in [`Self::all`].
+    pub(super) fn index(self) -> usize {
+        self.set.index() * Self::KINDS.len() + self.kind as usize
+    }
+}
+
+/// Part of one tile's shard.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Located {
+    tile: Tile,
+    span: Span,
+}
 
 impl TileBuilder {
-    /// The tile's work, each with its place among the phases of all the compute sets.
-    pub(super) fn lower(&mut self) -> Result<Vec<(usize, TileWork)>> {
-        let mut works = Vec::with_capacity(PHASES.len());
-        for set in 0..self.sets.len() {
-            if self.sets[set].is_empty() {
+    /// The tile's work in each step in which it has any.
+    pub(super) fn lower(&mut self) -> Result<Vec<(Slot, TileWork)>> {
+        let mut works = Vec::with_capacity(Slot::KINDS.len());
+        for set in ComputeSet::ALL {
+            let placed = take(&mut self.sets[set.index()]);
+            if placed.is_empty() {
                 continue;
             }
-            let (placed, (fetch, compute, deliver)) =
-                (std::mem::take(&mut self.sets[set]), Default::default());
-            let phases = Lowering { builder: self, set, fetch, compute, deliver }.run(placed)?;
-            for (step, work) in (set * PHASES.len()..).zip(phases) {
-                if !work.transfers.is_empty() || !work.vertices.is_empty() {
-                    works.push((step, work));
+            let mut lowering = Lowering::new(self, set);
+            lowering.lower(placed)?;
+            let Lowering { fetch, run, deliver, .. } = lowering;
+            for (kind, work) in Slot::KINDS.into_iter().zip([fetch, run, deliver]) {
+                if !work.is_empty() {
+                    works.push((Slot { set, kind }, work));
                 }
             }
         }
         Ok(works)
     }
-}
 
-impl TileWork {
-    fn copy(&mut self, from: (Tile, Span), to: (Tile, Span)) {
-        let lane = (from.1.var, to.1.var);
-        let known =
-            self.transfers.iter().position(|transfer| transfer.lanes[0] == lane).unwrap_or_else(
-                || {
-                    self.transfers.push(Transfer {
-                        lanes: vec![lane],
-                        moves: Moves::Listed(Vec::with_capacity(8)),
-                    });
-                    self.transfers.len() - 1
-                },
-            );
-        let Span { offset: from_offset, len, stride, rows, .. } = from.1;
-        if let Moves::Listed(moves) = &mut self.transfers[known].moves {
-            moves.push(Move {
-                from: from.0,
-                from_offset,
-                to: to.0,
-                to_offset: to.1.offset,
-                len,
-                stride,
-                rows,
-            });
+    /// Fills `self.located` with the tiles that hold these spans, and their offsets there.
+    fn locate(&mut self, spans: &[Span]) -> Result<()> {
+        self.located.clear();
+        for &span in spans {
+            let Placement::Mapped(mapping) = &self.variables[span.var.0].placement else {
+                let offset = self.rooms[span.var.0].shard_offset(span.offset);
+                self.located.push(Located { tile: self.tile, span: Span { offset, ..span } });
+                continue;
+            };
+            let first = mapping.locate(span.offset);
+            let lies_in_one_run = span.extent().len() <= first.len;
+            if lies_in_one_run {
+                let span = Span { offset: first.offset, ..span };
+                self.located.push(Located { tile: first.tile, span });
+                continue;
+            }
+            for run in span.each_row().flat_map(|row| mapping.pieces(row)) {
+                self.budget.spend(1)?;
+                let span = Span::new(span.var, run.offset..run.offset + run.len);
+                self.located.push(Located { tile: run.tile, span });
+            }
         }
+        Ok(())
     }
 }
 
+/// One compute set of one tile, as it is turned into three steps.
 struct Lowering<'a> {
     builder: &'a mut TileBuilder,
-    set: usize,
+    set: ComputeSet,
     fetch: TileWork,
-    compute: TileWork,
+    run: TileWork,
     deliver: TileWork,
 }
 
-impl Lowering<'_> {
-    fn run(mut self, placed: Vec<Placed>) -> Result<[TileWork; PHASES.len()]> {
-        self.compute.vertices.reserve_exact(placed.len());
+impl<'a> Lowering<'a> {
+    fn new(builder: &'a mut TileBuilder, set: ComputeSet) -> Self {
+        let empty = TileWork::default;
+        Self { builder, set, fetch: empty(), run: empty(), deliver: empty() }
+    }
+
+    fn lower(&mut self, placed: Vec<Placed>) -> Result<()> {
+        self.run.vertices.reserve_exact(placed.len());
         for Placed { mut vertex, gather } in placed {
             for job in &mut vertex.jobs {
                 self.localise_inputs(&mut job.inputs, gather)?;
                 self.localise_outputs(&mut job.outputs, vertex.kernel.update)?;
             }
-            self.compute.vertices.push(vertex);
-        }
-        Ok([self.fetch, self.compute, self.deliver])
-    }
-
-    /// Finds the tiles that hold the spans, and their offsets there.
-    fn resolve(&mut self, spans: &[Span]) -> Result<()> {
-        self.builder.pieces.clear();
-        for span in spans {
-            let Placement::Mapped(mapping) = &self.builder.variables[span.var.0].placement else {
-                let gaps = self.builder.rooms[span.var.0]
-                    .starts
-                    .partition_point(|&start| start <= span.offset);
-                self.builder
-                    .pieces
-                    .push((self.builder.tile, Span { offset: span.offset - gaps, ..*span }));
-                continue;
-            };
-            let first = mapping.locate(span.offset);
-            if span.extent().len() <= first.len {
-                self.builder.pieces.push((first.tile, Span { offset: first.offset, ..*span }));
-                continue;
-            }
-            for run in span.each_row().flat_map(|row| mapping.pieces(row)) {
-                self.builder.budget.spend(1)?;
-                self.builder
-                    .pieces
-                    .push((run.tile, Span::new(span.var, run.offset..run.offset + run.len)));
-            }
+            self.run.vertices.push(vertex);
         }
         Ok(())
     }
 
-    /// Room on the tile for a copy of `like`, as an offset into the tile's shard.
-    fn temporary(&mut self, name: &'static str, role: Role, like: Span) -> Span {
-        let var =
-            self.builder.temporary(name, Some(self.set), role, self.builder.element(like.var));
-        let size = &mut self.builder.rooms[var.0].size;
-        *size += like.elements();
-        Span::new(var, *size - like.elements()..*size)
-    }
-
     fn localise_inputs(&mut self, spans: &mut Vec<Span>, gather: bool) -> Result<()> {
-        self.resolve(spans)?;
+        self.builder.locate(spans)?;
         spans.clear();
-        for index in 0..self.builder.pieces.len() {
-            let ((home, mut span), tile) = (self.builder.pieces[index], self.builder.tile);
-            if home != tile || gather {
-                let copy = self.temporary("received", Role::Received, span);
-                if home == tile { &mut self.compute } else { &mut self.fetch }
-                    .copy((home, span), (tile, copy));
-                span = copy;
+        for index in 0..self.builder.located.len() {
+            let home = self.builder.located[index];
+            let is_remote = home.tile != self.builder.tile;
+            if !is_remote && !gather {
+                push_span(spans, home.span);
+                continue;
             }
-            push_span(spans, span);
+            let copy = self.room_for_copy(VariableName::Received, Role::Received, home.span);
+            let step = if is_remote { &mut self.fetch } else { &mut self.run };
+            step.copy(home, copy);
+            push_span(spans, copy.span);
         }
-        spans.shrink_to(16);
+        spans.shrink_to(SPARE_SPANS);
         Ok(())
     }
 
     fn localise_outputs(&mut self, spans: &mut Vec<Span>, update: bool) -> Result<()> {
-        self.resolve(spans)?;
+        self.builder.locate(spans)?;
         spans.clear();
-        for index in 0..self.builder.pieces.len() {
-            let ((home, mut span), tile) = (self.builder.pieces[index], self.builder.tile);
-            if home != tile {
-                let copy = self.temporary("results to send", Role::Partials, span);
-                if update {
-                    self.fetch.copy((home, span), (tile, copy));
-                }
-                self.deliver.copy((tile, copy), (home, span));
-                span = copy;
+        for index in 0..self.builder.located.len() {
+            let home = self.builder.located[index];
+            if home.tile == self.builder.tile {
+                push_span(spans, home.span);
+                continue;
             }
-            push_span(spans, span);
+            let copy = self.room_for_copy(VariableName::ResultsToSend, Role::Partials, home.span);
+            if update {
+                self.fetch.copy(home, copy);
+            }
+            self.deliver.copy(copy, home);
+            push_span(spans, copy.span);
         }
-        spans.shrink_to(16);
+        spans.shrink_to(SPARE_SPANS);
         Ok(())
+    }
+
+    /// Copies lie end to end with no gaps, so that a vertex reads them as one region.
+    fn room_for_copy(&mut self, name: VariableName, role: Role, original: Span) -> Located {
+        let element = self.builder.element(original.var);
+        let var = self.builder.temporary(name, Some(self.set), role, element);
+        let room = &mut self.builder.rooms[var.0];
+        let start = room.size;
+        room.size += original.elements();
+        Located { span: Span::new(var, start..room.size), tile: self.builder.tile }
+    }
+}
+
+impl TileWork {
+    /// Adds a move to the transfer between these two variables.
+    fn copy(&mut self, from: Located, to: Located) {
+        let lane = (from.span.var, to.span.var);
+        let known = self.transfers.iter().position(|transfer| transfer.lanes[0] == lane);
+        let index = known.unwrap_or(self.transfers.len());
+        if known.is_none() {
+            let moves = Moves::Listed(Vec::with_capacity(USUAL_MOVES));
+            self.transfers.push(Transfer { lanes: vec![lane], moves });
+        }
+        let Moves::Listed(moves) = &mut self.transfers[index].moves else {
+            unreachable!("lowering lists its moves")
+        };
+        moves.push(Move {
+            from: from.tile,
+            from_offset: from.span.offset,
+            to: to.tile,
+            to_offset: to.span.offset,
+            len: from.span.len,
+            stride: from.span.stride,
+            rows: from.span.rows,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ipu::{Bytes, Chip, ElementType, Kernels, Op, Target};
+    use crate::layout::{Mapping, Matrix, StorageView};
+    use crate::program::{
+        Allowance, Fetched, Fold, Goal, Graph, Kernel, Phase, Program, StepReason, TileTask,
+        Vertex, VertexKind,
+    };
+    use std::rc::Rc;
+
+    const FLOAT: ElementType = ElementType::Float;
+
+    /// Tile 0 maps four floats on one tile onto four on another.
+    fn lowered(input_tile: usize, output_tile: usize, update: bool) -> Program {
+        let target =
+            Target { chip: Chip::Mk2, tiles: 3, kernels: Kernels::Chip, reserved: Bytes(0) };
+        let allowance =
+            Allowance { ranges: 99, tile_entries: 99, kept_entries: 99, trial_entries: None };
+        let mut no_progress = |_| {};
+        let mut graph = Graph::new(target, allowance, &mut no_progress);
+        let all_on = |tile| Rc::new(Mapping::from_ranges(3, [(0..4, Tile::new(tile))]));
+        let input = graph.add_mapped(VariableName::Input, Role::Input, FLOAT, all_on(input_tile));
+        let output = graph.add_output(FLOAT, all_on(output_tile));
+        graph.begin_stage(Phase::Map, FLOAT, FLOAT);
+        let place = move |builder: &mut TileBuilder| {
+            let kernel = Kernel { update, ..Kernel::plain(Op::Add, FLOAT, FLOAT) };
+            let [inputs, outputs] = [input, output].map(|var| vec![Span::new(var, 0..4)]);
+            let vertex =
+                Vertex::elementwise(builder.tile, VertexKind::Map, kernel, inputs, outputs);
+            builder.place(ComputeSet::First, Placed { vertex, gather: false })
+        };
+        graph.compute(&TileTask::all([Tile::new(0)]), Box::new(place)).unwrap();
+        let matrix = Matrix::new(&[4], &[], &StorageView::identity(4));
+        let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, update });
+        graph.finish(goal, Vec::new(), Vec::new())
+    }
+
+    fn reasons(program: &Program) -> Vec<StepReason> {
+        program.steps.iter().map(|step| step.reason).collect()
+    }
+
+    const RUN: StepReason = StepReason::Run(ComputeSet::First);
+
+    #[test]
+    fn only_what_lives_elsewhere_is_exchanged() {
+        assert_eq!(reasons(&lowered(0, 0, false)), [RUN]);
+        assert_eq!(reasons(&lowered(1, 0, true)), [StepReason::Fetch(Fetched::Operands), RUN]);
+        assert_eq!(reasons(&lowered(0, 2, false)), [RUN, StepReason::Deliver]);
+    }
+
+    #[test]
+    fn an_update_elsewhere_fetches_the_old_output() {
+        let after_fetching = |fetched| [StepReason::Fetch(fetched), RUN, StepReason::Deliver];
+        assert_eq!(reasons(&lowered(0, 2, true)), after_fetching(Fetched::OldOutputs));
+        assert_eq!(reasons(&lowered(1, 2, true)), after_fetching(Fetched::Both));
+    }
+
+    #[test]
+    fn a_vertex_names_only_its_own_tiles_copies() {
+        let program = lowered(1, 2, false);
+        let work = program.steps[1].action.work_on(Tile::new(0)).unwrap();
+        let job = &work.vertices[0].jobs[0];
+        assert_eq!(program.variable(job.inputs[0].var).name, VariableName::Received);
+        assert_eq!(program.variable(job.outputs[0].var).name, VariableName::ResultsToSend);
+    }
+
+    #[test]
+    fn slots_know_their_places() {
+        assert!(Slot::all().enumerate().all(|(index, slot)| slot.index() == index));
     }
 }

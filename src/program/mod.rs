@@ -1,8 +1,12 @@
 //! The program in the middle. Planners build a [`Graph`]; lowering turns it into a [`Program`] of
 //! exchange and compute steps, which everything else reads.
 
+mod allowance;
 mod budget;
+mod caveat;
 mod compute;
+mod decision;
+mod detail_cache;
 mod exchange;
 mod graph;
 mod lower;
@@ -11,32 +15,41 @@ mod network;
 mod progress;
 mod stage;
 mod stats;
+mod step;
 mod tile_builder;
 mod tile_step;
 mod variable;
 mod vertex;
+mod worker_split;
 mod worklist;
 
+pub use allowance::{Allowance, Usage};
 pub use budget::Budget;
-pub use compute::TileTask;
+pub use caveat::Caveat;
+pub use compute::{CastLane, TileTask};
+pub use decision::{
+    Census, ConvDecision, ConvStages, Cut, Decision, NetworkDecision, ReduceDecision, RoundFigures,
+    SiteEstimates,
+};
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
 pub use graph::Graph;
 pub use memory::{Memory, MemoryFault};
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
-pub use stage::{Decision, Stage, StageKind};
+pub use stage::{Depths, NetworkJob, NetworkPhase, Phase, Spread, Stage, StageKind};
 pub use stats::{TransferStats, VertexStats};
-pub use tile_builder::{Placed, TileBuilder};
+pub use step::{Action, Fetched, Step, StepReason};
+pub use tile_builder::{ComputeSet, Placed, TileBuilder};
 pub use tile_step::{Detail, TileStep, TileWork};
-pub use variable::{Cell, Port, Role, Variable};
+pub use variable::{Cell, Lane, Port, Role, Variable, VariableName};
 pub use vertex::{Job, Kernel, Slow, Vertex, VertexKind};
+pub use worker_split::{Scheme, WorkerSplit};
 pub use worklist::{Stretch, Worklist};
 
 use crate::index::{StageIndex, StepNumber};
-use crate::ipu::{Op, Target, Tile};
+use crate::ipu::{Op, Target};
 use crate::layout::{Matrix, VarId};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// Steps count from 1; "step 0" is the state before any has run.
 #[derive(Clone, Debug)]
@@ -49,7 +62,7 @@ pub struct Program {
     pub stages: Vec<Stage>,
     pub steps: Vec<Step>,
     /// Where PopLibs 3.4 would go wrong, and this program does not follow it.
-    pub caveats: Vec<String>,
+    pub caveats: Vec<Caveat>,
     /// Ranges in the mappings that the plan made.
     pub pieces: usize,
     /// The caller has no more use for the input, so its memory is free once it has been read.
@@ -82,21 +95,6 @@ pub struct Ranking {
     pub largest: bool,
     /// Nothing if the caller asked for no order.
     pub ascending: Option<bool>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub stage: StageIndex,
-    pub action: Action,
-}
-
-#[derive(Clone, Debug)]
-pub enum Action {
-    Exchange(Exchange),
-    /// In order of tile. A tile first copies together any inputs that a vertex needs in one piece.
-    Compute(Vec<TileStep>),
-    /// A compute step whose vertices follow from a rule.
-    Swap(Swap),
 }
 
 impl Program {
@@ -135,19 +133,21 @@ impl Program {
 
     /// The numbers of the steps of these stages.
     pub fn steps_of(&self, stages: Range<StageIndex>) -> Range<StepNumber> {
-        let first =
+        let first_of =
             |stage| StepNumber::FIRST + self.steps.partition_point(|step| step.stage < stage);
-        first(stages.start)..first(stages.end)
+        first_of(stages.start)..first_of(stages.end)
     }
 
-    /// Runs of stages that share a title: single stages of a reduction, or phases of a network.
+    /// The stages of each [`Phase`]: single stages of a reduction, or several rounds of a network.
     pub fn phases(&self) -> Vec<Range<StageIndex>> {
-        let mut end = 0;
-        let runs = self.stages.chunk_by(|a, b| a.title == b.title).map(|run| {
-            end += run.len();
-            StageIndex(end - run.len())..StageIndex(end)
-        });
-        runs.collect()
+        let mut phases = Vec::new();
+        let mut start = StageIndex(0);
+        for stages in self.stages.chunk_by(|a, b| a.phase == b.phase) {
+            let end = start + stages.len();
+            phases.push(start..end);
+            start = end;
+        }
+        phases
     }
 
     /// Each round of compare-and-swap, with its step's number.
@@ -158,87 +158,30 @@ impl Program {
         })
     }
 
-    /// Visits all that a step moves. Two tiles may have many routes between them.
+    /// Visits the figures of all that a step moves. A pair of tiles may come up many times.
     pub fn for_each_transfer_stats(&self, action: &Action, mut visit: impl FnMut(&TransferStats)) {
-        if !action.is_rearrangement() {
-            return action
-                .tile_steps()
-                .iter()
-                .flat_map(|tile_step| &tile_step.transfer_stats)
-                .for_each(visit);
-        }
-        for transfer in &action.tile_steps()[0].work().transfers {
-            let size =
-                transfer.lanes.iter().map(|lane| self.variable(lane.0).element.size() as u64).sum();
-            let lanes = transfer.lanes.len();
-            transfer.moves.for_each(|moved| visit(&TransferStats::of(moved, size, lanes)));
+        for tile_step in action.tile_steps() {
+            if !action.is_rearrangement() {
+                tile_step.transfer_stats.iter().for_each(&mut visit);
+                continue;
+            }
+            for Transfer { lanes, moves } in &tile_step.work().transfers {
+                let sizes = lanes.iter().map(|&(from, _)| self.variable(from).element.size());
+                let size = sizes.sum::<usize>() as u64;
+                moves.for_each(|moved| visit(&TransferStats::of(moved, size, lanes.len())));
+            }
         }
     }
 
     /// The rows that a network sorts side by side.
     pub fn batch(&self) -> usize {
-        if let Goal::Ranking(Ranking { batch, .. }) = self.goal { batch.max(1) } else { 1 }
+        match self.goal {
+            Goal::Ranking(ranking) => ranking.batch.max(1),
+            Goal::Fold(_) => 1,
+        }
     }
 
     pub fn is_ranking(&self) -> bool {
         matches!(self.goal, Goal::Ranking(_))
-    }
-}
-
-impl Action {
-    pub fn tile_steps(&self) -> &[TileStep] {
-        match self {
-            Self::Exchange(Exchange { tile_steps, .. }) | Self::Compute(tile_steps) => tile_steps,
-            Self::Swap(_) => &[],
-        }
-    }
-
-    fn tile_step(&self, tile: Tile) -> Option<&TileStep> {
-        let all = self.tile_steps();
-        Some(&all[all.binary_search_by_key(&tile, |tile_step| tile_step.tile).ok()?])
-    }
-
-    pub fn vertex_stats(&self) -> impl Iterator<Item = &VertexStats> {
-        self.tile_steps().iter().flat_map(|tile_step| tile_step.vertex_stats.iter())
-    }
-
-    pub fn vertex_stats_on(&self, tile: Tile) -> &[VertexStats] {
-        self.tile_step(tile).map_or(&[], |tile_step| &tile_step.vertex_stats)
-    }
-
-    /// Its copies and vertices in full, a tile at a time.
-    pub fn works(&self) -> impl Iterator<Item = Rc<TileWork>> {
-        self.tile_steps().iter().map(TileStep::work)
-    }
-
-    pub fn work_on(&self, tile: Tile) -> Option<Rc<TileWork>> {
-        self.tile_step(tile).map(TileStep::work)
-    }
-
-    /// Visits its transfers, less some that bring nothing to the tiles wanted.
-    pub fn for_each_transfer(
-        &self,
-        wanted: &dyn Fn(Tile) -> bool,
-        visit: &mut dyn FnMut(&Transfer),
-    ) {
-        for tile_step in self.tile_steps() {
-            if self.is_rearrangement()
-                || tile_step.transfer_stats.iter().any(|route| wanted(route.to))
-            {
-                tile_step.work().transfers.iter().for_each(&mut *visit);
-            }
-        }
-    }
-
-    pub fn is_exchange(&self) -> bool {
-        matches!(self, Self::Exchange(_))
-    }
-
-    fn is_rearrangement(&self) -> bool {
-        matches!(self, Self::Exchange(Exchange { purpose: Purpose::Rearrange, .. }))
-    }
-
-    pub fn is_cast(&self) -> bool {
-        self.vertex_stats().next().is_some_and(|stats| stats.kind == VertexKind::Cast)
     }
 }

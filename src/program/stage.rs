@@ -1,7 +1,27 @@
+//! Stages, and the phases that they belong to.
+
+use super::Decision;
 use crate::ipu::ElementType;
 use crate::named::named;
 
+/// A few steps with one purpose. In a network, each round is a stage.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// Its phase's kind.
+    pub kind: StageKind,
+    pub phase: Phase,
+    /// The type that it is handed, before any cast.
+    pub input: ElementType,
+    /// The type that it leaves.
+    pub output: ElementType,
+    /// Nothing unless it reduces.
+    pub depths: Option<Depths>,
+    /// The first says why the stage exists.
+    pub decisions: Vec<Decision>,
+}
+
 named! {
+    /// What a stage does, as an exported plan names it.
     pub enum StageKind {
         LocalToOutput = "local_to_output",
         Local = "local",
@@ -18,49 +38,100 @@ named! {
     }
 }
 
-/// A few steps with one purpose.
-#[derive(Clone, Debug)]
-pub struct Stage {
-    pub kind: StageKind,
-    pub title: String,
-    /// What it is handed, before any cast, and what it leaves.
-    pub input: ElementType,
-    pub output: ElementType,
-    /// The first says why the stage exists.
-    pub decisions: Vec<Decision>,
+/// A part of the algorithm. It is one stage, except that a network's phases have several rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// There is nothing to do.
+    Empty,
+    Fill,
+    Map,
+    Copy,
+    /// Each tile finishes its own outputs.
+    LocalToOutput,
+    /// Each tile reduces what it holds to partials.
+    Local,
+    /// A reduction's middle stage. They are numbered from 1.
+    Intermediate {
+        number: usize,
+    },
+    /// A reduction's last stage.
+    Output,
+    ConvSum {
+        depth_in: usize,
+        depth_out: usize,
+    },
+    /// Halves become floats, to go through a network.
+    Widen,
+    /// They become halves again.
+    Narrow,
+    Network(NetworkPhase),
 }
 
-impl Stage {
-    /// A figure that one of its decisions recorded.
-    pub fn figure(&self, name: &str) -> Option<f64> {
-        self.decisions
-            .iter()
-            .flat_map(|decision| &decision.figures)
-            .find(|figure| figure.0 == name)
-            .map(|figure| figure.1)
+/// Consecutive rounds of a network that do one job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NetworkPhase {
+    pub job: NetworkJob,
+    /// Whether it belongs to the second sort of a stable result.
+    pub is_second_pass: bool,
+    /// The keys in each row as it begins.
+    pub keys_before: usize,
+    /// The keys in each row once it has made all its discards.
+    pub keys_after: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkJob {
+    /// Joins pairs of sorted runs into sorted runs of up to this length.
+    Build { run: usize },
+    /// Compares across pairs of full runs, and discards the losing half.
+    Merge,
+    /// Sorts the winners of a merge into runs again.
+    Resort,
+}
+
+impl Phase {
+    pub fn kind(self) -> StageKind {
+        match self {
+            Self::Empty => StageKind::Empty,
+            Self::Fill => StageKind::Fill,
+            Self::Map | Self::Copy => StageKind::Map,
+            Self::LocalToOutput => StageKind::LocalToOutput,
+            Self::Local => StageKind::Local,
+            Self::Intermediate { .. } => StageKind::Intermediate,
+            Self::Output => StageKind::Output,
+            Self::ConvSum { .. } => StageKind::ConvSum,
+            Self::Widen | Self::Narrow => StageKind::Cast,
+            Self::Network(phase) => match phase.job {
+                NetworkJob::Build { .. } => StageKind::Build,
+                NetworkJob::Merge => StageKind::MergeAndDiscard,
+                NetworkJob::Resort => StageKind::Resort,
+            },
+        }
     }
 }
 
-/// A choice that a planner made.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Decision {
-    pub rule: &'static str,
-    /// The figures that the rule compared.
-    pub figures: Vec<(&'static str, f64)>,
-    /// What was chosen and why, as a sentence.
-    pub outcome: String,
+/// How many values each output has, before a stage and after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Depths {
+    pub before: Spread,
+    pub after: Spread,
 }
 
-impl Decision {
-    pub fn new(
-        rule: &'static str,
-        figures: &[(&'static str, usize)],
-        outcome: impl Into<String>,
-    ) -> Self {
-        Self {
-            rule,
-            figures: figures.iter().map(|&(name, figure)| (name, figure as f64)).collect(),
-            outcome: outcome.into(),
-        }
+/// The least and the most of some counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spread {
+    pub least: usize,
+    pub most: usize,
+}
+
+impl Spread {
+    pub fn exactly(count: usize) -> Self {
+        Self { least: count, most: count }
+    }
+
+    /// Nothing if there are no counts.
+    pub fn of(counts: impl IntoIterator<Item = usize>) -> Option<Self> {
+        let each = counts.into_iter().map(Self::exactly);
+        each.reduce(|a, b| Self { least: a.least.min(b.least), most: a.most.max(b.most) })
     }
 }

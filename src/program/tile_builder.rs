@@ -1,45 +1,99 @@
 //! One tile, while its part in a stage is planned.
 
-use super::graph::{Caveats, Declared, Placement};
-use super::{Budget, Role, Vertex};
+use super::caveat::Caveats;
+use super::graph::{Declared, Placement};
+use super::lower::Located;
+use super::{Budget, Role, Scheme, VariableName, Vertex, WorkerSplit};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Span, VarId};
 use crate::problem::Result;
 
-/// The most sets of vertices, run one after another, in a stage.
-pub const COMPUTE_SETS: usize = 4;
+/// One builder serves all the tiles of a stage in turn, so they agree on their temporaries.
+pub struct TileBuilder {
+    pub target: Target,
+    pub tile: Tile,
+    pub budget: Budget,
+    pub caveats: Caveats,
+    /// What `budget` is when a tile is opened.
+    fresh_budget: Budget,
+    pub(super) variables: Vec<Declared>,
+    /// One for each variable.
+    pub(super) rooms: Vec<Room>,
+    pub(super) sets: [Vec<Placed>; ComputeSet::ALL.len()],
+    pub(super) worker_splits: Vec<WorkerSplit>,
+    /// Where the spans that are being lowered lie. It is kept to save allocating it each time.
+    pub(super) located: Vec<Located>,
+    temporaries: Vec<Temporary>,
+}
+
+/// A stage's sets of vertices. PopLibs has two at most. The set before each is ours, for splitting
+/// what would overflow one of PopLibs' fields, and is nearly always empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ComputeSet {
+    ChunksForFirst,
+    First,
+    ChunksForSecond,
+    /// Combines what the workers left in the first.
+    Second,
+}
+
+impl ComputeSet {
+    /// In the order in which they run.
+    pub(super) const ALL: [Self; 4] =
+        [Self::ChunksForFirst, Self::First, Self::ChunksForSecond, Self::Second];
+
+    pub(super) fn index(self) -> usize {
+        self as usize
+    }
+}
 
 /// A vertex whose spans are offsets into whole variables.
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub vertex: Vertex,
-    /// It needs its inputs in one piece, and they are not.
+    /// It needs its inputs to be contiguous, and they are not.
     pub gather: bool,
 }
 
+/// A variable that was declared by the first tile to need it.
+struct Temporary {
+    var: VarId,
+    name: VariableName,
+    element: ElementType,
+    /// Nothing if it serves the whole stage.
+    set: Option<ComputeSet>,
+}
+
 /// What the tile has allocated of a variable that is made in this stage.
+///
+/// Separate allocations never count as contiguous, so the planner is given addresses with a gap
+/// before each. Lowering closes the gaps.
+///
+/// ```text
+/// addresses   . a a a . b b
+/// shard       a a a b b
+/// ```
 #[derive(Clone, Debug, Default)]
 pub(super) struct Room {
     pub size: usize,
-    /// Separate allocations never count as contiguous, so their addresses have a gap of one before each.
-    pub starts: Vec<usize>,
+    /// The address of each allocation.
+    starts: Vec<usize>,
 }
 
-pub struct TileBuilder {
-    pub target: Target,
-    pub tile: Tile,
-    /// Each tile starts with all of it, since only one tile's detail need be held at a time.
-    pub budget: Budget,
-    pub caveats: Caveats,
-    pub(super) allowance: Budget,
-    pub(super) variables: Vec<Declared>,
-    /// One for each variable.
-    pub(super) rooms: Vec<Room>,
-    pub(super) sets: [Vec<Placed>; COMPUTE_SETS],
-    /// Where the spans that are being lowered lie.
-    pub(super) pieces: Vec<(Tile, Span)>,
-    /// The variables declared here, each with its name and the compute set that it is for.
-    temporaries: Vec<(&'static str, Option<usize>, VarId)>,
+impl Room {
+    /// Returns the address of the new allocation.
+    fn allocate(&mut self, len: usize) -> usize {
+        let gaps = self.starts.len() + 1;
+        let start = self.size + gaps;
+        self.starts.push(start);
+        self.size += len;
+        start
+    }
+
+    pub fn shard_offset(&self, address: usize) -> usize {
+        let gaps = self.starts.partition_point(|&start| start <= address);
+        address - gaps
+    }
 }
 
 impl TileBuilder {
@@ -49,24 +103,25 @@ impl TileBuilder {
         variables: Vec<Declared>,
         caveats: Caveats,
     ) -> Self {
-        let (rooms, (sets, pieces, temporaries)) =
-            (vec![Room::default(); variables.len()], Default::default());
         Self {
             target,
             tile: Tile::default(),
             budget,
             caveats,
-            allowance: budget,
+            fresh_budget: budget,
+            rooms: vec![Room::default(); variables.len()],
             variables,
-            rooms,
-            sets,
-            pieces,
-            temporaries,
+            sets: Default::default(),
+            worker_splits: Vec::new(),
+            located: Vec::new(),
+            temporaries: Vec::new(),
         }
     }
 
     pub(super) fn open(&mut self, tile: Tile) {
-        (self.tile, self.budget) = (tile, self.allowance);
+        self.tile = tile;
+        self.budget = self.fresh_budget;
+        self.worker_splits.clear();
         for room in &mut self.rooms {
             room.size = 0;
             room.starts.clear();
@@ -78,42 +133,60 @@ impl TileBuilder {
     }
 
     /// A variable that is declared when first used, for one compute set or for all.
-    pub fn temporary(
+    pub(super) fn temporary(
         &mut self,
-        name: &'static str,
-        set: Option<usize>,
+        name: VariableName,
+        set: Option<ComputeSet>,
         role: Role,
         element: ElementType,
     ) -> VarId {
-        let is_wanted = |known: &&(_, _, VarId)| {
-            (known.1, self.element(known.2), known.0) == (set, element, name)
-        };
-        if let Some(&(.., var)) = self.temporaries.iter().find(is_wanted) {
-            return var;
+        for known in &self.temporaries {
+            if known.name == name && known.set == set && known.element == element {
+                return known.var;
+            }
         }
         let var = VarId(self.variables.len());
-        self.variables.push(Declared::new(
-            name.into(),
-            role,
-            element,
-            Placement::Allocated(Vec::new()),
-        ));
+        self.variables.push(Declared::new(name, role, element, Placement::ToBeAllocated));
         self.rooms.push(Room::default());
-        self.temporaries.push((name, set, var));
+        self.temporaries.push(Temporary { var, name, element, set });
         var
     }
 
     pub fn allocate(&mut self, var: VarId, len: usize) -> Span {
-        let room = &mut self.rooms[var.0];
-        let start = room.size + room.starts.len() + 1;
-        room.starts.push(start);
-        room.size += len;
+        let start = self.rooms[var.0].allocate(len);
         Span::new(var, start..start + len)
     }
 
-    pub fn place(&mut self, set: usize, placed: Placed) -> Result<()> {
-        self.budget.spend(Budget::JOB * placed.vertex.jobs.len())?;
-        self.sets[set].push(placed);
+    /// Room for what workers leave for a later compute set.
+    pub fn allocate_worker_partials(&mut self, element: ElementType, len: usize) -> Span {
+        let var = self.temporary(VariableName::WorkerPartials, None, Role::Partials, element);
+        self.allocate(var, len)
+    }
+
+    pub fn place(&mut self, set: ComputeSet, placed: Placed) -> Result<()> {
+        self.budget.spend(Budget::ENTRIES_PER_JOB * placed.vertex.jobs.len())?;
+        self.sets[set.index()].push(placed);
         Ok(())
+    }
+
+    /// Records that some more columns were divided among the workers in this way.
+    pub fn record_split(&mut self, scheme: Scheme, columns: usize) {
+        match self.worker_splits.iter_mut().find(|split| split.scheme == scheme) {
+            Some(split) => split.columns += columns,
+            None => self.worker_splits.push(WorkerSplit { scheme, columns }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allocations_are_apart_when_planned_and_end_to_end_when_lowered() {
+        let mut room = Room::default();
+        assert_eq!([room.allocate(3), room.allocate(2)], [1, 5]);
+        assert_eq!([1, 2, 3, 5, 6].map(|address| room.shard_offset(address)), [0, 1, 2, 3, 4]);
+        assert_eq!(room.size, 5);
     }
 }

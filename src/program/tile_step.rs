@@ -1,24 +1,21 @@
-//! One tile's shard of a step. Its figures are always at hand; its detail may be made on demand.
+//! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
 
-use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats};
+use super::lower::Slot;
+use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 
-/// Copies, and then vertices.
-#[derive(Clone, Debug, Default)]
-pub struct TileWork {
-    pub transfers: Vec<Transfer>,
-    pub vertices: Vec<Vertex>,
-}
-
 #[derive(Clone, Debug)]
 pub struct TileStep {
     pub tile: Tile,
     pub vertex_stats: Rc<[VertexStats]>,
+    /// One for each pair of tiles between which it moves anything.
     pub transfer_stats: Vec<TransferStats>,
+    /// How the tile's work in the whole stage was divided. Only `popops::reduce` makes this choice.
+    pub worker_splits: Rc<[WorkerSplit]>,
     pub detail: Detail,
 }
 
@@ -27,8 +24,15 @@ pub enum Detail {
     Kept(Rc<TileWork>),
     /// The work of a tile that does the same with its own memory.
     Borrowed(Rc<TileWork>),
-    /// There was no room to keep it. The number is its place among the works that the recipe makes.
-    Remade(Rc<StagePlanner>, usize),
+    /// There was no room to keep it, so it is planned again when it is needed.
+    Remade(Rc<StagePlanner>, Slot),
+}
+
+/// Copies, and then vertices.
+#[derive(Clone, Debug, Default)]
+pub struct TileWork {
+    pub transfers: Vec<Transfer>,
+    pub vertices: Vec<Vertex>,
 }
 
 impl TileStep {
@@ -36,35 +40,40 @@ impl TileStep {
         match &self.detail {
             Detail::Kept(work) => work.clone(),
             Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
-            Detail::Remade(planner, place) => {
-                let work =
-                    planner.make(self.tile).into_iter().flatten().find(|made| made.0 == *place);
-                Rc::new(work.expect("it was made before").1)
-            }
+            Detail::Remade(planner, slot) => Rc::new(planner.remake(self.tile, *slot)),
         }
     }
 
     /// The same on another tile. It must involve no other tiles.
     pub(super) fn lent_to(&self, tile: Tile) -> Self {
-        let transfer_stats = self
-            .transfer_stats
-            .iter()
-            .map(|&route| TransferStats { from: tile, to: tile, ..route })
-            .collect();
-        let detail = match &self.detail {
-            Detail::Kept(work) => Detail::Borrowed(work.clone()),
-            other => other.clone(),
-        };
-        Self { tile, vertex_stats: self.vertex_stats.clone(), transfer_stats, detail }
+        let moved = |stats: &TransferStats| TransferStats { from: tile, to: tile, ..*stats };
+        Self {
+            tile,
+            vertex_stats: self.vertex_stats.clone(),
+            transfer_stats: self.transfer_stats.iter().map(moved).collect(),
+            worker_splits: self.worker_splits.clone(),
+            detail: match &self.detail {
+                Detail::Kept(work) => Detail::Borrowed(work.clone()),
+                other => other.clone(),
+            },
+        }
     }
 }
 
 impl TileWork {
+    pub(super) fn is_empty(&self) -> bool {
+        self.transfers.is_empty() && self.vertices.is_empty()
+    }
+
     fn moved_to(mut self, tile: Tile) -> Self {
-        self.vertices.iter_mut().for_each(|vertex| vertex.tile = tile);
+        for vertex in &mut self.vertices {
+            vertex.tile = tile;
+        }
         for transfer in &mut self.transfers {
-            if let Moves::Listed(moves) = &mut transfer.moves {
-                moves.iter_mut().for_each(|moved| (moved.from, moved.to) = (tile, tile));
+            let Moves::Listed(moves) = &mut transfer.moves else { continue };
+            for moved in moves {
+                moved.from = tile;
+                moved.to = tile;
             }
         }
         self
@@ -81,16 +90,23 @@ pub struct StagePlanner {
 }
 
 impl StagePlanner {
-    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(usize, TileWork)>> {
-        let builder = &mut self.builder.borrow_mut();
+    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(Slot, TileWork)>> {
+        let mut builder = self.builder.borrow_mut();
         builder.open(tile);
-        (self.place)(builder)?;
+        (self.place)(&mut builder)?;
         builder.lower()
+    }
+
+    fn remake(&self, tile: Tile, wanted: Slot) -> TileWork {
+        let works = self.make(tile).expect("it was within the limits before");
+        let found = works.into_iter().find(|(slot, _)| *slot == wanted);
+        let (_, work) = found.expect("it was made before");
+        work
     }
 }
 
 impl fmt::Debug for StagePlanner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Recipe")
+        f.debug_struct("StagePlanner").finish_non_exhaustive()
     }
 }

@@ -1,15 +1,60 @@
-use crate::index::{SeenIndex, ShardOffset, StepNumber};
+//! Variables, their cells, and where the caller's tensors lie in them.
+
+use crate::index::{SeenIndex, ShardOffset, StageIndex, StepNumber};
 use crate::ipu::{Bytes, ElementType, Tile};
 use crate::layout::{Mapping, StorageView, VarId, shape};
 use serde::{Deserialize, Serialize};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
+/// Values of one type, of which each tile holds its own shard.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: VariableName,
+    pub role: Role,
+    pub element: ElementType,
+    /// The steps during which it takes up memory.
+    pub live: RangeInclusive<StepNumber>,
+    /// Where each tile's shard starts among all the shards, and where the last one ends.
+    pub(super) starts: Rc<[u32]>,
+}
+
+/// What a variable holds. [`crate::explain::variable_name`] puts it into words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VariableName {
+    Input,
+    Output,
+    /// A convolution's input, or what a reduction's local stage leaves.
+    Partials,
+    /// What a later stage leaves.
+    StagePartials(StageIndex),
+    /// Half partials, as floats.
+    CastPartials,
+    /// What a tile's workers leave for a later compute set.
+    WorkerPartials,
+    /// Copies of a vertex's inputs.
+    Received,
+    /// Results that live on another tile, until they are delivered.
+    ResultsToSend,
+    Lane(Lane),
+    /// A lane, just after a cast.
+    CastLane(Lane),
+}
+
+/// What goes through a network: the keys, or what they carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    Keys,
+    Values,
+    Indices,
+}
+
+/// What a variable's memory is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
     Partials,
-    /// Copies made so that a vertex can read them: received from other tiles, or gathered on this one.
+    /// Copies made for a vertex to read: received from other tiles, or gathered on this one.
     Received,
     Output,
 }
@@ -18,23 +63,25 @@ impl Role {
     pub const ALL: [Self; 4] = [Self::Input, Self::Partials, Self::Received, Self::Output];
 
     pub fn name(self) -> &'static str {
-        ["inputs", "partials", "received copies", "outputs"][self as usize]
+        match self {
+            Self::Input => "inputs",
+            Self::Partials => "partials",
+            Self::Received => "received copies",
+            Self::Output => "outputs",
+        }
     }
 }
 
-/// Values of one type, of which each tile holds its own shard.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub name: String,
-    pub role: Role,
-    pub element: ElementType,
-    /// The steps during which it takes up memory.
-    pub live: RangeInclusive<StepNumber>,
-    /// Running totals of the tiles' shards, from 0.
-    pub(super) starts: Rc<[u32]>,
-}
-
 impl Variable {
+    pub(super) fn starts_of(shard_sizes: &[usize]) -> Rc<[u32]> {
+        let mut total = 0;
+        let ends = shard_sizes.iter().map(|&size| {
+            total += size as u32;
+            total
+        });
+        std::iter::once(0).chain(ends).collect()
+    }
+
     pub fn elements(&self) -> usize {
         self.starts.last().map_or(0, |&end| end as usize)
     }
@@ -52,8 +99,8 @@ impl Variable {
 
     /// The cell at an index among all the shards.
     pub fn cell(&self, var: VarId, index: usize) -> Cell {
-        let tile = self.starts.partition_point(|&start| start as usize <= index) - 1;
-        Cell { var, tile: Tile::new(tile), offset: ShardOffset(index - self.starts[tile] as usize) }
+        let tile = Tile::new(self.starts.partition_point(|&start| start as usize <= index) - 1);
+        Cell { var, tile, offset: ShardOffset(index - self.shard(tile).start) }
     }
 }
 
@@ -75,6 +122,7 @@ pub struct Port {
 }
 
 impl Port {
+    /// A tensor that is stored as it is seen.
     pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
         Self { var, view: StorageView::identity(shape::elements(&shape)), shape, mapping }
     }
@@ -97,13 +145,37 @@ impl Port {
         Some(self.view.seen(stored))
     }
 
-    /// The mapping of the tensor as seen, unless it falls into more than `most` pieces.
+    /// The mapping of the tensor as seen, unless it falls into more than `most` ranges.
     pub fn seen_mapping(&self, most: usize) -> Option<Mapping> {
-        let runs = self
-            .mapping
-            .runs()
-            .flat_map(|run| self.view.to_seen.runs(run.range()).map(move |seen| (seen, run.tile)));
-        let runs: Vec<_> = runs.take(most + 1).collect();
-        (runs.len() <= most).then(|| Mapping::from_ranges(self.mapping.tiles(), runs))
+        let mut ranges = Vec::new();
+        for run in self.mapping.runs() {
+            for seen in self.view.to_seen.runs(run.range()) {
+                if ranges.len() == most {
+                    return None;
+                }
+                ranges.push((seen, run.tile));
+            }
+        }
+        Some(Mapping::from_ranges(self.mapping.tiles(), ranges))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_finds_its_cell_past_tiles_that_hold_nothing() {
+        let variable = Variable {
+            name: VariableName::Input,
+            role: Role::Input,
+            element: ElementType::Half,
+            live: StepNumber::START..=StepNumber::START,
+            starts: Variable::starts_of(&[0, 2, 0, 0, 1, 0]),
+        };
+        let cells = [0, 1, 2].map(|index| variable.cell(VarId(0), index));
+        assert_eq!(cells.map(|cell| (cell.tile.index(), cell.offset.0)), [(1, 0), (1, 1), (4, 0)]);
+        assert_eq!(variable.elements(), 3);
+        assert_eq!(variable.bytes_on(Tile::new(1)), Bytes(4));
     }
 }

@@ -1,3 +1,5 @@
+//! Vertices: what each computes, and from which cells.
+
 use super::Cell;
 use crate::index::ShardOffset;
 use crate::ipu::{ElementType, Op, Tile};
@@ -22,36 +24,34 @@ named! {
 
 impl VertexKind {
     /// Whether it is one of the reduction library's own kinds, each of which takes one worker.
-    /// The others share their work among all six.
+    /// The others divide their work among all six.
     pub fn takes_one_worker(self) -> bool {
-        self <= Self::StridedOuter
+        matches!(
+            self,
+            Self::Continuous
+                | Self::General
+                | Self::ScalarOutputs
+                | Self::Strided
+                | Self::StridedOuter
+        )
     }
 }
 
 /// Why a vertex is of a slow kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slow {
+    /// PopLibs has no fast vertex for the operation and type.
     NoFastKernel,
+    /// Some of its columns do not fill whole vectors.
     RaggedWidth,
+    /// Some of its partials lie in runs that end part-way through a word.
     MisalignedPartials,
+    /// It has several jobs, which no one fast vertex could take together.
     MixedWork,
+    /// A convolution's fetched rows are too large for the single-input vertex.
     TooManyFetchedRows,
-}
-
-impl Slow {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::NoFastKernel => "PopLibs has no fast vertex for this operation and type",
-            Self::RaggedWidth => "its columns do not fill whole vectors",
-            Self::MisalignedPartials => {
-                "its partials lie in pieces that do not end on 4-byte words"
-            }
-            Self::MixedWork => "its worker has several unlike pieces of work",
-            Self::TooManyFetchedRows => {
-                "the rows that it fetches are too large for the single-input vertex on this chip"
-            }
-        }
-    }
+    /// PopLibs never uses a convolution's single-input vertex on this chip.
+    NoSingleInputOnChip,
 }
 
 /// The arithmetic of a vertex.
@@ -71,14 +71,18 @@ impl Kernel {
 
     /// Estimated worker cycles for a continuous vertex to reduce `outputs` runs of `length` values.
     pub fn continuous_cycles(self, outputs: usize, length: usize) -> u64 {
-        let (per_load, width) = if self.op == Op::LogAdd {
-            (20, 1)
+        const SET_UP: u64 = 17;
+        const ODD_LENGTH: u64 = 2;
+        const PER_OUTPUT: u64 = 12;
+        const PER_LOG_ADD: u64 = 20;
+        let folding = if self.op == Op::LogAdd {
+            PER_LOG_ADD * length as u64
         } else {
-            (1, self.input.accumulator_width().min(self.input.vector_width()))
+            let per_cycle = self.input.accumulator_width().min(self.input.vector_width());
+            (length / per_cycle) as u64
         };
-        17 + 2 * (length as u64 % 2)
-            + u64::from(self.update)
-            + outputs as u64 * (12 + per_load * (length / width) as u64)
+        let set_up = SET_UP + ODD_LENGTH * (length as u64 % 2) + u64::from(self.update);
+        set_up + outputs as u64 * (PER_OUTPUT + folding)
     }
 }
 
@@ -132,7 +136,8 @@ pub struct Vertex {
     pub kind: VertexKind,
     pub kernel: Kernel,
     pub jobs: Vec<Job>,
-    /// PopLibs' own estimate: worker cycles if it takes one worker, else tile cycles; 0 where it has none.
+    /// PopLibs' own estimate: worker cycles if it takes one worker, and otherwise tile cycles.
+    /// It is 0 where PopLibs has none.
     pub estimate: u64,
     pub slow: Option<Slow>,
 }
@@ -175,5 +180,24 @@ impl Vertex {
             _ if input == ElementType::Half && op.accumulates() => ElementType::Float,
             _ => input,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::VarId;
+
+    #[test]
+    fn a_job_deals_its_inputs_to_its_outputs_in_turn() {
+        let inputs = vec![Span { var: VarId(0), offset: 1, len: 4, stride: 10, rows: 2 }];
+        let job = Job { inputs, outputs: vec![Span::new(VarId(1), 0..2)], inner: 2 };
+        let offsets_for = |output| {
+            let own = job.input_cells(Tile::new(0)).filter(|&(place, _)| place == output);
+            own.map(|(_, cell)| cell.offset.0).collect::<Vec<_>>()
+        };
+        assert_eq!(offsets_for(0), [1, 2, 11, 12]);
+        assert_eq!(offsets_for(1), [3, 4, 13, 14]);
+        assert_eq!(job.depth(), 4);
     }
 }

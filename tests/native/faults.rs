@@ -2,6 +2,8 @@
 
 use crate::support::{fixture, json_lines, output, planned, simulated, with_kernels};
 use tilescope::check::check;
+use tilescope::explain::caveats;
+use tilescope::program::Caveat;
 
 #[test]
 fn reductions_give_the_right_values_and_name_the_fault() {
@@ -19,7 +21,7 @@ fn reductions_give_the_right_values_and_name_the_fault() {
                 "{name}: {value} for {exact}"
             );
         }
-        assert!(study.program.caveats.iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
+        assert!(caveats(&study.program).iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
     }
 }
 
@@ -52,8 +54,8 @@ fn a_worklist_overflow_gives_the_right_answer_and_says_so() {
     scenario["top_k"]["keys"]["data"] = (0..78_638).map(|at| u8::from(at == 78_637)).collect();
     let study = simulated(planned(&scenario));
     assert_eq!(output(&study, 0), [1.0]);
-    assert!(study.program.caveats[0].contains("16"), "{:?}", study.program.caveats);
+    assert!(matches!(study.program.caveats[..], [Caveat::WorklistOverflow { word: 65_536.., .. }]));
 
     scenario["top_k"]["keys"] = json::json!({"shape": [78_637]});
-    assert_eq!(planned(&scenario).program.caveats, [""; 0]);
+    assert_eq!(planned(&scenario).program.caveats, []);
 }

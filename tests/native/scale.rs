@@ -6,8 +6,8 @@ use json::{Value, json};
 use tilescope::check::check;
 use tilescope::export::{plan_json, result_json};
 use tilescope::ipu::Bytes;
-use tilescope::plan::{plan_on, plan_with_progress};
-use tilescope::program::{Budget, Detail, VertexStats};
+use tilescope::plan::{USUAL_ALLOWANCE, plan_with_progress, plan_within};
+use tilescope::program::{Allowance, Detail, VertexStats};
 use tilescope::scenario::Scenario;
 use tilescope::sim::REFERENCE_BLOCK;
 use tilescope::study::Study;
@@ -33,9 +33,8 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 #[test]
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
-        let program =
-            plan_on(&parsed(&scenario), Budget::sparing(usize::MAX, usize::MAX, 0), &mut |_| {})
-                .unwrap();
+        let keeping_nothing = Allowance { kept_entries: 0, ..USUAL_ALLOWANCE };
+        let program = plan_within(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
         let reducing =
             program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
         assert!(

@@ -4,10 +4,12 @@ pub const TWO_STAGE_DEPTH: usize = 16;
 pub const THREE_STAGE_DEPTH: usize = 125;
 
 pub fn stage_count(depth: usize, multi_stage: bool) -> usize {
-    if multi_stage {
-        1 + usize::from(depth >= TWO_STAGE_DEPTH) + usize::from(depth >= THREE_STAGE_DEPTH)
-    } else {
+    if !multi_stage || depth < TWO_STAGE_DEPTH {
         1
+    } else if depth < THREE_STAGE_DEPTH {
+        2
+    } else {
+        3
     }
 }
 
@@ -15,7 +17,8 @@ pub fn stage_count(depth: usize, multi_stage: bool) -> usize {
 pub struct DepthPlan {
     /// The depth after each stage but the last.
     pub depths: Vec<usize>,
-    /// The average number of messages that a tile receives. PopLibs' ties depend on this being 32 bits wide.
+    /// PopLibs' guess at the messages that a tile receives: one for each row that it adds, whether
+    /// or not another tile holds that row. Its ties depend on this being 32 bits wide.
     pub messages: f32,
 }
 
@@ -30,13 +33,20 @@ pub fn depth_plan(depth: usize, stages: usize) -> DepthPlan {
         plan.messages += depth as f32 / next as f32;
         plan
     };
-    let below = floor_root((depth as u128).pow(stages as u32 - 1), stages as u32);
-    let (lower, upper) = (through(below), through(below + 1));
+    let rounded_down = floor_root((depth as u128).pow(stages as u32 - 1), stages as u32);
+    let lower = through(rounded_down);
+    let upper = through(rounded_down + 1);
     if lower.messages < upper.messages { lower } else { upper }
 }
 
+/// Found bit by bit, since floating point could land on the wrong side of a whole root.
 fn floor_root(value: u128, degree: u32) -> usize {
-    (0..31).rev().fold(0, |root, bit| {
-        if ((root | 1 << bit) as u128).pow(degree) <= value { root | 1 << bit } else { root }
-    })
+    let mut root = 0;
+    for bit in (0..31).rev() {
+        let larger = root | 1 << bit;
+        if (larger as u128).pow(degree) <= value {
+            root = larger;
+        }
+    }
+    root
 }

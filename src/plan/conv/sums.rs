@@ -1,14 +1,14 @@
 //! One stage's vertices on one tile.
 
-use super::{Rows, vertex};
-use crate::layout::{Span, even_cut, push_span, ranges};
+use super::vertex::Sum;
+use crate::layout::{IndexMap, Mapping, Span, VarId, even_cut, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Job, Kernel, Placed, TileBuilder, Vertex, VertexKind};
-use crate::words::count;
+use crate::program::{Caveat, ComputeSet, Job, Kernel, Placed, TileBuilder, Vertex, VertexKind};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Room is made at once for a span from each of up to this many rows.
-const USUAL_HEIGHT: usize = 16;
+const USUAL_ROWS: usize = 16;
 
 pub struct Sums {
     pub from: Rows,
@@ -17,70 +17,73 @@ pub struct Sums {
     pub kernel: Kernel,
     pub fast_reduce: bool,
     /// The last original row of which each tile holds anything.
-    pub last_row: Vec<usize>,
+    pub last_rows: Vec<usize>,
+}
+
+/// A matrix of partials, row-major once seen through `to_stored`.
+#[derive(Clone)]
+pub struct Rows {
+    pub var: VarId,
+    pub mapping: Rc<Mapping>,
+    pub to_stored: IndexMap,
+    pub depth: usize,
 }
 
 impl Sums {
     /// A vertex for each row of the result in which the tile has ranges.
-    pub fn place(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
-        own.chunk_by(|a, b| a.start / self.columns == b.start / self.columns)
-            .try_for_each(|own| self.sum(builder, own))
+    pub fn place(&self, builder: &mut TileBuilder, results: &[Range<usize>]) -> Result<()> {
+        for in_one_row in results.chunk_by(|a, b| self.row_of(a) == self.row_of(b)) {
+            self.place_one(builder, in_one_row)?;
+        }
+        Ok(())
     }
 
-    fn sum(&self, builder: &mut TileBuilder, own: &[Range<usize>]) -> Result<()> {
-        let Self { from, to, columns, kernel, .. } = self;
-        let (tile, made) = (builder.tile, own[0].start / columns);
-        let rows = even_cut(from.depth, made, to.depth)..even_cut(from.depth, made + 1, to.depth);
-        let (height, width) = (rows.len(), ranges::total(own));
-        let (kind, slow) =
-            vertex::choose(builder.target.chip, kernel.input, height, width, self.fast_reduce);
-        note_limits(builder, height, width);
-        // These variants start from the row that PopLibs expects to find on the tile.
-        let initial = rows.start
-            + if kind == VertexKind::ConvGeneral {
-                0
-            } else {
-                self.last_row[tile.index()] % height
-            };
-        let mut inputs = Vec::with_capacity(height.min(USUAL_HEIGHT));
-        for row in [initial].into_iter().chain(rows.filter(|&row| row != initial)) {
-            for range in own {
-                let start = row * columns + range.start % columns;
+    fn row_of(&self, results: &Range<usize>) -> usize {
+        results.start / self.columns
+    }
+
+    fn place_one(&self, builder: &mut TileBuilder, results: &[Range<usize>]) -> Result<()> {
+        let Self { from, to, kernel, .. } = self;
+        let tile = builder.tile;
+        let first_row_for = |result_row| even_cut(from.depth, result_row, to.depth);
+        let result_row = self.row_of(&results[0]);
+        let rows = first_row_for(result_row)..first_row_for(result_row + 1);
+        let sum = Sum { kernel: *kernel, rows: rows.len(), columns: ranges::total(results) };
+        let (kind, slow) = sum.choose_vertex(builder.target.chip, self.fast_reduce);
+        note_limits(builder, sum);
+
+        // The faster variants start from the row that PopLibs expects to find on the tile.
+        let initial_row = match kind {
+            VertexKind::ConvGeneral => rows.start,
+            _ => rows.start + self.last_rows[tile.index()] % rows.len(),
+        };
+        let other_rows = rows.filter(|&row| row != initial_row);
+        let mut inputs = Vec::with_capacity(sum.rows.min(USUAL_ROWS));
+        for row in std::iter::once(initial_row).chain(other_rows) {
+            for range in results {
+                let start = row * self.columns + range.start % self.columns;
                 for stored in from.to_stored.runs(start..start + range.len()) {
                     builder.budget.spend(1)?;
                     push_span(&mut inputs, Span::new(from.var, stored));
                 }
             }
         }
-        let outputs = own.iter().map(|range| Span::new(to.var, range.clone())).collect();
-        let (jobs, estimate) = (
-            vec![Job { inputs, outputs, inner: 1 }],
-            vertex::estimate(kind, *kernel, height, width),
-        );
-        let vertex = Vertex { tile, kind, kernel: *kernel, jobs, estimate, slow };
-        builder.place(0, Placed { vertex, gather: height > 1 && own.len() > 1 })
+        let outputs = results.iter().map(|range| Span::new(to.var, range.clone())).collect();
+        let jobs = vec![Job { inputs, outputs, inner: 1 }];
+        let vertex =
+            Vertex { tile, kind, kernel: *kernel, jobs, estimate: sum.estimate(kind), slow };
+        let gather = sum.rows > 1 && results.len() > 1;
+        builder.place(ComputeSet::First, Placed { vertex, gather })
     }
 }
 
-fn note_limits(builder: &mut TileBuilder, rows: usize, columns: usize) {
-    let (tile, repeats) = (builder.tile, builder.target.chip.largest_count());
-    if rows > repeats {
-        let text = || {
-            format!(
-                "On {tile}, one vertex adds {} rows, past the hardware's repeat count of {}. PopLibs 3.4 notices but never raises its error. This plan adds them all.",
-                count(rows),
-                count(repeats)
-            )
-        };
-        builder.caveats.note("repeat count", text);
+fn note_limits(builder: &mut TileBuilder, Sum { rows, columns, .. }: Sum) {
+    let tile = builder.tile;
+    let limit = builder.target.chip.largest_count();
+    if rows > limit {
+        builder.caveats.note(Caveat::RepeatCount { tile, rows, limit });
     }
     if rows > 1 && columns > u16::MAX.into() {
-        let text = || {
-            format!(
-                "On {tile}, one vertex has {} elements, past the 65,535 that its 16-bit field holds. PopLibs 3.4 neither checks nor splits it. This plan adds them all.",
-                count(columns)
-            )
-        };
-        builder.caveats.note("element count", text);
+        builder.caveats.note(Caveat::ElementCount { tile, columns });
     }
 }

@@ -3,47 +3,77 @@
 use crate::ipu::Tile;
 use crate::layout::ranges;
 use crate::problem::Result;
-use crate::program::Budget;
+use crate::program::{Budget, Spread};
 use std::ops::Range;
+
+/// This many tiles in the list take about as much memory as one range.
+const TILES_PER_RANGE: usize = 14;
 
 /// There can be millions, so they are packed end to end.
 pub struct ColumnRuns {
-    /// Where each begins, in the columns and in `tiles`; and where the last ends.
-    edges: Vec<(usize, usize)>,
+    /// Where each begins, and where the last ends.
+    edges: Vec<Edge>,
     tiles: Vec<Tile>,
+    /// How many partials a column has.
+    pub depths: Spread,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    column: usize,
+    /// An index into the list of tiles.
+    listed: usize,
+}
+
+pub struct ColumnRun<'a> {
+    pub columns: Range<usize>,
+    /// In order. Row `i` of a column is its partial on the `i`th of these.
+    pub tiles: &'a [Tile],
+}
+
+impl ColumnRun<'_> {
+    pub fn depth(&self) -> usize {
+        self.tiles.len()
+    }
 }
 
 impl ColumnRuns {
     /// `held` has each tile's columns, which between them leave none out.
     pub fn of(held: &[Vec<Range<usize>>], budget: Budget) -> Result<Self> {
-        const TILES_A_PIECE: usize = 14;
-        let mut column_runs = Self { edges: vec![(0, 0)], tiles: Vec::new() };
-        for (columns, tiles) in ranges::coverage(held) {
-            column_runs.tiles.extend(tiles);
-            column_runs.edges.push((columns.end, column_runs.tiles.len()));
-            budget.foresee(column_runs.tiles.len() / TILES_A_PIECE)?;
+        let mut edges = vec![Edge { column: 0, listed: 0 }];
+        let mut tiles = Vec::new();
+        for (columns, holders) in ranges::coverage(held) {
+            tiles.extend(holders);
+            edges.push(Edge { column: columns.end, listed: tiles.len() });
+            budget.foresee(tiles.len() / TILES_PER_RANGE)?;
         }
-        column_runs.edges.shrink_to_fit();
-        column_runs.tiles.shrink_to_fit();
-        Ok(column_runs)
+        edges.shrink_to_fit();
+        tiles.shrink_to_fit();
+        let depths = edges.windows(2).map(|ends| ends[1].listed - ends[0].listed);
+        let depths = Spread::of(depths).unwrap_or(Spread::exactly(0));
+        Ok(Self { edges, tiles, depths })
+    }
+
+    pub fn len(&self) -> usize {
+        self.edges.len() - 1
     }
 
     pub fn columns(&self) -> usize {
-        self.edges[self.edges.len() - 1].0
+        self.edges[self.len()].column
     }
 
-    /// Each band's columns and tiles.
-    pub fn all(&self) -> impl Iterator<Item = (Range<usize>, &[Tile])> {
+    pub fn all(&self) -> impl Iterator<Item = ColumnRun<'_>> {
         self.within(0..self.columns())
     }
 
-    /// The bands that meet these columns, cut to them.
-    pub fn within(&self, columns: Range<usize>) -> impl Iterator<Item = (Range<usize>, &[Tile])> {
-        let first = self.edges.partition_point(|edge| edge.0 <= columns.start) - 1;
-        let meeting =
-            self.edges[first..].windows(2).take_while(move |ends| ends[0].0 < columns.end);
-        meeting.map(move |ends| {
-            (ranges::overlap(&(ends[0].0..ends[1].0), &columns), &self.tiles[ends[0].1..ends[1].1])
+    /// The runs that meet these columns, cut to them.
+    pub fn within(&self, columns: Range<usize>) -> impl Iterator<Item = ColumnRun<'_>> {
+        let first = self.edges.partition_point(|edge| edge.column <= columns.start) - 1;
+        let later = self.edges[first..].windows(2);
+        let meeting = later.take_while(move |ends| ends[0].column < columns.end);
+        meeting.map(move |ends| ColumnRun {
+            columns: ranges::overlap(&(ends[0].column..ends[1].column), &columns),
+            tiles: &self.tiles[ends[0].listed..ends[1].listed],
         })
     }
 }

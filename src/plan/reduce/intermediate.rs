@@ -1,158 +1,168 @@
 //! A middle stage: the partials are cut into pieces, and the pieces dealt round the chip.
 
-use super::partials::{Partials, STAGE_THRESHOLD};
+use super::partials::{MOST_PARTIALS_PER_COLUMN, Partials};
 use super::reduction::{InputPattern, Reduction};
 use super::store::{Held, Store};
 use super::vertices::StageWork;
-use super::{ReduceCall, grain, hashed_tile};
-use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType};
-use crate::layout::{Split, push_span, ranges};
+use super::{ReduceCall, grain, hashed_tile, workers};
+use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, Op, Tile};
+use crate::layout::{Split, ranges};
 use crate::problem::Result;
-use crate::program::{Decision, Graph, Kernel, Role, StageKind, TileBuilder, TileTask};
-use crate::words::plural;
+use crate::program::{Cut, Depths, Graph, Kernel, Phase, ReduceDecision, TileBuilder, TileTask};
 use std::ops::Range;
 
-/// Some rows of some columns.
+/// A piece has at least this many rows, or reducing it would achieve nothing.
+const FEWEST_ROWS: usize = 2;
+
+/// Some rows of some columns, for one tile to reduce.
 #[derive(Clone)]
 struct Piece {
     columns: Range<usize>,
     rows: Range<usize>,
 }
 
+/// Equally deep columns, before they are cut into pieces.
+struct Strip {
+    columns: Range<usize>,
+    depth: usize,
+}
+
+/// `earlier_stages` counts the middle stages before this one.
 pub fn plan(
     graph: &mut Graph,
-    request: &ReduceCall,
+    call: &ReduceCall,
     mut partials: Partials,
-    why: Decision,
-    number: usize,
+    why: ReduceDecision,
+    earlier_stages: usize,
 ) -> Result<Partials> {
-    let cast = partials.reason_to_cast(false);
-    let result_type = if cast.is_some() { ElementType::Float } else { request.inter_tile };
-    graph.begin_stage(
-        StageKind::Intermediate,
-        format!("Exchange and reduce {}", number + 1),
-        partials.element,
-        result_type,
-    );
-    [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
+    let cast = partials.reason_to_cast(None);
+    let result_type = if cast.is_some() { ElementType::Float } else { call.inter_tile };
+    let phase = Phase::Intermediate { number: earlier_stages + 1 };
+    partials.begin_stage(graph, phase, result_type, why);
     if let Some(why) = cast {
         partials.cast_to_float(graph, why);
     }
 
-    let (tiles, grain) = (graph.target.tiles, grain(partials.element, partials.op));
+    let tiles = graph.target.tiles;
+    let grain = grain(partials.element, partials.op);
     let strips = strips(&partials, grain, result_type);
     let pieces = cut(&strips, grain, tiles);
-    let shape = [request.matrix.rows, request.matrix.columns]
-        .into_iter()
-        .chain(request.scenario.output_shape());
-    let start = hashed_tile(
-        shape.chain([
-            partials.op as usize,
-            request.kernel.update.into(),
-            request.kernel.scale.is_some().into(),
-            0,
-            number,
-        ]),
-        tiles,
-    );
-    let deepest = pieces.iter().map(|piece| piece.rows.len()).max().unwrap_or(0);
-    graph.decide(Decision::new(
-        "Cut by column down to the grain, then by row; deal the pieces from a tile picked by a hash of the shape",
-        &[
-            ("grain", grain),
-            ("column ranges", partials.column_runs.all().count()),
-            ("after merging to the grain", strips.len()),
-            ("pieces", pieces.len()),
-            ("start tile", start),
-        ],
-        format!(
-            "They are cut into {} of up to {}, dealt out from tile {start}.",
-            plural(pieces.len(), "piece"),
-            plural(deepest, "row")
-        ),
-    ));
-
-    let mut dealt = vec![Vec::new(); tiles];
-    pieces.into_iter().zip(start..).for_each(|(piece, tile)| dealt[tile % tiles].push(piece));
-    let var =
-        graph.add_growing(format!("partials {}", graph.stage_count()), Role::Partials, result_type);
-    let (mut held, mut tasks) = (Vec::new(), Vec::new());
-    for (tile, pieces) in
-        graph.target.each_tile().zip(&dealt).filter(|(_, pieces)| !pieces.is_empty())
-    {
-        let columns = ranges::merged(pieces.iter().map(|piece| piece.columns.clone()).collect());
-        held.push(Held::allocate(graph, var, tile, &columns)?);
-        tasks.push(TileTask { tile, like: None });
+    let start_tile = start_tile(call, partials.op, earlier_stages, tiles);
+    graph.decide(ReduceDecision::Cut(Cut {
+        grain,
+        column_runs: partials.column_runs.len(),
+        strips: strips.len(),
+        pieces: pieces.len(),
+        deepest: pieces.iter().map(|piece| piece.rows.len()).max().unwrap_or(0),
+        start_tile,
+    }));
+    let mut pieces_by_tile = vec![Vec::new(); tiles];
+    for (turn, piece) in pieces.into_iter().enumerate() {
+        pieces_by_tile[(start_tile.index() + turn) % tiles].push(piece);
     }
-    let results =
-        Partials::new(graph, Store::new(var, held), partials.op.on_partials(), request.in_vertex)?;
-    let (kernel, store) =
-        (Kernel::plain(partials.op, partials.element, result_type), results.store.clone());
+
+    let store = allocate_results(graph, &pieces_by_tile, result_type)?;
+    let results = Partials::new(graph, store.clone(), partials.op.on_partials(), call.in_vertex)?;
+    let before = partials.column_runs.depths;
+    graph.record_depths(Depths { before, after: results.column_runs.depths });
+
+    let work = StageWork {
+        kernel: Kernel::plain(partials.op, partials.element, result_type),
+        scratch_type: partials.element,
+        reads_input: false,
+    };
+    let tasks = TileTask::all(store.held.iter().map(|held| held.tile));
     let place = move |builder: &mut TileBuilder| {
         let mut reductions = Vec::new();
-        for Piece { columns, rows } in &dealt[builder.tile.index()] {
-            let mut output = Vec::new();
-            store.for_each_span(builder.tile, columns.clone(), &mut |span| {
-                push_span(&mut output, span)
-            });
-            let layout = InputPattern::Pieces(vec![(columns.len(), rows.len())]);
-            reductions.push(Reduction::new(
-                output,
-                partials.spans(columns.clone(), rows.clone(), &mut builder.budget)?,
-                layout,
-            ));
+        for Piece { columns, rows } in &pieces_by_tile[builder.tile.index()] {
+            let output = store.spans(builder.tile, std::slice::from_ref(columns));
+            let inputs = partials.spans(columns.clone(), rows.clone(), &mut builder.budget)?;
+            let pattern = InputPattern::separate_rows(columns.len(), rows.len());
+            reductions.push(Reduction::new(output, inputs, pattern));
         }
-        StageWork { kernel, scratch_type: partials.element, reads_input: false }
-            .place(builder, reductions)
+        workers::divide(&work, builder, reductions)
     };
     graph.compute(&tasks, Box::new(place))?;
     Ok(results)
 }
 
-/// Joins equally deep bands whose border would split a grain, unless the border also splits a word.
-fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Piece> {
-    let mut strips: Vec<Piece> = Vec::new();
-    for (columns, tiles) in partials.column_runs.all() {
-        let border = columns.start;
-        let awkward = border % grain != 0
-            && (border % EXCHANGE_BYTES_PER_CYCLE * element.size())
-                .is_multiple_of(EXCHANGE_BYTES_PER_CYCLE);
+fn start_tile(call: &ReduceCall, op: Op, earlier_stages: usize, tiles: usize) -> Tile {
+    /// PopLibs hashes a reduction's index among those that it is given together.
+    const INDEX_IN_CALL: usize = 0;
+    let mut hashed = vec![call.matrix.rows, call.matrix.columns];
+    hashed.extend(call.scenario.output_shape());
+    hashed.extend([op as usize, call.kernel.update.into(), call.kernel.scale.is_some().into()]);
+    hashed.extend([INDEX_IN_CALL, earlier_stages]);
+    hashed_tile(hashed, tiles)
+}
+
+/// Room on each tile for one result in each column of its pieces.
+fn allocate_results(
+    graph: &mut Graph,
+    pieces_by_tile: &[Vec<Piece>],
+    element: ElementType,
+) -> Result<Store> {
+    let var = graph.add_growing(graph.name_for_stage_partials(), element);
+    let mut held = Vec::new();
+    for (tile, pieces) in graph.target.each_tile().zip(pieces_by_tile) {
+        if !pieces.is_empty() {
+            let columns = pieces.iter().map(|piece| piece.columns.clone()).collect();
+            held.push(Held::allocate(graph, var, tile, &ranges::merged(columns))?);
+        }
+    }
+    Ok(Store::new(var, held))
+}
+
+/// Joins equally deep runs whose border would split a grain, unless it also splits a word.
+fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Strip> {
+    let mut strips: Vec<Strip> = Vec::new();
+    for run in partials.column_runs.all() {
+        let border = run.columns.start;
+        let splits_grain = !border.is_multiple_of(grain);
+        let splits_word = !element.bytes(border).0.is_multiple_of(EXCHANGE_BYTES_PER_CYCLE as u64);
         match strips.last_mut() {
-            Some(last) if awkward && last.rows.len() == tiles.len() => {
-                last.columns.end = columns.end
+            Some(last) if splits_grain && !splits_word && last.depth == run.depth() => {
+                last.columns.end = run.columns.end;
             }
-            _ => strips.push(Piece { columns, rows: 0..tiles.len() }),
+            _ => strips.push(Strip { depth: run.depth(), columns: run.columns }),
         }
     }
     strips
 }
 
-/// Aims at a piece for each tile, but none under two rows or 64 partials.
-fn cut(strips: &[Piece], grain: usize, tiles: usize) -> Vec<Piece> {
+/// Cuts by column and then by row, aiming at a piece for each tile.
+fn cut(strips: &[Strip], grain: usize, tiles: usize) -> Vec<Piece> {
     let widths: Vec<_> = strips.iter().map(|strip| strip.columns.len()).collect();
-    let total: usize = strips.iter().map(|strip| strip.columns.len() * strip.rows.len()).sum();
-    // Wide strips are cut less by column, leaving about the square root of the depth to the next stage.
-    let root_depth = (total / widths.iter().sum::<usize>()).isqrt();
+    let partials: usize = strips.iter().map(|strip| strip.columns.len() * strip.depth).sum();
+    let mean_depth = partials / widths.iter().sum::<usize>();
+    // Wide strips are cut less by column, and so more by row. That leaves about the square root of
+    // the depth to the next stage.
     let narrowest = widths.iter().min().copied().unwrap_or(0);
-    let split = Split::new(grain, tiles).at_least(grain * (narrowest / grain / root_depth).max(1));
-    let ideal = (total / tiles).max(1);
+    let fewest_grains = (narrowest / grain / mean_depth.isqrt()).max(1);
+    let by_column = Split::new(grain, tiles).at_least(grain * fewest_grains);
+    let ideal_size = (partials / tiles).max(1);
 
     let mut pieces = Vec::new();
-    for (strip, part) in split.items(&widths).into_iter().flatten() {
-        let (start, depth) = (strips[strip].columns.start, strips[strip].rows.len());
-        let size = depth * part.len();
-        let mut cuts = (size / ideal).max(1);
-        if size / cuts < STAGE_THRESHOLD {
-            cuts = (size / STAGE_THRESHOLD).max(1);
+    for (strip, chunk) in by_column.items(&widths).into_iter().flatten() {
+        let Strip { ref columns, depth } = strips[strip];
+        let columns = columns.start + chunk.start..columns.start + chunk.end;
+        let height = piece_height(depth, columns.len(), ideal_size);
+        for row in (0..depth).step_by(height) {
+            pieces.push(Piece { columns: columns.clone(), rows: row..(row + height).min(depth) });
         }
-        if depth / cuts < 2 {
-            cuts = (depth / 2).max(1);
-        }
-        let height = depth.div_ceil(cuts).max(2);
-        pieces.extend((0..depth).step_by(height).map(|row| Piece {
-            columns: start + part.start..start + part.end,
-            rows: row..(row + height).min(depth),
-        }));
     }
     pieces
+}
+
+/// The rows that bring a piece near its ideal size, while it stays worth an exchange.
+fn piece_height(depth: usize, width: usize, ideal_size: usize) -> usize {
+    let size = depth * width;
+    let mut pieces = (size / ideal_size).max(1);
+    if size / pieces < MOST_PARTIALS_PER_COLUMN {
+        pieces = (size / MOST_PARTIALS_PER_COLUMN).max(1);
+    }
+    if depth / pieces < FEWEST_ROWS {
+        pieces = (depth / FEWEST_ROWS).max(1);
+    }
+    depth.div_ceil(pieces).max(FEWEST_ROWS)
 }

@@ -4,119 +4,150 @@ use super::output::Output;
 use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction, Regular};
 use super::vertices::StageWork;
-use super::{ColumnOrder, ReduceCall, grain, hashed_tile};
-use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, WORKERS};
+use super::{ColumnOrder, ReduceCall, grain, hashed_tile, workers};
+use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
 use crate::layout::{Linear, Mapping, Regions, Split};
 use crate::problem::Result;
-use crate::program::{Budget, Decision, Graph, Kernel, Port, StageKind, TileBuilder, TileTask};
-use crate::words::{count, plural};
+use crate::program::{
+    Budget, Depths, Graph, Kernel, Phase, Port, ReduceDecision, SiteEstimates, Spread, TileBuilder,
+    TileTask,
+};
 use std::ops::Range;
 use std::rc::Rc;
 
 /// The longest sync, in cycles. Assumed: Poplar's own figure is not public.
 const SYNC_DELAY: u64 = 126;
+/// Where columns are spread evenly, a tile gets at least this many vectors of them.
+const FEWEST_VECTORS: usize = 4;
+
+/// Which tile finishes each column.
+enum Sites {
+    /// The tile where the caller's output has it. The mapping is of the caller's columns.
+    Destination(Rc<Mapping>),
+    /// The mapping is of places in the planner's order.
+    Even(Rc<Mapping>),
+}
 
 pub fn plan(
     graph: &mut Graph,
-    request: &ReduceCall,
+    call: &ReduceCall,
     mut partials: Partials,
-    why: Decision,
+    why: ReduceDecision,
     order: &Rc<ColumnOrder>,
     given: Option<Output>,
 ) -> Result<Port> {
-    graph.begin_stage(
-        StageKind::Output,
-        "Exchange and finish",
-        partials.element,
-        request.kernel.output,
-    );
-    [why].into_iter().chain(partials.pending.drain(..)).for_each(|decision| graph.decide(decision));
-    let handed = partials.element;
-    if let Some(why) = partials
-        .reason_to_cast(given.as_ref().is_some_and(|given| given.port.mapping.sizes().contains(&1)))
-    {
+    partials.begin_stage(graph, Phase::Output, call.kernel.output, why);
+    graph.record_depths(Depths { before: partials.column_runs.depths, after: Spread::exactly(1) });
+    let type_before_cast = partials.element;
+    if let Some(why) = partials.reason_to_cast(given.as_ref().map(|given| &*given.port.mapping)) {
         partials.cast_to_float(graph, why);
     }
 
-    let (columns, tiles, vector) =
-        (partials.columns(), graph.target.tiles, partials.grain_type.vector_width());
-    let spread = |offset| {
-        Rc::new(Mapping::linear(
-            columns,
-            tiles,
-            Linear { offset, ..Linear::new(vector, 4 * vector) },
-        ))
-    };
-    let (output, places, at_destination) = match given {
+    let (output, sites) = match given {
         Some(given) => {
-            let (at_destination, why) = prefers_destination(&partials, handed, &given.port.mapping);
-            graph.decide(why);
-            let places = if at_destination {
-                given.port.mapping.clone()
-            } else {
-                spread(hashed_tile([0, columns], tiles))
-            };
-            (given, places, at_destination)
+            let sites = choose_sites(graph, &partials, type_before_cast, &given.port.mapping);
+            (given, sites)
         }
         None => {
-            let mapping = spread(0);
-            let figures = [
-                ("columns", columns),
-                ("fewest a tile", 4 * vector),
-                ("tiles used", mapping.tiles_used()),
-            ];
-            let why = format!(
-                "The planner creates the output: {} over {}.",
-                plural(columns, "column"),
-                plural(mapping.tiles_used(), "tile")
-            );
-            graph.decide(Decision::new(
-                "A created output is mapped linearly, at least four vectors to a tile",
-                &figures,
-                why,
-            ));
-            (Output::mapped(graph, request, order, &mapping), mapping, false)
+            let mapping = spread_evenly(&partials, graph.target.tiles, Tile::new(0));
+            graph.decide(ReduceDecision::CreateOutput {
+                columns: partials.columns(),
+                min_per_tile: FEWEST_VECTORS * partials.grain_type.vector_width(),
+                tiles: mapping.tiles_used(),
+            });
+            (Output::mapped(graph, call, order, &mapping), Sites::Even(mapping))
         }
     };
 
-    let kernel = Kernel { op: partials.op, input: partials.element, ..request.kernel };
-    let (regions, port, order) = (Regions::of(&places), output.port.clone(), order.clone());
+    let work = StageWork {
+        kernel: Kernel { op: partials.op, input: partials.element, ..call.kernel },
+        scratch_type: partials.grain_type,
+        reads_input: false,
+    };
+    let (Sites::Destination(mapping) | Sites::Even(mapping)) = &sites;
+    let regions = Regions::of(mapping);
     let tasks = TileTask::all(regions.tiles());
+    let port = output.port.clone();
+    let order = order.clone();
     let place = move |builder: &mut TileBuilder| {
-        let mut own = regions.on(builder.tile);
-        let own = if at_destination {
-            order.places_of_callers(&mut own, &mut builder.budget)?
-        } else {
-            own.collect()
+        let own = regions.on(builder.tile);
+        let places = match sites {
+            Sites::Destination(_) => order.places_of_callers(own, &mut builder.budget)?,
+            Sites::Even(_) => own.collect(),
         };
-        let reductions = reductions(builder, &partials, own, &output)?;
-        StageWork { kernel, scratch_type: partials.grain_type, reads_input: false }
-            .place(builder, reductions)
+        let reductions = reductions(builder, &partials, places, &output)?;
+        workers::divide(&work, builder, reductions)
     };
     graph.compute(&tasks, Box::new(place))?;
     Ok(port)
 }
 
-/// A tile's columns, in shares for its workers.
+fn spread_evenly(partials: &Partials, tiles: usize, start: Tile) -> Rc<Mapping> {
+    let vector = partials.grain_type.vector_width();
+    let linear = Linear { offset: start.index(), ..Linear::new(vector, FEWEST_VECTORS * vector) };
+    Rc::new(Mapping::linear(partials.columns(), tiles, linear))
+}
+
+/// Reduces where the output lives, or else evenly, and then sends the results there.
+fn choose_sites(
+    graph: &mut Graph,
+    partials: &Partials,
+    element: ElementType,
+    output: &Rc<Mapping>,
+) -> Sites {
+    let estimates = estimate_sites(partials, element, output);
+    if estimates.at_destination < estimates.spread_evenly {
+        graph.decide(ReduceDecision::ReduceAtDestination(estimates));
+        Sites::Destination(output.clone())
+    } else {
+        graph.decide(ReduceDecision::ReduceEvenly(estimates));
+        let start = hashed_tile([0, partials.columns()], graph.target.tiles);
+        Sites::Even(spread_evenly(partials, graph.target.tiles, start))
+    }
+}
+
+/// PopLibs' rough estimates. They go by the partials' type before any cast.
+fn estimate_sites(partials: &Partials, element: ElementType, output: &Mapping) -> SiteEstimates {
+    const EVEN_GRAIN: usize = 8;
+    // Meant as the most partials of any column, but PopLibs takes the last column's.
+    let depth = partials.column_runs.all().last().map_or(0, |run| run.depth()) as u64;
+    let exchange = |values: u64, element: ElementType| {
+        SYNC_DELAY + (values * element.size() as u64).div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64)
+    };
+    let compute = |columns: u64| depth * columns.div_ceil(element.vector_width() as u64);
+
+    let most_outputs = output.sizes().iter().max().copied().unwrap_or(0) as u64;
+    let at_destination = exchange(most_outputs, element) + compute(most_outputs);
+
+    let grains_per_tile = partials.columns().div_ceil(EVEN_GRAIN).div_ceil(output.tiles());
+    let even_columns = (grains_per_tile * EVEN_GRAIN) as u64;
+    let spread_evenly = exchange(even_columns * depth, element)
+        + compute(even_columns)
+        + exchange(most_outputs, partials.grain_type);
+    SiteEstimates { at_destination: Cycles(at_destination), spread_evenly: Cycles(spread_evenly) }
+}
+
+/// A tile's columns, in chunks for its workers.
 fn reductions(
     builder: &mut TileBuilder,
     partials: &Partials,
-    own: Vec<Range<usize>>,
+    places: Vec<Range<usize>>,
     output: &Output,
 ) -> Result<Vec<Reduction>> {
-    let (grain, mut column_runs) = (grain(partials.grain_type, partials.op), Vec::new());
-    for column_run in own.into_iter().flat_map(|run| partials.column_runs.within(run)) {
-        builder.budget.foresee(Budget::JOB * column_runs.len())?;
-        column_runs.push(column_run);
+    let mut runs = Vec::new();
+    for run in places.into_iter().flat_map(|places| partials.column_runs.within(places)) {
+        builder.budget.foresee(Budget::ENTRIES_PER_JOB * runs.len())?;
+        runs.push(run);
     }
-    let widths: Vec<_> = column_runs.iter().map(|(columns, _)| columns.len()).collect();
-    let shares: Vec<_> =
-        Split::new(grain, WORKERS).at_least(1).items(&widths).into_iter().flatten().collect();
-    // Equally deep shares of whole grains are received as one block, which a strided vertex can walk.
-    let one_block = shares.iter().all(|(column_run, part)| {
-        column_runs[*column_run].1.len() == column_runs[0].1.len() && part.len() % grain == 0
-    });
-    let mut block = Regular {
+    let grain = grain(partials.grain_type, partials.op);
+    let widths: Vec<_> = runs.iter().map(|run| run.columns.len()).collect();
+    let by_worker = Split::new(grain, WORKERS).at_least(1).items(&widths);
+    let chunks: Vec<_> = by_worker.into_iter().flatten().collect();
+
+    // Equally deep chunks of whole grains are received as one block, for a strided vertex to walk.
+    let is_one_block = runs.iter().all(|run| run.depth() == runs[0].depth())
+        && chunks.iter().all(|(_, chunk)| chunk.len().is_multiple_of(grain));
+    let mut in_block = Regular {
         region: 0,
         offset: 0,
         stride: widths.iter().sum(),
@@ -124,71 +155,19 @@ fn reductions(
         repeats: 1,
         gathered: true,
     };
-    let mut reductions = Vec::with_capacity(shares.len());
-    for (column_run, part) in shares {
-        let (start, depth) = (column_runs[column_run].0.start, column_runs[column_run].1.len());
-        let columns = start + part.start..start + part.end;
-        let layout = if one_block {
-            InputPattern::Regular(block)
+    let mut reductions = Vec::with_capacity(chunks.len());
+    for (run, chunk) in chunks {
+        let run = &runs[run];
+        let columns = run.columns.start + chunk.start..run.columns.start + chunk.end;
+        let pattern = if is_one_block {
+            InputPattern::Regular(in_block)
         } else {
-            InputPattern::Pieces(vec![(part.len(), depth)])
+            InputPattern::separate_rows(columns.len(), run.depth())
         };
-        block.offset += part.len();
-        let results = output.spans(builder, &std::iter::once(columns.clone()).collect())?;
-        reductions.push(Reduction::new(
-            results,
-            partials.spans(columns, 0..depth, &mut builder.budget)?,
-            layout,
-        ));
+        in_block.offset += columns.len();
+        let results = output.spans(builder, std::slice::from_ref(&columns))?;
+        let inputs = partials.spans(columns, 0..run.depth(), &mut builder.budget)?;
+        reductions.push(Reduction::new(results, inputs, pattern));
     }
     Ok(reductions)
-}
-
-/// PopLibs' rough race between reducing where the output lives and reducing evenly, then sending it there.
-fn prefers_destination(
-    partials: &Partials,
-    handed: ElementType,
-    output: &Mapping,
-) -> (bool, Decision) {
-    const BALANCED_GRAIN: usize = 8;
-    // Meant as the most partials of any column, but PopLibs takes the last column's.
-    let depth = partials.column_runs.all().last().map_or(0, |(_, tiles)| tiles.len()) as u64;
-    let exchange = |values: u64, element: ElementType| {
-        (values * element.size() as u64).div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64)
-    };
-    let compute = |columns: u64| depth * columns.div_ceil(handed.vector_width() as u64);
-    let busiest = output.sizes().iter().max().copied().unwrap_or(0) as u64;
-    let even = (partials.columns().div_ceil(BALANCED_GRAIN).div_ceil(output.tiles())
-        * BALANCED_GRAIN) as u64;
-
-    let destination = exchange(busiest, handed) + compute(busiest) + SYNC_DELAY;
-    let balanced = exchange(even * depth, handed)
-        + compute(even)
-        + exchange(busiest, partials.grain_type)
-        + 2 * SYNC_DELAY;
-    let outcome = if destination < balanced {
-        format!(
-            "It runs where the output lives: the planner estimates {} cycles, against {} spread evenly.",
-            count(destination),
-            count(balanced)
-        )
-    } else {
-        format!(
-            "It is spread evenly and the results sent on: the planner estimates {} cycles, against {} where the output lives.",
-            count(balanced),
-            count(destination)
-        )
-    };
-    let figures = vec![
-        ("estimated cycles at the destination", destination as f64),
-        ("estimated cycles spread evenly", balanced as f64),
-    ];
-    (
-        destination < balanced,
-        Decision {
-            rule: "Reduce at the destination only if that is estimated to be faster",
-            figures,
-            outcome,
-        },
-    )
 }

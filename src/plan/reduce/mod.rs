@@ -1,9 +1,11 @@
 //! `popops::reduce`: the input is a matrix, and each column is reduced to one value.
 //!
-//! `patterns` finds how columns lie in a tile's memory, `survey` in every tile's, and `column_order` renumbers them.
-//! `local` reduces within tiles, `intermediate` exchanges into fewer `partials`, and `last` makes the output.
-//! In every stage, `workers` divides a tile's reductions and `vertices` picks the code that runs them.
+//! `patterns` finds how columns lie in a tile's memory, `survey` in every tile's, and
+//! `column_order` renumbers them. `local` reduces within tiles, `intermediate` exchanges into fewer
+//! `partials`, and `last` makes the output. In every stage, `workers` divides a tile's reductions
+//! and `vertices` picks the code that runs them.
 
+mod chains;
 mod column_order;
 mod column_runs;
 mod estimate;
@@ -21,16 +23,37 @@ mod vertex_kind;
 mod vertices;
 mod workers;
 
-use crate::ipu::{ElementType, Op};
+pub use partials::MOST_PARTIALS_PER_COLUMN;
+
+use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::Matrix;
 use crate::problem::Result;
-use crate::program::{Fold, Goal, Graph, Kernel, Port, Program, Role};
+use crate::program::{Fold, Goal, Graph, Kernel, Port, Program, ReduceDecision, VariableName};
 use crate::scenario::Reduce;
 use column_order::ColumnOrder;
 use local::Local;
 use output::Output;
 use std::rc::Rc;
 use survey::Survey;
+
+pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
+    let input = super::add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
+    let call = ReduceCall::new(scenario, input);
+    let given = add_given_output(&mut graph, scenario)?;
+    let output = if call.matrix.rows < 2 {
+        trivial::plan(&mut graph, &call, given)?
+    } else {
+        reduce(&mut graph, &call, given)?
+    };
+
+    let Kernel { op, scale, update, .. } = call.kernel;
+    let mut inputs = vec![call.input];
+    if update {
+        inputs.push(output.clone());
+    }
+    let goal = Goal::Fold(Fold { matrix: call.matrix, op, scale, update });
+    Ok(graph.finish(goal, inputs, vec![output]))
+}
 
 /// What the caller asked for, with the types settled.
 struct ReduceCall<'a> {
@@ -39,101 +62,101 @@ struct ReduceCall<'a> {
     matrix: Matrix,
     /// The caller's operation, from the input's type to the output's.
     kernel: Kernel,
+    /// The type of the local stage's partials, and of what workers leave.
     in_vertex: ElementType,
+    /// The type of a middle stage's partials.
     inter_tile: ElementType,
 }
 
-pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
-    let input = super::add_input(&mut graph, "input", &scenario.input)?;
-    let (op, output_type) = (scenario.op, scenario.output_type());
-    let kernel = Kernel {
-        op,
-        input: scenario.input.element,
-        output: output_type,
-        scale: scenario.scale.map(|scale| scale as f32),
-        update: scenario.update,
-    };
-    let gains_from_float =
-        output_type == ElementType::Half && (op.allows_scale_and_update() || op == Op::Mul);
-    let working_type = |option: Option<ElementType>| match option {
-        Some(chosen) if chosen.size() >= output_type.size() => chosen,
-        None if gains_from_float => ElementType::Float,
-        _ => output_type,
-    };
-    let matrix = Matrix::new(&input.shape, &scenario.dims, &input.view);
-    let request = ReduceCall {
-        scenario,
-        input,
-        matrix,
-        kernel,
-        in_vertex: working_type(scenario.in_vertex_type),
-        inter_tile: working_type(scenario.inter_tile_type),
-    };
-
-    let given = scenario
-        .output_mapping
-        .as_ref()
-        .map(|spec| spec.build(&scenario.output_shape(), output_type, graph.target.tiles));
-    let given = given.transpose().map_err(|problem| problem.under("output_mapping"))?.map(Rc::new);
-    let given = given.map(|mapping| {
-        Port::plain(
-            graph.add_mapped("output", Role::Output, output_type, mapping.clone()),
-            scenario.output_shape(),
-            mapping,
-        )
-    });
-    let output = if request.matrix.rows < 2 {
-        trivial::plan(&mut graph, &request, given)
-    } else {
-        reduce(&mut graph, &request, given)
-    }?;
-
-    let inputs =
-        [request.input].into_iter().chain(scenario.update.then(|| output.clone())).collect();
-    let goal =
-        Goal::Fold(Fold { matrix: request.matrix, op, scale: kernel.scale, update: kernel.update });
-    Ok(graph.finish(goal, inputs, vec![output]))
+impl<'a> ReduceCall<'a> {
+    fn new(scenario: &'a Reduce, input: Port) -> Self {
+        let kernel = Kernel {
+            op: scenario.op,
+            input: scenario.input.element,
+            output: scenario.output_type(),
+            scale: scenario.scale.map(|scale| scale as f32),
+            update: scenario.update,
+        };
+        Self {
+            scenario,
+            matrix: Matrix::new(&input.shape, &scenario.dims, &input.view),
+            input,
+            kernel,
+            in_vertex: partials_type(scenario.in_vertex_type, kernel),
+            inter_tile: partials_type(scenario.inter_tile_type, kernel),
+        }
+    }
 }
 
-fn reduce(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Result<Port> {
-    let survey = Rc::new(Survey::of(graph, &request.matrix, &request.input.mapping)?);
-    let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &request.matrix)?);
-    let (given, held) = (given.map(|port| Output::given(port, &order)), survey.held);
-    let local = Local { request, survey, order: order.clone() };
-    if held == request.matrix.columns {
+/// Partials are never narrower than the output, and are float where half would lose accuracy.
+fn partials_type(chosen: Option<ElementType>, Kernel { op, output, .. }: Kernel) -> ElementType {
+    let rounds = matches!(op, Op::Add | Op::SquareAdd | Op::LogAdd | Op::Mul);
+    match chosen {
+        Some(chosen) if chosen.size() >= output.size() => chosen,
+        None if rounds && output == ElementType::Half => ElementType::Float,
+        _ => output,
+    }
+}
+
+/// The output of `reduceWithOutput`, which the caller has mapped.
+fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>> {
+    let Some(spec) = &scenario.output_mapping else { return Ok(None) };
+    let shape = scenario.output_shape();
+    let element = scenario.output_type();
+    let mapping = spec.build(&shape, element, graph.target.tiles);
+    let mapping = Rc::new(mapping.map_err(|problem| problem.under("output_mapping"))?);
+    let var = graph.add_output(element, mapping.clone());
+    Ok(Some(Port::plain(var, shape, mapping)))
+}
+
+fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<Port>) -> Result<Port> {
+    let survey = Rc::new(Survey::of(graph, &call.matrix, &call.input.mapping)?);
+    let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
+    let given = given.map(|port| Output::given(port, &order));
+    let no_column_spans_tiles = survey.columns_held == call.matrix.columns;
+    let some_tile_can_reduce = survey.columns_held < call.input.elements();
+
+    let local = Local { call, survey, order: order.clone() };
+    if no_column_spans_tiles {
         return local.reduce_to_output(graph, given);
     }
-    let mut partials = if held < request.input.elements() {
-        local.reduce_to_partials(graph)
+    let mut partials = if some_tile_can_reduce {
+        local.reduce_to_partials(graph)?
     } else {
-        local.input_as_partials(graph)
-    }?;
+        local.input_as_partials(graph)?
+    };
+    // The survey can be large, and the later stages have no use for it.
     drop(local);
-    let mut number = 0;
+
+    let mut middle_stages = 0;
     loop {
-        let (goes_on, why) = partials.needs_another_stage(graph.target.tiles);
-        if !goes_on {
-            return last::plan(graph, request, partials, why, &order, given);
+        let why = partials.choose_next_stage(graph.target.tiles);
+        if !matches!(why, ReduceDecision::MiddleStage(_)) {
+            return last::plan(graph, call, partials, why, &order, given);
         }
-        partials = intermediate::plan(graph, request, partials, why, number)?;
-        number += 1;
+        partials = intermediate::plan(graph, call, partials, why, middle_stages)?;
+        middle_stages += 1;
     }
 }
 
-/// The grain in which a type's columns are shared out.
+/// The grain in which a type's columns are dealt out: what a worker takes in one cycle.
 fn grain(element: ElementType, op: Op) -> usize {
-    element.vector_width() * if op.accumulates() { 2 } else { 1 }
+    if op.accumulates() { 2 * element.vector_width() } else { element.vector_width() }
 }
 
 /// Picks a tile from a hash, so that the reductions of a large model spread over the chip.
 /// This is Boost 1.74's 64-bit `hash_combine`.
-fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> usize {
+fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> Tile {
+    const SEED: u64 = 0x9e37_79b9;
     const MULTIPLIER: u64 = 0xc6a4_a793_5bd1_e995;
-    let hash = values.into_iter().fold(0x9e37_79b9_u64, |hash, value| {
-        let mixed = (value as u64).wrapping_mul(MULTIPLIER);
-        (hash ^ (mixed ^ mixed >> 47).wrapping_mul(MULTIPLIER))
-            .wrapping_mul(MULTIPLIER)
-            .wrapping_add(0xe654_6b64)
-    });
-    (hash % tiles as u64) as usize
+    const SHIFT: u32 = 47;
+    const INCREMENT: u64 = 0xe654_6b64;
+    let mut hash = SEED;
+    for value in values {
+        let mut mixed = (value as u64).wrapping_mul(MULTIPLIER);
+        mixed ^= mixed >> SHIFT;
+        hash ^= mixed.wrapping_mul(MULTIPLIER);
+        hash = hash.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
+    }
+    Tile::new((hash % tiles as u64) as usize)
 }

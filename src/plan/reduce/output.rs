@@ -1,9 +1,10 @@
 //! The output tensor, seen in the planner's column order.
 
 use super::{ColumnOrder, ReduceCall};
-use crate::layout::{Columns, Mapping, Run, Span, VarId, push_span};
+use crate::layout::{Mapping, Run, Span, VarId, push_span, ranges};
 use crate::problem::Result;
-use crate::program::{Graph, Port, Role, TileBuilder};
+use crate::program::{Graph, Port, TileBuilder};
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -14,14 +15,14 @@ pub struct Output {
     pub port: Port,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Kind {
     /// The caller's own variable.
     Given,
     /// One variable in the planner's order.
     Mapped,
-    /// A piece for each reduction, which it allocates on its tile.
-    Pieces,
+    /// Each reduction allocates its own results on its tile.
+    InPlace,
 }
 
 impl Output {
@@ -29,63 +30,64 @@ impl Output {
         Self { order: order.clone(), kind: Kind::Given, port }
     }
 
-    /// `mapping` is of the planner's columns.
+    /// `by_place` maps the columns in the planner's order.
     pub fn mapped(
         graph: &mut Graph,
-        request: &ReduceCall,
+        call: &ReduceCall,
         order: &Rc<ColumnOrder>,
-        mapping: &Rc<Mapping>,
+        by_place: &Rc<Mapping>,
     ) -> Self {
-        let var = graph.add_mapped("output", Role::Output, request.kernel.output, mapping.clone());
-        Self::created(Kind::Mapped, var, request, order, mapping)
+        let var = graph.add_output(call.kernel.output, by_place.clone());
+        Self { order: order.clone(), kind: Kind::Mapped, port: port(var, call, order, by_place) }
     }
 
-    /// `mapping` says where the pieces will put the planner's columns.
-    pub fn in_pieces(
+    /// `by_place` says where the reductions' allocations will put the columns.
+    pub fn in_place(
         graph: &mut Graph,
-        request: &ReduceCall,
+        call: &ReduceCall,
         order: &Rc<ColumnOrder>,
-        mapping: &Rc<Mapping>,
+        by_place: &Rc<Mapping>,
     ) -> Self {
-        let var = graph.add_allocated("output", Role::Output, request.kernel.output);
-        Self::created(Kind::Pieces, var, request, order, mapping)
+        let var = graph.add_allocated_output(call.kernel.output);
+        Self { order: order.clone(), kind: Kind::InPlace, port: port(var, call, order, by_place) }
     }
 
-    fn created(
-        kind: Kind,
-        var: VarId,
-        request: &ReduceCall,
-        order: &Rc<ColumnOrder>,
-        planners: &Rc<Mapping>,
-    ) -> Self {
-        let mut mapping = planners.clone();
-        if !order.is_memory_order() {
-            let mut by_number = Mapping::empty(planners.tiles());
-            for run in
-                order.places(0..request.matrix.columns).flat_map(|places| planners.pieces(places))
-            {
-                by_number.push_run(Run { start: by_number.end(), ..run });
-            }
-            mapping = Rc::new(by_number);
-        }
-        let port =
-            Port { var, shape: request.scenario.output_shape(), view: order.view(), mapping };
-        Self { order: order.clone(), kind, port }
+    pub fn is_in_place(&self) -> bool {
+        self.kind == Kind::InPlace
     }
 
-    /// Where a reduction writes these columns.
-    pub fn spans(&self, builder: &mut TileBuilder, columns: &Columns) -> Result<Vec<Span>> {
-        let (mut spans, var, runs) = (Vec::new(), self.port.var, columns.runs().iter().cloned());
+    /// Where a reduction writes the columns at these places.
+    pub fn spans(&self, builder: &mut TileBuilder, places: &[Range<usize>]) -> Result<Vec<Span>> {
+        let var = self.port.var;
+        let mut spans = Vec::new();
         match self.kind {
             Kind::Given => {
-                for run in runs.flat_map(|run| self.order.callers(run)) {
+                for run in places.iter().flat_map(|run| self.order.callers(run.clone())) {
                     builder.budget.spend(1)?;
                     push_span(&mut spans, Span::new(var, run));
                 }
             }
-            Kind::Mapped => runs.for_each(|run| push_span(&mut spans, Span::new(var, run))),
-            Kind::Pieces => push_span(&mut spans, builder.allocate(var, columns.len())),
+            Kind::Mapped => {
+                for run in places {
+                    push_span(&mut spans, Span::new(var, run.clone()));
+                }
+            }
+            Kind::InPlace => push_span(&mut spans, builder.allocate(var, ranges::total(places))),
         }
         Ok(spans)
     }
+}
+
+/// A created output as the caller sees it: stored by memory number, and viewed in its own order.
+fn port(var: VarId, call: &ReduceCall, order: &ColumnOrder, by_place: &Rc<Mapping>) -> Port {
+    let mapping = if order.is_memory_order() {
+        by_place.clone()
+    } else {
+        let mut by_number = Mapping::empty(by_place.tiles());
+        for run in order.places(0..call.matrix.columns).flat_map(|run| by_place.pieces(run)) {
+            by_number.push_run(Run { start: by_number.end(), ..run });
+        }
+        Rc::new(by_number)
+    };
+    Port { var, shape: call.scenario.output_shape(), view: order.view(), mapping }
 }

@@ -3,14 +3,13 @@
 use super::column_runs::ColumnRuns;
 use super::store::{Held, Store};
 use crate::ipu::{ElementType, Op};
-use crate::layout::Span;
+use crate::layout::{Mapping, Span};
 use crate::problem::Result;
-use crate::program::{Budget, Decision, Graph, Role};
-use crate::words::{self, count};
+use crate::program::{Budget, CastLane, Census, Graph, Phase, ReduceDecision, Role, VariableName};
 use std::ops::Range;
 
-/// More partials a column than this are worth another stage.
-pub const STAGE_THRESHOLD: usize = 64;
+/// More partials per column than this, on average, are worth a middle stage.
+pub const MOST_PARTIALS_PER_COLUMN: usize = 64;
 
 pub struct Partials {
     pub store: Store,
@@ -20,18 +19,17 @@ pub struct Partials {
     pub op: Op,
     /// The type from which the last stage takes its grain.
     pub grain_type: ElementType,
-    /// Choices made before any stage began.
-    pub pending: Vec<Decision>,
+    /// Choices that were made before any stage began, for the first stage to record.
+    pub pending: Vec<ReduceDecision>,
 }
 
 impl Partials {
     pub fn new(graph: &Graph, store: Store, op: Op, grain_type: ElementType) -> Result<Self> {
-        let column_runs =
-            ColumnRuns::of(&store.columns_by_tile(graph.target.tiles), graph.budget.afresh())?;
+        let columns_by_tile = store.columns_by_tile(graph.target.tiles);
         Ok(Self {
             element: graph.element(store.var),
+            column_runs: ColumnRuns::of(&columns_by_tile, graph.usage.passing_ranges_budget())?,
             store,
-            column_runs,
             op,
             grain_type,
             pending: Vec::new(),
@@ -46,18 +44,18 @@ impl Partials {
         self.store.held.iter().map(Held::count).sum()
     }
 
-    /// These rows of these columns, row by row. Row `i` of a column is its partial on the `i`th of its tiles.
+    /// These rows of these columns, row by row.
     pub fn spans(
         &self,
         columns: Range<usize>,
         rows: Range<usize>,
         budget: &mut Budget,
     ) -> Result<Vec<Span>> {
-        let column_runs: Vec<_> = self.column_runs.within(columns).collect();
+        let runs: Vec<_> = self.column_runs.within(columns).collect();
         let mut spans = Vec::with_capacity(rows.len());
         for row in rows {
-            for (part, tiles) in &column_runs {
-                self.store.for_each_span(tiles[row], part.clone(), &mut |span| spans.push(span));
+            for run in &runs {
+                self.store.for_each_span(run.tiles[row], &run.columns, |span| spans.push(span));
                 budget.foresee(spans.len())?;
             }
         }
@@ -65,77 +63,67 @@ impl Partials {
         Ok(spans)
     }
 
-    pub fn needs_another_stage(&self, tiles: usize) -> (bool, Decision) {
-        let deepest = self.column_runs.all().map(|(_, tiles)| tiles.len()).max().unwrap_or(0);
-        let (partials, columns, used) = (self.count(), self.columns(), self.store.held.len());
-        let figures = [
-            ("partials", partials),
-            ("columns", columns),
-            ("most partials of a column", deepest),
-            ("tiles with partials", used),
-            ("tiles", tiles),
-        ];
-        let each = partials as f64 / columns as f64;
-        let another = partials as u64 > (columns as u64 * STAGE_THRESHOLD as u64);
-        if another && deepest * deepest < 4 * tiles && used > tiles * 3 / 4 {
-            let why = format!(
-                "Partials already cover {} of {} tiles and no column has more than {deepest}, so one exchange finishes the job.",
-                count(used),
-                count(tiles)
-            );
-            return (
-                false,
-                Decision::new(
-                    "Finish if over 3/4 of the tiles hold partials and each column has fewer than 2√tiles",
-                    &figures,
-                    why,
-                ),
-            );
+    /// Chooses between a middle stage and the last.
+    pub fn choose_next_stage(&self, tiles: usize) -> ReduceDecision {
+        let census = Census {
+            partials: self.count(),
+            columns: self.columns(),
+            deepest: self.column_runs.depths.most,
+            tiles_with_partials: self.store.held.len(),
+            tiles,
+            limit: MOST_PARTIALS_PER_COLUMN,
+        };
+        let is_within_limit = census.partials as u64 <= census.columns as u64 * census.limit as u64;
+        let covers_most_tiles = census.tiles_with_partials > tiles * 3 / 4;
+        let is_under_twice_root_tiles = census.deepest * census.deepest < 4 * tiles;
+        if is_within_limit {
+            ReduceDecision::FinishWithinLimit(census)
+        } else if covers_most_tiles && is_under_twice_root_tiles {
+            ReduceDecision::FinishWellSpread(census)
+        } else {
+            ReduceDecision::MiddleStage(census)
         }
-        let verdict = if another { "over" } else { "within" };
-        let so = if another {
-            "they are first reduced in groups"
-        } else {
-            "one exchange finishes the job"
-        };
-        let why = format!(
-            "{} partials a column is {verdict} the limit of {STAGE_THRESHOLD}, so {so}.",
-            words::value(each, 3)
-        );
-        (
-            another,
-            Decision::new("Add a stage while columns average more than 64 partials", &figures, why),
-        )
     }
 
-    /// Why lone halves would be exchanged, if they would. `lone_output` is the last stage's extra reason.
-    pub fn reason_to_cast(&self, lone_output: bool) -> Option<Decision> {
-        let lone = self.store.held.iter().filter(|own| own.count() == 1).count();
-        let cause = if lone > 0 {
-            format!("{} would send a single half", words::plural(lone, "tile"))
-        } else {
-            "A tile has a single output, so it would receive single halves".to_owned()
-        };
-        let why = format!(
-            "{cause}, but the exchange moves 4-byte words, so the partials are cast to float first."
-        );
-        let applies =
-            self.element == ElementType::Half && self.op.accumulates() && (lone > 0 || lone_output);
-        applies.then(|| {
-            Decision::new(
-                "Cast half partials of a sum to float if any would travel alone",
-                &[("tiles with one partial", lone)],
-                why,
-            )
-        })
-    }
-
-    pub fn cast_to_float(&mut self, graph: &mut Graph, why: Decision) {
-        let floats =
-            graph.add_like(self.store.var, "cast partials", Role::Partials, ElementType::Float);
+    /// Opens the stage that reduces these partials.
+    pub fn begin_stage(
+        &mut self,
+        graph: &mut Graph,
+        phase: Phase,
+        result_type: ElementType,
+        why: ReduceDecision,
+    ) {
+        graph.begin_stage(phase, self.element, result_type);
         graph.decide(why);
-        graph.cast(&[(self.store.var, floats)]);
-        (self.store.var, self.element, self.grain_type) =
-            (floats, ElementType::Float, ElementType::Float);
+        for decision in self.pending.drain(..) {
+            graph.decide(decision);
+        }
+    }
+
+    /// The exchange moves whole words, so a sum's halves become floats if any would travel alone.
+    /// The last stage also looks at the caller's output.
+    pub fn reason_to_cast(&self, given_output: Option<&Mapping>) -> Option<ReduceDecision> {
+        if self.element != ElementType::Half || !self.op.accumulates() {
+            return None;
+        }
+        let tiles = self.store.held.iter().filter(|held| held.count() == 1).count();
+        if tiles > 0 {
+            Some(ReduceDecision::CastLonePartials { tiles })
+        } else if given_output.is_some_and(|mapping| mapping.sizes().contains(&1)) {
+            Some(ReduceDecision::CastForLoneOutput)
+        } else {
+            None
+        }
+    }
+
+    pub fn cast_to_float(&mut self, graph: &mut Graph, why: ReduceDecision) {
+        let from = self.store.var;
+        let to =
+            graph.add_like(from, VariableName::CastPartials, Role::Partials, ElementType::Float);
+        graph.decide(why);
+        graph.cast(&[CastLane { from, to }]);
+        self.store.var = to;
+        self.element = ElementType::Float;
+        self.grain_type = ElementType::Float;
     }
 }

@@ -14,9 +14,11 @@ use std::ops::Range;
 pub struct Pattern {
     pub region: usize,
     pub offset: usize,
+    /// The length of a pulse.
     pub inner: usize,
     /// 1 until a second pulse is seen.
     pub stride: usize,
+    /// The number of pulses.
     pub outer: usize,
 }
 
@@ -27,10 +29,11 @@ impl Pattern {
     }
 }
 
-/// Columns that follow one another in memory wherever they appear. The patterns are the first column's.
+/// Columns that follow one another in memory wherever they appear.
 #[derive(Clone, Debug)]
 pub struct Group {
     pub columns: Columns,
+    /// Those of the first column.
     pub patterns: Vec<Pattern>,
 }
 
@@ -41,6 +44,12 @@ impl Group {
             columns: self.columns.slice(places),
         }
     }
+
+    /// Whether a column with these patterns comes just after the group, wherever it appears.
+    fn is_continued_by(&self, patterns: &[Pattern]) -> bool {
+        let just_after = self.patterns.iter().map(|pattern| pattern.shifted(self.columns.len()));
+        just_after.eq(patterns.iter().copied())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -48,8 +57,8 @@ pub struct TileLayout {
     /// Its contiguous regions of the stored variable.
     pub regions: Vec<Range<usize>>,
     pub groups: Vec<Group>,
-    /// What it took to find.
-    pub pieces: usize,
+    /// The entries that it took to find.
+    pub entries: usize,
 }
 
 impl TileLayout {
@@ -63,88 +72,109 @@ impl TileLayout {
 /// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
 pub fn find(
     matrix: &Matrix,
-    own: &mut dyn Iterator<Item = Range<usize>>,
+    own_regions: impl Iterator<Item = Range<usize>>,
     mut budget: Budget,
 ) -> Result<TileLayout> {
-    let (mut regions, mut blocks) = (Vec::new(), Vec::new());
-    for range in own {
-        for block in matrix.blocks(range.clone()) {
+    let mut regions = Vec::new();
+    let mut blocks = Vec::new();
+    for region in own_regions {
+        for block in matrix.blocks(region.clone()) {
             budget.spend(1)?;
-            blocks.push((regions.len(), block));
+            let offset = block.start - region.start;
+            blocks.push(RegionBlock { region: regions.len(), offset, block });
         }
-        regions.push(range);
+        regions.push(region);
     }
-    let groups = join_neighbours(trains(&regions, &blocks, &mut budget)?, &mut budget)?;
-    let (mut layout, numbering) =
-        (TileLayout { regions, groups, pieces: budget.spent() }, matrix.numbering());
-    layout.sort_groups(|number| numbering.at(number));
+    let trains = trains(&blocks, &mut budget)?;
+    let groups = join_neighbours(trains, &mut budget)?;
+    let mut layout = TileLayout { regions, groups, entries: budget.spent() };
+    let numbers_to_callers = matrix.numbering();
+    layout.sort_groups(|number| numbers_to_callers.at(number));
     Ok(layout)
 }
 
-/// The pulses of a run of columns that no block's edge divides, so that one column stands for all.
+/// A block, and where it begins among the tile's regions.
+struct RegionBlock {
+    region: usize,
+    offset: usize,
+    block: Block,
+}
+
+/// The pulses of a run of columns that no block's edge divides, so that the first stands for all.
 #[derive(Default)]
 struct Train {
     numbers: Range<usize>,
     patterns: Vec<Pattern>,
+    /// The offset of the latest pulse.
     last_pulse: usize,
 }
 
 impl Train {
-    fn pulse(&mut self, region: usize, offset: usize, inner: usize) {
-        let gap = offset.wrapping_sub(std::mem::replace(&mut self.last_pulse, offset));
-        if let Some(open) = self.patterns.last_mut().filter(|open| open.region == region) {
-            // The second pulse fixes the stride, even if its length then keeps it out of the pattern.
+    fn add_block(&mut self, &RegionBlock { region, offset, ref block }: &RegionBlock) {
+        /// After this many equal pulses the open pattern has their stride and length, and would
+        /// take the rest as they came.
+        const SETTLING: usize = 3;
+        let first = offset + (self.numbers.start - block.numbers.start) * block.pulse;
+        let one_by_one = block.repeats.min(SETTLING);
+        for repeat in 0..one_by_one {
+            self.add_pulse(region, first + repeat * block.period(), block.pulse);
+        }
+        let rest = block.repeats - one_by_one;
+        if let Some(open) = self.patterns.last_mut() {
+            open.outer += rest;
+            self.last_pulse += rest * block.period();
+        }
+    }
+
+    fn add_pulse(&mut self, region: usize, offset: usize, inner: usize) {
+        let previous = std::mem::replace(&mut self.last_pulse, offset);
+        if let Some(open) = self.patterns.last_mut()
+            && open.region == region
+        {
+            let gap = offset - previous;
+            // The second pulse fixes the stride, even if its length then keeps it out.
             if open.outer == 1 {
                 open.stride = gap;
             }
-            if (open.stride, open.inner) == (gap, inner) {
+            if open.stride == gap && open.inner == inner {
                 open.outer += 1;
                 return;
             }
         }
         self.patterns.push(Pattern { region, offset, inner, stride: 1, outer: 1 });
     }
-
-    fn add(&mut self, region: usize, region_start: usize, block: &Block) {
-        // After three equal pulses the open pattern has their stride and length, and takes the rest as they come.
-        const SETTLING: usize = 3;
-        let first =
-            block.start - region_start + (self.numbers.start - block.numbers.start) * block.pulse;
-        (0..block.repeats.min(SETTLING))
-            .for_each(|repeat| self.pulse(region, first + repeat * block.period(), block.pulse));
-        if let (Some(open), Some(rest)) =
-            (self.patterns.last_mut(), block.repeats.checked_sub(SETTLING))
-        {
-            open.outer += rest;
-            self.last_pulse += rest * block.period();
-        }
-    }
 }
 
-fn trains(
-    regions: &[Range<usize>],
-    blocks: &[(usize, Block)],
-    budget: &mut Budget,
-) -> Result<Vec<Train>> {
-    // Each block has two ends. A train starts at every number where some block starts or ends.
-    let number =
-        |end: usize| [blocks[end / 2].1.numbers.start, blocks[end / 2].1.numbers.end][end % 2];
-    let mut ends: Vec<_> = (0..2 * blocks.len()).collect();
-    ends.sort_by_key(|&end| number(end));
-    let (mut trains, mut train_at) = (Vec::<Train>::new(), vec![0; ends.len()]);
-    for end in ends {
-        let number = number(end);
+/// A train starts at every memory number where some block starts or ends.
+fn trains(blocks: &[RegionBlock], budget: &mut Budget) -> Result<Vec<Train>> {
+    // Edge `2 * i` is where block `i` starts, and edge `2 * i + 1` is where it ends.
+    let number_at = |edge: usize| {
+        let numbers = &blocks[edge / 2].block.numbers;
+        if edge.is_multiple_of(2) { numbers.start } else { numbers.end }
+    };
+    let mut edges: Vec<_> = (0..2 * blocks.len()).collect();
+    edges.sort_by_key(|&edge| number_at(edge));
+
+    let mut trains = Vec::<Train>::new();
+    let mut train_at_edge = vec![0; edges.len()];
+    for edge in edges {
+        let number = number_at(edge);
         if trains.last().is_none_or(|last| last.numbers.start < number) {
-            trains.last_mut().into_iter().for_each(|last| last.numbers.end = number);
+            if let Some(last) = trains.last_mut() {
+                last.numbers.end = number;
+            }
             trains.push(Train { numbers: number..number, ..Train::default() });
         }
-        train_at[end] = trains.len() - 1;
+        train_at_edge[edge] = trains.len() - 1;
     }
-    for ((region, block), &[first, end]) in blocks.iter().zip(train_at.as_chunks().0) {
+
+    let (trains_of_blocks, _) = train_at_edge.as_chunks();
+    for (block, &[first, end]) in blocks.iter().zip(trains_of_blocks) {
+        // The block's first train was paid for with the block.
         budget.spend(end - first - 1)?;
-        trains[first..end]
-            .iter_mut()
-            .for_each(|train| train.add(*region, regions[*region].start, block));
+        for train in &mut trains[first..end] {
+            train.add_block(block);
+        }
     }
     trains.retain(|train| !train.patterns.is_empty());
     Ok(trains)
@@ -154,19 +184,13 @@ fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<Gr
     trains.sort_by_key(|train| (train.patterns[0].region, train.patterns[0].offset));
     let mut groups: Vec<Group> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
-        let continues = |group: &Group| {
-            group
-                .patterns
-                .iter()
-                .map(|pattern| pattern.shifted(group.columns.len()))
-                .eq(patterns.iter().copied())
-        };
-        if !groups.last().is_some_and(continues) {
-            budget.spend(Budget::JOB)?;
-            groups.push(Group { columns: Columns::default(), patterns });
+        match groups.last_mut() {
+            Some(group) if group.is_continued_by(&patterns) => group.columns.push(numbers),
+            _ => {
+                budget.spend(Budget::ENTRIES_PER_JOB)?;
+                groups.push(Group { columns: std::iter::once(numbers).collect(), patterns });
+            }
         }
-        let last = groups.len() - 1;
-        groups[last].columns.push(numbers);
     }
     Ok(groups)
 }

@@ -1,4 +1,4 @@
-//! One piece of a tile's work: some columns, and the values to be folded into them.
+//! One item of a tile's work: some columns, and the values to be folded into them.
 
 use super::patterns::{Group, Pattern, TileLayout};
 use crate::layout::{Span, VarId, cut_spans, push_span, spans_len};
@@ -8,23 +8,25 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Reduction {
     pub output: Vec<Span>,
+    /// The number of columns.
     pub width: usize,
     /// Rows of `width * inner` values, end to end.
     pub partials: Vec<Span>,
+    /// The number of partials.
     pub elements: usize,
     /// How many values of one column lie together.
     pub inner: usize,
     /// How often that repeats; with several patterns, how often in the last.
     pub outer: usize,
-    pub layout: InputPattern,
+    pub pattern: InputPattern,
 }
 
 /// What PopLibs knows of how the partials lie, which decides the vertices that it can use.
 #[derive(Clone, Debug)]
 pub enum InputPattern {
     Regular(Regular),
-    /// Separate tensors, as `(size, how many)`.
-    Pieces(Vec<(usize, usize)>),
+    /// They are separate tensors.
+    Listed(Vec<ListEntries>),
 }
 
 /// `outer` rows `stride` apart in one region, all repeated `repeats` times, `outer_stride` apart.
@@ -39,64 +41,80 @@ pub struct Regular {
     pub gathered: bool,
 }
 
-impl Reduction {
-    pub fn new(output: Vec<Span>, partials: Vec<Span>, layout: InputPattern) -> Self {
-        let (width, elements) = (spans_len(&output), spans_len(&partials));
-        Self { output, width, partials, elements, inner: 1, outer: elements / width, layout }
+/// `count` consecutive entries in a vertex's list of partials, each of `size` values.
+#[derive(Clone, Copy, Debug)]
+pub struct ListEntries {
+    pub size: usize,
+    pub count: usize,
+}
+
+impl InputPattern {
+    pub fn separate_rows(width: usize, rows: usize) -> Self {
+        Self::Listed(vec![ListEntries { size: width, count: rows }])
     }
 
-    /// Partials that are a single tensor.
-    pub fn of_one_piece(output: Vec<Span>, partials: Vec<Span>) -> Self {
-        let layout = InputPattern::Pieces(vec![(spans_len(&partials), 1)]);
-        Self::new(output, partials, layout)
-    }
-
-    /// The reduction of a group of the input's columns.
-    pub fn of_group(output: Vec<Span>, input: VarId, tile: &TileLayout, group: &Group) -> Self {
-        let (width, patterns) = (group.columns.len(), &group.patterns[..]);
-        let span = |pattern: &Pattern| {
-            let offset = tile.regions[pattern.region].start + pattern.offset;
-            Span {
-                var: input,
-                offset,
-                len: width * pattern.inner,
-                stride: pattern.stride,
-                rows: pattern.outer,
-            }
-        };
-        let (first, last) = (patterns[0], patterns[patterns.len() - 1]);
+    /// A group's partials are regular if its patterns are alike and evenly spaced.
+    fn of_group(patterns: &[Pattern], width: usize) -> Self {
+        let first = patterns[0];
         let outer_stride =
-            patterns.get(1).map_or(0, |second| second.offset.saturating_sub(first.offset));
-        let evenly_spaced = patterns
-            .windows(2)
-            .all(|pair| Pattern { offset: pair[0].offset + outer_stride, ..pair[0] } == pair[1]);
-        let layout = if evenly_spaced {
-            InputPattern::Regular(Regular {
+            patterns.get(1).map_or(0, |next| next.offset.saturating_sub(first.offset));
+        let next_after =
+            |pattern: Pattern| Pattern { offset: pattern.offset + outer_stride, ..pattern };
+        if patterns.windows(2).all(|pair| next_after(pair[0]) == pair[1]) {
+            return Self::Regular(Regular {
                 region: first.region,
                 offset: first.offset,
                 stride: first.stride,
                 outer_stride,
                 repeats: patterns.len(),
                 gathered: false,
-            })
-        } else {
-            let piece = |pattern: &Pattern| match pattern.inner {
-                1 if pattern.stride == width => (width * pattern.outer, 1),
-                inner => (width * inner, pattern.outer),
-            };
-            InputPattern::Pieces(patterns.iter().map(piece).collect())
-        };
-        Self {
-            inner: last.inner,
-            outer: last.outer,
-            ..Self::new(output, patterns.iter().map(span).collect(), layout)
+            });
         }
+        let entries = |pattern: &Pattern| {
+            let rows_touch = pattern.inner == 1 && pattern.stride == width;
+            if rows_touch {
+                ListEntries { size: width * pattern.outer, count: 1 }
+            } else {
+                ListEntries { size: width * pattern.inner, count: pattern.outer }
+            }
+        };
+        Self::Listed(patterns.iter().map(entries).collect())
+    }
+}
+
+impl Reduction {
+    pub fn new(output: Vec<Span>, partials: Vec<Span>, pattern: InputPattern) -> Self {
+        let width = spans_len(&output);
+        let elements = spans_len(&partials);
+        Self { output, width, partials, elements, inner: 1, outer: elements / width, pattern }
+    }
+
+    /// A reduction whose partials are a single tensor.
+    pub fn of_one_tensor(output: Vec<Span>, partials: Vec<Span>) -> Self {
+        let whole = ListEntries { size: spans_len(&partials), count: 1 };
+        Self::new(output, partials, InputPattern::Listed(vec![whole]))
+    }
+
+    /// The reduction of a group of the input's columns.
+    pub fn of_group(output: Vec<Span>, input: VarId, layout: &TileLayout, group: &Group) -> Self {
+        let width = group.columns.len();
+        let span = |pattern: &Pattern| Span {
+            var: input,
+            offset: layout.regions[pattern.region].start + pattern.offset,
+            len: width * pattern.inner,
+            stride: pattern.stride,
+            rows: pattern.outer,
+        };
+        let partials = group.patterns.iter().map(span).collect();
+        let pattern = InputPattern::of_group(&group.patterns, width);
+        let last = group.patterns[group.patterns.len() - 1];
+        Self { inner: last.inner, outer: last.outer, ..Self::new(output, partials, pattern) }
     }
 
     pub fn regular(&self) -> Option<Regular> {
-        match self.layout {
+        match self.pattern {
             InputPattern::Regular(regular) => Some(regular),
-            InputPattern::Pieces(_) => None,
+            InputPattern::Listed(_) => None,
         }
     }
 
@@ -104,64 +122,61 @@ impl Reduction {
         self.elements / self.width
     }
 
-    /// The entries that a general vertex would list, as `(size, how many)`.
-    pub fn pieces(&self) -> Vec<(usize, usize)> {
-        match &self.layout {
-            InputPattern::Pieces(pieces) => pieces.clone(),
-            InputPattern::Regular(_) => vec![(self.elements / self.list_len(), self.list_len())],
-        }
-    }
-
+    /// How many entries a general vertex would list.
     pub fn list_len(&self) -> usize {
-        match &self.layout {
-            InputPattern::Pieces(pieces) => pieces.iter().map(|&(_, count)| count).sum(),
-            InputPattern::Regular(regular) => {
-                regular.repeats * if regular.stride == self.width { 1 } else { self.outer }
-            }
+        match &self.pattern {
+            InputPattern::Listed(list) => list.iter().map(|entries| entries.count).sum(),
+            InputPattern::Regular(regular) if regular.stride == self.width => regular.repeats,
+            InputPattern::Regular(regular) => regular.repeats * self.outer,
         }
     }
 
     /// Some of its rows, as a reduction of their own into `output`.
     pub fn some_rows(&self, rows: Range<usize>, output: Vec<Span>) -> Self {
-        let places = rows.start * self.width..rows.end * self.width;
-        let layout = match self.regular() {
-            Some(regular) if regular.repeats == 1 && (self.inner == 1 || self.outer == 1) => {
-                InputPattern::Regular(Regular {
-                    offset: regular.offset + rows.start * regular.stride,
-                    ..regular
-                })
+        let values = rows.start * self.width..rows.end * self.width;
+        let pattern = match self.pattern {
+            InputPattern::Listed(ref list) => InputPattern::Listed(cut_list(list, &values)),
+            InputPattern::Regular(regular)
+                if regular.repeats == 1 && (self.inner == 1 || self.outer == 1) =>
+            {
+                let offset = regular.offset + rows.start * regular.stride;
+                InputPattern::Regular(Regular { offset, ..regular })
             }
-            _ => InputPattern::Pieces(cut_pieces(&self.pieces(), places.clone())),
+            InputPattern::Regular(_) => {
+                let count = self.list_len();
+                let whole = ListEntries { size: self.elements / count, count };
+                InputPattern::Listed(cut_list(&[whole], &values))
+            }
         };
-        Self::new(output, cut_spans(&self.partials, places), layout)
+        Self::new(output, cut_spans(&self.partials, values), pattern)
     }
 
-    /// Some of its columns. Each row of its spans must be one row of the reduction, as it is when `inner` exceeds 1.
-    pub fn some_columns(&self, places: Range<usize>) -> Self {
-        let part = places.start * self.inner..places.end * self.inner;
-        let layout = match self.regular() {
-            Some(regular) => {
-                InputPattern::Regular(Regular { offset: regular.offset + part.start, ..regular })
+    /// Some of its columns. Each row of its spans must be one row of the reduction, as it is when
+    /// `inner` exceeds 1.
+    pub fn some_columns(&self, columns: Range<usize>) -> Self {
+        let within_row = columns.start * self.inner..columns.end * self.inner;
+        let pattern = match &self.pattern {
+            InputPattern::Regular(regular) => {
+                let offset = regular.offset + within_row.start;
+                InputPattern::Regular(Regular { offset, ..*regular })
             }
-            None => InputPattern::Pieces(
-                self.pieces()
-                    .iter()
-                    .map(|&(size, count)| (size / self.width * places.len(), count))
-                    .collect(),
-            ),
+            InputPattern::Listed(list) => {
+                let narrowed = |entries: &ListEntries| ListEntries {
+                    size: entries.size / self.width * columns.len(),
+                    count: entries.count,
+                };
+                InputPattern::Listed(list.iter().map(narrowed).collect())
+            }
         };
-        let partials = self.partials.iter().map(|span| span.narrowed(part.clone())).collect();
-        Self {
-            inner: self.inner,
-            outer: self.outer,
-            ..Self::new(cut_spans(&self.output, places), partials, layout)
-        }
+        let partials = self.partials.iter().map(|span| span.narrowed(within_row.clone())).collect();
+        let output = cut_spans(&self.output, columns);
+        Self { inner: self.inner, outer: self.outer, ..Self::new(output, partials, pattern) }
     }
 
-    /// The same partials read in wider rows, each into one value of `output`.
+    /// The same partials, read in rows as wide as `output`.
     pub fn widened(self, output: Span) -> Self {
-        let mut wider = Self::new(vec![output], self.partials, self.layout);
-        if let InputPattern::Regular(regular) = &mut wider.layout {
+        let mut wider = Self::new(vec![output], self.partials, self.pattern);
+        if let InputPattern::Regular(regular) = &mut wider.pattern {
             wider.outer /= regular.repeats;
             regular.stride *= wider.width / (self.width * self.inner);
         }
@@ -170,29 +185,28 @@ impl Reduction {
 
     pub fn job(&self) -> Job {
         let mut inputs = Vec::new();
-        self.partials.iter().for_each(|&span| push_span(&mut inputs, span));
-        Job {
-            inputs,
-            outputs: self.output.clone(),
-            inner: if self.width == 1 { self.elements } else { self.inner },
+        for &span in &self.partials {
+            push_span(&mut inputs, span);
         }
+        let inner = if self.width == 1 { self.elements } else { self.inner };
+        Job { inputs, outputs: self.output.clone(), inner }
     }
 }
 
-fn cut_pieces(pieces: &[(usize, usize)], places: Range<usize>) -> Vec<(usize, usize)> {
-    let (mut kept, mut start) = (Vec::new(), 0);
-    for &(size, count) in pieces {
-        let (mut at, end) = (
-            places.start.saturating_sub(start),
-            places.end.saturating_sub(start).min(size * count),
-        );
+/// The entries that hold these of a list's values. Those at either end may be cut short.
+fn cut_list(list: &[ListEntries], values: &Range<usize>) -> Vec<ListEntries> {
+    let mut kept = Vec::new();
+    let mut values_before = 0;
+    for &ListEntries { size, count } in list {
+        let mut at = values.start.saturating_sub(values_before);
+        let end = values.end.saturating_sub(values_before).min(size * count);
         while at < end {
             let len = (size - at % size).min(end - at);
-            let many = if len == size { (end - at) / size } else { 1 };
-            kept.push((len, many));
-            at += len * many;
+            let repeats = if len == size { (end - at) / size } else { 1 };
+            kept.push(ListEntries { size: len, count: repeats });
+            at += len * repeats;
         }
-        start += size * count;
+        values_before += size * count;
     }
     kept
 }

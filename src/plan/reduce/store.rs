@@ -2,26 +2,81 @@
 
 use super::patterns::TileLayout;
 use crate::ipu::Tile;
-use crate::layout::{Mapping, Span, VarId, ranges};
+use crate::layout::{Mapping, Span, VarId, push_span, ranges};
 use crate::problem::Result;
 use crate::program::Graph;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// One tile's partials: runs of columns in order, each with its offset.
-#[derive(Clone, Debug)]
-pub struct Held {
-    tile: Tile,
-    runs: Vec<(Range<usize>, usize)>,
-}
-
 #[derive(Clone)]
 pub struct Store {
     pub var: VarId,
+    /// In order of tile.
     pub held: Rc<[Held]>,
-    /// If there is one, offsets are into the tiles' shards under this mapping, where far more runs join up.
-    /// Otherwise they are into the variable.
-    pub shares: Option<Rc<Mapping>>,
+    /// If there is one, offsets are into the tiles' shards under this mapping, where far more runs
+    /// join up. Otherwise they are into the variable.
+    pub shard_mapping: Option<Rc<Mapping>>,
+}
+
+/// One tile's partials.
+#[derive(Clone, Debug)]
+pub struct Held {
+    pub tile: Tile,
+    /// In order of column.
+    runs: Vec<HeldRun>,
+}
+
+/// Consecutive columns whose partials lie end to end from `offset`.
+#[derive(Clone, Debug)]
+struct HeldRun {
+    columns: Range<usize>,
+    offset: usize,
+}
+
+impl Store {
+    pub fn new(var: VarId, held: Vec<Held>) -> Self {
+        Self { var, held: held.into(), shard_mapping: None }
+    }
+
+    pub fn columns_by_tile(&self, tiles: usize) -> Vec<Vec<Range<usize>>> {
+        let mut by_tile = vec![Vec::new(); tiles];
+        for Held { tile, runs } in self.held.iter() {
+            let columns = &mut by_tile[tile.index()];
+            columns.reserve_exact(runs.len());
+            for run in runs {
+                ranges::push(columns, run.columns.clone());
+            }
+        }
+        by_tile
+    }
+
+    /// A tile's partials of some runs of columns, in order.
+    pub fn spans(&self, tile: Tile, runs: &[Range<usize>]) -> Vec<Span> {
+        let mut spans = Vec::new();
+        for columns in runs {
+            self.for_each_span(tile, columns, |span| push_span(&mut spans, span));
+        }
+        spans
+    }
+
+    /// Visits a tile's partials of some columns, in order.
+    pub fn for_each_span(&self, tile: Tile, columns: &Range<usize>, mut visit: impl FnMut(Span)) {
+        let runs = &self.held[self.held.partition_point(|held| held.tile < tile)].runs;
+        let first = runs.partition_point(|run| run.columns.end <= columns.start);
+        for run in runs[first..].iter().take_while(|run| run.columns.start < columns.end) {
+            let wanted = ranges::overlap(&run.columns, columns);
+            let start = run.offset + (wanted.start - run.columns.start);
+            let offsets = start..start + wanted.len();
+            match &self.shard_mapping {
+                Some(mapping) => {
+                    for stored in mapping.elements_at(tile, offsets) {
+                        visit(Span::new(self.var, stored));
+                    }
+                }
+                None => visit(Span::new(self.var, offsets)),
+            }
+        }
+    }
 }
 
 impl Held {
@@ -32,81 +87,58 @@ impl Held {
         tile: Tile,
         columns: &[Range<usize>],
     ) -> Result<Self> {
-        let mut own = Self { tile, runs: Vec::with_capacity(columns.len()) };
-        own.push(columns, graph.grow(var, tile, ranges::total(columns)).offset);
-        graph.budget.spend(own.runs.len())?;
-        Ok(own)
+        let room = graph.grow(var, tile, ranges::total(columns));
+        let mut held = Self { tile, runs: Vec::with_capacity(columns.len()) };
+        held.push(columns, room.offset);
+        graph.usage.spend_ranges(held.runs.len())?;
+        Ok(held)
     }
 
-    /// A tile's part of the input, in which no column appears twice.
+    /// A tile's shard of the input, in which no column appears twice.
     pub fn of_input(
         graph: &mut Graph,
         tile: Tile,
         layout: &TileLayout,
-        shares: Option<&Mapping>,
+        shard_mapping: Option<&Mapping>,
     ) -> Result<Self> {
-        let mut starts = Vec::new();
+        let mut groups = Vec::new();
         for group in &layout.groups {
-            let first = group.patterns[0];
-            let stored = layout.regions[first.region].start + first.offset;
-            starts.push((
-                shares.map_or(stored, |mapping| mapping.locate(stored).offset),
-                group.columns.runs(),
-            ));
+            let pattern = group.patterns[0];
+            let stored = layout.regions[pattern.region].start + pattern.offset;
+            let offset = shard_mapping.map_or(stored, |mapping| mapping.locate(stored).offset);
+            groups.push((offset, group));
         }
-        starts.sort_by_key(|start| start.0);
-        let mut own = Self { tile, runs: Vec::new() };
-        starts.into_iter().for_each(|(offset, columns)| own.push(columns, offset));
-        own.runs.shrink_to_fit();
-        own.runs.sort_by_key(|(run, _)| run.start);
-        graph.budget.spend(own.runs.len())?;
-        Ok(own)
+        // Runs join up only if they are pushed in the order in which they lie.
+        groups.sort_by_key(|&(offset, _)| offset);
+        let mut held = Self { tile, runs: Vec::new() };
+        for (offset, group) in groups {
+            held.push(group.columns.runs(), offset);
+        }
+        held.runs.shrink_to_fit();
+        held.runs.sort_by_key(|run| run.columns.start);
+        graph.usage.spend_ranges(held.runs.len())?;
+        Ok(held)
     }
 
-    fn push(&mut self, columns: &[Range<usize>], mut offset: usize) {
-        for run in columns {
+    fn push(&mut self, runs: &[Range<usize>], mut offset: usize) {
+        for columns in runs {
             match self.runs.last_mut() {
-                Some((last, at)) if last.end == run.start && *at + last.len() == offset => {
-                    last.end = run.end
+                Some(last) if last.runs_into(columns.start, offset) => {
+                    last.columns.end = columns.end
                 }
-                _ => self.runs.push((run.clone(), offset)),
+                _ => self.runs.push(HeldRun { columns: columns.clone(), offset }),
             }
-            offset += run.len();
+            offset += columns.len();
         }
     }
 
     pub fn count(&self) -> usize {
-        self.runs.iter().map(|(run, _)| run.len()).sum()
+        self.runs.iter().map(|run| run.columns.len()).sum()
     }
 }
 
-impl Store {
-    pub fn new(var: VarId, held: Vec<Held>) -> Self {
-        Self { var, held: held.into(), shares: None }
-    }
-
-    pub fn columns_by_tile(&self, tiles: usize) -> Vec<Vec<Range<usize>>> {
-        let mut columns = vec![Vec::new(); tiles];
-        for Held { tile, runs } in self.held.iter() {
-            columns[tile.index()].reserve_exact(runs.len());
-            runs.iter().for_each(|(run, _)| ranges::push(&mut columns[tile.index()], run.clone()));
-        }
-        columns
-    }
-
-    /// Visits a tile's partials of some columns, in order.
-    pub fn for_each_span(&self, tile: Tile, columns: Range<usize>, visit: &mut dyn FnMut(Span)) {
-        let runs = &self.held[self.held.partition_point(|own| own.tile < tile)].runs;
-        let first = runs.partition_point(|(run, _)| run.end <= columns.start);
-        for (run, offset) in runs[first..].iter().take_while(|(run, _)| run.start < columns.end) {
-            let part = ranges::overlap(run, &columns);
-            let offsets = offset + (part.start - run.start)..offset + (part.end - run.start);
-            match &self.shares {
-                Some(mapping) => mapping
-                    .elements_at(tile, offsets)
-                    .for_each(|stored| visit(Span::new(self.var, stored))),
-                None => visit(Span::new(self.var, offsets)),
-            }
-        }
+impl HeldRun {
+    fn runs_into(&self, column: usize, offset: usize) -> bool {
+        self.columns.end == column && self.offset + self.columns.len() == offset
     }
 }

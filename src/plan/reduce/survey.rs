@@ -14,12 +14,13 @@ type Visitor<'a> = dyn FnMut(&mut Graph, Tile, Rc<TileLayout>) -> Result<()> + '
 pub struct Survey {
     matrix: Matrix,
     regions: Regions,
-    allowance: Budget,
+    tile_budget: Budget,
+    /// In order of tile.
     pub holders: Vec<Holder>,
     /// By tile, as far as there was room.
     layouts: Vec<Option<Rc<TileLayout>>>,
     /// The columns that each tile holds anything of, added up.
-    pub held: usize,
+    pub columns_held: usize,
     /// Whether memory could suggest another order of columns than the caller's.
     pub may_reorder: bool,
 }
@@ -28,12 +29,18 @@ pub struct Survey {
 #[derive(Clone)]
 pub struct Holder {
     pub tile: Tile,
-    /// The place of an earlier holder whose layout is the same but for the columns' numbers.
+    /// The index of its model: an earlier holder whose layout differs only in the columns' numbers.
     pub like: Option<usize>,
     /// The memory number of its first element's column.
-    pub origin: usize,
-    /// Its columns' memory numbers, merged, and how many they are. Shared with those that it is like.
-    numbers: Rc<(Vec<Range<usize>>, usize)>,
+    origin: usize,
+    /// Its own columns, or its model's.
+    columns: Rc<HeldColumns>,
+}
+
+struct HeldColumns {
+    /// Memory numbers, sorted and merged.
+    numbers: Vec<Range<usize>>,
+    count: usize,
 }
 
 impl Survey {
@@ -41,57 +48,64 @@ impl Survey {
         let mut survey = Self {
             matrix: matrix.clone(),
             regions: Regions::of(mapping),
-            allowance: graph.budget.for_one_tile(),
+            tile_budget: graph.usage.tile_budget(),
             holders: Vec::new(),
             layouts: vec![None; mapping.tiles()],
-            held: 0,
+            columns_held: 0,
             may_reorder: !matrix.numbering().is_identity(),
         };
-        let (tiles, mut models, mut runs) = (survey.regions.tiles(), BTreeMap::new(), 0_usize);
-        for (place, &tile) in tiles.iter().enumerate() {
-            let signature =
-                matrix.periods().and_then(|periods| survey.regions.signature(tile, periods));
-            let like = signature
-                .map(|key| *models.entry(key).or_insert(place))
-                .filter(|&model| model != place);
-            let first = survey.regions.on(tile).flat_map(|region| matrix.blocks(region)).next();
-            let numbers = match like {
-                Some(model) => survey.holders[model].numbers.clone(),
+        let tiles = survey.regions.tiles();
+        let mut models = BTreeMap::new();
+        let mut ranges = 0_usize;
+        for (index, &tile) in tiles.iter().enumerate() {
+            let model = match survey.signature(tile) {
+                Some(signature) => *models.entry(signature).or_insert(index),
+                None => index,
+            };
+            let like = (model != index).then_some(model);
+            let columns = match like {
+                Some(model) => survey.holders[model].columns.clone(),
                 None => {
-                    let layout = survey.study(graph, tile, place, tiles.len())?;
-                    survey.may_reorder |=
-                        layout.groups.iter().any(|group| group.columns.runs().len() > 1);
-                    let own = layout.groups.iter().flat_map(|group| group.columns.runs());
-                    let mut merged = ranges::merged(own.cloned().collect());
-                    merged.shrink_to_fit();
-                    let count = ranges::total(&merged);
-                    Rc::new((merged, count))
+                    let layout = survey.study(graph, tile, index, tiles.len())?;
+                    let is_broken = |group: &patterns::Group| group.columns.runs().len() > 1;
+                    survey.may_reorder |= layout.groups.iter().any(is_broken);
+                    Rc::new(HeldColumns::of(&layout))
                 }
             };
-            (survey.held, runs) = (survey.held + numbers.1, runs + numbers.0.len());
+            survey.columns_held += columns.count;
+            ranges += columns.numbers.len();
+            survey.holders.push(Holder { tile, like, origin: survey.origin(tile), columns });
+
             // Under an even mapping the tiles to come will be like those so far.
-            graph.budget.foresee(if mapping.is_even() {
-                (runs / (place + 1)).saturating_mul(tiles.len())
-            } else {
-                runs
-            })?;
-            survey.holders.push(Holder {
-                tile,
-                like,
-                origin: first.map_or(0, |block| block.numbers.start),
-                numbers,
-            });
+            let projected = (ranges / survey.holders.len()).saturating_mul(tiles.len());
+            graph.usage.foresee_ranges(if mapping.is_even() { projected } else { ranges })?;
         }
-        // Finding the order reads every layout twice more.
-        for (place, &tile) in tiles.iter().enumerate() {
-            if survey.may_reorder && survey.holders[place].like.is_some() {
-                survey.study(graph, tile, place, tiles.len())?;
-                if survey.layouts[tile.index()].is_none() {
-                    break;
-                }
-            }
+        if survey.may_reorder {
+            survey.keep_more_layouts(graph)?;
         }
         Ok(survey)
+    }
+
+    fn signature(&self, tile: Tile) -> Option<Vec<usize>> {
+        self.regions.signature(tile, self.matrix.periods()?)
+    }
+
+    fn origin(&self, tile: Tile) -> usize {
+        let mut blocks = self.regions.on(tile).flat_map(|region| self.matrix.blocks(region));
+        blocks.next().map_or(0, |block| block.numbers.start)
+    }
+
+    /// Finding the order reads every layout twice more, so as many as fit are worth keeping.
+    fn keep_more_layouts(&mut self, graph: &mut Graph) -> Result<()> {
+        for index in 0..self.holders.len() {
+            let Holder { tile, like: Some(_), .. } = self.holders[index] else { continue };
+            self.study(graph, tile, index, self.holders.len())?;
+            let is_out_of_room = self.layouts[tile.index()].is_none();
+            if is_out_of_room {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Finds a tile's layout, and keeps it if there is room.
@@ -103,36 +117,47 @@ impl Survey {
         all: usize,
     ) -> Result<Rc<TileLayout>> {
         let layout = self.layout(tile)?;
-        self.layouts[tile.index()] = graph.budget.keeps(layout.pieces)?.then(|| layout.clone());
-        graph.progress.note(layout.pieces, done, all);
+        if graph.usage.keeps_detail(layout.entries)? {
+            self.layouts[tile.index()] = Some(layout.clone());
+        }
+        graph.progress.note(layout.entries, done, all);
         Ok(layout)
     }
 
     /// Its groups' columns are memory numbers.
     pub fn layout(&self, tile: Tile) -> Result<Rc<TileLayout>> {
-        match &self.layouts[tile.index()] {
-            Some(kept) => Ok(kept.clone()),
-            None => patterns::find(&self.matrix, &mut self.regions.on(tile), self.allowance)
-                .map(Rc::new),
+        if let Some(kept) = &self.layouts[tile.index()] {
+            return Ok(kept.clone());
         }
+        patterns::find(&self.matrix, self.regions.on(tile), self.tile_budget).map(Rc::new)
     }
 
     pub fn for_each_layout(&self, graph: &mut Graph, visit: &mut Visitor) -> Result<()> {
         for (done, holder) in self.holders.iter().enumerate() {
             let layout = self.layout(holder.tile)?;
-            graph.progress.note(layout.pieces, done, self.holders.len());
+            graph.progress.note(layout.entries, done, self.holders.len());
             visit(graph, holder.tile, layout)?;
         }
         Ok(())
     }
 
-    /// Turns memory numbers of the holder that this one is like into its own.
+    /// Turns memory numbers of a holder's model into its own.
     pub fn shifted(&self, holder: &Holder, numbers: &Range<usize>) -> Range<usize> {
-        let from = holder.like.map_or(holder.origin, |model| self.holders[model].origin);
-        numbers.start + holder.origin - from..numbers.end + holder.origin - from
+        let model = holder.like.map_or(holder, |model| &self.holders[model]);
+        numbers.start + holder.origin - model.origin..numbers.end + holder.origin - model.origin
     }
 
+    /// The memory numbers of the columns that a tile holds anything of.
     pub fn numbers(&self, holder: &Holder) -> impl Iterator<Item = Range<usize>> {
-        holder.numbers.0.iter().map(move |numbers| self.shifted(holder, numbers))
+        holder.columns.numbers.iter().map(move |numbers| self.shifted(holder, numbers))
+    }
+}
+
+impl HeldColumns {
+    fn of(layout: &TileLayout) -> Self {
+        let runs = layout.groups.iter().flat_map(|group| group.columns.runs());
+        let mut numbers = ranges::merged(runs.cloned().collect());
+        numbers.shrink_to_fit();
+        Self { count: ranges::total(&numbers), numbers }
     }
 }

@@ -3,108 +3,116 @@
 use super::ReduceCall;
 use crate::ipu::Op;
 use crate::layout::{Linear, Mapping, Regions, Span, push_span};
+use crate::plan::fill::fill;
 use crate::problem::{Result, refuse};
 use crate::program::{
-    Decision, Graph, Kernel, Placed, Port, Role, StageKind, TileBuilder, TileTask, Vertex,
+    ComputeSet, Graph, Kernel, Phase, Placed, Port, ReduceDecision, TileBuilder, TileTask, Vertex,
     VertexKind,
 };
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub fn plan(graph: &mut Graph, request: &ReduceCall, given: Option<Port>) -> Result<Port> {
-    let ReduceCall { kernel, input, matrix, .. } = request;
-    if kernel.op == Op::LogAdd && matrix.columns > 0 {
+pub fn plan(graph: &mut Graph, call: &ReduceCall, given: Option<Port>) -> Result<Port> {
+    let kernel = call.kernel;
+    let rows = call.matrix.rows;
+    let columns = call.matrix.columns;
+    if kernel.op == Op::LogAdd && columns > 0 {
         refuse!(
             "op",
-            "PopLibs' log_add needs at least two values for each output, and here each has {}",
-            matrix.rows
+            "PopLibs' log_add needs at least two values for each output, and here each has {rows}"
         );
     }
-    let (kind, title, why) = match (matrix.columns, matrix.rows) {
-        (0, _) => (StageKind::Empty, "Nothing to do", "The output has no elements."),
-        (_, 0) if kernel.update => (
-            StageKind::Empty,
-            "Nothing to do",
-            "The input is empty, so the output keeps its old values.",
-        ),
-        (_, 0) => (
-            StageKind::Fill,
-            "Fill the output",
-            "The input is empty, so each output is the operation's starting value.",
-        ),
-        _ => (
-            StageKind::Map,
-            "Map each element",
-            "Each output has exactly one input, so an element-wise map does the work.",
-        ),
+    let (phase, why) = if columns == 0 {
+        (Phase::Empty, ReduceDecision::NoOutputs { rows })
+    } else if rows == 1 {
+        (Phase::Map, ReduceDecision::OneRow { columns })
+    } else if kernel.update {
+        (Phase::Empty, ReduceDecision::KeepOldOutput { columns })
+    } else {
+        (Phase::Fill, ReduceDecision::FillOutput { columns })
     };
-    graph.begin_stage(kind, title, kernel.input, kernel.output);
-    graph.decide(Decision::new(
-        "Only two or more rows need reducing",
-        &[("rows", matrix.rows), ("columns", matrix.columns)],
-        why,
-    ));
+    graph.begin_stage(phase, kernel.input, kernel.output);
+    graph.decide(why);
 
-    let follows_input = given.is_none() && kind == StageKind::Map;
-    let output = given.unwrap_or_else(|| {
-        let shape = request.scenario.output_shape();
-        let linear = || {
-            Rc::new(Mapping::linear(
-                matrix.columns,
-                graph.target.tiles,
-                Linear::for_type(kernel.output),
-            ))
-        };
-        let mapping = if follows_input { input.mapping.clone() } else { linear() };
-        let port = Port::plain(
-            graph.add_mapped("output", Role::Output, kernel.output, mapping.clone()),
-            shape,
-            mapping,
-        );
-        if follows_input { Port { view: input.view.clone(), ..port } } else { port }
-    });
-    if kind == StageKind::Empty {
-        return Ok(output);
+    if phase == Phase::Map && given.is_none() {
+        return map_in_place(graph, call);
     }
+    let output = given.unwrap_or_else(|| add_linear_output(graph, call));
+    match phase {
+        Phase::Map => map_to_output(graph, call, &output)?,
+        Phase::Fill => fill(graph, &output, Kernel { scale: None, ..kernel })?,
+        _ => {}
+    }
+    Ok(output)
+}
 
-    let (regions, input, var, kernel) =
-        (Regions::of(&output.mapping), input.clone(), output.var, *kernel);
+fn add_linear_output(graph: &mut Graph, call: &ReduceCall) -> Port {
+    let element = call.kernel.output;
+    let linear = Linear::for_type(element);
+    let mapping = Rc::new(Mapping::linear(call.matrix.columns, graph.target.tiles, linear));
+    let var = graph.add_output(element, mapping.clone());
+    Port::plain(var, call.scenario.output_shape(), mapping)
+}
+
+/// The output is laid out as the input is, so nothing is exchanged.
+fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
+    let kernel = call.kernel;
+    let input = call.input.var;
+    let mapping = &call.input.mapping;
+    let output = graph.add_output(kernel.output, mapping.clone());
+
+    // Tiles whose shards are of one size do just the same.
+    let regions = Regions::of(mapping);
     let mut tasks = TileTask::all(regions.tiles());
-    if follows_input {
-        let mut models = BTreeMap::new();
-        for task in &mut tasks {
-            let model =
-                *models.entry(output.mapping.sizes()[task.tile.index()]).or_insert(task.tile);
-            task.like = Some(model).filter(|&model| model != task.tile);
-        }
+    let mut first_of_size = BTreeMap::new();
+    for task in &mut tasks {
+        let size = mapping.sizes()[task.tile.index()];
+        task.like = first_of_size.get(&size).copied();
+        first_of_size.entry(size).or_insert(task.tile);
     }
     let place = move |builder: &mut TileBuilder| {
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
         for run in regions.on(builder.tile) {
             builder.budget.spend(1)?;
-            if follows_input {
-                inputs.push(Span::new(input.var, run.clone()));
-            } else if kind == StageKind::Map {
-                for stored in input.view.to_stored.runs(run.clone()) {
-                    builder.budget.spend(1)?;
-                    push_span(&mut inputs, Span::new(input.var, stored));
-                }
-            }
-            outputs.push(Span::new(var, run));
+            inputs.push(Span::new(input, run.clone()));
+            outputs.push(Span::new(output, run));
         }
-        let (kind, kernel) = if kind == StageKind::Map {
-            (VertexKind::Map, kernel)
-        } else {
-            (VertexKind::Fill, Kernel { scale: None, ..kernel })
-        };
-        builder.place(
-            0,
-            Placed {
-                vertex: Vertex::elementwise(builder.tile, kind, kernel, inputs, outputs),
-                gather: false,
-            },
-        )
+        place_map(builder, kernel, inputs, outputs)
     };
     graph.compute(&tasks, Box::new(place))?;
-    Ok(output)
+    Ok(Port { var: output, shape: call.scenario.output_shape(), ..call.input.clone() })
+}
+
+/// Each element is mapped on the tile where the caller's output has it.
+fn map_to_output(graph: &mut Graph, call: &ReduceCall, output: &Port) -> Result<()> {
+    let kernel = call.kernel;
+    let input = call.input.clone();
+    let regions = Regions::of(&output.mapping);
+    let output = output.var;
+    let tasks = TileTask::all(regions.tiles());
+    let place = move |builder: &mut TileBuilder| {
+        let mut inputs = Vec::new();
+        let mut outputs = Vec::new();
+        for run in regions.on(builder.tile) {
+            builder.budget.spend(1)?;
+            for stored in input.view.to_stored.runs(run.clone()) {
+                builder.budget.spend(1)?;
+                push_span(&mut inputs, Span::new(input.var, stored));
+            }
+            outputs.push(Span::new(output, run));
+        }
+        place_map(builder, kernel, inputs, outputs)
+    };
+    graph.compute(&tasks, Box::new(place))
+}
+
+fn place_map(
+    builder: &mut TileBuilder,
+    kernel: Kernel,
+    inputs: Vec<Span>,
+    outputs: Vec<Span>,
+) -> Result<()> {
+    let vertex = Vertex::elementwise(builder.tile, VertexKind::Map, kernel, inputs, outputs);
+    builder.place(ComputeSet::First, Placed { vertex, gather: false })
 }

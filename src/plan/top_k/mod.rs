@@ -1,323 +1,149 @@
 //! `popops::topK` and its relatives: a bitonic network, with a rearranging copy before each round.
 
+mod rounds;
 mod schedule;
 
 use crate::ipu::ElementType;
-use crate::layout::{Mapping, StorageView, VarId};
+use crate::layout::{Mapping, StorageView};
 use crate::problem::Result;
 use crate::program::{
-    Arrangement, Decision, Discard, Goal, Graph, Moves, Origin, Port, Program, Ranking,
-    Rearrangement, Role, Round, StageKind, Swap, Ties, Transfer,
+    Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Program,
+    Ranking, Role, Ties, VariableName,
 };
 use crate::scenario::{Carry, Order, TopK};
-use crate::words::{count, plural};
-use schedule::{RowGoal, RowRound};
+use rounds::{Network, Pass};
+use schedule::RowGoal;
 use std::rc::Rc;
 
-const LANE_NAMES: [[&str; 2]; 2] = [["keys", "values"], ["keys", "indices"]];
-
-/// The keys, or what they carry.
-struct Lane {
-    name: &'static str,
-    element: ElementType,
-    var: VarId,
-    origin: Origin,
+/// The keys as the caller gave them, or what they carry.
+struct Input {
+    lane: Lane,
+    port: Port,
 }
 
-struct Planner<'a> {
-    graph: Graph<'a>,
-    scenario: &'a TopK,
-    lanes: Vec<Lane>,
-}
-
-pub fn plan<'a>(mut graph: Graph<'a>, scenario: &'a TopK) -> Result<Program> {
-    let (batch, n, k, largest) = (scenario.batch(), scenario.n(), scenario.k(), scenario.largest());
+pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
+    let ranking = Ranking {
+        batch: scenario.batch(),
+        n: scenario.n(),
+        k: scenario.k(),
+        largest: scenario.largest(),
+        ascending: match scenario.order {
+            Order::Ascending => Some(true),
+            Order::Descending => Some(false),
+            Order::None => None,
+        },
+    };
+    let Ranking { batch, n, k, ascending, .. } = ranking;
     let inputs = add_inputs(&mut graph, scenario)?;
-    let names = LANE_NAMES[usize::from(scenario.carry == Carry::Indices)];
-    let lanes = inputs.iter().zip(names).map(|(port, name)| Lane {
-        name,
-        element: graph.element(port.var),
-        var: port.var,
-        origin: Origin::Tensor { port: port.clone(), batch },
-    });
-    let mut planner = Planner { lanes: lanes.collect(), graph, scenario };
-
-    let goal = RowGoal { n, k, largest, ascending: scenario.order != Order::Descending };
     let outputs = if batch * k == 0 {
-        planner.nothing()
-    } else if n == 1 || (k == n && scenario.order == Order::None) {
-        planner.duplicate(&inputs)
+        add_empty_outputs(&mut graph, scenario, &inputs)
+    } else if n == 1 || (k == n && ascending.is_none()) {
+        copy(&mut graph, scenario, &inputs)
     } else {
-        // Ties are broken so that the earliest indices are the ones kept; that can leave them in reverse.
-        let stable_indices = scenario.stable && scenario.carry == Carry::Indices;
-        let reversed = stable_indices && if k == n { !goal.ascending } else { largest };
-        planner.pass(goal, 0, reversed);
-        if stable_indices && k < n && k > 1 && goal.ascending == largest {
-            planner.pass(RowGoal { n: k, ..goal }, 1, !reversed);
+        let mut network = Network::new(&mut graph, batch, &inputs);
+        for pass in passes(scenario, ranking) {
+            network.run(pass);
         }
-        planner.outputs()
+        network.outputs(output_shape(scenario), k)
     };
-    let ascending = (scenario.order != Order::None).then_some(goal.ascending);
-    Ok(planner.graph.finish(
-        Goal::Ranking(Ranking { batch, n, k, largest, ascending }),
-        inputs,
-        outputs,
-    ))
+    let inputs = inputs.into_iter().map(|input| input.port).collect();
+    Ok(graph.finish(Goal::Ranking(ranking), inputs, outputs))
 }
 
-fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Port>> {
-    let (live, tiles) = (scenario.keys.elements(), graph.target.tiles);
+/// One pass, or two for some stable results.
+fn passes(scenario: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) -> Vec<Pass> {
+    // Given no order, PopLibs sorts ascending.
+    let goal = RowGoal { n, k, largest, ascending: ascending.unwrap_or(true) };
+    let first = |ties| Pass { goal, ties, is_second: false };
+    let carry = if scenario.stable { scenario.carry } else { Carry::Nothing };
+    match carry {
+        Carry::Nothing => vec![first(Ties::Unbroken)],
+        Carry::Values => vec![first(Ties::ByValue)],
+        Carry::Indices if k == n => vec![first(earliest_at_front(goal.ascending))],
+        Carry::Indices => {
+            // The earliest of equal keys must be the ones kept, so they go towards the winners.
+            let mut passes = vec![first(earliest_at_front(!largest))];
+            let winners_come_last = goal.ascending == largest;
+            if k > 1 && winners_come_last {
+                let ties = earliest_at_front(goal.ascending);
+                passes.push(Pass { goal: RowGoal { n: k, ..goal }, ties, is_second: true });
+            }
+            passes
+        }
+    }
+}
+
+/// The rule that leaves equal keys in order of index, in a run that faces this way.
+fn earliest_at_front(ascending: bool) -> Ties {
+    if ascending { Ties::ByValue } else { Ties::ByValueReversed }
+}
+
+fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Input>> {
     if scenario.n() == 0 && (scenario.has_own_layout() || scenario.carry == Carry::Indices) {
-        graph.caveats.note("empty row", || "PopLibs 3.4 divides by the row length here, and so dies on an empty row. This plan gives an empty result.".into());
+        graph.caveats.note(Caveat::EmptyRow);
     }
-    // What `createTopKInput` makes: the layout of a first round in which everything takes part.
-    let own_layout = |graph: &mut Graph, name, element| {
-        let mapping = Rc::new(Arrangement { live, active: live, distance: 1, tiles }.mapping());
-        let var = graph.add_mapped(name, Role::Input, element, mapping.clone());
-        Port {
-            var,
-            shape: scenario.keys.shape.clone(),
-            view: StorageView::interleaved(scenario.batch(), scenario.n()),
-            mapping,
-        }
-    };
     let keys = if scenario.has_own_layout() {
-        own_layout(graph, "keys", scenario.keys.element)
+        add_with_own_layout(graph, scenario, Lane::Keys, scenario.keys.element)
     } else {
-        super::add_input(graph, "keys", &scenario.keys)?
+        let port = super::add_input(graph, "keys", VariableName::Lane(Lane::Keys), &scenario.keys)?;
+        Input { lane: Lane::Keys, port }
     };
-    graph.budget.afford(keys.mapping.rough_runs().saturating_mul(2))?;
-    let carried = scenario.carried_type().map(|element| match scenario.carry {
-        Carry::Indices => own_layout(graph, "indices", element),
-        _ => Port { var: graph.add_like(keys.var, "values", Role::Input, element), ..keys.clone() },
-    });
-    Ok([keys].into_iter().chain(carried).collect())
+    // Costing the first rearrangement walks every run of the keys' mapping.
+    graph.usage.foresee_time(keys.port.mapping.rough_runs().saturating_mul(2))?;
+
+    let Some(element) = scenario.carried_type() else { return Ok(vec![keys]) };
+    let carried = if scenario.carry == Carry::Indices {
+        add_with_own_layout(graph, scenario, Lane::Indices, element)
+    } else {
+        let name = VariableName::Lane(Lane::Values);
+        let var = graph.add_like(keys.port.var, name, Role::Input, element);
+        Input { lane: Lane::Values, port: Port { var, ..keys.port.clone() } }
+    };
+    Ok(vec![keys, carried])
 }
 
-impl Planner<'_> {
-    fn output_shape(&self) -> Vec<usize> {
-        let batch_shape = &self.scenario.keys.shape[..self.scenario.keys.shape.len() - 1];
-        [batch_shape, &[self.scenario.k()]].concat()
-    }
-
-    fn begin_trivial(&mut self, kind: StageKind, title: &str, why: &str) {
-        self.graph.begin_stage(kind, title, self.lanes[0].element, self.lanes[0].element);
-        self.graph.decide(Decision::new(
-            "A network is needed only if something must be chosen or ordered",
-            &[("n", self.scenario.n()), ("k", self.scenario.k())],
-            why,
-        ));
-    }
-
-    fn nothing(&mut self) -> Vec<Port> {
-        self.begin_trivial(StageKind::Empty, "Nothing to do", "The result has no elements.");
-        let (shape, mapping) =
-            (self.output_shape(), Rc::new(Mapping::empty(self.graph.target.tiles)));
-        self.lanes
-            .iter()
-            .map(|lane| {
-                Port::plain(
-                    self.graph.add_mapped(lane.name, Role::Output, lane.element, mapping.clone()),
-                    shape.clone(),
-                    mapping.clone(),
-                )
-            })
-            .collect()
-    }
-
-    fn duplicate(&mut self, inputs: &[Port]) -> Vec<Port> {
-        self.begin_trivial(
-            StageKind::Map,
-            "Copy",
-            "Every key is kept and none needs ordering, so the result is a copy.",
-        );
-        let copy = |(lane, input): (&Lane, &Port)| Port {
-            var: self.graph.add_like(lane.var, lane.name, Role::Output, lane.element),
-            ..input.clone()
-        };
-        let outputs: Vec<_> = self.lanes.iter().zip(inputs).map(copy).collect();
-        let lanes: Vec<_> =
-            inputs.iter().zip(&outputs).map(|(input, output)| (input.var, output.var)).collect();
-        self.graph.cast(&lanes);
-        outputs
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        let (view, mapping) = (
-            StorageView::interleaved(self.scenario.batch(), self.scenario.k()),
-            self.lanes[0].origin.mapping(self.graph.target.tiles),
-        );
-        self.lanes
-            .iter()
-            .map(|lane| Port {
-                var: lane.var,
-                shape: self.output_shape(),
-                view: view.clone(),
-                mapping: mapping.clone(),
-            })
-            .collect()
-    }
-
-    /// Casts the half lanes where they lie.
-    fn cast_halves(&mut self, title: &str, from: ElementType, to: ElementType) {
-        let mut casts = Vec::new();
-        for lane in self.lanes.iter_mut().filter(|lane| lane.element == ElementType::Half) {
-            let cast =
-                self.graph.add_like(lane.var, format!("{} as {to}", lane.name), Role::Partials, to);
-            casts.push((std::mem::replace(&mut lane.var, cast), cast));
-        }
-        if !casts.is_empty() {
-            self.graph.begin_stage(StageKind::Cast, title, from, to);
-            self.graph.decide(Decision::new(
-                "Compare-and-swap works on 4-byte values",
-                &[],
-                "The compare-and-swap vertex works only on 4-byte values, so halves go through the network as floats.",
-            ));
-            self.graph.cast(&casts);
-        }
-    }
-
-    fn pass(&mut self, goal: RowGoal, pass: usize, reversed: bool) {
-        let ties = match (self.scenario.stable && self.lanes.len() > 1, reversed) {
-            (false, _) => Ties::Unbroken,
-            (true, false) => Ties::ByValue,
-            (true, true) => Ties::ByValueReversed,
-        };
-        self.cast_halves("Widen to float", ElementType::Half, ElementType::Float);
-        for row in goal.rounds() {
-            let element = self.graph.element(self.lanes[0].var);
-            self.graph.begin_stage(
-                row.kind,
-                if pass == 0 {
-                    row.title.clone()
-                } else {
-                    format!("Second pass: {}", row.title.to_ascii_lowercase())
-                },
-                element,
-                element,
-            );
-            self.graph.decide(explain(&row, goal, pass));
-            self.round(&row, pass, ties);
-        }
-        self.cast_halves("Narrow to half", ElementType::Float, ElementType::Half);
-    }
-
-    fn round(&mut self, row: &RowRound, pass: usize, ties: Ties) {
-        let batch = self.scenario.batch();
-        let arrangement = Arrangement {
-            live: row.live * batch,
-            active: row.active * batch,
-            distance: row.distance * batch,
-            tiles: self.graph.target.tiles,
-        };
-        let discard = match row.discard {
-            Discard::Nothing => Discard::Nothing,
-            Discard::UpperHalves { keep } => Discard::UpperHalves { keep: keep * batch },
-            Discard::Stretch { start, len } => {
-                Discard::Stretch { start: start * batch, len: len * batch }
-            }
-        };
-        let mut transfers: Vec<Transfer> = Vec::new();
-        for lane in &mut self.lanes {
-            let next =
-                self.graph.add_arranged(lane.name, self.graph.element(lane.var), arrangement);
-            let copy = (std::mem::replace(&mut lane.var, next), next);
-            match (
-                std::mem::replace(&mut lane.origin, Origin::Round(arrangement, discard)),
-                transfers.first_mut(),
-            ) {
-                (Origin::Round(..), Some(keys)) => keys.lanes.push(copy),
-                (from, _) => transfers.push(Transfer {
-                    lanes: vec![copy],
-                    moves: Moves::Rule(Rearrangement { from, to: arrangement }),
-                }),
-            }
-        }
-        self.graph.rearrange(transfers);
-        let round =
-            Round { arrangement, flip: row.flip * batch, ascending: row.ascending, discard, pass };
-        self.note_overflow(&round);
-        self.graph.swap(Swap {
-            keys: self.lanes[0].var,
-            carried: self.lanes.get(1).map(|lane| lane.var),
-            ties,
-            round,
-        });
-    }
-
-    fn note_overflow(&mut self, round: &Round) {
-        // No word can exceed the number of elements that a tile compares.
-        if 2 * round.arrangement.per_tile() <= u16::MAX.into() {
-            return;
-        }
-        for (tile, own) in round.arrangement.comparing_tiles() {
-            if let Some(word) = round
-                .worklists(own)
-                .iter()
-                .flat_map(|list| list.words())
-                .find(|&&word| word > u16::MAX.into())
-            {
-                let text = || {
-                    format!(
-                        "On {tile}, a worklist needs the number {}, which PopLibs' 16-bit field would not hold; PopLibs 3.4 does not check, and may give a wrong answer. This plan uses wider words.",
-                        count(word)
-                    )
-                };
-                return self.graph.caveats.note("worklist overflow", text);
-            }
-        }
-    }
+/// What `createTopKInput` makes: the layout of a first round in which everything takes part.
+fn add_with_own_layout(graph: &mut Graph, top_k: &TopK, lane: Lane, element: ElementType) -> Input {
+    let live = top_k.keys.elements();
+    let arrangement = Arrangement { live, active: live, distance: 1, tiles: graph.target.tiles };
+    let mapping = Rc::new(arrangement.mapping());
+    let var = graph.add_mapped(VariableName::Lane(lane), Role::Input, element, mapping.clone());
+    let view = StorageView::interleaved(top_k.batch(), top_k.n());
+    Input { lane, port: Port { var, shape: top_k.keys.shape.clone(), view, mapping } }
 }
 
-fn explain(row: &RowRound, goal: RowGoal, pass: usize) -> Decision {
-    let run = goal.k.next_power_of_two();
-    let winners = if goal.largest { "larger" } else { "smaller" };
-    let (rule, mut why) = match row.kind {
-        _ if pass == 1 => (
-            "Sort a stable result again if its ties came out reversed",
-            "The first pass kept the earliest of equal keys but left them in reverse, so the result is sorted again."
-                .to_owned(),
-        ),
-        StageKind::Build if row.distance == row.flip => (
-            "Double sorted runs until they cover k",
-            format!(
-                "Neighbouring runs of {} face opposite ways; comparing across them splits each pair of runs into a low half and a high half.",
-                count(row.distance)
-            ),
-        ),
-        StageKind::MergeAndDiscard => (
-            "Merge pairs of runs and keep the better half",
-            format!(
-                "Comparing across two sorted runs of {} leaves the {winners} keys in the first, so the second is discarded.",
-                count(run)
-            ),
-        ),
-        _ => (
-            "Sort a bitonic run by halving the distance",
-            format!(
-                "Each block of {} rises and falls at most once, so comparing its halves puts every key in the right half.",
-                count(2 * row.distance)
-            ),
-        ),
-    };
-    if let Discard::Stretch { len, .. } = row.discard {
-        why += &format!(" {} can no longer make the top {}.", plural(len, "key"), count(goal.k));
+fn output_shape(scenario: &TopK) -> Vec<usize> {
+    let mut shape = scenario.keys.shape.clone();
+    shape.pop();
+    shape.push(scenario.k());
+    shape
+}
+
+fn add_empty_outputs(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
+    graph.begin_stage(Phase::Empty, scenario.keys.element, scenario.keys.element);
+    graph.decide(NetworkDecision::EmptyResult { n: scenario.n(), k: scenario.k() });
+    let mapping = Rc::new(Mapping::empty(graph.target.tiles));
+    let mut outputs = Vec::new();
+    for Input { lane, port } in inputs {
+        let element = graph.element(port.var);
+        let var =
+            graph.add_mapped(VariableName::Lane(*lane), Role::Output, element, mapping.clone());
+        outputs.push(Port::plain(var, output_shape(scenario), mapping.clone()));
     }
-    if row.active < row.live {
-        why += &format!(
-            " The round leaves out the last {} of a row.",
-            plural(row.live - row.active, "key")
-        );
+    outputs
+}
+
+fn copy(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
+    graph.begin_stage(Phase::Copy, scenario.keys.element, scenario.keys.element);
+    graph.decide(NetworkDecision::OnlyCopy { n: scenario.n(), k: scenario.k() });
+    let mut outputs = Vec::new();
+    let mut copies = Vec::new();
+    for Input { lane, port } in inputs {
+        let from = port.var;
+        let to = graph.add_like(from, VariableName::Lane(*lane), Role::Output, graph.element(from));
+        outputs.push(Port { var: to, ..port.clone() });
+        copies.push(CastLane { from, to });
     }
-    Decision::new(
-        rule,
-        &[
-            ("k", goal.k),
-            ("run length", run),
-            ("live a row", row.live),
-            ("active a row", row.active),
-            ("distance", row.distance),
-        ],
-        why,
-    )
+    graph.cast(&copies);
+    outputs
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use tilescope::ipu::Tile;
 use tilescope::layout::ranges;
 use tilescope::program::{
-    Action, Fold, Goal, Memory, Program, Purpose, Stage, StageKind, TileStep, Vertex, VertexKind,
+    Action, Fold, Goal, Memory, Phase, Program, Purpose, Stage, StageKind, TileStep, VariableName,
+    Vertex, VertexKind,
 };
 
 /// What a cell holds: part of which column, its row in the stage, and the tile where the stage found it.
@@ -62,7 +63,7 @@ fn follow(program: &Program, mut visit: impl FnMut(usize, &Vertex, &[Made]) -> u
                     made[place].homes.insert(tag.home);
                     made[place].rows.extend((place == 0).then_some(tag.row));
                     // A worker's result stands for the stage's inputs behind it, which are counted already.
-                    if program.variable(cell.var).name == "workers' partials" {
+                    if program.variable(cell.var).name == VariableName::WorkerPartials {
                         made[place].homes.clear();
                     }
                 }
@@ -194,12 +195,11 @@ fn vertex_totals(tile_steps: &[TileStep]) -> Value {
 }
 
 pub fn conv(program: &Program) -> Value {
-    let depth = |stage: &Stage, name| stage.figure(name).unwrap_or_default() as usize;
-    let depths: Vec<_> = program
-        .stages
-        .iter()
-        .map(|stage| (depth(stage, "rows in"), depth(stage, "rows out")))
-        .collect();
+    let depths_of = |stage: &Stage| match stage.phase {
+        Phase::ConvSum { depth_in, depth_out } => (depth_in, depth_out),
+        _ => (0, 0),
+    };
+    let depths: Vec<_> = program.stages.iter().map(depths_of).collect();
     let (mut placement, mut listed) =
         (vec![Vec::new(); depths.len()], vec![Vec::new(); depths.len()]);
     follow(program, |stage, vertex, made| {

@@ -1,0 +1,82 @@
+//! The choices in summing a convolution's partials.
+
+use super::Choice;
+use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan};
+use crate::program::{ConvDecision, ConvStages, Program};
+use crate::words::{self, count};
+use std::cmp::Reverse;
+
+pub fn choice(program: &Program, decision: &ConvDecision) -> Choice {
+    match *decision {
+        ConvDecision::NoDepth => Choice::by_rule("An empty sum is zero")
+            .count("depth", 0)
+            .so("There are no partials, so each output is zero."),
+        ConvDecision::Stages(ref stages) => stage_count(program, stages),
+        ConvDecision::Grain { rows_in, rows_out, grain, tile_groups } => {
+            Choice::by_rule("The grain is the channel group, rounded up to whole vectors")
+                .count("rows in", rows_in)
+                .count("rows out", rows_out)
+                .count("grain", grain)
+                .count("groups of tiles", tile_groups)
+                .so(format!(
+                    "Columns are dealt out in grains of {}, among the tiles that made their \
+                     partials.",
+                    count(grain)
+                ))
+        }
+    }
+}
+
+fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
+    let depth = stages.depths[0];
+    let a_depth = format!("A depth of {}", count(depth));
+    let why = match stages.depths.len() - 1 {
+        _ if !stages.multi_stage => "Multi-stage reduction is off, so there is one stage".into(),
+        1 => format!("{a_depth} is under {TWO_STAGE_DEPTH}, so it gets one stage"),
+        2 => format!(
+            "{a_depth} is from {TWO_STAGE_DEPTH} to {}, so it gets two stages",
+            THREE_STAGE_DEPTH - 1
+        ),
+        _ => format!("{a_depth} is at least {THREE_STAGE_DEPTH}, so it gets three stages"),
+    };
+    let depths = words::join(stages.depths.iter().map(count), " → ");
+    let guess = f64::from(stages.guessed_messages);
+    let messages = if guess == 1.0 { "message" } else { "messages" };
+    let outcome = format!(
+        "{why} ({depths}). PopLibs' own guess, from the depth alone, is ≈{} {messages} per tile; \
+         in this plan {}.",
+        words::value(guess, 3),
+        most_messages(program)
+    );
+
+    let guess_for = |stages| f64::from(depth_plan(depth, stages).messages);
+    let rule = format!(
+        "Use two stages from depth {TWO_STAGE_DEPTH} and three from {THREE_STAGE_DEPTH}, to cut the \
+         messages that each tile receives"
+    );
+    Choice::by_rule(rule)
+        .count("depth", depth)
+        .figure("guessed messages per tile in one stage", guess_for(1))
+        .figure("in two", guess_for(2))
+        .figure("in three", guess_for(3))
+        .so(outcome)
+}
+
+/// The real count over all the stages, to set beside the guess.
+fn most_messages(program: &Program) -> String {
+    let mut received = vec![0_u64; program.target.tiles];
+    for step in &program.steps {
+        program.for_each_transfer_stats(&step.action, |stats| {
+            if stats.from != stats.to {
+                received[stats.to.index()] += u64::from(stats.messages);
+            }
+        });
+    }
+    let by_tile = program.target.each_tile().zip(received);
+    match by_tile.min_by_key(|&(_, messages)| Reverse(messages)) {
+        Some((tile, messages @ 1..)) => {
+            format!("{tile} receives {}, and no tile more", count(messages))
+        }
+        _ => "no tile receives any".into(),
+    }
+}

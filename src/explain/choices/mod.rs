@@ -1,0 +1,56 @@
+//! The planners' decisions in words: each one's rule, its figures and what came of it.
+
+mod conv;
+mod network;
+mod reduce;
+
+use crate::index::StageIndex;
+use crate::program::{Decision, Program};
+
+/// A [`Decision`], as a reader sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub rule: String,
+    /// The figures that the rule went by.
+    pub figures: Vec<Figure>,
+    /// What was chosen and why.
+    pub outcome: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    pub name: &'static str,
+    pub value: f64,
+}
+
+/// A stage's choices, in the order in which they were made.
+pub fn choices(program: &Program, stage: StageIndex) -> Vec<Choice> {
+    program.stage(stage).decisions.iter().map(|decision| choice(program, decision)).collect()
+}
+
+pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
+    match decision {
+        Decision::Reduce(decision) => reduce::choice(decision),
+        Decision::Conv(decision) => conv::choice(program, decision),
+        Decision::Network(decision) => network::choice(*decision, program.batch()),
+    }
+}
+
+impl Choice {
+    fn by_rule(rule: impl Into<String>) -> Self {
+        Self { rule: rule.into(), figures: Vec::new(), outcome: String::new() }
+    }
+
+    fn count(self, name: &'static str, count: usize) -> Self {
+        self.figure(name, count as f64)
+    }
+
+    fn figure(mut self, name: &'static str, value: f64) -> Self {
+        self.figures.push(Figure { name, value });
+        self
+    }
+
+    fn so(self, outcome: impl Into<String>) -> Self {
+        Self { outcome: outcome.into(), ..self }
+    }
+}
