@@ -5,10 +5,11 @@ use peak_alloc::PeakAlloc;
 use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Instant;
-use tilescope::draw::ViewState;
-use tilescope::engine::{Caller, Engine, Reply, Request, Source, Wanted};
+use tilescope::draw::{ViewKind, ViewState};
+use tilescope::engine::{Caller, Engine, FileId, Reply, Request, Revision, Source, Wanted};
 use tilescope::plan::plan;
 use tilescope::program::Program;
+use tilescope::scenario::Dataset;
 use tilescope::scenario::Scenario;
 use tilescope::scenario::examples::Example;
 use tilescope::sim::Simulation;
@@ -163,11 +164,15 @@ fn simulation() {
 struct Worker;
 
 impl Caller for Worker {
-    fn file(&mut self) -> tilescope::problem::Result<Vec<u8>> {
+    fn read(&mut self, _: &FileId) -> tilescope::problem::Result<Vec<u8>> {
         unreachable!("these requests have seeded values")
     }
 
-    fn send(&mut self, reply: Reply, _: Option<Vec<u8>>) {
+    fn keep(&mut self, _: &FileId, _: &Dataset) {}
+
+    fn deliver(&mut self, _: Vec<u8>) {}
+
+    fn send(&mut self, reply: Reply) {
         assert!(!matches!(reply, Reply::Refused(_)));
         black_box(postcard::to_allocvec(&reply).unwrap());
     }
@@ -175,13 +180,22 @@ impl Caller for Worker {
 
 fn requests_for_wasm() {
     let timed = |name: &str| {
-        let source = Source { scenario: example(name).to_json(), data: None };
+        let source = Source {
+            revision: Revision(1),
+            scenario: example(name).to_json(),
+            data: None,
+            data_left_out: false,
+        };
         let wanted = Wanted {
-            look: ViewState { size: [900.0, 700.0], ..ViewState::default() },
-            panels: Vec::new(),
+            view: ViewState {
+                view: ViewKind::first_for(&example(name)),
+                size: [1208.0, 720.0],
+                ..ViewState::default()
+            },
+            tab: None,
         };
         let (request, mut engine) =
-            (Request::Load { source, with_values: true, wanted }, Engine::default());
+            (Request::Load { source, with_values: true, at_end: false, wanted }, Engine::default());
         let native = time(|| engine.handle(request.clone(), &mut Worker));
         json!({"name": name, "native": native, "bytes": postcard::to_allocvec(&request).unwrap()})
     };

@@ -20,6 +20,7 @@ pub mod problem;
 pub mod program;
 pub mod scenario;
 pub mod sim;
+pub mod store;
 pub mod study;
 #[cfg(feature = "page")]
 pub mod ui;

@@ -8,10 +8,10 @@ self.onmessage = ({ data: [bindings, module] }) => {
     return engine;
   });
 
-  /** @param {MessageEvent<[Uint8Array, Blob | string | undefined]>} event */
-  self.onmessage = ({ data: [request, file] }) => {
+  /** @param {MessageEvent<[Uint8Array, Map<string, Blob | string>]>} event */
+  self.onmessage = ({ data: [request, files] }) => {
     // An empty answer at once tells the page that the worker is alive.
     self.postMessage([]);
-    ready.then((engine) => engine.receive(request, file)).catch(reportError);
+    ready.then((engine) => engine.receive(request, files)).catch(reportError);
   };
 };

@@ -5,13 +5,20 @@ use crate::ipu::{Bytes, Cycles};
 use crate::plan::plan_trial;
 use crate::problem::{Result, refuse};
 use crate::scenario::{MappingKind, MappingSpec, Scenario};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 const POINTS: usize = 40;
-/// A point that breaks into more pieces than this would hold up all the rest.
-const POINT_PIECES: usize = 7_000_000;
+/// A plan that needs more entries than this would hold up all the other points.
+const POINT_ENTRIES: usize = 7_000_000;
+const LARGEST_GRAIN: usize = 8192;
+/// A dimension is swept from this fraction of its size, to that multiple of it.
+const SMALLER_BY: usize = 16;
+const LARGER_BY: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Axis {
     Tiles,
     Grain,
@@ -25,7 +32,7 @@ pub struct Sweep {
     /// The scenario's own value.
     pub present: usize,
     pub points: Vec<SweepPoint>,
-    /// Values that could not be planned.
+    /// How many values could not be planned.
     pub refused: usize,
 }
 
@@ -38,6 +45,13 @@ pub struct SweepPoint {
 }
 
 impl Axis {
+    /// The settings of a scenario that can be swept.
+    pub fn all_of(scenario: &Scenario) -> Vec<Self> {
+        let dimensions = (0..scenario.tensor().shape.len()).map(Self::Dimension);
+        let axes = [Self::Tiles, Self::Grain, Self::K].into_iter().chain(dimensions);
+        axes.filter(|axis| axis.value_in(scenario).is_ok()).collect()
+    }
+
     pub fn name(self) -> String {
         match self {
             Self::Tiles => "tiles".into(),
@@ -47,89 +61,126 @@ impl Axis {
         }
     }
 
-    /// The present value, and the range to cover.
-    fn extent(self, scenario: &Scenario) -> Result<(usize, usize, usize)> {
-        let tensor = scenario.tensor();
-        Ok(match (self, &scenario.top_k) {
-            (Self::Tiles, _) => (scenario.target().tiles, 1, scenario.target.chip.tiles()),
-            (Self::Grain, _) => {
-                let grain = tensor
-                    .mapping
-                    .as_ref()
-                    .and_then(|mapping| mapping.grain)
-                    .unwrap_or(tensor.element.vector_width());
-                (grain, 1, tensor.elements().clamp(1, 8192).max(grain))
-            }
-            (Self::Dimension(dim), _) if dim < tensor.shape.len() => (
-                tensor.shape[dim],
-                (tensor.shape[dim] / 16).max(1),
-                tensor.shape[dim].saturating_mul(4).max(16),
-            ),
-            (Self::K, Some(top_k)) => (top_k.k(), 1, top_k.n().max(1)),
+    fn value_in(self, scenario: &Scenario) -> Result<usize> {
+        let shape = &scenario.tensor().shape;
+        match (self, &scenario.top_k) {
+            (Self::Tiles, _) => Ok(scenario.target().tiles),
+            (Self::Grain, _) => grain(scenario),
+            (Self::Dimension(dim), _) if dim < shape.len() => Ok(shape[dim]),
+            (Self::K, Some(top_k)) => Ok(top_k.k()),
             _ => refuse!("", "this scenario has no {}", self.name()),
-        })
+        }
     }
 
-    /// The scenario with this setting changed. A new size takes seeded values, as the old ones cannot fill it.
+    fn range(self, scenario: &Scenario, around: usize) -> RangeInclusive<usize> {
+        let tensor = scenario.tensor();
+        match self {
+            Self::Tiles => 1..=scenario.target.chip.tiles(),
+            Self::Grain => 1..=tensor.elements().clamp(1, LARGEST_GRAIN).max(around),
+            Self::K => 1..=tensor.shape.last().map_or(1, |&keys| keys.max(1)),
+            Self::Dimension(_) => {
+                (around / SMALLER_BY).max(1)..=around.saturating_mul(LARGER_BY).max(SMALLER_BY)
+            }
+        }
+    }
+
+    /// The scenario with this setting changed. A new size takes seeded values, as the old ones
+    /// cannot fill it.
     pub fn set(self, scenario: &Scenario, value: usize) -> Result<Scenario> {
-        self.extent(scenario)?;
         let mut changed = scenario.clone();
+        if self.value_in(scenario)? == value {
+            return Ok(changed);
+        }
         match self {
             Self::Tiles => changed.target.tiles = Some(value),
-            Self::K => changed.top_k.iter_mut().for_each(|top_k| top_k.k = Some(value)),
+            Self::K => changed.top_k.as_mut().expect("only a top-k has a k").k = Some(value),
             Self::Grain => {
                 let mapping = &mut changed.tensor_mut().mapping;
-                mapping.take_if(|mapping| !mapping.kind.keys().contains(&"grain"));
                 mapping.get_or_insert(MappingSpec::of(MappingKind::Linear)).grain = Some(value);
             }
-            Self::Dimension(dim) if value != scenario.tensor().shape[dim] => {
-                changed = scenario.without_values();
+            Self::Dimension(dim) => {
                 let mut shape = scenario.tensor().shape.clone();
                 shape[dim] = value;
-                let tensor = changed.tensor_mut();
-                tensor.view =
-                    tensor.view.as_ref().map(|view| view.for_shape(&tensor.shape, &shape));
-                tensor.shape = shape;
+                changed = scenario.without_values();
+                changed.reshape(&shape);
             }
-            Self::Dimension(_) => {}
         }
         changed.validate()?;
         Ok(changed)
     }
 }
 
-/// Values are spaced evenly on a log scale. Each power of two and the value after it are included, as cliffs lie there.
-pub fn sweep(scenario: &Scenario, axis: Axis, progress: &mut dyn FnMut(f32)) -> Result<Sweep> {
-    let (bare, (present, low, high)) = (scenario.without_values(), axis.extent(scenario)?);
-    let spaced = (0..=POINTS).map(|i| {
-        (low as f64 * libm::pow(high as f64 / low as f64, i as f64 / POINTS as f64)).round()
-            as usize
-    });
-    let edges = (0..31).flat_map(|bit| [1 << bit, (1 << bit) + usize::from(axis == Axis::K)]);
-    let mut values: Vec<_> =
-        spaced.chain(edges).chain([present]).filter(|value| (low..=high).contains(value)).collect();
-    values.sort_unstable();
-    values.dedup();
-    let (mut points, mut refusal) = (Vec::new(), None);
+/// Only linear and cyclic mappings have a grain. Giving another one would change its kind.
+fn grain(scenario: &Scenario) -> Result<usize> {
+    let tensor = scenario.tensor();
+    if scenario.top_k.as_ref().is_some_and(|top_k| top_k.has_own_layout()) {
+        refuse!("", "createTopKInput's layout has no grain; choose a linear or cyclic mapping");
+    }
+    match &tensor.mapping {
+        None => Ok(tensor.element.vector_width()),
+        Some(mapping) if matches!(mapping.kind, MappingKind::Linear | MappingKind::Cyclic) => {
+            Ok(mapping.grain.unwrap_or(tensor.element.vector_width()))
+        }
+        Some(mapping) => {
+            refuse!(
+                "",
+                "the mapping is {}, which has no grain; choose linear or cyclic",
+                mapping.kind
+            )
+        }
+    }
+}
+
+/// Plans the scenario at values around `around`, or around its own.
+pub fn sweep(
+    scenario: &Scenario,
+    axis: Axis,
+    around: Option<usize>,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Sweep> {
+    let present = axis.value_in(scenario)?;
+    let around = around.unwrap_or(present);
+    let values = values(axis, axis.range(scenario, around), [around, present]);
+    let bare = scenario.without_values();
+    let mut points = Vec::new();
+    let mut refusal = None;
     for (done, &value) in values.iter().enumerate() {
-        match axis.set(&bare, value).and_then(|changed| plan_trial(&changed, POINT_PIECES)) {
-            Ok(program) => {
-                let cost = Cost::of(&program);
-                points.push(SweepPoint {
-                    value,
-                    cycles: cost.cycles(),
-                    exchanged: cost.exchanged(),
-                    worst_tile_bytes: cost.footprint.worst.bytes,
-                });
-            }
+        match point(&bare, axis, value) {
+            Ok(point) => points.push(point),
             Err(problem) => refusal = Some(problem),
         }
         progress(done as f32 / values.len() as f32);
     }
-    match refusal {
-        Some(problem) if points.len() < 2 => {
-            refuse!("", "the {} cannot be varied here: {problem}", axis.name())
-        }
-        _ => Ok(Sweep { axis, present, refused: values.len() - points.len(), points }),
+    if let Some(problem) = refusal
+        && points.len() < 2
+    {
+        refuse!("", "the {} cannot be varied here: {problem}", axis.name());
     }
+    Ok(Sweep { axis, present, refused: values.len() - points.len(), points })
+}
+
+/// Values spaced evenly on a log scale, with the powers of two, where cliffs lie.
+fn values(axis: Axis, range: RangeInclusive<usize>, included: [usize; 2]) -> Vec<usize> {
+    let low = *range.start() as f64;
+    let ratio = *range.end() as f64 / low;
+    let spaced = (0..=POINTS).map(|point| low * libm::pow(ratio, point as f64 / POINTS as f64));
+    let mut values: Vec<_> = spaced.map(|value| value.round() as usize).chain(included).collect();
+    for power in (0..i32::BITS - 1).map(|bit| 1 << bit) {
+        values.push(power);
+        if axis == Axis::K {
+            // One key more doubles the network's runs.
+            values.push(power + 1);
+        }
+    }
+    values.into_iter().filter(|value| range.contains(value)).sorted().dedup().collect()
+}
+
+fn point(scenario: &Scenario, axis: Axis, value: usize) -> Result<SweepPoint> {
+    let cost = Cost::of(&plan_trial(&axis.set(scenario, value)?, POINT_ENTRIES)?);
+    Ok(SweepPoint {
+        value,
+        cycles: cost.cycles(),
+        exchanged: cost.exchanged(),
+        worst_tile_bytes: cost.footprint.worst.bytes,
+    })
 }

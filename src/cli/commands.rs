@@ -1,20 +1,21 @@
 //! What each subcommand does.
 
-use super::files::print;
-use super::{Command, Failure, Input};
-use crate::advise::{Suggestion, findings, search};
-use crate::draw::ViewState;
-use crate::engine::{self, Exported, Format};
-use crate::explain::Block;
+use super::files::{self, is_standard, print};
+use super::session::Loaded;
+use super::{Command, Failure, Input, progress};
+use crate::advise::{Finding, Suggestion, findings, search};
+use crate::draw::{ViewKind, ViewState};
+use crate::engine::{self, Export, Exported, Format};
+use crate::explain::{self, Block};
+use crate::export;
 use crate::index::StepNumber;
-use crate::plan::plan_with_progress;
 use crate::problem::Problem;
+use crate::program::Goal;
+use crate::scenario::Scenario;
 use crate::scenario::examples::{self, Example};
-use crate::scenario::{Dataset, Scenario};
 use crate::study::Study;
 use crate::words::{excerpt, printable};
-use crate::{explain, export};
-use indicatif::{ProgressBar, ProgressFinish};
+use itertools::Itertools;
 use json::{Value, json};
 use std::path::Path;
 
@@ -23,192 +24,190 @@ type Outcome<T = ()> = Result<T, Failure>;
 pub fn perform(command: Command) -> Outcome {
     match command {
         Command::Plan { input, json, check } => {
-            let (study, _) = planned(&input)?;
+            let Loaded { study, .. } = input.load()?;
             if check {
                 prove(&study)?;
             }
-            plan(&study, json)
+            print(if json { format!("{}\n", export::plan_json(&study)) } else { plan_text(&study) })
         }
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
         Command::Export { input, format, output, view, step } => {
-            let (mut study, data) = planned(&input)?;
-            let shows_values = matches!(format, Format::View | Format::Storyboard)
-                && study.beyond_simulation().is_none();
-            if shows_values || matches!(format, Format::Npy | Format::Carried) {
-                simulate(&mut study, data.as_ref())?;
-            }
-            let (step, last) = (step.map_or(study.last_step(), StepNumber), study.last_step());
-            if step > last {
-                return Err(
-                    Problem::at("--step", format!("this plan's steps are 0 to {last}")).into()
-                );
-            }
-            input.write(
-                &output,
-                &exported(
-                    &study,
-                    data.as_ref(),
-                    format,
-                    &ViewState { view, step, ..ViewState::default() },
-                )?,
-            )
+            input.write(&output, &export(&input, format, view, step.map(StepNumber))?)
         }
         Command::Advise { input, json } => advise(&input, json),
-        Command::Example { name: None } => print(
-            examples::ALL
-                .iter()
-                .map(|example| {
-                    format!("{:18}{}: {}\n", example.name, example.title, example.lesson)
-                })
-                .collect::<String>(),
-        ),
-        Command::Example { name: Some(name) } => {
-            let missing = || {
-                Problem::new(format!(
-                    "there is no example \"{}\"; `tilescope example` lists them",
-                    excerpt(&name)
-                ))
-            };
-            print(
-                Scenario::parse(&Example::named(&name).ok_or_else(missing)?.json())?
-                    .to_readable_json(),
-            )
-        }
+        Command::Example { name: None } => list_examples(),
+        Command::Example { name: Some(name) } => print_example(&name),
         Command::Schema => print(format!("{:#}\n", json!(schemars::schema_for!(Scenario)))),
     }
 }
 
-fn planned(input: &Input) -> Outcome<(Study, Option<Dataset>)> {
-    let (scenario, data) = input.load()?;
-    Ok((Study::of(plan_with_progress(&scenario, &mut progress_bar())?, scenario), data))
+fn list_examples() -> Outcome {
+    let line =
+        |example: &Example| format!("{:18}{}: {}\n", example.name, example.title, example.lesson);
+    print(examples::ALL.iter().map(line).join(""))
 }
 
-/// A bar on standard error, if that is a terminal.
-fn progress_bar() -> impl FnMut(f32) {
-    let bar = ProgressBar::new(100).with_finish(ProgressFinish::AndClear);
-    move |fraction| bar.set_position((fraction * 100.0) as u64)
+fn print_example(name: &str) -> Outcome {
+    let Some(example) = Example::named(name) else {
+        let name = excerpt(name);
+        let cause = format!("there is no example \"{name}\"; `tilescope example` lists them");
+        return Err(Problem::new(cause).into());
+    };
+    print(Scenario::parse(&example.json())?.to_readable_json())
 }
 
-fn simulate(study: &mut Study, data: Option<&Dataset>) -> Outcome {
-    study.simulate(data, &mut progress_bar())?;
+fn simulate(Loaded { study, data }: &mut Loaded) -> Outcome {
+    study.simulate(data.as_deref(), &mut progress::reporter())?;
     let overflow = explain::overflow(study).map(|link| link.label);
-    explain::notices(study)
-        .iter()
-        .chain(&explain::caveats(&study.program))
-        .chain(&overflow)
-        .for_each(|notice| eprintln!("note: {notice}"));
+    let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
+    notes.chain(overflow).for_each(files::note);
     Ok(())
 }
 
-fn exported(
-    study: &Study,
-    data: Option<&Dataset>,
+fn export(
+    input: &Input,
     format: Format,
-    look: &ViewState,
+    kind: ViewKind,
+    step: Option<StepNumber>,
 ) -> Outcome<Vec<u8>> {
-    Ok(engine::export(&Exported { study, data, pinned: None, sweep: None }, format, look)?
-        .1
-        .unwrap_or_default())
+    let mut loaded = input.load()?;
+    let shows_values = matches!(format, Format::View | Format::Storyboard | Format::Svg)
+        && loaded.study.beyond_simulation().is_none();
+    if shows_values || matches!(format, Format::Npy | Format::Carried) {
+        simulate(&mut loaded)?;
+    }
+    let last = loaded.study.last_step();
+    let step = step.unwrap_or(last);
+    if step > last {
+        return Err(Problem::at("--step", format!("this plan's steps are 0 to {last}")).into());
+    }
+    exported(&loaded, format, &ViewState { view: kind, step, ..ViewState::default() })
+}
+
+fn exported(Loaded { study, data }: &Loaded, format: Format, view: &ViewState) -> Outcome<Vec<u8>> {
+    let subject = Exported { study, data: data.as_deref(), pinned: None, sweep: None };
+    match engine::export(&subject, format, view)? {
+        Export::File { contents, .. } => Ok(contents),
+        Export::Scene { .. } => Err(Problem::at("--format", "only the page writes PNG").into()),
+    }
 }
 
 fn prove(study: &Study) -> Outcome {
     if let Some(why) = study.beyond_simulation() {
-        return Err(Problem::at("--check", why).into());
+        return Err(Problem::at("--check", why.to_string()).into());
     }
-    crate::check::check(&study.program)
-        .map_err(|cause| Failure::Other(format!("the plan is wrong: {cause}")))?;
-    eprintln!("The dataflow is proved.");
+    if let Err(fault) = crate::check::check(&study.program) {
+        return Err(Failure::Other(format!(
+            "the plan is wrong, by a fault of tilescope's: {fault}"
+        )));
+    }
+    files::tell("The dataflow is proved.");
     Ok(())
 }
 
 fn heading(study: &Study) -> String {
-    let title =
-        study.scenario.title.as_ref().map(|title| printable(title) + "\n").unwrap_or_default();
-    format!(
-        "{title}{}\n{}\n{}\n\n",
-        study.scenario.describe(),
-        explain::headline(study),
-        explain::memory_verdict(study).0
-    )
+    let mut lines = Vec::from_iter(study.scenario.title.as_deref().map(printable));
+    lines.push(study.scenario.describe());
+    lines.push(explain::headline(study));
+    lines.push(explain::memory_verdict(study).0);
+    lines.join("\n") + "\n\n"
 }
 
-fn plan(study: &Study, json: bool) -> Outcome {
-    if json {
-        return print(format!("{}\n", export::plan_json(study)));
-    }
+fn plan_text(study: &Study) -> String {
     let mut text = heading(study) + &explain::stage_table(study).to_string();
-    if !study.program.is_ranking() {
+    // A network has a choice for each round, which would be too many to list.
+    if let Goal::Fold(_) = study.program.goal {
         text += &format!("\n{}", explain::decisions(study, study.program.all_stages()));
     }
-    text.extend(
-        explain::caveats(&study.program).iter().map(|caveat| format!("\nNote: {caveat}\n")),
-    );
-    print(text + "\nFigures marked ≈ are estimates.\n")
+    for caveat in explain::caveats(&study.program) {
+        text += &format!("\nNote: {caveat}\n");
+    }
+    text + "\nFigures marked ≈ are estimates.\n"
 }
 
 fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
-    let (mut study, data) = planned(input)?;
-    simulate(&mut study, data.as_ref())?;
+    let mut loaded = input.load()?;
+    simulate(&mut loaded)?;
     if let Some(path) = output {
-        input.write(path, &exported(&study, None, Format::Npy, &ViewState::default())?)?;
-    }
-    match json.then(|| export::result_json(&study)).flatten() {
-        _ if output == Some(Path::new("-")) => Ok(()),
-        Some(result) => print(format!("{result}\n")),
-        None => {
-            let mut result = explain::result(&study);
-            result.blocks.extend(
-                explain::outputs(&study, 0)
-                    .blocks
-                    .into_iter()
-                    .filter(|block| !matches!(block, Block::Links(_))),
-            );
-            let rounding = if study.program.is_ranking() {
-                String::new()
-            } else {
-                format!("\n{}", explain::rounding(&study))
-            };
-            print(format!("{}{result}{rounding}", heading(&study)))
+        input.write(path, &exported(&loaded, Format::Npy, &ViewState::default())?)?;
+        if is_standard(path) {
+            return Ok(());
         }
     }
+    if json && let Some(result) = export::result_json(&loaded.study) {
+        return print(format!("{result}\n"));
+    }
+    print(result_text(&loaded.study))
+}
+
+fn result_text(study: &Study) -> String {
+    let mut result = explain::result(study);
+    let outputs = explain::outputs(study, 0).blocks.into_iter();
+    result.blocks.extend(outputs.filter(|block| !matches!(block, Block::Links(_))));
+    let mut text = heading(study) + &result.to_string();
+    if let Goal::Fold(_) = study.program.goal {
+        text += &format!("\n{}", explain::rounding(study));
+    }
+    text
 }
 
 fn advise(input: &Input, json: bool) -> Outcome {
-    let (mut study, data) = planned(input)?;
-    if study.is_traceable() && !study.program.is_ranking() {
-        study.simulate(data.as_ref(), &mut |_| {})?;
+    let Loaded { mut study, data } = input.load()?;
+    // An overflow is a finding, and only a fold can have one.
+    if study.is_traceable() && matches!(study.program.goal, Goal::Fold(_)) {
+        study.simulate(data.as_deref(), &mut |_| {})?;
     }
-    let scenario = export::with_data(&study.scenario, data.as_ref());
-    let (found, suggestions) = (findings(&study), search(&scenario, &mut progress_bar())?);
+    let found = findings(&study);
+    let scenario = export::with_data(&study.scenario, data.as_deref());
+    let suggestions = search(&scenario, &mut progress::reporter())?;
     if json {
-        let found: Value = found.iter().map(|finding| json!({"kind": finding.kind, "text": finding.text, "cycles": finding.cycles, "step": finding.culprit.step})).collect();
-        let suggestion = |each: &Suggestion| {
-            json!({"description": each.description, "scenario": json::from_str::<Value>(&each.scenario).ok(), "cycles": each.cycles,
-                   "cycles_with_copy": each.cycles_with_copy, "worst_tile_bytes": each.worst_tile_bytes})
-        };
-        let suggestions: Value = suggestions.iter().map(suggestion).collect();
-        return print(format!(
-            "{}\n",
-            json!({"cycles": study.cost.cycles(), "findings": found, "suggestions": suggestions})
-        ));
+        let advice = json!({
+            "cycles": study.cost.cycles(),
+            "findings": found.iter().map(finding_json).collect::<Value>(),
+            "suggestions": suggestions.iter().map(suggestion_json).collect::<Value>(),
+        });
+        return print(format!("{advice}\n"));
     }
-    let list = |lines: Vec<String>, none: &str| {
-        if lines.is_empty() { format!("  {none}\n") } else { lines.concat() }
-    };
-    let stake = |cycles: Option<crate::ipu::Cycles>| {
-        cycles.map(|cycles| format!(" (≈{cycles} at stake)")).unwrap_or_default()
-    };
-    let found =
-        found.iter().map(|finding| format!("  - {}{}\n", finding.text, stake(finding.cycles)));
-    let better = suggestions.iter().map(|each| {
-        format!(
-            "  - {}: ≈{} if created that way, ≈{} if copied there first\n",
-            each.description, each.cycles, each.cycles_with_copy
-        )
-    });
-    let (found, better) = (
-        list(found.collect(), "Nothing stands out."),
-        list(better.collect(), "None was found that fits and is faster."),
-    );
+    let found = list(found.iter().map(finding_line), "Nothing stands out.");
+    let better =
+        list(suggestions.iter().map(suggestion_line), "None was found that fits and is faster.");
     print(format!("{}Findings\n{found}\nBetter mappings\n{better}", heading(&study)))
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    json!({
+        "kind": finding.kind,
+        "text": finding.text,
+        "cycles": finding.cycles,
+        "step": finding.culprit.step,
+    })
+}
+
+fn suggestion_json(suggestion: &Suggestion) -> Value {
+    json!({
+        "description": suggestion.description,
+        "scenario": json::from_str::<Value>(&suggestion.scenario).ok(),
+        "cycles": suggestion.cycles,
+        "cycles_with_copy": suggestion.cycles_with_copy,
+        "worst_tile_bytes": suggestion.worst_tile_bytes,
+    })
+}
+
+fn finding_line(finding: &Finding) -> String {
+    match finding.cycles {
+        Some(cycles) => format!("{} (≈{cycles} at stake)", finding.text),
+        None => finding.text.to_string(),
+    }
+}
+
+fn suggestion_line(suggestion: &Suggestion) -> String {
+    let Suggestion { description, cycles, cycles_with_copy, .. } = suggestion;
+    format!(
+        "{description}: ≈{cycles} if created that way, ≈{cycles_with_copy} if copied there first"
+    )
+}
+
+fn list(lines: impl Iterator<Item = String>, if_none: &str) -> String {
+    let list = lines.map(|line| format!("  - {line}\n")).join("");
+    if list.is_empty() { format!("  {if_none}\n") } else { list }
 }

@@ -2,6 +2,8 @@
 
 mod commands;
 mod files;
+mod progress;
+mod session;
 
 use crate::draw::ViewKind;
 use crate::engine::Format;
@@ -55,7 +57,7 @@ enum Command {
         #[command(flatten)]
         input: Input,
         /// svg is the plan diagram; view is the SVG of --view; npy and carried are results
-        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png", "link"]))]
+        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png"]))]
         format: Format,
         /// Where to write; - is standard output
         #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -123,6 +125,6 @@ pub fn main() -> ExitCode {
         Err(Failure::BadInput(problem)) => (problem.to_string(), 2),
         Err(Failure::Other(cause)) => (cause, 1),
     };
-    eprintln!("tilescope: {}", crate::words::printable(&cause));
+    files::tell(format_args!("tilescope: {cause}"));
     ExitCode::from(status)
 }

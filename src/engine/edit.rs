@@ -1,60 +1,85 @@
-//! Changes to a scenario that need its plan.
+//! Painted and pasted mappings, as patches.
 
-use super::Edit;
+use super::{Caller, Edit, Engine, Patch, Source};
 use crate::import::read_mapping;
-use crate::layout::{Mapping, ranges};
+use crate::layout::{Mapping, ranges, shape};
 use crate::problem::{Result, refuse};
 use crate::scenario::{Scenario, Side, limits, storage_orders};
 use crate::study::Study;
 use crate::words::count;
 
-pub fn apply(study: &Study, edit: Edit) -> Result<Scenario> {
-    let mut scenario = study.scenario.clone();
-    let port = |side| {
-        if side == Side::Input { &study.program.inputs[0] } else { &study.program.outputs[0] }
-    };
-    match edit {
-        Edit::Paint { side, rows, columns, width, tile } => {
-            // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
-            let port = port(side);
-            let is_stated = side == Side::Input && port.view == scenario.tensor().view();
-            let present = if is_stated {
-                Some(Mapping::clone(&port.mapping))
-            } else {
-                port.seen_mapping(limits::MAPPING_RANGES)
-            };
-            let Some(present) =
-                present.filter(|present| present.runs().nth(limits::MAPPING_RANGES).is_none())
-            else {
-                refuse!(
-                    "",
-                    "a mapping of over {} ranges is too fine to paint on",
-                    count(limits::MAPPING_RANGES)
-                );
-            };
-            let lines = rows.map(|row| {
-                ranges::overlap(
-                    &(row * width + columns.start..row * width + columns.end),
-                    &(0..port.elements()),
-                )
-            });
-            scenario.paint(side, &present, lines.filter(|line| !line.is_empty()), tile)?;
-        }
-        Edit::Map { side, text, order } => {
-            let (mapping, listed) =
-                read_mapping(&text, port(side).elements(), scenario.target.chip.tiles())?;
-            // A whole list has an entry for every tile of the program's target.
-            if listed > scenario.target().tiles {
-                scenario.target.tiles = Some(listed.min(scenario.target.chip.tiles()));
+impl Engine {
+    pub(super) fn edit(
+        &mut self,
+        source: &Source,
+        edit: Edit,
+        caller: &mut dyn Caller,
+    ) -> Result<Patch> {
+        // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
+        let before = Scenario::parse_unchecked(&source.scenario)?;
+        let mut after = before.clone();
+        match edit {
+            Edit::Paint { side, rows, columns, width, tile } => {
+                let present = match self.shown_as(source) {
+                    Some(study) => present_mapping(study, side),
+                    None => present_mapping(&self.plan(source, caller)?, side),
+                }?;
+                let whole = 0..present.end();
+                let lines = rows.map(|row| row * width + columns.start..row * width + columns.end);
+                let lines = lines.map(|line| ranges::overlap(&line, &whole));
+                after.paint(side, &present, lines.filter(|line| !line.is_empty()), tile)?;
             }
-            if let Some((_, view)) = order
-                .and_then(|order| storage_orders(&scenario.tensor().shape).into_iter().nth(order))
-            {
-                scenario.tensor_mut().view = view;
-            }
-            scenario.map_as_seen(side, &mapping)?;
+            Edit::Map { side, text, order } => paste_mapping(&mut after, side, &text, order)?,
         }
-        Edit::Set(axis, value) => scenario = axis.set(&scenario, value)?,
+        Ok(Patch::of_layout(&before, &after))
     }
-    Ok(scenario)
+}
+
+/// The mapping that a stroke is painted over.
+fn present_mapping(study: &Study, side: Side) -> Result<Mapping> {
+    let port = match side {
+        Side::Input => &study.program.inputs[0],
+        Side::Output => &study.program.outputs[0],
+    };
+    // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
+    let is_stated = side == Side::Input && port.view == study.scenario.tensor().view();
+    let present = if is_stated {
+        Some(Mapping::clone(&port.mapping))
+    } else {
+        port.seen_mapping(limits::MAPPING_RANGES)
+    };
+    match present {
+        Some(mapping) if mapping.runs().nth(limits::MAPPING_RANGES).is_none() => Ok(mapping),
+        _ => refuse!(
+            "",
+            "a mapping of over {} ranges is too fine to paint on",
+            count(limits::MAPPING_RANGES)
+        ),
+    }
+}
+
+fn paste_mapping(
+    scenario: &mut Scenario,
+    side: Side,
+    text: &str,
+    order: Option<usize>,
+) -> Result<()> {
+    let mut orders = storage_orders(&scenario.tensor().shape).into_iter();
+    if let Some((_, view)) = order.and_then(|order| orders.nth(order)) {
+        scenario.tensor_mut().view = view;
+    }
+    scenario.without_values().validate()?;
+    let elements = match (side, &scenario.reduce) {
+        (Side::Input, _) => scenario.tensor().elements(),
+        (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape()),
+        (Side::Output, None) => refuse!("", "only a reduction can be given its output"),
+    };
+    let chip_tiles = scenario.target.chip.tiles();
+    let (mapping, listed_tiles) = read_mapping(text, elements, chip_tiles)?;
+    let tiles = scenario.target().tiles;
+    if mapping.sizes()[tiles..].iter().any(|&size| size > 0) {
+        // A whole list has an entry for every tile of the program's target.
+        scenario.target.tiles = Some(listed_tiles.min(chip_tiles));
+    }
+    scenario.map_as_seen(side, &mapping)
 }

@@ -1,13 +1,19 @@
 //! Each thing that can be taken away, and the name of its file.
 
-use super::{Answer, Format, Reply, link};
+use super::Format;
 use crate::advise::Sweep;
-use crate::draw::{self, ViewKind, ViewState};
+use crate::draw::{self, Scene, ViewKind, ViewState};
 use crate::export;
-use crate::problem::{Problem, Result};
-use crate::scenario::{Dataset, Numbers};
+use crate::problem::{Result, refuse};
+use crate::scenario::{Dataset, Numbers, Scenario};
 use crate::study::Study;
+use itertools::Itertools;
 
+const SVG: &str = "image/svg+xml";
+const JSON: &str = "application/json";
+const BINARY: &str = "application/octet-stream";
+
+/// What an export is made from.
 pub struct Exported<'a> {
     pub study: &'a Study,
     pub data: Option<&'a Dataset>,
@@ -15,66 +21,79 @@ pub struct Exported<'a> {
     pub sweep: Option<&'a Sweep>,
 }
 
-pub fn export(
-    &Exported { study, data, pinned, sweep }: &Exported,
-    format: Format,
-    look: &ViewState,
-) -> Result<Answer> {
+pub enum Export {
+    File {
+        name: String,
+        media_type: &'static str,
+        contents: Vec<u8>,
+    },
+    /// Only a browser can turn it into pixels.
+    Scene {
+        name: String,
+        scene: Scene,
+    },
+}
+
+pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<Export> {
+    let &Exported { study, data, pinned, sweep } = exported;
     let title = study.scenario.title_or_description();
-    let words =
-        title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(8);
-    let stem = Some(crate::words::join(words, "-").to_ascii_lowercase())
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or("tilescope".into());
-    let whole = |view| {
-        export::svg(
-            &draw::figure(study, None, None, &ViewState { view, ..ViewState::default() }),
-            &title,
-        )
-        .into_bytes()
+    let stem = file_stem(&study.scenario);
+    let file = |ending: &str, media_type, contents: Vec<u8>| Export::File {
+        name: format!("{stem}{ending}"),
+        media_type,
+        contents,
     };
-    let in_hand = || draw::figure(study, pinned, sweep, &ViewState { dark: false, ..look.clone() });
-    let result = |index: usize| {
-        let missing = if study.simulation.is_some() {
-            "nothing is carried here"
-        } else {
-            "no values were computed, so there is no result"
-        };
-        let values = study
-            .simulation
-            .as_ref()
-            .and_then(|run| run.outputs.get(index))
-            .ok_or_else(|| Problem::new(missing))?;
-        Ok(export::npy(&Dataset {
-            shape: study.program.outputs[index].shape.clone(),
-            numbers: Numbers::Typed(values.clone()),
-        }))
+    let whole_plan = |kind| {
+        let view = ViewState { view: kind, ..ViewState::default() };
+        export::svg(&draw::figure(study, None, None, &view), &title).into_bytes()
     };
-    let (svg, json, binary, view) =
-        ("image/svg+xml", "application/json", "application/octet-stream", look.view);
-    let (ending, media_type, bytes) = match format {
-        Format::Link => return Ok((link::write(&study.scenario, data, look)?, None)),
+    let in_hand =
+        || draw::figure(study, pinned, sweep, &view.clone().on_screen_of(&ViewState::default()));
+    Ok(match format {
         Format::Png => {
-            return Ok((
-                Reply::Picture { name: format!("{stem}-{view}.png"), scene: in_hand() },
-                None,
-            ));
+            Export::Scene { name: format!("{stem}-{}.png", view.view), scene: in_hand() }
         }
-        Format::Svg => ("-plan.svg".into(), svg, whole(ViewKind::Dataflow)),
-        Format::View => (format!("-{view}.svg"), svg, export::svg(&in_hand(), &title).into_bytes()),
-        Format::Storyboard => ("-storyboard.svg".into(), svg, whole(ViewKind::Storyboard)),
-        Format::Json => {
-            ("-plan.json".into(), json, format!("{}\n", export::plan_json(study)).into_bytes())
+        Format::Svg => file("-plan.svg", SVG, whole_plan(ViewKind::Dataflow)),
+        Format::View => {
+            file(&format!("-{}.svg", view.view), SVG, export::svg(&in_hand(), &title).into())
         }
-        Format::Dot => ("-plan.dot".into(), "text/vnd.graphviz", export::dot(study).into_bytes()),
-        Format::Csv => ("-tiles.csv".into(), "text/csv", export::tile_csv(study)),
-        Format::Trace => ("-trace.json".into(), json, export::trace(study).into_bytes()),
-        Format::Cpp => (".cpp".into(), "text/plain", export::cpp(study).into_bytes()),
-        Format::Npy => ("-output.npy".into(), binary, result(0)?),
-        Format::Carried => ("-carried.npy".into(), binary, result(1)?),
-        Format::Scenario => {
-            (".json".into(), json, export::self_contained(&study.scenario, data)?.into_bytes())
-        }
+        Format::Storyboard => file("-storyboard.svg", SVG, whole_plan(ViewKind::Storyboard)),
+        Format::Json => file("-plan.json", JSON, format!("{}\n", export::plan_json(study)).into()),
+        Format::Dot => file("-plan.dot", "text/vnd.graphviz", export::dot(study).into()),
+        Format::Csv => file("-tiles.csv", "text/csv", export::tile_csv(study)),
+        Format::Trace => file("-trace.json", JSON, export::trace(study).into()),
+        Format::Cpp => file(".cpp", "text/plain", export::cpp(study).into()),
+        Format::Npy => file("-output.npy", BINARY, result(study, 0)?),
+        Format::Carried => file("-carried.npy", BINARY, result(study, 1)?),
+        Format::Scenario => saved(&study.scenario, data)?,
+    })
+}
+
+/// A scenario file with its data. It needs no plan.
+pub(super) fn saved(scenario: &Scenario, data: Option<&Dataset>) -> Result<Export> {
+    Ok(Export::File {
+        name: format!("{}.json", file_stem(scenario)),
+        media_type: JSON,
+        contents: export::self_contained(scenario, data)?.into(),
+    })
+}
+
+fn file_stem(scenario: &Scenario) -> String {
+    const MOST_WORDS: usize = 8;
+    let title = scenario.title_or_description().to_ascii_lowercase();
+    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let stem = words.take(MOST_WORDS).join("-");
+    if stem.is_empty() { "tilescope".into() } else { stem }
+}
+
+/// One of the program's outputs as an `.npy` file.
+fn result(study: &Study, output: usize) -> Result<Vec<u8>> {
+    let Some(simulation) = &study.simulation else {
+        refuse!("", "no values were computed, so there is no result");
     };
-    Ok((Reply::File { name: stem + &ending, media_type: media_type.into() }, Some(bytes)))
+    let Some(values) = simulation.outputs.get(output) else {
+        refuse!("", "nothing is carried here");
+    };
+    let shape = study.program.outputs[output].shape.clone();
+    Ok(export::npy(&Dataset { shape, numbers: Numbers::Typed(values.clone()) }))
 }

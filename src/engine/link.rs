@@ -1,64 +1,132 @@
 //! Links: `v1.`, then deflated JSON in URL-safe base64.
 
-use super::{Answer, Reply, open};
-use crate::draw::{Point, ViewState};
+use super::{Caller, Engine, FileId, Opened, Reply, Source};
 use crate::export::with_data;
 use crate::layout::shape;
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Scenario, decode_text, json_problem, limits};
+use crate::scenario::{Scenario, decode_text, json_problem, limits};
 use crate::words::{count, excerpt};
-use base64::Engine;
+use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use json::Value;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 /// More values than this never deflate into a link, bar the trivial.
 const MOST_VALUES: usize = 100_000;
+const BEST_COMPRESSION: u8 = 9;
+
+/// A link's JSON. Its scenarios are read afterwards, by the reader that names each mistake.
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    #[serde(flatten)]
+    work: LinkedWork,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pinned: Option<LinkedWork>,
+    /// What was on screen.
+    look: Value,
+}
 
 #[derive(Serialize, Deserialize)]
-struct Shared {
-    scenario: Scenario,
-    look: ViewState,
+struct LinkedWork {
+    scenario: Value,
     data_left_out: bool,
 }
 
-pub fn write(scenario: &Scenario, data: Option<&Dataset>, look: &ViewState) -> Result<Reply> {
-    let look = ViewState { size: Point::default(), dark: false, ..look.clone() };
-    let fragment = |scenario: Scenario, data_left_out| {
-        let text = json::to_vec(&Shared { scenario, look: look.clone(), data_left_out })
-            .ok()
-            .filter(|text| text.len() <= limits::LINK_INFLATED_BYTES)?;
-        let fragment = format!(
-            "v{VERSION}.{}",
-            BASE64.encode(miniz_oxide::deflate::compress_to_vec(&text, 9))
-        );
-        (fragment.len() <= limits::LINK_CHARACTERS).then_some(fragment)
-    };
-    let data = data.filter(|_| scenario.tensor().sample.is_none());
-    if data.is_none_or(|data| shape::elements(&data.shape) <= MOST_VALUES)
-        && let Some(fragment) = fragment(with_data(scenario, data), false)
-    {
-        return Ok(Reply::Link { fragment, left_out: None });
-    }
-    let left_out = "The data is too large for a link and was left out, which the link will say. A saved file holds everything.";
-    match fragment(scenario.without_values(), true) {
-        Some(fragment) => Ok(Reply::Link { fragment, left_out: Some(left_out.into()) }),
-        None => refuse!(
+#[derive(Clone, Copy, PartialEq)]
+enum Values {
+    Included,
+    LeftOut,
+}
+
+impl Engine {
+    pub(super) fn share(
+        &mut self,
+        source: &Source,
+        pinned: Option<&Source>,
+        screen: &str,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        for values in [Values::Included, Values::LeftOut] {
+            let work = self.linked(source, values, caller)?;
+            let pinned = pinned.map(|pinned| self.linked(pinned, values, caller)).transpose()?;
+            let data_left_out = pinned.iter().chain([&work]).any(|work| work.data_left_out);
+            let look = json::from_str(screen).unwrap_or_default();
+            if let Some(fragment) = pack(&Contents { work, pinned, look }) {
+                return Ok(Reply::Link { fragment, data_left_out });
+            }
+        }
+        refuse!(
             "",
-            "the mapping is too large for a link of {} characters; save the scenario as a file instead",
+            "the mapping is too large for a link of {} characters; save the scenario as a file \
+             instead",
             count(limits::LINK_CHARACTERS)
-        ),
+        )
+    }
+
+    fn linked(
+        &mut self,
+        source: &Source,
+        values: Values,
+        caller: &mut dyn Caller,
+    ) -> Result<LinkedWork> {
+        let scenario = Scenario::parse(&source.scenario)?;
+        scenario.check_mappings()?;
+        let sample = scenario.tensor().sample;
+        let data = match sample {
+            Some(_) => None,
+            None => self.data(source, &scenario, caller)?,
+        };
+        let is_small = data.as_ref().is_none_or(|data| shape::elements(&data.shape) <= MOST_VALUES);
+        if values == Values::Included && is_small {
+            let scenario = json::json!(with_data(&scenario, data.as_deref()));
+            return Ok(LinkedWork { scenario, data_left_out: source.data_left_out });
+        }
+        let mut bare = scenario.without_values();
+        bare.tensor_mut().sample = sample;
+        let data_left_out = source.data_left_out || data.is_some() || bare != scenario;
+        Ok(LinkedWork { scenario: json::json!(bare), data_left_out })
+    }
+
+    pub(super) fn open_link(
+        &mut self,
+        fragment: &str,
+        keep_as: FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        let Contents { work, pinned, look } = unpack(fragment)?;
+        let mut open = |linked: LinkedWork, keep_as| {
+            let mut scenario = Scenario::parse(&linked.scenario.to_string())?;
+            let opened = self.unpack(&mut scenario, keep_as, caller)?;
+            self.admit(scenario, caller)?;
+            Ok(Opened { data_left_out: linked.data_left_out, ..opened })
+        };
+        let keep_pinned_as = FileId(format!("{}-pinned", keep_as.0));
+        let pinned = pinned.map(|pinned| open(pinned, keep_pinned_as)).transpose()?;
+        Ok(Reply::OpenedLink { work: open(work, keep_as)?, pinned, screen: look.to_string() })
     }
 }
 
-pub fn read(fragment: &str) -> Result<Answer> {
+/// Nothing if it would be over a limit.
+fn pack(contents: &Contents) -> Option<String> {
+    let text = json::to_vec(contents).ok()?;
+    if text.len() > limits::LINK_INFLATED_BYTES {
+        return None;
+    }
+    let deflated = miniz_oxide::deflate::compress_to_vec(&text, BEST_COMPRESSION);
+    let fragment = format!("v{VERSION}.{}", BASE64.encode(deflated));
+    (fragment.len() <= limits::LINK_CHARACTERS).then_some(fragment)
+}
+
+fn unpack(fragment: &str) -> Result<Contents> {
     let damaged =
         || Problem::new("it is damaged or cut short; ask for it again, or for a saved file");
     if fragment.len() > limits::LINK_CHARACTERS {
         refuse!("", "it is over the limit of {} characters", count(limits::LINK_CHARACTERS));
     }
-    let (version, packed) =
-        fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or_else(damaged)?;
+    let versioned = fragment.strip_prefix('v').ok_or_else(damaged)?;
+    let (version, packed) = versioned.split_once('.').ok_or_else(damaged)?;
     if version.parse::<u32>().map_err(|_| damaged())? != VERSION {
         refuse!(
             "",
@@ -67,28 +135,12 @@ pub fn read(fragment: &str) -> Result<Answer> {
         );
     }
     let deflated = BASE64.decode(packed).map_err(|_| damaged())?;
-    let text =
-        miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, limits::LINK_INFLATED_BYTES)
-            .map_err(|error| {
-                let too_large = error.status == miniz_oxide::inflate::TINFLStatus::HasMoreOutput;
-                if too_large {
-                    Problem::new(format!(
-                        "it inflates past the limit of {} MiB",
-                        limits::LINK_INFLATED_BYTES >> 20
-                    ))
-                } else {
-                    damaged()
-                }
-            })?;
-    #[derive(Deserialize)]
-    struct Unread {
-        scenario: json::Value,
-        look: ViewState,
-        data_left_out: bool,
-    }
-    let shared: Unread =
-        json::from_str(decode_text(&text)?).map_err(|error| json_problem("", &error))?;
-    let (mut opened, file) = open::scenario(Scenario::parse(&shared.scenario.to_string())?)?;
-    (opened.look, opened.data_left_out) = (Some(shared.look), shared.data_left_out);
-    Ok((Reply::Opened(opened), file))
+    let text = match decompress_to_vec_with_limit(&deflated, limits::LINK_INFLATED_BYTES) {
+        Ok(text) => text,
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => {
+            refuse!("", "it inflates past the limit of {} MiB", limits::LINK_INFLATED_BYTES >> 20)
+        }
+        Err(_) => return Err(damaged()),
+    };
+    json::from_str(decode_text(&text)?).map_err(|error| json_problem("", &error))
 }

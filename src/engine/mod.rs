@@ -1,194 +1,240 @@
-//! The one door to the planners, the simulator and the pictures, for the worker and the command line.
+//! Answers the store's requests, in a Web Worker or on the command line.
+//!
+//! The engine owns none of the user's work. All that it holds can be made again from a request,
+//! so it may be stopped at any moment and replaced by a new one.
 
+mod data;
 mod edit;
 mod exports;
+mod frame;
 mod link;
 mod open;
+mod patch;
 mod protocol;
 mod show;
 
-pub use exports::{Exported, export};
+pub use exports::{Export, Exported, export};
+pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
+pub use patch::{Change, Patch};
 pub use protocol::{
-    Edit, Format, Frame, Opened, Outline, Panel, Reply, Request, Source, StepMark, Wanted,
+    Edit, Expected, FileId, Format, Offer, Opened, Reply, Request, Revision, Source,
 };
 
-use crate::advise::{self, Sweep};
-use crate::import;
-use crate::plan::plan_with_progress;
+use crate::advise::{self, Suggestion, Sweep};
+use crate::draw::ViewState;
+use crate::plan::{plan, plan_with_progress};
 use crate::problem::{Problem, Result};
 use crate::scenario::{Dataset, Scenario};
 use crate::study::Study;
-use show::Shown;
+use data::DataCache;
+use show::{Company, Shown};
 use std::rc::Rc;
-
-/// A simulation of more values than this is slow enough that the plan is shown first.
-const QUICK_VALUES: usize = 6_000_000;
 
 /// Whoever holds the other end of a request.
 pub trait Caller {
-    /// The file that came with the request. It is asked for only if it is needed.
-    fn file(&mut self) -> Result<Vec<u8>>;
-    fn send(&mut self, reply: Reply, file: Option<Vec<u8>>);
+    /// The contents of one of the request's files, or of a sample.
+    fn read(&mut self, file: &FileId) -> Result<Vec<u8>>;
+    /// Takes values that were opened, so as to have them for [`Self::read`] later.
+    fn keep(&mut self, file: &FileId, data: &Dataset);
+    /// Takes the contents of the file that the next reply names.
+    fn deliver(&mut self, contents: Vec<u8>);
+    fn send(&mut self, reply: Reply);
 }
 
 #[derive(Default)]
 pub struct Engine {
-    present: Option<Shown>,
+    shown: Option<Shown>,
     pinned: Option<Study>,
-    /// The plan of a scenario that was just opened, until the page asks for it.
-    opened: Option<Study>,
     sweep: Option<Sweep>,
-    /// The data file last read, by name.
-    data: Option<(String, Rc<Dataset>)>,
+    /// A plan that was made to answer another request, until it is asked to be shown.
+    spare: Option<Study>,
+    data: DataCache,
 }
-
-type Answer = (Reply, Option<Vec<u8>>);
 
 impl Engine {
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
-        let (reply, file) =
-            self.answer(request, caller).unwrap_or_else(|problem| (Reply::Refused(problem), None));
-        caller.send(reply, file);
+        let reply = self.answer(request, caller).unwrap_or_else(Reply::Refused);
+        caller.send(reply);
     }
 
-    fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Answer> {
-        let mut progress = |fraction| caller.send(Reply::Progress(fraction), None);
-        let reply = match request {
-            Request::Load { source, with_values, wanted } => {
-                self.load(&source, with_values, &wanted, caller)?
-            }
-            Request::Pin(source) => {
-                self.pinned = None;
-                if let Some(source) = source {
-                    let mut study = self.planned(&source.scenario, caller)?;
-                    // A plan can be compared without its values.
-                    self.dataset(&source, caller)
-                        .and_then(|data| study.simulate(data.as_deref(), &mut |_| {}))
-                        .ok();
-                    self.pinned = Some(study);
+    /// The plan of a source, without values.
+    pub fn plan(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
+        self.plan_scenario(Scenario::parse(&source.scenario)?, caller)
+    }
+
+    /// The values of a source, if they are in a file or a sample.
+    pub fn data(
+        &mut self,
+        source: &Source,
+        scenario: &Scenario,
+        caller: &mut dyn Caller,
+    ) -> Result<Option<Rc<Dataset>>> {
+        let sample = scenario.tensor().sample.map(FileId::of_sample);
+        let Some(file) = sample.as_ref().or(source.data.as_ref()) else { return Ok(None) };
+        let place = format!("{}.data", scenario.tensor_path());
+        self.data.get(file, caller).map(Some).map_err(|cause| Problem::at(place, cause.to_string()))
+    }
+
+    fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        match request {
+            Request::Load { source, with_values, at_end, mut wanted } => {
+                let study = self.plan(&source, caller)?;
+                if at_end {
+                    let pinned_end = self.pinned.as_ref().map(Study::last_step);
+                    wanted.view.step = study.last_step().max(pinned_end.unwrap_or_default());
                 }
-                Reply::Pinned(
-                    self.present.as_ref().map(|shown| shown.outline(self.pinned.as_ref()).into()),
-                )
+                Ok(self.load(&source, study, with_values, &wanted, caller))
             }
+            Request::Pin(source) => self.pin(source.as_ref(), caller),
             Request::SetSweep(sweep) => {
                 self.sweep = sweep;
-                Reply::Done
+                Ok(Reply::Done)
             }
-            Request::Show(wanted) => Reply::Frame(self.frame(&wanted)?),
-            Request::Open { name, scenario } => {
-                return caller
-                    .file()
-                    .and_then(|bytes| open::file(&bytes, &scenario))
-                    .and_then(|answer| self.admit(answer, caller))
-                    .map_err(|problem| Problem::at(name, problem.to_string()));
+            Request::Show(wanted) => {
+                let shown = self.shown.as_ref().ok_or_else(|| Problem::new("there is no plan"))?;
+                Ok(Reply::Frame(shown.frame(self.company(), &wanted).into()))
             }
-            Request::OpenLink(fragment) => {
-                return link::read(&fragment)
-                    .and_then(|answer| self.admit(answer, caller))
-                    .map_err(|problem| Problem::at("the link", problem.to_string()));
+            Request::Open { file, expected, keep_as } => {
+                self.open_file(&caller.read(&file)?, expected, keep_as, caller)
             }
-            Request::Edit(change) => {
-                Reply::Edited(edit::apply(&self.present()?.study, change)?.to_json())
+            Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
+            Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),
+            Request::Export { source, format, view } => self.export(&source, format, &view, caller),
+            Request::Share { source, pinned, screen } => {
+                self.share(&source, pinned.as_ref(), &screen, caller)
             }
-            Request::Export(format, look) => {
-                let Shown { study, data, .. } = self.present()?;
-                let subject = Exported {
-                    study,
-                    data: data.as_deref(),
-                    pinned: self.pinned.as_ref(),
-                    sweep: self.sweep.as_ref(),
-                };
-                return export(&subject, format, &look);
+            Request::Search(source) => {
+                let scenario = Scenario::parse(&source.scenario)?;
+                let found = advise::search(&scenario, &mut progress)?;
+                let offers = found.into_iter().map(|suggestion| offer(&scenario, suggestion));
+                offers.collect::<Result<_>>().map(Reply::Offers)
             }
-            Request::Search(scenario) => {
-                Reply::Suggestions(advise::search(&Scenario::parse(&scenario)?, &mut progress)?)
+            Request::Sweep { source, axis, around } => {
+                let scenario = Scenario::parse(&source.scenario)?;
+                advise::sweep(&scenario, axis, around, &mut progress).map(Reply::Swept)
             }
-            Request::Sweep(scenario, axis) => {
-                Reply::Swept(advise::sweep(&Scenario::parse(&scenario)?, axis, &mut progress)?)
+            Request::Prove(source) => {
+                let program = plan(&Scenario::parse(&source.scenario)?)?;
+                let fault = crate::check::check(&program).err();
+                Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
             }
-        };
-        Ok((reply, None))
-    }
-
-    /// A scenario replaces the work in hand only if it can be planned.
-    fn admit(&mut self, answer: Answer, caller: &mut dyn Caller) -> Result<Answer> {
-        if let Reply::Opened(Opened { scenario, is_new_scenario: true, .. }) = &answer.0 {
-            self.opened = Some(self.planned(scenario, caller)?);
         }
-        Ok(answer)
     }
 
-    fn planned(&mut self, text: &str, caller: &mut dyn Caller) -> Result<Study> {
-        let scenario = Scenario::parse(text)?;
-        if let Some(study) =
-            self.opened.take().filter(|study| study.scenario.to_json() == scenario.to_json())
-        {
+    fn company(&self) -> Company<'_> {
+        Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() }
+    }
+
+    fn shown_as(&self, source: &Source) -> Option<&Study> {
+        let shown = self.shown.as_ref().filter(|shown| shown.revision == source.revision)?;
+        Some(&shown.study)
+    }
+
+    fn plan_scenario(&mut self, scenario: Scenario, caller: &mut dyn Caller) -> Result<Study> {
+        // The texts are compared, since NaN in the data would make the scenarios unequal.
+        let spare =
+            self.spare.take().filter(|study| study.scenario.to_json() == scenario.to_json());
+        if let Some(study) = spare {
             return Ok(study);
         }
-        Ok(Study::of(
-            plan_with_progress(&scenario, &mut |fraction| {
-                caller.send(Reply::Progress(fraction), None)
-            })?,
-            scenario,
-        ))
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        Ok(Study::of(plan_with_progress(&scenario, &mut progress)?, scenario))
     }
 
-    fn present(&self) -> Result<&Shown> {
-        self.present
-            .as_ref()
-            .ok_or_else(|| Problem::new("there is no plan yet; mend the scenario first"))
-    }
-
-    fn frame(&self, wanted: &Wanted) -> Result<Box<Frame>> {
-        Ok(Box::new(self.present()?.frame(self.pinned.as_ref(), self.sweep.as_ref(), wanted)))
-    }
-
-    fn dataset(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Option<Rc<Dataset>>> {
-        let Some(name) = &source.data else { return Ok(None) };
-        self.data.take_if(|(known, _)| known != name);
-        if self.data.is_none() {
-            self.data = Some((name.clone(), Rc::new(import::read_data(&caller.file()?)?)));
+    /// A plan with its values, or without them if they cannot be had.
+    fn plan_and_simulate(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
+        let mut study = self.plan(source, caller)?;
+        if let Ok(data) = self.data(source, &study.scenario, caller) {
+            study.simulate(data.as_deref(), &mut |_| {}).ok();
         }
-        Ok(self.data.as_ref().map(|(_, data)| data.clone()))
+        Ok(study)
+    }
+
+    fn pin(&mut self, source: Option<&Source>, caller: &mut dyn Caller) -> Result<Reply> {
+        self.pinned = None;
+        if let Some(source) = source {
+            self.pinned = Some(self.plan_and_simulate(source, caller)?);
+        }
+        let outline = self.shown.as_ref().map(|shown| shown.outline(self.company()));
+        Ok(Reply::Pinned(outline.map(Box::new)))
     }
 
     fn load(
         &mut self,
         source: &Source,
+        study: Study,
         with_values: bool,
         wanted: &Wanted,
         caller: &mut dyn Caller,
-    ) -> Result<Reply> {
-        let study = self.planned(&source.scenario, caller)?;
+    ) -> Reply {
         // The old values go before the new ones are made, so that memory never holds both.
-        self.present = None;
-        let mut shown = Shown::new(study);
-        let program = &shown.study.program;
-        let values = program.inputs[0].elements() as u64 * (1 + program.swaps().count() as u64 / 3);
-        let simulates = with_values && shown.study.beyond_simulation().is_none();
-        if simulates && values > QUICK_VALUES as u64 {
-            let frame = shown.frame(self.pinned.as_ref(), self.sweep.as_ref(), wanted);
-            caller.send(
-                Reply::Interim(shown.outline(self.pinned.as_ref()).into(), frame.into()),
-                None,
-            );
+        self.shown = None;
+        let mut shown = Shown::new(source.revision, study);
+        if with_values && shown.study.beyond_simulation().is_none() {
+            let is_slow = is_slow_to_simulate(&shown.study);
+            if is_slow {
+                let outline = shown.outline(self.company()).into();
+                caller.send(Reply::Interim(outline, shown.frame(self.company(), wanted).into()));
+            }
+            let simulated = self.data(source, &shown.study.scenario, caller).and_then(|data| {
+                shown.study.simulate(data.as_deref(), &mut |fraction| {
+                    if is_slow {
+                        caller.send(Reply::Progress(fraction));
+                    }
+                })
+            });
+            shown.problem = simulated.err();
         }
-        let place = format!("{}.data", shown.study.scenario.tensor_path());
-        match self.dataset(source, caller) {
-            Ok(data) => shown.data = data,
-            Err(problem) => shown.problem = Some(Problem::at(place, problem.to_string())),
-        }
-        if simulates && shown.problem.is_none() {
-            let mut progress = |fraction| {
-                if values > QUICK_VALUES as u64 {
-                    caller.send(Reply::Progress(fraction), None);
-                }
-            };
-            shown.problem = shown.study.simulate(shown.data.as_deref(), &mut progress).err();
-        }
-        let outline = self.present.insert(shown).outline(self.pinned.as_ref());
-        Ok(Reply::Loaded(outline.into(), self.frame(wanted)?))
+        let outline = shown.outline(self.company()).into();
+        let frame = shown.frame(self.company(), wanted).into();
+        self.shown = Some(shown);
+        Reply::Loaded(outline, frame)
     }
+
+    fn export(
+        &mut self,
+        source: &Source,
+        format: Format,
+        view: &ViewState,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        let made = if format == Format::Scenario {
+            let scenario = Scenario::parse(&source.scenario)?;
+            scenario.check_mappings()?;
+            let data = self.data(source, &scenario, caller)?;
+            exports::saved(&scenario, data.as_deref())?
+        } else {
+            let other = match self.shown_as(source) {
+                Some(_) => None,
+                None => Some(self.plan_and_simulate(source, caller)?),
+            };
+            let study = other.as_ref().or(self.shown_as(source)).expect("it is shown or planned");
+            let Company { pinned, sweep } = self.company();
+            export(&Exported { study, data: None, pinned, sweep }, format, view)?
+        };
+        Ok(match made {
+            Export::Scene { name, scene } => Reply::Picture { name, scene },
+            Export::File { name, media_type, contents } => {
+                caller.deliver(contents);
+                Reply::File { name, media_type: media_type.to_owned() }
+            }
+        })
+    }
+}
+
+/// Whether the values take long enough that the plan is worth showing first.
+fn is_slow_to_simulate(study: &Study) -> bool {
+    const QUICK_VALUES: u64 = 6_000_000;
+    /// This many rounds of a network take about as long as reducing the same values once.
+    const ROUNDS_PER_PASS: u64 = 3;
+    let passes = 1 + study.program.swaps().count() as u64 / ROUNDS_PER_PASS;
+    study.scenario.tensor().elements() as u64 * passes > QUICK_VALUES
+}
+
+fn offer(scenario: &Scenario, suggestion: Suggestion) -> Result<Offer> {
+    let Suggestion { description, cycles, cycles_with_copy, worst_tile_bytes, .. } = suggestion;
+    let patch = Patch::of_layout(scenario, &Scenario::parse(&suggestion.scenario)?);
+    Ok(Offer { description, patch, cycles, cycles_with_copy, worst_tile_bytes })
 }

@@ -1,63 +1,79 @@
-//! A file or a paste, turned into the scenario that it asks for.
+//! Files and pastes, read into what they hold.
 
-use super::{Answer, Opened, Reply};
-use crate::export;
+use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::import::{self, Import};
-use crate::problem::{Problem, Result};
-use crate::scenario::{Dataset, Numbers, Scenario};
-use crate::words;
+use crate::problem::Result;
+use crate::scenario::{Dataset, Numbers, Scenario, decode_text};
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
 const LISTED_VALUES: usize = 4096;
 
-pub fn file(bytes: &[u8], in_hand: &str) -> Result<Answer> {
-    match import::read_any(bytes)? {
-        Import::Mapping(text) => Ok((Reply::Mapping(text), None)),
-        Import::Scenario(opened) => {
-            scenario(*opened).map(|(opened, file)| (Reply::Opened(opened), file))
+impl Engine {
+    pub(super) fn open_file(
+        &mut self,
+        bytes: &[u8],
+        expected: Expected,
+        keep_as: FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        let found = match expected {
+            Expected::Anything => import::read_any(bytes)?,
+            Expected::Data => Import::Data(import::read_data(bytes)?),
+            Expected::Scenario => {
+                Import::Scenario(Scenario::parse_unchecked(decode_text(bytes)?)?.into())
+            }
+        };
+        match found {
+            Import::Mapping(text) => Ok(Reply::OpenedMapping(text)),
+            Import::Data(data) => {
+                let shape = data.shape.clone();
+                self.data.keep(&keep_as, data, caller);
+                Ok(Reply::OpenedData { file: keep_as, shape })
+            }
+            Import::Scenario(mut scenario) => {
+                let opened = self.unpack(&mut scenario, keep_as, caller)?;
+                if expected == Expected::Anything {
+                    self.admit(*scenario, caller)?;
+                }
+                Ok(Reply::OpenedScenario(opened))
+            }
         }
-        Import::Data(data) => {
-            let mut scenario = Scenario::parse_unchecked(in_hand).map_err(|problem| {
-                Problem::new(format!("the scenario in hand must be mended first ({problem})"))
-            })?;
-            scenario.adopt_shape(&data.shape);
-            let reset = scenario.refit();
-            scenario.validate()?;
-            scenario.inputs(Some(&data))?;
-            let shape = words::shape(&scenario.tensor().shape);
-            let notice = (!reset.is_empty()).then(|| {
-                format!(
-                    "To suit the data's shape, {shape}, these were reset: {}.",
-                    reset.join(", ")
-                )
-            });
-            Ok((
-                Reply::Opened(Opened {
-                    scenario: scenario.to_json(),
-                    has_file: true,
-                    notice,
-                    ..Opened::default()
-                }),
-                None,
-            ))
+    }
+
+    /// Moves a scenario's values into a file of their own, if it has many.
+    pub(super) fn unpack(
+        &mut self,
+        scenario: &mut Scenario,
+        keep_as: FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Opened> {
+        let mut file = None;
+        if let Some(data) = take_values(scenario)? {
+            self.data.keep(&keep_as, data, caller);
+            file = Some(keep_as);
         }
+        Ok(Opened { scenario: scenario.to_json(), data: file, data_left_out: false })
+    }
+
+    /// Refuses a scenario that cannot be planned, so that it does not replace the work in hand.
+    pub(super) fn admit(&mut self, scenario: Scenario, caller: &mut dyn Caller) -> Result<()> {
+        self.spare = Some(self.plan_scenario(scenario, caller)?);
+        Ok(())
     }
 }
 
-pub fn scenario(mut scenario: Scenario) -> Result<(Opened, Option<Vec<u8>>)> {
-    let mut data = import::take_embedded(&mut scenario)?;
+/// Values that conflict with each other or with the shape stay, for validation to name.
+fn take_values(scenario: &mut Scenario) -> Result<Option<Dataset>> {
     let tensor = scenario.tensor_mut();
-    if let Some(listed) = tensor.data.take_if(|listed| listed.len() > LISTED_VALUES) {
-        data = Some(Dataset {
-            shape: tensor.shape.clone(),
-            numbers: Numbers::Wide(listed.into_iter().map(|number| number.0).collect()),
-        });
+    if tensor.sample.is_some() || tensor.data.is_some() && tensor.npy.is_some() {
+        return Ok(None);
     }
-    let opened = Opened {
-        scenario: scenario.to_json(),
-        has_file: data.is_some(),
-        is_new_scenario: true,
-        ..Opened::default()
+    let elements = tensor.elements();
+    let Some(listed) =
+        tensor.data.take_if(|data| data.len() == elements && elements > LISTED_VALUES)
+    else {
+        return import::take_embedded(scenario);
     };
-    Ok((opened, data.as_ref().map(export::npy)))
+    let numbers = Numbers::Wide(listed.into_iter().map(|number| number.0).collect());
+    Ok(Some(Dataset { shape: tensor.shape.clone(), numbers }))
 }

@@ -1,79 +1,122 @@
-//! What the page asks of the engine, and what it is told. A file may travel beside either.
+//! What the store asks of the engine, and what it is told.
+//!
+//! A request names the revision that it is about. A reply is a picture, a file or a patch, and
+//! never a changed copy of the scenario in hand, so one that comes late cannot undo an edit.
 
-use crate::advise::{Axis, Finding, Suggestion, Sweep};
+use super::{Frame, Outline, Patch, Wanted};
+use crate::advise::{Axis, Sweep};
 use crate::draw::{Scene, ViewState};
-use crate::explain::{JumpLink, Narration, Section};
-use crate::index::StepNumber;
-use crate::ipu::{Cycles, Tile};
+use crate::ipu::{Bytes, Cycles, Tile};
 use crate::named::named;
 use crate::problem::Problem;
-use crate::scenario::Side;
+use crate::scenario::{Sample, Side};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A scenario as JSON, and the name under which its data file is known, if it has one.
+/// Names one state of a document. No two states share a revision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision(pub u64);
+
+/// Names a file that the caller holds. Its contents never change.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileId(pub String);
+
+impl FileId {
+    pub fn of_sample(sample: Sample) -> Self {
+        Self(format!("samples/{sample}.npy"))
+    }
+}
+
+/// One revision of a document.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
+    pub revision: Revision,
+    /// As JSON.
     pub scenario: String,
-    pub data: Option<String>,
-}
-
-/// The parts of the side panel that are worked out only while they are open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Panel {
-    Findings,
-    Choices,
-    Rounding,
-    Tiles,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Wanted {
-    pub look: ViewState,
-    pub panels: Vec<Panel>,
+    pub data: Option<FileId>,
+    /// It came by a link that was too small for its data.
+    pub data_left_out: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// Replaces the study. If the source is refused, the last good one stays.
+    /// Replaces the study that is shown. If the source is refused, the last good one stays.
     Load {
         source: Source,
         with_values: bool,
+        /// Show the plan's last step, whichever step is wanted.
+        at_end: bool,
         wanted: Wanted,
     },
+    /// Sets the study that the shown one is compared with.
     Pin(Option<Source>),
     SetSweep(Option<Sweep>),
     Show(Wanted),
-    /// Reads the file that comes with it. Data is fitted to the scenario in hand.
+    /// Reads a file. Any data in it is handed back to be kept under a new name.
     Open {
-        name: String,
-        scenario: String,
+        file: FileId,
+        expected: Expected,
+        keep_as: FileId,
     },
-    OpenLink(String),
-    Edit(Edit),
-    Export(Format, ViewState),
-    Search(String),
-    Sweep(String, Axis),
+    OpenLink {
+        fragment: String,
+        keep_as: FileId,
+    },
+    Edit(Source, Edit),
+    Export {
+        source: Source,
+        format: Format,
+        view: ViewState,
+    },
+    Share {
+        source: Source,
+        pinned: Option<Source>,
+        /// What is on screen, as JSON.
+        screen: String,
+    },
+    Search(Source),
+    Sweep {
+        source: Source,
+        axis: Axis,
+        /// The value that the range is chosen for, if not the scenario's own.
+        around: Option<usize>,
+    },
+    Prove(Source),
 }
 
-/// Changes to the scenario that need its plan.
+impl Request {
+    /// The caller's files that answering it may need.
+    pub fn files(&self) -> Vec<&FileId> {
+        match self {
+            Self::Load { source, .. } | Self::Export { source, .. } | Self::Pin(Some(source)) => {
+                source.data.iter().collect()
+            }
+            Self::Share { source, pinned, .. } => {
+                pinned.iter().chain([source]).flat_map(|source| &source.data).collect()
+            }
+            Self::Open { file, .. } => vec![file],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// What a file is taken to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expected {
+    /// Whatever it holds. A scenario is opened only if it can be planned.
+    Anything,
+    /// A scenario, which the data or mapping that follows may have to complete.
+    Scenario,
+    Data,
+}
+
+/// Changes to a mapping, which can take too long for the page's own thread.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// A block of the tensor's table, which is `width` columns wide.
-    Paint {
-        side: Side,
-        rows: Range<usize>,
-        columns: Range<usize>,
-        width: usize,
-        tile: Tile,
-    },
-    /// A pasted mapping, and the number of the storage order that the input has, if that is to change.
-    Map {
-        side: Side,
-        text: String,
-        order: Option<usize>,
-    },
-    Set(Axis, usize),
+    Paint { side: Side, rows: Range<usize>, columns: Range<usize>, width: usize, tile: Tile },
+    /// A pasted mapping, and the number of the input's storage order if that is to change.
+    Map { side: Side, text: String, order: Option<usize> },
 }
 
 named! {
@@ -92,15 +135,14 @@ named! {
         Npy = "npy",
         Carried = "carried",
         Scenario = "scenario",
-        Link = "link",
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
-    /// More will follow these two.
+    /// The fraction that is done. More will follow.
     Progress(f32),
-    /// The plan's picture, while its values are still being computed.
+    /// The plan's picture, while its values are still being computed. More will follow.
     Interim(Box<Outline>, Box<Frame>),
     Loaded(Box<Outline>, Box<Frame>),
     Frame(Box<Frame>),
@@ -108,11 +150,21 @@ pub enum Reply {
     Pinned(Option<Box<Outline>>),
     Done,
     Refused(Problem),
-    Opened(Opened),
-    /// A pasted or dropped mapping, which needs a storage order.
-    Mapping(String),
-    Edited(String),
-    /// The file comes with it.
+    OpenedScenario(Opened),
+    OpenedData {
+        file: FileId,
+        shape: Vec<usize>,
+    },
+    /// A mapping cannot be used until its storage order is known.
+    OpenedMapping(String),
+    OpenedLink {
+        work: Opened,
+        pinned: Option<Opened>,
+        /// What was on the sender's screen, as JSON.
+        screen: String,
+    },
+    Patch(Patch),
+    /// Its contents have been given to [`Caller::deliver`](super::Caller::deliver).
     File {
         name: String,
         media_type: String,
@@ -124,10 +176,12 @@ pub enum Reply {
     },
     Link {
         fragment: String,
-        left_out: Option<String>,
+        data_left_out: bool,
     },
-    Suggestions(Vec<Suggestion>),
+    Offers(Vec<Offer>),
     Swept(Sweep),
+    /// What the checker found wrong with the plan, if anything.
+    Checked(Option<String>),
 }
 
 impl Reply {
@@ -136,55 +190,22 @@ impl Reply {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// New work, from a file or a link.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
+    /// As JSON.
     pub scenario: String,
-    /// Its values are in a file: the one that comes with this reply, or else the one that was opened.
-    pub has_file: bool,
-    pub is_new_scenario: bool,
-    pub notice: Option<String>,
-    /// From a link.
-    pub look: Option<ViewState>,
+    /// Its values, if they were too many to list in the scenario.
+    pub data: Option<FileId>,
     pub data_left_out: bool,
 }
 
-/// What stays the same from step to step.
+/// A suggestion, as the change that it would make.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
+pub struct Offer {
     pub description: String,
-    pub headline: String,
-    /// Whether it fits, in a few words and in full, and where the worst of it is.
-    pub memory: JumpLink,
-    pub memory_detail: String,
-    pub fits: bool,
-    pub overflow: Option<JumpLink>,
-    pub notices: Vec<String>,
-    /// Why the values could not be had, though the plan could.
-    pub problem: Option<Problem>,
-    /// From step 0. While comparing, those of a longer pinned plan follow.
-    pub steps: Vec<StepMark>,
-    pub tiles: usize,
-    pub batch: usize,
-    /// What is said of the result as a whole; each frame lists some of it.
-    pub result: Section,
-    pub stages: Section,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StepMark {
-    pub is_exchange: bool,
+    pub patch: Patch,
     pub cycles: Cycles,
-    pub opens_phase: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Frame {
-    pub step: StepNumber,
-    pub scene: Scene,
-    pub narration: Narration,
-    pub outputs: Section,
-    pub selected: Option<Section>,
-    pub comparison: Option<Section>,
-    pub findings: Option<Vec<Finding>>,
-    pub panels: Vec<(Panel, Section)>,
+    pub cycles_with_copy: Cycles,
+    pub worst_tile_bytes: Bytes,
 }

@@ -1,111 +1,166 @@
 //! A study as the page shows it.
 
-use super::{Frame, Outline, Panel, StepMark, Wanted};
+use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
-use crate::cost::{START, StepCost};
-use crate::explain::{self, Jump, JumpLink, Narration};
-use crate::index::{SeenIndex, StepNumber};
+use crate::cost::START;
+use crate::draw::{self, ViewState};
+use crate::explain::{self, Jump, JumpLink, Narration, Section};
+use crate::index::{BatchRow, SeenIndex, StepNumber};
 use crate::problem::Problem;
-use crate::scenario::Dataset;
-use crate::study::{Selection, Study};
-use crate::{draw, program::Step};
+use crate::program::Goal;
+use crate::study::{Focus, Selection, Study};
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 pub struct Shown {
+    pub revision: Revision,
     pub study: Study,
-    pub data: Option<Rc<Dataset>>,
     /// Why it has no values, if they were refused.
     pub problem: Option<Problem>,
-    /// Those of the plan alone, and those with its values.
-    findings: [OnceCell<Vec<Finding>>; 2],
+    findings_of_plan: OnceCell<Vec<Finding>>,
+    findings_with_values: OnceCell<Vec<Finding>>,
+}
+
+/// What is shown beside a study.
+#[derive(Clone, Copy)]
+pub struct Company<'a> {
+    pub pinned: Option<&'a Study>,
+    pub sweep: Option<&'a Sweep>,
 }
 
 impl Shown {
-    pub fn new(study: Study) -> Self {
-        Self { study, data: None, problem: None, findings: Default::default() }
+    pub fn new(revision: Revision, study: Study) -> Self {
+        Self {
+            revision,
+            study,
+            problem: None,
+            findings_of_plan: OnceCell::new(),
+            findings_with_values: OnceCell::new(),
+        }
     }
 
-    pub fn outline(&self, pinned: Option<&Study>) -> Outline {
-        let (study, Study { program, cost, .. }) = (&self.study, &self.study);
-        let ((label, memory_detail), worst) =
-            (explain::memory_verdict(study), cost.footprint.worst);
+    pub fn outline(&self, company: Company) -> Outline {
+        let study = &self.study;
+        let Study { program, cost, .. } = study;
+        let (label, memory_detail) = explain::memory_verdict(study);
+        let worst = cost.footprint.worst;
         let mut steps = step_marks(study);
-        steps.extend(pinned.into_iter().flat_map(step_marks).skip(steps.len()));
+        if let Some(pinned) = company.pinned {
+            steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
+        }
         Outline {
+            revision: self.revision,
             description: study.scenario.describe(),
             headline: explain::headline(study),
+            verdict: cost.footprint.verdict(program),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
-            fits: cost.footprint.excess(program).is_none(),
             overflow: explain::overflow(study),
-            notices: explain::caveats(program).into_iter().chain(explain::notices(study)).collect(),
+            notices: [explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
+            has_values: study.simulation.is_some(),
             steps,
             tiles: program.target.tiles,
+            input_elements: program.inputs[0].elements(),
+            output_elements: program.outputs[0].elements(),
             batch: program.batch(),
-            result: explain::result(study),
-            stages: explain::stage_table(study),
         }
     }
 
-    pub fn frame(
-        &self,
-        pinned: Option<&Study>,
-        sweep: Option<&Sweep>,
-        Wanted { look, panels }: &Wanted,
-    ) -> Frame {
-        let (study, step) = (&self.study, look.step.min(self.study.last_step()));
-        let stages = match study.program.step(step.max(StepNumber::FIRST)) {
-            Some(now) if study.program.is_ranking() => now.stage..now.stage + 1,
-            _ => study.program.all_stages(),
+    pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
+        let study = &self.study;
+        let row = match &*study.focus(wanted.view.selection) {
+            Focus::Key(journey) => journey.row,
+            _ => wanted.view.row.min(BatchRow(study.program.batch() - 1)),
         };
-        let panel = |&panel: &Panel| match panel {
-            Panel::Findings => None,
-            Panel::Choices => Some((panel, explain::decisions(study, stages.clone()))),
-            Panel::Rounding => Some((panel, explain::rounding(study))),
-            Panel::Tiles => Some((panel, explain::tile_table(study, step))),
-        };
-        let known = &self.findings[usize::from(study.simulation.is_some())];
-        let beyond = pinned.filter(|pinned| pinned.last_step().min(look.step) > step);
-        let (shown, narration) = beyond.map_or_else(
-            || (step, explain::narrate(study, step)),
-            |pinned| {
-                let step = look.step.min(pinned.last_step());
-                let story = explain::narrate(pinned, step);
-                (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
-            },
-        );
-        let first_output = match look.selection {
-            Some(Selection::Output(SeenIndex(index))) => index - index % explain::LISTED_OUTPUTS,
-            _ => {
-                look.row.0.min(study.program.batch() - 1)
-                    * (study.program.outputs[0].elements() / study.program.batch())
-            }
-        };
+        let view = ViewState { row, ..wanted.view.clone() };
+        let (step, narration) = self.narrate(company.pinned, view.step);
+        let sections = wanted.tab.map(|tab| self.sections(tab, company.pinned, &view));
+        let wants_findings = wanted.tab == Some(SideTab::Advice);
         Frame {
-            step: shown,
-            outputs: explain::outputs(study, first_output),
-            scene: draw::screen(study, pinned, sweep, look),
+            revision: self.revision,
+            step,
+            row,
+            scene: draw::screen(study, company.pinned, company.sweep, &view),
             narration,
-            selected: explain::selected(study, &study.focus(look.selection), step),
-            comparison: pinned.map(|pinned| explain::comparison(pinned, study)),
-            findings: panels
-                .contains(&Panel::Findings)
-                .then(|| known.get_or_init(|| findings(study)).clone()),
-            panels: panels.iter().filter_map(panel).collect(),
+            tab: wanted.tab,
+            sections: sections.unwrap_or_default(),
+            findings: if wants_findings { self.findings().to_vec() } else { Vec::new() },
         }
     }
+
+    /// The step that is shown, and its story. Past the end of the study, that is the pinned one's.
+    fn narrate(&self, pinned: Option<&Study>, wanted: StepNumber) -> (StepNumber, Narration) {
+        let own_step = wanted.min(self.study.last_step());
+        match pinned {
+            Some(pinned) if wanted.min(pinned.last_step()) > own_step => {
+                let step = wanted.min(pinned.last_step());
+                let story = explain::narrate(pinned, step);
+                (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
+            }
+            _ => (own_step, explain::narrate(&self.study, own_step)),
+        }
+    }
+
+    fn findings(&self) -> &[Finding] {
+        let known = match self.study.simulation {
+            Some(_) => &self.findings_with_values,
+            None => &self.findings_of_plan,
+        };
+        known.get_or_init(|| findings(&self.study))
+    }
+
+    fn sections(&self, tab: SideTab, pinned: Option<&Study>, view: &ViewState) -> Vec<Section> {
+        let study = &self.study;
+        let step = view.step.min(study.last_step());
+        match tab {
+            SideTab::Selection => {
+                Vec::from_iter(explain::selected(study, &study.focus(view.selection), step))
+            }
+            SideTab::Result => {
+                let outputs = explain::outputs(study, first_listed_output(study, view));
+                match study.program.goal {
+                    Goal::Fold(_) => {
+                        vec![explain::result(study), explain::rounding(study), outputs]
+                    }
+                    Goal::Ranking(_) => vec![explain::result(study), outputs],
+                }
+            }
+            SideTab::Plan => {
+                // A network has a stage for each round, which would be too many to list.
+                let now = study.program.step(step.max(StepNumber::FIRST));
+                let stages = match (&study.program.goal, now) {
+                    (Goal::Ranking(_), Some(now)) => now.stage.alone(),
+                    _ => study.program.all_stages(),
+                };
+                vec![explain::stage_table(study), explain::decisions(study, stages)]
+            }
+            SideTab::Tiles => vec![explain::tile_table(study, step)],
+            SideTab::Comparison => {
+                Vec::from_iter(pinned.map(|pinned| explain::comparison(pinned, study)))
+            }
+            SideTab::Advice | SideTab::Sweep => Vec::new(),
+        }
+    }
+}
+
+/// The page of outputs that holds the selected one, or else begins the batch row.
+fn first_listed_output(study: &Study, view: &ViewState) -> usize {
+    if let Some(Selection::Output(SeenIndex(index))) = view.selection {
+        return index - index % explain::LISTED_OUTPUTS;
+    }
+    view.row.0 * (study.program.outputs[0].elements() / study.program.batch())
 }
 
 fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
     let openings: Vec<_> =
         program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
-    let mark = |((number, step), cost): ((StepNumber, &Step), &StepCost)| StepMark {
-        is_exchange: step.action.is_exchange(),
-        cycles: cost.cycles(),
-        opens_phase: openings.contains(&number),
-    };
-    let start = StepMark { is_exchange: false, cycles: START, opens_phase: true };
-    [start].into_iter().chain(program.numbered_steps().zip(&cost.steps).map(mark)).collect()
+    let mut marks = vec![StepMark { is_exchange: false, cycles: START, opens_phase: true }];
+    for ((number, step), cost) in program.numbered_steps().zip(&cost.steps) {
+        marks.push(StepMark {
+            is_exchange: step.action.is_exchange(),
+            cycles: cost.cycles(),
+            opens_phase: openings.contains(&number),
+        });
+    }
+    marks
 }

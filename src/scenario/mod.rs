@@ -6,6 +6,7 @@ mod mapping;
 mod model;
 mod number;
 mod read;
+mod reshape;
 mod rework;
 mod seeded;
 mod storage;
@@ -19,6 +20,7 @@ pub use model::{
 };
 pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};
+pub use reshape::{Reset, is_within_limits};
 pub use rework::Side;
 pub use storage::storage_orders;
 pub use values::{Dataset, Inputs, Notice, Numbers, Operand, Rounding, Values};

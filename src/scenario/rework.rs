@@ -1,8 +1,8 @@
-//! Edits that need more than setting one key: new mappings, and a new shape's consequences.
+//! Edits that need more than setting one key: new mappings, pasted or painted.
 
 use super::{MappingSpec, Scenario, limits};
 use crate::ipu::Tile;
-use crate::layout::{Mapping, shape};
+use crate::layout::Mapping;
 use crate::problem::{Result, refuse};
 use crate::words::count;
 use serde::{Deserialize, Serialize};
@@ -99,46 +99,5 @@ impl Scenario {
             }
         }
         Ok(())
-    }
-
-    /// Resets whatever no longer suits the tensor's shape, and names it.
-    pub fn refit(&mut self) -> Vec<&'static str> {
-        let (tiles, mut reset) = (self.target().tiles, Vec::new());
-        let tensor = self.tensor_mut();
-        let (rank, elements) = (tensor.shape.len(), tensor.elements());
-        let mut note = |what, changed: bool| reset.extend(changed.then_some(what));
-        note(
-            "the storage order",
-            tensor.view.take_if(|view| shape::elements(&view.stored_shape) != elements).is_some(),
-        );
-        note("the mapping", tensor.tile_mapping(tiles).is_err() && tensor.mapping.take().is_some());
-        if let Some(reduce) = &mut self.reduce {
-            if reduce.dims.iter().any(|&dim| dim >= rank) {
-                reduce.dims = rank.checked_sub(1).into_iter().collect();
-                note("the reduced dimensions", true);
-            }
-            let (shape, element) = (reduce.output_shape(), reduce.output_type());
-            if let Some(spec) = reduce
-                .output_mapping
-                .as_mut()
-                .filter(|spec| spec.build(&shape, element, tiles).is_err())
-            {
-                *spec = MappingSpec::of(super::MappingKind::Linear);
-                note("the output mapping", true);
-            }
-            note(
-                "the old output",
-                reduce.initial.take_if(|old| old.len() != shape::elements(&shape)).is_some(),
-            );
-        }
-        if let Some(top_k) = &mut self.top_k {
-            let n = top_k.n();
-            note("k", top_k.k.take_if(|k| *k > n).is_some());
-            note(
-                "the carried values",
-                top_k.values.take_if(|values| values.len() != elements).is_some(),
-            );
-        }
-        reset
     }
 }

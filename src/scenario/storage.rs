@@ -13,15 +13,6 @@ impl ViewSpec {
         }
     }
 
-    /// The same storage order for a tensor whose shape has changed, if it is one of the named orders.
-    pub fn for_shape(&self, old: &[usize], new: &[usize]) -> Self {
-        let named = storage_orders(old).into_iter().find(|(_, view)| view.as_ref() == Some(self));
-        let same = named.and_then(|(name, _)| {
-            storage_orders(new).into_iter().find(|(other, _)| *other == name)
-        });
-        same.and_then(|(_, view)| view).unwrap_or_else(|| self.clone())
-    }
-
     /// Stores dimension 1 in groups, with the channels of a group innermost, as convolutions leave it.
     pub fn channel_grouped(seen: &[usize], group: usize) -> Self {
         let mut factors = vec![1; seen.len() - 1];

@@ -1,10 +1,11 @@
 //! Small services of the browser.
 
-use js_sys::Array;
+use gloo_file::{Blob, ObjectUrl};
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
-    Blob, BlobPropertyBag, Document, Event, FileList, HtmlAnchorElement, HtmlDialogElement,
-    HtmlSelectElement, Url, Window,
+    Document, Element, Event, HtmlAnchorElement, HtmlDialogElement, HtmlSelectElement, Url, Window,
 };
 
 pub const DARK: &str = "(prefers-color-scheme: dark)";
@@ -27,27 +28,32 @@ pub fn now() -> f64 {
     window().performance().map_or(0.0, |clock| clock.now())
 }
 
+/// A name that no other tab or visit will make.
+pub fn unique_name() -> String {
+    const RANDOM_RANGE: f64 = 1e15;
+    let random = (js_sys::Math::random() * RANDOM_RANGE) as u64;
+    format!("{:x}-{random:x}", js_sys::Date::now() as u64)
+}
+
 pub fn element<T: JsCast>(id: &str) -> Option<T> {
     document().get_element_by_id(id)?.dyn_into().ok()
 }
 
-pub fn value_of(control: &JsValue) -> String {
-    js_sys::Reflect::get(control, &"value".into())
-        .ok()
-        .and_then(|value| value.as_string())
-        .unwrap_or_default()
+/// Whether an event happened in an element that matches a selector.
+pub fn is_within(event: &Event, selector: &str) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
 }
 
-/// The value of the input, select or text area that an event came from.
+/// The value of an input, select or text area.
+pub fn value_of(control: &JsValue) -> String {
+    let value = js_sys::Reflect::get(control, &"value".into());
+    value.ok().and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// The value of the control that an event came from.
 pub fn value(event: &Event) -> String {
     value_of(&event.target().into())
-}
-
-pub fn blob(contents: &JsValue, media_type: &str) -> Blob {
-    let options = BlobPropertyBag::new();
-    options.set_type(media_type);
-    Blob::new_with_buffer_source_sequence_and_options(&Array::of1(contents), &options)
-        .unwrap_throw()
 }
 
 pub fn download_address(name: &str, address: &str) {
@@ -57,16 +63,18 @@ pub fn download_address(name: &str, address: &str) {
     anchor.click();
 }
 
-pub fn download(name: &str, file: &Blob) {
-    let address = Url::create_object_url_with_blob(file).unwrap_throw();
+pub fn download(name: &str, media_type: &str, contents: &Blob) {
+    /// The browser has long since begun to read the file by then.
+    const RELEASE_MS: u32 = 60_000;
+    let address = ObjectUrl::from(Blob::new_with_options(contents.clone(), Some(media_type)));
     download_address(name, &address);
-    gloo_timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&address)))
-        .forget();
+    Timeout::new(RELEASE_MS, move || drop(address)).forget();
 }
 
 /// The page's address without its fragment.
-pub fn address() -> String {
-    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+fn address() -> String {
+    let whole = window().location().href().unwrap_or_default();
+    whole.split('#').next().unwrap_or_default().to_owned()
 }
 
 /// What follows the `#` in the page's address, if anything does.
@@ -74,9 +82,8 @@ pub fn fragment() -> Option<String> {
     window().location().hash().ok()?.strip_prefix('#').map(str::to_owned)
 }
 
-pub fn files(list: Option<FileList>) -> Vec<(String, Blob)> {
-    let each = list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)));
-    each.map(|file| (file.name(), file.into())).collect()
+pub fn link(fragment: &str) -> String {
+    format!("{}#{fragment}", address())
 }
 
 /// The full address of one of the site's files.
@@ -84,29 +91,43 @@ pub fn site_file(path: &str) -> String {
     Url::new_with_base(path, &address()).unwrap_throw().href()
 }
 
+/// The name that the present history entry holds.
+pub fn entry() -> Option<String> {
+    window().history().ok()?.state().ok()?.as_string()
+}
+
+pub fn name_entry(name: &str, keeps_fragment: bool) {
+    let address = (!keeps_fragment).then(address);
+    if let Ok(history) = window().history() {
+        history.replace_state_with_url(&name.into(), "", address.as_deref()).ok();
+    }
+}
+
+pub fn push_entry(name: &str) {
+    if let Ok(history) = window().history() {
+        history.push_state_with_url(&name.into(), "", Some(&address())).ok();
+    }
+}
+
 /// Copying may be forbidden. The link is shown as well, so that needs no message.
 pub fn copy(text: &str) {
     let clipboard = window().navigator().clipboard();
     if !clipboard.is_undefined() {
-        let promise = clipboard.write_text(text);
-        wasm_bindgen_futures::spawn_local(async {
-            drop(wasm_bindgen_futures::JsFuture::from(promise).await)
-        });
+        let copied = JsFuture::from(clipboard.write_text(text));
+        spawn_local(async { drop(copied.await) });
     }
 }
 
 /// Sets the two things that markup cannot: a select's choice, and a dialog's being modal.
 pub fn settle_controls() {
-    let Ok(controls) = document().query_selector_all("select[data-value], dialog:not([open])")
-    else {
-        return;
-    };
+    let unsettled = "select[data-value], dialog:not([open])";
+    let Ok(controls) = document().query_selector_all(unsettled) else { return };
     for control in (0..controls.length()).filter_map(|index| controls.get(index)) {
         if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
-            select
-                .get_attribute("data-value")
-                .filter(|value| *value != select.value())
-                .inspect(|value| select.set_value(value));
+            let chosen = select.get_attribute("data-value").unwrap_or_default();
+            if chosen != select.value() {
+                select.set_value(&chosen);
+            }
         } else {
             control.unchecked_into::<HtmlDialogElement>().show_modal().ok();
         }

@@ -1,18 +1,21 @@
 //! The page's end of a worker. Dropping it stops the worker, whatever that is doing.
 
-use super::browser;
-use crate::engine::{Reply, Request};
+use super::files::Stored;
+use crate::engine::{FileId, Reply, Request};
+use crate::store::Ticket;
 use gloo_events::{EventListener, EventListenerOptions};
+use gloo_file::{Blob, ObjectUrl};
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, Uint8Array};
-use std::cell::RefCell;
+use js_sys::{Array, ArrayBuffer, Map, Uint8Array};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Url, Worker};
+use web_sys::{Event, MessageEvent, Worker};
 use yew::Callback;
 
 /// A live worker acknowledges a request at once, though a new one must first start.
-const ACKNOWLEDGE_MS: [u32; 2] = [30_000, 3_000];
+const START_MS: u32 = 30_000;
+const ACKNOWLEDGE_MS: u32 = 3_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -21,59 +24,78 @@ extern "C" {
 }
 
 thread_local! {
-    static SCRIPT: String = {
-        let script = browser::blob(&include_str!("../../static/worker.js").into(), "text/javascript");
-        Url::create_object_url_with_blob(&script).unwrap_throw()
+    static SCRIPT: ObjectUrl = {
+        let script = include_str!("../../static/worker.js");
+        Blob::new_with_options(script, Some("text/javascript")).into()
     };
 }
 
 pub enum Heard {
-    /// With the file that came beside it, if any.
-    Reply(Reply, JsValue),
+    Reply { ticket: Ticket, reply: Reply, delivered: Option<Blob>, kept: Vec<Stored> },
     Died,
 }
 
 pub struct Client {
     worker: Worker,
-    heard: Callback<Heard>,
-    watchdog: Rc<RefCell<Option<Timeout>>>,
-    has_asked: bool,
+    line: Rc<Line>,
     _listeners: [EventListener; 2],
+}
+
+/// What the client shares with its listeners.
+struct Line {
+    heard: Callback<Heard>,
+    /// That of the request that is out, or was last.
+    ticket: Cell<Option<Ticket>>,
+    watchdog: RefCell<Option<Timeout>>,
 }
 
 impl Client {
     pub fn start(heard: Callback<Heard>) -> Self {
         let worker = SCRIPT.with(|script| Worker::new(script).unwrap_throw());
-        BINDINGS.with(|bindings| {
-            worker.post_message(&Array::of2(bindings, &wasm_bindgen::module())).unwrap_throw()
+        let greeting = BINDINGS.with(|bindings| Array::of2(bindings, &wasm_bindgen::module()));
+        worker.post_message(&greeting).unwrap_throw();
+
+        let line = Rc::new(Line { heard, ticket: Cell::new(None), watchdog: RefCell::default() });
+        let receiver = line.clone();
+        let on_message = EventListener::new(&worker, "message", move |event| receiver.hear(event));
+        let heard = line.heard.clone();
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_error = EventListener::new_with_options(&worker, "error", options, move |event| {
+            event.prevent_default();
+            heard.emit(Heard::Died);
         });
-        let watchdog = Rc::<RefCell<Option<Timeout>>>::default();
-        let (answered, died, silence) = (heard.clone(), heard.clone(), watchdog.clone());
-        let on_message = EventListener::new(&worker, "message", move |event| {
-            silence.take();
-            let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-            if parts.length() > 0 {
-                let reply = postcard::from_bytes(&Uint8Array::new(&parts.get(0)).to_vec());
-                answered.emit(reply.map_or(Heard::Died, |reply| Heard::Reply(reply, parts.get(1))));
-            }
-        });
-        let on_error = EventListener::new_with_options(
-            &worker,
-            "error",
-            EventListenerOptions::enable_prevent_default(),
-            move |event| {
-                event.prevent_default();
-                died.emit(Heard::Died);
-            },
-        );
-        Self { worker, heard, watchdog, has_asked: false, _listeners: [on_message, on_error] }
+        Self { worker, line, _listeners: [on_message, on_error] }
     }
 
-    pub fn ask(&mut self, request: &Request, file: &JsValue) {
-        let (bytes, heard) = (postcard::to_allocvec(request).unwrap_throw(), self.heard.clone());
-        self.worker.post_message(&Array::of2(&Uint8Array::from(&bytes[..]), file)).unwrap_throw();
-        let patience = ACKNOWLEDGE_MS[usize::from(std::mem::replace(&mut self.has_asked, true))];
-        self.watchdog.replace(Some(Timeout::new(patience, move || heard.emit(Heard::Died))));
+    pub fn ask(&mut self, ticket: Ticket, request: &Request, files: &Map) {
+        let bytes = postcard::to_allocvec(request).unwrap_throw();
+        self.worker.post_message(&Array::of2(&Uint8Array::from(&bytes[..]), files)).unwrap_throw();
+        let is_first = self.line.ticket.replace(Some(ticket)).is_none();
+        let patience = if is_first { START_MS } else { ACKNOWLEDGE_MS };
+        let heard = self.line.heard.clone();
+        self.line.watchdog.replace(Some(Timeout::new(patience, move || heard.emit(Heard::Died))));
+    }
+}
+
+impl Line {
+    fn hear(&self, event: &Event) {
+        self.watchdog.take();
+        let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        let is_acknowledgement = parts.length() == 0;
+        if !is_acknowledgement {
+            self.heard.emit(self.unpack(&parts).unwrap_or(Heard::Died));
+        }
+    }
+
+    fn unpack(&self, parts: &Array) -> Option<Heard> {
+        let reply = postcard::from_bytes(&Uint8Array::new(&parts.get(0)).to_vec()).ok()?;
+        let delivered = parts.get(1).dyn_into::<ArrayBuffer>().ok().map(Blob::new);
+        let mut kept = Vec::new();
+        parts.get(2).unchecked_into::<Map>().for_each(&mut |contents, name| {
+            let id = FileId(name.as_string().unwrap_or_default());
+            kept.push(Stored { id, contents: Blob::new(contents.unchecked_into::<ArrayBuffer>()) });
+        });
+        Some(Heard::Reply { ticket: self.ticket.get()?, reply, delivered, kept })
     }
 }
 

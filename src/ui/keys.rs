@@ -1,146 +1,143 @@
-//! What the window as a whole listens for: keys, drops, pastes and history.
+//! The keyboard.
 
-use super::update::{Go, Msg};
-use super::{App, Popup, browser};
-use crate::engine::Format;
-use crate::index::SeenIndex;
-use gloo_events::{EventListener, EventListenerOptions};
+use super::browser::{self, is_within};
+use super::{AppScope, focus, option};
+use crate::draw::{Pick, ViewOption};
+use crate::engine::{Format, SideTab};
+use crate::explain::Jump;
+use crate::index::{SeenIndex, StepNumber};
+use crate::store::Direction::{Back, Forward};
+use crate::store::{Dialog, Go, Message};
+use crate::study::Selection;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Element, Event, KeyboardEvent};
-use yew::html::Scope;
+use web_sys::{Event, HtmlElement, KeyboardEvent};
 
-pub const KEYS: [[&str; 2]; 14] = [
-    ["Space", "Play or pause"],
-    ["← →  or  , .", "Previous or next step"],
-    ["Shift ← →", "Previous or next round"],
-    ["[ ]", "Previous or next phase"],
-    ["Home, End", "First or last step"],
-    ["1 to 5", "Switch view"],
-    ["+ − 0", "Zoom in, out, or to fit"],
-    ["W A S D", "Pan"],
-    ["J K", "Select the next or previous tile, or element"],
-    ["I, O", "Select the first input, or output"],
-    ["P", "While painting: give the selected element to the brush's tile"],
-    ["Esc", "Close, or clear the selection"],
-    ["Ctrl Z, Ctrl Y", "Undo, redo"],
-    ["Ctrl O, Ctrl S", "Open, save"],
+/// Each key, and what it does.
+pub const KEYS: [(&str, &str); 16] = [
+    ("Space", "Play or pause"),
+    ("← →  or  , .  or  PageUp PageDown", "Previous or next step"),
+    ("Shift ← →", "Previous or next round"),
+    ("[ ]", "Previous or next phase"),
+    ("Home, End", "First or last step"),
+    ("1 to 5", "Switch view"),
+    ("+ − 0", "Zoom in, out, or to fit"),
+    ("W A S D", "Pan"),
+    ("J K", "Select the next or previous tile, or element"),
+    ("I, O", "Select the first input, or output"),
+    ("G", "Go to a tile"),
+    ("E", "Go to the editor"),
+    ("P", "While painting: give the selected element to the brush's tile"),
+    ("Esc", "Leave a field, close a menu, or clear the selection"),
+    ("Ctrl Z, Ctrl Y", "Undo, redo"),
+    ("Ctrl O, Ctrl S", "Open, save"),
 ];
 
-pub fn listen(link: &Scope<App>) -> Vec<EventListener> {
-    let on =
-        |target: &web_sys::EventTarget, name: &'static str, message: fn(&Event) -> Option<Msg>| {
-            let link = link.clone();
-            EventListener::new_with_options(
-                target,
-                name,
-                EventListenerOptions::enable_prevent_default(),
-                move |event| {
-                    if let Some(message) = message(event) {
-                        event.prevent_default();
-                        link.send_message(message);
-                    }
-                },
-            )
-        };
-    let window = browser::window();
-    let mut listeners = vec![
-        on(&window, "keydown", |event| event.dyn_ref().and_then(key)),
-        on(&window, "dragover", |event| {
-            (!within(event, "input, textarea") || has_files(event)).then_some(Msg::Nothing)
-        }),
-        on(&window, "drop", |event| {
-            opened(event, &event.unchecked_ref::<DragEvent>().data_transfer()?)
-        }),
-        on(&window, "paste", |event| {
-            opened(event, &event.unchecked_ref::<ClipboardEvent>().clipboard_data()?)
-        }),
-        on(&window, "popstate", |_| Some(Msg::Arrive)),
-    ];
-    let scheme = window.match_media(browser::DARK).ok().flatten();
-    listeners.extend(scheme.map(|scheme| {
-        on(&scheme, "change", |_| {
-            Some(Msg::look(|look| look.dark = browser::prefers(browser::DARK)))
-        })
-    }));
-    listeners
+const ZOOM_STEP: f64 = 1.6;
+/// The fraction of the pane that one press pans by.
+const PAN_STEP: f32 = 0.25;
+const TYPED_IN: &str = "textarea, select, input:is([type=text], [type=number])";
+
+enum Action {
+    Tell(Message),
+    OpenFile,
+    LeaveField,
+    /// Shows a panel, and puts the focus on one of its fields.
+    GoToField {
+        showing: Message,
+        id: &'static str,
+    },
 }
 
-fn within(event: &Event, selector: &str) -> bool {
-    event
-        .target()
-        .and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?)
-        .is_some()
-}
-
-fn has_files(event: &Event) -> bool {
-    event
-        .unchecked_ref::<DragEvent>()
-        .data_transfer()
-        .is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
-}
-
-/// Text is preferred, as spreadsheets put a picture of it on the clipboard too. Fields take their own text.
-fn opened(event: &Event, transfer: &DataTransfer) -> Option<Msg> {
-    let files = browser::files(transfer.files());
-    let text = transfer.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
-    match text.filter(|_| files.iter().all(|(_, file)| file.type_().starts_with("image/"))) {
-        Some(_) if within(event, "textarea, input[type=text]") => None,
-        Some(text) => {
-            Some(Msg::Open(vec![("pasted text".into(), browser::blob(&text.into(), "text/plain"))]))
+pub fn press(event: &Event, scope: &AppScope) {
+    let Some(action) = event.dyn_ref().and_then(action) else { return };
+    event.prevent_default();
+    match action {
+        Action::Tell(message) => scope.send_message(message),
+        Action::LeaveField => focus::focus_picture(),
+        Action::OpenFile => {
+            if let Some(input) = browser::element::<HtmlElement>("open") {
+                input.click();
+            }
         }
-        None => (!files.is_empty()).then_some(Msg::Open(files)),
+        Action::GoToField { showing, id } => {
+            scope.send_message(showing);
+            // The field may not exist until the page has been drawn again.
+            let focus =
+                move || drop(browser::element::<HtmlElement>(id).map(|field| field.focus()));
+            gloo_timers::callback::Timeout::new(0, focus).forget();
+        }
     }
 }
 
-fn key(event: &KeyboardEvent) -> Option<Msg> {
-    let (key, shift) = (event.key().to_ascii_lowercase(), event.shift_key());
-    if within(event, "dialog") || event.alt_key() {
+fn action(event: &KeyboardEvent) -> Option<Action> {
+    let key = event.key().to_ascii_lowercase();
+    if is_within(event, "dialog") || event.alt_key() {
         return None;
     }
     if event.ctrl_key() || event.meta_key() {
-        return Some(match key.as_str() {
-            "z" if !shift => Msg::Undo,
-            "z" | "y" => Msg::Redo,
-            "s" => Msg::Export(Format::Scenario),
-            "o" => browser::element::<web_sys::HtmlElement>("open")
-                .map(|input| input.click())
-                .map(|()| Msg::Nothing)?,
-            _ => return None,
-        });
+        return with_control(&key, event.shift_key());
     }
-    let is_typing = within(event, "textarea, select, input[type=text], input[type=number]");
-    let is_native = key == " " && within(event, "button, input:not([type=range]), a")
-        || key.len() > 1 && within(event, "input[type=range]");
-    if key != "escape" && (is_typing || is_native) {
-        return None;
+    if is_within(event, TYPED_IN) {
+        return (key == "escape").then_some(Action::LeaveField);
     }
-    Some(match key.as_str() {
-        " " => Msg::TogglePlay,
-        "arrowleft" if shift => Msg::Go(Go::Round(false)),
-        "arrowright" if shift => Msg::Go(Go::Round(true)),
-        "arrowleft" | "," => Msg::Go(Go::Step(false)),
-        "arrowright" | "." => Msg::Go(Go::Step(true)),
-        "[" | "]" => Msg::Go(Go::Phase(key == "]")),
-        "home" => Msg::Go(Go::To(0)),
-        "end" => Msg::Go(Go::To(usize::MAX)),
-        "1" | "2" | "3" | "4" | "5" => Msg::Tab(usize::from(key.as_bytes()[0] - b'1')),
-        "+" | "=" => Msg::Steer([0.0; 2], 1.6),
-        "-" => Msg::Steer([0.0; 2], 1.0 / 1.6),
-        "0" => Msg::look(|look| look.cameras = Default::default()),
-        "w" => Msg::Steer([0.0, 0.25], 1.0),
-        "s" => Msg::Steer([0.0, -0.25], 1.0),
-        "a" => Msg::Steer([0.25, 0.0], 1.0),
-        "d" => Msg::Steer([-0.25, 0.0], 1.0),
-        "j" | "k" => Msg::SelectNext(key == "j"),
-        "i" => {
-            Msg::look(|look| look.selection = Some(crate::study::Selection::Input(SeenIndex(0))))
+    match key.as_str() {
+        _ if is_the_controls_own(event, &key) => None,
+        "e" => Some(Action::GoToField { showing: Message::FoldEditor(false), id: "tensor.shape" }),
+        "g" => {
+            Some(Action::GoToField { showing: Message::Tab(Some(SideTab::Selection)), id: "go-to" })
         }
-        "o" => {
-            Msg::look(|look| look.selection = Some(crate::study::Selection::Output(SeenIndex(0))))
-        }
-        "p" => Msg::PaintSelection,
-        "?" => Msg::Popup(Some(Popup::Help)),
-        "escape" => Msg::Escape,
+        _ => plain(&key, event.shift_key()).map(Action::Tell),
+    }
+}
+
+/// Space presses a button, and the named keys move a slider.
+fn is_the_controls_own(event: &Event, key: &str) -> bool {
+    match key {
+        " " => is_within(event, "button, a, input:not([type=range])"),
+        "arrowleft" | "arrowright" | "home" | "end" => is_within(event, "input[type=range]"),
+        _ => false,
+    }
+}
+
+fn with_control(key: &str, shift: bool) -> Option<Action> {
+    Some(match key {
+        "z" if !shift => Action::Tell(Message::Undo),
+        "z" | "y" => Action::Tell(Message::Redo),
+        "s" => Action::Tell(Message::Export(Format::Scenario)),
+        "o" => Action::OpenFile,
+        _ => return None,
+    })
+}
+
+fn plain(key: &str, shift: bool) -> Option<Message> {
+    let zoom = |zoom| Message::Steer { across: 0.0, down: 0.0, zoom };
+    let pan = |across, down| Message::Steer { across, down, zoom: 1.0 };
+    let select = |selection| Message::Pick(Pick::Jump(Jump::select(selection)));
+    Some(match key {
+        " " => Message::TogglePlay,
+        "arrowleft" if shift => Message::Go(Go::Round(Back)),
+        "arrowright" if shift => Message::Go(Go::Round(Forward)),
+        "arrowleft" | "," | "pageup" => Message::Go(Go::Step(Back)),
+        "arrowright" | "." | "pagedown" => Message::Go(Go::Step(Forward)),
+        "[" => Message::Go(Go::Phase(Back)),
+        "]" => Message::Go(Go::Phase(Forward)),
+        "home" => Message::Go(Go::To(StepNumber::START)),
+        "end" => Message::Go(Go::End),
+        "1" | "2" | "3" | "4" | "5" => Message::NthView(key.parse::<usize>().ok()? - 1),
+        "+" | "=" => zoom(ZOOM_STEP),
+        "-" => zoom(1.0 / ZOOM_STEP),
+        "0" => option(ViewOption::Fit),
+        "w" => pan(0.0, PAN_STEP),
+        "s" => pan(0.0, -PAN_STEP),
+        "a" => pan(PAN_STEP, 0.0),
+        "d" => pan(-PAN_STEP, 0.0),
+        "j" => Message::SelectNext(Forward),
+        "k" => Message::SelectNext(Back),
+        "i" => select(Selection::Input(SeenIndex(0))),
+        "o" => select(Selection::Output(SeenIndex(0))),
+        "p" => Message::PaintSelection,
+        "?" => Message::Dialog(Some(Dialog::Help)),
+        "escape" => Message::Escape,
         _ => return None,
     })
 }

@@ -1,126 +1,123 @@
-//! The page. Views emit [`Msg`]s, `update` applies them, and the worker is then asked for whatever is out of date.
+//! The page. It draws the [`Store`], passes it what the user does, and performs its effects.
 
 mod browser;
 mod canvas;
 mod client;
-mod document;
+mod effects;
+mod files;
+mod focus;
 mod keys;
 mod storage;
-mod tour;
-mod update;
 mod view;
+mod window;
 
-use crate::advise::{Axis, Suggestion, Sweep};
-use crate::draw::ViewState;
-use crate::engine::{Frame, Outline, Panel};
-use crate::problem::Problem;
-use client::Client;
-use document::Document;
+use crate::draw::{Pick, ViewOption};
+use crate::store::{Lane, Message, Restored, Store, WorkId};
+use client::{Client, Heard};
+use files::Files;
+use focus::FocusKeeper;
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
 use std::collections::BTreeMap;
-use std::rc::Rc;
-use update::{Feed, Msg};
+use storage::Storage;
 use yew::prelude::*;
 
-#[derive(Default)]
+/// The root component.
 pub struct App {
-    /// Absent until the stored work or the link has been read.
-    document: Option<Rc<Document>>,
-    undo: Vec<Rc<Document>>,
-    redo: Vec<Rc<Document>>,
-    /// What is typed in a field, by key path, and why it cannot be used if it cannot.
-    drafts: BTreeMap<String, (String, Option<String>)>,
-    /// Keystrokes in this field make one edit.
-    typing_in: Option<String>,
-    pinned: Option<Rc<Document>>,
-    work: storage::WorkId,
-    recent: Vec<storage::Recent>,
-
-    look: ViewState,
-    panels: Vec<Panel>,
-    /// The tile that dragging over a tensor paints.
-    brush: Option<usize>,
-    popup: Option<Popup>,
-    tour: Option<usize>,
-    shows_options: bool,
-
-    outline: Option<Rc<Outline>>,
-    frame: Option<Rc<Frame>>,
-    /// What is wrong with the scenario, and what went wrong with anything else.
-    problem: Option<Problem>,
-    alert: Option<String>,
-    notice: Option<String>,
-
-    playback: Playback,
-    feed: Feed,
-    advisor: Advisor,
+    store: Store,
+    workers: BTreeMap<Lane, Client>,
+    files: Files,
+    storage: Storage,
+    motion: Option<canvas::Motion>,
+    focus: FocusKeeper,
     _listeners: Vec<EventListener>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Popup {
-    Examples,
-    Export,
-    Help,
-    Share {
-        address: String,
-        left_out: Option<String>,
+/// What happens to the page. All but the first hold something of the browser's.
+pub struct Event(Happening);
+
+enum Happening {
+    Told(Message),
+    Heard(Lane, Heard),
+    /// Files or pasted text, to be opened.
+    Brought(Vec<files::Brought>),
+    Read {
+        id: WorkId,
+        outcome: Result<Option<Box<Restored>>, String>,
+        files: Vec<files::Stored>,
     },
-    /// With the text so far, and what was wrong with it.
-    Mapping(String, Option<String>),
+    Hidden,
+    Closing,
 }
 
-#[derive(Default)]
-struct Playback {
-    playing: bool,
-    /// Doublings of the usual speed.
-    speed: i32,
-    /// The step that is to be animated when its picture comes.
-    awaited: Option<usize>,
-    motion: Option<canvas::Motion>,
-    timer: Option<Timeout>,
+impl From<Message> for Event {
+    fn from(message: Message) -> Self {
+        Self(Happening::Told(message))
+    }
 }
 
-/// Searches and sweeps run in a worker of their own, so that the picture stays live.
-#[derive(Default)]
-struct Advisor {
-    client: Option<Client>,
-    is_sweeping: bool,
-    progress: f32,
-    suggestions: Option<Vec<Suggestion>>,
-    axis: Option<Axis>,
-    sweep: Option<Rc<Sweep>>,
-    /// The swept value that is being opened.
-    opening: Option<usize>,
-    before_suggestion: Option<Rc<Document>>,
+impl From<Happening> for Event {
+    fn from(happening: Happening) -> Self {
+        Self(happening)
+    }
+}
+
+type AppScope = yew::html::Scope<App>;
+
+fn option(option: ViewOption) -> Message {
+    Message::Pick(Pick::Option(option))
 }
 
 impl Component for App {
-    type Message = Msg;
+    type Message = Event;
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let mut app = Self { _listeners: keys::listen(context.link()), ..Self::default() };
+        let scope = context.link();
+        let name = browser::unique_name();
+        let mut app = Self {
+            store: Store::new(name.clone()),
+            workers: BTreeMap::new(),
+            files: Files::default(),
+            storage: Storage::new(name, scope.clone()),
+            motion: None,
+            focus: FocusKeeper::new(),
+            _listeners: window::listen(scope),
+        };
         // The worker starts up while the page is first laid out.
-        app.feed.client(context.link());
-        app.look.dark = browser::prefers(browser::DARK);
-        app.arrive(context.link());
-        app.catch_up(context.link());
+        app.worker(Lane::Picture, scope);
+        app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
+        app.tell(window::arrival(), scope);
         app
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Msg) -> bool {
-        let changed = self.apply(message, context.link());
-        self.catch_up(context.link());
-        changed
+    fn update(&mut self, context: &Context<Self>, Event(happening): Event) -> bool {
+        let scope = context.link();
+        match happening {
+            Happening::Told(message) => self.tell(message, scope),
+            Happening::Heard(lane, heard) => self.hear(lane, heard, scope),
+            Happening::Brought(brought) => {
+                let incoming = brought.into_iter().map(|each| self.files.bring(each)).collect();
+                self.tell(Message::Open(incoming), scope);
+            }
+            Happening::Read { id, outcome, files } => {
+                self.files.hold(files);
+                self.tell(Message::Read { id, outcome }, scope);
+            }
+            Happening::Hidden => {
+                self.tell(Message::Leaving, scope);
+                self.storage.note_unwritten();
+            }
+            Happening::Closing => self.storage.release_claims(),
+        }
+        true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        view::page(self, context.link())
+        view::page(&self.store, self.motion, context.link())
     }
 
     fn rendered(&mut self, _: &Context<Self>, _first: bool) {
         browser::settle_controls();
+        self.focus.settle();
     }
 }

@@ -63,9 +63,11 @@ fn the_search_beats_a_good_grid_for_a_bias_gradient() {
 
 #[test]
 fn a_swept_point_costs_what_its_scenario_does() {
-    let scenario = planned(&example("top-3")).scenario;
+    let mut scenario = example("top-3");
+    scenario["top_k"]["keys"]["mapping"] = json!({"kind": "linear"});
+    let scenario = planned(&scenario).scenario;
     for axis in [Axis::Tiles, Axis::Grain, Axis::Dimension(0), Axis::K] {
-        let points = sweep(&scenario, axis, &mut |_| {}).unwrap().points;
+        let points = sweep(&scenario, axis, None, &mut |_| {}).unwrap().points;
         assert!(points.len() > 5, "{axis:?}");
         for point in points {
             assert_eq!(

@@ -84,3 +84,18 @@ fn the_published_schema_is_current() {
         "run `cargo run schema > static/scenario.schema.json`"
     );
 }
+
+#[test]
+fn data_and_mappings_are_fitted_as_in_the_page() {
+    let grid = r#"{"shape": [8, 4, 2], "mapping": {"kind": "explicit", "tiles": [[[0, 64]]]}}"#;
+    let scenario = format!(r#"{{"version": 1, "reduce": {{"input": {grid}, "dims": [2]}}}}"#);
+    let output = tilescope("run - --json --data tests/fixtures/arrays/fortran.npy", scenario);
+    let result: Value = json::from_slice(&output.stdout).unwrap();
+    assert_eq!(result["output"]["values"], json!([3, 12]));
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(notes.contains("the mapping, the reduced dimensions"), "{notes}");
+
+    let mapping = "{{[0,2)},{},{},{},{},{[2,4)}}";
+    let plan = printed_json("plan tests/fixtures/version-1/top_k.json --json --mapping -", mapping);
+    assert_eq!(plan["tiles"], 6);
+}

@@ -5,7 +5,6 @@ mod checker;
 mod chip_view;
 mod command_line;
 mod cycles;
-mod engine;
 #[path = "../facets/derive/mod.rs"]
 mod facets;
 mod faults;

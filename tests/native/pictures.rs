@@ -11,7 +11,7 @@ use tilescope::draw::{
     Camera, Cameras, Colouring, Half, Pane, PaneId, Scene, Shape, ViewKind, ViewState, figure,
     screen,
 };
-use tilescope::engine::{Exported, Format, export};
+use tilescope::engine::{Export, Exported, Format, export};
 use tilescope::explain;
 use tilescope::index::{BatchRow, Place, SeenIndex, StepNumber};
 use tilescope::ipu::Tile;
@@ -20,7 +20,10 @@ use tilescope::study::{Selection, Study};
 
 pub fn exported(study: &Study, format: Format) -> String {
     let subject = Exported { study, data: None, pinned: None, sweep: None };
-    String::from_utf8(export(&subject, format, &ViewState::default()).unwrap().1.unwrap()).unwrap()
+    match export(&subject, format, &ViewState::default()).unwrap() {
+        Export::File { contents, .. } => String::from_utf8(contents).unwrap(),
+        Export::Scene { .. } => panic!("{format} is not text"),
+    }
 }
 
 /// The views whose text is held to be readable here. A view with a test file of its own is checked there.

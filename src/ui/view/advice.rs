@@ -1,101 +1,110 @@
 //! Findings, the search for a better mapping, and the sweep's controls.
 
-use super::{Link, button, labelled, paragraph, progress, select, table, table_row};
-use crate::advise::{Axis, Finding, Suggestion, SweepPoint};
-use crate::draw::{Pick, ViewKind};
-use crate::engine::Panel;
-use crate::ui::App;
-use crate::ui::update::Msg;
+use super::controls::{Choice, button, labelled, paragraph, progress, select};
+use super::{section, table};
+use crate::advise::{Axis, Finding, SweepPoint};
+use crate::draw::Pick;
+use crate::engine::Offer;
+use crate::store::{Lane, Message, Store};
+use crate::ui::AppScope;
 use crate::words::count;
 use yew::prelude::*;
 
-fn working(app: &App, link: &Link, sweeping: bool) -> Option<Html> {
-    let label = if sweeping { "Sweeping" } else { "Searching" };
-    let is_running = app.advisor.client.is_some() && app.advisor.is_sweeping == sweeping;
-    is_running.then(|| {
-        progress(
-            label,
-            Some(app.advisor.progress),
-            button("Cancel").sends(link, || Msg::CancelAdvice),
-        )
-    })
+pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
+    let finding = |Finding { text, cycles, culprit, .. }: &Finding| {
+        let stake = cycles.map_or("Needs attention".into(), |cycles| format!("≈{cycles} at stake"));
+        let stake = button(stake).class("link").jumps(scope, *culprit);
+        html! { <li>{stake}<p>{section::text(text, scope)}</p></li> }
+    };
+    let can_compare = store.has_new_layout() && store.work.pinned.is_none();
+    html! {
+        <>
+            <section>
+                <h2>{"A better mapping"}</h2>
+                <div class="actions">
+                    if can_compare {
+                        {button("Show before and after").sends(scope, Message::ToggleComparison)}
+                    }
+                    {search(store, scope)}
+                </div>
+            </section>
+            <section>
+                <h2>{"Where the cycles go"}</h2>
+                if findings.is_empty() { {paragraph("", "Nothing stands out in this plan.")} }
+                <ol class="findings">{for findings.iter().map(finding)}</ol>
+            </section>
+        </>
+    }
 }
 
-pub fn advice(app: &App, link: &Link) -> Option<Html> {
-    let findings =
-        app.frame.as_ref().filter(|_| app.panels.contains(&Panel::Findings))?.findings.as_ref()?;
-    let finding = |Finding { text, cycles, culprit, .. }: &Finding| {
-        let (culprit, stake) =
-            (*culprit, cycles.map_or("Fault".into(), |cycles| format!("≈{cycles} at stake")));
-        html! { <li><button type="button" onclick={link.callback(move |_| Msg::Pick(Pick::Jump(culprit)))}><b>{stake}</b>{" "}{text}</button></li> }
+fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html> {
+    let job = store.job(Lane::Advice)?;
+    let cancel = button("Cancel").sends(scope, Message::CancelAdvice);
+    Some(progress(label, job.progress.or(Some(0.0)), cancel))
+}
+
+fn search(store: &Store, scope: &AppScope) -> Html {
+    if !store.advisor.is_sweeping
+        && let Some(working) = working(store, "Searching", scope)
+    {
+        return working;
+    }
+    let offer = |(index, offer): (usize, &Offer)| {
+        let Offer { description, cycles, cycles_with_copy, .. } = offer;
+        let costs =
+            format!("≈{cycles} if created this way; ≈{cycles_with_copy} if copied there first.");
+        let apply = button("Apply").sends(scope, Message::ApplyOffer(index));
+        html! { <li><p><b>{description}</b>{" "}{costs}</p>{apply}</li> }
     };
-    let suggestion = |(index, each): (usize, &Suggestion)| {
-        let costs = format!(
-            "≈{} if created this way; ≈{} if copied there first.",
-            each.cycles, each.cycles_with_copy
-        );
-        html! { <li><p><b>{&each.description}</b>{" "}{costs}</p>{button("Apply").sends(link, move || Msg::ApplySuggestion(index))}</li> }
-    };
-    let search = working(app, link, false).unwrap_or_else(|| match &app.advisor.suggestions {
-        Some(found) if found.is_empty() => {
-            paragraph("", "No mapping was found that fits and is faster.")
+    match store.advisor.offers.as_deref() {
+        Some([]) => paragraph("", "No mapping was found that fits and is faster."),
+        Some(offers) => {
+            html! { <ol class="suggestions">{for offers.iter().enumerate().map(offer)}</ol> }
         }
-        Some(found) => {
-            html! { <ol class="suggestions">{for found.iter().enumerate().map(suggestion)}</ol> }
+        None => {
+            let find = button("Find a better mapping").class("primary");
+            find.disabled(store.problem().is_some()).sends(scope, Message::Search)
         }
-        None => button("Find a better mapping")
-            .class("primary")
-            .disabled(app.problem.is_some())
-            .sends(link, || Msg::Search),
-    });
-    let compare = app
-        .advisor
-        .before_suggestion
-        .as_ref()
-        .map(|_| button("Show before and after").sends(link, || Msg::CompareWithBefore));
-    Some(html! {
-        <section>
-            <h2>{"Advice"}</h2>
-            <div class="actions">{compare}{search}</div>
-            <h3>{"Where the cycles go"}</h3>
-            if findings.is_empty() { {paragraph("", "Nothing stands out in this plan.")} }
-            <ol class="findings">{for findings.iter().map(finding)}</ol>
-        </section>
-    })
+    }
 }
 
 /// The sweep's points as a table, from which each can be opened.
-pub fn sweep_table(app: &App, link: &Link) -> Option<Html> {
-    let sweep = app.advisor.sweep.as_ref().filter(|_| app.look.view == ViewKind::Sweep)?;
-    let row = |&SweepPoint { value, cycles, exchanged, worst_tile_bytes }: &SweepPoint| {
-        let open = button(count(value))
-            .class("link")
-            .sends(link, move || Msg::Pick(Pick::SweptValue(value)));
-        table_row(open, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))
+pub fn sweep_table(store: &Store, scope: &AppScope) -> Html {
+    let Some(sweep) = &store.advisor.sweep else {
+        return paragraph("note", "The points of a sweep are listed here once it has run.");
     };
-    let head = [sweep.axis.name(), "≈ cycles".into(), "bytes".into(), "≈ worst tile".into()];
-    Some(
-        html! { <section><h2>{"Sweep"}</h2>{table(&head, sweep.points.iter().map(row).collect())}</section> },
-    )
+    let row = |&SweepPoint { value, cycles, exchanged, worst_tile_bytes }: &SweepPoint| {
+        let open = Message::Pick(Pick::SweptValue(value));
+        let name = button(count(value)).class("link").sends(scope, open);
+        table::row(name, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))
+    };
+    let head = [sweep.axis.name(), "≈ cycles".into(), "bytes sent".into(), "≈ worst tile".into()];
+    let head = head.into_iter().map(|name| html! { <th scope="col">{name}</th> }).collect();
+    html! {
+        <section>
+            <h2>{"Sweep"}</h2>
+            {table::table(head, sweep.points.iter().map(row).collect())}
+        </section>
+    }
 }
 
-pub fn sweep_options(app: &App, link: &Link) -> Html {
-    let Some(document) = &app.feed.last_good else { return Html::default() };
-    let dimensions = (0..document.shape().len()).map(Axis::Dimension);
-    let axes: Vec<_> = [Axis::Tiles, Axis::Grain]
-        .into_iter()
-        .chain(document.is_top_k().then_some(Axis::K))
-        .chain(dimensions)
-        .collect();
-    let axis = app.advisor.axis.filter(|axis| axes.contains(axis)).unwrap_or(Axis::Tiles);
-    let options = axes.iter().map(|axis| (axis.name(), axis.name())).collect();
-    let choose = link.callback(move |name: String| {
-        axes.iter().find(|axis| axis.name() == name).map_or(Msg::Nothing, |&axis| Msg::Sweep(axis))
+pub fn sweep_options(store: &Store, scope: &AppScope) -> Html {
+    let axes = store.sweep_axes();
+    let axis = store.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis);
+    let chosen = axes.iter().position(|other| *other == axis).unwrap_or(0).to_string();
+    let choices = axes.iter().enumerate().map(|(index, axis)| Choice::new(index, axis.name()));
+    let choices = choices.collect();
+    let choose = scope.batch_callback(move |index: String| {
+        Some(Message::Sweep(*axes.get(index.parse::<usize>().ok()?)?).into())
     });
-    let again = app
-        .advisor
-        .sweep
-        .is_none()
-        .then(|| button("Run").class("primary").sends(link, move || Msg::Sweep(axis)));
-    html! { <>{labelled("axis", "Vary", select("axis", options, &axis.name(), choose))}{working(app, link, true).or(again)}</> }
+    html! {
+        <>
+            {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}
+            if store.advisor.is_sweep_stopped {
+                {button("Run").class("primary").sends(scope, Message::Sweep(axis))}
+            } else if store.advisor.is_sweeping {
+                {working(store, "Sweeping", scope)}
+            }
+        </>
+    }
 }

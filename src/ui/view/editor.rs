@@ -1,152 +1,231 @@
 //! The scenario's form. A mistake is named beside the field that it is in.
 
-use super::fields::{self, Field, Form, Kind};
-use super::{Link, button, mistake, select};
-use crate::scenario::storage_orders;
-use crate::ui::document::Document;
-use crate::ui::update::Msg;
-use crate::ui::{App, Popup, browser};
+use super::controls::{Choice, button, icon, mistake, select};
+use crate::store::form::{self, Field, FieldKind, Form, Group, StorageChoice};
+use crate::store::{Dialog, Message, OperationKind, Store};
+use crate::ui::{AppScope, browser};
+use crate::words::count;
+use itertools::Itertools;
 use json::{Value, json};
 use yew::prelude::*;
 
-pub fn editor(app: &App, link: &Link) -> Html {
-    let Some(document) = &app.document else {
-        return html! { <form class="editor" aria-label="Scenario" /> };
-    };
-    let groups = fields::groups(document);
-    // A problem belongs to the field whose path has most in common with its place.
-    let at_fault = app.problem.as_ref().and_then(|problem| {
-        let shared = |field: &&Field| {
-            field
-                .path
-                .split('.')
-                .zip(problem.place.split(['.', '[']))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let all = groups.iter().flat_map(|(_, fields)| fields).rev();
-        all.filter(|field| shared(field) >= 2 || field.path == problem.place).max_by_key(|field| {
-            (shared(field), problem.place.contains("view") && field.path.ends_with("view"))
-        })
-    });
-    let cause = |field: &Field| {
-        let typed = app.drafts.get(&field.path).and_then(|(_, cause)| cause.as_deref());
-        typed.or(app
-            .problem
-            .as_ref()
-            .filter(|_| at_fault.is_some_and(|faulty| faulty.path == field.path))
-            .map(|problem| problem.cause.as_str()))
-    };
-    let last = groups.len() - 1;
-    let group = |(at, (title, fields)): (usize, &(&'static str, Vec<Field>))| {
-        let is_open =
-            at < last || app.shows_options || fields.iter().any(|field| cause(field).is_some());
-        let set = fields
-            .iter()
-            .filter(|field| field.path != "title" && !document.get(&field.path).is_null())
-            .count();
-        let folded =
-            if set > 0 && !is_open { format!("{title} ({set} set)") } else { (*title).to_owned() };
-        let legend = if at < last {
-            Html::from(*title)
-        } else {
-            button(folded).class("fold").expanded(is_open).sends(link, || Msg::ToggleOptions)
-        };
-        let rows = fields
-            .iter()
-            .filter(|_| is_open)
-            .map(|field| row(app, link, document, field, cause(field)));
-        html! { <fieldset><legend>{legend}</legend>{for rows}</fieldset> }
-    };
+struct Editor<'a> {
+    store: &'a Store,
+    scope: &'a AppScope,
+    /// The path of the field that the document's problem lies in.
+    at_fault: Option<String>,
+}
+
+pub fn editor(store: &Store, scope: &AppScope) -> Html {
+    let is_shown = store.has_arrived() && !store.screen.is_editor_folded;
+    let editor = Editor { store, scope, at_fault: store.field_at_fault() };
+    let onsubmit = |event: SubmitEvent| event.prevent_default();
+    let onfocusout = scope.callback(|_| Message::LeaveField);
     html! {
-        <form class="editor" aria-label="Scenario" onsubmit={|event: SubmitEvent| event.prevent_default()} onfocusout={link.callback(|_| Msg::LeaveField)}>
-            {app.problem.as_ref().filter(|_| at_fault.is_none()).map(|problem| mistake(&problem.to_string()))}
-            {for groups.iter().enumerate().map(group)}
+        <form class="editor" aria-label="Scenario" {onsubmit} {onfocusout}>
+            if is_shown { {editor.contents()} }
         </form>
     }
 }
 
-fn row(
-    app: &App,
-    link: &Link,
-    document: &Document,
-    Field { path, label, kind }: &Field,
-    cause: Option<&str>,
-) -> Html {
-    let (value, own_path) = (document.get(path), path.clone());
-    let text_box = |form: Form, empty: &str| {
-        let text = app.drafts.get(path).map(|(text, _)| text.clone()).or_else(|| form.write(value));
-        let (own_path, placeholder) =
-            (path.clone(), if text.is_some() { empty } else { "too long to show" }.to_owned());
-        let oninput = link.callback(move |event: InputEvent| {
-            let text = browser::value(&event);
-            let value = form.read(&text);
-            Msg::Type(own_path.clone(), text, value)
-        });
-        let (id, value, invalid) = (path.clone(), text.unwrap_or_default(), cause.map(|_| "true"));
-        match form {
-            Form::Numbers | Form::Ranges => {
-                html! { <textarea {id} {value} {placeholder} {oninput} rows="2" spellcheck="false" aria-invalid={invalid} /> }
-            }
-            _ => {
-                html! { <input type="text" {id} {value} {placeholder} {oninput} autocomplete="off" spellcheck="false" aria-invalid={invalid} /> }
-            }
+impl Editor<'_> {
+    fn contents(&self) -> Html {
+        let document = self.store.document();
+        let operation = |kind: OperationKind| {
+            let tab = button(kind.label()).pressed(kind == document.operation());
+            tab.sends(self.scope, Message::SwitchOperation(kind))
+        };
+        let unplaced = self.store.problem().filter(|_| self.at_fault.is_none());
+        html! {
+            <>
+                <div class="segments" role="group" aria-label="Kind of operation">
+                    {for OperationKind::ALL.map(operation)}
+                </div>
+                <div>{unplaced.map(|problem| mistake(&problem.to_string()))}</div>
+                {for form::groups(document).iter().map(|group| self.group(group))}
+            </>
         }
-    };
-    let control = match kind {
-        Kind::Typed(form, empty) => text_box(*form, empty),
-        Kind::Flag(usual) => {
-            let checked = value.as_bool().unwrap_or(*usual);
-            let set = if checked == *usual { (!checked).into() } else { Value::Null };
-            html! { <input type="checkbox" id={path.clone()} {checked} onchange={link.callback(move |_| Msg::Set(own_path.clone(), set.clone()))} /> }
-        }
-        Kind::Choice(names, unset) => {
-            let is_named = names.contains(unset);
-            let options = (!is_named)
-                .then_some(("", *unset))
-                .into_iter()
-                .chain(names.iter().map(|&name| (name, name)));
-            let choose = link.callback(move |name: String| {
-                Msg::Set(own_path.clone(), Some(name).filter(|name| !name.is_empty()).into())
-            });
-            select(
-                path,
-                options.map(|(value, label)| (value.into(), label.into())).collect(),
-                value.as_str().unwrap_or(if is_named { unset } else { "" }),
-                choose,
-            )
-        }
-        Kind::Storage => {
-            let ((options, chosen), shape) = (fields::storage_options(document), document.shape());
-            let order = move |at: String| {
-                Some(Msg::Set(
-                    own_path.clone(),
-                    json!(storage_orders(&shape).get(at.parse::<usize>().ok()?)?.1),
-                ))
-            };
-            select(path, options, &chosen, link.batch_callback(order))
-        }
-        Kind::Data => {
-            match document.sample().or(document.file.as_ref().map(|file| file.name.as_str())) {
-                Some(name) => {
-                    let remove = button("×")
-                        .class("icon")
-                        .named("Use seeded values")
-                        .sends(link, move || Msg::Set(own_path.clone(), Value::Null));
-                    html! { <div class="file"><input type="text" id={path.clone()} readonly=true value={name.to_owned()} />{remove}</div> }
-                }
-                None => text_box(Form::Numbers, "seeded; or type or paste values"),
-            }
-        }
-        Kind::PasteMapping => button("Paste from a program…")
-            .class("link")
-            .sends(link, || Msg::Popup(Some(Popup::Mapping(String::new(), None)))),
-    };
-    html! {
-        <div class="field" key={path.clone()}>
-            if !label.is_empty() { <label for={path.clone()}>{label}</label> }
-            {control}
-            {cause.map(mistake).unwrap_or_default()}
-        </div>
     }
+
+    fn mistake_in(&self, field: &Field) -> Option<&str> {
+        let typed = self.store.drafts.get(&field.path).and_then(|draft| draft.mistake.as_deref());
+        if typed.is_none() && self.at_fault.as_ref() == Some(&field.path) {
+            return Some(&self.store.problem()?.cause);
+        }
+        typed
+    }
+
+    fn group(&self, Group { title, is_optional, fields }: &Group) -> Html {
+        let has_mistake = fields.iter().any(|field| self.mistake_in(field).is_some());
+        let is_open = !is_optional || self.store.screen.shows_options || has_mistake;
+        let is_set = |field: &&Field| {
+            field.path != "title" && !self.store.document().get(&field.path).is_null()
+        };
+        let label = match fields.iter().filter(is_set).count() {
+            set @ 1.. if !is_open => format!("{title} ({set} set)"),
+            _ => (*title).to_owned(),
+        };
+        let legend = if *is_optional {
+            button(label).class("fold").expanded(is_open).sends(self.scope, Message::ToggleOptions)
+        } else {
+            label.into()
+        };
+        html! {
+            <fieldset>
+                <legend>{legend}</legend>
+                if is_open { {for fields.iter().map(|field| self.row(field))} }
+            </fieldset>
+        }
+    }
+
+    fn row(&self, field: &Field) -> Html {
+        let label = match field.kind {
+            FieldKind::PasteMapping => Html::default(),
+            FieldKind::Dimensions => html! { <span class="label">{&field.label}</span> },
+            _ => html! { <label for={field.path.clone()}>{&field.label}</label> },
+        };
+        let remark = match self.mistake_in(field) {
+            Some(cause) => mistake(cause),
+            None if field.hint.is_empty() => Html::default(),
+            None => html! { <p class="hint">{field.hint}</p> },
+        };
+        html! { <div class="field" key={field.path.clone()}>{label}{self.control(field)}{remark}</div> }
+    }
+
+    fn control(&self, field: &Field) -> Html {
+        match &field.kind {
+            FieldKind::Typed { form, placeholder } => self.text_box(field, *form, placeholder),
+            FieldKind::Flag { default } => self.flag(field, *default),
+            FieldKind::Choice { names, unset } => self.choice(field, names, unset),
+            FieldKind::Dimensions => self.dimensions(field),
+            FieldKind::Storage => self.storage(field),
+            FieldKind::Data => self.data(field),
+            FieldKind::PasteMapping => {
+                let dialog = Dialog::Mapping { text: String::new(), problem: None };
+                let paste = button("Paste from a program…").class("link");
+                paste.sends(self.scope, Message::Dialog(Some(dialog)))
+            }
+        }
+    }
+
+    fn value(&self, field: &Field) -> &Value {
+        self.store.document().get(&field.path)
+    }
+
+    fn text_box(&self, field: &Field, form: Form, placeholder: &str) -> Html {
+        let draft = self.store.drafts.get(&field.path).map(|draft| draft.text.clone());
+        let text = draft.or_else(|| form.write(self.value(field)));
+        let placeholder = if text.is_some() { placeholder } else { "too long to show" }.to_owned();
+        let value = text.unwrap_or_default();
+        let rows = if value.is_empty() { "1" } else { "3" };
+        let id = field.path.clone();
+        let path = field.path.clone();
+        let oninput = self.scope.callback(move |event: InputEvent| Message::Type {
+            path: path.clone(),
+            form,
+            text: browser::value(&event),
+        });
+        let invalid = self.mistake_in(field).map(|_| "true");
+        match form {
+            Form::Numbers | Form::Ranges => html! {
+                <textarea {id} {rows} {value} {placeholder}
+                    {oninput} spellcheck="false" aria-invalid={invalid} />
+            },
+            Form::Text | Form::Count | Form::Real | Form::Sizes => html! {
+                <input type="text" {id} {value} {placeholder} {oninput} autocomplete="off"
+                    spellcheck="false" aria-invalid={invalid} />
+            },
+        }
+    }
+
+    fn flag(&self, field: &Field, default: bool) -> Html {
+        let checked = self.value(field).as_bool().unwrap_or(default);
+        let toggle = set(field, if checked == default { json!(!default) } else { Value::Null });
+        let onchange = self.scope.callback(move |_| toggle.clone());
+        html! { <input type="checkbox" id={field.path.clone()} {checked} {onchange} /> }
+    }
+
+    fn choice(&self, field: &Field, names: &[&'static str], unset: &'static str) -> Html {
+        let mut choices: Vec<_> = names.iter().map(|name| Choice::new(name, name)).collect();
+        let mut chosen_if_unset = unset;
+        if !names.contains(&unset) {
+            choices.insert(0, Choice::new("", unset));
+            chosen_if_unset = "";
+        }
+        let path = field.path.clone();
+        let choose = self.scope.callback(move |name: String| Message::Set {
+            path: path.clone(),
+            value: if name.is_empty() { Value::Null } else { name.into() },
+        });
+        select(&field.path, choices, self.value(field).as_str().unwrap_or(chosen_if_unset), choose)
+    }
+
+    /// A button for each dimension, and for any that is chosen though the shape has lost it.
+    fn dimensions(&self, field: &Field) -> Html {
+        let shape = self.store.document().shape();
+        let chosen = self.store.document().sizes(&field.path);
+        let dimension = |dim: usize| {
+            let is_chosen = chosen.contains(&dim);
+            let mut toggled: Vec<_> =
+                chosen.iter().copied().filter(|&other| other != dim).collect();
+            if !is_chosen {
+                toggled.push(dim);
+                toggled.sort_unstable();
+            }
+            let size = shape.get(dim).map_or("none".into(), count);
+            let toggle = set(field, json!(toggled));
+            html! {
+                <button type="button" aria-pressed={is_chosen.to_string()}
+                    aria-label={format!("Dimension {dim}")}
+                    onclick={self.scope.callback(move |_| toggle.clone())}>
+                    <small>{dim}</small>{size}
+                </button>
+            }
+        };
+        let dims = (0..shape.len()).chain(chosen.iter().copied()).sorted().dedup();
+        html! {
+            <div class="dims" role="group" aria-label={field.label.clone()}>
+                {for dims.map(dimension)}
+            </div>
+        }
+    }
+
+    fn storage(&self, field: &Field) -> Html {
+        let storage = StorageChoice::of(self.store.document());
+        let (choices, chosen) = storage_choices(&storage);
+        let path = field.path.clone();
+        let choose = self.scope.batch_callback(move |index: String| {
+            let (_, view) = storage.orders.get(index.parse::<usize>().ok()?)?;
+            Some(Message::Set { path: path.clone(), value: json!(view) }.into())
+        });
+        select(&field.path, choices, &chosen, choose)
+    }
+
+    fn data(&self, field: &Field) -> Html {
+        let document = self.store.document();
+        let file = document.file.as_ref().map(|file| file.name.clone());
+        let Some(name) = document.sample().map(|sample| sample.to_string()).or(file) else {
+            return self.text_box(field, Form::Numbers, "seeded");
+        };
+        html! {
+            <div class="file">
+                <input type="text" id={field.path.clone()} readonly=true value={name} />
+                {icon("icon close", "Use seeded values").sends(self.scope, set(field, Value::Null))}
+            </div>
+        }
+    }
+}
+
+fn set(field: &Field, value: Value) -> Message {
+    Message::Set { path: field.path.clone(), value }
+}
+
+/// The named storage orders by number, and the value of the one that the tensor has.
+pub fn storage_choices(storage: &StorageChoice) -> (Vec<Choice>, String) {
+    let named = storage.orders.iter().enumerate();
+    let mut choices: Vec<_> = named.map(|(index, (name, _))| Choice::new(index, name)).collect();
+    if storage.chosen.is_none() {
+        choices.push(Choice::new("", "a view of its own"));
+    }
+    (choices, storage.chosen.map(|index| index.to_string()).unwrap_or_default())
 }

@@ -1,117 +1,101 @@
-//! The top bar and its menus.
+//! The top bar: what is being shown, and the ways in and out.
 
-use super::{Link, button};
+use super::controls::{button, icon, jump_button};
+use crate::cost::Verdict;
 use crate::draw::ViewKind;
 use crate::engine::Format;
-use crate::scenario::examples;
-use crate::ui::document::OPERATIONS;
-use crate::ui::update::Msg;
-use crate::ui::{App, Popup, browser};
-use wasm_bindgen::JsValue;
+use crate::store::{Dialog, Message, Picture, Proof, Store};
+use crate::ui::files::Brought;
+use crate::ui::{AppScope, Happening};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-pub fn header(app: &App, link: &Link) -> Html {
-    let operation = app.document.as_ref().map(|document| document.operation());
-    let operations = OPERATIONS.map(|[key, _, name]| {
-        button(name).pressed(operation == Some(key)).sends(link, move || Msg::Operation(key))
-    });
-    let on_files = link.callback(|event: Event| {
+pub fn header(store: &Store, scope: &AppScope) -> Html {
+    let on_files = scope.callback(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let files = browser::files(input.files());
+        let files = Brought::files(input.files());
+        // Otherwise choosing the same file again would do nothing.
         input.set_value("");
-        Msg::Open(files)
+        Happening::Brought(files)
     });
+    let show = |dialog| Message::Dialog(Some(dialog));
     html! {
         <header>
             <h1>{"tilescope"}</h1>
-            <div class="tabs" role="group" aria-label="Kind of operation">{for operations}</div>
-            {menu(app, link, "Examples", Popup::Examples, examples)}
-            <span class="spacer" />
-            <span class="wide-only">
-                {button("").class("icon undo").named("Undo").disabled(app.undo.is_empty()).sends(link, || Msg::Undo)}
-                {button("").class("icon redo").named("Redo").disabled(app.redo.is_empty()).sends(link, || Msg::Redo)}
-            </span>
-            <label class="button">{"Open file"}<input id="open" type="file" multiple=true onchange={on_files} /></label>
-            {button("Share").sends(link, || Msg::Export(Format::Link))}
-            {menu(app, link, "Export", Popup::Export, exports)}
-            {button("Tour").sends(link, || Msg::Tour(Some(0)))}
-            {button("?").named("Help").sends(link, || Msg::Popup(Some(Popup::Help)))}
+            <div class="tools">
+                {button("Examples").sends(scope, show(Dialog::Examples))}
+                <label class="button">
+                    {"Open file"}<input id="open" type="file" multiple=true onchange={on_files} />
+                </label>
+            </div>
+            <div class="summary">
+                {store.picture.as_ref().map(|picture| summary(picture, store.proof(), scope))}
+            </div>
+            <div class="tools">
+                {icon("icon undo", "Undo").disabled(!store.can_undo()).sends(scope, Message::Undo)}
+                {icon("icon redo", "Redo").disabled(!store.can_redo()).sends(scope, Message::Redo)}
+                {button("Share").sends(scope, Message::Share)}
+                {export_menu(store, scope)}
+                {button("Tour").sends(scope, Message::Tour(Some(0)))}
+                {button("?").class("icon").named("Help").sends(scope, show(Dialog::Help))}
+            </div>
         </header>
     }
 }
 
-fn menu(
-    app: &App,
-    link: &Link,
-    name: &'static str,
-    popup: Popup,
-    items: fn(&App, &Link) -> Html,
-) -> Html {
-    let is_open = app.popup.as_ref() == Some(&popup);
-    let class = classes!("menu", (popup == Popup::Examples).then_some("examples"));
+fn summary(picture: &Picture, proof: &Proof, scope: &AppScope) -> Html {
+    let outline = &picture.outline;
+    let verdict = match outline.verdict {
+        Verdict::Fits => "link verdict fits",
+        Verdict::Tight => "link verdict tight",
+        Verdict::Over => "link verdict over",
+    };
+    let title = picture.edition.document.title().map(|title| html! { <b>{title}{" · "}</b> });
+    let proved = "Checked on symbols: each input reaches its own output exactly once, and no tile \
+                  reads what it does not hold.";
+    html! {
+        <>
+            <p class="description" title={outline.description.clone()}>
+                {title}{&outline.description}
+            </p>
+            <p class="figures">
+                <span class="headline">{&outline.headline}</span>
+                <span class="memory" title={outline.memory_detail.clone()}>
+                    {jump_button(scope, verdict, &outline.memory)}
+                </span>
+                if *proof == Proof::Proved {
+                    <span class="proved" title={proved}>{"Dataflow proved"}</span>
+                }
+            </p>
+        </>
+    }
+}
+
+fn export_menu(store: &Store, scope: &AppScope) -> Html {
+    let is_open = store.dialog == Some(Dialog::Export);
+    let toggle = Message::Dialog((!is_open).then_some(Dialog::Export));
     html! {
         <div class="menu-holder">
-            {button(name).class("drops").expanded(is_open).sends(link, move || Msg::Popup((!is_open).then(|| popup.clone())))}
+            {button("Export").class("drops").expanded(is_open).sends(scope, toggle)}
             if is_open {
-                <div class="backdrop" onclick={link.callback(|_| Msg::Popup(None))} />
-                <div {class}>{items(app, link)}</div>
+                <div class="backdrop" onclick={scope.callback(|_| Message::Dialog(None))} />
+                <div class="menu">{exports(store, scope)}</div>
             }
         </div>
     }
 }
 
-fn group(title: &'static str, items: Html) -> Html {
-    html! { <div role="group" aria-label={title}><h2>{title}</h2>{items}</div> }
-}
-
-fn item(title: &str, remark: &str, onclick: Callback<MouseEvent>) -> Html {
-    html! { <button type="button" {onclick}><b>{title}</b>{" "}<span>{remark}</span></button> }
-}
-
-fn examples(app: &App, link: &Link) -> Html {
-    let groups = OPERATIONS.map(|[key, _, name]| {
-        let own = examples::ALL.iter().filter(|example| example.operation == key);
-        group(
-            name,
-            own.map(|example| {
-                item(example.title, example.lesson, link.callback(move |_| Msg::Example(example)))
-            })
-            .collect(),
-        )
-    });
-    let recent = app.recent.iter().map(|work| {
-        let (id, when) = (
-            work.id.clone(),
-            js_sys::Date::new(&work.saved.into()).to_locale_string("default", &JsValue::UNDEFINED),
-        );
-        item(&work.label, &String::from(when), link.callback(move |_| Msg::Restore(id.clone())))
-    });
-    groups
-        .into_iter()
-        .chain((!app.recent.is_empty()).then(|| group("Your recent work", recent.collect())))
-        .collect()
-}
-
-fn exports(app: &App, link: &Link) -> Html {
-    let items = |items: &[(&'static str, Format)]| {
-        items
-            .iter()
-            .map(|&(label, format)| button(label).sends(link, move || Msg::Export(format)))
-            .collect()
+fn exports(store: &Store, scope: &AppScope) -> Html {
+    let group = |title: &'static str, items: &[(&'static str, Format)]| {
+        let item = |&(label, format): &(&'static str, Format)| {
+            button(label).sends(scope, Message::Export(format))
+        };
+        html! { <div role="group" aria-label={title}><h2>{title}</h2>{for items.iter().map(item)}</div> }
     };
-    let this_view = if app.pinned.is_some() && app.look.view != ViewKind::Sweep {
-        "This comparison (SVG)"
-    } else {
-        "This view (SVG)"
-    };
-    let carries = app.document.as_ref().is_some_and(|document| {
-        document.get("top_k.carry").as_str().is_some_and(|carry| carry != "nothing")
-    });
-    let results = [("Result (NumPy)", Format::Npy), ("Carried values (NumPy)", Format::Carried)];
+    let is_comparing = store.work.pinned.is_some() && store.screen.view.view != ViewKind::Sweep;
     let pictures = [
         ("Plan diagram (SVG)", Format::Svg),
-        (this_view, Format::View),
+        (if is_comparing { "This comparison (SVG)" } else { "This view (SVG)" }, Format::View),
         ("This view (PNG)", Format::Png),
         ("Storyboard (SVG)", Format::Storyboard),
     ];
@@ -122,11 +106,16 @@ fn exports(app: &App, link: &Link) -> Html {
         ("Trace (Perfetto)", Format::Trace),
         ("Poplar C++", Format::Cpp),
     ];
-    let groups = [
-        ("Pictures", &pictures[..]),
-        ("The plan", &plans),
-        ("Values", &results[..1 + usize::from(carries)]),
-        ("Your work", &[("Save scenario, with its data", Format::Scenario)]),
-    ];
-    groups.into_iter().map(|(title, own)| group(title, items(own))).collect()
+    let mut results = vec![("Result (NumPy)", Format::Npy)];
+    if store.document().get("top_k.carry").as_str().is_some_and(|carry| carry != "nothing") {
+        results.push(("Carried values (NumPy)", Format::Carried));
+    }
+    html! {
+        <>
+            {group("Pictures", &pictures)}
+            {group("The plan", &plans)}
+            {group("Values", &results)}
+            {group("Your work", &[("Save scenario, with its data", Format::Scenario)])}
+        </>
+    }
 }

@@ -1,13 +1,18 @@
-//! A report's blocks as markup. It is a component, so that blocks which have not changed are not drawn again.
+//! An explanation's blocks as markup.
 
-use super::{Link, button, paragraph, table, table_row};
-use crate::draw::Pick;
-use crate::explain::{Block, Jump, Row, Slot};
-use crate::ui::update::Msg;
+use super::controls::{button, jump_button};
+use super::table::Table;
+use crate::explain::{Block, JumpLink, Slot};
+use crate::ui::AppScope;
+use crate::words::count;
 use yew::prelude::*;
 
-/// There is only one page, so all its links are equal.
-pub struct Sender(pub Link);
+/// A list of links shows this many until it is unfolded.
+const FIRST_LINKS: usize = 24;
+
+/// There is only one page, so all its scopes are equal.
+#[derive(Clone)]
+pub struct Sender(pub AppScope);
 
 impl PartialEq for Sender {
     fn eq(&self, _: &Self) -> bool {
@@ -18,36 +23,54 @@ impl PartialEq for Sender {
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub blocks: Vec<Block>,
-    pub link: Sender,
+    pub scope: Sender,
+}
+
+/// It is a component, so that blocks which have not changed are not drawn again.
+#[function_component]
+pub fn Blocks(Props { blocks, scope }: &Props) -> Html {
+    let block = |block: &Block| match block {
+        Block::Text(words) => html! { <p>{text(words, &scope.0)}</p> },
+        Block::Note(words) => html! { <p class="note">{text(words, &scope.0)}</p> },
+        Block::Heading(words) => html! { <h3>{text(words, &scope.0)}</h3> },
+        Block::Links(links) => html! { <Links links={links.clone()} scope={scope.clone()} /> },
+        Block::Table { head, rows } => {
+            html! { <Table head={head.clone()} rows={rows.clone()} scope={scope.clone()} /> }
+        }
+        Block::Workers(lanes) => workers(lanes),
+    };
+    blocks.iter().map(block).collect()
+}
+
+pub fn text(words: &str, _: &AppScope) -> Html {
+    words.into()
+}
+
+#[derive(PartialEq, Properties)]
+struct LinksProps {
+    links: Vec<JumpLink>,
+    scope: Sender,
 }
 
 #[function_component]
-pub fn Blocks(Props { blocks, link: Sender(link) }: &Props) -> Html {
-    let leading = |label: &str, class, jump: Jump| {
-        button(label.to_owned()).class(class).sends(link, move || Msg::Pick(Pick::Jump(jump)))
-    };
-    let row = |Row { cells, jump }: &Row| {
-        let name =
-            jump.map_or_else(|| Html::from(&cells[0]), |jump| leading(&cells[0], "link", jump));
-        table_row(name, &cells[1..])
-    };
+fn Links(LinksProps { links, scope }: &LinksProps) -> Html {
+    let is_unfolded = use_state(|| false);
+    let shown = if *is_unfolded { links.len() } else { links.len().min(FIRST_LINKS) };
+    let more = button(format!("{} more", count(links.len() - shown))).class("link");
+    html! {
+        <div class="chips">
+            {for links[..shown].iter().map(|link| jump_button(&scope.0, "", link))}
+            if shown < links.len() { {more.on_click((move |_| is_unfolded.set(true)).into())} }
+        </div>
+    }
+}
+
+fn workers(lanes: &[Vec<Slot>]) -> Html {
     let slot = |Slot { start, len, label, slow }: &Slot| {
         let style = format!("left:{}%;width:{}%", start * 100.0, len * 100.0);
-        html! { <span class={classes!(slow.then_some("slow"))} {style} title={label.clone()}>{label}</span> }
+        let class = classes!(slow.then_some("slow"));
+        html! { <span {class} {style} title={label.clone()}>{label}</span> }
     };
-    let block = |block: &Block| match block {
-        Block::Text(text) => paragraph("", text.clone()),
-        Block::Note(text) => paragraph("note", text.clone()),
-        Block::Heading(text) => html! { <h3>{text}</h3> },
-        Block::Links(links) => {
-            html! { <div class="chips">{for links.iter().map(|each| leading(&each.label, "", each.jump))}</div> }
-        }
-        Block::Table { head, rows } => table(head, rows.iter().map(row).collect()),
-        Block::Workers(lanes) => {
-            let lane =
-                |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
-            html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }
-        }
-    };
-    blocks.iter().map(block).collect()
+    let lane = |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
+    html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }
 }

@@ -1,64 +1,84 @@
-//! The words beside the picture.
+//! The open tab of the side panel.
 
+use super::advice;
+use super::controls::{icon, number, paragraph};
 use super::section::Blocks;
-use super::{Link, advice, button, paragraph};
-use crate::engine::Panel;
-use crate::explain::Section;
-use crate::ui::update::Msg;
-use crate::ui::{App, tour};
+use crate::draw::Pick;
+use crate::engine::{Frame, SideTab};
+use crate::explain::{Jump, Section};
+use crate::ipu::Tile;
+use crate::store::{Message, Store};
+use crate::study::Selection;
+use crate::ui::AppScope;
 use yew::prelude::*;
 
-const PANELS: [(Panel, &str); 3] = [
-    (Panel::Choices, "The planner's choices"),
-    (Panel::Rounding, "Rounding by stage"),
-    (Panel::Tiles, "Every tile, as a table"),
-];
-
-pub fn side(app: &App, link: &Link) -> Html {
-    let contents = app.outline.as_ref().zip(app.frame.as_ref()).map(|(outline, frame)| {
-        let blocks = |section: &Section| html! { <Blocks blocks={section.blocks.clone()} link={super::section::Sender(link.clone())} /> };
-        let titled = |class: &'static str, section: &Section, close: Option<Html>| {
-            html! { <section {class}><div class="title"><h2>{&section.title}</h2>{close}</div>{blocks(section)}</section> }
-        };
-        let close = |name, message: fn() -> Msg| Some(button("×").class("icon").named(name).sends(link, message));
-        let panels = PANELS.map(|(panel, name)| {
-            let toggle = button(name).class("fold").expanded(app.panels.contains(&panel)).sends(link, move || Msg::TogglePanel(panel));
-            html! { <section><h2>{toggle}</h2>{frame.panels.iter().find(|(open, _)| *open == panel).map(|(_, section)| blocks(section)).unwrap_or_default()}</section> }
-        });
-        let story = &frame.narration;
-        html! {
-            <>
-                <section class="story" aria-live={if app.playback.playing { "off" } else { "polite" }}>
-                    {paragraph("note", story.stage.clone())}
-                    <h2>{&story.heading}</h2>
-                    {paragraph("what", story.what.clone())}
-                    if !story.why.is_empty() { <p><b>{"Why: "}</b>{story.why.join(" ")}</p> }
-                    {paragraph("note", story.cost.clone())}
-                </section>
-                {frame.selected.as_ref().map(|section| titled("chosen", section, close("Clear the selection", || Msg::look(|look| look.selection = None)))).unwrap_or_default()}
-                {frame.comparison.as_ref().map(|section| titled("chosen", section, close("Stop comparing", || Msg::TogglePin))).unwrap_or_default()}
-                {advice::sweep_table(app, link).unwrap_or_default()}
-                {advice::advice(app, link).unwrap_or_default()}
-                <section class="capped"><h2>{&outline.result.title}</h2>{blocks(&outline.result)}{blocks(&frame.outputs)}</section>
-                {titled("capped", &outline.stages, None)}
-                {for panels}
-            </>
-        }
-    });
-    html! { <aside aria-label="Explanation" tabindex="0">{app.tour.map(|stop| tour_card(stop, link))}{contents}</aside> }
+pub fn side(store: &Store, scope: &AppScope) -> Html {
+    let Some(tab) = store.screen.tab else { return Html::default() };
+    let picture = store.picture.as_ref();
+    let frame = picture.map(|picture| &*picture.frame).filter(|frame| frame.tab == Some(tab));
+    // A new key makes a new element, which starts at the top, with its tables unsorted.
+    let key = format!("{} {tab}", store.work.id.0);
+    html! {
+        <aside aria-label="Details">
+            <div class="scroller" {key} tabindex="0">
+                {icon("icon close", "Fold the panel away").sends(scope, Message::Tab(None))}
+                if tab == SideTab::Selection { {go_to_tile(store, scope)} }
+                {frame.map(|frame| contents(store, tab, frame, scope))}
+            </div>
+        </aside>
+    }
 }
 
-fn tour_card(at: usize, link: &Link) -> Html {
-    let (stop, stops) = (&tour::STOPS[at], tour::STOPS.len());
+fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Html {
+    let sections = frame.sections.iter().filter(|each| !each.blocks.is_empty());
+    let sections: Html = sections.map(|each| section(each, scope)).collect();
+    match tab {
+        SideTab::Advice => advice::advice(store, &frame.findings, scope),
+        SideTab::Sweep => advice::sweep_table(store, scope),
+        SideTab::Selection if frame.sections.is_empty() => paragraph(
+            "note",
+            "Click a tile, a value or a key in the picture to see what happens to it.",
+        ),
+        SideTab::Comparison if frame.sections.is_empty() => {
+            paragraph("note", "Press Compare to keep this plan as A, and edit B beside it.")
+        }
+        SideTab::Plan => {
+            let story = &frame.narration;
+            html! {
+                <>
+                    <section>
+                        <h2>{"This step"}</h2>
+                        {paragraph("note", story.stage.clone())}
+                        <p>{super::section::text(&story.what, scope)}</p>
+                        {for story.why.iter().map(|why| html! { <p>{super::section::text(why, scope)}</p> })}
+                        <p class="note">{super::section::text(&story.cost, scope)}</p>
+                    </section>
+                    {sections}
+                </>
+            }
+        }
+        SideTab::Selection | SideTab::Result | SideTab::Tiles | SideTab::Comparison => sections,
+    }
+}
+
+fn section(section: &Section, scope: &AppScope) -> Html {
     html! {
-        <section class="tour" aria-live="polite">
-            <div class="title"><h2>{stop.term}</h2>{button("×").class("icon").named("End the tour").sends(link, || Msg::Tour(None))}</div>
-            {paragraph("", stop.text)}
-            <div class="actions">
-                {button("Back").disabled(at == 0).sends(link, move || Msg::Tour(at.checked_sub(1)))}
-                {button(if at + 1 == stops { "Finish" } else { "Continue" }).class("primary").sends(link, move || Msg::Tour(Some(at + 1)))}
-                {paragraph("note", format!("{} of {stops}", at + 1))}
-            </div>
+        <section>
+            <h2>{&section.title}</h2>
+            <Blocks blocks={section.blocks.clone()} scope={super::section::Sender(scope.clone())} />
         </section>
     }
+}
+
+fn go_to_tile(store: &Store, scope: &AppScope) -> Html {
+    let selected = match store.screen.view.selection {
+        Some(Selection::Tile(tile)) => Some(tile.index()),
+        _ => None,
+    };
+    let step = store.screen.view.step;
+    let choose = scope.callback(move |tile| {
+        Message::Pick(Pick::Jump(Jump::to(step, Selection::Tile(Tile::new(tile)))))
+    });
+    let tiles = store.outline().map_or(1, |outline| outline.tiles);
+    number("go-to", "Go to tile", selected, tiles, choose)
 }

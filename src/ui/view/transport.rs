@@ -1,91 +1,134 @@
-//! Play, step and scrub.
+//! Play, step, scrub and zoom.
 
-use super::{Link, button, labelled, select};
-use crate::engine::Outline;
-use crate::ui::update::{Go, Msg};
-use crate::ui::{App, browser};
+use super::controls::{Choice, button, icon, select};
+use crate::draw::ViewOption;
+use crate::engine::{Outline, StepMark};
+use crate::index::StepNumber;
+use crate::store::Direction::{Back, Forward};
+use crate::store::{Go, Message, OperationKind, Store};
+use crate::ui::{AppScope, browser, option};
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use yew::prelude::*;
 
-pub fn transport(app: &App, link: &Link) -> Html {
-    let (last, shown) = (app.last_step(), app.frame.as_ref().map(|frame| frame.step));
-    let go =
-        |class, name, go: Go| button("").class(class).named(name).sends(link, move || Msg::Go(go));
-    let is_network = app.document.as_ref().is_some_and(|document| document.is_top_k());
-    let round = |class, name, forward| is_network.then(|| go(class, name, Go::Round(forward)));
-    let play = if app.playback.playing {
-        button("").class("icon primary pause").named("Pause")
+/// The speeds on offer, as doublings of the usual one.
+const SPEEDS: RangeInclusive<i32> = -1..=3;
+const ZOOM_STEP: f64 = 2.0;
+/// On the scrubber no step is narrower than this fraction of the average, so that each can be hit.
+const NARROWEST_STEP: f64 = 0.2;
+/// Up to this many steps are drawn apart, and named if they have this fraction of the width.
+const FEW_STEPS: usize = 12;
+const NAMED_FROM: f64 = 0.085;
+
+pub fn transport(store: &Store, scope: &AppScope) -> Html {
+    let go = |class, name, go| icon(class, name).sends(scope, Message::Go(go));
+    let has_rounds = store.document().operation() == OperationKind::TopK;
+    let play = if store.playback.is_playing {
+        icon("icon primary pause", "Pause")
     } else {
-        button("").class("icon primary play").named("Play")
+        icon("icon primary play", "Play")
     };
-    let speeds = (-1..=3)
-        .map(|doublings| (doublings.to_string(), format!("{}×", 2_f64.powi(doublings))))
-        .collect();
-    let speed = select(
-        "speed",
-        speeds,
-        &app.playback.speed.to_string(),
-        link.callback(|speed: String| Msg::Speed(speed.parse().unwrap_or(0))),
-    );
+    let status = match &store.picture {
+        Some(picture) => format!("Step {} of {}", picture.frame.step, store.last_step()),
+        None => "Loading".into(),
+    };
+    let step = store.screen.view.step.min(store.last_step());
     html! {
-        <footer>
+        <div class="transport">
             <div class="tools" role="group" aria-label="Steps">
-                {go("icon phase back", "Previous phase", Go::Phase(false))}
-                {round("icon round back", "Previous round", false)}
-                {go("icon step back", "Previous step", Go::Step(false))}
-                {play.sends(link, || Msg::TogglePlay)}
-                {go("icon step", "Next step", Go::Step(true))}
-                {round("icon round", "Next round", true)}
-                {go("icon phase", "Next phase", Go::Phase(true))}
+                {go("icon phase back", "Previous phase", Go::Phase(Back))}
+                if has_rounds { {go("icon round back", "Previous round", Go::Round(Back))} }
+                {go("icon step back", "Previous step", Go::Step(Back))}
+                {play.sends(scope, Message::TogglePlay)}
+                {go("icon step", "Next step", Go::Step(Forward))}
+                if has_rounds { {go("icon round", "Next round", Go::Round(Forward))} }
+                {go("icon phase", "Next phase", Go::Phase(Forward))}
             </div>
-            {labelled("speed", "Speed", speed)}
-            <p role="status">{shown.map_or("Loading".into(), |step| format!("Step {step} of {last}"))}</p>
-            {app.outline.as_ref().map(|outline| scrubber(outline, app.look.step.0.min(last), link))}
-        </footer>
+            <p role="status">{status}</p>
+            <div class="scrubber">{store.outline().map(|outline| scrubber(outline, step, scope))}</div>
+            {speed(store, scope)}
+            {zoom(store, scope)}
+        </div>
     }
 }
 
-/// Where each step ends along the scrubber, from 0 to 1. Widths follow cycles, with a floor so that each can be hit.
-fn ends(outline: &Outline) -> Vec<f64> {
-    let total: f64 = outline.steps.iter().map(|step| step.cycles.0 as f64).sum();
-    let widths = || {
-        outline
-            .steps
-            .iter()
-            .map(|step| (step.cycles.0 as f64).max(0.2 * total / outline.steps.len() as f64))
-    };
-    let whole: f64 = widths().sum();
-    let mut end = 0.0;
-    let further = |width: f64| {
-        end += width / whole;
-        end
-    };
-    widths().map(further).collect()
+fn speed(store: &Store, scope: &AppScope) -> Html {
+    let choice = |doublings| Choice::new(doublings, format!("{}×", 2_f64.powi(doublings)));
+    let choose = scope.callback(|speed: String| Message::Speed(speed.parse().unwrap_or(0)));
+    let chosen = store.playback.speed.to_string();
+    html! {
+        <span class="speed">
+            <label class="unseen" for="speed">{"Speed"}</label>
+            {select("speed", SPEEDS.map(choice).collect(), &chosen, choose)}
+        </span>
+    }
 }
 
-fn scrubber(outline: &Rc<Outline>, step: usize, link: &Link) -> Html {
-    let ends = Rc::new(ends(outline));
-    let (start, end) = (step.checked_sub(1).map_or(0.0, |before| ends[before]), ends[step]);
-    let seek = link.batch_callback(move |event: PointerEvent| {
-        let track =
-            browser::element::<web_sys::Element>("track").filter(|_| event.buttons() == 1)?;
+fn zoom(store: &Store, scope: &AppScope) -> Html {
+    let scene = store.picture.as_ref().map(|picture| &picture.frame.scene);
+    let can_zoom = scene.is_some_and(|scene| scene.layers.iter().any(|layer| layer.pane.is_some()));
+    let by = |sign, name, zoom| {
+        let steer = Message::Steer { across: 0.0, down: 0.0, zoom };
+        button(sign).class("icon").named(name).disabled(!can_zoom).sends(scope, steer)
+    };
+    let fit = button("Fit").disabled(!store.screen.view.is_zoomed());
+    html! {
+        <div class="tools zoom" role="group" aria-label="Zoom">
+            {by("−", "Zoom out", 1.0 / ZOOM_STEP)}
+            {by("+", "Zoom in", ZOOM_STEP)}
+            {fit.sends(scope, option(ViewOption::Fit))}
+        </div>
+    }
+}
+
+/// Where each step lies along the scrubber, from 0 to 1. Widths follow cycles.
+fn extents(outline: &Outline) -> Vec<Range<f64>> {
+    let cycles = || outline.steps.iter().map(|step| step.cycles.0 as f64);
+    let least = NARROWEST_STEP * cycles().sum::<f64>() / outline.steps.len() as f64;
+    let total: f64 = cycles().map(|cycles| cycles.max(least)).sum();
+    let mut extents = Vec::new();
+    let mut start = 0.0;
+    for cycles in cycles() {
+        let end = start + cycles.max(least) / total;
+        extents.push(start..end);
+        start = end;
+    }
+    extents
+}
+
+fn percent(fraction: f64) -> String {
+    format!("{}%", fraction * 100.0)
+}
+
+fn scrubber(outline: &Rc<Outline>, step: StepNumber, scope: &AppScope) -> Html {
+    const MAIN_BUTTON: u16 = 1;
+    let extents = extents(outline);
+    let Range { start, end } = extents[step.0];
+    let seek = scope.batch_callback(move |event: PointerEvent| {
+        if event.buttons() != MAIN_BUTTON {
+            return None;
+        }
+        let track = browser::element::<web_sys::Element>("track")?;
         track.set_pointer_capture(event.pointer_id()).ok();
         let bounds = track.get_bounding_client_rect();
-        let share = (f64::from(event.client_x()) - bounds.x()) / bounds.width();
-        Some(Msg::Go(Go::To(ends.partition_point(|&end| end < share))))
+        let fraction = (f64::from(event.client_x()) - bounds.x()) / bounds.width();
+        let step = StepNumber(extents.partition_point(|extent| extent.end < fraction));
+        Some(Message::Go(Go::To(step)).into())
     });
-    let oninput = link
-        .callback(|event: InputEvent| Msg::Go(Go::To(browser::value(&event).parse().unwrap_or(0))));
+    let oninput = scope.callback(|event: InputEvent| {
+        Message::Go(Go::To(StepNumber(browser::value(&event).parse().unwrap_or(0))))
+    });
     html! {
-        <div class="scrubber">
-            <input type="range" aria-label="Step" min="0" max={(outline.steps.len() - 1).to_string()} value={step.to_string()} {oninput} />
-            <div id="track" onpointerdown={seek.clone()} onpointermove={seek} aria-hidden="true">
+        <>
+            <input type="range" aria-label="Step" min="0" max={outline.last_step().to_string()}
+                value={step.to_string()} {oninput} />
+            <div id="track" onpointerdown={seek.clone()} onpointermove={seek} aria-hidden="true"
+                title="Compute and exchange steps, as wide as their estimated cycles">
                 <Marks outline={outline.clone()} />
-                <div class="ahead" style={format!("left:{}%", end * 100.0)} />
-                <div class="now" style={format!("left:{}%;width:{}%", start * 100.0, (end - start) * 100.0)} />
+                <div class="ahead" style={format!("left:{}", percent(end))} />
+                <div class="now" style={format!("left:{};width:{}", percent(start), percent(end - start))} />
             </div>
-            <p class="note"><i class="compute" />{"compute"}<i class="exchange" />{"exchange"}<span>{"widths follow estimated cycles"}</span></p>
-        </div>
+        </>
     }
 }
 
@@ -100,20 +143,24 @@ impl PartialEq for MarksProps {
     }
 }
 
+/// A component, as a network's hundreds of marks need not be drawn again at each step.
 #[function_component]
 fn Marks(MarksProps { outline }: &MarksProps) -> Html {
-    let (mut start, is_roomy) = (0.0, outline.steps.len() <= 12);
-    let mark = |((number, step), end): ((usize, &crate::engine::StepMark), f64)| {
-        let kind = if number == 0 {
-            "start"
-        } else if step.is_exchange {
-            "exchange"
-        } else {
-            "compute"
+    let are_few = outline.steps.len() <= FEW_STEPS;
+    let mark = |(index, (step, extent)): (usize, (&StepMark, Range<f64>))| {
+        let kind = match StepNumber(index) {
+            StepNumber::START => "start-up",
+            _ if step.is_exchange => "exchange",
+            _ => "compute",
         };
-        let width = end - std::mem::replace(&mut start, end);
-        let class = classes!(kind, (is_roomy || step.opens_phase).then_some("opens"));
-        html! { <span {class} style={format!("width:{}%", width * 100.0)}>{(is_roomy && width > 0.075).then_some(kind)}</span> }
+        let width = extent.end - extent.start;
+        let class = classes!(kind, (are_few || step.opens_phase).then_some("opens"));
+        html! {
+            <span {class} style={format!("width:{}", percent(width))}>
+                if are_few && width > NAMED_FROM { {kind} }
+            </span>
+        }
     };
-    html! { <div class="marks">{for outline.steps.iter().enumerate().zip(ends(outline)).map(mark)}</div> }
+    let marks = outline.steps.iter().zip(extents(outline)).enumerate().map(mark);
+    html! { <div class="marks">{for marks}</div> }
 }

@@ -1,0 +1,131 @@
+//! Opens the command line's files through the store, so that they mean what they mean in the page.
+
+use super::files::{self, is_standard};
+use super::{Input, progress};
+use crate::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
+use crate::problem::{Problem, Result, refuse};
+use crate::scenario::{Dataset, Sample, Side, decode_text};
+use crate::store::{Alert, Dialog, Effect, Incoming, Message, Notice, Store};
+use crate::study::Study;
+use std::collections::VecDeque;
+use std::path::Path;
+use std::rc::Rc;
+
+/// A planned scenario, and its values if they are in a file.
+pub struct Loaded {
+    pub study: Study,
+    pub data: Option<Rc<Dataset>>,
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Loaded> {
+        if self.paths().filter(|path| is_standard(path)).count() > 1 {
+            refuse!("", "only one file can come from standard input");
+        }
+        let mut session = Session::new();
+        session.open(&self.file, Expected::Scenario)?;
+        if let Some(path) = &self.data {
+            session.open(path, Expected::Data)?;
+        }
+        if let Some(path) = &self.mapping {
+            session.map(path).map_err(|problem| files::blame(path, &problem))?;
+        }
+        session.plan().map_err(|problem| files::blame(&self.file, &problem))
+    }
+}
+
+/// A store whose requests are answered at once, by an engine in the same thread.
+struct Session {
+    store: Store,
+    engine: Engine,
+    terminal: Terminal,
+}
+
+impl Session {
+    fn new() -> Self {
+        let terminal = Terminal { opened: Vec::new(), last_reply: None, bar: progress::bar() };
+        Self { store: Store::new("file"), engine: Engine::default(), terminal }
+    }
+
+    /// There is no picture, storage or history here, so only requests are acted on.
+    fn send(&mut self, message: Message) {
+        let mut effects = VecDeque::from(self.store.update(message));
+        while let Some(effect) = effects.pop_front() {
+            if let Effect::Ask { ticket, request, .. } = effect {
+                self.engine.handle(*request, &mut self.terminal);
+                let reply = self.terminal.last_reply.take().expect("each request gets a reply");
+                effects.extend(self.store.update(Message::Heard { ticket, reply }));
+            }
+        }
+    }
+
+    fn open(&mut self, path: &Path, expected: Expected) -> Result<()> {
+        self.terminal.opened = files::read(path).map_err(|problem| files::blame(path, &problem))?;
+        let name = files::name(path);
+        let incoming = Incoming { file: FileId("opened".into()), name: Some(name), expected };
+        self.send(Message::Open(vec![incoming]));
+        if let Some(Alert::CouldNotOpen { problem, .. }) = &self.store.alert {
+            return Err(files::blame(path, problem));
+        }
+        if let Some(notice @ Notice::OpenedData { resets, .. }) = &self.store.notice
+            && !resets.is_empty()
+        {
+            files::note(notice);
+        }
+        Ok(())
+    }
+
+    fn map(&mut self, path: &Path) -> Result<()> {
+        let text = decode_text(&files::read(path)?)?.to_owned();
+        self.send(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
+        match self.store.dialog.take() {
+            Some(Dialog::Mapping { problem: Some(problem), .. }) => Err(problem),
+            _ => Ok(()),
+        }
+    }
+
+    fn plan(mut self) -> Result<Loaded> {
+        let source = self.store.work.edition.source();
+        let study = self.engine.plan(&source, &mut self.terminal)?;
+        let data = self.engine.data(&source, &study.scenario, &mut self.terminal)?;
+        Ok(Loaded { study, data })
+    }
+}
+
+/// The engine's caller on the command line.
+struct Terminal {
+    /// The contents of the file that is being opened.
+    opened: Vec<u8>,
+    last_reply: Option<Reply>,
+    bar: indicatif::ProgressBar,
+}
+
+impl Caller for Terminal {
+    fn read(&mut self, file: &FileId) -> Result<Vec<u8>> {
+        match Sample::ALL.iter().find(|&&sample| FileId::of_sample(sample) == *file) {
+            Some(&sample) => Ok(sample_bytes(sample).to_vec()),
+            None if self.opened.is_empty() => Err(Problem::new("the file is empty")),
+            None => Ok(std::mem::take(&mut self.opened)),
+        }
+    }
+
+    /// The engine holds the last data that it opened, and no other is ever wanted here.
+    fn keep(&mut self, _: &FileId, _: &Dataset) {}
+
+    /// Exports are made from the study that [`Input::load`] returns, not by a request.
+    fn deliver(&mut self, _: Vec<u8>) {}
+
+    fn send(&mut self, reply: Reply) {
+        match reply {
+            Reply::Progress(fraction) => progress::show(&self.bar, fraction),
+            reply => self.last_reply = Some(reply),
+        }
+    }
+}
+
+fn sample_bytes(sample: Sample) -> &'static [u8] {
+    match sample {
+        Sample::Gpt2Hidden => include_bytes!("../../static/samples/gpt2-hidden.npy"),
+        Sample::Gpt2Logits => include_bytes!("../../static/samples/gpt2-logits.npy"),
+    }
+}

@@ -1,0 +1,82 @@
+//! What the page is given to show.
+
+use super::Revision;
+use crate::advise::Finding;
+use crate::cost::Verdict;
+use crate::draw::{Scene, ViewState};
+use crate::explain::{JumpLink, Narration, Section};
+use crate::index::{BatchRow, StepNumber};
+use crate::ipu::Cycles;
+use crate::named::named;
+use crate::problem::Problem;
+use serde::{Deserialize, Serialize};
+
+named! {
+    /// The tabs of the side panel. A tab's contents are worked out only while it is open.
+    pub enum SideTab {
+        Selection = "selection",
+        Result = "result",
+        Plan = "plan",
+        Tiles = "tiles",
+        Advice = "advice",
+        Comparison = "comparison",
+        Sweep = "sweep",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wanted {
+    pub view: ViewState,
+    pub tab: Option<SideTab>,
+}
+
+/// What stays the same from step to step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub revision: Revision,
+    pub description: String,
+    pub headline: String,
+    pub verdict: Verdict,
+    /// The verdict in a few words, which lead to the worst tile.
+    pub memory: JumpLink,
+    pub memory_detail: String,
+    pub overflow: Option<JumpLink>,
+    pub notices: Vec<String>,
+    /// Why the values could not be had, though the plan could.
+    pub problem: Option<Problem>,
+    pub has_values: bool,
+    /// From step 0. While comparing, those of a longer pinned plan follow.
+    pub steps: Vec<StepMark>,
+    pub tiles: usize,
+    pub input_elements: usize,
+    pub output_elements: usize,
+    pub batch: usize,
+}
+
+impl Outline {
+    pub fn last_step(&self) -> StepNumber {
+        StepNumber(self.steps.len() - 1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepMark {
+    pub is_exchange: bool,
+    pub cycles: Cycles,
+    pub opens_phase: bool,
+}
+
+/// One step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub revision: Revision,
+    pub step: StepNumber,
+    /// The batch row that is drawn, which is that of the followed key if there is one.
+    pub row: BatchRow,
+    pub scene: Scene,
+    pub narration: Narration,
+    /// The tab that `sections` and `findings` belong to.
+    pub tab: Option<SideTab>,
+    pub sections: Vec<Section>,
+    pub findings: Vec<Finding>,
+}

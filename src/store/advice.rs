@@ -1,0 +1,118 @@
+//! Searches and sweeps. Each is about one revision, and an edit ends it.
+
+use super::{Alert, Lane, Store, SweepSetting};
+use crate::advise::{Axis, Sweep};
+use crate::draw::ViewKind;
+use crate::engine::{Offer, Reply, Request, SideTab};
+use crate::problem::Problem;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Advisor {
+    pub offers: Option<Vec<Offer>>,
+    pub sweep: Option<Rc<Sweep>>,
+    /// What the worker was last asked was a sweep, not a search.
+    pub is_sweeping: bool,
+    /// The sweep was refused or cancelled, and waits to be asked for again.
+    pub is_sweep_stopped: bool,
+}
+
+impl Store {
+    /// The settings of the document that can be swept.
+    pub fn sweep_axes(&self) -> Vec<Axis> {
+        let scenario = self.document().typed().filter(|scenario| scenario.validate().is_ok());
+        scenario.as_ref().map(Axis::all_of).unwrap_or_default()
+    }
+
+    pub(super) fn search(&mut self) {
+        self.stop(Lane::Advice);
+        self.advisor.is_sweeping = false;
+        self.ask(Lane::Advice, Request::Search(self.work.edition.source()));
+    }
+
+    pub(super) fn start_sweep(&mut self, axis: Axis) {
+        self.stop(Lane::Advice);
+        self.advisor.sweep = None;
+        self.advisor.is_sweep_stopped = false;
+        self.screen.sweep = Some(SweepSetting { axis, around: None });
+        self.screen.view.view = ViewKind::Sweep;
+    }
+
+    /// While the sweep is on screen it follows the document, once that has been planned.
+    pub(super) fn feed_advice_worker(&mut self) {
+        let picture = self.picture.as_ref();
+        let is_planned =
+            picture.is_some_and(|picture| picture.edition.revision == self.work.edition.revision);
+        let is_wanted = self.screen.view.view == ViewKind::Sweep
+            && self.advisor.sweep.is_none()
+            && !self.advisor.is_sweep_stopped;
+        if !is_planned || !is_wanted || self.job(Lane::Advice).is_some() {
+            return;
+        }
+        let usual = SweepSetting { axis: Axis::Tiles, around: None };
+        let setting = self.screen.sweep.filter(|setting| self.sweep_axes().contains(&setting.axis));
+        let SweepSetting { axis, around } = *self.screen.sweep.insert(setting.unwrap_or(usual));
+        self.advisor.is_sweeping = true;
+        self.ask(Lane::Advice, Request::Sweep { source: self.work.edition.source(), axis, around });
+    }
+
+    pub(super) fn cancel_advice(&mut self) {
+        self.stop(Lane::Advice);
+        self.advisor.is_sweep_stopped |= self.advisor.is_sweeping;
+    }
+
+    pub(super) fn hear_advice(&mut self, reply: Reply) {
+        match reply {
+            Reply::Offers(offers) => self.advisor.offers = Some(offers),
+            Reply::Swept(sweep) => self.advisor.sweep = Some(Rc::new(sweep)),
+            Reply::Refused(problem) => self.fail_advice(problem),
+            _ => {}
+        }
+    }
+
+    pub(super) fn advice_died(&mut self) {
+        self.fail_advice(Problem::new("the worker stopped before it had finished"));
+    }
+
+    fn fail_advice(&mut self, problem: Problem) {
+        self.advisor.is_sweep_stopped |= self.advisor.is_sweeping;
+        self.alert = Some(Alert::CouldNotDo(problem));
+    }
+
+    pub(super) fn forget_advice(&mut self) {
+        self.stop(Lane::Advice);
+        self.advisor = Advisor::default();
+        if let Some(setting) = &mut self.screen.sweep {
+            setting.around = None;
+        }
+    }
+
+    pub(super) fn apply_offer(&mut self, index: usize) {
+        let offers = self.advisor.offers.as_deref().unwrap_or_default();
+        let Some(patch) = offers.get(index).map(|offer| offer.patch.clone()) else { return };
+        self.change_layout(&patch, &self.work.edition.clone());
+        self.screen.view.selection = None;
+        self.reveal(SideTab::Advice);
+    }
+
+    /// A sweep outlives the opening of one of its own points, as the other points still hold.
+    pub(super) fn open_swept(&mut self, value: usize) {
+        let (Some(sweep), Some(setting)) = (self.advisor.sweep.clone(), self.screen.sweep) else {
+            return;
+        };
+        let Some(scenario) = self.document().typed() else { return };
+        let changed = match sweep.axis.set(&scenario, value) {
+            Ok(changed) => changed,
+            Err(problem) => return self.alert = Some(Alert::CouldNotDo(problem)),
+        };
+        self.change(|document| {
+            if changed.tensor().shape != scenario.tensor().shape {
+                document.drop_file();
+            }
+            document.rework(|scenario| *scenario = changed);
+        });
+        let around = setting.around.or(Some(sweep.present));
+        self.screen.sweep = Some(SweepSetting { around, ..setting });
+        self.advisor.sweep = Some(Rc::new(Sweep { present: value, ..Sweep::clone(&sweep) }));
+    }
+}

@@ -1,0 +1,237 @@
+//! A scenario with its data. It is plain JSON, so that it can be edited while it is wrong.
+//!
+//! A key is named by its path, such as `target.tiles`. In a path, `tensor` stands for the
+//! operation's own tensor, so `tensor.shape` is `top_k.keys.shape` in a top-k.
+
+use super::OperationKind;
+use crate::engine::{FileId, Patch, Revision, Source};
+use crate::layout::shape;
+use crate::scenario::{Reset, Sample, Scenario, examples, is_within_limits};
+use json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub scenario: Value,
+    pub file: Option<DataFile>,
+    /// It came by a link that was too small for its data.
+    pub data_left_out: bool,
+    /// The settings of the operations that it has been switched from, by their keys.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub shelved: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DataFile {
+    pub id: FileId,
+    pub name: String,
+}
+
+/// A document as it stood at one revision.
+#[derive(Clone, Debug)]
+pub struct Edition {
+    pub revision: Revision,
+    pub document: Rc<Document>,
+}
+
+impl Edition {
+    pub fn source(&self) -> Source {
+        let document = &self.document;
+        let file = document.file.as_ref().map(|file| file.id.clone());
+        Source {
+            revision: self.revision,
+            scenario: document.scenario.to_string(),
+            data: document.sample().map(FileId::of_sample).or(file),
+            data_left_out: document.data_left_out,
+        }
+    }
+}
+
+impl Document {
+    pub fn new(scenario: &str) -> Self {
+        let scenario = json::from_str(scenario).unwrap_or_default();
+        Self { scenario, file: None, data_left_out: false, shelved: Map::new() }
+    }
+
+    pub fn operation(&self) -> OperationKind {
+        let is_given = |kind: &OperationKind| self.scenario[kind.key()].is_object();
+        OperationKind::ALL.into_iter().find(is_given).unwrap_or(OperationKind::Reduce)
+    }
+
+    /// The keys that a path passes through.
+    pub fn keys<'a>(&self, path: &'a str) -> Vec<&'a str> {
+        let mut keys: Vec<_> = path.split('.').collect();
+        if keys[0] == "tensor" {
+            keys.splice(..1, [self.operation().key(), self.operation().tensor_key()]);
+        }
+        keys
+    }
+
+    /// Null if the key is not set.
+    pub fn get(&self, path: &str) -> &Value {
+        self.keys(path).into_iter().fold(&self.scenario, |value, key| &value[key])
+    }
+
+    pub fn sizes(&self, path: &str) -> Vec<usize> {
+        json::from_value(self.get(path).clone()).unwrap_or_default()
+    }
+
+    pub fn shape(&self) -> Vec<usize> {
+        self.sizes("tensor.shape")
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.get("title").as_str()
+    }
+
+    pub fn sample(&self) -> Option<Sample> {
+        self.get("tensor.sample").as_str()?.parse().ok()
+    }
+
+    /// Whether its values were chosen by someone, rather than seeded.
+    pub fn has_real_values(&self) -> bool {
+        self.file.is_some() || self.sample().is_some() || !self.get("tensor.data").is_null()
+    }
+
+    /// The scenario, which may break any rule, unless its keys and their types are wrong too.
+    pub fn typed(&self) -> Option<Scenario> {
+        self.scenario[self.operation().key()].as_object()?;
+        Scenario::deserialize(&self.scenario).ok()
+    }
+
+    /// Null removes the key.
+    fn put(&mut self, path: &str, value: Value) {
+        let keys = self.keys(path);
+        let (last, parents) = keys.split_last().expect("a path has a key");
+        if !value.is_null() {
+            let parent = parents.iter().fold(&mut self.scenario, |value, key| &mut value[key]);
+            parent[last] = value;
+            return;
+        }
+        let parent = parents.iter().try_fold(&mut self.scenario, |value, key| value.get_mut(key));
+        if let Some(Value::Object(parent)) = parent {
+            parent.remove(*last);
+        }
+    }
+
+    /// Changes the scenario by one of its own rules. Nothing if it cannot be read as one.
+    pub(super) fn rework<T>(&mut self, change: impl FnOnce(&mut Scenario) -> T) -> Option<T> {
+        let mut scenario = self.typed()?;
+        let outcome = change(&mut scenario);
+        self.scenario = json!(scenario);
+        Some(outcome)
+    }
+
+    /// An example's title would no longer be true of what it has become.
+    pub(super) fn drop_example_title(&mut self) {
+        if examples::ALL.iter().any(|example| self.title() == Some(example.title)) {
+            self.put("title", Value::Null);
+        }
+    }
+
+    pub(super) fn drop_file(&mut self) {
+        self.file = None;
+        self.data_left_out = false;
+    }
+
+    /// Sets one key, and whatever must change with it.
+    pub(super) fn set(&mut self, path: &str, value: Value) {
+        if path == "tensor.shape"
+            && let Ok(shape) = Vec::<usize>::deserialize(&value)
+            && self.rework(|scenario| scenario.reshape(&shape)).is_some()
+        {
+            return;
+        }
+        let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
+        if parent.ends_with("mapping") && key == "kind" {
+            return self.put(parent, self.usual_mapping(parent, &value));
+        }
+        if parent.ends_with("mapping") && self.get(parent).is_null() && !value.is_null() {
+            self.put(parent, json!({"kind": "linear"}));
+        }
+        self.put(path, value);
+        self.follow(path);
+    }
+
+    fn follow(&mut self, changed: &str) {
+        match changed {
+            "tensor.view" => {
+                self.rework(Scenario::fit_split);
+            }
+            "tensor.data" => {
+                self.put("tensor.sample", Value::Null);
+                self.drop_file();
+            }
+            "top_k.carry" if self.get(changed) != "values" => {
+                self.put("top_k.values", Value::Null);
+                self.put("top_k.value_type", Value::Null);
+            }
+            "reduce.update" if self.get(changed) != true => self.put("reduce.initial", Value::Null),
+            "reduce.update" if self.get("reduce.output_mapping").is_null() => {
+                self.put("reduce.output_mapping", json!({"kind": "linear"}));
+            }
+            _ => {}
+        }
+    }
+
+    /// Applies a patch that was made for `base`. A key that has been edited since keeps that edit.
+    pub(super) fn patch(&mut self, patch: &Patch, base: &Self) {
+        for change in &patch.changes {
+            let is_of_another_operation =
+                change.path.starts_with("reduce.") && self.operation() != OperationKind::Reduce;
+            if !is_of_another_operation && self.get(&change.path) == base.get(&change.path) {
+                self.put(&change.path, json::from_str(&change.value).unwrap_or_default());
+            }
+        }
+    }
+
+    /// Carries the tensor to another operation, which takes up its settings where they were left.
+    pub(super) fn switch_to(&mut self, kind: OperationKind) -> Vec<Reset> {
+        let from = self.operation();
+        let usual = kind.usual_settings(&self.shape());
+        let tensor = self.get("tensor").clone();
+        self.put("tensor", Value::Null);
+        self.shelved.insert(from.key().to_owned(), self.get(from.key()).clone());
+        self.put(from.key(), Value::Null);
+
+        let mut settings = self.shelved.remove(kind.key()).unwrap_or(usual);
+        settings[kind.tensor_key()] = tensor;
+        self.put(kind.key(), settings);
+        self.rework(Scenario::refit).unwrap_or_default()
+    }
+
+    /// A working mapping of a kind, to start from.
+    fn usual_mapping(&self, path: &str, kind: &Value) -> Value {
+        /// A cyclic mapping starts with about this many chunks, so that it is quick to plan.
+        const USUAL_CHUNKS: usize = 4096;
+        let shape = match path {
+            "reduce.output_mapping" => shape::without(&self.shape(), &self.sizes("reduce.dims")),
+            _ if self.get("tensor.view").is_null() => self.shape(),
+            _ => self.sizes("tensor.view.stored_shape"),
+        };
+        let elements = if is_within_limits(&shape) { shape::elements(&shape) } else { 0 };
+        match kind.as_str() {
+            None => Value::Null,
+            Some("single") => json!({"kind": kind, "tile": 0}),
+            Some("cyclic") => {
+                json!({"kind": kind, "grain": (elements / USUAL_CHUNKS).max(2).next_power_of_two()})
+            }
+            Some("grid") => json!({"kind": kind, "split": self.usual_split(&shape)}),
+            Some("explicit") => json!({"kind": kind, "tiles": [[[0, elements]]]}),
+            Some(_) => json!({"kind": kind}),
+        }
+    }
+
+    /// Cuts only the first dimension that can be cut.
+    fn usual_split(&self, shape: &[usize]) -> Vec<usize> {
+        const MOST_OF_A_CHIP: usize = 1024;
+        let tiles =
+            self.get("target.tiles").as_u64().map_or(MOST_OF_A_CHIP, |tiles| tiles as usize);
+        let mut split = vec![1; shape.len()];
+        if let Some(dim) = shape.iter().position(|&size| size > 1) {
+            split[dim] = shape[dim].min(tiles).max(1);
+        }
+        split
+    }
+}

@@ -1,0 +1,222 @@
+//! The fields that a document has, in their groups.
+
+use super::{Field, FieldKind, Form};
+use crate::ipu::{Chip, ElementType, Kernels, Op};
+use crate::scenario::{Carry, MappingKind, Order};
+use crate::store::{Document, OperationKind};
+use crate::words::count;
+
+const FLOATING_TYPES: &[&str] = &["half", "float"];
+const SORTABLE_TYPES: &[&str] = &["half", "float", "int", "unsigned"];
+
+pub struct Group {
+    pub title: &'static str,
+    /// It is folded away until it is wanted.
+    pub is_optional: bool,
+    pub fields: Vec<Field>,
+}
+
+pub fn groups(document: &Document) -> Vec<Group> {
+    let (usual, rarer) = match document.operation() {
+        OperationKind::Reduce => (reduce(), reduce_options(document)),
+        OperationKind::ConvReduce => (conv(), conv_options()),
+        OperationKind::TopK => (top_k(), top_k_options(document)),
+    };
+    let group = |title, fields| Group { title, is_optional: false, fields };
+    let options = rarer.into_iter().chain(common_options(document)).collect();
+    vec![
+        group("Tensor", tensor(document)),
+        group("Operation", usual),
+        group("Tile mapping", placement(document)),
+        group("Target", target(document)),
+        Group { title: "More options", is_optional: true, fields: options },
+    ]
+}
+
+fn field(path: &str, label: &str, kind: FieldKind, hint: &'static str) -> Field {
+    Field { path: path.into(), label: label.into(), hint, kind }
+}
+
+fn typed(form: Form, placeholder: &str) -> FieldKind {
+    FieldKind::Typed { form, placeholder: placeholder.into() }
+}
+
+fn choice(names: &[&'static str], unset: &'static str) -> FieldKind {
+    FieldKind::Choice { names: names.into(), unset }
+}
+
+const OFF: FieldKind = FieldKind::Flag { default: false };
+const ON: FieldKind = FieldKind::Flag { default: true };
+
+fn tensor(document: &Document) -> Vec<Field> {
+    let (types, shape_hint) = match document.operation() {
+        OperationKind::Reduce => (ElementType::NAMES, "Sizes, outermost first."),
+        OperationKind::ConvReduce => (FLOATING_TYPES, "Depth first, channels per group last."),
+        OperationKind::TopK => (SORTABLE_TYPES, "The last dimension is ranked."),
+    };
+    vec![
+        field("tensor.shape", "Shape", typed(Form::Sizes, "a scalar"), shape_hint),
+        field("tensor.type", "Type", choice(types, "float"), "The type of each element."),
+        field("tensor.view", "Stored", FieldKind::Storage, "The order of dimensions in memory."),
+        field("tensor.data", "Data", FieldKind::Data, "Row-major values, or open a file."),
+    ]
+}
+
+fn placement(document: &Document) -> Vec<Field> {
+    let has_own_layout =
+        document.operation() == OperationKind::TopK && document.get("tensor.view").is_null();
+    let unset = if has_own_layout { "createTopKInput" } else { "linear" };
+    let mut fields = mapping(document, "tensor.mapping", unset);
+    fields.push(field("paste", "", FieldKind::PasteMapping, ""));
+    fields
+}
+
+fn mapping(document: &Document, path: &str, unset: &'static str) -> Vec<Field> {
+    let key = |key: &str| format!("{path}.{key}");
+    let name = document.get(&key("kind")).as_str().unwrap_or(unset);
+    let kinds = choice(MappingKind::NAMES, unset);
+    let mut fields = vec![field(&key("kind"), "Mapping", kinds, "Which tile holds each element.")];
+    let grain = |placeholder| {
+        let hint = "Elements that stay together on one tile.";
+        field(&key("grain"), "Grain", typed(Form::Count, placeholder), hint)
+    };
+    fields.extend(match name.parse() {
+        Ok(MappingKind::Linear) => vec![
+            grain("vector width"),
+            field(
+                &key("min_per_tile"),
+                "Min per tile",
+                typed(Form::Count, "128 bytes' worth"),
+                "mapTensorLinearly's minimum elements per tile.",
+            ),
+            field(&key("offset"), "First tile", typed(Form::Count, "0"), "Where dealing starts."),
+            field(&key("descending"), "Descending", OFF, "Count down from the last tile."),
+        ],
+        Ok(MappingKind::Single) => {
+            vec![field(&key("tile"), "On tile", typed(Form::Count, "needed"), "It holds it all.")]
+        }
+        Ok(MappingKind::Cyclic) => vec![grain("needed")],
+        Ok(MappingKind::Grid) => {
+            let hint = "How many parts each stored dimension is cut into.";
+            vec![field(&key("split"), "Split", typed(Form::Sizes, "needed"), hint)]
+        }
+        Ok(MappingKind::Explicit) => {
+            let hint = "Each tile's [begin, end) ranges, as from getTileMapping.";
+            vec![field(&key("tiles"), "Ranges", typed(Form::Ranges, "needed"), hint)]
+        }
+        Err(_) => Vec::new(),
+    });
+    fields
+}
+
+fn target(document: &Document) -> Vec<Field> {
+    let name = document.get("target.chip").as_str().unwrap_or_default();
+    let all = format!("all {}", count(name.parse::<Chip>().unwrap_or_default().tiles()));
+    vec![
+        field("target.chip", "Chip", choice(Chip::NAMES, "mk2"), "Sets tiles, memory and clock."),
+        field("target.tiles", "Tiles", typed(Form::Count, &all), "How many tiles are in use."),
+    ]
+}
+
+fn common_options(document: &Document) -> Vec<Field> {
+    let mut fields = Vec::new();
+    if !document.get("tensor.view").is_null() {
+        let sizes = || typed(Form::Sizes, "");
+        fields.extend([
+            field("tensor.view.stored_shape", "Stored shape", sizes(), "The variable's own shape."),
+            field("tensor.view.shuffle", "dimShuffle", sizes(), "From stored to seen dimensions."),
+        ]);
+    }
+    // A seed would do nothing to real values, and must not take their place.
+    if !document.has_real_values() {
+        let hint = "Chooses the values when none are given.";
+        fields.push(field("tensor.seed", "Seed", typed(Form::Count, "0"), hint));
+    }
+    fields.extend([
+        field("tensor.freed", "Input freed", OFF, "Its memory is free once it has been read."),
+        field(
+            "target.reserved_bytes",
+            "Reserved",
+            typed(Form::Count, "0 bytes"),
+            "Bytes per tile that the rest of the program holds.",
+        ),
+        field(
+            "target.kernels",
+            "Kernels",
+            choice(Kernels::NAMES, "chip"),
+            "Ties and rounding as on hardware, or as in the portable C++.",
+        ),
+        field("title", "Title", typed(Form::Text, ""), "Heads exported figures."),
+    ]);
+    fields
+}
+
+fn reduce() -> Vec<Field> {
+    let output_types = choice(ElementType::NAMES, "the input's");
+    vec![
+        field("reduce.dims", "Over dims", FieldKind::Dimensions, "The dimensions to reduce."),
+        field("reduce.op", "Op", choice(Op::NAMES, "add"), "How the values are combined."),
+        field("reduce.output_type", "Output type", output_types, "The type of the result."),
+    ]
+}
+
+fn reduce_options(document: &Document) -> Vec<Field> {
+    let mut fields = mapping(document, "reduce.output_mapping", "the planner's");
+    for field in &mut fields {
+        field.label = format!("Output {}", field.label.to_ascii_lowercase());
+    }
+    fields[0].hint = "Giving one makes the call reduceWithOutput.";
+    fields.extend([
+        field("reduce.scale", "Scale", typed(Form::Real, "none"), "Applied to each result."),
+        field("reduce.update", "Update", OFF, "Add the results to the existing output."),
+    ]);
+    if document.get("reduce.update") == true {
+        let values = typed(Form::Numbers, "seeded");
+        fields.push(field("reduce.initial", "Old output", values, "The values to add to."));
+    }
+    let types = || choice(FLOATING_TYPES, "the planner's");
+    fields.extend([
+        field("reduce.in_vertex_type", "inVertex", types(), "accumType: partials within a tile."),
+        field("reduce.inter_tile_type", "interTile", types(), "accumType: partials that are sent."),
+    ]);
+    fields
+}
+
+fn conv() -> Vec<Field> {
+    let output_types = choice(FLOATING_TYPES, "the input's");
+    vec![
+        field("conv_reduce.output_type", "Output type", output_types, "The type of the result."),
+        field("conv_reduce.multi_stage", "Multi-stage", ON, "enableMultiStageReduce."),
+        field("conv_reduce.fast_reduce", "Fast reduce", OFF, "enableFastReduce."),
+    ]
+}
+
+fn conv_options() -> Vec<Field> {
+    let start = typed(Form::Count, "0");
+    vec![
+        field("conv_reduce.start_tile", "Start tile", start, "The convolution's first tile."),
+        field("conv_reduce.descending", "Tiles descend", OFF, "Its tiles count down from there."),
+    ]
+}
+
+fn top_k() -> Vec<Field> {
+    vec![
+        field("top_k.k", "k", typed(Form::Count, "all: a sort"), "How many keys each row keeps."),
+        field("top_k.largest", "Largest", ON, "Keep the largest keys, or else the smallest."),
+        field("top_k.order", "Order", choice(Order::NAMES, "descending"), "Of the keys kept."),
+        field("top_k.carry", "Carry", choice(Carry::NAMES, "nothing"), "What moves with a key."),
+        field("top_k.stable", "Stable", OFF, "Equal keys keep their order."),
+    ]
+}
+
+fn top_k_options(document: &Document) -> Vec<Field> {
+    if document.get("top_k.carry") != "values" {
+        return Vec::new();
+    }
+    let types = choice(SORTABLE_TYPES, "unsigned");
+    let values = typed(Form::Numbers, "the indices");
+    vec![
+        field("top_k.value_type", "Carried type", types, "The type of the carried values."),
+        field("top_k.values", "Carried values", values, "One for each key, row-major."),
+    ]
+}

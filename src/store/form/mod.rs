@@ -1,0 +1,89 @@
+//! The editor's fields, and which of them a mistake belongs to.
+
+mod layout;
+mod text;
+
+pub use layout::{Group, groups};
+pub use text::{Draft, Form};
+
+use super::{Document, Store};
+use crate::problem::Problem;
+use crate::scenario::{ViewSpec, is_within_limits, storage_orders};
+
+pub struct Field {
+    /// The key that it edits.
+    pub path: String,
+    pub label: String,
+    /// What it does, in a few words.
+    pub hint: &'static str,
+    pub kind: FieldKind,
+}
+
+pub enum FieldKind {
+    Typed {
+        form: Form,
+        /// What it shows while empty.
+        placeholder: String,
+    },
+    Choice {
+        names: Vec<&'static str>,
+        /// What no choice means: one of the names, or a description.
+        unset: &'static str,
+    },
+    Flag {
+        default: bool,
+    },
+    /// Some of the tensor's dimensions.
+    Dimensions,
+    Storage,
+    /// Where the values come from.
+    Data,
+    PasteMapping,
+}
+
+pub fn fields(document: &Document) -> Vec<Field> {
+    groups(document).into_iter().flat_map(|group| group.fields).collect()
+}
+
+/// The named storage orders of a tensor.
+pub struct StorageChoice {
+    pub orders: Vec<(String, Option<ViewSpec>)>,
+    /// Nothing if the tensor has a view of its own.
+    pub chosen: Option<usize>,
+}
+
+impl StorageChoice {
+    pub fn of(document: &Document) -> Self {
+        let shape = document.shape();
+        let orders = if is_within_limits(&shape) { storage_orders(&shape) } else { Vec::new() };
+        let present = document.get("tensor.view");
+        let chosen = orders.iter().position(|(_, view)| json::json!(view) == *present);
+        Self { orders, chosen }
+    }
+}
+
+impl Store {
+    /// The path of the field that the document's problem lies in, if it lies in one.
+    pub fn field_at_fault(&self) -> Option<String> {
+        let place: Vec<_> = self.problem()?.place.split(['.', '[']).collect();
+        let mut best: Option<(usize, String)> = None;
+        for field in fields(self.document()) {
+            let keys = self.document().keys(&field.path);
+            let shared = keys.iter().zip(&place).take_while(|(key, part)| key == part).count();
+            // The place is within the field, or is an object, such as a mapping, that holds it.
+            let is_within = shared == keys.len();
+            let holds_it = shared == place.len() && shared + 1 == keys.len() && shared > 1;
+            if (is_within || holds_it) && best.as_ref().is_none_or(|(most, _)| shared > *most) {
+                best = Some((shared, field.path));
+            }
+        }
+        best.map(|(_, path)| path)
+    }
+
+    /// The first field whose text is not a value, and why.
+    pub(super) fn draft_mistake(&self) -> Option<Problem> {
+        fields(self.document()).into_iter().find_map(|field| {
+            Some(Problem::at(field.label, self.drafts.get(&field.path)?.mistake.as_ref()?))
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! How a field's text becomes a value, and back.
+
+use crate::scenario::{Number, parse_sizes};
+use crate::words::excerpt;
+use itertools::Itertools;
+use json::{Value, json};
+
+/// Longer lists than this are edited as files, not in a field.
+const MOST_ITEMS: usize = 5_000;
+
+/// What a field takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Count,
+    Real,
+    Sizes,
+    Numbers,
+    Ranges,
+}
+
+/// What has been typed in a field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub text: String,
+    /// Why it is not a value, if it is not.
+    pub mistake: Option<String>,
+}
+
+impl Form {
+    /// An empty field unsets its key, except that it is a list of no sizes.
+    pub fn read(self, text: &str) -> Result<Value, String> {
+        match self {
+            Self::Sizes => parse_sizes(text).map(Value::from),
+            _ if text.trim().is_empty() => Ok(Value::Null),
+            Self::Text => Ok(text.into()),
+            Self::Count => read_count(text.trim()),
+            Self::Real => match text.trim().parse::<f64>() {
+                Ok(number) if number.is_finite() => Ok(number.into()),
+                _ => Err(format!("\"{}\" is not a number", excerpt(text.trim()))),
+            },
+            Self::Numbers => read_numbers(text),
+            Self::Ranges => match json::from_str::<Vec<Vec<[u32; 2]>>>(text) {
+                Ok(tiles) => Ok(json!(tiles)),
+                Err(_) => Err("write a list for each tile, of its [begin, end) pairs: \
+                               [[[0,8]],[[8,16]]] is two tiles with one range each"
+                    .into()),
+            },
+        }
+    }
+
+    /// Nothing, if it is too long to show.
+    pub fn write(self, value: &Value) -> Option<String> {
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let Value::Array(items) = value else {
+            return Some(if value.is_null() { String::new() } else { plain(value) });
+        };
+        let size = |item: &Value| item.as_array().map_or(1, Vec::len);
+        if items.iter().map(size).sum::<usize>() > MOST_ITEMS {
+            return None;
+        }
+        Some(match self {
+            Self::Ranges => value.to_string(),
+            _ => items.iter().map(plain).join(", "),
+        })
+    }
+}
+
+fn read_count(text: &str) -> Result<Value, String> {
+    let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    match text.replace(',', "").parse::<u32>() {
+        Ok(count) if is_grouped => Ok(count.into()),
+        _ => Err(format!("\"{}\" is not a whole number from 0", excerpt(text))),
+    }
+}
+
+fn read_numbers(text: &str) -> Result<Value, String> {
+    for line in text.split(['\n', '\r', '[', ']', '(', ')', '{', '}']) {
+        check_commas(line)?;
+    }
+    let is_separator = |c: char| c.is_whitespace() || ",;[](){}".contains(c);
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().map(|number: Number| json!(number))).collect()
+}
+
+/// In `1,000 2,000` and `1,5; 2,5` something else separates the numbers, so the commas do not.
+fn check_commas(line: &str) -> Result<(), String> {
+    let groups = line.split(|c: char| c.is_whitespace() || c == ';');
+    let groups: Vec<_> =
+        groups.map(|group| group.trim_matches(',')).filter(|group| !group.is_empty()).collect();
+    let is_thousands = |digits: &str| {
+        digits.len() == 3 && digits.starts_with('0') && digits.chars().all(|c| c.is_ascii_digit())
+    };
+    for group in groups.iter().filter(|group| group.contains(',')) {
+        let has_other_separators = groups.len() > 1 && !group.contains('.');
+        if has_other_separators || group.split(',').skip(1).any(is_thousands) {
+            return Err(format!(
+                "the comma in \"{}\" could mark thousands or decimals, or separate two values; \
+                 write 1000 or 1.5, with a space after each separating comma",
+                excerpt(group)
+            ));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commas_separate_values_only_where_they_can_mean_nothing_else() {
+        for text in ["1,2,3,4", "1, 2, 3, 4", "1 2 3 4", "[[1,2], [3,4]]", "1,2\n3,4", "1; 2; 3; 4"]
+        {
+            assert_eq!(Form::Numbers.read(text), Ok(json!([1, 2, 3, 4])), "{text}");
+        }
+        for text in ["1,000 2,000", "1,000", "1,5; 2,5", "1,500, 2,500"] {
+            assert!(Form::Numbers.read(text).unwrap_err().contains("thousands"), "{text}");
+        }
+    }
+
+    #[test]
+    fn ranges_need_a_list_for_each_tile() {
+        assert_eq!(Form::Ranges.read("[[[0,16]], []]"), Ok(json!([[[0, 16]], []])));
+        assert!(Form::Ranges.read("[[0,16],[16,32]]").unwrap_err().contains("for each tile"));
+    }
+}

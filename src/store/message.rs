@@ -1,0 +1,178 @@
+//! What the store is told, and what it asks to have done.
+
+use super::form::Form;
+use super::{Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, WorkId};
+use crate::advise::Axis;
+use crate::draw::{Pick, Scene};
+use crate::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
+use crate::index::StepNumber;
+use crate::ipu::Tile;
+use crate::scenario::examples::Example;
+use json::Value;
+use std::time::Duration;
+
+#[derive(Clone, Debug)]
+pub enum Message {
+    /// The whole text of a field, after a keystroke.
+    Type {
+        path: String,
+        form: Form,
+        text: String,
+    },
+    LeaveField,
+    /// A choice from a menu or a box. Null unsets the key.
+    Set {
+        path: String,
+        value: Value,
+    },
+    Edit(Edit),
+    SwitchOperation(OperationKind),
+    Brush(Option<Tile>),
+    PaintSelection,
+    Undo,
+    Redo,
+    ToggleComparison,
+
+    /// The page has opened, or its history entry has changed.
+    Arrive {
+        /// The work that the history entry names.
+        entry: Option<WorkId>,
+        /// What follows the `#` in the address.
+        fragment: Option<String>,
+        /// The work that was last on screen in any tab.
+        latest: Option<WorkId>,
+    },
+    /// The answer to [`Effect::Read`].
+    Read {
+        id: WorkId,
+        outcome: Result<Option<Box<Restored>>, String>,
+    },
+    Reopen(WorkId),
+    Recent(Vec<Recent>),
+    CouldNotKeep(String),
+    /// The page is being hidden or closed.
+    Leaving,
+    Example(&'static Example),
+    Open(Vec<Incoming>),
+    Export(Format),
+    Share,
+
+    Pick(Pick),
+    ClearSelection,
+    SelectNext(Direction),
+    /// Pans by fractions of the main pane, and zooms by a factor.
+    Steer {
+        across: f32,
+        down: f32,
+        zoom: f64,
+    },
+    Go(Go),
+    TogglePlay,
+    /// Doublings of the usual speed.
+    Speed(i32),
+
+    /// Opens a tab of the side panel, or folds the panel away.
+    Tab(Option<SideTab>),
+    /// Shows a view by its place among the tabs, from 0.
+    NthView(usize),
+    FoldEditor(bool),
+    ToggleOptions,
+    Dialog(Option<Dialog>),
+    Tour(Option<usize>),
+    Escape,
+    DismissAlert,
+    DismissNotice,
+
+    Search,
+    Sweep(Axis),
+    CancelAdvice,
+    ApplyOffer(usize),
+
+    Heard {
+        ticket: Ticket,
+        reply: Reply,
+    },
+    Died(Lane),
+    Cancel,
+    Timer(Timer),
+}
+
+/// Stored work, as it was read.
+#[derive(Clone, Debug)]
+pub struct Restored {
+    pub record: Record,
+    /// No other tab has it open.
+    pub is_own: bool,
+}
+
+/// A file or a paste to be opened.
+#[derive(Clone, Debug)]
+pub struct Incoming {
+    pub file: FileId,
+    /// Nothing for a paste.
+    pub name: Option<String>,
+    pub expected: Expected,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Timer {
+    /// A request has taken long enough to be worth showing, or abandoning.
+    Slow(Ticket),
+    /// The animation of a step has ended.
+    Advance(u64),
+    /// Typing has paused.
+    Keep(Revision),
+    /// Editing has paused.
+    Prove(Revision),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Sends a request to a worker, starting one if need be. Each reply comes back with the ticket.
+    Ask {
+        lane: Lane,
+        ticket: Ticket,
+        request: Box<Request>,
+    },
+    Stop(Lane),
+    Wake {
+        after: Duration,
+        timer: Timer,
+    },
+    Animate {
+        step: StepNumber,
+        lasts: Duration,
+    },
+
+    /// Writes a record with its files, and claims it for this tab.
+    Keep {
+        id: WorkId,
+        record: Box<Record>,
+    },
+    /// Notes what is on screen, and that this is the work for a new tab to open.
+    KeepScreen {
+        id: WorkId,
+        screen: Box<Screen>,
+    },
+    Read(WorkId),
+    ListRecent,
+    /// Makes the present history entry name this work.
+    NameEntry {
+        id: WorkId,
+        /// The link in the address still describes it.
+        keeps_link: bool,
+    },
+    /// Adds a history entry, so that Back returns to the present one.
+    PushEntry(WorkId),
+
+    /// Saves the file that came with the reply.
+    Download {
+        name: String,
+        media_type: String,
+    },
+    DownloadPicture {
+        name: String,
+        scene: Scene,
+    },
+    CopyLink(String),
+}

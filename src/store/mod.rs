@@ -1,0 +1,242 @@
+//! The one owner of the user's work.
+//!
+//! [`Store::update`] takes a [`Message`] and returns the [`Effect`]s that should follow. It reads
+//! no clock, storage or file, so the page, the command line and the tests all drive the same code.
+//!
+//! ```text
+//! message ─▶ update ─▶ effects ─▶ worker, storage, address, download
+//!               ▲                     │
+//!               └───── messages ◀─────┘
+//! ```
+
+mod advice;
+mod document;
+mod editing;
+pub mod form;
+mod keeping;
+mod message;
+mod notice;
+mod opening;
+mod operation;
+mod picture;
+mod playback;
+mod proof;
+mod record;
+mod screen;
+mod tasks;
+pub mod tour;
+mod undo;
+mod workers;
+
+pub use advice::Advisor;
+pub use document::{DataFile, Document, Edition};
+pub use message::{Effect, Incoming, Message, Restored, Timer};
+pub use notice::{Alert, Notice};
+pub use operation::OperationKind;
+pub use picture::Picture;
+pub use playback::{Direction, Go};
+pub use proof::Proof;
+pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
+pub use screen::{Dialog, Screen, SweepSetting};
+pub use workers::{Job, Lane, Ticket};
+
+use crate::engine::{FileId, Revision};
+use crate::ipu::Tile;
+use crate::scenario::examples;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub struct Store {
+    pub work: Work,
+    pub screen: Screen,
+    /// The last plan that was finished. While the document has a mistake, it is of an earlier one.
+    pub picture: Option<Picture>,
+    /// What has been typed, by key path, in the field in hand and in those that have a mistake.
+    pub drafts: BTreeMap<String, form::Draft>,
+    pub advisor: Advisor,
+    pub playback: playback::Playback,
+
+    pub alert: Option<Alert>,
+    pub notice: Option<Notice>,
+    pub dialog: Option<Dialog>,
+    /// The tile that dragging over a tensor paints.
+    pub brush: Option<Tile>,
+    pub tour_stop: Option<usize>,
+    pub recent: Vec<Recent>,
+
+    /// Until the stored work or the link has been read, the work is only a stand-in.
+    has_arrived: bool,
+    history: undo::History,
+    keeper: keeping::Keeper,
+    sync: picture::WorkerSync,
+    tasks: tasks::Queue,
+    prover: proof::Prover,
+    workers: workers::Workers,
+    names: Names,
+    /// Those of the message in hand.
+    effects: Vec<Effect>,
+}
+
+/// What one history entry and one stored record hold.
+#[derive(Clone, Debug)]
+pub struct Work {
+    pub id: WorkId,
+    /// No other tab has its record open, so this one may write to it.
+    is_own: bool,
+    /// It is more than an example or a link, which can be had again.
+    is_edited: bool,
+    pub edition: Edition,
+    /// What it is compared with.
+    pub pinned: Option<Edition>,
+}
+
+/// Makes names that nothing else has.
+struct Names {
+    prefix: String,
+    made: u64,
+}
+
+impl Names {
+    fn number(&mut self) -> u64 {
+        self.made += 1;
+        self.made
+    }
+
+    fn text(&mut self) -> String {
+        let number = self.number();
+        format!("{}-{number}", self.prefix)
+    }
+
+    fn edition(&mut self, document: Document) -> Edition {
+        Edition { revision: Revision(self.number()), document: Rc::new(document) }
+    }
+}
+
+impl Store {
+    /// `prefix` begins the names of its records and files, and must differ from every other store's.
+    pub fn new(prefix: impl Into<String>) -> Self {
+        let mut names = Names { prefix: prefix.into(), made: 0 };
+        let work = Work {
+            id: WorkId(names.text()),
+            is_own: true,
+            is_edited: false,
+            edition: names.edition(Document::new(&examples::ALL[0].json())),
+            pinned: None,
+        };
+        Self {
+            work,
+            screen: Screen::default(),
+            picture: None,
+            drafts: BTreeMap::new(),
+            advisor: Advisor::default(),
+            playback: playback::Playback::default(),
+            alert: None,
+            notice: None,
+            dialog: None,
+            brush: None,
+            tour_stop: None,
+            recent: Vec::new(),
+            has_arrived: false,
+            history: undo::History::default(),
+            keeper: keeping::Keeper::default(),
+            sync: picture::WorkerSync::default(),
+            tasks: tasks::Queue::default(),
+            prover: proof::Prover::default(),
+            workers: workers::Workers::default(),
+            names,
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn update(&mut self, message: Message) -> Vec<Effect> {
+        self.apply(message);
+        self.feed_picture_worker();
+        self.feed_advice_worker();
+        self.feed_proof_worker();
+        self.keep_screen();
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.work.edition.document
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.has_arrived
+    }
+
+    /// The files that the work, its history or a request may still need.
+    pub fn files_in_use(&self) -> Vec<FileId> {
+        let works = self.history.works().chain([&self.work]);
+        let editions = works.flat_map(|work| work.pinned.iter().chain([&work.edition]));
+        let pictured = self.picture.iter().map(|picture| &picture.edition);
+        let data = editions.chain(pictured).filter_map(|edition| edition.document.file.as_ref());
+        data.map(|file| file.id.clone()).chain(self.task_files()).collect()
+    }
+
+    fn apply(&mut self, message: Message) {
+        match message {
+            Message::Type { path, form, text } => self.type_in(path, form, text),
+            Message::LeaveField => self.leave_field(),
+            Message::Set { path, value } => self.set(&path, value),
+            Message::Edit(edit) => self.queue_edit(edit),
+            Message::SwitchOperation(kind) => self.switch_operation(kind),
+            Message::Brush(brush) => self.take_brush(brush),
+            Message::PaintSelection => self.paint_selection(),
+            Message::Undo => self.undo(),
+            Message::Redo => self.redo(),
+            Message::ToggleComparison => self.toggle_comparison(),
+
+            Message::Arrive { entry, fragment, latest } => self.arrive(entry, fragment, latest),
+            Message::Read { id, outcome } => self.restore(id, outcome),
+            Message::Reopen(id) => self.reopen(id),
+            Message::Recent(recent) => self.recent = recent,
+            Message::CouldNotKeep(cause) => self.alert = Some(Alert::CouldNotKeep(cause)),
+            Message::Leaving => self.keep_if_changed(),
+            Message::Example(example) => self.open_example(example),
+            Message::Open(files) => self.open_files(files),
+            Message::Export(format) => self.queue_export(format),
+            Message::Share => self.queue_share(),
+
+            Message::Pick(pick) => self.pick(pick),
+            Message::ClearSelection => self.clear_selection(),
+            Message::SelectNext(direction) => self.select_next(direction),
+            Message::Steer { across, down, zoom } => self.steer(across, down, zoom),
+            Message::Go(go) => self.go(go),
+            Message::TogglePlay => self.toggle_play(),
+            Message::Speed(doublings) => self.playback.speed = doublings,
+
+            Message::Tab(tab) => self.screen.tab = tab,
+            Message::NthView(index) => self.show_nth_view(index),
+            Message::FoldEditor(is_folded) => self.screen.is_editor_folded = is_folded,
+            Message::ToggleOptions => self.screen.shows_options ^= true,
+            Message::Dialog(dialog) => self.show_dialog(dialog),
+            Message::Tour(stop) => self.tour_to(stop),
+            Message::Escape => self.escape(),
+            Message::DismissAlert => self.alert = None,
+            Message::DismissNotice => self.notice = None,
+
+            Message::Search => self.search(),
+            Message::Sweep(axis) => self.start_sweep(axis),
+            Message::CancelAdvice => self.cancel_advice(),
+            Message::ApplyOffer(index) => self.apply_offer(index),
+
+            Message::Heard { ticket, reply } => self.hear(ticket, reply),
+            Message::Died(lane) => self.recover(lane),
+            Message::Cancel => self.cancel(),
+            Message::Timer(timer) => self.wake(timer),
+        }
+    }
+
+    fn wake(&mut self, timer: Timer) {
+        match timer {
+            Timer::Slow(ticket) => self.workers.mark_slow(ticket),
+            Timer::Advance(run) => self.advance_if_playing(run),
+            Timer::Keep(revision) if revision == self.work.edition.revision => {
+                self.keep_if_changed();
+            }
+            Timer::Keep(_) => {}
+            Timer::Prove(revision) => self.start_proof(revision),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The contents of the files that the store knows only by name.
+
+use super::browser;
+use crate::engine::{Expected, FileId, Request};
+use crate::scenario::Sample;
+use crate::store::{Incoming, Record, Store};
+use gloo_file::{Blob, File, FileList};
+use js_sys::Map;
+use std::collections::BTreeMap;
+use wasm_bindgen::JsValue;
+
+#[derive(Default)]
+pub struct Files(BTreeMap<FileId, Blob>);
+
+/// What the user has opened, dropped or pasted.
+pub struct Brought {
+    /// Nothing for a paste.
+    name: Option<String>,
+    pub contents: Blob,
+}
+
+/// A file that already has its name in the store.
+pub struct Stored {
+    pub id: FileId,
+    pub contents: Blob,
+}
+
+impl Brought {
+    pub fn text(text: &str) -> Self {
+        Self { name: None, contents: Blob::new(text) }
+    }
+
+    pub fn files(list: Option<web_sys::FileList>) -> Vec<Self> {
+        let brought = |file: &File| Self { name: Some(file.name()), contents: Blob::clone(file) };
+        list.map(|list| FileList::from(list).iter().map(brought).collect()).unwrap_or_default()
+    }
+}
+
+impl Files {
+    pub fn bring(&mut self, Brought { name, contents }: Brought) -> Incoming {
+        let file = FileId(browser::unique_name());
+        self.0.insert(file.clone(), contents);
+        Incoming { file, name, expected: Expected::Anything }
+    }
+
+    pub fn hold(&mut self, files: Vec<Stored>) {
+        self.0.extend(files.into_iter().map(|file| (file.id, file.contents)));
+    }
+
+    /// Lets go of the files that the store has finished with. A request may still be adding some.
+    pub fn keep_only(&mut self, store: &Store) {
+        if !self.0.is_empty() && !store.is_busy() {
+            let in_use = store.files_in_use();
+            self.0.retain(|id, _| in_use.contains(id));
+        }
+    }
+
+    pub fn of_record(&self, record: &Record) -> Vec<Stored> {
+        let stored =
+            |id: &FileId| Some(Stored { id: id.clone(), contents: self.0.get(id)?.clone() });
+        record.files().filter_map(stored).collect()
+    }
+
+    /// A request's files by name: a blob for each, or for a sample, its address.
+    pub fn for_worker(&self, request: &Request) -> Map {
+        let files = Map::new();
+        for id in request.files() {
+            let is_sample = Sample::ALL.iter().any(|&sample| FileId::of_sample(sample) == *id);
+            let source = match self.0.get(id) {
+                Some(blob) => JsValue::from(blob.clone()),
+                None if is_sample => browser::site_file(&id.0).into(),
+                None => continue,
+            };
+            files.set(&id.0.as_str().into(), &source);
+        }
+        files
+    }
+}

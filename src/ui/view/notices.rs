@@ -1,0 +1,99 @@
+//! What needs saying above the picture.
+
+use super::controls::{button, icon, jump_button, number, paragraph};
+use crate::ipu::Tile;
+use crate::store::tour::STOPS;
+use crate::store::{Message, Notice, Proof, Store};
+use crate::ui::AppScope;
+use yew::prelude::*;
+
+pub fn notices(store: &Store, scope: &AppScope) -> Html {
+    let dismiss = |message| icon("icon close", "Dismiss").sends(scope, message);
+    let alert = store.alert.as_ref().map(|alert| {
+        html! {
+            <div class="notice bad">
+                <p role="alert">{alert.to_string()}</p>{dismiss(Message::DismissAlert)}
+            </div>
+        }
+    });
+    let notice = |notice: &Notice| {
+        let undo = button("Undo this").class("link").sends(scope, Message::Undo);
+        html! {
+            <div class="notice">
+                <p>{notice.to_string()}{" "}if notice.is_undoable() { {undo} }</p>
+                {dismiss(Message::DismissNotice)}
+            </div>
+        }
+    };
+    html! {
+        <div class="notices">
+            {store.tour_stop.map(|stop| tour(stop, scope))}
+            {alert}
+            <div aria-live="polite">{store.notice.as_ref().map(notice)}</div>
+            {for standing(store, scope)}
+            {brush(store, scope)}
+        </div>
+    }
+}
+
+/// Those that stay for as long as they are true.
+fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
+    let mut notices = Vec::new();
+    if let Proof::Failed(fault) = store.proof() {
+        let text = format!(
+            "This plan failed tilescope's own check, so do not rely on it. The fault is ours, not \
+             yours; please report it with this scenario. The check found: {fault}."
+        );
+        notices.push(html! { <p class="notice bad" role="alert">{text}</p> });
+    }
+    let pinned = store.work.pinned.as_ref().map(|pinned| &*pinned.document);
+    if pinned.into_iter().chain([store.document()]).any(|document| document.data_left_out) {
+        let text = "This link's data was too large and was left out. The values shown are seeded \
+                    stand-ins; open the data file to see the real ones.";
+        notices.push(paragraph("notice", text));
+    }
+    if store.were_values_stopped() {
+        let text = "The simulation was stopped, so the plan is shown without values. Any edit runs \
+                    it again.";
+        notices.push(paragraph("notice", text));
+    }
+    // With the editor folded away, a mistake would otherwise not be seen.
+    if let Some(problem) = store.problem().filter(|_| store.screen.is_editor_folded) {
+        notices.push(html! { <p class="notice bad" role="alert">{problem.to_string()}</p> });
+    }
+    if let Some(outline) = store.outline() {
+        notices.extend(outline.overflow.iter().map(|link| jump_button(scope, "notice bad", link)));
+        notices.extend(outline.notices.iter().map(|text| paragraph("notice", text.clone())));
+    }
+    notices
+}
+
+fn brush(store: &Store, scope: &AppScope) -> Option<Html> {
+    let tile = store.brush?.index();
+    let choose = scope.callback(|tile| Message::Brush(Some(Tile::new(tile))));
+    let help = "Drag over the input or the output; hold Shift for whole rows or columns. Click a \
+                tile to paint for it.";
+    Some(html! {
+        <div class="notice plain">
+            {number("brush", "Paint for tile", Some(tile), store.outline()?.tiles, choose)}
+            <p>{help}</p>
+        </div>
+    })
+}
+
+fn tour(index: usize, scope: &AppScope) -> Html {
+    let stop = &STOPS[index];
+    let onward = if index + 1 == STOPS.len() { "Finish" } else { "Continue" };
+    let back = Message::Tour(Some(index.saturating_sub(1)));
+    html! {
+        <section class="notice tour" aria-label="Tour" aria-live="polite">
+            <p><b>{stop.term}{". "}</b>{stop.text}</p>
+            <div class="tools">
+                <span class="note">{format!("{} of {}", index + 1, STOPS.len())}</span>
+                {button("Back").sends(scope, back)}
+                {button(onward).class("primary").sends(scope, Message::Tour(Some(index + 1)))}
+                {icon("icon close", "End the tour").sends(scope, Message::Tour(None))}
+            </div>
+        </section>
+    }
+}

@@ -1,1 +1,0 @@
-//! The store, driven as the page drives it.

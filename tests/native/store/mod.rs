@@ -1,0 +1,8 @@
+//! The store, driven as the page drives it.
+
+mod browser;
+mod editing;
+mod interleaving;
+mod keeping;
+mod links;
+mod workers;
