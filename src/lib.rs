@@ -10,6 +10,7 @@ pub mod draw;
 pub mod engine;
 pub mod explain;
 pub mod export;
+pub mod funnel;
 pub mod import;
 pub mod index;
 pub mod ipu;

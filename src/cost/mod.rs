@@ -4,7 +4,6 @@
 mod bookkeeping;
 mod compute;
 mod elementwise;
-mod flow;
 mod indices;
 mod memory;
 mod relocation;
@@ -12,7 +11,6 @@ mod swap;
 mod traffic;
 
 pub use compute::{Turn, schedule};
-pub use flow::{Edge, Flow, Level, Node};
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;

@@ -8,7 +8,6 @@ mod camera;
 mod charts;
 mod chip;
 mod colour;
-mod dataflow;
 pub mod font;
 pub mod geometry;
 mod highlight;
@@ -20,6 +19,7 @@ mod pointing;
 mod scene;
 mod shape;
 pub mod sizes;
+mod storyboard;
 pub mod theme;
 mod timeline;
 mod view_state;
@@ -45,4 +45,11 @@ struct Subject<'a> {
     study: &'a Study,
     focus: Rc<Focus>,
     step: StepNumber,
+}
+
+impl Subject<'_> {
+    /// The same at another step.
+    fn at(&self, step: StepNumber) -> Self {
+        Self { study: self.study, focus: self.focus.clone(), step }
+    }
 }

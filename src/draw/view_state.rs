@@ -36,6 +36,7 @@ named! {
         #[default]
         Chip = "chip",
         Partials = "partials",
+        /// The whole plan with its reasons, at no step in particular. It has no tab.
         Dataflow = "dataflow",
         Network = "network",
         Timeline = "timeline",
@@ -110,7 +111,13 @@ impl ViewState {
                 self.row = row;
                 self.selection = None;
             }
-            ViewOption::Piece(piece) => self.piece = piece,
+            ViewOption::Piece(piece) => {
+                self.piece = piece;
+                // The close-up follows a selection for as long as there is one.
+                if piece != PieceChoice::Traced {
+                    self.selection = None;
+                }
+            }
             ViewOption::GroupTiles(grouped) => self.group_tiles = grouped,
             ViewOption::Camera(pane, camera) => {
                 *self.cameras.of_mut(pane) = camera;
@@ -172,20 +179,25 @@ fn main_layer(scene: &Scene) -> Option<&Layer> {
 impl ViewKind {
     /// The views that the page offers as tabs for a scenario, with their labels.
     pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
-        let mut tabs = vec![(Self::Chip, "Chip")];
-        if is_network {
-            tabs.push((Self::Network, "Network"));
-        }
-        tabs.extend([
-            (Self::Dataflow, "Dataflow"),
-            (Self::Timeline, "Timeline"),
-            (Self::Charts, "Charts"),
-        ]);
-        tabs
+        let own =
+            if is_network { (Self::Network, "Network") } else { (Self::Partials, "Partials") };
+        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Charts, "Charts")]
     }
 
-    /// The view that new work opens in.
+    /// The view that new work opens in: the chip itself, if there is room on it for every number.
     pub fn first_for(scenario: &Scenario) -> Self {
-        if scenario.top_k.is_some() { Self::Network } else { Self::Chip }
+        const MOST_TILES_WITH_NUMBERS: usize = 16;
+        const MOST_NUMBERS: usize = 256;
+        // The scenario may not be valid, so its size may overflow.
+        let numbers = scenario.tensor().shape.iter().copied().fold(1, usize::saturating_mul);
+        let has_room =
+            scenario.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
+        if scenario.top_k.is_some() {
+            Self::Network
+        } else if has_room {
+            Self::Chip
+        } else {
+            Self::Partials
+        }
     }
 }

@@ -1,57 +1,145 @@
-//! The dataflow as Graphviz DOT.
+//! The whole plan as Graphviz DOT: a fold's matrices and the kinds of piece between them, or a
+//! network's phases.
 
+use crate::explain;
+use crate::funnel::{self, FunnelStage, PieceKind};
+use crate::ipu::Bytes;
+use crate::layout::ranges;
+use crate::program::{Fold, Goal, Ranking, Spread};
 use crate::study::Study;
-use crate::words::printable;
+use crate::words::{self, plural, printable};
+use itertools::Itertools;
 
-/// Graphviz reads backslashes as escapes and ampersands as entities, even within quotes.
-fn quoted(lines: &[&str]) -> String {
-    let escape = |line: &&str| {
-        printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
-    };
-    format!("\"{}\"", lines.iter().map(escape).collect::<Vec<_>>().join("\\n"))
-}
+/// The commonest kinds of piece in a stage have a node each, and the rest share one.
+const MOST_KINDS: usize = 6;
+const MOST_TILE_RANGES: usize = 3;
 
 pub fn dot(study: &Study) -> String {
-    let (flow, description) = (study.flow(), study.scenario.describe());
-    let legend = "Solid edges are bytes exchanged; dashed edges stay on their tile.";
-    let heading: Vec<_> =
-        study.scenario.title.as_deref().into_iter().chain([description.as_str(), legend]).collect();
+    let heading = study.scenario.title.iter().cloned().chain([
+        study.scenario.describe(),
+        "Solid edges are bytes exchanged; dashed edges stay on their tile.".into(),
+    ]);
     let mut lines = vec![
-        format!(
-            "graph [rankdir=LR, labelloc=t, fontname=Helvetica, ranksep=1.2, label={}];",
-            quoted(&heading)
-        ),
-        "node [shape=box, style=rounded, fontname=Helvetica];".into(),
+        format!("graph [labelloc=t, fontname=Helvetica, label={}];", quoted(heading)),
+        "node [shape=box, fontname=Helvetica];".into(),
         "edge [fontname=Helvetica, fontsize=10];".into(),
     ];
-    let heaviest = flow
-        .levels
-        .iter()
-        .flat_map(|level| &level.edges)
-        .map(|edge| edge.bytes.0)
-        .max()
-        .unwrap_or(1);
-    for (at, level) in flow.levels.iter().enumerate() {
-        lines.push(format!("subgraph cluster_{at} {{"));
-        lines.push(format!("  label={};", quoted(&[&level.title, &level.caption()])));
-        for (index, node) in level.nodes.iter().enumerate() {
-            lines.push(format!(
-                "  n{at}_{index} [label={}];",
-                quoted(&[&node.label(), &node.bytes.short()])
-            ));
+    lines.extend(match &study.program.goal {
+        Goal::Fold(fold) => fold_lines(study, fold),
+        Goal::Ranking(ranking) => network_lines(study, ranking),
+    });
+    format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))
+}
+
+fn fold_lines(study: &Study, fold: &Fold) -> Vec<String> {
+    let funnel = study.funnel(fold);
+    let mut lines = Vec::new();
+    for (place, level) in funnel.levels.iter().enumerate() {
+        let size = format!("{} × {}", level.depth, plural(funnel.columns, "output"));
+        let label = quoted([funnel.level_name(place).into(), size]);
+        lines.push(format!("matrix{place} [label={label}];"));
+    }
+    for (place, stage) in funnel.stages.iter().enumerate() {
+        let title = quoted([
+            explain::stage_title(&study.program, stage.stage),
+            explain::stage_reason(&study.program, stage.stage),
+            format!("≈{}", study.cost.cycles_of(stage.steps.clone())),
+        ]);
+        lines.push(format!("subgraph cluster_{place} {{"));
+        lines.push(format!("  label={title};"));
+        let mut edges = Vec::new();
+        for (index, group) in groups(stage).iter().enumerate() {
+            let node = format!("pieces{place}_{index}");
+            lines.push(format!("  {node} [style=rounded, label={}];", quoted(group.label(stage))));
+            edges.push(edge(&format!("matrix{place}"), &node, group.received(stage)));
+            let delivered = group.pieces.iter().map(|&index| stage.pieces[index].delivered).sum();
+            edges.push(edge(&node, &format!("matrix{}", place + 1), delivered));
         }
         lines.push("}".into());
-        for edge in &level.edges {
-            let width = 0.5 + 4.0 * (edge.bytes.0 as f64 / heaviest as f64).sqrt();
-            let style = if edge.exchanged { "solid" } else { "dashed" };
-            let label = quoted(&[&edge.bytes.short()]);
-            lines.push(format!(
-                "n{}_{} -> n{at}_{} [label={label}, penwidth={width:.1}, style={style}];",
-                at - 1,
-                edge.from,
-                edge.to
-            ));
-        }
+        lines.extend(edges);
     }
-    format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))
+    lines
+}
+
+/// The pieces that one node stands for.
+struct Group {
+    pieces: Vec<usize>,
+    size: Option<String>,
+}
+
+fn groups(stage: &FunnelStage) -> Vec<Group> {
+    let (common, rest) = stage.kinds.split_at(stage.kinds.len().min(MOST_KINDS));
+    let alone = |kind: &PieceKind| Group {
+        pieces: kind.pieces.clone(),
+        size: kind
+            .size
+            .map(|size| format!("of {} × {}", size.rows, plural(size.columns, "output"))),
+    };
+    let mut groups = common.iter().map(alone).collect_vec();
+    if !rest.is_empty() {
+        let pieces = rest.iter().flat_map(|kind| &kind.pieces).copied().collect();
+        groups.push(Group { pieces, size: Some("of other sizes".into()) });
+    }
+    groups
+}
+
+impl Group {
+    fn label(&self, stage: &FunnelStage) -> Vec<String> {
+        let pieces = || self.pieces.iter().map(|&index| &stage.pieces[index]);
+        let tiles = ranges::of_tiles(pieces().map(|piece| piece.tile));
+        let noun = if ranges::total(&tiles) == 1 { "tile" } else { "tiles" };
+        let mut lines = vec![
+            [plural(self.pieces.len(), "piece")].iter().chain(&self.size).join(" "),
+            format!("on {noun} {}", words::ranges(&tiles, MOST_TILE_RANGES)),
+        ];
+        if let Some(senders) = Spread::of(pieces().map(|piece| piece.senders.len()))
+            && senders.most > 0
+        {
+            lines.push(format!("senders per tile: {senders}"));
+        }
+        lines
+    }
+
+    fn received(&self, stage: &FunnelStage) -> Bytes {
+        self.pieces.iter().map(|&index| stage.pieces[index].fetched).sum()
+    }
+}
+
+fn network_lines(study: &Study, ranking: &Ranking) -> Vec<String> {
+    let keys = |count| match ranking.batch {
+        1 => plural(count, "key"),
+        rows => format!("{} in each of {}", plural(count, "key"), plural(rows, "row")),
+    };
+    let mut lines = vec![format!("phase0 [label={}];", quoted(["Input".into(), keys(ranking.n)]))];
+    for (before, phase) in funnel::phases(&study.program, ranking, &study.cost).iter().enumerate() {
+        let work = format!("{}, ≈{}", plural(phase.tiles, "tile"), phase.cycles);
+        let label = quoted([
+            explain::stage_title(&study.program, phase.stage),
+            explain::stage_reason(&study.program, phase.stage),
+            match phase.rounds {
+                0 => work,
+                rounds => format!("{} on up to {work}", plural(rounds, "round")),
+            },
+            format!("leaves {}", keys(phase.keys_after)),
+        ]);
+        let node = format!("phase{}", before + 1);
+        lines.push(format!("{node} [style=rounded, label={label}];"));
+        lines.push(edge(&format!("phase{before}"), &node, phase.exchanged));
+    }
+    lines
+}
+
+fn edge(from: &str, to: &str, exchanged: Bytes) -> String {
+    match exchanged {
+        Bytes(0) => format!("{from} -> {to} [style=dashed];"),
+        _ => format!("{from} -> {to} [label={}];", quoted([exchanged.to_string()])),
+    }
+}
+
+/// Graphviz reads backslashes as escapes and ampersands as entities, even within quotes.
+fn quoted(lines: impl IntoIterator<Item = String>) -> String {
+    let escape = |line: String| {
+        printable(&line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    };
+    format!("\"{}\"", lines.into_iter().map(escape).join("\\n"))
 }

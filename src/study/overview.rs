@@ -1,18 +1,21 @@
 //! Summaries of the whole plan that pictures draw.
 
 use super::Study;
-use crate::cost::{Flow, PairTraffic};
+use crate::cost::PairTraffic;
+use crate::funnel::Funnel;
+use crate::program::Fold;
 use std::cell::OnceCell;
 
 #[derive(Default)]
 pub(super) struct OverviewCache {
-    flow: OnceCell<Flow>,
+    funnel: OnceCell<Funnel>,
     traffic_matrix: OnceCell<Vec<PairTraffic>>,
 }
 
 impl Study {
-    pub fn flow(&self) -> &Flow {
-        self.overview.flow.get_or_init(|| Flow::of(&self.program, &self.cost))
+    /// `fold` is this study's goal.
+    pub fn funnel(&self, fold: &Fold) -> &Funnel {
+        self.overview.funnel.get_or_init(|| Funnel::of(&self.program, fold))
     }
 
     pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<PairTraffic>) -> &[PairTraffic] {

@@ -1,9 +1,100 @@
-//! A fold's partials, from the input to the output.
+//! A fold's partials, from the input to the output: the whole funnel, the chip coloured by output,
+//! and one piece with its real values.
 
-use super::builder::SceneBuilder;
-use super::{Subject, dataflow};
+mod close_up;
+mod flight;
+mod headline;
+mod matrix;
+mod moment;
+mod network_plan;
+mod pointing;
+mod rail;
+mod stages;
+mod tiles;
+mod whole_plan;
+
+pub(super) use headline::change;
+pub(super) use whole_plan::{whole_plan, whole_plan_height};
+
+use super::Subject;
+use super::builder::{Key, SceneBuilder};
+use super::geometry::RectExt;
+use super::sizes::{NARROW, Space};
+use super::theme::output_ramp;
+use crate::funnel::Funnel;
+use crate::program::{Fold, Goal};
 use kurbo::Rect;
+use moment::Moment;
+use stages::FunnelPicture;
 
-pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
-    dataflow::draw(sheet, subject, area);
+/// From this width, the chip stands beside the close-up rather than above it.
+const SIDE_BY_SIDE: f64 = 700.0;
+
+pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let Goal::Fold(fold) = &subject.study.program.goal else {
+        return network_plan::draw(sheet, subject.study, Some(subject.step), area);
+    };
+    let Some(moment) = Moment::of(sheet.look, subject, fold) else {
+        return whole_plan(sheet, subject.study, area);
+    };
+    let legend_room = legend_room(&mut area);
+    headline::draw(sheet, &moment, &mut area);
+    let fraction = if area.width() < SIDE_BY_SIDE { 0.29 } else { 0.41 };
+    let funnel_room = area.cut_top((fraction * area.height()).round());
+    let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room);
+    picture.draw(sheet, Some(&moment));
+    pointing::mark_pieces(sheet, &picture, &moment);
+    flight::play(sheet, &picture, &moment);
+    area.cut_top(if area.width() < NARROW { Space::SMALL } else { Space::MEDIUM });
+
+    let mut keys = vec![outputs_key(moment.funnel)];
+    keys.extend(chip_and_close_up(sheet, &moment, area));
+    keys.extend(picture.keys(sheet));
+    pointing::tie_pieces(sheet, &moment);
+    sheet.legend(legend_room, &keys);
+}
+
+/// The chip and the close-up, without the funnel.
+pub(super) fn stage_alone(
+    sheet: &mut SceneBuilder,
+    subject: &Subject,
+    fold: &Fold,
+    mut area: Rect,
+) {
+    let Some(moment) = Moment::of(sheet.look, subject, fold) else { return };
+    let legend_room = legend_room(&mut area);
+    let mut keys = vec![outputs_key(moment.funnel)];
+    keys.extend(chip_and_close_up(sheet, &moment, area));
+    sheet.legend(legend_room, &keys);
+}
+
+fn chip_and_close_up(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Vec<Key> {
+    let chip_room;
+    if area.width() < SIDE_BY_SIDE {
+        chip_room = area.cut_top((0.28 * area.height()).round());
+        area.cut_top(Space::SMALL);
+    } else {
+        chip_room = area.cut_left((0.32 * area.width()).round());
+        area.cut_left(Space::SECTION);
+    }
+    let chip = tiles::draw(sheet, moment, chip_room);
+    close_up::draw(sheet, moment, &chip, area);
+    chip.keys
+}
+
+/// It is the same at every step, so that the picture stays put.
+fn legend_room(area: &mut Rect) -> Rect {
+    const LINE: f64 = 17.0;
+    const ONE_LINE_FROM: f64 = 800.0;
+    let room = area.cut_bottom(if area.width() < ONE_LINE_FROM { 2.0 * LINE } else { LINE });
+    area.cut_bottom(Space::TIGHT);
+    room
+}
+
+fn outputs_key(funnel: &Funnel) -> Key {
+    if funnel.order.is_shuffled() {
+        Key::ramp("first", output_ramp, "last output, reordered to follow memory")
+    } else {
+        Key::outputs(funnel.columns)
+    }
 }

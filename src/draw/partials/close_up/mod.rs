@@ -1,0 +1,135 @@
+//! One piece with its real values: gathered from its senders, folded on the workers, and sent on.
+
+mod cells;
+mod excerpt;
+mod lanes;
+mod layout;
+mod values;
+mod wording;
+
+use super::moment::Moment;
+use super::tiles::{Chip, TileGrid};
+use crate::draw::builder::{Choice, SceneBuilder};
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{NARROW, Radius, Space, TextSize};
+use crate::draw::{Groups, Hit, Pick, PieceChoice, ViewOption};
+use crate::explain::Jump;
+use crate::funnel::{CloseUp, Spotlight};
+use crate::study::Selection;
+use kurbo::Rect;
+use layout::{Column, Layout};
+use values::Values;
+
+/// With less height than this, there is no room for a table.
+const LOWEST: f64 = 150.0;
+const NARROWEST: f64 = 220.0;
+
+/// All that the close-up is drawn from.
+struct Card<'a> {
+    moment: &'a Moment<'a>,
+    close_up: &'a CloseUp<'a>,
+    layout: &'a Layout,
+    values: &'a Values,
+    chip: &'a TileGrid,
+}
+
+/// The one value whose way is spelt out.
+#[derive(Clone, Copy)]
+struct Followed<'a> {
+    column: &'a Column,
+    /// Its line in the column. A fill has no values to follow, but only results.
+    line: Option<usize>,
+}
+
+pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, chip: &Chip, mut area: Rect) {
+    heading(sheet, moment, &mut area);
+    if area.height() < LOWEST || area.width() < NARROWEST {
+        return;
+    }
+    let close_up = CloseUp::of(moment.funnel, moment.place, moment.piece());
+    let story_style =
+        sheet.style(if area.width() < NARROW { TextSize::SMALL } else { TextSize::LABEL });
+    let story_lines = if area.width() < super::SIDE_BY_SIDE { 2 } else { 1 };
+    area.cut_bottom(story_lines as f64 * story_style.line_height() + Space::TIGHT);
+    let mut inner = area.shrunk(Space::TIGHT);
+    let title = inner.cut_top(layout::LINE + Space::TIGHT);
+    let layout = Layout::of(&close_up, moment.spotlight, inner);
+    let card = Rect { y1: layout.destinations.y1 + Space::HAIR, ..area };
+    sheet.boxed(card, Radius::CARD, Some(sheet.theme.card), None);
+
+    let values = Values::of(moment.study, &layout);
+    let drawn =
+        Card { moment, close_up: &close_up, layout: &layout, values: &values, chip: &chip.grid };
+    drawn.title(sheet, title.inflate(-Space::TIGHT, 0.0));
+    drawn.lanes(sheet);
+    drawn.destinations(sheet);
+    drawn.cells(sheet);
+    if let Some(followed) = drawn.followed() {
+        drawn.ring(sheet, followed);
+        let height = story_lines as f64 * story_style.line_height();
+        let mut room = Rect::at(card.x0, card.y1 + Space::TIGHT, card.width(), height);
+        sheet.paragraph(&mut room, &drawn.story(followed), story_style, story_lines);
+    }
+}
+
+fn heading(sheet: &mut SceneBuilder, moment: &Moment, area: &mut Rect) {
+    let mut line = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
+    let choice = |label, piece| Choice {
+        label,
+        option: ViewOption::Piece(piece),
+        is_chosen: moment.choice == piece,
+    };
+    let mut choices =
+        vec![choice("typical", PieceChoice::Typical), choice("slowest", PieceChoice::Slowest)];
+    if moment.choice == PieceChoice::Traced {
+        choices.push(choice("traced", PieceChoice::Traced));
+    }
+    if moment.stage().pieces.len() > 1 && line.width() >= NARROWEST {
+        let mut room = line.with_height(line.height() - Space::TIGHT);
+        sheet.switch(&mut room, &choices);
+        line.x1 = room.x1;
+    }
+    sheet.heading(&mut line, "Close-up", &wording::remarks(moment));
+}
+
+impl<'a> Card<'a> {
+    fn title(&self, sheet: &mut SceneBuilder, mut line: Rect) {
+        let tile = self.moment.piece().tile;
+        let bold = sheet.style(TextSize::BODY).bold();
+        let name = line.cut_left(bold.width(&tile.to_string()) + Space::TIGHT);
+        sheet.label(name, &[tile.to_string()], bold);
+        let select = Pick::Jump(Jump::select(Selection::Tile(tile)));
+        sheet.add_hit(Hit::new(name, "").picking(select).lighting(Groups::tile(tile)));
+        sheet.highlight(
+            Groups::tile(tile),
+            sheet.ring_shapes(name.inflate(Space::HAIR, -Space::HAIR)),
+        );
+        sheet.label(line, &self.deeds(), sheet.style(TextSize::LABEL));
+    }
+
+    /// The selected value if it is here, and otherwise the first that is sent.
+    fn followed(&self) -> Option<Followed<'a>> {
+        let layout = self.layout;
+        let spotlight = self.moment.spotlight;
+        if let Some(column) = layout.columns().find(|column| column.shown.traced_row.is_some()) {
+            return Some(Followed { column, line: column.shown.traced_row });
+        }
+        let mut columns: Vec<_> = layout.columns().collect();
+        columns.sort_by_key(|column| Some(column.shown.strand.column) != spotlight.column());
+        let first_from = |column: &'a Column, is_wanted: &dyn Fn(crate::ipu::Tile) -> bool| {
+            let is_it = |row: &excerpt::Shown<crate::funnel::Operand>| {
+                row.item().is_some_and(|operand| is_wanted(operand.origin.tile))
+            };
+            Some(Followed { column, line: Some(column.shown.rows.iter().position(is_it)?) })
+        };
+        if let Spotlight::Tile(selected) = spotlight
+            && let Some(followed) =
+                columns.iter().find_map(|column| first_from(column, &|tile| tile == selected))
+        {
+            return Some(followed);
+        }
+        let column = *columns.first()?;
+        let sent = first_from(column, &|tile| tile != self.moment.piece().tile);
+        Some(sent.or(first_from(column, &|_| true)).unwrap_or(Followed { column, line: None }))
+    }
+}

@@ -1,0 +1,131 @@
+//! Where a fold stands at one step, and which piece is in the close-up.
+
+use crate::draw::theme::output_colour;
+use crate::draw::{Colour, PieceChoice, Subject, ViewState};
+use crate::funnel::{Funnel, FunnelStage, Piece, Spotlight};
+use crate::index::{SeenIndex, StepNumber};
+use crate::ipu::Cycles;
+use crate::program::{Fold, StepReason};
+use crate::sim::Derivation;
+use crate::study::{Focus, Selection, Study};
+use std::cmp::Reverse;
+
+pub struct Moment<'a> {
+    pub study: &'a Study,
+    pub funnel: &'a Funnel,
+    pub step: StepNumber,
+    /// The place in the funnel of the stage that the step belongs to.
+    pub place: usize,
+    pub spotlight: Spotlight<'a>,
+    /// For each stage, the places of the pieces that the selection passes through.
+    pub lit: Vec<Vec<usize>>,
+    /// The place in its stage of the piece in the close-up.
+    pub chosen: usize,
+    /// Why it is that one. What was asked for may not be in this stage.
+    pub choice: PieceChoice,
+}
+
+impl<'a> Moment<'a> {
+    /// Nothing if the plan has no steps.
+    pub fn of(look: &ViewState, subject: &'a Subject, fold: &Fold) -> Option<Self> {
+        let Subject { study, step, .. } = *subject;
+        let funnel = study.funnel(fold);
+        let place = funnel.place_at(step)?;
+        let spotlight = spotlight(look.selection, subject, fold);
+        let lit = (0..funnel.stages.len()).map(|place| spotlight.pieces(funnel, place)).collect();
+        let chosen = funnel.typical_pieces()[place];
+        let choice = PieceChoice::Typical;
+        let mut moment = Self { study, funnel, step, place, spotlight, lit, chosen, choice };
+        moment.choose(look.piece);
+        Some(moment)
+    }
+
+    fn choose(&mut self, asked: PieceChoice) {
+        let stage = self.stage();
+        if let Some(traced) = self.traced_piece() {
+            self.chosen = traced;
+            self.choice = PieceChoice::Traced;
+            return;
+        }
+        match asked {
+            PieceChoice::Slowest => {
+                let slowest = |&index: &usize| (self.busy(&stage.pieces[index]), Reverse(index));
+                self.chosen = (0..stage.pieces.len()).max_by_key(slowest).unwrap_or(self.chosen);
+                self.choice = asked;
+            }
+            PieceChoice::Numbered(number) if stage.numbers().contains(&number) => {
+                self.chosen = number - stage.first_number;
+                self.choice = asked;
+            }
+            _ => {}
+        }
+    }
+
+    /// The selection's own piece; or for a tile that has none, the first that it sends to.
+    fn traced_piece(&self) -> Option<usize> {
+        match (&self.lit[self.place][..], self.spotlight) {
+            ([first, ..], _) => Some(*first),
+            ([], Spotlight::Tile(tile)) => {
+                self.stage().pieces.iter().position(|piece| piece.senders.contains(&tile))
+            }
+            ([], _) => None,
+        }
+    }
+
+    pub fn stage(&self) -> &'a FunnelStage {
+        &self.funnel.stages[self.place]
+    }
+
+    pub fn piece(&self) -> &'a Piece {
+        &self.stage().pieces[self.chosen]
+    }
+
+    /// Nothing at step 0.
+    pub fn reason(&self) -> Option<StepReason> {
+        Some(self.study.program.step(self.step)?.reason)
+    }
+
+    /// How long a piece's tile works in this stage.
+    pub fn busy(&self, piece: &Piece) -> Cycles {
+        let steps = self.study.cost.of_steps(self.stage().steps.clone());
+        steps.iter().map(|step| step.busy(piece.tile)).sum()
+    }
+
+    /// The compute steps of this stage that fold, which a cast does not.
+    pub fn folding_steps(&self) -> impl DoubleEndedIterator<Item = StepNumber> {
+        StepNumber::each(self.stage().steps.clone()).filter(|&number| {
+            let step = self.study.program.step(number);
+            step.is_some_and(|step| matches!(step.reason, StepReason::Run(_)))
+        })
+    }
+
+    /// The step by which the stage's matrix has all been made.
+    pub fn made_at(&self) -> StepNumber {
+        self.folding_steps().next_back().unwrap_or(self.stage().steps.start)
+    }
+
+    pub fn colour(&self, column: usize) -> Colour {
+        output_colour(column, self.funnel.columns)
+    }
+}
+
+fn spotlight<'a>(selection: Option<Selection>, subject: &'a Subject, fold: &Fold) -> Spotlight<'a> {
+    let program = &subject.study.program;
+    let order = &subject.study.funnel(fold).order;
+    let output_of_input = |SeenIndex(input)| SeenIndex(fold.matrix.seen_to_column().at(input));
+    let output = match (&*subject.focus, selection) {
+        (Focus::Nothing, _) => None,
+        (Focus::Tile(tile), _) => return Spotlight::Tile(*tile),
+        (_, Some(Selection::Output(output))) => return Spotlight::Column(order.column(output)),
+        (_, Some(Selection::Input(input))) => Some(output_of_input(input)),
+        (Focus::Value { cell, .. }, _) => Derivation::column(program, *cell),
+        _ => None,
+    };
+    let Some(column) = output.map(|output| order.column(output)) else { return Spotlight::Nothing };
+    match &*subject.focus {
+        Focus::Value { trace, tiles, .. } => {
+            Spotlight::Trace { column, marks: trace.marks(), tiles }
+        }
+        _ => Spotlight::Column(column),
+    }
+}

@@ -1,0 +1,85 @@
+//! The plan diagram: every stage at full strength, with the reason for it.
+
+use super::stages::FunnelPicture;
+use super::{headline, network_plan, outputs_key};
+use crate::draw::builder::SceneBuilder;
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{Space, TextSize, Weight};
+use crate::explain;
+use crate::funnel::Funnel;
+use crate::index::StageIndex;
+use crate::program::Goal;
+use crate::study::Study;
+use kurbo::Rect;
+
+const FOLD_HEIGHT: f64 = 500.0;
+const IDLE_HEIGHT: f64 = 80.0;
+const TALLEST_FUNNEL: f64 = 420.0;
+/// Reasons stand side by side under their stages if each has this much room, and otherwise in a list.
+const NARROWEST_REASON: f64 = 170.0;
+const REASON_LINES: usize = 4;
+
+/// The room that it needs in a figure.
+pub fn whole_plan_height(study: &Study) -> f64 {
+    match &study.program.goal {
+        _ if study.program.steps.is_empty() => IDLE_HEIGHT,
+        Goal::Fold(_) => FOLD_HEIGHT,
+        Goal::Ranking(ranking) => network_plan::height(study, ranking),
+    }
+}
+
+pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
+    let Goal::Fold(fold) = &study.program.goal else {
+        return network_plan::draw(sheet, study, None, area);
+    };
+    let funnel = study.funnel(fold);
+    if funnel.stages.is_empty() {
+        return nothing_to_do(sheet, study, area);
+    }
+    let legend_room = super::legend_room(&mut area);
+    let stages = funnel.stages.len();
+    let is_abreast = area.width() / stages as f64 >= NARROWEST_REASON;
+    let line = sheet.style(TextSize::LABEL).line_height();
+    let for_reasons = if is_abreast {
+        (REASON_LINES + 2) as f64 * line + Space::SMALL
+    } else {
+        0.6 * area.height()
+    };
+    let room = area.cut_top((area.height() - for_reasons - Space::LARGE).min(TALLEST_FUNNEL));
+    let picture = FunnelPicture::new(study, funnel, room);
+    picture.draw(sheet, None);
+    area.cut_top(Space::LARGE);
+
+    let rooms = if is_abreast {
+        area.columns(stages, Space::SECTION)
+    } else {
+        area.rows(stages, Space::TIGHT)
+    };
+    for (place, room) in rooms.into_iter().enumerate() {
+        reason(sheet, study, funnel, place, room);
+    }
+    let mut keys = vec![outputs_key(funnel)];
+    keys.extend(picture.keys(sheet));
+    sheet.legend(legend_room, &keys);
+}
+
+fn reason(sheet: &mut SceneBuilder, study: &Study, funnel: &Funnel, place: usize, mut room: Rect) {
+    let stage = funnel.stages[place].stage;
+    let plain = sheet.style(TextSize::LABEL);
+    sheet.fill(room.cut_top(Weight::THIN), sheet.theme.line);
+    room.cut_top(Space::TIGHT);
+    let numbered = |title: String| format!("Stage {}: {title}", place + 1);
+    let titles: Vec<_> =
+        explain::stage_titles(&study.program, stage).into_iter().map(numbered).collect();
+    sheet.label(room.cut_top(plain.line_height()), &titles, plain.bold());
+    sheet.paragraph(&mut room, &headline::change(funnel, place), plain, 2);
+    let reason = explain::stage_reason(&study.program, stage);
+    sheet.paragraph(&mut room, &reason, sheet.quiet(TextSize::LABEL), REASON_LINES);
+}
+
+/// A plan with no steps still has a stage, which says why.
+pub(super) fn nothing_to_do(sheet: &mut SceneBuilder, study: &Study, area: Rect) {
+    let only = StageIndex(0);
+    let title = explain::stage_title(&study.program, only);
+    sheet.notice(area, &format!("{title}. {}", explain::stage_reason(&study.program, only)));
+}

@@ -1,0 +1,179 @@
+//! A fold as a funnel: a matrix of partials before and after each stage, cut into pieces.
+//!
+//! ```text
+//! a b c d
+//! a b c d     a b c d                  a column for each output, and a row for each of its partials
+//! ───────  →  a b c d  →  a b c d
+//! a b c d                              each piece leaves one partial for each of its columns
+//! a b c d
+//! ```
+//!
+//! All of it is read from the program's vertices and moves, so it holds for any planner. A network
+//! has [`phases`] instead.
+
+mod close_up;
+mod cut;
+mod lineage;
+mod order;
+mod phases;
+mod piece;
+mod skyline;
+mod spotlight;
+mod tile_stage;
+mod workers;
+
+pub use close_up::{CloseUp, Destination, Operand, Strand, WorkerLane, Written};
+pub use order::ColumnOrder;
+pub use phases::{PhaseFigures, phases};
+pub use piece::{Piece, PieceKind, PieceSize};
+pub use skyline::Patch;
+pub use spotlight::Spotlight;
+
+use crate::index::{StageIndex, StepNumber};
+use crate::program::{Depths, Fold, Program, Spread};
+use crate::words;
+use lineage::Lineage;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Funnel {
+    /// How many outputs there are.
+    pub columns: usize,
+    pub order: ColumnOrder,
+    /// The input, and then what each stage leaves.
+    pub levels: Vec<Level>,
+    /// Those that have steps. Each makes the next level from its own.
+    pub stages: Vec<FunnelStage>,
+    lineage: Lineage,
+}
+
+/// The matrix between two stages.
+pub struct Level {
+    /// How many rows its columns have.
+    pub depth: Spread,
+    /// Runs of equally deep columns, in order. If the cut is not known, all are as deep as the deepest.
+    pub outline: Vec<Patch>,
+}
+
+pub struct FunnelStage {
+    pub stage: StageIndex,
+    pub steps: Range<StepNumber>,
+    /// In order of tile.
+    pub pieces: Vec<Piece>,
+    /// The commonest first.
+    pub kinds: Vec<PieceKind>,
+    /// Whether the pieces' patches are known. They are not where a mapping is very fine.
+    pub is_cut: bool,
+    /// Pieces are numbered through the whole plan. This is the number of its first.
+    pub first_number: usize,
+}
+
+impl Funnel {
+    pub fn of(program: &Rc<Program>, fold: &Fold) -> Self {
+        let columns = fold.matrix.columns;
+        let order = ColumnOrder::of(program, &fold.matrix);
+        let lineage = Lineage::new(program, &fold.matrix, order.clone());
+        let mut levels = vec![Level::flat(columns, Spread::exactly(fold.matrix.rows))];
+        let mut stages: Vec<FunnelStage> = Vec::new();
+        for stage in StageIndex::each(program.all_stages()) {
+            let steps = program.steps_of(stage.alone());
+            if steps.is_empty() {
+                continue;
+            }
+            let depth = match program.stage(stage).depths {
+                Some(Depths { after, .. }) => after,
+                None => Spread::exactly(1),
+            };
+            let cut = cut::cut(&lineage, stage);
+            let is_cut = cut.is_some();
+            let pieces = match cut {
+                Some(cut) => {
+                    levels.push(Level { depth, outline: cut.outline });
+                    cut.pieces
+                }
+                None => {
+                    levels.push(Level::flat(columns, depth));
+                    cut::whole_tiles(program, stage)
+                }
+            };
+            let first_number = stages.last().map_or(0, |last| last.numbers().end);
+            let kinds = PieceKind::all(&pieces);
+            stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut, first_number });
+        }
+        lineage.forget();
+        Self { columns, order, levels, stages, lineage }
+    }
+
+    /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.
+    pub fn place_at(&self, step: StepNumber) -> Option<usize> {
+        self.stages.iter().position(|stage| step < stage.steps.end)
+    }
+
+    pub fn level_name(&self, place: usize) -> &'static str {
+        match place {
+            0 => "Input",
+            _ if place == self.stages.len() => "Output",
+            _ => "Partials",
+        }
+    }
+
+    /// A piece of the commonest kind in each stage. Where it can, each feeds the next, so that a
+    /// reader who steps through the plan follows the same partials.
+    pub fn typical_pieces(&self) -> Vec<usize> {
+        let mut chosen = vec![0; self.stages.len()];
+        let mut next: Option<&Piece> = None;
+        for (place, stage) in self.stages.iter().enumerate().rev() {
+            let commonest = &stage.kinds[0].pieces;
+            let feeds_next =
+                |&&index: &&usize| next.is_some_and(|next| stage.pieces[index].feeds(next));
+            let middle = &commonest[commonest.len() / 2];
+            chosen[place] = *commonest.iter().find(feeds_next).unwrap_or(middle);
+            next = Some(&stage.pieces[chosen[place]]);
+        }
+        chosen
+    }
+}
+
+/// `87`, or `359–360`.
+impl fmt::Display for Spread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.least < self.most {
+            write!(f, "{}–", words::count(self.least))?;
+        }
+        f.write_str(&words::count(self.most))
+    }
+}
+
+impl Level {
+    /// How many rows one column has, if the outline says.
+    pub fn depth_of(&self, column: usize) -> Spread {
+        match &self.outline[..] {
+            [_] => self.depth,
+            runs => {
+                let run = runs.iter().find(|run| run.columns.contains(&column));
+                run.map_or(self.depth, |run| Spread::exactly(run.rows.end))
+            }
+        }
+    }
+
+    fn flat(columns: usize, depth: Spread) -> Self {
+        Self { depth, outline: vec![Patch { columns: 0..columns, rows: 0..depth.most }] }
+    }
+}
+
+impl FunnelStage {
+    pub fn numbers(&self) -> Range<usize> {
+        self.first_number..self.first_number + self.pieces.len()
+    }
+
+    /// How many tiles have pieces.
+    pub fn tiles(&self) -> usize {
+        self.pieces.chunk_by(|a, b| a.tile == b.tile).count()
+    }
+
+    /// How many other tiles send to a tile that receives anything, if any does.
+    pub fn senders(&self) -> Option<Spread> {
+        Spread::of(self.pieces.iter().map(|piece| piece.senders.len()).filter(|&count| count > 0))
+    }
+}

@@ -1,0 +1,76 @@
+//! Stacking rows on runs of columns.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// A rectangle of a matrix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+impl Patch {
+    pub fn cells(&self) -> usize {
+        self.columns.len() * self.rows.len()
+    }
+}
+
+/// How many rows each column has so far.
+#[derive(Default)]
+pub(super) struct Skyline {
+    /// The depth from each column at which it changes. Before the first, it is 0.
+    changes: BTreeMap<usize, usize>,
+}
+
+impl Skyline {
+    /// Adds rows to some columns, and tells where they come to lie.
+    pub fn stack(&mut self, columns: Range<usize>, rows: usize, mut visit: impl FnMut(Patch)) {
+        let before = self.depth_before(columns.start);
+        for edge in [columns.end, columns.start] {
+            self.changes.insert(edge, self.depth_before(edge + 1));
+        }
+        let mut runs = self.changes.range_mut(columns.clone()).peekable();
+        while let Some((&start, depth)) = runs.next() {
+            let end = runs.peek().map_or(columns.end, |(next, _)| **next);
+            visit(Patch { columns: start..end, rows: *depth..*depth + rows });
+            *depth += rows;
+        }
+        if self.changes[&columns.start] == before {
+            self.changes.remove(&columns.start);
+        }
+        if self.changes.get(&columns.end) == Some(&self.depth_before(columns.end)) {
+            self.changes.remove(&columns.end);
+        }
+    }
+
+    fn depth_before(&self, column: usize) -> usize {
+        self.changes.range(..column).next_back().map_or(0, |(_, &depth)| depth)
+    }
+
+    /// Each run of equally deep columns that has any rows.
+    pub fn outline(&self) -> Vec<Patch> {
+        let runs = self.changes.iter().zip(self.changes.keys().skip(1));
+        let patches =
+            runs.map(|((&start, &depth), &end)| Patch { columns: start..end, rows: 0..depth });
+        patches.filter(|patch| !patch.rows.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_settle_on_what_is_there_and_level_runs_join() {
+        let patch = |columns, rows| Patch { columns, rows };
+        let mut skyline = Skyline::default();
+        let mut placed = Vec::new();
+        skyline.stack(0..3, 1, |patch| placed.push(patch));
+        skyline.stack(2..5, 2, |patch| placed.push(patch));
+        assert_eq!(placed, [patch(0..3, 0..1), patch(2..3, 1..3), patch(3..5, 0..2)]);
+
+        skyline.stack(3..5, 1, |_| {});
+        assert_eq!(skyline.outline(), [patch(0..2, 0..1), patch(2..5, 0..3)]);
+    }
+}
