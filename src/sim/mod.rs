@@ -13,7 +13,7 @@ mod vertex;
 
 pub use accuracy::{Accuracy, Error};
 pub use derivation::Derivation;
-pub use history::{Fate, History, Journey};
+pub use history::{Fate, History, Journey, Moment};
 pub use overflow::Overflow;
 pub use reference::{REFERENCE_BLOCK, reference};
 pub use rules::{KernelRule, TieRule};

@@ -3,70 +3,161 @@
 use super::{Focus, Selection, Study};
 use crate::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::program::{Goal, Ranking};
-use crate::sim::History;
+use crate::sim::{History, Journey, Moment, Simulation};
 use std::cell::RefCell;
-use std::ops::Range;
 use std::rc::Rc;
 
-/// A batch row, and the rounds done and places at which it is sampled.
-type RankQuery = (BatchRow, Range<usize>, Vec<usize>);
-type Ranks = Rc<[Option<u8>]>;
+/// The keys of one batch row, wherever the network takes them.
+#[derive(Clone, Copy)]
+pub struct RowKeys<'a> {
+    simulation: &'a Simulation,
+    cache: &'a KeyCache,
+    ranking: Ranking,
+    row: BatchRow,
+}
 
+/// Some places of a row, looked at at each of some moments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampling {
+    pub moments: Vec<Moment>,
+    pub places: Vec<Place>,
+}
+
+/// The last answers, as a network that is playing asks the same at every step.
 #[derive(Default)]
 pub(super) struct KeyCache {
-    ranks: RefCell<Option<(RankQuery, Ranks)>>,
+    winner: RefCell<Option<Rc<Journey>>>,
+    samples: RefCell<Option<Samples>>,
+}
+
+struct Samples {
+    row: BatchRow,
+    samplings: Vec<Sampling>,
+    keys: Rc<[Vec<f64>]>,
+}
+
+impl RowKeys<'_> {
+    pub fn key(&self, element: Place) -> f64 {
+        self.simulation.inputs[0].at(self.index_of(element).0)
+    }
+
+    /// What travels with a key, if anything does.
+    pub fn carried(&self, element: Place) -> Option<f64> {
+        Some(self.simulation.inputs.get(1)?.at(self.index_of(element).0))
+    }
+
+    /// Where an element of the row is in the whole input.
+    pub fn index_of(&self, element: Place) -> SeenIndex {
+        SeenIndex(self.row.0 * self.ranking.n + element.0)
+    }
+
+    /// Where the key at `place` is once the round has compared; and so, too, where it was before.
+    pub fn across(&self, round: RoundIndex, place: Place) -> Place {
+        self.simulation.history.across(round, self.row, place)
+    }
+
+    pub fn element_at(&self, moment: Moment, place: Place) -> Place {
+        self.elements_at(moment, &[place])[0]
+    }
+
+    pub fn elements_at(&self, moment: Moment, places: &[Place]) -> Vec<Place> {
+        self.simulation.history.elements_at(moment, self.row, places)
+    }
+
+    pub fn keys_at(&self, moment: Moment, places: &[Place]) -> Vec<f64> {
+        self.elements_at(moment, places).into_iter().map(|element| self.key(element)).collect()
+    }
+
+    /// For each sampling, the keys at its places: those of its first moment, and then of each other.
+    pub fn sampled(&self, samplings: Vec<Sampling>) -> Rc<[Vec<f64>]> {
+        let mut known = self.cache.samples.borrow_mut();
+        known.take_if(|known| known.row != self.row || known.samplings != samplings);
+        let samples = known.get_or_insert_with(|| {
+            let keys_of = |Sampling { moments, places }: &Sampling| {
+                moments.iter().flat_map(|&moment| self.keys_at(moment, places)).collect()
+            };
+            Samples { row: self.row, keys: samplings.iter().map(keys_of).collect(), samplings }
+        });
+        samples.keys.clone()
+    }
+
+    /// The way of the best key in the result. Of equals, it is the one that comes first there.
+    pub fn winner(&self) -> Rc<Journey> {
+        let mut known = self.cache.winner.borrow_mut();
+        known.take_if(|journey| journey.row != self.row);
+        known.get_or_insert_with(|| Rc::new(self.journey(self.result(self.best_place())))).clone()
+    }
+
+    fn best_place(&self) -> Place {
+        let Ranking { k, largest, .. } = self.ranking;
+        let key = |place: usize| self.simulation.outputs[0].at(self.row.0 * k + place);
+        let mut best = 0;
+        for place in 1..k {
+            let is_better = if largest { key(place) > key(best) } else { key(place) < key(best) };
+            if is_better {
+                best = place;
+            }
+        }
+        Place(best)
+    }
+
+    /// The element at a place of the result.
+    fn result(&self, place: Place) -> Place {
+        let past_the_last = RoundIndex(self.simulation.program().swaps().count());
+        self.element_at(Moment::Before(past_the_last), place)
+    }
+
+    fn journey(&self, element: Place) -> Journey {
+        self.simulation.history.journey(self.simulation, self.row, element)
+    }
 }
 
 impl Study {
     pub fn history(&self) -> Option<&History> {
-        let simulation = self.simulation.as_ref().filter(|_| self.program.is_ranking())?;
-        Some(&simulation.history)
+        match self.program.goal {
+            Goal::Ranking(_) => Some(&self.simulation.as_ref()?.history),
+            Goal::Fold(_) => None,
+        }
     }
 
-    /// The last answer is kept, as a playing network asks the same at every step.
-    pub fn key_ranks(
-        &self,
-        row: BatchRow,
-        rounds: Range<usize>,
-        places: Vec<usize>,
-    ) -> Option<Ranks> {
-        let (simulation, history, query) =
-            (self.simulation.as_ref()?, self.history()?, (row, rounds, places));
-        let mut known = self.keys.ranks.borrow_mut();
-        known.take_if(|(other, _)| *other != query);
-        let work_out =
-            || (query.clone(), history.ranks(simulation, row, query.1.clone(), &query.2).into());
-        Some(known.get_or_insert_with(work_out).1.clone())
+    /// Nothing unless this is a network that has values and such a row.
+    pub fn row_keys(&self, row: BatchRow) -> Option<RowKeys<'_>> {
+        let Goal::Ranking(ranking) = self.program.goal else { return None };
+        if row.0 >= ranking.batch {
+            return None;
+        }
+        Some(RowKeys { simulation: self.simulation.as_ref()?, cache: &self.keys, ranking, row })
     }
 
     pub(super) fn follow_key(&self, selection: Selection) -> Option<Focus> {
         let Goal::Ranking(Ranking { batch, n, k, .. }) = self.program.goal else { return None };
-        let (Some(simulation), Some(history)) = (&self.simulation, self.history()) else {
+        if self.simulation.is_none() {
             return Some(Focus::Untraced(
                 "Without values, a key's way through the network is not known.",
             ));
-        };
-        let (row, element) = match selection {
+        }
+        let journey = match selection {
             Selection::Input(SeenIndex(index)) if index < batch * n => {
-                (BatchRow(index / n), Place(index % n))
+                self.row_keys(BatchRow(index / n))?.journey(Place(index % n))
             }
             Selection::Output(SeenIndex(index)) if index < batch * k => {
-                let row = BatchRow(index / k);
-                let past_the_last = RoundIndex(self.program.swaps().count());
-                (row, history.element_before(past_the_last, row, Place(index % k)))
+                let keys = self.row_keys(BatchRow(index / k))?;
+                keys.journey(keys.result(Place(index % k)))
             }
-            Selection::Wire { rounds: 0, row, place } if row.0 < batch && place.0 < n => {
-                (row, place)
+            Selection::Wire { rounds: 0, row, place } if place.0 < n => {
+                self.row_keys(row)?.journey(place)
             }
-            Selection::Wire { rounds, row, place } if row.0 < batch && rounds > 0 => {
-                self.program
-                    .swaps()
-                    .nth(rounds - 1)
-                    .filter(|(_, swap)| place.0 < swap.round.arrangement.live / batch)?;
-                (row, history.element_after(RoundIndex(rounds - 1), row, place))
+            Selection::Wire { rounds, row, place } => {
+                let keys = self.row_keys(row)?;
+                let round = RoundIndex(rounds.checked_sub(1)?);
+                let (_, swap) = self.program.swaps().nth(round.0)?;
+                if place.0 >= swap.round.arrangement.live / batch {
+                    return None;
+                }
+                keys.journey(keys.element_at(Moment::After(round), place))
             }
             _ => return None,
         };
-        Some(Focus::Key(history.journey(simulation, row, element)))
+        Some(Focus::Key(journey))
     }
 }

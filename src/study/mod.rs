@@ -5,6 +5,7 @@ mod keys;
 mod overview;
 
 pub use focus::{Focus, Selection};
+pub use keys::{RowKeys, Sampling};
 
 use crate::cost::Cost;
 use crate::index::StepNumber;

@@ -1,0 +1,121 @@
+//! A few wires of the present round: keys leave their tiles, meet their partners, and swap.
+
+mod ground;
+mod keys;
+mod layout;
+
+use super::badge::{Badges, Tag};
+use super::model::{Excerpt, Followed, Network, story};
+use crate::draw::builder::SceneBuilder;
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{Space, TextSize};
+use crate::index::Place;
+use crate::words::{count, plural};
+use kurbo::{Point, Rect, Size};
+use layout::{Columns, LEAST_ROW, Measures, Rows};
+
+const HEADS_HEIGHT: f64 = 17.0;
+const FEWEST_WIRES: usize = 4;
+const WIDEST_KEY: f64 = 150.0;
+/// The width of a slot when there are no keys to measure.
+const SLOT: f64 = 96.0;
+
+struct CloseUp<'a> {
+    network: &'a Network<'a>,
+    followed: &'a Followed,
+    excerpt: Excerpt,
+    columns: Columns,
+    rows: Rows,
+    /// The size of a key.
+    slot: Size,
+}
+
+pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
+    let mut heading_line = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
+    tell(sheet, network, followed, &mut area);
+    let heads = area.cut_top(HEADS_HEIGHT);
+
+    let mut most = Excerpt::MOST_WIRES;
+    while most > FEWEST_WIRES && Rows::pitch_for(most, area.height()) < LEAST_ROW {
+        most /= 2;
+    }
+    let excerpt = Excerpt::around(network, followed.before, most);
+    sheet.heading(&mut heading_line, "Close-up", &remarks(network, followed, &excerpt));
+
+    let rows = Rows::of(&excerpt, area);
+    let measures = Measures::of(network, sheet.quiet(TextSize::SMALL), area.width());
+    let width = measures.room_for_key(area.width()).min(WIDEST_KEY);
+    let room = Size::new(width, (rows.pitch - Space::TIGHT - 1.0).max(0.0));
+    let elements: Vec<_> = excerpt.wires.iter().filter_map(|wire| wire.before).collect();
+    let tags = [Tag::Beside, Tag::Below, Tag::Brief];
+    let badges = network.keys.map(|keys| Badges::fit(network, keys, &elements, room, &tags));
+    let slot = badges.map_or(Size::new(width.min(SLOT), room.height), |badges| badges.size);
+    let columns = measures.columns(area, slot.width);
+
+    let close_up = CloseUp { network, followed, excerpt, columns, rows, slot };
+    close_up.heads(sheet, heads, badges.map_or(Tag::Absent, |badges| badges.tag));
+    close_up.ground(sheet);
+    match network.keys.zip(badges) {
+        Some((keys, badges)) => close_up.keys(sheet, keys, badges),
+        None => close_up.unknown_keys(sheet),
+    }
+}
+
+fn remarks(network: &Network, followed: &Followed, excerpt: &Excerpt) -> Vec<String> {
+    let round = format!("round {}", network.now.round + 1);
+    let subject = match network.keys {
+        Some(_) => format!("{} in {round}", followed.name(network)),
+        None => round,
+    };
+    let live = network.this_round().pairing.live;
+    let wires = if excerpt.wires.len() == live {
+        format!("all {}", plural(live, "wire"))
+    } else {
+        format!("{} of {} wires", excerpt.wires.len(), count(live))
+    };
+    let apart = count(network.this_round().pairing.distance);
+    vec![
+        format!("{subject}: {wires}, paired {apart} apart"),
+        format!("{subject}: {wires}"),
+        subject,
+    ]
+}
+
+/// As many whole sentences as fit, in room that is the same at every step.
+fn tell(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, area: &mut Rect) {
+    const TWO_LINES_FROM: f64 = 560.0;
+    let is_wide = area.width() >= TWO_LINES_FROM;
+    let style = sheet.style(if is_wide { TextSize::BODY } else { TextSize::LABEL });
+    let lines = if is_wide { 2 } else { 3 };
+    let mut room = area.cut_top(lines as f64 * style.line_height());
+    area.cut_top(Space::TIGHT);
+
+    let mut sentences = story(network, followed);
+    let whole = sentences.join(" ");
+    while sentences.len() > 1
+        && style.wrapped(room.width(), &sentences.join(" "), lines + 1).len() > lines
+    {
+        sentences.pop();
+    }
+    let told = sentences.join(" ");
+    if told.len() < whole.len() {
+        sheet.hit(room, whole, None);
+    }
+    sheet.paragraph(&mut room, &told, style, lines);
+}
+
+impl CloseUp<'_> {
+    /// A key as the last round left it.
+    fn left(&self, place: Place) -> Point {
+        Point::new(self.columns.left.center().x, self.rows.by_place[&place])
+    }
+
+    /// A key beside its partner.
+    fn paired(&self, place: Place) -> Point {
+        Point::new(self.columns.paired.center().x, self.rows.by_meeting[&place])
+    }
+
+    fn compared(&self, place: Place) -> Point {
+        Point::new(self.columns.compared.center().x, self.rows.by_meeting[&place])
+    }
+}

@@ -1,0 +1,76 @@
+//! The key that the picture follows.
+
+use super::Network;
+use crate::index::{Place, RoundIndex};
+use crate::ipu::Tile;
+use crate::sim::Journey;
+use crate::study::Focus;
+
+pub struct Followed {
+    /// The selected key while it lasts, and otherwise the winner. Nothing if there are no values.
+    pub journey: Option<Journey>,
+    pub is_selected: bool,
+    /// The selected key, if an earlier round has discarded it.
+    pub knocked_out: Option<Journey>,
+    /// Its place as the present round begins. Without values, this is just a place to look at.
+    pub before: Place,
+    /// Its place once the present round has compared.
+    pub after: Place,
+    /// The selected tile.
+    pub tile: Option<Tile>,
+}
+
+impl Followed {
+    pub fn new(network: &Network, focus: &Focus) -> Self {
+        let RoundIndex(round) = network.now.round;
+        let mut followed = Self {
+            journey: None,
+            is_selected: false,
+            knocked_out: None,
+            before: Place(0),
+            after: Place(0),
+            tile: None,
+        };
+        match focus {
+            Focus::Key(journey) if round < journey.places.len() => {
+                followed.journey = Some(journey.clone());
+                followed.is_selected = true;
+            }
+            Focus::Key(journey) => followed.knocked_out = Some(journey.clone()),
+            Focus::Tile(tile) => {
+                followed.tile = Some(*tile);
+                if let Some(places) = network.this_round().places_on(*tile).first() {
+                    followed.before = Place(places.start);
+                    followed.after = followed.before;
+                }
+            }
+            _ => {}
+        }
+        if let Some(keys) = network.keys {
+            let journey = followed.journey.get_or_insert_with(|| Journey::clone(&keys.winner()));
+            (followed.before, followed.after) = journey.places[round];
+        }
+        followed
+    }
+
+    pub fn element(&self) -> Option<Place> {
+        self.journey.as_ref().map(|journey| journey.element)
+    }
+
+    /// Its place once the present step has run.
+    pub fn place(&self, network: &Network) -> Place {
+        if network.now.has_compared() { self.after } else { self.before }
+    }
+
+    pub fn name(&self, network: &Network) -> &'static str {
+        if self.is_selected {
+            "the selected key"
+        } else if network.discards() {
+            "the winner"
+        } else if network.ranking.largest {
+            "the largest key"
+        } else {
+            "the smallest key"
+        }
+    }
+}

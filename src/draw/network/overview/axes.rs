@@ -1,0 +1,202 @@
+//! What frames the network: its phases above, its places beside, and its rounds and survivors below.
+
+use super::plot::{Column, Plot};
+use crate::draw::Colour;
+use crate::draw::builder::{SceneBuilder, whole_ticks};
+use crate::draw::geometry::RectExt;
+use crate::draw::network::marks::cross;
+use crate::draw::network::model::{Network, Progress};
+use crate::draw::sizes::{Radius, Space, TextSize, Weight};
+use crate::explain::{self, Jump};
+use crate::index::{Place, RoundIndex, StepNumber};
+use crate::sim::Moment;
+use crate::words::count;
+use kurbo::{Point, Rect};
+
+const PHASES_HEIGHT: f64 = 18.0;
+const LINE_HEIGHT: f64 = 16.0;
+
+pub struct Axes {
+    gutter: Rect,
+    phases: Rect,
+    rounds: Rect,
+    /// Nothing in a sort, where every key survives.
+    survivors: Option<Rect>,
+}
+
+/// The colour of what the present step does to its round, if it does anything.
+pub fn activity_colour(sheet: &SceneBuilder, network: &Network) -> Option<Colour> {
+    match network.now.progress {
+        Progress::Exchanging => Some(sheet.theme.exchange),
+        Progress::Comparing => Some(sheet.theme.compute),
+        Progress::Waiting | Progress::Finished => None,
+    }
+}
+
+impl Axes {
+    /// Takes their room from around the plot's.
+    pub fn cut_from(sheet: &SceneBuilder, network: &Network, area: &mut Rect) -> Self {
+        let style = sheet.quiet(TextSize::SMALL);
+        let widest = style.width("round").max(style.width(&count(network.ranking.n)));
+        let gutter = area.cut_left(widest + Space::SMALL);
+        let phases = area.cut_top(PHASES_HEIGHT);
+        area.cut_top(Space::TIGHT);
+        let survivors = network.discards().then(|| area.cut_bottom(LINE_HEIGHT));
+        let rounds = area.cut_bottom(LINE_HEIGHT);
+        area.cut_bottom(Space::TIGHT);
+        Self { gutter, phases, rounds, survivors }
+    }
+
+    pub fn draw(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+        self.name(sheet, self.phases, "place");
+        self.places(sheet, plot);
+        self.phases(sheet, network, plot);
+        self.name(sheet, self.rounds, "round");
+        self.rounds(sheet, network, plot);
+        if let Some(strip) = self.survivors {
+            self.name(sheet, strip, "keys");
+            survivors(sheet, plot, strip);
+        }
+    }
+
+    fn name(&self, sheet: &mut SceneBuilder, strip: Rect, name: &str) {
+        let room = Rect { x0: self.gutter.x0, x1: self.gutter.x1 - Space::TIGHT, ..strip };
+        sheet.label(room, &[name], sheet.quiet(TextSize::SMALL).at_end());
+    }
+
+    /// The places of the first column in view.
+    fn places(&self, sheet: &mut SceneBuilder, plot: &Plot) {
+        let Some(column) = plot.visible().first() else { return };
+        let gutter = Rect { y0: column.rect.y0, y1: column.rect.y1, ..self.gutter };
+        let room = gutter.inflate(0.0, -TextSize::SMALL / 2.0);
+        let places = column.places();
+        let spacing = if column.is_wired { LINE_HEIGHT } else { 2.0 * Space::SECTION };
+        let most = (gutter.height() / spacing) as usize + 1;
+        let ticks = whole_ticks(places.start as f64..places.end as f64 - 1.0, most.max(2));
+        let label = |tick: f64| {
+            let y = column.y(Place(tick as usize));
+            (if y >= gutter.y0 { y.max(room.y0) } else { y }, count(tick))
+        };
+        sheet.y_labels(room, ticks.into_iter().map(label));
+    }
+
+    fn phases(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+        let program = &network.study.program;
+        let input = Band { titles: vec!["Input".into()], step: StepNumber::START, is_now: false };
+        self.band(sheet, plot.columns[0].rect, &input);
+        for stages in program.phases() {
+            let steps = program.steps_of(stages.clone());
+            let first_from =
+                |step| RoundIndex(network.rounds.partition_point(|round| round.step < step));
+            let rounds = first_from(steps.start)..first_from(steps.end);
+            if rounds.is_empty() {
+                continue;
+            }
+            let band = Band {
+                titles: explain::stage_titles(program, stages.start),
+                step: steps.start,
+                is_now: rounds.contains(&network.now.round)
+                    && activity_colour(sheet, network).is_some(),
+            };
+            let span = plot.of_round(rounds.start).rect.union(plot.of_round(rounds.end - 1).rect);
+            if let Some(untitled) = self.band(sheet, span, &band)
+                && network.round(rounds.start).is_merge()
+            {
+                let side = (untitled.width() - Space::TIGHT).min(6.0);
+                sheet.push(cross(untitled.center(), side.max(0.0), band.ink(sheet)));
+            }
+        }
+        if let Some(result) = plot.result() {
+            let band =
+                Band { titles: vec!["Result".into()], step: program.last_step(), is_now: false };
+            self.band(sheet, result.rect, &band);
+        }
+    }
+
+    /// A titled stretch of the strip. Returns its room if it is in view but no title fits.
+    fn band(&self, sheet: &mut SceneBuilder, span: Rect, band: &Band) -> Option<Rect> {
+        let left = span.x0.max(self.phases.x0).round();
+        let right = span.x1.min(self.phases.x1).round() - Weight::THIN;
+        if right <= left {
+            return None;
+        }
+        let rect = Rect { x0: left, x1: right, ..self.phases };
+        let fill = if band.is_now { sheet.theme.start_up } else { sheet.theme.card };
+        sheet.boxed(rect, Radius::CELL.min(rect.width() / 2.0), Some(fill), None);
+        sheet.hit(rect, band.titles[0].clone(), Some(Jump::step(band.step)));
+        let style = sheet.style(TextSize::SMALL).centred().coloured(band.ink(sheet));
+        match sheet.label(rect.inflate(-Space::HAIR, 0.0), &band.titles, style) {
+            Some(_) => None,
+            None => Some(rect),
+        }
+    }
+
+    fn rounds(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+        let strip = self.rounds;
+        let x_of = |number: usize| plot.of_round(RoundIndex(number - 1)).rect.center().x;
+        let mut taken = Rect::ZERO;
+        let now = network.now.round.0 + 1;
+        if let Some(colour) = activity_colour(sheet, network)
+            && (strip.x0..strip.x1).contains(&x_of(now))
+        {
+            let style = sheet.style(TextSize::SMALL).bold().centred().coloured(colour.ink());
+            let label = format!("{now} of {}", network.rounds.len());
+            let width = style.width(&label) + Space::MEDIUM;
+            let x = x_of(now).min(strip.x1 - width / 2.0).max(strip.x0 + width / 2.0);
+            taken = Rect::around((x, strip.center().y), width, strip.height());
+            sheet.boxed(taken, strip.height() / 2.0, Some(colour), None);
+            sheet.label(taken, &[label], style);
+        }
+
+        let all = plot.columns[0].rect.union(plot.columns[plot.columns.len() - 1].rect);
+        let most = (all.width() / (2.0 * Space::LARGE)) as usize;
+        let numbers = whole_ticks(1.0..network.rounds.len() as f64, most.max(2));
+        let clear_of_now = |&(x, _): &(f64, String)| {
+            !taken.inflate(Space::LARGE, 0.0).contains(Point::new(x, strip.center().y))
+        };
+        let labels = numbers.into_iter().map(|number| (x_of(number as usize), number.to_string()));
+        sheet.x_labels(strip, labels.filter(clear_of_now));
+    }
+}
+
+struct Band {
+    /// From the fullest to the shortest.
+    titles: Vec<String>,
+    step: StepNumber,
+    is_now: bool,
+}
+
+impl Band {
+    fn ink(&self, sheet: &SceneBuilder) -> Colour {
+        if self.is_now { sheet.theme.start_up.ink() } else { sheet.theme.ink }
+    }
+}
+
+/// How many keys the columns hold, written where that changes. The last count has the first claim.
+fn survivors(sheet: &mut SceneBuilder, plot: &Plot, strip: Rect) {
+    let style = sheet.style(TextSize::SMALL);
+    let blocks: Vec<&[Column]> = plot.visible().chunk_by(|a, b| a.live == b.live).collect();
+    let Some((last, others)) = blocks.split_last() else { return };
+    let mut free = strip;
+    for (at, block) in [last].into_iter().chain(others).enumerate() {
+        let label = count(block[0].live);
+        let width = style.width(&label) + Space::TIGHT;
+        let start = block[0].rect.x0.max(strip.x0).round();
+        let left = if at == 0 { start.min(strip.x1 - width) } else { start };
+        if left < free.x0 || left + width > free.x1 + Weight::HAIR || strip.height() < style.size {
+            continue;
+        }
+        if left == start && block[0].moment != Moment::Before(RoundIndex(0)) {
+            sheet.fill(
+                Rect::at(left - 1.0, strip.y0 + 2.0, 1.0, strip.height() - 4.0),
+                sheet.theme.sync,
+            );
+        }
+        sheet.text((left + Space::TIGHT - 1.0, strip.center().y), label, style);
+        if at == 0 {
+            free.x1 = left - Space::TIGHT;
+        } else {
+            free.x0 = left + width + Space::TIGHT;
+        }
+    }
+}

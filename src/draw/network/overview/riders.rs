@@ -1,0 +1,177 @@
+//! The keys on the wires: badges where they are now, and plain figures where they have been.
+
+use super::plot::{Column, Plot};
+use crate::draw::builder::SceneBuilder;
+use crate::draw::geometry::RectExt;
+use crate::draw::network::badge::{Badges, Tag, answer_for};
+use crate::draw::network::marks::{MOVING, SETTLING};
+use crate::draw::network::model::{Followed, KeyScale, Network, Progress};
+use crate::draw::sizes::{Radius, Space, TextSize, Weight};
+use crate::draw::{Opacity, Shape};
+use crate::index::{Place, RoundIndex};
+use crate::scenario::Carry;
+use crate::sim::Moment;
+use crate::study::RowKeys;
+use itertools::Itertools;
+use kurbo::{Point, Rect, Size};
+
+const TALLEST_BADGE: f64 = 22.0;
+
+struct Riders<'a> {
+    network: &'a Network<'a>,
+    followed: &'a Followed,
+    plot: &'a Plot,
+    keys: RowKeys<'a>,
+    badges: Badges<'a>,
+}
+
+/// Returns how the badges are tagged.
+pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) -> Tag {
+    let Some(keys) = network.keys else { return Tag::Absent };
+    let wired = plot.visible().iter().filter(|column| column.is_wired).collect_vec();
+    let Some(first) = wired.first() else { return Tag::Absent };
+
+    let mut room = Size::new(f64::MAX, TALLEST_BADGE);
+    let mut elements = Vec::new();
+    for column in &wired {
+        room.width = room.width.min(column.key_zone().width() - Space::TIGHT);
+        room.height = room.height.min(column.pitch - Space::HAIR);
+        elements.extend(keys.elements_at(column.moment, &places_of(column)));
+    }
+    let elements = elements.into_iter().unique().collect_vec();
+    let tags: &[Tag] =
+        if network.carry() == Carry::Nothing { &[] } else { &[Tag::Beside, Tag::Brief] };
+    let badges = Badges::fit(network, keys, &elements, room, tags);
+    let riders = Riders { network, followed, plot, keys, badges };
+
+    let round = network.now.round;
+    let present = match network.now.progress {
+        Progress::Waiting => plot.before(round),
+        _ => plot.of_round(round),
+    };
+    for column in &wired {
+        if column.rect.x0 < present.rect.x0 {
+            riders.past(sheet, column);
+        }
+    }
+    if present.is_wired && present.rect.x0 >= first.rect.x0 {
+        riders.present(sheet, present);
+    }
+    if let Some(result) = plot.result()
+        && result.is_wired
+        && network.has_reached(result.moment)
+    {
+        riders.result(sheet, result);
+    }
+    badges.tag
+}
+
+fn places_of(column: &Column) -> Vec<Place> {
+    column.places().map(Place).collect()
+}
+
+impl Riders<'_> {
+    /// Each place in view, and the element that is there at a moment.
+    fn occupants(&self, column: &Column, moment: Moment) -> Vec<(Place, Place)> {
+        let places = places_of(column);
+        let elements = self.keys.elements_at(moment, &places);
+        places.into_iter().zip(elements).collect()
+    }
+
+    fn past(&self, sheet: &mut SceneBuilder, column: &Column) {
+        let now = self.network.now;
+        if now.progress == Progress::Exchanging {
+            // The keys that are about to be compared stand in front of their comparators.
+            let reach = column.rest(Place(0)).x + self.badges.size.width / 2.0;
+            let standing = self.badges.rect(self.paired(Place(0)));
+            if reach > standing.x0 {
+                return;
+            }
+        }
+        let is_input = column.moment == Moment::Before(RoundIndex(0));
+        let size = (column.pitch - Space::HAIR).min(TextSize::LABEL);
+        let style = sheet.quiet(size).centred();
+        for (place, element) in self.occupants(column, column.moment) {
+            let centre = column.rest(place);
+            let text = self.badges.key_text(element);
+            if is_input {
+                let theme = sheet.theme;
+                sheet.extend(self.badges.shapes(centre, element, theme.card, theme.ink));
+            } else if !text.is_empty() && style.width(&text) < column.key_zone().width() {
+                let ground = Rect::around(centre, style.width(&text) + Space::SMALL, size + 1.0);
+                sheet.boxed(ground, Radius::CARD, Some(sheet.theme.paper), None);
+                sheet.text(centre, text, style);
+            }
+            answer_for(sheet, self.network, self.badges.rect(centre), element);
+        }
+    }
+
+    /// Where a key stands between the present round's exchange and its comparison.
+    fn paired(&self, place: Place) -> Point {
+        let column = self.plot.of_round(self.network.now.round);
+        Point::new(column.lead_end() - self.badges.size.width / 2.0 - Space::HAIR, column.y(place))
+    }
+
+    fn present(&self, sheet: &mut SceneBuilder, column: &Column) {
+        let network = self.network;
+        let round = network.now.round;
+        let moment = match network.now.progress {
+            Progress::Exchanging => Moment::Before(round),
+            _ => column.moment,
+        };
+        let scale = KeyScale::at(network, self.keys, moment);
+        for (place, element) in self.occupants(column, moment) {
+            let (from, to) = match network.now.progress {
+                Progress::Waiting | Progress::Finished => (column.rest(place), column.rest(place)),
+                Progress::Exchanging => {
+                    (self.plot.before(round).rest(network.source(round, place)), self.paired(place))
+                }
+                Progress::Comparing => {
+                    (self.paired(self.keys.across(round, place)), column.rest(place))
+                }
+            };
+            let mut shapes = self.badge(sheet, &scale, to, element);
+            let is_sent = network.now.progress == Progress::Exchanging
+                && network.tile(moment, place) != network.tile(column.moment, place);
+            if is_sent {
+                let stroke = sheet.theme.exchange.stroke(Weight::BOLD);
+                let rect = self.badges.rect(to);
+                shapes.push(Shape::Box { rect, radius: Radius::CELL, fill: None, stroke });
+            }
+            let is_discarded =
+                network.now.has_compared() && network.round(round).survivor(place).is_none();
+            let opacity =
+                if is_discarded { Opacity { before: 1.0, after: 0.4 } } else { Opacity::SOLID };
+            sheet.slide(shapes, from - to, MOVING, opacity);
+        }
+    }
+
+    fn result(&self, sheet: &mut SceneBuilder, column: &Column) {
+        let scale = KeyScale::at(self.network, self.keys, Moment::After(self.network.now.round));
+        for (place, element) in self.occupants(column, column.moment) {
+            let shapes = self.badge(sheet, &scale, column.rest(place), element);
+            if self.network.now.progress == Progress::Comparing {
+                sheet.fade(shapes, SETTLING, Opacity::APPEARS);
+            } else {
+                sheet.extend(shapes);
+            }
+        }
+    }
+
+    fn badge(
+        &self,
+        sheet: &mut SceneBuilder,
+        scale: &KeyScale,
+        centre: Point,
+        element: Place,
+    ) -> Vec<Shape> {
+        let fill = self.badges.colour(scale, element);
+        let mut shapes = Vec::new();
+        if self.followed.element() == Some(element) {
+            shapes.extend(sheet.ring_shapes(self.badges.rect(centre).inflate(1.0, 1.0)));
+        }
+        shapes.extend(self.badges.shapes(centre, element, fill, fill.ink()));
+        answer_for(sheet, self.network, self.badges.rect(centre), element);
+        shapes
+    }
+}
