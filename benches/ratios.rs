@@ -4,7 +4,9 @@ use json::{Value, json};
 use peak_alloc::PeakAlloc;
 use std::hint::black_box;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+use tilescope::advise::Axis;
+use tilescope::check::check;
 use tilescope::draw::{ViewKind, ViewState};
 use tilescope::engine::{Caller, Engine, FileId, Reply, Request, Revision, Source, Wanted};
 use tilescope::plan::plan;
@@ -19,16 +21,16 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 /// The least of seven runs, or of a second's worth, in milliseconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {
-    let mut once = || {
+    let begun = Instant::now();
+    let mut least = Duration::MAX;
+    let mut runs = 0;
+    while runs < 7 || begun.elapsed() < Duration::from_secs(1) {
         let start = Instant::now();
         black_box(work());
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    let begun = Instant::now();
-    (0..)
-        .take_while(|&run| run < 7 || begun.elapsed().as_millis() < 1000)
-        .map(|_| once())
-        .fold(f64::MAX, f64::min)
+        least = least.min(start.elapsed());
+        runs += 1;
+    }
+    least.as_secs_f64() * 1e3
 }
 
 fn row(work: &str, [ours, against]: [f64; 2], most: f64) {
@@ -63,8 +65,8 @@ fn plain_loop(scenario: &Scenario) -> f64 {
 }
 
 fn simulating(scenario: &Scenario) -> f64 {
-    let (program, inputs) =
-        (Rc::new(plan(scenario).unwrap()), scenario.inputs(None).unwrap().tensors);
+    let program = Rc::new(plan(scenario).unwrap());
+    let inputs = scenario.inputs(None).unwrap().tensors;
     time(|| Simulation::run(program.clone(), inputs.clone(), &mut |_| {}))
 }
 
@@ -114,7 +116,7 @@ fn growth() {
     for (name, small) in cases {
         let shape = &small.tensor().shape;
         let dim = if shape[0] == 1 || name == "resnet" { 1 } else { 0 };
-        let large = tilescope::advise::Axis::Dimension(dim).set(&small, 10 * shape[dim]).unwrap();
+        let large = Axis::Dimension(dim).set(&small, 10 * shape[dim]).unwrap();
         let most = if small.top_k.is_some() {
             (comparisons(&large) / comparisons(&small)).max(12.0)
         } else {
@@ -131,7 +133,8 @@ fn growth() {
 /// The same comparisons on one flat array.
 fn flat_network(program: &Program, mut keys: Vec<f32>) -> Vec<f32> {
     for round in program.swaps().map(|(_, swap)| swap.round) {
-        let (distance, comparisons) = (round.arrangement.distance, round.arrangement.comparisons());
+        let distance = round.arrangement.distance;
+        let comparisons = round.arrangement.comparisons();
         for first in (0..comparisons).step_by(distance) {
             let ascending = round.ascends(first);
             for left in 2 * first..2 * first + distance.min(comparisons - first) {
@@ -152,13 +155,23 @@ fn simulation() {
         4.0,
     );
     let sort = example("sort-100k");
-    let (program, keys) = (plan(&sort).unwrap(), floats(&sort));
+    let program = plan(&sort).unwrap();
+    let keys = floats(&sort);
     assert!(flat_network(&program, keys.clone()).is_sorted());
     row(
         "simulating a 100,000-element sort / a flat network",
         [simulating(&sort), time(|| flat_network(&program, keys.clone()))],
         3.0,
     );
+}
+
+fn checking() {
+    for name in ["batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
+        let scenario = example(name);
+        let program = plan(&scenario).unwrap();
+        let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
+        row(&format!("checking {name} / simulating it"), times, 10.0);
+    }
 }
 
 struct Worker;
@@ -216,5 +229,6 @@ fn main() {
     planning();
     growth();
     simulation();
+    checking();
     requests_for_wasm();
 }

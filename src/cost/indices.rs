@@ -3,18 +3,12 @@
 use super::compute::LAUNCH;
 use super::{SYNC, exchange_cycles};
 use crate::ipu::{Bytes, Cycles, ElementType, WORKERS};
-use crate::program::{Goal, Port, Program};
-use std::rc::Rc;
+use crate::program::{Lane, Port, Program, VariableName};
 
-/// The indices among a program's inputs, if PopLibs makes any. A caller's own values would share
-/// the keys' mapping.
+/// The indices among a program's inputs, if PopLibs makes any.
 pub fn made_indices(program: &Program) -> Option<&Port> {
-    match (&program.goal, &program.inputs[..]) {
-        (Goal::Ranking(_), [keys, carried]) if !Rc::ptr_eq(&keys.mapping, &carried.mapping) => {
-            Some(carried)
-        }
-        _ => None,
-    }
+    let name = VariableName::Lane(Lane::Indices);
+    program.inputs.iter().find(|port| program.variable(port.var).name == name)
 }
 
 /// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose

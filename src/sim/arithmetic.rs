@@ -79,7 +79,12 @@ impl Arithmetic {
     #[inline(always)]
     pub fn take(&self, total: Word, input: Word, watch: &mut impl Watch) -> Word {
         let Self { kernel: Kernel { op, .. }, working, .. } = *self;
-        let mut term = cast(input, self.kernel.input, working, watch);
+        // A reducing vertex works in its input's type, or widens halves, which changes no word.
+        let mut term = if self.is_elementwise() {
+            cast(input, self.kernel.input, working, watch)
+        } else {
+            input
+        };
         if op == Op::SquareAdd {
             term = combine(Op::Mul, working, term, term, watch);
         }

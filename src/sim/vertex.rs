@@ -63,33 +63,30 @@ impl Runner {
             self.totals = totals.into_iter().map(Option::unwrap_or_default).collect();
             return;
         };
-        if !arithmetic.kernel.input.is_floating()
-            || arithmetic.is_elementwise()
-            || !self.reduce_floats(task, arithmetic, f32::from_bits(start))
-        {
-            task.fold(&mut self.totals, start, take);
+        // The commonest cases of `take` have loops of their own, which the compiler can make fast.
+        let float = f32::from_bits;
+        match (arithmetic.kernel.op, arithmetic.working) {
+            _ if arithmetic.is_elementwise() => task.fold(&mut self.totals, start, take),
+            (Op::Add, ElementType::Int) => task.fold(&mut self.totals, start, Word::wrapping_add),
+            (Op::Add, ElementType::Float) => self.fold_floats(task, start, |sum, x| sum + float(x)),
+            (Op::SquareAdd, ElementType::Float) => {
+                self.fold_floats(task, start, |sum, x| sum + float(x) * float(x));
+            }
+            (Op::Max, ElementType::Half | ElementType::Float) => {
+                self.fold_floats(task, start, |max, x| if float(x) > max { float(x) } else { max });
+            }
+            (Op::Min, ElementType::Half | ElementType::Float) => {
+                self.fold_floats(task, start, |min, x| if float(x) < min { float(x) } else { min });
+            }
+            _ => task.fold(&mut self.totals, start, take),
         }
     }
 
-    /// The commonest cases of [`Arithmetic::take`], as loops that the compiler can make fast.
-    /// Returns whether this is one of them.
-    fn reduce_floats(&mut self, task: &mut Task, arithmetic: &Arithmetic, start: f32) -> bool {
-        let floats = &mut self.floats;
-        let value = f32::from_bits;
-        match arithmetic.kernel.op {
-            Op::Add => task.fold(floats, start, |sum, x| sum + value(x)),
-            Op::SquareAdd => task.fold(floats, start, |sum, x| sum + value(x) * value(x)),
-            Op::Max => {
-                task.fold(floats, start, |max, x| if value(x) > max { value(x) } else { max })
-            }
-            Op::Min => {
-                task.fold(floats, start, |min, x| if value(x) < min { value(x) } else { min })
-            }
-            _ => return false,
-        }
+    #[inline(always)]
+    fn fold_floats(&mut self, task: &mut Task, start: Word, add: impl Fn(f32, Word) -> f32) {
+        task.fold(&mut self.floats, f32::from_bits(start), add);
         self.totals.clear();
-        self.totals.extend(floats.iter().map(|&total| float_word(total)));
-        true
+        self.totals.extend(self.floats.iter().map(|&total| float_word(total)));
     }
 
     fn sum_tail_in_half(&mut self, task: &mut Task, arithmetic: &Arithmetic) {

@@ -74,8 +74,7 @@ fn tie_words(rule: TieRule) -> &'static str {
              A stable top-k that carries indices keeps them in order."
         }
         TieRule::ByCarried | TieRule::ByCarriedReversed => {
-            "This vertex decides between equal keys by the values that they carry, not by where \
-             they started."
+            "This vertex decides between equal keys by comparing the values that they carry."
         }
     }
 }
