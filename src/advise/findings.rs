@@ -274,7 +274,7 @@ fn why_cast(program: &Program, step: &Step) -> String {
                 Some(Phase::Local) => "A float in_vertex_type",
                 Some(_) => "A float inter_tile_type",
             };
-            format!("because a half partial cannot travel alone. {remedy} would need no cast.")
+            format!("because a half partial cannot travel alone. {remedy} would avoid this cast.")
         }
     }
 }

@@ -59,8 +59,8 @@ fn first_clause(scheme: Scheme) -> &'static str {
              repeats"
         }
         Scheme::WidenedRows => {
-            "a row of two or three outputs does not fill whole vectors, so the workers read several \
-             rows as one"
+            "a row of two or three outputs does not fill whole vectors, so the workers read \
+             several rows as one"
         }
         Scheme::Dealt => {
             "there are at least as many groups of outputs as free workers, so a worker takes whole \
@@ -121,7 +121,8 @@ pub fn describe(section: &mut Section, vertex_stats: &[VertexStats]) {
             count(total(VertexStats::all_outputs))
         );
         if let Some(slow) = slow {
-            text += &format!(" This kind is slow; a worker gets it when {}.", slow_reason(slow));
+            let it = if vertices == 1 { "It" } else { "Each" };
+            text += &format!(" {it} is of the slow kind, because {}.", slow_reason(slow));
         }
         section.text(text);
     }

@@ -44,12 +44,13 @@ pub fn plan_json(study: &Study) -> Value {
 
 fn stage_json(program: &Program, index: StageIndex) -> Value {
     let stage = program.stage(index);
+    let decisions: Value = explain::choices(program, index).into_iter().map(choice_json).collect();
     json!({
         "kind": stage.kind,
         "title": explain::stage_title(program, index),
         "input_type": stage.input,
         "output_type": stage.output,
-        "decisions": explain::choices(program, index).into_iter().map(choice_json).collect::<Value>(),
+        "decisions": decisions,
     })
 }
 

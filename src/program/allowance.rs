@@ -68,7 +68,7 @@ impl Usage {
         Ok(self.cache.admit(entries))
     }
 
-    /// A budget for one tile. Each starts afresh, since only one tile's detail need be held at once.
+    /// A budget for one tile. Each starts afresh, as only one tile's detail need be held at once.
     pub fn tile_budget(&self) -> Budget {
         self.fresh_budget(Counted::TileEntries, self.allowance.tile_entries)
     }

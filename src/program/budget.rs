@@ -59,7 +59,7 @@ impl Budget {
                 format!("gives one tile's work more than {limit} entries, which is the limit")
             }
             Counted::TrialEntries => format!(
-                "gives the plan more than {limit} entries, which is the limit in a search or a sweep"
+                "gives the plan more than {limit} entries, the limit in a search or a sweep"
             ),
         };
         refuse!(

@@ -59,19 +59,6 @@ pub enum Role {
     Output,
 }
 
-impl Role {
-    pub const ALL: [Self; 4] = [Self::Input, Self::Partials, Self::Received, Self::Output];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Input => "inputs",
-            Self::Partials => "partials",
-            Self::Received => "received copies",
-            Self::Output => "outputs",
-        }
-    }
-}
-
 impl Variable {
     pub(super) fn starts_of(shard_sizes: &[usize]) -> Rc<[u32]> {
         let mut total = 0;

@@ -86,7 +86,7 @@ impl Kernel {
     }
 }
 
-/// Folds a sequence of inputs into outputs, `inner` inputs at a time to each in turn, round and round.
+/// Folds a sequence of inputs into outputs, `inner` inputs at a time to each in turn.
 ///
 /// ```text
 /// a a b b a a b b  →  a b     inner 2
@@ -129,7 +129,7 @@ fn cells(spans: &[Span], tile: Tile) -> impl Iterator<Item = Cell> {
     })
 }
 
-/// In a program, its spans are offsets into its own tile's shards, so it can name no other tile's memory.
+/// In a program, its spans are offsets into its own tile's shards. It can name no other memory.
 #[derive(Clone, Debug)]
 pub struct Vertex {
     pub tile: Tile,

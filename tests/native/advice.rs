@@ -31,6 +31,41 @@ fn each_kind_of_finding_is_found() {
     assert_eq!(kinds(&planned(&example("tile-local"))), [""; 0]);
 }
 
+fn finding(scenario: &Value, kind: &str) -> String {
+    let found = findings(&planned(scenario)).into_iter().find(|finding| finding.kind == kind);
+    found.unwrap_or_else(|| panic!("{scenario} has no {kind} finding")).text
+}
+
+#[test]
+fn a_cast_is_put_down_to_what_is_half() {
+    let conv = json!({"partials": {"shape": [1, 4096]}, "output_type": "half"});
+    let text = finding(&json!({"version": 1, "conv_reduce": conv}), "cast");
+    assert!(text.ends_with("the partials are float while the output is half."), "{text}");
+
+    let top_k = json!({"keys": {"shape": [4]}, "carry": "values", "value_type": "half"});
+    let text = finding(&json!({"version": 1, "top_k": top_k}), "cast");
+    assert!(text.contains("Float values would need no cast"), "{text}");
+}
+
+#[test]
+fn the_advice_against_a_cast_of_partials_removes_it() {
+    let input = json!({"shape": [32], "mapping": {"kind": "cyclic", "grain": 8}});
+    let reduce =
+        json!({"input": input, "dims": [0], "output_type": "half", "in_vertex_type": "half"});
+    let mut scenario = json!({"version": 1, "reduce": reduce});
+    assert!(finding(&scenario, "cast").ends_with("A float in_vertex_type would avoid this cast."));
+    scenario["reduce"]["in_vertex_type"] = "float".into();
+    assert!(planned(&scenario).program.steps.iter().all(|step| !step.action.is_cast()));
+}
+
+#[test]
+fn the_memory_finding_counts_the_tiles_that_are_over() {
+    let input = json!({"shape": [8, 100_000], "mapping": {"kind": "grid", "split": [8, 1]}});
+    let reduce = json!({"input": input, "dims": [0]});
+    let text = finding(&json!({"version": 1, "target": {"tiles": 8}, "reduce": reduce}), "memory");
+    assert!(text.contains("8 tiles"), "{text}");
+}
+
 fn assert_search_beats(mut scenario: Value, split: [usize; 2]) {
     let present = planned(&scenario);
     let suggestions = search(&present.scenario, &mut |_| {}).unwrap();

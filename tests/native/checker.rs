@@ -5,13 +5,14 @@ use json::Value;
 use std::rc::Rc;
 use tilescope::check::check;
 use tilescope::ipu::{Op, Tile};
-use tilescope::program::{Action, Detail, Moves, Program, TileWork, Vertex};
+use tilescope::program::{Action, Detail, Move, Moves, Program, TileWork, Vertex};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");
     let reduce = &mut scenario["reduce"];
-    (reduce["op"], reduce["scale"], reduce["update"]) =
-        ("square_add".into(), 0.5.into(), true.into());
+    reduce["op"] = "square_add".into();
+    reduce["scale"] = 0.5.into();
+    reduce["update"] = true.into();
     reduce["output_mapping"] = json::json!({"kind": "single", "tile": 0});
     scenario
 }
@@ -24,14 +25,18 @@ fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Progr
     assert!(verdict.contains(cause), "{verdict}");
 }
 
-/// Each tile's work in the first or last step of a kind.
-fn works(program: &mut Program, exchange: bool, last: bool) -> Vec<&mut TileWork> {
-    let mut steps = program.steps.iter_mut().filter_map(|step| match &mut step.action {
-        Action::Compute(tile_steps) if !exchange => Some(tile_steps),
-        Action::Exchange(own) if exchange => Some(&mut own.tile_steps),
-        _ => None,
-    });
-    let tile_steps = if last { steps.next_back() } else { steps.next() }.unwrap();
+/// The steps of the `two-stage` example, counted from 0.
+const LOCAL: usize = 0;
+const EXCHANGE: usize = 1;
+const FINISH: usize = 2;
+
+/// Each tile's work in a step, as its own copy.
+fn works(program: &mut Program, step: usize) -> Vec<&mut TileWork> {
+    let tile_steps = match &mut program.steps[step].action {
+        Action::Compute(tile_steps) => tile_steps,
+        Action::Exchange(exchange) => &mut exchange.tile_steps,
+        Action::Swap(_) => panic!("a round of a network lists no work"),
+    };
     let own = tile_steps.iter_mut().map(|tile_step| {
         tile_step.detail = Detail::Kept(tile_step.work());
         let Detail::Kept(work) = &mut tile_step.detail else { unreachable!() };
@@ -40,14 +45,14 @@ fn works(program: &mut Program, exchange: bool, last: bool) -> Vec<&mut TileWork
     own.collect()
 }
 
-fn vertices(program: &mut Program, last: bool) -> Vec<&mut Vertex> {
-    works(program, false, last).into_iter().flat_map(|work| &mut work.vertices).collect()
+fn vertices(program: &mut Program, step: usize) -> Vec<&mut Vertex> {
+    works(program, step).into_iter().flat_map(|work| &mut work.vertices).collect()
 }
 
 #[test]
 fn an_input_that_is_left_out() {
     assert_rejected(&example("tile-local"), "output 0 should be", |program| {
-        let job = &mut vertices(program, false).remove(0).jobs[0];
+        let job = &mut vertices(program, LOCAL).remove(0).jobs[0];
         job.inputs[0].len -= 1;
     });
 }
@@ -55,7 +60,7 @@ fn an_input_that_is_left_out() {
 #[test]
 fn an_input_that_is_read_twice() {
     assert_rejected(&example("two-stage"), "was read before", |program| {
-        let job = &mut vertices(program, false).remove(0).jobs[0];
+        let job = &mut vertices(program, LOCAL).remove(0).jobs[0];
         job.inputs.push(job.inputs[0]);
     });
 }
@@ -63,56 +68,55 @@ fn an_input_that_is_read_twice() {
 #[test]
 fn a_partial_that_joins_another_column() {
     assert_rejected(&example("two-stage"), "joins column", |program| {
-        let work = works(program, true, false).remove(0);
+        let work = works(program, EXCHANGE).remove(0);
         let Moves::Listed(moves) = &mut work.transfers[0].moves else { panic!("not listed") };
-        (moves[0].from_offset, moves[0].len) = (moves[0].from_offset + 1, moves[0].len - 1);
-        let mut rest = moves[0];
-        (rest.from_offset, rest.to_offset, rest.len) =
-            (rest.from_offset - 1, rest.to_offset + rest.len, 1);
-        moves.push(rest);
+        // The first value of a message is made to land last.
+        let whole = moves[0];
+        moves[0] = Move { from_offset: whole.from_offset + 1, len: whole.len - 1, ..whole };
+        moves.push(Move { to_offset: whole.to_offset + whole.len - 1, len: 1, ..whole });
     });
 }
 
 #[test]
 fn a_missing_exchange() {
     assert_rejected(&example("two-stage"), "is not there", |program| {
-        program.steps[1].action = Action::Compute(Default::default());
+        program.steps[EXCHANGE].action = Action::Compute(Default::default());
     });
 }
 
 #[test]
 fn a_vertex_on_a_tile_that_lacks_its_inputs() {
     assert_rejected(&example("two-stage"), "on tile 3 is read, but is not there", |program| {
-        vertices(program, true)[0].tile = Tile::new(3);
+        vertices(program, FINISH)[0].tile = Tile::new(3);
     });
 }
 
 #[test]
 fn squaring_twice_or_never() {
-    let every = |last, op| {
+    let every = |step, op| {
         move |program: &mut Program| {
-            vertices(program, last).iter_mut().for_each(|v| v.kernel.op = op)
+            vertices(program, step).iter_mut().for_each(|v| v.kernel.op = op)
         }
     };
-    assert_rejected(&scaled_squares(), "is already a sum", every(true, Op::SquareAdd));
-    assert_rejected(&scaled_squares(), "squarings: 0", every(false, Op::Add));
+    assert_rejected(&scaled_squares(), "is already a sum", every(FINISH, Op::SquareAdd));
+    assert_rejected(&scaled_squares(), "squarings: 0", every(LOCAL, Op::Add));
 }
 
 #[test]
 fn scaling_twice_or_never() {
-    let every = |last, by| {
+    let every = |step, by| {
         move |program: &mut Program| {
-            vertices(program, last).iter_mut().for_each(|v| v.kernel.scale = by)
+            vertices(program, step).iter_mut().for_each(|v| v.kernel.scale = by)
         }
     };
-    assert_rejected(&scaled_squares(), "scalings: 2", every(false, Some(0.5)));
-    assert_rejected(&scaled_squares(), "scalings: 0", every(true, None));
+    assert_rejected(&scaled_squares(), "scalings: 2", every(LOCAL, Some(0.5)));
+    assert_rejected(&scaled_squares(), "scalings: 0", every(FINISH, None));
 }
 
 #[test]
 fn an_update_that_overwrites() {
     assert_rejected(&scaled_squares(), "still in use", |program| {
-        vertices(program, true)[0].kernel.update = false
+        vertices(program, FINISH)[0].kernel.update = false
     });
 }
 

@@ -1,9 +1,12 @@
 //! Scenarios in which PopLibs 3.4 goes wrong, and tilescope must not.
 
 use crate::support::{fixture, json_lines, output, planned, simulated, with_kernels};
+use json::json;
 use tilescope::check::check;
 use tilescope::explain::caveats;
+use tilescope::ipu::Tile;
 use tilescope::program::Caveat;
+use tilescope::study::Study;
 
 #[test]
 fn reductions_give_the_right_values_and_name_the_fault() {
@@ -22,6 +25,35 @@ fn reductions_give_the_right_values_and_name_the_fault() {
             );
         }
         assert!(caveats(&study.program).iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
+    }
+}
+
+/// A `log_add` of zeros down two rows, on one tile.
+fn log_add(columns: usize, kernels: &str, extra: json::Value) -> Study {
+    let input = json!({"shape": [2, columns], "data": vec![0; 2 * columns]});
+    let mut reduce = json!({"input": input, "dims": [0], "op": "log_add"});
+    reduce.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+    let target = json!({"tiles": 1, "kernels": kernels});
+    simulated(planned(&json!({"version": 1, "target": target, "reduce": reduce})))
+}
+
+#[test]
+fn a_scaled_or_updating_log_add_is_right_and_names_the_fault_of_the_general_vertex() {
+    let tile = Tile::new(0);
+    for kernels in ["chip", "portable"] {
+        let scaled = log_add(3, kernels, json!({"scale": 2}));
+        assert!((output(&scaled, 0)[0] - 2.693).abs() < 1e-3);
+        assert_eq!(scaled.program.caveats, [Caveat::LogAddScale { tile }]);
+
+        let mapping = json!({"kind": "single", "tile": 0});
+        let update = json!({"update": true, "initial": [0, 0, 0], "output_mapping": mapping});
+        let updated = log_add(3, kernels, update);
+        assert!((output(&updated, 0)[0] - 3_f64.ln()).abs() < 1e-3);
+        assert_eq!(updated.program.caveats, [Caveat::LogAddUpdate { tile }]);
+
+        // Four columns fill whole vectors, and the strided vertex has no such fault.
+        assert_eq!(log_add(4, kernels, json!({"scale": 2})).program.caveats, []);
+        assert_eq!(log_add(3, kernels, json!({})).program.caveats, []);
     }
 }
 
@@ -56,6 +88,6 @@ fn a_worklist_overflow_gives_the_right_answer_and_says_so() {
     assert_eq!(output(&study, 0), [1.0]);
     assert!(matches!(study.program.caveats[..], [Caveat::WorklistOverflow { word: 65_536.., .. }]));
 
-    scenario["top_k"]["keys"] = json::json!({"shape": [78_637]});
+    scenario["top_k"]["keys"] = json!({"shape": [78_637]});
     assert_eq!(planned(&scenario).program.caveats, []);
 }

@@ -1,4 +1,5 @@
-//! The recorded results of PopLibs' small functions: a sample, or the file that `RECORDED_FUNCTIONS` names.
+//! The recorded results of PopLibs' small functions: a sample, or the file that
+//! `RECORDED_FUNCTIONS` names.
 
 use crate::support::{fixture, json_lines};
 use json::{Value, json};
@@ -34,25 +35,36 @@ fn split_regions(args: &Value) -> Value {
         return split.regions(&regions(&args["regions"])).iter().map(|part| pairs(part)).collect();
     };
     let sizes: Vec<_> = sequences.iter().map(|sequence| ranges::total(sequence)).collect();
-    let piece = |(item, places): (usize, Range<usize>)| {
-        let mut end = 0;
-        let part = |region: &Range<usize>| {
-            end += region.len();
-            let kept = ranges::overlap(&(end - region.len()..end), &places);
-            (!kept.is_empty())
-                .then(|| region.end - (end - kept.start)..region.end - (end - kept.end))
-        };
-        pairs(&sequences[item].iter().filter_map(part).collect::<Vec<_>>())
-    };
-    split
-        .items(&sizes)
-        .into_iter()
-        .map(|part| part.into_iter().map(piece).collect::<Value>())
-        .collect()
+    let cut = |(item, chunk): (usize, Range<usize>)| pairs(&cut_sequence(&sequences[item], &chunk));
+    let parts = split.items(&sizes).into_iter();
+    parts.map(|part| part.into_iter().map(cut).collect::<Value>()).collect()
+}
+
+/// The elements at these places in a sequence of regions.
+fn cut_sequence(sequence: &[Range<usize>], places: &Range<usize>) -> Vec<Range<usize>> {
+    let mut kept = Vec::new();
+    let mut before = 0;
+    for region in sequence {
+        let own = ranges::overlap(&(before..before + region.len()), places);
+        if !own.is_empty() {
+            let start = region.start + (own.start - before);
+            kept.push(start..start + own.len());
+        }
+        before += region.len();
+    }
+    kept
 }
 
 fn shuffled(stored: &[usize], shuffle: &[usize]) -> Vec<usize> {
     StorageView::new(stored, shuffle).to_stored.runs(0..shape::elements(stored)).flatten().collect()
+}
+
+fn unfactor_dims(stored: &[usize], dims: usize, start: usize) -> Value {
+    let joined: Vec<_> =
+        (start..start + dims).map(|dim| stored[dim] * stored[dim + dims]).collect();
+    let shape = [&stored[..start], &joined, &stored[start + 2 * dims..]].concat();
+    let shuffle = shape::unfactor_dims(stored.len(), dims, start);
+    json!({"shape": shape, "elements": shuffled(stored, &shuffle)})
 }
 
 fn linear_mapping(args: &Value) -> Value {
@@ -68,7 +80,8 @@ fn linear_mapping(args: &Value) -> Value {
 }
 
 fn call(function: &str, args: &Value) -> Option<Value> {
-    let (number, sizes) = (|key: &str| size(&args[key]), |key: &str| each(&args[key], size));
+    let number = |key: &str| size(&args[key]);
+    let sizes = |key: &str| each(&args[key], size);
     let merged = |list: &Value| pairs(&ranges::merged(regions(list)));
     Some(match function {
         "splitRegions" => split_regions(args),
@@ -82,16 +95,10 @@ fn call(function: &str, args: &Value) -> Option<Value> {
         "factorDims" => {
             let factored =
                 shape::factor_dims(&sizes("shape"), &sizes("factors"), number("start_dim"));
-            json!({"shape": factored.shape(), "elements": shuffled(&factored.reshaped, &factored.shuffle)})
+            let elements = shuffled(&factored.reshaped, &factored.shuffle);
+            json!({"shape": factored.shape(), "elements": elements})
         }
-        "unfactorDims" => {
-            let (stored, dims, start) = (sizes("shape"), number("dims"), number("start_dim"));
-            let joined = (start..start + dims).map(|dim| stored[dim] * stored[dim + dims]);
-            let shape =
-                [&stored[..start], &joined.collect::<Vec<_>>(), &stored[start + 2 * dims..]]
-                    .concat();
-            json!({"shape": shape, "elements": shuffled(&stored, &shape::unfactor_dims(stored.len(), dims, start))})
-        }
+        "unfactorDims" => unfactor_dims(&sizes("shape"), number("dims"), number("start_dim")),
         "unflattenIndex" => shape::unflatten_index(&sizes("shape"), number("flat")).into(),
         "calcLinearTileMapping" => linear_mapping(args),
         "getMultiStageReducePlan" => {

@@ -84,7 +84,8 @@ fn a_rule_plans_as_its_listed_ranges_do() {
 }
 
 fn half_sum(shape: &[usize], dims: &[usize], mapping: Value) -> Value {
-    json!({"version": 1, "reduce": {"input": {"shape": shape, "type": "half", "mapping": mapping}, "dims": dims}})
+    let input = json!({"shape": shape, "type": "half", "mapping": mapping});
+    json!({"version": 1, "reduce": {"input": input, "dims": dims}})
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use super::Choice;
 use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan};
-use crate::program::{ConvDecision, ConvStages, Program};
-use crate::words::{self, count};
+use crate::program::{ConvDecision, ConvStages, Program, TransferStats};
+use crate::words::{self, count, plural};
+use itertools::Itertools;
 use std::cmp::Reverse;
 
 pub fn choice(program: &Program, decision: &ConvDecision) -> Choice {
@@ -51,8 +52,8 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
 
     let guess_for = |stages| f64::from(depth_plan(depth, stages).messages);
     let rule = format!(
-        "Use two stages from depth {TWO_STAGE_DEPTH} and three from {THREE_STAGE_DEPTH}, to cut the \
-         messages that each tile receives"
+        "Use two stages from depth {TWO_STAGE_DEPTH} and three from {THREE_STAGE_DEPTH}, to cut \
+         the messages that each tile receives"
     );
     Choice::by_rule(rule)
         .count("depth", depth)
@@ -65,18 +66,27 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
 /// The real count over all the stages, to set beside the guess.
 fn most_messages(program: &Program) -> String {
     let mut received = vec![0_u64; program.target.tiles];
+    for_each_exchanged(program, |stats| received[stats.to.index()] += u64::from(stats.messages));
+    let by_tile = program.target.each_tile().zip(received);
+    let Some((tile, most @ 1..)) = by_tile.min_by_key(|&(_, messages)| Reverse(messages)) else {
+        return "no tile receives any".into();
+    };
+    let mut senders = Vec::new();
+    for_each_exchanged(program, |stats| {
+        if stats.to == tile {
+            senders.push(stats.from);
+        }
+    });
+    let senders = plural(senders.iter().unique().count(), "tile");
+    format!("the most is {}, which {tile} receives from {senders}", count(most))
+}
+
+fn for_each_exchanged(program: &Program, mut visit: impl FnMut(&TransferStats)) {
     for step in &program.steps {
         program.for_each_transfer_stats(&step.action, |stats| {
             if stats.from != stats.to {
-                received[stats.to.index()] += u64::from(stats.messages);
+                visit(stats);
             }
         });
-    }
-    let by_tile = program.target.each_tile().zip(received);
-    match by_tile.min_by_key(|&(_, messages)| Reverse(messages)) {
-        Some((tile, messages @ 1..)) => {
-            format!("{tile} receives {}, and no tile more", count(messages))
-        }
-        _ => "no tile receives any".into(),
     }
 }

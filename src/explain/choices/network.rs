@@ -75,8 +75,8 @@ fn achievement(round: RoundFigures) -> String {
             "Comparing neighbours leaves the {better} key first, so the second is discarded."
         ),
         NetworkJob::Merge => format!(
-            "Comparing across two opposite runs of up to {distance} leaves the {better} keys in the \
-             first, so the second is discarded."
+            "Comparing across two opposite runs of up to {distance} leaves the {better} keys in \
+             the first, so the second is discarded."
         ),
         NetworkJob::Build { .. } if round.is_first_of_phase && round.distance == 1 => {
             "Comparing neighbours makes each pair a sorted run.".into()

@@ -152,8 +152,8 @@ fn cast(tiles_with_one_partial: usize, cause: &str) -> Choice {
 }
 
 fn cut(cut: Cut) -> Choice {
-    let rule = "Cut by column down to the grain, then by row; deal the pieces from a tile picked by \
-                a hash of the shape";
+    let rule = "Cut by column down to the grain, then by row; deal the pieces from a tile \
+                picked by a hash of the shape";
     Choice::by_rule(rule)
         .count("grain", cut.grain)
         .count("column ranges", cut.column_runs)

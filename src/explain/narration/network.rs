@@ -12,7 +12,8 @@ pub fn rearranging(program: &Program, number: StepNumber, cost: &StepCost) -> Ca
     let traffic = &cost.traffic;
     let what = if traffic.total.0 == 0 {
         format!(
-            "Every pair of round {round} is already on the tile that compares it, so nothing is sent."
+            "Every pair of round {round} is already on the tile that compares it, so nothing is \
+             sent."
         )
     } else {
         format!(

@@ -1,15 +1,18 @@
 //! The recorded facets, derived from the program that the simulator runs.
 
-mod reduction;
+mod conv;
+mod reduce;
+mod tags;
 mod top_k;
 
 use json::{Value, json};
 use std::ops::Range;
 use tilescope::cost::Traffic;
-use tilescope::ipu::Kernels;
-use tilescope::layout::Mapping;
+use tilescope::index::StageIndex;
+use tilescope::ipu::{Bytes, Kernels, Tile};
+use tilescope::layout::{Mapping, ranges};
 use tilescope::problem::Result;
-use tilescope::program::{Action, Port, Program};
+use tilescope::program::{Action, Port, Program, Purpose, TileStep};
 use tilescope::scenario::{Operation, Scenario};
 
 pub fn facets(text: &str) -> Value {
@@ -22,14 +25,27 @@ fn derive(text: &str) -> Result<Value> {
     scenario.target.kernels = Kernels::Portable;
     let program = tilescope::plan::plan(&scenario)?;
     match scenario.operation() {
-        Operation::Reduce(_) => Ok(reduction::reduce(&program)),
-        Operation::Conv(_) => Ok(reduction::conv(&program)),
+        Operation::Reduce(_) => Ok(reduce::facets(&program)),
+        Operation::Conv(_) => Ok(conv::facets(&program)),
         Operation::TopK(_) => top_k::facets(&scenario, program),
     }
 }
 
+/// A facet with an entry for each stage.
+fn by_stage(program: &Program, entry: impl Fn(StageIndex) -> Value) -> Value {
+    StageIndex::each(program.all_stages()).map(entry).collect()
+}
+
+fn actions(program: &Program, stage: StageIndex) -> impl Iterator<Item = &Action> {
+    program.steps.iter().filter(move |step| step.stage == stage).map(|step| &step.action)
+}
+
 fn pairs(ranges: &[Range<usize>]) -> Value {
     ranges.iter().map(|range| json!([range.start, range.end])).collect()
+}
+
+fn ranges_of(indices: impl IntoIterator<Item = usize>) -> Vec<Range<usize>> {
+    ranges::merged(indices.into_iter().map(|index| index..index + 1).collect())
 }
 
 fn mapping(mapping: &Mapping) -> Value {
@@ -37,24 +53,37 @@ fn mapping(mapping: &Mapping) -> Value {
 }
 
 fn seen_mapping(port: &Port) -> Value {
-    mapping(&port.seen_mapping(port.elements()).expect("no more pieces than elements"))
+    mapping(&port.seen_mapping(port.elements()).expect("no more ranges than elements"))
 }
 
-fn exchange<'a>(program: &Program, actions: impl Iterator<Item = &'a Action>) -> Value {
-    let all: Vec<_> = actions.map(|action| Traffic::of(program, action)).collect();
-    let by_tile = |figure: fn(&Traffic, _) -> tilescope::ipu::Bytes| {
-        program
-            .target
-            .each_tile()
-            .map(|tile| all.iter().map(|each| figure(each, tile).0).sum())
-            .collect::<Vec<u64>>()
+/// The bytes of a stage's exchanges that have this purpose.
+fn exchanged(program: &Program, stage: StageIndex, purpose: Purpose) -> Value {
+    let is_wanted =
+        |action: &&Action| matches!(action, Action::Exchange(it) if it.purpose == purpose);
+    let exchanges = actions(program, stage).filter(is_wanted);
+    let all: Vec<_> = exchanges.map(|action| Traffic::of(program, action)).collect();
+    let by_tile = |figure: fn(&Traffic, Tile) -> Bytes| {
+        let total = |tile| all.iter().map(|traffic| figure(traffic, tile).0).sum();
+        program.target.each_tile().map(total).collect::<Vec<u64>>()
     };
-    let (sent, received) = (by_tile(Traffic::sent), by_tile(Traffic::received));
-    json!({"total": sent.iter().sum::<u64>(), "max_sent": sent.iter().max(), "max_received": received.iter().max()})
+    let sent = by_tile(Traffic::sent);
+    json!({
+        "total": sent.iter().sum::<u64>(),
+        "max_sent": sent.iter().max(),
+        "max_received": by_tile(Traffic::received).iter().max(),
+    })
 }
 
 fn cycles(by_tile: impl Iterator<Item = u64>) -> Value {
-    let (max, total) =
-        by_tile.fold((0, 0), |(max, total), cycles| (cycles.max(max), total + cycles));
-    json!({"max": max, "total": total})
+    let by_tile: Vec<_> = by_tile.collect();
+    json!({"max": by_tile.iter().max().unwrap_or(&0), "total": by_tile.iter().sum::<u64>()})
+}
+
+/// PopLibs' estimates for a tile's vertices, added up.
+fn estimates(tile_step: &TileStep) -> u64 {
+    tile_step.vertex_stats.iter().map(|stats| stats.count as u64 * stats.estimate).sum()
+}
+
+fn vertex_count(tile_step: &TileStep) -> usize {
+    tile_step.vertex_stats.iter().map(|stats| stats.count).sum()
 }

@@ -1,50 +1,66 @@
-use super::{cycles, exchange, mapping};
+//! The facets of a top-k. The recordings call each round a stage.
+
+use super::{cycles, exchanged, mapping, seen_mapping};
 use json::{Value, json};
 use std::rc::Rc;
 use tilescope::cost::swap_cycles;
-use tilescope::index::StepNumber;
 use tilescope::problem::Result;
-use tilescope::program::{Program, Swap};
-use tilescope::scenario::{Number, Scenario};
+use tilescope::program::{Program, Purpose, Round, Swap};
+use tilescope::scenario::{Number, Scenario, Values};
 use tilescope::sim::Simulation;
 
 pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
-    let program = Rc::new(program);
-    let each = |facet: &dyn Fn(StepNumber, &Swap) -> Value| {
-        program.swaps().map(|(step, swap)| facet(step, swap)).collect::<Value>()
+    let by_round = |entry: &dyn Fn(&Swap) -> Value| -> Value {
+        program.swaps().map(|(_, swap)| entry(swap)).collect()
     };
-    let lanes = |values: Vec<Value>| ["keys", "carried"].into_iter().zip(values).collect::<Value>();
-    let vertex = |swap: &Swap, own: std::ops::Range<usize>| {
-        let lists: Value =
-            swap.round.worklists(own.clone()).iter().map(|list| json!(list.words())).collect();
-        json!({"cycles": swap_cycles(&program, swap, own), "worklists": lists})
-    };
+    let swap_steps = program.swaps().filter_map(|(number, _)| program.step(number));
+    let exchanges = swap_steps.map(|step| exchanged(&program, step.stage, Purpose::Rearrange));
     let mut facets = json!({
-        "stages": each(&|_, Swap { round, .. }| json!({
-            "pass": round.pass,
-            "live": round.arrangement.live,
-            "active": round.arrangement.active,
-            "distance": round.arrangement.distance,
-            "comparisons": round.arrangement.comparisons(),
-            "flip": round.flip,
-            "ascending": round.ascending,
-            "tiles": round.arrangement.comparing_tiles().len(),
-        })),
-        "placement": each(&|_, swap| mapping(&swap.round.arrangement.mapping())),
-        "exchange": each(&|step, _| exchange(&program, program.step(step - 1).map(|step| &step.action).into_iter())),
-        "vertices": each(&|_, swap| swap.round.arrangement.comparing_tiles().map(|(_, own)| vertex(swap, own)).collect()),
-        "cycles": each(&|_, swap| cycles(swap.round.arrangement.comparing_tiles().map(|(_, own)| swap_cycles(&program, swap, own)))),
-        "output_mapping": lanes(program.outputs.iter().map(super::seen_mapping).collect()),
+        "stages": by_round(&|swap| stage(&swap.round)),
+        "placement": by_round(&|swap| mapping(&swap.round.arrangement.mapping())),
+        "exchange": exchanges.collect::<Value>(),
+        "vertices": by_round(&|swap| vertices(&program, swap)),
+        "cycles": by_round(&|swap| cycles(cycles_by_tile(&program, swap))),
+        "output_mapping": by_lane(program.outputs.iter().map(seen_mapping)),
     });
     if scenario.tensor().data.is_some() {
-        let outputs =
-            Simulation::run(program.clone(), scenario.inputs(None)?.tensors, &mut |_| {}).outputs;
-        facets["result"] = lanes(
-            outputs
-                .iter()
-                .map(|values| json!(values.iter().map(Number).collect::<Vec<_>>()))
-                .collect(),
-        );
+        let inputs = scenario.inputs(None)?.tensors;
+        let simulation = Simulation::run(Rc::new(program), inputs, &mut |_| {});
+        let numbers = |values: &Values| values.iter().map(|value| json!(Number(value))).collect();
+        facets["result"] = by_lane(simulation.outputs.iter().map(numbers));
     }
     Ok(facets)
+}
+
+fn by_lane(values: impl Iterator<Item = Value>) -> Value {
+    ["keys", "carried"].into_iter().zip(values).collect()
+}
+
+fn stage(round: &Round) -> Value {
+    json!({
+        "pass": round.pass,
+        "live": round.arrangement.live,
+        "active": round.arrangement.active,
+        "distance": round.arrangement.distance,
+        "comparisons": round.arrangement.comparisons(),
+        "flip": round.flip,
+        "ascending": round.ascending,
+        "tiles": round.arrangement.comparing_tiles().len(),
+    })
+}
+
+fn cycles_by_tile(program: &Program, swap: &Swap) -> impl Iterator<Item = u64> {
+    let tiles = swap.round.arrangement.comparing_tiles();
+    tiles.map(|(_, comparisons)| swap_cycles(program, swap, comparisons))
+}
+
+fn vertices(program: &Program, swap: &Swap) -> Value {
+    let mut vertices = Vec::new();
+    for (_, comparisons) in swap.round.arrangement.comparing_tiles() {
+        let lists = swap.round.worklists(comparisons.clone());
+        let words: Value = lists.iter().map(|list| json!(list.words())).collect();
+        vertices
+            .push(json!({"cycles": swap_cycles(program, swap, comparisons), "worklists": words}));
+    }
+    vertices.into()
 }

@@ -1,0 +1,95 @@
+//! Running a reduction on tags in place of values, to learn what each vertex really reads.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use tilescope::index::StageIndex;
+use tilescope::ipu::Tile;
+use tilescope::program::{Fold, Goal, Job, Memory, Program, VariableName, Vertex};
+
+/// What a cell holds.
+#[derive(Clone, Copy, Default)]
+struct Tag {
+    column: u32,
+    /// Its row among the partials that its stage reads.
+    row: u32,
+    /// The tile on which its stage finds it.
+    home: Tile,
+}
+
+/// One job of a vertex, as the tags show it.
+pub struct Followed {
+    pub outputs: Vec<Made>,
+    /// The rows that its first output takes, in order.
+    pub rows: Vec<u32>,
+}
+
+/// One output of a job.
+#[derive(Default)]
+pub struct Made {
+    pub column: usize,
+    /// The tiles on which the stage found its inputs.
+    pub homes: BTreeSet<Tile>,
+}
+
+/// `visit` is shown each job, and says which row of partials it makes.
+pub fn follow(program: &Program, mut visit: impl FnMut(StageIndex, &Vertex, &Followed) -> u32) {
+    let Goal::Fold(fold) = &program.goal else { return };
+    let mut memory = tag_input(program, fold);
+    for step in &program.steps {
+        for work in step.action.works() {
+            for transfer in &work.transfers {
+                memory.transfer(program, transfer);
+            }
+            for vertex in &work.vertices {
+                for job in &vertex.jobs {
+                    let followed = read(program, &memory, vertex.tile, job);
+                    let row = visit(step.stage, vertex, &followed);
+                    memory.for_each_output(program, vertex.tile, job, |place, tag| {
+                        let column = followed.outputs[place].column as u32;
+                        *tag = Tag { column, row, home: vertex.tile };
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn tag_input(program: &Program, Fold { matrix, .. }: &Fold) -> Memory<Tag> {
+    let input = &program.inputs[0];
+    let tag = |seen| Tag {
+        column: matrix.seen_to_column().at(seen) as u32,
+        row: (seen / matrix.columns) as u32,
+        home: Tile::default(),
+    };
+    let mut memory = Memory::new(program);
+    memory.load(program, input, &Rc::new((0..input.elements()).map(tag).collect()));
+    for tile in program.target.each_tile() {
+        for tag in memory.shard_mut(program, input.var, tile) {
+            tag.home = tile;
+        }
+    }
+    memory
+}
+
+fn read(program: &Program, memory: &Memory<Tag>, tile: Tile, job: &Job) -> Followed {
+    let mut outputs: Vec<_> = job.output_cells(tile).map(|_| Made::default()).collect();
+    if job.inputs.is_empty() {
+        // A fill has no tags to go by, but it writes the output itself.
+        for (made, cell) in outputs.iter_mut().zip(job.output_cells(tile)) {
+            made.column = program.outputs[0].element_in(cell).expect("a fill writes the output").0;
+        }
+    }
+    let mut rows = Vec::new();
+    for (place, cell) in job.input_cells(tile) {
+        let tag = memory.get(program, cell).expect("a vertex reads what its tile holds");
+        outputs[place].column = tag.column as usize;
+        // A worker's result stands for inputs of the stage whose homes are counted already.
+        if program.variable(cell.var).name != VariableName::WorkerPartials {
+            outputs[place].homes.insert(tag.home);
+        }
+        if place == 0 {
+            rows.push(tag.row);
+        }
+    }
+    Followed { outputs, rows }
+}
