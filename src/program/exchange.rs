@@ -1,3 +1,6 @@
+//! Exchange steps, and the moves that they make: listed, or by the rule of a network's round.
+
+use super::network::StridedRun;
 use super::{Arrangement, Cell, Discard, Port, TileStep};
 use crate::index::ShardOffset;
 use crate::ipu::Tile;
@@ -31,26 +34,27 @@ pub struct Transfer {
 impl Transfer {
     /// Visits each cell that is copied, and where it lands, in the lanes that have an end in one of `vars`.
     pub fn for_each_cell_pair(&self, vars: &[VarId], mut visit: impl FnMut(Cell, Cell)) {
-        for &lane in
-            self.lanes.iter().filter(|lane| vars.contains(&lane.0) || vars.contains(&lane.1))
-        {
-            self.moves.for_each(|moved| moved.cells(lane).for_each(|(from, to)| visit(from, to)));
+        for &(from, to) in &self.lanes {
+            if vars.contains(&from) || vars.contains(&to) {
+                self.moves.for_each(|moved| {
+                    for (source, target) in moved.cells((from, to)) {
+                        visit(source, target);
+                    }
+                });
+            }
         }
     }
 
     /// The cell that is copied into this one.
     pub fn source_of(&self, cell: Cell) -> Option<Cell> {
-        let &(var, _) = self.lanes.iter().find(|lane| lane.1 == cell.var)?;
+        let &(var, _) = self.lanes.iter().find(|&&(_, to)| to == cell.var)?;
+        let ShardOffset(offset) = cell.offset;
         let mut source = None;
         self.moves.for_each(|moved| {
-            if moved.to == cell.tile
-                && (moved.to_offset..moved.to_offset + moved.elements()).contains(&cell.offset.0)
-            {
-                source = Some(Cell {
-                    var,
-                    tile: moved.from,
-                    offset: ShardOffset(moved.source(var).at(cell.offset.0 - moved.to_offset)),
-                });
+            let landing = moved.to_offset..moved.to_offset + moved.elements();
+            if moved.to == cell.tile && landing.contains(&offset) {
+                let offset = ShardOffset(moved.source(var).at(offset - landing.start));
+                source = Some(Cell { var, tile: moved.from, offset });
             }
         });
         source
@@ -63,7 +67,7 @@ pub enum Moves {
     Rule(Rearrangement),
 }
 
-/// `rows` pieces of `len` values, `stride` apart, that land end to end. It is a message if the tiles differ.
+/// `rows` runs of `len` values, `stride` apart, that land end to end. It is a message if the tiles differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub from: Tile,
@@ -125,23 +129,22 @@ pub struct Rearrangement {
 }
 
 impl Origin {
-    /// The pieces of memory that hold the positions, in order, as `(first row, stride, rows)`.
-    fn for_each(&self, mut visit: impl FnMut(Run, usize, usize)) {
+    /// The memory that holds the positions, in their order.
+    fn for_each(&self, mut visit: impl FnMut(StridedRun)) {
         match self {
             Self::Round(arrangement, discard) => {
-                arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit))
+                arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit));
             }
             Self::Tensor { port, batch } => {
+                let mut visit_run = |run| visit(StridedRun::single(run));
                 let positions = StorageView::interleaved(*batch, port.elements() / batch);
                 if positions == port.view {
-                    return port.mapping.runs().for_each(|run| visit(run, 0, 1));
+                    return port.mapping.runs().for_each(visit_run);
                 }
-                let mut each_run =
-                    |stored| port.mapping.pieces(stored).for_each(|run| visit(run, 0, 1));
-                positions
-                    .to_seen
-                    .runs(0..port.elements())
-                    .for_each(|seen| port.view.to_stored.runs(seen).for_each(&mut each_run));
+                positions.to_seen.runs(0..port.elements()).for_each(|seen| {
+                    let stored = port.view.to_stored.runs(seen);
+                    stored.for_each(|stored| port.mapping.pieces(stored).for_each(&mut visit_run));
+                });
             }
         }
     }
@@ -149,46 +152,86 @@ impl Origin {
     /// Where each position lies.
     pub fn mapping(&self, tiles: usize) -> Rc<Mapping> {
         let mut mapping = Mapping::empty(tiles);
-        self.for_each(|run, stride, rows| {
-            (0..rows).for_each(|row| {
-                mapping.push_run(Run {
-                    start: mapping.end(),
-                    offset: run.offset + row * stride,
-                    ..run
-                })
-            });
+        self.for_each(|StridedRun { first, stride, rows }| {
+            for row in 0..rows {
+                let offset = first.offset + row * stride;
+                mapping.push_run(Run { start: mapping.end(), offset, ..first });
+            }
         });
         Rc::new(mapping)
     }
 }
 
 impl Rearrangement {
+    /// Both ends list the positions in order, so this pours the one list into the other.
     fn for_each(&self, visit: &mut impl FnMut(&Move)) {
-        let mut places = self.to.runs();
-        let (places, mut next) = (places.as_mut_slice(), 0);
-        self.from.for_each(|row, stride, mut rows| {
-            let (mut row_offset, mut taken) = (row.offset, 0);
-            while rows > 0 {
-                let place = &mut places[next];
-                let len = (row.len - taken).min(place.len);
-                let count = if rows > 1 && len == row.len { rows.min(place.len / len) } else { 1 };
+        let mut targets = self.to.runs();
+        let targets = targets.as_mut_slice();
+        let mut filled = 0;
+        self.from.for_each(|StridedRun { first, stride, rows: mut rows_left }| {
+            let mut row_offset = first.offset;
+            // How much of the present row has gone already.
+            let mut taken = 0;
+            while rows_left > 0 {
+                let target = &mut targets[filled];
+                let len = (first.len - taken).min(target.len);
+                let takes_whole_rows = rows_left > 1 && len == first.len;
+                let rows = if takes_whole_rows { rows_left.min(target.len / len) } else { 1 };
                 visit(&Move {
-                    from: row.tile,
+                    from: first.tile,
                     from_offset: row_offset + taken,
-                    to: place.tile,
-                    to_offset: place.offset,
+                    to: target.tile,
+                    to_offset: target.offset,
                     len,
                     stride,
-                    rows: count,
+                    rows,
                 });
-                place.offset += len * count;
-                place.len -= len * count;
-                next += usize::from(place.len == 0);
+                target.offset += len * rows;
+                target.len -= len * rows;
+                filled += usize::from(target.len == 0);
                 taken += len;
-                if taken == row.len {
-                    (row_offset, taken, rows) = (row_offset + count * stride, 0, rows - count);
+                if taken == first.len {
+                    taken = 0;
+                    row_offset += rows * stride;
+                    rows_left -= rows;
                 }
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::{Itertools, iproduct};
+
+    /// The cell of each position.
+    fn cells(arrangement: Arrangement, var: VarId) -> Vec<Cell> {
+        let of_run = |Run { tile, offset, len, .. }| {
+            (offset..offset + len).map(move |at| Cell { var, tile, offset: ShardOffset(at) })
+        };
+        arrangement.runs().into_iter().flat_map(of_run).collect()
+    }
+
+    #[test]
+    fn a_rearrangement_takes_each_survivor_to_its_new_position() {
+        let discards = [
+            Discard::Nothing,
+            Discard::UpperHalves { keep: 2 },
+            Discard::Stretch { start: 4, len: 2 },
+        ];
+        let lane = (VarId(0), VarId(1));
+        for (live, tiles, discard) in iproduct!(8..40, [1, 3, 16], discards) {
+            let from = Arrangement { live, active: live, distance: 2, tiles };
+            let left = discard.survivors(live);
+            let to = Arrangement { live: left, active: left, distance: 1, tiles };
+            let mut moved = Vec::new();
+            let rule = Rearrangement { from: Origin::Round(from, discard), to };
+            rule.for_each(&mut |each| moved.extend(each.cells(lane)));
+
+            let sources = cells(from, VarId(0));
+            let survivors = (0..left).map(|position| sources[discard.before(position)]);
+            assert_eq!(moved, survivors.zip(cells(to, VarId(1))).collect_vec());
+        }
     }
 }

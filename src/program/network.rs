@@ -15,6 +15,7 @@ use std::ops::Range;
 /// Where positions lie during a round: each pair on the tile that compares it, and idle ones filling up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Arrangement {
+    /// The positions that have not been discarded.
     pub live: usize,
     /// The leading positions that may be compared.
     pub active: usize,
@@ -22,10 +23,24 @@ pub struct Arrangement {
     pub tiles: usize,
 }
 
+struct FullLoad {
+    /// The last tile also takes an odd position that is left over.
+    positions_each: usize,
+    tiles: usize,
+}
+
+/// Which position of a pair.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Left,
+    Right,
+}
+
 impl Arrangement {
     pub fn comparisons(&self) -> usize {
-        let (blocks, rest) = (self.active / (2 * self.distance), self.active % (2 * self.distance));
-        blocks * self.distance + rest.saturating_sub(self.distance)
+        let block = 2 * self.distance;
+        let in_last_block = (self.active % block).saturating_sub(self.distance);
+        self.active / block * self.distance + in_last_block
     }
 
     /// The most comparisons on a tile.
@@ -35,7 +50,8 @@ impl Arrangement {
 
     /// Each comparing tile and its comparisons.
     pub fn comparing_tiles(&self) -> impl ExactSizeIterator<Item = (Tile, Range<usize>)> + use<> {
-        let (all, each) = (self.comparisons(), self.per_tile());
+        let all = self.comparisons();
+        let each = self.per_tile();
         (0..all.div_ceil(each))
             .map(move |tile| (Tile::new(tile), tile * each..((tile + 1) * each).min(all)))
     }
@@ -48,71 +64,115 @@ impl Arrangement {
     pub fn comparison_of(&self, position: usize) -> Option<(usize, usize)> {
         let comparison = position / (2 * self.distance) * self.distance + position % self.distance;
         let left = self.left_position(comparison);
-        (comparison < self.comparisons())
-            .then_some((comparison, if left == position { left + self.distance } else { left }))
+        if comparison >= self.comparisons() {
+            return None;
+        }
+        let partner = if position == left { left + self.distance } else { left };
+        Some((comparison, partner))
+    }
+
+    /// How the tiles would share a round in which every live position took part.
+    fn full_load(&self) -> FullLoad {
+        let pairs = self.live / 2;
+        let pairs_each = pairs.div_ceil(self.tiles).max(1);
+        FullLoad { positions_each: 2 * pairs_each, tiles: pairs.div_ceil(pairs_each).max(1) }
     }
 
     /// The idle positions are consecutive. They top tiles up, from tile 0, to the load of a full round.
     fn for_each_idle_run(&self, visit: &mut impl FnMut(Run)) {
-        let (comparisons, each) = (self.comparisons(), self.per_tile());
-        let pairs_each = (self.live / 2).div_ceil(self.tiles).max(1);
-        let tiles = (self.live / 2).div_ceil(pairs_each).max(1);
-        let (mut start, mut left) = (self.left_position(comparisons), self.live - 2 * comparisons);
-        for tile in 0..tiles {
-            if left == 0 {
+        let comparisons = self.comparisons();
+        let each = self.per_tile();
+        let full = self.full_load();
+        let mut start = self.left_position(comparisons);
+        let mut unplaced = self.live - 2 * comparisons;
+        for tile in 0..full.tiles {
+            if unplaced == 0 {
                 break;
             }
-            let offset = 2 * comparisons.saturating_sub(tile * each).min(each);
-            let len = if tile + 1 == tiles { left } else { left.min(2 * pairs_each - offset) };
+            let compared = 2 * comparisons.saturating_sub(tile * each).min(each);
+            let is_last = tile + 1 == full.tiles;
+            let len = if is_last { unplaced } else { unplaced.min(full.positions_each - compared) };
             if len > 0 {
-                visit(Run { start, len, tile: Tile::new(tile), offset });
+                visit(Run { start, len, tile: Tile::new(tile), offset: compared });
             }
-            (start, left) = (start + len, left - len);
+            start += len;
+            unplaced -= len;
         }
+    }
+
+    /// The tile of an idle position, without visiting the tiles before it.
+    fn idle_tile(&self, position: usize) -> Tile {
+        let comparisons = self.comparisons();
+        let full = self.full_load();
+        let idle_before = position.saturating_sub(self.left_position(comparisons));
+        // The first tiles make the most comparisons, and so all have the same room to spare.
+        let busiest = comparisons / self.per_tile();
+        let spare = full.positions_each - 2 * self.per_tile();
+        let tile = if idle_before < busiest * spare {
+            idle_before / spare
+        } else {
+            // From there on, every compared position lies on this tile or an earlier one.
+            (2 * comparisons + idle_before) / full.positions_each
+        };
+        Tile::new(tile.min(full.tiles - 1))
     }
 
     /// Where every position lies, in order. On a tile, each block is its left elements and then its right ones.
     #[inline(never)]
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
-        let (all, each, distance) = (self.comparisons(), self.per_tile(), self.distance);
-        let (mut block, mut tile) = (0, 0);
+        let all = self.comparisons();
+        let each = self.per_tile();
+        // The first comparison of a block, and the tile that makes it.
+        let mut block = 0;
+        let mut tile = 0;
         while block < all {
             while (tile + 1) * each <= block {
                 tile += 1;
             }
             let room = ((tile + 1) * each).min(all) - block;
-            if room >= distance {
-                let whole = room - room % distance;
-                visit(Run {
-                    start: 2 * block,
-                    len: 2 * whole,
-                    tile: Tile::new(tile),
-                    offset: 2 * (block - tile * each),
-                });
+            if room >= self.distance {
+                // Whole blocks on one tile lie just as they are numbered.
+                let whole = room - room % self.distance;
+                let offset = 2 * (block - tile * each);
+                visit(Run { start: 2 * block, len: 2 * whole, tile: Tile::new(tile), offset });
                 block += whole;
-                continue;
-            }
-            let end = (block + distance).min(all);
-            for side in 0..2 {
-                let (mut at, mut on) = (block, tile);
-                while at < end {
-                    let len = ((on + 1) * each).min(end) - at;
-                    visit(Run {
-                        start: block + at + side * distance,
-                        len,
-                        tile: Tile::new(on),
-                        offset: 2 * (at - on * each) + side * len,
-                    });
-                    (at, on) = (at + len, on + 1);
-                }
-                if side == 0 && end - block < distance {
+            } else {
+                let end = (block + self.distance).min(all);
+                self.for_each_run_of_side(block..end, Side::Left, tile, each, &mut visit);
+                if end - block < self.distance {
                     self.for_each_idle_run(&mut visit);
                 }
+                self.for_each_run_of_side(block..end, Side::Right, tile, each, &mut visit);
+                block = end;
             }
-            block = end;
         }
-        if all.is_multiple_of(distance) {
+        if all.is_multiple_of(self.distance) {
             self.for_each_idle_run(&mut visit);
+        }
+    }
+
+    /// One side of a block that is ragged or spans tiles, from `tile` on. Each makes `each` comparisons.
+    #[inline(always)]
+    fn for_each_run_of_side(
+        &self,
+        block: Range<usize>,
+        side: Side,
+        mut tile: usize,
+        each: usize,
+        visit: &mut impl FnMut(Run),
+    ) {
+        let mut comparison = block.start;
+        while comparison < block.end {
+            let len = ((tile + 1) * each).min(block.end) - comparison;
+            let mut start = block.start + comparison;
+            let mut offset = 2 * (comparison - tile * each);
+            if side == Side::Right {
+                start += self.distance;
+                offset += len;
+            }
+            visit(Run { start, len, tile: Tile::new(tile), offset });
+            comparison += len;
+            tile += 1;
         }
     }
 
@@ -123,14 +183,10 @@ impl Arrangement {
     }
 
     pub fn tile_of(&self, position: usize) -> Tile {
-        let mut tile = Tile::default();
         match self.comparison_of(position) {
-            Some((comparison, _)) => tile = Tile::new(comparison / self.per_tile()),
-            None => self.for_each_idle_run(&mut |run| {
-                tile = if run.start <= position { run.tile } else { tile }
-            }),
+            Some((comparison, _)) => Tile::new(comparison / self.per_tile()),
+            None => self.idle_tile(position),
         }
-        tile
     }
 
     pub fn mapping(&self) -> Mapping {
@@ -142,7 +198,9 @@ impl Arrangement {
     /// How many positions each tile holds.
     pub fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.tiles];
-        self.comparing_tiles().for_each(|(tile, own)| sizes[tile.index()] = 2 * own.len());
+        for (tile, own) in self.comparing_tiles() {
+            sizes[tile.index()] = 2 * own.len();
+        }
         self.for_each_idle_run(&mut |run| sizes[run.tile.index()] += run.len);
         sizes
     }
@@ -156,6 +214,7 @@ pub enum Discard {
     UpperHalves {
         keep: usize,
     },
+    /// `len` positions from `start`.
     Stretch {
         start: usize,
         len: usize,
@@ -177,12 +236,12 @@ impl Discard {
     /// A position's new number, if it survives.
     pub fn survivor(self, position: usize) -> Option<usize> {
         match self {
-            Self::UpperHalves { keep } => (position % (2 * keep) < keep)
-                .then(|| position / (2 * keep) * keep + position % keep),
-            Self::Stretch { start, len } if position >= start => {
-                position.checked_sub(len).filter(|&moved| moved >= start)
-            }
-            _ => Some(position),
+            Self::Nothing => Some(position),
+            Self::UpperHalves { keep } if position % (2 * keep) >= keep => None,
+            Self::UpperHalves { keep } => Some(position / (2 * keep) * keep + position % keep),
+            Self::Stretch { start, .. } if position < start => Some(position),
+            Self::Stretch { start, len } if position < start + len => None,
+            Self::Stretch { len, .. } => Some(position - len),
         }
     }
 
@@ -196,6 +255,7 @@ impl Discard {
         }
     }
 
+    /// How many of `live` positions are left.
     pub fn survivors(self, live: usize) -> usize {
         match self {
             Self::Nothing => live,
@@ -204,34 +264,52 @@ impl Discard {
         }
     }
 
-    /// The surviving parts of a run, as `(first row, stride, rows)`.
-    pub(super) fn for_each_kept(self, run: Run, visit: &mut impl FnMut(Run, usize, usize)) {
-        let end = run.start + run.len;
+    /// The surviving parts of a run, in order.
+    pub(super) fn for_each_kept(self, run: Run, visit: &mut impl FnMut(StridedRun)) {
         match self {
-            Self::Nothing => visit(run, 0, 1),
+            Self::Nothing => visit(StridedRun::single(run)),
             Self::Stretch { start, len } => {
-                let kept = [0..start, start + len..usize::MAX]
-                    .map(|side| ranges::overlap(&run.range(), &side));
-                kept.iter()
-                    .filter(|part| !part.is_empty())
-                    .for_each(|part| visit(run.within(part), 0, 1));
+                for side in [0..start, start + len..usize::MAX] {
+                    let kept = ranges::overlap(&run.range(), &side);
+                    if !kept.is_empty() {
+                        visit(StridedRun::single(run.within(&kept)));
+                    }
+                }
             }
             Self::UpperHalves { keep } => {
+                let stride = 2 * keep;
+                let end = run.start + run.len;
                 let mut at = run.start;
                 while at < end {
-                    let phase = at % (2 * keep);
-                    let len = keep.saturating_sub(phase).min(end - at);
-                    let rows = if len == keep { (end - at + keep) / (2 * keep) } else { 1 };
+                    let into_block = at % stride;
+                    let len = keep.saturating_sub(into_block).min(end - at);
+                    // From a whole lower half on, all the run's other whole ones go with it.
+                    let rows = if len == keep { (end - at + keep) / stride } else { 1 };
                     if len > 0 {
-                        visit(run.within(&(at..at + len)), 2 * keep, rows);
+                        visit(StridedRun { first: run.within(&(at..at + len)), stride, rows });
                     }
-                    at += rows * 2 * keep - phase;
+                    at += rows * stride - into_block;
                 }
             }
         }
     }
 }
 
+/// Equal runs on one tile, each `stride` after the one before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StridedRun {
+    pub first: Run,
+    pub stride: usize,
+    pub rows: usize,
+}
+
+impl StridedRun {
+    pub fn single(first: Run) -> Self {
+        Self { first, stride: 0, rows: 1 }
+    }
+}
+
+/// Which pairs a round compares, which way round it leaves each, and what it then discards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     pub arrangement: Arrangement,
@@ -271,5 +349,51 @@ pub struct Swap {
 impl Swap {
     pub fn lanes(&self) -> impl Iterator<Item = VarId> + use<> {
         [self.keys].into_iter().chain(self.carried)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::{Itertools, iproduct};
+
+    /// Ragged and whole, with and without an end that sits the round out.
+    fn arrangements() -> impl Iterator<Item = Arrangement> {
+        let cases = iproduct!(2..50_usize, [1, 2, 3, 4, 8], [1, 3, 4, 7, 64], [false, true]);
+        cases.map(|(live, distance, tiles, rests)| {
+            let active = if rests { live - live % (4 * distance) } else { live };
+            Arrangement { live, active, distance, tiles }
+        })
+    }
+
+    #[test]
+    fn runs_hold_each_position_once_on_the_tile_that_is_named_for_it() {
+        for arrangement in arrangements() {
+            let runs = arrangement.runs();
+            let listed = runs.iter().flat_map(|run| run.range().map(|at| (at, run.tile)));
+            let named = (0..arrangement.live).map(|at| (at, arrangement.tile_of(at)));
+            assert_eq!(listed.collect_vec(), named.collect_vec(), "{arrangement:?}");
+        }
+    }
+
+    #[test]
+    fn a_ragged_block_leaves_its_unpaired_left_positions_idle() {
+        let arrangement = Arrangement { live: 13, active: 13, distance: 4, tiles: 4 };
+        let partner = |at| arrangement.comparison_of(at).map(|(_, partner)| partner);
+        assert_eq!([8, 9, 11, 12].map(partner), [Some(12), None, None, Some(8)]);
+    }
+
+    #[test]
+    fn the_kept_parts_of_a_run_are_its_survivors() {
+        let discards = [Discard::UpperHalves { keep: 3 }, Discard::Stretch { start: 5, len: 4 }];
+        for (discard, start, len) in iproduct!(discards, 0..14, 1..22) {
+            let run = Run { start, len, tile: Tile::default(), offset: 0 };
+            let mut kept = Vec::new();
+            discard.for_each_kept(run, &mut |StridedRun { first, stride, rows }| {
+                kept.extend(iproduct!(0..rows, first.range()).map(|(row, at)| at + row * stride));
+            });
+            let survivors = run.range().filter_map(|at| discard.survivor(at));
+            assert_eq!(kept, survivors.map(|survivor| discard.before(survivor)).collect_vec());
+        }
     }
 }
