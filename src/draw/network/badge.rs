@@ -1,22 +1,24 @@
 //! A key as it is drawn: its value on the colour of its size, tagged with its index or what it carries.
 
-use super::model::{KeyScale, Network, exact};
+use super::marks::turn;
+use super::model::{Followed, KeyScale, Network, exact};
 use crate::draw::builder::SceneBuilder;
 use crate::draw::numbers::CellNumbers;
-use crate::draw::sizes::{Radius, Space, TextSize};
+use crate::draw::sizes::{Space, TextSize, Weight};
 use crate::draw::theme::key_ramp;
-use crate::draw::{Anchor, Colour, GroupKind, Hit, Pick, Shape, TextStyle};
+use crate::draw::{Anchor, Colour, GroupKind, Hit, Opacity, Pick, Shape, TextStyle};
 use crate::explain::Jump;
 use crate::index::Place;
 use crate::scenario::Carry;
 use crate::study::{RowKeys, Selection};
-use kurbo::{Point, Rect, Size};
+use kurbo::{Line, Point, Rect, Size};
 
 /// One size and one form for a group of keys.
 #[derive(Clone, Copy)]
 pub struct Badges<'a> {
     network: &'a Network<'a>,
     keys: RowKeys<'a>,
+    followed: Option<Place>,
     /// Nothing if there is room only for a colour.
     numbers: Option<CellNumbers>,
     pub tag: Tag,
@@ -35,6 +37,7 @@ pub enum Tag {
     Absent,
 }
 
+const RADIUS: f64 = 4.0;
 const PADDING: f64 = 5.0;
 /// How much smaller a tag's type is than its key's.
 const TAG_STEP: f64 = 2.0;
@@ -44,6 +47,7 @@ impl<'a> Badges<'a> {
     /// The first of some forms in which all the elements fit, or else as much of their keys as does.
     pub fn fit(
         network: &'a Network<'a>,
+        followed: &Followed,
         keys: RowKeys<'a>,
         elements: &[Place],
         room: Size,
@@ -52,8 +56,15 @@ impl<'a> Badges<'a> {
         let values: Vec<_> = elements.iter().map(|&element| keys.key(element)).collect();
         let fit = |room| CellNumbers::fit(&values, network.study.scenario.tensor().element, room);
         let numbers = fit(Size::new(f64::MAX, room.height));
-        let mut badges =
-            Self { network, keys, numbers, tag: Tag::Absent, text_size: 0.0, size: room };
+        let mut badges = Self {
+            network,
+            keys,
+            followed: followed.element(),
+            numbers,
+            tag: Tag::Absent,
+            text_size: 0.0,
+            size: room,
+        };
         for &tag in tags.iter().chain(&[Tag::Absent]) {
             for text_size in [TextSize::BODY, TextSize::SMALL] {
                 badges = Self { tag, text_size, ..badges };
@@ -117,18 +128,57 @@ impl<'a> Badges<'a> {
         }
     }
 
+    /// At least this wide.
+    pub fn widened(self, width: f64) -> Self {
+        Self { size: Size::new(self.size.width.max(width), self.size.height), ..self }
+    }
+
     pub fn rect(&self, centre: Point) -> Rect {
         Rect::from_center_size(centre, self.size)
     }
 
-    pub fn colour(&self, scale: &KeyScale, element: Place) -> Colour {
-        key_ramp(scale.fraction(self.keys.key(element)))
+    /// A key where it is now. The followed one is ringed.
+    pub fn coloured(
+        &self,
+        sheet: &SceneBuilder,
+        scale: &KeyScale,
+        centre: Point,
+        element: Place,
+    ) -> Vec<Shape> {
+        let fill = key_ramp(scale.fraction(self.keys.key(element)));
+        let mut shapes = Vec::new();
+        if self.followed == Some(element) {
+            shapes.extend(sheet.ring_shapes(self.rect(centre).inflate(Weight::THIN, Weight::THIN)));
+        }
+        shapes.extend(self.shapes(centre, element, fill, fill.ink()));
+        shapes
     }
 
-    pub fn shapes(&self, centre: Point, element: Place, fill: Colour, ink: Colour) -> Vec<Shape> {
+    /// A key where it has been, or where it was discarded.
+    pub fn plain(&self, sheet: &SceneBuilder, centre: Point, element: Place) -> Vec<Shape> {
+        let theme = sheet.theme;
+        let is_followed = self.followed == Some(element);
+        let ink = if is_followed { theme.ink } else { theme.muted };
+        let outline = if is_followed { theme.ink } else { theme.line };
+        let stroke = outline.stroke(Weight::THIN);
+        let mut shapes = self.shapes(centre, element, theme.paper, ink);
+        shapes.push(Shape::Box { rect: self.rect(centre), radius: RADIUS, fill: None, stroke });
+        shapes
+    }
+
+    /// A key that moves, and then loses its colour because it is discarded.
+    pub fn discard(&self, sheet: &mut SceneBuilder, shapes: Vec<Shape>, way: Line, element: Place) {
+        const ARRIVING: f64 = 0.1;
+        let during = turn(way.p0, way.p1);
+        let arriving = during.end - ARRIVING..during.end;
+        sheet.fade(self.plain(sheet, way.p1, element), arriving, Opacity::APPEARS);
+        sheet.slide(shapes, way.p0 - way.p1, during, Opacity::VANISHES);
+    }
+
+    fn shapes(&self, centre: Point, element: Place, fill: Colour, ink: Colour) -> Vec<Shape> {
         let rect = self.rect(centre);
-        let radius = Radius::CELL + 1.0;
-        let mut shapes = vec![Shape::Box { rect, radius, fill: Some(fill), stroke: None }];
+
+        let mut shapes = vec![Shape::Box { rect, radius: RADIUS, fill: Some(fill), stroke: None }];
         if self.numbers.is_none() {
             return shapes;
         }

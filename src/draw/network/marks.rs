@@ -8,8 +8,15 @@ use std::ops::Range;
 
 /// The part of a step during which keys move.
 pub const MOVING: Range<f64> = 0.1..0.75;
+
 /// The part of a step during which what follows from their moves appears.
 pub const SETTLING: Range<f64> = 0.75..0.95;
+
+/// When a key makes its move. One that rises sets off later, so that two that swap do not collide.
+pub fn turn(from: Point, to: Point) -> Range<f64> {
+    const LAG: f64 = 0.25;
+    if to.y < from.y { MOVING.start + LAG..MOVING.end } else { MOVING.start..MOVING.end - LAG }
+}
 
 /// A comparator: a dot where the smaller key goes, and an arrowhead where the larger one does.
 pub fn comparator(smaller: Point, larger: Point, size: f64, colour: Colour) -> [Shape; 3] {

@@ -21,12 +21,14 @@ use kurbo::Rect;
 use model::{Followed, Network};
 
 /// From this width, the close-up and the runs stand side by side.
-const WIDE: f64 = 760.0;
+const WIDE: f64 = 800.0;
 /// The close-up's fraction of that width.
-const CLOSE_UP_WIDTH: f64 = 0.58;
+const CLOSE_UP_FRACTION: f64 = 0.58;
+/// Enough for three columns of keys with their indices.
+const LEAST_CLOSE_UP_WIDTH: f64 = 550.0;
 /// The least height at which each part is worth drawing.
 const LEAST_OVERVIEW: f64 = 170.0;
-const LEAST_CLOSE_UP: f64 = 186.0;
+const LEAST_CLOSE_UP: f64 = 190.0;
 const LEAST_RUNS: f64 = 104.0;
 
 /// Where each part goes. One that there is no room for is left out.
@@ -66,18 +68,20 @@ impl Parts {
         if area.height() < LEAST_OVERVIEW + LEAST_CLOSE_UP {
             return Self { overview: area, close_up: None, runs: None };
         }
-        let wanted = overview::wanted_height(network, area);
+
         if area.width() >= WIDE {
             let most = area.height() - LEAST_CLOSE_UP - Space::MEDIUM;
-            let overview = area.cut_top(wanted.min(most));
+            let overview = area.cut_top(overview::wanted_height(network, area).min(most));
             area.cut_top(Space::MEDIUM);
-            let close_up = area.cut_left(CLOSE_UP_WIDTH * area.width());
+            let close_up =
+                area.cut_left(LEAST_CLOSE_UP_WIDTH.max(CLOSE_UP_FRACTION * area.width()));
             area.cut_left(Space::SECTION + Space::TIGHT);
             return Self { overview, close_up: Some(close_up), runs: Some(area) };
         }
 
+        let least_overview = overview::least_height(network).max(LEAST_OVERVIEW);
         let spare =
-            area.height() - LEAST_OVERVIEW - LEAST_CLOSE_UP - LEAST_RUNS - 2.0 * Space::SMALL;
+            area.height() - least_overview - LEAST_CLOSE_UP - LEAST_RUNS - 2.0 * Space::SMALL;
         let mut runs = None;
         if network.keys.is_some() && spare >= 0.0 {
             runs = Some(area.cut_bottom(LEAST_RUNS + spare / 4.0));

@@ -42,9 +42,10 @@ impl CloseUp<'_> {
         };
         let mut free = above(columns.paired.union(columns.tile));
         if columns.shows_exchange {
-            let room = above(columns.exchange).inflate(self.slot.width / 3.0, 0.0);
+            let room = above(columns.exchange).inflate(self.slot.width / 2.0, 0.0);
             let style = step_style(progress == Progress::Exchanging).centred();
-            let forms = ["exchange: orange changes tile", "exchange"];
+            let forms =
+                ["exchange: orange lines change tile", "exchange: orange is sent", "exchange"];
             let head = sheet.label(room, &forms, style).unwrap_or(room);
             let keys = Rect { x1: head.x0 - Space::SMALL, ..above(columns.sender) };
             if !key.is_empty() {
@@ -57,7 +58,12 @@ impl CloseUp<'_> {
             let reach = (middle - free.x0).min(free.x1 - middle);
             let room = Rect::around((middle, free.center().y), 2.0 * reach, free.height());
             let style = step_style(progress == Progress::Comparing).centred();
-            let forms = ["compare: larger key to the arrowhead", "compare and swap", "compare"];
+            let forms = [
+                "compare: the larger key goes to the arrowhead",
+                "compare: larger to the arrowhead",
+                "compare and swap",
+                "compare",
+            ];
             sheet.label(room, &forms, style);
         }
     }

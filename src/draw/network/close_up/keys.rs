@@ -4,7 +4,7 @@ use super::CloseUp;
 use crate::draw::Opacity;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::network::badge::{Badges, answer_for};
-use crate::draw::network::marks::MOVING;
+use crate::draw::network::marks::turn;
 use crate::draw::network::model::{KeyScale, Progress};
 use crate::draw::sizes::{Radius, TextSize, Weight};
 use crate::index::Place;
@@ -12,10 +12,7 @@ use crate::sim::Moment;
 use crate::study::RowKeys;
 use crate::words::count;
 use itertools::Itertools;
-use kurbo::{Point, Rect};
-
-/// How much of a discarded key is left to see.
-const DISCARDED: Opacity = Opacity { before: 1.0, after: 0.45 };
+use kurbo::{Line, Point, Rect};
 
 impl CloseUp<'_> {
     pub(super) fn keys(&self, sheet: &mut SceneBuilder, keys: RowKeys, badges: Badges) {
@@ -45,27 +42,19 @@ impl CloseUp<'_> {
                 Progress::Comparing => (self.paired(place), self.compared(landing)),
                 Progress::Finished => (self.compared(landing), self.compared(landing)),
             };
-            let mut shapes = Vec::new();
-            if self.followed.element() == Some(element) {
-                shapes.extend(sheet.ring_shapes(badges.rect(to).inflate(1.0, 1.0)));
+            let shapes = badges.coloured(sheet, &scale, to, element);
+            if now.has_compared() && self.excerpt.wire(landing).survivor.is_none() {
+                badges.discard(sheet, shapes, Line::new(from, to), element);
+            } else {
+                sheet.slide(shapes, from - to, turn(from, to), Opacity::SOLID);
             }
-            let fill = badges.colour(&scale, element);
-            shapes.extend(badges.shapes(to, element, fill, fill.ink()));
-            let is_discarded = now.has_compared() && self.excerpt.wire(landing).survivor.is_none();
-            let opacity = if is_discarded { DISCARDED } else { Opacity::SOLID };
-            sheet.slide(shapes, from - to, MOVING, opacity);
             answer_for(sheet, self.network, badges.rect(to), element);
         }
     }
 
     /// Where a key has been.
     fn trace(&self, sheet: &mut SceneBuilder, badges: Badges, centre: Point, element: Place) {
-        let theme = sheet.theme;
-        let is_followed = self.followed.element() == Some(element);
-        let ink = if is_followed { theme.ink } else { theme.muted };
-        sheet.extend(badges.shapes(centre, element, theme.paper, ink));
-        let outline = if is_followed { theme.ink } else { theme.line };
-        sheet.boxed(badges.rect(centre), Radius::CELL, None, outline.stroke(Weight::THIN));
+        sheet.extend(badges.plain(sheet, centre, element));
         answer_for(sheet, self.network, badges.rect(centre), element);
     }
 

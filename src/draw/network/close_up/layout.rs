@@ -15,8 +15,8 @@ use crate::words::count;
 use kurbo::Rect;
 use std::collections::BTreeMap;
 
-/// The height of a row, and the least at which there is a choice.
 const TALLEST_ROW: f64 = 34.0;
+/// Fewer wires are shown rather than have rows lower than this.
 pub const LEAST_ROW: f64 = 21.0;
 /// The room for a count of the places that are left out.
 pub const GAP: f64 = 15.0;
@@ -26,7 +26,7 @@ pub const BETWEEN: f64 = 5.0;
 const LEAST_EXCHANGE: f64 = 46.0;
 const LEAST_COMPARE: f64 = 38.0;
 /// Three columns of keys are shown if each can be this wide.
-const LEAST_KEY: f64 = 62.0;
+const LEAST_KEY: f64 = 84.0;
 const FATE: f64 = 14.0;
 
 /// Upright strips, from left to right. Those of a step that there is no room for have no width.

@@ -16,9 +16,11 @@ use layout::{Columns, LEAST_ROW, Measures, Rows};
 
 const HEADS_HEIGHT: f64 = 17.0;
 const FEWEST_WIRES: usize = 4;
+/// How much of its row's height a key takes.
+const KEY_FRACTION: f64 = 0.82;
 const WIDEST_KEY: f64 = 150.0;
-/// The width of a slot when there are no keys to measure.
-const SLOT: f64 = 96.0;
+/// The least width of a key, where there is room.
+const SLOT: f64 = 88.0;
 
 struct CloseUp<'a> {
     network: &'a Network<'a>,
@@ -45,10 +47,13 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
     let rows = Rows::of(&excerpt, area);
     let measures = Measures::of(network, sheet.quiet(TextSize::SMALL), area.width());
     let width = measures.room_for_key(area.width()).min(WIDEST_KEY);
-    let room = Size::new(width, (rows.pitch - Space::TIGHT - 1.0).max(0.0));
+    let room = Size::new(width, KEY_FRACTION * rows.pitch);
     let elements: Vec<_> = excerpt.wires.iter().filter_map(|wire| wire.before).collect();
     let tags = [Tag::Beside, Tag::Below, Tag::Brief];
-    let badges = network.keys.map(|keys| Badges::fit(network, keys, &elements, room, &tags));
+    let fit = |keys| {
+        Badges::fit(network, followed, keys, &elements, room, &tags).widened(width.min(SLOT))
+    };
+    let badges = network.keys.map(fit);
     let slot = badges.map_or(Size::new(width.min(SLOT), room.height), |badges| badges.size);
     let columns = measures.columns(area, slot.width);
 
@@ -62,7 +67,8 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
 }
 
 fn remarks(network: &Network, followed: &Followed, excerpt: &Excerpt) -> Vec<String> {
-    let round = format!("round {}", network.now.round + 1);
+    let pass = if network.this_round().is_second_pass() { " (second pass)" } else { "" };
+    let round = format!("round {}{pass}", network.now.round + 1);
     let subject = match network.keys {
         Some(_) => format!("{} in {round}", followed.name(network)),
         None => round,

@@ -217,6 +217,11 @@ impl RowRound {
         matches!(self.discard, Discard::UpperHalves { .. })
     }
 
+    /// Whether it belongs to the second sort of a stable result.
+    pub fn is_second_pass(&self) -> bool {
+        self.whole.pass > 0
+    }
+
     /// The places in each stretch that it is helping to sort in one direction.
     pub fn run_length(&self) -> usize {
         if self.is_merge() { self.pairing.distance } else { 2 * (self.whole.flip / self.batch) }

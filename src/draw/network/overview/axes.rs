@@ -1,6 +1,6 @@
 //! What frames the network: its phases above, its places beside, and its rounds and survivors below.
 
-use super::plot::{Column, Plot};
+use super::plot::Plot;
 use crate::draw::Colour;
 use crate::draw::builder::{SceneBuilder, whole_ticks};
 use crate::draw::geometry::RectExt;
@@ -9,11 +9,14 @@ use crate::draw::network::model::{Network, Progress};
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::explain::{self, Jump};
 use crate::index::{Place, RoundIndex, StepNumber};
-use crate::sim::Moment;
+
 use crate::words::count;
+use itertools::Itertools;
 use kurbo::{Point, Rect};
 
 const PHASES_HEIGHT: f64 = 18.0;
+const NARROWEST_NAME: f64 = 36.0;
+const MARK: f64 = 6.0;
 const LINE_HEIGHT: f64 = 16.0;
 
 pub struct Axes {
@@ -55,7 +58,7 @@ impl Axes {
         self.rounds(sheet, network, plot);
         if let Some(strip) = self.survivors {
             self.name(sheet, strip, "keys");
-            survivors(sheet, plot, strip);
+            survivors(sheet, network, plot, strip);
         }
     }
 
@@ -70,6 +73,11 @@ impl Axes {
         let gutter = Rect { y0: column.rect.y0, y1: column.rect.y1, ..self.gutter };
         let room = gutter.inflate(0.0, -TextSize::SMALL / 2.0);
         let places = column.places();
+        let has_many_scales = plot.visible().iter().any(|other| other.live != column.live);
+        if has_many_scales && !column.is_wired && places.len() == column.live {
+            // Numbers would be taken to hold for the whole map.
+            return sheet.y_labels(room, [(room.y0, "first".into()), (room.y1, "last".into())]);
+        }
         let spacing = if column.is_wired { LINE_HEIGHT } else { 2.0 * Space::SECTION };
         let most = (gutter.height() / spacing) as usize + 1;
         let ticks = whole_ticks(places.start as f64..places.end as f64 - 1.0, most.max(2));
@@ -82,7 +90,7 @@ impl Axes {
 
     fn phases(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
         let program = &network.study.program;
-        let input = Band { titles: vec!["Input".into()], step: StepNumber::START, is_now: false };
+        let input = Band::end("Input", StepNumber::START);
         self.band(sheet, plot.columns[0].rect, &input);
         for stages in program.phases() {
             let steps = program.steps_of(stages.clone());
@@ -95,39 +103,36 @@ impl Axes {
             let band = Band {
                 titles: explain::stage_titles(program, stages.start),
                 step: steps.start,
+                is_merge: network.round(rounds.start).is_merge(),
                 is_now: rounds.contains(&network.now.round)
                     && activity_colour(sheet, network).is_some(),
             };
             let span = plot.of_round(rounds.start).rect.union(plot.of_round(rounds.end - 1).rect);
-            if let Some(untitled) = self.band(sheet, span, &band)
-                && network.round(rounds.start).is_merge()
-            {
-                let side = (untitled.width() - Space::TIGHT).min(6.0);
-                sheet.push(cross(untitled.center(), side.max(0.0), band.ink(sheet)));
-            }
+            self.band(sheet, span, &band);
         }
         if let Some(result) = plot.result() {
-            let band =
-                Band { titles: vec!["Result".into()], step: program.last_step(), is_now: false };
+            let band = Band::end("Result", program.last_step());
             self.band(sheet, result.rect, &band);
         }
     }
 
-    /// A titled stretch of the strip. Returns its room if it is in view but no title fits.
-    fn band(&self, sheet: &mut SceneBuilder, span: Rect, band: &Band) -> Option<Rect> {
+    /// A titled stretch of the strip. A merge too narrow for its name has the mark of a discard.
+    fn band(&self, sheet: &mut SceneBuilder, span: Rect, band: &Band) {
         let left = span.x0.max(self.phases.x0).round();
         let right = span.x1.min(self.phases.x1).round() - Weight::THIN;
         if right <= left {
-            return None;
+            return;
         }
         let rect = Rect { x0: left, x1: right, ..self.phases };
         let fill = if band.is_now { sheet.theme.start_up } else { sheet.theme.card };
         sheet.boxed(rect, Radius::CELL.min(rect.width() / 2.0), Some(fill), None);
         sheet.hit(rect, band.titles[0].clone(), Some(Jump::step(band.step)));
         let style = sheet.style(TextSize::SMALL).centred().coloured(band.ink(sheet));
-        match sheet.label(rect.inflate(-Space::HAIR, 0.0), &band.titles, style) {
-            Some(_) => None,
-            None => Some(rect),
+        if band.is_merge && rect.width() < NARROWEST_NAME {
+            let side = (rect.width() - Space::TIGHT).clamp(0.0, MARK);
+            sheet.push(cross(rect.center(), side, band.ink(sheet)));
+        } else {
+            sheet.label(rect.inflate(-Space::HAIR, 0.0), &band.titles, style);
         }
     }
 
@@ -164,39 +169,44 @@ struct Band {
     titles: Vec<String>,
     step: StepNumber,
     is_now: bool,
+    is_merge: bool,
 }
 
 impl Band {
+    /// The input, or the result.
+    fn end(title: &str, step: StepNumber) -> Self {
+        Self { titles: vec![title.into()], step, is_now: false, is_merge: false }
+    }
+
     fn ink(&self, sheet: &SceneBuilder) -> Colour {
         if self.is_now { sheet.theme.start_up.ink() } else { sheet.theme.ink }
     }
 }
 
-/// How many keys the columns hold, written where that changes. The last count has the first claim.
-fn survivors(sheet: &mut SceneBuilder, plot: &Plot, strip: Rect) {
+/// How many keys the columns hold, written where that changes.
+fn survivors(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, strip: Rect) {
     let style = sheet.style(TextSize::SMALL);
-    let blocks: Vec<&[Column]> = plot.visible().chunk_by(|a, b| a.live == b.live).collect();
-    let Some((last, others)) = blocks.split_last() else { return };
-    let mut free = strip;
-    for (at, block) in [last].into_iter().chain(others).enumerate() {
-        let label = count(block[0].live);
-        let width = style.width(&label) + Space::TIGHT;
-        let start = block[0].rect.x0.max(strip.x0).round();
-        let left = if at == 0 { start.min(strip.x1 - width) } else { start };
-        if left < free.x0 || left + width > free.x1 + Weight::HAIR || strip.height() < style.size {
+    let Some(first) = plot.visible().first() else { return };
+    let changes = plot.visible().iter().tuple_windows().filter(|(one, next)| one.live != next.live);
+    let (merges, trims): (Vec<_>, Vec<_>) = changes.partition(|(one, _)| one.is_merge(network));
+    // Where counts would collide, those of the ends have the first claim, and then those of merges.
+    let last = plot.visible().iter().min_by_key(|column| column.live).unwrap_or(first);
+    let others = merges.into_iter().chain(trims).map(|(_, next)| next);
+
+    let mut taken: Vec<Rect> = Vec::new();
+    for column in [first, last].into_iter().chain(others) {
+        let label = count(column.live);
+        let width = style.width(&label) + Space::SMALL;
+        let start = column.rect.x0.max(strip.x0).round();
+        let mut room = Rect::at(start.min(strip.x1 - width), strip.y0, width, strip.height());
+        if width > strip.width() || taken.iter().any(|other| other.meets(room)) {
             continue;
         }
-        if left == start && block[0].moment != Moment::Before(RoundIndex(0)) {
-            sheet.fill(
-                Rect::at(left - 1.0, strip.y0 + 2.0, 1.0, strip.height() - 4.0),
-                sheet.theme.sync,
-            );
+        taken.push(room);
+        let tick = room.cut_left(Space::TIGHT).with_width(Weight::THIN);
+        if tick.x0 == start {
+            sheet.fill(tick.inflate(0.0, -Space::HAIR), sheet.theme.sync);
         }
-        sheet.text((left + Space::TIGHT - 1.0, strip.center().y), label, style);
-        if at == 0 {
-            free.x1 = left - Space::TIGHT;
-        } else {
-            free.x0 = left + width + Space::TIGHT;
-        }
+        sheet.label(room, &[label], style);
     }
 }

@@ -43,7 +43,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
         mark_discards(sheet, network, column);
     }
     for block in blocks {
-        rule(sheet, block);
+        rule(sheet, network, block);
     }
     offer_keys(sheet, network, plot);
 }
@@ -134,12 +134,15 @@ fn mark_discards(sheet: &mut SceneBuilder, network: &Network, column: &Column) {
     }
 }
 
-/// Lines of paper at each discard, and between cells that are large enough.
-fn rule(sheet: &mut SceneBuilder, block: &[Column]) {
+/// Lines of paper after each merge, and between cells that are large enough.
+fn rule(sheet: &mut SceneBuilder, network: &Network, block: &[Column]) {
     let first = &block[0];
     let whole = first.rect.union(block[block.len() - 1].rect);
     let upright = |x: f64, width| Rect::at(x.round() - width, whole.y0, width, whole.height());
-    let mut rects = vec![upright(whole.x1, Weight::THIN)];
+    let mut rects = Vec::new();
+    if block[block.len() - 1].is_merge(network) {
+        rects.push(upright(whole.x1, Weight::THIN));
+    }
     if first.pitch >= LEAST_RULED && first.rect.width() >= LEAST_RULED {
         rects.extend(block.iter().map(|column| upright(column.rect.x1, Weight::THIN)));
         for place in first.places().skip(1) {
@@ -150,7 +153,7 @@ fn rule(sheet: &mut SceneBuilder, block: &[Column]) {
     sheet.push(Shape::Rects { rects, fill: sheet.theme.paper });
 }
 
-/// The keys of the present column can be pointed at, or a sample of them.
+/// The keys of the present column can be pointed at, if they are few enough.
 fn offer_keys(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     const MOST_OFFERED: usize = 64;
     let Some(keys) = network.keys else { return };

@@ -8,7 +8,7 @@ mod riders;
 mod wires;
 
 use super::badge::Tag;
-use super::model::{Followed, KeyScale, Network};
+use super::model::{Followed, KeyScale, Network, Progress};
 use crate::draw::builder::{Choice, Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, Weight};
@@ -27,16 +27,31 @@ const LEGEND_LINE: f64 = 18.0;
 /// A legend takes one line from this width, and two below it.
 const ONE_LINE_LEGEND: f64 = 1000.0;
 
-/// Enough for every wire of a small network to carry a key, and about half the picture for a map.
+/// The height of the heading, the axes and a line of legend.
+const FRAME: f64 = 100.0;
+/// Every wire of a network this small should be able to carry its key.
+const FEW_WIRES: usize = 16;
+
+/// A map takes about half the picture, and wires take more.
 pub fn wanted_height(network: &Network, area: Rect) -> f64 {
-    const ROOMY_WIRE: f64 = 29.0;
-    const FRAME: f64 = 100.0;
+    const ROOMY_WIRE: f64 = 25.0;
     const MAP_FRACTION: f64 = 0.5;
-    let of_map = MAP_FRACTION * area.height();
-    if network.ranking.n > 2 * plot::MOST_WHOLE_WIRES {
-        return of_map;
+    const WIRES_FRACTION: f64 = 0.66;
+    let wires = network.ranking.n;
+    if wires <= FEW_WIRES {
+        (FRAME + ROOMY_WIRE * wires as f64).max(MAP_FRACTION * area.height())
+    } else if wires <= 2 * plot::MOST_WHOLE_WIRES {
+        WIRES_FRACTION * area.height()
+    } else {
+        MAP_FRACTION * area.height()
     }
-    of_map.max(FRAME + ROOMY_WIRE * network.ranking.n as f64)
+}
+
+/// What a small network needs in a narrow picture. A map can do with any height.
+pub fn least_height(network: &Network) -> f64 {
+    const TIGHT_WIRE: f64 = 15.0;
+    let wires = network.ranking.n;
+    if wires <= FEW_WIRES { FRAME + LEGEND_LINE + TIGHT_WIRE * wires as f64 } else { 0.0 }
 }
 
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
@@ -74,7 +89,11 @@ fn heading(sheet: &mut SceneBuilder, network: &Network, area: &mut Rect) {
         row_switch(sheet, network, &mut line);
     }
     let keys = plural(ranking.n, "key");
-    let rounds = plural(network.rounds.len(), "round");
+    let mut rounds = plural(network.rounds.len(), "round");
+    let second_pass = network.rounds.iter().filter(|round| round.is_second_pass()).count();
+    if second_pass > 0 {
+        rounds += &format!(", with the last {second_pass} as a second pass");
+    }
     let mut remarks = Vec::new();
     if network.discards() {
         let best = if ranking.largest { "largest" } else { "smallest" };
@@ -162,11 +181,11 @@ fn legend(
         let among = if KeyScale::is_among_survivors(network) { " key left" } else { " key" };
         keys.push(Key::ramp("smallest", key_ramp, format!("largest{among}")));
         let colour = if has_map { sheet.theme.selection } else { path::underlay_colour(sheet) };
-        keys.push(Key::Line(colour, followed.name(network).into()));
+        keys.push(Key::Line(colour, format!("path of {}", followed.name(network))));
     }
     if has_wires {
         keys.push(wires::tile_key(tiles));
-        keys.push(Key::Remark("↓ the larger key goes to the arrowhead".into()));
+        keys.push(Key::Remark("↓ larger key to the arrowhead".into()));
     } else if network.keys.is_none() {
         keys.push(Key::ramp("tile 0", tile_ramp, format!("tile {}", tiles - 1)));
     }
@@ -178,14 +197,18 @@ fn legend(
         (Tag::Brief, _) => keys.push(Key::Remark("[…] index in the input".into())),
         _ => {}
     }
+    if has_wires && network.keys.is_some() && network.now.progress == Progress::Exchanging {
+        keys.push(Key::Outline(sheet.theme.exchange, "changes tile".into()));
+    }
     if plot.visible().iter().any(Column::has_stubs) {
         keys.push(Key::Remark("a stub points to a distant partner".into()));
     }
-    if has_map {
-        keys.push(Key::Remark("pale: still to come".into()));
-    }
+
     if let Some(lines) = map::sampled_lines(plot) {
-        keys.push(Key::Remark(format!("tall columns show a sample of {lines} places")));
+        keys.push(Key::Remark(format!("a column shows at most {lines} keys, sampled")));
+    }
+    if has_map {
+        keys.push(Key::Remark("faded: still to come".into()));
     }
     keys
 }

@@ -22,8 +22,8 @@ const CLOSEST_COLUMN: f64 = 170.0;
 const CLOSEST_PLACE: f64 = 26.0;
 /// The least room in which wires are drawn.
 const LEAST_WIRED_PLACE: f64 = 10.0;
-const LEAST_WIRED_COLUMN: f64 = 24.0;
-const LEAST_LANE: f64 = 3.0;
+const LEAST_WIRED_COLUMN: f64 = 20.0;
+const LEAST_LANE: f64 = 2.5;
 
 pub struct Plot {
     pub pane: Pane,
@@ -60,7 +60,7 @@ impl Zones {
     const LEAD: f64 = 1.2;
     const SPREADING_LEAD: f64 = 4.5;
     /// The room for keys, after the lanes.
-    const KEYS: f64 = 6.5;
+    const KEYS: f64 = 7.0;
 
     fn of(network: &Network, moment: Moment) -> Self {
         let (Moment::Before(round) | Moment::After(round)) = moment;
@@ -111,9 +111,11 @@ impl Plot {
                 column.is_wired = is_wired;
             }
         }
-        // Wires that gave way to a map again would be hard to follow.
+        // Wires that gave way to a map again would be hard to follow, and a result alone is no diagram.
         if let Some(last_map) = columns.iter().rposition(|column| !column.is_wired) {
-            for column in &mut columns[..last_map] {
+            let is_all_map = last_map >= network.rounds.len();
+            let end = if is_all_map { columns.len() } else { last_map };
+            for column in &mut columns[..end] {
                 column.is_wired = false;
             }
         }
@@ -212,6 +214,10 @@ impl Column {
 
     pub fn lane_width(&self) -> f64 {
         self.rect.width() / self.zones.units()
+    }
+
+    pub fn is_merge(&self, network: &Network) -> bool {
+        matches!(self.moment, Moment::After(round) if network.round(round).is_merge())
     }
 
     pub fn has_stubs(&self) -> bool {

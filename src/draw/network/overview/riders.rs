@@ -4,7 +4,7 @@ use super::plot::{Column, Plot};
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::network::badge::{Badges, Tag, answer_for};
-use crate::draw::network::marks::{MOVING, SETTLING};
+use crate::draw::network::marks::{SETTLING, turn};
 use crate::draw::network::model::{Followed, KeyScale, Network, Progress};
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::{Opacity, Shape};
@@ -13,13 +13,16 @@ use crate::scenario::Carry;
 use crate::sim::Moment;
 use crate::study::RowKeys;
 use itertools::Itertools;
-use kurbo::{Point, Rect, Size};
+use kurbo::{Line, Point, Rect, Size};
 
+const INPUT: Moment = Moment::Before(RoundIndex(0));
 const TALLEST_BADGE: f64 = 22.0;
+/// With more wires than this in view, past keys are written only where runs are sorted.
+const UNCROWDED_WIRES: usize = 16;
 
 struct Riders<'a> {
     network: &'a Network<'a>,
-    followed: &'a Followed,
+
     plot: &'a Plot,
     keys: RowKeys<'a>,
     badges: Badges<'a>,
@@ -29,41 +32,52 @@ struct Riders<'a> {
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) -> Tag {
     let Some(keys) = network.keys else { return Tag::Absent };
     let wired = plot.visible().iter().filter(|column| column.is_wired).collect_vec();
-    let Some(first) = wired.first() else { return Tag::Absent };
-
-    let mut room = Size::new(f64::MAX, TALLEST_BADGE);
-    let mut elements = Vec::new();
-    for column in &wired {
-        room.width = room.width.min(column.key_zone().width() - Space::TIGHT);
-        room.height = room.height.min(column.pitch - Space::HAIR);
-        elements.extend(keys.elements_at(column.moment, &places_of(column)));
+    if wired.is_empty() {
+        return Tag::Absent;
     }
-    let elements = elements.into_iter().unique().collect_vec();
-    let tags: &[Tag] =
-        if network.carry() == Carry::Nothing { &[] } else { &[Tag::Beside, Tag::Brief] };
-    let badges = Badges::fit(network, keys, &elements, room, tags);
-    let riders = Riders { network, followed, plot, keys, badges };
 
     let round = network.now.round;
     let present = match network.now.progress {
         Progress::Waiting => plot.before(round),
         _ => plot.of_round(round),
     };
+    let mut room = Size::new(f64::MAX, TALLEST_BADGE);
+    let mut elements = Vec::new();
+    for column in &wired {
+        room.width = room.width.min(width_for_key(network, column));
+        if column.moment == present.moment || column.moment == INPUT {
+            room.height = room.height.min(column.pitch - Space::HAIR);
+        }
+        elements.extend(keys.elements_at(column.moment, &places_of(column)));
+    }
+    let elements = elements.into_iter().unique().collect_vec();
+    let tags: &[Tag] =
+        if network.carry() == Carry::Nothing { &[] } else { &[Tag::Beside, Tag::Brief] };
+    let badges = Badges::fit(network, followed, keys, &elements, room, tags);
+    let riders = Riders { network, plot, keys, badges };
+
     for column in &wired {
         if column.rect.x0 < present.rect.x0 {
             riders.past(sheet, column);
         }
     }
-    if present.is_wired && present.rect.x0 >= first.rect.x0 {
+    if wired.iter().any(|column| column.moment == present.moment) {
         riders.present(sheet, present);
     }
     if let Some(result) = plot.result()
-        && result.is_wired
+        && wired.iter().any(|column| column.moment == result.moment)
         && network.has_reached(result.moment)
     {
         riders.result(sheet, result);
     }
     badges.tag
+}
+
+fn width_for_key(network: &Network, column: &Column) -> f64 {
+    let zone = column.key_zone().width();
+    // The mark of a discard stands after the key.
+    let margin = if network.discards() { Space::MEDIUM } else { Space::TIGHT };
+    zone - margin.min(zone / 5.0)
 }
 
 fn places_of(column: &Column) -> Vec<Place> {
@@ -88,16 +102,22 @@ impl Riders<'_> {
                 return;
             }
         }
-        let is_input = column.moment == Moment::Before(RoundIndex(0));
+        if let Moment::After(round) = column.moment
+            && self.network.round(round).pairing.distance > 1
+            && column.places().len() > UNCROWDED_WIRES
+        {
+            return;
+        }
         let size = (column.pitch - Space::HAIR).min(TextSize::LABEL);
         let style = sheet.quiet(size).centred();
+        let can_be_read =
+            |text: &str| size >= TextSize::TINY && style.width(text) < column.key_zone().width();
         for (place, element) in self.occupants(column, column.moment) {
             let centre = column.rest(place);
             let text = self.badges.key_text(element);
-            if is_input {
-                let theme = sheet.theme;
-                sheet.extend(self.badges.shapes(centre, element, theme.card, theme.ink));
-            } else if !text.is_empty() && style.width(&text) < column.key_zone().width() {
+            if column.moment == INPUT {
+                sheet.extend(self.badges.plain(sheet, centre, element));
+            } else if !text.is_empty() && can_be_read(&text) {
                 let ground = Rect::around(centre, style.width(&text) + Space::SMALL, size + 1.0);
                 sheet.boxed(ground, Radius::CARD, Some(sheet.theme.paper), None);
                 sheet.text(centre, text, style);
@@ -140,9 +160,11 @@ impl Riders<'_> {
             }
             let is_discarded =
                 network.now.has_compared() && network.round(round).survivor(place).is_none();
-            let opacity =
-                if is_discarded { Opacity { before: 1.0, after: 0.4 } } else { Opacity::SOLID };
-            sheet.slide(shapes, from - to, MOVING, opacity);
+            if is_discarded {
+                self.badges.discard(sheet, shapes, Line::new(from, to), element);
+            } else {
+                sheet.slide(shapes, from - to, turn(from, to), Opacity::SOLID);
+            }
         }
     }
 
@@ -165,13 +187,7 @@ impl Riders<'_> {
         centre: Point,
         element: Place,
     ) -> Vec<Shape> {
-        let fill = self.badges.colour(scale, element);
-        let mut shapes = Vec::new();
-        if self.followed.element() == Some(element) {
-            shapes.extend(sheet.ring_shapes(self.badges.rect(centre).inflate(1.0, 1.0)));
-        }
-        shapes.extend(self.badges.shapes(centre, element, fill, fill.ink()));
         answer_for(sheet, self.network, self.badges.rect(centre), element);
-        shapes
+        self.badges.coloured(sheet, scale, centre, element)
     }
 }

@@ -62,7 +62,11 @@ fn add_wire(
     if column.moment == Moment::Before(RoundIndex(0)) {
         start.x = column.rect.x0;
     } else {
-        let from = Point::new(column.rect.x0, plot.before(round).y(network.source(round, place)));
+        let previous = plot.before(round);
+        let source = network.source(round, place);
+        // Wires from far out of view would only make a steep tangle.
+        let is_in_view = previous.places().contains(&source.0);
+        let from = Point::new(column.rect.x0, if is_in_view { previous.y(source) } else { y });
         let path = paths.entry(colour_at(Moment::Before(round))).or_default();
         path.move_to(from);
         ease(path, from, start);

@@ -1,5 +1,6 @@
 //! One profile as bars, over a bracket for each of its runs.
 
+use super::heights::Heights;
 use super::labels;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
@@ -21,31 +22,9 @@ use std::ops::Range;
 const BRACKETS_HEIGHT: f64 = 19.0;
 /// The room above the tallest bar, for the followed key's pointer.
 const HEADROOM: f64 = 8.0;
-const WIDEST_BAR: f64 = 56.0;
-
-/// The finite keys that the shortest and the tallest bars stand for.
-#[derive(Clone, Copy)]
-pub struct Heights {
-    pub least: f64,
-    pub most: f64,
-}
-
-impl Heights {
-    pub fn over(keys: impl Iterator<Item = f64>) -> Self {
-        let finite = keys.filter(|key| key.is_finite());
-        let (least, most) = finite.minmax().into_option().unwrap_or_default();
-        Self { least, most }
-    }
-
-    /// The least key still has a bar, and infinities lie a little beyond the others.
-    fn fraction(self, key: f64) -> f64 {
-        const SHORTEST: f64 = 0.14;
-        const BEYOND: f64 = 0.08;
-        let along = (key - self.least) / (self.most - self.least);
-        let along = if along.is_nan() { 0.5 } else { along.clamp(-BEYOND, 1.0 + BEYOND) };
-        SHORTEST + (1.0 - SHORTEST) * along
-    }
-}
+const WIDEST_BAR: f64 = 64.0;
+/// The height of the least key's bar, which is room for its figure.
+const FOOT: f64 = 15.0;
 
 pub struct Chart<'a> {
     network: &'a Network<'a>,
@@ -55,6 +34,8 @@ pub struct Chart<'a> {
     heights: Heights,
     bars: Rect,
     brackets: Rect,
+    /// Nothing unless the bars are wide enough to bear their keys.
+    numbers: Option<CellNumbers>,
 }
 
 impl<'a> Chart<'a> {
@@ -64,19 +45,24 @@ impl<'a> Chart<'a> {
         window: &'a Window,
         scale: &'a KeyScale,
         heights: Heights,
+        keys: &[f64],
         area: Rect,
     ) -> Self {
         let mut bars = area.with_width(area.width().min(WIDEST_BAR * window.places.len() as f64));
         let brackets = bars.cut_bottom(BRACKETS_HEIGHT);
         bars.cut_top(HEADROOM);
-        Self { network, followed, window, scale, heights, bars, brackets }
+        let cell = Size::new(bars.width() / keys.len() as f64, FOOT);
+        let mut numbers = None;
+        if bars.height() >= 2.0 * FOOT && cell.width >= Space::MEDIUM {
+            numbers = CellNumbers::fit(keys, network.study.scenario.tensor().element, cell);
+        }
+        Self { network, followed, window, scale, heights, bars, brackets, numbers }
     }
 
     pub fn before(&self, sheet: &mut SceneBuilder, profile: &Profile) {
-        let numbers = self.numbers(profile);
         for (sample, place) in self.window.samples().into_iter().enumerate() {
             let key = profile.keys[sample];
-            sheet.extend(self.bar_shapes(sheet, place, key, self.colour(key), numbers));
+            sheet.extend(self.bar_shapes(place, key, self.colour(key)));
             self.offer(sheet, place, profile, sample);
         }
         sheet.extend(self.pointer(sheet, self.followed.before));
@@ -86,20 +72,28 @@ impl<'a> Chart<'a> {
     /// The same bars, each with a dash at the height of its partner, which comes from that one's bar.
     pub fn paired(&self, sheet: &mut SceneBuilder, profile: &Profile) {
         let round = self.network.this_round();
-        let mut bars = Vec::new();
+
         let mut from_left = Vec::new();
         let mut from_right = Vec::new();
         for (sample, place) in self.window.samples().into_iter().enumerate() {
             let key = profile.keys[sample];
-            bars.push((self.bar(place, key), self.colour(key).mix(sheet.theme.paper, 0.45)));
+            sheet.extend(self.bar_shapes(
+                place,
+                key,
+                self.colour(key).mix(sheet.theme.paper, 0.45),
+            ));
             let Some(pair) = round.pair_of(place) else { continue };
             let partner = pair.other(place);
             let partner_sample = (partner.0 - self.window.places.start) / self.window.stride;
             let top = self.bar(place, profile.keys[partner_sample]);
             let dash = Rect::at(top.x0, top.y0 - Weight::THIN, top.width(), Weight::BOLD);
-            if partner < place { &mut from_left } else { &mut from_right }.push(dash);
+            if partner < place {
+                from_left.push(dash);
+            } else {
+                from_right.push(dash);
+            }
         }
-        sheet.fill_all(bars);
+
         let reach = Vec2::new(self.reach(), 0.0);
         for (rects, from) in [(from_left, -reach), (from_right, reach)] {
             let dashes = Shape::Rects { rects, fill: sheet.theme.ink };
@@ -119,12 +113,12 @@ impl<'a> Chart<'a> {
     pub fn after(&self, sheet: &mut SceneBuilder, profile: &Profile) {
         let Some(keys) = self.network.keys else { return };
         let round = self.network.this_round();
-        let numbers = self.numbers(profile);
+
         let mut from_left = Vec::new();
         let mut from_right = Vec::new();
         for (sample, place) in self.window.samples().into_iter().enumerate() {
             let key = profile.keys[sample];
-            let shapes = self.bar_shapes(sheet, place, key, self.colour(key), numbers);
+            let shapes = self.bar_shapes(place, key, self.colour(key));
             match keys.across(self.network.now.round, place).cmp(&place) {
                 Ordering::Less => from_left.extend(shapes),
                 Ordering::Equal => sheet.extend(shapes),
@@ -138,7 +132,7 @@ impl<'a> Chart<'a> {
         sheet.slide(from_left, -reach, MOVING, Opacity::SOLID);
         sheet.slide(from_right, reach, MOVING, Opacity::SOLID);
 
-        let mut verdicts = self.veils(sheet, round);
+        let mut verdicts = self.veils(sheet, profile);
         verdicts.extend(self.dividers(sheet, profile));
         sheet.fade(verdicts, SETTLING, Opacity { before: 1.0 - playing, after: 1.0 });
 
@@ -163,7 +157,8 @@ impl<'a> Chart<'a> {
     fn bar(&self, place: Place, key: f64) -> Rect {
         let left = self.x(place.0);
         let right = self.x((place.0 + self.window.stride).min(self.window.places.end));
-        let top = self.bars.y1 - self.bars.height() * self.heights.fraction(key);
+        let foot = if self.numbers.is_some() { FOOT } else { FOOT.min(self.bars.height() / 6.0) };
+        let top = self.bars.y1 - foot - (self.bars.height() - foot) * self.heights.fraction(key);
         let gap = ((right - left) / 8.0).floor().min(Space::TIGHT);
         // Thin bars are put on whole pixels, or their blurred edges would make stripes.
         Rect::new((left + gap / 2.0).round(), top, (right - gap / 2.0).round(), self.bars.y1)
@@ -173,34 +168,11 @@ impl<'a> Chart<'a> {
         key_ramp(self.scale.fraction(key))
     }
 
-    fn numbers(&self, profile: &Profile) -> Option<CellNumbers> {
-        let cell = Size::new(self.bars.width() / profile.keys.len() as f64, TextSize::LABEL);
-        let element = self.network.study.scenario.tensor().element;
-        if self.bars.height() < 2.0 * cell.height || cell.width < Space::LARGE {
-            return None;
-        }
-        CellNumbers::fit(&profile.keys, element, cell)
-    }
-
-    /// A bar, with its key inside its top, or above it if it is too short.
-    fn bar_shapes(
-        &self,
-        sheet: &SceneBuilder,
-        place: Place,
-        key: f64,
-        fill: Colour,
-        numbers: Option<CellNumbers>,
-    ) -> Vec<Shape> {
-        const LINE: f64 = 14.0;
-        let bar = self.bar(place, key);
+    fn bar_shapes(&self, place: Place, key: f64, fill: Colour) -> Vec<Shape> {
+        let mut bar = self.bar(place, key);
         let mut shapes = vec![Shape::Rects { rects: vec![bar], fill }];
-        if let Some(numbers) = numbers {
-            let inside = bar.with_height(LINE);
-            shapes.push(if bar.height() >= LINE {
-                numbers.shape(inside, key, fill.ink())
-            } else {
-                numbers.shape(inside - Vec2::new(0.0, LINE), key, sheet.theme.ink)
-            });
+        if let Some(numbers) = self.numbers {
+            shapes.push(numbers.shape(bar.cut_bottom(FOOT), key, fill.ink()));
         }
         shapes
     }
@@ -233,14 +205,15 @@ impl<'a> Chart<'a> {
     }
 
     /// Washes over the keys that the round discards.
-    fn veils(&self, sheet: &SceneBuilder, round: &RowRound) -> Vec<Shape> {
+    fn veils(&self, sheet: &SceneBuilder, profile: &Profile) -> Vec<Shape> {
+        let round = self.network.this_round();
         let mut rects = Vec::new();
-        for place in self.window.samples() {
+        for (place, &key) in self.window.samples().into_iter().zip(&profile.keys) {
             if round.survivor(place).is_none() {
-                rects.push(self.bar(place, f64::INFINITY));
+                rects.push(self.bar(place, key));
             }
         }
-        vec![Shape::Rects { rects, fill: sheet.theme.paper.faded(0.62) }]
+        vec![Shape::Rects { rects, fill: sheet.theme.paper.faded(0.55) }]
     }
 
     /// A level line across each block, which its smaller half stays under and its larger half reaches.

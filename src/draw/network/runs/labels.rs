@@ -10,6 +10,8 @@ pub fn before(network: &Network, profile: &Profile) -> Vec<String> {
     let mut forms = Vec::new();
     if profile.runs[0].shape == RunShape::Idle {
         forms.push("Before: these keys sit the round out".into());
+    } else if !network.starts_from_sorted_runs() && distance == 1 {
+        forms.push("Before: only neighbours can still be out of order".into());
     } else if !network.starts_from_sorted_runs() {
         let runs = format!("bitonic runs of {}", length(2 * distance, profile));
         forms.push(format!("Before: {runs}, each with at most one peak and one dip"));
@@ -57,7 +59,7 @@ pub fn after(network: &Network, profile: &Profile) -> Vec<String> {
         if longest == round.pairing.live {
             forms.push("After: one sorted run".into());
         } else {
-            forms.push(format!("After: sorted runs of {}", count(longest)));
+            forms.push(format!("After: sorted runs of {}", length(longest, profile)));
         }
     }
     forms.push("After".into());

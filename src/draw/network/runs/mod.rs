@@ -1,6 +1,7 @@
 //! The keys around the followed one as bars, before and after the round, so that runs show as shapes.
 
 mod chart;
+mod heights;
 mod labels;
 
 use super::model::{Followed, KeyScale, Network, Profile, Progress, Window, exact};
@@ -10,11 +11,12 @@ use crate::draw::sizes::{Space, TextSize};
 use crate::explain;
 use crate::sim::Moment;
 use crate::words::count;
-use chart::{Chart, Heights};
+use chart::Chart;
+use heights::Heights;
 use kurbo::Rect;
 
 /// Below this height, the two charts stand side by side.
-const STACKED_FROM: f64 = 170.0;
+const STACKED_FROM: f64 = 150.0;
 const TITLE_HEIGHT: f64 = 17.0;
 
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
@@ -28,13 +30,13 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
     let scale = KeyScale::at(network, keys, Moment::Before(network.now.round));
     let chart_in = |sheet: &mut SceneBuilder, mut area: Rect, titles: &[String]| {
         sheet.label(area.cut_top(TITLE_HEIGHT), titles, sheet.style(TextSize::LABEL));
-        Chart::new(network, followed, &window, &scale, heights, area)
+        Chart::new(network, followed, &window, &scale, heights, &before.keys, area)
     };
     if network.now.progress == Progress::Waiting {
         let chart = chart_in(sheet, area, &labels::before(network, &before));
         return chart.before(sheet, &before);
     }
-    let halves = if area.height() >= STACKED_FROM - SceneBuilder::CAPTION_HEIGHT {
+    let halves = if area.height() >= STACKED_FROM {
         area.rows(2, Space::TIGHT)
     } else {
         area.columns(2, Space::LARGE)
@@ -58,8 +60,15 @@ fn remarks(network: &Network, window: &Window, heights: Heights) -> Vec<String> 
         places += &format!(", 1 in {}", count(window.stride));
     }
     let element = network.study.scenario.tensor().element;
-    let span = format!("{} to {}", exact(heights.least, element), exact(heights.most, element));
-    vec![format!("{places}; bars are keys, from {span}"), format!("{places}; keys {span}"), places]
+    let mut span = exact(heights.least, element);
+    if heights.most > heights.least {
+        span += &format!(" to {}", exact(heights.most, element));
+    }
+    vec![
+        format!("{places}; bar heights are keys, {span}"),
+        format!("{places}; keys {span}"),
+        places,
+    ]
 }
 
 fn without_values(sheet: &mut SceneBuilder, network: &Network, mut area: Rect) {
