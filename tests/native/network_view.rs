@@ -137,7 +137,8 @@ fn zooming_heads_for_the_present_round_and_then_follows_the_step() {
         let layer = network_layer(&scene);
         let pane = layer.pane.unwrap();
         assert!(pane.is_zoomed() && pane.view().contains(layer.aim.unwrap()));
-        assert!(texts(layer).contains(&"−124.44"), "the winner rides its wire at step {step}");
+        let is_winner = |badge: &[&str]| badge[0] == "−124.44" && badge[1].contains("2472");
+        assert!(texts(layer).windows(2).any(is_winner), "the winner and its index, at step {step}");
     }
 }
 

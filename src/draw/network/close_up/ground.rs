@@ -52,6 +52,10 @@ impl CloseUp<'_> {
                 sheet.label(keys, &[key], quiet);
             }
             free.x0 = free.x0.max(head.x1 + Space::SMALL);
+        } else if !key.is_empty()
+            && let Some(head) = sheet.label(above(columns.paired), &[key], quiet)
+        {
+            free.x0 = head.x1 + Space::SMALL;
         }
         if columns.shows_compare {
             let middle = columns.compare.center().x;
@@ -61,6 +65,7 @@ impl CloseUp<'_> {
             let forms = [
                 "compare: the larger key goes to the arrowhead",
                 "compare: larger to the arrowhead",
+                "compare: arrow to larger",
                 "compare and swap",
                 "compare",
             ];

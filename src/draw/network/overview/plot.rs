@@ -18,7 +18,7 @@ pub const MOST_WHOLE_WIRES: usize = 32;
 const MOST_LANES: usize = 16;
 
 /// A column's width and a place's height at full zoom.
-const CLOSEST_COLUMN: f64 = 170.0;
+const CLOSEST_COLUMN: f64 = 230.0;
 const CLOSEST_PLACE: f64 = 26.0;
 /// The least room in which wires are drawn.
 const LEAST_WIRED_PLACE: f64 = 10.0;
@@ -47,12 +47,14 @@ pub struct Column {
     zones: Zones,
 }
 
-/// How a column of wires divides its width, from left to right. The unit is one comparator's lane.
+/// How a column of wires divides its width, from left to right. The unit is a roomy lane's width.
 #[derive(Clone, Copy)]
 struct Zones {
     /// Where wires change tile, and spread out after a discard.
     lead: f64,
     lanes: usize,
+    /// The room that the lanes share.
+    comparators: f64,
     has_stubs: bool,
 }
 
@@ -61,6 +63,8 @@ impl Zones {
     const SPREADING_LEAD: f64 = 4.5;
     /// The room for keys, after the lanes.
     const KEYS: f64 = 7.0;
+    /// Where columns cannot widen, lanes crowd into this much, so that keys keep their room.
+    const MOST_SHARED: f64 = 5.0;
 
     fn of(network: &Network, moment: Moment) -> Self {
         let (Moment::Before(round) | Moment::After(round)) = moment;
@@ -68,16 +72,21 @@ impl Zones {
         let spreads = previous.is_some_and(|previous| previous.discard != Discard::Nothing);
         let lead = if spreads { Self::SPREADING_LEAD } else { Self::LEAD };
         let Moment::After(round) = moment else {
-            return Self { lead: lead - Self::LEAD, lanes: 0, has_stubs: false };
+            return Self { lead: lead - Self::LEAD, lanes: 0, comparators: 0.0, has_stubs: false };
         };
         let pairing = network.round(round).pairing;
-        let lanes = pairing.distance.min(pairing.comparisons());
-        let has_stubs = lanes > MOST_LANES;
-        Self { lead, lanes: if has_stubs { 1 } else { lanes }, has_stubs }
+        let side_by_side = pairing.distance.min(pairing.comparisons());
+        let has_stubs = side_by_side > MOST_LANES;
+        let lanes = if has_stubs { 1 } else { side_by_side };
+        let mut comparators = lanes as f64;
+        if network.ranking.n > MOST_WHOLE_WIRES {
+            comparators = comparators.min(Self::MOST_SHARED);
+        }
+        Self { lead, lanes, comparators, has_stubs }
     }
 
     fn units(self) -> f64 {
-        self.lead + self.lanes as f64 + Self::KEYS
+        self.lead + self.comparators + Self::KEYS
     }
 }
 
@@ -212,8 +221,12 @@ impl Column {
         y.clamp(self.rect.y0 - REACH, self.rect.y1 + REACH)
     }
 
-    pub fn lane_width(&self) -> f64 {
+    fn unit(&self) -> f64 {
         self.rect.width() / self.zones.units()
+    }
+
+    pub fn lane_width(&self) -> f64 {
+        self.unit() * self.zones.comparators / self.zones.lanes.max(1) as f64
     }
 
     pub fn is_merge(&self, network: &Network) -> bool {
@@ -226,7 +239,7 @@ impl Column {
 
     /// Where the wires have reached their tiles and their heights, and the comparators begin.
     pub fn lead_end(&self) -> f64 {
-        self.rect.x0 + self.zones.lead * self.lane_width()
+        self.rect.x0 + self.zones.lead * self.unit()
     }
 
     /// The lane of the comparator whose first place this is.
@@ -237,7 +250,7 @@ impl Column {
 
     /// The room after the comparators, where keys rest.
     pub fn key_zone(&self) -> Rect {
-        Rect { x0: self.rect.x1 - Zones::KEYS * self.lane_width(), ..self.rect }
+        Rect { x0: self.rect.x1 - Zones::KEYS * self.unit(), ..self.rect }
     }
 
     /// Where the key at a place is drawn.
