@@ -30,6 +30,22 @@ const ENOUGH_DISTINCT: usize = 10;
 impl CellNumbers {
     /// The most precise way to write all the values in cells of a size, if any can be read.
     pub fn fit(values: &[f64], element: ElementType, cell: Size) -> Option<Self> {
+        Self::fit_within(values, element, cell, usize::MAX)
+    }
+
+    /// The same with few enough digits to take in at a glance, if that still tells the values apart.
+    pub fn fit_briefly(values: &[f64], element: ElementType, cell: Size) -> Option<Self> {
+        const MOST_LETTERS: usize = 6;
+        Self::fit_within(values, element, cell, MOST_LETTERS)
+            .or_else(|| Self::fit(values, element, cell))
+    }
+
+    fn fit_within(
+        values: &[f64],
+        element: ElementType,
+        cell: Size,
+        letters: usize,
+    ) -> Option<Self> {
         let room = cell.width - Space::TIGHT;
         let largest_type = (cell.width * 0.28).clamp(TextSize::HEADING, TextSize::TITLE);
         let ideal = (cell.height * 0.6).clamp(TextSize::SMALL, largest_type).min(cell.height);
@@ -43,7 +59,8 @@ impl CellNumbers {
             let forms: Vec<_> = values.iter().map(|&value| numbers.text(value)).collect();
             let widest = forms.iter().map(|form| style.width(form)).fold(f64::EPSILON, f64::max);
             numbers.size *= (room / widest).min(1.0);
-            if numbers.size < TextSize::TINY {
+            let is_long = |form: &String| form.trim_start_matches('≈').chars().count() > letters;
+            if numbers.size < TextSize::TINY || forms.iter().any(is_long) {
                 continue;
             }
             if forms.iter().unique().count() < (distinct / 2 + 1).min(distinct).min(ENOUGH_DISTINCT)

@@ -85,6 +85,8 @@ impl Opacity {
     pub const SOLID: Self = Self { before: 1.0, after: 1.0 };
     pub const APPEARS: Self = Self { before: 0.0, after: 1.0 };
     pub const VANISHES: Self = Self { before: 1.0, after: 0.0 };
+    /// Seen only while it moves.
+    pub const PASSES: Self = Self { before: 0.0, after: 0.0 };
 }
 
 /// An actor at one moment.
@@ -96,14 +98,24 @@ pub struct Pose {
 impl Actor {
     /// `time` runs from 0 to 1 over a step.
     pub fn at(&self, time: f64) -> Pose {
+        const SUDDENNESS: i32 = 6;
         let Range { start, end } = self.during;
         let done = if time >= end { 1.0 } else { ((time - start) / (end - start)).max(0.0) };
         let eased = done * done * (3.0 - 2.0 * done);
         let way = QuadBez::new(self.from.to_point(), self.via.to_point(), Point::ZERO);
         let Opacity { before, after } = self.opacity;
-        // What vanishes stays visible for most of its way.
-        let faded = if after < before { done.powi(6) } else { done };
-        Pose { offset: way.eval(eased).to_vec2(), opacity: before + faded * (after - before) }
+        // What moves is visible for most of its way.
+        let moves = self.from != Vec2::ZERO;
+        let has_come = 1.0 - (1.0 - done).powi(SUDDENNESS);
+        let has_gone = done.powi(SUDDENNESS);
+        let opacity = if moves && self.opacity == Opacity::PASSES {
+            has_come - has_gone
+        } else if after < before {
+            before + has_gone * (after - before)
+        } else {
+            before + (if moves { has_come } else { done }) * (after - before)
+        };
+        Pose { offset: way.eval(eased).to_vec2(), opacity }
     }
 }
 

@@ -179,6 +179,13 @@ impl<'a> CloseUp<'a> {
         operands.position(|(_, cell)| marks.get(self.program(), cell) == Some(true))
     }
 
+    /// The first row of a strand that comes from a tile.
+    pub fn row_from(&self, strand: &Strand, tile: Tile) -> Option<usize> {
+        // Between stages a tile holds one partial of a column, so there is seldom a row past this.
+        let searched = strand.made.operands.min(self.program().target.tiles);
+        (0..searched).find(|&row| self.operand(strand, row).origin.tile == tile)
+    }
+
     fn written(&self, id: JobId, place: usize) -> Written {
         let job = self.own.job(id);
         Written {

@@ -10,7 +10,7 @@ use crate::ipu::Tile;
 use crate::layout::{Mapping, Matrix, Run, Span, VarId, cut_spans, ranges};
 use crate::program::{Cell, Job, Program};
 use std::cell::{Cell as Counter, RefCell};
-use std::collections::HashMap;
+
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,7 +20,8 @@ pub(super) struct Lineage {
     order: ColumnOrder,
     /// Each tile's runs of the input in order of offset, unless its mapping is a rule.
     input_runs: Vec<Vec<Run>>,
-    known: RefCell<HashMap<(StageIndex, Tile), Rc<TileStage>>>,
+    /// Those that have been looked at, stage by stage and then tile by tile.
+    known: RefCell<Vec<Option<Rc<TileStage>>>>,
     /// How many more runs may be followed. At 0, answers are incomplete.
     pub allowance: Counter<usize>,
 }
@@ -32,7 +33,7 @@ impl Lineage {
             program: program.clone(),
             matrix: matrix.clone(),
             order,
-            known: RefCell::default(),
+            known: RefCell::new(vec![None; program.stages.len() * program.target.tiles]),
             allowance: Counter::new(usize::MAX),
         }
     }
@@ -41,8 +42,9 @@ impl Lineage {
     pub fn forget(&self) {
         const MOST_KEPT: usize = 128;
         self.allowance.set(usize::MAX);
-        if self.known.borrow().len() > MOST_KEPT {
-            self.known.take();
+        let mut known = self.known.borrow_mut();
+        if known.iter().flatten().count() > MOST_KEPT {
+            known.fill(None);
         }
     }
 
@@ -54,7 +56,9 @@ impl Lineage {
 
     pub fn tile_stage(&self, stage: StageIndex, tile: Tile) -> Rc<TileStage> {
         let make = || Rc::new(TileStage::of(&self.program, stage, tile));
-        self.known.borrow_mut().entry((stage, tile)).or_insert_with(make).clone()
+        let StageIndex(earlier) = stage;
+        let place = earlier * self.program.target.tiles + tile.index();
+        self.known.borrow_mut()[place].get_or_insert_with(make).clone()
     }
 
     /// The stage that writes a variable, unless it is the caller's.
@@ -116,14 +120,29 @@ impl Lineage {
             return;
         }
         let first_inputs = places.start * job.inner..(places.end - 1) * job.inner + 1;
-        self.follow_spans(tile, &cut_spans(&job.inputs, first_inputs), found);
+        self.follow_spans(tile, &job.inputs, first_inputs, found);
     }
 
-    fn follow_spans(&self, tile: Tile, spans: &[Span], found: &mut Vec<Range<usize>>) {
+    /// Follows the cells at some places in the sequence that the spans make.
+    fn follow_spans(
+        &self,
+        tile: Tile,
+        spans: &[Span],
+        mut places: Range<usize>,
+        found: &mut Vec<Range<usize>>,
+    ) {
         for span in spans {
-            for offsets in span.each_row().take_while(|_| self.spend(1)) {
-                self.follow_cells(tile, span.var, offsets, found);
+            let end = places.end.min(span.elements());
+            while places.start < end && self.spend(1) {
+                let len = (span.len - places.start % span.len).min(end - places.start);
+                let offset = span.at(places.start);
+                self.follow_cells(tile, span.var, offset..offset + len, found);
+                places.start += len;
             }
+            if places.is_empty() || places.start < span.elements() {
+                return;
+            }
+            places = places.start - span.elements()..places.end - span.elements();
         }
     }
 
@@ -142,9 +161,7 @@ impl Lineage {
             let part = ranges::overlap(&write.offsets, &offsets);
             let part = part.start - write.offsets.start..part.end - write.offsets.start;
             match write.by {
-                Writer::Copy { tile, span } => {
-                    self.follow_spans(tile, &cut_spans(&[span], part), found)
-                }
+                Writer::Copy { tile, span } => self.follow_spans(tile, &[span], part, found),
                 Writer::Job { id, first_place } => {
                     let places = first_place + part.start..first_place + part.end;
                     self.follow_job(tile, own.job(id), places, found);

@@ -30,7 +30,7 @@ pub use skyline::Patch;
 pub use spotlight::Spotlight;
 
 use crate::index::{StageIndex, StepNumber};
-use crate::program::{Depths, Fold, Program, Spread};
+use crate::program::{Depths, Fold, Program, Spread, StageKind};
 use crate::words;
 use lineage::Lineage;
 use std::fmt;
@@ -45,6 +45,8 @@ pub struct Funnel {
     pub levels: Vec<Level>,
     /// Those that have steps. Each makes the next level from its own.
     pub stages: Vec<FunnelStage>,
+    /// The input is a convolution's partials.
+    starts_with_partials: bool,
     lineage: Lineage,
 }
 
@@ -69,10 +71,23 @@ pub struct FunnelStage {
     pub first_number: usize,
 }
 
+/// A way through the funnel.
+pub struct Path {
+    /// The column that it keeps to, if any stage's cut is known.
+    pub column: Option<usize>,
+    /// For each stage, the place of a piece.
+    pub pieces: Vec<usize>,
+}
+
 impl Funnel {
     pub fn of(program: &Rc<Program>, fold: &Fold) -> Self {
         let columns = fold.matrix.columns;
-        let order = ColumnOrder::of(program, &fold.matrix);
+        let is_convolution = program.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
+        let order = if is_convolution || fold.matrix.rows == 0 {
+            ColumnOrder::callers(columns)
+        } else {
+            ColumnOrder::of_memory(&fold.matrix)
+        };
         let lineage = Lineage::new(program, &fold.matrix, order.clone());
         let mut levels = vec![Level::flat(columns, Spread::exactly(fold.matrix.rows))];
         let mut stages: Vec<FunnelStage> = Vec::new();
@@ -102,12 +117,27 @@ impl Funnel {
             stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut, first_number });
         }
         lineage.forget();
-        Self { columns, order, levels, stages, lineage }
+        Self { columns, order, levels, stages, starts_with_partials: is_convolution, lineage }
     }
 
     /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.
     pub fn place_at(&self, step: StepNumber) -> Option<usize> {
         self.stages.iter().position(|stage| step < stage.steps.end)
+    }
+
+    /// What each of a level's cells is.
+    pub fn level_noun(&self, place: usize) -> &'static str {
+        match place {
+            0 if !self.starts_with_partials => "value",
+            1.. if place == self.stages.len() => "result",
+            _ => "partial",
+        }
+    }
+
+    /// What a level has for each output: `12,544 values`, `87 partials`, `1 result`.
+    pub fn level_depth(&self, place: usize) -> String {
+        let depth = self.levels[place].depth;
+        format!("{depth} {}{}", self.level_noun(place), if depth.most == 1 { "" } else { "s" })
     }
 
     pub fn level_name(&self, place: usize) -> &'static str {
@@ -119,19 +149,25 @@ impl Funnel {
     }
 
     /// A piece of the commonest kind in each stage. Where it can, each feeds the next, so that a
-    /// reader who steps through the plan follows the same partials.
-    pub fn typical_pieces(&self) -> Vec<usize> {
-        let mut chosen = vec![0; self.stages.len()];
+    /// reader who steps through the plan follows one value all the way.
+    pub fn typical_path(&self) -> Path {
+        let mut path = Path { column: None, pieces: vec![0; self.stages.len()] };
         let mut next: Option<&Piece> = None;
         for (place, stage) in self.stages.iter().enumerate().rev() {
             let commonest = &stage.kinds[0].pieces;
-            let feeds_next =
-                |&&index: &&usize| next.is_some_and(|next| stage.pieces[index].feeds(next));
-            let middle = &commonest[commonest.len() / 2];
-            chosen[place] = *commonest.iter().find(feeds_next).unwrap_or(middle);
-            next = Some(&stage.pieces[chosen[place]]);
+            let feeds_next = |&index: &usize| match (next, path.column) {
+                (Some(next), Some(column)) => stage.pieces[index].feeds(next, column),
+                _ => false,
+            };
+            let feeders: Vec<_> = commonest.iter().copied().filter(feeds_next).collect();
+            let candidates = if feeders.is_empty() { commonest } else { &feeders };
+            let chosen = candidates[candidates.len() / 2];
+            let piece = &stage.pieces[chosen];
+            path.pieces[place] = chosen;
+            path.column = path.column.or(piece.results.first().map(|patch| patch.columns.start));
+            next = Some(piece);
         }
-        chosen
+        path
     }
 }
 

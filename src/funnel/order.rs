@@ -2,7 +2,6 @@
 
 use crate::index::SeenIndex;
 use crate::layout::{IndexMap, Matrix};
-use crate::program::{Program, StageKind};
 
 /// A reduction is cut along its input's memory, so its columns stand in the order in which memory
 /// meets them. A convolution's partials are cut in the caller's order.
@@ -14,12 +13,14 @@ pub struct ColumnOrder {
 }
 
 impl ColumnOrder {
-    pub(super) fn of(program: &Program, matrix: &Matrix) -> Self {
-        let is_convolution = program.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
-        let follows_memory = matrix.rows > 0 && !is_convolution;
-        let to_output =
-            if follows_memory { matrix.numbering() } else { IndexMap::new([(matrix.columns, 1)]) };
-        Self { follows_memory, to_column: to_output.inverse(), to_output }
+    pub(super) fn of_memory(matrix: &Matrix) -> Self {
+        let to_output = matrix.numbering();
+        Self { follows_memory: true, to_column: to_output.inverse(), to_output }
+    }
+
+    pub(super) fn callers(columns: usize) -> Self {
+        let identity = IndexMap::new([(columns, 1)]);
+        Self { follows_memory: false, to_column: identity.clone(), to_output: identity }
     }
 
     /// Whether column `i` is anything but output `i`.

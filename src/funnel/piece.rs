@@ -65,12 +65,10 @@ impl Piece {
         })
     }
 
-    /// Whether a piece of the next stage takes in any of its results.
-    pub(super) fn feeds(&self, next: &Self) -> bool {
-        let is_within_reach =
-            self.tile == next.tile || next.senders.binary_search(&self.tile).is_ok();
-        let meet = |(a, b): (&Patch, &Patch)| !ranges::overlap(&a.columns, &b.columns).is_empty();
-        is_within_reach && self.results.iter().cartesian_product(&next.patches).any(meet)
+    /// Whether it makes a partial of a column where a piece of the next stage can read it.
+    pub(super) fn feeds(&self, next: &Self, column: usize) -> bool {
+        let is_in_reach = self.tile == next.tile || next.senders.binary_search(&self.tile).is_ok();
+        is_in_reach && self.has_column(column)
     }
 }
 

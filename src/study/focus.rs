@@ -1,10 +1,11 @@
 //! The selection, followed through the program.
 
 use super::Study;
-use crate::index::{BatchRow, Place, SeenIndex, StepNumber, StoredIndex};
+use crate::index::{BatchRow, Place, SeenIndex, ShardOffset, StepNumber, StoredIndex};
 use crate::ipu::Tile;
-use crate::program::{Cell, Goal};
+use crate::program::{Cell, Goal, Port};
 use crate::sim::{Journey, Trace};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -49,126 +50,120 @@ pub(super) struct FocusCache(RefCell<Option<(Selection, Rc<Focus>)>>);
 impl Study {
     /// The tiles that a focus lights up at a step, in order.
     pub fn tiles_of(&self, focus: &Focus, step: StepNumber) -> Vec<Tile> {
-        let program = &self.program;
         match focus {
             Focus::Tile(tile) => vec![*tile],
             Focus::Value { tiles, .. } => {
-                program.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
+                self.program.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
             }
-            Focus::Key(Journey { row, element, places, .. }) => {
-                // A round's keys are in place from its exchange, the step before it.
-                let Some((round, (_, swap))) =
-                    program.swaps().enumerate().take_while(|(_, (at, _))| *at <= step + 1).last()
-                else {
-                    return vec![
-                        program.inputs[0]
-                            .cell(SeenIndex(
-                                row.0 * (program.inputs[0].elements() / program.batch())
-                                    + element.0,
-                            ))
-                            .tile,
-                    ];
-                };
-                places
-                    .get(round)
-                    .map(|(before, _)| {
-                        swap.round.arrangement.tile_of(before.0 * program.batch() + row.0)
-                    })
-                    .into_iter()
-                    .collect()
-            }
+            Focus::Key(journey) => Vec::from_iter(self.tile_of_key(journey, step)),
             Focus::Nothing | Focus::Untraced(_) => Vec::new(),
         }
+    }
+
+    /// Nothing once the key has been discarded.
+    fn tile_of_key(&self, journey: &Journey, step: StepNumber) -> Option<Tile> {
+        let program = &self.program;
+        let BatchRow(row) = journey.row;
+        // A round's keys are in place from its exchange, which is the step before it.
+        let begun = program.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
+        let Some((round, (_, swap))) = begun.enumerate().last() else {
+            let keys = &program.inputs[0];
+            let Place(element) = journey.element;
+            return Some(
+                keys.cell(SeenIndex(row * (keys.elements() / program.batch()) + element)).tile,
+            );
+        };
+        let (Place(before), _) = *journey.places.get(round)?;
+        Some(swap.round.arrangement.tile_of(before * program.batch() + row))
     }
 
     /// What choosing a cell selects. In a network that is the key which its round leaves there.
     pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
         let program = &self.program;
-        if !program.is_ranking() {
+        if let Goal::Fold(_) = program.goal {
             return Some(Selection::Cell(cell));
         }
-        let Some((round, (_, swap))) = program
-            .swaps()
-            .enumerate()
-            .find(|(_, (_, swap))| swap.lanes().any(|var| var == cell.var))
-        else {
-            let is_late = *program.variable(cell.var).live.end() == self.last_step();
-            let (port, select): (_, fn(_) -> _) = if is_late {
-                (&program.outputs[0], Selection::Output)
-            } else {
-                (&program.inputs[0], Selection::Input)
-            };
-            let placed_alike = program.variable(port.var).shard(cell.tile)
-                == program.variable(cell.var).shard(cell.tile);
-            return port
-                .element_in(Cell { var: port.var, ..cell })
-                .filter(|_| placed_alike)
-                .map(select);
-        };
-        let StoredIndex(position) =
-            swap.round.arrangement.mapping().element_at(cell.tile, cell.offset)?;
-        Some(Selection::Wire {
-            rounds: round + 1,
-            row: BatchRow(position % program.batch()),
-            place: Place(position / program.batch()),
-        })
+        for (round, (_, swap)) in program.swaps().enumerate() {
+            if swap.lanes().any(|var| var == cell.var) {
+                let mapping = swap.round.arrangement.mapping();
+                let StoredIndex(position) = mapping.element_at(cell.tile, cell.offset)?;
+                return Some(Selection::Wire {
+                    rounds: round + 1,
+                    row: BatchRow(position % program.batch()),
+                    place: Place(position / program.batch()),
+                });
+            }
+        }
+        if *program.variable(cell.var).live.end() == self.last_step() {
+            self.element_beside(&program.outputs[0], cell).map(Selection::Output)
+        } else {
+            self.element_beside(&program.inputs[0], cell).map(Selection::Input)
+        }
+    }
+
+    /// A tensor's element in the same place as a cell, if the cell's variable is placed like it.
+    fn element_beside(&self, port: &Port, cell: Cell) -> Option<SeenIndex> {
+        let shard = |var| self.program.variable(var).shard(cell.tile);
+        if shard(port.var) != shard(cell.var) {
+            return None;
+        }
+        port.element_in(Cell { var: port.var, ..cell })
     }
 
     /// A selection that names nothing in this program, as after an edit, selects nothing.
     pub fn focus(&self, selection: Option<Selection>) -> Rc<Focus> {
         let Some(selection) = selection else { return Rc::new(Focus::Nothing) };
-        let mut known = self.focus.0.borrow_mut();
-        known.take_if(|(other, _)| *other != selection);
-        known
-            .get_or_insert_with(|| {
-                (selection, Rc::new(self.follow(selection).unwrap_or(Focus::Nothing)))
-            })
-            .1
-            .clone()
+        let FocusCache(known) = &self.focus;
+        if let Some((last, focus)) = &*known.borrow()
+            && *last == selection
+        {
+            return focus.clone();
+        }
+        // The old trace may be large, so it goes before the new one is made.
+        known.take();
+        let focus = Rc::new(self.follow(selection).unwrap_or(Focus::Nothing));
+        known.replace(Some((selection, focus.clone())));
+        focus
     }
 
     fn follow(&self, selection: Selection) -> Option<Focus> {
-        let program = &self.program;
-        let (input, output) = (&program.inputs[0], &program.outputs[0]);
-        let exists = |cell: &Cell| {
-            let variable = program
-                .variables
-                .get(cell.var.0)
-                .filter(|_| cell.tile.index() < program.target.tiles);
-            variable.is_some_and(|variable| cell.offset.0 < variable.shard(cell.tile).len())
-        };
-        let cell = match (selection, &program.goal) {
-            (Selection::Tile(tile), _) => {
-                return (tile.index() < program.target.tiles).then_some(Focus::Tile(tile));
-            }
-            (_, Goal::Ranking(_)) => return self.follow_key(selection),
-            (Selection::Input(index), _) => (index.0 < input.elements()).then(|| input.cell(index)),
-            (Selection::Output(index), _) => {
-                (index.0 < output.elements()).then(|| output.cell(index))
-            }
-            (Selection::Cell(cell), _) => Some(cell).filter(exists),
-            (Selection::Wire { .. }, _) => None,
-        }?;
-        if !self.is_traceable() {
-            return Some(Focus::Untraced(
-                "This tensor is too large for its values to be traced one by one.",
-            ));
+        match (selection, &self.program.goal) {
+            (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
+            (_, Goal::Ranking(_)) => self.follow_key(selection),
+            (_, Goal::Fold(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
         }
+    }
+
+    fn has_tile(&self, tile: Tile) -> bool {
+        tile.index() < self.program.target.tiles
+    }
+
+    fn selected_cell(&self, selection: Selection) -> Option<Cell> {
+        let program = &self.program;
+        let cell_of =
+            |port: &Port, index| (index < SeenIndex(port.elements())).then(|| port.cell(index));
+        match selection {
+            Selection::Input(index) => cell_of(&program.inputs[0], index),
+            Selection::Output(index) => cell_of(&program.outputs[0], index),
+            Selection::Cell(cell) if self.has_tile(cell.tile) => {
+                let (_, variable) = program.each_variable().find(|&(var, _)| var == cell.var)?;
+                (cell.offset < ShardOffset(variable.shard(cell.tile).len())).then_some(cell)
+            }
+            Selection::Cell(_) | Selection::Tile(_) | Selection::Wire { .. } => None,
+        }
+    }
+
+    fn follow_value(&self, cell: Cell) -> Focus {
+        if !self.is_traceable() {
+            return Focus::Untraced(
+                "This tensor is too large for its values to be traced one by one.",
+            );
+        }
+        let program = &self.program;
         let trace = Trace::of(program, cell);
-        let elements = [input, output].map(|port| {
-            trace
-                .marks()
-                .read(program, port)
-                .iter()
-                .enumerate()
-                .filter_map(|(index, marked)| marked.then_some(index))
-                .collect()
-        });
-        Some(Focus::Value {
-            cell,
-            elements,
-            tiles: program.target.each_tile().map(|tile| trace.touches(program, tile)).collect(),
-            trace,
-        })
+        let marked = |port| trace.marks().read(program, port).iter().positions(|&is| is).collect();
+        let elements = [marked(&program.inputs[0]), marked(&program.outputs[0])];
+        let tiles = program.target.each_tile().map(|tile| trace.touches(program, tile)).collect();
+        Focus::Value { cell, trace, tiles, elements }
     }
 }

@@ -9,7 +9,7 @@ test("pointing at a tile lights it, and shows that it can be clicked", async ({ 
   await page.mouse.move(0, 0);
   await app.idle();
   const unlit = await app.picture();
-  await page.mouse.move(x + 0.7 * width, y + 0.6 * height);
+  await page.mouse.move(x + 0.15 * width, y + 0.75 * height);
   await expect(stage).toHaveCSS("cursor", "pointer");
   await expect.poll(async () => (await app.picture()) === unlit).toBe(false);
   await page.mouse.move(0, 0);

@@ -45,11 +45,11 @@ pub fn play(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &Moment) 
         if is_gathering {
             let lifted = Rect::around(halfway, from.width(), from.height());
             let shapes = tile_of(sheet, moment, &patch, lifted);
-            sheet.slide(shapes, from.center() - halfway, during, Opacity::VANISHES);
+            sheet.slide(shapes, from.center() - halfway, during, Opacity::PASSES);
         } else {
             let origin = if was_gathered { halfway } else { from.center() };
             let shapes = tile_of(sheet, moment, &result, to);
-            sheet.slide(shapes, origin - to.center(), during, Opacity::VANISHES);
+            sheet.slide(shapes, origin - to.center(), during, Opacity::PASSES);
         }
     }
 }

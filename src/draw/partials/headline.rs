@@ -15,11 +15,7 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, area: &mut Rect) {
     let bold = sheet.style(size).bold();
     let quiet = sheet.quiet(if area.width() < NARROW { TextSize::SMALL } else { TextSize::BODY });
     let mut line = area.cut_top(bold.line_height());
-    let title = if moment.step == StepNumber::START {
-        format!("First, {}", change(moment.funnel, moment.place))
-    } else {
-        change(moment.funnel, moment.place)
-    };
+    let title = change(moment.funnel, moment.place);
     sheet.paragraph(&mut line.clone(), &title, bold, 1);
     if area.width() < ONE_LINE_FROM {
         sheet.label(area.cut_top(quiet.line_height()), &progress(moment), quiet);
@@ -28,28 +24,31 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, area: &mut Rect) {
         line.cut_top(Space::TIGHT);
         sheet.label(line, &progress(moment), quiet.at_end());
     }
-    area.cut_top(Space::TIGHT);
+    area.cut_top(Space::SMALL);
 }
 
 /// What the stage at a place does to each output: `1,465 partials per output become 87`.
 pub fn change(funnel: &Funnel, place: usize) -> String {
-    let before = funnel.levels[place].depth;
-    let is_last = place + 1 == funnel.stages.len();
-    let noun = if place == 0 { "value" } else { "partial" };
+    let before = funnel.level_depth(place);
     let each = if funnel.columns == 1 { "" } else { " per output" };
-    let after =
-        if is_last { "1 result".into() } else { funnel.levels[place + 1].depth.to_string() };
-    match before.most {
-        0 => "with no values to fold, the output is filled".into(),
-        1 => format!("1 {noun}{each} becomes {after}"),
-        _ => format!("{before} {noun}s{each} become {after}"),
+    let is_between_partials = funnel.level_noun(place) == funnel.level_noun(place + 1);
+    let after = if is_between_partials {
+        funnel.levels[place + 1].depth.to_string()
+    } else {
+        funnel.level_depth(place + 1)
+    };
+    match funnel.levels[place].depth.most {
+        0 => "With no values to fold, the output is filled".into(),
+        1 => format!("{before}{each} becomes {after}"),
+        _ => format!("{before}{each} become {after}"),
     }
 }
 
 /// From the fullest form to the shortest.
 fn progress(moment: &Moment) -> Vec<String> {
     let cost = &moment.study.cost;
-    let stage = format!("stage {} of {}", moment.place + 1, moment.funnel.stages.len());
+    let when = if moment.step == StepNumber::START { "before " } else { "" };
+    let stage = format!("{when}stage {} of {}", moment.place + 1, moment.funnel.stages.len());
     let steps_left = StepNumber::each(moment.step..moment.study.last_step()).count();
     if steps_left == 0 {
         return vec![format!("{stage} · the last step"), stage];
@@ -57,7 +56,7 @@ fn progress(moment: &Moment) -> Vec<String> {
     let steps = plural(steps_left, "step");
     let cycles = count(cost.cycles().beyond(cost.begins(moment.step + 1)).0);
     vec![
-        format!("{stage} · {steps} and ≈{cycles} of {} to go", cost.cycles()),
+        format!("{stage} · {steps} and ≈{cycles} of ≈{} to go", cost.cycles()),
         format!("{stage} · {steps} to go"),
         stage,
     ]

@@ -8,6 +8,7 @@ use crate::draw::{Colour, Shape};
 use crate::funnel::{FunnelStage, Level, Patch};
 use itertools::Itertools;
 use kurbo::{BezPath, Point, Rect};
+use std::ops::Range;
 
 /// Cuts closer than this would shimmer into stripes that are not there.
 const FINEST_CUT: f64 = 4.0;
@@ -106,16 +107,13 @@ impl MatrixPlace {
         let mut narrow = 0.0;
         let mut shallow = 0.0;
         for piece in &stage.pieces {
-            let Some(bounds) = self.bounds(&piece.patches) else { continue };
             let area: f64 = piece.patches.iter().map(|patch| self.patch(patch).area()).sum();
             let width: f64 = piece.patches.iter().map(|patch| self.patch(patch).width()).sum();
             let runs = piece.columns().len() as f64;
             if width / runs < FINEST_CUT {
                 narrow += area;
             }
-            if area / width < FINEST_CUT && bounds.height() < self.rect.height() - Weight::HAIR
-                || area / width < Weight::THIN
-            {
+            if area / width < FINEST_CUT {
                 shallow += area;
             }
         }
@@ -138,12 +136,8 @@ impl MatrixPlace {
             for piece in &stage.pieces {
                 path.extend(self.border(&piece.patches));
             }
-        } else if legible.between_columns {
-            // Only cuts that run down the whole matrix can be told from the texture.
-            for x in self.full_cuts(stage) {
-                path.move_to((x.round(), self.rect.y0));
-                path.line_to((x.round(), self.rect.y1));
-            }
+        } else {
+            path = self.full_cuts(stage, legible);
         }
         let is_roomy = self.rect.area() / stage.pieces.len() as f64 > (4.0 * FINEST_CUT).powi(2);
         let weight = if is_roomy { Weight::BOLD } else { Weight::THIN };
@@ -151,19 +145,23 @@ impl MatrixPlace {
         shapes
     }
 
-    /// The places across at which every piece begins or ends.
-    fn full_cuts(self, stage: &FunnelStage) -> Vec<f64> {
-        let runs =
-            stage.pieces.iter().flat_map(|piece| piece.columns()).sorted_by_key(|run| run.start);
-        let mut cuts = Vec::new();
-        let mut reached = 0;
-        for run in runs {
-            if reached > 0 && run.start >= reached {
-                cuts.push(self.x(run.start));
+    /// The cuts that run right across the matrix, as only they can be told from the texture.
+    fn full_cuts(self, stage: &FunnelStage, legible: Legible) -> BezPath {
+        let mut path = BezPath::new();
+        if legible.between_columns {
+            for column in clean_breaks(stage.pieces.iter().flat_map(|piece| piece.columns())) {
+                path.move_to((self.x(column).round(), self.rect.y0));
+                path.line_to((self.x(column).round(), self.rect.y1));
             }
-            reached = reached.max(run.end);
         }
-        cuts
+        if legible.between_rows {
+            let patches = stage.pieces.iter().flat_map(|piece| &piece.patches);
+            for row in clean_breaks(patches.map(|patch| patch.rows.clone())) {
+                path.move_to((self.rect.x0, self.y(row as f64).round()));
+                path.line_to((self.rect.x1, self.y(row as f64).round()));
+            }
+        }
+        path
     }
 
     /// Faint lines between single cells, if they are large enough.
@@ -207,24 +205,28 @@ impl MatrixPlace {
         path
     }
 
+    /// A few rectangles that show where some patches are. Slivers that touch are shown as one.
+    pub fn marks(self, patches: &[Patch]) -> Vec<Rect> {
+        const MOST_MARKS: usize = 12;
+        let rects = patches.iter().map(|patch| self.patch(patch));
+        let join = |first: Rect, next: Rect| {
+            let both = first.union(next);
+            let is_level = both.height() < first.height().min(next.height()) + FINEST_CUT;
+            if is_level && next.x0 - first.x1 < FINEST_CUT { Ok(both) } else { Err((first, next)) }
+        };
+        let marks = rects.coalesce(join).collect_vec();
+        if marks.len() <= MOST_MARKS { marks } else { Vec::from_iter(self.bounds(patches)) }
+    }
+
     /// The selection's mark around some patches.
     pub fn ring(self, sheet: &SceneBuilder, patches: &[Patch]) -> Vec<Shape> {
-        const MOST_PATCHES: usize = 24;
-        let Some(bounds) = self.bounds(patches) else { return Vec::new() };
-        let is_thick = |patch: &Patch| self.patch(patch).size().min_side() >= FINEST_CUT;
-        let is_in_one = patches.windows(2).all(|pair| pair[0].columns.end == pair[1].columns.start);
-        if patches.len() == 1 || patches.len() > MOST_PATCHES {
-            return sheet.ring_shapes(bounds).into();
+        let marks = self.marks(patches);
+        if marks.len() == 1 || marks.iter().any(|mark| mark.size().min_side() < FINEST_CUT) {
+            return marks.into_iter().flat_map(|mark| sheet.ring_shapes(mark)).collect();
         }
-        if patches.iter().all(is_thick) {
-            let line = |stroke| Shape::Path { path: self.border(patches), fill: None, stroke };
-            let halo = sheet.theme.paper.stroke(Weight::BOLD + Weight::HALO);
-            return vec![line(halo), line(sheet.theme.selection.stroke(Weight::BOLD))];
-        }
-        if is_in_one && bounds.height() < 2.0 * FINEST_CUT {
-            return sheet.ring_shapes(bounds).into();
-        }
-        patches.iter().flat_map(|patch| sheet.ring_shapes(self.patch(patch))).collect()
+        let line = |stroke| Shape::Path { path: self.border(patches), fill: None, stroke };
+        let halo = sheet.theme.paper.stroke(Weight::BOLD + Weight::HALO);
+        vec![line(halo), line(sheet.theme.selection.stroke(Weight::BOLD))]
     }
 
     /// The whole depth of one column.
@@ -233,4 +235,17 @@ impl MatrixPlace {
             .patch(&Patch { columns: column..column + 1, rows: 0..level.depth_of(column).most });
         rect.with_height(rect.height().max(Weight::THIN))
     }
+}
+
+/// The places at which one run begins and none continues.
+fn clean_breaks(runs: impl Iterator<Item = Range<usize>>) -> Vec<usize> {
+    let mut breaks = Vec::new();
+    let mut reached = 0;
+    for run in runs.sorted_by_key(|run| run.start) {
+        if reached > 0 && run.start >= reached {
+            breaks.push(run.start);
+        }
+        reached = reached.max(run.end);
+    }
+    breaks
 }

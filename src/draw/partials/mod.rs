@@ -1,6 +1,7 @@
 //! A fold's partials, from the input to the output: the whole funnel, the chip coloured by output,
 //! and one piece with its real values.
 
+mod bands;
 mod close_up;
 mod flight;
 mod headline;
@@ -29,6 +30,9 @@ use stages::FunnelPicture;
 
 /// From this width, the chip stands beside the close-up rather than above it.
 const SIDE_BY_SIDE: f64 = 700.0;
+/// The funnel's fraction of the height.
+const FUNNEL_ABOVE_BOTH: f64 = 0.39;
+const FUNNEL_IN_A_STACK: f64 = 0.24;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let Goal::Fold(fold) = &subject.study.program.goal else {
@@ -39,7 +43,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     };
     let legend_room = legend_room(&mut area);
     headline::draw(sheet, &moment, &mut area);
-    let fraction = if area.width() < SIDE_BY_SIDE { 0.29 } else { 0.41 };
+    let fraction = if area.width() < SIDE_BY_SIDE { FUNNEL_IN_A_STACK } else { FUNNEL_ABOVE_BOTH };
     let funnel_room = area.cut_top((fraction * area.height()).round());
     let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room);
     picture.draw(sheet, Some(&moment));
@@ -69,15 +73,18 @@ pub(super) fn stage_alone(
 }
 
 fn chip_and_close_up(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Vec<Key> {
-    let chip_room;
+    const CHIP_ABOVE: f64 = 0.22;
+    const CHIP_BESIDE: f64 = 0.34;
+    const WIDEST_CHIP: f64 = 560.0;
+    let chip;
     if area.width() < SIDE_BY_SIDE {
-        chip_room = area.cut_top((0.28 * area.height()).round());
-        area.cut_top(Space::SMALL);
+        chip = tiles::draw(sheet, moment, area.with_height(CHIP_ABOVE * area.height()));
+        area.cut_top(chip.room.height() + Space::SMALL);
     } else {
-        chip_room = area.cut_left((0.32 * area.width()).round());
-        area.cut_left(Space::SECTION);
+        let width = (CHIP_BESIDE * area.width()).min(WIDEST_CHIP).round();
+        chip = tiles::draw(sheet, moment, area.with_width(width));
+        area.cut_left(chip.room.width() + Space::LARGE);
     }
-    let chip = tiles::draw(sheet, moment, chip_room);
     close_up::draw(sheet, moment, &chip, area);
     chip.keys
 }
@@ -85,7 +92,7 @@ fn chip_and_close_up(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) 
 /// It is the same at every step, so that the picture stays put.
 fn legend_room(area: &mut Rect) -> Rect {
     const LINE: f64 = 17.0;
-    const ONE_LINE_FROM: f64 = 800.0;
+    const ONE_LINE_FROM: f64 = 1000.0;
     let room = area.cut_bottom(if area.width() < ONE_LINE_FROM { 2.0 * LINE } else { LINE });
     area.cut_bottom(Space::TIGHT);
     room
@@ -97,4 +104,9 @@ fn outputs_key(funnel: &Funnel) -> Key {
     } else {
         Key::outputs(funnel.columns)
     }
+}
+
+/// How much paper is mixed into the colour of what is not at work. Dark paper swallows it sooner.
+fn faintness(sheet: &SceneBuilder) -> f64 {
+    if sheet.look.dark { 0.56 } else { 0.66 }
 }

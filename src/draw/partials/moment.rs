@@ -2,12 +2,14 @@
 
 use crate::draw::theme::output_colour;
 use crate::draw::{Colour, PieceChoice, Subject, ViewState};
-use crate::funnel::{Funnel, FunnelStage, Piece, Spotlight};
+use crate::funnel::{Funnel, FunnelStage, Path, Piece, Spotlight};
 use crate::index::{SeenIndex, StepNumber};
-use crate::ipu::Cycles;
-use crate::program::{Fold, StepReason};
+use crate::ipu::{Cycles, ElementType, Tile};
+use crate::layout::ranges;
+use crate::program::{Fold, Memory, StepReason};
 use crate::sim::Derivation;
 use crate::study::{Focus, Selection, Study};
+use itertools::Itertools;
 use std::cmp::Reverse;
 
 pub struct Moment<'a> {
@@ -23,6 +25,21 @@ pub struct Moment<'a> {
     pub chosen: usize,
     /// Why it is that one. What was asked for may not be in this stage.
     pub choice: PieceChoice,
+    path: Path,
+}
+
+/// The value that the close-up should make sure to show.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub column: usize,
+    pub row: WantedRow<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum WantedRow<'a> {
+    Any,
+    From(Tile),
+    Marked(&'a Memory<bool>),
 }
 
 impl<'a> Moment<'a> {
@@ -33,9 +50,10 @@ impl<'a> Moment<'a> {
         let place = funnel.place_at(step)?;
         let spotlight = spotlight(look.selection, subject, fold);
         let lit = (0..funnel.stages.len()).map(|place| spotlight.pieces(funnel, place)).collect();
-        let chosen = funnel.typical_pieces()[place];
+        let path = funnel.typical_path();
+        let chosen = path.pieces[place];
         let choice = PieceChoice::Typical;
-        let mut moment = Self { study, funnel, step, place, spotlight, lit, chosen, choice };
+        let mut moment = Self { study, funnel, step, place, spotlight, lit, chosen, choice, path };
         moment.choose(look.piece);
         Some(moment)
     }
@@ -72,6 +90,42 @@ impl<'a> Moment<'a> {
         }
     }
 
+    /// The selection; or without one, the value that the typical pieces pass along.
+    pub fn wanted(&self) -> Option<Wanted<'a>> {
+        match self.spotlight {
+            Spotlight::Trace { column, marks, .. } => {
+                Some(Wanted { column, row: WantedRow::Marked(marks) })
+            }
+            Spotlight::Column(column) => Some(Wanted { column, row: WantedRow::Any }),
+            Spotlight::Tile(tile) => {
+                Some(Wanted { column: self.column_from(tile)?, row: WantedRow::From(tile) })
+            }
+            Spotlight::Nothing => {
+                let row = match self.previous_stage() {
+                    Some(before) => {
+                        WantedRow::From(before.pieces[self.path.pieces[self.place - 1]].tile)
+                    }
+                    None => WantedRow::Any,
+                };
+                Some(Wanted { column: self.path.column?, row })
+            }
+        }
+    }
+
+    /// A column of the chosen piece of which a tile has made a partial; or else its first.
+    fn column_from(&self, tile: Tile) -> Option<usize> {
+        let own = self.piece().columns();
+        let made = self.previous_stage().into_iter().flat_map(|before| &before.pieces);
+        let made = made.filter(|piece| piece.tile == tile).flat_map(Piece::columns);
+        let mut shared =
+            made.cartesian_product(&own).map(|(made, own)| ranges::overlap(&made, own));
+        Some(shared.find(|run| !run.is_empty()).or(own.first().cloned())?.start)
+    }
+
+    pub fn previous_stage(&self) -> Option<&'a FunnelStage> {
+        self.funnel.stages.get(self.place.checked_sub(1)?)
+    }
+
     pub fn stage(&self) -> &'a FunnelStage {
         &self.funnel.stages[self.place]
     }
@@ -83,6 +137,22 @@ impl<'a> Moment<'a> {
     /// Nothing at step 0.
     pub fn reason(&self) -> Option<StepReason> {
         Some(self.study.program.step(self.step)?.reason)
+    }
+
+    /// What the partials are cast to, if that is all that this step does.
+    pub fn cast_type(&self) -> Option<ElementType> {
+        let step = self.study.program.step(self.step)?;
+        let cast = step.action.vertex_stats().next()?;
+        (step.reason == StepReason::Cast).then_some(cast.kernel.output)
+    }
+
+    pub fn is_delivering(&self) -> bool {
+        self.reason() == Some(StepReason::Deliver)
+    }
+
+    /// The tiles that a piece's tile exchanges with at this step.
+    pub fn partners<'p>(&self, piece: &'p Piece) -> &'p [Tile] {
+        if self.is_delivering() { &piece.homes } else { &piece.senders }
     }
 
     /// How long a piece's tile works in this stage.

@@ -5,21 +5,24 @@ use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::key_ramp;
-use crate::draw::{Colour, Shape};
+use crate::draw::{Colour, Shape, TextStyle};
 use crate::explain::{self, Jump};
 use crate::funnel::{self, PhaseFigures};
 use crate::index::StepNumber;
+use crate::ipu::Bytes;
 use crate::program::{Goal, Ranking};
 use crate::study::Study;
-use crate::words::count;
+use crate::words::{compact, count};
 use kurbo::{Point, Rect};
 
-const ROW: f64 = 32.0;
+const ROW: f64 = 30.0;
 const LOWEST_ROW: f64 = 14.0;
 const HEADER: f64 = 22.0;
 /// The header, the totals and the legend.
 const AROUND_ROWS: f64 = 2.0 * HEADER + 30.0;
 const REASONS_FROM: f64 = 900.0;
+/// The room for a figure, before its bar.
+const FIGURE: f64 = 62.0;
 const BARS_FROM: f64 = 560.0;
 
 /// The room that it needs in a figure.
@@ -40,8 +43,8 @@ struct Columns {
 impl Columns {
     fn of(mut row: Rect) -> Self {
         let width = row.width();
-        let reason = row.cut_right(if width < REASONS_FROM { 0.0 } else { 0.33 * width });
-        let figure = if width < BARS_FROM { 54.0 } else { 0.17 * row.width() };
+        let reason = row.cut_right(if width < REASONS_FROM { 0.0 } else { 0.27 * width });
+        let figure = if width < BARS_FROM { FIGURE } else { 0.19 * row.width() };
         let mut take = |width: f64| {
             row.cut_right(Space::SMALL);
             row.cut_right(width)
@@ -130,7 +133,7 @@ pub fn draw(sheet: &mut SceneBuilder, study: &Study, now: Option<StepNumber>, mu
 }
 
 fn survivors() -> Colour {
-    key_ramp(0.35)
+    key_ramp(0.55).mix(Colour::WHITE, 0.45)
 }
 
 fn header(sheet: &mut SceneBuilder, ranking: &Ranking, line: Rect) {
@@ -140,8 +143,8 @@ fn header(sheet: &mut SceneBuilder, ranking: &Ranking, line: Rect) {
     sheet.label(columns.title, &["Phase"], style);
     sheet.label(columns.keys, &[keys, "Keys"], style.centred());
     sheet.label(columns.rounds, &["Rounds"], style.at_end());
-    sheet.label(columns.bytes, &["Exchanged", "Sent"], style.at_end());
-    sheet.label(columns.cycles, &["Cycles"], style.at_end());
+    sheet.label(columns.bytes.with_width(FIGURE), &["Exchanged", "Sent"], style.at_end());
+    sheet.label(columns.cycles.with_width(FIGURE), &["Cycles"], style.at_end());
     sheet.label(columns.reason, &["Why"], style);
 }
 
@@ -194,19 +197,18 @@ fn funnel_slice(sheet: &mut SceneBuilder, ranking: &Ranking, row: &Row, room: Re
 }
 
 fn bar(sheet: &mut SceneBuilder, mut room: Rect, fraction: f64, colour: Colour) {
-    const FIGURE: f64 = 58.0;
-    room.cut_right(FIGURE);
+    room.cut_left(FIGURE + Space::TIGHT);
     let bar = Rect::around(room.center(), room.width(), room.height().min(Space::SECTION) / 2.0);
     sheet.fill(bar.with_width(bar.width() * fraction), colour);
 }
 
-fn figures(sheet: &mut SceneBuilder, row: &Row, columns: &Columns, style: crate::draw::TextStyle) {
+fn figures(sheet: &mut SceneBuilder, row: &Row, columns: &Columns, style: TextStyle) {
     let rounds = row.total(|phase| phase.rounds as u64);
     if rounds > 0 {
         sheet.label(columns.rounds, &[count(rounds)], style.at_end());
     }
-    sheet.label(columns.bytes, &[crate::ipu::Bytes(row.bytes()).short()], style.at_end());
-    let cycles = [count(row.cycles()), crate::words::compact(row.cycles() as f64)]
-        .map(|cycles| format!("≈{cycles}"));
-    sheet.label(columns.cycles, &cycles, style.at_end());
+    sheet.label(columns.bytes.with_width(FIGURE), &[Bytes(row.bytes()).short()], style.at_end());
+    let cycles =
+        [count(row.cycles()), compact(row.cycles() as f64)].map(|cycles| format!("≈{cycles}"));
+    sheet.label(columns.cycles.with_width(FIGURE), &cycles, style.at_end());
 }

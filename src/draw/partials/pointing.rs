@@ -4,7 +4,8 @@ use super::moment::Moment;
 use super::stages::FunnelPicture;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Space, Weight};
+use crate::draw::sizes::{Radius, Space, Weight};
+use crate::draw::theme::Theme;
 use crate::draw::{GroupKind, Groups, Hit, Pick, PieceChoice, Shape, ViewOption};
 use crate::explain::Jump;
 use crate::funnel::{Piece, Spotlight};
@@ -22,6 +23,7 @@ const MOST_RUNS: usize = 48;
 
 /// Rings the chosen piece and the selection, and makes the stage's pieces answer the pointer.
 pub fn mark_pieces(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &Moment) {
+    let theme = sheet.theme;
     let before = picture.matrices[moment.place];
     let after = picture.matrices[moment.place + 1];
     mark_selection(sheet, picture, moment);
@@ -31,24 +33,29 @@ pub fn mark_pieces(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &M
     for (number, piece) in moment.stage().numbers().zip(&moment.stage().pieces) {
         let group = GroupKind::Piece.one(number);
         let pick = Pick::Option(ViewOption::Piece(PieceChoice::Numbered(number)));
-        let mut marks = Vec::new();
+
         for patch in piece.patches.iter().take(MOST_PATCHES) {
-            let rect = before.patch(patch);
-            sheet.add_hit(Hit::new(rect, tip(piece)).picking(pick).lighting(group.clone()));
-            marks.push(rect);
+            // Patches that are finer than a pixel take turns, and the rest are reached by their tiles.
+            let rect = before.patch(patch).round();
+            if rect.area() > 0.0 {
+                sheet.add_hit(Hit::new(rect, tip(piece)).picking(pick).lighting(group.clone()));
+            }
         }
-        marks.extend(piece.results.iter().take(MOST_PATCHES).map(|patch| after.patch(patch)));
-        let visible = |rect: Rect| {
-            Rect::around(
-                rect.center(),
-                rect.width().max(Weight::BOLD),
-                rect.height().max(Weight::BOLD),
-            )
-        };
-        let rects = marks.into_iter().map(visible).collect();
-        sheet.highlight(group, [Shape::Rects { rects, fill: sheet.theme.selection.faded(0.7) }]);
+        let marks = [before.marks(&piece.patches), after.marks(&piece.results)].concat();
+        sheet.highlight(group, marks.into_iter().map(|rect| lit_mark(theme, rect)));
     }
     outputs(sheet, picture, moment);
+}
+
+/// It is one shape, where a ring is two, as every piece of the stage has its own.
+fn lit_mark(theme: Theme, rect: Rect) -> Shape {
+    const SMALLEST: f64 = 6.0;
+    Shape::Box {
+        rect: Rect::around(rect.center(), rect.width().max(SMALLEST), rect.height().max(SMALLEST)),
+        radius: Radius::SWATCH,
+        fill: Some(theme.paper.faded(0.5)),
+        stroke: theme.selection.stroke(Weight::MEDIUM),
+    }
 }
 
 fn tip(piece: &Piece) -> String {

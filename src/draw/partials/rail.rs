@@ -6,7 +6,7 @@ use crate::draw::sizes::{Space, TextSize, Weight};
 use crate::explain::Jump;
 use crate::funnel::Funnel;
 use crate::index::StepNumber;
-use crate::program::{Step, StepReason, VertexKind};
+use crate::program::{ComputeSet, Step, StepReason, VertexKind};
 use crate::study::Study;
 use itertools::Itertools;
 use kurbo::{Point, Rect};
@@ -27,6 +27,10 @@ pub fn draw(
     const DOT: f64 = 7.0;
     let theme = sheet.theme;
     let y = strip.center().y;
+    if let Some(&first) = centres.first() {
+        let before = Rect { x1: first - DOT - Space::HAIR, ..strip };
+        sheet.label(before, &["steps"], sheet.quiet(TextSize::SMALL).at_end());
+    }
     for (stage, (&left, &right)) in funnel.stages.iter().zip(centres.iter().tuple_windows()) {
         sheet.line(&[Point::new(left, y), Point::new(right, y)], theme.line.stroke(Weight::THIN));
         let steps = StepNumber::each(stage.steps.clone()).collect_vec();
@@ -83,6 +87,7 @@ fn draw_step(
 fn name(step: &Step) -> &'static str {
     match (step.reason, step.action.vertex_stats().next().map(|stats| stats.kind)) {
         (StepReason::Deliver, _) => "deliver",
+        (StepReason::Run(ComputeSet::Second), _) => "combine",
         (_, None) => "exchange",
         (_, Some(VertexKind::Cast)) => "cast",
         (_, Some(VertexKind::Map)) => "map",

@@ -2,19 +2,16 @@
 
 use super::matrix::MatrixPlace;
 use super::moment::Moment;
-use super::rail;
+use super::{bands, faintness, rail};
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::output_ramp;
-use crate::draw::{Colour, Opacity, Shape};
-use crate::explain::{self, Jump};
+use crate::draw::{Opacity, Shape};
 use crate::funnel::{Funnel, FunnelStage};
-use crate::ipu::Bytes;
-use crate::program::StepReason;
 use crate::study::Study;
 use crate::words::{count, plural};
-use kurbo::{Point, Rect};
+use kurbo::Rect;
 
 const WIDEST_MATRIX: f64 = 380.0;
 const WIDEST_COLUMN: f64 = 64.0;
@@ -25,8 +22,8 @@ const LABEL_LINE: f64 = 16.0;
 const CRAMPED: f64 = 150.0;
 
 pub struct FunnelPicture<'a> {
-    study: &'a Study,
-    funnel: &'a Funnel,
+    pub study: &'a Study,
+    pub funnel: &'a Funnel,
     /// One for each level.
     pub matrices: Vec<MatrixPlace>,
     /// The room across that each level's labels have.
@@ -41,10 +38,10 @@ pub struct FunnelPicture<'a> {
 /// How far a matrix has come, at a step.
 #[derive(Clone, Copy, PartialEq)]
 enum Age {
-    UsedUp,
+    /// It is used up, or still to come.
+    Elsewhere,
     Present,
     BeingMade,
-    ToCome,
 }
 
 impl<'a> FunnelPicture<'a> {
@@ -77,7 +74,7 @@ impl<'a> FunnelPicture<'a> {
                 Rect::around(centre, across, height_of(level.depth.most.max(1) as f64)).round();
             matrices.push(MatrixPlace { rect, rows: level.depth.most, columns: funnel.columns });
         }
-        let label_width = (pitch - Space::SMALL).min(width + 2.0 * Space::SMALL);
+        let label_width = pitch - Space::SMALL;
         Self {
             study,
             funnel,
@@ -93,9 +90,7 @@ impl<'a> FunnelPicture<'a> {
 
     /// Without a moment, every stage is at full strength.
     pub fn draw(&self, sheet: &mut SceneBuilder, moment: Option<&Moment>) {
-        for (place, stage) in self.funnel.stages.iter().enumerate() {
-            self.band(sheet, place, stage, moment);
-        }
+        bands::draw(sheet, self, moment);
         for place in 0..self.matrices.len() {
             let age = moment.map_or(Age::Present, |moment| age(moment, place));
             self.matrix(sheet, place, age);
@@ -143,151 +138,67 @@ impl<'a> FunnelPicture<'a> {
             sheet.label(matrix.rect, &["empty"], sheet.quiet(TextSize::SMALL).centred());
             return;
         }
-        let strips = matrix.strips(&self.funnel.levels[place]);
+        let mut strips = matrix.strips(&self.funnel.levels[place]);
         let cuts = match self.funnel.stages.get(place) {
             Some(stage) => matrix.cuts(sheet, stage),
             None => Vec::from_iter(matrix.ruling(theme.paper)),
         };
-        let tint = |colour: Colour| {
-            if age == Age::Present || age == Age::BeingMade {
-                colour
-            } else {
-                colour.mix(theme.paper, 0.68)
+        if age == Age::Elsewhere {
+            for (_, colour) in &mut strips {
+                *colour = colour.mix(theme.paper, faintness(sheet));
             }
-        };
-        sheet.fill_all(strips.iter().map(|&(rect, colour)| (rect, tint(colour))));
+        }
+        sheet.fill_all(strips);
         sheet.extend(cuts);
         if age == Age::BeingMade {
             // A veil lifts as the results land.
             let veil = Shape::Rects { rects: vec![matrix.rect], fill: theme.paper };
-            sheet.fade(vec![veil], 0.45..1.0, Opacity { before: 0.68, after: 0.0 });
+            sheet.fade(vec![veil], 0.45..1.0, Opacity { before: faintness(sheet), after: 0.0 });
         }
     }
 
     fn labels(&self, sheet: &mut SceneBuilder, place: usize, is_current: bool) {
-        let matrix = self.matrices[place];
-        let depth = self.funnel.levels[place].depth;
-        let room_at = |y: f64| {
-            let room = Rect::around((matrix.rect.center().x, y), self.label_width, LABEL_LINE);
-            Rect { x0: room.x0.max(self.body.x0), x1: room.x1.min(self.body.x1), ..room }
-        };
-        let style = |size| if is_current { sheet.style(size) } else { sheet.quiet(size) }.centred();
-        let name_style = style(TextSize::BODY).bold();
-        let depth_style = style(if self.is_cramped { TextSize::SMALL } else { TextSize::LABEL });
-        let sizes = [
-            format!("{depth} × {}", plural(self.funnel.columns, "output")),
-            format!("{depth} × {}", count(self.funnel.columns)),
-            depth.to_string(),
-        ];
-        let depth_room = room_at(self.labels.y1 - LABEL_LINE / 2.0);
+        let funnel = self.funnel;
+        let rect = self.matrices[place].rect;
+        let middle = rect.center().x;
+        let width = self.label_width.min(2.0 * (middle - self.body.x0).min(self.body.x1 - middle));
+        let line_at = |top: f64| Rect::around((middle, top + LABEL_LINE / 2.0), width, LABEL_LINE);
+        let quiet = sheet.quiet(TextSize::SMALL).centred();
+        let size = if self.is_cramped { TextSize::SMALL } else { TextSize::BODY };
+        let bold = if is_current { sheet.style(size) } else { sheet.quiet(size) }.centred().bold();
+
+        let mut depths = vec![funnel.level_depth(place), funnel.levels[place].depth.to_string()];
+        if place == 0 || place == funnel.stages.len() {
+            depths.insert(0, format!("{}: {}", funnel.level_name(place), depths[0]));
+        }
+        sheet.label(line_at(self.labels.y0), &depths, bold);
         if self.is_cramped {
-            sheet.label(
-                depth_room,
-                &sizes,
-                if is_current { depth_style.bold() } else { depth_style },
-            );
             return;
         }
-        sheet.label(
-            room_at(self.labels.y0 + LABEL_LINE / 2.0),
-            &[self.funnel.level_name(place)],
-            name_style,
-        );
-        sheet.label(depth_room, &sizes, depth_style);
-        if let Some(stage) = self.funnel.stages.get(place) {
-            let room = room_at(matrix.rect.y1 + Space::HAIR + LABEL_LINE / 2.0);
-            sheet.label(room, &cut_labels(stage), sheet.quiet(TextSize::SMALL).centred());
-        }
-    }
-
-    fn band(
-        &self,
-        sheet: &mut SceneBuilder,
-        place: usize,
-        stage: &FunnelStage,
-        moment: Option<&Moment>,
-    ) {
-        let theme = sheet.theme;
-        let program = &self.study.program;
-        let now = moment.filter(|moment| moment.place == place);
-        let fill = match now.and_then(Moment::reason) {
-            Some(StepReason::Fetch(_) | StepReason::Deliver) => theme.wash(theme.exchange),
-            Some(_) => theme.wash(theme.compute),
-            None => theme.card,
+        let outputs = plural(funnel.columns, "output");
+        let each = match funnel.columns {
+            1 => vec!["for the one output".into()],
+            _ => {
+                vec![format!("for each of {outputs}"), format!("× {outputs}"), "per output".into()]
+            }
         };
-        let from = self.matrices[place].rect;
-        let to = self.matrices[place + 1].rect;
-        let corners = [
-            Point::new(from.x1 + Space::HAIR, from.y0),
-            Point::new(to.x0 - Space::HAIR, to.y0),
-            Point::new(to.x0 - Space::HAIR, to.y1),
-            Point::new(from.x1 + Space::HAIR, from.y1),
-        ];
-        sheet.push(Shape::polygon(&corners, fill));
-
-        let room = self.between(place);
-        let tip = format!(
-            "{}. {}",
-            explain::stage_title(program, stage.stage),
-            explain::stage_reason(program, stage.stage)
-        );
-        sheet.hit(room.union(from), tip, Some(Jump::step(stage.steps.start)));
-
-        let is_strong = moment.is_none() || now.is_some();
-        let plain =
-            if is_strong { sheet.style(TextSize::SMALL) } else { sheet.quiet(TextSize::SMALL) }
-                .centred();
-        let mut lines = self.figures(stage);
-        lines.truncate(((room.height() / plain.line_height()) as usize).saturating_sub(1));
-        let height = (lines.len() + 1) as f64 * plain.line_height();
-        let mut block = Rect::around(room.center(), room.width() - Space::TIGHT, height);
-        let titles = explain::stage_titles(program, stage.stage);
-        let is_worded =
-            lines.iter().all(|forms| plain.first_fitting(block.width(), forms).is_some());
-        if !is_worded {
-            sheet.label(block, &titles, plain.bold());
-            return;
+        sheet.label(line_at(self.labels.y0 + LABEL_LINE), &each, quiet);
+        if let Some(stage) = funnel.stages.get(place)
+            && self.matrices[place].rows > 0
+        {
+            sheet.label(line_at(rect.y1 + Space::HAIR), &cut_labels(stage), quiet);
         }
-        sheet.label(block.cut_top(plain.line_height()), &titles, plain.bold());
-        for forms in lines {
-            sheet.label(block.cut_top(plain.line_height()), &forms, plain);
-        }
-    }
-
-    /// A few lines, each in forms from the fullest to the shortest.
-    fn figures(&self, stage: &FunnelStage) -> Vec<Vec<String>> {
-        let cost = &self.study.cost;
-        let tiles = plural(stage.tiles(), "tile");
-        let mut lines = vec![vec![format!("on {tiles}"), tiles]];
-        if let Some(senders) = stage.senders() {
-            let noun = if senders.most == 1 { "sender" } else { "senders" };
-            let each = if stage.tiles() == 1 { "" } else { " each" };
-            lines.push(vec![
-                format!("{senders} {noun}{each}"),
-                format!("{senders} {noun}"),
-                format!("from {senders}"),
-            ]);
-        }
-        lines.push(match cost.exchanged_in(stage.steps.clone()) {
-            Bytes(0) => vec!["nothing sent".into(), "0 B".into()],
-            bytes => vec![format!("{} sent", bytes.short()), bytes.short()],
-        });
-        let cycles = cost.cycles_of(stage.steps.clone());
-        lines.push(vec![format!("≈{cycles}"), format!("≈{} cyc.", count(cycles.0))]);
-        lines
     }
 }
 
 fn age(moment: &Moment, place: usize) -> Age {
     let is_next = place == moment.place + 1;
-    if place < moment.place {
-        Age::UsedUp
-    } else if place == moment.place || is_next && moment.step > moment.made_at() {
+    if place == moment.place || is_next && moment.step > moment.made_at() {
         Age::Present
     } else if is_next && moment.step == moment.made_at() {
         Age::BeingMade
     } else {
-        Age::ToCome
+        Age::Elsewhere
     }
 }
 

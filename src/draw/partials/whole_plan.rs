@@ -12,12 +12,12 @@ use crate::program::Goal;
 use crate::study::Study;
 use kurbo::Rect;
 
-const FOLD_HEIGHT: f64 = 500.0;
+const FOLD_HEIGHT: f64 = 470.0;
 const IDLE_HEIGHT: f64 = 80.0;
 const TALLEST_FUNNEL: f64 = 420.0;
 /// Reasons stand side by side under their stages if each has this much room, and otherwise in a list.
 const NARROWEST_REASON: f64 = 170.0;
-const REASON_LINES: usize = 4;
+const REASON_LINES: usize = 3;
 
 /// The room that it needs in a figure.
 pub fn whole_plan_height(study: &Study) -> f64 {
@@ -40,11 +40,9 @@ pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
     let stages = funnel.stages.len();
     let is_abreast = area.width() / stages as f64 >= NARROWEST_REASON;
     let line = sheet.style(TextSize::LABEL).line_height();
-    let for_reasons = if is_abreast {
-        (REASON_LINES + 2) as f64 * line + Space::SMALL
-    } else {
-        0.6 * area.height()
-    };
+    let one_reason = (REASON_LINES + 2) as f64 * line + Space::SMALL;
+    let for_reasons =
+        if is_abreast { one_reason } else { (stages as f64 * one_reason).min(0.6 * area.height()) };
     let room = area.cut_top((area.height() - for_reasons - Space::LARGE).min(TALLEST_FUNNEL));
     let picture = FunnelPicture::new(study, funnel, room);
     picture.draw(sheet, None);

@@ -1,7 +1,7 @@
 //! The close-up's values, and how they move while a step plays.
 
 use super::excerpt::Shown;
-use super::layout::{Column, ResultCell};
+use super::layout::{Column, ResultCell, Table};
 use super::{Card, Followed};
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
@@ -18,16 +18,18 @@ use std::ops::Range;
 /// How much paper is mixed into the colour of a value that is read, rather than made.
 const OPERAND: f64 = 0.66;
 /// Each value moves for this fraction of a step, and rows set off one after another.
-const FLIGHT: f64 = 0.5;
+const FLIGHT: f64 = 0.4;
 /// Values have all been folded by this fraction of a step, and then their result shows.
 const FOLDED: f64 = 0.8;
 
 impl Card<'_> {
     pub(super) fn cells(&self, sheet: &mut SceneBuilder) {
-        for column in self.layout.columns() {
-            for (line, row) in column.shown.rows.iter().enumerate() {
-                if let Shown::Item(operand) = row {
-                    self.operand(sheet, column, line, *operand);
+        for table in self.layout.lanes.iter().flat_map(|lane| &lane.tables) {
+            for column in &table.columns {
+                for (line, row) in column.shown.rows.iter().enumerate() {
+                    if let Shown::Item(operand) = row {
+                        self.operand(sheet, table, column, line, *operand);
+                    }
                 }
             }
         }
@@ -42,12 +44,20 @@ impl Card<'_> {
         }
     }
 
-    fn operand(&self, sheet: &mut SceneBuilder, column: &Column, line: usize, operand: Operand) {
+    fn operand(
+        &self,
+        sheet: &mut SceneBuilder,
+        table: &Table,
+        column: &Column,
+        line: usize,
+        operand: Operand,
+    ) {
         let theme = sheet.theme;
         let strand = column.shown.strand;
         let rect = self.layout.cell(column.heading, line);
         let fill = self.moment.colour(strand.column).mix(theme.paper, OPERAND);
         let turn = line as f64 / column.shown.rows.len() as f64;
+        let is_folding = self.moment.step == strand.made.step;
         let sender = operand.origin.tile;
         // What another tile holds is fetched in the step before the one that reads it.
         let arrival = if sender == operand.cell.tile {
@@ -65,17 +75,19 @@ impl Card<'_> {
             }
             Ordering::Equal => {
                 self.empty(sheet, rect);
-                sheet.travel(
-                    shapes,
-                    self.chip.point(sender),
-                    rect.center(),
-                    flight(turn, 1.0),
-                    Opacity::APPEARS,
-                );
+                // A row has one sender, so it travels in one piece, led by its first cell.
+                let along_row = column.heading.origin() - table.columns[0].heading.origin();
+                let from = self.chip.point(sender) + along_row;
+                sheet.travel(shapes, from, rect.center(), flight(turn, 1.0), Opacity::APPEARS);
+            }
+            // A copy of it is about to fall into the result, and must not be lost among the rest.
+            Ordering::Greater if is_folding => {
+                self.empty(sheet, rect);
+                sheet.fade(shapes, FOLDED..1.0, Opacity::APPEARS);
             }
             Ordering::Greater => sheet.extend(shapes),
         }
-        if self.moment.step == strand.made.step {
+        if is_folding {
             let shapes = self.filled(
                 operand.cell,
                 Rect::around(column.made.center(), rect.width(), rect.height()),

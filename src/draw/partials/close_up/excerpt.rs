@@ -1,7 +1,7 @@
 //! The part of a piece that there is room to show: for each worker, a few columns of a few rows.
 
-use crate::funnel::{CloseUp, Operand, Spotlight, Strand, WorkerLane};
-use crate::ipu::Tile;
+use crate::draw::partials::moment::{Wanted, WantedRow};
+use crate::funnel::{CloseUp, Operand, Strand, WorkerLane};
 
 /// One of the things that are shown of a longer list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,13 @@ pub enum Shown<T> {
 }
 
 impl<T> Shown<T> {
+    fn map<U>(&self, change: impl FnOnce(&T) -> U) -> Shown<U> {
+        match self {
+            Self::Item(item) => Shown::Item(change(item)),
+            Self::Gap(count) => Shown::Gap(*count),
+        }
+    }
+
     pub fn item(&self) -> Option<&T> {
         match self {
             Self::Item(item) => Some(item),
@@ -24,19 +31,14 @@ impl<T> Shown<T> {
 pub struct ShownStrand {
     pub strand: Strand,
     pub rows: Vec<Shown<Operand>>,
-    /// The row that the selection passes through, by its place in `rows`.
-    pub traced_row: Option<usize>,
+    /// The place in `rows` of the wanted value, if it is here.
+    pub wanted_line: Option<usize>,
 }
 
 impl ShownStrand {
-    /// Whether its rows come from the same tiles as another's, so that one list of names does for both.
+    /// Whether its rows come from the same tiles as another's, so that one list names both.
     pub fn lines_up_with(&self, other: &Self) -> bool {
-        let source = |row: &Shown<Operand>| -> Shown<Tile> {
-            match row {
-                Shown::Item(operand) => Shown::Item(operand.origin.tile),
-                Shown::Gap(rows) => Shown::Gap(*rows),
-            }
-        };
+        let source = |row: &Shown<Operand>| row.map(|operand| operand.origin.tile);
         self.rows.iter().map(source).eq(other.rows.iter().map(source))
     }
 }
@@ -49,59 +51,108 @@ pub struct Room {
     pub lines: usize,
 }
 
+/// Where the wanted value is in a lane.
+#[derive(Clone, Copy, Default)]
+pub struct Found {
+    pub strand: Option<usize>,
+    pub row: Option<usize>,
+}
+
+pub fn find(close_up: &CloseUp, lane: &WorkerLane, wanted: Option<Wanted>) -> Found {
+    /// A worker's accumulators of one column lie within this many of each other, or go unsearched.
+    const NEARBY: usize = 64;
+    let Some(wanted) = wanted else { return Found::default() };
+    let Some(first) = close_up.strand_of(lane, wanted.column) else { return Found::default() };
+    for index in first..lane.strands.min(first + NEARBY) {
+        let Some(strand) = close_up.strand(lane, index) else { break };
+        let row = match wanted.row {
+            WantedRow::Any => break,
+            _ if strand.column != wanted.column => None,
+            WantedRow::From(tile) => close_up.row_from(&strand, tile),
+            WantedRow::Marked(marks) => close_up.marked_row(&strand, marks),
+        };
+        if row.is_some() {
+            return Found { strand: Some(index), row };
+        }
+        // Only a second pass lets a column have several.
+        if strand.made == strand.result {
+            break;
+        }
+    }
+    Found { strand: Some(first), row: None }
+}
+
 pub fn excerpt(
     close_up: &CloseUp,
     lane: &WorkerLane,
-    spotlight: Spotlight,
+    found: Found,
     room: Room,
 ) -> Vec<Shown<ShownStrand>> {
-    let wanted = spotlight.column().and_then(|column| close_up.strand_of(lane, column));
-    let wanted_strand = wanted.and_then(|index| close_up.strand(lane, index));
-    let wanted_row = match (spotlight, &wanted_strand) {
-        (Spotlight::Trace { marks, .. }, Some(strand)) => close_up.marked_row(strand, marks),
-        _ => None,
-    };
-    let show = |index: usize| {
-        let strand = close_up.strand(lane, index)?;
-        let depth = strand.made.operands;
-        let room = if depth <= room.lines { depth } else { room.lines.saturating_sub(1).max(1) };
-        let rows = sample(depth, room, wanted_row.filter(|&row| row < depth));
-        let traced_row = rows.iter().position(|row| {
-            wanted == Some(index) && row.item() == wanted_row.as_ref() && wanted_row.is_some()
-        });
-        let operand = |row| match row {
-            Shown::Item(row) => Shown::Item(close_up.operand(&strand, row)),
-            Shown::Gap(rows) => Shown::Gap(rows),
-        };
-        Some(ShownStrand { strand, rows: rows.into_iter().map(operand).collect(), traced_row })
-    };
-    let strands =
-        sample(lane.strands, room.strands, wanted).into_iter().filter_map(|shown| match shown {
-            Shown::Item(index) => show(index).map(Shown::Item),
-            Shown::Gap(strands) => Some(Shown::Gap(strands)),
-        });
-    strands.collect()
+    let mut shown = Vec::new();
+    for index in sample(lane.strands, room.strands, found.strand) {
+        match index {
+            Shown::Gap(strands) => shown.push(Shown::Gap(strands)),
+            Shown::Item(index) => {
+                let Some(strand) = close_up.strand(lane, index) else { continue };
+                let rows = rows(strand.made.operands, room.lines, found.row);
+                let wanted_line = match found {
+                    Found { strand: Some(wanted), row: Some(row) } if wanted == index => {
+                        rows.iter().position(|&shown| shown == Shown::Item(row))
+                    }
+                    _ => None,
+                };
+                let operand = |row: Shown<usize>| row.map(|&row| close_up.operand(&strand, row));
+                let rows = rows.into_iter().map(operand).collect();
+                shown.push(Shown::Item(ShownStrand { strand, rows, wanted_line }));
+            }
+        }
+    }
+    shown
 }
 
-/// The head and the tail of `count` things, `room` in all. A wanted one that would be left out is
-/// shown with its neighbours instead, at the price of a second gap.
+/// As many of `depth` rows as fit in some lines, of which each gap takes one.
+fn rows(depth: usize, lines: usize, wanted: Option<usize>) -> Vec<Shown<usize>> {
+    let mut room = lines;
+    loop {
+        let rows = sample(depth, room, wanted.filter(|&row| row < depth));
+        if rows.len() <= lines {
+            return without_lone_gaps(rows);
+        }
+        if room == 1 {
+            return sample(depth, room, None);
+        }
+        room -= 1;
+    }
+}
+
+/// A single row takes no more room than saying that it is left out.
+fn without_lone_gaps(mut rows: Vec<Shown<usize>>) -> Vec<Shown<usize>> {
+    let mut next = 0;
+    for row in &mut rows {
+        if *row == Shown::Gap(1) {
+            *row = Shown::Item(next);
+        }
+        next += match *row {
+            Shown::Item(_) => 1,
+            Shown::Gap(count) => count,
+        };
+    }
+    rows
+}
+
+/// The head and the tail of `count` things, `room` in all. A wanted one that would be left out
+/// takes the place of the last of the head.
 pub fn sample(count: usize, room: usize, wanted: Option<usize>) -> Vec<Shown<usize>> {
     if count <= room {
         return (0..count).map(Shown::Item).collect();
     }
     let tail = if room > 2 { (room / 4).max(1) } else { 0 };
     let head = room - tail;
-    let kept: Vec<usize> = match wanted {
-        Some(wanted) if (head..count - tail).contains(&wanted) => {
-            let around = room.saturating_sub(1).max(1);
-            let first = wanted.saturating_sub(around / 2).min(count - around);
-            (first..first + around).collect()
-        }
-        _ => (0..head).chain(count - tail..count).collect(),
-    };
+    let last_of_head =
+        wanted.filter(|wanted| (head..count - tail).contains(wanted)).unwrap_or(head - 1);
     let mut shown = Vec::new();
     let mut next = 0;
-    for index in kept {
+    for index in (0..head - 1).chain([last_of_head]).chain(count - tail..count) {
         if index > next {
             shown.push(Shown::Gap(index - next));
         }
@@ -123,7 +174,7 @@ mod tests {
     fn a_sample_counts_all_that_it_leaves_out() {
         assert_eq!(sample(2, 4, None), [Item(0), Item(1)]);
         assert_eq!(sample(17, 4, None), [Item(0), Item(1), Item(2), Gap(13), Item(16)]);
-        assert_eq!(sample(17, 4, Some(9)), [Gap(8), Item(8), Item(9), Item(10), Gap(6)]);
+        assert_eq!(sample(17, 4, Some(9)), [Item(0), Item(1), Gap(7), Item(9), Gap(6), Item(16)]);
         assert_eq!(sample(17, 1, Some(16)), [Gap(16), Item(16)]);
     }
 }

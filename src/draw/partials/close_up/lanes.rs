@@ -8,7 +8,7 @@ use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::partials::pointing::COLUMN;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
-use crate::draw::{Groups, Hit, Pick};
+use crate::draw::{Groups, Hit, Pick, Shape};
 use crate::explain::Jump;
 use crate::funnel::Destination;
 use crate::ipu::{Tile, WORKERS};
@@ -89,6 +89,7 @@ impl Card<'_> {
             sheet.theme.muted.stroke(Weight::THIN),
         );
 
+        let is_arriving = self.moment.step + 1 == first.shown.strand.made.step;
         for (line, row) in first.shown.rows.iter().enumerate() {
             match (row, table.names) {
                 (Shown::Gap(rows), _) => {
@@ -97,12 +98,15 @@ impl Card<'_> {
                         format!("{} more", count(rows)),
                         "…".into(),
                     ];
-                    let forms = if *rows == 1 { &forms[1..] } else { &forms[..] };
-                    sheet.label(self.layout.cell(across, line), forms, quiet);
+
+                    sheet.label(self.layout.cell(across, line), &forms, quiet);
                 }
-                (Shown::Item(operand), Some(names)) => {
-                    self.sender(sheet, operand.origin.tile, self.layout.cell(names, line))
-                }
+                (Shown::Item(operand), Some(names)) => self.sender(
+                    sheet,
+                    operand.origin.tile,
+                    is_arriving,
+                    self.layout.cell(names, line),
+                ),
                 (Shown::Item(_), None) => {}
             }
         }
@@ -113,23 +117,24 @@ impl Card<'_> {
         }
     }
 
-    fn sender(&self, sheet: &mut SceneBuilder, tile: Tile, room: Rect) {
+    fn sender(&self, sheet: &mut SceneBuilder, tile: Tile, is_sending: bool, room: Rect) {
+        let theme = sheet.theme;
+        let plate = room.shrunk(Weight::THIN);
         let room = room.with_width(room.width() - Space::TIGHT);
         if tile == self.moment.piece().tile {
             sheet.label(room, &["this tile"], sheet.quiet(TextSize::SMALL).at_end());
             return;
         }
-        let Some(bounds) =
-            sheet.label(room, &[tile.to_string()], sheet.style(TextSize::SMALL).at_end())
-        else {
-            return;
-        };
+        if is_sending {
+            sheet.boxed(plate, Radius::CELL, Some(theme.exchange.mix(theme.paper, 0.7)), None);
+        }
+        sheet.label(room, &[tile.to_string()], sheet.style(TextSize::SMALL).at_end());
         let select = Pick::Jump(Jump::select(Selection::Tile(tile)));
-        sheet.add_hit(Hit::new(room, "").picking(select).lighting(Groups::tile(tile)));
-        let underline = [Point::new(bounds.x0, bounds.y1), Point::new(bounds.x1, bounds.y1)];
+        sheet.add_hit(Hit::new(plate, "").picking(select).lighting(Groups::tile(tile)));
+        let stroke = theme.selection.stroke(Weight::THIN);
         sheet.highlight(
             Groups::tile(tile),
-            [crate::draw::Shape::line(&underline, sheet.theme.selection.stroke(Weight::MEDIUM))],
+            [Shape::Box { rect: plate, radius: Radius::CELL, fill: None, stroke }],
         );
     }
 
@@ -177,6 +182,9 @@ impl Card<'_> {
     /// Under the results, where they go next. Neighbours that go the same way share a label.
     pub(super) fn destinations(&self, sheet: &mut SceneBuilder) {
         let strip = self.layout.destinations;
+        if strip.height() < LINE {
+            return;
+        }
         let ways = self
             .layout
             .results
@@ -212,7 +220,7 @@ impl Card<'_> {
         let stroke = sheet.theme.sync.stroke(Weight::THIN);
         let label = label.inflate(Space::TIGHT, 0.0);
         let results = results.inflate(-Space::SMALL, 0.0);
-        if results.x0 < label.x0 && label.x1 < results.x1 {
+        if results.x0 + Space::SMALL < label.x0 && label.x1 + Space::SMALL < results.x1 {
             for (end, near) in [(results.x0, label.x0), (results.x1, label.x1)] {
                 sheet.line(
                     &[Point::new(end, y - Space::TIGHT), Point::new(end, y), Point::new(near, y)],

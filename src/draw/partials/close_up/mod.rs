@@ -1,6 +1,7 @@
 //! One piece with its real values: gathered from its senders, folded on the workers, and sent on.
 
 mod cells;
+mod drafts;
 mod excerpt;
 mod lanes;
 mod layout;
@@ -14,14 +15,14 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{NARROW, Radius, Space, TextSize};
 use crate::draw::{Groups, Hit, Pick, PieceChoice, ViewOption};
 use crate::explain::Jump;
-use crate::funnel::{CloseUp, Spotlight};
+use crate::funnel::{CloseUp, Operand};
 use crate::study::Selection;
+use excerpt::Shown;
 use kurbo::Rect;
 use layout::{Column, Layout};
 use values::Values;
 
-/// With less height than this, there is no room for a table.
-const LOWEST: f64 = 150.0;
+/// With less width than this, there is no room for a table.
 const NARROWEST: f64 = 220.0;
 
 /// All that the close-up is drawn from.
@@ -43,7 +44,7 @@ struct Followed<'a> {
 
 pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, chip: &Chip, mut area: Rect) {
     heading(sheet, moment, &mut area);
-    if area.height() < LOWEST || area.width() < NARROWEST {
+    if area.width() < NARROWEST {
         return;
     }
     let close_up = CloseUp::of(moment.funnel, moment.place, moment.piece());
@@ -53,8 +54,10 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, chip: &Chip, mut area: Re
     area.cut_bottom(story_lines as f64 * story_style.line_height() + Space::TIGHT);
     let mut inner = area.shrunk(Space::TIGHT);
     let title = inner.cut_top(layout::LINE + Space::TIGHT);
-    let layout = Layout::of(&close_up, moment.spotlight, inner);
-    let card = Rect { y1: layout.destinations.y1 + Space::HAIR, ..area };
+    let Some(layout) = Layout::of(&close_up, moment.wanted(), inner) else {
+        return sheet.notice(area, "The close-up needs a taller picture.");
+    };
+    let card = Rect { y1: layout.destinations.y1 + Space::TIGHT, ..area };
     sheet.boxed(card, Radius::CARD, Some(sheet.theme.card), None);
 
     let values = Values::of(moment.study, &layout);
@@ -107,29 +110,18 @@ impl<'a> Card<'a> {
         sheet.label(line, &self.deeds(), sheet.style(TextSize::LABEL));
     }
 
-    /// The selected value if it is here, and otherwise the first that is sent.
+    /// The wanted value if it is here, and otherwise the first that is sent.
     fn followed(&self) -> Option<Followed<'a>> {
-        let layout = self.layout;
-        let spotlight = self.moment.spotlight;
-        if let Some(column) = layout.columns().find(|column| column.shown.traced_row.is_some()) {
-            return Some(Followed { column, line: column.shown.traced_row });
-        }
-        let mut columns: Vec<_> = layout.columns().collect();
-        columns.sort_by_key(|column| Some(column.shown.strand.column) != spotlight.column());
-        let first_from = |column: &'a Column, is_wanted: &dyn Fn(crate::ipu::Tile) -> bool| {
-            let is_it = |row: &excerpt::Shown<crate::funnel::Operand>| {
-                row.item().is_some_and(|operand| is_wanted(operand.origin.tile))
-            };
-            Some(Followed { column, line: Some(column.shown.rows.iter().position(is_it)?) })
+        let wanted = self.moment.wanted().map(|wanted| wanted.column);
+        let unlikeness = |column: &&Column| {
+            (column.shown.wanted_line.is_none(), Some(column.shown.strand.column) != wanted)
         };
-        if let Spotlight::Tile(selected) = spotlight
-            && let Some(followed) =
-                columns.iter().find_map(|column| first_from(column, &|tile| tile == selected))
-        {
-            return Some(followed);
-        }
-        let column = *columns.first()?;
-        let sent = first_from(column, &|tile| tile != self.moment.piece().tile);
-        Some(sent.or(first_from(column, &|_| true)).unwrap_or(Followed { column, line: None }))
+        let column = self.layout.columns().min_by_key(unlikeness)?;
+        let rows = &column.shown.rows;
+        let own = self.moment.piece().tile;
+        let is_sent = |row: &Shown<Operand>| row.item().is_some_and(|it| it.origin.tile != own);
+        let first_sent = rows.iter().position(is_sent);
+        let first = rows.iter().position(|row| row.item().is_some());
+        Some(Followed { column, line: column.shown.wanted_line.or(first_sent).or(first) })
     }
 }

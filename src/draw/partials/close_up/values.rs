@@ -4,7 +4,7 @@ use super::layout::Layout;
 use crate::draw::numbers::CellNumbers;
 use crate::draw::{Colour, Shape};
 use crate::funnel::{Strand, Written};
-use crate::index::StepNumber;
+use crate::index::{SeenIndex, StepNumber};
 use crate::program::Cell;
 use crate::study::Study;
 use itertools::Itertools;
@@ -75,7 +75,8 @@ impl Values {
         let element_of = |cell: &Cell| study.program.variable(cell.var).element;
         for alike in found.chunk_by(|(a, _), (b, _)| element_of(a) == element_of(b)) {
             let all = alike.iter().map(|&(_, value)| value).collect_vec();
-            let Some(numbers) = CellNumbers::fit(&all, element_of(&alike[0].0), room) else {
+            let Some(numbers) = CellNumbers::fit_briefly(&all, element_of(&alike[0].0), room)
+            else {
                 continue;
             };
             self.0.extend(alike.iter().map(|&(cell, value)| (cell, Figure { value, numbers })));
@@ -85,4 +86,12 @@ impl Values {
     pub fn get(&self, cell: Cell) -> Option<Figure> {
         self.0.get(&cell).copied()
     }
+}
+
+/// What an output held before an update.
+pub fn old_output(study: &Study, SeenIndex(output): SeenIndex) -> Option<Figure> {
+    const ROOMY: Size = Size::new(120.0, 20.0);
+    let old = study.simulation.as_ref()?.inputs.get(1)?;
+    let value = old.at(output);
+    Some(Figure { value, numbers: CellNumbers::fit_briefly(&[value], old.element, ROOMY)? })
 }

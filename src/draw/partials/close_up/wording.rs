@@ -1,5 +1,6 @@
 //! The close-up's labels. Where there is a list of forms, it runs from the fullest to the shortest.
 
+use super::values::old_output;
 use super::{Card, Followed};
 use crate::draw::PieceChoice;
 use crate::draw::partials::moment::Moment;
@@ -41,6 +42,15 @@ impl Card<'_> {
     /// What follows the tile's name.
     pub(super) fn deeds(&self) -> Vec<String> {
         let piece = self.moment.piece();
+        if let Some(element) = self.moment.cast_type() {
+            return vec![
+                format!(
+                    "will gather from {} once they have cast to {element}",
+                    plural(piece.senders.len(), "tile")
+                ),
+                format!("waits for a cast to {element}"),
+            ];
+        }
         let Some(first) = self.layout.columns().next() else { return Vec::new() };
         let strand = first.shown.strand;
         let what = match piece.size() {
@@ -98,10 +108,16 @@ impl Card<'_> {
         if moment.step >= strand.result.step
             && let Some(figure) = self.values.get(strand.result.cell)
         {
-            result = format!("{}, {result}", figure.text());
+            result = format!("{result} ({})", figure.text());
         }
+        let old = match old_output(moment.study, strand.output) {
+            Some(old) if strand.result.kernel.update => {
+                format!(" Its old value was {}.", old.text())
+            }
+            _ => String::new(),
+        };
         let onward = match destination {
-            Destination::Output => ", which lives on this tile".into(),
+            Destination::Output => ", which stays on this tile".into(),
             Destination::Delivered { tile, step } => {
                 format!(", which is delivered to {tile} in step {step}")
             }
@@ -118,7 +134,7 @@ impl Card<'_> {
         let value = self.values.get(operand.cell).map_or("value".into(), |figure| figure.text());
         let tile = operand.origin.tile;
         let source = if tile == moment.piece().tile { "on" } else { "from" };
-        format!("The ringed {value} {source} {tile} goes into {result}{onward}.")
+        format!("The ringed {value} {source} {tile} goes into {result}{onward}.{old}")
     }
 }
 

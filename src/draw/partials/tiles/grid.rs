@@ -5,7 +5,10 @@ use crate::draw::geometry::RectExt;
 use crate::ipu::Tile;
 use kurbo::{BezPath, Point, Rect};
 
-const LARGEST_TILE: f64 = 120.0;
+const LARGEST_TILE: f64 = 150.0;
+/// Tiles that are closer than this run together.
+const GAPS_FROM: f64 = 4.0;
+const FEW_TILES: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct TileGrid {
@@ -25,12 +28,17 @@ impl TileGrid {
             let down = area.height() / tiles.div_ceil(columns) as f64;
             let pitch = (area.width() / columns as f64).min(down).min(LARGEST_TILE);
             // On whole pixels, the gaps between tiles are all alike.
-            if pitch >= 3.0 { pitch.floor() } else { pitch }
+            if pitch >= GAPS_FROM { pitch.floor() } else { pitch }
         };
         let merit = |columns: usize| {
             pitch(columns) * if tiles.is_multiple_of(columns) { FULL_ROWS } else { 1.0 }
         };
-        let columns = (1..=tiles).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(1);
+        // Work is mostly dealt in powers of two, and on rows of other lengths that slants into stripes.
+        let unit = if tiles > FEW_TILES { 4 } else { 1 };
+        let columns = (unit..=tiles)
+            .step_by(unit)
+            .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+            .unwrap_or(1);
         let pitch = pitch(columns);
         let rows = tiles.div_ceil(columns);
         let rect =
@@ -61,7 +69,8 @@ impl TileGrid {
 
     pub fn card(&self, tile: Tile) -> Rect {
         let square = self.square(tile).round();
-        let gap = if self.pitch() < 4.0 { 0.0 } else { (self.pitch() / 12.0).round().max(1.0) };
+        let gap =
+            if self.pitch() < GAPS_FROM { 0.0 } else { (self.pitch() / 12.0).round().max(1.0) };
         Rect::at(square.x0, square.y0, square.width() - gap, square.height() - gap)
             + kurbo::Vec2::splat((gap / 2.0).floor())
     }

@@ -1,0 +1,114 @@
+//! The band that joins one matrix to the next, with its stage's name and figures.
+
+use super::moment::Moment;
+use super::stages::FunnelPicture;
+use crate::draw::builder::SceneBuilder;
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{Space, TextSize};
+use crate::draw::{Shape, TextStyle};
+use crate::explain::{self, Jump};
+use crate::funnel::FunnelStage;
+use crate::ipu::Bytes;
+use crate::program::StepReason;
+use crate::study::Study;
+use crate::words::plural;
+use kurbo::{Point, Rect};
+
+/// One line's forms, from the fullest to the shortest.
+type Forms = Vec<String>;
+
+/// Without a moment, every band's words are at full strength.
+pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&Moment>) {
+    let study = picture.study;
+    let stages = &picture.funnel.stages;
+    let small = sheet.style(TextSize::SMALL).centred();
+    let room = picture.between(0).inflate(-Space::TIGHT, 0.0);
+    let fits = |forms: &Forms| small.first_fitting(room.width(), forms).is_some();
+    // Either every band has its figures or none does, so that they can be compared.
+    let has_figures = stages.iter().all(|stage| figures(study, stage).iter().all(fits));
+
+    for (place, stage) in stages.iter().enumerate() {
+        let now = moment.filter(|moment| moment.place == place);
+        ground(sheet, picture, place, now.and_then(Moment::reason));
+        let title = explain::stage_title(&study.program, stage.stage);
+        let tip = format!("{title}. {}", explain::stage_reason(&study.program, stage.stage));
+        let room = picture.between(place);
+        sheet.hit(
+            room.union(picture.matrices[place].rect),
+            tip,
+            Some(Jump::step(stage.steps.start)),
+        );
+
+        let is_strong = moment.is_none() || now.is_some();
+        let style = if is_strong { small } else { small.coloured(sheet.theme.muted) };
+        let titles = explain::stage_titles(&study.program, stage.stage);
+        let figures = if has_figures { figures(study, stage) } else { Vec::new() };
+        words(sheet, room.inflate(-Space::TIGHT, 0.0), &titles, &figures, style);
+    }
+}
+
+/// `now` is why the present step exists, if it is one of this stage's.
+fn ground(
+    sheet: &mut SceneBuilder,
+    picture: &FunnelPicture,
+    place: usize,
+    now: Option<StepReason>,
+) {
+    let theme = sheet.theme;
+    let fill = match now {
+        Some(StepReason::Fetch(_) | StepReason::Deliver) => theme.wash(theme.exchange),
+        Some(_) => theme.wash(theme.compute),
+        None => theme.card,
+    };
+    let from = picture.matrices[place].rect;
+    let to = picture.matrices[place + 1].rect;
+    let corners = [
+        Point::new(from.x1 + Space::HAIR, from.y0),
+        Point::new(to.x0 - Space::HAIR, to.y0),
+        Point::new(to.x0 - Space::HAIR, to.y1),
+        Point::new(from.x1 + Space::HAIR, from.y1),
+    ];
+    sheet.push(Shape::polygon(&corners, fill));
+}
+
+/// A title and as many figures as fit, in the middle of some room.
+fn words(
+    sheet: &mut SceneBuilder,
+    room: Rect,
+    titles: &[String],
+    figures: &[Forms],
+    style: TextStyle,
+) {
+    let bold = style.bold();
+    let most_lines = (room.height() / style.line_height()) as usize;
+    let figures = &figures[..figures.len().min(most_lines.saturating_sub(1))];
+    let title_lines = (most_lines - figures.len()).min(2);
+    let mut wrapped = titles.iter().map(|title| bold.wrapped(room.width(), title, title_lines));
+    let fits = |lines: &Vec<String>| lines.iter().all(|line| bold.width(line) <= room.width());
+    let title = wrapped.find(fits).unwrap_or_default();
+
+    let height = (title.len() + figures.len()) as f64 * style.line_height();
+    let mut block = Rect::around(room.center(), room.width(), height.min(room.height()));
+    for line in title {
+        sheet.label(block.cut_top(style.line_height()), &[line], bold);
+    }
+    for forms in figures {
+        sheet.label(block.cut_top(style.line_height()), forms, style);
+    }
+}
+
+fn figures(study: &Study, stage: &FunnelStage) -> Vec<Forms> {
+    let tiles = plural(stage.tiles(), "tile");
+    let mut lines = vec![vec![format!("on {tiles}"), tiles]];
+    if let Some(senders) = stage.senders() {
+        let noun = if senders.most == 1 { "sender" } else { "senders" };
+        let each = if stage.tiles() == 1 { "" } else { " each" };
+        lines.push(vec![format!("{senders} {noun}{each}"), format!("{senders} {noun}")]);
+    }
+    lines.push(match study.cost.exchanged_in(stage.steps.clone()) {
+        Bytes(0) => vec!["nothing sent".into()],
+        bytes => vec![format!("{} sent", bytes.short()), bytes.short()],
+    });
+    lines.push(vec![format!("≈{}", study.cost.cycles_of(stage.steps.clone()))]);
+    lines
+}
