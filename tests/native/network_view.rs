@@ -90,6 +90,8 @@ fn a_key_is_told_whom_it_meets_and_when_it_is_knocked_out() {
     let selection = Some(Selection::Input(SeenIndex(0)));
     let later = words(&draw(&study, &ViewState { selection, ..look(StepNumber(4)) }));
     assert!(later.contains("3 (index 0), was knocked out in round 1, after meeting 9 (index 1)."));
+    assert!(later.contains("The winner, 9 (index 1), meets 7 (index 2)"));
+    assert!(later.contains("paths of the winner and the selected key"));
 }
 
 #[test]

@@ -14,7 +14,8 @@ use kurbo::Size;
 /// Sentences, with the most important first.
 pub fn story(network: &Network, followed: &Followed) -> Vec<String> {
     let pair = network.this_round().pair_of(followed.before);
-    let teller = Teller { network, own: Wire::at(network, followed.before), pair };
+    let has_moved_on = followed.knocked_out.is_some();
+    let teller = Teller { network, has_moved_on, own: Wire::at(network, followed.before), pair };
     let mut sentences = Vec::new();
     if let Some(journey) = &followed.knocked_out {
         sentences.push(teller.knock_out(journey));
@@ -43,6 +44,8 @@ pub fn exact(value: f64, element: ElementType) -> String {
 
 struct Teller<'a> {
     network: &'a Network<'a>,
+    /// Whether the winner has taken the place of a selected key.
+    has_moved_on: bool,
     own: Wire,
     pair: Option<Pair>,
 }
@@ -67,6 +70,7 @@ impl Teller<'_> {
 
     fn subject(&self) -> String {
         match self.network.keys {
+            Some(_) if self.has_moved_on => format!("The winner, {},", self.name(self.own)),
             Some(_) => format!("Key {}", self.name(self.own)),
             None => format!("The key at place {}", count(self.own.place)),
         }

@@ -181,7 +181,11 @@ fn legend(
         let among = if KeyScale::is_among_survivors(network) { " key left" } else { " key" };
         keys.push(Key::ramp("smallest", key_ramp, format!("largest{among}")));
         let colour = if has_map { sheet.theme.selection } else { path::underlay_colour(sheet) };
-        keys.push(Key::Line(colour, format!("path of {}", followed.name(network))));
+        let whose = match followed.knocked_out {
+            Some(_) => "paths of the winner and the selected key".into(),
+            None => format!("path of {}", followed.name(network)),
+        };
+        keys.push(Key::Line(colour, whose));
     }
     if has_wires {
         keys.push(wires::tile_key(tiles));
@@ -207,7 +211,8 @@ fn legend(
     if let Some(lines) = map::sampled_lines(plot) {
         keys.push(Key::Remark(format!("a column shows at most {lines} keys, sampled")));
     }
-    if has_map {
+    let is_faded = |column: &Column| !column.is_wired && !network.has_reached(column.moment);
+    if plot.visible().iter().any(is_faded) {
         keys.push(Key::Remark("faded: still to come".into()));
     }
     keys

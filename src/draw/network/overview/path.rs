@@ -42,8 +42,13 @@ pub fn underlay_colour(sheet: &SceneBuilder) -> Colour {
 }
 
 pub fn underlay(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
+    for journey in followed.knocked_out.iter().chain(&followed.journey) {
+        band(sheet, network, plot, journey);
+    }
+}
+
+fn band(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Journey) {
     const WIDEST: f64 = 11.0;
-    let Some(journey) = followed.knocked_out.as_ref().or(followed.journey.as_ref()) else { return };
     let mut path = BezPath::new();
     let mut last: Option<Point> = None;
     let mut width = WIDEST;

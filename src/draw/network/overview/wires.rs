@@ -57,16 +57,14 @@ fn add_wire(
     let tiles = network.study.program.target.tiles;
     let colour_at = |moment| tile_colour(network.tile(moment, place), tiles);
     let (Moment::Before(round) | Moment::After(round)) = column.moment;
+    let source = network.source(round, place);
     let y = column.y(place);
     let mut start = Point::new(column.lead_end(), y);
     if column.moment == Moment::Before(RoundIndex(0)) {
         start.x = column.rect.x0;
-    } else {
-        let previous = plot.before(round);
-        let source = network.source(round, place);
-        // Wires from far out of view would only make a steep tangle.
-        let is_in_view = previous.places().contains(&source.0);
-        let from = Point::new(column.rect.x0, if is_in_view { previous.y(source) } else { y });
+    } else if plot.before(round).places().contains(&source.0) {
+        // Wires from out of view have no lead, as those would only make a steep tangle.
+        let from = Point::new(column.rect.x0, plot.before(round).y(source));
         let path = paths.entry(colour_at(Moment::Before(round))).or_default();
         path.move_to(from);
         ease(path, from, start);

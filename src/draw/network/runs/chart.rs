@@ -195,12 +195,7 @@ impl<'a> Chart<'a> {
             let stem = Shape::line(&[tip, Point::new(x, bar.y1)], ink.stroke(Weight::MEDIUM));
             vec![stem, Shape::arrowhead(tip - Vec2::new(0.0, 1.0), tip, HEADROOM, ink)]
         } else {
-            vec![Shape::Box {
-                rect: bar,
-                radius: 0.0,
-                fill: None,
-                stroke: ink.stroke(Weight::BOLD),
-            }]
+            sheet.ring_shapes(bar).into()
         }
     }
 

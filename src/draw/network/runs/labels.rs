@@ -82,6 +82,8 @@ pub fn run(run: &Run, discarding: Option<&RowRound>) -> &'static [&'static str] 
         RunShape::Rising => &["rising", "up"],
         RunShape::Falling => &["falling", "down"],
         RunShape::Level => &["all equal", "="],
+        // So few keys are bitonic in any order.
+        RunShape::Bitonic if run.places.len() <= 2 => &[],
         RunShape::Bitonic => &["bitonic"],
         RunShape::Smaller => &["smaller half", "smaller", "low"],
         RunShape::Larger => &["larger half", "larger", "high"],
