@@ -1,1 +1,216 @@
 //! The pictures of the chip, the timeline and the charts.
+
+use crate::generate::{any_scenario, for_all};
+use crate::pictures::{assert_readable, text_faults};
+use crate::support::{example, planned, simulated};
+use itertools::Itertools;
+use json::json;
+use tilescope::advise::{Axis, sweep};
+use tilescope::cost::Footprint;
+use tilescope::draw::{
+    Colour, Colouring, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind, ViewState, screen,
+};
+use tilescope::index::{SeenIndex, StepNumber};
+use tilescope::ipu::Tile;
+use tilescope::scenario::{Side, examples};
+use tilescope::study::{Selection, Study};
+
+fn look(view: ViewKind, step: usize) -> ViewState {
+    ViewState { view, step: StepNumber(step), size: [1208.0, 690.0], ..ViewState::default() }
+}
+
+fn drawn(study: &Study, view: ViewKind, step: usize) -> Scene {
+    screen(study, None, None, &look(view, step))
+}
+
+fn hits(scene: &Scene) -> impl Iterator<Item = &Hit> {
+    scene.layers.iter().flat_map(|layer| &layer.hits)
+}
+
+fn texts(scene: &Scene) -> Vec<&str> {
+    let shapes = scene.layers.iter().flat_map(|layer| &layer.shapes);
+    let words = shapes.filter_map(|shape| match shape {
+        Shape::Text { text, .. } => Some(text.as_str()),
+        _ => None,
+    });
+    words.collect()
+}
+
+fn layer(scene: &Scene, id: PaneId) -> &Layer {
+    scene.layers.iter().find(|layer| layer.pane.is_some_and(|pane| pane.id == id)).unwrap()
+}
+
+fn input_colours(scenario: &json::Value) -> (Vec<Colour>, usize) {
+    let scene = drawn(&planned(scenario), ViewKind::Chip, 0);
+    match &layer(&scene, PaneId::Input).shapes[0] {
+        Shape::Raster { samples, columns, .. } => (samples.clone(), *columns),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_cell_is_empty_until_the_step_that_writes_it() {
+    let scene = drawn(&simulated(planned(&example("two-stage"))), ViewKind::Chip, 2);
+    let empty = hits(&scene).filter(|hit| hit.tip.ends_with("not written yet"));
+    // Tile 0 gathers its own four partials in step 3, and then makes the four outputs.
+    assert_eq!(empty.count(), 8);
+
+    for_all(60, any_scenario(), |scenario| {
+        let study = simulated(planned(&scenario));
+        let simulation = study.simulation.as_ref().unwrap();
+        for step in 0..=study.last_step().0.min(8) {
+            for hit in hits(&drawn(&study, ViewKind::Chip, step)) {
+                let Some(Pick::Jump(jump)) = hit.pick else { continue };
+                let Some(Selection::Cell(cell)) = jump.selection else { continue };
+                let last_held = *study.program.variable(cell.var).live.end();
+                let value = simulation.snapshot(StepNumber(step).min(last_held)).value(cell);
+                assert_eq!(hit.tip.contains(" = "), value.is_some(), "step {step}: {}", hit.tip);
+            }
+        }
+    });
+}
+
+#[test]
+fn both_tensors_can_be_painted() {
+    let scene = drawn(&planned(&example("two-stage")), ViewKind::Chip, 0);
+    let input = layer(&scene, PaneId::Input).grid.unwrap();
+    assert_eq!((input.rows, input.columns, input.of), (8, 4, GridOf::Elements(Side::Input)));
+    let output = layer(&scene, PaneId::Output).grid.unwrap();
+    assert_eq!((output.rows, output.columns, output.of), (1, 4, GridOf::Elements(Side::Output)));
+}
+
+#[test]
+fn a_tensors_axes_say_what_is_reduced() {
+    let scene = drawn(&planned(&example("batch-norm-nchw")), ViewKind::Chip, 0);
+    let axes = texts(&scene).into_iter().filter(|text| text.starts_with(['↓', '→'])).collect_vec();
+    assert_eq!(axes, ["↓ dim 0 (4) reduced, dim 1 (64) kept", "→ dims 2, 3 (56 × 56) reduced"]);
+}
+
+#[test]
+fn a_mapping_finer_than_the_pixels_has_no_stripes() {
+    for (tiles, grain) in [(4, 1), (7, 3), (1472, 1)] {
+        let mapping = json!({"kind": "cyclic", "grain": grain});
+        let input = json!({"shape": [600, 1000], "type": "float", "mapping": mapping});
+        let reduce = json!({"input": input, "dims": [0]});
+        let scenario = json!({"version": 1, "target": {"tiles": tiles}, "reduce": reduce});
+        assert!(input_colours(&scenario).0.iter().all_equal(), "{tiles} tiles");
+    }
+}
+
+#[test]
+fn a_coarse_mapping_keeps_its_blocks() {
+    let input =
+        json!({"shape": [960, 960], "type": "float", "mapping": {"kind": "grid", "split": [1, 4]}});
+    let reduce = json!({"input": input, "dims": [0]});
+    let (colours, columns) =
+        input_colours(&json!({"version": 1, "target": {"tiles": 4}, "reduce": reduce}));
+    assert!(colours.chunks(columns).all_equal());
+    let stripes = colours[..columns].iter().dedup_with_count().map(|(width, _)| width);
+    assert_eq!(stripes.collect_vec(), [columns / 4; 4]);
+}
+
+#[test]
+fn the_slowest_tile_is_a_link() {
+    let study = planned(&example("gpt2-layer-norm"));
+    let scene = drawn(&study, ViewKind::Chip, 2);
+    let slowest = study.cost.step(StepNumber(2)).unwrap().slowest;
+    let words = texts(&scene).into_iter().find(|text| text.starts_with("slowest")).unwrap();
+    assert!(
+        words.contains(&slowest.to_string()) && words.ends_with("≈196 cycles after ≈90 of sync")
+    );
+    let selects_it = |hit: &&Hit| matches!(hit.pick, Some(Pick::Jump(jump)) if jump.selection == Some(Selection::Tile(slowest)));
+    assert!(hits(&scene).find(selects_it).unwrap().rect.y1 < 50.0);
+}
+
+#[test]
+fn tiles_are_marked_by_the_footprints_own_limits() {
+    let on_one_tile = |elements: u64| {
+        let input =
+            json!({"shape": [elements], "type": "float", "mapping": {"kind": "single", "tile": 0}});
+        planned(
+            &json!({"version": 1, "target": {"tiles": 1472}, "reduce": {"input": input, "dims": [0]}}),
+        )
+    };
+    let tip = |study: &Study| {
+        let scene = drawn(study, ViewKind::Chip, 1);
+        hits(&scene).find(|hit| hit.tip.starts_with("tile 0:")).unwrap().tip.clone()
+    };
+    let program = on_one_tile(4).program;
+    assert!(!tip(&on_one_tile(Footprint::safe(&program).0 / 4 - 1000)).contains("memory"));
+    assert!(tip(&on_one_tile(Footprint::safe(&program).0 / 4 + 1)).ends_with("memory is tight"));
+    assert!(tip(&on_one_tile(Footprint::available(&program).0 / 4 + 1)).ends_with("out of memory"));
+}
+
+#[test]
+fn a_timeline_tip_parts_a_tiles_time_from_its_steps() {
+    let study = planned(&example("gpt2-layer-norm"));
+    let scene = drawn(&study, ViewKind::Timeline, 2);
+    let cost = study.cost.step(StepNumber(2)).unwrap();
+    let plot = layer(&scene, PaneId::Timeline).pane.unwrap();
+    let x = plot.x_scale(study.cost.cycles().0 as f64)(
+        study.cost.begins(StepNumber(2)).0 as f64 + 100.0,
+    );
+    let tile = Tile::new(500);
+    let tip = scene.pointed((x, plot.y_scale(1472.0)(500.5)).into()).tip.unwrap();
+    assert!(tip.starts_with(&format!("tile 500 · ≈{} of work", cost.busy(tile))), "{tip}");
+    assert!(tip.contains("≈286 cycles: ≈90 of sync, then ≈196 of exchange"), "{tip}");
+}
+
+#[test]
+fn like_tiles_share_a_row() {
+    let grouped = ViewState { group_tiles: true, ..look(ViewKind::Timeline, 0) };
+    let scene = screen(&planned(&example("two-stage")), None, None, &grouped);
+    let names = texts(&scene);
+    assert!(names.contains(&"tile 0") && names.contains(&"3 tiles") && names.contains(&"1–3"));
+}
+
+#[test]
+fn poplibs_guess_of_messages_stands_beside_the_count() {
+    let partials = json!({"shape": [15, 2, 4], "type": "float"});
+    let study = planned(&json!({"version": 1, "conv_reduce": {"partials": partials}}));
+    let scene = drawn(&study, ViewKind::Messages, 0);
+    let tips = hits(&scene).map(|hit| hit.tip.as_str()).collect_vec();
+    assert!(tips.contains(&"With 1 stage, PopLibs guesses ≈15 for each tile"), "{tips:?}");
+    assert!(
+        tips.contains(&"In this plan tile 0 receives the most: 10 messages, from 2 tiles"),
+        "{tips:?}"
+    );
+}
+
+#[test]
+fn memory_limits_are_drawn_when_near_and_stated_when_far() {
+    let near = drawn(&planned(&example("one-tile")), ViewKind::Memory, 0);
+    assert!(texts(&near).contains(&"limit, 633 kB"));
+    let far = drawn(&planned(&example("resnet")), ViewKind::Memory, 0);
+    assert!(texts(&far).iter().any(|text| text.ends_with("% of the 633 kB limit")));
+}
+
+#[test]
+fn text_stays_readable_under_each_option() {
+    for each in examples::ALL {
+        let study = simulated(planned(&example(each.name)));
+        let chip = look(ViewKind::Chip, 0);
+        let looks = [
+            ViewState { group_tiles: true, ..look(ViewKind::Timeline, 0) },
+            ViewState { colouring: Colouring::Memory, ..chip.clone() },
+            ViewState { selection: Some(Selection::Output(SeenIndex(0))), ..chip },
+        ];
+        for look in looks {
+            assert_readable(each.name, &study, &look);
+        }
+    }
+}
+
+#[test]
+fn a_sweep_is_readable_and_each_point_can_be_opened() {
+    let study = planned(&example("two-stage"));
+    let swept = sweep(&study.scenario, Axis::Dimension(0), None, &mut |_| {}).unwrap();
+    for size in [[1208.0, 690.0], [390.0, 520.0]] {
+        let scene =
+            screen(&study, None, Some(&swept), &ViewState { size, ..look(ViewKind::Sweep, 0) });
+        assert_eq!(text_faults(&scene), [""; 0]);
+        for point in &swept.points {
+            assert!(hits(&scene).any(|hit| hit.pick == Some(Pick::SweptValue(point.value))));
+        }
+    }
+}

@@ -1,83 +1,209 @@
 //! Cycles, bytes and memory against one setting.
 
-use super::plot::{Axis, Mark, plot};
+use super::limits;
+use super::plot::{Axis, Plot};
 use crate::advise::{Sweep, SweepPoint};
-use crate::draw::Pick;
+use crate::cost::Footprint;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{Space, Weight};
+use crate::draw::{Colour, GroupKind, Hit, Pick};
+use crate::ipu::Bytes;
+use crate::program::Program;
 use crate::study::Study;
 use crate::words::{compact, count, plural};
-use kurbo::Rect;
+use kurbo::{Point, Rect};
+
+/// Figures that span more than this factor get a logarithmic axis.
+const WIDE_SPAN: f64 = 20.0;
+
+/// One of the three charts.
+#[derive(Clone, Copy, PartialEq)]
+enum Panel {
+    Cycles,
+    Exchanged,
+    Memory,
+}
+
+impl Panel {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Cycles => "Cycles",
+            Self::Exchanged => "Bytes exchanged",
+            Self::Memory => "Memory on the fullest tile",
+        }
+    }
+
+    fn figure(self, point: &SweepPoint) -> u64 {
+        match self {
+            Self::Cycles => point.cycles.0,
+            Self::Exchanged => point.exchanged.0,
+            Self::Memory => point.worst_tile_bytes.0,
+        }
+    }
+
+    fn words(self, point: &SweepPoint) -> String {
+        match self {
+            Self::Cycles => format!("≈{}", count(point.cycles.0)),
+            Self::Exchanged => point.exchanged.short(),
+            Self::Memory => format!("≈{}", point.worst_tile_bytes.short()),
+        }
+    }
+
+    fn tick_label(self) -> fn(f64) -> String {
+        match self {
+            Self::Cycles => compact,
+            Self::Exchanged | Self::Memory => |bytes| Bytes(bytes as u64).short(),
+        }
+    }
+
+    fn colour(self, sheet: &SceneBuilder) -> Colour {
+        match self {
+            Self::Cycles => sheet.theme.compute,
+            Self::Exchanged => sheet.theme.exchange,
+            Self::Memory => sheet.theme.memory,
+        }
+    }
+}
 
 pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     let Some(sweep) = sweep.filter(|sweep| !sweep.points.is_empty()) else {
-        return sheet.notice(
-            area,
-            "Choose a setting to vary, and each of its values is planned and costed.",
-        );
+        let words = "Choose a setting to vary, and each of its values is planned and costed.";
+        return sheet.notice(area, words);
     };
-    let (theme, name, room) = (sheet.theme, sweep.axis.name(), sheet.legend_room(&mut area));
-    let figures = |point: &SweepPoint| {
-        [point.cycles.0, point.exchanged.0, point.worst_tile_bytes.0].map(|figure| figure as f64)
-    };
-    let titles = [
-        ("Cycles", "estimated", theme.compute),
-        ("Bytes moved", "", theme.exchange),
-        ("Bytes on the worst tile", "estimated", theme.memory),
-    ];
-    let (height, limit) = (area.height() / 3.0, study.program.target.chip.tile_memory());
-    let across = |point: &SweepPoint| point.value.max(1) as f64;
-    let ends =
-        [across(&sweep.points[0]) / 1.1, across(&sweep.points[sweep.points.len() - 1]) * 1.1];
-    for (index, (title, remark, colour)) in titles.into_iter().enumerate() {
-        let mut strip = area.cut_top(height);
-        strip.cut_top(if index > 0 { 8.0 } else { 0.0 });
-        sheet.caption(&mut strip, title, remark);
-        let heights = || sweep.points.iter().map(|point| figures(point)[index]);
-        let (low, high) = (heights().fold(f64::MAX, f64::min), heights().fold(1.0, f64::max));
-        let mut marks =
-            vec![Mark::Line(sweep.points.iter().map(across).zip(heights()).collect(), colour)];
-        for (point, height) in sweep.points.iter().zip(heights()) {
-            let tip = format!(
-                "{name} {}: ≈{}, {} moved, ≈{} on the worst tile",
-                count(point.value),
-                point.cycles,
-                point.exchanged.short(),
-                point.worst_tile_bytes.short()
-            );
-            let colour = if point.worst_tile_bytes > limit { theme.danger } else { colour };
-            let (colour, size) =
-                if point.value == sweep.present { (theme.ink, 5) } else { (colour, 3) };
-            marks.push(Mark::Dot {
-                at: (across(point), height),
-                size,
-                colour,
-                tip,
-                pick: Pick::SweptValue(point.value),
-            });
-        }
-        let up = if low > 0.0 && high > 20.0 * low {
-            Axis::logarithmic("", [low / 1.3, high * 1.3])
-        } else {
-            Axis::up_to("", high, Box::new(compact))
-        };
-        plot(sheet, strip, Axis::logarithmic(if index == 2 { &name } else { "" }, ends), up, marks);
+    let program = &study.program;
+    let fullest = sweep.points.iter().map(|point| point.worst_tile_bytes).max().unwrap_or_default();
+    let chart = Chart { sweep, program, shows_limits: limits::are_within_reach(program, fullest) };
+    sheet.legend_below(&mut area, &chart.keys(sheet));
+    let panels = [Panel::Cycles, Panel::Exchanged, Panel::Memory];
+    for (panel, place) in panels.into_iter().zip(area.rows(panels.len(), Space::SMALL)) {
+        chart.draw(sheet, panel, place);
     }
-    let mut keys = vec![Key::Swatch(theme.ink, format!("{name} {}", count(sweep.present)))];
-    keys.extend(
-        sweep
-            .points
-            .iter()
-            .any(|point| point.worst_tile_bytes > limit)
-            .then(|| Key::Swatch(theme.danger, "does not fit".into())),
-    );
-    keys.extend(
-        (sweep.refused > 0).then(|| {
-            Key::Remark(format!("{} could not be planned", plural(sweep.refused, "value")))
-        }),
-    );
-    keys.push(Key::Remark(
-        "axes that do not start at 0 are logarithmic; click a point to open it".into(),
-    ));
-    sheet.legend(room, &keys);
+}
+
+struct Chart<'a> {
+    sweep: &'a Sweep,
+    program: &'a Program,
+    shows_limits: bool,
+}
+
+impl Chart<'_> {
+    fn is_over(&self, point: &SweepPoint) -> bool {
+        point.worst_tile_bytes > Footprint::available(self.program)
+    }
+
+    fn draw(&self, sheet: &mut SceneBuilder, panel: Panel, mut area: Rect) {
+        let points = &self.sweep.points;
+        let figures = points.iter().map(|point| panel.figure(point) as f64);
+        let low = figures.clone().fold(f64::MAX, f64::min);
+        let mut high = figures.fold(1.0, f64::max);
+        let shows_limits = panel == Panel::Memory && self.shows_limits;
+        if shows_limits {
+            high = high.max(self.program.target.chip.tile_memory().0 as f64);
+        }
+        let is_logarithmic = low > 0.0 && high > WIDE_SPAN * low;
+        let up = if is_logarithmic {
+            Axis::logarithmic(low / 1.4..high * 1.4, panel.tick_label())
+        } else {
+            Axis::up_to(1.08 * high, panel.tick_label())
+        };
+        sheet.heading(&mut area, panel.name(), &self.remarks(panel, is_logarithmic));
+
+        let ends = across(&points[0]) / 1.1..across(&points[points.len() - 1]) * 1.1;
+        let name = match panel {
+            Panel::Memory => format!("{}, logarithmic", self.sweep.axis.name()),
+            _ => String::new(),
+        };
+        let Some(plot) = Plot::draw(sheet, area, &name, Axis::logarithmic(ends, compact), up)
+        else {
+            return;
+        };
+        if shows_limits {
+            limits::draw_bands(sheet, &plot, self.program);
+            limits::draw_line(sheet, &plot, self.program);
+        }
+        self.draw_points(sheet, panel, &plot);
+    }
+
+    fn remarks(&self, panel: Panel, is_logarithmic: bool) -> Vec<String> {
+        let points = self.sweep.points.iter();
+        let present = points.clone().find(|point| point.value == self.sweep.present);
+        let least =
+            points.filter(|point| !self.is_over(point)).min_by_key(|point| panel.figure(point));
+        let mut parts = Vec::new();
+        if is_logarithmic {
+            parts.push("logarithmic".to_owned());
+        }
+        parts.extend(present.map(|point| format!("now {}", panel.words(point))));
+        parts.extend(least.map(|point| {
+            format!(
+                "least {}, with {} = {}",
+                panel.words(point),
+                self.sweep.axis.name(),
+                count(point.value)
+            )
+        }));
+        (0..=parts.len()).rev().map(|kept| parts[..kept].join(" · ")).collect()
+    }
+
+    fn draw_points(&self, sheet: &mut SceneBuilder, panel: Panel, plot: &Plot) {
+        let theme = sheet.theme;
+        let points = &self.sweep.points;
+        let place = |point: &SweepPoint| plot.point(across(point), panel.figure(point) as f64);
+        let places: Vec<_> = points.iter().map(place).collect();
+        let x = plot.x(self.sweep.present.max(1) as f64);
+        let now = [Point::new(x, plot.plane.y0), Point::new(x, plot.plane.y1)];
+        sheet.line(&now, theme.ink.stroke(Weight::THIN));
+        sheet.line(&places, panel.colour(sheet).stroke(Weight::BOLD));
+
+        // Each point answers for the whole height of the plane, as far as halfway to its neighbours.
+        let mut rest = plot.plane;
+        for (index, (point, &centre)) in points.iter().zip(&places).enumerate() {
+            let radius = if point.value == self.sweep.present { 5.5 } else { 3.5 };
+            let fill = if self.is_over(point) { theme.danger } else { panel.colour(sheet) };
+            let dot = Rect::around(centre, 2.0 * radius, 2.0 * radius);
+            sheet.boxed(dot, radius, Some(fill), theme.paper.stroke(Weight::THIN));
+            let edge = places.get(index + 1).map_or(rest.x1, |next| centre.x.midpoint(next.x));
+            let column = rest.cut_left(edge - rest.x0);
+            let own = GroupKind::Other.one(index);
+            sheet.highlight(own.clone(), sheet.ring_shapes(dot));
+            let hit = Hit::new(column, self.tip(point)).picking(Pick::SweptValue(point.value));
+            sheet.add_hit(hit.lighting(own));
+        }
+    }
+
+    fn tip(&self, point: &SweepPoint) -> String {
+        format!(
+            "{} {}: ≈{}, {} exchanged, ≈{} on the fullest tile",
+            self.sweep.axis.name(),
+            count(point.value),
+            point.cycles,
+            point.exchanged.short(),
+            point.worst_tile_bytes.short()
+        )
+    }
+
+    fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
+        let Sweep { axis, present, points, refused, .. } = self.sweep;
+        let mut keys =
+            vec![Key::Line(sheet.theme.ink, format!("now: {} = {}", axis.name(), count(present)))];
+        if points.iter().any(|point| self.is_over(point)) {
+            keys.push(Key::Swatch(sheet.theme.danger, "does not fit".into()));
+        }
+        if self.shows_limits {
+            keys.extend(limits::keys(sheet.theme, self.program));
+        }
+        if *refused > 0 {
+            keys.push(Key::Remark(format!("{} could not be planned", plural(refused, "value"))));
+        }
+        if sheet.is_live {
+            keys.push(Key::Remark("click a point to open it".into()));
+        }
+        keys
+    }
+}
+
+/// A logarithmic axis has no place for 0.
+fn across(point: &SweepPoint) -> f64 {
+    point.value.max(1) as f64
 }

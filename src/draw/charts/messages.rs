@@ -1,0 +1,105 @@
+//! The messages per tile that a convolution's planner guesses at, beside those that really arrive.
+
+use super::bar_rows::{self, BarRow, Segment};
+use crate::draw::Subject;
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::explain::Jump;
+use crate::ipu::Tile;
+use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
+use crate::program::{Program, TransferStats};
+use crate::study::Selection;
+use crate::words::{self, count, plural};
+use itertools::Itertools;
+use kurbo::Rect;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+const MOST_STAGES: usize = 3;
+
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let theme = sheet.theme;
+    let convolution = subject.study.scenario.conv_reduce.as_ref();
+    let Some(convolution) = convolution.filter(|conv| conv.partials.shape[0] > 0) else {
+        return sheet.notice(area, "This chart is for a convolution that has partials to add up.");
+    };
+    let depth = convolution.partials.shape[0];
+    let chosen = stage_count(depth, convolution.multi_stage());
+    let rule = if convolution.multi_stage() {
+        format!(
+            "depth {}: two stages from {TWO_STAGE_DEPTH}, three from {THREE_STAGE_DEPTH}",
+            count(depth)
+        )
+    } else {
+        format!("depth {}: one stage was asked for", count(depth))
+    };
+    sheet.heading(&mut area, "Messages per tile", &[rule, format!("depth {}", count(depth))]);
+    sheet.legend_below(
+        &mut area,
+        &[
+            Key::Swatch(theme.sync, "PopLibs' own guess, from the depth alone".into()),
+            Key::Swatch(theme.exchange, "counted: the most that a tile receives".into()),
+        ],
+    );
+
+    let mut rows = Vec::new();
+    for stages in 1..=MOST_STAGES {
+        let guess = f64::from(depth_plan(depth, stages).messages);
+        let name = plural(stages, "stage");
+        let figure = format!("≈{}", words::value(guess, 3));
+        rows.push(BarRow {
+            tip: format!("With {name}, PopLibs guesses {figure} for each tile"),
+            names: vec![format!("{name}, guessed"), name.clone()],
+            segments: vec![Segment { length: guess, colour: theme.sync }],
+            figure,
+            jump: None,
+            is_marked: stages == chosen,
+        });
+        if stages == chosen {
+            let Inbox { tile, messages, senders } = fullest_inbox(&subject.study.program);
+            rows.push(BarRow {
+                tip: format!(
+                    "In this plan {tile} receives the most: {}, from {}",
+                    plural(messages, "message"),
+                    plural(senders, "tile")
+                ),
+                names: vec!["this plan, counted".into(), "this plan".into()],
+                segments: vec![Segment { length: messages as f64, colour: theme.exchange }],
+                figure: count(messages),
+                jump: Some(Jump::select(Selection::Tile(tile))),
+                is_marked: true,
+            });
+        }
+    }
+    bar_rows::draw(sheet, area, &rows);
+}
+
+/// What a tile receives over the whole plan.
+struct Inbox {
+    tile: Tile,
+    messages: u64,
+    senders: usize,
+}
+
+/// That of the lowest tile with most messages.
+fn fullest_inbox(program: &Program) -> Inbox {
+    let mut received = vec![0; program.target.tiles];
+    for_each_sent(program, |stats| received[stats.to.index()] += u64::from(stats.messages));
+    let tile = Tile::new(received.iter().position_min_by_key(|&&sum| Reverse(sum)).unwrap_or(0));
+    let mut senders = HashSet::new();
+    for_each_sent(program, |stats| {
+        if stats.to == tile {
+            senders.insert(stats.from);
+        }
+    });
+    Inbox { tile, messages: received[tile.index()], senders: senders.len() }
+}
+
+fn for_each_sent(program: &Program, mut visit: impl FnMut(&TransferStats)) {
+    for step in &program.steps {
+        program.for_each_transfer_stats(&step.action, |stats| {
+            if stats.from != stats.to {
+                visit(stats);
+            }
+        });
+    }
+}

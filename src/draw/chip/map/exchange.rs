@@ -1,0 +1,89 @@
+//! Colours that show who sends to whom, without a line for each message.
+
+use super::painting::Painting;
+use crate::draw::Colour;
+use crate::draw::builder::Key;
+use crate::draw::chip::routes::Routes;
+use crate::draw::theme::Theme;
+use crate::words::{count, plural};
+use itertools::Itertools;
+
+/// Senders share a colour with the dots of the tiles that gather from them.
+pub fn gathering(theme: Theme, routes: &Routes) -> Painting {
+    let gatherings = routes.gatherings();
+    let groups = gatherings.groups;
+    let colour = |group: usize| group_ramp((group as f64 + 0.5) / groups as f64);
+    // A softer ground lets a dot stand out, even on a sender of its own group.
+    let ground = |group: usize| colour(group).mix(theme.paper, 0.42);
+    let mostly = if gatherings.is_exact { "" } else { " mostly" };
+    let remarks = vec![
+        format!("each run of senders{mostly} feeds the dots of its hue"),
+        format!("senders{mostly} feed dots of their hue"),
+    ];
+    let mut keys = Vec::new();
+    if groups == 1 {
+        keys.push(Key::Swatch(ground(0), "sends".into()));
+    } else if groups > 1 {
+        const MOST_SHADES: usize = 16;
+        let shades = groups.min(MOST_SHADES);
+        let colours = (0..shades).map(|shade| ground(shade * (groups - 1) / (shades - 1)));
+        let high = format!("in {}", plural(groups, "group"));
+        keys.push(Key::Ramp { low: "senders".into(), colours: colours.collect(), high });
+    }
+    let fan_in = routes.incoming.iter().map(|senders| senders.tiles).filter(|&tiles| tiles > 0);
+    if let Some((least, most)) = fan_in.minmax().into_option() {
+        let senders = match plural(most, "tile") {
+            most_words if least == most => most_words,
+            most_words => format!("{} to {most_words}", count(least)),
+        };
+        keys.push(Key::Remark(format!("• a receiver, which gathers from {senders}")));
+    }
+    Painting {
+        fills: gatherings.sends_in.iter().map(|group| group.map(ground)).collect(),
+        dots: gatherings.receives_in.iter().map(|group| group.map(colour)).collect(),
+        joined: gatherings.sends_in,
+        blank: "sends nothing",
+        keys,
+        remarks,
+        has_tile_colours: false,
+    }
+}
+
+/// Groups of senders, from the first at 0 to the last at 1: purple, through coral, to amber.
+fn group_ramp(fraction: f64) -> Colour {
+    let colour = colorous::PLASMA.eval_continuous(0.22 + 0.7 * fraction);
+    Colour([colour.r, colour.g, colour.b, u8::MAX])
+}
+
+/// Each tile of a network shows which way its main partner lies, and how far off. Tiles that trade
+/// with each other then show as blocks of opposite colours.
+pub fn trading(theme: Theme, routes: &Routes) -> Painting {
+    let offsets = routes.outgoing.iter().enumerate();
+    let offsets: Vec<_> =
+        offsets.map(|(tile, receivers)| Some(receivers.main? as isize - tile as isize)).collect();
+    let farthest = offsets.iter().flatten().map(|offset| offset.unsigned_abs()).max().unwrap_or(1);
+    let colour = |offset: isize| {
+        let hue = if offset > 0 { theme.exchange } else { theme.link };
+        theme.heat(hue, 0.7 * offset.unsigned_abs() as f64 / farthest as f64)
+    };
+    let mut keys = Vec::new();
+    for (sign, way) in [(1, "later"), (-1, "earlier")] {
+        let distances = offsets.iter().flatten().map(|offset| offset * sign);
+        let distances = distances.filter(|&distance| distance > 0);
+        let Some((least, most)) = distances.minmax().into_option() else { continue };
+        let mut far = plural(most, "tile");
+        if least < most {
+            far = format!("{}–{far}", count(least));
+        }
+        keys.push(Key::Swatch(colour(sign * most), format!("sends to a partner {far} {way}")));
+    }
+    if !offsets.iter().flatten().map(|offset| offset.abs()).all_equal() {
+        keys.push(Key::Remark("paler is nearer".into()));
+    }
+    let remarks = vec![
+        "by where each sends the most keys, to meet their next partners".into(),
+        "by where most keys go".into(),
+    ];
+    let fills = offsets.iter().map(|offset| offset.map(colour)).collect();
+    Painting { keys, ..Painting::plain(fills, "sends nothing", remarks) }
+}

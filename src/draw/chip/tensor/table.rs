@@ -1,0 +1,99 @@
+//! A tensor read as a table, and what its two axes stand for.
+
+use crate::layout::shape;
+use crate::program::{Goal, Port};
+use crate::scenario::Side;
+use crate::study::Study;
+use crate::words;
+use itertools::Itertools;
+use std::ops::Range;
+
+/// The leading dimensions run down and the rest across, so a cell's place is its row-major index.
+pub struct Table<'a> {
+    pub side: Side,
+    pub port: &'a Port,
+    pub rows: usize,
+    pub columns: usize,
+    /// The first dimension that runs across.
+    cut: usize,
+    /// What becomes of each dimension. It is empty for an output.
+    fates: Vec<Fate>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Fate {
+    Reduced,
+    Kept,
+    Ranked,
+    Batch,
+}
+
+impl Fate {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Reduced => "reduced",
+            Self::Kept => "kept",
+            Self::Ranked => "ranked",
+            Self::Batch => "batch",
+        }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// It is cut between reduced and kept dimensions if that can be done, and else where it is squarest.
+    pub fn of(study: &'a Study, side: Side) -> Self {
+        let program = &study.program;
+        let port = if side == Side::Input { &program.inputs[0] } else { &program.outputs[0] };
+        let sizes = &port.shape;
+        let fates = if side == Side::Input { fates(study, sizes.len()) } else { Vec::new() };
+        let badness = |&cut: &usize| {
+            let is_mixed = fates.len() > cut
+                && !(fates[..cut].iter().all_equal() && fates[cut..].iter().all_equal());
+            (is_mixed, shape::elements(&sizes[..cut]).max(shape::elements(&sizes[cut..])))
+        };
+        let cut = match program.goal {
+            Goal::Ranking(_) => sizes.len().saturating_sub(1),
+            Goal::Fold(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
+        };
+        let rows = shape::elements(&sizes[..cut]);
+        Self { side, port, rows, columns: shape::elements(&sizes[cut..]), cut, fates }
+    }
+
+    /// A line for each axis that has a dimension, from the fullest form to the shortest.
+    pub fn axes(&self) -> Vec<[String; 2]> {
+        let down = self.axis("↓", 0..self.cut);
+        let across = self.axis("→", self.cut..self.port.shape.len());
+        down.into_iter().chain(across).collect()
+    }
+
+    fn axis(&self, arrow: &str, dims: Range<usize>) -> Option<[String; 2]> {
+        let is_lone_batch =
+            dims.end == self.cut && self.rows == 1 && self.fates.first() == Some(&Fate::Batch);
+        if dims.is_empty() || self.fates.is_empty() || is_lone_batch {
+            return None;
+        }
+        let fates = dims.clone().map(|dim| self.fates[dim]).unique();
+        let phrase = |fate: Fate, with_sizes: bool| {
+            let own: Vec<_> = dims.clone().filter(|&dim| self.fates[dim] == fate).collect();
+            let noun = if own.len() == 1 { "dim" } else { "dims" };
+            let sizes = own.iter().map(|&dim| words::count(self.port.shape[dim])).join(" × ");
+            let sizes = if with_sizes { format!(" ({sizes})") } else { String::new() };
+            format!("{noun} {}{sizes} {}", own.iter().join(", "), fate.word())
+        };
+        Some([true, false].map(|with_sizes| {
+            format!("{arrow} {}", fates.clone().map(|fate| phrase(fate, with_sizes)).join(", "))
+        }))
+    }
+}
+
+fn fates(study: &Study, rank: usize) -> Vec<Fate> {
+    let fate = |dim: usize| match (&study.program.goal, &study.scenario.reduce) {
+        (Goal::Ranking(_), _) if dim + 1 == rank => Fate::Ranked,
+        (Goal::Ranking(_), _) => Fate::Batch,
+        (Goal::Fold(_), Some(reduce)) if reduce.dims.contains(&dim) => Fate::Reduced,
+        // A convolution's partials are summed over their first dimension.
+        (Goal::Fold(_), None) if dim == 0 => Fate::Reduced,
+        (Goal::Fold(_), _) => Fate::Kept,
+    };
+    (0..rank).map(fate).collect()
+}

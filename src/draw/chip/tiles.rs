@@ -1,0 +1,102 @@
+//! The pane of tiles: its heading, and the choice of how much of each tile to show.
+
+use super::cards::{self, CardLayout};
+use super::grid::{FEW_TILES, TileGrid};
+use super::keys::{self, Ladder};
+use super::map;
+use super::status::{Leader, Status};
+use crate::draw::builder::{Key, SceneBuilder};
+use crate::draw::geometry::RectExt;
+use crate::draw::sizes::{Space, TextSize};
+use crate::draw::timeline::diamond;
+use crate::draw::{PaneId, Pick, Subject};
+use crate::explain::Jump;
+use crate::ipu::Tile;
+use crate::program::Goal;
+use crate::study::Selection;
+use crate::words::plural;
+use kurbo::{Rect, Vec2};
+
+/// The size of a tile at full zoom.
+const CLOSEST_TILE: f64 = 420.0;
+
+/// What the rest of the picture needs to know of the tiles.
+pub struct Drawn {
+    pub keys: Vec<Key>,
+    pub has_tile_colours: bool,
+    /// What the heading says of them, from the fullest form to the shortest.
+    pub remarks: Vec<String>,
+}
+
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Drawn {
+    let target = subject.study.program.target;
+    let status = Status::of(subject, sheet.look.colouring);
+    let mut heading = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
+    if area.size().min_side() < Space::LARGE {
+        return Drawn { keys: Vec::new(), has_tile_colours: false, remarks: Vec::new() };
+    }
+    let ladder = Ladder::fit(subject, area);
+    let suited = match ladder {
+        Some(_) => Some(target.tiles),
+        None if target.tiles <= FEW_TILES => CardLayout::best_columns(subject, area),
+        None => None,
+    };
+    let columns = suited.unwrap_or_else(|| TileGrid::squarest_columns(area, target.tiles));
+    let zoom = match ladder {
+        Some(_) => 1.0,
+        None => CLOSEST_TILE / TileGrid::new(area, area, target.tiles, columns).size(),
+    };
+    let pane = sheet.pane(PaneId::Tiles, area, Vec2::splat(zoom));
+    let grid = TileGrid::in_pane(&pane, target.tiles, columns);
+    let leader = status.leader();
+
+    let mut drawn = sheet.in_pane(pane, |sheet| {
+        let aim = status.selected().or(leader.as_ref().map(|leader| leader.tile));
+        sheet.aim_at(grid.slot(aim.unwrap_or(Tile::new(0))).center());
+        let keys = if let Some(ladder) = &ladder {
+            ladder.draw(sheet, subject, &status, &grid)
+        } else if let Some(layout) = CardLayout::fit(subject, &grid) {
+            match subject.study.program.goal {
+                Goal::Fold(_) => cards::draw_values(sheet, subject, &status, &grid, &layout),
+                Goal::Ranking(_) => keys::draw_cards(sheet, subject, &status, &grid, &layout),
+            }
+        } else {
+            return map::draw(sheet, subject, &status, &grid);
+        };
+        let remarks = match &status.chosen {
+            Some(measure) => vec![format!("with their {}", measure.quantity.name())],
+            None => vec!["each with its own memory".into()],
+        };
+        Drawn { keys, has_tile_colours: true, remarks }
+    });
+
+    let name = plural(target.tiles, "tile");
+    if let Some(leader) = leader {
+        let style = sheet.style(TextSize::HEADING).bold();
+        let remark = drawn.remarks.last().map_or("", String::as_str);
+        let taken = style.width(&name) + sheet.quiet(TextSize::LABEL).width(remark);
+        let spare = heading.width() - taken - Space::SECTION;
+        link_to_leader(sheet, &mut heading, spare, &leader);
+    }
+    drawn.remarks.push(String::new());
+    sheet.heading(&mut heading, &name, &drawn.remarks);
+    drawn.keys.extend(status.memory_keys(sheet.theme));
+    drawn
+}
+
+/// Takes its room from the right of the heading: what is spare if that will do, and else half.
+fn link_to_leader(sheet: &mut SceneBuilder, heading: &mut Rect, spare: f64, leader: &Leader) {
+    let style = sheet.style(TextSize::LABEL);
+    let roomy = style.first_fitting(spare - Space::LARGE, &leader.forms);
+    let form = roomy.or(style.first_fitting(heading.width() / 2.0, &leader.forms));
+    let Some(form) = form else { return };
+    if heading.height() < SceneBuilder::CAPTION_HEIGHT {
+        return;
+    }
+    let mut room = heading.cut_right(style.width(form) + Space::LARGE + Space::TIGHT);
+    room.cut_bottom(Space::HAIR);
+    let mark = room.cut_left(Space::LARGE);
+    sheet.push(diamond(sheet.theme, mark.center(), Space::TIGHT + 1.0));
+    let pick = Pick::Jump(Jump::select(Selection::Tile(leader.tile)));
+    sheet.link((room.x0, room.center().y), form, style, pick);
+}
