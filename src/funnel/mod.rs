@@ -208,8 +208,9 @@ impl FunnelStage {
         self.pieces.chunk_by(|a, b| a.tile == b.tile).count()
     }
 
-    /// How many other tiles send to a tile that receives anything, if any does.
+    /// How many other tiles send to each tile that has a piece, unless nothing is sent.
     pub fn senders(&self) -> Option<Spread> {
-        Spread::of(self.pieces.iter().map(|piece| piece.senders.len()).filter(|&count| count > 0))
+        let senders = Spread::of(self.pieces.iter().map(|piece| piece.senders.len()))?;
+        (senders.most > 0).then_some(senders)
     }
 }

@@ -222,6 +222,15 @@ fn stepping_through_follows_one_value_from_tile_to_tile() {
 }
 
 #[test]
+fn a_tile_that_is_sent_nothing_counts_among_the_receivers() {
+    let partials = json!({"shape": [130, 8], "type": "half"});
+    let study = planned(
+        &json!({"version": 1, "target": {"tiles": 4}, "conv_reduce": {"partials": partials}}),
+    );
+    assert_says(&texts(&study, &look_at(1)), "0–1 senders each");
+}
+
+#[test]
 fn no_result_shows_before_the_step_that_writes_it() {
     let input = json!({"shape": [4, 1], "type": "float", "data": [100, 203, 305, 407],
         "mapping": {"kind": "cyclic", "grain": 1}});

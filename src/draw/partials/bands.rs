@@ -9,7 +9,7 @@ use crate::draw::{Shape, TextStyle};
 use crate::explain::{self, Jump};
 use crate::funnel::FunnelStage;
 use crate::ipu::Bytes;
-use crate::program::StepReason;
+use crate::program::{Spread, StepReason};
 use crate::study::Study;
 use crate::words::plural;
 use kurbo::{Point, Rect};
@@ -101,7 +101,7 @@ fn figures(study: &Study, stage: &FunnelStage) -> Vec<Forms> {
     let tiles = plural(stage.tiles(), "tile");
     let mut lines = vec![vec![format!("on {tiles}"), tiles]];
     if let Some(senders) = stage.senders() {
-        let noun = if senders.most == 1 { "sender" } else { "senders" };
+        let noun = if senders == Spread::exactly(1) { "sender" } else { "senders" };
         let each = if stage.tiles() == 1 { "" } else { " each" };
         lines.push(vec![format!("{senders} {noun}{each}"), format!("{senders} {noun}")]);
     }

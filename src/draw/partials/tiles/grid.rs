@@ -3,7 +3,9 @@
 use crate::draw::Pane;
 use crate::draw::geometry::RectExt;
 use crate::ipu::Tile;
-use kurbo::{BezPath, Point, Rect};
+use crate::layout::ranges;
+use kurbo::{BezPath, Point, Rect, Vec2};
+use std::ops::Range;
 
 const LARGEST_TILE: f64 = 150.0;
 /// Tiles that are closer than this run together.
@@ -72,7 +74,7 @@ impl TileGrid {
         let gap =
             if self.pitch() < GAPS_FROM { 0.0 } else { (self.pitch() / 12.0).round().max(1.0) };
         Rect::at(square.x0, square.y0, square.width() - gap, square.height() - gap)
-            + kurbo::Vec2::splat((gap / 2.0).floor())
+            + Vec2::splat((gap / 2.0).floor())
     }
 
     pub fn visible(&self) -> impl Iterator<Item = Tile> {
@@ -83,6 +85,22 @@ impl TileGrid {
     pub fn point(&self, tile: Tile) -> Point {
         let Point { x, y } = self.card(tile).center();
         Point::new(x.clamp(self.view.x0, self.view.x1), y.clamp(self.view.y0, self.view.y1))
+    }
+
+    /// A tile in the middle of each block that runs of some tiles make.
+    pub fn middles(&self, tiles: &[Tile]) -> Vec<Tile> {
+        let middle = |run: Range<usize>| Tile::new(run.start.midpoint(run.end - 1));
+        let mut middles = Vec::new();
+        for run in ranges::of_tiles(tiles.iter().copied()) {
+            let next_row = (run.start + 1).next_multiple_of(self.columns);
+            // A short run that passes the end of a row is seen as two.
+            if run.len() <= self.columns && next_row < run.end {
+                middles.extend([middle(run.start..next_row), middle(next_row..run.end)]);
+            } else {
+                middles.push(middle(run));
+            }
+        }
+        middles
     }
 
     /// The edges between some tiles, which are in order, and all the others.

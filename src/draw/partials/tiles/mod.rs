@@ -11,16 +11,18 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, Weight};
 use crate::draw::{GroupKind, PaneId, Shape};
 use crate::funnel::{PieceKind, Spotlight};
-use crate::ipu::Tile;
-use crate::layout::ranges;
+
+use crate::program::Spread;
 use crate::words::plural;
-use itertools::Itertools;
+
 use kurbo::{Rect, Vec2};
 
 /// The heading has at least this room, if the chip is narrower.
 const HEADING_WIDTH: f64 = 270.0;
 /// Zooming in stops at tiles of this size.
 const CLOSEST_TILE: f64 = 72.0;
+/// Tiles of this size are marked one by one, and smaller ones a run at a time.
+const SINGLY_FROM: f64 = 20.0;
 
 /// The chip as it has been drawn.
 pub struct Chip {
@@ -41,17 +43,23 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
     let pane = sheet.pane(PaneId::Tiles, whole.rect, Vec2::splat(CLOSEST_TILE / whole.pitch()));
     let grid = whole.seen_through(&pane);
     let mut keys = vec![Key::Outline(sheet.theme.selection, "in the close-up".into())];
-    sheet.in_pane(pane, |sheet| {
+    let unclipped = sheet.in_pane(pane, |sheet| {
         keys.extend(colours::paint(sheet, moment, &grid));
         sheet.region(grid.rect, grid.columns, GroupKind::Tile.run(0..tiles));
         sheet.aim_at(grid.card(moment.piece().tile).center());
-        if pane.is_zoomed() {
-            routes(sheet, moment, &grid);
+        // Arrows that are made within the pane keep their bends inside it.
+        let arrows = arrows(sheet, moment, &grid);
+        if !pane.is_zoomed() {
+            return Some(arrows);
         }
+        outlines(sheet, moment, &grid);
+        sheet.extend(arrows);
+        None
     });
-    // While the whole chip is in view, rings and arrows may reach past its edge.
-    if !pane.is_zoomed() {
-        routes(sheet, moment, &grid);
+    // While the whole chip is in view, outlines may reach past its edge.
+    if let Some(arrows) = unclipped {
+        outlines(sheet, moment, &grid);
+        sheet.extend(arrows);
     }
     Chip { grid, room, keys }
 }
@@ -66,7 +74,7 @@ fn remarks(moment: &Moment) -> Vec<String> {
     }
     if let Some(senders) = stage.senders() {
         let receive = if is_one { "receives" } else { "each receive" };
-        let others = if senders.most == 1 { "other" } else { "others" };
+        let others = if senders == Spread::exactly(1) { "other" } else { "others" };
         return vec![
             format!("{tiles} {receive} from {senders} {others}"),
             format!("{senders} send to each receiver"),
@@ -83,15 +91,11 @@ fn remarks(moment: &Moment) -> Vec<String> {
     remarks
 }
 
-/// The chosen piece's tile, those that it exchanges with, and the way between them.
-fn routes(sheet: &mut SceneBuilder, moment: &Moment, grid: &TileGrid) {
-    const MOST_ARROWS: usize = 16;
-    /// Tiles of this size are marked one by one, and smaller ones a run at a time.
-    const SINGLY_FROM: f64 = 20.0;
+/// The chosen piece's tile, those that it exchanges with, and any that is selected.
+fn outlines(sheet: &mut SceneBuilder, moment: &Moment, grid: &TileGrid) {
     let theme = sheet.theme;
     let others = moment.partners(moment.piece());
-    let is_roomy = grid.pitch() >= SINGLY_FROM;
-    if is_roomy {
+    if grid.pitch() >= SINGLY_FROM {
         for &other in others {
             sheet.boxed(
                 grid.card(other),
@@ -108,21 +112,22 @@ fn routes(sheet: &mut SceneBuilder, moment: &Moment, grid: &TileGrid) {
     if let Spotlight::Tile(tile) = moment.spotlight {
         sheet.ring(grid.card(tile));
     }
+    sheet.ring(grid.card(moment.piece().tile));
+}
 
-    let ends = if is_roomy && others.len() <= MOST_ARROWS / 2 {
-        others.to_vec()
-    } else {
-        let runs = ranges::of_tiles(others.iter().copied());
-        runs.iter().map(|run| Tile::new(run.start.midpoint(run.end - 1))).collect_vec()
-    };
-    let own = grid.card(moment.piece().tile);
+/// The way between the chosen piece's tile and those that it exchanges with.
+fn arrows(sheet: &SceneBuilder, moment: &Moment, grid: &TileGrid) -> Vec<Shape> {
+    const MOST_SINGLY: usize = 8;
+    const MOST_ARROWS: usize = 16;
+    let others = moment.partners(moment.piece());
+    let is_singly = grid.pitch() >= SINGLY_FROM && others.len() <= MOST_SINGLY;
+    let ends = if is_singly { others.to_vec() } else { grid.middles(others) };
     // Many scattered tiles keep only their outlines, as arrows would tangle.
-    if ends.len() <= MOST_ARROWS {
-        for other in ends {
-            sheet.extend(arrow(sheet, moment, grid.card(other), own));
-        }
+    if ends.len() > MOST_ARROWS {
+        return Vec::new();
     }
-    sheet.ring(own);
+    let own = grid.card(moment.piece().tile);
+    ends.into_iter().flat_map(|other| arrow(sheet, moment, grid.card(other), own)).collect()
 }
 
 fn arrow(sheet: &SceneBuilder, moment: &Moment, other: Rect, own: Rect) -> Vec<Shape> {
