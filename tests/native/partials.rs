@@ -14,8 +14,9 @@ use tilescope::draw::{
 use tilescope::engine::Format;
 use tilescope::explain;
 use tilescope::funnel::{CloseUp, Destination, Funnel, Patch, Spotlight, Strand, phases};
-use tilescope::index::{SeenIndex, StepNumber};
+use tilescope::index::{SeenIndex, ShardOffset, StepNumber};
 use tilescope::ipu::Tile;
+use tilescope::layout::VarId;
 use tilescope::program::{Cell, Goal};
 use tilescope::sim::Derivation;
 use tilescope::study::{Focus, Selection, Study};
@@ -228,6 +229,27 @@ fn a_tile_that_is_sent_nothing_counts_among_the_receivers() {
         &json!({"version": 1, "target": {"tiles": 4}, "conv_reduce": {"partials": partials}}),
     );
     assert_says(&texts(&study, &look_at(1)), "0–1 senders each");
+}
+
+#[test]
+fn any_cell_can_be_selected_with_any_piece_at_any_size() {
+    let cell = (0..8_usize, 0..5_usize, 0..6_usize);
+    let size = [0.0..1400.0_f32, 0.0..900.0];
+    for_all(
+        300,
+        (any_fold(), cell, 0..9_usize, 0..40_usize, size),
+        |(scenario, cell, step, piece, size)| {
+            let study = simulated(planned(&scenario));
+            let (var, tile, offset) = cell;
+            let cell = Cell { var: VarId(var), tile: Tile::new(tile), offset: ShardOffset(offset) };
+            let selection = Some(Selection::Cell(cell));
+            let look =
+                ViewState { selection, piece: PieceChoice::Numbered(piece), size, ..look_at(step) };
+            let scene = screen(&study, None, None, &look).frozen_at(0.5);
+            let svg = tilescope::export::svg(&scene, "");
+            assert!(!svg.contains("NaN") && !svg.contains("inf"));
+        },
+    );
 }
 
 #[test]
