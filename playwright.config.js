@@ -6,6 +6,7 @@ export default defineConfig({
   projects: [
     { name: "test", testDir: "tests/browser" },
     { name: "bench", testDir: "benches", testMatch: "*.bench.js", timeout: 600_000 },
+    { name: "screenshots", testDir: "scripts/lib", testMatch: "screenshots.js", timeout: 900_000 },
   ],
   outputDir: "target/browser",
   reporter: "list",

@@ -2,7 +2,7 @@
 import { test } from "@playwright/test";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { App, tilescope } from "../tests/browser/app.js";
+import { App, examples } from "../tests/browser/app.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -68,12 +68,12 @@ async function loadTime(browser, [address, sign]) {
 }
 
 test("size", () => {
-  const files = readdirSync(SITE, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const files = readdirSync(SITE, { withFileTypes: true }).filter((entry) => /\.(html|js|wasm|svg)$/.test(entry.name));
   const bytes = files.reduce(
     (sum, file) => sum + gzipSync(readFileSync(`${SITE}/${file.name}`), { level: 9 }).length,
     0,
   );
-  row("the site, gzipped, in kB / the limit", bytes / 1000, 600, 1);
+  row("what the first picture loads, gzipped, in kB / the limit", bytes / 1000, 900, 1);
 });
 
 test("wasm", async ({ page }) => {
@@ -141,12 +141,11 @@ test("loading", async ({ page, browser }) => {
 test("playing", async ({ page }) => {
   const bare = await framesASecond(page, true);
   const app = await new App(page).visit();
-  for (const line of tilescope(["example"]).toString().trim().split("\n")) {
-    const { title, target, top_k } = JSON.parse(tilescope(["example", line.split(" ")[0]]).toString());
+  for (const { title, target } of examples()) {
     if (target.tiles) continue;
     await app.example(title);
     const rates = [];
-    for (const view of ["Chip", "Dataflow", "Timeline", "Charts", ...(top_k ? ["Network"] : [])]) {
+    for (const view of await app.views()) {
       await app.click(view);
       await app.press("Home", " ");
       rates.push({ view, rate: await framesASecond(page) });

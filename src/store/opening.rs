@@ -8,7 +8,6 @@ use super::{
 };
 use crate::draw::ViewKind;
 use crate::engine::{FileId, Opened, SideTab};
-use crate::index::StepNumber;
 use crate::layout::shape;
 use crate::problem::Problem;
 use crate::scenario::examples::{self, Example};
@@ -211,7 +210,7 @@ impl Store {
         }
         self.screen.view.view = stop.view;
         self.screen.view.selection = None;
-        self.animate_to(StepNumber(stop.step));
+        self.animate_to(stop.step);
         self.tour_stop = index;
     }
 

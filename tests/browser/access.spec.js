@@ -14,12 +14,12 @@ for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing serious in ${colorScheme}`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     const states = [
-      () => app.click("Tour", "Advice", "Compare", "More options", "Every tile, as a table", "Paint"),
+      () => app.click("Tour", "Advice", "Compare", "More options", "All tiles", "Paint"),
       () => app.press("End", "j"),
-      () => app.set("Over dims", "9"),
+      () => app.set("Tiles", "9999"),
       () => app.example("Mixture-of-experts routing"),
       () => app.click("Examples"),
-      () => app.press("Escape", "?"),
+      () => app.click("Close", "Help"),
       () => app.click("Close", "Paste from a program…"),
     ];
     for (const reach of states) {
@@ -47,7 +47,7 @@ test.describe("on a phone", () => {
     await app.visit(await app.share());
     await app.click("Next step");
     await expect(app.status).toHaveText("Step 1 of 12");
-    await expect(app.status).toBeInViewport();
+    for (const part of [app.status, app.caption, app.button("Zoom in")]) await expect(part).toBeInViewport();
     const widths = () => [document.documentElement.scrollWidth, document.querySelector("canvas").width];
     expect(await page.evaluate(widths)).toEqual([390, 1170]);
   });
@@ -56,7 +56,7 @@ test.describe("on a phone", () => {
 test("everything is in view at 1280 × 720", async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await app.example("GPT-2 sampling");
-  for (const name of ["Export", "Advice", "Play", "More options"])
+  for (const name of ["Export", "Advice", "Play", "Zoom in"])
     await expect(app.button(name)).toBeInViewport({ ratio: 1 });
   expect((await page.locator(".stage").boundingBox()).height).toBeGreaterThan(480);
 });

@@ -9,6 +9,8 @@ export class App {
     this.status = page.getByRole("status");
     this.alert = page.getByRole("alert");
     this.headline = page.locator(".headline");
+    this.caption = page.locator("figcaption");
+    this.description = page.locator(".description");
     this.side = page.getByRole("complementary");
   }
 
@@ -40,11 +42,22 @@ export class App {
     }
   }
 
+  /** Opens a tab of the side panel, and returns the panel. @param {string} name */
+  async tab(name) {
+    if ((await this.button(name).getAttribute("aria-expanded")) === "false") await this.click(name);
+    return this.side;
+  }
+
   /** @param {string} title */
   async example(title) {
     await this.click("Examples");
-    await this.page.locator(".menu").getByText(title, { exact: true }).first().click();
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).first().click();
     await this.idle();
+  }
+
+  /** The names of the views that the scenario has. */
+  views() {
+    return this.page.getByRole("group", { name: "View", exact: true }).getByRole("button").allTextContents();
   }
 
   /** @param {string} label */
@@ -63,7 +76,7 @@ export class App {
 
   /** @param {string[]} keys */
   async press(...keys) {
-    await this.side.focus();
+    await this.page.locator("#picture").focus();
     for (const key of keys) {
       await this.page.keyboard.press(key);
       await this.idle();
@@ -101,6 +114,12 @@ export class App {
 /** @param {string[]} args @param {string} [input] */
 export function tilescope(args, input) {
   return execFileSync("target/release/tilescope", args, { input, maxBuffer: 1 << 28, stdio: "pipe" });
+}
+
+/** @returns {{name: string, title: string, target: {tiles?: number}}[]} */
+export function examples() {
+  const names = tilescope(["example"]).toString().match(/^\S+/gm) ?? [];
+  return names.map((name) => ({ name, ...JSON.parse(tilescope(["example", name]).toString()) }));
 }
 
 /** Every test ends with a clean console, having asked nothing of another origin. */

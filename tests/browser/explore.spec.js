@@ -6,16 +6,16 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await app.example("Softmax sum");
   await app.click("Advice");
   await expect(page.locator(".findings li").first()).toContainText("its columns do not fill whole vectors");
-  await app.click(/at stake .* slow general vertex/);
+  await app.click(/at stake/);
   await expect(app.side).toContainText("This kind is slow");
-  await app.click("Find a better mapping", "Apply", "Show before and after");
+  await app.click("Advice", "Find a better mapping", "Apply", "Show before and after");
   await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
   await expect(app.side.getByRole("row", { name: /^≈ cycles/ })).toContainText(/-[78]\d%/);
   expect(readFileSync(await app.export("This comparison (SVG)"), "utf8")).toMatch(/3 stages[^]*2 stages/);
   await app.press("End");
   await expect(app.status).toHaveText("Step 6 of 6");
-  await expect(app.side).toContainText("B has finished. A: Exchange and finish");
-  await app.click("[2]");
+  await expect(await app.tab("Plan")).toContainText("B has finished. A: Exchange and finish");
+  await app.click("Result", "[2]");
   await expect(app.side).toContainText("Its trace takes in 50,257 inputs");
 });
 
@@ -45,6 +45,7 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await page.mouse.down();
   await page.mouse.up();
   await expect(app.field("Tiles")).toHaveValue("1");
+  await app.tab("Points");
   await app.button("1,024").press("Enter");
   await expect(app.field("Tiles")).toHaveValue("1024");
 });

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { App, test, tilescope } from "./app.js";
 
 const run = (program, ...args) => execFileSync(program, args, { maxBuffer: 1 << 28 }).toString("latin1");
@@ -34,7 +34,7 @@ test("a dropped array and a pasted mapping are shared as a link", async ({ app, 
   await app.click("Use mapping");
   await expect(app.field("Ranges")).toHaveValue("[[[0,1],[2,3],[4,5]],[],[[1,2],[3,4],[5,6]]]");
   await app.press("Home", "ArrowRight", "j");
-  await expect(app.side.locator(".story h2")).toHaveText("Exchange");
+  await expect(app.caption).toContainText("Exchange.");
 
   const other = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(other.side).toHaveText(await app.side.textContent());
@@ -61,6 +61,7 @@ test("each export opens in the program that reads it", async ({ app, page }) => 
 
 test("opened data survives a reload, Back and a closed tab", async ({ app, page, context }) => {
   await app.open("mine.csv", "\ufeffa;b\r\n1;20\r\n3;400\r\n");
+  await app.tab("Result");
   const hasResult = (app) => expect(app.side.getByRole("row", { name: "[1]" })).toContainText("420");
   await hasResult(app);
   await page.reload();
@@ -71,6 +72,45 @@ test("opened data survives a reload, Back and a closed tab", async ({ app, page,
   await app.set("Tiles", "3");
   await page.close();
   await hasResult(await new App(await context.newPage()).visit());
+});
+
+test("opened data is the page's own copy, whatever becomes of the file", async ({ app }, { outputDir }) => {
+  const path = `${outputDir}.csv`;
+  writeFileSync(path, "1,2\n3,4");
+  await app.field("Open file").setInputFiles(path);
+  await expect(app.description).toContainText("[2, 2]");
+  writeFileSync(path, "rewritten since it was opened");
+  await app.open("other.csv", "1,2,3\n4,5,6");
+  await app.click("Undo this");
+  await expect((await app.tab("Result")).getByRole("row", { name: "[1]" })).toContainText("6");
+});
+
+test("reloading and editing keeps one record, and a new tab opens on the same step", async ({ app, page }) => {
+  for (const tiles of ["5", "6", "7"]) {
+    await app.field("Tiles").fill(tiles);
+    await page.reload();
+    await expect(app.field("Tiles")).toHaveValue(tiles);
+  }
+  await app.click("Timeline", "Next step", "Examples");
+  await expect(page.locator(".recent button")).toHaveCount(1);
+  const other = await new App(await page.context().newPage()).visit();
+  await expect(other.status).toHaveText(/^Step 1 of/);
+  await expect(other.button("Timeline")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("a browser that keeps nothing says so in plain words", async ({ browser }) => {
+  const page = await browser.newPage();
+  await page.addInitScript(() => {
+    const refuse = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+    IDBFactory.prototype.open = refuse;
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
+  });
+  const app = await new App(page).visit();
+  await app.set("Op", "max");
+  await expect(app.alert).toContainText("could not keep your work, as its storage is full or switched off");
+  await expect(app.description).toContainText("max of");
 });
 
 test("two tabs keep their own work", async ({ app, page, context }) => {
@@ -105,6 +145,7 @@ test("neither a bad file nor a link destroys the work in hand", async ({ app, pa
 
 test("data too large for a link is said to be left out, and a saved file holds it", async ({ app, browser }) => {
   await app.open("hidden.npy", readFileSync("static/samples/gpt2-hidden.npy"));
+  await app.tab("Result");
   const other = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(other.page.getByText("data was too large and was left out")).toBeVisible();
   await other.open("saved.json", readFileSync(await app.export("Save scenario, with its data")));
@@ -119,6 +160,7 @@ async function store(page, record) {
     writing.objectStore("works").put(record, "kept");
     writing.objectStore("files").put(new Blob(["1,2,3\n10,20,30"]), "file-1");
     await new Promise((done) => (writing.oncomplete = done));
+    localStorage.clear();
     localStorage.setItem("tilescope.latest", "kept");
   }, record);
   return new App(await page.context().newPage()).visit();
@@ -128,7 +170,9 @@ test("version 1 of browser storage opens whole, and a newer one is refused by na
   const record = readFileSync("tests/fixtures/version-1/storage.json", "utf8");
   const restored = await store(app.page, record);
   await expect(restored.status).toHaveText("Step 1 of 2");
-  await expect(restored.side).toContainText(/Tile 1.*A against B.*\[2\]33/);
+  await expect(await restored.tab("Selection")).toContainText("Tile 1");
+  await expect(await restored.tab("A and B")).toContainText("A against B");
+  await expect(await restored.tab("Result")).toContainText("[2]33");
   const newer = await store(page, record.replace('"version": 1', '"version": 2'));
   await expect(newer.alert).toContainText("format version 2, from a newer tilescope");
 });

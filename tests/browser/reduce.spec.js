@@ -2,13 +2,15 @@ import { expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { test } from "./app.js";
 
-test("GPT-2's layer norm plays, overflows as half, replans and exports", async ({ app }) => {
+test("GPT-2's layer norm plays, overflows as half, replans and exports", async ({ app, page }) => {
   await app.example("GPT-2 layer norm");
   await expect(app.headline).toContainText("2 stages · 3,068 bytes moved");
   await app.click("Play");
-  await expect(app.side).toContainText("768 tiles reduce 49,152 values");
-  await expect(app.side).toContainText("send 3,068 bytes to 8 tiles");
+  await expect(app.caption).toContainText("768 tiles reduce 49,152 values");
+  await expect(app.caption).toContainText("send 3,068 bytes of partials to 8 tiles");
   await expect(app.status).toHaveText("Step 3 of 3");
+  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[0]" })).toContainText(/9,122,45[5-9]/);
 
   await app.set("Output type", "half");
@@ -24,7 +26,7 @@ test("a mistake is named beside its field, which keeps the focus, and the pictur
   const picture = await app.picture();
   for (const [label, text, cause] of [
     ["Shape", "8, four", '"four" is not a whole number'],
-    ["Over dims", "5", "there is no dimension 5"],
+    ["Split", "4", "one for each dimension"],
     ["Tiles", "9999", "must be from 1 to 1,472"],
   ]) {
     const before = await app.field(label).inputValue();
@@ -37,7 +39,10 @@ test("a mistake is named beside its field, which keeps the focus, and the pictur
   }
   await app.set("Shape", "(16 x 4)");
   await app.set("Data", Array(64).fill(2).join(" "));
+  await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[3]" })).toContainText("32");
+  await app.click("Dimension 1");
+  await expect(app.description).toContainText("over [0, 1]");
 });
 
 test("stepping, scrubbing and keys reach the same picture", async ({ app, page }) => {
@@ -71,7 +76,7 @@ test("storage order doubles batch norm's stages, and one tile overflows", async 
 
 test("a convolution's stages follow its depth", async ({ app }) => {
   await app.example("ResNet weight update");
-  await expect(app.side).toContainText(/368 → 51.*51 → 7.*7 → 1/);
+  await expect(await app.tab("Plan")).toContainText(/368 → 51.*51 → 7.*7 → 1/);
   await app.field("Multi-stage").uncheck();
   await expect(app.headline).toContainText("1 stage");
 });

@@ -12,6 +12,7 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
   await app.button("Play").click();
   await app.button("Conv partials").click();
   await app.button("Reduce").click();
+  await app.field("Tiles").fill("4");
   await app.field("Shape").clear();
   await app.field("Shape").pressSequentially("3000x4000");
   await app.field("Step").fill("0");
@@ -19,7 +20,7 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
   await app.field("Shape").press("Backspace");
   await app.idle();
   await expect(page.locator(".description")).toHaveText(
-    "add of float [3000, 400] over [0] into float on 4 tiles of a Mk2",
+    "add of half [3000, 400] over [1] into half on 4 tiles of a Mk2",
   );
   const calm = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(calm.status).toHaveText(await app.status.textContent());
@@ -28,12 +29,14 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
 
 test("a dead worker is reported and replaced, and the scenario is kept", async ({ app, page }) => {
   await app.set("Shape", "16, 4");
+  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await expect.poll(() => page.workers().length).toBe(1);
   await page.workers()[0].evaluate(() => void setTimeout(() => self.close()));
   await expect.poll(() => page.workers().length).toBe(0);
   await app.button("Next step").click();
   await expect(app.alert).toContainText("The worker stopped");
   await expect(app.status).toHaveText(/Step 1 of/);
-  await expect(app.side).toContainText("4 tiles reduce 64 values");
+  await expect(app.caption).toContainText("4 tiles reduce 64 values");
 });
 
 test("a long simulation shows its plan first, and can be cancelled", async ({ app, page }) => {
@@ -42,7 +45,7 @@ test("a long simulation shows its plan first, and can be cancelled", async ({ ap
   await expect(app.headline).toContainText("231 rounds");
   await app.click("Cancel");
   await expect(page.getByText("The simulation was stopped")).toBeVisible();
-  await expect(app.side).toContainText("No values were computed.");
+  await expect(await app.tab("Result")).toContainText("No values were computed.");
 });
 
 test("a slow plan shows its progress, and cancelling it keeps the last picture", async ({ app, page }) => {
@@ -76,9 +79,9 @@ test("markup in titles and file names stays text", async ({ app, page }) => {
   await expect(app.alert).toContainText(markup);
   await expect(page.locator(".description")).toContainText(markup);
   await app.click("Examples");
-  await expect(page.locator(".menu")).toContainText(markup);
+  await expect(page.getByRole("dialog")).toContainText(markup);
   await expect(page.locator("img")).toHaveCount(0);
-  await app.press("Escape");
+  await app.click("Close");
 
   const texts = (svg) =>
     page.evaluate(

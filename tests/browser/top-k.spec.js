@@ -7,7 +7,7 @@ test("GPT-2's top 50 plays through 91 rounds", async ({ app }) => {
   await app.set("Speed", "8×");
   await app.click("Play");
   await expect(app.status).toHaveText("Step 184 of 184", { timeout: 90_000 });
-  await expect(app.side).toContainText(/\[0, 0\][-.\d]+2472\[0, 1\][-.\d]+2160\[0, 2\][-.\d]+1271/);
+  await expect(await app.tab("Result")).toContainText(/\[0, 0\][-.\d]+2472\[0, 1\][-.\d]+2160\[0, 2\][-.\d]+1271/);
   await app.field("Stable").check();
   await expect(app.side).toContainText("All 50 equal a stable sort's.");
 });
@@ -17,9 +17,9 @@ test("a key is followed to the comparison that knocks it out", async ({ app }) =
   await app.press("i");
   await expect(app.side).toContainText("Its key, 2, is knocked out in round 4, having last been compared with 12");
   await app.click("Go to that round");
-  await expect(app.side).toContainText("Round 4 of 9");
+  await expect(app.caption).toContainText("Round 4 of 9");
   await app.click("Next phase");
-  await expect(app.side).toContainText("Round 6 of 9");
+  await expect(app.caption).toContainText("Round 6 of 9");
   await app.click("Previous round");
   await app.press("Escape", "j");
   await expect(app.side).toContainText("Worker 0 starts at offset 0 and compares 1 pair");
@@ -28,9 +28,11 @@ test("a key is followed to the comparison that knocks it out", async ({ app }) =
 test("the result follows the batch row", async ({ app }) => {
   await app.example("Mixture-of-experts routing");
   await app.set("Batch row", "700");
+  await app.tab("Result");
   await expect(app.button("[700, 0]")).toBeVisible();
   await app.click("Go to [699, 1]");
   await expect(app.side).toContainText("of row 699");
+  await expect(app.field("Batch row")).toHaveValue("699");
 });
 
 test("a NaN key is refused by position", async ({ app }) => {

@@ -1,6 +1,7 @@
 //! The picture, with the step's sentence as its caption.
 
 use super::controls::{button, progress};
+use super::section;
 use crate::draw::ViewKind;
 use crate::explain::Narration;
 use crate::store::{Lane, Message, Store};
@@ -46,19 +47,22 @@ fn caption(store: &Store, scope: &AppScope) -> Html {
                     {"See how Graphcore's PopLibs spreads a sum or a sort over the tiles of an IPU. "}
                     {"Press Play, or choose from Examples."}
                 </p>
-                <p class="why">{story.map(|story| super::section::text(&story.what, scope))}</p>
+                <p class="why">{story.map(|story| section::text(&story.what, scope))}</p>
             </>
         },
     }
 }
 
+/// The Plan tab has room for all the reasons; here there is room for the first.
 fn step_caption(story: &Narration, scope: &AppScope) -> Html {
     html! {
         <>
-            <p class="what"><b>{&story.heading}{". "}</b>{super::section::text(&story.what, scope)}</p>
+            <p class="what"><b>{&story.heading}{". "}</b>{section::text(&story.what, scope)}</p>
             <p class="why">
-                {for story.why.iter().map(|why| html! { <>{super::section::text(why, scope)}{" "}</> })}
-                {super::section::text(&story.cost, scope)}
+                if let Some(why) = story.why.first() {
+                    <span class="reason">{section::text(why, scope)}{" "}</span>
+                }
+                {section::text(&story.cost, scope)}
             </p>
         </>
     }

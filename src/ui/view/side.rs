@@ -2,7 +2,7 @@
 
 use super::advice;
 use super::controls::{icon, number, paragraph};
-use super::section::Blocks;
+use super::section::{self, Blocks, Sender};
 use crate::draw::Pick;
 use crate::engine::{Frame, SideTab};
 use crate::explain::{Jump, Section};
@@ -31,7 +31,7 @@ pub fn side(store: &Store, scope: &AppScope) -> Html {
 
 fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Html {
     let sections = frame.sections.iter().filter(|each| !each.blocks.is_empty());
-    let sections: Html = sections.map(|each| section(each, scope)).collect();
+    let sections: Html = sections.map(|each| titled(each, scope)).collect();
     match tab {
         SideTab::Advice => advice::advice(store, &frame.findings, scope),
         SideTab::Sweep => advice::sweep_table(store, scope),
@@ -49,9 +49,9 @@ fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Htm
                     <section>
                         <h2>{"This step"}</h2>
                         {paragraph("note", story.stage.clone())}
-                        <p>{super::section::text(&story.what, scope)}</p>
-                        {for story.why.iter().map(|why| html! { <p>{super::section::text(why, scope)}</p> })}
-                        <p class="note">{super::section::text(&story.cost, scope)}</p>
+                        <p>{section::text(&story.what, scope)}</p>
+                        {for story.why.iter().map(|why| html! { <p>{section::text(why, scope)}</p> })}
+                        <p class="note">{section::text(&story.cost, scope)}</p>
                     </section>
                     {sections}
                 </>
@@ -61,11 +61,11 @@ fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Htm
     }
 }
 
-fn section(section: &Section, scope: &AppScope) -> Html {
+fn titled(section: &Section, scope: &AppScope) -> Html {
     html! {
         <section>
             <h2>{&section.title}</h2>
-            <Blocks blocks={section.blocks.clone()} scope={super::section::Sender(scope.clone())} />
+            <Blocks blocks={section.blocks.clone()} scope={Sender(scope.clone())} />
         </section>
     }
 }

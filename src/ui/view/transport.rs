@@ -16,9 +16,8 @@ const SPEEDS: RangeInclusive<i32> = -1..=3;
 const ZOOM_STEP: f64 = 2.0;
 /// On the scrubber no step is narrower than this fraction of the average, so that each can be hit.
 const NARROWEST_STEP: f64 = 0.2;
-/// Up to this many steps are drawn apart, and named if they have this fraction of the width.
+/// Up to this many steps are drawn apart, and named where there is room.
 const FEW_STEPS: usize = 12;
-const NAMED_FROM: f64 = 0.085;
 
 pub fn transport(store: &Store, scope: &AppScope) -> Html {
     let go = |class, name, go| icon(class, name).sends(scope, Message::Go(go));
@@ -157,7 +156,7 @@ fn Marks(MarksProps { outline }: &MarksProps) -> Html {
         let class = classes!(kind, (are_few || step.opens_phase).then_some("opens"));
         html! {
             <span {class} style={format!("width:{}", percent(width))}>
-                if are_few && width > NAMED_FROM { {kind} }
+                if are_few { <i>{kind}</i> }
             </span>
         }
     };

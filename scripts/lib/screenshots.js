@@ -1,0 +1,98 @@
+// What scripts/screenshots takes.
+import { test } from "@playwright/test";
+import { writeFileSync } from "node:fs";
+import { App, examples } from "../../tests/browser/app.js";
+
+/** @typedef {import("@playwright/test").Browser} Browser */
+
+/** @type {Record<string, import("@playwright/test").BrowserContextOptions>} */
+const SCREENS = {
+  light: { colorScheme: "light" },
+  dark: { colorScheme: "dark" },
+  phone: { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2 },
+};
+/** Far enough into a step that values are on their way. */
+const MID_STEP_MS = 450;
+const THUMBNAIL = { width: 480, height: 280, quality: 0.8 };
+
+/** The page's clock is ours, so that an animation can be held still. @param {Browser} browser @param {string} screen */
+async function open(browser, screen) {
+  const page = await browser.newPage(SCREENS[screen]);
+  await page.addInitScript(() => (performance.now = () => Reflect.get(window, "heldTime") ?? 0));
+  return new App(page).visit();
+}
+
+/** Plays a step for so long. @param {App} app @param {number} step @param {number} milliseconds */
+async function playInto(app, step, milliseconds) {
+  await app.field("Step").fill(`${step - 1}`);
+  await app.idle();
+  await app.click("Next step");
+  await app.page.mouse.move(0, 0);
+  await app.page.evaluate((time) => Reflect.set(window, "heldTime", performance.now() + time), milliseconds);
+  await app.idle();
+}
+
+/** Step 2 is a reduction's first exchange; a network is most telling a third of the way in. @param {App} app */
+async function tellingStep(app) {
+  const last = Number(await app.field("Step").getAttribute("max"));
+  return Math.min(last, last > 10 ? 2 * Math.round(last / 6) : 2);
+}
+
+for (const screen of Object.keys(SCREENS)) {
+  test(`every view, ${screen}`, async ({ browser }) => {
+    const app = await open(browser, screen);
+    for (const { name, title } of examples()) {
+      await app.example(title);
+      for (const view of await app.views()) {
+        await app.click(view);
+        await playInto(app, await tellingStep(app), MID_STEP_MS);
+        await app.page.screenshot({ path: `target/screenshots/${name}-${view.toLowerCase()}-${screen}.png` });
+      }
+    }
+  });
+}
+
+test("thumbnails", async ({ browser }) => {
+  for (const [screen, suffix] of Object.entries({ light: "", dark: "-dark" })) {
+    const app = await open(browser, screen);
+    for (const { name, title } of examples()) {
+      await app.example(title);
+      await playInto(app, await tellingStep(app), 10_000);
+      const address = await app.page.evaluate(({ width, height, quality }) => {
+        const small = Object.assign(document.createElement("canvas"), { width, height });
+        const context = /** @type {CanvasRenderingContext2D} */ (small.getContext("2d"));
+        context.imageSmoothingQuality = "high";
+        document.querySelectorAll("canvas").forEach((layer) => context.drawImage(layer, 0, 0, width, height));
+        return small.toDataURL("image/webp", quality);
+      }, THUMBNAIL);
+      writeFileSync(`static/thumbnails/${name}${suffix}.webp`, Buffer.from(address.split(",")[1], "base64"));
+    }
+  }
+});
+
+test("manual", async ({ browser }) => {
+  /** @type {Record<string, (app: App) => Promise<void>>} */
+  const pictures = {
+    async partials(app) {
+      await app.example("Batch-norm statistics, NHWC");
+      await playInto(app, 2, MID_STEP_MS);
+    },
+    async trace(app) {
+      await app.press("End", "o", "j");
+    },
+    async network(app) {
+      await app.example("GPT-2 sampling");
+      await playInto(app, 75, 10_000);
+    },
+    async compare(app) {
+      await app.example("Softmax sum");
+      await app.click("Advice", "Find a better mapping", "Apply", "Show before and after", "Timeline");
+    },
+  };
+  for (const [name, reach] of Object.entries(pictures)) {
+    const app = await open(browser, "light");
+    await reach(app);
+    await app.page.getByText("Dataflow proved").waitFor();
+    await app.page.screenshot({ path: `docs/pictures/${name}.png` });
+  }
+});
