@@ -177,7 +177,7 @@ fn checking() {
 struct Worker;
 
 impl Caller for Worker {
-    fn read(&mut self, _: &FileId) -> tilescope::problem::Result<Vec<u8>> {
+    fn open(&mut self, _: &FileId) -> tilescope::problem::Result<Box<dyn tilescope::import::File>> {
         unreachable!("these requests have seeded values")
     }
 

@@ -5,11 +5,12 @@
 
 use crate::engine::{Caller, Engine, FileId, Reply};
 use crate::export;
-use crate::problem::{Problem, Result, refuse};
+use crate::import::File;
+use crate::problem::{Problem, Result};
 use crate::scenario::Dataset;
-use crate::scenario::limits::NPY_FILE_BYTES;
 use js_sys::{Array, Map, Uint8Array};
 use std::cell::RefCell;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType,
@@ -32,17 +33,14 @@ struct Page {
 }
 
 impl Caller for Page {
-    fn read(&mut self, file: &FileId) -> Result<Vec<u8>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
         let source = self.files.get(&file.0.as_str().into());
-        let buffer = match source.dyn_ref::<Blob>() {
-            Some(blob) if blob.size() > NPY_FILE_BYTES as f64 => {
-                refuse!("", "the file is over the limit of {} MiB", NPY_FILE_BYTES >> 20)
-            }
-            Some(blob) => read_blob(blob),
-            None => source.as_string().and_then(|address| fetch(&address)),
-        };
-        let buffer = buffer.ok_or_else(|| Problem::new("the file could not be read"))?;
-        Ok(Uint8Array::new(&buffer).to_vec())
+        if let Some(blob) = source.dyn_ref::<Blob>() {
+            return Ok(Box::new(BlobFile { blob: blob.clone(), position: 0 }));
+        }
+        let fetched = source.as_string().and_then(|address| fetch(&address));
+        let buffer = fetched.ok_or_else(|| Problem::new("the file could not be read"))?;
+        Ok(Box::new(Cursor::new(Uint8Array::new(&buffer).to_vec())))
     }
 
     fn keep(&mut self, file: &FileId, data: &Dataset) {
@@ -72,8 +70,36 @@ fn buffer(bytes: &[u8]) -> JsValue {
     Uint8Array::from(bytes).buffer().into()
 }
 
-fn read_blob(blob: &Blob) -> Option<JsValue> {
-    Some(FileReaderSync::new().ok()?.read_as_array_buffer(blob).ok()?.into())
+/// Reads only the parts of a blob that are asked for.
+struct BlobFile {
+    blob: Blob,
+    position: u64,
+}
+
+impl Read for BlobFile {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let start = self.position as f64;
+        let part = self.blob.slice_with_f64_and_f64(start, start + into.len() as f64);
+        let read = part.and_then(|part| FileReaderSync::new()?.read_as_array_buffer(&part));
+        let buffer = read.map_err(|_| io::Error::other("it may have been moved or changed"))?;
+        let bytes = Uint8Array::new(&buffer);
+        let len = bytes.length() as usize;
+        bytes.copy_to(&mut into[..len]);
+        self.position += len as u64;
+        Ok(len)
+    }
+}
+
+impl Seek for BlobFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(by) => self.position.checked_add_signed(by),
+            SeekFrom::End(by) => (self.blob.size() as u64).checked_add_signed(by),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
 }
 
 fn fetch(address: &str) -> Option<JsValue> {

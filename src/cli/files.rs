@@ -1,6 +1,7 @@
 //! Reading the user's files, and writing ours.
 
 use super::{Failure, Input};
+use crate::import::File;
 use crate::problem::{Problem, Result};
 use crate::scenario::limits;
 use std::fmt::Display;
@@ -20,24 +21,28 @@ pub fn blame(path: &Path, problem: &Problem) -> Problem {
     Problem::at(name(path), problem.to_string())
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_within(path, limits::NPY_FILE_BYTES as u64)
-        .map_err(|error| Problem::new(error.to_string()))
+pub fn open(path: &Path) -> Result<Box<dyn File>> {
+    open_seekable(path).map_err(|error| Problem::new(error.to_string()))
 }
 
-fn read_within(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let too_large =
-        || io::Error::other(format!("the file is over the limit of {} MiB", most >> 20));
-    let source: Box<dyn Read> = if is_standard(path) {
+/// A pipe cannot be read in parts, so it is read whole, up to the largest limit on a file.
+fn open_seekable(path: &Path) -> io::Result<Box<dyn File>> {
+    let pipe: Box<dyn Read> = if is_standard(path) {
         Box::new(io::stdin())
-    } else if path.metadata()?.len() > most {
-        return Err(too_large());
+    } else if path.metadata()?.is_file() {
+        return Ok(Box::new(std::fs::File::open(path)?));
     } else {
         Box::new(std::fs::File::open(path)?)
     };
+    let most = limits::NPY_FILE_BYTES;
     let mut bytes = Vec::new();
-    source.take(most + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+    if pipe.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {} MiB for a pipe",
+            most >> 20
+        )));
+    }
+    Ok(Box::new(io::Cursor::new(bytes)))
 }
 
 impl Input {

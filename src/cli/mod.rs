@@ -7,7 +7,7 @@ mod session;
 
 use crate::draw::ViewKind;
 use crate::engine::Format;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -87,12 +87,24 @@ enum Command {
 struct Input {
     /// A scenario file; - is standard input
     file: PathBuf,
-    /// The input's values and shape, as .npy or CSV
+    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
     /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
+    /// With --data: which array of an .npz or safetensors file to take
+    #[arg(long, value_name = "NAME", requires = "data")]
+    array: Option<String>,
+    /// With --data: whether the table's first row holds headings
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// With --data: whether the table's first column is an index
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    index: Option<bool>,
+    /// With --data: whether a comma is a decimal mark
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    decimal_comma: Option<bool>,
 }
 
 fn choice<T>(

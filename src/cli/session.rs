@@ -3,11 +3,13 @@
 use super::files::{self, is_standard};
 use super::{Input, progress};
 use crate::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
+use crate::import::{self, File, Reading};
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Sample, Side, decode_text};
+use crate::scenario::{Dataset, Sample, Side, decode_text, limits};
 use crate::store::{Alert, Dialog, Effect, Incoming, Message, Notice, Store};
 use crate::study::Study;
 use std::collections::VecDeque;
+use std::io::Cursor;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -23,9 +25,11 @@ impl Input {
             refuse!("", "only one file can come from standard input");
         }
         let mut session = Session::new();
-        session.open(&self.file, Expected::Scenario)?;
+        session.open(&self.file, Expected::Scenario, Reading::default())?;
         if let Some(path) = &self.data {
-            session.open(path, Expected::Data)?;
+            let Self { header, index, decimal_comma, .. } = *self;
+            let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
+            session.open(path, Expected::Data, reading)?;
         }
         if let Some(path) = &self.mapping {
             session.map(path).map_err(|problem| files::blame(path, &problem))?;
@@ -43,7 +47,7 @@ struct Session {
 
 impl Session {
     fn new() -> Self {
-        let terminal = Terminal { opened: Vec::new(), last_reply: None, bar: progress::bar() };
+        let terminal = Terminal { opened: None, last_reply: None, bar: progress::bar() };
         Self { store: Store::new("file"), engine: Engine::default(), terminal }
     }
 
@@ -59,24 +63,32 @@ impl Session {
         }
     }
 
-    fn open(&mut self, path: &Path, expected: Expected) -> Result<()> {
-        self.terminal.opened = files::read(path).map_err(|problem| files::blame(path, &problem))?;
-        let name = files::name(path);
-        let incoming = Incoming { file: FileId("opened".into()), name: Some(name), expected };
-        self.send(Message::Open(vec![incoming]));
+    /// The scenario states its own type, which a file of data does not change.
+    fn open(&mut self, path: &Path, expected: Expected, reading: Reading) -> Result<()> {
+        let file = files::open(path).map_err(|problem| files::blame(path, &problem))?;
+        self.terminal.opened = Some(file);
+        let incoming = Incoming::new(FileId("opened".into()), Some(files::name(path)));
+        self.send(Message::Open(vec![Incoming {
+            expected,
+            reading,
+            keeps_type: true,
+            ..incoming
+        }]));
         if let Some(Alert::CouldNotOpen { problem, .. }) = &self.store.alert {
             return Err(files::blame(path, problem));
         }
-        if let Some(notice @ Notice::OpenedData { resets, .. }) = &self.store.notice
-            && !resets.is_empty()
-        {
+        if let Some(Dialog::Question { question, .. }) = &self.store.dialog {
+            return Err(Problem::at(files::name(path), question.with_flags()));
+        }
+        if let Some(notice @ Notice::OpenedData { .. }) = &self.store.notice {
             files::note(notice);
         }
         Ok(())
     }
 
     fn map(&mut self, path: &Path) -> Result<()> {
-        let text = decode_text(&files::read(path)?)?.to_owned();
+        let bytes = import::read_whole(&mut *files::open(path)?, limits::TEXT_FILE_BYTES)?;
+        let text = decode_text(&bytes)?.into_owned();
         self.send(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
         match self.store.dialog.take() {
             Some(Dialog::Mapping { problem: Some(problem), .. }) => Err(problem),
@@ -94,18 +106,17 @@ impl Session {
 
 /// The engine's caller on the command line.
 struct Terminal {
-    /// The contents of the file that is being opened.
-    opened: Vec<u8>,
+    /// The file that is being opened.
+    opened: Option<Box<dyn File>>,
     last_reply: Option<Reply>,
     bar: indicatif::ProgressBar,
 }
 
 impl Caller for Terminal {
-    fn read(&mut self, file: &FileId) -> Result<Vec<u8>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
         match Sample::ALL.iter().find(|&&sample| FileId::of_sample(sample) == *file) {
-            Some(&sample) => Ok(sample_bytes(sample).to_vec()),
-            None if self.opened.is_empty() => Err(Problem::new("the file is empty")),
-            None => Ok(std::mem::take(&mut self.opened)),
+            Some(&sample) => Ok(Box::new(Cursor::new(sample_bytes(sample)))),
+            None => self.opened.take().ok_or_else(|| Problem::new("the file could not be read")),
         }
     }
 

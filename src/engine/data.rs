@@ -3,7 +3,7 @@
 use super::{Caller, FileId};
 use crate::import;
 use crate::problem::Result;
-use crate::scenario::Dataset;
+use crate::scenario::{Dataset, limits};
 use std::rc::Rc;
 
 /// Only the last file is held, as one can take hundreds of megabytes.
@@ -18,7 +18,8 @@ impl DataCache {
         if let Some((_, data)) = &self.last {
             return Ok(data.clone());
         }
-        let data = Rc::new(import::read_data(&caller.read(file)?)?);
+        let bytes = import::read_whole(&mut *caller.open(file)?, limits::NPY_FILE_BYTES)?;
+        let data = Rc::new(import::read_data(&bytes)?);
         self.last = Some((file.clone(), data.clone()));
         Ok(data)
     }

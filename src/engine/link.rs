@@ -142,5 +142,5 @@ fn unpack(fragment: &str) -> Result<Contents> {
         }
         Err(_) => return Err(damaged()),
     };
-    json::from_str(decode_text(&text)?).map_err(|error| json_problem("", &error))
+    json::from_str(&decode_text(&text)?).map_err(|error| json_problem("", &error))
 }

@@ -22,6 +22,7 @@ pub use protocol::{
 
 use crate::advise::{self, Suggestion, Sweep};
 use crate::draw::ViewState;
+use crate::import::File;
 use crate::plan::{plan, plan_with_progress};
 use crate::problem::{Problem, Result};
 use crate::scenario::{Dataset, Scenario};
@@ -32,9 +33,9 @@ use std::rc::Rc;
 
 /// Whoever holds the other end of a request.
 pub trait Caller {
-    /// The contents of one of the request's files, or of a sample.
-    fn read(&mut self, file: &FileId) -> Result<Vec<u8>>;
-    /// Takes values that were opened, so as to have them for [`Self::read`] later.
+    /// One of the request's files, or a sample.
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>>;
+    /// Takes values that were opened, so as to have them for [`Self::open`] later.
     fn keep(&mut self, file: &FileId, data: &Dataset);
     /// Takes the contents of the file that the next reply names.
     fn deliver(&mut self, contents: Vec<u8>);
@@ -96,8 +97,8 @@ impl Engine {
                 let shown = self.shown.as_ref().ok_or_else(|| Problem::new("there is no plan"))?;
                 Ok(Reply::Frame(shown.frame(self.company(), &wanted).into()))
             }
-            Request::Open { file, expected, keep_as } => {
-                self.open_file(&caller.read(&file)?, expected, keep_as, caller)
+            Request::Open { file, expected, reading, keep_as } => {
+                self.open_file(&mut *caller.open(&file)?, expected, &reading, keep_as, caller)
             }
             Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
             Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),

@@ -1,9 +1,9 @@
 //! Files and pastes, read into what they hold.
 
 use super::{Caller, Engine, Expected, FileId, Opened, Reply};
-use crate::import::{self, Import};
+use crate::import::{self, Data, File, Import, Reading};
 use crate::problem::Result;
-use crate::scenario::{Dataset, Numbers, Scenario, decode_text};
+use crate::scenario::{Dataset, Numbers, Scenario, decode_text, limits};
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
 const LISTED_VALUES: usize = 4096;
@@ -11,24 +11,27 @@ const LISTED_VALUES: usize = 4096;
 impl Engine {
     pub(super) fn open_file(
         &mut self,
-        bytes: &[u8],
+        file: &mut dyn File,
         expected: Expected,
+        reading: &Reading,
         keep_as: FileId,
         caller: &mut dyn Caller,
     ) -> Result<Reply> {
         let found = match expected {
-            Expected::Anything => import::read_any(bytes)?,
-            Expected::Data => Import::Data(import::read_data(bytes)?),
+            Expected::Anything => import::read_any(file, reading)?,
+            Expected::Data => import::read_values(file, reading)?,
             Expected::Scenario => {
-                Import::Scenario(Scenario::parse_unchecked(decode_text(bytes)?)?.into())
+                let bytes = import::read_whole(file, limits::TEXT_FILE_BYTES)?;
+                Import::Scenario(Scenario::parse_unchecked(&decode_text(&bytes)?)?.into())
             }
         };
         match found {
             Import::Mapping(text) => Ok(Reply::OpenedMapping(text)),
-            Import::Data(data) => {
-                let shape = data.shape.clone();
-                self.data.keep(&keep_as, data, caller);
-                Ok(Reply::OpenedData { file: keep_as, shape })
+            Import::Question(question) => Ok(Reply::Question(question)),
+            Import::Data(Data { values, element, remarks }) => {
+                let shape = values.shape.clone();
+                self.data.keep(&keep_as, values, caller);
+                Ok(Reply::OpenedData { file: keep_as, shape, element, remarks })
             }
             Import::Scenario(mut scenario) => {
                 let opened = self.unpack(&mut scenario, keep_as, caller)?;

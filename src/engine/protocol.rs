@@ -6,7 +6,8 @@
 use super::{Frame, Outline, Patch, Wanted};
 use crate::advise::{Axis, Sweep};
 use crate::draw::{Scene, ViewState};
-use crate::ipu::{Bytes, Cycles, Tile};
+use crate::import::{Question, Reading, Remark};
+use crate::ipu::{Bytes, Cycles, ElementType, Tile};
 use crate::named::named;
 use crate::problem::Problem;
 use crate::scenario::{Sample, Side};
@@ -56,6 +57,7 @@ pub enum Request {
     Open {
         file: FileId,
         expected: Expected,
+        reading: Reading,
         keep_as: FileId,
     },
     OpenLink {
@@ -154,7 +156,11 @@ pub enum Reply {
     OpenedData {
         file: FileId,
         shape: Vec<usize>,
+        element: Option<ElementType>,
+        remarks: Vec<Remark>,
     },
+    /// The file can be read in more than one way.
+    Question(Question),
     /// A mapping cannot be used until its storage order is known.
     OpenedMapping(String),
     OpenedLink {

@@ -1,71 +1,148 @@
 //! Other people's formats, coming in.
+//!
+//! Nothing is guessed. A file that can be read in more than one way gives a [`Question`], and is
+//! read again with the [`Reading`] that answers it.
 
+mod archive;
 mod mapping;
 pub mod npy;
-mod numbers;
+mod printed;
+mod reading;
+mod table;
+mod wording;
 
 pub use mapping::{PRINT_MAPPING_CPP, read_mapping};
-pub use numbers::read_numbers;
+pub use reading::{Answer, Data, Doubt, Question, Reading, Remark};
 
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Scenario, decode_text};
+use crate::scenario::{Dataset, Scenario, decode_text, limits};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use std::io::{Cursor, Read, Seek, SeekFrom};
+
+/// A file that can be read a part at a time, as a checkpoint may be larger than memory.
+pub trait File: Read + Seek {}
+
+impl<T: Read + Seek> File for T {}
 
 /// What a file or a paste turned out to be.
 pub enum Import {
     Scenario(Box<Scenario>),
-    Data(Dataset),
+    Data(Data),
+    Question(Question),
     /// Its storage order must be asked for before it can be used.
     Mapping(String),
 }
 
-pub fn read_any(bytes: &[u8]) -> Result<Import> {
-    if is_binary(bytes) {
-        return read_data(bytes).map(Import::Data);
+enum Container {
+    Npy,
+    Zip,
+    Pickle,
+    Safetensors,
+    Text,
+}
+
+impl Container {
+    fn of(file: &mut dyn File) -> Result<Self> {
+        /// A safetensors file opens with its header's length in 8 bytes, and then JSON.
+        const TELLING_BYTES: u64 = 9;
+        let mut start = Vec::new();
+        file.take(TELLING_BYTES).read_to_end(&mut start).map_err(unreadable)?;
+        file.rewind().map_err(unreadable)?;
+        Ok(match start[..] {
+            [_, _, _, _, 0, 0, 0, 0, b'{'] => Self::Safetensors,
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
+            [0x80, ..] => Self::Pickle,
+            _ if start.starts_with(npy::MAGIC) => Self::Npy,
+            _ => Self::Text,
+        })
     }
-    let text = decode_text(bytes)?;
-    let is_object = text.lines().any(|line| line.trim_start().starts_with('{'))
-        || text.trim_start().starts_with("/*");
-    if mapping::looks_like_one(text) {
-        Ok(Import::Mapping(text.to_owned()))
-    } else if is_object && text.contains([':', '"']) {
-        Scenario::parse(text).map(|scenario| Import::Scenario(Box::new(scenario)))
+}
+
+pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+    if !matches!(Container::of(file)?, Container::Text) {
+        return read_values(file, reading);
+    }
+    let bytes = read_whole(file, limits::TEXT_FILE_BYTES)?;
+    let text = decode_text(&bytes)?;
+    if mapping::looks_like_one(&text) {
+        Ok(Import::Mapping(text.into_owned()))
+    } else if is_json_object(&text) {
+        Scenario::parse(&text).map(|scenario| Import::Scenario(Box::new(scenario)))
     } else {
-        read_numbers(text).map(Import::Data)
+        read_text(&text, reading)
     }
 }
 
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-const PICKLE_MAGIC: &[u8] = b"\x80";
-
-fn is_binary(bytes: &[u8]) -> bool {
-    [npy::MAGIC, ZIP_MAGIC, PICKLE_MAGIC].iter().any(|magic| bytes.starts_with(magic))
+/// Reads a file that is known to hold values. The outcome is data or a question.
+pub fn read_values(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+    match Container::of(file)? {
+        Container::Npy => npy::read(&read_whole(file, limits::NPY_FILE_BYTES)?).map(Import::Data),
+        Container::Zip => archive::read_npz(file, reading),
+        Container::Safetensors => archive::read_safetensors(file, reading),
+        Container::Pickle => refuse!(
+            "",
+            "this is a pickle, which could run code and is never read; save the array with \
+             numpy.save, or as safetensors"
+        ),
+        Container::Text => {
+            read_text(&decode_text(&read_whole(file, limits::TEXT_FILE_BYTES)?)?, reading)
+        }
+    }
 }
 
-/// An `.npy` file, or numbers as text.
+/// A printed tensor, or else a table. The outcome is data or a question.
+pub fn read_text(text: &str, reading: &Reading) -> Result<Import> {
+    if text.contains('\0') {
+        refuse!("", "this is not text, nor .npy, .npz or safetensors; save it as one of those");
+    }
+    match printed::read(text)? {
+        Some(data) => Ok(Import::Data(data)),
+        None => table::read(text, reading),
+    }
+}
+
+/// Reads a file that has been opened before, in which every number is a value.
 pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
-    if bytes.starts_with(ZIP_MAGIC) {
-        refuse!(
-            "",
-            "this is an archive, such as .npz, .pt or .xlsx; save one array with numpy.save, or as CSV"
-        );
+    match read_values(&mut Cursor::new(bytes), &Reading::LITERAL)? {
+        Import::Data(data) => Ok(data.values),
+        _ => refuse!("", "the file holds more than one array"),
     }
-    if bytes.starts_with(PICKLE_MAGIC) {
-        refuse!(
-            "",
-            "this is a pickle, which could run code and is never read; save the array with numpy.save"
-        );
+}
+
+pub fn read_whole(file: &mut dyn File, most_bytes: usize) -> Result<Vec<u8>> {
+    let size = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
+    if size > most_bytes as u64 {
+        refuse!("", "the file is over the limit of {} MiB for its kind", most_bytes >> 20);
     }
-    if bytes.starts_with(npy::MAGIC) { npy::read(bytes) } else { read_numbers(decode_text(bytes)?) }
+    let mut bytes = vec![0; size as usize];
+    file.rewind().and_then(|()| file.read_exact(&mut bytes)).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+fn unreadable(error: std::io::Error) -> Problem {
+    Problem::new(format!("the file could not be read ({error})"))
+}
+
+/// Braces also enclose printed tensors, but in those no key follows them.
+fn is_json_object(text: &str) -> bool {
+    let mut rest = text.trim_start();
+    if rest.starts_with("/*") {
+        return true;
+    }
+    while let Some(comment) = rest.strip_prefix("//") {
+        rest = comment.split_once('\n').unwrap_or_default().1.trim_start();
+    }
+    let Some(inside) = rest.strip_prefix('{') else { return false };
+    let first_item = inside.split([',', '{', '[']).next().unwrap_or_default();
+    first_item.contains([':', '"', '/'])
 }
 
 /// Takes out the `.npy` file that a saved scenario may hold.
 pub fn take_embedded(scenario: &mut Scenario) -> Result<Option<Dataset>> {
     let place = format!("{}.npy", scenario.tensor_path());
     let Some(text) = scenario.tensor_mut().npy.take() else { return Ok(None) };
-    let bytes = BASE64_STANDARD
-        .decode(text)
-        .map_err(|error| Problem::at(&place, format!("is not base64: {error}")))?;
-    npy::read(&bytes).map(Some).map_err(|problem| problem.under(&place))
+    let not_base64 = |error| Problem::at(&place, format!("is not base64: {error}"));
+    let bytes = BASE64_STANDARD.decode(text).map_err(not_base64)?;
+    npy::read(&bytes).map(|data| Some(data.values)).map_err(|problem| problem.under(&place))
 }

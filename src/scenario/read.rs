@@ -4,19 +4,17 @@ use super::{FORMAT_VERSION, Scenario, limits};
 use crate::problem::{Problem, Result, refuse};
 use crate::words;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use std::borrow::Cow;
 
-/// A text file's contents, without any byte order mark.
-pub fn decode_text(bytes: &[u8]) -> Result<&str> {
+/// A text file's contents: UTF-8, unless a byte-order mark says UTF-16. A byte that is neither
+/// becomes U+FFFD, which does no harm in a heading and is not a number anywhere else.
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if bytes.len() > limits::TEXT_FILE_BYTES {
         refuse!("", "the file is over the limit of {} MiB for text", limits::TEXT_FILE_BYTES >> 20);
     }
-    let text = std::str::from_utf8(bytes).map_err(|error| {
-        Problem::new(format!(
-            "the file is not UTF-8 text (byte {}); save it as UTF-8",
-            error.valid_up_to()
-        ))
-    })?;
-    Ok(text.trim_start_matches('\u{feff}'))
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    Ok(text)
 }
 
 /// A JSON error in the format's words rather than Rust's.
@@ -56,6 +54,13 @@ impl Scenario {
         check_version(
             parsed.as_ref().map_or_else(|_| version_of(text), |scenario| Some(scenario.version)),
         )?;
+        if parsed.is_err() && is_exported_plan(text) {
+            refuse!(
+                "",
+                "this is an exported plan, which cannot be opened; open the scenario that it was \
+                 made from, or one written by Save scenario"
+            );
+        }
         let scenario = parsed.map_err(|error| {
             json_problem(error.path().to_string().trim_matches(['.', '?']), error.inner())
         })?;
@@ -97,6 +102,15 @@ impl Scenario {
         }
         out + "\n"
     }
+}
+
+fn is_exported_plan(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Plan {
+        stages: Option<IgnoredAny>,
+        steps: Option<IgnoredAny>,
+    }
+    json::from_str::<Plan>(text).is_ok_and(|plan| plan.stages.is_some() && plan.steps.is_some())
 }
 
 fn version_of(text: &str) -> Option<u32> {

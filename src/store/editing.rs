@@ -68,7 +68,8 @@ impl Store {
                 self.commit(next);
             }
         }
-        self.drafts.insert(path, Draft { text, mistake: value.err() });
+        self.drafts
+            .insert(path, Draft { remarks: form.remarks(&text), text, mistake: value.err() });
         self.keep_when_typing_pauses();
     }
 

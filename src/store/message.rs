@@ -5,6 +5,7 @@ use super::{Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, 
 use crate::advise::Axis;
 use crate::draw::{Pick, Scene};
 use crate::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
+use crate::import::Reading;
 use crate::index::StepNumber;
 use crate::ipu::Tile;
 use crate::scenario::examples::Example;
@@ -106,12 +107,23 @@ pub struct Restored {
 }
 
 /// A file or a paste to be opened.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Incoming {
     pub file: FileId,
     /// Nothing for a paste.
     pub name: Option<String>,
     pub expected: Expected,
+    pub reading: Reading,
+    /// The tensor keeps its type, rather than taking the file's.
+    pub keeps_type: bool,
+}
+
+impl Incoming {
+    /// A file or a paste that the user has said nothing about.
+    pub fn new(file: FileId, name: Option<String>) -> Self {
+        let reading = Reading::default();
+        Self { file, name, expected: Expected::Anything, reading, keeps_type: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

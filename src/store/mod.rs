@@ -171,7 +171,11 @@ impl Store {
         let editions = works.flat_map(|work| work.pinned.iter().chain([&work.edition]));
         let pictured = self.picture.iter().map(|picture| &picture.edition);
         let data = editions.chain(pictured).filter_map(|edition| edition.document.file.as_ref());
-        data.map(|file| file.id.clone()).chain(self.task_files()).collect()
+        let mut files: Vec<_> = data.map(|file| file.id.clone()).chain(self.task_files()).collect();
+        if let Some(Dialog::Question { incoming, .. }) = &self.dialog {
+            files.push(incoming.file.clone());
+        }
+        files
     }
 
     fn apply(&mut self, message: Message) {

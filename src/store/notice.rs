@@ -1,6 +1,8 @@
 //! What the store has to tell the user, and its wording.
 
 use super::OperationKind;
+use crate::import::Remark;
+use crate::ipu::ElementType;
 use crate::problem::Problem;
 use crate::scenario::Reset;
 use crate::words;
@@ -17,6 +19,8 @@ pub enum Notice {
     OpenedData {
         name: Option<String>,
         shape: Vec<usize>,
+        element: ElementType,
+        remarks: Vec<Remark>,
         resets: Vec<Reset>,
     },
     OpenedLink,
@@ -86,9 +90,16 @@ impl fmt::Display for Notice {
             Self::OpenedScenario { name } => {
                 write!(f, "The scenario was replaced by that of {}.", source(name.as_ref()))
             }
-            Self::OpenedData { name, shape, resets } => {
+            Self::OpenedData { name, shape, element, remarks, resets } => {
                 let shape = words::shape(shape);
-                write!(f, "The tensor was replaced by {shape} from {}.", source(name.as_ref()))?;
+                write!(
+                    f,
+                    "The tensor was replaced by {element} {shape} from {}.",
+                    source(name.as_ref())
+                )?;
+                for remark in remarks {
+                    write!(f, " {remark}")?;
+                }
                 if !resets.is_empty() {
                     write!(f, " Reset to suit it: {}.", settings(resets))?;
                 }

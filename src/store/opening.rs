@@ -8,6 +8,8 @@ use super::{
 };
 use crate::draw::ViewKind;
 use crate::engine::{FileId, Opened, SideTab};
+use crate::import::Remark;
+use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::problem::Problem;
 use crate::scenario::examples::{self, Example};
@@ -145,13 +147,23 @@ impl Store {
     }
 
     /// The data is fitted to the document as it is now, so edits made while it loaded are kept.
-    pub(super) fn opened_data(&mut self, file: FileId, shape: &[usize], incoming: &Incoming) {
+    pub(super) fn opened_data(
+        &mut self,
+        file: FileId,
+        shape: &[usize],
+        element: Option<ElementType>,
+        remarks: Vec<Remark>,
+        incoming: &Incoming,
+    ) {
         let name = incoming.name.clone();
         if name.is_none() && shape::elements(shape) == 1 {
             self.notice = Some(Notice::LoneNumberIgnored);
             return;
         }
         let mut next = self.document().clone();
+        if let Some(element) = element.filter(|_| !incoming.keeps_type) {
+            next.set("tensor.type", element.name().into());
+        }
         let Some(resets) = next.rework(|scenario| scenario.make_way_for_data(shape)) else {
             let problem = Problem::new("the scenario in hand must be mended first");
             self.alert = Some(Alert::CouldNotOpen { name, problem });
@@ -166,7 +178,10 @@ impl Store {
         self.drafts = drafts;
         self.drop_outdated_drafts(&before);
         self.sync.keeps_step = false;
-        self.notice = Some(Notice::OpenedData { name, shape: self.document().shape(), resets });
+        let shape = self.document().shape();
+        let element =
+            self.document().typed().map(|scenario| scenario.tensor().element).unwrap_or_default();
+        self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
     }
 
     /// The browser has already given a link a history entry of its own.

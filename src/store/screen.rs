@@ -1,10 +1,11 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
-use super::{Direction, Effect, Go, OperationKind, Store};
+use super::{Direction, Effect, Go, Incoming, OperationKind, Store};
 use crate::advise::Axis;
 use crate::draw::{Pick, ViewKind, ViewState};
 use crate::engine::SideTab;
 use crate::explain::Jump;
+use crate::import::Question;
 use crate::index::{SeenIndex, StepNumber};
 use crate::ipu::Tile;
 use crate::problem::Problem;
@@ -38,8 +39,19 @@ pub enum Dialog {
     Examples,
     Export,
     Help,
-    Share { fragment: String, data_left_out: bool },
-    Mapping { text: String, problem: Option<Problem> },
+    Share {
+        fragment: String,
+        data_left_out: bool,
+    },
+    Mapping {
+        text: String,
+        problem: Option<Problem>,
+    },
+    /// How a file is to be read.
+    Question {
+        incoming: Incoming,
+        question: Question,
+    },
 }
 
 impl Screen {

@@ -63,6 +63,7 @@ impl Store {
         let is_json = |name: &String| name.to_ascii_lowercase().contains(".json");
         files.sort_by_key(|file| !file.name.as_ref().is_some_and(is_json));
         self.alert = None;
+        self.dialog = None;
         for file in files {
             self.queue(TaskKind::Open(file));
         }
@@ -144,9 +145,10 @@ impl Store {
             task.edition = self.work.edition.clone();
         }
         Some(match &task.kind {
-            TaskKind::Open(Incoming { file, expected, .. }) => Request::Open {
+            TaskKind::Open(Incoming { file, expected, reading, .. }) => Request::Open {
                 file: file.clone(),
                 expected: *expected,
+                reading: reading.clone(),
                 keep_as: FileId(self.names.text()),
             },
             TaskKind::OpenLink(fragment) => {
@@ -190,8 +192,11 @@ impl Store {
             (TaskKind::Open(incoming), Reply::OpenedScenario(opened)) => {
                 self.opened_scenario(opened, incoming);
             }
-            (TaskKind::Open(incoming), Reply::OpenedData { file, shape }) => {
-                self.opened_data(file, &shape, incoming);
+            (TaskKind::Open(incoming), Reply::OpenedData { file, shape, element, remarks }) => {
+                self.opened_data(file, &shape, element, remarks, incoming);
+            }
+            (TaskKind::Open(incoming), Reply::Question(question)) => {
+                self.dialog = Some(Dialog::Question { incoming: incoming.clone(), question });
             }
             (_, Reply::OpenedMapping(text)) => {
                 self.dialog = Some(Dialog::Mapping { text, problem: None });

@@ -15,8 +15,9 @@ pub struct Files(BTreeMap<FileId, Blob>);
 /// What the user has opened, dropped or pasted.
 pub struct Brought {
     /// Nothing for a paste.
-    name: Option<String>,
+    pub name: Option<String>,
     pub contents: Blob,
+    pub expected: Expected,
 }
 
 /// A file that already has its name in the store.
@@ -27,20 +28,24 @@ pub struct Stored {
 
 impl Brought {
     pub fn text(text: &str) -> Self {
-        Self { name: None, contents: Blob::new(text) }
+        Self { name: None, contents: Blob::new(text), expected: Expected::Anything }
     }
 
     pub fn files(list: Option<web_sys::FileList>) -> Vec<Self> {
-        let brought = |file: &File| Self { name: Some(file.name()), contents: Blob::clone(file) };
+        let brought = |file: &File| Self {
+            name: Some(file.name()),
+            contents: Blob::clone(file),
+            expected: Expected::Anything,
+        };
         list.map(|list| FileList::from(list).iter().map(brought).collect()).unwrap_or_default()
     }
 }
 
 impl Files {
-    pub fn bring(&mut self, Brought { name, contents }: Brought) -> Incoming {
+    pub fn bring(&mut self, Brought { name, contents, expected }: Brought) -> Incoming {
         let file = FileId(browser::unique_name());
         self.0.insert(file.clone(), contents);
-        Incoming { file, name, expected: Expected::Anything }
+        Incoming { expected, ..Incoming::new(file, name) }
     }
 
     pub fn hold(&mut self, files: Vec<Stored>) {

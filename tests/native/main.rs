@@ -10,6 +10,7 @@ mod facets;
 mod faults;
 mod functions;
 mod generate;
+mod inputs;
 mod kernels;
 mod network_view;
 mod networks;

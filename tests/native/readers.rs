@@ -4,8 +4,12 @@ use crate::generate::for_all;
 use crate::support::{example, fixture, planned};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tilescope::import::{Import, read_any, read_data, read_mapping};
+use tilescope::import::{Import, Reading, read_data, read_mapping};
 use tilescope::scenario::{Notice, Rounding, Scenario, Side, ViewSpec};
+
+fn read_any(bytes: &[u8]) -> tilescope::problem::Result<Import> {
+    tilescope::import::read_any(&mut std::io::Cursor::new(bytes), &Reading::default())
+}
 
 fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
     let data = read_data(bytes.as_ref()).unwrap();
@@ -75,12 +79,10 @@ fn mistakes_name_their_cause_and_place() {
         r#"{"version": 2, "fft": {}}"#.into(),
         "{\"version\": 1,\n\"reduce\" {}}".into(),
         "1,2\n3,x\n".into(),
-        "1,2\n\n3\n".into(),
+        "1,2,3\n\n3\n".into(),
         "1,234 5\t6\n".into(),
         "1,2\n#DIV/0!,4\n5,6".into(),
-        "n/a\n2\n3".into(),
-        ",a,b\n0,1.5,2.5\n1,3.5,4.5".into(),
-        "0,1,2\n0.5,1.5,2.5".into(),
+        r#"{"caveats": [], "stages": [], "steps": [], "version": 1}"#.into(),
         reduce(r#""shape": [2], "data": [1, NaN]"#),
         "[[1, 2], [3]]".into(),
         "[".repeat(100_000),
@@ -174,7 +176,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
         ["a;b\n1,5;2\n3;4", "[[1, 2], [3, 4]]", "{{[0,8),[16,24)},{},{[8,16)}}"].map(Vec::from);
     for_all(6000, damaged([&arrays[..], &scenarios, &texts].concat()), |bytes| {
         let outcome = read_any(&bytes).and_then(|import| match import {
-            Import::Data(data) => Ok(data.iter().count()),
+            Import::Data(data) => Ok(data.values.iter().count()),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
             Import::Scenario(scenario) => {
                 tilescope::plan::plan(&scenario).map(|program| program.steps.len())

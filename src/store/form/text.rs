@@ -1,5 +1,6 @@
 //! How a field's text becomes a value, and back.
 
+use crate::import::{self, Data, Import, Reading};
 use crate::scenario::{Number, parse_sizes};
 use crate::words::excerpt;
 use itertools::Itertools;
@@ -25,6 +26,8 @@ pub struct Draft {
     pub text: String,
     /// Why it is not a value, if it is not.
     pub mistake: Option<String>,
+    /// What reading it skipped or changed, in words.
+    pub remarks: String,
 }
 
 impl Form {
@@ -39,13 +42,25 @@ impl Form {
                 Ok(number) if number.is_finite() => Ok(number.into()),
                 _ => Err(format!("\"{}\" is not a number", excerpt(text.trim()))),
             },
-            Self::Numbers => read_numbers(text),
+            Self::Numbers => {
+                Ok(read_values(text)?.values.iter().map(|value| json!(Number(value))).collect())
+            }
             Self::Ranges => match json::from_str::<Vec<Vec<[u32; 2]>>>(text) {
                 Ok(tiles) => Ok(json!(tiles)),
                 Err(_) => Err("write a list for each tile, of its [begin, end) pairs: \
                                [[[0,8]],[[8,16]]] is two tiles with one range each"
                     .into()),
             },
+        }
+    }
+
+    /// What reading the text skipped or changed, in words.
+    pub fn remarks(self, text: &str) -> String {
+        match self {
+            Self::Numbers => {
+                read_values(text).map(|data| data.remarks.iter().join(" ")).unwrap_or_default()
+            }
+            _ => String::new(),
         }
     }
 
@@ -74,34 +89,15 @@ fn read_count(text: &str) -> Result<Value, String> {
     }
 }
 
-fn read_numbers(text: &str) -> Result<Value, String> {
-    for line in text.split(['\n', '\r', '[', ']', '(', ')', '{', '}']) {
-        check_commas(line)?;
+fn read_values(text: &str) -> Result<Data, String> {
+    match import::read_text(text, &Reading::default()).map_err(|problem| problem.to_string())? {
+        Import::Data(data) => Ok(data),
+        Import::Question(question) => Err(format!(
+            "{}; put the values in brackets, or paste them outside this field to choose",
+            question.cause()
+        )),
+        Import::Scenario(_) | Import::Mapping(_) => Err("these are not values".into()),
     }
-    let is_separator = |c: char| c.is_whitespace() || ",;[](){}".contains(c);
-    let words = text.split(is_separator).filter(|word| !word.is_empty());
-    words.map(|word| word.parse().map(|number: Number| json!(number))).collect()
-}
-
-/// In `1,000 2,000` and `1,5; 2,5` something else separates the numbers, so the commas do not.
-fn check_commas(line: &str) -> Result<(), String> {
-    let groups = line.split(|c: char| c.is_whitespace() || c == ';');
-    let groups: Vec<_> =
-        groups.map(|group| group.trim_matches(',')).filter(|group| !group.is_empty()).collect();
-    let is_thousands = |digits: &str| {
-        digits.len() == 3 && digits.starts_with('0') && digits.chars().all(|c| c.is_ascii_digit())
-    };
-    for group in groups.iter().filter(|group| group.contains(',')) {
-        let has_other_separators = groups.len() > 1 && !group.contains('.');
-        if has_other_separators || group.split(',').skip(1).any(is_thousands) {
-            return Err(format!(
-                "the comma in \"{}\" could mark thousands or decimals, or separate two values; \
-                 write 1000 or 1.5, with a space after each separating comma",
-                excerpt(group)
-            ));
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -114,9 +110,11 @@ mod tests {
         {
             assert_eq!(Form::Numbers.read(text), Ok(json!([1, 2, 3, 4])), "{text}");
         }
-        for text in ["1,000 2,000", "1,000", "1,5; 2,5", "1,500, 2,500"] {
-            assert!(Form::Numbers.read(text).unwrap_err().contains("thousands"), "{text}");
+        for text in ["1,000 2,000", "1,000", "1,500 2"] {
+            assert!(Form::Numbers.read(text).unwrap_err().contains("comma"), "{text}");
         }
+        assert_eq!(Form::Numbers.read("1,5; 2,5"), Ok(json!([1.5, 2.5])));
+        assert!(Form::Numbers.remarks("1,5; 2,5").contains("decimal marks"));
     }
 
     #[test]

@@ -2,14 +2,15 @@
 
 use super::controls::{Choice, button, labelled, mistake, paragraph};
 use super::{editor, gallery};
-use crate::engine::Edit;
+use crate::engine::{Edit, Expected};
 use crate::import::PRINT_MAPPING_CPP;
 use crate::problem::Problem;
 use crate::scenario::Side;
 use crate::store::form::StorageChoice;
 use crate::store::{Dialog, Message, OperationKind, Store};
+use crate::ui::files::Brought;
 use crate::ui::keys::KEYS;
-use crate::ui::{AppScope, browser};
+use crate::ui::{AppScope, Happening, browser};
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
@@ -23,6 +24,9 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
         }
         Dialog::Mapping { text, problem } => {
             ("Use a program's mapping", mapping(store, text, problem.as_ref(), scope))
+        }
+        Dialog::Question { incoming, question } => {
+            ("How should this be read?", super::question::question(incoming, question, scope))
         }
         Dialog::Export => return None,
     };
@@ -41,7 +45,7 @@ fn help() -> Html {
     let about = "tilescope plans one operation on one IPU as PopLibs 3.4 does, and simulates that \
                  plan. Stages, placement and bytes are the plan's own; figures marked ≈ are \
                  estimates. Scroll or pinch to zoom the picture, drag to pan, and click to select. \
-                 Drop or paste a scenario, an .npy file, CSV or a mapping anywhere. Nothing leaves \
+                 Drop or paste a scenario, an array, a table or a mapping anywhere. Nothing leaves \
                  your browser.";
     let row = |(keys, does): (&str, &str)| {
         html! { <tr><th scope="row"><kbd>{keys}</kbd></th><td>{does}</td></tr> }
@@ -74,6 +78,7 @@ fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScop
     let oninput = scope.callback(|event: InputEvent| {
         Message::Dialog(Some(Dialog::Mapping { text: browser::value(&event), problem: None }))
     });
+    let could_be_values = text.trim_start().starts_with('[') && !text.contains(')');
     let why = "A mapping counts the elements of the tensor as your program sees it, but the plan \
                depends on how they lie in memory. Say how the input is stored.";
     html! {
@@ -89,6 +94,9 @@ fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScop
                     {free_choice("mapped-side", "It maps the", sides, "input")}
                 }
                 {button("Use mapping").class("primary").on_click(scope.callback(|_| chosen_mapping()))}
+                if could_be_values {
+                    {button("Use as data instead").on_click(scope.callback(|_| as_data()))}
+                }
             </div>
             <h3>{"To print it from your program"}</h3>
             <pre tabindex="0">{PRINT_MAPPING_CPP}</pre>
@@ -102,6 +110,13 @@ fn free_choice(id: &'static str, label: &str, choices: Vec<Choice>, first: &str)
         html! { <option selected={value == first} value={value.clone()}>{label}</option> }
     };
     labelled(id, label, html! { <select {id}>{for choices.into_iter().map(option)}</select> })
+}
+
+/// Pairs of rising numbers, nested three deep, are a mapping or a tensor.
+fn as_data() -> Happening {
+    let field = browser::element::<Element>("pasted-mapping");
+    let text = field.map(|field| browser::value_of(&field)).unwrap_or_default();
+    Happening::Brought(vec![Brought { expected: Expected::Data, ..Brought::text(&text) }])
 }
 
 fn chosen_mapping() -> Message {

@@ -84,8 +84,10 @@ impl Editor<'_> {
             FieldKind::Dimensions => html! { <span class="label">{&field.label}</span> },
             _ => html! { <label for={field.path.clone()}>{&field.label}</label> },
         };
+        let remarks = self.store.drafts.get(&field.path).map_or("", |draft| &draft.remarks);
         let remark = match self.mistake_in(field) {
             Some(cause) => mistake(cause),
+            None if !remarks.is_empty() => html! { <p class="hint">{remarks}</p> },
             None if field.hint.is_empty() => Html::default(),
             None => html! { <p class="hint">{field.hint}</p> },
         };

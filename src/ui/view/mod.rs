@@ -8,6 +8,7 @@ mod figure;
 mod gallery;
 mod header;
 mod notices;
+mod question;
 mod section;
 mod side;
 mod table;

@@ -4,7 +4,8 @@ use crate::support::path;
 use json::Value;
 use std::collections::BTreeMap;
 use tilescope::draw::{Pick, ViewOption};
-use tilescope::engine::{Caller, Engine, Expected, FileId, Format, Reply, Request};
+use tilescope::engine::{Caller, Engine, FileId, Format, Reply, Request};
+use tilescope::import::File;
 use tilescope::problem::{Problem, Result};
 use tilescope::scenario::Dataset;
 use tilescope::scenario::examples::Example;
@@ -61,11 +62,12 @@ struct Line<'a> {
 }
 
 impl Caller for Line<'_> {
-    fn read(&mut self, file: &FileId) -> Result<Vec<u8>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
         assert!(self.sent.contains(file), "{file:?} is not among the request's files");
         let sample = || std::fs::read(path("static").join(&file.0)).ok();
         let contents = self.files.get(file).cloned().or_else(sample);
-        contents.ok_or_else(|| Problem::new("the file could not be read"))
+        let contents = contents.ok_or_else(|| Problem::new("the file could not be read"))?;
+        Ok(Box::new(std::io::Cursor::new(contents)))
     }
 
     fn keep(&mut self, file: &FileId, data: &Dataset) {
@@ -294,7 +296,7 @@ impl Tab {
         let file = FileId(format!("disk-{}", self.files.len() + self.profile.writes));
         self.files.insert(file.clone(), contents.as_ref().into());
         let name = name.map(str::to_owned);
-        self.send(Message::Open(vec![Incoming { file, name, expected: Expected::Anything }]));
+        self.send(Message::Open(vec![Incoming::new(file, name)]));
     }
 
     pub fn open_file(&mut self, contents: impl AsRef<[u8]>) {

@@ -11,7 +11,7 @@ use tilescope::index::{BatchRow, SeenIndex};
 use tilescope::ipu::Tile;
 use tilescope::scenario::Side;
 use tilescope::store::form::{self, FieldKind, Form};
-use tilescope::store::{Direction, Lane, Message, OperationKind};
+use tilescope::store::{Dialog, Direction, Incoming, Lane, Message, OperationKind};
 use tilescope::study::Selection;
 
 pub fn paint_first_row(tile: usize) -> Message {
@@ -296,4 +296,22 @@ fn the_tour_shows_its_own_example_after_an_edit() {
     tab.set("top_k.order", "none");
     tab.act(Message::Tour(Some(8)));
     assert_eq!(tab.result(), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
+}
+
+#[test]
+fn a_file_brings_its_type_and_a_doubt_is_settled_with_one_choice() {
+    let mut tab = Tab::new();
+    tab.open_file(fixture("inputs/half.safetensors"));
+    assert_eq!(*tab.get("tensor.type"), "half");
+
+    tab.open_file("0,1,2\n0,7,8\n1,10,11");
+    let Some(Dialog::Question { incoming, question }) = tab.store.dialog.clone() else {
+        panic!("nothing was asked")
+    };
+    assert_eq!(*tab.get("tensor.shape"), json!([2, 3]));
+    let chosen = &question.answers[0];
+    assert_eq!(question.label(chosen), "Skip first row, skip first column");
+    tab.act(Message::Open(vec![Incoming { reading: chosen.reading.clone(), ..incoming }]));
+    assert_eq!(tab.result(), [17.0, 19.0]);
+    assert!(tab.notice().contains("Line 1 was skipped") && tab.notice().contains("as an index"));
 }

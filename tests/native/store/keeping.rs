@@ -25,7 +25,7 @@ fn the_work_that_a_data_file_replaces_is_kept() {
     let mut tab = Tab::new();
     tab.type_in("tensor.shape", Form::Sizes, "16, 4");
     tab.open_file("1,2\n3,4");
-    assert!(tab.notice().contains("replaced by [2, 2] from mine.csv"));
+    assert!(tab.notice().contains("replaced by float [2, 2] from mine.csv"));
     assert_eq!(recent(&tab.profile), ["Reduce [16, 4]", "Reduce [2, 2], mine.csv"]);
     tab.back();
     assert!(tab.description().contains("[16, 4]"));
