@@ -1,7 +1,7 @@
 //! Plain sentences about where the cycles go.
 
 use crate::cost::{StepCost, Verdict};
-use crate::explain::{self, Jump};
+use crate::explain::{self, Jump, Text, text};
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
 use crate::plan::MOST_PARTIALS_PER_COLUMN;
@@ -17,7 +17,7 @@ const WORTH_ONE_IN: u64 = 50;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: String,
-    pub text: String,
+    pub text: Text,
     /// The estimated cycles at stake. What stops the plan or spoils its result has none.
     pub cycles: Option<Cycles>,
     pub culprit: Jump,
@@ -41,12 +41,17 @@ fn memory(study: &Study) -> Option<Finding> {
     }
     let (short, long) = explain::memory_verdict(study);
     let culprit = at(footprint.worst.step, footprint.worst.tile);
-    Some(Finding { kind: "memory".into(), text: format!("{short}. {long}"), cycles: None, culprit })
+    Some(Finding { kind: "memory".into(), text: text![short, ". ", long], cycles: None, culprit })
 }
 
 fn overflow(study: &Study) -> Option<Finding> {
     let link = explain::overflow(study)?;
-    Some(Finding { kind: "overflow".into(), text: link.label, cycles: None, culprit: link.jump })
+    Some(Finding {
+        kind: "overflow".into(),
+        text: link.label.into(),
+        cycles: None,
+        culprit: link.jump,
+    })
 }
 
 fn at(step: StepNumber, tile: Tile) -> Jump {
@@ -79,7 +84,12 @@ impl<'a> Worst<'a> {
         Some(Self { in_all, ..worst? })
     }
 
-    fn finding(&self, kind: &str, mut text: String) -> Finding {
+    /// Words that lead to the step and to its slowest tile: "step 2, tile 5".
+    fn step_and_tile(&self) -> Text {
+        text![self.number, ", ", Text::tile_at(self.cost.slowest, self.number)]
+    }
+
+    fn finding(&self, kind: &str, mut text: Text) -> Finding {
         if self.in_all > self.here {
             text += " The same costs cycles elsewhere in the plan too.";
         }
@@ -115,15 +125,14 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
     let own = worst.step.action.vertex_stats_on(tile);
     let vertex = own.iter().filter(is_avoidable).max_by_key(|stats| stats.estimate)?;
     let slow = vertex.slow?;
-    let text = format!(
-        "In step {}, {tile} takes ≈{}. It runs a {} vertex, the slow kind, because {}. {}",
-        worst.number,
+    let cause = format!(
+        " takes ≈{}. It runs a {} vertex, the slow kind, because {}. {}",
         worst.cost.busy(tile),
         explain::vertex_kind_name(vertex.kind),
         explain::slow_reason(slow),
         remedy(slow)?
     );
-    Some(worst.finding("slow vertices", text))
+    Some(worst.finding("slow vertices", text!["In ", worst.step_and_tile(), cause]))
 }
 
 /// Nothing if no setting avoids the slow vertex.
@@ -144,15 +153,13 @@ fn imbalance(study: &Study) -> Option<Finding> {
         let is_a_quarter_over = 4 * longest(cost) > 5 * mean(cost);
         if !step.action.is_exchange() && is_a_quarter_over { longest(cost) - mean(cost) } else { 0 }
     })?;
-    let Worst { number, cost, .. } = worst;
-    let text = format!(
-        "Work is uneven: in step {number}, {} takes ≈{} while the average working tile takes ≈{}, \
-         and all wait for it.",
-        cost.slowest,
+    let cost = worst.cost;
+    let excess = format!(
+        " takes ≈{} while the average working tile takes ≈{}, and all wait for it.",
         cost.busy(cost.slowest),
         count(mean(cost))
     );
-    Some(worst.finding("imbalance", text))
+    Some(worst.finding("imbalance", text!["Work is uneven: in ", worst.step_and_tile(), excess]))
 }
 
 fn idle_tiles(study: &Study) -> Option<Finding> {
@@ -167,15 +174,14 @@ fn idle_tiles(study: &Study) -> Option<Finding> {
         mean(cost).saturating_sub(SHORTEST_STEP) * idle as u64 / tiles as u64
     })?;
     let idle = tiles - worst.cost.tiles_busy();
-    let text = format!(
-        "In step {}, {} of {} {} idle for ≈{}.",
-        worst.number,
+    let waste = format!(
+        "{} of {} {} idle for ≈{}.",
         count(idle),
         plural(tiles, "tile"),
         if idle == 1 { "sits" } else { "sit" },
         worst.cost.cycles()
     );
-    Some(worst.finding("idle tiles", text))
+    Some(worst.finding("idle tiles", text!["In ", worst.number, ", ", waste]))
 }
 
 fn crowded_exchange(study: &Study) -> Option<Finding> {
@@ -184,7 +190,7 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
         let is_crowded = on_the_wire.0 > 0 && longest(cost) > 2 * mean(cost);
         if step.action.is_exchange() && is_crowded { longest(cost) - mean(cost) } else { 0 }
     })?;
-    let Worst { number, cost, .. } = worst;
+    let cost = worst.cost;
     let tile = cost.slowest;
     let sent = cost.traffic.sent(tile);
     let received = cost.traffic.received(tile);
@@ -194,12 +200,12 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
         copied if copied.0 > 0 => format!(" and copies {copied} within itself"),
         _ => String::new(),
     };
-    let text = format!(
-        "In step {number}, {tile} {load} at {EXCHANGE_BYTES_PER_CYCLE} bytes per cycle{copying}. \
+    let crowding = format!(
+        " {load} at {EXCHANGE_BYTES_PER_CYCLE} bytes per cycle{copying}. \
          All wait for it, so with the sync the exchange takes ≈{}.",
         cost.cycles()
     );
-    Some(worst.finding("crowded exchange", text))
+    Some(worst.finding("crowded exchange", text!["In ", worst.step_and_tile(), crowding]))
 }
 
 fn extra_stages(study: &Study) -> Option<Finding> {
@@ -227,7 +233,7 @@ fn extra_stages(study: &Study) -> Option<Finding> {
     let steps = program.steps_of(stages);
     Some(Finding {
         kind: "avoidable stage".into(),
-        text: format!("An output's values lie on up to {tiles}, which {consequence}."),
+        text: format!("An output's values lie on up to {tiles}, which {consequence}.").into(),
         cycles: Some(study.cost.cycles_of(steps.clone())),
         culprit: at(steps.start, study.cost.step(steps.start)?.slowest),
     })
@@ -245,7 +251,7 @@ fn casts(study: &Study) -> Option<Finding> {
         }
     })?;
     let text =
-        format!("Step {} only casts, {}", worst.number, why_cast(&study.program, worst.step));
+        text!["All that ", worst.number, " does is cast, ", why_cast(&study.program, worst.step)];
     Some(worst.finding("cast", text))
 }
 
@@ -302,7 +308,7 @@ fn stable_order(study: &Study) -> Option<Finding> {
     let step = second_pass.unwrap_or(first_round);
     Some(Finding {
         kind: "stable order".into(),
-        text: format!("A stable order costs ≈{price}: {}.", causes.join(", and ")),
+        text: format!("A stable order costs ≈{price}: {}.", causes.join(", and ")).into(),
         cycles: Some(price),
         culprit: at(step, study.cost.step(step)?.slowest),
     })

@@ -19,8 +19,8 @@ const REFINEMENTS: usize = 6;
 const BEST_REFINED: usize = 3;
 /// The fraction of the search that the first, broad round is taken to be.
 const BROAD_ROUND: f32 = 0.8;
-/// A trial that breaks into more pieces than this is slow to plan, and would be slow to run.
-const TRIAL_PIECES: usize = 600_000;
+/// A trial that has more entries than this is slow to plan, and would be slow to run.
+const TRIAL_ENTRIES: usize = 600_000;
 /// No vertex reads faster, which bounds what a few tiles can do.
 const MOST_BYTES_PER_CYCLE: u64 = 8;
 
@@ -84,7 +84,7 @@ impl Search {
         }
         self.tried.push(layout.clone());
         let changed = layout.applied_to(&self.scenario);
-        let planned = changed.validate().and_then(|()| plan_trial(&changed, TRIAL_PIECES));
+        let planned = changed.validate().and_then(|()| plan_trial(&changed, TRIAL_ENTRIES));
         let Ok(program) = planned else { return };
         let cost = Cost::of(&program);
         let cycles = cost.cycles();
@@ -111,7 +111,7 @@ impl Search {
         let mut tiles = layout.tiles;
         if let Some(split) = layout.split() {
             let stored = layout.stored_shape(&self.scenario);
-            if Mapping::grid_ranges(stored, layout.tiles, split) > TRIAL_PIECES / 2 {
+            if Mapping::grid_ranges(stored, layout.tiles, split) > TRIAL_ENTRIES / 2 {
                 return true;
             }
             tiles = split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts));

@@ -60,7 +60,7 @@ fn simulate(Loaded { study, data }: &mut Loaded) -> Outcome {
     study.simulate(data.as_deref(), &mut progress::reporter())?;
     let overflow = explain::overflow(study).map(|link| link.label);
     let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
-    notes.chain(overflow).for_each(files::note);
+    notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
     Ok(())
 }
 
@@ -177,7 +177,7 @@ fn advise(input: &Input, json: bool) -> Outcome {
 fn finding_json(finding: &Finding) -> Value {
     json!({
         "kind": finding.kind,
-        "text": finding.text,
+        "text": *finding.text,
         "cycles": finding.cycles,
         "step": finding.culprit.step,
     })

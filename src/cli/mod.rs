@@ -127,7 +127,11 @@ enum Failure {
 
 impl From<crate::problem::Problem> for Failure {
     fn from(problem: crate::problem::Problem) -> Self {
-        Self::BadInput(problem)
+        if problem.is_our_fault {
+            Self::Other(problem.to_string())
+        } else {
+            Self::BadInput(problem)
+        }
     }
 }
 

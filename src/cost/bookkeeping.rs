@@ -35,16 +35,16 @@ pub fn bookkeeping(program: &Program, costs: &[StepCost]) -> Vec<Bookkeeping> {
 /// Three pointers or counts.
 const PLAIN_STATE: u64 = 12;
 
-/// The listing vertices also keep an entry for each job, and for each piece of their inputs.
+/// The listing vertices also keep an entry for each job, and for each run of their inputs.
 fn vertex_state(stats: &VertexStats) -> Bytes {
     const LISTING_STATE: u64 = 20;
     const PER_JOB: u64 = 8;
-    const PER_PIECE: u64 = 4;
+    const PER_RUN: u64 = 4;
     match stats.kind {
         VertexKind::General | VertexKind::ScalarOutputs | VertexKind::ConvGeneral => Bytes(
             LISTING_STATE * stats.count as u64
                 + PER_JOB * stats.jobs as u64
-                + PER_PIECE * stats.input_pieces as u64,
+                + PER_RUN * stats.input_runs as u64,
         ),
         _ => Bytes(PLAIN_STATE * stats.count as u64),
     }

@@ -16,7 +16,7 @@ struct Load {
 pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles {
     let mut loads = vec![Load::default(); from.mapping.tiles().max(to.mapping.tiles())];
     let mut send = |sender: Tile, stored: Range<usize>| {
-        for landing in to.mapping.pieces(stored) {
+        for landing in to.mapping.runs_within(stored) {
             let bytes = element.bytes(landing.len);
             if landing.tile == sender {
                 loads[sender.index()].copied += bytes;

@@ -13,7 +13,7 @@ pub struct Traffic {
     /// Empty if nothing moves.
     tiles: Vec<TileTraffic>,
     pub total: Bytes,
-    /// Unbroken pieces of memory that change tile.
+    /// Unbroken runs of memory that change tile.
     pub messages: u64,
 }
 

@@ -37,9 +37,6 @@ use crate::index::StepNumber;
 use crate::study::{Focus, Study};
 use std::rc::Rc;
 
-/// A pair of lengths, as the page passes them. Scenes use [`kurbo::Point`].
-pub type Point = [f32; 2];
-
 /// What one picture is of.
 struct Subject<'a> {
     study: &'a Study,

@@ -4,7 +4,7 @@ use super::{
     Grid, GridOf, GroupKind, Half, Layer, Lit, Pane, Pick, PieceChoice, Scene, ViewOption,
 };
 use crate::explain::Jump;
-use crate::index::{Place, SeenIndex};
+use crate::index::SeenIndex;
 use crate::ipu::Tile;
 use crate::scenario::Side;
 use crate::study::Selection;
@@ -85,7 +85,6 @@ impl Pointed {
         self.tip = match (grid.of, self.tip.take()) {
             (GridOf::Tiles, Some(tip)) => Some(format!("tile {row} · {tip}")),
             (GridOf::Elements(_), None) => Some(format!("row {row}, column {column}")),
-            (GridOf::Wires { .. }, None) => Some(format!("place {row} after round {column}")),
             (_, tip) => tip,
         };
         if let Pick::Jump(jump) = self.pick.get_or_insert(Pick::Jump(Jump::default())) {
@@ -115,9 +114,6 @@ impl Grid {
         match self.of {
             GridOf::Elements(Side::Input) => Selection::Input(element()),
             GridOf::Elements(_) => Selection::Output(element()),
-            GridOf::Wires { row } => {
-                Selection::Wire { rounds: cell.column, row, place: Place(cell.row) }
-            }
             GridOf::Tiles => Selection::Tile(Tile::new(cell.row)),
         }
     }

@@ -2,7 +2,6 @@
 
 use super::{Colour, Groups, Highlight, Pane, Region, Shape, Tie, ViewOption};
 use crate::explain::Jump;
-use crate::index::BatchRow;
 use crate::scenario::Side;
 use kurbo::{ParamCurve, Point, QuadBez, Rect, Size, Vec2};
 use serde::{Deserialize, Serialize};
@@ -166,10 +165,6 @@ pub struct Grid {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GridOf {
     Elements(Side),
-    /// Places down, and rounds done across, for one batch row.
-    Wires {
-        row: BatchRow,
-    },
     /// Tiles down.
     Tiles,
 }

@@ -147,14 +147,9 @@ pub fn tile_ramp(fraction: f64) -> Colour {
 /// Up to this many tiles are told apart by the ramp alone.
 pub const PLAIN_TILES: usize = 8;
 
-/// Tiles run along one ramp. Where there are many, every other one is paler, so that borders show.
+/// Tiles run along one ramp.
 pub fn tile_colour(tile: Tile, tiles: usize) -> Colour {
-    let colour = tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64);
-    if tiles > PLAIN_TILES && tile.index() % 2 == 1 {
-        colour.mix(Colour::WHITE, 0.28)
-    } else {
-        colour
-    }
+    tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
 }
 
 /// Keys, from the smallest at 0 to the largest at 1: deep teal to pale yellow.

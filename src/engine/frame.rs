@@ -4,7 +4,7 @@ use super::Revision;
 use crate::advise::Finding;
 use crate::cost::Verdict;
 use crate::draw::{Scene, ViewState};
-use crate::explain::{JumpLink, Narration, Section};
+use crate::explain::{JumpLink, Narration, Section, Text};
 use crate::index::{BatchRow, StepNumber};
 use crate::ipu::Cycles;
 use crate::named::named;
@@ -41,7 +41,7 @@ pub struct Outline {
     pub memory: JumpLink,
     pub memory_detail: String,
     pub overflow: Option<JumpLink>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Text>,
     /// Why the values could not be had, though the plan could.
     pub problem: Option<Problem>,
     pub has_values: bool,

@@ -2,7 +2,6 @@
 
 use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
-use crate::cost::START;
 use crate::draw::{self, ViewState};
 use crate::explain::{self, Jump, JumpLink, Narration, Section};
 use crate::index::{BatchRow, SeenIndex, StepNumber};
@@ -53,7 +52,7 @@ impl Shown {
             headline: explain::headline(study),
             verdict: cost.footprint.verdict(program),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
-            memory_detail,
+            memory_detail: memory_detail.to_string(),
             overflow: explain::overflow(study),
             notices: [explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
@@ -154,7 +153,8 @@ fn first_listed_output(study: &Study, view: &ViewState) -> usize {
 fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
     let openings: Vec<_> =
         program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
-    let mut marks = vec![StepMark { is_exchange: false, cycles: START, opens_phase: true }];
+    let mut marks =
+        vec![StepMark { is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
     for ((number, step), cost) in program.numbered_steps().zip(&cost.steps) {
         marks.push(StepMark {
             is_exchange: step.action.is_exchange(),

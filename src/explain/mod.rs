@@ -14,6 +14,7 @@ mod reasons;
 mod section;
 mod settings;
 mod summary;
+mod text;
 mod tile;
 mod value;
 mod workers;
@@ -28,6 +29,8 @@ pub use outcome::*;
 pub use reasons::stage_reason;
 pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
 pub use summary::{decisions, headline, stage_table, tile_table};
+pub(crate) use text::text;
+pub use text::{Phrase, Text};
 pub use workers::slow_reason;
 
 use crate::index::StepNumber;

@@ -22,7 +22,7 @@ pub fn stage_reason(program: &Program, index: StageIndex) -> String {
         (Decision::Network(decision), _) => network_reason(*decision),
     };
     // The other choices are short enough as they are.
-    short.unwrap_or_else(|| choices(program, index).swap_remove(0).outcome)
+    short.unwrap_or_else(|| choices(program, index).swap_remove(0).outcome.to_string())
 }
 
 fn reduce_reason(decision: &ReduceDecision) -> Option<String> {

@@ -1,5 +1,6 @@
 //! A titled run of text, tables and links, which the page draws and the command line prints.
 
+use super::Text;
 use crate::index::StepNumber;
 use crate::study::Selection;
 use crate::words::{count, join};
@@ -14,10 +15,10 @@ pub struct Section {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Block {
-    Text(String),
+    Text(Text),
     /// An aside, such as what was left out.
-    Note(String),
-    Heading(String),
+    Note(Text),
+    Heading(Text),
     Table {
         head: Vec<String>,
         rows: Vec<Row>,
@@ -33,6 +34,8 @@ pub struct Row {
     pub cells: Vec<String>,
     /// Where its first cell leads.
     pub jump: Option<Jump>,
+    /// What each cell sorts by. It is empty in a table that does not sort.
+    pub figures: Vec<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,15 +78,15 @@ impl Section {
         Self { title: title.into(), blocks: Vec::new() }
     }
 
-    pub(super) fn text(&mut self, text: impl Into<String>) {
+    pub(super) fn text(&mut self, text: impl Into<Text>) {
         self.blocks.push(Block::Text(text.into()));
     }
 
-    pub(super) fn note(&mut self, text: impl Into<String>) {
+    pub(super) fn note(&mut self, text: impl Into<Text>) {
         self.blocks.push(Block::Note(text.into()));
     }
 
-    pub(super) fn heading(&mut self, text: impl Into<String>) {
+    pub(super) fn heading(&mut self, text: impl Into<Text>) {
         self.blocks.push(Block::Heading(text.into()));
     }
 
@@ -97,8 +100,12 @@ impl Section {
         head: &[&str],
         rows: impl IntoIterator<Item = (Vec<String>, Option<Jump>)>,
     ) {
+        let rows = rows.into_iter().map(|(cells, jump)| Row { cells, jump, figures: Vec::new() });
+        self.table_of_rows(head, rows.collect());
+    }
+
+    pub(super) fn table_of_rows(&mut self, head: &[&str], rows: Vec<Row>) {
         let head = head.iter().map(|&name| name.to_owned()).collect();
-        let rows = rows.into_iter().map(|(cells, jump)| Row { cells, jump }).collect();
         self.blocks.push(Block::Table { head, rows });
     }
 

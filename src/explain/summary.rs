@@ -1,6 +1,6 @@
 //! The plan as a whole.
 
-use super::{Choice, Figure, Jump, Section, choices, memory_verdict, stage_title};
+use super::{Choice, Figure, Jump, Row, Section, choices, memory_verdict, stage_title};
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Bytes, Cycles, Tile};
 use crate::program::{Goal, StepReason};
@@ -104,11 +104,13 @@ pub fn tile_table(Study { program, cost, .. }: &Study, step: StepNumber) -> Sect
     for alike in by_tile.chunk_by(|a, b| a == b) {
         let TileFigures { sent, received, busy, held } = alike[0];
         let mut cells = vec![words::range(&(first..first + alike.len()))];
-        cells.extend([sent.0, received.0, busy.0, held.0].map(count));
-        rows.push((cells, Some(Jump::select(Selection::Tile(Tile::new(first))))));
+        let figures = vec![first as u64, sent.0, received.0, busy.0, held.0];
+        cells.extend(figures[1..].iter().map(count));
+        let jump = Some(Jump::select(Selection::Tile(Tile::new(first))));
+        rows.push(Row { cells, jump, figures });
         first += alike.len();
     }
     let mut section = Section::new(format!("Every tile at step {step}"));
-    section.table(&["tiles", "bytes sent", "received", "≈ cycles", "≈ bytes held"], rows);
+    section.table_of_rows(&["tiles", "bytes sent", "received", "≈ cycles", "≈ bytes held"], rows);
     section
 }

@@ -1,7 +1,7 @@
 //! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
 
 use super::phrases::tiles_do;
-use super::{Jump, JumpLink, MOST_LINKS, Section, variable_name};
+use super::{Jump, JumpLink, MOST_LINKS, Section, Text, text, variable_name};
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Op};
 use crate::layout::shape::position;
@@ -50,11 +50,12 @@ fn introduce(study: &Study, cell: Cell) -> Section {
     });
 
     let variable = program.variable(cell.var);
-    let kept = format!("kept in “{}” on {}", variable_name(program, cell.var), cell.tile);
-    section.text(match value_after(study, cell, *variable.live.end()) {
-        Some(value) => format!("The {} value {} is {kept}.", variable.element, shown(value)),
-        None => format!("This {} value is {kept}.", variable.element),
-    });
+    let kept = format!(" is kept in “{}” on ", variable_name(program, cell.var));
+    let subject = match value_after(study, cell, *variable.live.end()) {
+        Some(value) => format!("The {} value {}", variable.element, shown(value)),
+        None => format!("This {} value", variable.element),
+    };
+    section.text(text![subject, kept, cell.tile, "."]);
 
     if !is_output && let Some(column) = column {
         let mut label = format!("It goes into output {output_name}");
@@ -107,8 +108,9 @@ fn shown(value: f64) -> String {
 
 fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
     let vertex = made.vertex();
-    let working_type = vertex.working_type();
-    section.heading(format!("Made at step {} on {}, in {working_type}", made.step, vertex.tile));
+    let working_type = made.working_type(&study.program);
+    let tile = Text::tile_at(vertex.tile, made.step);
+    section.heading(text!["Made at ", made.step, " on ", tile, format!(", in {working_type}")]);
     let operands: Vec<_> = made.operands().take(MOST_LINKS).collect();
     if operands.is_empty() {
         return;

@@ -1,7 +1,7 @@
 //! The plan as JSON. `docs/formats.md` describes the keys.
 
 use crate::cost::{StepCost, Verdict};
-use crate::explain::{self, Choice, Figure};
+use crate::explain::{self, Choice, Figure, Text};
 use crate::index::{StageIndex, StepNumber};
 use crate::layout::{Mapping, ranges};
 use crate::program::{Program, Step};
@@ -38,7 +38,7 @@ pub fn plan_json(study: &Study) -> Value {
         "steps": steps.collect::<Value>(),
         "output_shape": output.shape,
         "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping_json),
-        "caveats": explain::caveats(program),
+        "caveats": explain::caveats(program).iter().map(Text::to_string).collect::<Value>(),
     })
 }
 
@@ -57,7 +57,7 @@ fn stage_json(program: &Program, index: StageIndex) -> Value {
 fn choice_json(Choice { rule, figures, outcome }: Choice) -> Value {
     let entry = |Figure { name, value }| (name, json!(Number(value)));
     let figures: Value = figures.into_iter().map(entry).collect();
-    json!({"rule": rule, "figures": figures, "outcome": outcome})
+    json!({"rule": rule, "figures": figures, "outcome": outcome.to_string()})
 }
 
 fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) -> Value {

@@ -14,8 +14,8 @@ pub fn result_json(study: &Study) -> Option<Value> {
         result[key] = tensor_json(port, values);
     }
     result["max_error"] = json!(Number(study.error()?.absolute));
-    let mut notices = explain::notices(study);
-    notices.extend(explain::caveats(&study.program));
+    let linked = [explain::notices(study), explain::caveats(&study.program)].concat();
+    let mut notices: Vec<_> = linked.iter().map(ToString::to_string).collect();
     notices.extend(explain::overflow(study).map(|link| link.label));
     notices.extend(explain::kernel_notes(study));
     result["notices"] = notices.into();

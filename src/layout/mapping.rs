@@ -179,7 +179,7 @@ impl Mapping {
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run> {
-        self.pieces(0..self.end())
+        self.runs_within(0..self.end())
     }
 
     /// Whether it follows a rule, which gives every tile that it uses much the same shard.
@@ -221,8 +221,8 @@ impl Mapping {
         }
     }
 
-    /// The pieces of `range`, in order.
-    pub fn pieces(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
+    /// The runs of `range`, in order.
+    pub fn runs_within(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
         let mut listed = self.runs[self.first_run_reaching(range.start)..].iter();
         std::iter::from_fn(move || {
             let run = match &self.rule {
@@ -230,9 +230,9 @@ impl Mapping {
                 Some(rule) => rule.locate(range.start),
                 None => *listed.next().filter(|run| run.start < range.end)?,
             };
-            let piece = run.within(&range);
-            range.start = piece.start + piece.len;
-            Some(piece)
+            let part = run.within(&range);
+            range.start = part.start + part.len;
+            Some(part)
         })
     }
 

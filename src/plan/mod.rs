@@ -14,9 +14,9 @@ use std::rc::Rc;
 
 /// The stated limits, and the usual cache.
 pub const USUAL_ALLOWANCE: Allowance = Allowance {
-    ranges: limits::PLAN_PIECES,
-    tile_entries: limits::TILE_PIECES,
-    kept_entries: limits::KEPT_PIECES,
+    ranges: limits::PLAN_RANGES,
+    tile_entries: limits::TILE_ENTRIES,
+    kept_entries: limits::KEPT_ENTRIES,
     trial_entries: None,
 };
 

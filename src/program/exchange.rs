@@ -143,7 +143,9 @@ impl Origin {
                 }
                 positions.to_seen.runs(0..port.elements()).for_each(|seen| {
                     let stored = port.view.to_stored.runs(seen);
-                    stored.for_each(|stored| port.mapping.pieces(stored).for_each(&mut visit_run));
+                    stored.for_each(|stored| {
+                        port.mapping.runs_within(stored).for_each(&mut visit_run)
+                    });
                 });
             }
         }

@@ -218,7 +218,7 @@ impl<'a> Graph<'a> {
             stages: self.stages,
             steps: self.steps,
             caveats: self.caveats.0,
-            pieces: self.usage.ranges(),
+            ranges: self.usage.ranges(),
             frees_input: false,
         }
     }

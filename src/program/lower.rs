@@ -84,7 +84,7 @@ impl TileBuilder {
                 self.located.push(Located { tile: first.tile, span });
                 continue;
             }
-            for run in span.each_row().flat_map(|row| mapping.pieces(row)) {
+            for run in span.each_row().flat_map(|row| mapping.runs_within(row)) {
                 self.budget.spend(1)?;
                 let span = Span::new(span.var, run.offset..run.offset + run.len);
                 self.located.push(Located { tile: run.tile, span });

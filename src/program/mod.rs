@@ -64,7 +64,7 @@ pub struct Program {
     /// Where PopLibs 3.4 would go wrong, and this program does not follow it.
     pub caveats: Vec<Caveat>,
     /// Ranges in the mappings that the plan made.
-    pub pieces: usize,
+    pub ranges: usize,
     /// The caller has no more use for the input, so its memory is free once it has been read.
     pub frees_input: bool,
 }

@@ -27,7 +27,7 @@ pub struct VertexStats {
     /// The jobs of all of them.
     pub jobs: usize,
     /// The unbroken runs of memory that all of them read.
-    pub input_pieces: usize,
+    pub input_runs: usize,
 }
 
 impl VertexStats {
@@ -42,7 +42,7 @@ impl VertexStats {
                 Some(group) => {
                     group.count += 1;
                     group.jobs += alone.jobs;
-                    group.input_pieces += alone.input_pieces;
+                    group.input_runs += alone.input_runs;
                 }
                 None => groups.push(alone),
             }
@@ -61,7 +61,7 @@ impl VertexStats {
             estimate: vertex.estimate,
             count: 1,
             jobs: vertex.jobs.len(),
-            input_pieces: input_spans.map(|span| span.rows).sum(),
+            input_runs: input_spans.map(|span| span.rows).sum(),
         }
     }
 

@@ -10,11 +10,11 @@ pub const RANK: usize = 16;
 pub const MAPPING_RANGES: usize = 5_000_000;
 /// Ranges in the mappings of a plan's partials and output. With its data and its vertex or
 /// message, a range takes about 15 bytes of the chip at the least, so this many fill it.
-pub const PLAN_PIECES: usize = 64_000_000;
-/// The pieces of any one tile's work.
-pub const TILE_PIECES: usize = 7_000_000;
+pub const PLAN_RANGES: usize = 64_000_000;
+/// The entries in any one tile's work.
+pub const TILE_ENTRIES: usize = 7_000_000;
 /// Past this, a tile's vertices and messages are not kept, but worked out again when they are needed.
-pub const KEPT_PIECES: usize = 2_000_000;
+pub const KEPT_ENTRIES: usize = 2_000_000;
 pub const TITLE_CHARACTERS: usize = 200;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
@@ -26,7 +26,7 @@ pub const LINK_INFLATED_BYTES: usize = 4 << 20;
 /// Past these, a plan is shown without values.
 pub const SIMULATED_REDUCTION_ELEMENTS: usize = 1 << 25;
 pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 21;
-pub const SIMULATED_PLAN_PIECES: usize = 7_000_000;
+pub const SIMULATED_PLAN_RANGES: usize = 7_000_000;
 /// Past this, values are computed but not traced one by one, nor compared stage by stage.
 pub const TRACED_ELEMENTS: usize = 1 << 23;
 
@@ -37,8 +37,8 @@ pub enum TooLarge {
         elements: usize,
         limit: usize,
     },
-    /// Past [`SIMULATED_PLAN_PIECES`].
-    Pieces(usize),
+    /// Past [`SIMULATED_PLAN_RANGES`].
+    Ranges(usize),
 }
 
 /// The cause of a refusal.
@@ -46,8 +46,8 @@ impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (amount, limit) = match *self {
             Self::Elements { elements, limit } => (format!("{} elements", count(elements)), limit),
-            Self::Pieces(pieces) => {
-                (format!("its {} separate pieces", count(pieces)), SIMULATED_PLAN_PIECES)
+            Self::Ranges(ranges) => {
+                (format!("its {} separate ranges", count(ranges)), SIMULATED_PLAN_RANGES)
             }
         };
         write!(f, "{amount} are over the limit of {} for simulating values", count(limit))

@@ -47,7 +47,7 @@ impl Scenario {
         painted.sort_by_key(|(range, _)| range.start);
         let (mut mapping, end) = (Mapping::empty(present.tiles()), present.end());
         for (range, tile) in painted.into_iter().chain([(end..end, tile)]) {
-            let kept = present.pieces(mapping.end()..range.start);
+            let kept = present.runs_within(mapping.end()..range.start);
             kept.for_each(|run| mapping.push(run.range(), run.tile));
             mapping.push(range, tile);
         }
@@ -71,7 +71,7 @@ impl Scenario {
         if stored.len() > most {
             refuse!(
                 "",
-                "in this storage order the mapping falls into over {} pieces, which is the limit",
+                "in this storage order the mapping falls into over {} ranges, which is the limit",
                 count(most)
             );
         }

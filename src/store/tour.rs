@@ -26,7 +26,7 @@ pub const STOPS: [Stop; 9] = [
         step: StepNumber(1),
         term: "Partials",
         text: "A tile can read only its own memory, so each first adds up its own rows. Its \
-               results are partials: pieces of the final sums.",
+               results are partials: parts of the final sums.",
     },
     Stop {
         example: "two-stage",

@@ -66,9 +66,9 @@ impl Study {
 
     /// Why there is no room for its values, if there is none.
     pub fn too_large(&self) -> Option<TooLarge> {
-        let pieces = self.program.pieces;
+        let ranges = self.program.ranges;
         let scattered =
-            (pieces > limits::SIMULATED_PLAN_PIECES).then_some(TooLarge::Pieces(pieces));
+            (ranges > limits::SIMULATED_PLAN_RANGES).then_some(TooLarge::Ranges(ranges));
         self.scenario.too_large().or(scattered)
     }
 
@@ -87,7 +87,7 @@ impl Study {
         let inputs = self.scenario.inputs(file)?;
         let simulation = Simulation::run(self.program.clone(), inputs.tensors, progress);
         if let Some(fault) = simulation.fault {
-            return Err(Problem::new(fault.to_string()));
+            return Err(Problem::our_fault(fault.to_string()));
         }
         self.simulation = Some(simulation);
         self.notices = inputs.notices;

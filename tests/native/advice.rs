@@ -33,7 +33,7 @@ fn each_kind_of_finding_is_found() {
 
 fn finding(scenario: &Value, kind: &str) -> String {
     let found = findings(&planned(scenario)).into_iter().find(|finding| finding.kind == kind);
-    found.unwrap_or_else(|| panic!("{scenario} has no {kind} finding")).text
+    found.unwrap_or_else(|| panic!("{scenario} has no {kind} finding")).text.to_string()
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_notice_names_its_tensor_in_words() {
     let keys = json!({"shape": [2], "type": "half", "data": [1, 2049.0000001]});
     let study = simulated(planned(&on_one_tile("top_k", json!({"keys": keys}))));
     assert_eq!(
-        explain::notices(&study),
+        explain::notices(&study).iter().map(ToString::to_string).collect::<Vec<_>>(),
         ["1 key lost accuracy as half: element [1] went from 2,049 to 2,050."]
     );
 }

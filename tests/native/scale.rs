@@ -124,7 +124,7 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
     assert_eq!(study.cost.footprint.excess(&study.program), None);
     assert!(
         tilescope::explain::notices(&study)[0]
-            .contains("without values: its 7,500,000 separate pieces"),
+            .contains("without values: its 7,500,000 separate ranges"),
         "{:?}",
         study.notices
     );

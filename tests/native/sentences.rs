@@ -25,13 +25,13 @@ fn reduction(tiles: usize, input: Value, dims: &[usize]) -> Value {
 fn story(study: &Study) -> String {
     let line = |step| {
         let step = narrate(study, StepNumber(step));
-        format!("{}: {} {}\n", step.heading, step.what, step.why.join(" "))
+        format!("{}: {} {}\n", step.heading, step.what, tilescope::words::join(&step.why, " "))
     };
     (0..=study.last_step().0).map(line).collect()
 }
 
 fn why(scenario: &Value, step: usize) -> String {
-    narrate(&planned(scenario), StepNumber(step)).why.join(" ")
+    tilescope::words::join(&narrate(&planned(scenario), StepNumber(step)).why, " ")
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{NARROW, Radius, Space, TextSize, Weight};
-use crate::draw::theme::{PLAIN_TILES, output_colour, output_ramp, tile_colour, tile_ramp};
+use crate::draw::theme::{output_colour, output_ramp, tile_colour, tile_ramp};
 use crate::draw::{Colour, Hit, Shape, TextStyle};
 use crate::ipu::Tile;
 use itertools::Itertools;
@@ -39,8 +39,7 @@ impl Key {
     }
 
     pub fn tiles(tiles: usize) -> Self {
-        let paler = if tiles > PLAIN_TILES { ", odd ones paler" } else { "" };
-        let high = format!("tile {}{paler}", tiles - 1);
+        let high = format!("tile {}", tiles - 1);
         match tiles {
             1 => Self::Swatch(tile_ramp(0.0), high),
             2..=RAMP_SHADES => {

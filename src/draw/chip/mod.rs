@@ -11,12 +11,10 @@ mod tensor;
 mod tiles;
 mod token;
 
+use super::Subject;
 use super::builder::{Key, SceneBuilder};
 use super::geometry::RectExt;
 use super::sizes::{NARROW, Space, TextSize};
-use super::theme::{PLAIN_TILES, tile_ramp};
-use super::{Colour, Subject};
-use crate::ipu::Tile;
 use crate::scenario::Side;
 use kurbo::Rect;
 use tensor::Table;
@@ -36,7 +34,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     } else {
         TensorPlaces::beside(&mut area, &input, &output)
     };
-    let mut keys = vec![tiles_key(subject.study.program.target.tiles)];
+    let mut keys = vec![Key::tiles(subject.study.program.target.tiles)];
     keys.extend(tensor::draw(sheet, subject, &input, places.input));
     let output_key = tensor::draw(sheet, subject, &output, places.output);
     if keys.len() == 1 {
@@ -50,7 +48,7 @@ pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area:
     let room = legend_room(sheet, subject, &mut area);
     let mut drawn = tiles::draw(sheet, subject, area);
     if drawn.has_tile_colours {
-        drawn.keys.insert(0, tiles_key(subject.study.program.target.tiles));
+        drawn.keys.insert(0, Key::tiles(subject.study.program.target.tiles));
     }
     sheet.legend(room, &drawn.keys);
 }
@@ -96,18 +94,5 @@ impl TensorPlaces {
             column.cut_top(input.height().min(column.height() - output_height - Space::MEDIUM));
         column.cut_top(Space::MEDIUM);
         Self { input, output: column.cut_top(output_height) }
-    }
-}
-
-/// Tiles run smoothly along one ramp, so that a pale cell only ever means one that is not in use.
-fn own_colour(tile: Tile, tiles: usize) -> Colour {
-    tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
-}
-
-fn tiles_key(tiles: usize) -> Key {
-    if tiles <= PLAIN_TILES {
-        Key::tiles(tiles)
-    } else {
-        Key::ramp("tile 0", tile_ramp, format!("tile {}", tiles - 1))
     }
 }

@@ -1,6 +1,7 @@
 //! The choices in summing a convolution's partials.
 
 use super::Choice;
+use crate::explain::{Text, text};
 use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan};
 use crate::program::{ConvDecision, ConvStages, Program, TransferStats};
 use crate::words::{self, count, plural};
@@ -43,12 +44,12 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
     let depths = words::join(stages.depths.iter().map(count), " → ");
     let guess = f64::from(stages.guessed_messages);
     let messages = if guess == 1.0 { "message" } else { "messages" };
-    let outcome = format!(
+    let beside_guess = format!(
         "{why} ({depths}). PopLibs' own guess, from the depth alone, is ≈{} {messages} per tile; \
-         in this plan {}.",
-        words::value(guess, 3),
-        most_messages(program)
+         in this plan ",
+        words::value(guess, 3)
     );
+    let outcome = text![beside_guess, most_messages(program), "."];
 
     let guess_for = |stages| f64::from(depth_plan(depth, stages).messages);
     let rule = format!(
@@ -64,7 +65,7 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
 }
 
 /// The real count over all the stages, to set beside the guess.
-fn most_messages(program: &Program) -> String {
+fn most_messages(program: &Program) -> Text {
     let mut received = vec![0_u64; program.target.tiles];
     for_each_exchanged(program, |stats| received[stats.to.index()] += u64::from(stats.messages));
     let by_tile = program.target.each_tile().zip(received);
@@ -78,7 +79,7 @@ fn most_messages(program: &Program) -> String {
         }
     });
     let senders = plural(senders.iter().unique().count(), "tile");
-    format!("the most is {}, which {tile} receives from {senders}", count(most))
+    text![format!("the most is {}, which ", count(most)), tile, " receives from ", senders]
 }
 
 fn for_each_exchanged(program: &Program, mut visit: impl FnMut(&TransferStats)) {

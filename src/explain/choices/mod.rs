@@ -4,6 +4,7 @@ mod conv;
 mod network;
 mod reduce;
 
+use super::Text;
 use crate::index::StageIndex;
 use crate::program::{Decision, Program};
 
@@ -14,7 +15,7 @@ pub struct Choice {
     /// The figures that the rule went by.
     pub figures: Vec<Figure>,
     /// What was chosen and why.
-    pub outcome: String,
+    pub outcome: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +39,7 @@ pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
 
 impl Choice {
     fn by_rule(rule: impl Into<String>) -> Self {
-        Self { rule: rule.into(), figures: Vec::new(), outcome: String::new() }
+        Self { rule: rule.into(), figures: Vec::new(), outcome: Text::default() }
     }
 
     fn count(self, name: &'static str, count: usize) -> Self {
@@ -50,7 +51,7 @@ impl Choice {
         self
     }
 
-    fn so(self, outcome: impl Into<String>) -> Self {
+    fn so(self, outcome: impl Into<Text>) -> Self {
         Self { outcome: outcome.into(), ..self }
     }
 }

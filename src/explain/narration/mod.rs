@@ -6,7 +6,7 @@ mod network;
 mod start;
 
 use super::choices::choice;
-use super::{stage_title, workers};
+use super::{Text, stage_title, text, workers};
 use crate::cost::StepCost;
 use crate::index::StepNumber;
 use crate::ipu::Tile;
@@ -22,8 +22,8 @@ pub struct Narration {
     pub heading: String,
     /// The picture's caption.
     pub what: String,
-    pub why: Vec<String>,
-    pub cost: String,
+    pub why: Vec<Text>,
+    pub cost: Text,
     /// The tile that the step waits for: the first, if several are equally slow.
     pub slowest: Option<Tile>,
 }
@@ -56,7 +56,7 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
 }
 
 /// The stage's choices that bear on this step, and then the step's own reasons.
-fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<String> {
+fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
     let decisions = decisions_for(program, number, step);
     let mut why: Vec<_> = decisions.map(|decision| choice(program, decision).outcome).collect();
     let own = match step.reason {
@@ -82,9 +82,10 @@ fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<String> {
         }
         StepReason::Run(_) | StepReason::Cast | StepReason::Compare => None,
     };
-    why.extend(own.map(String::from));
+    why.extend(own.map(Text::from));
     if let StepReason::Run(set) = step.reason {
-        why.extend(workers::step_splits(step.action.tile_steps(), set));
+        let splits = workers::step_splits(step.action.tile_steps(), set);
+        why.extend(splits.into_iter().map(Text::from));
     }
     why
 }
@@ -111,27 +112,24 @@ fn follows_fetch(program: &Program, number: StepNumber) -> bool {
 }
 
 /// The step's cycles, as its sync and then its slowest tile.
-fn duration(program: &Program, cost: &StepCost) -> String {
+fn duration(program: &Program, cost: &StepCost) -> Text {
     let slowest = cost.slowest;
     let longest = cost.busy(slowest);
     let as_slow = program.target.each_tile().filter(|&tile| cost.busy(tile) == longest).count();
     let busy = cost.tiles_busy();
     let whose = if busy <= 1 {
-        slowest.to_string()
+        text![slowest]
     } else if as_slow == 1 {
-        format!("{slowest}, the slowest")
+        text![slowest, ", the slowest"]
     } else if as_slow == busy {
-        format!("each of {}", plural(busy, "tile"))
+        text!["each of ", plural(busy, "tile")]
     } else {
-        format!("{slowest}, one of the {} slowest", count(as_slow))
+        text![slowest, format!(", one of the {} slowest", count(as_slow))]
     };
     if cost.sync.0 == 0 {
-        return format!("≈{} on {whose}", cost.cycles());
+        return text![format!("≈{} on ", cost.cycles()), whose];
     }
-    format!(
-        "≈{}: ≈{} to sync, then ≈{} on {whose}",
-        cost.cycles(),
-        count(cost.sync.0),
-        count(longest.0)
-    )
+    let sync = count(cost.sync.0);
+    let work = count(longest.0);
+    text![format!("≈{}: ≈{sync} to sync, then ≈{work} on ", cost.cycles()), whose]
 }

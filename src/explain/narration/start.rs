@@ -24,8 +24,8 @@ pub fn narrate(study: &Study) -> Narration {
         stage: "Before the first step".into(),
         heading: "Start".into(),
         what: format!("{} {task}", holding(program)),
-        why,
-        cost: format!("≈{} to start the program{making_indices}", study.cost.start_up()),
+        why: why.into_iter().map(Into::into).collect(),
+        cost: format!("≈{} to start the program{making_indices}", study.cost.start_up()).into(),
         slowest: None,
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a plan fits.
 
 use crate::cost::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
-use crate::explain::Section;
+use crate::explain::{Jump, JumpLink, Section, Text, text};
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Tile};
 use crate::study::Study;
@@ -9,7 +9,7 @@ use crate::words::{self, count, plural};
 use std::cmp::Reverse;
 
 /// Whether it fits, in a line, and then in full.
-pub fn memory_verdict(study: &Study) -> (String, String) {
+pub fn memory_verdict(study: &Study) -> (String, Text) {
     (verdict_line(study), verdict_detail(study))
 }
 
@@ -68,19 +68,21 @@ fn verdict_line(study: &Study) -> String {
     )
 }
 
-fn verdict_detail(study: &Study) -> String {
+fn verdict_detail(study: &Study) -> Text {
     let Study { program, cost, .. } = study;
     let Peak { tile, step, bytes } = cost.footprint.worst;
     let memory = program.target.chip.tile_memory();
-    let mut text = format!("At {}, {tile} holds ≈{bytes} of its {memory}", moment(step));
+    let when = JumpLink { label: moment(step), jump: Jump::step(step) };
+    let holds = format!(" holds ≈{bytes} of its {memory}");
+    let mut text = text!["At ", when, ", ", Text::tile_at(tile, step), holds];
     let parts = worst_parts(study);
     if !parts.is_empty() {
         let amount = |(part, bytes): (Part, Bytes)| {
             format!("{}{} {}", mark(part), bytes.short(), part_name(part))
         };
-        text += &format!(": {}", words::join(parts.into_iter().map(amount), ", "));
+        text += format!(": {}", words::join(parts.into_iter().map(amount), ", "));
     }
-    text += &format!(
+    text += format!(
         ". About {} is never available, and a plan that needs the last {} KiB is tight, as vertex \
          code and alignment gaps may take it.",
         NEVER_AVAILABLE.short(),
@@ -88,7 +90,7 @@ fn verdict_detail(study: &Study) -> String {
     );
     match program.target.reserved {
         Bytes(0) => text += " Nothing is reserved for the rest of your program.",
-        reserved => text += &format!(" The rest of your program is taken to hold {reserved}."),
+        reserved => text += format!(" The rest of your program is taken to hold {reserved}."),
     }
     let is_short = cost.footprint.shortage.is_some();
     if is_short && cost.footprint.keeps_spent_input(program, tile, step) {

@@ -1,6 +1,6 @@
 //! Warnings about values: those that changed on the way in, and the first that overflowed.
 
-use crate::explain::{Jump, JumpLink};
+use crate::explain::{Jump, JumpLink, Text};
 use crate::ipu::ElementType;
 use crate::scenario::{Notice, Operand};
 use crate::sim::Overflow;
@@ -8,8 +8,8 @@ use crate::study::{Selection, Study};
 use crate::words::{self, plural};
 
 /// Values that lost accuracy on the way in, or why there are none.
-pub fn notices(study: &Study) -> Vec<String> {
-    study.notices.iter().map(notice_words).collect()
+pub fn notices(study: &Study) -> Vec<Text> {
+    study.notices.iter().map(|notice| notice_words(notice).into()).collect()
 }
 
 fn notice_words(notice: &Notice) -> String {

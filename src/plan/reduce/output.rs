@@ -84,7 +84,7 @@ fn port(var: VarId, call: &ReduceCall, order: &ColumnOrder, by_place: &Rc<Mappin
         by_place.clone()
     } else {
         let mut by_number = Mapping::empty(by_place.tiles());
-        for run in order.places(0..call.matrix.columns).flat_map(|run| by_place.pieces(run)) {
+        for run in order.places(0..call.matrix.columns).flat_map(|run| by_place.runs_within(run)) {
             by_number.push_run(Run { start: by_number.end(), ..run });
         }
         Rc::new(by_number)

@@ -262,8 +262,9 @@ pub fn require_vertex(kernel: Kernel) -> Result<()> {
         Op::Min | Op::Max => "from half, float, int or unsigned to the same type",
         Op::LogicalAnd | Op::LogicalOr => "from bool to bool",
     };
+    let takes_input = vertex_kind::exists(Kernel { output: input, ..kernel });
     refuse!(
-        "op",
+        if takes_input { "output_type" } else { "op" },
         "PopLibs has no {op} vertex from {input} to {output}, which this plan needs; \
          it has them {allowed}"
     );

@@ -85,18 +85,6 @@ impl Scenario {
         }
     }
 
-    /// Takes on a file's shape. A list of the right length fits the present shape, so that stays.
-    pub fn adopt_shape(&mut self, shape: &[usize]) {
-        let tensor = self.tensor_mut();
-        tensor.data = None;
-        tensor.sample = None;
-        tensor.npy = None;
-        let is_list = shape.iter().filter(|&&size| size != 1).count() <= 1;
-        if !is_list || shape::elements(shape) != tensor.elements() {
-            tensor.shape = shape.to_vec();
-        }
-    }
-
     fn output_elements(&self) -> usize {
         match self.operation() {
             Operation::Reduce(reduce) => shape::elements(&reduce.output_shape()),

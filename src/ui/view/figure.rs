@@ -47,7 +47,7 @@ fn caption(store: &Store, scope: &AppScope) -> Html {
                     {"See how Graphcore's PopLibs spreads a sum or a sort over the tiles of an IPU. "}
                     {"Press Play, or choose from Examples."}
                 </p>
-                <p class="why">{story.map(|story| section::text(&story.what, scope))}</p>
+                <p class="why">{story.map(|story| story.what.clone())}</p>
             </>
         },
     }
@@ -57,7 +57,7 @@ fn caption(store: &Store, scope: &AppScope) -> Html {
 fn step_caption(story: &Narration, scope: &AppScope) -> Html {
     html! {
         <>
-            <p class="what"><b>{&story.heading}{". "}</b>{section::text(&story.what, scope)}</p>
+            <p class="what"><b>{&story.heading}{". "}</b>{&story.what}</p>
             <p class="why">
                 if let Some(why) = story.why.first() {
                     <span class="reason">{section::text(why, scope)}{" "}</span>

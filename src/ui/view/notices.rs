@@ -1,6 +1,8 @@
 //! What needs saying above the picture.
 
 use super::controls::{button, icon, jump_button, number, paragraph};
+use super::section;
+use super::section;
 use crate::ipu::Tile;
 use crate::store::tour::STOPS;
 use crate::store::{Message, Notice, Proof, Store};
@@ -63,7 +65,9 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
     }
     if let Some(outline) = store.outline() {
         notices.extend(outline.overflow.iter().map(|link| jump_button(scope, "notice bad", link)));
-        notices.extend(outline.notices.iter().map(|text| paragraph("notice", text.clone())));
+        for text in &outline.notices {
+            notices.push(html! { <p class="notice">{section::text(text, scope)}</p> });
+        }
     }
     notices
 }

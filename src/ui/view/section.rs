@@ -2,7 +2,7 @@
 
 use super::controls::{button, jump_button};
 use super::table::Table;
-use crate::explain::{Block, JumpLink, Slot};
+use crate::explain::{Block, JumpLink, Phrase, Slot, Text};
 use crate::ui::AppScope;
 use crate::words::count;
 use yew::prelude::*;
@@ -42,8 +42,12 @@ pub fn Blocks(Props { blocks, scope }: &Props) -> Html {
     blocks.iter().map(block).collect()
 }
 
-pub fn text(words: &str, _: &AppScope) -> Html {
-    words.into()
+pub fn text(text: &Text, scope: &AppScope) -> Html {
+    let phrase = |Phrase { words, jump }| match jump {
+        Some(jump) => button(words.to_owned()).class("link mention").jumps(scope, jump),
+        None => words.into(),
+    };
+    text.phrases().into_iter().map(phrase).collect()
 }
 
 #[derive(PartialEq, Properties)]

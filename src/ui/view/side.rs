@@ -49,7 +49,7 @@ fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Htm
                     <section>
                         <h2>{"This step"}</h2>
                         {paragraph("note", story.stage.clone())}
-                        <p>{section::text(&story.what, scope)}</p>
+                        <p>{&story.what}</p>
                         {for story.why.iter().map(|why| html! { <p>{section::text(why, scope)}</p> })}
                         <p class="note">{section::text(&story.cost, scope)}</p>
                     </section>

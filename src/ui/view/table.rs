@@ -27,13 +27,13 @@ struct Order {
 pub fn Table(Props { head, rows, scope }: &Props) -> Html {
     let order = use_state(|| None::<Order>);
     let most_rows = use_state(|| ROWS_AT_A_TIME);
-    let is_sortable = rows.first().is_some_and(|row| !figures(row).is_empty());
+    let is_sortable = rows.first().is_some_and(|row| !row.figures.is_empty());
     let mut sorted: Vec<_> = rows.iter().collect();
     match *order {
         Some(Order { column, is_descending: true }) => {
-            sorted.sort_by_key(|row| Reverse(figures(row).get(column)));
+            sorted.sort_by_key(|row| Reverse(row.figures.get(column)));
         }
-        Some(Order { column, .. }) => sorted.sort_by_key(|row| figures(row).get(column)),
+        Some(Order { column, .. }) => sorted.sort_by_key(|row| row.figures.get(column)),
         None => {}
     }
 
@@ -70,10 +70,6 @@ fn sorting_heading(name: &str, column: usize, order: UseStateHandle<Option<Order
             {button(name.to_owned()).class("sorts").on_click(resort.into())}
         </th>
     }
-}
-
-fn figures(_: &Row) -> &[u64] {
-    &[]
 }
 
 pub fn table(head: Html, body: Html) -> Html {

@@ -257,15 +257,15 @@ fn all_sentences(study: &Study) -> Vec<String> {
     let mut sentences = explain::caveats(program);
     sentences.extend(findings(study).into_iter().map(|finding| finding.text));
     for stage in StageIndex::each(program.all_stages()) {
-        sentences.push(explain::stage_reason(program, stage));
+        sentences.push(explain::stage_reason(program, stage).into());
         sentences.extend(explain::choices(program, stage).into_iter().map(|choice| choice.outcome));
     }
     for number in StepNumber::each(StepNumber::START..program.all_steps().end) {
         let narration = narrate(study, number);
-        sentences.extend([narration.what, narration.cost]);
+        sentences.extend([narration.what.into(), narration.cost]);
         sentences.extend(narration.why);
     }
-    sentences
+    sentences.iter().map(ToString::to_string).collect()
 }
 
 fn check_plurals(sentence: &str) {

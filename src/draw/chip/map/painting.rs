@@ -4,7 +4,7 @@ use crate::cost::StepCost;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::chip::grid::TileGrid;
 use crate::draw::chip::measure::{Measure, Quantity};
-use crate::draw::chip::own_colour;
+use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Subject};
 use crate::ipu::{Cycles, Tile};
 use crate::words::plural;
@@ -43,7 +43,7 @@ impl Painting {
         blank: &'static str,
         remarks: Vec<String>,
     ) -> Self {
-        let fill = |tile| takes_part(tile).then(|| own_colour(tile, tiles));
+        let fill = |tile| takes_part(tile).then(|| tile_colour(tile, tiles));
         let fills = (0..tiles).map(Tile::new).map(fill).collect();
         Self { has_tile_colours: true, ..Self::plain(fills, blank, remarks) }
     }

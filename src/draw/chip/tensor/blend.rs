@@ -5,7 +5,7 @@
 
 use super::Table;
 use crate::draw::Colour;
-use crate::draw::chip::own_colour;
+use crate::draw::theme::tile_colour;
 use crate::draw::theme::{PLAIN_TILES, tile_ramp};
 use crate::index::SeenIndex;
 use crate::ipu::Tile;
@@ -123,7 +123,7 @@ impl Prober<'_> {
 
     fn colours(&self, block: (usize, usize), most: usize) -> impl Iterator<Item = Colour> {
         let tiles = self.table.port.mapping.tiles();
-        self.tiles(block, most).map(move |tile| own_colour(tile, tiles))
+        self.tiles(block, most).map(move |tile| tile_colour(tile, tiles))
     }
 
     /// A block's colour, if its tiles all look alike.
@@ -137,7 +137,7 @@ impl Prober<'_> {
             return None;
         }
         if tiles <= PLAIN_TILES {
-            return Some(own_colour(Tile::new(least), tiles));
+            return Some(tile_colour(Tile::new(least), tiles));
         }
         let fraction = (least + most) as f64 / 2.0 / (tiles - 1) as f64;
         Some(tile_ramp((fraction * SHADES).round() / SHADES))

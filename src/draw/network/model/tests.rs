@@ -57,7 +57,7 @@ fn the_close_up_shows_what_the_tiles_hold() {
             assert_eq!(excerpt.wire(place).place, place);
             for wire in &excerpt.wires {
                 let position = wire.place.0 * network.ranking.batch + network.row.0;
-                let run = mapping.pieces(position..position + 1).next().unwrap();
+                let run = mapping.runs_within(position..position + 1).next().unwrap();
                 let offset = ShardOffset(run.offset);
                 let cell = Cell { var: swap.keys, tile: wire.tile, offset };
                 assert_eq!(wire.tile, run.tile);
