@@ -2,27 +2,47 @@
 
 /// Letter case and word separators carry no meaning in a name.
 pub fn same_name(a: &str, b: &str) -> bool {
-    let letters = |text: &str| {
-        text.bytes()
-            .filter(|c| !b" _-".contains(c))
-            .map(|c| c.to_ascii_lowercase())
-            .collect::<Vec<_>>()
-    };
-    letters(a) == letters(b)
+    letters(a).eq(letters(b))
 }
 
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).map(|c| c.to_ascii_lowercase())
+}
+
+/// The refusal of a name that is none of these.
+pub fn not_one_of(text: &str, names: &[&str]) -> String {
+    format!("\"{}\" is not one of {}", crate::words::excerpt(text), names.join(", "))
+}
+
+/// Declares an enum with `ALL`, `NAMES` and `name`, which is read and written as text and as JSON.
+/// Each variant is `Variant = "canonical name" | "alias" | …`. Only canonical names are written.
 macro_rules! named {
-    ($(#[$meta:meta])* pub enum $type:ident { $($(#[$each:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)+ }) => {
+    (
+        $(#[$meta:meta])*
+        pub enum $type:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)+
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $type { $($(#[$each])* $variant,)+ }
+        pub enum $type {
+            $($(#[$variant_meta])* $variant,)+
+        }
 
         impl $type {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
             pub const NAMES: &[&str] = &[$($name),+];
 
             pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+
+            fn spellings(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$variant => &[$name, $($alias),*],)+
+                }
             }
         }
 
@@ -30,11 +50,12 @@ macro_rules! named {
             type Err = String;
 
             fn from_str(text: &str) -> std::result::Result<Self, String> {
-                let spellings = [$((Self::$variant, $name), $((Self::$variant, $alias),)*)+];
-                let found = spellings.iter().find(|(_, name)| $crate::named::same_name(name, text));
-                found.map(|&(value, _)| value).ok_or_else(|| {
-                    format!("\"{}\" is not one of {}", $crate::words::excerpt(text), Self::NAMES.join(", "))
-                })
+                for &value in Self::ALL {
+                    if value.spellings().iter().any(|name| $crate::named::same_name(name, text)) {
+                        return Ok(value);
+                    }
+                }
+                Err($crate::named::not_one_of(text, Self::NAMES))
             }
         }
 
@@ -45,14 +66,21 @@ macro_rules! named {
         }
 
         impl serde::Serialize for $type {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            fn serialize<S>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error>
+            where
+                S: serde::Serializer,
+            {
                 serializer.serialize_str(self.name())
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            fn deserialize<D>(deserializer: D) -> std::result::Result<Self, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                let text = <String as serde::Deserialize>::deserialize(deserializer)?;
+                text.parse().map_err(serde::de::Error::custom)
             }
         }
 
@@ -69,3 +97,28 @@ macro_rules! named {
     };
 }
 pub(crate) use named;
+
+#[cfg(test)]
+mod tests {
+    named! {
+        pub enum Fruit {
+            BloodOrange = "blood_orange" | "moro",
+            Fig = "fig",
+        }
+    }
+
+    #[test]
+    fn any_spelling_is_read_and_the_canonical_one_is_written() {
+        for text in ["blood_orange", "BloodOrange", "blood orange", "BLOOD-ORANGE", "Moro"] {
+            assert_eq!(text.parse(), Ok(Fruit::BloodOrange), "{text}");
+        }
+        let read: Fruit = json::from_str(r#""moro""#).unwrap();
+        assert_eq!(json::to_string(&read).unwrap(), r#""blood_orange""#);
+    }
+
+    #[test]
+    fn a_refusal_lists_the_canonical_names() {
+        let refusal = "blood".parse::<Fruit>().unwrap_err();
+        assert_eq!(refusal, r#""blood" is not one of blood_orange, fig"#);
+    }
+}

@@ -91,7 +91,9 @@ pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
     for base in storage_variants(scenario) {
         seeds.extend(linear_mappings(scenario, &base));
         match scenario.operation() {
-            Operation::Reduce(reduce) => seeds.extend(grids(scenario, &base, &reduce.dims)),
+            Operation::Reduce(reduce) => {
+                seeds.extend(grids(scenario, &base, &reduce.reduced_dims()))
+            }
             Operation::Conv(_) => seeds.extend(grids(scenario, &base, &[0])),
             Operation::TopK(_) => {}
         }

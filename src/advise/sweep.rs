@@ -77,7 +77,7 @@ impl Axis {
         match self {
             Self::Tiles => 1..=scenario.target.chip.tiles(),
             Self::Grain => 1..=tensor.elements().clamp(1, LARGEST_GRAIN).max(around),
-            Self::K => 1..=tensor.shape.last().map_or(1, |&keys| keys.max(1)),
+            Self::K => 1..=scenario.top_k.as_ref().map_or(1, |top_k| top_k.n().max(1)),
             Self::Dimension(_) => {
                 (around / SMALLER_BY).max(1)..=around.saturating_mul(LARGER_BY).max(SMALLER_BY)
             }

@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use super::{Mistake, Symbols};
 use crate::index::{SeenIndex, StepNumber};
 use crate::ipu::Tile;
+use crate::layout::BatchRows;
 use crate::program::{Discard, Program, Ranking, Round, Stretch, Swap, Transfer, Vertex};
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -31,9 +32,9 @@ impl Position {
         self.0.get() as usize - 1
     }
 
-    /// That of an element of a tensor with `batch` rows of `length`.
-    fn of(SeenIndex(element): SeenIndex, batch: usize, length: usize) -> Self {
-        Self::new(element % length * batch + element / length)
+    /// That of an element of a tensor with these rows.
+    fn of(element: SeenIndex, rows: BatchRows) -> Self {
+        Self::new(rows.place_of(element).0 * rows.count() + rows.row_of(element).0)
     }
 }
 
@@ -46,7 +47,7 @@ impl Sorting {
     pub fn load(program: &Program, ranking: Ranking) -> Self {
         let mut ledger = Ledger::new(program);
         for port in &program.inputs {
-            let position = |seen| Some(Position::of(SeenIndex(seen), ranking.batch, ranking.n));
+            let position = |seen| Some(Position::of(SeenIndex(seen), ranking.input_rows));
             let symbols = (0..port.elements()).map(position).collect();
             ledger.memory.load(program, port, &Rc::new(symbols));
         }
@@ -99,11 +100,11 @@ impl Symbols for Sorting {
     }
 
     fn outputs(&self, program: &Program) -> Result<(), Mistake> {
-        let Ranking { batch, k, .. } = self.ranking;
+        let rows = self.ranking.output_rows();
         for port in &program.outputs {
             for (index, &found) in self.ledger.memory.read(program, port).iter().enumerate() {
                 let output = SeenIndex(index);
-                if found != Some(Position::of(output, batch, k)) {
+                if found != Some(Position::of(output, rows)) {
                     return Err(Mistake::WrongPosition { output });
                 }
             }

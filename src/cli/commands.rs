@@ -37,7 +37,7 @@ pub fn perform(command: Command) -> Outcome {
         Command::Advise { input, json } => advise(&input, json),
         Command::Example { name: None } => list_examples(),
         Command::Example { name: Some(name) } => print_example(&name),
-        Command::Schema => print(format!("{:#}\n", json!(schemars::schema_for!(Scenario)))),
+        Command::Schema => print(format!("{:#}\n", crate::scenario::schema())),
     }
 }
 

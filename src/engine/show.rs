@@ -4,7 +4,7 @@ use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
 use crate::draw::{self, ViewState};
 use crate::explain::{self, Jump, JumpLink, Narration, Section};
-use crate::index::{BatchRow, SeenIndex, StepNumber};
+use crate::index::{BatchRow, Place, SeenIndex, StepNumber};
 use crate::problem::Problem;
 use crate::program::Goal;
 use crate::study::{Focus, Selection, Study};
@@ -147,7 +147,12 @@ fn first_listed_output(study: &Study, view: &ViewState) -> usize {
     if let Some(Selection::Output(SeenIndex(index))) = view.selection {
         return index - index % explain::LISTED_OUTPUTS;
     }
-    view.row.0 * (study.program.outputs[0].elements() / study.program.batch())
+    match study.program.goal {
+        Goal::Ranking(ranking) if view.row.0 < ranking.batch => {
+            ranking.output_rows().element(view.row, Place(0)).0
+        }
+        Goal::Ranking(_) | Goal::Fold(_) => 0,
+    }
 }
 
 fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {

@@ -33,7 +33,7 @@ struct RowOfKeys<'a> {
 
 impl RowOfKeys<'_> {
     fn index(&self, element: Place) -> SeenIndex {
-        SeenIndex(self.row.0 * self.ranking.n + element.0)
+        self.ranking.input_rows.element(self.row, element)
     }
 
     fn key(&self, element: Place) -> String {

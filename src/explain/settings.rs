@@ -24,6 +24,7 @@ pub fn settings(study: &Study) -> Vec<Setting<'_>> {
     let mut list = List(Vec::new());
     list.add("chip", program.target.chip.title());
     list.add("tiles", count(program.target.tiles));
+    list.add("clock", program.target.clock);
     list.add("kernels", program.target.kernels);
     list.add("reserved per tile", program.target.reserved);
     let tensor = study.scenario.tensor();
@@ -117,7 +118,7 @@ impl<'a> List<'a> {
     fn add_reduce(&mut self, reduce: &Reduce, output: &'a Port) {
         const PLANNERS: &str = "the planner's";
         self.add("operation", "reduce");
-        self.add("dims", words::shape(&reduce.dims));
+        self.add("dims", words::shape(&reduce.reduced_dims()));
         self.add("op", reduce.op);
         self.add("output type", reduce.output_type());
         match &reduce.output_mapping {
@@ -141,6 +142,7 @@ impl<'a> List<'a> {
 
     fn add_top_k(&mut self, top_k: &TopK) {
         self.add("operation", "top-k");
+        self.add("dim", top_k.ranked_dim());
         self.add("k", count(top_k.k()));
         self.add("keep", if top_k.largest() { "largest" } else { "smallest" });
         self.add("order", top_k.order);

@@ -14,7 +14,7 @@ pub fn headline(Study { program, cost, .. }: &Study) -> String {
         Goal::Fold(_) => plural(program.stages.len(), "stage"),
         Goal::Ranking(_) => plural(program.swaps().count(), "round"),
     };
-    let time = words::duration(program.target.chip.seconds(cost.cycles()));
+    let time = words::duration(program.target.clock.seconds(cost.cycles()));
     format!("{size} · {} moved · ≈{} (≈{time})", cost.exchanged(), cost.cycles())
 }
 

@@ -1,9 +1,9 @@
 //! The Poplar C++11 that sets up a scenario's mapping and makes its call.
 
 use crate::ipu::ElementType;
-use crate::layout::Linear;
+use crate::layout::{Linear, shape};
 use crate::scenario::{
-    Carry, ConvReduce, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK,
+    Carry, ConvReduce, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Tensor, TopK,
 };
 use crate::study::Study;
 use crate::words::{join, printable};
@@ -62,9 +62,12 @@ pub fn cpp(study: &Study) -> String {
 
 fn reduce(reduce: &Reduce, tiles: usize) -> Call {
     let mut body = input(&reduce.input, tiles);
-    let op = reduce.op.name().to_ascii_uppercase();
+    let op = reduce.op.planned().name().to_ascii_uppercase();
     let mut params = format!("popops::Operation::{op}, {}", reduce.update);
-    if let Some(scale) = reduce.scale {
+    if reduce.op == ReduceOp::Mean {
+        body += &format!("// A mean is a sum, scaled by 1/{}.\n", reduce.count());
+    }
+    if let Some(scale) = reduce.planned_scale() {
         body +=
             &format!("auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\n", scale as f32);
         body += "graph.setTileMapping(scale, 0);\n";
@@ -79,7 +82,7 @@ fn reduce(reduce: &Reduce, tiles: usize) -> Call {
         }
     }
     let element = reduce.output_type();
-    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.dims));
+    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims()));
     if let Some(spec) = &reduce.output_mapping {
         body += &variable("output", element, &reduce.output_shape(), spec, tiles);
         body += &format!("popops::reduceWithOutput(graph, input, output, {rest});\nreturn output;");
@@ -118,29 +121,54 @@ fn top_k(top_k: &TopK, tiles: usize) -> Call {
         top_k.order.name().to_ascii_uppercase(),
         top_k.stable
     );
+    let ranked_last = shape::moving_last(top_k.ranked_dim(), keys.shape.len());
     if top_k.has_own_layout() {
+        let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
         body += &format!(
             "auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n",
             poplar_type(keys.element),
-            list(&keys.shape)
+            list(&sizes)
         );
     } else {
         body += &input(keys, tiles);
+        if top_k.is_shuffled() {
+            body += &format!("input = input.dimShuffle({});\n", list(&ranked_last));
+        }
     }
-    let mut returns = "std::pair<poplar::Tensor, poplar::Tensor>";
-    match top_k.carried_type() {
+    let call = match top_k.carried_type() {
         Some(element) if top_k.carry == Carry::Values => {
             let element = poplar_type(element);
             body += &format!("auto values = graph.clone({element}, input, \"values\");\n");
-            body += "return popops::topKKeyValue(graph, prog, input, values, params);";
+            "popops::topKKeyValue(graph, prog, input, values, params)"
         }
-        Some(_) => body += "return popops::topKWithPermutation(graph, prog, input, params);",
-        None => {
-            returns = "poplar::Tensor";
-            body += "return popops::topK(graph, prog, input, params);";
-        }
-    }
+        Some(_) => "popops::topKWithPermutation(graph, prog, input, params)",
+        None => "popops::topK(graph, prog, input, params)",
+    };
+    body += &return_top_k(top_k, call, &shape::inverse(&ranked_last));
+    let returns = match top_k.carry {
+        Carry::Nothing => "poplar::Tensor",
+        Carry::Values | Carry::Indices => "std::pair<poplar::Tensor, poplar::Tensor>",
+    };
     Call { headers: "#include <popops/TopK.hpp>", returns, body }
+}
+
+/// Returns the results of a call, with the ranked dimension back where the caller has it.
+fn return_top_k(top_k: &TopK, call: &str, shuffle_back: &[usize]) -> String {
+    if !top_k.is_shuffled() {
+        return format!("return {call};");
+    }
+    let back = format!("dimShuffle({})", list(shuffle_back));
+    let results = match top_k.carry {
+        Carry::Nothing => format!("ranked.{back}"),
+        Carry::Values | Carry::Indices => format!("{{ranked.first.{back}, ranked.second.{back}}}"),
+    };
+    let dim = top_k.ranked_dim();
+    format!(
+        "\
+// PopLibs ranks the last dimension, so `input` has dimension {dim} there. It goes back in the results.
+auto ranked = {call};
+return {results};"
+    )
 }
 
 /// Declares `input`: the stored variable itself, or a view of it.

@@ -27,7 +27,7 @@ pub fn plan_json(study: &Study) -> Value {
         "tiles": program.target.tiles,
         "cycles": cost.cycles(),
         "startup_cycles": cost.start_up(),
-        "seconds": program.target.chip.seconds(cost.cycles()),
+        "seconds": program.target.clock.seconds(cost.cycles()),
         "exchange_bytes": cost.exchanged(),
         "worst_tile": worst.tile,
         "worst_tile_step": worst.step,

@@ -2,7 +2,7 @@
 
 use crate::cost::START;
 use crate::explain::narrate;
-use crate::ipu::{Chip, Cycles, Tile};
+use crate::ipu::{Clock, Cycles, Tile};
 use crate::study::Study;
 use json::{Value, json};
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ pub fn trace(study: &Study) -> String {
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
     let title = format!("{} (estimated times{sampling})", study.scenario.title_or_description());
 
-    let mut events = Events { chip: program.target.chip, lines: Vec::new() };
+    let mut events = Events { clock: program.target.clock, lines: Vec::new() };
     events.about(Track::STEPS, "process_name", json!({"name": title}));
     events.name(Track::STEPS, "steps");
     events.slice(Track::STEPS, "start-up", Cycles(0), START);
@@ -65,14 +65,14 @@ impl Track {
 }
 
 struct Events {
-    chip: Chip,
+    clock: Clock,
     lines: Vec<String>,
 }
 
 impl Events {
     /// Whole nanoseconds survive import exactly, so a slice never overlaps the next.
     fn slice(&mut self, track: Track, name: &str, begins: Cycles, cycles: Cycles) {
-        let nanoseconds = |cycles| (self.chip.seconds(cycles) * 1e9).round() as u64;
+        let nanoseconds = |cycles| (self.clock.seconds(cycles) * 1e9).round() as u64;
         let start = nanoseconds(begins);
         let end = nanoseconds(begins + cycles);
         self.lines.push(format!(

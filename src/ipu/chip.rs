@@ -1,6 +1,6 @@
 //! The chips, and the part of one that a plan is made for.
 
-use super::{Bytes, Cycles, Tile};
+use super::{Bytes, Clock, Tile};
 use crate::named::named;
 
 /// Worker threads on a tile. They take turns, so one worker cycle lasts this many tile cycles.
@@ -29,14 +29,13 @@ impl Chip {
         Bytes(if self == Self::Mk1 { 262_144 } else { 638_976 })
     }
 
-    pub fn seconds(self, cycles: Cycles) -> f64 {
-        let hertz = match self {
-            Self::Mk1 => 1.6e9,
-            Self::Mk2 => 1.33e9,
-            Self::Bow => 1.85e9,
-            Self::C600 => 1.5e9,
-        };
-        cycles.0 as f64 / hertz
+    pub fn clock(self) -> Clock {
+        Clock::from_ghz(match self {
+            Self::Mk1 => 1.6,
+            Self::Mk2 => 1.33,
+            Self::Bow => 1.85,
+            Self::C600 => 1.5,
+        })
     }
 
     /// The most entries in a vertex's list of partials, and the most repeats of a hardware loop.
@@ -74,6 +73,7 @@ pub struct Target {
     pub kernels: Kernels,
     /// What the rest of the program holds on each tile.
     pub reserved: Bytes,
+    pub clock: Clock,
 }
 
 impl Target {

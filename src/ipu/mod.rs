@@ -8,4 +8,4 @@ mod units;
 pub use chip::{Chip, EXCHANGE_BYTES_PER_CYCLE, Kernels, Target, WORD_BYTES, WORKERS};
 pub use element::{ElementType, HALF_MAX, Word, round_to_half};
 pub use op::Op;
-pub use units::{Bytes, Cycles, Tile};
+pub use units::{Bytes, Clock, Cycles, Tile};

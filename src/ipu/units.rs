@@ -1,4 +1,4 @@
-//! Tiles, bytes and cycles, each as a type of its own.
+//! Tiles, bytes, cycles and clocks, each as a type of its own.
 
 use crate::words;
 use serde::{Deserialize, Serialize};
@@ -73,6 +73,30 @@ macro_rules! quantity {
 
 quantity!(Bytes, "byte");
 quantity!(Cycles, "cycle");
+
+/// How fast cycles pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    hertz: u64,
+}
+
+impl Clock {
+    const HERTZ_PER_GHZ: f64 = 1e9;
+
+    pub fn from_ghz(ghz: f64) -> Self {
+        Self { hertz: (ghz * Self::HERTZ_PER_GHZ).round() as u64 }
+    }
+
+    pub fn seconds(self, cycles: Cycles) -> f64 {
+        cycles.0 as f64 / self.hertz as f64
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} GHz", self.hertz as f64 / Self::HERTZ_PER_GHZ)
+    }
+}
 
 impl Bytes {
     /// Three significant digits: `950 B`, `3.07 kB`.

@@ -1,5 +1,6 @@
 //! Where elements are: ranges, strided spans, views and tile mappings. Nothing here knows an operation.
 
+mod batch;
 mod columns;
 mod index_map;
 mod mapping;
@@ -12,6 +13,7 @@ mod span;
 mod split;
 mod view;
 
+pub use batch::BatchRows;
 pub use columns::{Column, Columns};
 pub use index_map::IndexMap;
 pub use mapping::{Linear, Mapping, Run};

@@ -59,6 +59,11 @@ pub fn unfactor_dims(rank: usize, dims: usize, start: usize) -> Vec<usize> {
     (0..start).chain(paired).chain(start + 2 * dims..rank).collect()
 }
 
+/// The `dimShuffle` that moves one dimension last, and keeps the others in order.
+pub fn moving_last(dim: usize, rank: usize) -> Vec<usize> {
+    (0..rank).filter(|&other| other != dim).chain([dim]).collect()
+}
+
 /// The permutation that undoes `order`.
 pub fn inverse(order: &[usize]) -> Vec<usize> {
     let mut inverse = vec![0; order.len()];

@@ -26,11 +26,6 @@ impl StorageView {
         Self::new(&[elements], &[0])
     }
 
-    /// Rows of length `n`, stored element by element across the rows.
-    pub fn interleaved(rows: usize, n: usize) -> Self {
-        Self::new(&[n, rows], &[1, 0])
-    }
-
     pub fn stored(&self, seen: SeenIndex) -> StoredIndex {
         StoredIndex(self.to_stored.at(seen.0))
     }

@@ -4,7 +4,7 @@ use super::network::StridedRun;
 use super::{Arrangement, Cell, Discard, Port, TileStep};
 use crate::index::ShardOffset;
 use crate::ipu::Tile;
-use crate::layout::{Mapping, Run, Span, StorageView, VarId};
+use crate::layout::{BatchRows, Mapping, Run, Span, VarId};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,8 +115,8 @@ impl Moves {
 /// Where a network's positions lie before a rearrangement.
 #[derive(Clone, Debug)]
 pub enum Origin {
-    /// In the caller's tensor of `batch` rows.
-    Tensor { port: Port, batch: usize },
+    /// In the caller's tensor, which has these rows.
+    Tensor { port: Port, rows: BatchRows },
     /// As the round before left them, less those discarded.
     Round(Arrangement, Discard),
 }
@@ -135,9 +135,9 @@ impl Origin {
             Self::Round(arrangement, discard) => {
                 arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit));
             }
-            Self::Tensor { port, batch } => {
+            Self::Tensor { port, rows } => {
                 let mut visit_run = |run| visit(StridedRun::single(run));
-                let positions = StorageView::interleaved(*batch, port.elements() / batch);
+                let positions = rows.interleaved();
                 if positions == port.view {
                     return port.mapping.runs().for_each(visit_run);
                 }

@@ -211,8 +211,13 @@ mod tests {
 
     /// Tile 0 maps four floats on one tile onto four on another.
     fn lowered(input_tile: usize, output_tile: usize, update: bool) -> Program {
-        let target =
-            Target { chip: Chip::Mk2, tiles: 3, kernels: Kernels::Chip, reserved: Bytes(0) };
+        let target = Target {
+            chip: Chip::Mk2,
+            tiles: 3,
+            kernels: Kernels::Chip,
+            reserved: Bytes(0),
+            clock: Chip::Mk2.clock(),
+        };
         let allowance =
             Allowance { ranges: 99, tile_entries: 99, kept_entries: 99, trial_entries: None };
         let mut no_progress = |_| {};
@@ -230,7 +235,7 @@ mod tests {
         };
         graph.compute(&TileTask::all([Tile::new(0)]), Box::new(place)).unwrap();
         let matrix = Matrix::new(&[4], &[], &StorageView::identity(4));
-        let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, update });
+        let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, mean: None, update });
         graph.finish(goal, Vec::new(), Vec::new())
     }
 

@@ -48,7 +48,7 @@ pub use worklist::{Stretch, Worklist};
 
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Op, Target};
-use crate::layout::{Matrix, VarId};
+use crate::layout::{BatchRows, Matrix, VarId};
 use std::ops::Range;
 
 /// Steps count from 1; "step 0" is the state before any has run.
@@ -81,9 +81,19 @@ pub enum Goal {
 pub struct Fold {
     pub matrix: Matrix,
     pub op: Op,
+    /// What the vertices scale each result by.
     pub scale: Option<f32>,
+    /// Set if the caller asked for a mean, which the vertices run as a scaled sum.
+    pub mean: Option<Mean>,
     /// The results are added to the old output.
     pub update: bool,
+}
+
+/// A sum that is divided by the number of rows.
+#[derive(Clone, Copy, Debug)]
+pub struct Mean {
+    /// The caller's own scale, which multiplies the mean.
+    pub scale: Option<f32>,
 }
 
 /// A network keeps the best `k` of the `n` keys in each of `batch` rows.
@@ -95,6 +105,17 @@ pub struct Ranking {
     pub largest: bool,
     /// Nothing if the caller asked for no order.
     pub ascending: Option<bool>,
+    /// The dimension of the caller's tensors that the rows run along.
+    pub dim: usize,
+    /// Where the rows lie in the keys.
+    pub input_rows: BatchRows,
+}
+
+impl Ranking {
+    /// Where the rows lie in the results.
+    pub fn output_rows(&self) -> BatchRows {
+        self.input_rows.with_len(self.k)
+    }
 }
 
 impl Program {

@@ -2,6 +2,7 @@
 
 use crate::words::count;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// Above the 940 million one-byte elements that fill a Mk2, and safe for 32-bit offsets.
 pub const ELEMENTS: usize = 1 << 30;
@@ -15,6 +16,8 @@ pub const PLAN_RANGES: usize = 64_000_000;
 pub const TILE_ENTRIES: usize = 7_000_000;
 /// Past this, a tile's vertices and messages are not kept, but worked out again when they are needed.
 pub const KEPT_ENTRIES: usize = 2_000_000;
+/// Wide enough for any chip, and narrow enough to catch a clock given in MHz or Hz.
+pub const CLOCK_GHZ: RangeInclusive<f64> = 0.01..=10.0;
 pub const TITLE_CHARACTERS: usize = 200;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;

@@ -1,6 +1,8 @@
 //! What the user edits: the file format, its validation and limits, and the input values.
 
 pub mod examples;
+mod habits;
+mod indent;
 pub mod limits;
 mod mapping;
 mod model;
@@ -8,6 +10,8 @@ mod number;
 mod read;
 mod reshape;
 mod rework;
+#[cfg(not(target_arch = "wasm32"))]
+mod schema;
 mod seeded;
 mod storage;
 mod validate;
@@ -15,12 +19,14 @@ mod values;
 
 pub use mapping::{MappingKind, MappingSpec};
 pub use model::{
-    Carry, ConvReduce, FORMAT_VERSION, Operation, Order, Reduce, Sample, Scenario, TargetSpec,
-    Tensor, TopK, ViewSpec,
+    Carry, ConvReduce, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample, Scenario,
+    TargetSpec, Tensor, TopK, ViewSpec,
 };
 pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};
 pub use reshape::{Reset, is_within_limits};
 pub use rework::Side;
+#[cfg(not(target_arch = "wasm32"))]
+pub use schema::schema;
 pub use storage::storage_orders;
 pub use values::{Dataset, Inputs, Notice, Numbers, Operand, Rounding, Values};

@@ -1,6 +1,6 @@
 //! What follows when a tensor's shape changes, whether it is typed, swept or brought by a file.
 
-use super::{MappingKind, MappingSpec, Scenario, ViewSpec, limits, storage_orders};
+use super::{Dim, MappingKind, MappingSpec, Scenario, ViewSpec, limits, storage_orders};
 use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::problem::Result;
@@ -14,6 +14,7 @@ pub enum Reset {
     ReducedDimensions,
     OutputMapping,
     OldOutput,
+    RankedDimension,
     K,
     CarriedValues,
 }
@@ -124,8 +125,8 @@ impl Scenario {
     fn refit_reduce(&mut self, resets: &mut Vec<Reset>) {
         let Some(reduce) = &mut self.reduce else { return };
         let rank = reduce.input.shape.len();
-        if reduce.dims.iter().any(|&dim| dim >= rank) {
-            reduce.dims = Vec::from_iter(rank.checked_sub(1));
+        if reduce.dims.iter().any(|dim| dim.index(rank).is_none()) {
+            reduce.dims = Vec::from_iter(rank.checked_sub(1).map(Dim::from_start));
             resets.push(Reset::ReducedDimensions);
         }
         let outputs = shape::elements(&reduce.output_shape());
@@ -142,6 +143,10 @@ impl Scenario {
 
     fn refit_top_k(&mut self, resets: &mut Vec<Reset>) {
         let Some(top_k) = &mut self.top_k else { return };
+        let rank = top_k.keys.shape.len();
+        if top_k.dim.take_if(|dim| dim.index(rank).is_none()).is_some() {
+            resets.push(Reset::RankedDimension);
+        }
         if top_k.k() > top_k.n() {
             top_k.k = None;
             resets.push(Reset::K);

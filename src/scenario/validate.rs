@@ -1,6 +1,9 @@
 //! The rules that a scenario must keep, whatever is planned from it.
 
-use super::{Carry, ConvReduce, Number, Operation, Order, Reduce, Scenario, Tensor, TopK, limits};
+use super::{
+    Carry, ConvReduce, Dim, Number, Operation, Order, Reduce, ReduceOp, Scenario, Tensor, TopK,
+    limits,
+};
 use crate::ipu::{ElementType, Target};
 use crate::layout::shape;
 use crate::problem::{Result, refuse};
@@ -17,6 +20,7 @@ impl Scenario {
             refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
         }
         target(self.target()).map_err(|problem| problem.under("target"))?;
+        clock(self.target.clock_ghz).map_err(|problem| problem.under("target"))?;
         shapes(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))
     }
 
@@ -44,6 +48,14 @@ fn target(Target { chip, tiles, reserved, .. }: Target) -> Result<()> {
     if reserved > chip.tile_memory() {
         let most = count(chip.tile_memory().0);
         refuse!("reserved_bytes", "must be from 0 to {most}, the bytes per tile of a {title}");
+    }
+    Ok(())
+}
+
+fn clock(ghz: Option<f64>) -> Result<()> {
+    let allowed = limits::CLOCK_GHZ;
+    if ghz.is_some_and(|ghz| !allowed.contains(&ghz)) {
+        refuse!("clock_ghz", "must be from {} to {}, in GHz", allowed.start(), allowed.end());
     }
     Ok(())
 }
@@ -121,18 +133,30 @@ fn tensor(tensor: &Tensor) -> Result<()> {
     length("data", tensor.data.as_ref(), &tensor.shape)
 }
 
+fn dimension(key: &str, dim: Dim, shape: &[usize]) -> Result<()> {
+    let rank = shape.len();
+    match dim.index(rank) {
+        Some(_) => Ok(()),
+        None if rank == 0 => refuse!(key, "there is no dimension {dim}: a scalar has none"),
+        None if rank == 1 => refuse!(key, "there is no dimension {dim}: the only one is 0, or -1"),
+        None => refuse!(
+            key,
+            "there is no dimension {dim}: the shape has 0 to {}, or -{rank} to -1 from the end",
+            rank - 1
+        ),
+    }
+}
+
 fn reduce(reduce: &Reduce) -> Result<()> {
-    let rank = reduce.input.shape.len();
-    if let Some(dim) = reduce.dims.iter().find(|&&dim| dim >= rank) {
-        refuse!(
-            "dims",
-            "there is no dimension {dim}: the shape has {}, counted from 0",
-            count(rank)
-        );
+    for &dim in &reduce.dims {
+        dimension("dims", dim, &reduce.input.shape)?;
+    }
+    if reduce.op == ReduceOp::Mean {
+        mean(reduce)?;
     }
     for (key, given) in [("scale", reduce.scale.is_some()), ("update", reduce.update)] {
-        if given && !reduce.op.allows_scale_and_update() {
-            refuse!(key, "works only with add, square_add and log_add, not {}", reduce.op);
+        if given && !reduce.op.planned().allows_scale_and_update() {
+            refuse!(key, "works only with add, mean, square_add and log_add, not {}", reduce.op);
         }
     }
     if reduce.scale.is_some_and(|scale| ElementType::Float.hold(scale).is_none()) {
@@ -152,6 +176,22 @@ fn reduce(reduce: &Reduce) -> Result<()> {
     length("initial", reduce.initial.as_ref(), &reduce.output_shape())
 }
 
+fn mean(reduce: &Reduce) -> Result<()> {
+    for (side, element) in [("input", reduce.input.element), ("output", reduce.output_type())] {
+        if !element.is_floating() {
+            refuse!(
+                "op",
+                "mean needs half or float, but the {side} is {element}, and PopLibs cannot scale \
+                 that by a fraction; make it float, or use add and divide afterwards"
+            );
+        }
+    }
+    if reduce.count() == 0 {
+        refuse!("op", "there is no mean of no values: a reduced dimension has size 0");
+    }
+    Ok(())
+}
+
 fn conv(conv: &ConvReduce, tiles: usize) -> Result<()> {
     if conv.partials.shape.is_empty() {
         refuse!("partials.shape", "needs a first dimension, the depth");
@@ -166,6 +206,9 @@ fn conv(conv: &ConvReduce, tiles: usize) -> Result<()> {
 fn top_k(top_k: &TopK) -> Result<()> {
     if top_k.keys.shape.is_empty() {
         refuse!("keys.shape", "needs at least one dimension to sort along");
+    }
+    if let Some(dim) = top_k.dim {
+        dimension("dim", dim, &top_k.keys.shape)?;
     }
     if top_k.k() > top_k.n() {
         refuse!("k", "is {}, but a row has only {}", count(top_k.k()), plural(top_k.n(), "key"));

@@ -1,5 +1,6 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
+use crate::index::BatchRow;
 use crate::ipu::ElementType;
 use crate::program::{Fold, Goal, Program, Ranking};
 use crate::scenario::Values;
@@ -37,7 +38,7 @@ fn fold_block(
     output: ElementType,
     block: Range<usize>,
 ) -> Vec<f64> {
-    let Fold { op, scale, update, .. } = *fold;
+    let Fold { op, scale, mean, update, .. } = *fold;
     let mut totals = vec![op.identity(); block.len()];
     match fold.matrix.rows {
         0 => totals.fill(output.decode(op.identity_in(output))),
@@ -45,7 +46,10 @@ fn fold_block(
         _ => fold_columns(fold, &inputs[0], &block, &mut totals, |total, x| op.exactly(total, x)),
     }
     for (column, total) in block.zip(&mut totals) {
-        if let Some(scale) = scale {
+        if let Some(mean) = mean {
+            // The vertices' scale has been rounded to a float, and that is part of their error.
+            *total = *total / fold.matrix.rows as f64 * mean.scale.map_or(1.0, f64::from);
+        } else if let Some(scale) = scale {
             *total = op.scaling().exactly(*total, scale.into());
         }
         if update {
@@ -81,7 +85,7 @@ fn fold_columns(
     }
 }
 
-/// The indices of the keys that a stable sort would give, row after row.
+/// The indices of the keys that a stable sort would give, row-major over the result.
 fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
     let Ranking { batch, n, k, largest, ascending, .. } = *ranking;
     if k == 0 {
@@ -93,7 +97,8 @@ fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
     let falling = |a: &usize, b: &usize| rising(b, a);
     let mut chosen = Vec::with_capacity(batch * k);
     for row in 0..batch {
-        let mut indices: Vec<_> = (row * n..(row + 1) * n).collect();
+        let mut indices: Vec<_> =
+            ranking.input_rows.elements_of(BatchRow(row)).map(|key| key.0).collect();
         if k < n {
             if largest {
                 indices.sort_by(falling)
@@ -110,5 +115,5 @@ fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
         }
         chosen.extend(indices);
     }
-    chosen
+    ranking.output_rows().into_tensor_order(chosen)
 }

@@ -4,6 +4,7 @@
 //! operation's own tensor, so `tensor.shape` is `top_k.keys.shape` in a top-k.
 
 use super::OperationKind;
+use super::form::DimPicker;
 use crate::engine::{FileId, Patch, Revision, Source};
 use crate::layout::shape;
 use crate::scenario::{Reset, Sample, Scenario, examples, is_within_limits};
@@ -206,7 +207,7 @@ impl Document {
         /// A cyclic mapping starts with about this many chunks, so that it is quick to plan.
         const USUAL_CHUNKS: usize = 4096;
         let shape = match path {
-            "reduce.output_mapping" => shape::without(&self.shape(), &self.sizes("reduce.dims")),
+            "reduce.output_mapping" => shape::without(&self.shape(), &DimPicker::of(self).chosen()),
             _ if self.get("tensor.view").is_null() => self.shape(),
             _ => self.sizes("tensor.view.stored_shape"),
         };

@@ -75,6 +75,7 @@ fn setting(reset: Reset) -> &'static str {
         Reset::ReducedDimensions => "the reduced dimensions",
         Reset::OutputMapping => "the output mapping",
         Reset::OldOutput => "the old output",
+        Reset::RankedDimension => "the ranked dimension",
         Reset::K => "k",
         Reset::CarriedValues => "the carried values",
     }

@@ -67,11 +67,9 @@ impl Study {
         // A round's keys are in place from its exchange, which is the step before it.
         let begun = program.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
         let Some((round, (_, swap))) = begun.enumerate().last() else {
-            let keys = &program.inputs[0];
-            let Place(element) = journey.element;
-            return Some(
-                keys.cell(SeenIndex(row * (keys.elements() / program.batch()) + element)).tile,
-            );
+            let Goal::Ranking(ranking) = program.goal else { return None };
+            let element = ranking.input_rows.element(journey.row, journey.element);
+            return Some(program.inputs[0].cell(element).tile);
         };
         let (Place(before), _) = *journey.places.get(round)?;
         Some(swap.round.arrangement.tile_of(before * program.batch() + row))

@@ -48,7 +48,7 @@ impl RowKeys<'_> {
 
     /// Where an element of the row is in the whole input.
     pub fn index_of(&self, element: Place) -> SeenIndex {
-        SeenIndex(self.row.0 * self.ranking.n + element.0)
+        self.ranking.input_rows.element(self.row, element)
     }
 
     /// Where the key at `place` is once the round has compared; and so, too, where it was before.
@@ -90,7 +90,8 @@ impl RowKeys<'_> {
 
     fn best_place(&self) -> Place {
         let Ranking { k, largest, .. } = self.ranking;
-        let key = |place: usize| self.simulation.outputs[0].at(self.row.0 * k + place);
+        let results = self.ranking.output_rows();
+        let key = |place| self.simulation.outputs[0].at(results.element(self.row, Place(place)).0);
         let mut best = 0;
         for place in 1..k {
             let is_better = if largest { key(place) > key(best) } else { key(place) < key(best) };
@@ -130,19 +131,22 @@ impl Study {
     }
 
     pub(super) fn follow_key(&self, selection: Selection) -> Option<Focus> {
-        let Goal::Ranking(Ranking { batch, n, k, .. }) = self.program.goal else { return None };
+        let Goal::Ranking(ranking) = self.program.goal else { return None };
+        let Ranking { batch, n, k, .. } = ranking;
         if self.simulation.is_none() {
             return Some(Focus::Untraced(
                 "Without values, a key's way through the network is not known.",
             ));
         }
         let journey = match selection {
-            Selection::Input(SeenIndex(index)) if index < batch * n => {
-                self.row_keys(BatchRow(index / n))?.journey(Place(index % n))
+            Selection::Input(element) if element < SeenIndex(batch * n) => {
+                let rows = ranking.input_rows;
+                self.row_keys(rows.row_of(element))?.journey(rows.place_of(element))
             }
-            Selection::Output(SeenIndex(index)) if index < batch * k => {
-                let keys = self.row_keys(BatchRow(index / k))?;
-                keys.journey(keys.result(Place(index % k)))
+            Selection::Output(element) if element < SeenIndex(batch * k) => {
+                let rows = ranking.output_rows();
+                let keys = self.row_keys(rows.row_of(element))?;
+                keys.journey(keys.result(rows.place_of(element)))
             }
             Selection::Wire { rounds: 0, row, place } if place.0 < n => {
                 self.row_keys(row)?.journey(place)

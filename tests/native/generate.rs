@@ -138,6 +138,21 @@ pub fn top_k() -> impl Strategy<Value = Value> {
     })
 }
 
+/// The same, but ranked along any dimension, which may be counted from the end.
+pub fn top_k_along_any_dim() -> impl Strategy<Value = Value> {
+    (top_k(), 0..6_usize, 0..70_usize, any::<bool>()).prop_map(
+        |(mut scenario, dim, k, from_end)| {
+            let settings = &mut scenario["top_k"];
+            let shape = shape_of(&settings["keys"]);
+            let dim = dim % shape.len();
+            let back = if from_end { shape.len() } else { 0 };
+            settings["dim"] = json!(dim as i64 - back as i64);
+            settings["k"] = json!(k % (shape[dim] + 1));
+            scenario
+        },
+    )
+}
+
 pub fn any_scenario() -> impl Strategy<Value = Value> {
-    prop_oneof![2 => reduction(), 1 => convolution(), 2 => top_k()]
+    prop_oneof![2 => reduction(), 1 => convolution(), 1 => top_k(), 1 => top_k_along_any_dim()]
 }

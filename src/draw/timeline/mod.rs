@@ -80,7 +80,7 @@ fn draw_heading(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     });
     sheet.switch(&mut line, &choices);
     let cycles = study.cost.cycles();
-    let time = duration(study.program.target.chip.seconds(cycles));
+    let time = duration(study.program.target.clock.seconds(cycles));
     let remarks =
         [format!("≈{time}; a step ends only when its slowest tile does"), format!("≈{time}")];
     sheet.heading(&mut line, &format!("≈{cycles}"), &remarks);

@@ -13,7 +13,9 @@ pub fn narrate(study: &Study) -> Narration {
     let program = &study.program;
     let task = match &program.goal {
         Goal::Fold(fold) => fold_task(fold),
-        Goal::Ranking(ranking) => ranking_task(ranking, program.swaps().count()),
+        Goal::Ranking(ranking) => {
+            ranking_task(ranking, program.swaps().count()) + &shuffling(ranking, program)
+        }
     };
     let mut why = Vec::new();
     if program.steps.is_empty() {
@@ -40,7 +42,7 @@ fn holding(program: &Program) -> String {
     format!("{tiles_hold} {}.", plural(input.elements(), &noun))
 }
 
-fn fold_task(Fold { matrix, op, update, .. }: &Fold) -> String {
+fn fold_task(Fold { matrix, op, mean, update, .. }: &Fold) -> String {
     let each_output = match matrix.columns {
         0 => return "There are no outputs to make.".into(),
         1 => "The one output".into(),
@@ -52,6 +54,12 @@ fn fold_task(Fold { matrix, op, update, .. }: &Fold) -> String {
         0 => format!("{each_output} will be the starting value of {op}."),
         1 if squares => format!("{each_output} will come from the square of one value."),
         1 => format!("{each_output} will come from one value."),
+        rows if mean.is_some() => {
+            let rows = count(rows);
+            format!(
+                "{each_output} will come from the mean of {rows} values: their sum, scaled by 1/{rows}."
+            )
+        }
         rows if squares => format!("{each_output} will add the squares of {} values.", count(rows)),
         rows => format!("{each_output} will combine {} values by {op}.", count(rows)),
     }
@@ -71,4 +79,12 @@ fn ranking_task(&Ranking { batch, n, k, largest, .. }: &Ranking, rounds: usize) 
         (false, _) => format!("find {} in each of {} rows", the_best(k, largest), count(batch)),
     };
     format!("{} of compare-and-swap will {task}.", plural(rounds, "round"))
+}
+
+/// PopLibs ranks only the last dimension.
+fn shuffling(&Ranking { dim, .. }: &Ranking, program: &Program) -> String {
+    if dim + 1 == program.inputs[0].shape.len() {
+        return String::new();
+    }
+    format!(" Rows run along dimension {dim}, which a view shuffles last for PopLibs.")
 }

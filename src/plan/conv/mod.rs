@@ -30,7 +30,7 @@ pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Program> {
         sum(&mut graph, scenario, &input)?
     };
     let matrix = Matrix::new(&input.shape, &[0], &input.view);
-    let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, update: false });
+    let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, mean: None, update: false });
     Ok(graph.finish(goal, vec![input], vec![output]))
 }
 

@@ -28,8 +28,10 @@ pub use partials::MOST_PARTIALS_PER_COLUMN;
 use crate::ipu::{ElementType, Op, Tile};
 use crate::layout::Matrix;
 use crate::problem::Result;
-use crate::program::{Fold, Goal, Graph, Kernel, Port, Program, ReduceDecision, VariableName};
-use crate::scenario::Reduce;
+use crate::program::{
+    Fold, Goal, Graph, Kernel, Mean, Port, Program, ReduceDecision, VariableName,
+};
+use crate::scenario::{Reduce, ReduceOp};
 use column_order::ColumnOrder;
 use local::Local;
 use output::Output;
@@ -51,7 +53,11 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
     if update {
         inputs.push(output.clone());
     }
-    let goal = Goal::Fold(Fold { matrix: call.matrix, op, scale, update });
+    let mean = match scenario.op {
+        ReduceOp::Mean => Some(Mean { scale: scenario.scale.map(|scale| scale as f32) }),
+        ReduceOp::Plain(_) => None,
+    };
+    let goal = Goal::Fold(Fold { matrix: call.matrix, op, scale, mean, update });
     Ok(graph.finish(goal, inputs, vec![output]))
 }
 
@@ -71,15 +77,15 @@ struct ReduceCall<'a> {
 impl<'a> ReduceCall<'a> {
     fn new(scenario: &'a Reduce, input: Port) -> Self {
         let kernel = Kernel {
-            op: scenario.op,
+            op: scenario.op.planned(),
             input: scenario.input.element,
             output: scenario.output_type(),
-            scale: scenario.scale.map(|scale| scale as f32),
+            scale: scenario.planned_scale().map(|scale| scale as f32),
             update: scenario.update,
         };
         Self {
             scenario,
-            matrix: Matrix::new(&input.shape, &scenario.dims, &input.view),
+            matrix: Matrix::new(&input.shape, &scenario.reduced_dims(), &input.view),
             input,
             kernel,
             in_vertex: partials_type(scenario.in_vertex_type, kernel),

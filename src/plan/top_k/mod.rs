@@ -4,7 +4,7 @@ mod rounds;
 mod schedule;
 
 use crate::ipu::ElementType;
-use crate::layout::{Mapping, StorageView};
+use crate::layout::Mapping;
 use crate::problem::Result;
 use crate::program::{
     Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Program,
@@ -32,6 +32,8 @@ pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
             Order::Descending => Some(false),
             Order::None => None,
         },
+        dim: scenario.ranked_dim(),
+        input_rows: scenario.rows(),
     };
     let Ranking { batch, n, k, ascending, .. } = ranking;
     let inputs = add_inputs(&mut graph, scenario)?;
@@ -40,11 +42,11 @@ pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
     } else if n == 1 || (k == n && ascending.is_none()) {
         copy(&mut graph, scenario, &inputs)
     } else {
-        let mut network = Network::new(&mut graph, batch, &inputs);
+        let mut network = Network::new(&mut graph, ranking.input_rows, &inputs);
         for pass in passes(scenario, ranking) {
             network.run(pass);
         }
-        network.outputs(output_shape(scenario), k)
+        network.outputs(scenario.output_shape(), ranking.output_rows())
     };
     let inputs = inputs.into_iter().map(|input| input.port).collect();
     Ok(graph.finish(Goal::Ranking(ranking), inputs, outputs))
@@ -108,15 +110,8 @@ fn add_with_own_layout(graph: &mut Graph, top_k: &TopK, lane: Lane, element: Ele
     let arrangement = Arrangement { live, active: live, distance: 1, tiles: graph.target.tiles };
     let mapping = Rc::new(arrangement.mapping());
     let var = graph.add_mapped(VariableName::Lane(lane), Role::Input, element, mapping.clone());
-    let view = StorageView::interleaved(top_k.batch(), top_k.n());
+    let view = top_k.rows().interleaved();
     Input { lane, port: Port { var, shape: top_k.keys.shape.clone(), view, mapping } }
-}
-
-fn output_shape(scenario: &TopK) -> Vec<usize> {
-    let mut shape = scenario.keys.shape.clone();
-    shape.pop();
-    shape.push(scenario.k());
-    shape
 }
 
 fn add_empty_outputs(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
@@ -128,7 +123,7 @@ fn add_empty_outputs(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Ve
         let element = graph.element(port.var);
         let var =
             graph.add_mapped(VariableName::Lane(*lane), Role::Output, element, mapping.clone());
-        outputs.push(Port::plain(var, output_shape(scenario), mapping.clone()));
+        outputs.push(Port::plain(var, scenario.output_shape(), mapping.clone()));
     }
     outputs
 }

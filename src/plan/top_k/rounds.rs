@@ -3,7 +3,7 @@
 use super::Input;
 use super::schedule::{RowGoal, RowPhase, RowRound};
 use crate::ipu::ElementType;
-use crate::layout::{StorageView, VarId};
+use crate::layout::{BatchRows, VarId};
 use crate::program::{
     Arrangement, CastLane, Caveat, Discard, Graph, Lane, Moves, NetworkDecision, NetworkPhase,
     Origin, Phase, Port, Rearrangement, Role, Round, RoundFigures, Swap, Ties, Transfer,
@@ -37,14 +37,14 @@ struct LaneState {
 }
 
 impl<'a, 'p> Network<'a, 'p> {
-    pub fn new(graph: &'a mut Graph<'p>, batch: usize, inputs: &[Input]) -> Self {
+    pub fn new(graph: &'a mut Graph<'p>, rows: BatchRows, inputs: &[Input]) -> Self {
         let state = |Input { lane, port }: &Input| LaneState {
             lane: *lane,
             is_half: graph.element(port.var) == ElementType::Half,
             var: port.var,
-            origin: Origin::Tensor { port: port.clone(), batch },
+            origin: Origin::Tensor { port: port.clone(), rows },
         };
-        Self { lanes: inputs.iter().map(state).collect(), graph, batch }
+        Self { lanes: inputs.iter().map(state).collect(), graph, batch: rows.count() }
     }
 
     pub fn run(&mut self, pass: Pass) {
@@ -56,9 +56,9 @@ impl<'a, 'p> Network<'a, 'p> {
     }
 
     /// The result lies where the last round left it.
-    pub fn outputs(&self, shape: Vec<usize>, k: usize) -> Vec<Port> {
+    pub fn outputs(&self, shape: Vec<usize>, rows: BatchRows) -> Vec<Port> {
         let keys = &self.lanes[0];
-        let view = StorageView::interleaved(self.batch, k);
+        let view = rows.interleaved();
         let mapping = keys.origin.mapping(self.graph.target.tiles);
         let port = Port { var: keys.var, shape, view, mapping };
         self.lanes.iter().map(|state| Port { var: state.var, ..port.clone() }).collect()

@@ -13,16 +13,23 @@ impl Scenario {
         let tensor = format!("{} {}", self.tensor().element, words::shape(&self.tensor().shape));
         let operation = match self.operation() {
             Operation::Reduce(reduce) => {
-                let dims = words::shape(&reduce.dims);
+                let dims = words::shape(&reduce.reduced_dims());
                 format!("{} of {tensor} over {dims} into {}", reduce.op, reduce.output_type())
             }
             Operation::Conv(conv) => {
                 format!("sum of convolution partials {tensor} into {}", conv.output_type())
             }
+            Operation::TopK(top_k) if top_k.is_shuffled() => {
+                format!("{} of {tensor} along dimension {}", selection(top_k), top_k.ranked_dim())
+            }
             Operation::TopK(top_k) => format!("{} of {tensor}", selection(top_k)),
         };
         let tiles = words::plural(self.target().tiles, "tile");
-        format!("{operation} on {tiles} of a {}", self.target.chip.title())
+        let clock = match self.target.clock_ghz {
+            Some(_) => format!(" at {}", self.target().clock),
+            None => String::new(),
+        };
+        format!("{operation} on {tiles} of a {}{clock}", self.target.chip.title())
     }
 }
 

@@ -1,13 +1,17 @@
 //! The scenario file's objects, as they are read and written.
 
 mod describe;
+mod dim;
 mod operations;
+mod reduce_op;
 mod tensor;
 
+pub use dim::Dim;
 pub use operations::{Carry, ConvReduce, Order, Reduce, TopK};
+pub use reduce_op::ReduceOp;
 pub use tensor::{Sample, Tensor, ViewSpec};
 
-use crate::ipu::{Bytes, Chip, Kernels, Target};
+use crate::ipu::{Bytes, Chip, Clock, Kernels, Target};
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -53,6 +57,9 @@ pub struct TargetSpec {
     /// What the rest of the program holds on each tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reserved_bytes: u32,
+    /// The clock in GHz; by default, the chip's. It changes times, and never cycles or the plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ghz: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +73,10 @@ const ONE_OPERATION: &str = "reading a scenario checks that it has an operation"
 
 impl Scenario {
     pub fn target(&self) -> Target {
-        let TargetSpec { chip, tiles, kernels, reserved_bytes } = self.target;
+        let TargetSpec { chip, tiles, kernels, reserved_bytes, clock_ghz } = self.target;
         let reserved = Bytes(reserved_bytes.into());
-        Target { chip, tiles: tiles.unwrap_or(chip.tiles()), kernels, reserved }
+        let clock = clock_ghz.map_or(chip.clock(), Clock::from_ghz);
+        Target { chip, tiles: tiles.unwrap_or(chip.tiles()), kernels, reserved, clock }
     }
 
     pub fn operation(&self) -> Operation<'_> {

@@ -1,10 +1,11 @@
 //! The settings of each operation, and the defaults of those that are left out.
 
-use super::{Tensor, is_default};
-use crate::ipu::{ElementType, Op};
-use crate::layout::shape;
+use super::{Dim, ReduceOp, Tensor, is_default};
+use crate::ipu::ElementType;
+use crate::layout::{BatchRows, shape};
 use crate::named::named;
 use crate::scenario::{MappingSpec, Number};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// `popops::reduce`, or `reduceWithOutput` when there is an output mapping.
@@ -13,9 +14,11 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields, expecting = "an object with input and dims")]
 pub struct Reduce {
     pub input: Tensor,
-    pub dims: Vec<usize>,
+    /// The dimensions to reduce. Negative ones count from the end.
+    pub dims: Vec<Dim>,
+    /// `mean` is `add` scaled by one over the count.
     #[serde(default)]
-    pub op: Op,
+    pub op: ReduceOp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_type: Option<ElementType>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,8 +62,11 @@ pub struct ConvReduce {
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with keys")]
 pub struct TopK {
-    /// The last dimension is sorted; the others are the batch.
+    /// One dimension is ranked, and the others are the batch.
     pub keys: Tensor,
+    /// The dimension to rank; by default, the last. A negative one counts from the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dim: Option<Dim>,
     /// How many to keep; by default all, which is a sort.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k: Option<usize>,
@@ -105,7 +111,25 @@ impl Reduce {
     }
 
     pub fn output_shape(&self) -> Vec<usize> {
-        shape::without(&self.input.shape, &self.dims)
+        shape::without(&self.input.shape, &self.reduced_dims())
+    }
+
+    /// The dimensions to reduce, counted from 0.
+    pub fn reduced_dims(&self) -> Vec<usize> {
+        Dim::indices(&self.dims, self.input.shape.len())
+    }
+
+    /// How many inputs go into each output.
+    pub fn count(&self) -> usize {
+        self.reduced_dims().into_iter().unique().map(|dim| self.input.shape[dim]).product()
+    }
+
+    /// The scale that PopLibs is given. That of a mean also divides by the count.
+    pub fn planned_scale(&self) -> Option<f64> {
+        match self.op {
+            ReduceOp::Plain(_) => self.scale,
+            ReduceOp::Mean => Some(self.scale.unwrap_or(1.0) / self.count() as f64),
+        }
     }
 }
 
@@ -120,12 +144,37 @@ impl ConvReduce {
 }
 
 impl TopK {
+    /// The dimension to rank, counted from 0.
+    pub fn ranked_dim(&self) -> usize {
+        let rank = self.keys.shape.len();
+        // Validation refuses a dimension that the shape lacks. Until then it has no rows.
+        self.dim.unwrap_or(Dim::LAST).index(rank).unwrap_or(rank)
+    }
+
+    /// Whether PopLibs, which ranks only the last dimension, needs the keys shuffled.
+    pub fn is_shuffled(&self) -> bool {
+        self.ranked_dim() + 1 < self.keys.shape.len()
+    }
+
+    pub fn rows(&self) -> BatchRows {
+        BatchRows::along(&self.keys.shape, self.ranked_dim())
+    }
+
     pub fn n(&self) -> usize {
-        self.keys.shape.last().copied().unwrap_or(0)
+        self.rows().row_len()
     }
 
     pub fn batch(&self) -> usize {
-        self.keys.shape.split_last().map_or(1, |(_, batch)| shape::elements(batch))
+        self.rows().count()
+    }
+
+    /// The keys' shape, with `k` along the ranked dimension.
+    pub fn output_shape(&self) -> Vec<usize> {
+        let mut shape = self.keys.shape.clone();
+        if let Some(size) = shape.get_mut(self.ranked_dim()) {
+            *size = self.k();
+        }
+        shape
     }
 
     pub fn k(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Gathers the values of each of an operation's inputs: from a file, the scenario or a seed.
 
 use super::{Dataset, Notice, Numbers, Operand, Rounding, Values};
+use crate::index::Place;
 use crate::ipu::{ElementType, Op, Word};
 use crate::layout::shape::{self, position};
 use crate::problem::{Result, refuse};
@@ -47,9 +48,11 @@ impl Scenario {
         let tensor = self.tensor();
         let op = match self.operation() {
             Operation::TopK(top_k) => {
-                return seeded::for_sorting(tensor.element, top_k.batch(), top_k.n(), tensor.seed);
+                let keys =
+                    seeded::for_sorting(tensor.element, top_k.batch(), top_k.n(), tensor.seed);
+                return top_k.rows().into_tensor_order(keys);
             }
-            Operation::Reduce(reduce) => reduce.op,
+            Operation::Reduce(reduce) => reduce.op.planned(),
             Operation::Conv(_) => Op::Add,
         };
         let rows = tensor.elements() / self.output_elements().max(1);
@@ -88,16 +91,17 @@ impl Inputs {
 
     fn note_nan(&mut self, reduce: &Reduce) {
         // An output with one input is a copy of it, and nothing is compared.
-        let compares = matches!(reduce.op, Op::Min | Op::Max)
+        let op = reduce.op.planned();
+        let compares = matches!(op, Op::Min | Op::Max)
             && reduce.input.elements() > shape::elements(&reduce.output_shape());
         if compares && self.tensors[0].iter().any(f64::is_nan) {
-            self.notices.push(Notice::NanPassedOver(reduce.op));
+            self.notices.push(Notice::NanPassedOver(op));
         }
     }
 
     /// Vertices scale floating-point results in float, and integer ones in their own type.
     fn note_scale(&mut self, reduce: &Reduce) {
-        let Some(given) = reduce.scale else { return };
+        let Some(given) = reduce.planned_scale() else { return };
         let output = reduce.output_type();
         let element = if output.is_floating() { ElementType::Float } else { output };
         let held = element.decode(element.encode(given));
@@ -121,7 +125,7 @@ impl Inputs {
     fn add_carried(&mut self, top_k: &TopK) -> Result<()> {
         let Some(element) = top_k.carried_type() else { return Ok(()) };
         let shape = &top_k.keys.shape;
-        let indices = (0..top_k.n()).cycle().take(top_k.keys.elements());
+        let indices = top_k.rows().places().map(|Place(place)| place);
         if let Some(values) = &top_k.values {
             self.convert(Operand::CarriedValues, plain(values), shape, element)?;
             if top_k.stable {

@@ -1,8 +1,8 @@
 //! The fields that a document has, in their groups.
 
 use super::{Field, FieldKind, Form};
-use crate::ipu::{Chip, ElementType, Kernels, Op};
-use crate::scenario::{Carry, MappingKind, Order};
+use crate::ipu::{Chip, ElementType, Kernels};
+use crate::scenario::{Carry, MappingKind, Order, ReduceOp};
 use crate::store::{Document, OperationKind};
 use crate::words::count;
 
@@ -52,7 +52,7 @@ fn tensor(document: &Document) -> Vec<Field> {
     let (types, shape_hint) = match document.operation() {
         OperationKind::Reduce => (ElementType::NAMES, "Sizes, outermost first."),
         OperationKind::ConvReduce => (FLOATING_TYPES, "Depth first, channels per group last."),
-        OperationKind::TopK => (SORTABLE_TYPES, "The last dimension is ranked."),
+        OperationKind::TopK => (SORTABLE_TYPES, "One dimension is ranked; the rest are the batch."),
     };
     vec![
         field("tensor.shape", "Shape", typed(Form::Sizes, "a scalar"), shape_hint),
@@ -109,9 +109,12 @@ fn mapping(document: &Document, path: &str, unset: &'static str) -> Vec<Field> {
     fields
 }
 
+fn chip(document: &Document) -> Chip {
+    document.get("target.chip").as_str().unwrap_or_default().parse().unwrap_or_default()
+}
+
 fn target(document: &Document) -> Vec<Field> {
-    let name = document.get("target.chip").as_str().unwrap_or_default();
-    let all = format!("all {}", count(name.parse::<Chip>().unwrap_or_default().tiles()));
+    let all = format!("all {}", count(chip(document).tiles()));
     vec![
         field("target.chip", "Chip", choice(Chip::NAMES, "mk2"), "Sets tiles, memory and clock."),
         field("target.tiles", "Tiles", typed(Form::Count, &all), "How many tiles are in use."),
@@ -120,6 +123,10 @@ fn target(document: &Document) -> Vec<Field> {
 
 fn common_options(document: &Document) -> Vec<Field> {
     let mut fields = Vec::new();
+    if document.operation() != OperationKind::ConvReduce {
+        let hint = "Count dimensions back from -1, so that they follow a change of rank.";
+        fields.push(field("from_end", "From the end", FieldKind::CountFromEnd, hint));
+    }
     if !document.get("tensor.view").is_null() {
         let sizes = || typed(Form::Sizes, "");
         fields.extend([
@@ -141,6 +148,12 @@ fn common_options(document: &Document) -> Vec<Field> {
             "Bytes per tile that the rest of the program holds.",
         ),
         field(
+            "target.clock_ghz",
+            "Clock",
+            typed(Form::Real, &chip(document).clock().to_string()),
+            "In GHz. It turns cycles into time.",
+        ),
+        field(
             "target.kernels",
             "Kernels",
             choice(Kernels::NAMES, "chip"),
@@ -155,7 +168,7 @@ fn reduce() -> Vec<Field> {
     let output_types = choice(ElementType::NAMES, "the input's");
     vec![
         field("reduce.dims", "Over dims", FieldKind::Dimensions, "The dimensions to reduce."),
-        field("reduce.op", "Op", choice(Op::NAMES, "add"), "How the values are combined."),
+        field("reduce.op", "Op", choice(&ReduceOp::names(), "add"), "How the values are combined."),
         field("reduce.output_type", "Output type", output_types, "The type of the result."),
     ]
 }
@@ -201,6 +214,7 @@ fn conv_options() -> Vec<Field> {
 
 fn top_k() -> Vec<Field> {
     vec![
+        field("top_k.dim", "Along dim", FieldKind::Dimensions, "The dimension to rank."),
         field("top_k.k", "k", typed(Form::Count, "all: a sort"), "How many keys each row keeps."),
         field("top_k.largest", "Largest", ON, "Keep the largest keys, or else the smallest."),
         field("top_k.order", "Order", choice(Order::NAMES, "descending"), "Of the keys kept."),

@@ -1,8 +1,10 @@
 //! The editor's fields, and which of them a mistake belongs to.
 
+mod dims;
 mod layout;
 mod text;
 
+pub use dims::{DimButton, DimPicker};
 pub use layout::{Group, groups};
 pub use text::{Draft, Form};
 
@@ -33,8 +35,10 @@ pub enum FieldKind {
     Flag {
         default: bool,
     },
-    /// Some of the tensor's dimensions.
+    /// The dimensions to reduce, or the one to rank.
     Dimensions,
+    /// Whether those are written as negative numbers.
+    CountFromEnd,
     Storage,
     /// Where the values come from.
     Data,

@@ -1,11 +1,12 @@
 //! The scenario's form. A mistake is named beside the field that it is in.
 
 use super::controls::{Choice, button, icon, mistake, select};
-use crate::store::form::{self, Field, FieldKind, Form, Group, StorageChoice};
+use crate::store::form::{
+    self, DimButton, DimPicker, Field, FieldKind, Form, Group, StorageChoice,
+};
 use crate::store::{Dialog, Message, OperationKind, Store};
 use crate::ui::{AppScope, browser};
 use crate::words::count;
-use itertools::Itertools;
 use json::{Value, json};
 use yew::prelude::*;
 
@@ -100,6 +101,7 @@ impl Editor<'_> {
             FieldKind::Flag { default } => self.flag(field, *default),
             FieldKind::Choice { names, unset } => self.choice(field, names, unset),
             FieldKind::Dimensions => self.dimensions(field),
+            FieldKind::CountFromEnd => self.count_from_end(field),
             FieldKind::Storage => self.storage(field),
             FieldKind::Data => self.data(field),
             FieldKind::PasteMapping => {
@@ -162,34 +164,32 @@ impl Editor<'_> {
         select(&field.path, choices, self.value(field).as_str().unwrap_or(chosen_if_unset), choose)
     }
 
-    /// A button for each dimension, and for any that is chosen though the shape has lost it.
     fn dimensions(&self, field: &Field) -> Html {
-        let shape = self.store.document().shape();
-        let chosen = self.store.document().sizes(&field.path);
-        let dimension = |dim: usize| {
-            let is_chosen = chosen.contains(&dim);
-            let mut toggled: Vec<_> =
-                chosen.iter().copied().filter(|&other| other != dim).collect();
-            if !is_chosen {
-                toggled.push(dim);
-                toggled.sort_unstable();
-            }
-            let size = shape.get(dim).map_or("none".into(), count);
-            let toggle = set(field, json!(toggled));
+        let dimension = |DimButton { dim, size, is_chosen, pressed }| {
+            let press = set(field, pressed);
             html! {
                 <button type="button" aria-pressed={is_chosen.to_string()}
                     aria-label={format!("Dimension {dim}")}
-                    onclick={self.scope.callback(move |_| toggle.clone())}>
-                    <small>{dim}</small>{size}
+                    onclick={self.scope.callback(move |_| press.clone())}>
+                    <small>{dim.to_string()}</small>{size.map_or("none".into(), count)}
                 </button>
             }
         };
-        let dims = (0..shape.len()).chain(chosen.iter().copied()).sorted().dedup();
+        let buttons = DimPicker::of(self.store.document()).buttons();
         html! {
             <div class="dims" role="group" aria-label={field.label.clone()}>
-                {for dims.map(dimension)}
+                {for buttons.into_iter().map(dimension)}
             </div>
         }
+    }
+
+    fn count_from_end(&self, field: &Field) -> Html {
+        let picker = DimPicker::of(self.store.document());
+        let checked = picker.counts_from_end();
+        let disabled = picker.chosen().is_empty();
+        let recount = Message::Set { path: picker.path.into(), value: picker.recounted() };
+        let onchange = self.scope.callback(move |_| recount.clone());
+        html! { <input type="checkbox" id={field.path.clone()} {checked} {disabled} {onchange} /> }
     }
 
     fn storage(&self, field: &Field) -> Html {

@@ -149,11 +149,7 @@ impl Round<'_> {
 /// The element of the input that is at a place as a round begins.
 fn input_at(study: &Study, round: RoundIndex, row: BatchRow, place: Place) -> Option<Selection> {
     let element = study.history()?.element_before(round, row, place);
-    Some(Selection::Input(seen_index(&study.program, row, element)))
-}
-
-fn seen_index(program: &Program, row: BatchRow, element: Place) -> SeenIndex {
-    SeenIndex(row.0 * (program.inputs[0].elements() / program.batch()) + element.0)
+    Some(Selection::Input(study.row_keys(row)?.index_of(element)))
 }
 
 /// Whether an element of the input or the output is the followed key.

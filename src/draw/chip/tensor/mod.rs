@@ -219,8 +219,12 @@ pub fn lit_elements<'a>(subject: &'a Subject, side: Side) -> Option<Cow<'a, [usi
             Some(Cow::from(if side == Side::Input { inputs } else { outputs }))
         }
         (Focus::Key(journey), Goal::Ranking(ranking)) => Some(match (side, journey.fate) {
-            (Side::Input, _) => vec![journey.row.0 * ranking.n + journey.element.0].into(),
-            (_, Fate::Ranked(place)) => vec![journey.row.0 * ranking.k + place.0].into(),
+            (Side::Input, _) => {
+                vec![ranking.input_rows.element(journey.row, journey.element).0].into()
+            }
+            (_, Fate::Ranked(place)) => {
+                vec![ranking.output_rows().element(journey.row, place).0].into()
+            }
             (_, Fate::KnockedOut { .. }) => Cow::default(),
         }),
         _ => None,

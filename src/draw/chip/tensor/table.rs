@@ -52,7 +52,8 @@ impl<'a> Table<'a> {
             (is_mixed, shape::elements(&sizes[..cut]).max(shape::elements(&sizes[cut..])))
         };
         let cut = match program.goal {
-            Goal::Ranking(_) => sizes.len().saturating_sub(1),
+            // A ranked dimension that is not the last runs down, with any before it.
+            Goal::Ranking(ranking) => (ranking.dim + 1).min(sizes.len() - 1),
             Goal::Fold(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
         };
         let rows = shape::elements(&sizes[..cut]);
@@ -88,9 +89,9 @@ impl<'a> Table<'a> {
 
 fn fates(study: &Study, rank: usize) -> Vec<Fate> {
     let fate = |dim: usize| match (&study.program.goal, &study.scenario.reduce) {
-        (Goal::Ranking(_), _) if dim + 1 == rank => Fate::Ranked,
+        (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,
-        (Goal::Fold(_), Some(reduce)) if reduce.dims.contains(&dim) => Fate::Reduced,
+        (Goal::Fold(_), Some(reduce)) if reduce.reduced_dims().contains(&dim) => Fate::Reduced,
         // A convolution's partials are summed over their first dimension.
         (Goal::Fold(_), None) if dim == 0 => Fate::Reduced,
         (Goal::Fold(_), _) => Fate::Kept,

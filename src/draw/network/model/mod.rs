@@ -14,7 +14,7 @@ pub use profile::{Profile, Run, RunShape, Window};
 pub use scale::KeyScale;
 pub use story::{exact, story};
 
-use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, StepNumber};
+use crate::index::{BatchRow, Place, RoundIndex, StepNumber};
 use crate::ipu::Tile;
 use crate::program::{Arrangement, Discard, Ranking, Round, Ties};
 use crate::scenario::Carry;
@@ -142,7 +142,7 @@ impl<'a> Network<'a> {
         match moment {
             Moment::After(round) => self.round(round).tile(place),
             Moment::Before(RoundIndex(0)) => {
-                let index = SeenIndex(self.row.0 * self.ranking.n + place.0);
+                let index = self.ranking.input_rows.element(self.row, place);
                 self.study.program.inputs[0].cell(index).tile
             }
             Moment::Before(round) => self.round(round - 1).tile(self.source(round, place)),

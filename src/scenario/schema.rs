@@ -1,0 +1,129 @@
+//! The JSON Schema of scenario files.
+//!
+//! Keys and their types come from the model. The rules here add what else the reader refuses,
+//! as far as a schema can say it: it cannot, for one, compare a list's length with a shape.
+
+use super::{FORMAT_VERSION, MappingKind, ReduceOp, Scenario, limits};
+use crate::ipu::{Chip, ElementType, Op};
+use itertools::Itertools;
+use json::{Value, json};
+
+pub fn schema() -> Value {
+    let mut schema = json!(schemars::schema_for!(Scenario));
+    scenario_rules(&mut schema);
+    let definitions = &mut schema["$defs"];
+    target_rules(&mut definitions["TargetSpec"]);
+    tensor_rules(&mut definitions["Tensor"]);
+    mapping_rules(&mut definitions["MappingSpec"]);
+    reduce_rules(&mut definitions["Reduce"]);
+    conv_rules(&mut definitions["ConvReduce"]);
+    top_k_rules(&mut definitions["TopK"]);
+    schema
+}
+
+fn scenario_rules(scenario: &mut Value) {
+    scenario["properties"]["version"]["const"] = json!(FORMAT_VERSION);
+    scenario["properties"]["title"]["maxLength"] = json!(limits::TITLE_CHARACTERS);
+    scenario["oneOf"] = json!(["reduce", "conv_reduce", "top_k"].map(given));
+}
+
+fn target_rules(target: &mut Value) {
+    let keys = &mut target["properties"];
+    keys["tiles"]["minimum"] = json!(1);
+    keys["clock_ghz"]["minimum"] = json!(limits::CLOCK_GHZ.start());
+    keys["clock_ghz"]["maximum"] = json!(limits::CLOCK_GHZ.end());
+    let mut rules = Vec::new();
+    for &chip in Chip::ALL {
+        let is_chip = if chip == Chip::default() {
+            each_key(json!({"chip": {"const": chip}}))
+        } else {
+            is("chip", chip.name())
+        };
+        let most = json!({
+            "tiles": {"maximum": chip.tiles()},
+            "reserved_bytes": {"maximum": chip.tile_memory()},
+        });
+        rules.push(implies(is_chip, each_key(most)));
+    }
+    target["allOf"] = rules.into();
+}
+
+fn tensor_rules(tensor: &mut Value) {
+    tensor["properties"]["shape"]["maxItems"] = json!(limits::RANK);
+    let sources = ["data", "sample", "npy"].into_iter().tuple_combinations();
+    let never_both = |(one, other)| json!({"not": {"allOf": [given(one), given(other)]}});
+    tensor["allOf"] = sources.map(never_both).collect();
+}
+
+/// Each kind takes only its own keys.
+fn mapping_rules(mapping: &mut Value) {
+    mapping["properties"]["grain"]["minimum"] = json!(1);
+    mapping["properties"]["split"]["items"]["minimum"] = json!(1);
+    let all_keys = MappingKind::ALL.iter().flat_map(|kind| kind.keys()).unique().collect_vec();
+    let mut rules = Vec::new();
+    for &kind in MappingKind::ALL {
+        let foreign = all_keys.iter().filter(|key| !kind.keys().contains(key));
+        let left_out = foreign.map(|&&key| (key, json!({"type": "null"}))).collect();
+        let mut demands = vec![each_key(left_out)];
+        // Only a linear mapping has defaults.
+        if kind != MappingKind::Linear {
+            demands.extend(kind.keys().iter().copied().map(given));
+        }
+        rules.push(implies(is("kind", kind.name()), json!({"allOf": demands})));
+    }
+    mapping["allOf"] = rules.into();
+}
+
+fn reduce_rules(reduce: &mut Value) {
+    let all_ops = Op::ALL.iter().copied().map(ReduceOp::Plain).chain([ReduceOp::Mean]);
+    let scalable = all_ops.filter(|op| op.planned().allows_scale_and_update()).collect_vec();
+    let is_scalable = each_key(json!({"op": {"enum": scalable}}));
+    let is_floating =
+        json!({"input": each_key(json!({"type": floating()})), "output_type": floating()});
+    reduce["allOf"] = json!([
+        implies(json!({"anyOf": [given("scale"), is("update", true)]}), is_scalable),
+        implies(is("update", true), given("output_mapping")),
+        implies(given("initial"), is("update", true)),
+        implies(is("op", ReduceOp::Mean.name()), each_key(is_floating)),
+        each_key(json!({"in_vertex_type": floating(), "inter_tile_type": floating()})),
+    ]);
+}
+
+fn conv_rules(conv: &mut Value) {
+    let partials = each_key(json!({"shape": {"minItems": 1}, "type": floating()}));
+    conv["allOf"] = json!([each_key(json!({"partials": partials, "output_type": floating()}))]);
+}
+
+fn top_k_rules(top_k: &mut Value) {
+    let not_bool = json!({"not": {"const": ElementType::Bool}});
+    let keys = each_key(json!({"shape": {"minItems": 1}, "type": not_bool}));
+    let carries_values = || is("carry", "values");
+    top_k["allOf"] = json!([
+        each_key(json!({"keys": keys})),
+        implies(given("values"), carries_values()),
+        implies(carries_values(), each_key(json!({"value_type": not_bool}))),
+        implies(json!({"allOf": [carries_values(), is("stable", true)]}), is("order", "none")),
+    ]);
+}
+
+/// The reader takes a key that is null to have been left out.
+fn given(key: &str) -> Value {
+    json!({"required": [key], "properties": {key: {"not": {"type": "null"}}}})
+}
+
+fn is(key: &str, value: impl Into<Value>) -> Value {
+    json!({"required": [key], "properties": {key: {"const": value.into()}}})
+}
+
+/// Takes a rule for each of some keys, which holds if that key is there.
+fn each_key(rules: Value) -> Value {
+    json!({"properties": rules})
+}
+
+fn implies(condition: Value, demand: Value) -> Value {
+    json!({"if": condition, "then": demand})
+}
+
+fn floating() -> Value {
+    json!({"enum": [ElementType::Half, ElementType::Float, null]})
+}
