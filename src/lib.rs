@@ -1,30 +1,91 @@
-//! tilescope shows what Graphcore's PopLibs does with a reduction, a convolution's partial sums or a top-k.
-//! `docs/architecture.md` maps the modules.
+//! What Graphcore's PopLibs does with a reduction, a convolution's partial sums or a top-k.
+//!
+//! A [`Scenario`] gives a [`Plan`], with its stages and estimated costs, and a [`Run`], with the
+//! values that the plan computes. Bad input gives a [`Problem`], never a panic.
+//!
+//! ```
+//! use tilescope::{Memory, Scenario};
+//!
+//! let scenario = Scenario::parse(
+//!     r#"{
+//!         "version": 1,
+//!         "target": {"tiles": 2},
+//!         "reduce": {
+//!             "input": {
+//!                 "shape": [2, 3],
+//!                 "data": [1, 2, 3, 10, 20, 30],
+//!                 "mapping": {"kind": "grid", "split": [2, 1]}
+//!             },
+//!             "dims": [0]
+//!         }
+//!     }"#,
+//! )?;
+//!
+//! // Each tile holds one row, so some values must change tile.
+//! let plan = scenario.plan()?;
+//! assert!(plan.exchanged_bytes > 0);
+//! assert_eq!(plan.memory, Memory::Fits);
+//!
+//! assert_eq!(scenario.run()?.output.values, [11.0, 22.0, 33.0]);
+//! # Ok::<(), tilescope::Problem>(())
+//! ```
 
-pub mod advise;
-pub mod check;
-#[cfg(feature = "cli")]
-pub mod cli;
-pub mod cost;
-pub mod draw;
-pub mod engine;
-pub mod explain;
-pub mod export;
-pub mod funnel;
-pub mod import;
-pub mod index;
-pub mod ipu;
-pub mod layout;
+#![deny(missing_docs)]
+
+mod library;
 mod named;
-pub mod plan;
-pub mod problem;
-pub mod program;
-pub mod scenario;
-pub mod sim;
-pub mod store;
-pub mod study;
-#[cfg(feature = "page")]
-pub mod ui;
-pub mod words;
 #[cfg(feature = "page")]
 mod worker;
+
+pub use library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
+#[doc(inline)]
+pub use problem::Problem;
+
+// The modules below are no part of the interface, and change freely. The binaries, the tests and
+// the benchmarks are other crates, and need to reach them. `docs/architecture.md` maps them.
+#[doc(hidden)]
+pub mod advise;
+#[doc(hidden)]
+pub mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod cost;
+#[doc(hidden)]
+pub mod draw;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
+pub mod funnel;
+#[doc(hidden)]
+pub mod import;
+#[doc(hidden)]
+pub mod index;
+#[doc(hidden)]
+pub mod ipu;
+#[doc(hidden)]
+pub mod layout;
+#[doc(hidden)]
+pub mod plan;
+#[doc(hidden)]
+pub mod problem;
+#[doc(hidden)]
+pub mod program;
+#[doc(hidden)]
+pub mod scenario;
+#[doc(hidden)]
+pub mod sim;
+#[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
+pub mod study;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod ui;
+#[doc(hidden)]
+pub mod words;
