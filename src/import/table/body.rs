@@ -32,6 +32,7 @@ pub struct Body {
     /// The mistake that the first word in the first column is, if that column holds values.
     word_in_corner: Option<Problem>,
     word_below_corner: Option<Problem>,
+    corner_opens_with_letter: bool,
     skipped_lines: Vec<usize>,
     has_decimal_commas: bool,
     /// The places in `values` of the cells that are empty or marked as missing.
@@ -148,6 +149,8 @@ impl Body {
         let cell = |column: usize| row.cells.get(column).copied().unwrap_or(Cell::Empty);
         if is_first {
             self.first_row = (0..self.stride).map(cell).collect();
+            let corner = row.line.cells.get(self.columns.start).unwrap_or_default();
+            self.corner_opens_with_letter = corner.trim().starts_with(char::is_alphabetic);
             return;
         }
         self.first_column.push(cell(self.columns.start));
@@ -180,6 +183,10 @@ impl Body {
 
     /// Whether most of the first column is words, which then can only be labels.
     pub fn has_words_as_index(&self, has_header: bool) -> bool {
+        // With no other rows to go by, `1..5` is a slip sooner than a label.
+        if self.first_column.is_empty() && !self.corner_opens_with_letter && !self.has_headings() {
+            return false;
+        }
         let corner = (!has_header).then(|| self.top()[0]);
         let column = || corner.iter().chain(&self.first_column);
         let words = column().filter(|cell| **cell == Cell::Word).count();

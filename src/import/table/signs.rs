@@ -61,7 +61,8 @@ pub fn index(body: &Body, has_header: bool) -> Verdict {
         Some(Headings::OneShort) => counts_from_zero(&column) && column.len() > 1,
         None => has_header && corner == Cell::Empty,
     };
-    let has_names = has_header || body.headings.is_some();
+    let is_only_title = body.headings == Some(Headings::OneShort) && body.width() == 2;
+    let has_names = has_header || body.headings.is_some() && !is_only_title;
     let is_named_corner = has_header && corner == Cell::Word;
     let Some(numbers) = whole_numbers(&column) else {
         return if is_nameless { Verdict::InDoubt } else { Verdict::Values };
@@ -71,7 +72,6 @@ pub fn index(body: &Body, has_header: bool) -> Verdict {
     let counts =
         steps().all(|step| step == 1.0) && (numbers[0] == 0.0 || has_names && numbers[0] == 1.0);
     let rises = steps().all(|step| step > 0.0);
-    let is_only_title = body.headings == Some(Headings::OneShort) && body.width() == 2;
     if is_nameless && !is_only_title {
         Verdict::Labels
     } else if is_named_corner

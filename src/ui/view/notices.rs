@@ -2,7 +2,6 @@
 
 use super::controls::{button, icon, jump_button, number, paragraph};
 use super::section;
-use super::section;
 use crate::ipu::Tile;
 use crate::store::tour::STOPS;
 use crate::store::{Message, Notice, Proof, Store};

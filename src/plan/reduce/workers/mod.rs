@@ -16,7 +16,10 @@ use crate::program::{Kernel, TileBuilder};
 /// Places the vertices for all of a tile's reductions in a stage.
 pub fn divide(work: &StageWork, builder: &mut TileBuilder, all: Vec<Reduction>) -> Result<()> {
     // PopLibs looks this vertex up whether or not a second compute set comes to need it.
-    require_vertex(Kernel { input: work.scratch_type, ..work.kernel })?;
+    if let Err(problem) = require_vertex(Kernel { input: work.scratch_type, ..work.kernel }) {
+        // The types that the user chose explain the refusal better than the scratch type does.
+        return require_vertex(work.kernel).and(Err(problem));
+    }
     let list_limit = builder.target.chip.largest_count();
     let mut division = Division { work, builder, free_workers: WORKERS };
 
