@@ -1,3 +1,5 @@
+//! The columns of a reduction's matrix, each of which becomes one output.
+
 use super::ranges;
 use std::ops::Range;
 
@@ -42,21 +44,39 @@ impl Columns {
 
     /// The columns at these places in the sequence.
     pub fn slice(&self, places: Range<usize>) -> Self {
-        let mut at = 0;
-        let kept = self.runs.iter().map(|run| {
-            let part = ranges::overlap(&(at..at + run.len()), &places);
-            let start = run.start + (part.start - at);
-            at += run.len();
-            start..start + part.len()
-        });
-        kept.collect()
+        let mut kept = Self::default();
+        let mut first_place = 0;
+        for run in &self.runs {
+            let run_places = first_place..first_place + run.len();
+            let wanted = ranges::overlap(&run_places, &places);
+            let start = run.start + (wanted.start - first_place);
+            kept.push(start..start + wanted.len());
+            first_place = run_places.end;
+        }
+        kept
     }
 }
 
 impl FromIterator<Range<usize>> for Columns {
     fn from_iter<I: IntoIterator<Item = Range<usize>>>(runs: I) -> Self {
         let mut columns = Self::default();
-        runs.into_iter().for_each(|run| columns.push(run));
+        for run in runs {
+            columns.push(run);
+        }
         columns
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_counts_places_in_the_sequence_and_not_columns() {
+        let columns = Columns::from_iter([10..12, 12..14, 0..0, 2..5, 20..21]);
+        assert_eq!(columns.runs(), [10..14, 2..5, 20..21]);
+        assert_eq!(columns.slice(3..6).runs(), [13..14, 2..4]);
+        assert_eq!(columns.slice(6..99).len(), 2);
+        assert!(columns.slice(8..9).is_empty());
     }
 }

@@ -1,6 +1,15 @@
+//! Maps from one index space to another, such as a `dimShuffle`, held as strides and not as lists.
+
 use std::ops::Range;
 
 /// Reads an index as digits, and weighs each digit by a stride.
+///
+/// ```text
+/// axes (size 2, stride 3), (size 3, stride 1): a transposition of 3 rows of 2
+///
+/// index    0 1 2 3 4 5
+/// mapped   0 3 1 4 2 5
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IndexMap {
     /// `(size, stride)`, innermost first, with neighbours joined wherever they count as one.
@@ -13,7 +22,9 @@ impl IndexMap {
         let mut joined: Vec<(usize, usize)> = Vec::new();
         for (size, stride) in axes.into_iter().filter(|&(size, _)| size > 1) {
             match joined.last_mut() {
-                Some(inner) if inner.0 * inner.1 == stride => inner.0 *= size,
+                Some((inner_size, inner_stride)) if *inner_size * *inner_stride == stride => {
+                    *inner_size *= size;
+                }
                 _ => joined.push((size, stride)),
             }
         }
@@ -37,14 +48,20 @@ impl IndexMap {
         mapped
     }
 
-    /// The image of `range` in order, as `(first, step, count)` progressions.
+    /// The image of `range` in order, as `(first, step, count)` progressions: one for each turn of
+    /// the innermost axis.
     pub fn progressions(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, usize)> {
         let (size, step) = self.axes.first().copied().unwrap_or((1, 1));
-        let mut at = range.start;
+        let mut rest = range;
         std::iter::from_fn(move || {
-            let count = (size - at % size).min(range.end.checked_sub(at).filter(|&left| left > 0)?);
-            at += count;
-            Some((self.at(at - count), step, count))
+            if rest.is_empty() {
+                return None;
+            }
+            let first = self.at(rest.start);
+            let left_in_turn = size - rest.start % size;
+            let count = left_in_turn.min(rest.len());
+            rest.start += count;
+            Some((first, step, count))
         })
     }
 
@@ -52,38 +69,109 @@ impl IndexMap {
     pub fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.progressions(range).flat_map(|(first, step, count)| {
             let (runs, len) = if step == 1 { (1, count) } else { (count, 1) };
-            (0..runs).map(move |i| first + i * step..first + i * step + len)
+            (0..runs).map(move |run| {
+                let start = first + run * step;
+                start..start + len
+            })
         })
     }
 
     /// The permutation that undoes this one.
     pub fn inverse(&self) -> Self {
+        // The inverse reads its digits in order of this map's strides, and weighs each by what
+        // that digit is worth in this map's own index.
         let mut axes = vec![(0, 0); self.axes.len()];
-        let mut place = 1;
+        let mut worth = 1;
         for &(size, stride) in &self.axes {
-            axes[self.axes.iter().filter(|other| other.1 < stride).count()] = (size, place);
-            place *= size;
+            let axes_within = self.axes.iter().filter(|&&(_, other)| other < stride).count();
+            axes[axes_within] = (size, worth);
+            worth *= size;
         }
         Self::new(axes)
     }
 
     /// This permutation and then `next`, if their digits nest so that one map can do both.
+    ///
+    /// Between the two maps, a digit covers the weights from its own up to that times its size.
+    /// Each overlap of a digit that this map writes with one that `next` reads is a digit of the
+    /// result, so long as it divides both evenly.
     pub fn then(&self, next: &Self) -> Option<Self> {
         let mut axes = Vec::new();
         for &(size, stride) in &self.axes {
-            let (low, high) = (stride, stride * size);
-            let mut place = 1;
+            let written = stride..stride * size;
+            let mut worth = 1;
             for &(next_size, next_stride) in &next.axes {
-                let (from, to) = (low.max(place), high.min(place * next_size));
-                if from < to {
-                    if from % low != 0 || to % from != 0 || high % to != 0 || from % place != 0 {
-                        return None;
-                    }
-                    axes.push((to / from, from / place * next_stride));
+                let read = worth..worth * next_size;
+                worth = read.end;
+                let shared = super::ranges::overlap(&written, &read);
+                if shared.is_empty() {
+                    continue;
                 }
-                place *= next_size;
+                let nests = shared.start.is_multiple_of(written.start)
+                    && shared.start.is_multiple_of(read.start)
+                    && shared.end.is_multiple_of(shared.start)
+                    && written.end.is_multiple_of(shared.end);
+                if !nests {
+                    return None;
+                }
+                axes.push((shared.end / shared.start, shared.start / read.start * next_stride));
             }
         }
         Some(Self::new(axes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::StorageView;
+    use itertools::{Itertools, iproduct};
+
+    const ELEMENTS: usize = 24;
+
+    fn image(map: &IndexMap) -> Vec<usize> {
+        (0..ELEMENTS).map(|index| map.at(index)).collect()
+    }
+
+    /// Every shuffle of several shapes.
+    fn permutations() -> Vec<IndexMap> {
+        let shapes = [[2, 3, 4], [4, 1, 6], [3, 8, 1], [2, 2, 6]];
+        let shuffles = iproduct!(shapes, (0..3).permutations(3));
+        shuffles.map(|(shape, shuffle)| StorageView::new(&shape, &shuffle).to_stored).collect()
+    }
+
+    #[test]
+    fn the_diagram_is_a_transposition() {
+        let map = IndexMap::new([(2, 3), (3, 1)]);
+        assert_eq!(map.runs(0..6).flatten().collect_vec(), [0, 3, 1, 4, 2, 5]);
+        assert_eq!(map.progressions(1..5).collect_vec(), [(3, 3, 1), (1, 3, 2), (2, 3, 1)]);
+    }
+
+    #[test]
+    fn axes_that_count_as_one_are_joined() {
+        assert!(IndexMap::new([(2, 1), (1, 7), (3, 2)]).is_identity());
+    }
+
+    #[test]
+    fn runs_and_inverses_agree_with_mapping_each_index() {
+        for map in permutations() {
+            assert_eq!(map.runs(5..19).flatten().collect_vec(), image(&map)[5..19]);
+            let inverse = map.inverse();
+            assert!(image(&map).into_iter().map(|index| inverse.at(index)).eq(0..ELEMENTS));
+        }
+    }
+
+    #[test]
+    fn two_maps_become_one_only_where_that_is_the_same() {
+        let mut refused = 0;
+        for (first, next) in iproduct!(permutations(), permutations()) {
+            let in_turn = image(&first).into_iter().map(|index| next.at(index)).collect_vec();
+            match first.then(&next) {
+                Some(both) => assert_eq!(image(&both), in_turn, "{first:?} then {next:?}"),
+                None => refused += 1,
+            }
+            assert!(first.then(&first.inverse()).is_some_and(|both| both.is_identity()));
+        }
+        assert!(refused > 0);
     }
 }

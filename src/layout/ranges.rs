@@ -7,8 +7,10 @@ use std::ops::Range;
 
 /// Appends a range, extending the last one if the two touch.
 pub fn push(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
+    if range.is_empty() {
+        return;
+    }
     match ranges.last_mut() {
-        _ if range.is_empty() => {}
         Some(last) if last.end == range.start => last.end = range.end,
         _ => ranges.push(range),
     }
@@ -36,49 +38,126 @@ pub fn total(ranges: &[Range<usize>]) -> usize {
     ranges.iter().map(Range::len).sum()
 }
 
+/// What two ranges share. If that is nothing, it is an empty range at the later start.
 pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     let start = a.start.max(b.start);
     start..a.end.min(b.end).max(start)
 }
 
-/// Undoes a shuffle: for each range by ascending start, where it lies once they are joined in the given order.
+/// Undoes a shuffle: for each range by ascending start, where it lies once they are joined in the
+/// given order.
 pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
-    let mut end = 0;
-    let mut joined: Vec<_> = ranges
-        .iter()
-        .map(|range| {
-            end += range.len();
-            (range.start, end - range.len()..end)
-        })
-        .collect();
-    joined.sort_by_key(|&(start, _)| start);
-    joined.into_iter().map(|(_, place)| place).collect()
+    let mut places_by_start = Vec::with_capacity(ranges.len());
+    let mut joined = 0;
+    for range in ranges {
+        places_by_start.push((range.start, joined..joined + range.len()));
+        joined += range.len();
+    }
+    places_by_start.sort_by_key(|&(start, _)| start);
+    places_by_start.into_iter().map(|(_, places)| places).collect()
 }
 
 /// The longest ranges over which the same tiles take part, in order, each with its tiles in order.
 /// `held` has each tile's ranges, from tile 0, sorted and merged.
+///
+/// ```text
+/// tile 0    x x x x . . . .
+/// tile 1    . . x x x . . x      0..2 [0], 2..4 [0, 1], 4..5 [1], 7..8 [1]
+/// ```
 pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
-    // Only each tile's next edge waits in the heap, so memory does not grow with the ranges.
-    let edge = |tile: usize, passed: usize| {
-        let range = held[tile].get(passed / 2)?;
-        Some(Reverse(([range.start, range.end][passed % 2], tile)))
+    let mut sweep = Sweep {
+        held,
+        ranges_passed: vec![0; held.len()],
+        edges: BinaryHeap::new(),
+        holders: Vec::new(),
     };
-    let mut edges = BinaryHeap::new();
-    (0..held.len()).filter_map(|tile| edge(tile, 0)).for_each(|first| edges.push(first));
-    let (mut passed, mut open) = (vec![0; held.len()], Vec::new());
-    std::iter::from_fn(move || {
-        loop {
-            let (at, tile) = edges.pop()?.0;
-            match open.binary_search(&Tile::new(tile)) {
-                Ok(place) => drop(open.remove(place)),
-                Err(place) => open.insert(place, Tile::new(tile)),
+    for tile in (0..held.len()).map(Tile::new) {
+        sweep.await_start(tile);
+    }
+    sweep
+}
+
+/// Passes the starts and ends of every tile's ranges, from the lowest up.
+struct Sweep<'a> {
+    held: &'a [Vec<Range<usize>>],
+    /// By tile.
+    ranges_passed: Vec<usize>,
+    /// Only each tile's next edge waits here, so memory does not grow with the ranges.
+    edges: BinaryHeap<Reverse<Edge>>,
+    /// The tiles that are within one of their ranges, in order.
+    holders: Vec<Tile>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    at: usize,
+    tile: Tile,
+}
+
+impl Sweep<'_> {
+    fn await_start(&mut self, tile: Tile) {
+        if let Some(range) = self.held[tile.index()].get(self.ranges_passed[tile.index()]) {
+            self.edges.push(Reverse(Edge { at: range.start, tile }));
+        }
+    }
+
+    fn pass_edge_of(&mut self, tile: Tile) {
+        match self.holders.binary_search(&tile) {
+            Ok(place) => {
+                self.holders.remove(place);
+                self.ranges_passed[tile.index()] += 1;
+                self.await_start(tile);
             }
-            passed[tile] += 1;
-            edge(tile, passed[tile]).into_iter().for_each(|next| edges.push(next));
-            let (next, _) = edges.peek()?.0;
-            if next > at && !open.is_empty() {
-                return Some((at..next, open.clone()));
+            Err(place) => {
+                self.holders.insert(place, tile);
+                let range = &self.held[tile.index()][self.ranges_passed[tile.index()]];
+                self.edges.push(Reverse(Edge { at: range.end, tile }));
             }
         }
-    })
+    }
+}
+
+impl Iterator for Sweep<'_> {
+    type Item = (Range<usize>, Vec<Tile>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let Reverse(edge) = self.edges.pop()?;
+            self.pass_edge_of(edge.tile);
+            let Reverse(next) = self.edges.peek()?;
+            if next.at > edge.at && !self.holders.is_empty() {
+                return Some((edge.at..next.at, self.holders.clone()));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn merging_joins_what_touches_or_overlaps() {
+        assert_eq!(merged(vec![7..9, 3..3, 0..4, 1..2, 4..5]), [0..5, 7..9]);
+    }
+
+    #[test]
+    fn unshuffling_finds_where_each_range_went() {
+        assert_eq!(unshuffling(&[5..7, 0..1, 1..5]), [2..3, 3..7, 0..2]);
+    }
+
+    #[test]
+    fn coverage_is_cut_wherever_a_tile_comes_or_goes() {
+        let held = [vec![0..4, 8..9], vec![2..5, 7..8], vec![]];
+        let numbers = |tiles: Vec<Tile>| tiles.into_iter().map(Tile::index).collect::<Vec<_>>();
+        let found: Vec<_> = coverage(&held).map(|(range, tiles)| (range, numbers(tiles))).collect();
+        let expected = [
+            (0..2, vec![0]),
+            (2..4, vec![0, 1]),
+            (4..5, vec![1]),
+            (7..8, vec![1]),
+            (8..9, vec![0]),
+        ];
+        assert_eq!(found, expected);
+    }
 }

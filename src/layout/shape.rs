@@ -1,14 +1,18 @@
 //! Row-major shapes.
 
+use itertools::chain;
+
 /// The element count. Validation has bounded it, so it cannot overflow.
 pub fn elements(shape: &[usize]) -> usize {
     shape.iter().product()
 }
 
+/// The elements that one step along each dimension passes.
 pub fn strides(shape: &[usize]) -> Vec<usize> {
     (0..shape.len()).map(|dim| elements(&shape[dim + 1..])).collect()
 }
 
+/// An element's index along each dimension.
 pub fn unflatten_index(shape: &[usize], flat: usize) -> Vec<usize> {
     strides(shape).iter().zip(shape).map(|(stride, size)| flat / stride % size).collect()
 }
@@ -20,7 +24,7 @@ pub fn position(shape: &[usize], flat: usize) -> String {
 
 /// The shape left by reducing `dims`.
 pub fn without(shape: &[usize], dims: &[usize]) -> Vec<usize> {
-    shape.iter().enumerate().filter(|(dim, _)| !dims.contains(dim)).map(|(_, &size)| size).collect()
+    (0..shape.len()).filter(|dim| !dims.contains(dim)).map(|dim| shape[dim]).collect()
 }
 
 /// A reshape followed by a `dimShuffle`.
@@ -40,23 +44,26 @@ impl Regrouping {
 /// `[N, C, H]` with factors `[16, 1]` from 1 becomes `[N, C/16, H, 16, 1]`.
 pub fn factor_dims(shape: &[usize], factors: &[usize], start: usize) -> Regrouping {
     let end = start + factors.len();
-    let split =
-        shape[start..end].iter().zip(factors).flat_map(|(size, &factor)| [size / factor, factor]);
-    let reshaped: Vec<_> =
-        shape[..start].iter().copied().chain(split).chain(shape[end..].iter().copied()).collect();
-    let after = end + factors.len();
-    let shuffle = (0..start)
-        .chain((start..after).step_by(2))
-        .chain((start + 1..after).step_by(2))
-        .chain(after..reshaped.len())
-        .collect();
+    let mut reshaped = shape[..start].to_vec();
+    let mut quotient_dims = Vec::new();
+    let mut factor_dims = Vec::new();
+    for (size, &factor) in shape[start..end].iter().zip(factors) {
+        quotient_dims.push(reshaped.len());
+        reshaped.push(size / factor);
+        factor_dims.push(reshaped.len());
+        reshaped.push(factor);
+    }
+    let first_later_dim = reshaped.len();
+    reshaped.extend(&shape[end..]);
+    let later_dims = first_later_dim..reshaped.len();
+    let shuffle = chain!(0..start, quotient_dims, factor_dims, later_dims).collect();
     Regrouping { reshaped, shuffle }
 }
 
 /// The `dimShuffle` that undoes [`factor_dims`] of `dims` dimensions, given the factored rank.
 pub fn unfactor_dims(rank: usize, dims: usize, start: usize) -> Vec<usize> {
     let paired = (start..start + dims).flat_map(|dim| [dim, dim + dims]);
-    (0..start).chain(paired).chain(start + 2 * dims..rank).collect()
+    chain!(0..start, paired, start + 2 * dims..rank).collect()
 }
 
 /// The `dimShuffle` that moves one dimension last, and keeps the others in order.
@@ -71,4 +78,23 @@ pub fn inverse(order: &[usize]) -> Vec<usize> {
         inverse[item] = place;
     }
     inverse
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_is_read_from_the_outermost_dimension() {
+        assert_eq!(strides(&[2, 3, 4]), [12, 4, 1]);
+        assert_eq!(unflatten_index(&[2, 3, 4], 21), [1, 2, 1]);
+    }
+
+    #[test]
+    fn factors_go_after_the_quotients_and_can_be_put_back() {
+        let factored = factor_dims(&[2, 32, 6, 7], &[16, 3], 1);
+        assert_eq!(factored.reshaped, [2, 2, 16, 2, 3, 7]);
+        assert_eq!(factored.shape(), [2, 2, 2, 16, 3, 7]);
+        assert_eq!(unfactor_dims(6, 2, 1), inverse(&factored.shuffle));
+    }
 }

@@ -1,3 +1,5 @@
+//! How PopLibs deals elements out to tiles or workers.
+
 use std::ops::Range;
 
 /// Where part `part` of `parts` begins when `total` things are cut as evenly as rounding down allows.
@@ -40,42 +42,86 @@ impl Split {
     /// The chunk of `total` joined elements that each part gets.
     pub fn chunks(self, total: usize) -> impl Iterator<Item = Range<usize>> {
         let grains = total.div_ceil(self.grain);
-        let mut most = grains.div_ceil(self.max_parts).min(self.max_per_part / self.grain);
-        if self.min_per_part > 0 {
-            most =
-                most.max(grains.div_ceil((grains / self.min_per_part.div_ceil(self.grain)).max(1)));
-        }
-        let parts = grains.div_ceil(most.max(1));
+        let parts = self.parts(grains);
         let edge = move |part| even_cut(grains, part, parts).saturating_mul(self.grain).min(total);
         (0..parts).map(move |part| edge(part)..edge(part + 1))
     }
 
-    /// For each part, the pieces that it takes of items with these sizes: `(item, range within it)`.
-    pub fn items(self, sizes: &[usize]) -> Vec<Vec<(usize, Range<usize>)>> {
-        let longest = self.max_per_region / self.grain * self.grain;
-        let (mut item, mut used) = (0, 0);
-        let take = |chunk: Range<usize>| {
-            let (mut pieces, mut wanted) = (Vec::new(), chunk.len());
-            while wanted > 0 {
-                if used == sizes[item] {
-                    (item, used) = (item + 1, 0);
-                }
-                let len = wanted.min(longest).min(sizes[item] - used);
-                pieces.push((item, used..used + len));
-                used += len;
-                wanted -= len;
-            }
-            pieces
-        };
-        self.chunks(sizes.iter().sum()).map(take).collect()
+    /// How many parts this many grains are dealt to.
+    fn parts(self, grains: usize) -> usize {
+        let over_all_parts = grains.div_ceil(self.max_parts);
+        let mut grains_per_part = over_all_parts.min(self.max_per_part / self.grain);
+        if self.min_per_part > 0 {
+            let fewest_grains = self.min_per_part.div_ceil(self.grain);
+            let parts_filled = (grains / fewest_grains).max(1);
+            grains_per_part = grains_per_part.max(grains.div_ceil(parts_filled));
+        }
+        grains.div_ceil(grains_per_part.max(1))
     }
 
-    /// For each part, its pieces of `regions`. Touching regions are not joined.
+    /// For each part, what it takes of items with these sizes: `(item, range within it)`.
+    pub fn items(self, sizes: &[usize]) -> Vec<Vec<(usize, Range<usize>)>> {
+        let longest = self.max_per_region / self.grain * self.grain;
+        let mut parts = Vec::new();
+        let mut item = 0;
+        // How much of that item has been dealt.
+        let mut dealt = 0;
+        for chunk in self.chunks(sizes.iter().sum()) {
+            let mut taken = Vec::new();
+            let mut wanted = chunk.len();
+            while wanted > 0 {
+                if dealt == sizes[item] {
+                    item += 1;
+                    dealt = 0;
+                }
+                let len = wanted.min(longest).min(sizes[item] - dealt);
+                taken.push((item, dealt..dealt + len));
+                dealt += len;
+                wanted -= len;
+            }
+            parts.push(taken);
+        }
+        parts
+    }
+
+    /// For each part, what it takes of `regions`. Touching regions are not joined.
     pub fn regions(self, regions: &[Range<usize>]) -> Vec<Vec<Range<usize>>> {
         let sizes: Vec<_> = regions.iter().map(Range::len).collect();
-        let place = |(item, piece): (usize, Range<usize>)| {
-            regions[item].start + piece.start..regions[item].start + piece.end
+        let in_region = |(item, within): (usize, Range<usize>)| {
+            let start = regions[item].start;
+            start + within.start..start + within.end
         };
-        self.items(&sizes).into_iter().map(|part| part.into_iter().map(place).collect()).collect()
+        let parts = self.items(&sizes).into_iter();
+        parts.map(|taken| taken.into_iter().map(in_region).collect()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sizes(split: Split, total: usize) -> Vec<usize> {
+        split.chunks(total).map(|chunk| chunk.len()).collect()
+    }
+
+    #[test]
+    fn a_part_that_would_not_shrink_the_largest_goes_unused() {
+        assert_eq!(sizes(Split::new(1, 4), 9), [3, 3, 3]);
+        assert_eq!(sizes(Split::new(4, 3), 18), [4, 8, 6]);
+        assert!(sizes(Split::new(4, 3), 0).is_empty());
+    }
+
+    #[test]
+    fn the_minimum_overrides_the_maximum_which_overrides_the_parts() {
+        let capped = Split { max_per_part: 3, ..Split::new(1, 2) };
+        assert_eq!(sizes(capped, 12), [3, 3, 3, 3]);
+        assert_eq!(sizes(capped.at_least(4), 12), [4, 4, 4]);
+    }
+
+    #[test]
+    fn a_part_may_take_from_several_regions() {
+        let parts = Split::new(1, 2).regions(&[0..3, 3..4, 10..14]);
+        assert_eq!(parts[0], [0..3, 3..4]);
+        assert_eq!(parts[1].iter().cloned().flatten().collect::<Vec<_>>(), [10, 11, 12, 13]);
     }
 }
