@@ -71,7 +71,14 @@ fn mapping_rules(mapping: &mut Value) {
         }
         rules.push(implies(is("kind", kind.name()), json!({"allOf": demands})));
     }
+    rules.push(implies(is("kind", MappingKind::Explicit.name()), each_tile_lists("integer")));
     mapping["allOf"] = rules.into();
+}
+
+/// Each entry in a tile's list is itself a list, of things of this type.
+fn each_tile_lists(contents: &str) -> Value {
+    let entry = json!({"items": {"type": contents}});
+    each_key(json!({"tiles": {"items": {"items": entry}}}))
 }
 
 fn reduce_rules(reduce: &mut Value) {
