@@ -1,10 +1,12 @@
 //! The layouts that the search tries.
 
 use crate::layout::{Matrix, shape};
-use crate::scenario::{MappingKind, MappingSpec, Operation, Scenario, ViewSpec, storage_orders};
+use crate::scenario::{MappingKind, MappingSpec, Operation, Scenario, StorageOrder, ViewSpec};
 
 /// Other storage orders are compared element by element, so only tensors up to this size get them.
 const REORDERED_ELEMENTS: usize = 1 << 23;
+/// A padded order is planned an interval at a time, so it is kept only if it has this few.
+const PADDED_INTERVALS: usize = 1 << 17;
 const OTHER_ORDERS: usize = 6;
 /// Linear mappings try this grain, beside a vector and a whole row.
 const MIDDLING_GRAIN: usize = 16;
@@ -42,7 +44,14 @@ impl InputLayout {
     }
 
     fn mapped(&self, mapping: MappingSpec) -> Self {
-        Self { mapping: Some(mapping), ..self.clone() }
+        Self { view: self.view.clone(), mapping: Some(mapping), tiles: self.tiles }
+    }
+
+    /// Whether it lies in memory in the order that the scenario's tensor does. Regions have an
+    /// order of their own, which no other mapping keeps.
+    pub fn keeps_order_of(&self, scenario: &Scenario) -> bool {
+        let tensor = scenario.tensor();
+        self.view == tensor.view && (!tensor.lists_regions() || self.mapping == tensor.mapping)
     }
 
     /// The parts into which each stored dimension is cut, if it is a grid.
@@ -99,22 +108,34 @@ pub fn seeds(scenario: &Scenario) -> Vec<InputLayout> {
         }
     }
     let default = InputLayout { view: None, mapping: None, tiles: present.tiles };
-    for base in [present, default] {
+    // Regions name their tiles, so another count of tiles would not move them.
+    let is_movable = !scenario.tensor().lists_regions() && is_quick_to_plan(scenario);
+    let bases = if is_movable { vec![present, default] } else { vec![default] };
+    for base in bases {
         seeds.extend(doublings(base.tiles).map(|tiles| InputLayout { tiles, ..base.clone() }));
     }
     seeds
 }
 
-/// The present layout, and then the same in a few storage orders that really differ from it.
+fn is_quick_to_plan(scenario: &Scenario) -> bool {
+    let tensor = scenario.tensor();
+    !tensor.is_padded() || tensor.slice().rough_intervals() <= PADDED_INTERVALS
+}
+
+/// The present view, and then a few storage orders that really differ from it, all unmapped.
 fn storage_variants(scenario: &Scenario) -> Vec<InputLayout> {
     let tensor = scenario.tensor();
-    let present = InputLayout::of(scenario);
-    let mut variants = vec![present.clone()];
+    let stored = |view| InputLayout { view, mapping: None, tiles: scenario.target().tiles };
+    let mut variants = Vec::new();
+    if is_quick_to_plan(scenario) {
+        variants.push(stored(tensor.view.clone()));
+    }
     if tensor.elements() <= REORDERED_ELEMENTS {
-        let orders = storage_orders(&tensor.shape).into_iter();
-        let others = orders
-            .map(|(_, view)| InputLayout { view, ..present.clone() })
-            .filter(|other| other.applied_to(scenario).tensor().view() != tensor.view());
+        let differs = |other: &InputLayout| {
+            tensor.is_padded() || other.applied_to(scenario).tensor().view() != tensor.view()
+        };
+        let orders = StorageOrder::usual(&tensor.shape).into_iter();
+        let others = orders.map(|order| stored(order.view(&tensor.shape))).filter(differs);
         variants.extend(others.take(OTHER_ORDERS));
     }
     variants
@@ -138,8 +159,9 @@ fn linear_mappings(scenario: &Scenario, base: &InputLayout) -> Vec<InputLayout> 
 /// Cuts the kept dimensions into some number of parts, and the reduced ones into another.
 fn grids(scenario: &Scenario, base: &InputLayout, reduced: &[usize]) -> Vec<InputLayout> {
     let stored = base.stored_shape(scenario);
-    let view = base.applied_to(scenario).tensor().view();
-    let matrix = Matrix::new(&scenario.tensor().shape, reduced, &view);
+    let changed = base.applied_to(scenario);
+    let tensor = changed.tensor();
+    let matrix = Matrix::new(tensor.padded_shape(), reduced, &tensor.padded_view());
     let strides = shape::strides(stored);
     let changes_column = |&dim: &usize| {
         stored[dim] > 1 && matrix.column_of_stored(strides[dim]) != matrix.column_of_stored(0)

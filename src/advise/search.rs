@@ -7,7 +7,7 @@ use crate::layout::Mapping;
 use crate::plan::{plan, plan_trial};
 use crate::problem::Result;
 use crate::program::Port;
-use crate::scenario::{Scenario, storage_orders};
+use crate::scenario::{Scenario, StorageOrder};
 use crate::words::plural;
 use serde::{Deserialize, Serialize};
 
@@ -125,7 +125,7 @@ impl Search {
     }
 
     fn keeps_order(&self, layout: &InputLayout) -> bool {
-        layout.view == self.scenario.tensor().view
+        layout.keeps_order_of(&self.scenario)
     }
 
     fn best_in_same_order(&self) -> Option<&Trial> {
@@ -152,7 +152,9 @@ impl Search {
 fn suggest(scenario: &Scenario, present: &Port, trial: &Trial) -> Result<Suggestion> {
     let changed = trial.layout.applied_to(scenario);
     let input = plan(&changed)?.inputs.swap_remove(0);
-    let stays = present.view == input.view && present.mapping.runs().eq(input.mapping.runs());
+    let stays = !scenario.tensor().lists_regions()
+        && present.view == input.view
+        && present.mapping.runs().eq(input.mapping.runs());
     let copy = if stays {
         Cycles(0)
     } else {
@@ -175,11 +177,11 @@ fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
         }
         None => "linear".into(),
     };
-    if layout.view != scenario.tensor().view {
-        let orders = storage_orders(&scenario.tensor().shape);
-        if let Some((name, _)) = orders.iter().find(|(_, view)| *view == layout.view) {
-            text += &format!(", stored {name}");
-        }
+    let shape = &scenario.tensor().shape;
+    if !layout.keeps_order_of(scenario)
+        && let Some(order) = StorageOrder::of(shape, layout.view.as_ref())
+    {
+        text += &format!(", stored {}", order.name(shape));
     }
     if layout.tiles != scenario.target().tiles {
         text += &format!(", on {}", plural(layout.tiles, "tile"));

@@ -4,7 +4,7 @@ use super::{Caller, Edit, Engine, Patch, Source};
 use crate::import::read_mapping;
 use crate::layout::{Mapping, ranges, shape};
 use crate::problem::{Result, refuse};
-use crate::scenario::{Scenario, Side, limits, storage_orders};
+use crate::scenario::{Scenario, Side, StorageOrder, limits};
 use crate::study::Study;
 use crate::words::count;
 
@@ -62,11 +62,13 @@ fn paste_mapping(
     scenario: &mut Scenario,
     side: Side,
     text: &str,
-    order: Option<usize>,
+    order: Option<StorageOrder>,
 ) -> Result<()> {
-    let mut orders = storage_orders(&scenario.tensor().shape).into_iter();
-    if let Some((_, view)) = order.and_then(|order| orders.nth(order)) {
-        scenario.tensor_mut().view = view;
+    let seen = scenario.tensor().shape.clone();
+    if let Some(order) = order
+        && order.suits(&seen)
+    {
+        scenario.set_view(order.view(&seen));
     }
     scenario.without_values().validate()?;
     let elements = match (side, &scenario.reduce) {

@@ -10,7 +10,7 @@ use crate::import::{Question, Reading, Remark};
 use crate::ipu::{Bytes, Cycles, ElementType, Tile};
 use crate::named::named;
 use crate::problem::Problem;
-use crate::scenario::{Sample, Side};
+use crate::scenario::{Sample, Side, StorageOrder};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -117,8 +117,8 @@ pub enum Expected {
 pub enum Edit {
     /// A block of the tensor's table, which is `width` columns wide.
     Paint { side: Side, rows: Range<usize>, columns: Range<usize>, width: usize, tile: Tile },
-    /// A pasted mapping, and the number of the input's storage order if that is to change.
-    Map { side: Side, text: String, order: Option<usize> },
+    /// A pasted mapping, and the input's storage order if that is to change.
+    Map { side: Side, text: String, order: Option<StorageOrder> },
 }
 
 named! {

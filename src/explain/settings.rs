@@ -3,7 +3,9 @@
 use crate::ipu::{ElementType, Tile};
 use crate::layout::Mapping;
 use crate::program::Port;
-use crate::scenario::{ConvReduce, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK};
+use crate::scenario::{
+    ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK,
+};
 use crate::study::Study;
 use crate::words::{self, count, plural};
 use std::fmt::Display;
@@ -17,6 +19,8 @@ enum Value<'a> {
     Text(String),
     /// An explicit mapping, which is too long to spell out.
     Ranges(&'a Mapping),
+    /// Each tile's regions, likewise.
+    Regions(&'a [Vec<Listed>]),
 }
 
 pub fn settings(study: &Study) -> Vec<Setting<'_>> {
@@ -73,19 +77,26 @@ impl<'a> List<'a> {
         self.add("shape", words::shape(&tensor.shape));
         self.add("type", tensor.element);
         let storage = tensor.view.as_ref().map(|view| {
-            format!(
-                "{} shuffled by {}",
-                words::shape(&view.stored_shape),
-                words::shape(&view.shuffle)
-            )
+            let stored = words::shape(&view.stored_shape);
+            let mut text = format!("{stored} shuffled by {}", words::shape(&view.shuffle));
+            if tensor.is_padded() {
+                text += &format!(", padded to {}", words::shape(tensor.padded_shape()));
+            }
+            text
         });
-        self.add_or("storage", storage, "row-major");
+        let unset = if tensor.lists_regions() { "in regions" } else { "row-major" };
+        self.add_or("storage", storage, unset);
         self.add_switch("input freed", tensor.freed);
         self.add("seed", tensor.seed);
         self.add_or("sample", tensor.sample, "none");
     }
 
-    fn add_input_mapping(&mut self, tensor: &Tensor, port: &'a Port) {
+    fn add_input_mapping(&mut self, tensor: &'a Tensor, port: &'a Port) {
+        if let Some(MappingSpec { kind: MappingKind::Regions, tiles: Some(lists), .. }) =
+            &tensor.mapping
+        {
+            return self.0.push(Setting { name: "mapping", value: Value::Regions(lists) });
+        }
         let linear = MappingSpec::of(MappingKind::Linear);
         let spec = tensor.mapping.as_ref().unwrap_or(&linear);
         self.add_mapping("mapping", spec, tensor.element, port);
@@ -161,6 +172,11 @@ impl Setting<'_> {
                 plural(mapping.runs().count(), "range"),
                 plural(mapping.tiles_used(), "tile")
             ),
+            Value::Regions(lists) => format!(
+                "{} on {}",
+                plural(lists.iter().map(Vec::len).sum::<usize>(), "region"),
+                plural(lists.iter().filter(|own| !own.is_empty()).count(), "tile")
+            ),
         }
     }
 
@@ -172,6 +188,10 @@ impl Setting<'_> {
                 let Difference { element, ours, theirs } = first_difference(ours, theirs)?;
                 let with = |it: &Self, tile| format!("{}; element {element} on {tile}", it.text());
                 Some([with(self, ours), with(other, theirs)])
+            }
+            (Value::Regions(ours), Value::Regions(theirs)) if self.text() == other.text() => {
+                let tile = ours.iter().zip(*theirs).position(|(ours, theirs)| ours != theirs)?;
+                Some([self.text(), format!("{}, first differing on tile {tile}", other.text())])
             }
             _ => Some([self.text(), other.text()]),
         }

@@ -3,7 +3,7 @@
 use crate::ipu::ElementType;
 use crate::layout::{Linear, shape};
 use crate::scenario::{
-    Carry, ConvReduce, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Tensor, TopK,
+    Carry, ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Tensor, TopK,
 };
 use crate::study::Study;
 use crate::words::{join, printable};
@@ -11,6 +11,7 @@ use crate::words::{join, printable};
 const COMMON_HEADERS: &str = "\
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -171,16 +172,59 @@ return {results};"
     )
 }
 
-/// Declares `input`: the stored variable itself, or a view of it.
+/// Declares `input`: the stored variable itself, a view of it, or regions joined together.
 fn input(tensor: &Tensor, tiles: usize) -> String {
     let linear = MappingSpec::of(MappingKind::Linear);
     let spec = tensor.mapping.as_ref().unwrap_or(&linear);
+    if tensor.lists_regions() && tensor.elements() > 0 {
+        return joined_regions(tensor, spec.tiles.as_deref().unwrap_or_default());
+    }
     let Some(view) = &tensor.view else {
         return variable("input", tensor.element, &tensor.shape, spec, tiles);
     };
     let stored = variable("stored", tensor.element, &view.stored_shape, spec, tiles);
     let shuffle = list(&view.shuffle);
-    format!("{stored}auto input = stored.dimShuffle({shuffle}).reshape({});\n", list(&tensor.shape))
+    let mut seen = format!("stored.dimShuffle({shuffle}).reshape({})", list(tensor.padded_shape()));
+    for (dim, (size, padded)) in tensor.shape.iter().zip(tensor.padded_shape()).enumerate() {
+        if size < padded {
+            seen += &format!(".slice(0, {size}, {dim})");
+        }
+    }
+    format!("{stored}auto input = {seen};\n")
+}
+
+/// A variable for each region, whose slices are joined in the order of the tensor.
+fn joined_regions(tensor: &Tensor, regions_by_tile: &[Vec<Listed>]) -> String {
+    let lines = lines_by_tile(regions_by_tile);
+    let element = poplar_type(tensor.element);
+    let shape = list(&tensor.shape);
+    format!(
+        "\
+const std::vector<std::vector<std::vector<poplar::Interval>>> regions = {{
+{lines}}};
+std::map<std::size_t, poplar::Tensor> slices;
+for (unsigned tile = 0; tile < regions.size(); ++tile) {{
+  for (const auto &region : regions[tile]) {{
+    std::size_t size = 0, offset = 0;
+    for (const auto &interval : region)
+      size += interval.size();
+    if (size == 0)
+      continue;
+    auto variable = graph.addVariable({element}, {{size}}, \"input\");
+    graph.setTileMapping(variable, tile);
+    for (const auto &interval : region) {{
+      if (interval.size() > 0)
+        slices[interval.begin()] = variable.slice(offset, offset + interval.size());
+      offset += interval.size();
+    }}
+  }}
+}}
+std::vector<poplar::Tensor> ordered;
+for (const auto &slice : slices)
+  ordered.push_back(slice.second);
+auto input = poplar::concat(ordered).reshape({shape});
+"
+    )
 }
 
 fn variable(
@@ -196,6 +240,8 @@ fn variable(
         MappingKind::Cyclic => cyclic(name, spec.grain.unwrap_or(1), tiles),
         MappingKind::Grid => grid(name, spec.split.as_deref().unwrap_or_default(), tiles),
         MappingKind::Explicit => explicit(name, spec.tiles.as_deref().unwrap_or_default()),
+        // Only a tensor with no elements comes here, and it has nothing to map.
+        MappingKind::Regions => String::new(),
     };
     let element = poplar_type(element);
     format!("auto {name} = graph.addVariable({element}, {}, \"{name}\");\n{mapping}\n", list(shape))
@@ -235,11 +281,19 @@ for (std::size_t block = 0; block < {blocks}; ++block) {{
     )
 }
 
-fn explicit(name: &str, ranges_by_tile: &[Vec<[usize; 2]>]) -> String {
-    let line = |ranges: &Vec<[usize; 2]>| {
-        format!("  {{{}}},\n", join(ranges.iter().map(|range| list(range)), ", "))
+/// Each tile's ranges or regions in braces, a tile to a line.
+fn lines_by_tile(lists: &[Vec<Listed>]) -> String {
+    let item = |item: &Listed| match item {
+        Listed::Range(range) => list(range),
+        Listed::Region(intervals) => {
+            format!("{{{}}}", join(intervals.iter().map(|interval| list(interval)), ", "))
+        }
     };
-    let lines: String = ranges_by_tile.iter().map(line).collect();
+    lists.iter().map(|own| format!("  {{{}}},\n", join(own.iter().map(item), ", "))).collect()
+}
+
+fn explicit(name: &str, ranges_by_tile: &[Vec<Listed>]) -> String {
+    let lines = lines_by_tile(ranges_by_tile);
     format!("graph.setTileMapping({name}, poplar::Graph::TileToTensorMapping{{\n{lines}}});")
 }
 

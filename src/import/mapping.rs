@@ -1,20 +1,13 @@
-//! A real program's `getTileMapping`, as JSON or as PopLibs prints it.
+//! What a real program prints: its `getTileMapping`, as JSON or in braces, or a whole scenario.
 
 use crate::ipu::ElementType;
 use crate::layout::Mapping;
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{MappingKind, MappingSpec, json_problem};
+use crate::scenario::{Listed, MappingKind, MappingSpec, json_problem};
 use crate::words;
 
-/// Prints a tensor's mapping in the form that is read here.
-pub const PRINT_MAPPING_CPP: &str = r#"std::cout << "[";
-for (const auto &tile : graph.getTileMapping(tensor)) {
-  std::cout << "[";
-  for (const auto &range : tile)
-    std::cout << "[" << range.begin() << "," << range.end() << "],";
-  std::cout << "],";
-}
-std::cout << "]\n";"#;
+/// Poplar C++ that prints a tensor's shape, type and regions as a whole scenario.
+pub const PRINT_SCENARIO_CPP: &str = include_str!("print_scenario.cpp");
 
 type Lists = Vec<Vec<[usize; 2]>>;
 
@@ -35,10 +28,16 @@ fn lists(text: &str) -> Result<Lists> {
             words::excerpt(&words::join(named.keys(), ", "))
         );
     }
-    named
-        .values()
-        .next()
-        .map_or(Ok(Lists::new()), |lists| json::from_str(&lists.to_string()).map_err(problem))
+    match named.values().next() {
+        Some(lists) => json::from_str(&lists.to_string()).map_err(problem),
+        None => Ok(Lists::new()),
+    }
+}
+
+/// Whether a paste is a whole scenario, which needs no questions, and not just a mapping.
+pub fn is_whole_scenario(text: &str) -> bool {
+    json::from_str::<json::Map<String, json::Value>>(text)
+        .is_ok_and(|keys| keys.contains_key("version"))
 }
 
 /// Half-open intervals are unmistakable. Nested JSON could be data, unless its pairs are ranges that start from 0.
@@ -50,7 +49,7 @@ pub(super) fn looks_like_one(text: &str) -> bool {
     marks.starts_with(['[', '{'])
         && lists(text).is_ok_and(|lists| {
             let mut ranges = lists.iter().flatten();
-            ranges.clone().any(|range| range[0] == 0) && ranges.all(|range| range[0] <= range[1])
+            ranges.clone().any(|&[begin, _]| begin == 0) && ranges.all(|[begin, end]| begin <= end)
         })
 }
 
@@ -58,7 +57,9 @@ pub(super) fn looks_like_one(text: &str) -> bool {
 pub fn read_mapping(text: &str, elements: usize, chip_tiles: usize) -> Result<(Mapping, usize)> {
     let lists = lists(text)?;
     let listed = lists.len();
-    let spec = MappingSpec { tiles: Some(lists), ..MappingSpec::of(MappingKind::Explicit) };
+    let lists = lists.into_iter().map(|own| own.into_iter().map(Listed::Range).collect());
+    let spec =
+        MappingSpec { tiles: Some(lists.collect()), ..MappingSpec::of(MappingKind::Explicit) };
     let mapping = spec
         .build(&[elements], ElementType::Float, chip_tiles)
         .map_err(|problem| Problem::new(problem.cause))?;

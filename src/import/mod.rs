@@ -11,7 +11,7 @@ mod reading;
 mod table;
 mod wording;
 
-pub use mapping::{PRINT_MAPPING_CPP, read_mapping};
+pub use mapping::{PRINT_SCENARIO_CPP, is_whole_scenario, read_mapping};
 pub use reading::{Answer, Data, Doubt, Question, Reading, Remark};
 
 use crate::problem::{Problem, Result, refuse};

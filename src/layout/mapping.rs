@@ -1,8 +1,19 @@
+//! Which tile holds each element, and where in that tile's shard.
+
 use super::rule::{Cut, Rule, part_holding};
 use super::{Split, even_cut, ranges, shape};
 use crate::index::{ShardOffset, StoredIndex};
 use crate::ipu::{ElementType, Tile};
 use std::ops::Range;
+
+/// Either a list of runs or a rule. A list may leave out indices, and may order a shard in any way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    /// In order of element. Empty if there is a rule.
+    runs: Vec<Run>,
+    pub(super) rule: Option<Rule>,
+    sizes: Vec<usize>,
+}
 
 /// Consecutive elements that lie together on one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +28,17 @@ pub struct Run {
 impl Run {
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.len
+    }
+
+    /// Where it lies in its tile's shard.
+    pub fn offsets(&self) -> Range<usize> {
+        self.offset..self.offset + self.len
+    }
+
+    fn is_continued_by(&self, next: &Self) -> bool {
+        self.tile == next.tile
+            && self.range().end == next.start
+            && self.offsets().end == next.offset
     }
 
     /// The part of it that lies in `range`.
@@ -51,15 +73,6 @@ impl Linear {
     }
 }
 
-/// Which tile holds each element, and where in that tile's shard.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mapping {
-    /// Empty if there is a rule.
-    runs: Vec<Run>,
-    pub(super) rule: Option<Rule>,
-    sizes: Vec<usize>,
-}
-
 impl Mapping {
     pub fn empty(tiles: usize) -> Self {
         Self { runs: Vec::new(), rule: None, sizes: vec![0; tiles] }
@@ -81,13 +94,7 @@ impl Mapping {
         self.sizes[run.tile.index()] += run.len;
         match self.runs.last_mut() {
             _ if run.len == 0 => {}
-            Some(last)
-                if last.tile == run.tile
-                    && last.range().end == run.start
-                    && last.offset + last.len == run.offset =>
-            {
-                last.len += run.len
-            }
+            Some(last) if last.is_continued_by(&run) => last.len += run.len,
             _ => self.runs.push(run),
         }
     }
@@ -100,7 +107,9 @@ impl Mapping {
         let mut ranges: Vec<_> = ranges.into_iter().collect();
         ranges.sort_by_key(|(range, _)| range.start);
         let mut mapping = Self::empty(tiles);
-        ranges.into_iter().for_each(|(range, tile)| mapping.push(range, tile));
+        for (range, tile) in ranges {
+            mapping.push(range, tile);
+        }
         mapping
     }
 
@@ -108,7 +117,9 @@ impl Mapping {
     pub fn from_runs(tiles: usize, mut runs: Vec<Run>) -> Self {
         runs.sort_by_key(|run| run.start);
         let mut sizes = vec![0; tiles];
-        runs.iter().for_each(|run| sizes[run.tile.index()] += run.len);
+        for run in &runs {
+            sizes[run.tile.index()] += run.len;
+        }
         Self { runs, rule: None, sizes }
     }
 
@@ -157,7 +168,8 @@ impl Mapping {
         let Some((&parts, inner_split)) = split.split_first() else {
             return self.push(start..start + shape::elements(stored_shape), Tile::new(block));
         };
-        let (size, inner) = (stored_shape[0], shape::elements(&stored_shape[1..]));
+        let size = stored_shape[0];
+        let inner = shape::elements(&stored_shape[1..]);
         let mut index = 0;
         while index < size {
             let part = part_holding(index, size, parts);
@@ -166,9 +178,9 @@ impl Mapping {
             if inner_split.is_empty() {
                 self.push(start + index * inner..start + end * inner, Tile::new(block));
             } else {
-                (index..end).for_each(|i| {
-                    self.push_blocks(&stored_shape[1..], inner_split, start + i * inner, block)
-                });
+                for each in index..end {
+                    self.push_blocks(&stored_shape[1..], inner_split, start + each * inner, block);
+                }
             }
             index = end;
         }
@@ -189,10 +201,10 @@ impl Mapping {
 
     /// How many runs it has: exactly if they are listed, else judging by the first.
     pub fn rough_runs(&self) -> usize {
-        self.runs()
-            .next()
-            .filter(|_| self.is_even())
-            .map_or(self.runs.len(), |first| self.end() / first.len)
+        match self.runs().next() {
+            Some(first) if self.is_even() => self.end() / first.len,
+            _ => self.runs.len(),
+        }
     }
 
     /// How many elements each tile holds.
@@ -206,7 +218,10 @@ impl Mapping {
 
     /// Just past the last element mapped.
     pub fn end(&self) -> usize {
-        self.runs.last().map_or_else(|| self.sizes.iter().sum(), |run| run.range().end)
+        match self.runs.last() {
+            Some(last) => last.range().end,
+            None => self.sizes.iter().sum(),
+        }
     }
 
     fn first_run_reaching(&self, index: usize) -> usize {
@@ -248,10 +263,8 @@ impl Mapping {
             return (offset < self.sizes[tile.index()])
                 .then(|| StoredIndex(rule.element_at(tile, offset)));
         }
-        let run = self
-            .runs
-            .iter()
-            .find(|run| run.tile == tile && (run.offset..run.offset + run.len).contains(&offset))?;
+        let run =
+            self.runs.iter().find(|run| run.tile == tile && run.offsets().contains(&offset))?;
         Some(StoredIndex(run.start + offset - run.offset))
     }
 
@@ -271,14 +284,34 @@ impl Mapping {
 
     /// Each tile's ranges, sorted and merged: the form of `getTileMapping`, less trailing empty tiles.
     pub fn by_tile(&self) -> Vec<Vec<Range<usize>>> {
-        let mut tiles =
-            vec![
-                Vec::new();
-                self.sizes.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1)
-            ];
+        let last_used = self.sizes.iter().rposition(|&size| size > 0);
+        let mut tiles = vec![Vec::new(); last_used.map_or(0, |last| last + 1)];
         for run in self.runs() {
             ranges::push(&mut tiles[run.tile.index()], run.range());
         }
         tiles
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_element_is_found_where_it_is_put() {
+        let run = |start, offset| Run { start, len: 6, tile: Tile::new(1), offset };
+        for mapping in [
+            Mapping::cyclic(12, 3, 5),
+            Mapping::grid(&[3, 4], 6, &[2, 3]),
+            // These blocks outnumber the tiles, and so are listed.
+            Mapping::grid(&[3, 4], 4, &[2, 3]),
+            Mapping::from_runs(2, vec![run(6, 0), run(0, 6)]),
+        ] {
+            assert_eq!(mapping.sizes().iter().sum::<usize>(), 12);
+            for element in (0..12).map(StoredIndex) {
+                let (tile, offset) = mapping.home_of(element);
+                assert_eq!(mapping.element_at(tile, offset), Some(element), "{mapping:?}");
+            }
+        }
     }
 }

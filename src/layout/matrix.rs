@@ -1,8 +1,9 @@
-use super::{Column, IndexMap, StorageView, shape};
+//! A stored variable read as a matrix: some dimensions run down its rows, the rest along its columns.
+
+use super::{Block, Column, IndexMap, StorageView, shape};
+use itertools::Itertools;
 use std::ops::Range;
 
-/// A stored variable read as a matrix: some dimensions run down its rows, the rest along its columns.
-///
 /// Columns also have *memory numbers*, counted in the order in which memory first meets them, so that
 /// a stretch of memory is a few [`Block`]s however many columns it holds.
 #[derive(Clone, Debug)]
@@ -28,34 +29,22 @@ struct Lattice {
     periods: Vec<usize>,
 }
 
-/// A stretch of memory in which a run of columns repeats end to end.
-///
-/// ```text
-/// a a b b c c a a b b c c     pulse 2, three columns, repeats 2
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
-    pub start: usize,
-    pub numbers: Range<usize>,
-    pub pulse: usize,
-    pub repeats: usize,
-}
-
-impl Block {
-    pub fn period(&self) -> usize {
-        self.pulse * self.numbers.len()
-    }
-}
+/// A step down the rows stays in the same column.
+const ROW_STRIDE: usize = 0;
 
 impl Matrix {
     pub fn new(seen_shape: &[usize], row_dims: &[usize], view: &StorageView) -> Self {
         let mut columns = 1;
-        let axes = seen_shape.iter().enumerate().rev().map(|(dim, &size)| {
-            let stride = if row_dims.contains(&dim) { 0 } else { columns };
-            columns *= if row_dims.contains(&dim) { 1 } else { size };
-            (size, stride)
-        });
-        let seen_to_column = IndexMap::new(axes.collect::<Vec<_>>());
+        let mut axes = Vec::new();
+        for (dim, &size) in seen_shape.iter().enumerate().rev() {
+            if row_dims.contains(&dim) {
+                axes.push((size, ROW_STRIDE));
+            } else {
+                axes.push((size, columns));
+                columns *= size;
+            }
+        }
+        let seen_to_column = IndexMap::new(axes);
         let lattice = view.to_seen.then(&seen_to_column).map(|stored| Lattice::new(stored.axes()));
         let rows = shape::elements(seen_shape).checked_div(columns).unwrap_or(0);
         Self { rows, columns, to_seen: view.to_seen.clone(), seen_to_column, lattice }
@@ -77,80 +66,109 @@ impl Matrix {
 
     /// From memory numbers to columns.
     pub fn numbering(&self) -> IndexMap {
-        self.lattice.as_ref().map_or_else(
-            || IndexMap::new([(self.columns, 1)]),
-            |lattice| lattice.number_to_column.clone(),
-        )
+        match &self.lattice {
+            Some(lattice) => lattice.number_to_column.clone(),
+            None => IndexMap::new([(self.columns, 1)]),
+        }
     }
 
     /// The blocks that make up a range of the stored variable, in order.
-    pub fn blocks(&self, range: Range<usize>) -> impl Iterator<Item = Block> {
-        let mut at = range.start;
+    pub fn blocks(&self, mut range: Range<usize>) -> impl Iterator<Item = Block> {
         std::iter::from_fn(move || {
-            if at == range.end {
+            if range.is_empty() {
                 return None;
             }
             let block = match &self.lattice {
-                Some(lattice) => lattice.block(at, range.end - at),
-                None => {
-                    let column = self.column_of_stored(at);
-                    let pulse = (at..range.end)
-                        .take_while(|&next| self.column_of_stored(next) == column)
-                        .count();
-                    Block {
-                        start: at,
-                        numbers: column.index()..column.index() + 1,
-                        pulse,
-                        repeats: 1,
-                    }
-                }
+                Some(lattice) => lattice.first_block(&range),
+                None => self.first_pulse(&range),
             };
-            at += block.period() * block.repeats;
+            range.start = block.end();
             Some(block)
         })
+    }
+
+    fn first_pulse(&self, range: &Range<usize>) -> Block {
+        let column = self.column_of_stored(range.start);
+        let pulse = range.clone().take_while(|&at| self.column_of_stored(at) == column).count();
+        Block { start: range.start, numbers: column.index()..column.index() + 1, pulse, repeats: 1 }
     }
 }
 
 impl Lattice {
+    /// Takes each stored axis's size and its stride in columns, innermost first.
     fn new(axes: &[(usize, usize)]) -> Self {
+        let down_rows = |&(_, stride): &(usize, usize)| stride == ROW_STRIDE;
+        let size = |(size, _): (usize, usize)| size;
         let mut rest = axes.iter().copied().peekable();
-        let mut take = |along_rows: bool| {
-            std::iter::from_fn(|| rest.next_if(|axis| (axis.1 == 0) == along_rows))
-                .map(|axis| axis.0)
-                .product()
-        };
-        let (pulse, line, repeats): (usize, usize, usize) = (take(true), take(false), take(true));
+        let pulse = rest.peeking_take_while(down_rows).map(size).product();
+        let line = rest.peeking_take_while(|axis| !down_rows(axis)).map(size).product();
+        let repeats = rest.peeking_take_while(down_rows).map(size).product();
+
+        let mut outer_axes = Vec::new();
         let mut numbers = line;
-        let first_number = IndexMap::new(rest.map(|(size, stride)| {
-            let step = if stride == 0 { 0 } else { numbers };
-            numbers *= if stride == 0 { 1 } else { size };
-            (size, step)
-        }));
+        for axis in rest {
+            if down_rows(&axis) {
+                outer_axes.push(axis);
+            } else {
+                outer_axes.push((size(axis), numbers));
+                numbers *= size(axis);
+            }
+        }
+        let period = |turned: usize| axes[..turned].iter().copied().map(size).product();
         Self {
             pulse,
             line,
             repeats,
-            first_number,
-            number_to_column: IndexMap::new(axes.iter().copied().filter(|axis| axis.1 > 0)),
-            periods: (1..axes.len())
-                .map(|turned| axes[..turned].iter().map(|axis| axis.0).product())
-                .collect(),
+            first_number: IndexMap::new(outer_axes),
+            number_to_column: IndexMap::new(axes.iter().copied().filter(|axis| !down_rows(axis))),
+            periods: (1..axes.len()).map(period).collect(),
         }
     }
 
-    /// The longest block that starts at `start` and holds at most `most` elements.
-    fn block(&self, start: usize, most: usize) -> Block {
-        let (in_pulse, pulses) = (start % self.pulse, start / self.pulse);
-        let (in_line, lines) = (pulses % self.line, pulses / self.line);
-        let first = self.first_number.at(lines / self.repeats) + in_line;
-        let pulse = (self.pulse - in_pulse).min(most);
-        let width = if pulse == self.pulse { (self.line - in_line).min(most / pulse) } else { 1 };
-        let whole_lines = pulse == self.pulse && width == self.line;
-        let repeats = if whole_lines {
-            (self.repeats - lines % self.repeats).min(most / (pulse * width))
-        } else {
-            1
-        };
+    /// The longest block with which a range begins.
+    fn first_block(&self, range: &Range<usize>) -> Block {
+        let start = range.start;
+        let pulses_before = start / self.pulse;
+        let lines_before = pulses_before / self.line;
+        let in_line = pulses_before % self.line;
+        let first = self.first_number.at(lines_before / self.repeats) + in_line;
+
+        let pulse = (self.pulse - start % self.pulse).min(range.len());
+        let mut width = 1;
+        let mut repeats = 1;
+        if pulse == self.pulse {
+            width = (self.line - in_line).min(range.len() / pulse);
+            if width == self.line {
+                let lines_left = self.repeats - lines_before % self.repeats;
+                repeats = lines_left.min(range.len() / (pulse * width));
+            }
+        }
         Block { start, numbers: first..first + width, pulse, repeats }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_spell_out_the_column_of_every_stored_element() {
+        let views = [
+            StorageView::identity(24),
+            StorageView::new(&[4, 2, 3], &[1, 2, 0]),
+            // This one cuts across the dimensions, and so has no lattice.
+            StorageView::new(&[3, 8], &[1, 0]),
+        ];
+        for (view, row_dims) in views.iter().cartesian_product([&[0][..], &[1], &[0, 2], &[]]) {
+            let matrix = Matrix::new(&[2, 3, 4], row_dims, view);
+            let mut columns = Vec::new();
+            for block in matrix.blocks(1..22) {
+                for number in std::iter::repeat_n(block.numbers, block.repeats).flatten() {
+                    columns.extend(vec![matrix.numbering().at(number); block.pulse]);
+                }
+            }
+            let expected: Vec<_> = (1..22).map(|at| matrix.column_of_stored(at).index()).collect();
+            assert_eq!(columns, expected, "{view:?} over {row_dims:?}");
+        }
     }
 }

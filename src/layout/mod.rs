@@ -1,6 +1,7 @@
 //! Where elements are: ranges, strided spans, views and tile mappings. Nothing here knows an operation.
 
 mod batch;
+mod block;
 mod columns;
 mod index_map;
 mod mapping;
@@ -9,16 +10,21 @@ pub mod ranges;
 mod regions;
 mod rule;
 pub mod shape;
+mod shards;
+mod slice;
 mod span;
 mod split;
 mod view;
 
 pub use batch::BatchRows;
+pub use block::{Block, push_block};
 pub use columns::{Column, Columns};
 pub use index_map::IndexMap;
 pub use mapping::{Linear, Mapping, Run};
-pub use matrix::{Block, Matrix};
-pub use regions::Regions;
+pub use matrix::Matrix;
+pub use regions::{Intervals, Region, Regions};
+pub use shards::Shards;
+pub use slice::Slice;
 pub use span::{Span, VarId, cut_spans, push_span, spans_are_contiguous, spans_len};
 pub use split::{Split, balanced_partition, even_cut};
 pub use view::StorageView;

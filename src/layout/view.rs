@@ -1,7 +1,9 @@
+//! How a tensor as the caller sees it relates to the variable as it is stored.
+
 use super::{IndexMap, shape};
 use crate::index::{SeenIndex, StoredIndex};
 
-/// How a tensor as the caller sees it relates to the variable as it is stored.
+/// A permutation of indices, and its inverse.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StorageView {
     pub to_stored: IndexMap,
@@ -32,6 +34,11 @@ impl StorageView {
 
     pub fn seen(&self, stored: StoredIndex) -> SeenIndex {
         SeenIndex(self.to_seen.at(stored.0))
+    }
+
+    /// How many elements at a time are consecutive both as stored and as seen.
+    pub fn run_length(&self) -> usize {
+        self.to_seen.runs(0..usize::MAX).next().map_or(1, |run| run.len())
     }
 
     pub fn is_identity(&self) -> bool {

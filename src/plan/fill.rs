@@ -1,6 +1,6 @@
 //! Filling an output with an operation's identity, when there is nothing to reduce.
 
-use crate::layout::{Regions, Span};
+use crate::layout::{Shards, Span};
 use crate::problem::Result;
 use crate::program::{
     ComputeSet, Graph, Kernel, Placed, Port, TileBuilder, TileTask, Vertex, VertexKind,
@@ -9,12 +9,12 @@ use crate::program::{
 /// Each tile fills its own shard.
 pub fn fill(graph: &mut Graph, output: &Port, kernel: Kernel) -> Result<()> {
     let var = output.var;
-    let regions = Regions::of(&output.mapping);
-    let tasks = TileTask::all(regions.tiles());
+    let shards = Shards::of(&output.mapping);
+    let tasks = TileTask::all(shards.tiles());
     let place = move |builder: &mut TileBuilder| {
         let tile = builder.tile;
         let mut outputs = Vec::new();
-        for run in regions.on(tile) {
+        for run in shards.on(tile) {
             builder.budget.spend(1)?;
             outputs.push(Span::new(var, run));
         }

@@ -7,7 +7,8 @@ mod top_k;
 
 pub use reduce::MOST_PARTIALS_PER_COLUMN;
 
-use crate::problem::Result;
+use crate::layout::Regions;
+use crate::problem::{Problem, Result};
 use crate::program::{Allowance, Graph, Port, Program, Role, VariableName};
 use crate::scenario::{Operation, Scenario, Tensor, limits};
 use std::rc::Rc;
@@ -56,8 +57,30 @@ pub fn plan_within(
 
 /// Declares the caller's tensor, which the scenario holds under `key`.
 fn add_input(graph: &mut Graph, key: &str, name: VariableName, tensor: &Tensor) -> Result<Port> {
-    let mapping = tensor.tile_mapping(graph.target.tiles).map_err(|problem| problem.under(key))?;
-    let mapping = Rc::new(mapping);
+    Ok(add_input_with_regions(graph, key, name, tensor)?.port)
+}
+
+struct Input {
+    port: Port,
+    /// Nothing if it is the whole of one variable.
+    regions: Option<Rc<Regions>>,
+}
+
+/// The same, for a planner that cares which elements are neighbours in memory.
+fn add_input_with_regions(
+    graph: &mut Graph,
+    key: &str,
+    name: VariableName,
+    tensor: &Tensor,
+) -> Result<Input> {
+    let tiles = graph.target.tiles;
+    let under_key = |problem: Problem| problem.under(key);
+    let regions = tensor.regions(tiles).map_err(under_key)?;
+    let mapping = Rc::new(match &regions {
+        Some(regions) => regions.mapping(),
+        None => tensor.stored_mapping(tiles).map_err(under_key)?,
+    });
     let var = graph.add_mapped(name, Role::Input, tensor.element, mapping.clone());
-    Ok(Port { var, shape: tensor.shape.clone(), view: tensor.view(), mapping })
+    let port = Port { var, shape: tensor.shape.clone(), view: tensor.view(), mapping };
+    Ok(Input { port, regions: regions.map(Rc::new) })
 }

@@ -117,6 +117,12 @@ impl<'a> Graph<'a> {
         self.declare(Declared::new(name, role, element, placement))
     }
 
+    /// Numbers a variable's cells another way, for the spans of all the work that follows.
+    pub fn renumber(&mut self, var: VarId, mapping: Rc<Mapping>) {
+        debug_assert_eq!(self.sizes(var), mapping.sizes());
+        self.variables[var.0].placement = Placement::Mapped(mapping);
+    }
+
     /// Room on a tile. Separate allocations never count as contiguous, so a gap precedes each.
     pub fn grow(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
         let Placement::Mapped(mapping) = &mut self.variables[var.0].placement else {

@@ -1,6 +1,9 @@
+//! A tile mapping as a scenario writes it.
+
 use super::limits;
+use super::listed::{self, Listed, check_range_count};
 use crate::ipu::{ElementType, Tile};
-use crate::layout::{Linear, Mapping, shape};
+use crate::layout::{Linear, Mapping, Region, Regions, shape};
 use crate::named::named;
 use crate::problem::{Result, refuse};
 use crate::words::{self, count};
@@ -13,6 +16,7 @@ named! {
         Cyclic = "cyclic",
         Grid = "grid",
         Explicit = "explicit",
+        Regions = "regions",
     }
 }
 
@@ -40,9 +44,9 @@ pub struct MappingSpec {
     /// grid: how many parts each stored dimension is cut into.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub split: Option<Vec<usize>>,
-    /// explicit: for each tile from 0, its `[begin, end)` ranges.
+    /// explicit: for each tile from 0, its `[begin, end)` ranges. regions: its regions.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub tiles: Option<Vec<Vec<[usize; 2]>>>,
+    pub tiles: Option<Vec<Vec<Listed>>>,
 }
 
 impl MappingKind {
@@ -52,7 +56,7 @@ impl MappingKind {
             Self::Single => &["tile"],
             Self::Cyclic => &["grain"],
             Self::Grid => &["split"],
-            Self::Explicit => &["tiles"],
+            Self::Explicit | Self::Regions => &["tiles"],
         }
     }
 }
@@ -76,12 +80,15 @@ impl MappingSpec {
     }
 
     pub fn explicit(mapping: &Mapping) -> Self {
-        let tiles = mapping
-            .by_tile()
-            .iter()
-            .map(|ranges| ranges.iter().map(|range| [range.start, range.end]).collect())
-            .collect();
-        Self { tiles: Some(tiles), ..Self::of(MappingKind::Explicit) }
+        let lists =
+            mapping.by_tile().into_iter().map(|own| own.iter().map(Listed::range).collect());
+        Self { tiles: Some(lists.collect()), ..Self::of(MappingKind::Explicit) }
+    }
+
+    pub fn regions(regions: &Regions) -> Self {
+        let listed = |region: &Region| Listed::region(&region.intervals);
+        let lists = regions.by_tile().iter().map(|own| own.iter().map(listed).collect());
+        Self { tiles: Some(lists.collect()), ..Self::of(MappingKind::Regions) }
     }
 
     pub fn linear(&self, element: ElementType) -> Linear {
@@ -99,19 +106,19 @@ impl MappingSpec {
         if let Some(split) = &self.split {
             text += &format!(" {}", words::shape(split));
         }
-        for (label, figure) in [
-            ("grain", self.grain),
-            ("at least", self.min_per_tile),
-            ("from tile", self.offset),
-            ("tile", self.tile),
-        ] {
-            if let Some(figure) = figure {
-                text += &if (label, figure) == ("at least", 0) {
-                    ", no minimum".into()
-                } else {
-                    format!(", {label} {}", count(figure))
-                };
-            }
+        if let Some(grain) = self.grain {
+            text += &format!(", grain {}", count(grain));
+        }
+        match self.min_per_tile {
+            Some(0) => text += ", no minimum",
+            Some(least) => text += &format!(", at least {}", count(least)),
+            None => {}
+        }
+        if let Some(offset) = self.offset {
+            text += &format!(", from tile {}", count(offset));
+        }
+        if let Some(tile) = self.tile {
+            text += &format!(", tile {}", count(tile));
         }
         if self.descending == Some(true) {
             text += ", descending";
@@ -119,7 +126,8 @@ impl MappingSpec {
         text
     }
 
-    /// Checks the mapping against its variable, and works out its ranges.
+    /// Checks the mapping against its variable, and works out its ranges. Regions are not of
+    /// one variable, and are built by [`Self::build_regions`].
     pub fn build(
         &self,
         stored_shape: &[usize],
@@ -137,25 +145,25 @@ impl MappingSpec {
                 Ok(Mapping::cyclic(elements, tiles, *grain))
             }
             (MappingKind::Grid, Self { split: Some(split), .. }) => {
-                if split.len() != stored_shape.len() {
-                    refuse!(
-                        "split",
-                        "needs {}, one for each dimension of {}",
-                        words::plural(stored_shape.len(), "count"),
-                        words::shape(stored_shape)
-                    );
-                }
-                if split.iter().any(|parts| !(1..=limits::ELEMENTS).contains(parts)) {
-                    refuse!("split", "each count must be from 1 to {}", count(limits::ELEMENTS));
-                }
-                check_ranges("split", Mapping::grid_ranges(stored_shape, tiles, split))?;
-                Ok(Mapping::grid(stored_shape, tiles, split))
+                grid(stored_shape, tiles, split)
             }
             (MappingKind::Explicit, Self { tiles: Some(lists), .. }) => {
-                explicit(lists, elements, tiles)
+                listed::explicit(lists, elements, tiles)
+            }
+            (MappingKind::Regions, _) => {
+                refuse!(
+                    "kind",
+                    "regions are only for inputs; an output is one variable, so use explicit"
+                )
             }
             (kind, _) => refuse!(kind.keys()[0], "a {kind} mapping needs this"),
         }
+    }
+
+    pub(super) fn build_regions(&self, elements: usize, tiles: usize) -> Result<Regions> {
+        self.check_keys(tiles)?;
+        let Some(lists) = &self.tiles else { refuse!("tiles", "a regions mapping needs this") };
+        listed::regions(lists, elements, tiles)
     }
 
     fn check_keys(&self, tiles: usize) -> Result<()> {
@@ -188,60 +196,18 @@ impl MappingSpec {
     }
 }
 
-fn check_ranges(key: &str, ranges: usize) -> Result<()> {
-    if ranges > limits::MAPPING_RANGES {
+fn grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Result<Mapping> {
+    if split.len() != stored_shape.len() {
+        let counts = words::plural(stored_shape.len(), "count");
         refuse!(
-            key,
-            "this makes {} separate ranges; the limit is {}",
-            count(ranges),
-            count(limits::MAPPING_RANGES)
+            "split",
+            "needs {counts}, one for each dimension of {}",
+            words::shape(stored_shape)
         );
     }
-    Ok(())
-}
-
-fn explicit(lists: &[Vec<[usize; 2]>], elements: usize, tiles: usize) -> Result<Mapping> {
-    check_ranges("tiles", lists.iter().map(Vec::len).sum())?;
-    let mut ranges = Vec::new();
-    for (tile, list) in lists.iter().enumerate() {
-        for &[begin, end] in list {
-            if begin > end || end > elements {
-                refuse!(
-                    "tiles",
-                    "tile {tile} has the range [{begin}, {end}), but the tensor's elements are [0, {elements})"
-                );
-            }
-            if tile >= tiles {
-                refuse!(
-                    "tiles",
-                    "tile {tile} holds elements, but the target has only {}",
-                    words::plural(tiles, "tile")
-                );
-            }
-            ranges.extend((begin < end).then(|| (begin..end, Tile::new(tile))));
-        }
+    if split.iter().any(|parts| !(1..=limits::ELEMENTS).contains(parts)) {
+        refuse!("split", "each count must be from 1 to {}", count(limits::ELEMENTS));
     }
-    ranges.sort_by_key(|(range, _)| range.start);
-    let mut covered = (0, None);
-    for (range, tile) in &ranges {
-        match covered {
-            (end, Some(before)) if range.start < end => {
-                refuse!("tiles", "element {} is on both {before} and {tile}", range.start)
-            }
-            (end, _) if range.start > end => {
-                refuse!(
-                    "tiles",
-                    "element {end} is on no tile; the next that is mapped is {}, on {tile}",
-                    range.start
-                )
-            }
-            _ => covered = (range.end, Some(*tile)),
-        }
-    }
-    if covered.0 < elements {
-        let last =
-            covered.1.map(|tile| format!("; the mapping ends on {tile}")).unwrap_or_default();
-        refuse!("tiles", "element {} of {} is on no tile{last}", covered.0, count(elements));
-    }
-    Ok(Mapping::from_ranges(tiles, ranges))
+    check_range_count("split", Mapping::grid_ranges(stored_shape, tiles, split))?;
+    Ok(Mapping::grid(stored_shape, tiles, split))
 }

@@ -4,6 +4,7 @@ pub mod examples;
 mod habits;
 mod indent;
 pub mod limits;
+mod listed;
 mod mapping;
 mod model;
 mod number;
@@ -17,6 +18,7 @@ mod storage;
 mod validate;
 mod values;
 
+pub use listed::Listed;
 pub use mapping::{MappingKind, MappingSpec};
 pub use model::{
     Carry, ConvReduce, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample, Scenario,
@@ -28,5 +30,5 @@ pub use reshape::{Reset, is_within_limits};
 pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]
 pub use schema::schema;
-pub use storage::storage_orders;
+pub use storage::StorageOrder;
 pub use values::{Dataset, Inputs, Notice, Numbers, Operand, Rounding, Values};

@@ -1,6 +1,6 @@
 //! What follows when a tensor's shape changes, whether it is typed, swept or brought by a file.
 
-use super::{Dim, MappingKind, MappingSpec, Scenario, ViewSpec, limits, storage_orders};
+use super::{Dim, MappingKind, MappingSpec, Scenario, StorageOrder, ViewSpec, limits};
 use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::problem::Result;
@@ -37,16 +37,24 @@ impl Scenario {
         if shape::elements(&old) != shape::elements(new) {
             tensor.sample = None;
         }
-        let is_present = |(_, view): &(String, Option<ViewSpec>)| *view == tensor.view;
-        if let Some((name, _)) = storage_orders(&old).into_iter().find(is_present) {
-            let same = storage_orders(new).into_iter().find(|(other, _)| *other == name);
-            tensor.view = same.and_then(|(_, view)| view);
+        if let Some(order) = StorageOrder::of(&old, tensor.view.as_ref()) {
+            tensor.view = order.for_rank(old.len(), new.len()).and_then(|order| order.view(new));
+        }
+        self.fit_split();
+    }
+
+    /// Stores the tensor another way. Regions would contradict that, so they go.
+    pub fn set_view(&mut self, view: Option<ViewSpec>) {
+        let tensor = self.tensor_mut();
+        tensor.view = view;
+        if tensor.lists_regions() {
+            tensor.mapping = None;
         }
         self.fit_split();
     }
 
     /// Gives a grid one count for each stored dimension.
-    pub fn fit_split(&mut self) {
+    fn fit_split(&mut self) {
         let tensor = self.tensor_mut();
         let rank = tensor.stored_shape().len();
         if let Some(MappingSpec { split: Some(split), .. }) = &mut tensor.mapping {
@@ -112,7 +120,7 @@ impl Scenario {
             tensor.element = ElementType::Float;
             resets.push(Reset::Type);
         }
-        if shape::elements(tensor.stored_shape()) != tensor.elements() {
+        if tensor.check_view().is_err() {
             tensor.view = None;
             resets.push(Reset::StorageOrder);
         }

@@ -2,7 +2,7 @@
 
 use super::{MappingSpec, Scenario, limits};
 use crate::ipu::Tile;
-use crate::layout::Mapping;
+use crate::layout::{Mapping, Regions, StorageView};
 use crate::problem::{Result, refuse};
 use crate::words::count;
 use serde::{Deserialize, Serialize};
@@ -20,9 +20,15 @@ impl Scenario {
     pub fn without_values(&self) -> Self {
         let mut bare = self.clone();
         let tensor = bare.tensor_mut();
-        (tensor.data, tensor.npy, tensor.sample) = (None, None, None);
-        bare.reduce.iter_mut().for_each(|reduce| reduce.initial = None);
-        bare.top_k.iter_mut().for_each(|top_k| top_k.values = None);
+        tensor.data = None;
+        tensor.npy = None;
+        tensor.sample = None;
+        if let Some(reduce) = &mut bare.reduce {
+            reduce.initial = None;
+        }
+        if let Some(top_k) = &mut bare.top_k {
+            top_k.values = None;
+        }
         bare
     }
 
@@ -45,13 +51,41 @@ impl Scenario {
         }
         let mut painted = self.stored_ranges(side, seen.map(|range| (range, tile)))?;
         painted.sort_by_key(|(range, _)| range.start);
-        let (mut mapping, end) = (Mapping::empty(present.tiles()), present.end());
+        let mut mapping = Mapping::empty(present.tiles());
+        let end = present.end();
         for (range, tile) in painted.into_iter().chain([(end..end, tile)]) {
-            let kept = present.runs_within(mapping.end()..range.start);
-            kept.for_each(|run| mapping.push(run.range(), run.tile));
+            for kept in present.runs_within(mapping.end()..range.start) {
+                mapping.push(kept.range(), kept.tile);
+            }
             mapping.push(range, tile);
         }
         self.set_mapping(side, &mapping)
+    }
+
+    /// Writes the input's layout out as regions. One that is broken, or would take over
+    /// `most_intervals`, becomes a single region.
+    pub fn list_regions(&mut self, most_intervals: usize) {
+        if self.validate_frame().is_err() || self.tensor().lists_regions() {
+            return;
+        }
+        let whole = 0..self.tensor().elements();
+        let regions = self.as_regions(most_intervals);
+        self.set_regions(&regions.unwrap_or_else(|| Regions::new(vec![vec![vec![whole]]])));
+    }
+
+    fn as_regions(&self, most_intervals: usize) -> Option<Regions> {
+        let tensor = self.tensor();
+        tensor.check_view().ok()?;
+        let stored = tensor.stored_mapping(self.target().tiles).ok()?;
+        let slice = tensor.slice();
+        let intervals = slice.rough_intervals().max(stored.rough_runs());
+        (intervals <= most_intervals).then(|| slice.regions(stored))
+    }
+
+    fn set_regions(&mut self, regions: &Regions) {
+        let tensor = self.tensor_mut();
+        tensor.view = None;
+        tensor.mapping = Some(MappingSpec::regions(regions));
     }
 
     fn stored_ranges(
@@ -62,7 +96,7 @@ impl Scenario {
         let view = if side == Side::Input {
             self.tensor().view()
         } else {
-            crate::layout::StorageView::identity(limits::ELEMENTS)
+            StorageView::identity(limits::ELEMENTS)
         };
         let most = 3 * limits::MAPPING_RANGES;
         let stored =
@@ -87,16 +121,33 @@ impl Scenario {
                 count(limits::MAPPING_RANGES)
             );
         }
-        let spec = Some(MappingSpec::explicit(mapping));
         match (side, &mut self.reduce) {
-            (Side::Input, _) => self.tensor_mut().mapping = spec,
-            (Side::Output, Some(reduce)) => reduce.output_mapping = spec,
+            (Side::Input, _) => return self.set_input_mapping(mapping),
+            (Side::Output, Some(reduce)) => {
+                reduce.output_mapping = Some(MappingSpec::explicit(mapping));
+            }
             (Side::Output, None) => {
                 refuse!(
                     "",
                     "only a reduction can be given its output; this operation places its own"
                 )
             }
+        }
+        Ok(())
+    }
+
+    /// A tensor that lies in regions keeps its order in memory, and changes only its tiles.
+    fn set_input_mapping(&mut self, mapping: &Mapping) -> Result<()> {
+        let tensor = self.tensor();
+        let memory = if tensor.is_padded() {
+            Some(tensor.regions_on_one_tile()?)
+        } else {
+            // Regions that no longer fit the tensor are what a new mapping is there to mend.
+            tensor.regions(self.target.chip.tiles()).unwrap_or(None)
+        };
+        match memory {
+            Some(regions) => self.set_regions(&regions.remapped(mapping)),
+            None => self.tensor_mut().mapping = Some(MappingSpec::explicit(mapping)),
         }
         Ok(())
     }

@@ -52,7 +52,14 @@ fn tensor_rules(tensor: &mut Value) {
     tensor["properties"]["shape"]["maxItems"] = json!(limits::RANK);
     let sources = ["data", "sample", "npy"].into_iter().tuple_combinations();
     let never_both = |(one, other)| json!({"not": {"allOf": [given(one), given(other)]}});
-    tensor["allOf"] = sources.map(never_both).collect();
+    let mut rules = sources.map(never_both).collect_vec();
+    let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
+    rules.push(implies(has_regions, json!({"not": given("view")})));
+    tensor["allOf"] = rules.into();
+}
+
+fn regions() -> Value {
+    json!({"allOf": [{"type": "object"}, is("kind", MappingKind::Regions.name())]})
 }
 
 /// Each kind takes only its own keys.
@@ -72,6 +79,7 @@ fn mapping_rules(mapping: &mut Value) {
         rules.push(implies(is("kind", kind.name()), json!({"allOf": demands})));
     }
     rules.push(implies(is("kind", MappingKind::Explicit.name()), each_tile_lists("integer")));
+    rules.push(implies(regions(), each_tile_lists("array")));
     mapping["allOf"] = rules.into();
 }
 
@@ -90,6 +98,7 @@ fn reduce_rules(reduce: &mut Value) {
     reduce["allOf"] = json!([
         implies(json!({"anyOf": [given("scale"), is("update", true)]}), is_scalable),
         implies(is("update", true), given("output_mapping")),
+        each_key(json!({"output_mapping": {"not": regions()}})),
         implies(given("initial"), is("update", true)),
         implies(is("op", ReduceOp::Mean.name()), each_key(is_floating)),
         each_key(json!({"in_vertex_type": floating(), "inter_tile_type": floating()})),

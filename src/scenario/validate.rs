@@ -62,6 +62,7 @@ fn clock(ghz: Option<f64>) -> Result<()> {
 
 fn shapes(tensor: &Tensor) -> Result<()> {
     sizes("shape", &tensor.shape)?;
+    sizes("view.padded_shape", tensor.padded_shape())?;
     sizes("view.stored_shape", tensor.stored_shape())
 }
 
@@ -108,25 +109,7 @@ fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
 }
 
 fn tensor(tensor: &Tensor) -> Result<()> {
-    if let Some(view) = &tensor.view {
-        let stored = shape::elements(&view.stored_shape);
-        if stored != tensor.elements() {
-            refuse!(
-                "view.stored_shape",
-                "holds {}, but the shape holds {}",
-                plural(stored, "element"),
-                count(tensor.elements())
-            );
-        }
-        let rank = view.stored_shape.len();
-        if view.shuffle.len() != rank || !(0..rank).all(|dim| view.shuffle.contains(&dim)) {
-            refuse!(
-                "view.shuffle",
-                "must name each of the {} once, counting from 0",
-                plural(rank, "stored dimension")
-            );
-        }
-    }
+    tensor.check_view()?;
     if how_many([tensor.data.is_some(), tensor.sample.is_some(), tensor.npy.is_some()]) > 1 {
         refuse!("data", "give only one of data, sample and npy");
     }

@@ -7,10 +7,15 @@ use super::OperationKind;
 use super::form::DimPicker;
 use crate::engine::{FileId, Patch, Revision, Source};
 use crate::layout::shape;
-use crate::scenario::{Reset, Sample, Scenario, examples, is_within_limits};
+use crate::scenario::{
+    Reset, Sample, Scenario, StorageOrder, ViewSpec, examples, is_within_limits,
+};
 use json::{Map, Value, json};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+
+/// The path of a field that is no key of its own: the innermost size of a grouped view.
+pub const GROUP_SIZE: &str = "tensor.group_size";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -71,6 +76,10 @@ impl Document {
 
     /// Null if the key is not set.
     pub fn get(&self, path: &str) -> &Value {
+        if path == GROUP_SIZE {
+            let stored = self.get("tensor.view.stored_shape").as_array();
+            return stored.and_then(|sizes| sizes.last()).unwrap_or(&Value::Null);
+        }
         self.keys(path).into_iter().fold(&self.scenario, |value, key| &value[key])
     }
 
@@ -80,6 +89,20 @@ impl Document {
 
     pub fn shape(&self) -> Vec<usize> {
         self.sizes("tensor.shape")
+    }
+
+    /// Nothing if the tensor has a view or regions of its own.
+    pub fn storage_order(&self) -> Option<StorageOrder> {
+        let shape = self.shape();
+        if self.lists_regions() || !is_within_limits(&shape) {
+            return None;
+        }
+        let view = Option::<ViewSpec>::deserialize(self.get("tensor.view")).ok()?;
+        StorageOrder::of(&shape, view.as_ref())
+    }
+
+    pub fn lists_regions(&self) -> bool {
+        self.get("tensor.mapping.kind") == "regions"
     }
 
     pub fn title(&self) -> Option<&str> {
@@ -144,6 +167,15 @@ impl Document {
         {
             return;
         }
+        if path == GROUP_SIZE {
+            return self.set_group_size(&value);
+        }
+        if path == "tensor.mapping.kind" && value == "regions" {
+            /// The page itself writes these out, and must not stall.
+            const MOST_INTERVALS: usize = 100_000;
+            self.rework(|scenario| scenario.list_regions(MOST_INTERVALS));
+            return;
+        }
         let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
         if parent.ends_with("mapping") && key == "kind" {
             return self.put(parent, self.usual_mapping(parent, &value));
@@ -155,10 +187,19 @@ impl Document {
         self.follow(path);
     }
 
+    fn set_group_size(&mut self, size: &Value) {
+        if let Some(StorageOrder::Grouped { dim, .. }) = self.storage_order()
+            && let Ok(size @ 1..) = usize::deserialize(size)
+        {
+            let view = StorageOrder::Grouped { dim, size }.view(&self.shape());
+            self.set("tensor.view", json!(view));
+        }
+    }
+
     fn follow(&mut self, changed: &str) {
         match changed {
             "tensor.view" => {
-                self.rework(Scenario::fit_split);
+                self.rework(|scenario| scenario.set_view(scenario.tensor().view.clone()));
             }
             "tensor.data" => {
                 self.put("tensor.sample", Value::Null);

@@ -3,7 +3,7 @@
 use json::{Value, json};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// `PROPERTY_SEED` and `PROPERTY_SCALE` turn the quick run into a long and different one.
@@ -35,22 +35,68 @@ fn mapping(rank: usize, tiles: usize) -> impl Strategy<Value = Value> {
     ]
 }
 
-/// A target's tile count, and a tensor on it in any storage order.
+/// A target's tile count, and a tensor on it in any layout.
 fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (usize, Value)> {
     (shapes, select(&[1, 2, 3, 4, 7, 16, 100, 300][..])).prop_flat_map(|(shape, tiles)| {
-        let order = Just((0..shape.len()).collect::<Vec<_>>()).prop_shuffle();
-        (order, any::<bool>(), mapping(shape.len(), tiles), 0..100).prop_map(
-            move |(shuffle, reshaped, mapping, seed)| {
-                let mut stored = shape.clone();
-                if !reshaped {
-                    for (&dim, &size) in shuffle.iter().zip(&shape) {
-                        stored[dim] = size;
-                    }
-                }
-                let view = json!({"stored_shape": stored, "shuffle": shuffle});
-                (tiles, json!({"shape": shape, "view": view, "mapping": mapping, "seed": seed}))
-            },
-        )
+        let layouts = prop_oneof![
+            5 => viewed(shape.clone(), Just(shape.clone()), tiles),
+            1 => viewed(shape.clone(), padded(&shape), tiles),
+            2 => in_regions(shape.iter().product(), tiles),
+        ];
+        (layouts, 0..100_u32).prop_map(move |(mut tensor, seed): (Value, _)| {
+            tensor["shape"] = json!(shape);
+            tensor["seed"] = seed.into();
+            (tiles, tensor)
+        })
+    })
+}
+
+fn padded(shape: &[usize]) -> impl Strategy<Value = Vec<usize>> + use<> {
+    shape.iter().map(|&size| size..size + 3).collect::<Vec<_>>()
+}
+
+/// One variable in any storage order.
+fn viewed(
+    shape: Vec<usize>,
+    padded_shapes: impl Strategy<Value = Vec<usize>>,
+    tiles: usize,
+) -> impl Strategy<Value = Value> {
+    let order = Just((0..shape.len()).collect::<Vec<_>>()).prop_shuffle();
+    let parts = (padded_shapes, order, any::<bool>(), mapping(shape.len(), tiles));
+    parts.prop_map(move |(padded, shuffle, reshaped, mapping)| {
+        let mut stored = padded.clone();
+        if !reshaped {
+            for (&dim, &size) in shuffle.iter().zip(&padded) {
+                stored[dim] = size;
+            }
+        }
+        let mut view = json!({"stored_shape": stored, "shuffle": shuffle});
+        if padded != shape {
+            view["padded_shape"] = json!(padded);
+        }
+        json!({"view": view, "mapping": mapping})
+    })
+}
+
+/// The tensor is cut anywhere, and the intervals are shuffled and dealt into regions.
+fn in_regions(elements: usize, tiles: usize) -> impl Strategy<Value = Value> {
+    const MOST_INTERVALS: usize = 40;
+    let intervals = vec(0..=elements, 0..MOST_INTERVALS).prop_map(move |mut cuts| {
+        cuts.extend([0, elements]);
+        cuts.sort_unstable();
+        cuts.windows(2).map(|ends| [ends[0], ends[1]]).collect::<Vec<_>>()
+    });
+    let homes = vec((any::<Index>(), any::<bool>()), MOST_INTERVALS);
+    (intervals.prop_shuffle(), homes, 1..=tiles).prop_map(|(intervals, homes, tiles_used)| {
+        let mut by_tile = vec![Vec::<Vec<_>>::new(); tiles_used];
+        for (interval, (tile, continues)) in intervals.into_iter().zip(homes) {
+            let own = tile.get_mut(&mut by_tile);
+            match own.last_mut() {
+                Some(region) if continues => region.push(interval),
+                _ => own.push(vec![interval]),
+            }
+        }
+        json!({"mapping": {"kind": "regions", "tiles": by_tile}})
     })
 }
 

@@ -21,6 +21,7 @@ mod pictures;
 mod readers;
 mod recorded;
 mod reductions;
+mod regions;
 mod scale;
 mod schema;
 mod sentences;

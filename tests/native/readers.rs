@@ -129,7 +129,7 @@ fn a_pasted_mapping_goes_through_the_storage_order() {
     let (seen, _) = read_mapping("[[[0,4]],[[4,32]]]", 32, 4).unwrap();
     scenario.map_as_seen(Side::Input, &seen).unwrap();
     let stored = scenario.tensor().mapping.clone().unwrap().tiles.unwrap();
-    assert_eq!(stored[0], [[0, 1], [8, 9], [16, 17], [24, 25]]);
+    assert_eq!(json::json!(stored[0]), json::json!([[0, 1], [8, 9], [16, 17], [24, 25]]));
 }
 
 /// A good file with a few bytes replaced, cut or repeated.

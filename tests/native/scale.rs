@@ -74,7 +74,7 @@ fn a_rule_plans_as_its_listed_ranges_do() {
             return;
         }
         let mut tiles = vec![Vec::new(); study.program.target.tiles];
-        for element in 0..study.scenario.tensor().elements() {
+        for element in 0..study.scenario.tensor().stored_shape().iter().product() {
             let tile = tile_by_definition(tensor, tiles.len(), element);
             tiles[tile].push([element, element + 1]);
         }

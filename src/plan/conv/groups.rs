@@ -1,7 +1,7 @@
 //! Which tiles made each column's partials. Every stage deals a column out among those same tiles.
 
 use crate::ipu::Tile;
-use crate::layout::{Regions, Split, even_cut, ranges};
+use crate::layout::{Shards, Split, even_cut, ranges};
 use crate::problem::Result;
 use crate::program::{Graph, Port};
 use crate::scenario::ConvReduce;
@@ -38,11 +38,11 @@ impl Groups {
     pub fn of(graph: &mut Graph, conv: &ConvReduce, input: &Port, columns: usize) -> Result<Self> {
         let tiles = graph.target.tiles;
         let holders = input.mapping.tiles_used();
-        let regions = Regions::of(&input.mapping);
+        let shards = Shards::of(&input.mapping);
         let mut columns_by_tile = Vec::new();
         let mut last_rows = Vec::new();
         for tile in graph.target.each_tile() {
-            let holding = Holding::of(graph, input, regions.on(tile), columns)?;
+            let holding = Holding::of(graph, input, shards.on(tile), columns)?;
             // Under an even mapping the first tile shows what all will need.
             if input.mapping.is_even() && columns_by_tile.is_empty() {
                 graph.usage.foresee_ranges(holding.columns.len().saturating_mul(holders))?;

@@ -6,7 +6,7 @@ use super::reduction::{InputPattern, Reduction, Regular};
 use super::vertices::StageWork;
 use super::{ColumnOrder, ReduceCall, grain, hashed_tile, workers};
 use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
-use crate::layout::{Linear, Mapping, Regions, Split};
+use crate::layout::{Linear, Mapping, Shards, Split};
 use crate::problem::Result;
 use crate::program::{
     Budget, Depths, Graph, Kernel, Phase, Port, ReduceDecision, SiteEstimates, Spread, TileBuilder,
@@ -65,12 +65,12 @@ pub fn plan(
         reads_input: false,
     };
     let (Sites::Destination(mapping) | Sites::Even(mapping)) = &sites;
-    let regions = Regions::of(mapping);
-    let tasks = TileTask::all(regions.tiles());
+    let shards = Shards::of(mapping);
+    let tasks = TileTask::all(shards.tiles());
     let port = output.port.clone();
     let order = order.clone();
     let place = move |builder: &mut TileBuilder| {
-        let own = regions.on(builder.tile);
+        let own = shards.on(builder.tile);
         let places = match sites {
             Sites::Destination(_) => order.places_of_callers(own, &mut builder.budget)?,
             Sites::Even(_) => own.collect(),

@@ -25,8 +25,9 @@ mod workers;
 
 pub use partials::MOST_PARTIALS_PER_COLUMN;
 
+use super::{Input, add_input_with_regions};
 use crate::ipu::{ElementType, Op, Tile};
-use crate::layout::Matrix;
+use crate::layout::{Mapping, Matrix, Regions};
 use crate::problem::Result;
 use crate::program::{
     Fold, Goal, Graph, Kernel, Mean, Port, Program, ReduceDecision, VariableName,
@@ -39,7 +40,7 @@ use std::rc::Rc;
 use survey::Survey;
 
 pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
-    let input = super::add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
+    let input = add_input_with_regions(&mut graph, "input", VariableName::Input, &scenario.input)?;
     let call = ReduceCall::new(scenario, input);
     let given = add_given_output(&mut graph, scenario)?;
     let output = if call.matrix.rows < 2 {
@@ -65,6 +66,8 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
 struct ReduceCall<'a> {
     scenario: &'a Reduce,
     input: Port,
+    /// Nothing if the input is the whole of one variable.
+    regions: Option<Rc<Regions>>,
     matrix: Matrix,
     /// The caller's operation, from the input's type to the output's.
     kernel: Kernel,
@@ -75,7 +78,7 @@ struct ReduceCall<'a> {
 }
 
 impl<'a> ReduceCall<'a> {
-    fn new(scenario: &'a Reduce, input: Port) -> Self {
+    fn new(scenario: &'a Reduce, Input { port: input, regions }: Input) -> Self {
         let kernel = Kernel {
             op: scenario.op.planned(),
             input: scenario.input.element,
@@ -87,10 +90,20 @@ impl<'a> ReduceCall<'a> {
             scenario,
             matrix: Matrix::new(&input.shape, &scenario.reduced_dims(), &input.view),
             input,
+            regions,
             kernel,
             in_vertex: partials_type(scenario.in_vertex_type, kernel),
             inter_tile: partials_type(scenario.inter_tile_type, kernel),
         }
+    }
+
+    /// Makes spans of the input count along its memory, and returns its mapping counted that way.
+    /// A whole variable is already, but regions must go by address.
+    fn count_along_memory(&self, graph: &mut Graph) -> Rc<Mapping> {
+        let Some(regions) = &self.regions else { return self.input.mapping.clone() };
+        let mapping = Rc::new(regions.address_mapping());
+        graph.renumber(self.input.var, mapping.clone());
+        mapping
     }
 }
 
@@ -116,7 +129,8 @@ fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>
 }
 
 fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<Port>) -> Result<Port> {
-    let survey = Rc::new(Survey::of(graph, &call.matrix, &call.input.mapping)?);
+    let mapping = call.count_along_memory(graph);
+    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.regions.clone())?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
     let given = given.map(|port| Output::given(port, &order));
     let no_column_spans_tiles = survey.columns_held == call.matrix.columns;

@@ -1,6 +1,6 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
-use crate::layout::{Block, Columns, Matrix};
+use crate::layout::{Block, Columns, Matrix, Region, push_block};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -54,7 +54,7 @@ impl Group {
 
 #[derive(Clone, Debug)]
 pub struct TileLayout {
-    /// Its contiguous regions of the stored variable.
+    /// Its contiguous regions, as the input's spans count them.
     pub regions: Vec<Range<usize>>,
     pub groups: Vec<Group>,
     /// The entries that it took to find.
@@ -69,6 +69,7 @@ impl TileLayout {
     }
 }
 
+/// Reads a tile's ranges of one variable.
 /// The groups' columns are memory numbers, until a [`super::ColumnOrder`] is found.
 pub fn find(
     matrix: &Matrix,
@@ -85,7 +86,37 @@ pub fn find(
         }
         regions.push(region);
     }
-    let trains = trains(&blocks, &mut budget)?;
+    group_columns(matrix, regions, &blocks, budget)
+}
+
+/// The same for regions that hold any intervals of the tensor, in any order.
+pub fn find_in_regions(
+    matrix: &Matrix,
+    regions: &[Region],
+    mut budget: Budget,
+) -> Result<TileLayout> {
+    let mut blocks = Vec::new();
+    let mut own = Vec::new();
+    for (index, region) in regions.iter().enumerate() {
+        for block in region.intervals.iter().flat_map(|each| matrix.blocks(each.clone())) {
+            budget.spend(1)?;
+            let start = own.last().map_or(0, Block::end);
+            push_block(&mut own, Block { start, ..block });
+        }
+        let in_region = |block: Block| RegionBlock { region: index, offset: block.start, block };
+        blocks.extend(own.drain(..).map(in_region));
+    }
+    let addresses = regions.iter().map(|region| region.addresses.clone()).collect();
+    group_columns(matrix, addresses, &blocks, budget)
+}
+
+fn group_columns(
+    matrix: &Matrix,
+    regions: Vec<Range<usize>>,
+    blocks: &[RegionBlock],
+    mut budget: Budget,
+) -> Result<TileLayout> {
+    let trains = trains(blocks, &mut budget)?;
     let groups = join_neighbours(trains, &mut budget)?;
     let mut layout = TileLayout { regions, groups, entries: budget.spent() };
     let numbers_to_callers = matrix.numbering();

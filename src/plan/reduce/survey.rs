@@ -2,7 +2,7 @@
 
 use super::patterns::{self, TileLayout};
 use crate::ipu::Tile;
-use crate::layout::{Mapping, Matrix, Regions, ranges};
+use crate::layout::{Mapping, Matrix, Regions, Shards, ranges};
 use crate::problem::Result;
 use crate::program::{Budget, Graph};
 use std::collections::BTreeMap;
@@ -13,7 +13,9 @@ type Visitor<'a> = dyn FnMut(&mut Graph, Tile, Rc<TileLayout>) -> Result<()> + '
 
 pub struct Survey {
     matrix: Matrix,
-    regions: Regions,
+    shards: Shards,
+    /// What the shards hold, if they are of addresses and not of one variable.
+    regions: Option<Rc<Regions>>,
     tile_budget: Budget,
     /// In order of tile.
     pub holders: Vec<Holder>,
@@ -44,17 +46,23 @@ struct HeldColumns {
 }
 
 impl Survey {
-    pub fn of(graph: &mut Graph, matrix: &Matrix, mapping: &Rc<Mapping>) -> Result<Self> {
+    pub fn of(
+        graph: &mut Graph,
+        matrix: &Matrix,
+        mapping: &Rc<Mapping>,
+        regions: Option<Rc<Regions>>,
+    ) -> Result<Self> {
         let mut survey = Self {
             matrix: matrix.clone(),
-            regions: Regions::of(mapping),
+            shards: Shards::of(mapping),
+            regions,
             tile_budget: graph.usage.tile_budget(),
             holders: Vec::new(),
             layouts: vec![None; mapping.tiles()],
             columns_held: 0,
             may_reorder: !matrix.numbering().is_identity(),
         };
-        let tiles = survey.regions.tiles();
+        let tiles = survey.shards.tiles();
         let mut models = BTreeMap::new();
         let mut ranges = 0_usize;
         for (index, &tile) in tiles.iter().enumerate() {
@@ -86,12 +94,20 @@ impl Survey {
         Ok(survey)
     }
 
+    /// Regions follow no rule, so no tile of theirs is known to be like another.
     fn signature(&self, tile: Tile) -> Option<Vec<usize>> {
-        self.regions.signature(tile, self.matrix.periods()?)
+        if self.regions.is_some() {
+            return None;
+        }
+        self.shards.signature(tile, self.matrix.periods()?)
     }
 
     fn origin(&self, tile: Tile) -> usize {
-        let mut blocks = self.regions.on(tile).flat_map(|region| self.matrix.blocks(region));
+        let first = match &self.regions {
+            Some(regions) => Some(regions.on(tile)[0].intervals[0].clone()),
+            None => self.shards.on(tile).next(),
+        };
+        let mut blocks = self.matrix.blocks(first.unwrap_or_default());
         blocks.next().map_or(0, |block| block.numbers.start)
     }
 
@@ -129,7 +145,11 @@ impl Survey {
         if let Some(kept) = &self.layouts[tile.index()] {
             return Ok(kept.clone());
         }
-        patterns::find(&self.matrix, self.regions.on(tile), self.tile_budget).map(Rc::new)
+        let budget = self.tile_budget;
+        Ok(Rc::new(match &self.regions {
+            Some(regions) => patterns::find_in_regions(&self.matrix, regions.on(tile), budget)?,
+            None => patterns::find(&self.matrix, self.shards.on(tile), budget)?,
+        }))
     }
 
     pub fn for_each_layout(&self, graph: &mut Graph, visit: &mut Visitor) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::ReduceCall;
 use crate::ipu::Op;
-use crate::layout::{Linear, Mapping, Regions, Span, push_span};
+use crate::layout::{Linear, Mapping, Shards, Span, push_span};
 use crate::plan::fill::fill;
 use crate::problem::{Result, refuse};
 use crate::program::{
@@ -58,12 +58,12 @@ fn add_linear_output(graph: &mut Graph, call: &ReduceCall) -> Port {
 fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
     let kernel = call.kernel;
     let input = call.input.var;
-    let mapping = &call.input.mapping;
+    let mapping = &call.count_along_memory(graph);
     let output = graph.add_output(kernel.output, mapping.clone());
 
     // Tiles whose shards are of one size do just the same.
-    let regions = Regions::of(mapping);
-    let mut tasks = TileTask::all(regions.tiles());
+    let shards = Shards::of(mapping);
+    let mut tasks = TileTask::all(shards.tiles());
     let mut first_of_size = BTreeMap::new();
     for task in &mut tasks {
         let size = mapping.sizes()[task.tile.index()];
@@ -73,7 +73,7 @@ fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
     let place = move |builder: &mut TileBuilder| {
         let mut inputs = Vec::new();
         let mut outputs = Vec::new();
-        for run in regions.on(builder.tile) {
+        for run in shards.on(builder.tile) {
             builder.budget.spend(1)?;
             inputs.push(Span::new(input, run.clone()));
             outputs.push(Span::new(output, run));
@@ -88,13 +88,13 @@ fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
 fn map_to_output(graph: &mut Graph, call: &ReduceCall, output: &Port) -> Result<()> {
     let kernel = call.kernel;
     let input = call.input.clone();
-    let regions = Regions::of(&output.mapping);
+    let shards = Shards::of(&output.mapping);
     let output = output.var;
-    let tasks = TileTask::all(regions.tiles());
+    let tasks = TileTask::all(shards.tiles());
     let place = move |builder: &mut TileBuilder| {
         let mut inputs = Vec::new();
         let mut outputs = Vec::new();
-        for run in regions.on(builder.tile) {
+        for run in shards.on(builder.tile) {
             builder.budget.spend(1)?;
             for stored in input.view.to_stored.runs(run.clone()) {
                 builder.budget.spend(1)?;

@@ -2,6 +2,7 @@
 
 mod describe;
 mod dim;
+mod memory;
 mod operations;
 mod reduce_op;
 mod tensor;

@@ -2,10 +2,9 @@
 
 use super::is_default;
 use crate::ipu::ElementType;
-use crate::layout::{Mapping, StorageView, shape};
+use crate::layout::shape;
 use crate::named::named;
-use crate::problem::Result;
-use crate::scenario::{MappingKind, MappingSpec, Number};
+use crate::scenario::{MappingSpec, Number};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +44,9 @@ pub struct Tensor {
 pub struct ViewSpec {
     pub stored_shape: Vec<usize>,
     pub shuffle: Vec<usize>,
+    /// If given, it is reshaped to this instead, and the tensor is the start of each dimension.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub padded_shape: Option<Vec<usize>>,
 }
 
 named! {
@@ -58,26 +60,5 @@ named! {
 impl Tensor {
     pub fn elements(&self) -> usize {
         shape::elements(&self.shape)
-    }
-
-    pub fn stored_shape(&self) -> &[usize] {
-        self.view.as_ref().map_or(&self.shape, |view| &view.stored_shape)
-    }
-
-    pub fn view(&self) -> StorageView {
-        self.view.as_ref().map_or_else(
-            || StorageView::identity(self.elements()),
-            |view| StorageView::new(&view.stored_shape, &view.shuffle),
-        )
-    }
-
-    /// The stored variable's mapping, which is linear unless given.
-    pub fn tile_mapping(&self, tiles: usize) -> Result<Mapping> {
-        let linear = MappingSpec::of(MappingKind::Linear);
-        self.mapping
-            .as_ref()
-            .unwrap_or(&linear)
-            .build(self.stored_shape(), self.element, tiles)
-            .map_err(|problem| problem.under("mapping"))
     }
 }

@@ -2,11 +2,13 @@
 
 use super::{Field, FieldKind, Form};
 use crate::ipu::{Chip, ElementType, Kernels};
-use crate::scenario::{Carry, MappingKind, Order, ReduceOp};
+use crate::scenario::{Carry, MappingKind, Order, ReduceOp, StorageOrder};
+use crate::store::document::GROUP_SIZE;
 use crate::store::{Document, OperationKind};
 use crate::words::count;
 
 const FLOATING_TYPES: &[&str] = &["half", "float"];
+const OUTPUT_MAPPINGS: &[&str] = &["linear", "single", "cyclic", "grid", "explicit"];
 const SORTABLE_TYPES: &[&str] = &["half", "float", "int", "unsigned"];
 
 pub struct Group {
@@ -54,27 +56,37 @@ fn tensor(document: &Document) -> Vec<Field> {
         OperationKind::ConvReduce => (FLOATING_TYPES, "Depth first, channels per group last."),
         OperationKind::TopK => (SORTABLE_TYPES, "One dimension is ranked; the rest are the batch."),
     };
-    vec![
+    let mut fields = vec![
         field("tensor.shape", "Shape", typed(Form::Sizes, "a scalar"), shape_hint),
         field("tensor.type", "Type", choice(types, "float"), "The type of each element."),
         field("tensor.view", "Stored", FieldKind::Storage, "The order of dimensions in memory."),
-        field("tensor.data", "Data", FieldKind::Data, "Row-major values, or open a file."),
-    ]
+    ];
+    if let Some(StorageOrder::Grouped { .. }) = document.storage_order() {
+        let hint = "The last group is padded if this does not divide.";
+        fields.push(field(GROUP_SIZE, "Group size", typed(Form::Size, "needed"), hint));
+    }
+    fields.push(field("tensor.data", "Data", FieldKind::Data, "Row-major values, or open a file."));
+    fields
 }
 
 fn placement(document: &Document) -> Vec<Field> {
     let has_own_layout =
         document.operation() == OperationKind::TopK && document.get("tensor.view").is_null();
     let unset = if has_own_layout { "createTopKInput" } else { "linear" };
-    let mut fields = mapping(document, "tensor.mapping", unset);
+    let mut fields = mapping(document, "tensor.mapping", MappingKind::NAMES, unset);
     fields.push(field("paste", "", FieldKind::PasteMapping, ""));
     fields
 }
 
-fn mapping(document: &Document, path: &str, unset: &'static str) -> Vec<Field> {
+fn mapping(
+    document: &Document,
+    path: &str,
+    kinds: &[&'static str],
+    unset: &'static str,
+) -> Vec<Field> {
     let key = |key: &str| format!("{path}.{key}");
     let name = document.get(&key("kind")).as_str().unwrap_or(unset);
-    let kinds = choice(MappingKind::NAMES, unset);
+    let kinds = choice(kinds, unset);
     let mut fields = vec![field(&key("kind"), "Mapping", kinds, "Which tile holds each element.")];
     let grain = |placeholder| {
         let hint = "Elements that stay together on one tile.";
@@ -103,6 +115,10 @@ fn mapping(document: &Document, path: &str, unset: &'static str) -> Vec<Field> {
         Ok(MappingKind::Explicit) => {
             let hint = "Each tile's [begin, end) ranges, as from getTileMapping.";
             vec![field(&key("tiles"), "Ranges", typed(Form::Ranges, "needed"), hint)]
+        }
+        Ok(MappingKind::Regions) => {
+            let hint = "Each tile's runs of memory, as from getSortedContiguousRegions.";
+            vec![field(&key("tiles"), "Regions", typed(Form::Regions, "needed"), hint)]
         }
         Err(_) => Vec::new(),
     });
@@ -133,6 +149,15 @@ fn common_options(document: &Document) -> Vec<Field> {
             field("tensor.view.stored_shape", "Stored shape", sizes(), "The variable's own shape."),
             field("tensor.view.shuffle", "dimShuffle", sizes(), "From stored to seen dimensions."),
         ]);
+    }
+    if !document.get("tensor.view.padded_shape").is_null() {
+        let hint = "The shape before its padding is sliced off.";
+        fields.push(field(
+            "tensor.view.padded_shape",
+            "Padded shape",
+            typed(Form::Sizes, ""),
+            hint,
+        ));
     }
     // A seed would do nothing to real values, and must not take their place.
     if !document.has_real_values() {
@@ -174,7 +199,7 @@ fn reduce() -> Vec<Field> {
 }
 
 fn reduce_options(document: &Document) -> Vec<Field> {
-    let mut fields = mapping(document, "reduce.output_mapping", "the planner's");
+    let mut fields = mapping(document, "reduce.output_mapping", OUTPUT_MAPPINGS, "the planner's");
     for field in &mut fields {
         field.label = format!("Output {}", field.label.to_ascii_lowercase());
     }

@@ -10,7 +10,7 @@ pub use text::{Draft, Form};
 
 use super::{Document, Store};
 use crate::problem::Problem;
-use crate::scenario::{ViewSpec, is_within_limits, storage_orders};
+use crate::scenario::{StorageOrder, is_within_limits};
 
 pub struct Field {
     /// The key that it edits.
@@ -49,20 +49,34 @@ pub fn fields(document: &Document) -> Vec<Field> {
     groups(document).into_iter().flat_map(|group| group.fields).collect()
 }
 
-/// The named storage orders of a tensor.
+/// The storage orders that a tensor can be given.
+#[derive(Clone)]
 pub struct StorageChoice {
-    pub orders: Vec<(String, Option<ViewSpec>)>,
-    /// Nothing if the tensor has a view of its own.
+    pub shape: Vec<usize>,
+    pub orders: Vec<StorageOrder>,
+    /// Nothing if the tensor has a view or regions of its own.
     pub chosen: Option<usize>,
+    /// What to call its order then.
+    pub own_order: &'static str,
 }
 
 impl StorageChoice {
     pub fn of(document: &Document) -> Self {
         let shape = document.shape();
-        let orders = if is_within_limits(&shape) { storage_orders(&shape) } else { Vec::new() };
-        let present = document.get("tensor.view");
-        let chosen = orders.iter().position(|(_, view)| json::json!(view) == *present);
-        Self { orders, chosen }
+        let present = document.storage_order();
+        let mut orders = Vec::new();
+        if is_within_limits(&shape) {
+            orders = StorageOrder::all(&shape, present.and_then(StorageOrder::group_size));
+        }
+        let chosen = orders.iter().position(|&order| Some(order) == present);
+        let own_order =
+            if document.lists_regions() { "as its regions say" } else { "a view of its own" };
+        Self { shape, orders, chosen, own_order }
+    }
+
+    /// The order that a drop-down's value stands for.
+    pub fn order(&self, index: &str) -> Option<StorageOrder> {
+        self.orders.get(index.parse::<usize>().ok()?).copied()
     }
 }
 

@@ -14,10 +14,13 @@ const MOST_ITEMS: usize = 5_000;
 pub enum Form {
     Text,
     Count,
+    /// A count that must be given, and is not 0.
+    Size,
     Real,
     Sizes,
     Numbers,
     Ranges,
+    Regions,
 }
 
 /// What has been typed in a field.
@@ -35,6 +38,10 @@ impl Form {
     pub fn read(self, text: &str) -> Result<Value, String> {
         match self {
             Self::Sizes => parse_sizes(text).map(Value::from),
+            Self::Size => match read_count(text.trim()) {
+                Ok(size) if size != 0 => Ok(size),
+                _ => Err("write a whole number from 1".into()),
+            },
             _ if text.trim().is_empty() => Ok(Value::Null),
             Self::Text => Ok(text.into()),
             Self::Count => read_count(text.trim()),
@@ -45,6 +52,14 @@ impl Form {
             Self::Numbers => {
                 Ok(read_values(text)?.values.iter().map(|value| json!(Number(value))).collect())
             }
+            Self::Regions => match json::from_str::<Vec<Vec<Vec<[u32; 2]>>>>(text) {
+                Ok(tiles) => Ok(json!(tiles)),
+                Err(_) => {
+                    Err("write a list for each tile, of its regions, each a list of [begin, end) \
+                               pairs: [[[[0,2],[4,6]],[[2,4]]]] is one tile with two regions"
+                        .into())
+                }
+            },
             Self::Ranges => match json::from_str::<Vec<Vec<[u32; 2]>>>(text) {
                 Ok(tiles) => Ok(json!(tiles)),
                 Err(_) => Err("write a list for each tile, of its [begin, end) pairs: \
@@ -70,14 +85,28 @@ impl Form {
         let Value::Array(items) = value else {
             return Some(if value.is_null() { String::new() } else { plain(value) });
         };
-        let size = |item: &Value| item.as_array().map_or(1, Vec::len);
-        if items.iter().map(size).sum::<usize>() > MOST_ITEMS {
+        // An item in these is a pair of numbers.
+        let mut room =
+            if matches!(self, Self::Ranges | Self::Regions) { 2 * MOST_ITEMS } else { MOST_ITEMS };
+        if !fits(value, &mut room) {
             return None;
         }
         Some(match self {
-            Self::Ranges => value.to_string(),
+            Self::Ranges | Self::Regions => value.to_string(),
             _ => items.iter().map(plain).join(", "),
         })
+    }
+}
+
+/// Takes one from `room` for each number in the value, however deep, and stops when it runs out.
+fn fits(value: &Value, room: &mut usize) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(|item| fits(item, room)),
+        _ if *room == 0 => false,
+        _ => {
+            *room -= 1;
+            true
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::controls::{Choice, button, labelled, mistake, paragraph};
 use super::{editor, gallery};
 use crate::engine::{Edit, Expected};
-use crate::import::PRINT_MAPPING_CPP;
+use crate::import::{PRINT_SCENARIO_CPP, is_whole_scenario};
 use crate::problem::Problem;
 use crate::scenario::Side;
 use crate::store::form::StorageChoice;
@@ -23,7 +23,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
             ("Link to this picture", share(browser::link(fragment), *data_left_out))
         }
         Dialog::Mapping { text, problem } => {
-            ("Use a program's mapping", mapping(store, text, problem.as_ref(), scope))
+            ("Paste from a program", mapping(store, text, problem.as_ref(), scope))
         }
         Dialog::Question { incoming, question } => {
             ("How should this be read?", super::question::question(incoming, question, scope))
@@ -73,33 +73,57 @@ fn share(address: String, data_left_out: bool) -> Html {
 }
 
 fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScope) -> Html {
-    let (orders, chosen) = editor::storage_choices(&StorageChoice::of(store.document()));
+    let oninput = scope.callback(|event: InputEvent| pasted(browser::value(&event)));
+    let how = "This prints a tensor's shape, type and order in memory as a whole scenario. It has \
+               not been compiled against the SDK.";
+    let copy = |_| browser::copy(PRINT_SCENARIO_CPP);
+    html! {
+        <>
+            <label for="pasted-mapping">
+                {"What the code below prints, or what getTileMapping returns"}
+            </label>
+            <textarea id="pasted-mapping" rows="4" spellcheck="false" value={text.to_owned()} {oninput} />
+            <div>{problem.map(|problem| mistake(&problem.to_string()))}</div>
+            <div>if !text.trim().is_empty() { {mapping_questions(store, text, scope)} }</div>
+            <h3>{"To print it from your program"}</h3>
+            {paragraph("", how)}
+            <div class="actions">{button("Copy code").on_click(copy.into())}</div>
+            <pre tabindex="0">{PRINT_SCENARIO_CPP}</pre>
+        </>
+    }
+}
+
+/// A whole scenario opens at once, as it leaves nothing to ask.
+fn pasted(text: String) -> Happening {
+    if is_whole_scenario(&text) {
+        Happening::Brought(vec![Brought::text(&text)])
+    } else {
+        Happening::Told(Message::Dialog(Some(Dialog::Mapping { text, problem: None })))
+    }
+}
+
+/// What a bare tile mapping leaves unsaid.
+fn mapping_questions(store: &Store, text: &str, scope: &AppScope) -> Html {
+    let storage = StorageChoice::of(store.document());
+    let (orders, chosen) = editor::storage_choices(&storage);
+    let use_mapping = scope.callback(move |_| chosen_mapping(&storage));
     let sides = ["input", "output"].map(|side| Choice::new(side, side)).into();
-    let oninput = scope.callback(|event: InputEvent| {
-        Message::Dialog(Some(Dialog::Mapping { text: browser::value(&event), problem: None }))
-    });
     let could_be_values = text.trim_start().starts_with('[') && !text.contains(')');
     let why = "A mapping counts the elements of the tensor as your program sees it, but the plan \
                depends on how they lie in memory. Say how the input is stored.";
     html! {
         <>
-            <label for="pasted-mapping">{"What getTileMapping returns, as JSON or in braces"}</label>
-            <textarea id="pasted-mapping" rows="5" spellcheck="false" value={text.to_owned()}
-                placeholder="[[[0,8],[16,24]],[],[[8,16]]]" {oninput} />
-            <div>{problem.map(|problem| mistake(&problem.to_string()))}</div>
             {paragraph("", why)}
             <div class="actions">
                 {free_choice("mapped-order", "Stored as", orders, &chosen)}
                 if store.document().operation() == OperationKind::Reduce {
                     {free_choice("mapped-side", "It maps the", sides, "input")}
                 }
-                {button("Use mapping").class("primary").on_click(scope.callback(|_| chosen_mapping()))}
+                {button("Use mapping").class("primary").on_click(use_mapping)}
                 if could_be_values {
                     {button("Use as data instead").on_click(scope.callback(|_| as_data()))}
                 }
             </div>
-            <h3>{"To print it from your program"}</h3>
-            <pre tabindex="0">{PRINT_MAPPING_CPP}</pre>
         </>
     }
 }
@@ -119,13 +143,13 @@ fn as_data() -> Happening {
     Happening::Brought(vec![Brought { expected: Expected::Data, ..Brought::text(&text) }])
 }
 
-fn chosen_mapping() -> Message {
+fn chosen_mapping(storage: &StorageChoice) -> Message {
     let value = |id| browser::element::<Element>(id).map(|control| browser::value_of(&control));
     let text = value("pasted-mapping").unwrap_or_default();
     Message::Edit(match value("mapped-side").as_deref() {
         Some("output") => Edit::Map { side: Side::Output, text, order: None },
         _ => {
-            let order = value("mapped-order").and_then(|order| order.parse().ok());
+            let order = value("mapped-order").and_then(|index| storage.order(&index));
             Edit::Map { side: Side::Input, text, order }
         }
     })

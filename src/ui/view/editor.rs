@@ -131,11 +131,11 @@ impl Editor<'_> {
         });
         let invalid = self.mistake_in(field).map(|_| "true");
         match form {
-            Form::Numbers | Form::Ranges => html! {
+            Form::Numbers | Form::Ranges | Form::Regions => html! {
                 <textarea {id} {rows} {value} {placeholder}
                     {oninput} spellcheck="false" aria-invalid={invalid} />
             },
-            Form::Text | Form::Count | Form::Real | Form::Sizes => html! {
+            Form::Text | Form::Count | Form::Size | Form::Real | Form::Sizes => html! {
                 <input type="text" {id} {value} {placeholder} {oninput} autocomplete="off"
                     spellcheck="false" aria-invalid={invalid} />
             },
@@ -197,7 +197,7 @@ impl Editor<'_> {
         let (choices, chosen) = storage_choices(&storage);
         let path = field.path.clone();
         let choose = self.scope.batch_callback(move |index: String| {
-            let (_, view) = storage.orders.get(index.parse::<usize>().ok()?)?;
+            let view = storage.order(&index)?.view(&storage.shape);
             Some(Message::Set { path: path.clone(), value: json!(view) }.into())
         });
         select(&field.path, choices, &chosen, choose)
@@ -225,9 +225,10 @@ fn set(field: &Field, value: Value) -> Message {
 /// The named storage orders by number, and the value of the one that the tensor has.
 pub fn storage_choices(storage: &StorageChoice) -> (Vec<Choice>, String) {
     let named = storage.orders.iter().enumerate();
-    let mut choices: Vec<_> = named.map(|(index, (name, _))| Choice::new(index, name)).collect();
+    let mut choices: Vec<_> =
+        named.map(|(index, order)| Choice::new(index, order.name(&storage.shape))).collect();
     if storage.chosen.is_none() {
-        choices.push(Choice::new("", "a view of its own"));
+        choices.push(Choice::new("", storage.own_order));
     }
     (choices, storage.chosen.map(|index| index.to_string()).unwrap_or_default())
 }

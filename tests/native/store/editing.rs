@@ -269,7 +269,7 @@ fn a_mistake_is_placed_beside_its_own_field() {
 
 #[test]
 fn no_placeholder_offers_a_default_that_is_refused() {
-    for kind in ["linear", "single", "cyclic", "explicit"] {
+    for kind in ["linear", "single", "cyclic", "explicit", "regions"] {
         let mut tab = Tab::new();
         tab.set("tensor.mapping.kind", kind);
         for field in form::fields(tab.store.document()) {

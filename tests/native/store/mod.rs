@@ -5,5 +5,6 @@ mod dims;
 mod editing;
 mod interleaving;
 mod keeping;
+mod layouts;
 mod links;
 mod workers;

@@ -1,0 +1,28 @@
+// Needs <iostream>, <stdexcept>, your graph, and a tensor t.
+if (t.containsAliases())
+  throw std::runtime_error("regions cannot describe aliases");
+const auto flat = t.flatten();
+const auto mapping = graph.getTileMapping(flat);
+const bool mk1 = graph.getTarget().getBytesPerTile() <= 256 * 1024;
+std::string type = t.elementType().toString();
+if (t.elementType() == poplar::UNSIGNED_INT)
+  type = "unsigned";
+std::cout << R"({"version":1,"target":{"chip":")" << (mk1 ? "mk1" : "mk2")
+          << R"(","tiles":)" << mapping.size()
+          << R"(},"reduce":{"dims":[)" << t.rank() - 1 // The ones to reduce.
+          << R"(],"input":{"type":")" << type
+          << R"(","shape":[)";
+for (const auto size : t.shape())
+  std::cout << size << ",";
+std::cout << R"(],"mapping":{"kind":"regions","tiles":[)";
+for (const auto &tile : mapping) {
+  std::cout << "[";
+  for (const auto &region : graph.getSortedContiguousRegions(flat, tile)) {
+    std::cout << "[";
+    for (const auto &part : region)
+      std::cout << "[" << part.begin() << "," << part.end() << "],";
+    std::cout << "],";
+  }
+  std::cout << "],";
+}
+std::cout << "]}}}}\n";

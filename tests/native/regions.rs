@@ -1,0 +1,149 @@
+//! Tensors that are slices, padded groups and concatenations.
+
+use crate::facets::facets;
+use crate::generate::{for_all, reduction};
+use crate::support::{fixture, planned};
+use json::{Value, json};
+use tilescope::advise::search;
+use tilescope::export::cpp;
+use tilescope::plan::plan;
+use tilescope::scenario::Scenario;
+
+/// The queries of a `[rows, 3 × 32]` projection, as the paste dialog's C++ prints them.
+pub fn q_of_fused_qkv() -> Vec<u8> {
+    fixture("printed/q-of-fused-qkv.json")
+}
+
+fn summing(input: Value) -> Value {
+    json!({"version": 1, "target": {"tiles": 2}, "reduce": {"input": input, "dims": [0]}})
+}
+
+fn in_regions(tiles: Value) -> Value {
+    summing(json!({"shape": [2, 3], "mapping": {"kind": "regions", "tiles": tiles}}))
+}
+
+fn in_padded_pairs() -> Value {
+    let view = json!({"stored_shape": [2, 2, 2], "shuffle": [1, 0, 2], "padded_shape": [2, 4]});
+    summing(json!({"shape": [2, 3], "view": view, "mapping": {"kind": "grid", "split": [2, 1, 1]}}))
+}
+
+#[test]
+fn a_layout_written_out_as_regions_has_the_same_plan() {
+    for_all(600, reduction(), |scenario| {
+        let mut listed = Scenario::parse(&scenario.to_string()).unwrap();
+        listed.list_regions(usize::MAX);
+        assert!(listed.tensor().lists_regions());
+        assert_eq!(facets(&listed.to_json()), facets(&scenario.to_string()));
+    });
+}
+
+#[test]
+fn a_padded_view_is_planned_as_its_regions() {
+    let regions = in_regions(json!([[[[0, 2], [3, 5]]], [[[2, 3]], [[5, 6]]]]));
+    assert_eq!(facets(&in_padded_pairs().to_string()), facets(&regions.to_string()));
+}
+
+#[test]
+fn intervals_of_one_region_join_but_regions_never_do() {
+    let vertices = |regions: Value| {
+        let input = json!({"shape": [4, 2], "mapping": {"kind": "regions", "tiles": [regions]}});
+        facets(&summing(input).to_string())["vertices"].clone()
+    };
+    let whole = vertices(json!([[[0, 8]]]));
+    assert_eq!(vertices(json!([[[0, 3], [3, 3], [3, 8]], []])), whole);
+    assert_ne!(vertices(json!([[[0, 3]], [[3, 8]]])), whole);
+}
+
+#[test]
+fn bad_regions_are_refused_with_their_cause_and_place() {
+    let whole = json!([[[[0, 6]]]]);
+    let with = |mut scenario: Value, parent: &str, key: &str, value: Value| {
+        scenario.pointer_mut(parent).unwrap()[key] = value;
+        scenario
+    };
+    let view = json!({"stored_shape": [3, 2], "shuffle": [1, 0]});
+    let output = json!({"kind": "regions", "tiles": [[[[0, 3]]]]});
+    let cases = [
+        (
+            in_regions(json!([[[[0, 2]], [[3, 6]]]])),
+            "mapping.tiles: element 2 is on no tile; the next that is mapped is 3, on region 1 of tile 0",
+        ),
+        (in_regions(json!([[[[0, 5]]]])), "mapping.tiles: element 5 of 6 is on no tile"),
+        (
+            in_regions(json!([[[[0, 4]]], [[[3, 6]]]])),
+            "mapping.tiles: element 3 is on both region 0 of tile 0 and region 0 of tile 1",
+        ),
+        (
+            in_regions(json!([[[[0, 6], [1, 2]]]])),
+            "mapping.tiles: element 1 is listed twice on region 0 of tile 0",
+        ),
+        (
+            in_regions(json!([[[[0, 7]]]])),
+            "region 0 of tile 0 has the range [0, 7), but the tensor's elements are [0, 6)",
+        ),
+        (
+            in_regions(json!([[[[6, 0]]]])),
+            "region 0 of tile 0 has the range [6, 0), which runs backwards",
+        ),
+        (
+            in_regions(json!([[], [], [[[0, 6]]]])),
+            "tile 2 holds elements, but the target has only 2 tiles",
+        ),
+        (
+            in_regions(json!([[[0, 6]]])),
+            "mapping.tiles: tile 0 has a bare range where a region should be",
+        ),
+        (
+            in_regions(json!([[[[0, -6]]]])),
+            "mapping.tiles[0][0][0]: expected a whole number from 0",
+        ),
+        (in_regions(json!([[[0, 3, 6]]])), "mapping.tiles[0][0]: a range is two numbers"),
+        (in_regions(Value::Null), "mapping.tiles: a regions mapping needs this"),
+        (
+            with(in_regions(whole.clone()), "/reduce/input/mapping", "kind", json!("explicit")),
+            "need the kind regions",
+        ),
+        (
+            with(in_regions(whole.clone()), "/reduce/input", "view", view),
+            "reduce.input.view: regions already say",
+        ),
+        (
+            with(in_regions(whole), "/reduce", "output_mapping", output),
+            "reduce.output_mapping.kind: regions are only for inputs",
+        ),
+        (
+            with(in_padded_pairs(), "/reduce/input/view", "padded_shape", json!([4, 2])),
+            "view.padded_shape: must be at least [2, 3]",
+        ),
+    ];
+    for (scenario, expected) in cases {
+        let planned = Scenario::parse(&scenario.to_string()).and_then(|scenario| plan(&scenario));
+        let refusal = planned.expect_err(expected).to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
+
+#[test]
+fn advice_replaces_regions_and_says_how_it_stores_the_tensor() {
+    let regions: Vec<_> = (0..256).map(|at| [[at, at + 1]]).collect();
+    let input = json!({"shape": [16, 16], "mapping": {"kind": "regions", "tiles": [regions]}});
+    let scenario = Scenario::parse(&summing(input).to_string()).unwrap();
+    let suggestions = search(&scenario, &mut |_| {}).unwrap();
+    assert!(!suggestions.is_empty());
+    for suggestion in suggestions {
+        let study = planned(&json::from_str(&suggestion.scenario).unwrap());
+        assert!(!study.scenario.tensor().lists_regions());
+        assert_eq!(study.cost.cycles(), suggestion.cycles);
+        assert!(suggestion.cycles_with_copy > suggestion.cycles);
+        assert!(suggestion.description.contains(", stored "), "{}", suggestion.description);
+    }
+}
+
+#[test]
+fn exported_cpp_rebuilds_regions_and_slices_off_padding() {
+    let regions = cpp(&planned(&in_regions(json!([[[[0, 2], [3, 5]]], [[[2, 3]], [[5, 6]]]]))));
+    assert!(regions.contains("    {{{0, 2}, {3, 5}}},\n    {{{2, 3}}, {{5, 6}}},\n"), "{regions}");
+    assert!(regions.contains("poplar::concat(ordered).reshape({2, 3});"));
+    let padded = cpp(&planned(&in_padded_pairs()));
+    assert!(padded.contains("dimShuffle({1, 0, 2}).reshape({2, 4}).slice(0, 3, 1);"), "{padded}");
+}
