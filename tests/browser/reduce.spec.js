@@ -41,7 +41,7 @@ test("a mistake is named beside its field, which keeps the focus, and the pictur
   await app.set("Data", Array(64).fill(2).join(" "));
   await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[3]" })).toContainText("32");
-  await app.click("Dimension 1");
+  await page.getByRole("button", { name: /^Dimension 1 / }).click();
   await expect(app.description).toContainText("over [0, 1]");
 });
 

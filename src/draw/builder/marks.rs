@@ -108,6 +108,14 @@ impl SceneBuilder<'_> {
         self.layer.actors.push(Actor { shapes, from, via: from / 2.0, during, opacity });
     }
 
+    /// Keeps what `draw` adds above the actors so far, which are painted over all still shapes.
+    pub fn above_actors(&mut self, draw: impl FnOnce(&mut Self)) {
+        let first = self.layer.shapes.len();
+        draw(self);
+        let shapes = self.layer.shapes.split_off(first);
+        self.fade(shapes, 0.0..1.0, Opacity::SOLID);
+    }
+
     pub fn fade(&mut self, shapes: Vec<Shape>, during: Range<f64>, opacity: Opacity) {
         self.slide(shapes, Vec2::ZERO, during, opacity);
     }

@@ -1,11 +1,12 @@
 //! The band that joins one matrix to the next, with its stage's name and figures.
 
+use super::flight;
 use super::moment::Moment;
 use super::stages::FunnelPicture;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Space, TextSize};
-use crate::draw::{Shape, TextStyle};
+use crate::draw::sizes::{Radius, Space, TextSize};
+use crate::draw::{Colour, Shape, TextStyle};
 use crate::explain::{self, Jump};
 use crate::funnel::FunnelStage;
 use crate::ipu::Bytes;
@@ -29,7 +30,7 @@ pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&M
 
     for (place, stage) in stages.iter().enumerate() {
         let now = moment.filter(|moment| moment.place == place);
-        ground(sheet, picture, place, now.and_then(Moment::reason));
+        let fill = ground(sheet, picture, place, now.and_then(Moment::reason));
         let title = explain::stage_title(&study.program, stage.stage);
         let tip = format!("{title}. {}", explain::stage_reason(&study.program, stage.stage));
         let room = picture.between(place);
@@ -43,17 +44,28 @@ pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&M
         let style = if is_strong { small } else { small.coloured(sheet.theme.muted) };
         let titles = explain::stage_titles(&study.program, stage.stage);
         let figures = if has_figures { figures(study, stage) } else { Vec::new() };
-        words(sheet, room.inflate(-Space::TIGHT, 0.0), &titles, &figures, style);
+        let words = Words::fit(room.inflate(-Space::TIGHT, 0.0), &titles, &figures, style);
+        match now {
+            // Pieces pass behind the words, which stay legible.
+            Some(moment) => {
+                flight::play(sheet, picture, moment);
+                sheet.above_actors(|sheet| {
+                    sheet.boxed(words.plate(), Radius::CELL, Some(fill), None);
+                    words.draw(sheet);
+                });
+            }
+            None => words.draw(sheet),
+        }
     }
 }
 
-/// `now` is why the present step exists, if it is one of this stage's.
+/// Returns its colour. `now` is why the present step exists, if it is one of this stage's.
 fn ground(
     sheet: &mut SceneBuilder,
     picture: &FunnelPicture,
     place: usize,
     now: Option<StepReason>,
-) {
+) -> Colour {
     let theme = sheet.theme;
     let fill = match now {
         Some(StepReason::Fetch(_) | StepReason::Deliver) => theme.wash(theme.exchange),
@@ -69,31 +81,44 @@ fn ground(
         Point::new(from.x1 + Space::HAIR, from.y1),
     ];
     sheet.push(Shape::polygon(&corners, fill));
+    fill
 }
 
 /// A title and as many figures as fit, in the middle of some room.
-fn words(
-    sheet: &mut SceneBuilder,
-    room: Rect,
-    titles: &[String],
-    figures: &[Forms],
-    style: TextStyle,
-) {
-    let bold = style.bold();
-    let most_lines = (room.height() / style.line_height()) as usize;
-    let figures = &figures[..figures.len().min(most_lines.saturating_sub(1))];
-    let title_lines = (most_lines - figures.len()).min(2);
-    let mut wrapped = titles.iter().map(|title| bold.wrapped(room.width(), title, title_lines));
-    let fits = |lines: &Vec<String>| lines.iter().all(|line| bold.width(line) <= room.width());
-    let title = wrapped.find(fits).unwrap_or_default();
+struct Words {
+    lines: Vec<(String, TextStyle)>,
+    block: Rect,
+}
 
-    let height = (title.len() + figures.len()) as f64 * style.line_height();
-    let mut block = Rect::around(room.center(), room.width(), height.min(room.height()));
-    for line in title {
-        sheet.label(block.cut_top(style.line_height()), &[line], bold);
+impl Words {
+    fn fit(room: Rect, titles: &[String], figures: &[Forms], style: TextStyle) -> Self {
+        let bold = style.bold();
+        let most_lines = (room.height() / style.line_height()) as usize;
+        let figures = &figures[..figures.len().min(most_lines.saturating_sub(1))];
+        let title_lines = (most_lines - figures.len()).min(2);
+        let mut wrapped = titles.iter().map(|title| bold.wrapped(room.width(), title, title_lines));
+        let fits = |lines: &Vec<String>| lines.iter().all(|line| bold.width(line) <= room.width());
+        let title = wrapped.find(fits).unwrap_or_default();
+
+        let mut lines: Vec<_> = title.into_iter().map(|line| (line, bold)).collect();
+        let fitting = figures.iter().filter_map(|forms| style.first_fitting(room.width(), forms));
+        lines.extend(fitting.map(|line| (line.to_string(), style)));
+        let height = (lines.len() as f64 * style.line_height()).min(room.height());
+        Self { lines, block: Rect::around(room.center(), room.width(), height) }
     }
-    for forms in figures {
-        sheet.label(block.cut_top(style.line_height()), forms, style);
+
+    /// Just enough ground to hold the words.
+    fn plate(&self) -> Rect {
+        let widths = self.lines.iter().map(|(line, style)| style.width(line));
+        let width = widths.fold(0.0, f64::max) + Space::TIGHT;
+        Rect::around(self.block.center(), width, self.block.height())
+    }
+
+    fn draw(&self, sheet: &mut SceneBuilder) {
+        let mut room = self.block;
+        for (line, style) in &self.lines {
+            sheet.label(room.cut_top(style.line_height()), &[line], *style);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::program::{Fetched, StepReason};
 use kurbo::{Point, Rect};
 
 /// No more pieces than this move. They are picked evenly.
-const MOST_MOVING: usize = 96;
+const MOST_MOVING: usize = 48;
 /// Each takes this fraction of the step, and they set off one after another.
 const FLIGHT: f64 = 0.55;
 const SMALLEST: f64 = 3.0;

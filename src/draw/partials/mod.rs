@@ -48,7 +48,6 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room);
     picture.draw(sheet, Some(&moment));
     pointing::mark_pieces(sheet, &picture, &moment);
-    flight::play(sheet, &picture, &moment);
     area.cut_top(if area.width() < NARROW { Space::SMALL } else { Space::MEDIUM });
 
     let mut keys = vec![outputs_key(moment.funnel)];

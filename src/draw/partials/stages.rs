@@ -208,11 +208,15 @@ fn cut_labels(stage: &FunnelStage) -> Vec<String> {
     let commonest = &stage.kinds[0];
     let mut labels = Vec::new();
     if let Some(size) = commonest.size {
-        let size = format!("{} × {}", size.rows, count(size.columns));
-        if stage.kinds.len() == 1 {
-            labels.push(format!("{pieces} of {size}"));
-        } else if 2 * commonest.pieces.len() > stage.pieces.len() {
-            labels.push(format!("{pieces}, most {size}"));
+        let rows = if size.rows.most == 1 { "row" } else { "rows" };
+        let in_full = format!("{} {rows} × {}", size.rows, plural(size.columns, "output"));
+        let briefly = format!("{} × {}", size.rows, count(size.columns));
+        for size in [in_full, briefly] {
+            if stage.kinds.len() == 1 {
+                labels.push(format!("{pieces} of {size}"));
+            } else if 2 * commonest.pieces.len() > stage.pieces.len() {
+                labels.push(format!("{pieces}, mostly {size}"));
+            }
         }
     }
     labels.push(format!("cut into {pieces}"));

@@ -169,9 +169,9 @@ impl Editor<'_> {
             let press = set(field, pressed);
             html! {
                 <button type="button" aria-pressed={is_chosen.to_string()}
-                    aria-label={format!("Dimension {dim}")}
+                    aria-label={format!("Dimension {dim} {}", size.map_or("none".into(), count))}
                     onclick={self.scope.callback(move |_| press.clone())}>
-                    <small>{dim.to_string()}</small>{size.map_or("none".into(), count)}
+                    <small>{dim.to_string()}</small>{" "}{size.map_or("none".into(), count)}
                 </button>
             }
         };

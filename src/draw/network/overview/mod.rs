@@ -183,6 +183,7 @@ fn legend(
         let colour = if has_map { sheet.theme.selection } else { path::underlay_colour(sheet) };
         let whose = match followed.knocked_out {
             Some(_) => "paths of the winner and the selected key".into(),
+            None if has_map => format!("place of {} (not its rank)", followed.name(network)),
             None => format!("path of {}", followed.name(network)),
         };
         keys.push(Key::Line(colour, whose));

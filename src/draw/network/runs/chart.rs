@@ -103,7 +103,7 @@ impl<'a> Chart<'a> {
         let Range { start, end } = self.window.places;
         for first in (start..end.min(round.pairing.active)).step_by(block) {
             let bracket = self.bracket(sheet, &(first..(first + block).min(end)));
-            let forms = ["these halves are compared", "compared"];
+            let forms = ["these halves are paired", "paired"];
             if round.pair_of(Place(first)).is_some() {
                 sheet.label(bracket, &forms, sheet.quiet(TextSize::SMALL).centred());
             }

@@ -11,7 +11,7 @@ use crate::explain::Jump;
 use crate::funnel::{Destination, Operand, Written};
 use crate::program::Cell;
 use crate::study::Selection;
-use kurbo::Rect;
+use kurbo::{Point, Rect, Vec2};
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -21,6 +21,11 @@ const OPERAND: f64 = 0.66;
 const FLIGHT: f64 = 0.4;
 /// Values have all been folded by this fraction of a step, and then their result shows.
 const FOLDED: f64 = 0.8;
+/// Rows have all arrived by this fraction of a step.
+const LANDED: f64 = 0.9;
+/// A row comes into view from this long before its parcel lands, to this long after.
+const SHOWING: f64 = 0.08;
+const PARCEL: f64 = 7.0;
 
 impl Card<'_> {
     pub(super) fn cells(&self, sheet: &mut SceneBuilder) {
@@ -75,27 +80,24 @@ impl Card<'_> {
             }
             Ordering::Equal => {
                 self.empty(sheet, rect);
-                // A row has one sender, so it travels in one piece, led by its first cell.
-                let along_row = column.heading.origin() - table.columns[0].heading.origin();
-                let from = self.chip.point(sender) + along_row;
-                sheet.travel(shapes, from, rect.center(), flight(turn, 1.0), Opacity::APPEARS);
+                // A row has one sender, so one parcel brings it all.
+                let during = flight(turn, LANDED);
+                sheet.fade(shapes, during.end - SHOWING..during.end + SHOWING, Opacity::APPEARS);
+                if column.heading == table.columns[0].heading {
+                    let parcel = parcel(sheet, rect.center(), theme.exchange);
+                    let from = self.chip.point(sender);
+                    sheet.travel(parcel, from, rect.center(), during, Opacity::PASSES);
+                }
             }
-            // A copy of it is about to fall into the result, and must not be lost among the rest.
-            Ordering::Greater if is_folding => {
-                self.empty(sheet, rect);
-                sheet.fade(shapes, FOLDED..1.0, Opacity::APPEARS);
-            }
+
             Ordering::Greater => sheet.extend(shapes),
         }
         if is_folding {
-            let shapes = self.filled(
-                operand.cell,
-                Rect::around(column.made.center(), rect.width(), rect.height()),
-                fill,
-                theme.ink,
-            );
-            let from = rect.center() - column.made.center();
-            sheet.slide(shapes, from, flight(1.0 - turn, FOLDED), Opacity::VANISHES);
+            // Parcels fall down the column's edge, clear of its figures.
+            let landing = Point::new(rect.x1 - PARCEL, column.made.center().y);
+            let from = Vec2::new(0.0, rect.center().y - landing.y);
+            let parcel = parcel(sheet, landing, theme.compute);
+            sheet.slide(parcel, from, flight(1.0 - turn, FOLDED), Opacity::PASSES);
         }
         let tip = format!("a value for output {} from {sender}", strand.output);
         sheet.add_hit(
@@ -180,6 +182,14 @@ impl Card<'_> {
         let figure = self.values.get(cell).map(|figure| figure.shape(rect, ink));
         [ground].into_iter().chain(figure).collect()
     }
+}
+
+/// Stands for values on their way. Their figures would pile up and cover the ones that they pass.
+fn parcel(sheet: &SceneBuilder, at: Point, fill: Colour) -> Vec<Shape> {
+    let side = PARCEL + 2.0 * Weight::THIN;
+    let stroke = sheet.theme.paper.stroke(Weight::THIN);
+    let rect = Rect::around(at, side, side);
+    vec![Shape::Box { rect, radius: side / 2.0, fill: Some(fill), stroke }]
 }
 
 /// What is painted of a cell, so that a gap shows between neighbours.

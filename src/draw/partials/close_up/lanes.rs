@@ -114,6 +114,9 @@ impl Card<'_> {
             let has_arrived = self.moment.step + 1 >= first.shown.strand.made.step;
             let room = names.with_width(names.width() - Space::TIGHT);
             sheet.label(room, &[if has_arrived { "from" } else { "still on" }], quiet.at_end());
+            let beside_result = Rect { y0: first.made.y0, y1: first.made.y1, ..room };
+            let name = wording::result_name(first.shown.strand.made.kernel);
+            sheet.label(beside_result, &[name], quiet.at_end().bold());
         }
     }
 

@@ -153,6 +153,21 @@ fn verb(op: Op, operands: usize) -> &'static str {
     }
 }
 
+/// What stands beside the row of results.
+pub fn result_name(kernel: Kernel) -> &'static str {
+    match kernel.op {
+        _ if kernel.scale.is_some() || kernel.update => "result",
+        Op::Add => "sum",
+        Op::SquareAdd => "sum of x²",
+        Op::Mul => "product",
+        Op::Min => "min",
+        Op::Max => "max",
+        Op::LogicalAnd => "and",
+        Op::LogicalOr => "or",
+        Op::LogAdd => "log-sum",
+    }
+}
+
 fn extras(kernel: Kernel) -> String {
     let mut extras = String::new();
     if let Some(scale) = kernel.scale {
