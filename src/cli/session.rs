@@ -90,6 +90,9 @@ impl Session {
         let bytes = import::read_whole(&mut *files::open(path)?, limits::TEXT_FILE_BYTES)?;
         let text = decode_text(&bytes)?.into_owned();
         self.send(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
+        if let Some(notice @ Notice::TilesRaised(_)) = &self.store.notice {
+            files::note(notice);
+        }
         match self.store.dialog.take() {
             Some(Dialog::Mapping { problem: Some(problem), .. }) => Err(problem),
             _ => Ok(()),

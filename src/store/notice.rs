@@ -31,6 +31,8 @@ pub enum Notice {
         to: OperationKind,
         resets: Vec<Reset>,
     },
+    /// A pasted mapping used more tiles than the target had.
+    TilesRaised(usize),
     StrokeOutdated,
     SavedWithoutData,
 }
@@ -58,6 +60,7 @@ impl Notice {
                 | Self::OpenedData { .. }
                 | Self::OpenedLink
                 | Self::ValuesNowSeeded
+                | Self::TilesRaised(_)
                 | Self::Switched { .. }
         )
     }
@@ -118,6 +121,11 @@ impl fmt::Display for Notice {
                 write!(f, "The tensor was carried to {}. Reset to suit it: ", to.label())?;
                 write!(f, "{}.", settings(resets))
             }
+            Self::TilesRaised(tiles) => write!(
+                f,
+                "The target now has {}, as the mapping needs.",
+                words::plural(*tiles, "tile")
+            ),
             Self::StrokeOutdated => f.write_str(
                 "The last change to the mapping was not made, as the shape has changed since.",
             ),

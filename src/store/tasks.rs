@@ -226,7 +226,14 @@ impl Store {
     fn finish_edit(&mut self, patch: &Patch, base: &Edition) {
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Mapping { .. }));
         if base.document.shape() == self.document().shape() {
+            let tiles_before = self.document().get("target.tiles").clone();
             self.change_layout(patch, base);
+            let tiles = self.document().get("target.tiles");
+            if *tiles != tiles_before
+                && let Some(tiles) = tiles.as_u64()
+            {
+                self.notice = Some(Notice::TilesRaised(tiles as usize));
+            }
         } else {
             self.notice = Some(Notice::StrokeOutdated);
         }

@@ -5,7 +5,7 @@ import { test } from "./app.js";
 test("softmax is explained, improved, compared and traced", async ({ app, page }) => {
   await app.example("Softmax sum");
   await app.click("Advice");
-  await expect(page.locator(".findings li").first()).toContainText("its columns do not fill whole vectors");
+  await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);
   await expect(app.side).toContainText("This kind is slow");
   await app.click("Advice", "Find a better mapping", "Apply", "Show before and after");

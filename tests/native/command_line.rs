@@ -96,6 +96,7 @@ fn data_and_mappings_are_fitted_as_in_the_page() {
     assert!(notes.contains("the mapping, the reduced dimensions"), "{notes}");
 
     let mapping = "{{[0,2)},{},{},{},{},{[2,4)}}";
-    let plan = printed_json("plan tests/fixtures/version-1/top_k.json --json --mapping -", mapping);
-    assert_eq!(plan["tiles"], 6);
+    let output = tilescope("plan tests/fixtures/version-1/top_k.json --json --mapping -", mapping);
+    assert_eq!(json::from_slice::<Value>(&output.stdout).unwrap()["tiles"], 6);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("now has 6 tiles"));
 }

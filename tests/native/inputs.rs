@@ -65,6 +65,7 @@ fn where_one_reading_is_right_it_is_taken() {
         ("weights [2, 2]\n1.5,2\n3.5,4\nSource: the usual place", table.clone()),
         ("Run 3\n1.5 2 7\n3.5 4 7", json!([[1.5, 2, 7], [3.5, 4, 7]])),
         ("date,a,b\n2020-01-01,1.5,2\n2020-01-02,3.5,4", table.clone()),
+        (",a,b\nq,1.5,2\n  \nk,3.5,4", table.clone()),
         ("|1.5|2|\n|3.5|4|", table.clone()),
         ("a,b\n,2.5\n3.5,NA", json!([["nan", 2.5], [3.5, "nan"]])),
         ("a,b\n1.5,\n3.5,", json!([[1.5, "nan"], [3.5, "nan"]])),
@@ -96,6 +97,10 @@ fn where_more_than_one_could_be_each_is_offered() {
         ("0\n7\n8", json!([[7, 8], [0, 7, 8]])),
         ("step,loss\n10,0.5\n20,0.25", json!([[0.5, 0.25], [[10, 0.5], [20, 0.25]]])),
         ("8,16\n0.5,0.25", json!([[0.5, 0.25], [[8, 16], [0.5, 0.25]]])),
+        (
+            ",0.1,0.2\n0,1.5,2\n1,3.5,4",
+            json!([[[1.5, 2], [3.5, 4]], [["nan", 0.1, 0.2], [0, 1.5, 2], [1, 3.5, 4]]]),
+        ),
         ("7,05\n2,5", json!([[7.05, 2.5], [[7, 5], [2, 5]]])),
         ("name,2021,2022\nx,1.5,2.5", json!([[1.5, 2.5], [[2021, 2022], [1.5, 2.5]]])),
     ] {
@@ -114,6 +119,8 @@ fn a_slip_is_named_and_never_skipped() {
         ("1.5x,2.5\n3.5,4.5", "line 1, column 1"),
         ("1.5,2.5x\n3.5,4.5", "line 1, column 2"),
         ("1,oops,3\n4,5,6", "line 1, column 2"),
+        (",a,b\nq,#DIV/0!,2.5\nk,3.5,4", "line 2, column 2"),
+        ("a,note\n1,ok\n2,ok", "column 2: \"ok\" is not a number"),
         ("O.5\n2.5", "line 1, column 1"),
         ("1.5\r2.5\r\rabout 3", "line 4, column 1"),
         ("1.5,2.5,3\n3.5,4.5", "line 2: has 2 values"),

@@ -45,13 +45,14 @@ impl Body {
         let comma_is_decimal = comma_is_decimal || separator == Separator::Semicolon;
         let mut body = Self::default();
         let mut above: Option<Row> = None;
-        let mut lines = cells::lines(text, separator).peekable();
+        let mut mistake_above = None;
+        let lines = cells::lines(text, separator);
+        let mut lines = lines.filter(|line| !line.as_ref().is_ok_and(Line::is_blank)).peekable();
         while let Some(line) = lines.next().transpose()? {
             let cells = line.cells.iter().map(|cell| Cell::of(cell.trim(), comma_is_decimal));
             let row = Row { cells: cells.collect(), line };
-            // pandas writes a missing value that is alone on its line as an empty quotation.
-            let is_quoted_gap = row.line.cells.len() == 1 && row.line.cells[0].is_empty();
-            if row.filled().is_empty() && !(is_quoted_gap && body.stride <= 1) {
+            let is_quoted_gap = row.line.is_quoted_gap();
+            if is_quoted_gap && body.stride > 1 {
                 continue;
             }
             let next_width = lines.peek().and_then(|next| Some(next.as_ref().ok()?.cells.len()));
@@ -64,10 +65,14 @@ impl Body {
             } else {
                 body.skipped_lines.push(row.line.number);
                 refuse_slip_among_numbers(&row)?;
+                mistake_above = row.word_among_numbers().or(mistake_above);
                 above = Some(row);
             }
         }
         if body.columns.is_empty() {
+            if let Some(mistake) = mistake_above {
+                return Err(mistake);
+            }
             refuse!(
                 "",
                 "there are no numbers here; tilescope reads scenarios, tables, printed tensors, \

@@ -121,6 +121,17 @@ pub struct Line {
     pub cells: StringRecord,
 }
 
+impl Line {
+    /// pandas writes a missing value that is alone on its line as an empty quotation.
+    pub fn is_quoted_gap(&self) -> bool {
+        self.cells.len() == 1 && self.cells[0].is_empty()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        !self.is_quoted_gap() && self.cells.iter().all(|cell| cell.trim().is_empty())
+    }
+}
+
 /// Every line that has anything on it.
 pub fn lines(text: &str, separator: Separator) -> impl Iterator<Item = Result<Line>> {
     let mut builder = csv::ReaderBuilder::new();

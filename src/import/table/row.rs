@@ -39,6 +39,12 @@ impl Row {
         }
     }
 
+    /// What keeps a line that has numbers from being a row of values.
+    pub fn word_among_numbers(&self) -> Option<Problem> {
+        let word = self.cells.iter().rposition(|cell| *cell == Cell::Word)?;
+        self.cells.iter().any(|cell| cell.is_number()).then(|| self.mistake(word))
+    }
+
     pub fn mistake(&self, column: usize) -> Problem {
         let text = excerpt(self.text(column));
         let cause = match self.cells[column] {
@@ -89,7 +95,8 @@ pub fn refuse_slip_above(above: &Row, first: &Row) -> Result<()> {
         }
         cells => cells[0].is_number() || cells.iter().any(|cell| matches!(cell, Cell::Real(_))),
     };
-    match above.cells.iter().position(|cell| *cell == Cell::Word) {
+    // The first word may be the row's label.
+    match above.cells.iter().rposition(|cell| *cell == Cell::Word) {
         Some(word) if is_slip => Err(above.mistake(word)),
         _ => Ok(()),
     }

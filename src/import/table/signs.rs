@@ -23,9 +23,13 @@ pub fn header(body: &Body) -> Verdict {
     // Above an index, the corner is empty or holds the index's name.
     let has_corner = top.len() > 1 && matches!(top[0], Cell::Empty | Cell::Word);
     let names = &top[usize::from(has_corner)..];
-    let Some(numbers) = whole_numbers(names) else { return Verdict::Values };
+    let Some(numbers) = whole_numbers(names) else {
+        // Names may be fractions too, such as the settings of an experiment.
+        let has_axes = top[0] == Cell::Empty && rises(names) && rises(&body.first_column);
+        return if has_axes { Verdict::InDoubt } else { Verdict::Values };
+    };
     let is_like_names = counts_from_zero(names) || numbers.iter().all(|name| YEARS.contains(name));
-    let rises = numbers.len() > 1 && numbers.iter().tuple_windows().all(|(a, b)| a < b);
+    let rises = rises(names);
 
     let below = &body.first_column;
     let is_index_below = counts_from_zero(below) || below.iter().all(|cell| *cell == Cell::Word);
@@ -83,6 +87,10 @@ pub fn index(body: &Body, has_header: bool) -> Verdict {
     } else {
         Verdict::Values
     }
+}
+
+fn rises(cells: &[Cell]) -> bool {
+    cells.len() > 1 && cells.iter().tuple_windows().all(|(a, b)| a.value() < b.value())
 }
 
 fn whole_numbers(cells: &[Cell]) -> Option<Vec<f64>> {
