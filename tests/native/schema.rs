@@ -122,6 +122,8 @@ fn the_schema_refuses_what_the_reader_refuses() {
         with_mapping(json!({"kind": "grid", "split": [0, 1]})),
         with_mapping(json!({"kind": "explicit", "tiles": [[[[0, 4]]]]})),
         with("reduce.output_mapping", json!({"kind": "single", "tile": 0, "grain": 1})),
+        with_mapping(json!({"kind": "regions", "tiles": [[[0, 4]]]})),
+        with("reduce.output_mapping", json!({"kind": "regions", "tiles": [[[[0, 2]]]]})),
         with("reduce.input.shape", json!(vec![1; 17])),
         with("reduce.input", json!({"shape": [1], "data": [1], "sample": "gpt2-hidden"})),
         with("reduce.update", json!(true)),
@@ -156,6 +158,7 @@ fn the_schema_takes_what_the_reader_takes() {
     taken(and(with("reduce.op", json!("mean")), "reduce", "scale", json!(2)));
     taken(with_mapping(json!({"kind": "single", "tile": 3, "grain": null})));
     taken(with_mapping(json!({"kind": "explicit", "tiles": [[[0, 4]]]})));
+    taken(with_mapping(json!({"kind": "regions", "tiles": [[[[2, 4], [0, 2]]]]})));
     for each in examples::ALL {
         taken(example(each.name));
     }
