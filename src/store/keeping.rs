@@ -25,6 +25,12 @@ pub(super) struct Keeper {
 }
 
 impl Store {
+    /// The work's record, if it has changes that no [`Effect::Keep`] has held yet. A page that is
+    /// being left must write it itself.
+    pub fn unkept_record(&self) -> Option<Record> {
+        self.keeper.is_behind.then(|| Record::of(&self.work, &self.screen))
+    }
+
     pub(super) fn mark_edited(&mut self) {
         self.work.is_edited = true;
         let is_borrowed = !self.work.is_own;

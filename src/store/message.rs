@@ -51,8 +51,6 @@ pub enum Message {
     Reopen(WorkId),
     Recent(Vec<Recent>),
     CouldNotKeep(String),
-    /// The page is being hidden or closed.
-    Leaving,
     Example(&'static Example),
     Open(Vec<Incoming>),
     Export(Format),

@@ -196,7 +196,6 @@ impl Store {
             Message::Reopen(id) => self.reopen(id),
             Message::Recent(recent) => self.recent = recent,
             Message::CouldNotKeep(cause) => self.alert = Some(Alert::CouldNotKeep(cause)),
-            Message::Leaving => self.keep_if_changed(),
             Message::Example(example) => self.open_example(example),
             Message::Open(files) => self.open_files(files),
             Message::Export(format) => self.queue_export(format),

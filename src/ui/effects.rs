@@ -30,6 +30,15 @@ impl App {
         }
     }
 
+    /// The page is being hidden, and may never run again.
+    pub(super) fn keep_at_once(&self) {
+        if let Some(record) = self.store.unkept_record() {
+            let files = self.files.of_record(&record);
+            self.storage.write(self.store.work.id.clone(), record, files);
+        }
+        self.storage.note_unwritten();
+    }
+
     /// Starts the worker if there is none.
     pub(super) fn worker(&mut self, lane: Lane, scope: &AppScope) -> &mut Client {
         let start = || Client::start(scope.callback(move |heard| Happening::Heard(lane, heard)));
@@ -56,6 +65,7 @@ impl App {
 
             Effect::Keep { id, record } => {
                 let files = self.files.of_record(&record);
+                self.storage.claim(&id);
                 self.storage.write(id, *record, files);
             }
             Effect::KeepScreen { id, screen } => super::storage::note_screen(&id, &screen),

@@ -45,8 +45,6 @@ enum Happening {
         outcome: Result<Option<Box<Restored>>, String>,
         files: Vec<files::Stored>,
     },
-    Hidden,
-    Closing,
 }
 
 impl From<Message> for Event {
@@ -103,11 +101,6 @@ impl Component for App {
                 self.files.hold(files);
                 self.tell(Message::Read { id, outcome }, scope);
             }
-            Happening::Hidden => {
-                self.tell(Message::Leaving, scope);
-                self.storage.note_unwritten();
-            }
-            Happening::Closing => self.storage.release_claims(),
         }
         true
     }

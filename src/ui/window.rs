@@ -33,13 +33,18 @@ pub fn listen(scope: &AppScope) -> Vec<EventListener> {
                 scope.send_message(arrival());
             }
         }),
+        // These two send no message, as yew may put one off until the page has gone.
         on(&window, "pagehide", |_, scope| {
-            scope.send_message(Happening::Hidden);
-            scope.send_message(Happening::Closing);
+            if let Some(app) = scope.get_component() {
+                app.keep_at_once();
+                app.storage.release_claims();
+            }
         }),
         on(&browser::document(), "visibilitychange", |_, scope| {
-            if browser::document().hidden() {
-                scope.send_message(Happening::Hidden);
+            if browser::document().hidden()
+                && let Some(app) = scope.get_component()
+            {
+                app.keep_at_once();
             }
         }),
     ];

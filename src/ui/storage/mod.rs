@@ -37,7 +37,6 @@ impl Storage {
     }
 
     pub fn write(&self, id: WorkId, record: Record, files: Vec<Stored>) {
-        self.claim(&id);
         let record = Box::new(Record { saved: js_sys::Date::now(), ..record });
         self.queue(Operation::Write { id, record, files });
     }
@@ -66,7 +65,7 @@ impl Storage {
     }
 
     /// Returns whether this tab may write to the record.
-    fn claim(&self, id: &WorkId) -> bool {
+    pub fn claim(&self, id: &WorkId) -> bool {
         let is_own = notes::claim(id, &self.0.tab);
         if is_own {
             self.0.claimed.borrow_mut().insert(id.clone());
@@ -115,11 +114,17 @@ impl Storage {
     }
 
     async fn restore(&self, id: WorkId) -> Happening {
-        let (mut record, files) = match database::read(&id, notes::unwritten(&id)).await {
+        let unwritten = notes::unwritten(&id);
+        let is_database_behind = unwritten.is_some();
+        let (mut record, files) = match database::read(&id, unwritten).await {
             Ok(Some(found)) => found,
             Ok(None) => return Happening::Read { id, outcome: Ok(None), files: Vec::new() },
             Err(cause) => return Happening::Read { id, outcome: Err(cause), files: Vec::new() },
         };
+        // Recent work is listed from the database alone.
+        if is_database_behind && database::write(&id, &record, &files).await.is_ok() {
+            notes::forget_unwritten(&id, record.saved);
+        }
         if let Some(screen) = notes::screen(&id) {
             record.screen = screen;
         }

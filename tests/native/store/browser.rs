@@ -121,13 +121,19 @@ impl Tab {
         tab
     }
 
+    fn leave(&mut self) {
+        if let Some(record) = self.store.unkept_record() {
+            self.perform(Effect::Keep { id: self.store.work.id.clone(), record: Box::new(record) });
+        }
+    }
+
     pub fn reload(mut self) -> Self {
-        self.send(Message::Leaving);
+        self.leave();
         Self::start(self.profile, self.history)
     }
 
     pub fn restart(mut self) -> Self {
-        self.send(Message::Leaving);
+        self.leave();
         Self::open(self.profile, None)
     }
 
