@@ -59,7 +59,7 @@ impl CellNumbers {
             let forms: Vec<_> = values.iter().map(|&value| numbers.text(value)).collect();
             let widest = forms.iter().map(|form| style.width(form)).fold(f64::EPSILON, f64::max);
             numbers.size *= (room / widest).min(1.0);
-            let is_long = |form: &String| form.trim_start_matches('≈').chars().count() > letters;
+            let is_long = |form: &String| without_mark(form).chars().count() > letters;
             if numbers.size < TextSize::TINY || forms.iter().any(is_long) {
                 continue;
             }
@@ -94,8 +94,15 @@ impl CellNumbers {
         } else if rounded.parse() == Ok(value) {
             typeset(&rounded)
         } else {
-            format!("≈{}", typeset(&rounded))
+            // The two signs would run together.
+            let gap = if rounded.starts_with('-') { " " } else { "" };
+            format!("≈{gap}{}", typeset(&rounded))
         }
+    }
+
+    /// A value with no `≈`, for a table that says once that its values are rounded.
+    pub fn unmarked(self, value: f64) -> String {
+        without_mark(&self.text(value)).to_owned()
     }
 
     /// One of the group's values, in the middle of its cell.
@@ -152,6 +159,10 @@ fn exact(value: f64, element: ElementType) -> String {
     if (1e-4..1e10).contains(&value.abs()) { shortest.to_string() } else { format!("{shortest:e}") }
 }
 
+fn without_mark(text: &str) -> &str {
+    text.trim_start_matches(['≈', ' '])
+}
+
 fn typeset(figure: &str) -> String {
     figure.replace('-', "−")
 }
@@ -180,6 +191,7 @@ mod tests {
         let values = [6.123456_f32, -0.5, 3.0].map(f64::from);
         assert_eq!(written(&values, ElementType::Float, 70.0).unwrap(), "6.123456 −0.5 3");
         assert_eq!(written(&values, ElementType::Float, 25.0).unwrap(), "≈6.1 −0.5 3");
+        assert_eq!(written(&[-values[0]], ElementType::Float, 34.0).unwrap(), "≈ −6.1");
     }
 
     #[test]

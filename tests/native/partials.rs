@@ -196,9 +196,22 @@ fn the_picture_alone_gives_depths_senders_a_value_and_what_is_left() {
         for step in 0..=study.last_step().0 {
             let texts = self::texts(&study, &look_at(step));
             let story = texts.iter().find(|text| text.starts_with("The ringed ")).unwrap();
-            let value = story.split(' ').nth(2).unwrap().to_owned();
-            assert!(texts.contains(&value) && story.ends_with('.'), "{name}, step {step}: {story}");
+            let value = story.split([' ', '≈']).filter(|word| !word.is_empty()).nth(2).unwrap();
+            assert!(
+                texts.contains(&value.to_owned()) && story.ends_with('.'),
+                "{name}, step {step}: {story}"
+            );
         }
+    }
+}
+
+#[test]
+fn the_picture_says_why_depths_are_uneven_and_that_values_are_rounded() {
+    let texts = texts(&simulated(planned(&example("softmax"))), &look_at(2));
+    for words in
+        ["16 pieces of 3 outputs, and 5 of 1", "16 for 3 outputs, 5 for 1", "values rounded"]
+    {
+        assert_says(&texts, words);
     }
 }
 

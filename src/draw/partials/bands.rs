@@ -18,8 +18,12 @@ use kurbo::{Point, Rect};
 /// One line's forms, from the fullest to the shortest.
 type Forms = Vec<String>;
 
-/// Without a moment, every band's words are at full strength.
-pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&Moment>) {
+/// Without a moment, every band's words are at full strength. Returns the room that they take.
+pub fn draw(
+    sheet: &mut SceneBuilder,
+    picture: &FunnelPicture,
+    moment: Option<&Moment>,
+) -> Vec<Rect> {
     let study = picture.study;
     let stages = &picture.funnel.stages;
     let small = sheet.style(TextSize::SMALL).centred();
@@ -28,6 +32,7 @@ pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&M
     // Either every band has its figures or none does, so that they can be compared.
     let has_figures = stages.iter().all(|stage| figures(study, stage).iter().all(fits));
 
+    let mut plates = Vec::new();
     for (place, stage) in stages.iter().enumerate() {
         let now = moment.filter(|moment| moment.place == place);
         let fill = ground(sheet, picture, place, now.and_then(Moment::reason));
@@ -56,7 +61,9 @@ pub fn draw(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: Option<&M
             }
             None => words.draw(sheet),
         }
+        plates.push(words.plate());
     }
+    plates
 }
 
 /// Returns its colour. `now` is why the present step exists, if it is one of this stage's.
@@ -96,7 +103,8 @@ impl Words {
         let most_lines = (room.height() / style.line_height()) as usize;
         let figures = &figures[..figures.len().min(most_lines.saturating_sub(1))];
         let title_lines = (most_lines - figures.len()).min(2);
-        let mut wrapped = titles.iter().map(|title| bold.wrapped(room.width(), title, title_lines));
+        let mut wrapped =
+            titles.iter().map(|title| wrapped_title(bold, room.width(), title, title_lines));
         let fits = |lines: &Vec<String>| lines.iter().all(|line| bold.width(line) <= room.width());
         let title = wrapped.find(fits).unwrap_or_default();
 
@@ -120,6 +128,16 @@ impl Words {
             sheet.label(room.cut_top(style.line_height()), &[line], *style);
         }
     }
+}
+
+/// A stage's number stays on a line with the word before it.
+fn wrapped_title(style: TextStyle, room: f64, title: &str, most: usize) -> Vec<String> {
+    const NO_BREAK: &str = "\u{a0}";
+    let title = match title.rsplit_once(' ') {
+        Some((words, number)) if number.parse::<usize>().is_ok() => [words, number].join(NO_BREAK),
+        _ => title.to_owned(),
+    };
+    style.wrapped(room, &title, most).iter().map(|line| line.replace(NO_BREAK, " ")).collect()
 }
 
 fn figures(study: &Study, stage: &FunnelStage) -> Vec<Forms> {

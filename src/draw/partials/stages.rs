@@ -8,9 +8,11 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::output_ramp;
 use crate::draw::{Opacity, Shape};
-use crate::funnel::{Funnel, FunnelStage};
+use crate::funnel::{Funnel, FunnelStage, Level};
+use crate::program::Spread;
 use crate::study::Study;
 use crate::words::{count, plural};
+use itertools::Itertools;
 use kurbo::Rect;
 
 const WIDEST_MATRIX: f64 = 380.0;
@@ -90,15 +92,13 @@ impl<'a> FunnelPicture<'a> {
 
     /// Without a moment, every stage is at full strength.
     pub fn draw(&self, sheet: &mut SceneBuilder, moment: Option<&Moment>) {
-        bands::draw(sheet, self, moment);
+        let band_words = bands::draw(sheet, self, moment);
         for place in 0..self.matrices.len() {
             let age = moment.map_or(Age::Present, |moment| age(moment, place));
             self.matrix(sheet, place, age);
-            self.labels(
-                sheet,
-                place,
-                moment.is_none_or(|now| place == now.place || place == now.place + 1),
-            );
+            let is_current = moment.is_none_or(|now| place == now.place || place == now.place + 1);
+            self.labels_above(sheet, place, is_current);
+            self.label_below(sheet, place, &band_words);
         }
         let centres = self.matrices.iter().map(|matrix| matrix.rect.center().x).collect::<Vec<_>>();
         rail::draw(
@@ -157,12 +157,16 @@ impl<'a> FunnelPicture<'a> {
         }
     }
 
-    fn labels(&self, sheet: &mut SceneBuilder, place: usize, is_current: bool) {
-        let funnel = self.funnel;
-        let rect = self.matrices[place].rect;
-        let middle = rect.center().x;
+    /// The room for a line that is centred on a matrix.
+    fn label_line(&self, place: usize, top: f64) -> Rect {
+        let middle = self.matrices[place].rect.center().x;
         let width = self.label_width.min(2.0 * (middle - self.body.x0).min(self.body.x1 - middle));
-        let line_at = |top: f64| Rect::around((middle, top + LABEL_LINE / 2.0), width, LABEL_LINE);
+        Rect::around((middle, top + LABEL_LINE / 2.0), width, LABEL_LINE)
+    }
+
+    fn labels_above(&self, sheet: &mut SceneBuilder, place: usize, is_current: bool) {
+        let funnel = self.funnel;
+        let line_at = |top| self.label_line(place, top);
         let quiet = sheet.quiet(TextSize::SMALL).centred();
         let size = if self.is_cramped { TextSize::SMALL } else { TextSize::BODY };
         let bold = if is_current { sheet.style(size) } else { sheet.quiet(size) }.centred().bold();
@@ -176,18 +180,40 @@ impl<'a> FunnelPicture<'a> {
             return;
         }
         let outputs = plural(funnel.columns, "output");
-        let each = match funnel.columns {
-            1 => vec!["for the one output".into()],
-            _ => {
-                vec![format!("for each of {outputs}"), format!("× {outputs}"), "per output".into()]
-            }
-        };
-        sheet.label(line_at(self.labels.y0 + LABEL_LINE), &each, quiet);
-        if let Some(stage) = funnel.stages.get(place)
-            && self.matrices[place].rows > 0
-        {
-            sheet.label(line_at(rect.y1 + Space::HAIR), &cut_labels(stage), quiet);
+        let mut each = Vec::from_iter(two_depths(&funnel.levels[place]));
+        match funnel.columns {
+            1 => each.push("for the one output".into()),
+            _ => each.extend([
+                format!("for each of {outputs}"),
+                format!("× {outputs}"),
+                "per output".into(),
+            ]),
         }
+        sheet.label(line_at(self.labels.y0 + LABEL_LINE), &each, quiet);
+    }
+
+    /// Says how a matrix is cut. Under a shallow one, that is level with the bands' words.
+    fn label_below(&self, sheet: &mut SceneBuilder, place: usize, band_words: &[Rect]) {
+        let matrix = self.matrices[place];
+        let Some(stage) = self.funnel.stages.get(place) else { return };
+        if self.is_cramped || matrix.rows == 0 {
+            return;
+        }
+        let mut line = self.label_line(place, matrix.rect.y1 + Space::HAIR);
+        for words in band_words {
+            let shared = line.intersect(words.inflate(Space::TIGHT, 0.0));
+            if shared.area() > 0.0 {
+                let middle = line.center();
+                let clear = (shared.x0 - middle.x).max(middle.x - shared.x1);
+                line = Rect::around(middle, 2.0 * clear, line.height());
+            }
+        }
+        let mut forms = Vec::new();
+        if two_depths(&self.funnel.levels[place + 1]).is_some() {
+            forms.extend(two_widths(stage));
+        }
+        forms.extend(cut_labels(stage));
+        sheet.label(line, &forms, sheet.quiet(TextSize::SMALL).centred());
     }
 }
 
@@ -200,6 +226,34 @@ fn age(moment: &Moment, place: usize) -> Age {
     } else {
         Age::Elsewhere
     }
+}
+
+/// `16 for 3 outputs, 5 for 1`, if a matrix's columns have just two depths.
+fn two_depths(level: &Level) -> Option<String> {
+    let Spread { least, most } = level.depth;
+    let columns_of = |depth| {
+        let runs = level.outline.iter().filter(move |run| run.rows.len() == depth);
+        runs.map(|run| run.columns.len()).sum::<usize>()
+    };
+    let has_two = level.outline.iter().map(|run| run.rows.len()).unique().count() == 2;
+    has_two.then(|| {
+        let deep = plural(columns_of(most), "output");
+        format!("{} for {deep}, {} for {}", count(most), count(least), count(columns_of(least)))
+    })
+}
+
+/// Each piece leaves one partial for each of its outputs, so pieces of two widths leave two depths.
+fn two_widths(stage: &FunnelStage) -> Option<String> {
+    let widths = stage.pieces.iter().filter_map(|piece| piece.size()).map(|size| size.columns);
+    let [(narrow, narrow_pieces), (wide, wide_pieces)] =
+        widths.counts().into_iter().sorted().collect_array()?;
+    Some(format!(
+        "{} of {}, and {} of {}",
+        plural(wide_pieces, "piece"),
+        plural(wide, "output"),
+        count(narrow_pieces),
+        count(narrow)
+    ))
 }
 
 /// How a matrix is cut, from the fullest form to the shortest.

@@ -107,6 +107,11 @@ impl<'a> Card<'a> {
             Groups::tile(tile),
             sheet.ring_shapes(name.inflate(Space::HAIR, -Space::HAIR)),
         );
+        if self.values.are_rounded() {
+            const ROUNDED: &str = "values rounded";
+            let quiet = sheet.quiet(TextSize::SMALL).at_end();
+            sheet.label(line.cut_right(quiet.width(ROUNDED) + Space::SMALL), &[ROUNDED], quiet);
+        }
         sheet.label(line, &self.deeds(), sheet.style(TextSize::LABEL));
     }
 

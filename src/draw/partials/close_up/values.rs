@@ -23,8 +23,9 @@ impl Figure {
         self.numbers.text(self.value)
     }
 
+    /// The close-up's title says if any are rounded, as a mark on each would crowd the figures.
     pub fn shape(self, cell: Rect, ink: Colour) -> Shape {
-        self.numbers.shape(cell, self.value, ink)
+        Shape::text(cell.center(), self.numbers.unmarked(self.value), self.numbers.style(ink))
     }
 }
 
@@ -81,6 +82,10 @@ impl Values {
             };
             self.0.extend(alike.iter().map(|&(cell, value)| (cell, Figure { value, numbers })));
         }
+    }
+
+    pub fn are_rounded(&self) -> bool {
+        self.0.values().any(|figure| figure.text() != figure.numbers.unmarked(figure.value))
     }
 
     pub fn get(&self, cell: Cell) -> Option<Figure> {
