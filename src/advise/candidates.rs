@@ -35,7 +35,7 @@ impl InputLayout {
     pub fn applied_to(&self, scenario: &Scenario) -> Scenario {
         let mut changed = scenario.clone();
         if self.tiles != scenario.target().tiles {
-            changed.target.tiles = Some(self.tiles);
+            changed.shrink_target(self.tiles);
         }
         let tensor = changed.tensor_mut();
         tensor.view = self.view.clone();

@@ -8,7 +8,6 @@ use crate::plan::{plan, plan_trial};
 use crate::problem::Result;
 use crate::program::Port;
 use crate::scenario::{Scenario, StorageOrder};
-use crate::words::plural;
 use serde::{Deserialize, Serialize};
 
 const OFFERED: usize = 4;
@@ -158,7 +157,7 @@ fn suggest(scenario: &Scenario, present: &Port, trial: &Trial) -> Result<Suggest
     let copy = if stays {
         Cycles(0)
     } else {
-        relocation_cycles(present, &input, scenario.tensor().element)
+        relocation_cycles(scenario.target(), present, &input, scenario.tensor().element)
     };
     Ok(Suggestion {
         description: describe(scenario, &trial.layout),
@@ -184,7 +183,7 @@ fn describe(scenario: &Scenario, layout: &InputLayout) -> String {
         text += &format!(", stored {}", order.name(shape));
     }
     if layout.tiles != scenario.target().tiles {
-        text += &format!(", on {}", plural(layout.tiles, "tile"));
+        text += &format!(", on {}", layout.applied_to(scenario).target().size_in_words());
     }
     text
 }

@@ -64,7 +64,7 @@ impl Axis {
     fn value_in(self, scenario: &Scenario) -> Result<usize> {
         let shape = &scenario.tensor().shape;
         match (self, &scenario.top_k) {
-            (Self::Tiles, _) => Ok(scenario.target().tiles),
+            (Self::Tiles, _) => Ok(scenario.target().tiles_per_ipu()),
             (Self::Grain, _) => grain(scenario),
             (Self::Dimension(dim), _) if dim < shape.len() => Ok(shape[dim]),
             (Self::K, Some(top_k)) => Ok(top_k.k()),

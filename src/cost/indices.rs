@@ -1,8 +1,9 @@
 //! The price of the indices that `topKWithPermutation` makes before its network starts.
 
 use super::compute::LAUNCH;
-use super::{SYNC, exchange_cycles};
-use crate::ipu::{Bytes, Cycles, ElementType, WORKERS};
+use super::crossing::sync_across_ipus;
+use super::{Load, SYNC};
+use crate::ipu::{Cycles, ElementType, WORKERS};
 use crate::program::{Lane, Port, Program, VariableName};
 
 /// The indices among a program's inputs, if PopLibs makes any.
@@ -21,7 +22,12 @@ pub fn index_cycles(program: &Program) -> Cycles {
     } else if program.batch() == 1 {
         Cycles(LAUNCH + WORKERS as u64 * iota_cycles(largest))
     } else {
-        Cycles(SYNC + exchange_cycles(Bytes(0), ElementType::Unsigned.bytes(largest), Bytes(0)))
+        let is_on_first_ipu =
+            shards.iter().skip(program.target.tiles_per_ipu()).all(|&len| len == 0);
+        let sync =
+            if is_on_first_ipu { Cycles(SYNC) } else { sync_across_ipus(program.target.chip) };
+        let load = Load { received: ElementType::Unsigned.bytes(largest), ..Load::default() };
+        sync + Cycles(load.cycles(Cycles(0)))
     }
 }
 

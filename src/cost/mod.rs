@@ -3,6 +3,7 @@
 
 mod bookkeeping;
 mod compute;
+mod crossing;
 mod elementwise;
 mod indices;
 mod memory;
@@ -11,13 +12,14 @@ mod swap;
 mod traffic;
 
 pub use compute::{Turn, schedule};
+pub use crossing::{Crossing, link_bytes_per_cycle};
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 pub use relocation::relocation_cycles;
 pub use swap::swap_cycles;
 pub use traffic::{PairTraffic, Traffic, links};
 
 use crate::index::StepNumber;
-use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Tile};
+use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
 use crate::program::{Action, Program};
 use std::ops::Range;
 
@@ -96,6 +98,10 @@ impl Cost {
     pub fn exchanged(&self) -> Bytes {
         self.exchanged_in(self.all_steps())
     }
+
+    pub fn exchanged_between_ipus(&self) -> Bytes {
+        self.steps.iter().map(|step| step.traffic.crossing.total()).sum()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -116,11 +122,12 @@ impl StepCost {
         let mut busy: Vec<u64> = match action {
             Action::Exchange(_) => {
                 let exchanging = |tile| {
-                    exchange_cycles(
-                        traffic.sent(tile),
-                        traffic.received(tile),
-                        traffic.copied(tile),
-                    )
+                    let load = Load {
+                        sent: traffic.sent(tile),
+                        received: traffic.received(tile),
+                        copied: traffic.copied(tile),
+                    };
+                    load.cycles(traffic.crossing.wait(program.target, tile))
                 };
                 tiles.map(exchanging).collect()
             }
@@ -136,10 +143,14 @@ impl StepCost {
             }
         };
         busy.resize(program.target.tiles, 0);
-        let sync = if traffic.total > Bytes(0) { SYNC } else { 0 };
+        let sync = if traffic.total > Bytes(0) {
+            traffic.crossing.sync(program.target)
+        } else {
+            Cycles(0)
+        };
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
-        Self { sync: Cycles(sync), busy, slowest: Tile::new(slowest), traffic }
+        Self { sync, busy, slowest: Tile::new(slowest), traffic }
     }
 
     pub fn busy(&self, tile: Tile) -> Cycles {
@@ -151,6 +162,14 @@ impl StepCost {
         self.sync + self.busy(self.slowest)
     }
 
+    /// How long the links between IPUs take, if that is longer than any tile's own bytes do.
+    pub fn held_by_links(&self, target: Target) -> Option<Cycles> {
+        let traffic = &self.traffic;
+        let on_links = traffic.crossing.link_cycles(target, traffic.crossing.busiest()?);
+        let own = target.each_tile().map(|tile| traffic.sent(tile).max(traffic.received(tile)));
+        (on_links > wire_cycles(own.max()?)).then_some(on_links)
+    }
+
     pub fn tiles_busy(&self) -> usize {
         self.busy.iter().filter(|&&cycles| cycles > 0).count()
     }
@@ -160,11 +179,25 @@ impl StepCost {
     }
 }
 
-/// A tile sends and receives at once, then makes its own copies.
-fn exchange_cycles(sent: Bytes, received: Bytes, copied: Bytes) -> u64 {
-    let on_the_wire = sent.max(received).0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64);
-    let latency = if on_the_wire > 0 { EXCHANGE_LATENCY } else { 0 };
-    latency + on_the_wire + copy_cycles(copied)
+/// One tile's part in an exchange.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    sent: Bytes,
+    received: Bytes,
+    copied: Bytes,
+}
+
+impl Load {
+    /// A tile sends and receives at once, while its IPU's links work. Then it makes its own copies.
+    fn cycles(self, on_links: Cycles) -> u64 {
+        let on_the_wire = wire_cycles(self.sent.max(self.received)).max(on_links).0;
+        let latency = if on_the_wire > 0 { EXCHANGE_LATENCY } else { 0 };
+        latency + on_the_wire + copy_cycles(self.copied)
+    }
+}
+
+fn wire_cycles(bytes: Bytes) -> Cycles {
+    Cycles(bytes.0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64))
 }
 
 fn copy_cycles(bytes: Bytes) -> u64 {

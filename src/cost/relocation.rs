@@ -1,20 +1,14 @@
 //! The price of copying a tensor into another layout.
 
-use super::{SYNC, exchange_cycles};
-use crate::ipu::{Bytes, Cycles, ElementType, Tile};
+use super::{Crossing, Load};
+use crate::ipu::{Cycles, ElementType, Target, Tile};
 use crate::program::Port;
 use std::ops::Range;
 
-#[derive(Clone, Copy, Default)]
-struct Load {
-    sent: Bytes,
-    received: Bytes,
-    copied: Bytes,
-}
-
 /// One exchange. Sub-word shuffling, which a transposition would add, is left out.
-pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles {
-    let mut loads = vec![Load::default(); from.mapping.tiles().max(to.mapping.tiles())];
+pub fn relocation_cycles(target: Target, from: &Port, to: &Port, element: ElementType) -> Cycles {
+    let mut loads = vec![Load::default(); target.tiles];
+    let mut crossing = Crossing::default();
     let mut send = |sender: Tile, stored: Range<usize>| {
         for landing in to.mapping.runs_within(stored) {
             let bytes = element.bytes(landing.len);
@@ -23,6 +17,7 @@ pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles
             } else {
                 loads[sender.index()].sent += bytes;
                 loads[landing.tile.index()].received += bytes;
+                crossing.add(target, sender, landing.tile, bytes);
             }
         }
     };
@@ -37,6 +32,7 @@ pub fn relocation_cycles(from: &Port, to: &Port, element: ElementType) -> Cycles
             }
         }
     }
-    let cycles = loads.iter().map(|load| exchange_cycles(load.sent, load.received, load.copied));
-    Cycles(SYNC + cycles.max().unwrap_or(0))
+    let loads = target.each_tile().zip(loads);
+    let cycles = loads.map(|(tile, load)| load.cycles(crossing.wait(target, tile)));
+    crossing.sync(target) + Cycles(cycles.max().unwrap_or(0))
 }

@@ -1,5 +1,6 @@
 //! The bytes that a step moves.
 
+use super::Crossing;
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Tile};
 use crate::program::{Action, Program};
@@ -15,6 +16,8 @@ pub struct Traffic {
     pub total: Bytes,
     /// Unbroken runs of memory that change tile.
     pub messages: u64,
+    /// The part of it that changes IPU.
+    pub crossing: Crossing,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +48,7 @@ impl Traffic {
             receiver.received += stats.bytes;
             receiver.code += Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
             traffic.total += stats.bytes;
+            traffic.crossing.add(program.target, stats.from, stats.to, stats.bytes);
             traffic.messages += u64::from(stats.messages);
         });
         traffic

@@ -76,12 +76,11 @@ fn paste_mapping(
         (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape()),
         (Side::Output, None) => refuse!("", "only a reduction can be given its output"),
     };
-    let chip_tiles = scenario.target.chip.tiles();
-    let (mapping, listed_tiles) = read_mapping(text, elements, chip_tiles)?;
-    let tiles = scenario.target().tiles;
-    if mapping.sizes()[tiles..].iter().any(|&size| size > 0) {
+    let target = scenario.target();
+    let (mapping, listed_tiles) = read_mapping(text, elements, target.most_tiles())?;
+    if mapping.sizes()[target.tiles..].iter().any(|&size| size > 0) {
         // A whole list has an entry for every tile of the program's target.
-        scenario.target.tiles = Some(listed_tiles.min(chip_tiles));
+        scenario.target.tiles = Some(listed_tiles.min(target.most_tiles()).div_ceil(target.ipus));
     }
     scenario.map_as_seen(side, &mapping)
 }

@@ -30,10 +30,11 @@ impl Patch {
     }
 }
 
-fn layout(scenario: &Scenario) -> [(&'static str, Value); 4] {
+fn layout(scenario: &Scenario) -> [(&'static str, Value); 5] {
     let output_mapping: Option<&MappingSpec> =
         scenario.reduce.as_ref().and_then(|reduce| reduce.output_mapping.as_ref());
     [
+        ("target.ipus", json!(scenario.target.ipus)),
         ("target.tiles", json!(scenario.target.tiles)),
         ("tensor.view", json!(scenario.tensor().view)),
         ("tensor.mapping", json!(scenario.tensor().mapping)),

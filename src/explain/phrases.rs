@@ -55,6 +55,7 @@ mod tests {
                 deepest: 65,
                 tiles_with_partials: 65,
                 tiles: 100,
+                tiles_per_ipu: 100,
                 limit: 64,
             })
         };

@@ -27,6 +27,10 @@ pub fn settings(study: &Study) -> Vec<Setting<'_>> {
     let program = &study.program;
     let mut list = List(Vec::new());
     list.add("chip", program.target.chip.title());
+    if program.target.has_several_ipus() {
+        list.add("IPUs", program.target.ipus);
+        list.add("tiles per IPU", count(program.target.tiles_per_ipu()));
+    }
     list.add("tiles", count(program.target.tiles));
     list.add("clock", program.target.clock);
     list.add("kernels", program.target.kernels);

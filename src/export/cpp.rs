@@ -46,11 +46,14 @@ pub fn cpp(study: &Study) -> String {
         None => String::new(),
     };
     let description = scenario.describe();
+    let target = study.program.target;
+    let size =
+        if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };
     let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
     format!(
         "\
 {title}// {description}
-// Written by tilescope, and not compiled against the SDK. The graph needs {tiles} tiles and its codelets added.
+// Written by tilescope, and not compiled against the SDK. The graph needs {size} and its codelets added.
 
 {COMMON_HEADERS}
 {headers}

@@ -28,7 +28,8 @@ pub fn trace(study: &Study) -> String {
     for ((number, step), own) in program.numbered_steps().zip(&cost.steps) {
         let begins = cost.begins(number);
         if own.sync > Cycles(0) {
-            events.slice(Track::STEPS, "sync", begins, own.sync);
+            let name = if own.traffic.crossing.is_empty() { "sync" } else { "sync across IPUs" };
+            events.slice(Track::STEPS, name, begins, own.sync);
         }
         let works = begins + own.sync;
         events.slice(Track::STEPS, &narrate(study, number).heading, works, own.busy(own.slowest));
@@ -42,7 +43,7 @@ pub fn trace(study: &Study) -> String {
         }
     }
     for tile in shown {
-        events.name(Track::of(tile), &tile.to_string());
+        events.name(Track::of(tile), &program.target.tile_in_words(tile));
     }
     format!("{{\"traceEvents\":[\n{}\n]}}\n", events.lines.join(",\n"))
 }

@@ -54,14 +54,14 @@ pub(super) fn looks_like_one(text: &str) -> bool {
 }
 
 /// The mapping of a tensor as seen, and the tiles that the text lists.
-pub fn read_mapping(text: &str, elements: usize, chip_tiles: usize) -> Result<(Mapping, usize)> {
+pub fn read_mapping(text: &str, elements: usize, most_tiles: usize) -> Result<(Mapping, usize)> {
     let lists = lists(text)?;
     let listed = lists.len();
     let lists = lists.into_iter().map(|own| own.into_iter().map(Listed::Range).collect());
     let spec =
         MappingSpec { tiles: Some(lists.collect()), ..MappingSpec::of(MappingKind::Explicit) };
     let mapping = spec
-        .build(&[elements], ElementType::Float, chip_tiles)
+        .build(&[elements], ElementType::Float, most_tiles)
         .map_err(|problem| Problem::new(problem.cause))?;
     Ok((mapping, listed))
 }

@@ -4,11 +4,12 @@ if (t.containsAliases())
 const auto flat = t.flatten();
 const auto mapping = graph.getTileMapping(flat);
 const bool mk1 = graph.getTarget().getBytesPerTile() <= 256 * 1024;
+const auto ipus = graph.getTarget().getNumIPUs();
 std::string type = t.elementType().toString();
 if (t.elementType() == poplar::UNSIGNED_INT)
   type = "unsigned";
 std::cout << R"({"version":1,"target":{"chip":")" << (mk1 ? "mk1" : "mk2")
-          << R"(","tiles":)" << mapping.size()
+          << R"(","ipus":)" << ipus << R"(,"tiles":)" << mapping.size() / ipus
           << R"(},"reduce":{"dims":[)" << t.rank() - 1 // The ones to reduce.
           << R"(],"input":{"type":")" << type
           << R"(","shape":[)";

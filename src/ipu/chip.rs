@@ -1,6 +1,6 @@
-//! The chips, and the part of one that a plan is made for.
+//! The chips.
 
-use super::{Bytes, Clock, Tile};
+use super::{Bytes, Clock};
 use crate::named::named;
 
 /// Worker threads on a tile. They take turns, so one worker cycle lasts this many tile cycles.
@@ -62,22 +62,5 @@ named! {
         Chip = "chip",
         /// The C++ ones, as on the IPU Model.
         Portable = "portable",
-    }
-}
-
-/// A chip, and how many of its tiles are in use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target {
-    pub chip: Chip,
-    pub tiles: usize,
-    pub kernels: Kernels,
-    /// What the rest of the program holds on each tile.
-    pub reserved: Bytes,
-    pub clock: Clock,
-}
-
-impl Target {
-    pub fn each_tile(self) -> impl Iterator<Item = Tile> + Clone {
-        (0..self.tiles).map(Tile::new)
     }
 }

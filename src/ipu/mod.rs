@@ -3,9 +3,11 @@
 mod chip;
 mod element;
 mod op;
+mod target;
 mod units;
 
-pub use chip::{Chip, EXCHANGE_BYTES_PER_CYCLE, Kernels, Target, WORD_BYTES, WORKERS};
+pub use chip::{Chip, EXCHANGE_BYTES_PER_CYCLE, Kernels, WORD_BYTES, WORKERS};
 pub use element::{ElementType, HALF_MAX, Word, round_to_half};
 pub use op::Op;
-pub use units::{Bytes, Clock, Cycles, Tile};
+pub use target::Target;
+pub use units::{Bytes, Clock, Cycles, Ipu, Tile};

@@ -1,4 +1,4 @@
-//! Tiles, bytes, cycles and clocks, each as a type of its own.
+//! Tiles, IPUs, bytes, cycles and clocks, each as a type of its own.
 
 use crate::words;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,26 @@ impl Tile {
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "tile {}", self.0)
+    }
+}
+
+/// One of a target's chips, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ipu(usize);
+
+impl Ipu {
+    pub fn new(index: usize) -> Self {
+        Self(index)
+    }
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl fmt::Display for Ipu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "IPU {}", self.0)
     }
 }
 
@@ -85,6 +105,11 @@ impl Clock {
 
     pub fn from_ghz(ghz: f64) -> Self {
         Self { hertz: (ghz * Self::HERTZ_PER_GHZ).round() as u64 }
+    }
+
+    /// The nearest whole number of cycles to a time.
+    pub fn cycles(self, seconds: f64) -> Cycles {
+        Cycles((seconds * self.hertz as f64).round() as u64)
     }
 
     pub fn seconds(self, cycles: Cycles) -> f64 {

@@ -17,6 +17,8 @@ pub struct Plan {
     pub start_up_cycles: u64,
     /// The bytes that change tile.
     pub exchanged_bytes: u64,
+    /// Those of them that also change IPU.
+    pub exchanged_bytes_between_ipus: u64,
     /// The most that any tile holds at once.
     pub worst_tile_bytes: u64,
     /// Whether that tile has room.
@@ -45,6 +47,8 @@ pub struct Step {
     pub cycles: u64,
     /// The bytes that change tile in it.
     pub exchanged_bytes: u64,
+    /// Those of them that also change IPU.
+    pub exchanged_bytes_between_ipus: u64,
     /// How many tiles have work in it.
     pub busy_tiles: usize,
 }
@@ -78,6 +82,7 @@ impl Plan {
             cycles: cost.cycles().0,
             start_up_cycles: cost.start_up().0,
             exchanged_bytes: cost.exchanged().0,
+            exchanged_bytes_between_ipus: cost.exchanged_between_ipus().0,
             worst_tile_bytes: cost.footprint.worst.bytes.0,
             memory: match cost.footprint.verdict(program) {
                 Verdict::Fits => Memory::Fits,
@@ -107,6 +112,7 @@ impl Step {
             kind: if is_exchange { StepKind::Exchange } else { StepKind::Compute },
             cycles: cost.cycles().0,
             exchanged_bytes: study.cost.exchanged_in(number.alone()).0,
+            exchanged_bytes_between_ipus: cost.traffic.crossing.total().0,
             busy_tiles: cost.tiles_busy(),
         })
     }

@@ -88,6 +88,7 @@ pub struct Census {
     pub deepest: usize,
     pub tiles_with_partials: usize,
     pub tiles: usize,
+    pub tiles_per_ipu: usize,
     /// More partials per column than this, on average, are worth a middle stage.
     pub limit: usize,
 }

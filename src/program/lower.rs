@@ -213,6 +213,7 @@ mod tests {
     fn lowered(input_tile: usize, output_tile: usize, update: bool) -> Program {
         let target = Target {
             chip: Chip::Mk2,
+            ipus: 1,
             tiles: 3,
             kernels: Kernels::Chip,
             reserved: Bytes(0),

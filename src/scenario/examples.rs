@@ -5,7 +5,8 @@ pub struct Example {
     pub name: &'static str,
     pub title: &'static str,
     pub lesson: &'static str,
-    /// Tiles in use, or none for the whole chip.
+    ipus: usize,
+    /// Tiles in use on each IPU, or none for the whole chip.
     tiles: Option<usize>,
     /// The operation's key, and its settings.
     pub operation: &'static str,
@@ -20,8 +21,10 @@ impl Example {
     pub fn json(&self) -> String {
         let Self { title, operation, settings, .. } = self;
         let tiles = self.tiles.map(|tiles| format!(r#", "tiles": {tiles}"#)).unwrap_or_default();
+        let ipus =
+            if self.ipus > 1 { format!(r#", "ipus": {}"#, self.ipus) } else { String::new() };
         format!(
-            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{tiles}}}, "{operation}": {{{settings}}}}}"#
+            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{ipus}{tiles}}}, "{operation}": {{{settings}}}}}"#
         )
     }
 }
@@ -31,6 +34,7 @@ pub const ALL: &[Example] = &[
         name: "two-stage",
         title: "Two stages",
         lesson: "Each tile adds its own rows; one tile then adds the partials.",
+        ipus: 1,
         tiles: Some(4),
         operation: "reduce",
         settings: r#""input": {"shape": [8, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1]}}, "dims": [0], "op": "add""#,
@@ -39,6 +43,7 @@ pub const ALL: &[Example] = &[
         name: "tile-local",
         title: "Tile-local",
         lesson: "When no column spans tiles, nothing is exchanged.",
+        ipus: 1,
         tiles: Some(4),
         operation: "reduce",
         settings: r#""input": {"shape": [8, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1]}}, "dims": [1], "op": "add""#,
@@ -47,6 +52,7 @@ pub const ALL: &[Example] = &[
         name: "multi-stage",
         title: "Three stages",
         lesson: "Over 64 partials per column are first reduced in groups.",
+        ipus: 1,
         tiles: Some(256),
         operation: "reduce",
         settings: r#""input": {"shape": [1024, 8], "type": "float", "mapping": {"kind": "grid", "split": [256, 1]}}, "dims": [0], "op": "add""#,
@@ -55,6 +61,7 @@ pub const ALL: &[Example] = &[
         name: "cast",
         title: "The pre-exchange cast",
         lesson: "A lone half cannot be sent, so it is widened first.",
+        ipus: 1,
         tiles: Some(4),
         operation: "reduce",
         settings: r#""input": {"shape": [4], "type": "half", "mapping": {"kind": "cyclic", "grain": 1}}, "dims": [0], "op": "add""#,
@@ -63,6 +70,7 @@ pub const ALL: &[Example] = &[
         name: "gpt2-layer-norm",
         title: "GPT-2 layer norm",
         lesson: "Real activations, whose squares would overflow a half.",
+        ipus: 1,
         tiles: None,
         operation: "reduce",
         settings: r#""input": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}, "dims": [1], "op": "square_add", "output_type": "float""#,
@@ -71,6 +79,7 @@ pub const ALL: &[Example] = &[
         name: "batch-norm-nchw",
         title: "Batch-norm statistics, NCHW",
         lesson: "Channels lie together, so two stages do.",
+        ipus: 1,
         tiles: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 64, 56, 56], "type": "half"}, "dims": [0, 2, 3], "op": "add""#,
@@ -79,6 +88,7 @@ pub const ALL: &[Example] = &[
         name: "batch-norm-nhwc",
         title: "Batch-norm statistics, NHWC",
         lesson: "Every tile holds every channel, so it takes four.",
+        ipus: 1,
         tiles: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 64, 56, 56], "type": "half", "view": {"stored_shape": [4, 56, 56, 64], "shuffle": [0, 3, 1, 2]}}, "dims": [0, 2, 3], "op": "add""#,
@@ -87,6 +97,7 @@ pub const ALL: &[Example] = &[
         name: "softmax",
         title: "Softmax sum",
         lesson: "The default mapping is far from the best; ask for advice.",
+        ipus: 1,
         tiles: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 50257], "type": "half"}, "dims": [1], "op": "add""#,
@@ -95,6 +106,7 @@ pub const ALL: &[Example] = &[
         name: "one-tile",
         title: "Too much for one tile",
         lesson: "A tensor left on one tile does not fit.",
+        ipus: 1,
         tiles: Some(16),
         operation: "reduce",
         settings: r#""input": {"shape": [512, 768], "type": "half", "mapping": {"kind": "single", "tile": 3}}, "dims": [0], "op": "add""#,
@@ -103,6 +115,7 @@ pub const ALL: &[Example] = &[
         name: "conv-small",
         title: "Four rows of partials",
         lesson: "The tiles that made the partials share out the sum.",
+        ipus: 1,
         tiles: Some(4),
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [4, 2, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1, 1]}}"#,
@@ -111,6 +124,7 @@ pub const ALL: &[Example] = &[
         name: "resnet",
         title: "ResNet weight update",
         lesson: "Depth 368 → 51 → 7 → 1 keeps each tile's messages few.",
+        ipus: 1,
         tiles: None,
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half""#,
@@ -119,6 +133,7 @@ pub const ALL: &[Example] = &[
         name: "resnet-one-stage",
         title: "ResNet weight update in one stage",
         lesson: "The same sum, with 367 messages to each working tile.",
+        ipus: 1,
         tiles: None,
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half", "multi_stage": false"#,
@@ -127,6 +142,7 @@ pub const ALL: &[Example] = &[
         name: "sort-8",
         title: "Sort 8",
         lesson: "Sorted runs double in length until one is left.",
+        ipus: 1,
         tiles: Some(4),
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float"}, "order": "ascending""#,
@@ -135,6 +151,7 @@ pub const ALL: &[Example] = &[
         name: "top-3",
         title: "Top 3 of 13",
         lesson: "Losers are discarded as soon as they are known.",
+        ipus: 1,
         tiles: Some(4),
         operation: "top_k",
         settings: r#""keys": {"shape": [13], "type": "float"}, "k": 3, "carry": "indices""#,
@@ -143,6 +160,7 @@ pub const ALL: &[Example] = &[
         name: "ties",
         title: "Ties",
         lesson: "Equal keys come out in whatever order the network leaves.",
+        ipus: 1,
         tiles: Some(2),
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float", "data": [2, 5, 5, 1, 5, 2, 5, 1]}, "k": 4, "carry": "indices""#,
@@ -151,6 +169,7 @@ pub const ALL: &[Example] = &[
         name: "ties-stable",
         title: "Ties, stable",
         lesson: "Indices break the ties, at the price of a slower vertex.",
+        ipus: 1,
         tiles: Some(2),
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float", "data": [2, 5, 5, 1, 5, 2, 5, 1]}, "k": 4, "carry": "indices", "stable": true"#,
@@ -159,6 +178,7 @@ pub const ALL: &[Example] = &[
         name: "experts",
         title: "Mixture-of-experts routing",
         lesson: "Many short rows: the top 2 of 16 experts for 1,024 tokens.",
+        ipus: 1,
         tiles: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [1024, 16], "type": "half"}, "k": 2, "carry": "indices""#,
@@ -167,6 +187,7 @@ pub const ALL: &[Example] = &[
         name: "sort-100k",
         title: "Sort 100,000",
         lesson: "Order emerges from noise over 153 rounds.",
+        ipus: 1,
         tiles: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [100000], "type": "float"}, "order": "ascending""#,
@@ -175,6 +196,7 @@ pub const ALL: &[Example] = &[
         name: "gpt2-sampling",
         title: "GPT-2 sampling",
         lesson: "The top 50 of 50,257 real logits.",
+        ipus: 1,
         tiles: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [1, 50257], "type": "half", "mapping": {"kind": "linear"}, "sample": "gpt2-logits"}, "k": 50, "carry": "indices""#,

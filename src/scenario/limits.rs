@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 /// Above the 940 million one-byte elements that fill a Mk2, and safe for 32-bit offsets.
 pub const ELEMENTS: usize = 1 << 30;
 pub const RANK: usize = 16;
+pub const IPUS: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
 /// Ranges in the mappings of a plan's partials and output. With its data and its vertex or

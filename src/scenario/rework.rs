@@ -143,7 +143,7 @@ impl Scenario {
             Some(tensor.regions_on_one_tile()?)
         } else {
             // Regions that no longer fit the tensor are what a new mapping is there to mend.
-            tensor.regions(self.target.chip.tiles()).unwrap_or(None)
+            tensor.regions(self.target().most_tiles()).unwrap_or(None)
         };
         match memory {
             Some(regions) => self.set_regions(&regions.remapped(mapping)),

@@ -29,6 +29,8 @@ fn scenario_rules(scenario: &mut Value) {
 
 fn target_rules(target: &mut Value) {
     let keys = &mut target["properties"];
+    keys["ipus"]["minimum"] = json!(1);
+    keys["ipus"]["maximum"] = json!(limits::IPUS);
     keys["tiles"]["minimum"] = json!(1);
     keys["clock_ghz"]["minimum"] = json!(limits::CLOCK_GHZ.start());
     keys["clock_ghz"]["maximum"] = json!(limits::CLOCK_GHZ.end());

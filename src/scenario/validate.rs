@@ -1,10 +1,10 @@
 //! The rules that a scenario must keep, whatever is planned from it.
 
 use super::{
-    Carry, ConvReduce, Dim, Number, Operation, Order, Reduce, ReduceOp, Scenario, Tensor, TopK,
-    limits,
+    Carry, ConvReduce, Dim, Number, Operation, Order, Reduce, ReduceOp, Scenario, TargetSpec,
+    Tensor, TopK, limits,
 };
-use crate::ipu::{ElementType, Target};
+use crate::ipu::{Bytes, ElementType};
 use crate::layout::shape;
 use crate::problem::{Result, refuse};
 use crate::words::{self, count, plural};
@@ -19,7 +19,7 @@ impl Scenario {
         {
             refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
         }
-        target(self.target()).map_err(|problem| problem.under("target"))?;
+        target(self.target).map_err(|problem| problem.under("target"))?;
         clock(self.target.clock_ghz).map_err(|problem| problem.under("target"))?;
         shapes(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))
     }
@@ -40,12 +40,19 @@ fn how_many(given: [bool; 3]) -> usize {
     given.into_iter().filter(|&given| given).count()
 }
 
-fn target(Target { chip, tiles, reserved, .. }: Target) -> Result<()> {
+fn target(TargetSpec { chip, ipus, tiles, reserved_bytes, .. }: TargetSpec) -> Result<()> {
     let title = chip.title();
-    if !(1..=chip.tiles()).contains(&tiles) {
-        refuse!("tiles", "must be from 1 to {}, the tiles of a {title}", count(chip.tiles()));
+    if ipus.is_some_and(|ipus| !(1..=limits::IPUS).contains(&ipus)) {
+        refuse!("ipus", "must be from 1 to {}", limits::IPUS);
     }
-    if reserved > chip.tile_memory() {
+    if let Some(tiles) = tiles.filter(|tiles| !(1..=chip.tiles()).contains(tiles)) {
+        let hint = match tiles {
+            0 => "",
+            _ => "; it counts those of one IPU, and ipus says how many there are",
+        };
+        refuse!("tiles", "must be from 1 to {}, the tiles of a {title}{hint}", count(chip.tiles()));
+    }
+    if Bytes(reserved_bytes.into()) > chip.tile_memory() {
         let most = count(chip.tile_memory().0);
         refuse!("reserved_bytes", "must be from 0 to {most}, the bytes per tile of a {title}");
     }

@@ -270,6 +270,7 @@ impl Document {
         const MOST_OF_A_CHIP: usize = 1024;
         let tiles =
             self.get("target.tiles").as_u64().map_or(MOST_OF_A_CHIP, |tiles| tiles as usize);
+        let tiles = tiles.saturating_mul(self.get("target.ipus").as_u64().unwrap_or(1) as usize);
         let mut split = vec![1; shape.len()];
         if let Some(dim) = shape.iter().position(|&size| size > 1) {
             split[dim] = shape[dim].min(tiles).max(1);

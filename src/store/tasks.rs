@@ -232,7 +232,8 @@ impl Store {
             if *tiles != tiles_before
                 && let Some(tiles) = tiles.as_u64()
             {
-                self.notice = Some(Notice::TilesRaised(tiles as usize));
+                let ipus = self.document().get("target.ipus").as_u64().unwrap_or(1);
+                self.notice = Some(Notice::TilesRaised(tiles.saturating_mul(ipus) as usize));
             }
         } else {
             self.notice = Some(Notice::StrokeOutdated);

@@ -123,8 +123,12 @@ fn against_limit(census: Census) -> Choice {
 }
 
 fn well_spread(census: Census) -> Choice {
-    let rule =
-        "Finish if over 3/4 of the tiles hold partials and each column has fewer than 2√tiles";
+    let rule = if census.tiles_per_ipu < census.tiles {
+        "Finish if partials are on more tiles than 3/4 of one IPU, and each column has fewer than \
+         2√(tiles per IPU)"
+    } else {
+        "Finish if over 3/4 of the tiles hold partials and each column has fewer than 2√tiles"
+    };
     with_census(Choice::by_rule(rule), census).so(format!(
         "Partials already cover {} of {} and no output has more than {}, so this stage finishes \
          the job.",
@@ -135,12 +139,17 @@ fn well_spread(census: Census) -> Choice {
 }
 
 fn with_census(choice: Choice, census: Census) -> Choice {
-    choice
+    let choice = choice
         .count("partials", census.partials)
         .count("columns", census.columns)
         .count("most partials of a column", census.deepest)
         .count("tiles with partials", census.tiles_with_partials)
-        .count("tiles", census.tiles)
+        .count("tiles", census.tiles);
+    if census.tiles_per_ipu < census.tiles {
+        choice.count("tiles per IPU", census.tiles_per_ipu)
+    } else {
+        choice
+    }
 }
 
 fn cast(tiles_with_one_partial: usize, cause: &str) -> Choice {

@@ -150,7 +150,7 @@ fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<Port>) -> Result<P
 
     let mut middle_stages = 0;
     loop {
-        let why = partials.choose_next_stage(graph.target.tiles);
+        let why = partials.choose_next_stage(graph.target);
         if !matches!(why, ReduceDecision::MiddleStage(_)) {
             return last::plan(graph, call, partials, why, &order, given);
         }

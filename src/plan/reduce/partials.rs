@@ -2,7 +2,7 @@
 
 use super::column_runs::ColumnRuns;
 use super::store::{Held, Store};
-use crate::ipu::{ElementType, Op};
+use crate::ipu::{ElementType, Op, Target};
 use crate::layout::{Mapping, Span};
 use crate::problem::Result;
 use crate::program::{Budget, CastLane, Census, Graph, Phase, ReduceDecision, Role, VariableName};
@@ -63,19 +63,22 @@ impl Partials {
         Ok(spans)
     }
 
-    /// Chooses between a middle stage and the last.
-    pub fn choose_next_stage(&self, tiles: usize) -> ReduceDecision {
+    /// Chooses between a middle stage and the last. Only here does the planner know of IPUs: it
+    /// judges the spread of partials by the tiles of one.
+    pub fn choose_next_stage(&self, target: Target) -> ReduceDecision {
+        let tiles_per_ipu = target.tiles_per_ipu();
         let census = Census {
             partials: self.count(),
             columns: self.columns(),
             deepest: self.column_runs.depths.most,
             tiles_with_partials: self.store.held.len(),
-            tiles,
+            tiles: target.tiles,
+            tiles_per_ipu,
             limit: MOST_PARTIALS_PER_COLUMN,
         };
         let is_within_limit = census.partials as u64 <= census.columns as u64 * census.limit as u64;
-        let covers_most_tiles = census.tiles_with_partials > tiles * 3 / 4;
-        let is_under_twice_root_tiles = census.deepest * census.deepest < 4 * tiles;
+        let covers_most_tiles = census.tiles_with_partials > tiles_per_ipu * 3 / 4;
+        let is_under_twice_root_tiles = census.deepest * census.deepest < 4 * tiles_per_ipu;
         if is_within_limit {
             ReduceDecision::FinishWithinLimit(census)
         } else if covers_most_tiles && is_under_twice_root_tiles {

@@ -24,12 +24,17 @@ impl Scenario {
             }
             Operation::TopK(top_k) => format!("{} of {tensor}", selection(top_k)),
         };
-        let tiles = words::plural(self.target().tiles, "tile");
+        let target = self.target();
+        let tiles = words::plural(target.tiles_per_ipu(), "tile");
+        let chips = match target.ipus {
+            1 => format!("a {}", target.chip.title()),
+            ipus => format!("each of {ipus} {} IPUs", target.chip.title()),
+        };
         let clock = match self.target.clock_ghz {
-            Some(_) => format!(" at {}", self.target().clock),
+            Some(_) => format!(" at {}", target.clock),
             None => String::new(),
         };
-        format!("{operation} on {tiles} of a {}{clock}", self.target.chip.title())
+        format!("{operation} on {tiles} of {chips}{clock}")
     }
 }
 

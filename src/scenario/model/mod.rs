@@ -21,7 +21,7 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// One operation on one chip. Exactly one of `reduce`, `conv_reduce` and `top_k` is given.
+/// One operation on one target. Exactly one of `reduce`, `conv_reduce` and `top_k` is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a scenario object")]
@@ -49,7 +49,10 @@ pub struct Scenario {
 pub struct TargetSpec {
     #[serde(default)]
     pub chip: Chip,
-    /// Tiles in use; by default, the whole chip.
+    /// How many chips there are; by default, 1. Tiles are numbered IPU after IPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ipus: Option<usize>,
+    /// Tiles in use on each IPU; by default, the whole chip.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tiles: Option<usize>,
     /// Whether ties and rounding follow the kernels that hardware runs, or the portable C++ ones.
@@ -74,10 +77,21 @@ const ONE_OPERATION: &str = "reading a scenario checks that it has an operation"
 
 impl Scenario {
     pub fn target(&self) -> Target {
-        let TargetSpec { chip, tiles, kernels, reserved_bytes, clock_ghz } = self.target;
+        let TargetSpec { chip, ipus, tiles, kernels, reserved_bytes, clock_ghz } = self.target;
         let reserved = Bytes(reserved_bytes.into());
         let clock = clock_ghz.map_or(chip.clock(), Clock::from_ghz);
-        Target { chip, tiles: tiles.unwrap_or(chip.tiles()), kernels, reserved, clock }
+        let ipus = ipus.unwrap_or(1);
+        let tiles = tiles.unwrap_or(chip.tiles()).saturating_mul(ipus);
+        Target { chip, ipus, tiles, kernels, reserved, clock }
+    }
+
+    /// Keeps this many tiles or a few more, on the fewest of the present IPUs that have them.
+    pub fn shrink_target(&mut self, tiles: usize) {
+        let ipus = tiles.div_ceil(self.target().tiles_per_ipu());
+        if ipus < self.target().ipus {
+            self.target.ipus = Some(ipus);
+        }
+        self.target.tiles = Some(tiles.div_ceil(ipus));
     }
 
     pub fn operation(&self) -> Operation<'_> {

@@ -133,7 +133,13 @@ fn target(document: &Document) -> Vec<Field> {
     let all = format!("all {}", count(chip(document).tiles()));
     vec![
         field("target.chip", "Chip", choice(Chip::NAMES, "mk2"), "Sets tiles, memory and clock."),
-        field("target.tiles", "Tiles", typed(Form::Count, &all), "How many tiles are in use."),
+        field(
+            "target.tiles",
+            "Tiles",
+            typed(Form::Count, &all),
+            "How many are in use on each IPU.",
+        ),
+        field("target.ipus", "IPUs", typed(Form::Count, "1"), "Tiles are numbered IPU after IPU."),
     ]
 }
 
