@@ -67,6 +67,12 @@ async function loadTime(browser, [address, sign]) {
   return shown.jsonValue().finally(() => page.close());
 }
 
+/** Each example as it is, and then on four IPUs. @param {string[]} titles */
+const onOneAndFourIpus = (titles) => [
+  ...titles.map((title) => ({ title, ipus: "", name: title })),
+  ...titles.map((title) => ({ title, ipus: "4", name: `${title}, 4 IPUs` })),
+];
+
 test("size", () => {
   const files = readdirSync(SITE, { withFileTypes: true }).filter((entry) => /\.(html|js|wasm|svg)$/.test(entry.name));
   const bytes = files.reduce(
@@ -100,20 +106,17 @@ test("wasm", async ({ page }) => {
 test("response", async ({ page }) => {
   const frame = 1000 / (await framesASecond(page, true));
   const app = await new App(page).visit();
-  for (const title of [
-    "GPT-2 layer norm",
-    "Batch-norm statistics, NCHW",
-    "Batch-norm statistics, NHWC",
-    "GPT-2 sampling",
-  ]) {
+  const titles = ["GPT-2 layer norm", "Batch-norm statistics, NCHW", "Batch-norm statistics, NHWC", "GPT-2 sampling"];
+  for (const { title, ipus, name } of onOneAndFourIpus(titles)) {
     await app.example(title);
+    if (ipus) await app.set("IPUs", ipus);
     const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
     for (let tiles = 1471; tiles > 1464; tiles--) edits.push(await untilPicture(app, "Tiles", `${tiles}`));
     for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {
       jumps.push(await untilPicture(app, "Step", `${step}`));
     }
-    row(`an edit, ${title} / a frame`, median(edits), frame, 6);
-    row(`the slowest jump, ${title} / a frame`, Math.max(...jumps), frame, 6);
+    row(`an edit, ${name} / a frame`, median(edits), frame, 6);
+    row(`the slowest jump, ${name} / a frame`, Math.max(...jumps), frame, 6);
   }
 });
 
@@ -141,9 +144,10 @@ test("loading", async ({ page, browser }) => {
 test("playing", async ({ page }) => {
   const bare = await framesASecond(page, true);
   const app = await new App(page).visit();
-  for (const { title, target } of examples()) {
-    if (target.tiles) continue;
+  const titles = examples().flatMap(({ title, target }) => (target.tiles ? [] : [title]));
+  for (const { title, ipus, name } of onOneAndFourIpus(titles)) {
     await app.example(title);
+    if (ipus) await app.set("IPUs", ipus);
     const rates = [];
     for (const view of await app.views()) {
       await app.click(view);
@@ -151,6 +155,6 @@ test("playing", async ({ page }) => {
       rates.push({ view, rate: await framesASecond(page) });
     }
     const { view, rate } = rates.toSorted((a, b) => a.rate - b.rate)[0];
-    row(`frames a second, ${title}: ${view}`, rate, bare, 0.9, true);
+    row(`frames a second, ${name}: ${view}`, rate, bare, 0.9, true);
   }
 });

@@ -191,25 +191,42 @@ impl Caller for Worker {
     }
 }
 
+/// An edit's work: a request to load a scenario and lay out its first view.
+fn loading(scenario: &Scenario) -> Request {
+    let source = Source {
+        revision: Revision(1),
+        scenario: scenario.to_json(),
+        data: None,
+        data_left_out: false,
+    };
+    let view = ViewKind::first_for(scenario);
+    let view = ViewState { view, size: [1208.0, 720.0], ..ViewState::default() };
+    Request::Load { source, with_values: true, at_end: false, wanted: Wanted { view, tab: None } }
+}
+
+fn answering(request: &Request) -> f64 {
+    let mut engine = Engine::default();
+    time(|| engine.handle(request.clone(), &mut Worker))
+}
+
+/// An edit's work grows no faster than the tiles do, with a quarter to spare.
+fn more_ipus() {
+    for name in ["two-ipus", "gpt2-layer-norm", "batch-norm-nhwc", "gpt2-sampling"] {
+        let on = |ipus| {
+            let mut scenario = example(name);
+            scenario.target.ipus = Some(ipus);
+            answering(&loading(&scenario))
+        };
+        let [one, four, sixteen] = [1, 4, 16].map(on);
+        row(&format!("an edit's work, {name} on 4 IPUs / on 1"), [four, one], 5.0);
+        row(&format!("an edit's work, {name} on 16 IPUs / on 4"), [sixteen, four], 5.0);
+    }
+}
+
 fn requests_for_wasm() {
     let timed = |name: &str| {
-        let source = Source {
-            revision: Revision(1),
-            scenario: example(name).to_json(),
-            data: None,
-            data_left_out: false,
-        };
-        let wanted = Wanted {
-            view: ViewState {
-                view: ViewKind::first_for(&example(name)),
-                size: [1208.0, 720.0],
-                ..ViewState::default()
-            },
-            tab: None,
-        };
-        let (request, mut engine) =
-            (Request::Load { source, with_values: true, at_end: false, wanted }, Engine::default());
-        let native = time(|| engine.handle(request.clone(), &mut Worker));
+        let request = loading(&example(name));
+        let native = answering(&request);
         json!({"name": name, "native": native, "bytes": postcard::to_allocvec(&request).unwrap()})
     };
     let all = [
@@ -230,5 +247,6 @@ fn main() {
     growth();
     simulation();
     checking();
+    more_ipus();
     requests_for_wasm();
 }

@@ -69,6 +69,15 @@ pub fn compact(x: f64) -> String {
     }
 }
 
+/// A part of a whole, which is rounded to neither none nor all of it.
+pub fn percent(part: u64, whole: u64) -> String {
+    match (100.0 * part as f64 / whole.max(1) as f64).round() as u64 {
+        0 if part > 0 => "under 1%".into(),
+        100 if part < whole => "over 99%".into(),
+        rounded => format!("{rounded}%"),
+    }
+}
+
 pub fn duration(seconds: f64) -> String {
     if seconds < 1e-3 {
         format!("{} µs", value(seconds * 1e6, 3))

@@ -25,8 +25,16 @@ pub struct Finding {
 
 /// Worst first. Stakes overlap, so they do not add up.
 pub fn findings(study: &Study) -> Vec<Finding> {
-    let rules =
-        [slow_vertices, imbalance, idle_tiles, crowded_exchange, extra_stages, casts, stable_order];
+    let rules = [
+        slow_vertices,
+        imbalance,
+        idle_tiles,
+        crowded_exchange,
+        extra_stages,
+        casts,
+        stable_order,
+        super::crossing::traffic_between_ipus,
+    ];
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
     let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
     costly.retain(|finding| finding.cycles.is_some_and(|cycles| cycles >= least));
@@ -188,6 +196,7 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
     let worst = Worst::by(study, |step, cost| {
         let on_the_wire = cost.traffic.sent(cost.slowest) + cost.traffic.received(cost.slowest);
         let is_crowded = on_the_wire.0 > 0 && longest(cost) > 2 * mean(cost);
+        let is_crowded = is_crowded && cost.held_by_links(study.program.target).is_none();
         if step.action.is_exchange() && is_crowded { longest(cost) - mean(cost) } else { 0 }
     })?;
     let cost = worst.cost;

@@ -1,6 +1,7 @@
 //! Why a plan costs what it does, and what would cost less.
 
 mod candidates;
+mod crossing;
 mod findings;
 mod search;
 mod sweep;

@@ -122,12 +122,7 @@ impl StepCost {
         let mut busy: Vec<u64> = match action {
             Action::Exchange(_) => {
                 let exchanging = |tile| {
-                    let load = Load {
-                        sent: traffic.sent(tile),
-                        received: traffic.received(tile),
-                        copied: traffic.copied(tile),
-                    };
-                    load.cycles(traffic.crossing.wait(program.target, tile))
+                    Load::of(&traffic, tile).cycles(traffic.crossing.wait(program.target, tile))
                 };
                 tiles.map(exchanging).collect()
             }
@@ -170,6 +165,15 @@ impl StepCost {
         (on_links > wire_cycles(own.max()?)).then_some(on_links)
     }
 
+    /// How much longer it takes than the same exchange would on one chip.
+    pub fn added_by_crossing(&self, target: Target) -> Cycles {
+        if self.traffic.crossing.is_empty() {
+            return Cycles(0);
+        }
+        let own = target.each_tile().map(|tile| Load::of(&self.traffic, tile).cycles(Cycles(0)));
+        self.cycles().beyond(Cycles(SYNC + own.max().unwrap_or(0)))
+    }
+
     pub fn tiles_busy(&self) -> usize {
         self.busy.iter().filter(|&&cycles| cycles > 0).count()
     }
@@ -188,6 +192,14 @@ struct Load {
 }
 
 impl Load {
+    fn of(traffic: &Traffic, tile: Tile) -> Self {
+        Self {
+            sent: traffic.sent(tile),
+            received: traffic.received(tile),
+            copied: traffic.copied(tile),
+        }
+    }
+
     /// A tile sends and receives at once, while its IPU's links work. Then it makes its own copies.
     fn cycles(self, on_links: Cycles) -> u64 {
         let on_the_wire = wire_cycles(self.sent.max(self.received)).max(on_links).0;

@@ -21,6 +21,7 @@ mod shape;
 pub mod sizes;
 mod storyboard;
 pub mod theme;
+mod tile_layout;
 mod timeline;
 mod view_state;
 

@@ -21,6 +21,8 @@ pub struct Theme {
     pub selection: Colour,
     pub compute: Colour,
     pub exchange: Colour,
+    /// An exchange that uses the links between IPUs.
+    pub between_ipus: Colour,
     pub sync: Colour,
     pub start_up: Colour,
     /// A tile that has finished its step while others have not.
@@ -57,6 +59,7 @@ impl Theme {
         selection: Colour::hex(0x0b_0e13),
         compute: Colour::hex(0xa8_327f),
         exchange: Colour::hex(0xe0_8a1e),
+        between_ipus: Colour::hex(0x9a_4a00),
         sync: Colour::hex(0x9a_a3b2),
         start_up: Colour::hex(0x56_6178),
         waiting: Colour::hex(0xe6_e9ef),
@@ -82,6 +85,7 @@ impl Theme {
         selection: Colour::WHITE,
         compute: Colour::hex(0xd4_6bb0),
         exchange: Colour::hex(0xf5_a93c),
+        between_ipus: Colour::hex(0xd0_6a1c),
         sync: Colour::hex(0x6b_7585),
         start_up: Colour::hex(0xb0_bace),
         waiting: Colour::hex(0x2a_303c),
@@ -107,6 +111,10 @@ impl Theme {
         }
         let shade = (strength.min(1.0) * SHADES).round() / SHADES;
         self.card.mix(hue, FAINTEST + (1.0 - FAINTEST) * shade)
+    }
+
+    pub fn sync_across_ipus(self) -> Colour {
+        self.sync.mix(self.between_ipus, 0.35)
     }
 
     /// What is not part of the selection, or of this step.

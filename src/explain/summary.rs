@@ -15,7 +15,11 @@ pub fn headline(Study { program, cost, .. }: &Study) -> String {
         Goal::Ranking(_) => plural(program.swaps().count(), "round"),
     };
     let time = words::duration(program.target.clock.seconds(cost.cycles()));
-    format!("{size} · {} moved · ≈{} (≈{time})", cost.exchanged(), cost.cycles())
+    let mut moved = format!("{} moved", cost.exchanged());
+    if program.target.has_several_ipus() {
+        moved += &format!(", {} between IPUs", count(cost.exchanged_between_ipus().0));
+    }
+    format!("{size} · {moved} · ≈{} (≈{time})", cost.cycles())
 }
 
 pub fn stage_table(study: &Study) -> Section {

@@ -14,9 +14,16 @@ const LISTED_VALUES: usize = 24;
 
 pub fn describe(study: &Study, tile: Tile, number: StepNumber) -> Section {
     let program = &study.program;
-    let mut section = Section::new(format!("Tile {}", tile.index()));
+    let mut title = format!("Tile {}", tile.index());
+    if program.target.has_several_ipus() {
+        title += &format!(" on {}", program.target.ipu_of(tile));
+    }
+    let mut section = Section::new(title);
     if let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) {
         section.text(time(cost, tile));
+        if cost.traffic.crossing.uses_links(tile) {
+            section.note("It exchanges with another IPU, so it is taken to be busy for as long as its IPU's links are.");
+        }
         match &step.action {
             Action::Exchange(_) => messages(&mut section, program, &step.action, tile),
             Action::Compute(_) => {

@@ -112,6 +112,15 @@ pub const ALL: &[Example] = &[
         settings: r#""input": {"shape": [512, 768], "type": "half", "mapping": {"kind": "single", "tile": 3}}, "dims": [0], "op": "add""#,
     },
     Example {
+        name: "two-ipus",
+        title: "A bias gradient on two IPUs",
+        lesson: "PopLibs takes no care to keep traffic on one chip.",
+        ipus: 2,
+        tiles: None,
+        operation: "reduce",
+        settings: r#""input": {"shape": [512, 768], "type": "half"}, "dims": [0], "op": "add""#,
+    },
+    Example {
         name: "conv-small",
         title: "Four rows of partials",
         lesson: "The tiles that made the partials share out the sum.",

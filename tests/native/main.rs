@@ -12,6 +12,7 @@ mod functions;
 mod generate;
 mod habits;
 mod inputs;
+mod ipus;
 mod kernels;
 mod network_view;
 mod networks;

@@ -2,7 +2,7 @@
 
 use super::limits;
 use super::plot::{Axis, Plot};
-use crate::advise::{Sweep, SweepPoint};
+use crate::advise::{self, Sweep, SweepPoint};
 use crate::cost::Footprint;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
@@ -111,7 +111,7 @@ impl Chart<'_> {
 
         let ends = across(&points[0]) / 1.1..across(&points[points.len() - 1]) * 1.1;
         let name = match panel {
-            Panel::Memory => format!("{}, logarithmic", self.sweep.axis.name()),
+            Panel::Memory => format!("{}, logarithmic", self.axis_name()),
             _ => String::new(),
         };
         let Some(plot) = Plot::draw(sheet, area, &name, Axis::logarithmic(ends, compact), up)
@@ -139,7 +139,7 @@ impl Chart<'_> {
             format!(
                 "least {}, with {} = {}",
                 panel.words(point),
-                self.sweep.axis.name(),
+                self.axis_name(),
                 count(point.value)
             )
         }));
@@ -172,10 +172,17 @@ impl Chart<'_> {
         }
     }
 
+    fn axis_name(&self) -> String {
+        match self.sweep.axis {
+            advise::Axis::Tiles if self.program.target.has_several_ipus() => "tiles per IPU".into(),
+            axis => axis.name(),
+        }
+    }
+
     fn tip(&self, point: &SweepPoint) -> String {
         format!(
             "{} {}: ≈{}, {} exchanged, ≈{} on the fullest tile",
-            self.sweep.axis.name(),
+            self.axis_name(),
             count(point.value),
             point.cycles,
             point.exchanged.short(),
@@ -184,9 +191,11 @@ impl Chart<'_> {
     }
 
     fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
-        let Sweep { axis, present, points, refused, .. } = self.sweep;
-        let mut keys =
-            vec![Key::Line(sheet.theme.ink, format!("now: {} = {}", axis.name(), count(present)))];
+        let Sweep { present, points, refused, .. } = self.sweep;
+        let mut keys = vec![Key::Line(
+            sheet.theme.ink,
+            format!("now: {} = {}", self.axis_name(), count(present)),
+        )];
         if points.iter().any(|point| self.is_over(point)) {
             keys.push(Key::Swatch(sheet.theme.danger, "does not fit".into()));
         }

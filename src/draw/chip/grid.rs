@@ -1,79 +1,111 @@
-//! Where each tile is drawn: in rows by number, which is not the chip's floor plan.
+//! The tiles' slots in the chip view, and which of them are in sight.
 
+use super::ipus;
 use crate::draw::Pane;
 use crate::draw::geometry::RectExt;
-use crate::ipu::Tile;
-use kurbo::{Rect, Size};
+use crate::draw::tile_layout::{RowLengths, TileLayout};
+use crate::ipu::{Target, Tile};
+use kurbo::Rect;
 use std::ops::Range;
 
 /// Up to this many tiles are laid out to suit what they hold.
 pub const FEW_TILES: usize = 16;
+/// With more tiles in sight than the largest chip has, like neighbours are drawn as one.
+const MOST_SINGLY: usize = 1472;
 
 pub struct TileGrid {
     pub tiles: usize,
-    pub columns: usize,
-    /// All the slots, on the screen.
-    pub whole: Rect,
+    pub layout: TileLayout,
     /// The pane that shows some of them.
     pub view: Rect,
     pub visible: Vec<Tile>,
-    pitch: Size,
 }
 
 impl TileGrid {
-    pub fn in_pane(pane: &Pane, tiles: usize, columns: usize) -> Self {
-        let whole = pane.content_to_screen().transform_rect_bbox(Rect::new(0.0, 0.0, 1.0, 1.0));
-        Self::new(whole, pane.rect, tiles, columns)
+    /// Tiles that fill an area, with none out of sight.
+    pub fn new(target: Target, rows: RowLengths, area: Rect) -> Self {
+        Self::of(Self::layout(target, rows, area), area)
     }
 
-    pub fn new(whole: Rect, view: Rect, tiles: usize, columns: usize) -> Self {
-        let pitch = pitch(whole, tiles, columns);
-        let mut grid = Self { tiles, columns, whole, view, visible: Vec::new(), pitch };
-        let all = (0..tiles).map(Tile::new);
-        grid.visible = all.filter(|&tile| grid.slot(tile).meets(view)).collect();
-        grid
+    pub fn in_pane(layout: TileLayout, pane: &Pane) -> Self {
+        Self::of(layout.seen_through(pane), pane.rect)
     }
 
-    /// The number of columns that makes tiles largest and squarest. Full rows are preferred.
-    pub fn squarest_columns(area: Rect, tiles: usize) -> usize {
-        let merit = |columns: usize| {
-            let bonus = if tiles.is_multiple_of(columns) { 1.1 } else { 1.0 };
-            pitch(area, tiles, columns).min_side() * bonus
+    fn of(layout: TileLayout, view: Rect) -> Self {
+        Self { tiles: layout.target.tiles, layout, view, visible: layout.tiles_in(view) }
+    }
+
+    pub fn layout(target: Target, rows: RowLengths, area: Rect) -> TileLayout {
+        TileLayout::filling(target, rows, ipus::margins(target, area), area)
+    }
+
+    /// The rows that make tiles largest and squarest. Full rows are preferred.
+    pub fn squarest_rows(area: Rect, target: Target) -> RowLengths {
+        let merit = |rows: RowLengths| {
+            Self::layout(target, rows, area).pitch.min_side() * rows.fullness(target, 1.1)
         };
-        (1..=tiles).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(1)
+        let options = RowLengths::all(target).map(|rows| (rows, merit(rows)));
+        options
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(RowLengths::one_row(target), |best| best.0)
     }
 
     pub fn is_one_row(&self) -> bool {
-        self.columns >= self.tiles
+        self.layout.is_one_row()
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        self.visible.len() > MOST_SINGLY
     }
 
     /// The shorter side of a slot.
     pub fn size(&self) -> f64 {
-        self.pitch.min_side()
+        self.layout.pitch.min_side()
     }
 
     /// A tile's room, less the gaps around it.
     pub fn slot(&self, tile: Tile) -> Rect {
-        let column = (tile.index() % self.columns) as f64;
-        let row = (tile.index() / self.columns) as f64;
-        let corner =
-            (self.whole.x0 + column * self.pitch.width, self.whole.y0 + row * self.pitch.height);
-        Rect::from_origin_size(corner, self.pitch).shrunk((self.size() * 0.05).clamp(0.5, 6.0))
+        self.layout.square(tile).shrunk(self.margin())
+    }
+
+    /// Half the gap between slots. The smallest have none, as it would hide them.
+    pub fn margin(&self) -> f64 {
+        const GAPS_FROM: f64 = 5.0;
+        if self.size() < GAPS_FROM && self.layout.target.has_several_ipus() {
+            0.0
+        } else {
+            (self.size() * 0.05).clamp(0.5, 6.0)
+        }
     }
 
     /// A run of tiles, as one rectangle for each row that it touches.
     pub fn strips(&self, tiles: Range<usize>) -> Vec<Rect> {
-        let mut strips = Vec::new();
-        let mut first = tiles.start;
-        while first < tiles.end {
-            let end = (first + 1).next_multiple_of(self.columns).min(tiles.end);
-            strips.push(self.slot(Tile::new(first)).union(self.slot(Tile::new(end - 1))));
-            first = end;
-        }
-        strips
+        self.layout.by_row(tiles).iter().map(|part| self.strip(part)).collect()
     }
-}
 
-fn pitch(whole: Rect, tiles: usize, columns: usize) -> Size {
-    Size::new(whole.width() / columns as f64, whole.height() / tiles.div_ceil(columns) as f64)
+    /// Neighbours in one row.
+    pub fn strip(&self, tiles: &Range<usize>) -> Rect {
+        self.slot(Tile::new(tiles.start)).union(self.slot(Tile::new(tiles.end - 1)))
+    }
+
+    /// The visible tiles with some property of each. If they are crowded, neighbours in a row that
+    /// share it are one run.
+    pub fn runs<T: PartialEq>(&self, property: impl Fn(Tile) -> T) -> Vec<(Range<usize>, T)> {
+        let mut runs: Vec<(Range<usize>, T)> = Vec::new();
+        let mut row_end = 0;
+        for &tile in &self.visible {
+            let own = property(tile);
+            let index = tile.index();
+            match runs.last_mut() {
+                Some((run, last)) if index < row_end && run.end == index && *last == own => {
+                    run.end += 1;
+                }
+                _ => runs.push((index..index + 1, own)),
+            }
+            if index >= row_end && self.is_crowded() {
+                row_end = self.layout.row_of(tile).end;
+            }
+        }
+        runs
+    }
 }

@@ -143,6 +143,11 @@ impl Measure {
         Self { quantity, classes: distinct.chunks(per_class).map(join).collect(), figures }
     }
 
+    /// Nothing for a tile that takes no part.
+    pub fn figure(&self, tile: Tile) -> Option<u64> {
+        self.figures[tile.index()]
+    }
+
     pub fn takes_part(&self, tile: Tile) -> bool {
         self.figures[tile.index()].is_some()
     }

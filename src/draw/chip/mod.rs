@@ -2,6 +2,7 @@
 
 mod cards;
 mod grid;
+mod ipus;
 mod keys;
 mod map;
 mod measure;
@@ -57,7 +58,9 @@ pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area:
 fn legend_room(sheet: &SceneBuilder, subject: &Subject, area: &mut Rect) -> Rect {
     let mut room = sheet.legend_room(area);
     let line = 1.5 * TextSize::LABEL;
-    if subject.study.program.target.tiles > grid::FEW_TILES && room.height() < 2.0 * line {
+    let target = subject.study.program.target;
+    let has_many_keys = target.tiles > grid::FEW_TILES || target.has_several_ipus();
+    if has_many_keys && room.height() < 2.0 * line {
         area.cut_bottom(line);
         room.y0 -= line;
     }

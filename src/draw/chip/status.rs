@@ -8,7 +8,8 @@ use crate::draw::theme::Theme;
 use crate::draw::{Colour, Colouring, Subject};
 use crate::ipu::{Bytes, Cycles, Tile};
 use crate::study::Focus;
-use crate::words::{count, plural};
+use crate::words::{self, count, plural};
+use std::ops::Range;
 
 pub struct Status<'a> {
     subject: &'a Subject<'a>,
@@ -139,40 +140,100 @@ impl<'a> Status<'a> {
         }
     }
 
-    pub fn tip(&self, tile: Tile) -> String {
-        let mut parts = Vec::new();
-        match (&self.chosen, self.cost) {
-            (Some(measure), _) => parts.push(measure.tip(tile)),
-            (None, Some(cost)) => parts.extend(self.work(cost, tile)),
+    /// All that a tile's tip is made from.
+    pub fn facts(&self, tile: Tile) -> Facts {
+        let doing = match (&self.chosen, self.cost) {
+            (Some(measure), _) => Doing::Measured(measure.figure(tile)),
+            (None, Some(cost)) => {
+                let routes = self.routes.as_ref();
+                Doing::Working(Work {
+                    busy: cost.busy(tile),
+                    received: cost.traffic.received(tile),
+                    senders: routes.map_or(0, |routes| routes.incoming[tile.index()].tiles),
+                    sent: cost.traffic.sent(tile),
+                    receivers: routes.map_or(0, |routes| routes.outgoing[tile.index()].tiles),
+                    uses_links: cost.traffic.crossing.uses_links(tile),
+                })
+            }
             (None, None) => {
                 let program = &self.subject.study.program;
-                let values = program.variable(program.inputs[0].var).shard(tile).len();
-                parts.push(format!("holds {}", plural(values, "input value")));
+                Doing::Holding(program.variable(program.inputs[0].var).shard(tile).len())
             }
+        };
+        Facts { doing, verdict: self.verdict(tile) }
+    }
+
+    pub fn tip(&self, tile: Tile) -> String {
+        format!("{tile}: {}", self.in_words(tile))
+    }
+
+    /// One tip for neighbours whose facts are the same.
+    pub fn tip_of_alike(&self, tiles: Range<usize>) -> String {
+        let first = Tile::new(tiles.start);
+        match tiles.len() {
+            1 => self.tip(first),
+            _ => format!("each of tiles {}: {}", words::range(&tiles), self.in_words(first)),
         }
-        match self.verdict(tile) {
+    }
+
+    fn in_words(&self, tile: Tile) -> String {
+        let Facts { doing, verdict } = self.facts(tile);
+        let mut parts = match doing {
+            Doing::Measured(_) => {
+                Vec::from_iter(self.chosen.as_ref().map(|measure| measure.tip(tile)))
+            }
+            Doing::Working(work) => work.in_words(&self.cost.map(after_sync).unwrap_or_default()),
+            Doing::Holding(values) => vec![format!("holds {}", plural(values, "input value"))],
+        };
+        match verdict {
             Verdict::Fits => {}
             Verdict::Tight => parts.push("memory is tight".into()),
             Verdict::Over => parts.push("out of memory".into()),
         }
-        format!("{tile}: {}", parts.join("; "))
+        parts.join("; ")
     }
+}
 
-    fn work(&self, cost: &StepCost, tile: Tile) -> Vec<String> {
+#[derive(PartialEq)]
+pub struct Facts {
+    doing: Doing,
+    verdict: Verdict,
+}
+
+#[derive(PartialEq)]
+enum Doing {
+    /// The reader has chosen a figure, and the tile has this much of it.
+    Measured(Option<u64>),
+    Working(Work),
+    /// Before the first step, it has this many input values.
+    Holding(usize),
+}
+
+#[derive(PartialEq)]
+struct Work {
+    busy: Cycles,
+    received: Bytes,
+    senders: usize,
+    sent: Bytes,
+    receivers: usize,
+    uses_links: bool,
+}
+
+impl Work {
+    fn in_words(&self, after_sync: &str) -> Vec<String> {
         let mut parts = Vec::new();
-        if let Some(routes) = &self.routes {
-            if let senders @ 1.. = routes.incoming[tile.index()].tiles {
-                let bytes = cost.traffic.received(tile);
-                parts.push(format!("receives {bytes} from {}", plural(senders, "tile")));
-            }
-            if let receivers @ 1.. = routes.outgoing[tile.index()].tiles {
-                let bytes = cost.traffic.sent(tile);
-                parts.push(format!("sends {bytes} to {}", plural(receivers, "tile")));
-            }
+        if self.senders > 0 {
+            parts.push(format!("receives {} from {}", self.received, plural(self.senders, "tile")));
         }
-        parts.push(match cost.busy(tile) {
+        if self.receivers > 0 {
+            parts.push(format!("sends {} to {}", self.sent, plural(self.receivers, "tile")));
+        }
+        if self.uses_links {
+            parts.push("uses IPU links".into());
+        }
+        parts.push(match self.busy {
             Cycles(0) => "waits".into(),
-            busy => format!("≈{busy}{}", after_sync(cost)),
+            busy => format!("≈{busy}{after_sync}"),
         });
         parts
     }

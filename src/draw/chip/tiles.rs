@@ -3,18 +3,18 @@
 use super::cards::{self, CardLayout};
 use super::grid::{FEW_TILES, TileGrid};
 use super::keys::{self, Ladder};
-use super::map;
 use super::status::{Leader, Status};
+use super::{ipus, map};
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Space, TextSize};
+use crate::draw::tile_layout::RowLengths;
 use crate::draw::timeline::diamond;
 use crate::draw::{PaneId, Pick, Subject};
 use crate::explain::Jump;
 use crate::ipu::Tile;
 use crate::program::Goal;
 use crate::study::Selection;
-use crate::words::plural;
 use kurbo::{Rect, Vec2};
 
 /// The size of a tile at full zoom.
@@ -37,32 +37,50 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
     }
     let ladder = Ladder::fit(subject, area);
     let suited = match ladder {
-        Some(_) => Some(target.tiles),
-        None if target.tiles <= FEW_TILES => CardLayout::best_columns(subject, area),
+        Some(_) => Some(RowLengths::one_row(target)),
+        None if target.tiles <= FEW_TILES => CardLayout::best_rows(subject, area),
         None => None,
     };
-    let columns = suited.unwrap_or_else(|| TileGrid::squarest_columns(area, target.tiles));
+    let rows = suited.unwrap_or_else(|| TileGrid::squarest_rows(area, target));
+    let whole = TileGrid::layout(target, rows, area);
     let zoom = match ladder {
         Some(_) => 1.0,
-        None => CLOSEST_TILE / TileGrid::new(area, area, target.tiles, columns).size(),
+        None => CLOSEST_TILE / whole.pitch.min_side(),
     };
     let pane = sheet.pane(PaneId::Tiles, area, Vec2::splat(zoom));
-    let grid = TileGrid::in_pane(&pane, target.tiles, columns);
+    let grid = TileGrid::in_pane(whole, &pane);
     let leader = status.leader();
 
     let mut drawn = sheet.in_pane(pane, |sheet| {
         let aim = status.selected().or(leader.as_ref().map(|leader| leader.tile));
         sheet.aim_at(grid.slot(aim.unwrap_or(Tile::new(0))).center());
-        let keys = if let Some(ladder) = &ladder {
+        let cards = if ladder.is_none() { CardLayout::fit(subject, &grid) } else { None };
+        let bottom = |ipu| {
+            let whole = grid.layout.tiles_of(ipu).y1;
+            let last = Tile::new(target.tiles_of(ipu).end - 1);
+            let card = match (&ladder, &cards) {
+                (Some(ladder), _) => ladder.card(&grid, last),
+                (_, Some(cards)) if cards.shows_all_steps() => {
+                    grid.slot(last).with_height(cards.tallest())
+                }
+                _ => return whole,
+            };
+            whole.min(card.y1 + grid.margin())
+        };
+        let links = ipus::draw(sheet, &status, &grid, bottom);
+        let mut keys = if let Some(ladder) = &ladder {
             ladder.draw(sheet, subject, &status, &grid)
-        } else if let Some(layout) = CardLayout::fit(subject, &grid) {
+        } else if let Some(layout) = &cards {
             match subject.study.program.goal {
-                Goal::Fold(_) => cards::draw_values(sheet, subject, &status, &grid, &layout),
-                Goal::Ranking(_) => keys::draw_cards(sheet, subject, &status, &grid, &layout),
+                Goal::Fold(_) => cards::draw_values(sheet, subject, &status, &grid, layout),
+                Goal::Ranking(_) => keys::draw_cards(sheet, subject, &status, &grid, layout),
             }
         } else {
-            return map::draw(sheet, subject, &status, &grid);
+            let mut drawn = map::draw(sheet, subject, &status, &grid);
+            drawn.keys.splice(..0, links);
+            return drawn;
         };
+        keys.splice(..0, links);
         let remarks = match &status.chosen {
             Some(measure) => vec![format!("with their {}", measure.quantity.name())],
             None => vec!["each with its own memory".into()],
@@ -70,7 +88,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
         Drawn { keys, has_tile_colours: true, remarks }
     });
 
-    let name = plural(target.tiles, "tile");
+    let name = target.size_in_words();
     if let Some(leader) = leader {
         let style = sheet.style(TextSize::HEADING).bold();
         let remark = drawn.remarks.last().map_or("", String::as_str);

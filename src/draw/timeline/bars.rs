@@ -105,8 +105,10 @@ fn step_bars(
         return bars;
     };
     let starts = begins + cost.sync;
+    let crossing = &cost.traffic.crossing;
+    let sync_colour = if crossing.is_empty() { theme.sync } else { theme.sync_across_ipus() };
     for lane in lanes().coalesce(stacked) {
-        add(lane, begins..starts, theme.sync, "sync", true);
+        add(lane, begins..starts, sync_colour, "sync", true);
     }
 
     let is_exchange = step.action.is_exchange();
@@ -116,12 +118,16 @@ fn step_bars(
         busy if rows.is_grouped => busy,
         Busy { most, .. } => Busy { least: most, most },
     };
-    let timed = lanes().zip(rows.lines.iter().map(shown));
+    let uses_links = |line: &Line| {
+        !crossing.is_empty() && line.tiles.iter().any(|&tile| crossing.uses_links(tile))
+    };
+    let colour = |line: &Line| if uses_links(line) { theme.between_ipus } else { hue };
+    let timed = lanes().zip(rows.lines.iter().map(|line| (shown(line), colour(line))));
     let merged = timed.coalesce(|above, below| match stacked(above.0, below.0) {
         Ok(both) if above.1 == below.1 => Ok((both, above.1)),
         _ => Err((above, below)),
     });
-    for (lane, Busy { least, most }) in merged {
+    for (lane, (Busy { least, most }, hue)) in merged {
         add(lane, starts..starts + least, hue, name, least == most);
         add(lane, starts + least..starts + most, hue.mix(theme.waiting, 0.5), "", false);
         if lane.height() >= LABELLED_FROM {

@@ -10,7 +10,7 @@ use super::geometry::RectExt;
 use super::sizes::{NARROW, Space, TextSize, Weight};
 use super::theme::Theme;
 use super::{Colour, Grid, GridOf, Opacity, Pane, PaneId, Shape, Subject, ViewOption};
-use crate::cost::Cost;
+use crate::cost::{Cost, StepCost};
 use crate::index::StepNumber;
 use crate::ipu::Cycles;
 use crate::study::Study;
@@ -29,7 +29,10 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let study = subject.study;
     let mut rows = if sheet.look.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
     draw_heading(sheet, study, &mut area);
-    let room = sheet.legend_room(&mut area);
+    let mut room = sheet.legend_room(&mut area);
+    if study.program.target.has_several_ipus() {
+        room = room.union(area.cut_bottom(1.5 * TextSize::LABEL));
+    }
     let gutter = area.cut_left(gutter_width(&rows, area.width()));
     let titles = area.cut_top(STRIP_HEIGHT);
     let numbers = area.cut_top(STRIP_HEIGHT - Space::HAIR);
@@ -51,12 +54,21 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
             sheet.layer.grid = Some(Grid { rows: rows.count, columns: 1, of: GridOf::Tiles });
         }
         bars::draw(sheet, subject, &frame, &rows);
+        if !rows.is_grouped {
+            part_ipus(sheet, study, &frame);
+        }
         tips::add(sheet, subject, &frame, &rows);
         draw_playhead(sheet, subject, &frame, &rows);
     });
     strips::draw_phases(sheet, study, &frame, titles);
     strips::draw_step_numbers(sheet, subject, &frame, numbers);
-    strips::draw_row_names(sheet, &frame, &rows, Rect { y0: plot.y0, y1: plot.y1, ..gutter });
+    strips::draw_row_names(
+        sheet,
+        study.program.target,
+        &frame,
+        &rows,
+        Rect { y0: plot.y0, y1: plot.y1, ..gutter },
+    );
     let corner = sheet.quiet(TextSize::SMALL).at_end();
     let beside = |strip: Rect| Rect::new(gutter.x0, strip.y0, gutter.x1 - Space::SMALL, strip.y1);
     sheet.label(beside(numbers), &["step"], corner);
@@ -162,6 +174,18 @@ impl Frame {
     }
 }
 
+/// A line where one IPU's rows end and the next one's begin.
+fn part_ipus(sheet: &mut SceneBuilder, study: &Study, frame: &Frame) {
+    let target = study.program.target;
+    for ipu in target.each_ipu().skip(1) {
+        let y = frame.y(target.tiles_of(ipu).start as f64).round();
+        sheet.fill(
+            Rect { y0: y - Weight::THIN, y1: y + Weight::THIN, ..frame.pane.rect },
+            sheet.theme.paper,
+        );
+    }
+}
+
 fn draw_playhead(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let plot = frame.pane.rect;
     let now = frame.across(subject.step.alone());
@@ -191,7 +215,9 @@ pub(super) fn diamond(theme: Theme, centre: Point, radius: f64) -> Shape {
 pub(super) struct TimeSpent {
     pub start_up: Cycles,
     pub sync: Cycles,
+    pub sync_across_ipus: Cycles,
     pub exchange: Cycles,
+    pub exchange_between_ipus: Cycles,
     pub compute: Cycles,
 }
 
@@ -210,9 +236,17 @@ impl TimeSpent {
                 spent.start_up = study.cost.start_up();
                 continue;
             };
-            spent.sync += cost.sync;
-            let work =
-                if step.action.is_exchange() { &mut spent.exchange } else { &mut spent.compute };
+            let crossing = &cost.traffic.crossing;
+            let sync =
+                if crossing.is_empty() { &mut spent.sync } else { &mut spent.sync_across_ipus };
+            *sync += cost.sync;
+            let work = if crossing.uses_links(cost.slowest) {
+                &mut spent.exchange_between_ipus
+            } else if step.action.is_exchange() {
+                &mut spent.exchange
+            } else {
+                &mut spent.compute
+            };
             *work += cost.busy(cost.slowest);
         }
         spent
@@ -223,7 +257,17 @@ impl TimeSpent {
         let mut kinds = vec![
             Spending { name: "start-up", colour: theme.start_up, cycles: self.start_up },
             Spending { name: "sync", colour: theme.sync, cycles: self.sync },
+            Spending {
+                name: "sync across IPUs (assumed)",
+                colour: theme.sync_across_ipus(),
+                cycles: self.sync_across_ipus,
+            },
             Spending { name: "exchange", colour: theme.exchange, cycles: self.exchange },
+            Spending {
+                name: "exchange between IPUs (assumed)",
+                colour: theme.between_ipus,
+                cycles: self.exchange_between_ipus,
+            },
             Spending { name: "compute", colour: theme.compute, cycles: self.compute },
         ];
         kinds.retain(|kind| kind.cycles > Cycles(0));
@@ -242,6 +286,16 @@ impl TimeSpent {
 
 fn keys(theme: Theme, study: &Study, rows: &Rows) -> Vec<Key> {
     let mut keys = TimeSpent::keys(theme, study);
+    let has_plain_exchange =
+        keys.iter().any(|key| matches!(key, Key::Swatch(colour, _) if *colour == theme.exchange));
+    let stays_on_its_ipu = |cost: &StepCost| {
+        let is_local =
+            |tile| cost.busy(tile) > Cycles(0) && !cost.traffic.crossing.uses_links(tile);
+        !cost.traffic.crossing.is_empty() && study.program.target.each_tile().any(is_local)
+    };
+    if !has_plain_exchange && study.cost.steps.iter().any(stays_on_its_ipu) {
+        keys.push(Key::Swatch(theme.exchange, "exchange within an IPU".into()));
+    }
     keys.push(Key::Swatch(theme.waiting, "waiting".into()));
     if study.program.target.tiles > 1 {
         keys.push(Key::Remark("a diamond marks the tile that the rest wait for".into()));

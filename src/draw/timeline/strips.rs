@@ -8,6 +8,7 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::explain::{self, Jump};
 use crate::index::StepNumber;
+use crate::ipu::Target;
 use crate::layout::ranges;
 use crate::study::Study;
 use crate::words::{self, plural};
@@ -85,14 +86,33 @@ pub fn draw_step_numbers(sheet: &mut SceneBuilder, subject: &Subject, frame: &Fr
     }
 }
 
-pub fn draw_row_names(sheet: &mut SceneBuilder, frame: &Frame, rows: &Rows, mut gutter: Rect) {
+/// Each IPU is named halfway down those of its rows that are in view.
+fn draw_ipu_names(sheet: &mut SceneBuilder, target: Target, frame: &Frame, mut gutter: Rect) {
+    gutter.cut_right(Space::SMALL);
+    for ipu in target.each_ipu() {
+        let block = frame.block(StepNumber::START, &target.tiles_of(ipu));
+        let room = Rect { x0: gutter.x0, x1: gutter.x1, ..block }.intersect(gutter);
+        sheet.label(room, &[ipu.to_string()], sheet.style(TextSize::LABEL).at_end());
+    }
+}
+
+pub fn draw_row_names(
+    sheet: &mut SceneBuilder,
+    target: Target,
+    frame: &Frame,
+    rows: &Rows,
+    mut gutter: Rect,
+) {
     let style = sheet.style(TextSize::LABEL).at_end();
     if frame.row_height() < style.size && !rows.is_grouped {
         let visible = frame.pane.visible_rows(rows.count);
+        if visible.len() > target.tiles_per_ipu() {
+            return draw_ipu_names(sheet, target, frame, gutter);
+        }
         let most = (gutter.height() / (2.0 * Space::SECTION)) as usize;
         let ticks = whole_ticks(visible.start as f64..visible.end as f64 - 1.0, most);
-        let is_roomy =
-            gutter.width() > sheet.quiet(TextSize::SMALL).width("tile 0000") + Space::TIGHT;
+        let longest = format!("tile {:04}", target.tiles);
+        let is_roomy = gutter.width() > sheet.quiet(TextSize::SMALL).width(&longest) + Space::TIGHT;
         let name = |tile: f64| if is_roomy { format!("tile {tile}") } else { tile.to_string() };
         // The first name is kept clear of the strip above.
         let y = |tile: f64| frame.y(tile + 0.5).max(frame.content.y0 + Space::TIGHT);

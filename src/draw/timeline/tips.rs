@@ -91,7 +91,11 @@ fn step_words(study: &Study, number: StepNumber, cost: &StepCost) -> String {
         Cycles(0) => format!("{whole} of {kind} on the slowest, {slowest}"),
         Cycles(sync) => {
             let work = count(cost.busy(slowest).0);
-            format!("{whole}: ≈{sync} of sync, then ≈{work} of {kind} on the slowest, {slowest}")
+            let reach =
+                if cost.traffic.crossing.is_empty() { "" } else { " across IPUs (assumed)" };
+            format!(
+                "{whole}: ≈{sync} of sync{reach}, then ≈{work} of {kind} on the slowest, {slowest}"
+            )
         }
     }
 }

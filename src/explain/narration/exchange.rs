@@ -1,7 +1,7 @@
 //! The caption of an exchange in a reduction.
 
-use super::Caption;
 use super::compute::Progress;
+use super::{Caption, crossing};
 use crate::cost::StepCost;
 use crate::explain::phrases::{spread, tiles_do};
 use crate::program::{Fetched, Program, Spread, Step, StepReason};
@@ -22,6 +22,7 @@ pub fn caption(program: &Program, step: &Step, cost: &StepCost) -> Caption {
         cost.traffic.total,
         receivers(program, step)
     );
+    what += &crossing::share(program.target, cost);
     if let StepReason::Fetch(Fetched::Operands | Fetched::Both) = step.reason
         && let Some(Progress { output, before, after }) = progress
     {

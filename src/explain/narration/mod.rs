@@ -1,6 +1,7 @@
 //! What each step does, why, and how long it takes, from the plan's own figures.
 
 mod compute;
+mod crossing;
 mod exchange;
 mod network;
 mod start;
@@ -45,11 +46,13 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
         (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(program, number, cost),
         (Action::Exchange(_), _) => exchange::caption(program, step, cost),
     };
+    let mut why = why(program, number, step);
+    why.extend(crossing::link_limit(program.target, cost).map(Text::from));
     Narration {
         stage: stage_title(program, step.stage),
         heading: heading.into(),
         what,
-        why: why(program, number, step),
+        why,
         cost: duration(program, cost),
         slowest: (cost.tiles_busy() > 0).then_some(cost.slowest),
     }
@@ -131,5 +134,10 @@ fn duration(program: &Program, cost: &StepCost) -> Text {
     }
     let sync = count(cost.sync.0);
     let work = count(longest.0);
-    text![format!("≈{}: ≈{sync} to sync, then ≈{work} on ", cost.cycles()), whose]
+    let syncing = if cost.traffic.crossing.is_empty() {
+        format!("≈{sync} to sync")
+    } else {
+        format!("an assumed ≈{sync} to sync across IPUs")
+    };
+    text![format!("≈{}: {syncing}, then ≈{work} on ", cost.cycles()), whose]
 }

@@ -1,6 +1,6 @@
 //! The captions of a network's steps.
 
-use super::Caption;
+use super::{Caption, crossing};
 use crate::cost::StepCost;
 use crate::explain::phrases::tiles_do;
 use crate::index::StepNumber;
@@ -23,7 +23,7 @@ pub fn rearranging(program: &Program, number: StepNumber, cost: &StepCost) -> Ca
             plural(traffic.receivers(), "tile")
         )
     };
-    Caption { heading: "Rearrange", what }
+    Caption { heading: "Rearrange", what: what + &crossing::share(program.target, cost) }
 }
 
 pub fn comparing(program: &Program, number: StepNumber, swap: &Swap) -> Caption {

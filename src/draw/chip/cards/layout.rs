@@ -5,6 +5,7 @@ use crate::draw::chip::grid::{FEW_TILES, TileGrid};
 use crate::draw::chip::token::CARRYING_HEIGHT;
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::Space;
+use crate::draw::tile_layout::RowLengths;
 use crate::index::{ShardOffset, StepNumber};
 use crate::ipu::Tile;
 use crate::layout::VarId;
@@ -75,18 +76,18 @@ enum Scope {
 }
 
 impl CardLayout {
-    /// The number of columns in which a few tiles show all that they ever hold, in the largest cells.
-    pub fn best_columns(subject: &Subject, area: Rect) -> Option<usize> {
-        let tiles = subject.study.program.target.tiles;
-        let cell_area = |columns: usize| {
-            let layout =
-                Self::whole(subject, &TileGrid::new(area, area, tiles, columns), Scope::All)?;
+    /// The rows in which a few tiles show all that they ever hold, in the largest cells.
+    pub fn best_rows(subject: &Subject, area: Rect) -> Option<RowLengths> {
+        let target = subject.study.program.target;
+        let cell_area = |rows: RowLengths| {
+            let grid = TileGrid::new(target, rows, area);
+            let layout = Self::whole(subject, &grid, Scope::All)?;
             // In one row, arrows can pass beneath the cards.
-            let bonus = if columns == tiles { 1.5 } else { 1.0 };
-            Some((columns, layout.style.pitch.area() * bonus))
+            let bonus = if grid.is_one_row() { 1.5 } else { 1.0 };
+            Some((rows, layout.style.pitch.area() * bonus))
         };
-        let options = (1..=tiles).filter_map(cell_area);
-        options.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(columns, _)| columns)
+        let options = RowLengths::all(target).filter_map(cell_area);
+        options.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(rows, _)| rows)
     }
 
     /// The roomiest layout in which every visible tile fits, if values can be read at this size at all.
@@ -188,6 +189,11 @@ impl CardLayout {
 
     pub fn card(&self, grid: &TileGrid, tile: Tile) -> Rect {
         self.cards.get(&tile).map_or(grid.slot(tile), |card| card.rect)
+    }
+
+    /// The height of the tallest card.
+    pub fn tallest(&self) -> f64 {
+        self.cards.values().map(|card| card.rect.height()).fold(0.0, f64::max)
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &BufferBox> {

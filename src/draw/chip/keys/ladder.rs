@@ -9,6 +9,7 @@ use crate::draw::chip::status::Status;
 use crate::draw::chip::token::{self, Lettering};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Space, TextSize, Weight};
+use crate::draw::tile_layout::RowLengths;
 use crate::draw::{Opacity, Shape, Subject};
 use crate::index::StepNumber;
 use crate::ipu::Tile;
@@ -50,7 +51,8 @@ impl Ladder {
             .iter()
             .flat_map(|variable| program.target.each_tile().map(|tile| variable.shard(tile).len()));
         let longest = shards.max().unwrap_or(0).max(1);
-        let slot = TileGrid::new(area, area, tiles, tiles).slot(Tile::new(0));
+        let slot = TileGrid::new(program.target, RowLengths::one_row(program.target), area)
+            .slot(Tile::new(0));
         let width = ((slot.width() - 2.0 * PADDING) / longest as f64).min(WIDEST_CELL);
         if width < NARROWEST_CELL || slot.width() < NARROWEST_CARD || slot.height() < SHORTEST_CARD
         {
@@ -114,7 +116,7 @@ impl Ladder {
         keys
     }
 
-    fn card(&self, grid: &TileGrid, tile: Tile) -> Rect {
+    pub fn card(&self, grid: &TileGrid, tile: Tile) -> Rect {
         grid.slot(tile).with_height(self.height)
     }
 

@@ -51,6 +51,9 @@ pub fn gathering(theme: Theme, routes: &Routes) -> Painting {
 
 /// Groups of senders, from the first at 0 to the last at 1: purple, through coral, to amber.
 fn group_ramp(fraction: f64) -> Colour {
+    // Few shades let a painter fill many tiles at once.
+    const SHADES: f64 = 127.0;
+    let fraction = (fraction * SHADES).round() / SHADES;
     let colour = colorous::PLASMA.eval_continuous(0.22 + 0.7 * fraction);
     Colour([colour.r, colour.g, colour.b, u8::MAX])
 }

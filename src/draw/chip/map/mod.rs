@@ -11,13 +11,14 @@ use super::tiles::Drawn;
 use crate::cost::{StepCost, Verdict};
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Radius, Space, TextSize, Weight};
+use crate::draw::sizes::{Space, TextSize, Weight};
 use crate::draw::timeline::diamond;
-use crate::draw::{Colour, GroupKind, Hit, Opacity, Shape, Subject};
+use crate::draw::{Colour, Hit, Opacity, Shape, Subject};
 use crate::ipu::Tile;
 use crate::program::Goal;
-use kurbo::{Point, Rect};
+use kurbo::{BezPath, Point, Rect, Shape as _};
 use painting::Painting;
+use std::ops::Range;
 
 /// The least size of a tile that shows its number.
 const NUMBERED_FROM: f64 = 34.0;
@@ -54,10 +55,8 @@ pub fn draw(
     if painting.fills.contains(&None) {
         painting.keys.push(Key::Swatch(sheet.theme.card, painting.blank.into()));
     }
-    for &tile in &grid.visible {
-        sheet.add_hit(Hit::new(grid.slot(tile), status.tip(tile)));
-    }
-    sheet.region(grid.whole, grid.columns, GroupKind::Tile.run(0..grid.tiles));
+    add_tips(sheet, status, grid);
+    grid.layout.add_regions(sheet);
     if let (None, Some(routes)) = (&status.chosen, &status.routes) {
         lines::tie_partners(sheet, routes);
         painting.keys.extend(lines::draw(sheet, subject, status, routes, grid));
@@ -65,6 +64,18 @@ pub fn draw(
     mark_tiles(sheet, status, grid);
     let Painting { keys, has_tile_colours, remarks, .. } = painting;
     Drawn { keys, has_tile_colours, remarks }
+}
+
+/// Where crowded tiles differ too much to share tips, they have only their names.
+fn add_tips(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
+    /// More tips than this make a scene slow to send.
+    const MOST_TIPS: usize = 2000;
+    let runs = grid.runs(|tile| status.facts(tile));
+    if runs.len() <= MOST_TIPS {
+        for (tiles, _) in runs {
+            sheet.add_hit(Hit::new(grid.strip(&tiles), status.tip_of_alike(tiles)));
+        }
+    }
 }
 
 /// Returns the colour that each tile was given.
@@ -82,34 +93,66 @@ fn fill_tiles(
     };
     let colours: Vec<_> = (0..grid.tiles).map(Tile::new).map(colour).collect();
     let group = |tile: usize| painting.joined.get(tile).copied().flatten();
-    let square = |&tile: &Tile| {
-        let mut rect = grid.slot(tile);
-        let next = tile.index() + 1;
-        let joins = group(next).is_some() && group(next) == group(tile.index());
-        if joins && !next.is_multiple_of(grid.columns) && grid.size() < NUMBERED_FROM {
+    let strip = |(tiles, (colour, own)): (Range<usize>, (Colour, Option<usize>))| {
+        let mut rect = grid.strip(&tiles);
+        let joins = own.is_some() && group(tiles.end) == own && grid.size() < NUMBERED_FROM;
+        if joins && tiles.end < grid.layout.row_of(Tile::new(tiles.start)).end {
             // The overlap leaves no seam.
-            rect.x1 = grid.slot(Tile::new(next)).x0 + Weight::THIN;
+            rect.x1 = grid.slot(Tile::new(tiles.end)).x0 + Weight::THIN;
         }
-        (rect, colours[tile.index()])
+        (on_whole_pixels(grid, rect), colour)
     };
-    sheet.fill_all(grid.visible.iter().map(square));
+    let runs = grid.runs(|tile| (colours[tile.index()], group(tile.index())));
+    sheet.fill_all(runs.into_iter().map(strip));
+    if grid.is_crowded() && grid.margin() > 0.0 && painting.joined.is_empty() {
+        part_columns(sheet, grid);
+    }
     colours
+}
+
+/// Rectangles that touch would otherwise show seams.
+fn on_whole_pixels(grid: &TileGrid, rect: Rect) -> Rect {
+    if grid.margin() > 0.0 { rect } else { rect.round() }
+}
+
+/// Draws the gaps back in, over neighbours that were filled as one.
+fn part_columns(sheet: &mut SceneBuilder, grid: &TileGrid) {
+    let layout = &grid.layout;
+    let mut rects = Vec::new();
+    for tiles in layout.target.each_ipu().map(|ipu| layout.tiles_of(ipu)) {
+        for column in 1..layout.rows.tiles {
+            let x = tiles.x0 + column as f64 * layout.pitch.width;
+            rects.push(Rect { x0: x - grid.margin(), x1: x + grid.margin(), ..tiles });
+        }
+    }
+    sheet.push(Shape::Rects { rects, fill: sheet.theme.paper });
 }
 
 /// The dots appear as the messages arrive.
 fn draw_dots(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid, dots: &[Option<Colour>]) {
     let theme = sheet.theme;
     let radius = (grid.size() * 0.27).min(Space::SMALL);
+    let dot = |&tile: &Tile| Some((tile, status.dim(theme, tile, (*dots.get(tile.index())?)?)));
+    let dots: Vec<_> = grid.visible.iter().filter_map(dot).collect();
+    // Past this many, or below this size, dots are plain squares, which are painted together.
+    const MOST_ROUND: usize = 1472;
+    const ROUND_FROM: f64 = 5.0;
+    if grid.is_crowded() && (dots.len() > MOST_ROUND || grid.size() < ROUND_FROM) {
+        let side = (2.0 * radius).max(Weight::BOLD);
+        let square = |tile| Rect::around(grid.slot(tile).center(), side, side).round();
+        let darkened = |colour: Colour| colour.mix(theme.ink, 0.4);
+        return sheet
+            .fill_all(dots.into_iter().map(|(tile, colour)| (square(tile), darkened(colour))));
+    }
     let mut filled = Vec::new();
-    for &tile in &grid.visible {
-        let Some(&Some(colour)) = dots.get(tile.index()) else { continue };
+    for (tile, colour) in dots {
         let slot = grid.slot(tile);
         let lower = if grid.size() >= NUMBERED_FROM { Space::TIGHT + Space::HAIR } else { 0.0 };
         let centre = Point::new(slot.center().x, slot.center().y + lower);
         filled.push(Shape::Box {
             rect: Rect::around(centre, 2.0 * radius, 2.0 * radius),
             radius,
-            fill: Some(status.dim(theme, tile, colour)),
+            fill: Some(colour),
             stroke: theme.ink.faded(0.55).stroke(Weight::HAIR),
         });
     }
@@ -148,9 +191,16 @@ fn label_tiles(
 fn reveal_as_they_finish(sheet: &mut SceneBuilder, grid: &TileGrid, cost: &StepCost) {
     const WAVES: u64 = 4;
     let longest = cost.busy(cost.slowest).0.max(1);
+    /// More rectangles than this cannot be repainted at every frame.
+    const MOST_VEILS: usize = 1500;
+    let mut runs = grid.runs(|tile| (cost.busy(tile).0 * WAVES).div_ceil(longest));
+    runs.retain(|&(_, wave)| wave > 0);
+    if runs.len() > MOST_VEILS {
+        return;
+    }
     for wave in 1..=WAVES {
-        let is_due = |tile: &&Tile| (cost.busy(**tile).0 * WAVES).div_ceil(longest) == wave;
-        let rects = grid.visible.iter().filter(is_due).map(|&tile| grid.slot(tile)).collect();
+        let due = runs.iter().filter(|&&(_, own)| own == wave);
+        let rects = due.map(|(tiles, _)| on_whole_pixels(grid, grid.strip(tiles))).collect();
         let veil = Shape::Rects { rects, fill: sheet.theme.card };
         let end = 0.7 * wave as f64 / WAVES as f64;
         sheet.fade(vec![veil], 0.0..end, Opacity { before: 0.7, after: 0.0 });
@@ -160,9 +210,14 @@ fn reveal_as_they_finish(sheet: &mut SceneBuilder, grid: &TileGrid, cost: &StepC
 /// Marks the tiles that are tight, the leader and the selection.
 fn mark_tiles(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
     let theme = sheet.theme;
-    for &tile in grid.visible.iter().filter(|&&tile| status.verdict(tile) == Verdict::Tight) {
-        let stroke = theme.danger.stroke(Weight::MEDIUM);
-        sheet.boxed(grid.slot(tile).shrunk(Weight::HAIR), Radius::SWATCH, None, stroke);
+    let mut outlines = BezPath::new();
+    for (tiles, verdict) in grid.runs(|tile| status.verdict(tile)) {
+        if verdict == Verdict::Tight {
+            outlines.extend(grid.strip(&tiles).shrunk(Weight::HAIR).path_elements(1.0));
+        }
+    }
+    if !outlines.is_empty() {
+        sheet.path(outlines, theme.danger.stroke(Weight::MEDIUM));
     }
     if let Some(tile) = status.selected() {
         sheet.ring(grid.slot(tile));

@@ -15,6 +15,8 @@ use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
 
+type Fill = (Rect, Colour);
+
 /// A tile's part in a stage.
 #[derive(Clone, Default)]
 struct Part {
@@ -63,7 +65,7 @@ pub fn paint(sheet: &mut SceneBuilder, moment: &Moment, grid: &TileGrid) -> Vec<
         }
         grounds.push((tile, tint(slices[slices.len() / 2])));
     }
-    sheet.fill_all(fills);
+    sheet.fill_all(fills.into_iter().filter(|(rect, _)| rect.area() > 0.0).coalesce(side_by_side));
     for (tile, ground) in grounds {
         name(sheet, tile, grid.card(tile), ground);
     }
@@ -74,6 +76,16 @@ pub fn paint(sheet: &mut SceneBuilder, moment: &Moment, grid: &TileGrid) -> Vec<
         keys.push(Key::Remark("a striped tile has several outputs".into()));
     }
     keys
+}
+
+/// Joins rectangles of one colour that touch, so that many tiles make few shapes.
+fn side_by_side(left: Fill, right: Fill) -> Result<Fill, (Fill, Fill)> {
+    let touch = left.0.x1 == right.0.x0 && left.0.y0 == right.0.y0;
+    if touch && left.1 == right.1 {
+        Ok((left.0.union(right.0), left.1))
+    } else {
+        Err((left, right))
+    }
 }
 
 fn parts(moment: &Moment) -> Vec<Part> {

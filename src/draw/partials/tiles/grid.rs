@@ -1,10 +1,12 @@
-//! Where each tile is drawn: in rows by number, which is not the chip's floor plan.
+//! The small chip's square tiles, and the blocks and borders that some of them make.
 
 use crate::draw::Pane;
 use crate::draw::geometry::RectExt;
-use crate::ipu::Tile;
+use crate::draw::sizes::Space;
+use crate::draw::tile_layout::{Margins, RowLengths, TileLayout};
+use crate::ipu::{Target, Tile};
 use crate::layout::ranges;
-use kurbo::{BezPath, Point, Rect, Vec2};
+use kurbo::{BezPath, Point, Rect, Size, Vec2};
 use std::ops::Range;
 
 const LARGEST_TILE: f64 = 150.0;
@@ -15,70 +17,54 @@ const FEW_TILES: usize = 32;
 #[derive(Clone, Copy)]
 pub struct TileGrid {
     /// All the tiles, of which only some may be in view.
-    pub rect: Rect,
-    pub columns: usize,
-    tiles: usize,
+    pub layout: TileLayout,
     view: Rect,
 }
 
 impl TileGrid {
     /// Square tiles, as large as they can be, from the top left of an area.
-    pub fn fit(tiles: usize, area: Rect) -> Self {
+    pub fn fit(target: Target, area: Rect) -> Self {
         /// Full rows are worth slightly smaller tiles.
         const FULL_ROWS: f64 = 1.08;
-        let pitch = |columns: usize| {
-            let down = area.height() / tiles.div_ceil(columns) as f64;
-            let pitch = (area.width() / columns as f64).min(down).min(LARGEST_TILE);
+        let area = area.with_origin(area.origin().round());
+        let margins = margins(target, area);
+        let square = |rows: RowLengths| {
+            let mut layout = TileLayout::filling(target, rows, margins, area);
+            let pitch = layout.pitch.min_side().min(LARGEST_TILE);
             // On whole pixels, the gaps between tiles are all alike.
-            if pitch >= GAPS_FROM { pitch.floor() } else { pitch }
-        };
-        let merit = |columns: usize| {
-            pitch(columns) * if tiles.is_multiple_of(columns) { FULL_ROWS } else { 1.0 }
+            let pitch = if pitch >= GAPS_FROM { pitch.floor() } else { pitch };
+            layout.pitch = Size::new(pitch, pitch);
+            layout
         };
         // Work is mostly dealt in powers of two, and on rows of other lengths that slants into stripes.
-        let unit = if tiles > FEW_TILES { 4 } else { 1 };
-        let columns = (unit..=tiles)
-            .step_by(unit)
-            .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
-            .unwrap_or(1);
-        let pitch = pitch(columns);
-        let rows = tiles.div_ceil(columns);
-        let rect =
-            Rect::at(area.x0.round(), area.y0.round(), pitch * columns as f64, pitch * rows as f64);
-        Self { rect, columns, tiles, view: rect }
+        let unit = if target.tiles_per_ipu() > FEW_TILES { 4 } else { 1 };
+        let options = RowLengths::all(target).filter(|rows| rows.tiles.is_multiple_of(unit));
+        let options =
+            options.map(|rows| (rows, square(rows).pitch.width * rows.fullness(target, FULL_ROWS)));
+        let best = options.max_by(|a, b| a.1.total_cmp(&b.1));
+        let layout = square(best.map_or(RowLengths::one_row(target), |best| best.0));
+        Self { layout, view: layout.whole() }
     }
 
     pub fn seen_through(self, pane: &Pane) -> Self {
-        let rect = pane.content_to_screen().transform_rect_bbox(Rect::at(0.0, 0.0, 1.0, 1.0));
-        Self { rect, ..self }
+        Self { layout: self.layout.seen_through(pane), ..self }
     }
 
     pub fn pitch(&self) -> f64 {
-        self.rect.width() / self.columns as f64
-    }
-
-    fn square(&self, tile: Tile) -> Rect {
-        let pitch = self.pitch();
-        let row = tile.index() / self.columns;
-        let column = tile.index() % self.columns;
-        Rect::at(
-            self.rect.x0 + column as f64 * pitch,
-            self.rect.y0 + row as f64 * pitch,
-            pitch,
-            pitch,
-        )
+        self.layout.pitch.width
     }
 
     pub fn card(&self, tile: Tile) -> Rect {
-        let square = self.square(tile).round();
-        let gap =
-            if self.pitch() < GAPS_FROM { 0.0 } else { (self.pitch() / 12.0).round().max(1.0) };
+        // A pitch that has been through a camera may fall just short of its whole number.
+        let pitch = self.pitch() + 1e-6;
+        let square = self.layout.square(tile).round();
+        let gap = if pitch < GAPS_FROM { 0.0 } else { (pitch / 12.0).round().max(1.0) };
         Rect::at(square.x0, square.y0, square.width() - gap, square.height() - gap)
             + Vec2::splat((gap / 2.0).floor())
     }
 
-    pub fn visible(&self) -> impl Iterator<Item = Tile> {
-        (0..self.tiles).map(Tile::new).filter(|&tile| self.square(tile).meets(self.view))
+    pub fn visible(&self) -> Vec<Tile> {
+        self.layout.tiles_in(self.view)
     }
 
     /// A tile's middle, or the nearest point to it that is in view.
@@ -89,15 +75,17 @@ impl TileGrid {
 
     /// A tile in the middle of each block that runs of some tiles make.
     pub fn middles(&self, tiles: &[Tile]) -> Vec<Tile> {
+        let target = self.layout.target;
         let middle = |run: Range<usize>| Tile::new(run.start.midpoint(run.end - 1));
         let mut middles = Vec::new();
-        for run in ranges::of_tiles(tiles.iter().copied()) {
-            let next_row = (run.start + 1).next_multiple_of(self.columns);
-            // A short run that passes the end of a row is seen as two.
-            if run.len() <= self.columns && next_row < run.end {
-                middles.extend([middle(run.start..next_row), middle(next_row..run.end)]);
-            } else {
-                middles.push(middle(run));
+        for own in tiles.chunk_by(|&a, &b| target.ipu_of(a) == target.ipu_of(b)) {
+            for run in ranges::of_tiles(own.iter().copied()) {
+                // A short run that passes the end of a row is seen as two.
+                if run.len() <= self.layout.rows.tiles {
+                    middles.extend(self.layout.by_row(run).into_iter().map(middle));
+                } else {
+                    middles.push(middle(run));
+                }
             }
         }
         middles
@@ -105,27 +93,41 @@ impl TileGrid {
 
     /// The edges between some tiles, which are in order, and all the others.
     pub fn border(&self, tiles: &[Tile]) -> BezPath {
-        let has = |index: Option<usize>| {
-            index.is_some_and(|index| {
+        let target = self.layout.target;
+        let row_length = self.layout.rows.tiles;
+        let has = |index: Option<usize>, within: &Range<usize>| {
+            index.filter(|index| within.contains(index)).is_some_and(|index| {
                 tiles.binary_search_by_key(&index, |tile| tile.index()).is_ok()
             })
         };
         let mut path = BezPath::new();
         for &tile in tiles {
             let index = tile.index();
-            let column = index % self.columns;
-            let Rect { x0, y0, x1, y1 } = self.square(tile);
+            let ipu = target.tiles_of(target.ipu_of(tile));
+            let row = self.layout.row_of(tile);
+            let Rect { x0, y0, x1, y1 } = self.layout.square(tile);
             let mut edge = |is_inner: bool, from: (f64, f64), to: (f64, f64)| {
                 if !is_inner {
                     path.move_to(from);
                     path.line_to(to);
                 }
             };
-            edge(has(index.checked_sub(self.columns)), (x0, y0), (x1, y0));
-            edge(has(Some(index + self.columns)), (x0, y1), (x1, y1));
-            edge(column > 0 && has(Some(index - 1)), (x0, y0), (x0, y1));
-            edge(column + 1 < self.columns && has(Some(index + 1)), (x1, y0), (x1, y1));
+            edge(has(index.checked_sub(row_length), &ipu), (x0, y0), (x1, y0));
+            edge(has(Some(index + row_length), &ipu), (x0, y1), (x1, y1));
+            edge(has(index.checked_sub(1), &row), (x0, y0), (x0, y1));
+            edge(has(Some(index + 1), &row), (x1, y0), (x1, y1));
         }
         path
+    }
+}
+
+/// IPUs are named only where that leaves their tiles most of the room.
+fn margins(target: Target, area: Rect) -> Margins {
+    const NAMED_FROM: f64 = 60.0 * 60.0;
+    const NAME: f64 = 14.0;
+    if area.area() / target.ipus as f64 >= NAMED_FROM {
+        Margins { header: NAME, gap: Size::new(Space::SMALL, Space::HAIR), ..Margins::default() }
+    } else {
+        Margins { gap: Size::new(Space::TIGHT, Space::TIGHT), ..Margins::default() }
     }
 }

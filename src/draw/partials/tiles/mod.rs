@@ -8,8 +8,8 @@ pub use grid::TileGrid;
 use super::moment::Moment;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Radius, Space, Weight};
-use crate::draw::{GroupKind, PaneId, Shape};
+use crate::draw::sizes::{Radius, Space, TextSize, Weight};
+use crate::draw::{PaneId, Shape};
 use crate::funnel::{PieceKind, Spotlight};
 
 use crate::program::Spread;
@@ -33,19 +33,25 @@ pub struct Chip {
 }
 
 pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
-    let tiles = moment.study.program.target.tiles;
+    let target = moment.study.program.target;
     let heading = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
-    let whole = TileGrid::fit(tiles, area);
-    let mut heading = heading.with_width(whole.rect.width().max(HEADING_WIDTH).min(area.width()));
-    let room = heading.union(whole.rect);
-    sheet.heading(&mut heading, "Chip", &remarks(moment));
+    let whole = TileGrid::fit(target, area);
+    let bounds = whole.layout.whole();
+    let mut heading = heading.with_width(bounds.width().max(HEADING_WIDTH).min(area.width()));
+    let room = heading.union(bounds);
+    let name = if target.has_several_ipus() { "Chips" } else { "Chip" };
+    sheet.heading(&mut heading, name, &remarks(moment));
 
-    let pane = sheet.pane(PaneId::Tiles, whole.rect, Vec2::splat(CLOSEST_TILE / whole.pitch()));
+    let pane = sheet.pane(PaneId::Tiles, bounds, Vec2::splat(CLOSEST_TILE / whole.pitch()));
     let grid = whole.seen_through(&pane);
     let mut keys = vec![Key::Outline(sheet.theme.selection, "in the close-up".into())];
     let unclipped = sheet.in_pane(pane, |sheet| {
         keys.extend(colours::paint(sheet, moment, &grid));
-        sheet.region(grid.rect, grid.columns, GroupKind::Tile.run(0..tiles));
+        grid.layout.add_regions(sheet);
+        for ipu in target.each_ipu() {
+            let forms = [ipu.to_string(), ipu.index().to_string()];
+            sheet.label(grid.layout.header(ipu), &forms, sheet.quiet(TextSize::SMALL));
+        }
         sheet.aim_at(grid.card(moment.piece().tile).center());
         // Arrows that are made within the pane keep their bends inside it.
         let arrows = arrows(sheet, moment, &grid);
