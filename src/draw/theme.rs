@@ -59,7 +59,7 @@ impl Theme {
         selection: Colour::hex(0x0b_0e13),
         compute: Colour::hex(0xa8_327f),
         exchange: Colour::hex(0xe0_8a1e),
-        between_ipus: Colour::hex(0x9a_4a00),
+        between_ipus: Colour::hex(0xb0_5508),
         sync: Colour::hex(0x9a_a3b2),
         start_up: Colour::hex(0x56_6178),
         waiting: Colour::hex(0xe6_e9ef),
@@ -114,7 +114,7 @@ impl Theme {
     }
 
     pub fn sync_across_ipus(self) -> Colour {
-        self.sync.mix(self.between_ipus, 0.35)
+        self.sync.mix(self.between_ipus, 0.25)
     }
 
     /// What is not part of the selection, or of this step.

@@ -36,11 +36,6 @@ impl RowLengths {
         target.tiles_per_ipu().div_ceil(self.tiles)
     }
 
-    /// A factor that favours full rows by `bonus`, for tiles and again for IPUs.
-    pub fn fullness(self, target: Target, bonus: f64) -> f64 {
-        let of = |all: usize, row: usize| if all.is_multiple_of(row) { bonus } else { 1.0 };
-        of(target.ipus, self.ipus) * of(target.tiles_per_ipu(), self.tiles)
-    }
 }
 
 /// The room that sets IPUs apart. A lone IPU has none.
@@ -102,6 +97,21 @@ impl TileLayout {
         let width = indent + stride.width * self.rows.ipus as f64 - gap.width;
         let height = stride.height * self.rows.rows_of_ipus(self.target) as f64 - gap.height;
         Rect::from_origin_size(self.origin, (width, height))
+    }
+
+    /// The size of its tiles, which counts `full_rows` times as much where rows are full. It counts
+    /// less where IPUs are so narrow that they look like columns of one chip.
+    pub fn merit(&self, full_rows: f64) -> f64 {
+        const NARROWEST: f64 = 0.6;
+        const IF_NARROW: f64 = 0.7;
+        let Self { target, rows, .. } = *self;
+        let fullness = |all: usize, row| if all.is_multiple_of(row) { full_rows } else { 1.0 };
+        let is_narrow = (rows.tiles as f64) < NARROWEST * rows.rows_of_tiles(target) as f64;
+        let shape = if is_narrow && target.has_several_ipus() { IF_NARROW } else { 1.0 };
+        self.pitch.min_side()
+            * fullness(target.ipus, rows.ipus)
+            * fullness(target.tiles_per_ipu(), rows.tiles)
+            * shape
     }
 
     pub fn is_one_row(&self) -> bool {

@@ -41,9 +41,8 @@ impl TileGrid {
 
     /// The rows that make tiles largest and squarest. Full rows are preferred.
     pub fn squarest_rows(area: Rect, target: Target) -> RowLengths {
-        let merit = |rows: RowLengths| {
-            Self::layout(target, rows, area).pitch.min_side() * rows.fullness(target, 1.1)
-        };
+        const FULL_ROWS: f64 = 1.1;
+        let merit = |rows| Self::layout(target, rows, area).merit(FULL_ROWS);
         let options = RowLengths::all(target).map(|rows| (rows, merit(rows)));
         options
             .max_by(|a, b| a.1.total_cmp(&b.1))

@@ -21,6 +21,14 @@ const MOST_PATCHES: usize = 4;
 /// A tile with more runs of senders or columns than this does not light them.
 const MOST_RUNS: usize = 48;
 
+/// The pieces that answer the pointer, with their numbers. Of very many, each is a speck and the
+/// scene would be slow to send, so they are sampled evenly.
+fn answering<'a>(moment: &'a Moment) -> impl Iterator<Item = (usize, &'a Piece)> {
+    const MOST_PIECES: usize = 3000;
+    let stage = moment.stage();
+    stage.numbers().zip(&stage.pieces).step_by(stage.pieces.len().div_ceil(MOST_PIECES).max(1))
+}
+
 /// Rings the chosen piece and the selection, and makes the stage's pieces answer the pointer.
 pub fn mark_pieces(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &Moment) {
     let theme = sheet.theme;
@@ -30,7 +38,7 @@ pub fn mark_pieces(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &M
     sheet.extend(before.ring(sheet, &moment.piece().patches));
     sheet.extend(after.ring(sheet, &moment.piece().results));
 
-    for (number, piece) in moment.stage().numbers().zip(&moment.stage().pieces) {
+    for (number, piece) in answering(moment) {
         let group = GroupKind::Piece.one(number);
         let pick = Pick::Option(ViewOption::Piece(PieceChoice::Numbered(number)));
 
@@ -105,7 +113,7 @@ fn outputs(sheet: &mut SceneBuilder, picture: &FunnelPicture, moment: &Moment) {
 
 pub fn tie_pieces(sheet: &mut SceneBuilder, moment: &Moment) {
     let few = |runs: Vec<Groups>| if runs.len() <= MOST_RUNS { runs } else { Vec::new() };
-    for (number, piece) in moment.stage().numbers().zip(&moment.stage().pieces) {
+    for (number, piece) in answering(moment) {
         let own = vec![GroupKind::Piece.one(number), Groups::tile(piece.tile)];
         let columns = few(piece.columns().into_iter().map(|run| COLUMN.run(run)).collect());
         let senders = few(GroupKind::Tile.runs(piece.senders.iter().map(|tile| tile.index())));

@@ -76,7 +76,11 @@ fn stacked(above: Rect, below: Rect) -> Result<Rect, (Rect, Rect)> {
 /// A line's rows, less the gaps that part it from its neighbours.
 fn lane(frame: &Frame, line: &Line) -> Rect {
     let gap = (frame.row_height() / 12.0).round().min(Space::SMALL);
-    frame.block(StepNumber::START, &line.rows).inflate(0.0, -gap)
+    let mut lane = frame.block(StepNumber::START, &line.rows).inflate(0.0, -gap);
+    if line.ends_ipu && gap == 0.0 {
+        lane.cut_bottom(Space::HAIR);
+    }
+    lane
 }
 
 /// Lines that touch and take the same time share their bars.

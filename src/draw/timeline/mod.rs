@@ -47,16 +47,13 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let pane = sheet.pane(PaneId::Timeline, plot, most_zoom);
     let frame = Frame::new(&study.cost, pane, sheet.least_time, rows.count);
     let frame = frame.following(sheet, subject.step);
-    rows.fit(frame.pane.visible_rows(rows.count), plot.height());
+    rows.fit(study.program.target, frame.pane.visible_rows(rows.count), plot.height());
 
     sheet.in_pane(frame.pane, |sheet| {
         if !rows.is_grouped {
             sheet.layer.grid = Some(Grid { rows: rows.count, columns: 1, of: GridOf::Tiles });
         }
         bars::draw(sheet, subject, &frame, &rows);
-        if !rows.is_grouped {
-            part_ipus(sheet, study, &frame);
-        }
         tips::add(sheet, subject, &frame, &rows);
         draw_playhead(sheet, subject, &frame, &rows);
     });
@@ -171,18 +168,6 @@ impl Frame {
     fn shows(&self, step: StepNumber) -> bool {
         let across = self.across(step.alone());
         across.end >= self.pane.rect.x0 && across.start <= self.pane.rect.x1
-    }
-}
-
-/// A line where one IPU's rows end and the next one's begin.
-fn part_ipus(sheet: &mut SceneBuilder, study: &Study, frame: &Frame) {
-    let target = study.program.target;
-    for ipu in target.each_ipu().skip(1) {
-        let y = frame.y(target.tiles_of(ipu).start as f64).round();
-        sheet.fill(
-            Rect { y0: y - Weight::THIN, y1: y + Weight::THIN, ..frame.pane.rect },
-            sheet.theme.paper,
-        );
     }
 }
 

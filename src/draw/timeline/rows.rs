@@ -1,7 +1,7 @@
 //! The timeline's rows: one for each tile, or one for each group of tiles that work alike.
 
 use crate::cost::StepCost;
-use crate::ipu::{Cycles, Tile};
+use crate::ipu::{Cycles, Target, Tile};
 use crate::study::Study;
 use itertools::Itertools;
 use std::collections::HashMap;
@@ -26,6 +26,8 @@ pub struct Line {
     pub rows: Range<usize>,
     /// In order.
     pub tiles: Vec<Tile>,
+    /// Whether another IPU begins below it.
+    pub ends_ipu: bool,
 }
 
 /// How long the quickest of some tiles works in a step, and the slowest.
@@ -79,25 +81,29 @@ impl Rows {
             for tile in &tiles {
                 row_of[tile.index()] = row;
             }
-            lines.push(Line { rows: row..row + 1, tiles });
+            lines.push(Line { rows: row..row + 1, tiles, ends_ipu: false });
         }
         Self { count: lines.len(), is_grouped: true, lines, per_line: 1, row_of }
     }
 
-    /// Makes lines of the tiles in view, with as many to a line as the height calls for.
-    pub fn fit(&mut self, visible: Range<usize>, height: f64) {
+    /// Makes lines of the tiles in view, with as many to a line as the height calls for. No line
+    /// spans two IPUs.
+    pub fn fit(&mut self, target: Target, visible: Range<usize>, height: f64) {
         if self.is_grouped {
             return;
         }
         self.per_line =
             ((THINNEST_LINE * visible.len() as f64 / height.max(1.0)).ceil() as usize).max(1);
-        let firsts =
-            (visible.start - visible.start % self.per_line..visible.end).step_by(self.per_line);
-        let line = |first: usize| {
-            let rows = first..(first + self.per_line).min(self.count);
-            Line { tiles: rows.clone().map(Tile::new).collect(), rows }
-        };
-        self.lines = firsts.map(line).collect();
+        self.lines.clear();
+        for own in target.each_ipu().map(|ipu| target.tiles_of(ipu)) {
+            for first in own.clone().step_by(self.per_line) {
+                let rows = first..(first + self.per_line).min(own.end);
+                if rows.start < visible.end && visible.start < rows.end {
+                    let ends_ipu = rows.end == own.end && own.end < self.count;
+                    self.lines.push(Line { tiles: rows.clone().map(Tile::new).collect(), rows, ends_ipu });
+                }
+            }
+        }
     }
 
     pub fn row_of(&self, tile: Tile) -> usize {

@@ -5,6 +5,7 @@ use crate::draw::Colour;
 use crate::draw::builder::Key;
 use crate::draw::chip::routes::Routes;
 use crate::draw::theme::Theme;
+use crate::ipu::{Target, Tile};
 use crate::words::{count, plural};
 use itertools::Itertools;
 
@@ -47,6 +48,36 @@ pub fn gathering(theme: Theme, routes: &Routes) -> Painting {
         remarks,
         has_tile_colours: false,
     }
+}
+
+/// Each tile shows how much of what it sends leaves its IPU.
+pub fn leaving(theme: Theme, target: Target, routes: &Routes) -> Painting {
+    const SHADES: u64 = 8;
+    let mut sent = vec![0; target.tiles];
+    let mut crossing = vec![0; target.tiles];
+    for senders_own in routes.pairs.chunk_by(|a, b| a.from == b.from) {
+        let sender = senders_own[0].from;
+        let home = target.tiles_of(target.ipu_of(Tile::new(sender)));
+        for pair in senders_own {
+            sent[sender] += pair.bytes.0;
+            if !home.contains(&pair.to) {
+                crossing[sender] += pair.bytes.0;
+            }
+        }
+    }
+    let colour = |shade: u64| {
+        let stays = theme.heat(theme.exchange, f64::EPSILON);
+        stays.mix(theme.between_ipus, shade as f64 / SHADES as f64)
+    };
+    let fill = |(sent, crossing): (u64, u64)| {
+        (sent > 0).then(|| colour((SHADES * crossing + sent / 2) / sent))
+    };
+    let fills = sent.into_iter().zip(crossing).map(fill).collect();
+    let remarks =
+        vec!["by how much of what each sends leaves its IPU".into(), "by what leaves the IPU".into()];
+    let colours = (0..=SHADES).map(colour).collect();
+    let keys = vec![Key::Ramp { low: "all stays".into(), colours, high: "all leaves".into() }];
+    Painting { keys, ..Painting::plain(fills, "sends nothing", remarks) }
 }
 
 /// Groups of senders, from the first at 0 to the last at 1: purple, through coral, to amber.

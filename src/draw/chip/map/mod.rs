@@ -35,7 +35,10 @@ pub fn draw(
         (None, Some(routes), Some(cost)) if routes.pairs.is_empty() => {
             Painting::of_silence(grid, cost)
         }
-        (None, Some(routes), _) => match subject.study.program.goal {
+        (None, Some(routes), cost) => match subject.study.program.goal {
+            Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
+                exchange::leaving(sheet.theme, grid.layout.target, routes)
+            }
             Goal::Fold(_) => exchange::gathering(sheet.theme, routes),
             Goal::Ranking(_) => exchange::trading(sheet.theme, routes),
         },
@@ -64,6 +67,12 @@ pub fn draw(
     mark_tiles(sheet, status, grid);
     let Painting { keys, has_tile_colours, remarks, .. } = painting;
     Drawn { keys, has_tile_colours, remarks }
+}
+
+/// Whether an exchange crosses between IPUs, and has more receivers than dots could tell apart.
+fn is_wide_crossing(cost: &StepCost) -> bool {
+    const MOST_DOTS: usize = 400;
+    !cost.traffic.crossing.is_empty() && cost.traffic.receivers() > MOST_DOTS
 }
 
 /// Where crowded tiles differ too much to share tips, they have only their names.

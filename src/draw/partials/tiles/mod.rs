@@ -48,9 +48,8 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
     let unclipped = sheet.in_pane(pane, |sheet| {
         keys.extend(colours::paint(sheet, moment, &grid));
         grid.layout.add_regions(sheet);
-        for ipu in target.each_ipu() {
-            let forms = [ipu.to_string(), ipu.index().to_string()];
-            sheet.label(grid.layout.header(ipu), &forms, sheet.quiet(TextSize::SMALL));
+        if target.has_several_ipus() {
+            frame_ipus(sheet, &grid);
         }
         sheet.aim_at(grid.card(moment.piece().tile).center());
         // Arrows that are made within the pane keep their bends inside it.
@@ -68,6 +67,15 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
         sheet.extend(arrows);
     }
     Chip { grid, room, keys }
+}
+
+fn frame_ipus(sheet: &mut SceneBuilder, TileGrid { layout, .. }: &TileGrid) {
+    for ipu in layout.target.each_ipu() {
+        let stroke = sheet.theme.sync.stroke(Weight::THIN);
+        sheet.boxed(layout.frame(ipu).round().shrunk(Weight::HAIR), Radius::CELL, None, stroke);
+        let forms = [ipu.to_string(), ipu.index().to_string()];
+        sheet.label(layout.header(ipu), &forms, sheet.quiet(TextSize::SMALL));
+    }
 }
 
 /// From the fullest form to the shortest.
@@ -129,7 +137,9 @@ fn arrows(sheet: &SceneBuilder, moment: &Moment, grid: &TileGrid) -> Vec<Shape> 
     let is_singly = grid.pitch() >= SINGLY_FROM && others.len() <= MOST_SINGLY;
     let ends = if is_singly { others.to_vec() } else { grid.middles(others) };
     // Many scattered tiles keep only their outlines, as arrows would tangle.
-    if ends.len() > MOST_ARROWS {
+    let is_spread = grid.layout.target.has_several_ipus();
+    let most = if is_spread { MOST_SINGLY } else { MOST_ARROWS };
+    if ends.len() > most {
         return Vec::new();
     }
     let own = grid.card(moment.piece().tile);
