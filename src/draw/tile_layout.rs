@@ -35,7 +35,6 @@ impl RowLengths {
     fn rows_of_tiles(self, target: Target) -> usize {
         target.tiles_per_ipu().div_ceil(self.tiles)
     }
-
 }
 
 /// The room that sets IPUs apart. A lone IPU has none.

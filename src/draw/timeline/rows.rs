@@ -100,7 +100,11 @@ impl Rows {
                 let rows = first..(first + self.per_line).min(own.end);
                 if rows.start < visible.end && visible.start < rows.end {
                     let ends_ipu = rows.end == own.end && own.end < self.count;
-                    self.lines.push(Line { tiles: rows.clone().map(Tile::new).collect(), rows, ends_ipu });
+                    self.lines.push(Line {
+                        tiles: rows.clone().map(Tile::new).collect(),
+                        rows,
+                        ends_ipu,
+                    });
                 }
             }
         }

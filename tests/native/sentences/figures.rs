@@ -82,7 +82,7 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
     let round = program.swaps().filter(|&(step, _)| step < number).count() + 1;
     let receivers = &count.senders_by_receiver;
     let tiles = count.computing_tiles.len();
-    let figures = match &step.action {
+    let mut figures = match &step.action {
         Action::Swap(swap) => round_figures(program, round, swap),
         Action::Exchange(_) if step.reason == StepReason::Rearrange => match count.bytes {
             0 => vec![round],
@@ -106,6 +106,10 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
             Some(_) => vec![tiles, count.values_read, count.values_written],
         },
     };
+    if (1..count.bytes).contains(&count.bytes_between_ipus) {
+        let percent = (100 * count.bytes_between_ipus + count.bytes / 2) / count.bytes;
+        figures.extend([count.bytes_between_ipus, percent.clamp(1, 99)]);
+    }
     figures.into_iter().map(|figure| figure as f64).collect()
 }
 

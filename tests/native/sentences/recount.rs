@@ -9,6 +9,7 @@ use tilescope::program::{Action, Cell, Fold, Program};
 #[derive(Default)]
 pub struct StepCount {
     pub bytes: usize,
+    pub bytes_between_ipus: usize,
     pub senders: BTreeSet<Tile>,
     pub senders_by_receiver: BTreeMap<Tile, BTreeSet<Tile>>,
     pub messages_by_receiver: BTreeMap<Tile, usize>,
@@ -28,6 +29,9 @@ impl StepCount {
                 transfer.moves.for_each(|moved| {
                     if moved.from != moved.to {
                         count.bytes += size * moved.elements();
+                        if program.target.ipu_of(moved.from) != program.target.ipu_of(moved.to) {
+                            count.bytes_between_ipus += size * moved.elements();
+                        }
                         count.senders.insert(moved.from);
                         count.senders_by_receiver.entry(moved.to).or_default().insert(moved.from);
                         *count.messages_by_receiver.entry(moved.to).or_default() += moved.rows;

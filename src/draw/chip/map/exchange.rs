@@ -73,8 +73,10 @@ pub fn leaving(theme: Theme, target: Target, routes: &Routes) -> Painting {
         (sent > 0).then(|| colour((SHADES * crossing + sent / 2) / sent))
     };
     let fills = sent.into_iter().zip(crossing).map(fill).collect();
-    let remarks =
-        vec!["by how much of what each sends leaves its IPU".into(), "by what leaves the IPU".into()];
+    let remarks = vec![
+        "by how much of what each sends leaves its IPU".into(),
+        "by what leaves the IPU".into(),
+    ];
     let colours = (0..=SHADES).map(colour).collect();
     let keys = vec![Key::Ramp { low: "all stays".into(), colours, high: "all leaves".into() }];
     Painting { keys, ..Painting::plain(fills, "sends nothing", remarks) }

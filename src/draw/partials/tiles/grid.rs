@@ -39,8 +39,7 @@ impl TileGrid {
         // Work is mostly dealt in powers of two, and on rows of other lengths that slants into stripes.
         let unit = if target.tiles_per_ipu() > FEW_TILES { 4 } else { 1 };
         let options = RowLengths::all(target).filter(|rows| rows.tiles.is_multiple_of(unit));
-        let options =
-            options.map(|rows| (rows, square(rows).merit(FULL_ROWS)));
+        let options = options.map(|rows| (rows, square(rows).merit(FULL_ROWS)));
         let best = options.max_by(|a, b| a.1.total_cmp(&b.1));
         let layout = square(best.map_or(RowLengths::one_row(target), |best| best.0));
         Self { layout, view: layout.whole() }
@@ -126,7 +125,12 @@ fn margins(target: Target, area: Rect) -> Margins {
     const NAMED_FROM: f64 = 60.0 * 60.0;
     const NAME: f64 = 14.0;
     if area.area() / target.ipus as f64 >= NAMED_FROM {
-        Margins { header: NAME, padding: Space::HAIR + 1.0, gap: Size::new(Space::SMALL, Space::TIGHT), ..Margins::default() }
+        Margins {
+            header: NAME,
+            padding: Space::HAIR + 1.0,
+            gap: Size::new(Space::SMALL, Space::TIGHT),
+            ..Margins::default()
+        }
     } else {
         Margins { padding: 1.0, gap: Size::new(Space::HAIR, Space::HAIR), ..Margins::default() }
     }
