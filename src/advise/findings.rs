@@ -224,8 +224,8 @@ fn extra_stages(study: &Study) -> Option<Finding> {
     let middles: Vec<_> = StageIndex::each(program.all_stages()).filter(is_middle).collect();
     let phases: Vec<_> = program.stages.iter().map(|stage| stage.phase).collect();
     let (stages, consequence) = match middles[..] {
-        [] if phases == [Phase::Local, Phase::Output] => (
-            StageIndex(1).alone(),
+        [] if phases.ends_with(&[Phase::Local, Phase::Output]) => (
+            StageIndex(phases.len() - 1).alone(),
             "forces a second stage. Keeping each output's values on one tile avoids it".to_owned(),
         ),
         [] => return None,
@@ -285,7 +285,7 @@ fn why_cast(program: &Program, step: &Step) -> String {
         _ => {
             let earlier = &program.stages[..step.stage.0];
             let remedy = match earlier.last().map(|stage| stage.phase) {
-                None => "Float input",
+                None | Some(Phase::Relocate) => "Float input",
                 Some(Phase::Local) => "A float in_vertex_type",
                 Some(_) => "A float inter_tile_type",
             };

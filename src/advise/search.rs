@@ -1,7 +1,7 @@
 //! Looks for a better layout, with the real planner and cost model.
 
 use super::candidates::{InputLayout, seeds};
-use crate::cost::{self, Cost, Verdict, relocation_cycles};
+use crate::cost::{self, Cost, Verdict, rough_copy_cycles};
 use crate::ipu::{Bytes, Cycles};
 use crate::layout::Mapping;
 use crate::plan::{plan, plan_trial};
@@ -157,7 +157,8 @@ fn suggest(scenario: &Scenario, present: &Port, trial: &Trial) -> Result<Suggest
     let copy = if stays {
         Cycles(0)
     } else {
-        relocation_cycles(scenario.target(), present, &input, scenario.tensor().element)
+        let relocation = crate::program::Relocation { original: present.clone(), copy: input };
+        rough_copy_cycles(scenario.target(), &relocation, scenario.tensor().element)
     };
     Ok(Suggestion {
         description: describe(scenario, &trial.layout),

@@ -8,19 +8,20 @@ mod elementwise;
 mod indices;
 mod memory;
 mod relocation;
+mod sub_word;
 mod swap;
 mod traffic;
 
 pub use compute::{Turn, schedule};
 pub use crossing::{Crossing, link_bytes_per_cycle};
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
-pub use relocation::relocation_cycles;
+pub use relocation::rough_copy_cycles;
 pub use swap::swap_cycles;
 pub use traffic::{PairTraffic, Traffic, links};
 
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
-use crate::program::{Action, Program};
+use crate::program::{Action, Phase, Program, Step, StepReason};
 use std::ops::Range;
 
 /// Fitted: entering the program and leaving it, paid once.
@@ -43,8 +44,7 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(program: &Program) -> Self {
-        let steps: Vec<_> =
-            program.steps.iter().map(|step| StepCost::of(program, &step.action)).collect();
+        let steps: Vec<_> = program.steps.iter().map(|step| StepCost::of(program, step)).collect();
         Self {
             indices: indices::index_cycles(program),
             footprint: Footprint::of(program, &steps),
@@ -116,7 +116,8 @@ pub struct StepCost {
 
 impl StepCost {
     #[inline(never)]
-    fn of(program: &Program, action: &Action) -> Self {
+    fn of(program: &Program, step: &Step) -> Self {
+        let action = &step.action;
         let traffic = Traffic::of(program, action);
         let tiles = program.target.each_tile();
         let mut busy: Vec<u64> = match action {
@@ -125,6 +126,9 @@ impl StepCost {
                     Load::of(&traffic, tile).cycles(traffic.crossing.wait(program.target, tile))
                 };
                 tiles.map(exchanging).collect()
+            }
+            Action::Compute(_) if step.reason == StepReason::CopyWithinTiles => {
+                relocation::rearranging_cycles(action, program.target.tiles)
             }
             Action::Compute(_) => {
                 let computing = |tile| {
@@ -138,6 +142,9 @@ impl StepCost {
             }
         };
         busy.resize(program.target.tiles, 0);
+        for (own, more) in busy.iter_mut().zip(sub_word_cycles(program, step)) {
+            *own += more;
+        }
         let sync = if traffic.total > Bytes(0) {
             traffic.crossing.sync(program.target)
         } else {
@@ -210,6 +217,20 @@ impl Load {
 
 fn wire_cycles(bytes: Bytes) -> Cycles {
     Cycles(bytes.0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64))
+}
+
+/// What each tile adds to a step for parts of words. It is empty where that is not modelled.
+fn sub_word_cycles(program: &Program, Step { stage, reason, action, .. }: &Step) -> Vec<u64> {
+    let tiles = program.target.tiles;
+    match (reason, program.stage(*stage).phase) {
+        (StepReason::CopyBetweenTiles, _) => relocation::slack_cycles(action, tiles).collect(),
+        (StepReason::Deliver, _) => sub_word::landing_cycles(action, tiles).collect(),
+        (StepReason::Run(_), Phase::LocalToOutput | Phase::Output) => {
+            let writing = |tile| sub_word::writing_cycles(action.vertex_stats_on(tile));
+            program.target.each_tile().map(writing).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn copy_cycles(bytes: Bytes) -> u64 {

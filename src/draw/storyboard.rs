@@ -5,12 +5,12 @@ use super::geometry::RectExt;
 use super::sizes::{Radius, Space, TextSize, Weight};
 use super::{Subject, chip, partials};
 use crate::explain::narrate;
-use crate::funnel::FunnelStage;
-use crate::index::StepNumber;
+use crate::index::{StageIndex, StepNumber};
 use crate::layout::even_cut;
 use crate::program::{Fold, Goal};
 use crate::study::Study;
 use kurbo::Rect;
+use std::ops::Range;
 
 /// The picture in a stage's frame.
 const STAGE_PICTURE: f64 = 400.0;
@@ -22,7 +22,7 @@ const FRAMES_ABREAST: usize = 2;
 /// The room that it needs.
 pub(super) fn height(study: &Study) -> f64 {
     let frames = match &study.program.goal {
-        Goal::Fold(fold) => study.funnel(fold).stages.iter().map(stage_frame_height).sum(),
+        Goal::Fold(_) => staged_steps(study).map(|(_, steps)| stage_frame_height(steps)).sum(),
         Goal::Ranking(_) => STEP_FRAME * network_steps(study).len().div_ceil(FRAMES_ABREAST) as f64,
     };
     partials::whole_plan_height(study) + Space::LARGE + frames
@@ -38,25 +38,32 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     }
 }
 
-fn stage_frame_height(stage: &FunnelStage) -> f64 {
-    let story = STORY_LINE * StepNumber::each(stage.steps.clone()).count() as f64;
+/// The stages that have steps, with those steps.
+fn staged_steps(study: &Study) -> impl Iterator<Item = (StageIndex, Range<StepNumber>)> {
+    let with_steps = |stage: StageIndex| (stage, study.program.steps_of(stage.alone()));
+    let all = StageIndex::each(study.program.all_stages()).map(with_steps);
+    all.filter(|(_, steps)| !steps.is_empty())
+}
+
+fn stage_frame_height(steps: Range<StepNumber>) -> f64 {
+    let story = STORY_LINE * StepNumber::each(steps).count() as f64;
     SceneBuilder::CAPTION_HEIGHT + story + STAGE_PICTURE + 2.0 * Space::SECTION
 }
 
 /// Each stage as it ends, under the story of its steps.
 fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut area: Rect) {
     let study = subject.study;
-    for (place, stage) in study.funnel(fold).stages.iter().enumerate() {
-        let room = area.cut_top(stage_frame_height(stage));
+    for (stage, steps) in staged_steps(study) {
+        let room = area.cut_top(stage_frame_height(steps.clone()));
         // A screen may have room for only the first few.
         if room.height() < STAGE_PICTURE {
             return;
         }
         let mut inner = frame(sheet, room);
-        let last = stage.steps.end - 1;
-        let name = format!("Stage {}: {}", place + 1, narrate(study, last).stage);
-        sheet.caption(&mut inner, &name, &partials::change(study.funnel(fold), place));
-        for step in StepNumber::each(stage.steps.clone()) {
+        let last = steps.end - 1;
+        let name = format!("Stage {}: {}", stage + 1, narrate(study, last).stage);
+        sheet.caption(&mut inner, &name, &partials::stage_change(study.funnel(fold), stage));
+        for step in StepNumber::each(steps) {
             let story = format!("Step {step}: {}", narrate(study, step).what);
             sheet.paragraph(
                 &mut inner.cut_top(STORY_LINE),

@@ -17,6 +17,7 @@ pub fn stage_titles(program: &Program, stage: StageIndex) -> Vec<String> {
     let fixed = |titles: &[&str]| titles.iter().map(|&title| title.to_owned()).collect();
     let mut titles: Vec<String> = match stage.phase {
         Phase::Empty => fixed(&["Nothing to do", "Nothing", "None"]),
+        Phase::Relocate => fixed(&["Copy to another layout", "Copy first", "Copy"]),
         Phase::Fill => fixed(&["Fill the output", "Fill"]),
         Phase::Map => fixed(&["Map each element", "Map"]),
         Phase::Copy => fixed(&["Copy"]),
@@ -73,6 +74,7 @@ pub fn variable_name(program: &Program, var: VarId) -> String {
     let variable = program.variable(var);
     match variable.name {
         VariableName::Input => "input".into(),
+        VariableName::Copy => "copy".into(),
         VariableName::Output => "output".into(),
         VariableName::Partials => "partials".into(),
         VariableName::StagePartials(stage) => format!("partials {}", stage + 1),

@@ -14,6 +14,7 @@ use crate::words::{count, plural};
 pub fn stage_reason(program: &Program, index: StageIndex) -> String {
     let stage = program.stage(index);
     let short = match (&stage.decisions[0], stage.phase) {
+        (Decision::Copy(_), _) => Some("The caller copies the tensor into another layout.".into()),
         (Decision::Reduce(decision), _) => reduce_reason(decision),
         (Decision::Conv(ConvDecision::Stages(stages)), Phase::ConvSum { depth_in, depth_out }) => {
             Some(conv_reason(stages, depth_in, depth_out))

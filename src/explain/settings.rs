@@ -4,7 +4,7 @@ use crate::ipu::{ElementType, Tile};
 use crate::layout::Mapping;
 use crate::program::Port;
 use crate::scenario::{
-    ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK,
+    ConvReduce, CopyTo, Listed, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK, ViewSpec,
 };
 use crate::study::Study;
 use crate::words::{self, count, plural};
@@ -56,6 +56,7 @@ pub fn settings(study: &Study) -> Vec<Setting<'_>> {
             list.add_top_k(top_k);
         }
     }
+    list.add_copy(tensor, program.operand());
     list.0
 }
 
@@ -81,8 +82,7 @@ impl<'a> List<'a> {
         self.add("shape", words::shape(&tensor.shape));
         self.add("type", tensor.element);
         let storage = tensor.view.as_ref().map(|view| {
-            let stored = words::shape(&view.stored_shape);
-            let mut text = format!("{stored} shuffled by {}", words::shape(&view.shuffle));
+            let mut text = view.describe();
             if tensor.is_padded() {
                 text += &format!(", padded to {}", words::shape(tensor.padded_shape()));
             }
@@ -93,6 +93,18 @@ impl<'a> List<'a> {
         self.add_switch("input freed", tensor.freed);
         self.add("seed", tensor.seed);
         self.add_or("sample", tensor.sample, "none");
+    }
+
+    fn add_copy(&mut self, tensor: &Tensor, port: &'a Port) {
+        let Some(CopyTo { view, mapping }) = &tensor.copy_to else {
+            self.add("copy's storage", "no copy");
+            return self.add("copy's mapping", "no copy");
+        };
+        self.add_or("copy's storage", view.as_ref().map(ViewSpec::describe), "row-major");
+        match mapping {
+            Some(spec) => self.add_mapping("copy's mapping", spec, tensor.element, port),
+            None => self.add("copy's mapping", "the default"),
+        }
     }
 
     fn add_input_mapping(&mut self, tensor: &'a Tensor, port: &'a Port) {

@@ -53,6 +53,9 @@ fn working_tiles(study: &Study, steps: Range<StepNumber>) -> usize {
         };
         match step.reason {
             StepReason::Cast => casting = cost.tiles_busy(),
+            StepReason::CopyBetweenTiles | StepReason::CopyWithinTiles => {
+                working = study.program.operand().mapping.tiles_used();
+            }
             StepReason::Run(_) | StepReason::Compare => working = working.max(cost.tiles_busy()),
             StepReason::Fetch(_) | StepReason::Deliver | StepReason::Rearrange => {}
         }

@@ -43,7 +43,8 @@ fn introduce(study: &Study, cell: Cell) -> Section {
     let column = Derivation::column(program, cell);
     let output_name = column.map(|column| position(&output.shape, column.0)).unwrap_or_default();
     let is_output = cell.var == output.var;
-    let mut section = Section::new(match input.element_in(cell) {
+    let element = input.element_in(cell).or_else(|| program.operand().element_in(cell));
+    let mut section = Section::new(match element {
         Some(index) => format!("Input {}", position(&input.shape, index.0)),
         None if is_output => format!("Output {output_name}"),
         None => format!("Part of output {output_name}"),

@@ -25,6 +25,8 @@ const CONV_HEADERS: &str = "
 #include \"ConvOptions.hpp\"
 #include \"ConvReduce.hpp\"";
 
+const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = copy;\n";
+
 /// What one operation adds to the file.
 struct Call {
     headers: &'static str,
@@ -49,6 +51,12 @@ pub fn cpp(study: &Study) -> String {
     let target = study.program.target;
     let size =
         if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };
+    let (graph, body) = if tiles < target.most_tiles() {
+        let per_ipu = target.tiles_per_ipu();
+        ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n{body}"))
+    } else {
+        ("graph", body)
+    };
     let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
     format!(
         "\
@@ -58,14 +66,14 @@ pub fn cpp(study: &Study) -> String {
 {COMMON_HEADERS}
 {headers}
 
-{returns} build(poplar::Graph &graph, poplar::program::Sequence &prog) {{
+{returns} build(poplar::Graph &{graph}, poplar::program::Sequence &prog) {{
 {body}}}
 "
     )
 }
 
 fn reduce(reduce: &Reduce, tiles: usize) -> Call {
-    let mut body = input(&reduce.input, tiles);
+    let mut body = input_and_copy(&reduce.input, tiles);
     let op = reduce.op.planned().name().to_ascii_uppercase();
     let mut params = format!("popops::Operation::{op}, {}", reduce.update);
     if reduce.op == ReduceOp::Mean {
@@ -112,7 +120,7 @@ for (const auto &set : sets)
   prog.add(poplar::program::Execute(set));
 return output;"
     );
-    let body = input(&conv.partials, tiles) + &call;
+    let body = input_and_copy(&conv.partials, tiles) + &call;
     Call { headers: CONV_HEADERS, returns: "poplar::Tensor", body }
 }
 
@@ -126,19 +134,21 @@ fn top_k(top_k: &TopK, tiles: usize) -> Call {
         top_k.stable
     );
     let ranked_last = shape::moving_last(top_k.ranked_dim(), keys.shape.len());
-    if top_k.has_own_layout() {
-        let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
-        body += &format!(
-            "auto input = popops::createTopKInput(graph, {}, {}, params, \"input\");\n",
-            poplar_type(keys.element),
-            list(&sizes)
-        );
-    } else {
-        body += &input(keys, tiles);
-        if top_k.is_shuffled() {
-            body += &format!("input = input.dimShuffle({});\n", list(&ranked_last));
+    let declare_keys = |name: &str, keys: &Tensor| {
+        if keys.mapping.is_none() && keys.view.is_none() {
+            let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
+            let arguments = format!("{}, {}, params", poplar_type(keys.element), list(&sizes));
+            return format!(
+                "auto {name} = popops::createTopKInput(graph, {arguments}, \"{name}\");\n"
+            );
         }
-    }
+        let mut lines = declare(name, keys, tiles);
+        if top_k.is_shuffled() {
+            lines += &format!("{name} = {name}.dimShuffle({});\n", list(&ranked_last));
+        }
+        lines
+    };
+    body += &declare_keys("input", keys);
     let call = match top_k.carried_type() {
         Some(element) if top_k.carry == Carry::Values => {
             let element = poplar_type(element);
@@ -148,6 +158,9 @@ fn top_k(top_k: &TopK, tiles: usize) -> Call {
         Some(_) => "popops::topKWithPermutation(graph, prog, input, params)",
         None => "popops::topK(graph, prog, input, params)",
     };
+    if let Some(copy) = keys.copy() {
+        body += &(declare_keys("copy", &copy) + MAKE_COPY);
+    }
     body += &return_top_k(top_k, call, &shape::inverse(&ranked_last));
     let returns = match top_k.carry {
         Carry::Nothing => "poplar::Tensor",
@@ -175,25 +188,33 @@ return {results};"
     )
 }
 
-/// Declares `input`: the stored variable itself, a view of it, or regions joined together.
-fn input(tensor: &Tensor, tiles: usize) -> String {
+/// Declares `input`, and leaves it naming the copy if there is to be one.
+fn input_and_copy(tensor: &Tensor, tiles: usize) -> String {
+    let copy = tensor.copy().map(|copy| declare("copy", &copy, tiles) + MAKE_COPY);
+    declare("input", tensor, tiles) + &copy.unwrap_or_default()
+}
+
+/// Declares a tensor: the stored variable itself, a view of it, or for `input`, regions joined.
+fn declare(name: &str, tensor: &Tensor, tiles: usize) -> String {
     let linear = MappingSpec::of(MappingKind::Linear);
     let spec = tensor.mapping.as_ref().unwrap_or(&linear);
     if tensor.lists_regions() && tensor.elements() > 0 {
         return joined_regions(tensor, spec.tiles.as_deref().unwrap_or_default());
     }
     let Some(view) = &tensor.view else {
-        return variable("input", tensor.element, &tensor.shape, spec, tiles);
+        return variable(name, tensor.element, &tensor.shape, spec, tiles);
     };
-    let stored = variable("stored", tensor.element, &view.stored_shape, spec, tiles);
+    let stored_name = if name == "input" { "stored".into() } else { format!("stored_{name}") };
+    let stored = variable(&stored_name, tensor.element, &view.stored_shape, spec, tiles);
     let shuffle = list(&view.shuffle);
-    let mut seen = format!("stored.dimShuffle({shuffle}).reshape({})", list(tensor.padded_shape()));
+    let mut seen =
+        format!("{stored_name}.dimShuffle({shuffle}).reshape({})", list(tensor.padded_shape()));
     for (dim, (size, padded)) in tensor.shape.iter().zip(tensor.padded_shape()).enumerate() {
         if size < padded {
             seen += &format!(".slice(0, {size}, {dim})");
         }
     }
-    format!("{stored}auto input = {seen};\n")
+    format!("{stored}auto {name} = {seen};\n")
 }
 
 /// A variable for each region, whose slices are joined in the order of the tensor.

@@ -39,6 +39,12 @@ fn fold_lines(study: &Study, fold: &Fold) -> Vec<String> {
         let label = quoted([funnel.level_name(place).into(), size]);
         lines.push(format!("matrix{place} [label={label}];"));
     }
+    if study.program.relocation().is_some() {
+        let steps = study.program.copy_steps();
+        let cycles = format!("copied in ≈{}", study.cost.cycles_of(steps.clone()));
+        lines.push(format!("original [label={}];", quoted(["Input as given".into(), cycles])));
+        lines.push(edge("original", "matrix0", study.cost.exchanged_in(steps)));
+    }
     for (place, stage) in funnel.stages.iter().enumerate() {
         let title = quoted([
             explain::stage_title(&study.program, stage.stage),

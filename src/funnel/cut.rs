@@ -9,7 +9,7 @@ use super::{Patch, Piece};
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Bytes, Tile};
 use crate::layout::{ranges, spans_len};
-use crate::program::{Cell, Detail, Program, Step, StepReason, TileStep};
+use crate::program::{Cell, Detail, Phase, Program, Step, StepReason, TileStep};
 use itertools::Itertools;
 
 /// The most runs of cells that are followed for a stage. Its cut would be far too fine to see.
@@ -36,7 +36,8 @@ struct Loose {
 /// Nothing if the stage is too intricate to follow quickly.
 pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<Cut> {
     let program = &lineage.program;
-    let steps_so_far = program.steps.iter().filter(|step| step.stage <= stage);
+    let is_copy = |step: &Step| program.stage(step.stage).phase == Phase::Relocate;
+    let steps_so_far = program.steps.iter().filter(|step| step.stage <= stage && !is_copy(step));
     let mut tile_steps = steps_so_far.flat_map(|step| step.action.tile_steps());
     let detail = tile_steps.try_fold(0, |total: usize, own| total.checked_add(detail_of(own)?))?;
     if detail > MOST_DETAIL {

@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 pub(super) struct Lineage {
     pub program: Rc<Program>,
-    matrix: Matrix,
+    pub matrix: Matrix,
     order: ColumnOrder,
     /// Each tile's runs of the input in order of offset, unless its mapping is a rule.
     input_runs: Vec<Vec<Run>>,
@@ -29,7 +29,7 @@ pub(super) struct Lineage {
 impl Lineage {
     pub fn new(program: &Rc<Program>, matrix: &Matrix, order: ColumnOrder) -> Self {
         Self {
-            input_runs: listed_runs(&program.inputs[0].mapping),
+            input_runs: listed_runs(&program.operand().mapping),
             program: program.clone(),
             matrix: matrix.clone(),
             order,
@@ -61,8 +61,11 @@ impl Lineage {
         self.known.borrow_mut()[place].get_or_insert_with(make).clone()
     }
 
-    /// The stage that writes a variable, unless it is the caller's.
+    /// The stage that writes a variable, unless it is the caller's or the copy of that.
     fn stage_writing(&self, var: VarId) -> Option<StageIndex> {
+        if var == self.program.operand().var {
+            return None;
+        }
         Some(self.program.step(*self.program.variable(var).live.start())?.stage)
     }
 
@@ -172,7 +175,7 @@ impl Lineage {
 
     fn read_input(&self, tile: Tile, offsets: Range<usize>, found: &mut Vec<Range<usize>>) {
         let Some(runs) = self.input_runs.get(tile.index()) else {
-            let stored = self.program.inputs[0].mapping.elements_at(tile, offsets);
+            let stored = self.program.operand().mapping.elements_at(tile, offsets);
             return stored
                 .take_while(|_| self.spend(1))
                 .for_each(|run| self.read_stored(run, found));

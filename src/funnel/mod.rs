@@ -13,6 +13,7 @@
 
 mod close_up;
 mod cut;
+mod holdings;
 mod lineage;
 mod order;
 mod phases;
@@ -23,6 +24,7 @@ mod tile_stage;
 mod workers;
 
 pub use close_up::{CloseUp, Destination, Operand, Strand, WorkerLane, Written};
+pub use holdings::{Holding, Holdings};
 pub use order::ColumnOrder;
 pub use phases::{PhaseFigures, phases};
 pub use piece::{Piece, PieceKind, PieceSize};
@@ -33,6 +35,7 @@ use crate::index::{StageIndex, StepNumber};
 use crate::program::{Depths, Fold, Program, Spread, StageKind};
 use crate::words;
 use lineage::Lineage;
+use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
@@ -43,11 +46,12 @@ pub struct Funnel {
     pub order: ColumnOrder,
     /// The input, and then what each stage leaves.
     pub levels: Vec<Level>,
-    /// Those that have steps. Each makes the next level from its own.
+    /// Those that have steps, other than a copy of the input. Each makes the next level from its own.
     pub stages: Vec<FunnelStage>,
     /// The input is a convolution's partials.
     starts_with_partials: bool,
     lineage: Lineage,
+    holdings: OnceCell<Holdings>,
 }
 
 /// The matrix between two stages.
@@ -93,7 +97,7 @@ impl Funnel {
         let mut stages: Vec<FunnelStage> = Vec::new();
         for stage in StageIndex::each(program.all_stages()) {
             let steps = program.steps_of(stage.alone());
-            if steps.is_empty() {
+            if steps.is_empty() || program.stage(stage).kind == StageKind::Relocate {
                 continue;
             }
             let depth = match program.stage(stage).depths {
@@ -117,7 +121,23 @@ impl Funnel {
             stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut, first_number });
         }
         lineage.forget();
-        Self { columns, order, levels, stages, starts_with_partials: is_convolution, lineage }
+        Self {
+            columns,
+            order,
+            levels,
+            stages,
+            starts_with_partials: is_convolution,
+            lineage,
+            holdings: OnceCell::new(),
+        }
+    }
+
+    /// What the tiles hold before and after the input is copied.
+    pub fn holdings(&self) -> &Holdings {
+        self.holdings.get_or_init(|| match self.lineage.program.relocation() {
+            Some(relocation) => Holdings::of(relocation, &self.lineage.matrix, &self.order),
+            None => Holdings::default(),
+        })
     }
 
     /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.

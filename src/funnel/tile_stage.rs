@@ -57,7 +57,11 @@ impl TileStage {
                     own.note_jobs(&work);
                     own.computes.push(Compute { step: number, work });
                 }
-                StepReason::Deliver | StepReason::Rearrange | StepReason::Compare => {}
+                StepReason::Deliver
+                | StepReason::Rearrange
+                | StepReason::Compare
+                | StepReason::CopyBetweenTiles
+                | StepReason::CopyWithinTiles => {}
             }
         }
         own.writes.sort_by_key(|write| (write.var, write.offsets.start));

@@ -1,6 +1,7 @@
 //! The planners: each makes the choices that PopLibs 3.4 makes, and records why.
 
 pub mod conv;
+mod copy;
 mod fill;
 mod reduce;
 mod top_k;
@@ -55,7 +56,8 @@ pub fn plan_within(
     Ok(Program { frees_input: scenario.tensor().freed, ..program })
 }
 
-/// Declares the caller's tensor, which the scenario holds under `key`.
+/// Declares the caller's tensor, which the scenario holds under `key`. Returns what the operation
+/// is to read, which is a copy if the tensor asks for one.
 fn add_input(graph: &mut Graph, key: &str, name: VariableName, tensor: &Tensor) -> Result<Port> {
     Ok(add_input_with_regions(graph, key, name, tensor)?.port)
 }
@@ -68,6 +70,19 @@ struct Input {
 
 /// The same, for a planner that cares which elements are neighbours in memory.
 fn add_input_with_regions(
+    graph: &mut Graph,
+    key: &str,
+    name: VariableName,
+    tensor: &Tensor,
+) -> Result<Input> {
+    let original = add_original(graph, key, name, tensor)?;
+    let copy =
+        copy::add_copy(graph, &original.port, tensor).map_err(|problem| problem.under(key))?;
+    Ok(copy.map_or(original, |port| Input { port, regions: None }))
+}
+
+/// The caller's tensor as it lies.
+fn add_original(
     graph: &mut Graph,
     key: &str,
     name: VariableName,

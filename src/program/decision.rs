@@ -1,12 +1,13 @@
 //! The choices that planners make, as data. [`crate::explain`] puts them into words.
 
-use super::NetworkJob;
+use super::{CopyFigures, NetworkJob};
 use crate::ipu::{Cycles, ElementType, Tile};
 use std::ops::Range;
 
 /// A choice that a planner made, with the figures that it went by.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
+    Copy(CopyFigures),
     Reduce(ReduceDecision),
     Conv(ConvDecision),
     Network(NetworkDecision),

@@ -3,8 +3,8 @@
 use super::caveat::Caveats;
 use super::{
     Action, Allowance, Arrangement, Decision, Depths, Detail, Exchange, Goal, Phase, Port, Program,
-    Progress, Purpose, Role, Stage, Step, StepReason, Swap, TileStep, TileWork, Transfer, Usage,
-    Variable, VariableName,
+    Progress, Purpose, Relocation, Role, Stage, Step, StepReason, Swap, TileStep, TileWork,
+    Transfer, Usage, Variable, VariableName,
 };
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{ElementType, Target, Tile};
@@ -17,6 +17,7 @@ pub struct Graph<'a> {
     pub progress: Progress<'a>,
     pub caveats: Caveats,
     pub(super) variables: Vec<Declared>,
+    pub(super) relocations: Vec<Relocation>,
     stages: Vec<Stage>,
     steps: Vec<Step>,
 }
@@ -58,6 +59,7 @@ impl<'a> Graph<'a> {
             progress: Progress::new(progress),
             caveats: Caveats::default(),
             variables: Vec::new(),
+            relocations: Vec::new(),
             stages: Vec::new(),
             steps: Vec::new(),
         }
@@ -185,6 +187,14 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Gives the open stage's exchanges one reason, and its compute steps another.
+    pub(super) fn give_open_stage_reasons(&mut self, exchange: StepReason, compute: StepReason) {
+        let stage = self.open_stage_index();
+        for step in self.steps.iter_mut().filter(|step| step.stage == stage) {
+            step.reason = if step.action.is_exchange() { exchange } else { compute };
+        }
+    }
+
     /// Moves that follow a rule are not divided among the tiles: one tile step has them all.
     pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
         let lanes = transfers.iter().flat_map(|transfer| &transfer.lanes);
@@ -205,8 +215,11 @@ impl<'a> Graph<'a> {
         self.push(StepReason::Compare, Action::Swap(swap), &touched);
     }
 
-    pub fn finish(mut self, goal: Goal, inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
-        for port in &inputs {
+    pub fn finish(mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
+        for port in &mut inputs {
+            if let Some(copied) = self.relocations.iter().find(|each| each.copy.var == port.var) {
+                *port = copied.original.clone();
+            }
             self.touch(port.var, StepNumber::START);
         }
         for port in &outputs {
@@ -221,6 +234,7 @@ impl<'a> Graph<'a> {
             variables,
             inputs,
             outputs,
+            relocations: self.relocations,
             stages: self.stages,
             steps: self.steps,
             caveats: self.caveats.0,

@@ -51,6 +51,7 @@ impl TileBuilder {
     /// The tile's work in each step in which it has any.
     pub(super) fn lower(&mut self) -> Result<Vec<(Slot, TileWork)>> {
         let mut works = Vec::with_capacity(Slot::KINDS.len());
+        works.append(&mut self.lowered);
         for set in ComputeSet::ALL {
             let placed = take(&mut self.sets[set.index()]);
             if placed.is_empty() {

@@ -5,6 +5,7 @@ mod allowance;
 mod budget;
 mod caveat;
 mod compute;
+mod copy;
 mod decision;
 mod detail_cache;
 mod exchange;
@@ -27,6 +28,7 @@ pub use allowance::{Allowance, Usage};
 pub use budget::Budget;
 pub use caveat::Caveat;
 pub use compute::{CastLane, TileTask};
+pub use copy::{CopyFigures, Relocation, Router};
 pub use decision::{
     Census, ConvDecision, ConvStages, Cut, Decision, NetworkDecision, ReduceDecision, RoundFigures,
     SiteEstimates,
@@ -59,6 +61,8 @@ pub struct Program {
     pub variables: Vec<Variable>,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
+    /// The inputs that are copied into other layouts before they are used.
+    pub relocations: Vec<Relocation>,
     pub stages: Vec<Stage>,
     pub steps: Vec<Step>,
     /// Where PopLibs 3.4 would go wrong, and this program does not follow it.
@@ -125,6 +129,27 @@ impl Program {
 
     pub fn each_variable(&self) -> impl Iterator<Item = (VarId, &Variable)> {
         self.variables.iter().enumerate().map(|(index, variable)| (VarId(index), variable))
+    }
+
+    /// How the first input is copied before it is used, if it is.
+    pub fn relocation(&self) -> Option<&Relocation> {
+        self.relocations.iter().find(|each| each.original.var == self.inputs[0].var)
+    }
+
+    /// Where the operation finds the first input: in its copy, if it has one.
+    pub fn operand(&self) -> &Port {
+        self.relocation().map_or(&self.inputs[0], |relocation| &relocation.copy)
+    }
+
+    /// Where the first input is taken to be once a step has run.
+    pub fn input_at(&self, step: StepNumber) -> &Port {
+        if step == StepNumber::START { &self.inputs[0] } else { self.operand() }
+    }
+
+    /// The steps that make copies, which come before all others.
+    pub fn copy_steps(&self) -> Range<StepNumber> {
+        let copies = self.stages.iter().take_while(|stage| stage.phase == Phase::Relocate).count();
+        self.steps_of(StageIndex(0)..StageIndex(copies))
     }
 
     pub fn stage(&self, stage: StageIndex) -> &Stage {

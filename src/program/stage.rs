@@ -23,6 +23,7 @@ pub struct Stage {
 named! {
     /// What a stage does, as an exported plan names it.
     pub enum StageKind {
+        Relocate = "copy_to",
         LocalToOutput = "local_to_output",
         Local = "local",
         Intermediate = "intermediate",
@@ -43,6 +44,8 @@ named! {
 pub enum Phase {
     /// There is nothing to do.
     Empty,
+    /// The caller's tensor is copied into another layout.
+    Relocate,
     Fill,
     Map,
     Copy,
@@ -93,6 +96,7 @@ impl Phase {
     pub fn kind(self) -> StageKind {
         match self {
             Self::Empty => StageKind::Empty,
+            Self::Relocate => StageKind::Relocate,
             Self::Fill => StageKind::Fill,
             Self::Map | Self::Copy => StageKind::Map,
             Self::LocalToOutput => StageKind::LocalToOutput,

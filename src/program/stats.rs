@@ -1,7 +1,7 @@
 //! What costs and reports need to know of vertices and moves, without their addresses.
 
 use super::{Kernel, Move, Slow, Transfer, Vertex, VertexKind};
-use crate::ipu::{Bytes, ElementType, Tile};
+use crate::ipu::{Bytes, ElementType, Tile, WORD_BYTES};
 use crate::layout::VarId;
 
 /// The longest plain send: 64 words.
@@ -94,6 +94,8 @@ pub struct TransferStats {
     pub sends: u32,
     /// The receiver's instructions.
     pub receives: u32,
+    /// The other bytes of the words that the messages use only in part. A network has none.
+    pub slack: u32,
     pub bytes: Bytes,
 }
 
@@ -109,14 +111,33 @@ impl TransferStats {
             messages,
             sends: messages + (bytes / SEND_BYTES) as u32,
             receives: lanes as u32,
+            slack: 0,
             bytes: Bytes(bytes),
         }
+    }
+
+    #[inline(always)]
+    pub fn of_one_lane(moved: &Move, element: ElementType) -> Self {
+        let size = element.size();
+        let mut stats = Self::of(moved, size as u64, 1);
+        if size < WORD_BYTES {
+            let within_word = |elements: usize| elements % WORD_BYTES * size % WORD_BYTES;
+            // Every row is taken to lie like the first, at whichever end lies worse.
+            let slack = |offset: usize| {
+                let after = (WORD_BYTES - within_word(offset + moved.len)) % WORD_BYTES;
+                within_word(offset) + after
+            };
+            let each = slack(moved.from_offset).max(slack(moved.to_offset));
+            stats.slack = stats.messages.saturating_mul(each as u32);
+        }
+        stats
     }
 
     fn join(&mut self, more: Self) {
         self.messages += more.messages;
         self.sends += more.sends;
         self.receives += more.receives;
+        self.slack = self.slack.saturating_add(more.slack);
         self.bytes += more.bytes;
     }
 }
@@ -144,8 +165,10 @@ impl TransferTotals {
         self.totals.clear();
         for transfer in transfers {
             let (source, _) = transfer.lanes[0];
-            let size = element_of(source).size() as u64;
-            transfer.moves.for_each(|moved| self.add(tile, TransferStats::of(moved, size, 1)));
+            let element = element_of(source);
+            transfer
+                .moves
+                .for_each(|moved| self.add(tile, TransferStats::of_one_lane(moved, element)));
         }
         self.totals.clone()
     }

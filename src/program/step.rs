@@ -26,6 +26,10 @@ pub enum StepReason {
     Deliver,
     /// Whole variables are cast or copied where they lie.
     Cast,
+    /// The caller's tensor is copied into another layout, and these parts change tile.
+    CopyBetweenTiles,
+    /// Each tile completes its part of that copy, with moves and no vertices.
+    CopyWithinTiles,
     /// A network's next round needs each pair on the tile that compares it.
     Rearrange,
     /// It is a round of a network.

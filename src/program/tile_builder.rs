@@ -2,8 +2,8 @@
 
 use super::caveat::Caveats;
 use super::graph::{Declared, Placement};
-use super::lower::Located;
-use super::{Budget, Role, Scheme, VariableName, Vertex, WorkerSplit};
+use super::lower::{Located, Slot};
+use super::{Budget, Role, Scheme, TileWork, VariableName, Vertex, WorkerSplit};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Span, VarId};
 use crate::problem::Result;
@@ -23,6 +23,8 @@ pub struct TileBuilder {
     pub(super) worker_splits: Vec<WorkerSplit>,
     /// Where the spans that are being lowered lie. It is kept to save allocating it each time.
     pub(super) located: Vec<Located>,
+    /// Work that has no vertices, and so needs no lowering.
+    pub(super) lowered: Vec<(Slot, TileWork)>,
     temporaries: Vec<Temporary>,
 }
 
@@ -114,6 +116,7 @@ impl TileBuilder {
             sets: Default::default(),
             worker_splits: Vec::new(),
             located: Vec::new(),
+            lowered: Vec::new(),
             temporaries: Vec::new(),
         }
     }

@@ -24,6 +24,8 @@ pub struct Variable {
 pub enum VariableName {
     Input,
     Output,
+    /// The caller's tensor in the layout that it is copied into.
+    Copy,
     /// A convolution's input, or what a reduction's local stage leaves.
     Partials,
     /// What a later stage leaves.

@@ -21,8 +21,8 @@ mod values;
 pub use listed::Listed;
 pub use mapping::{MappingKind, MappingSpec};
 pub use model::{
-    Carry, ConvReduce, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample, Scenario,
-    TargetSpec, Tensor, TopK, ViewSpec,
+    Carry, ConvReduce, CopyTo, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample,
+    Scenario, TargetSpec, Tensor, TopK, ViewSpec,
 };
 pub use number::{Number, parse_sizes};
 pub use read::{decode_text, json_problem};

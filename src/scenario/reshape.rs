@@ -1,6 +1,8 @@
 //! What follows when a tensor's shape changes, whether it is typed, swept or brought by a file.
 
-use super::{Dim, MappingKind, MappingSpec, Scenario, StorageOrder, ViewSpec, limits};
+use super::{
+    CopyTo, Dim, MappingKind, MappingSpec, Scenario, StorageOrder, Tensor, ViewSpec, limits,
+};
 use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::problem::Result;
@@ -11,6 +13,7 @@ pub enum Reset {
     Type,
     StorageOrder,
     Mapping,
+    Copy,
     ReducedDimensions,
     OutputMapping,
     OldOutput,
@@ -25,6 +28,13 @@ pub fn is_within_limits(shape: &[usize]) -> bool {
     shape.len() <= limits::RANK && elements.is_some_and(|elements| elements <= limits::ELEMENTS)
 }
 
+/// A named storage order means the same for the new shape, or goes if it has no such meaning.
+fn follow_shape(view: &mut Option<ViewSpec>, old: &[usize], new: &[usize]) {
+    if let Some(order) = StorageOrder::of(old, view.as_ref()) {
+        *view = order.for_rank(old.len(), new.len()).and_then(|order| order.view(new));
+    }
+}
+
 impl Scenario {
     /// Gives the tensor a new shape. A named storage order and a grid follow it, and a sample that
     /// no longer fills it goes. What the user wrote out in full stays, for them to mend.
@@ -37,8 +47,9 @@ impl Scenario {
         if shape::elements(&old) != shape::elements(new) {
             tensor.sample = None;
         }
-        if let Some(order) = StorageOrder::of(&old, tensor.view.as_ref()) {
-            tensor.view = order.for_rank(old.len(), new.len()).and_then(|order| order.view(new));
+        follow_shape(&mut tensor.view, &old, new);
+        if let Some(copy) = &mut tensor.copy_to {
+            follow_shape(&mut copy.view, &old, new);
         }
         self.fit_split();
     }
@@ -54,11 +65,14 @@ impl Scenario {
     }
 
     /// Gives a grid one count for each stored dimension.
-    fn fit_split(&mut self) {
-        let tensor = self.tensor_mut();
-        let rank = tensor.stored_shape().len();
-        if let Some(MappingSpec { split: Some(split), .. }) = &mut tensor.mapping {
-            split.resize(rank, 1);
+    pub fn fit_split(&mut self) {
+        let Tensor { shape, view, mapping, copy_to, .. } = self.tensor_mut();
+        let of_copy = copy_to.as_mut().map(|CopyTo { view, mapping }| (view, mapping));
+        for (view, mapping) in [(view, mapping)].into_iter().chain(of_copy) {
+            let rank = view.as_ref().map_or(shape.len(), |view| view.stored_shape.len());
+            if let Some(MappingSpec { split: Some(split), .. }) = mapping {
+                split.resize(rank, 1);
+            }
         }
     }
 
@@ -98,6 +112,8 @@ impl Scenario {
     pub fn check_mappings(&self) -> Result<()> {
         let input = self.tensor().tile_mapping(self.target().tiles);
         input.map_err(|problem| problem.under(self.tensor_path()))?;
+        let copy = self.tensor().check_copy_fits(self.target().tiles);
+        copy.map_err(|problem| problem.under(self.tensor_path()))?;
         self.check_output_mapping().map_err(|problem| problem.under("reduce.output_mapping"))
     }
 
@@ -127,6 +143,10 @@ impl Scenario {
         if tensor.tile_mapping(tiles).is_err() {
             tensor.mapping = None;
             resets.push(Reset::Mapping);
+        }
+        if tensor.check_copy_fits(tiles).is_err() {
+            tensor.copy_to = None;
+            resets.push(Reset::Copy);
         }
     }
 

@@ -14,6 +14,7 @@ pub fn schema() -> Value {
     let definitions = &mut schema["$defs"];
     target_rules(&mut definitions["TargetSpec"]);
     tensor_rules(&mut definitions["Tensor"]);
+    copy_rules(&mut definitions["CopyTo"]);
     mapping_rules(&mut definitions["MappingSpec"]);
     reduce_rules(&mut definitions["Reduce"]);
     conv_rules(&mut definitions["ConvReduce"]);
@@ -58,6 +59,10 @@ fn tensor_rules(tensor: &mut Value) {
     let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
     rules.push(implies(has_regions, json!({"not": given("view")})));
     tensor["allOf"] = rules.into();
+}
+
+fn copy_rules(copy: &mut Value) {
+    copy["allOf"] = json!([each_key(json!({"mapping": {"not": regions()}}))]);
 }
 
 fn regions() -> Value {

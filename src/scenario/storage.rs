@@ -140,6 +140,10 @@ fn grouped_layout(rank: usize, dim: usize, size: usize) -> String {
 }
 
 impl ViewSpec {
+    pub fn describe(&self) -> String {
+        format!("{} shuffled by {}", words::shape(&self.stored_shape), words::shape(&self.shuffle))
+    }
+
     /// Stores the dimensions in this order, outermost first.
     pub fn ordered(seen: &[usize], order: &[usize]) -> Self {
         Self {

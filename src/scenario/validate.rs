@@ -70,7 +70,8 @@ fn clock(ghz: Option<f64>) -> Result<()> {
 fn shapes(tensor: &Tensor) -> Result<()> {
     sizes("shape", &tensor.shape)?;
     sizes("view.padded_shape", tensor.padded_shape())?;
-    sizes("view.stored_shape", tensor.stored_shape())
+    sizes("view.stored_shape", tensor.stored_shape())?;
+    tensor.copy().map_or(Ok(()), |copy| shapes(&copy).map_err(|problem| problem.under("copy_to")))
 }
 
 fn sizes(key: &str, shape: &[usize]) -> Result<()> {
@@ -117,6 +118,7 @@ fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
 
 fn tensor(tensor: &Tensor) -> Result<()> {
     tensor.check_view()?;
+    tensor.check_copy()?;
     if how_many([tensor.data.is_some(), tensor.sample.is_some(), tensor.npy.is_some()]) > 1 {
         refuse!("data", "give only one of data, sample and npy");
     }

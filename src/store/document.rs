@@ -16,6 +16,8 @@ use std::rc::Rc;
 
 /// The path of a field that is no key of its own: the innermost size of a grouped view.
 pub const GROUP_SIZE: &str = "tensor.group_size";
+pub const COPY: &str = "tensor.copy_to";
+pub const COPY_GROUP_SIZE: &str = "tensor.copy_to.group_size";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -76,8 +78,8 @@ impl Document {
 
     /// Null if the key is not set.
     pub fn get(&self, path: &str) -> &Value {
-        if path == GROUP_SIZE {
-            let stored = self.get("tensor.view.stored_shape").as_array();
+        if let Some(owner) = path.strip_suffix(".group_size") {
+            let stored = self.get(owner)["view"]["stored_shape"].as_array();
             return stored.and_then(|sizes| sizes.last()).unwrap_or(&Value::Null);
         }
         self.keys(path).into_iter().fold(&self.scenario, |value, key| &value[key])
@@ -93,11 +95,17 @@ impl Document {
 
     /// Nothing if the tensor has a view or regions of its own.
     pub fn storage_order(&self) -> Option<StorageOrder> {
+        self.storage_order_of("tensor")
+    }
+
+    /// The same for the tensor or its copy, whichever has this path.
+    pub fn storage_order_of(&self, owner: &str) -> Option<StorageOrder> {
         let shape = self.shape();
-        if self.lists_regions() || !is_within_limits(&shape) {
+        let layout = self.get(owner);
+        if layout["mapping"]["kind"] == "regions" || !is_within_limits(&shape) {
             return None;
         }
-        let view = Option::<ViewSpec>::deserialize(self.get("tensor.view")).ok()?;
+        let view = Option::<ViewSpec>::deserialize(&layout["view"]).ok()?;
         StorageOrder::of(&shape, view.as_ref())
     }
 
@@ -167,8 +175,8 @@ impl Document {
         {
             return;
         }
-        if path == GROUP_SIZE {
-            return self.set_group_size(&value);
+        if let Some(owner) = path.strip_suffix(".group_size") {
+            return self.set_group_size(owner, &value);
         }
         if path == "tensor.mapping.kind" && value == "regions" {
             /// The page itself writes these out, and must not stall.
@@ -187,12 +195,12 @@ impl Document {
         self.follow(path);
     }
 
-    fn set_group_size(&mut self, size: &Value) {
-        if let Some(StorageOrder::Grouped { dim, .. }) = self.storage_order()
+    fn set_group_size(&mut self, owner: &str, size: &Value) {
+        if let Some(StorageOrder::Grouped { dim, .. }) = self.storage_order_of(owner)
             && let Ok(size @ 1..) = usize::deserialize(size)
         {
             let view = StorageOrder::Grouped { dim, size }.view(&self.shape());
-            self.set("tensor.view", json!(view));
+            self.set(&format!("{owner}.view"), json!(view));
         }
     }
 
@@ -200,6 +208,9 @@ impl Document {
         match changed {
             "tensor.view" => {
                 self.rework(|scenario| scenario.set_view(scenario.tensor().view.clone()));
+            }
+            "tensor.copy_to.view" => {
+                self.rework(Scenario::fit_split);
             }
             "tensor.data" => {
                 self.put("tensor.sample", Value::Null);
@@ -249,8 +260,14 @@ impl Document {
         const USUAL_CHUNKS: usize = 4096;
         let shape = match path {
             "reduce.output_mapping" => shape::without(&self.shape(), &DimPicker::of(self).chosen()),
-            _ if self.get("tensor.view").is_null() => self.shape(),
-            _ => self.sizes("tensor.view.stored_shape"),
+            _ => {
+                let view = path.replace("mapping", "view");
+                if self.get(&view).is_null() {
+                    self.shape()
+                } else {
+                    self.sizes(&format!("{view}.stored_shape"))
+                }
+            }
         };
         let elements = if is_within_limits(&shape) { shape::elements(&shape) } else { 0 };
         match kind.as_str() {

@@ -75,6 +75,7 @@ fn setting(reset: Reset) -> &'static str {
         Reset::Type => "the type",
         Reset::StorageOrder => "the storage order",
         Reset::Mapping => "the mapping",
+        Reset::Copy => "the copy",
         Reset::ReducedDimensions => "the reduced dimensions",
         Reset::OutputMapping => "the output mapping",
         Reset::OldOutput => "the old output",

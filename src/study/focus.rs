@@ -69,7 +69,7 @@ impl Study {
         let Some((round, (_, swap))) = begun.enumerate().last() else {
             let Goal::Ranking(ranking) = program.goal else { return None };
             let element = ranking.input_rows.element(journey.row, journey.element);
-            return Some(program.inputs[0].cell(element).tile);
+            return Some(program.input_at(step).cell(element).tile);
         };
         let (Place(before), _) = *journey.places.get(round)?;
         Some(swap.round.arrangement.tile_of(before * program.batch() + row))
@@ -95,7 +95,10 @@ impl Study {
         if *program.variable(cell.var).live.end() == self.last_step() {
             self.element_beside(&program.outputs[0], cell).map(Selection::Output)
         } else {
-            self.element_beside(&program.inputs[0], cell).map(Selection::Input)
+            // What is made from copied keys lies as they do. The caller's own tensors do not.
+            let is_callers = program.inputs.iter().any(|port| port.var == cell.var);
+            let model = if is_callers { &program.inputs[0] } else { program.operand() };
+            self.element_beside(model, cell).map(Selection::Input)
         }
     }
 

@@ -43,7 +43,13 @@ fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (u
             1 => viewed(shape.clone(), padded(&shape), tiles),
             2 => in_regions(shape.iter().product(), tiles),
         ];
-        (layouts, 0..100_u32).prop_map(move |(mut tensor, seed): (Value, _)| {
+        let copies = prop_oneof![
+            12 => Just(Value::Null),
+            1 => Just(json!({})),
+            4 => viewed(shape.clone(), Just(shape.clone()), tiles),
+        ];
+        (layouts, copies, 0..100_u32).prop_map(move |(mut tensor, copy, seed): (Value, _, _)| {
+            tensor["copy_to"] = copy;
             tensor["shape"] = json!(shape);
             tensor["seed"] = seed.into();
             (tiles, tensor)
@@ -168,7 +174,7 @@ pub fn top_k() -> impl Strategy<Value = Value> {
         let [largest, stable, carries, own_layout] = flags;
         let shape = shape_of(&keys);
         if own_layout {
-            keys = json!({"shape": shape});
+            keys = json!({"shape": shape, "copy_to": keys["copy_to"]});
         }
         keys["type"] = element.into();
         keys["data"] = pool[..shape.iter().product::<usize>()].into();

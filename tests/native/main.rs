@@ -4,6 +4,7 @@ mod advice;
 mod checker;
 mod chip_view;
 mod command_line;
+mod copies;
 mod cycles;
 #[path = "../facets/derive/mod.rs"]
 mod facets;

@@ -103,7 +103,7 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
         let study = planned(&scenario);
         let program = &study.program;
         let funnel = funnel_of(&study);
-        let inputs = &program.inputs[0];
+        let inputs = program.operand();
         if inputs.elements() > 3000 {
             return;
         }

@@ -6,7 +6,7 @@ use crate::draw::builder::{Key, SceneBuilder};
 use crate::explain::Jump;
 use crate::ipu::Tile;
 use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
-use crate::program::{Program, TransferStats};
+use crate::program::{Program, StepReason, TransferStats};
 use crate::study::Selection;
 use crate::words::{self, count, plural};
 use itertools::Itertools;
@@ -73,7 +73,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     bar_rows::draw(sheet, area, &rows);
 }
 
-/// What a tile receives over the whole plan.
+/// What a tile receives over the whole sum, leaving out any copy that comes first.
 struct Inbox {
     tile: Tile,
     messages: u64,
@@ -95,7 +95,7 @@ fn fullest_inbox(program: &Program) -> Inbox {
 }
 
 fn for_each_sent(program: &Program, mut visit: impl FnMut(&TransferStats)) {
-    for step in &program.steps {
+    for step in program.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
         program.for_each_transfer_stats(&step.action, |stats| {
             if stats.from != stats.to {
                 visit(stats);

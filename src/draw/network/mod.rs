@@ -14,7 +14,7 @@ use super::builder::SceneBuilder;
 use super::geometry::RectExt;
 use super::sizes::Space;
 use crate::explain;
-use crate::index::{BatchRow, StageIndex};
+use crate::index::BatchRow;
 use crate::program::Goal;
 use crate::study::Focus;
 use kurbo::Rect;
@@ -48,7 +48,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
         _ => sheet.look.row.min(BatchRow(ranking.batch.saturating_sub(1))),
     };
     let Some(network) = Network::new(subject.study, ranking, row, subject.step) else {
-        let reason = explain::stage_reason(program, StageIndex(0));
+        let reason = explain::stage_reason(program, program.all_stages().end - 1);
         return sheet.notice(area, &format!("This plan needs no network. {reason}"));
     };
     let followed = Followed::new(&network, &subject.focus);

@@ -1,28 +1,35 @@
 //! The line that says what a stage achieves, and how much of the plan is left.
 
-use super::moment::Moment;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{NARROW, Space, TextSize};
 use crate::funnel::Funnel;
-use crate::index::StepNumber;
+use crate::index::{StageIndex, StepNumber};
+use crate::study::Study;
 use crate::words::{count, plural};
 use kurbo::Rect;
 
-pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, area: &mut Rect) {
+pub const COPY: &str = "The input is copied into another layout";
+
+pub fn draw_titled(
+    sheet: &mut SceneBuilder,
+    study: &Study,
+    step: StepNumber,
+    title: &str,
+    area: &mut Rect,
+) {
     const ONE_LINE_FROM: f64 = 760.0;
     let size = if area.width() < NARROW { TextSize::HEADING } else { TextSize::TITLE };
     let bold = sheet.style(size).bold();
     let quiet = sheet.quiet(if area.width() < NARROW { TextSize::SMALL } else { TextSize::BODY });
     let mut line = area.cut_top(bold.line_height());
-    let title = change(moment.funnel, moment.place);
-    sheet.paragraph(&mut line.clone(), &title, bold, 1);
+    sheet.paragraph(&mut line.clone(), title, bold, 1);
     if area.width() < ONE_LINE_FROM {
-        sheet.label(area.cut_top(quiet.line_height()), &progress(moment), quiet);
+        sheet.label(area.cut_top(quiet.line_height()), &progress(study, step), quiet);
     } else {
-        line.cut_left(bold.width(&title) + Space::LARGE);
+        line.cut_left(bold.width(title) + Space::LARGE);
         line.cut_top(Space::TIGHT);
-        sheet.label(line, &progress(moment), quiet.at_end());
+        sheet.label(line, &progress(study, step), quiet.at_end());
     }
     area.cut_top(Space::SMALL);
 }
@@ -44,17 +51,24 @@ pub fn change(funnel: &Funnel, place: usize) -> String {
     }
 }
 
+/// The same for any stage that has steps. One that is not in the funnel is the copy.
+pub fn stage_change(funnel: &Funnel, stage: StageIndex) -> String {
+    let place = funnel.stages.iter().position(|own| own.stage == stage);
+    place.map_or(COPY.into(), |place| change(funnel, place))
+}
+
 /// From the fullest form to the shortest.
-fn progress(moment: &Moment) -> Vec<String> {
-    let cost = &moment.study.cost;
-    let when = if moment.step == StepNumber::START { "before " } else { "" };
-    let stage = format!("{when}stage {} of {}", moment.place + 1, moment.funnel.stages.len());
-    let steps_left = StepNumber::each(moment.step..moment.study.last_step()).count();
+fn progress(study: &Study, step: StepNumber) -> Vec<String> {
+    let cost = &study.cost;
+    let when = if step == StepNumber::START { "before " } else { "" };
+    let index = study.program.step(step).map_or(StageIndex(0), |step| step.stage);
+    let stage = format!("{when}stage {} of {}", index + 1, study.program.stages.len());
+    let steps_left = StepNumber::each(step..study.last_step()).count();
     if steps_left == 0 {
         return vec![format!("{stage} · the last step"), stage];
     }
     let steps = plural(steps_left, "step");
-    let cycles = count(cost.cycles().beyond(cost.begins(moment.step + 1)).0);
+    let cycles = count(cost.cycles().beyond(cost.begins(step + 1)).0);
     vec![
         format!("{stage} · {steps} and ≈{cycles} of ≈{} to go", cost.cycles()),
         format!("{stage} · {steps} to go"),

@@ -3,6 +3,7 @@
 
 mod bands;
 mod close_up;
+mod copy;
 mod flight;
 mod headline;
 mod matrix;
@@ -14,7 +15,8 @@ mod stages;
 mod tiles;
 mod whole_plan;
 
-pub(super) use headline::change;
+use headline::change;
+pub(super) use headline::stage_change;
 pub(super) use whole_plan::{whole_plan, whole_plan_height};
 
 use super::Subject;
@@ -38,17 +40,18 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let Goal::Fold(fold) = &subject.study.program.goal else {
         return network_plan::draw(sheet, subject.study, Some(subject.step), area);
     };
+    if copy::is_copying(&subject.study.program, subject.step) {
+        return copy::draw(sheet, subject, fold, area);
+    }
     let Some(moment) = Moment::of(sheet.look, subject, fold) else {
         return whole_plan(sheet, subject.study, area);
     };
     let legend_room = legend_room(&mut area);
-    headline::draw(sheet, &moment, &mut area);
-    let fraction = if area.width() < SIDE_BY_SIDE { FUNNEL_IN_A_STACK } else { FUNNEL_ABOVE_BOTH };
-    let funnel_room = area.cut_top((fraction * area.height()).round());
-    let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room);
+    let title = change(moment.funnel, moment.place);
+    headline::draw_titled(sheet, moment.study, moment.step, &title, &mut area);
+    let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room(&mut area));
     picture.draw(sheet, Some(&moment));
     pointing::mark_pieces(sheet, &picture, &moment);
-    area.cut_top(if area.width() < NARROW { Space::SMALL } else { Space::MEDIUM });
 
     let mut keys = vec![outputs_key(moment.funnel)];
     keys.extend(chip_and_close_up(sheet, &moment, area));
@@ -57,17 +60,28 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     sheet.legend(legend_room, &keys);
 }
 
-/// The chip and the close-up, without the funnel.
+fn funnel_room(area: &mut Rect) -> Rect {
+    let fraction = if area.width() < SIDE_BY_SIDE { FUNNEL_IN_A_STACK } else { FUNNEL_ABOVE_BOTH };
+    let room = area.cut_top((fraction * area.height()).round());
+    area.cut_top(if area.width() < NARROW { Space::SMALL } else { Space::MEDIUM });
+    room
+}
+
+/// The chip and the close-up, or a copy's two chips, without the funnel.
 pub(super) fn stage_alone(
     sheet: &mut SceneBuilder,
     subject: &Subject,
     fold: &Fold,
     mut area: Rect,
 ) {
-    let Some(moment) = Moment::of(sheet.look, subject, fold) else { return };
+    let funnel = subject.study.funnel(fold);
     let legend_room = legend_room(&mut area);
-    let mut keys = vec![outputs_key(moment.funnel)];
-    keys.extend(chip_and_close_up(sheet, &moment, area));
+    let mut keys = vec![outputs_key(funnel)];
+    if copy::is_copying(&subject.study.program, subject.step) {
+        keys.extend(copy::chips(sheet, subject, funnel, area));
+    } else if let Some(moment) = Moment::of(sheet.look, subject, fold) {
+        keys.extend(chip_and_close_up(sheet, &moment, area));
+    }
     sheet.legend(legend_room, &keys);
 }
 

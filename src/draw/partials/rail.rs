@@ -11,6 +11,7 @@ use crate::study::Study;
 use itertools::Itertools;
 use kurbo::{Point, Rect};
 use std::cmp::Ordering;
+use std::ops::Range;
 
 pub const HEIGHT: f64 = 18.0;
 const WIDEST_PILL: f64 = 84.0;
@@ -29,24 +30,41 @@ pub fn draw(
     let y = strip.center().y;
     if let Some(&first) = centres.first() {
         let before = Rect { x1: first - DOT - Space::HAIR, ..strip };
-        sheet.label(before, &["steps"], sheet.quiet(TextSize::SMALL).at_end());
+        let copy_steps = study.program.copy_steps();
+        if copy_steps.is_empty() {
+            sheet.label(before, &["steps"], sheet.quiet(TextSize::SMALL).at_end());
+        } else {
+            draw_steps(sheet, study, copy_steps, now, before);
+        }
     }
     for (stage, (&left, &right)) in funnel.stages.iter().zip(centres.iter().tuple_windows()) {
         sheet.line(&[Point::new(left, y), Point::new(right, y)], theme.line.stroke(Weight::THIN));
-        let steps = StepNumber::each(stage.steps.clone()).collect_vec();
-        let width = (right - left - 2.0 * DOT).min(WIDEST_PILL * steps.len() as f64);
-        let room = Rect::around((left.midpoint(right), y), width, strip.height());
-        for (&number, pill) in steps.iter().zip(room.columns(steps.len(), Space::HAIR)) {
-            draw_step(sheet, study, number, now, pill);
-        }
+        let room = Rect { x0: left + DOT, x1: right - DOT, ..strip };
+        draw_steps(sheet, study, stage.steps.clone(), now, room);
     }
-    let made_at = [StepNumber::START]
+    let made_at = [study.program.copy_steps().end - 1]
         .into_iter()
         .chain(funnel.stages.iter().map(|stage| stage.steps.end - 1));
     for (&x, made_at) in centres.iter().zip(made_at) {
         let fill = if now.is_none_or(|now| made_at <= now) { theme.muted } else { theme.paper };
         let dot = Rect::around((x, y), DOT, DOT);
         sheet.boxed(dot, DOT / 2.0, Some(fill), theme.muted.stroke(Weight::THIN));
+    }
+}
+
+/// Some steps side by side, in the middle of their room.
+fn draw_steps(
+    sheet: &mut SceneBuilder,
+    study: &Study,
+    steps: Range<StepNumber>,
+    now: Option<StepNumber>,
+    room: Rect,
+) {
+    let steps = StepNumber::each(steps).collect_vec();
+    let width = room.width().min(WIDEST_PILL * steps.len() as f64);
+    let room = Rect::around(room.center(), width, room.height());
+    for (&number, pill) in steps.iter().zip(room.columns(steps.len(), Space::HAIR)) {
+        draw_step(sheet, study, number, now, pill);
     }
 }
 
@@ -86,6 +104,8 @@ fn draw_step(
 
 fn name(step: &Step) -> &'static str {
     match (step.reason, step.action.vertex_stats().next().map(|stats| stats.kind)) {
+        (StepReason::CopyBetweenTiles, _) => "copy",
+        (StepReason::CopyWithinTiles, _) => "place",
         (StepReason::Deliver, _) => "deliver",
         (StepReason::Run(ComputeSet::Second), _) => "combine",
         (_, None) => "exchange",

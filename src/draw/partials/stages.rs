@@ -9,6 +9,7 @@ use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::output_ramp;
 use crate::draw::{Opacity, Shape};
 use crate::funnel::{Funnel, FunnelStage, Level};
+use crate::index::StepNumber;
 use crate::program::Spread;
 use crate::study::Study;
 use crate::words::{count, plural};
@@ -100,15 +101,23 @@ impl<'a> FunnelPicture<'a> {
             self.labels_above(sheet, place, is_current);
             self.label_below(sheet, place, &band_words);
         }
+        self.draw_rail(sheet, moment.map(|moment| moment.step));
+    }
+
+    /// At a step before the funnel begins, with all but its input still to come.
+    pub fn draw_ahead(&self, sheet: &mut SceneBuilder, step: StepNumber) {
+        let band_words = bands::draw(sheet, self, None);
+        for place in 0..self.matrices.len() {
+            self.matrix(sheet, place, if place == 0 { Age::Present } else { Age::Elsewhere });
+            self.labels_above(sheet, place, place == 0);
+            self.label_below(sheet, place, &band_words);
+        }
+        self.draw_rail(sheet, Some(step));
+    }
+
+    fn draw_rail(&self, sheet: &mut SceneBuilder, now: Option<StepNumber>) {
         let centres = self.matrices.iter().map(|matrix| matrix.rect.center().x).collect::<Vec<_>>();
-        rail::draw(
-            sheet,
-            self.study,
-            self.funnel,
-            moment.map(|moment| moment.step),
-            self.rail,
-            &centres,
-        );
+        rail::draw(sheet, self.study, self.funnel, now, self.rail, &centres);
     }
 
     pub fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {

@@ -37,7 +37,7 @@ pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
         return nothing_to_do(sheet, study, area);
     }
     let legend_room = super::legend_room(&mut area);
-    let stages = funnel.stages.len();
+    let stages = study.program.stages.len();
     let is_abreast = area.width() / stages as f64 >= NARROWEST_REASON;
     let line = sheet.style(TextSize::LABEL).line_height();
     let one_reason = (REASON_LINES + 2) as f64 * line + Space::SMALL;
@@ -53,24 +53,29 @@ pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
     } else {
         area.rows(stages, Space::TIGHT)
     };
-    for (place, room) in rooms.into_iter().enumerate() {
-        reason(sheet, study, funnel, place, room);
+    for (stage, room) in StageIndex::each(study.program.all_stages()).zip(rooms) {
+        reason(sheet, study, funnel, stage, room);
     }
     let mut keys = vec![outputs_key(funnel)];
     keys.extend(picture.keys(sheet));
     sheet.legend(legend_room, &keys);
 }
 
-fn reason(sheet: &mut SceneBuilder, study: &Study, funnel: &Funnel, place: usize, mut room: Rect) {
-    let stage = funnel.stages[place].stage;
+fn reason(
+    sheet: &mut SceneBuilder,
+    study: &Study,
+    funnel: &Funnel,
+    stage: StageIndex,
+    mut room: Rect,
+) {
     let plain = sheet.style(TextSize::LABEL);
     sheet.fill(room.cut_top(Weight::THIN), sheet.theme.line);
     room.cut_top(Space::TIGHT);
-    let numbered = |title: String| format!("Stage {}: {title}", place + 1);
+    let numbered = |title: String| format!("Stage {}: {title}", stage + 1);
     let titles: Vec<_> =
         explain::stage_titles(&study.program, stage).into_iter().map(numbered).collect();
     sheet.label(room.cut_top(plain.line_height()), &titles, plain.bold());
-    sheet.paragraph(&mut room, &headline::change(funnel, place), plain, 2);
+    sheet.paragraph(&mut room, &headline::stage_change(funnel, stage), plain, 2);
     let reason = explain::stage_reason(&study.program, stage);
     sheet.paragraph(&mut room, &reason, sheet.quiet(TextSize::LABEL), REASON_LINES);
 }

@@ -3,7 +3,7 @@
 use super::Choice;
 use crate::explain::{Text, text};
 use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan};
-use crate::program::{ConvDecision, ConvStages, Program, TransferStats};
+use crate::program::{ConvDecision, ConvStages, Program, StepReason, TransferStats};
 use crate::words::{self, count, plural};
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -83,7 +83,7 @@ fn most_messages(program: &Program) -> Text {
 }
 
 fn for_each_exchanged(program: &Program, mut visit: impl FnMut(&TransferStats)) {
-    for step in &program.steps {
+    for step in program.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
         program.for_each_transfer_stats(&step.action, |stats| {
             if stats.from != stats.to {
                 visit(stats);

@@ -1,6 +1,7 @@
 //! The planners' decisions in words: each one's rule, its figures and what came of it.
 
 mod conv;
+mod copy;
 mod network;
 mod reduce;
 
@@ -31,6 +32,7 @@ pub fn choices(program: &Program, stage: StageIndex) -> Vec<Choice> {
 
 pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
     match decision {
+        Decision::Copy(figures) => copy::choice(*figures),
         Decision::Reduce(decision) => reduce::choice(decision),
         Decision::Conv(decision) => conv::choice(program, decision),
         Decision::Network(decision) => network::choice(*decision, program.batch()),

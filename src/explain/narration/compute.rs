@@ -3,10 +3,21 @@
 use super::Caption;
 use crate::explain::phrases::{spread, tiles_do};
 use crate::index::{StageIndex, StepNumber};
-use crate::ipu::Op;
+use crate::ipu::{Bytes, Op};
 use crate::program::{Action, Kernel, Phase, Program, Step, StepReason, VertexKind, VertexStats};
 use crate::words::plural;
 use itertools::Itertools;
+
+/// The step that completes a copy into another layout.
+pub fn rearranging(step: &Step) -> Caption {
+    let tile_steps = step.action.tile_steps();
+    let moves = || tile_steps.iter().flat_map(|own| &own.transfer_stats);
+    let bytes: Bytes = moves().map(|stats| stats.bytes).sum();
+    let pieces: u64 = moves().map(|stats| u64::from(stats.messages)).sum();
+    let tiles_put = tiles_do(tile_steps.len(), "put");
+    let what = format!("{tiles_put} {bytes} in place in the copy, in {}.", plural(pieces, "piece"));
+    Caption { heading: "Rearrange", what }
+}
 
 pub fn caption(program: &Program, number: StepNumber, step: &Step) -> Caption {
     let action = &step.action;

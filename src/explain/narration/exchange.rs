@@ -1,4 +1,4 @@
-//! The caption of an exchange in a reduction.
+//! The caption of an exchange in a reduction or a copy.
 
 use super::compute::Progress;
 use super::{Caption, crossing};
@@ -14,6 +14,7 @@ pub fn caption(program: &Program, step: &Step, cost: &StepCost) -> Caption {
         StepReason::Fetch(Fetched::Operands) => operands.into(),
         StepReason::Fetch(Fetched::OldOutputs) => "old outputs".into(),
         StepReason::Fetch(Fetched::Both) => format!("{operands} and old outputs"),
+        StepReason::CopyBetweenTiles => "the input".into(),
         _ => "finished outputs".into(),
     };
     let mut what = format!(

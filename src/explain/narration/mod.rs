@@ -42,6 +42,7 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
     };
     let Caption { heading, what } = match (&step.action, step.reason) {
         (Action::Swap(swap), _) => network::comparing(program, number, swap),
+        (Action::Compute(_), StepReason::CopyWithinTiles) => compute::rearranging(step),
         (Action::Compute(_), _) => compute::caption(program, number, step),
         (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(program, number, cost),
         (Action::Exchange(_), _) => exchange::caption(program, step, cost),
@@ -69,6 +70,10 @@ fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
         StepReason::Fetch(Fetched::OldOutputs) => {
             Some("An update needs the old value on the tile that makes the new one.")
         }
+        StepReason::CopyWithinTiles => Some(
+            "What a tile held already, or received in a buffer, is moved by its own workers, at \
+             most a vector at a time.",
+        ),
         StepReason::Deliver => {
             Some("These results were not made on the tiles that the output is mapped to.")
         }
@@ -83,7 +88,10 @@ fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
         StepReason::Run(_) if follows_fetch(program, number) => {
             Some("The exchange has brought each tile the values that it lacked.")
         }
-        StepReason::Run(_) | StepReason::Cast | StepReason::Compare => None,
+        StepReason::Run(_)
+        | StepReason::Cast
+        | StepReason::Compare
+        | StepReason::CopyBetweenTiles => None,
     };
     why.extend(own.map(Text::from));
     if let StepReason::Run(set) = step.reason {

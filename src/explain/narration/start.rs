@@ -39,7 +39,9 @@ fn holding(program: &Program) -> String {
     }
     let noun = format!("{} value", program.variable(input.var).element);
     let tiles_hold = tiles_do(input.mapping.tiles_used(), "hold");
-    format!("{tiles_hold} {}.", plural(input.elements(), &noun))
+    let copy =
+        if program.relocation().is_some() { ", to be copied into another layout" } else { "" };
+    format!("{tiles_hold} {}{copy}.", plural(input.elements(), &noun))
 }
 
 fn fold_task(Fold { matrix, op, mean, update, .. }: &Fold) -> String {

@@ -3,6 +3,7 @@
 mod rounds;
 mod schedule;
 
+use super::copy::{add_copy, copy_into};
 use crate::ipu::ElementType;
 use crate::layout::Mapping;
 use crate::problem::Result;
@@ -87,9 +88,14 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Input>> {
     let keys = if scenario.has_own_layout() {
         add_with_own_layout(graph, scenario, Lane::Keys, scenario.keys.element)
     } else {
-        let port = super::add_input(graph, "keys", VariableName::Lane(Lane::Keys), &scenario.keys)?;
+        let name = VariableName::Lane(Lane::Keys);
+        let port = super::add_original(graph, "keys", name, &scenario.keys)?.port;
         Input { lane: Lane::Keys, port }
     };
+    // Carried values are another tensor, which stays where the caller's keys are.
+    let original = keys.port.clone();
+    let copy = copy_keys(graph, scenario, &original).map_err(|problem| problem.under("keys"))?;
+    let keys = copy.map_or(keys, |port| Input { lane: Lane::Keys, port });
     // Costing the first rearrangement walks every run of the keys' mapping.
     graph.usage.foresee_time(keys.port.mapping.rough_runs().saturating_mul(2))?;
 
@@ -98,17 +104,28 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Input>> {
         add_with_own_layout(graph, scenario, Lane::Indices, element)
     } else {
         let name = VariableName::Lane(Lane::Values);
-        let var = graph.add_like(keys.port.var, name, Role::Input, element);
-        Input { lane: Lane::Values, port: Port { var, ..keys.port.clone() } }
+        let var = graph.add_like(original.var, name, Role::Input, element);
+        Input { lane: Lane::Values, port: Port { var, ..original } }
     };
     Ok(vec![keys, carried])
 }
 
+/// Nothing if the keys are not to be copied.
+fn copy_keys(graph: &mut Graph, top_k: &TopK, keys: &Port) -> Result<Option<Port>> {
+    if !top_k.copies_to_own_layout() {
+        return add_copy(graph, keys, &top_k.keys);
+    }
+    let mapping = own_mapping(keys.elements(), graph.target.tiles);
+    copy_into(graph, keys, top_k.rows().interleaved(), mapping)
+}
+
 /// What `createTopKInput` makes: the layout of a first round in which everything takes part.
+pub fn own_mapping(keys: usize, tiles: usize) -> Mapping {
+    Arrangement { live: keys, active: keys, distance: 1, tiles }.mapping()
+}
+
 fn add_with_own_layout(graph: &mut Graph, top_k: &TopK, lane: Lane, element: ElementType) -> Input {
-    let live = top_k.keys.elements();
-    let arrangement = Arrangement { live, active: live, distance: 1, tiles: graph.target.tiles };
-    let mapping = Rc::new(arrangement.mapping());
+    let mapping = Rc::new(own_mapping(top_k.keys.elements(), graph.target.tiles));
     let var = graph.add_mapped(VariableName::Lane(lane), Role::Input, element, mapping.clone());
     let view = top_k.rows().interleaved();
     Input { lane, port: Port { var, shape: top_k.keys.shape.clone(), view, mapping } }

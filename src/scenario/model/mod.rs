@@ -1,5 +1,6 @@
 //! The scenario file's objects, as they are read and written.
 
+mod copy;
 mod describe;
 mod dim;
 mod memory;
@@ -7,6 +8,7 @@ mod operations;
 mod reduce_op;
 mod tensor;
 
+pub use copy::CopyTo;
 pub use dim::Dim;
 pub use operations::{Carry, ConvReduce, Order, Reduce, TopK};
 pub use reduce_op::ReduceOp;

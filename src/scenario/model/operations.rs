@@ -1,6 +1,6 @@
 //! The settings of each operation, and the defaults of those that are left out.
 
-use super::{Dim, ReduceOp, Tensor, is_default};
+use super::{CopyTo, Dim, ReduceOp, Tensor, is_default};
 use crate::ipu::ElementType;
 use crate::layout::{BatchRows, shape};
 use crate::named::named;
@@ -196,5 +196,10 @@ impl TopK {
     /// Whether the keys are laid out by `createTopKInput`.
     pub fn has_own_layout(&self) -> bool {
         self.keys.mapping.is_none() && self.keys.view.is_none()
+    }
+
+    /// Whether the keys are copied into a tensor from `createTopKInput`.
+    pub fn copies_to_own_layout(&self) -> bool {
+        self.keys.copy_to == Some(CopyTo::default())
     }
 }

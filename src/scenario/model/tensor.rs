@@ -1,6 +1,6 @@
 //! A scenario's tensor: its shape and type, how it is stored and mapped, and its values.
 
-use super::is_default;
+use super::{CopyTo, is_default};
 use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::named::named;
@@ -20,6 +20,9 @@ pub struct Tensor {
     /// Which tile holds each element of the stored variable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mapping: Option<MappingSpec>,
+    /// It is first copied into this layout, and the operation reads the copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy_to: Option<CopyTo>,
     /// The values, flat and row-major over `shape`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Vec<Number>>,

@@ -3,7 +3,7 @@
 use super::{Field, FieldKind, Form};
 use crate::ipu::{Chip, ElementType, Kernels};
 use crate::scenario::{Carry, MappingKind, Order, ReduceOp, StorageOrder};
-use crate::store::document::GROUP_SIZE;
+use crate::store::document::{COPY, COPY_GROUP_SIZE, GROUP_SIZE};
 use crate::store::{Document, OperationKind};
 use crate::words::count;
 
@@ -70,12 +70,44 @@ fn tensor(document: &Document) -> Vec<Field> {
 }
 
 fn placement(document: &Document) -> Vec<Field> {
-    let has_own_layout =
-        document.operation() == OperationKind::TopK && document.get("tensor.view").is_null();
-    let unset = if has_own_layout { "createTopKInput" } else { "linear" };
+    let unset = unset_mapping(document, "tensor");
     let mut fields = mapping(document, "tensor.mapping", MappingKind::NAMES, unset);
     fields.push(field("paste", "", FieldKind::PasteMapping, ""));
+    fields.extend(copy(document));
     fields
+}
+
+/// The layout that the tensor is copied into before the operation reads it.
+fn copy(document: &Document) -> Vec<Field> {
+    let hint = "Copy the tensor into another layout, and work on the copy.";
+    let mut fields = vec![field(COPY, "Copy first", FieldKind::Presence, hint)];
+    if document.get(COPY).is_null() {
+        return fields;
+    }
+    let hint = "The order of the copy's dimensions in memory.";
+    fields.push(field("tensor.copy_to.view", "Copy stored", FieldKind::Storage, hint));
+    if let Some(StorageOrder::Grouped { .. }) = document.storage_order_of(COPY) {
+        let hint = "It must divide its dimension.";
+        fields.push(field(COPY_GROUP_SIZE, "Copy group size", typed(Form::Size, "needed"), hint));
+    }
+    let unset = unset_mapping(document, COPY);
+    let mapping = mapping(document, "tensor.copy_to.mapping", OUTPUT_MAPPINGS, unset);
+    fields.extend(mapping.into_iter().map(|field| labelled_as("Copy", field)));
+    fields
+}
+
+/// What it means that the tensor or its copy has no mapping.
+fn unset_mapping(document: &Document, owner: &str) -> &'static str {
+    let has_view = !document.get(owner)["view"].is_null();
+    if document.operation() == OperationKind::TopK && !has_view {
+        "createTopKInput"
+    } else {
+        "linear"
+    }
+}
+
+fn labelled_as(whose: &str, field: Field) -> Field {
+    Field { label: format!("{whose} {}", field.label.to_ascii_lowercase()), ..field }
 }
 
 fn mapping(
@@ -205,10 +237,9 @@ fn reduce() -> Vec<Field> {
 }
 
 fn reduce_options(document: &Document) -> Vec<Field> {
-    let mut fields = mapping(document, "reduce.output_mapping", OUTPUT_MAPPINGS, "the planner's");
-    for field in &mut fields {
-        field.label = format!("Output {}", field.label.to_ascii_lowercase());
-    }
+    let mapping = mapping(document, "reduce.output_mapping", OUTPUT_MAPPINGS, "the planner's");
+    let mut fields: Vec<_> =
+        mapping.into_iter().map(|field| labelled_as("Output", field)).collect();
     fields[0].hint = "Giving one makes the call reduceWithOutput.";
     fields.extend([
         field("reduce.scale", "Scale", typed(Form::Real, "none"), "Applied to each result."),

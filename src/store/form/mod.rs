@@ -35,6 +35,8 @@ pub enum FieldKind {
     Flag {
         default: bool,
     },
+    /// Whether an object is there at all.
+    Presence,
     /// The dimensions to reduce, or the one to rank.
     Dimensions,
     /// Whether those are written as negative numbers.
@@ -62,15 +64,24 @@ pub struct StorageChoice {
 
 impl StorageChoice {
     pub fn of(document: &Document) -> Self {
+        Self::for_view(document, "tensor.view")
+    }
+
+    /// `path` is that of the tensor's view, or of its copy's.
+    pub fn for_view(document: &Document, path: &str) -> Self {
+        let owner = path.trim_end_matches(".view");
         let shape = document.shape();
-        let present = document.storage_order();
+        let present = document.storage_order_of(owner);
         let mut orders = Vec::new();
         if is_within_limits(&shape) {
             orders = StorageOrder::all(&shape, present.and_then(StorageOrder::group_size));
         }
         let chosen = orders.iter().position(|&order| Some(order) == present);
-        let own_order =
-            if document.lists_regions() { "as its regions say" } else { "a view of its own" };
+        let own_order = if document.get(owner)["mapping"]["kind"] == "regions" {
+            "as its regions say"
+        } else {
+            "a view of its own"
+        };
         Self { shape, orders, chosen, own_order }
     }
 

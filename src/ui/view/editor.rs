@@ -99,6 +99,7 @@ impl Editor<'_> {
         match &field.kind {
             FieldKind::Typed { form, placeholder } => self.text_box(field, *form, placeholder),
             FieldKind::Flag { default } => self.flag(field, *default),
+            FieldKind::Presence => self.presence(field),
             FieldKind::Choice { names, unset } => self.choice(field, names, unset),
             FieldKind::Dimensions => self.dimensions(field),
             FieldKind::CountFromEnd => self.count_from_end(field),
@@ -144,7 +145,21 @@ impl Editor<'_> {
 
     fn flag(&self, field: &Field, default: bool) -> Html {
         let checked = self.value(field).as_bool().unwrap_or(default);
-        let toggle = set(field, if checked == default { json!(!default) } else { Value::Null });
+        self.checkbox(
+            field,
+            checked,
+            if checked == default { json!(!default) } else { Value::Null },
+        )
+    }
+
+    fn presence(&self, field: &Field) -> Html {
+        let checked = !self.value(field).is_null();
+        self.checkbox(field, checked, if checked { Value::Null } else { json!({}) })
+    }
+
+    /// `toggled` is the value that pressing it sets.
+    fn checkbox(&self, field: &Field, checked: bool, toggled: Value) -> Html {
+        let toggle = set(field, toggled);
         let onchange = self.scope.callback(move |_| toggle.clone());
         html! { <input type="checkbox" id={field.path.clone()} {checked} {onchange} /> }
     }
@@ -193,7 +208,7 @@ impl Editor<'_> {
     }
 
     fn storage(&self, field: &Field) -> Html {
-        let storage = StorageChoice::of(self.store.document());
+        let storage = StorageChoice::for_view(self.store.document(), &field.path);
         let (choices, chosen) = storage_choices(&storage);
         let path = field.path.clone();
         let choose = self.scope.batch_callback(move |index: String| {

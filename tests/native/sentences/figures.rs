@@ -100,6 +100,7 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
             figures
         }
         Action::Compute(_) => match step.action.vertex_stats().next().map(|stats| stats.kind) {
+            None if step.reason == StepReason::CopyWithinTiles => placed_figures(program, step),
             None => Vec::new(),
             Some(VertexKind::Cast | VertexKind::Map) => vec![tiles, count.values_read],
             Some(VertexKind::Fill) => vec![tiles, count.values_written],
@@ -111,6 +112,22 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
         figures.extend([count.bytes_between_ipus, percent.clamp(1, 99)]);
     }
     figures.into_iter().map(|figure| figure as f64).collect()
+}
+
+/// The tiles that put part of a copy in place, and the bytes and pieces that they move.
+fn placed_figures(program: &Program, step: &Step) -> Vec<usize> {
+    let size = program.variable(program.operand().var).element.size();
+    let mut tiles = BTreeSet::new();
+    let mut bytes = 0;
+    let mut pieces = 0;
+    step.action.for_each_transfer(&|_| true, &mut |transfer| {
+        transfer.moves.for_each(|moved| {
+            tiles.insert(moved.to);
+            bytes += size * moved.elements();
+            pieces += moved.rows;
+        });
+    });
+    vec![tiles.len(), bytes, pieces]
 }
 
 /// Pairs and survivors are counted key by key.
@@ -237,17 +254,18 @@ fn check_phase_titles(program: &Program) {
 }
 
 fn check_guessed_messages(program: &Program) {
-    let Phase::ConvSum { .. } = program.stages[0].phase else { return };
+    let is_sum = |stage: &StageIndex| matches!(program.stage(*stage).phase, Phase::ConvSum { .. });
+    let Some(first) = StageIndex::each(program.all_stages()).find(is_sum) else { return };
     let mut received = vec![0; program.target.tiles];
     let mut senders = vec![BTreeSet::new(); program.target.tiles];
-    for step in &program.steps {
+    for step in program.steps.iter().filter(|step| step.stage >= first) {
         let count = StepCount::of(program, &step.action);
         for (tile, messages) in count.messages_by_receiver {
             received[tile.index()] += messages;
             senders[tile.index()].extend(count.senders_by_receiver[&tile].iter().copied());
         }
     }
-    let outcome = &explain::choices(program, StageIndex(0))[0].outcome;
+    let outcome = &explain::choices(program, first)[0].outcome;
     let Some(most @ 1..) = received.iter().copied().max() else {
         return assert!(outcome.ends_with("no tile receives any."), "{outcome}");
     };

@@ -300,8 +300,8 @@ fn buffers(program: &Program, tile: Tile, scope: Scope) -> Vec<Buffer> {
 
 /// The length of row that best lines a buffer's cells up with those above and below.
 fn period(program: &Program, fold: &Fold, tile: Tile, buffer: &Buffer) -> usize {
-    let input = &program.inputs[0];
-    if buffer.var == input.var {
+    let mut inputs = [&program.inputs[0], program.operand()].into_iter();
+    if let Some(input) = inputs.find(|input| input.var == buffer.var) {
         return match input.shape.last() {
             Some(&line) if input.view.is_identity() => line,
             _ => fold.matrix.columns,

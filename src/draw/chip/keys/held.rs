@@ -6,7 +6,7 @@ use crate::draw::chip::token::Contents;
 use crate::index::{BatchRow, Place, RoundIndex, SeenIndex, ShardOffset, StepNumber};
 use crate::ipu::{ElementType, Tile};
 use crate::layout::{Mapping, VarId};
-use crate::program::{Action, Cell, Program, Swap};
+use crate::program::{Action, Cell, Program, Relocation, Swap};
 use crate::scenario::Side;
 use crate::sim::Snapshot;
 use crate::study::{Focus, Selection, Study};
@@ -67,7 +67,10 @@ impl HeldKeys {
         });
         let compares =
             matches!(program.step(step), Some(now) if matches!(now.action, Action::Swap(_)));
-        let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(step));
+        // A copy is shown whole, though its second step is what puts some keys in their places.
+        let shown_step =
+            if program.copy_steps().contains(&step) { program.copy_steps().end - 1 } else { step };
+        let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(shown_step));
         let origins = origins(program, step, &shown);
 
         let mut keys = BTreeMap::new();
@@ -86,6 +89,9 @@ impl HeldKeys {
                 match &round {
                     Some(round) => round.describe(subject, slot, &mut key),
                     None => key.selection = study.selection_at(slot.cell(var)),
+                }
+                if let (None, Some(Selection::Input(element))) = (&round, key.selection) {
+                    key.contents.carried = carried_by(study, element);
                 }
                 if let (None, Focus::Key(_)) = (&round, &*subject.focus) {
                     key.is_followed = is_followed_in_tensor(subject, key.selection);
@@ -167,6 +173,11 @@ fn contents(snapshot: Option<&Snapshot>, lanes: &[VarId], slot: Slot) -> Content
     Contents { value: in_lane(0), carried: in_lane(1) }
 }
 
+/// What an element of the input carries. Until the first round, that may lie on another tile.
+fn carried_by(study: &Study, SeenIndex(element): SeenIndex) -> Option<f64> {
+    Some(study.simulation.as_ref()?.inputs.get(1)?.at(element))
+}
+
 /// Where each key on show was before an exchange.
 fn origins(
     program: &Program,
@@ -174,7 +185,21 @@ fn origins(
     shown: impl Fn(Tile) -> usize,
 ) -> HashMap<Slot, Slot> {
     let mut origins = HashMap::new();
-    let work = program.step(step).and_then(|now| now.action.works().next());
+    let Some(now) = program.step(step) else { return origins };
+    if let Some(Relocation { original, copy }) = program.relocation()
+        && program.copy_steps().contains(&step)
+    {
+        // The keys are shown in the copy from its first step on.
+        for tile in program.target.each_tile().filter(|_| step == StepNumber::FIRST) {
+            for offset in 0..shown(tile).min(program.variable(copy.var).shard(tile).len()) {
+                let slot = Slot { tile, offset: ShardOffset(offset) };
+                let element = copy.element_in(slot.cell(copy.var));
+                origins.extend(element.map(|element| (slot, Slot::of(original.cell(element)))));
+            }
+        }
+        return origins;
+    }
+    let work = now.action.works().next();
     if let Some(transfer) = work.as_ref().and_then(|work| work.transfers.first()) {
         transfer.moves.for_each(|moved| {
             let cells = moved.cells(transfer.lanes[0]);
@@ -189,6 +214,9 @@ fn origins(
 /// The variables that hold the keys and what they carry, once a step has run.
 fn lanes_at(program: &Program, step: StepNumber) -> Vec<VarId> {
     let mut lanes: Vec<_> = program.inputs.iter().map(|port| port.var).collect();
+    if step > StepNumber::START {
+        lanes[0] = program.operand().var;
+    }
     for step in &program.steps[..step.0] {
         // Every tile copies or casts the same lanes, so the first speaks for all.
         let Some(work) = step.action.works().next() else { continue };

@@ -31,6 +31,7 @@ pub struct Network<'a> {
     /// Nothing if the plan has no values.
     pub keys: Option<RowKeys<'a>>,
     pub now: Now,
+    pub step: StepNumber,
 }
 
 /// A round, as one batch row sees it.
@@ -57,7 +58,7 @@ pub struct Now {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
-    /// The step is the start, or a cast, and the round is still to come.
+    /// The step is the start, a copy or a cast, and the round is still to come.
     Waiting,
     Exchanging,
     Comparing,
@@ -97,7 +98,7 @@ impl<'a> Network<'a> {
             rounds.push(RowRound { step, pairing, discard, ties: swap.ties, whole, batch, row });
         }
         let now = Now::at(step, &rounds)?;
-        Some(Self { study, ranking, row, rounds, keys: study.row_keys(row), now })
+        Some(Self { study, ranking, row, rounds, keys: study.row_keys(row), now, step })
     }
 
     pub fn round(&self, round: RoundIndex) -> &RowRound {
@@ -143,10 +144,17 @@ impl<'a> Network<'a> {
             Moment::After(round) => self.round(round).tile(place),
             Moment::Before(RoundIndex(0)) => {
                 let index = self.ranking.input_rows.element(self.row, place);
-                self.study.program.inputs[0].cell(index).tile
+                self.study.program.input_at(self.step).cell(index).tile
             }
             Moment::Before(round) => self.round(round - 1).tile(self.source(round, place)),
         }
+    }
+
+    /// The tile that a place's key is copied from, if this step belongs to the copy.
+    pub fn copied_from(&self, place: Place) -> Option<Tile> {
+        let program = &self.study.program;
+        let index = self.ranking.input_rows.element(self.row, place);
+        program.copy_steps().contains(&self.step).then(|| program.inputs[0].cell(index).tile)
     }
 
     /// The number that a place of this round had before the survivors closed up.

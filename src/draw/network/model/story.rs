@@ -95,7 +95,13 @@ impl Teller<'_> {
             Some(partner) => format!("meet {}", self.name(partner)),
             None => "have no partner".into(),
         };
-        format!("{} is on {}. In round {round} it will {next}.", self.subject(), self.own.sender)
+        let tile = self.own.sender;
+        let whereabouts = match self.network.copied_from(self.own.place) {
+            Some(original) if original == tile => format!("is copied within {tile}"),
+            Some(original) => format!("is copied from {original} to {tile}"),
+            None => format!("is on {tile}"),
+        };
+        format!("{} {whereabouts}. In round {round} it will {next}.", self.subject())
     }
 
     fn exchange(&self) -> String {

@@ -90,7 +90,15 @@ impl Axes {
 
     fn phases(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
         let program = &network.study.program;
-        let input = Band::end("Input", StepNumber::START);
+        let input = match program.relocation() {
+            Some(_) => Band {
+                titles: ["Input, copied", "Copy", "In"].map(String::from).into(),
+                step: StepNumber::FIRST,
+                is_merge: false,
+                is_now: program.copy_steps().contains(&network.step),
+            },
+            None => Band::end("Input", StepNumber::START),
+        };
         self.band(sheet, plot.columns[0].rect, &input);
         for stages in program.phases() {
             let steps = program.steps_of(stages.clone());

@@ -189,7 +189,7 @@ fn faint_tile(sheet: &SceneBuilder, colour: Colour) -> Colour {
     colour.mix(ground, faintness(sheet))
 }
 
-fn name(sheet: &mut SceneBuilder, tile: Tile, card: Rect, ground: Colour) {
+pub fn name(sheet: &mut SceneBuilder, tile: Tile, card: Rect, ground: Colour) {
     const NUMBERED_FROM: f64 = 24.0;
     const NAMED_FROM: f64 = 60.0;
     let style = sheet.style(TextSize::SMALL).centred();

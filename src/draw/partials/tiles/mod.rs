@@ -3,6 +3,7 @@
 mod colours;
 mod grid;
 
+pub use colours::name as name_tile;
 pub use grid::TileGrid;
 
 use super::moment::Moment;
@@ -69,7 +70,7 @@ pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
     Chip { grid, room, keys }
 }
 
-fn frame_ipus(sheet: &mut SceneBuilder, TileGrid { layout, .. }: &TileGrid) {
+pub fn frame_ipus(sheet: &mut SceneBuilder, TileGrid { layout, .. }: &TileGrid) {
     for ipu in layout.target.each_ipu() {
         let stroke = sheet.theme.sync.stroke(Weight::THIN);
         sheet.boxed(layout.frame(ipu).round().shrunk(Weight::HAIR), Radius::CELL, None, stroke);

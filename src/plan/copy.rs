@@ -1,0 +1,34 @@
+//! A tensor's `copy_to`: the variable that its operation reads in place of the caller's.
+
+use crate::layout::{Mapping, StorageView};
+use crate::problem::Result;
+use crate::program::{Graph, Port, Relocation, Role, VariableName};
+use crate::scenario::Tensor;
+use std::rc::Rc;
+
+/// Copies a tensor into the layout that it asks for. Nothing if it asks for none, or is empty.
+pub fn add_copy(graph: &mut Graph, original: &Port, tensor: &Tensor) -> Result<Option<Port>> {
+    let Some(copy) = tensor.copy() else { return Ok(None) };
+    let mapping = copy.stored_mapping(graph.target.tiles);
+    let mapping = mapping.map_err(|problem| problem.under("copy_to"))?;
+    copy_into(graph, original, copy.view(), mapping)
+}
+
+/// Nothing if the tensor is empty.
+pub fn copy_into(
+    graph: &mut Graph,
+    original: &Port,
+    view: StorageView,
+    mapping: Mapping,
+) -> Result<Option<Port>> {
+    if original.elements() == 0 {
+        return Ok(None);
+    }
+    let mapping = Rc::new(mapping);
+    let element = graph.element(original.var);
+    let var = graph.add_mapped(VariableName::Copy, Role::Received, element, mapping.clone());
+    let copy = Port { var, shape: original.shape.clone(), view, mapping };
+    let relocation = Relocation { original: original.clone(), copy: copy.clone() };
+    graph.relocate(relocation).map_err(|problem| problem.under("copy_to"))?;
+    Ok(Some(copy))
+}

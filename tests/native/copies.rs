@@ -1,0 +1,177 @@
+//! A tensor's `copy_to`, and what parts of words cost.
+
+use crate::generate::{any_scenario, for_all};
+use crate::pictures::{assert_readable, exported};
+use crate::support::{output, planned, simulated};
+use json::{Value, json};
+use tilescope::check::check;
+use tilescope::cost::rough_copy_cycles;
+use tilescope::draw::{ViewKind, ViewState};
+use tilescope::engine::Format;
+use tilescope::index::StepNumber;
+use tilescope::ipu::{Bytes, Tile};
+use tilescope::program::StepReason;
+use tilescope::scenario::{CopyTo, Scenario};
+use tilescope::study::Study;
+
+fn copied(tiles: usize, shape: [usize; 2], element: &str, copy: Value) -> Value {
+    let input = json!({"shape": shape, "type": element, "copy_to": copy});
+    json!({"version": 1, "target": {"tiles": tiles}, "reduce": {"input": input, "dims": [0]}})
+}
+
+fn transposed([rows, columns]: [usize; 2]) -> Value {
+    json!({"view": {"stored_shape": [columns, rows], "shuffle": [1, 0]}})
+}
+
+fn grouped([rows, columns]: [usize; 2], size: usize) -> Value {
+    json!({"view": {"stored_shape": [columns / size, rows, size], "shuffle": [1, 0, 2]}})
+}
+
+fn copy_cycles(study: &Study) -> Vec<u64> {
+    let steps = study.cost.of_steps(study.program.copy_steps());
+    steps.iter().map(|step| step.cycles().0).collect()
+}
+
+#[test]
+fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
+    for_all(400, any_scenario(), |scenario| {
+        let study = simulated(planned(&scenario));
+        let Some(relocation) = study.program.relocation() else { return };
+        check(&study.program).unwrap();
+        let mut created = study.scenario.clone();
+        let tensor = created.tensor_mut();
+        let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
+        (tensor.view, tensor.mapping) = (view, mapping);
+        let created = simulated(Study::plan(created).unwrap());
+        let copying: u64 = copy_cycles(&study).into_iter().sum();
+        assert_eq!(study.cost.cycles().0, created.cost.cycles().0 + copying);
+        let words = |study: &Study| study.simulation.as_ref().unwrap().outputs[0].words.clone();
+        assert_eq!(words(&study), words(&created));
+
+        let changes_tile = |&index: &usize| {
+            let element = tilescope::index::SeenIndex(index);
+            relocation.original.cell(element).tile != relocation.copy.cell(element).tile
+        };
+        let moved = (0..relocation.copy.elements()).filter(changes_tile).count();
+        let sent = study.cost.exchanged_in(study.program.copy_steps());
+        assert_eq!(sent, study.scenario.tensor().element.bytes(moved));
+    });
+}
+
+#[test]
+fn a_transposition_pays_for_each_element_on_top_of_its_exchange() {
+    // Each of 16 tiles holds 4,096 elements, and sends all but 256.
+    let cycles = |element, copy| copy_cycles(&planned(&copied(16, [256, 256], element, copy)));
+    assert_eq!(cycles("float", transposed([256, 256])), [190 + 3840, 50 + 4096 * 5 / 4]);
+    assert_eq!(cycles("half", transposed([256, 256])), [190 + 1920, 50 + 6827]);
+    // Groups land in place, so a tile moves only the 512 bytes that it keeps.
+    assert_eq!(cycles("half", grouped([256, 256], 16)), [190 + 1920, 50 + 64 * 5 / 4]);
+}
+
+#[test]
+fn a_half_that_travels_alone_takes_a_whole_word() {
+    let study = planned(&copied(16, [1024, 16], "half", transposed([1024, 16])));
+    assert_eq!(study.cost.steps[0].traffic.received(Tile::new(3)), Bytes(2 * 960));
+    assert_eq!(copy_cycles(&study)[0], 190 + 960);
+}
+
+#[test]
+fn a_copy_and_its_buffer_hold_memory_beside_the_input() {
+    let study = planned(&copied(16, [256, 256], "float", transposed([256, 256])));
+    assert!(study.cost.footprint.worst.bytes > Bytes(4 * (4096 + 4096 + 3840)));
+    assert!(study.program.copy_steps().contains(&study.cost.footprint.worst.step));
+}
+
+#[test]
+fn a_rough_price_is_near_the_planned_one() {
+    let shape = [512, 768];
+    for copy in [transposed(shape), grouped(shape, 2), grouped(shape, 8), grouped(shape, 48)] {
+        let study = planned(&copied(1472, shape, "half", copy));
+        let element = study.scenario.tensor().element;
+        let rough =
+            rough_copy_cycles(study.program.target, study.program.relocation().unwrap(), element).0;
+        let exact: u64 = copy_cycles(&study).into_iter().sum();
+        assert!(rough.abs_diff(exact) * 8 < exact, "{rough} against {exact}");
+    }
+}
+
+#[test]
+fn outputs_of_less_than_a_word_pay_for_it() {
+    let cycles = |output_type: &str, output_grain: usize| {
+        let input =
+            json!({"shape": [8, 128], "type": "half", "mapping": {"kind": "linear", "grain": 128}});
+        let output = json!({"kind": "cyclic", "grain": output_grain});
+        let reduce = json!({"input": input, "dims": [1], "output_type": output_type, "output_mapping": output});
+        let study = planned(&json!({"version": 1, "target": {"tiles": 8}, "reduce": reduce}));
+        study.cost.steps.iter().map(|step| step.cycles().0).collect::<Vec<_>>()
+    };
+    let [whole_words] = cycles("float", 1)[..] else { panic!("nothing is delivered") };
+    assert_eq!(cycles("half", 1), [whole_words + 120]);
+    assert_eq!(cycles("float", 2), [whole_words, 192]);
+    assert_eq!(cycles("half", 2), [whole_words + 120, 191 + 50 + 120]);
+}
+
+#[test]
+fn a_bad_copy_is_refused_at_its_place() {
+    let padded = json!({"stored_shape": [4, 8], "shuffle": [0, 1], "padded_shape": [4, 8]});
+    let cases = [
+        (json!({"mapping": {"kind": "regions", "tiles": [[[[0, 24]]]]}}), "mapping.kind"),
+        (json!({"mapping": {"kind": "single", "tile": 9}}), "mapping.tile"),
+        (json!({"view": {"stored_shape": [5], "shuffle": [0]}}), "view.stored_shape"),
+        (
+            json!({"view": {"stored_shape": [1_u64 << 31, 4], "shuffle": [0, 1]}}),
+            "view.stored_shape",
+        ),
+        (json!({"view": padded}), "view.padded_shape"),
+    ];
+    for (copy, key) in cases {
+        let text = copied(4, [4, 6], "float", copy).to_string();
+        let problem = Scenario::parse(&text).and_then(Study::plan).err().unwrap();
+        assert_eq!(problem.place, format!("reduce.input.copy_to.{key}"));
+    }
+}
+
+fn small_top_k() -> Value {
+    let keys = json!({"shape": [8], "data": [3, 1, 4, 1, 5, 9, 2, 6],
+        "mapping": {"kind": "single", "tile": 0}, "copy_to": {}});
+    let top_k =
+        json!({"keys": keys, "k": 2, "carry": "values", "values": [0, 10, 20, 30, 40, 50, 60, 70]});
+    json!({"version": 1, "target": {"tiles": 4}, "top_k": top_k})
+}
+
+#[test]
+fn values_find_their_copied_keys() {
+    let study = simulated(planned(&small_top_k()));
+    check(&study.program).unwrap();
+    assert_eq!(study.program.steps[0].reason, StepReason::CopyBetweenTiles);
+    assert_eq!([output(&study, 0), output(&study, 1)], [[9.0, 6.0], [50.0, 70.0]]);
+}
+
+#[test]
+fn the_cpp_makes_the_copy_and_the_virtual_graph() {
+    let study = planned(&copied(16, [64, 32], "half", grouped([64, 32], 8)));
+    insta::assert_snapshot!(
+        exported(&study, Format::Cpp) + &exported(&planned(&small_top_k()), Format::Cpp)
+    );
+}
+
+#[test]
+fn every_view_of_a_copy_is_readable() {
+    let scenarios = [
+        copied(4, [64, 8], "half", transposed([64, 8])),
+        copied(1472, [512, 768], "half", grouped([512, 768], 16)),
+        small_top_k(),
+    ];
+    for scenario in scenarios {
+        let study = simulated(planned(&scenario));
+        for view in [ViewKind::Partials, ViewKind::Chip, ViewKind::Network, ViewKind::Timeline] {
+            for step in (0..4).map(StepNumber) {
+                assert_readable(
+                    "a copy",
+                    &study,
+                    &ViewState { view, step, ..ViewState::default() },
+                );
+            }
+        }
+    }
+}
