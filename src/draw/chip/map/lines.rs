@@ -42,7 +42,11 @@ pub fn draw(
             sheet.boxed(strip, Radius::SWATCH, None, stroke);
         }
     }
-    if shown.len() > MOST_ARROWS {
+    // A run that spans IPUs has no middle for an arrow to start from.
+    let ipu_of = |tile| grid.layout.target.ipu_of(Tile::new(tile));
+    let spans_ipus = |run: &Range<usize>| ipu_of(run.start) != ipu_of(run.end - 1);
+    let is_spread = |bundle: &Bundle| spans_ipus(&bundle.senders) || spans_ipus(&bundle.receivers);
+    if shown.len() > MOST_ARROWS || shown.iter().any(is_spread) {
         // With no arrowhead to show it, a lone receiver is ringed.
         if let Ok(receivers) = shown.iter().map(|bundle| &bundle.receivers).all_equal_value() {
             for strip in grid.strips(receivers.clone()) {
