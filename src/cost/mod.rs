@@ -110,6 +110,8 @@ pub struct StepCost {
     pub sync: Cycles,
     /// How long each tile then works.
     busy: Vec<u64>,
+    /// How much of that goes on parts of words. It is empty where none does.
+    sub_word: Vec<u64>,
     pub slowest: Tile,
     pub traffic: Traffic,
 }
@@ -142,7 +144,8 @@ impl StepCost {
             }
         };
         busy.resize(program.target.tiles, 0);
-        for (own, more) in busy.iter_mut().zip(sub_word_cycles(program, step)) {
+        let sub_word = sub_word_cycles(program, step);
+        for (own, more) in busy.iter_mut().zip(&sub_word) {
             *own += more;
         }
         let sync = if traffic.total > Bytes(0) {
@@ -152,7 +155,7 @@ impl StepCost {
         };
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
-        Self { sync, busy, slowest: Tile::new(slowest), traffic }
+        Self { sync, busy, sub_word, slowest: Tile::new(slowest), traffic }
     }
 
     pub fn busy(&self, tile: Tile) -> Cycles {
@@ -177,7 +180,11 @@ impl StepCost {
         if self.traffic.crossing.is_empty() {
             return Cycles(0);
         }
-        let own = target.each_tile().map(|tile| Load::of(&self.traffic, tile).cycles(Cycles(0)));
+        let on_one_chip = |tile: Tile| {
+            let sub_word = self.sub_word.get(tile.index()).copied().unwrap_or(0);
+            Load::of(&self.traffic, tile).cycles(Cycles(0)) + sub_word
+        };
+        let own = target.each_tile().map(on_one_chip);
         self.cycles().beyond(Cycles(SYNC + own.max().unwrap_or(0)))
     }
 
