@@ -47,8 +47,9 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
         (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(program, number, cost),
         (Action::Exchange(_), _) => exchange::caption(program, step, cost),
     };
-    let mut why = why(program, number, step);
-    why.extend(crossing::link_limit(program.target, cost).map(Text::from));
+    // The page shows only the first reason, and links that set the pace matter most.
+    let link_limit = crossing::link_limit(program.target, cost).map(Text::from);
+    let why = link_limit.into_iter().chain(why(program, number, step)).collect();
     Narration {
         stage: stage_title(program, step.stage),
         heading: heading.into(),
