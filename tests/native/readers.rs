@@ -40,6 +40,17 @@ fn a_table_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn text_is_utf_16_of_either_order_if_its_mark_says_so() {
+    let units = || "\u{feff}größe 𝑥\n1.5\n−2".encode_utf16();
+    let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    for bytes in [little, big] {
+        assert_eq!(table(&bytes), (vec![2], vec![1.5, -2.0]));
+        assert!(refusal(&bytes[..bytes.len() - 1]).contains("is not a number"));
+    }
+}
+
+#[test]
 fn arrays_are_read_as_numpy_writes_them() {
     for name in
         ["half", "big-endian", "fortran", "float64", "int64", "uint8", "version-2", "version-3"]

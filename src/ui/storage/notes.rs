@@ -1,6 +1,7 @@
 //! Small notes about each record, in web storage, which is written at once.
 //!
-//! A browser may refuse it altogether, or be full. Then notes are simply not kept.
+//! A browser may refuse it altogether, or be full. Then notes are simply not kept. They are written as
+//! plain text, since gloo's typed calls would bring a second JSON library into the page.
 
 use crate::store::{Record, Screen, WorkId};
 use crate::ui::browser::window;
@@ -41,8 +42,10 @@ pub fn latest() -> Option<WorkId> {
 /// The tab's own note outlives a reload, and the shared one a restart.
 pub fn note_screen(id: &WorkId, screen: &Screen) {
     if is_allowed() {
-        SessionStorage::set(Note::Screen.key(id), screen).ok();
-        LocalStorage::set(Note::Screen.key(id), screen).ok();
+        let text = json::to_string(screen).expect("a screen holds only what JSON can");
+        for storage in [SessionStorage::raw(), LocalStorage::raw()] {
+            storage.set_item(&Note::Screen.key(id), &text).ok();
+        }
         LocalStorage::raw().set_item(LATEST, &id.0).ok();
     }
 }
@@ -52,7 +55,8 @@ pub fn screen(id: &WorkId) -> Option<Screen> {
         return None;
     }
     let key = Note::Screen.key(id);
-    SessionStorage::get(&key).or_else(|_| LocalStorage::get(&key)).ok()
+    let read = |storage: web_sys::Storage| json::from_str(&storage.get_item(&key).ok()??).ok();
+    read(SessionStorage::raw()).or_else(|| read(LocalStorage::raw()))
 }
 
 /// Returns whether the tab now has the record. After a crash a claim stays, so the work is copied.
@@ -60,9 +64,10 @@ pub fn claim(id: &WorkId, tab: &str) -> bool {
     if !is_allowed() {
         return false;
     }
-    match LocalStorage::get::<String>(Note::Claim.key(id)) {
-        Ok(holder) => holder == tab,
-        Err(_) => LocalStorage::set(Note::Claim.key(id), tab).is_ok(),
+    let key = Note::Claim.key(id);
+    match LocalStorage::raw().get_item(&key) {
+        Ok(Some(holder)) => holder == tab,
+        _ => LocalStorage::raw().set_item(&key, tab).is_ok(),
     }
 }
 
