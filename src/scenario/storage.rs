@@ -95,17 +95,36 @@ impl StorageOrder {
         }
     }
 
+    /// Its name for activations, whose dimensions have usual letters.
     pub fn name(self, seen: &[usize]) -> String {
         match (self, seen.len()) {
             (Self::RowMajor, 4) => "NCHW (row-major)".into(),
+            (Self::Innermost { dim: 1 }, 4) => "NHWC (channels last)".into(),
+            (_, 2) => self.name_with(seen, &["rows", "C"].map(String::from)),
+            (_, 4) => self.name_with(seen, &["N", "C", "H", "W"].map(String::from)),
+            (Self::Grouped { dim, .. }, rank) if dim + 1 == rank => {
+                let mut dims = numbered_dims(rank);
+                dims[dim] = "C".into();
+                self.name_with(seen, &dims)
+            }
+            _ => self.name_by_number(seen),
+        }
+    }
+
+    /// Its name for a tensor whose dimensions have no usual letters, such as a convolution's partials.
+    pub fn name_by_number(self, seen: &[usize]) -> String {
+        self.name_with(seen, &numbered_dims(seen.len()))
+    }
+
+    fn name_with(self, seen: &[usize], dims: &[String]) -> String {
+        match (self, seen.len()) {
             (Self::RowMajor, _) => "row-major".into(),
             (Self::Innermost { .. }, 2) => "transposed".into(),
-            (Self::Innermost { dim: 1 }, 4) => "NHWC (channels last)".into(),
             (Self::Innermost { dim }, rank) => {
                 format!("dimension order {}", words::join(shape::moving_last(dim, rank), ", "))
             }
-            (Self::Grouped { dim, size }, rank) => {
-                let layout = grouped_layout(rank, dim, size);
+            (Self::Grouped { dim, size }, _) => {
+                let layout = grouped_layout(dims, dim, size);
                 match seen[dim].next_multiple_of(size) {
                     padded if padded > seen[dim] => {
                         format!("{layout} (dim {dim} in groups, padded to {})", count(padded))
@@ -122,19 +141,18 @@ fn usual_group_size(dimension: usize) -> usize {
     [16, 8, 4].into_iter().find(|&size| size < dimension).unwrap_or(2)
 }
 
+fn numbered_dims(rank: usize) -> Vec<String> {
+    (0..rank).map(|dim| format!("d{dim}")).collect()
+}
+
 /// The stored dimensions by name, such as `[C/16][rows][16]`.
-fn grouped_layout(rank: usize, dim: usize, size: usize) -> String {
-    let mut names: Vec<String> = match rank {
-        2 => ["rows", "C"].map(String::from).into(),
-        4 => ["N", "C", "H", "W"].map(String::from).into(),
-        _ => (0..rank).map(|dim| format!("d{dim}")).collect(),
-    };
-    if dim + 1 < rank {
-        names[dim] += &format!("/{size}");
-    } else if rank == 4 {
-        names = vec![format!("W/{size}"), "rows".into()];
+fn grouped_layout(dims: &[String], dim: usize, size: usize) -> String {
+    let groups = format!("{}/{size}", dims[dim]);
+    let mut names = dims.to_vec();
+    if dim + 1 < dims.len() {
+        names[dim] = groups;
     } else {
-        names = vec![format!("C/{size}"), "rows".into()];
+        names = vec![groups, "rows".into()];
     }
     format!("[{}][{size}]", names.join("]["))
 }

@@ -8,7 +8,7 @@ pub use dims::{DimButton, DimPicker};
 pub use layout::{Group, groups};
 pub use text::{Draft, Form};
 
-use super::{Document, Store};
+use super::{Document, OperationKind, Store};
 use crate::problem::Problem;
 use crate::scenario::{StorageOrder, is_within_limits};
 
@@ -60,6 +60,7 @@ pub struct StorageChoice {
     pub chosen: Option<usize>,
     /// What to call its order then.
     pub own_order: &'static str,
+    operation: OperationKind,
 }
 
 impl StorageChoice {
@@ -82,7 +83,15 @@ impl StorageChoice {
         } else {
             "a view of its own"
         };
-        Self { shape, orders, chosen, own_order }
+        Self { shape, orders, chosen, own_order, operation: document.operation() }
+    }
+
+    pub fn name(&self, order: StorageOrder) -> String {
+        if self.operation == OperationKind::ConvReduce {
+            order.name_by_number(&self.shape)
+        } else {
+            order.name(&self.shape)
+        }
     }
 
     /// The order that a drop-down's value stands for.

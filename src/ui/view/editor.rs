@@ -241,7 +241,7 @@ fn set(field: &Field, value: Value) -> Message {
 pub fn storage_choices(storage: &StorageChoice) -> (Vec<Choice>, String) {
     let named = storage.orders.iter().enumerate();
     let mut choices: Vec<_> =
-        named.map(|(index, order)| Choice::new(index, order.name(&storage.shape))).collect();
+        named.map(|(index, order)| Choice::new(index, storage.name(*order))).collect();
     if storage.chosen.is_none() {
         choices.push(Choice::new("", storage.own_order));
     }

@@ -23,7 +23,7 @@ fn with_pasted_q() -> Tab {
 
 fn stored_as(tab: &Tab) -> String {
     let choice = StorageChoice::of(tab.store.document());
-    choice.chosen.map_or(choice.own_order.into(), |index| choice.orders[index].name(&choice.shape))
+    choice.chosen.map_or(choice.own_order.into(), |index| choice.name(choice.orders[index]))
 }
 
 fn choose_storage(tab: &mut Tab, name: &str) {
@@ -119,6 +119,16 @@ fn groups_are_named_padded_and_kept_through_a_change_of_shape() {
     tab.type_in(GROUP_SIZE, Form::Size, "0");
     assert_eq!(*tab.get(GROUP_SIZE), 12);
     assert_eq!(*tab.reload().get(GROUP_SIZE), 12);
+}
+
+#[test]
+fn a_convolution_s_partials_are_not_called_nchw() {
+    let mut tab = with_tensor(json!({"shape": [4, 32, 3, 8]}));
+    assert_eq!(stored_as(&tab), "NCHW (row-major)");
+    tab.act(Message::SwitchOperation(OperationKind::ConvReduce));
+    assert_eq!(stored_as(&tab), "row-major");
+    choose_storage(&mut tab, "[N][C/16]");
+    assert_eq!(stored_as(&tab), "[d0][d1/16][d2][d3][16] (dim 1 in groups)");
 }
 
 #[test]
