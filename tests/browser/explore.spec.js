@@ -7,7 +7,7 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await app.click("Advice");
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);
-  await expect(app.side).toContainText("This kind is slow");
+  await expect(app.side).toContainText("It is of the slow kind");
   await app.click("Advice", "Find a better mapping", "Apply", "Show before and after");
   await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
   await expect(app.side.getByRole("row", { name: /^≈ cycles/ })).toContainText(/-[78]\d%/);

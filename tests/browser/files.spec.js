@@ -45,7 +45,12 @@ test("a dropped array and a pasted mapping are shared as a link", async ({ app, 
 async function expectColumnSums(app, sums) {
   await app.tab("Result");
   for (const [column, sum] of sums.entries()) {
-    await expect(app.side.getByRole("row", { name: `[${column}]` }).getByRole("cell").first()).toHaveText(sum);
+    await expect(
+      app.side
+        .getByRole("row", { name: `[${column}]` })
+        .getByRole("cell")
+        .first(),
+    ).toHaveText(sum);
   }
 }
 
@@ -53,8 +58,11 @@ const sample = (name) => ({ name, bytes: readFileSync(`tests/fixtures/inputs/${n
 
 test("a default pandas table and a float16 checkpoint give NumPy's sums", async ({ app }) => {
   const sum = "import numpy; print(*('%g' % x for x in numpy.array([[1.5, 2.25, 3], [4.5, -5, 6.125]]).sum(0)))";
-  const sums = run("python3", "-c", sum).trim().replaceAll("-", "−").split(" ");
-  for (const [name, type] of [["pandas-default.csv", "float"], ["half.safetensors", "half"]]) {
+  const sums = run("python3", "-c", sum).trim().split(" ");
+  for (const [name, type] of [
+    ["pandas-default.csv", "float"],
+    ["half.safetensors", "half"],
+  ]) {
     await transfer(app, "drop", sample(name));
     await expect(app.description).toContainText(`${type} [2, 3]`);
     await expectColumnSums(app, sums);
@@ -65,10 +73,9 @@ test("an ambiguous table is shown, and settled with one click", async ({ app, pa
   await transfer(app, "drop", sample("year-headings.csv"));
   await expect(page.getByRole("dialog")).toContainText("2021,2022,2023");
   await expect(app.field("Shape")).toHaveValue("8, 4");
-  await page.screenshot({ path: "/tmp/shots/question.png" });
   await app.click(/\[2, 3\]/);
   await expect(app.field("Shape")).toHaveValue("2, 3");
-  await expectColumnSums(app, ["6", "−2.75", "9.125"]);
+  await expectColumnSums(app, ["6", "-2.75", "9.125"]);
 });
 
 test("each export opens in the program that reads it", async ({ app, page }) => {

@@ -56,14 +56,12 @@ test("the tile table sorts, reaches every tile, and has no scroller of its own",
   await app.click("Next step", "All tiles");
   await app.side.getByRole("button", { name: /cycles/ }).click();
   await app.click(/^Show the other/);
-  const rows = await app.side
-    .locator("tbody tr")
-    .evaluateAll((rows) =>
-      rows.map((row) => ({
-        tiles: row.cells[0].textContent,
-        cycles: Number(row.cells[3].textContent.replace(",", "")),
-      })),
-    );
+  const rows = await app.side.locator("tbody tr").evaluateAll((rows) =>
+    rows.map((row) => ({
+      tiles: row.cells[0].textContent,
+      cycles: Number(row.cells[3].textContent.replace(",", "")),
+    })),
+  );
   expect(rows.map((row) => row.cycles)).toEqual(rows.map((row) => row.cycles).toSorted((a, b) => b - a));
   const size = (/** @type {number[]} */ [first, last = first]) => last - first + 1;
   expect(rows.reduce((sum, row) => sum + size(row.tiles.split("–").map(Number)), 0)).toBe(1472);
