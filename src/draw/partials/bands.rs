@@ -5,7 +5,7 @@ use super::moment::Moment;
 use super::stages::FunnelPicture;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Radius, Space, TextSize};
+use crate::draw::sizes::{Space, TextSize};
 use crate::draw::{Colour, Shape, TextStyle};
 use crate::explain::{self, Jump};
 use crate::funnel::FunnelStage;
@@ -13,7 +13,7 @@ use crate::ipu::Bytes;
 use crate::program::{Spread, StepReason};
 use crate::study::Study;
 use crate::words::plural;
-use kurbo::{Point, Rect};
+use kurbo::{Line, ParamCurve, Point, Rect};
 
 /// One line's forms, from the fullest to the shortest.
 type Forms = Vec<String>;
@@ -35,7 +35,10 @@ pub fn draw(
     let mut plates = Vec::new();
     for (place, stage) in stages.iter().enumerate() {
         let now = moment.filter(|moment| moment.place == place);
-        let fill = ground(sheet, picture, place, now.and_then(Moment::reason));
+        let fill = ground(sheet, now.and_then(Moment::reason));
+        let band =
+            Band { from: picture.matrices[place].rect, to: picture.matrices[place + 1].rect };
+        sheet.push(Shape::polygon(&band.corners(), fill));
         let title = explain::stage_title(&study.program, stage.stage);
         let tip = format!("{title}. {}", explain::stage_reason(&study.program, stage.stage));
         let room = picture.between(place);
@@ -55,7 +58,7 @@ pub fn draw(
             Some(moment) => {
                 flight::play(sheet, picture, moment);
                 sheet.above_actors(|sheet| {
-                    sheet.boxed(words.plate(), Radius::CELL, Some(fill), None);
+                    sheet.push(Shape::polygon(&band.within(words.plate()), fill));
                     words.draw(sheet);
                 });
             }
@@ -66,29 +69,40 @@ pub fn draw(
     plates
 }
 
-/// Returns its colour. `now` is why the present step exists, if it is one of this stage's.
-fn ground(
-    sheet: &mut SceneBuilder,
-    picture: &FunnelPicture,
-    place: usize,
-    now: Option<StepReason>,
-) -> Colour {
+/// `now` is why the present step exists, if it is one of this stage's.
+fn ground(sheet: &SceneBuilder, now: Option<StepReason>) -> Colour {
     let theme = sheet.theme;
-    let fill = match now {
+    match now {
         Some(StepReason::Fetch(_) | StepReason::Deliver) => theme.wash(theme.exchange),
         Some(_) => theme.wash(theme.compute),
         None => theme.card,
-    };
-    let from = picture.matrices[place].rect;
-    let to = picture.matrices[place + 1].rect;
-    let corners = [
-        Point::new(from.x1 + Space::HAIR, from.y0),
-        Point::new(to.x0 - Space::HAIR, to.y0),
-        Point::new(to.x0 - Space::HAIR, to.y1),
-        Point::new(from.x1 + Space::HAIR, from.y1),
-    ];
-    sheet.push(Shape::polygon(&corners, fill));
-    fill
+    }
+}
+
+/// It tapers from one matrix to the next.
+struct Band {
+    from: Rect,
+    to: Rect,
+}
+
+impl Band {
+    fn corners(&self) -> [Point; 4] {
+        self.within(self.from.union(self.to))
+    }
+
+    /// The corners of its part that lies in a rectangle.
+    fn within(&self, rect: Rect) -> [Point; 4] {
+        let Self { from, to } = self;
+        let left = from.x1 + Space::HAIR;
+        let right = to.x0 - Space::HAIR;
+        let top = Line::new((left, from.y0), (right, to.y0));
+        let bottom = Line::new((left, from.y1), (right, to.y1));
+        let on = |edge: Line, x: f64| {
+            let point = edge.eval(((x - left) / (right - left).max(1.0)).clamp(0.0, 1.0));
+            Point::new(point.x, point.y.max(rect.y0).min(rect.y1))
+        };
+        [on(top, rect.x0), on(top, rect.x1), on(bottom, rect.x1), on(bottom, rect.x0)]
+    }
 }
 
 /// A title and as many figures as fit, in the middle of some room.

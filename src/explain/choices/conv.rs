@@ -46,7 +46,7 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
     let messages = if guess == 1.0 { "message" } else { "messages" };
     let beside_guess = format!(
         "{why} ({depths}). PopLibs' own guess, from the depth alone, is ≈{} {messages} per tile; \
-         in this plan ",
+         over this whole plan ",
         words::value(guess, 3)
     );
     let outcome = text![beside_guess, most_messages(program), "."];

@@ -261,8 +261,18 @@ fn conv() -> Vec<Field> {
     let output_types = choice(FLOATING_TYPES, "the input's");
     vec![
         field("conv_reduce.output_type", "Output type", output_types, "The type of the result."),
-        field("conv_reduce.multi_stage", "Multi-stage", ON, "enableMultiStageReduce."),
-        field("conv_reduce.fast_reduce", "Fast reduce", OFF, "enableFastReduce."),
+        field(
+            "conv_reduce.multi_stage",
+            "Multi-stage",
+            ON,
+            "Sum deep partials in stages (enableMultiStageReduce).",
+        ),
+        field(
+            "conv_reduce.fast_reduce",
+            "Fast reduce",
+            OFF,
+            "Prefer the fast vertex (enableFastReduce).",
+        ),
     ]
 }
 

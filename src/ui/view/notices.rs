@@ -93,7 +93,7 @@ fn tour(index: usize, scope: &AppScope) -> Html {
             <p><b>{stop.term}{". "}</b>{stop.text}</p>
             <div class="tools">
                 <span class="note">{format!("{} of {}", index + 1, STOPS.len())}</span>
-                {button("Back").sends(scope, back)}
+                {button("Back").disabled(index == 0).sends(scope, back)}
                 {button(onward).class("primary").sends(scope, Message::Tour(Some(index + 1)))}
                 {icon("icon close", "End the tour").sends(scope, Message::Tour(None))}
             </div>

@@ -71,25 +71,26 @@ impl Card<'_> {
             (self.moment.step + 1).cmp(&strand.made.step)
         };
         let shapes = self.filled(operand.cell, rect, fill, theme.ink);
+        let with_sender =
+            self.values.get(operand.cell).map(|figure| figure.shape(rect, theme.muted));
         match arrival {
             Ordering::Less => {
                 self.empty(sheet, rect);
-                sheet.extend(
-                    self.values.get(operand.cell).map(|figure| figure.shape(rect, theme.muted)),
-                );
+                sheet.extend(with_sender);
             }
             Ordering::Equal => {
                 self.empty(sheet, rect);
                 // A row has one sender, so one parcel brings it all.
                 let during = flight(turn, LANDED);
-                sheet.fade(shapes, during.end - SHOWING..during.end + SHOWING, Opacity::APPEARS);
+                let landing = during.end - SHOWING..during.end + SHOWING;
+                sheet.fade(Vec::from_iter(with_sender), landing.clone(), Opacity::VANISHES);
+                sheet.fade(shapes, landing, Opacity::APPEARS);
                 if column.heading == table.columns[0].heading {
                     let parcel = parcel(sheet, rect.center(), theme.exchange);
                     let from = self.chip.point(sender);
                     sheet.travel(parcel, from, rect.center(), during, Opacity::PASSES);
                 }
             }
-
             Ordering::Greater => sheet.extend(shapes),
         }
         if is_folding {
