@@ -75,7 +75,7 @@ test("manual", async ({ browser }) => {
   const pictures = {
     async partials(app) {
       await app.example("Batch-norm statistics, NHWC");
-      await playInto(app, 2, MID_STEP_MS);
+      await playInto(app, 2, 10_000);
     },
     async trace(app) {
       await app.press("End", "o", "j");

@@ -52,7 +52,7 @@ test("a tile that is named in text, typed in or listed can be gone to", async ({
 });
 
 test("the tile table sorts, reaches every tile, and has no scroller of its own", async ({ app }) => {
-  await app.example("Batch-norm statistics, NHWC");
+  await app.example("Batch-norm statistics, NCHW");
   await app.click("Next step", "All tiles");
   await app.side.getByRole("button", { name: /cycles/ }).click();
   await app.click(/^Show the other/);
