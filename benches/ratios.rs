@@ -196,7 +196,9 @@ fn loading(scenario: &Scenario) -> Request {
     let source = Source {
         revision: Revision(1),
         scenario: scenario.to_json(),
+        operation: Default::default(),
         data: None,
+        named_data: Default::default(),
         data_left_out: false,
     };
     let view = ViewKind::first_for(scenario);

@@ -81,10 +81,29 @@ index! {
     RoundIndex
 }
 
+index! {
+    /// One of a workload's calls, counted from 0.
+    CallIndex
+}
+index! {
+    /// One of a workload's operations, counted from 0 through its calls in turn.
+    OperationIndex
+}
+index! {
+    /// One of a workload's tensors.
+    TensorIndex
+}
+index! {
+    /// One of a schedule's groups, counted from 0 through its calls in turn.
+    GroupIndex
+}
+
 impl StepNumber {
     /// The state before any step has run.
     pub const START: Self = Self(0);
     pub const FIRST: Self = Self(1);
+    /// Past every step.
+    pub const NEVER: Self = Self(usize::MAX);
 
     /// The step before, or the start if there is none.
     pub fn previous(self) -> Self {

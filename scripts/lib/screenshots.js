@@ -77,6 +77,10 @@ test("manual", async ({ browser }) => {
       await app.example("Batch-norm statistics, NHWC");
       await playInto(app, 2, 10_000);
     },
+    async groups(app) {
+      await app.example("A BERT layer's gradient norms");
+      await playInto(app, 1, 10_000);
+    },
     async trace(app) {
       await app.press("End", "o", "j");
     },

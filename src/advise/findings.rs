@@ -30,12 +30,26 @@ pub fn findings(study: &Study) -> Vec<Finding> {
         imbalance,
         idle_tiles,
         crowded_exchange,
-        extra_stages,
-        casts,
-        stable_order,
+        super::workers::starved_group,
         super::crossing::traffic_between_ipus,
     ];
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
+    // These take a step's cycles to be one operation's, which in a `reduceMany` they are not.
+    let is_whole_call = |part: &&Study| {
+        let position = study.workload.position(part.program.members[0].operation);
+        !study.workload.calls[position.call.0].is_many
+    };
+    for part in study.parts().iter().filter(is_whole_call) {
+        for finding in [extra_stages, casts, stable_order].into_iter().filter_map(|rule| rule(part))
+        {
+            let culprit = finding.culprit.choosing(part.program.members[0].operation);
+            costly.push(Finding {
+                text: explain::about_part(part, finding.text),
+                culprit,
+                ..finding
+            });
+        }
+    }
     let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
     costly.retain(|finding| finding.cycles.is_some_and(|cycles| cycles >= least));
     costly.sort_by_key(|finding| Reverse(finding.cycles));

@@ -5,6 +5,7 @@ mod crossing;
 mod findings;
 mod search;
 mod sweep;
+mod workers;
 
 pub use findings::{Finding, findings};
 pub use search::{Suggestion, search};

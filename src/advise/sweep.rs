@@ -1,10 +1,11 @@
 //! One setting varied, and the cost of each plan.
 
 use crate::cost::Cost;
+use crate::index::OperationIndex;
 use crate::ipu::{Bytes, Cycles};
-use crate::plan::plan_trial;
+use crate::plan::{plan_workload, trial_allowance};
 use crate::problem::{Result, refuse};
-use crate::scenario::{MappingKind, MappingSpec, Scenario};
+use crate::scenario::{MappingKind, MappingSpec, Scenario, Workload};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -131,21 +132,23 @@ fn grain(scenario: &Scenario) -> Result<usize> {
     }
 }
 
-/// Plans the scenario at values around `around`, or around its own.
+/// Plans the whole workload with one operation's setting at values around `around`, or its own.
 pub fn sweep(
-    scenario: &Scenario,
+    workload: &Workload,
+    operation: OperationIndex,
     axis: Axis,
     around: Option<usize>,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Sweep> {
+    let bare = workload.without_values();
+    let scenario = &bare.scenario(operation);
     let present = axis.value_in(scenario)?;
     let around = around.unwrap_or(present);
     let values = values(axis, axis.range(scenario, around), [around, present]);
-    let bare = scenario.without_values();
     let mut points = Vec::new();
     let mut refusal = None;
     for (done, &value) in values.iter().enumerate() {
-        match point(&bare, axis, value) {
+        match point(&bare, operation, axis, value) {
             Ok(point) => points.push(point),
             Err(problem) => refusal = Some(problem),
         }
@@ -175,8 +178,16 @@ fn values(axis: Axis, range: RangeInclusive<usize>, included: [usize; 2]) -> Vec
     values.into_iter().filter(|value| range.contains(value)).sorted().dedup().collect()
 }
 
-fn point(scenario: &Scenario, axis: Axis, value: usize) -> Result<SweepPoint> {
-    let cost = Cost::of(&plan_trial(&axis.set(scenario, value)?, POINT_ENTRIES)?);
+fn point(
+    workload: &Workload,
+    operation: OperationIndex,
+    axis: Axis,
+    value: usize,
+) -> Result<SweepPoint> {
+    let mut changed = workload.clone();
+    changed.set_scenario(operation, axis.set(&workload.scenario(operation), value)?);
+    changed.validate()?;
+    let cost = Cost::of(&plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?);
     Ok(SweepPoint {
         value,
         cycles: cost.cycles(),

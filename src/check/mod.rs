@@ -8,6 +8,7 @@ mod flaw;
 mod fold;
 mod ledger;
 mod network;
+mod schedule;
 
 pub use flaw::{Flaw, Mistake};
 pub use fold::Makeup;
@@ -22,6 +23,10 @@ const CELLS_PER_ADVANCE: usize = 200_000;
 
 /// Checks a whole program at once.
 pub fn check(program: &Program) -> Result<(), Flaw> {
+    if let Some(schedule) = program.schedule() {
+        schedule::check(schedule)?;
+        return schedule.groups.iter().try_for_each(|group| check(&group.program));
+    }
     let mut checker = Checker::new(program);
     loop {
         match checker.advance() {
@@ -40,7 +45,7 @@ pub enum Proof {
     Failed(Flaw),
 }
 
-/// Checks a program a little at a time, so that its caller can do other work in between.
+/// Checks one group's program a little at a time, so that its caller can do other work in between.
 pub struct Checker<P = Rc<Program>> {
     program: P,
     /// Made by the first advance, and dropped by the last.
@@ -65,9 +70,9 @@ impl<P: Deref<Target = Program>> Checker<P> {
     /// Takes a `&Program` or an `Rc<Program>`, and does no work yet.
     pub fn new(program: P) -> Self {
         Self {
+            step: following(&program, StepNumber::START),
             program,
             symbols: None,
-            step: StepNumber::FIRST,
             tiles_done: 0,
             proof: Proof::Unfinished,
         }
@@ -92,7 +97,8 @@ impl<P: Deref<Target = Program>> Checker<P> {
 
     /// The fraction of the steps that have been checked.
     pub fn fraction_done(&self) -> f32 {
-        self.step.previous().0 as f32 / self.program.steps.len().max(1) as f32
+        self.program.steps_until(self.step.previous()).len() as f32
+            / self.program.steps.len().max(1) as f32
     }
 
     fn check_some(&mut self, symbols: &mut dyn Symbols) -> Result<Proof, Mistake> {
@@ -122,7 +128,7 @@ impl<P: Deref<Target = Program>> Checker<P> {
                 symbols.swap(program, swap)?;
                 cells += swap.round.arrangement.live;
             }
-            self.step = self.step + 1;
+            self.step = following(program, self.step);
             self.tiles_done = 0;
             if self.step <= program.last_step() {
                 symbols.free_before(program, self.step);
@@ -132,10 +138,16 @@ impl<P: Deref<Target = Program>> Checker<P> {
     }
 }
 
+/// The program's next step, or one past its last.
+fn following(program: &Program, step: StepNumber) -> StepNumber {
+    program.step_after(step).map_or(step + 1, |next| next.number)
+}
+
 fn load(program: &Program) -> Box<dyn Symbols> {
     match &program.goal {
         Goal::Fold(fold) => Box::new(fold::Folding::load(program, fold)),
         Goal::Ranking(ranking) => Box::new(network::Sorting::load(program, *ranking)),
+        Goal::Several(_) => unreachable!("a schedule is checked a group at a time"),
     }
 }
 

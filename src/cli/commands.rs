@@ -8,10 +8,10 @@ use crate::draw::{ViewKind, ViewState};
 use crate::engine::{self, Export, Exported, Format};
 use crate::explain::{self, Block};
 use crate::export;
-use crate::index::StepNumber;
+use crate::index::{OperationIndex, SeenIndex, StepNumber};
 use crate::problem::Problem;
 use crate::program::Goal;
-use crate::scenario::Scenario;
+use crate::scenario::Workload;
 use crate::scenario::examples::{self, Example};
 use crate::study::Study;
 use crate::words::{excerpt, printable};
@@ -24,11 +24,15 @@ type Outcome<T = ()> = Result<T, Failure>;
 pub fn perform(command: Command) -> Outcome {
     match command {
         Command::Plan { input, json, check } => {
-            let Loaded { study, .. } = input.load()?;
+            let Loaded { study, operation, .. } = input.load()?;
             if check {
                 prove(&study)?;
             }
-            print(if json { format!("{}\n", export::plan_json(&study)) } else { plan_text(&study) })
+            print(if json {
+                format!("{}\n", export::plan_json(&study))
+            } else {
+                plan_text(&study, operation)
+            })
         }
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
         Command::Export { input, format, output, view, step } => {
@@ -53,11 +57,11 @@ fn print_example(name: &str) -> Outcome {
         let cause = format!("there is no example \"{name}\"; `tilescope example` lists them");
         return Err(Problem::new(cause).into());
     };
-    print(Scenario::parse(&example.json())?.to_readable_json())
+    print(Workload::parse(&example.json())?.to_readable_json())
 }
 
-fn simulate(Loaded { study, data }: &mut Loaded) -> Outcome {
-    study.simulate(data.as_deref(), &mut progress::reporter())?;
+fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {
+    study.simulate(data.clone(), &mut progress::reporter())?;
     let overflow = explain::overflow(study).map(|link| link.label);
     let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
     notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
@@ -73,6 +77,9 @@ fn export(
     let mut loaded = input.load()?;
     let shows_values = matches!(format, Format::View | Format::Storyboard | Format::Svg)
         && loaded.study.beyond_simulation().is_none();
+    if matches!(format, Format::Npy | Format::Carried) {
+        require_one_result(input, &loaded.study)?;
+    }
     if shows_values || matches!(format, Format::Npy | Format::Carried) {
         simulate(&mut loaded)?;
     }
@@ -84,8 +91,24 @@ fn export(
     exported(&loaded, format, &ViewState { view: kind, step, ..ViewState::default() })
 }
 
-fn exported(Loaded { study, data }: &Loaded, format: Format, view: &ViewState) -> Outcome<Vec<u8>> {
-    let subject = Exported { study, data: data.as_deref(), pinned: None, sweep: None };
+/// An `.npy` file holds one tensor.
+fn require_one_result(input: &Input, study: &Study) -> Outcome {
+    let operations = study.workload.operation_count();
+    if operations > 1 && input.operation.is_none() {
+        let cause =
+            format!("there are {operations} results; say which to write with --operation N");
+        return Err(Problem::new(cause).into());
+    }
+    Ok(())
+}
+
+fn exported(
+    Loaded { study, data, operation }: &Loaded,
+    format: Format,
+    view: &ViewState,
+) -> Outcome<Vec<u8>> {
+    let view = &ViewState { operation: *operation, ..view.clone() };
+    let subject = Exported { study, data, pinned: None, sweep: None };
     match engine::export(&subject, format, view)? {
         Export::File { contents, .. } => Ok(contents),
         Export::Scene { .. } => Err(Problem::at("--format", "only the page writes PNG").into()),
@@ -106,18 +129,23 @@ fn prove(study: &Study) -> Outcome {
 }
 
 fn heading(study: &Study) -> String {
-    let mut lines = Vec::from_iter(study.scenario.title.as_deref().map(printable));
-    lines.push(study.scenario.describe());
+    let mut lines = Vec::from_iter(study.workload.title.as_deref().map(printable));
+    lines.push(study.workload.describe());
     lines.push(explain::headline(study));
     lines.push(explain::memory_verdict(study).0);
     lines.join("\n") + "\n\n"
 }
 
-fn plan_text(study: &Study) -> String {
+fn plan_text(study: &Study, operation: OperationIndex) -> String {
     let mut text = heading(study) + &explain::stage_table(study).to_string();
+    let grouping = explain::grouping(study, study.group_of(operation));
+    for section in explain::group_table(study).into_iter().chain(grouping) {
+        text += &format!("\n{section}");
+    }
     // A network has a choice for each round, which would be too many to list.
-    if let Goal::Fold(_) = study.program.goal {
-        text += &format!("\n{}", explain::decisions(study, study.program.all_stages()));
+    let part = study.part(operation);
+    if let Goal::Fold(_) = part.program.goal {
+        text += &format!("\n{}", explain::decisions(part, part.program.all_stages()));
     }
     for caveat in explain::caveats(&study.program) {
         text += &format!("\nNote: {caveat}\n");
@@ -127,6 +155,9 @@ fn plan_text(study: &Study) -> String {
 
 fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     let mut loaded = input.load()?;
+    if output.is_some() {
+        require_one_result(input, &loaded.study)?;
+    }
     simulate(&mut loaded)?;
     if let Some(path) = output {
         input.write(path, &exported(&loaded, Format::Npy, &ViewState::default())?)?;
@@ -137,28 +168,33 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     if json && let Some(result) = export::result_json(&loaded.study) {
         return print(format!("{result}\n"));
     }
-    print(result_text(&loaded.study))
+    print(result_text(&loaded.study, loaded.operation))
 }
 
-fn result_text(study: &Study) -> String {
-    let mut result = explain::result(study);
-    let outputs = explain::outputs(study, 0).blocks.into_iter();
+fn result_text(study: &Study, operation: OperationIndex) -> String {
+    let mut result = explain::result(study, operation);
+    let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
     result.blocks.extend(outputs.filter(|block| !matches!(block, Block::Links(_))));
-    let mut text = heading(study) + &result.to_string();
-    if let Goal::Fold(_) = study.program.goal {
-        text += &format!("\n{}", explain::rounding(study));
+    let mut text = heading(study);
+    text.extend(explain::result_table(study).map(|table| format!("{table}\n")));
+    text += &result.to_string();
+    let part = study.part(operation);
+    if let Goal::Fold(_) = part.program.goal {
+        text += &format!("\n{}", explain::rounding(part));
     }
     text
 }
 
 fn advise(input: &Input, json: bool) -> Outcome {
-    let Loaded { mut study, data } = input.load()?;
+    let Loaded { mut study, data, operation } = input.load()?;
     // An overflow is a finding, and only a fold can have one.
-    if study.is_traceable() && matches!(study.program.goal, Goal::Fold(_)) {
-        study.simulate(data.as_deref(), &mut |_| {})?;
+    let may_overflow =
+        |part: &Study| part.is_traceable() && matches!(part.program.goal, Goal::Fold(_));
+    if study.parts().iter().any(may_overflow) && study.too_large().is_none() {
+        study.simulate(data.clone(), &mut |_| {})?;
     }
     let found = findings(&study);
-    let scenario = export::with_data(&study.scenario, data.as_deref());
+    let scenario = export::with_data(&study.workload, &data).scenario(operation);
     let suggestions = search(&scenario, &mut progress::reporter())?;
     if json {
         let advice = json!({

@@ -9,6 +9,7 @@ use crate::draw::ViewKind;
 use crate::engine::Format;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -87,6 +88,9 @@ enum Command {
 struct Input {
     /// A scenario file; - is standard input
     file: PathBuf,
+    /// Of several operations: the one that --data, --mapping, .npy results and views are about, from 1
+    #[arg(long, value_name = "N")]
+    operation: Option<NonZeroUsize>,
     /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,

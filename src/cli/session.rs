@@ -4,19 +4,22 @@ use super::files::{self, is_standard};
 use super::{Input, progress};
 use crate::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
 use crate::import::{self, File, Reading};
+use crate::index::OperationIndex;
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Sample, Side, decode_text, limits};
+use crate::scenario::{Dataset, Files, Sample, Side, decode_text, limits};
 use crate::store::{Alert, Dialog, Effect, Incoming, Message, Notice, Store};
 use crate::study::Study;
+use crate::words::plural;
 use std::collections::VecDeque;
 use std::io::Cursor;
 use std::path::Path;
-use std::rc::Rc;
 
 /// A planned scenario, and its values if they are in a file.
 pub struct Loaded {
     pub study: Study,
-    pub data: Option<Rc<Dataset>>,
+    pub data: Files,
+    /// The operation that was asked for, or the first.
+    pub operation: OperationIndex,
 }
 
 impl Input {
@@ -26,6 +29,7 @@ impl Input {
         }
         let mut session = Session::new();
         session.open(&self.file, Expected::Scenario, Reading::default())?;
+        session.send(Message::Choose(self.chosen(&session.store)?));
         if let Some(path) = &self.data {
             let Self { header, index, decimal_comma, .. } = *self;
             let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
@@ -35,6 +39,24 @@ impl Input {
             session.map(path).map_err(|problem| files::blame(path, &problem))?;
         }
         session.plan().map_err(|problem| files::blame(&self.file, &problem))
+    }
+
+    fn chosen(&self, store: &Store) -> Result<OperationIndex> {
+        let Some(workload) = store.document().workload() else { return Ok(OperationIndex(0)) };
+        let operations = workload.operation_count();
+        let changes_a_tensor = self.data.is_some() || self.mapping.is_some();
+        match self.operation.map(usize::from) {
+            Some(number) if number > operations => {
+                refuse!("--operation", "the scenario has only {}", plural(operations, "operation"))
+            }
+            Some(number) => Ok(OperationIndex(number - 1)),
+            None if changes_a_tensor && workload.tensors.len() > 1 => refuse!(
+                "",
+                "the scenario has {}; say whose is meant with --operation N, from 1 to {operations}",
+                plural(workload.tensors.len(), "tensor")
+            ),
+            None => Ok(OperationIndex(0)),
+        }
     }
 }
 
@@ -102,8 +124,8 @@ impl Session {
     fn plan(mut self) -> Result<Loaded> {
         let source = self.store.work.edition.source();
         let study = self.engine.plan(&source, &mut self.terminal)?;
-        let data = self.engine.data(&source, &study.scenario, &mut self.terminal)?;
-        Ok(Loaded { study, data })
+        let data = self.engine.data(&source, &study.workload, &mut self.terminal)?;
+        Ok(Loaded { study, data, operation: source.operation })
     }
 }
 

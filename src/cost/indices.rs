@@ -7,7 +7,7 @@ use crate::ipu::{Cycles, ElementType, WORKERS};
 use crate::program::{Lane, Port, Program, VariableName};
 
 /// The indices among a program's inputs, if PopLibs makes any.
-pub fn made_indices(program: &Program) -> Option<&Port> {
+fn made_indices(program: &Program) -> Option<&Port> {
     let name = VariableName::Lane(Lane::Indices);
     program.inputs.iter().find(|port| program.variable(port.var).name == name)
 }
@@ -15,6 +15,9 @@ pub fn made_indices(program: &Program) -> Option<&Port> {
 /// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose
 /// senders multicast, so the tile that receives most sets the time.
 pub fn index_cycles(program: &Program) -> Cycles {
+    if let Some(schedule) = program.schedule() {
+        return schedule.groups.iter().map(|group| index_cycles(&group.program)).sum();
+    }
     let shards = made_indices(program).map_or(&[][..], |indices| indices.mapping.sizes());
     let largest = shards.iter().copied().max().unwrap_or(0);
     if largest == 0 {

@@ -2,10 +2,8 @@
 
 use super::StepCost;
 use super::bookkeeping::{Bookkeeping, bookkeeping};
-use super::indices::made_indices;
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Tile};
-use crate::layout::VarId;
 use crate::named::named;
 use crate::program::{Program, Role, Variable};
 use itertools::Itertools;
@@ -18,8 +16,6 @@ pub const DOUBTFUL: Bytes = Bytes(48 * 1024);
 #[derive(Clone, Debug)]
 pub struct Footprint {
     bookkeeping: Vec<Bookkeeping>,
-    /// The inputs that the caller keeps, so that they outlast the step that last reads them.
-    kept: Vec<VarId>,
     /// For each tile, the part of its bytes that is the same at every step.
     throughout: Vec<Bytes>,
     /// One for each tile.
@@ -86,15 +82,14 @@ impl Part {
 impl Footprint {
     pub fn of(program: &Program, steps: &[StepCost]) -> Self {
         let bookkeeping = bookkeeping(program, steps);
-        let kept = kept_inputs(program);
+        let kept = program.variables.iter().filter(|variable| variable.is_kept).collect_vec();
         let constant_bytes = |(tile, own): (Tile, &Bookkeeping)| {
-            let inputs: Bytes = kept.iter().map(|&var| program.variable(var).bytes_on(tile)).sum();
+            let inputs: Bytes = kept.iter().map(|variable| variable.bytes_on(tile)).sum();
             inputs + own.vertex_state + own.exchange_code
         };
         let throughout = program.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
         let mut footprint = Self {
             bookkeeping,
-            kept,
             throughout,
             peaks: Vec::new(),
             worst: Peak::default(),
@@ -110,15 +105,16 @@ impl Footprint {
     }
 
     fn find_peaks(&mut self, program: &Program) {
-        self.peaks =
-            program.target.each_tile().map(|tile| Peak { tile, ..Peak::default() }).collect();
-        for step in births(program) {
-            for (bytes, peak) in self.at(program, step).into_iter().zip(&mut self.peaks) {
+        let start = |tile| Peak { tile, ..Peak::default() };
+        let mut peaks = program.target.each_tile().map(start).collect_vec();
+        self.for_each_growth(program, |step, held| {
+            for (&bytes, peak) in held.iter().zip(&mut peaks) {
                 if bytes > peak.bytes {
                     *peak = Peak { step, bytes, ..*peak };
                 }
             }
-        }
+        });
+        self.peaks = peaks;
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let worst = self.peaks.iter().rev().max_by_key(|peak| peak.bytes);
         self.worst = worst.copied().unwrap_or_default();
@@ -126,23 +122,50 @@ impl Footprint {
 
     fn shortage_past(&self, program: &Program, limit: Bytes) -> Option<Shortage> {
         let mut first_steps = vec![None; program.target.tiles];
-        for step in births(program) {
-            for (bytes, first) in self.at(program, step).into_iter().zip(&mut first_steps) {
+        self.for_each_growth(program, |step, held| {
+            for (&bytes, first) in held.iter().zip(&mut first_steps) {
                 if bytes > limit {
                     first.get_or_insert(step);
                 }
             }
-        }
+        });
         let short = first_steps.into_iter().flatten();
         let (first_step, all_by) = short.clone().minmax().into_option()?;
         Some(Shortage { tiles: short.count(), first_step, all_by })
     }
 
+    /// Visits every tile's bytes at the start, and at each step at which a variable comes to life.
+    /// Memory grows at no other.
+    fn for_each_growth(&self, program: &Program, mut visit: impl FnMut(StepNumber, &[Bytes])) {
+        let passing = || {
+            let is_passing =
+                |it: &&Variable| !it.is_kept && *it.live.start() <= program.last_step();
+            program.variables.iter().filter(is_passing)
+        };
+        let births = passing().map(|variable| *variable.live.start());
+        let mut unborn = passing().sorted_by_key(|variable| variable.live.start()).peekable();
+        let mut undying = passing().sorted_by_key(|variable| variable.live.end()).peekable();
+        let mut held = self.throughout.clone();
+        for step in births.chain([StepNumber::START]).sorted().dedup() {
+            while let Some(born) = unborn.next_if(|variable| *variable.live.start() <= step) {
+                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                    *total += born.bytes_on(tile);
+                }
+            }
+            while let Some(dead) = undying.next_if(|variable| *variable.live.end() < step) {
+                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                    *total = total.beyond(dead.bytes_on(tile));
+                }
+            }
+            visit(step, &held);
+        }
+    }
+
     /// Every tile's bytes during a step.
     pub fn at(&self, program: &Program, step: StepNumber) -> Vec<Bytes> {
         let mut totals = self.throughout.clone();
-        for (var, variable) in program.each_variable() {
-            if variable.live.contains(&step) && !self.kept.contains(&var) {
+        for variable in &program.variables {
+            if variable.live.contains(&step) && !variable.is_kept {
                 for (tile, total) in program.target.each_tile().zip(&mut totals) {
                     *total += variable.bytes_on(tile);
                 }
@@ -154,7 +177,7 @@ impl Footprint {
     /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
     pub fn breakdown(&self, program: &Program, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
         let held_as = |role: Role| -> Bytes {
-            let variables = self.held(program, step).filter(|variable| variable.role == role);
+            let variables = held(program, step).filter(|variable| variable.role == role);
             variables.map(|variable| variable.bytes_on(tile)).sum()
         };
         Part::ALL.map(|part| {
@@ -170,20 +193,9 @@ impl Footprint {
         })
     }
 
-    fn held<'a>(
-        &self,
-        program: &'a Program,
-        step: StepNumber,
-    ) -> impl Iterator<Item = &'a Variable> {
-        let is_held = move |(var, variable): &(VarId, &Variable)| {
-            variable.live.contains(&step) || self.kept.contains(var)
-        };
-        program.each_variable().filter(is_held).map(|(_, variable)| variable)
-    }
-
     /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
     pub fn keeps_spent_input(&self, program: &Program, tile: Tile, step: StepNumber) -> bool {
-        let mut kept = self.kept.iter().map(|&var| program.variable(var));
+        let mut kept = program.variables.iter().filter(|variable| variable.is_kept);
         kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
     }
 
@@ -214,17 +226,7 @@ impl Footprint {
     }
 }
 
-/// The steps at which a variable comes to life, in order. Memory grows at no other.
-fn births(program: &Program) -> impl Iterator<Item = StepNumber> {
-    let starts = program.variables.iter().map(|variable| *variable.live.start());
-    starts.filter(|&step| step <= program.last_step()).sorted().dedup()
-}
-
-/// The indices that PopLibs makes are its own, so they are freed once read whatever the caller does.
-fn kept_inputs(program: &Program) -> Vec<VarId> {
-    if program.frees_input {
-        return Vec::new();
-    }
-    let indices = made_indices(program).map(|port| port.var);
-    program.inputs.iter().map(|port| port.var).filter(|&var| Some(var) != indices).collect()
+fn held(program: &Program, step: StepNumber) -> impl Iterator<Item = &Variable> {
+    let is_held = move |variable: &&Variable| variable.is_kept || variable.live.contains(&step);
+    program.variables.iter().filter(is_held)
 }

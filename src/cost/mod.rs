@@ -58,15 +58,16 @@ impl Cost {
     }
 
     pub fn step(&self, number: StepNumber) -> Option<&StepCost> {
-        self.steps.get(number.0.checked_sub(1)?)
+        self.of_steps(number.alone()).first()
     }
 
     pub fn of_steps(&self, numbers: Range<StepNumber>) -> &[StepCost] {
-        &self.steps[numbers.start.0 - 1..numbers.end.0 - 1]
+        let before = |number| self.steps.partition_point(|step| step.number < number);
+        &self.steps[before(numbers.start)..before(numbers.end)]
     }
 
     fn all_steps(&self) -> Range<StepNumber> {
-        StepNumber::FIRST..StepNumber::FIRST + self.steps.len()
+        StepNumber::FIRST..StepNumber::NEVER
     }
 
     pub fn cycles(&self) -> Cycles {
@@ -106,6 +107,7 @@ impl Cost {
 
 #[derive(Clone, Debug)]
 pub struct StepCost {
+    number: StepNumber,
     /// What every tile waits before it can start.
     pub sync: Cycles,
     /// How long each tile then works.
@@ -155,7 +157,7 @@ impl StepCost {
         };
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
-        Self { sync, busy, sub_word, slowest: Tile::new(slowest), traffic }
+        Self { number: step.number, sync, busy, sub_word, slowest: Tile::new(slowest), traffic }
     }
 
     pub fn busy(&self, tile: Tile) -> Cycles {
@@ -227,8 +229,18 @@ fn wire_cycles(bytes: Bytes) -> Cycles {
 }
 
 /// What each tile adds to a step for parts of words. It is empty where that is not modelled.
-fn sub_word_cycles(program: &Program, Step { stage, reason, action, .. }: &Step) -> Vec<u64> {
+fn sub_word_cycles(program: &Program, step: &Step) -> Vec<u64> {
+    let Step { number, stage, reason, action } = step;
     let tiles = program.target.tiles;
+    if let Some(schedule) = program.schedule() {
+        // Only a group's own program knows whether it writes its output in this step.
+        let mut all = vec![0; tiles];
+        for (group, own_step) in schedule.parts_of(*number) {
+            let own = sub_word_cycles(group, own_step);
+            all.iter_mut().zip(own).for_each(|(total, more)| *total += more);
+        }
+        return all;
+    }
     match (reason, program.stage(*stage).phase) {
         (StepReason::CopyBetweenTiles, _) => relocation::slack_cycles(action, tiles).collect(),
         (StepReason::Deliver, _) => sub_word::landing_cycles(action, tiles).collect(),

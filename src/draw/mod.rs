@@ -10,6 +10,7 @@ mod chip;
 mod colour;
 pub mod font;
 pub mod geometry;
+mod groups;
 mod highlight;
 mod network;
 pub mod numbers;
@@ -35,6 +36,7 @@ pub use shape::{Anchor, Shape, Stroke, TextStyle};
 pub use view_state::{Colouring, PieceChoice, ViewKind, ViewOption, ViewState};
 
 use crate::index::StepNumber;
+use crate::program::Member;
 use crate::study::{Focus, Study};
 use std::rc::Rc;
 
@@ -43,11 +45,17 @@ struct Subject<'a> {
     study: &'a Study,
     focus: Rc<Focus>,
     step: StepNumber,
+    /// The study of which `study` is one group, or else that same one.
+    whole: &'a Study,
+    /// The step of the whole. A group that has no work in it stays at its own last `step`.
+    whole_step: StepNumber,
+    /// The chosen operation.
+    member: &'a Member,
 }
 
 impl Subject<'_> {
     /// The same at another step.
     fn at(&self, step: StepNumber) -> Self {
-        Self { study: self.study, focus: self.focus.clone(), step }
+        Self { focus: self.focus.clone(), step, whole_step: step, ..*self }
     }
 }

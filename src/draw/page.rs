@@ -4,9 +4,9 @@ use super::builder::SceneBuilder;
 use super::geometry::RectExt;
 use super::sizes::{NARROW, Space, TextSize, Weight};
 use super::{Half, Scene, Subject, ViewKind, ViewState};
-use super::{charts, chip, network, partials, storyboard, timeline};
+use super::{charts, chip, groups, network, partials, storyboard, timeline};
 use crate::advise::Sweep;
-use crate::explain::{self, Block, narrate};
+use crate::explain::{self, Block, narrate_for};
 use crate::program::Goal;
 use crate::study::Study;
 use kurbo::{Rect, Size};
@@ -46,16 +46,20 @@ pub fn figure(
     let width = if pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
     let mut area = Rect::at(0.0, 0.0, width, ENDLESS).shrunk(Space::SECTION);
     title(&mut sheet, &mut area, study);
-    if pinned.is_none() && shows_one_step(study, look.view) {
+    if pinned.is_none() && shows_one_step(study.part(look.operation), look.view) {
         let step = look.step.min(study.last_step());
-        let story = format!("Step {step} of {}: {}", study.last_step(), narrate(study, step).what);
+        let story = format!(
+            "Step {step} of {}: {}",
+            study.last_step(),
+            narrate_for(study, look.operation, step).what
+        );
         sheet.paragraph(&mut area, &story, sheet.quiet(TextSize::BODY), 2);
     }
     area.cut_top(Space::LARGE);
 
-    let mut height = view_height(study, look.view);
+    let mut height = view_height(study, look);
     if let Some(pinned) = pinned {
-        height = height.max(view_height(pinned, look.view)) + HALF_HEADING;
+        height = height.max(view_height(pinned, look)) + HALF_HEADING;
     }
     views(&mut sheet, study, pinned, sweep, area.cut_top(height));
     if let Some(pinned) = pinned {
@@ -68,10 +72,10 @@ pub fn figure(
 
 fn title(sheet: &mut SceneBuilder, area: &mut Rect, study: &Study) {
     let quiet = sheet.quiet(TextSize::BODY);
-    let title = study.scenario.title_or_description();
+    let title = study.workload.title_or_description();
     sheet.paragraph(area, &title, sheet.style(TextSize::TITLE).bold(), 2);
-    if study.scenario.title.is_some() {
-        sheet.paragraph(area, &study.scenario.describe(), quiet, 2);
+    if study.workload.title.is_some() {
+        sheet.paragraph(area, &study.workload.describe(), quiet, 2);
     }
     let figures = format!("{} · {}", explain::headline(study), explain::memory_verdict(study).0);
     sheet.paragraph(area, &figures, quiet, 2);
@@ -85,10 +89,23 @@ fn shows_one_step(study: &Study, view: ViewKind) -> bool {
     }
 }
 
-fn view_height(study: &Study, view: ViewKind) -> f64 {
+fn view_height(study: &Study, look: &ViewState) -> f64 {
+    let part = study.part(look.operation);
+    match look.view {
+        view if study.groups.is_empty() => height_of_one(study, view),
+        ViewKind::Dataflow => groups::whole_plan_height(study),
+        ViewKind::Groups => groups::lanes_height(study) + partials::whole_plan_height(part),
+        ViewKind::Storyboard => {
+            groups::lanes_height(study) + groups::STRIP_HEIGHT + storyboard::height(part)
+        }
+        view => groups::STRIP_HEIGHT + height_of_one(part, view),
+    }
+}
+
+fn height_of_one(study: &Study, view: ViewKind) -> f64 {
     match (view, &study.program.goal) {
         (ViewKind::Storyboard, _) => storyboard::height(study),
-        (ViewKind::Dataflow, _) | (ViewKind::Partials, Goal::Ranking(_)) => {
+        (ViewKind::Dataflow | ViewKind::Groups, _) | (ViewKind::Partials, Goal::Ranking(_)) => {
             partials::whole_plan_height(study)
         }
         _ => VIEW_HEIGHT,
@@ -146,25 +163,51 @@ fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
     view(sheet, study, None, area);
 }
 
-fn view(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, area: Rect) {
+fn view(sheet: &mut SceneBuilder, whole: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     let look = sheet.look;
+    let whole_step = look.step.min(whole.last_step());
+    let mut study = whole;
+    if look.view == ViewKind::Storyboard && !whole.groups.is_empty() {
+        groups::lanes_alone(sheet, whole, area.cut_top(groups::lanes_height(whole)));
+    }
+    if look.view.shows_one_group() {
+        study = whole.part(look.operation);
+        groups::strip(sheet, whole, &mut area);
+    }
     let subject = Subject {
         study,
         focus: study.focus(look.selection),
-        step: look.step.min(study.last_step()),
+        step: study.program.latest_step(whole_step),
+        whole,
+        whole_step,
+        member: whole.member(look.operation),
     };
-    match look.view {
-        ViewKind::Chip => chip::draw(sheet, &subject, area),
-        ViewKind::Partials => partials::draw(sheet, &subject, area),
-        ViewKind::Dataflow => partials::whole_plan(sheet, study, area),
-        ViewKind::Network => network::draw(sheet, &subject, area),
-        ViewKind::Timeline => timeline::draw(sheet, &subject, area),
-        ViewKind::Storyboard => storyboard::draw(sheet, &subject, area),
+    // A group that is waiting must not play its last step again.
+    if subject.step < whole_step {
+        sheet.at_rest(|sheet| draw_subject(sheet, &subject, sweep, area));
+    } else {
+        draw_subject(sheet, &subject, sweep, area);
+    }
+}
+
+fn draw_subject(sheet: &mut SceneBuilder, subject: &Subject, sweep: Option<&Sweep>, area: Rect) {
+    let study = subject.study;
+    match sheet.look.view {
+        ViewKind::Groups => groups::draw(sheet, study, subject.step, area),
+        ViewKind::Chip => chip::draw(sheet, subject, area),
+        ViewKind::Partials => partials::draw(sheet, subject, area),
+        ViewKind::Dataflow => match study.program.schedule() {
+            Some(schedule) => groups::whole_plan(sheet, study, schedule, area),
+            None => partials::whole_plan(sheet, study, area),
+        },
+        ViewKind::Network => network::draw(sheet, subject, area),
+        ViewKind::Timeline => timeline::draw(sheet, subject, area),
+        ViewKind::Storyboard => storyboard::draw(sheet, subject, area),
         ViewKind::Sweep => charts::sweep(sheet, study, sweep, area),
         ViewKind::Charts
         | ViewKind::Memory
         | ViewKind::Cycles
         | ViewKind::Traffic
-        | ViewKind::Messages => charts::draw(sheet, &subject, area),
+        | ViewKind::Messages => charts::draw(sheet, subject, area),
     }
 }

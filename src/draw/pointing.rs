@@ -84,7 +84,7 @@ impl Pointed {
         let GridCell { row, column } = cell;
         self.tip = match (grid.of, self.tip.take()) {
             (GridOf::Tiles, Some(tip)) => Some(format!("tile {row} · {tip}")),
-            (GridOf::Elements(_), None) => Some(format!("row {row}, column {column}")),
+            (GridOf::Elements { .. }, None) => Some(format!("row {row}, column {column}")),
             (_, tip) => tip,
         };
         if let Pick::Jump(jump) = self.pick.get_or_insert(Pick::Jump(Jump::default())) {
@@ -110,10 +110,10 @@ impl Grid {
     }
 
     fn selection(self, cell: GridCell) -> Selection {
-        let element = || SeenIndex(cell.row * self.columns + cell.column);
+        let place = cell.row * self.columns + cell.column;
         match self.of {
-            GridOf::Elements(Side::Input) => Selection::Input(element()),
-            GridOf::Elements(_) => Selection::Output(element()),
+            GridOf::Elements { side: Side::Input, first } => Selection::Input(first + place),
+            GridOf::Elements { side: Side::Output, first } => Selection::Output(first + place),
             GridOf::Tiles => Selection::Tile(Tile::new(cell.row)),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Colour, Groups, Highlight, Pane, Region, Shape, Tie, ViewOption};
 use crate::explain::Jump;
+use crate::index::SeenIndex;
 use crate::scenario::Side;
 use kurbo::{ParamCurve, Point, QuadBez, Rect, Size, Vec2};
 use serde::{Deserialize, Serialize};
@@ -21,13 +22,7 @@ impl Scene {
     pub fn frozen_at(&self, time: f64) -> Self {
         let mut frozen = self.clone();
         for actor in frozen.layers.iter_mut().flat_map(|layer| &mut layer.actors) {
-            let Pose { offset, opacity } = actor.at(time);
-            for shape in &mut actor.shapes {
-                shape.translate(offset);
-            }
-            actor.from = Vec2::ZERO;
-            actor.via = Vec2::ZERO;
-            actor.opacity = Opacity { before: opacity, after: opacity };
+            actor.freeze_at(time);
         }
         frozen
     }
@@ -95,6 +90,17 @@ pub struct Pose {
 }
 
 impl Actor {
+    /// Keeps it throughout the step as it is at one time.
+    pub fn freeze_at(&mut self, time: f64) {
+        let Pose { offset, opacity } = self.at(time);
+        for shape in &mut self.shapes {
+            shape.translate(offset);
+        }
+        self.from = Vec2::ZERO;
+        self.via = Vec2::ZERO;
+        self.opacity = Opacity { before: opacity, after: opacity };
+    }
+
     /// `time` runs from 0 to 1 over a step.
     pub fn at(&self, time: f64) -> Pose {
         const SUDDENNESS: i32 = 6;
@@ -164,7 +170,8 @@ pub struct Grid {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GridOf {
-    Elements(Side),
+    /// A tensor, whose elements a selection counts from `first`.
+    Elements { side: Side, first: SeenIndex },
     /// Tiles down.
     Tiles,
 }

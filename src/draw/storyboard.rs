@@ -24,6 +24,7 @@ pub(super) fn height(study: &Study) -> f64 {
     let frames = match &study.program.goal {
         Goal::Fold(_) => staged_steps(study).map(|(_, steps)| stage_frame_height(steps)).sum(),
         Goal::Ranking(_) => STEP_FRAME * network_steps(study).len().div_ceil(FRAMES_ABREAST) as f64,
+        Goal::Several(_) => 0.0,
     };
     partials::whole_plan_height(study) + Space::LARGE + frames
 }
@@ -35,6 +36,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     match &study.program.goal {
         Goal::Fold(fold) => stage_frames(sheet, subject, fold, area),
         Goal::Ranking(_) => step_frames(sheet, subject, area),
+        Goal::Several(_) => {}
     }
 }
 
@@ -63,7 +65,7 @@ fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut ar
         let last = steps.end - 1;
         let name = format!("Stage {}: {}", stage + 1, narrate(study, last).stage);
         sheet.caption(&mut inner, &name, &partials::stage_change(study.funnel(fold), stage));
-        for step in StepNumber::each(steps) {
+        for step in StepNumber::each(steps).filter(|&it| study.program.step(it).is_some()) {
             let story = format!("Step {step}: {}", narrate(study, step).what);
             sheet.paragraph(
                 &mut inner.cut_top(STORY_LINE),
@@ -105,11 +107,12 @@ fn frame(sheet: &mut SceneBuilder, mut room: Rect) -> Rect {
 fn network_steps(study: &Study) -> Vec<StepNumber> {
     const STRETCHES: usize = 8;
     let last = study.last_step();
-    let StepNumber(before_last) = last.previous();
+    let all = study.program.all_steps();
+    let before_last = study.program.steps.len().saturating_sub(1);
     if before_last <= STRETCHES {
-        return StepNumber::each(StepNumber::START..last + 1).collect();
+        return [StepNumber::START].into_iter().chain(StepNumber::each(all)).collect();
     }
-    let edge = |stretch| StepNumber::FIRST + even_cut(before_last, stretch, STRETCHES);
+    let edge = |stretch| all.start + even_cut(before_last, stretch, STRETCHES);
     let mut steps = vec![StepNumber::START];
     for stretch in 0..STRETCHES {
         let own = StepNumber::each(edge(stretch)..edge(stretch + 1));

@@ -1,7 +1,7 @@
 //! What the reader has chosen to look at.
 
 use super::{Camera, Cameras, Layer, PaneId, Scene};
-use crate::index::{BatchRow, StepNumber};
+use crate::index::{BatchRow, OperationIndex, StepNumber};
 use crate::named::named;
 use crate::scenario::Scenario;
 use crate::study::Selection;
@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 pub struct ViewState {
     pub view: ViewKind,
     pub step: StepNumber,
+    /// The operation that the views of one operation show, and that a selected value belongs to.
+    pub operation: OperationIndex,
     pub selection: Option<Selection>,
     pub colouring: Colouring,
     /// The batch row of the network view.
@@ -36,6 +38,8 @@ named! {
         #[default]
         Chip = "chip",
         Partials = "partials",
+        /// A lane for each group or call, where there are several.
+        Groups = "groups",
         /// The whole plan with its reasons, at no step in particular. It has no tab.
         Dataflow = "dataflow",
         Network = "network",
@@ -129,6 +133,15 @@ impl ViewState {
         }
     }
 
+    /// Lets go of what was chosen within the last operation.
+    pub fn show_operation(&mut self, operation: OperationIndex) {
+        self.operation = operation;
+        self.selection.take_if(|selection| !matches!(selection, Selection::Tile(_)));
+        self.piece = PieceChoice::default();
+        self.row = BatchRow::default();
+        self.cameras = Cameras::default();
+    }
+
     pub fn screen_size(&self) -> Size {
         let [width, height] = self.size;
         Size::new(width.into(), height.into())
@@ -177,6 +190,14 @@ fn main_layer(scene: &Scene) -> Option<&Layer> {
 }
 
 impl ViewKind {
+    /// Whether it shows only the chosen operation's group, rather than them all.
+    pub fn shows_one_group(self) -> bool {
+        matches!(
+            self,
+            Self::Chip | Self::Partials | Self::Network | Self::Messages | Self::Storyboard
+        )
+    }
+
     /// The views that the page offers as tabs for a scenario, with their labels.
     pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
         let own =

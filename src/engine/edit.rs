@@ -2,9 +2,10 @@
 
 use super::{Caller, Edit, Engine, Patch, Source};
 use crate::import::read_mapping;
+use crate::index::OperationIndex;
 use crate::layout::{Mapping, ranges, shape};
 use crate::problem::{Result, refuse};
-use crate::scenario::{Scenario, Side, StorageOrder, limits};
+use crate::scenario::{Scenario, Side, StorageOrder, Workload, limits};
 use crate::study::Study;
 use crate::words::count;
 
@@ -16,13 +17,13 @@ impl Engine {
         caller: &mut dyn Caller,
     ) -> Result<Patch> {
         // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
-        let before = Scenario::parse_unchecked(&source.scenario)?;
+        let before = Workload::parse_unchecked(&source.scenario)?.scenario(source.operation);
         let mut after = before.clone();
         match edit {
             Edit::Paint { side, rows, columns, width, tile } => {
                 let present = match self.shown_as(source) {
-                    Some(study) => present_mapping(study, side),
-                    None => present_mapping(&self.plan(source, caller)?, side),
+                    Some(study) => present_mapping(study, source.operation, side),
+                    None => present_mapping(&self.plan(source, caller)?, source.operation, side),
                 }?;
                 let whole = 0..present.end();
                 let lines = rows.map(|row| row * width + columns.start..row * width + columns.end);
@@ -36,13 +37,11 @@ impl Engine {
 }
 
 /// The mapping that a stroke is painted over.
-fn present_mapping(study: &Study, side: Side) -> Result<Mapping> {
-    let port = match side {
-        Side::Input => &study.program.inputs[0],
-        Side::Output => &study.program.outputs[0],
-    };
+fn present_mapping(study: &Study, operation: OperationIndex, side: Side) -> Result<Mapping> {
+    let port = &study.member(operation).section(side).alone;
     // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
-    let is_stated = side == Side::Input && port.view == study.scenario.tensor().view();
+    let is_stated = side == Side::Input
+        && port.view == study.workload.scenario_to_plan(operation).tensor().view();
     let present = if is_stated {
         Some(Mapping::clone(&port.mapping))
     } else {

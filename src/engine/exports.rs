@@ -4,8 +4,9 @@ use super::Format;
 use crate::advise::Sweep;
 use crate::draw::{self, Scene, ViewKind, ViewState};
 use crate::export;
+use crate::index::OperationIndex;
 use crate::problem::{Result, refuse};
-use crate::scenario::{Dataset, Numbers, Scenario};
+use crate::scenario::{Dataset, Files, Numbers, Workload};
 use crate::study::Study;
 use itertools::Itertools;
 
@@ -16,7 +17,7 @@ const BINARY: &str = "application/octet-stream";
 /// What an export is made from.
 pub struct Exported<'a> {
     pub study: &'a Study,
-    pub data: Option<&'a Dataset>,
+    pub data: &'a Files,
     pub pinned: Option<&'a Study>,
     pub sweep: Option<&'a Sweep>,
 }
@@ -36,15 +37,15 @@ pub enum Export {
 
 pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<Export> {
     let &Exported { study, data, pinned, sweep } = exported;
-    let title = study.scenario.title_or_description();
-    let stem = file_stem(&study.scenario);
+    let title = study.workload.title_or_description();
+    let stem = file_stem(&study.workload);
     let file = |ending: &str, media_type, contents: Vec<u8>| Export::File {
         name: format!("{stem}{ending}"),
         media_type,
         contents,
     };
     let whole_plan = |kind| {
-        let view = ViewState { view: kind, ..ViewState::default() };
+        let view = ViewState { view: kind, operation: view.operation, ..ViewState::default() };
         export::svg(&draw::figure(study, None, None, &view), &title).into_bytes()
     };
     let in_hand =
@@ -63,37 +64,36 @@ pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<E
         Format::Csv => file("-tiles.csv", "text/csv", export::tile_csv(study)),
         Format::Trace => file("-trace.json", JSON, export::trace(study).into()),
         Format::Cpp => file(".cpp", "text/plain", export::cpp(study).into()),
-        Format::Npy => file("-output.npy", BINARY, result(study, 0)?),
-        Format::Carried => file("-carried.npy", BINARY, result(study, 1)?),
-        Format::Scenario => saved(&study.scenario, data)?,
+        Format::Npy => file("-output.npy", BINARY, result(study, view.operation, 0)?),
+        Format::Carried => file("-carried.npy", BINARY, result(study, view.operation, 1)?),
+        Format::Scenario => saved(&study.workload, data)?,
     })
 }
 
 /// A scenario file with its data. It needs no plan.
-pub(super) fn saved(scenario: &Scenario, data: Option<&Dataset>) -> Result<Export> {
+pub(super) fn saved(workload: &Workload, data: &Files) -> Result<Export> {
     Ok(Export::File {
-        name: format!("{}.json", file_stem(scenario)),
+        name: format!("{}.json", file_stem(workload)),
         media_type: JSON,
-        contents: export::self_contained(scenario, data)?.into(),
+        contents: export::self_contained(workload, data)?.into(),
     })
 }
 
-fn file_stem(scenario: &Scenario) -> String {
+fn file_stem(workload: &Workload) -> String {
     const MOST_WORDS: usize = 8;
-    let title = scenario.title_or_description().to_ascii_lowercase();
+    let title = workload.title_or_description().to_ascii_lowercase();
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(MOST_WORDS).join("-");
     if stem.is_empty() { "tilescope".into() } else { stem }
 }
 
-/// One of the program's outputs as an `.npy` file.
-fn result(study: &Study, output: usize) -> Result<Vec<u8>> {
-    let Some(simulation) = &study.simulation else {
-        refuse!("", "no values were computed, so there is no result");
-    };
-    let Some(values) = simulation.outputs.get(output) else {
+/// An operation's result, or what that carries, as an `.npy` file.
+fn result(study: &Study, operation: OperationIndex, lane: usize) -> Result<Vec<u8>> {
+    let Some(outcome) = study.outcomes(operation).into_iter().nth(lane) else {
         refuse!("", "nothing is carried here");
     };
-    let shape = study.program.outputs[output].shape.clone();
-    Ok(export::npy(&Dataset { shape, numbers: Numbers::Typed(values.clone()) }))
+    let Some(values) = outcome.values else {
+        refuse!("", "no values were computed, so there is no result");
+    };
+    Ok(export::npy(&Dataset { shape: outcome.port.shape.clone(), numbers: Numbers::Typed(values) }))
 }

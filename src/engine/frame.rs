@@ -10,6 +10,7 @@ use crate::ipu::Cycles;
 use crate::named::named;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 named! {
     /// The tabs of the side panel. A tab's contents are worked out only while it is open.
@@ -48,9 +49,6 @@ pub struct Outline {
     /// From step 0. While comparing, those of a longer pinned plan follow.
     pub steps: Vec<StepMark>,
     pub tiles: usize,
-    pub input_elements: usize,
-    pub output_elements: usize,
-    pub batch: usize,
 }
 
 impl Outline {
@@ -73,6 +71,11 @@ pub struct Frame {
     pub step: StepNumber,
     /// The batch row that is drawn, which is that of the followed key if there is one.
     pub row: BatchRow,
+    /// How many batch rows the chosen operation has.
+    pub batch: usize,
+    /// The elements of its input and of its output, as a selection counts them.
+    pub inputs: Range<usize>,
+    pub outputs: Range<usize>,
     pub scene: Scene,
     pub narration: Narration,
     /// The tab that `sections` and `findings` belong to.

@@ -4,7 +4,7 @@ use super::{Caller, Engine, FileId, Opened, Reply, Source};
 use crate::export::with_data;
 use crate::layout::shape;
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Scenario, decode_text, json_problem, limits};
+use crate::scenario::{Workload, decode_text, json_problem, limits};
 use crate::words::{count, excerpt};
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
@@ -71,22 +71,20 @@ impl Engine {
         values: Values,
         caller: &mut dyn Caller,
     ) -> Result<LinkedWork> {
-        let scenario = Scenario::parse(&source.scenario)?;
-        scenario.check_mappings()?;
-        let sample = scenario.tensor().sample;
-        let data = match sample {
-            Some(_) => None,
-            None => self.data(source, &scenario, caller)?,
-        };
-        let is_small = data.as_ref().is_none_or(|data| shape::elements(&data.shape) <= MOST_VALUES);
-        if values == Values::Included && is_small {
-            let scenario = json::json!(with_data(&scenario, data.as_deref()));
+        let workload = Workload::parse(&source.scenario)?;
+        workload.check_mappings()?;
+        // A link names a sample, so only the user's own files need be read.
+        let mut own = workload.without_values();
+        own.tensors.iter_mut().for_each(|held| held.tensor.sample = None);
+        let data = self.data(source, &own, caller)?;
+        let count: usize = data.values().map(|data| shape::elements(&data.shape)).sum();
+        if values == Values::Included && count <= MOST_VALUES {
+            let scenario = with_data(&workload, &data).to_value();
             return Ok(LinkedWork { scenario, data_left_out: source.data_left_out });
         }
-        let mut bare = scenario.without_values();
-        bare.tensor_mut().sample = sample;
-        let data_left_out = source.data_left_out || data.is_some() || bare != scenario;
-        Ok(LinkedWork { scenario: json::json!(bare), data_left_out })
+        let bare = workload.without_values();
+        let data_left_out = source.data_left_out || !data.is_empty() || bare != workload;
+        Ok(LinkedWork { scenario: bare.to_value(), data_left_out })
     }
 
     pub(super) fn open_link(
@@ -97,9 +95,9 @@ impl Engine {
     ) -> Result<Reply> {
         let Contents { work, pinned, look } = unpack(fragment)?;
         let mut open = |linked: LinkedWork, keep_as| {
-            let mut scenario = Scenario::parse(&linked.scenario.to_string())?;
-            let opened = self.unpack(&mut scenario, keep_as, caller)?;
-            self.admit(scenario, caller)?;
+            let mut workload = Workload::parse(&linked.scenario.to_string())?;
+            let opened = self.unpack(&mut workload, keep_as, caller)?;
+            self.admit(workload, caller)?;
             Ok(Opened { data_left_out: linked.data_left_out, ..opened })
         };
         let keep_pinned_as = FileId(format!("{}-pinned", keep_as.0));

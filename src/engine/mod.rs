@@ -23,13 +23,12 @@ pub use protocol::{
 use crate::advise::{self, Suggestion, Sweep};
 use crate::draw::ViewState;
 use crate::import::File;
-use crate::plan::{plan, plan_with_progress};
+use crate::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::problem::{Problem, Result};
-use crate::scenario::{Dataset, Scenario};
+use crate::scenario::{Dataset, Files, Scenario, Workload};
 use crate::study::Study;
 use data::DataCache;
 use show::{Company, Shown};
-use std::rc::Rc;
 
 /// Whoever holds the other end of a request.
 pub trait Caller {
@@ -61,20 +60,17 @@ impl Engine {
 
     /// The plan of a source, without values.
     pub fn plan(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
-        self.plan_scenario(Scenario::parse(&source.scenario)?, caller)
+        self.plan_workload(Workload::parse(&source.scenario)?, caller)
     }
 
-    /// The values of a source, if they are in a file or a sample.
+    /// The values of those of a source's tensors that have them in a file or a sample.
     pub fn data(
         &mut self,
         source: &Source,
-        scenario: &Scenario,
+        workload: &Workload,
         caller: &mut dyn Caller,
-    ) -> Result<Option<Rc<Dataset>>> {
-        let sample = scenario.tensor().sample.map(FileId::of_sample);
-        let Some(file) = sample.as_ref().or(source.data.as_ref()) else { return Ok(None) };
-        let place = format!("{}.data", scenario.tensor_path());
-        self.data.get(file, caller).map(Some).map_err(|cause| Problem::at(place, cause.to_string()))
+    ) -> Result<Files> {
+        self.data.files(source, workload, caller)
     }
 
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
@@ -107,17 +103,22 @@ impl Engine {
                 self.share(&source, pinned.as_ref(), &screen, caller)
             }
             Request::Search(source) => {
-                let scenario = Scenario::parse(&source.scenario)?;
+                let scenario = Workload::parse(&source.scenario)?.scenario(source.operation);
                 let found = advise::search(&scenario, &mut progress)?;
                 let offers = found.into_iter().map(|suggestion| offer(&scenario, suggestion));
                 offers.collect::<Result<_>>().map(Reply::Offers)
             }
             Request::Sweep { source, axis, around } => {
-                let scenario = Scenario::parse(&source.scenario)?;
-                advise::sweep(&scenario, axis, around, &mut progress).map(Reply::Swept)
+                let workload = Workload::parse(&source.scenario)?;
+                advise::sweep(&workload, source.operation, axis, around, &mut progress)
+                    .map(Reply::Swept)
             }
             Request::Prove(source) => {
-                let program = plan(&Scenario::parse(&source.scenario)?)?;
+                let program = plan_workload(
+                    &Workload::parse(&source.scenario)?,
+                    USUAL_ALLOWANCE,
+                    &mut |_| {},
+                )?;
                 let fault = crate::check::check(&program).err();
                 Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
             }
@@ -133,22 +134,22 @@ impl Engine {
         Some(&shown.study)
     }
 
-    fn plan_scenario(&mut self, scenario: Scenario, caller: &mut dyn Caller) -> Result<Study> {
+    fn plan_workload(&mut self, workload: Workload, caller: &mut dyn Caller) -> Result<Study> {
         // The texts are compared, since NaN in the data would make the scenarios unequal.
         let spare =
-            self.spare.take().filter(|study| study.scenario.to_json() == scenario.to_json());
+            self.spare.take().filter(|study| study.workload.to_json() == workload.to_json());
         if let Some(study) = spare {
             return Ok(study);
         }
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
-        Ok(Study::of(plan_with_progress(&scenario, &mut progress)?, scenario))
+        Ok(Study::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut progress)?, workload))
     }
 
     /// A plan with its values, or without them if they cannot be had.
     fn plan_and_simulate(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
         let mut study = self.plan(source, caller)?;
-        if let Ok(data) = self.data(source, &study.scenario, caller) {
-            study.simulate(data.as_deref(), &mut |_| {}).ok();
+        if let Ok(data) = self.data(source, &study.workload, caller) {
+            study.simulate(data, &mut |_| {}).ok();
         }
         Ok(study)
     }
@@ -179,8 +180,8 @@ impl Engine {
                 let outline = shown.outline(self.company()).into();
                 caller.send(Reply::Interim(outline, shown.frame(self.company(), wanted).into()));
             }
-            let simulated = self.data(source, &shown.study.scenario, caller).and_then(|data| {
-                shown.study.simulate(data.as_deref(), &mut |fraction| {
+            let simulated = self.data(source, &shown.study.workload, caller).and_then(|data| {
+                shown.study.simulate(data, &mut |fraction| {
                     if is_slow {
                         caller.send(Reply::Progress(fraction));
                     }
@@ -202,10 +203,9 @@ impl Engine {
         caller: &mut dyn Caller,
     ) -> Result<Reply> {
         let made = if format == Format::Scenario {
-            let scenario = Scenario::parse(&source.scenario)?;
-            scenario.check_mappings()?;
-            let data = self.data(source, &scenario, caller)?;
-            exports::saved(&scenario, data.as_deref())?
+            let workload = Workload::parse(&source.scenario)?;
+            workload.check_mappings()?;
+            exports::saved(&workload, &self.data(source, &workload, caller)?)?
         } else {
             let other = match self.shown_as(source) {
                 Some(_) => None,
@@ -213,7 +213,7 @@ impl Engine {
             };
             let study = other.as_ref().or(self.shown_as(source)).expect("it is shown or planned");
             let Company { pinned, sweep } = self.company();
-            export(&Exported { study, data: None, pinned, sweep }, format, view)?
+            export(&Exported { study, data: &Files::new(), pinned, sweep }, format, view)?
         };
         Ok(match made {
             Export::Scene { name, scene } => Reply::Picture { name, scene },
@@ -230,8 +230,11 @@ fn is_slow_to_simulate(study: &Study) -> bool {
     const QUICK_VALUES: u64 = 6_000_000;
     /// This many rounds of a network take about as long as reducing the same values once.
     const ROUNDS_PER_PASS: u64 = 3;
-    let passes = 1 + study.program.swaps().count() as u64 / ROUNDS_PER_PASS;
-    study.scenario.tensor().elements() as u64 * passes > QUICK_VALUES
+    let values = |Study { program, .. }: &Study| {
+        let passes = 1 + program.swaps().count() as u64 / ROUNDS_PER_PASS;
+        program.inputs[0].elements() as u64 * passes
+    };
+    study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
 }
 
 fn offer(scenario: &Scenario, suggestion: Suggestion) -> Result<Offer> {

@@ -2,8 +2,10 @@
 
 use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::import::{self, Data, File, Import, Reading};
+use crate::index::{OperationIndex, TensorIndex};
 use crate::problem::Result;
-use crate::scenario::{Dataset, Numbers, Scenario, decode_text, limits};
+use crate::scenario::{Dataset, Numbers, Tensor, Workload, decode_text, limits};
+use std::collections::BTreeMap;
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
 const LISTED_VALUES: usize = 4096;
@@ -22,7 +24,7 @@ impl Engine {
             Expected::Data => import::read_values(file, reading)?,
             Expected::Scenario => {
                 let bytes = import::read_whole(file, limits::TEXT_FILE_BYTES)?;
-                Import::Scenario(Scenario::parse_unchecked(&decode_text(&bytes)?)?.into())
+                Import::Scenario(Workload::parse_unchecked(&decode_text(&bytes)?)?.into())
             }
         };
         match found {
@@ -33,41 +35,50 @@ impl Engine {
                 self.data.keep(&keep_as, values, caller);
                 Ok(Reply::OpenedData { file: keep_as, shape, element, remarks })
             }
-            Import::Scenario(mut scenario) => {
-                let opened = self.unpack(&mut scenario, keep_as, caller)?;
+            Import::Scenario(mut workload) => {
+                let opened = self.unpack(&mut workload, keep_as, caller)?;
                 if expected == Expected::Anything {
-                    self.admit(*scenario, caller)?;
+                    self.admit(*workload, caller)?;
                 }
                 Ok(Reply::OpenedScenario(opened))
             }
         }
     }
 
-    /// Moves a scenario's values into a file of their own, if it has many.
+    /// Moves each tensor's values into a file of their own, if it has many.
     pub(super) fn unpack(
         &mut self,
-        scenario: &mut Scenario,
+        workload: &mut Workload,
         keep_as: FileId,
         caller: &mut dyn Caller,
     ) -> Result<Opened> {
-        let mut file = None;
-        if let Some(data) = take_values(scenario)? {
-            self.data.keep(&keep_as, data, caller);
-            file = Some(keep_as);
+        let mut data = None;
+        let mut named_data = BTreeMap::new();
+        for index in (0..workload.tensors.len()).map(TensorIndex) {
+            let taken = take_values(&mut workload.tensors[index.0].tensor);
+            let taken = taken.map_err(|problem| problem.under(&workload.tensor_path(index)))?;
+            let Some(values) = taken else { continue };
+            let file = FileId(format!("{}-{index}", keep_as.0));
+            self.data.keep(&file, values, caller);
+            let is_first = index == workload.entry(OperationIndex(0)).tensor;
+            if is_first && workload.tensors[index.0].name.is_none() {
+                data = Some(file);
+            } else {
+                named_data.insert(workload.name_tensor(index), file);
+            }
         }
-        Ok(Opened { scenario: scenario.to_json(), data: file, data_left_out: false })
+        Ok(Opened { scenario: workload.to_json(), data, named_data, data_left_out: false })
     }
 
     /// Refuses a scenario that cannot be planned, so that it does not replace the work in hand.
-    pub(super) fn admit(&mut self, scenario: Scenario, caller: &mut dyn Caller) -> Result<()> {
-        self.spare = Some(self.plan_scenario(scenario, caller)?);
+    pub(super) fn admit(&mut self, workload: Workload, caller: &mut dyn Caller) -> Result<()> {
+        self.spare = Some(self.plan_workload(workload, caller)?);
         Ok(())
     }
 }
 
 /// Values that conflict with each other or with the shape stay, for validation to name.
-fn take_values(scenario: &mut Scenario) -> Result<Option<Dataset>> {
-    let tensor = scenario.tensor_mut();
+fn take_values(tensor: &mut Tensor) -> Result<Option<Dataset>> {
     if tensor.sample.is_some() || tensor.data.is_some() && tensor.npy.is_some() {
         return Ok(None);
     }
@@ -75,7 +86,7 @@ fn take_values(scenario: &mut Scenario) -> Result<Option<Dataset>> {
     let Some(listed) =
         tensor.data.take_if(|data| data.len() == elements && elements > LISTED_VALUES)
     else {
-        return import::take_embedded(scenario);
+        return import::take_embedded(tensor);
     };
     let numbers = Numbers::Wide(listed.into_iter().map(|number| number.0).collect());
     Ok(Some(Dataset { shape: tensor.shape.clone(), numbers }))

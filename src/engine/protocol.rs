@@ -7,11 +7,13 @@ use super::{Frame, Outline, Patch, Wanted};
 use crate::advise::{Axis, Sweep};
 use crate::draw::{Scene, ViewState};
 use crate::import::{Question, Reading, Remark};
+use crate::index::OperationIndex;
 use crate::ipu::{Bytes, Cycles, ElementType, Tile};
 use crate::named::named;
 use crate::problem::Problem;
 use crate::scenario::{Sample, Side, StorageOrder};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Names one state of a document. No two states share a revision.
@@ -34,9 +36,20 @@ pub struct Source {
     pub revision: Revision,
     /// As JSON.
     pub scenario: String,
+    /// The operation that an edit, a search or a sweep is about.
+    pub operation: OperationIndex,
+    /// The values of the first operation's tensor, if that has no name.
     pub data: Option<FileId>,
+    /// Those of named tensors.
+    pub named_data: BTreeMap<String, FileId>,
     /// It came by a link that was too small for its data.
     pub data_left_out: bool,
+}
+
+impl Source {
+    fn files(&self) -> impl Iterator<Item = &FileId> {
+        self.data.iter().chain(self.named_data.values())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,14 +100,14 @@ pub enum Request {
 }
 
 impl Request {
-    /// The caller's files that answering it may need.
+    /// The caller's files that answering it may need, besides the samples.
     pub fn files(&self) -> Vec<&FileId> {
         match self {
             Self::Load { source, .. } | Self::Export { source, .. } | Self::Pin(Some(source)) => {
-                source.data.iter().collect()
+                source.files().collect()
             }
             Self::Share { source, pinned, .. } => {
-                pinned.iter().chain([source]).flat_map(|source| &source.data).collect()
+                pinned.iter().chain([source]).flat_map(Source::files).collect()
             }
             Self::Open { file, .. } => vec![file],
             _ => Vec::new(),
@@ -203,6 +216,8 @@ pub struct Opened {
     pub scenario: String,
     /// Its values, if they were too many to list in the scenario.
     pub data: Option<FileId>,
+    /// The same for its named tensors.
+    pub named_data: BTreeMap<String, FileId>,
     pub data_left_out: bool,
 }
 

@@ -48,7 +48,7 @@ impl Shown {
         }
         Outline {
             revision: self.revision,
-            description: study.scenario.describe(),
+            description: study.workload.describe(),
             headline: explain::headline(study),
             verdict: cost.footprint.verdict(program),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
@@ -56,29 +56,31 @@ impl Shown {
             overflow: explain::overflow(study),
             notices: [explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
-            has_values: study.simulation.is_some(),
+            has_values: study.has_values(),
             steps,
             tiles: program.target.tiles,
-            input_elements: program.inputs[0].elements(),
-            output_elements: program.outputs[0].elements(),
-            batch: program.batch(),
         }
     }
 
     pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
         let study = &self.study;
-        let row = match &*study.focus(wanted.view.selection) {
+        let part = study.part(wanted.view.operation);
+        let member = study.member(wanted.view.operation);
+        let row = match &*part.focus(wanted.view.selection) {
             Focus::Key(journey) => journey.row,
-            _ => wanted.view.row.min(BatchRow(study.program.batch() - 1)),
+            _ => wanted.view.row.min(BatchRow(part.program.batch() - 1)),
         };
         let view = ViewState { row, ..wanted.view.clone() };
-        let (step, narration) = self.narrate(company.pinned, view.step);
+        let (step, narration) = self.narrate(company.pinned, &view);
         let sections = wanted.tab.map(|tab| self.sections(tab, company.pinned, &view));
         let wants_findings = wanted.tab == Some(SideTab::Advice);
         Frame {
             revision: self.revision,
             step,
             row,
+            batch: part.program.batch(),
+            inputs: member.input.range(),
+            outputs: member.output.range(),
             scene: draw::screen(study, company.pinned, company.sweep, &view),
             narration,
             tab: wanted.tab,
@@ -88,22 +90,31 @@ impl Shown {
     }
 
     /// The step that is shown, and its story. Past the end of the study, that is the pinned one's.
-    fn narrate(&self, pinned: Option<&Study>, wanted: StepNumber) -> (StepNumber, Narration) {
+    fn narrate(&self, pinned: Option<&Study>, view: &ViewState) -> (StepNumber, Narration) {
+        let narrate = |study, step| {
+            if view.view.shows_one_group() {
+                explain::narrate_for(study, view.operation, step)
+            } else {
+                explain::narrate(study, step)
+            }
+        };
+        let wanted = view.step;
         let own_step = wanted.min(self.study.last_step());
         match pinned {
             Some(pinned) if wanted.min(pinned.last_step()) > own_step => {
                 let step = wanted.min(pinned.last_step());
-                let story = explain::narrate(pinned, step);
+                let story = narrate(pinned, step);
                 (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
             }
-            _ => (own_step, explain::narrate(&self.study, own_step)),
+            _ => (own_step, narrate(&self.study, own_step)),
         }
     }
 
     fn findings(&self) -> &[Finding] {
-        let known = match self.study.simulation {
-            Some(_) => &self.findings_with_values,
-            None => &self.findings_of_plan,
+        let known = if self.study.has_values() {
+            &self.findings_with_values
+        } else {
+            &self.findings_of_plan
         };
         known.get_or_init(|| findings(&self.study))
     }
@@ -111,27 +122,35 @@ impl Shown {
     fn sections(&self, tab: SideTab, pinned: Option<&Study>, view: &ViewState) -> Vec<Section> {
         let study = &self.study;
         let step = view.step.min(study.last_step());
+        let part = study.part(view.operation);
         match tab {
             SideTab::Selection => {
-                Vec::from_iter(explain::selected(study, &study.focus(view.selection), step))
+                Vec::from_iter(explain::selected(study, part, &part.focus(view.selection), step))
             }
             SideTab::Result => {
-                let outputs = explain::outputs(study, first_listed_output(study, view));
-                match study.program.goal {
-                    Goal::Fold(_) => {
-                        vec![explain::result(study), explain::rounding(study), outputs]
-                    }
-                    Goal::Ranking(_) => vec![explain::result(study), outputs],
+                let mut sections = Vec::from_iter(explain::result_table(study));
+                sections.push(explain::result(study, view.operation));
+                if let Goal::Fold(_) = part.program.goal {
+                    sections.push(explain::rounding(part));
                 }
+                sections.push(explain::outputs(
+                    study,
+                    view.operation,
+                    first_listed_output(study, view),
+                ));
+                sections
             }
             SideTab::Plan => {
                 // A network has a stage for each round, which would be too many to list.
-                let now = study.program.step(step.max(StepNumber::FIRST));
-                let stages = match (&study.program.goal, now) {
+                let now = part.program.steps_until(step).last().or(part.program.steps.first());
+                let stages = match (&part.program.goal, now) {
                     (Goal::Ranking(_), Some(now)) => now.stage.alone(),
-                    _ => study.program.all_stages(),
+                    _ => part.program.all_stages(),
                 };
-                vec![explain::stage_table(study), explain::decisions(study, stages)]
+                let mut sections =
+                    Vec::from_iter(explain::grouping(study, study.group_of(view.operation)));
+                sections.extend([explain::stage_table(study), explain::decisions(part, stages)]);
+                sections
             }
             SideTab::Tiles => vec![explain::tile_table(study, step)],
             SideTab::Comparison => {
@@ -143,15 +162,16 @@ impl Shown {
 }
 
 /// The page of outputs that holds the selected one, or else begins the batch row.
-fn first_listed_output(study: &Study, view: &ViewState) -> usize {
-    if let Some(Selection::Output(SeenIndex(index))) = view.selection {
-        return index - index % explain::LISTED_OUTPUTS;
+fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
+    let first = study.member(view.operation).output.first;
+    if let Some(Selection::Output(selected)) = view.selection {
+        return selected - selected.0.saturating_sub(first.0) % explain::LISTED_OUTPUTS;
     }
-    match study.program.goal {
+    match study.part(view.operation).program.goal {
         Goal::Ranking(ranking) if view.row.0 < ranking.batch => {
-            ranking.output_rows().element(view.row, Place(0)).0
+            ranking.output_rows().element(view.row, Place(0))
         }
-        Goal::Ranking(_) | Goal::Fold(_) => 0,
+        _ => first,
     }
 }
 

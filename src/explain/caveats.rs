@@ -4,9 +4,15 @@ use super::{Text, text};
 use crate::ipu::Tile;
 use crate::program::{Caveat, Program};
 use crate::words::count;
+use itertools::Itertools;
 
+/// The first of each kind, in the program or in any of its groups.
 pub fn caveats(program: &Program) -> Vec<Text> {
-    program.caveats.iter().map(|&caveat| sentence(caveat)).collect()
+    let groups = program.schedule().into_iter().flat_map(|schedule| &schedule.groups);
+    let all = groups.flat_map(|group| &group.program.caveats).chain(&program.caveats);
+    all.unique_by(|&caveat| std::mem::discriminant(caveat))
+        .map(|&caveat| sentence(caveat))
+        .collect()
 }
 
 fn sentence(caveat: Caveat) -> Text {
@@ -87,6 +93,16 @@ fn sentence(caveat: Caveat) -> Text {
              updates with log_add, as PopLibs' other vertices do."
                 .into(),
         ),
+        Caveat::MixedTypes { types } => format!(
+            "This reduceMany writes {types} types. PopLibs 3.4 has room for two when it marks \
+             them as undefined, and so joins tensors of different types, which Poplar is expected \
+             to refuse. This plan needs no such join."
+        )
+        .into(),
+        Caveat::UnsetScale => "PopLibs 3.4 never numbers the scale of an empty input, and a \
+             later reduction with an equal scale copies that unset number. It may then merge \
+             with another and take the wrong scale, without an error. This plan keeps each scale."
+            .into(),
         Caveat::NoDepth => "PopLibs 3.4 needs a depth of at least 1, and fails an assertion on a \
              depth of 0. This plan writes zeros."
             .into(),

@@ -1,8 +1,10 @@
 //! Two studies side by side.
 
-use super::settings::{Setting, settings};
+use super::settings::{Setting, common_settings, settings};
 use super::{Jump, Section, error_words};
-use crate::program::Goal;
+use crate::index::OperationIndex;
+use crate::ipu::Word;
+use crate::program::{Goal, Schedule};
 use crate::study::Study;
 use crate::words::{self, count};
 use itertools::Itertools;
@@ -37,9 +39,10 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
         (Goal::Ranking(_), Goal::Ranking(_)) => {
             row("rounds", |it| it.program.swaps().count() as u64)
         }
+        (Goal::Several(_), _) | (_, Goal::Several(_)) => row("compute sets", compute_sets),
         _ => row("steps", |it| it.program.steps.len() as u64),
     };
-    let error = |study: &Study| study.error().map_or("no values".into(), error_words);
+    let error = |study: &Study| study.worst_error().map_or("no values".into(), error_words);
     vec![
         size,
         row("bytes moved", |it| it.cost.exchanged().0),
@@ -47,6 +50,11 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
         row("≈ worst tile, bytes", |it| it.cost.footprint.worst.bytes.0),
         (vec!["worst error (relative)".into(), error(a), error(b), String::new()], None),
     ]
+}
+
+fn compute_sets(study: &Study) -> u64 {
+    let alone = || study.program.steps.iter().filter(|step| !step.action.is_exchange()).count();
+    study.program.schedule().map_or_else(alone, Schedule::compute_sets) as u64
 }
 
 fn change(from: u64, to: u64) -> String {
@@ -64,10 +72,23 @@ fn change(from: u64, to: u64) -> String {
 
 /// The settings whose effect differs. One that only A or B has is shown against a dash.
 fn setting_rows(a: &Study, b: &Study) -> Vec<TableRow> {
-    let of_a = settings(a);
-    let of_b = settings(b);
+    let mut rows = differing(&common_settings(a), &common_settings(b), "");
+    let counts = [a, b].map(|study| study.workload.operation_count());
+    for operation in (0..counts[0].min(counts[1])).map(OperationIndex) {
+        let [in_a, in_b] = [a, b].map(|study| study.workload.scenario_to_plan(operation));
+        let whose = match counts {
+            [1, 1] => String::new(),
+            _ => format!(" ({})", b.workload.operation_label(operation)),
+        };
+        let of_a = settings(&in_a, a, operation);
+        rows.extend(differing(&of_a, &settings(&in_b, b, operation), &whose));
+    }
+    rows
+}
+
+fn differing(of_a: &[Setting], of_b: &[Setting], whose: &str) -> Vec<TableRow> {
     let mut rows = Vec::new();
-    for name in of_a.iter().chain(&of_b).map(|setting| setting.name).unique() {
+    for name in of_a.iter().chain(of_b).map(|setting| setting.name).unique() {
         let in_a = of_a.iter().find(|setting| setting.name == name);
         let in_b = of_b.iter().find(|setting| setting.name == name);
         let shown = match (in_a, in_b) {
@@ -75,15 +96,27 @@ fn setting_rows(a: &Study, b: &Study) -> Vec<TableRow> {
             _ => Some([in_a, in_b].map(|setting| setting.map_or("–".into(), Setting::text))),
         };
         if let Some([in_a, in_b]) = shown {
-            rows.push((vec![name.into(), in_a, in_b], None));
+            rows.push((vec![format!("{name}{whose}"), in_a, in_b], None));
         }
     }
     rows
 }
 
 fn values_differ(a: &Study, b: &Study) -> bool {
-    match (&a.simulation, &b.simulation) {
-        (Some(a), Some(b)) => a.inputs.iter().zip(&b.inputs).any(|(a, b)| a.words != b.words),
-        _ => false,
-    }
+    let operations = a.workload.operation_count().min(b.workload.operation_count());
+    (0..operations).map(OperationIndex).any(|operation| {
+        inputs(a, operation).into_iter().zip(inputs(b, operation)).any(|(a, b)| a != b)
+    })
+}
+
+/// An operation's tensor, and then any old output or carried values. None without values.
+fn inputs(study: &Study, operation: OperationIndex) -> Vec<&[Word]> {
+    let part = study.part(operation);
+    let member = study.member(operation);
+    let all = part.simulation.iter().flat_map(|simulation| &simulation.inputs);
+    let own = all.enumerate().map(|(lane, values)| {
+        let is_old_output = lane > 0 && matches!(part.program.goal, Goal::Fold(_));
+        &values.words[if is_old_output { member.output.range() } else { member.input.range() }]
+    });
+    own.collect()
 }

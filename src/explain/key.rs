@@ -57,7 +57,7 @@ fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKey
     let step = study.program.swaps().take(last_round).last().map(|(step, _)| step);
     let mut text = format!("Its key, {key}, is knocked out in round {last_round}");
     let mut links =
-        vec![JumpLink { label: "Go to that round".into(), jump: Jump { step, selection: None } }];
+        vec![JumpLink { label: "Go to that round".into(), jump: Jump { step, ..Jump::default() } }];
     if let Some(rival) = rival {
         text += &format!(", having last been compared with {} (element {rival})", keys.key(rival));
         let jump = Jump::select(Selection::Input(keys.index(rival)));

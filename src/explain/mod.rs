@@ -2,6 +2,7 @@
 //!
 //! Planners record their reasons as data, and every sentence about a plan is made here from those.
 
+mod calls;
 mod caveats;
 mod choices;
 mod compare;
@@ -20,11 +21,15 @@ mod value;
 mod workers;
 mod worklists;
 
+pub use calls::{
+    Starved, about_part, apart_briefly, element_name, group_labels, group_name, group_table,
+    grouping, result_table, schedule_headline,
+};
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
 pub use compare::comparison;
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
-pub use narration::{Narration, narrate};
+pub use narration::{Narration, narrate, narrate_for};
 pub use outcome::*;
 pub use reasons::stage_reason;
 pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
@@ -39,11 +44,11 @@ use crate::study::{Focus, Study};
 /// The most links that one list holds.
 const MOST_LINKS: usize = 512;
 
-/// What there is to say about the selection.
-pub fn selected(study: &Study, focus: &Focus, step: StepNumber) -> Option<Section> {
+/// What there is to say about the selection, which was followed through one part of a study.
+pub fn selected(whole: &Study, study: &Study, focus: &Focus, step: StepNumber) -> Option<Section> {
     match focus {
         Focus::Nothing => None,
-        Focus::Tile(tile) => Some(tile::describe(study, *tile, step)),
+        Focus::Tile(tile) => Some(tile::describe(whole, study, *tile, step)),
         Focus::Value { cell, trace, tiles, .. } => {
             Some(value::describe(study, *cell, trace, tiles))
         }

@@ -40,6 +40,10 @@ pub fn stage_titles(program: &Program, stage: StageIndex) -> Vec<String> {
         }
         Phase::Widen => fixed(&["Widen to float", "Widen", "Cast"]),
         Phase::Narrow => fixed(&["Narrow to half", "Narrow", "Cast"]),
+        Phase::Call { call, compute_set } => program
+            .schedule()
+            .map(|it| super::calls::stage_titles(it, call, compute_set))
+            .unwrap_or_default(),
         Phase::Network(phase) => network_titles(phase, program.batch()),
     };
     titles.dedup_by(|title, longer| title.chars().count() >= longer.chars().count());

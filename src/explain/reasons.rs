@@ -19,7 +19,7 @@ pub fn stage_reason(program: &Program, index: StageIndex) -> String {
         (Decision::Conv(ConvDecision::Stages(stages)), Phase::ConvSum { depth_in, depth_out }) => {
             Some(conv_reason(stages, depth_in, depth_out))
         }
-        (Decision::Conv(_), _) => None,
+        (Decision::Conv(_) | Decision::Scheduled, _) => None,
         (Decision::Network(decision), _) => network_reason(*decision),
     };
     // The other choices are short enough as they are.

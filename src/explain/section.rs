@@ -1,7 +1,7 @@
 //! A titled run of text, tables and links, which the page draws and the command line prints.
 
 use super::Text;
-use crate::index::StepNumber;
+use crate::index::{OperationIndex, StepNumber};
 use crate::study::Selection;
 use crate::words::{count, join};
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,8 @@ pub struct JumpLink {
 pub struct Jump {
     pub step: Option<StepNumber>,
     pub selection: Option<Selection>,
+    /// It is chosen first, so the selection is one of its own.
+    pub operation: Option<OperationIndex>,
 }
 
 /// A vertex's time on a worker, as fractions of the time that the tile's workers take.
@@ -61,15 +63,23 @@ pub struct Slot {
 
 impl Jump {
     pub fn to(step: StepNumber, selection: Selection) -> Self {
-        Self { step: Some(step), selection: Some(selection) }
+        Self { step: Some(step), selection: Some(selection), operation: None }
     }
 
     pub fn step(step: StepNumber) -> Self {
-        Self { step: Some(step), selection: None }
+        Self { step: Some(step), ..Self::default() }
     }
 
     pub fn select(selection: Selection) -> Self {
-        Self { step: None, selection: Some(selection) }
+        Self { selection: Some(selection), ..Self::default() }
+    }
+
+    pub fn choose(operation: OperationIndex) -> Self {
+        Self::default().choosing(operation)
+    }
+
+    pub fn choosing(self, operation: OperationIndex) -> Self {
+        Self { operation: Some(operation), ..self }
     }
 }
 

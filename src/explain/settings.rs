@@ -1,13 +1,16 @@
 //! A scenario's settings as they take effect, with every default filled in, for comparing two.
 
+use crate::index::{CallIndex, OperationIndex};
 use crate::ipu::{ElementType, Tile};
 use crate::layout::Mapping;
 use crate::program::Port;
 use crate::scenario::{
-    ConvReduce, CopyTo, Listed, MappingKind, MappingSpec, Operation, Reduce, Tensor, TopK, ViewSpec,
+    ConvReduce, CopyTo, Listed, MappingKind, MappingSpec, Operation, Reduce, Scenario, Tensor,
+    TopK, ViewSpec,
 };
 use crate::study::Study;
 use crate::words::{self, count, plural};
+use itertools::Itertools;
 use std::fmt::Display;
 
 pub struct Setting<'a> {
@@ -23,7 +26,8 @@ enum Value<'a> {
     Regions(&'a [Vec<Listed>]),
 }
 
-pub fn settings(study: &Study) -> Vec<Setting<'_>> {
+/// Those that all of a workload's operations have in common.
+pub fn common_settings(study: &Study) -> Vec<Setting<'_>> {
     let program = &study.program;
     let mut list = List(Vec::new());
     list.add("chip", program.target.chip.title());
@@ -35,13 +39,33 @@ pub fn settings(study: &Study) -> Vec<Setting<'_>> {
     list.add("clock", program.target.clock);
     list.add("kernels", program.target.kernels);
     list.add("reserved per tile", program.target.reserved);
-    let tensor = study.scenario.tensor();
-    let input = &program.inputs[0];
+    let workload = &study.workload;
+    let calls = (0..workload.calls.len()).map(|call| workload.call_label(CallIndex(call)));
+    let runs = calls.dedup_with_count().map(|(calls, label)| match calls {
+        1 => label,
+        _ => format!("{} × {label}", count(calls)),
+    });
+    if !workload.is_single() {
+        list.add("calls", words::join(runs, ", "));
+    }
+    list.0
+}
+
+/// One operation's own.
+pub fn settings<'a>(
+    scenario: &'a Scenario,
+    study: &'a Study,
+    operation: OperationIndex,
+) -> Vec<Setting<'a>> {
+    let member = study.member(operation);
+    let mut list = List(Vec::new());
+    let tensor = scenario.tensor();
+    let input = &member.input.alone;
     list.add_tensor(tensor);
-    match study.scenario.operation() {
+    match scenario.operation() {
         Operation::Reduce(reduce) => {
             list.add_input_mapping(tensor, input);
-            list.add_reduce(reduce, &program.outputs[0]);
+            list.add_reduce(reduce, &member.output.alone);
         }
         Operation::Conv(conv) => {
             list.add_input_mapping(tensor, input);
@@ -56,7 +80,7 @@ pub fn settings(study: &Study) -> Vec<Setting<'_>> {
             list.add_top_k(top_k);
         }
     }
-    list.add_copy(tensor, program.operand());
+    list.add_copy(tensor, study.part(operation).program.operand());
     list.0
 }
 

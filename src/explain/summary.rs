@@ -10,9 +10,10 @@ use std::ops::Range;
 
 /// Stages, bytes and cycles in a line.
 pub fn headline(Study { program, cost, .. }: &Study) -> String {
-    let size = match program.goal {
+    let size = match &program.goal {
         Goal::Fold(_) => plural(program.stages.len(), "stage"),
         Goal::Ranking(_) => plural(program.swaps().count(), "round"),
+        Goal::Several(schedule) => plural(schedule.compute_sets(), "compute set"),
     };
     let time = words::duration(program.target.clock.seconds(cost.cycles()));
     let mut moved = format!("{} moved", cost.exchanged());

@@ -4,7 +4,7 @@ use super::{Jump, JumpLink, MOST_LINKS, Section, variable_name, workers, worklis
 use crate::cost::StepCost;
 use crate::index::{ShardOffset, StepNumber};
 use crate::ipu::{Bytes, Tile};
-use crate::program::{Action, Cell, Program, StepReason, Variable};
+use crate::program::{Action, Cell, Program, Role, Step, StepReason, Variable};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
 use std::collections::BTreeMap;
@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 /// The most values that are shown of one buffer.
 const LISTED_VALUES: usize = 24;
 
-pub fn describe(study: &Study, tile: Tile, number: StepNumber) -> Section {
+/// Its time and memory are those of the whole study. Its buffers are those of one part.
+pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> Section {
     let program = &study.program;
     let mut title = format!("Tile {}", tile.index());
     if program.target.has_several_ipus() {
@@ -31,11 +32,14 @@ pub fn describe(study: &Study, tile: Tile, number: StepNumber) -> Section {
             }
             Action::Swap(swap) => worklists::describe(&mut section, &swap.round, tile),
         }
-        if let StepReason::Run(set) = step.reason {
-            workers::describe_splits(&mut section, step.action.worker_splits_on(tile), set);
-        }
     }
-    buffers(&mut section, study, tile, number);
+    if !study.groups.is_empty() {
+        section.heading(format!("Of that, {}", super::group_labels(part)[0]));
+    }
+    if let Some(Step { reason: StepReason::Run(set), action, .. }) = part.program.step(number) {
+        workers::describe_splits(&mut section, action.worker_splits_on(tile), *set);
+    }
+    buffers(&mut section, part, tile, number);
     super::outcome::tile_memory(&mut section, study, tile, number);
     section
 }
@@ -90,7 +94,9 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
     let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(step));
     for (var, variable) in program.each_variable() {
         let len = variable.shard(tile).len();
-        if len == 0 || !variable.live.contains(&step) || is_superseded(program, variable, step) {
+        let is_finished_result = variable.role == Role::Output && step > study.last_step();
+        let is_live = variable.live.contains(&step) || is_finished_result;
+        if len == 0 || !is_live || is_superseded(program, variable, step) {
             continue;
         }
         let name = variable_name(program, var);
@@ -102,7 +108,10 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
                 Some(value) => words::value(value, 5),
                 None => "empty".into(),
             };
-            JumpLink { label, jump: Jump { step: None, selection: study.selection_at(cell) } }
+            JumpLink {
+                label,
+                jump: Jump { selection: study.selection_at(cell), ..Jump::default() },
+            }
         }));
         section.note_rest(LISTED_VALUES, len);
     }

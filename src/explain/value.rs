@@ -1,11 +1,11 @@
 //! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
 
 use super::phrases::tiles_do;
-use super::{Jump, JumpLink, MOST_LINKS, Section, Text, text, variable_name};
+use super::{Jump, JumpLink, MOST_LINKS, Section, Text, element_name, text, variable_name};
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Op};
-use crate::layout::shape::position;
 use crate::program::{Action, Cell, Kernel, Program};
+use crate::scenario::Side;
 use crate::sim::{Derivation, Trace};
 use crate::study::{Selection, Study};
 use crate::words::{self, count, plural};
@@ -41,11 +41,12 @@ fn introduce(study: &Study, cell: Cell) -> Section {
     let input = &program.inputs[0];
     let output = &program.outputs[0];
     let column = Derivation::column(program, cell);
-    let output_name = column.map(|column| position(&output.shape, column.0)).unwrap_or_default();
+    let output_name =
+        column.map(|column| element_name(study, Side::Output, column)).unwrap_or_default();
     let is_output = cell.var == output.var;
     let element = input.element_in(cell).or_else(|| program.operand().element_in(cell));
     let mut section = Section::new(match element {
-        Some(index) => format!("Input {}", position(&input.shape, index.0)),
+        Some(index) => format!("Input {}", element_name(study, Side::Input, index)),
         None if is_output => format!("Output {output_name}"),
         None => format!("Part of output {output_name}"),
     });

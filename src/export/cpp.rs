@@ -1,12 +1,16 @@
 //! The Poplar C++11 that sets up a scenario's mapping and makes its call.
 
+mod calls;
+
 use crate::ipu::ElementType;
 use crate::layout::{Linear, shape};
 use crate::scenario::{
-    Carry, ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Tensor, TopK,
+    Carry, ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Scenario,
+    Tensor, TopK,
 };
 use crate::study::Study;
-use crate::words::{join, printable};
+use crate::words::join;
+use calls::{comment, indented};
 
 const COMMON_HEADERS: &str = "\
 #include <algorithm>
@@ -29,35 +33,42 @@ const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = 
 
 /// What one operation adds to the file.
 struct Call {
-    headers: &'static str,
+    headers: String,
     returns: &'static str,
+    /// Declares `input`.
+    input: String,
+    /// Makes the call on it, and returns the result.
     body: String,
 }
 
+/// Whether a call's `input` and `body` are in one block.
+#[derive(Clone, Copy)]
+enum Scope {
+    Shared,
+    /// Only the tensor, as the scenario sees it, passes from the one to the other.
+    Apart,
+}
+
 pub fn cpp(study: &Study) -> String {
-    let scenario = &study.scenario;
+    let workload = &study.workload;
     let tiles = study.program.target.tiles;
-    let Call { headers, returns, body } = match scenario.operation() {
-        Operation::Reduce(settings) => reduce(settings, tiles),
-        Operation::Conv(settings) => conv(settings, tiles),
-        Operation::TopK(settings) => top_k(settings, tiles),
+    let Call { headers, returns, input, body } = if workload.is_single() {
+        call(&study.scenario, tiles, Scope::Shared)
+    } else {
+        calls::calls(workload, tiles)
     };
-    // The closing quote keeps a title's last backslash from continuing the comment.
-    let title = match &scenario.title {
-        Some(title) => format!("// \"{}\"\n", printable(title)),
-        None => String::new(),
-    };
-    let description = scenario.describe();
     let target = study.program.target;
     let size =
         if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };
-    let (graph, body) = if tiles < target.most_tiles() {
+    let title = workload.title.as_deref().map(comment).unwrap_or_default();
+    let description = workload.describe();
+    let (graph, set_up) = if tiles < target.most_tiles() {
         let per_ipu = target.tiles_per_ipu();
-        ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n{body}"))
+        ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n"))
     } else {
-        ("graph", body)
+        ("graph", String::new())
     };
-    let body: String = body.lines().map(|line| format!("  {line}\n")).collect();
+    let body = indented(&(set_up + &input + &body));
     format!(
         "\
 {title}// {description}
@@ -72,8 +83,17 @@ pub fn cpp(study: &Study) -> String {
     )
 }
 
-fn reduce(reduce: &Reduce, tiles: usize) -> Call {
-    let mut body = input_and_copy(&reduce.input, tiles);
+fn call(scenario: &Scenario, tiles: usize, scope: Scope) -> Call {
+    match scenario.operation() {
+        Operation::Reduce(settings) => reduce(settings, tiles),
+        Operation::Conv(settings) => conv(settings, tiles),
+        Operation::TopK(settings) => top_k(settings, tiles, scope),
+    }
+}
+
+/// Declares `params`.
+fn params(reduce: &Reduce) -> String {
+    let mut body = String::new();
     let op = reduce.op.planned().name().to_ascii_uppercase();
     let mut params = format!("popops::Operation::{op}, {}", reduce.update);
     if reduce.op == ReduceOp::Mean {
@@ -85,14 +105,23 @@ fn reduce(reduce: &Reduce, tiles: usize) -> Call {
         body += "graph.setTileMapping(scale, 0);\n";
         params += ", scale";
     }
-    body += &format!("const popops::ReduceParams params({params});\n");
-    body += "poplar::OptionFlags options;\n";
+    body + &format!("const popops::ReduceParams params({params});\n")
+}
+
+/// Declares `options`.
+fn options(reduce: &Reduce) -> String {
+    let mut body = "poplar::OptionFlags options;\n".to_owned();
     let types = [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)];
     for (option, element) in types {
         if let Some(element) = element {
             body += &format!("options.set(\"accumType.{option}\", \"{element}\");\n");
         }
     }
+    body
+}
+
+fn reduce(reduce: &Reduce, tiles: usize) -> Call {
+    let mut body = copying(&reduce.input, tiles) + &params(reduce) + &options(reduce);
     let element = reduce.output_type();
     let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims()));
     if let Some(spec) = &reduce.output_mapping {
@@ -101,7 +130,8 @@ fn reduce(reduce: &Reduce, tiles: usize) -> Call {
     } else {
         body += &format!("return popops::reduce(graph, input, {}, {rest});", poplar_type(element));
     }
-    Call { headers: "#include <popops/Reduce.hpp>", returns: "poplar::Tensor", body }
+    let input = declare("input", &reduce.input, tiles);
+    Call { headers: "#include <popops/Reduce.hpp>".into(), returns: "poplar::Tensor", input, body }
 }
 
 fn conv(conv: &ConvReduce, tiles: usize) -> Call {
@@ -120,35 +150,44 @@ for (const auto &set : sets)
   prog.add(poplar::program::Execute(set));
 return output;"
     );
-    let body = input_and_copy(&conv.partials, tiles) + &call;
-    Call { headers: CONV_HEADERS, returns: "poplar::Tensor", body }
+    let input = declare("input", &conv.partials, tiles);
+    let body = copying(&conv.partials, tiles) + &call;
+    Call { headers: CONV_HEADERS.into(), returns: "poplar::Tensor", input, body }
 }
 
-fn top_k(top_k: &TopK, tiles: usize) -> Call {
+fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
     let keys = &top_k.keys;
-    let mut body = format!(
-        "const popops::TopKParams params({}, {}, popops::SortOrder::{}, {});\n",
+    let arguments = format!(
+        "{}, {}, popops::SortOrder::{}, {}",
         top_k.k(),
         top_k.largest(),
         top_k.order.name().to_ascii_uppercase(),
         top_k.stable
     );
     let ranked_last = shape::moving_last(top_k.ranked_dim(), keys.shape.len());
-    let declare_keys = |name: &str, keys: &Tensor| {
-        if keys.mapping.is_none() && keys.view.is_none() {
-            let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
-            let arguments = format!("{}, {}, params", poplar_type(keys.element), list(&sizes));
-            return format!(
-                "auto {name} = popops::createTopKInput(graph, {arguments}, \"{name}\");\n"
-            );
-        }
-        let mut lines = declare(name, keys, tiles);
-        if top_k.is_shuffled() {
-            lines += &format!("{name} = {name}.dimShuffle({});\n", list(&ranked_last));
-        }
-        lines
+    let shuffle = |name: &str, order: &[usize]| {
+        let statement = format!("{name} = {name}.dimShuffle({});\n", list(order));
+        if top_k.is_shuffled() { statement } else { String::new() }
     };
-    body += &declare_keys("input", keys);
+    // Either way, the tensor is left with its ranked dimension last.
+    let declare_keys = |name: &str, keys: &Tensor| {
+        if keys.mapping.is_some() || keys.view.is_some() {
+            return declare(name, keys, tiles) + &shuffle(name, &ranked_last);
+        }
+        let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
+        let arguments = format!("{}, {}, params", poplar_type(keys.element), list(&sizes));
+        format!("auto {name} = popops::createTopKInput(graph, {arguments}, \"{name}\");\n")
+    };
+    let params = format!("const popops::TopKParams params({arguments});\n");
+    let ranked = params.clone() + &declare_keys("input", keys);
+    let prepare = params + &shuffle("input", &ranked_last);
+    let (input, mut body) = match scope {
+        Scope::Shared => (ranked, String::new()),
+        Scope::Apart if top_k.has_own_layout() => {
+            (ranked + &shuffle("input", &shape::inverse(&ranked_last)), prepare)
+        }
+        Scope::Apart => (declare("input", keys, tiles), prepare),
+    };
     let call = match top_k.carried_type() {
         Some(element) if top_k.carry == Carry::Values => {
             let element = poplar_type(element);
@@ -166,7 +205,7 @@ fn top_k(top_k: &TopK, tiles: usize) -> Call {
         Carry::Nothing => "poplar::Tensor",
         Carry::Values | Carry::Indices => "std::pair<poplar::Tensor, poplar::Tensor>",
     };
-    Call { headers: "#include <popops/TopK.hpp>", returns, body }
+    Call { headers: "#include <popops/TopK.hpp>".into(), returns, input, body }
 }
 
 /// Returns the results of a call, with the ranked dimension back where the caller has it.
@@ -188,10 +227,9 @@ return {results};"
     )
 }
 
-/// Declares `input`, and leaves it naming the copy if there is to be one.
-fn input_and_copy(tensor: &Tensor, tiles: usize) -> String {
-    let copy = tensor.copy().map(|copy| declare("copy", &copy, tiles) + MAKE_COPY);
-    declare("input", tensor, tiles) + &copy.unwrap_or_default()
+/// Leaves `input` naming a copy of it, if there is to be one.
+fn copying(tensor: &Tensor, tiles: usize) -> String {
+    tensor.copy().map(|copy| declare("copy", &copy, tiles) + MAKE_COPY).unwrap_or_default()
 }
 
 /// Declares a tensor: the stored variable itself, a view of it, or for `input`, regions joined.

@@ -5,7 +5,7 @@ use crate::explain;
 use crate::funnel::{self, FunnelStage, PieceKind};
 use crate::ipu::Bytes;
 use crate::layout::ranges;
-use crate::program::{Fold, Goal, Ranking, Spread};
+use crate::program::{Fold, Goal, Ranking, Schedule, Spread};
 use crate::study::Study;
 use crate::words::{self, plural, printable};
 use itertools::Itertools;
@@ -15,8 +15,8 @@ const MOST_KINDS: usize = 6;
 const MOST_TILE_RANGES: usize = 3;
 
 pub fn dot(study: &Study) -> String {
-    let heading = study.scenario.title.iter().cloned().chain([
-        study.scenario.describe(),
+    let heading = study.workload.title.iter().cloned().chain([
+        study.workload.describe(),
         "Solid edges are bytes exchanged; dashed edges stay on their tile.".into(),
     ]);
     let mut lines = vec![
@@ -24,26 +24,85 @@ pub fn dot(study: &Study) -> String {
         "node [shape=box, fontname=Helvetica];".into(),
         "edge [fontname=Helvetica, fontsize=10];".into(),
     ];
-    lines.extend(match &study.program.goal {
-        Goal::Fold(fold) => fold_lines(study, fold),
-        Goal::Ranking(ranking) => network_lines(study, ranking),
-    });
+    lines.extend(plan_lines(study, ""));
     format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))
 }
 
-fn fold_lines(study: &Study, fold: &Fold) -> Vec<String> {
+/// Every node's name begins with `prefix`, which keeps those of several groups apart.
+fn plan_lines(study: &Study, prefix: &str) -> Vec<String> {
+    match &study.program.goal {
+        Goal::Fold(fold) => fold_lines(study, fold, prefix),
+        Goal::Ranking(ranking) => network_lines(study, ranking, prefix),
+        Goal::Several(schedule) => schedule_lines(study, schedule),
+    }
+}
+
+/// A cluster for each group, with an edge into it from each tensor that it reads.
+fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
+    let workload = &study.workload;
+    let mut lines = Vec::new();
+    for (index, held) in workload.each_tensor() {
+        let size = format!("{} {}", held.tensor.element, words::shape(&held.tensor.shape));
+        lines.push(format!(
+            "tensor{index} [shape=note, label={}];",
+            quoted([workload.tensor_label(index), size])
+        ));
+    }
+    for ((index, group), part) in schedule.each_group().zip(&study.groups) {
+        let mut title = vec![format!(
+            "{}: {}",
+            explain::group_name(schedule, index),
+            explain::group_labels(part)[0]
+        )];
+        title.extend(
+            group.grouping.and_then(|it| it.share.workers()).map(|it| plural(it, "worker")),
+        );
+        title.extend(explain::apart_briefly(schedule, index));
+        let steps = part.program.steps.iter().map(|step| step.number.0..step.number.0 + 1);
+        title.push(format!(
+            "steps {}; cycles are as if it ran alone",
+            words::ranges(&ranges::merged(steps.collect()), usize::MAX)
+        ));
+        lines.push(format!("subgraph cluster_group{index} {{"));
+        lines.push(format!("  label={};", quoted(title)));
+        lines.extend(
+            plan_lines(part, &format!("group{index}_")).into_iter().map(|line| format!("  {line}")),
+        );
+        lines.push("}".into());
+        let input = if part.program.is_ranking() { "phase0" } else { "matrix0" };
+        for tensor in
+            part.program.members.iter().map(|it| workload.entry(it.operation).tensor).unique()
+        {
+            lines.push(edge(
+                &format!("tensor{tensor}"),
+                &format!("group{index}_{input}"),
+                Bytes(0),
+            ));
+        }
+    }
+    lines
+}
+
+fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
     let funnel = study.funnel(fold);
     let mut lines = Vec::new();
     for (place, level) in funnel.levels.iter().enumerate() {
         let size = format!("{} × {}", level.depth, plural(funnel.columns, "output"));
         let label = quoted([funnel.level_name(place).into(), size]);
-        lines.push(format!("matrix{place} [label={label}];"));
+        lines.push(format!("{prefix}matrix{place} [label={label}];"));
     }
     if study.program.relocation().is_some() {
         let steps = study.program.copy_steps();
         let cycles = format!("copied in ≈{}", study.cost.cycles_of(steps.clone()));
-        lines.push(format!("original [label={}];", quoted(["Input as given".into(), cycles])));
-        lines.push(edge("original", "matrix0", study.cost.exchanged_in(steps)));
+        lines.push(format!(
+            "{prefix}original [label={}];",
+            quoted(["Input as given".into(), cycles])
+        ));
+        lines.push(edge(
+            &format!("{prefix}original"),
+            &format!("{prefix}matrix0"),
+            study.cost.exchanged_in(steps),
+        ));
     }
     for (place, stage) in funnel.stages.iter().enumerate() {
         let title = quoted([
@@ -51,15 +110,15 @@ fn fold_lines(study: &Study, fold: &Fold) -> Vec<String> {
             explain::stage_reason(&study.program, stage.stage),
             format!("≈{}", study.cost.cycles_of(stage.steps.clone())),
         ]);
-        lines.push(format!("subgraph cluster_{place} {{"));
+        lines.push(format!("subgraph cluster_{prefix}{place} {{"));
         lines.push(format!("  label={title};"));
         let mut edges = Vec::new();
         for (index, group) in groups(stage).iter().enumerate() {
-            let node = format!("pieces{place}_{index}");
+            let node = format!("{prefix}pieces{place}_{index}");
             lines.push(format!("  {node} [style=rounded, label={}];", quoted(group.label(stage))));
-            edges.push(edge(&format!("matrix{place}"), &node, group.received(stage)));
+            edges.push(edge(&format!("{prefix}matrix{place}"), &node, group.received(stage)));
             let delivered = group.pieces.iter().map(|&index| stage.pieces[index].delivered).sum();
-            edges.push(edge(&node, &format!("matrix{}", place + 1), delivered));
+            edges.push(edge(&node, &format!("{prefix}matrix{}", place + 1), delivered));
         }
         lines.push("}".into());
         lines.extend(edges);
@@ -111,12 +170,13 @@ impl Group {
     }
 }
 
-fn network_lines(study: &Study, ranking: &Ranking) -> Vec<String> {
+fn network_lines(study: &Study, ranking: &Ranking, prefix: &str) -> Vec<String> {
     let keys = |count| match ranking.batch {
         1 => plural(count, "key"),
         rows => format!("{} in each of {}", plural(count, "key"), plural(rows, "row")),
     };
-    let mut lines = vec![format!("phase0 [label={}];", quoted(["Input".into(), keys(ranking.n)]))];
+    let mut lines =
+        vec![format!("{prefix}phase0 [label={}];", quoted(["Input".into(), keys(ranking.n)]))];
     for (before, phase) in funnel::phases(&study.program, ranking, &study.cost).iter().enumerate() {
         let work = format!("{}, ≈{}", plural(phase.tiles, "tile"), phase.cycles);
         let label = quoted([
@@ -128,9 +188,9 @@ fn network_lines(study: &Study, ranking: &Ranking) -> Vec<String> {
             },
             format!("leaves {}", keys(phase.keys_after)),
         ]);
-        let node = format!("phase{}", before + 1);
+        let node = format!("{prefix}phase{}", before + 1);
         lines.push(format!("{node} [style=rounded, label={label}];"));
-        lines.push(edge(&format!("phase{before}"), &node, phase.exchanged));
+        lines.push(edge(&format!("{prefix}phase{before}"), &node, phase.exchanged));
     }
     lines
 }

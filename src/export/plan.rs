@@ -3,8 +3,8 @@
 use crate::cost::{StepCost, Verdict};
 use crate::explain::{self, Choice, Figure, Text};
 use crate::index::{StageIndex, StepNumber};
-use crate::layout::{Mapping, ranges};
-use crate::program::{Program, Step};
+use crate::layout::ranges;
+use crate::program::{Group, Port, Program, Step};
 use crate::scenario::{Number, limits};
 use crate::study::Study;
 use json::{Value, json};
@@ -19,10 +19,11 @@ pub fn plan_json(study: &Study) -> Value {
     let steps = steps.map(|((number, step), cost)| step_json(study, number, step, cost));
     let worst = cost.footprint.worst;
     let verdict = cost.footprint.verdict(program);
-    let output = &program.outputs[0];
-    json!({
+    let outputs: Vec<_> =
+        study.workload.entries().map(|(it, _)| &study.member(it).output.alone).collect();
+    let mut plan = json!({
         "version": PLAN_FORMAT_VERSION,
-        "description": study.scenario.describe(),
+        "description": study.workload.describe(),
         "chip": program.target.chip,
         "ipus": program.target.ipus,
         "tiles": program.target.tiles,
@@ -38,9 +39,31 @@ pub fn plan_json(study: &Study) -> Value {
         "memory": verdict,
         "stages": stages.collect::<Value>(),
         "steps": steps.collect::<Value>(),
-        "output_shape": output.shape,
-        "output_mapping": output.seen_mapping(limits::TRACED_ELEMENTS).as_ref().map(mapping_json),
+        "output_shape": outputs[0].shape,
+        "output_mapping": mapping_json(outputs[0]),
         "caveats": explain::caveats(program).iter().map(Text::to_string).collect::<Value>(),
+    });
+    if let Some(schedule) = program.schedule() {
+        let output = |port: &Port| json!({"shape": port.shape, "mapping": mapping_json(port)});
+        plan["compute_sets"] = schedule.compute_sets().into();
+        plan["groups"] = schedule.groups.iter().map(group_json).collect();
+        plan["outputs"] = outputs.into_iter().map(output).collect();
+    }
+    plan
+}
+
+fn group_json(Group { call, program, grouping }: &Group) -> Value {
+    let stage = |stage| {
+        let mut json = stage_json(program, stage);
+        json["steps"] =
+            program.steps.iter().filter(|it| it.stage == stage).map(|it| it.number.0).collect();
+        json
+    };
+    json!({
+        "call": call,
+        "operations": program.members.iter().map(|member| member.operation.0).collect::<Value>(),
+        "workers": grouping.and_then(|grouping| grouping.share.workers()),
+        "stages": StageIndex::each(program.all_stages()).map(stage).collect::<Value>(),
     })
 }
 
@@ -78,7 +101,9 @@ fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) ->
     })
 }
 
-fn mapping_json(mapping: &Mapping) -> Value {
+/// Null if it is too fine to list.
+fn mapping_json(port: &Port) -> Value {
+    let Some(mapping) = port.seen_mapping(limits::TRACED_ELEMENTS) else { return Value::Null };
     mapping.by_tile().iter().map(|own| ranges_json(own)).collect()
 }
 

@@ -2,19 +2,22 @@
 
 use crate::layout::shape;
 use crate::problem::{Result, refuse};
-use crate::scenario::{Dataset, Number, Scenario, limits};
+use crate::scenario::{Files, Number, Workload, limits};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 /// More values than this are packed rather than listed.
 const LISTED_VALUES: usize = 4096;
 
-/// The scenario with an opened file's values written into it.
-pub fn with_data(scenario: &Scenario, file: Option<&Dataset>) -> Scenario {
-    let mut whole = scenario.clone();
-    let tensor = whole.tensor_mut();
-    if let Some(file) = file.filter(|_| tensor.sample.is_none()) {
+/// The workload with its opened files' values written into it.
+pub fn with_data(workload: &Workload, files: &Files) -> Workload {
+    let mut whole = workload.clone();
+    for (index, file) in files {
+        let tensor = &mut whole.tensors[index.0].tensor;
         let elements = shape::elements(&file.shape);
+        if tensor.sample.is_some() {
+            continue;
+        }
         if elements <= LISTED_VALUES && elements == tensor.elements() {
             tensor.data = Some(file.iter().map(Number).collect());
         } else {
@@ -24,8 +27,8 @@ pub fn with_data(scenario: &Scenario, file: Option<&Dataset>) -> Scenario {
     whole
 }
 
-pub fn self_contained(scenario: &Scenario, file: Option<&Dataset>) -> Result<String> {
-    let text = with_data(scenario, file).to_readable_json();
+pub fn self_contained(workload: &Workload, files: &Files) -> Result<String> {
+    let text = with_data(workload, files).to_readable_json();
     if text.len() > limits::TEXT_FILE_BYTES {
         refuse!(
             "",

@@ -190,7 +190,7 @@ impl Lineage {
 
     fn read_stored(&self, stored: Range<usize>, found: &mut Vec<Range<usize>>) {
         // A matrix with no regular periods is read an element at a time.
-        if self.matrix.periods().is_none() && !self.spend(stored.len()) {
+        if self.matrix.is_read_by_element() && !self.spend(stored.len()) {
             return;
         }
         for block in self.matrix.blocks(stored).take_while(|_| self.spend(1)) {

@@ -15,7 +15,7 @@ pub use mapping::{PRINT_SCENARIO_CPP, is_whole_scenario, read_mapping};
 pub use reading::{Answer, Data, Doubt, Question, Reading, Remark};
 
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Scenario, decode_text, limits};
+use crate::scenario::{Dataset, Tensor, Workload, decode_text, limits};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use std::io::{Cursor, Read, Seek, SeekFrom};
@@ -27,7 +27,7 @@ impl<T: Read + Seek> File for T {}
 
 /// What a file or a paste turned out to be.
 pub enum Import {
-    Scenario(Box<Scenario>),
+    Scenario(Box<Workload>),
     Data(Data),
     Question(Question),
     /// Its storage order must be asked for before it can be used.
@@ -68,7 +68,7 @@ pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     if mapping::looks_like_one(&text) {
         Ok(Import::Mapping(text.into_owned()))
     } else if is_json_object(&text) {
-        Scenario::parse(&text).map(|scenario| Import::Scenario(Box::new(scenario)))
+        Workload::parse(&text).map(|workload| Import::Scenario(Box::new(workload)))
     } else {
         read_text(&text, reading)
     }
@@ -139,10 +139,9 @@ fn is_json_object(text: &str) -> bool {
 }
 
 /// Takes out the `.npy` file that a saved scenario may hold.
-pub fn take_embedded(scenario: &mut Scenario) -> Result<Option<Dataset>> {
-    let place = format!("{}.npy", scenario.tensor_path());
-    let Some(text) = scenario.tensor_mut().npy.take() else { return Ok(None) };
-    let not_base64 = |error| Problem::at(&place, format!("is not base64: {error}"));
+pub fn take_embedded(tensor: &mut Tensor) -> Result<Option<Dataset>> {
+    let Some(text) = tensor.npy.take() else { return Ok(None) };
+    let not_base64 = |error| Problem::at("npy", format!("is not base64: {error}"));
     let bytes = BASE64_STANDARD.decode(text).map_err(not_base64)?;
-    npy::read(&bytes).map(|data| Some(data.values)).map_err(|problem| problem.under(&place))
+    npy::read(&bytes).map(|data| Some(data.values)).map_err(|problem| problem.under("npy"))
 }

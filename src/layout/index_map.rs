@@ -1,6 +1,7 @@
 //! Maps from one index space to another, such as a `dimShuffle`, held as strides and not as lists.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Reads an index as digits, and weighs each digit by a stride.
 ///
@@ -14,6 +15,24 @@ use std::ops::Range;
 pub struct IndexMap {
     /// `(size, stride)`, innermost first, with neighbours joined wherever they count as one.
     axes: Vec<(usize, usize)>,
+    /// If there are any, it has no axes of its own, but is these maps end to end.
+    sections: Option<Arc<[Section]>>,
+}
+
+/// One of several maps that are to lie end to end.
+pub struct MapPart {
+    /// How many indices it takes.
+    pub len: usize,
+    /// How far its image is from that of the next.
+    pub image_len: usize,
+    pub map: IndexMap,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Section {
+    start: usize,
+    image_start: usize,
+    map: IndexMap,
 }
 
 impl IndexMap {
@@ -28,7 +47,26 @@ impl IndexMap {
                 _ => joined.push((size, stride)),
             }
         }
-        Self { axes: joined }
+        Self { axes: joined, sections: None }
+    }
+
+    /// Each part maps its own stretch of indices into its own stretch of the image.
+    pub fn end_to_end(parts: impl IntoIterator<Item = MapPart>) -> Self {
+        let mut sections = Vec::new();
+        let mut start = 0;
+        let mut image_start = 0;
+        for MapPart { len, image_len, map } in parts {
+            sections.push(Section { start, image_start, map });
+            start += len;
+            image_start += image_len;
+        }
+        Self { axes: Vec::new(), sections: Some(sections.into()) }
+    }
+
+    /// The section that holds an index, if it has sections.
+    fn section(&self, index: usize) -> Option<&Section> {
+        let sections = self.sections.as_deref()?;
+        sections[..sections.partition_point(|section| section.start <= index)].last()
     }
 
     pub fn axes(&self) -> &[(usize, usize)] {
@@ -36,10 +74,16 @@ impl IndexMap {
     }
 
     pub fn is_identity(&self) -> bool {
+        let stays =
+            |section: &Section| section.start == section.image_start && section.map.is_identity();
         matches!(self.axes[..], [] | [(_, 1)])
+            && self.sections.as_deref().unwrap_or_default().iter().all(stays)
     }
 
     pub fn at(&self, mut index: usize) -> usize {
+        if let Some(Section { start, image_start, map }) = self.section(index) {
+            return image_start + map.at(index - start);
+        }
         let mut mapped = 0;
         for &(size, stride) in &self.axes {
             mapped += index % size * stride;
@@ -51,14 +95,15 @@ impl IndexMap {
     /// The image of `range` in order, as `(first, step, count)` progressions: one for each turn of
     /// the innermost axis.
     pub fn progressions(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, usize)> {
-        let (size, step) = self.axes.first().copied().unwrap_or((1, 1));
         let mut rest = range;
         std::iter::from_fn(move || {
             if rest.is_empty() {
                 return None;
             }
             let first = self.at(rest.start);
-            let left_in_turn = size - rest.start % size;
+            let (start, map) = self.section(rest.start).map_or((0, self), |it| (it.start, &it.map));
+            let (size, step) = map.axes.first().copied().unwrap_or((1, 1));
+            let left_in_turn = size - (rest.start - start) % size;
             let count = left_in_turn.min(rest.len());
             rest.start += count;
             Some((first, step, count))
@@ -78,6 +123,13 @@ impl IndexMap {
 
     /// The permutation that undoes this one.
     pub fn inverse(&self) -> Self {
+        if let Some(sections) = &self.sections {
+            let inverse = |section: &Section| Section { map: section.map.inverse(), ..*section };
+            return Self {
+                axes: Vec::new(),
+                sections: Some(sections.iter().map(inverse).collect()),
+            };
+        }
         // The inverse reads its digits in order of this map's strides, and weighs each by what
         // that digit is worth in this map's own index.
         let mut axes = vec![(0, 0); self.axes.len()];
@@ -96,6 +148,9 @@ impl IndexMap {
     /// Each overlap of a digit that this map writes with one that `next` reads is a digit of the
     /// result, so long as it divides both evenly.
     pub fn then(&self, next: &Self) -> Option<Self> {
+        if self.sections.is_some() || next.sections.is_some() {
+            return None;
+        }
         let mut axes = Vec::new();
         for &(size, stride) in &self.axes {
             let written = stride..stride * size;
@@ -124,6 +179,17 @@ impl IndexMap {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn maps_end_to_end_keep_to_their_own_stretches() {
+        let transposed = MapPart { len: 6, image_len: 6, map: IndexMap::new([(2, 3), (3, 1)]) };
+        let plain = |len| MapPart { len, image_len: len, map: IndexMap::new([(len, 1)]) };
+        let joined = IndexMap::end_to_end([plain(1), transposed, plain(3)]);
+        let images: Vec<_> = joined.runs(0..10).flatten().collect();
+        assert_eq!(images, [0, 1, 4, 2, 5, 3, 6, 7, 8, 9]);
+        assert!((0..10).all(|index| joined.inverse().at(joined.at(index)) == index));
+        assert!(!joined.is_identity());
+    }
     use crate::layout::StorageView;
     use itertools::{Itertools, iproduct};
 

@@ -1,8 +1,9 @@
 //! A stored variable read as a matrix: some dimensions run down its rows, the rest along its columns.
 
-use super::{Block, Column, IndexMap, StorageView, shape};
+use super::{Block, Column, IndexMap, MapPart, StorageView, shape};
 use itertools::Itertools;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Columns also have *memory numbers*, counted in the order in which memory first meets them, so that
 /// a stretch of memory is a few [`Block`]s however many columns it holds.
@@ -12,8 +13,26 @@ pub struct Matrix {
     pub columns: usize,
     to_seen: IndexMap,
     seen_to_column: IndexMap,
-    /// Absent when a reshape cuts across the stored dimensions; memory is then read an element at a time.
-    lattice: Option<Lattice>,
+    /// From memory numbers to columns.
+    numbering: IndexMap,
+    reading: Reading,
+}
+
+/// How memory is read as blocks.
+#[derive(Clone, Debug)]
+enum Reading {
+    Lattice(Lattice),
+    /// A reshape cuts across the stored dimensions.
+    ByElement,
+    /// It is several matrices side by side, whose variables lie end to end.
+    ByPart(Arc<[Part]>),
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    first_element: usize,
+    first_column: usize,
+    matrix: Matrix,
 }
 
 /// Memory from the inside out: `pulse` values of one column, for `line` columns, `repeats` times over.
@@ -47,12 +66,65 @@ impl Matrix {
         let seen_to_column = IndexMap::new(axes);
         let lattice = view.to_seen.then(&seen_to_column).map(|stored| Lattice::new(stored.axes()));
         let rows = shape::elements(seen_shape).checked_div(columns).unwrap_or(0);
-        Self { rows, columns, to_seen: view.to_seen.clone(), seen_to_column, lattice }
+        let (numbering, reading) = match lattice {
+            Some(lattice) => (lattice.number_to_column.clone(), Reading::Lattice(lattice)),
+            None => (IndexMap::new([(columns, 1)]), Reading::ByElement),
+        };
+        Self { rows, columns, to_seen: view.to_seen.clone(), seen_to_column, numbering, reading }
+    }
+
+    /// Takes matrices with equal rows. Where there are several, none may be empty.
+    pub fn side_by_side(mut matrices: Vec<Self>) -> Self {
+        if matrices.len() == 1 {
+            return matrices.remove(0);
+        }
+        let join = |part: fn(&Self) -> MapPart| IndexMap::end_to_end(matrices.iter().map(part));
+        let to_seen =
+            join(|it| MapPart { len: it.len(), image_len: it.len(), map: it.to_seen.clone() });
+        let seen_to_column = join(|it| MapPart {
+            len: it.len(),
+            image_len: it.columns,
+            map: it.seen_to_column.clone(),
+        });
+        let numbering =
+            join(|it| MapPart { len: it.columns, image_len: it.columns, map: it.numbering() });
+        let rows = matrices[0].rows;
+        let mut columns = 0;
+        let mut parts = Vec::new();
+        for matrix in matrices {
+            let first_column = columns;
+            columns += matrix.columns;
+            parts.push(Part { first_element: rows * first_column, first_column, matrix });
+        }
+        Self {
+            rows,
+            columns,
+            to_seen,
+            seen_to_column,
+            numbering,
+            reading: Reading::ByPart(parts.into()),
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    /// Whether reading its blocks takes as long as there are elements.
+    pub fn is_read_by_element(&self) -> bool {
+        match &self.reading {
+            Reading::Lattice(_) => false,
+            Reading::ByElement => true,
+            Reading::ByPart(parts) => parts.iter().any(|part| part.matrix.is_read_by_element()),
+        }
     }
 
     /// The lengths of memory after which rows and columns take turns, if they do so regularly.
     pub fn periods(&self) -> Option<&[usize]> {
-        Some(&self.lattice.as_ref()?.periods)
+        match &self.reading {
+            Reading::Lattice(lattice) => Some(&lattice.periods),
+            Reading::ByElement | Reading::ByPart(_) => None,
+        }
     }
 
     pub fn column_of_stored(&self, stored: usize) -> Column {
@@ -66,10 +138,7 @@ impl Matrix {
 
     /// From memory numbers to columns.
     pub fn numbering(&self) -> IndexMap {
-        match &self.lattice {
-            Some(lattice) => lattice.number_to_column.clone(),
-            None => IndexMap::new([(self.columns, 1)]),
-        }
+        self.numbering.clone()
     }
 
     /// The blocks that make up a range of the stored variable, in order.
@@ -78,13 +147,24 @@ impl Matrix {
             if range.is_empty() {
                 return None;
             }
-            let block = match &self.lattice {
-                Some(lattice) => lattice.first_block(&range),
-                None => self.first_pulse(&range),
-            };
+            let block = self.first_block(&range);
             range.start = block.end();
             Some(block)
         })
+    }
+
+    fn first_block(&self, range: &Range<usize>) -> Block {
+        let parts = match &self.reading {
+            Reading::Lattice(lattice) => return lattice.first_block(range),
+            Reading::ByElement => return self.first_pulse(range),
+            Reading::ByPart(parts) => parts,
+        };
+        let later = parts.partition_point(|part| part.first_element <= range.start);
+        let Part { first_element, first_column, matrix } = &parts[later - 1];
+        let own = range.start - first_element..(range.end - first_element).min(matrix.len());
+        let block = matrix.first_block(&own);
+        let numbers = first_column + block.numbers.start..first_column + block.numbers.end;
+        Block { start: range.start, numbers, ..block }
     }
 
     fn first_pulse(&self, range: &Range<usize>) -> Block {

@@ -19,7 +19,7 @@ mod view;
 pub use batch::BatchRows;
 pub use block::{Block, push_block};
 pub use columns::{Column, Columns};
-pub use index_map::IndexMap;
+pub use index_map::{IndexMap, MapPart};
 pub use mapping::{Linear, Mapping, Run};
 pub use matrix::Matrix;
 pub use regions::{Intervals, Region, Regions};

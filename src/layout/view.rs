@@ -1,6 +1,6 @@
 //! How a tensor as the caller sees it relates to the variable as it is stored.
 
-use super::{IndexMap, shape};
+use super::{IndexMap, MapPart, shape};
 use crate::index::{SeenIndex, StoredIndex};
 
 /// A permutation of indices, and its inverse.
@@ -22,6 +22,17 @@ impl StorageView {
             to_stored: map(shuffle, stored_shape),
             to_seen: map(&shape::inverse(shuffle), &seen_shape),
         }
+    }
+
+    /// Several tensors as one, given the elements and the view of each.
+    pub fn end_to_end<'a>(views: impl Iterator<Item = (usize, &'a Self)>) -> Self {
+        let part = |(len, view): (usize, &Self)| MapPart {
+            len,
+            image_len: len,
+            map: view.to_seen.clone(),
+        };
+        let to_seen = IndexMap::end_to_end(views.map(part));
+        Self { to_stored: to_seen.inverse(), to_seen }
     }
 
     pub fn identity(elements: usize) -> Self {

@@ -9,10 +9,10 @@ pub use plan::{Memory, Plan, Stage, Step, StepKind};
 pub use run::{Run, Tensor};
 
 use crate::problem::{Problem, Result};
-use crate::scenario;
+use crate::scenario::Workload;
 use crate::study::Study;
 
-/// A target and one operation, known to be valid.
+/// A target and its calls, known to be valid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scenario {
     json: String,
@@ -24,7 +24,7 @@ impl Scenario {
     /// # Errors
     /// The text is not a valid scenario. The [`Problem`] names the key at fault.
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(Self { json: scenario::Scenario::parse(text)?.to_json() })
+        Ok(Self { json: Workload::parse(text)?.to_json() })
     }
 
     /// The scenario as compact JSON, which [`Self::parse`] reads back.
@@ -32,7 +32,7 @@ impl Scenario {
         &self.json
     }
 
-    /// Plans the operation as PopLibs does, and estimates what it costs.
+    /// Plans the calls as PopLibs does, and estimates what it costs.
     ///
     /// # Errors
     /// PopLibs would refuse the call, or the plan is past one of tilescope's limits.
@@ -51,7 +51,7 @@ impl Scenario {
     }
 
     fn study(&self) -> Result<Study> {
-        Study::plan(scenario::Scenario::parse(&self.json)?)
+        Study::plan(Workload::parse(&self.json)?)
     }
 }
 

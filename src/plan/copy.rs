@@ -1,5 +1,6 @@
 //! A tensor's `copy_to`: the variable that its operation reads in place of the caller's.
 
+use super::{Input, Placed};
 use crate::layout::{Mapping, StorageView};
 use crate::problem::Result;
 use crate::program::{Graph, Port, Relocation, Role, VariableName};
@@ -24,11 +25,17 @@ pub fn copy_into(
     if original.elements() == 0 {
         return Ok(None);
     }
-    let mapping = Rc::new(mapping);
+    let shape = original.shape.clone();
+    let placed = Placed { shape, view, mapping: Rc::new(mapping), regions: None };
+    Ok(Some(fill_copy(graph, original, placed)?.port))
+}
+
+/// Declares the copy, and adds the stage that fills it.
+pub fn fill_copy(graph: &mut Graph, original: &Port, placed: Placed) -> Result<Input> {
     let element = graph.element(original.var);
-    let var = graph.add_mapped(VariableName::Copy, Role::Received, element, mapping.clone());
-    let copy = Port { var, shape: original.shape.clone(), view, mapping };
-    let relocation = Relocation { original: original.clone(), copy: copy.clone() };
+    let var = graph.add_mapped(VariableName::Copy, Role::Received, element, placed.mapping.clone());
+    let copy = Input { regions: placed.regions.clone(), port: placed.port(var) };
+    let relocation = Relocation { original: original.clone(), copy: copy.port.clone() };
     graph.relocate(relocation).map_err(|problem| problem.under("copy_to"))?;
-    Ok(Some(copy))
+    Ok(copy)
 }

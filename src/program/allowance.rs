@@ -32,7 +32,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub(super) fn new(allowance: Allowance) -> Self {
+    pub fn new(allowance: Allowance) -> Self {
         Self {
             allowance,
             ranges: Budget::new(Counted::Ranges, allowance.ranges),
@@ -41,7 +41,8 @@ impl Usage {
         }
     }
 
-    pub(super) fn ranges(&self) -> usize {
+    /// Ranges in the mappings that have been made.
+    pub fn ranges(&self) -> usize {
         self.ranges.spent()
     }
 

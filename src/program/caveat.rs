@@ -25,6 +25,10 @@ pub enum Caveat {
     /// One adds a `log_add` to the old output, and should `log_add` the two.
     LogAddUpdate { tile: Tile },
 
+    /// A `reduceMany` writes this many types, and joins tensors of more than one.
+    MixedTypes { types: usize },
+    /// One of its reductions takes the unset number of an empty input's scale.
+    UnsetScale,
     /// A convolution's partials have a depth of 0.
     NoDepth,
     /// A vertex adds more of their rows than a hardware loop can count.

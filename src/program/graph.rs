@@ -2,11 +2,11 @@
 
 use super::caveat::Caveats;
 use super::{
-    Action, Allowance, Arrangement, Decision, Depths, Detail, Exchange, Goal, Phase, Port, Program,
-    Progress, Purpose, Relocation, Role, Stage, Step, StepReason, Swap, TileStep, TileWork,
-    Transfer, Usage, Variable, VariableName,
+    Action, Arrangement, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port, Program,
+    Progress, Purpose, Relocation, Role, Section, Stage, Step, StepReason, Swap, TileStep,
+    TileWork, Transfer, Usage, Variable, VariableName,
 };
-use crate::index::{StageIndex, StepNumber};
+use crate::index::{OperationIndex, StageIndex, StepNumber};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Mapping, Span, VarId};
 use std::rc::Rc;
@@ -46,16 +46,16 @@ pub(super) enum Placement {
 
 impl Declared {
     pub fn new(name: VariableName, role: Role, element: ElementType, placement: Placement) -> Self {
-        let first_use = StepNumber(usize::MAX);
+        let first_use = StepNumber::NEVER;
         Self { name, role, element, placement, first_use, last_use: StepNumber::START }
     }
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(target: Target, allowance: Allowance, progress: &'a mut dyn FnMut(f32)) -> Self {
+    pub fn new(target: Target, usage: Usage, progress: &'a mut dyn FnMut(f32)) -> Self {
         Self {
             target,
-            usage: Usage::new(allowance),
+            usage,
             progress: Progress::new(progress),
             caveats: Caveats::default(),
             variables: Vec::new(),
@@ -181,9 +181,10 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn push(&mut self, reason: StepReason, action: Action, touched: &[VarId]) {
-        self.steps.push(Step { stage: self.open_stage_index(), reason, action });
+        let number = StepNumber::FIRST + self.steps.len();
+        self.steps.push(Step { number, stage: self.open_stage_index(), reason, action });
         for &var in touched {
-            self.touch(var, StepNumber(self.steps.len()));
+            self.touch(var, number);
         }
     }
 
@@ -228,7 +229,13 @@ impl<'a> Graph<'a> {
         }
         let variables =
             (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
+        let member = |(input, output)| Member {
+            operation: OperationIndex(0),
+            input: Section::whole(input),
+            output: Section::whole(output),
+        };
         Program {
+            members: inputs.iter().zip(&outputs).take(1).map(member).collect(),
             target: self.target,
             goal,
             variables,
@@ -238,14 +245,13 @@ impl<'a> Graph<'a> {
             stages: self.stages,
             steps: self.steps,
             caveats: self.caveats.0,
-            ranges: self.usage.ranges(),
-            frees_input: false,
+            usage: self.usage,
         }
     }
 
     fn finished(&self, var: VarId) -> Variable {
         let Declared { name, role, element, first_use, last_use, .. } = self.variables[var.0];
         let starts = Variable::starts_of(&self.sizes(var));
-        Variable { name, role, element, live: first_use..=last_use, starts }
+        Variable { name, role, element, live: first_use..=last_use, is_kept: false, starts }
     }
 }

@@ -223,7 +223,7 @@ mod tests {
         let allowance =
             Allowance { ranges: 99, tile_entries: 99, kept_entries: 99, trial_entries: None };
         let mut no_progress = |_| {};
-        let mut graph = Graph::new(target, allowance, &mut no_progress);
+        let mut graph = Graph::new(target, crate::program::Usage::new(allowance), &mut no_progress);
         let all_on = |tile| Rc::new(Mapping::from_ranges(3, [(0..4, Tile::new(tile))]));
         let input = graph.add_mapped(VariableName::Input, Role::Input, FLOAT, all_on(input_tile));
         let output = graph.add_output(FLOAT, all_on(output_tile));
@@ -237,7 +237,8 @@ mod tests {
         };
         graph.compute(&TileTask::all([Tile::new(0)]), Box::new(place)).unwrap();
         let matrix = Matrix::new(&[4], &[], &StorageView::identity(4));
-        let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, mean: None, update });
+        let goal =
+            Goal::Fold(Box::new(Fold { matrix, op: Op::Add, scale: None, mean: None, update }));
         graph.finish(goal, Vec::new(), Vec::new())
     }
 

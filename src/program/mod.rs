@@ -11,9 +11,11 @@ mod detail_cache;
 mod exchange;
 mod graph;
 mod lower;
+mod member;
 mod memory;
 mod network;
 mod progress;
+mod schedule;
 mod stage;
 mod stats;
 mod step;
@@ -35,9 +37,14 @@ pub use decision::{
 };
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
 pub use graph::Graph;
+pub use member::{Member, Section};
 pub use memory::{Memory, MemoryFault};
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
+pub use schedule::{
+    CallerTensor, Difference, DraftCall, DraftGroup, Group, GroupStep, Grouping, MergeKey,
+    Schedule, ScheduledCall, SharedStep, WorkerShare,
+};
 pub use stage::{Depths, NetworkJob, NetworkPhase, Phase, Spread, Stage, StageKind};
 pub use stats::{TransferStats, VertexStats};
 pub use step::{Action, Fetched, Step, StepReason};
@@ -52,8 +59,10 @@ use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Op, Target};
 use crate::layout::{BatchRows, Matrix, VarId};
 use std::ops::Range;
+use std::rc::Rc;
 
-/// Steps count from 1; "step 0" is the state before any has run.
+/// Steps count from 1; "step 0" is the state before any has run. In a [`Schedule`], a group's steps
+/// have their numbers in the whole, which may leave gaps.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub target: Target,
@@ -63,21 +72,23 @@ pub struct Program {
     pub outputs: Vec<Port>,
     /// The inputs that are copied into other layouts before they are used.
     pub relocations: Vec<Relocation>,
+    /// The operations that it carries out. Where its goal is several, its groups have them.
+    pub members: Vec<Member>,
     pub stages: Vec<Stage>,
     pub steps: Vec<Step>,
     /// Where PopLibs 3.4 would go wrong, and this program does not follow it.
     pub caveats: Vec<Caveat>,
-    /// Ranges in the mappings that the plan made.
-    pub ranges: usize,
-    /// The caller has no more use for the input, so its memory is free once it has been read.
-    pub frees_input: bool,
+    /// What planning had taken of the limits when this plan was done.
+    pub usage: Usage,
 }
 
 /// What a program is meant to compute.
 #[derive(Clone, Debug)]
 pub enum Goal {
-    Fold(Fold),
+    Fold(Box<Fold>),
     Ranking(Ranking),
+    /// Its groups have the goals, and are checked and simulated. The whole is only costed.
+    Several(Rc<Schedule>),
 }
 
 /// Each column of a matrix is folded into one output.
@@ -160,28 +171,65 @@ impl Program {
         StageIndex(0)..StageIndex(self.stages.len())
     }
 
-    /// Nothing for step 0, or past the end.
+    /// Nothing for step 0, or for any other in which it has no work.
     pub fn step(&self, number: StepNumber) -> Option<&Step> {
-        self.steps.get(number.0.checked_sub(1)?)
+        self.steps_until(number).last().filter(|step| step.number == number)
+    }
+
+    /// Those that have run once this step has.
+    pub fn steps_until(&self, number: StepNumber) -> &[Step] {
+        &self.steps[..self.steps.partition_point(|step| step.number <= number)]
+    }
+
+    /// The last of those, or the start.
+    pub fn latest_step(&self, number: StepNumber) -> StepNumber {
+        self.steps_until(number).last().map_or(StepNumber::START, |step| step.number)
+    }
+
+    pub fn step_after(&self, number: StepNumber) -> Option<&Step> {
+        self.steps.get(self.steps_until(number).len())
     }
 
     pub fn last_step(&self) -> StepNumber {
-        StepNumber(self.steps.len())
+        self.latest_step(StepNumber::NEVER)
     }
 
     pub fn all_steps(&self) -> Range<StepNumber> {
-        StepNumber::FIRST..self.last_step() + 1
+        self.steps_of(self.all_stages())
     }
 
     pub fn numbered_steps(&self) -> impl DoubleEndedIterator<Item = (StepNumber, &Step)> {
-        self.steps.iter().enumerate().map(|(index, step)| (StepNumber::FIRST + index, step))
+        self.steps.iter().map(|step| (step.number, step))
     }
 
-    /// The numbers of the steps of these stages.
+    /// From the first step of these stages to their last.
     pub fn steps_of(&self, stages: Range<StageIndex>) -> Range<StepNumber> {
-        let first_of =
-            |stage| StepNumber::FIRST + self.steps.partition_point(|step| step.stage < stage);
-        first_of(stages.start)..first_of(stages.end)
+        let first_of = |stage| self.steps.partition_point(|step| step.stage < stage);
+        let (until_end, later) = self.steps.split_at(first_of(stages.end));
+        match &until_end[first_of(stages.start)..] {
+            [first, .., last] => first.number..last.number + 1,
+            [only] => only.number.alone(),
+            [] => {
+                let next = later.first().map_or(self.last_step() + 1, |step| step.number);
+                next..next
+            }
+        }
+    }
+
+    /// The caller keeps its tensors. Indices are PopLibs' own, so they are still freed once read.
+    pub fn keep_inputs(&mut self) {
+        for port in &self.inputs {
+            let variable = &mut self.variables[port.var.0];
+            variable.is_kept = variable.name != VariableName::Lane(Lane::Indices);
+        }
+    }
+
+    /// Nothing unless its goal is several.
+    pub fn schedule(&self) -> Option<&Schedule> {
+        match &self.goal {
+            Goal::Several(schedule) => Some(schedule),
+            Goal::Fold(_) | Goal::Ranking(_) => None,
+        }
     }
 
     /// The stages of each [`Phase`]: single stages of a reduction, or several rounds of a network.
@@ -223,7 +271,7 @@ impl Program {
     pub fn batch(&self) -> usize {
         match self.goal {
             Goal::Ranking(ranking) => ranking.batch.max(1),
-            Goal::Fold(_) => 1,
+            Goal::Fold(_) | Goal::Several(_) => 1,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Stages, and the phases that they belong to.
 
 use super::Decision;
+use crate::index::CallIndex;
 use crate::ipu::ElementType;
 use crate::named::named;
 
@@ -36,6 +37,8 @@ named! {
         Build = "build",
         MergeAndDiscard = "merge_and_discard",
         Resort = "re_sort",
+        Call = "call",
+        ComputeSet = "compute_set",
     }
 }
 
@@ -68,6 +71,11 @@ pub enum Phase {
     /// They become halves again.
     Narrow,
     Network(NetworkPhase),
+    /// In the whole of a schedule: a call, or one compute set of a `reduceMany`, counted from 1.
+    Call {
+        call: CallIndex,
+        compute_set: Option<usize>,
+    },
 }
 
 /// Consecutive rounds of a network that do one job.
@@ -105,6 +113,8 @@ impl Phase {
             Self::Output => StageKind::Output,
             Self::ConvSum { .. } => StageKind::ConvSum,
             Self::Widen | Self::Narrow => StageKind::Cast,
+            Self::Call { compute_set: None, .. } => StageKind::Call,
+            Self::Call { compute_set: Some(_), .. } => StageKind::ComputeSet,
             Self::Network(phase) => match phase.job {
                 NetworkJob::Build { .. } => StageKind::Build,
                 NetworkJob::Merge => StageKind::MergeAndDiscard,

@@ -133,7 +133,7 @@ impl TransferStats {
         stats
     }
 
-    fn join(&mut self, more: Self) {
+    pub(super) fn join(&mut self, more: Self) {
         self.messages += more.messages;
         self.sends += more.sends;
         self.receives += more.receives;

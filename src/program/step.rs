@@ -4,12 +4,13 @@ use super::{
     ComputeSet, Exchange, Purpose, Swap, TileStep, TileWork, Transfer, VertexKind, VertexStats,
     WorkerSplit,
 };
-use crate::index::StageIndex;
+use crate::index::{StageIndex, StepNumber};
 use crate::ipu::Tile;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct Step {
+    pub number: StepNumber,
     pub stage: StageIndex,
     pub reason: StepReason,
     pub action: Action,

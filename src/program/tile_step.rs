@@ -1,7 +1,9 @@
 //! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
 
 use super::lower::Slot;
-use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit};
+use super::{
+    GroupStep, Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit,
+};
 use crate::ipu::Tile;
 use crate::problem::Result;
 use std::cell::RefCell;
@@ -26,6 +28,8 @@ pub enum Detail {
     Borrowed(Rc<TileWork>),
     /// There was no room to keep it, so it is planned again when it is needed.
     Remade(Rc<StagePlanner>, Slot),
+    /// It is what these groups of a schedule do on the tile.
+    OfGroups(Rc<[GroupStep]>),
 }
 
 /// Copies, and then vertices.
@@ -41,6 +45,7 @@ impl TileStep {
             Detail::Kept(work) => work.clone(),
             Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
             Detail::Remade(planner, slot) => Rc::new(planner.remake(self.tile, *slot)),
+            Detail::OfGroups(parts) => Rc::new(GroupStep::work_on(parts, self.tile)),
         }
     }
 

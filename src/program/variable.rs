@@ -15,6 +15,8 @@ pub struct Variable {
     pub element: ElementType,
     /// The steps during which it takes up memory.
     pub live: RangeInclusive<StepNumber>,
+    /// The caller keeps it, so it takes up memory at every other step too.
+    pub is_kept: bool,
     /// Where each tile's shard starts among all the shards, and where the last one ends.
     pub(super) starts: Rc<[u32]>,
 }
@@ -160,6 +162,7 @@ mod tests {
             role: Role::Input,
             element: ElementType::Half,
             live: StepNumber::START..=StepNumber::START,
+            is_kept: false,
             starts: Variable::starts_of(&[0, 2, 0, 0, 1, 0]),
         };
         let cells = [0, 1, 2].map(|index| variable.cell(VarId(0), index));

@@ -8,10 +8,13 @@ pub struct Example {
     ipus: usize,
     /// Tiles in use on each IPU, or none for the whole chip.
     tiles: Option<usize>,
-    /// The operation's key, and its settings.
+    /// The operation's key, and its settings. For [`SEVERAL`], the settings are the top level's.
     pub operation: &'static str,
     settings: &'static str,
 }
+
+/// Stands for the operation of an example that has several.
+pub const SEVERAL: &str = "calls";
 
 impl Example {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -23,8 +26,12 @@ impl Example {
         let tiles = self.tiles.map(|tiles| format!(r#", "tiles": {tiles}"#)).unwrap_or_default();
         let ipus =
             if self.ipus > 1 { format!(r#", "ipus": {}"#, self.ipus) } else { String::new() };
+        let work = match *operation {
+            SEVERAL => (*settings).to_owned(),
+            _ => format!(r#""{operation}": {{{settings}}}"#),
+        };
         format!(
-            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{ipus}{tiles}}}, "{operation}": {{{settings}}}}}"#
+            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{ipus}{tiles}}}, {work}}}"#
         )
     }
 }
@@ -209,5 +216,88 @@ pub const ALL: &[Example] = &[
         tiles: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [1, 50257], "type": "half", "mapping": {"kind": "linear"}, "sample": "gpt2-logits"}, "k": 50, "carry": "indices""#,
+    },
+    Example {
+        name: "mean-and-square",
+        title: "Mean and mean square",
+        lesson: "One reduceMany: the two do not merge, but share compute sets.",
+        tiles: None,
+        ipus: 1,
+        operation: SEVERAL,
+        settings: r#""tensors": {"x": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
+        "reduce_many": [
+            {"input": "x", "dims": [-1], "op": "mean", "output_type": "float"},
+            {"input": "x", "dims": [-1], "op": "square_add", "output_type": "float", "scale": 0.0013020833333333333}
+        ]"#,
+    },
+    Example {
+        name: "bert-norms",
+        title: "A BERT layer's gradient norms",
+        lesson: "Nine tiny vectors get four workers; the two largest matrices get one.",
+        tiles: None,
+        ipus: 1,
+        operation: SEVERAL,
+        settings: r#""tensors": {
+            "wq": {"shape": [768, 768], "type": "half", "seed": 1},
+            "bq": {"shape": [768], "type": "half", "seed": 2},
+            "wk": {"shape": [768, 768], "type": "half", "seed": 3},
+            "bk": {"shape": [768], "type": "half", "seed": 4},
+            "wv": {"shape": [768, 768], "type": "half", "seed": 5},
+            "bv": {"shape": [768], "type": "half", "seed": 6},
+            "wo": {"shape": [768, 768], "type": "half", "seed": 7},
+            "bo": {"shape": [768], "type": "half", "seed": 8},
+            "gain1": {"shape": [768], "type": "half", "seed": 9},
+            "shift1": {"shape": [768], "type": "half", "seed": 10},
+            "w_up": {"shape": [768, 3072], "type": "half", "seed": 11},
+            "b_up": {"shape": [3072], "type": "half", "seed": 12},
+            "w_down": {"shape": [3072, 768], "type": "half", "seed": 13},
+            "b_down": {"shape": [768], "type": "half", "seed": 14},
+            "gain2": {"shape": [768], "type": "half", "seed": 15},
+            "shift2": {"shape": [768], "type": "half", "seed": 16}
+        },
+        "reduce_many": [
+            {"input": "wq", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "bq", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "wk", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "bk", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "wv", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "bv", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "wo", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "bo", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "gain1", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "shift1", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "w_up", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "b_up", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "w_down", "dims": [0, 1], "op": "square_add", "output_type": "float"},
+            {"input": "b_down", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "gain2", "dims": [0], "op": "square_add", "output_type": "float"},
+            {"input": "shift2", "dims": [0], "op": "square_add", "output_type": "float"}
+        ]"#,
+    },
+    Example {
+        name: "norm-and-bias",
+        title: "Layer norm and bias gradient",
+        lesson: "One tensor, reduced both ways: a layout that suits one may hurt the other.",
+        tiles: None,
+        ipus: 1,
+        operation: SEVERAL,
+        settings: r#""tensors": {"x": {"shape": [512, 768], "type": "half"}},
+        "calls": [
+            {"reduce_many": [{"input": "x", "dims": [-1], "op": "mean"}, {"input": "x", "dims": [-1], "op": "square_add", "output_type": "float"}]},
+            {"reduce": {"input": "x", "dims": [0], "op": "add"}}
+        ]"#,
+    },
+    Example {
+        name: "max-and-sum",
+        title: "Softmax's max and sum",
+        lesson: "Two calls on one tensor pay the start-up once, and every sync twice.",
+        tiles: None,
+        ipus: 1,
+        operation: SEVERAL,
+        settings: r#""tensors": {"logits": {"shape": [4, 50257], "type": "half"}},
+        "calls": [
+            {"reduce": {"input": "logits", "dims": [-1], "op": "max"}},
+            {"reduce": {"input": "logits", "dims": [-1], "op": "add"}}
+        ]"#,
     },
 ];

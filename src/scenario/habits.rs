@@ -35,7 +35,7 @@ const OTHER_OPS: &[Habit] = &[
     },
     Habit {
         spellings: &["var", "variance", "std"],
-        instead: r#"a variance takes two reductions, "op": "mean" and "op": "square_add", so write a scenario for each"#,
+        instead: r#"a variance takes two reductions, "op": "mean" and "op": "square_add", so write both in a "reduce_many""#,
     },
     Habit {
         spellings: &["norm", "l2", "rms"],
@@ -56,6 +56,10 @@ const REDUCE_KEYS: &[Habit] = &[
         instead: r#"write "dims" with a list, such as "dims": [-1]"#,
     },
     Habit { spellings: &["dtype"], instead: r#"write "output_type""# },
+    Habit {
+        spellings: &["output", "out", "name", "result"],
+        instead: "leave it out: results have no names, as one cannot be the input of a later call",
+    },
 ];
 
 const TOP_K_KEYS: &[Habit] = &[
@@ -84,11 +88,13 @@ pub fn instead_of_op(op: &str) -> Option<String> {
 
 /// What to write in place of a key of the object at a key path. The format has none of these keys.
 pub fn instead_of_key(object: &str, key: &str) -> Option<&'static str> {
-    let habits = match object {
-        "" => RANKINGS,
-        "reduce" => REDUCE_KEYS,
+    let innermost = object.rsplit('.').next().unwrap_or_default();
+    let habits = match innermost.split('[').next().unwrap_or_default() {
+        _ if object.strip_suffix(innermost) == Some("tensors.") => TENSOR_KEYS,
+        "" | "calls" => RANKINGS,
+        "reduce" | "reduce_many" => REDUCE_KEYS,
         "top_k" => TOP_K_KEYS,
-        "reduce.input" | "conv_reduce.partials" | "top_k.keys" => TENSOR_KEYS,
+        "input" | "partials" | "keys" => TENSOR_KEYS,
         _ => return None,
     };
     Some(find(habits, key)?.instead)

@@ -1,4 +1,4 @@
-//! Lays JSON out for people: a key on each line, but each list on one line.
+//! Lays JSON out for people: a key on each line, but each list of numbers on one line.
 
 const INDENT: &str = "  ";
 
@@ -19,26 +19,27 @@ pub fn indented(compact: &str) -> String {
 #[derive(Default)]
 struct Writer {
     text: String,
-    open_objects: usize,
-    open_lists: usize,
+    /// The bracket that opened each object and list that is still open.
+    open: Vec<char>,
 }
 
 impl Writer {
     /// Adds a character from outside any string.
     fn push(&mut self, character: char) {
+        if matches!(character, '}' | ']') {
+            self.open.pop();
+        }
         if character == '}' {
-            self.open_objects -= 1;
             self.new_line();
         }
         self.text.push(character);
         match character {
             '{' => {
-                self.open_objects += 1;
+                self.open.push(character);
                 self.new_line();
             }
-            '[' => self.open_lists += 1,
-            ']' => self.open_lists -= 1,
-            ',' if self.open_lists == 0 => self.new_line(),
+            '[' => self.open.push(character),
+            ',' if self.open.last() == Some(&'{') => self.new_line(),
             ',' | ':' => self.text.push(' '),
             _ => {}
         }
@@ -59,7 +60,7 @@ impl Writer {
 
     fn new_line(&mut self) {
         self.text.push('\n');
-        self.text += &INDENT.repeat(self.open_objects);
+        self.text += &INDENT.repeat(self.open.iter().filter(|&&bracket| bracket == '{').count());
     }
 }
 

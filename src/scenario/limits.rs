@@ -20,6 +20,12 @@ pub const KEPT_ENTRIES: usize = 2_000_000;
 /// Wide enough for any chip, and narrow enough to catch a clock given in MHz or Hz.
 pub const CLOCK_GHZ: RangeInclusive<f64> = 0.01..=10.0;
 pub const TITLE_CHARACTERS: usize = 200;
+pub const NAME_CHARACTERS: usize = 100;
+/// Operations in all of a workload's calls, and likewise its named tensors. A large model's
+/// gradient clipping has about 1,000.
+pub const OPERATIONS: usize = 2048;
+/// The steps of all of a workload's groups, times its tiles. Each takes a few hundred bytes.
+pub const TILE_STEPS: usize = 12_000_000;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
 pub const NPY_FILE_BYTES: usize = 272 << 20;

@@ -17,8 +17,9 @@ mod seeded;
 mod storage;
 mod validate;
 mod values;
+mod workload;
 
-pub use listed::Listed;
+pub use listed::{Listed, check_range_count};
 pub use mapping::{MappingKind, MappingSpec};
 pub use model::{
     Carry, ConvReduce, CopyTo, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample,
@@ -31,4 +32,5 @@ pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]
 pub use schema::schema;
 pub use storage::StorageOrder;
-pub use values::{Dataset, Inputs, Notice, Numbers, Operand, Rounding, Values};
+pub use values::{Dataset, Files, Inputs, Notice, Numbers, Operand, Rounding, Values};
+pub use workload::{Call, CallEdit, Entry, Held, Position, Settings, Workload};

@@ -1,7 +1,9 @@
 //! Scenario files in and out.
 
 use super::indent::indented;
-use super::{FORMAT_VERSION, Scenario, habits, limits};
+use super::workload::File;
+use super::{FORMAT_VERSION, Scenario, Workload, habits, limits};
+use crate::index::OperationIndex;
 use crate::problem::{Problem, Result, refuse};
 use crate::words;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
@@ -28,38 +30,63 @@ const PLAIN_WORDS: &[(&str, &str)] = &[
     ("EOF while parsing", "the text ends in the middle of"),
 ];
 
-impl Scenario {
+impl Workload {
     /// Reads JSON, with comments and trailing commas allowed, and checks all but the mappings.
     pub fn parse(text: &str) -> Result<Self> {
-        let scenario = Self::parse_unchecked(text)?;
-        scenario.validate()?;
-        Ok(scenario)
+        let workload = Self::parse_unchecked(text)?;
+        workload.validate()?;
+        Ok(workload)
     }
 
-    /// Checks only the target and that there is one operation, for a scenario that is about to
-    /// take a file's shape.
+    /// Checks only the target and the list of calls, for a workload that is about to take a
+    /// file's shape.
     pub fn parse_unchecked(text: &str) -> Result<Self> {
         let mut reader = json::Deserializer::from_str(text);
-        let scenario: Self = match serde_path_to_error::deserialize(&mut reader) {
-            Ok(scenario) => scenario,
+        let file: File = match serde_path_to_error::deserialize(&mut reader) {
+            Ok(file) => file,
             Err(error) => {
                 check_kind_of_file(text)?;
                 return Err(key_problem(&error));
             }
         };
-        check_version(scenario.version)?;
+        check_version(file.version)?;
         reader.end().map_err(|error| json_problem("", &error))?;
-        scenario.validate_frame()?;
-        Ok(scenario)
+        let workload = file.into_workload()?;
+        workload.validate_frame()?;
+        Ok(workload)
+    }
+
+    /// It may break any rule, so long as its keys, their types and its names are right.
+    pub fn of_value(value: &json::Value) -> Option<Self> {
+        File::deserialize(value).ok()?.into_workload().ok()
+    }
+
+    pub fn to_value(&self) -> json::Value {
+        json::json!(File::of(self))
+    }
+
+    pub fn to_json(&self) -> String {
+        json::to_string(&File::of(self)).expect("a scenario holds only what JSON can")
+    }
+
+    /// Indented, but with each list of numbers on one line.
+    pub fn to_readable_json(&self) -> String {
+        indented(&self.to_json())
+    }
+}
+
+impl Scenario {
+    /// Reads a file that holds one operation and nothing else.
+    pub fn parse(text: &str) -> Result<Self> {
+        let workload = Workload::parse(text)?;
+        if !workload.is_single() {
+            refuse!("", "this needs a scenario with one operation");
+        }
+        Ok(workload.scenario(OperationIndex(0)))
     }
 
     pub fn to_json(&self) -> String {
         json::to_string(self).expect("a scenario holds only what JSON can")
-    }
-
-    /// Indented, but with each list on one line.
-    pub fn to_readable_json(&self) -> String {
-        indented(&self.to_json())
     }
 }
 

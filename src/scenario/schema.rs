@@ -3,15 +3,17 @@
 //! Keys and their types come from the model. The rules here add what else the reader refuses,
 //! as far as a schema can say it: it cannot, for one, compare a list's length with a shape.
 
-use super::{FORMAT_VERSION, MappingKind, ReduceOp, Scenario, limits};
+use super::workload::File;
+use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
 use crate::ipu::{Chip, ElementType, Op};
 use itertools::Itertools;
 use json::{Value, json};
 
 pub fn schema() -> Value {
-    let mut schema = json!(schemars::schema_for!(Scenario));
+    let mut schema = json!(schemars::schema_for!(File));
     scenario_rules(&mut schema);
     let definitions = &mut schema["$defs"];
+    call_rules(&mut definitions["Call"]);
     target_rules(&mut definitions["TargetSpec"]);
     tensor_rules(&mut definitions["Tensor"]);
     copy_rules(&mut definitions["CopyTo"]);
@@ -25,7 +27,24 @@ pub fn schema() -> Value {
 fn scenario_rules(scenario: &mut Value) {
     scenario["properties"]["version"]["const"] = json!(FORMAT_VERSION);
     scenario["properties"]["title"]["maxLength"] = json!(limits::TITLE_CHARACTERS);
-    scenario["oneOf"] = json!(["reduce", "conv_reduce", "top_k"].map(given));
+    scenario["properties"]["tensors"]["maxProperties"] = json!(limits::OPERATIONS);
+    scenario["properties"]["tensors"]["propertyNames"] =
+        json!({"minLength": 1, "maxLength": limits::NAME_CHARACTERS});
+    list_rules(&mut scenario["properties"]["calls"]);
+    list_rules(&mut scenario["properties"]["reduce_many"]);
+    scenario["oneOf"] = CALL_KEYS.into_iter().chain(["calls"]).map(given).collect();
+}
+
+const CALL_KEYS: [&str; 4] = ["reduce", "reduce_many", "conv_reduce", "top_k"];
+
+fn call_rules(call: &mut Value) {
+    list_rules(&mut call["properties"]["reduce_many"]);
+    call["oneOf"] = json!(CALL_KEYS.map(given));
+}
+
+fn list_rules(list: &mut Value) {
+    list["minItems"] = json!(1);
+    list["maxItems"] = json!(limits::OPERATIONS);
 }
 
 fn target_rules(target: &mut Value) {

@@ -11,10 +11,6 @@ use crate::words::{self, count, plural};
 
 impl Scenario {
     pub(super) fn validate_frame(&self) -> Result<()> {
-        let operations = [self.reduce.is_some(), self.conv_reduce.is_some(), self.top_k.is_some()];
-        if how_many(operations) != 1 {
-            refuse!("", "a scenario needs exactly one of reduce, conv_reduce and top_k");
-        }
         if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS)
         {
             refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
@@ -67,7 +63,7 @@ fn clock(ghz: Option<f64>) -> Result<()> {
     Ok(())
 }
 
-fn shapes(tensor: &Tensor) -> Result<()> {
+pub(super) fn shapes(tensor: &Tensor) -> Result<()> {
     sizes("shape", &tensor.shape)?;
     sizes("view.padded_shape", tensor.padded_shape())?;
     sizes("view.stored_shape", tensor.stored_shape())?;
@@ -116,7 +112,7 @@ fn floating(key: &str, element: Option<ElementType>) -> Result<()> {
     }
 }
 
-fn tensor(tensor: &Tensor) -> Result<()> {
+pub(super) fn tensor(tensor: &Tensor) -> Result<()> {
     tensor.check_view()?;
     tensor.check_copy()?;
     if how_many([tensor.data.is_some(), tensor.sample.is_some(), tensor.npy.is_some()]) > 1 {

@@ -21,7 +21,7 @@ pub use trace::Trace;
 
 use crate::index::StepNumber;
 use crate::ipu::Word;
-use crate::program::{Action, Cell, Memory, MemoryFault, Program};
+use crate::program::{Action, Cell, Memory, MemoryFault, Program, Step};
 use crate::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -102,7 +102,7 @@ impl Simulation {
 
     /// Memory once `step` has run. It still holds what that step read.
     pub fn at(&self, step: StepNumber) -> Memory<Word> {
-        let step = step.min(self.program.last_step());
+        let step = self.program.latest_step(step);
         let mut recent = self.recent.borrow_mut();
         let earlier = self.checkpoints.iter().chain(&*recent).filter(|state| state.step <= step);
         let nearest = earlier.max_by_key(|state| state.step);
@@ -111,7 +111,10 @@ impl Simulation {
         while state.step < step {
             state.advance(&self.program, &mut runner);
         }
-        recent.retain(|kept| kept.step + 1 == step || kept.step == step + 1);
+        let follows = |later: StepNumber, earlier| {
+            later > earlier && self.program.latest_step(later.previous()) == earlier
+        };
+        recent.retain(|kept| follows(step, kept.step) || follows(kept.step, step));
         recent.push(state.clone());
         state.memory
     }
@@ -139,8 +142,8 @@ impl Snapshot<'_> {
 impl State {
     /// Runs the next step. A round of a network returns which of its comparisons swapped.
     fn advance(&mut self, program: &Program, runner: &mut Runner) -> Option<Vec<u64>> {
-        self.step = self.step + 1;
-        let action = &program.step(self.step)?.action;
+        let Step { number, action, .. } = program.step_after(self.step)?;
+        self.step = *number;
         self.memory.free_before(program, self.step);
         for work in action.works() {
             for transfer in &work.transfers {

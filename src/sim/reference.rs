@@ -24,6 +24,7 @@ pub fn reference(program: &Program, inputs: &[Values], start: usize) -> Vec<Vec<
             let pick = |lane: &Values| chosen.iter().map(|&index| lane.at(index)).collect();
             inputs.iter().map(pick).collect()
         }
+        Goal::Several(_) => Vec::new(),
     }
 }
 

@@ -1,17 +1,19 @@
 //! A scenario with its data. It is plain JSON, so that it can be edited while it is wrong.
 //!
-//! A key is named by its path, such as `target.tiles`. In a path, `tensor` stands for the
-//! operation's own tensor, so `tensor.shape` is `top_k.keys.shape` in a top-k.
+//! A key is named by its path, such as `target.tiles`. [`super::paths`] says where one leads.
 
 use super::OperationKind;
 use super::form::DimPicker;
+use super::paths::{self, Located};
 use crate::engine::{FileId, Patch, Revision, Source};
+use crate::index::OperationIndex;
 use crate::layout::shape;
 use crate::scenario::{
     Reset, Sample, Scenario, StorageOrder, ViewSpec, examples, is_within_limits,
 };
 use json::{Map, Value, json};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The path of a field that is no key of its own: the innermost size of a grouped view.
@@ -22,7 +24,14 @@ pub const COPY_GROUP_SIZE: &str = "tensor.copy_to.group_size";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     pub scenario: Value,
+    /// The values of the first operation's tensor, if that has no name.
     pub file: Option<DataFile>,
+    /// Those of named tensors.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub named_files: BTreeMap<String, DataFile>,
+    /// The operation that key paths lead to.
+    #[serde(default)]
+    pub chosen: OperationIndex,
     /// It came by a link that was too small for its data.
     pub data_left_out: bool,
     /// The settings of the operations that it has been switched from, by their keys.
@@ -46,11 +55,13 @@ pub struct Edition {
 impl Edition {
     pub fn source(&self) -> Source {
         let document = &self.document;
-        let file = document.file.as_ref().map(|file| file.id.clone());
+        let named = document.named_files.iter().map(|(name, file)| (name.clone(), file.id.clone()));
         Source {
             revision: self.revision,
             scenario: document.scenario.to_string(),
-            data: document.sample().map(FileId::of_sample).or(file),
+            operation: document.chosen,
+            data: document.file.as_ref().map(|file| file.id.clone()),
+            named_data: named.collect(),
             data_left_out: document.data_left_out,
         }
     }
@@ -59,21 +70,38 @@ impl Edition {
 impl Document {
     pub fn new(scenario: &str) -> Self {
         let scenario = json::from_str(scenario).unwrap_or_default();
-        Self { scenario, file: None, data_left_out: false, shelved: Map::new() }
+        Self {
+            scenario,
+            file: None,
+            named_files: BTreeMap::new(),
+            chosen: OperationIndex(0),
+            data_left_out: false,
+            shelved: Map::new(),
+        }
     }
 
+    fn located(&self) -> Located {
+        Located::find(&self.scenario, self.chosen)
+    }
+
+    /// The kind of the chosen operation.
     pub fn operation(&self) -> OperationKind {
-        let is_given = |kind: &OperationKind| self.scenario[kind.key()].is_object();
-        OperationKind::ALL.into_iter().find(is_given).unwrap_or(OperationKind::Reduce)
+        self.located().kind
+    }
+
+    /// Whether the chosen operation is one of a `reduceMany`, and so can only be a reduction.
+    pub fn is_in_reduce_many(&self) -> bool {
+        self.located().entry.is_some()
+    }
+
+    /// That of the chosen operation's tensor.
+    pub fn tensor_name(&self) -> Option<&str> {
+        paths::at(&self.scenario, &self.located().input()).as_str()
     }
 
     /// The keys that a path passes through.
-    pub fn keys<'a>(&self, path: &'a str) -> Vec<&'a str> {
-        let mut keys: Vec<_> = path.split('.').collect();
-        if keys[0] == "tensor" {
-            keys.splice(..1, [self.operation().key(), self.operation().tensor_key()]);
-        }
-        keys
+    pub fn keys(&self, path: &str) -> Vec<String> {
+        self.located().keys(&self.scenario, path)
     }
 
     /// Null if the key is not set.
@@ -82,7 +110,7 @@ impl Document {
             let stored = self.get(owner)["view"]["stored_shape"].as_array();
             return stored.and_then(|sizes| sizes.last()).unwrap_or(&Value::Null);
         }
-        self.keys(path).into_iter().fold(&self.scenario, |value, key| &value[key])
+        paths::at(&self.scenario, &self.keys(path))
     }
 
     pub fn sizes(&self, path: &str) -> Vec<usize> {
@@ -91,6 +119,11 @@ impl Document {
 
     pub fn shape(&self) -> Vec<usize> {
         self.sizes("tensor.shape")
+    }
+
+    /// Whether a mapping that was made for the other's chosen tensor is still one for this one's.
+    pub(super) fn edits_same_tensor(&self, other: &Self) -> bool {
+        self.chosen == other.chosen && self.shape() == other.shape()
     }
 
     /// Nothing if the tensor has a view or regions of its own.
@@ -123,35 +156,27 @@ impl Document {
 
     /// Whether its values were chosen by someone, rather than seeded.
     pub fn has_real_values(&self) -> bool {
-        self.file.is_some() || self.sample().is_some() || !self.get("tensor.data").is_null()
+        self.data_file().is_some() || self.sample().is_some() || !self.get("tensor.data").is_null()
     }
 
-    /// The scenario, which may break any rule, unless its keys and their types are wrong too.
+    /// The chosen operation's scenario, which may break any rule, unless its keys and their types are wrong too.
     pub fn typed(&self) -> Option<Scenario> {
-        self.scenario[self.operation().key()].as_object()?;
-        Scenario::deserialize(&self.scenario).ok()
+        Some(self.workload()?.scenario(self.chosen))
     }
 
     /// Null removes the key.
     fn put(&mut self, path: &str, value: Value) {
         let keys = self.keys(path);
-        let (last, parents) = keys.split_last().expect("a path has a key");
-        if !value.is_null() {
-            let parent = parents.iter().fold(&mut self.scenario, |value, key| &mut value[key]);
-            parent[last] = value;
-            return;
-        }
-        let parent = parents.iter().try_fold(&mut self.scenario, |value, key| value.get_mut(key));
-        if let Some(Value::Object(parent)) = parent {
-            parent.remove(*last);
-        }
+        paths::put(&mut self.scenario, &keys, value);
     }
 
     /// Changes the scenario by one of its own rules. Nothing if it cannot be read as one.
     pub(super) fn rework<T>(&mut self, change: impl FnOnce(&mut Scenario) -> T) -> Option<T> {
-        let mut scenario = self.typed()?;
+        let mut workload = self.workload()?;
+        let mut scenario = workload.scenario(self.chosen);
         let outcome = change(&mut scenario);
-        self.scenario = json!(scenario);
+        workload.set_scenario(self.chosen, scenario);
+        self.scenario = workload.to_value();
         Some(outcome)
     }
 
@@ -162,9 +187,35 @@ impl Document {
         }
     }
 
+    /// The file that holds the chosen operation's values.
+    pub fn data_file(&self) -> Option<&DataFile> {
+        match self.tensor_name() {
+            Some(name) => self.named_files.get(name),
+            None => self.file.as_ref().filter(|_| self.chosen == OperationIndex(0)),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &DataFile> {
+        self.file.iter().chain(self.named_files.values())
+    }
+
+    /// Gives the chosen operation's tensor a file.
+    pub(super) fn attach(&mut self, file: DataFile) {
+        self.drop_file();
+        if self.tensor_name().is_none() && self.chosen == OperationIndex(0) {
+            self.file = Some(file);
+        } else if let Some(name) = self.name_tensor() {
+            self.named_files.insert(name, file);
+        }
+    }
+
     pub(super) fn drop_file(&mut self) {
-        self.file = None;
-        self.data_left_out = false;
+        match self.tensor_name().map(str::to_owned) {
+            Some(name) => self.named_files.remove(&name),
+            None => self.file.take_if(|_| self.chosen == OperationIndex(0)),
+        };
+        // Which of several tensors lost its data to a link is not known.
+        self.data_left_out &= self.has_several();
     }
 
     /// Sets one key, and whatever must change with it.
@@ -243,8 +294,9 @@ impl Document {
     pub(super) fn switch_to(&mut self, kind: OperationKind) -> Vec<Reset> {
         let from = self.operation();
         let usual = kind.usual_settings(&self.shape());
-        let tensor = self.get("tensor").clone();
-        self.put("tensor", Value::Null);
+        let input = self.located().input();
+        let tensor = paths::at(&self.scenario, &input).clone();
+        paths::put(&mut self.scenario, &input, Value::Null);
         self.shelved.insert(from.key().to_owned(), self.get(from.key()).clone());
         self.put(from.key(), Value::Null);
 

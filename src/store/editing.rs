@@ -37,6 +37,7 @@ impl Store {
         let before = std::mem::replace(&mut self.work.edition, edition).document;
         self.drop_outdated_drafts(&before);
         self.forget_advice();
+        self.follow_chosen();
         self.suit_view_to_operation();
     }
 
@@ -80,7 +81,7 @@ impl Store {
     }
 
     pub(super) fn switch_operation(&mut self, kind: OperationKind) {
-        if kind == self.document().operation() {
+        if kind == self.document().operation() || self.document().is_in_reduce_many() {
             return;
         }
         let resets = self.change(|document| document.switch_to(kind));
@@ -88,7 +89,7 @@ impl Store {
             self.notice = Some(Notice::Switched { to: kind, resets });
         }
         self.screen.view.selection = None;
-        self.screen.view.view = self.first_view();
+        self.screen.view.view = self.first_view_of_operation();
     }
 
     /// After painting or taking a suggestion, the comparison is with the layout from before.
@@ -113,12 +114,13 @@ impl Store {
     }
 
     pub(super) fn paint_selection(&mut self) {
-        let (side, element) = match self.screen.view.selection {
-            Some(Selection::Input(element)) => (Side::Input, element.0),
-            Some(Selection::Output(element)) => (Side::Output, element.0),
+        let Some(frame) = self.picture.as_ref().map(|picture| &picture.frame) else { return };
+        let (side, selected, own) = match self.screen.view.selection {
+            Some(Selection::Input(element)) => (Side::Input, element.0, &frame.inputs),
+            Some(Selection::Output(element)) => (Side::Output, element.0, &frame.outputs),
             _ => return,
         };
-        if let Some(tile) = self.brush {
+        if let (Some(tile), Some(element)) = (self.brush, selected.checked_sub(own.start)) {
             // In a table one column wide, an element's row is its index.
             let rows = element..element.saturating_add(1);
             self.queue_edit(Edit::Paint { side, rows, columns: 0..1, width: 1, tile });

@@ -6,8 +6,9 @@ use crate::advise::Axis;
 use crate::draw::{Pick, Scene};
 use crate::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
 use crate::import::Reading;
-use crate::index::StepNumber;
+use crate::index::{OperationIndex, StepNumber};
 use crate::ipu::Tile;
+use crate::scenario::CallEdit;
 use crate::scenario::examples::Example;
 use json::Value;
 use std::time::Duration;
@@ -28,11 +29,15 @@ pub enum Message {
     },
     Edit(Edit),
     SwitchOperation(OperationKind),
+    /// Makes an operation the one that is edited and shown.
+    Choose(OperationIndex),
+    EditCalls(CallEdit),
     Brush(Option<Tile>),
     PaintSelection,
     Undo,
     Redo,
     ToggleComparison,
+    CompareOneByOne,
 
     /// The page has opened, or its history entry has changed.
     Arrive {

@@ -10,6 +10,7 @@
 //! ```
 
 mod advice;
+mod calls;
 mod document;
 mod editing;
 pub mod form;
@@ -18,6 +19,7 @@ mod message;
 mod notice;
 mod opening;
 mod operation;
+mod paths;
 mod picture;
 mod playback;
 mod proof;
@@ -170,7 +172,7 @@ impl Store {
         let works = self.history.works().chain([&self.work]);
         let editions = works.flat_map(|work| work.pinned.iter().chain([&work.edition]));
         let pictured = self.picture.iter().map(|picture| &picture.edition);
-        let data = editions.chain(pictured).filter_map(|edition| edition.document.file.as_ref());
+        let data = editions.chain(pictured).flat_map(|edition| edition.document.files());
         let mut files: Vec<_> = data.map(|file| file.id.clone()).chain(self.task_files()).collect();
         if let Some(Dialog::Question { incoming, .. }) = &self.dialog {
             files.push(incoming.file.clone());
@@ -185,6 +187,9 @@ impl Store {
             Message::Set { path, value } => self.set(&path, value),
             Message::Edit(edit) => self.queue_edit(edit),
             Message::SwitchOperation(kind) => self.switch_operation(kind),
+            Message::Choose(operation) => self.choose(operation),
+            Message::EditCalls(edit) => self.edit_calls(edit),
+            Message::CompareOneByOne => self.compare_one_by_one(),
             Message::Brush(brush) => self.take_brush(brush),
             Message::PaintSelection => self.paint_selection(),
             Message::Undo => self.undo(),

@@ -27,6 +27,8 @@ pub enum Notice {
     LinkViewDamaged,
     LoneNumberIgnored,
     ValuesNowSeeded,
+    /// No operation read it any more.
+    TensorRemoved,
     Switched {
         to: OperationKind,
         resets: Vec<Reset>,
@@ -60,6 +62,7 @@ impl Notice {
                 | Self::OpenedData { .. }
                 | Self::OpenedLink
                 | Self::ValuesNowSeeded
+                | Self::TensorRemoved
                 | Self::TilesRaised(_)
                 | Self::Switched { .. }
         )
@@ -118,6 +121,7 @@ impl fmt::Display for Notice {
                 "A single pasted number is not taken as a tensor. To use it, paste it in a field.",
             ),
             Self::ValuesNowSeeded => f.write_str("The data was replaced by seeded values."),
+            Self::TensorRemoved => f.write_str("A tensor was removed, as nothing reads it now."),
             Self::Switched { to, resets } => {
                 write!(f, "The tensor was carried to {}. Reset to suit it: ", to.label())?;
                 write!(f, "{}.", settings(resets))
@@ -128,7 +132,7 @@ impl fmt::Display for Notice {
                 words::plural(*tiles, "tile")
             ),
             Self::StrokeOutdated => f.write_str(
-                "The last change to the mapping was not made, as the shape has changed since.",
+                "The last change to the mapping was not made, as the tensor has changed since.",
             ),
             Self::SavedWithoutData => f.write_str(
                 "The saved file has seeded values, as the link that this came by had no data.",

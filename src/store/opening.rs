@@ -13,6 +13,7 @@ use crate::ipu::ElementType;
 use crate::layout::shape;
 use crate::problem::Problem;
 use crate::scenario::examples::{self, Example};
+use std::rc::Rc;
 
 impl Store {
     /// Opens what the history entry names; else the link in the address; else the latest work.
@@ -106,6 +107,7 @@ impl Store {
         self.show_edition(work.edition.clone());
         self.work = work;
         self.screen = Screen { view: screen.view.on_screen_of(&self.screen.view), ..screen };
+        Rc::make_mut(&mut self.work.edition.document).chosen = self.screen.view.operation;
         self.suit_view_to_operation();
     }
 
@@ -170,8 +172,7 @@ impl Store {
             return;
         };
         next.drop_example_title();
-        next.data_left_out = false;
-        next.file = Some(DataFile { id: file, name: data_name(incoming).to_owned() });
+        next.attach(DataFile { id: file, name: data_name(incoming).to_owned() });
         let drafts = std::mem::take(&mut self.drafts);
         let before = self.work.edition.document.clone();
         self.begin(next, self.screen.clone(), true);
@@ -230,6 +231,14 @@ impl Store {
     }
 
     pub(super) fn first_view(&self) -> ViewKind {
+        if self.document().has_several() {
+            ViewKind::Groups
+        } else {
+            self.first_view_of_operation()
+        }
+    }
+
+    pub(super) fn first_view_of_operation(&self) -> ViewKind {
         self.document().typed().as_ref().map(ViewKind::first_for).unwrap_or_default()
     }
 }
@@ -239,8 +248,10 @@ fn data_name(incoming: &Incoming) -> &str {
 }
 
 fn document(opened: Opened, data_name: &str) -> Document {
+    let file = |id| DataFile { id, name: data_name.to_owned() };
     Document {
-        file: opened.data.map(|id| DataFile { id, name: data_name.to_owned() }),
+        file: opened.data.map(file),
+        named_files: opened.named_data.into_iter().map(|(name, id)| (name, file(id))).collect(),
         data_left_out: opened.data_left_out,
         ..Document::new(&opened.scenario)
     }

@@ -72,7 +72,7 @@ impl Record {
 
     pub fn files(&self) -> impl Iterator<Item = &FileId> {
         let documents = self.pinned.iter().chain([&self.document]);
-        documents.filter_map(|document| Some(&document.file.as_ref()?.id))
+        documents.flat_map(Document::files).map(|file| &file.id)
     }
 
     fn label(&self) -> String {
@@ -80,8 +80,13 @@ impl Record {
         if let Some(title) = document.title() {
             return title.to_owned();
         }
+        if let Some(workload) = document.has_several().then(|| document.workload()).flatten()
+            && workload.validate().is_ok()
+        {
+            return workload.describe();
+        }
         let label = format!("{} {}", document.operation().label(), words::shape(&document.shape()));
-        match &document.file {
+        match document.data_file() {
             Some(file) => format!("{label}, {}", file.name),
             None => label,
         }

@@ -1,6 +1,6 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
-use super::{Direction, Effect, Go, Incoming, OperationKind, Store};
+use super::{Direction, Effect, Go, Incoming, OperationKind, Picture, Store};
 use crate::advise::Axis;
 use crate::draw::{Pick, ViewKind, ViewState};
 use crate::engine::SideTab;
@@ -12,6 +12,7 @@ use crate::problem::Problem;
 use crate::scenario::examples;
 use crate::study::Selection;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Links and records hold it, so that they open on the same picture.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,7 +71,10 @@ impl Screen {
 impl Store {
     /// The views that the document has, with their labels.
     pub fn view_tabs(&self) -> Vec<(ViewKind, &'static str)> {
-        ViewKind::tabs(self.document().operation() == OperationKind::TopK)
+        let own = ViewKind::tabs(self.document().operation() == OperationKind::TopK);
+        let label = if self.document().has_reduce_many() { "Groups" } else { "Calls" };
+        let lanes = self.document().has_several().then_some((ViewKind::Groups, label));
+        lanes.into_iter().chain(own).collect()
     }
 
     pub(super) fn show_nth_view(&mut self, index: usize) {
@@ -90,8 +94,9 @@ impl Store {
         let is_network = self.document().operation() == OperationKind::TopK;
         let shown = self.screen.view.view;
         let has_it = |is_network| ViewKind::tabs(is_network).iter().any(|(kind, _)| *kind == shown);
-        if has_it(!is_network) && !has_it(is_network) {
-            self.screen.view.view = self.first_view();
+        let has_no_lanes = shown == ViewKind::Groups && !self.document().has_several();
+        if has_no_lanes || has_it(!is_network) && !has_it(is_network) {
+            self.screen.view.view = self.first_view_of_operation();
         }
     }
 
@@ -132,7 +137,10 @@ impl Store {
         }
     }
 
-    fn jump(&mut self, Jump { step, selection }: Jump) {
+    fn jump(&mut self, Jump { step, selection, operation }: Jump) {
+        if let Some(operation) = operation {
+            self.choose(operation);
+        }
         if let Some(step) = step {
             self.go(Go::To(step));
         }
@@ -158,20 +166,20 @@ impl Store {
 
     /// The selection stops at the first and the last of its kind.
     pub(super) fn select_next(&mut self, direction: Direction) {
-        let Some(outline) = self.outline() else { return };
-        let beside = |index: usize, count: usize| match direction {
-            Direction::Forward => index.saturating_add(1).min(count.saturating_sub(1)),
-            Direction::Back => index.saturating_sub(1),
+        let Some(Picture { outline, frame, .. }) = &self.picture else { return };
+        let beside = |index: usize, all: &Range<usize>| match direction {
+            Direction::Forward => index.saturating_add(1).min(all.end.saturating_sub(1)),
+            Direction::Back => index.saturating_sub(1).max(all.start),
         };
         let next = match self.screen.view.selection {
             Some(Selection::Input(SeenIndex(index))) => {
-                Selection::Input(SeenIndex(beside(index, outline.input_elements)))
+                Selection::Input(SeenIndex(beside(index, &frame.inputs)))
             }
             Some(Selection::Output(SeenIndex(index))) => {
-                Selection::Output(SeenIndex(beside(index, outline.output_elements)))
+                Selection::Output(SeenIndex(beside(index, &frame.outputs)))
             }
             Some(Selection::Tile(tile)) => {
-                Selection::Tile(Tile::new(beside(tile.index(), outline.tiles)))
+                Selection::Tile(Tile::new(beside(tile.index(), &(0..outline.tiles))))
             }
             _ => Selection::Tile(Tile::new(0)),
         };

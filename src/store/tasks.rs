@@ -104,9 +104,9 @@ impl Store {
     }
 
     pub(super) fn task_files(&self) -> impl Iterator<Item = FileId> {
-        self.all_tasks().filter_map(|task| match &task.kind {
-            TaskKind::Open(incoming) => Some(incoming.file.clone()),
-            _ => Some(task.edition.document.file.as_ref()?.id.clone()),
+        self.all_tasks().flat_map(|task| match &task.kind {
+            TaskKind::Open(incoming) => vec![incoming.file.clone()],
+            _ => task.edition.document.files().map(|file| file.id.clone()).collect(),
         })
     }
 
@@ -154,7 +154,7 @@ impl Store {
             TaskKind::OpenLink(fragment) => {
                 Request::OpenLink { fragment: fragment.clone(), keep_as: FileId(self.names.text()) }
             }
-            TaskKind::Edit(Edit::Paint { .. }) if asked_of.shape() != self.document().shape() => {
+            TaskKind::Edit(Edit::Paint { .. }) if !self.document().edits_same_tensor(&asked_of) => {
                 self.notice = Some(Notice::StrokeOutdated);
                 return None;
             }
@@ -225,7 +225,7 @@ impl Store {
 
     fn finish_edit(&mut self, patch: &Patch, base: &Edition) {
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Mapping { .. }));
-        if base.document.shape() == self.document().shape() {
+        if self.document().edits_same_tensor(&base.document) {
             let tiles_before = self.document().get("target.tiles").clone();
             self.change_layout(patch, base);
             let tiles = self.document().get("target.tiles");

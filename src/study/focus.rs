@@ -130,6 +130,7 @@ impl Study {
     fn follow(&self, selection: Selection) -> Option<Focus> {
         match (selection, &self.program.goal) {
             (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
+            (_, Goal::Several(_)) => None,
             (_, Goal::Ranking(_)) => self.follow_key(selection),
             (_, Goal::Fold(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
         }

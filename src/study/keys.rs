@@ -117,7 +117,7 @@ impl Study {
     pub fn history(&self) -> Option<&History> {
         match self.program.goal {
             Goal::Ranking(_) => Some(&self.simulation.as_ref()?.history),
-            Goal::Fold(_) => None,
+            Goal::Fold(_) | Goal::Several(_) => None,
         }
     }
 

@@ -1,31 +1,40 @@
-//! One scenario and all that follows from it. The dearer parts are worked out when first asked for.
+//! One workload and all that follows from it. The dearer parts are worked out when first asked for.
 
 mod focus;
 mod keys;
 mod overview;
+mod parts;
 
 pub use focus::{Focus, Selection};
 pub use keys::{RowKeys, Sampling};
+pub use parts::Outcome;
 
 use crate::cost::Cost;
-use crate::index::StepNumber;
+use crate::index::{OperationIndex, StepNumber, TensorIndex};
+use crate::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::problem::{Problem, Result};
 use crate::program::{Goal, Program};
 use crate::scenario::limits::{self, TooLarge};
-use crate::scenario::{Dataset, Notice, Scenario};
+use crate::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
 use crate::sim::{Accuracy, Error, Overflow, REFERENCE_BLOCK, Simulation, reference};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 type Reference = Rc<Vec<Vec<f64>>>;
 
+/// A study of several operations has a study for each of its groups, and only those have values.
 pub struct Study {
+    /// The whole of it, even in the study of one group.
+    pub workload: Rc<Workload>,
+    /// The program's first operation as it was planned, so without its tensor's listed values.
     pub scenario: Scenario,
     pub program: Rc<Program>,
     pub cost: Cost,
     pub simulation: Option<Simulation>,
     /// Values that lost accuracy on the way in, or why there are none.
     pub notices: Vec<Notice>,
+    /// Empty unless the program's goal is several.
+    pub groups: Vec<Study>,
     values: ValueCache,
     overview: overview::OverviewCache,
     keys: keys::KeyCache,
@@ -43,33 +52,41 @@ struct ValueCache {
 }
 
 impl Study {
-    pub fn plan(scenario: Scenario) -> Result<Self> {
-        Ok(Self::of(crate::plan::plan(&scenario)?, scenario))
+    pub fn plan(workload: impl Into<Workload>) -> Result<Self> {
+        let workload = workload.into();
+        Ok(Self::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?, workload))
     }
 
-    pub fn of(program: Program, scenario: Scenario) -> Self {
-        let program = Rc::new(program);
-        let mut study = Self {
+    pub fn of(program: Program, workload: impl Into<Workload>) -> Self {
+        let mut study = Self::of_shared(Rc::new(program), &Rc::new(workload.into()));
+        study.notices.extend(study.too_large().map(Notice::WithoutValues));
+        study
+    }
+
+    fn of_shared(program: Rc<Program>, workload: &Rc<Workload>) -> Self {
+        let groups = program.schedule().map_or(&[][..], |schedule| &schedule.groups);
+        let first = program.members.first().map_or(OperationIndex(0), |member| member.operation);
+        Self {
+            workload: workload.clone(),
+            scenario: workload.scenario_to_plan(first),
             cost: Cost::of(&program),
             notices: Vec::new(),
-            scenario,
+            groups: groups.iter().map(|it| Self::of_shared(it.program.clone(), workload)).collect(),
             program,
             simulation: None,
             values: ValueCache::default(),
             overview: Default::default(),
             keys: Default::default(),
             focus: Default::default(),
-        };
-        study.notices.extend(study.too_large().map(Notice::WithoutValues));
-        study
+        }
     }
 
     /// Why there is no room for its values, if there is none.
     pub fn too_large(&self) -> Option<TooLarge> {
-        let ranges = self.program.ranges;
+        let ranges = self.program.usage.ranges();
         let scattered =
             (ranges > limits::SIMULATED_PLAN_RANGES).then_some(TooLarge::Ranges(ranges));
-        self.scenario.too_large().or(scattered)
+        self.workload.too_large().or(scattered)
     }
 
     /// [`Self::too_large`], as the cause of a refusal.
@@ -80,11 +97,26 @@ impl Study {
     /// A run that meets a fault is refused, so no value of it is ever shown.
     pub fn simulate(
         &mut self,
-        file: Option<&Dataset>,
+        files: impl IntoIterator<Item = (TensorIndex, Rc<Dataset>)>,
         progress: &mut dyn FnMut(f32),
     ) -> Result<()> {
-        self.scenario.require_room(self.beyond_simulation())?;
-        let inputs = self.scenario.inputs(file)?;
+        if let Some(why) = self.too_large() {
+            return Err(self.workload.lack_of_room(why));
+        }
+        let mut by_operation = self.workload.inputs(files.into_iter().collect())?;
+        let parts =
+            if self.groups.is_empty() { std::slice::from_mut(self) } else { &mut self.groups[..] };
+        let count = parts.len() as f32;
+        for (done, part) in parts.iter_mut().enumerate() {
+            let members = part.program.members.iter();
+            let inputs = members.map(|it| std::mem::take(&mut by_operation[it.operation.0]));
+            let inputs = Inputs::end_to_end(inputs.collect());
+            part.run(inputs, &mut |fraction| progress((done as f32 + fraction) / count))?;
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, inputs: Inputs, progress: &mut dyn FnMut(f32)) -> Result<()> {
         let simulation = Simulation::run(self.program.clone(), inputs.tensors, progress);
         if let Some(fault) = simulation.fault {
             return Err(Problem::our_fault(fault.to_string()));
@@ -159,7 +191,7 @@ impl Study {
     fn simulation_of_fold(&self) -> Option<&Simulation> {
         match self.program.goal {
             Goal::Fold(_) => self.simulation.as_ref(),
-            Goal::Ranking(_) => None,
+            Goal::Ranking(_) | Goal::Several(_) => None,
         }
     }
 }

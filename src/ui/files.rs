@@ -66,17 +66,16 @@ impl Files {
         record.files().filter_map(stored).collect()
     }
 
-    /// A request's files by name: a blob for each, or for a sample, its address.
+    /// A request's files by name: a blob for each, and every sample's address.
     pub fn for_worker(&self, request: &Request) -> Map {
         let files = Map::new();
+        for FileId(name) in Sample::ALL.iter().copied().map(FileId::of_sample) {
+            files.set(&name.as_str().into(), &browser::site_file(&name).into());
+        }
         for id in request.files() {
-            let is_sample = Sample::ALL.iter().any(|&sample| FileId::of_sample(sample) == *id);
-            let source = match self.0.get(id) {
-                Some(blob) => JsValue::from(blob.clone()),
-                None if is_sample => browser::site_file(&id.0).into(),
-                None => continue,
-            };
-            files.set(&id.0.as_str().into(), &source);
+            if let Some(blob) = self.0.get(id) {
+                files.set(&id.0.as_str().into(), &JsValue::from(blob.clone()));
+            }
         }
         files
     }

@@ -102,7 +102,15 @@ fn a_swept_point_costs_what_its_scenario_does() {
     scenario["top_k"]["keys"]["mapping"] = json!({"kind": "linear"});
     let scenario = planned(&scenario).scenario;
     for axis in [Axis::Tiles, Axis::Grain, Axis::Dimension(0), Axis::K] {
-        let points = sweep(&scenario, axis, None, &mut |_| {}).unwrap().points;
+        let points = sweep(
+            &scenario.clone().into(),
+            tilescope::index::OperationIndex(0),
+            axis,
+            None,
+            &mut |_| {},
+        )
+        .unwrap()
+        .points;
         assert!(points.len() > 5, "{axis:?}");
         for point in points {
             assert_eq!(

@@ -74,9 +74,10 @@ fn a_cell_is_empty_until_the_step_that_writes_it() {
 fn both_tensors_can_be_painted() {
     let scene = drawn(&planned(&example("two-stage")), ViewKind::Chip, 0);
     let input = layer(&scene, PaneId::Input).grid.unwrap();
-    assert_eq!((input.rows, input.columns, input.of), (8, 4, GridOf::Elements(Side::Input)));
+    let elements = |side| GridOf::Elements { side, first: tilescope::index::SeenIndex(0) };
+    assert_eq!((input.rows, input.columns, input.of), (8, 4, elements(Side::Input)));
     let output = layer(&scene, PaneId::Output).grid.unwrap();
-    assert_eq!((output.rows, output.columns, output.of), (1, 4, GridOf::Elements(Side::Output)));
+    assert_eq!((output.rows, output.columns, output.of), (1, 4, elements(Side::Output)));
 }
 
 #[test]
@@ -204,7 +205,14 @@ fn text_stays_readable_under_each_option() {
 #[test]
 fn a_sweep_is_readable_and_each_point_can_be_opened() {
     let study = planned(&example("two-stage"));
-    let swept = sweep(&study.scenario, Axis::Dimension(0), None, &mut |_| {}).unwrap();
+    let swept = sweep(
+        &study.workload,
+        tilescope::index::OperationIndex(0),
+        Axis::Dimension(0),
+        None,
+        &mut |_| {},
+    )
+    .unwrap();
     for size in [[1208.0, 690.0], [390.0, 520.0]] {
         let scene =
             screen(&study, None, Some(&swept), &ViewState { size, ..look(ViewKind::Sweep, 0) });

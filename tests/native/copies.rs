@@ -38,7 +38,7 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         let study = simulated(planned(&scenario));
         let Some(relocation) = study.program.relocation() else { return };
         check(&study.program).unwrap();
-        let mut created = study.scenario.clone();
+        let mut created = study.workload.scenario(tilescope::index::OperationIndex(0));
         let tensor = created.tensor_mut();
         let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
         (tensor.view, tensor.mapping) = (view, mapping);

@@ -208,3 +208,60 @@ pub fn top_k_along_any_dim() -> impl Strategy<Value = Value> {
 pub fn any_scenario() -> impl Strategy<Value = Value> {
     prop_oneof![2 => reduction(), 1 => convolution(), 1 => top_k(), 1 => top_k_along_any_dim()]
 }
+
+/// A few calls of every kind on one target. Reductions come in likenesses, so that some merge.
+pub fn workload() -> impl Strategy<Value = Value> {
+    let call = prop_oneof![4 => reduce_many(), 2 => any_scenario()];
+    (vec(call, 1..4), any::<bool>()).prop_map(|(mut calls, names_first)| {
+        let tiles = calls.iter().map(|call| call["target"]["tiles"].as_u64()).max().flatten();
+        for call in &mut calls {
+            call.as_object_mut().unwrap().retain(|key, _| key != "version" && key != "target");
+        }
+        let mut workload = json!({"version": 1, "target": {"tiles": tiles}});
+        // Without a `reduce_many`, a second reader makes sure that there are several operations.
+        if calls[0]["reduce_many"].is_null() || names_first {
+            let first = calls[0].as_object_mut().unwrap().values_mut().next().unwrap();
+            let first = if first.is_array() { &mut first[0] } else { first };
+            let key = ["input", "partials", "keys"].into_iter().find(|key| first[key].is_object());
+            let tensor = std::mem::replace(&mut first[key.unwrap()], "x".into());
+            workload["tensors"] = json!({"x": tensor});
+            calls.push(json!({"reduce": {"input": "x", "dims": []}}));
+        }
+        workload["calls"] = calls.into();
+        workload
+    })
+}
+
+fn reduce_many() -> impl Strategy<Value = Value> {
+    (vec((reduction(), 0..3_usize), 1..5), any::<bool>()).prop_map(|(models, has_outputs)| {
+        let tiles = models.iter().map(|(it, _)| it["target"]["tiles"].as_u64()).max().flatten();
+        let mut reductions = Vec::new();
+        for (mut scenario, twins) in models {
+            let mut reduce = scenario["reduce"].take();
+            if !has_outputs {
+                reduce["output_mapping"] = Value::Null;
+                reduce["update"] = false.into();
+            } else if reduce["output_mapping"].is_null() {
+                reduce["output_mapping"] = json!({"kind": "linear"});
+            }
+            for twin in 1..=twins {
+                let mut like = reduce.clone();
+                let (shape, element) = (&reduce["input"]["shape"], &reduce["input"]["type"]);
+                let mapping = json!({"kind": "cyclic", "grain": 3 * twin});
+                like["input"] =
+                    json!({"shape": shape, "type": element, "mapping": mapping, "seed": twin});
+                reductions.push(like);
+            }
+            reductions.insert(reductions.len() / 2, reduce);
+        }
+        // A group is copied whole or not at all.
+        let copies = reductions[0]["input"]["copy_to"].is_object();
+        for reduce in &mut reductions {
+            let copy = &mut reduce["input"]["copy_to"];
+            if copies != copy.is_object() {
+                *copy = if copies { json!({}) } else { Value::Null };
+            }
+        }
+        json!({"target": {"tiles": tiles}, "reduce_many": reductions})
+    })
+}

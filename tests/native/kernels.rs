@@ -46,7 +46,7 @@ fn rules(study: &Study) -> &[KernelRule] {
 }
 
 fn assert_says(study: &Study, words: &str) {
-    let said = explain::result(study).to_string();
+    let said = explain::result(study, tilescope::index::OperationIndex(0)).to_string();
     assert!(said.contains(words), "{said}");
 }
 

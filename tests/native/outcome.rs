@@ -93,7 +93,7 @@ fn folded(op: &str, element: &str, data: Value) -> Study {
 }
 
 fn said(study: &Study) -> String {
-    explain::result(study).to_string()
+    explain::result(study, tilescope::index::OperationIndex(0)).to_string()
 }
 
 #[test]

@@ -19,7 +19,7 @@ use tilescope::scenario::examples;
 use tilescope::study::{Selection, Study};
 
 pub fn exported(study: &Study, format: Format) -> String {
-    let subject = Exported { study, data: None, pinned: None, sweep: None };
+    let subject = Exported { study, data: &Default::default(), pinned: None, sweep: None };
     match export(&subject, format, &ViewState::default()).unwrap() {
         Export::File { contents, .. } => String::from_utf8(contents).unwrap(),
         Export::Scene { .. } => panic!("{format} is not text"),
@@ -223,7 +223,7 @@ fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
         let step = look.step.min(study.last_step());
         assert!(explain::narrate(&study, step).what.ends_with('.'));
-        let section = explain::selected(&study, &study.focus(look.selection), step);
+        let section = explain::selected(&study, &study, &study.focus(look.selection), step);
         assert!(section.is_none_or(|section| !section.blocks.is_empty()));
     });
 }

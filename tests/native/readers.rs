@@ -71,7 +71,7 @@ fn a_scenario_may_be_written_loosely() {
         \"input\": {\"shape\": [2], \"type\": \"float16\"}, \"output_type\": \"f32\",},}";
     let clean = r#"{"version":1,"reduce":{"input":{"shape":[2],"type":"half"},"dims":[0],"output_type":"float"}}"#;
     let Ok(Import::Scenario(read)) = read_any(loose.as_bytes()) else { panic!("not a scenario") };
-    assert_eq!(*read, Scenario::parse(clean).unwrap());
+    assert_eq!(*read, Scenario::parse(clean).unwrap().into());
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
             Import::Question(_) => Ok(0),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
             Import::Scenario(scenario) => {
-                tilescope::plan::plan(&scenario).map(|program| program.steps.len())
+                tilescope::study::Study::plan(*scenario).map(|study| study.program.steps.len())
             }
         });
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));

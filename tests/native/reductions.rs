@@ -47,7 +47,8 @@ fn any_convolution_agrees_with_the_reference() {
 fn an_output_is_traced_to_exactly_its_column() {
     for_all(200, reduction(), |scenario| {
         let study = planned(&scenario);
-        let Goal::Fold(Fold { matrix, .. }) = &study.program.goal else { unreachable!() };
+        let Goal::Fold(fold) = &study.program.goal else { unreachable!() };
+        let Fold { matrix, .. } = &**fold;
         let Some(last) = matrix.columns.checked_sub(1) else { return };
         let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(SeenIndex(last))))
         else {
@@ -127,6 +128,7 @@ fn a_traced_update_shows_the_old_value() {
     reduce["output_mapping"] = json!({"kind": "single", "tile": 2});
     let study = simulated(planned(&scenario));
     let trace = explain::selected(
+        &study,
         &study,
         &study.focus(Some(Selection::Output(SeenIndex(1)))),
         StepNumber::START,

@@ -6,7 +6,7 @@ use json::{Value, json};
 use tilescope::check::check;
 use tilescope::export::{plan_json, result_json};
 use tilescope::ipu::Bytes;
-use tilescope::plan::{USUAL_ALLOWANCE, plan_with_progress, plan_within};
+use tilescope::plan::{USUAL_ALLOWANCE, plan_within};
 use tilescope::program::{Allowance, Detail, VertexStats};
 use tilescope::scenario::Scenario;
 use tilescope::sim::REFERENCE_BLOCK;
@@ -112,8 +112,8 @@ fn tensors_that_fill_the_chip_are_planned() {
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario =
         parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    let problem =
-        plan_with_progress(&scenario, &mut |fraction| assert!(fraction < 0.01)).unwrap_err();
+    let problem = plan_within(&scenario, USUAL_ALLOWANCE, &mut |fraction| assert!(fraction < 0.01))
+        .unwrap_err();
     assert!(problem.to_string().contains("64,000,000"), "{problem}");
 }
 
@@ -137,7 +137,7 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
 fn a_slow_plan_tells_its_progress() {
     let scenario = parsed(&half_sum(&[3001, 3001], &[1], json!({"kind": "cyclic", "grain": 8})));
     let mut fractions = Vec::new();
-    plan_with_progress(&scenario, &mut |fraction| fractions.push(fraction)).unwrap();
+    plan_within(&scenario, USUAL_ALLOWANCE, &mut |fraction| fractions.push(fraction)).unwrap();
     assert!(
         fractions.len() > 2
             && fractions.is_sorted()

@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::example;
 use json::{Value, json};
-use tilescope::scenario::{Scenario, examples, schema};
+use tilescope::scenario::{Workload, examples, schema};
 
 /// Checks a value by the keywords that the schema uses. It knows no others.
 struct Validator {
@@ -51,6 +51,7 @@ impl Validator {
             "additionalProperties" if *rule == false => {
                 entries.all(|(key, _)| schema["properties"].get(key).is_some())
             }
+            "additionalProperties" => entries.all(|(_, inner)| self.fits(inner, rule)),
             "not" => !self.fits(value, rule),
             "allOf" => list().all(|each| self.fits(value, each)),
             "anyOf" => list().any(|each| self.fits(value, each)),
@@ -75,7 +76,7 @@ fn has_type(value: &Value, name: &Value) -> bool {
 }
 
 fn is_read(scenario: &Value) -> bool {
-    Scenario::parse(&scenario.to_string()).and_then(|read| read.check_mappings()).is_ok()
+    Workload::parse(&scenario.to_string()).and_then(|read| read.check_mappings()).is_ok()
 }
 
 /// A good scenario of one operation, with the key at a path set.

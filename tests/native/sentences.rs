@@ -38,9 +38,9 @@ fn why(scenario: &Value, step: usize) -> String {
 fn a_small_reduction_reads_as_it_did() {
     let study = simulated(planned(&example("two-stage")));
     let focus = study.focus(Some(Selection::Output(SeenIndex(1))));
-    let trace = explain::selected(&study, &focus, StepNumber(3)).unwrap();
-    let result = explain::result(&study);
-    let outputs = explain::outputs(&study, 0);
+    let trace = explain::selected(&study, &study, &focus, StepNumber(3)).unwrap();
+    let result = explain::result(&study, tilescope::index::OperationIndex(0));
+    let outputs = explain::outputs(&study, tilescope::index::OperationIndex(0), SeenIndex(0));
     insta::assert_snapshot!(format!("{}\n{result}{outputs}\n{trace}", story(&study)));
 }
 
@@ -48,8 +48,13 @@ fn a_small_reduction_reads_as_it_did() {
 fn worklists_read_as_they_did() {
     let study = simulated(planned(&example("sort-8")));
     insta::assert_snapshot!(
-        explain::selected(&study, &study.focus(Some(Selection::Tile(Tile::new(1)))), StepNumber(4))
-            .unwrap()
+        explain::selected(
+            &study,
+            &study,
+            &study.focus(Some(Selection::Tile(Tile::new(1)))),
+            StepNumber(4)
+        )
+        .unwrap()
     );
 }
 

@@ -3,8 +3,8 @@
 use json::{Value, json};
 use std::path::{Path, PathBuf};
 use tilescope::import;
-use tilescope::scenario::Scenario;
 use tilescope::scenario::examples::Example;
+use tilescope::scenario::{Held, Workload};
 use tilescope::study::Study;
 
 pub fn path(within: &str) -> PathBuf {
@@ -20,7 +20,7 @@ pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
 }
 
 pub fn planned(scenario: &Value) -> Study {
-    Study::plan(Scenario::parse(&scenario.to_string()).unwrap()).unwrap()
+    Study::plan(Workload::parse(&scenario.to_string()).unwrap()).unwrap()
 }
 
 /// Runs a plan on its sample, its own values or seeded ones.
@@ -28,8 +28,9 @@ pub fn simulated(mut study: Study) -> Study {
     let read = |sample| {
         import::read_data(&std::fs::read(path(&format!("static/samples/{sample}.npy"))).unwrap())
     };
-    let data = study.scenario.tensor().sample.map(|sample| read(sample).unwrap());
-    study.simulate(data.as_ref(), &mut |_| {}).unwrap();
+    let file = |(index, held): (_, &Held)| Some((index, read(held.tensor.sample?).unwrap().into()));
+    let files: Vec<_> = study.workload.each_tensor().filter_map(file).collect();
+    study.simulate(files, &mut |_| {}).unwrap();
     study
 }
 

@@ -59,6 +59,17 @@ impl<'a> SceneBuilder<'a> {
         self.layer.half = half;
     }
 
+    /// Draws with nothing in motion: all is as it would be once the step has played.
+    pub fn at_rest(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.begin_layer(None);
+        let first = self.finished.len();
+        draw(self);
+        self.begin_layer(None);
+        for actor in self.finished[first..].iter_mut().flat_map(|layer| &mut layer.actors) {
+            actor.freeze_at(1.0);
+        }
+    }
+
     fn begin_layer(&mut self, pane: Option<Pane>) {
         let next = Layer { pane, half: self.layer.half, ..Layer::default() };
         self.finished.push(std::mem::replace(&mut self.layer, next));

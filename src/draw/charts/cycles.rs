@@ -21,6 +21,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let name = match program.goal {
         Goal::Fold(_) => "Cycles by stage",
         Goal::Ranking(_) => "Cycles by phase",
+        Goal::Several(_) => "Cycles by call and compute set",
     };
     sheet.caption(&mut area, name, &format!("≈{} in all", count(study.cost.cycles().0)));
     sheet.legend_below(&mut area, &TimeSpent::keys(sheet.theme, study));

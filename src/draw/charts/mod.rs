@@ -19,7 +19,8 @@ use super::{Subject, ViewKind};
 use kurbo::Rect;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let is_convolution = subject.study.scenario.conv_reduce.is_some();
+    let is_convolution =
+        subject.study.workload.is_single() && subject.study.scenario.conv_reduce.is_some();
     match sheet.look.view {
         ViewKind::Memory => memory::draw(sheet, subject, area),
         ViewKind::Cycles => cycles::draw(sheet, subject, area),

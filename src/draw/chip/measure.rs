@@ -6,6 +6,7 @@ use crate::draw::theme::Theme;
 use crate::draw::{Colour, Colouring, Subject};
 use crate::index::{BatchRow, Place, RoundIndex};
 use crate::ipu::{Bytes, Tile};
+use crate::study::Study;
 use crate::words::{count, plural};
 use itertools::Itertools;
 
@@ -74,10 +75,9 @@ impl Quantity {
 }
 
 impl Measure {
-    /// What the reader has chosen to colour by, unless that is the step itself.
+    /// What the reader has chosen to colour by, unless that is the step itself. It counts every group.
     pub fn chosen(subject: &Subject, colouring: Colouring) -> Option<Self> {
-        let program = &subject.study.program;
-        let cost = &subject.study.cost;
+        let Study { program, cost, .. } = subject.whole;
         let in_all = |quantity, figure: fn(&StepCost, Tile) -> u64| {
             let total = |tile| cost.tile_total(|step| figure(step, tile));
             Self::of_all(quantity, program.target.each_tile().map(total))
@@ -85,7 +85,7 @@ impl Measure {
         Some(match colouring {
             Colouring::Activity => return None,
             Colouring::Memory => {
-                let held = cost.footprint.at(program, subject.step);
+                let held = cost.footprint.at(program, subject.whole_step);
                 Self::of_all(Quantity::Held, held.into_iter().map(|Bytes(bytes)| bytes))
             }
             Colouring::Cycles => in_all(Quantity::AllCycles, |step, tile| step.busy(tile).0),

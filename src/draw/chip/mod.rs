@@ -27,8 +27,8 @@ const LEAST_WIDTH: f64 = 190.0;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let room = legend_room(sheet, subject, &mut area);
-    let input = Table::of(subject.study, Side::Input);
-    let output = Table::of(subject.study, Side::Output);
+    let input = Table::of(subject, Side::Input);
+    let output = Table::of(subject, Side::Output);
     let is_flat = input.rows <= 4 && input.columns >= 8;
     let places = if is_flat || area.width() < SIDE_BY_SIDE_FROM {
         TensorPlaces::above(&mut area, &input, &output)

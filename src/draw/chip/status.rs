@@ -32,9 +32,9 @@ pub struct Leader {
 
 impl<'a> Status<'a> {
     pub fn of(subject: &'a Subject, colouring: Colouring) -> Self {
-        let footprint = &subject.study.cost.footprint;
+        let footprint = &subject.whole.cost.footprint;
         let held = match footprint.shortage {
-            Some(_) => footprint.at(&subject.study.program, subject.step),
+            Some(_) => footprint.at(&subject.whole.program, subject.whole_step),
             None => Vec::new(),
         };
         Self {
@@ -82,7 +82,7 @@ impl<'a> Status<'a> {
 
     /// The selected tile, or the one that holds the selected value or key.
     pub fn selected(&self) -> Option<Tile> {
-        let Subject { study, focus, step } = self.subject;
+        let Subject { study, focus, step, .. } = self.subject;
         match &**focus {
             Focus::Value { cell, .. } => Some(cell.tile),
             _ => study.tiles_of(focus, *step).first().copied(),

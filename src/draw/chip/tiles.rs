@@ -72,7 +72,9 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
             ladder.draw(sheet, subject, &status, &grid)
         } else if let Some(layout) = &cards {
             match subject.study.program.goal {
-                Goal::Fold(_) => cards::draw_values(sheet, subject, &status, &grid, layout),
+                Goal::Fold(_) | Goal::Several(_) => {
+                    cards::draw_values(sheet, subject, &status, &grid, layout)
+                }
                 Goal::Ranking(_) => keys::draw_cards(sheet, subject, &status, &grid, layout),
             }
         } else {

@@ -63,7 +63,7 @@ fn progress(study: &Study, step: StepNumber) -> Vec<String> {
     let when = if step == StepNumber::START { "before " } else { "" };
     let index = study.program.step(step).map_or(StageIndex(0), |step| step.stage);
     let stage = format!("{when}stage {} of {}", index + 1, study.program.stages.len());
-    let steps_left = StepNumber::each(step..study.last_step()).count();
+    let steps_left = study.program.steps.len() - study.program.steps_until(step).len();
     if steps_left == 0 {
         return vec![format!("{stage} · the last step"), stage];
     }

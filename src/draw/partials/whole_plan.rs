@@ -23,7 +23,7 @@ const REASON_LINES: usize = 3;
 pub fn whole_plan_height(study: &Study) -> f64 {
     match &study.program.goal {
         _ if study.program.steps.is_empty() => IDLE_HEIGHT,
-        Goal::Fold(_) => FOLD_HEIGHT,
+        Goal::Fold(_) | Goal::Several(_) => FOLD_HEIGHT,
         Goal::Ranking(ranking) => network_plan::height(study, ranking),
     }
 }

@@ -36,6 +36,10 @@ pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
         Decision::Reduce(decision) => reduce::choice(decision),
         Decision::Conv(decision) => conv::choice(program, decision),
         Decision::Network(decision) => network::choice(*decision, program.batch()),
+        Decision::Scheduled => {
+            Choice::by_rule("Calls run in order, and a call's groups share compute sets")
+                .so("Each group's next compute set runs here.")
+        }
     }
 }
 

@@ -4,7 +4,10 @@ mod compute;
 mod crossing;
 mod exchange;
 mod network;
+mod shared;
 mod start;
+
+pub use shared::narrate_for;
 
 use super::choices::choice;
 use super::{Text, stage_title, text, workers};
@@ -37,6 +40,9 @@ struct Caption {
 
 pub fn narrate(study: &Study, number: StepNumber) -> Narration {
     let program = &study.program;
+    if let Some(schedule) = program.schedule() {
+        return shared::narrate(study, schedule, number);
+    }
     let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else {
         return start::narrate(study);
     };

@@ -16,6 +16,7 @@ pub fn narrate(study: &Study) -> Narration {
         Goal::Ranking(ranking) => {
             ranking_task(ranking, program.swaps().count()) + &shuffling(ranking, program)
         }
+        Goal::Several(schedule) => crate::explain::schedule_headline(study, schedule) + ".",
     };
     let mut why = Vec::new();
     if program.steps.is_empty() {

@@ -19,8 +19,8 @@ pub fn kernel_notes(study: &Study) -> Vec<String> {
     };
     let parts = match (&study.program.goal, simulation.outputs[0].element) {
         (Goal::Ranking(_), _) => carried_agree(study) == Some(false),
-        (Goal::Fold(_), ElementType::Half) => error.relative() > HALF_ROUNDING,
-        (Goal::Fold(_), _) => error.relative() > FLOAT_ROUNDING,
+        (Goal::Fold(_) | Goal::Several(_), ElementType::Half) => error.relative() > HALF_ROUNDING,
+        (Goal::Fold(_) | Goal::Several(_), _) => error.relative() > FLOAT_ROUNDING,
     };
     if !parts {
         return Vec::new();

@@ -1,15 +1,19 @@
 //! Warnings about values: those that changed on the way in, and the first that overflowed.
 
-use crate::explain::{Jump, JumpLink, Text};
+use crate::explain::{Jump, JumpLink, Text, about_part};
 use crate::ipu::ElementType;
 use crate::scenario::{Notice, Operand};
 use crate::sim::Overflow;
 use crate::study::{Selection, Study};
 use crate::words::{self, plural};
+use itertools::Itertools;
 
 /// Values that lost accuracy on the way in, or why there are none.
 pub fn notices(study: &Study) -> Vec<Text> {
-    study.notices.iter().map(|notice| notice_words(notice).into()).collect()
+    let own =
+        |study: &Study| study.notices.iter().map(|it| Text::from(notice_words(it))).collect_vec();
+    let of_group = |group| own(group).into_iter().map(move |words| about_part(group, words));
+    own(study).into_iter().chain(study.groups.iter().flat_map(of_group)).collect()
 }
 
 fn notice_words(notice: &Notice) -> String {
@@ -56,7 +60,9 @@ fn told_apart(given: f64, held: f64) -> (String, String) {
 
 /// The first place where a value outgrew its type.
 pub fn overflow(study: &Study) -> Option<JumpLink> {
-    let Overflow { step, cell, value, element } = study.overflow()?;
+    let overflows = study.parts().iter().filter_map(|part| Some((part, part.overflow()?)));
+    let (part, Overflow { step, cell, value, element }) =
+        overflows.min_by_key(|(_, it)| it.step)?;
     let fate = match element {
         ElementType::Half => {
             "It shows as infinite; a chip would give NaN or clip to 65,504, by a control setting"
@@ -70,5 +76,6 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
         words::value(value, 4),
         element.domain()
     );
-    Some(JumpLink { label, jump: Jump::to(step, Selection::Cell(cell)) })
+    let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.program.members[0].operation);
+    Some(JumpLink { label: about_part(part, label.into()).to_string(), jump })
 }

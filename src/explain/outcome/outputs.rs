@@ -1,7 +1,7 @@
 //! The table of outputs, a page at a time.
 
 use crate::explain::{Block, Jump, JumpLink, Section};
-use crate::index::SeenIndex;
+use crate::index::{OperationIndex, SeenIndex};
 use crate::layout::shape::position;
 use crate::scenario::{Carry, Operation, Values};
 use crate::sim::REFERENCE_BLOCK;
@@ -11,36 +11,37 @@ use crate::words::{self, count};
 pub const LISTED_OUTPUTS: usize = 64;
 const DIGITS: usize = 7;
 
-/// The page that starts at output `first`, with links to the pages beside it.
-pub fn outputs(study: &Study, first: usize) -> Section {
+/// The page of an operation's outputs that starts at `wanted`, or else the first page, with links to
+/// the pages beside it. `wanted` counts through the outputs of the operation's group.
+pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> Section {
     let mut section = Section::new("Outputs");
-    let port = &study.program.outputs[0];
-    let all = port.elements();
+    let study = whole.part(operation);
+    let own = &whole.member(operation).output;
+    let all = own.range();
+    let name = |index: usize| position(&own.alone.shape, index - all.start);
     let Some(simulation) = &study.simulation else { return section };
-    if all == 0 {
+    if all.is_empty() {
         return section;
     }
-    let first = if first < all { first } else { 0 };
-    let page = first..(first + LISTED_OUTPUTS).min(all);
+    let first = if all.contains(&wanted.0) { wanted.0 } else { all.start };
+    let page = first..(first + LISTED_OUTPUTS).min(all.end);
     let select = |index| Jump::select(Selection::Output(SeenIndex(index)));
     let row = |index: usize| {
         let value = words::value(simulation.outputs[0].at(index), DIGITS);
-        let mut cells = vec![position(&port.shape, index), value];
+        let mut cells = vec![name(index), value];
         cells.extend(beside(study, &simulation.outputs, index));
         (cells, Some(select(index)))
     };
     section.table(head(study), page.clone().map(row));
-    if page.len() < all {
-        section.note(format!("{} of {}.", count(page.len()), count(all)));
-        let link = |index| JumpLink {
-            label: format!("Go to {}", position(&port.shape, index)),
-            jump: select(index),
-        };
+    if page.len() < all.len() {
+        section.note(format!("{} of {}.", count(page.len()), count(all.len())));
+        let link =
+            |index| JumpLink { label: format!("Go to {}", name(index)), jump: select(index) };
         let mut links = Vec::new();
-        if page.start > 0 {
+        if page.start > all.start {
             links.push(link(page.start - 1));
         }
-        if page.end < all {
+        if page.end < all.end {
             links.push(link(page.end));
         }
         section.blocks.push(Block::Links(links));

@@ -2,23 +2,29 @@
 
 use super::kernels::{carried_agree, kernel_notes};
 use crate::explain::{Section, stage_title};
-use crate::index::StageIndex;
+use crate::index::{OperationIndex, StageIndex};
 use crate::program::{Goal, Ranking};
 use crate::sim::Error;
 use crate::study::Study;
 use crate::words::{self, count};
 
-pub fn result(study: &Study) -> Section {
-    let mut section = Section::new("Result");
+/// The error is the worst in the operation's group, so it bounds the operation's own.
+pub fn result(whole: &Study, operation: OperationIndex) -> Section {
+    let study = whole.part(operation);
+    let mut section = Section::new(if whole.workload.is_single() {
+        "Result".into()
+    } else {
+        format!("Result of {}", whole.workload.operation_label(operation))
+    });
     let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
         section.text("No values were computed.");
         return section;
     };
-    let port = &study.program.outputs[0];
+    let port = &whole.member(operation).output.alone;
     let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&port.shape));
     section.text(match &study.program.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
-        Goal::Fold(_) => fold_result(&tensor, error),
+        Goal::Fold(_) | Goal::Several(_) => fold_result(&tensor, error),
         Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, error)),
     });
     for note in kernel_notes(study) {

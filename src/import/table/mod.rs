@@ -30,7 +30,7 @@ struct Table {
 }
 
 enum Outcome {
-    Read(Table),
+    Read(Box<Table>),
     InDoubt(Doubt),
 }
 
@@ -74,7 +74,7 @@ fn attempt(text: &str, reading: &Reading) -> Result<Outcome> {
         (None, Verdict::InDoubt) => return Ok(Outcome::InDoubt(Doubt::Index)),
     };
     body.check_edges(has_header, has_index)?;
-    Ok(Outcome::Read(Table { body, has_header, has_index }))
+    Ok(Outcome::Read(Box::new(Table { body, has_header, has_index })))
 }
 
 /// Adds each way of settling a doubt, and any that follow from it, so that one choice is enough.

@@ -23,14 +23,15 @@ use sums::{Rows, Sums};
 
 pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Program> {
     let input =
-        super::add_input(&mut graph, "partials", VariableName::Partials, &scenario.partials)?;
+        super::add_input(&mut graph, "partials", VariableName::Partials, &scenario.partials)?.port;
     let output = if input.shape[0] == 0 {
         fill_with_zeros(&mut graph, scenario)?
     } else {
         sum(&mut graph, scenario, &input)?
     };
     let matrix = Matrix::new(&input.shape, &[0], &input.view);
-    let goal = Goal::Fold(Fold { matrix, op: Op::Add, scale: None, mean: None, update: false });
+    let goal =
+        Goal::Fold(Box::new(Fold { matrix, op: Op::Add, scale: None, mean: None, update: false }));
     Ok(graph.finish(goal, vec![input], vec![output]))
 }
 

@@ -70,6 +70,7 @@ pub fn plan(
         kernel: Kernel::plain(partials.op, partials.element, result_type),
         scratch_type: partials.element,
         reads_input: false,
+        workers: call.company.workers,
     };
     let tasks = TileTask::all(store.held.iter().map(|held| held.tile));
     let place = move |builder: &mut TileBuilder| {
@@ -87,12 +88,10 @@ pub fn plan(
 }
 
 fn start_tile(call: &ReduceCall, op: Op, earlier_stages: usize, tiles: usize) -> Tile {
-    /// PopLibs hashes a reduction's index among those that it is given together.
-    const INDEX_IN_CALL: usize = 0;
     let mut hashed = vec![call.matrix.rows, call.matrix.columns];
-    hashed.extend(call.scenario.output_shape());
+    hashed.extend(&call.output_shape);
     hashed.extend([op as usize, call.kernel.update.into(), call.kernel.scale.is_some().into()]);
-    hashed.extend([INDEX_IN_CALL, earlier_stages]);
+    hashed.extend([call.company.index, earlier_stages]);
     hashed_tile(hashed, tiles)
 }
 

@@ -5,7 +5,7 @@ use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction, Regular};
 use super::vertices::StageWork;
 use super::{ColumnOrder, ReduceCall, grain, hashed_tile, workers};
-use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
+use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile};
 use crate::layout::{Linear, Mapping, Shards, Split};
 use crate::problem::Result;
 use crate::program::{
@@ -45,7 +45,7 @@ pub fn plan(
 
     let (output, sites) = match given {
         Some(given) => {
-            let sites = choose_sites(graph, &partials, type_before_cast, &given.port.mapping);
+            let sites = choose_sites(graph, call, &partials, type_before_cast, &given.port.mapping);
             (given, sites)
         }
         None => {
@@ -63,6 +63,7 @@ pub fn plan(
         kernel: Kernel { op: partials.op, input: partials.element, ..call.kernel },
         scratch_type: partials.grain_type,
         reads_input: false,
+        workers: call.company.workers,
     };
     let (Sites::Destination(mapping) | Sites::Even(mapping)) = &sites;
     let shards = Shards::of(mapping);
@@ -75,7 +76,7 @@ pub fn plan(
             Sites::Destination(_) => order.places_of_callers(own, &mut builder.budget)?,
             Sites::Even(_) => own.collect(),
         };
-        let reductions = reductions(builder, &partials, places, &output)?;
+        let reductions = reductions(builder, &partials, places, &output, work.workers)?;
         workers::divide(&work, builder, reductions)
     };
     graph.compute(&tasks, Box::new(place))?;
@@ -91,6 +92,7 @@ fn spread_evenly(partials: &Partials, tiles: usize, start: Tile) -> Rc<Mapping> 
 /// Reduces where the output lives, or else evenly, and then sends the results there.
 fn choose_sites(
     graph: &mut Graph,
+    call: &ReduceCall,
     partials: &Partials,
     element: ElementType,
     output: &Rc<Mapping>,
@@ -101,7 +103,7 @@ fn choose_sites(
         Sites::Destination(output.clone())
     } else {
         graph.decide(ReduceDecision::ReduceEvenly(estimates));
-        let start = hashed_tile([0, partials.columns()], graph.target.tiles);
+        let start = hashed_tile([call.company.index, partials.columns()], graph.target.tiles);
         Sites::Even(spread_evenly(partials, graph.target.tiles, start))
     }
 }
@@ -133,6 +135,7 @@ fn reductions(
     partials: &Partials,
     places: Vec<Range<usize>>,
     output: &Output,
+    workers: usize,
 ) -> Result<Vec<Reduction>> {
     let mut runs = Vec::new();
     for run in places.into_iter().flat_map(|places| partials.column_runs.within(places)) {
@@ -141,7 +144,7 @@ fn reductions(
     }
     let grain = grain(partials.grain_type, partials.op);
     let widths: Vec<_> = runs.iter().map(|run| run.columns.len()).collect();
-    let by_worker = Split::new(grain, WORKERS).at_least(1).items(&widths);
+    let by_worker = Split::new(grain, workers).at_least(1).items(&widths);
     let chunks: Vec<_> = by_worker.into_iter().flatten().collect();
 
     // Equally deep chunks of whole grains are received as one block, for a strided vertex to walk.

@@ -8,7 +8,7 @@ use super::store::{Held, Store};
 use super::survey::{Holder, Survey};
 use super::vertices::StageWork;
 use super::{ColumnOrder, ReduceCall, grain, workers};
-use crate::ipu::{WORD_BYTES, WORKERS};
+use crate::ipu::WORD_BYTES;
 use crate::layout::{Columns, Linear, Mapping, Run, Span, Split, ranges};
 use crate::problem::Result;
 use crate::program::{
@@ -17,7 +17,7 @@ use crate::program::{
 use std::rc::Rc;
 
 pub struct Local<'a> {
-    pub call: &'a ReduceCall<'a>,
+    pub call: &'a ReduceCall,
     pub survey: Rc<Survey>,
     pub order: Rc<ColumnOrder>,
 }
@@ -75,7 +75,8 @@ impl Local<'_> {
             } else {
                 let layout = self.order.renumber(self.survey.layout(holder.tile)?);
                 graph.progress.note(layout.entries, done, holders.len());
-                let groups = cut_by_column(&layout.groups, self.call.kernel);
+                let groups =
+                    cut_by_column(&layout.groups, self.call.kernel, self.call.company.workers);
                 groups.iter().flat_map(|group| group.columns.runs()).cloned().collect()
             };
             graph.usage.spend_ranges(columns.runs().len())?;
@@ -150,14 +151,16 @@ impl Local<'_> {
             }
         }
 
-        let work = StageWork { kernel, scratch_type: self.call.in_vertex, reads_input: true };
+        let workers = self.call.company.workers;
+        let work =
+            StageWork { kernel, scratch_type: self.call.in_vertex, reads_input: true, workers };
         let input = self.call.input.var;
         let survey = self.survey.clone();
         let order = self.order.clone();
         let place = move |builder: &mut TileBuilder| {
             let layout = order.renumber(survey.layout(builder.tile)?);
             let mut reductions = Vec::new();
-            for group in cut_by_column(&layout.groups, kernel) {
+            for group in cut_by_column(&layout.groups, kernel, workers) {
                 builder.budget.spend(group.patterns.len())?;
                 let output = destination.spans(builder, &group.columns)?;
                 reductions.push(Reduction::of_group(output, input, &layout, &group));
@@ -185,7 +188,7 @@ impl Destination {
 }
 
 /// Cuts groups by column, so that each is one simple reduction and every worker can have one.
-fn cut_by_column(groups: &[Group], kernel: Kernel) -> Vec<Group> {
+fn cut_by_column(groups: &[Group], kernel: Kernel, workers: usize) -> Vec<Group> {
     let mut finished = Vec::new();
     let mut to_split = Vec::new();
     let mut sort = |group: Group| {
@@ -202,7 +205,7 @@ fn cut_by_column(groups: &[Group], kernel: Kernel) -> Vec<Group> {
         }
     }
 
-    let free_workers = WORKERS.saturating_sub(finished.len()).max(1);
+    let free_workers = workers.saturating_sub(finished.len()).max(1);
     let by_worker = Split::new(grain(kernel.input, kernel.op), free_workers).at_least(1);
     let widths: Vec<_> = to_split.iter().map(|group| group.columns.len()).collect();
     for (group, chunk) in by_worker.items(&widths).into_iter().flatten() {

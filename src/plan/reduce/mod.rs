@@ -23,10 +23,11 @@ mod vertex_kind;
 mod vertices;
 mod workers;
 
+pub use output::GivenOutput;
 pub use partials::MOST_PARTIALS_PER_COLUMN;
 
-use super::{Input, add_input_with_regions};
-use crate::ipu::{ElementType, Op, Tile};
+use super::{Input, add_input};
+use crate::ipu::{ElementType, Op, Tile, WORKERS};
 use crate::layout::{Mapping, Matrix, Regions};
 use crate::problem::Result;
 use crate::program::{
@@ -40,11 +41,21 @@ use std::rc::Rc;
 use survey::Survey;
 
 pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
-    let input = add_input_with_regions(&mut graph, "input", VariableName::Input, &scenario.input)?;
-    let call = ReduceCall::new(scenario, input);
+    let input = add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
+    let matrix = Matrix::new(&input.port.shape, &scenario.reduced_dims(), &input.port.view);
+    let call = ReduceCall::new(&[scenario], input, matrix, scenario.output_shape(), Company::ALONE);
     let given = add_given_output(&mut graph, scenario)?;
+    plan_call(graph, call, given.map(|port| GivenOutput { port, to_spans: None }))
+}
+
+/// Plans a reduction whose input, and any output that is given, have been declared.
+pub fn plan_call(
+    mut graph: Graph,
+    call: ReduceCall,
+    given: Option<GivenOutput>,
+) -> Result<Program> {
     let output = if call.matrix.rows < 2 {
-        trivial::plan(&mut graph, &call, given)?
+        trivial::plan(&mut graph, &call, given.map(|given| given.port))?
     } else {
         reduce(&mut graph, &call, given)?
     };
@@ -54,46 +65,72 @@ pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
     if update {
         inputs.push(output.clone());
     }
-    let mean = match scenario.op {
-        ReduceOp::Mean => Some(Mean { scale: scenario.scale.map(|scale| scale as f32) }),
-        ReduceOp::Plain(_) => None,
-    };
-    let goal = Goal::Fold(Fold { matrix: call.matrix, op, scale, mean, update });
+    let goal =
+        Goal::Fold(Box::new(Fold { matrix: call.matrix, op, scale, mean: call.mean, update }));
     Ok(graph.finish(goal, inputs, vec![output]))
 }
 
 /// What the caller asked for, with the types settled.
-struct ReduceCall<'a> {
-    scenario: &'a Reduce,
+pub struct ReduceCall {
     input: Port,
     /// Nothing if the input is the whole of one variable.
     regions: Option<Rc<Regions>>,
-    matrix: Matrix,
+    pub matrix: Matrix,
+    output_shape: Vec<usize>,
     /// The caller's operation, from the input's type to the output's.
     kernel: Kernel,
+    mean: Option<Mean>,
     /// The type of the local stage's partials, and of what workers leave.
     in_vertex: ElementType,
     /// The type of a middle stage's partials.
     inter_tile: ElementType,
+    company: Company,
 }
 
-impl<'a> ReduceCall<'a> {
-    fn new(scenario: &'a Reduce, Input { port: input, regions }: Input) -> Self {
+/// A reduction's place among those that are planned together.
+#[derive(Clone, Copy)]
+pub struct Company {
+    /// Its number, from 0, which sways the tiles that its stages start from.
+    pub index: usize,
+    /// How many workers each tile's work is divided for.
+    pub workers: usize,
+}
+
+impl Company {
+    const ALONE: Self = Self { index: 0, workers: WORKERS };
+}
+
+impl ReduceCall {
+    /// `members` are one reduction, or several that merge.
+    pub fn new(
+        members: &[&Reduce],
+        Input { port: input, regions }: Input,
+        matrix: Matrix,
+        output_shape: Vec<usize>,
+        company: Company,
+    ) -> Self {
+        let first = members[0];
         let kernel = Kernel {
-            op: scenario.op.planned(),
-            input: scenario.input.element,
-            output: scenario.output_type(),
-            scale: scenario.planned_scale().map(|scale| scale as f32),
-            update: scenario.update,
+            op: first.op.planned(),
+            input: first.input.element,
+            output: first.output_type(),
+            scale: first.planned_scale().map(|scale| scale as f32),
+            update: first.update,
         };
+        // A mean may merge with a sum that the caller has scaled likewise.
+        let is_like_mean =
+            |other: &&Reduce| other.op == ReduceOp::Mean && other.scale == first.scale;
+        let mean = Mean { scale: first.scale.map(|scale| scale as f32) };
         Self {
-            scenario,
-            matrix: Matrix::new(&input.shape, &scenario.reduced_dims(), &input.view),
             input,
             regions,
+            matrix,
+            output_shape,
             kernel,
-            in_vertex: partials_type(scenario.in_vertex_type, kernel),
-            inter_tile: partials_type(scenario.inter_tile_type, kernel),
+            mean: members.iter().all(is_like_mean).then_some(mean),
+            in_vertex: partials_type(first.in_vertex_type, kernel),
+            inter_tile: partials_type(first.inter_tile_type, kernel),
+            company,
         }
     }
 
@@ -128,11 +165,11 @@ fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>
     Ok(Some(Port::plain(var, shape, mapping)))
 }
 
-fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<Port>) -> Result<Port> {
+fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> Result<Port> {
     let mapping = call.count_along_memory(graph);
     let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.regions.clone())?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
-    let given = given.map(|port| Output::given(port, &order));
+    let given = given.map(|given| Output::given(given, &order));
     let no_column_spans_tiles = survey.columns_held == call.matrix.columns;
     let some_tile_can_reduce = survey.columns_held < call.input.elements();
 

@@ -1,11 +1,18 @@
 //! The output tensor, seen in the planner's column order.
 
 use super::{ColumnOrder, ReduceCall};
-use crate::layout::{Mapping, Run, Span, VarId, push_span, ranges};
+use crate::layout::{IndexMap, Mapping, Run, Span, VarId, push_span, ranges};
 use crate::problem::Result;
 use crate::program::{Graph, Port, TileBuilder};
 use std::ops::Range;
 use std::rc::Rc;
+
+/// An output that was mapped before the reduction was planned.
+pub struct GivenOutput {
+    pub port: Port,
+    /// From a column to where spans have it, unless that is the column itself.
+    pub to_spans: Option<IndexMap>,
+}
 
 #[derive(Clone)]
 pub struct Output {
@@ -15,10 +22,10 @@ pub struct Output {
     pub port: Port,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Kind {
-    /// The caller's own variable.
-    Given,
+    /// The caller's own variable, with the map from a column to where spans have it.
+    Given(IndexMap),
     /// One variable in the planner's order.
     Mapped,
     /// Each reduction allocates its own results on its tile.
@@ -26,8 +33,9 @@ enum Kind {
 }
 
 impl Output {
-    pub fn given(port: Port, order: &Rc<ColumnOrder>) -> Self {
-        Self { order: order.clone(), kind: Kind::Given, port }
+    pub fn given(GivenOutput { port, to_spans }: GivenOutput, order: &Rc<ColumnOrder>) -> Self {
+        let to_spans = to_spans.unwrap_or_else(|| IndexMap::new([(port.elements(), 1)]));
+        Self { order: order.clone(), kind: Kind::Given(to_spans), port }
     }
 
     /// `by_place` maps the columns in the planner's order.
@@ -60,9 +68,10 @@ impl Output {
     pub fn spans(&self, builder: &mut TileBuilder, places: &[Range<usize>]) -> Result<Vec<Span>> {
         let var = self.port.var;
         let mut spans = Vec::new();
-        match self.kind {
-            Kind::Given => {
-                for run in places.iter().flat_map(|run| self.order.callers(run.clone())) {
+        match &self.kind {
+            Kind::Given(to_spans) => {
+                let columns = places.iter().flat_map(|run| self.order.callers(run.clone()));
+                for run in columns.flat_map(|run| to_spans.runs(run)) {
                     builder.budget.spend(1)?;
                     push_span(&mut spans, Span::new(var, run));
                 }
@@ -89,5 +98,5 @@ fn port(var: VarId, call: &ReduceCall, order: &ColumnOrder, by_place: &Rc<Mappin
         }
         Rc::new(by_number)
     };
-    Port { var, shape: call.scenario.output_shape(), view: order.view(), mapping }
+    Port { var, shape: call.output_shape.clone(), view: order.view(), mapping }
 }

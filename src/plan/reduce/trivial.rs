@@ -51,7 +51,7 @@ fn add_linear_output(graph: &mut Graph, call: &ReduceCall) -> Port {
     let linear = Linear::for_type(element);
     let mapping = Rc::new(Mapping::linear(call.matrix.columns, graph.target.tiles, linear));
     let var = graph.add_output(element, mapping.clone());
-    Port::plain(var, call.scenario.output_shape(), mapping)
+    Port::plain(var, call.output_shape.clone(), mapping)
 }
 
 /// The output is laid out as the input is, so nothing is exchanged.
@@ -81,7 +81,7 @@ fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
         place_map(builder, kernel, inputs, outputs)
     };
     graph.compute(&tasks, Box::new(place))?;
-    Ok(Port { var: output, shape: call.scenario.output_shape(), ..call.input.clone() })
+    Ok(Port { var: output, shape: call.output_shape.clone(), ..call.input.clone() })
 }
 
 /// Each element is mapped on the tile where the caller's output has it.

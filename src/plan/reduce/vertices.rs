@@ -18,6 +18,8 @@ pub struct StageWork {
     pub scratch_type: ElementType,
     /// It reads the caller's tensor where it lies, and not what an exchange has brought.
     pub reads_input: bool,
+    /// How many workers a tile's work is divided for.
+    pub workers: usize,
 }
 
 /// A vertex's part in its tile's work.

@@ -1,6 +1,6 @@
 //! The layout that a tensor is copied into before its operation reads it.
 
-use super::{Tensor, ViewSpec};
+use super::{Scenario, Tensor, ViewSpec};
 use crate::problem::{Result, refuse};
 use crate::scenario::MappingSpec;
 use serde::{Deserialize, Serialize};
@@ -58,5 +58,15 @@ impl Tensor {
         self.check_copy()?;
         let Some(copy) = self.copy() else { return Ok(()) };
         copy.stored_mapping(tiles).map(drop).map_err(|problem| problem.under("copy_to"))
+    }
+}
+
+impl Scenario {
+    /// The same operation once its tensor's copy, if it asks for one, has been made.
+    pub fn on_its_copy(mut self) -> Self {
+        if let Some(copy) = self.tensor().copy() {
+            *self.tensor_mut() = copy;
+        }
+        self
     }
 }

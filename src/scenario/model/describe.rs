@@ -24,6 +24,11 @@ impl Scenario {
             }
             Operation::TopK(top_k) => format!("{} of {tensor}", selection(top_k)),
         };
+        format!("{operation} {}", self.describe_target())
+    }
+
+    /// `on 4 tiles of a Mk2`.
+    pub fn describe_target(&self) -> String {
         let target = self.target();
         let tiles = words::plural(target.tiles_per_ipu(), "tile");
         let chips = match target.ipus {
@@ -34,7 +39,7 @@ impl Scenario {
             Some(_) => format!(" at {}", target.clock),
             None => String::new(),
         };
-        format!("{operation} on {tiles} of {chips}{clock}")
+        format!("on {tiles} of {chips}{clock}")
     }
 }
 

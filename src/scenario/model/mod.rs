@@ -23,19 +23,16 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// One operation on one target. Exactly one of `reduce`, `conv_reduce` and `top_k` is given.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a scenario object")]
+/// One operation, alone on a target. Exactly one of `reduce`, `conv_reduce` and `top_k` is given.
+/// A file may hold more, and is read as a [`Workload`](super::Workload).
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Scenario {
-    /// For editors that validate against a JSON Schema; tilescope ignores it.
     #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
     pub schema: Option<String>,
     /// The format version: 1.
     pub version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    #[serde(default)]
     pub target: TargetSpec,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reduce: Option<Reduce>,

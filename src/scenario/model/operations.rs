@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with input and dims")]
-pub struct Reduce {
-    pub input: Tensor,
+pub struct Reduce<T = Tensor> {
+    pub input: T,
     /// The dimensions to reduce. Negative ones count from the end.
     pub dims: Vec<Dim>,
     /// `mean` is `add` scaled by one over the count.
@@ -41,9 +41,9 @@ pub struct Reduce {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with partials")]
-pub struct ConvReduce {
+pub struct ConvReduce<T = Tensor> {
     /// The first dimension is the depth, and the last the channels per group.
-    pub partials: Tensor,
+    pub partials: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_type: Option<ElementType>,
     /// True unless given.
@@ -61,9 +61,9 @@ pub struct ConvReduce {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with keys")]
-pub struct TopK {
+pub struct TopK<T = Tensor> {
     /// One dimension is ranked, and the others are the batch.
-    pub keys: Tensor,
+    pub keys: T,
     /// The dimension to rank; by default, the last. A negative one counts from the end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dim: Option<Dim>,
@@ -102,6 +102,78 @@ named! {
         Nothing = "nothing" | "none",
         Values = "values",
         Indices = "indices",
+    }
+}
+
+impl<T> Reduce<T> {
+    pub fn sum(input: T, dims: Vec<Dim>) -> Self {
+        Self {
+            input,
+            dims,
+            op: ReduceOp::default(),
+            output_type: None,
+            output_mapping: None,
+            scale: None,
+            update: false,
+            initial: None,
+            in_vertex_type: None,
+            inter_tile_type: None,
+        }
+    }
+
+    /// The same settings for another tensor, and the one that they had.
+    pub fn with_tensor<U>(self, input: U) -> (Reduce<U>, T) {
+        let Self {
+            input: old,
+            dims,
+            op,
+            output_type,
+            output_mapping,
+            scale,
+            update,
+            initial,
+            in_vertex_type,
+            inter_tile_type,
+        } = self;
+        let settings = Reduce {
+            input,
+            dims,
+            op,
+            output_type,
+            output_mapping,
+            scale,
+            update,
+            initial,
+            in_vertex_type,
+            inter_tile_type,
+        };
+        (settings, old)
+    }
+}
+
+impl<T> ConvReduce<T> {
+    /// The same settings for another tensor, and the one that they had.
+    pub fn with_tensor<U>(self, partials: U) -> (ConvReduce<U>, T) {
+        let Self { partials: old, output_type, multi_stage, fast_reduce, start_tile, descending } =
+            self;
+        (
+            ConvReduce { partials, output_type, multi_stage, fast_reduce, start_tile, descending },
+            old,
+        )
+    }
+}
+
+impl<T> TopK<T> {
+    /// The same settings for another tensor, and the one that they had.
+    pub fn with_tensor<U>(self, keys: U) -> (TopK<U>, T) {
+        let Self { keys: old, dim, k, largest, order, carry, value_type, values, stable } = self;
+        (TopK { keys, dim, k, largest, order, carry, value_type, values, stable }, old)
+    }
+
+    /// The dimension to rank in keys of this rank, counted from 0.
+    pub fn dim_of(&self, rank: usize) -> usize {
+        // Validation refuses a dimension that the shape lacks. Until then it has no rows.
+        self.dim.unwrap_or(Dim::LAST).index(rank).unwrap_or(rank)
     }
 }
 
@@ -146,9 +218,7 @@ impl ConvReduce {
 impl TopK {
     /// The dimension to rank, counted from 0.
     pub fn ranked_dim(&self) -> usize {
-        let rank = self.keys.shape.len();
-        // Validation refuses a dimension that the shape lacks. Until then it has no rows.
-        self.dim.unwrap_or(Dim::LAST).index(rank).unwrap_or(rank)
+        self.dim_of(self.keys.shape.len())
     }
 
     /// Whether PopLibs, which ranks only the last dimension, needs the keys shuffled.

@@ -61,6 +61,19 @@ named! {
 }
 
 impl Tensor {
+    /// A copy that lists and embeds no values, made without copying them.
+    pub fn without_listed_values(&self) -> Self {
+        Self {
+            shape: self.shape.clone(),
+            view: self.view.clone(),
+            mapping: self.mapping.clone(),
+            copy_to: self.copy_to.clone(),
+            data: None,
+            npy: None,
+            ..*self
+        }
+    }
+
     pub fn elements(&self) -> usize {
         shape::elements(&self.shape)
     }

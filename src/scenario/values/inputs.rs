@@ -23,7 +23,6 @@ pub struct Inputs {
 impl Scenario {
     /// The operation's values: those of `file` if there is one, else its own, else seeded ones.
     pub fn inputs(&self, file: Option<&Dataset>) -> Result<Inputs> {
-        self.require_room(self.beyond_simulation())?;
         let mut inputs = Inputs::default();
         match self.operation() {
             Operation::Reduce(reduce) => {

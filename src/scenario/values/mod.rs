@@ -2,15 +2,16 @@
 
 mod inputs;
 mod notice;
+mod workload;
 
 pub use inputs::Inputs;
 pub use notice::{Notice, Operand, Rounding};
+pub use workload::Files;
 
-use super::limits::{self, TooLarge};
+use super::limits;
 use super::{Operation, Scenario};
 use crate::ipu::{ElementType, Word};
 use crate::layout::shape;
-use crate::problem::{Problem, Result};
 use std::rc::Rc;
 
 /// A tensor's values in its own type, flat and row-major.
@@ -62,27 +63,17 @@ impl Dataset {
 }
 
 impl Scenario {
-    /// The limit on simulating values that the shape alone puts it past, if any.
-    pub fn too_large(&self) -> Option<TooLarge> {
-        let limit = match self.operation() {
+    /// The most elements that operations of its kind are simulated with.
+    fn simulation_limit(&self) -> usize {
+        match self.operation() {
             Operation::Reduce(_) | Operation::Conv(_) => limits::SIMULATED_REDUCTION_ELEMENTS,
             Operation::TopK(_) => limits::SIMULATED_TOP_K_ELEMENTS,
-        };
-        let elements = self.tensor().elements().max(self.output_elements());
-        (elements > limit).then_some(TooLarge::Elements { elements, limit })
-    }
-
-    /// [`Self::too_large`], as the cause of a refusal.
-    pub fn beyond_simulation(&self) -> Option<String> {
-        self.too_large().map(|excess| excess.to_string())
-    }
-
-    /// Turns a reason for having no values into a refusal beside the shape.
-    pub fn require_room(&self, lack: Option<String>) -> Result<()> {
-        match lack {
-            Some(why) => Err(Problem::at(format!("{}.shape", self.tensor_path()), why)),
-            None => Ok(()),
         }
+    }
+
+    /// What counts against that.
+    fn simulated_elements(&self) -> usize {
+        self.tensor().elements().max(self.output_elements())
     }
 
     fn output_elements(&self) -> usize {

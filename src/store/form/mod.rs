@@ -103,11 +103,12 @@ impl StorageChoice {
 impl Store {
     /// The path of the field that the document's problem lies in, if it lies in one.
     pub fn field_at_fault(&self) -> Option<String> {
-        let place: Vec<_> = self.problem()?.place.split(['.', '[']).collect();
+        let place: Vec<_> =
+            self.problem()?.place.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect();
         let mut best: Option<(usize, String)> = None;
         for field in fields(self.document()) {
             let keys = self.document().keys(&field.path);
-            let shared = keys.iter().zip(&place).take_while(|(key, part)| key == part).count();
+            let shared = keys.iter().zip(&place).take_while(|(key, part)| key == *part).count();
             // The place is within the field, or is an object, such as a mapping, that holds it.
             let is_within = shared == keys.len();
             let holds_it = shared == place.len() && shared + 1 == keys.len() && shared > 1;

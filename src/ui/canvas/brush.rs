@@ -27,7 +27,7 @@ impl BrushStroke {
         else {
             return None;
         };
-        let GridOf::Elements(side) = grid.of else { return None };
+        let GridOf::Elements { side, .. } = grid.of else { return None };
         let first = grid.cell_at(pane, drag.p0);
         let last = grid.cell_at(pane, drag.p1);
         let mut rows = first.row.min(last.row)..first.row.max(last.row) + 1;

@@ -34,16 +34,19 @@ impl Editor<'_> {
         let document = self.store.document();
         let operation = |kind: OperationKind| {
             let tab = button(kind.label()).pressed(kind == document.operation());
-            tab.sends(self.scope, Message::SwitchOperation(kind))
+            let is_fixed = document.is_in_reduce_many() && kind != document.operation();
+            tab.disabled(is_fixed).sends(self.scope, Message::SwitchOperation(kind))
         };
         let unplaced = self.store.problem().filter(|_| self.at_fault.is_none());
         html! {
             <>
+                {super::calls::calls(self.store, self.scope)}
                 <div class="segments" role="group" aria-label="Kind of operation">
                     {for OperationKind::ALL.map(operation)}
                 </div>
                 <div>{unplaced.map(|problem| mistake(&problem.to_string()))}</div>
                 {for form::groups(document).iter().map(|group| self.group(group))}
+                {super::calls::add_link(self.store, self.scope)}
             </>
         }
     }
@@ -220,7 +223,7 @@ impl Editor<'_> {
 
     fn data(&self, field: &Field) -> Html {
         let document = self.store.document();
-        let file = document.file.as_ref().map(|file| file.name.clone());
+        let file = document.data_file().map(|file| file.name.clone());
         let Some(name) = document.sample().map(|sample| sample.to_string()).or(file) else {
             return self.text_box(field, Form::Numbers, "seeded");
         };

@@ -7,14 +7,15 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 pub fn gallery(store: &Store, scope: &AppScope) -> Html {
-    let shelf = |kind: OperationKind| {
-        let own = examples::ALL.iter().filter(|example| example.operation == kind.key());
-        group(kind.label(), "cards", own.map(|each| example(each, scope)).collect())
+    let shelf = |(key, label): (&str, &'static str)| {
+        let own = examples::ALL.iter().filter(|example| example.operation == key);
+        group(label, "cards", own.map(|each| example(each, scope)).collect())
     };
     let recent = store.recent.iter().map(|work| recent(work, scope)).collect();
     html! {
         <div class="gallery">
-            {for OperationKind::ALL.map(shelf)}
+            {for OperationKind::ALL.map(|kind| (kind.key(), kind.label())).map(shelf)}
+            {shelf((examples::SEVERAL, "Several at once"))}
             if !store.recent.is_empty() { {group("Your recent work", "recent", recent)} }
         </div>
     }

@@ -1,6 +1,7 @@
 //! The page's markup, from the store.
 
 mod advice;
+mod calls;
 mod controls;
 mod dialogs;
 mod editor;

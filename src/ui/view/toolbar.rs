@@ -54,10 +54,14 @@ fn tools(store: &Store, scope: &AppScope) -> Html {
     };
     let paint = button("Paint").tip("Drag over a tensor to give its elements to a tile");
     let compare = button("Compare").tip("Keep this plan as A, and edit B beside it");
+    let one_by_one = button("One by one").tip("Compare with a separate call for each reduction");
     html! {
         <div class="tools explore" role="group" aria-label="Explore">
             {paint.pressed(store.brush.is_some()).sends(scope, Message::Brush(brush))}
             {compare.pressed(store.work.pinned.is_some()).sends(scope, Message::ToggleComparison)}
+            if store.document().has_reduce_many() {
+                {one_by_one.sends(scope, Message::CompareOneByOne)}
+            }
             {button("Sweep").tip("Vary one setting").pressed(is_sweeping).sends(scope, sweep)}
         </div>
     }
@@ -107,7 +111,7 @@ fn colouring(store: &Store, scope: &AppScope) -> Html {
 }
 
 fn batch_row(store: &Store, scope: &AppScope) -> Html {
-    let batch = store.outline().map_or(1, |outline| outline.batch);
+    let batch = store.picture.as_ref().map_or(1, |picture| picture.frame.batch);
     if batch == 1 {
         return Html::default();
     }

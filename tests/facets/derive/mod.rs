@@ -1,6 +1,7 @@
 //! The recorded facets, derived from the program that the simulator runs.
 
 mod conv;
+mod many;
 mod reduce;
 mod tags;
 mod top_k;
@@ -8,22 +9,27 @@ mod top_k;
 use json::{Value, json};
 use std::ops::Range;
 use tilescope::cost::Traffic;
-use tilescope::index::StageIndex;
+use tilescope::index::{OperationIndex, StageIndex};
 use tilescope::ipu::{Bytes, Kernels, Tile};
 use tilescope::layout::{Mapping, ranges};
+use tilescope::plan::{USUAL_ALLOWANCE, plan_workload};
 use tilescope::problem::Result;
 use tilescope::program::{Action, Port, Program, Purpose, TileStep};
-use tilescope::scenario::{Operation, Scenario};
+use tilescope::scenario::{Operation, Workload};
 
 pub fn facets(text: &str) -> Value {
     derive(text).unwrap_or_else(|problem| json!({"refused": problem.to_string()}))
 }
 
 fn derive(text: &str) -> Result<Value> {
-    let mut scenario = Scenario::parse(text)?;
+    let mut workload = Workload::parse(text)?;
     // The recordings were made with the C++ kernels.
-    scenario.target.kernels = Kernels::Portable;
-    let program = tilescope::plan::plan(&scenario)?;
+    workload.target.kernels = Kernels::Portable;
+    let program = plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?;
+    if let Some(schedule) = program.schedule() {
+        return Ok(many::facets(&workload, schedule));
+    }
+    let scenario = workload.scenario(OperationIndex(0));
     match scenario.operation() {
         Operation::Reduce(_) => Ok(reduce::facets(&program)),
         Operation::Conv(_) => Ok(conv::facets(&program)),

@@ -24,8 +24,9 @@ const MOST_ELEMENTS: usize = 1 << 21;
 #[test]
 fn the_examples_say_only_what_their_programs_do() {
     let studies = examples::ALL.iter().map(|each| planned(&example(each.name)));
-    for study in studies.filter(|study| study.program.inputs[0].elements() <= MOST_ELEMENTS) {
-        check_all(&study);
+    for study in studies {
+        let parts = study.parts().iter();
+        parts.filter(|part| part.program.inputs[0].elements() <= MOST_ELEMENTS).for_each(check_all);
     }
 }
 
@@ -50,7 +51,7 @@ fn check_all(study: &Study) {
     let program = &study.program;
     let depths = match &program.goal {
         Goal::Fold(fold) => depths(program, fold),
-        Goal::Ranking(_) => Vec::new(),
+        Goal::Ranking(_) | Goal::Several(_) => Vec::new(),
     };
     for (number, step) in program.numbered_steps() {
         let what = narrate(study, number).what;
@@ -163,7 +164,7 @@ fn tells_progress(program: &Program, step: &Step) -> bool {
 
 fn scale(step: &Step) -> Option<f64> {
     let scale_in = |work: Rc<TileWork>| work.vertices.iter().find_map(|vertex| vertex.kernel.scale);
-    step.action.works().find_map(scale_in).map(f64::from)
+    step.action.works().find_map(scale_in)?.to_string().parse().ok()
 }
 
 /// The parts add up to the step's cycles, and no tile is slower than the one that is named.

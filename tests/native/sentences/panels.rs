@@ -9,7 +9,7 @@ use tilescope::ipu::Tile;
 use tilescope::study::{Selection, Study};
 
 fn panel(study: &Study, selection: Selection, step: usize) -> Section {
-    explain::selected(study, &study.focus(Some(selection)), StepNumber(step)).unwrap()
+    explain::selected(study, study, &study.focus(Some(selection)), StepNumber(step)).unwrap()
 }
 
 fn tile_panel(study: &Study, tile: usize, step: usize) -> Section {

@@ -63,7 +63,8 @@ struct Line<'a> {
 
 impl Caller for Line<'_> {
     fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
-        assert!(self.sent.contains(file), "{file:?} is not among the request's files");
+        let is_sample = file.0.starts_with("samples/");
+        assert!(is_sample || self.sent.contains(file), "{file:?} is not among the request's files");
         let sample = || std::fs::read(path("static").join(&file.0)).ok();
         let contents = self.files.get(file).cloned().or_else(sample);
         let contents = contents.ok_or_else(|| Problem::new("the file could not be read"))?;

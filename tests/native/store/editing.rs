@@ -240,7 +240,14 @@ fn only_a_mapping_with_a_grain_has_its_grain_swept() {
     let mut tab = Tab::new();
     assert!(!tab.store.sweep_axes().contains(&Axis::Grain));
     let scenario = tab.store.document().typed().unwrap();
-    let refusal = tilescope::advise::sweep(&scenario, Axis::Grain, None, &mut |_| {}).unwrap_err();
+    let refusal = tilescope::advise::sweep(
+        &scenario.into(),
+        tilescope::index::OperationIndex(0),
+        Axis::Grain,
+        None,
+        &mut |_| {},
+    )
+    .unwrap_err();
     assert!(refusal.cause.contains("grid, which has no grain"));
 
     tab.set("tensor.mapping.kind", "cyclic");

@@ -1,6 +1,7 @@
 //! The store, driven as the page drives it.
 
 mod browser;
+mod calls;
 mod dims;
 mod editing;
 mod interleaving;

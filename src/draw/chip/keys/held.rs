@@ -217,7 +217,7 @@ fn lanes_at(program: &Program, step: StepNumber) -> Vec<VarId> {
     if step > StepNumber::START {
         lanes[0] = program.operand().var;
     }
-    for step in &program.steps[..step.0] {
+    for step in program.steps_until(step) {
         // Every tile copies or casts the same lanes, so the first speaks for all.
         let Some(work) = step.action.works().next() else { continue };
         let copied = work.transfers.iter().flat_map(|transfer| &transfer.lanes).copied();

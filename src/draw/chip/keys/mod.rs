@@ -97,7 +97,7 @@ fn key_token(
         _ => "",
     };
     let tip = format!("key{}{fate}", key.contents.suffix());
-    sheet.hit(rect, tip, Some(Jump { step: None, selection: key.selection }));
+    sheet.hit(rect, tip, Some(Jump { selection: key.selection, ..Jump::default() }));
     shapes
 }
 

@@ -39,7 +39,7 @@ pub fn draw(
             Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
                 exchange::leaving(sheet.theme, grid.layout.target, routes)
             }
-            Goal::Fold(_) => exchange::gathering(sheet.theme, routes),
+            Goal::Fold(_) | Goal::Several(_) => exchange::gathering(sheet.theme, routes),
             Goal::Ranking(_) => exchange::trading(sheet.theme, routes),
         },
         (None, None, Some(cost)) => {

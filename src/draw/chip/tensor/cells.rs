@@ -32,7 +32,8 @@ pub fn draw(
     let elements: Vec<_> = in_view.map(|(row, column)| row * table.columns + column).collect();
     let is_pending = table.is_pending(subject);
     let lanes = lanes(subject, table);
-    let in_lane = |lane: usize, element| lanes.get(lane).map(|values| values.at(element));
+    let in_lane =
+        |lane: usize, element| lanes.get(lane).map(|values| values.at(table.first.0 + element));
     let contents: Vec<_> = elements
         .iter()
         .map(|&element| Contents { value: in_lane(0, element), carried: in_lane(1, element) })

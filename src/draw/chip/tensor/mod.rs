@@ -95,7 +95,17 @@ pub fn draw(
         let pane = sheet.pane(id, rect, most_zoom);
         blend = sheet.in_pane(pane, |sheet| draw_elements(sheet, subject, table, &pane));
     }
-    sheet.heading(&mut heading, name, &remarks(subject, table, blend.as_ref()));
+    let workload = &subject.study.workload;
+    let name = match table.side {
+        Side::Input if !workload.is_single() => {
+            format!(
+                "{name} {}",
+                workload.tensor_label(workload.entry(subject.member.operation).tensor)
+            )
+        }
+        _ => name.to_owned(),
+    };
+    sheet.heading(&mut heading, &name, &remarks(subject, table, blend.as_ref()));
     let blend = blend.filter(|blend| blend.is_too_fine)?;
     Some(Key::Hatch(blend.colours[0], "tiles take turns too finely to draw".into()))
 }
@@ -126,7 +136,7 @@ fn draw_elements(
     table: &Table,
     pane: &Pane,
 ) -> Option<Blend> {
-    let of = GridOf::Elements(table.side);
+    let of = GridOf::Elements { side: table.side, first: table.first };
     sheet.layer.grid = Some(Grid { rows: table.rows, columns: table.columns, of });
     let rows = pane.visible_rows(table.rows);
     let columns = pane.visible_columns(table.columns);
@@ -176,7 +186,12 @@ fn draw_blend(
         (&subject.study.simulation, table.side, table.is_pending(subject))
     {
         const MOST_SEARCHED: usize = 1 << 18;
-        let values = simulation.outputs[0].iter().take(MOST_SEARCHED).enumerate();
+        let values = simulation.outputs[0]
+            .iter()
+            .skip(table.first.0)
+            .take(table.port.elements())
+            .take(MOST_SEARCHED)
+            .enumerate();
         for (element, _) in values.filter(|(_, value)| !value.is_finite()) {
             if let Some(place) = blend.place_of(table, element) {
                 samples[place] = theme.danger;
@@ -216,7 +231,10 @@ fn elements_on(table: &Table, tile: Tile) -> Vec<usize> {
 pub fn lit_elements<'a>(subject: &'a Subject, side: Side) -> Option<Cow<'a, [usize]>> {
     match (&*subject.focus, &subject.study.program.goal) {
         (Focus::Value { elements: [inputs, outputs], .. }, _) => {
-            Some(Cow::from(if side == Side::Input { inputs } else { outputs }))
+            let of_group = if side == Side::Input { inputs } else { outputs };
+            let own = subject.member.section(side).range();
+            let within = of_group.iter().filter(|element| own.contains(element));
+            Some(within.map(|element| element - own.start).collect())
         }
         (Focus::Key(journey), Goal::Ranking(ranking)) => Some(match (side, journey.fate) {
             (Side::Input, _) => {

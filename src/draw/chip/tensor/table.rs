@@ -1,9 +1,10 @@
 //! A tensor read as a table, and what its two axes stand for.
 
+use crate::draw::Subject;
+use crate::index::SeenIndex;
 use crate::layout::shape;
-use crate::program::{Goal, Port};
-use crate::scenario::Side;
-use crate::study::Study;
+use crate::program::{Goal, Port, Section};
+use crate::scenario::{Dim, Side};
 use crate::words;
 use itertools::Itertools;
 use std::ops::Range;
@@ -12,6 +13,8 @@ use std::ops::Range;
 pub struct Table<'a> {
     pub side: Side,
     pub port: &'a Port,
+    /// Where its elements begin among those of its group.
+    pub first: SeenIndex,
     pub rows: usize,
     pub columns: usize,
     /// The first dimension that runs across.
@@ -41,11 +44,11 @@ impl Fate {
 
 impl<'a> Table<'a> {
     /// It is cut between reduced and kept dimensions if that can be done, and else where it is squarest.
-    pub fn of(study: &'a Study, side: Side) -> Self {
-        let program = &study.program;
-        let port = if side == Side::Input { &program.inputs[0] } else { &program.outputs[0] };
+    pub fn of(subject: &'a Subject, side: Side) -> Self {
+        let program = &subject.study.program;
+        let Section { alone: port, first } = subject.member.section(side);
         let sizes = &port.shape;
-        let fates = if side == Side::Input { fates(study, sizes.len()) } else { Vec::new() };
+        let fates = if side == Side::Input { fates(subject, sizes.len()) } else { Vec::new() };
         let badness = |&cut: &usize| {
             let is_mixed = fates.len() > cut
                 && !(fates[..cut].iter().all_equal() && fates[cut..].iter().all_equal());
@@ -54,10 +57,18 @@ impl<'a> Table<'a> {
         let cut = match program.goal {
             // A ranked dimension that is not the last runs down, with any before it.
             Goal::Ranking(ranking) => (ranking.dim + 1).min(sizes.len() - 1),
-            Goal::Fold(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
+            Goal::Fold(_) | Goal::Several(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
         };
         let rows = shape::elements(&sizes[..cut]);
-        Self { side, port, rows, columns: shape::elements(&sizes[cut..]), cut, fates }
+        Self {
+            side,
+            port,
+            first: *first,
+            rows,
+            columns: shape::elements(&sizes[cut..]),
+            cut,
+            fates,
+        }
     }
 
     /// A line for each axis that has a dimension, from the fullest form to the shortest.
@@ -87,14 +98,15 @@ impl<'a> Table<'a> {
     }
 }
 
-fn fates(study: &Study, rank: usize) -> Vec<Fate> {
-    let fate = |dim: usize| match (&study.program.goal, &study.scenario.reduce) {
+fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
+    let reduce = study.workload.entry(member.operation).settings.reduce();
+    let fate = |dim: usize| match (&study.program.goal, reduce) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,
-        (Goal::Fold(_), Some(reduce)) if reduce.reduced_dims().contains(&dim) => Fate::Reduced,
+        (_, Some(reduce)) if Dim::indices(&reduce.dims, rank).contains(&dim) => Fate::Reduced,
         // A convolution's partials are summed over their first dimension.
-        (Goal::Fold(_), None) if dim == 0 => Fate::Reduced,
-        (Goal::Fold(_), _) => Fate::Kept,
+        (_, None) if dim == 0 => Fate::Reduced,
+        _ => Fate::Kept,
     };
     (0..rank).map(fate).collect()
 }

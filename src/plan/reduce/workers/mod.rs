@@ -1,4 +1,4 @@
-//! Dividing one tile's reductions among its six workers, in one compute set or two.
+//! Dividing one tile's reductions among its workers, in one compute set or two.
 //!
 //! Each [`Scheme`](crate::program::Scheme) takes the reductions that suit it, and leaves the rest
 //! to the next. `by_shape` has those that go by how the columns lie, and `by_cost` the others.
@@ -8,7 +8,6 @@ mod by_shape;
 
 use super::reduction::Reduction;
 use super::vertices::{Pass, StageWork, require_vertex};
-use crate::ipu::WORKERS;
 use crate::layout::Span;
 use crate::problem::Result;
 use crate::program::{Kernel, TileBuilder};
@@ -21,7 +20,7 @@ pub fn divide(work: &StageWork, builder: &mut TileBuilder, all: Vec<Reduction>) 
         return require_vertex(work.kernel).and(Err(problem));
     }
     let list_limit = builder.target.chip.largest_count();
-    let mut division = Division { work, builder, free_workers: WORKERS };
+    let mut division = Division { work, builder, free_workers: work.workers };
 
     let rest = division.split_by_column(all)?;
     let rest = division.split_repeated_runs(rest)?;

@@ -1,0 +1,76 @@
+//! The values that go into all of a workload's operations.
+
+use super::{Dataset, Inputs, Numbers, Values};
+use crate::index::{OperationIndex, TensorIndex};
+use crate::problem::{Problem, Result};
+use crate::scenario::limits::TooLarge;
+use crate::scenario::{Settings, Workload};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// The values of those tensors that have them in a file or a sample.
+pub type Files = BTreeMap<TensorIndex, Rc<Dataset>>;
+
+impl Workload {
+    /// The limit on simulating values that the shapes alone put it past, if any. Every operation's
+    /// values are held at once, so each limit is on all the operations of its kind together.
+    pub fn too_large(&self) -> Option<TooLarge> {
+        let mut by_limit = BTreeMap::<usize, usize>::new();
+        for (operation, _) in self.entries() {
+            let scenario = self.scenario_to_plan(operation);
+            let total = by_limit.entry(scenario.simulation_limit()).or_default();
+            *total = total.saturating_add(scenario.simulated_elements());
+        }
+        let (limit, elements) = by_limit.into_iter().find(|(limit, elements)| elements > limit)?;
+        Some(TooLarge::Elements { elements, limit })
+    }
+
+    /// A reason for having no values, as a refusal beside the shape if there is only one.
+    pub fn lack_of_room(&self, why: TooLarge) -> Problem {
+        match self.tensors[..] {
+            [_] => Problem::at("shape", why.to_string()).under(&self.tensor_path(TensorIndex(0))),
+            _ => Problem::new(why.to_string()),
+        }
+    }
+
+    /// One for each operation. A tensor has the same values wherever it is read: if they are
+    /// seeded, those that suit the first operation on it.
+    pub fn inputs(&self, mut files: Files) -> Result<Vec<Inputs>> {
+        let mut all = Vec::new();
+        for (operation, entry) in self.entries() {
+            let file = files.get(&entry.tensor);
+            let scenario = match file {
+                Some(_) => self.scenario_to_plan(operation),
+                None => self.scenario(operation),
+            };
+            let inputs = scenario.inputs(file.map(Rc::as_ref));
+            let inputs = inputs.map_err(|problem| self.blame(operation, problem))?;
+            let numbers = Numbers::Typed(inputs.tensors[0].clone());
+            let shape = scenario.tensor().shape.clone();
+            files.insert(entry.tensor, Rc::new(Dataset { shape, numbers }));
+            all.push(inputs);
+        }
+        Ok(all)
+    }
+
+    pub fn is_ranking(&self, operation: OperationIndex) -> bool {
+        matches!(self.entry(operation).settings, Settings::TopK(_))
+    }
+}
+
+impl Inputs {
+    /// The values of reductions that have merged: each tensor's, member after member.
+    pub fn end_to_end(mut members: Vec<Self>) -> Self {
+        if members.len() == 1 {
+            return members.remove(0);
+        }
+        let join = |lane: usize| {
+            let words = members.iter().map(|member| member.tensors[lane].words.as_slice());
+            Values::new(members[0].tensors[lane].element, words.collect::<Vec<_>>().concat())
+        };
+        Self {
+            tensors: (0..members[0].tensors.len()).map(join).collect(),
+            notices: members.into_iter().flat_map(|member| member.notices).collect(),
+        }
+    }
+}

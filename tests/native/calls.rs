@@ -1,0 +1,336 @@
+//! `reduceMany`, and several calls on named tensors.
+
+use crate::generate::{for_all, workload};
+use crate::pictures::{assert_readable, exported};
+use crate::support::{example, fixture, json_lines, planned, simulated};
+use itertools::Itertools;
+use json::{Value, json};
+use tilescope::advise::findings;
+use tilescope::check::{Mistake, check};
+use tilescope::cost::{Part, START};
+use tilescope::draw::{ViewKind, ViewState};
+use tilescope::engine::Format;
+use tilescope::explain::{self, Starved};
+use tilescope::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
+use tilescope::ipu::{Bytes, Cycles, Tile};
+use tilescope::program::{Difference, Goal, Schedule, VariableName};
+use tilescope::scenario::{Workload, limits};
+use tilescope::study::{Focus, Selection, Study};
+
+fn on(tiles: usize, mut rest: Value) -> Value {
+    rest["version"] = 1.into();
+    rest["target"] = json!({"tiles": tiles});
+    rest
+}
+
+fn schedule(study: &Study) -> &Schedule {
+    study.program.schedule().unwrap()
+}
+
+fn result(study: &Study, operation: usize) -> Vec<f64> {
+    study.outcomes(OperationIndex(operation)).remove(0).values.unwrap().iter().collect()
+}
+
+fn refusal(scenario: Value) -> String {
+    Workload::parse(&scenario.to_string()).and_then(Study::plan).err().unwrap().to_string()
+}
+
+fn one_by_one(study: &Study) -> Study {
+    Study::plan(study.workload.one_by_one()).unwrap()
+}
+
+#[test]
+fn merged_reductions_keep_their_own_results() {
+    let rows = json!({"kind": "grid", "split": [2, 1]});
+    let transposed = json!({"stored_shape": [3, 2], "shuffle": [1, 0]});
+    let study = simulated(planned(&on(
+        2,
+        json!({"reduce_many": [
+            {"input": {"shape": [2, 2], "data": [1, 2, 10, 20], "mapping": rows}, "dims": [0]},
+            {"input": {"shape": [2], "data": [5, 7]}, "dims": [0], "op": "max"},
+            {"input": {"shape": [2, 3], "data": [1, 2, 3, 100, 200, 300], "view": transposed}, "dims": [0]},
+        ]}),
+    )));
+    assert_eq!(study.groups.iter().map(|it| it.program.members.len()).collect_vec(), [2, 1]);
+    assert_eq!(result(&study, 0), [11.0, 22.0]);
+    assert_eq!(result(&study, 1), [7.0]);
+    assert_eq!(result(&study, 2), [101.0, 202.0, 303.0]);
+    assert_eq!(
+        schedule(&study).nearest_miss(GroupIndex(0)),
+        Some((GroupIndex(1), vec![Difference::Op]))
+    );
+
+    // The last output of the merged group is traced to the third tensor alone.
+    let part = study.part(OperationIndex(2));
+    let Focus::Value { elements: [inputs, _], .. } =
+        &*part.focus(Some(Selection::Output(SeenIndex(4))))
+    else {
+        panic!("it is not traced")
+    };
+    let name = |&input: &usize| {
+        explain::element_name(part, tilescope::scenario::Side::Input, SeenIndex(input))
+    };
+    assert_eq!(inputs.iter().map(name).collect_vec(), ["tensor 3[0, 2]", "tensor 3[1, 2]"]);
+}
+
+#[test]
+fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
+    for_all(150, workload(), |scenario| {
+        let study = simulated(planned(&scenario));
+        assert_eq!(check(&study.program), Ok(()));
+        let separate = simulated(one_by_one(&study));
+        for (operation, _) in study.workload.entries() {
+            let [together, alone] = [&study, &separate].map(|it| {
+                let outputs = it.member(operation).output.range();
+                it.part(operation).reference(0).unwrap()[0][outputs].to_vec()
+            });
+            for (&a, &b) in together.iter().zip_eq(&alone) {
+                assert!(
+                    a == b || (a - b).abs() <= 1e-6 * b.abs() || (a.is_nan() && b.is_nan()),
+                    "{a} for {b}"
+                );
+            }
+        }
+        for part in study.parts().iter().filter(|part| part.overflow().is_none()) {
+            assert!(
+                part.error().unwrap().relative() < 0.05 || part.error().unwrap().absolute < 0.05
+            );
+        }
+    });
+}
+
+#[test]
+fn the_whole_holds_exactly_its_groups_work() {
+    for_all(100, workload(), |scenario| {
+        let study = planned(&scenario);
+        for (number, step) in study.program.numbered_steps() {
+            let own_steps = || study.groups.iter().filter_map(|part| part.program.step(number));
+            let vertices = |step: &tilescope::program::Step| {
+                step.action.works().map(|work| work.vertices.len()).sum::<usize>()
+            };
+            assert_eq!(vertices(step), own_steps().map(vertices).sum::<usize>());
+            let own_costs = || study.groups.iter().filter_map(|part| part.cost.step(number));
+            let cost = study.cost.step(number).unwrap();
+            assert_eq!(cost.traffic.total, own_costs().map(|own| own.traffic.total).sum::<Bytes>());
+            assert!(own_costs().all(|own| own.cycles() <= cost.cycles()));
+            assert!(explain::narrate(&study, number).what.ends_with('.'));
+        }
+        let peak = |tile: Tile| {
+            let held = |step| study.cost.footprint.at(&study.program, step)[tile.index()];
+            StepNumber::each(StepNumber::START..study.last_step() + 1).map(held).max().unwrap()
+        };
+        assert_eq!(study.cost.footprint.worst.bytes, peak(study.cost.footprint.worst.tile));
+        assert_eq!(
+            Workload::parse(&study.workload.to_readable_json()).unwrap().to_json(),
+            study.workload.to_json()
+        );
+    });
+}
+
+#[test]
+fn the_checker_finds_a_step_that_the_schedule_leaves_out() {
+    let mut program = tilescope::program::Program::clone(&planned(&example("max-and-sum")).program);
+    let mut broken = program.schedule().unwrap().clone();
+    broken.steps[1].groups = vec![GroupIndex(1)];
+    program.goal = Goal::Several(broken.into());
+    assert_eq!(check(&program).unwrap_err().mistake, Mistake::Misplaced(GroupIndex(0)));
+}
+
+#[test]
+fn calls_pay_one_start_up_and_otherwise_cost_what_they_do_alone() {
+    let x = json!({"shape": [64, 48], "type": "half", "mapping": {"kind": "linear"}});
+    let calls = json!([
+        {"reduce": {"input": "x", "dims": [0]}},
+        {"top_k": {"keys": "x", "k": 3, "carry": "indices"}},
+        {"conv_reduce": {"partials": "x"}},
+    ]);
+    let study = simulated(planned(&on(16, json!({"tensors": {"x": x}, "calls": calls}))));
+    let alone =
+        |(operation, _)| simulated(Study::plan(study.workload.scenario(operation)).unwrap());
+    let each = study.workload.entries().map(alone).collect_vec();
+    let net: Cycles = each.iter().map(|it| it.cost.cycles().beyond(START)).sum();
+    assert_eq!(study.cost.cycles(), START + net);
+    assert_eq!(
+        study.program.steps.len(),
+        each.iter().map(|it| it.program.steps.len()).sum::<usize>()
+    );
+
+    // Every call reads the same values, so the two sums agree, and the top key is its row's largest.
+    assert_eq!(result(&study, 0), result(&study, 2));
+    let keys = &study.groups[0].simulation.as_ref().unwrap().inputs[0];
+    assert_eq!(result(&study, 1)[0], keys.iter().take(48).fold(f64::MIN, f64::max));
+}
+
+#[test]
+fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
+    let held = |freed: bool, part: Part, step: fn(&Study) -> StepNumber| {
+        let tensors = json!({"x": {"shape": [10, 100], "freed": freed}, "y": {"shape": [50]}, "unread": {"shape": [7]}});
+        let sum = |name, dim| json!({"reduce": {"input": name, "dims": [dim]}});
+        let calls = json!([sum("x", 0), sum("x", 1), sum("y", 0)]);
+        let study = planned(&on(1, json!({"tensors": tensors, "calls": calls})));
+        let parts = study.cost.footprint.breakdown(&study.program, Tile::new(0), step(&study));
+        parts.into_iter().find(|own| own.0 == part).unwrap().1.0
+    };
+    assert_eq!(held(false, Part::Inputs, |_| StepNumber::START), 4 * (1000 + 50 + 7));
+    assert_eq!(held(false, Part::Inputs, Study::last_step), 4 * (1000 + 50 + 7));
+    assert_eq!(
+        held(true, Part::Inputs, |it| it.groups[1].program.all_steps().start),
+        4 * (1000 + 50 + 7)
+    );
+    assert_eq!(held(true, Part::Inputs, Study::last_step), 4 * (50 + 7));
+    assert_eq!(held(false, Part::Outputs, Study::last_step), 4 * (100 + 10 + 1));
+}
+
+#[test]
+fn berts_norms_share_compute_sets_and_starve_the_largest_matrices() {
+    let study = planned(&example("bert-norms"));
+    assert_eq!(schedule(&study).compute_sets(), 4);
+    assert_eq!(schedule(&one_by_one(&study)).compute_sets(), 44);
+    let starved = Starved::worst(&study).unwrap();
+    assert_eq!((starved.group.values, starved.group.workers), (2 * 768 * 3072, 1));
+    assert_eq!((starved.favoured.values, starved.favoured.workers), (9 * 768, 4));
+    let finding = findings(&study).into_iter().find(|it| it.kind == "few workers").unwrap();
+    assert!(
+        finding.text.contains("w_up, w_down) has 1 worker per tile for 4,718,592 values"),
+        "{}",
+        finding.text
+    );
+    assert_eq!(Starved::worst(&planned(&example("mean-and-square"))), None);
+}
+
+#[test]
+fn faults_of_reduce_many_give_the_right_values_and_a_caveat() {
+    let mut cases = json_lines(&fixture("faults/reduce_many.jsonl"));
+    let empty = cases.pop().unwrap();
+    assert!(refusal(empty["scenario"].clone()).starts_with("reduce_many: the list is empty"));
+    for (case, cause) in cases.iter().zip_eq(["writes 3 types", "unset number", "16-bit field"]) {
+        let study = simulated(planned(&case["scenario"]));
+        assert_eq!(check(&study.program), Ok(()));
+        assert!(
+            study.parts().iter().all(|part| part.error().unwrap().relative() < 2e-3),
+            "{}",
+            case["name"]
+        );
+        let caveats = explain::caveats(&study.program);
+        assert!(matches!(&caveats[..], [only] if only.contains(cause)), "{caveats:?}");
+    }
+}
+
+#[test]
+fn mistakes_name_their_cause_and_place() {
+    let tensors = json!({"x": {"shape": [4, 4]}});
+    let sum = json!({"input": "x", "dims": [0]});
+    let with = |key: &str, value: Value| {
+        let mut changed = sum.clone();
+        changed[key] = value;
+        changed
+    };
+    let calls = |calls: Value| refusal(on(4, json!({"tensors": tensors, "calls": calls})));
+    let beside_sum = |other: Value| calls(json!([{"reduce": sum}, {"reduce_many": [sum, other]}]));
+    let all = [
+        calls(json!([])),
+        calls(json!([{}])),
+        calls(json!([{"reduce": sum, "top_k": {"keys": "x"}}])),
+        calls(
+            json!([{"reduce": with("output", json!("y"))}, {"reduce": with("input", json!("y"))}]),
+        ),
+        calls(json!([{"reduce": sum}, {"top_k": {"keys": "calls[0]"}}])),
+        calls(vec![json!({"reduce": sum}); limits::OPERATIONS + 1].into()),
+        beside_sum(with("output_mapping", json!({"kind": "linear"}))),
+        beside_sum(with("in_vertex_type", json!("half"))),
+        beside_sum(with("dims", json!([2]))),
+        beside_sum(with("op", json!("logical_or"))),
+        beside_sum(with("input", json!({"shape": [4], "mapping": {"kind": "single", "tile": 9}}))),
+        beside_sum(with("input", json!(0))),
+        refusal(on(4, json!({"tensors": {"x": {"shape": [2], "data": [1]}}, "reduce": sum}))),
+        refusal(on(4, json!({"tensors": tensors, "reduce": sum, "calls": [{"reduce": sum}]}))),
+        Workload::parse(r#"{"version":1,"tensors":{"x":{"shape":[1]},"x":{"shape":[2]}}}"#)
+            .unwrap_err()
+            .to_string(),
+    ];
+    insta::assert_snapshot!(all.join("\n"));
+}
+
+#[test]
+fn every_view_of_every_group_is_readable() {
+    let views = [
+        ViewKind::Groups,
+        ViewKind::Partials,
+        ViewKind::Chip,
+        ViewKind::Network,
+        ViewKind::Timeline,
+        ViewKind::Charts,
+        ViewKind::Dataflow,
+    ];
+    let check = |name: &str, study: Study, views: &[ViewKind]| {
+        let operations = [0, study.workload.operation_count() - 1].map(OperationIndex);
+        for (&view, operation) in views.iter().cartesian_product(operations) {
+            assert_readable(name, &study, &ViewState { view, operation, ..ViewState::default() });
+        }
+    };
+    for name in ["mean-and-square", "bert-norms", "norm-and-bias", "max-and-sum"] {
+        check(name, planned(&example(name)), &views[..1]);
+    }
+    check("separate norms", one_by_one(&planned(&example("bert-norms"))), &views[..1]);
+    for_all(12, workload(), |scenario| {
+        check("a seeded plan", simulated(planned(&scenario)), &views)
+    });
+}
+
+#[test]
+fn exports_cover_every_call_and_keep_names_as_text() {
+    let name = "a\"<b>\\";
+    let study = simulated(planned(&on(
+        2,
+        json!({
+            "tensors": {name: {"shape": [4, 4]}},
+            "calls": [
+                {"reduce_many": [{"input": name, "dims": [0], "op": "mean"}, {"input": {"shape": [4]}, "dims": [0], "output_type": "half"}]},
+                {"top_k": {"keys": name, "k": 2, "carry": "indices"}},
+            ],
+        }),
+    )));
+    assert!(
+        exported(&study, Format::Svg).contains("a&quot;&lt;b&gt;")
+            || exported(&study, Format::Svg).contains("a\"&lt;b&gt;")
+    );
+    let plan: Value = json::from_str(&exported(&study, Format::Json)).unwrap();
+    assert_eq!(plan["groups"].as_array().unwrap().len(), 3);
+    let shapes = |outputs: &Value| {
+        outputs.as_array().unwrap().iter().map(|it| it["shape"].clone()).collect::<Value>()
+    };
+    assert_eq!(shapes(&plan["outputs"]), json!([[4], [], [4, 2]]));
+    let results = tilescope::export::result_json(&study).unwrap();
+    assert_eq!(shapes(&results["outputs"]), json!([[4], [], [4, 2]]));
+    assert_eq!(results["outputs"][2]["carried"]["type"], "unsigned");
+    assert_eq!(exported(&study, Format::Dot).matches("subgraph cluster_group").count(), 3 + 2);
+    insta::assert_snapshot!(exported(&study, Format::Cpp));
+}
+
+#[test]
+fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
+    let copy_to = json!({"view": {"stored_shape": [2, 4, 4], "shuffle": [1, 0, 2]}, "mapping": {"kind": "grid", "split": [2, 1, 1]}});
+    let x = json!({"shape": [4, 8], "data": (0..32).collect_vec(), "copy_to": copy_to,
+        "mapping": {"kind": "grid", "split": [4, 1]}});
+    let study = simulated(planned(&on(
+        4,
+        json!({"tensors": {"x": x}, "calls": [
+            {"reduce_many": [{"input": "x", "dims": [0], "op": "max"}, {"input": "x", "dims": [0]}]},
+            {"reduce": {"input": "x", "dims": [1], "op": "min"}},
+        ]}),
+    )));
+    assert_eq!(check(&study.program), Ok(()));
+    assert_eq!(result(&study, 0), (24..32).map(f64::from).collect_vec());
+    assert_eq!(result(&study, 1), (0..8).map(|column| f64::from(48 + 4 * column)).collect_vec());
+    assert_eq!(result(&study, 2), [0.0, 8.0, 16.0, 24.0]);
+
+    let whole = &study.program;
+    let copies = whole.variables.iter().filter(|it| it.name == VariableName::Copy).collect_vec();
+    assert_eq!(copies.len(), 1);
+    assert!(copies[0].live.contains(&schedule(&study).calls[1].steps.start));
+    assert_eq!(tilescope::export::cpp(&study).matches("program::Copy").count(), 1);
+
+    let plain = json!({"shape": [4, 8]});
+    let partly = json!({"reduce_many": [{"input": x, "dims": [0]}, {"input": plain, "dims": [0]}]});
+    assert!(refusal(on(4, partly)).starts_with("reduce_many[1].input: merges with"));
+}
