@@ -1,4 +1,4 @@
-// Needs <iostream>, <stdexcept>, your graph, and a tensor t.
+// Needs <iostream>, <stdexcept>, <string>, your graph, and a tensor t.
 if (t.containsAliases())
   throw std::runtime_error("regions cannot describe aliases");
 const auto flat = t.flatten();
@@ -8,9 +8,11 @@ const auto ipus = graph.getTarget().getNumIPUs();
 std::string type = t.elementType().toString();
 if (t.elementType() == poplar::UNSIGNED_INT)
   type = "unsigned";
+// The dimensions to reduce: the last, or none of a scalar.
+const auto dims = t.rank() > 0 ? std::to_string(t.rank() - 1) : "";
 std::cout << R"({"version":1,"target":{"chip":")" << (mk1 ? "mk1" : "mk2")
           << R"(","ipus":)" << ipus << R"(,"tiles":)" << mapping.size() / ipus
-          << R"(},"reduce":{"dims":[)" << t.rank() - 1 // The ones to reduce.
+          << R"(},"reduce":{"dims":[)" << dims
           << R"(],"input":{"type":")" << type
           << R"(","shape":[)";
 for (const auto size : t.shape())
