@@ -25,7 +25,7 @@ const COMMON_HEADERS: &str = "\
 #include <poputil/TileMapping.hpp>";
 
 const CONV_HEADERS: &str = "
-// These are private to PopLibs, in lib/poplin, and need its own include paths.
+// These are private to PopLibs, in lib/poplin, and need its own include paths and C++17.
 #include \"ConvOptions.hpp\"
 #include \"ConvReduce.hpp\"";
 
@@ -72,7 +72,9 @@ pub fn cpp(study: &Study) -> String {
     format!(
         "\
 {title}// {description}
-// Written by tilescope, and not compiled against the SDK. The graph needs {size} and its codelets added.
+// Written by tilescope, and never linked or run. Exports like this one passed g++ 12's syntax check
+// against PopLibs 3.4's headers and stand-ins for Poplar's.
+// The graph needs {size} and its codelets added.
 
 {COMMON_HEADERS}
 {headers}
