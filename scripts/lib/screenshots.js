@@ -90,7 +90,8 @@ test("manual", async ({ browser }) => {
     },
     async compare(app) {
       await app.example("Softmax sum");
-      await app.click("Advice", "Find a better mapping", "Apply", "Show before and after", "Timeline");
+      await app.takeBest(/^Layouts/);
+      await app.click("Show before and after", "Timeline");
     },
   };
   for (const [name, reach] of Object.entries(pictures)) {

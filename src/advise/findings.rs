@@ -1,5 +1,6 @@
 //! Plain sentences about where the cycles go.
 
+use super::network::{cliff, idle_rounds, top_one};
 use crate::cost::{StepCost, Verdict};
 use crate::explain::{self, Jump, Text, text};
 use crate::index::{StageIndex, StepNumber};
@@ -40,8 +41,8 @@ pub fn findings(study: &Study) -> Vec<Finding> {
         !study.workload.calls[position.call.0].is_many
     };
     for part in study.parts().iter().filter(is_whole_call) {
-        for finding in [extra_stages, casts, stable_order].into_iter().filter_map(|rule| rule(part))
-        {
+        let rules = [extra_stages, casts, stable_order, cliff, idle_rounds, top_one];
+        for finding in rules.into_iter().filter_map(|rule| rule(part)) {
             let culprit = finding.culprit.choosing(part.program.members[0].operation);
             costly.push(Finding {
                 text: explain::about_part(part, finding.text),

@@ -1,12 +1,12 @@
 //! Why a plan costs what it does, and what would cost less.
 
-mod candidates;
 mod crossing;
 mod findings;
+mod network;
 mod search;
 mod sweep;
 mod workers;
 
 pub use findings::{Finding, findings};
-pub use search::{Suggestion, search};
+pub use search::{Advice, Change, Changes, Freedom, News, Setting, Suggestion, search};
 pub use sweep::{Axis, Sweep, SweepPoint, sweep};

@@ -3,7 +3,7 @@
 use super::files::{self, is_standard, print};
 use super::session::Loaded;
 use super::{Command, Failure, Input, progress};
-use crate::advise::{Finding, Suggestion, findings, search};
+use crate::advise::Freedom;
 use crate::draw::{ViewKind, ViewState};
 use crate::engine::{self, Export, Exported, Format};
 use crate::explain::{self, Block};
@@ -16,7 +16,6 @@ use crate::scenario::examples::{self, Example};
 use crate::study::Study;
 use crate::words::{excerpt, printable};
 use itertools::Itertools;
-use json::{Value, json};
 use std::path::Path;
 
 type Outcome<T = ()> = Result<T, Failure>;
@@ -38,7 +37,11 @@ pub fn perform(command: Command) -> Outcome {
         Command::Export { input, format, output, view, step } => {
             input.write(&output, &export(&input, format, view, step.map(StepNumber))?)
         }
-        Command::Advise { input, json } => advise(&input, json),
+        Command::Advise { input, allow_different_result, json } => super::advise::advise(
+            &input,
+            Freedom { may_change_result: allow_different_result },
+            json,
+        ),
         Command::Example { name: None } => list_examples(),
         Command::Example { name: Some(name) } => print_example(&name),
         Command::Schema => print(format!("{:#}\n", crate::scenario::schema())),
@@ -128,7 +131,7 @@ fn prove(study: &Study) -> Outcome {
     Ok(())
 }
 
-fn heading(study: &Study) -> String {
+pub(super) fn heading(study: &Study) -> String {
     let mut lines = Vec::from_iter(study.workload.title.as_deref().map(printable));
     lines.push(study.workload.describe());
     lines.push(explain::headline(study));
@@ -183,67 +186,4 @@ fn result_text(study: &Study, operation: OperationIndex) -> String {
         text += &format!("\n{}", explain::rounding(part));
     }
     text
-}
-
-fn advise(input: &Input, json: bool) -> Outcome {
-    let Loaded { mut study, data, operation } = input.load()?;
-    // An overflow is a finding, and only a fold can have one.
-    let may_overflow =
-        |part: &Study| part.is_traceable() && matches!(part.program.goal, Goal::Fold(_));
-    if study.parts().iter().any(may_overflow) && study.too_large().is_none() {
-        study.simulate(data.clone(), &mut |_| {})?;
-    }
-    let found = findings(&study);
-    let scenario = export::with_data(&study.workload, &data).scenario(operation);
-    let suggestions = search(&scenario, &mut progress::reporter())?;
-    if json {
-        let advice = json!({
-            "cycles": study.cost.cycles(),
-            "findings": found.iter().map(finding_json).collect::<Value>(),
-            "suggestions": suggestions.iter().map(suggestion_json).collect::<Value>(),
-        });
-        return print(format!("{advice}\n"));
-    }
-    let found = list(found.iter().map(finding_line), "Nothing stands out.");
-    let better =
-        list(suggestions.iter().map(suggestion_line), "None was found that fits and is faster.");
-    print(format!("{}Findings\n{found}\nBetter mappings\n{better}", heading(&study)))
-}
-
-fn finding_json(finding: &Finding) -> Value {
-    json!({
-        "kind": finding.kind,
-        "text": *finding.text,
-        "cycles": finding.cycles,
-        "step": finding.culprit.step,
-    })
-}
-
-fn suggestion_json(suggestion: &Suggestion) -> Value {
-    json!({
-        "description": suggestion.description,
-        "scenario": json::from_str::<Value>(&suggestion.scenario).ok(),
-        "cycles": suggestion.cycles,
-        "cycles_with_copy": suggestion.cycles_with_copy,
-        "worst_tile_bytes": suggestion.worst_tile_bytes,
-    })
-}
-
-fn finding_line(finding: &Finding) -> String {
-    match finding.cycles {
-        Some(cycles) => format!("{} (≈{cycles} at stake)", finding.text),
-        None => finding.text.to_string(),
-    }
-}
-
-fn suggestion_line(suggestion: &Suggestion) -> String {
-    let Suggestion { description, cycles, cycles_with_copy, .. } = suggestion;
-    format!(
-        "{description}: ≈{cycles} if created that way, ≈{cycles_with_copy} if copied there first"
-    )
-}
-
-fn list(lines: impl Iterator<Item = String>, if_none: &str) -> String {
-    let list = lines.map(|line| format!("  - {line}\n")).join("");
-    if list.is_empty() { format!("  {if_none}\n") } else { list }
 }

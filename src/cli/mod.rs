@@ -1,5 +1,6 @@
 //! The `tilescope` command.
 
+mod advise;
 mod commands;
 mod files;
 mod progress;
@@ -70,10 +71,13 @@ enum Command {
         #[arg(long)]
         step: Option<usize>,
     },
-    /// Say where the cycles go, and search for a better mapping
+    /// Say where the cycles go, and search for a faster call or mapping
     Advise {
         #[command(flatten)]
         input: Input,
+        /// Also try half partials, an unstable top-k and other orders
+        #[arg(long)]
+        allow_different_result: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,

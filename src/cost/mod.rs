@@ -21,7 +21,7 @@ pub use traffic::{PairTraffic, Traffic, links};
 
 use crate::index::StepNumber;
 use crate::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
-use crate::program::{Action, Phase, Program, Step, StepReason};
+use crate::program::{Action, Program, Step, StepReason};
 use std::ops::Range;
 
 /// Fitted: entering the program and leaving it, paid once.
@@ -230,24 +230,11 @@ fn wire_cycles(bytes: Bytes) -> Cycles {
 
 /// What each tile adds to a step for parts of words. It is empty where that is not modelled.
 fn sub_word_cycles(program: &Program, step: &Step) -> Vec<u64> {
-    let Step { number, stage, reason, action } = step;
     let tiles = program.target.tiles;
-    if let Some(schedule) = program.schedule() {
-        // Only a group's own program knows whether it writes its output in this step.
-        let mut all = vec![0; tiles];
-        for (group, own_step) in schedule.parts_of(*number) {
-            let own = sub_word_cycles(group, own_step);
-            all.iter_mut().zip(own).for_each(|(total, more)| *total += more);
-        }
-        return all;
-    }
-    match (reason, program.stage(*stage).phase) {
-        (StepReason::CopyBetweenTiles, _) => relocation::slack_cycles(action, tiles).collect(),
-        (StepReason::Deliver, _) => sub_word::landing_cycles(action, tiles).collect(),
-        (StepReason::Run(_), Phase::LocalToOutput | Phase::Output) => {
-            let writing = |tile| sub_word::writing_cycles(action.vertex_stats_on(tile));
-            program.target.each_tile().map(writing).collect()
-        }
+    match step.reason {
+        StepReason::CopyBetweenTiles => relocation::slack_cycles(&step.action, tiles).collect(),
+        StepReason::Deliver => sub_word::landing_cycles(&step.action, tiles).collect(),
+        StepReason::Run(_) => sub_word::writing_cycles(program, step.number),
         _ => Vec::new(),
     }
 }

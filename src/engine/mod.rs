@@ -16,16 +16,14 @@ mod show;
 pub use exports::{Export, Exported, export};
 pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
-pub use protocol::{
-    Edit, Expected, FileId, Format, Offer, Opened, Reply, Request, Revision, Source,
-};
+pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
 
-use crate::advise::{self, Suggestion, Sweep};
+use crate::advise::{self, News, Sweep};
 use crate::draw::ViewState;
 use crate::import::File;
 use crate::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::problem::{Problem, Result};
-use crate::scenario::{Dataset, Files, Scenario, Workload};
+use crate::scenario::{Dataset, Files, Workload};
 use crate::study::Study;
 use data::DataCache;
 use show::{Company, Shown};
@@ -102,11 +100,12 @@ impl Engine {
             Request::Share { source, pinned, screen } => {
                 self.share(&source, pinned.as_ref(), &screen, caller)
             }
-            Request::Search(source) => {
-                let scenario = Workload::parse(&source.scenario)?.scenario(source.operation);
-                let found = advise::search(&scenario, &mut progress)?;
-                let offers = found.into_iter().map(|suggestion| offer(&scenario, suggestion));
-                offers.collect::<Result<_>>().map(Reply::Offers)
+            Request::Search(source, freedom) => {
+                let study = self.plan(&source, caller)?;
+                Ok(Reply::Advice(advise::search(&study, freedom, &mut |news| match news {
+                    News::Progress(fraction) => caller.send(Reply::Progress(fraction)),
+                    News::Found(advice) => caller.send(Reply::AdviceSoFar(advice.clone())),
+                })))
             }
             Request::Sweep { source, axis, around } => {
                 let workload = Workload::parse(&source.scenario)?;
@@ -235,10 +234,4 @@ fn is_slow_to_simulate(study: &Study) -> bool {
         program.inputs[0].elements() as u64 * passes
     };
     study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
-}
-
-fn offer(scenario: &Scenario, suggestion: Suggestion) -> Result<Offer> {
-    let Suggestion { description, cycles, cycles_with_copy, worst_tile_bytes, .. } = suggestion;
-    let patch = Patch::of_layout(scenario, &Scenario::parse(&suggestion.scenario)?);
-    Ok(Offer { description, patch, cycles, cycles_with_copy, worst_tile_bytes })
 }

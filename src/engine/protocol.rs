@@ -4,11 +4,11 @@
 //! never a changed copy of the scenario in hand, so one that comes late cannot undo an edit.
 
 use super::{Frame, Outline, Patch, Wanted};
-use crate::advise::{Axis, Sweep};
+use crate::advise::{Advice, Axis, Freedom, Sweep};
 use crate::draw::{Scene, ViewState};
 use crate::import::{Question, Reading, Remark};
 use crate::index::OperationIndex;
-use crate::ipu::{Bytes, Cycles, ElementType, Tile};
+use crate::ipu::{ElementType, Tile};
 use crate::named::named;
 use crate::problem::Problem;
 use crate::scenario::{Sample, Side, StorageOrder};
@@ -89,7 +89,7 @@ pub enum Request {
         /// What is on screen, as JSON.
         screen: String,
     },
-    Search(Source),
+    Search(Source, Freedom),
     Sweep {
         source: Source,
         axis: Axis,
@@ -197,7 +197,9 @@ pub enum Reply {
         fragment: String,
         data_left_out: bool,
     },
-    Offers(Vec<Offer>),
+    /// The suggestions that have been found so far. More will follow.
+    AdviceSoFar(Advice),
+    Advice(Advice),
     Swept(Sweep),
     /// What the checker found wrong with the plan, if anything.
     Checked(Option<String>),
@@ -205,7 +207,7 @@ pub enum Reply {
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Progress(_) | Self::Interim(..))
+        !matches!(self, Self::Progress(_) | Self::Interim(..) | Self::AdviceSoFar(_))
     }
 }
 
@@ -219,14 +221,4 @@ pub struct Opened {
     /// The same for its named tensors.
     pub named_data: BTreeMap<String, FileId>,
     pub data_left_out: bool,
-}
-
-/// A suggestion, as the change that it would make.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
-    pub description: String,
-    pub patch: Patch,
-    pub cycles: Cycles,
-    pub cycles_with_copy: Cycles,
-    pub worst_tile_bytes: Bytes,
 }

@@ -154,7 +154,7 @@ impl Program {
 
     /// Where the first input is taken to be once a step has run.
     pub fn input_at(&self, step: StepNumber) -> &Port {
-        if step == StepNumber::START { &self.inputs[0] } else { self.operand() }
+        if step < self.copy_steps().start { &self.inputs[0] } else { self.operand() }
     }
 
     /// The steps that make copies, which come before all others.

@@ -1,15 +1,20 @@
 //! Searches and sweeps. Each is about one revision, and an edit ends it.
 
 use super::{Alert, Lane, Store, SweepSetting};
-use crate::advise::{Axis, Sweep};
+use crate::advise::{Advice, Axis, Freedom, Sweep};
 use crate::draw::ViewKind;
-use crate::engine::{Offer, Reply, Request, SideTab};
+use crate::engine::{Reply, Request, SideTab};
 use crate::problem::Problem;
 use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Advisor {
-    pub offers: Option<Vec<Offer>>,
+    /// What the search has found, though it may still be running or have been cancelled.
+    pub advice: Option<Advice>,
+    /// The search ran to its end.
+    pub is_complete: bool,
+    /// It outlasts edits.
+    pub freedom: Freedom,
     pub sweep: Option<Rc<Sweep>>,
     /// What the worker was last asked was a sweep, not a search.
     pub is_sweeping: bool,
@@ -27,7 +32,21 @@ impl Store {
     pub(super) fn search(&mut self) {
         self.stop(Lane::Advice);
         self.advisor.is_sweeping = false;
-        self.ask(Lane::Advice, Request::Search(self.work.edition.source()));
+        self.advisor.advice = None;
+        self.advisor.is_complete = false;
+        self.ask(Lane::Advice, Request::Search(self.work.edition.source(), self.advisor.freedom));
+    }
+
+    pub fn is_searching(&self) -> bool {
+        !self.advisor.is_sweeping && self.job(Lane::Advice).is_some()
+    }
+
+    /// A search that has begun begins again, as its suggestions were for the other choice.
+    pub(super) fn toggle_different_result(&mut self) {
+        self.advisor.freedom.may_change_result ^= true;
+        if self.is_searching() || self.advisor.advice.is_some() {
+            self.search();
+        }
     }
 
     pub(super) fn start_sweep(&mut self, axis: Axis) {
@@ -63,7 +82,11 @@ impl Store {
 
     pub(super) fn hear_advice(&mut self, reply: Reply) {
         match reply {
-            Reply::Offers(offers) => self.advisor.offers = Some(offers),
+            Reply::AdviceSoFar(advice) => self.advisor.advice = Some(advice),
+            Reply::Advice(advice) => {
+                self.advisor.advice = Some(advice);
+                self.advisor.is_complete = true;
+            }
             Reply::Swept(sweep) => self.advisor.sweep = Some(Rc::new(sweep)),
             Reply::Refused(problem) => self.fail_advice(problem),
             _ => {}
@@ -81,16 +104,20 @@ impl Store {
 
     pub(super) fn forget_advice(&mut self) {
         self.stop(Lane::Advice);
-        self.advisor = Advisor::default();
+        self.advisor = Advisor { freedom: self.advisor.freedom, ..Advisor::default() };
         if let Some(setting) = &mut self.screen.sweep {
             setting.around = None;
         }
     }
 
+    /// An edit ends the advice, so a suggestion is always of the document as it stands.
     pub(super) fn apply_offer(&mut self, index: usize) {
-        let offers = self.advisor.offers.as_deref().unwrap_or_default();
-        let Some(patch) = offers.get(index).map(|offer| offer.patch.clone()) else { return };
-        self.change_layout(&patch, &self.work.edition.clone());
+        let suggestion = self.advisor.advice.iter().flat_map(Advice::all).nth(index);
+        let (Some(suggestion), Some(workload)) = (suggestion, self.document().workload()) else {
+            return;
+        };
+        let changed = suggestion.changes.applied_to(&workload).to_value();
+        self.change_for_comparison(|document| document.scenario = changed);
         self.screen.view.selection = None;
         self.reveal(SideTab::Advice);
     }

@@ -88,8 +88,11 @@ pub enum Message {
     DismissNotice,
 
     Search,
+    /// Whether a search may give up accuracy or order.
+    ToggleDifferentResult,
     Sweep(Axis),
     CancelAdvice,
+    /// Takes a suggestion, counted through the drop-in ones and then the others.
     ApplyOffer(usize),
 
     Heard {

@@ -225,6 +225,7 @@ impl Store {
             Message::DismissNotice => self.notice = None,
 
             Message::Search => self.search(),
+            Message::ToggleDifferentResult => self.toggle_different_result(),
             Message::Sweep(axis) => self.start_sweep(axis),
             Message::CancelAdvice => self.cancel_advice(),
             Message::ApplyOffer(index) => self.apply_offer(index),

@@ -240,11 +240,16 @@ impl Store {
         }
     }
 
-    /// Applies a patch, and remembers the layout that it replaces for Compare.
+    /// Applies a patch of the layout.
     pub(super) fn change_layout(&mut self, patch: &Patch, base: &Edition) {
+        self.change_for_comparison(|document| document.patch(patch, &base.document));
+    }
+
+    /// Makes an edit, and remembers what it replaces for Compare.
+    pub(super) fn change_for_comparison(&mut self, edit: impl FnOnce(&mut super::Document)) {
         let present = self.work.edition.clone();
         let before = self.history.before_new_layout().unwrap_or(&present).clone();
-        self.change(|document| document.patch(patch, &base.document));
+        self.change(edit);
         if self.work.edition.revision != present.revision {
             self.history.set_before_new_layout(before);
         }

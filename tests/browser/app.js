@@ -96,6 +96,15 @@ export class App {
     return (await download).path();
   }
 
+  /** Runs the search to its end, and applies the first suggestion of a list. @param {RegExp} list */
+  async takeBest(list) {
+    await this.tab("Advice");
+    await this.click("Find a better mapping");
+    await expect(this.page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0, { timeout: 90_000 });
+    await this.side.getByRole("list", { name: list }).getByRole("button", { name: "Apply" }).first().click();
+    await this.idle();
+  }
+
   async share() {
     await this.click("Share");
     const address = await this.field("Link").inputValue();

@@ -8,7 +8,8 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);
   await expect(app.side).toContainText("It is of the slow kind");
-  await app.click("Advice", "Find a better mapping", "Apply", "Show before and after");
+  await app.takeBest(/^Layouts/);
+  await app.click("Show before and after");
   await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
   await expect(app.side.getByRole("row", { name: /^≈ cycles/ })).toContainText(/-[78]\d%/);
   expect(readFileSync(await app.export("This comparison (SVG)"), "utf8")).toMatch(/3 stages[^]*2 stages/);
@@ -48,14 +49,6 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await app.tab("Points");
   await app.button("1,024").press("Enter");
   await expect(app.field("Tiles")).toHaveValue("1024");
-});
-
-test("a search can be cancelled", async ({ app, page }) => {
-  await app.example("Batch-norm statistics, NHWC");
-  await app.click("Advice", "Find a better mapping");
-  await expect(page.getByRole("progressbar", { name: "Searching" })).toBeVisible();
-  await app.click("Cancel");
-  await expect(app.button("Find a better mapping")).toBeVisible();
 });
 
 test("the tour explains each term, through a reduction and a sort", async ({ app, page }) => {

@@ -1,9 +1,8 @@
-//! Findings, the search and sweeps.
+//! Findings and sweeps.
 
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::advise::{Axis, findings, search, sweep};
-use tilescope::scenario::Scenario;
+use tilescope::advise::{Axis, findings, sweep};
 use tilescope::study::Study;
 
 fn kinds(study: &Study) -> Vec<String> {
@@ -66,34 +65,55 @@ fn the_memory_finding_counts_the_tiles_that_are_over() {
     assert!(text.contains("8 tiles"), "{text}");
 }
 
-fn assert_search_beats(mut scenario: Value, split: [usize; 2]) {
-    let present = planned(&scenario);
-    let suggestions = search(&present.scenario, &mut |_| {}).unwrap();
-    for suggestion in &suggestions {
-        let study = Study::plan(Scenario::parse(&suggestion.scenario).unwrap()).unwrap();
-        assert_eq!(
-            (study.cost.cycles(), study.cost.footprint.excess(&study.program)),
-            (suggestion.cycles, None)
-        );
-        assert!(
-            suggestion.cycles < present.cost.cycles()
-                && suggestion.cycles <= suggestion.cycles_with_copy
-        );
+fn top(k: usize, carry: &str) -> Value {
+    let top_k = json!({"keys": {"shape": [50257]}, "k": k, "carry": carry});
+    json!({"version": 1, "top_k": top_k})
+}
+
+fn stake(scenario: &Value, kind: &str) -> Option<u64> {
+    let found = findings(&planned(scenario)).into_iter().find(|finding| finding.kind == kind)?;
+    Some(found.cycles?.0)
+}
+
+#[test]
+fn a_k_past_a_power_of_two_is_priced_against_that_power() {
+    const KIND: &str = "k past a power of two";
+    let cycles = |k| planned(&top(k, "indices")).cost.cycles().0;
+    assert_eq!(stake(&top(32, "indices"), KIND), None);
+    for k in [33, 40] {
+        assert_eq!(stake(&top(k, "indices"), KIND), Some(cycles(k) - cycles(32)));
     }
-    assert!(suggestions.is_sorted_by_key(|suggestion| suggestion.cycles));
-    scenario["reduce"]["input"]["mapping"] = json!({"kind": "grid", "split": split});
-    assert!(suggestions[0].cycles <= planned(&scenario).cost.cycles());
+    assert!(finding(&top(40, "indices"), KIND).contains("runs of 64"));
 }
 
 #[test]
-fn the_search_beats_a_good_grid_for_softmax() {
-    assert_search_beats(example("softmax"), [4, 64]);
+fn the_last_rounds_of_one_row_are_nearly_idle() {
+    let study = planned(&top(40, "indices"));
+    let is_idle = |pairs| 10 * pairs < 6 * 1472;
+    let idle =
+        study.program.swaps().filter(|(_, swap)| is_idle(swap.round.arrangement.comparisons()));
+    let text = finding(&top(40, "indices"), "idle rounds");
+    assert!(
+        text.contains(&format!(": {} of {} rounds", idle.count(), study.program.swaps().count())),
+        "{text}"
+    );
+
+    let mut batch = top(40, "indices");
+    batch["top_k"]["keys"]["shape"] = json!([64, 4096]);
+    assert_eq!(stake(&batch, "idle rounds"), None);
 }
 
 #[test]
-fn the_search_beats_a_good_grid_for_a_bias_gradient() {
-    let reduce = json!({"input": {"shape": [512, 768], "type": "half"}, "dims": [0]});
-    assert_search_beats(json!({"version": 1, "reduce": reduce}), [1, 192]);
+fn the_top_1_is_set_against_a_max() {
+    let net = |scenario: &Value| {
+        let cost = planned(scenario).cost;
+        cost.cycles().0 - cost.start_up().0
+    };
+    let max =
+        json!({"version": 1, "reduce": {"input": {"shape": [50257]}, "dims": [0], "op": "max"}});
+    assert_eq!(stake(&top(1, "nothing"), "k of 1"), Some(net(&top(1, "nothing")) - net(&max)));
+    assert!(finding(&top(1, "indices"), "k of 1").ends_with("though not its index."));
+    assert_eq!(stake(&top(2, "nothing"), "k of 1"), None);
 }
 
 #[test]

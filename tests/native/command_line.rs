@@ -56,6 +56,15 @@ fn advise_offers_scenarios_that_plan_as_promised() {
     let best = &advice["suggestions"][0];
     assert_eq!(printed_json("plan - --json", &best["scenario"])["cycles"], best["cycles"]);
     assert_eq!(advice["findings"][0]["kind"], "avoidable stage");
+
+    let input = json!({"shape": [512, 768], "type": "half"});
+    let layer = json!({"version": 1, "reduce": {"input": input, "dims": [0]}});
+    let best = &printed_json("advise - --json", layer)["drop_in"][0];
+    let plan = printed_json("plan - --json", &best["scenario"]);
+    assert_eq!(
+        [&plan["cycles"], &plan["startup_cycles"]],
+        [&best["cycles"], &best["startup_cycles"]]
+    );
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, exported};
-use crate::support::{example, output, planned, simulated};
+use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
 use kurbo::Point;
 use std::collections::BTreeSet;
-use tilescope::advise::{Axis, findings, search, sweep};
+use tilescope::advise::{Axis, findings, sweep};
 use tilescope::check::check;
 use tilescope::draw::{Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::engine::Format;
@@ -132,10 +132,11 @@ fn sweeps_and_advice_count_tiles_per_ipu() {
     assert_eq!(swept.present, 2);
     assert_eq!(Axis::Tiles.set(&scenario, 8).unwrap().target().tiles, 16);
 
-    let suggestions = search(&scenario, &mut |_| {}).unwrap();
+    let present = planned(&on(example("two-stage"), 2, 2));
+    let suggestions = advised(&present).created;
     assert!(!suggestions.is_empty());
     for suggestion in suggestions {
-        let study = Study::plan(Scenario::parse(&suggestion.scenario).unwrap()).unwrap();
+        let study = taken(&present, &suggestion);
         assert_eq!(study.cost.cycles(), suggestion.cycles);
         assert!(study.program.target.tiles <= 4);
     }

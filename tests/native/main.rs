@@ -27,6 +27,7 @@ mod reductions;
 mod regions;
 mod scale;
 mod schema;
+mod search;
 mod sentences;
 mod store;
 mod support;

@@ -2,11 +2,10 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::exported;
-use crate::support::{example, on_one_tile, planned, simulated};
+use crate::support::{advised, example, on_one_tile, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashSet;
-use tilescope::advise::search;
 use tilescope::cost::{Footprint, Part, Shortage, Verdict};
 use tilescope::engine::Format;
 use tilescope::explain;
@@ -296,7 +295,7 @@ fn the_parts_add_up_to_the_totals_and_none_passes_the_peak() {
 #[test]
 fn advice_leaves_room_for_what_is_reserved() {
     let worst_suggested = |scenario: &Value| {
-        let suggestions = search(&planned(scenario).scenario, &mut |_| {}).unwrap();
+        let suggestions = advised(&planned(scenario)).created;
         suggestions.iter().map(|suggestion| suggestion.worst_tile_bytes).max()
     };
     let mut scenario = example("one-tile");

@@ -2,9 +2,8 @@
 
 use crate::facets::facets;
 use crate::generate::{for_all, reduction};
-use crate::support::{fixture, planned};
+use crate::support::{advised, fixture, planned, taken};
 use json::{Value, json};
-use tilescope::advise::search;
 use tilescope::export::cpp;
 use tilescope::plan::plan;
 use tilescope::scenario::Scenario;
@@ -127,11 +126,11 @@ fn bad_regions_are_refused_with_their_cause_and_place() {
 fn advice_replaces_regions_and_says_how_it_stores_the_tensor() {
     let regions: Vec<_> = (0..256).map(|at| [[at, at + 1]]).collect();
     let input = json!({"shape": [16, 16], "mapping": {"kind": "regions", "tiles": [regions]}});
-    let scenario = Scenario::parse(&summing(input).to_string()).unwrap();
-    let suggestions = search(&scenario, &mut |_| {}).unwrap();
+    let present = planned(&summing(input));
+    let suggestions = advised(&present).created;
     assert!(!suggestions.is_empty());
     for suggestion in suggestions {
-        let study = planned(&json::from_str(&suggestion.scenario).unwrap());
+        let study = taken(&present, &suggestion);
         assert!(!study.scenario.tensor().lists_regions());
         assert_eq!(study.cost.cycles(), suggestion.cycles);
         assert!(suggestion.cycles_with_copy > suggestion.cycles);

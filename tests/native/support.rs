@@ -2,6 +2,7 @@
 
 use json::{Value, json};
 use std::path::{Path, PathBuf};
+use tilescope::advise::{Advice, Freedom, Suggestion, search};
 use tilescope::import;
 use tilescope::scenario::examples::Example;
 use tilescope::scenario::{Held, Workload};
@@ -50,4 +51,13 @@ pub fn on_one_tile(operation: &str, settings: Value) -> Value {
 pub fn with_kernels(mut scenario: Value, kernels: &str) -> Value {
     scenario["target"]["kernels"] = kernels.into();
     scenario
+}
+
+pub fn advised(study: &Study) -> Advice {
+    search(study, Freedom::default(), &mut |_| {})
+}
+
+/// The plan of what a suggestion makes of a study's scenario.
+pub fn taken(study: &Study, suggestion: &Suggestion) -> Study {
+    planned(&suggestion.changes.applied_to(&study.workload).to_value())
 }

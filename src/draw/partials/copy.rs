@@ -18,6 +18,7 @@ use crate::program::{Fold, Program, Relocation, StepReason};
 use crate::study::{Focus, Selection};
 use crate::words::plural;
 use kurbo::Rect;
+use std::cmp::Ordering;
 
 /// No more messages than this are seen to travel. They are picked evenly.
 const MOST_MOVING: usize = 160;
@@ -147,10 +148,10 @@ fn colours(holding: &Holding, funnel: &Funnel, most: usize) -> Vec<Colour> {
 /// The copy is pale until it is made, and comes to life in its first step.
 fn veil(sheet: &mut SceneBuilder, subject: &Subject, after: &Side) {
     let faintness = super::faintness(sheet);
-    let opacity = match subject.step {
-        StepNumber::START => Opacity { before: faintness, after: faintness },
-        StepNumber::FIRST => Opacity { before: faintness, after: 0.0 },
-        _ => return,
+    let opacity = match subject.step.cmp(&subject.study.program.copy_steps().start) {
+        Ordering::Less => Opacity { before: faintness, after: faintness },
+        Ordering::Equal => Opacity { before: faintness, after: 0.0 },
+        Ordering::Greater => return,
     };
     let veil = Shape::Rects { rects: vec![after.grid.layout.whole()], fill: sheet.theme.paper };
     sheet.fade(vec![veil], FLIGHT..1.0, opacity);

@@ -154,7 +154,7 @@ impl Workload {
         &self.calls[call.0].entries[entry]
     }
 
-    fn entry_mut(&mut self, operation: OperationIndex) -> &mut Entry {
+    pub fn entry_mut(&mut self, operation: OperationIndex) -> &mut Entry {
         let Position { call, entry } = self.position(operation);
         &mut self.calls[call.0].entries[entry]
     }

@@ -1,10 +1,9 @@
-//! Findings, the search for a better mapping, and the sweep's controls.
+//! Findings, the search for a faster call or mapping, and the sweep's controls.
 
 use super::controls::{Choice, button, labelled, paragraph, progress, select};
 use super::{section, table};
-use crate::advise::{Axis, Finding, SweepPoint};
+use crate::advise::{Advice, Axis, Finding, Suggestion, SweepPoint};
 use crate::draw::Pick;
-use crate::engine::Offer;
 use crate::store::{Lane, Message, Store};
 use crate::ui::AppScope;
 use crate::words::count;
@@ -20,13 +19,15 @@ pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
     html! {
         <>
             <section>
-                <h2>{"A better mapping"}</h2>
+                <h2>{"A faster call or mapping"}</h2>
                 <div class="actions">
                     if can_compare {
                         {button("Show before and after").sends(scope, Message::ToggleComparison)}
                     }
                     {search(store, scope)}
                 </div>
+                {different_result(store, scope)}
+                if let Some(advice) = &store.advisor.advice { {suggestions(store, advice, scope)} }
             </section>
             <section>
                 <h2>{"Where the cycles go"}</h2>
@@ -44,27 +45,53 @@ fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html>
 }
 
 fn search(store: &Store, scope: &AppScope) -> Html {
-    if !store.advisor.is_sweeping
-        && let Some(working) = working(store, "Searching", scope)
-    {
-        return working;
+    if store.is_searching() {
+        return working(store, "Searching", scope).unwrap_or_default();
     }
-    let offer = |(index, offer): (usize, &Offer)| {
-        let Offer { description, cycles, cycles_with_copy, .. } = offer;
-        let costs =
-            format!("≈{cycles} if created this way; ≈{cycles_with_copy} if copied there first.");
+    let find = button("Find a better mapping").class("primary").disabled(store.problem().is_some());
+    html! { if !store.advisor.is_complete { {find.sends(scope, Message::Search)} } }
+}
+
+fn different_result(store: &Store, scope: &AppScope) -> Html {
+    let checked = store.advisor.freedom.may_change_result;
+    let onchange = scope.callback(|_| Message::ToggleDifferentResult);
+    html! {
+        <label class="freedom" title="Also try half partials, an unstable top-k and other orders">
+            <input type="checkbox" {checked} {onchange} />
+            {"Allow a different result"}
+        </label>
+    }
+}
+
+fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
+    let item = |(index, suggestion): (usize, &Suggestion)| {
         let apply = button("Apply").sends(scope, Message::ApplyOffer(index));
-        html! { <li><p><b>{description}</b>{" "}{costs}</p>{apply}</li> }
+        let gain = advice.gain_in_words(suggestion);
+        let Suggestion { description, .. } = suggestion;
+        html! { <li key={description.clone()}><p><b>{description}</b>{" "}{gain}</p>{apply}</li> }
     };
-    match store.advisor.offers.as_deref() {
-        Some([]) => paragraph("", "No mapping was found that fits and is faster."),
-        Some(offers) => {
-            html! { <ol class="suggestions">{for offers.iter().enumerate().map(offer)}</ol> }
+    let if_none = if store.advisor.is_complete {
+        "None was found that fits and is clearly faster."
+    } else {
+        "None so far."
+    };
+    let list = |title: &'static str, first: usize, suggestions: &[Suggestion]| {
+        html! {
+            <>
+                <h3>{title}</h3>
+                if suggestions.is_empty() { {paragraph("", if_none)} }
+                <ol class="suggestions" aria-label={title}>
+                    {for (first..).zip(suggestions).map(item)}
+                </ol>
+            </>
         }
-        None => {
-            let find = button("Find a better mapping").class("primary");
-            find.disabled(store.problem().is_some()).sends(scope, Message::Search)
-        }
+    };
+    html! {
+        <>
+            {list("Drop-in: the input stays where it is", 0, &advice.drop_in)}
+            {list("Layouts to create it in", advice.drop_in.len(), &advice.created)}
+            {paragraph("note", advice.notes.join(" "))}
+        </>
     }
 }
 

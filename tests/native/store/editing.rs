@@ -50,7 +50,7 @@ fn a_search_is_of_the_document_even_before_its_picture_has_come() {
     tab.send(typing("tensor.shape", Form::Sizes, "64, 40"));
     tab.send(Message::Search);
     tab.answer(Lane::Advice);
-    let promised = tab.store.advisor.offers.as_ref().unwrap()[0].cycles;
+    let promised = tab.store.advisor.advice.as_ref().unwrap().all().next().unwrap().cycles;
     tab.act(Message::ApplyOffer(0));
     assert_eq!(*tab.get("tensor.shape"), json!([64, 40]));
     assert_eq!(planned(&tab.save().unwrap()).cost.cycles(), promised);

@@ -190,7 +190,7 @@ fn origins(
         && program.copy_steps().contains(&step)
     {
         // The keys are shown in the copy from its first step on.
-        for tile in program.target.each_tile().filter(|_| step == StepNumber::FIRST) {
+        for tile in program.target.each_tile().filter(|_| step == program.copy_steps().start) {
             for offset in 0..shown(tile).min(program.variable(copy.var).shard(tile).len()) {
                 let slot = Slot { tile, offset: ShardOffset(offset) };
                 let element = copy.element_in(slot.cell(copy.var));
@@ -214,9 +214,7 @@ fn origins(
 /// The variables that hold the keys and what they carry, once a step has run.
 fn lanes_at(program: &Program, step: StepNumber) -> Vec<VarId> {
     let mut lanes: Vec<_> = program.inputs.iter().map(|port| port.var).collect();
-    if step > StepNumber::START {
-        lanes[0] = program.operand().var;
-    }
+    lanes[0] = program.input_at(step).var;
     for step in program.steps_until(step) {
         // Every tile copies or casts the same lanes, so the first speaks for all.
         let Some(work) = step.action.works().next() else { continue };

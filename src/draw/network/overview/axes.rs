@@ -93,7 +93,7 @@ impl Axes {
         let input = match program.relocation() {
             Some(_) => Band {
                 titles: ["Input, copied", "Copy", "In"].map(String::from).into(),
-                step: StepNumber::FIRST,
+                step: program.copy_steps().start,
                 is_merge: false,
                 is_now: program.copy_steps().contains(&network.step),
             },

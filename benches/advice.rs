@@ -1,0 +1,94 @@
+//! The table of layers in `docs/advice.md`: what the search finds, beside a brute force over given
+//! outputs and a floor for any drop-in. `cargo bench --bench advice` prints it.
+
+use itertools::iproduct;
+use json::{Value, json};
+use tilescope::advise::{Freedom, Suggestion, search};
+use tilescope::ipu::EXCHANGE_BYTES_PER_CYCLE;
+use tilescope::scenario::Workload;
+use tilescope::study::Study;
+use tilescope::words::{count, shape};
+
+/// A name, and the shape, dimensions and operation of a half tensor that is mapped linearly.
+const LAYERS: [(&str, &[usize], &[usize], &str); 14] = [
+    ("BERT-base, attention bias gradient", &[512, 768], &[0], "add"),
+    ("BERT-base, feed-forward bias gradient", &[2048, 3072], &[0], "add"),
+    ("ViT-B/16, bias gradient", &[8, 197, 768], &[0, 1], "add"),
+    ("GPT-2, position embedding gradient", &[8, 1024, 768], &[0], "add"),
+    ("GPT-2, layer norm", &[1024, 768], &[1], "add"),
+    ("LLaMA-7B, RMS norm", &[2048, 4096], &[1], "square_add"),
+    ("BERT-base, attention softmax", &[12, 128, 128], &[2], "max"),
+    ("GPT-2, vocabulary softmax", &[8, 50257], &[1], "add"),
+    ("ResNet-50, batch norm, NCHW", &[8, 64, 56, 56], &[0, 2, 3], "add"),
+    ("ResNet-50, batch norm, NHWC", &[8, 28, 28, 512], &[0, 1, 2], "square_add"),
+    ("ResNet-50, average pool, NCHW", &[8, 2048, 7, 7], &[2, 3], "add"),
+    ("EfficientNet-B0, average pool, NHWC", &[32, 7, 7, 1280], &[1, 2], "add"),
+    ("Stable Diffusion, group norm", &[2, 32, 10, 64, 64], &[2, 3, 4], "add"),
+    ("BERT-base, gradient norm", &[768, 3072], &[0, 1], "square_add"),
+];
+
+fn planned(scenario: &Value) -> Option<Study> {
+    Study::plan(Workload::parse(&scenario.to_string()).ok()?).ok()
+}
+
+fn net(study: &Study) -> u64 {
+    study.cost.cycles().0 - study.cost.start_up().0
+}
+
+/// The least cycles over linear and cyclic outputs of many grains, and the planner's own.
+fn brute_force(scenario: &Value, default: u64) -> u64 {
+    let grains = (1..=16).chain([24, 32, 64, 128, 256]);
+    let with_output = |(kind, grain): (&str, usize)| {
+        let mut given = scenario.clone();
+        let least = (kind == "linear").then_some(0);
+        given["reduce"]["output_mapping"] =
+            json!({"kind": kind, "grain": grain, "min_per_tile": least});
+        planned(&given).as_ref().map(net)
+    };
+    iproduct!(["linear", "cyclic"], grains).filter_map(with_output).fold(default, u64::min)
+}
+
+/// The better of the best given output, and the best layout to create if the copy into it cost no
+/// more than one exchange of an even share of the tensor.
+fn floor(study: &Study, given: u64, created: u64) -> u64 {
+    const SYNC_AND_LATENCY: u64 = 90 + 100;
+    let scenario = &study.scenario;
+    let share = scenario.tensor().element.bytes(scenario.tensor().elements()).0
+        / scenario.target().tiles as u64;
+    given.min(created + SYNC_AND_LATENCY + share / EXCHANGE_BYTES_PER_CYCLE as u64)
+}
+
+fn main() {
+    println!("| Layer | Shape | Dims | Default | Best given output | Drop-in | Created | Floor |");
+    println!("| --- | --- | --- | --: | --: | --: | --: | --: |");
+    let mut logs = [0.0; 4];
+    let mut lost = Vec::new();
+    for (name, sizes, dims, op) in LAYERS {
+        let input = json!({"shape": sizes, "type": "half"});
+        let scenario = json!({"version": 1, "reduce": {"input": input, "dims": dims, "op": op}});
+        let study = planned(&scenario).unwrap();
+        let default = net(&study);
+        let advice = search(&study, Freedom::default(), &mut |_| {});
+        let best =
+            |list: &[Suggestion]| list.first().map_or(default, |it| it.cycles.0 - it.start_up.0);
+        let given = brute_force(&scenario, default);
+        let drop_in = best(&advice.drop_in);
+        let created = best(&advice.created).min(drop_in);
+        let figures = [given, drop_in, created, floor(&study, given, created)];
+        for (sum, figure) in logs.iter_mut().zip(figures) {
+            *sum += (default as f64 / figure as f64).ln();
+        }
+        // A gain within the model's error is not offered, so it is no loss.
+        if given < drop_in && 16 * (default - given) > default {
+            lost.push(name);
+        }
+        let copies = advice.drop_in.first().is_some_and(|it| it.description.starts_with("copy"));
+        let [given, mut drop_in, created, floor] = figures.map(count);
+        drop_in += if copies { " (copy)" } else { "" };
+        let layer = format!("{name} | {} | {}", shape(sizes), shape(dims));
+        println!("| {layer} | {} | {given} | {drop_in} | {created} | {floor} |", count(default));
+    }
+    let means = logs.map(|sum| format!("1/{:.2}", (sum / LAYERS.len() as f64).exp()));
+    println!("| Geometric mean, against the default | | | 1 | {} |", means.join(" | "));
+    assert!(lost.is_empty(), "the brute force beat the search on {lost:?}");
+}

@@ -1,0 +1,78 @@
+import { expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { test } from "./app.js";
+
+/** @param {number[]} shape */
+function sumOverRows(shape) {
+  return JSON.stringify({ version: 1, reduce: { input: { shape, type: "half" }, dims: [0] } });
+}
+
+/** The numbers in an `.npy` file of halves, after its header. @param {string} path */
+function halves(path) {
+  const file = readFileSync(path);
+  const body = file.subarray(10 + file.readUInt16LE(8));
+  return Array.from({ length: body.length / 2 }, (_, index) => {
+    const bits = body.readUInt16LE(2 * index);
+    const exponent = (bits >> 10) & 31;
+    const size = exponent === 0 ? (bits & 1023) / 2 ** 24 : (1024 + (bits & 1023)) * 2 ** (exponent - 25);
+    return bits >> 15 ? -size : size;
+  });
+}
+
+test("the best drop-in for a bias gradient copies it, and gives the same sums", async ({ app, page }) => {
+  await app.open("bias.json", sumOverRows([2048, 3072]));
+  await expect(app.headline).toContainText(/≈28,\d{3} cycles/);
+  const before = halves(await app.export("Result (NumPy)"));
+
+  await app.takeBest(/^Drop-in/);
+  await expect(app.headline).toContainText(/≈5,\d{3} cycles/);
+  await expect(app.field("Copy first")).toBeChecked();
+  await expect(app.field("Mapping")).toHaveValue("linear");
+
+  await app.press("Home");
+  const still = await app.picture();
+  await app.click("Play");
+  await expect(app.caption).toContainText(/send [\d,]+ bytes of the input/);
+  expect((await app.picture()) === still).toBe(false);
+  await expect(app.status).toHaveText(/Step (\d+) of \1$/);
+  await expect(page.getByText("Dataflow proved")).toBeVisible();
+
+  // The floats are added in another order, which can tip the rounding to half by one place.
+  const after = halves(await app.export("Result (NumPy)"));
+  expect(after).toHaveLength(3072);
+  expect(after.filter((sum, at) => !(Math.abs(sum - before[at]) <= Math.abs(before[at]) / 1024 + 1e-4))).toEqual([]);
+
+  const cpp = readFileSync(await app.export("Poplar C++"), "utf8");
+  expect(cpp).toMatch(/poplar::program::Copy\(input, copy\)[^]*popops::reduceWithOutput/);
+});
+
+test("suggestions appear while the search runs, and outlast its being cancelled", async ({ app, page }) => {
+  await app.open("embedding.json", sumOverRows([16, 1024, 768]));
+  await app.tab("Advice");
+  await app.click("Find a better mapping");
+  await expect(app.button("Apply")).toBeVisible({ timeout: 90_000 });
+  await app.click("Cancel");
+  await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
+  await expect(app.button("Find a better mapping")).toBeVisible();
+  await expect(app.button("Apply")).toBeVisible();
+});
+
+test("a copy is set up in the editor, and a different result is offered only if allowed", async ({ app }) => {
+  await app.field("Copy first").check();
+  await app.set("Copy stored", "transposed");
+  await app.set("Copy mapping", "grid");
+  await expect(app.field("Copy split")).toHaveValue("4, 1");
+  await app.click("Next step");
+  await expect(app.caption).toContainText("4 tiles send 96 bytes of the input");
+  await app.field("Copy first").uncheck();
+  await expect(app.headline).toContainText("2 stages · 48 bytes moved");
+
+  const top_k = { keys: { shape: [4, 4096] }, k: 8, carry: "indices", stable: true };
+  await app.open("ranking.json", JSON.stringify({ version: 1, top_k }));
+  await app.tab("Advice");
+  await app.click("Find a better mapping");
+  await expect(app.side).toContainText("Nothing published checks the cycles of a top-k");
+  await expect(app.side).not.toContainText("stable off");
+  await app.field("Allow a different result").check();
+  await expect(app.side).toContainText(/stable off.*The result may differ/);
+});
