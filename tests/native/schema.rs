@@ -40,6 +40,7 @@ impl Validator {
             "maximum" => value.as_f64().is_none_or(|number| number <= limit()),
             "minItems" => length.is_none_or(|length| length >= limit()),
             "maxItems" => length.is_none_or(|length| length <= limit()),
+            "minLength" => value.as_str().is_none_or(|text| text.chars().count() as f64 >= limit()),
             "maxLength" => value.as_str().is_none_or(|text| text.chars().count() as f64 <= limit()),
             "items" => value.as_array().into_iter().flatten().all(|item| self.fits(item, rule)),
             "required" => {
@@ -52,6 +53,8 @@ impl Validator {
                 entries.all(|(key, _)| schema["properties"].get(key).is_some())
             }
             "additionalProperties" => entries.all(|(_, inner)| self.fits(inner, rule)),
+            "maxProperties" => entries.count() as f64 <= limit(),
+            "propertyNames" => entries.all(|(key, _)| self.fits(&key.as_str().into(), rule)),
             "not" => !self.fits(value, rule),
             "allOf" => list().all(|each| self.fits(value, each)),
             "anyOf" => list().any(|each| self.fits(value, each)),
