@@ -84,6 +84,8 @@ pub mod sim;
 pub mod store;
 #[doc(hidden)]
 pub mod study;
+#[doc(hidden)]
+pub mod thresholds;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod ui;

@@ -122,9 +122,12 @@ pub fn excerpt(text: &str) -> String {
     clipped(text, 40)
 }
 
-/// A user's text on one line, without the characters that XML forbids.
+/// A user's text on one line, without the characters that XML forbids, or those that would turn
+/// round the text that follows it.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || "\u{fffe}\u{ffff}".contains(c), " ")
+    let sets_direction = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_no_character = |c| matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace(|c: char| c.is_control() || sets_direction(c) || is_no_character(c), " ")
 }
 
 pub fn clipped(text: &str, most: usize) -> String {

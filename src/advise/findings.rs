@@ -5,9 +5,9 @@ use crate::cost::{StepCost, Verdict};
 use crate::explain::{self, Jump, Text, text};
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
-use crate::plan::MOST_PARTIALS_PER_COLUMN;
 use crate::program::{Phase, Program, Slow, Step, VertexKind, VertexStats};
 use crate::study::{Selection, Study};
+use crate::thresholds::Threshold;
 use crate::words::{count, join, plural};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -249,7 +249,7 @@ fn extra_stages(study: &Study) -> Option<Finding> {
             format!(
                 "adds {}. With at most {} tiles per output, one exchange would do",
                 plural(middles.len(), "middle stage"),
-                MOST_PARTIALS_PER_COLUMN
+                program.planner.get(Threshold::MaxPartialsPerColumn)
             ),
         ),
     };

@@ -9,4 +9,4 @@ mod workers;
 
 pub use findings::{Finding, findings};
 pub use search::{Advice, Change, Changes, Freedom, News, Setting, Suggestion, search};
-pub use sweep::{Axis, Sweep, SweepPoint, sweep};
+pub use sweep::{Axis, Figures, Reach, Sweep, SweepPoint, sweep};

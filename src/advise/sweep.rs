@@ -1,11 +1,13 @@
 //! One setting varied, and the cost of each plan.
 
-use crate::cost::Cost;
+use crate::cost::{Cost, Verdict};
 use crate::index::OperationIndex;
 use crate::ipu::{Bytes, Cycles};
 use crate::plan::{plan_workload, trial_allowance};
 use crate::problem::{Result, refuse};
-use crate::scenario::{MappingKind, MappingSpec, Scenario, Workload};
+use crate::program::Program;
+use crate::scenario::{MappingKind, MappingSpec, Operation, Scenario, Workload, limits};
+use crate::thresholds::Threshold;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -25,6 +27,18 @@ pub enum Axis {
     Grain,
     Dimension(usize),
     K,
+    Ipus,
+    Threshold(Threshold),
+}
+
+/// Which values are tried. An end that is not given is chosen to suit the scenario.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reach {
+    /// The value that the ends were chosen for, once another point has been opened.
+    pub around: Option<usize>,
+    pub from: Option<usize>,
+    pub to: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,16 +54,49 @@ pub struct Sweep {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepPoint {
     pub value: usize,
+    pub figures: Figures,
+}
+
+/// What a sweep keeps of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
     pub cycles: Cycles,
+    pub start_up: Cycles,
     pub exchanged: Bytes,
     pub worst_tile_bytes: Bytes,
+    pub verdict: Verdict,
+    pub is_poplibs_plan: bool,
+}
+
+impl Figures {
+    pub fn of(program: &Program) -> Self {
+        let cost = Cost::of(program);
+        Self {
+            cycles: cost.cycles(),
+            start_up: cost.start_up(),
+            exchanged: cost.exchanged(),
+            worst_tile_bytes: cost.footprint.worst.bytes,
+            verdict: cost.footprint.verdict(program),
+            is_poplibs_plan: program.planner.is_poplibs(),
+        }
+    }
 }
 
 impl Axis {
     /// The settings of a scenario that can be swept.
-    pub fn all_of(scenario: &Scenario) -> Vec<Self> {
+    pub fn all_of(scenario: &Scenario, is_in_reduce_many: bool) -> Vec<Self> {
+        let thresholds = match scenario.operation() {
+            Operation::Reduce(_) => Threshold::OF_REDUCTION,
+            Operation::Conv(_) => Threshold::OF_CONVOLUTION,
+            Operation::TopK(_) => &[],
+        };
+        let share = is_in_reduce_many.then_some(Threshold::MinWorkersPerGroup);
+        let thresholds = thresholds.iter().copied().chain(share).map(Self::Threshold);
         let dimensions = (0..scenario.tensor().shape.len()).map(Self::Dimension);
-        let axes = [Self::Tiles, Self::Grain, Self::K].into_iter().chain(dimensions);
+        let axes = [Self::Tiles, Self::Ipus, Self::Grain, Self::K]
+            .into_iter()
+            .chain(dimensions)
+            .chain(thresholds);
         axes.filter(|axis| axis.value_in(scenario).is_ok()).collect()
     }
 
@@ -59,6 +106,20 @@ impl Axis {
             Self::Grain => "grain".into(),
             Self::Dimension(dim) => format!("size of dimension {dim}"),
             Self::K => "k".into(),
+            Self::Ipus => "IPUs".into(),
+            Self::Threshold(threshold) => format!("{} (what if)", threshold.label().to_lowercase()),
+        }
+    }
+
+    /// The key that `--set` would change.
+    pub fn path(self) -> String {
+        match self {
+            Self::Tiles => "target.tiles".into(),
+            Self::Grain => "tensor.mapping.grain".into(),
+            Self::Dimension(dim) => format!("tensor.shape[{dim}]"),
+            Self::K => "top_k.k".into(),
+            Self::Ipus => "target.ipus".into(),
+            Self::Threshold(threshold) => threshold.path(),
         }
     }
 
@@ -66,6 +127,8 @@ impl Axis {
         let shape = &scenario.tensor().shape;
         match (self, &scenario.top_k) {
             (Self::Tiles, _) => Ok(scenario.target().tiles_per_ipu()),
+            (Self::Ipus, _) => Ok(scenario.target().ipus),
+            (Self::Threshold(threshold), _) => Ok(scenario.planner.get(threshold)),
             (Self::Grain, _) => grain(scenario),
             (Self::Dimension(dim), _) if dim < shape.len() => Ok(shape[dim]),
             (Self::K, Some(top_k)) => Ok(top_k.k()),
@@ -77,6 +140,11 @@ impl Axis {
         let tensor = scenario.tensor();
         match self {
             Self::Tiles => 1..=scenario.target.chip.tiles(),
+            Self::Ipus => 1..=limits::IPUS,
+            Self::Threshold(threshold) => {
+                let (least, most) = threshold.range().into_inner();
+                least..=most.min(around.max(threshold.usual()) * SMALLER_BY)
+            }
             Self::Grain => 1..=tensor.elements().clamp(1, LARGEST_GRAIN).max(around),
             Self::K => 1..=scenario.top_k.as_ref().map_or(1, |top_k| top_k.n().max(1)),
             Self::Dimension(_) => {
@@ -94,6 +162,8 @@ impl Axis {
         }
         match self {
             Self::Tiles => changed.target.tiles = Some(value),
+            Self::Ipus => changed.target.ipus = Some(value),
+            Self::Threshold(threshold) => changed.planner.set(threshold, value),
             Self::K => changed.top_k.as_mut().expect("only a top-k has a k").k = Some(value),
             Self::Grain => {
                 let mapping = &mut changed.tensor_mut().mapping;
@@ -132,19 +202,24 @@ fn grain(scenario: &Scenario) -> Result<usize> {
     }
 }
 
-/// Plans the whole workload with one operation's setting at values around `around`, or its own.
+/// Plans the whole workload with one operation's setting at each of some values.
 pub fn sweep(
     workload: &Workload,
     operation: OperationIndex,
     axis: Axis,
-    around: Option<usize>,
+    reach: Reach,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Sweep> {
     let bare = workload.without_values();
     let scenario = &bare.scenario(operation);
     let present = axis.value_in(scenario)?;
-    let around = around.unwrap_or(present);
-    let values = values(axis, axis.range(scenario, around), [around, present]);
+    let around = reach.around.unwrap_or(present);
+    let (low, high) = axis.range(scenario, around).into_inner();
+    let (from, to) = (reach.from.unwrap_or(low), reach.to.unwrap_or(high));
+    if from >= to && (reach.from.is_some() || reach.to.is_some()) {
+        refuse!("", "a sweep from {from} to {to} has no room; make To larger than From");
+    }
+    let values = values(axis, from..=to, [around, present, from, to]);
     let mut points = Vec::new();
     let mut refusal = None;
     for (done, &value) in values.iter().enumerate() {
@@ -163,8 +238,11 @@ pub fn sweep(
 }
 
 /// Values spaced evenly on a log scale, with the powers of two, where cliffs lie.
-fn values(axis: Axis, range: RangeInclusive<usize>, included: [usize; 2]) -> Vec<usize> {
-    let low = *range.start() as f64;
+fn values(axis: Axis, range: RangeInclusive<usize>, included: [usize; 4]) -> Vec<usize> {
+    if range.end() - range.start() <= POINTS {
+        return range.collect();
+    }
+    let low = (*range.start()).max(1) as f64;
     let ratio = *range.end() as f64 / low;
     let spaced = (0..=POINTS).map(|point| low * libm::pow(ratio, point as f64 / POINTS as f64));
     let mut values: Vec<_> = spaced.map(|value| value.round() as usize).chain(included).collect();
@@ -187,11 +265,6 @@ fn point(
     let mut changed = workload.clone();
     changed.set_scenario(operation, axis.set(&workload.scenario(operation), value)?);
     changed.validate()?;
-    let cost = Cost::of(&plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?);
-    Ok(SweepPoint {
-        value,
-        cycles: cost.cycles(),
-        exchanged: cost.exchanged(),
-        worst_tile_bytes: cost.footprint.worst.bytes,
-    })
+    let program = plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
+    Ok(SweepPoint { value, figures: Figures::of(&program) })
 }

@@ -2,7 +2,7 @@
 
 use super::files::{self, is_standard, print};
 use super::session::Loaded;
-use super::{Command, Failure, Input, progress};
+use super::{Command, Failure, Input, Setting, progress};
 use crate::advise::Freedom;
 use crate::draw::{ViewKind, ViewState};
 use crate::engine::{self, Export, Exported, Format};
@@ -13,6 +13,7 @@ use crate::problem::Problem;
 use crate::program::Goal;
 use crate::scenario::Workload;
 use crate::scenario::examples::{self, Example};
+use crate::store::Document;
 use crate::study::Study;
 use crate::words::{excerpt, printable};
 use itertools::Itertools;
@@ -42,8 +43,9 @@ pub fn perform(command: Command) -> Outcome {
             Freedom { may_change_result: allow_different_result },
             json,
         ),
-        Command::Example { name: None } => list_examples(),
-        Command::Example { name: Some(name) } => print_example(&name),
+        Command::Sweep { input, vary, output } => super::sweep::sweep(&input, &vary, &output),
+        Command::Example { name: None, .. } => list_examples(),
+        Command::Example { name: Some(name), set } => print_example(&name, &set),
         Command::Schema => print(format!("{:#}\n", crate::scenario::schema())),
     }
 }
@@ -54,13 +56,17 @@ fn list_examples() -> Outcome {
     print(examples::ALL.iter().map(line).join(""))
 }
 
-fn print_example(name: &str) -> Outcome {
+fn print_example(name: &str, settings: &[Setting]) -> Outcome {
     let Some(example) = Example::named(name) else {
         let name = excerpt(name);
         let cause = format!("there is no example \"{name}\"; `tilescope example` lists them");
         return Err(Problem::new(cause).into());
     };
-    print(Workload::parse(&example.json())?.to_readable_json())
+    let mut document = Document::new(&example.json());
+    for setting in settings {
+        document.assign(setting.for_document(&document)?);
+    }
+    print(Workload::parse(&document.scenario.to_string())?.to_readable_json())
 }
 
 fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {

@@ -5,9 +5,12 @@ mod commands;
 mod files;
 mod progress;
 mod session;
+mod sweep;
 
 use crate::draw::ViewKind;
 use crate::engine::Format;
+use crate::problem::Problem;
+use crate::store::{Assignment, Document};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
@@ -59,7 +62,7 @@ enum Command {
         #[command(flatten)]
         input: Input,
         /// svg is the plan diagram; view is the SVG of --view; npy and carried are results
-        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png"]))]
+        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png", "sweep"]))]
         format: Format,
         /// Where to write; - is standard output
         #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -82,8 +85,24 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Plan a scenario for each of some values, and write the costs as CSV
+    Sweep {
+        #[command(flatten)]
+        input: Input,
+        /// A key path and its values, as in target.tiles=1,2,4 or top_k.k=30..34; several give every combination
+        #[arg(long, value_name = "KEY=VALUES", required = true)]
+        vary: Vec<sweep::Varied>,
+        /// Where to write; - is standard output
+        #[arg(short, long, value_name = "OUT", default_value = "-")]
+        output: PathBuf,
+    },
     /// Print a built-in example, or list them
-    Example { name: Option<String> },
+    Example {
+        name: Option<String>,
+        /// Change a key of the example, as in target.tiles=16
+        #[arg(long, value_name = "KEY=VALUE", requires = "name")]
+        set: Vec<Setting>,
+    },
     /// Print the JSON Schema of scenario files
     Schema,
 }
@@ -92,7 +111,10 @@ enum Command {
 struct Input {
     /// A scenario file; - is standard input
     file: PathBuf,
-    /// Of several operations: the one that --data, --mapping, .npy results and views are about, from 1
+    /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
     #[arg(long, value_name = "N")]
     operation: Option<NonZeroUsize>,
     /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
@@ -115,6 +137,29 @@ struct Input {
     decimal_comma: Option<bool>,
 }
 
+/// One `--set`.
+#[derive(Clone)]
+struct Setting {
+    key: String,
+    value: String,
+}
+
+impl std::str::FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in target.tiles=16")?;
+        Ok(Self { key: key.trim().to_owned(), value: value.to_owned() })
+    }
+}
+
+impl Setting {
+    fn for_document(&self, document: &Document) -> crate::problem::Result<Assignment> {
+        let assignment = document.assignment(&self.key, &self.value);
+        assignment.map_err(|problem| Problem::at("--set", problem.to_string()))
+    }
+}
+
 fn choice<T>(
     names: &'static [&'static str],
     page_only: &'static [&'static str],
@@ -127,14 +172,14 @@ where
 }
 
 enum Failure {
-    BadInput(crate::problem::Problem),
+    BadInput(Problem),
     Other(String),
     /// Whatever reads the output has stopped, as `head` does.
     PipeClosed,
 }
 
-impl From<crate::problem::Problem> for Failure {
-    fn from(problem: crate::problem::Problem) -> Self {
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
         if problem.is_our_fault {
             Self::Other(problem.to_string())
         } else {

@@ -7,7 +7,7 @@ use crate::import::{self, File, Reading};
 use crate::index::OperationIndex;
 use crate::problem::{Problem, Result, refuse};
 use crate::scenario::{Dataset, Files, Sample, Side, decode_text, limits};
-use crate::store::{Alert, Dialog, Effect, Incoming, Message, Notice, Store};
+use crate::store::{Alert, Assignment, Dialog, Document, Effect, Incoming, Message, Notice, Store};
 use crate::study::Study;
 use crate::words::plural;
 use std::collections::VecDeque;
@@ -24,12 +24,37 @@ pub struct Loaded {
 
 impl Input {
     pub fn load(&self) -> Result<Loaded> {
+        self.session()?.plan().map_err(|problem| self.blame(&problem))
+    }
+
+    /// The scenario as the options leave it, without planning it.
+    pub fn document(&self) -> Result<Document> {
+        Ok(self.session()?.store.document().clone())
+    }
+
+    /// A mistake may be the file's, or one that was set.
+    fn blame(&self, problem: &Problem) -> Problem {
+        let mut blamed = files::blame(&self.file, problem);
+        if !self.set.is_empty() {
+            blamed.place += " after --set";
+        }
+        blamed
+    }
+
+    fn session(&self) -> Result<Session> {
         if self.paths().filter(|path| is_standard(path)).count() > 1 {
             refuse!("", "only one file can come from standard input");
         }
         let mut session = Session::new();
         session.open(&self.file, Expected::Scenario, Reading::default())?;
         session.send(Message::Choose(self.chosen(&session.store)?));
+        for setting in &self.set {
+            let Assignment { path, value } = setting.for_document(session.store.document())?;
+            session.send(Message::Set { path, value });
+            if let Some(notice @ Notice::ValuesNowSeeded) = session.store.notice.take() {
+                files::note(notice);
+            }
+        }
         if let Some(path) = &self.data {
             let Self { header, index, decimal_comma, .. } = *self;
             let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
@@ -38,7 +63,7 @@ impl Input {
         if let Some(path) = &self.mapping {
             session.map(path).map_err(|problem| files::blame(path, &problem))?;
         }
-        session.plan().map_err(|problem| files::blame(&self.file, &problem))
+        Ok(session)
     }
 
     fn chosen(&self, store: &Store) -> Result<OperationIndex> {

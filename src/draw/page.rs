@@ -40,8 +40,6 @@ pub fn figure(
     look: &ViewState,
 ) -> Scene {
     const ENDLESS: f64 = 1e5;
-    const FOOTNOTE: &str =
-        "The plan follows PopLibs 3.4. Figures marked ≈ are estimates. Drawn by tilescope.";
     let mut sheet = SceneBuilder::for_figure(look);
     let width = if pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
     let mut area = Rect::at(0.0, 0.0, width, ENDLESS).shrunk(Space::SECTION);
@@ -66,8 +64,22 @@ pub fn figure(
         differences(&mut sheet, &mut area, pinned, study);
     }
     area.cut_top(Space::SMALL);
-    sheet.paragraph(&mut area, FOOTNOTE, sheet.quiet(TextSize::SMALL), 1);
+    sheet.paragraph(&mut area, &footnote(study, pinned), sheet.quiet(TextSize::SMALL), 2);
     sheet.finish(Size::new(width, (area.y0 + Space::LARGE).ceil()))
+}
+
+fn footnote(study: &Study, pinned: Option<&Study>) -> String {
+    let origin = |study: &Study| {
+        explain::not_poplibs(study.program.planner)
+            .unwrap_or("The plan follows PopLibs 3.4.".into())
+    };
+    let origins = match pinned.map(origin) {
+        Some(of_pinned) if of_pinned != origin(study) => {
+            format!("A: {of_pinned} B: {}", origin(study))
+        }
+        _ => origin(study),
+    };
+    format!("{origins} Figures marked ≈ are estimates. Drawn by tilescope.")
 }
 
 fn title(sheet: &mut SceneBuilder, area: &mut Rect, study: &Study) {
@@ -157,7 +169,9 @@ fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
     };
     sheet.begin_half(half);
     let mut heading = area.cut_top(HALF_HEADING);
-    let step = format!("step {} of {}", sheet.look.step.min(study.last_step()), study.last_step());
+    let mark = if study.program.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
+    let last = study.last_step();
+    let step = format!("step {} of {last}{mark}", sheet.look.step.min(last));
     sheet.caption(&mut heading, name, &step);
     sheet.paragraph(&mut heading, &explain::headline(study), sheet.style(TextSize::LABEL), 1);
     view(sheet, study, None, area);

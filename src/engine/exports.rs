@@ -1,7 +1,7 @@
 //! Each thing that can be taken away, and the name of its file.
 
 use super::Format;
-use crate::advise::Sweep;
+use crate::advise::{Sweep, SweepPoint};
 use crate::draw::{self, Scene, ViewKind, ViewState};
 use crate::export;
 use crate::index::OperationIndex;
@@ -66,6 +66,7 @@ pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<E
         Format::Cpp => file(".cpp", "text/plain", export::cpp(study).into()),
         Format::Npy => file("-output.npy", BINARY, result(study, view.operation, 0)?),
         Format::Carried => file("-carried.npy", BINARY, result(study, view.operation, 1)?),
+        Format::Sweep => file("-sweep.csv", "text/csv", sweep_csv(sweep)?),
         Format::Scenario => saved(&study.workload, data)?,
     })
 }
@@ -85,6 +86,15 @@ fn file_stem(workload: &Workload) -> String {
     let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(MOST_WORDS).join("-");
     if stem.is_empty() { "tilescope".into() } else { stem }
+}
+
+fn sweep_csv(sweep: Option<&Sweep>) -> Result<Vec<u8>> {
+    let Some(Sweep { axis, points, .. }) = sweep else { refuse!("", "no sweep has finished") };
+    let row = |point: &SweepPoint| export::SweptRow {
+        values: vec![point.value.to_string()],
+        outcome: Ok(point.figures),
+    };
+    Ok(export::sweep_csv(&[&axis.path()], &points.iter().map(row).collect_vec()))
 }
 
 /// An operation's result, or what that carries, as an `.npy` file.

@@ -20,6 +20,7 @@ named! {
         Plan = "plan",
         Tiles = "tiles",
         Advice = "advice",
+        Code = "code",
         Comparison = "comparison",
         Sweep = "sweep",
     }

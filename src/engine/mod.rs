@@ -107,9 +107,9 @@ impl Engine {
                     News::Found(advice) => caller.send(Reply::AdviceSoFar(advice.clone())),
                 })))
             }
-            Request::Sweep { source, axis, around } => {
+            Request::Sweep { source, axis, reach } => {
                 let workload = Workload::parse(&source.scenario)?;
-                advise::sweep(&workload, source.operation, axis, around, &mut progress)
+                advise::sweep(&workload, source.operation, axis, reach, &mut progress)
                     .map(Reply::Swept)
             }
             Request::Prove(source) => {

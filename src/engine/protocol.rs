@@ -4,7 +4,7 @@
 //! never a changed copy of the scenario in hand, so one that comes late cannot undo an edit.
 
 use super::{Frame, Outline, Patch, Wanted};
-use crate::advise::{Advice, Axis, Freedom, Sweep};
+use crate::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::draw::{Scene, ViewState};
 use crate::import::{Question, Reading, Remark};
 use crate::index::OperationIndex;
@@ -93,8 +93,7 @@ pub enum Request {
     Sweep {
         source: Source,
         axis: Axis,
-        /// The value that the range is chosen for, if not the scenario's own.
-        around: Option<usize>,
+        reach: Reach,
     },
     Prove(Source),
 }
@@ -150,6 +149,8 @@ named! {
         Npy = "npy",
         Carried = "carried",
         Scenario = "scenario",
+        /// The points of the sweep in hand, as CSV.
+        Sweep = "sweep",
     }
 }
 

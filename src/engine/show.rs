@@ -3,7 +3,8 @@
 use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
 use crate::draw::{self, ViewState};
-use crate::explain::{self, Jump, JumpLink, Narration, Section};
+use crate::explain::{self, Block, Jump, JumpLink, Narration, Section};
+use crate::export;
 use crate::index::{BatchRow, Place, SeenIndex, StepNumber};
 use crate::problem::Problem;
 use crate::program::Goal;
@@ -155,6 +156,10 @@ impl Shown {
             SideTab::Tiles => vec![explain::tile_table(study, step)],
             SideTab::Comparison => {
                 Vec::from_iter(pinned.map(|pinned| explain::comparison(pinned, study)))
+            }
+            SideTab::Code => {
+                let blocks = vec![Block::Code(export::cpp(study))];
+                vec![Section { title: "Poplar C++".into(), blocks }]
             }
             SideTab::Advice | SideTab::Sweep => Vec::new(),
         }

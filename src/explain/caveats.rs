@@ -1,18 +1,18 @@
 //! Where PopLibs would go wrong, and what the plan does instead.
 
-use super::{Text, text};
+use super::{Text, not_poplibs, text};
 use crate::ipu::Tile;
 use crate::program::{Caveat, Program};
 use crate::words::count;
 use itertools::Itertools;
 
-/// The first of each kind, in the program or in any of its groups.
+/// The first of each kind, in the program or in any of its groups. Changed thresholds come first.
 pub fn caveats(program: &Program) -> Vec<Text> {
     let groups = program.schedule().into_iter().flat_map(|schedule| &schedule.groups);
     let all = groups.flat_map(|group| &group.program.caveats).chain(&program.caveats);
-    all.unique_by(|&caveat| std::mem::discriminant(caveat))
-        .map(|&caveat| sentence(caveat))
-        .collect()
+    let first_of_each = all.unique_by(|&caveat| std::mem::discriminant(caveat));
+    let what_if = not_poplibs(program.planner).map(Text::from);
+    what_if.into_iter().chain(first_of_each.map(|&caveat| sentence(caveat))).collect()
 }
 
 fn sentence(caveat: Caveat) -> Text {

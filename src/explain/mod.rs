@@ -18,6 +18,7 @@ mod summary;
 mod text;
 mod tile;
 mod value;
+mod what_if;
 mod workers;
 mod worklists;
 
@@ -36,6 +37,7 @@ pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
 pub use summary::{decisions, headline, stage_table, tile_table};
 pub(crate) use text::text;
 pub use text::{Phrase, Text};
+pub use what_if::not_poplibs;
 pub use workers::slow_reason;
 
 use crate::index::StepNumber;

@@ -3,11 +3,11 @@
 use super::choices::choices;
 use super::phrases::{partials_per_output, spread};
 use crate::index::StageIndex;
-use crate::plan::conv::TWO_STAGE_DEPTH;
 use crate::program::{
     ConvDecision, ConvStages, Decision, NetworkDecision, NetworkJob, Phase, Program,
     ReduceDecision, RoundFigures, Spread,
 };
+use crate::thresholds::Threshold;
 use crate::words::{count, plural};
 
 /// It is true of every stage of the phase, so a diagram may ask for any of them.
@@ -17,7 +17,8 @@ pub fn stage_reason(program: &Program, index: StageIndex) -> String {
         (Decision::Copy(_), _) => Some("The caller copies the tensor into another layout.".into()),
         (Decision::Reduce(decision), _) => reduce_reason(decision),
         (Decision::Conv(ConvDecision::Stages(stages)), Phase::ConvSum { depth_in, depth_out }) => {
-            Some(conv_reason(stages, depth_in, depth_out))
+            let two_from = program.planner.get(Threshold::ConvTwoStageDepth);
+            Some(conv_reason(stages, depth_in, depth_out, two_from))
         }
         (Decision::Conv(_) | Decision::Scheduled, _) => None,
         (Decision::Network(decision), _) => network_reason(*decision),
@@ -51,7 +52,7 @@ fn reduce_reason(decision: &ReduceDecision) -> Option<String> {
     })
 }
 
-fn conv_reason(stages: &ConvStages, depth_in: usize, depth_out: usize) -> String {
+fn conv_reason(stages: &ConvStages, depth_in: usize, depth_out: usize, two_from: usize) -> String {
     let depth = count(stages.depths[0]);
     let stage_count = stages.depths.len() - 1;
     if depth_in == 1 {
@@ -59,7 +60,7 @@ fn conv_reason(stages: &ConvStages, depth_in: usize, depth_out: usize) -> String
     } else if !stages.multi_stage {
         format!("Multi-stage reduction is off, so all {depth} rows are added at once.")
     } else if stage_count == 1 {
-        format!("A depth of {depth} is under {TWO_STAGE_DEPTH}, so all rows are added at once.")
+        format!("A depth of {depth} is under {two_from}, so all rows are added at once.")
     } else {
         let rows = Spread { least: depth_in / depth_out, most: depth_in.div_ceil(depth_out) };
         let rows = spread(rows, "row");

@@ -3,6 +3,7 @@
 use super::Text;
 use crate::index::{OperationIndex, StepNumber};
 use crate::study::Selection;
+use crate::thresholds::{PlannerOptions, Threshold};
 use crate::words::{count, join};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -27,6 +28,10 @@ pub enum Block {
     Links(Vec<JumpLink>),
     /// For each worker, the vertices that it runs.
     Workers(Vec<Vec<Slot>>),
+    /// Those that decided a choice, with their values. They can be changed here.
+    Thresholds(Vec<(Threshold, usize)>),
+    /// Poplar C++.
+    Code(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +109,13 @@ impl Section {
         self.blocks.push(Block::Links(links.into_iter().collect()));
     }
 
+    pub(super) fn thresholds(&mut self, planner: PlannerOptions, thresholds: &[Threshold]) {
+        if !thresholds.is_empty() {
+            let values = thresholds.iter().map(|&it| (it, planner.get(it)));
+            self.blocks.push(Block::Thresholds(values.collect()));
+        }
+    }
+
     /// Each row is its cells, and where its first cell leads.
     pub(super) fn table(
         &mut self,
@@ -143,6 +155,11 @@ impl fmt::Display for Section {
                         writeln!(f, "    worker {worker}: {labels}")?;
                     }
                 }
+                Block::Thresholds(values) => {
+                    let setting = |(it, value): &(Threshold, _)| format!("{}={value}", it.path());
+                    writeln!(f, "    Set by {}.", join(values.iter().map(setting), ", "))?;
+                }
+                Block::Code(code) => writeln!(f, "{code}")?,
                 Block::Table { head, rows } => write_table(f, head, rows)?,
             }
         }

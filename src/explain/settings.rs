@@ -9,6 +9,7 @@ use crate::scenario::{
     TopK, ViewSpec,
 };
 use crate::study::Study;
+use crate::thresholds::Threshold;
 use crate::words::{self, count, plural};
 use itertools::Itertools;
 use std::fmt::Display;
@@ -39,6 +40,9 @@ pub fn common_settings(study: &Study) -> Vec<Setting<'_>> {
     list.add("clock", program.target.clock);
     list.add("kernels", program.target.kernels);
     list.add("reserved per tile", program.target.reserved);
+    for &threshold in Threshold::ALL {
+        list.add(threshold.name(), count(program.planner.get(threshold)));
+    }
     let workload = &study.workload;
     let calls = (0..workload.calls.len()).map(|call| workload.call_label(CallIndex(call)));
     let runs = calls.dedup_with_count().map(|(calls, label)| match calls {

@@ -69,7 +69,7 @@ pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
     let mut section = Section::new("The planner's choices");
     for stage in StageIndex::each(stages) {
         section.heading(stage_title(&study.program, stage));
-        for Choice { rule, figures, outcome } in choices(&study.program, stage) {
+        for Choice { rule, figures, outcome, thresholds } in choices(&study.program, stage) {
             section.text(outcome);
             if figures.is_empty() {
                 section.note(format!("Rule: {rule}."));
@@ -78,6 +78,7 @@ pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
                 let figures = words::join(figures.into_iter().map(shown), "; ");
                 section.note(format!("Rule: {rule} ({figures})."));
             }
+            section.thresholds(study.program.planner, thresholds);
         }
     }
     section

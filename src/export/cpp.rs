@@ -1,16 +1,20 @@
 //! The Poplar C++11 that sets up a scenario's mapping and makes its call.
 
 mod calls;
+mod changes;
 
+pub use changes::{ChangedLine, changed_lines};
+
+use crate::index::{OperationIndex, TensorIndex};
 use crate::ipu::ElementType;
 use crate::layout::{Linear, shape};
 use crate::scenario::{
     Carry, ConvReduce, Listed, MappingKind, MappingSpec, Operation, Reduce, ReduceOp, Scenario,
-    Tensor, TopK,
+    Tensor, TopK, Workload,
 };
 use crate::study::Study;
 use crate::words::join;
-use calls::{comment, indented};
+use calls::{comment, indented, original_name};
 
 const COMMON_HEADERS: &str = "\
 #include <algorithm>
@@ -47,21 +51,45 @@ enum Scope {
     Shared,
     /// Only the tensor, as the scenario sees it, passes from the one to the other.
     Apart,
+    /// Likewise, and the tensor is a copy of this one, which was made for this call.
+    AfterCopy(TensorIndex),
 }
 
 pub fn cpp(study: &Study) -> String {
     let workload = &study.workload;
-    let tiles = study.program.target.tiles;
-    let Call { headers, returns, input, body } = if workload.is_single() {
-        call(&study.scenario, tiles, Scope::Shared)
-    } else {
-        calls::calls(workload, tiles)
-    };
     let target = study.program.target;
+    let tiles = target.tiles;
     let size =
         if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };
     let title = workload.title.as_deref().map(comment).unwrap_or_default();
     let description = workload.describe();
+    let what_if = if workload.planner.is_poplibs() {
+        ""
+    } else {
+        "// No option changes PopLibs' thresholds, so this code gets PopLibs' own plan.\n"
+    };
+    let statements = statements(workload);
+    format!(
+        "\
+{title}// {description}
+// Written by tilescope, and never linked or run. Exports like this one passed g++ 12's syntax check
+// against PopLibs 3.4's headers and stand-ins for Poplar's.
+// The graph needs {size} and its codelets added.
+{what_if}
+{statements}"
+    )
+}
+
+/// The includes and the function. They need no plan.
+fn statements(workload: &Workload) -> String {
+    let first = workload.scenario_to_plan(OperationIndex(0));
+    let target = first.target();
+    let tiles = target.tiles;
+    let Call { headers, returns, input, body } = if workload.is_single() {
+        call(&first, tiles, Scope::Shared)
+    } else {
+        calls::calls(workload, tiles)
+    };
     let (graph, set_up) = if tiles < target.most_tiles() {
         let per_ipu = target.tiles_per_ipu();
         ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n"))
@@ -71,11 +99,6 @@ pub fn cpp(study: &Study) -> String {
     let body = indented(&(set_up + &input + &body));
     format!(
         "\
-{title}// {description}
-// Written by tilescope, and never linked or run. Exports like this one passed g++ 12's syntax check
-// against PopLibs 3.4's headers and stand-ins for Poplar's.
-// The graph needs {size} and its codelets added.
-
 {COMMON_HEADERS}
 {headers}
 
@@ -185,15 +208,23 @@ fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
     let prepare = params + &shuffle("input", &ranked_last);
     let (input, mut body) = match scope {
         Scope::Shared => (ranked, String::new()),
-        Scope::Apart if top_k.has_own_layout() => {
+        Scope::Apart | Scope::AfterCopy(_) if top_k.has_own_layout() => {
             (ranked + &shuffle("input", &shape::inverse(&ranked_last)), prepare)
         }
-        Scope::Apart => (declare("input", keys, tiles), prepare),
+        Scope::Apart | Scope::AfterCopy(_) => (declare("input", keys, tiles), prepare),
     };
     let call = match top_k.carried_type() {
         Some(element) if top_k.carry == Carry::Values => {
             let element = poplar_type(element);
-            body += &format!("auto values = graph.clone({element}, input, \"values\");\n");
+            // What keys carry is not copied, so it lies like the original.
+            let model = match scope {
+                Scope::AfterCopy(tensor) if top_k.is_shuffled() => {
+                    format!("{}.dimShuffle({})", original_name(tensor), list(&ranked_last))
+                }
+                Scope::AfterCopy(tensor) => original_name(tensor),
+                Scope::Shared | Scope::Apart => "input".into(),
+            };
+            body += &format!("auto values = graph.clone({element}, {model}, \"values\");\n");
             "popops::topKKeyValue(graph, prog, input, values, params)"
         }
         Some(_) => "popops::topKWithPermutation(graph, prog, input, params)",
@@ -303,7 +334,11 @@ fn variable(
         MappingKind::Single => format!("graph.setTileMapping({name}, {});", spec.tile.unwrap_or(0)),
         MappingKind::Cyclic => cyclic(name, spec.grain.unwrap_or(1), tiles),
         MappingKind::Grid => grid(name, spec.split.as_deref().unwrap_or_default(), tiles),
-        MappingKind::Explicit => explicit(name, spec.tiles.as_deref().unwrap_or_default()),
+        MappingKind::Explicit => {
+            // Any entries past the target's tiles are empty.
+            let listed = spec.tiles.as_deref().unwrap_or_default();
+            explicit(name, &listed[..listed.len().min(tiles)])
+        }
         // Only a tensor with no elements comes here, and it has nothing to map.
         MappingKind::Regions => String::new(),
     };

@@ -7,15 +7,17 @@ mod plan;
 mod result;
 mod saved;
 mod svg;
+mod sweep;
 mod table;
 mod trace;
 
-pub use cpp::cpp;
+pub use cpp::{ChangedLine, changed_lines, cpp};
 pub use dot::dot;
 pub use npy::npy;
 pub use plan::plan_json;
 pub use result::result_json;
 pub use saved::{self_contained, with_data};
 pub use svg::svg;
+pub use sweep::{SweptRow, sweep_csv};
 pub use table::tile_csv;
 pub use trace::trace;

@@ -24,6 +24,7 @@ pub fn plan_json(study: &Study) -> Value {
     let mut plan = json!({
         "version": PLAN_FORMAT_VERSION,
         "description": study.workload.describe(),
+        "is_poplibs_plan": program.planner.is_poplibs(),
         "chip": program.target.chip,
         "ipus": program.target.ipus,
         "tiles": program.target.tiles,
@@ -79,7 +80,7 @@ fn stage_json(program: &Program, index: StageIndex) -> Value {
     })
 }
 
-fn choice_json(Choice { rule, figures, outcome }: Choice) -> Value {
+fn choice_json(Choice { rule, figures, outcome, .. }: Choice) -> Value {
     let entry = |Figure { name, value }| (name, json!(Number(value)));
     let figures: Value = figures.into_iter().map(entry).collect();
     json!({"rule": rule, "figures": figures, "outcome": outcome.to_string()})

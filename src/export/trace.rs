@@ -15,7 +15,9 @@ pub fn trace(study: &Study) -> String {
     let slices: usize = cost.steps.iter().map(|step| step.tiles_busy()).sum();
     let every = slices.div_ceil(MOST_SLICES).max(1);
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
-    let title = format!("{} (estimated times{sampling})", study.workload.title_or_description());
+    let what_if = if study.program.planner.is_poplibs() { "" } else { "; not PopLibs' plan" };
+    let title =
+        format!("{} (estimated times{sampling}{what_if})", study.workload.title_or_description());
 
     let mut events = Events { clock: program.target.clock, lines: Vec::new() };
     events.about(Track::STEPS, "process_name", json!({"name": title}));

@@ -9,7 +9,6 @@ mod reduce;
 mod top_k;
 mod workload;
 
-pub use reduce::MOST_PARTIALS_PER_COLUMN;
 pub use top_k::own_mapping as top_k_mapping;
 pub use workload::plan_workload;
 

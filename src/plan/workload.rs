@@ -58,7 +58,9 @@ pub fn plan_workload(
 
 impl Planning<'_> {
     pub fn graph(&mut self) -> Graph<'_> {
-        Graph::new(self.target, self.usage, self.progress)
+        let mut graph = Graph::new(self.target, self.usage, self.progress);
+        graph.planner = self.workload.planner;
+        graph
     }
 
     /// An operation on its tensor as that now lies.

@@ -9,10 +9,12 @@ use super::{
 use crate::index::{OperationIndex, StageIndex, StepNumber};
 use crate::ipu::{ElementType, Target, Tile};
 use crate::layout::{Mapping, Span, VarId};
+use crate::thresholds::PlannerOptions;
 use std::rc::Rc;
 
 pub struct Graph<'a> {
     pub target: Target,
+    pub planner: PlannerOptions,
     pub usage: Usage,
     pub progress: Progress<'a>,
     pub caveats: Caveats,
@@ -55,6 +57,7 @@ impl<'a> Graph<'a> {
     pub fn new(target: Target, usage: Usage, progress: &'a mut dyn FnMut(f32)) -> Self {
         Self {
             target,
+            planner: PlannerOptions::default(),
             usage,
             progress: Progress::new(progress),
             caveats: Caveats::default(),
@@ -237,6 +240,7 @@ impl<'a> Graph<'a> {
         Program {
             members: inputs.iter().zip(&outputs).take(1).map(member).collect(),
             target: self.target,
+            planner: self.planner,
             goal,
             variables,
             inputs,

@@ -58,6 +58,7 @@ pub use worklist::{Stretch, Worklist};
 use crate::index::{StageIndex, StepNumber};
 use crate::ipu::{Op, Target};
 use crate::layout::{BatchRows, Matrix, VarId};
+use crate::thresholds::PlannerOptions;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -66,6 +67,8 @@ use std::rc::Rc;
 #[derive(Clone, Debug)]
 pub struct Program {
     pub target: Target,
+    /// The thresholds that it was planned with.
+    pub planner: PlannerOptions,
     pub goal: Goal,
     pub variables: Vec<Variable>,
     pub inputs: Vec<Port>,

@@ -8,6 +8,8 @@ pub struct Example {
     ipus: usize,
     /// Tiles in use on each IPU, or none for the whole chip.
     tiles: Option<usize>,
+    /// Thresholds other than PopLibs', as the keys of an object.
+    planner: Option<&'static str>,
     /// The operation's key, and its settings. For [`SEVERAL`], the settings are the top level's.
     pub operation: &'static str,
     settings: &'static str,
@@ -26,12 +28,14 @@ impl Example {
         let tiles = self.tiles.map(|tiles| format!(r#", "tiles": {tiles}"#)).unwrap_or_default();
         let ipus =
             if self.ipus > 1 { format!(r#", "ipus": {}"#, self.ipus) } else { String::new() };
+        let planner = self.planner.map(|keys| format!(r#""planner": {{{keys}}}, "#));
+        let planner = planner.unwrap_or_default();
         let work = match *operation {
             SEVERAL => (*settings).to_owned(),
             _ => format!(r#""{operation}": {{{settings}}}"#),
         };
         format!(
-            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{ipus}{tiles}}}, {work}}}"#
+            r#"{{"version": 1, "title": "{title}", "target": {{"chip": "mk2"{ipus}{tiles}}}, {planner}{work}}}"#
         )
     }
 }
@@ -43,6 +47,7 @@ pub const ALL: &[Example] = &[
         lesson: "Each tile adds its own rows; one tile then adds the partials.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [8, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1]}}, "dims": [0], "op": "add""#,
     },
@@ -52,6 +57,7 @@ pub const ALL: &[Example] = &[
         lesson: "When no column spans tiles, nothing is exchanged.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [8, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1]}}, "dims": [1], "op": "add""#,
     },
@@ -61,8 +67,19 @@ pub const ALL: &[Example] = &[
         lesson: "Over 64 partials per column are first reduced in groups.",
         ipus: 1,
         tiles: Some(256),
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [1024, 8], "type": "float", "mapping": {"kind": "grid", "split": [256, 1]}}, "dims": [0], "op": "add""#,
+    },
+    Example {
+        name: "three-stages",
+        title: "What if: three small stages",
+        lesson: "With a limit of 8 partials, not PopLibs' 64, 16 tiles need a middle stage.",
+        ipus: 1,
+        tiles: Some(16),
+        planner: Some(r#""max_partials_per_column": 8"#),
+        operation: "reduce",
+        settings: r#""input": {"shape": [32, 2], "type": "float", "mapping": {"kind": "grid", "split": [16, 1]}}, "dims": [0], "op": "add""#,
     },
     Example {
         name: "cast",
@@ -70,6 +87,7 @@ pub const ALL: &[Example] = &[
         lesson: "A lone half cannot be sent, so it is widened first.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4], "type": "half", "mapping": {"kind": "cyclic", "grain": 1}}, "dims": [0], "op": "add""#,
     },
@@ -79,6 +97,7 @@ pub const ALL: &[Example] = &[
         lesson: "Real activations, whose squares would overflow a half.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}, "dims": [1], "op": "square_add", "output_type": "float""#,
     },
@@ -88,6 +107,7 @@ pub const ALL: &[Example] = &[
         lesson: "Channels lie together, so two stages do.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 64, 56, 56], "type": "half"}, "dims": [0, 2, 3], "op": "add""#,
     },
@@ -97,6 +117,7 @@ pub const ALL: &[Example] = &[
         lesson: "Every tile holds every channel, so it takes four.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 64, 56, 56], "type": "half", "view": {"stored_shape": [4, 56, 56, 64], "shuffle": [0, 3, 1, 2]}}, "dims": [0, 2, 3], "op": "add""#,
     },
@@ -106,6 +127,7 @@ pub const ALL: &[Example] = &[
         lesson: "The default mapping is far from the best; ask for advice.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [4, 50257], "type": "half"}, "dims": [1], "op": "add""#,
     },
@@ -115,6 +137,7 @@ pub const ALL: &[Example] = &[
         lesson: "A tensor left on one tile does not fit.",
         ipus: 1,
         tiles: Some(16),
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [512, 768], "type": "half", "mapping": {"kind": "single", "tile": 3}}, "dims": [0], "op": "add""#,
     },
@@ -124,6 +147,7 @@ pub const ALL: &[Example] = &[
         lesson: "PopLibs takes no care to keep traffic on one chip.",
         ipus: 2,
         tiles: None,
+        planner: None,
         operation: "reduce",
         settings: r#""input": {"shape": [512, 768], "type": "half"}, "dims": [0], "op": "add""#,
     },
@@ -133,6 +157,7 @@ pub const ALL: &[Example] = &[
         lesson: "The tiles that made the partials share out the sum.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [4, 2, 4], "type": "float", "mapping": {"kind": "grid", "split": [4, 1, 1]}}"#,
     },
@@ -142,6 +167,7 @@ pub const ALL: &[Example] = &[
         lesson: "Depth 368 → 51 → 7 → 1 keeps each tile's messages few.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half""#,
     },
@@ -151,6 +177,7 @@ pub const ALL: &[Example] = &[
         lesson: "The same sum, with 367 messages to each working tile.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "conv_reduce",
         settings: r#""partials": {"shape": [368, 4, 64, 16], "type": "float", "mapping": {"kind": "grid", "split": [368, 4, 1, 1]}}, "output_type": "half", "multi_stage": false"#,
     },
@@ -160,6 +187,7 @@ pub const ALL: &[Example] = &[
         lesson: "Sorted runs double in length until one is left.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float"}, "order": "ascending""#,
     },
@@ -169,6 +197,7 @@ pub const ALL: &[Example] = &[
         lesson: "Losers are discarded as soon as they are known.",
         ipus: 1,
         tiles: Some(4),
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [13], "type": "float"}, "k": 3, "carry": "indices""#,
     },
@@ -178,6 +207,7 @@ pub const ALL: &[Example] = &[
         lesson: "Equal keys come out in whatever order the network leaves.",
         ipus: 1,
         tiles: Some(2),
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float", "data": [2, 5, 5, 1, 5, 2, 5, 1]}, "k": 4, "carry": "indices""#,
     },
@@ -187,6 +217,7 @@ pub const ALL: &[Example] = &[
         lesson: "Indices break the ties, at the price of a slower vertex.",
         ipus: 1,
         tiles: Some(2),
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [8], "type": "float", "data": [2, 5, 5, 1, 5, 2, 5, 1]}, "k": 4, "carry": "indices", "stable": true"#,
     },
@@ -196,6 +227,7 @@ pub const ALL: &[Example] = &[
         lesson: "Many short rows: the top 2 of 16 experts for 1,024 tokens.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [1024, 16], "type": "half"}, "k": 2, "carry": "indices""#,
     },
@@ -205,6 +237,7 @@ pub const ALL: &[Example] = &[
         lesson: "Order emerges from noise over 153 rounds.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [100000], "type": "float"}, "order": "ascending""#,
     },
@@ -214,6 +247,7 @@ pub const ALL: &[Example] = &[
         lesson: "The top 50 of 50,257 real logits.",
         ipus: 1,
         tiles: None,
+        planner: None,
         operation: "top_k",
         settings: r#""keys": {"shape": [1, 50257], "type": "half", "mapping": {"kind": "linear"}, "sample": "gpt2-logits"}, "k": 50, "carry": "indices""#,
     },
@@ -222,6 +256,7 @@ pub const ALL: &[Example] = &[
         title: "Mean and mean square",
         lesson: "One reduceMany: the two do not merge, but share compute sets.",
         tiles: None,
+        planner: None,
         ipus: 1,
         operation: SEVERAL,
         settings: r#""tensors": {"x": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
@@ -235,6 +270,7 @@ pub const ALL: &[Example] = &[
         title: "A BERT layer's gradient norms",
         lesson: "Nine tiny vectors get four workers; the two largest matrices get one.",
         tiles: None,
+        planner: None,
         ipus: 1,
         operation: SEVERAL,
         settings: r#""tensors": {
@@ -279,6 +315,7 @@ pub const ALL: &[Example] = &[
         title: "Layer norm and bias gradient",
         lesson: "One tensor, reduced both ways: a layout that suits one may hurt the other.",
         tiles: None,
+        planner: None,
         ipus: 1,
         operation: SEVERAL,
         settings: r#""tensors": {"x": {"shape": [512, 768], "type": "half"}},
@@ -292,6 +329,7 @@ pub const ALL: &[Example] = &[
         title: "Softmax's max and sum",
         lesson: "Two calls on one tensor pay the start-up once, and every sync twice.",
         tiles: None,
+        planner: None,
         ipus: 1,
         operation: SEVERAL,
         settings: r#""tensors": {"logits": {"shape": [4, 50257], "type": "half"}},

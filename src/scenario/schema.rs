@@ -6,6 +6,7 @@
 use super::workload::File;
 use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
 use crate::ipu::{Chip, ElementType, Op};
+use crate::thresholds::Threshold;
 use itertools::Itertools;
 use json::{Value, json};
 
@@ -15,6 +16,7 @@ pub fn schema() -> Value {
     let definitions = &mut schema["$defs"];
     call_rules(&mut definitions["Call"]);
     target_rules(&mut definitions["TargetSpec"]);
+    planner_rules(&mut definitions["PlannerOptions"]);
     tensor_rules(&mut definitions["Tensor"]);
     copy_rules(&mut definitions["CopyTo"]);
     mapping_rules(&mut definitions["MappingSpec"]);
@@ -68,6 +70,16 @@ fn target_rules(target: &mut Value) {
         rules.push(implies(is_chip, each_key(most)));
     }
     target["allOf"] = rules.into();
+}
+
+fn planner_rules(planner: &mut Value) {
+    for threshold in Threshold::ALL {
+        let key = &mut planner["properties"][threshold.name()];
+        key["description"] = json!(threshold.meaning());
+        key["default"] = json!(threshold.usual());
+        key["minimum"] = json!(threshold.range().start());
+        key["maximum"] = json!(threshold.range().end());
+    }
 }
 
 fn tensor_rules(tensor: &mut Value) {

@@ -17,6 +17,7 @@ impl Scenario {
         }
         target(self.target).map_err(|problem| problem.under("target"))?;
         clock(self.target.clock_ghz).map_err(|problem| problem.under("target"))?;
+        self.planner.validate()?;
         shapes(self.tensor()).map_err(|problem| problem.under(self.tensor_path()))
     }
 

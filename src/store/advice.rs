@@ -1,7 +1,7 @@
 //! Searches and sweeps. Each is about one revision, and an edit ends it.
 
 use super::{Alert, Lane, Store, SweepSetting};
-use crate::advise::{Advice, Axis, Freedom, Sweep};
+use crate::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::draw::ViewKind;
 use crate::engine::{Reply, Request, SideTab};
 use crate::problem::Problem;
@@ -26,7 +26,8 @@ impl Store {
     /// The settings of the document that can be swept.
     pub fn sweep_axes(&self) -> Vec<Axis> {
         let scenario = self.document().typed().filter(|scenario| scenario.validate().is_ok());
-        scenario.as_ref().map(Axis::all_of).unwrap_or_default()
+        let is_in_many = self.document().is_in_reduce_many();
+        scenario.map(|scenario| Axis::all_of(&scenario, is_in_many)).unwrap_or_default()
     }
 
     pub(super) fn search(&mut self) {
@@ -49,11 +50,16 @@ impl Store {
         }
     }
 
-    pub(super) fn start_sweep(&mut self, axis: Axis) {
+    pub(super) fn sweep_over(&mut self, reach: Reach) {
+        self.alert = None;
+        self.start_sweep(self.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis), reach);
+    }
+
+    pub(super) fn start_sweep(&mut self, axis: Axis, reach: Reach) {
         self.stop(Lane::Advice);
         self.advisor.sweep = None;
         self.advisor.is_sweep_stopped = false;
-        self.screen.sweep = Some(SweepSetting { axis, around: None });
+        self.screen.sweep = Some(SweepSetting { axis, reach });
         self.screen.view.view = ViewKind::Sweep;
     }
 
@@ -68,11 +74,11 @@ impl Store {
         if !is_planned || !is_wanted || self.job(Lane::Advice).is_some() {
             return;
         }
-        let usual = SweepSetting { axis: Axis::Tiles, around: None };
+        let usual = SweepSetting { axis: Axis::Tiles, reach: Reach::default() };
         let setting = self.screen.sweep.filter(|setting| self.sweep_axes().contains(&setting.axis));
-        let SweepSetting { axis, around } = *self.screen.sweep.insert(setting.unwrap_or(usual));
+        let SweepSetting { axis, reach } = *self.screen.sweep.insert(setting.unwrap_or(usual));
         self.advisor.is_sweeping = true;
-        self.ask(Lane::Advice, Request::Sweep { source: self.work.edition.source(), axis, around });
+        self.ask(Lane::Advice, Request::Sweep { source: self.work.edition.source(), axis, reach });
     }
 
     pub(super) fn cancel_advice(&mut self) {
@@ -106,7 +112,7 @@ impl Store {
         self.stop(Lane::Advice);
         self.advisor = Advisor { freedom: self.advisor.freedom, ..Advisor::default() };
         if let Some(setting) = &mut self.screen.sweep {
-            setting.around = None;
+            setting.reach.around = None;
         }
     }
 
@@ -138,8 +144,9 @@ impl Store {
             }
             document.rework(|scenario| *scenario = changed);
         });
-        let around = setting.around.or(Some(sweep.present));
-        self.screen.sweep = Some(SweepSetting { around, ..setting });
+        let around = setting.reach.around.or(Some(sweep.present));
+        self.screen.sweep =
+            Some(SweepSetting { reach: Reach { around, ..setting.reach }, ..setting });
         self.advisor.sweep = Some(Rc::new(Sweep { present: value, ..Sweep::clone(&sweep) }));
     }
 }

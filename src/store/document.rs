@@ -2,9 +2,9 @@
 //!
 //! A key is named by its path, such as `target.tiles`. [`super::paths`] says where one leads.
 
-use super::OperationKind;
 use super::form::DimPicker;
 use super::paths::{self, Located};
+use super::{OperationKind, SCENARIO};
 use crate::engine::{FileId, Patch, Revision, Source};
 use crate::index::OperationIndex;
 use crate::layout::shape;
@@ -106,6 +106,9 @@ impl Document {
 
     /// Null if the key is not set.
     pub fn get(&self, path: &str) -> &Value {
+        if path == SCENARIO {
+            return &self.scenario;
+        }
         if let Some(owner) = path.strip_suffix(".group_size") {
             let stored = self.get(owner)["view"]["stored_shape"].as_array();
             return stored.and_then(|sizes| sizes.last()).unwrap_or(&Value::Null);
@@ -220,6 +223,9 @@ impl Document {
 
     /// Sets one key, and whatever must change with it.
     pub(super) fn set(&mut self, path: &str, value: Value) {
+        if path == SCENARIO {
+            return self.replace_scenario(value);
+        }
         if path == "tensor.shape"
             && let Ok(shape) = Vec::<usize>::deserialize(&value)
             && self.rework(|scenario| scenario.reshape(&shape)).is_some()

@@ -1,7 +1,7 @@
 //! Changes to the work in hand. Each goes through [`Store::commit`].
 
 use super::form::{self, Draft, Form};
-use super::{Document, Edition, Notice, OperationKind, Store};
+use super::{Document, Edition, Notice, OperationKind, SCENARIO, Store};
 use crate::draw::ViewKind;
 use crate::engine::{Edit, SideTab};
 use crate::ipu::Tile;
@@ -45,7 +45,8 @@ impl Store {
     pub(super) fn drop_outdated_drafts(&mut self, before: &Document) {
         let now = &self.work.edition.document;
         let fields = form::fields(now);
-        let is_shown = |path: &str| fields.iter().any(|field| field.path == path);
+        let is_shown =
+            |path: &str| path == SCENARIO || fields.iter().any(|field| field.path == path);
         self.drafts.retain(|path, _| is_shown(path) && before.get(path) == now.get(path));
     }
 
@@ -56,11 +57,14 @@ impl Store {
     /// Each keystroke edits the document as it was before the first. So a half-typed value leaves
     /// no trace, and while the text is not a value at all, the document is as it was.
     pub(super) fn type_in(&mut self, path: String, form: Form, text: String) {
-        if let Some(before) = self.history.take_back_typing(&path) {
+        let value = form.read(&text);
+        // A whole scenario is typed at length, and is often not JSON on the way. Its last good
+        // text stands meanwhile.
+        let keeps_last = form == Form::Scenario && value.is_err();
+        if !keeps_last && let Some(before) = self.history.take_back_typing(&path) {
             self.show_edition(before);
             self.notice = None;
         }
-        let value = form.read(&text);
         if let Ok(value) = &value {
             let mut next = self.document().clone();
             next.set(&path, value.clone());

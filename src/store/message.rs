@@ -2,7 +2,7 @@
 
 use super::form::Form;
 use super::{Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, WorkId};
-use crate::advise::Axis;
+use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, Scene};
 use crate::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
 use crate::import::Reading;
@@ -91,6 +91,8 @@ pub enum Message {
     /// Whether a search may give up accuracy or order.
     ToggleDifferentResult,
     Sweep(Axis),
+    /// Sweeps the same setting again, over other values.
+    SweepOver(Reach),
     CancelAdvice,
     /// Takes a suggestion, counted through the drop-in ones and then the others.
     ApplyOffer(usize),

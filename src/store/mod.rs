@@ -10,7 +10,9 @@
 //! ```
 
 mod advice;
+mod assignment;
 mod calls;
+mod code;
 mod document;
 mod editing;
 pub mod form;
@@ -31,6 +33,8 @@ mod undo;
 mod workers;
 
 pub use advice::Advisor;
+pub use assignment::Assignment;
+pub use code::SCENARIO;
 pub use document::{DataFile, Document, Edition};
 pub use message::{Effect, Incoming, Message, Restored, Timer};
 pub use notice::{Alert, Notice};
@@ -42,6 +46,7 @@ pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
 pub use screen::{Dialog, Screen, SweepSetting};
 pub use workers::{Job, Lane, Ticket};
 
+use crate::advise::Reach;
 use crate::engine::{FileId, Revision};
 use crate::ipu::Tile;
 use crate::scenario::examples;
@@ -226,7 +231,8 @@ impl Store {
 
             Message::Search => self.search(),
             Message::ToggleDifferentResult => self.toggle_different_result(),
-            Message::Sweep(axis) => self.start_sweep(axis),
+            Message::Sweep(axis) => self.start_sweep(axis, Reach::default()),
+            Message::SweepOver(reach) => self.sweep_over(reach),
             Message::CancelAdvice => self.cancel_advice(),
             Message::ApplyOffer(index) => self.apply_offer(index),
 

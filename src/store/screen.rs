@@ -1,7 +1,7 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
 use super::{Direction, Effect, Go, Incoming, OperationKind, Picture, Store};
-use crate::advise::Axis;
+use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, ViewKind, ViewState};
 use crate::engine::SideTab;
 use crate::explain::Jump;
@@ -31,8 +31,8 @@ pub struct Screen {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepSetting {
     pub axis: Axis,
-    /// The value that the range was chosen for, once another point has been opened.
-    pub around: Option<usize>,
+    #[serde(flatten)]
+    pub reach: Reach,
 }
 
 #[derive(Clone, Debug, PartialEq)]

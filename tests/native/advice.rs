@@ -126,7 +126,7 @@ fn a_swept_point_costs_what_its_scenario_does() {
             &scenario.clone().into(),
             tilescope::index::OperationIndex(0),
             axis,
-            None,
+            Default::default(),
             &mut |_| {},
         )
         .unwrap()
@@ -135,7 +135,7 @@ fn a_swept_point_costs_what_its_scenario_does() {
         for point in points {
             assert_eq!(
                 Study::plan(axis.set(&scenario, point.value).unwrap()).unwrap().cost.cycles(),
-                point.cycles
+                point.figures.cycles
             );
         }
     }

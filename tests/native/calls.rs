@@ -334,3 +334,17 @@ fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
     let partly = json!({"reduce_many": [{"input": x, "dims": [0]}, {"input": plain, "dims": [0]}]});
     assert!(refusal(on(4, partly)).starts_with("reduce_many[1].input: merges with"));
 }
+
+#[test]
+fn the_call_that_copies_its_keys_lays_their_values_out_like_the_original() {
+    let ranking = json!({"top_k": {"keys": "x", "k": 2, "carry": "values"}});
+    let tensors =
+        json!({"x": {"shape": [8], "mapping": {"kind": "single", "tile": 1}, "copy_to": {}}});
+    let cpp = tilescope::export::cpp(&planned(&on(
+        4,
+        json!({"tensors": tensors, "calls": [ranking, ranking]}),
+    )));
+    let models =
+        cpp.lines().filter_map(|line| line.split("graph.clone(").nth(1)?.split(", ").nth(1));
+    assert_eq!(models.collect_vec(), ["tensor1", "input"]);
+}

@@ -209,7 +209,7 @@ fn a_sweep_is_readable_and_each_point_can_be_opened() {
         &study.workload,
         tilescope::index::OperationIndex(0),
         Axis::Dimension(0),
-        None,
+        Default::default(),
         &mut |_| {},
     )
     .unwrap();

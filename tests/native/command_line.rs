@@ -109,3 +109,51 @@ fn data_and_mappings_are_fitted_as_in_the_page() {
     assert_eq!(json::from_slice::<Value>(&output.stdout).unwrap()["tiles"], 6);
     assert!(String::from_utf8(output.stderr).unwrap().contains("now has 6 tiles"));
 }
+
+fn complaint(arguments: &str, input: impl ToString) -> String {
+    let output = tilescope(arguments, input);
+    assert_eq!(output.status.code(), Some(2), "{arguments}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn set_changes_a_key_as_the_editor_would() {
+    let sum = example("two-stage");
+    let described = |settings: &str| {
+        let plan = printed_json(&format!("plan - --json --set {settings}"), &sum);
+        plan["description"].as_str().unwrap().to_owned()
+    };
+    assert!(described("target.tiles=16").contains("16 "));
+    assert!(described("reduce.op=MAX").starts_with("max"));
+    for shape in ["tensor.shape=12x4", "reduce.input.shape=[12,4]", "reduce.input.shape[0]=12"] {
+        assert!(described(shape).contains("[12, 4]"), "{shape}");
+    }
+    let example = printed_json("example norm-and-bias --set calls[1].reduce.op=min", "");
+    assert_eq!(example["calls"][1]["reduce"]["op"], "min");
+    assert!(example["title"].is_null());
+
+    assert!(complaint("plan - --set target.tiels=4", &sum).contains("unknown key `tiels`"));
+    assert!(complaint("run - --set target.tiles=0", &sum).contains("after --set: target.tiles"));
+    assert!(complaint("plan - --set tensor.shape[2]=4", &sum).contains("a list of 2 items"));
+    assert!(complaint("plan - --set version.x=4", &sum).contains("a single value"));
+    assert!(complaint("plan - --set target.tiles", "").contains("KEY=VALUE"));
+}
+
+#[test]
+fn sweep_gives_what_plan_gives_for_each_value() {
+    let sum = example("softmax");
+    let csv =
+        printed("sweep - --vary target.tiles=0,7..8,64 --vary tensor.shape=[4,100],8x900", &sum);
+    let rows: Vec<std::collections::BTreeMap<String, String>> =
+        csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 8);
+    assert!(rows[0]["cycles"].is_empty() && rows[0]["problem"].starts_with("target.tiles"));
+    for row in &rows[2..] {
+        let (tiles, shape) = (&row["target.tiles"], &row["tensor.shape"]);
+        let plan = format!("plan - --json --set target.tiles={tiles} --set tensor.shape={shape}");
+        assert_eq!(row["cycles"], printed_json(&plan, &sum)["cycles"].to_string());
+    }
+    assert!(printed("sweep - --vary reduce.op=add,=1+1", &sum).contains("\n'=1+1,"));
+    assert!(complaint("sweep - --vary target.tiels=1,2", &sum).contains("unknown key"));
+    assert!(complaint("sweep - --vary target.tiles=1..4000000000", "").contains("the limit"));
+}

@@ -101,11 +101,12 @@ fn call(function: &str, args: &Value) -> Option<Value> {
         "unfactorDims" => unfactor_dims(&sizes("shape"), number("dims"), number("start_dim")),
         "unflattenIndex" => shape::unflatten_index(&sizes("shape"), number("flat")).into(),
         "calcLinearTileMapping" => linear_mapping(args),
-        "getMultiStageReducePlan" => {
-            depth_plan(number("depth"), stage_count(number("depth"), args["multi_stage"] == true))
-                .depths
-                .into()
-        }
+        "getMultiStageReducePlan" => depth_plan(
+            number("depth"),
+            stage_count(number("depth"), args["multi_stage"] == true, Default::default()),
+        )
+        .depths
+        .into(),
         // tilescope has no use for this one.
         "flattenIndex" => return None,
         other => panic!("no such function: {other}"),

@@ -127,8 +127,14 @@ fn a_bias_gradient_sends_half_of_its_first_exchange_across_and_waits_for_the_lin
 #[test]
 fn sweeps_and_advice_count_tiles_per_ipu() {
     let scenario = Scenario::parse(&on(example("two-stage"), 2, 2).to_string()).unwrap();
-    let swept =
-        sweep(&scenario.clone().into(), OperationIndex(0), Axis::Tiles, None, &mut |_| {}).unwrap();
+    let swept = sweep(
+        &scenario.clone().into(),
+        OperationIndex(0),
+        Axis::Tiles,
+        Default::default(),
+        &mut |_| {},
+    )
+    .unwrap();
     assert_eq!(swept.present, 2);
     assert_eq!(Axis::Tiles.set(&scenario, 8).unwrap().target().tiles, 16);
 

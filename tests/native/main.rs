@@ -31,3 +31,4 @@ mod search;
 mod sentences;
 mod store;
 mod support;
+mod what_if;

@@ -7,11 +7,13 @@
 use super::axes::{Axis, Storage};
 use crate::ipu::{Cycles, WORD_BYTES, WORKERS};
 use crate::layout::Linear;
-use crate::plan::MOST_PARTIALS_PER_COLUMN;
 use crate::scenario::{CopyTo, MappingKind, MappingSpec, Tensor};
+use crate::thresholds::Threshold;
 use itertools::Itertools;
 use std::iter::successors;
 
+/// Layouts are proposed for PopLibs' own limit. Each is then judged by the scenario's planner.
+const MOST_PARTIALS_PER_COLUMN: usize = Threshold::MaxPartialsPerColumn.usual();
 /// The most vectors of outputs that lie side by side in a group.
 const WIDEST_GROUP: usize = 32;
 /// No vertex reads faster, nor starts sooner.

@@ -5,9 +5,10 @@ use crate::draw::Subject;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::explain::Jump;
 use crate::ipu::Tile;
-use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
+use crate::plan::conv::{depth_plan, stage_count};
 use crate::program::{Program, StepReason, TransferStats};
 use crate::study::Selection;
+use crate::thresholds::Threshold;
 use crate::words::{self, count, plural};
 use itertools::Itertools;
 use kurbo::Rect;
@@ -23,12 +24,12 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         return sheet.notice(area, "This chart is for a convolution that has partials to add up.");
     };
     let depth = convolution.partials.shape[0];
-    let chosen = stage_count(depth, convolution.multi_stage());
+    let planner = subject.study.program.planner;
+    let two_from = planner.get(Threshold::ConvTwoStageDepth);
+    let three_from = planner.get(Threshold::ConvThreeStageDepth);
+    let chosen = stage_count(depth, convolution.multi_stage(), planner);
     let rule = if convolution.multi_stage() {
-        format!(
-            "depth {}: two stages from {TWO_STAGE_DEPTH}, three from {THREE_STAGE_DEPTH}",
-            count(depth)
-        )
+        format!("depth {}: two stages from {two_from}, three from {three_from}", count(depth))
     } else {
         format!("depth {}: one stage was asked for", count(depth))
     };

@@ -36,17 +36,17 @@ impl Panel {
 
     fn figure(self, point: &SweepPoint) -> u64 {
         match self {
-            Self::Cycles => point.cycles.0,
-            Self::Exchanged => point.exchanged.0,
-            Self::Memory => point.worst_tile_bytes.0,
+            Self::Cycles => point.figures.cycles.0,
+            Self::Exchanged => point.figures.exchanged.0,
+            Self::Memory => point.figures.worst_tile_bytes.0,
         }
     }
 
     fn words(self, point: &SweepPoint) -> String {
         match self {
-            Self::Cycles => format!("≈{}", count(point.cycles.0)),
-            Self::Exchanged => point.exchanged.short(),
-            Self::Memory => format!("≈{}", point.worst_tile_bytes.short()),
+            Self::Cycles => format!("≈{}", count(point.figures.cycles.0)),
+            Self::Exchanged => point.figures.exchanged.short(),
+            Self::Memory => format!("≈{}", point.figures.worst_tile_bytes.short()),
         }
     }
 
@@ -72,7 +72,8 @@ pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut
         return sheet.notice(area, words);
     };
     let program = &study.program;
-    let fullest = sweep.points.iter().map(|point| point.worst_tile_bytes).max().unwrap_or_default();
+    let fullest =
+        sweep.points.iter().map(|point| point.figures.worst_tile_bytes).max().unwrap_or_default();
     let chart = Chart { sweep, program, shows_limits: limits::are_within_reach(program, fullest) };
     sheet.legend_below(&mut area, &chart.keys(sheet));
     let panels = [Panel::Cycles, Panel::Exchanged, Panel::Memory];
@@ -89,7 +90,7 @@ struct Chart<'a> {
 
 impl Chart<'_> {
     fn is_over(&self, point: &SweepPoint) -> bool {
-        point.worst_tile_bytes > Footprint::available(self.program)
+        point.figures.worst_tile_bytes > Footprint::available(self.program)
     }
 
     fn draw(&self, sheet: &mut SceneBuilder, panel: Panel, mut area: Rect) {
@@ -151,9 +152,11 @@ impl Chart<'_> {
         let points = &self.sweep.points;
         let place = |point: &SweepPoint| plot.point(across(point), panel.figure(point) as f64);
         let places: Vec<_> = points.iter().map(place).collect();
-        let x = plot.x(self.sweep.present.max(1) as f64);
-        let now = [Point::new(x, plot.plane.y0), Point::new(x, plot.plane.y1)];
-        sheet.line(&now, theme.ink.stroke(Weight::THIN));
+        if let Some(present) = points.iter().find(|point| point.value == self.sweep.present) {
+            let x = plot.x(across(present));
+            let now = [Point::new(x, plot.plane.y0), Point::new(x, plot.plane.y1)];
+            sheet.line(&now, theme.ink.stroke(Weight::THIN));
+        }
         sheet.line(&places, panel.colour(sheet).stroke(Weight::BOLD));
 
         // Each point answers for the whole height of the plane, as far as halfway to its neighbours.
@@ -184,9 +187,9 @@ impl Chart<'_> {
             "{} {}: ≈{}, {} exchanged, ≈{} on the fullest tile",
             self.axis_name(),
             count(point.value),
-            point.cycles,
-            point.exchanged.short(),
-            point.worst_tile_bytes.short()
+            point.figures.cycles,
+            point.figures.exchanged.short(),
+            point.figures.worst_tile_bytes.short()
         )
     }
 
@@ -212,7 +215,7 @@ impl Chart<'_> {
     }
 }
 
-/// A logarithmic axis has no place for 0.
+/// A logarithmic axis has no place for 0, so that stands a little before 1.
 fn across(point: &SweepPoint) -> f64 {
-    point.value.max(1) as f64
+    (point.value as f64).max(0.5)
 }

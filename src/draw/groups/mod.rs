@@ -208,7 +208,7 @@ impl<'a> Sheet<'a> {
             keys.push(Key::Swatch(theme.exchange, "exchange".into()));
         }
         keys.push(Key::Remark(
-            "a bar is the group's slowest tile, as a part of the whole step".into(),
+            "a bar is the cycles of the group's slowest tile; groups on one tile share its 6 workers".into(),
         ));
         keys
     }

@@ -6,6 +6,7 @@ use crate::index::GroupIndex;
 use crate::ipu::WORKERS;
 use crate::program::{Difference, Grouping, MergeKey, Schedule, WorkerShare};
 use crate::study::Study;
+use crate::thresholds::Threshold;
 use crate::words::{count, plural};
 
 /// Nothing unless the group is one of a `reduceMany`.
@@ -45,6 +46,7 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
         ]);
     }
     section.text(share_words(share));
+    section.thresholds(part.program.planner, &[Threshold::MinWorkersPerGroup]);
     section.note(
         "Rule: reductions merge if they have the same operation, types, scale, update and number \
          of values per output, whatever their shapes.",
@@ -105,6 +107,10 @@ fn share_words(share: WorkerShare) -> String {
              {WORKERS} workers. Shares are rounded up, and take no account of size.",
             count(members),
             plural(reductions, "reduction")
+        ),
+        WorkerShare::Raised { workers } => format!(
+            "Its work is divided for {workers} of each tile's {WORKERS} workers, the least share \
+             that the scenario allows. PopLibs would give it fewer."
         ),
         WorkerShare::Fixed { workers, groups } => format!(
             "The call has {} groups, more than a tile has workers, so each group's work is divided \

@@ -55,7 +55,13 @@ impl Starved {
         let vertices = schedule.group(slowest).program.step(step)?.action.vertex_stats_on(tile);
         let uses_its_share =
             vertices.iter().map(|stats| stats.count).sum::<usize>() >= group.workers;
-        uses_its_share.then_some(Self { group, favoured, step, tile, cycles })
+        (uses_its_share && group.workers < WORKERS).then_some(Self {
+            group,
+            favoured,
+            step,
+            tile,
+            cycles,
+        })
     }
 
     /// Roughly what all six workers would save.

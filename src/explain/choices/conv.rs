@@ -2,8 +2,9 @@
 
 use super::Choice;
 use crate::explain::{Text, text};
-use crate::plan::conv::{THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan};
+use crate::plan::conv::depth_plan;
 use crate::program::{ConvDecision, ConvStages, Program, StepReason, TransferStats};
+use crate::thresholds::Threshold;
 use crate::words::{self, count, plural};
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -31,15 +32,15 @@ pub fn choice(program: &Program, decision: &ConvDecision) -> Choice {
 
 fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
     let depth = stages.depths[0];
+    let planner = program.planner;
+    let two_from = planner.get(Threshold::ConvTwoStageDepth);
+    let three_from = planner.get(Threshold::ConvThreeStageDepth);
     let a_depth = format!("A depth of {}", count(depth));
     let why = match stages.depths.len() - 1 {
         _ if !stages.multi_stage => "Multi-stage reduction is off, so there is one stage".into(),
-        1 => format!("{a_depth} is under {TWO_STAGE_DEPTH}, so it gets one stage"),
-        2 => format!(
-            "{a_depth} is from {TWO_STAGE_DEPTH} to {}, so it gets two stages",
-            THREE_STAGE_DEPTH - 1
-        ),
-        _ => format!("{a_depth} is at least {THREE_STAGE_DEPTH}, so it gets three stages"),
+        1 => format!("{a_depth} is under {two_from}, so it gets one stage"),
+        2 => format!("{a_depth} is from {two_from} to {}, so it gets two stages", three_from - 1),
+        _ => format!("{a_depth} is at least {three_from}, so it gets three stages"),
     };
     let depths = words::join(stages.depths.iter().map(count), " → ");
     let guess = f64::from(stages.guessed_messages);
@@ -53,10 +54,11 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
 
     let guess_for = |stages| f64::from(depth_plan(depth, stages).messages);
     let rule = format!(
-        "Use two stages from depth {TWO_STAGE_DEPTH} and three from {THREE_STAGE_DEPTH}, to cut \
+        "Use two stages from depth {two_from} and three from {three_from}, to cut \
          the messages that each tile receives"
     );
     Choice::by_rule(rule)
+        .set_by(Threshold::OF_CONVOLUTION)
         .count("depth", depth)
         .figure("guessed messages per tile in one stage", guess_for(1))
         .figure("in two", guess_for(2))

@@ -8,6 +8,7 @@ mod reduce;
 use super::Text;
 use crate::index::StageIndex;
 use crate::program::{Decision, Program};
+use crate::thresholds::Threshold;
 
 /// A [`Decision`], as a reader sees it.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,8 @@ pub struct Choice {
     pub figures: Vec<Figure>,
     /// What was chosen and why.
     pub outcome: Text,
+    /// Those of the rule that a scenario can change.
+    pub thresholds: &'static [Threshold],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +36,7 @@ pub fn choices(program: &Program, stage: StageIndex) -> Vec<Choice> {
 pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
     match decision {
         Decision::Copy(figures) => copy::choice(*figures),
-        Decision::Reduce(decision) => reduce::choice(decision),
+        Decision::Reduce(decision) => reduce::choice(decision, program.planner),
         Decision::Conv(decision) => conv::choice(program, decision),
         Decision::Network(decision) => network::choice(*decision, program.batch()),
         Decision::Scheduled => {
@@ -45,7 +48,11 @@ pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
 
 impl Choice {
     fn by_rule(rule: impl Into<String>) -> Self {
-        Self { rule: rule.into(), figures: Vec::new(), outcome: Text::default() }
+        Self { rule: rule.into(), figures: Vec::new(), outcome: Text::default(), thresholds: &[] }
+    }
+
+    fn set_by(self, thresholds: &'static [Threshold]) -> Self {
+        Self { thresholds, ..self }
     }
 
     fn count(self, name: &'static str, count: usize) -> Self {

@@ -4,10 +4,17 @@ use super::Choice;
 use crate::explain::phrases::{partials_per_output, tiles_do};
 use crate::layout::ranges;
 use crate::program::{Census, Cut, ReduceDecision, SiteEstimates};
+use crate::thresholds::{PlannerOptions, Threshold};
 use crate::words::{self, count, plural};
 use std::ops::Range;
 
-pub fn choice(decision: &ReduceDecision) -> Choice {
+const NEXT_STAGE: &[Threshold] = &[
+    Threshold::MaxPartialsPerColumn,
+    Threshold::ShortcutTilesPercent,
+    Threshold::ShortcutDepthFactor,
+];
+
+pub fn choice(decision: &ReduceDecision, planner: PlannerOptions) -> Choice {
     match *decision {
         ReduceDecision::NoOutputs { rows } => {
             too_few_rows(rows, 0).so("The output has no elements.")
@@ -59,7 +66,7 @@ pub fn choice(decision: &ReduceDecision) -> Choice {
             partials_per_output(census),
             census.limit
         )),
-        ReduceDecision::FinishWellSpread(census) => well_spread(census),
+        ReduceDecision::FinishWellSpread(census) => well_spread(census, planner),
 
         ReduceDecision::CastLonePartials { tiles } => {
             cast(tiles, &format!("{} only one half partial", tiles_do(tiles, "hold")))
@@ -68,15 +75,19 @@ pub fn choice(decision: &ReduceDecision) -> Choice {
         ReduceDecision::Cut(figures) => cut(figures),
 
         ReduceDecision::CreateOutput { columns, min_per_tile, tiles } => {
-            Choice::by_rule("A created output is mapped linearly, at least four vectors to a tile")
-                .count("columns", columns)
-                .count("minimum elements per tile", min_per_tile)
-                .count("tiles used", tiles)
-                .so(format!(
-                    "The planner creates the output: {} on {}.",
-                    plural(columns, "element"),
-                    plural(tiles, "tile")
-                ))
+            let vectors = plural(planner.get(Threshold::MinOutputVectors), "vector");
+            Choice::by_rule(format!(
+                "A created output is mapped linearly, at least {vectors} per tile"
+            ))
+            .set_by(&[Threshold::MinOutputVectors])
+            .count("columns", columns)
+            .count("minimum elements per tile", min_per_tile)
+            .count("tiles used", tiles)
+            .so(format!(
+                "The planner creates the output: {} on {}.",
+                plural(columns, "element"),
+                plural(tiles, "tile")
+            ))
         }
         ReduceDecision::ReduceAtDestination(estimates) => sites(estimates).so(format!(
             "The stage runs where the output lives: PopLibs estimates ≈{}, against ≈{} spread \
@@ -119,17 +130,27 @@ fn local_stage(inputs: usize, partials: usize) -> Choice {
 
 fn against_limit(census: Census) -> Choice {
     let rule = format!("Add a stage while columns average more than {} partials", census.limit);
-    with_census(Choice::by_rule(rule), census)
+    let choice = with_census(Choice::by_rule(rule), census);
+    // Past the limit, the shortcut to the last stage had a say too.
+    let is_over = census.partials as u64 > census.columns as u64 * census.limit as u64;
+    choice.set_by(if is_over { NEXT_STAGE } else { &[Threshold::MaxPartialsPerColumn] })
 }
 
-fn well_spread(census: Census) -> Choice {
+fn well_spread(census: Census, planner: PlannerOptions) -> Choice {
+    let percent = planner.get(Threshold::ShortcutTilesPercent);
+    let factor = planner.get(Threshold::ShortcutDepthFactor);
     let rule = if census.tiles_per_ipu < census.tiles {
-        "Finish if partials are on more tiles than 3/4 of one IPU, and each column has fewer than \
-         2√(tiles per IPU)"
+        format!(
+            "Finish if partials are on more tiles than {percent}% of one IPU, and each column has \
+             fewer than {factor}√(tiles per IPU)"
+        )
     } else {
-        "Finish if over 3/4 of the tiles hold partials and each column has fewer than 2√tiles"
+        format!(
+            "Finish if over {percent}% of the tiles hold partials and each column has fewer than \
+             {factor}√tiles"
+        )
     };
-    with_census(Choice::by_rule(rule), census).so(format!(
+    with_census(Choice::by_rule(rule), census).set_by(NEXT_STAGE).so(format!(
         "Partials already cover {} of {} and no output has more than {}, so this stage finishes \
          the job.",
         count(census.tiles_with_partials),
@@ -164,6 +185,7 @@ fn cut(cut: Cut) -> Choice {
     let rule = "Cut by column down to the grain, then by row; deal the pieces from a tile \
                 picked by a hash of the shape";
     Choice::by_rule(rule)
+        .set_by(&[Threshold::GrainVectors])
         .count("grain", cut.grain)
         .count("column ranges", cut.column_runs)
         .count("after merging to the grain", cut.strips)

@@ -6,9 +6,12 @@ use crate::explain::calls::{group_labels, group_link, group_name, schedule_headl
 use crate::explain::phrases::tiles_do;
 use crate::explain::{Text, stage_title, text};
 use crate::index::{GroupIndex, OperationIndex, StepNumber};
+use crate::ipu::Cycles;
 use crate::program::{Schedule, SharedStep};
 use crate::study::Study;
 use crate::words::{capitalised, count, counted, plural};
+use itertools::Itertools;
+use std::cmp::Reverse;
 
 /// The most groups whose own parts are told.
 const TOLD_GROUPS: usize = 6;
@@ -31,7 +34,10 @@ pub fn narrate(study: &Study, schedule: &Schedule, number: StepNumber) -> Narrat
         let own = super::narrate(&study.groups[group.0], number);
         text!["In ", group_link(study, schedule, group), ", ", own.what]
     };
-    let mut why: Vec<Text> = shared.groups.iter().take(TOLD_GROUPS).map(own_part).collect();
+    // The caption has room for only the first, which should be the one that sets the pace.
+    let slowest_first =
+        shared.groups.iter().sorted_by_key(|&&it| Reverse(longest(study, it, number)));
+    let mut why: Vec<Text> = slowest_first.take(TOLD_GROUPS).map(own_part).collect();
     if let untold @ 1.. = shared.groups.len().saturating_sub(TOLD_GROUPS) {
         why.push(
             format!("{} work here too.", counted(untold, "more group has", "more groups have"))
@@ -43,7 +49,7 @@ pub fn narrate(study: &Study, schedule: &Schedule, number: StepNumber) -> Narrat
         heading: if is_exchange { "Exchange" } else { "Compute" }.into(),
         what: together(study, schedule, shared, number, cost),
         why,
-        cost: duration(program, cost),
+        cost: text!["Together: ", duration(program, cost)],
         slowest: (cost.tiles_busy() > 0).then_some(cost.slowest),
     }
 }
@@ -80,6 +86,11 @@ fn name_and_label(study: &Study, schedule: &Schedule, group: GroupIndex) -> Stri
     format!("{} ({})", group_name(schedule, group), group_labels(&study.groups[group.0])[0])
 }
 
+/// How long a group's slowest tile would take over its own part of a step.
+fn longest(study: &Study, group: GroupIndex, number: StepNumber) -> Cycles {
+    study.groups[group.0].cost.step(number).map(|own| own.busy(own.slowest)).unwrap_or_default()
+}
+
 fn together(
     study: &Study,
     schedule: &Schedule,
@@ -88,9 +99,7 @@ fn together(
     cost: &StepCost,
 ) -> String {
     let groups = plural(shared.groups.len(), "group");
-    let longest = |group: &GroupIndex| {
-        study.groups[group.0].cost.step(number).map(|own| own.busy(own.slowest)).unwrap_or_default()
-    };
+    let longest = |group: &GroupIndex| longest(study, *group, number);
     let slowest = shared.groups.iter().rev().max_by_key(|group| longest(group));
     let leader = match slowest {
         Some(slowest) if shared.groups.iter().any(|other| longest(other) < longest(slowest)) => {

@@ -2,7 +2,7 @@
 
 use super::{Call, Scope, call, declare, list, options, params, poplar_type, variable};
 use crate::index::{CallIndex, OperationIndex, TensorIndex};
-use crate::scenario::{Carry, Scenario, Workload};
+use crate::scenario::{Carry, Entry, Scenario, Workload};
 use crate::words::printable;
 use itertools::Itertools;
 
@@ -10,8 +10,17 @@ use itertools::Itertools;
 pub fn calls(workload: &Workload, tiles: usize) -> Call {
     let as_read = |(operation, _)| workload.scenario_to_plan(operation).on_its_copy();
     let scenarios = workload.entries().map(as_read).collect_vec();
-    let each_alone =
-        scenarios.iter().map(|scenario| call(scenario, tiles, Scope::Apart)).collect_vec();
+    let makes_copy = |operation| {
+        let tensor = workload.entry(operation).tensor;
+        let is_first_reader = workload.readers(tensor).next() == Some(operation);
+        is_first_reader && workload.tensors[tensor.0].tensor.copy_to.is_some()
+    };
+    let alone_call = |(operation, entry): (OperationIndex, &Entry)| {
+        let scope =
+            if makes_copy(operation) { Scope::AfterCopy(entry.tensor) } else { Scope::Apart };
+        call(&scenarios[operation.0], tiles, scope)
+    };
+    let each_alone = workload.entries().map(alone_call).collect_vec();
     let mut tensors = String::new();
     for (index, held) in workload.each_tensor() {
         let declaration = match workload.readers(index).next() {
@@ -31,9 +40,7 @@ pub fn calls(workload: &Workload, tiles: usize) -> Call {
         body += &format!("// Call {}: {}\n", index + 1, workload.call_label(CallIndex(index)));
         let operations = first.0..first.0 + own.entries.len();
         for (operation, entry) in operations.clone().zip(&own.entries) {
-            let is_first_reader =
-                workload.readers(entry.tensor).next() == Some(OperationIndex(operation));
-            if is_first_reader && workload.tensors[entry.tensor.0].tensor.copy_to.is_some() {
+            if makes_copy(OperationIndex(operation)) {
                 let (original, copy) = (original_name(entry.tensor), copy_name(entry.tensor));
                 body += &define(&copy, &each_alone[operation].input);
                 body += &format!("prog.add(poplar::program::Copy({original}, {copy}));\n");
@@ -59,7 +66,7 @@ pub fn calls(workload: &Workload, tiles: usize) -> Call {
 }
 
 /// A tensor's own name may be any text, so it appears only in a comment.
-fn original_name(tensor: TensorIndex) -> String {
+pub fn original_name(tensor: TensorIndex) -> String {
     format!("tensor{}", tensor + 1)
 }
 

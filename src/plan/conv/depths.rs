@@ -1,12 +1,11 @@
 //! How many stages a depth gets, and how deep each leaves the partials.
 
-pub const TWO_STAGE_DEPTH: usize = 16;
-pub const THREE_STAGE_DEPTH: usize = 125;
+use crate::thresholds::{PlannerOptions, Threshold};
 
-pub fn stage_count(depth: usize, multi_stage: bool) -> usize {
-    if !multi_stage || depth < TWO_STAGE_DEPTH {
+pub fn stage_count(depth: usize, multi_stage: bool, planner: PlannerOptions) -> usize {
+    if !multi_stage || depth < planner.get(Threshold::ConvTwoStageDepth) {
         1
-    } else if depth < THREE_STAGE_DEPTH {
+    } else if depth < planner.get(Threshold::ConvThreeStageDepth) {
         2
     } else {
         3

@@ -6,7 +6,7 @@ mod groups;
 mod sums;
 mod vertex;
 
-pub use depths::{DepthPlan, THREE_STAGE_DEPTH, TWO_STAGE_DEPTH, depth_plan, stage_count};
+pub use depths::{DepthPlan, depth_plan, stage_count};
 
 use super::fill::fill;
 use crate::ipu::{ElementType, Op};
@@ -56,7 +56,7 @@ fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
     let depth = input.shape[0];
     let multi_stage = scenario.multi_stage();
     let DepthPlan { depths: middle_depths, messages } =
-        depth_plan(depth, stage_count(depth, multi_stage));
+        depth_plan(depth, stage_count(depth, multi_stage, graph.planner));
     let depths = [&[depth], &middle_depths[..], &[1]].concat();
     let columns = shape::elements(&input.shape[1..]);
     let mut planner = Planner {

@@ -3,6 +3,7 @@
 use crate::ipu::{ElementType, WORKERS};
 use crate::program::{Caveat, Difference, Grouping, MergeKey, WorkerShare};
 use crate::scenario::Reduce;
+use crate::thresholds::{PlannerOptions, Threshold};
 use itertools::Itertools;
 
 /// With more groups than workers, each group gets this many.
@@ -16,7 +17,7 @@ pub struct Merged {
 }
 
 /// The groups, in the order in which PopLibs plans them.
-pub fn merge(reductions: &[&Reduce]) -> Vec<Merged> {
+pub fn merge(reductions: &[&Reduce], planner: PlannerOptions) -> Vec<Merged> {
     let keys = reductions.iter().map(|reduce| key(reduce)).collect_vec();
     let rank = |&place: &usize| Rank::of(reductions[place], &keys[place], &keys);
     let sorted = (0..keys.len()).sorted_by_cached_key(rank).collect_vec();
@@ -25,6 +26,12 @@ pub fn merge(reductions: &[&Reduce]) -> Vec<Merged> {
     let merged = |places: &&[usize]| {
         let key = keys[places[0]];
         let share = share(&key, places.len(), keys.len(), groups.len());
+        let share = match planner.get(Threshold::MinWorkersPerGroup) {
+            workers if share.workers().is_some_and(|own| own < workers) => {
+                WorkerShare::Raised { workers }
+            }
+            _ => share,
+        };
         Merged { places: places.to_vec(), grouping: Grouping { key, share } }
     };
     groups.iter().map(merged).collect()

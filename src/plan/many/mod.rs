@@ -26,7 +26,8 @@ pub fn plan(
     let reductions = scenarios.iter().flat_map(|scenario| &scenario.reduce).collect_vec();
     let mut batches: Vec<Vec<DraftGroup>> = Vec::new();
     let mut follows_map = false;
-    for (index, Merged { places, grouping }) in groups::merge(&reductions).into_iter().enumerate() {
+    let merged = groups::merge(&reductions, planning.workload.planner);
+    for (index, Merged { places, grouping }) in merged.into_iter().enumerate() {
         let operations = places.iter().map(|&place| first + place).collect_vec();
         let as_read = operations.iter().map(|&it| planning.scenario(it)).collect_vec();
         let members = as_read.iter().flat_map(|scenario| &scenario.reduce).collect_vec();

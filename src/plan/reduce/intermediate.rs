@@ -1,6 +1,6 @@
 //! A middle stage: the partials are cut into pieces, and the pieces dealt round the chip.
 
-use super::partials::{MOST_PARTIALS_PER_COLUMN, Partials};
+use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction};
 use super::store::{Held, Store};
 use super::vertices::StageWork;
@@ -9,6 +9,7 @@ use crate::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, Op, Tile};
 use crate::layout::{Split, ranges};
 use crate::problem::Result;
 use crate::program::{Cut, Depths, Graph, Kernel, Phase, ReduceDecision, TileBuilder, TileTask};
+use crate::thresholds::Threshold;
 use std::ops::Range;
 
 /// A piece has at least this many rows, or reducing it would achieve nothing.
@@ -44,9 +45,10 @@ pub fn plan(
     }
 
     let tiles = graph.target.tiles;
-    let grain = grain(partials.element, partials.op);
+    let grain = grain(graph.planner, partials.element, partials.op);
     let strips = strips(&partials, grain, result_type);
-    let pieces = cut(&strips, grain, tiles);
+    let fewest_values = graph.planner.get(Threshold::MaxPartialsPerColumn);
+    let pieces = cut(&strips, grain, tiles, fewest_values);
     let start_tile = start_tile(call, partials.op, earlier_stages, tiles);
     graph.decide(ReduceDecision::Cut(Cut {
         grain,
@@ -130,7 +132,7 @@ fn strips(partials: &Partials, grain: usize, element: ElementType) -> Vec<Strip>
 }
 
 /// Cuts by column and then by row, aiming at a piece for each tile.
-fn cut(strips: &[Strip], grain: usize, tiles: usize) -> Vec<Piece> {
+fn cut(strips: &[Strip], grain: usize, tiles: usize, fewest_values: usize) -> Vec<Piece> {
     let widths: Vec<_> = strips.iter().map(|strip| strip.columns.len()).collect();
     let partials: usize = strips.iter().map(|strip| strip.columns.len() * strip.depth).sum();
     let mean_depth = partials / widths.iter().sum::<usize>();
@@ -145,7 +147,7 @@ fn cut(strips: &[Strip], grain: usize, tiles: usize) -> Vec<Piece> {
     for (strip, chunk) in by_column.items(&widths).into_iter().flatten() {
         let Strip { ref columns, depth } = strips[strip];
         let columns = columns.start + chunk.start..columns.start + chunk.end;
-        let height = piece_height(depth, columns.len(), ideal_size);
+        let height = piece_height(depth, columns.len(), ideal_size, fewest_values);
         for row in (0..depth).step_by(height) {
             pieces.push(Piece { columns: columns.clone(), rows: row..(row + height).min(depth) });
         }
@@ -154,11 +156,11 @@ fn cut(strips: &[Strip], grain: usize, tiles: usize) -> Vec<Piece> {
 }
 
 /// The rows that bring a piece near its ideal size, while it stays worth an exchange.
-fn piece_height(depth: usize, width: usize, ideal_size: usize) -> usize {
+fn piece_height(depth: usize, width: usize, ideal_size: usize, fewest_values: usize) -> usize {
     let size = depth * width;
     let mut pieces = (size / ideal_size).max(1);
-    if size / pieces < MOST_PARTIALS_PER_COLUMN {
-        pieces = (size / MOST_PARTIALS_PER_COLUMN).max(1);
+    if size / pieces < fewest_values {
+        pieces = (size / fewest_values).max(1);
     }
     if depth / pieces < FEWEST_ROWS {
         pieces = (depth / FEWEST_ROWS).max(1);

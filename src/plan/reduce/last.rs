@@ -12,13 +12,12 @@ use crate::program::{
     Budget, Depths, Graph, Kernel, Phase, Port, ReduceDecision, SiteEstimates, Spread, TileBuilder,
     TileTask,
 };
+use crate::thresholds::Threshold;
 use std::ops::Range;
 use std::rc::Rc;
 
 /// The longest sync, in cycles. Assumed: Poplar's own figure is not public.
 const SYNC_DELAY: u64 = 126;
-/// Where columns are spread evenly, a tile gets at least this many vectors of them.
-const FEWEST_VECTORS: usize = 4;
 
 /// Which tile finishes each column.
 enum Sites {
@@ -49,10 +48,10 @@ pub fn plan(
             (given, sites)
         }
         None => {
-            let mapping = spread_evenly(&partials, graph.target.tiles, Tile::new(0));
+            let mapping = spread_evenly(graph, &partials, Tile::new(0));
             graph.decide(ReduceDecision::CreateOutput {
                 columns: partials.columns(),
-                min_per_tile: FEWEST_VECTORS * partials.grain_type.vector_width(),
+                min_per_tile: min_per_tile(graph, &partials),
                 tiles: mapping.tiles_used(),
             });
             (Output::mapped(graph, call, order, &mapping), Sites::Even(mapping))
@@ -70,23 +69,29 @@ pub fn plan(
     let tasks = TileTask::all(shards.tiles());
     let port = output.port.clone();
     let order = order.clone();
+    let grain = grain(graph.planner, partials.grain_type, partials.op);
     let place = move |builder: &mut TileBuilder| {
         let own = shards.on(builder.tile);
         let places = match sites {
             Sites::Destination(_) => order.places_of_callers(own, &mut builder.budget)?,
             Sites::Even(_) => own.collect(),
         };
-        let reductions = reductions(builder, &partials, places, &output, work.workers)?;
+        let reductions = reductions(builder, &partials, places, &output, grain, work.workers)?;
         workers::divide(&work, builder, reductions)
     };
     graph.compute(&tasks, Box::new(place))?;
     Ok(port)
 }
 
-fn spread_evenly(partials: &Partials, tiles: usize, start: Tile) -> Rc<Mapping> {
-    let vector = partials.grain_type.vector_width();
-    let linear = Linear { offset: start.index(), ..Linear::new(vector, FEWEST_VECTORS * vector) };
-    Rc::new(Mapping::linear(partials.columns(), tiles, linear))
+/// The fewest columns that a tile gets where they are spread evenly.
+fn min_per_tile(graph: &Graph, partials: &Partials) -> usize {
+    graph.planner.get(Threshold::MinOutputVectors) * partials.grain_type.vector_width()
+}
+
+fn spread_evenly(graph: &Graph, partials: &Partials, start: Tile) -> Rc<Mapping> {
+    let linear = Linear::new(partials.grain_type.vector_width(), min_per_tile(graph, partials));
+    let linear = Linear { offset: start.index(), ..linear };
+    Rc::new(Mapping::linear(partials.columns(), graph.target.tiles, linear))
 }
 
 /// Reduces where the output lives, or else evenly, and then sends the results there.
@@ -104,7 +109,7 @@ fn choose_sites(
     } else {
         graph.decide(ReduceDecision::ReduceEvenly(estimates));
         let start = hashed_tile([call.company.index, partials.columns()], graph.target.tiles);
-        Sites::Even(spread_evenly(partials, graph.target.tiles, start))
+        Sites::Even(spread_evenly(graph, partials, start))
     }
 }
 
@@ -135,6 +140,7 @@ fn reductions(
     partials: &Partials,
     places: Vec<Range<usize>>,
     output: &Output,
+    grain: usize,
     workers: usize,
 ) -> Result<Vec<Reduction>> {
     let mut runs = Vec::new();
@@ -142,7 +148,6 @@ fn reductions(
         builder.budget.foresee(Budget::ENTRIES_PER_JOB * runs.len())?;
         runs.push(run);
     }
-    let grain = grain(partials.grain_type, partials.op);
     let widths: Vec<_> = runs.iter().map(|run| run.columns.len()).collect();
     let by_worker = Split::new(grain, workers).at_least(1).items(&widths);
     let chunks: Vec<_> = by_worker.into_iter().flatten().collect();

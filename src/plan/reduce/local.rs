@@ -14,6 +14,7 @@ use crate::problem::Result;
 use crate::program::{
     Depths, Graph, Kernel, Phase, Port, ReduceDecision, Spread, TileBuilder, TileTask, VariableName,
 };
+use crate::thresholds::PlannerOptions;
 use std::rc::Rc;
 
 pub struct Local<'a> {
@@ -75,8 +76,12 @@ impl Local<'_> {
             } else {
                 let layout = self.order.renumber(self.survey.layout(holder.tile)?);
                 graph.progress.note(layout.entries, done, holders.len());
-                let groups =
-                    cut_by_column(&layout.groups, self.call.kernel, self.call.company.workers);
+                let groups = cut_by_column(
+                    &layout.groups,
+                    self.call.kernel,
+                    self.call.company.workers,
+                    graph.planner,
+                );
                 groups.iter().flat_map(|group| group.columns.runs()).cloned().collect()
             };
             graph.usage.spend_ranges(columns.runs().len())?;
@@ -152,6 +157,7 @@ impl Local<'_> {
         }
 
         let workers = self.call.company.workers;
+        let planner = graph.planner;
         let work =
             StageWork { kernel, scratch_type: self.call.in_vertex, reads_input: true, workers };
         let input = self.call.input.var;
@@ -160,7 +166,7 @@ impl Local<'_> {
         let place = move |builder: &mut TileBuilder| {
             let layout = order.renumber(survey.layout(builder.tile)?);
             let mut reductions = Vec::new();
-            for group in cut_by_column(&layout.groups, kernel, workers) {
+            for group in cut_by_column(&layout.groups, kernel, workers, planner) {
                 builder.budget.spend(group.patterns.len())?;
                 let output = destination.spans(builder, &group.columns)?;
                 reductions.push(Reduction::of_group(output, input, &layout, &group));
@@ -188,7 +194,12 @@ impl Destination {
 }
 
 /// Cuts groups by column, so that each is one simple reduction and every worker can have one.
-fn cut_by_column(groups: &[Group], kernel: Kernel, workers: usize) -> Vec<Group> {
+fn cut_by_column(
+    groups: &[Group],
+    kernel: Kernel,
+    workers: usize,
+    planner: PlannerOptions,
+) -> Vec<Group> {
     let mut finished = Vec::new();
     let mut to_split = Vec::new();
     let mut sort = |group: Group| {
@@ -206,7 +217,7 @@ fn cut_by_column(groups: &[Group], kernel: Kernel, workers: usize) -> Vec<Group>
     }
 
     let free_workers = workers.saturating_sub(finished.len()).max(1);
-    let by_worker = Split::new(grain(kernel.input, kernel.op), free_workers).at_least(1);
+    let by_worker = Split::new(grain(planner, kernel.input, kernel.op), free_workers).at_least(1);
     let widths: Vec<_> = to_split.iter().map(|group| group.columns.len()).collect();
     for (group, chunk) in by_worker.items(&widths).into_iter().flatten() {
         finished.push(to_split[group].part(chunk));

@@ -24,7 +24,6 @@ mod vertices;
 mod workers;
 
 pub use output::GivenOutput;
-pub use partials::MOST_PARTIALS_PER_COLUMN;
 
 use super::{Input, add_input};
 use crate::ipu::{ElementType, Op, Tile, WORKERS};
@@ -34,6 +33,7 @@ use crate::program::{
     Fold, Goal, Graph, Kernel, Mean, Port, Program, ReduceDecision, VariableName,
 };
 use crate::scenario::{Reduce, ReduceOp};
+use crate::thresholds::{PlannerOptions, Threshold};
 use column_order::ColumnOrder;
 use local::Local;
 use output::Output;
@@ -187,7 +187,7 @@ fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> R
 
     let mut middle_stages = 0;
     loop {
-        let why = partials.choose_next_stage(graph.target);
+        let why = partials.choose_next_stage(graph.target, graph.planner);
         if !matches!(why, ReduceDecision::MiddleStage(_)) {
             return last::plan(graph, call, partials, why, &order, given);
         }
@@ -197,8 +197,10 @@ fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> R
 }
 
 /// The grain in which a type's columns are dealt out: what a worker takes in one cycle.
-fn grain(element: ElementType, op: Op) -> usize {
-    if op.accumulates() { 2 * element.vector_width() } else { element.vector_width() }
+fn grain(planner: PlannerOptions, element: ElementType, op: Op) -> usize {
+    let of_sum = planner.get(Threshold::GrainVectors);
+    let vectors = if op.accumulates() { of_sum } else { of_sum.div_ceil(2) };
+    vectors * element.vector_width()
 }
 
 /// Picks a tile from a hash, so that the reductions of a large model spread over the chip.

@@ -6,10 +6,8 @@ use crate::ipu::{ElementType, Op, Target};
 use crate::layout::{Mapping, Span};
 use crate::problem::Result;
 use crate::program::{Budget, CastLane, Census, Graph, Phase, ReduceDecision, Role, VariableName};
+use crate::thresholds::{PlannerOptions, Threshold};
 use std::ops::Range;
-
-/// More partials per column than this, on average, are worth a middle stage.
-pub const MOST_PARTIALS_PER_COLUMN: usize = 64;
 
 pub struct Partials {
     pub store: Store,
@@ -65,7 +63,7 @@ impl Partials {
 
     /// Chooses between a middle stage and the last. Only here does the planner know of IPUs: it
     /// judges the spread of partials by the tiles of one.
-    pub fn choose_next_stage(&self, target: Target) -> ReduceDecision {
+    pub fn choose_next_stage(&self, target: Target, planner: PlannerOptions) -> ReduceDecision {
         let tiles_per_ipu = target.tiles_per_ipu();
         let census = Census {
             partials: self.count(),
@@ -74,14 +72,16 @@ impl Partials {
             tiles_with_partials: self.store.held.len(),
             tiles: target.tiles,
             tiles_per_ipu,
-            limit: MOST_PARTIALS_PER_COLUMN,
+            limit: planner.get(Threshold::MaxPartialsPerColumn),
         };
         let is_within_limit = census.partials as u64 <= census.columns as u64 * census.limit as u64;
-        let covers_most_tiles = census.tiles_with_partials > tiles_per_ipu * 3 / 4;
-        let is_under_twice_root_tiles = census.deepest * census.deepest < 4 * tiles_per_ipu;
+        let percent = planner.get(Threshold::ShortcutTilesPercent);
+        let covers_most_tiles = census.tiles_with_partials > tiles_per_ipu * percent / 100;
+        let factor = planner.get(Threshold::ShortcutDepthFactor);
+        let is_shallow = census.deepest.pow(2) < factor.pow(2) * tiles_per_ipu;
         if is_within_limit {
             ReduceDecision::FinishWithinLimit(census)
-        } else if covers_most_tiles && is_under_twice_root_tiles {
+        } else if covers_most_tiles && is_shallow {
             ReduceDecision::FinishWellSpread(census)
         } else {
             ReduceDecision::MiddleStage(census)

@@ -61,13 +61,17 @@ pub enum WorkerShare {
     ByCount { workers: usize, members: usize, reductions: usize },
     /// There are more groups than workers, so each gets the same few.
     Fixed { workers: usize, groups: usize },
+    /// The scenario's least share, which is more than PopLibs would give.
+    Raised { workers: usize },
 }
 
 impl WorkerShare {
     pub fn workers(self) -> Option<usize> {
         match self {
             Self::NotNeeded => None,
-            Self::ByCount { workers, .. } | Self::Fixed { workers, .. } => Some(workers),
+            Self::ByCount { workers, .. }
+            | Self::Fixed { workers, .. }
+            | Self::Raised { workers } => Some(workers),
         }
     }
 }

@@ -68,6 +68,7 @@ impl Schedule {
         let last_group = &self.groups.last().expect("a workload has an operation").program;
         let mut whole = Program {
             target: last_group.target,
+            planner: last_group.planner,
             goal: Goal::Several(Rc::default()),
             variables: Vec::new(),
             inputs: Vec::new(),

@@ -15,6 +15,7 @@ pub use reduce_op::ReduceOp;
 pub use tensor::{Sample, Tensor, ViewSpec};
 
 use crate::ipu::{Bytes, Chip, Clock, Kernels, Target};
+use crate::thresholds::PlannerOptions;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -34,6 +35,8 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     pub target: TargetSpec,
+    #[serde(skip_serializing_if = "is_default")]
+    pub planner: PlannerOptions,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reduce: Option<Reduce>,
     #[serde(skip_serializing_if = "Option::is_none")]

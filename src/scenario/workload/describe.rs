@@ -12,6 +12,11 @@ impl Workload {
 
     /// The calls and their target, in one line.
     pub fn describe(&self) -> String {
+        let mark = if self.planner.is_poplibs() { "" } else { " (what if: not PopLibs' plan)" };
+        self.describe_calls() + mark
+    }
+
+    fn describe_calls(&self) -> String {
         let first = self.scenario_to_plan(OperationIndex(0));
         if self.is_single() {
             return first.describe();

@@ -5,6 +5,7 @@ use super::{Call, Entry, Held, Settings, Workload};
 use crate::index::{CallIndex, TensorIndex};
 use crate::problem::{Result, refuse};
 use crate::scenario::{ConvReduce, FORMAT_VERSION, Reduce, TargetSpec, TopK, limits};
+use crate::thresholds::PlannerOptions;
 use crate::words::{count, excerpt, plural};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,8 @@ pub struct File {
     title: Option<String>,
     #[serde(default)]
     target: TargetSpec,
+    #[serde(default, skip_serializing_if = "PlannerOptions::is_poplibs")]
+    planner: PlannerOptions,
     /// Tensors that operations can give by name.
     #[serde(
         default,
@@ -93,7 +96,9 @@ impl WrittenCall {
 impl File {
     /// Refuses a file whose calls cannot be told, or name a tensor that it lacks.
     pub fn into_workload(self) -> Result<Workload> {
-        let Self { schema, title, target, reduce, reduce_many, conv_reduce, top_k, .. } = self;
+        let Self {
+            schema, title, target, planner, reduce, reduce_many, conv_reduce, top_k, ..
+        } = self;
         let only = WrittenCall { reduce, reduce_many, conv_reduce, top_k };
         let lists_calls = self.calls.is_some();
         if only.keys_given() + usize::from(lists_calls) != 1 {
@@ -105,7 +110,7 @@ impl File {
         let named = |(name, tensor)| Held { name: Some(name), tensor };
         let tensors = self.tensors.into_iter().map(named).collect();
         let mut workload =
-            Workload { schema, title, target, tensors, calls: Vec::new(), lists_calls };
+            Workload { schema, title, target, planner, tensors, calls: Vec::new(), lists_calls };
         for call in written {
             workload.add_written(call)?;
         }
@@ -121,6 +126,7 @@ impl File {
             version: FORMAT_VERSION,
             title: workload.title.clone(),
             target: workload.target,
+            planner: workload.planner,
             tensors: workload.tensors.iter().filter_map(named).collect(),
             reduce: only.reduce,
             reduce_many: only.reduce_many,

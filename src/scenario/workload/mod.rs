@@ -18,12 +18,14 @@ use super::{
 };
 use crate::index::{CallIndex, OperationIndex, TensorIndex};
 use crate::problem::Problem;
+use crate::thresholds::PlannerOptions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
     pub schema: Option<String>,
     pub title: Option<String>,
     pub target: TargetSpec,
+    pub planner: PlannerOptions,
     pub tensors: Vec<Held>,
     /// There is at least one.
     pub calls: Vec<Call>,
@@ -105,12 +107,13 @@ impl From<Scenario> for Workload {
     fn from(scenario: Scenario) -> Self {
         let schema = scenario.schema.clone();
         let title = scenario.title.clone();
-        let target = scenario.target;
+        let Scenario { target, planner, .. } = scenario;
         let (settings, tensor) = Settings::apart_from_tensor(scenario);
         Self {
             schema,
             title,
             target,
+            planner,
             tensors: vec![Held { name: None, tensor }],
             calls: vec![Call::of_one(Entry { tensor: TensorIndex(0), settings })],
             lists_calls: false,
@@ -205,6 +208,7 @@ impl Workload {
             version: FORMAT_VERSION,
             title: self.title.clone(),
             target: self.target,
+            planner: self.planner,
             reduce: None,
             conv_reduce: None,
             top_k: None,
@@ -221,6 +225,7 @@ impl Workload {
     pub fn set_scenario(&mut self, operation: OperationIndex, scenario: Scenario) {
         self.title = scenario.title.clone();
         self.target = scenario.target;
+        self.planner = scenario.planner;
         let (settings, tensor) = Settings::apart_from_tensor(scenario);
         let entry = self.entry_mut(operation);
         entry.settings = settings;
@@ -246,6 +251,7 @@ impl Workload {
             schema: self.schema.clone(),
             title: self.title.clone(),
             target: self.target,
+            planner: self.planner,
             tensors: self.tensors.iter().map(bare).collect(),
             calls,
             lists_calls: self.lists_calls,

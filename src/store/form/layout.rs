@@ -5,6 +5,7 @@ use crate::ipu::{Chip, ElementType, Kernels};
 use crate::scenario::{Carry, MappingKind, Order, ReduceOp, StorageOrder};
 use crate::store::document::{COPY, COPY_GROUP_SIZE, GROUP_SIZE};
 use crate::store::{Document, OperationKind};
+use crate::thresholds::Threshold;
 use crate::words::count;
 
 const FLOATING_TYPES: &[&str] = &["half", "float"];
@@ -25,7 +26,8 @@ pub fn groups(document: &Document) -> Vec<Group> {
         OperationKind::TopK => (top_k(), top_k_options(document)),
     };
     let group = |title, fields| Group { title, is_optional: false, fields };
-    let options = rarer.into_iter().chain(common_options(document)).collect();
+    let options =
+        rarer.into_iter().chain(common_options(document)).chain(thresholds(document)).collect();
     vec![
         group("Tensor", tensor(document)),
         group("Operation", usual),
@@ -173,6 +175,18 @@ fn target(document: &Document) -> Vec<Field> {
         ),
         field("target.ipus", "IPUs", typed(Form::Count, "1"), "Tiles are numbered IPU after IPU."),
     ]
+}
+
+/// Thresholds are changed beside the choices that they decide, but a choice may have gone from the
+/// plan. So once any has been set, all of them are here too.
+fn thresholds(document: &Document) -> Vec<Field> {
+    let field = |it: &Threshold| {
+        field(&it.path(), it.label(), typed(Form::Count, &it.usual().to_string()), it.meaning())
+    };
+    if document.get("planner").is_null() {
+        return Vec::new();
+    }
+    Threshold::ALL.iter().map(field).collect()
 }
 
 fn common_options(document: &Document) -> Vec<Field> {

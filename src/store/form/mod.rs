@@ -8,7 +8,7 @@ pub use dims::{DimButton, DimPicker};
 pub use layout::{Group, groups};
 pub use text::{Draft, Form};
 
-use super::{Document, OperationKind, Store};
+use super::{Document, OperationKind, SCENARIO, Store};
 use crate::problem::Problem;
 use crate::scenario::{StorageOrder, is_within_limits};
 
@@ -121,8 +121,10 @@ impl Store {
 
     /// The first field whose text is not a value, and why.
     pub(super) fn draft_mistake(&self) -> Option<Problem> {
-        fields(self.document()).into_iter().find_map(|field| {
-            Some(Problem::at(field.label, self.drafts.get(&field.path)?.mistake.as_ref()?))
+        let fields = fields(self.document()).into_iter().map(|field| (field.path, field.label));
+        let whole = (SCENARIO.to_owned(), "The scenario under Code".to_owned());
+        fields.chain([whole]).find_map(|(path, label)| {
+            Some(Problem::at(label, self.drafts.get(&path)?.mistake.as_ref()?))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! How a field's text becomes a value, and back.
 
 use crate::import::{self, Data, Import, Reading};
-use crate::scenario::{Number, parse_sizes};
+use crate::scenario::{Number, Workload, parse_sizes};
 use crate::words::excerpt;
 use itertools::Itertools;
 use json::{Value, json};
@@ -21,6 +21,8 @@ pub enum Form {
     Numbers,
     Ranges,
     Regions,
+    /// A whole scenario, as JSON.
+    Scenario,
 }
 
 /// What has been typed in a field.
@@ -38,6 +40,10 @@ impl Form {
     pub fn read(self, text: &str) -> Result<Value, String> {
         match self {
             Self::Sizes => parse_sizes(text).map(Value::from),
+            Self::Scenario => match Workload::parse_unchecked(text) {
+                Ok(workload) => Ok(workload.to_value()),
+                Err(problem) => Err(problem.to_string()),
+            },
             Self::Size => match read_count(text.trim()) {
                 Ok(size) if size != 0 => Ok(size),
                 _ => Err("write a whole number from 1".into()),
@@ -81,6 +87,12 @@ impl Form {
 
     /// Nothing, if it is too long to show.
     pub fn write(self, value: &Value) -> Option<String> {
+        if self == Self::Scenario {
+            let as_it_is = || format!("{value:#}");
+            let write =
+                || Workload::of_value(value).map_or_else(as_it_is, |it| it.to_readable_json());
+            return fits(value, &mut (2 * MOST_ITEMS)).then(write);
+        }
         let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let Value::Array(items) = value else {
             return Some(if value.is_null() { String::new() } else { plain(value) });
@@ -102,6 +114,7 @@ impl Form {
 fn fits(value: &Value, room: &mut usize) -> bool {
     match value {
         Value::Array(items) => items.iter().all(|item| fits(item, room)),
+        Value::Object(keys) => keys.values().all(|item| fits(item, room)),
         _ if *room == 0 => false,
         _ => {
             *room -= 1;

@@ -1,12 +1,11 @@
-//! Findings, the search for a faster call or mapping, and the sweep's controls.
+//! Findings, and the search for a faster call or mapping.
 
-use super::controls::{Choice, button, labelled, paragraph, progress, select};
-use super::{section, table};
-use crate::advise::{Advice, Axis, Finding, Suggestion, SweepPoint};
-use crate::draw::Pick;
+use super::code::Changes;
+use super::controls::{button, paragraph, progress};
+use super::section;
+use crate::advise::{Advice, Finding, Suggestion};
 use crate::store::{Lane, Message, Store};
 use crate::ui::AppScope;
-use crate::words::count;
 use yew::prelude::*;
 
 pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
@@ -38,7 +37,7 @@ pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
     }
 }
 
-fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html> {
+pub fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html> {
     let job = store.job(Lane::Advice)?;
     let cancel = button("Cancel").sends(scope, Message::CancelAdvice);
     Some(progress(label, job.progress.or(Some(0.0)), cancel))
@@ -68,7 +67,18 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
         let apply = button("Apply").sends(scope, Message::ApplyOffer(index));
         let gain = advice.gain_in_words(suggestion);
         let Suggestion { description, .. } = suggestion;
-        html! { <li key={description.clone()}><p><b>{description}</b>{" "}{gain}</p>{apply}</li> }
+        let document = store.work.edition.document.clone();
+        let changes = suggestion.changes.clone();
+        let before_and_after = Callback::from(move |()| {
+            let before = document.workload()?;
+            let after = changes.applied_to(&before);
+            Some([before, after])
+        });
+        html! {
+            <li key={description.clone()}>
+                <p><b>{description}</b>{" "}{gain}</p>{apply}<Changes {before_and_after} />
+            </li>
+        }
     };
     let if_none = if store.advisor.is_complete {
         "None was found that fits and is clearly faster."
@@ -91,47 +101,6 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
             {list("Drop-in: the input stays where it is", 0, &advice.drop_in)}
             {list("Layouts to create it in", advice.drop_in.len(), &advice.created)}
             {paragraph("note", advice.notes.join(" "))}
-        </>
-    }
-}
-
-/// The sweep's points as a table, from which each can be opened.
-pub fn sweep_table(store: &Store, scope: &AppScope) -> Html {
-    let Some(sweep) = &store.advisor.sweep else {
-        return paragraph("note", "The points of a sweep are listed here once it has run.");
-    };
-    let row = |&SweepPoint { value, cycles, exchanged, worst_tile_bytes }: &SweepPoint| {
-        let open = Message::Pick(Pick::SweptValue(value));
-        let name = button(count(value)).class("link").sends(scope, open);
-        table::row(name, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))
-    };
-    let head = [sweep.axis.name(), "≈ cycles".into(), "bytes sent".into(), "≈ worst tile".into()];
-    let head = head.into_iter().map(|name| html! { <th scope="col">{name}</th> }).collect();
-    html! {
-        <section>
-            <h2>{"Sweep"}</h2>
-            {table::table(head, sweep.points.iter().map(row).collect())}
-        </section>
-    }
-}
-
-pub fn sweep_options(store: &Store, scope: &AppScope) -> Html {
-    let axes = store.sweep_axes();
-    let axis = store.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis);
-    let chosen = axes.iter().position(|other| *other == axis).unwrap_or(0).to_string();
-    let choices = axes.iter().enumerate().map(|(index, axis)| Choice::new(index, axis.name()));
-    let choices = choices.collect();
-    let choose = scope.batch_callback(move |index: String| {
-        Some(Message::Sweep(*axes.get(index.parse::<usize>().ok()?)?).into())
-    });
-    html! {
-        <>
-            {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}
-            if store.advisor.is_sweep_stopped {
-                {button("Run").class("primary").sends(scope, Message::Sweep(axis))}
-            } else if store.advisor.is_sweeping {
-                {working(store, "Sweeping", scope)}
-            }
         </>
     }
 }

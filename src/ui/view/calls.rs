@@ -70,11 +70,12 @@ fn drop_down(workload: &Workload, chosen: OperationIndex, scope: &AppScope) -> H
         Some(Message::Choose(OperationIndex(index.parse().ok()?)).into())
     });
     let call = workload.position(chosen).call;
+    let label = workload.operation_label(chosen);
     html! {
         <div class="field">
             <label for="chosen">{"Editing"}</label>
             {select("chosen", workload.entries().map(choice).collect(), &chosen.to_string(), choose)}
-            <p class="hint">{format!("In call {}: {}.", call + 1, workload.call_label(call))}</p>
+            <p class="hint">{format!("{label}, in call {}: {}.", call + 1, workload.call_label(call))}</p>
         </div>
     }
 }

@@ -1,6 +1,7 @@
 //! The scenario's form. A mistake is named beside the field that it is in.
 
 use super::controls::{Choice, button, icon, mistake, select};
+use crate::engine::SideTab;
 use crate::store::form::{
     self, DimButton, DimPicker, Field, FieldKind, Form, Group, StorageChoice,
 };
@@ -37,7 +38,9 @@ impl Editor<'_> {
             let is_fixed = document.is_in_reduce_many() && kind != document.operation();
             tab.disabled(is_fixed).sends(self.scope, Message::SwitchOperation(kind))
         };
-        let unplaced = self.store.problem().filter(|_| self.at_fault.is_none());
+        // The Code tab names a mistake beside the text that it is in.
+        let is_told = self.store.screen.tab == Some(SideTab::Code);
+        let unplaced = self.store.problem().filter(|_| self.at_fault.is_none() && !is_told);
         html! {
             <>
                 {super::calls::calls(self.store, self.scope)}
@@ -135,7 +138,7 @@ impl Editor<'_> {
         });
         let invalid = self.mistake_in(field).map(|_| "true");
         match form {
-            Form::Numbers | Form::Ranges | Form::Regions => html! {
+            Form::Numbers | Form::Ranges | Form::Regions | Form::Scenario => html! {
                 <textarea {id} {rows} {value} {placeholder}
                     {oninput} spellcheck="false" aria-invalid={invalid} />
             },

@@ -2,6 +2,7 @@
 
 mod advice;
 mod calls;
+mod code;
 mod controls;
 mod dialogs;
 mod editor;
@@ -12,12 +13,15 @@ mod notices;
 mod question;
 mod section;
 mod side;
+mod sweep;
 mod table;
+mod thresholds;
 mod toolbar;
 mod transport;
 
 use super::AppScope;
 use super::canvas::Motion;
+use crate::engine::SideTab;
 use crate::store::Store;
 use yew::prelude::*;
 
@@ -27,6 +31,7 @@ pub fn page(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
         "page",
         store.screen.is_editor_folded.then_some("editor-folded"),
         store.screen.tab.is_none().then_some("side-folded"),
+        (store.screen.tab == Some(SideTab::Code)).then_some("side-wide"),
     );
     html! {
         <div {class}>

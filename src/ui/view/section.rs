@@ -1,7 +1,9 @@
 //! An explanation's blocks as markup.
 
+use super::code::Listing;
 use super::controls::{button, jump_button};
 use super::table::Table;
+use super::thresholds::thresholds;
 use crate::explain::{Block, JumpLink, Phrase, Slot, Text};
 use crate::ui::AppScope;
 use crate::words::count;
@@ -37,6 +39,8 @@ pub fn Blocks(Props { blocks, scope }: &Props) -> Html {
         Block::Table { head, rows } => {
             html! { <Table head={head.clone()} rows={rows.clone()} scope={scope.clone()} /> }
         }
+        Block::Thresholds(values) => thresholds(values, &scope.0),
+        Block::Code(code) => html! { <Listing code={code.clone()} /> },
         Block::Workers(lanes) => workers(lanes),
     };
     blocks.iter().map(block).collect()

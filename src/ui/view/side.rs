@@ -1,8 +1,8 @@
 //! The open tab of the side panel.
 
-use super::advice;
 use super::controls::{icon, number, paragraph};
 use super::section::{self, Blocks, Sender};
+use super::{advice, code, sweep};
 use crate::draw::Pick;
 use crate::engine::{Frame, SideTab};
 use crate::explain::{Jump, Section};
@@ -23,6 +23,7 @@ pub fn side(store: &Store, scope: &AppScope) -> Html {
             <div class="scroller" {key} tabindex="0">
                 {icon("icon close", "Fold the panel away").sends(scope, Message::Tab(None))}
                 if tab == SideTab::Selection { {go_to_tile(store, scope)} }
+                if tab == SideTab::Code { {code::scenario(store, scope)} }
                 {frame.map(|frame| contents(store, tab, frame, scope))}
             </div>
         </aside>
@@ -34,7 +35,7 @@ fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Htm
     let sections: Html = sections.map(|each| titled(each, scope)).collect();
     match tab {
         SideTab::Advice => advice::advice(store, &frame.findings, scope),
-        SideTab::Sweep => advice::sweep_table(store, scope),
+        SideTab::Sweep => sweep::table(store, scope),
         SideTab::Selection if frame.sections.is_empty() => paragraph(
             "note",
             "Click a tile, a value or a key in the picture to see what happens to it.",
@@ -57,7 +58,11 @@ fn contents(store: &Store, tab: SideTab, frame: &Frame, scope: &AppScope) -> Htm
                 </>
             }
         }
-        SideTab::Selection | SideTab::Result | SideTab::Tiles | SideTab::Comparison => sections,
+        SideTab::Selection
+        | SideTab::Result
+        | SideTab::Tiles
+        | SideTab::Code
+        | SideTab::Comparison => sections,
     }
 }
 

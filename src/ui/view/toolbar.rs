@@ -1,7 +1,7 @@
 //! The choice of view, the tools for exploring, and the tabs of the side panel.
 
-use super::advice;
 use super::controls::{Choice, button, icon, labelled, number, select};
+use super::sweep;
 use crate::advise::Axis;
 use crate::draw::{Colouring, ViewKind, ViewOption};
 use crate::engine::SideTab;
@@ -49,7 +49,7 @@ fn tools(store: &Store, scope: &AppScope) -> Html {
     let is_sweeping = store.screen.view.view == ViewKind::Sweep;
     let sweep = match store.screen.sweep {
         _ if is_sweeping => Message::NthView(0),
-        Some(setting) => Message::Sweep(setting.axis),
+        Some(setting) => Message::SweepOver(setting.reach),
         None => Message::Sweep(Axis::Tiles),
     };
     let paint = button("Paint").tip("Drag over a tensor to give its elements to a tile");
@@ -75,6 +75,7 @@ fn side_tabs(store: &Store, scope: &AppScope) -> Html {
         (SideTab::Plan, "Plan"),
         (SideTab::Tiles, "All tiles"),
         (SideTab::Advice, "Advice"),
+        (SideTab::Code, "Code"),
     ];
     if store.screen.view.view == ViewKind::Sweep {
         tabs.insert(0, (SideTab::Sweep, "Points"));
@@ -96,7 +97,7 @@ fn view_options(store: &Store, scope: &AppScope) -> Html {
     match store.screen.view.view {
         ViewKind::Chip => colouring(store, scope),
         ViewKind::Network => batch_row(store, scope),
-        ViewKind::Sweep => advice::sweep_options(store, scope),
+        ViewKind::Sweep => sweep::controls(store, scope),
         view if is_chart(view) => chart(store, scope),
         _ => Html::default(),
     }

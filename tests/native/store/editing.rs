@@ -244,7 +244,7 @@ fn only_a_mapping_with_a_grain_has_its_grain_swept() {
         &scenario.into(),
         tilescope::index::OperationIndex(0),
         Axis::Grain,
-        None,
+        Default::default(),
         &mut |_| {},
     )
     .unwrap_err();
@@ -254,7 +254,7 @@ fn only_a_mapping_with_a_grain_has_its_grain_swept() {
     tab.act(Message::Sweep(Axis::Grain));
     let sweep = tab.store.advisor.sweep.clone().unwrap();
     let present = sweep.points.iter().find(|point| point.value == sweep.present).unwrap();
-    assert_eq!(present.cycles, planned(&tab.save().unwrap()).cost.cycles());
+    assert_eq!(present.figures.cycles, planned(&tab.save().unwrap()).cost.cycles());
 }
 
 #[test]

@@ -61,8 +61,10 @@ fn one_paste_reproduces_a_q_cut_from_a_fused_qkv() {
 fn regions_go_through_exports_links_and_other_operations() {
     let mut tab = with_pasted_q();
     let regions = tab.get("tensor.mapping").clone();
-    // A picture is not a file, and a reduction carries nothing.
-    for &format in Format::ALL.iter().filter(|it| ![Format::Png, Format::Carried].contains(it)) {
+    // A picture is not a file, a reduction carries nothing, and nothing has been swept.
+    for &format in
+        Format::ALL.iter().filter(|it| ![Format::Png, Format::Carried, Format::Sweep].contains(it))
+    {
         assert!(tab.export(format).is_some(), "{format}: {}", tab.alert());
     }
     assert_eq!(*Tab::of_link(&tab.share().unwrap()).get("tensor.mapping"), regions);

@@ -1,0 +1,81 @@
+//! `KEY=VALUE`, as a shell gives it: the edit that it stands for.
+
+use super::{Document, paths};
+use crate::problem::{Result, refuse};
+use crate::scenario::parse_sizes;
+use crate::words::{excerpt, plural};
+use json::Value;
+
+/// What the editor would set.
+pub struct Assignment {
+    pub path: String,
+    pub value: Value,
+}
+
+impl Document {
+    /// `key` is a path, which may write an index as `calls[1]` or `calls.1`. `text` is JSON, a name
+    /// without quotes, or for a shape, sizes in any form that the editor takes.
+    pub fn assignment(&self, key: &str, text: &str) -> Result<Assignment> {
+        let parts: Vec<_> = key.split(['.', '[', ']']).filter(|part| !part.is_empty()).collect();
+        if parts.is_empty() {
+            refuse!("", "the key is missing; write KEY=VALUE, as in target.tiles=16");
+        }
+        let mut keys = self.keys(&parts.join("."));
+        self.check_way_to(key, &keys)?;
+        let mut value = read_value(&keys, text.trim());
+        // One item of a list is set as the whole list, so that all that follows from it is done.
+        while let Some((last, parent)) = keys.split_last()
+            && let (Value::Array(items), Ok(index)) =
+                (paths::at(&self.scenario, parent), last.parse::<usize>())
+        {
+            let mut items = items.clone();
+            items[index] = value;
+            value = items.into();
+            keys.pop();
+        }
+        Ok(Assignment { path: self.editors_path(&keys), value })
+    }
+
+    pub fn assign(&mut self, Assignment { path, value }: Assignment) {
+        self.set(&path, value);
+        self.drop_example_title();
+    }
+
+    /// Every key but the last must lead to an object, to an item of a list, or to nothing yet.
+    fn check_way_to(&self, key: &str, keys: &[String]) -> Result<()> {
+        for (depth, next) in keys.iter().enumerate() {
+            let holder = keys[..depth].join(".");
+            match paths::at(&self.scenario, &keys[..depth]) {
+                Value::Null | Value::Object(_) => {}
+                Value::Array(items) if next.parse().is_ok_and(|it: usize| it < items.len()) => {}
+                Value::Array(items) => refuse!(
+                    excerpt(key),
+                    "{holder} is a list of {}, counted from 0, and has no \"{}\"",
+                    plural(items.len(), "item"),
+                    excerpt(next)
+                ),
+                _ => refuse!(excerpt(key), "{holder} is a single value, and has no keys"),
+            }
+        }
+        Ok(())
+    }
+
+    /// The editor has its own names for the chosen operation and its tensor, and rules for them.
+    fn editors_path(&self, keys: &[String]) -> String {
+        let within = |name: &'static str| {
+            let rest = keys.strip_prefix(&self.keys(name)[..])?;
+            Some([&[name.to_owned()], rest].concat().join("."))
+        };
+        within("tensor").or_else(|| within(self.operation().key())).unwrap_or(keys.join("."))
+    }
+}
+
+fn read_value(keys: &[String], text: &str) -> Value {
+    let is_sizes = |key: &String| key.ends_with("shape") || key == "split" || key == "shuffle";
+    if keys.last().is_some_and(is_sizes)
+        && let Ok(sizes) = parse_sizes(text)
+    {
+        return sizes.into();
+    }
+    json::from_str(text).unwrap_or_else(|_| text.into())
+}

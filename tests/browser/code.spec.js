@@ -1,0 +1,45 @@
+import { expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
+import { test } from "./app.js";
+
+test("the JSON can be edited, and the C++ follows and is copied", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.tab("Code");
+  const text = await app.field("Scenario as JSON").inputValue();
+  await app.set("Scenario as JSON", text.replace('"add"', '"max"'));
+  await expect(app.field("Op")).toHaveValue("max");
+  await app.click("Copy C++");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("Operation::MAX");
+
+  await app.set("Scenario as JSON", text.replace('"dims"', '"dimms"'));
+  await expect(app.alert).toContainText("unknown key `dimms`");
+  await app.click("Discard this text");
+  await app.set("Shape", "12, 4");
+  await expect(app.field("Scenario as JSON")).toHaveValue(/\[12, 4\]/);
+  await expect(app.side).toContainText("{12, 4}");
+});
+
+test("a threshold is changed beside its choice, swept, and put back", async ({ app, page }) => {
+  await app.set("Tiles", "16");
+  await app.set("Shape", "32, 2");
+  await app.set("Split", "16, 1");
+  await app.tab("Plan");
+  await app.side.getByLabel("Partials per column").fill("8");
+  await page.keyboard.press("Enter");
+  await expect(app.headline).toContainText("3 stages");
+  await expect(page.getByText("This is not PopLibs' plan")).toBeVisible();
+
+  await app.click("Sweep");
+  await app.field("Vary").selectOption({ label: "partials per column (what if)" });
+  await app.set("To", "20");
+  await page.keyboard.press("Enter");
+  await expect(app.field("From")).toHaveAttribute("placeholder", "2");
+  const download = page.waitForEvent("download");
+  await app.click("Export CSV");
+  const rows = readFileSync(await (await download).path(), "utf8").trim().split("\n");
+  expect(rows).toHaveLength(20);
+
+  await app.click("Back to 64");
+  await expect(app.headline).toContainText("2 stages");
+  await expect(page.getByText("This is not PopLibs' plan")).toHaveCount(0);
+});
