@@ -6,7 +6,6 @@ use super::{FORMAT_VERSION, Scenario, Workload, habits, limits};
 use crate::index::OperationIndex;
 use crate::problem::{Problem, Result, refuse};
 use crate::words;
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
@@ -96,18 +95,8 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if bytes.len() > limits::TEXT_FILE_BYTES {
         refuse!("", "the file is over the limit of {} MiB for text", limits::TEXT_FILE_BYTES >> 20);
     }
-    // The crate's own decoders come with every East Asian table, an eighth of the page's download.
-    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let bytes = &bytes[mark_len..];
-    if encoding == UTF_8 {
-        return Ok(String::from_utf8_lossy(bytes));
-    }
-    let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
-    let units = bytes
-        .chunks(2)
-        .map(|pair| pair.try_into().map_or(char::REPLACEMENT_CHARACTER as u16, unit));
-    let decoded = char::decode_utf16(units);
-    Ok(decoded.map(|each| each.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    Ok(text)
 }
 
 /// A JSON error in the format's words rather than Rust's.
