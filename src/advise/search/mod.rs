@@ -110,7 +110,7 @@ impl Search<'_> {
         self.report(0.55);
         tensor.try_calls(&mut self.whole);
         self.report(0.75);
-        tensor.refine_layouts(&mut self.whole);
+        tensor.refine_layout(&mut self.whole);
         self.report(TENSORS_FRACTION);
     }
 

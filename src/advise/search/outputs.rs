@@ -7,6 +7,9 @@ use crate::ipu::WORD_BYTES;
 use crate::layout::{Mapping, shape};
 use crate::scenario::{MappingKind, MappingSpec, Reduce, Workload};
 
+const MANY_PER_TILE: usize = 32;
+const USUAL_GRAIN: usize = 4;
+
 /// A rule for the outputs of some reductions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spread {
@@ -81,6 +84,8 @@ impl Spread {
                     ..MappingSpec::of(MappingKind::Cyclic)
                 });
             }
+            // With many outputs on every tile, a fine grain would only leave ragged vectors.
+            Self::Linear { grain } if outputs > MANY_PER_TILE * tiles => grain.max(USUAL_GRAIN),
             Self::Linear { grain } | Self::Cyclic { grain } => grain,
         };
         Some(MappingSpec {

@@ -12,7 +12,7 @@ use crate::index::{OperationIndex, TensorIndex};
 use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE};
 use crate::program::Port;
 use crate::scenario::{CopyTo, Operation, Workload};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 /// How many layouts are planned for being likely in themselves, in the tensor's own order, and
 /// after a copy. The last are chosen from among a few more, whose copies are priced.
@@ -20,6 +20,9 @@ const LIKELIEST: usize = 7;
 const LIKELIEST_IN_ORDER: usize = 2;
 const LIKELIEST_COPIES: usize = 6;
 const PRICED_COPIES: usize = 14;
+const LIKELIEST_FOR_CONVOLUTION: usize = 2;
+/// A layout is not planned if its guess is over the best by more than one part in this many.
+const GUESS_OUT_ONE_IN: u64 = 2;
 /// A tensor that is summed in more ways than this is laid out for the first ones.
 const MOST_WAYS: usize = 3;
 /// If one copy does not fit, or costs more than it seemed to, the next is planned.
@@ -112,13 +115,21 @@ impl TensorSearch {
         let priced =
             by_copy.take(PRICED_COPIES).map(|layout| (layout, self.price(trials, &layout.spec)));
         let worth_copying = priced.filter(|(layout, price)| layout.floor + *price < to_beat);
-        let copies = worth_copying.sorted_by_key(|(layout, price)| layout.guess + *price);
-        let copies = copies.take(LIKELIEST_COPIES).map(|(layout, _)| layout);
-
-        let in_order = layouts.iter().filter(|layout| keeps_order(tensor, &layout.spec));
-        let chosen = layouts.iter().take(LIKELIEST).chain(in_order.take(LIKELIEST_IN_ORDER));
+        let by_copy = worth_copying.map(|(layout, price)| (layout, layout.guess + price));
+        let as_created = layouts.iter().map(|layout| (layout, layout.guess));
+        let in_order = as_created.clone().filter(|(layout, _)| keeps_order(tensor, &layout.spec));
+        // A convolution's sum is planned a run of its own order at a time, so other orders are slow.
+        let is_convolution = self.started.scenario_to_plan(self.readers[0]).conv_reduce.is_some();
+        let most = |count: usize| {
+            if is_convolution { count.min(LIKELIEST_FOR_CONVOLUTION) } else { count }
+        };
+        let chosen = chain!(
+            likeliest(as_created, most(LIKELIEST)),
+            likeliest(in_order, most(LIKELIEST_IN_ORDER)),
+            likeliest(by_copy, most(LIKELIEST_COPIES))
+        );
         let mut candidates = Vec::new();
-        for layout in chosen.chain(copies).unique_by(|&layout| std::ptr::from_ref(layout)) {
+        for layout in chosen.unique_by(|&layout| std::ptr::from_ref(layout)) {
             let price = self.price(trials, &layout.spec);
             // A layout with no price is the one that the tensor has already.
             if price > Cycles(0) {
@@ -193,23 +204,26 @@ impl TensorSearch {
         }
     }
 
-    /// Tries outputs for the best layout to create, and for the best in the tensor's own order.
-    pub fn refine_layouts(&self, trials: &mut Trials) {
-        let base = trials.base;
-        for must_keep_order in [false, true] {
-            let is_wanted = |changes: &Changes| {
-                changes.reach() == Reach::Creation
-                    && (!must_keep_order || changes.keeps_order(base))
-            };
-            if let Some(leader) = trials.best(is_wanted).cloned() {
-                self.try_outputs(trials, &leader);
-            }
+    /// Tries outputs for the best layout to create.
+    pub fn refine_layout(&self, trials: &mut Trials) {
+        if let Some(leader) = trials.best(|changes| changes.reach() == Reach::Creation).cloned() {
+            self.try_outputs(trials, &leader);
         }
     }
 
     fn try_outputs(&self, trials: &mut Trials, from: &Trial) {
         try_outputs(trials, from, &self.readers);
     }
+}
+
+/// The first few layouts by their guesses, less any that is far behind.
+fn likeliest<'a>(
+    guesses: impl Iterator<Item = (&'a Layout, Cycles)>,
+    most: usize,
+) -> Vec<&'a Layout> {
+    let first = guesses.sorted_by_key(|&(_, guess)| guess).take(most).collect_vec();
+    let limit = first.first().map_or(0, |(_, best)| best.0 + best.0 / GUESS_OUT_ONE_IN);
+    first.into_iter().filter(|(_, guess)| guess.0 <= limit).map(|(layout, _)| layout).collect()
 }
 
 fn best_drop_in(trials: &Trials) -> Cycles {
