@@ -30,6 +30,8 @@ pub struct ViewState {
     /// The picture's width and height, in pixels.
     pub size: [f32; 2],
     pub dark: bool,
+    /// Nothing that a later step decides is shown, so that a class can predict it.
+    pub hides_outcome: bool,
 }
 
 named! {
@@ -158,7 +160,7 @@ impl ViewState {
 
     /// The same view on the screen that `other` is shown on.
     pub fn on_screen_of(self, other: &Self) -> Self {
-        Self { size: other.size, dark: other.dark, ..self }
+        Self { size: other.size, dark: other.dark, hides_outcome: other.hides_outcome, ..self }
     }
 
     /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.

@@ -2,6 +2,7 @@
 
 mod cpp;
 mod dot;
+mod iframe;
 mod npy;
 mod plan;
 mod result;
@@ -13,6 +14,7 @@ mod trace;
 
 pub use cpp::{ChangedLine, changed_lines, cpp};
 pub use dot::dot;
+pub use iframe::iframe;
 pub use npy::npy;
 pub use plan::plan_json;
 pub use result::result_json;

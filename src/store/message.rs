@@ -83,6 +83,7 @@ pub enum Message {
     ToggleOptions,
     Dialog(Option<Dialog>),
     Tour(Option<usize>),
+    Present(bool),
     Escape,
     DismissAlert,
     DismissNotice,
@@ -195,4 +196,6 @@ pub enum Effect {
         scene: Scene,
     },
     CopyLink(String),
+    /// Asks for the whole screen, or gives it back.
+    FillScreen(bool),
 }

@@ -18,6 +18,7 @@ mod editing;
 pub mod form;
 mod keeping;
 mod message;
+mod mode;
 mod notice;
 mod opening;
 mod operation;
@@ -37,6 +38,7 @@ pub use assignment::Assignment;
 pub use code::SCENARIO;
 pub use document::{DataFile, Document, Edition};
 pub use message::{Effect, Incoming, Message, Restored, Timer};
+pub use mode::Mode;
 pub use notice::{Alert, Notice};
 pub use operation::OperationKind;
 pub use picture::Picture;
@@ -71,6 +73,7 @@ pub struct Store {
     pub tour_stop: Option<usize>,
     pub recent: Vec<Recent>,
 
+    mode: Mode,
     /// Until the stored work or the link has been read, the work is only a stand-in.
     has_arrived: bool,
     history: undo::History,
@@ -143,6 +146,7 @@ impl Store {
             brush: None,
             tour_stop: None,
             recent: Vec::new(),
+            mode: Mode::default(),
             has_arrived: false,
             history: undo::History::default(),
             keeper: keeping::Keeper::default(),
@@ -156,12 +160,14 @@ impl Store {
     }
 
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
-        self.apply(message);
+        if self.mode.admits(&message) {
+            self.apply(message);
+        }
         self.feed_picture_worker();
         self.feed_advice_worker();
         self.feed_proof_worker();
         self.keep_screen();
-        std::mem::take(&mut self.effects)
+        self.take_effects()
     }
 
     pub fn document(&self) -> &Document {
@@ -225,6 +231,7 @@ impl Store {
             Message::ToggleOptions => self.screen.shows_options ^= true,
             Message::Dialog(dialog) => self.show_dialog(dialog),
             Message::Tour(stop) => self.tour_to(stop),
+            Message::Present(is_presenting) => self.present(is_presenting),
             Message::Escape => self.escape(),
             Message::DismissAlert => self.alert = None,
             Message::DismissNotice => self.notice = None,

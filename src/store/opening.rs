@@ -24,10 +24,11 @@ impl Store {
         latest: Option<WorkId>,
     ) {
         self.keep_if_changed();
-        self.keeper.latest = latest;
+        let may_read = self.mode.has_own_work();
+        self.keeper.latest = latest.filter(|_| may_read);
         self.keeper.link = fragment;
         self.keeper.awaited = None;
-        match entry {
+        match entry.filter(|_| may_read) {
             Some(id) => self.read(id),
             None => self.fall_back(),
         }

@@ -4,7 +4,7 @@
 //! and steps that are made meanwhile merge into one.
 
 use super::tasks::Task;
-use super::{Alert, Edition, Lane, Store};
+use super::{Alert, Edition, Lane, Mode, Store};
 use crate::advise::Sweep;
 use crate::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
 use crate::problem::Problem;
@@ -113,7 +113,9 @@ impl Store {
     }
 
     fn wanted(&self) -> Wanted {
-        Wanted { view: self.screen.view.clone(), tab: self.screen.tab }
+        let mut view = self.screen.view.clone();
+        view.hides_outcome = self.mode == Mode::Presenting;
+        Wanted { view, tab: self.screen.tab.filter(|_| self.mode == Mode::Workbench) }
     }
 
     pub(super) fn feed_picture_worker(&mut self) {

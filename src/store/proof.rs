@@ -30,6 +30,10 @@ impl Store {
     }
 
     pub(super) fn feed_proof_worker(&mut self) {
+        // A host page may have many figures, which should not each start a second worker.
+        if !self.mode.has_own_work() {
+            return;
+        }
         let simulated = self.picture.as_ref().filter(|picture| picture.outline.has_values);
         let revision = simulated.map(|picture| picture.edition.revision);
         if revision == self.prover.revision {

@@ -1,6 +1,6 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
-use super::{Direction, Effect, Go, Incoming, OperationKind, Picture, Store};
+use super::{Direction, Effect, Go, Incoming, Mode, OperationKind, Picture, Store};
 use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, ViewKind, ViewState};
 use crate::engine::SideTab;
@@ -85,7 +85,8 @@ impl Store {
 
     /// Whether this is the page as a newcomer finds it.
     pub fn is_first_sight(&self) -> bool {
-        let is_untouched = !self.work.is_edited && self.tour_stop.is_none();
+        let is_untouched =
+            !self.work.is_edited && self.tour_stop.is_none() && self.mode == Mode::Workbench;
         let is_first_example = self.document().title() == Some(examples::ALL[0].title);
         is_untouched && is_first_example && self.screen.view.step == StepNumber::START
     }
@@ -124,6 +125,8 @@ impl Store {
             self.dialog = None;
         } else if self.brush.is_some() {
             self.brush = None;
+        } else if self.mode == Mode::Presenting && self.screen.view.selection.is_none() {
+            self.present(false);
         } else {
             self.clear_selection();
         }

@@ -11,6 +11,9 @@ use web_sys::{
 pub const DARK: &str = "(prefers-color-scheme: dark)";
 pub const REDUCED_MOTION: &str = "(prefers-reduced-motion: reduce)";
 
+/// The query that asks for the figure alone.
+pub const EMBED: &str = "embed";
+
 pub fn window() -> Window {
     web_sys::window().unwrap_throw()
 }
@@ -82,8 +85,41 @@ pub fn fragment() -> Option<String> {
     window().location().hash().ok()?.strip_prefix('#').map(str::to_owned)
 }
 
+/// The address of the whole page, with no query or fragment.
+pub fn site() -> String {
+    address().split('?').next().unwrap_or_default().to_owned()
+}
+
+/// What the address's query gives a key. A bare key has an empty value.
+pub fn query(key: &str) -> Option<String> {
+    let query = window().location().search().ok()?;
+    let mut pairs = query.split(['?', '&']).map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    pairs.find(|(each, _)| *each == key).map(|(_, value)| value.to_owned())
+}
+
 pub fn link(fragment: &str) -> String {
-    format!("{}#{fragment}", address())
+    format!("{}#{fragment}", site())
+}
+
+pub fn embedded_link(fragment: &str) -> String {
+    format!("{}?{EMBED}#{fragment}", site())
+}
+
+/// Where the browser forbids this, the picture still fills the window.
+pub fn fill_screen(fills: bool) {
+    let document = document();
+    if !fills && fills_screen() {
+        document.exit_fullscreen();
+    } else if let Some(root) = document.document_element()
+        && fills
+        && document.fullscreen_enabled()
+    {
+        root.request_fullscreen().ok();
+    }
+}
+
+pub fn fills_screen() -> bool {
+    document().fullscreen_element().is_some()
 }
 
 /// The full address of one of the site's files.

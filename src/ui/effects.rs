@@ -82,6 +82,7 @@ impl App {
             Effect::DownloadPicture { name, scene } => {
                 browser::download_address(&name, &canvas::png(&scene));
             }
+            Effect::FillScreen(fills) => browser::fill_screen(fills),
             Effect::CopyLink(fragment) => browser::copy(&browser::link(&fragment)),
         }
     }

@@ -7,19 +7,20 @@ use crate::engine::{Format, SideTab};
 use crate::explain::Jump;
 use crate::index::{SeenIndex, StepNumber};
 use crate::store::Direction::{Back, Forward};
-use crate::store::{Dialog, Go, Message};
+use crate::store::{Dialog, Go, Message, Mode};
 use crate::study::Selection;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
 /// Each key, and what it does.
-pub const KEYS: [(&str, &str); 16] = [
+pub const KEYS: [(&str, &str); 17] = [
     ("Space", "Play or pause"),
     ("← →  or  , .  or  PageUp PageDown", "Previous or next step"),
     ("Shift ← →", "Previous or next round"),
     ("[ ]", "Previous or next phase"),
     ("Home, End", "First or last step"),
     ("1 to 4", "Switch view"),
+    ("F", "Present, or stop presenting"),
     ("+ − 0", "Zoom in, out, or to fit"),
     ("W A S D", "Pan"),
     ("J K", "Select the next or previous tile, or element"),
@@ -48,8 +49,20 @@ enum Action {
     },
 }
 
+impl Action {
+    /// A key that does nothing in this mode is left to the browser.
+    fn suits(&self, mode: Mode) -> bool {
+        match self {
+            Self::Tell(message) => mode.admits(message),
+            Self::OpenFile | Self::LeaveField | Self::GoToField { .. } => mode == Mode::Workbench,
+        }
+    }
+}
+
 pub fn press(event: &Event, scope: &AppScope) {
-    let Some(action) = event.dyn_ref().and_then(action) else { return };
+    let Some(mode) = scope.get_component().map(|app| app.store.mode()) else { return };
+    let action = event.dyn_ref().and_then(|event| action(event, mode));
+    let Some(action) = action.filter(|action| action.suits(mode)) else { return };
     event.prevent_default();
     match action {
         Action::Tell(message) => scope.send_message(message),
@@ -69,7 +82,7 @@ pub fn press(event: &Event, scope: &AppScope) {
     }
 }
 
-fn action(event: &KeyboardEvent) -> Option<Action> {
+fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
     let key = event.key().to_ascii_lowercase();
     if is_within(event, "dialog") || event.alt_key() {
         return None;
@@ -82,6 +95,7 @@ fn action(event: &KeyboardEvent) -> Option<Action> {
     }
     match key.as_str() {
         _ if is_the_controls_own(event, &key) => None,
+        "f" => Some(Action::Tell(Message::Present(mode != Mode::Presenting))),
         "e" => Some(Action::GoToField { showing: Message::FoldEditor(false), id: "tensor.shape" }),
         "g" => {
             Some(Action::GoToField { showing: Message::Tab(Some(SideTab::Selection)), id: "go-to" })

@@ -12,7 +12,7 @@ mod view;
 mod window;
 
 use crate::draw::{Pick, ViewOption};
-use crate::store::{Lane, Message, Restored, Store, WorkId};
+use crate::store::{Lane, Message, Mode, Restored, Store, WorkId};
 use client::{Client, Heard};
 use files::Files;
 use focus::FocusKeeper;
@@ -72,19 +72,21 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let scope = context.link();
         let name = browser::unique_name();
+        let is_embedded = browser::query(browser::EMBED).is_some();
+        let mode = if is_embedded { Mode::Embedded } else { Mode::Workbench };
         let mut app = Self {
-            store: Store::new(name.clone()),
+            store: Store::in_mode(name.clone(), mode),
             workers: BTreeMap::new(),
             files: Files::default(),
             storage: Storage::new(name, scope.clone()),
             motion: None,
             focus: FocusKeeper::new(),
-            _listeners: window::listen(scope),
+            _listeners: window::listen(mode, scope),
         };
         // The worker starts up while the page is first laid out.
         app.worker(Lane::Picture, scope);
         app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
-        app.tell(window::arrival(), scope);
+        app.tell(window::arrival(mode), scope);
         app
     }
 

@@ -3,22 +3,47 @@
 use super::files::Brought;
 use super::{AppScope, Happening, browser, keys, option, storage};
 use crate::draw::ViewOption;
-use crate::store::{Message, WorkId};
+use crate::store::{Message, Mode, WorkId};
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, EventTarget, PageTransitionEvent};
 
 const FIELDS: &str = "textarea, input:is([type=text], [type=number])";
 
-pub fn listen(scope: &AppScope) -> Vec<EventListener> {
-    let on = |target: &EventTarget, name: &'static str, handle: fn(&Event, &AppScope)| {
-        let scope = scope.clone();
-        let options = EventListenerOptions::enable_prevent_default();
-        EventListener::new_with_options(target, name, options, move |event| handle(event, &scope))
-    };
+type Handler = fn(&Event, &AppScope);
+
+fn on(
+    target: &EventTarget,
+    name: &'static str,
+    scope: &AppScope,
+    handle: Handler,
+) -> EventListener {
+    let scope = scope.clone();
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(target, name, options, move |event| handle(event, &scope))
+}
+
+pub fn listen(mode: Mode, scope: &AppScope) -> Vec<EventListener> {
     let window = browser::window();
-    let mut listeners = vec![
-        on(&window, "keydown", keys::press),
+    let mut listeners = vec![on(&window, "keydown", scope, keys::press)];
+    if let Ok(Some(scheme)) = window.match_media(browser::DARK) {
+        listeners.push(on(&scheme, "change", scope, |_, scope| {
+            scope.send_message(option(ViewOption::Dark(browser::prefers(browser::DARK))));
+        }));
+    }
+    match mode {
+        Mode::Workbench | Mode::Presenting => listeners.extend(listen_for_own_work(scope)),
+        Mode::Embedded => listeners.push(on(&window, "hashchange", scope, |_, scope| {
+            scope.send_message(arrival(Mode::Embedded));
+        })),
+    }
+    listeners
+}
+
+fn listen_for_own_work(scope: &AppScope) -> Vec<EventListener> {
+    let on = |target: &EventTarget, name, handle: Handler| on(target, name, scope, handle);
+    let window = browser::window();
+    vec![
         on(&window, "dragover", |event, _| allow_drop(event)),
         on(&window, "drop", |event, scope| {
             bring(event, event.unchecked_ref::<DragEvent>().data_transfer(), scope);
@@ -26,11 +51,17 @@ pub fn listen(scope: &AppScope) -> Vec<EventListener> {
         on(&window, "paste", |event, scope| {
             bring(event, event.unchecked_ref::<ClipboardEvent>().clipboard_data(), scope);
         }),
-        on(&window, "popstate", |_, scope| scope.send_message(arrival())),
+        on(&window, "popstate", |_, scope| scope.send_message(arrival(Mode::Workbench))),
         on(&window, "pageshow", |event, scope| {
             // The page was frozen, and other tabs may have taken its work meanwhile.
             if event.unchecked_ref::<PageTransitionEvent>().persisted() {
-                scope.send_message(arrival());
+                scope.send_message(arrival(Mode::Workbench));
+            }
+        }),
+        // The browser keeps Escape for itself while the page fills the screen.
+        on(&browser::document(), "fullscreenchange", |_, scope| {
+            if !browser::fills_screen() {
+                scope.send_message(Message::Present(false));
             }
         }),
         // These two send no message, as yew may put one off until the page has gone.
@@ -47,20 +78,15 @@ pub fn listen(scope: &AppScope) -> Vec<EventListener> {
                 app.keep_at_once();
             }
         }),
-    ];
-    if let Ok(Some(scheme)) = window.match_media(browser::DARK) {
-        listeners.push(on(&scheme, "change", |_, scope| {
-            scope.send_message(option(ViewOption::Dark(browser::prefers(browser::DARK))));
-        }));
-    }
-    listeners
+    ]
 }
 
-pub fn arrival() -> Message {
-    Message::Arrive {
-        entry: browser::entry().map(WorkId),
-        fragment: browser::fragment(),
-        latest: storage::latest(),
+pub fn arrival(mode: Mode) -> Message {
+    let fragment = browser::fragment();
+    if mode.has_own_work() {
+        Message::Arrive { entry: browser::entry().map(WorkId), fragment, latest: storage::latest() }
+    } else {
+        Message::Arrive { entry: None, fragment, latest: None }
     }
 }
 

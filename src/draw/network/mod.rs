@@ -47,10 +47,11 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
         Focus::Key(journey) => journey.row,
         _ => sheet.look.row.min(BatchRow(ranking.batch.saturating_sub(1))),
     };
-    let Some(network) = Network::new(subject.study, ranking, row, subject.step) else {
+    let Some(mut network) = Network::new(subject.study, ranking, row, subject.step) else {
         let reason = explain::stage_reason(program, program.all_stages().end - 1);
         return sheet.notice(area, &format!("This plan needs no network. {reason}"));
     };
+    network.hides_outcome = sheet.look.hides_outcome && subject.step < program.last_step();
     let followed = Followed::new(&network, &subject.focus);
 
     let parts = Parts::of(&network, area);
@@ -65,7 +66,8 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
 
 impl Parts {
     fn of(network: &Network, mut area: Rect) -> Self {
-        if area.height() < LEAST_OVERVIEW + LEAST_CLOSE_UP {
+        let least_overview = overview::least_height(network, area).max(LEAST_OVERVIEW);
+        if area.height() < least_overview + LEAST_CLOSE_UP {
             return Self { overview: area, close_up: None, runs: None };
         }
 
@@ -79,7 +81,6 @@ impl Parts {
             return Self { overview, close_up: Some(close_up), runs: Some(area) };
         }
 
-        let least_overview = overview::least_height(network).max(LEAST_OVERVIEW);
         let spare =
             area.height() - least_overview - LEAST_CLOSE_UP - LEAST_RUNS - 2.0 * Space::SMALL;
         let mut runs = None;

@@ -11,6 +11,7 @@ use super::browser;
 use crate::draw::{Pick, Pointed, Scene, ViewOption, ViewState};
 use crate::engine::{Edit, Frame};
 use crate::index::StepNumber;
+use crate::store::Mode;
 use brush::Reach;
 use gloo_render::AnimationFrame;
 use kurbo::{Point, Rect};
@@ -28,6 +29,8 @@ pub struct Canvas {
     moving: NodeRef,
     /// The still canvas no longer shows the scene under the present cameras.
     is_stale: bool,
+    /// The window's pixels to each of the scene's.
+    magnification: f64,
     next_paint: Option<AnimationFrame>,
     pointers: Pointers,
     /// Where the mouse is, while it is over the picture and not pressed.
@@ -55,6 +58,7 @@ pub enum Gesture {
 pub struct Props {
     pub frame: Option<Rc<Frame>>,
     pub view: ViewState,
+    pub mode: Mode,
     pub motion: Option<Motion>,
     /// The tile that a drag over a tensor paints.
     pub brush: Option<usize>,
@@ -81,7 +85,10 @@ impl Props {
 
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
-        self.shows_same(other) && self.motion == other.motion && self.brush == other.brush
+        self.shows_same(other)
+            && self.mode == other.mode
+            && self.motion == other.motion
+            && self.brush == other.brush
     }
 }
 
@@ -101,7 +108,7 @@ impl Component for Canvas {
     type Properties = Props;
 
     fn create(_: &Context<Self>) -> Self {
-        Self { is_stale: true, ..Self::default() }
+        Self { is_stale: true, magnification: 1.0, ..Self::default() }
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
@@ -115,7 +122,11 @@ impl Component for Canvas {
         match event {
             Event::Paint => self.paint(context),
             Event::Resized => {
-                let size = self.bounds().size().floor();
+                let room = self.bounds().size();
+                self.magnification = context.props().mode.magnification(room);
+                self.is_stale = true;
+                self.paint_soon(context);
+                let size = (room / self.magnification).floor();
                 let option = ViewOption::Size([size.width as f32, size.height as f32]);
                 context.props().send.emit(Gesture::Pick(Pick::Option(option)));
             }
@@ -134,6 +145,12 @@ impl Component for Canvas {
         let link = context.link();
         let touch_action = if props.takes_drags() { "none" } else { "pan-y" };
         let is_clickable = self.pointed.pick.is_some() && props.brush.is_none();
+        let label = match props.mode {
+            Mode::Workbench => {
+                "The picture of this step. The panels beside it give the same as text and tables."
+            }
+            _ => "The picture of this step, which its caption describes.",
+        };
         let cursor = if is_clickable { ";cursor:pointer" } else { "" };
         html! {
             <div
@@ -146,14 +163,10 @@ impl Component for Canvas {
                 onpointerleave={link.callback(|_| Event::Leave)}
                 onpointercancel={link.callback(|_| Event::Cancel)}
             >
-                <canvas
-                    ref={&self.still}
-                    role="img"
-                    aria-label="The picture of this step. The panels beside it give the same as text and tables."
-                />
+                <canvas ref={&self.still} role="img" aria-label={label} />
                 <canvas ref={&self.moving} />
                 if let (Some(at), Some(text)) = (self.hover, &self.pointed.tip) {
-                    <div class="tip" style={tip_style(at, self.bounds().width())}>{text}</div>
+                    <div class="tip" style={tip_style(self.on_stage(at), self.bounds().width())}>{text}</div>
                 }
                 if let Some(block) = self.pointers.painting {
                     <div class="painting" style={block_style(block)} />
@@ -181,7 +194,18 @@ impl Canvas {
 
     fn place_of(&self, event: &MouseEvent) -> Point {
         let in_window = Point::new(event.client_x().into(), event.client_y().into());
-        in_window - self.bounds().origin().to_vec2()
+        ((in_window - self.bounds().origin()) / self.magnification).to_point()
+    }
+
+    /// Where a point of the scene is on the stage.
+    fn on_stage(&self, point: Point) -> Point {
+        (point.to_vec2() * self.magnification).to_point()
+    }
+
+    /// Within someone else's page, the wheel scrolls that page unless the picture has been clicked.
+    fn takes_wheel(&self, mode: Mode) -> bool {
+        let has_focus = |stage: Element| matches!(stage.closest("#picture:focus"), Ok(Some(_)));
+        mode != Mode::Embedded || self.stage.cast().is_some_and(has_focus)
     }
 
     fn pointer(&self, event: &PointerEvent) -> Pointer {
@@ -213,7 +237,7 @@ impl Canvas {
                 self.pointers = Pointers::default();
                 None
             }
-            Event::Wheel(event) => {
+            Event::Wheel(event) if self.takes_wheel(props.mode) => {
                 let is_in_pixels = event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL;
                 let pixels = event.delta_y() * if is_in_pixels { 1.0 } else { LINE_PIXELS };
                 let zoom = pointers::wheel(self.place_of(&event), pixels, scene, props);
@@ -253,11 +277,12 @@ impl Canvas {
         let Some(scene) = props.scene() else { return };
         let Some(still) = self.still.cast::<HtmlCanvasElement>() else { return };
         let Some(moving) = self.moving.cast::<HtmlCanvasElement>() else { return };
-        let density = browser::window().device_pixel_ratio();
+        let density = browser::window().device_pixel_ratio() * self.magnification;
         let painter = |canvas| Painter::new(canvas, scene, density).under(props.view.cameras);
         if std::mem::take(&mut self.is_stale) {
             painter(&still).still();
-            let style = format!("width:{}px;height:{}px", scene.size.width, scene.size.height);
+            let size = scene.size * self.magnification;
+            let style = format!("width:{}px;height:{}px", size.width, size.height);
             still.set_attribute("style", &style).ok();
             moving.set_attribute("style", &style).ok();
         }

@@ -1,8 +1,9 @@
 //! The examples, help, a shared link, and a pasted mapping.
 
-use super::controls::{Choice, button, labelled, mistake, paragraph};
+use super::controls::{Button, Choice, button, labelled, mistake, paragraph};
 use super::{editor, gallery};
 use crate::engine::{Edit, Expected};
+use crate::export::iframe;
 use crate::import::{PRINT_SCENARIO_CPP, is_whole_scenario};
 use crate::problem::Problem;
 use crate::scenario::Side;
@@ -20,7 +21,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
         Dialog::Examples => ("Examples", gallery::gallery(store, scope)),
         Dialog::Help => ("Keys", help()),
         Dialog::Share { fragment, data_left_out } => {
-            ("Link to this picture", share(browser::link(fragment), *data_left_out))
+            ("Link to this picture", share(store, fragment, *data_left_out))
         }
         Dialog::Mapping { text, problem } => {
             ("Paste from a program", mapping(store, text, problem.as_ref(), scope))
@@ -53,22 +54,33 @@ fn help() -> Html {
     html! { <><table class="keys">{for KEYS.map(row)}</table>{paragraph("note", about)}</> }
 }
 
-fn share(address: String, data_left_out: bool) -> Html {
+fn share(store: &Store, fragment: &str, data_left_out: bool) -> Html {
     let holds = "The link holds the scenario and all that is on screen: the view, the step, the \
                  selection, and any comparison or sweep. Nothing is uploaded.";
     let left_out = "The data is too large for a link and was left out, which the link will say.";
-    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-    let value = address.clone();
-    let copy = move |_| browser::copy(&address);
+    let embeds = "This shows the figure alone, with its caption and buttons to play and step.";
+    let description = store.outline().map(|outline| outline.description.as_str());
+    let title = store.document().title().or(description).unwrap_or("tilescope");
+    let markup = iframe(&browser::embedded_link(fragment), title);
     html! {
         <>
             {paragraph("", holds)}
             if data_left_out { {paragraph("notice", left_out)} }
-            <div class="actions">
-                <input type="text" readonly=true aria-label="Link" {value} {onfocus} />
-                {button("Copy").class("primary").on_click(copy.into())}
-            </div>
+            {to_copy("Link", browser::link(fragment), button("Copy").class("primary"))}
+            <h3>{"To embed it in a page"}</h3>
+            {paragraph("", embeds)}
+            {to_copy("Iframe", markup, button("Copy iframe"))}
         </>
+    }
+}
+
+fn to_copy(name: &'static str, text: String, copy: Button) -> Html {
+    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    html! {
+        <div class="actions">
+            <input type="text" readonly=true aria-label={name} value={text.clone()} {onfocus} />
+            {copy.on_click((move |_| browser::copy(&text)).into())}
+        </div>
     }
 }
 

@@ -27,7 +27,7 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
                 {caption(store, scope)}
             </figcaption>
             <div class="frame" id="picture" tabindex="-1">
-                <Canvas {frame} view={store.screen.view.clone()} {motion} {brush} {send} />
+                <Canvas {frame} view={store.screen.view.clone()} mode={store.mode()} {motion} {brush} {send} />
                 <div>{slow_job.map(|job| progress("Working", job.progress, cancel()))}</div>
             </div>
         </figure>

@@ -1,6 +1,7 @@
 //! The page's markup, from the store.
 
 mod advice;
+mod alone;
 mod calls;
 mod code;
 mod controls;
@@ -22,11 +23,19 @@ mod transport;
 use super::AppScope;
 use super::canvas::Motion;
 use crate::engine::SideTab;
-use crate::store::Store;
+use crate::store::{Mode, Store};
 use yew::prelude::*;
 
-/// The parts come in the order in which Tab should reach them.
 pub fn page(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
+    match store.mode() {
+        Mode::Workbench => workbench(store, motion, scope),
+        Mode::Presenting => alone::presented(store, motion, scope),
+        Mode::Embedded => alone::embedded(store, motion, scope),
+    }
+}
+
+/// The parts come in the order in which Tab should reach them.
+fn workbench(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     let class = classes!(
         "page",
         store.screen.is_editor_folded.then_some("editor-folded"),

@@ -2,39 +2,50 @@
 
 use super::controls::{button, icon, jump_button, number, paragraph};
 use super::section;
+use crate::explain::JumpLink;
 use crate::ipu::Tile;
 use crate::store::tour::STOPS;
-use crate::store::{Message, Notice, Proof, Store};
+use crate::store::{Message, Mode, Notice, Proof, Store};
 use crate::ui::AppScope;
 use yew::prelude::*;
 
 pub fn notices(store: &Store, scope: &AppScope) -> Html {
-    let dismiss = |message| icon("icon close", "Dismiss").sends(scope, message);
-    let alert = store.alert.as_ref().map(|alert| {
-        html! {
-            <div class="notice bad">
-                <p role="alert">{alert.to_string()}</p>{dismiss(Message::DismissAlert)}
-            </div>
-        }
-    });
     let notice = |notice: &Notice| {
         let undo = button("Undo this").class("link").sends(scope, Message::Undo);
         html! {
             <div class="notice">
                 <p>{notice.to_string()}{" "}if notice.is_undoable() { {undo} }</p>
-                {dismiss(Message::DismissNotice)}
+                {dismiss(Message::DismissNotice, scope)}
             </div>
         }
     };
     html! {
         <div class="notices">
             {store.tour_stop.map(|stop| tour(stop, scope))}
-            {alert}
+            {alert(store, scope)}
             <div aria-live="polite">{store.notice.as_ref().map(notice)}</div>
             {for standing(store, scope)}
             {brush(store, scope)}
         </div>
     }
+}
+
+/// Those that a figure must carry even when it stands alone.
+pub fn warnings(store: &Store, scope: &AppScope) -> Html {
+    html! { <div class="notices">{alert(store, scope)}{for standing(store, scope)}</div> }
+}
+
+fn dismiss(message: Message, scope: &AppScope) -> Html {
+    icon("icon close", "Dismiss").sends(scope, message)
+}
+
+fn alert(store: &Store, scope: &AppScope) -> Option<Html> {
+    let alert = store.alert.as_ref()?;
+    Some(html! {
+        <div class="notice bad">
+            <p role="alert">{alert.to_string()}</p>{dismiss(Message::DismissAlert, scope)}
+        </div>
+    })
 }
 
 /// Those that stay for as long as they are true.
@@ -59,11 +70,21 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
         notices.push(paragraph("notice", text));
     }
     // With the editor folded away, a mistake would otherwise not be seen.
-    if let Some(problem) = store.problem().filter(|_| store.screen.is_editor_folded) {
+    let has_editor = store.mode() == Mode::Workbench && !store.screen.is_editor_folded;
+    if let Some(problem) = store.problem().filter(|_| !has_editor) {
         notices.push(html! { <p class="notice bad" role="alert">{problem.to_string()}</p> });
     }
     if let Some(outline) = store.outline() {
-        notices.extend(outline.overflow.iter().map(|link| jump_button(scope, "notice bad", link)));
+        let is_due = |link: &&JumpLink| {
+            store.mode() != Mode::Presenting || link.jump.step <= Some(store.screen.view.step)
+        };
+        notices.extend(
+            outline
+                .overflow
+                .iter()
+                .filter(is_due)
+                .map(|link| jump_button(scope, "notice bad", link)),
+        );
         for text in &outline.notices {
             notices.push(html! { <p class="notice">{section::text(text, scope)}</p> });
         }

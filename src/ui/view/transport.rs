@@ -22,32 +22,61 @@ const FEW_STEPS: usize = 12;
 pub fn transport(store: &Store, scope: &AppScope) -> Html {
     let go = |class, name, go| icon(class, name).sends(scope, Message::Go(go));
     let has_rounds = store.document().operation() == OperationKind::TopK;
+    html! {
+        <div class="transport">
+            <div class="tools" role="group" aria-label="Steps">
+                {go("icon phase back", "Previous phase", Go::Phase(Back))}
+                if has_rounds { {go("icon round back", "Previous round", Go::Round(Back))} }
+                {play_and_step(store, scope)}
+                if has_rounds { {go("icon round", "Next round", Go::Round(Forward))} }
+                {go("icon phase", "Next phase", Go::Phase(Forward))}
+            </div>
+            {position(store, scope)}
+            {speed(store, scope)}
+            {zoom(store, scope)}
+            {button("Present").class("present").tip("Give the picture the whole screen (F)").sends(scope, Message::Present(true))}
+        </div>
+    }
+}
+
+/// For a figure that stands alone. `tools` come last.
+pub fn brief(store: &Store, scope: &AppScope, tools: Html) -> Html {
+    html! {
+        <div class="transport">
+            <div class="tools" role="group" aria-label="Steps">{play_and_step(store, scope)}</div>
+            {position(store, scope)}
+            if store.screen.view.is_zoomed() { {button("Fit").sends(scope, option(ViewOption::Fit))} }
+            {tools}
+        </div>
+    }
+}
+
+fn play_and_step(store: &Store, scope: &AppScope) -> Html {
     let play = if store.playback.is_playing {
         icon("icon primary pause", "Pause")
     } else {
         icon("icon primary play", "Play")
     };
+    html! {
+        <>
+            {icon("icon step back", "Previous step").sends(scope, Message::Go(Go::Step(Back)))}
+            {play.sends(scope, Message::TogglePlay)}
+            {icon("icon step", "Next step").sends(scope, Message::Go(Go::Step(Forward)))}
+        </>
+    }
+}
+
+fn position(store: &Store, scope: &AppScope) -> Html {
     let status = match &store.picture {
         Some(picture) => format!("Step {} of {}", picture.frame.step, store.last_step()),
         None => "Loading".into(),
     };
     let step = store.screen.view.step.min(store.last_step());
     html! {
-        <div class="transport">
-            <div class="tools" role="group" aria-label="Steps">
-                {go("icon phase back", "Previous phase", Go::Phase(Back))}
-                if has_rounds { {go("icon round back", "Previous round", Go::Round(Back))} }
-                {go("icon step back", "Previous step", Go::Step(Back))}
-                {play.sends(scope, Message::TogglePlay)}
-                {go("icon step", "Next step", Go::Step(Forward))}
-                if has_rounds { {go("icon round", "Next round", Go::Round(Forward))} }
-                {go("icon phase", "Next phase", Go::Phase(Forward))}
-            </div>
+        <>
             <p role="status">{status}</p>
             <div class="scrubber">{store.outline().map(|outline| scrubber(outline, step, scope))}</div>
-            {speed(store, scope)}
-            {zoom(store, scope)}
-        </div>
+        </>
     }
 }
 

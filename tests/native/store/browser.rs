@@ -11,7 +11,8 @@ use tilescope::scenario::Dataset;
 use tilescope::scenario::examples::Example;
 use tilescope::store::form::Form;
 use tilescope::store::{
-    Dialog, Effect, Incoming, Lane, Message, Record, Restored, Screen, Store, Ticket, Timer, WorkId,
+    Dialog, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store, Ticket, Timer,
+    WorkId,
 };
 
 /// What outlives a tab.
@@ -100,13 +101,18 @@ impl Tab {
     }
 
     pub fn open(profile: Profile, fragment: Option<&str>) -> Self {
-        Self::start(profile, vec![Entry { work: None, fragment: fragment.map(str::to_owned) }])
+        Self::in_mode(Mode::Workbench, profile, fragment)
     }
 
-    fn start(mut profile: Profile, history: Vec<Entry>) -> Self {
+    pub fn in_mode(mode: Mode, profile: Profile, fragment: Option<&str>) -> Self {
+        let entry = Entry { work: None, fragment: fragment.map(str::to_owned) };
+        Self::start(mode, profile, vec![entry])
+    }
+
+    fn start(mode: Mode, mut profile: Profile, history: Vec<Entry>) -> Self {
         profile.tabs_opened += 1;
         let mut tab = Self {
-            store: Store::new(format!("tab{}", profile.tabs_opened)),
+            store: Store::in_mode(format!("tab{}", profile.tabs_opened), mode),
             profile,
             history,
             engines: BTreeMap::new(),
@@ -130,7 +136,7 @@ impl Tab {
 
     pub fn reload(mut self) -> Self {
         self.leave();
-        Self::start(self.profile, self.history)
+        Self::start(self.store.mode(), self.profile, self.history)
     }
 
     pub fn restart(mut self) -> Self {
@@ -153,6 +159,11 @@ impl Tab {
     fn arrive(&mut self) {
         let Entry { work, fragment } = self.history.last().unwrap().clone();
         self.send(Message::Arrive { entry: work, fragment, latest: self.profile.latest.clone() });
+    }
+
+    /// Whether any history entry has been named or added.
+    pub fn has_touched_history(&self) -> bool {
+        self.history.iter().any(|entry| entry.work.is_some())
     }
 
     pub fn fragment(&self) -> Option<&str> {
@@ -206,6 +217,7 @@ impl Tab {
             Effect::Download { .. } => self.downloads.push(self.delivered.take().unwrap()),
             Effect::Animate { .. }
             | Effect::ListRecent
+            | Effect::FillScreen(_)
             | Effect::DownloadPicture { .. }
             | Effect::CopyLink(_) => {}
         }

@@ -9,4 +9,5 @@ mod interleaving;
 mod keeping;
 mod layouts;
 mod links;
+mod modes;
 mod workers;

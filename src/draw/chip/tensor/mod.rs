@@ -143,7 +143,9 @@ fn draw_elements(
     if rows.is_empty() || columns.is_empty() {
         return None;
     }
-    let lit = lit_elements(subject, table.side);
+    let is_rank_hidden =
+        sheet.look.hides_outcome && table.is_pending(subject) && subject.study.program.is_ranking();
+    let lit = lit_elements(subject, table.side).filter(|_| !is_rank_hidden);
     let cell = table.cell(pane, 0);
     let mut blend = None;
     if cell.width() >= SMALLEST_CELL.width && cell.height() >= SMALLEST_CELL.height {

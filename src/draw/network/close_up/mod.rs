@@ -69,7 +69,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
 fn remarks(network: &Network, followed: &Followed, excerpt: &Excerpt) -> Vec<String> {
     let pass = if network.this_round().is_second_pass() { " (second pass)" } else { "" };
     let round = format!("round {}{pass}", network.now.round + 1);
-    let subject = match network.keys {
+    let subject = match followed.journey {
         Some(_) => format!("{} in {round}", followed.name(network)),
         None => round,
     };

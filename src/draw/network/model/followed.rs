@@ -7,7 +7,8 @@ use crate::sim::Journey;
 use crate::study::Focus;
 
 pub struct Followed {
-    /// The selected key while it lasts, and otherwise the winner. Nothing if there are no values.
+    /// The selected key while it lasts, and otherwise the winner. Nothing if there are no values,
+    /// or if the winner is not to be given away.
     pub journey: Option<Journey>,
     pub is_selected: bool,
     /// The selected key, if an earlier round has discarded it.
@@ -46,9 +47,13 @@ impl Followed {
             }
             _ => {}
         }
-        if let Some(keys) = network.keys {
-            let journey = followed.journey.get_or_insert_with(|| Journey::clone(&keys.winner()));
+        if let Some(keys) = network.keys.filter(|_| !network.hides_outcome) {
+            followed.journey.get_or_insert_with(|| Journey::clone(&keys.winner()));
+        }
+        if let Some(journey) = &followed.journey {
             (followed.before, followed.after) = journey.places[round];
+        } else if let Some(keys) = network.keys {
+            followed.after = keys.across(network.now.round, followed.before);
         }
         followed
     }

@@ -32,6 +32,8 @@ pub struct Network<'a> {
     pub keys: Option<RowKeys<'a>>,
     pub now: Now,
     pub step: StepNumber,
+    /// The winner is not singled out, and no key is shown in a round that is still to come.
+    pub hides_outcome: bool,
 }
 
 /// A round, as one batch row sees it.
@@ -98,7 +100,16 @@ impl<'a> Network<'a> {
             rounds.push(RowRound { step, pairing, discard, ties: swap.ties, whole, batch, row });
         }
         let now = Now::at(step, &rounds)?;
-        Some(Self { study, ranking, row, rounds, keys: study.row_keys(row), now, step })
+        Some(Self {
+            study,
+            ranking,
+            row,
+            rounds,
+            keys: study.row_keys(row),
+            now,
+            step,
+            hides_outcome: false,
+        })
     }
 
     pub fn round(&self, round: RoundIndex) -> &RowRound {

@@ -14,7 +14,7 @@ use kurbo::Size;
 /// Sentences, with the most important first.
 pub fn story(network: &Network, followed: &Followed) -> Vec<String> {
     let pair = network.this_round().pair_of(followed.before);
-    let has_moved_on = followed.knocked_out.is_some();
+    let has_moved_on = followed.knocked_out.is_some() && followed.journey.is_some();
     let teller = Teller { network, has_moved_on, own: Wire::at(network, followed.before), pair };
     let mut sentences = Vec::new();
     if let Some(journey) = &followed.knocked_out {

@@ -38,7 +38,9 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     }
     for column in columns {
         if !network.has_reached(column.moment) {
-            sheet.fill(snapped(column.rect), sheet.theme.paper.faded(FADING));
+            let theme = sheet.theme;
+            let veil = if network.hides_outcome { theme.card } else { theme.paper.faded(FADING) };
+            sheet.fill(snapped(column.rect), veil);
         }
         mark_discards(sheet, network, column);
     }

@@ -47,11 +47,12 @@ pub fn wanted_height(network: &Network, area: Rect) -> f64 {
     }
 }
 
-/// What a small network needs in a narrow picture. A map can do with any height.
-pub fn least_height(network: &Network) -> f64 {
+/// What a small network needs to keep its wires. A map can do with any height.
+pub fn least_height(network: &Network, area: Rect) -> f64 {
     const TIGHT_WIRE: f64 = 15.0;
     let wires = network.ranking.n;
-    if wires <= FEW_WIRES { FRAME + LEGEND_LINE + TIGHT_WIRE * wires as f64 } else { 0.0 }
+    let more_legend = if area.width() >= ONE_LINE_LEGEND { 0.0 } else { LEGEND_LINE };
+    if wires <= FEW_WIRES { FRAME + more_legend + TIGHT_WIRE * wires as f64 } else { 0.0 }
 }
 
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
@@ -180,8 +181,11 @@ fn legend(
     if network.keys.is_some() {
         let among = if KeyScale::is_among_survivors(network) { " key left" } else { " key" };
         keys.push(Key::ramp("smallest", key_ramp, format!("largest{among}")));
+    }
+    if followed.journey.is_some() || followed.knocked_out.is_some() {
         let colour = if has_map { sheet.theme.selection } else { path::underlay_colour(sheet) };
         let whose = match followed.knocked_out {
+            Some(_) if followed.journey.is_none() => "path of the selected key".into(),
             Some(_) => "paths of the winner and the selected key".into(),
             None if has_map => format!("place of {} (not its rank)", followed.name(network)),
             None => format!("path of {}", followed.name(network)),
@@ -214,7 +218,8 @@ fn legend(
     }
     let is_faded = |column: &Column| !column.is_wired && !network.has_reached(column.moment);
     if plot.visible().iter().any(is_faded) {
-        keys.push(Key::Remark("faded: still to come".into()));
+        let veil = if network.hides_outcome { "blank" } else { "faded" };
+        keys.push(Key::Remark(format!("{veil}: still to come")));
     }
     keys
 }

@@ -34,6 +34,7 @@ fn legs<'a>(network: &Network, plot: &'a Plot, journey: &Journey) -> Vec<Leg<'a>
     if let (Some(column), Fate::Ranked(place)) = (plot.result(), journey.fate) {
         legs.push(still(column, place));
     }
+    legs.retain(|leg| !network.hides_outcome || network.has_reached(leg.column.moment));
     legs
 }
 
@@ -88,8 +89,8 @@ fn line(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Jour
     let Some(last) = mapped.last() else { return };
     let mut points: Vec<_> = mapped.iter().map(|leg| on_map(leg.column, leg.after)).collect();
     let end = points[points.len() - 1];
-    let is_knocked_out =
-        mapped.len() == legs.len() && matches!(journey.fate, Fate::KnockedOut { .. });
+    let is_whole_way = mapped.len() > journey.places.len();
+    let is_knocked_out = is_whole_way && matches!(journey.fate, Fate::KnockedOut { .. });
     if !is_knocked_out {
         points.push(Point::new(last.column.rect.x1, end.y));
     }
