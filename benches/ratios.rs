@@ -203,7 +203,12 @@ fn loading(scenario: &Scenario) -> Request {
     };
     let view = ViewKind::first_for(scenario);
     let view = ViewState { view, size: [1208.0, 720.0], ..ViewState::default() };
-    Request::Load { source, with_values: true, at_end: false, wanted: Wanted { view, tab: None } }
+    Request::Load {
+        source,
+        with_values: true,
+        at_end: false,
+        wanted: Wanted { view, ..Wanted::default() },
+    }
 }
 
 fn answering(request: &Request) -> f64 {

@@ -71,6 +71,8 @@ pub mod ipu;
 #[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
+pub mod lessons;
+#[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]
 pub mod problem;

@@ -31,7 +31,7 @@ pub use colour::Colour;
 pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
 pub use page::{figure, screen};
 pub use pointing::{GridCell, Pointed};
-pub use scene::{Actor, Grid, GridOf, Half, Hit, Layer, Opacity, Pick, Pose, Scene};
+pub use scene::{Actor, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Pick, Pose, Scene};
 pub use shape::{Anchor, Shape, Stroke, TextStyle};
 pub use view_state::{Colouring, PieceChoice, ViewKind, ViewOption, ViewState};
 

@@ -4,9 +4,10 @@ use super::Revision;
 use crate::advise::Finding;
 use crate::cost::Verdict;
 use crate::draw::{Scene, ViewState};
-use crate::explain::{JumpLink, Narration, Section, Text};
+use crate::explain::{JumpLink, Narration, Section, Teaching, Text};
 use crate::index::{BatchRow, StepNumber};
 use crate::ipu::Cycles;
+use crate::lessons::Topic;
 use crate::named::named;
 use crate::problem::Problem;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ named! {
 pub struct Wanted {
     pub view: ViewState,
     pub tab: Option<SideTab>,
+    /// The lesson's stop whose words are wanted.
+    pub topic: Option<Topic>,
 }
 
 /// What stays the same from step to step.
@@ -79,6 +82,7 @@ pub struct Frame {
     pub outputs: Range<usize>,
     pub scene: Scene,
     pub narration: Narration,
+    pub teaching: Option<Teaching>,
     /// The tab that `sections` and `findings` belong to.
     pub tab: Option<SideTab>,
     pub sections: Vec<Section>,

@@ -84,6 +84,7 @@ impl Shown {
             outputs: member.output.range(),
             scene: draw::screen(study, company.pinned, company.sweep, &view),
             narration,
+            teaching: wanted.topic.and_then(|topic| explain::teach(topic, study)),
             tab: wanted.tab,
             sections: sections.unwrap_or_default(),
             findings: if wants_findings { self.findings().to_vec() } else { Vec::new() },

@@ -7,6 +7,7 @@ mod caveats;
 mod choices;
 mod compare;
 mod key;
+mod lessons;
 mod names;
 mod narration;
 mod outcome;
@@ -29,6 +30,7 @@ pub use calls::{
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
 pub use compare::comparison;
+pub use lessons::{Teaching, teach};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for};
 pub use outcome::*;

@@ -1,13 +1,16 @@
 //! What the store is told, and what it asks to have done.
 
 use super::form::Form;
-use super::{Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, WorkId};
+use super::{
+    Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, Turn, WorkId,
+};
 use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, Scene};
 use crate::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
 use crate::import::Reading;
 use crate::index::{OperationIndex, StepNumber};
 use crate::ipu::Tile;
+use crate::lessons::Topic;
 use crate::scenario::CallEdit;
 use crate::scenario::examples::Example;
 use json::Value;
@@ -82,7 +85,9 @@ pub enum Message {
     FoldEditor(bool),
     ToggleOptions,
     Dialog(Option<Dialog>),
-    Tour(Option<usize>),
+    /// Gives the page to a lesson, or takes it back.
+    SetAsideFor(Option<Topic>),
+    Turn(Turn),
     Present(bool),
     Escape,
     DismissAlert,
@@ -185,6 +190,10 @@ pub enum Effect {
     },
     /// Adds a history entry, so that Back returns to the present one.
     PushEntry(WorkId),
+    /// Makes the address a link to a lesson's stop, or no longer one.
+    NameStop(Option<Topic>),
+    /// Hands the page back to the work's store.
+    LeaveLesson,
 
     /// Saves the file that came with the reply.
     Download {

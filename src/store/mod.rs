@@ -17,6 +17,7 @@ mod document;
 mod editing;
 pub mod form;
 mod keeping;
+mod lesson;
 mod message;
 mod mode;
 mod notice;
@@ -29,7 +30,6 @@ mod proof;
 mod record;
 mod screen;
 mod tasks;
-pub mod tour;
 mod undo;
 mod workers;
 
@@ -37,6 +37,7 @@ pub use advice::Advisor;
 pub use assignment::Assignment;
 pub use code::SCENARIO;
 pub use document::{DataFile, Document, Edition};
+pub use lesson::{Turn, Walk};
 pub use message::{Effect, Incoming, Message, Restored, Timer};
 pub use mode::Mode;
 pub use notice::{Alert, Notice};
@@ -51,6 +52,7 @@ pub use workers::{Job, Lane, Ticket};
 use crate::advise::Reach;
 use crate::engine::{FileId, Revision};
 use crate::ipu::Tile;
+use crate::lessons::Topic;
 use crate::scenario::examples;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -70,7 +72,10 @@ pub struct Store {
     pub dialog: Option<Dialog>,
     /// The tile that dragging over a tensor paints.
     pub brush: Option<Tile>,
-    pub tour_stop: Option<usize>,
+    /// The stop at which a lesson opened, while that lesson has the page.
+    pub set_aside_for: Option<Topic>,
+    /// Only a lesson's own store has one.
+    pub walk: Option<Walk>,
     pub recent: Vec<Recent>,
 
     mode: Mode,
@@ -144,7 +149,8 @@ impl Store {
             notice: None,
             dialog: None,
             brush: None,
-            tour_stop: None,
+            set_aside_for: None,
+            walk: None,
             recent: Vec::new(),
             mode: Mode::default(),
             has_arrived: false,
@@ -163,6 +169,7 @@ impl Store {
         if self.mode.admits(&message) {
             self.apply(message);
         }
+        self.follow_walk();
         self.feed_picture_worker();
         self.feed_advice_worker();
         self.feed_proof_worker();
@@ -230,7 +237,8 @@ impl Store {
             Message::FoldEditor(is_folded) => self.screen.is_editor_folded = is_folded,
             Message::ToggleOptions => self.screen.shows_options ^= true,
             Message::Dialog(dialog) => self.show_dialog(dialog),
-            Message::Tour(stop) => self.tour_to(stop),
+            Message::SetAsideFor(topic) => self.set_aside_for(topic),
+            Message::Turn(turn) => self.turn(turn),
             Message::Present(is_presenting) => self.present(is_presenting),
             Message::Escape => self.escape(),
             Message::DismissAlert => self.alert = None,

@@ -18,10 +18,13 @@ pub enum Mode {
     Presenting,
     /// One link's figure, within someone else's page.
     Embedded,
+    /// A lesson's examples, shown in place of the work.
+    Lesson,
 }
 
 impl Mode {
-    /// Whether it holds the user's own work. If not, it touches neither storage nor history.
+    /// Whether it holds the user's own work. If not, it stores nothing, and names no work in the
+    /// browser's history.
     pub fn has_own_work(self) -> bool {
         matches!(self, Self::Workbench | Self::Presenting)
     }
@@ -33,7 +36,8 @@ impl Mode {
             Pick(_) | ClearSelection | SelectNext(_) | Steer { .. } | Escape => true,
             Go(_) | TogglePlay | DismissAlert => true,
             Heard { .. } | Died(_) | Cancel | Timer(_) => true,
-            Arrive { .. } => true,
+            Arrive { .. } => self != Self::Lesson,
+            Turn(_) => self == Self::Lesson,
             _ => self.has_own_work(),
         }
     }
@@ -41,7 +45,7 @@ impl Mode {
     /// How many of the window's pixels each of the picture's takes, given the room that it has.
     pub fn magnification(self, room: Size) -> f64 {
         match self {
-            Self::Workbench => 1.0,
+            Self::Workbench | Self::Lesson => 1.0,
             Self::Presenting => (room.width / SLIDE.width).min(room.height / SLIDE.height).max(1.0),
             Self::Embedded => (room.height / LEAST_EMBEDDED_HEIGHT).clamp(LEAST_MAGNIFICATION, 1.0),
         }

@@ -3,11 +3,9 @@
 //! What is replaced is never lost. It keeps its record and its history entry, and Undo returns to it.
 
 use super::message::Restored;
-use super::{
-    Alert, DataFile, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId, tour,
-};
+use super::{Alert, DataFile, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId};
 use crate::draw::ViewKind;
-use crate::engine::{FileId, Opened, SideTab};
+use crate::engine::{FileId, Opened};
 use crate::import::Remark;
 use crate::ipu::ElementType;
 use crate::layout::shape;
@@ -102,7 +100,6 @@ impl Store {
         self.dialog = None;
         self.notice = None;
         self.brush = None;
-        self.tour_stop = None;
         self.keeper.awaited = None;
         self.sync.keeps_step = true;
         self.show_edition(work.edition.clone());
@@ -209,26 +206,6 @@ impl Store {
         } else if had_work {
             self.notice = Some(Notice::OpenedLink);
         }
-    }
-
-    /// Each stop shows its example as it is, whatever has been edited since the last.
-    pub(super) fn tour_to(&mut self, index: Option<usize>) {
-        self.dialog = None;
-        self.tour_stop = None;
-        let Some(stop) = index.and_then(|index| tour::STOPS.get(index)) else { return };
-        let example = Example::named(stop.example).expect("the tour visits only examples");
-        if *self.document() != Document::new(&example.json()) {
-            self.open_example(example);
-        }
-        if self.work.pinned.take().is_some() {
-            self.close(SideTab::Comparison);
-            self.mark_edited();
-            self.keep();
-        }
-        self.screen.view.view = stop.view;
-        self.screen.view.selection = None;
-        self.animate_to(stop.step);
-        self.tour_stop = index;
     }
 
     pub(super) fn first_view(&self) -> ViewKind {

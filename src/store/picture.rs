@@ -115,7 +115,8 @@ impl Store {
     fn wanted(&self) -> Wanted {
         let mut view = self.screen.view.clone();
         view.hides_outcome = self.mode == Mode::Presenting;
-        Wanted { view, tab: self.screen.tab.filter(|_| self.mode == Mode::Workbench) }
+        let tab = self.screen.tab.filter(|_| self.mode == Mode::Workbench);
+        Wanted { view, tab, topic: self.walk.as_ref().map(|walk| walk.topic) }
     }
 
     pub(super) fn feed_picture_worker(&mut self) {

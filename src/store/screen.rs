@@ -1,6 +1,6 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
-use super::{Direction, Effect, Go, Incoming, Mode, OperationKind, Picture, Store};
+use super::{Direction, Effect, Go, Incoming, Mode, OperationKind, Picture, Store, Turn};
 use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, ViewKind, ViewState};
 use crate::engine::SideTab;
@@ -40,6 +40,7 @@ pub enum Dialog {
     Examples,
     Export,
     Help,
+    Lessons,
     Share {
         fragment: String,
         data_left_out: bool,
@@ -85,8 +86,7 @@ impl Store {
 
     /// Whether this is the page as a newcomer finds it.
     pub fn is_first_sight(&self) -> bool {
-        let is_untouched =
-            !self.work.is_edited && self.tour_stop.is_none() && self.mode == Mode::Workbench;
+        let is_untouched = !self.work.is_edited && self.mode == Mode::Workbench;
         let is_first_example = self.document().title() == Some(examples::ALL[0].title);
         is_untouched && is_first_example && self.screen.view.step == StepNumber::START
     }
@@ -127,6 +127,8 @@ impl Store {
             self.brush = None;
         } else if self.mode == Mode::Presenting && self.screen.view.selection.is_none() {
             self.present(false);
+        } else if self.mode == Mode::Lesson && self.screen.view.selection.is_none() {
+            self.turn(Turn::Leave);
         } else {
             self.clear_selection();
         }

@@ -13,6 +13,8 @@ pub const REDUCED_MOTION: &str = "(prefers-reduced-motion: reduce)";
 
 /// The query that asks for the figure alone.
 pub const EMBED: &str = "embed";
+/// The query's key that names a lesson's stop.
+pub const LESSON: &str = "lesson";
 
 pub fn window() -> Window {
     web_sys::window().unwrap_throw()
@@ -136,6 +138,15 @@ pub fn name_entry(name: &str, keeps_fragment: bool) {
     let address = (!keeps_fragment).then(address);
     if let Ok(history) = window().history() {
         history.replace_state_with_url(&name.into(), "", address.as_deref()).ok();
+    }
+}
+
+/// Changes the address's query, and nothing else of the present history entry.
+pub fn set_query(query: &str) {
+    let hash = window().location().hash().unwrap_or_default();
+    if let Ok(history) = window().history() {
+        let state = history.state().unwrap_or_default();
+        history.replace_state_with_url(&state, "", Some(&format!("{}{query}{hash}", site()))).ok();
     }
 }
 

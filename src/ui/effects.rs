@@ -73,6 +73,11 @@ impl App {
             Effect::ListRecent => self.storage.list_recent(),
             Effect::NameEntry { id, keeps_link } => browser::name_entry(&id.0, keeps_link),
             Effect::PushEntry(id) => browser::push_entry(&id.0),
+            Effect::NameStop(topic) => {
+                let query = topic.map(|topic| format!("?{}={topic}", browser::LESSON));
+                browser::set_query(&query.unwrap_or_default());
+            }
+            Effect::LeaveLesson => self.on_leave.emit(()),
 
             Effect::Download { name, media_type } => {
                 if let Some(file) = delivered {

@@ -1,13 +1,13 @@
 //! The keyboard.
 
 use super::browser::{self, is_within};
-use super::{AppScope, focus, option};
+use super::{AppScope, focus, option, window};
 use crate::draw::{Pick, ViewOption};
 use crate::engine::{Format, SideTab};
 use crate::explain::Jump;
 use crate::index::{SeenIndex, StepNumber};
 use crate::store::Direction::{Back, Forward};
-use crate::store::{Dialog, Go, Message, Mode};
+use crate::store::{Dialog, Go, Message, Mode, Turn};
 use crate::study::Selection;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
@@ -60,7 +60,7 @@ impl Action {
 }
 
 pub fn press(event: &Event, scope: &AppScope) {
-    let Some(mode) = scope.get_component().map(|app| app.store.mode()) else { return };
+    let Some(mode) = window::mode_on_screen(scope) else { return };
     let action = event.dyn_ref().and_then(|event| action(event, mode));
     let Some(action) = action.filter(|action| action.suits(mode)) else { return };
     event.prevent_default();
@@ -95,6 +95,10 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
     }
     match key.as_str() {
         _ if is_the_controls_own(event, &key) => None,
+        "pageup" if mode == Mode::Lesson => Some(Action::Tell(Message::Turn(Turn::Page(Back)))),
+        "pagedown" if mode == Mode::Lesson => {
+            Some(Action::Tell(Message::Turn(Turn::Page(Forward))))
+        }
         "f" => Some(Action::Tell(Message::Present(mode != Mode::Presenting))),
         "e" => Some(Action::GoToField { showing: Message::FoldEditor(false), id: "tensor.shape" }),
         "g" => {

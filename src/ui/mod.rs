@@ -12,7 +12,8 @@ mod view;
 mod window;
 
 use crate::draw::{Pick, ViewOption};
-use crate::store::{Lane, Message, Mode, Restored, Store, WorkId};
+use crate::lessons::Topic;
+use crate::store::{Lane, Message, Mode, Restored, Store, Turn, WorkId};
 use client::{Client, Heard};
 use files::Files;
 use focus::FocusKeeper;
@@ -21,7 +22,7 @@ use std::collections::BTreeMap;
 use storage::Storage;
 use yew::prelude::*;
 
-/// The root component.
+/// The root component. A lesson is a second one within it, with a store and workers of its own.
 pub struct App {
     store: Store,
     workers: BTreeMap<Lane, Client>,
@@ -29,7 +30,15 @@ pub struct App {
     storage: Storage,
     motion: Option<canvas::Motion>,
     focus: FocusKeeper,
+    on_leave: Callback<()>,
     _listeners: Vec<EventListener>,
+}
+
+/// The root has none of these.
+#[derive(Default, PartialEq, Properties)]
+pub struct LessonProps {
+    opens_at: Option<Topic>,
+    on_leave: Callback<()>,
 }
 
 /// What happens to the page. All but the first hold something of the browser's.
@@ -67,13 +76,17 @@ fn option(option: ViewOption) -> Message {
 
 impl Component for App {
     type Message = Event;
-    type Properties = ();
+    type Properties = LessonProps;
 
     fn create(context: &Context<Self>) -> Self {
         let scope = context.link();
         let name = browser::unique_name();
-        let is_embedded = browser::query(browser::EMBED).is_some();
-        let mode = if is_embedded { Mode::Embedded } else { Mode::Workbench };
+        let LessonProps { opens_at, on_leave } = context.props();
+        let mode = match opens_at {
+            Some(_) => Mode::Lesson,
+            None if browser::query(browser::EMBED).is_some() => Mode::Embedded,
+            None => Mode::Workbench,
+        };
         let mut app = Self {
             store: Store::in_mode(name.clone(), mode),
             workers: BTreeMap::new(),
@@ -81,12 +94,18 @@ impl Component for App {
             storage: Storage::new(name, scope.clone()),
             motion: None,
             focus: FocusKeeper::new(),
+            on_leave: on_leave.clone(),
             _listeners: window::listen(mode, scope),
         };
         // The worker starts up while the page is first laid out.
         app.worker(Lane::Picture, scope);
         app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
-        app.tell(window::arrival(mode), scope);
+        if let Some(topic) = *opens_at {
+            app.tell(Message::Turn(Turn::To(topic)), scope);
+        } else {
+            app.tell(window::arrival(mode), scope);
+            app.tell(window::lesson_in_address(), scope);
+        }
         app
     }
 
@@ -108,6 +127,10 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
+        if let Some(topic) = self.store.set_aside_for {
+            let on_leave = context.link().callback(|()| Message::SetAsideFor(None));
+            return html! { <App key={topic.name()} opens_at={Some(topic)} {on_leave} /> };
+        }
         view::page(&self.store, self.motion, context.link())
     }
 

@@ -33,6 +33,7 @@ pub fn listen(mode: Mode, scope: &AppScope) -> Vec<EventListener> {
     }
     match mode {
         Mode::Workbench | Mode::Presenting => listeners.extend(listen_for_own_work(scope)),
+        Mode::Lesson => {}
         Mode::Embedded => listeners.push(on(&window, "hashchange", scope, |_, scope| {
             scope.send_message(arrival(Mode::Embedded));
         })),
@@ -51,7 +52,10 @@ fn listen_for_own_work(scope: &AppScope) -> Vec<EventListener> {
         on(&window, "paste", |event, scope| {
             bring(event, event.unchecked_ref::<ClipboardEvent>().clipboard_data(), scope);
         }),
-        on(&window, "popstate", |_, scope| scope.send_message(arrival(Mode::Workbench))),
+        on(&window, "popstate", |_, scope| {
+            scope.send_message(arrival(Mode::Workbench));
+            scope.send_message(lesson_in_address());
+        }),
         on(&window, "pageshow", |event, scope| {
             // The page was frozen, and other tabs may have taken its work meanwhile.
             if event.unchecked_ref::<PageTransitionEvent>().persisted() {
@@ -90,6 +94,16 @@ pub fn arrival(mode: Mode) -> Message {
     }
 }
 
+pub fn lesson_in_address() -> Message {
+    Message::SetAsideFor(browser::query(browser::LESSON).and_then(|name| name.parse().ok()))
+}
+
+/// The mode of a store that is on screen. One that a lesson has set aside must not hear the reader.
+pub fn mode_on_screen(scope: &AppScope) -> Option<Mode> {
+    let store = &scope.get_component()?.store;
+    store.set_aside_for.is_none().then(|| store.mode())
+}
+
 /// Text that is dragged over a field is left to the field.
 fn allow_drop(event: &Event) {
     let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
@@ -113,6 +127,8 @@ fn bring(event: &Event, transfer: Option<DataTransfer>, scope: &AppScope) {
     }
     if !brought.is_empty() {
         event.prevent_default();
-        scope.send_message(Happening::Brought(brought));
+        if mode_on_screen(scope).is_some() {
+            scope.send_message(Happening::Brought(brought));
+        }
     }
 }

@@ -14,13 +14,18 @@ for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing serious in ${colorScheme}`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     const states = [
-      () => app.click("Tour", "Advice", "Compare", "More options", "All tiles", "Paint"),
+      () => app.click("Advice", "Compare", "More options", "All tiles", "Paint"),
       () => app.press("End", "j"),
       () => app.set("Tiles", "9999"),
       () => app.example("Mixture-of-experts routing"),
       () => app.click("Examples"),
       () => app.click("Close", "Help"),
       () => app.click("Close", "Paste from a program…"),
+      () => app.click("Close", "Share"),
+      () => app.click("Close", "Present"),
+      () => app.click("Stop presenting", "Lessons"),
+      () => app.click(/^How an IPU adds/, "Continue", "Rows"),
+      () => app.visit("./?embed"),
     ];
     for (const reach of states) {
       await reach();

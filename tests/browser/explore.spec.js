@@ -50,16 +50,3 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await app.button("1,024").press("Enter");
   await expect(app.field("Tiles")).toHaveValue("1024");
 });
-
-test("the tour explains each term, through a reduction and a sort", async ({ app, page }) => {
-  await app.click("Tour");
-  let told = "";
-  while (await app.button("Continue").isVisible()) {
-    told += await page.locator(".tour").innerText();
-    await app.click("Continue");
-  }
-  for (const term of ["tile", "partial", "exchange", "grain", "superstep"]) expect(told).toContain(term);
-  await expect(app.status).toHaveText("Step 12 of 12");
-  await app.click("Finish");
-  await expect(page.locator(".tour")).toHaveCount(0);
-});

@@ -91,6 +91,6 @@ test("the keyboard reaches the editor, leaves it, and is never dropped", async (
   await expect(app.button("Export")).toBeFocused();
   await app.example("Sort 8");
   await expect(app.button("Examples")).toBeFocused();
-  await app.click("Tour", "End the tour");
-  await expect(app.button("Tour")).toBeFocused();
+  await app.click("Lessons", /^How an IPU adds/, "Leave lesson");
+  await expect(page.locator("#picture")).toBeFocused();
 });

@@ -13,7 +13,8 @@ use super::geometry::RectExt;
 use super::sizes::{Radius, Space, Weight};
 use super::theme::Theme;
 use super::{
-    Groups, Half, Highlight, Hit, Layer, Pane, PaneId, Pick, Region, Scene, Shape, Tie, ViewState,
+    Groups, Half, Highlight, Hit, Landmark, Layer, Pane, PaneId, Pick, Region, Scene, Shape, Tie,
+    ViewState,
 };
 use crate::explain::Jump;
 use crate::ipu::Cycles;
@@ -125,6 +126,10 @@ impl<'a> SceneBuilder<'a> {
         if let Some(pane) = self.layer.pane {
             self.layer.aim = Some(pane.screen_to_content() * screen.into());
         }
+    }
+
+    pub fn landmark(&mut self, landmark: Landmark, rect: Rect) {
+        self.layer.landmarks.push((landmark, rect));
     }
 
     pub fn push(&mut self, shape: Shape) {

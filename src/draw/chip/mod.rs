@@ -12,10 +12,10 @@ mod tensor;
 mod tiles;
 mod token;
 
-use super::Subject;
 use super::builder::{Key, SceneBuilder};
 use super::geometry::RectExt;
 use super::sizes::{NARROW, Space, TextSize};
+use super::{Landmark, Subject};
 use crate::scenario::Side;
 use kurbo::Rect;
 use tensor::Table;
@@ -41,6 +41,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     if keys.len() == 1 {
         keys.extend(output_key);
     }
+    sheet.landmark(Landmark::Tiles, area);
     keys.extend(tiles::draw(sheet, subject, area).keys);
     sheet.legend(room, &keys);
 }

@@ -9,10 +9,10 @@ mod model;
 mod overview;
 mod runs;
 
-use super::Subject;
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
 use super::sizes::Space;
+use super::{Landmark, Subject};
 use crate::explain;
 use crate::index::BatchRow;
 use crate::program::Goal;
@@ -55,11 +55,13 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let followed = Followed::new(&network, &subject.focus);
 
     let parts = Parts::of(&network, area);
+    sheet.landmark(Landmark::Network, parts.overview);
     overview::draw(sheet, &network, &followed, parts.overview);
     if let Some(area) = parts.close_up {
         close_up::draw(sheet, &network, &followed, area);
     }
     if let Some(area) = parts.runs {
+        sheet.landmark(Landmark::Runs, area);
         runs::draw(sheet, &network, &followed, area);
     }
 }

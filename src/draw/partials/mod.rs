@@ -19,11 +19,11 @@ use headline::change;
 pub(super) use headline::stage_change;
 pub(super) use whole_plan::{whole_plan, whole_plan_height};
 
-use super::Subject;
 use super::builder::{Key, SceneBuilder};
 use super::geometry::RectExt;
 use super::sizes::{NARROW, Space};
 use super::theme::output_ramp;
+use super::{Landmark, Subject};
 use crate::funnel::Funnel;
 use crate::program::{Fold, Goal};
 use kurbo::Rect;
@@ -48,8 +48,11 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     };
     let legend_room = legend_room(&mut area);
     let title = change(moment.funnel, moment.place);
+    let top = area.y0;
     headline::draw_titled(sheet, moment.study, moment.step, &title, &mut area);
-    let picture = FunnelPicture::new(moment.study, moment.funnel, funnel_room(&mut area));
+    let room = funnel_room(&mut area);
+    sheet.landmark(Landmark::Funnel, Rect { y0: top, ..room });
+    let picture = FunnelPicture::new(moment.study, moment.funnel, room);
     picture.draw(sheet, Some(&moment));
     pointing::mark_pieces(sheet, &picture, &moment);
 

@@ -28,6 +28,7 @@ const CLOSEST_STEPS: f64 = 6.0;
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let study = subject.study;
     let mut rows = if sheet.look.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
+    sheet.landmark(super::Landmark::Timeline, area);
     draw_heading(sheet, study, &mut area);
     let mut room = sheet.legend_room(&mut area);
     if study.program.target.has_several_ipus() {

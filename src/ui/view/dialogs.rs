@@ -1,7 +1,7 @@
 //! The examples, help, a shared link, and a pasted mapping.
 
 use super::controls::{Button, Choice, button, labelled, mistake, paragraph};
-use super::{editor, gallery};
+use super::{editor, gallery, lesson};
 use crate::engine::{Edit, Expected};
 use crate::export::iframe;
 use crate::import::{PRINT_SCENARIO_CPP, is_whole_scenario};
@@ -20,6 +20,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
     let (title, contents) = match dialog {
         Dialog::Examples => ("Examples", gallery::gallery(store, scope)),
         Dialog::Help => ("Keys", help()),
+        Dialog::Lessons => ("Lessons", lesson::choices(scope)),
         Dialog::Share { fragment, data_left_out } => {
             ("Link to this picture", share(store, fragment, *data_left_out))
         }
@@ -51,7 +52,13 @@ fn help() -> Html {
     let row = |(keys, does): (&str, &str)| {
         html! { <tr><th scope="row"><kbd>{keys}</kbd></th><td>{does}</td></tr> }
     };
-    html! { <><table class="keys">{for KEYS.map(row)}</table>{paragraph("note", about)}</> }
+    html! {
+        <>
+            <table class="keys">{for KEYS.map(row)}</table>
+            {paragraph("note", about)}
+            <p>{lesson::manual("Read the manual")}</p>
+        </>
+    }
 }
 
 fn share(store: &Store, fragment: &str, data_left_out: bool) -> Html {

@@ -1,7 +1,7 @@
 //! The picture, with the step's sentence as its caption.
 
 use super::controls::{button, progress};
-use super::section;
+use super::{lesson, section};
 use crate::draw::ViewKind;
 use crate::explain::Narration;
 use crate::store::{Lane, Message, Store};
@@ -28,6 +28,7 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
             </figcaption>
             <div class="frame" id="picture" tabindex="-1">
                 <Canvas {frame} view={store.screen.view.clone()} mode={store.mode()} {motion} {brush} {send} />
+                {lesson::ring(store)}
                 <div>{slow_job.map(|job| progress("Working", job.progress, cancel()))}</div>
             </div>
         </figure>
@@ -45,7 +46,7 @@ fn caption(store: &Store, scope: &AppScope) -> Html {
             <>
                 <p class="what welcome">
                     {"See how Graphcore's PopLibs spreads a sum or a sort over the tiles of an IPU. "}
-                    {"Press Play, or choose from Examples."}
+                    {"Press Play, or choose from Examples or Lessons."}
                 </p>
                 <p class="why">{story.map(|story| story.what.clone())}</p>
             </>

@@ -36,7 +36,7 @@ pub fn header(store: &Store, scope: &AppScope) -> Html {
                 {icon("icon redo", "Redo").disabled(!store.can_redo()).sends(scope, Message::Redo)}
                 {button("Share").sends(scope, Message::Share)}
                 {export_menu(store, scope)}
-                {button("Tour").sends(scope, Message::Tour(Some(0)))}
+                {button("Lessons").sends(scope, show(Dialog::Lessons))}
                 {button("?").class("icon").named("Help").sends(scope, show(Dialog::Help))}
             </div>
         </header>

@@ -10,6 +10,7 @@ mod editor;
 mod figure;
 mod gallery;
 mod header;
+mod lesson;
 mod notices;
 mod question;
 mod section;
@@ -30,6 +31,7 @@ pub fn page(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     match store.mode() {
         Mode::Workbench => workbench(store, motion, scope),
         Mode::Presenting => alone::presented(store, motion, scope),
+        Mode::Lesson => lesson::lesson(store, motion, scope),
         Mode::Embedded => alone::embedded(store, motion, scope),
     }
 }

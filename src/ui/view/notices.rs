@@ -4,7 +4,6 @@ use super::controls::{button, icon, jump_button, number, paragraph};
 use super::section;
 use crate::explain::JumpLink;
 use crate::ipu::Tile;
-use crate::store::tour::STOPS;
 use crate::store::{Message, Mode, Notice, Proof, Store};
 use crate::ui::AppScope;
 use yew::prelude::*;
@@ -21,7 +20,6 @@ pub fn notices(store: &Store, scope: &AppScope) -> Html {
     };
     html! {
         <div class="notices">
-            {store.tour_stop.map(|stop| tour(stop, scope))}
             {alert(store, scope)}
             <div aria-live="polite">{store.notice.as_ref().map(notice)}</div>
             {for standing(store, scope)}
@@ -103,21 +101,4 @@ fn brush(store: &Store, scope: &AppScope) -> Option<Html> {
             <p>{help}</p>
         </div>
     })
-}
-
-fn tour(index: usize, scope: &AppScope) -> Html {
-    let stop = &STOPS[index];
-    let onward = if index + 1 == STOPS.len() { "Finish" } else { "Continue" };
-    let back = Message::Tour(Some(index.saturating_sub(1)));
-    html! {
-        <section class="notice tour" aria-label="Tour" aria-live="polite">
-            <p><b>{stop.term}{". "}</b>{stop.text}</p>
-            <div class="tools">
-                <span class="note">{format!("{} of {}", index + 1, STOPS.len())}</span>
-                {button("Back").disabled(index == 0).sends(scope, back)}
-                {button(onward).class("primary").sends(scope, Message::Tour(Some(index + 1)))}
-                {icon("icon close", "End the tour").sends(scope, Message::Tour(None))}
-            </div>
-        </section>
-    }
 }

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use tilescope::draw::{Pick, ViewOption};
 use tilescope::engine::{Caller, Engine, FileId, Format, Reply, Request};
 use tilescope::import::File;
+use tilescope::lessons::Topic;
 use tilescope::problem::{Problem, Result};
 use tilescope::scenario::Dataset;
 use tilescope::scenario::examples::Example;
 use tilescope::store::form::Form;
 use tilescope::store::{
     Dialog, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store, Ticket, Timer,
-    WorkId,
+    Turn, WorkId,
 };
 
 /// What outlives a tab.
@@ -123,6 +124,9 @@ impl Tab {
             delivered: None,
             downloads: Vec::new(),
         };
+        if mode == Mode::Lesson {
+            tab.send(Message::Turn(Turn::To(Topic::Tiles)));
+        }
         tab.arrive();
         tab.view(ViewOption::Size([900.0, 600.0]));
         tab
@@ -217,6 +221,8 @@ impl Tab {
             Effect::Download { .. } => self.downloads.push(self.delivered.take().unwrap()),
             Effect::Animate { .. }
             | Effect::ListRecent
+            | Effect::NameStop(_)
+            | Effect::LeaveLesson
             | Effect::FillScreen(_)
             | Effect::DownloadPicture { .. }
             | Effect::CopyLink(_) => {}

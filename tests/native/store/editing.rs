@@ -297,15 +297,6 @@ fn no_placeholder_offers_a_default_that_is_refused() {
 }
 
 #[test]
-fn the_tour_shows_its_own_example_after_an_edit() {
-    let mut tab = Tab::new();
-    tab.act(Message::Tour(Some(6)));
-    tab.set("top_k.order", "none");
-    tab.act(Message::Tour(Some(8)));
-    assert_eq!(tab.result(), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0]);
-}
-
-#[test]
 fn a_file_brings_its_type_and_a_doubt_is_settled_with_one_choice() {
     let mut tab = Tab::new();
     tab.open_file(fixture("inputs/half.safetensors"));

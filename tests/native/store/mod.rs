@@ -8,6 +8,7 @@ mod editing;
 mod interleaving;
 mod keeping;
 mod layouts;
+mod lessons;
 mod links;
 mod modes;
 mod workers;
