@@ -1,7 +1,7 @@
 //! `KEY=VALUE`, as a shell gives it: the edit that it stands for.
 
-use super::{Document, paths};
-use crate::problem::{Result, refuse};
+use super::{Document, SCENARIO, paths};
+use crate::problem::{Problem, Result, refuse};
 use crate::scenario::parse_sizes;
 use crate::words::{excerpt, plural};
 use json::Value;
@@ -17,12 +17,13 @@ impl Document {
     /// without quotes, or for a shape, sizes in any form that the editor takes.
     pub fn assignment(&self, key: &str, text: &str) -> Result<Assignment> {
         let parts: Vec<_> = key.split(['.', '[', ']']).filter(|part| !part.is_empty()).collect();
-        if parts.is_empty() {
-            refuse!("", "the key is missing; write KEY=VALUE, as in target.tiles=16");
-        }
+        let Some(last) = parts.last().filter(|_| parts != [SCENARIO]) else {
+            refuse!("", "there is no key; write KEY=VALUE, as in target.tiles=16");
+        };
         let mut keys = self.keys(&parts.join("."));
         self.check_way_to(key, &keys)?;
-        let mut value = read_value(&keys, text.trim());
+        let mut value =
+            read_value(last, text.trim()).map_err(|cause| Problem::at(excerpt(key), cause))?;
         // One item of a list is set as the whole list, so that all that follows from it is done.
         while let Some((last, parent)) = keys.split_last()
             && let (Value::Array(items), Ok(index)) =
@@ -70,12 +71,16 @@ impl Document {
     }
 }
 
-fn read_value(keys: &[String], text: &str) -> Value {
-    let is_sizes = |key: &String| key.ends_with("shape") || key == "split" || key == "shuffle";
-    if keys.last().is_some_and(is_sizes)
-        && let Ok(sizes) = parse_sizes(text)
-    {
-        return sizes.into();
-    }
-    json::from_str(text).unwrap_or_else(|_| text.into())
+/// What a key takes decides how text without quotes or brackets is read.
+fn read_value(key: &str, text: &str) -> std::result::Result<Value, String> {
+    let as_json = |text: &str| json::from_str::<Value>(text).ok();
+    Ok(match key {
+        _ if text == "null" => Value::Null,
+        "shape" | "stored_shape" | "padded_shape" | "split" | "shuffle" => {
+            parse_sizes(text)?.into()
+        }
+        "dims" if !text.starts_with('[') => as_json(&format!("[{text}]")).unwrap_or(text.into()),
+        "title" => as_json(text).filter(Value::is_string).unwrap_or(text.into()),
+        _ => as_json(text).unwrap_or(text.into()),
+    })
 }

@@ -125,6 +125,7 @@ fn set_changes_a_key_as_the_editor_would() {
     };
     assert!(described("target.tiles=16").contains("16 "));
     assert!(described("reduce.op=MAX").starts_with("max"));
+    assert!(described("reduce.dims=0,-1").contains("over [0, 1]"));
     for shape in ["tensor.shape=12x4", "reduce.input.shape=[12,4]", "reduce.input.shape[0]=12"] {
         assert!(described(shape).contains("[12, 4]"), "{shape}");
     }
@@ -135,6 +136,7 @@ fn set_changes_a_key_as_the_editor_would() {
     assert!(complaint("plan - --set target.tiels=4", &sum).contains("unknown key `tiels`"));
     assert!(complaint("run - --set target.tiles=0", &sum).contains("after --set: target.tiles"));
     assert!(complaint("plan - --set tensor.shape[2]=4", &sum).contains("a list of 2 items"));
+    assert!(complaint("plan - --set tensor.shape=wide", &sum).contains("--set: tensor.shape: "));
     assert!(complaint("plan - --set version.x=4", &sum).contains("a single value"));
     assert!(complaint("plan - --set target.tiles", "").contains("KEY=VALUE"));
 }
