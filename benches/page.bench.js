@@ -87,7 +87,8 @@ test("wasm", async ({ page }) => {
   for (const { name, native, bytes } of JSON.parse(readFileSync("target/requests.json", "utf8"))) {
     const wasm = await page.workers()[0].evaluate(
       async ([bindings, bytes]) => {
-        const { receive } = await import(bindings);
+        const { receive, default: instantiate } = await import(bindings);
+        await instantiate();
         self.postMessage = () => {};
         const times = [];
         for (const begun = performance.now(); performance.now() - begun < 2000;) {
@@ -97,7 +98,7 @@ test("wasm", async ({ page }) => {
         }
         return Math.min(...times);
       },
-      [new URL(readdirSync(SITE).find((name) => name.endsWith(".js")) ?? "", page.url()).href, bytes],
+      [new URL(`${readdirSync(SITE).find((name) => /^app-\w+$/.test(name))}/engine.js`, page.url()).href, bytes],
     );
     row(`${name} in wasm / native`, wasm, native, 2);
   }

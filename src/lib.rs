@@ -34,8 +34,6 @@
 
 mod library;
 mod named;
-#[cfg(feature = "page")]
-mod worker;
 
 pub use library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
 #[doc(inline)]
@@ -93,3 +91,6 @@ pub mod thresholds;
 pub mod ui;
 #[doc(hidden)]
 pub mod words;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod worker;

@@ -1,35 +1,41 @@
-//! The engine in a Web Worker. `static/worker.js` passes it each message.
+//! What the starter and the engine need in a Web Worker. `static/worker.js` passes them each message.
 //!
 //! A request comes with a map from the names of its files to blobs, or for samples, addresses. A
 //! reply goes back as an array: its own bytes, the file that it delivers, and a map of files to keep.
 
-use crate::engine::{Caller, Engine, FileId, Reply};
+use crate::engine::{Caller, FileId, Reply, Request};
 use crate::export;
 use crate::import::File;
 use crate::problem::{Problem, Result};
 use crate::scenario::Dataset;
 use js_sys::{Array, Map, Uint8Array};
-use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType,
 };
 
-#[wasm_bindgen]
-pub fn receive(request: &[u8], files: JsValue) {
-    thread_local!(static ENGINE: RefCell<Engine> = RefCell::default());
-    let request = postcard::from_bytes(request).unwrap_throw();
-    let mut page = Page { files: files.unchecked_into(), delivered: None, kept: Vec::new() };
-    ENGINE.with_borrow_mut(|engine| engine.handle(request, &mut page));
+/// Smaller and faster than the standard allocator, and plans are mostly small allocations.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+pub fn request(bytes: &[u8]) -> Request {
+    postcard::from_bytes(bytes).unwrap_throw()
 }
 
 /// The engine's caller, as the worker sees it.
-struct Page {
+pub struct Page {
     files: Map,
     /// These two go with the next reply.
     delivered: Option<JsValue>,
     kept: Vec<(FileId, JsValue)>,
+}
+
+impl Page {
+    pub fn new(files: JsValue) -> Self {
+        Self { files: files.unchecked_into(), delivered: None, kept: Vec::new() }
+    }
 }
 
 impl Caller for Page {

@@ -1,7 +1,37 @@
-/// Smaller and faster than the standard allocator, and plans are mostly small allocations.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+//! The page, and the starter that draws its first picture. `static/worker.js` calls the starter.
+
+use std::cell::RefCell;
+use tilescope::engine::{Caller, Request, Starter};
+use tilescope::worker::{Page, request};
+use wasm_bindgen::prelude::*;
+
+thread_local!(static STARTER: RefCell<Starter> = RefCell::default());
+
+/// Returns false if the request is for the whole engine. Once that is ready, every new plan is.
+#[wasm_bindgen]
+pub fn receive(bytes: &[u8], files: JsValue, is_engine_ready: bool) -> bool {
+    let request = request(bytes);
+    if is_engine_ready && matches!(request, Request::Load { .. }) {
+        return false;
+    }
+    STARTER.with_borrow_mut(|starter| starter.handle(&request, &mut Page::new(files)))
+}
+
+#[wasm_bindgen(js_name = isInUse)]
+pub fn is_in_use() -> bool {
+    STARTER.with_borrow(Starter::is_in_use)
+}
+
+#[wasm_bindgen]
+pub fn retire() -> Option<Vec<u8>> {
+    let last_load = STARTER.with_borrow_mut(Starter::retire)?;
+    Some(postcard::to_allocvec(&last_load).unwrap_throw())
+}
+
+#[wasm_bindgen]
+pub fn apologise() {
+    Page::new(JsValue::UNDEFINED).send(Starter::apology());
+}
 
 /// The same module runs in the worker, where there is no window and nothing to render.
 fn main() {

@@ -29,7 +29,7 @@ mod view_state;
 pub use camera::{Camera, Cameras, Pane, PaneId};
 pub use colour::Colour;
 pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
-pub use page::{figure, screen};
+pub use page::{chip_screen, figure, screen};
 pub use pointing::{GridCell, Pointed};
 pub use scene::{Actor, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Pick, Pose, Scene};
 pub use shape::{Anchor, Shape, Stroke, TextStyle};

@@ -25,10 +25,19 @@ pub fn screen(
     sweep: Option<&Sweep>,
     look: &ViewState,
 ) -> Scene {
+    on_screen(look, |sheet, area| views(sheet, study, pinned, sweep, area))
+}
+
+/// The same for a study alone, in the Chip view. It calls no other view.
+pub fn chip_screen(study: &Study, look: &ViewState) -> Scene {
+    on_screen(look, |sheet, area| with_subject(sheet, study, area, &chip::draw))
+}
+
+fn on_screen(look: &ViewState, draw: impl FnOnce(&mut SceneBuilder, Rect)) -> Scene {
     let mut sheet = SceneBuilder::for_screen(look);
     let size = look.screen_size();
     let margin = if size.width < NARROW { Space::SMALL } else { Space::LARGE };
-    views(&mut sheet, study, pinned, sweep, size.to_rect().shrunk(margin));
+    draw(&mut sheet, size.to_rect().shrunk(margin));
     sheet.finish(size)
 }
 
@@ -178,12 +187,24 @@ fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
 }
 
 fn view(sheet: &mut SceneBuilder, whole: &Study, sweep: Option<&Sweep>, mut area: Rect) {
+    if sheet.look.view == ViewKind::Storyboard && !whole.groups.is_empty() {
+        groups::lanes_alone(sheet, whole, area.cut_top(groups::lanes_height(whole)));
+    }
+    with_subject(sheet, whole, area, &|sheet, subject, area| {
+        draw_subject(sheet, subject, sweep, area)
+    });
+}
+
+/// Settles which group and step are shown, and has them drawn.
+fn with_subject(
+    sheet: &mut SceneBuilder,
+    whole: &Study,
+    mut area: Rect,
+    draw: &dyn Fn(&mut SceneBuilder, &Subject, Rect),
+) {
     let look = sheet.look;
     let whole_step = look.step.min(whole.last_step());
     let mut study = whole;
-    if look.view == ViewKind::Storyboard && !whole.groups.is_empty() {
-        groups::lanes_alone(sheet, whole, area.cut_top(groups::lanes_height(whole)));
-    }
     if look.view.shows_one_group() {
         study = whole.part(look.operation);
         groups::strip(sheet, whole, &mut area);
@@ -198,9 +219,9 @@ fn view(sheet: &mut SceneBuilder, whole: &Study, sweep: Option<&Sweep>, mut area
     };
     // A group that is waiting must not play its last step again.
     if subject.step < whole_step {
-        sheet.at_rest(|sheet| draw_subject(sheet, &subject, sweep, area));
+        sheet.at_rest(|sheet| draw(sheet, &subject, area));
     } else {
-        draw_subject(sheet, &subject, sweep, area);
+        draw(sheet, &subject, area);
     }
 }
 

@@ -12,11 +12,13 @@ mod open;
 mod patch;
 mod protocol;
 mod show;
+mod starter;
 
 pub use exports::{Export, Exported, export};
 pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
 pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
+pub use starter::Starter;
 
 use crate::advise::{self, News, Sweep};
 use crate::draw::ViewState;
@@ -39,6 +41,21 @@ pub trait Caller {
     fn send(&mut self, reply: Reply);
 }
 
+/// The caller of a request that has been answered once already, and has no files.
+struct Unheard;
+
+impl Caller for Unheard {
+    fn open(&mut self, _: &FileId) -> Result<Box<dyn File>> {
+        Err(Problem::new("the file could not be read"))
+    }
+
+    fn keep(&mut self, _: &FileId, _: &Dataset) {}
+
+    fn deliver(&mut self, _: Vec<u8>) {}
+
+    fn send(&mut self, _: Reply) {}
+}
+
 #[derive(Default)]
 pub struct Engine {
     shown: Option<Shown>,
@@ -47,13 +64,26 @@ pub struct Engine {
     /// A plan that was made to answer another request, until it is asked to be shown.
     spare: Option<Study>,
     data: DataCache,
+    /// The request for the plan that the starter was showing.
+    inherited: Option<Request>,
 }
 
 impl Engine {
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
+        let needs_shown = matches!(request, Request::Show(_) | Request::Pin(_));
+        if let Some(load) = self.inherited.take_if(|_| needs_shown)
+            && self.shown.is_none()
+        {
+            self.handle(load, &mut Unheard);
+        }
         let reply = self.answer(request, caller).unwrap_or_else(Reply::Refused);
         caller.send(reply);
+    }
+
+    /// Takes over from a [`Starter`]. Its plan is made again only if no other has replaced it first.
+    pub fn inherit(&mut self, last_load: Option<Request>) {
+        self.inherited = last_load;
     }
 
     /// The plan of a source, without values.
@@ -74,13 +104,14 @@ impl Engine {
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
         match request {
-            Request::Load { source, with_values, at_end, mut wanted } => {
+            Request::Load { source, with_values, at_end, wanted } => {
                 let study = self.plan(&source, caller)?;
-                if at_end {
-                    let pinned_end = self.pinned.as_ref().map(Study::last_step);
-                    wanted.view.step = study.last_step().max(pinned_end.unwrap_or_default());
-                }
-                Ok(self.load(&source, study, with_values, &wanted, caller))
+                let wanted = self.at_step(wanted, at_end, &study);
+                let read = |engine: &mut Self, workload: &Workload, caller: &mut dyn Caller| {
+                    engine.data(&source, workload, caller)
+                };
+                let frame = |shown: &Shown, company: Company| shown.frame(company, &wanted);
+                Ok(self.load(&source, study, with_values.then_some(read), caller, frame))
             }
             Request::Pin(source) => self.pin(source.as_ref(), caller),
             Request::SetSweep(sweep) => {
@@ -88,8 +119,7 @@ impl Engine {
                 Ok(Reply::Done)
             }
             Request::Show(wanted) => {
-                let shown = self.shown.as_ref().ok_or_else(|| Problem::new("there is no plan"))?;
-                Ok(Reply::Frame(shown.frame(self.company(), &wanted).into()))
+                Ok(Reply::Frame(self.shown()?.frame(self.company(), &wanted).into()))
             }
             Request::Open { file, expected, reading, keep_as } => {
                 self.open_file(&mut *caller.open(&file)?, expected, &reading, keep_as, caller)
@@ -112,16 +142,21 @@ impl Engine {
                 advise::sweep(&workload, source.operation, axis, reach, &mut progress)
                     .map(Reply::Swept)
             }
-            Request::Prove(source) => {
-                let program = plan_workload(
-                    &Workload::parse(&source.scenario)?,
-                    USUAL_ALLOWANCE,
-                    &mut |_| {},
-                )?;
-                let fault = crate::check::check(&program).err();
-                Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
-            }
+            Request::Prove(source) => prove(&source),
         }
+    }
+
+    fn shown(&self) -> Result<&Shown> {
+        self.shown.as_ref().ok_or_else(|| Problem::new("there is no plan"))
+    }
+
+    /// `at_end` asks for the last step, whichever step is wanted.
+    fn at_step(&self, mut wanted: Wanted, at_end: bool, study: &Study) -> Wanted {
+        if at_end {
+            let pinned_end = self.pinned.as_ref().map(Study::last_step);
+            wanted.view.step = study.last_step().max(pinned_end.unwrap_or_default());
+        }
+        wanted
     }
 
     fn company(&self) -> Company<'_> {
@@ -162,24 +197,27 @@ impl Engine {
         Ok(Reply::Pinned(outline.map(Box::new)))
     }
 
+    /// Shows a study. Without `read`, which gets its files, it is shown without values.
     fn load(
         &mut self,
         source: &Source,
         study: Study,
-        with_values: bool,
-        wanted: &Wanted,
+        read: Option<impl FnOnce(&mut Self, &Workload, &mut dyn Caller) -> Result<Files>>,
         caller: &mut dyn Caller,
+        frame: impl Fn(&Shown, Company) -> Frame,
     ) -> Reply {
         // The old values go before the new ones are made, so that memory never holds both.
         self.shown = None;
         let mut shown = Shown::new(source.revision, study);
-        if with_values && shown.study.beyond_simulation().is_none() {
+        if let Some(read) = read
+            && shown.study.beyond_simulation().is_none()
+        {
             let is_slow = is_slow_to_simulate(&shown.study);
             if is_slow {
                 let outline = shown.outline(self.company()).into();
-                caller.send(Reply::Interim(outline, shown.frame(self.company(), wanted).into()));
+                caller.send(Reply::Interim(outline, frame(&shown, self.company()).into()));
             }
-            let simulated = self.data(source, &shown.study.workload, caller).and_then(|data| {
+            let simulated = read(self, &shown.study.workload, caller).and_then(|data| {
                 shown.study.simulate(data, &mut |fraction| {
                     if is_slow {
                         caller.send(Reply::Progress(fraction));
@@ -189,7 +227,7 @@ impl Engine {
             shown.problem = simulated.err();
         }
         let outline = shown.outline(self.company()).into();
-        let frame = shown.frame(self.company(), wanted).into();
+        let frame = frame(&shown, self.company()).into();
         self.shown = Some(shown);
         Reply::Loaded(outline, frame)
     }
@@ -222,6 +260,12 @@ impl Engine {
             }
         })
     }
+}
+
+fn prove(source: &Source) -> Result<Reply> {
+    let program = plan_workload(&Workload::parse(&source.scenario)?, USUAL_ALLOWANCE, &mut |_| {})?;
+    let fault = crate::check::check(&program).err();
+    Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
 }
 
 /// Whether the values take long enough that the plan is worth showing first.

@@ -47,7 +47,7 @@ pub struct Source {
 }
 
 impl Source {
-    fn files(&self) -> impl Iterator<Item = &FileId> {
+    pub(super) fn files(&self) -> impl Iterator<Item = &FileId> {
         self.data.iter().chain(self.named_data.values())
     }
 }

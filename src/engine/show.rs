@@ -2,7 +2,7 @@
 
 use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::advise::{Finding, Sweep, findings};
-use crate::draw::{self, ViewState};
+use crate::draw::{self, Scene, ViewState};
 use crate::explain::{self, Block, Jump, JumpLink, Narration, Section};
 use crate::export;
 use crate::index::{BatchRow, Place, SeenIndex, StepNumber};
@@ -63,7 +63,25 @@ impl Shown {
         }
     }
 
-    pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
+    pub fn frame(&self, Company { pinned, sweep }: Company, wanted: &Wanted) -> Frame {
+        let draw = |study: &Study, view: &ViewState| draw::screen(study, pinned, sweep, view);
+        let mut frame = self.frame_without_panel(pinned, wanted, draw);
+        if let Some(tab) = wanted.tab {
+            let view = ViewState { row: frame.row, ..wanted.view.clone() };
+            frame.sections = self.sections(tab, pinned, &view);
+        }
+        if wanted.tab == Some(SideTab::Advice) {
+            frame.findings = self.findings().to_vec();
+        }
+        frame
+    }
+
+    pub fn frame_without_panel(
+        &self,
+        pinned: Option<&Study>,
+        wanted: &Wanted,
+        draw: impl FnOnce(&Study, &ViewState) -> Scene,
+    ) -> Frame {
         let study = &self.study;
         let part = study.part(wanted.view.operation);
         let member = study.member(wanted.view.operation);
@@ -72,9 +90,7 @@ impl Shown {
             _ => wanted.view.row.min(BatchRow(part.program.batch() - 1)),
         };
         let view = ViewState { row, ..wanted.view.clone() };
-        let (step, narration) = self.narrate(company.pinned, &view);
-        let sections = wanted.tab.map(|tab| self.sections(tab, company.pinned, &view));
-        let wants_findings = wanted.tab == Some(SideTab::Advice);
+        let (step, narration) = self.narrate(pinned, &view);
         Frame {
             revision: self.revision,
             step,
@@ -82,12 +98,12 @@ impl Shown {
             batch: part.program.batch(),
             inputs: member.input.range(),
             outputs: member.output.range(),
-            scene: draw::screen(study, company.pinned, company.sweep, &view),
+            scene: draw(study, &view),
             narration,
             teaching: wanted.topic.and_then(|topic| explain::teach(topic, study)),
             tab: wanted.tab,
-            sections: sections.unwrap_or_default(),
-            findings: if wants_findings { self.findings().to_vec() } else { Vec::new() },
+            sections: Vec::new(),
+            findings: Vec::new(),
         }
     }
 

@@ -212,7 +212,10 @@ impl Store {
             }
             (Purpose::Show(wanted), Reply::Frame(frame)) => self.show_frame(frame.into(), &wanted),
             (Purpose::Task(task), reply) => self.finish_task(task, reply),
-            (Purpose::Show(wanted), _) => self.sync.told.wanted = Some(wanted),
+            (Purpose::Show(wanted), Reply::Refused(problem)) => {
+                self.sync.told.wanted = Some(wanted);
+                self.alert = Some(Alert::CouldNotDo(problem));
+            }
             _ => {}
         }
     }

@@ -36,7 +36,9 @@ test("a threshold is changed beside its choice, swept, and put back", async ({ a
   await expect(app.field("From")).toHaveAttribute("placeholder", "2");
   const download = page.waitForEvent("download");
   await app.click("Export CSV");
-  const rows = readFileSync(await (await download).path(), "utf8").trim().split("\n");
+  const rows = readFileSync(await (await download).path(), "utf8")
+    .trim()
+    .split("\n");
   expect(rows).toHaveLength(20);
 
   await app.click("Back to 64");

@@ -29,6 +29,7 @@ mod scale;
 mod schema;
 mod search;
 mod sentences;
+mod starter;
 mod store;
 mod support;
 mod what_if;
