@@ -228,7 +228,7 @@ test("plans and values are those of the command line", async ({ app }) => {
       ["Result (NumPy)", "npy"],
     ];
     for (const [item, format] of formats.slice(0, scenario === huge ? 1 : 2)) {
-      const native = tilescope(["export", "-", "--format", format], text);
+      const native = tilescope(["export", "-", "--format", format, "--operation", "1"], text);
       expect(readFileSync(await app.export(item)).equals(native), `${format} of ${text}`).toBe(true);
     }
   }
