@@ -4,6 +4,7 @@ use super::{Failure, Input};
 use crate::import::File;
 use crate::problem::{Problem, Result};
 use crate::scenario::limits;
+use same_file::Handle;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -54,8 +55,8 @@ impl Input {
         if is_standard(path) {
             return print(bytes);
         }
-        if let Ok(target) = path.canonicalize()
-            && self.paths().any(|own| own.canonicalize().is_ok_and(|own| own == target))
+        if let Some(target) = identity(path)
+            && self.paths().filter_map(identity).any(|own| own == target)
         {
             return Err(
                 Problem::at(name(path), "is one of the inputs; write to another file").into()
@@ -64,6 +65,14 @@ impl Input {
         std::fs::write(path, bytes)
             .map_err(|error| Problem::at(name(path), error.to_string()).into())
     }
+}
+
+/// The file that a path, a link or standard input leads to. A pipe has none, and must not be opened.
+fn identity(path: &Path) -> Option<Handle> {
+    if is_standard(path) {
+        return Handle::stdin().ok();
+    }
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
 pub fn print(bytes: impl AsRef<[u8]>) -> std::result::Result<(), Failure> {

@@ -159,3 +159,20 @@ fn sweep_gives_what_plan_gives_for_each_value() {
     assert!(complaint("sweep - --vary target.tiels=1,2", &sum).contains("unknown key"));
     assert!(complaint("sweep - --vary target.tiles=1..4000000000", "").contains("the limit"));
 }
+
+#[test]
+fn an_input_is_not_overwritten_under_another_name() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let [file, link] = ["kept.json", "kept-link.json"].map(|name| folder.join(name));
+    let text = example("two-stage").to_string();
+    std::fs::write(&file, &text).unwrap();
+    std::fs::remove_file(&link).ok();
+    std::fs::hard_link(&file, &link).unwrap();
+    for (input, output) in [(file.as_path(), &link), ("-".as_ref(), &file)] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tilescope"));
+        command.args(["export", "--format", "json"]).arg(input).arg("-o").arg(output);
+        let outcome = command.stdin(std::fs::File::open(&file).unwrap()).output().unwrap();
+        assert_eq!(outcome.status.code(), Some(2));
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+    }
+}
