@@ -12,6 +12,15 @@ use std::ops::{Add, AddAssign};
 pub struct Tile(u16);
 
 impl Tile {
+    /// Finds its item in a list that has at most one for each tile, in order. Most lists lack few
+    /// tiles, and then there are few places where it can be.
+    pub fn find_in<T>(self, list: &[T], tile_of: impl Fn(&T) -> Self) -> Option<&T> {
+        let lacking = tile_of(list.last()?).index() + 1 - list.len();
+        let end = list.len().min(self.index() + 1);
+        let candidates = list.get(self.index().saturating_sub(lacking)..end)?;
+        Some(&candidates[candidates.binary_search_by_key(&self, tile_of).ok()?])
+    }
+
     pub fn new(index: usize) -> Self {
         debug_assert!(index <= usize::from(u16::MAX));
         Self(index as u16)

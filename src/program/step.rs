@@ -64,9 +64,7 @@ impl Action {
     }
 
     fn tile_step(&self, tile: Tile) -> Option<&TileStep> {
-        let tile_steps = self.tile_steps();
-        let index = tile_steps.binary_search_by_key(&tile, |tile_step| tile_step.tile).ok()?;
-        Some(&tile_steps[index])
+        tile.find_in(self.tile_steps(), |tile_step| tile_step.tile)
     }
 
     pub fn vertex_stats(&self) -> impl Iterator<Item = &VertexStats> {

@@ -61,7 +61,8 @@ impl Store {
 
     /// Visits a tile's partials of some columns, in order.
     pub fn for_each_span(&self, tile: Tile, columns: &Range<usize>, mut visit: impl FnMut(Span)) {
-        let runs = &self.held[self.held.partition_point(|held| held.tile < tile)].runs;
+        let held = tile.find_in(&self.held, |held| held.tile);
+        let runs = &held.expect("only a tile with partials is asked for them").runs;
         let first = runs.partition_point(|run| run.columns.end <= columns.start);
         for run in runs[first..].iter().take_while(|run| run.columns.start < columns.end) {
             let wanted = ranges::overlap(&run.columns, columns);
