@@ -295,10 +295,14 @@ fn describe_layout(base: &Workload, index: TensorIndex, layout: &CopyTo) -> Stri
     let Some(mapping) = &layout.mapping else { return "createTopKInput's layout".into() };
     let tensor = &base.tensors[index.0].tensor;
     let has_same_view = layout.view == tensor.view && keeps_order(tensor, layout);
+    // A convolution's partials are no image, so their dimensions have no letters.
+    let is_summed = |reader| matches!(base.entry(reader).settings, Settings::Conv(_));
+    let is_partials = base.readers(index).any(is_summed);
+    let name = if is_partials { StorageOrder::name_by_number } else { StorageOrder::name };
     let order = match (StorageOrder::of(&tensor.shape, layout.view.as_ref()), &layout.view) {
         _ if has_same_view => return mapping.describe(),
         (None, Some(view)) => format!("as {}", view.describe()),
-        (order, _) => order.unwrap_or(StorageOrder::RowMajor).name(&tensor.shape),
+        (order, _) => name(order.unwrap_or(StorageOrder::RowMajor), &tensor.shape),
     };
     format!("{}, stored {order}", mapping.describe())
 }
