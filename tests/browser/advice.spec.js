@@ -42,7 +42,10 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
   expect(after).toHaveLength(3072);
   expect(after.filter((sum, at) => !(Math.abs(sum - before[at]) <= Math.abs(before[at]) / 1024 + 1e-4))).toEqual([]);
 
-  const cpp = readFileSync(await app.export("Poplar C++"), "utf8");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.click("Code", "Copy C++");
+  const cpp = await page.evaluate(() => navigator.clipboard.readText());
+  expect(cpp).toBe(readFileSync(await app.export("Poplar C++"), "utf8"));
   expect(cpp).toMatch(/poplar::program::Copy\(input, copy\)[^]*popops::reduceWithOutput/);
 });
 
@@ -51,7 +54,8 @@ test("suggestions appear while the search runs, and outlast its being cancelled"
   await app.tab("Advice");
   await app.click("Find a better mapping");
   await expect(app.button("Apply")).toBeVisible({ timeout: 90_000 });
-  await app.click("Cancel");
+  await app.click("Cancel", "C++ changes");
+  await expect(app.side.locator("ins").first()).toHaveText(/^\+ auto (copy|stored|output)/);
   await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
   await expect(app.button("Find a better mapping")).toBeVisible();
   await expect(app.button("Apply")).toBeVisible();

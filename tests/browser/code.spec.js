@@ -33,7 +33,7 @@ test("a threshold is changed beside its choice, swept, and put back", async ({ a
   await app.field("Vary").selectOption({ label: "partials per column (what if)" });
   await app.set("To", "20");
   await page.keyboard.press("Enter");
-  await expect(app.field("From")).toHaveAttribute("placeholder", "2");
+  await expect(app.field("To")).toHaveAttribute("placeholder", "20");
   const download = page.waitForEvent("download");
   await app.click("Export CSV");
   const rows = readFileSync(await (await download).path(), "utf8")

@@ -207,9 +207,13 @@ impl<'a> Sheet<'a> {
         if self.study.program.steps.iter().any(|step| step.action.is_exchange()) {
             keys.push(Key::Swatch(theme.exchange, "exchange".into()));
         }
-        keys.push(Key::Remark(
-            "a bar is the cycles of the group's slowest tile; groups on one tile share its 6 workers".into(),
-        ));
+        keys.push(Key::Remark("a bar is the cycles of a group's slowest tile".into()));
+        let schedule = self.study.program.schedule();
+        if schedule.is_some_and(|it| it.steps.iter().any(|step| step.groups.len() > 1)) {
+            keys.push(Key::Remark(
+                "groups on one tile share its workers, so a step can take longer".into(),
+            ));
+        }
         keys
     }
 }

@@ -54,15 +54,18 @@ pub fn Listing(ListingProps { code }: &ListingProps) -> Html {
         browser::copy(&whole);
         copied.set(Some(whole.clone()));
     };
-    let lines = code.lines().take(MOST_LINES).map(|line| clipped(line, LONGEST_LINE) + "\n");
+    // The comments and includes above the function would fill the panel.
+    let from_last_include = code.rfind("\n#include").map_or(&**code, |start| &code[start + 1..]);
+    let function = from_last_include.lines().skip(1).skip_while(|line| line.is_empty());
+    let lines = function.clone().take(MOST_LINES).map(|line| clipped(line, LONGEST_LINE) + "\n");
     html! {
         <>
             <div class="actions">
                 {button("Copy C++").on_click(copy.into())}
-                <span class="note" aria-live="polite">if is_copied { {"Copied"} }</span>
+                <span class="note" aria-live="polite">{if is_copied { "Copied" } else { "with its includes" }}</span>
             </div>
             <pre class="code" tabindex="0">{lines.collect::<String>()}</pre>
-            {rest(code.lines().count())}
+            {rest(function.count())}
         </>
     }
 }

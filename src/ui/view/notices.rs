@@ -2,6 +2,8 @@
 
 use super::controls::{button, icon, jump_button, number, paragraph};
 use super::section;
+use super::sweep;
+use crate::draw::ViewKind;
 use crate::explain::JumpLink;
 use crate::ipu::Tile;
 use crate::store::{Message, Mode, Notice, Proof, Store};
@@ -24,6 +26,7 @@ pub fn notices(store: &Store, scope: &AppScope) -> Html {
             <div aria-live="polite">{store.notice.as_ref().map(notice)}</div>
             {for standing(store, scope)}
             {brush(store, scope)}
+            if store.screen.view.view == ViewKind::Sweep { {sweep::controls(store, scope)} }
         </div>
     }
 }

@@ -45,7 +45,7 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
     let run = button("Run").class("primary").sends(scope, Message::SweepOver(reach));
     let export = button("Export CSV").sends(scope, Message::Export(Format::Sweep));
     html! {
-        <div class="sweep-controls">
+        <div class="notice plain sweep-controls">
             {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}
             {range(store, reach, scope)}
             if store.advisor.is_sweep_stopped {
@@ -62,23 +62,28 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
 /// An end that is left empty is chosen to suit the scenario.
 fn range(store: &Store, reach: Reach, scope: &AppScope) -> Html {
     let points = store.advisor.sweep.as_ref().map_or(&[][..], |sweep| &sweep.points);
-    let end =
-        |id, label, value: Option<usize>, shown: Option<&SweepPoint>, with: fn(Reach, _) -> _| {
-            let onchange = scope.callback(move |event: Event| {
-                Message::SweepOver(with(reach, browser::value(&event).parse().ok()))
-            });
-            let value = value.map(|value| value.to_string()).unwrap_or_default();
-            let placeholder = shown.map(|point| point.value.to_string());
-            labelled(
-                id,
-                label,
-                html! { <input {id} type="number" min="0" {value} {placeholder} {onchange} /> },
-            )
-        };
+    let axis = store.screen.sweep.map(|setting| setting.axis);
+    let set_from = scope.callback(move |from| Message::SweepOver(Reach { from, ..reach }));
+    let set_to = scope.callback(move |to| Message::SweepOver(Reach { to, ..reach }));
     html! {
         <>
-            {end("from", "From", reach.from, points.first(), |reach, from| Reach { from, ..reach })}
-            {end("to", "To", reach.to, points.last(), |reach, to| Reach { to, ..reach })}
+            {labelled("from", "From", end("from", axis, reach.from, points.first(), set_from))}
+            {labelled("to", "To", end("to", axis, reach.to, points.last(), set_to))}
         </>
     }
+}
+
+fn end(
+    id: &'static str,
+    axis: Option<Axis>,
+    given: Option<usize>,
+    shown: Option<&SweepPoint>,
+    set: Callback<Option<usize>>,
+) -> Html {
+    let onchange = set.reform(|event: Event| browser::value(&event).parse().ok());
+    let text = given.map(|value| value.to_string()).unwrap_or_default();
+    // It keeps what is being typed while the page is redrawn, until its key changes.
+    let key = format!("{axis:?} {text}");
+    let placeholder = shown.map(|point| point.value.to_string());
+    html! { <input {id} {key} type="number" min="0" ~defaultValue={text} {placeholder} {onchange} /> }
 }

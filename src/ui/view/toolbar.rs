@@ -1,7 +1,6 @@
 //! The choice of view, the tools for exploring, and the tabs of the side panel.
 
 use super::controls::{Choice, button, icon, labelled, number, select};
-use super::sweep;
 use crate::advise::Axis;
 use crate::draw::{Colouring, ViewKind, ViewOption};
 use crate::engine::SideTab;
@@ -97,7 +96,6 @@ fn view_options(store: &Store, scope: &AppScope) -> Html {
     match store.screen.view.view {
         ViewKind::Chip => colouring(store, scope),
         ViewKind::Network => batch_row(store, scope),
-        ViewKind::Sweep => sweep::controls(store, scope),
         view if is_chart(view) => chart(store, scope),
         _ => Html::default(),
     }
