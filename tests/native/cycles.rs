@@ -29,7 +29,7 @@ const PUBLISHED: [Published; 6] = [
 const LAUNCH: u64 = 50;
 
 #[test]
-fn estimates_are_within_15_percent() {
+fn estimates_are_within_7_percent() {
     for Published { shape, dims, op, tiles, mk1, mk2 } in PUBLISHED {
         for (chip, published) in [("mk1", mk1), ("mk2", mk2)] {
             let reduce = json!({"input": {"shape": shape, "type": "half"}, "dims": dims, "op": op});
@@ -38,7 +38,7 @@ fn estimates_are_within_15_percent() {
                 planned(&json!({"version": 1, "target": target, "reduce": reduce})).cost.cycles();
             let error = 100.0 * (cycles.0 as f64 / published as f64 - 1.0);
             println!("{shape:?} {op} {chip}: {cycles} for {published}, {error:+.1}%");
-            assert!(error.abs() <= 15.0);
+            assert!(error.abs() <= 7.0);
         }
     }
 }
