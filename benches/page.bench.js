@@ -100,7 +100,7 @@ test("wasm", async ({ page }) => {
       },
       [new URL(`${readdirSync(SITE).find((name) => /^app-\w+$/.test(name))}/engine.js`, page.url()).href, bytes],
     );
-    row(`${name} in wasm / native`, wasm, native, 2);
+    row(`${name} in wasm / native`, wasm, native, 1.4);
   }
 });
 
@@ -108,15 +108,19 @@ test("response", async ({ page }) => {
   const frame = 1000 / (await framesASecond(page, true));
   const app = await new App(page).visit();
   const titles = ["GPT-2 layer norm", "Batch-norm statistics, NCHW", "Batch-norm statistics, NHWC", "GPT-2 sampling"];
-  for (const { title, ipus, name } of onOneAndFourIpus(titles)) {
+  const others = examples().filter(({ title, target }) => !titles.includes(title) && (target.ipus ?? 1) === 1);
+  const alone = others.map(({ title }) => ({ title, ipus: "", name: title }));
+  for (const { title, ipus, name } of [...onOneAndFourIpus(titles), ...alone]) {
     await app.example(title);
     if (ipus) await app.set("IPUs", ipus);
     const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
-    for (let tiles = 1471; tiles > 1464; tiles--) edits.push(await untilPicture(app, "Tiles", `${tiles}`));
+    const few = Number(await app.field("Tiles").inputValue());
+    const most = few && few < 1000 ? few + 7 : 1471;
+    for (let tiles = most; tiles > most - 7; tiles--) edits.push(await untilPicture(app, "Tiles", `${tiles}`));
     for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {
       jumps.push(await untilPicture(app, "Step", `${step}`));
     }
-    row(`an edit, ${name} / a frame`, median(edits), frame, 6);
+    row(`an edit, ${name} / a frame`, median(edits), frame, ipus ? 6 : 3);
     row(`the slowest jump, ${name} / a frame`, Math.max(...jumps), frame, 6);
   }
 });
@@ -138,8 +142,8 @@ test("loading", async ({ page, browser }) => {
   const times = [[], [], []];
   for (let run = 0; run < 9 * loads.length; run++) times[run % 3].push(await loadTime(browser, loads[run % 3]));
   const [first, top50, other] = times.map(median);
-  row("loading GPT-2's top 50 / the first example", top50, first, 1.5);
-  row("loading the first example / speedscope", first, other, 1.5);
+  row("loading GPT-2's top 50 / the first example", top50, first, 1.3);
+  row("loading the first example / speedscope", first, other, 1);
 });
 
 test("playing", async ({ page }) => {

@@ -77,6 +77,8 @@ pub mod problem;
 #[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
 pub mod scenario;
 #[doc(hidden)]
 pub mod sim;

@@ -1,7 +1,7 @@
 // What scripts/screenshots takes.
 import { test } from "@playwright/test";
 import { writeFileSync } from "node:fs";
-import { App, examples } from "../../tests/browser/app.js";
+import { App, examples, tilescope } from "../../tests/browser/app.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
 
@@ -67,6 +67,17 @@ test("thumbnails", async ({ browser }) => {
       }, THUMBNAIL);
       writeFileSync(`static/thumbnails/${name}${suffix}.webp`, Buffer.from(address.split(",")[1], "base64"));
     }
+  }
+});
+
+test("manual figures", () => {
+  const column = ["--width", "3.3in", "--font-size", "8", "--bare"];
+  for (const [example, file, ...options] of [
+    ["batch-norm-nhwc", "partials.gif", "--bare"],
+    ["batch-norm-nhwc", "funnel.svg", ...column],
+    ["top-3", "top-3.svg", "--view", "network", ...column],
+  ]) {
+    tilescope(["export", "-", "-o", `docs/pictures/${file}`, ...options], tilescope(["example", example]).toString());
   }
 });
 

@@ -1,7 +1,7 @@
 //! The page, and the starter that draws its first picture. `static/worker.js` calls the starter.
 
 use std::cell::RefCell;
-use tilescope::engine::{Caller, Request, Starter};
+use tilescope::engine::{Caller, Reply, Request, Starter, not_loaded};
 use tilescope::worker::{Page, request};
 use wasm_bindgen::prelude::*;
 
@@ -30,7 +30,7 @@ pub fn retire() -> Option<Vec<u8>> {
 
 #[wasm_bindgen]
 pub fn apologise() {
-    Page::new(JsValue::UNDEFINED).send(Starter::apology());
+    Page::new(JsValue::UNDEFINED).send(Reply::Refused(not_loaded()));
 }
 
 /// The same module runs in the worker, where there is no window and nothing to render.

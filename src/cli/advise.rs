@@ -1,6 +1,6 @@
 //! The `advise` command: findings, and then suggestions.
 
-use super::files::print;
+use super::files::{print, print_prose};
 use super::session::Loaded;
 use super::{Failure, Input, progress};
 use crate::advise::{Advice, Finding, Freedom, News, Suggestion, findings, search};
@@ -25,14 +25,14 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> Result<(), Failure
         ));
     }
     let found = list(found.iter().map(finding_line), "Nothing stands out.");
-    print(format!("{}Findings\n{found}\n", super::commands::heading(&study)))?;
+    print_prose(&format!("{}Findings\n{found}\n", super::commands::heading(&study)))?;
     let advice = search_aloud(&study, freedom);
     let lines = |suggestions: &[Suggestion]| {
         let line =
             |it: &Suggestion| format!("{}\n    {}", it.description, advice.gain_in_words(it));
         list(suggestions.iter().map(line), "None was found that fits and is clearly faster.")
     };
-    print(format!(
+    print_prose(&format!(
         "Drop-in changes, which leave the input where it is\n{}\nLayouts to create it in\n{}\n{}\n",
         lines(&advice.drop_in),
         lines(&advice.created),

@@ -1,14 +1,13 @@
 //! What each subcommand does.
 
-use super::files::{self, is_standard, print};
+use super::files::{self, is_standard, print, print_prose};
 use super::session::Loaded;
-use super::{Command, Failure, Input, Setting, progress};
+use super::{Arguments, Command, Failure, Input, Setting, progress};
 use crate::advise::Freedom;
-use crate::draw::{ViewKind, ViewState};
-use crate::engine::{self, Export, Exported, Format};
+use crate::engine::Format;
 use crate::explain::{self, Block};
 use crate::export;
-use crate::index::{OperationIndex, SeenIndex, StepNumber};
+use crate::index::{OperationIndex, SeenIndex};
 use crate::problem::Problem;
 use crate::program::Goal;
 use crate::scenario::Workload;
@@ -16,10 +15,11 @@ use crate::scenario::examples::{self, Example};
 use crate::store::Document;
 use crate::study::Study;
 use crate::words::{excerpt, printable};
+use clap::CommandFactory;
 use itertools::Itertools;
 use std::path::Path;
 
-type Outcome<T = ()> = Result<T, Failure>;
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn perform(command: Command) -> Outcome {
     match command {
@@ -28,16 +28,14 @@ pub fn perform(command: Command) -> Outcome {
             if check {
                 prove(&study)?;
             }
-            print(if json {
-                format!("{}\n", export::plan_json(&study))
+            if json {
+                print(format!("{}\n", export::plan_json(&study)))
             } else {
-                plan_text(&study, operation)
-            })
+                print_prose(&plan_text(&study, operation))
+            }
         }
         Command::Run { input, output, json } => run(&input, output.as_deref(), json),
-        Command::Export { input, format, output, view, step } => {
-            input.write(&output, &export(&input, format, view, step.map(StepNumber))?)
-        }
+        Command::Export { input, options } => options.export(&input),
         Command::Advise { input, allow_different_result, json } => super::advise::advise(
             &input,
             Freedom { may_change_result: allow_different_result },
@@ -47,12 +45,16 @@ pub fn perform(command: Command) -> Outcome {
         Command::Example { name: None, .. } => list_examples(),
         Command::Example { name: Some(name), set } => print_example(&name, &set),
         Command::Schema => print(format!("{:#}\n", crate::scenario::schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tilescope", &mut script);
+            print(script)
+        }
     }
 }
 
 fn list_examples() -> Outcome {
-    let line =
-        |example: &Example| format!("{:18}{}: {}\n", example.name, example.title, example.lesson);
+    let line = |example: &Example| format!("{:18}{}\n", example.name, example.title);
     print(examples::ALL.iter().map(line).join(""))
 }
 
@@ -69,7 +71,7 @@ fn print_example(name: &str, settings: &[Setting]) -> Outcome {
     print(Workload::parse(&document.scenario.to_string())?.to_readable_json())
 }
 
-fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {
+pub(super) fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {
     study.simulate(data.clone(), &mut progress::reporter())?;
     let overflow = explain::overflow(study).map(|link| link.label);
     let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
@@ -77,31 +79,8 @@ fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {
     Ok(())
 }
 
-fn export(
-    input: &Input,
-    format: Format,
-    kind: ViewKind,
-    step: Option<StepNumber>,
-) -> Outcome<Vec<u8>> {
-    let mut loaded = input.load()?;
-    let shows_values = matches!(format, Format::View | Format::Storyboard | Format::Svg)
-        && loaded.study.beyond_simulation().is_none();
-    if matches!(format, Format::Npy | Format::Carried) {
-        require_one_result(input, &loaded.study)?;
-    }
-    if shows_values || matches!(format, Format::Npy | Format::Carried) {
-        simulate(&mut loaded)?;
-    }
-    let last = loaded.study.last_step();
-    let step = step.unwrap_or(last);
-    if step > last {
-        return Err(Problem::at("--step", format!("this plan's steps are 0 to {last}")).into());
-    }
-    exported(&loaded, format, &ViewState { view: kind, step, ..ViewState::default() })
-}
-
 /// An `.npy` file holds one tensor.
-fn require_one_result(input: &Input, study: &Study) -> Outcome {
+pub(super) fn require_one_result(input: &Input, study: &Study) -> Outcome {
     let operations = study.workload.operation_count();
     if operations > 1 && input.operation.is_none() {
         let cause =
@@ -109,19 +88,6 @@ fn require_one_result(input: &Input, study: &Study) -> Outcome {
         return Err(Problem::new(cause).into());
     }
     Ok(())
-}
-
-fn exported(
-    Loaded { study, data, operation }: &Loaded,
-    format: Format,
-    view: &ViewState,
-) -> Outcome<Vec<u8>> {
-    let view = &ViewState { operation: *operation, ..view.clone() };
-    let subject = Exported { study, data, pinned: None, sweep: None };
-    match engine::export(&subject, format, view)? {
-        Export::File { contents, .. } => Ok(contents),
-        Export::Scene { .. } => Err(Problem::at("--format", "only the page writes PNG").into()),
-    }
 }
 
 fn prove(study: &Study) -> Outcome {
@@ -163,13 +129,20 @@ fn plan_text(study: &Study, operation: OperationIndex) -> String {
 }
 
 fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
+    if let Some(path) = output {
+        super::export::check_ending(path, "npy")?;
+        if json && is_standard(path) {
+            let cause = "standard output can take the array or the JSON, but not both";
+            return Err(Problem::at("--output", cause).into());
+        }
+    }
     let mut loaded = input.load()?;
     if output.is_some() {
         require_one_result(input, &loaded.study)?;
     }
     simulate(&mut loaded)?;
     if let Some(path) = output {
-        input.write(path, &exported(&loaded, Format::Npy, &ViewState::default())?)?;
+        input.write(path, &loaded.exported(Format::Npy)?)?;
         if is_standard(path) {
             return Ok(());
         }
@@ -177,7 +150,7 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
     if json && let Some(result) = export::result_json(&loaded.study) {
         return print(format!("{result}\n"));
     }
-    print(result_text(&loaded.study, loaded.operation))
+    print_prose(&result_text(&loaded.study, loaded.operation))
 }
 
 fn result_text(study: &Study, operation: OperationIndex) -> String {

@@ -3,11 +3,16 @@
 use super::{Failure, Input};
 use crate::import::File;
 use crate::problem::{Problem, Result};
+use crate::scenario::examples::Example;
 use crate::scenario::limits;
 use same_file::Handle;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use textwrap::WordSplitter;
+
+/// The width that prose is wrapped to.
+pub const LINE_WIDTH: usize = 100;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -23,7 +28,12 @@ pub fn blame(path: &Path, problem: &Problem) -> Problem {
 }
 
 pub fn open(path: &Path) -> Result<Box<dyn File>> {
-    open_seekable(path).map_err(|error| Problem::new(error.to_string()))
+    open_seekable(path).map_err(|error| match path.to_str().and_then(Example::named) {
+        Some(Example { name, .. }) if error.kind() == ErrorKind::NotFound => Problem::new(format!(
+            "there is no such file. To use the example: tilescope example {name} | tilescope plan -"
+        )),
+        _ => Problem::new(error.to_string()),
+    })
 }
 
 /// A pipe cannot be read in parts, so it is read whole, up to the largest limit on a file.
@@ -62,8 +72,13 @@ impl Input {
                 Problem::at(name(path), "is one of the inputs; write to another file").into()
             );
         }
-        std::fs::write(path, bytes)
-            .map_err(|error| Problem::at(name(path), error.to_string()).into())
+        // A name that cannot be opened is the user's to mend. A full disk is not bad input.
+        let failure = |error: io::Error| Failure::Other(format!("{}: {error}", name(path)));
+        let mut file = std::fs::File::create(path).map_err(|error| match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => failure(error),
+            _ => Problem::at(name(path), error.to_string()).into(),
+        })?;
+        file.write_all(bytes).map_err(failure)
     }
 }
 
@@ -82,6 +97,19 @@ pub fn print(bytes: impl AsRef<[u8]>) -> std::result::Result<(), Failure> {
         ErrorKind::BrokenPipe => Failure::PipeClosed,
         _ => Failure::Other(format!("standard output: {error}")),
     })
+}
+
+/// Prints text for people to read. A long line is wrapped, and keeps its indent.
+pub fn print_prose(text: &str) -> std::result::Result<(), Failure> {
+    let wrap = |line: &str| {
+        let words = line.trim_start();
+        let indent = &line[..line.len() - words.len()];
+        let is_table_row = words.contains("  ");
+        let width = if is_table_row { usize::MAX } else { LINE_WIDTH };
+        let column = textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+        textwrap::fill(words, column.initial_indent(indent).subsequent_indent(indent)) + "\n"
+    };
+    print(text.lines().map(wrap).collect::<String>())
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.

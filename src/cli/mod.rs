@@ -2,13 +2,12 @@
 
 mod advise;
 mod commands;
+mod export;
 mod files;
 mod progress;
 mod session;
 mod sweep;
 
-use crate::draw::ViewKind;
-use crate::engine::Format;
 use crate::problem::Problem;
 use crate::store::{Assignment, Document};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
@@ -19,7 +18,7 @@ use std::process::ExitCode;
 
 /// Shows what PopLibs does with a reduction, a convolution's partial sums or a top-k on a Graphcore IPU.
 #[derive(Parser)]
-#[command(name = "tilescope", version, after_help = AFTER_HELP)]
+#[command(name = "tilescope", version, after_help = AFTER_HELP, max_term_width = files::LINE_WIDTH)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -29,6 +28,7 @@ const AFTER_HELP: &str = "\
 Start from an example:
   tilescope example                                 list them
   tilescope example gpt2-layer-norm > norm.json     save one to edit
+  tilescope export norm.json --width 3.3in -o plan.pdf
   tilescope example softmax | tilescope advise -
 
 Exit status: 0 on success, 2 for bad input, and 1 for any other failure.";
@@ -57,22 +57,12 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a diagram, the plan, a trace, results or Poplar C++
+    /// Write a figure, an animation, the plan, a trace, results or Poplar C++
     Export {
         #[command(flatten)]
         input: Input,
-        /// svg is the plan diagram; view is the SVG of --view; npy and carried are results
-        #[arg(long, ignore_case = true, value_parser = choice::<Format>(Format::NAMES, &["png", "sweep"]))]
-        format: Format,
-        /// Where to write; - is standard output
-        #[arg(short, long, value_name = "OUT", default_value = "-")]
-        output: PathBuf,
-        /// With --format view: what to draw
-        #[arg(long, default_value = "chip", ignore_case = true, value_parser = choice::<ViewKind>(ViewKind::NAMES, &["sweep"]))]
-        view: ViewKind,
-        /// With --format view: the step to draw [default: the last]
-        #[arg(long)]
-        step: Option<usize>,
+        #[command(flatten)]
+        options: export::Options,
     },
     /// Say where the cycles go, and search for a faster call or mapping
     Advise {
@@ -105,6 +95,8 @@ enum Command {
     },
     /// Print the JSON Schema of scenario files
     Schema,
+    /// Print a shell's completions, as in `source <(tilescope completions bash)`
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

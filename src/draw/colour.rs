@@ -37,10 +37,20 @@ impl Colour {
 
     /// Whichever of black and white is easier to read on it.
     pub fn ink(self) -> Self {
-        // Squaring is close enough to sRGB's own curve to choose between two inks.
+        if self.luminance() > 0.23 { Self::NEAR_BLACK } else { Self::WHITE }
+    }
+
+    /// The grey that is as light.
+    pub fn grey(self) -> Self {
+        let level = (self.luminance().sqrt() * 255.0).round() as u8;
+        let [.., alpha] = self.0;
+        Self([level, level, level, alpha])
+    }
+
+    /// Squaring is close enough to sRGB's own curve for choosing inks and greys.
+    fn luminance(self) -> f64 {
         let [red, green, blue, _] = self.0.map(|channel| (f64::from(channel) / 255.0).powi(2));
-        let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        if luminance > 0.23 { Self::NEAR_BLACK } else { Self::WHITE }
+        0.2126 * red + 0.7152 * green + 0.0722 * blue
     }
 
     pub fn stroke(self, width: f64) -> Option<Stroke> {

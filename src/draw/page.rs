@@ -1,4 +1,4 @@
-//! Puts views on the screen, or on a titled page of their own.
+//! Puts a view in the room that it is given, beside that of a pinned plan if there is one.
 
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
@@ -6,26 +6,35 @@ use super::sizes::{NARROW, Space, TextSize, Weight};
 use super::{Half, Scene, Subject, ViewKind, ViewState};
 use super::{charts, chip, groups, network, partials, storyboard, timeline};
 use crate::advise::Sweep;
-use crate::explain::{self, Block, narrate_for};
-use crate::program::Goal;
+use crate::explain;
+use crate::index::StepNumber;
 use crate::study::Study;
-use kurbo::{Rect, Size};
+use kurbo::Rect;
 
-const FIGURE_WIDTH: f64 = 1200.0;
-const COMPARISON_WIDTH: f64 = 1800.0;
-/// The height of a view in a figure, unless it needs another.
-const VIEW_HEIGHT: f64 = 680.0;
 /// The lines that name each half of a comparison.
 const HALF_HEADING: f64 = 2.0 * SceneBuilder::CAPTION_HEIGHT;
 
-/// The view of a study, beside that of the pinned one if there is one.
-pub fn screen(
-    study: &Study,
-    pinned: Option<&Study>,
-    sweep: Option<&Sweep>,
-    look: &ViewState,
-) -> Scene {
-    on_screen(look, |sheet, area| views(sheet, study, pinned, sweep, area))
+/// What is shown beside a study.
+#[derive(Clone, Copy, Default)]
+pub struct Company<'a> {
+    pub pinned: Option<&'a Study>,
+    pub sweep: Option<&'a Sweep>,
+}
+
+impl<'a> Company<'a> {
+    /// Compared plans step together, to the end of the longer.
+    pub fn last_step(self, study: &Study) -> StepNumber {
+        study.last_step().max(self.pinned.map(Study::last_step).unwrap_or_default())
+    }
+
+    /// The plan that shares the picture. A sweep is of one plan only.
+    fn compared(self, look: &ViewState) -> Option<&'a Study> {
+        self.pinned.filter(|_| look.view != ViewKind::Sweep)
+    }
+}
+
+pub fn screen(study: &Study, company: Company, look: &ViewState) -> Scene {
+    on_screen(look, |sheet, area| views(sheet, study, company, area))
 }
 
 /// The same for a study alone, in the Chip view. It calls no other view.
@@ -41,134 +50,41 @@ fn on_screen(look: &ViewState, draw: impl FnOnce(&mut SceneBuilder, Rect)) -> Sc
     sheet.finish(size)
 }
 
-/// The same with a title and figures, to stand alone.
-pub fn figure(
+/// A figure too narrow for two halves abreast has one above the other.
+fn is_stacked(sheet: &SceneBuilder, width: f64) -> bool {
+    !sheet.is_live && width < 2.0 * NARROW
+}
+
+/// The room that [`views`] needs in a figure, given what one plan needs at any width.
+pub(super) fn height(
+    sheet: &SceneBuilder,
     study: &Study,
-    pinned: Option<&Study>,
-    sweep: Option<&Sweep>,
-    look: &ViewState,
-) -> Scene {
-    const ENDLESS: f64 = 1e5;
-    let mut sheet = SceneBuilder::for_figure(look);
-    let width = if pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
-    let mut area = Rect::at(0.0, 0.0, width, ENDLESS).shrunk(Space::SECTION);
-    title(&mut sheet, &mut area, study);
-    if pinned.is_none() && shows_one_step(study.part(look.operation), look.view) {
-        let step = look.step.min(study.last_step());
-        let story = format!(
-            "Step {step} of {}: {}",
-            study.last_step(),
-            narrate_for(study, look.operation, step).what
-        );
-        sheet.paragraph(&mut area, &story, sheet.quiet(TextSize::BODY), 2);
+    company: Company,
+    width: f64,
+    height_of: impl Fn(&Study, f64) -> f64,
+) -> f64 {
+    let Some(pinned) = company.compared(sheet.look) else { return height_of(study, width) };
+    let half = |width| HALF_HEADING + height_of(pinned, width).max(height_of(study, width));
+    if is_stacked(sheet, width) {
+        2.0 * half(width) + Space::SECTION
+    } else {
+        half((width - Space::SECTION) / 2.0)
     }
-    area.cut_top(Space::LARGE);
-
-    let mut height = view_height(study, look);
-    if let Some(pinned) = pinned {
-        height = height.max(view_height(pinned, look)) + HALF_HEADING;
-    }
-    views(&mut sheet, study, pinned, sweep, area.cut_top(height));
-    if let Some(pinned) = pinned {
-        differences(&mut sheet, &mut area, pinned, study);
-    }
-    area.cut_top(Space::SMALL);
-    sheet.paragraph(&mut area, &footnote(study, pinned), sheet.quiet(TextSize::SMALL), 2);
-    sheet.finish(Size::new(width, (area.y0 + Space::LARGE).ceil()))
 }
 
-fn footnote(study: &Study, pinned: Option<&Study>) -> String {
-    let origin = |study: &Study| {
-        explain::not_poplibs(study.program.planner)
-            .unwrap_or("The plan follows PopLibs 3.4.".into())
+pub(super) fn views(sheet: &mut SceneBuilder, study: &Study, company: Company, area: Rect) {
+    let Some(pinned) = company.compared(sheet.look) else {
+        return view(sheet, study, company.sweep, area);
     };
-    let origins = match pinned.map(origin) {
-        Some(of_pinned) if of_pinned != origin(study) => {
-            format!("A: {of_pinned} B: {}", origin(study))
-        }
-        _ => origin(study),
+    let (halves, rule) = if is_stacked(sheet, area.width()) {
+        (area.rows(2, Space::SECTION), Rect::around(area.center(), area.width(), Weight::THIN))
+    } else {
+        (area.columns(2, Space::SECTION), Rect::around(area.center(), Weight::THIN, area.height()))
     };
-    format!("{origins} Figures marked ≈ are estimates. Drawn by tilescope.")
-}
-
-fn title(sheet: &mut SceneBuilder, area: &mut Rect, study: &Study) {
-    let quiet = sheet.quiet(TextSize::BODY);
-    let title = study.workload.title_or_description();
-    sheet.paragraph(area, &title, sheet.style(TextSize::TITLE).bold(), 2);
-    if study.workload.title.is_some() {
-        sheet.paragraph(area, &study.workload.describe(), quiet, 2);
-    }
-    let figures = format!("{} · {}", explain::headline(study), explain::memory_verdict(study).0);
-    sheet.paragraph(area, &figures, quiet, 2);
-}
-
-fn shows_one_step(study: &Study, view: ViewKind) -> bool {
-    match view {
-        ViewKind::Chip | ViewKind::Network => true,
-        ViewKind::Partials => matches!(study.program.goal, Goal::Fold(_)),
-        _ => false,
-    }
-}
-
-fn view_height(study: &Study, look: &ViewState) -> f64 {
-    let part = study.part(look.operation);
-    match look.view {
-        view if study.groups.is_empty() => height_of_one(study, view),
-        ViewKind::Dataflow => groups::whole_plan_height(study),
-        ViewKind::Groups => groups::lanes_height(study) + partials::whole_plan_height(part),
-        ViewKind::Storyboard => {
-            groups::lanes_height(study) + groups::STRIP_HEIGHT + storyboard::height(part)
-        }
-        view => groups::STRIP_HEIGHT + height_of_one(part, view),
-    }
-}
-
-fn height_of_one(study: &Study, view: ViewKind) -> f64 {
-    match (view, &study.program.goal) {
-        (ViewKind::Storyboard, _) => storyboard::height(study),
-        (ViewKind::Dataflow | ViewKind::Groups, _) | (ViewKind::Partials, Goal::Ranking(_)) => {
-            partials::whole_plan_height(study)
-        }
-        _ => VIEW_HEIGHT,
-    }
-}
-
-/// The tables that set two plans side by side.
-fn differences(sheet: &mut SceneBuilder, area: &mut Rect, pinned: &Study, study: &Study) {
-    const ROW: f64 = 19.0;
-    const COLUMN: f64 = 200.0;
-    let plain = sheet.style(TextSize::BODY);
-    for block in explain::comparison(pinned, study).blocks {
-        let Block::Table { head, rows } = block else { continue };
-        area.cut_top(Space::MEDIUM);
-        let rows = rows.into_iter().map(|row| (row.cells, plain));
-        for (cells, style) in [(head, plain.bold())].into_iter().chain(rows) {
-            let mut line = area.cut_top(ROW);
-            for cell in cells {
-                sheet.paragraph(&mut line.cut_left(COLUMN), &cell, style, 1);
-            }
-        }
-    }
-}
-
-fn views(
-    sheet: &mut SceneBuilder,
-    study: &Study,
-    pinned: Option<&Study>,
-    sweep: Option<&Sweep>,
-    mut area: Rect,
-) {
-    match pinned {
-        Some(pinned) if sheet.look.view != ViewKind::Sweep => {
-            let left = area.cut_left((area.width() - Space::SECTION) / 2.0);
-            let gap = area.cut_left(Space::SECTION);
-            sheet.fill(Rect::around(gap.center(), Weight::THIN, gap.height()), sheet.theme.line);
-            sheet.least_time = study.cost.cycles().max(pinned.cost.cycles());
-            half(sheet, Half::Pinned, pinned, left);
-            half(sheet, Half::InHand, study, area);
-        }
-        _ => view(sheet, study, sweep, area),
-    }
+    sheet.fill(rule, sheet.theme.line);
+    sheet.least_time = study.cost.cycles().max(pinned.cost.cycles());
+    half(sheet, Half::Pinned, pinned, halves[0]);
+    half(sheet, Half::InHand, study, halves[1]);
 }
 
 fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
@@ -178,17 +94,18 @@ fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
     };
     sheet.begin_half(half);
     let mut heading = area.cut_top(HALF_HEADING);
-    let mark = if study.program.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
     let last = study.last_step();
-    let step = format!("step {} of {last}{mark}", sheet.look.step.min(last));
-    sheet.caption(&mut heading, name, &step);
+    let step = sheet.marks_step.then(|| format!("step {} of {last}", sheet.look.step.min(last)));
+    let mark = (!study.program.planner.is_poplibs()).then(|| "not PopLibs' plan".to_owned());
+    sheet.caption(&mut heading, name, &crate::words::join(step.into_iter().chain(mark), " · "));
     sheet.paragraph(&mut heading, &explain::headline(study), sheet.style(TextSize::LABEL), 1);
     view(sheet, study, None, area);
 }
 
 fn view(sheet: &mut SceneBuilder, whole: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     if sheet.look.view == ViewKind::Storyboard && !whole.groups.is_empty() {
-        groups::lanes_alone(sheet, whole, area.cut_top(groups::lanes_height(whole)));
+        let room = area.cut_top(groups::lanes_height(whole, area.width()));
+        groups::lanes_alone(sheet, whole, room);
     }
     with_subject(sheet, whole, area, &|sheet, subject, area| {
         draw_subject(sheet, subject, sweep, area)

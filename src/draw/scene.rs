@@ -27,6 +27,35 @@ impl Scene {
         frozen
     }
 
+    /// What stays still, and on a clear ground, what moves over it.
+    pub fn into_still_and_moving(mut self) -> (Self, Self) {
+        let take_actors = |layer: &mut Layer| Layer {
+            pane: layer.pane,
+            actors: std::mem::take(&mut layer.actors),
+            ..Layer::default()
+        };
+        let layers = self.layers.iter_mut().map(take_actors).collect();
+        let moving = Self { size: self.size, layers, ..Self::default() };
+        (self, moving)
+    }
+
+    pub(super) fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
+        self.background = change(self.background);
+        self.shape_lists().flatten().for_each(|shape| shape.recolour(&change));
+    }
+
+    pub(super) fn drop_text_below(&mut self, size: f64) {
+        for shapes in self.shape_lists() {
+            shapes.retain(|shape| !matches!(shape, Shape::Text { style, .. } if style.size < size));
+        }
+    }
+
+    fn shape_lists(&mut self) -> impl Iterator<Item = &mut Vec<Shape>> {
+        self.layers.iter_mut().flat_map(|Layer { shapes, actors, .. }| {
+            actors.iter_mut().map(|actor| &mut actor.shapes).chain([shapes])
+        })
+    }
+
     /// Nothing if the view has no such part, or no room for it.
     pub fn landmark(&self, wanted: Landmark) -> Option<Rect> {
         let mut landmarks = self.layers.iter().flat_map(|layer| &layer.landmarks);
@@ -39,6 +68,8 @@ pub struct Layer {
     /// If it zooms and pans: the pane that it is clipped to, as it was when this was laid out.
     pub pane: Option<Pane>,
     pub half: Half,
+    /// In a figure, the name of the part that it belongs to.
+    pub part: String,
     pub shapes: Vec<Shape>,
     pub actors: Vec<Actor>,
     /// Later ones are on top.

@@ -111,6 +111,19 @@ impl Shape {
         Self::Path { path, fill: None, stroke: colour.stroke(Weight::THIN) }
     }
 
+    pub fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
+        let recolour = |colour: &mut Colour| *colour = change(*colour);
+        match self {
+            Self::Rects { fill, .. } => recolour(fill),
+            Self::Box { fill, stroke, .. } | Self::Path { fill, stroke, .. } => {
+                let stroke = stroke.as_mut().map(|stroke| &mut stroke.colour);
+                fill.iter_mut().chain(stroke).for_each(recolour);
+            }
+            Self::Text { style, .. } => recolour(&mut style.colour),
+            Self::Raster { samples, .. } => samples.iter_mut().for_each(recolour),
+        }
+    }
+
     pub fn translate(&mut self, offset: Vec2) {
         match self {
             Self::Rects { rects, .. } => {

@@ -2,7 +2,7 @@
 
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
-use super::sizes::{Radius, Space, TextSize, Weight};
+use super::sizes::{NARROW, Radius, Space, TextSize, Weight};
 use super::{Subject, chip, partials};
 use crate::explain::narrate;
 use crate::index::{StageIndex, StepNumber};
@@ -12,26 +12,62 @@ use crate::study::Study;
 use kurbo::Rect;
 use std::ops::Range;
 
-/// The picture in a stage's frame.
+/// The picture in a stage's frame, with its parts abreast and one above the other.
 const STAGE_PICTURE: f64 = 400.0;
-const STORY_LINE: f64 = 18.0;
-/// A network's frames are two abreast, and each is this high.
+const STACKED_STAGE_PICTURE: f64 = 520.0;
+/// The height of each of a network's frames.
 const STEP_FRAME: f64 = 520.0;
-const FRAMES_ABREAST: usize = 2;
+const STORY_LINE: f64 = 18.0;
+
+/// How the frames are arranged at some width.
+#[derive(Clone, Copy)]
+struct Board {
+    /// How many of a network's frames stand in a row.
+    abreast: usize,
+    /// The lines that a step's sentence has, across the whole width.
+    story_lines: usize,
+    stage_picture: f64,
+}
+
+impl Board {
+    fn of(width: f64) -> Self {
+        /// The width of a long sentence.
+        const SENTENCE: f64 = 1100.0;
+        let is_wide = width >= 1.5 * NARROW;
+        Self {
+            abreast: if is_wide { 2 } else { 1 },
+            story_lines: (SENTENCE / width.max(1.0)).ceil() as usize,
+            stage_picture: if is_wide { STAGE_PICTURE } else { STACKED_STAGE_PICTURE },
+        }
+    }
+
+    fn story_height(self) -> f64 {
+        self.story_lines as f64 * STORY_LINE
+    }
+
+    fn stage_frame_height(self, steps: Range<StepNumber>) -> f64 {
+        let story = self.story_height() * StepNumber::each(steps).count() as f64;
+        SceneBuilder::CAPTION_HEIGHT + story + self.stage_picture + 2.0 * Space::SECTION
+    }
+}
 
 /// The room that it needs.
-pub(super) fn height(study: &Study) -> f64 {
+pub(super) fn height(study: &Study, width: f64) -> f64 {
+    let board = Board::of(width);
     let frames = match &study.program.goal {
-        Goal::Fold(_) => staged_steps(study).map(|(_, steps)| stage_frame_height(steps)).sum(),
-        Goal::Ranking(_) => STEP_FRAME * network_steps(study).len().div_ceil(FRAMES_ABREAST) as f64,
+        Goal::Fold(_) => {
+            staged_steps(study).map(|(_, steps)| board.stage_frame_height(steps)).sum()
+        }
+        Goal::Ranking(_) => STEP_FRAME * network_steps(study).len().div_ceil(board.abreast) as f64,
         Goal::Several(_) => 0.0,
     };
-    partials::whole_plan_height(study) + Space::LARGE + frames
+    partials::whole_plan_height(study, width) + Space::LARGE + frames
 }
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let study = subject.study;
-    partials::whole_plan(sheet, study, area.cut_top(partials::whole_plan_height(study)));
+    let room = area.cut_top(partials::whole_plan_height(study, area.width()));
+    partials::whole_plan(sheet, study, room);
     area.cut_top(Space::LARGE);
     match &study.program.goal {
         Goal::Fold(fold) => stage_frames(sheet, subject, fold, area),
@@ -47,16 +83,12 @@ fn staged_steps(study: &Study) -> impl Iterator<Item = (StageIndex, Range<StepNu
     all.filter(|(_, steps)| !steps.is_empty())
 }
 
-fn stage_frame_height(steps: Range<StepNumber>) -> f64 {
-    let story = STORY_LINE * StepNumber::each(steps).count() as f64;
-    SceneBuilder::CAPTION_HEIGHT + story + STAGE_PICTURE + 2.0 * Space::SECTION
-}
-
 /// Each stage as it ends, under the story of its steps.
 fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut area: Rect) {
     let study = subject.study;
+    let board = Board::of(area.width());
     for (stage, steps) in staged_steps(study) {
-        let room = area.cut_top(stage_frame_height(steps.clone()));
+        let room = area.cut_top(board.stage_frame_height(steps.clone()));
         // A screen may have room for only the first few.
         if room.height() < STAGE_PICTURE {
             return;
@@ -67,12 +99,7 @@ fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut ar
         sheet.caption(&mut inner, &name, &partials::stage_change(study.funnel(fold), stage));
         for step in StepNumber::each(steps).filter(|&it| study.program.step(it).is_some()) {
             let story = format!("Step {step}: {}", narrate(study, step).what);
-            sheet.paragraph(
-                &mut inner.cut_top(STORY_LINE),
-                &story,
-                sheet.style(TextSize::LABEL),
-                1,
-            );
+            sheet.paragraph(&mut inner, &story, sheet.style(TextSize::LABEL), board.story_lines);
         }
         inner.cut_top(Space::SMALL);
         partials::stage_alone(sheet, &subject.at(last), fold, inner);
@@ -80,17 +107,19 @@ fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut ar
 }
 
 fn step_frames(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    for steps in network_steps(subject.study).chunks(FRAMES_ABREAST) {
+    let board = Board::of(area.width());
+    for steps in network_steps(subject.study).chunks(board.abreast) {
         let row = area.cut_top(STEP_FRAME);
         if row.height() < STEP_FRAME / 2.0 {
             return;
         }
-        for (&step, room) in steps.iter().zip(row.columns(FRAMES_ABREAST, Space::SMALL)) {
+        for (&step, room) in steps.iter().zip(row.columns(board.abreast, Space::SMALL)) {
             let mut inner = frame(sheet, room);
             let story = narrate(subject.study, step);
             sheet.caption(&mut inner, &format!("Step {step}: {}", story.heading), &story.stage);
             let style = sheet.style(TextSize::LABEL);
-            sheet.paragraph(&mut inner.cut_top(2.0 * STORY_LINE), &story.what, style, 2);
+            let mut room = inner.cut_top(board.abreast as f64 * board.story_height());
+            sheet.paragraph(&mut room, &story.what, style, board.abreast * board.story_lines);
             chip::tiles_alone(sheet, &subject.at(step), inner);
         }
     }
@@ -98,6 +127,7 @@ fn step_frames(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
 
 /// Draws a border, and returns the room inside it.
 fn frame(sheet: &mut SceneBuilder, mut room: Rect) -> Rect {
+    sheet.begin_part("frame");
     room.cut_bottom(Space::SMALL);
     sheet.boxed(room, Radius::CARD, None, sheet.theme.line.stroke(Weight::THIN));
     room.shrunk(Space::MEDIUM)

@@ -21,6 +21,8 @@ pub struct Theme {
     pub selection: Colour,
     pub compute: Colour,
     pub exchange: Colour,
+    /// What a label calls that colour.
+    pub exchange_name: &'static str,
     /// An exchange that uses the links between IPUs.
     pub between_ipus: Colour,
     pub sync: Colour,
@@ -32,7 +34,14 @@ pub struct Theme {
     pub memory_parts: MemoryColours,
     /// Overflow, and memory that does not fit.
     pub danger: Colour,
+    tiles: &'static LazyLock<Ramp>,
 }
+
+/// Indigo, through sky and sand, to brown.
+static TILE_HUES: LazyLock<Ramp> =
+    LazyLock::new(|| Ramp::through(&[0x40_52b5, 0x62_b0e3, 0xe3_cf9a, 0x96_6240]));
+/// Those hues are lightest in the middle, so in grey their two ends would look alike.
+static TILE_GREYS: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x30_3030, 0xc8_c8c8]));
 
 /// What fills a tile's memory.
 #[derive(Clone, Copy)]
@@ -59,6 +68,7 @@ impl Theme {
         selection: Colour::hex(0x0b_0e13),
         compute: Colour::hex(0xa8_327f),
         exchange: Colour::hex(0xe0_8a1e),
+        exchange_name: "orange",
         between_ipus: Colour::hex(0xb0_5508),
         sync: Colour::hex(0x9a_a3b2),
         start_up: Colour::hex(0x56_6178),
@@ -73,6 +83,7 @@ impl Theme {
             reserved: Colour::hex(0xd3_d8e0),
         },
         danger: Colour::hex(0xc4_2020),
+        tiles: &TILE_HUES,
     };
 
     pub const DARK: Self = Self {
@@ -85,6 +96,7 @@ impl Theme {
         selection: Colour::WHITE,
         compute: Colour::hex(0xd4_6bb0),
         exchange: Colour::hex(0xf5_a93c),
+        exchange_name: "orange",
         between_ipus: Colour::hex(0xd0_6a1c),
         sync: Colour::hex(0x6b_7585),
         start_up: Colour::hex(0xb0_bace),
@@ -99,7 +111,39 @@ impl Theme {
             reserved: Colour::hex(0x3a_4250),
         },
         danger: Colour::hex(0xff_6b6b),
+        tiles: &TILE_HUES,
     };
+
+    /// The ramps of outputs and keys grow steadily lighter, so they need no greys of their own.
+    pub const GREY: Self = Self {
+        compute: Colour::hex(0x3c_3c3c),
+        between_ipus: Colour::hex(0x68_6868),
+        exchange: Colour::hex(0x96_9696),
+        exchange_name: "dark",
+        sync: Colour::hex(0xc4_c4c4),
+        start_up: Colour::hex(0x08_0808),
+        waiting: Colour::hex(0xee_eeee),
+        memory_parts: MemoryColours {
+            inputs: Colour::hex(0x48_4848),
+            partials: Colour::hex(0x9a_9a9a),
+            received: Colour::hex(0xc0_c0c0),
+            outputs: Colour::hex(0x18_1818),
+            overhead: Colour::hex(0x72_7272),
+            reserved: Colour::hex(0xe6_e6e6),
+        },
+        danger: Colour::hex(0),
+        tiles: &TILE_GREYS,
+        ..Self::LIGHT
+    };
+
+    /// Tiles, from the first at 0 to the last at 1.
+    pub fn tile_ramp(self, fraction: f64) -> Colour {
+        self.tiles.at(fraction)
+    }
+
+    pub fn tile_colour(self, tile: Tile, tiles: usize) -> Colour {
+        self.tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
+    }
 
     /// A hue at a strength from 0 to 1. Anything above nothing stands out from idle.
     pub fn heat(self, hue: Colour, strength: f64) -> Colour {
@@ -145,20 +189,8 @@ pub fn output_colour(output: usize, outputs: usize) -> Colour {
     output_ramp((output as f64 + 0.5) / outputs.max(1) as f64)
 }
 
-/// Tiles, from the first at 0 to the last at 1: indigo, through sky and sand, to brown.
-pub fn tile_ramp(fraction: f64) -> Colour {
-    static RAMP: LazyLock<Ramp> =
-        LazyLock::new(|| Ramp::through(&[0x40_52b5, 0x62_b0e3, 0xe3_cf9a, 0x96_6240]));
-    RAMP.at(fraction)
-}
-
 /// Up to this many tiles are told apart by the ramp alone.
 pub const PLAIN_TILES: usize = 8;
-
-/// Tiles run along one ramp.
-pub fn tile_colour(tile: Tile, tiles: usize) -> Colour {
-    tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
-}
 
 /// Keys, from the smallest at 0 to the largest at 1: deep teal to pale yellow.
 pub fn key_ramp(fraction: f64) -> Colour {
@@ -188,5 +220,37 @@ impl Ramp {
 
     fn at(&self, fraction: f64) -> Colour {
         self.0[usize::from((fraction * 255.0) as u8)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+
+    fn lightness(colour: Colour) -> u8 {
+        colour.grey().0[0]
+    }
+
+    #[test]
+    fn in_grey_the_meanings_that_are_seen_together_differ_in_lightness() {
+        let Theme { compute, exchange, between_ipus, sync, start_up, waiting, .. } = Theme::GREY;
+        let MemoryColours { inputs, partials, received, outputs, overhead, reserved } =
+            Theme::GREY.memory_parts;
+        for together in [
+            [compute, exchange, between_ipus, sync, start_up, waiting],
+            [inputs, partials, received, outputs, overhead, reserved],
+        ] {
+            let levels = together.map(lightness).into_iter().sorted();
+            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter - darker >= 36));
+        }
+    }
+
+    #[test]
+    fn in_grey_every_ramp_runs_one_way() {
+        for ramp in [output_ramp, key_ramp, |along| Theme::GREY.tile_ramp(along)] {
+            let levels = (0..=8).map(|eighths| lightness(ramp(f64::from(eighths) / 8.0)));
+            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter > darker + 8));
+        }
     }
 }

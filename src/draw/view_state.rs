@@ -163,6 +163,11 @@ impl ViewState {
         Self { size: other.size, dark: other.dark, hides_outcome: other.hides_outcome, ..self }
     }
 
+    /// The plan diagram or the storyboard, which owe nothing to the screen but the chosen operation.
+    pub fn of_whole_plan(&self, view: ViewKind) -> Self {
+        Self { view, operation: self.operation, ..Self::default() }
+    }
+
     /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.
     /// Zooming in heads for the pane's aim, unless the reader has panned away from that.
     pub fn steer(&mut self, scene: &Scene, across: f32, down: f32, factor: f64) {
@@ -197,6 +202,14 @@ impl ViewKind {
         matches!(
             self,
             Self::Chip | Self::Partials | Self::Network | Self::Messages | Self::Storyboard
+        )
+    }
+
+    /// Whether it is the same at every step.
+    pub fn is_timeless(self) -> bool {
+        matches!(
+            self,
+            Self::Dataflow | Self::Storyboard | Self::Sweep | Self::Traffic | Self::Messages
         )
     }
 

@@ -2,15 +2,14 @@
 
 use super::Format;
 use crate::advise::{Sweep, SweepPoint};
-use crate::draw::{self, Scene, ViewKind, ViewState};
-use crate::export;
+use crate::draw::{Company, Scene, ViewKind, ViewState};
+use crate::export::{self, Figure, FileKind};
 use crate::index::OperationIndex;
 use crate::problem::{Result, refuse};
 use crate::scenario::{Dataset, Files, Numbers, Workload};
 use crate::study::Study;
 use itertools::Itertools;
 
-const SVG: &str = "image/svg+xml";
 const JSON: &str = "application/json";
 const BINARY: &str = "application/octet-stream";
 
@@ -18,8 +17,7 @@ const BINARY: &str = "application/octet-stream";
 pub struct Exported<'a> {
     pub study: &'a Study,
     pub data: &'a Files,
-    pub pinned: Option<&'a Study>,
-    pub sweep: Option<&'a Sweep>,
+    pub company: Company<'a>,
 }
 
 pub enum Export {
@@ -28,7 +26,7 @@ pub enum Export {
         media_type: &'static str,
         contents: Vec<u8>,
     },
-    /// Only a browser can turn it into pixels.
+    /// For the browser to paint, in whatever fonts its words need.
     Scene {
         name: String,
         scene: Scene,
@@ -36,29 +34,28 @@ pub enum Export {
 }
 
 pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<Export> {
-    let &Exported { study, data, pinned, sweep } = exported;
-    let title = study.workload.title_or_description();
+    let &Exported { study, data, company } = exported;
     let stem = file_stem(&study.workload);
     let file = |ending: &str, media_type, contents: Vec<u8>| Export::File {
         name: format!("{stem}{ending}"),
         media_type,
         contents,
     };
-    let whole_plan = |kind| {
-        let view = ViewState { view: kind, operation: view.operation, ..ViewState::default() };
-        export::svg(&draw::figure(study, None, None, &view), &title).into_bytes()
+    let figure = |look| Figure { look, ..Figure::default() };
+    let in_hand = figure(view.clone());
+    let svg = |figure: Figure| Export::File {
+        name: figure_name(&study.workload, &figure),
+        media_type: FileKind::Svg.media_type(),
+        contents: figure.svg(study, company).into(),
     };
-    let in_hand =
-        || draw::figure(study, pinned, sweep, &view.clone().on_screen_of(&ViewState::default()));
     Ok(match format {
-        Format::Png => {
-            Export::Scene { name: format!("{stem}-{}.png", view.view), scene: in_hand() }
-        }
-        Format::Svg => file("-plan.svg", SVG, whole_plan(ViewKind::Dataflow)),
-        Format::View => {
-            file(&format!("-{}.svg", view.view), SVG, export::svg(&in_hand(), &title).into())
-        }
-        Format::Storyboard => file("-storyboard.svg", SVG, whole_plan(ViewKind::Storyboard)),
+        Format::Png => Export::Scene {
+            scene: in_hand.still(study, company),
+            name: figure_name(&study.workload, &Figure { kind: FileKind::Png, ..in_hand }),
+        },
+        Format::Svg => svg(figure(view.of_whole_plan(ViewKind::Dataflow))),
+        Format::View => svg(in_hand),
+        Format::Storyboard => svg(figure(view.of_whole_plan(ViewKind::Storyboard))),
         Format::Json => file("-plan.json", JSON, format!("{}\n", export::plan_json(study)).into()),
         Format::Dot => file("-plan.dot", "text/vnd.graphviz", export::dot(study).into()),
         Format::Csv => file("-tiles.csv", "text/csv", export::tile_csv(study)),
@@ -66,7 +63,7 @@ pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<E
         Format::Cpp => file(".cpp", "text/plain", export::cpp(study).into()),
         Format::Npy => file("-output.npy", BINARY, result(study, view.operation, 0)?),
         Format::Carried => file("-carried.npy", BINARY, result(study, view.operation, 1)?),
-        Format::Sweep => file("-sweep.csv", "text/csv", sweep_csv(sweep)?),
+        Format::Sweep => file("-sweep.csv", "text/csv", sweep_csv(company.sweep)?),
         Format::Scenario => saved(&study.workload, data)?,
     })
 }
@@ -78,6 +75,12 @@ pub(super) fn saved(workload: &Workload, data: &Files) -> Result<Export> {
         media_type: JSON,
         contents: export::self_contained(workload, data)?.into(),
     })
+}
+
+pub(super) fn figure_name(workload: &Workload, figure: &Figure) -> String {
+    let view = figure.look.view;
+    let subject = if view == ViewKind::Dataflow { "plan" } else { view.name() };
+    format!("{}-{subject}.{}", file_stem(workload), figure.kind)
 }
 
 fn file_stem(workload: &Workload) -> String {

@@ -18,17 +18,19 @@ pub use exports::{Export, Exported, export};
 pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
 pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
-pub use starter::Starter;
+pub use starter::{Starter, not_loaded};
 
 use crate::advise::{self, News, Sweep};
-use crate::draw::ViewState;
+use crate::draw::{Company, ViewState};
+use crate::export::Figure;
 use crate::import::File;
 use crate::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::problem::{Problem, Result};
+use crate::render::{Job, Render};
 use crate::scenario::{Dataset, Files, Workload};
 use crate::study::Study;
 use data::DataCache;
-use show::{Company, Shown};
+use show::Shown;
 
 /// Whoever holds the other end of a request.
 pub trait Caller {
@@ -66,12 +68,21 @@ pub struct Engine {
     data: DataCache,
     /// The request for the plan that the starter was showing.
     inherited: Option<Request>,
+    /// Without one, it can make no PNG, PDF or GIF.
+    render: Option<Box<Render<'static>>>,
 }
 
 impl Engine {
+    pub fn rendering_with(render: impl FnMut(Job) -> Result<Vec<u8>> + 'static) -> Self {
+        Self { render: Some(Box::new(render)), ..Self::default() }
+    }
+
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
-        let needs_shown = matches!(request, Request::Show(_) | Request::Pin(_));
+        let needs_shown = matches!(
+            request,
+            Request::Show(_) | Request::Pin(_) | Request::Preview(_) | Request::Draw(_)
+        );
         if let Some(load) = self.inherited.take_if(|_| needs_shown)
             && self.shown.is_none()
         {
@@ -127,6 +138,10 @@ impl Engine {
             Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
             Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),
             Request::Export { source, format, view } => self.export(&source, format, &view, caller),
+            Request::Preview(figure) => {
+                figure.preview(&self.shown()?.study, self.company()).map(Reply::Preview)
+            }
+            Request::Draw(figure) => self.draw(&figure, caller),
             Request::Share { source, pinned, screen } => {
                 self.share(&source, pinned.as_ref(), &screen, caller)
             }
@@ -147,14 +162,13 @@ impl Engine {
     }
 
     fn shown(&self) -> Result<&Shown> {
-        self.shown.as_ref().ok_or_else(|| Problem::new("there is no plan"))
+        self.shown.as_ref().ok_or_else(no_plan)
     }
 
     /// `at_end` asks for the last step, whichever step is wanted.
     fn at_step(&self, mut wanted: Wanted, at_end: bool, study: &Study) -> Wanted {
         if at_end {
-            let pinned_end = self.pinned.as_ref().map(Study::last_step);
-            wanted.view.step = study.last_step().max(pinned_end.unwrap_or_default());
+            wanted.view.step = self.company().last_step(study);
         }
         wanted
     }
@@ -232,6 +246,17 @@ impl Engine {
         Reply::Loaded(outline, frame)
     }
 
+    fn draw(&mut self, figure: &Figure, caller: &mut dyn Caller) -> Result<Reply> {
+        let study = &self.shown.as_ref().ok_or_else(no_plan)?.study;
+        let company = Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+        let mut render = |job| self.render.as_mut().ok_or_else(not_loaded)?(job);
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        let contents = figure.file(study, company, &mut render, &mut progress)?;
+        caller.deliver(contents);
+        let name = exports::figure_name(&study.workload, figure);
+        Ok(Reply::File { name, media_type: figure.kind.media_type().to_owned() })
+    }
+
     fn export(
         &mut self,
         source: &Source,
@@ -249,8 +274,7 @@ impl Engine {
                 None => Some(self.plan_and_simulate(source, caller)?),
             };
             let study = other.as_ref().or(self.shown_as(source)).expect("it is shown or planned");
-            let Company { pinned, sweep } = self.company();
-            export(&Exported { study, data: &Files::new(), pinned, sweep }, format, view)?
+            export(&Exported { study, data: &Files::new(), company: self.company() }, format, view)?
         };
         Ok(match made {
             Export::Scene { name, scene } => Reply::Picture { name, scene },
@@ -260,6 +284,10 @@ impl Engine {
             }
         })
     }
+}
+
+fn no_plan() -> Problem {
+    Problem::new("there is no plan")
 }
 
 fn prove(source: &Source) -> Result<Reply> {

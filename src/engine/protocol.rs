@@ -6,6 +6,7 @@
 use super::{Frame, Outline, Patch, Wanted};
 use crate::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::draw::{Scene, ViewState};
+use crate::export::{Figure, FileKind, Preview};
 use crate::import::{Question, Reading, Remark};
 use crate::index::OperationIndex;
 use crate::ipu::{ElementType, Tile};
@@ -83,6 +84,9 @@ pub enum Request {
         format: Format,
         view: ViewState,
     },
+    /// These two are of the study that is shown.
+    Preview(Figure),
+    Draw(Figure),
     Share {
         source: Source,
         pinned: Option<Source>,
@@ -99,6 +103,10 @@ pub enum Request {
 }
 
 impl Request {
+    pub fn needs_renderer(&self) -> bool {
+        matches!(self, Self::Draw(figure) if figure.kind != FileKind::Svg)
+    }
+
     /// The caller's files that answering it may need, besides the samples.
     pub fn files(&self) -> Vec<&FileId> {
         match self {
@@ -194,6 +202,7 @@ pub enum Reply {
         name: String,
         scene: Scene,
     },
+    Preview(Preview),
     Link {
         fragment: String,
         data_left_out: bool,

@@ -1,8 +1,8 @@
 //! A study as the page shows it.
 
 use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
-use crate::advise::{Finding, Sweep, findings};
-use crate::draw::{self, Scene, ViewState};
+use crate::advise::{Finding, findings};
+use crate::draw::{self, Company, Scene, ViewState};
 use crate::explain::{self, Block, Jump, JumpLink, Narration, Section};
 use crate::export;
 use crate::index::{BatchRow, Place, SeenIndex, StepNumber};
@@ -18,13 +18,6 @@ pub struct Shown {
     pub problem: Option<Problem>,
     findings_of_plan: OnceCell<Vec<Finding>>,
     findings_with_values: OnceCell<Vec<Finding>>,
-}
-
-/// What is shown beside a study.
-#[derive(Clone, Copy)]
-pub struct Company<'a> {
-    pub pinned: Option<&'a Study>,
-    pub sweep: Option<&'a Sweep>,
 }
 
 impl Shown {
@@ -63,8 +56,9 @@ impl Shown {
         }
     }
 
-    pub fn frame(&self, Company { pinned, sweep }: Company, wanted: &Wanted) -> Frame {
-        let draw = |study: &Study, view: &ViewState| draw::screen(study, pinned, sweep, view);
+    pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
+        let pinned = company.pinned;
+        let draw = |study: &Study, view: &ViewState| draw::screen(study, company, view);
         let mut frame = self.frame_without_panel(pinned, wanted, draw);
         if let Some(tab) = wanted.tab {
             let view = ViewState { row: frame.row, ..wanted.view.clone() };

@@ -62,14 +62,14 @@ impl Starter {
     pub fn retire(&mut self) -> Option<Request> {
         std::mem::take(self).last_load
     }
+}
 
-    /// The answer to a request that was declined, when the whole engine cannot be had.
-    pub fn apology() -> Reply {
-        Reply::Refused(Problem::new(
-            "the rest of tilescope could not be loaded. Check the connection and try again, or \
-             reload the page; your work is kept in this browser",
-        ))
-    }
+/// Why a request cannot be answered when a module that it needs cannot be had.
+pub fn not_loaded() -> Problem {
+    Problem::new(
+        "the rest of tilescope could not be loaded. Check the connection and try again, or reload \
+         the page; your work is kept in this browser",
+    )
 }
 
 fn can_show(wanted: &Wanted) -> bool {

@@ -2,6 +2,7 @@
 
 mod cpp;
 mod dot;
+mod figure;
 mod iframe;
 mod npy;
 mod plan;
@@ -14,6 +15,7 @@ mod trace;
 
 pub use cpp::{ChangedLine, changed_lines, cpp};
 pub use dot::dot;
+pub use figure::{Figure, FileKind, Preview, parse_dpi, parse_steps};
 pub use iframe::iframe;
 pub use npy::npy;
 pub use plan::plan_json;

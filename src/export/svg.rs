@@ -1,35 +1,81 @@
 //! A scene as SVG. It uses only plain shapes and attributes, which every renderer treats alike.
 
-use crate::draw::{Anchor, Colour, Scene, Shape, Stroke, TextStyle, font};
+use crate::draw::{
+    Anchor, Colour, Half, Layer, Length, Scene, Shape, Stroke, TextStyle, Unit, font,
+};
 use crate::words::printable;
 use kurbo::{PathEl, Point, Rect};
 use std::collections::BTreeMap;
 use svg::node::element::{ClipPath, Element, Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
-/// The scene at rest. [`Scene::frozen_at`] gives any other moment of its animation.
-pub fn svg(scene: &Scene, title: &str) -> String {
+/// The scene at rest, with each of its pixels as long as `pixel`. [`Scene::frozen_at`] gives any
+/// other moment of its animation.
+pub fn svg(scene: &Scene, pixel: Length, title: &str) -> String {
+    let length = |pixels: f64| match pixel.times(pixels) {
+        Length { amount, unit: Unit::Pixel } => round(amount).to_string(),
+        length => length.to_string(),
+    };
     let mut document = Document::new()
-        .set("viewBox", (0.0, 0.0, scene.size.width, scene.size.height))
-        .set("width", scene.size.width)
-        .set("height", scene.size.height)
+        .set("viewBox", (0.0, 0.0, round(scene.size.width), round(scene.size.height)))
+        .set("width", length(scene.size.width))
+        .set("height", length(scene.size.height))
         .set("font-family", font::FAMILIES)
         .set("role", "img")
-        .add(Title::new(printable(title)))
-        .add(rectangle(scene.size.to_rect()).set("fill", scene.background.to_string()));
-    for (index, layer) in scene.layers.iter().enumerate() {
-        let mut group = group_of(&layer.shapes);
-        if let Some(pane) = layer.pane {
-            let id = format!("pane{index}");
-            group.assign("clip-path", format!("url(#{id})"));
-            document.append(ClipPath::new().set("id", id).add(rectangle(pane.rect)));
+        .add(Title::new(printable(title)));
+    if scene.background.opacity() > 0.0 {
+        let ground = painted(rectangle(scene.size.to_rect()), Some(scene.background), None);
+        document.append(Group::new().set("id", "background").add(ground));
+    }
+    let mut names = Names::default();
+    let is_compared = scene.layers.iter().any(|layer| layer.half == Half::Pinned);
+    for layers in scene.layers.chunk_by(|a, b| (a.half, &a.part) == (b.half, &b.part)) {
+        if layers.iter().all(is_blank) {
+            continue;
         }
-        for actor in layer.actors.iter().filter(|actor| actor.opacity.after > 0.0) {
-            group.append(group_of(&actor.shapes).set("opacity", round(actor.opacity.after)));
+        let half = if is_compared && layers[0].half == Half::Pinned { "pinned-" } else { "" };
+        let part = if layers[0].part.is_empty() { "picture" } else { &layers[0].part };
+        let mut group = Group::new().set("id", names.unique(format!("{half}{part}")));
+        for layer in layers.iter().filter(|layer| !is_blank(layer)) {
+            add_layer(&mut group, layer, &mut names);
         }
         document.append(group);
     }
     format!("{document}\n")
+}
+
+/// How often each name has been given.
+#[derive(Default)]
+struct Names(BTreeMap<String, usize>);
+
+impl Names {
+    /// `stage`, then `stage-2`, and so on.
+    fn unique(&mut self, name: String) -> String {
+        let uses = self.0.entry(name.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 { name } else { format!("{name}-{uses}") }
+    }
+}
+
+fn is_blank(layer: &Layer) -> bool {
+    layer.shapes.is_empty() && layer.actors.iter().all(|actor| actor.opacity.after <= 0.0)
+}
+
+fn add_layer(part: &mut Group, layer: &Layer, names: &mut Names) {
+    let mut elements: Vec<Element> = layer.shapes.iter().map(element).collect();
+    for actor in layer.actors.iter().filter(|actor| actor.opacity.after > 0.0) {
+        match actor.opacity.after {
+            1.0.. => elements.extend(actor.shapes.iter().map(element)),
+            opacity => elements.push(group_of(&actor.shapes).set("opacity", round(opacity)).into()),
+        }
+    }
+    let Some(pane) = layer.pane else {
+        return elements.into_iter().for_each(|element| part.append(element));
+    };
+    let id = names.unique("clip".into());
+    let clipped = Group::new().set("clip-path", format!("url(#{id})"));
+    part.append(ClipPath::new().set("id", id).add(rectangle(pane.rect)));
+    part.append(elements.into_iter().fold(clipped, Group::add));
 }
 
 fn group_of(shapes: &[Shape]) -> Group {

@@ -2,7 +2,8 @@
 
 use super::form::Form;
 use super::{
-    Dialog, Direction, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, Turn, WorkId,
+    Dialog, Direction, FigureEdit, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, Turn,
+    WorkId,
 };
 use crate::advise::{Axis, Reach};
 use crate::draw::{Pick, Scene};
@@ -62,6 +63,11 @@ pub enum Message {
     Example(&'static Example),
     Open(Vec<Incoming>),
     Export(Format),
+    OpenFigure {
+        is_animation: bool,
+    },
+    EditFigure(FigureEdit),
+    SaveFigure,
     Share,
 
     Pick(Pick),

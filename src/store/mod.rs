@@ -15,6 +15,7 @@ mod calls;
 mod code;
 mod document;
 mod editing;
+mod figure;
 pub mod form;
 mod keeping;
 mod lesson;
@@ -37,6 +38,7 @@ pub use advice::Advisor;
 pub use assignment::Assignment;
 pub use code::SCENARIO;
 pub use document::{DataFile, Document, Edition};
+pub use figure::{FigureDialog, FigureEdit, FigureField, FigureSize, FigureSubject};
 pub use lesson::{Turn, Walk};
 pub use message::{Effect, Incoming, Message, Restored, Timer};
 pub use mode::Mode;
@@ -70,6 +72,7 @@ pub struct Store {
     pub alert: Option<Alert>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
+    pub figure: FigureDialog,
     /// The tile that dragging over a tensor paints.
     pub brush: Option<Tile>,
     /// The stop at which a lesson opened, while that lesson has the page.
@@ -148,6 +151,7 @@ impl Store {
             alert: None,
             notice: None,
             dialog: None,
+            figure: FigureDialog::default(),
             brush: None,
             set_aside_for: None,
             walk: None,
@@ -222,6 +226,9 @@ impl Store {
             Message::Example(example) => self.open_example(example),
             Message::Open(files) => self.open_files(files),
             Message::Export(format) => self.queue_export(format),
+            Message::OpenFigure { is_animation } => self.open_figure(is_animation),
+            Message::EditFigure(edit) => self.figure.edit(edit),
+            Message::SaveFigure => self.save_figure(),
             Message::Share => self.queue_share(),
 
             Message::Pick(pick) => self.pick(pick),

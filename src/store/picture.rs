@@ -7,6 +7,7 @@ use super::tasks::Task;
 use super::{Alert, Edition, Lane, Mode, Store};
 use crate::advise::Sweep;
 use crate::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
+use crate::export::Figure;
 use crate::problem::Problem;
 use std::rc::Rc;
 
@@ -59,6 +60,7 @@ pub(super) enum Purpose {
     Pin,
     SetSweep,
     Show(Wanted),
+    Preview(Figure),
     Task(Task),
 }
 
@@ -186,9 +188,11 @@ impl Store {
     }
 
     fn next_frame(&self) -> Option<(Request, Purpose)> {
-        let wanted = self.wanted();
-        let is_behind = self.sync.told.shown.is_some() && self.sync.told.wanted != Some(wanted);
-        is_behind.then(|| (Request::Show(self.wanted()), Purpose::Show(self.wanted())))
+        self.sync.told.shown?;
+        if self.sync.told.wanted == Some(self.wanted()) {
+            return self.next_preview();
+        }
+        Some((Request::Show(self.wanted()), Purpose::Show(self.wanted())))
     }
 
     pub(super) fn hear_picture_worker(&mut self, reply: Reply) {
@@ -211,6 +215,7 @@ impl Store {
                 self.alert = Some(Alert::CouldNotCompare(problem));
             }
             (Purpose::Show(wanted), Reply::Frame(frame)) => self.show_frame(frame.into(), &wanted),
+            (Purpose::Preview(figure), reply) => self.hear_preview(figure, reply),
             (Purpose::Task(task), reply) => self.finish_task(task, reply),
             (Purpose::Show(wanted), Reply::Refused(problem)) => {
                 self.sync.told.wanted = Some(wanted);
@@ -286,6 +291,7 @@ impl Store {
             Some(Purpose::Load { .. }) => self.stop_planning(),
             Some(Purpose::Pin) => self.drop_comparison(),
             Some(Purpose::Show(_)) => self.clear_selection(),
+            Some(Purpose::Preview(_)) => self.close_figure(),
             Some(Purpose::Task(task)) => self.abandon_task(&task),
             Some(Purpose::SetSweep) | None => {}
         }
@@ -319,6 +325,7 @@ impl Store {
                 self.alert = Some(Alert::CouldNotCompare(Problem::new("the worker stopped")));
             }
             Some(Purpose::Pin | Purpose::SetSweep) => self.lower_effort_after_crash(),
+            Some(Purpose::Preview(_)) => self.close_figure(),
             Some(Purpose::Task(task)) => self.retry_task(task),
             _ => {}
         }

@@ -1,18 +1,10 @@
 //! Moving through the steps.
 
 use super::{Effect, Store, Timer};
+use crate::draw::pace;
 use crate::engine::StepMark;
 use crate::index::StepNumber;
 use std::time::Duration;
-
-/// A whole plan plays in about this long, within the limits on one step.
-const WHOLE_PLAN: Duration = Duration::from_secs(24);
-const SHORTEST_PLAYED: Duration = Duration::from_millis(110);
-const LONGEST_PLAYED: Duration = Duration::from_millis(1_800);
-const SHORTEST_STEPPED: Duration = Duration::from_millis(500);
-const LONGEST_STEPPED: Duration = Duration::from_millis(1_400);
-/// A played step rests for this fraction of its animation before the next begins.
-const REST: f64 = 0.1;
 
 #[derive(Default)]
 pub struct Playback {
@@ -133,17 +125,13 @@ impl Store {
         self.playback.run += 1;
         if self.playback.is_playing {
             let timer = Timer::Advance(self.playback.run);
-            self.effects.push(Effect::Wake { after: lasts.mul_f64(1.0 + REST), timer });
+            self.effects.push(Effect::Wake { after: lasts.mul_f64(1.0 + pace::REST), timer });
         }
     }
 
     fn step_duration(&self) -> Duration {
-        let even = WHOLE_PLAN / self.last_step().0.max(1) as u32;
-        let usual = if self.playback.is_playing {
-            even.clamp(SHORTEST_PLAYED, LONGEST_PLAYED)
-        } else {
-            even.clamp(SHORTEST_STEPPED, LONGEST_STEPPED)
-        };
+        let pace = if self.playback.is_playing { pace::played } else { pace::stepped };
+        let usual = pace(self.last_step());
         usual.div_f64(2_f64.powi(self.playback.speed))
     }
 }

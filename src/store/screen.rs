@@ -39,6 +39,7 @@ pub struct SweepSetting {
 pub enum Dialog {
     Examples,
     Export,
+    Figure,
     Help,
     Lessons,
     Share {

@@ -5,6 +5,7 @@
 use super::picture::Purpose;
 use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
 use crate::engine::{Edit, FileId, Format, Patch, Reply, Request, Revision};
+use crate::export::Figure;
 use crate::problem::Problem;
 use std::collections::VecDeque;
 
@@ -28,6 +29,7 @@ enum TaskKind {
     OpenLink(String),
     Edit(Edit),
     Export(Format),
+    Figure(Box<Figure>),
     Share,
 }
 
@@ -40,7 +42,10 @@ impl Task {
 impl Queue {
     pub fn next_is_export(&self) -> bool {
         let next = self.0.front().map(|task| &task.kind);
-        matches!(next, Some(TaskKind::Export(format)) if *format != Format::Scenario)
+        match next {
+            Some(TaskKind::Export(format)) => *format != Format::Scenario,
+            next => matches!(next, Some(TaskKind::Figure(_))),
+        }
     }
 
     /// Whether the next task opens other work, so that the plan in hand is no longer wanted.
@@ -79,6 +84,14 @@ impl Store {
 
     pub(super) fn queue_export(&mut self, format: Format) {
         self.queue_output(TaskKind::Export(format));
+    }
+
+    pub(super) fn queue_figure(&mut self, figure: Figure) {
+        self.queue(TaskKind::Figure(figure.into()));
+    }
+
+    pub fn is_saving_figure(&self) -> bool {
+        self.all_tasks().any(|task| matches!(task.kind, TaskKind::Figure(_)))
     }
 
     pub(super) fn queue_share(&mut self) {
@@ -159,7 +172,9 @@ impl Store {
                 return None;
             }
             TaskKind::Edit(edit) => Request::Edit(task.edition.source(), edit.clone()),
-            TaskKind::Export(_) | TaskKind::Share if self.refusal().is_some() => {
+            TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Share
+                if self.refusal().is_some() =>
+            {
                 self.alert = self.refusal().cloned().map(Alert::NotWritten);
                 return None;
             }
@@ -168,6 +183,7 @@ impl Store {
                 format: *format,
                 view: self.screen.view.clone(),
             },
+            TaskKind::Figure(figure) => Request::Draw(Figure::clone(figure)),
             TaskKind::Share => Request::Share {
                 source: task.edition.source(),
                 pinned: self.work.pinned.as_ref().map(Edition::source),
@@ -209,6 +225,9 @@ impl Store {
                 let is_saved = matches!(kind, TaskKind::Export(Format::Scenario));
                 if is_saved && task.edition.document.data_left_out {
                     self.notice = Some(Notice::SavedWithoutData);
+                }
+                if let TaskKind::Figure(_) = kind {
+                    self.close_figure();
                 }
                 self.effects.push(Effect::Download { name, media_type });
             }
@@ -266,6 +285,7 @@ impl Store {
                 self.dialog = Some(Dialog::Mapping { text, problem: Some(problem) });
             }
             TaskKind::Edit(Edit::Paint { .. }) => self.alert = Some(Alert::CouldNotDo(problem)),
+            TaskKind::Figure(figure) => self.fail_figure(*figure, problem),
             TaskKind::Export(_) | TaskKind::Share => self.alert = Some(Alert::NotWritten(problem)),
         }
     }

@@ -125,7 +125,7 @@ export function tilescope(args, input) {
   return execFileSync("target/release/tilescope", args, { input, maxBuffer: 1 << 28, stdio: "pipe" });
 }
 
-/** @returns {{name: string, title: string, target: {tiles?: number}}[]} */
+/** @returns {{name: string, title: string, target: {tiles?: number, ipus?: number}}[]} */
 export function examples() {
   const names = tilescope(["example"]).toString().match(/^\S+/gm) ?? [];
   return names.map((name) => ({ name, ...JSON.parse(tilescope(["example", name]).toString()) }));

@@ -8,7 +8,8 @@ use json::json;
 use tilescope::advise::{Axis, sweep};
 use tilescope::cost::Footprint;
 use tilescope::draw::{
-    Colour, Colouring, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind, ViewState, screen,
+    Colour, Colouring, Company, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
+    ViewState, screen,
 };
 use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::ipu::Tile;
@@ -20,7 +21,7 @@ fn look(view: ViewKind, step: usize) -> ViewState {
 }
 
 fn drawn(study: &Study, view: ViewKind, step: usize) -> Scene {
-    screen(study, None, None, &look(view, step))
+    screen(study, Company::default(), &look(view, step))
 }
 
 fn hits(scene: &Scene) -> impl Iterator<Item = &Hit> {
@@ -160,7 +161,7 @@ fn a_timeline_tip_parts_a_tiles_time_from_its_steps() {
 #[test]
 fn like_tiles_share_a_row() {
     let grouped = ViewState { group_tiles: true, ..look(ViewKind::Timeline, 0) };
-    let scene = screen(&planned(&example("two-stage")), None, None, &grouped);
+    let scene = screen(&planned(&example("two-stage")), Company::default(), &grouped);
     let names = texts(&scene);
     assert!(names.contains(&"tile 0") && names.contains(&"3 tiles") && names.contains(&"1–3"));
 }
@@ -214,8 +215,11 @@ fn a_sweep_is_readable_and_each_point_can_be_opened() {
     )
     .unwrap();
     for size in [[1208.0, 690.0], [390.0, 520.0]] {
-        let scene =
-            screen(&study, None, Some(&swept), &ViewState { size, ..look(ViewKind::Sweep, 0) });
+        let scene = screen(
+            &study,
+            Company { pinned: None, sweep: Some(&swept) },
+            &ViewState { size, ..look(ViewKind::Sweep, 0) },
+        );
         assert_eq!(text_faults(&scene), [""; 0]);
         for point in &swept.points {
             assert!(hits(&scene).any(|hit| hit.pick == Some(Pick::SweptValue(point.value))));

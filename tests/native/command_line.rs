@@ -5,7 +5,7 @@ use json::{Value, json};
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-fn tilescope(arguments: &str, input: impl ToString) -> Output {
+pub fn tilescope(arguments: &str, input: impl ToString) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilescope"));
     command.current_dir(path("")).args(arguments.split(' '));
     let mut child = command
@@ -14,7 +14,8 @@ fn tilescope(arguments: &str, input: impl ToString) -> Output {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+    // A refusal of the options may come before the input is read.
+    child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).ok();
     child.wait_with_output().unwrap()
 }
 
@@ -77,7 +78,10 @@ fn bad_input_exits_with_2_and_its_cause() {
             "",
             "--step: this plan's steps are",
         ),
-        ("export - --format gif", "", "possible values: svg"),
+        ("export - --format jpeg", "", "possible values: svg"),
+        ("plan softmax", "", "tilescope example softmax | tilescope plan -"),
+        ("run - -o result.csv", "", "result.csv: what is written here is .npy"),
+        ("run - -o - --json", "", "the array or the JSON, but not both"),
     ] {
         let output = tilescope(arguments, input);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments}");
@@ -110,7 +114,7 @@ fn data_and_mappings_are_fitted_as_in_the_page() {
     assert!(String::from_utf8(output.stderr).unwrap().contains("now has 6 tiles"));
 }
 
-fn complaint(arguments: &str, input: impl ToString) -> String {
+pub fn complaint(arguments: &str, input: impl ToString) -> String {
     let output = tilescope(arguments, input);
     assert_eq!(output.status.code(), Some(2), "{arguments}");
     String::from_utf8(output.stderr).unwrap()
@@ -175,4 +179,48 @@ fn an_input_is_not_overwritten_under_another_name() {
         assert_eq!(outcome.status.code(), Some(2));
         assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
     }
+}
+
+#[test]
+fn a_view_and_a_step_are_drawn_whatever_the_format_is_called() {
+    let drawn = |options: &str| printed(&format!("export - {options}"), example("two-stage"));
+    let timeline = drawn("--format view --view timeline --step 1");
+    assert_eq!(drawn("--format svg --view timeline --step 1"), timeline);
+    assert_eq!(drawn("--view timeline --step 1"), timeline);
+    assert_ne!(drawn("--view timeline --step 2"), timeline);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_a_failure_but_not_bad_input_or_a_panic() {
+    let output = tilescope("export - --format json -o /dev/full", example("two-stage"));
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"));
+    assert_eq!(tilescope("export - -o no/folder.svg", example("two-stage")).status.code(), Some(2));
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tilescope"));
+    command.args(["plan", "missing.json"]).stderr(std::fs::File::create("/dev/full").unwrap());
+    assert_eq!(command.status().unwrap().code(), Some(2));
+}
+
+#[test]
+fn text_for_people_keeps_within_a_hundred_columns() {
+    for (arguments, name) in [
+        ("example", "softmax"),
+        ("export --help", "softmax"),
+        ("plan -", "batch-norm-nhwc"),
+        ("plan -", "bert-norms"),
+        ("run -", "top-3"),
+        ("advise -", "two-stage"),
+    ] {
+        for line in printed(arguments, example(name)).lines() {
+            assert!(line.chars().count() <= 100, "{arguments} of {name}: {line}");
+        }
+    }
+}
+
+#[test]
+fn completions_offer_the_options_and_their_values() {
+    let script = printed("completions bash", "");
+    assert!(script.contains("--font-size") && script.contains("storyboard"));
 }

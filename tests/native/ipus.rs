@@ -8,7 +8,7 @@ use kurbo::Point;
 use std::collections::BTreeSet;
 use tilescope::advise::{Axis, findings, sweep};
 use tilescope::check::check;
-use tilescope::draw::{Scene, Shape, ViewKind, ViewState, screen};
+use tilescope::draw::{Company, Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::engine::Format;
 use tilescope::explain::narrate;
 use tilescope::index::OperationIndex;
@@ -151,8 +151,7 @@ fn sweeps_and_advice_count_tiles_per_ipu() {
 fn scene_of(study: &Study, view: ViewKind, step: StepNumber) -> Scene {
     screen(
         study,
-        None,
-        None,
+        Company::default(),
         &ViewState { view, step, size: [1100.0, 640.0], ..ViewState::default() },
     )
 }

@@ -10,6 +10,7 @@ mod cycles;
 #[path = "../facets/derive/mod.rs"]
 mod facets;
 mod faults;
+mod figures;
 mod functions;
 mod generate;
 mod habits;

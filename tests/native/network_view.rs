@@ -5,7 +5,7 @@ use crate::pictures::{assert_readable, assert_readable_everywhere, text_faults};
 use crate::support::{example, planned, simulated};
 use json::json;
 use kurbo::Point;
-use tilescope::draw::{Camera, Layer, PaneId, Scene, Shape, ViewKind, ViewState, screen};
+use tilescope::draw::{Camera, Company, Layer, PaneId, Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::index::{BatchRow, SeenIndex, StepNumber};
 use tilescope::study::{Selection, Study};
 
@@ -14,7 +14,7 @@ fn look(step: StepNumber) -> ViewState {
 }
 
 fn draw(study: &Study, look: &ViewState) -> Scene {
-    screen(study, None, None, look)
+    screen(study, Company::default(), look)
 }
 
 fn of_keys(data: &[f64], k: usize, carry: &str) -> Study {

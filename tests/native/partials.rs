@@ -9,7 +9,8 @@ use kurbo::Point;
 use proptest::prelude::*;
 use std::collections::{HashMap, HashSet};
 use tilescope::draw::{
-    Pick, PieceChoice, Scene, Shape, ViewKind, ViewOption, ViewState, figure, screen,
+    Company, Length, Paper, Pick, PieceChoice, Scene, Shape, ViewKind, ViewOption, ViewState,
+    figure, screen,
 };
 use tilescope::engine::Format;
 use tilescope::explain;
@@ -52,7 +53,10 @@ fn placed_texts(scene: &Scene) -> Vec<(Point, String)> {
 }
 
 fn texts(study: &Study, look: &ViewState) -> Vec<String> {
-    placed_texts(&screen(study, None, None, look)).into_iter().map(|(_, text)| text).collect()
+    placed_texts(&screen(study, Company::default(), look))
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect()
 }
 
 fn assert_says(texts: &[String], words: &str) {
@@ -258,8 +262,8 @@ fn any_cell_can_be_selected_with_any_piece_at_any_size() {
             let selection = Some(Selection::Cell(cell));
             let look =
                 ViewState { selection, piece: PieceChoice::Numbered(piece), size, ..look_at(step) };
-            let scene = screen(&study, None, None, &look).frozen_at(0.5);
-            let svg = tilescope::export::svg(&scene, "");
+            let scene = screen(&study, Company::default(), &look).frozen_at(0.5);
+            let svg = tilescope::export::svg(&scene, Length::pixels(1.0), "");
             assert!(!svg.contains("NaN") && !svg.contains("inf"));
         },
     );
@@ -286,7 +290,7 @@ fn no_result_shows_before_the_step_that_writes_it() {
 fn a_clicked_piece_opens_in_the_close_up_and_lights_its_tile() {
     let study = planned(&example("batch-norm-nhwc"));
     let mut look = ViewState { selection: Some(Selection::Tile(Tile::new(3))), ..look_at(4) };
-    let scene = screen(&study, None, None, &look);
+    let scene = screen(&study, Company::default(), &look);
     let stage = &funnel_of(&study).stages[2];
     let choice = ViewOption::Piece(PieceChoice::Numbered(stage.first_number + 7));
     let mut hits = scene.layers.iter().flat_map(|layer| &layer.hits);
@@ -330,14 +334,22 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
     for name in ["batch-norm-nhwc", "resnet", "gpt2-sampling"] {
         let study = planned(&example(name));
         let look = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
-        let scene = figure(&study, None, None, &look);
+        let scene = figure(&study, Company::default(), &look, &Paper::default());
         let words = placed_texts(&scene).into_iter().map(|(_, text)| text).join(" ");
         for phase in study.program.phases() {
             let reason = explain::stage_reason(&study.program, phase.start);
             assert!(words.contains(&reason), "{name}: {reason}");
             assert!(exported(&study, Format::Dot).contains(&reason));
         }
-        assert_eq!(scene, figure(&study, None, None, &ViewState { step: StepNumber(2), ..look }));
+        assert_eq!(
+            scene,
+            figure(
+                &study,
+                Company::default(),
+                &ViewState { step: StepNumber(2), ..look },
+                &Paper::default()
+            )
+        );
     }
 }
 
@@ -366,8 +378,9 @@ fn its_text_is_readable_with_a_selection_in_a_comparison_and_in_a_storyboard() {
             assert_readable(name, &study, &ViewState { selection, ..look_at(0) });
         }
         let storyboard = ViewState { view: ViewKind::Storyboard, ..ViewState::default() };
-        let compared = screen(&study, Some(&study), None, &look_at(2));
-        for scene in [compared, figure(&study, None, None, &storyboard)] {
+        let compared = screen(&study, Company { pinned: Some(&study), sweep: None }, &look_at(2));
+        for scene in [compared, figure(&study, Company::default(), &storyboard, &Paper::default())]
+        {
             assert_eq!(text_faults(&scene), [""; 0], "{name}");
         }
     }

@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use tilescope::draw::builder::SceneBuilder;
 use tilescope::draw::geometry::RectExt;
 use tilescope::draw::{
-    Camera, Cameras, Colouring, Half, Pane, PaneId, Scene, Shape, ViewKind, ViewState, figure,
-    screen,
+    Camera, Cameras, Colouring, Company, Half, Length, Pane, PaneId, Paper, Scene, Shape, ViewKind,
+    ViewState, figure, screen,
 };
 use tilescope::engine::{Export, Exported, Format, export};
 use tilescope::explain;
@@ -19,7 +19,7 @@ use tilescope::scenario::examples;
 use tilescope::study::{Selection, Study};
 
 pub fn exported(study: &Study, format: Format) -> String {
-    let subject = Exported { study, data: &Default::default(), pinned: None, sweep: None };
+    let subject = Exported { study, data: &Default::default(), company: Company::default() };
     match export(&subject, format, &ViewState::default()).unwrap() {
         Export::File { contents, .. } => String::from_utf8(contents).unwrap(),
         Export::Scene { .. } => panic!("{format} is not text"),
@@ -63,9 +63,9 @@ pub fn assert_readable(name: &str, study: &Study, look: &ViewState) {
     for step in steps.into_iter().unique() {
         let at = |size| ViewState { step, size, ..look.clone() };
         let scenes = [
-            ("on a desktop", screen(study, None, None, &at(DESKTOP))),
-            ("on a phone", screen(study, None, None, &at(PHONE))),
-            ("in a figure", figure(study, None, None, &at(DESKTOP))),
+            ("on a desktop", screen(study, Company::default(), &at(DESKTOP))),
+            ("on a phone", screen(study, Company::default(), &at(PHONE))),
+            ("in a figure", figure(study, Company::default(), &at(DESKTOP), &Paper::default())),
         ];
         for (place, scene) in scenes {
             let faults = text_faults(&scene).into_iter().take(12).join("\n");
@@ -155,9 +155,9 @@ fn zooming_in_heads_for_the_selected_tile() {
     let selection = Some(Selection::Tile(Tile::new(589)));
     let mut look = ViewState { size: DESKTOP, selection, ..ViewState::default() };
     for _ in 0..8 {
-        look.steer(&screen(&study, None, None, &look), 0.0, 0.0, 1.6);
+        look.steer(&screen(&study, Company::default(), &look), 0.0, 0.0, 1.6);
     }
-    let scene = screen(&study, None, None, &look);
+    let scene = screen(&study, Company::default(), &look);
     let mut panes = scene.layers.iter().filter_map(|layer| layer.pane);
     let tiles = panes.find(|pane| pane.id == PaneId::Tiles).unwrap();
     assert!(tiles.is_zoomed());
@@ -169,7 +169,7 @@ fn zooming_in_heads_for_the_selected_tile() {
 fn compared_panes_know_which_plan_they_show() {
     let study = planned(&example("two-stage"));
     let look = ViewState { size: DESKTOP, ..ViewState::default() };
-    let scene = screen(&study, Some(&study), None, &look);
+    let scene = screen(&study, Company { pinned: Some(&study), sweep: None }, &look);
     let panes = scene.layers.iter().filter_map(|layer| Some((layer.half, layer.pane?)));
     let is_left = |(half, pane): (Half, Pane)| (half, pane.rect.x1 < scene.size.width / 2.0);
     assert_eq!(
@@ -219,7 +219,11 @@ fn look() -> impl Strategy<Value = ViewState> {
 fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
     for_all(600, (any_scenario(), any::<bool>(), look()), |(scenario, with_values, look)| {
         let study = if with_values { simulated(planned(&scenario)) } else { planned(&scenario) };
-        let svg = tilescope::export::svg(&screen(&study, None, None, &look), "");
+        let svg = tilescope::export::svg(
+            &screen(&study, Company::default(), &look),
+            Length::pixels(1.0),
+            "",
+        );
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
         let step = look.step.min(study.last_step());
         assert!(explain::narrate(&study, step).what.ends_with('.'));

@@ -3,7 +3,7 @@
 use super::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{NARROW, Radius, Space, TextSize, Weight};
-use crate::draw::theme::{output_colour, output_ramp, tile_colour, tile_ramp};
+use crate::draw::theme::{Theme, output_colour, output_ramp};
 use crate::draw::{Colour, Hit, Shape, TextStyle};
 use crate::ipu::Tile;
 use itertools::Itertools;
@@ -38,15 +38,16 @@ impl Key {
         Self::Ramp { low: low.into(), colours: colours.collect(), high: high.into() }
     }
 
-    pub fn tiles(tiles: usize) -> Self {
+    pub fn tiles(theme: Theme, tiles: usize) -> Self {
         let high = format!("tile {}", tiles - 1);
         match tiles {
-            1 => Self::Swatch(tile_ramp(0.0), high),
+            1 => Self::Swatch(theme.tile_ramp(0.0), high),
             2..=RAMP_SHADES => {
-                let colours = (0..tiles).map(|tile| tile_colour(Tile::new(tile), tiles)).collect();
+                let colours =
+                    (0..tiles).map(|tile| theme.tile_colour(Tile::new(tile), tiles)).collect();
                 Self::Ramp { low: "tile 0".into(), colours, high }
             }
-            _ => Self::ramp("tile 0", tile_ramp, high),
+            _ => Self::ramp("tile 0", |along| theme.tile_ramp(along), high),
         }
     }
 
@@ -115,6 +116,13 @@ impl SceneBuilder<'_> {
         self.legend(room, keys);
     }
 
+    /// The same at the top of `area`, in small type.
+    pub fn legend_at_top(&mut self, area: &mut Rect, keys: &[Key]) {
+        let places = flow(*area, keys, self.quiet(TextSize::SMALL));
+        let Some(last) = places.last() else { return };
+        self.legend(area.cut_top(last.y1 - area.y0), keys);
+    }
+
     /// Takes room for a legend from the bottom of `area`. It is the same at every step, so the picture stays put.
     pub fn legend_room(&self, area: &mut Rect) -> Rect {
         let lines = match area.width() {
@@ -127,28 +135,36 @@ impl SceneBuilder<'_> {
         room
     }
 
-    /// Draws keys in a fixed room, in smaller type if need be. Any that still do not fit are counted,
-    /// and pointing at the count lists them.
+    /// Draws keys in a fixed room, in smaller type if need be. On screen, any that still do not fit
+    /// are counted, and pointing at the count lists them.
     pub fn legend(&mut self, room: Rect, keys: &[Key]) {
         let is_inside = |place: &Rect| place.y1 <= room.y1 + Space::HAIR;
-        let styles = [TextSize::LABEL, TextSize::SMALL].map(|size| self.quiet(size));
+        let is_in_column = !self.is_live && room.width() < NARROW;
+        let largest = if is_in_column { TextSize::SMALL } else { TextSize::LABEL };
+        let styles = [largest, TextSize::SMALL].map(|size| self.quiet(size));
         let roomy = styles.into_iter().find(|&style| flow(room, keys, style).iter().all(is_inside));
-        let style = roomy.unwrap_or(self.quiet(TextSize::TINY));
+        let style = roomy.unwrap_or(self.quiet(self.least_text));
 
         let mut places = flow(room, keys, style);
         if !places.iter().all(is_inside) {
             let mut narrower = room;
-            let mut corner = narrower.cut_right(style.width("+00 more") + Space::SMALL);
+            let for_count = if self.is_live { style.width("+00 more") + Space::SMALL } else { 0.0 };
+            let mut corner = narrower.cut_right(for_count);
             places = flow(narrower, keys, style);
             places.retain(is_inside);
             let left_out = &keys[places.len()..];
             let corner = corner.cut_bottom(line_height(style));
-            self.label(corner, &[format!("+{} more", left_out.len())], style.at_end());
+            if self.is_live {
+                self.label(corner, &[format!("+{} more", left_out.len())], style.at_end());
+            }
             self.add_hit(Hit::new(corner, left_out.iter().map(Key::label).join("; ")));
         }
-        for (key, place) in keys.iter().zip(places) {
-            self.key(key, place, style);
-        }
+        self.below_legend = Rect { y0: places.last().map_or(room.y0, |last| last.y1), ..room };
+        self.within_part("legend", |sheet| {
+            for (key, place) in keys.iter().zip(places) {
+                sheet.key(key, place, style);
+            }
+        });
     }
 
     fn key(&mut self, key: &Key, mut place: Rect, style: TextStyle) {

@@ -10,11 +10,11 @@ pub use legend::Key;
 pub use text::Choice;
 
 use super::geometry::RectExt;
-use super::sizes::{Radius, Space, Weight};
+use super::sizes::{Radius, Space, TextSize, Weight};
 use super::theme::Theme;
 use super::{
-    Groups, Half, Highlight, Hit, Landmark, Layer, Pane, PaneId, Pick, Region, Scene, Shape, Tie,
-    ViewState,
+    Groups, Half, Highlight, Hit, Landmark, Layer, Palette, Pane, PaneId, Paper, Pick, Region,
+    Scene, Shape, Tie, ViewState,
 };
 use crate::explain::Jump;
 use crate::ipu::Cycles;
@@ -25,8 +25,14 @@ pub struct SceneBuilder<'a> {
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
+    /// Whether one step is singled out as the present one.
+    pub marks_step: bool,
+    /// No text may be smaller.
+    pub least_text: f64,
     /// Timelines span at least this, so that two can share a scale.
     pub least_time: Cycles,
+    /// The part of its room that the last legend did not need.
+    pub below_legend: Rect,
     /// The layer being drawn on.
     pub layer: Layer,
     finished: Vec<Layer>,
@@ -38,14 +44,22 @@ impl<'a> SceneBuilder<'a> {
             look,
             theme: if look.dark { Theme::DARK } else { Theme::LIGHT },
             is_live: true,
+            marks_step: true,
+            least_text: TextSize::TINY,
             least_time: Cycles(0),
+            below_legend: Rect::ZERO,
             layer: Layer::default(),
             finished: Vec::new(),
         }
     }
 
-    pub fn for_figure(look: &'a ViewState) -> Self {
-        Self { is_live: false, ..Self::for_screen(look) }
+    pub fn for_figure(look: &'a ViewState, paper: &Paper) -> Self {
+        let theme = match paper.palette {
+            Palette::Light => Theme::LIGHT,
+            Palette::Dark => Theme::DARK,
+            Palette::Grey => Theme::GREY,
+        };
+        Self { theme, is_live: false, least_text: paper.least_text(), ..Self::for_screen(look) }
     }
 
     pub fn finish(mut self, size: Size) -> Scene {
@@ -60,6 +74,22 @@ impl<'a> SceneBuilder<'a> {
         self.layer.half = half;
     }
 
+    /// Names what is drawn from now on, for whoever edits an exported figure.
+    pub fn begin_part(&mut self, name: &str) {
+        if !self.is_live {
+            self.begin_layer(self.layer.pane);
+            self.layer.part = name.into();
+        }
+    }
+
+    /// Draws a named part, and goes back to the one that it lies within.
+    pub fn within_part(&mut self, name: &str, draw: impl FnOnce(&mut Self)) {
+        let outer = self.layer.part.clone();
+        self.begin_part(name);
+        draw(self);
+        self.begin_part(&outer);
+    }
+
     /// Draws with nothing in motion: all is as it would be once the step has played.
     pub fn at_rest(&mut self, draw: impl FnOnce(&mut Self)) {
         self.begin_layer(None);
@@ -72,7 +102,8 @@ impl<'a> SceneBuilder<'a> {
     }
 
     fn begin_layer(&mut self, pane: Option<Pane>) {
-        let next = Layer { pane, half: self.layer.half, ..Layer::default() };
+        let part = self.layer.part.clone();
+        let next = Layer { pane, half: self.layer.half, part, ..Layer::default() };
         self.finished.push(std::mem::replace(&mut self.layer, next));
     }
 

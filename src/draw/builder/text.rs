@@ -5,6 +5,7 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize};
 use crate::draw::{Anchor, Hit, Pick, Shape, TextStyle, ViewOption, font};
 use crate::words;
+use itertools::Itertools;
 use kurbo::{Point, Rect, Vec2};
 
 /// One side of a switch within a picture.
@@ -83,6 +84,18 @@ impl SceneBuilder<'_> {
         for line in style.wrapped(area.width(), words, most.min(room_for)) {
             let strip = area.cut_top(style.line_height());
             self.text_within(anchor_in(strip, style), strip.width(), &line, style);
+        }
+    }
+
+    /// Phrases with dots between them, broken between phrases where that is enough.
+    pub fn phrases(&mut self, area: &mut Rect, phrases: &[String], style: TextStyle) {
+        let width = area.width();
+        let join = |line: String, next: String| match format!("{line} · {next}") {
+            both if style.width(&both) <= width => Ok(both),
+            _ => Err((line, next)),
+        };
+        for line in phrases.iter().cloned().coalesce(join) {
+            self.paragraph(area, &line, style, usize::MAX);
         }
     }
 

@@ -57,7 +57,7 @@ fn row(
         figure: format!("≈{}", count(total.0)),
         tip: format!("{}: ≈{total}{parts}", names[0]),
         jump: Some(Jump::step(steps.start)),
-        is_marked: steps.contains(&subject.step),
+        is_marked: sheet.marks_step && steps.contains(&subject.step),
         names,
     }
 }

@@ -18,6 +18,9 @@ use super::sizes::{NARROW, Space, TextSize};
 use super::{Subject, ViewKind};
 use kurbo::Rect;
 
+/// A narrow figure has the charts one above another, in this much room.
+pub(super) const STACKED_HEIGHT: f64 = 1040.0;
+
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let is_convolution =
         subject.study.workload.is_single() && subject.study.scenario.conv_reduce.is_some();
@@ -26,6 +29,13 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         ViewKind::Cycles => cycles::draw(sheet, subject, area),
         ViewKind::Traffic => traffic::draw(sheet, subject, area),
         ViewKind::Messages => messages::draw(sheet, subject, area),
+        _ if area.width() < NARROW && !sheet.is_live => {
+            memory::draw(sheet, subject, area.cut_top(0.44 * area.height()));
+            area.cut_top(Space::SECTION);
+            let places = area.rows(2, Space::SECTION);
+            cycles::draw(sheet, subject, places[0]);
+            traffic::draw(sheet, subject, places[1]);
+        }
         _ if area.width() < NARROW => {
             let style = sheet.quiet(TextSize::SMALL);
             let foot = area.cut_bottom(style.line_height());

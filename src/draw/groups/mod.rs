@@ -28,6 +28,8 @@ const MOST_LANES: usize = 48;
 const MOST_PLANS: usize = 8;
 /// All that the lanes' picture needs besides the lanes.
 const FRAME_HEIGHT: f64 = 160.0;
+/// From this width, each lane has room for its group's members.
+const ROOMY: f64 = 760.0;
 
 /// What the lanes are drawn from.
 struct Sheet<'a> {
@@ -44,7 +46,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, study: &Study, step: StepNumber, mu
         return partials::whole_plan(sheet, study, area);
     };
     let chosen = study.group_of(sheet.look.operation);
-    let lanes = Sheet::new(study, schedule, Some(step), Some(chosen));
+    let lanes = Sheet::new(study, schedule, sheet.marks_step.then_some(step), Some(chosen));
     let least_lanes =
         FRAME_HEIGHT + LaneStyle::Brief.height() * schedule.groups.len().min(8) as f64;
     let has_plan = area.height() >= least_lanes + LEAST_PLAN && area.width() >= NARROW;
@@ -56,20 +58,35 @@ pub(super) fn draw(sheet: &mut SceneBuilder, study: &Study, step: StepNumber, mu
     }
 }
 
+/// The room that [`draw`] needs in a figure, when `part` is the chosen group.
+pub(super) fn height(study: &Study, part: &Study, width: f64) -> f64 {
+    let plan = if width < NARROW { 0.0 } else { plan_height(part, width) };
+    lanes_height(study, width) + plan
+}
+
 /// The room that [`whole_plan`] needs in a figure.
-pub(super) fn whole_plan_height(study: &Study) -> f64 {
-    lanes_height(study)
-        + study.groups.iter().take(MOST_PLANS).map(plan_height).sum::<f64>()
-        + Space::SECTION
+pub(super) fn whole_plan_height(study: &Study, width: f64) -> f64 {
+    let plans = study.groups.iter().take(MOST_PLANS).map(|part| plan_height(part, width));
+    lanes_height(study, width) + plans.sum::<f64>() + Space::SECTION
 }
 
 /// The room that the lanes alone need in a figure.
-pub(super) fn lanes_height(study: &Study) -> f64 {
-    FRAME_HEIGHT + LaneStyle::Full.height() * study.groups.len().min(MOST_LANES) as f64
+pub(super) fn lanes_height(study: &Study, width: f64) -> f64 {
+    /// In a narrow picture, the headline and the legend take more lines.
+    const MORE_LINES: f64 = 90.0;
+    let lanes = study.groups.len().min(MOST_LANES) as f64;
+    if width < ROOMY {
+        FRAME_HEIGHT + MORE_LINES + lanes * LaneStyle::Brief.height()
+    } else {
+        FRAME_HEIGHT + lanes * LaneStyle::Full.height()
+    }
 }
 
-fn plan_height(part: &Study) -> f64 {
-    Space::SECTION + SceneBuilder::CAPTION_HEIGHT + partials::whole_plan_height(part)
+fn plan_height(part: &Study, width: f64) -> f64 {
+    Space::SECTION
+        + Space::TIGHT
+        + SceneBuilder::CAPTION_HEIGHT
+        + partials::whole_plan_height(part, width)
 }
 
 /// The lanes at no step in particular.
@@ -86,13 +103,14 @@ pub(super) fn whole_plan(
     schedule: &Schedule,
     mut area: Rect,
 ) {
-    lanes_alone(sheet, study, area.cut_top(lanes_height(study)));
+    let width = area.width();
+    lanes_alone(sheet, study, area.cut_top(lanes_height(study, width)));
     let mut drawn = 0;
     for ((group, _), part) in schedule.each_group().zip(&study.groups).take(MOST_PLANS) {
-        if area.height() < plan_height(part) {
+        if area.height() < plan_height(part, width) {
             break;
         }
-        let mut room = area.cut_top(plan_height(part));
+        let mut room = area.cut_top(plan_height(part, width));
         room.cut_top(Space::LARGE);
         plan_of(sheet, study, schedule, group, room);
         drawn += 1;
@@ -111,6 +129,7 @@ fn plan_of(
     mut area: Rect,
 ) {
     let part = &study.groups[group.0];
+    sheet.begin_part("group");
     sheet.fill(area.cut_top(Weight::THIN), sheet.theme.line);
     area.cut_top(Space::SMALL);
     let labels = explain::group_labels(part);
@@ -139,7 +158,7 @@ impl<'a> Sheet<'a> {
         let for_lanes = area.height() - Columns::FOOT_HEIGHT - legend_height - Space::TIGHT;
         let groups = self.schedule.groups.len();
         let is_roomy =
-            area.width() >= 760.0 && groups as f64 * LaneStyle::Full.height() <= for_lanes;
+            area.width() >= ROOMY && groups as f64 * LaneStyle::Full.height() <= for_lanes;
         let style = if is_roomy { LaneStyle::Full } else { LaneStyle::Brief };
         let shown = self.window(((for_lanes / style.height()) as usize).max(1));
         let body = area.cut_top(shown.len() as f64 * style.height());
@@ -161,7 +180,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn headline(&self, sheet: &mut SceneBuilder, area: &mut Rect) {
-        let size = if area.width() < 760.0 { TextSize::HEADING } else { TextSize::TITLE };
+        let size = if area.width() < ROOMY { TextSize::HEADING } else { TextSize::TITLE };
         let title = explain::schedule_headline(self.study, self.schedule);
         sheet.paragraph(area, &title, sheet.style(size).bold(), 2);
         let has_groups = self.schedule.groups.iter().any(|group| group.grouping.is_some());
@@ -211,7 +230,7 @@ impl<'a> Sheet<'a> {
         let schedule = self.study.program.schedule();
         if schedule.is_some_and(|it| it.steps.iter().any(|step| step.groups.len() > 1)) {
             keys.push(Key::Remark(
-                "groups on one tile share its workers, so a step can take longer".into(),
+                "groups on one tile share its workers, which can take longer".into(),
             ));
         }
         keys

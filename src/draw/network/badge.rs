@@ -46,6 +46,7 @@ const LARGEST_DOT: f64 = 12.0;
 impl<'a> Badges<'a> {
     /// The first of some forms in which all the elements fit, or else as much of their keys as does.
     pub fn fit(
+        sheet: &SceneBuilder,
         network: &'a Network<'a>,
         followed: &Followed,
         keys: RowKeys<'a>,
@@ -69,13 +70,18 @@ impl<'a> Badges<'a> {
             for text_size in [TextSize::BODY, TextSize::SMALL] {
                 badges = Self { tag, text_size, ..badges };
                 let needed = badges.needed(elements);
-                if needed.width <= room.width && needed.height <= room.height {
+                let is_legible = tag == Tag::Absent || badges.tag_style().size >= sheet.least_text;
+                if is_legible && needed.width <= room.width && needed.height <= room.height {
                     badges.size.width = needed.width.max(room.height).min(room.width);
                     return badges;
                 }
             }
         }
-        badges.numbers = if room.height > TextSize::SMALL { fit(room) } else { None };
+        let is_legible = |numbers: &CellNumbers| {
+            room.height > TextSize::SMALL
+                && numbers.style(Colour::default()).size >= sheet.least_text
+        };
+        badges.numbers = fit(room).filter(is_legible);
         match badges.numbers {
             Some(numbers) => badges.text_size = numbers.style(Colour::default()).size,
             None => {

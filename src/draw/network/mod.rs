@@ -11,14 +11,15 @@ mod runs;
 
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
-use super::sizes::Space;
+use super::sizes::{NARROW, Space};
 use super::{Landmark, Subject};
 use crate::explain;
 use crate::index::BatchRow;
 use crate::program::Goal;
 use crate::study::Focus;
 use kurbo::Rect;
-use model::{Followed, Network};
+use model::{Followed, Network, Progress};
+pub(super) use overview::height_alone as overview_height;
 
 /// From this width, the close-up and the runs stand side by side.
 const WIDE: f64 = 800.0;
@@ -52,18 +53,32 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
         return sheet.notice(area, &format!("This plan needs no network. {reason}"));
     };
     network.hides_outcome = sheet.look.hides_outcome && subject.step < program.last_step();
+    if !sheet.marks_step {
+        network.now.progress = Progress::Finished;
+    }
     let followed = Followed::new(&network, &subject.focus);
 
-    let parts = Parts::of(&network, area);
+    let parts = if is_overview_alone(sheet, area.width()) {
+        Parts { overview: area, close_up: None, runs: None }
+    } else {
+        Parts::of(&network, area)
+    };
     sheet.landmark(Landmark::Network, parts.overview);
     overview::draw(sheet, &network, &followed, parts.overview);
     if let Some(area) = parts.close_up {
+        sheet.begin_part("close-up");
         close_up::draw(sheet, &network, &followed, area);
     }
     if let Some(area) = parts.runs {
         sheet.landmark(Landmark::Runs, area);
+        sheet.begin_part("runs");
         runs::draw(sheet, &network, &followed, area);
     }
+}
+
+/// The other parts are about one step, and would make a figure in a column too tall.
+pub(super) fn is_overview_alone(sheet: &SceneBuilder, width: f64) -> bool {
+    !sheet.marks_step || !sheet.is_live && width < NARROW
 }
 
 impl Parts {

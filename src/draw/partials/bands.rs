@@ -154,7 +154,7 @@ fn wrapped_title(style: TextStyle, room: f64, title: &str, most: usize) -> Vec<S
     style.wrapped(room, &title, most).iter().map(|line| line.replace(NO_BREAK, " ")).collect()
 }
 
-fn figures(study: &Study, stage: &FunnelStage) -> Vec<Forms> {
+pub fn figures(study: &Study, stage: &FunnelStage) -> Vec<Forms> {
     let tiles = plural(stage.tiles(), "tile");
     let mut lines = vec![vec![format!("on {tiles}"), tiles]];
     if let Some(senders) = stage.senders() {

@@ -6,6 +6,7 @@ mod close_up;
 mod copy;
 mod flight;
 mod headline;
+mod labels;
 mod matrix;
 mod moment;
 mod network_plan;
@@ -13,6 +14,7 @@ mod pointing;
 mod rail;
 mod stages;
 mod tiles;
+mod upright;
 mod whole_plan;
 
 use headline::change;
@@ -53,7 +55,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let room = funnel_room(&mut area);
     sheet.landmark(Landmark::Funnel, Rect { y0: top, ..room });
     let picture = FunnelPicture::new(moment.study, moment.funnel, room);
-    picture.draw(sheet, Some(&moment));
+    sheet.within_part("funnel", |sheet| picture.draw(sheet, Some(&moment)));
     pointing::mark_pieces(sheet, &picture, &moment);
 
     let mut keys = vec![outputs_key(moment.funnel)];
@@ -92,6 +94,7 @@ fn chip_and_close_up(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) 
     const CHIP_ABOVE: f64 = 0.22;
     const CHIP_BESIDE: f64 = 0.34;
     const WIDEST_CHIP: f64 = 560.0;
+    sheet.begin_part("chip");
     let chip;
     if area.width() < SIDE_BY_SIDE {
         chip = tiles::draw(sheet, moment, area.with_height(CHIP_ABOVE * area.height()));
@@ -101,6 +104,7 @@ fn chip_and_close_up(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) 
         chip = tiles::draw(sheet, moment, area.with_width(width));
         area.cut_left(chip.room.width() + Space::LARGE);
     }
+    sheet.begin_part("close-up");
     close_up::draw(sheet, moment, &chip, area);
     chip.keys
 }

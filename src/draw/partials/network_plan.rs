@@ -26,8 +26,10 @@ const FIGURE: f64 = 62.0;
 const BARS_FROM: f64 = 560.0;
 
 /// The room that it needs in a figure.
-pub fn height(study: &Study, ranking: &Ranking) -> f64 {
-    AROUND_ROWS + ROW * funnel::phases(&study.program, ranking, &study.cost).len() as f64
+pub fn height(study: &Study, ranking: &Ranking, width: f64) -> f64 {
+    const PLAIN_ROW: f64 = 20.0;
+    let row = if width < REASONS_FROM { PLAIN_ROW } else { ROW };
+    AROUND_ROWS + row * funnel::phases(&study.program, ranking, &study.cost).len() as f64
 }
 
 /// The parts of a row.
@@ -90,11 +92,14 @@ pub fn draw(sheet: &mut SceneBuilder, study: &Study, now: Option<StepNumber>, mu
         return nothing_to_do(sheet, study, area);
     }
     let theme = sheet.theme;
-    let keys = [
+    let mut keys = vec![
         Key::Swatch(survivors(), "keys in play, on a logarithmic scale".into()),
         Key::Swatch(theme.exchange, "bytes".into()),
         Key::Swatch(theme.compute, "cycles".into()),
     ];
+    if area.width() < BARS_FROM {
+        keys.truncate(1);
+    }
     sheet.legend_below(&mut area, &keys);
     header(sheet, ranking, area.cut_top(HEADER));
     let room = area.height() - HEADER;

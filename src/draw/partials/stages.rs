@@ -1,5 +1,6 @@
 //! The funnel: its matrices from left to right, and between them what each stage costs.
 
+use super::labels::{cut_labels, depth_labels, width_labels};
 use super::matrix::MatrixPlace;
 use super::moment::Moment;
 use super::{bands, faintness, rail};
@@ -8,12 +9,9 @@ use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::output_ramp;
 use crate::draw::{Opacity, Shape};
-use crate::funnel::{Funnel, FunnelStage, Level};
+use crate::funnel::Funnel;
 use crate::index::StepNumber;
-use crate::program::Spread;
 use crate::study::Study;
-use crate::words::{count, plural};
-use itertools::Itertools;
 use kurbo::Rect;
 
 const WIDEST_MATRIX: f64 = 380.0;
@@ -34,8 +32,35 @@ pub struct FunnelPicture<'a> {
     labels: Rect,
     body: Rect,
     rail: Rect,
-    is_logarithmic: bool,
+    scale: DepthScale,
     is_cramped: bool,
+}
+
+/// How tall a matrix of each depth is.
+#[derive(Clone, Copy)]
+pub struct DepthScale {
+    deepest: f64,
+    tallest: f64,
+}
+
+impl DepthScale {
+    pub fn new(funnel: &Funnel, tallest: f64) -> Self {
+        Self { deepest: funnel.levels[0].depth.most.max(1) as f64, tallest }
+    }
+
+    fn is_logarithmic(self) -> bool {
+        self.deepest * LOWEST_MATRIX > self.tallest
+    }
+
+    pub fn height(self, rows: usize) -> f64 {
+        let rows = rows.max(1) as f64;
+        if self.is_logarithmic() {
+            let fraction = libm::log(rows) / libm::log(self.deepest.max(2.0));
+            (LOWEST_MATRIX + (self.tallest - LOWEST_MATRIX) * fraction).min(self.tallest)
+        } else {
+            rows * (self.tallest / self.deepest).min(TALLEST_ROW)
+        }
+    }
 }
 
 /// How far a matrix has come, at a step.
@@ -59,36 +84,16 @@ impl<'a> FunnelPicture<'a> {
         let levels = funnel.levels.len() as f64;
         let width = (body.width() / (2.0 * levels - 1.0)).min(WIDEST_MATRIX);
         let pitch = (body.width() - width) / (levels - 1.0).max(1.0);
-        let deepest = funnel.levels[0].depth.most.max(1) as f64;
-        let is_logarithmic = deepest * LOWEST_MATRIX > body.height();
-        let height_of = |rows: f64| {
-            if is_logarithmic {
-                let fraction = libm::log(rows) / libm::log(deepest.max(2.0));
-                (LOWEST_MATRIX + (body.height() - LOWEST_MATRIX) * fraction).min(body.height())
-            } else {
-                rows * (body.height() / deepest).min(TALLEST_ROW)
-            }
-        };
+        let scale = DepthScale::new(funnel, body.height());
         let mut matrices = Vec::new();
         for (place, level) in funnel.levels.iter().enumerate() {
             let centre = (body.x0 + width / 2.0 + place as f64 * pitch, body.center().y);
             let across = width.min(WIDEST_COLUMN * funnel.columns as f64);
-            let rect =
-                Rect::around(centre, across, height_of(level.depth.most.max(1) as f64)).round();
+            let rect = Rect::around(centre, across, scale.height(level.depth.most)).round();
             matrices.push(MatrixPlace { rect, rows: level.depth.most, columns: funnel.columns });
         }
         let label_width = pitch - Space::SMALL;
-        Self {
-            study,
-            funnel,
-            matrices,
-            label_width,
-            labels,
-            body,
-            rail,
-            is_logarithmic,
-            is_cramped,
-        }
+        Self { study, funnel, matrices, label_width, labels, body, rail, scale, is_cramped }
     }
 
     /// Without a moment, every stage is at full strength.
@@ -121,16 +126,7 @@ impl<'a> FunnelPicture<'a> {
     }
 
     pub fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
-        let mut keys = Vec::new();
-        let mut cut = self.matrices.iter().zip(&self.funnel.stages);
-        if cut.any(|(matrix, stage)| !matrix.legible(stage).is_all()) {
-            let colour = output_ramp(0.5).mix(sheet.theme.paper, 0.1);
-            keys.push(Key::Hatch(colour, "cuts too fine to draw".into()));
-        }
-        if self.is_logarithmic {
-            keys.push(Key::Remark("heights are logarithmic".into()));
-        }
-        keys
+        keys(sheet, self.funnel, &self.matrices, self.scale)
     }
 
     /// The room between the matrices on either side of a stage.
@@ -140,28 +136,12 @@ impl<'a> FunnelPicture<'a> {
     }
 
     fn matrix(&self, sheet: &mut SceneBuilder, place: usize, age: Age) {
-        let theme = sheet.theme;
         let matrix = self.matrices[place];
-        if matrix.rows == 0 {
-            sheet.boxed(matrix.rect, Radius::SWATCH, None, theme.line.stroke(Weight::THIN));
-            sheet.label(matrix.rect, &["empty"], sheet.quiet(TextSize::SMALL).centred());
-            return;
-        }
-        let mut strips = matrix.strips(&self.funnel.levels[place]);
-        let cuts = match self.funnel.stages.get(place) {
-            Some(stage) => matrix.cuts(sheet, stage),
-            None => Vec::from_iter(matrix.ruling(theme.paper)),
-        };
-        if age == Age::Elsewhere {
-            for (_, colour) in &mut strips {
-                *colour = colour.mix(theme.paper, faintness(sheet));
-            }
-        }
-        sheet.fill_all(strips);
-        sheet.extend(cuts);
-        if age == Age::BeingMade {
+        let faded = if age == Age::Elsewhere { faintness(sheet) } else { 0.0 };
+        draw_matrix(sheet, self.funnel, place, matrix, faded);
+        if age == Age::BeingMade && matrix.rows > 0 {
             // A veil lifts as the results land.
-            let veil = Shape::Rects { rects: vec![matrix.rect], fill: theme.paper };
+            let veil = Shape::Rects { rects: vec![matrix.rect], fill: sheet.theme.paper };
             sheet.fade(vec![veil], 0.45..1.0, Opacity { before: faintness(sheet), after: 0.0 });
         }
     }
@@ -180,34 +160,18 @@ impl<'a> FunnelPicture<'a> {
         let size = if self.is_cramped { TextSize::SMALL } else { TextSize::BODY };
         let bold = if is_current { sheet.style(size) } else { sheet.quiet(size) }.centred().bold();
 
-        let mut depths = vec![funnel.level_depth(place), funnel.levels[place].depth.to_string()];
-        if place == 0 || place == funnel.stages.len() {
-            depths.insert(0, format!("{}: {}", funnel.level_name(place), depths[0]));
+        sheet.label(line_at(self.labels.y0), &depth_labels(funnel, place), bold);
+        if !self.is_cramped {
+            sheet.label(line_at(self.labels.y0 + LABEL_LINE), &width_labels(funnel, place), quiet);
         }
-        sheet.label(line_at(self.labels.y0), &depths, bold);
-        if self.is_cramped {
-            return;
-        }
-        let outputs = plural(funnel.columns, "output");
-        let mut each = Vec::from_iter(two_depths(&funnel.levels[place]));
-        match funnel.columns {
-            1 => each.push("for the one output".into()),
-            _ => each.extend([
-                format!("for each of {outputs}"),
-                format!("× {outputs}"),
-                "per output".into(),
-            ]),
-        }
-        sheet.label(line_at(self.labels.y0 + LABEL_LINE), &each, quiet);
     }
 
     /// Says how a matrix is cut. Under a shallow one, that is level with the bands' words.
     fn label_below(&self, sheet: &mut SceneBuilder, place: usize, band_words: &[Rect]) {
         let matrix = self.matrices[place];
-        let Some(stage) = self.funnel.stages.get(place) else { return };
-        if self.is_cramped || matrix.rows == 0 {
+        let Some(forms) = cut_labels(self.funnel, place).filter(|_| !self.is_cramped) else {
             return;
-        }
+        };
         let mut line = self.label_line(place, matrix.rect.y1 + Space::HAIR);
         for words in band_words {
             let shared = line.intersect(words.inflate(Space::TIGHT, 0.0));
@@ -217,13 +181,52 @@ impl<'a> FunnelPicture<'a> {
                 line = Rect::around(middle, 2.0 * clear, line.height());
             }
         }
-        let mut forms = Vec::new();
-        if two_depths(&self.funnel.levels[place + 1]).is_some() {
-            forms.extend(two_widths(stage));
-        }
-        forms.extend(cut_labels(stage));
         sheet.label(line, &forms, sheet.quiet(TextSize::SMALL).centred());
     }
+}
+
+/// The matrix at a place, mixed with some fraction of paper.
+pub fn draw_matrix(
+    sheet: &mut SceneBuilder,
+    funnel: &Funnel,
+    place: usize,
+    matrix: MatrixPlace,
+    faded: f64,
+) {
+    let theme = sheet.theme;
+    if matrix.rows == 0 {
+        sheet.boxed(matrix.rect, Radius::SWATCH, None, theme.line.stroke(Weight::THIN));
+        sheet.label(matrix.rect, &["empty"], sheet.quiet(TextSize::SMALL).centred());
+        return;
+    }
+    // A figure's pixels are not the printer's, so each strip runs under the next to leave no seam.
+    let overlap = if sheet.is_live { 0.0 } else { Weight::THIN };
+    for (strip, colour) in matrix.strips(&funnel.levels[place]) {
+        let x1 = (strip.x1 + overlap).min(matrix.rect.x1);
+        sheet.fill(Rect { x1, ..strip }, colour.mix(theme.paper, faded));
+    }
+    sheet.extend(match funnel.stages.get(place) {
+        Some(stage) => matrix.cuts(sheet, stage),
+        None => Vec::from_iter(matrix.ruling(theme.paper)),
+    });
+}
+
+pub fn keys(
+    sheet: &SceneBuilder,
+    funnel: &Funnel,
+    matrices: &[MatrixPlace],
+    scale: DepthScale,
+) -> Vec<Key> {
+    let mut keys = Vec::new();
+    let mut cut = matrices.iter().zip(&funnel.stages);
+    if cut.any(|(matrix, stage)| !matrix.legible(stage).is_all()) {
+        let colour = output_ramp(0.5).mix(sheet.theme.paper, 0.1);
+        keys.push(Key::Hatch(colour, "cuts too fine to draw".into()));
+    }
+    if scale.is_logarithmic() {
+        keys.push(Key::Remark("heights are logarithmic".into()));
+    }
+    keys
 }
 
 fn age(moment: &Moment, place: usize) -> Age {
@@ -235,54 +238,4 @@ fn age(moment: &Moment, place: usize) -> Age {
     } else {
         Age::Elsewhere
     }
-}
-
-/// `16 for 3 outputs, 5 for 1`, if a matrix's columns have just two depths.
-fn two_depths(level: &Level) -> Option<String> {
-    let Spread { least, most } = level.depth;
-    let columns_of = |depth| {
-        let runs = level.outline.iter().filter(move |run| run.rows.len() == depth);
-        runs.map(|run| run.columns.len()).sum::<usize>()
-    };
-    let has_two = level.outline.iter().map(|run| run.rows.len()).unique().count() == 2;
-    has_two.then(|| {
-        let deep = plural(columns_of(most), "output");
-        format!("{} for {deep}, {} for {}", count(most), count(least), count(columns_of(least)))
-    })
-}
-
-/// Each piece leaves one partial for each of its outputs, so pieces of two widths leave two depths.
-fn two_widths(stage: &FunnelStage) -> Option<String> {
-    let widths = stage.pieces.iter().filter_map(|piece| piece.size()).map(|size| size.columns);
-    let [(narrow, narrow_pieces), (wide, wide_pieces)] =
-        widths.counts().into_iter().sorted().collect_array()?;
-    Some(format!(
-        "{} of {}, and {} of {}",
-        plural(wide_pieces, "piece"),
-        plural(wide, "output"),
-        count(narrow_pieces),
-        count(narrow)
-    ))
-}
-
-/// How a matrix is cut, from the fullest form to the shortest.
-fn cut_labels(stage: &FunnelStage) -> Vec<String> {
-    let pieces = plural(stage.pieces.len(), "piece");
-    let commonest = &stage.kinds[0];
-    let mut labels = Vec::new();
-    if let Some(size) = commonest.size {
-        let rows = if size.rows.most == 1 { "row" } else { "rows" };
-        let in_full = format!("{} {rows} × {}", size.rows, plural(size.columns, "output"));
-        let briefly = format!("{} × {}", size.rows, count(size.columns));
-        for size in [in_full, briefly] {
-            if stage.kinds.len() == 1 {
-                labels.push(format!("{pieces} of {size}"));
-            } else if 2 * commonest.pieces.len() > stage.pieces.len() {
-                labels.push(format!("{pieces}, mostly {size}"));
-            }
-        }
-    }
-    labels.push(format!("cut into {pieces}"));
-    labels.push(pieces);
-    labels
 }

@@ -56,7 +56,9 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         }
         bars::draw(sheet, subject, &frame, &rows);
         tips::add(sheet, subject, &frame, &rows);
-        draw_playhead(sheet, subject, &frame, &rows);
+        if sheet.marks_step {
+            draw_playhead(sheet, subject, &frame, &rows);
+        }
     });
     strips::draw_phases(sheet, study, &frame, titles);
     strips::draw_step_numbers(sheet, subject, &frame, numbers);

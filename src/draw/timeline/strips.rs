@@ -64,7 +64,7 @@ pub fn draw_step_numbers(sheet: &mut SceneBuilder, subject: &Subject, frame: &Fr
         Rect::around((x, own.center().y), width, own.height())
     };
     let mut present = None;
-    if frame.shows(subject.step) {
+    if sheet.marks_step && frame.shows(subject.step) {
         let pill = place(subject.step).union(within(strip, frame.across(subject.step.alone())));
         sheet.boxed(pill, Radius::CELL, Some(theme.ink), None);
         sheet.label(pill, &[subject.step.to_string()], style.bold().coloured(theme.paper));

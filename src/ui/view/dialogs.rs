@@ -1,7 +1,7 @@
 //! The examples, help, a shared link, and a pasted mapping.
 
 use super::controls::{Button, Choice, button, labelled, mistake, paragraph};
-use super::{editor, gallery, lesson};
+use super::{editor, export_dialog, gallery, lesson};
 use crate::engine::{Edit, Expected};
 use crate::export::iframe;
 use crate::import::{PRINT_SCENARIO_CPP, is_whole_scenario};
@@ -19,6 +19,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
     let dialog = store.dialog.as_ref()?;
     let (title, contents) = match dialog {
         Dialog::Examples => ("Examples", gallery::gallery(store, scope)),
+        Dialog::Figure => ("Export a figure", export_dialog::export_dialog(store, scope)),
         Dialog::Help => ("Keys", help()),
         Dialog::Lessons => ("Lessons", lesson::choices(scope)),
         Dialog::Share { fragment, data_left_out } => {
@@ -32,7 +33,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
         }
         Dialog::Export => return None,
     };
-    let class = classes!((*dialog == Dialog::Examples).then_some("wide"));
+    let class = classes!(matches!(dialog, Dialog::Examples | Dialog::Figure).then_some("wide"));
     // Closing it natively, rather than removing it, returns the focus to where it was.
     Some(html! {
         <dialog {class} aria-label={title} onclose={scope.callback(|_| Message::Dialog(None))}>
@@ -44,7 +45,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
 }
 
 fn help() -> Html {
-    let about = "tilescope plans one operation on one IPU as PopLibs 3.4 does, and simulates that \
+    let about = "tilescope plans reductions and sorts on IPUs as PopLibs 3.4 does, and simulates that \
                  plan. Stages, placement and bytes are the plan's own; figures marked ≈ are \
                  estimates. Scroll or pinch to zoom the picture, drag to pan, and click to select. \
                  Drop or paste a scenario, an array, a table or a mapping anywhere. Nothing leaves \

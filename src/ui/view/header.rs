@@ -112,6 +112,11 @@ fn exports(store: &Store, scope: &AppScope) -> Html {
     }
     html! {
         <>
+            <div role="group" aria-label="For a paper or a slide">
+                <h2>{"For a paper or a slide"}</h2>
+                {button("Figure (SVG, PDF, PNG)…").sends(scope, Message::OpenFigure { is_animation: false })}
+                {button("Animation (GIF)…").sends(scope, Message::OpenFigure { is_animation: true })}
+            </div>
             {group("Pictures", &pictures)}
             {group("The plan", &plans)}
             {group("Values", &results)}

@@ -7,6 +7,7 @@ mod code;
 mod controls;
 mod dialogs;
 mod editor;
+mod export_dialog;
 mod figure;
 mod gallery;
 mod header;

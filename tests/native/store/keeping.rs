@@ -6,7 +6,7 @@ use itertools::Itertools;
 use json::json;
 use tilescope::advise::Axis;
 use tilescope::draw::{Colouring, Pick, ViewKind, ViewOption};
-use tilescope::engine::FileId;
+use tilescope::engine::{FileId, SideTab};
 use tilescope::explain::Jump;
 use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::ipu::Tile;
@@ -121,6 +121,31 @@ fn a_version_1_record_opens_whole_and_a_newer_one_is_left_alone() {
     let tab = Tab::open(profile_with(newer.clone()), None);
     assert!(tab.alert().contains("format version 2, from a newer tilescope"));
     assert_eq!(tab.profile.records[&WorkId("kept".into())], newer);
+}
+
+#[test]
+fn what_0_2_0_stored_opens_whole() {
+    let text = |name| String::from_utf8(fixture(&format!("version-1/0.2.0/{name}"))).unwrap();
+    let mut file: json::Value = json::from_str(&text("calls.json")).unwrap();
+    let mut opened = Tab::new();
+    opened.open_file(text("calls.json"));
+    assert_eq!(opened.result(), [2.0, 50.0]);
+    // Saving writes out these defaults.
+    file["calls"][0]["reduce_many"][1]["op"] = "add".into();
+    for name in ["x", "padded"] {
+        file["tensors"][name]["type"] = "float".into();
+    }
+    assert_eq!(opened.save().unwrap(), file);
+
+    let linked = Tab::of_link(text("link.txt").trim());
+    for mut tab in [linked, Tab::open(profile_with(text("storage.json")), None)] {
+        assert_eq!(tab.result(), [2.0, 20.0]);
+        assert_eq!(tab.store.work.pinned.as_ref().unwrap().document.scenario, file);
+        let screen = &tab.store.screen;
+        assert_eq!((screen.view.view, screen.view.step), (ViewKind::Timeline, StepNumber(1)));
+        assert_eq!(screen.tab, Some(SideTab::Result));
+        assert_eq!(screen.sweep.map(|sweep| sweep.axis), Some(Axis::Tiles));
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod calls;
 mod code;
 mod dims;
 mod editing;
+mod figure;
 mod interleaving;
 mod keeping;
 mod layouts;

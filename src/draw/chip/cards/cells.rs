@@ -10,7 +10,6 @@ use crate::draw::chip::token::{self, Contents, Lettering};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::draw::theme::Theme;
-use crate::draw::theme::tile_colour;
 use crate::draw::{Colour, Opacity, Shape, Subject};
 use crate::explain::{self, Jump};
 use crate::layout::VarId;
@@ -111,7 +110,7 @@ impl<'a> Cells<'a> {
             Some(source) if program.variable(cell.var).role == Role::Received => source.tile,
             _ => cell.tile,
         };
-        let colour = tile_colour(maker, program.target.tiles);
+        let colour = self.theme.tile_colour(maker, program.target.tiles);
         let is_pale = match &*self.subject.focus {
             Focus::Value { trace, .. } => trace.marks().get(program, cell) != Some(true),
             _ => self.is_spent(cell.var),
@@ -248,7 +247,7 @@ impl<'a> Cells<'a> {
 
     fn keys(&self) -> Vec<Key> {
         let cells = || self.layout.buffers().flat_map(BufferBox::cells);
-        let pale = token::spent(self.theme, tile_colour(Default::default(), 1));
+        let pale = token::spent(self.theme, self.theme.tile_colour(Default::default(), 1));
         let mut keys = vec![Key::Remark("a value has the colour of the tile that made it".into())];
         if matches!(*self.subject.focus, Focus::Value { .. }) {
             keys.push(Key::Swatch(pale, "outside the trace".into()));

@@ -14,7 +14,6 @@ use crate::cost::Verdict;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::{Radius, Space, TextSize, Weight};
-use crate::draw::theme::tile_colour;
 use crate::draw::timeline::diamond;
 use crate::draw::{Groups, Hit, Pick, Shape, Subject};
 use crate::explain::Jump;
@@ -56,7 +55,7 @@ pub fn draw_frame(
     }
 
     let mut header = card.shrunk(PADDING).with_height(HEADER - Space::HAIR);
-    let own = status.dim(theme, tile, tile_colour(tile, subject.study.program.target.tiles));
+    let own = status.dim(theme, tile, theme.tile_colour(tile, subject.study.program.target.tiles));
     let fill = if verdict == Verdict::Over { theme.danger } else { own };
     let style = sheet.style(TextSize::LABEL).bold().centred().coloured(fill.ink());
     let badge = header.cut_left(style.width(&tile.to_string()) + Space::MEDIUM);

@@ -12,7 +12,6 @@ use super::token::{self, Lettering};
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::Weight;
-use crate::draw::theme::tile_colour;
 use crate::draw::{GroupKind, Opacity, Shape, Subject};
 use crate::explain::{self, Jump};
 use crate::ipu::Tile;
@@ -85,7 +84,7 @@ fn key_token(
     rect: Rect,
 ) -> Vec<Shape> {
     let theme = sheet.theme;
-    let own = tile_colour(coloured_as, subject.study.program.target.tiles);
+    let own = sheet.theme.tile_colour(coloured_as, subject.study.program.target.tiles);
     let colour = if key.is_discarded { token::spent(theme, own) } else { own };
     let mut shapes = lettering.token(theme, rect, colour, key.contents);
     if key.is_followed {
@@ -117,7 +116,7 @@ fn common_keys(
         keys.push(Key::Remark(format!("beneath the keys are their {name}")));
     }
     if held.keys.values().any(|key| key.is_discarded) {
-        let pale = token::spent(sheet.theme, tile_colour(Tile::new(0), 1));
+        let pale = token::spent(sheet.theme, sheet.theme.tile_colour(Tile::new(0), 1));
         keys.push(Key::Swatch(pale, "discarded".into()));
     }
     keys

@@ -33,7 +33,7 @@ pub fn draw(
     let mut painting = match (&status.chosen, &status.routes, status.cost) {
         (Some(measure), ..) => Painting::of_measure(sheet, grid, measure),
         (None, Some(routes), Some(cost)) if routes.pairs.is_empty() => {
-            Painting::of_silence(grid, cost)
+            Painting::of_silence(sheet.theme, grid, cost)
         }
         (None, Some(routes), cost) => match subject.study.program.goal {
             Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
@@ -45,7 +45,7 @@ pub fn draw(
         (None, None, Some(cost)) => {
             Painting::of_compute(sheet, grid, of_compute.insert(Measure::of_compute(subject, cost)))
         }
-        (None, None, None) => Painting::of_input(subject),
+        (None, None, None) => Painting::of_input(sheet.theme, subject),
     };
     let colour_of = fill_tiles(sheet, status, grid, &painting);
     draw_dots(sheet, status, grid, &painting.dots);

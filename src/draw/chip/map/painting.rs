@@ -4,7 +4,7 @@ use crate::cost::StepCost;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::chip::grid::TileGrid;
 use crate::draw::chip::measure::{Measure, Quantity};
-use crate::draw::theme::tile_colour;
+use crate::draw::theme::Theme;
 use crate::draw::{Colour, Subject};
 use crate::ipu::{Cycles, Tile};
 use crate::words::plural;
@@ -38,12 +38,13 @@ impl Painting {
 
     /// Where nothing tells tiles apart, those that take part keep their own colours.
     pub fn of_own_colours(
+        theme: Theme,
         tiles: usize,
         takes_part: impl Fn(Tile) -> bool,
         blank: &'static str,
         remarks: Vec<String>,
     ) -> Self {
-        let fill = |tile| takes_part(tile).then(|| tile_colour(tile, tiles));
+        let fill = |tile| takes_part(tile).then(|| theme.tile_colour(tile, tiles));
         let fills = (0..tiles).map(Tile::new).map(fill).collect();
         Self { has_tile_colours: true, ..Self::plain(fills, blank, remarks) }
     }
@@ -61,15 +62,27 @@ impl Painting {
             ),
             format!("even work: {figure} each"),
         ];
-        Self::of_own_colours(grid.tiles, |tile| measure.takes_part(tile), "waiting", remarks)
+        Self::of_own_colours(
+            sheet.theme,
+            grid.tiles,
+            |tile| measure.takes_part(tile),
+            "waiting",
+            remarks,
+        )
     }
 
-    pub fn of_silence(grid: &TileGrid, cost: &StepCost) -> Self {
+    pub fn of_silence(theme: Theme, grid: &TileGrid, cost: &StepCost) -> Self {
         let remarks = vec![
             "nothing is sent: each only rearranges what it holds".into(),
             "nothing is sent".into(),
         ];
-        Self::of_own_colours(grid.tiles, |tile| cost.busy(tile) > Cycles(0), "waiting", remarks)
+        Self::of_own_colours(
+            theme,
+            grid.tiles,
+            |tile| cost.busy(tile) > Cycles(0),
+            "waiting",
+            remarks,
+        )
     }
 
     pub fn of_measure(sheet: &SceneBuilder, grid: &TileGrid, measure: &Measure) -> Self {
@@ -80,7 +93,7 @@ impl Painting {
         Self { keys: measure.keys(sheet.theme), ..Self::plain(fills.collect(), blank, remarks) }
     }
 
-    pub fn of_input(subject: &Subject) -> Self {
+    pub fn of_input(theme: Theme, subject: &Subject) -> Self {
         let program = &subject.study.program;
         let input = program.variable(program.inputs[0].var);
         let holds = |tile| !input.shard(tile).is_empty();
@@ -88,6 +101,6 @@ impl Painting {
             "in rows by number, each in the colour of its part of the input".into(),
             "in rows by number".into(),
         ];
-        Self::of_own_colours(program.target.tiles, holds, "holds no input", remarks)
+        Self::of_own_colours(theme, program.target.tiles, holds, "holds no input", remarks)
     }
 }

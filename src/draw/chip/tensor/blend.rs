@@ -5,8 +5,7 @@
 
 use super::Table;
 use crate::draw::Colour;
-use crate::draw::theme::tile_colour;
-use crate::draw::theme::{PLAIN_TILES, tile_ramp};
+use crate::draw::theme::{PLAIN_TILES, Theme};
 use crate::index::SeenIndex;
 use crate::ipu::Tile;
 use itertools::Itertools;
@@ -68,10 +67,16 @@ pub struct Blend {
 }
 
 impl Blend {
-    pub fn of(table: &Table, rows: Range<usize>, columns: Range<usize>, pixels: Size) -> Self {
+    pub fn of(
+        theme: Theme,
+        table: &Table,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        pixels: Size,
+    ) -> Self {
         let across = Blocks::over(columns, table.columns, pixels.width);
         let down = Blocks::over(rows, table.rows, pixels.height);
-        let prober = Prober { table, across: &across, down: &down };
+        let prober = Prober { theme, table, across: &across, down: &down };
         let blocks = down.numbers.clone().cartesian_product(across.numbers.clone());
         let even: Vec<_> = blocks.clone().map(|block| prober.even_colour(block)).collect();
         let is_too_fine = 2 * even.iter().filter(|colour| colour.is_none()).count() > even.len();
@@ -100,6 +105,7 @@ impl Blend {
 }
 
 struct Prober<'a> {
+    theme: Theme,
     table: &'a Table<'a>,
     across: &'a Blocks,
     down: &'a Blocks,
@@ -123,7 +129,7 @@ impl Prober<'_> {
 
     fn colours(&self, block: (usize, usize), most: usize) -> impl Iterator<Item = Colour> {
         let tiles = self.table.port.mapping.tiles();
-        self.tiles(block, most).map(move |tile| tile_colour(tile, tiles))
+        self.tiles(block, most).map(move |tile| self.theme.tile_colour(tile, tiles))
     }
 
     /// A block's colour, if its tiles all look alike.
@@ -137,10 +143,10 @@ impl Prober<'_> {
             return None;
         }
         if tiles <= PLAIN_TILES {
-            return Some(tile_colour(Tile::new(least), tiles));
+            return Some(self.theme.tile_colour(Tile::new(least), tiles));
         }
         let fraction = (least + most) as f64 / 2.0 / (tiles - 1) as f64;
-        Some(tile_ramp((fraction * SHADES).round() / SHADES))
+        Some(self.theme.tile_ramp((fraction * SHADES).round() / SHADES))
     }
 }
 

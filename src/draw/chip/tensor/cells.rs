@@ -6,7 +6,6 @@ use crate::draw::chip::token::{self, Contents, Lettering};
 use crate::draw::geometry::RectExt;
 use crate::draw::sizes::Weight;
 use crate::draw::theme::PLAIN_TILES;
-use crate::draw::theme::tile_colour;
 use crate::draw::{Groups, Hit, Opacity, Pane, Shape, Subject};
 use crate::index::{SeenIndex, StepNumber};
 use crate::layout::shape;
@@ -54,7 +53,7 @@ pub fn draw(
             Focus::Tile(chosen) => chosen != tile,
             _ => lit.is_some_and(|lit| lit.binary_search(&element).is_err()),
         };
-        let own = tile_colour(tile, program.target.tiles);
+        let own = theme.tile_colour(tile, program.target.tiles);
         let colour = if is_pale { token::spent(theme, own) } else { own };
         if table.side != Side::Input {
             sheet.push(token::empty(face, colour));

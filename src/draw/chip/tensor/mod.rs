@@ -151,7 +151,7 @@ fn draw_elements(
     if cell.width() >= SMALLEST_CELL.width && cell.height() >= SMALLEST_CELL.height {
         cells::draw(sheet, subject, table, pane, lit.as_deref());
     } else {
-        let blend = blend.insert(Blend::of(table, rows, columns, pane.rect.size()));
+        let blend = blend.insert(Blend::of(sheet.theme, table, rows, columns, pane.rect.size()));
         draw_blend(sheet, subject, table, pane, blend, lit.as_deref());
     }
     if let Some(&[element]) = lit.as_deref() {

@@ -44,8 +44,12 @@ impl CloseUp<'_> {
         if columns.shows_exchange {
             let room = above(columns.exchange).inflate(self.slot.width / 2.0, 0.0);
             let style = step_style(progress == Progress::Exchanging).centred();
-            let forms =
-                ["exchange: orange lines change tile", "exchange: orange is sent", "exchange"];
+            let hue = sheet.theme.exchange_name;
+            let forms = [
+                format!("exchange: {hue} lines change tile"),
+                format!("exchange: {hue} is sent"),
+                "exchange".into(),
+            ];
             let head = sheet.label(room, &forms, style).unwrap_or(room);
             let keys = Rect { x1: head.x0 - Space::SMALL, ..above(columns.sender) };
             if !key.is_empty() {

@@ -51,7 +51,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
     let elements: Vec<_> = excerpt.wires.iter().filter_map(|wire| wire.before).collect();
     let tags = [Tag::Beside, Tag::Below, Tag::Brief];
     let fit = |keys| {
-        Badges::fit(network, followed, keys, &elements, room, &tags).widened(width.min(SLOT))
+        Badges::fit(sheet, network, followed, keys, &elements, room, &tags).widened(width.min(SLOT))
     };
     let badges = network.keys.map(fit);
     let slot = badges.map_or(Size::new(width.min(SLOT), room.height), |badges| badges.size);

@@ -97,7 +97,7 @@ impl Axes {
                 is_merge: false,
                 is_now: program.copy_steps().contains(&network.step),
             },
-            None => Band::end("Input", StepNumber::START),
+            None => Band::end(["Input", "In"], StepNumber::START),
         };
         self.band(sheet, plot.columns[0].rect, &input);
         for stages in program.phases() {
@@ -119,7 +119,7 @@ impl Axes {
             self.band(sheet, span, &band);
         }
         if let Some(result) = plot.result() {
-            let band = Band::end("Result", program.last_step());
+            let band = Band::end(["Result", "Out"], program.last_step());
             self.band(sheet, result.rect, &band);
         }
     }
@@ -182,8 +182,8 @@ struct Band {
 
 impl Band {
     /// The input, or the result.
-    fn end(title: &str, step: StepNumber) -> Self {
-        Self { titles: vec![title.into()], step, is_now: false, is_merge: false }
+    fn end(titles: [&str; 2], step: StepNumber) -> Self {
+        Self { titles: titles.map(String::from).into(), step, is_now: false, is_merge: false }
     }
 
     fn ink(&self, sheet: &SceneBuilder) -> Colour {

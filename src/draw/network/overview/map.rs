@@ -7,7 +7,7 @@ use crate::draw::network::badge::answer_for;
 use crate::draw::network::marks::cross;
 use crate::draw::network::model::{KeyScale, Network};
 use crate::draw::sizes::Weight;
-use crate::draw::theme::{key_ramp, tile_ramp};
+use crate::draw::theme::{Theme, key_ramp};
 use crate::draw::{Colour, Shape};
 use crate::index::Place;
 use crate::program::Discard;
@@ -33,7 +33,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     // The columns between two discards share their places, and so make one image.
     let blocks: Vec<_> = columns.chunk_by(|one, next| one.live == next.live).collect();
     let samplings: Vec<_> = blocks.iter().map(|block| sampling(block)).collect();
-    for (block, colours) in blocks.iter().zip(colours(network, samplings)) {
+    for (block, colours) in blocks.iter().zip(colours(sheet.theme, network, samplings)) {
         image(sheet, block, &colours);
     }
     for column in columns {
@@ -58,9 +58,9 @@ fn sampling(block: &[Column]) -> Sampling {
 }
 
 /// For each sampling, the colours of its first column and then of each other.
-fn colours(network: &Network, samplings: Vec<Sampling>) -> Vec<Vec<Colour>> {
+fn colours(theme: Theme, network: &Network, samplings: Vec<Sampling>) -> Vec<Vec<Colour>> {
     let Some(keys) = network.keys else {
-        return samplings.iter().map(|sampling| tile_colours(network, sampling)).collect();
+        return samplings.iter().map(|sampling| tile_colours(theme, network, sampling)).collect();
     };
     let scale_of = |sampling: &Sampling| KeyScale::at(network, keys, sampling.moments[0]);
     let scales: Vec<_> = samplings.iter().map(scale_of).collect();
@@ -70,7 +70,7 @@ fn colours(network: &Network, samplings: Vec<Sampling>) -> Vec<Vec<Colour>> {
     scales.iter().zip(keys.sampled(samplings).iter()).map(shade).collect()
 }
 
-fn tile_colours(network: &Network, sampling: &Sampling) -> Vec<Colour> {
+fn tile_colours(theme: Theme, network: &Network, sampling: &Sampling) -> Vec<Colour> {
     // Few shades keep an exported map small.
     const SHADES: f64 = 31.0;
     let last_tile = (network.study.program.target.tiles - 1).max(1) as f64;
@@ -78,7 +78,7 @@ fn tile_colours(network: &Network, sampling: &Sampling) -> Vec<Colour> {
     for &moment in &sampling.moments {
         for &place in &sampling.places {
             let fraction = network.tile(moment, place).index() as f64 / last_tile;
-            colours.push(tile_ramp((fraction * SHADES).round() / SHADES));
+            colours.push(theme.tile_ramp((fraction * SHADES).round() / SHADES));
         }
     }
     colours

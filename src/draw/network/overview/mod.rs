@@ -6,16 +6,18 @@ mod path;
 mod plot;
 mod riders;
 mod wires;
+mod zones;
 
 use super::badge::Tag;
 use super::model::{Followed, KeyScale, Network, Progress};
 use crate::draw::builder::{Choice, Key, SceneBuilder};
 use crate::draw::geometry::RectExt;
-use crate::draw::sizes::{Radius, Space, Weight};
-use crate::draw::theme::{key_ramp, tile_ramp};
+use crate::draw::sizes::{NARROW, Radius, Space, Weight};
+use crate::draw::theme::key_ramp;
 use crate::draw::{Hit, Pick, ViewOption};
 use crate::explain::{self, Jump};
 use crate::index::BatchRow;
+use crate::program::Ranking;
 use crate::scenario::Carry;
 use crate::sim::Moment;
 use crate::words::{count, plural};
@@ -55,10 +57,29 @@ pub fn least_height(network: &Network, area: Rect) -> f64 {
     if wires <= FEW_WIRES { FRAME + more_legend + TIGHT_WIRE * wires as f64 } else { 0.0 }
 }
 
+/// The room that it needs when it is the whole of a figure.
+pub fn height_alone(ranking: &Ranking, width: f64) -> f64 {
+    let wire = (width / 20.0).clamp(16.0, 26.0);
+    let is_wired = ranking.n <= plot::MOST_WHOLE_WIRES;
+    let plot = if is_wired { wire * ranking.n.max(6) as f64 } else { (0.4 * width).max(200.0) };
+    FRAME - LEGEND_LINE + legend_height(false, width) + plot
+}
+
+/// A figure has no pointer to bring back keys that were left out, so it gives them more room.
+fn legend_height(is_live: bool, width: f64) -> f64 {
+    let lines = match width {
+        ..NARROW if !is_live => 4.0,
+        ..ONE_LINE_LEGEND => 2.0,
+        _ => 1.0,
+    };
+    lines * LEGEND_LINE
+}
+
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
-    heading(sheet, network, &mut area);
-    let legend_lines = if area.width() >= ONE_LINE_LEGEND { 1.0 } else { 2.0 };
-    let legend_room = area.cut_bottom(legend_lines * LEGEND_LINE);
+    if sheet.marks_step {
+        heading(sheet, network, &mut area);
+    }
+    let legend_room = area.cut_bottom(legend_height(sheet.is_live, area.width()));
     area.cut_bottom(Space::HAIR);
     let axes = Axes::cut_from(sheet, network, &mut area);
     let plot = Plot::new(sheet, network, followed, area);
@@ -75,8 +96,10 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
         ring_selected_tile(sheet, network, followed, &plot);
         tag = riders::draw(sheet, network, followed, &plot);
     });
-    path::marker(sheet, network, followed, &plot);
-    axes.draw(sheet, network, &plot);
+    if sheet.marks_step {
+        path::marker(sheet, network, followed, &plot);
+    }
+    sheet.within_part("axes", |sheet| axes.draw(sheet, network, &plot));
     let keys = legend(sheet, network, followed, &plot, tag);
     sheet.legend(legend_room, &keys);
 }
@@ -193,13 +216,16 @@ fn legend(
         keys.push(Key::Line(colour, whose));
     }
     if has_wires {
-        keys.push(wires::tile_key(tiles));
+        keys.push(wires::tile_key(sheet.theme, tiles));
         keys.push(Key::Remark("↓ larger key to the arrowhead".into()));
     } else if network.keys.is_none() {
-        keys.push(Key::ramp("tile 0", tile_ramp, format!("tile {}", tiles - 1)));
+        keys.push(Key::tiles(sheet.theme, tiles));
     }
     if network.discards() {
         keys.push(Key::Remark("× discard".into()));
+    }
+    if plot.visible().iter().any(|column| column.is_wired && !column.holds_keys()) {
+        keys.push(Key::Remark("top: phases, or the length of runs built".into()));
     }
     match (tag, network.carry()) {
         (Tag::Brief, Carry::Values) => keys.push(Key::Remark("(…) the value carried".into())),

@@ -2,6 +2,7 @@
 //!
 //! Every column has a scale of its own, so that its keys fill the height however few are left.
 
+use super::zones::Zones;
 use crate::draw::builder::SceneBuilder;
 use crate::draw::geometry::RectExt;
 use crate::draw::network::model::{Followed, Network};
@@ -14,8 +15,6 @@ use std::ops::Range;
 
 /// A network of up to this many wires gives each round the width that its comparators need.
 pub const MOST_WHOLE_WIRES: usize = 32;
-/// Comparators that reach further than this are drawn as stubs.
-const MOST_LANES: usize = 16;
 
 /// A column's width and a place's height at full zoom.
 const CLOSEST_COLUMN: f64 = 230.0;
@@ -47,53 +46,11 @@ pub struct Column {
     zones: Zones,
 }
 
-/// How a column of wires divides its width, from left to right. The unit is a roomy lane's width.
-#[derive(Clone, Copy)]
-struct Zones {
-    /// Where wires change tile, and spread out after a discard.
-    lead: f64,
-    lanes: usize,
-    /// The room that the lanes share.
-    comparators: f64,
-    has_stubs: bool,
-}
-
-impl Zones {
-    const LEAD: f64 = 1.2;
-    const SPREADING_LEAD: f64 = 4.5;
-    /// The room for keys, after the lanes.
-    const KEYS: f64 = 7.0;
-    /// Where columns cannot widen, lanes crowd into this much, so that keys keep their room.
-    const MOST_SHARED: f64 = 5.0;
-
-    fn of(network: &Network, moment: Moment) -> Self {
-        let (Moment::Before(round) | Moment::After(round)) = moment;
-        let previous = network.rounds[..round.0].last();
-        let spreads = previous.is_some_and(|previous| previous.discard != Discard::Nothing);
-        let lead = if spreads { Self::SPREADING_LEAD } else { Self::LEAD };
-        let Moment::After(round) = moment else {
-            return Self { lead: lead - Self::LEAD, lanes: 0, comparators: 0.0, has_stubs: false };
-        };
-        let pairing = network.round(round).pairing;
-        let side_by_side = pairing.distance.min(pairing.comparisons());
-        let has_stubs = side_by_side > MOST_LANES;
-        let lanes = if has_stubs { 1 } else { side_by_side };
-        let mut comparators = lanes as f64;
-        if network.ranking.n > MOST_WHOLE_WIRES {
-            comparators = comparators.min(Self::MOST_SHARED);
-        }
-        Self { lead, lanes, comparators, has_stubs }
-    }
-
-    fn units(self) -> f64 {
-        self.lead + self.comparators + Self::KEYS
-    }
-}
-
 impl Plot {
     pub fn new(sheet: &SceneBuilder, network: &Network, followed: &Followed, area: Rect) -> Self {
         let moments = moments(network);
-        let edges = edges(network, &moments);
+        let zones = Zones::of_all(sheet, network, &moments, area.width());
+        let edges = edges(network, &zones);
         let now = network.now.round.0 + 1;
         let live = network.this_round().pairing.live as f64;
         let aim = Point::new(
@@ -111,7 +68,7 @@ impl Plot {
         let mut columns = Vec::new();
         for (at, moment) in moments.into_iter().enumerate() {
             let rect = Rect { x0: x(edges[at]), x1: x(edges[at + 1]), ..area };
-            columns.push(Column::new(network, moment, rect, pane.view()));
+            columns.push(Column::new(network, moment, zones[at], rect, pane.view()));
         }
         // Between two discards, all columns are drawn alike.
         for alike in columns.chunk_by_mut(|one, next| one.live == next.live) {
@@ -163,19 +120,19 @@ fn moments(network: &Network) -> Vec<Moment> {
 }
 
 /// The sides of the columns, as fractions of the whole width.
-fn edges(network: &Network, moments: &[Moment]) -> Vec<f64> {
+fn edges(network: &Network, columns: &[Zones]) -> Vec<f64> {
     let is_small = network.ranking.n <= MOST_WHOLE_WIRES;
     let mut edges = vec![0.0];
     let mut total = 0.0;
-    for &moment in moments {
-        total += if is_small { Zones::of(network, moment).units() } else { 1.0 };
+    for zones in columns {
+        total += if is_small { zones.units() } else { 1.0 };
         edges.push(total);
     }
     edges.into_iter().map(|edge| edge / total).collect()
 }
 
 impl Column {
-    fn new(network: &Network, moment: Moment, rect: Rect, view: Rect) -> Self {
+    fn new(network: &Network, moment: Moment, zones: Zones, rect: Rect, view: Rect) -> Self {
         let live = network.live(moment);
         let height = rect.height().max(1.0);
         // A column with few keys is magnified less, or the view could fall between two of its wires.
@@ -189,14 +146,15 @@ impl Column {
             pitch: height / shown / live as f64,
             is_wired: false,
             top: rect.y0 - hidden_above * height / shown,
-            zones: Zones::of(network, moment),
+            zones,
         }
     }
 
     fn has_room_for_wires(&self) -> bool {
         let is_round = matches!(self.moment, Moment::After(_));
-        let is_wide = self.rect.width() >= LEAST_WIRED_COLUMN && self.lane_width() >= LEAST_LANE;
-        self.pitch >= LEAST_WIRED_PLACE && (is_wide || !is_round)
+        let is_wide = self.rect.width() >= LEAST_WIRED_COLUMN || !self.holds_keys();
+        let has_lanes = is_wide && self.lane_width() >= LEAST_LANE;
+        self.pitch >= LEAST_WIRED_PLACE && (has_lanes || !is_round)
     }
 
     /// The places that are in view.
@@ -233,6 +191,10 @@ impl Column {
         matches!(self.moment, Moment::After(round) if network.round(round).is_merge())
     }
 
+    pub fn holds_keys(&self) -> bool {
+        self.zones.holds_keys
+    }
+
     pub fn has_stubs(&self) -> bool {
         self.is_wired && self.zones.has_stubs
     }
@@ -250,7 +212,7 @@ impl Column {
 
     /// The room after the comparators, where keys rest.
     pub fn key_zone(&self) -> Rect {
-        Rect { x0: self.rect.x1 - Zones::KEYS * self.unit(), ..self.rect }
+        Rect { x0: self.rect.x1 - self.zones.tail * self.unit(), ..self.rect }
     }
 
     /// Where the key at a place is drawn.

@@ -31,7 +31,8 @@ struct Riders<'a> {
 /// Returns how the badges are tagged.
 pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) -> Tag {
     let Some(keys) = network.keys else { return Tag::Absent };
-    let wired = plot.visible().iter().filter(|column| column.is_wired).collect_vec();
+    let has_keys = |column: &&Column| column.is_wired && column.holds_keys();
+    let wired = plot.visible().iter().filter(has_keys).collect_vec();
     if wired.is_empty() {
         return Tag::Absent;
     }
@@ -53,7 +54,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, pl
     let elements = elements.into_iter().unique().collect_vec();
     let tags: &[Tag] =
         if network.carry() == Carry::Nothing { &[] } else { &[Tag::Beside, Tag::Brief] };
-    let badges = Badges::fit(network, followed, keys, &elements, room, tags);
+    let badges = Badges::fit(sheet, network, followed, keys, &elements, room, tags);
     let riders = Riders { network, plot, keys, badges };
 
     for column in &wired {
@@ -110,8 +111,9 @@ impl Riders<'_> {
         }
         let size = (column.pitch - Space::HAIR).min(TextSize::LABEL);
         let style = sheet.quiet(size).centred();
+        let least = sheet.least_text;
         let can_be_read =
-            |text: &str| size >= TextSize::TINY && style.width(text) < column.key_zone().width();
+            |text: &str| size >= least && style.width(text) < column.key_zone().width();
         for (place, element) in self.occupants(column, column.moment) {
             let centre = column.rest(place);
             let text = self.badges.key_text(element);

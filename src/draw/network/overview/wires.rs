@@ -5,7 +5,7 @@ use crate::draw::builder::{Key, SceneBuilder};
 use crate::draw::network::marks::{comparator, cross, dot, ease};
 use crate::draw::network::model::{Network, Progress};
 use crate::draw::sizes::Weight;
-use crate::draw::theme::tile_colour;
+use crate::draw::theme::Theme;
 use crate::draw::{Colour, Shape};
 use crate::index::{Place, RoundIndex};
 use crate::sim::Moment;
@@ -16,8 +16,8 @@ use std::collections::BTreeMap;
 /// The side of the mark at the end of a discarded wire.
 const CROSS: f64 = 6.0;
 
-pub fn tile_key(tiles: usize) -> Key {
-    match Key::tiles(tiles) {
+pub fn tile_key(theme: Theme, tiles: usize) -> Key {
+    match Key::tiles(theme, tiles) {
         Key::Ramp { low, colours, high } => {
             Key::Ramp { low: format!("wires: {low}"), colours, high }
         }
@@ -30,7 +30,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     let mut paths = BTreeMap::new();
     for column in wired() {
         for place in column.places().map(Place) {
-            add_wire(&mut paths, network, plot, column, place);
+            add_wire(sheet.theme, &mut paths, network, plot, column, place);
         }
     }
     let finest = wired().map(|column| column.pitch).fold(f64::MAX, f64::min);
@@ -48,6 +48,7 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
 
 /// A wire keeps its last tile's colour until the round's exchange has moved it.
 fn add_wire(
+    theme: Theme,
     paths: &mut BTreeMap<Colour, BezPath>,
     network: &Network,
     plot: &Plot,
@@ -55,7 +56,7 @@ fn add_wire(
     place: Place,
 ) {
     let tiles = network.study.program.target.tiles;
-    let colour_at = |moment| tile_colour(network.tile(moment, place), tiles);
+    let colour_at = |moment| theme.tile_colour(network.tile(moment, place), tiles);
     let (Moment::Before(round) | Moment::After(round)) = column.moment;
     let source = network.source(round, place);
     let y = column.y(place);

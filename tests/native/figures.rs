@@ -1,0 +1,234 @@
+//! Figures and animations, as other programs read them.
+
+use crate::command_line::{complaint, tilescope};
+use crate::pictures::text_faults;
+use crate::support::{example, planned, simulated};
+use itertools::Itertools;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tilescope::draw::{
+    Company, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
+};
+use tilescope::index::StepNumber;
+use tilescope::scenario::examples;
+use tilescope::study::Study;
+
+const COLUMN: &str = "--width 3.3in --font-size 8";
+
+fn paper(width: &str, is_bare: bool) -> Paper {
+    Paper { width: width.parse().ok(), font_size: Some(8.0), is_bare, ..Paper::default() }
+}
+
+fn at_end(study: &Study, view: ViewKind, paper: &Paper) -> Scene {
+    let look = ViewState { view, step: study.last_step(), ..ViewState::default() };
+    figure(study, Company::default(), &look, paper)
+}
+
+fn shapes(scene: &Scene) -> impl Iterator<Item = &Shape> {
+    scene.layers.iter().flat_map(|layer| {
+        layer.shapes.iter().chain(layer.actors.iter().flat_map(|actor| &actor.shapes))
+    })
+}
+
+fn words(scene: &Scene) -> String {
+    let text = |shape: &Shape| match shape {
+        Shape::Text { text, .. } => Some(text.clone()),
+        _ => None,
+    };
+    shapes(scene).filter_map(text).join(" ")
+}
+
+/// Exports an example to a file with this name.
+fn exported(name: &str, options: &str, file: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
+    let arguments = format!("export - -o {} {options}", path.display());
+    let output = tilescope(arguments.trim(), example(name));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    path
+}
+
+fn read_with(program: &str, arguments: &[&str], file: &Path) -> String {
+    let output = Command::new(program).args(arguments).arg(file).output();
+    let output =
+        output.unwrap_or_else(|_| panic!("{program} is missing; scripts/test installs it"));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+/// Prints an expression of Pillow's `image`, and of `frames` that each have `rgb` and `ms`.
+fn read_with_pillow(expression: &str, file: &Path) -> String {
+    let script = format!(
+        "import sys, types; from PIL import Image, ImageSequence; image = Image.open(sys.argv[1]); \
+         frames = [types.SimpleNamespace(rgb=it.convert('RGB'), ms=it.info.get('duration')) \
+         for it in ImageSequence.Iterator(image)]; print({expression})"
+    );
+    read_with("python3", &["-c", &script], file).trim().into()
+}
+
+#[test]
+fn every_view_of_every_example_is_laid_out_for_its_paper() {
+    let views = ViewKind::ALL.iter().filter(|&&view| view != ViewKind::Sweep);
+    for each in examples::ALL {
+        let study = simulated(planned(&example(each.name)));
+        for (&view, width) in views.clone().cartesian_product(["3.3in", "6.5in", "9in"]) {
+            let paper = paper(width, width == "6.5in");
+            let scene = at_end(&study, view, &paper);
+            let place = format!("{view} of {} at {width}", each.name);
+            assert_eq!(text_faults(&scene), [""; 0], "{place}");
+            assert_eq!(paper.pixel().times(scene.size.width).to_string(), width);
+            for shape in shapes(&scene) {
+                if let Shape::Text { text, style, .. } = shape {
+                    let points = 72.0 * paper.pixel().times(style.size).inches();
+                    assert!(points > 7.99, "{text:?} is {points} pt in {place}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn in_a_column_the_funnel_keeps_every_stage_and_its_reason() {
+    let study = planned(&example("batch-norm-nhwc"));
+    let words = words(&at_end(&study, ViewKind::Dataflow, &paper("3.3in", true)));
+    for stage in tilescope::index::StageIndex::each(study.program.all_stages()) {
+        assert!(words.contains(&tilescope::explain::stage_reason(&study.program, stage)));
+    }
+    for depth in ["12,544 values", "1,465 partials", "87 partials", "5 partials", "1 result"] {
+        assert!(words.contains(depth), "{depth}");
+    }
+}
+
+#[test]
+fn in_a_column_a_small_network_keeps_its_wires_and_its_keys() {
+    let study = simulated(planned(&example("top-3")));
+    let words = words(&at_end(&study, ViewKind::Network, &paper("3.3in", true)));
+    assert!(
+        words.contains("2 13 7 10 5 11 12 1 3 9 8 6 4") && words.contains("13 12 11"),
+        "{words}"
+    );
+    assert!(words.contains("arrowhead"));
+}
+
+#[test]
+fn a_bare_figure_has_no_title_verdict_footer_or_current_step() {
+    let study = simulated(planned(&example("top-3")));
+    let [full, bare] =
+        [false, true].map(|it| words(&at_end(&study, ViewKind::Network, &paper("7in", it))));
+    for furniture in ["Top 3 of 13", "Fits", "Drawn by", "Step 18 of 18", "9 of 9"] {
+        assert!(full.contains(furniture) && !bare.contains(furniture), "{furniture}");
+    }
+    let what_if = planned(&example("three-stages"));
+    let bare = words(&at_end(&what_if, ViewKind::Dataflow, &paper("7in", true)));
+    assert!(bare.contains("not PopLibs' plan"));
+}
+
+#[test]
+fn svg_has_its_size_named_groups_and_real_text() {
+    let file = exported("batch-norm-nhwc", COLUMN, "funnel.svg");
+    let svg = std::fs::read_to_string(&file).unwrap();
+    for part in ["title", "matrix", "stage", "stage-4", "legend", "footer"] {
+        assert_eq!(svg.matches(&format!("<g id=\"{part}\"")).count(), 1, "{part}");
+    }
+    assert!(svg.contains("1,465 partials"));
+    let png = file.with_extension("rsvg.png");
+    read_with("rsvg-convert", &["--dpi-x=100", "--dpi-y=100", "-o", png.to_str().unwrap()], &file);
+    assert_eq!(read_with_pillow("image.width", &png), "330");
+}
+
+#[test]
+fn pdf_has_its_size_its_fonts_and_text_that_can_be_copied() {
+    let file = exported("top-3", "--view network --width 85mm --font-size 8", "network.pdf");
+    assert!(read_with("pdfinfo", &[], &file).contains(" 240.945 x "));
+    let fonts = read_with("pdffonts", &[], &file);
+    let fonts = fonts.lines().skip(2).collect_vec();
+    assert_eq!(fonts.len(), 2);
+    assert!(
+        fonts.iter().all(|font| font.contains("TilescopeSans") && font.contains("yes yes yes"))
+    );
+    let text = file.with_extension("txt");
+    read_with("pdftotext", &[file.to_str().unwrap()], &text);
+    assert!(std::fs::read_to_string(text).unwrap().contains("path of the winner"));
+}
+
+#[test]
+fn png_has_its_resolution_and_its_palette() {
+    let about = "image.width, round(image.info['dpi'][0]), frames[0].rgb.getpixel((0, 0)), \
+                 all(r == g == b for _, (r, g, b) in frames[0].rgb.getcolors(1 << 24))";
+    for (options, expected) in [
+        (COLUMN, "990 300 (255, 255, 255) False"),
+        ("--width 800px --palette dark", "800 96 (20, 23, 29) False"),
+        ("--width 4in --dpi 150 --palette grey --view timeline", "600 150 (255, 255, 255) True"),
+    ] {
+        assert_eq!(read_with_pillow(about, &exported("softmax", options, "sum.png")), expected);
+    }
+}
+
+#[test]
+fn a_gif_plays_each_step_at_the_pace_of_the_page_and_loops() {
+    let whole = exported("two-stage", "", "whole.gif");
+    let study = planned(&example("two-stage"));
+    let moving = pace::played(study.last_step()).as_millis() * study.last_step().0 as u128;
+    let lasts: u128 = read_with_pillow("sum(it.ms for it in frames)", &whole).parse().unwrap();
+    assert!((moving..3 * moving).contains(&lasts), "{lasts} ms");
+    let about = "image.width, image.info['loop'], len({it.rgb.tobytes() for it in frames}) > 30, \
+                 sum(it.ms > 1500 for it in frames)";
+    assert_eq!(read_with_pillow(about, &whole), "960 0 True 4");
+
+    // Frames hold only what has changed, so the last would show any mistake that had built up.
+    let last = exported("two-stage", "--steps 3..3", "last.gif");
+    let difference = format!(
+        "(lambda other: (other.seek(other.n_frames - 1), max(abs(a - b) for a, b in \
+         zip(other.convert('L').tobytes()[-500000:], frames[-1].rgb.convert('L').tobytes()[-500000:])))[1])\
+         (Image.open({last:?})) < 40, image.n_frames > Image.open({last:?}).n_frames"
+    );
+    assert_eq!(read_with_pillow(&difference, &whole), "True True");
+}
+
+#[test]
+fn the_small_examples_animate_in_under_five_megabytes() {
+    for name in ["three-stages", "conv-small", "top-3"] {
+        let bytes = exported(name, "", "small.gif").metadata().unwrap().len();
+        assert!((100_000..5_000_000).contains(&bytes), "{name}: {bytes}");
+    }
+}
+
+#[test]
+fn every_frame_of_an_animation_has_one_size_and_its_whole_caption() {
+    for (name, view) in [("resnet", ViewKind::Partials), ("top-3", ViewKind::Network)] {
+        let study = simulated(planned(&example(name)));
+        let steps = StepNumber::START..=study.last_step();
+        let paper = Paper { palette: Palette::Dark, ..paper("500px", true) };
+        let size_at = |step| {
+            let look = ViewState { view, step, ..ViewState::default() };
+            let scene = animated_figure(&study, Company::default(), &look, &paper, steps.clone());
+            assert!(words(&scene).contains(&tilescope::explain::narrate(&study, step).what));
+            scene.size
+        };
+        assert!(
+            StepNumber::each(StepNumber::START..study.last_step() + 1).map(size_at).all_equal()
+        );
+    }
+}
+
+#[test]
+fn options_that_cannot_be_honoured_are_refused() {
+    for (options, cause) in [
+        ("", "say what to write"),
+        (" -o a.jpg --format svg", "is .svg"),
+        (" -o a.pdf --format png", "is .png"),
+        (" -o a.png --format json", "is .json"),
+        (" --format csv --bare", "csv is not a picture"),
+        (" --format svg --width 1in", "--width: with its usual text a figure can be from 2.71in"),
+        (" --format svg --width wide", "not a length"),
+        (" --format svg --font-size 0", "from 4 to 72 points"),
+        (" --format svg --dpi 300", "only a PNG or a GIF"),
+        (" --format png --width 40in --dpi 2400", "the limit is 80 million"),
+        (" --format gif --steps 2..99", "--steps: this plan's steps are 0 to 3"),
+        (" --format gif --view storyboard", "cannot be played"),
+        (" --view network", "only a top-k has a network"),
+        (" --format png --set title=\u{10fffd}", "no font here has the letter"),
+    ] {
+        let complaint = complaint(&format!("export -{options}"), example("two-stage"));
+        assert!(complaint.contains(cause), "{options}: {complaint}");
+    }
+}
