@@ -1,6 +1,6 @@
 //! What each subcommand does.
 
-use super::files::{self, is_standard, print, print_prose};
+use super::files::{self, is_standard, print, print_json, print_prose};
 use super::session::Loaded;
 use super::{Arguments, Command, Failure, Input, Setting, progress};
 use crate::advise::Freedom;
@@ -24,12 +24,13 @@ pub(super) type Outcome<T = ()> = Result<T, Failure>;
 pub fn perform(command: Command) -> Outcome {
     match command {
         Command::Plan { input, json, check } => {
-            let Loaded { study, operation, .. } = input.load()?;
+            let Loaded { study, operation, .. } =
+                if check { input.load_for_values()? } else { input.load()? };
             if check {
                 prove(&study)?;
             }
             if json {
-                print(format!("{}\n", export::plan_json(&study)))
+                print_json(&export::plan_json(&study))
             } else {
                 print_prose(&plan_text(&study, operation))
             }
@@ -136,7 +137,7 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
             return Err(Problem::at("--output", cause).into());
         }
     }
-    let mut loaded = input.load()?;
+    let mut loaded = input.load_for_values()?;
     if output.is_some() {
         require_one_result(input, &loaded.study)?;
     }
@@ -148,7 +149,7 @@ fn run(input: &Input, output: Option<&Path>, json: bool) -> Outcome {
         }
     }
     if json && let Some(result) = export::result_json(&loaded.study) {
-        return print(format!("{result}\n"));
+        return print_json(&result);
     }
     print_prose(&result_text(&loaded.study, loaded.operation))
 }

@@ -92,11 +92,18 @@ fn identity(path: &Path) -> Option<Handle> {
 
 pub fn print(bytes: impl AsRef<[u8]>) -> std::result::Result<(), Failure> {
     let mut out = io::stdout().lock();
-    let written = out.write_all(bytes.as_ref()).and_then(|()| out.flush());
-    written.map_err(|error| match error.kind() {
+    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(failure_to_print)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> std::result::Result<(), Failure> {
+    crate::export::write_json_line(&mut io::stdout().lock(), value).map_err(failure_to_print)
+}
+
+fn failure_to_print(error: io::Error) -> Failure {
+    match error.kind() {
         ErrorKind::BrokenPipe => Failure::PipeClosed,
         _ => Failure::Other(format!("standard output: {error}")),
-    })
+    }
 }
 
 /// Prints text for people to read. A long line is wrapped, and keeps its indent.

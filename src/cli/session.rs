@@ -27,6 +27,15 @@ impl Input {
         self.session()?.plan().map_err(|problem| self.blame(&problem))
     }
 
+    /// The same, but a scenario whose shapes leave no room for values is refused before it is planned.
+    pub fn load_for_values(&self) -> Result<Loaded> {
+        let session = self.session()?;
+        if let Some(workload) = session.store.document().workload() {
+            workload.require_room_for_values().map_err(|problem| self.blame(&problem))?;
+        }
+        session.plan().map_err(|problem| self.blame(&problem))
+    }
+
     /// The scenario as the options leave it, without planning it.
     pub fn document(&self) -> Result<Document> {
         Ok(self.session()?.store.document().clone())

@@ -56,7 +56,7 @@ pub fn export(exported: &Exported, format: Format, view: &ViewState) -> Result<E
         Format::Svg => svg(figure(view.of_whole_plan(ViewKind::Dataflow))),
         Format::View => svg(in_hand),
         Format::Storyboard => svg(figure(view.of_whole_plan(ViewKind::Storyboard))),
-        Format::Json => file("-plan.json", JSON, format!("{}\n", export::plan_json(study)).into()),
+        Format::Json => file("-plan.json", JSON, export::json_line(&export::plan_json(study))),
         Format::Dot => file("-plan.dot", "text/vnd.graphviz", export::dot(study).into()),
         Format::Csv => file("-tiles.csv", "text/csv", export::tile_csv(study)),
         Format::Trace => file("-trace.json", JSON, export::trace(study).into()),

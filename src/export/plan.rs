@@ -2,25 +2,60 @@
 
 use crate::cost::{StepCost, Verdict};
 use crate::explain::{self, Choice, Figure, Text};
-use crate::index::{StageIndex, StepNumber};
-use crate::layout::ranges;
+use crate::index::{OperationIndex, StageIndex, StepNumber};
+use crate::ipu::Tile;
+use crate::layout::{Shards, ranges};
 use crate::program::{Group, Port, Program, Step};
 use crate::scenario::{Number, limits};
 use crate::study::Study;
 use json::{Value, json};
+use serde::{Serialize, Serializer};
 use std::ops::Range;
 
 const PLAN_FORMAT_VERSION: u32 = 1;
 
-pub fn plan_json(study: &Study) -> Value {
+/// An output's mapping can have millions of ranges, so those are found only as they are written.
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    #[serde(flatten)]
+    figures: Value,
+    output_shape: &'a [usize],
+    output_mapping: MappingJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outputs: Option<Vec<OutputJson<'a>>>,
+}
+
+#[derive(Serialize)]
+struct OutputJson<'a> {
+    shape: &'a [usize],
+    mapping: MappingJson<'a>,
+}
+
+/// Each tile's ranges of a tensor as seen, or null if they are too many to list.
+struct MappingJson<'a>(&'a Port);
+
+pub fn plan_json(study: &Study) -> impl Serialize {
+    let port = |operation| &study.member(operation).output.alone;
+    let output = |(operation, _)| {
+        let port = port(operation);
+        OutputJson { shape: &port.shape, mapping: MappingJson(port) }
+    };
+    let first = port(OperationIndex(0));
+    PlanJson {
+        figures: figures_json(study),
+        output_shape: &first.shape,
+        output_mapping: MappingJson(first),
+        outputs: study.program.schedule().map(|_| study.workload.entries().map(output).collect()),
+    }
+}
+
+fn figures_json(study: &Study) -> Value {
     let Study { program, cost, .. } = study;
     let stages = StageIndex::each(program.all_stages()).map(|stage| stage_json(program, stage));
     let steps = program.numbered_steps().zip(&cost.steps);
     let steps = steps.map(|((number, step), cost)| step_json(study, number, step, cost));
     let worst = cost.footprint.worst;
     let verdict = cost.footprint.verdict(program);
-    let outputs: Vec<_> =
-        study.workload.entries().map(|(it, _)| &study.member(it).output.alone).collect();
     let mut plan = json!({
         "version": PLAN_FORMAT_VERSION,
         "description": study.workload.describe(),
@@ -40,15 +75,11 @@ pub fn plan_json(study: &Study) -> Value {
         "memory": verdict,
         "stages": stages.collect::<Value>(),
         "steps": steps.collect::<Value>(),
-        "output_shape": outputs[0].shape,
-        "output_mapping": mapping_json(outputs[0]),
         "caveats": explain::caveats(program).iter().map(Text::to_string).collect::<Value>(),
     });
     if let Some(schedule) = program.schedule() {
-        let output = |port: &Port| json!({"shape": port.shape, "mapping": mapping_json(port)});
         plan["compute_sets"] = schedule.compute_sets().into();
         plan["groups"] = schedule.groups.iter().map(group_json).collect();
-        plan["outputs"] = outputs.into_iter().map(output).collect();
     }
     plan
 }
@@ -97,17 +128,28 @@ fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) ->
         "exchange_bytes": cost.traffic.total,
         "exchange_bytes_between_ipus": cost.traffic.crossing.total(),
         "messages": cost.traffic.messages,
-        "tiles": ranges_json(&ranges::of_tiles(busy)),
+        "tiles": pairs(ranges::of_tiles(busy)),
         "slowest_tile": cost.slowest,
     })
 }
 
-/// Null if it is too fine to list.
-fn mapping_json(port: &Port) -> Value {
-    let Some(mapping) = port.seen_mapping(limits::TRACED_ELEMENTS) else { return Value::Null };
-    mapping.by_tile().iter().map(|own| ranges_json(own)).collect()
+impl Serialize for MappingJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Port { mapping, view, .. } = self.0;
+        let mut all = mapping.runs().flat_map(|run| view.to_seen.runs(run.range()));
+        if all.nth(limits::TRACED_ELEMENTS).is_some() {
+            return serializer.serialize_none();
+        }
+        let shards = Shards::of(mapping);
+        let on_tile = |tile| {
+            let seen = shards.on(Tile::new(tile)).flat_map(|stored| view.to_seen.runs(stored));
+            pairs(ranges::merged(seen.collect()))
+        };
+        let listed_tiles = shards.tiles().last().map_or(0, |last| last.index() + 1);
+        serializer.collect_seq((0..listed_tiles).map(on_tile))
+    }
 }
 
-fn ranges_json(ranges: &[Range<usize>]) -> Value {
-    ranges.iter().map(|range| json!([range.start, range.end])).collect()
+fn pairs(ranges: Vec<Range<usize>>) -> Vec<[usize; 2]> {
+    ranges.into_iter().map(|range| [range.start, range.end]).collect()
 }

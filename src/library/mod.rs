@@ -37,7 +37,7 @@ impl Scenario {
     /// # Errors
     /// PopLibs would refuse the call, or the plan is past one of tilescope's limits.
     pub fn plan(&self) -> Result<Plan> {
-        Ok(Plan::of(&self.study()?))
+        Ok(Plan::of(&Study::plan(Workload::parse(&self.json)?)?))
     }
 
     /// Runs the plan on a simulated IPU, with the scenario's `data` or else seeded values.
@@ -45,13 +45,11 @@ impl Scenario {
     /// # Errors
     /// It cannot be planned, it is too large to simulate, or its values do not fit their type.
     pub fn run(&self) -> Result<Run> {
-        let mut study = self.study()?;
+        let workload = Workload::parse(&self.json)?;
+        workload.require_room_for_values()?;
+        let mut study = Study::plan(workload)?;
         study.simulate(None, &mut |_| {})?;
         Run::of(&study).ok_or_else(|| Problem::our_fault("the simulation left no values"))
-    }
-
-    fn study(&self) -> Result<Study> {
-        Study::plan(Workload::parse(&self.json)?)
     }
 }
 

@@ -300,7 +300,7 @@ fn exports_cover_every_call_and_keep_names_as_text() {
         outputs.as_array().unwrap().iter().map(|it| it["shape"].clone()).collect::<Value>()
     };
     assert_eq!(shapes(&plan["outputs"]), json!([[4], [], [4, 2]]));
-    let results = tilescope::export::result_json(&study).unwrap();
+    let results = crate::support::result_json(&study).unwrap();
     assert_eq!(shapes(&results["outputs"]), json!([[4], [], [4, 2]]));
     assert_eq!(results["outputs"][2]["carried"]["type"], "unsigned");
     assert_eq!(exported(&study, Format::Dot).matches("subgraph cluster_group").count(), 3 + 2);

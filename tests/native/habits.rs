@@ -2,14 +2,13 @@
 
 use crate::generate::{for_all, top_k_along_any_dim};
 use crate::pictures::{assert_readable, exported};
-use crate::support::{on_one_tile, output, planned, simulated};
+use crate::support::{on_one_tile, output, plan_json, planned, result_json, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use tilescope::check::check;
 use tilescope::draw::{ViewKind, ViewState};
 use tilescope::engine::Format;
 use tilescope::explain::narrate;
-use tilescope::export::{plan_json, result_json};
 use tilescope::index::{SeenIndex, StepNumber};
 use tilescope::scenario::Scenario;
 use tilescope::sim::Fate;

@@ -2,14 +2,13 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::exported;
-use crate::support::{advised, example, on_one_tile, planned, simulated};
+use crate::support::{advised, example, on_one_tile, planned, result_json, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashSet;
 use tilescope::cost::{Footprint, Part, Shortage, Verdict};
 use tilescope::engine::Format;
 use tilescope::explain;
-use tilescope::export::result_json;
 use tilescope::index::StepNumber;
 use tilescope::ipu::{Bytes, ElementType, Tile};
 use tilescope::program::{Action, Cell, Program};

@@ -1,10 +1,9 @@
 //! The short cuts that let huge tensors be planned must change nothing.
 
 use crate::generate::{any_scenario, for_all};
-use crate::support::{output, planned, simulated};
+use crate::support::{output, plan_json, planned, result_json, simulated};
 use json::{Value, json};
 use tilescope::check::check;
-use tilescope::export::{plan_json, result_json};
 use tilescope::ipu::Bytes;
 use tilescope::plan::{USUAL_ALLOWANCE, plan_within};
 use tilescope::program::{Allowance, Detail, VertexStats};

@@ -3,10 +3,10 @@
 use json::{Value, json};
 use std::path::{Path, PathBuf};
 use tilescope::advise::{Advice, Freedom, Suggestion, search};
-use tilescope::import;
 use tilescope::scenario::examples::Example;
 use tilescope::scenario::{Held, Workload};
 use tilescope::study::Study;
+use tilescope::{export, import};
 
 pub fn path(within: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(within)
@@ -60,4 +60,12 @@ pub fn advised(study: &Study) -> Advice {
 /// The plan of what a suggestion makes of a study's scenario.
 pub fn taken(study: &Study, suggestion: &Suggestion) -> Study {
     planned(&suggestion.changes.applied_to(&study.workload).to_value())
+}
+
+pub fn plan_json(study: &Study) -> Value {
+    json!(export::plan_json(study))
+}
+
+pub fn result_json(study: &Study) -> Option<Value> {
+    Some(json!(export::result_json(study)?))
 }

@@ -25,6 +25,11 @@ impl Workload {
         Some(TooLarge::Elements { elements, limit })
     }
 
+    /// Refuses what is [`Self::too_large`], which takes no planning to find out.
+    pub fn require_room_for_values(&self) -> Result<()> {
+        self.too_large().map_or(Ok(()), |why| Err(self.lack_of_room(why)))
+    }
+
     /// A reason for having no values, as a refusal beside the shape if there is only one.
     pub fn lack_of_room(&self, why: TooLarge) -> Problem {
         match self.tensors[..] {
