@@ -89,7 +89,7 @@ pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
         // The stated size may be false, so no more than that is inflated.
         let mut bytes = Vec::new();
         entry.take(stated + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-        npy::read(&bytes)
+        npy::read(&mut bytes.as_slice())
     })
 }
 
@@ -100,7 +100,9 @@ pub fn read_safetensors(file: &mut dyn File, reading: &Reading) -> Result<Import
     if header_bytes > SAFETENSORS_HEADER_BYTES {
         refuse!("", "the safetensors header is damaged: it claims to be over 100 MB");
     }
-    let header = read_part(file, length.len() as u64, header_bytes)?;
+    seek_to_part(file, length.len() as u64, header_bytes)?;
+    let mut header = vec![0; header_bytes as usize];
+    file.read_exact(&mut header).map_err(unreadable)?;
     let tensors = list_tensors(&header)?;
     let arrays = tensors
         .iter()
@@ -140,18 +142,14 @@ fn read_tensor(file: &mut dyn File, data_start: u64, info: &TensorInfo) -> Resul
     if end.checked_sub(start) != Some(len) {
         refuse!("", "the safetensors header is damaged: its offsets do not suit its shape");
     }
-    let bytes = read_part(file, data_start.saturating_add(start), len)?;
-    npy::decode(encoding, ByteOrder::Little, &bytes, shape)
+    seek_to_part(file, data_start.saturating_add(start), len)?;
+    npy::decode(encoding, ByteOrder::Little, file, shape)
 }
 
-fn read_part(file: &mut dyn File, start: u64, len: u64) -> Result<Vec<u8>> {
+fn seek_to_part(file: &mut dyn File, start: u64, len: u64) -> Result<()> {
     let size = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
     if start.saturating_add(len) > size {
         refuse!("", "the file is cut short");
     }
-    let mut bytes = vec![0; len as usize];
-    file.seek(SeekFrom::Start(start))
-        .and_then(|_| file.read_exact(&mut bytes))
-        .map_err(unreadable)?;
-    Ok(bytes)
+    file.seek(SeekFrom::Start(start)).map(drop).map_err(unreadable)
 }

@@ -77,7 +77,10 @@ pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
 /// Reads a file that is known to hold values. The outcome is data or a question.
 pub fn read_values(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     match Container::of(file)? {
-        Container::Npy => npy::read(&read_whole(file, limits::NPY_FILE_BYTES)?).map(Import::Data),
+        Container::Npy => {
+            rewind_within(file, limits::NPY_FILE_BYTES)?;
+            npy::read(file).map(Import::Data)
+        }
         Container::Zip => archive::read_npz(file, reading),
         Container::Safetensors => archive::read_safetensors(file, reading),
         Container::Pickle => refuse!(
@@ -111,13 +114,19 @@ pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
 }
 
 pub fn read_whole(file: &mut dyn File, most_bytes: usize) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; rewind_within(file, most_bytes)?];
+    file.read_exact(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// Goes to a file's start and returns its size, unless that is over the limit.
+fn rewind_within(file: &mut dyn File, most_bytes: usize) -> Result<usize> {
     let size = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
     if size > most_bytes as u64 {
         refuse!("", "the file is over the limit of {} MiB for its kind", most_bytes >> 20);
     }
-    let mut bytes = vec![0; size as usize];
-    file.rewind().and_then(|()| file.read_exact(&mut bytes)).map_err(unreadable)?;
-    Ok(bytes)
+    file.rewind().map_err(unreadable)?;
+    Ok(size as usize)
 }
 
 fn unreadable(error: std::io::Error) -> Problem {
@@ -143,5 +152,7 @@ pub fn take_embedded(tensor: &mut Tensor) -> Result<Option<Dataset>> {
     let Some(text) = tensor.npy.take() else { return Ok(None) };
     let not_base64 = |error| Problem::at("npy", format!("is not base64: {error}"));
     let bytes = BASE64_STANDARD.decode(text).map_err(not_base64)?;
-    npy::read(&bytes).map(|data| Some(data.values)).map_err(|problem| problem.under("npy"))
+    npy::read(&mut bytes.as_slice())
+        .map(|data| Some(data.values))
+        .map_err(|problem| problem.under("npy"))
 }

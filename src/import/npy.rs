@@ -3,7 +3,7 @@
 //! The crates that read `.npy` parse its header as any Python literal. NumPy writes only a flat
 //! dictionary, which is read here as JSON, within that parser's limit on nesting.
 
-use super::{Data, Remark};
+use super::{Data, Remark, unreadable};
 use crate::ipu::{ElementType, Word};
 use crate::layout::{StorageView, shape};
 use crate::problem::{Problem, Result, refuse};
@@ -11,11 +11,14 @@ use crate::scenario::{Dataset, Numbers, Values, limits};
 use crate::words::{self, count};
 use half::{bf16, f16};
 use json::Value;
+use std::io::Read;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 pub(super) const TYPES_READ: &str = "only floats of 16 to 64 bits, integers and bool are read";
 /// NumPy's own limit.
-const HEADER_BYTES: u64 = 10_000;
+const HEADER_BYTES: usize = 10_000;
+/// Numbers are read this much at a time, so that a file is never held beside its values.
+const BLOCK_BYTES: usize = 1 << 19;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -57,25 +60,15 @@ impl Encoding {
     }
 }
 
-impl ByteOrder {
-    fn read(self, bytes: &[u8]) -> u64 {
-        let join = |high: u64, &byte: &u8| high << 8 | u64::from(byte);
-        match self {
-            Self::Big => bytes.iter().fold(0, join),
-            Self::Little => bytes.iter().rfold(0, join),
-        }
-    }
-}
-
-pub fn read(bytes: &[u8]) -> Result<Data> {
+pub fn read(file: &mut dyn Read) -> Result<Data> {
     let damaged = || Problem::new("the .npy file's header is damaged or cut short");
-    let (header, body) = split_header(bytes).ok_or_else(damaged)?;
+    let header = read_header(file).ok_or_else(damaged)?;
     let Some(dtype) = header["descr"].as_str() else {
         refuse!("", "the array holds records; save plain numbers")
     };
     let sizes: Vec<u64> = json::from_value(header["shape"].clone()).map_err(|_| damaged())?;
     let order = if dtype.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little };
-    let mut data = decode(encoding(dtype)?, order, body, checked_shape(sizes.into_iter())?)?;
+    let mut data = decode(encoding(dtype)?, order, file, checked_shape(sizes.into_iter())?)?;
     if header["fortran_order"].as_bool().ok_or_else(damaged)? {
         let Dataset { shape, numbers } = &mut data.values;
         match numbers {
@@ -87,25 +80,30 @@ pub fn read(bytes: &[u8]) -> Result<Data> {
 }
 
 /// The header is a Python dictionary, which differs from JSON only in its spelling.
-fn split_header(bytes: &[u8]) -> Option<(Value, &[u8])> {
+fn read_header(file: &mut dyn Read) -> Option<Value> {
     const SPELLINGS: [(&str, &str); 6] =
         [("'", "\""), ("(", "["), (")", "]"), ("True", "true"), ("False", "false"), ("L", "")];
-    let (length, rest) = match bytes.strip_prefix(MAGIC)? {
-        [1, _minor, rest @ ..] => rest.split_at_checked(size_of::<u16>())?,
-        [2 | 3, _minor, rest @ ..] => rest.split_at_checked(size_of::<u32>())?,
+    let mut start = [0; MAGIC.len() + 2];
+    file.read_exact(&mut start).ok()?;
+    let length_bytes = match start.strip_prefix(MAGIC)? {
+        [1, _minor] => size_of::<u16>(),
+        [2 | 3, _minor] => size_of::<u32>(),
         _ => return None,
     };
-    let length = ByteOrder::Little.read(length);
+    let mut length = [0; size_of::<u32>()];
+    file.read_exact(&mut length[..length_bytes]).ok()?;
+    let length = u32::from_le_bytes(length) as usize;
     if length > HEADER_BYTES {
         return None;
     }
-    let (header, body) = rest.split_at_checked(length as usize)?;
-    let mut text = String::from_utf8_lossy(header).into_owned();
+    let mut header = vec![0; length];
+    file.read_exact(&mut header).ok()?;
+    let mut text = String::from_utf8_lossy(&header).into_owned();
     for (python, json) in SPELLINGS {
         text = text.replace(python, json);
     }
     let header: Value = json::from_str(&text).ok()?;
-    header.get("descr").is_some().then_some((header, body))
+    header.get("descr").is_some().then_some(header)
 }
 
 /// A type such as `<f4` is a byte order, a kind and a size in bytes.
@@ -147,46 +145,31 @@ pub(super) fn checked_shape(sizes: impl ExactSizeIterator<Item = u64>) -> Result
 pub(super) fn decode(
     encoding: Encoding,
     order: ByteOrder,
-    body: &[u8],
+    file: &mut dyn Read,
     shape: Vec<usize>,
 ) -> Result<Data> {
-    let needed = shape::elements(&shape) * encoding.bytes();
-    let Some(body) = body.get(..needed) else {
-        refuse!(
-            "",
-            "the file is cut short: the shape {} needs {} bytes, but {} follow the header",
-            words::shape(&shape),
-            count(needed),
-            count(body.len())
-        );
-    };
+    let body = Body { file, order, shape: &shape };
     let element = encoding.element();
     let typed = |words| Numbers::Typed(Values::new(element, words));
     let numbers = match encoding {
-        Encoding::Double => Numbers::Wide(unpack::<8, _>(body, order, f64::from_bits)),
+        Encoding::Double => Numbers::Wide(body.unpack::<8, _>(f64::from_bits)?),
         Encoding::Signed { bytes: 8 } => {
-            Numbers::Wide(unpack::<8, _>(body, order, |bits| bits as i64 as f64))
+            Numbers::Wide(body.unpack::<8, _>(|bits| bits as i64 as f64)?)
         }
-        Encoding::Unsigned { bytes: 8 } => {
-            Numbers::Wide(unpack::<8, _>(body, order, |bits| bits as f64))
+        Encoding::Unsigned { bytes: 8 } => Numbers::Wide(body.unpack::<8, _>(|bits| bits as f64)?),
+        Encoding::Half => {
+            typed(body.unpack::<2, _>(|bits| f16::from_bits(bits as u16).to_f32().to_bits())?)
         }
-        Encoding::Half => typed(unpack::<2, _>(body, order, |bits| {
-            f16::from_bits(bits as u16).to_f32().to_bits()
-        })),
-        Encoding::Bfloat16 => typed(unpack::<2, _>(body, order, |bits| {
-            bf16::from_bits(bits as u16).to_f32().to_bits()
-        })),
-        Encoding::Bool => typed(unpack::<1, _>(body, order, |bits| Word::from(bits != 0))),
-        Encoding::Signed { bytes: 1 } => {
-            typed(unpack::<1, _>(body, order, |bits| bits as i8 as Word))
+        Encoding::Bfloat16 => {
+            typed(body.unpack::<2, _>(|bits| bf16::from_bits(bits as u16).to_f32().to_bits())?)
         }
-        Encoding::Signed { bytes: 2 } => {
-            typed(unpack::<2, _>(body, order, |bits| bits as i16 as Word))
-        }
-        Encoding::Unsigned { bytes: 1 } => typed(unpack::<1, _>(body, order, |bits| bits as Word)),
-        Encoding::Unsigned { bytes: 2 } => typed(unpack::<2, _>(body, order, |bits| bits as Word)),
+        Encoding::Bool => typed(body.unpack::<1, _>(|bits| Word::from(bits != 0))?),
+        Encoding::Signed { bytes: 1 } => typed(body.unpack::<1, _>(|bits| bits as i8 as Word)?),
+        Encoding::Signed { bytes: 2 } => typed(body.unpack::<2, _>(|bits| bits as i16 as Word)?),
+        Encoding::Unsigned { bytes: 1 } => typed(body.unpack::<1, _>(|bits| bits as Word)?),
+        Encoding::Unsigned { bytes: 2 } => typed(body.unpack::<2, _>(|bits| bits as Word)?),
         Encoding::Float | Encoding::Signed { .. } | Encoding::Unsigned { .. } => {
-            typed(unpack::<4, _>(body, order, |bits| bits as Word))
+            typed(body.unpack::<4, _>(|bits| bits as Word)?)
         }
     };
     let remarks =
@@ -194,12 +177,51 @@ pub(super) fn decode(
     Ok(Data { values: Dataset { shape, numbers }, element: Some(element), remarks })
 }
 
-fn unpack<const BYTES: usize, T>(
-    body: &[u8],
+/// The packed numbers that follow a header.
+struct Body<'a> {
+    file: &'a mut dyn Read,
     order: ByteOrder,
-    convert: impl Fn(u64) -> T,
-) -> Vec<T> {
-    body.as_chunks::<BYTES>().0.iter().map(|item| convert(order.read(item))).collect()
+    shape: &'a [usize],
+}
+
+impl Body<'_> {
+    fn unpack<const BYTES: usize, T>(mut self, convert: impl Fn(u64) -> T) -> Result<Vec<T>> {
+        let elements = shape::elements(self.shape);
+        let mut numbers = Vec::with_capacity(elements);
+        let mut block = Vec::with_capacity(BLOCK_BYTES.min(elements * BYTES));
+        while numbers.len() < elements {
+            self.read_block(&mut block, BYTES, numbers.len())?;
+            numbers.extend(block.as_chunks::<BYTES>().0.iter().map(|item| {
+                let mut bits = [0; size_of::<u64>()];
+                bits[..BYTES].copy_from_slice(item);
+                convert(u64::from_le_bytes(bits))
+            }));
+        }
+        Ok(numbers)
+    }
+
+    /// Fills `block` with the numbers after the first `done`, each of `size` bytes, little-endian.
+    fn read_block(&mut self, block: &mut Vec<u8>, size: usize, done: usize) -> Result<()> {
+        let needed = shape::elements(self.shape) * size;
+        block.resize(BLOCK_BYTES.min(needed - done * size), 0);
+        let mut filled = 0;
+        while filled < block.len() {
+            match self.file.read(&mut block[filled..]).map_err(unreadable)? {
+                0 => refuse!(
+                    "",
+                    "the file is cut short: the shape {} needs {} bytes, but {} follow the header",
+                    words::shape(self.shape),
+                    count(needed),
+                    count(done * size + filled)
+                ),
+                more => filled += more,
+            }
+        }
+        if let ByteOrder::Big = self.order {
+            block.chunks_mut(size).for_each(<[u8]>::reverse);
+        }
+        Ok(())
+    }
 }
 
 fn row_major<T: Copy>(column_major: &[T], shape: &[usize]) -> Vec<T> {
