@@ -197,3 +197,12 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));
     });
 }
+
+#[test]
+fn a_line_too_long_to_hold_is_refused_before_it_is_cut_into_cells() {
+    for separator in [",", " "] {
+        let line = format!("1{separator}").repeat(tilescope::scenario::limits::LINE_CELLS) + "1";
+        let problem = tilescope::import::read_data(line.as_bytes()).unwrap_err();
+        assert!(problem.cause.starts_with("a line has 8,388,609 cells"), "{problem}");
+    }
+}

@@ -235,16 +235,38 @@ impl Body {
     }
 }
 
-/// Refuses at once what is far over the limit, before any of it is held as cells.
+/// Refuses at once what is far over a limit, before any of it is held as cells.
 fn refuse_too_many_cells(text: &str, separator: Separator) -> Result<()> {
+    /// Room for titles, a header and notes.
+    const OTHER_LINES: usize = 1000;
     let most = limits::SIMULATED_REDUCTION_ELEMENTS;
-    let cells = match separator {
-        Separator::Spaces => text.split_ascii_whitespace().count(),
-        _ => text.bytes().filter(|&byte| byte == separator.byte()).count(),
-    };
-    // An index can double the cells of a table.
-    if cells > 2 * most {
-        refuse!("", "there are more than {} numbers, which is the limit", count(most));
+    let mut lines = 0;
+    let mut cells = 0;
+    for line in text.as_bytes().split(|&byte| byte == b'\r' || byte == b'\n') {
+        if line.is_empty() {
+            continue;
+        }
+        let width = match separator {
+            Separator::Spaces => {
+                line.split(u8::is_ascii_whitespace).filter(|cell| !cell.is_empty()).count()
+            }
+            _ => 1 + line.iter().filter(|&&byte| byte == separator.byte()).count(),
+        };
+        if width > limits::LINE_CELLS {
+            refuse!(
+                "",
+                "a line has {} cells; the limit is {}, so write one value to a line, or save an \
+                 .npy file",
+                count(width),
+                count(limits::LINE_CELLS)
+            );
+        }
+        lines += 1;
+        cells += width;
+        // An index can double the cells of a table.
+        if lines > most + OTHER_LINES || cells > 2 * (most + OTHER_LINES) {
+            refuse!("", "there are more than {} numbers, which is the limit", count(most));
+        }
     }
     Ok(())
 }
