@@ -121,6 +121,11 @@ impl IndexMap {
         })
     }
 
+    /// How many indices at a time stay consecutive, judging by the first.
+    pub fn run_length(&self) -> usize {
+        self.runs(0..usize::MAX).next().map_or(1, |run| run.len())
+    }
+
     /// The permutation that undoes this one.
     pub fn inverse(&self) -> Self {
         if let Some(sections) = &self.sections {

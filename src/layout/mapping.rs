@@ -1,7 +1,7 @@
 //! Which tile holds each element, and where in that tile's shard.
 
 use super::rule::{Cut, Rule, part_holding};
-use super::{Split, even_cut, ranges, shape};
+use super::{Span, Split, even_cut, first_reaching, ranges, shape};
 use crate::index::{ShardOffset, StoredIndex};
 use crate::ipu::{ElementType, Tile};
 use std::ops::Range;
@@ -139,14 +139,17 @@ impl Mapping {
         }
     }
 
-    /// How many ranges [`Self::grid`] must list, at most. It lists none unless its blocks outnumber the tiles.
-    pub fn grid_ranges(stored_shape: &[usize], tiles: usize, split: &[usize]) -> usize {
+    /// How many ranges [`Self::grid`] makes, at most.
+    pub fn grid_ranges(stored_shape: &[usize], split: &[usize]) -> usize {
+        let Some(dim) = split.iter().rposition(|&parts| parts > 1) else { return 1 };
+        let ranges = shape::elements(&stored_shape[..dim]) * split[dim].min(stored_shape[dim]);
+        ranges.min(shape::elements(stored_shape))
+    }
+
+    /// Whether [`Self::grid`] follows a rule. Where its blocks outnumber the tiles, it must list them.
+    pub fn grid_is_rule(tiles: usize, split: &[usize]) -> bool {
         let blocks = split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts));
-        match split.iter().rposition(|&parts| parts > 1) {
-            Some(_) if blocks <= tiles => 0,
-            Some(dim) => shape::elements(&stored_shape[..dim]) * split[dim].min(stored_shape[dim]),
-            None => 1,
-        }
+        (2..=tiles).contains(&blocks)
     }
 
     /// Cuts each dimension into parts; blocks are numbered row-major and dealt round the tiles.
@@ -155,7 +158,7 @@ impl Mapping {
         if shape::elements(stored_shape) == 0 {
             return mapping;
         }
-        if Self::grid_ranges(stored_shape, tiles, split) == 0 {
+        if Self::grid_is_rule(tiles, split) {
             return Self::by_rule(tiles, Rule::Grid(Cut::all(stored_shape, split)));
         }
         let cut_dims = split.iter().rposition(|&parts| parts > 1).map_or(0, |dim| dim + 1);
@@ -224,11 +227,13 @@ impl Mapping {
         }
     }
 
+    #[inline]
     fn first_run_reaching(&self, index: usize) -> usize {
-        self.runs.partition_point(|run| run.start + run.len <= index)
+        first_reaching(&self.runs, index, Run::range)
     }
 
     /// The rest of the run that holds `index`, starting there.
+    #[inline]
     pub fn locate(&self, index: usize) -> Run {
         match &self.rule {
             Some(rule) => rule.locate(index),
@@ -248,6 +253,32 @@ impl Mapping {
             let part = run.within(&range);
             range.start = part.start + part.len;
             Some(part)
+        })
+    }
+
+    /// A span's parts in order, each as its first row and a count of rows. Rows that lie in one run
+    /// stay together, and a row that lies in several is cut.
+    #[inline]
+    pub fn parts_of(&self, span: Span) -> impl Iterator<Item = (Run, usize)> {
+        let mut row = 0;
+        // How much of that row is in earlier parts.
+        let mut taken = 0;
+        std::iter::from_fn(move || {
+            if row == span.rows {
+                return None;
+            }
+            let run = self.locate(span.offset + row * span.stride + taken);
+            let len = run.len.min(span.len - taken);
+            let mut rows = 1;
+            if len == span.len && span.rows > 1 && run.len - len >= span.stride {
+                rows = (span.rows - row).min(1 + (run.len - len) / span.stride);
+            }
+            taken += len;
+            if taken == span.len {
+                taken = 0;
+                row += rows;
+            }
+            Some((Run { len, ..run }, rows))
         })
     }
 
@@ -296,6 +327,14 @@ impl Mapping {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_rows_of_a_span_stay_together_within_a_run() {
+        let span = Span { var: crate::layout::VarId(0), offset: 1, len: 2, stride: 4, rows: 5 };
+        let mapping = Mapping::cyclic(20, 2, 10);
+        let parts = mapping.parts_of(span).map(|(first, rows)| (first.range(), rows));
+        assert_eq!(Vec::from_iter(parts), [(1..3, 2), (9..10, 1), (10..11, 1), (13..15, 2)]);
+    }
 
     #[test]
     fn every_element_is_found_where_it_is_put() {

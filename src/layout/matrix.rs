@@ -119,6 +119,17 @@ impl Matrix {
         }
     }
 
+    /// About how many blocks the whole variable is read in.
+    pub fn rough_blocks(&self) -> usize {
+        match &self.reading {
+            Reading::Lattice(lattice) => {
+                self.len() / (lattice.pulse * lattice.line * lattice.repeats)
+            }
+            Reading::ByElement => self.len(),
+            Reading::ByPart(parts) => parts.iter().map(|part| part.matrix.rough_blocks()).sum(),
+        }
+    }
+
     /// The lengths of memory after which rows and columns take turns, if they do so regularly.
     pub fn periods(&self) -> Option<&[usize]> {
         match &self.reading {

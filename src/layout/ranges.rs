@@ -1,8 +1,10 @@
 //! Lists of half-open ranges.
 
+use super::Keyed;
 use crate::ipu::Tile;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 
 /// Appends a range, extending the last one if the two touch.
@@ -65,16 +67,14 @@ pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
 /// tile 1    . . x x x . . x      0..2 [0], 2..4 [0, 1], 4..5 [1], 7..8 [1]
 /// ```
 pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
-    let mut sweep = Sweep {
+    let first_edge =
+        |(tile, own): (usize, &Vec<Range<usize>>)| Some(edge(own.first()?.start, tile));
+    Sweep {
         held,
         ranges_passed: vec![0; held.len()],
-        edges: BinaryHeap::new(),
+        edges: held.iter().enumerate().filter_map(first_edge).collect(),
         holders: Vec::new(),
-    };
-    for tile in (0..held.len()).map(Tile::new) {
-        sweep.await_start(tile);
     }
-    sweep
 }
 
 /// Passes the starts and ends of every tile's ranges, from the lowest up.
@@ -83,35 +83,37 @@ struct Sweep<'a> {
     /// By tile.
     ranges_passed: Vec<usize>,
     /// Only each tile's next edge waits here, so memory does not grow with the ranges.
-    edges: BinaryHeap<Reverse<Edge>>,
+    edges: BinaryHeap<Reverse<Keyed>>,
     /// The tiles that are within one of their ranges, in order.
     holders: Vec<Tile>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Edge {
-    at: usize,
-    tile: Tile,
+fn edge(at: usize, tile: usize) -> Reverse<Keyed> {
+    Reverse(Keyed::new(at as u32, tile))
 }
 
 impl Sweep<'_> {
-    fn await_start(&mut self, tile: Tile) {
-        if let Some(range) = self.held[tile.index()].get(self.ranges_passed[tile.index()]) {
-            self.edges.push(Reverse(Edge { at: range.start, tile }));
-        }
+    fn next_edge(&self) -> Option<usize> {
+        self.edges.peek().map(|Reverse(edge)| edge.key() as usize)
     }
 
-    fn pass_edge_of(&mut self, tile: Tile) {
-        match self.holders.binary_search(&tile) {
+    /// Passes the lowest edge, and puts its tile's next edge in its place.
+    fn pass_edge(&mut self) {
+        let Some(mut lowest) = self.edges.peek_mut() else { return };
+        let tile = lowest.0.index();
+        let passed = &mut self.ranges_passed[tile];
+        match self.holders.binary_search(&Tile::new(tile)) {
             Ok(place) => {
                 self.holders.remove(place);
-                self.ranges_passed[tile.index()] += 1;
-                self.await_start(tile);
+                *passed += 1;
+                match self.held[tile].get(*passed) {
+                    Some(next) => *lowest = edge(next.start, tile),
+                    None => _ = PeekMut::pop(lowest),
+                }
             }
             Err(place) => {
-                self.holders.insert(place, tile);
-                let range = &self.held[tile.index()][self.ranges_passed[tile.index()]];
-                self.edges.push(Reverse(Edge { at: range.end, tile }));
+                self.holders.insert(place, Tile::new(tile));
+                *lowest = edge(self.held[tile][*passed].end, tile);
             }
         }
     }
@@ -122,11 +124,11 @@ impl Iterator for Sweep<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let Reverse(edge) = self.edges.pop()?;
-            self.pass_edge_of(edge.tile);
-            let Reverse(next) = self.edges.peek()?;
-            if next.at > edge.at && !self.holders.is_empty() {
-                return Some((edge.at..next.at, self.holders.clone()));
+            let start = self.next_edge()?;
+            self.pass_edge();
+            let end = self.next_edge()?;
+            if end > start && !self.holders.is_empty() {
+                return Some((start..end, self.holders.clone()));
             }
         }
     }

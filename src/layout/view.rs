@@ -49,7 +49,15 @@ impl StorageView {
 
     /// How many elements at a time are consecutive both as stored and as seen.
     pub fn run_length(&self) -> usize {
-        self.to_seen.runs(0..usize::MAX).next().map_or(1, |run| run.len())
+        self.to_seen.run_length()
+    }
+
+    /// The same, for two orders in which one tensor is stored.
+    pub fn run_length_in(&self, other: &Self) -> usize {
+        match self.to_seen.then(&other.to_stored) {
+            Some(to_other) => to_other.run_length(),
+            None => self.run_length().min(other.run_length()),
+        }
     }
 
     pub fn is_identity(&self) -> bool {

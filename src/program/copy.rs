@@ -95,10 +95,7 @@ impl Router {
     /// About how many pieces lie together both in the original and in the copy.
     pub fn rough_pieces(&self) -> usize {
         let elements = self.copy.elements();
-        let together = match &self.to_original {
-            Some(map) => map.runs(0..elements).next().map_or(1, |run| run.len()),
-            None => self.copy.view.run_length().min(self.original.view.run_length()),
-        };
+        let together = self.copy.view.run_length_in(&self.original.view);
         let runs = self.original.mapping.rough_runs().max(self.copy.mapping.rough_runs());
         runs.max(elements / together)
     }

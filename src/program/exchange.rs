@@ -1,11 +1,10 @@
 //! Exchange steps, and the moves that they make: listed, or by the rule of a network's round.
 
-use super::network::StridedRun;
+use super::network::{Intake, StridedRun};
 use super::{Arrangement, Cell, Discard, Port, TileStep};
 use crate::index::ShardOffset;
 use crate::ipu::Tile;
-use crate::layout::{BatchRows, Mapping, Run, Span, VarId};
-use std::rc::Rc;
+use crate::layout::{BatchRows, Span, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -107,7 +106,22 @@ impl Moves {
     pub fn for_each(&self, mut visit: impl FnMut(&Move)) {
         match self {
             Self::Listed(moves) => moves.iter().for_each(visit),
-            Self::Rule(rule) => rule.for_each(&mut visit),
+            Self::Rule(Rearrangement { from: Origin::Tensor { port, rows }, to }) => {
+                Intake::new(port, *rows, *to).for_each_move(&mut visit);
+            }
+            Self::Rule(Rearrangement { from: Origin::Round(from, discard), to }) => {
+                pour(*from, *discard, *to, visit);
+            }
+        }
+    }
+
+    /// The same for a caller who needs no offsets, and so can take alike moves as one and a count.
+    pub(super) fn for_each_alike(&self, mut visit: impl FnMut(&Move, usize)) {
+        match self {
+            Self::Rule(Rearrangement { from: Origin::Tensor { port, rows }, to }) => {
+                Intake::new(port, *rows, *to).for_each_alike(&mut visit);
+            }
+            _ => self.for_each(|moved| visit(moved, 1)),
         }
     }
 }
@@ -128,83 +142,47 @@ pub struct Rearrangement {
     pub to: Arrangement,
 }
 
-impl Origin {
-    /// The memory that holds the positions, in their order.
-    fn for_each(&self, mut visit: impl FnMut(StridedRun)) {
-        match self {
-            Self::Round(arrangement, discard) => {
-                arrangement.for_each_run(|run| discard.for_each_kept(run, &mut visit));
-            }
-            Self::Tensor { port, rows } => {
-                let mut visit_run = |run| visit(StridedRun::single(run));
-                let positions = rows.interleaved();
-                if positions == port.view {
-                    return port.mapping.runs().for_each(visit_run);
-                }
-                positions.to_seen.runs(0..port.elements()).for_each(|seen| {
-                    let stored = port.view.to_stored.runs(seen);
-                    stored.for_each(|stored| {
-                        port.mapping.runs_within(stored).for_each(&mut visit_run)
-                    });
-                });
+/// The moves from one round to the next. Both list the positions in order, so this pours the one
+/// list into the other.
+fn pour(from: Arrangement, discard: Discard, to: Arrangement, mut visit: impl FnMut(&Move)) {
+    let mut targets = to.runs();
+    let targets = targets.as_mut_slice();
+    let mut filled = 0;
+    from.for_each_kept(discard, |StridedRun { first, stride, rows: mut rows_left }| {
+        let mut row_offset = first.offset;
+        // How much of the present row has gone already.
+        let mut taken = 0;
+        while rows_left > 0 {
+            let target = &mut targets[filled];
+            let len = (first.len - taken).min(target.len);
+            let takes_whole_rows = rows_left > 1 && len == first.len;
+            let rows = if takes_whole_rows { rows_left.min(target.len / len) } else { 1 };
+            visit(&Move {
+                from: first.tile,
+                from_offset: row_offset + taken,
+                to: target.tile,
+                to_offset: target.offset,
+                len,
+                stride,
+                rows,
+            });
+            target.offset += len * rows;
+            target.len -= len * rows;
+            filled += usize::from(target.len == 0);
+            taken += len;
+            if taken == first.len {
+                taken = 0;
+                row_offset += rows * stride;
+                rows_left -= rows;
             }
         }
-    }
-
-    /// Where each position lies.
-    pub fn mapping(&self, tiles: usize) -> Rc<Mapping> {
-        let mut mapping = Mapping::empty(tiles);
-        self.for_each(|StridedRun { first, stride, rows }| {
-            for row in 0..rows {
-                let offset = first.offset + row * stride;
-                mapping.push_run(Run { start: mapping.end(), offset, ..first });
-            }
-        });
-        Rc::new(mapping)
-    }
-}
-
-impl Rearrangement {
-    /// Both ends list the positions in order, so this pours the one list into the other.
-    fn for_each(&self, visit: &mut impl FnMut(&Move)) {
-        let mut targets = self.to.runs();
-        let targets = targets.as_mut_slice();
-        let mut filled = 0;
-        self.from.for_each(|StridedRun { first, stride, rows: mut rows_left }| {
-            let mut row_offset = first.offset;
-            // How much of the present row has gone already.
-            let mut taken = 0;
-            while rows_left > 0 {
-                let target = &mut targets[filled];
-                let len = (first.len - taken).min(target.len);
-                let takes_whole_rows = rows_left > 1 && len == first.len;
-                let rows = if takes_whole_rows { rows_left.min(target.len / len) } else { 1 };
-                visit(&Move {
-                    from: first.tile,
-                    from_offset: row_offset + taken,
-                    to: target.tile,
-                    to_offset: target.offset,
-                    len,
-                    stride,
-                    rows,
-                });
-                target.offset += len * rows;
-                target.len -= len * rows;
-                filled += usize::from(target.len == 0);
-                taken += len;
-                if taken == first.len {
-                    taken = 0;
-                    row_offset += rows * stride;
-                    rows_left -= rows;
-                }
-            }
-        });
-    }
+    });
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::layout::Run;
     use itertools::{Itertools, iproduct};
 
     /// The cell of each position.
@@ -229,7 +207,7 @@ mod tests {
             let to = Arrangement { live: left, active: left, distance: 1, tiles };
             let mut moved = Vec::new();
             let rule = Rearrangement { from: Origin::Round(from, discard), to };
-            rule.for_each(&mut |each| moved.extend(each.cells(lane)));
+            Moves::Rule(rule).for_each(|each| moved.extend(each.cells(lane)));
 
             let sources = cells(from, VarId(0));
             let survivors = (0..left).map(|position| sources[discard.before(position)]);

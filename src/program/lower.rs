@@ -78,18 +78,15 @@ impl TileBuilder {
                 self.located.push(Located { tile: self.tile, span: Span { offset, ..span } });
                 continue;
             };
-            let first = mapping.locate(span.offset);
-            let lies_in_one_run = span.extent().len() <= first.len;
-            if lies_in_one_run {
-                let span = Span { offset: first.offset, ..span };
+            let located_before = self.located.len();
+            for (first, rows) in mapping.parts_of(span) {
+                let stride = if rows == 1 { first.len } else { span.stride };
+                let span = Span { offset: first.offset, len: first.len, stride, rows, ..span };
                 self.located.push(Located { tile: first.tile, span });
-                continue;
+                self.budget.foresee(self.located.len() - located_before)?;
             }
-            for run in span.each_row().flat_map(|row| mapping.runs_within(row)) {
-                self.budget.spend(1)?;
-                let span = Span::new(span.var, run.offset..run.offset + run.len);
-                self.located.push(Located { tile: run.tile, span });
-            }
+            // The span itself was paid for when it was placed.
+            self.budget.spend((self.located.len() - located_before).saturating_sub(1))?;
         }
         Ok(())
     }

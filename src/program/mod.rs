@@ -265,7 +265,9 @@ impl Program {
             for Transfer { lanes, moves } in &tile_step.work().transfers {
                 let sizes = lanes.iter().map(|&(from, _)| self.variable(from).element.size());
                 let size = sizes.sum::<usize>() as u64;
-                moves.for_each(|moved| visit(&TransferStats::of(moved, size, lanes.len())));
+                moves.for_each_alike(|moved, count| {
+                    visit(&TransferStats::of(moved, size, lanes.len()).times(count));
+                });
             }
         }
     }

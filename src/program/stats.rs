@@ -133,6 +133,20 @@ impl TransferStats {
         stats
     }
 
+    /// The figures of this many such moves.
+    #[inline(always)]
+    pub(super) fn times(self, count: usize) -> Self {
+        let count = count as u32;
+        Self {
+            messages: self.messages * count,
+            sends: self.sends * count,
+            receives: self.receives * count,
+            slack: self.slack.saturating_mul(count),
+            bytes: Bytes(self.bytes.0 * u64::from(count)),
+            ..self
+        }
+    }
+
     pub(super) fn join(&mut self, more: Self) {
         self.messages += more.messages;
         self.sends += more.sends;

@@ -1,7 +1,7 @@
 //! Which tiles made each column's partials. Every stage deals a column out among those same tiles.
 
 use crate::ipu::Tile;
-use crate::layout::{Shards, Split, even_cut, ranges};
+use crate::layout::{IndexMap, Shards, Split, even_cut, ranges};
 use crate::problem::Result;
 use crate::program::{Graph, Port};
 use crate::scenario::ConvReduce;
@@ -114,7 +114,7 @@ impl Holding {
         let mut budget = graph.usage.tile_budget();
         let mut columns = Vec::new();
         let mut last_row = 0;
-        for seen in regions.flat_map(|region| input.view.to_seen.runs(region)) {
+        for seen in regions.flat_map(|region| telling_runs(&input.view.to_seen, region, width)) {
             budget.spend(1)?;
             last_row = last_row.max((seen.end - 1) / width);
             // A run may go past the end of its row, and so on from the start of the next.
@@ -127,6 +127,20 @@ impl Holding {
         columns.shrink_to_fit();
         Ok(Self { columns, last_row, entries: budget.spent() })
     }
+}
+
+/// Some memory's runs as seen. Where it goes straight down a column, the last row tells all.
+fn telling_runs(
+    to_seen: &IndexMap,
+    stored: Range<usize>,
+    width: usize,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut end = stored.start;
+    to_seen.progressions(stored).flat_map(move |(_, step, count)| {
+        end += count;
+        let telling = if step.is_multiple_of(width) { 1 } else { count };
+        to_seen.runs(end - telling..end)
+    })
 }
 
 /// A tile's place in the convolution's order, which wraps round the chip from its start tile.

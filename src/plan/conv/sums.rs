@@ -62,9 +62,11 @@ impl Sums {
         for row in std::iter::once(initial_row).chain(other_rows) {
             for range in results {
                 let start = row * self.columns + range.start % self.columns;
-                for stored in from.to_stored.runs(start..start + range.len()) {
+                for stored in from.to_stored.progressions(start..start + range.len()) {
                     builder.budget.spend(1)?;
-                    push_span(&mut inputs, Span::new(from.var, stored));
+                    let (offset, stride, count) = stored;
+                    let span = Span { var: from.var, offset, len: 1, stride, rows: count };
+                    push_span(&mut inputs, span);
                 }
             }
         }

@@ -15,6 +15,7 @@ use crate::program::{
     Depths, Graph, Kernel, Phase, Port, ReduceDecision, Spread, TileBuilder, TileTask, VariableName,
 };
 use crate::thresholds::PlannerOptions;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 pub struct Local<'a> {
@@ -199,20 +200,20 @@ fn cut_by_column(
     kernel: Kernel,
     workers: usize,
     planner: PlannerOptions,
-) -> Vec<Group> {
+) -> Vec<Cow<'_, Group>> {
     let mut finished = Vec::new();
     let mut to_split = Vec::new();
-    let mut sort = |group: Group| {
-        // Three columns, and columns whose values lie together, have schemes of their own later.
-        let has_own_scheme = group.patterns[0].inner > 1 || group.columns.len() == 3;
-        if has_own_scheme { finished.push(group) } else { to_split.push(group) }
-    };
     for group in groups {
         let is_simple = group.patterns.iter().all(|each| each.inner == group.patterns[0].inner);
+        let width = if is_simple { group.columns.len() } else { 1 };
+        // Three columns, and columns whose values lie together, have schemes of their own later.
+        let has_own_scheme = group.patterns[0].inner > 1 || width == 3;
+        let list = if has_own_scheme { &mut finished } else { &mut to_split };
         if is_simple {
-            sort(group.clone());
+            list.push(Cow::Borrowed(group));
         } else {
-            (0..group.columns.len()).for_each(|column| sort(group.part(column..column + 1)));
+            let columns = 0..group.columns.len();
+            list.extend(columns.map(|column| Cow::Owned(group.part(column..column + 1))));
         }
     }
 
@@ -220,7 +221,9 @@ fn cut_by_column(
     let by_worker = Split::new(grain(planner, kernel.input, kernel.op), free_workers).at_least(1);
     let widths: Vec<_> = to_split.iter().map(|group| group.columns.len()).collect();
     for (group, chunk) in by_worker.items(&widths).into_iter().flatten() {
-        finished.push(to_split[group].part(chunk));
+        let is_whole = chunk.len() == widths[group];
+        let group = &to_split[group];
+        finished.push(if is_whole { group.clone() } else { Cow::Owned(group.part(chunk)) });
     }
     finished
 }

@@ -1,6 +1,6 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
-use crate::layout::{Block, Columns, Matrix, Region, push_block};
+use crate::layout::{Block, Columns, Keyed, Matrix, Region, push_block};
 use crate::problem::Result;
 use crate::program::Budget;
 use std::ops::Range;
@@ -179,24 +179,22 @@ impl Train {
 /// A train starts at every memory number where some block starts or ends.
 fn trains(blocks: &[RegionBlock], budget: &mut Budget) -> Result<Vec<Train>> {
     // Edge `2 * i` is where block `i` starts, and edge `2 * i + 1` is where it ends.
-    let number_at = |edge: usize| {
-        let numbers = &blocks[edge / 2].block.numbers;
-        if edge.is_multiple_of(2) { numbers.start } else { numbers.end }
-    };
-    let mut edges: Vec<_> = (0..2 * blocks.len()).collect();
-    edges.sort_by_key(|&edge| number_at(edge));
+    let numbers = blocks.iter().flat_map(|own| [own.block.numbers.start, own.block.numbers.end]);
+    let mut edges: Vec<_> =
+        (0..).zip(numbers).map(|(edge, at)| Keyed::new(at as u32, edge)).collect();
+    edges.sort_unstable();
 
     let mut trains = Vec::<Train>::new();
     let mut train_at_edge = vec![0; edges.len()];
     for edge in edges {
-        let number = number_at(edge);
+        let number = edge.key() as usize;
         if trains.last().is_none_or(|last| last.numbers.start < number) {
             if let Some(last) = trains.last_mut() {
                 last.numbers.end = number;
             }
             trains.push(Train { numbers: number..number, ..Train::default() });
         }
-        train_at_edge[edge] = trains.len() - 1;
+        train_at_edge[edge.index()] = trains.len() - 1;
     }
 
     let (trains_of_blocks, _) = train_at_edge.as_chunks();

@@ -2,7 +2,7 @@
 
 use super::reduction::{InputPattern, ListEntries, Reduction, Regular};
 use crate::ipu::{ElementType, Op, WORD_BYTES};
-use crate::layout::{Span, spans_are_contiguous};
+use crate::layout::{Span, VarId, spans_are_contiguous};
 use crate::program::{Kernel, Slow, VertexKind};
 
 const VECTOR_BYTES: usize = 8;
@@ -27,7 +27,7 @@ pub struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub fn of(kernel: Kernel, reads_input: bool, reductions: &[&'a Reduction]) -> Self {
-        let empty = Self {
+        let mut candidate = Self {
             kernel,
             reads_input,
             first: reductions[0],
@@ -39,27 +39,26 @@ impl<'a> Candidate<'a> {
             alignment: Alignment::START,
             side_by_side: true,
         };
-        reductions.iter().copied().fold(empty, Self::with)
+        for reduction in reductions {
+            candidate.add(reduction);
+        }
+        candidate
     }
 
-    fn with(self, next: &Reduction) -> Self {
-        let alignment = match &next.pattern {
+    fn add(&mut self, next: &Reduction) {
+        self.alignment = match &next.pattern {
             InputPattern::Regular(_) => {
                 let row = ListEntries { size: next.inner * next.width, count: 1 };
                 self.alignment.then(&[row], self.kernel.input)
             }
             InputPattern::Listed(list) => self.alignment.then(list, self.kernel.input),
         };
-        Self {
-            count: self.count + 1,
-            width: self.width + next.width,
-            equal_sizes: self.equal_sizes && next.elements == self.first.elements,
-            outputs: self.outputs.then(&next.output),
-            partials: self.partials.then(&next.partials),
-            alignment,
-            side_by_side: self.side_by_side && self.lies_just_before(next),
-            ..self
-        }
+        self.side_by_side = self.side_by_side && self.lies_just_before(next);
+        self.equal_sizes &= next.elements == self.first.elements;
+        self.outputs.add(&next.output);
+        self.partials.add(&next.partials);
+        self.count += 1;
+        self.width += next.width;
     }
 
     fn lies_just_before(&self, next: &Reduction) -> bool {
@@ -160,7 +159,8 @@ pub fn group(kernel: Kernel, reads_input: bool, reductions: &[Reduction]) -> Vec
     while !rest.is_empty() {
         let mut run = Candidate::of(kernel, reads_input, &rest[..1]);
         for next in &rest[1..] {
-            let longer = run.with(next);
+            let mut longer = run;
+            longer.add(next);
             if !longer.is_fast() {
                 break;
             }
@@ -216,16 +216,20 @@ impl Reduction {
 #[derive(Clone, Copy)]
 struct Contiguity {
     holds: bool,
-    last: Option<Span>,
+    /// Where the last span ended.
+    end: Option<(VarId, usize)>,
 }
 
 impl Contiguity {
-    const START: Self = Self { holds: true, last: None };
+    const START: Self = Self { holds: true, end: None };
 
-    fn then(self, spans: &[Span]) -> Self {
-        let joins = self.last.is_none_or(|last| spans_are_contiguous(&[last, spans[0]]));
-        let holds = self.holds && joins && spans_are_contiguous(spans);
-        Self { holds, last: spans.last().copied() }
+    fn add(&mut self, spans: &[Span]) {
+        if !self.holds {
+            return;
+        }
+        let joins = self.end.is_none_or(|end| end == (spans[0].var, spans[0].offset));
+        self.holds = joins && spans_are_contiguous(spans);
+        self.end = spans.last().map(|last| (last.var, last.extent().end));
     }
 }
 

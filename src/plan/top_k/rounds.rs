@@ -9,6 +9,7 @@ use crate::program::{
     Origin, Phase, Port, Rearrangement, Role, Round, RoundFigures, Swap, Ties, Transfer,
     VariableName,
 };
+use std::rc::Rc;
 
 /// A network, as its steps are added to a graph.
 pub struct Network<'a, 'p> {
@@ -59,7 +60,10 @@ impl<'a, 'p> Network<'a, 'p> {
     pub fn outputs(&self, shape: Vec<usize>, rows: BatchRows) -> Vec<Port> {
         let keys = &self.lanes[0];
         let view = rows.interleaved();
-        let mapping = keys.origin.mapping(self.graph.target.tiles);
+        let Origin::Round(arrangement, discard) = keys.origin else {
+            unreachable!("a network has at least one round")
+        };
+        let mapping = Rc::new(arrangement.mapping_after(discard));
         let port = Port { var: keys.var, shape, view, mapping };
         self.lanes.iter().map(|state| Port { var: state.var, ..port.clone() }).collect()
     }

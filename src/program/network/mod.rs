@@ -9,9 +9,11 @@
 //! ```
 
 mod discard;
+mod intake;
 
 pub use discard::Discard;
 pub(super) use discard::StridedRun;
+pub(super) use intake::Intake;
 
 use crate::ipu::Tile;
 use crate::layout::{Mapping, Run, VarId};
@@ -194,9 +196,52 @@ impl Arrangement {
         }
     }
 
+    /// Visits the tiles of `count` positions that are `distance` apart, each with how many it holds.
+    #[inline]
+    fn for_each_tile_along(&self, first: usize, count: usize, mut visit: impl FnMut(Tile, usize)) {
+        // 32-bit division is much the faster, and every count here fits.
+        let distance = self.distance as u32;
+        let all = self.comparisons() as u32;
+        let each = self.per_tile() as u32;
+        let into_side = first as u32 % distance;
+        // Sides of blocks are counted from 0, so that block `b` has sides `2 * b` and `2 * b + 1`.
+        let mut side = first as u32 / distance;
+        let end = side + count as u32;
+        while side < end {
+            let comparison = side / 2 * distance + into_side;
+            if comparison >= all {
+                visit(self.idle_tile((side * distance + into_side) as usize), 1);
+                side += 1;
+                continue;
+            }
+            let tile = comparison / each;
+            let past_tile = ((tile + 1) * each).min(all);
+            let next = (2 * (past_tile - into_side).div_ceil(distance)).min(end);
+            visit(Tile::new(tile as usize), (next - side) as usize);
+            side = next;
+        }
+    }
+
     pub fn mapping(&self) -> Mapping {
         let mut mapping = Mapping::empty(self.tiles);
         self.for_each_run(|run| mapping.push_run(run));
+        mapping
+    }
+
+    /// The memory that holds the survivors of a discard, in their order.
+    pub(super) fn for_each_kept(&self, discard: Discard, mut visit: impl FnMut(StridedRun)) {
+        self.for_each_run(|run| discard.for_each_kept(run, &mut visit));
+    }
+
+    /// Where each survivor of a discard lies.
+    pub fn mapping_after(&self, discard: Discard) -> Mapping {
+        let mut mapping = Mapping::empty(self.tiles);
+        self.for_each_kept(discard, |StridedRun { first, stride, rows }| {
+            for row in 0..rows {
+                let offset = first.offset + row * stride;
+                mapping.push_run(Run { start: mapping.end(), offset, ..first });
+            }
+        });
         mapping
     }
 

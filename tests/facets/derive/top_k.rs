@@ -25,7 +25,7 @@ pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
     });
     if scenario.tensor().data.is_some() {
         let inputs = scenario.inputs(None)?.tensors;
-        let simulation = Simulation::run(Rc::new(program), inputs, &mut |_| {});
+        let simulation = Simulation::run(Rc::new(program), inputs, 1, &mut |_| {});
         let numbers = |values: &Values| values.iter().map(|value| json!(Number(value))).collect();
         facets["result"] = by_lane(simulation.outputs.iter().map(numbers));
     }
