@@ -5,48 +5,40 @@
 //! reached its own output exactly once.
 
 use super::ledger::Ledger;
+use super::symbol::{Makeup, Packing, Symbol};
 use super::{Mistake, Symbols};
-use crate::index::{SeenIndex, StepNumber};
-use crate::ipu::Op;
+use crate::index::{SeenIndex, ShardOffset, StepNumber};
+use crate::ipu::{Op, Tile};
 use crate::program::{Cell, Fold, Job, Kernel, Program, Swap, Transfer, Vertex};
 use std::rc::Rc;
 
-/// What went into a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Makeup {
-    pub column: u32,
-    pub inputs: u32,
-    pub squarings: u8,
-    pub scalings: u8,
-    /// The output's old value is in it.
-    pub updated: bool,
-}
-
 pub struct Folding {
     fold: Fold,
-    ledger: Ledger<Makeup>,
+    packing: Packing,
+    ledger: Ledger<Symbol>,
     /// One for each output of the job in hand.
-    totals: Vec<Option<Makeup>>,
+    totals: Vec<Option<Symbol>>,
 }
 
 impl Folding {
     pub fn load(program: &Program, fold: &Fold) -> Self {
+        let packing = Packing::of(&fold.matrix).expect("only what can be simulated is checked");
         let mut ledger = Ledger::new(program);
         let input = &program.inputs[0];
         let mut symbols = Vec::with_capacity(input.elements());
         for (first, step, count) in fold.matrix.seen_to_column().progressions(0..input.elements()) {
-            symbols.extend((0..count).map(|along| {
-                let column = (first + along * step) as u32;
-                Some(Makeup { column, inputs: 1, ..Makeup::default() })
+            symbols.extend((0..count as u32).map(|along| {
+                let column = first as u32 + along * step as u32;
+                packing.pack(Makeup { column, inputs: 1, ..Makeup::default() })
             }));
         }
         ledger.memory.load(program, input, &Rc::new(symbols));
         if let Some(old_output) = program.inputs.get(1) {
-            let old = |column| Some(Makeup { column, updated: true, ..Makeup::default() });
+            let old = |column| packing.pack(Makeup { column, updated: true, ..Makeup::default() });
             let symbols = (0..old_output.elements() as u32).map(old).collect();
             ledger.memory.load(program, old_output, &Rc::new(symbols));
         }
-        Self { fold: fold.clone(), ledger, totals: Vec::new() }
+        Self { fold: fold.clone(), packing, ledger, totals: Vec::new() }
     }
 
     fn read_inputs(
@@ -55,59 +47,89 @@ impl Folding {
         vertex: &Vertex,
         job: &Job,
     ) -> Result<(), Mistake> {
-        let totals = &mut self.totals;
-        totals.clear();
-        totals.resize(job.width(), None);
-        let squares = vertex.kernel.op == Op::SquareAdd;
-        let mut place = 0;
-        let mut taken = 0;
+        let packing = self.packing;
+        self.totals.clear();
+        self.totals.resize(job.width(), Some(Symbol::UNBEGUN));
+        let join = |total, cell| packing.join(total, cell);
+        self.ledger.memory.fold(program, vertex.tile, job, &mut self.totals, join);
+        if self.totals.contains(&None) || self.may_square_sums(vertex, job) {
+            self.inspect_inputs(program, vertex, job)?;
+        }
         for &span in &job.inputs {
-            let is_right_type = program.variable(span.var).element == vertex.kernel.input;
-            self.ledger.take_each(program, vertex.tile, span, |cell, mut symbol| {
-                if !is_right_type {
-                    return Err(Mistake::WrongType(cell));
-                }
-                if squares && symbol.inputs > 1 {
-                    return Err(Mistake::SquaresSum(cell));
-                }
-                symbol.squarings += u8::from(squares);
-                totals[place] = Some(match totals[place] {
-                    Some(total) => join(total, symbol, cell)?,
-                    None => symbol,
-                });
-                taken += 1;
-                if taken == job.inner {
-                    taken = 0;
-                    place = if place + 1 == totals.len() { 0 } else { place + 1 };
-                }
-                Ok(())
-            })?;
+            self.ledger.use_up(program, vertex.tile, span)?;
+            if program.variable(span.var).element != vertex.kernel.input {
+                let offset = ShardOffset(span.offset);
+                return Err(Mistake::WrongType(Cell { var: span.var, tile: vertex.tile, offset }));
+            }
         }
         Ok(())
     }
 
-    fn write_outputs(
+    /// If each cell that is squared is one bare input, each total has as many inputs as cells.
+    fn may_square_sums(&self, vertex: &Vertex, job: &Job) -> bool {
+        if vertex.kernel.op != Op::SquareAdd {
+            return false;
+        }
+        let depth = job.depth() as u32;
+        let mut totals = self.totals.iter().flatten().map(|&total| self.packing.unpack(total));
+        totals.any(|total| total.inputs != depth || total.updated)
+    }
+
+    /// Goes through a job's inputs one by one, to name the first that is wrong.
+    #[cold]
+    fn inspect_inputs(&self, program: &Program, vertex: &Vertex, job: &Job) -> Result<(), Mistake> {
+        let mut firsts = vec![None; job.width()];
+        for (place, cell) in job.input_cells(vertex.tile) {
+            let makeup = self.packing.unpack(self.ledger.peek(program, cell)?);
+            if vertex.kernel.op == Op::SquareAdd && makeup.inputs > 1 {
+                return Err(Mistake::SquaresSum(cell));
+            }
+            require_alike(*firsts[place].get_or_insert(makeup), makeup, cell)?;
+        }
+        Ok(())
+    }
+
+    /// Squares, scales and updates the totals, as the vertex does its own.
+    fn finish_totals(
         &mut self,
         program: &Program,
         vertex: &Vertex,
         job: &Job,
     ) -> Result<(), Mistake> {
-        let Kernel { scale, update, .. } = vertex.kernel;
-        for (total, cell) in self.totals.iter().zip(job.output_cells(vertex.tile)) {
-            let mut total = total.unwrap_or_default();
+        let Kernel { op, scale, update, .. } = vertex.kernel;
+        let reads_nothing = job.inputs.is_empty();
+        let squares = op == Op::SquareAdd && !reads_nothing;
+        if !(reads_nothing || squares || scale.is_some() || update) {
+            return Ok(());
+        }
+        let packing = self.packing;
+        for (symbol, cell) in self.totals.iter_mut().zip(job.output_cells(vertex.tile)) {
+            let mut total = packing.unpack(symbol.ok_or(Mistake::ReadsNothing(cell))?);
+            total.squarings += u8::from(squares);
             if scale.is_some() {
                 if total.updated {
                     return Err(Mistake::ScalesOldValue(cell));
                 }
                 total.scalings += 1;
             }
+            *symbol = packing.pack(total);
             if update {
                 // The old value is added as it is, so it need not be squared or scaled to match.
-                let old = self.ledger.take(program, cell)?;
+                let old = packing.unpack(self.ledger.take(program, cell)?);
                 let old = Makeup { squarings: total.squarings, scalings: total.scalings, ..old };
-                total = join(total, old, cell)?;
+                require_alike(total, old, cell)?;
+                *symbol = packing.join(*symbol, packing.pack(old));
             }
-            self.ledger.put(program, cell, total)?;
+        }
+        Ok(())
+    }
+
+    fn write_outputs(&mut self, program: &Program, tile: Tile, job: &Job) -> Result<(), Mistake> {
+        let mut rest = self.totals.as_slice();
+        for &span in &job.outputs {
+            let totals;
+            (totals, rest) = rest.split_at(span.elements());
+            self.ledger.put_all(program, tile, span, totals)?;
         }
         Ok(())
     }
@@ -141,7 +163,8 @@ impl Symbols for Folding {
     fn vertex(&mut self, program: &Program, vertex: &Vertex) -> Result<(), Mistake> {
         for job in &vertex.jobs {
             self.read_inputs(program, vertex, job)?;
-            self.write_outputs(program, vertex, job)?;
+            self.finish_totals(program, vertex, job)?;
+            self.write_outputs(program, vertex.tile, job)?;
         }
         Ok(())
     }
@@ -154,7 +177,8 @@ impl Symbols for Folding {
         let port = &program.outputs[0];
         for (index, &symbol) in self.ledger.memory.read(program, port).iter().enumerate() {
             let output = SeenIndex(index);
-            let found = symbol.ok_or_else(|| Mistake::ReadsNothing(port.cell(output)))?;
+            let symbol = symbol.ok_or_else(|| Mistake::ReadsNothing(port.cell(output)))?;
+            let found = self.packing.unpack(symbol);
             let expected = self.expected(index as u32);
             if found != expected {
                 return Err(Mistake::WrongOutput { output, expected, found });
@@ -164,15 +188,12 @@ impl Symbols for Folding {
     }
 }
 
-#[inline(always)]
-fn join(total: Makeup, next: Makeup, cell: Cell) -> Result<Makeup, Mistake> {
+fn require_alike(total: Makeup, next: Makeup, cell: Cell) -> Result<(), Mistake> {
     if total.column != next.column {
         return Err(Mistake::JoinsOtherColumn { cell, column: next.column, joined: total.column });
     }
     if total.squarings != next.squarings || total.scalings != next.scalings {
         return Err(Mistake::JoinsUnlike(cell));
     }
-    // A column has one old value and no cell is read twice, so at most one of the two holds it.
-    let updated = total.updated || next.updated;
-    Ok(Makeup { inputs: total.inputs + next.inputs, updated, ..total })
+    Ok(())
 }

@@ -15,31 +15,43 @@ impl<S: Copy> Ledger<S> {
         Self { memory: Memory::new(program) }
     }
 
-    /// Takes the symbols out of a span of a tile's memory, in order.
-    #[inline(always)]
-    pub fn take_each(
-        &mut self,
-        program: &Program,
-        tile: Tile,
-        span: Span,
-        mut visit: impl FnMut(Cell, S) -> Result<(), Mistake>,
-    ) -> Result<(), Mistake> {
+    /// Empties a span of a tile's memory, whose symbols have been read.
+    pub fn use_up(&mut self, program: &Program, tile: Tile, span: Span) -> Result<(), Mistake> {
         let shard = self.memory.shard_mut(program, span.var, tile);
         for row in span.each_row() {
-            for offset in row {
-                let cell = Cell { var: span.var, tile, offset: ShardOffset(offset) };
-                visit(cell, take(shard, cell)?)?;
-            }
+            let first = Cell { var: span.var, tile, offset: ShardOffset(row.start) };
+            full_cells(shard, first, row.len())?.fill(None);
         }
         Ok(())
     }
 
+    /// Looks at a symbol, and leaves it in place.
+    pub fn peek(&self, program: &Program, cell: Cell) -> Result<S, Mistake> {
+        self.memory.get(program, cell).flatten().ok_or(Mistake::ReadsNothing(cell))
+    }
+
+    /// Fills a contiguous span of a tile's memory.
+    pub fn put_all(
+        &mut self,
+        program: &Program,
+        tile: Tile,
+        span: Span,
+        symbols: &[Option<S>],
+    ) -> Result<(), Mistake> {
+        let shard = self.memory.shard_mut(program, span.var, tile);
+        let first = Cell { var: span.var, tile, offset: ShardOffset(span.offset) };
+        empty_cells(shard, first, symbols.len())?.copy_from_slice(symbols);
+        Ok(())
+    }
+
     pub fn take(&mut self, program: &Program, cell: Cell) -> Result<S, Mistake> {
-        take(self.memory.shard_mut(program, cell.var, cell.tile), cell)
+        let shard = self.memory.shard_mut(program, cell.var, cell.tile);
+        shard.get_mut(cell.offset.0).and_then(Option::take).ok_or(Mistake::ReadsNothing(cell))
     }
 
     pub fn put(&mut self, program: &Program, cell: Cell, symbol: S) -> Result<(), Mistake> {
-        put(self.memory.shard_mut(program, cell.var, cell.tile), cell, symbol)
+        let span = Span::new(cell.var, cell.offset.0..cell.offset.0 + 1);
+        self.put_all(program, cell.tile, span, &[Some(symbol)])
     }
 
     /// Returns how many cells it moved.
@@ -73,28 +85,46 @@ fn make_move<S>(
 ) -> Result<(), Mistake> {
     let mut landing = Cell { var: to, tile: moved.to, offset: ShardOffset(moved.to_offset) };
     for row in moved.source(from).each_row() {
-        for offset in row {
-            let leaving = Cell { var: from, tile: moved.from, offset: ShardOffset(offset) };
-            put(target, landing, take(source, leaving)?)?;
-            landing.offset = landing.offset + 1;
-        }
+        let leaving = Cell { var: from, tile: moved.from, offset: ShardOffset(row.start) };
+        let symbols = full_cells(source, leaving, moved.len)?;
+        symbols.swap_with_slice(empty_cells(target, landing, moved.len)?);
+        landing.offset = landing.offset + moved.len;
     }
     Ok(())
 }
 
 #[inline(always)]
-fn take<S>(shard: &mut [Option<S>], cell: Cell) -> Result<S, Mistake> {
-    match shard.get_mut(cell.offset.0).and_then(Option::take) {
-        Some(symbol) => Ok(symbol),
-        None => Err(Mistake::ReadsNothing(cell)),
-    }
+fn full_cells<S>(
+    shard: &mut [Option<S>],
+    first: Cell,
+    len: usize,
+) -> Result<&mut [Option<S>], Mistake> {
+    cells_where(Option::is_some, shard, first, len).map_err(Mistake::ReadsNothing)
 }
 
 #[inline(always)]
-fn put<S>(shard: &mut [Option<S>], cell: Cell, symbol: S) -> Result<(), Mistake> {
-    let Some(empty @ None) = shard.get_mut(cell.offset.0) else {
-        return Err(Mistake::Overwrites(cell));
-    };
-    *empty = Some(symbol);
-    Ok(())
+fn empty_cells<S>(
+    shard: &mut [Option<S>],
+    first: Cell,
+    len: usize,
+) -> Result<&mut [Option<S>], Mistake> {
+    cells_where(Option::is_none, shard, first, len).map_err(Mistake::Overwrites)
+}
+
+/// `len` cells from `first`, or else the first of them that is missing or not as it should be.
+#[inline(always)]
+fn cells_where<T>(
+    is_right: impl Fn(&T) -> bool,
+    shard: &mut [T],
+    first: Cell,
+    len: usize,
+) -> Result<&mut [T], Cell> {
+    let offsets = first.offset.0..first.offset.0 + len;
+    // A loop that cannot stop early is one that the compiler turns into vectors.
+    let are_right = |cells: &[T]| cells.iter().fold(true, |all, cell| all & is_right(cell));
+    if shard.get(offsets.clone()).is_some_and(are_right) {
+        return Ok(&mut shard[offsets]);
+    }
+    let right = shard.iter().skip(offsets.start).take_while(|cell| is_right(cell)).count();
+    Err(Cell { offset: first.offset + right, ..first })
 }

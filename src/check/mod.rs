@@ -9,9 +9,10 @@ mod fold;
 mod ledger;
 mod network;
 mod schedule;
+mod symbol;
 
 pub use flaw::{Flaw, Mistake};
-pub use fold::Makeup;
+pub use symbol::Makeup;
 
 use crate::index::StepNumber;
 use crate::program::{Action, Goal, Program, Swap, Transfer, Vertex};
@@ -21,7 +22,7 @@ use std::rc::Rc;
 /// [`Checker::advance`] returns once it has handled this many cells: a few milliseconds' work.
 const CELLS_PER_ADVANCE: usize = 200_000;
 
-/// Checks a whole program at once.
+/// Checks a whole program at once. It must be small enough to simulate.
 pub fn check(program: &Program) -> Result<(), Flaw> {
     if let Some(schedule) = program.schedule() {
         schedule::check(schedule)?;
