@@ -30,7 +30,9 @@ impl Input {
     /// The same, but a scenario whose shapes leave no room for values is refused before it is planned.
     pub fn load_for_values(&self) -> Result<Loaded> {
         let session = self.session()?;
-        if let Some(workload) = session.store.document().workload() {
+        if let Some(workload) = session.store.document().workload()
+            && workload.validate().is_ok()
+        {
             workload.require_room_for_values().map_err(|problem| self.blame(&problem))?;
         }
         session.plan().map_err(|problem| self.blame(&problem))

@@ -31,6 +31,7 @@ pub fn plan_workload(
     allowance: Allowance,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Program> {
+    workload.check_range_limits()?;
     let target = workload.scenario_to_plan(OperationIndex(0)).target();
     let usage = Usage::new(allowance);
     let copiers = BTreeMap::new();

@@ -10,6 +10,12 @@ pub const RANK: usize = 16;
 pub const IPUS: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
+/// The same for all operations together: enough for one operation's input, copy and output.
+pub const LISTED_RANGES: usize = 3 * MAPPING_RANGES;
+/// The ranges in which all operations together find their tensors, whatever the kind of mapping.
+/// Planning takes as long as there are ranges. A Mk2 that is full of halves, each in a range of
+/// its own, has about 350 million beside their results.
+pub const TENSOR_RANGES: usize = 400_000_000;
 /// Ranges in the mappings of a plan's partials and output. With its data and its vertex or
 /// message, a range takes about 15 bytes of the chip at the least, so this many fill it.
 pub const PLAN_RANGES: usize = 64_000_000;
@@ -28,6 +34,8 @@ pub const OPERATIONS: usize = 2048;
 pub const TILE_STEPS: usize = 12_000_000;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
+/// A table's line is held whole, at about 70 bytes for each cell.
+pub const LINE_CELLS: usize = 1 << 23;
 pub const NPY_FILE_BYTES: usize = 272 << 20;
 /// A link's fragment as written, and after inflating.
 pub const LINK_CHARACTERS: usize = 32_000;
@@ -35,7 +43,7 @@ pub const LINK_INFLATED_BYTES: usize = 4 << 20;
 
 /// Past these, a plan is shown without values.
 pub const SIMULATED_REDUCTION_ELEMENTS: usize = 1 << 25;
-pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 21;
+pub const SIMULATED_TOP_K_ELEMENTS: usize = 1 << 23;
 pub const SIMULATED_PLAN_RANGES: usize = 7_000_000;
 /// Past this, values are computed but not traced one by one, nor compared stage by stage.
 pub const TRACED_ELEMENTS: usize = 1 << 23;

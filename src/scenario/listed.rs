@@ -74,6 +74,13 @@ pub fn regions(lists: &[Vec<Listed>], elements: usize, tiles: usize) -> Result<R
     Ok(Regions::new(by_tile))
 }
 
+/// Refuses more than one mapping may list. An empty region takes room too, and so counts as one.
+pub fn count_ranges(lists: &[Vec<Listed>]) -> Result<usize> {
+    let ranges = lists.iter().flatten().map(|item| item.pairs().len().max(1)).sum();
+    check_range_count(KEY, ranges)?;
+    Ok(ranges)
+}
+
 pub fn check_range_count(key: &str, ranges: usize) -> Result<()> {
     if ranges > limits::MAPPING_RANGES {
         let limit = count(limits::MAPPING_RANGES);
@@ -105,7 +112,7 @@ impl fmt::Display for Owner {
 
 /// Returns the claims in order of element.
 fn check(lists: &[Vec<Listed>], elements: usize, tiles: usize) -> Result<Vec<Claim>> {
-    check_range_count(KEY, lists.iter().flatten().map(|item| item.pairs().len()).sum())?;
+    count_ranges(lists)?;
     let mut claims = Vec::new();
     for (tile, list) in lists.iter().enumerate() {
         if tile >= tiles && list.iter().any(|item| !item.pairs().is_empty()) {

@@ -2,6 +2,7 @@
 
 use super::limits;
 use super::listed::{self, Listed, check_range_count};
+use super::range_count::RangeCount;
 use crate::ipu::{ElementType, Tile};
 use crate::layout::{Linear, Mapping, Region, Regions, shape};
 use crate::named::named;
@@ -145,7 +146,8 @@ impl MappingSpec {
                 Ok(Mapping::cyclic(elements, tiles, *grain))
             }
             (MappingKind::Grid, Self { split: Some(split), .. }) => {
-                grid(stored_shape, tiles, split)
+                count_grid(stored_shape, tiles, split)?;
+                Ok(Mapping::grid(stored_shape, tiles, split))
             }
             (MappingKind::Explicit, Self { tiles: Some(lists), .. }) => {
                 listed::explicit(lists, elements, tiles)
@@ -158,6 +160,22 @@ impl MappingSpec {
             }
             (kind, _) => refuse!(kind.keys()[0], "a {kind} mapping needs this"),
         }
+    }
+
+    /// The ranges that building it would give, found without doing so.
+    pub(super) fn count_ranges(&self, stored_shape: &[usize], tiles: usize) -> Result<RangeCount> {
+        self.check_keys(tiles)?;
+        Ok(match (self.kind, self) {
+            (MappingKind::Cyclic, Self { grain: Some(grain), .. }) if tiles > 1 => {
+                RangeCount::by_rule(shape::elements(stored_shape).div_ceil(*grain))
+            }
+            (_, Self { split: Some(split), .. }) => count_grid(stored_shape, tiles, split)?,
+            (_, Self { tiles: Some(lists), .. }) => {
+                RangeCount::listed(listed::count_ranges(lists)?)
+            }
+            // The others have at most one range on a tile, and so never come near a limit.
+            _ => RangeCount::default(),
+        })
     }
 
     pub(super) fn build_regions(&self, elements: usize, tiles: usize) -> Result<Regions> {
@@ -196,7 +214,7 @@ impl MappingSpec {
     }
 }
 
-fn grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Result<Mapping> {
+fn count_grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Result<RangeCount> {
     if split.len() != stored_shape.len() {
         let counts = words::plural(stored_shape.len(), "count");
         refuse!(
@@ -208,6 +226,10 @@ fn grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Result<Mapping
     if split.iter().any(|parts| !(1..=limits::ELEMENTS).contains(parts)) {
         refuse!("split", "each count must be from 1 to {}", count(limits::ELEMENTS));
     }
-    check_range_count("split", Mapping::grid_ranges(stored_shape, tiles, split))?;
-    Ok(Mapping::grid(stored_shape, tiles, split))
+    let ranges = Mapping::grid_ranges(stored_shape, split);
+    if Mapping::grid_is_rule(tiles, split) {
+        return Ok(RangeCount::by_rule(ranges));
+    }
+    check_range_count("split", ranges)?;
+    Ok(RangeCount::listed(ranges))
 }

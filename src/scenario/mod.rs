@@ -8,6 +8,7 @@ mod listed;
 mod mapping;
 mod model;
 mod number;
+mod range_count;
 mod read;
 mod reshape;
 mod rework;

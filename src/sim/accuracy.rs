@@ -96,16 +96,17 @@ fn run_exactly(
                 memory.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x))
             }
         }
-        memory.for_each_output(program, vertex.tile, job, |place, cell| {
-            let total = &mut totals[place];
-            if let Some(scale) = scale {
-                *total = op.scaling().exactly(*total, scale.into());
+        memory.write_outputs(program, vertex.tile, job, |places, cells| {
+            for (total, cell) in totals[places].iter_mut().zip(cells) {
+                if let Some(scale) = scale {
+                    *total = op.scaling().exactly(*total, scale.into());
+                }
+                if update {
+                    *total = op.on_partials().exactly(*cell, *total);
+                }
+                *total = as_stored(*total, output);
+                *cell = *total;
             }
-            if update {
-                *total = op.on_partials().exactly(*cell, *total);
-            }
-            *total = as_stored(*total, output);
-            *cell = *total;
         });
         for (cell, total) in job.output_cells(vertex.tile).zip(totals) {
             made(cell, total);

@@ -46,6 +46,7 @@ impl Arithmetic {
     }
 
     /// The chip's strided vertex is the only hand-written one that does `log_add`.
+    #[inline]
     fn is_chip_strided(&self) -> bool {
         self.kernels == Kernels::Chip
             && matches!(self.kind, VertexKind::Strided | VertexKind::StridedOuter)
@@ -95,12 +96,23 @@ impl Arithmetic {
         }
     }
 
+    /// The chip's strided vertex scales in float, whatever its totals are held in.
+    #[inline]
+    fn scaling_type(&self) -> ElementType {
+        if self.is_chip_strided() { ElementType::Float } else { self.working }
+    }
+
+    /// Whether [`Self::finish`] gives every total back as it is, as it does for most partials.
+    pub fn stores_totals_unchanged(&self) -> bool {
+        let Kernel { output, scale, update, .. } = self.kernel;
+        scale.is_none() && !update && keeps_word(self.scaling_type(), output)
+    }
+
     /// What is stored, given the total and what the cell held before.
     #[inline(always)]
     pub fn finish(&self, total: Word, old: Word, watch: &mut impl Watch) -> Word {
         let Kernel { op, output, scale, update, .. } = self.kernel;
-        // The chip's strided vertex scales in float, whatever its totals are held in.
-        let scaling = if self.is_chip_strided() { ElementType::Float } else { self.working };
+        let scaling = self.scaling_type();
         let mut result = total;
         if let Some(scale) = scale {
             result = combine(op.scaling(), scaling, result, scaling.encode(scale.into()), watch);
@@ -152,8 +164,13 @@ pub fn float_word(x: f32) -> Word {
 }
 
 #[inline(always)]
+fn keeps_word(from: ElementType, to: ElementType) -> bool {
+    from == to || (from == ElementType::Half && to == ElementType::Float)
+}
+
+#[inline(always)]
 fn cast(x: Word, from: ElementType, to: ElementType, watch: &mut impl Watch) -> Word {
-    if from == to || (from == ElementType::Half && to == ElementType::Float) {
+    if keeps_word(from, to) {
         return x;
     }
     watch(from.decode(x), to);

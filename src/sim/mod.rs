@@ -27,8 +27,22 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use vertex::Runner;
 
-/// Checkpoints are spaced by work, so no jump replays more than one in this many parts of a run.
-const CHECKPOINTS: u64 = 16;
+/// Progress is reported at most this often in a run.
+const REPORTS: u64 = 16;
+
+/// How many checkpoints each of some programs may keep, when all their runs are held at once.
+///
+/// Checkpoints are spaced by work, so no jump replays more than one in this many parts of a run. A
+/// fold's share their memory, but each of a network's is a copy of all its keys.
+pub fn checkpoints_for<'a>(programs: impl IntoIterator<Item = &'a Program>) -> u64 {
+    const MOST_CHECKPOINTS: u64 = 16;
+    /// 256 MiB.
+    const MOST_COPIED_WORDS: u64 = 1 << 26;
+    let networks = programs.into_iter().filter(|program| program.is_ranking());
+    let lanes = networks.flat_map(|network| &network.inputs);
+    let words: u64 = lanes.map(|lane| lane.elements() as u64).sum();
+    (MOST_COPIED_WORDS / words.max(1)).clamp(1, MOST_CHECKPOINTS)
+}
 
 /// A finished run, from which the memory at any step can be had again.
 pub struct Simulation {
@@ -61,7 +75,12 @@ struct State {
 
 impl Simulation {
     /// `progress` is told the fraction of the work that is done.
-    pub fn run(program: Rc<Program>, inputs: Vec<Values>, progress: &mut dyn FnMut(f32)) -> Self {
+    pub fn run(
+        program: Rc<Program>,
+        inputs: Vec<Values>,
+        most_checkpoints: u64,
+        progress: &mut dyn FnMut(f32),
+    ) -> Self {
         let mut state = State { step: StepNumber::START, memory: Memory::new(&program) };
         for (port, values) in program.inputs.iter().zip(&inputs) {
             state.memory.load(&program, port, &values.words);
@@ -70,6 +89,7 @@ impl Simulation {
             program.steps.iter().map(|step| work(&program, &step.action)).collect();
         let total = work_by_step.iter().sum::<u64>().max(1);
         let mut done = 0;
+        let mut reports = 0;
         let mut checkpoints = vec![state.clone()];
         let mut swapped = Vec::new();
         let mut runner = Runner::default();
@@ -78,8 +98,11 @@ impl Simulation {
             swapped.extend(state.advance(&program, &mut runner));
             fault = fault.or(state.fault());
             done += work;
-            if work > 0 && done * CHECKPOINTS >= total * checkpoints.len() as u64 {
+            if work > 0 && done * most_checkpoints >= total * checkpoints.len() as u64 {
                 checkpoints.push(state.clone());
+            }
+            if work > 0 && done * REPORTS >= total * (reports + 1) {
+                reports += 1;
                 progress(done as f32 / total as f32);
             }
         }

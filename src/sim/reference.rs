@@ -1,7 +1,8 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
 use crate::index::BatchRow;
-use crate::ipu::ElementType;
+use crate::ipu::{ElementType, Op, Word};
+use crate::layout::{Keyed, ranges};
 use crate::program::{Fold, Goal, Program, Ranking};
 use crate::scenario::Values;
 use std::ops::Range;
@@ -41,10 +42,16 @@ fn fold_block(
 ) -> Vec<f64> {
     let Fold { op, scale, mean, update, .. } = *fold;
     let mut totals = vec![op.identity(); block.len()];
+    let element = inputs[0].element;
+    let mut columns = Columns { fold, words: &inputs[0].words, block: &block, totals: &mut totals };
     match fold.matrix.rows {
         0 => totals.fill(output.decode(op.identity_in(output))),
-        1 => fold_columns(fold, &inputs[0], &block, &mut totals, |_, x| op.of_one(x)),
-        _ => fold_columns(fold, &inputs[0], &block, &mut totals, |total, x| op.exactly(total, x)),
+        1 => columns.take_all(|_, word| op.of_one(element.decode(word))),
+        // The commonest case has a loop of its own, which the compiler can make fast.
+        _ if op == Op::Add && element.is_floating() => {
+            columns.take_all(|total, word| Op::Add.exactly(total, ElementType::Float.decode(word)));
+        }
+        _ => columns.take_all(|total, word| op.exactly(total, element.decode(word))),
     }
     for (column, total) in block.zip(&mut totals) {
         if let Some(mean) = mean {
@@ -61,60 +68,82 @@ fn fold_block(
     totals
 }
 
-/// Takes each input that belongs to a block of columns into its column's total.
-fn fold_columns(
-    fold: &Fold,
-    input: &Values,
-    block: &Range<usize>,
-    totals: &mut [f64],
-    take: impl Fn(f64, f64) -> f64,
-) {
-    let mut rest = input.words.as_slice();
-    for (first, step, count) in fold.matrix.seen_to_column().progressions(0..rest.len()) {
-        let words;
-        (words, rest) = rest.split_at(count);
-        // Along the last dimension the column either stays or goes up by one.
-        let wanted = match step {
-            0 if block.contains(&first) => 0..count,
-            0 => continue,
-            _ => block.start.saturating_sub(first)..block.end.saturating_sub(first).min(count),
-        };
-        for along in wanted {
-            let total = &mut totals[first + along * step - block.start];
-            *total = take(*total, input.element.decode(words[along]));
+/// A block of columns, with a total for each.
+struct Columns<'a> {
+    fold: &'a Fold,
+    /// The whole input.
+    words: &'a [Word],
+    block: &'a Range<usize>,
+    totals: &'a mut [f64],
+}
+
+impl Columns<'_> {
+    /// Takes each input that belongs to the block into its column's total.
+    fn take_all(&mut self, take: impl Fn(f64, Word) -> f64) {
+        let mut rest = self.words;
+        for (first, step, count) in self.fold.matrix.seen_to_column().progressions(0..rest.len()) {
+            let words;
+            (words, rest) = rest.split_at(count);
+            // Along the last dimension the column either stays or goes up by one.
+            let stays = step == 0;
+            let columns =
+                ranges::overlap(&(first..first + if stays { 1 } else { count }), self.block);
+            if columns.is_empty() {
+                continue;
+            }
+            let totals = &mut self.totals[columns.start - self.block.start..];
+            if stays {
+                totals[0] = words.iter().fold(totals[0], |total, &word| take(total, word));
+                continue;
+            }
+            for (total, &word) in totals.iter_mut().zip(&words[columns.start - first..]) {
+                *total = take(*total, word);
+            }
         }
     }
 }
 
 /// The indices of the keys that a stable sort would give, row-major over the result.
 fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
-    let Ranking { batch, n, k, largest, ascending, .. } = *ranking;
+    let Ranking { batch, n, k, largest, ascending, input_rows, .. } = *ranking;
     if k == 0 {
         return Vec::new();
     }
-    // Adding zero makes the two zeros equal, as they are to the network.
-    let key = |index: usize| keys.at(index) + 0.0;
-    let rising = |a: &usize, b: &usize| key(*a).total_cmp(&key(*b));
-    let falling = |a: &usize, b: &usize| rising(b, a);
+    let entry = |index: usize, rising: bool| {
+        let rank = rank(keys.element, keys.words[index]);
+        Keyed::new(if rising { rank } else { !rank }, index)
+    };
     let mut chosen = Vec::with_capacity(batch * k);
-    for row in 0..batch {
-        let mut indices: Vec<_> =
-            ranking.input_rows.elements_of(BatchRow(row)).map(|key| key.0).collect();
+    let mut entries = Vec::with_capacity(n);
+    for row in (0..batch).map(BatchRow) {
+        entries.clear();
+        entries.extend(input_rows.elements_of(row).map(|key| entry(key.0, !largest)));
         if k < n {
-            if largest {
-                indices.sort_by(falling)
-            } else {
-                indices.sort_by(rising)
+            entries.select_nth_unstable(k);
+            entries.truncate(k);
+        }
+        // Where some keys are left out, PopLibs takes no order to mean ascending.
+        if k < n || ascending.is_some() {
+            for kept in &mut entries {
+                *kept = entry(kept.index(), ascending.unwrap_or(true));
             }
-            indices.truncate(k);
+            entries.sort_unstable();
         }
-        match ascending {
-            Some(false) => indices.sort_by(falling),
-            None if k == n => {}
-            // Where some keys are left out, PopLibs takes no order to mean ascending.
-            Some(true) | None => indices.sort_by(rising),
-        }
-        chosen.extend(indices);
+        chosen.extend(entries.iter().copied().map(Keyed::index));
     }
     ranking.output_rows().into_tensor_order(chosen)
+}
+
+/// A number that orders keys as their values do.
+fn rank(element: ElementType, key: Word) -> u32 {
+    const SIGN: u32 = 1 << 31;
+    match element {
+        ElementType::Half | ElementType::Float => {
+            // Adding zero makes the two zeros equal, as they are to the network.
+            let bits = (f32::from_bits(key) + 0.0).to_bits();
+            if bits & SIGN == 0 { bits | SIGN } else { !bits }
+        }
+        ElementType::Int => key ^ SIGN,
+        ElementType::Unsigned | ElementType::Bool => key,
+    }
 }

@@ -43,8 +43,15 @@ impl Runner {
             if vertex.kernel.update {
                 memory.require_outputs(program, vertex.tile, job);
             }
-            memory.for_each_output(program, vertex.tile, job, |place, cell| {
-                *cell = arithmetic.finish(self.totals[place], *cell, &mut unwatched);
+            let is_unchanged = arithmetic.stores_totals_unchanged();
+            memory.write_outputs(program, vertex.tile, job, |places, cells| {
+                let totals = &self.totals[places];
+                if is_unchanged {
+                    return cells.copy_from_slice(totals);
+                }
+                for (cell, &total) in cells.iter_mut().zip(totals) {
+                    *cell = arithmetic.finish(total, *cell, &mut unwatched);
+                }
             });
         }
     }

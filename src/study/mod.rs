@@ -16,7 +16,9 @@ use crate::problem::{Problem, Result};
 use crate::program::{Goal, Program};
 use crate::scenario::limits::{self, TooLarge};
 use crate::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
-use crate::sim::{Accuracy, Error, Overflow, REFERENCE_BLOCK, Simulation, reference};
+use crate::sim::{
+    Accuracy, Error, Overflow, REFERENCE_BLOCK, Simulation, checkpoints_for, reference,
+};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -104,6 +106,7 @@ impl Study {
             return Err(self.workload.lack_of_room(why));
         }
         let mut by_operation = self.workload.inputs(files.into_iter().collect())?;
+        let checkpoints = checkpoints_for(self.parts().iter().map(|part| &*part.program));
         let parts =
             if self.groups.is_empty() { std::slice::from_mut(self) } else { &mut self.groups[..] };
         let count = parts.len() as f32;
@@ -111,13 +114,21 @@ impl Study {
             let members = part.program.members.iter();
             let inputs = members.map(|it| std::mem::take(&mut by_operation[it.operation.0]));
             let inputs = Inputs::end_to_end(inputs.collect());
-            part.run(inputs, &mut |fraction| progress((done as f32 + fraction) / count))?;
+            part.run(inputs, checkpoints, &mut |fraction| {
+                progress((done as f32 + fraction) / count)
+            })?;
         }
         Ok(())
     }
 
-    fn run(&mut self, inputs: Inputs, progress: &mut dyn FnMut(f32)) -> Result<()> {
-        let simulation = Simulation::run(self.program.clone(), inputs.tensors, progress);
+    fn run(
+        &mut self,
+        inputs: Inputs,
+        checkpoints: u64,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<()> {
+        let simulation =
+            Simulation::run(self.program.clone(), inputs.tensors, checkpoints, progress);
         if let Some(fault) = simulation.fault {
             return Err(Problem::our_fault(fault.to_string()));
         }

@@ -5,9 +5,9 @@ use crate::support::{output, plan_json, planned, result_json, simulated};
 use json::{Value, json};
 use tilescope::check::check;
 use tilescope::ipu::Bytes;
-use tilescope::plan::{USUAL_ALLOWANCE, plan_within};
+use tilescope::plan::{USUAL_ALLOWANCE, plan_within, plan_workload};
 use tilescope::program::{Allowance, Detail, VertexStats};
-use tilescope::scenario::Scenario;
+use tilescope::scenario::{Scenario, Workload};
 use tilescope::sim::REFERENCE_BLOCK;
 use tilescope::study::Study;
 
@@ -155,4 +155,88 @@ fn the_reference_is_right_across_its_blocks() {
         assert_eq!(study.error().unwrap().absolute, 0.0);
         assert_eq!(study.reference(columns - 1).unwrap()[0], output(&study, 0)[REFERENCE_BLOCK..]);
     }
+}
+
+/// The refusal of a scenario, which must come before any planning that is slow enough to report.
+fn refusal(scenario: &Value) -> String {
+    let plan = |workload| plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| panic!("it planned"));
+    Workload::parse(&scenario.to_string()).and_then(plan).unwrap_err().to_string()
+}
+
+#[test]
+fn too_many_ranges_of_any_kind_are_refused_before_planning() {
+    let side = 32_768;
+    let cyclic = json!({"kind": "cyclic", "grain": 1});
+    let linear = half_sum(&[side, side], &[0], json!({"kind": "linear"}));
+    let with = |pointer: &str, key: &str, value: &Value| {
+        let mut scenario = linear.clone();
+        scenario.pointer_mut(pointer).unwrap()[key] = value.clone();
+        scenario
+    };
+    let transposed = json!({"stored_shape": [side, side], "shuffle": [1, 0]});
+    let mut given_output = with("/reduce", "output_mapping", &cyclic);
+    given_output["reduce"]["dims"] = json!([]);
+    let mut across_dimensions = half_sum(&[30_000, 30_001], &[0], json!({"kind": "linear"}));
+    across_dimensions["reduce"]["input"]["view"] =
+        json!({"stored_shape": [30_000, 30_001], "shuffle": [1, 0]});
+    let cases = [
+        with("/reduce/input", "mapping", &cyclic),
+        half_sum(&[1 << 27, 8], &[1], json!({"kind": "grid", "split": [184, 8]})),
+        with("/reduce/input", "copy_to", &json!({"mapping": cyclic})),
+        with("/reduce/input", "copy_to", &json!({"view": transposed})),
+        given_output,
+        across_dimensions,
+        json!({"version": 1, "top_k": {"keys": {"shape": [side, side], "mapping": cyclic}}}),
+        json!({"version": 1,
+            "conv_reduce": {"partials": {"shape": [side, side], "view": transposed}}}),
+    ];
+    for scenario in cases {
+        let refusal = refusal(&scenario);
+        assert!(refusal.contains("separate ranges; the limit is 400,000,000"), "{refusal}");
+    }
+}
+
+#[test]
+fn the_limits_on_ranges_are_on_all_operations_together() {
+    let read_often = |shape: [usize; 2], mapping: Value| {
+        let calls = vec![json!({"reduce": {"input": "x", "dims": [0]}}); 2000];
+        let tensors = json!({"x": {"shape": shape, "mapping": mapping}});
+        refusal(&json!({"version": 1, "tensors": tensors, "calls": calls}))
+    };
+    let by_rule = read_often([1000, 1000], json!({"kind": "cyclic", "grain": 1}));
+    assert!(by_rule.starts_with("tensors.x: this brings the scenario to 401,000,000"), "{by_rule}");
+    let in_grid = read_often([1000, 1000], json!({"kind": "grid", "split": [1000, 1000]}));
+    assert!(in_grid.contains("16,000,000 listed ranges; the limit is 15,000,000"), "{in_grid}");
+    let ranges: Vec<_> = (0..10_000).map(|start| [start, start + 1]).collect();
+    let written = read_often([100, 100], json!({"kind": "explicit", "tiles": [ranges]}));
+    assert!(written.contains("15,010,000 listed ranges"), "{written}");
+}
+
+#[test]
+fn the_finest_mappings_in_the_manual_are_within_the_limits() {
+    for scenario in [
+        half_sum(&[20_000, 20_000], &[1], json!({"kind": "cyclic", "grain": 4})),
+        half_sum(&[43_792_098, 8], &[1], json!({"kind": "grid", "split": [184, 8]})),
+        half_sum(&[60_000_000, 2], &[1], json!({"kind": "cyclic", "grain": 2})),
+        half_sum(&[1000, 25_000, 2, 2], &[0, 2], json!({"kind": "linear"})),
+    ] {
+        assert_eq!(Workload::from(parsed(&scenario)).check_range_limits(), Ok(()));
+    }
+}
+
+#[test]
+fn a_vertex_that_no_plan_could_do_without_is_missed_before_planning() {
+    let mut scenario = half_sum(&[10_000, 10_000], &[1], json!({"kind": "cyclic", "grain": 1}));
+    scenario["reduce"]["input"]["type"] = "unsigned".into();
+    assert!(refusal(&scenario).contains("has no add vertex from unsigned"));
+}
+
+#[test]
+fn a_batch_for_sampling_has_values() {
+    let top_40 = |rows: usize| {
+        planned(&json!({"version": 1, "top_k": {"keys": {"shape": [rows, 32_768]}, "k": 40}}))
+    };
+    assert_eq!(top_40(256).too_large(), None);
+    assert!(top_40(257).too_large().is_some());
+    assert_eq!(simulated(top_40(65)).error().unwrap().absolute, 0.0);
 }

@@ -134,6 +134,16 @@ impl ReduceCall {
         }
     }
 
+    /// Whichever stage comes first reads the input, and leaves results or partials. If PopLibs has
+    /// no vertex for any of those, that is known without a look at the tiles.
+    fn require_first_vertex(&self) -> Result<()> {
+        let can_leave = |output| vertex_kind::exists(Kernel { output, ..self.kernel });
+        if can_leave(self.in_vertex) || can_leave(self.inter_tile) {
+            return Ok(());
+        }
+        vertices::require_vertex(self.kernel)
+    }
+
     /// Makes spans of the input count along its memory, and returns its mapping counted that way.
     /// A whole variable is already, but regions must go by address.
     fn count_along_memory(&self, graph: &mut Graph) -> Rc<Mapping> {
@@ -166,6 +176,7 @@ fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>
 }
 
 fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> Result<Port> {
+    call.require_first_vertex()?;
     let mapping = call.count_along_memory(graph);
     let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.regions.clone())?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);

@@ -63,6 +63,10 @@ impl Survey {
             may_reorder: !matrix.numbering().is_identity(),
         };
         let tiles = survey.shards.tiles();
+        if mapping.is_even() {
+            // Each of a tile's ranges will take an entry.
+            survey.tile_budget.foresee(mapping.rough_runs() / tiles.len())?;
+        }
         let mut models = BTreeMap::new();
         let mut ranges = 0_usize;
         for (index, &tile) in tiles.iter().enumerate() {

@@ -62,13 +62,13 @@ impl<T: Copy + Default> Memory<T> {
         }
     }
 
-    /// Writes a job's output cells in order, each with its place.
-    pub fn for_each_output(
+    /// Lends a job's output cells to be written, a span at a time, with their places among them all.
+    pub fn write_outputs(
         &mut self,
         program: &Program,
         tile: Tile,
         job: &Job,
-        mut visit: impl FnMut(usize, &mut T),
+        mut write: impl FnMut(Range<usize>, &mut [T]),
     ) {
         let mut place = 0;
         for span in &job.outputs {
@@ -79,10 +79,8 @@ impl<T: Copy + Default> Memory<T> {
                 Ok(cells) => cells,
                 Err(fault) => return self.note(fault),
             };
-            for cell in cells {
-                visit(place, cell);
-                place += 1;
-            }
+            write(place..place + cells.len(), cells);
+            place += cells.len();
         }
     }
 

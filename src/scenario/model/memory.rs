@@ -79,10 +79,15 @@ impl Tensor {
     }
 
     fn regions_under(&self, stored: Mapping) -> Result<Regions> {
-        let slice = self.slice();
-        let intervals = slice.rough_intervals().max(stored.rough_runs());
+        self.count_intervals(stored.rough_runs())?;
+        Ok(self.slice().regions(stored))
+    }
+
+    /// About how many intervals a padded tensor must list, if its variable is in this many ranges.
+    pub(in crate::scenario) fn count_intervals(&self, stored_ranges: usize) -> Result<usize> {
+        let intervals = self.slice().rough_intervals().max(stored_ranges);
         check_range_count("view.padded_shape", intervals)?;
-        Ok(slice.regions(stored))
+        Ok(intervals)
     }
 
     /// Needs every shape to be within the limits.

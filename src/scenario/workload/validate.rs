@@ -9,6 +9,7 @@ impl Workload {
     /// Checks only the target, the names and the sizes, for a workload that is about to take a
     /// file's shape.
     pub fn validate_frame(&self) -> Result<()> {
+        self.check_written_ranges()?;
         self.check_operations(Scenario::validate_frame)?;
         self.check_tensors(validate::shapes)?;
         for name in self.tensors.iter().filter_map(|held| held.name.as_deref()) {
@@ -36,6 +37,7 @@ impl Workload {
 
     /// Checks what validation leaves to the planners, without planning.
     pub fn check_mappings(&self) -> Result<()> {
+        self.check_range_limits()?;
         self.check_operations(Scenario::check_mappings)
     }
 

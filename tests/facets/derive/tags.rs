@@ -44,9 +44,10 @@ pub fn follow(program: &Program, mut visit: impl FnMut(StageIndex, &Vertex, &Fol
                 for job in &vertex.jobs {
                     let followed = read(program, &memory, vertex.tile, job);
                     let row = visit(step.stage, vertex, &followed);
-                    memory.for_each_output(program, vertex.tile, job, |place, tag| {
-                        let column = followed.outputs[place].column as u32;
-                        *tag = Tag { column, row, home: vertex.tile };
+                    memory.write_outputs(program, vertex.tile, job, |places, tags| {
+                        for (output, tag) in followed.outputs[places].iter().zip(tags) {
+                            *tag = Tag { column: output.column as u32, row, home: vertex.tile };
+                        }
                     });
                 }
             }
