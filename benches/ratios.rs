@@ -1,23 +1,22 @@
 //! The native ratios of `docs/performance.md`. It also leaves the requests that `page.bench.js` times in wasm.
 
+mod support;
+
 use json::{Value, json};
-use peak_alloc::PeakAlloc;
 use std::hint::black_box;
+use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+use support::{Worker, loading, parsed, peak_megabytes};
 use tilescope::advise::Axis;
 use tilescope::check::check;
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::{Caller, Engine, FileId, Reply, Request, Revision, Source, Wanted};
+use tilescope::engine::{Engine, Request};
 use tilescope::plan::plan;
 use tilescope::program::Program;
-use tilescope::scenario::Dataset;
-use tilescope::scenario::Scenario;
 use tilescope::scenario::examples::Example;
-use tilescope::sim::Simulation;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use tilescope::scenario::{MappingSpec, Scenario};
+use tilescope::sim::{Simulation, checkpoints_for};
+use tilescope::study::Study;
 
 /// The least of seven runs, or of a second's worth, in milliseconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {
@@ -36,13 +35,9 @@ fn time<T>(mut work: impl FnMut() -> T) -> f64 {
 fn row(work: &str, [ours, against]: [f64; 2], most: f64) {
     let verdict = if ours / against <= most { "" } else { "  MISSED" };
     println!(
-        "{work:58} {ours:8.2} / {against:8.2} = {:5.2}  (at most {most:.1}){verdict}",
+        "{work:62} {ours:8.2} / {against:8.2} = {:5.2}  (at most {most:.1}){verdict}",
         ours / against
     );
-}
-
-fn parsed(scenario: &Value) -> Scenario {
-    Scenario::parse(&scenario.to_string()).unwrap()
 }
 
 fn example(name: &str) -> Scenario {
@@ -67,7 +62,8 @@ fn plain_loop(scenario: &Scenario) -> f64 {
 fn simulating(scenario: &Scenario) -> f64 {
     let program = Rc::new(plan(scenario).unwrap());
     let inputs = scenario.inputs(None).unwrap().tensors;
-    time(|| Simulation::run(program.clone(), inputs.clone(), &mut |_| {}))
+    let checkpoints = checkpoints_for([&*program]);
+    time(|| Simulation::run(program.clone(), inputs.clone(), checkpoints, &mut |_| {}))
 }
 
 fn planning() {
@@ -75,13 +71,83 @@ fn planning() {
     let times = sizes.each_ref().map(|scenario| time(|| plan(scenario)));
     row("planning half [2, 10000000] / a plain loop", [times[0], plain_loop(&sizes[0])], 1.0);
     row("that plan / a tenth of the elements", times, 2.0);
-    let megabytes = |scenario| {
-        let before = HEAP.current_usage();
-        HEAP.reset_peak_usage();
-        black_box(plan(scenario).unwrap());
-        (HEAP.peak_usage() - before) as f64 / 1e6
-    };
+    let megabytes = |scenario| peak_megabytes(|| plan(scenario).unwrap());
     row("the same, in peak MB", sizes.each_ref().map(megabytes), 2.0);
+}
+
+/// Planning and costing, which is the work of `tilescope plan`.
+fn studying(scenario: &Scenario) -> f64 {
+    time(|| Study::plan(scenario.clone()).unwrap())
+}
+
+fn mapped_top_k() {
+    let top_40 = |mapping: &Value| {
+        let keys = json!({"shape": [1280, 32000], "mapping": mapping});
+        studying(&parsed(&json!({"version": 1, "top_k": {"keys": keys, "k": 40}})))
+    };
+    let unmapped = top_40(&Value::Null);
+    for mapping in [
+        json!({"kind": "linear"}),
+        json!({"kind": "cyclic", "grain": 64}),
+        json!({"kind": "grid", "split": [32, 46]}),
+    ] {
+        let kind = mapping["kind"].as_str().unwrap();
+        let work = format!("planning top 40 of [1280, 32000], {kind} / with no mapping");
+        row(&work, [top_40(&mapping), unmapped], 3.0);
+    }
+}
+
+/// Each kind of mapping for a sum of this shape, with its name. Most are very fine.
+fn each_mapping(shape: [usize; 2], dim: usize) -> Vec<(&'static str, Scenario)> {
+    let sum = |mapping: Value| {
+        let input = json!({"shape": shape, "type": "half", "mapping": mapping});
+        parsed(&json!({"version": 1, "reduce": {"input": input, "dims": [dim]}}))
+    };
+    let cyclic = sum(json!({"kind": "cyclic", "grain": 16}));
+    let listed = cyclic.tensor().stored_mapping(cyclic.target().tiles).unwrap();
+    let mut regions = cyclic.clone();
+    regions.list_regions(usize::MAX);
+    vec![
+        ("linear", sum(json!({"kind": "linear"}))),
+        ("single", sum(json!({"kind": "single", "tile": 0}))),
+        ("cyclic 1", sum(json!({"kind": "cyclic", "grain": 1}))),
+        ("cyclic 16", cyclic),
+        ("grid [8, 184]", sum(json!({"kind": "grid", "split": [8, 184]}))),
+        ("grid of elements", sum(json!({"kind": "grid", "split": shape}))),
+        ("explicit", sum(json!(MappingSpec::explicit(&listed)))),
+        ("regions", regions),
+    ]
+}
+
+fn growth_of_plans() {
+    for dim in [0, 1] {
+        let pairs = each_mapping([1581, 1582], dim).into_iter().zip(each_mapping([500, 501], dim));
+        for ((name, large), (_, small)) in pairs {
+            let work = format!("planning ten times a sum over dim {dim}, {name} / itself");
+            row(&work, [&large, &small].map(studying), 12.0);
+        }
+    }
+}
+
+/// The whole command, against only NumPy's own work within Python.
+fn summing_a_file() {
+    const NUMPY: &str = "
+import sys, timeit, numpy
+path = sys.argv[1]
+numpy.save(path, numpy.random.default_rng(0).standard_normal((4096, 3072), dtype='float32'))
+print(1e3 * min(timeit.repeat(lambda: numpy.load(path).sum(0), number=1, repeat=30)))";
+    let data = concat!(env!("CARGO_TARGET_TMPDIR"), "/sum.npy");
+    let scenario = concat!(env!("CARGO_TARGET_TMPDIR"), "/sum.json");
+    let python = Command::new("python3").args(["-c", NUMPY, data]).output().unwrap();
+    assert!(python.status.success(), "{}", String::from_utf8_lossy(&python.stderr));
+    let numpy = String::from_utf8_lossy(&python.stdout).trim().parse().unwrap();
+
+    let sum = json!({"version": 1, "reduce": {"input": {"shape": [4096, 3072]}, "dims": [0]}});
+    std::fs::write(scenario, sum.to_string()).unwrap();
+    let mut run = Command::new(env!("CARGO_BIN_EXE_tilescope"));
+    run.args(["run", scenario, "--data", data]).stdout(Stdio::null()).stderr(Stdio::null());
+    let ours = time(|| assert!(run.status().unwrap().success()));
+    row("run --data of a 50 MB sum / NumPy loading and summing it", [ours, numpy], 5.0);
 }
 
 fn comparisons(scenario: &Scenario) -> f64 {
@@ -166,48 +232,11 @@ fn simulation() {
 }
 
 fn checking() {
-    for name in ["batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
+    for name in ["gpt2-layer-norm", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
         let scenario = example(name);
         let program = plan(&scenario).unwrap();
         let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
-        row(&format!("checking {name} / simulating it"), times, 10.0);
-    }
-}
-
-struct Worker;
-
-impl Caller for Worker {
-    fn open(&mut self, _: &FileId) -> tilescope::problem::Result<Box<dyn tilescope::import::File>> {
-        unreachable!("these requests have seeded values")
-    }
-
-    fn keep(&mut self, _: &FileId, _: &Dataset) {}
-
-    fn deliver(&mut self, _: Vec<u8>) {}
-
-    fn send(&mut self, reply: Reply) {
-        assert!(!matches!(reply, Reply::Refused(_)));
-        black_box(postcard::to_allocvec(&reply).unwrap());
-    }
-}
-
-/// An edit's work: a request to load a scenario and lay out its first view.
-fn loading(scenario: &Scenario) -> Request {
-    let source = Source {
-        revision: Revision(1),
-        scenario: scenario.to_json(),
-        operation: Default::default(),
-        data: None,
-        named_data: Default::default(),
-        data_left_out: false,
-    };
-    let view = ViewKind::first_for(scenario);
-    let view = ViewState { view, size: [1208.0, 720.0], ..ViewState::default() };
-    Request::Load {
-        source,
-        with_values: true,
-        at_end: false,
-        wanted: Wanted { view, ..Wanted::default() },
+        row(&format!("checking {name} / simulating it"), times, 3.0);
     }
 }
 
@@ -248,12 +277,23 @@ fn requests_for_wasm() {
     std::fs::write("target/requests.json", json!(all).to_string()).unwrap();
 }
 
+/// Arguments choose groups of rows by name, as in `cargo bench --bench ratios -- checking`.
 fn main() {
+    let groups: [(&str, fn()); 9] = [
+        ("planning", planning),
+        ("top-k", mapped_top_k),
+        ("mappings", growth_of_plans),
+        ("growth", growth),
+        ("simulation", simulation),
+        ("checking", checking),
+        ("numpy", summing_a_file),
+        ("ipus", more_ipus),
+        ("wasm", requests_for_wasm),
+    ];
     println!("Times are in milliseconds.");
-    planning();
-    growth();
-    simulation();
-    checking();
-    more_ipus();
-    requests_for_wasm();
+    for (name, measure) in groups {
+        if support::is_chosen(name) {
+            measure();
+        }
+    }
 }
