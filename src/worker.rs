@@ -1,4 +1,4 @@
-//! What the starter and the engine need in a Web Worker. `static/worker.js` passes them each message.
+//! What the starter and the engine need in a Web Worker. `static/workers.js` passes them each message.
 //!
 //! A request comes with a map from the names of its files to blobs, or for samples, addresses. A
 //! reply goes back as an array: its own bytes, the file that it delivers, and a map of files to keep.

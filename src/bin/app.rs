@@ -1,4 +1,4 @@
-//! The page, and the starter that draws its first picture. `static/worker.js` calls the starter.
+//! The page, and the starter that draws its first picture. `static/workers.js` calls the starter.
 
 use std::cell::RefCell;
 use tilescope::engine::{Caller, Reply, Request, Starter, not_loaded};

@@ -1,4 +1,4 @@
-//! The whole engine, built for speed. `static/worker.js` loads it on demand.
+//! The whole engine, built for speed. `static/workers.js` loads it on demand.
 
 use std::cell::RefCell;
 use tilescope::engine::{Engine, not_loaded};

@@ -1,4 +1,4 @@
-//! Makes PNG, PDF and GIF files for the engine. `static/worker.js` loads it on demand.
+//! Makes PNG, PDF and GIF files for the engine. `static/workers.js` loads it on demand.
 
 use std::cell::RefCell;
 use tilescope::render::Renderer;

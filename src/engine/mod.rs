@@ -221,12 +221,12 @@ impl Engine {
         frame: impl Fn(&Shown, Company) -> Frame,
     ) -> Reply {
         // The old values go before the new ones are made, so that memory never holds both.
-        self.shown = None;
+        let is_first = self.shown.take().is_none();
         let mut shown = Shown::new(source.revision, study);
         if let Some(read) = read
             && shown.study.beyond_simulation().is_none()
         {
-            let is_slow = is_slow_to_simulate(&shown.study);
+            let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
                 let outline = shown.outline(self.company()).into();
                 caller.send(Reply::Interim(outline, frame(&shown, self.company()).into()));
@@ -297,13 +297,16 @@ fn prove(source: &Source) -> Result<Reply> {
 }
 
 /// Whether the values take long enough that the plan is worth showing first.
-fn is_slow_to_simulate(study: &Study) -> bool {
+fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
     const QUICK_VALUES: u64 = 6_000_000;
+    /// A browser compiles code as it first runs, and optimises it only later.
+    const FIRST_SLOWDOWN: u64 = 10;
     /// This many rounds of a network take about as long as reducing the same values once.
     const ROUNDS_PER_PASS: u64 = 3;
     let values = |Study { program, .. }: &Study| {
         let passes = 1 + program.swaps().count() as u64 / ROUNDS_PER_PASS;
         program.inputs[0].elements() as u64 * passes
     };
-    study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
+    let slowdown = if is_first { FIRST_SLOWDOWN } else { 1 };
+    slowdown * study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
 }

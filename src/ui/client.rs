@@ -4,7 +4,7 @@ use super::files::Stored;
 use crate::engine::{FileId, Reply, Request};
 use crate::store::Ticket;
 use gloo_events::{EventListener, EventListenerOptions};
-use gloo_file::{Blob, ObjectUrl};
+use gloo_file::Blob;
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, ArrayBuffer, Map, Uint8Array};
 use std::cell::{Cell, RefCell};
@@ -19,15 +19,9 @@ const ACKNOWLEDGE_MS: u32 = 3_000;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
-    static BINDINGS: JsValue;
-}
-
-thread_local! {
-    static SCRIPT: ObjectUrl = {
-        let script = include_str!("../../static/worker.js");
-        Blob::new_with_options(script, Some("text/javascript")).into()
-    };
+    /// `static/workers.js` defines this.
+    #[wasm_bindgen(js_name = startWorker)]
+    fn start_worker() -> Worker;
 }
 
 pub enum Heard {
@@ -51,9 +45,8 @@ struct Line {
 
 impl Client {
     pub fn start(heard: Callback<Heard>) -> Self {
-        let worker = SCRIPT.with(|script| Worker::new(script).unwrap_throw());
-        let greeting = BINDINGS.with(|bindings| Array::of2(bindings, &wasm_bindgen::module()));
-        worker.post_message(&greeting).unwrap_throw();
+        let worker = start_worker();
+        worker.post_message(&wasm_bindgen::module()).unwrap_throw();
 
         let line = Rc::new(Line { heard, ticket: Cell::new(None), watchdog: RefCell::default() });
         let receiver = line.clone();

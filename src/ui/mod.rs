@@ -97,7 +97,7 @@ impl Component for App {
             on_leave: on_leave.clone(),
             _listeners: window::listen(mode, scope),
         };
-        // The worker starts up while the page is first laid out.
+        // The worker takes its module while the page is first laid out.
         app.worker(Lane::Picture, scope);
         app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
         if let Some(topic) = *opens_at {
