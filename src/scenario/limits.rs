@@ -34,8 +34,6 @@ pub const OPERATIONS: usize = 2048;
 pub const TILE_STEPS: usize = 12_000_000;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
-/// A table's line is held whole, at about 70 bytes for each cell.
-pub const LINE_CELLS: usize = 1 << 23;
 pub const NPY_FILE_BYTES: usize = 272 << 20;
 /// A link's fragment as written, and after inflating.
 pub const LINK_CHARACTERS: usize = 32_000;

@@ -199,10 +199,10 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
 }
 
 #[test]
-fn a_line_too_long_to_hold_is_refused_before_it_is_cut_into_cells() {
+fn a_line_of_too_many_numbers_is_refused() {
     for separator in [",", " "] {
-        let line = format!("1{separator}").repeat(tilescope::scenario::limits::LINE_CELLS) + "1";
+        let line = format!("1{separator}").repeat(34_000_000);
         let problem = tilescope::import::read_data(line.as_bytes()).unwrap_err();
-        assert!(problem.cause.starts_with("a line has 8,388,609 cells"), "{problem}");
+        assert!(problem.cause.starts_with("there are more than 33,554,432 numbers"), "{problem}");
     }
 }

@@ -59,9 +59,9 @@ impl Body {
             if cells::is_comment(row.text(0)) || body.stride > 0 && is_footer(&row, body.width()) {
                 body.skipped_lines.push(row.line.number);
             } else if body.stride > 0 {
-                body.push(&row)?;
+                body.push(row)?;
             } else if is_quoted_gap || row.has_values() && !is_title(&row, next_width) {
-                body.begin(&row, above.as_ref(), separator, next_width)?;
+                body.begin(row, above.as_ref(), separator, next_width)?;
             } else {
                 body.skipped_lines.push(row.line.number);
                 refuse_slip_among_numbers(&row)?;
@@ -84,7 +84,7 @@ impl Body {
 
     fn begin(
         &mut self,
-        row: &Row,
+        row: Row,
         above: Option<&Row>,
         separator: Separator,
         next_width: Option<usize>,
@@ -96,8 +96,8 @@ impl Body {
         self.stride = row.cells.len() + usize::from(self.is_first_row_short);
         self.columns = self.stride..0;
         if let Some(above) = above {
-            refuse_slip_above(above, row)?;
-            self.headings = headings(above, row);
+            refuse_slip_above(above, &row)?;
+            self.headings = headings(above, &row);
             if self.has_headings() {
                 // A column that has a heading is part of the table, though all its cells be missing.
                 self.columns = above.filled();
@@ -108,10 +108,10 @@ impl Body {
         }
         let cells = [Cell::Empty].into_iter().chain(row.cells.iter().copied()).collect();
         let texts = [""].into_iter().chain(&row.line.cells).collect();
-        self.push(&Row { line: Line { number: row.line.number, cells: texts }, cells })
+        self.push(Row { line: Line { number: row.line.number, cells: texts }, cells })
     }
 
-    fn push(&mut self, row: &Row) -> Result<()> {
+    fn push(&mut self, row: Row) -> Result<()> {
         let filled = row.filled();
         if row.cells.len() < self.columns.end || filled.end > self.stride {
             if let Some(word) = row.cells.iter().position(|cell| *cell == Cell::Word) {
@@ -128,6 +128,7 @@ impl Body {
         if !filled.is_empty() {
             self.columns = self.columns.start.min(filled.start)..self.columns.end.max(filled.end);
         }
+        self.values.reserve(self.stride);
         for column in 0..self.stride {
             let cell = row.cells.get(column).copied().unwrap_or(Cell::Empty);
             match cell {
@@ -150,14 +151,16 @@ impl Body {
         Ok(())
     }
 
-    fn note_edges(&mut self, row: &Row, is_first: bool) {
-        let cell = |column: usize| row.cells.get(column).copied().unwrap_or(Cell::Empty);
+    fn note_edges(&mut self, row: Row, is_first: bool) {
         if is_first {
-            self.first_row = (0..self.stride).map(cell).collect();
             let corner = row.line.cells.get(self.columns.start).unwrap_or_default();
             self.corner_opens_with_letter = corner.trim().starts_with(char::is_alphabetic);
+            // The cells are taken, not copied, since a list may have all its values on one line.
+            self.first_row = row.cells;
+            self.first_row.resize(self.stride, Cell::Empty);
             return;
         }
+        let cell = |column: usize| row.cells.get(column).copied().unwrap_or(Cell::Empty);
         self.first_column.push(cell(self.columns.start));
         for inside in self.columns.clone().skip(1).map(cell) {
             match inside {
@@ -237,8 +240,8 @@ impl Body {
 
 /// Refuses at once what is far over a limit, before any of it is held as cells.
 fn refuse_too_many_cells(text: &str, separator: Separator) -> Result<()> {
-    /// Room for titles, a header and notes.
-    const OTHER_LINES: usize = 1000;
+    /// Room for titles, labels and notes.
+    const SPARE: usize = 1000;
     let most = limits::SIMULATED_REDUCTION_ELEMENTS;
     let mut lines = 0;
     let mut cells = 0;
@@ -252,19 +255,10 @@ fn refuse_too_many_cells(text: &str, separator: Separator) -> Result<()> {
             }
             _ => 1 + line.iter().filter(|&&byte| byte == separator.byte()).count(),
         };
-        if width > limits::LINE_CELLS {
-            refuse!(
-                "",
-                "a line has {} cells; the limit is {}, so write one value to a line, or save an \
-                 .npy file",
-                count(width),
-                count(limits::LINE_CELLS)
-            );
-        }
         lines += 1;
         cells += width;
         // An index can double the cells of a table.
-        if lines > most + OTHER_LINES || cells > 2 * (most + OTHER_LINES) {
+        if lines.max(width) > most + SPARE || cells > 2 * (most + SPARE) {
             refuse!("", "there are more than {} numbers, which is the limit", count(most));
         }
     }

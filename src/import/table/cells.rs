@@ -32,6 +32,7 @@ impl Separator {
     /// Titles come first, so the last lines of numbers are the surest sample of the table.
     pub fn of(text: &str) -> Self {
         const SAMPLED_LINES: usize = 8;
+        const SAMPLED_CELLS: usize = 1000;
         let has_data =
             |line: &&str| line.contains(|c: char| c.is_ascii_digit()) && !is_comment(line);
         let lines = text.rsplit(['\r', '\n']).filter(has_data).take(SAMPLED_LINES).collect_vec();
@@ -52,7 +53,7 @@ impl Separator {
             let words = cell.split_whitespace().take(3).collect_vec();
             words.len() > 1 && words.iter().all(|word| word.parse::<Number>().is_ok())
         };
-        if last.split(',').any(is_two_numbers) && !last.contains(", ") {
+        if last.split(',').take(SAMPLED_CELLS).any(is_two_numbers) && !last.contains(", ") {
             Self::Spaces
         } else {
             Self::Comma
