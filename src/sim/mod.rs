@@ -15,7 +15,7 @@ pub use accuracy::{Accuracy, Error};
 pub use derivation::Derivation;
 pub use history::{Fate, History, Journey, Moment};
 pub use overflow::Overflow;
-pub use reference::{REFERENCE_BLOCK, reference};
+pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference};
 pub use rules::{KernelRule, TieRule};
 pub use trace::Trace;
 

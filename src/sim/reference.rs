@@ -11,21 +11,37 @@ use std::ops::Range;
 /// the simulation.
 pub const REFERENCE_BLOCK: usize = 1 << 22;
 
-/// One list for each of the program's outputs, from `start`, which begins a block. A ranking is one
-/// block, in which equal keys keep their order, as in a stable sort.
-pub fn reference(program: &Program, inputs: &[Values], start: usize) -> Vec<Vec<f64>> {
+/// The reference of some neighbouring outputs.
+pub struct ReferenceBlock {
+    pub outputs: Range<usize>,
+    /// One list for each of the program's results.
+    pub values: Vec<Vec<f64>>,
+}
+
+impl ReferenceBlock {
+    /// The reference of one of its outputs, in the program's first result.
+    pub fn at(&self, output: usize) -> f64 {
+        self.values[0][output - self.outputs.start]
+    }
+}
+
+/// The block that holds an output. A ranking is one block, in which equal keys keep their order, as
+/// in a stable sort.
+pub fn reference(program: &Program, inputs: &[Values], output: usize) -> ReferenceBlock {
     match &program.goal {
         Goal::Fold(fold) => {
-            let block = start..(start + REFERENCE_BLOCK).min(fold.matrix.columns);
-            let output = program.variable(program.outputs[0].var).element;
-            vec![fold_block(fold, inputs, output, block)]
+            let start = output - output % REFERENCE_BLOCK;
+            let outputs = start..(start + REFERENCE_BLOCK).min(fold.matrix.columns);
+            let element = program.variable(program.outputs[0].var).element;
+            let totals = fold_block(fold, inputs, element, outputs.clone());
+            ReferenceBlock { outputs, values: vec![totals] }
         }
         Goal::Ranking(ranking) => {
             let chosen = choose(ranking, &inputs[0]);
             let pick = |lane: &Values| chosen.iter().map(|&index| lane.at(index)).collect();
-            inputs.iter().map(pick).collect()
+            ReferenceBlock { outputs: 0..chosen.len(), values: inputs.iter().map(pick).collect() }
         }
-        Goal::Several(_) => Vec::new(),
+        Goal::Several(_) => ReferenceBlock { outputs: 0..0, values: Vec::new() },
     }
 }
 

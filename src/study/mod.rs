@@ -17,12 +17,10 @@ use crate::program::{Goal, Program};
 use crate::scenario::limits::{self, TooLarge};
 use crate::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
 use crate::sim::{
-    Accuracy, Error, Overflow, REFERENCE_BLOCK, Simulation, checkpoints_for, reference,
+    Accuracy, Error, Overflow, ReferenceBlock, Simulation, checkpoints_for, reference,
 };
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-type Reference = Rc<Vec<Vec<f64>>>;
 
 /// A study of several operations has a study for each of its groups, and only those have values.
 pub struct Study {
@@ -46,8 +44,8 @@ pub struct Study {
 /// What follows from the simulation.
 #[derive(Default)]
 struct ValueCache {
-    /// The block last asked for, and its first output.
-    reference: RefCell<Option<(usize, Reference)>>,
+    /// The block last asked for.
+    reference: RefCell<Option<Rc<ReferenceBlock>>>,
     error: OnceCell<Error>,
     overflow: OnceCell<Option<Overflow>>,
     accuracy: OnceCell<Accuracy>,
@@ -145,14 +143,12 @@ impl Study {
     }
 
     /// The block of the reference that holds an output.
-    pub fn reference(&self, output: usize) -> Option<Reference> {
+    pub fn reference(&self, output: usize) -> Option<Rc<ReferenceBlock>> {
         let inputs = &self.simulation.as_ref()?.inputs;
-        let start = output - output % REFERENCE_BLOCK;
         let mut known = self.values.reference.borrow_mut();
-        known.take_if(|(other, _)| *other != start);
-        let work_out = || (start, Rc::new(reference(&self.program, inputs, start)));
-        let (_, block) = known.get_or_insert_with(work_out);
-        Some(block.clone())
+        known.take_if(|block| !block.outputs.contains(&output));
+        let work_out = || Rc::new(reference(&self.program, inputs, output));
+        Some(known.get_or_insert_with(work_out).clone())
     }
 
     /// The first output's error against the reference.
@@ -161,11 +157,12 @@ impl Study {
         Some(*self.values.error.get_or_init(|| {
             let mut error = Error::default();
             // Going backwards leaves the first block at hand, which is the one that is listed.
-            for start in (0..output.words.len()).step_by(REFERENCE_BLOCK).rev() {
-                let block = self.reference(start).unwrap_or_default();
-                for (index, &exact) in (start..).zip(&block[0]) {
+            let mut end = output.words.len();
+            while let Some(block) = end.checked_sub(1).and_then(|last| self.reference(last)) {
+                for (index, &exact) in block.outputs.clone().zip(&block.values[0]) {
                     error.note(output.at(index), exact);
                 }
+                end = block.outputs.start;
             }
             error
         }))

@@ -82,7 +82,7 @@ fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
         for (operation, _) in study.workload.entries() {
             let [together, alone] = [&study, &separate].map(|it| {
                 let outputs = it.member(operation).output.range();
-                it.part(operation).reference(0).unwrap()[0][outputs].to_vec()
+                it.part(operation).reference(0).unwrap().values[0][outputs].to_vec()
             });
             for (&a, &b) in together.iter().zip_eq(&alone) {
                 assert!(

@@ -18,7 +18,9 @@ fn reductions_give_the_right_values_and_name_the_fault() {
         // A chip sums some columns in half, which is rounding rather than the fault in question.
         let study = simulated(planned(&with_kernels(case["scenario"].clone(), "portable")));
         assert_eq!(check(&study.program), Ok(()), "{name}");
-        for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap()[0]) {
+        for (value, &exact) in
+            output(&study, 0).into_iter().zip(&study.reference(0).unwrap().values[0])
+        {
             assert!(
                 (value - exact).abs() <= 2e-3 * exact.abs().max(50.0),
                 "{name}: {value} for {exact}"

@@ -79,7 +79,7 @@ fn a_mean_is_that_of_a_plain_loop() {
             }
             let means = groups.values().map(|all| all.iter().sum::<f64>() / all.len() as f64);
             let means = means.collect_vec();
-            assert_eq!(study.reference(0).unwrap()[0], means);
+            assert_eq!(study.reference(0).unwrap().values[0], means);
             for (found, mean) in output(&study, 0).into_iter().zip_eq(means) {
                 assert!((found - mean).abs() <= tolerance, "{element} {dims}: {found}, {mean}");
             }
@@ -162,7 +162,7 @@ fn a_top_k_along_any_dimension_of_any_layout_agrees_with_a_plain_sort() {
             kept.iter().map(|index| index[dim] as f64).collect_vec(),
         ];
         assert_eq!([output(&study, 0), output(&study, 1)], expected[..]);
-        assert_eq!(*study.reference(0).unwrap(), expected);
+        assert_eq!(study.reference(0).unwrap().values, expected);
     });
 }
 

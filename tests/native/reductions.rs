@@ -26,7 +26,8 @@ fn agrees_with(scenario: &Value) {
         (ElementType::Half, _) => 1e-2,
         _ => 1e-4,
     };
-    for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap()[0]) {
+    for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap().values[0])
+    {
         let nearest = study.simulation.as_ref().unwrap().outputs[0].element;
         let is_close = (value - exact).abs() <= tolerance * exact.abs().max(10.0);
         assert!(is_close || value == nearest.decode(nearest.encode(exact)), "{value} for {exact}");

@@ -153,7 +153,10 @@ fn the_reference_is_right_across_its_blocks() {
         scenario["reduce"]["output_type"] = "float".into();
         let study = simulated(planned(&scenario));
         assert_eq!(study.error().unwrap().absolute, 0.0);
-        assert_eq!(study.reference(columns - 1).unwrap()[0], output(&study, 0)[REFERENCE_BLOCK..]);
+        assert_eq!(
+            study.reference(columns - 1).unwrap().values[0],
+            output(&study, 0)[REFERENCE_BLOCK..]
+        );
     }
 }
 
@@ -239,4 +242,14 @@ fn a_batch_for_sampling_has_values() {
     assert_eq!(top_40(256).too_large(), None);
     assert!(top_40(257).too_large().is_some());
     assert_eq!(simulated(top_40(65)).error().unwrap().absolute, 0.0);
+}
+
+#[test]
+fn a_ranking_with_more_outputs_than_a_block_has_its_reference() {
+    let rows = REFERENCE_BLOCK / 2 + 1;
+    let sort = json!({"version": 1, "top_k": {"keys": {"shape": [rows, 2]}}});
+    let study = simulated(planned(&sort));
+    let last = 2 * rows - 1;
+    assert_eq!(study.error().unwrap().absolute, 0.0);
+    assert_eq!(study.reference(last).unwrap().at(last), output(&study, 0)[last]);
 }

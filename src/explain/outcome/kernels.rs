@@ -32,7 +32,7 @@ pub fn kernel_notes(study: &Study) -> Vec<String> {
 pub(super) fn carried_agree(study: &Study) -> Option<bool> {
     let carried = study.simulation.as_ref()?.outputs.get(1)?;
     let reference = study.reference(0)?;
-    Some(carried.iter().zip(&reference[1]).all(|(a, b)| a.total_cmp(b).is_eq()))
+    Some(carried.iter().zip(&reference.values[1]).all(|(a, b)| a.total_cmp(b).is_eq()))
 }
 
 fn rule_words(rule: KernelRule) -> String {

@@ -4,7 +4,6 @@ use crate::explain::{Block, Jump, JumpLink, Section};
 use crate::index::{OperationIndex, SeenIndex};
 use crate::layout::shape::position;
 use crate::scenario::{Carry, Operation, Values};
-use crate::sim::REFERENCE_BLOCK;
 use crate::study::{Selection, Study};
 use crate::words::{self, count};
 
@@ -69,7 +68,7 @@ fn beside(study: &Study, outputs: &[Values], index: usize) -> Option<String> {
             Some(if is_index { carried.to_string() } else { words::value(carried, DIGITS) })
         }
         Operation::Reduce(_) | Operation::Conv(_) => {
-            Some(words::value(study.reference(index)?[0][index % REFERENCE_BLOCK], DIGITS))
+            Some(words::value(study.reference(index)?.at(index), DIGITS))
         }
     }
 }
