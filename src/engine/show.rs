@@ -6,6 +6,7 @@ use crate::draw::{self, Company, Scene, ViewState};
 use crate::explain::{self, Block, Jump, JumpLink, Narration, Section};
 use crate::export;
 use crate::index::{BatchRow, Place, SeenIndex, StepNumber};
+use crate::lessons::teach;
 use crate::problem::Problem;
 use crate::program::Goal;
 use crate::study::{Focus, Selection, Study};
@@ -94,7 +95,7 @@ impl Shown {
             outputs: member.output.range(),
             scene: draw(study, &view),
             narration,
-            teaching: wanted.topic.and_then(|topic| explain::teach(topic, study)),
+            teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,
             sections: Vec::new(),
             findings: Vec::new(),

@@ -1,9 +1,12 @@
 //! The lessons: walks through the examples, a stop at a time.
 //!
 //! A stop says what to show and what the reader may change. Its words are made from its plan, by
-//! [`crate::explain::teach`].
+//! [`teach`].
 
 mod stops;
+mod teaching;
+
+pub use teaching::{Teaching, teach};
 
 use crate::draw::{Landmark, ViewKind};
 use crate::index::StepNumber;

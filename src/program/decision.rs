@@ -130,8 +130,15 @@ pub struct ConvStages {
     pub multi_stage: bool,
     /// The depth at the start, and then after each stage.
     pub depths: Vec<usize>,
-    /// PopLibs' guess at the messages that a tile receives. It goes by the depth alone.
-    pub guessed_messages: f32,
+    /// PopLibs' guess at the messages that a tile receives with one, two and three stages. It goes
+    /// by the depth alone.
+    pub guessed_messages: [f32; 3],
+}
+
+impl ConvStages {
+    pub fn count(&self) -> usize {
+        self.depths.len() - 1
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

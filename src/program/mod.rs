@@ -201,6 +201,10 @@ impl Program {
         self.steps_of(self.all_stages())
     }
 
+    pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.stages.iter().flat_map(|stage| &stage.decisions)
+    }
+
     pub fn numbered_steps(&self) -> impl DoubleEndedIterator<Item = (StepNumber, &Step)> {
         self.steps.iter().map(|step| (step.number, step))
     }

@@ -5,8 +5,7 @@ use crate::draw::Subject;
 use crate::draw::builder::{Key, SceneBuilder};
 use crate::explain::Jump;
 use crate::ipu::Tile;
-use crate::plan::conv::{depth_plan, stage_count};
-use crate::program::{Program, StepReason, TransferStats};
+use crate::program::{ConvDecision, Decision, Program, StepReason, TransferStats};
 use crate::study::Selection;
 use crate::thresholds::Threshold;
 use crate::words::{self, count, plural};
@@ -15,20 +14,21 @@ use kurbo::Rect;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-const MOST_STAGES: usize = 3;
-
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let theme = sheet.theme;
-    let convolution = subject.study.scenario.conv_reduce.as_ref();
-    let Some(convolution) = convolution.filter(|conv| conv.partials.shape[0] > 0) else {
+    let recorded = subject.study.program.decisions().find_map(|decision| match decision {
+        Decision::Conv(ConvDecision::Stages(stages)) => Some(stages),
+        _ => None,
+    });
+    let Some(recorded) = recorded else {
         return sheet.notice(area, "This chart is for a convolution that has partials to add up.");
     };
-    let depth = convolution.partials.shape[0];
+    let depth = recorded.depths[0];
     let planner = subject.study.program.planner;
     let two_from = planner.get(Threshold::ConvTwoStageDepth);
     let three_from = planner.get(Threshold::ConvThreeStageDepth);
-    let chosen = stage_count(depth, convolution.multi_stage(), planner);
-    let rule = if convolution.multi_stage() {
+    let chosen = recorded.count();
+    let rule = if recorded.multi_stage {
         format!("depth {}: two stages from {two_from}, three from {three_from}", count(depth))
     } else {
         format!("depth {}: one stage was asked for", count(depth))
@@ -43,8 +43,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     );
 
     let mut rows = Vec::new();
-    for stages in 1..=MOST_STAGES {
-        let guess = f64::from(depth_plan(depth, stages).messages);
+    for (stages, guess) in (1..).zip(recorded.guessed_messages.map(f64::from)) {
         let name = plural(stages, "stage");
         let figure = format!("≈{}", words::value(guess, 3));
         rows.push(BarRow {

@@ -2,7 +2,6 @@
 
 use super::Choice;
 use crate::explain::{Text, text};
-use crate::plan::conv::depth_plan;
 use crate::program::{ConvDecision, ConvStages, Program, StepReason, TransferStats};
 use crate::thresholds::Threshold;
 use crate::words::{self, count, plural};
@@ -36,14 +35,15 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
     let two_from = planner.get(Threshold::ConvTwoStageDepth);
     let three_from = planner.get(Threshold::ConvThreeStageDepth);
     let a_depth = format!("A depth of {}", count(depth));
-    let why = match stages.depths.len() - 1 {
+    let why = match stages.count() {
         _ if !stages.multi_stage => "Multi-stage reduction is off, so there is one stage".into(),
         1 => format!("{a_depth} is under {two_from}, so it gets one stage"),
         2 => format!("{a_depth} is from {two_from} to {}, so it gets two stages", three_from - 1),
         _ => format!("{a_depth} is at least {three_from}, so it gets three stages"),
     };
     let depths = words::join(stages.depths.iter().map(count), " → ");
-    let guess = f64::from(stages.guessed_messages);
+    let guess_for = |count: usize| f64::from(stages.guessed_messages[count - 1]);
+    let guess = guess_for(stages.count());
     let messages = if guess == 1.0 { "message" } else { "messages" };
     let beside_guess = format!(
         "{why} ({depths}). PopLibs' own guess, from the depth alone, is ≈{} {messages} per tile; \
@@ -52,7 +52,6 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
     );
     let outcome = text![beside_guess, most_messages(program), "."];
 
-    let guess_for = |stages| f64::from(depth_plan(depth, stages).messages);
     let rule = format!(
         "Use two stages from depth {two_from} and three from {three_from}, to cut \
          the messages that each tile receives"

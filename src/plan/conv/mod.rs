@@ -55,8 +55,8 @@ fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce) -> Result<Port> {
 fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
     let depth = input.shape[0];
     let multi_stage = scenario.multi_stage();
-    let DepthPlan { depths: middle_depths, messages } =
-        depth_plan(depth, stage_count(depth, multi_stage, graph.planner));
+    let middle_depths = depth_plan(depth, stage_count(depth, multi_stage, graph.planner)).depths;
+    let guessed_messages = [1, 2, 3].map(|stages| depth_plan(depth, stages).messages);
     let depths = [&[depth], &middle_depths[..], &[1]].concat();
     let columns = shape::elements(&input.shape[1..]);
     let mut planner = Planner {
@@ -64,7 +64,7 @@ fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
         graph,
         scenario,
         columns,
-        stages: ConvStages { multi_stage, depths, guessed_messages: messages },
+        stages: ConvStages { multi_stage, depths, guessed_messages },
     };
 
     let to_stored = input.view.to_stored.clone();

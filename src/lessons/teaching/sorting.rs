@@ -1,6 +1,6 @@
 //! How a bitonic network sorts.
 
-use super::{decisions, listed};
+use super::listed;
 use crate::explain::phrases::the_best;
 use crate::index::{BatchRow, Place, RoundIndex, StepNumber};
 use crate::program::{Decision, NetworkDecision, NetworkJob, Program, Round, RoundFigures};
@@ -33,7 +33,7 @@ impl Compared {
 }
 
 fn rounds(program: &Program) -> impl Iterator<Item = &RoundFigures> {
-    decisions(program).filter_map(|decision| match decision {
+    program.decisions().filter_map(|decision| match decision {
         Decision::Network(NetworkDecision::Round(figures)) => Some(figures),
         _ => None,
     })

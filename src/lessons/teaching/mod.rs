@@ -4,7 +4,7 @@ mod adding;
 mod mapping;
 mod sorting;
 
-use crate::lessons::Topic;
+use super::Topic;
 use crate::program::{Census, Decision, Fold, Goal, Program, ReduceDecision};
 use crate::study::Study;
 use serde::{Deserialize, Serialize};
@@ -48,13 +48,9 @@ fn fold(program: &Program) -> Option<&Fold> {
     }
 }
 
-fn decisions(program: &Program) -> impl Iterator<Item = &Decision> {
-    program.stages.iter().flat_map(|stage| &stage.decisions)
-}
-
 /// The partials that are left once each tile has reduced what it holds.
 fn first_census(program: &Program) -> Option<Census> {
-    decisions(program).find_map(|decision| match decision {
+    program.decisions().find_map(|decision| match decision {
         Decision::Reduce(
             ReduceDecision::MiddleStage(census)
             | ReduceDecision::FinishWithinLimit(census)
