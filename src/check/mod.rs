@@ -96,12 +96,6 @@ impl<P: Deref<Target = Program>> Checker<P> {
         self.proof
     }
 
-    /// The fraction of the steps that have been checked.
-    pub fn fraction_done(&self) -> f32 {
-        self.program.steps_until(self.step.previous()).len() as f32
-            / self.program.steps.len().max(1) as f32
-    }
-
     fn check_some(&mut self, symbols: &mut dyn Symbols) -> Result<Proof, Mistake> {
         let program = &*self.program;
         let mut cells = 0;

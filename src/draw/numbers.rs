@@ -115,12 +115,6 @@ impl CellNumbers {
     }
 }
 
-/// A value on its own, if it can be read in its cell.
-pub fn number(cell: Rect, value: f64, colour: Colour) -> Option<Shape> {
-    let numbers = CellNumbers::fit(&[value], ElementType::Float, cell.size())?;
-    Some(numbers.shape(cell, value, colour))
-}
-
 /// From the most precise to the least. All leave the largest value two significant digits or more.
 fn precisions(values: &[f64]) -> Vec<Precision> {
     const MOST_DIGITS: i32 = 4;

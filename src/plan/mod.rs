@@ -30,11 +30,7 @@ pub fn plan(scenario: &Scenario) -> Result<Program> {
     plan_within(scenario, USUAL_ALLOWANCE, &mut |_| {})
 }
 
-/// Plans one of the many scenarios of a search or a sweep, giving up past `most_entries`.
-pub fn plan_trial(scenario: &Scenario, most_entries: usize) -> Result<Program> {
-    plan_within(scenario, trial_allowance(most_entries), &mut |_| {})
-}
-
+/// For one of the many scenarios of a search or a sweep, which is given up past `most_entries`.
 pub fn trial_allowance(most_entries: usize) -> Allowance {
     Allowance { kept_entries: most_entries, trial_entries: Some(most_entries), ..USUAL_ALLOWANCE }
 }

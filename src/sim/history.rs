@@ -72,11 +72,6 @@ impl History {
         places[0]
     }
 
-    /// The element that is at `place` once this round has compared, before anything is discarded.
-    pub fn element_after(&self, round: RoundIndex, row: BatchRow, place: Place) -> Place {
-        self.element_before(round, row, self.across(round, row, place))
-    }
-
     /// The element at each of some places. This is much faster than asking for them one by one.
     pub fn elements_at(&self, moment: Moment, row: BatchRow, places: &[Place]) -> Vec<Place> {
         let mut places = places.to_vec();
