@@ -1,6 +1,7 @@
 //! The C++ of several operations: each tensor is made once, and each call is a block of its own.
 
-use super::{Call, Scope, call, declare, list, options, params, poplar_type, variable};
+use super::tensors::{declare, variable};
+use super::{Call, Scope, call, list, options, params, poplar_type};
 use crate::index::{CallIndex, OperationIndex, TensorIndex};
 use crate::scenario::{Carry, Entry, Scenario, Workload};
 use crate::words::printable;
