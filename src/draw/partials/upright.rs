@@ -44,6 +44,9 @@ pub fn draw(sheet: &mut SceneBuilder, study: &Study, funnel: &Funnel, mut area: 
     }
     let mut keys: Vec<Key> = vec![outputs_key(funnel)];
     keys.extend(stages::keys(sheet, funnel, &matrices, scale));
+    keys.push(Key::Remark(
+        "a piece is one tile's share of the next stage, as rows × outputs".into(),
+    ));
     area.cut_top(Space::SMALL);
     sheet.legend_at_top(&mut area, &keys);
     area.y0 - top

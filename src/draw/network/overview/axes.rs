@@ -14,6 +14,8 @@ use crate::words::count;
 use itertools::Itertools;
 use kurbo::{Point, Rect};
 
+/// It is level with the phases, so it points to what it names.
+const PLACES: &str = "place↓";
 const PHASES_HEIGHT: f64 = 18.0;
 const NARROWEST_NAME: f64 = 36.0;
 const MARK: f64 = 6.0;
@@ -40,7 +42,7 @@ impl Axes {
     /// Takes their room from around the plot's.
     pub fn cut_from(sheet: &SceneBuilder, network: &Network, area: &mut Rect) -> Self {
         let style = sheet.quiet(TextSize::SMALL);
-        let widest = style.width("round").max(style.width(&count(network.ranking.n)));
+        let widest = style.width(PLACES).max(style.width(&count(network.ranking.n)));
         let gutter = area.cut_left(widest + Space::SMALL);
         let phases = area.cut_top(PHASES_HEIGHT);
         area.cut_top(Space::TIGHT);
@@ -51,7 +53,7 @@ impl Axes {
     }
 
     pub fn draw(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
-        self.name(sheet, self.phases, "place");
+        self.name(sheet, self.phases, PLACES);
         self.places(sheet, plot);
         self.phases(sheet, network, plot);
         self.name(sheet, self.rounds, "round");
