@@ -36,17 +36,30 @@ function framesASecond(page, bare = false) {
   }, bare);
 }
 
-/** From a change in a field to the frame that paints its picture. @param {App} app @param {string} label @param {string} value */
-function untilPicture(app, label, value) {
+/**
+ * From a change in a field to the frames that paint its first picture and its last. The two differ where a plan is
+ * shown before its values.
+ *
+ * @param {App} app @param {string} label @param {string} value
+ */
+function untilPainted(app, label, value) {
   return app.field(label).evaluate(async (field, value) => {
-    const [start, main] = [performance.now(), /** @type {Element} */ (document.querySelector("main"))];
-    const answered = new Promise((done) =>
-      new MutationObserver(() => main.ariaBusy === "false" && done(null)).observe(main, { attributes: true }),
+    const start = performance.now();
+    /** @param {string} selector @param {MutationObserverInit} changes @param {(element: Element) => boolean} isDone */
+    const painted = async (selector, changes, isDone) => {
+      const element = /** @type {Element} */ (document.querySelector(selector));
+      await new Promise((done) => new MutationObserver(() => isDone(element) && done(null)).observe(element, changes));
+      await new Promise(requestAnimationFrame);
+      return performance.now() - start;
+    };
+    const described = painted(
+      ".description",
+      { subtree: true, childList: true, characterData: true },
+      (line) => line.textContent?.replaceAll(",", "").includes(`${value} tiles`) === true,
     );
+    const finished = painted("main", { attributes: true }, (main) => main.ariaBusy === "false");
     Object.assign(field, { value }).dispatchEvent(new Event("input", { bubbles: true }));
-    await answered;
-    await new Promise(requestAnimationFrame);
-    return performance.now() - start;
+    return { first: await Promise.race([described, finished]), last: await finished };
   }, value);
 }
 
@@ -116,11 +129,13 @@ test("response", async ({ page }) => {
     const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
     const few = Number(await app.field("Tiles").inputValue());
     const most = few && few < 1000 ? few + 7 : 1471;
-    for (let tiles = most; tiles > most - 7; tiles--) edits.push(await untilPicture(app, "Tiles", `${tiles}`));
+    for (let tiles = most; tiles > most - 7; tiles--) edits.push(await untilPainted(app, "Tiles", `${tiles}`));
     for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {
-      jumps.push(await untilPicture(app, "Step", `${step}`));
+      jumps.push((await untilPainted(app, "Step", `${step}`)).last);
     }
-    row(`an edit, ${name} / a frame`, median(edits), frame, ipus ? 6 : 3);
+    const [picture, values] = ["first", "last"].map((which) => median(edits.map((edit) => edit[which])));
+    row(`an edit, ${name} / a frame`, picture, frame, ipus ? 6 : 3);
+    if (values > picture + 1) row("  until its values / a frame", values, frame, 6);
     row(`the slowest jump, ${name} / a frame`, Math.max(...jumps), frame, 6);
   }
 });

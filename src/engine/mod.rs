@@ -228,8 +228,10 @@ impl Engine {
         {
             let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
+                shown.study.set_awaits_values(true);
                 let outline = shown.outline(self.company()).into();
                 caller.send(Reply::Interim(outline, frame(&shown, self.company()).into()));
+                shown.study.set_awaits_values(false);
             }
             let simulated = read(self, &shown.study.workload, caller).and_then(|data| {
                 shown.study.simulate(data, &mut |fraction| {
@@ -302,7 +304,7 @@ fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
     /// A browser compiles code as it first runs, and optimises it only later.
     const FIRST_SLOWDOWN: u64 = 10;
     /// This many rounds of a network take about as long as reducing the same values once.
-    const ROUNDS_PER_PASS: u64 = 3;
+    const ROUNDS_PER_PASS: u64 = 2;
     let values = |Study { program, .. }: &Study| {
         let passes = 1 + program.swaps().count() as u64 / ROUNDS_PER_PASS;
         program.inputs[0].elements() as u64 * passes

@@ -31,6 +31,8 @@ pub struct Study {
     pub program: Rc<Program>,
     pub cost: Cost,
     pub simulation: Option<Simulation>,
+    /// It is being shown before its simulation, which is about to run.
+    pub awaits_values: bool,
     /// Values that lost accuracy on the way in, or why there are none.
     pub notices: Vec<Notice>,
     /// Empty unless the program's goal is several.
@@ -74,6 +76,7 @@ impl Study {
             groups: groups.iter().map(|it| Self::of_shared(it.program.clone(), workload)).collect(),
             program,
             simulation: None,
+            awaits_values: false,
             values: ValueCache::default(),
             overview: Default::default(),
             keys: Default::default(),
@@ -92,6 +95,13 @@ impl Study {
     /// [`Self::too_large`], as the cause of a refusal.
     pub fn beyond_simulation(&self) -> Option<String> {
         self.too_large().map(|excess| excess.to_string())
+    }
+
+    pub fn set_awaits_values(&mut self, awaits_values: bool) {
+        self.awaits_values = awaits_values;
+        for group in &mut self.groups {
+            group.awaits_values = awaits_values;
+        }
     }
 
     /// A run that meets a fault is refused, so no value of it is ever shown.

@@ -1,4 +1,4 @@
-//! The starter, and its hand-over to the whole engine.
+//! The starter, its hand-over to the whole engine, and a plan that is shown before its values.
 
 use crate::support::example;
 use tilescope::draw::{ViewKind, ViewState};
@@ -86,4 +86,16 @@ fn the_engine_shows_the_starters_plan_even_after_refusing_an_edit() {
     let show = Request::Show(wanted(ViewKind::Timeline, 2));
     let shown = replies(&mut heir, &show);
     assert!(matches!(shown[..], [Reply::Frame(_)]) && shown == replies(&mut engine, &show));
+}
+
+#[test]
+fn a_plan_that_is_shown_early_says_that_its_values_are_to_come() {
+    let with_result = Wanted { tab: Some(SideTab::Result), ..wanted(ViewKind::Network, 0) };
+    let heard = replies(&mut Engine::default(), &load(example("sort-100k"), with_result));
+    let [Reply::Interim(_, early), .., Reply::Loaded(_, whole)] = &heard[..] else {
+        panic!("the plan did not come first");
+    };
+    let [early, whole] = [early, whole].map(|frame| format!("{frame:?}").to_lowercase());
+    assert!(early.contains("the keys are being computed") && !early.contains("no values"));
+    assert!(early.contains("the values are being computed") && !whole.contains("being computed"));
 }

@@ -17,7 +17,11 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
         format!("Result of {}", whole.workload.operation_label(operation))
     });
     let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
-        section.text("No values were computed.");
+        section.text(if study.awaits_values {
+            "The values are being computed."
+        } else {
+            "No values were computed."
+        });
         return section;
     };
     let port = &whole.member(operation).output.alone;

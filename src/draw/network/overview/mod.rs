@@ -218,14 +218,19 @@ fn legend(
     if has_wires {
         keys.push(wires::tile_key(sheet.theme, tiles));
         keys.push(Key::Remark("↓ larger key to the arrowhead".into()));
+    } else if network.study.awaits_values {
+        keys.push(Key::Remark("the keys are being computed".into()));
     } else if network.keys.is_none() {
         keys.push(Key::tiles(sheet.theme, tiles));
     }
     if network.discards() {
-        keys.push(Key::Remark("× discard".into()));
+        // A figure has no heading to say why its wires bend.
+        let bends =
+            if has_wires && !sheet.marks_step { "; the other wires then spread out" } else { "" };
+        keys.push(Key::Remark(format!("× discard{bends}")));
     }
     if plot.visible().iter().any(|column| column.is_wired && !column.holds_keys()) {
-        keys.push(Key::Remark("top: phases, or the length of runs built".into()));
+        keys.push(Key::Remark("a number on top: sorting runs of that length".into()));
     }
     match (tag, network.carry()) {
         (Tag::Brief, Carry::Values) => keys.push(Key::Remark("(…) the value carried".into())),

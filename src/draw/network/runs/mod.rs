@@ -79,7 +79,11 @@ fn without_values(sheet: &mut SceneBuilder, network: &Network, mut area: Rect) {
     let reason = explain::stage_reason(program, step.stage);
     sheet.paragraph(&mut area, &reason, sheet.style(TextSize::BODY), MOST_LINES);
     area.cut_top(Space::SMALL);
-    let lack = "This plan has no values, so no key can be drawn or followed. Its pairs, tiles and \
-        discards are the same whatever the keys are.";
+    let lack = if network.study.awaits_values {
+        "The keys are being computed."
+    } else {
+        "This plan has no values, so no key can be drawn or followed. Its pairs, tiles and \
+         discards are the same whatever the keys are."
+    };
     sheet.paragraph(&mut area, lack, sheet.quiet(TextSize::BODY), MOST_LINES);
 }

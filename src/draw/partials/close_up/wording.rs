@@ -66,8 +66,9 @@ impl Card<'_> {
             verb(strand.made.kernel.op, strand.result.operands.max(strand.made.operands))
         );
         let full = format!("{plain}{}", extras(strand.result.kernel));
-        let note =
-            if self.moment.study.simulation.is_some() { "" } else { " (no values were computed)" };
+        let study = self.moment.study;
+        let lacks_values = study.simulation.is_none() && !study.awaits_values;
+        let note = if lacks_values { " (no values were computed)" } else { "" };
         if piece.senders.is_empty() {
             return vec![format!("{full}{note}"), full, plain, what];
         }
