@@ -14,6 +14,7 @@ use tilescope::explain::{self, Starved};
 use tilescope::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use tilescope::ipu::{Bytes, Cycles, Tile};
 use tilescope::program::{Difference, Goal, Schedule, VariableName};
+use tilescope::scenario::examples::{self, Example};
 use tilescope::scenario::{Workload, limits};
 use tilescope::study::{Focus, Selection, Study};
 
@@ -347,4 +348,26 @@ fn the_call_that_copies_its_keys_lays_their_values_out_like_the_original() {
     let models =
         cpp.lines().filter_map(|line| line.split("graph.clone(").nth(1)?.split(", ").nth(1));
     assert_eq!(models.collect_vec(), ["tensor1", "input"]);
+}
+
+#[test]
+fn seeded_values_suit_every_operation_that_reads_them() {
+    let sum_after = |first: Value| {
+        let sum = json!({"reduce": {"input": "x", "dims": [1]}});
+        let tensors = json!({"x": {"shape": [2, 3000], "type": "half"}});
+        on(8, json!({"tensors": tensors, "calls": [first, sum]}))
+    };
+    let reduce = |op| json!({"reduce": {"input": "x", "dims": [1], "op": op}});
+    let top_5 = json!({"top_k": {"keys": "x", "k": 5}});
+    for first in [reduce("max"), reduce("mul"), top_5] {
+        let study = simulated(planned(&sum_after(first.clone())));
+        assert!([0, 1].iter().flat_map(|&it| result(&study, it)).all(f64::is_finite), "{first}");
+    }
+}
+
+#[test]
+fn no_example_overflows() {
+    for Example { name, .. } in examples::ALL {
+        assert!(explain::overflow(&simulated(planned(&example(name)))).is_none(), "{name}");
+    }
 }

@@ -2,9 +2,12 @@
 
 use super::{Dataset, Inputs, Numbers, Values};
 use crate::index::{OperationIndex, TensorIndex};
+use crate::ipu::Op;
 use crate::problem::{Problem, Result};
 use crate::scenario::limits::TooLarge;
 use crate::scenario::{Settings, Workload};
+use itertools::Itertools;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -39,10 +42,11 @@ impl Workload {
     }
 
     /// One for each operation. A tensor has the same values wherever it is read: if they are
-    /// seeded, those that suit the first operation on it.
+    /// seeded, those that suit the operation on it that grows the fastest.
     pub fn inputs(&self, mut files: Files) -> Result<Vec<Inputs>> {
-        let mut all = Vec::new();
-        for (operation, entry) in self.entries() {
+        let mut all = vec![Inputs::default(); self.entries().count()];
+        let fastest_first = self.entries().sorted_by_key(|(_, it)| Reverse(growth(&it.settings)));
+        for (operation, entry) in fastest_first {
             let file = files.get(&entry.tensor);
             let scenario = match file {
                 Some(_) => self.scenario_to_plan(operation),
@@ -53,13 +57,33 @@ impl Workload {
             let numbers = Numbers::Typed(inputs.tensors[0].clone());
             let shape = scenario.tensor().shape.clone();
             files.insert(entry.tensor, Rc::new(Dataset { shape, numbers }));
-            all.push(inputs);
+            all[operation.0] = inputs;
         }
         Ok(all)
     }
 
     pub fn is_ranking(&self, operation: OperationIndex) -> bool {
         matches!(self.entry(operation).settings, Settings::TopK(_))
+    }
+}
+
+/// How a result grows with the number of its inputs. Values that suit one kind suit those before it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Growth {
+    Bounded,
+    Sum,
+    Product,
+}
+
+fn growth(settings: &Settings) -> Growth {
+    match settings {
+        Settings::Reduce(reduce) => match reduce.op.planned() {
+            Op::Min | Op::Max | Op::LogicalAnd | Op::LogicalOr => Growth::Bounded,
+            Op::Add | Op::SquareAdd | Op::LogAdd => Growth::Sum,
+            Op::Mul => Growth::Product,
+        },
+        Settings::Conv(_) => Growth::Sum,
+        Settings::TopK(_) => Growth::Bounded,
     }
 }
 
