@@ -59,8 +59,10 @@ fn floor(study: &Study, given: u64, created: u64) -> u64 {
 }
 
 fn main() {
-    println!("| Layer | Shape | Dims | Default | Best given output | Drop-in | Created | Floor |");
-    println!("| --- | --- | --- | --: | --: | --: | --: | --: |");
+    println!(
+        "| Layer | Shape | Dims | Op | Default | Best given output | Drop-in | Created | Floor |"
+    );
+    println!("| --- | --- | --- | --- | --: | --: | --: | --: | --: |");
     let mut logs = [0.0; 4];
     let mut lost = Vec::new();
     for (name, sizes, dims, op) in LAYERS {
@@ -69,8 +71,8 @@ fn main() {
         let study = planned(&scenario).unwrap();
         let default = net(&study);
         let advice = search(&study, Freedom::default(), &mut |_| {});
-        let best =
-            |list: &[Suggestion]| list.first().map_or(default, |it| it.cycles.0 - it.start_up.0);
+        let cycles_of = |it: &Suggestion| it.cycles.0 - it.start_up.0;
+        let best = |list: &[Suggestion]| list.first().map_or(default, cycles_of);
         let given = brute_force(&scenario, default);
         let drop_in = best(&advice.drop_in);
         let created = best(&advice.created).min(drop_in);
@@ -78,17 +80,20 @@ fn main() {
         for (sum, figure) in logs.iter_mut().zip(figures) {
             *sum += (default as f64 / figure as f64).ln();
         }
+        let is_copy = |it: &Suggestion| it.description.starts_with("copy");
+        let in_place = advice.drop_in.iter().find(|it| !is_copy(it)).map_or(default, cycles_of);
         // A gain within the model's error is not offered, so it is no loss.
-        if given < drop_in && 16 * (default - given) > default {
+        let is_clearly_beaten = |cycles: u64| 16 * cycles.saturating_sub(given) > cycles;
+        if is_clearly_beaten(in_place) || given < drop_in && is_clearly_beaten(default) {
             lost.push(name);
         }
-        let copies = advice.drop_in.first().is_some_and(|it| it.description.starts_with("copy"));
+        let copies = advice.drop_in.first().is_some_and(is_copy);
         let [given, mut drop_in, created, floor] = figures.map(count);
         drop_in += if copies { " (copy)" } else { "" };
-        let layer = format!("{name} | {} | {}", shape(sizes), shape(dims));
+        let layer = format!("{name} | {} | {} | {op}", shape(sizes), shape(dims));
         println!("| {layer} | {} | {given} | {drop_in} | {created} | {floor} |", count(default));
     }
     let means = logs.map(|sum| format!("1/{:.2}", (sum / LAYERS.len() as f64).exp()));
-    println!("| Geometric mean, against the default | | | 1 | {} |", means.join(" | "));
+    println!("| Geometric mean, against the default | | | | 1 | {} |", means.join(" | "));
     assert!(lost.is_empty(), "the brute force beat the search on {lost:?}");
 }

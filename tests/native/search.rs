@@ -83,6 +83,14 @@ fn a_bias_gradient_is_copied_into_groups_of_columns() {
 }
 
 #[test]
+fn a_given_output_is_offered_beside_a_copy_that_is_faster() {
+    let present = planned(&layer(&[1576, 768], &[0]));
+    let advice = advised(&present);
+    let copies = |suggestion| taken(&present, suggestion).program.relocation().is_some();
+    assert_eq!(advice.drop_in.iter().map(copies).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
 fn created_layouts_beat_good_grids() {
     for (mut scenario, split) in
         [(example("softmax"), [4, 64]), (layer(&[512, 768], &[0]), [1, 192])]

@@ -42,7 +42,9 @@ impl Spread {
         match self {
             Self::Words | Self::Linear { grain: 1 | 2 } => vec![linear(3)],
             Self::Cyclic { .. } => vec![cyclic(3), cyclic(4)],
-            Self::Planners | Self::Linear { .. } => vec![linear(8), linear(16), cyclic(8)],
+            Self::Planners | Self::Linear { .. } => {
+                vec![linear(8), linear(16), cyclic(8), cyclic(16)]
+            }
         }
     }
 

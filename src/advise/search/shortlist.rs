@@ -1,6 +1,7 @@
 //! Choosing which trials to suggest, and saying what each would gain.
 
 use super::change::{Changes, Reach};
+use super::judge::Score;
 use super::places::{copy_cycles, port};
 use super::trials::{Trial, Trials};
 use crate::ipu::{Bytes, Cycles};
@@ -89,9 +90,12 @@ impl Suggestion {
     }
 }
 
+pub(super) fn is_clear_gain(from: &Score, to: Cycles) -> bool {
+    from.cycles.beyond(to).0 * ERROR_ONE_IN > from.net().0
+}
+
 fn is_clearly_faster(trial: &Trial, than: &Trial) -> bool {
-    let saved = than.score.cycles.beyond(trial.score.cycles);
-    saved.0 * ERROR_ONE_IN > than.score.net().0
+    is_clear_gain(&than.score, trial.score.cycles)
 }
 
 /// The best of each kind, if it is clearly faster than all that ask less.

@@ -7,6 +7,7 @@ use super::change::{Change, Changes, Reach, given_output, keeps_order};
 use super::layouts::{Layout, for_sum, tiles_for_network};
 use super::outputs::Spread;
 use super::places::{copy_cycles, port};
+use super::shortlist::is_clear_gain;
 use super::trials::{Trial, Trials};
 use crate::index::{OperationIndex, TensorIndex};
 use crate::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE};
@@ -199,7 +200,7 @@ impl TensorSearch {
         let uncopied = trials.extended(&self.start, [Change::Copy(self.tensor, None)]);
         let best = trials.run(vec![self.start.clone(), uncopied]).into_iter().next();
         let from = best.unwrap_or_else(|| trials.present.clone());
-        if from.score.floor_for_outputs < best_drop_in(trials) {
+        if is_clear_gain(&trials.present.score, from.score.floor_for_outputs) {
             self.try_outputs(trials, &from);
         }
     }
