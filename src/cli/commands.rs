@@ -69,6 +69,7 @@ fn print_example(name: &str, settings: &[Setting]) -> Outcome {
     for setting in settings {
         document.assign(setting.for_document(&document)?);
     }
+    Workload::check_keys(&document.scenario)?;
     print(Workload::parse(&document.scenario.to_string())?.to_readable_json())
 }
 

@@ -143,8 +143,12 @@ impl Options {
         let implied = Wanted::of_ending(&self.output);
         let of_view = self.picture.view.is_some() || self.picture.step.is_some();
         let Some(wanted) = self.format.or(implied).or(of_view.then_some(Wanted::View)) else {
-            let cause = "say what to write, with --format or an ending such as -o plan.svg, .pdf, \
-                         .png or .gif";
+            let advice = "say what to write, with --format or an ending such as -o plan.svg, \
+                          .pdf, .png or .gif";
+            let cause = match self.output.extension() {
+                Some(ending) => format!("tilescope cannot write .{}; {advice}", ending.display()),
+                None => advice.to_owned(),
+            };
             return Err(Problem::new(cause).into());
         };
         let own_kind = wanted.picture_kind();

@@ -9,10 +9,12 @@ mod session;
 mod sweep;
 
 use crate::problem::Problem;
+use crate::scenario::limits::OPERATIONS;
 use crate::store::{Assignment, Document};
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    BoolishValueParser, PossibleValuesParser, RangedU64ValueParser, TypedValueParser,
+};
 use clap::{Args, Parser, Subcommand};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -107,8 +109,8 @@ struct Input {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
     /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
-    #[arg(long, value_name = "N")]
-    operation: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
+    operation: Option<usize>,
     /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,

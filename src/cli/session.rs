@@ -6,7 +6,7 @@ use crate::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
 use crate::import::{self, File, Reading};
 use crate::index::OperationIndex;
 use crate::problem::{Problem, Result, refuse};
-use crate::scenario::{Dataset, Files, Sample, Side, decode_text, limits};
+use crate::scenario::{Dataset, Files, Sample, Side, Workload, decode_text, limits};
 use crate::store::{Alert, Assignment, Dialog, Document, Effect, Incoming, Message, Notice, Store};
 use crate::study::Study;
 use crate::words::plural;
@@ -66,6 +66,10 @@ impl Input {
                 files::note(notice);
             }
         }
+        if !self.set.is_empty() {
+            let edited = &session.store.document().scenario;
+            Workload::check_keys(edited).map_err(|problem| self.blame(&problem))?;
+        }
         if let Some(path) = &self.data {
             let Self { header, index, decimal_comma, .. } = *self;
             let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
@@ -81,7 +85,7 @@ impl Input {
         let Some(workload) = store.document().workload() else { return Ok(OperationIndex(0)) };
         let operations = workload.operation_count();
         let changes_a_tensor = self.data.is_some() || self.mapping.is_some();
-        match self.operation.map(usize::from) {
+        match self.operation {
             Some(number) if number > operations => {
                 refuse!("--operation", "the scenario has only {}", plural(operations, "operation"))
             }

@@ -63,7 +63,9 @@ fn items(list: &str) -> Vec<&str> {
 
 pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> std::result::Result<(), Failure> {
     require_few(varied)?;
+    super::export::check_ending(output, "csv")?;
     let document = input.document()?;
+    require_distinct(&document, varied)?;
     let points = varied.iter().map(|it| &it.values).multi_cartesian_product().collect_vec();
     let bar = progress::bar();
     bar.set_length(points.len() as u64);
@@ -97,10 +99,19 @@ fn require_few(varied: &[Varied]) -> Result<()> {
     Ok(())
 }
 
+/// The later of two would overrule the earlier, whose column would then be false.
+fn require_distinct(document: &Document, varied: &[Varied]) -> Result<()> {
+    match varied.iter().duplicates_by(|it| document.keys_of_shell_path(&it.key)).next() {
+        Some(Varied { key, .. }) => refuse!("--vary", "{} is varied twice", excerpt(key)),
+        None => Ok(()),
+    }
+}
+
 fn figures(mut document: Document, varied: &[Varied], values: &[&String]) -> Result<Figures> {
     for (Varied { key, .. }, value) in varied.iter().zip(values) {
         document.assign(document.assignment(key, value)?);
     }
+    Workload::check_keys(&document.scenario)?;
     let workload = Workload::parse(&document.scenario.to_string())?;
     Ok(Figures::of(&plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?))
 }

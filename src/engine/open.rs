@@ -4,7 +4,7 @@ use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::import::{self, Data, File, Import, Reading};
 use crate::index::{OperationIndex, TensorIndex};
 use crate::problem::Result;
-use crate::scenario::{Dataset, Numbers, Tensor, Workload, decode_text, limits};
+use crate::scenario::{Dataset, Numbers, Tensor, Workload};
 use std::collections::BTreeMap;
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
@@ -22,10 +22,7 @@ impl Engine {
         let found = match expected {
             Expected::Anything => import::read_any(file, reading)?,
             Expected::Data => import::read_values(file, reading)?,
-            Expected::Scenario => {
-                let bytes = import::read_whole(file, limits::TEXT_FILE_BYTES)?;
-                Import::Scenario(Workload::parse_unchecked(&decode_text(&bytes)?)?.into())
-            }
+            Expected::Scenario => import::read_scenario(file)?,
         };
         match found {
             Import::Mapping(text) => Ok(Reply::OpenedMapping(text)),

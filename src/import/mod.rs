@@ -74,6 +74,15 @@ pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     }
 }
 
+/// Reads a file that the command line was given as a scenario. Its shape may yet be changed.
+pub fn read_scenario(file: &mut dyn File) -> Result<Import> {
+    if !matches!(Container::of(file)?, Container::Text) {
+        refuse!("", "this is data, not a scenario; give a scenario, and this file after --data");
+    }
+    let bytes = read_whole(file, limits::TEXT_FILE_BYTES)?;
+    Ok(Import::Scenario(Workload::parse_unchecked(&decode_text(&bytes)?)?.into()))
+}
+
 /// Reads a file that is known to hold values. The outcome is data or a question.
 pub fn read_values(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     match Container::of(file)? {
@@ -150,7 +159,9 @@ fn is_json_object(text: &str) -> bool {
 /// Takes out the `.npy` file that a saved scenario may hold.
 pub fn take_embedded(tensor: &mut Tensor) -> Result<Option<Dataset>> {
     let Some(text) = tensor.npy.take() else { return Ok(None) };
-    let not_base64 = |error| Problem::at("npy", format!("is not base64: {error}"));
+    let not_base64 = |error| {
+        Problem::at("npy", format!("must hold a whole .npy file in base64, not its name: {error}"))
+    };
     let bytes = BASE64_STANDARD.decode(text).map_err(not_base64)?;
     npy::read(&mut bytes.as_slice())
         .map(|data| Some(data.values))

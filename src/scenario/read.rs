@@ -60,6 +60,12 @@ impl Workload {
         File::deserialize(value).ok()?.into_workload().ok()
     }
 
+    /// Checks the keys of a scenario that was edited rather than read, and so has no lines to cite.
+    pub fn check_keys(value: &json::Value) -> Result<()> {
+        let file: std::result::Result<File, _> = serde_path_to_error::deserialize(value);
+        file.map(drop).map_err(|error| key_problem(&error))
+    }
+
     pub fn to_value(&self) -> json::Value {
         json::json!(File::of(self))
     }
@@ -121,9 +127,12 @@ fn key_problem(error: &serde_path_to_error::Error<json::Error>) -> Problem {
     let (object, key) = place.rsplit_once('.').unwrap_or(("", place));
     match habits::instead_of_key(object, key) {
         Some(instead) => {
-            let line = error.inner().line();
+            let at_line = match error.inner().line() {
+                0 => String::new(),
+                line => format!(" at line {line}"),
+            };
             let key = words::excerpt(key);
-            Problem::at(place, format!("unknown key `{key}` at line {line}; {instead}"))
+            Problem::at(place, format!("unknown key `{key}`{at_line}; {instead}"))
         }
         None => json_problem(place, error.inner()),
     }

@@ -101,6 +101,8 @@ impl StorageOrder {
             (Self::RowMajor, 4) => "NCHW (row-major)".into(),
             (Self::Innermost { dim: 1 }, 4) => "NHWC (channels last)".into(),
             (_, 2) => self.name_with(seen, &["rows", "C"].map(String::from)),
+            // Whoever groups the last of four dimensions more likely has channels there than a width.
+            (Self::Grouped { dim: 3, .. }, 4) => self.name_by_number(seen),
             (_, 4) => self.name_with(seen, &["N", "C", "H", "W"].map(String::from)),
             (Self::Grouped { dim, .. }, rank) if dim + 1 == rank => {
                 let mut dims = numbered_dims(rank);

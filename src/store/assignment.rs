@@ -1,6 +1,6 @@
 //! `KEY=VALUE`, as a shell gives it: the edit that it stands for.
 
-use super::{Document, SCENARIO, paths};
+use super::{Document, OperationKind, SCENARIO, paths};
 use crate::problem::{Problem, Result, refuse};
 use crate::scenario::parse_sizes;
 use crate::words::{excerpt, plural};
@@ -16,11 +16,12 @@ impl Document {
     /// `key` is a path, which may write an index as `calls[1]` or `calls.1`. `text` is JSON, a name
     /// without quotes, or for a shape, sizes in any form that the editor takes.
     pub fn assignment(&self, key: &str, text: &str) -> Result<Assignment> {
-        let parts: Vec<_> = key.split(['.', '[', ']']).filter(|part| !part.is_empty()).collect();
+        let parts = parts(key);
         let Some(last) = parts.last().filter(|_| parts != [SCENARIO]) else {
             refuse!("", "there is no key; write KEY=VALUE, as in target.tiles=16");
         };
-        let mut keys = self.keys(&parts.join("."));
+        self.check_operation(key, &parts)?;
+        let mut keys = self.keys_of_shell_path(key);
         self.check_way_to(key, &keys)?;
         let mut value =
             read_value(last, text.trim()).map_err(|cause| Problem::at(excerpt(key), cause))?;
@@ -42,11 +43,31 @@ impl Document {
         self.drop_example_title();
     }
 
+    pub fn keys_of_shell_path(&self, key: &str) -> Vec<String> {
+        self.keys(&parts(key).join("."))
+    }
+
+    /// A setting of one kind of operation means nothing beside another kind.
+    fn check_operation(&self, key: &str, parts: &[&str]) -> Result<()> {
+        let present = self.operation().key();
+        if let [named, _, ..] = *parts
+            && OperationKind::ALL.iter().any(|kind| kind.key() == named)
+            && self.get(named).is_null()
+            && !self.get(present).is_null()
+        {
+            refuse!(excerpt(key), "the operation is {present}, not {named}");
+        }
+        Ok(())
+    }
+
     /// Every key but the last must lead to an object, to an item of a list, or to nothing yet.
     fn check_way_to(&self, key: &str, keys: &[String]) -> Result<()> {
         for (depth, next) in keys.iter().enumerate() {
             let holder = keys[..depth].join(".");
             match paths::at(&self.scenario, &keys[..depth]) {
+                Value::Null if next.parse::<usize>().is_ok() => {
+                    refuse!(excerpt(key), "there is no list {holder} to take an item of")
+                }
                 Value::Null | Value::Object(_) => {}
                 Value::Array(items) if next.parse().is_ok_and(|it: usize| it < items.len()) => {}
                 Value::Array(items) => refuse!(
@@ -69,6 +90,10 @@ impl Document {
         };
         within("tensor").or_else(|| within(self.operation().key())).unwrap_or(keys.join("."))
     }
+}
+
+fn parts(key: &str) -> Vec<&str> {
+    key.split(['.', '[', ']']).filter(|part| !part.is_empty()).collect()
 }
 
 /// What a key takes decides how text without quotes or brackets is read.

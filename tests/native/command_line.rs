@@ -1,6 +1,7 @@
 //! The built `tilescope` command.
 
 use crate::support::{example, path};
+use itertools::Itertools;
 use json::{Value, json};
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -223,4 +224,41 @@ fn text_for_people_keeps_within_a_hundred_columns() {
 fn completions_offer_the_options_and_their_values() {
     let script = printed("completions bash", "");
     assert!(script.contains("--font-size") && script.contains("storyboard"));
+}
+
+/// With more, `cargo install --git URL` would ask for a package's name.
+#[test]
+fn only_one_package_has_binaries() {
+    let has_binaries = |manifest: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"]);
+        let output = cargo.arg(path(manifest)).output().unwrap();
+        let metadata: Value = json::from_slice(&output.stdout).unwrap();
+        let targets = metadata["packages"][0]["targets"].as_array().unwrap();
+        targets.iter().any(|target| target["kind"] == json!(["bin"]))
+    };
+    assert!(has_binaries("Cargo.toml") && !has_binaries("scripts/manual/Cargo.toml"));
+}
+
+#[test]
+fn ordinary_mistakes_are_told_their_cause() {
+    let sum = example("two-stage");
+    for (arguments, cause) in [
+        ("plan - --set target.tile=4", "target.tile: unknown key `tile`"),
+        ("plan - --set reduce.axis=0", "unknown key `axis`; "),
+        ("sweep - --vary target.tile=4,8", "target.tile: unknown key `tile`"),
+        ("example two-stage --set target.tile=4", "target.tile: unknown key `tile`"),
+        ("plan - --set top_k.k=3", "the operation is reduce, not top_k"),
+        ("plan - --set calls[0].reduce.op=max", "there is no list calls"),
+        ("plan - --operation 0", "0 is not in 1.."),
+        ("plan tests/fixtures/arrays/half.npy", "--data"),
+        ("export - -o plan.jpg", "cannot write .jpg"),
+        ("sweep - --vary target.tiles=4 -o sweep.png", "what is written here is .csv"),
+        ("sweep - --vary tensor.shape=4x4 --vary reduce.input.shape=8x8", "varied twice"),
+    ] {
+        let complaint = complaint(arguments, &sum).split_whitespace().join(" ");
+        assert!(complaint.contains(cause), "{arguments}: {complaint}");
+        // Only a file has lines, and none of these mistakes is in one.
+        assert!(!complaint.contains("at line"), "{arguments}: {complaint}");
+    }
 }
