@@ -175,11 +175,12 @@ impl Options {
 
 fn written(input: &Input, wanted: Wanted) -> Outcome<Vec<u8>> {
     let format = wanted.name().parse().map_err(Problem::our_fault)?;
-    let mut loaded = input.load()?;
-    if matches!(format, Format::Npy | Format::Carried) {
-        require_one_result(input, &loaded.study)?;
-        simulate(&mut loaded)?;
+    if !matches!(format, Format::Npy | Format::Carried) {
+        return input.load()?.exported(format);
     }
+    let mut loaded = input.load_for_values()?;
+    require_one_result(input, &loaded.study)?;
+    simulate(&mut loaded)?;
     loaded.exported(format)
 }
 

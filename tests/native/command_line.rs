@@ -262,3 +262,14 @@ fn ordinary_mistakes_are_told_their_cause() {
         assert!(!complaint.contains("at line"), "{arguments}: {complaint}");
     }
 }
+
+/// Planning it would meet the limit on ranges, so only a refusal that comes first names the values.
+#[test]
+fn a_result_that_is_too_large_is_refused_before_planning() {
+    let input = json!({"shape": [32768, 32768], "mapping": {"kind": "cyclic", "grain": 1}});
+    let sum = json!({"version": 1, "reduce": {"input": input, "dims": [0]}});
+    assert!(complaint("plan -", &sum).contains("separate ranges"));
+    for arguments in ["run -", "plan - --check", "export - --format npy"] {
+        assert!(complaint(arguments, &sum).contains("for simulating values"), "{arguments}");
+    }
+}
