@@ -69,8 +69,7 @@ fn print_example(name: &str, settings: &[Setting]) -> Outcome {
     for setting in settings {
         document.assign(setting.for_document(&document)?);
     }
-    Workload::check_keys(&document.scenario)?;
-    print(Workload::parse(&document.scenario.to_string())?.to_readable_json())
+    print(Workload::of_edited(&document.scenario)?.to_readable_json())
 }
 
 pub(super) fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {

@@ -111,7 +111,6 @@ fn figures(mut document: Document, varied: &[Varied], values: &[&String]) -> Res
     for (Varied { key, .. }, value) in varied.iter().zip(values) {
         document.assign(document.assignment(key, value)?);
     }
-    Workload::check_keys(&document.scenario)?;
-    let workload = Workload::parse(&document.scenario.to_string())?;
+    let workload = Workload::of_edited(&document.scenario)?;
     Ok(Figures::of(&plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?))
 }

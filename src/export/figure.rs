@@ -111,7 +111,7 @@ impl Figure {
         };
         let pixel = self.paper.pixel();
         Ok(Preview {
-            svg: svg(&scene, pixel, ""),
+            svg: self.untitled(&scene),
             width: pixel.times(scene.size.width),
             height: pixel.times(scene.size.height),
             pixels: self.kind.has_pixels().then(|| self.pixels(&scene)).transpose()?,

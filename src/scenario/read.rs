@@ -60,10 +60,18 @@ impl Workload {
         File::deserialize(value).ok()?.into_workload().ok()
     }
 
-    /// Checks the keys of a scenario that was edited rather than read, and so has no lines to cite.
+    /// As [`Self::parse`], for a scenario that was edited rather than read, and so has no lines to cite.
+    pub fn of_edited(value: &json::Value) -> Result<Self> {
+        let file = edited_file(value)?;
+        check_version(file.version)?;
+        let workload = file.into_workload()?;
+        workload.validate()?;
+        Ok(workload)
+    }
+
+    /// Checks only the keys of such a scenario, if more is yet to be done to it.
     pub fn check_keys(value: &json::Value) -> Result<()> {
-        let file: std::result::Result<File, _> = serde_path_to_error::deserialize(value);
-        file.map(drop).map_err(|error| key_problem(&error))
+        edited_file(value).map(drop)
     }
 
     pub fn to_value(&self) -> json::Value {
@@ -93,6 +101,10 @@ impl Scenario {
     pub fn to_json(&self) -> String {
         json::to_string(self).expect("a scenario holds only what JSON can")
     }
+}
+
+fn edited_file(value: &json::Value) -> Result<File> {
+    serde_path_to_error::deserialize(value).map_err(|error| key_problem(&error))
 }
 
 /// A text file's contents: UTF-8, unless a byte-order mark says UTF-16. A byte that is neither

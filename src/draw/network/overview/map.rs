@@ -32,12 +32,12 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     let columns = &visible[..visible.partition_point(|column| !column.is_wired)];
     // The columns between two discards share their places, and so make one image.
     let blocks: Vec<_> = columns.chunk_by(|one, next| one.live == next.live).collect();
-    let samplings: Vec<_> = blocks.iter().map(|block| sampling(block)).collect();
     if network.study.awaits_values {
         // The tiles' colours would flash up for a moment at each edit.
         let rects = columns.iter().map(|column| snapped(column.rect)).collect();
         sheet.push(Shape::Rects { rects, fill: key_ramp(0.5).mix(sheet.theme.paper, 0.3) });
     } else {
+        let samplings: Vec<_> = blocks.iter().map(|block| sampling(block)).collect();
         for (block, colours) in blocks.iter().zip(colours(sheet.theme, network, samplings)) {
             image(sheet, block, &colours);
         }
