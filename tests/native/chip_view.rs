@@ -226,3 +226,20 @@ fn a_sweep_is_readable_and_each_point_can_be_opened() {
         }
     }
 }
+
+#[test]
+fn values_on_their_way_do_not_hide_each_other() {
+    let scene = drawn(&simulated(planned(&example("two-stage"))), ViewKind::Chip, 2);
+    let actors = scene.layers.iter().flat_map(|layer| &layer.actors);
+    let actors = actors.filter(|actor| actor.from.hypot() > 0.0).collect_vec();
+    assert_eq!(actors.len(), 12);
+    for time in (0..=20).map(|frame| f64::from(frame) / 20.0) {
+        let cards = actors.iter().map(|actor| match actor.shapes[0] {
+            Shape::Box { rect, .. } => rect + actor.at(time).offset,
+            ref other => panic!("{other:?}"),
+        });
+        for (one, other) in cards.tuple_combinations() {
+            assert!(one.intersect(other).area() < 0.25 * one.area(), "at {time}");
+        }
+    }
+}

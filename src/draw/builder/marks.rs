@@ -108,6 +108,12 @@ impl SceneBuilder<'_> {
         self.layer.actors.push(Actor { shapes, from, via: from / 2.0, during, opacity });
     }
 
+    /// The same round a corner: up or down first, and then across.
+    pub fn turn(&mut self, shapes: Vec<Shape>, from: Vec2, during: Range<f64>) {
+        let via = Vec2::new(from.x, 0.0);
+        self.layer.actors.push(Actor { shapes, from, via, during, opacity: Opacity::SOLID });
+    }
+
     /// Keeps what `draw` adds above the actors so far, which are painted over all still shapes.
     pub fn above_actors(&mut self, draw: impl FnOnce(&mut Self)) {
         let first = self.layer.shapes.len();

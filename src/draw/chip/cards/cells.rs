@@ -218,6 +218,10 @@ impl<'a> Cells<'a> {
             Some(source) => {
                 let from =
                     self.layout.rect(source).unwrap_or(self.layout.card(self.grid, source.tile));
+                if self.is_exchange() && self.grid.is_one_row() {
+                    // Messages to one tile keep clear of each other if each follows its own arrow.
+                    return sheet.turn(shapes, from.center() - rect.center(), 0.0..0.95);
+                }
                 // A copy within the tile comes first, as the vertices then read it.
                 let during = match self.is_exchange() {
                     true => 0.25 * order..0.25 * order + 0.7,
