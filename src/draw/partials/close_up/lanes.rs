@@ -68,7 +68,7 @@ impl Card<'_> {
         let outputs = table.columns.iter().map(|column| column.shown.strand.output);
         let widest = outputs.max().unwrap_or_default();
         let fits = |prefix: &&str| {
-            quiet.width(&format!("{prefix}{widest}")) <= first.heading.width() - Space::HAIR
+            quiet.width(&format!("{prefix}{widest}")) <= first.heading.width() - Space::SMALL
         };
         let prefix = ["output ", "out "].into_iter().find(fits).unwrap_or_default();
         for column in &table.columns {
