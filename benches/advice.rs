@@ -3,11 +3,11 @@
 
 use itertools::iproduct;
 use json::{Value, json};
-use tilescope::advise::{Freedom, Suggestion, search};
-use tilescope::ipu::EXCHANGE_BYTES_PER_CYCLE;
-use tilescope::scenario::Workload;
-use tilescope::study::Study;
-use tilescope::words::{count, shape};
+use tilescope::internals::advise::{Freedom, Suggestion, search};
+use tilescope::internals::ipu::EXCHANGE_BYTES_PER_CYCLE;
+use tilescope::internals::scenario::Workload;
+use tilescope::internals::study::Study;
+use tilescope::internals::words::{count, shape};
 
 /// A name, and the shape, dimensions and operation of a half tensor that is mapped linearly.
 const LAYERS: [(&str, &[usize], &[usize], &str); 14] = [

@@ -6,11 +6,11 @@ mod support;
 use json::{Value, json};
 use std::time::Instant;
 use support::{Worker, is_chosen, loading, parsed, peak_megabytes};
-use tilescope::draw::ViewKind;
-use tilescope::engine::{Engine, Request, SideTab, Wanted};
-use tilescope::index::StepNumber;
-use tilescope::scenario::Scenario;
-use tilescope::study::Study;
+use tilescope::internals::draw::ViewKind;
+use tilescope::internals::engine::{Engine, Request, SideTab, Wanted};
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::scenario::Scenario;
+use tilescope::internals::study::Study;
 
 fn sum(shape: &[usize], dims: &[usize], mapping: Value) -> Value {
     let input = json!({"shape": shape, "type": "half", "mapping": mapping});

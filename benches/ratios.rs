@@ -8,15 +8,15 @@ use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use support::{Worker, loading, parsed, peak_megabytes};
-use tilescope::advise::Axis;
-use tilescope::check::check;
-use tilescope::engine::{Engine, Request};
-use tilescope::plan::plan;
-use tilescope::program::Program;
-use tilescope::scenario::examples::Example;
-use tilescope::scenario::{MappingSpec, Scenario};
-use tilescope::sim::{Simulation, checkpoints_for};
-use tilescope::study::Study;
+use tilescope::internals::advise::Axis;
+use tilescope::internals::check::check;
+use tilescope::internals::engine::{Engine, Request};
+use tilescope::internals::plan::plan;
+use tilescope::internals::program::Program;
+use tilescope::internals::scenario::examples::Example;
+use tilescope::internals::scenario::{MappingSpec, Scenario};
+use tilescope::internals::sim::{Simulation, checkpoints_for};
+use tilescope::internals::study::Study;
 
 /// The least of seven runs, or of a second's worth, in milliseconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {

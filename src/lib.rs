@@ -32,67 +32,21 @@
 
 #![deny(missing_docs)]
 
-mod library;
-mod named;
+#[doc(hidden)]
+mod app;
+#[doc(hidden)]
+mod core;
+#[doc(hidden)]
+mod present;
 
-pub use library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
-#[doc(inline)]
-pub use problem::Problem;
+pub use crate::app::library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
+pub use crate::core::problem::Problem;
 
-// The modules below are no part of the interface, and change freely. The binaries, the tests and
-// the benchmarks are other crates, and need to reach them. `docs/architecture.md` maps them.
+/// Every module, for the tests and benchmarks, which are other crates. None of it is part of the
+/// library's interface.
 #[doc(hidden)]
-pub mod advise;
-#[doc(hidden)]
-pub mod check;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod cost;
-#[doc(hidden)]
-pub mod draw;
-#[doc(hidden)]
-pub mod engine;
-#[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod funnel;
-#[doc(hidden)]
-pub mod import;
-#[doc(hidden)]
-pub mod index;
-#[doc(hidden)]
-pub mod ipu;
-#[doc(hidden)]
-pub mod layout;
-#[doc(hidden)]
-pub mod lessons;
-#[doc(hidden)]
-pub mod plan;
-#[doc(hidden)]
-pub mod problem;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
-pub mod render;
-#[doc(hidden)]
-pub mod scenario;
-#[doc(hidden)]
-pub mod sim;
-#[doc(hidden)]
-pub mod store;
-#[doc(hidden)]
-pub mod study;
-#[doc(hidden)]
-pub mod thresholds;
-#[cfg(feature = "page")]
-#[doc(hidden)]
-pub mod ui;
-#[doc(hidden)]
-pub mod words;
-#[cfg(feature = "page")]
-#[doc(hidden)]
-pub mod worker;
+pub mod internals {
+    pub use crate::app::*;
+    pub use crate::core::*;
+    pub use crate::present::*;
+}

@@ -3,9 +3,9 @@
 use json::Value;
 use peak_alloc::PeakAlloc;
 use std::hint::black_box;
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::{Caller, FileId, Reply, Request, Revision, Source, Wanted};
-use tilescope::scenario::{Dataset, Scenario};
+use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::engine::{Caller, FileId, Reply, Request, Revision, Source, Wanted};
+use tilescope::internals::scenario::{Dataset, Scenario};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -31,7 +31,10 @@ pub fn parsed(scenario: &Value) -> Scenario {
 pub struct Worker;
 
 impl Caller for Worker {
-    fn open(&mut self, _: &FileId) -> tilescope::problem::Result<Box<dyn tilescope::import::File>> {
+    fn open(
+        &mut self,
+        _: &FileId,
+    ) -> tilescope::internals::problem::Result<Box<dyn tilescope::internals::import::File>> {
         unreachable!("these requests have seeded values")
     }
 

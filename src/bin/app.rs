@@ -1,8 +1,8 @@
 //! The page, and the starter that draws its first picture. `static/workers.js` calls the starter.
 
 use std::cell::RefCell;
-use tilescope::engine::{Caller, Reply, Request, Starter, not_loaded};
-use tilescope::worker::{Page, request};
+use tilescope::internals::engine::{Caller, Reply, Request, Starter, not_loaded};
+use tilescope::internals::worker::{Page, request};
 use wasm_bindgen::prelude::*;
 
 thread_local!(static STARTER: RefCell<Starter> = RefCell::default());
@@ -36,6 +36,6 @@ pub fn apologise() {
 /// The same module runs in the worker, where there is no window and nothing to render.
 fn main() {
     if web_sys::window().is_some() {
-        yew::Renderer::<tilescope::ui::App>::new().render();
+        yew::Renderer::<tilescope::internals::ui::App>::new().render();
     }
 }

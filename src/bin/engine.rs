@@ -1,10 +1,10 @@
 //! The whole engine, built for speed. `static/workers.js` loads it on demand.
 
 use std::cell::RefCell;
-use tilescope::engine::{Engine, not_loaded};
-use tilescope::problem::Result;
-use tilescope::render::Job;
-use tilescope::worker::{Page, request};
+use tilescope::internals::engine::{Engine, not_loaded};
+use tilescope::internals::problem::Result;
+use tilescope::internals::render::Job;
+use tilescope::internals::worker::{Page, request};
 use wasm_bindgen::prelude::*;
 
 thread_local!(static ENGINE: RefCell<Engine> = Engine::rendering_with(send_to_renderer).into());

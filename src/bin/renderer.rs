@@ -1,7 +1,7 @@
 //! Makes PNG, PDF and GIF files for the engine. `static/workers.js` loads it on demand.
 
 use std::cell::RefCell;
-use tilescope::render::Renderer;
+use tilescope::internals::render::Renderer;
 use wasm_bindgen::prelude::*;
 
 thread_local!(static RENDERER: RefCell<Renderer> = RefCell::default());

@@ -2,8 +2,8 @@
 
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::advise::{Axis, findings, sweep};
-use tilescope::study::Study;
+use tilescope::internals::advise::{Axis, findings, sweep};
+use tilescope::internals::study::Study;
 
 fn kinds(study: &Study) -> Vec<String> {
     findings(study).into_iter().map(|finding| finding.kind).collect()
@@ -124,7 +124,7 @@ fn a_swept_point_costs_what_its_scenario_does() {
     for axis in [Axis::Tiles, Axis::Grain, Axis::Dimension(0), Axis::K] {
         let points = sweep(
             &scenario.clone().into(),
-            tilescope::index::OperationIndex(0),
+            tilescope::internals::index::OperationIndex(0),
             axis,
             Default::default(),
             &mut |_| {},

@@ -5,18 +5,18 @@ use crate::pictures::{assert_readable, exported};
 use crate::support::{example, fixture, json_lines, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
-use tilescope::advise::findings;
-use tilescope::check::{Mistake, check};
-use tilescope::cost::{Part, START};
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::Format;
-use tilescope::explain::{self, Starved};
-use tilescope::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
-use tilescope::ipu::{Bytes, Cycles, Tile};
-use tilescope::program::{Difference, Goal, Schedule, VariableName};
-use tilescope::scenario::examples::{self, Example};
-use tilescope::scenario::{Workload, limits};
-use tilescope::study::{Focus, Selection, Study};
+use tilescope::internals::advise::findings;
+use tilescope::internals::check::{Mistake, check};
+use tilescope::internals::cost::{Part, START};
+use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain::{self, Starved};
+use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
+use tilescope::internals::ipu::{Bytes, Cycles, Tile};
+use tilescope::internals::program::{Difference, Goal, Schedule, VariableName};
+use tilescope::internals::scenario::examples::{self, Example};
+use tilescope::internals::scenario::{Workload, limits};
+use tilescope::internals::study::{Focus, Selection, Study};
 
 fn on(tiles: usize, mut rest: Value) -> Value {
     rest["version"] = 1.into();
@@ -69,7 +69,7 @@ fn merged_reductions_keep_their_own_results() {
         panic!("it is not traced")
     };
     let name = |&input: &usize| {
-        explain::element_name(part, tilescope::scenario::Side::Input, SeenIndex(input))
+        explain::element_name(part, tilescope::internals::scenario::Side::Input, SeenIndex(input))
     };
     assert_eq!(inputs.iter().map(name).collect_vec(), ["tensor 3[0, 2]", "tensor 3[1, 2]"]);
 }
@@ -106,7 +106,7 @@ fn the_whole_holds_exactly_its_groups_work() {
         let study = planned(&scenario);
         for (number, step) in study.program.numbered_steps() {
             let own_steps = || study.groups.iter().filter_map(|part| part.program.step(number));
-            let vertices = |step: &tilescope::program::Step| {
+            let vertices = |step: &tilescope::internals::program::Step| {
                 step.action.works().map(|work| work.vertices.len()).sum::<usize>()
             };
             assert_eq!(vertices(step), own_steps().map(vertices).sum::<usize>());
@@ -130,7 +130,8 @@ fn the_whole_holds_exactly_its_groups_work() {
 
 #[test]
 fn the_checker_finds_a_step_that_the_schedule_leaves_out() {
-    let mut program = tilescope::program::Program::clone(&planned(&example("max-and-sum")).program);
+    let mut program =
+        tilescope::internals::program::Program::clone(&planned(&example("max-and-sum")).program);
     let mut broken = program.schedule().unwrap().clone();
     broken.steps[1].groups = vec![GroupIndex(1)];
     program.goal = Goal::Several(broken.into());
@@ -329,7 +330,7 @@ fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
     let copies = whole.variables.iter().filter(|it| it.name == VariableName::Copy).collect_vec();
     assert_eq!(copies.len(), 1);
     assert!(copies[0].live.contains(&schedule(&study).calls[1].steps.start));
-    assert_eq!(tilescope::export::cpp(&study).matches("program::Copy").count(), 1);
+    assert_eq!(tilescope::internals::export::cpp(&study).matches("program::Copy").count(), 1);
 
     let plain = json!({"shape": [4, 8]});
     let partly = json!({"reduce_many": [{"input": x, "dims": [0]}, {"input": plain, "dims": [0]}]});
@@ -341,7 +342,7 @@ fn the_call_that_copies_its_keys_lays_their_values_out_like_the_original() {
     let ranking = json!({"top_k": {"keys": "x", "k": 2, "carry": "values"}});
     let tensors =
         json!({"x": {"shape": [8], "mapping": {"kind": "single", "tile": 1}, "copy_to": {}}});
-    let cpp = tilescope::export::cpp(&planned(&on(
+    let cpp = tilescope::internals::export::cpp(&planned(&on(
         4,
         json!({"tensors": tensors, "calls": [ranking, ranking]}),
     )));

@@ -3,9 +3,9 @@
 use crate::support::{example, planned};
 use json::Value;
 use std::rc::Rc;
-use tilescope::check::check;
-use tilescope::ipu::{Op, Tile};
-use tilescope::program::{Action, Detail, Move, Moves, Program, TileWork, Vertex};
+use tilescope::internals::check::check;
+use tilescope::internals::ipu::{Op, Tile};
+use tilescope::internals::program::{Action, Detail, Move, Moves, Program, TileWork, Vertex};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");

@@ -5,16 +5,16 @@ use crate::pictures::{assert_readable, text_faults};
 use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::json;
-use tilescope::advise::{Axis, sweep};
-use tilescope::cost::Footprint;
-use tilescope::draw::{
+use tilescope::internals::advise::{Axis, sweep};
+use tilescope::internals::cost::Footprint;
+use tilescope::internals::draw::{
     Colour, Colouring, Company, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
     ViewState, screen,
 };
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::scenario::{Side, examples};
-use tilescope::study::{Selection, Study};
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::scenario::{Side, examples};
+use tilescope::internals::study::{Selection, Study};
 
 fn look(view: ViewKind, step: usize) -> ViewState {
     ViewState { view, step: StepNumber(step), size: [1208.0, 690.0], ..ViewState::default() }
@@ -75,7 +75,8 @@ fn a_cell_is_empty_until_the_step_that_writes_it() {
 fn both_tensors_can_be_painted() {
     let scene = drawn(&planned(&example("two-stage")), ViewKind::Chip, 0);
     let input = layer(&scene, PaneId::Input).grid.unwrap();
-    let elements = |side| GridOf::Elements { side, first: tilescope::index::SeenIndex(0) };
+    let elements =
+        |side| GridOf::Elements { side, first: tilescope::internals::index::SeenIndex(0) };
     assert_eq!((input.rows, input.columns, input.of), (8, 4, elements(Side::Input)));
     let output = layer(&scene, PaneId::Output).grid.unwrap();
     assert_eq!((output.rows, output.columns, output.of), (1, 4, elements(Side::Output)));
@@ -208,7 +209,7 @@ fn a_sweep_is_readable_and_each_point_can_be_opened() {
     let study = planned(&example("two-stage"));
     let swept = sweep(
         &study.workload,
-        tilescope::index::OperationIndex(0),
+        tilescope::internals::index::OperationIndex(0),
         Axis::Dimension(0),
         Default::default(),
         &mut |_| {},

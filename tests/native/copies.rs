@@ -4,15 +4,15 @@ use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, exported};
 use crate::support::{output, planned, simulated};
 use json::{Value, json};
-use tilescope::check::check;
-use tilescope::cost::rough_copy_cycles;
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::Format;
-use tilescope::index::StepNumber;
-use tilescope::ipu::{Bytes, Tile};
-use tilescope::program::StepReason;
-use tilescope::scenario::{CopyTo, Scenario};
-use tilescope::study::Study;
+use tilescope::internals::check::check;
+use tilescope::internals::cost::rough_copy_cycles;
+use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::engine::Format;
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::ipu::{Bytes, Tile};
+use tilescope::internals::program::StepReason;
+use tilescope::internals::scenario::{CopyTo, Scenario};
+use tilescope::internals::study::Study;
 
 fn copied(tiles: usize, shape: [usize; 2], element: &str, copy: Value) -> Value {
     let input = json!({"shape": shape, "type": element, "copy_to": copy});
@@ -38,7 +38,7 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         let study = simulated(planned(&scenario));
         let Some(relocation) = study.program.relocation() else { return };
         check(&study.program).unwrap();
-        let mut created = study.workload.scenario(tilescope::index::OperationIndex(0));
+        let mut created = study.workload.scenario(tilescope::internals::index::OperationIndex(0));
         let tensor = created.tensor_mut();
         let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
         (tensor.view, tensor.mapping) = (view, mapping);
@@ -49,7 +49,7 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         assert_eq!(words(&study), words(&created));
 
         let changes_tile = |&index: &usize| {
-            let element = tilescope::index::SeenIndex(index);
+            let element = tilescope::internals::index::SeenIndex(index);
             relocation.original.cell(element).tile != relocation.copy.cell(element).tile
         };
         let moved = (0..relocation.copy.elements()).filter(changes_tile).count();

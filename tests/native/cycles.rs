@@ -2,8 +2,8 @@
 
 use crate::support::{on_one_tile, planned};
 use json::json;
-use tilescope::index::StepNumber;
-use tilescope::ipu::{Cycles, Tile};
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::ipu::{Cycles, Tile};
 
 /// A half reduction in PopLibs' `tests/benchmark_results.csv` at SDK 2.0, timed on the IPU Model.
 struct Published {

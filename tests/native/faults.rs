@@ -2,11 +2,11 @@
 
 use crate::support::{fixture, json_lines, output, planned, simulated, with_kernels};
 use json::json;
-use tilescope::check::check;
-use tilescope::explain::caveats;
-use tilescope::ipu::Tile;
-use tilescope::program::Caveat;
-use tilescope::study::Study;
+use tilescope::internals::check::check;
+use tilescope::internals::explain::caveats;
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::program::Caveat;
+use tilescope::internals::study::Study;
 
 #[test]
 fn reductions_give_the_right_values_and_name_the_fault() {

@@ -6,12 +6,12 @@ use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use tilescope::draw::{
+use tilescope::internals::draw::{
     Company, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
 };
-use tilescope::index::StepNumber;
-use tilescope::scenario::examples;
-use tilescope::study::Study;
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::scenario::examples;
+use tilescope::internals::study::Study;
 
 const COLUMN: &str = "--width 3.3in --font-size 8";
 
@@ -90,8 +90,10 @@ fn every_view_of_every_example_is_laid_out_for_its_paper() {
 fn in_a_column_the_funnel_keeps_every_stage_and_its_reason() {
     let study = planned(&example("batch-norm-nhwc"));
     let words = words(&at_end(&study, ViewKind::Dataflow, &paper("3.3in", true)));
-    for stage in tilescope::index::StageIndex::each(study.program.all_stages()) {
-        assert!(words.contains(&tilescope::explain::stage_reason(&study.program, stage)));
+    for stage in tilescope::internals::index::StageIndex::each(study.program.all_stages()) {
+        assert!(
+            words.contains(&tilescope::internals::explain::stage_reason(&study.program, stage))
+        );
     }
     for depth in ["12,544 values", "1,465 partials", "87 partials", "5 partials", "1 result"] {
         assert!(words.contains(depth), "{depth}");
@@ -201,7 +203,9 @@ fn every_frame_of_an_animation_has_one_size_and_its_whole_caption() {
         let size_at = |step| {
             let look = ViewState { view, step, ..ViewState::default() };
             let scene = animated_figure(&study, Company::default(), &look, &paper, steps.clone());
-            assert!(words(&scene).contains(&tilescope::explain::narrate(&study, step).what));
+            assert!(
+                words(&scene).contains(&tilescope::internals::explain::narrate(&study, step).what)
+            );
             scene.size
         };
         assert!(

@@ -4,8 +4,10 @@
 use crate::support::{fixture, json_lines};
 use json::{Value, json};
 use std::ops::Range;
-use tilescope::layout::{Linear, Mapping, Split, StorageView, balanced_partition, ranges, shape};
-use tilescope::plan::conv::{depth_plan, stage_count};
+use tilescope::internals::layout::{
+    Linear, Mapping, Split, StorageView, balanced_partition, ranges, shape,
+};
+use tilescope::internals::plan::conv::{depth_plan, stage_count};
 
 fn size(value: &Value) -> usize {
     value.as_u64().unwrap() as usize

@@ -5,14 +5,14 @@ use crate::pictures::{assert_readable, exported};
 use crate::support::{on_one_tile, output, plan_json, planned, result_json, simulated};
 use itertools::Itertools;
 use json::{Value, json};
-use tilescope::check::check;
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::Format;
-use tilescope::explain::narrate;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::scenario::Scenario;
-use tilescope::sim::Fate;
-use tilescope::study::{Focus, Selection, Study};
+use tilescope::internals::check::check;
+use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain::narrate;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::scenario::Scenario;
+use tilescope::internals::sim::Fate;
+use tilescope::internals::study::{Focus, Selection, Study};
 
 fn on_tiles(operation: &str, settings: Value) -> Value {
     json!({"version": 1, "target": {"tiles": 7}, operation: settings})
@@ -246,7 +246,10 @@ fn a_clock_changes_times_and_not_cycles() {
     assert_eq!(slow.cost.cycles(), usual.cost.cycles());
     assert_eq!(plan_json(&usual)["seconds"], cycles / 1.33e9);
     assert_eq!(plan_json(&slow)["seconds"], cycles / 0.5e9);
-    assert_ne!(tilescope::export::trace(&slow), tilescope::export::trace(&usual));
+    assert_ne!(
+        tilescope::internals::export::trace(&slow),
+        tilescope::internals::export::trace(&usual)
+    );
     for wrong in [0, -1, 1330] {
         scenario["target"]["clock_ghz"] = json!(wrong);
         assert_eq!(Scenario::parse(&scenario.to_string()).unwrap_err().place, "target.clock_ghz");

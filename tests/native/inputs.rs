@@ -5,8 +5,8 @@ use crate::readers::damaged;
 use crate::support::fixture;
 use json::{Value, json};
 use std::io::{Cursor, Read, Seek, SeekFrom};
-use tilescope::import::{Data, Import, Reading, read_any, read_values};
-use tilescope::scenario::Number;
+use tilescope::internals::import::{Data, Import, Reading, read_any, read_values};
+use tilescope::internals::scenario::Number;
 
 fn nested(data: &Data) -> Value {
     let mut items: Vec<_> = data.values.iter().map(|value| json!(Number(value))).collect();

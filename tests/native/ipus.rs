@@ -6,16 +6,16 @@ use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
 use kurbo::Point;
 use std::collections::BTreeSet;
-use tilescope::advise::{Axis, findings, sweep};
-use tilescope::check::check;
-use tilescope::draw::{Company, Scene, Shape, ViewKind, ViewState, screen};
-use tilescope::engine::Format;
-use tilescope::explain::narrate;
-use tilescope::index::OperationIndex;
-use tilescope::index::StepNumber;
-use tilescope::ipu::{Bytes, Cycles};
-use tilescope::scenario::Scenario;
-use tilescope::study::Study;
+use tilescope::internals::advise::{Axis, findings, sweep};
+use tilescope::internals::check::check;
+use tilescope::internals::draw::{Company, Scene, Shape, ViewKind, ViewState, screen};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain::narrate;
+use tilescope::internals::index::OperationIndex;
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::ipu::{Bytes, Cycles};
+use tilescope::internals::scenario::Scenario;
+use tilescope::internals::study::Study;
 
 fn on(mut scenario: Value, ipus: usize, tiles: usize) -> Value {
     scenario["target"] = json!({"ipus": ipus, "tiles": tiles});

@@ -2,12 +2,12 @@
 
 use crate::support::{example, on_one_tile, output, planned, simulated, with_kernels};
 use json::{Value, json};
-use tilescope::explain;
-use tilescope::index::SeenIndex;
-use tilescope::ipu::{ElementType, Op};
-use tilescope::program::VertexKind;
-use tilescope::sim::{Derivation, KernelRule, TieRule};
-use tilescope::study::Study;
+use tilescope::internals::explain;
+use tilescope::internals::index::SeenIndex;
+use tilescope::internals::ipu::{ElementType, Op};
+use tilescope::internals::program::VertexKind;
+use tilescope::internals::sim::{Derivation, KernelRule, TieRule};
+use tilescope::internals::study::Study;
 
 /// One scenario, run with each set of kernels.
 struct Runs {
@@ -46,7 +46,7 @@ fn rules(study: &Study) -> &[KernelRule] {
 }
 
 fn assert_says(study: &Study, words: &str) {
-    let said = explain::result(study, tilescope::index::OperationIndex(0)).to_string();
+    let said = explain::result(study, tilescope::internals::index::OperationIndex(0)).to_string();
     assert!(said.contains(words), "{said}");
 }
 

@@ -32,5 +32,6 @@ mod search;
 mod sentences;
 mod starter;
 mod store;
+mod structure;
 mod support;
 mod what_if;

@@ -5,9 +5,11 @@ use crate::pictures::{assert_readable, assert_readable_everywhere, text_faults};
 use crate::support::{example, planned, simulated};
 use json::json;
 use kurbo::Point;
-use tilescope::draw::{Camera, Company, Layer, PaneId, Scene, Shape, ViewKind, ViewState, screen};
-use tilescope::index::{BatchRow, SeenIndex, StepNumber};
-use tilescope::study::{Selection, Study};
+use tilescope::internals::draw::{
+    Camera, Company, Layer, PaneId, Scene, Shape, ViewKind, ViewState, screen,
+};
+use tilescope::internals::index::{BatchRow, SeenIndex, StepNumber};
+use tilescope::internals::study::{Selection, Study};
 
 fn look(step: StepNumber) -> ViewState {
     ViewState { view: ViewKind::Network, step, size: [1208.0, 690.0], ..ViewState::default() }

@@ -3,11 +3,11 @@
 use crate::generate::{for_all, top_k};
 use crate::support::{example, output, planned, simulated};
 use json::json;
-use tilescope::check::check;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Bytes;
-use tilescope::sim::Fate;
-use tilescope::study::{Focus, Selection};
+use tilescope::internals::check::check;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Bytes;
+use tilescope::internals::sim::Fate;
+use tilescope::internals::study::{Focus, Selection};
 
 /// A comparison network that handles every 0/1 input handles every input.
 #[test]
@@ -90,7 +90,7 @@ fn a_followed_key_ends_at_its_rank_or_is_knocked_out() {
 fn jumping_and_stepping_reach_the_same_memory() {
     let scenario = json!({"version": 1, "target": {"tiles": 7}, "top_k": {"keys": {"shape": [3, 100]}, "k": 9}});
     let [stepped, jumped] = [(); 2].map(|()| simulated(planned(&scenario)));
-    let cells = |study: &tilescope::study::Study, step| {
+    let cells = |study: &tilescope::internals::study::Study, step| {
         let memory = study.simulation.as_ref().unwrap().at(StepNumber(step));
         memory.held().into_iter().map(|var| memory.whole(var).unwrap().to_vec()).collect::<Vec<_>>()
     };

@@ -6,14 +6,14 @@ use crate::support::{advised, example, on_one_tile, planned, result_json, simula
 use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashSet;
-use tilescope::cost::{Footprint, Part, Shortage, Verdict};
-use tilescope::engine::Format;
-use tilescope::explain;
-use tilescope::index::StepNumber;
-use tilescope::ipu::{Bytes, ElementType, Tile};
-use tilescope::program::{Action, Cell, Program};
-use tilescope::scenario::Scenario;
-use tilescope::study::Study;
+use tilescope::internals::cost::{Footprint, Part, Shortage, Verdict};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain;
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::ipu::{Bytes, ElementType, Tile};
+use tilescope::internals::program::{Action, Cell, Program};
+use tilescope::internals::scenario::Scenario;
+use tilescope::internals::study::Study;
 
 #[test]
 fn text_exports_read_as_they_did() {
@@ -91,7 +91,7 @@ fn folded(op: &str, element: &str, data: Value) -> Study {
 }
 
 fn said(study: &Study) -> String {
-    explain::result(study, tilescope::index::OperationIndex(0)).to_string()
+    explain::result(study, tilescope::internals::index::OperationIndex(0)).to_string()
 }
 
 #[test]

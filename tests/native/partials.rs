@@ -8,19 +8,21 @@ use json::json;
 use kurbo::Point;
 use proptest::prelude::*;
 use std::collections::{HashMap, HashSet};
-use tilescope::draw::{
+use tilescope::internals::draw::{
     Company, Length, Paper, Pick, PieceChoice, Scene, Shape, ViewKind, ViewOption, ViewState,
     figure, screen,
 };
-use tilescope::engine::Format;
-use tilescope::explain;
-use tilescope::funnel::{CloseUp, Destination, Funnel, Patch, Spotlight, Strand, phases};
-use tilescope::index::{SeenIndex, ShardOffset, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::layout::VarId;
-use tilescope::program::{Cell, Goal};
-use tilescope::sim::Derivation;
-use tilescope::study::{Focus, Selection, Study};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain;
+use tilescope::internals::funnel::{
+    CloseUp, Destination, Funnel, Patch, Spotlight, Strand, phases,
+};
+use tilescope::internals::index::{SeenIndex, ShardOffset, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::layout::VarId;
+use tilescope::internals::program::{Cell, Goal};
+use tilescope::internals::sim::Derivation;
+use tilescope::internals::study::{Focus, Selection, Study};
 
 const DESKTOP: [f32; 2] = [1208.0, 690.0];
 
@@ -263,7 +265,7 @@ fn any_cell_can_be_selected_with_any_piece_at_any_size() {
             let look =
                 ViewState { selection, piece: PieceChoice::Numbered(piece), size, ..look_at(step) };
             let scene = screen(&study, Company::default(), &look).frozen_at(0.5);
-            let svg = tilescope::export::svg(&scene, Length::pixels(1.0), "");
+            let svg = tilescope::internals::export::svg(&scene, Length::pixels(1.0), "");
             assert!(!svg.contains("NaN") && !svg.contains("inf"));
         },
     );

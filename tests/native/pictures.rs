@@ -5,18 +5,18 @@ use crate::support::{example, fixture, planned, simulated};
 use itertools::Itertools;
 use kurbo::{Point, Rect};
 use proptest::prelude::*;
-use tilescope::draw::builder::SceneBuilder;
-use tilescope::draw::geometry::RectExt;
-use tilescope::draw::{
+use tilescope::internals::draw::builder::SceneBuilder;
+use tilescope::internals::draw::geometry::RectExt;
+use tilescope::internals::draw::{
     Camera, Cameras, Colouring, Company, Half, Length, Pane, PaneId, Paper, Scene, Shape, ViewKind,
     ViewState, figure, screen,
 };
-use tilescope::engine::{Export, Exported, Format, export};
-use tilescope::explain;
-use tilescope::index::{BatchRow, Place, SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::scenario::examples;
-use tilescope::study::{Selection, Study};
+use tilescope::internals::engine::{Export, Exported, Format, export};
+use tilescope::internals::explain;
+use tilescope::internals::index::{BatchRow, Place, SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::scenario::examples;
+use tilescope::internals::study::{Selection, Study};
 
 pub fn exported(study: &Study, format: Format) -> String {
     let subject = Exported { study, data: &Default::default(), company: Company::default() };
@@ -219,7 +219,7 @@ fn look() -> impl Strategy<Value = ViewState> {
 fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
     for_all(600, (any_scenario(), any::<bool>(), look()), |(scenario, with_values, look)| {
         let study = if with_values { simulated(planned(&scenario)) } else { planned(&scenario) };
-        let svg = tilescope::export::svg(
+        let svg = tilescope::internals::export::svg(
             &screen(&study, Company::default(), &look),
             Length::pixels(1.0),
             "",

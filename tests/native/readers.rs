@@ -4,11 +4,11 @@ use crate::generate::for_all;
 use crate::support::{example, fixture, planned};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tilescope::import::{Import, Reading, read_data, read_mapping};
-use tilescope::scenario::{Notice, Rounding, Scenario, Side, ViewSpec};
+use tilescope::internals::import::{Import, Reading, read_data, read_mapping};
+use tilescope::internals::scenario::{Notice, Rounding, Scenario, Side, ViewSpec};
 
-fn read_any(bytes: &[u8]) -> tilescope::problem::Result<Import> {
-    tilescope::import::read_any(&mut std::io::Cursor::new(bytes), &Reading::default())
+fn read_any(bytes: &[u8]) -> tilescope::internals::problem::Result<Import> {
+    tilescope::internals::import::read_any(&mut std::io::Cursor::new(bytes), &Reading::default())
 }
 
 fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
@@ -190,9 +190,8 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
             Import::Data(data) => Ok(data.values.iter().count()),
             Import::Question(_) => Ok(0),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
-            Import::Scenario(scenario) => {
-                tilescope::study::Study::plan(*scenario).map(|study| study.program.steps.len())
-            }
+            Import::Scenario(scenario) => tilescope::internals::study::Study::plan(*scenario)
+                .map(|study| study.program.steps.len()),
         });
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));
     });
@@ -202,7 +201,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
 fn a_line_of_too_many_numbers_is_refused() {
     for separator in [",", " "] {
         let line = format!("1{separator}").repeat(34_000_000);
-        let problem = tilescope::import::read_data(line.as_bytes()).unwrap_err();
+        let problem = tilescope::internals::import::read_data(line.as_bytes()).unwrap_err();
         assert!(problem.cause.starts_with("there are more than 33,554,432 numbers"), "{problem}");
     }
 }

@@ -3,12 +3,12 @@
 use crate::generate::{convolution, for_all, reduction};
 use crate::support::{example, output, planned, simulated, with_kernels};
 use json::{Value, json};
-use tilescope::check::check;
-use tilescope::explain;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::{Bytes, ElementType, Tile};
-use tilescope::program::{Fold, Goal};
-use tilescope::study::{Focus, Selection};
+use tilescope::internals::check::check;
+use tilescope::internals::explain;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::{Bytes, ElementType, Tile};
+use tilescope::internals::program::{Fold, Goal};
+use tilescope::internals::study::{Focus, Selection};
 
 fn agrees_with_the_reference(scenario: Value) {
     for kernels in ["chip", "portable"] {

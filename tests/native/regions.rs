@@ -4,9 +4,9 @@ use crate::facets::facets;
 use crate::generate::{for_all, reduction};
 use crate::support::{advised, fixture, planned, taken};
 use json::{Value, json};
-use tilescope::export::cpp;
-use tilescope::plan::plan;
-use tilescope::scenario::Scenario;
+use tilescope::internals::export::cpp;
+use tilescope::internals::plan::plan;
+use tilescope::internals::scenario::Scenario;
 
 /// The queries of a `[rows, 3 × 32]` projection, as the paste dialog's C++ prints them.
 pub fn q_of_fused_qkv() -> Vec<u8> {

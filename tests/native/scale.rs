@@ -3,13 +3,13 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::{output, plan_json, planned, result_json, simulated};
 use json::{Value, json};
-use tilescope::check::check;
-use tilescope::ipu::Bytes;
-use tilescope::plan::{USUAL_ALLOWANCE, plan_within, plan_workload};
-use tilescope::program::{Allowance, Detail, VertexStats};
-use tilescope::scenario::{Scenario, Workload};
-use tilescope::sim::REFERENCE_BLOCK;
-use tilescope::study::Study;
+use tilescope::internals::check::check;
+use tilescope::internals::ipu::Bytes;
+use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_within, plan_workload};
+use tilescope::internals::program::{Allowance, Detail, VertexStats};
+use tilescope::internals::scenario::{Scenario, Workload};
+use tilescope::internals::sim::REFERENCE_BLOCK;
+use tilescope::internals::study::Study;
 
 fn parsed(scenario: &Value) -> Scenario {
     Scenario::parse(&scenario.to_string()).unwrap()
@@ -54,7 +54,7 @@ fn tile_by_definition(tensor: &Value, tiles: usize, element: usize) -> usize {
         return element / mapping["grain"].as_u64().unwrap() as usize % tiles;
     }
     let (shape, split) = (numbers(&tensor["view"]["stored_shape"]), numbers(&mapping["split"]));
-    let index = tilescope::layout::shape::unflatten_index(&shape, element);
+    let index = tilescope::internals::layout::shape::unflatten_index(&shape, element);
     let part = |dim: usize| {
         (0..split[dim]).rfind(|part| part * shape[dim] / split[dim] <= index[dim]).unwrap()
     };
@@ -122,7 +122,7 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
         planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     assert_eq!(study.cost.footprint.excess(&study.program), None);
     assert!(
-        tilescope::explain::notices(&study)[0]
+        tilescope::internals::explain::notices(&study)[0]
             .contains("without values: its 7,500,000 separate ranges"),
         "{:?}",
         study.notices

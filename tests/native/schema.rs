@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::example;
 use json::{Value, json};
-use tilescope::scenario::{Workload, examples, schema};
+use tilescope::internals::scenario::{Workload, examples, schema};
 
 /// Checks a value by the keywords that the schema uses. It knows no others.
 struct Validator {

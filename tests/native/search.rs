@@ -3,11 +3,11 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
-use tilescope::advise::{Advice, Change, Freedom, News, search};
-use tilescope::check::check;
-use tilescope::index::SeenIndex;
-use tilescope::program::Port;
-use tilescope::study::Study;
+use tilescope::internals::advise::{Advice, Change, Freedom, News, search};
+use tilescope::internals::check::check;
+use tilescope::internals::index::SeenIndex;
+use tilescope::internals::program::Port;
+use tilescope::internals::study::Study;
 
 fn layer(shape: &[usize], dims: &[usize]) -> Value {
     json!({"version": 1, "reduce": {"input": {"shape": shape, "type": "half"}, "dims": dims}})

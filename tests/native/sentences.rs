@@ -6,10 +6,10 @@ mod recount;
 
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::explain::{self, narrate};
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::study::{Selection, Study};
+use tilescope::internals::explain::{self, narrate};
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::study::{Selection, Study};
 
 /// The numbers in a sentence, in order.
 fn numbers(sentence: &str) -> Vec<f64> {
@@ -25,13 +25,18 @@ fn reduction(tiles: usize, input: Value, dims: &[usize]) -> Value {
 fn story(study: &Study) -> String {
     let line = |step| {
         let step = narrate(study, StepNumber(step));
-        format!("{}: {} {}\n", step.heading, step.what, tilescope::words::join(&step.why, " "))
+        format!(
+            "{}: {} {}\n",
+            step.heading,
+            step.what,
+            tilescope::internals::words::join(&step.why, " ")
+        )
     };
     (0..=study.last_step().0).map(line).collect()
 }
 
 fn why(scenario: &Value, step: usize) -> String {
-    tilescope::words::join(&narrate(&planned(scenario), StepNumber(step)).why, " ")
+    tilescope::internals::words::join(&narrate(&planned(scenario), StepNumber(step)).why, " ")
 }
 
 #[test]
@@ -39,8 +44,9 @@ fn a_small_reduction_reads_as_it_did() {
     let study = simulated(planned(&example("two-stage")));
     let focus = study.focus(Some(Selection::Output(SeenIndex(1))));
     let trace = explain::selected(&study, &study, &focus, StepNumber(3)).unwrap();
-    let result = explain::result(&study, tilescope::index::OperationIndex(0));
-    let outputs = explain::outputs(&study, tilescope::index::OperationIndex(0), SeenIndex(0));
+    let result = explain::result(&study, tilescope::internals::index::OperationIndex(0));
+    let outputs =
+        explain::outputs(&study, tilescope::internals::index::OperationIndex(0), SeenIndex(0));
     insta::assert_snapshot!(format!("{}\n{result}{outputs}\n{trace}", story(&study)));
 }
 

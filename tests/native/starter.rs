@@ -1,14 +1,14 @@
 //! The starter, its hand-over to the whole engine, and a plan that is shown before its values.
 
 use crate::support::example;
-use tilescope::draw::{ViewKind, ViewState};
-use tilescope::engine::{
+use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::engine::{
     Caller, Engine, FileId, Reply, Request, Revision, SideTab, Source, Starter, Wanted,
 };
-use tilescope::import::File;
-use tilescope::index::{OperationIndex, StepNumber};
-use tilescope::problem::{Problem, Result};
-use tilescope::scenario::Dataset;
+use tilescope::internals::import::File;
+use tilescope::internals::index::{OperationIndex, StepNumber};
+use tilescope::internals::problem::{Problem, Result};
+use tilescope::internals::scenario::Dataset;
 
 #[derive(Default)]
 struct Heard(Vec<Reply>);

@@ -2,11 +2,11 @@
 
 use json::{Value, json};
 use std::path::{Path, PathBuf};
-use tilescope::advise::{Advice, Freedom, Suggestion, search};
-use tilescope::scenario::examples::Example;
-use tilescope::scenario::{Held, Workload};
-use tilescope::study::Study;
-use tilescope::{export, import};
+use tilescope::internals::advise::{Advice, Freedom, Suggestion, search};
+use tilescope::internals::scenario::examples::Example;
+use tilescope::internals::scenario::{Held, Workload};
+use tilescope::internals::study::Study;
+use tilescope::internals::{export, import};
 
 pub fn path(within: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(within)

@@ -6,12 +6,12 @@ use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use proptest::prelude::*;
-use tilescope::check::check;
-use tilescope::engine::Format;
-use tilescope::explain::{self, Block, Starved};
-use tilescope::scenario::Workload;
-use tilescope::study::Study;
-use tilescope::thresholds::Threshold;
+use tilescope::internals::check::check;
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain::{self, Block, Starved};
+use tilescope::internals::scenario::Workload;
+use tilescope::internals::study::Study;
+use tilescope::internals::thresholds::Threshold;
 
 fn with(mut scenario: Value, planner: Value) -> Value {
     scenario["planner"] = planner;
@@ -68,7 +68,7 @@ fn each_threshold_moves_the_choice_that_it_names() {
     assert_eq!(plan(&deep, all_tiles).program.stages.len(), 3);
 
     let figure = |study: &Study, name| {
-        let stages = tilescope::index::StageIndex::each(study.program.all_stages());
+        let stages = tilescope::internals::index::StageIndex::each(study.program.all_stages());
         let choices = stages.flat_map(|stage| explain::choices(&study.program, stage));
         choices.flat_map(|it| it.figures).find(|it| it.name == name).unwrap().value
     };

@@ -5,8 +5,8 @@ use super::{
     actions, by_stage, cycles, estimates, exchanged, pairs, ranges_of, seen_mapping, vertex_count,
 };
 use json::{Value, json};
-use tilescope::index::StageIndex;
-use tilescope::program::{Phase, Program, Purpose, TileStep, Vertex, VertexKind};
+use tilescope::internals::index::StageIndex;
+use tilescope::internals::program::{Phase, Program, Purpose, TileStep, Vertex, VertexKind};
 
 pub fn facets(program: &Program) -> Value {
     let mut placement = vec![Vec::new(); program.stages.len()];

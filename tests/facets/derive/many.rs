@@ -2,9 +2,11 @@
 
 use super::{reduce, seen_mapping};
 use json::{Value, json};
-use tilescope::index::{GroupIndex, StepNumber};
-use tilescope::program::{ComputeSet, Goal, Group, Phase, Schedule, SharedStep, StepReason};
-use tilescope::scenario::Workload;
+use tilescope::internals::index::{GroupIndex, StepNumber};
+use tilescope::internals::program::{
+    ComputeSet, Goal, Group, Phase, Schedule, SharedStep, StepReason,
+};
+use tilescope::internals::scenario::Workload;
 
 pub fn facets(workload: &Workload, schedule: &Schedule) -> Value {
     let output = |(operation, _)| {

@@ -8,14 +8,14 @@ mod top_k;
 
 use json::{Value, json};
 use std::ops::Range;
-use tilescope::cost::Traffic;
-use tilescope::index::{OperationIndex, StageIndex};
-use tilescope::ipu::{Bytes, Kernels, Tile};
-use tilescope::layout::{Mapping, ranges};
-use tilescope::plan::{USUAL_ALLOWANCE, plan_workload};
-use tilescope::problem::Result;
-use tilescope::program::{Action, Port, Program, Purpose, TileStep};
-use tilescope::scenario::{Operation, Workload};
+use tilescope::internals::cost::Traffic;
+use tilescope::internals::index::{OperationIndex, StageIndex};
+use tilescope::internals::ipu::{Bytes, Kernels, Tile};
+use tilescope::internals::layout::{Mapping, ranges};
+use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_workload};
+use tilescope::internals::problem::Result;
+use tilescope::internals::program::{Action, Port, Program, Purpose, TileStep};
+use tilescope::internals::scenario::{Operation, Workload};
 
 pub fn facets(text: &str) -> Value {
     derive(text).unwrap_or_else(|problem| json!({"refused": problem.to_string()}))

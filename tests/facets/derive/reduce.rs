@@ -7,10 +7,10 @@ use super::{
 use json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use tilescope::index::StageIndex;
-use tilescope::ipu::Tile;
-use tilescope::layout::ranges;
-use tilescope::program::{Action, Program, Purpose, TileStep, VertexKind, VertexStats};
+use tilescope::internals::index::StageIndex;
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::layout::ranges;
+use tilescope::internals::program::{Action, Program, Purpose, TileStep, VertexKind, VertexStats};
 
 /// For each column that a tile reduces in a stage, the tiles that its partials come from.
 type Sources = BTreeMap<usize, BTreeSet<Tile>>;

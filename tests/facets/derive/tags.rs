@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use tilescope::index::StageIndex;
-use tilescope::ipu::Tile;
-use tilescope::program::{Fold, Goal, Job, Memory, Program, VariableName, Vertex};
+use tilescope::internals::index::StageIndex;
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::program::{Fold, Goal, Job, Memory, Program, VariableName, Vertex};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Default)]

@@ -3,11 +3,11 @@
 use super::{cycles, exchanged, mapping, seen_mapping};
 use json::{Value, json};
 use std::rc::Rc;
-use tilescope::cost::swap_cycles;
-use tilescope::problem::Result;
-use tilescope::program::{Program, Purpose, Round, Swap};
-use tilescope::scenario::{Number, Scenario, Values};
-use tilescope::sim::Simulation;
+use tilescope::internals::cost::swap_cycles;
+use tilescope::internals::problem::Result;
+use tilescope::internals::program::{Program, Purpose, Round, Swap};
+use tilescope::internals::scenario::{Number, Scenario, Values};
+use tilescope::internals::sim::Simulation;
 
 pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
     let by_round = |entry: &dyn Fn(&Swap) -> Value| -> Value {

@@ -8,15 +8,15 @@ use itertools::Itertools;
 use json::json;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use tilescope::advise::findings;
-use tilescope::explain::{self, narrate};
-use tilescope::index::{StageIndex, StepNumber};
-use tilescope::program::{
+use tilescope::internals::advise::findings;
+use tilescope::internals::explain::{self, narrate};
+use tilescope::internals::index::{StageIndex, StepNumber};
+use tilescope::internals::program::{
     Action, ComputeSet, Fetched, Goal, NetworkPhase, Phase, Program, Step, StepReason, Swap,
     TileWork, VariableName, VertexKind,
 };
-use tilescope::scenario::examples;
-use tilescope::study::Study;
+use tilescope::internals::scenario::examples;
+use tilescope::internals::study::Study;
 
 /// Following every value of a larger tensor takes too long.
 const MOST_ELEMENTS: usize = 1 << 21;
@@ -183,7 +183,7 @@ fn check_time(study: &Study, number: StepNumber) {
 
 /// The recorded splits cover each tile's outputs, and foretell whether it has a second compute set.
 fn check_worker_splits(program: &Program, step: &Step) {
-    use tilescope::program::Scheme::*;
+    use tilescope::internals::program::Scheme::*;
     let is_reduce = step.action.vertex_stats().any(|stats| stats.kind.takes_one_worker());
     if step.reason != StepReason::Run(ComputeSet::First) || !is_reduce {
         return;

@@ -3,10 +3,10 @@
 use super::{numbers, reduction};
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::explain::{self, Block, JumpLink, Row, Section};
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::study::{Selection, Study};
+use tilescope::internals::explain::{self, Block, JumpLink, Row, Section};
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::study::{Selection, Study};
 
 fn panel(study: &Study, selection: Selection, step: usize) -> Section {
     explain::selected(study, study, &study.focus(Some(selection)), StepNumber(step)).unwrap()

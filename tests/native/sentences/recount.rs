@@ -1,9 +1,9 @@
 //! A program's figures, counted afresh from its moves and vertices and not from its summaries.
 
 use std::collections::{BTreeMap, BTreeSet};
-use tilescope::index::SeenIndex;
-use tilescope::ipu::Tile;
-use tilescope::program::{Action, Cell, Fold, Program};
+use tilescope::internals::index::SeenIndex;
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::program::{Action, Cell, Fold, Program};
 
 /// What one step moves between tiles, and what its vertices read and write.
 #[derive(Default)]

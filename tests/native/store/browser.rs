@@ -3,15 +3,15 @@
 use crate::support::path;
 use json::Value;
 use std::collections::BTreeMap;
-use tilescope::draw::{Pick, ViewOption};
-use tilescope::engine::{Caller, Engine, FileId, Format, Reply, Request};
-use tilescope::import::File;
-use tilescope::lessons::Topic;
-use tilescope::problem::{Problem, Result};
-use tilescope::scenario::Dataset;
-use tilescope::scenario::examples::Example;
-use tilescope::store::form::Form;
-use tilescope::store::{
+use tilescope::internals::draw::{Pick, ViewOption};
+use tilescope::internals::engine::{Caller, Engine, FileId, Format, Reply, Request};
+use tilescope::internals::import::File;
+use tilescope::internals::lessons::Topic;
+use tilescope::internals::problem::{Problem, Result};
+use tilescope::internals::scenario::Dataset;
+use tilescope::internals::scenario::examples::Example;
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{
     Dialog, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store, Ticket, Timer,
     Turn, WorkId,
 };
@@ -74,7 +74,7 @@ impl Caller for Line<'_> {
     }
 
     fn keep(&mut self, file: &FileId, data: &Dataset) {
-        self.files.insert(file.clone(), tilescope::export::npy(data));
+        self.files.insert(file.clone(), tilescope::internals::export::npy(data));
     }
 
     fn deliver(&mut self, contents: Vec<u8>) {
@@ -348,7 +348,10 @@ impl Tab {
     }
 
     pub fn result(&mut self) -> Vec<f64> {
-        tilescope::import::read_data(&self.export(Format::Npy).unwrap()).unwrap().iter().collect()
+        tilescope::internals::import::read_data(&self.export(Format::Npy).unwrap())
+            .unwrap()
+            .iter()
+            .collect()
     }
 
     pub fn get(&self, path: &str) -> &Value {

@@ -2,10 +2,10 @@
 
 use super::browser::Tab;
 use json::json;
-use tilescope::draw::ViewKind;
-use tilescope::index::OperationIndex;
-use tilescope::scenario::CallEdit;
-use tilescope::store::{Message, OperationKind};
+use tilescope::internals::draw::ViewKind;
+use tilescope::internals::index::OperationIndex;
+use tilescope::internals::scenario::CallEdit;
+use tilescope::internals::store::{Message, OperationKind};
 
 fn results(tab: &mut Tab) -> Vec<Vec<f64>> {
     let operations = tab.store.document().workload().unwrap().operation_count();

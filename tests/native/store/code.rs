@@ -1,11 +1,11 @@
 //! The scenario typed as JSON, and sweeps over a range.
 
 use super::browser::Tab;
-use tilescope::advise::{Axis, Reach};
-use tilescope::engine::Format;
-use tilescope::store::form::Form;
-use tilescope::store::{Message, SCENARIO};
-use tilescope::thresholds::Threshold;
+use tilescope::internals::advise::{Axis, Reach};
+use tilescope::internals::engine::Format;
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{Message, SCENARIO};
+use tilescope::internals::thresholds::Threshold;
 
 fn retype(tab: &mut Tab, from: &str, to: &str) {
     let text = tab.store.scenario_text().unwrap();

@@ -2,8 +2,8 @@
 
 use super::browser::Tab;
 use json::{Value, json};
-use tilescope::store::form::{DimPicker, Form};
-use tilescope::store::{Message, OperationKind};
+use tilescope::internals::store::form::{DimPicker, Form};
+use tilescope::internals::store::{Message, OperationKind};
 
 fn of_rank_three() -> Tab {
     let mut tab = Tab::new();

@@ -3,16 +3,16 @@
 use super::browser::{Tab, set, typing};
 use crate::support::{fixture, planned};
 use json::{Value, json};
-use tilescope::advise::Axis;
-use tilescope::draw::{Pick, ViewKind};
-use tilescope::engine::{Edit, Format};
-use tilescope::explain::Jump;
-use tilescope::index::{BatchRow, SeenIndex};
-use tilescope::ipu::Tile;
-use tilescope::scenario::Side;
-use tilescope::store::form::{self, FieldKind, Form};
-use tilescope::store::{Dialog, Direction, Incoming, Lane, Message, OperationKind};
-use tilescope::study::Selection;
+use tilescope::internals::advise::Axis;
+use tilescope::internals::draw::{Pick, ViewKind};
+use tilescope::internals::engine::{Edit, Format};
+use tilescope::internals::explain::Jump;
+use tilescope::internals::index::{BatchRow, SeenIndex};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::scenario::Side;
+use tilescope::internals::store::form::{self, FieldKind, Form};
+use tilescope::internals::store::{Dialog, Direction, Incoming, Lane, Message, OperationKind};
+use tilescope::internals::study::Selection;
 
 pub fn paint_first_row(tile: usize) -> Message {
     let tile = Tile::new(tile);
@@ -240,9 +240,9 @@ fn only_a_mapping_with_a_grain_has_its_grain_swept() {
     let mut tab = Tab::new();
     assert!(!tab.store.sweep_axes().contains(&Axis::Grain));
     let scenario = tab.store.document().typed().unwrap();
-    let refusal = tilescope::advise::sweep(
+    let refusal = tilescope::internals::advise::sweep(
         &scenario.into(),
-        tilescope::index::OperationIndex(0),
+        tilescope::internals::index::OperationIndex(0),
         Axis::Grain,
         Default::default(),
         &mut |_| {},

@@ -1,8 +1,8 @@
 //! The export dialog.
 
 use super::browser::Tab;
-use tilescope::store::form::Form;
-use tilescope::store::{Dialog, FigureEdit, FigureField, Lane, Message};
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{Dialog, FigureEdit, FigureField, Lane, Message};
 
 const OPEN: Message = Message::OpenFigure { is_animation: false };
 

@@ -9,10 +9,10 @@ use crate::generate::for_all;
 use crate::support::planned;
 use json::{Value, json};
 use proptest::prelude::*;
-use tilescope::advise::Axis;
-use tilescope::engine::{Format, Request};
-use tilescope::store::form::Form;
-use tilescope::store::{Lane, Message, OperationKind};
+use tilescope::internals::advise::Axis;
+use tilescope::internals::engine::{Format, Request};
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{Lane, Message, OperationKind};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -178,7 +178,10 @@ impl Model {
         let saved = saved.unwrap();
         let picture = tab.store.picture.clone().unwrap();
         assert_eq!(picture.frame.revision, tab.store.work.edition.revision);
-        assert_eq!(picture.outline.headline, tilescope::explain::headline(&planned(&saved)));
+        assert_eq!(
+            picture.outline.headline,
+            tilescope::internals::explain::headline(&planned(&saved))
+        );
         if let Some(rows) = self.rows {
             assert_eq!(
                 saved[self.operation.key()][self.operation.tensor_key()]["data"],

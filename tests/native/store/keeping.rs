@@ -4,15 +4,15 @@ use super::browser::{Profile, Tab, typing};
 use crate::support::fixture;
 use itertools::Itertools;
 use json::json;
-use tilescope::advise::Axis;
-use tilescope::draw::{Colouring, Pick, ViewKind, ViewOption};
-use tilescope::engine::{FileId, SideTab};
-use tilescope::explain::Jump;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::store::form::Form;
-use tilescope::store::{Message, Record, WorkId, sort_out};
-use tilescope::study::Selection;
+use tilescope::internals::advise::Axis;
+use tilescope::internals::draw::{Colouring, Pick, ViewKind, ViewOption};
+use tilescope::internals::engine::{FileId, SideTab};
+use tilescope::internals::explain::Jump;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{Message, Record, WorkId, sort_out};
+use tilescope::internals::study::Selection;
 
 fn recent(profile: &Profile) -> Vec<String> {
     let parse = |(id, text): (&WorkId, &String)| (id.clone(), Record::parse(text).unwrap());

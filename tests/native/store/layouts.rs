@@ -4,13 +4,13 @@ use super::browser::Tab;
 use crate::regions::q_of_fused_qkv;
 use crate::support::planned;
 use json::{Value, json};
-use tilescope::engine::{Edit, Format};
-use tilescope::import::is_whole_scenario;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::scenario::{Side, StorageOrder};
-use tilescope::store::form::{Form, StorageChoice};
-use tilescope::store::{Direction, Go, Message, OperationKind};
+use tilescope::internals::engine::{Edit, Format};
+use tilescope::internals::import::is_whole_scenario;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::scenario::{Side, StorageOrder};
+use tilescope::internals::store::form::{Form, StorageChoice};
+use tilescope::internals::store::{Direction, Go, Message, OperationKind};
 
 const GROUP_SIZE: &str = "tensor.group_size";
 

@@ -3,10 +3,10 @@
 use super::browser::{Profile, Tab};
 use itertools::Itertools;
 use std::fmt::Write;
-use tilescope::draw::{Shape, ViewOption};
-use tilescope::engine::Frame;
-use tilescope::lessons::Topic;
-use tilescope::store::{Direction, Effect, Message, Mode, Turn};
+use tilescope::internals::draw::{Shape, ViewOption};
+use tilescope::internals::engine::Frame;
+use tilescope::internals::lessons::Topic;
+use tilescope::internals::store::{Direction, Effect, Message, Mode, Turn};
 
 struct Visit(Tab);
 

@@ -7,14 +7,14 @@ use crate::support::{example, fixture};
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use json::json;
-use tilescope::advise::Axis;
-use tilescope::draw::{Pick, ViewKind, ViewOption};
-use tilescope::engine::Format;
-use tilescope::explain::Jump;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::ipu::Tile;
-use tilescope::store::{Dialog, Message};
-use tilescope::study::Selection;
+use tilescope::internals::advise::Axis;
+use tilescope::internals::draw::{Pick, ViewKind, ViewOption};
+use tilescope::internals::engine::Format;
+use tilescope::internals::explain::Jump;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::ipu::Tile;
+use tilescope::internals::store::{Dialog, Message};
+use tilescope::internals::study::Selection;
 
 fn packed(text: &[u8]) -> String {
     format!("v1.{}", BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(text, 6)))

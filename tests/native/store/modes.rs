@@ -2,11 +2,11 @@
 
 use super::browser::{Profile, Tab, set};
 use kurbo::Size;
-use tilescope::draw::{Pick, Scene, Shape, ViewKind, ViewOption};
-use tilescope::explain::Jump;
-use tilescope::index::{SeenIndex, StepNumber};
-use tilescope::store::{Go, Lane, Message, Mode};
-use tilescope::study::Selection;
+use tilescope::internals::draw::{Pick, Scene, Shape, ViewKind, ViewOption};
+use tilescope::internals::explain::Jump;
+use tilescope::internals::index::{SeenIndex, StepNumber};
+use tilescope::internals::store::{Go, Lane, Message, Mode};
+use tilescope::internals::study::Selection;
 
 fn scene(tab: &Tab) -> &Scene {
     &tab.store.picture.as_ref().unwrap().frame.scene

@@ -2,10 +2,10 @@
 
 use super::browser::{Tab, set};
 use json::json;
-use tilescope::cost::Verdict;
-use tilescope::engine::{Format, Reply};
-use tilescope::index::StepNumber;
-use tilescope::store::{Direction, Go, Lane, Message, Proof};
+use tilescope::internals::cost::Verdict;
+use tilescope::internals::engine::{Format, Reply};
+use tilescope::internals::index::StepNumber;
+use tilescope::internals::store::{Direction, Go, Lane, Message, Proof};
 
 fn has_values(tab: &Tab) -> bool {
     tab.store.outline().unwrap().has_values

@@ -1,0 +1,103 @@
+//! The `advise` command: findings, and then suggestions.
+
+use super::files::{print, print_prose};
+use super::session::Loaded;
+use super::{Failure, Input, progress};
+use crate::core::program::Goal;
+use crate::core::scenario::Workload;
+use crate::core::study::Study;
+use crate::present::advise::{Advice, Finding, Freedom, News, Suggestion, findings, search};
+use crate::present::export;
+use itertools::Itertools;
+use json::{Value, json};
+
+pub fn advise(input: &Input, freedom: Freedom, json: bool) -> Result<(), Failure> {
+    let Loaded { mut study, data, .. } = input.load()?;
+    if study.parts().iter().any(may_overflow) && study.too_large().is_none() {
+        study.simulate(data.clone(), &mut |_| {})?;
+    }
+    let found = findings(&study);
+    if json {
+        let advice = search_aloud(&study, freedom);
+        return print(format!(
+            "{}\n",
+            as_json(&export::with_data(&study.workload, &data), &found, &advice)
+        ));
+    }
+    let found = list(found.iter().map(finding_line), "Nothing stands out.");
+    print_prose(&format!("{}Findings\n{found}\n", super::commands::heading(&study)))?;
+    let advice = search_aloud(&study, freedom);
+    let lines = |suggestions: &[Suggestion]| {
+        let line =
+            |it: &Suggestion| format!("{}\n    {}", it.description, advice.gain_in_words(it));
+        list(suggestions.iter().map(line), "None was found that fits and is clearly faster.")
+    };
+    print_prose(&format!(
+        "Drop-in changes, which leave the input where it is\n{}\nLayouts to create it in\n{}\n{}\n",
+        lines(&advice.drop_in),
+        lines(&advice.created),
+        advice.notes.join("\n")
+    ))
+}
+
+/// An overflow is a finding, and only a fold can have one.
+fn may_overflow(part: &Study) -> bool {
+    part.is_traceable() && matches!(part.program.goal, Goal::Fold(_))
+}
+
+/// On a terminal, the best suggestion so far stands beside the progress bar.
+fn search_aloud(study: &Study, freedom: Freedom) -> Advice {
+    let bar = progress::bar_with_message();
+    search(study, freedom, &mut |news| match news {
+        News::Progress(fraction) => progress::show(&bar, fraction),
+        News::Found(advice) => {
+            let best = advice.all().next();
+            bar.set_message(
+                best.map_or(String::new(), |it| format!("≈{}: {}", it.cycles, it.description)),
+            );
+        }
+    })
+}
+
+fn as_json(workload: &Workload, findings: &[Finding], advice: &Advice) -> Value {
+    let suggestion_json = |suggestion: &Suggestion| {
+        json!({
+            "description": suggestion.description,
+            "scenario": suggestion.changes.applied_to(workload).to_value(),
+            "cycles": suggestion.cycles,
+            "startup_cycles": suggestion.start_up,
+            "cycles_with_copy": suggestion.cycles_with_copy,
+            "worst_tile_bytes": suggestion.worst_tile_bytes,
+            "changes_result": suggestion.changes.changes_result(),
+        })
+    };
+    json!({
+        "cycles": advice.cycles,
+        "startup_cycles": advice.start_up,
+        "findings": findings.iter().map(finding_json).collect::<Value>(),
+        "drop_in": advice.drop_in.iter().map(suggestion_json).collect::<Value>(),
+        "suggestions": advice.created.iter().map(suggestion_json).collect::<Value>(),
+        "notes": advice.notes,
+    })
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    json!({
+        "kind": finding.kind,
+        "text": *finding.text,
+        "cycles": finding.cycles,
+        "step": finding.culprit.step,
+    })
+}
+
+fn finding_line(finding: &Finding) -> String {
+    match finding.cycles {
+        Some(cycles) => format!("{} (≈{cycles} at stake)", finding.text),
+        None => finding.text.to_string(),
+    }
+}
+
+fn list(lines: impl Iterator<Item = String>, if_none: &str) -> String {
+    let list = lines.map(|line| format!("  - {line}\n")).join("");
+    if list.is_empty() { format!("  {if_none}\n") } else { list }
+}

@@ -1,0 +1,130 @@
+//! Reading the user's files, and writing ours.
+
+use super::{Failure, Input};
+use crate::core::problem::{Problem, Result};
+use crate::core::scenario::examples::Example;
+use crate::core::scenario::limits;
+use crate::present::import::File;
+use same_file::Handle;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use textwrap::WordSplitter;
+
+/// The width that prose is wrapped to.
+pub const LINE_WIDTH: usize = 100;
+
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn name(path: &Path) -> String {
+    if is_standard(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+/// The same problem, with the file that it lies in.
+pub fn blame(path: &Path, problem: &Problem) -> Problem {
+    Problem::at(name(path), problem.to_string())
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn File>> {
+    open_seekable(path).map_err(|error| match path.to_str().and_then(Example::named) {
+        Some(Example { name, .. }) if error.kind() == ErrorKind::NotFound => Problem::new(format!(
+            "there is no such file. To use the example: tilescope example {name} | tilescope plan -"
+        )),
+        _ => Problem::new(error.to_string()),
+    })
+}
+
+/// A pipe cannot be read in parts, so it is read whole, up to the largest limit on a file.
+fn open_seekable(path: &Path) -> io::Result<Box<dyn File>> {
+    let pipe: Box<dyn Read> = if is_standard(path) {
+        Box::new(io::stdin())
+    } else if path.metadata()?.is_file() {
+        return Ok(Box::new(std::fs::File::open(path)?));
+    } else {
+        Box::new(std::fs::File::open(path)?)
+    };
+    let most = limits::NPY_FILE_BYTES;
+    let mut bytes = Vec::new();
+    if pipe.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {} MiB for a pipe",
+            most >> 20
+        )));
+    }
+    Ok(Box::new(io::Cursor::new(bytes)))
+}
+
+impl Input {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.file].into_iter().chain(&self.data).chain(&self.mapping).map(PathBuf::as_path)
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> std::result::Result<(), Failure> {
+        if is_standard(path) {
+            return print(bytes);
+        }
+        if let Some(target) = identity(path)
+            && self.paths().filter_map(identity).any(|own| own == target)
+        {
+            return Err(
+                Problem::at(name(path), "is one of the inputs; write to another file").into()
+            );
+        }
+        // A name that cannot be opened is the user's to mend. A full disk is not bad input.
+        let failure = |error: io::Error| Failure::Other(format!("{}: {error}", name(path)));
+        let mut file = std::fs::File::create(path).map_err(|error| match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => failure(error),
+            _ => Problem::at(name(path), error.to_string()).into(),
+        })?;
+        file.write_all(bytes).map_err(failure)
+    }
+}
+
+/// The file that a path, a link or standard input leads to. A pipe has none, and must not be opened.
+fn identity(path: &Path) -> Option<Handle> {
+    if is_standard(path) {
+        return Handle::stdin().ok();
+    }
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+pub fn print(bytes: impl AsRef<[u8]>) -> std::result::Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(failure_to_print)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> std::result::Result<(), Failure> {
+    crate::present::export::write_json_line(&mut io::stdout().lock(), value)
+        .map_err(failure_to_print)
+}
+
+fn failure_to_print(error: io::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Failure::PipeClosed,
+        _ => Failure::Other(format!("standard output: {error}")),
+    }
+}
+
+/// Prints text for people to read. A long line is wrapped, and keeps its indent.
+pub fn print_prose(text: &str) -> std::result::Result<(), Failure> {
+    let wrap = |line: &str| {
+        let words = line.trim_start();
+        let indent = &line[..line.len() - words.len()];
+        let is_table_row = words.contains("  ");
+        let width = if is_table_row { usize::MAX } else { LINE_WIDTH };
+        let column = textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+        textwrap::fill(words, column.initial_indent(indent).subsequent_indent(indent)) + "\n"
+    };
+    print(text.lines().map(wrap).collect::<String>())
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub fn tell(line: impl Display) {
+    writeln!(io::stderr(), "{}", crate::core::words::printable(&line.to_string())).ok();
+}
+
+pub fn note(text: impl Display) {
+    tell(format_args!("note: {text}"));
+}

@@ -1,0 +1,85 @@
+//! Painted and pasted mappings, as patches.
+
+use super::{Caller, Edit, Engine, Patch, Source};
+use crate::core::index::OperationIndex;
+use crate::core::layout::{Mapping, ranges, shape};
+use crate::core::problem::{Result, refuse};
+use crate::core::scenario::{Scenario, Side, StorageOrder, Workload, limits};
+use crate::core::study::Study;
+use crate::core::words::count;
+use crate::present::import::read_mapping;
+
+impl Engine {
+    pub(super) fn edit(
+        &mut self,
+        source: &Source,
+        edit: Edit,
+        caller: &mut dyn Caller,
+    ) -> Result<Patch> {
+        // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
+        let before = Workload::parse_unchecked(&source.scenario)?.scenario(source.operation);
+        let mut after = before.clone();
+        match edit {
+            Edit::Paint { side, rows, columns, width, tile } => {
+                let present = match self.shown_as(source) {
+                    Some(study) => present_mapping(study, source.operation, side),
+                    None => present_mapping(&self.plan(source, caller)?, source.operation, side),
+                }?;
+                let whole = 0..present.end();
+                let lines = rows.map(|row| row * width + columns.start..row * width + columns.end);
+                let lines = lines.map(|line| ranges::overlap(&line, &whole));
+                after.paint(side, &present, lines.filter(|line| !line.is_empty()), tile)?;
+            }
+            Edit::Map { side, text, order } => paste_mapping(&mut after, side, &text, order)?,
+        }
+        Ok(Patch::of_layout(&before, &after))
+    }
+}
+
+/// The mapping that a stroke is painted over.
+fn present_mapping(study: &Study, operation: OperationIndex, side: Side) -> Result<Mapping> {
+    let port = &study.member(operation).section(side).alone;
+    // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
+    let is_stated = side == Side::Input
+        && port.view == study.workload.scenario_to_plan(operation).tensor().view();
+    let present = if is_stated {
+        Some(Mapping::clone(&port.mapping))
+    } else {
+        port.seen_mapping(limits::MAPPING_RANGES)
+    };
+    match present {
+        Some(mapping) if mapping.runs().nth(limits::MAPPING_RANGES).is_none() => Ok(mapping),
+        _ => refuse!(
+            "",
+            "a mapping of over {} ranges is too fine to paint on",
+            count(limits::MAPPING_RANGES)
+        ),
+    }
+}
+
+fn paste_mapping(
+    scenario: &mut Scenario,
+    side: Side,
+    text: &str,
+    order: Option<StorageOrder>,
+) -> Result<()> {
+    let seen = scenario.tensor().shape.clone();
+    if let Some(order) = order
+        && order.suits(&seen)
+    {
+        scenario.set_view(order.view(&seen));
+    }
+    scenario.without_values().validate()?;
+    let elements = match (side, &scenario.reduce) {
+        (Side::Input, _) => scenario.tensor().elements(),
+        (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape()),
+        (Side::Output, None) => refuse!("", "only a reduction can be given its output"),
+    };
+    let target = scenario.target();
+    let (mapping, listed_tiles) = read_mapping(text, elements, target.most_tiles())?;
+    if mapping.sizes()[target.tiles..].iter().any(|&size| size > 0) {
+        // A whole list has an entry for every tile of the program's target.
+        scenario.target.tiles = Some(listed_tiles.min(target.most_tiles()).div_ceil(target.ipus));
+    }
+    scenario.map_as_seen(side, &mapping)
+}

@@ -1,0 +1,314 @@
+//! Answers the store's requests, in a Web Worker or on the command line.
+//!
+//! The engine owns none of the user's work. All that it holds can be made again from a request,
+//! so it may be stopped at any moment and replaced by a new one.
+
+mod data;
+mod edit;
+mod exports;
+mod frame;
+mod link;
+mod open;
+mod patch;
+mod protocol;
+mod show;
+mod starter;
+
+pub use exports::{Export, Exported, export};
+pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
+pub use patch::{Change, Patch};
+pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
+pub use starter::{Starter, not_loaded};
+
+use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
+use crate::core::problem::{Problem, Result};
+use crate::core::scenario::{Dataset, Files, Workload};
+use crate::core::study::Study;
+use crate::present::advise::{self, News, Sweep};
+use crate::present::draw::{Company, ViewState};
+use crate::present::export::Figure;
+use crate::present::import::File;
+use crate::present::render::{Job, Render};
+use data::DataCache;
+use show::Shown;
+
+/// Whoever holds the other end of a request.
+pub trait Caller {
+    /// One of the request's files, or a sample.
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>>;
+    /// Takes values that were opened, so as to have them for [`Self::open`] later.
+    fn keep(&mut self, file: &FileId, data: &Dataset);
+    /// Takes the contents of the file that the next reply names.
+    fn deliver(&mut self, contents: Vec<u8>);
+    fn send(&mut self, reply: Reply);
+}
+
+/// The caller of a request that has been answered once already, and has no files.
+struct Unheard;
+
+impl Caller for Unheard {
+    fn open(&mut self, _: &FileId) -> Result<Box<dyn File>> {
+        Err(Problem::new("the file could not be read"))
+    }
+
+    fn keep(&mut self, _: &FileId, _: &Dataset) {}
+
+    fn deliver(&mut self, _: Vec<u8>) {}
+
+    fn send(&mut self, _: Reply) {}
+}
+
+#[derive(Default)]
+pub struct Engine {
+    shown: Option<Shown>,
+    pinned: Option<Study>,
+    sweep: Option<Sweep>,
+    /// A plan that was made to answer another request, until it is asked to be shown.
+    spare: Option<Study>,
+    data: DataCache,
+    /// The request for the plan that the starter was showing.
+    inherited: Option<Request>,
+    /// Without one, it can make no PNG, PDF or GIF.
+    render: Option<Box<Render<'static>>>,
+}
+
+impl Engine {
+    pub fn rendering_with(render: impl FnMut(Job) -> Result<Vec<u8>> + 'static) -> Self {
+        Self { render: Some(Box::new(render)), ..Self::default() }
+    }
+
+    /// Every request gets exactly one last reply.
+    pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
+        let needs_shown = matches!(
+            request,
+            Request::Show(_) | Request::Pin(_) | Request::Preview(_) | Request::Draw(_)
+        );
+        if let Some(load) = self.inherited.take_if(|_| needs_shown)
+            && self.shown.is_none()
+        {
+            self.handle(load, &mut Unheard);
+        }
+        let reply = self.answer(request, caller).unwrap_or_else(Reply::Refused);
+        caller.send(reply);
+    }
+
+    /// Takes over from a [`Starter`]. Its plan is made again only if no other has replaced it first.
+    pub fn inherit(&mut self, last_load: Option<Request>) {
+        self.inherited = last_load;
+    }
+
+    /// The plan of a source, without values.
+    pub fn plan(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
+        self.plan_workload(Workload::parse(&source.scenario)?, caller)
+    }
+
+    /// The values of those of a source's tensors that have them in a file or a sample.
+    pub fn data(
+        &mut self,
+        source: &Source,
+        workload: &Workload,
+        caller: &mut dyn Caller,
+    ) -> Result<Files> {
+        self.data.files(source, workload, caller)
+    }
+
+    fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        match request {
+            Request::Load { source, with_values, at_end, wanted } => {
+                let study = self.plan(&source, caller)?;
+                let wanted = self.at_step(wanted, at_end, &study);
+                let read = |engine: &mut Self, workload: &Workload, caller: &mut dyn Caller| {
+                    engine.data(&source, workload, caller)
+                };
+                let frame = |shown: &Shown, company: Company| shown.frame(company, &wanted);
+                Ok(self.load(&source, study, with_values.then_some(read), caller, frame))
+            }
+            Request::Pin(source) => self.pin(source.as_ref(), caller),
+            Request::SetSweep(sweep) => {
+                self.sweep = sweep;
+                Ok(Reply::Done)
+            }
+            Request::Show(wanted) => {
+                Ok(Reply::Frame(self.shown()?.frame(self.company(), &wanted).into()))
+            }
+            Request::Open { file, expected, reading, keep_as } => {
+                self.open_file(&mut *caller.open(&file)?, expected, &reading, keep_as, caller)
+            }
+            Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
+            Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),
+            Request::Export { source, format, view } => self.export(&source, format, &view, caller),
+            Request::Preview(figure) => {
+                figure.preview(&self.shown()?.study, self.company()).map(Reply::Preview)
+            }
+            Request::Draw(figure) => self.draw(&figure, caller),
+            Request::Share { source, pinned, screen } => {
+                self.share(&source, pinned.as_ref(), &screen, caller)
+            }
+            Request::Search(source, freedom) => {
+                let study = self.plan(&source, caller)?;
+                Ok(Reply::Advice(advise::search(&study, freedom, &mut |news| match news {
+                    News::Progress(fraction) => caller.send(Reply::Progress(fraction)),
+                    News::Found(advice) => caller.send(Reply::AdviceSoFar(advice.clone())),
+                })))
+            }
+            Request::Sweep { source, axis, reach } => {
+                let workload = Workload::parse(&source.scenario)?;
+                advise::sweep(&workload, source.operation, axis, reach, &mut progress)
+                    .map(Reply::Swept)
+            }
+            Request::Prove(source) => prove(&source),
+        }
+    }
+
+    fn shown(&self) -> Result<&Shown> {
+        self.shown.as_ref().ok_or_else(no_plan)
+    }
+
+    /// `at_end` asks for the last step, whichever step is wanted.
+    fn at_step(&self, mut wanted: Wanted, at_end: bool, study: &Study) -> Wanted {
+        if at_end {
+            wanted.view.step = self.company().last_step(study);
+        }
+        wanted
+    }
+
+    fn company(&self) -> Company<'_> {
+        Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() }
+    }
+
+    fn shown_as(&self, source: &Source) -> Option<&Study> {
+        let shown = self.shown.as_ref().filter(|shown| shown.revision == source.revision)?;
+        Some(&shown.study)
+    }
+
+    fn plan_workload(&mut self, workload: Workload, caller: &mut dyn Caller) -> Result<Study> {
+        // The texts are compared, since NaN in the data would make the scenarios unequal.
+        let spare =
+            self.spare.take().filter(|study| study.workload.to_json() == workload.to_json());
+        if let Some(study) = spare {
+            return Ok(study);
+        }
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        Ok(Study::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut progress)?, workload))
+    }
+
+    /// A plan with its values, or without them if they cannot be had.
+    fn plan_and_simulate(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
+        let mut study = self.plan(source, caller)?;
+        if let Ok(data) = self.data(source, &study.workload, caller) {
+            study.simulate(data, &mut |_| {}).ok();
+        }
+        Ok(study)
+    }
+
+    fn pin(&mut self, source: Option<&Source>, caller: &mut dyn Caller) -> Result<Reply> {
+        self.pinned = None;
+        if let Some(source) = source {
+            self.pinned = Some(self.plan_and_simulate(source, caller)?);
+        }
+        let outline = self.shown.as_ref().map(|shown| shown.outline(self.company()));
+        Ok(Reply::Pinned(outline.map(Box::new)))
+    }
+
+    /// Shows a study. Without `read`, which gets its files, it is shown without values.
+    fn load(
+        &mut self,
+        source: &Source,
+        study: Study,
+        read: Option<impl FnOnce(&mut Self, &Workload, &mut dyn Caller) -> Result<Files>>,
+        caller: &mut dyn Caller,
+        frame: impl Fn(&Shown, Company) -> Frame,
+    ) -> Reply {
+        // The old values go before the new ones are made, so that memory never holds both.
+        let is_first = self.shown.take().is_none();
+        let mut shown = Shown::new(source.revision, study);
+        if let Some(read) = read
+            && shown.study.beyond_simulation().is_none()
+        {
+            let is_slow = is_slow_to_simulate(&shown.study, is_first);
+            if is_slow {
+                shown.study.set_awaits_values(true);
+                let outline = shown.outline(self.company()).into();
+                caller.send(Reply::Interim(outline, frame(&shown, self.company()).into()));
+                shown.study.set_awaits_values(false);
+            }
+            let simulated = read(self, &shown.study.workload, caller).and_then(|data| {
+                shown.study.simulate(data, &mut |fraction| {
+                    if is_slow {
+                        caller.send(Reply::Progress(fraction));
+                    }
+                })
+            });
+            shown.problem = simulated.err();
+        }
+        let outline = shown.outline(self.company()).into();
+        let frame = frame(&shown, self.company()).into();
+        self.shown = Some(shown);
+        Reply::Loaded(outline, frame)
+    }
+
+    fn draw(&mut self, figure: &Figure, caller: &mut dyn Caller) -> Result<Reply> {
+        let study = &self.shown.as_ref().ok_or_else(no_plan)?.study;
+        let company = Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+        let mut render = |job| self.render.as_mut().ok_or_else(not_loaded)?(job);
+        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
+        let contents = figure.file(study, company, &mut render, &mut progress)?;
+        caller.deliver(contents);
+        let name = exports::figure_name(&study.workload, figure);
+        Ok(Reply::File { name, media_type: figure.kind.media_type().to_owned() })
+    }
+
+    fn export(
+        &mut self,
+        source: &Source,
+        format: Format,
+        view: &ViewState,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        let made = if format == Format::Scenario {
+            let workload = Workload::parse(&source.scenario)?;
+            workload.check_mappings()?;
+            exports::saved(&workload, &self.data(source, &workload, caller)?)?
+        } else {
+            let other = match self.shown_as(source) {
+                Some(_) => None,
+                None => Some(self.plan_and_simulate(source, caller)?),
+            };
+            let study = other.as_ref().or(self.shown_as(source)).expect("it is shown or planned");
+            export(&Exported { study, data: &Files::new(), company: self.company() }, format, view)?
+        };
+        Ok(match made {
+            Export::Scene { name, scene } => Reply::Picture { name, scene },
+            Export::File { name, media_type, contents } => {
+                caller.deliver(contents);
+                Reply::File { name, media_type: media_type.to_owned() }
+            }
+        })
+    }
+}
+
+fn no_plan() -> Problem {
+    Problem::new("there is no plan")
+}
+
+fn prove(source: &Source) -> Result<Reply> {
+    let program = plan_workload(&Workload::parse(&source.scenario)?, USUAL_ALLOWANCE, &mut |_| {})?;
+    let fault = crate::core::check::check(&program).err();
+    Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
+}
+
+/// Whether the values take long enough that the plan is worth showing first.
+fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
+    const QUICK_VALUES: u64 = 6_000_000;
+    /// A browser compiles code as it first runs, and optimises it only later.
+    const FIRST_SLOWDOWN: u64 = 10;
+    /// This many rounds of a network take about as long as reducing the same values once.
+    const ROUNDS_PER_PASS: u64 = 2;
+    let values = |Study { program, .. }: &Study| {
+        let passes = 1 + program.swaps().count() as u64 / ROUNDS_PER_PASS;
+        program.inputs[0].elements() as u64 * passes
+    };
+    let slowdown = if is_first { FIRST_SLOWDOWN } else { 1 };
+    slowdown * study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
+}

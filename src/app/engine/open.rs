@@ -1,0 +1,90 @@
+//! Files and pastes, read into what they hold.
+
+use super::{Caller, Engine, Expected, FileId, Opened, Reply};
+use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::problem::Result;
+use crate::core::scenario::{Dataset, Numbers, Tensor, Workload};
+use crate::present::import::{self, Data, File, Import, Reading};
+use std::collections::BTreeMap;
+
+/// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
+const LISTED_VALUES: usize = 4096;
+
+impl Engine {
+    pub(super) fn open_file(
+        &mut self,
+        file: &mut dyn File,
+        expected: Expected,
+        reading: &Reading,
+        keep_as: FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Reply> {
+        let found = match expected {
+            Expected::Anything => import::read_any(file, reading)?,
+            Expected::Data => import::read_values(file, reading)?,
+            Expected::Scenario => import::read_scenario(file)?,
+        };
+        match found {
+            Import::Mapping(text) => Ok(Reply::OpenedMapping(text)),
+            Import::Question(question) => Ok(Reply::Question(question)),
+            Import::Data(Data { values, element, remarks }) => {
+                let shape = values.shape.clone();
+                self.data.keep(&keep_as, values, caller);
+                Ok(Reply::OpenedData { file: keep_as, shape, element, remarks })
+            }
+            Import::Scenario(mut workload) => {
+                let opened = self.unpack(&mut workload, keep_as, caller)?;
+                if expected == Expected::Anything {
+                    self.admit(*workload, caller)?;
+                }
+                Ok(Reply::OpenedScenario(opened))
+            }
+        }
+    }
+
+    /// Moves each tensor's values into a file of their own, if it has many.
+    pub(super) fn unpack(
+        &mut self,
+        workload: &mut Workload,
+        keep_as: FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Opened> {
+        let mut data = None;
+        let mut named_data = BTreeMap::new();
+        for index in (0..workload.tensors.len()).map(TensorIndex) {
+            let taken = take_values(&mut workload.tensors[index.0].tensor);
+            let taken = taken.map_err(|problem| problem.under(&workload.tensor_path(index)))?;
+            let Some(values) = taken else { continue };
+            let file = FileId(format!("{}-{index}", keep_as.0));
+            self.data.keep(&file, values, caller);
+            let is_first = index == workload.entry(OperationIndex(0)).tensor;
+            if is_first && workload.tensors[index.0].name.is_none() {
+                data = Some(file);
+            } else {
+                named_data.insert(workload.name_tensor(index), file);
+            }
+        }
+        Ok(Opened { scenario: workload.to_json(), data, named_data, data_left_out: false })
+    }
+
+    /// Refuses a scenario that cannot be planned, so that it does not replace the work in hand.
+    pub(super) fn admit(&mut self, workload: Workload, caller: &mut dyn Caller) -> Result<()> {
+        self.spare = Some(self.plan_workload(workload, caller)?);
+        Ok(())
+    }
+}
+
+/// Values that conflict with each other or with the shape stay, for validation to name.
+fn take_values(tensor: &mut Tensor) -> Result<Option<Dataset>> {
+    if tensor.sample.is_some() || tensor.data.is_some() && tensor.npy.is_some() {
+        return Ok(None);
+    }
+    let elements = tensor.elements();
+    let Some(listed) =
+        tensor.data.take_if(|data| data.len() == elements && elements > LISTED_VALUES)
+    else {
+        return import::take_embedded(tensor);
+    };
+    let numbers = Numbers::Wide(listed.into_iter().map(|number| number.0).collect());
+    Ok(Some(Dataset { shape: tensor.shape.clone(), numbers }))
+}

@@ -1,0 +1,208 @@
+//! A study as the page shows it.
+
+use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
+use crate::core::index::{BatchRow, Place, SeenIndex, StepNumber};
+use crate::core::problem::Problem;
+use crate::core::program::Goal;
+use crate::core::study::{Focus, Selection, Study};
+use crate::present::advise::{Finding, findings};
+use crate::present::draw::{self, Company, Scene, ViewState};
+use crate::present::explain::{self, Block, Jump, JumpLink, Narration, Section};
+use crate::present::export;
+use crate::present::lessons::teach;
+use std::cell::OnceCell;
+
+pub struct Shown {
+    pub revision: Revision,
+    pub study: Study,
+    /// Why it has no values, if they were refused.
+    pub problem: Option<Problem>,
+    findings_of_plan: OnceCell<Vec<Finding>>,
+    findings_with_values: OnceCell<Vec<Finding>>,
+}
+
+impl Shown {
+    pub fn new(revision: Revision, study: Study) -> Self {
+        Self {
+            revision,
+            study,
+            problem: None,
+            findings_of_plan: OnceCell::new(),
+            findings_with_values: OnceCell::new(),
+        }
+    }
+
+    pub fn outline(&self, company: Company) -> Outline {
+        let study = &self.study;
+        let Study { program, cost, .. } = study;
+        let (label, memory_detail) = explain::memory_verdict(study);
+        let worst = cost.footprint.worst;
+        let mut steps = step_marks(study);
+        if let Some(pinned) = company.pinned {
+            steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
+        }
+        Outline {
+            revision: self.revision,
+            description: study.workload.describe(),
+            headline: explain::headline(study),
+            verdict: cost.footprint.verdict(program),
+            memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
+            memory_detail: memory_detail.to_string(),
+            overflow: explain::overflow(study),
+            notices: [explain::caveats(program), explain::notices(study)].concat(),
+            problem: self.problem.clone(),
+            has_values: study.has_values(),
+            steps,
+            tiles: program.target.tiles,
+        }
+    }
+
+    pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
+        let pinned = company.pinned;
+        let draw = |study: &Study, view: &ViewState| draw::screen(study, company, view);
+        let mut frame = self.frame_without_panel(pinned, wanted, draw);
+        if let Some(tab) = wanted.tab {
+            let view = ViewState { row: frame.row, ..wanted.view.clone() };
+            frame.sections = self.sections(tab, pinned, &view);
+        }
+        if wanted.tab == Some(SideTab::Advice) {
+            frame.findings = self.findings().to_vec();
+        }
+        frame
+    }
+
+    pub fn frame_without_panel(
+        &self,
+        pinned: Option<&Study>,
+        wanted: &Wanted,
+        draw: impl FnOnce(&Study, &ViewState) -> Scene,
+    ) -> Frame {
+        let study = &self.study;
+        let part = study.part(wanted.view.operation);
+        let member = study.member(wanted.view.operation);
+        let row = match &*part.focus(wanted.view.selection) {
+            Focus::Key(journey) => journey.row,
+            _ => wanted.view.row.min(BatchRow(part.program.batch() - 1)),
+        };
+        let view = ViewState { row, ..wanted.view.clone() };
+        let (step, narration) = self.narrate(pinned, &view);
+        Frame {
+            revision: self.revision,
+            step,
+            row,
+            batch: part.program.batch(),
+            inputs: member.input.range(),
+            outputs: member.output.range(),
+            scene: draw(study, &view),
+            narration,
+            teaching: wanted.topic.and_then(|topic| teach(topic, study)),
+            tab: wanted.tab,
+            sections: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// The step that is shown, and its story. Past the end of the study, that is the pinned one's.
+    fn narrate(&self, pinned: Option<&Study>, view: &ViewState) -> (StepNumber, Narration) {
+        let narrate = |study, step| {
+            if view.view.shows_one_group() {
+                explain::narrate_for(study, view.operation, step)
+            } else {
+                explain::narrate(study, step)
+            }
+        };
+        let wanted = view.step;
+        let own_step = wanted.min(self.study.last_step());
+        match pinned {
+            Some(pinned) if wanted.min(pinned.last_step()) > own_step => {
+                let step = wanted.min(pinned.last_step());
+                let story = narrate(pinned, step);
+                (step, Narration { stage: format!("B has finished. A: {}", story.stage), ..story })
+            }
+            _ => (own_step, narrate(&self.study, own_step)),
+        }
+    }
+
+    fn findings(&self) -> &[Finding] {
+        let known = if self.study.has_values() {
+            &self.findings_with_values
+        } else {
+            &self.findings_of_plan
+        };
+        known.get_or_init(|| findings(&self.study))
+    }
+
+    fn sections(&self, tab: SideTab, pinned: Option<&Study>, view: &ViewState) -> Vec<Section> {
+        let study = &self.study;
+        let step = view.step.min(study.last_step());
+        let part = study.part(view.operation);
+        match tab {
+            SideTab::Selection => {
+                Vec::from_iter(explain::selected(study, part, &part.focus(view.selection), step))
+            }
+            SideTab::Result => {
+                let mut sections = Vec::from_iter(explain::result_table(study));
+                sections.push(explain::result(study, view.operation));
+                if let Goal::Fold(_) = part.program.goal {
+                    sections.push(explain::rounding(part));
+                }
+                sections.push(explain::outputs(
+                    study,
+                    view.operation,
+                    first_listed_output(study, view),
+                ));
+                sections
+            }
+            SideTab::Plan => {
+                // A network has a stage for each round, which would be too many to list.
+                let now = part.program.steps_until(step).last().or(part.program.steps.first());
+                let stages = match (&part.program.goal, now) {
+                    (Goal::Ranking(_), Some(now)) => now.stage.alone(),
+                    _ => part.program.all_stages(),
+                };
+                let mut sections =
+                    Vec::from_iter(explain::grouping(study, study.group_of(view.operation)));
+                sections.extend([explain::stage_table(study), explain::decisions(part, stages)]);
+                sections
+            }
+            SideTab::Tiles => vec![explain::tile_table(study, step)],
+            SideTab::Comparison => {
+                Vec::from_iter(pinned.map(|pinned| explain::comparison(pinned, study)))
+            }
+            SideTab::Code => {
+                let blocks = vec![Block::Code(export::cpp(study))];
+                vec![Section { title: "Poplar C++".into(), blocks }]
+            }
+            SideTab::Advice | SideTab::Sweep => Vec::new(),
+        }
+    }
+}
+
+/// The page of outputs that holds the selected one, or else begins the batch row.
+fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
+    let first = study.member(view.operation).output.first;
+    if let Some(Selection::Output(selected)) = view.selection {
+        return selected - selected.0.saturating_sub(first.0) % explain::LISTED_OUTPUTS;
+    }
+    match study.part(view.operation).program.goal {
+        Goal::Ranking(ranking) if view.row.0 < ranking.batch => {
+            ranking.output_rows().element(view.row, Place(0))
+        }
+        _ => first,
+    }
+}
+
+fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
+    let openings: Vec<_> =
+        program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
+    let mut marks =
+        vec![StepMark { is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
+    for ((number, step), cost) in program.numbered_steps().zip(&cost.steps) {
+        marks.push(StepMark {
+            is_exchange: step.action.is_exchange(),
+            cycles: cost.cycles(),
+            opens_phase: openings.contains(&number),
+        });
+    }
+    marks
+}

@@ -1,0 +1,84 @@
+//! The library's interface: a scenario in; its plan, cost and values out.
+//!
+//! Its types own plain data, so they can cross threads, which the caches inside a study cannot.
+
+mod plan;
+mod run;
+
+pub use plan::{Memory, Plan, Stage, Step, StepKind};
+pub use run::{Run, Tensor};
+
+use crate::core::problem::{Problem, Result};
+use crate::core::scenario::Workload;
+use crate::core::study::Study;
+
+/// A target and its calls, known to be valid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scenario {
+    json: String,
+}
+
+impl Scenario {
+    /// Reads a scenario file's text, in the form that `docs/formats.md` describes.
+    ///
+    /// # Errors
+    /// The text is not a valid scenario. The [`Problem`] names the key at fault.
+    pub fn parse(text: &str) -> Result<Self> {
+        Ok(Self { json: Workload::parse(text)?.to_json() })
+    }
+
+    /// The scenario as compact JSON, which [`Self::parse`] reads back.
+    pub fn as_json(&self) -> &str {
+        &self.json
+    }
+
+    /// Plans the calls as PopLibs does, and estimates what it costs.
+    ///
+    /// # Errors
+    /// PopLibs would refuse the call, or the plan is past one of tilescope's limits.
+    pub fn plan(&self) -> Result<Plan> {
+        Ok(Plan::of(&Study::plan(Workload::parse(&self.json)?)?))
+    }
+
+    /// Runs the plan on a simulated IPU, with the scenario's `data` or else seeded values.
+    ///
+    /// # Errors
+    /// It cannot be planned, it is too large to simulate, or its values do not fit their type.
+    pub fn run(&self) -> Result<Run> {
+        let workload = Workload::parse(&self.json)?;
+        workload.require_room_for_values()?;
+        let mut study = Study::plan(workload)?;
+        study.simulate(None, &mut |_| {})?;
+        Run::of(&study).ok_or_else(|| Problem::our_fault("the simulation left no values"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::thread;
+
+    const TOP_2: &str = r#"{"version": 1, "target": {"tiles": 2}, "top_k":
+        {"keys": {"shape": [4], "data": [5, 9, 1, 7]}, "k": 2, "carry": "indices"}}"#;
+
+    #[test]
+    fn a_scenario_and_its_results_cross_threads() {
+        let scenario = Scenario::parse(TOP_2).unwrap();
+        let work = thread::spawn(move || (scenario.plan(), scenario.run()));
+        let (plan, run) = work.join().unwrap();
+        let run = run.unwrap();
+        assert_eq!(run.output.values, [9.0, 7.0]);
+        assert_eq!(run.carried.unwrap().values, [1.0, 3.0]);
+
+        let plan = plan.unwrap();
+        let steps = plan.stages.iter().flat_map(|stage| &stage.steps);
+        let step_cycles: u64 = steps.map(|step| step.cycles).sum();
+        assert_eq!(plan.start_up_cycles + step_cycles, plan.cycles);
+    }
+
+    #[test]
+    fn a_mistake_names_its_key() {
+        let problem = Scenario::parse(&TOP_2.replace("\"tiles\": 2", "\"tiles\": 0")).unwrap_err();
+        assert_eq!(problem.place, "target.tiles");
+    }
+}

@@ -1,0 +1,173 @@
+//! What the store has to tell the user, and its wording.
+
+use super::OperationKind;
+use crate::core::ipu::ElementType;
+use crate::core::problem::Problem;
+use crate::core::scenario::Reset;
+use crate::core::words;
+use crate::present::import::Remark;
+use itertools::Itertools;
+use std::fmt;
+
+/// Something was done that the user may not have expected.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// A name is that of a file; a paste has none.
+    OpenedScenario {
+        name: Option<String>,
+    },
+    OpenedData {
+        name: Option<String>,
+        shape: Vec<usize>,
+        element: ElementType,
+        remarks: Vec<Remark>,
+        resets: Vec<Reset>,
+    },
+    OpenedLink,
+    LinkViewDamaged,
+    LoneNumberIgnored,
+    ValuesNowSeeded,
+    /// No operation read it any more.
+    TensorRemoved,
+    Switched {
+        to: OperationKind,
+        resets: Vec<Reset>,
+    },
+    /// A pasted mapping used more tiles than the target had.
+    TilesRaised(usize),
+    StrokeOutdated,
+    SavedWithoutData,
+}
+
+/// Something could not be done.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Alert {
+    CouldNotOpen { name: Option<String>, problem: Problem },
+    CouldNotOpenLink(Problem),
+    CouldNotCompare(Problem),
+    CouldNotDo(Problem),
+    NotWritten(Problem),
+    CouldNotKeep(String),
+    UnreadableRecord(String),
+    WorkerRestarted,
+    WorkerKeepsStopping,
+}
+
+impl Notice {
+    /// Whether it tells of a change, which Undo would reverse.
+    pub fn is_undoable(&self) -> bool {
+        matches!(
+            self,
+            Self::OpenedScenario { .. }
+                | Self::OpenedData { .. }
+                | Self::OpenedLink
+                | Self::ValuesNowSeeded
+                | Self::TensorRemoved
+                | Self::TilesRaised(_)
+                | Self::Switched { .. }
+        )
+    }
+}
+
+fn source(name: Option<&String>) -> &str {
+    name.map_or("the pasted text", String::as_str)
+}
+
+fn setting(reset: Reset) -> &'static str {
+    match reset {
+        Reset::Type => "the type",
+        Reset::StorageOrder => "the storage order",
+        Reset::Mapping => "the mapping",
+        Reset::Copy => "the copy",
+        Reset::ReducedDimensions => "the reduced dimensions",
+        Reset::OutputMapping => "the output mapping",
+        Reset::OldOutput => "the old output",
+        Reset::RankedDimension => "the ranked dimension",
+        Reset::K => "k",
+        Reset::CarriedValues => "the carried values",
+    }
+}
+
+fn settings(resets: &[Reset]) -> String {
+    resets.iter().copied().map(setting).join(", ")
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OpenedScenario { name } => {
+                write!(f, "The scenario was replaced by that of {}.", source(name.as_ref()))
+            }
+            Self::OpenedData { name, shape, element, remarks, resets } => {
+                let shape = words::shape(shape);
+                write!(
+                    f,
+                    "The tensor was replaced by {element} {shape} from {}.",
+                    source(name.as_ref())
+                )?;
+                for remark in remarks {
+                    write!(f, " {remark}")?;
+                }
+                if !resets.is_empty() {
+                    write!(f, " Reset to suit it: {}.", settings(resets))?;
+                }
+                Ok(())
+            }
+            Self::OpenedLink => f.write_str("The scenario was replaced by the link's."),
+            Self::LinkViewDamaged => {
+                f.write_str("The link's view and step could not be read, so it opens at the start.")
+            }
+            Self::LoneNumberIgnored => f.write_str(
+                "A single pasted number is not taken as a tensor. To use it, paste it in a field.",
+            ),
+            Self::ValuesNowSeeded => f.write_str("The data was replaced by seeded values."),
+            Self::TensorRemoved => f.write_str("A tensor was removed, as nothing reads it now."),
+            Self::Switched { to, resets } => {
+                write!(f, "The tensor was carried to {}. Reset to suit it: ", to.label())?;
+                write!(f, "{}.", settings(resets))
+            }
+            Self::TilesRaised(tiles) => write!(
+                f,
+                "The target now has {}, as the mapping needs.",
+                words::plural(*tiles, "tile")
+            ),
+            Self::StrokeOutdated => f.write_str(
+                "The last change to the mapping was not made, as the tensor has changed since.",
+            ),
+            Self::SavedWithoutData => f.write_str(
+                "The saved file has seeded values, as the link that this came by had no data.",
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Alert {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CouldNotOpen { name, problem } => {
+                write!(f, "Could not open {}: {problem}.", source(name.as_ref()))
+            }
+            Self::CouldNotOpenLink(problem) => write!(f, "Could not open the link: {problem}."),
+            Self::CouldNotCompare(problem) => write!(f, "The comparison was ended: {problem}."),
+            Self::CouldNotDo(problem) => write!(f, "That could not be done: {problem}."),
+            Self::NotWritten(problem) => {
+                let cause = problem.to_string();
+                write!(f, "Nothing was saved or shared: {}.", cause.trim_end_matches('.'))
+            }
+            Self::CouldNotKeep(cause) => write!(
+                f,
+                "This browser could not keep your work, as {cause}. Save it from the Export menu."
+            ),
+            Self::UnreadableRecord(cause) => {
+                write!(f, "The stored work could not be opened, and is left as it is: {cause}.")
+            }
+            Self::WorkerRestarted => f.write_str(
+                "The worker stopped, perhaps for lack of memory, and was restarted. Your scenario \
+                 is kept.",
+            ),
+            Self::WorkerKeepsStopping => f.write_str(
+                "The worker keeps stopping. Your scenario is kept; reload the page to try again.",
+            ),
+        }
+    }
+}

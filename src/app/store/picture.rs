@@ -1,0 +1,345 @@
+//! Keeps the picture up with the work.
+//!
+//! One request is out at a time, and the next is chosen only when it has been answered. So edits
+//! and steps that are made meanwhile merge into one.
+
+use super::tasks::Task;
+use super::{Alert, Edition, Lane, Mode, Store};
+use crate::app::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
+use crate::core::problem::Problem;
+use crate::present::advise::Sweep;
+use crate::present::export::Figure;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Picture {
+    pub edition: Edition,
+    pub outline: Rc<Outline>,
+    pub frame: Rc<Frame>,
+}
+
+#[derive(Default)]
+pub(super) struct WorkerSync {
+    told: Told,
+    setback: Option<Setback>,
+    /// Why the last revision to be given up has no plan.
+    refusal: Option<Problem>,
+    /// The next plan opens at the step asked for, rather than following the last plan's end.
+    pub keeps_step: bool,
+}
+
+/// What the worker holds. A new worker holds nothing.
+#[derive(Default)]
+struct Told {
+    shown: Option<Revision>,
+    pinned: Option<Revision>,
+    sweep: Option<Rc<Sweep>>,
+    wanted: Option<Wanted>,
+}
+
+/// A revision that could not be shown in full.
+struct Setback {
+    revision: Revision,
+    effort: Effort,
+}
+
+/// How much of a revision is attempted. Each cancel or crash lowers it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    Whole,
+    SecondTry,
+    PlanOnly,
+    /// The last picture is shown in its place.
+    GivenUp,
+    /// Even the last picture cannot be made again.
+    Halted,
+}
+
+pub(super) enum Purpose {
+    Load { edition: Edition, wanted: Wanted, has_plan: bool },
+    Pin,
+    SetSweep,
+    Show(Wanted),
+    Preview(Figure),
+    Task(Task),
+}
+
+impl Store {
+    pub fn outline(&self) -> Option<&Rc<Outline>> {
+        Some(&self.picture.as_ref()?.outline)
+    }
+
+    /// What is wrong with the document, as far as is known yet.
+    pub fn problem(&self) -> Option<&Problem> {
+        let picture = self.picture.as_ref();
+        let current =
+            picture.filter(|picture| picture.edition.revision == self.work.edition.revision);
+        self.refusal().or_else(|| current?.outline.problem.as_ref())
+    }
+
+    /// Whether the picture is still to catch up.
+    pub fn is_busy(&self) -> bool {
+        let awaits_first_picture = self.picture.is_none() && self.problem().is_none();
+        self.job(Lane::Picture).is_some() || self.keeper.awaited.is_some() || awaits_first_picture
+    }
+
+    pub fn were_values_stopped(&self) -> bool {
+        self.effort() == Effort::PlanOnly
+    }
+
+    /// Why the document has no plan, if that is known.
+    pub(super) fn refusal(&self) -> Option<&Problem> {
+        match self.effort() {
+            Effort::GivenUp | Effort::Halted => self.sync.refusal.as_ref(),
+            Effort::Whole | Effort::SecondTry | Effort::PlanOnly => None,
+        }
+    }
+
+    fn effort(&self) -> Effort {
+        match &self.sync.setback {
+            Some(setback) if setback.revision == self.work.edition.revision => setback.effort,
+            _ => Effort::Whole,
+        }
+    }
+
+    fn lower_effort(&mut self, effort: Effort) {
+        self.sync.setback = Some(Setback { revision: self.work.edition.revision, effort });
+    }
+
+    /// The document, unless that has been given up, in which case the last picture's.
+    pub(super) fn edition_to_show(&self) -> &Edition {
+        match &self.picture {
+            Some(picture) if self.effort() == Effort::GivenUp => &picture.edition,
+            _ => &self.work.edition,
+        }
+    }
+
+    fn wanted(&self) -> Wanted {
+        let mut view = self.screen.view.clone();
+        view.hides_outcome = self.mode == Mode::Presenting;
+        let tab = self.screen.tab.filter(|_| self.mode == Mode::Workbench);
+        Wanted { view, tab, topic: self.walk.as_ref().map(|walk| walk.topic) }
+    }
+
+    pub(super) fn feed_picture_worker(&mut self) {
+        if self.is_slow_and_outdated() {
+            self.stop_picture_worker();
+        }
+        if self.job(Lane::Picture).is_none()
+            && let Some((request, purpose)) = self.next_request()
+        {
+            self.workers.purpose = Some(purpose);
+            self.ask(Lane::Picture, request);
+        }
+    }
+
+    fn is_slow_and_outdated(&self) -> bool {
+        let Some(Purpose::Load { edition, .. }) = &self.workers.purpose else { return false };
+        let is_outdated =
+            edition.revision != self.edition_to_show().revision || self.tasks.has_other_work();
+        is_outdated && self.job(Lane::Picture).is_some_and(|job| job.is_slow)
+    }
+
+    fn stop_picture_worker(&mut self) -> Option<Purpose> {
+        self.stop(Lane::Picture);
+        self.sync.told = Told::default();
+        self.workers.purpose.take()
+    }
+
+    fn next_request(&mut self) -> Option<(Request, Purpose)> {
+        // An export waits, as it is made from what the picture's requests leave in the worker.
+        if !self.tasks.next_is_export()
+            && let Some(task) = self.next_task()
+        {
+            return Some(task);
+        }
+        self.next_change().or_else(|| self.next_task()).or_else(|| self.next_frame())
+    }
+
+    fn next_change(&mut self) -> Option<(Request, Purpose)> {
+        if !self.has_arrived || !self.screen.view.has_size() || self.effort() == Effort::Halted {
+            return None;
+        }
+        let told = &mut self.sync.told;
+        let pinned = self.work.pinned.as_ref();
+        if told.pinned != pinned.map(|pinned| pinned.revision) {
+            told.pinned = pinned.map(|pinned| pinned.revision);
+            told.wanted = None;
+            return Some((Request::Pin(pinned.map(Edition::source)), Purpose::Pin));
+        }
+        if told.sweep != self.advisor.sweep {
+            told.sweep = self.advisor.sweep.clone();
+            told.wanted = None;
+            return Some((Request::SetSweep(told.sweep.as_deref().cloned()), Purpose::SetSweep));
+        }
+        let edition = self.edition_to_show().clone();
+        let has_nothing_to_show = self.effort() == Effort::GivenUp && self.picture.is_none();
+        if self.sync.told.shown == Some(edition.revision) || has_nothing_to_show {
+            return None;
+        }
+        let is_at_end = self.last_step().0 > 0 && self.screen.view.step >= self.last_step();
+        let request = Request::Load {
+            source: edition.source(),
+            with_values: self.effort() != Effort::PlanOnly,
+            at_end: is_at_end && !self.sync.keeps_step,
+            wanted: self.wanted(),
+        };
+        Some((request, Purpose::Load { edition, wanted: self.wanted(), has_plan: false }))
+    }
+
+    fn next_frame(&self) -> Option<(Request, Purpose)> {
+        self.sync.told.shown?;
+        if self.sync.told.wanted == Some(self.wanted()) {
+            return self.next_preview();
+        }
+        Some((Request::Show(self.wanted()), Purpose::Show(self.wanted())))
+    }
+
+    pub(super) fn hear_picture_worker(&mut self, reply: Reply) {
+        let Some(purpose) = self.workers.purpose.take() else { return };
+        match (purpose, reply) {
+            (Purpose::Load { edition, wanted, .. }, Reply::Interim(outline, frame)) => {
+                self.show_plan(&edition, *outline, *frame, &wanted);
+                self.workers.purpose = Some(Purpose::Load { edition, wanted, has_plan: true });
+            }
+            (Purpose::Load { edition, wanted, .. }, Reply::Loaded(outline, frame)) => {
+                self.sync.told.shown = Some(edition.revision);
+                self.show_plan(&edition, *outline, *frame, &wanted);
+            }
+            (Purpose::Load { edition, .. }, Reply::Refused(problem)) => {
+                self.give_up(&edition, problem);
+            }
+            (Purpose::Pin, Reply::Pinned(Some(outline))) => self.show_pinned(*outline),
+            (Purpose::Pin, Reply::Refused(problem)) => {
+                self.drop_comparison();
+                self.alert = Some(Alert::CouldNotCompare(problem));
+            }
+            (Purpose::Show(wanted), Reply::Frame(frame)) => self.show_frame(frame.into(), &wanted),
+            (Purpose::Preview(figure), reply) => self.hear_preview(figure, reply),
+            (Purpose::Task(task), reply) => self.finish_task(task, reply),
+            (Purpose::Show(wanted), Reply::Refused(problem)) => {
+                self.sync.told.wanted = Some(wanted);
+                self.alert = Some(Alert::CouldNotDo(problem));
+            }
+            _ => {}
+        }
+    }
+
+    fn give_up(&mut self, edition: &Edition, problem: Problem) {
+        if edition.revision == self.work.edition.revision {
+            self.lower_effort(Effort::GivenUp);
+            self.sync.refusal = Some(problem);
+        } else if self.effort() == Effort::GivenUp {
+            self.lower_effort(Effort::Halted);
+        }
+    }
+
+    fn show_plan(&mut self, edition: &Edition, outline: Outline, frame: Frame, wanted: &Wanted) {
+        let frame = Rc::new(frame);
+        let outline = Rc::new(outline);
+        self.picture = Some(Picture { edition: edition.clone(), outline, frame: frame.clone() });
+        if edition.revision == self.work.edition.revision {
+            self.sync.keeps_step = false;
+        }
+        self.show_frame(frame, wanted);
+    }
+
+    fn show_pinned(&mut self, outline: Outline) {
+        let Some(picture) = &mut self.picture else { return };
+        if outline.revision == self.work.edition.revision {
+            self.screen.view.step = self.screen.view.step.min(outline.last_step());
+        }
+        if outline.revision == picture.edition.revision {
+            picture.outline = Rc::new(outline);
+        }
+    }
+
+    /// The worker settles the step and the batch row, unless the reader has moved on meanwhile.
+    fn show_frame(&mut self, frame: Rc<Frame>, wanted: &Wanted) {
+        let mut settled = wanted.clone();
+        settled.view.step = frame.step;
+        settled.view.row = frame.row;
+        let is_of_this_work = !self.sync.keeps_step || frame.revision == self.work.edition.revision;
+        let view = &mut self.screen.view;
+        if is_of_this_work && view.step == wanted.view.step {
+            view.step = frame.step;
+        }
+        if is_of_this_work && view.row == wanted.view.row && view.selection == wanted.view.selection
+        {
+            view.row = frame.row;
+        }
+        self.sync.told.wanted = Some(if is_of_this_work { settled } else { wanted.clone() });
+        self.frame_came(frame.step);
+        if let Some(picture) = &mut self.picture {
+            picture.frame = frame;
+        }
+    }
+
+    fn drop_comparison(&mut self) {
+        self.work.pinned = None;
+        self.close(SideTab::Comparison);
+    }
+
+    /// Stops what the worker is doing, and does not ask for the same again.
+    pub(super) fn cancel(&mut self) {
+        if self.job(Lane::Picture).is_none() {
+            return;
+        }
+        self.pause();
+        match self.stop_picture_worker() {
+            Some(Purpose::Load { has_plan: true, .. }) => self.lower_effort(Effort::PlanOnly),
+            Some(Purpose::Load { .. }) => self.stop_planning(),
+            Some(Purpose::Pin) => self.drop_comparison(),
+            Some(Purpose::Show(_)) => self.clear_selection(),
+            Some(Purpose::Preview(_)) => self.close_figure(),
+            Some(Purpose::Task(task)) => self.abandon_task(&task),
+            Some(Purpose::SetSweep) | None => {}
+        }
+    }
+
+    fn stop_planning(&mut self) {
+        if self.effort() == Effort::GivenUp {
+            return self.lower_effort(Effort::Halted);
+        }
+        self.lower_effort(Effort::GivenUp);
+        self.sync.refusal = Some(Problem::new(
+            "Planning was stopped. The picture is of the last plan that was finished.",
+        ));
+    }
+
+    /// Only what the worker was doing is blamed for its death.
+    pub(super) fn recover_picture_worker(&mut self) {
+        self.pause();
+        let purpose = self.stop_picture_worker();
+        if !matches!(purpose, Some(Purpose::Task(_))) {
+            self.alert = Some(Alert::WorkerRestarted);
+        }
+        match purpose {
+            Some(Purpose::Load { edition, .. })
+                if edition.revision == self.edition_to_show().revision =>
+            {
+                self.lower_effort_after_crash();
+            }
+            Some(Purpose::Pin) if self.work.pinned.is_some() => {
+                self.drop_comparison();
+                self.alert = Some(Alert::CouldNotCompare(Problem::new("the worker stopped")));
+            }
+            Some(Purpose::Pin | Purpose::SetSweep) => self.lower_effort_after_crash(),
+            Some(Purpose::Preview(_)) => self.close_figure(),
+            Some(Purpose::Task(task)) => self.retry_task(task),
+            _ => {}
+        }
+    }
+
+    fn lower_effort_after_crash(&mut self) {
+        match self.effort() {
+            Effort::Whole => self.lower_effort(Effort::SecondTry),
+            Effort::SecondTry => self.lower_effort(Effort::PlanOnly),
+            Effort::PlanOnly => self.stop_planning(),
+            Effort::GivenUp | Effort::Halted => {
+                self.lower_effort(Effort::Halted);
+                self.alert = Some(Alert::WorkerKeepsStopping);
+            }
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! Things that the user asked for once: opening, painting, exporting and sharing.
+//!
+//! They are done in order, and each ends in its result or in an alert.
+
+use super::picture::Purpose;
+use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
+use crate::app::engine::{Edit, FileId, Format, Patch, Reply, Request, Revision};
+use crate::core::problem::Problem;
+use crate::present::export::Figure;
+use std::collections::VecDeque;
+
+#[derive(Default)]
+pub(super) struct Queue(VecDeque<Task>);
+
+pub(super) struct Task {
+    kind: TaskKind,
+    /// The document when it was asked for, and then when it was sent.
+    edition: Edition,
+    /// The user has done nothing since asking for it, as long as the document is at this revision.
+    follows: Revision,
+    /// A worker has already died while doing it.
+    is_second_try: bool,
+    /// The user has undone it before its reply came.
+    is_withdrawn: bool,
+}
+
+enum TaskKind {
+    Open(Incoming),
+    OpenLink(String),
+    Edit(Edit),
+    Export(Format),
+    Figure(Box<Figure>),
+    Share,
+}
+
+impl Task {
+    fn is_change(&self) -> bool {
+        matches!(self.kind, TaskKind::Open(_) | TaskKind::Edit(_)) && !self.is_withdrawn
+    }
+}
+
+impl Queue {
+    pub fn next_is_export(&self) -> bool {
+        let next = self.0.front().map(|task| &task.kind);
+        match next {
+            Some(TaskKind::Export(format)) => *format != Format::Scenario,
+            next => matches!(next, Some(TaskKind::Figure(_))),
+        }
+    }
+
+    /// Whether the next task opens other work, so that the plan in hand is no longer wanted.
+    pub fn has_other_work(&self) -> bool {
+        let next = self.0.front().map(|task| &task.kind);
+        matches!(next, Some(TaskKind::Open(_) | TaskKind::OpenLink(_)))
+    }
+}
+
+impl Store {
+    fn queue(&mut self, kind: TaskKind) {
+        let edition = self.work.edition.clone();
+        let follows = edition.revision;
+        let task = Task { kind, edition, follows, is_second_try: false, is_withdrawn: false };
+        self.tasks.0.push_back(task);
+    }
+
+    /// Scenarios go first, so that data dropped with one is fitted to it.
+    pub(super) fn open_files(&mut self, mut files: Vec<Incoming>) {
+        let is_json = |name: &String| name.to_ascii_lowercase().contains(".json");
+        files.sort_by_key(|file| !file.name.as_ref().is_some_and(is_json));
+        self.alert = None;
+        self.dialog = None;
+        for file in files {
+            self.queue(TaskKind::Open(file));
+        }
+    }
+
+    pub(super) fn queue_link(&mut self, fragment: String) {
+        self.queue(TaskKind::OpenLink(fragment));
+    }
+
+    pub(super) fn queue_edit(&mut self, edit: Edit) {
+        self.queue(TaskKind::Edit(edit));
+    }
+
+    pub(super) fn queue_export(&mut self, format: Format) {
+        self.queue_output(TaskKind::Export(format));
+    }
+
+    pub(super) fn queue_figure(&mut self, figure: Figure) {
+        self.queue(TaskKind::Figure(figure.into()));
+    }
+
+    pub fn is_saving_figure(&self) -> bool {
+        self.all_tasks().any(|task| matches!(task.kind, TaskKind::Figure(_)))
+    }
+
+    pub(super) fn queue_share(&mut self) {
+        self.queue_output(TaskKind::Share);
+    }
+
+    /// What is written must be what the editor shows, so a mistake there stops it.
+    fn queue_output(&mut self, kind: TaskKind) {
+        self.dialog = None;
+        self.alert = None;
+        match self.draft_mistake() {
+            Some(problem) => self.alert = Some(Alert::NotWritten(problem)),
+            None => self.queue(kind),
+        }
+    }
+
+    fn all_tasks(&self) -> impl Iterator<Item = &Task> {
+        let sent = match &self.workers.purpose {
+            Some(Purpose::Task(task)) => Some(task),
+            _ => None,
+        };
+        sent.into_iter().chain(&self.tasks.0)
+    }
+
+    pub(super) fn task_files(&self) -> impl Iterator<Item = FileId> {
+        self.all_tasks().flat_map(|task| match &task.kind {
+            TaskKind::Open(incoming) => vec![incoming.file.clone()],
+            _ => task.edition.document.files().map(|file| file.id.clone()).collect(),
+        })
+    }
+
+    /// Whether the last thing that the user did is a change that has not reached the document.
+    pub(super) fn has_pending_change(&self) -> bool {
+        let is_last = |task: &Task| task.follows == self.work.edition.revision;
+        self.all_tasks().any(|task| task.is_change() && is_last(task))
+    }
+
+    pub(super) fn withdraw_pending_change(&mut self) -> bool {
+        if !self.has_pending_change() {
+            return false;
+        }
+        if let Some(last) = self.tasks.0.iter().rposition(Task::is_change) {
+            self.tasks.0.remove(last);
+        } else if let Some(Purpose::Task(task)) = &mut self.workers.purpose {
+            task.is_withdrawn = true;
+        }
+        true
+    }
+
+    pub(super) fn next_task(&mut self) -> Option<(Request, Purpose)> {
+        while let Some(mut task) = self.tasks.0.pop_front() {
+            if let Some(request) = self.request_for(&mut task) {
+                return Some((request, Purpose::Task(task)));
+            }
+        }
+        None
+    }
+
+    /// A task is about the document as it is when the task's turn comes, with all that came before
+    /// it applied. Nothing, with the reason given, if it can no longer be done.
+    fn request_for(&mut self, task: &mut Task) -> Option<Request> {
+        let asked_of = task.edition.document.clone();
+        if !matches!(task.kind, TaskKind::Open(_) | TaskKind::OpenLink(_)) {
+            task.edition = self.work.edition.clone();
+        }
+        Some(match &task.kind {
+            TaskKind::Open(Incoming { file, expected, reading, .. }) => Request::Open {
+                file: file.clone(),
+                expected: *expected,
+                reading: reading.clone(),
+                keep_as: FileId(self.names.text()),
+            },
+            TaskKind::OpenLink(fragment) => {
+                Request::OpenLink { fragment: fragment.clone(), keep_as: FileId(self.names.text()) }
+            }
+            TaskKind::Edit(Edit::Paint { .. }) if !self.document().edits_same_tensor(&asked_of) => {
+                self.notice = Some(Notice::StrokeOutdated);
+                return None;
+            }
+            TaskKind::Edit(edit) => Request::Edit(task.edition.source(), edit.clone()),
+            TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Share
+                if self.refusal().is_some() =>
+            {
+                self.alert = self.refusal().cloned().map(Alert::NotWritten);
+                return None;
+            }
+            TaskKind::Export(format) => Request::Export {
+                source: task.edition.source(),
+                format: *format,
+                view: self.screen.view.clone(),
+            },
+            TaskKind::Figure(figure) => Request::Draw(Figure::clone(figure)),
+            TaskKind::Share => Request::Share {
+                source: task.edition.source(),
+                pinned: self.work.pinned.as_ref().map(Edition::source),
+                screen: json::json!(self.screen.to_share()).to_string(),
+            },
+        })
+    }
+
+    pub(super) fn finish_task(&mut self, task: Task, reply: Reply) {
+        let before = self.work.edition.revision;
+        if !task.is_withdrawn {
+            self.take_reply(task, reply);
+        }
+        for later in self.tasks.0.iter_mut().filter(|later| later.follows == before) {
+            later.follows = self.work.edition.revision;
+        }
+    }
+
+    fn take_reply(&mut self, task: Task, reply: Reply) {
+        match (&task.kind, reply) {
+            (_, Reply::Refused(problem)) => self.fail_task(task, problem),
+            (TaskKind::Open(incoming), Reply::OpenedScenario(opened)) => {
+                self.opened_scenario(opened, incoming);
+            }
+            (TaskKind::Open(incoming), Reply::OpenedData { file, shape, element, remarks }) => {
+                self.opened_data(file, &shape, element, remarks, incoming);
+            }
+            (TaskKind::Open(incoming), Reply::Question(question)) => {
+                self.dialog = Some(Dialog::Question { incoming: incoming.clone(), question });
+            }
+            (_, Reply::OpenedMapping(text)) => {
+                self.dialog = Some(Dialog::Mapping { text, problem: None });
+            }
+            (_, Reply::OpenedLink { work, pinned, screen }) => {
+                self.opened_link(work, pinned, &screen);
+            }
+            (_, Reply::Patch(patch)) => self.finish_edit(&patch, &task.edition),
+            (kind, Reply::File { name, media_type }) => {
+                let is_saved = matches!(kind, TaskKind::Export(Format::Scenario));
+                if is_saved && task.edition.document.data_left_out {
+                    self.notice = Some(Notice::SavedWithoutData);
+                }
+                if let TaskKind::Figure(_) = kind {
+                    self.close_figure();
+                }
+                self.effects.push(Effect::Download { name, media_type });
+            }
+            (_, Reply::Picture { name, scene }) => {
+                self.effects.push(Effect::DownloadPicture { name, scene });
+            }
+            (_, Reply::Link { fragment, data_left_out }) => {
+                self.effects.push(Effect::CopyLink(fragment.clone()));
+                self.dialog = Some(Dialog::Share { fragment, data_left_out });
+            }
+            _ => {}
+        }
+    }
+
+    fn finish_edit(&mut self, patch: &Patch, base: &Edition) {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Mapping { .. }));
+        if self.document().edits_same_tensor(&base.document) {
+            let tiles_before = self.document().get("target.tiles").clone();
+            self.change_layout(patch, base);
+            let tiles = self.document().get("target.tiles");
+            if *tiles != tiles_before
+                && let Some(tiles) = tiles.as_u64()
+            {
+                let ipus = self.document().get("target.ipus").as_u64().unwrap_or(1);
+                self.notice = Some(Notice::TilesRaised(tiles.saturating_mul(ipus) as usize));
+            }
+        } else {
+            self.notice = Some(Notice::StrokeOutdated);
+        }
+    }
+
+    /// Applies a patch of the layout.
+    pub(super) fn change_layout(&mut self, patch: &Patch, base: &Edition) {
+        self.change_for_comparison(|document| document.patch(patch, &base.document));
+    }
+
+    /// Makes an edit, and remembers what it replaces for Compare.
+    pub(super) fn change_for_comparison(&mut self, edit: impl FnOnce(&mut super::Document)) {
+        let present = self.work.edition.clone();
+        let before = self.history.before_new_layout().unwrap_or(&present).clone();
+        self.change(edit);
+        if self.work.edition.revision != present.revision {
+            self.history.set_before_new_layout(before);
+        }
+    }
+
+    fn fail_task(&mut self, task: Task, problem: Problem) {
+        self.abandon_task(&task);
+        match task.kind {
+            TaskKind::Open(Incoming { name, .. }) => {
+                self.alert = Some(Alert::CouldNotOpen { name, problem });
+            }
+            TaskKind::OpenLink(_) => self.alert = Some(Alert::CouldNotOpenLink(problem)),
+            TaskKind::Edit(Edit::Map { text, .. }) => {
+                self.dialog = Some(Dialog::Mapping { text, problem: Some(problem) });
+            }
+            TaskKind::Edit(Edit::Paint { .. }) => self.alert = Some(Alert::CouldNotDo(problem)),
+            TaskKind::Figure(figure) => self.fail_figure(*figure, problem),
+            TaskKind::Export(_) | TaskKind::Share => self.alert = Some(Alert::NotWritten(problem)),
+        }
+    }
+
+    /// Without its link, the page must find something else to show.
+    pub(super) fn abandon_task(&mut self, task: &Task) {
+        if matches!(task.kind, TaskKind::OpenLink(_)) {
+            self.fall_back();
+        }
+    }
+
+    pub(super) fn retry_task(&mut self, task: Task) {
+        if task.is_withdrawn {
+            return;
+        }
+        if task.is_second_try {
+            self.fail_task(task, Problem::new("the worker stopped, perhaps for lack of memory"));
+        } else {
+            self.tasks.0.push_front(Task { is_second_try: true, ..task });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The requests that are out, one to each worker.
+//!
+//! Each request has a ticket. A reply whose ticket is not out is from a worker that was stopped,
+//! and is ignored.
+
+use super::picture::Purpose;
+use super::{Effect, Store, Timer};
+use crate::app::engine::{Reply, Request};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// After this long a request's progress is shown, and an outdated one is worth stopping.
+const SLOW: Duration = Duration::from_millis(350);
+
+/// Advice and proofs have workers of their own, so that they never hold up the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Picture,
+    Advice,
+    Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ticket(u64);
+
+/// A request that is out.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    ticket: Ticket,
+    pub is_slow: bool,
+    /// The fraction that is done, if the worker has said.
+    pub progress: Option<f32>,
+}
+
+#[derive(Default)]
+pub(super) struct Workers {
+    jobs: BTreeMap<Lane, Job>,
+    /// Why the picture's worker was asked.
+    pub purpose: Option<Purpose>,
+}
+
+impl Workers {
+    fn find(&mut self, ticket: Ticket) -> Option<(Lane, &mut Job)> {
+        let mut jobs = self.jobs.iter_mut().map(|(&lane, job)| (lane, job));
+        jobs.find(|(_, job)| job.ticket == ticket)
+    }
+
+    pub fn mark_slow(&mut self, ticket: Ticket) {
+        if let Some((_, job)) = self.find(ticket) {
+            job.is_slow = true;
+        }
+    }
+}
+
+impl Store {
+    pub fn job(&self, lane: Lane) -> Option<&Job> {
+        self.workers.jobs.get(&lane)
+    }
+
+    pub(super) fn ask(&mut self, lane: Lane, request: Request) {
+        let ticket = Ticket(self.names.number());
+        self.workers.jobs.insert(lane, Job { ticket, is_slow: false, progress: None });
+        self.effects.push(Effect::Ask { lane, ticket, request: Box::new(request) });
+        if lane == Lane::Picture {
+            self.effects.push(Effect::Wake { after: SLOW, timer: Timer::Slow(ticket) });
+        }
+    }
+
+    /// Stops a worker if it is at work.
+    pub(super) fn stop(&mut self, lane: Lane) {
+        if self.workers.jobs.remove(&lane).is_some() {
+            self.effects.push(Effect::Stop(lane));
+        }
+    }
+
+    pub(super) fn hear(&mut self, ticket: Ticket, reply: Reply) {
+        let Some((lane, job)) = self.workers.find(ticket) else { return };
+        if let Reply::Progress(fraction) = reply {
+            job.progress = Some(fraction);
+            return;
+        }
+        if reply.is_last() {
+            self.workers.jobs.remove(&lane);
+            // Only the picture's worker holds anything worth its memory.
+            if lane != Lane::Picture {
+                self.effects.push(Effect::Stop(lane));
+            }
+        }
+        match lane {
+            Lane::Picture => self.hear_picture_worker(reply),
+            Lane::Advice => self.hear_advice(reply),
+            Lane::Proof => self.hear_proof(reply),
+        }
+    }
+
+    pub(super) fn recover(&mut self, lane: Lane) {
+        let was_at_work = self.workers.jobs.remove(&lane).is_some();
+        self.effects.push(Effect::Stop(lane));
+        match lane {
+            Lane::Picture => self.recover_picture_worker(),
+            Lane::Advice if was_at_work => self.advice_died(),
+            Lane::Proof if was_at_work => self.proof_died(),
+            Lane::Advice | Lane::Proof => {}
+        }
+    }
+}

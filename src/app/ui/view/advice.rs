@@ -1,0 +1,106 @@
+//! Findings, and the search for a faster call or mapping.
+
+use super::code::Changes;
+use super::controls::{button, paragraph, progress};
+use super::section;
+use crate::app::store::{Lane, Message, Store};
+use crate::app::ui::AppScope;
+use crate::present::advise::{Advice, Finding, Suggestion};
+use yew::prelude::*;
+
+pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
+    let finding = |Finding { text, cycles, culprit, .. }: &Finding| {
+        let stake = cycles.map_or("Needs attention".into(), |cycles| format!("≈{cycles} at stake"));
+        let stake = button(stake).class("link").jumps(scope, *culprit);
+        html! { <li>{stake}<p>{section::text(text, scope)}</p></li> }
+    };
+    let can_compare = store.has_new_layout() && store.work.pinned.is_none();
+    html! {
+        <>
+            <section>
+                <h2>{"A faster call or mapping"}</h2>
+                <div class="actions">
+                    if can_compare {
+                        {button("Show before and after").sends(scope, Message::ToggleComparison)}
+                    }
+                    {search(store, scope)}
+                </div>
+                {different_result(store, scope)}
+                if let Some(advice) = &store.advisor.advice { {suggestions(store, advice, scope)} }
+            </section>
+            <section>
+                <h2>{"Where the cycles go"}</h2>
+                if findings.is_empty() { {paragraph("", "Nothing stands out in this plan.")} }
+                <ol class="findings">{for findings.iter().map(finding)}</ol>
+            </section>
+        </>
+    }
+}
+
+pub fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html> {
+    let job = store.job(Lane::Advice)?;
+    let cancel = button("Cancel").sends(scope, Message::CancelAdvice);
+    Some(progress(label, job.progress.or(Some(0.0)), cancel))
+}
+
+fn search(store: &Store, scope: &AppScope) -> Html {
+    if store.is_searching() {
+        return working(store, "Searching", scope).unwrap_or_default();
+    }
+    let find = button("Find a better mapping").class("primary").disabled(store.problem().is_some());
+    html! { if !store.advisor.is_complete { {find.sends(scope, Message::Search)} } }
+}
+
+fn different_result(store: &Store, scope: &AppScope) -> Html {
+    let checked = store.advisor.freedom.may_change_result;
+    let onchange = scope.callback(|_| Message::ToggleDifferentResult);
+    html! {
+        <label class="freedom" title="Also try half partials, an unstable top-k and other orders">
+            <input type="checkbox" {checked} {onchange} />
+            {"Allow a different result"}
+        </label>
+    }
+}
+
+fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
+    let item = |(index, suggestion): (usize, &Suggestion)| {
+        let apply = button("Apply").sends(scope, Message::ApplyOffer(index));
+        let gain = advice.gain_in_words(suggestion);
+        let Suggestion { description, .. } = suggestion;
+        let document = store.work.edition.document.clone();
+        let changes = suggestion.changes.clone();
+        let before_and_after = Callback::from(move |()| {
+            let before = document.workload()?;
+            let after = changes.applied_to(&before);
+            Some([before, after])
+        });
+        html! {
+            <li key={description.clone()}>
+                <p><b>{description}</b>{" "}{gain}</p>{apply}<Changes {before_and_after} />
+            </li>
+        }
+    };
+    let if_none = if store.advisor.is_complete {
+        "None was found that fits and is clearly faster."
+    } else {
+        "None so far."
+    };
+    let list = |title: &'static str, first: usize, suggestions: &[Suggestion]| {
+        html! {
+            <>
+                <h3>{title}</h3>
+                if suggestions.is_empty() { {paragraph("", if_none)} }
+                <ol class="suggestions" aria-label={title}>
+                    {for (first..).zip(suggestions).map(item)}
+                </ol>
+            </>
+        }
+    };
+    html! {
+        <>
+            {list("Drop-in: the input stays where it is", 0, &advice.drop_in)}
+            {list("Layouts to create it in", advice.drop_in.len(), &advice.created)}
+            {paragraph("note", advice.notes.join(" "))}
+        </>
+    }
+}

@@ -1,0 +1,48 @@
+//! The examples, each with a thumbnail, and the user's recent work.
+
+use crate::app::store::{Message, OperationKind, Recent, Store};
+use crate::app::ui::AppScope;
+use crate::core::scenario::examples::{self, Example};
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+pub fn gallery(store: &Store, scope: &AppScope) -> Html {
+    let shelf = |(key, label): (&str, &'static str)| {
+        let own = examples::ALL.iter().filter(|example| example.operation == key);
+        group(label, "cards", own.map(|each| example(each, scope)).collect())
+    };
+    let recent = store.recent.iter().map(|work| recent(work, scope)).collect();
+    html! {
+        <div class="gallery">
+            {for OperationKind::ALL.map(|kind| (kind.key(), kind.label())).map(shelf)}
+            {shelf((examples::SEVERAL, "Several at once"))}
+            if !store.recent.is_empty() { {group("Your recent work", "recent", recent)} }
+        </div>
+    }
+}
+
+fn group(title: &'static str, class: &'static str, items: Html) -> Html {
+    html! { <div role="group" aria-label={title}><h3>{title}</h3><div {class}>{items}</div></div> }
+}
+
+fn example(example: &'static Example, scope: &AppScope) -> Html {
+    let name = example.name;
+    let style =
+        format!("--light:url(thumbnails/{name}.webp);--dark:url(thumbnails/{name}-dark.webp)");
+    html! {
+        <button type="button" onclick={scope.callback(move |_| Message::Example(example))}>
+            <span class="thumbnail" {style} />
+            <b>{example.title}</b>{" "}<span>{example.lesson}</span>
+        </button>
+    }
+}
+
+fn recent(Recent { id, label, saved }: &Recent, scope: &AppScope) -> Html {
+    let when = js_sys::Date::new(&(*saved).into()).to_locale_string("default", &JsValue::UNDEFINED);
+    let reopen = Message::Reopen(id.clone());
+    html! {
+        <button type="button" onclick={scope.callback(move |_| reopen.clone())}>
+            <b>{label}</b>{" "}<span>{String::from(when)}</span>
+        </button>
+    }
+}

@@ -1,0 +1,129 @@
+//! A lesson's stop: the picture, and words beside the part that they describe.
+
+use super::alone;
+use super::controls::{button, paragraph, progress};
+use crate::app::store::Direction::{Back, Forward};
+use crate::app::store::{Lane, Message, Store, Turn, Walk};
+use crate::app::ui::AppScope;
+use crate::app::ui::canvas::Motion;
+use crate::present::lessons::{self, Lesson, Stop, Topic};
+use kurbo::Rect;
+use yew::prelude::*;
+
+/// The lessons, to choose from.
+pub fn choices(scope: &AppScope) -> Html {
+    let choice = |lesson: &Lesson| {
+        let open = Message::SetAsideFor(Some(lesson.first));
+        html! {
+            <button type="button" onclick={scope.callback(move |_| open.clone())}>
+                <b>{lesson.title}</b>{" "}<span>{lesson.about}</span>
+            </button>
+        }
+    };
+    html! {
+        <>
+            <div class="gallery lessons">{for lessons::ALL.iter().map(choice)}</div>
+            <p class="note">{"Your work stays as it is. For reference, see "}{manual("the manual")}{"."}</p>
+        </>
+    }
+}
+
+pub fn manual(label: &'static str) -> Html {
+    html! { <a href="manual/index.html" target="_blank" rel="noopener">{label}</a> }
+}
+
+pub fn lesson(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
+    let Some(walk) = &store.walk else { return Html::default() };
+    let level = landmark(store).map_or(0.0, |rect| rect.y0);
+    html! {
+        <div class="alone lesson">
+            {header(walk.topic, scope)}
+            {alone::playable(store, motion, scope, Html::default())}
+            <section class="words" aria-label="Lesson" style={format!("--level:{level}px")}>
+                {card(store, walk, scope)}
+            </section>
+            {paging(walk.topic, scope)}
+        </div>
+    }
+}
+
+/// Marks the part of the picture that the words are about.
+pub fn ring(store: &Store) -> Option<Html> {
+    let rect = landmark(store)?;
+    let Rect { x0: left, y0: top, .. } = rect;
+    let style =
+        format!("left:{left}px;top:{top}px;width:{}px;height:{}px", rect.width(), rect.height());
+    Some(html! { <div class="landmark" {style} /> })
+}
+
+fn landmark(store: &Store) -> Option<Rect> {
+    let frame = &store.picture.as_ref()?.frame;
+    frame.scene.landmark(frame.teaching.as_ref()?.topic.stop().landmark)
+}
+
+fn header(now: Topic, scope: &AppScope) -> Html {
+    let stop = |(index, topic): (usize, Topic)| {
+        let number = index + 1;
+        let stop = button(number.to_string()).named(format!("{number}. {}", topic.stop().title));
+        stop.pressed(topic == now).sends(scope, Message::Turn(Turn::To(topic)))
+    };
+    html! {
+        <header>
+            <h1>{now.lesson().title}</h1>
+            <nav class="tools" aria-label="Stops">{for now.lesson().topics().enumerate().map(stop)}</nav>
+            <div class="tools">{button("Leave lesson").sends(scope, Message::Turn(Turn::Leave))}</div>
+        </header>
+    }
+}
+
+fn card(store: &Store, walk: &Walk, scope: &AppScope) -> Html {
+    let stop = walk.topic.stop();
+    let teaching = store.picture.as_ref().and_then(|picture| picture.frame.teaching.as_ref());
+    let own = teaching.filter(|teaching| teaching.topic == walk.topic);
+    let paragraphs = own.into_iter().flat_map(|teaching| &teaching.paragraphs);
+    html! {
+        <div class="card" tabindex="0">
+            <div class="teaching" aria-live="polite">
+                <h2>{stop.title}</h2>
+                {for paragraphs.map(|words| paragraph("", words.clone()))}
+            </div>
+            {experiment(store, walk, &stop, scope)}
+        </div>
+    }
+}
+
+fn experiment(store: &Store, walk: &Walk, stop: &Stop, scope: &AppScope) -> Option<Html> {
+    let question = stop.question?;
+    let label = |index: usize| stop.variants[index].label;
+    let variant = |index| {
+        let choice = button(label(index)).pressed(index == walk.variant);
+        choice.sends(scope, Message::Turn(Turn::Try(index)))
+    };
+    let outcome = |(&index, headline): (&usize, &String)| {
+        html! { <li><b>{label(index)}</b>{" "}{headline}</li> }
+    };
+    let search = store.job(Lane::Advice);
+    Some(html! {
+        <div class="experiment" role="group" aria-label="Try it">
+            <p><b>{"Try it. "}</b>{question}</p>
+            <div class="tools">{for (0..stop.variants.len()).map(variant)}</div>
+            {search.map(|job| progress("Searching", job.progress, Html::default()))}
+            if walk.outcomes.len() > 1 { <ul>{for walk.outcomes.iter().map(outcome)}</ul> }
+        </div>
+    })
+}
+
+fn paging(now: Topic, scope: &AppScope) -> Html {
+    let onward = match now.next() {
+        Some(next) if next.lesson() == now.lesson() => "Continue",
+        Some(_) => "Next lesson",
+        None => "Finish",
+    };
+    let page = |direction| Message::Turn(Turn::Page(direction));
+    html! {
+        <nav class="paging" aria-label="Previous and next stop">
+            {button("Back").disabled(now.previous().is_none()).sends(scope, page(Back))}
+            {button(onward).class("primary").sends(scope, page(Forward))}
+        </nav>
+    }
+}

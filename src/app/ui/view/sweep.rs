@@ -1,0 +1,89 @@
+//! The sweep's controls, and its points as a table.
+
+use super::advice::working;
+use super::controls::{Choice, button, labelled, paragraph, select};
+use super::table;
+use crate::app::engine::Format;
+use crate::app::store::{Message, Store};
+use crate::app::ui::{AppScope, browser};
+use crate::core::words::count;
+use crate::present::advise::{Axis, Figures, Reach, SweepPoint};
+use crate::present::draw::Pick;
+use yew::prelude::*;
+
+/// Each point can be opened from it.
+pub fn table(store: &Store, scope: &AppScope) -> Html {
+    let Some(sweep) = &store.advisor.sweep else {
+        return paragraph("note", "The points of a sweep are listed here once it has run.");
+    };
+    let row = |&SweepPoint { value, figures }: &SweepPoint| {
+        let Figures { cycles, exchanged, worst_tile_bytes, .. } = figures;
+        let open = Message::Pick(Pick::SweptValue(value));
+        let name = button(count(value)).class("link").sends(scope, open);
+        table::row(name, &[cycles.0, exchanged.0, worst_tile_bytes.0].map(count))
+    };
+    let head = [sweep.axis.name(), "≈ cycles".into(), "bytes sent".into(), "≈ worst tile".into()];
+    let head = head.into_iter().map(|name| html! { <th scope="col">{name}</th> }).collect();
+    html! {
+        <section>
+            <h2>{"Sweep"}</h2>
+            {table::table(head, sweep.points.iter().map(row).collect())}
+        </section>
+    }
+}
+
+pub fn controls(store: &Store, scope: &AppScope) -> Html {
+    let axes = store.sweep_axes();
+    let axis = store.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis);
+    let chosen = axes.iter().position(|other| *other == axis).unwrap_or(0).to_string();
+    let choices = axes.iter().enumerate().map(|(index, axis)| Choice::new(index, axis.name()));
+    let choices = choices.collect();
+    let choose = scope.batch_callback(move |index: String| {
+        Some(Message::Sweep(*axes.get(index.parse::<usize>().ok()?)?).into())
+    });
+    let reach = store.screen.sweep.map(|setting| setting.reach).unwrap_or_default();
+    let run = button("Run").class("primary").sends(scope, Message::SweepOver(reach));
+    let export = button("Export CSV").sends(scope, Message::Export(Format::Sweep));
+    html! {
+        <div class="notice plain sweep-controls">
+            {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}
+            {range(store, reach, scope)}
+            if store.advisor.is_sweep_stopped {
+                {run}
+            } else if store.advisor.sweep.is_some() {
+                {export}
+            } else if store.advisor.is_sweeping {
+                {working(store, "Sweeping", scope)}
+            }
+        </div>
+    }
+}
+
+/// An end that is left empty is chosen to suit the scenario.
+fn range(store: &Store, reach: Reach, scope: &AppScope) -> Html {
+    let points = store.advisor.sweep.as_ref().map_or(&[][..], |sweep| &sweep.points);
+    let axis = store.screen.sweep.map(|setting| setting.axis);
+    let set_from = scope.callback(move |from| Message::SweepOver(Reach { from, ..reach }));
+    let set_to = scope.callback(move |to| Message::SweepOver(Reach { to, ..reach }));
+    html! {
+        <>
+            {labelled("from", "From", end("from", axis, reach.from, points.first(), set_from))}
+            {labelled("to", "To", end("to", axis, reach.to, points.last(), set_to))}
+        </>
+    }
+}
+
+fn end(
+    id: &'static str,
+    axis: Option<Axis>,
+    given: Option<usize>,
+    shown: Option<&SweepPoint>,
+    set: Callback<Option<usize>>,
+) -> Html {
+    let onchange = set.reform(|event: Event| browser::value(&event).parse().ok());
+    let text = given.map(|value| value.to_string()).unwrap_or_default();
+    // It keeps what is being typed while the page is redrawn, until its key changes.
+    let key = format!("{axis:?} {text}");
+    let placeholder = shown.map(|point| point.value.to_string());
+    html! { <input {id} {key} type="number" min="0" ~defaultValue={text} {placeholder} {onchange} /> }
+}

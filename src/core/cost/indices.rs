@@ -1,0 +1,45 @@
+//! The price of the indices that `topKWithPermutation` makes before its network starts.
+
+use super::compute::LAUNCH;
+use super::crossing::sync_across_ipus;
+use super::{Load, SYNC};
+use crate::core::ipu::{Cycles, ElementType, WORKERS};
+use crate::core::program::{Lane, Port, Program, VariableName};
+
+/// The indices among a program's inputs, if PopLibs makes any.
+fn made_indices(program: &Program) -> Option<&Port> {
+    let name = VariableName::Lane(Lane::Indices);
+    program.inputs.iter().find(|port| program.variable(port.var).name == name)
+}
+
+/// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose
+/// senders multicast, so the tile that receives most sets the time.
+pub fn index_cycles(program: &Program) -> Cycles {
+    if let Some(schedule) = program.schedule() {
+        return schedule.groups.iter().map(|group| index_cycles(&group.program)).sum();
+    }
+    let shards = made_indices(program).map_or(&[][..], |indices| indices.mapping.sizes());
+    let largest = shards.iter().copied().max().unwrap_or(0);
+    if largest == 0 {
+        Cycles(0)
+    } else if program.batch() == 1 {
+        Cycles(LAUNCH + WORKERS as u64 * iota_cycles(largest))
+    } else {
+        let is_on_first_ipu =
+            shards.iter().skip(program.target.tiles_per_ipu()).all(|&len| len == 0);
+        let sync =
+            if is_on_first_ipu { Cycles(SYNC) } else { sync_across_ipus(program.target.chip) };
+        let load = Load { received: ElementType::Unsigned.bytes(largest), ..Load::default() };
+        sync + Cycles(load.cycles(Cycles(0)))
+    }
+}
+
+/// PopLibs' estimate for the busiest worker on a tile that makes this many indices.
+fn iota_cycles(indices: usize) -> u64 {
+    const SET_UP: u64 = 14;
+    const PER_VECTOR: u64 = 3;
+    const FEWEST_VECTORS_PER_WORKER: usize = 2;
+    let vectors = indices.div_ceil(ElementType::Unsigned.vector_width());
+    let busiest = vectors.div_ceil(WORKERS).max(FEWEST_VECTORS_PER_WORKER).min(vectors);
+    SET_UP + PER_VECTOR * busiest as u64
+}

@@ -1,0 +1,232 @@
+//! What each tile holds at each step, and whether it has room.
+
+use super::StepCost;
+use super::bookkeeping::{Bookkeeping, bookkeeping};
+use crate::core::index::StepNumber;
+use crate::core::ipu::{Bytes, Tile};
+use crate::core::named::named;
+use crate::core::program::{Program, Role, Variable};
+use itertools::Itertools;
+
+/// The stack and control code of even an empty program.
+pub const NEVER_AVAILABLE: Bytes = Bytes(6_000);
+/// Alignment gaps and vertex code, which are not modelled, can take up this much.
+pub const DOUBTFUL: Bytes = Bytes(48 * 1024);
+
+#[derive(Clone, Debug)]
+pub struct Footprint {
+    bookkeeping: Vec<Bookkeeping>,
+    /// For each tile, the part of its bytes that is the same at every step.
+    throughout: Vec<Bytes>,
+    /// One for each tile.
+    pub peaks: Vec<Peak>,
+    pub worst: Peak,
+    /// Nothing if the plan fits.
+    pub shortage: Option<Shortage>,
+}
+
+named! {
+    /// Whether the worst tile has room for the plan.
+    pub enum Verdict {
+        Fits = "fits",
+        /// It fits only by using memory that a real program may not have.
+        Tight = "tight",
+        Over = "over",
+    }
+}
+
+/// The most that a tile holds, and when.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Peak {
+    pub tile: Tile,
+    pub step: StepNumber,
+    pub bytes: Bytes,
+}
+
+/// The tiles that are over, or if none is, those that are tight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortage {
+    pub tiles: usize,
+    /// The first step at which any of them is.
+    pub first_step: StepNumber,
+    /// The first step by which all of them have been.
+    pub all_by: StepNumber,
+}
+
+/// What memory is held for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Inputs,
+    Partials,
+    Received,
+    Outputs,
+    VertexState,
+    ExchangeCode,
+}
+
+impl Part {
+    pub const ALL: [Self; 6] = [
+        Self::Inputs,
+        Self::Partials,
+        Self::Received,
+        Self::Outputs,
+        Self::VertexState,
+        Self::ExchangeCode,
+    ];
+
+    pub fn is_estimate(self) -> bool {
+        matches!(self, Self::VertexState | Self::ExchangeCode)
+    }
+}
+
+impl Footprint {
+    pub fn of(program: &Program, steps: &[StepCost]) -> Self {
+        let bookkeeping = bookkeeping(program, steps);
+        let kept = program.variables.iter().filter(|variable| variable.is_kept).collect_vec();
+        let constant_bytes = |(tile, own): (Tile, &Bookkeeping)| {
+            let inputs: Bytes = kept.iter().map(|variable| variable.bytes_on(tile)).sum();
+            inputs + own.vertex_state + own.exchange_code
+        };
+        let throughout = program.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
+        let mut footprint = Self {
+            bookkeeping,
+            throughout,
+            peaks: Vec::new(),
+            worst: Peak::default(),
+            shortage: None,
+        };
+        footprint.find_peaks(program);
+        footprint.shortage = match footprint.verdict(program) {
+            Verdict::Fits => None,
+            Verdict::Tight => footprint.shortage_past(program, Self::safe(program)),
+            Verdict::Over => footprint.shortage_past(program, Self::available(program)),
+        };
+        footprint
+    }
+
+    fn find_peaks(&mut self, program: &Program) {
+        let start = |tile| Peak { tile, ..Peak::default() };
+        let mut peaks = program.target.each_tile().map(start).collect_vec();
+        self.for_each_growth(program, |step, held| {
+            for (&bytes, peak) in held.iter().zip(&mut peaks) {
+                if bytes > peak.bytes {
+                    *peak = Peak { step, bytes, ..*peak };
+                }
+            }
+        });
+        self.peaks = peaks;
+        // Of equals, the last is the maximum, so going backwards finds the lowest tile.
+        let worst = self.peaks.iter().rev().max_by_key(|peak| peak.bytes);
+        self.worst = worst.copied().unwrap_or_default();
+    }
+
+    fn shortage_past(&self, program: &Program, limit: Bytes) -> Option<Shortage> {
+        let mut first_steps = vec![None; program.target.tiles];
+        self.for_each_growth(program, |step, held| {
+            for (&bytes, first) in held.iter().zip(&mut first_steps) {
+                if bytes > limit {
+                    first.get_or_insert(step);
+                }
+            }
+        });
+        let short = first_steps.into_iter().flatten();
+        let (first_step, all_by) = short.clone().minmax().into_option()?;
+        Some(Shortage { tiles: short.count(), first_step, all_by })
+    }
+
+    /// Visits every tile's bytes at the start, and at each step at which a variable comes to life.
+    /// Memory grows at no other.
+    fn for_each_growth(&self, program: &Program, mut visit: impl FnMut(StepNumber, &[Bytes])) {
+        let passing = || {
+            let is_passing =
+                |it: &&Variable| !it.is_kept && *it.live.start() <= program.last_step();
+            program.variables.iter().filter(is_passing)
+        };
+        let births = passing().map(|variable| *variable.live.start());
+        let mut unborn = passing().sorted_by_key(|variable| variable.live.start()).peekable();
+        let mut undying = passing().sorted_by_key(|variable| variable.live.end()).peekable();
+        let mut held = self.throughout.clone();
+        for step in births.chain([StepNumber::START]).sorted().dedup() {
+            while let Some(born) = unborn.next_if(|variable| *variable.live.start() <= step) {
+                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                    *total += born.bytes_on(tile);
+                }
+            }
+            while let Some(dead) = undying.next_if(|variable| *variable.live.end() < step) {
+                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                    *total = total.beyond(dead.bytes_on(tile));
+                }
+            }
+            visit(step, &held);
+        }
+    }
+
+    /// Every tile's bytes during a step.
+    pub fn at(&self, program: &Program, step: StepNumber) -> Vec<Bytes> {
+        let mut totals = self.throughout.clone();
+        for variable in &program.variables {
+            if variable.live.contains(&step) && !variable.is_kept {
+                for (tile, total) in program.target.each_tile().zip(&mut totals) {
+                    *total += variable.bytes_on(tile);
+                }
+            }
+        }
+        totals
+    }
+
+    /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
+    pub fn breakdown(&self, program: &Program, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
+        let held_as = |role: Role| -> Bytes {
+            let variables = held(program, step).filter(|variable| variable.role == role);
+            variables.map(|variable| variable.bytes_on(tile)).sum()
+        };
+        Part::ALL.map(|part| {
+            let bytes = match part {
+                Part::Inputs => held_as(Role::Input),
+                Part::Partials => held_as(Role::Partials),
+                Part::Received => held_as(Role::Received),
+                Part::Outputs => held_as(Role::Output),
+                Part::VertexState => self.bookkeeping[tile.index()].vertex_state,
+                Part::ExchangeCode => self.bookkeeping[tile.index()].exchange_code,
+            };
+            (part, bytes)
+        })
+    }
+
+    /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
+    pub fn keeps_spent_input(&self, program: &Program, tile: Tile, step: StepNumber) -> bool {
+        let mut kept = program.variables.iter().filter(|variable| variable.is_kept);
+        kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
+    }
+
+    /// The most that the plan can have on a tile.
+    pub fn available(program: &Program) -> Bytes {
+        program.target.chip.tile_memory().beyond(NEVER_AVAILABLE + program.target.reserved)
+    }
+
+    /// The most that the plan can safely count on.
+    pub fn safe(program: &Program) -> Bytes {
+        program.target.chip.tile_memory().beyond(DOUBTFUL + program.target.reserved)
+    }
+
+    pub fn verdict(&self, program: &Program) -> Verdict {
+        if self.worst.bytes > Self::available(program) {
+            Verdict::Over
+        } else if self.worst.bytes > Self::safe(program) {
+            Verdict::Tight
+        } else {
+            Verdict::Fits
+        }
+    }
+
+    /// By how much the worst tile is over what is available, if it is.
+    pub fn excess(&self, program: &Program) -> Option<Bytes> {
+        let available = Self::available(program);
+        (self.worst.bytes > available).then(|| self.worst.bytes.beyond(available))
+    }
+}
+
+fn held(program: &Program, step: StepNumber) -> impl Iterator<Item = &Variable> {
+    let is_held = move |variable: &&Variable| variable.is_kept || variable.live.contains(&step);
+    program.variables.iter().filter(is_held)
+}

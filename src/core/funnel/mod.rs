@@ -1,0 +1,236 @@
+//! A fold as a funnel: a matrix of partials before and after each stage, cut into pieces.
+//!
+//! ```text
+//! a b c d
+//! a b c d     a b c d                  a column for each output, and a row for each of its partials
+//! ───────  →  a b c d  →  a b c d
+//! a b c d                              each piece leaves one partial for each of its columns
+//! a b c d
+//! ```
+//!
+//! All of it is read from the program's vertices and moves, so it holds for any planner. A network
+//! has [`phases`] instead.
+
+mod close_up;
+mod cut;
+mod holdings;
+mod lineage;
+mod order;
+mod phases;
+mod piece;
+mod skyline;
+mod spotlight;
+mod tile_stage;
+mod workers;
+
+pub use close_up::{CloseUp, Destination, Operand, Strand, WorkerLane, Written};
+pub use holdings::{Holding, Holdings};
+pub use order::ColumnOrder;
+pub use phases::{PhaseFigures, phases};
+pub use piece::{Piece, PieceKind, PieceSize};
+pub use skyline::Patch;
+pub use spotlight::Spotlight;
+
+use crate::core::index::{StageIndex, StepNumber};
+use crate::core::program::{Depths, Fold, Program, Spread, StageKind};
+use crate::core::words;
+use lineage::Lineage;
+use std::cell::OnceCell;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Funnel {
+    /// How many outputs there are.
+    pub columns: usize,
+    pub order: ColumnOrder,
+    /// The input, and then what each stage leaves.
+    pub levels: Vec<Level>,
+    /// Those that have steps, other than a copy of the input. Each makes the next level from its own.
+    pub stages: Vec<FunnelStage>,
+    /// The input is a convolution's partials.
+    starts_with_partials: bool,
+    lineage: Lineage,
+    holdings: OnceCell<Holdings>,
+}
+
+/// The matrix between two stages.
+pub struct Level {
+    /// How many rows its columns have.
+    pub depth: Spread,
+    /// Runs of equally deep columns, in order. If the cut is not known, all are as deep as the deepest.
+    pub outline: Vec<Patch>,
+}
+
+pub struct FunnelStage {
+    pub stage: StageIndex,
+    pub steps: Range<StepNumber>,
+    /// In order of tile.
+    pub pieces: Vec<Piece>,
+    /// The commonest first.
+    pub kinds: Vec<PieceKind>,
+    /// Whether the pieces' patches are known. They are not where a mapping is very fine.
+    pub is_cut: bool,
+    /// Pieces are numbered through the whole plan. This is the number of its first.
+    pub first_number: usize,
+}
+
+/// A way through the funnel.
+pub struct Path {
+    /// The column that it keeps to, if any stage's cut is known.
+    pub column: Option<usize>,
+    /// For each stage, the place of a piece.
+    pub pieces: Vec<usize>,
+}
+
+impl Funnel {
+    pub fn of(program: &Rc<Program>, fold: &Fold) -> Self {
+        let columns = fold.matrix.columns;
+        let is_convolution = program.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
+        let order = if is_convolution || fold.matrix.rows == 0 {
+            ColumnOrder::callers(columns)
+        } else {
+            ColumnOrder::of_memory(&fold.matrix)
+        };
+        let lineage = Lineage::new(program, &fold.matrix, order.clone());
+        let mut levels = vec![Level::flat(columns, Spread::exactly(fold.matrix.rows))];
+        let mut stages: Vec<FunnelStage> = Vec::new();
+        for stage in StageIndex::each(program.all_stages()) {
+            let steps = program.steps_of(stage.alone());
+            if steps.is_empty() || program.stage(stage).kind == StageKind::Relocate {
+                continue;
+            }
+            let depth = match program.stage(stage).depths {
+                Some(Depths { after, .. }) => after,
+                None => Spread::exactly(1),
+            };
+            let cut = cut::cut(&lineage, stage);
+            let is_cut = cut.is_some();
+            let pieces = match cut {
+                Some(cut) => {
+                    levels.push(Level { depth, outline: cut.outline });
+                    cut.pieces
+                }
+                None => {
+                    levels.push(Level::flat(columns, depth));
+                    cut::whole_tiles(program, stage)
+                }
+            };
+            let first_number = stages.last().map_or(0, |last| last.numbers().end);
+            let kinds = PieceKind::all(&pieces);
+            stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut, first_number });
+        }
+        lineage.forget();
+        Self {
+            columns,
+            order,
+            levels,
+            stages,
+            starts_with_partials: is_convolution,
+            lineage,
+            holdings: OnceCell::new(),
+        }
+    }
+
+    /// What the tiles hold before and after the input is copied.
+    pub fn holdings(&self) -> &Holdings {
+        self.holdings.get_or_init(|| match self.lineage.program.relocation() {
+            Some(relocation) => Holdings::of(relocation, &self.lineage.matrix, &self.order),
+            None => Holdings::default(),
+        })
+    }
+
+    /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.
+    pub fn place_at(&self, step: StepNumber) -> Option<usize> {
+        self.stages.iter().position(|stage| step < stage.steps.end)
+    }
+
+    /// What each of a level's cells is.
+    pub fn level_noun(&self, place: usize) -> &'static str {
+        match place {
+            0 if !self.starts_with_partials => "value",
+            1.. if place == self.stages.len() => "result",
+            _ => "partial",
+        }
+    }
+
+    /// What a level has for each output: `12,544 values`, `87 partials`, `1 result`.
+    pub fn level_depth(&self, place: usize) -> String {
+        let depth = self.levels[place].depth;
+        format!("{depth} {}{}", self.level_noun(place), if depth.most == 1 { "" } else { "s" })
+    }
+
+    pub fn level_name(&self, place: usize) -> &'static str {
+        match place {
+            0 => "Input",
+            _ if place == self.stages.len() => "Output",
+            _ => "Partials",
+        }
+    }
+
+    /// A piece of the commonest kind in each stage. Where it can, each feeds the next, so that a
+    /// reader who steps through the plan follows one value all the way.
+    pub fn typical_path(&self) -> Path {
+        let mut path = Path { column: None, pieces: vec![0; self.stages.len()] };
+        let mut next: Option<&Piece> = None;
+        for (place, stage) in self.stages.iter().enumerate().rev() {
+            let commonest = &stage.kinds[0].pieces;
+            let feeds_next = |&index: &usize| match (next, path.column) {
+                (Some(next), Some(column)) => stage.pieces[index].feeds(next, column),
+                _ => false,
+            };
+            let feeders: Vec<_> = commonest.iter().copied().filter(feeds_next).collect();
+            let candidates = if feeders.is_empty() { commonest } else { &feeders };
+            let chosen = candidates[candidates.len() / 2];
+            let piece = &stage.pieces[chosen];
+            path.pieces[place] = chosen;
+            path.column = path.column.or(piece.results.first().map(|patch| patch.columns.start));
+            next = Some(piece);
+        }
+        path
+    }
+}
+
+/// `87`, or `359–360`.
+impl fmt::Display for Spread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.least < self.most {
+            write!(f, "{}–", words::count(self.least))?;
+        }
+        f.write_str(&words::count(self.most))
+    }
+}
+
+impl Level {
+    /// How many rows one column has, if the outline says.
+    pub fn depth_of(&self, column: usize) -> Spread {
+        match &self.outline[..] {
+            [_] => self.depth,
+            runs => {
+                let run = runs.iter().find(|run| run.columns.contains(&column));
+                run.map_or(self.depth, |run| Spread::exactly(run.rows.end))
+            }
+        }
+    }
+
+    fn flat(columns: usize, depth: Spread) -> Self {
+        Self { depth, outline: vec![Patch { columns: 0..columns, rows: 0..depth.most }] }
+    }
+}
+
+impl FunnelStage {
+    pub fn numbers(&self) -> Range<usize> {
+        self.first_number..self.first_number + self.pieces.len()
+    }
+
+    /// How many tiles have pieces.
+    pub fn tiles(&self) -> usize {
+        self.pieces.chunk_by(|a, b| a.tile == b.tile).count()
+    }
+
+    /// How many other tiles send to each tile that has a piece, unless nothing is sent.
+    pub fn senders(&self) -> Option<Spread> {
+        let senders = Spread::of(self.pieces.iter().map(|piece| piece.senders.len()))?;
+        (senders.most > 0).then_some(senders)
+    }
+}

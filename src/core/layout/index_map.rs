@@ -1,0 +1,248 @@
+//! Maps from one index space to another, such as a `dimShuffle`, held as strides and not as lists.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Reads an index as digits, and weighs each digit by a stride.
+///
+/// ```text
+/// axes (size 2, stride 3), (size 3, stride 1): a transposition of 3 rows of 2
+///
+/// index    0 1 2 3 4 5
+/// mapped   0 3 1 4 2 5
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IndexMap {
+    /// `(size, stride)`, innermost first, with neighbours joined wherever they count as one.
+    axes: Vec<(usize, usize)>,
+    /// If there are any, it has no axes of its own, but is these maps end to end.
+    sections: Option<Arc<[Section]>>,
+}
+
+/// One of several maps that are to lie end to end.
+pub struct MapPart {
+    /// How many indices it takes.
+    pub len: usize,
+    /// How far its image is from that of the next.
+    pub image_len: usize,
+    pub map: IndexMap,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Section {
+    start: usize,
+    image_start: usize,
+    map: IndexMap,
+}
+
+impl IndexMap {
+    /// Takes `(size, stride)` pairs, innermost first.
+    pub fn new(axes: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut joined: Vec<(usize, usize)> = Vec::new();
+        for (size, stride) in axes.into_iter().filter(|&(size, _)| size > 1) {
+            match joined.last_mut() {
+                Some((inner_size, inner_stride)) if *inner_size * *inner_stride == stride => {
+                    *inner_size *= size;
+                }
+                _ => joined.push((size, stride)),
+            }
+        }
+        Self { axes: joined, sections: None }
+    }
+
+    /// Each part maps its own stretch of indices into its own stretch of the image.
+    pub fn end_to_end(parts: impl IntoIterator<Item = MapPart>) -> Self {
+        let mut sections = Vec::new();
+        let mut start = 0;
+        let mut image_start = 0;
+        for MapPart { len, image_len, map } in parts {
+            sections.push(Section { start, image_start, map });
+            start += len;
+            image_start += image_len;
+        }
+        Self { axes: Vec::new(), sections: Some(sections.into()) }
+    }
+
+    /// The section that holds an index, if it has sections.
+    fn section(&self, index: usize) -> Option<&Section> {
+        let sections = self.sections.as_deref()?;
+        sections[..sections.partition_point(|section| section.start <= index)].last()
+    }
+
+    pub fn axes(&self) -> &[(usize, usize)] {
+        &self.axes
+    }
+
+    pub fn is_identity(&self) -> bool {
+        let stays =
+            |section: &Section| section.start == section.image_start && section.map.is_identity();
+        matches!(self.axes[..], [] | [(_, 1)])
+            && self.sections.as_deref().unwrap_or_default().iter().all(stays)
+    }
+
+    pub fn at(&self, mut index: usize) -> usize {
+        if let Some(Section { start, image_start, map }) = self.section(index) {
+            return image_start + map.at(index - start);
+        }
+        let mut mapped = 0;
+        for &(size, stride) in &self.axes {
+            mapped += index % size * stride;
+            index /= size;
+        }
+        mapped
+    }
+
+    /// The image of `range` in order, as `(first, step, count)` progressions: one for each turn of
+    /// the innermost axis.
+    pub fn progressions(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, usize)> {
+        let mut rest = range;
+        std::iter::from_fn(move || {
+            if rest.is_empty() {
+                return None;
+            }
+            let first = self.at(rest.start);
+            let (start, map) = self.section(rest.start).map_or((0, self), |it| (it.start, &it.map));
+            let (size, step) = map.axes.first().copied().unwrap_or((1, 1));
+            let left_in_turn = size - (rest.start - start) % size;
+            let count = left_in_turn.min(rest.len());
+            rest.start += count;
+            Some((first, step, count))
+        })
+    }
+
+    /// The image of `range` in order, as runs of consecutive indices.
+    pub fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.progressions(range).flat_map(|(first, step, count)| {
+            let (runs, len) = if step == 1 { (1, count) } else { (count, 1) };
+            (0..runs).map(move |run| {
+                let start = first + run * step;
+                start..start + len
+            })
+        })
+    }
+
+    /// How many indices at a time stay consecutive, judging by the first.
+    pub fn run_length(&self) -> usize {
+        self.runs(0..usize::MAX).next().map_or(1, |run| run.len())
+    }
+
+    /// The permutation that undoes this one.
+    pub fn inverse(&self) -> Self {
+        if let Some(sections) = &self.sections {
+            let inverse = |section: &Section| Section { map: section.map.inverse(), ..*section };
+            return Self {
+                axes: Vec::new(),
+                sections: Some(sections.iter().map(inverse).collect()),
+            };
+        }
+        // The inverse reads its digits in order of this map's strides, and weighs each by what
+        // that digit is worth in this map's own index.
+        let mut axes = vec![(0, 0); self.axes.len()];
+        let mut worth = 1;
+        for &(size, stride) in &self.axes {
+            let axes_within = self.axes.iter().filter(|&&(_, other)| other < stride).count();
+            axes[axes_within] = (size, worth);
+            worth *= size;
+        }
+        Self::new(axes)
+    }
+
+    /// This permutation and then `next`, if their digits nest so that one map can do both.
+    ///
+    /// Between the two maps, a digit covers the weights from its own up to that times its size.
+    /// Each overlap of a digit that this map writes with one that `next` reads is a digit of the
+    /// result, so long as it divides both evenly.
+    pub fn then(&self, next: &Self) -> Option<Self> {
+        if self.sections.is_some() || next.sections.is_some() {
+            return None;
+        }
+        let mut axes = Vec::new();
+        for &(size, stride) in &self.axes {
+            let written = stride..stride * size;
+            let mut worth = 1;
+            for &(next_size, next_stride) in &next.axes {
+                let read = worth..worth * next_size;
+                worth = read.end;
+                let shared = super::ranges::overlap(&written, &read);
+                if shared.is_empty() {
+                    continue;
+                }
+                let nests = shared.start.is_multiple_of(written.start)
+                    && shared.start.is_multiple_of(read.start)
+                    && shared.end.is_multiple_of(shared.start)
+                    && written.end.is_multiple_of(shared.end);
+                if !nests {
+                    return None;
+                }
+                axes.push((shared.end / shared.start, shared.start / read.start * next_stride));
+            }
+        }
+        Some(Self::new(axes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_end_to_end_keep_to_their_own_stretches() {
+        let transposed = MapPart { len: 6, image_len: 6, map: IndexMap::new([(2, 3), (3, 1)]) };
+        let plain = |len| MapPart { len, image_len: len, map: IndexMap::new([(len, 1)]) };
+        let joined = IndexMap::end_to_end([plain(1), transposed, plain(3)]);
+        let images: Vec<_> = joined.runs(0..10).flatten().collect();
+        assert_eq!(images, [0, 1, 4, 2, 5, 3, 6, 7, 8, 9]);
+        assert!((0..10).all(|index| joined.inverse().at(joined.at(index)) == index));
+        assert!(!joined.is_identity());
+    }
+    use crate::core::layout::StorageView;
+    use itertools::{Itertools, iproduct};
+
+    const ELEMENTS: usize = 24;
+
+    fn image(map: &IndexMap) -> Vec<usize> {
+        (0..ELEMENTS).map(|index| map.at(index)).collect()
+    }
+
+    /// Every shuffle of several shapes.
+    fn permutations() -> Vec<IndexMap> {
+        let shapes = [[2, 3, 4], [4, 1, 6], [3, 8, 1], [2, 2, 6]];
+        let shuffles = iproduct!(shapes, (0..3).permutations(3));
+        shuffles.map(|(shape, shuffle)| StorageView::new(&shape, &shuffle).to_stored).collect()
+    }
+
+    #[test]
+    fn the_diagram_is_a_transposition() {
+        let map = IndexMap::new([(2, 3), (3, 1)]);
+        assert_eq!(map.runs(0..6).flatten().collect_vec(), [0, 3, 1, 4, 2, 5]);
+        assert_eq!(map.progressions(1..5).collect_vec(), [(3, 3, 1), (1, 3, 2), (2, 3, 1)]);
+    }
+
+    #[test]
+    fn axes_that_count_as_one_are_joined() {
+        assert!(IndexMap::new([(2, 1), (1, 7), (3, 2)]).is_identity());
+    }
+
+    #[test]
+    fn runs_and_inverses_agree_with_mapping_each_index() {
+        for map in permutations() {
+            assert_eq!(map.runs(5..19).flatten().collect_vec(), image(&map)[5..19]);
+            let inverse = map.inverse();
+            assert!(image(&map).into_iter().map(|index| inverse.at(index)).eq(0..ELEMENTS));
+        }
+    }
+
+    #[test]
+    fn two_maps_become_one_only_where_that_is_the_same() {
+        let mut refused = 0;
+        for (first, next) in iproduct!(permutations(), permutations()) {
+            let in_turn = image(&first).into_iter().map(|index| next.at(index)).collect_vec();
+            match first.then(&next) {
+                Some(both) => assert_eq!(image(&both), in_turn, "{first:?} then {next:?}"),
+                None => refused += 1,
+            }
+            assert!(first.then(&first.inverse()).is_some_and(|both| both.is_identity()));
+        }
+        assert!(refused > 0);
+    }
+}

@@ -1,0 +1,357 @@
+//! Which tile holds each element, and where in that tile's shard.
+
+use super::rule::{Cut, Rule, part_holding};
+use super::{Span, Split, even_cut, first_reaching, ranges, shape};
+use crate::core::index::{ShardOffset, StoredIndex};
+use crate::core::ipu::{ElementType, Tile};
+use std::ops::Range;
+
+/// Either a list of runs or a rule. A list may leave out indices, and may order a shard in any way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    /// In order of element. Empty if there is a rule.
+    runs: Vec<Run>,
+    pub(super) rule: Option<Rule>,
+    sizes: Vec<usize>,
+}
+
+/// Consecutive elements that lie together on one tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub start: usize,
+    pub len: usize,
+    pub tile: Tile,
+    /// Where they begin in the tile's shard.
+    pub offset: usize,
+}
+
+impl Run {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
+
+    /// Where it lies in its tile's shard.
+    pub fn offsets(&self) -> Range<usize> {
+        self.offset..self.offset + self.len
+    }
+
+    fn is_continued_by(&self, next: &Self) -> bool {
+        self.tile == next.tile
+            && self.range().end == next.start
+            && self.offsets().end == next.offset
+    }
+
+    /// The part of it that lies in `range`.
+    pub fn within(&self, range: &Range<usize>) -> Self {
+        let part = ranges::overlap(&self.range(), range);
+        Self {
+            start: part.start,
+            len: part.len(),
+            tile: self.tile,
+            offset: self.offset + (part.start - self.start),
+        }
+    }
+}
+
+/// The parameters of `mapTensorLinearly`.
+#[derive(Clone, Copy, Debug)]
+pub struct Linear {
+    pub grain: usize,
+    pub min_per_tile: usize,
+    pub offset: usize,
+    pub descending: bool,
+}
+
+impl Linear {
+    pub fn new(grain: usize, min_per_tile: usize) -> Self {
+        Self { grain, min_per_tile, offset: 0, descending: false }
+    }
+
+    pub fn for_type(element: ElementType) -> Self {
+        const MIN_BYTES_PER_TILE: usize = 128;
+        Self::new(element.vector_width(), MIN_BYTES_PER_TILE / element.size())
+    }
+}
+
+impl Mapping {
+    pub fn empty(tiles: usize) -> Self {
+        Self { runs: Vec::new(), rule: None, sizes: vec![0; tiles] }
+    }
+
+    fn by_rule(tiles: usize, rule: Rule) -> Self {
+        let sizes = (0..tiles).map(|tile| shape::elements(&rule.sides(Tile::new(tile)))).collect();
+        Self { runs: Vec::new(), rule: Some(rule), sizes }
+    }
+
+    /// Adds elements past all those mapped so far, at the end of the tile's shard.
+    pub fn push(&mut self, range: Range<usize>, tile: Tile) {
+        let offset = self.sizes[tile.index()];
+        self.push_run(Run { start: range.start, len: range.len(), tile, offset });
+    }
+
+    /// Adds elements past all those mapped so far, at a place of the caller's choosing.
+    pub fn push_run(&mut self, run: Run) {
+        self.sizes[run.tile.index()] += run.len;
+        match self.runs.last_mut() {
+            _ if run.len == 0 => {}
+            Some(last) if last.is_continued_by(&run) => last.len += run.len,
+            _ => self.runs.push(run),
+        }
+    }
+
+    /// From disjoint ranges in any order.
+    pub fn from_ranges(
+        tiles: usize,
+        ranges: impl IntoIterator<Item = (Range<usize>, Tile)>,
+    ) -> Self {
+        let mut ranges: Vec<_> = ranges.into_iter().collect();
+        ranges.sort_by_key(|(range, _)| range.start);
+        let mut mapping = Self::empty(tiles);
+        for (range, tile) in ranges {
+            mapping.push(range, tile);
+        }
+        mapping
+    }
+
+    /// From disjoint runs in any order, which are kept as they are.
+    pub fn from_runs(tiles: usize, mut runs: Vec<Run>) -> Self {
+        runs.sort_by_key(|run| run.start);
+        let mut sizes = vec![0; tiles];
+        for run in &runs {
+            sizes[run.tile.index()] += run.len;
+        }
+        Self { runs, rule: None, sizes }
+    }
+
+    pub fn linear(elements: usize, tiles: usize, linear: Linear) -> Self {
+        let chunks = Split::new(linear.grain, tiles).at_least(linear.min_per_tile).chunks(elements);
+        let tile = |part: usize| {
+            let ascending = (linear.offset + part) % tiles;
+            Tile::new(if linear.descending { tiles - 1 - ascending } else { ascending })
+        };
+        Self::from_ranges(tiles, chunks.enumerate().map(|(part, chunk)| (chunk, tile(part))))
+    }
+
+    pub fn cyclic(elements: usize, tiles: usize, grain: usize) -> Self {
+        match tiles {
+            1 => Self::from_ranges(1, [(0..elements, Tile::new(0))]),
+            _ => Self::by_rule(tiles, Rule::Cyclic { elements, grain, tiles }),
+        }
+    }
+
+    /// How many ranges [`Self::grid`] makes, at most.
+    pub fn grid_ranges(stored_shape: &[usize], split: &[usize]) -> usize {
+        let Some(dim) = split.iter().rposition(|&parts| parts > 1) else { return 1 };
+        let ranges = shape::elements(&stored_shape[..dim]) * split[dim].min(stored_shape[dim]);
+        ranges.min(shape::elements(stored_shape))
+    }
+
+    /// Whether [`Self::grid`] follows a rule. Where its blocks outnumber the tiles, it must list them.
+    pub fn grid_is_rule(tiles: usize, split: &[usize]) -> bool {
+        let blocks = split.iter().fold(1, |blocks: usize, &parts| blocks.saturating_mul(parts));
+        (2..=tiles).contains(&blocks)
+    }
+
+    /// Cuts each dimension into parts; blocks are numbered row-major and dealt round the tiles.
+    pub fn grid(stored_shape: &[usize], tiles: usize, split: &[usize]) -> Self {
+        let mut mapping = Self::empty(tiles);
+        if shape::elements(stored_shape) == 0 {
+            return mapping;
+        }
+        if Self::grid_is_rule(tiles, split) {
+            return Self::by_rule(tiles, Rule::Grid(Cut::all(stored_shape, split)));
+        }
+        let cut_dims = split.iter().rposition(|&parts| parts > 1).map_or(0, |dim| dim + 1);
+        mapping.push_blocks(stored_shape, &split[..cut_dims], 0, 0);
+        mapping
+    }
+
+    fn push_blocks(&mut self, stored_shape: &[usize], split: &[usize], start: usize, block: usize) {
+        let tiles = self.tiles();
+        let Some((&parts, inner_split)) = split.split_first() else {
+            return self.push(start..start + shape::elements(stored_shape), Tile::new(block));
+        };
+        let size = stored_shape[0];
+        let inner = shape::elements(&stored_shape[1..]);
+        let mut index = 0;
+        while index < size {
+            let part = part_holding(index, size, parts);
+            let block = (block * (parts % tiles) + part % tiles) % tiles;
+            let end = even_cut(size, part + 1, parts);
+            if inner_split.is_empty() {
+                self.push(start + index * inner..start + end * inner, Tile::new(block));
+            } else {
+                for each in index..end {
+                    self.push_blocks(&stored_shape[1..], inner_split, start + each * inner, block);
+                }
+            }
+            index = end;
+        }
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.sizes.len()
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        self.runs_within(0..self.end())
+    }
+
+    /// Whether it follows a rule, which gives every tile that it uses much the same shard.
+    pub fn is_even(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    /// How many runs it has: exactly if they are listed, else judging by the first.
+    pub fn rough_runs(&self) -> usize {
+        match self.runs().next() {
+            Some(first) if self.is_even() => self.end() / first.len,
+            _ => self.runs.len(),
+        }
+    }
+
+    /// How many elements each tile holds.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    pub fn tiles_used(&self) -> usize {
+        self.sizes.iter().filter(|&&size| size > 0).count()
+    }
+
+    /// Just past the last element mapped.
+    pub fn end(&self) -> usize {
+        match self.runs.last() {
+            Some(last) => last.range().end,
+            None => self.sizes.iter().sum(),
+        }
+    }
+
+    #[inline]
+    fn first_run_reaching(&self, index: usize) -> usize {
+        first_reaching(&self.runs, index, Run::range)
+    }
+
+    /// The rest of the run that holds `index`, starting there.
+    #[inline]
+    pub fn locate(&self, index: usize) -> Run {
+        match &self.rule {
+            Some(rule) => rule.locate(index),
+            None => self.runs[self.first_run_reaching(index)].within(&(index..usize::MAX)),
+        }
+    }
+
+    /// The runs of `range`, in order.
+    pub fn runs_within(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
+        let mut listed = self.runs[self.first_run_reaching(range.start)..].iter();
+        std::iter::from_fn(move || {
+            let run = match &self.rule {
+                _ if range.is_empty() => return None,
+                Some(rule) => rule.locate(range.start),
+                None => *listed.next().filter(|run| run.start < range.end)?,
+            };
+            let part = run.within(&range);
+            range.start = part.start + part.len;
+            Some(part)
+        })
+    }
+
+    /// A span's parts in order, each as its first row and a count of rows. Rows that lie in one run
+    /// stay together, and a row that lies in several is cut.
+    #[inline]
+    pub fn parts_of(&self, span: Span) -> impl Iterator<Item = (Run, usize)> {
+        let mut row = 0;
+        // How much of that row is in earlier parts.
+        let mut taken = 0;
+        std::iter::from_fn(move || {
+            if row == span.rows {
+                return None;
+            }
+            let run = self.locate(span.offset + row * span.stride + taken);
+            let len = run.len.min(span.len - taken);
+            let mut rows = 1;
+            if len == span.len && span.rows > 1 && run.len - len >= span.stride {
+                rows = (span.rows - row).min(1 + (run.len - len) / span.stride);
+            }
+            taken += len;
+            if taken == span.len {
+                taken = 0;
+                row += rows;
+            }
+            Some((Run { len, ..run }, rows))
+        })
+    }
+
+    /// The tile that holds an element, and where in its shard.
+    pub fn home_of(&self, element: StoredIndex) -> (Tile, ShardOffset) {
+        let run = self.locate(element.0);
+        (run.tile, ShardOffset(run.offset))
+    }
+
+    /// The element at an offset in a tile's shard.
+    pub fn element_at(&self, tile: Tile, ShardOffset(offset): ShardOffset) -> Option<StoredIndex> {
+        if let Some(rule) = &self.rule {
+            return (offset < self.sizes[tile.index()])
+                .then(|| StoredIndex(rule.element_at(tile, offset)));
+        }
+        let run =
+            self.runs.iter().find(|run| run.tile == tile && run.offsets().contains(&offset))?;
+        Some(StoredIndex(run.start + offset - run.offset))
+    }
+
+    /// The ranges of elements at some offsets in a tile's shard.
+    pub fn elements_at(
+        &self,
+        tile: Tile,
+        mut offsets: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let StoredIndex(start) = self.element_at(tile, ShardOffset(offsets.clone().next()?))?;
+            let len = self.locate(start).len.min(offsets.len());
+            offsets.start += len;
+            Some(start..start + len)
+        })
+    }
+
+    /// Each tile's ranges, sorted and merged: the form of `getTileMapping`, less trailing empty tiles.
+    pub fn by_tile(&self) -> Vec<Vec<Range<usize>>> {
+        let last_used = self.sizes.iter().rposition(|&size| size > 0);
+        let mut tiles = vec![Vec::new(); last_used.map_or(0, |last| last + 1)];
+        for run in self.runs() {
+            ranges::push(&mut tiles[run.tile.index()], run.range());
+        }
+        tiles
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rows_of_a_span_stay_together_within_a_run() {
+        let span =
+            Span { var: crate::core::layout::VarId(0), offset: 1, len: 2, stride: 4, rows: 5 };
+        let mapping = Mapping::cyclic(20, 2, 10);
+        let parts = mapping.parts_of(span).map(|(first, rows)| (first.range(), rows));
+        assert_eq!(Vec::from_iter(parts), [(1..3, 2), (9..10, 1), (10..11, 1), (13..15, 2)]);
+    }
+
+    #[test]
+    fn every_element_is_found_where_it_is_put() {
+        let run = |start, offset| Run { start, len: 6, tile: Tile::new(1), offset };
+        for mapping in [
+            Mapping::cyclic(12, 3, 5),
+            Mapping::grid(&[3, 4], 6, &[2, 3]),
+            // These blocks outnumber the tiles, and so are listed.
+            Mapping::grid(&[3, 4], 4, &[2, 3]),
+            Mapping::from_runs(2, vec![run(6, 0), run(0, 6)]),
+        ] {
+            assert_eq!(mapping.sizes().iter().sum::<usize>(), 12);
+            for element in (0..12).map(StoredIndex) {
+                let (tile, offset) = mapping.home_of(element);
+                assert_eq!(mapping.element_at(tile, offset), Some(element), "{mapping:?}");
+            }
+        }
+    }
+}

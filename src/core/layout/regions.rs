@@ -1,0 +1,144 @@
+//! A tensor in any layout at all: each tile's runs of contiguous memory, and what they hold.
+
+use super::{Mapping, Run, ranges};
+use crate::core::ipu::Tile;
+use std::ops::Range;
+
+/// A tile's shard is its regions end to end, though no region is contiguous with the next.
+///
+/// So an element has an *address* beside its index: addresses follow memory, with a gap before
+/// each region. Here are the regions `[[0,2],[3,5]]`, `[[2,3]]` and `[[5,6]]`.
+///
+/// ```text
+/// address   0 1 2 3 4 5 6 7 8
+/// element   . 0 1 3 4 . 2 . 5
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Regions {
+    by_tile: Vec<Vec<Region>>,
+}
+
+/// A run of contiguous memory. It is never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub addresses: Range<usize>,
+    /// Its elements in memory order, as indices into the tensor as seen.
+    pub intervals: Intervals,
+}
+
+pub type Intervals = Vec<Range<usize>>;
+
+impl Regions {
+    /// Takes the regions of every tile of the target, in which no element may appear twice.
+    pub fn new(listed: Vec<Vec<Intervals>>) -> Self {
+        let mut by_tile = Vec::with_capacity(listed.len());
+        let mut end = 0;
+        for own in listed {
+            let mut regions = Vec::with_capacity(own.len());
+            for intervals in own {
+                let len = ranges::total(&intervals);
+                if len > 0 {
+                    let start = end + 1;
+                    end = start + len;
+                    regions.push(Region { addresses: start..end, intervals });
+                }
+            }
+            by_tile.push(regions);
+        }
+        Self { by_tile }
+    }
+
+    pub fn on(&self, tile: Tile) -> &[Region] {
+        &self.by_tile[tile.index()]
+    }
+
+    /// Each tile's regions, less trailing empty tiles.
+    pub fn by_tile(&self) -> &[Vec<Region>] {
+        let last_used = self.by_tile.iter().rposition(|own| !own.is_empty());
+        &self.by_tile[..last_used.map_or(0, |last| last + 1)]
+    }
+
+    fn each_tile(&self) -> impl Iterator<Item = Tile> + use<> {
+        (0..self.by_tile.len()).map(Tile::new)
+    }
+
+    /// Where each element of the tensor as seen lies.
+    pub fn mapping(&self) -> Mapping {
+        let mut runs = Vec::new();
+        for tile in self.each_tile() {
+            let mut offset = 0;
+            for interval in self.on(tile).iter().flat_map(|region| &region.intervals) {
+                runs.push(Run { start: interval.start, len: interval.len(), tile, offset });
+                offset += interval.len();
+            }
+        }
+        Mapping::from_runs(self.by_tile.len(), runs)
+    }
+
+    /// Where each address lies.
+    pub fn address_mapping(&self) -> Mapping {
+        let mut mapping = Mapping::empty(self.by_tile.len());
+        for tile in self.each_tile() {
+            for region in self.on(tile) {
+                mapping.push(region.addresses.clone(), tile);
+            }
+        }
+        mapping
+    }
+
+    /// The same memory on other tiles, as `setTileMapping` would leave it: a region is cut wherever
+    /// its tile changes. `seen` maps the tensor as seen.
+    pub fn remapped(&self, seen: &Mapping) -> Self {
+        let mut listed = vec![Vec::<Intervals>::new(); seen.tiles()];
+        for region in self.by_tile.iter().flatten() {
+            let mut previous_tile = None;
+            for run in region.intervals.iter().flat_map(|each| seen.runs_within(each.clone())) {
+                let own = &mut listed[run.tile.index()];
+                match own.last_mut() {
+                    Some(open) if previous_tile == Some(run.tile) => {
+                        ranges::push(open, run.range())
+                    }
+                    _ => own.push(vec![run.range()]),
+                }
+                previous_tile = Some(run.tile);
+            }
+        }
+        Self::new(listed)
+    }
+}
+
+#[cfg(test)]
+#[allow(clippy::single_range_in_vec_init)]
+mod tests {
+    use super::*;
+
+    fn padded_pairs() -> Regions {
+        Regions::new(vec![vec![vec![0..2, 3..5]], vec![vec![5..6], vec![], vec![2..3]]])
+    }
+
+    #[test]
+    fn a_shard_is_its_regions_in_the_order_given() {
+        let mapping = padded_pairs().mapping();
+        let home = |element| {
+            let run = mapping.locate(element);
+            (run.tile.index(), run.offset)
+        };
+        assert_eq!([0, 1, 2, 3, 4, 5].map(home), [(0, 0), (0, 1), (1, 1), (0, 2), (0, 3), (1, 0)]);
+    }
+
+    #[test]
+    fn regions_touch_in_a_shard_but_not_by_address() {
+        let mapping = padded_pairs().address_mapping();
+        let runs: Vec<_> = mapping.runs().map(|run| (run.range(), run.offset)).collect();
+        assert_eq!(runs, [(1..5, 0), (6..7, 0), (8..9, 1)]);
+    }
+
+    #[test]
+    fn moving_the_middle_of_a_region_leaves_two() {
+        let on = |range, tile| (range, Tile::new(tile));
+        let seen = Mapping::from_ranges(2, [on(0..1, 0), on(1..4, 1), on(4..5, 0), on(5..6, 1)]);
+        let expected =
+            vec![vec![vec![0..1], vec![4..5]], vec![vec![1..2, 3..4], vec![5..6], vec![2..3]]];
+        assert_eq!(padded_pairs().remapped(&seen), Regions::new(expected));
+    }
+}

@@ -1,0 +1,61 @@
+//! A mapping read tile by tile.
+
+use super::Mapping;
+use crate::core::ipu::Tile;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Shards {
+    mapping: Rc<Mapping>,
+    /// Each tile's ranges. Empty if the mapping is a rule, which works them out.
+    listed: Vec<Vec<Range<usize>>>,
+}
+
+impl Shards {
+    pub fn of(mapping: &Rc<Mapping>) -> Self {
+        let listed = if mapping.is_even() { Vec::new() } else { mapping.by_tile() };
+        Self { mapping: mapping.clone(), listed }
+    }
+
+    /// The tiles that hold anything.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let all = (0..self.mapping.tiles()).map(Tile::new);
+        all.filter(|&tile| self.size(tile) > 0).collect()
+    }
+
+    fn size(&self, tile: Tile) -> usize {
+        self.mapping.sizes()[tile.index()]
+    }
+
+    fn listed_on(&self, tile: Tile) -> &[Range<usize>] {
+        self.listed.get(tile.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// A tile's ranges, sorted and merged.
+    pub fn on(&self, tile: Tile) -> impl Iterator<Item = Range<usize>> {
+        let ruled = if self.mapping.is_even() { self.size(tile) } else { 0 };
+        self.listed_on(tile).iter().cloned().chain(self.mapping.elements_at(tile, 0..ruled))
+    }
+
+    /// Tiles with the same signature hold the same pattern of elements, moved along in a way that
+    /// carries into none of `periods` differently. A tile with an irregular shard has none.
+    pub fn signature(&self, tile: Tile, periods: &[usize]) -> Option<Vec<usize>> {
+        /// Stands for the shard's place in a period where that makes no difference.
+        const ANYWHERE: usize = usize::MAX;
+        let rule = self.mapping.rule.as_ref();
+        let (mut signature, extent) = match (rule, self.listed_on(tile)) {
+            (Some(rule), _) => {
+                let last = rule.element_at(tile, self.size(tile) - 1);
+                (rule.sides(tile), rule.element_at(tile, 0)..last + 1)
+            }
+            (None, [only]) => (vec![only.len()], only.clone()),
+            (None, _) => return None,
+        };
+        for &period in periods {
+            let crosses = extent.start / period != (extent.end - 1) / period;
+            let carries = crosses && !rule.is_some_and(|rule| rule.has_stride(period));
+            signature.push(if carries { extent.start % period } else { ANYWHERE });
+        }
+        Some(signature)
+    }
+}

@@ -1,0 +1,142 @@
+//! A group's tensors side by side, as the one matrix and the one output that it is planned with.
+
+use crate::core::index::SeenIndex;
+use crate::core::layout::{
+    IndexMap, Intervals, MapPart, Mapping, Matrix, Regions, Run, Shards, StorageView,
+};
+use crate::core::plan::copy::fill_copy;
+use crate::core::plan::{Input, Placed};
+use crate::core::problem::Result;
+use crate::core::program::{Graph, Port, Role, Section, VariableName};
+use crate::core::scenario::{Reduce, check_range_count};
+use itertools::Itertools;
+use std::rc::Rc;
+
+pub struct JoinedInput {
+    pub input: Input,
+    pub matrix: Matrix,
+    pub sections: Vec<Section>,
+}
+
+/// `originals` has each member's input, and `copies` has a copy of each or of none.
+pub fn add_input(
+    graph: &mut Graph,
+    members: &[&Reduce],
+    originals: Vec<Placed>,
+    copies: Vec<Placed>,
+) -> Result<JoinedInput> {
+    let matrix_of = |(reduce, placed): (&&Reduce, &Placed)| {
+        Matrix::new(&reduce.input.shape, &reduce.reduced_dims(), &placed.view)
+    };
+    let operands = if copies.is_empty() { &originals } else { &copies };
+    let matrix = Matrix::side_by_side(members.iter().zip(operands).map(matrix_of).collect());
+    let element = members[0].input.element;
+    let mut input = join_inputs(graph, &originals)?.declare(graph, VariableName::Input, element);
+    let sections = end_to_end(originals.into_iter().map(|own| own.port(input.port.var)));
+    if !copies.is_empty() {
+        let copy = join_inputs(graph, &copies)?;
+        input = fill_copy(graph, &input.port, copy).map_err(|problem| problem.under("input"))?;
+    }
+    Ok(JoinedInput { input, matrix, sections })
+}
+
+/// The members stay separate variables, so no region runs from one into the next.
+fn join_inputs(graph: &mut Graph, members: &[Placed]) -> Result<Placed> {
+    if let [only] = members {
+        return Ok(only.clone());
+    }
+    let ranges = members.iter().map(|member| member.mapping.rough_runs()).sum();
+    check_range_count("input", ranges)?;
+    graph.usage.spend_ranges(ranges)?;
+    let mut by_tile = vec![Vec::<Intervals>::new(); graph.target.tiles];
+    let mut first = 0;
+    for member in members {
+        let moved = |range: &std::ops::Range<usize>| first + range.start..first + range.end;
+        let shards = Shards::of(&member.mapping);
+        for tile in shards.tiles() {
+            let own = &mut by_tile[tile.index()];
+            match &member.regions {
+                Some(regions) => own.extend(
+                    regions.on(tile).iter().map(|it| it.intervals.iter().map(moved).collect()),
+                ),
+                None => own.extend(shards.on(tile).map(|range| vec![moved(&range)])),
+            }
+        }
+        first += member.elements();
+    }
+    let regions = Regions::new(by_tile);
+    let views = members.iter().map(|member| (member.elements(), &member.view));
+    Ok(Placed {
+        shape: vec![first],
+        view: StorageView::end_to_end(views),
+        mapping: Rc::new(regions.mapping()),
+        regions: Some(Rc::new(regions)),
+    })
+}
+
+pub struct JoinedOutput {
+    pub port: Port,
+    pub sections: Vec<Section>,
+}
+
+/// `mappings` has each member's output mapping. The output is flat, unless the input is empty.
+pub fn add_output(
+    graph: &mut Graph,
+    members: &[&Reduce],
+    mappings: Vec<Rc<Mapping>>,
+) -> Result<JoinedOutput> {
+    let mapping = match &mappings[..] {
+        [only] => only.clone(),
+        several => {
+            let ranges = several.iter().map(|mapping| mapping.rough_runs()).sum();
+            check_range_count("output_mapping", ranges)?;
+            let mut joined = Mapping::empty(graph.target.tiles);
+            for mapping in several {
+                let first = joined.end();
+                for run in mapping.runs() {
+                    joined.push(first + run.start..first + run.range().end, run.tile);
+                }
+            }
+            Rc::new(joined)
+        }
+    };
+    let element = members[0].output_type();
+    let var = graph.add_mapped(VariableName::Output, Role::Output, element, mapping.clone());
+    let is_empty = members[0].input.elements() == 0;
+    let shape = if is_empty { members[0].output_shape() } else { vec![mapping.end()] };
+    let alone = |(reduce, mapping): (&&Reduce, _)| Port::plain(var, reduce.output_shape(), mapping);
+    let sections = end_to_end(members.iter().zip(mappings).map(alone));
+    Ok(JoinedOutput { port: Port::plain(var, shape, mapping), sections })
+}
+
+impl JoinedOutput {
+    /// Makes spans of the output count with a gap after each member, as no vertex can write across
+    /// two variables. Returns the map from a column to where spans then have it.
+    pub fn count_with_gaps(&self, graph: &mut Graph) -> IndexMap {
+        let identity = |section: &Section| IndexMap::new([(section.alone.elements(), 1)]);
+        if let [only] = &self.sections[..] {
+            return identity(only);
+        }
+        let mut with_gaps = Mapping::empty(graph.target.tiles);
+        for (gaps, section) in self.sections.iter().enumerate() {
+            for run in self.port.mapping.runs_within(section.range()) {
+                with_gaps.push_run(Run { start: run.start + gaps, ..run });
+            }
+        }
+        graph.renumber(self.port.var, Rc::new(with_gaps));
+        IndexMap::end_to_end(self.sections.iter().map(|section| {
+            let len = section.alone.elements();
+            MapPart { len, image_len: len + 1, map: identity(section) }
+        }))
+    }
+}
+
+fn end_to_end(ports: impl Iterator<Item = Port>) -> Vec<Section> {
+    let mut next = SeenIndex(0);
+    let section = |alone: Port| {
+        let first = next;
+        next = first + alone.elements();
+        Section { alone, first }
+    };
+    ports.map(section).collect_vec()
+}

@@ -1,0 +1,44 @@
+//! The planners: each makes the choices that PopLibs 3.4 makes, and records why.
+
+pub mod conv;
+mod copy;
+mod fill;
+mod input;
+mod many;
+mod reduce;
+mod top_k;
+mod workload;
+
+pub use top_k::own_mapping as top_k_mapping;
+pub use workload::plan_workload;
+
+use crate::core::problem::Result;
+use crate::core::program::{Allowance, Program};
+use crate::core::scenario::{Scenario, limits};
+use input::{Input, Placed, add_input, add_original};
+use workload::Planning;
+
+/// The stated limits, and the usual cache.
+pub const USUAL_ALLOWANCE: Allowance = Allowance {
+    ranges: limits::PLAN_RANGES,
+    tile_entries: limits::TILE_ENTRIES,
+    kept_entries: limits::KEPT_ENTRIES,
+    trial_entries: None,
+};
+
+pub fn plan(scenario: &Scenario) -> Result<Program> {
+    plan_within(scenario, USUAL_ALLOWANCE, &mut |_| {})
+}
+
+/// For one of the many scenarios of a search or a sweep, which is given up past `most_entries`.
+pub fn trial_allowance(most_entries: usize) -> Allowance {
+    Allowance { kept_entries: most_entries, trial_entries: Some(most_entries), ..USUAL_ALLOWANCE }
+}
+
+pub fn plan_within(
+    scenario: &Scenario,
+    allowance: Allowance,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Program> {
+    plan_workload(&scenario.without_values().into(), allowance, progress)
+}

@@ -1,0 +1,232 @@
+//! `popops::reduce`: the input is a matrix, and each column is reduced to one value.
+//!
+//! `patterns` finds how columns lie in a tile's memory, `survey` in every tile's, and
+//! `column_order` renumbers them. `local` reduces within tiles, `intermediate` exchanges into fewer
+//! `partials`, and `last` makes the output. In every stage, `workers` divides a tile's reductions
+//! and `vertices` picks the code that runs them.
+
+mod chains;
+mod column_order;
+mod column_runs;
+mod estimate;
+mod intermediate;
+mod last;
+mod local;
+mod output;
+mod partials;
+mod patterns;
+mod reduction;
+mod store;
+mod survey;
+mod trivial;
+mod vertex_kind;
+mod vertices;
+mod workers;
+
+pub use output::GivenOutput;
+
+use super::{Input, add_input};
+use crate::core::ipu::{ElementType, Op, Tile, WORKERS};
+use crate::core::layout::{Mapping, Matrix, Regions};
+use crate::core::problem::Result;
+use crate::core::program::{
+    Fold, Goal, Graph, Kernel, Mean, Port, Program, ReduceDecision, VariableName,
+};
+use crate::core::scenario::{Reduce, ReduceOp};
+use crate::core::thresholds::{PlannerOptions, Threshold};
+use column_order::ColumnOrder;
+use local::Local;
+use output::Output;
+use std::rc::Rc;
+use survey::Survey;
+
+pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
+    let input = add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
+    let matrix = Matrix::new(&input.port.shape, &scenario.reduced_dims(), &input.port.view);
+    let call = ReduceCall::new(&[scenario], input, matrix, scenario.output_shape(), Company::ALONE);
+    let given = add_given_output(&mut graph, scenario)?;
+    plan_call(graph, call, given.map(|port| GivenOutput { port, to_spans: None }))
+}
+
+/// Plans a reduction whose input, and any output that is given, have been declared.
+pub fn plan_call(
+    mut graph: Graph,
+    call: ReduceCall,
+    given: Option<GivenOutput>,
+) -> Result<Program> {
+    let output = if call.matrix.rows < 2 {
+        trivial::plan(&mut graph, &call, given.map(|given| given.port))?
+    } else {
+        reduce(&mut graph, &call, given)?
+    };
+
+    let Kernel { op, scale, update, .. } = call.kernel;
+    let mut inputs = vec![call.input];
+    if update {
+        inputs.push(output.clone());
+    }
+    let goal =
+        Goal::Fold(Box::new(Fold { matrix: call.matrix, op, scale, mean: call.mean, update }));
+    Ok(graph.finish(goal, inputs, vec![output]))
+}
+
+/// What the caller asked for, with the types settled.
+pub struct ReduceCall {
+    input: Port,
+    /// Nothing if the input is the whole of one variable.
+    regions: Option<Rc<Regions>>,
+    pub matrix: Matrix,
+    output_shape: Vec<usize>,
+    /// The caller's operation, from the input's type to the output's.
+    kernel: Kernel,
+    mean: Option<Mean>,
+    /// The type of the local stage's partials, and of what workers leave.
+    in_vertex: ElementType,
+    /// The type of a middle stage's partials.
+    inter_tile: ElementType,
+    company: Company,
+}
+
+/// A reduction's place among those that are planned together.
+#[derive(Clone, Copy)]
+pub struct Company {
+    /// Its number, from 0, which sways the tiles that its stages start from.
+    pub index: usize,
+    /// How many workers each tile's work is divided for.
+    pub workers: usize,
+}
+
+impl Company {
+    const ALONE: Self = Self { index: 0, workers: WORKERS };
+}
+
+impl ReduceCall {
+    /// `members` are one reduction, or several that merge.
+    pub fn new(
+        members: &[&Reduce],
+        Input { port: input, regions }: Input,
+        matrix: Matrix,
+        output_shape: Vec<usize>,
+        company: Company,
+    ) -> Self {
+        let first = members[0];
+        let kernel = Kernel {
+            op: first.op.planned(),
+            input: first.input.element,
+            output: first.output_type(),
+            scale: first.planned_scale().map(|scale| scale as f32),
+            update: first.update,
+        };
+        // A mean may merge with a sum that the caller has scaled likewise.
+        let is_like_mean =
+            |other: &&Reduce| other.op == ReduceOp::Mean && other.scale == first.scale;
+        let mean = Mean { scale: first.scale.map(|scale| scale as f32) };
+        Self {
+            input,
+            regions,
+            matrix,
+            output_shape,
+            kernel,
+            mean: members.iter().all(is_like_mean).then_some(mean),
+            in_vertex: partials_type(first.in_vertex_type, kernel),
+            inter_tile: partials_type(first.inter_tile_type, kernel),
+            company,
+        }
+    }
+
+    /// Whichever stage comes first reads the input, and leaves results or partials. If PopLibs has
+    /// no vertex for any of those, that is known without a look at the tiles.
+    fn require_first_vertex(&self) -> Result<()> {
+        let can_leave = |output| vertex_kind::exists(Kernel { output, ..self.kernel });
+        if can_leave(self.in_vertex) || can_leave(self.inter_tile) {
+            return Ok(());
+        }
+        vertices::require_vertex(self.kernel)
+    }
+
+    /// Makes spans of the input count along its memory, and returns its mapping counted that way.
+    /// A whole variable is already, but regions must go by address.
+    fn count_along_memory(&self, graph: &mut Graph) -> Rc<Mapping> {
+        let Some(regions) = &self.regions else { return self.input.mapping.clone() };
+        let mapping = Rc::new(regions.address_mapping());
+        graph.renumber(self.input.var, mapping.clone());
+        mapping
+    }
+}
+
+/// Partials are never narrower than the output, and are float where half would lose accuracy.
+fn partials_type(chosen: Option<ElementType>, Kernel { op, output, .. }: Kernel) -> ElementType {
+    let rounds = matches!(op, Op::Add | Op::SquareAdd | Op::LogAdd | Op::Mul);
+    match chosen {
+        Some(chosen) if chosen.size() >= output.size() => chosen,
+        None if rounds && output == ElementType::Half => ElementType::Float,
+        _ => output,
+    }
+}
+
+/// The output of `reduceWithOutput`, which the caller has mapped.
+fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>> {
+    let Some(spec) = &scenario.output_mapping else { return Ok(None) };
+    let shape = scenario.output_shape();
+    let element = scenario.output_type();
+    let mapping = spec.build(&shape, element, graph.target.tiles);
+    let mapping = Rc::new(mapping.map_err(|problem| problem.under("output_mapping"))?);
+    let var = graph.add_output(element, mapping.clone());
+    Ok(Some(Port::plain(var, shape, mapping)))
+}
+
+fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> Result<Port> {
+    call.require_first_vertex()?;
+    let mapping = call.count_along_memory(graph);
+    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.regions.clone())?);
+    let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
+    let given = given.map(|given| Output::given(given, &order));
+    let no_column_spans_tiles = survey.columns_held == call.matrix.columns;
+    let some_tile_can_reduce = survey.columns_held < call.input.elements();
+
+    let local = Local { call, survey, order: order.clone() };
+    if no_column_spans_tiles {
+        return local.reduce_to_output(graph, given);
+    }
+    let mut partials = if some_tile_can_reduce {
+        local.reduce_to_partials(graph)?
+    } else {
+        local.input_as_partials(graph)?
+    };
+    // The survey can be large, and the later stages have no use for it.
+    drop(local);
+
+    let mut middle_stages = 0;
+    loop {
+        let why = partials.choose_next_stage(graph.target, graph.planner);
+        if !matches!(why, ReduceDecision::MiddleStage(_)) {
+            return last::plan(graph, call, partials, why, &order, given);
+        }
+        partials = intermediate::plan(graph, call, partials, why, middle_stages)?;
+        middle_stages += 1;
+    }
+}
+
+/// The grain in which a type's columns are dealt out: what a worker takes in one cycle.
+fn grain(planner: PlannerOptions, element: ElementType, op: Op) -> usize {
+    let of_sum = planner.get(Threshold::GrainVectors);
+    let vectors = if op.accumulates() { of_sum } else { of_sum.div_ceil(2) };
+    vectors * element.vector_width()
+}
+
+/// Picks a tile from a hash, so that the reductions of a large model spread over the chip.
+/// This is Boost 1.74's 64-bit `hash_combine`.
+fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> Tile {
+    const SEED: u64 = 0x9e37_79b9;
+    const MULTIPLIER: u64 = 0xc6a4_a793_5bd1_e995;
+    const SHIFT: u32 = 47;
+    const INCREMENT: u64 = 0xe654_6b64;
+    let mut hash = SEED;
+    for value in values {
+        let mut mixed = (value as u64).wrapping_mul(MULTIPLIER);
+        mixed ^= mixed >> SHIFT;
+        hash ^= mixed.wrapping_mul(MULTIPLIER);
+        hash = hash.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
+    }
+    Tile::new((hash % tiles as u64) as usize)
+}

@@ -1,0 +1,217 @@
+//! Exchange steps, and the moves that they make: listed, or by the rule of a network's round.
+
+use super::network::{Intake, StridedRun};
+use super::{Arrangement, Cell, Discard, Port, TileStep};
+use crate::core::index::ShardOffset;
+use crate::core::ipu::Tile;
+use crate::core::layout::{BatchRows, Span, VarId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Brings vertices their inputs.
+    Fetch,
+    /// Takes results to the tiles where they live.
+    Deliver,
+    /// Puts each pair that a network will compare on one tile.
+    Rearrange,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub purpose: Purpose,
+    /// By the tile that fetches or delivers.
+    pub tile_steps: Vec<TileStep>,
+}
+
+/// The same moves, made from each lane's first variable to its second.
+#[derive(Clone, Debug)]
+pub struct Transfer {
+    pub lanes: Vec<(VarId, VarId)>,
+    pub moves: Moves,
+}
+
+impl Transfer {
+    /// Visits each cell that is copied, and where it lands, in the lanes that have an end in one of `vars`.
+    pub fn for_each_cell_pair(&self, vars: &[VarId], mut visit: impl FnMut(Cell, Cell)) {
+        for &(from, to) in &self.lanes {
+            if vars.contains(&from) || vars.contains(&to) {
+                self.moves.for_each(|moved| {
+                    for (source, target) in moved.cells((from, to)) {
+                        visit(source, target);
+                    }
+                });
+            }
+        }
+    }
+
+    /// The cell that is copied into this one.
+    pub fn source_of(&self, cell: Cell) -> Option<Cell> {
+        let &(var, _) = self.lanes.iter().find(|&&(_, to)| to == cell.var)?;
+        let ShardOffset(offset) = cell.offset;
+        let mut source = None;
+        self.moves.for_each(|moved| {
+            let landing = moved.to_offset..moved.to_offset + moved.elements();
+            if moved.to == cell.tile && landing.contains(&offset) {
+                let offset = ShardOffset(moved.source(var).at(offset - landing.start));
+                source = Some(Cell { var, tile: moved.from, offset });
+            }
+        });
+        source
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Moves {
+    Listed(Vec<Move>),
+    Rule(Rearrangement),
+}
+
+/// `rows` runs of `len` values, `stride` apart, that land end to end. It is a message if the tiles differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub from: Tile,
+    pub from_offset: usize,
+    pub to: Tile,
+    pub to_offset: usize,
+    pub len: usize,
+    pub stride: usize,
+    pub rows: usize,
+}
+
+impl Move {
+    pub fn elements(&self) -> usize {
+        self.len * self.rows
+    }
+
+    pub fn source(&self, var: VarId) -> Span {
+        Span { var, offset: self.from_offset, len: self.len, stride: self.stride, rows: self.rows }
+    }
+
+    pub fn is_message(&self) -> bool {
+        self.from != self.to
+    }
+
+    /// Each cell that it copies along a lane, and where that lands.
+    pub fn cells(self, (from, to): (VarId, VarId)) -> impl Iterator<Item = (Cell, Cell)> {
+        self.source(from).each_row().flatten().zip(self.to_offset..).map(move |(source, target)| {
+            (
+                Cell { var: from, tile: self.from, offset: ShardOffset(source) },
+                Cell { var: to, tile: self.to, offset: ShardOffset(target) },
+            )
+        })
+    }
+}
+
+impl Moves {
+    pub fn for_each(&self, mut visit: impl FnMut(&Move)) {
+        match self {
+            Self::Listed(moves) => moves.iter().for_each(visit),
+            Self::Rule(Rearrangement { from: Origin::Tensor { port, rows }, to }) => {
+                Intake::new(port, *rows, *to).for_each_move(&mut visit);
+            }
+            Self::Rule(Rearrangement { from: Origin::Round(from, discard), to }) => {
+                pour(*from, *discard, *to, visit);
+            }
+        }
+    }
+
+    /// The same for a caller who needs no offsets, and so can take alike moves as one and a count.
+    pub(super) fn for_each_alike(&self, mut visit: impl FnMut(&Move, usize)) {
+        match self {
+            Self::Rule(Rearrangement { from: Origin::Tensor { port, rows }, to }) => {
+                Intake::new(port, *rows, *to).for_each_alike(&mut visit);
+            }
+            _ => self.for_each(|moved| visit(moved, 1)),
+        }
+    }
+}
+
+/// Where a network's positions lie before a rearrangement.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// In the caller's tensor, which has these rows.
+    Tensor { port: Port, rows: BatchRows },
+    /// As the round before left them, less those discarded.
+    Round(Arrangement, Discard),
+}
+
+/// Every position of a network moves to its place for the next round.
+#[derive(Clone, Debug)]
+pub struct Rearrangement {
+    pub from: Origin,
+    pub to: Arrangement,
+}
+
+/// The moves from one round to the next. Both list the positions in order, so this pours the one
+/// list into the other.
+fn pour(from: Arrangement, discard: Discard, to: Arrangement, mut visit: impl FnMut(&Move)) {
+    let mut targets = to.runs();
+    let targets = targets.as_mut_slice();
+    let mut filled = 0;
+    from.for_each_kept(discard, |StridedRun { first, stride, rows: mut rows_left }| {
+        let mut row_offset = first.offset;
+        // How much of the present row has gone already.
+        let mut taken = 0;
+        while rows_left > 0 {
+            let target = &mut targets[filled];
+            let len = (first.len - taken).min(target.len);
+            let takes_whole_rows = rows_left > 1 && len == first.len;
+            let rows = if takes_whole_rows { rows_left.min(target.len / len) } else { 1 };
+            visit(&Move {
+                from: first.tile,
+                from_offset: row_offset + taken,
+                to: target.tile,
+                to_offset: target.offset,
+                len,
+                stride,
+                rows,
+            });
+            target.offset += len * rows;
+            target.len -= len * rows;
+            filled += usize::from(target.len == 0);
+            taken += len;
+            if taken == first.len {
+                taken = 0;
+                row_offset += rows * stride;
+                rows_left -= rows;
+            }
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::layout::Run;
+    use itertools::{Itertools, iproduct};
+
+    /// The cell of each position.
+    fn cells(arrangement: Arrangement, var: VarId) -> Vec<Cell> {
+        let of_run = |Run { tile, offset, len, .. }| {
+            (offset..offset + len).map(move |at| Cell { var, tile, offset: ShardOffset(at) })
+        };
+        arrangement.runs().into_iter().flat_map(of_run).collect()
+    }
+
+    #[test]
+    fn a_rearrangement_takes_each_survivor_to_its_new_position() {
+        let discards = [
+            Discard::Nothing,
+            Discard::UpperHalves { keep: 2 },
+            Discard::Stretch { start: 4, len: 2 },
+        ];
+        let lane = (VarId(0), VarId(1));
+        for (live, tiles, discard) in iproduct!(8..40, [1, 3, 16], discards) {
+            let from = Arrangement { live, active: live, distance: 2, tiles };
+            let left = discard.survivors(live);
+            let to = Arrangement { live: left, active: left, distance: 1, tiles };
+            let mut moved = Vec::new();
+            let rule = Rearrangement { from: Origin::Round(from, discard), to };
+            Moves::Rule(rule).for_each(|each| moved.extend(each.cells(lane)));
+
+            let sources = cells(from, VarId(0));
+            let survivors = (0..left).map(|position| sources[discard.before(position)]);
+            assert_eq!(moved, survivors.zip(cells(to, VarId(1))).collect_vec());
+        }
+    }
+}

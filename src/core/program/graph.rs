@@ -1,0 +1,261 @@
+//! What a planner builds: variables, stages, and work whose operands may live on any tile.
+
+use super::caveat::Caveats;
+use super::{
+    Action, Arrangement, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port, Program,
+    Progress, Purpose, Relocation, Role, Section, Stage, Step, StepReason, Swap, TileStep,
+    TileWork, Transfer, Usage, Variable, VariableName,
+};
+use crate::core::index::{OperationIndex, StageIndex, StepNumber};
+use crate::core::ipu::{ElementType, Target, Tile};
+use crate::core::layout::{Mapping, Span, VarId};
+use crate::core::thresholds::PlannerOptions;
+use std::rc::Rc;
+
+pub struct Graph<'a> {
+    pub target: Target,
+    pub planner: PlannerOptions,
+    pub usage: Usage,
+    pub progress: Progress<'a>,
+    pub caveats: Caveats,
+    pub(super) variables: Vec<Declared>,
+    pub(super) relocations: Vec<Relocation>,
+    stages: Vec<Stage>,
+    steps: Vec<Step>,
+}
+
+/// A variable, while the plan is being made.
+#[derive(Clone, Debug)]
+pub(super) struct Declared {
+    pub name: VariableName,
+    role: Role,
+    pub element: ElementType,
+    pub placement: Placement,
+    /// Past every step, until one touches it.
+    first_use: StepNumber,
+    last_use: StepNumber,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Placement {
+    Mapped(Rc<Mapping>),
+    Arranged(Arrangement),
+    /// Each tile will allocate its own shard as its vertices are placed.
+    ToBeAllocated,
+    /// They have done so, with these sizes.
+    Allocated(Vec<usize>),
+}
+
+impl Declared {
+    pub fn new(name: VariableName, role: Role, element: ElementType, placement: Placement) -> Self {
+        let first_use = StepNumber::NEVER;
+        Self { name, role, element, placement, first_use, last_use: StepNumber::START }
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(target: Target, usage: Usage, progress: &'a mut dyn FnMut(f32)) -> Self {
+        Self {
+            target,
+            planner: PlannerOptions::default(),
+            usage,
+            progress: Progress::new(progress),
+            caveats: Caveats::default(),
+            variables: Vec::new(),
+            relocations: Vec::new(),
+            stages: Vec::new(),
+            steps: Vec::new(),
+        }
+    }
+
+    fn declare(&mut self, declared: Declared) -> VarId {
+        self.variables.push(declared);
+        VarId(self.variables.len() - 1)
+    }
+
+    pub fn add_mapped(
+        &mut self,
+        name: VariableName,
+        role: Role,
+        element: ElementType,
+        mapping: Rc<Mapping>,
+    ) -> VarId {
+        self.declare(Declared::new(name, role, element, Placement::Mapped(mapping)))
+    }
+
+    pub fn add_output(&mut self, element: ElementType, mapping: Rc<Mapping>) -> VarId {
+        self.add_mapped(VariableName::Output, Role::Output, element, mapping)
+    }
+
+    /// An output that tiles allocate for themselves in the next [`Self::compute`].
+    pub fn add_allocated_output(&mut self, element: ElementType) -> VarId {
+        let placement = Placement::ToBeAllocated;
+        self.declare(Declared::new(VariableName::Output, Role::Output, element, placement))
+    }
+
+    /// A lane of a network, laid out for one round.
+    pub fn add_arranged(
+        &mut self,
+        name: VariableName,
+        element: ElementType,
+        arrangement: Arrangement,
+    ) -> VarId {
+        let placement = Placement::Arranged(arrangement);
+        self.declare(Declared::new(name, Role::Partials, element, placement))
+    }
+
+    /// Partials that are given room by [`Self::grow`].
+    pub fn add_growing(&mut self, name: VariableName, element: ElementType) -> VarId {
+        let mapping = Rc::new(Mapping::empty(self.target.tiles));
+        self.add_mapped(name, Role::Partials, element, mapping)
+    }
+
+    /// Another variable that is placed like `model`.
+    pub fn add_like(
+        &mut self,
+        model: VarId,
+        name: VariableName,
+        role: Role,
+        element: ElementType,
+    ) -> VarId {
+        let placement = self.variables[model.0].placement.clone();
+        self.declare(Declared::new(name, role, element, placement))
+    }
+
+    /// Numbers a variable's cells another way, for the spans of all the work that follows.
+    pub fn renumber(&mut self, var: VarId, mapping: Rc<Mapping>) {
+        debug_assert_eq!(self.sizes(var), mapping.sizes());
+        self.variables[var.0].placement = Placement::Mapped(mapping);
+    }
+
+    /// Room on a tile. Separate allocations never count as contiguous, so a gap precedes each.
+    pub fn grow(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
+        let Placement::Mapped(mapping) = &mut self.variables[var.0].placement else {
+            unreachable!("only mapped variables grow")
+        };
+        let start = mapping.end() + 1;
+        Rc::make_mut(mapping).push(start..start + len, tile);
+        Span::new(var, start..start + len)
+    }
+
+    pub fn element(&self, var: VarId) -> ElementType {
+        self.variables[var.0].element
+    }
+
+    /// The size of each tile's shard.
+    pub(super) fn sizes(&self, var: VarId) -> Vec<usize> {
+        match &self.variables[var.0].placement {
+            Placement::Mapped(mapping) => mapping.sizes().to_vec(),
+            Placement::Arranged(arrangement) => arrangement.sizes(),
+            Placement::ToBeAllocated => vec![0; self.target.tiles],
+            Placement::Allocated(sizes) => sizes.clone(),
+        }
+    }
+
+    /// Opens the stage that later work and decisions belong to.
+    pub fn begin_stage(&mut self, phase: Phase, input: ElementType, output: ElementType) {
+        let kind = phase.kind();
+        self.stages.push(Stage { kind, phase, input, output, depths: None, decisions: Vec::new() });
+    }
+
+    /// The name for the partials that the open stage leaves.
+    pub fn name_for_stage_partials(&self) -> VariableName {
+        VariableName::StagePartials(self.open_stage_index())
+    }
+
+    pub fn decide(&mut self, decision: impl Into<Decision>) {
+        let stage = self.open_stage_index();
+        self.stages[stage.0].decisions.push(decision.into());
+    }
+
+    pub fn record_depths(&mut self, depths: Depths) {
+        let stage = self.open_stage_index();
+        self.stages[stage.0].depths = Some(depths);
+    }
+
+    fn open_stage_index(&self) -> StageIndex {
+        StageIndex(self.stages.len().checked_sub(1).expect("a stage has begun"))
+    }
+
+    fn touch(&mut self, var: VarId, step: StepNumber) {
+        let declared = &mut self.variables[var.0];
+        declared.first_use = declared.first_use.min(step);
+        declared.last_use = declared.last_use.max(step);
+    }
+
+    pub(super) fn push(&mut self, reason: StepReason, action: Action, touched: &[VarId]) {
+        let number = StepNumber::FIRST + self.steps.len();
+        self.steps.push(Step { number, stage: self.open_stage_index(), reason, action });
+        for &var in touched {
+            self.touch(var, number);
+        }
+    }
+
+    /// Gives the open stage's exchanges one reason, and its compute steps another.
+    pub(super) fn give_open_stage_reasons(&mut self, exchange: StepReason, compute: StepReason) {
+        let stage = self.open_stage_index();
+        for step in self.steps.iter_mut().filter(|step| step.stage == stage) {
+            step.reason = if step.action.is_exchange() { exchange } else { compute };
+        }
+    }
+
+    /// Moves that follow a rule are not divided among the tiles: one tile step has them all.
+    pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
+        let lanes = transfers.iter().flat_map(|transfer| &transfer.lanes);
+        let touched: Vec<_> = lanes.flat_map(|&(from, to)| [from, to]).collect();
+        let tile_steps = vec![TileStep {
+            tile: Tile::default(),
+            vertex_stats: Rc::default(),
+            transfer_stats: Vec::new(),
+            worker_splits: Rc::default(),
+            detail: Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() })),
+        }];
+        let exchange = Exchange { purpose: Purpose::Rearrange, tile_steps };
+        self.push(StepReason::Rearrange, Action::Exchange(exchange), &touched);
+    }
+
+    pub fn swap(&mut self, swap: Swap) {
+        let touched: Vec<_> = swap.lanes().collect();
+        self.push(StepReason::Compare, Action::Swap(swap), &touched);
+    }
+
+    pub fn finish(mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
+        for port in &mut inputs {
+            if let Some(copied) = self.relocations.iter().find(|each| each.copy.var == port.var) {
+                *port = copied.original.clone();
+            }
+            self.touch(port.var, StepNumber::START);
+        }
+        for port in &outputs {
+            self.touch(port.var, StepNumber(self.steps.len()));
+            self.variables[port.var.0].role = Role::Output;
+        }
+        let variables =
+            (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
+        let member = |(input, output)| Member {
+            operation: OperationIndex(0),
+            input: Section::whole(input),
+            output: Section::whole(output),
+        };
+        Program {
+            members: inputs.iter().zip(&outputs).take(1).map(member).collect(),
+            target: self.target,
+            planner: self.planner,
+            goal,
+            variables,
+            inputs,
+            outputs,
+            relocations: self.relocations,
+            stages: self.stages,
+            steps: self.steps,
+            caveats: self.caveats.0,
+            usage: self.usage,
+        }
+    }
+
+    fn finished(&self, var: VarId) -> Variable {
+        let Declared { name, role, element, first_use, last_use, .. } = self.variables[var.0];
+        let starts = Variable::starts_of(&self.sizes(var));
+        Variable { name, role, element, live: first_use..=last_use, is_kept: false, starts }
+    }
+}

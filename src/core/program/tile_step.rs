@@ -1,0 +1,117 @@
+//! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
+
+use super::lower::Slot;
+use super::{
+    GroupStep, Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit,
+};
+use crate::core::ipu::Tile;
+use crate::core::problem::Result;
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub struct TileStep {
+    pub tile: Tile,
+    pub vertex_stats: Rc<[VertexStats]>,
+    /// One for each pair of tiles between which it moves anything.
+    pub transfer_stats: Vec<TransferStats>,
+    /// How the tile's work in the whole stage was divided. Only `popops::reduce` makes this choice.
+    pub worker_splits: Rc<[WorkerSplit]>,
+    pub detail: Detail,
+}
+
+#[derive(Clone, Debug)]
+pub enum Detail {
+    Kept(Rc<TileWork>),
+    /// The work of a tile that does the same with its own memory.
+    Borrowed(Rc<TileWork>),
+    /// There was no room to keep it, so it is planned again when it is needed.
+    Remade(Rc<StagePlanner>, Slot),
+    /// It is what these groups of a schedule do on the tile.
+    OfGroups(Rc<[GroupStep]>),
+}
+
+/// Copies, and then vertices.
+#[derive(Clone, Debug, Default)]
+pub struct TileWork {
+    pub transfers: Vec<Transfer>,
+    pub vertices: Vec<Vertex>,
+}
+
+impl TileStep {
+    pub fn work(&self) -> Rc<TileWork> {
+        match &self.detail {
+            Detail::Kept(work) => work.clone(),
+            Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
+            Detail::Remade(planner, slot) => Rc::new(planner.remake(self.tile, *slot)),
+            Detail::OfGroups(parts) => Rc::new(GroupStep::work_on(parts, self.tile)),
+        }
+    }
+
+    /// The same on another tile. It must involve no other tiles.
+    pub(super) fn lent_to(&self, tile: Tile) -> Self {
+        let moved = |stats: &TransferStats| TransferStats { from: tile, to: tile, ..*stats };
+        Self {
+            tile,
+            vertex_stats: self.vertex_stats.clone(),
+            transfer_stats: self.transfer_stats.iter().map(moved).collect(),
+            worker_splits: self.worker_splits.clone(),
+            detail: match &self.detail {
+                Detail::Kept(work) => Detail::Borrowed(work.clone()),
+                other => other.clone(),
+            },
+        }
+    }
+}
+
+impl TileWork {
+    pub(super) fn is_empty(&self) -> bool {
+        self.transfers.is_empty() && self.vertices.is_empty()
+    }
+
+    fn moved_to(mut self, tile: Tile) -> Self {
+        for vertex in &mut self.vertices {
+            vertex.tile = tile;
+        }
+        for transfer in &mut self.transfers {
+            let Moves::Listed(moves) = &mut transfer.moves else { continue };
+            for moved in moves {
+                moved.from = tile;
+                moved.to = tile;
+            }
+        }
+        self
+    }
+}
+
+/// Places one tile's vertices. It must do the same each time.
+pub type TilePlanner = dyn Fn(&mut TileBuilder) -> Result<()>;
+
+/// Makes any tile's work in one stage.
+pub struct StagePlanner {
+    pub(super) builder: RefCell<TileBuilder>,
+    pub(super) place: Box<TilePlanner>,
+}
+
+impl StagePlanner {
+    pub(super) fn make(&self, tile: Tile) -> Result<Vec<(Slot, TileWork)>> {
+        let mut builder = self.builder.borrow_mut();
+        builder.open(tile);
+        (self.place)(&mut builder)?;
+        builder.lower()
+    }
+
+    fn remake(&self, tile: Tile, wanted: Slot) -> TileWork {
+        let works = self.make(tile).expect("it was within the limits before");
+        let found = works.into_iter().find(|(slot, _)| *slot == wanted);
+        let (_, work) = found.expect("it was made before");
+        work
+    }
+}
+
+impl fmt::Debug for StagePlanner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StagePlanner").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,154 @@
+//! Edits that need more than setting one key: new mappings, pasted or painted.
+
+use super::{MappingSpec, Scenario, limits};
+use crate::core::ipu::Tile;
+use crate::core::layout::{Mapping, Regions, StorageView};
+use crate::core::problem::{Result, refuse};
+use crate::core::words::count;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Which of an operation's tensors is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Scenario {
+    /// The scenario less every value that it lists or names. No plan needs them.
+    pub fn without_values(&self) -> Self {
+        let mut bare = self.clone();
+        let tensor = bare.tensor_mut();
+        tensor.data = None;
+        tensor.npy = None;
+        tensor.sample = None;
+        if let Some(reduce) = &mut bare.reduce {
+            reduce.initial = None;
+        }
+        if let Some(top_k) = &mut bare.top_k {
+            top_k.values = None;
+        }
+        bare
+    }
+
+    /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
+    pub fn map_as_seen(&mut self, side: Side, seen: &Mapping) -> Result<()> {
+        let stored = self.stored_ranges(side, seen.runs().map(|run| (run.range(), run.tile)))?;
+        self.set_mapping(side, &Mapping::from_ranges(seen.tiles(), stored))
+    }
+
+    /// Gives some elements, as seen, to one tile. `present` maps the stored variable.
+    pub fn paint(
+        &mut self,
+        side: Side,
+        present: &Mapping,
+        seen: impl Iterator<Item = Range<usize>>,
+        tile: Tile,
+    ) -> Result<()> {
+        if tile.index() >= present.tiles() {
+            refuse!("", "there is no {tile}: the target's tiles are 0 to {}", present.tiles() - 1);
+        }
+        let mut painted = self.stored_ranges(side, seen.map(|range| (range, tile)))?;
+        painted.sort_by_key(|(range, _)| range.start);
+        let mut mapping = Mapping::empty(present.tiles());
+        let end = present.end();
+        for (range, tile) in painted.into_iter().chain([(end..end, tile)]) {
+            for kept in present.runs_within(mapping.end()..range.start) {
+                mapping.push(kept.range(), kept.tile);
+            }
+            mapping.push(range, tile);
+        }
+        self.set_mapping(side, &mapping)
+    }
+
+    /// Writes the input's layout out as regions. One that is broken, or would take over
+    /// `most_intervals`, becomes a single region.
+    pub fn list_regions(&mut self, most_intervals: usize) {
+        if self.validate_frame().is_err() || self.tensor().lists_regions() {
+            return;
+        }
+        let whole = 0..self.tensor().elements();
+        let regions = self.as_regions(most_intervals);
+        self.set_regions(&regions.unwrap_or_else(|| Regions::new(vec![vec![vec![whole]]])));
+    }
+
+    fn as_regions(&self, most_intervals: usize) -> Option<Regions> {
+        let tensor = self.tensor();
+        tensor.check_view().ok()?;
+        let stored = tensor.stored_mapping(self.target().tiles).ok()?;
+        let slice = tensor.slice();
+        let intervals = slice.rough_intervals().max(stored.rough_runs());
+        (intervals <= most_intervals).then(|| slice.regions(stored))
+    }
+
+    fn set_regions(&mut self, regions: &Regions) {
+        let tensor = self.tensor_mut();
+        tensor.view = None;
+        tensor.mapping = Some(MappingSpec::regions(regions));
+    }
+
+    fn stored_ranges(
+        &self,
+        side: Side,
+        seen: impl Iterator<Item = (Range<usize>, Tile)>,
+    ) -> Result<Vec<(Range<usize>, Tile)>> {
+        let view = if side == Side::Input {
+            self.tensor().view()
+        } else {
+            StorageView::identity(limits::ELEMENTS)
+        };
+        let most = 3 * limits::MAPPING_RANGES;
+        let stored =
+            seen.flat_map(|(range, tile)| view.to_stored.runs(range).map(move |run| (run, tile)));
+        let stored: Vec<_> = stored.take(most + 1).collect();
+        if stored.len() > most {
+            refuse!(
+                "",
+                "in this storage order the mapping falls into over {} ranges, which is the limit",
+                count(most)
+            );
+        }
+        Ok(stored)
+    }
+
+    fn set_mapping(&mut self, side: Side, mapping: &Mapping) -> Result<()> {
+        if mapping.rough_runs() > limits::MAPPING_RANGES {
+            refuse!(
+                "",
+                "the mapping would have {} ranges; the limit is {}",
+                count(mapping.rough_runs()),
+                count(limits::MAPPING_RANGES)
+            );
+        }
+        match (side, &mut self.reduce) {
+            (Side::Input, _) => return self.set_input_mapping(mapping),
+            (Side::Output, Some(reduce)) => {
+                reduce.output_mapping = Some(MappingSpec::explicit(mapping));
+            }
+            (Side::Output, None) => {
+                refuse!(
+                    "",
+                    "only a reduction can be given its output; this operation places its own"
+                )
+            }
+        }
+        Ok(())
+    }
+
+    /// A tensor that lies in regions keeps its order in memory, and changes only its tiles.
+    fn set_input_mapping(&mut self, mapping: &Mapping) -> Result<()> {
+        let tensor = self.tensor();
+        let memory = if tensor.is_padded() {
+            Some(tensor.regions_on_one_tile()?)
+        } else {
+            // Regions that no longer fit the tensor are what a new mapping is there to mend.
+            tensor.regions(self.target().most_tiles()).unwrap_or(None)
+        };
+        match memory {
+            Some(regions) => self.set_regions(&regions.remapped(mapping)),
+            None => self.tensor_mut().mapping = Some(MappingSpec::explicit(mapping)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! The JSON Schema of scenario files.
+//!
+//! Keys and their types come from the model. The rules here add what else the reader refuses,
+//! as far as a schema can say it: it cannot, for one, compare a list's length with a shape.
+
+use super::workload::File;
+use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
+use crate::core::ipu::{Chip, ElementType, Op};
+use crate::core::thresholds::Threshold;
+use itertools::Itertools;
+use json::{Value, json};
+
+pub fn schema() -> Value {
+    let mut schema = json!(schemars::schema_for!(File));
+    scenario_rules(&mut schema);
+    let definitions = &mut schema["$defs"];
+    call_rules(&mut definitions["Call"]);
+    target_rules(&mut definitions["TargetSpec"]);
+    planner_rules(&mut definitions["PlannerOptions"]);
+    tensor_rules(&mut definitions["Tensor"]);
+    copy_rules(&mut definitions["CopyTo"]);
+    mapping_rules(&mut definitions["MappingSpec"]);
+    reduce_rules(&mut definitions["Reduce"]);
+    conv_rules(&mut definitions["ConvReduce"]);
+    top_k_rules(&mut definitions["TopK"]);
+    schema
+}
+
+fn scenario_rules(scenario: &mut Value) {
+    scenario["properties"]["version"]["const"] = json!(FORMAT_VERSION);
+    scenario["properties"]["title"]["maxLength"] = json!(limits::TITLE_CHARACTERS);
+    scenario["properties"]["tensors"]["maxProperties"] = json!(limits::OPERATIONS);
+    scenario["properties"]["tensors"]["propertyNames"] =
+        json!({"minLength": 1, "maxLength": limits::NAME_CHARACTERS});
+    list_rules(&mut scenario["properties"]["calls"]);
+    list_rules(&mut scenario["properties"]["reduce_many"]);
+    scenario["oneOf"] = CALL_KEYS.into_iter().chain(["calls"]).map(given).collect();
+}
+
+const CALL_KEYS: [&str; 4] = ["reduce", "reduce_many", "conv_reduce", "top_k"];
+
+fn call_rules(call: &mut Value) {
+    list_rules(&mut call["properties"]["reduce_many"]);
+    call["oneOf"] = json!(CALL_KEYS.map(given));
+}
+
+fn list_rules(list: &mut Value) {
+    list["minItems"] = json!(1);
+    list["maxItems"] = json!(limits::OPERATIONS);
+}
+
+fn target_rules(target: &mut Value) {
+    let keys = &mut target["properties"];
+    keys["ipus"]["minimum"] = json!(1);
+    keys["ipus"]["maximum"] = json!(limits::IPUS);
+    keys["tiles"]["minimum"] = json!(1);
+    keys["clock_ghz"]["minimum"] = json!(limits::CLOCK_GHZ.start());
+    keys["clock_ghz"]["maximum"] = json!(limits::CLOCK_GHZ.end());
+    let mut rules = Vec::new();
+    for &chip in Chip::ALL {
+        let is_chip = if chip == Chip::default() {
+            each_key(json!({"chip": {"const": chip}}))
+        } else {
+            is("chip", chip.name())
+        };
+        let most = json!({
+            "tiles": {"maximum": chip.tiles()},
+            "reserved_bytes": {"maximum": chip.tile_memory()},
+        });
+        rules.push(implies(is_chip, each_key(most)));
+    }
+    target["allOf"] = rules.into();
+}
+
+fn planner_rules(planner: &mut Value) {
+    for threshold in Threshold::ALL {
+        let key = &mut planner["properties"][threshold.name()];
+        key["description"] = json!(threshold.meaning());
+        key["default"] = json!(threshold.usual());
+        key["minimum"] = json!(threshold.range().start());
+        key["maximum"] = json!(threshold.range().end());
+    }
+}
+
+fn tensor_rules(tensor: &mut Value) {
+    tensor["properties"]["shape"]["maxItems"] = json!(limits::RANK);
+    let sources = ["data", "sample", "npy"].into_iter().tuple_combinations();
+    let never_both = |(one, other)| json!({"not": {"allOf": [given(one), given(other)]}});
+    let mut rules = sources.map(never_both).collect_vec();
+    let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
+    rules.push(implies(has_regions, json!({"not": given("view")})));
+    tensor["allOf"] = rules.into();
+}
+
+fn copy_rules(copy: &mut Value) {
+    copy["allOf"] = json!([each_key(json!({"mapping": {"not": regions()}}))]);
+}
+
+fn regions() -> Value {
+    json!({"allOf": [{"type": "object"}, is("kind", MappingKind::Regions.name())]})
+}
+
+/// Each kind takes only its own keys.
+fn mapping_rules(mapping: &mut Value) {
+    mapping["properties"]["grain"]["minimum"] = json!(1);
+    mapping["properties"]["split"]["items"]["minimum"] = json!(1);
+    let all_keys = MappingKind::ALL.iter().flat_map(|kind| kind.keys()).unique().collect_vec();
+    let mut rules = Vec::new();
+    for &kind in MappingKind::ALL {
+        let foreign = all_keys.iter().filter(|key| !kind.keys().contains(key));
+        let left_out = foreign.map(|&&key| (key, json!({"type": "null"}))).collect();
+        let mut demands = vec![each_key(left_out)];
+        // Only a linear mapping has defaults.
+        if kind != MappingKind::Linear {
+            demands.extend(kind.keys().iter().copied().map(given));
+        }
+        rules.push(implies(is("kind", kind.name()), json!({"allOf": demands})));
+    }
+    rules.push(implies(is("kind", MappingKind::Explicit.name()), each_tile_lists("integer")));
+    rules.push(implies(regions(), each_tile_lists("array")));
+    mapping["allOf"] = rules.into();
+}
+
+/// Each entry in a tile's list is itself a list, of things of this type.
+fn each_tile_lists(contents: &str) -> Value {
+    let entry = json!({"items": {"type": contents}});
+    each_key(json!({"tiles": {"items": {"items": entry}}}))
+}
+
+fn reduce_rules(reduce: &mut Value) {
+    let all_ops = Op::ALL.iter().copied().map(ReduceOp::Plain).chain([ReduceOp::Mean]);
+    let scalable = all_ops.filter(|op| op.planned().allows_scale_and_update()).collect_vec();
+    let is_scalable = each_key(json!({"op": {"enum": scalable}}));
+    let is_floating =
+        json!({"input": each_key(json!({"type": floating()})), "output_type": floating()});
+    reduce["allOf"] = json!([
+        implies(json!({"anyOf": [given("scale"), is("update", true)]}), is_scalable),
+        implies(is("update", true), given("output_mapping")),
+        each_key(json!({"output_mapping": {"not": regions()}})),
+        implies(given("initial"), is("update", true)),
+        implies(is("op", ReduceOp::Mean.name()), each_key(is_floating)),
+        each_key(json!({"in_vertex_type": floating(), "inter_tile_type": floating()})),
+    ]);
+}
+
+fn conv_rules(conv: &mut Value) {
+    let partials = each_key(json!({"shape": {"minItems": 1}, "type": floating()}));
+    conv["allOf"] = json!([each_key(json!({"partials": partials, "output_type": floating()}))]);
+}
+
+fn top_k_rules(top_k: &mut Value) {
+    let not_bool = json!({"not": {"const": ElementType::Bool}});
+    let keys = each_key(json!({"shape": {"minItems": 1}, "type": not_bool}));
+    let carries_values = || is("carry", "values");
+    top_k["allOf"] = json!([
+        each_key(json!({"keys": keys})),
+        implies(given("values"), carries_values()),
+        implies(carries_values(), each_key(json!({"value_type": not_bool}))),
+        implies(json!({"allOf": [carries_values(), is("stable", true)]}), is("order", "none")),
+    ]);
+}
+
+/// The reader takes a key that is null to have been left out.
+fn given(key: &str) -> Value {
+    json!({"required": [key], "properties": {key: {"not": {"type": "null"}}}})
+}
+
+fn is(key: &str, value: impl Into<Value>) -> Value {
+    json!({"required": [key], "properties": {key: {"const": value.into()}}})
+}
+
+/// Takes a rule for each of some keys, which holds if that key is there.
+fn each_key(rules: Value) -> Value {
+    json!({"properties": rules})
+}
+
+fn implies(condition: Value, demand: Value) -> Value {
+    json!({"if": condition, "then": demand})
+}
+
+fn floating() -> Value {
+    json!({"enum": [ElementType::Half, ElementType::Float, null]})
+}

@@ -1,0 +1,58 @@
+//! What the user should know about the values that go in. `explain` words these.
+
+use crate::core::ipu::{ElementType, Op};
+use crate::core::scenario::limits::TooLarge;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// Some of a tensor's numbers are not values of its type.
+    Rounded {
+        operand: Operand,
+        element: ElementType,
+        count: usize,
+        worst: Rounding,
+    },
+    ScaleRounded {
+        element: ElementType,
+        given: f64,
+        held: f64,
+    },
+    /// The input has a NaN, which this comparison ignores where NumPy's would return it.
+    NanPassedOver(Op),
+    WithoutValues(TooLarge),
+}
+
+/// One of the tensors whose values go into an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Input,
+    Partials,
+    Keys,
+    OldOutput,
+    CarriedValues,
+    /// What a top-k carries when it is given no values of the user's own.
+    CarriedIndices,
+}
+
+impl Operand {
+    /// The scenario's key that a refusal of its values belongs beside.
+    pub fn place(self) -> &'static str {
+        match self {
+            Self::Input => "reduce.input.data",
+            Self::Partials => "conv_reduce.partials.data",
+            Self::Keys => "top_k.keys.data",
+            Self::OldOutput => "reduce.initial",
+            Self::CarriedValues => "top_k.values",
+            Self::CarriedIndices => "top_k.value_type",
+        }
+    }
+}
+
+/// One element, before and after it took its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rounding {
+    /// Its index along each dimension.
+    pub position: Vec<usize>,
+    pub given: f64,
+    pub held: f64,
+}

@@ -1,0 +1,171 @@
+//! The selection, followed through the program.
+
+use super::Study;
+use crate::core::index::{BatchRow, Place, SeenIndex, ShardOffset, StepNumber, StoredIndex};
+use crate::core::ipu::Tile;
+use crate::core::program::{Cell, Goal, Port};
+use crate::core::sim::{Journey, Trace};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The one thing that lights up in every view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    Tile(Tile),
+    /// An element of the input or the output, counted row-major.
+    Input(SeenIndex),
+    Output(SeenIndex),
+    Cell(Cell),
+    /// The key at a place in a batch row, once this many rounds have compared.
+    Wire {
+        rounds: usize,
+        row: BatchRow,
+        place: Place,
+    },
+}
+
+/// A selection, followed through the program.
+pub enum Focus {
+    Nothing,
+    Tile(Tile),
+    /// With the tiles that it touches, and its elements of the input and the output.
+    Value {
+        cell: Cell,
+        trace: Trace,
+        tiles: Vec<bool>,
+        elements: [Vec<usize>; 2],
+    },
+    Key(Journey),
+    /// A value that cannot be followed, and why.
+    Untraced(&'static str),
+}
+
+/// The selection that was last followed.
+#[derive(Default)]
+pub(super) struct FocusCache(RefCell<Option<(Selection, Rc<Focus>)>>);
+
+impl Study {
+    /// The tiles that a focus lights up at a step, in order.
+    pub fn tiles_of(&self, focus: &Focus, step: StepNumber) -> Vec<Tile> {
+        match focus {
+            Focus::Tile(tile) => vec![*tile],
+            Focus::Value { tiles, .. } => {
+                self.program.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
+            }
+            Focus::Key(journey) => Vec::from_iter(self.tile_of_key(journey, step)),
+            Focus::Nothing | Focus::Untraced(_) => Vec::new(),
+        }
+    }
+
+    /// Nothing once the key has been discarded.
+    fn tile_of_key(&self, journey: &Journey, step: StepNumber) -> Option<Tile> {
+        let program = &self.program;
+        let BatchRow(row) = journey.row;
+        // A round's keys are in place from its exchange, which is the step before it.
+        let begun = program.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
+        let Some((round, (_, swap))) = begun.enumerate().last() else {
+            let Goal::Ranking(ranking) = program.goal else { return None };
+            let element = ranking.input_rows.element(journey.row, journey.element);
+            return Some(program.input_at(step).cell(element).tile);
+        };
+        let (Place(before), _) = *journey.places.get(round)?;
+        Some(swap.round.arrangement.tile_of(before * program.batch() + row))
+    }
+
+    /// What choosing a cell selects. In a network that is the key which its round leaves there.
+    pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
+        let program = &self.program;
+        if let Goal::Fold(_) = program.goal {
+            return Some(Selection::Cell(cell));
+        }
+        for (round, (_, swap)) in program.swaps().enumerate() {
+            if swap.lanes().any(|var| var == cell.var) {
+                let mapping = swap.round.arrangement.mapping();
+                let StoredIndex(position) = mapping.element_at(cell.tile, cell.offset)?;
+                return Some(Selection::Wire {
+                    rounds: round + 1,
+                    row: BatchRow(position % program.batch()),
+                    place: Place(position / program.batch()),
+                });
+            }
+        }
+        if *program.variable(cell.var).live.end() == self.last_step() {
+            self.element_beside(&program.outputs[0], cell).map(Selection::Output)
+        } else {
+            // What is made from copied keys lies as they do. The caller's own tensors do not.
+            let is_callers = program.inputs.iter().any(|port| port.var == cell.var);
+            let model = if is_callers { &program.inputs[0] } else { program.operand() };
+            self.element_beside(model, cell).map(Selection::Input)
+        }
+    }
+
+    /// A tensor's element in the same place as a cell, if the cell's variable is placed like it.
+    fn element_beside(&self, port: &Port, cell: Cell) -> Option<SeenIndex> {
+        let shard = |var| self.program.variable(var).shard(cell.tile);
+        if shard(port.var) != shard(cell.var) {
+            return None;
+        }
+        port.element_in(Cell { var: port.var, ..cell })
+    }
+
+    /// A selection that names nothing in this program, as after an edit, selects nothing.
+    pub fn focus(&self, selection: Option<Selection>) -> Rc<Focus> {
+        let Some(selection) = selection else { return Rc::new(Focus::Nothing) };
+        let FocusCache(known) = &self.focus;
+        if let Some((last, focus)) = &*known.borrow()
+            && *last == selection
+        {
+            return focus.clone();
+        }
+        // The old trace may be large, so it goes before the new one is made.
+        known.take();
+        let focus = Rc::new(self.follow(selection).unwrap_or(Focus::Nothing));
+        known.replace(Some((selection, focus.clone())));
+        focus
+    }
+
+    fn follow(&self, selection: Selection) -> Option<Focus> {
+        match (selection, &self.program.goal) {
+            (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
+            (_, Goal::Several(_)) => None,
+            (_, Goal::Ranking(_)) => self.follow_key(selection),
+            (_, Goal::Fold(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
+        }
+    }
+
+    fn has_tile(&self, tile: Tile) -> bool {
+        tile.index() < self.program.target.tiles
+    }
+
+    fn selected_cell(&self, selection: Selection) -> Option<Cell> {
+        let program = &self.program;
+        let cell_of =
+            |port: &Port, index| (index < SeenIndex(port.elements())).then(|| port.cell(index));
+        match selection {
+            Selection::Input(index) => cell_of(&program.inputs[0], index),
+            Selection::Output(index) => cell_of(&program.outputs[0], index),
+            Selection::Cell(cell) if self.has_tile(cell.tile) => {
+                let (_, variable) = program.each_variable().find(|&(var, _)| var == cell.var)?;
+                (cell.offset < ShardOffset(variable.shard(cell.tile).len())).then_some(cell)
+            }
+            Selection::Cell(_) | Selection::Tile(_) | Selection::Wire { .. } => None,
+        }
+    }
+
+    fn follow_value(&self, cell: Cell) -> Focus {
+        if !self.is_traceable() {
+            return Focus::Untraced(
+                "This tensor is too large for its values to be traced one by one.",
+            );
+        }
+        let program = &self.program;
+        let trace = Trace::of(program, cell);
+        let marked = |port| trace.marks().read(program, port).iter().positions(|&is| is).collect();
+        let elements = [marked(&program.inputs[0]), marked(&program.outputs[0])];
+        let tiles = program.target.each_tile().map(|tile| trace.touches(program, tile)).collect();
+        Focus::Value { cell, trace, tiles, elements }
+    }
+}

@@ -1,0 +1,217 @@
+//! The layouts that the search considers, each with a guess at its cycles.
+//!
+//! Every one follows the tensor's structure: its grain is a whole number of outputs or one group of
+//! them, or its grid cuts dimensions into equal parts or a power of two. None lines up by luck, so
+//! each still serves when the batch changes.
+
+use super::axes::{Axis, Storage};
+use crate::core::ipu::{Cycles, WORD_BYTES, WORKERS};
+use crate::core::layout::Linear;
+use crate::core::scenario::{CopyTo, MappingKind, MappingSpec, Tensor};
+use crate::core::thresholds::Threshold;
+use itertools::Itertools;
+use std::iter::successors;
+
+/// Layouts are proposed for PopLibs' own limit. Each is then judged by the scenario's planner.
+const MOST_PARTIALS_PER_COLUMN: usize = Threshold::MaxPartialsPerColumn.usual();
+/// The most vectors of outputs that lie side by side in a group.
+const WIDEST_GROUP: usize = 32;
+/// No vertex reads faster, nor starts sooner.
+const BYTES_PER_CYCLE: u64 = 8;
+const SET_UP: u64 = 170;
+
+/// A way to lay a tensor out for a sum.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub spec: CopyTo,
+    /// The most tiles that hold values of one output.
+    pub depth: usize,
+    /// The most elements on a tile.
+    pub shard: usize,
+    /// Each tile holds all of one output's values, and that output is less than a word.
+    pub has_lone_outputs: bool,
+    /// The sum cannot take fewer cycles after the start-up.
+    pub floor: Cycles,
+    /// It only decides which layouts are worth planning.
+    pub guess: Cycles,
+}
+
+struct Maker<'a> {
+    tensor: &'a Tensor,
+    tiles: usize,
+    storage: Storage,
+    /// How many outputs lie side by side.
+    width: usize,
+}
+
+/// For a tensor with elements, summed over some dimensions. The likeliest come first.
+pub fn for_sum(tensor: &Tensor, reduced: &[usize], tiles: usize) -> Vec<Layout> {
+    let present = Storage::of(tensor, reduced);
+    let vector = tensor.element.vector_width();
+    let kept = present.innermost_kept().map_or(1, |place| present.0[place].size);
+    let widths = (1..=WIDEST_GROUP).map(|vectors| vectors * vector);
+    let widths = widths.filter(|&width| kept.is_multiple_of(width)).chain([1, kept]);
+    let mut layouts = Vec::new();
+    for width in widths.filter(|&width| width <= WIDEST_GROUP * vector).sorted().dedup() {
+        let maker = Maker { tensor, tiles, storage: present.blocked(width), width };
+        // The batch comes first. If it is reduced, a grain would have to change with it.
+        if reduced.contains(&0) && maker.groups() <= tiles {
+            layouts.push(maker.grid_of_depth(1));
+            // Only a small tensor gains by a tile's minimum, which puts several groups together.
+            let together = maker.whole_outputs().swap_remove(0);
+            layouts.extend((together.shard > width * maker.storage.rows()).then_some(together));
+        } else {
+            layouts.extend(maker.whole_outputs());
+        }
+        layouts.push(maker.even());
+        layouts.extend(maker.grids());
+    }
+    if !kept.is_multiple_of(vector) {
+        layouts.extend(Maker { tensor, tiles, storage: present, width: vector }.strips());
+    }
+    layouts.sort_by_key(|layout| layout.guess);
+    layouts
+}
+
+impl Maker<'_> {
+    fn groups(&self) -> usize {
+        self.storage.columns() / self.width
+    }
+
+    fn layout(&self, mapping: MappingSpec, shard: usize, depth: usize) -> Layout {
+        /// An exchange and a compute step, with next to nothing to do.
+        const STAGE: u64 = 420;
+        const PER_PARTIAL: u64 = 7;
+        const PER_VECTOR_OF_OUTPUTS: u64 = 12;
+        const PER_GROUP: u64 = 16;
+        /// With too few vectors to go round, workers split the rows and then combine their sums.
+        const COMBINING: u64 = 100;
+        let element = self.tensor.element;
+        let floor = SET_UP + element.bytes(shard).0 / BYTES_PER_CYCLE;
+        let columns = (shard * depth).div_ceil(self.storage.rows()).max(self.width);
+        let vectors = columns.div_ceil(self.width.min(element.vector_width()));
+        let mut guess = floor + PER_VECTOR_OF_OUTPUTS * vectors as u64;
+        if self.width > 1 && vectors < WORKERS {
+            guess += COMBINING;
+        }
+        if self.width > 1 {
+            guess += PER_GROUP * columns.div_ceil(self.width) as u64;
+        }
+        if depth > 1 {
+            guess += STAGE + PER_PARTIAL * depth.min(MOST_PARTIALS_PER_COLUMN) as u64;
+        }
+        if depth > MOST_PARTIALS_PER_COLUMN {
+            guess += STAGE;
+        }
+        let spec = CopyTo { view: self.storage.view(&self.tensor.shape), mapping: Some(mapping) };
+        let has_lone_outputs = shard == self.storage.rows() && element.size() < WORD_BYTES;
+        Layout { spec, depth, shard, has_lone_outputs, floor: Cycles(floor), guess: Cycles(guess) }
+    }
+
+    /// The most elements that a linear mapping gives a tile.
+    fn linear_shard(&self, mapping: &MappingSpec) -> usize {
+        let Linear { grain, min_per_tile, .. } = mapping.linear(self.tensor.element);
+        let elements = self.tensor.elements();
+        elements.div_ceil(self.tiles).max(min_per_tile).next_multiple_of(grain).min(elements)
+    }
+
+    /// Each output's values on one tile. Where outputs are few, a tile takes enough to fill a word
+    /// or its workers, or else only one.
+    fn whole_outputs(&self) -> Vec<Layout> {
+        let together: &[usize] =
+            if self.width == 1 && self.groups() <= self.tiles { &[1, 2, WORKERS] } else { &[1] };
+        let mut mappings = Vec::new();
+        for &groups in together.iter().filter(|&&groups| groups <= self.groups()) {
+            mappings.push(linear(groups * self.width * self.storage.rows()));
+        }
+        let thinnest = MappingSpec { min_per_tile: Some(0), ..mappings[0].clone() };
+        if self.linear_shard(&thinnest) < self.linear_shard(&mappings[0]) {
+            mappings.push(thinnest);
+        }
+        let layout = |mapping| {
+            let shard = self.linear_shard(&mapping);
+            self.layout(mapping, shard, 1)
+        };
+        mappings.into_iter().map(layout).collect()
+    }
+
+    /// An equal share for every tile, wherever that cuts a group's rows.
+    fn even(&self) -> Layout {
+        let mapping = linear(self.width.max(self.tensor.element.vector_width()));
+        let shard = self.linear_shard(&mapping);
+        let depth = (self.storage.rows() * self.width).div_ceil(shard) + 1;
+        self.layout(mapping, shard, depth)
+    }
+
+    /// Each group's rows on as many tiles as there are to spare, then on half as many, and so on.
+    fn grids(&self) -> Vec<Layout> {
+        let grid = |depth| self.grid_of_depth(depth);
+        let most = self.tiles / self.groups();
+        let limited = (most > MOST_PARTIALS_PER_COLUMN).then(|| grid(MOST_PARTIALS_PER_COLUMN));
+        let halvings = successors(Some(grid(most)), |last| Some(grid(last.depth / 2)));
+        halvings.take_while(|layout| layout.depth > 1).chain(limited).collect()
+    }
+
+    /// Each group has tiles of its own, at most this many.
+    fn grid_of_depth(&self, depth: usize) -> Layout {
+        let mut split = self.cut_rows(depth);
+        let outer = self.storage.0.iter().take_while(|axis| !axis.is_reduced).count();
+        split[..outer].copy_from_slice(&self.storage.sizes()[..outer]);
+        self.grid(split)
+    }
+
+    /// The tensor's own order, with its outputs in strips. It is for a size that no vector divides.
+    fn strips(&self) -> Vec<Layout> {
+        let Some(kept) = self.storage.innermost_kept() else { return Vec::new() };
+        let size = self.storage.0[kept].size;
+        let most = tidy_parts(size, self.tiles.min(size / self.width));
+        let strips = |across: usize| {
+            let mut split = self.cut_rows((self.tiles / across).min(MOST_PARTIALS_PER_COLUMN));
+            split[kept] = across;
+            self.grid(split)
+        };
+        successors(Some(most), |across| (*across >= 8).then(|| tidy_parts(size, across / 8)))
+            .map(strips)
+            .collect()
+    }
+
+    /// A split of the reduced axes into at most this many parts. The outermost takes all it can.
+    fn cut_rows(&self, mut parts: usize) -> Vec<usize> {
+        let cut = |axis: &Axis| {
+            if !axis.is_reduced {
+                return 1;
+            }
+            let own = tidy_parts(axis.size, parts);
+            // Cutting further in would part each tile's values, unless this axis is used up.
+            parts = if own == axis.size { parts / own } else { 1 };
+            own
+        };
+        self.storage.0.iter().map(cut).collect()
+    }
+
+    fn grid(&self, split: Vec<usize>) -> Layout {
+        let axes = || self.storage.0.iter().zip(&split);
+        let shard = axes().map(|(axis, &parts)| axis.size.div_ceil(parts)).product();
+        let depth = axes().filter(|(axis, _)| axis.is_reduced).map(|(_, parts)| parts).product();
+        self.layout(MappingSpec::grid(split.clone()), shard, depth)
+    }
+}
+
+fn linear(grain: usize) -> MappingSpec {
+    MappingSpec { grain: Some(grain), ..MappingSpec::of(MappingKind::Linear) }
+}
+
+/// The most parts, up to a limit, that either divide a size or are a power of two.
+fn tidy_parts(size: usize, most: usize) -> usize {
+    let is_tidy = |&parts: &usize| size.is_multiple_of(parts) || parts.is_power_of_two();
+    (1..=most.min(size)).rfind(is_tidy).unwrap_or(1)
+}
+
+/// The counts of tiles that are worth trying for a network. Fewer can only help once a tile's pairs
+/// take less time than the exchange between rounds.
+pub fn tiles_for_network(keys: usize, tiles: usize) -> Vec<usize> {
+    const MOST_KEYS_PER_TILE: usize = 128;
+    let doublings = successors(Some(1), |count| Some(2 * count));
+    let fewer = doublings.take_while(|&count| count < tiles.min(keys));
+    fewer.filter(|&count| keys / count <= MOST_KEYS_PER_TILE).collect()
+}

@@ -1,0 +1,63 @@
+//! Where the time goes, stage by stage.
+
+use super::bar_rows::{self, BarRow, Segment};
+use crate::core::index::StepNumber;
+use crate::core::ipu::Cycles;
+use crate::core::program::Goal;
+use crate::core::words::{self, count};
+use crate::present::draw::Subject;
+use crate::present::draw::builder::SceneBuilder;
+use crate::present::draw::timeline::{Spending, TimeSpent};
+use crate::present::explain::{self, Jump};
+use itertools::Itertools;
+use kurbo::Rect;
+use std::ops::Range;
+
+const THINNEST_ROW: f64 = 12.5;
+
+pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let study = subject.study;
+    let program = &study.program;
+    let name = match program.goal {
+        Goal::Fold(_) => "Cycles by stage",
+        Goal::Ranking(_) => "Cycles by phase",
+        Goal::Several(_) => "Cycles by call and compute set",
+    };
+    sheet.caption(&mut area, name, &format!("≈{} in all", count(study.cost.cycles().0)));
+    sheet.legend_below(&mut area, &TimeSpent::keys(sheet.theme, study));
+
+    let mut rows = vec![row(sheet, subject, vec!["Start-up".into()], StepNumber::START.alone())];
+    // Phases share rows if there are too many to name.
+    let phases = program.phases();
+    let most_rows = ((area.height() / THINNEST_ROW) as usize).saturating_sub(1).max(1);
+    for shared in phases.chunks(phases.len().div_ceil(most_rows).max(1)) {
+        let steps = program.steps_of(shared[0].start..shared[shared.len() - 1].end);
+        let names = match shared {
+            [stages] => explain::stage_titles(program, stages.start),
+            _ => vec![format!("Steps {}", words::range(&(steps.start.0..steps.end.0)))],
+        };
+        rows.push(row(sheet, subject, names, steps));
+    }
+    bar_rows::draw(sheet, area, &rows);
+}
+
+fn row(
+    sheet: &SceneBuilder,
+    subject: &Subject,
+    names: Vec<String>,
+    steps: Range<StepNumber>,
+) -> BarRow {
+    let kinds = TimeSpent::of(subject.study, steps.clone()).kinds(sheet.theme);
+    let total: Cycles = kinds.iter().map(|kind| kind.cycles).sum();
+    let parts =
+        kinds.iter().map(|kind| format!("; ≈{} of {}", count(kind.cycles.0), kind.name)).join("");
+    let segment = |kind: &Spending| Segment { length: kind.cycles.0 as f64, colour: kind.colour };
+    BarRow {
+        segments: kinds.iter().map(segment).collect(),
+        figure: format!("≈{}", count(total.0)),
+        tip: format!("{}: ≈{total}{parts}", names[0]),
+        jump: Some(Jump::step(steps.start)),
+        is_marked: sheet.marks_step && steps.contains(&subject.step),
+        names,
+    }
+}

@@ -1,0 +1,51 @@
+//! The line above a view of one group, which says which group that is and leads to the others.
+
+use crate::core::index::GroupIndex;
+use crate::core::ipu::WORKERS;
+use crate::core::study::Study;
+use crate::core::words::capitalised;
+use crate::present::draw::Pick;
+use crate::present::draw::builder::SceneBuilder;
+use crate::present::draw::geometry::RectExt;
+use crate::present::draw::sizes::{Radius, Space, TextSize};
+use crate::present::explain::{self, Jump};
+use kurbo::Rect;
+
+pub const STRIP_HEIGHT: f64 = 32.0;
+
+/// Takes its room from the top of `area`. A single operation has none.
+pub fn strip(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
+    let Some(schedule) = study.program.schedule() else { return };
+    let group = study.group_of(sheet.look.operation);
+    let mut line = area.cut_top(STRIP_HEIGHT);
+    line.cut_bottom(Space::SMALL);
+    sheet.boxed(line, Radius::CARD, Some(sheet.theme.card), None);
+    line = line.inflate(-Space::SMALL, 0.0);
+
+    let next = (group.0 + 1 < study.groups.len()).then(|| ("next", group + 1));
+    let previous = group.0.checked_sub(1).map(|before| ("previous", GroupIndex(before)));
+    let plain = sheet.style(TextSize::LABEL);
+    for (words, other) in next.into_iter().chain(previous) {
+        if sheet.is_live {
+            let place = line.cut_right(plain.width(words));
+            let jump = Jump::choose(study.groups[other.0].program.members[0].operation);
+            sheet.link((place.x0, place.center().y), words, plain, Pick::Jump(jump));
+            line.cut_right(Space::MEDIUM);
+        }
+    }
+    let name = capitalised(&explain::group_name(schedule, group));
+    let left = (line.x0, line.center().y);
+    let Some(named) = sheet.text_within(left, line.width(), &name, plain.bold()) else { return };
+    line.cut_left(named.width() + Space::SMALL);
+
+    let share = schedule.group(group).grouping.and_then(|grouping| grouping.share.workers());
+    let workers =
+        share.map(|workers| format!(" · {workers} of {WORKERS} workers")).unwrap_or_default();
+    let labels = explain::group_labels(&study.groups[group.0]);
+    let fullest =
+        format!("{}{workers} · only its work is drawn, with cycles as if it ran alone", labels[0]);
+    let shorter = labels.iter().map(|label| format!("{label}{workers} · drawn alone"));
+    let forms: Vec<_> =
+        [fullest].into_iter().chain(shorter).chain(["drawn alone".into()]).collect();
+    sheet.label(line, &forms, plain);
+}

@@ -1,0 +1,256 @@
+//! One colour for each meaning. `static/style/colours.css` uses the same ones.
+//!
+//! Meanings that are seen together differ in lightness or along blue to yellow, so that readers who
+//! confuse red and green can tell them apart. The ramps are the same in light and in dark.
+
+use super::Colour;
+use crate::core::ipu::Tile;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy)]
+pub struct Theme {
+    pub paper: Colour,
+    /// Tiles, and whatever else is there but idle.
+    pub card: Colour,
+    pub line: Colour,
+    pub muted: Colour,
+    pub ink: Colour,
+    /// Text that can be clicked.
+    pub link: Colour,
+    /// What is selected or pointed at. Over a halo of paper, it shows on any colour.
+    pub selection: Colour,
+    pub compute: Colour,
+    pub exchange: Colour,
+    /// What a label calls that colour.
+    pub exchange_name: &'static str,
+    /// An exchange that uses the links between IPUs.
+    pub between_ipus: Colour,
+    pub sync: Colour,
+    pub start_up: Colour,
+    /// A tile that has finished its step while others have not.
+    pub waiting: Colour,
+    /// Memory as a whole.
+    pub memory: Colour,
+    pub memory_parts: MemoryColours,
+    /// Overflow, and memory that does not fit.
+    pub danger: Colour,
+    tiles: &'static LazyLock<Ramp>,
+}
+
+/// Indigo, through sky and sand, to brown.
+static TILE_HUES: LazyLock<Ramp> =
+    LazyLock::new(|| Ramp::through(&[0x40_52b5, 0x62_b0e3, 0xe3_cf9a, 0x96_6240]));
+/// Those hues are lightest in the middle, so in grey their two ends would look alike.
+static TILE_GREYS: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x30_3030, 0xc8_c8c8]));
+
+/// What fills a tile's memory.
+#[derive(Clone, Copy)]
+pub struct MemoryColours {
+    pub inputs: Colour,
+    pub partials: Colour,
+    /// Copies that an exchange has brought, in a tint of the exchange's colour.
+    pub received: Colour,
+    pub outputs: Colour,
+    /// Code and vertex state.
+    pub overhead: Colour,
+    /// What the plan cannot use.
+    pub reserved: Colour,
+}
+
+impl Theme {
+    pub const LIGHT: Self = Self {
+        paper: Colour::WHITE,
+        card: Colour::hex(0xf1_f3f6),
+        line: Colour::hex(0xd3_d8e0),
+        muted: Colour::hex(0x5b_6472),
+        ink: Colour::hex(0x1a_1f29),
+        link: Colour::hex(0x24_56c7),
+        selection: Colour::hex(0x0b_0e13),
+        compute: Colour::hex(0xa8_327f),
+        exchange: Colour::hex(0xe0_8a1e),
+        exchange_name: "orange",
+        between_ipus: Colour::hex(0xb0_5508),
+        sync: Colour::hex(0x9a_a3b2),
+        start_up: Colour::hex(0x56_6178),
+        waiting: Colour::hex(0xe6_e9ef),
+        memory: Colour::hex(0x3d_5a80),
+        memory_parts: MemoryColours {
+            inputs: Colour::hex(0x3d_5a80),
+            partials: Colour::hex(0x6f_b1de),
+            received: Colour::hex(0xee_b260),
+            outputs: Colour::hex(0x1f_8a70),
+            overhead: Colour::hex(0x8a_8296),
+            reserved: Colour::hex(0xd3_d8e0),
+        },
+        danger: Colour::hex(0xc4_2020),
+        tiles: &TILE_HUES,
+    };
+
+    pub const DARK: Self = Self {
+        paper: Colour::hex(0x14_171d),
+        card: Colour::hex(0x22_2731),
+        line: Colour::hex(0x3a_4250),
+        muted: Colour::hex(0x9e_a8b8),
+        ink: Colour::hex(0xe9_ecf2),
+        link: Colour::hex(0x8a_b0ff),
+        selection: Colour::WHITE,
+        compute: Colour::hex(0xd4_6bb0),
+        exchange: Colour::hex(0xf5_a93c),
+        exchange_name: "orange",
+        between_ipus: Colour::hex(0xd0_6a1c),
+        sync: Colour::hex(0x6b_7585),
+        start_up: Colour::hex(0xb0_bace),
+        waiting: Colour::hex(0x2a_303c),
+        memory: Colour::hex(0x8f_b3e0),
+        memory_parts: MemoryColours {
+            inputs: Colour::hex(0x55_7cb4),
+            partials: Colour::hex(0xa3_d3f2),
+            received: Colour::hex(0xe8_b36a),
+            outputs: Colour::hex(0x3c_b394),
+            overhead: Colour::hex(0x8a_8296),
+            reserved: Colour::hex(0x3a_4250),
+        },
+        danger: Colour::hex(0xff_6b6b),
+        tiles: &TILE_HUES,
+    };
+
+    /// The ramps of outputs and keys grow steadily lighter, so they need no greys of their own.
+    pub const GREY: Self = Self {
+        compute: Colour::hex(0x3c_3c3c),
+        between_ipus: Colour::hex(0x68_6868),
+        exchange: Colour::hex(0x96_9696),
+        exchange_name: "dark",
+        sync: Colour::hex(0xc4_c4c4),
+        start_up: Colour::hex(0x08_0808),
+        waiting: Colour::hex(0xee_eeee),
+        memory_parts: MemoryColours {
+            inputs: Colour::hex(0x48_4848),
+            partials: Colour::hex(0x9a_9a9a),
+            received: Colour::hex(0xc0_c0c0),
+            outputs: Colour::hex(0x18_1818),
+            overhead: Colour::hex(0x72_7272),
+            reserved: Colour::hex(0xe6_e6e6),
+        },
+        danger: Colour::hex(0),
+        tiles: &TILE_GREYS,
+        ..Self::LIGHT
+    };
+
+    /// Tiles, from the first at 0 to the last at 1.
+    pub fn tile_ramp(self, fraction: f64) -> Colour {
+        self.tiles.at(fraction)
+    }
+
+    pub fn tile_colour(self, tile: Tile, tiles: usize) -> Colour {
+        self.tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
+    }
+
+    /// A hue at a strength from 0 to 1. Anything above nothing stands out from idle.
+    pub fn heat(self, hue: Colour, strength: f64) -> Colour {
+        const FAINTEST: f64 = 0.22;
+        // Few shades let a painter fill many tiles at once.
+        const SHADES: f64 = 24.0;
+        if strength <= 0.0 {
+            return self.card;
+        }
+        let shade = (strength.min(1.0) * SHADES).round() / SHADES;
+        self.card.mix(hue, FAINTEST + (1.0 - FAINTEST) * shade)
+    }
+
+    pub fn sync_across_ipus(self) -> Colour {
+        self.sync.mix(self.between_ipus, 0.25)
+    }
+
+    /// What is not part of the selection, or of this step.
+    pub fn dimmed(self, colour: Colour) -> Colour {
+        colour.mix(self.paper, 0.78)
+    }
+
+    /// A ground that hints at a colour, and that ink can be read on.
+    pub fn wash(self, colour: Colour) -> Colour {
+        colour.mix(self.paper, 0.84)
+    }
+}
+
+/// Outputs, from the first at 0 to the last at 1: violet, through green, to yellow.
+pub fn output_ramp(fraction: f64) -> Colour {
+    static RAMP: LazyLock<Ramp> = LazyLock::new(|| {
+        // Viridis's own ends are lost against dark paper and light paper.
+        Ramp::new(|fraction| {
+            let colour = colorous::VIRIDIS.eval_continuous(0.16 + 0.8 * fraction);
+            Colour([colour.r, colour.g, colour.b, u8::MAX])
+        })
+    });
+    RAMP.at(fraction)
+}
+
+/// The colour of one of so many outputs, wherever its partials are drawn.
+pub fn output_colour(output: usize, outputs: usize) -> Colour {
+    output_ramp((output as f64 + 0.5) / outputs.max(1) as f64)
+}
+
+/// Up to this many tiles are told apart by the ramp alone.
+pub const PLAIN_TILES: usize = 8;
+
+/// Keys, from the smallest at 0 to the largest at 1: deep teal to pale yellow.
+pub fn key_ramp(fraction: f64) -> Colour {
+    // Few shades keep an exported map small.
+    const SHADES: f64 = 31.0;
+    static RAMP: LazyLock<Ramp> =
+        LazyLock::new(|| Ramp::through(&[0x17_3b45, 0x16_6b68, 0x3c_9f77, 0x9c_cd78, 0xf0_e98f]));
+    RAMP.at((fraction * SHADES).round() / SHADES)
+}
+
+/// A gradient, sampled once.
+struct Ramp([Colour; 256]);
+
+impl Ramp {
+    fn new(colour_at: impl Fn(f64) -> Colour) -> Self {
+        Self(std::array::from_fn(|shade| colour_at(shade as f64 / 255.0)))
+    }
+
+    /// Through evenly spaced colours.
+    fn through(stops: &[u32]) -> Self {
+        Self::new(|fraction| {
+            let along = fraction * (stops.len() - 1) as f64;
+            let before = (along as usize).min(stops.len() - 2);
+            Colour::hex(stops[before]).mix(Colour::hex(stops[before + 1]), along - before as f64)
+        })
+    }
+
+    fn at(&self, fraction: f64) -> Colour {
+        self.0[usize::from((fraction * 255.0) as u8)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+
+    fn lightness(colour: Colour) -> u8 {
+        colour.grey().0[0]
+    }
+
+    #[test]
+    fn in_grey_the_meanings_that_are_seen_together_differ_in_lightness() {
+        let Theme { compute, exchange, between_ipus, sync, start_up, waiting, .. } = Theme::GREY;
+        let MemoryColours { inputs, partials, received, outputs, overhead, reserved } =
+            Theme::GREY.memory_parts;
+        for together in [
+            [compute, exchange, between_ipus, sync, start_up, waiting],
+            [inputs, partials, received, outputs, overhead, reserved],
+        ] {
+            let levels = together.map(lightness).into_iter().sorted();
+            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter - darker >= 36));
+        }
+    }
+
+    #[test]
+    fn in_grey_every_ramp_runs_one_way() {
+        for ramp in [output_ramp, key_ramp, |along| Theme::GREY.tile_ramp(along)] {
+            let levels = (0..=8).map(|eighths| lightness(ramp(f64::from(eighths) / 8.0)));
+            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter > darker + 8));
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! What the reader has chosen to look at.
+
+use super::{Camera, Cameras, Layer, PaneId, Scene};
+use crate::core::index::{BatchRow, OperationIndex, StepNumber};
+use crate::core::named::named;
+use crate::core::scenario::Scenario;
+use crate::core::study::Selection;
+use kurbo::{Size, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// Links and the browser's storage hold this as JSON, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewState {
+    pub view: ViewKind,
+    pub step: StepNumber,
+    /// The operation that the views of one operation show, and that a selected value belongs to.
+    pub operation: OperationIndex,
+    pub selection: Option<Selection>,
+    pub colouring: Colouring,
+    /// The batch row of the network view.
+    pub row: BatchRow,
+    /// The piece that the close-up plays.
+    pub piece: PieceChoice,
+    /// Whether the timeline draws tiles that do the same work as one row.
+    pub group_tiles: bool,
+    pub cameras: Cameras,
+    /// The step at which a camera was last moved. At any other, a pane may follow the step instead.
+    pub steered_at: StepNumber,
+    /// The picture's width and height, in pixels.
+    pub size: [f32; 2],
+    pub dark: bool,
+    /// Nothing that a later step decides is shown, so that a class can predict it.
+    pub hides_outcome: bool,
+}
+
+named! {
+    #[derive(Default)]
+    pub enum ViewKind {
+        #[default]
+        Chip = "chip",
+        Partials = "partials",
+        /// A lane for each group or call, where there are several.
+        Groups = "groups",
+        /// The whole plan with its reasons, at no step in particular. It has no tab.
+        Dataflow = "dataflow",
+        Network = "network",
+        Timeline = "timeline",
+        Charts = "charts",
+        Memory = "memory",
+        Cycles = "cycles",
+        Traffic = "traffic",
+        Messages = "messages",
+        Storyboard = "storyboard",
+        Sweep = "sweep",
+    }
+}
+
+named! {
+    /// What the chip's tiles are coloured by.
+    #[derive(Default)]
+    pub enum Colouring {
+        #[default]
+        Activity = "activity",
+        Memory = "memory",
+        Cycles = "cycles",
+        Sent = "sent",
+        Received = "received",
+    }
+}
+
+impl Colouring {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Activity => "this step",
+            Self::Memory => "memory",
+            Self::Cycles => "cycles",
+            Self::Sent => "bytes sent",
+            Self::Received => "bytes received",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PieceChoice {
+    #[default]
+    Typical,
+    Slowest,
+    /// The one that the selection passes through.
+    Traced,
+    /// One that was clicked, by the view's own numbering. The plan may no longer have it.
+    Numbered(usize),
+}
+
+/// One change to how a view is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ViewOption {
+    Kind(ViewKind),
+    Colouring(Colouring),
+    Row(BatchRow),
+    Piece(PieceChoice),
+    GroupTiles(bool),
+    Camera(PaneId, Camera),
+    /// Every pane shows its whole content again.
+    Fit,
+    Size([f32; 2]),
+    Dark(bool),
+}
+
+impl ViewState {
+    pub fn set(&mut self, option: ViewOption) {
+        match option {
+            ViewOption::Kind(kind) => self.view = kind,
+            ViewOption::Colouring(colouring) => self.colouring = colouring,
+            ViewOption::Row(row) => {
+                self.row = row;
+                self.selection = None;
+            }
+            ViewOption::Piece(piece) => {
+                self.piece = piece;
+                // The close-up follows a selection for as long as there is one.
+                if piece != PieceChoice::Traced {
+                    self.selection = None;
+                }
+            }
+            ViewOption::GroupTiles(grouped) => self.group_tiles = grouped,
+            ViewOption::Camera(pane, camera) => {
+                *self.cameras.of_mut(pane) = camera;
+                self.steered_at = self.step;
+            }
+            ViewOption::Fit => self.cameras = Cameras::default(),
+            ViewOption::Size(size) => self.size = size,
+            ViewOption::Dark(dark) => self.dark = dark,
+        }
+    }
+
+    /// Lets go of what was chosen within the last operation.
+    pub fn show_operation(&mut self, operation: OperationIndex) {
+        self.operation = operation;
+        self.selection.take_if(|selection| !matches!(selection, Selection::Tile(_)));
+        self.piece = PieceChoice::default();
+        self.row = BatchRow::default();
+        self.cameras = Cameras::default();
+    }
+
+    pub fn screen_size(&self) -> Size {
+        let [width, height] = self.size;
+        Size::new(width.into(), height.into())
+    }
+
+    /// Whether the size of the picture is known yet.
+    pub fn has_size(&self) -> bool {
+        self.screen_size().width > 0.0
+    }
+
+    pub fn is_zoomed(&self) -> bool {
+        self.cameras.iter().any(|camera| camera.level > 0.0)
+    }
+
+    /// The same view on the screen that `other` is shown on.
+    pub fn on_screen_of(self, other: &Self) -> Self {
+        Self { size: other.size, dark: other.dark, hides_outcome: other.hides_outcome, ..self }
+    }
+
+    /// The plan diagram or the storyboard, which owe nothing to the screen but the chosen operation.
+    pub fn of_whole_plan(&self, view: ViewKind) -> Self {
+        Self { view, operation: self.operation, ..Self::default() }
+    }
+
+    /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.
+    /// Zooming in heads for the pane's aim, unless the reader has panned away from that.
+    pub fn steer(&mut self, scene: &Scene, across: f32, down: f32, factor: f64) {
+        let Some(Layer { pane: Some(pane), aim, .. }) = main_layer(scene) else { return };
+        let pane = pane.under(&self.cameras);
+        let centre = pane.rect.center();
+        let camera = match *aim {
+            Some(aim) if factor > 1.0 && pane.view().contains(aim) => {
+                pane.showing(aim, centre, factor)
+            }
+            _ => {
+                let shift = Vec2::new(
+                    f64::from(across) * pane.rect.width(),
+                    f64::from(down) * pane.rect.height(),
+                );
+                pane.moved(centre, centre + shift, factor)
+            }
+        };
+        self.set(ViewOption::Camera(pane.id, camera));
+    }
+}
+
+/// The last layer that has an aim, or else the last that zooms.
+fn main_layer(scene: &Scene) -> Option<&Layer> {
+    let zooming = || scene.layers.iter().filter(|layer| layer.pane.is_some());
+    zooming().rfind(|layer| layer.aim.is_some()).or_else(|| zooming().next_back())
+}
+
+impl ViewKind {
+    /// Whether it shows only the chosen operation's group, rather than them all.
+    pub fn shows_one_group(self) -> bool {
+        matches!(
+            self,
+            Self::Chip | Self::Partials | Self::Network | Self::Messages | Self::Storyboard
+        )
+    }
+
+    /// Whether it is the same at every step.
+    pub fn is_timeless(self) -> bool {
+        matches!(
+            self,
+            Self::Dataflow | Self::Storyboard | Self::Sweep | Self::Traffic | Self::Messages
+        )
+    }
+
+    /// The views that the page offers as tabs for a scenario, with their labels.
+    pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
+        let own =
+            if is_network { (Self::Network, "Network") } else { (Self::Partials, "Partials") };
+        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Charts, "Charts")]
+    }
+
+    /// The view that new work opens in: the chip itself, if there is room on it for every number.
+    pub fn first_for(scenario: &Scenario) -> Self {
+        const MOST_TILES_WITH_NUMBERS: usize = 16;
+        const MOST_NUMBERS: usize = 256;
+        // The scenario may not be valid, so its size may overflow.
+        let numbers = scenario.tensor().shape.iter().copied().fold(1, usize::saturating_mul);
+        let has_room =
+            scenario.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
+        if scenario.top_k.is_some() {
+            Self::Network
+        } else if has_room {
+            Self::Chip
+        } else {
+            Self::Partials
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The planners' decisions in words: each one's rule, its figures and what came of it.
+
+mod conv;
+mod copy;
+mod network;
+mod reduce;
+
+use super::Text;
+use crate::core::index::StageIndex;
+use crate::core::program::{Decision, Program};
+use crate::core::thresholds::Threshold;
+
+/// A [`Decision`], as a reader sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub rule: String,
+    /// The figures that the rule went by.
+    pub figures: Vec<Figure>,
+    /// What was chosen and why.
+    pub outcome: Text,
+    /// Those of the rule that a scenario can change.
+    pub thresholds: &'static [Threshold],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    pub name: &'static str,
+    pub value: f64,
+}
+
+/// A stage's choices, in the order in which they were made.
+pub fn choices(program: &Program, stage: StageIndex) -> Vec<Choice> {
+    program.stage(stage).decisions.iter().map(|decision| choice(program, decision)).collect()
+}
+
+pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
+    match decision {
+        Decision::Copy(figures) => copy::choice(*figures),
+        Decision::Reduce(decision) => reduce::choice(decision, program.planner),
+        Decision::Conv(decision) => conv::choice(program, decision),
+        Decision::Network(decision) => network::choice(*decision, program.batch()),
+        Decision::Scheduled => {
+            Choice::by_rule("Calls run in order, and a call's groups share compute sets")
+                .so("Each group's next compute set runs here.")
+        }
+    }
+}
+
+impl Choice {
+    fn by_rule(rule: impl Into<String>) -> Self {
+        Self { rule: rule.into(), figures: Vec::new(), outcome: Text::default(), thresholds: &[] }
+    }
+
+    fn set_by(self, thresholds: &'static [Threshold]) -> Self {
+        Self { thresholds, ..self }
+    }
+
+    fn count(self, name: &'static str, count: usize) -> Self {
+        self.figure(name, count as f64)
+    }
+
+    fn figure(mut self, name: &'static str, value: f64) -> Self {
+        self.figures.push(Figure { name, value });
+        self
+    }
+
+    fn so(self, outcome: impl Into<Text>) -> Self {
+        Self { outcome: outcome.into(), ..self }
+    }
+}

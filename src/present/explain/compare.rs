@@ -1,0 +1,122 @@
+//! Two studies side by side.
+
+use super::settings::{Setting, common_settings, settings};
+use super::{Jump, Section, error_words};
+use crate::core::index::OperationIndex;
+use crate::core::ipu::Word;
+use crate::core::program::{Goal, Schedule};
+use crate::core::study::Study;
+use crate::core::words::{self, count};
+use itertools::Itertools;
+
+type TableRow = (Vec<String>, Option<Jump>);
+
+pub fn comparison(a: &Study, b: &Study) -> Section {
+    let mut section = Section::new("A against B");
+    section.table(&["figure", "A", "B", "change"], figure_rows(a, b));
+
+    let differences = setting_rows(a, b);
+    let values_differ = values_differ(a, b);
+    if !differences.is_empty() {
+        section.table(&["setting", "A", "B"], differences);
+    } else if !values_differ {
+        section.text("The two scenarios have the same settings; edit B to see a change.");
+    }
+    if values_differ {
+        section.note("Their input values differ.");
+    }
+    section
+}
+
+fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
+    let row = |name: &str, figure: fn(&Study) -> u64| {
+        let cells =
+            vec![name.into(), count(figure(a)), count(figure(b)), change(figure(a), figure(b))];
+        (cells, None)
+    };
+    let size = match (&a.program.goal, &b.program.goal) {
+        (Goal::Fold(_), Goal::Fold(_)) => row("stages", |it| it.program.stages.len() as u64),
+        (Goal::Ranking(_), Goal::Ranking(_)) => {
+            row("rounds", |it| it.program.swaps().count() as u64)
+        }
+        (Goal::Several(_), _) | (_, Goal::Several(_)) => row("compute sets", compute_sets),
+        _ => row("steps", |it| it.program.steps.len() as u64),
+    };
+    let error = |study: &Study| study.worst_error().map_or("no values".into(), error_words);
+    vec![
+        size,
+        row("bytes moved", |it| it.cost.exchanged().0),
+        row("≈ cycles", |it| it.cost.cycles().0),
+        row("≈ worst tile, bytes", |it| it.cost.footprint.worst.bytes.0),
+        (vec!["worst error (relative)".into(), error(a), error(b), String::new()], None),
+    ]
+}
+
+fn compute_sets(study: &Study) -> u64 {
+    let alone = || study.program.steps.iter().filter(|step| !step.action.is_exchange()).count();
+    study.program.schedule().map_or_else(alone, Schedule::compute_sets) as u64
+}
+
+fn change(from: u64, to: u64) -> String {
+    if from == to {
+        return "same".into();
+    }
+    if from == 0 {
+        return format!("+{}", count(to));
+    }
+    // A small change must not read as none, nor a large fall as all.
+    let percent = 100.0 * from.abs_diff(to) as f64 / from as f64;
+    let digits = if to > 0 && to < from / 100 { 6 } else { 2 };
+    format!("{}{}%", if to > from { "+" } else { "-" }, words::value(percent, digits))
+}
+
+/// The settings whose effect differs. One that only A or B has is shown against a dash.
+fn setting_rows(a: &Study, b: &Study) -> Vec<TableRow> {
+    let mut rows = differing(&common_settings(a), &common_settings(b), "");
+    let counts = [a, b].map(|study| study.workload.operation_count());
+    for operation in (0..counts[0].min(counts[1])).map(OperationIndex) {
+        let [in_a, in_b] = [a, b].map(|study| study.workload.scenario_to_plan(operation));
+        let whose = match counts {
+            [1, 1] => String::new(),
+            _ => format!(" ({})", b.workload.operation_label(operation)),
+        };
+        let of_a = settings(&in_a, a, operation);
+        rows.extend(differing(&of_a, &settings(&in_b, b, operation), &whose));
+    }
+    rows
+}
+
+fn differing(of_a: &[Setting], of_b: &[Setting], whose: &str) -> Vec<TableRow> {
+    let mut rows = Vec::new();
+    for name in of_a.iter().chain(of_b).map(|setting| setting.name).unique() {
+        let in_a = of_a.iter().find(|setting| setting.name == name);
+        let in_b = of_b.iter().find(|setting| setting.name == name);
+        let shown = match (in_a, in_b) {
+            (Some(in_a), Some(in_b)) => in_a.against(in_b),
+            _ => Some([in_a, in_b].map(|setting| setting.map_or("–".into(), Setting::text))),
+        };
+        if let Some([in_a, in_b]) = shown {
+            rows.push((vec![format!("{name}{whose}"), in_a, in_b], None));
+        }
+    }
+    rows
+}
+
+fn values_differ(a: &Study, b: &Study) -> bool {
+    let operations = a.workload.operation_count().min(b.workload.operation_count());
+    (0..operations).map(OperationIndex).any(|operation| {
+        inputs(a, operation).into_iter().zip(inputs(b, operation)).any(|(a, b)| a != b)
+    })
+}
+
+/// An operation's tensor, and then any old output or carried values. None without values.
+fn inputs(study: &Study, operation: OperationIndex) -> Vec<&[Word]> {
+    let part = study.part(operation);
+    let member = study.member(operation);
+    let all = part.simulation.iter().flat_map(|simulation| &simulation.inputs);
+    let own = all.enumerate().map(|(lane, values)| {
+        let is_old_output = lane > 0 && matches!(part.program.goal, Goal::Fold(_));
+        &values.words[if is_old_output { member.output.range() } else { member.input.range() }]
+    });
+    own.collect()
+}

@@ -1,0 +1,95 @@
+//! One key's way through a network.
+
+use super::{Jump, JumpLink, Section};
+use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex};
+use crate::core::program::{Goal, Ranking};
+use crate::core::sim::{Fate, Journey, Simulation};
+use crate::core::study::{Selection, Study};
+use crate::core::words::{self, count};
+
+pub fn describe(study: &Study, journey: &Journey) -> Section {
+    let Journey { row, element, .. } = *journey;
+    let mut title = format!("Element {element}");
+    if study.program.batch() > 1 {
+        title += &format!(" of row {row}");
+    }
+    let mut section = Section::new(title);
+    if let Goal::Ranking(ranking) = study.program.goal
+        && let Some(simulation) = &study.simulation
+    {
+        let keys = RowOfKeys { simulation, ranking, row };
+        fate(&mut section, study, journey, &keys);
+        rounds(&mut section, study, journey, &keys);
+    }
+    section
+}
+
+/// One batch row of the input.
+struct RowOfKeys<'a> {
+    simulation: &'a Simulation,
+    ranking: Ranking,
+    row: BatchRow,
+}
+
+impl RowOfKeys<'_> {
+    fn index(&self, element: Place) -> SeenIndex {
+        self.ranking.input_rows.element(self.row, element)
+    }
+
+    fn key(&self, element: Place) -> String {
+        words::value(self.simulation.inputs[0].at(self.index(element).0), 7)
+    }
+}
+
+fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+    let key = keys.key(journey.element);
+    let rival = match journey.fate {
+        Fate::Ranked(place) => {
+            let place = count(place);
+            section.text(format!(
+                "Its key, {key}, ends in place {place} of the result, counting from 0."
+            ));
+            return;
+        }
+        Fate::KnockedOut { by } => by,
+    };
+    let last_round = journey.places.len();
+    let step = study.program.swaps().take(last_round).last().map(|(step, _)| step);
+    let mut text = format!("Its key, {key}, is knocked out in round {last_round}");
+    let mut links =
+        vec![JumpLink { label: "Go to that round".into(), jump: Jump { step, ..Jump::default() } }];
+    if let Some(rival) = rival {
+        text += &format!(", having last been compared with {} (element {rival})", keys.key(rival));
+        let jump = Jump::select(Selection::Input(keys.index(rival)));
+        links.push(JumpLink { label: format!("Follow element {rival}"), jump });
+    }
+    section.text(text + ".");
+    section.links(links);
+}
+
+fn rounds(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+    let batch = keys.ranking.batch;
+    let mut rows = Vec::new();
+    let rounds = study.program.swaps().zip(&journey.places).enumerate();
+    for (round, ((step, swap), &(before, after))) in rounds {
+        let arrangement = swap.round.arrangement;
+        let position = before.0 * batch + keys.row.0;
+        let against = match (arrangement.comparison_of(position), study.history()) {
+            (Some((_, partner)), Some(history)) => {
+                let place = Place(partner / batch);
+                keys.key(history.element_before(RoundIndex(round), keys.row, place))
+            }
+            _ => "idle".into(),
+        };
+        let tile = arrangement.tile_of(position).index().to_string();
+        let place =
+            if before == after { before.to_string() } else { format!("{before} → {after}") };
+        rows.push((vec![(round + 1).to_string(), tile, against, place], Some(Jump::step(step))));
+    }
+    section.table(&["round", "tile", "against", "place"], rows);
+
+    let mut neighbours = journey.places.iter().zip(journey.places.iter().skip(1));
+    if neighbours.any(|((_, after), (next_before, _))| after != next_before) {
+        section.note("After a discard the survivors close up, so their places are renumbered.");
+    }
+}

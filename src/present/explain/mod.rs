@@ -1,0 +1,64 @@
+//! A study in words and tables, for the page's panels and the command line.
+//!
+//! Planners record their reasons as data, and every sentence about a plan is made here from those.
+
+mod calls;
+mod caveats;
+mod choices;
+mod compare;
+mod key;
+mod names;
+mod narration;
+mod outcome;
+pub mod phrases;
+mod reasons;
+mod section;
+mod settings;
+mod summary;
+mod text;
+mod tile;
+mod value;
+mod what_if;
+mod workers;
+mod worklists;
+
+pub use calls::{
+    Starved, about_part, apart_briefly, element_name, group_labels, group_name, group_table,
+    grouping, result_table, schedule_headline,
+};
+pub use caveats::caveats;
+pub use choices::{Choice, Figure, choices};
+pub use compare::comparison;
+pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
+pub use narration::{Narration, narrate, narrate_for};
+pub use outcome::*;
+pub use reasons::stage_reason;
+pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
+pub use summary::{decisions, headline, stage_table, tile_table};
+pub(crate) use text::text;
+pub use text::{Phrase, Text};
+pub use what_if::not_poplibs;
+pub use workers::slow_reason;
+
+use crate::core::index::StepNumber;
+use crate::core::study::{Focus, Study};
+
+/// The most links that one list holds.
+const MOST_LINKS: usize = 512;
+
+/// What there is to say about the selection, which was followed through one part of a study.
+pub fn selected(whole: &Study, study: &Study, focus: &Focus, step: StepNumber) -> Option<Section> {
+    match focus {
+        Focus::Nothing => None,
+        Focus::Tile(tile) => Some(tile::describe(whole, study, *tile, step)),
+        Focus::Value { cell, trace, tiles, .. } => {
+            Some(value::describe(study, *cell, trace, tiles))
+        }
+        Focus::Key(journey) => Some(key::describe(study, journey)),
+        Focus::Untraced(why) => {
+            let mut section = Section::new("Selection");
+            section.text(*why);
+            Some(section)
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Whether a plan fits.
+
+use crate::core::cost::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
+use crate::core::index::StepNumber;
+use crate::core::ipu::{Bytes, Tile};
+use crate::core::study::Study;
+use crate::core::words::{self, count, plural};
+use crate::present::explain::{Jump, JumpLink, Section, Text, text};
+use std::cmp::Reverse;
+
+/// Whether it fits, in a line, and then in full.
+pub fn memory_verdict(study: &Study) -> (String, Text) {
+    (verdict_line(study), verdict_detail(study))
+}
+
+pub fn part_name(part: Part) -> &'static str {
+    match part {
+        Part::Inputs => "inputs",
+        Part::Partials => "partials",
+        Part::Received => "received copies",
+        Part::Outputs => "outputs",
+        Part::VertexState => "vertex state",
+        Part::ExchangeCode => "exchange code",
+    }
+}
+
+/// Adds what one tile holds at a step.
+pub fn tile_memory(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
+    let parts = parts_held(study, tile, step);
+    let total: Bytes = parts.iter().map(|&(_, bytes)| bytes).sum();
+    section.heading(format!("Memory: ≈{total}"));
+    let row = |(part, bytes): (Part, Bytes)| {
+        (vec![part_name(part).into(), format!("{}{}", mark(part), count(bytes.0))], None)
+    };
+    section.table(&["held for", "bytes"], parts.into_iter().map(row));
+}
+
+fn verdict_line(study: &Study) -> String {
+    let Study { program, cost, .. } = study;
+    let Peak { tile, step, bytes } = cost.footprint.worst;
+    let when = format!("at {}", moment(step));
+    let chiefly = match worst_parts(study).first() {
+        Some(&(part, _)) => format!(", chiefly {}", part_name(part)),
+        None => String::new(),
+    };
+    let Some(shortage) = cost.footprint.shortage else {
+        return format!("Fits: {tile} peaks at ≈{} {when}{chiefly}", bytes.short());
+    };
+    let available = Footprint::available(program);
+    let (verdict, state, worst) = if cost.footprint.verdict(program) == Verdict::Over {
+        let excess = bytes.beyond(available).short();
+        ("Does not fit", "over", format!("is over by ≈{excess} {when}"))
+    } else {
+        let spare = available.beyond(bytes).short();
+        ("Tight", "tight", format!("has only ≈{spare} to spare {when}"))
+    };
+    let Shortage { tiles, first_step, all_by } = shortage;
+    let since = moment(first_step);
+    if tiles == 1 {
+        let earlier =
+            if first_step < step { format!("; it is {state} from {since}") } else { String::new() };
+        return format!("{verdict}: {tile} {worst}{chiefly}{earlier}");
+    }
+    let first = if first_step == all_by { "" } else { ", the first" };
+    format!(
+        "{verdict}: {} are {state}{first} from {since}; the worst, {tile}, {worst}{chiefly}",
+        plural(tiles, "tile")
+    )
+}
+
+fn verdict_detail(study: &Study) -> Text {
+    let Study { program, cost, .. } = study;
+    let Peak { tile, step, bytes } = cost.footprint.worst;
+    let memory = program.target.chip.tile_memory();
+    let when = JumpLink { label: moment(step), jump: Jump::step(step) };
+    let holds = format!(" holds ≈{bytes} of its {memory}");
+    let mut text = text!["At ", when, ", ", Text::tile_at(tile, step), holds];
+    let parts = worst_parts(study);
+    if !parts.is_empty() {
+        let amount = |(part, bytes): (Part, Bytes)| {
+            format!("{}{} {}", mark(part), bytes.short(), part_name(part))
+        };
+        text += format!(": {}", words::join(parts.into_iter().map(amount), ", "));
+    }
+    text += format!(
+        ". About {} is never available, and a plan that needs the last {} KiB is tight, as vertex \
+         code and alignment gaps may take it.",
+        NEVER_AVAILABLE.short(),
+        DOUBTFUL.0 / 1024
+    );
+    match program.target.reserved {
+        Bytes(0) => text += " Nothing is reserved for the rest of your program.",
+        reserved => text += format!(" The rest of your program is taken to hold {reserved}."),
+    }
+    let is_short = cost.footprint.shortage.is_some();
+    if is_short && cost.footprint.keeps_spent_input(program, tile, step) {
+        text += " The input has been read by then; if you do not need it again, mark it as freed.";
+    }
+    text
+}
+
+fn moment(step: StepNumber) -> String {
+    if step == StepNumber::START { "the start".into() } else { format!("step {step}") }
+}
+
+fn mark(part: Part) -> &'static str {
+    if part.is_estimate() { "≈" } else { "" }
+}
+
+fn parts_held(study: &Study, tile: Tile, step: StepNumber) -> Vec<(Part, Bytes)> {
+    let parts = study.cost.footprint.breakdown(&study.program, tile, step);
+    parts.into_iter().filter(|&(_, bytes)| bytes > Bytes(0)).collect()
+}
+
+/// What the worst tile holds at its peak, largest first.
+fn worst_parts(study: &Study) -> Vec<(Part, Bytes)> {
+    let Peak { tile, step, .. } = study.cost.footprint.worst;
+    let mut parts = parts_held(study, tile, step);
+    parts.sort_by_key(|&(_, bytes)| Reverse(bytes));
+    parts
+}

@@ -1,0 +1,190 @@
+//! A titled run of text, tables and links, which the page draws and the command line prints.
+
+use super::Text;
+use crate::core::index::{OperationIndex, StepNumber};
+use crate::core::study::Selection;
+use crate::core::thresholds::{PlannerOptions, Threshold};
+use crate::core::words::{count, join};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Block {
+    Text(Text),
+    /// An aside, such as what was left out.
+    Note(Text),
+    Heading(Text),
+    Table {
+        head: Vec<String>,
+        rows: Vec<Row>,
+    },
+    /// Short labels, each of which selects something.
+    Links(Vec<JumpLink>),
+    /// For each worker, the vertices that it runs.
+    Workers(Vec<Vec<Slot>>),
+    /// Those that decided a choice, with their values. They can be changed here.
+    Thresholds(Vec<(Threshold, usize)>),
+    /// Poplar C++.
+    Code(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub cells: Vec<String>,
+    /// Where its first cell leads.
+    pub jump: Option<Jump>,
+    /// What each cell sorts by. It is empty in a table that does not sort.
+    pub figures: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JumpLink {
+    pub label: String,
+    pub jump: Jump,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Jump {
+    pub step: Option<StepNumber>,
+    pub selection: Option<Selection>,
+    /// It is chosen first, so the selection is one of its own.
+    pub operation: Option<OperationIndex>,
+}
+
+/// A vertex's time on a worker, as fractions of the time that the tile's workers take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    pub start: f32,
+    pub len: f32,
+    pub label: String,
+    pub slow: bool,
+}
+
+impl Jump {
+    pub fn to(step: StepNumber, selection: Selection) -> Self {
+        Self { step: Some(step), selection: Some(selection), operation: None }
+    }
+
+    pub fn step(step: StepNumber) -> Self {
+        Self { step: Some(step), ..Self::default() }
+    }
+
+    pub fn select(selection: Selection) -> Self {
+        Self { selection: Some(selection), ..Self::default() }
+    }
+
+    pub fn choose(operation: OperationIndex) -> Self {
+        Self::default().choosing(operation)
+    }
+
+    pub fn choosing(self, operation: OperationIndex) -> Self {
+        Self { operation: Some(operation), ..self }
+    }
+}
+
+impl Section {
+    pub(super) fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    pub(super) fn text(&mut self, text: impl Into<Text>) {
+        self.blocks.push(Block::Text(text.into()));
+    }
+
+    pub(super) fn note(&mut self, text: impl Into<Text>) {
+        self.blocks.push(Block::Note(text.into()));
+    }
+
+    pub(super) fn heading(&mut self, text: impl Into<Text>) {
+        self.blocks.push(Block::Heading(text.into()));
+    }
+
+    pub(super) fn links(&mut self, links: impl IntoIterator<Item = JumpLink>) {
+        self.blocks.push(Block::Links(links.into_iter().collect()));
+    }
+
+    pub(super) fn thresholds(&mut self, planner: PlannerOptions, thresholds: &[Threshold]) {
+        if !thresholds.is_empty() {
+            let values = thresholds.iter().map(|&it| (it, planner.get(it)));
+            self.blocks.push(Block::Thresholds(values.collect()));
+        }
+    }
+
+    /// Each row is its cells, and where its first cell leads.
+    pub(super) fn table(
+        &mut self,
+        head: &[&str],
+        rows: impl IntoIterator<Item = (Vec<String>, Option<Jump>)>,
+    ) {
+        let rows = rows.into_iter().map(|(cells, jump)| Row { cells, jump, figures: Vec::new() });
+        self.table_of_rows(head, rows.collect());
+    }
+
+    pub(super) fn table_of_rows(&mut self, head: &[&str], rows: Vec<Row>) {
+        let head = head.iter().map(|&name| name.to_owned()).collect();
+        self.blocks.push(Block::Table { head, rows });
+    }
+
+    /// Says so if only some of the items were listed.
+    pub(super) fn note_rest(&mut self, listed: usize, all: usize) {
+        if all > listed {
+            self.note(format!("The first {} of {}.", count(listed), count(all)));
+        }
+    }
+}
+
+impl fmt::Display for Section {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.title)?;
+        for block in &self.blocks {
+            match block {
+                Block::Text(text) | Block::Note(text) => writeln!(f, "    {text}")?,
+                Block::Heading(text) => writeln!(f, "  {text}")?,
+                Block::Links(links) => {
+                    writeln!(f, "    {}", join(links.iter().map(|link| &link.label), ", "))?;
+                }
+                Block::Workers(workers) => {
+                    for (worker, slots) in workers.iter().enumerate() {
+                        let labels = join(slots.iter().map(|slot| &slot.label), ", ");
+                        writeln!(f, "    worker {worker}: {labels}")?;
+                    }
+                }
+                Block::Thresholds(values) => {
+                    let setting = |(it, value): &(Threshold, _)| format!("{}={value}", it.path());
+                    writeln!(f, "    Set by {}.", join(values.iter().map(setting), ", "))?;
+                }
+                Block::Code(code) => writeln!(f, "{code}")?,
+                Block::Table { head, rows } => write_table(f, head, rows)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The first column is set to the left, and the others to the right.
+fn write_table(f: &mut fmt::Formatter<'_>, head: &[String], rows: &[Row]) -> fmt::Result {
+    let lines = || std::iter::once(head).chain(rows.iter().map(|row| row.cells.as_slice()));
+    let mut widths = vec![0; head.len()];
+    for cells in lines() {
+        for (width, cell) in widths.iter_mut().zip(cells) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    for cells in lines() {
+        for (column, (cell, &width)) in cells.iter().zip(&widths).enumerate() {
+            if column == 0 {
+                write!(f, "    {cell:width$}")?;
+            } else {
+                write!(f, "  {cell:>width$}")?;
+            }
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
+
+use super::phrases::tiles_do;
+use super::{Jump, JumpLink, MOST_LINKS, Section, Text, element_name, text, variable_name};
+use crate::core::index::StepNumber;
+use crate::core::ipu::{Bytes, Op};
+use crate::core::program::{Action, Cell, Kernel, Program};
+use crate::core::scenario::Side;
+use crate::core::sim::{Derivation, Trace};
+use crate::core::study::{Selection, Study};
+use crate::core::words::{self, count, plural};
+use itertools::Itertools;
+
+/// A formula spells out this many terms. The links below it go further.
+const TERMS_IN_FORMULA: usize = 12;
+const DIGITS: usize = 7;
+
+/// `tiles` says which tiles the trace touches.
+pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
+    let program = &study.program;
+    let mut section = introduce(study, cell);
+    section.text(extent(program, trace, tiles));
+    if let Ok(made) = Derivation::of(program, cell, study.last_step()) {
+        arithmetic(&mut section, study, &made);
+    }
+    section.heading("Step by step");
+    let rows = program.numbered_steps().filter_map(|(number, step)| {
+        let what = match step.action {
+            Action::Exchange(_) => sent_in(program, trace, number),
+            _ => made_in(program, trace, &step.action),
+        };
+        Some((vec![format!("step {number}"), what?], Some(Jump::step(number))))
+    });
+    section.table(&["when", "what"], rows);
+    section
+}
+
+/// What the value is, where it is kept, and the output that it goes into.
+fn introduce(study: &Study, cell: Cell) -> Section {
+    let program = &study.program;
+    let input = &program.inputs[0];
+    let output = &program.outputs[0];
+    let column = Derivation::column(program, cell);
+    let output_name =
+        column.map(|column| element_name(study, Side::Output, column)).unwrap_or_default();
+    let is_output = cell.var == output.var;
+    let element = input.element_in(cell).or_else(|| program.operand().element_in(cell));
+    let mut section = Section::new(match element {
+        Some(index) => format!("Input {}", element_name(study, Side::Input, index)),
+        None if is_output => format!("Output {output_name}"),
+        None => format!("Part of output {output_name}"),
+    });
+
+    let variable = program.variable(cell.var);
+    let kept = format!(" is kept in “{}” on ", variable_name(program, cell.var));
+    let subject = match value_after(study, cell, *variable.live.end()) {
+        Some(value) => format!("The {} value {}", variable.element, shown(value)),
+        None => format!("This {} value", variable.element),
+    };
+    section.text(text![subject, kept, cell.tile, "."]);
+
+    if !is_output && let Some(column) = column {
+        let mut label = format!("It goes into output {output_name}");
+        if let Some(result) = value_after(study, output.cell(column), study.last_step()) {
+            label += &format!(", which comes to {}", shown(result));
+        }
+        section.links([JumpLink { label, jump: Jump::select(Selection::Output(column)) }]);
+    }
+    section
+}
+
+fn extent(program: &Program, trace: &Trace, tiles: &[bool]) -> String {
+    let marked = |marks: &[bool]| marks.iter().filter(|&&is_marked| is_marked).count();
+    let inputs = marked(trace.marks().whole(program.inputs[0].var).unwrap_or_default());
+    let messages = StepNumber::each(program.all_steps()).flat_map(|at| trace.messages(program, at));
+    let sent: Bytes = messages.map(|(.., bytes)| bytes).sum();
+    format!(
+        "Its trace takes in {} and {}, with {sent} sent.",
+        plural(inputs, "input"),
+        plural(marked(tiles), "tile")
+    )
+}
+
+fn sent_in(program: &Program, trace: &Trace, step: StepNumber) -> Option<String> {
+    let messages = trace.messages(program, step);
+    let senders = messages.iter().map(|&(from, ..)| from).unique().count();
+    let bytes: Bytes = messages.iter().map(|&(.., bytes)| bytes).sum();
+    (senders > 0).then(|| format!("{} {bytes}", tiles_do(senders, "send")))
+}
+
+fn made_in(program: &Program, trace: &Trace, compute: &Action) -> Option<String> {
+    let is_traced = |&cell: &Cell| trace.marks().get(program, cell) == Some(true);
+    let mut made = 0;
+    for work in compute.works() {
+        for vertex in &work.vertices {
+            let cells = vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile));
+            made += cells.filter(is_traced).count();
+        }
+    }
+    (made > 0).then(|| format!("{} made", plural(made, "value")))
+}
+
+fn value_after(study: &Study, cell: Cell, step: StepNumber) -> Option<f64> {
+    study.simulation.as_ref()?.snapshot(step).value(cell)
+}
+
+fn shown(value: f64) -> String {
+    words::value(value, DIGITS)
+}
+
+fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
+    let vertex = made.vertex();
+    let working_type = made.working_type(&study.program);
+    let tile = Text::tile_at(vertex.tile, made.step);
+    section.heading(text!["Made at ", made.step, " on ", tile, format!(", in {working_type}")]);
+    let operands: Vec<_> = made.operands().take(MOST_LINKS).collect();
+    if operands.is_empty() {
+        return;
+    }
+    if let Some(equation) = equation(study, made, &operands) {
+        section.text(equation);
+    }
+
+    let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(made.step));
+    section.note("Choose a term to trace it further back.");
+    section.links(operands.iter().enumerate().map(|(index, &operand)| {
+        let value = snapshot.as_ref().and_then(|snapshot| snapshot.value(operand));
+        let label = value.map_or_else(|| format!("term {index}"), shown);
+        JumpLink { label, jump: Jump::select(Selection::Cell(operand)) }
+    }));
+    section.note_rest(MOST_LINKS, made.job().depth());
+}
+
+/// `(1 + 2) × 0.5 + the old 3 = 4.5`. Nothing without values.
+fn equation(study: &Study, made: &Derivation, operands: &[Cell]) -> Option<String> {
+    let Kernel { op, scale, update, .. } = made.vertex().kernel;
+    let result = made.result()?;
+    let snapshot = study.simulation.as_ref()?.snapshot(made.step);
+
+    let mut terms = Vec::new();
+    for &operand in operands.iter().take(TERMS_IN_FORMULA) {
+        let value = snapshot.value(operand)?;
+        let term = if value < 0.0 { format!("({})", shown(value)) } else { shown(value) };
+        terms.push(if op == Op::SquareAdd { term + "²" } else { term });
+    }
+    let unlisted = made.job().depth() - terms.len();
+    if unlisted > 0 {
+        terms.push(format!("… {} more", count(unlisted)));
+    }
+    let mut formula = match op {
+        Op::Add | Op::SquareAdd => terms.join(" + "),
+        Op::Mul => terms.join(" × "),
+        _ => format!("{op}({})", terms.join("; ")),
+    };
+    if let Some(scale) = scale {
+        let sign = if op == Op::LogAdd { "+" } else { "×" };
+        formula = format!("({formula}) {sign} {scale}");
+    }
+    if update {
+        let old = shown(value_after(study, result, made.step.previous())?);
+        formula = match op {
+            Op::LogAdd => format!("log_add({formula}; the old {old})"),
+            _ => format!("{formula} + the old {old}"),
+        };
+    }
+    Some(format!("{formula} = {}", shown(snapshot.value(result)?)))
+}

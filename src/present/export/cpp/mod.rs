@@ -1,0 +1,281 @@
+//! The Poplar C++11 that sets up a scenario's mapping and makes its call.
+
+mod calls;
+mod changes;
+mod tensors;
+
+pub use changes::{ChangedLine, changed_lines};
+
+use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::ipu::ElementType;
+use crate::core::layout::shape;
+use crate::core::scenario::{
+    Carry, ConvReduce, Operation, Reduce, ReduceOp, Scenario, Tensor, TopK, Workload,
+};
+use crate::core::study::Study;
+use crate::core::words::join;
+use calls::{comment, indented, original_name};
+use tensors::{declare, variable};
+
+const COMMON_HEADERS: &str = "\
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <poplar/Graph.hpp>
+#include <poplar/OptionFlags.hpp>
+#include <poplar/Program.hpp>
+#include <poputil/TileMapping.hpp>";
+
+const CONV_HEADERS: &str = "
+// These are private to PopLibs, in lib/poplin, and need its own include paths and C++17.
+#include \"ConvOptions.hpp\"
+#include \"ConvReduce.hpp\"";
+
+const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = copy;\n";
+
+/// What one operation adds to the file.
+struct Call {
+    headers: String,
+    returns: &'static str,
+    /// Declares `input`.
+    input: String,
+    /// Makes the call on it, and returns the result.
+    body: String,
+}
+
+/// Whether a call's `input` and `body` are in one block.
+#[derive(Clone, Copy)]
+enum Scope {
+    Shared,
+    /// Only the tensor, as the scenario sees it, passes from the one to the other.
+    Apart,
+    /// Likewise, and the tensor is a copy of this one, which was made for this call.
+    AfterCopy(TensorIndex),
+}
+
+pub fn cpp(study: &Study) -> String {
+    let workload = &study.workload;
+    let target = study.program.target;
+    let tiles = target.tiles;
+    let size =
+        if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };
+    let title = workload.title.as_deref().map(comment).unwrap_or_default();
+    let description = workload.describe();
+    let what_if = if workload.planner.is_poplibs() {
+        ""
+    } else {
+        "// No option changes PopLibs' thresholds, so this code gets PopLibs' own plan.\n"
+    };
+    let statements = statements(workload);
+    format!(
+        "\
+{title}// {description}
+// Written by tilescope, and never linked or run. Exports like this one passed g++ 12's syntax check
+// against PopLibs 3.4's headers and stand-ins for Poplar's.
+// The graph needs {size} and its codelets added.
+{what_if}
+{statements}"
+    )
+}
+
+/// The includes and the function. They need no plan.
+fn statements(workload: &Workload) -> String {
+    let first = workload.scenario_to_plan(OperationIndex(0));
+    let target = first.target();
+    let tiles = target.tiles;
+    let Call { headers, returns, input, body } = if workload.is_single() {
+        call(&first, tiles, Scope::Shared)
+    } else {
+        calls::calls(workload, tiles)
+    };
+    let (graph, set_up) = if tiles < target.most_tiles() {
+        let per_ipu = target.tiles_per_ipu();
+        ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n"))
+    } else {
+        ("graph", String::new())
+    };
+    let body = indented(&(set_up + &input + &body));
+    format!(
+        "\
+{COMMON_HEADERS}
+{headers}
+
+{returns} build(poplar::Graph &{graph}, poplar::program::Sequence &prog) {{
+{body}}}
+"
+    )
+}
+
+fn call(scenario: &Scenario, tiles: usize, scope: Scope) -> Call {
+    match scenario.operation() {
+        Operation::Reduce(settings) => reduce(settings, tiles),
+        Operation::Conv(settings) => conv(settings, tiles),
+        Operation::TopK(settings) => top_k(settings, tiles, scope),
+    }
+}
+
+/// Declares `params`.
+fn params(reduce: &Reduce) -> String {
+    let mut body = String::new();
+    let op = reduce.op.planned().name().to_ascii_uppercase();
+    let mut params = format!("popops::Operation::{op}, {}", reduce.update);
+    if reduce.op == ReduceOp::Mean {
+        body += &format!("// A mean is a sum, scaled by 1/{}.\n", reduce.count());
+    }
+    if let Some(scale) = reduce.planned_scale() {
+        body +=
+            &format!("auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\n", scale as f32);
+        body += "graph.setTileMapping(scale, 0);\n";
+        params += ", scale";
+    }
+    body + &format!("const popops::ReduceParams params({params});\n")
+}
+
+/// Declares `options`.
+fn options(reduce: &Reduce) -> String {
+    let mut body = "poplar::OptionFlags options;\n".to_owned();
+    let types = [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)];
+    for (option, element) in types {
+        if let Some(element) = element {
+            body += &format!("options.set(\"accumType.{option}\", \"{element}\");\n");
+        }
+    }
+    body
+}
+
+fn reduce(reduce: &Reduce, tiles: usize) -> Call {
+    let mut body = copying(&reduce.input, tiles) + &params(reduce) + &options(reduce);
+    let element = reduce.output_type();
+    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims()));
+    if let Some(spec) = &reduce.output_mapping {
+        body += &variable("output", element, &reduce.output_shape(), spec, tiles);
+        body += &format!("popops::reduceWithOutput(graph, input, output, {rest});\nreturn output;");
+    } else {
+        body += &format!("return popops::reduce(graph, input, {}, {rest});", poplar_type(element));
+    }
+    let input = declare("input", &reduce.input, tiles);
+    Call { headers: "#include <popops/Reduce.hpp>".into(), returns: "poplar::Tensor", input, body }
+}
+
+fn conv(conv: &ConvReduce, tiles: usize) -> Call {
+    let ConvReduce { fast_reduce, start_tile, .. } = conv;
+    let multi_stage = conv.multi_stage();
+    let element = poplar_type(conv.output_type());
+    let ascending = !conv.descending;
+    let call = format!(
+        "\
+poplin::ConvOptions options;
+options.enableMultiStageReduce = {multi_stage};
+options.enableFastReduce = {fast_reduce};
+std::vector<poplar::ComputeSet> sets;
+auto output = poplin::multiStageGroupedReduce(graph, input, {element}, sets, options, {start_tile}, {ascending}, {{}});
+for (const auto &set : sets)
+  prog.add(poplar::program::Execute(set));
+return output;"
+    );
+    let input = declare("input", &conv.partials, tiles);
+    let body = copying(&conv.partials, tiles) + &call;
+    Call { headers: CONV_HEADERS.into(), returns: "poplar::Tensor", input, body }
+}
+
+fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
+    let keys = &top_k.keys;
+    let arguments = format!(
+        "{}, {}, popops::SortOrder::{}, {}",
+        top_k.k(),
+        top_k.largest(),
+        top_k.order.name().to_ascii_uppercase(),
+        top_k.stable
+    );
+    let ranked_last = shape::moving_last(top_k.ranked_dim(), keys.shape.len());
+    let shuffle = |name: &str, order: &[usize]| {
+        let statement = format!("{name} = {name}.dimShuffle({});\n", list(order));
+        if top_k.is_shuffled() { statement } else { String::new() }
+    };
+    // Either way, the tensor is left with its ranked dimension last.
+    let declare_keys = |name: &str, keys: &Tensor| {
+        if keys.mapping.is_some() || keys.view.is_some() {
+            return declare(name, keys, tiles) + &shuffle(name, &ranked_last);
+        }
+        let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
+        let arguments = format!("{}, {}, params", poplar_type(keys.element), list(&sizes));
+        format!("auto {name} = popops::createTopKInput(graph, {arguments}, \"{name}\");\n")
+    };
+    let params = format!("const popops::TopKParams params({arguments});\n");
+    let ranked = params.clone() + &declare_keys("input", keys);
+    let prepare = params + &shuffle("input", &ranked_last);
+    let (input, mut body) = match scope {
+        Scope::Shared => (ranked, String::new()),
+        Scope::Apart | Scope::AfterCopy(_) if top_k.has_own_layout() => {
+            (ranked + &shuffle("input", &shape::inverse(&ranked_last)), prepare)
+        }
+        Scope::Apart | Scope::AfterCopy(_) => (declare("input", keys, tiles), prepare),
+    };
+    let call = match top_k.carried_type() {
+        Some(element) if top_k.carry == Carry::Values => {
+            let element = poplar_type(element);
+            // What keys carry is not copied, so it lies like the original.
+            let model = match scope {
+                Scope::AfterCopy(tensor) if top_k.is_shuffled() => {
+                    format!("{}.dimShuffle({})", original_name(tensor), list(&ranked_last))
+                }
+                Scope::AfterCopy(tensor) => original_name(tensor),
+                Scope::Shared | Scope::Apart => "input".into(),
+            };
+            body += &format!("auto values = graph.clone({element}, {model}, \"values\");\n");
+            "popops::topKKeyValue(graph, prog, input, values, params)"
+        }
+        Some(_) => "popops::topKWithPermutation(graph, prog, input, params)",
+        None => "popops::topK(graph, prog, input, params)",
+    };
+    if let Some(copy) = keys.copy() {
+        body += &(declare_keys("copy", &copy) + MAKE_COPY);
+    }
+    body += &return_top_k(top_k, call, &shape::inverse(&ranked_last));
+    let returns = match top_k.carry {
+        Carry::Nothing => "poplar::Tensor",
+        Carry::Values | Carry::Indices => "std::pair<poplar::Tensor, poplar::Tensor>",
+    };
+    Call { headers: "#include <popops/TopK.hpp>".into(), returns, input, body }
+}
+
+/// Returns the results of a call, with the ranked dimension back where the caller has it.
+fn return_top_k(top_k: &TopK, call: &str, shuffle_back: &[usize]) -> String {
+    if !top_k.is_shuffled() {
+        return format!("return {call};");
+    }
+    let back = format!("dimShuffle({})", list(shuffle_back));
+    let results = match top_k.carry {
+        Carry::Nothing => format!("ranked.{back}"),
+        Carry::Values | Carry::Indices => format!("{{ranked.first.{back}, ranked.second.{back}}}"),
+    };
+    let dim = top_k.ranked_dim();
+    format!(
+        "\
+// PopLibs ranks the last dimension, so `input` has dimension {dim} there. It goes back in the results.
+auto ranked = {call};
+return {results};"
+    )
+}
+
+/// Leaves `input` naming a copy of it, if there is to be one.
+fn copying(tensor: &Tensor, tiles: usize) -> String {
+    tensor.copy().map(|copy| declare("copy", &copy, tiles) + MAKE_COPY).unwrap_or_default()
+}
+
+fn poplar_type(element: ElementType) -> &'static str {
+    match element {
+        ElementType::Half => "poplar::HALF",
+        ElementType::Float => "poplar::FLOAT",
+        ElementType::Int => "poplar::INT",
+        ElementType::Unsigned => "poplar::UNSIGNED_INT",
+        ElementType::Bool => "poplar::BOOL",
+    }
+}
+
+fn list(sizes: &[usize]) -> String {
+    format!("{{{}}}", join(sizes, ", "))
+}

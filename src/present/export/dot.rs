@@ -1,0 +1,211 @@
+//! The whole plan as Graphviz DOT: a fold's matrices and the kinds of piece between them, or a
+//! network's phases.
+
+use crate::core::funnel::{self, FunnelStage, PieceKind};
+use crate::core::ipu::Bytes;
+use crate::core::layout::ranges;
+use crate::core::program::{Fold, Goal, Ranking, Schedule, Spread};
+use crate::core::study::Study;
+use crate::core::words::{self, plural, printable};
+use crate::present::explain;
+use itertools::Itertools;
+
+/// The commonest kinds of piece in a stage have a node each, and the rest share one.
+const MOST_KINDS: usize = 6;
+const MOST_TILE_RANGES: usize = 3;
+
+pub fn dot(study: &Study) -> String {
+    let heading = study.workload.title.iter().cloned().chain([
+        study.workload.describe(),
+        "Solid edges are bytes exchanged; dashed edges stay on their tile.".into(),
+    ]);
+    let mut lines = vec![
+        format!("graph [labelloc=t, fontname=Helvetica, label={}];", quoted(heading)),
+        "node [shape=box, fontname=Helvetica];".into(),
+        "edge [fontname=Helvetica, fontsize=10];".into(),
+    ];
+    lines.extend(plan_lines(study, ""));
+    format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))
+}
+
+/// Every node's name begins with `prefix`, which keeps those of several groups apart.
+fn plan_lines(study: &Study, prefix: &str) -> Vec<String> {
+    match &study.program.goal {
+        Goal::Fold(fold) => fold_lines(study, fold, prefix),
+        Goal::Ranking(ranking) => network_lines(study, ranking, prefix),
+        Goal::Several(schedule) => schedule_lines(study, schedule),
+    }
+}
+
+/// A cluster for each group, with an edge into it from each tensor that it reads.
+fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
+    let workload = &study.workload;
+    let mut lines = Vec::new();
+    for (index, held) in workload.each_tensor() {
+        let size = format!("{} {}", held.tensor.element, words::shape(&held.tensor.shape));
+        lines.push(format!(
+            "tensor{index} [shape=note, label={}];",
+            quoted([workload.tensor_label(index), size])
+        ));
+    }
+    for ((index, group), part) in schedule.each_group().zip(&study.groups) {
+        let mut title = vec![format!(
+            "{}: {}",
+            explain::group_name(schedule, index),
+            explain::group_labels(part)[0]
+        )];
+        title.extend(
+            group.grouping.and_then(|it| it.share.workers()).map(|it| plural(it, "worker")),
+        );
+        title.extend(explain::apart_briefly(schedule, index));
+        let steps = part.program.steps.iter().map(|step| step.number.0..step.number.0 + 1);
+        title.push(format!(
+            "steps {}; cycles are as if it ran alone",
+            words::ranges(&ranges::merged(steps.collect()), usize::MAX)
+        ));
+        lines.push(format!("subgraph cluster_group{index} {{"));
+        lines.push(format!("  label={};", quoted(title)));
+        lines.extend(
+            plan_lines(part, &format!("group{index}_")).into_iter().map(|line| format!("  {line}")),
+        );
+        lines.push("}".into());
+        let input = if part.program.is_ranking() { "phase0" } else { "matrix0" };
+        for tensor in
+            part.program.members.iter().map(|it| workload.entry(it.operation).tensor).unique()
+        {
+            lines.push(edge(
+                &format!("tensor{tensor}"),
+                &format!("group{index}_{input}"),
+                Bytes(0),
+            ));
+        }
+    }
+    lines
+}
+
+fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
+    let funnel = study.funnel(fold);
+    let mut lines = Vec::new();
+    for (place, level) in funnel.levels.iter().enumerate() {
+        let size = format!("{} × {}", level.depth, plural(funnel.columns, "output"));
+        let label = quoted([funnel.level_name(place).into(), size]);
+        lines.push(format!("{prefix}matrix{place} [label={label}];"));
+    }
+    if study.program.relocation().is_some() {
+        let steps = study.program.copy_steps();
+        let cycles = format!("copied in ≈{}", study.cost.cycles_of(steps.clone()));
+        lines.push(format!(
+            "{prefix}original [label={}];",
+            quoted(["Input as given".into(), cycles])
+        ));
+        lines.push(edge(
+            &format!("{prefix}original"),
+            &format!("{prefix}matrix0"),
+            study.cost.exchanged_in(steps),
+        ));
+    }
+    for (place, stage) in funnel.stages.iter().enumerate() {
+        let title = quoted([
+            explain::stage_title(&study.program, stage.stage),
+            explain::stage_reason(&study.program, stage.stage),
+            format!("≈{}", study.cost.cycles_of(stage.steps.clone())),
+        ]);
+        lines.push(format!("subgraph cluster_{prefix}{place} {{"));
+        lines.push(format!("  label={title};"));
+        let mut edges = Vec::new();
+        for (index, group) in groups(stage).iter().enumerate() {
+            let node = format!("{prefix}pieces{place}_{index}");
+            lines.push(format!("  {node} [style=rounded, label={}];", quoted(group.label(stage))));
+            edges.push(edge(&format!("{prefix}matrix{place}"), &node, group.received(stage)));
+            let delivered = group.pieces.iter().map(|&index| stage.pieces[index].delivered).sum();
+            edges.push(edge(&node, &format!("{prefix}matrix{}", place + 1), delivered));
+        }
+        lines.push("}".into());
+        lines.extend(edges);
+    }
+    lines
+}
+
+/// The pieces that one node stands for.
+struct Group {
+    pieces: Vec<usize>,
+    size: Option<String>,
+}
+
+fn groups(stage: &FunnelStage) -> Vec<Group> {
+    let (common, rest) = stage.kinds.split_at(stage.kinds.len().min(MOST_KINDS));
+    let alone = |kind: &PieceKind| Group {
+        pieces: kind.pieces.clone(),
+        size: kind
+            .size
+            .map(|size| format!("of {} × {}", size.rows, plural(size.columns, "output"))),
+    };
+    let mut groups = common.iter().map(alone).collect_vec();
+    if !rest.is_empty() {
+        let pieces = rest.iter().flat_map(|kind| &kind.pieces).copied().collect();
+        groups.push(Group { pieces, size: Some("of other sizes".into()) });
+    }
+    groups
+}
+
+impl Group {
+    fn label(&self, stage: &FunnelStage) -> Vec<String> {
+        let pieces = || self.pieces.iter().map(|&index| &stage.pieces[index]);
+        let tiles = ranges::of_tiles(pieces().map(|piece| piece.tile));
+        let noun = if ranges::total(&tiles) == 1 { "tile" } else { "tiles" };
+        let mut lines = vec![
+            [plural(self.pieces.len(), "piece")].iter().chain(&self.size).join(" "),
+            format!("on {noun} {}", words::ranges(&tiles, MOST_TILE_RANGES)),
+        ];
+        if let Some(senders) = Spread::of(pieces().map(|piece| piece.senders.len()))
+            && senders.most > 0
+        {
+            lines.push(format!("senders per tile: {senders}"));
+        }
+        lines
+    }
+
+    fn received(&self, stage: &FunnelStage) -> Bytes {
+        self.pieces.iter().map(|&index| stage.pieces[index].fetched).sum()
+    }
+}
+
+fn network_lines(study: &Study, ranking: &Ranking, prefix: &str) -> Vec<String> {
+    let keys = |count| match ranking.batch {
+        1 => plural(count, "key"),
+        rows => format!("{} in each of {}", plural(count, "key"), plural(rows, "row")),
+    };
+    let mut lines =
+        vec![format!("{prefix}phase0 [label={}];", quoted(["Input".into(), keys(ranking.n)]))];
+    for (before, phase) in funnel::phases(&study.program, ranking, &study.cost).iter().enumerate() {
+        let work = format!("{}, ≈{}", plural(phase.tiles, "tile"), phase.cycles);
+        let label = quoted([
+            explain::stage_title(&study.program, phase.stage),
+            explain::stage_reason(&study.program, phase.stage),
+            match phase.rounds {
+                0 => work,
+                rounds => format!("{} on up to {work}", plural(rounds, "round")),
+            },
+            format!("leaves {}", keys(phase.keys_after)),
+        ]);
+        let node = format!("{prefix}phase{}", before + 1);
+        lines.push(format!("{node} [style=rounded, label={label}];"));
+        lines.push(edge(&format!("{prefix}phase{before}"), &node, phase.exchanged));
+    }
+    lines
+}
+
+fn edge(from: &str, to: &str, exchanged: Bytes) -> String {
+    match exchanged {
+        Bytes(0) => format!("{from} -> {to} [style=dashed];"),
+        _ => format!("{from} -> {to} [label={}];", quoted([exchanged.to_string()])),
+    }
+}
+
+/// Graphviz reads backslashes as escapes and ampersands as entities, even within quotes.
+fn quoted(lines: impl IntoIterator<Item = String>) -> String {
+    let escape = |line: String| {
+        printable(&line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    };
+    format!("\"{}\"", lines.into_iter().map(escape).join("\\n"))
+}

@@ -1,0 +1,78 @@
+//! The simulated results as JSON. Values are turned into text only as they are written.
+
+use crate::core::index::OperationIndex;
+use crate::core::ipu::ElementType;
+use crate::core::scenario::{Number, Values};
+use crate::core::study::{Outcome, Study};
+use crate::present::explain;
+use itertools::Itertools;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    max_error: Number,
+    notices: Vec<String>,
+    /// The first operation's.
+    output: TensorJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    carried: Option<TensorJson<'a>>,
+    outputs: Vec<OperationJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct OperationJson<'a> {
+    #[serde(flatten)]
+    output: TensorJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    carried: Option<TensorJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct TensorJson<'a> {
+    shape: &'a [usize],
+    #[serde(rename = "type")]
+    element: ElementType,
+    #[serde(serialize_with = "as_numbers")]
+    values: Values,
+}
+
+/// Nothing if no values were computed.
+pub fn result_json(study: &Study) -> Option<impl Serialize> {
+    let OperationJson { output, carried } = OperationJson::of(study, OperationIndex(0))?;
+    let mut outputs = Vec::new();
+    for (operation, _) in study.workload.entries() {
+        let mut result = OperationJson::of(study, operation)?;
+        // What a lone operation carries is listed once already.
+        if study.workload.is_single() {
+            result.carried = None;
+        }
+        outputs.push(result);
+    }
+    let max_error = Number(study.worst_error()?.absolute);
+    Some(ResultJson { max_error, notices: notices(study), output, carried, outputs })
+}
+
+fn notices(study: &Study) -> Vec<String> {
+    let linked = [explain::notices(study), explain::caveats(&study.program)].concat();
+    let mut notices: Vec<_> = linked.iter().map(ToString::to_string).collect();
+    notices.extend(explain::overflow(study).map(|link| link.label));
+    notices.extend(study.parts().iter().flat_map(explain::kernel_notes).unique());
+    notices
+}
+
+impl<'a> OperationJson<'a> {
+    fn of(study: &'a Study, operation: OperationIndex) -> Option<Self> {
+        let mut tensors = study.outcomes(operation).into_iter().filter_map(TensorJson::of);
+        Some(Self { output: tensors.next()?, carried: tensors.next() })
+    }
+}
+
+impl<'a> TensorJson<'a> {
+    fn of(Outcome { port, element, values }: Outcome<'a>) -> Option<Self> {
+        Some(Self { shape: &port.shape, element, values: values? })
+    }
+}
+
+fn as_numbers<S: Serializer>(values: &Values, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(values.iter().map(Number))
+}

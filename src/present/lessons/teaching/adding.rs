@@ -1,0 +1,162 @@
+//! How an IPU adds.
+
+use super::{first_census, fold, holders, listed};
+use crate::core::index::StepNumber;
+use crate::core::program::Phase;
+use crate::core::study::Study;
+use crate::core::words::{self, count, plural};
+use crate::present::explain::phrases::{partials_per_output, spread, tiles_do};
+
+pub fn tiles(Study { program, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(program)?.matrix;
+    Some(vec![
+        "An IPU is many small processors, called tiles. Each has its own memory, and can read no \
+         other."
+            .into(),
+        format!(
+            "Here {} a table of {} and {}. A value has the colour of its tile. We want the sum of \
+             each column.",
+            tiles_do(holders(program), "share"),
+            plural(matrix.rows, "row"),
+            plural(matrix.columns, "column")
+        ),
+    ])
+}
+
+pub fn partials(Study { program, .. }: &Study) -> Option<Vec<String>> {
+    let values = plural(program.inputs[0].elements(), "value");
+    let outcome = match first_census(program) {
+        Some(census) => format!(
+            "No tile has a whole column, so the results are partials: parts of the final sums. \
+             {values} have become {}, which must still be brought together.",
+            plural(census.partials, "partial")
+        ),
+        None => format!(
+            "All the values of a sum lie on one tile, so {values} have become {} and there is \
+             nothing to send.",
+            plural(fold(program)?.matrix.columns, "finished sum")
+        ),
+    };
+    Some(vec!["First, every tile adds up what it holds. They all work at once.".into(), outcome])
+}
+
+pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let traffic = &study.cost.step(step)?.traffic;
+    let receiver = study.program.target.each_tile().max_by_key(|&tile| traffic.received(tile))?;
+    Some(vec![
+        format!(
+            "Next the tiles sync: each waits until all have finished. Then they exchange. Here {} \
+             {} of partials to {receiver}.",
+            tiles_do(traffic.senders(), "send"),
+            traffic.received(receiver)
+        ),
+        "Compute, sync, exchange: one such round is a superstep, and every IPU program is a string \
+         of them."
+            .into(),
+    ])
+}
+
+pub fn finish(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let cost = study.cost.step(step)?;
+    let sums = &study.simulation.as_ref()?.outputs[0];
+    Some(vec![
+        format!(
+            "Now {} has {}, and adds them. The sums are {}.",
+            cost.slowest,
+            partials_per_output(first_census(&study.program)?),
+            listed(sums.iter())
+        ),
+        format!(
+            "Meanwhile {}. Work is dealt out in grains, runs of values that a tile handles \
+             together, and {} are too few to share.",
+            tiles_do(study.program.target.tiles - cost.tiles_busy(), "wait"),
+            plural(fold(&study.program)?.matrix.columns, "column")
+        ),
+    ])
+}
+
+pub fn straggler(Study { program, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let cost = cost.step(step)?;
+    let input = &program.inputs[0];
+    let held = count(input.mapping.sizes()[cost.slowest.index()]);
+    let longest = cost.busy(cost.slowest);
+    let shortest = program.target.each_tile().map(|tile| cost.busy(tile)).min()?;
+    let outcome = if shortest < longest {
+        format!(
+            "Here {} holds {held} of {} and adds for ≈{longest}. The quickest tile is done in ≈{}, \
+             and waits for ≈{}.",
+            cost.slowest,
+            plural(input.elements(), "value"),
+            count(shortest.0),
+            count(longest.beyond(shortest).0)
+        )
+    } else {
+        format!(
+            "Here each tile holds {held} values and adds for ≈{longest}, so none waits in step {step}."
+        )
+    };
+    let rule =
+        "Time runs across, with a row for each tile. A step lasts as long as its slowest tile.";
+    Some(vec![rule.into(), outcome])
+}
+
+pub fn third_stage(Study { program, .. }: &Study) -> Option<Vec<String>> {
+    let census = first_census(program)?;
+    let limit = count(census.limit);
+    let stages = plural(program.stages.len(), "stage");
+    let middle = program.stages.iter().find(|it| matches!(it.phase, Phase::Intermediate { .. }));
+    let outcome = match middle {
+        None => format!("PopLibs finishes up to {limit} in one go, so the plan has {stages}."),
+        Some(middle) => format!(
+            "That is over PopLibs' limit of {limit}: too many to leave to one tile while the rest \
+             wait. A middle stage first adds them in groups, down to {}, so the plan has {stages}.",
+            spread(middle.depths?.after, "partial")
+        ),
+    };
+    let funnel = format!(
+        "This funnel has a row for each partial that is left. The table is on {}, which make {}.",
+        plural(holders(program), "tile"),
+        partials_per_output(census)
+    );
+    Some(vec![funnel, outcome])
+}
+
+pub fn middle_stage(Study { program, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let census = first_census(program)?;
+    let depths = program.stage(program.step(step)?.stage).depths?;
+    Some(vec![
+        format!(
+            "To make a middle stage small enough to read, we have lowered the limit to {}. Now {} \
+             need one.",
+            count(census.limit),
+            partials_per_output(census)
+        ),
+        format!(
+            "They are cut into pieces, which {} at the same time. That leaves {} for the last \
+             stage. The close-up below shows one piece.",
+            tiles_do(cost.step(step)?.tiles_busy(), "add"),
+            spread(depths.after, "partial")
+        ),
+    ])
+}
+
+pub fn whole_chip(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(program)?.matrix;
+    Some(vec![
+        format!(
+            "GPT-2's layer norm adds the squares of {} for each of {}. They lie on {} of the \
+             chip's {}.",
+            plural(matrix.rows, "activation"),
+            plural(matrix.columns, "token"),
+            count(holders(program)),
+            plural(program.target.tiles, "tile")
+        ),
+        format!(
+            "The steps are the same: add, sync, exchange, add. With {}, it takes {} and ≈{}. The \
+             close-up below shows one tile's real values.",
+            partials_per_output(first_census(program)?),
+            plural(program.stages.len(), "stage"),
+            words::duration(program.target.clock.seconds(cost.cycles()))
+        ),
+    ])
+}

@@ -1,0 +1,89 @@
+//! Why the mapping matters.
+
+use super::{first_census, fold, holders};
+use crate::core::index::StageIndex;
+use crate::core::study::Study;
+use crate::core::words::{self, count, plural};
+use crate::present::explain::phrases::{partials_per_output, tiles_do};
+
+pub fn mapping(Study { program, .. }: &Study) -> Option<Vec<String>> {
+    let input = &program.inputs[0];
+    Some(vec![
+        format!(
+            "A tile mapping says which tile holds each value. The default deals memory out in \
+             order: here {} go to {}, up to {} each.",
+            plural(input.elements(), "value"),
+            plural(holders(program), "tile"),
+            count(input.mapping.sizes().iter().max()?)
+        ),
+        format!(
+            "Batch norm wants a sum for each of {}. Which of them a tile can help with depends on \
+             their order in memory.",
+            plural(fold(program)?.matrix.columns, "channel")
+        ),
+    ])
+}
+
+pub fn storage_order(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+    const DIGITS: usize = 2;
+    let census = first_census(program)?;
+    let channels_each = census.partials as f64 / census.tiles_with_partials as f64;
+    let holding = if census.partials == census.tiles_with_partials * census.columns {
+        format!(
+            "The channels take turns in memory, so every tile holds all {}.",
+            count(census.columns)
+        )
+    } else {
+        format!(
+            "A channel's values lie together in memory, so the average tile holds only ≈{} of the {}.",
+            words::value(channels_each, DIGITS),
+            plural(census.columns, "channel")
+        )
+    };
+    Some(vec![
+        holding,
+        format!(
+            "A tile makes a partial for each channel that it holds, which is {} in all. The plan \
+             has {} and moves {}.",
+            count(census.partials),
+            plural(program.stages.len(), "stage"),
+            cost.exchanged()
+        ),
+    ])
+}
+
+pub fn spread(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(program)?.matrix;
+    let local = program.steps_of(StageIndex(0).alone());
+    let gathering = cost.cycles_of(local.end..program.all_steps().end);
+    Some(vec![
+        format!(
+            "A softmax needs {} of {} each. The default mapping spreads them over {}, which add \
+             their own in ≈{}.",
+            plural(matrix.columns, "sum"),
+            plural(matrix.rows, "value"),
+            plural(holders(program), "tile"),
+            cost.cycles_of(local)
+        ),
+        format!(
+            "Bringing their partials together then takes ≈{gathering}, or {} of the time. The pale \
+             stretches are tiles with nothing to do.",
+            words::percent(gathering.0, cost.cycles().0)
+        ),
+    ])
+}
+
+pub fn advice(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+    Some(vec![
+        format!(
+            "With this mapping {} the values, and leave {}. The plan has {} and takes ≈{}.",
+            tiles_do(holders(program), "hold"),
+            partials_per_output(first_census(program)?),
+            plural(program.stages.len(), "stage"),
+            cost.cycles()
+        ),
+        "The Advice tab runs the same search on a tensor of your own. It also says what copying to \
+         the new mapping would cost."
+            .into(),
+    ])
+}
