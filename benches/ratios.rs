@@ -12,7 +12,7 @@ use tilescope::internals::advise::Axis;
 use tilescope::internals::check::check;
 use tilescope::internals::engine::{Engine, Request};
 use tilescope::internals::plan::plan;
-use tilescope::internals::program::Program;
+use tilescope::internals::program::Routine;
 use tilescope::internals::scenario::examples::Example;
 use tilescope::internals::scenario::{MappingSpec, Scenario};
 use tilescope::internals::sim::{Simulation, checkpoints_for};
@@ -60,10 +60,10 @@ fn plain_loop(scenario: &Scenario) -> f64 {
 }
 
 fn simulating(scenario: &Scenario) -> f64 {
-    let program = Rc::new(plan(scenario).unwrap());
+    let routine = Rc::new(plan(scenario).unwrap());
     let inputs = scenario.inputs(None).unwrap().tensors;
-    let checkpoints = checkpoints_for([&*program]);
-    time(|| Simulation::run(program.clone(), inputs.clone(), checkpoints, &mut |_| {}))
+    let checkpoints = checkpoints_for([&*routine]);
+    time(|| Simulation::run(routine.clone(), inputs.clone(), checkpoints, &mut |_| {}))
 }
 
 fn planning() {
@@ -197,8 +197,8 @@ fn growth() {
 }
 
 /// The same comparisons on one flat array.
-fn flat_network(program: &Program, mut keys: Vec<f32>) -> Vec<f32> {
-    for round in program.swaps().map(|(_, swap)| swap.round) {
+fn flat_network(routine: &Routine, mut keys: Vec<f32>) -> Vec<f32> {
+    for round in routine.swaps().map(|(_, swap)| swap.round) {
         let distance = round.arrangement.distance;
         let comparisons = round.arrangement.comparisons();
         for first in (0..comparisons).step_by(distance) {
@@ -221,12 +221,12 @@ fn simulation() {
         4.0,
     );
     let sort = example("sort-100k");
-    let program = plan(&sort).unwrap();
+    let routine = plan(&sort).unwrap();
     let keys = floats(&sort);
-    assert!(flat_network(&program, keys.clone()).is_sorted());
+    assert!(flat_network(&routine, keys.clone()).is_sorted());
     row(
         "simulating a 100,000-element sort / a flat network",
-        [simulating(&sort), time(|| flat_network(&program, keys.clone()))],
+        [simulating(&sort), time(|| flat_network(&routine, keys.clone()))],
         3.0,
     );
 }
@@ -234,8 +234,8 @@ fn simulation() {
 fn checking() {
     for name in ["gpt2-layer-norm", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
         let scenario = example(name);
-        let program = plan(&scenario).unwrap();
-        let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
+        let routine = plan(&scenario).unwrap();
+        let times = [time(|| check(&routine).unwrap()), simulating(&scenario)];
         row(&format!("checking {name} / simulating it"), times, 3.0);
     }
 }

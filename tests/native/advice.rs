@@ -54,7 +54,7 @@ fn the_advice_against_a_cast_of_partials_removes_it() {
     let mut scenario = json!({"version": 1, "reduce": reduce});
     assert!(finding(&scenario, "cast").ends_with("A float in_vertex_type would avoid this cast."));
     scenario["reduce"]["in_vertex_type"] = "float".into();
-    assert!(planned(&scenario).program.steps.iter().all(|step| !step.action.is_cast()));
+    assert!(planned(&scenario).routine.steps.iter().all(|step| !step.action.is_cast()));
 }
 
 #[test]
@@ -91,10 +91,10 @@ fn the_last_rounds_of_one_row_are_nearly_idle() {
     let study = planned(&top(40, "indices"));
     let is_idle = |pairs| 10 * pairs < 6 * 1472;
     let idle =
-        study.program.swaps().filter(|(_, swap)| is_idle(swap.round.arrangement.comparisons()));
+        study.routine.swaps().filter(|(_, swap)| is_idle(swap.round.arrangement.comparisons()));
     let text = finding(&top(40, "indices"), "idle rounds");
     assert!(
-        text.contains(&format!(": {} of {} rounds", idle.count(), study.program.swaps().count())),
+        text.contains(&format!(": {} of {} rounds", idle.count(), study.routine.swaps().count())),
         "{text}"
     );
 

@@ -25,7 +25,7 @@ fn on(tiles: usize, mut rest: Value) -> Value {
 }
 
 fn schedule(study: &Study) -> &Schedule {
-    study.program.schedule().unwrap()
+    study.routine.schedule().unwrap()
 }
 
 fn result(study: &Study, operation: usize) -> Vec<f64> {
@@ -52,7 +52,7 @@ fn merged_reductions_keep_their_own_results() {
             {"input": {"shape": [2, 3], "data": [1, 2, 3, 100, 200, 300], "view": transposed}, "dims": [0]},
         ]}),
     )));
-    assert_eq!(study.groups.iter().map(|it| it.program.members.len()).collect_vec(), [2, 1]);
+    assert_eq!(study.groups.iter().map(|it| it.routine.members.len()).collect_vec(), [2, 1]);
     assert_eq!(result(&study, 0), [11.0, 22.0]);
     assert_eq!(result(&study, 1), [7.0]);
     assert_eq!(result(&study, 2), [101.0, 202.0, 303.0]);
@@ -78,7 +78,7 @@ fn merged_reductions_keep_their_own_results() {
 fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
     for_all(150, workload(), |scenario| {
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.program), Ok(()));
+        assert_eq!(check(&study.routine), Ok(()));
         let separate = simulated(one_by_one(&study));
         for (operation, _) in study.workload.entries() {
             let [together, alone] = [&study, &separate].map(|it| {
@@ -104,8 +104,8 @@ fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
 fn the_whole_holds_exactly_its_groups_work() {
     for_all(100, workload(), |scenario| {
         let study = planned(&scenario);
-        for (number, step) in study.program.numbered_steps() {
-            let own_steps = || study.groups.iter().filter_map(|part| part.program.step(number));
+        for (number, step) in study.routine.numbered_steps() {
+            let own_steps = || study.groups.iter().filter_map(|part| part.routine.step(number));
             let vertices = |step: &tilescope::internals::program::Step| {
                 step.action.works().map(|work| work.vertices.len()).sum::<usize>()
             };
@@ -117,7 +117,7 @@ fn the_whole_holds_exactly_its_groups_work() {
             assert!(explain::narrate(&study, number).what.ends_with('.'));
         }
         let peak = |tile: Tile| {
-            let held = |step| study.cost.footprint.at(&study.program, step)[tile.index()];
+            let held = |step| study.cost.footprint.at(&study.routine, step)[tile.index()];
             StepNumber::each(StepNumber::START..study.last_step() + 1).map(held).max().unwrap()
         };
         assert_eq!(study.cost.footprint.worst.bytes, peak(study.cost.footprint.worst.tile));
@@ -130,12 +130,12 @@ fn the_whole_holds_exactly_its_groups_work() {
 
 #[test]
 fn the_checker_finds_a_step_that_the_schedule_leaves_out() {
-    let mut program =
-        tilescope::internals::program::Program::clone(&planned(&example("max-and-sum")).program);
-    let mut broken = program.schedule().unwrap().clone();
+    let mut routine =
+        tilescope::internals::program::Routine::clone(&planned(&example("max-and-sum")).routine);
+    let mut broken = routine.schedule().unwrap().clone();
     broken.steps[1].groups = vec![GroupIndex(1)];
-    program.goal = Goal::Several(broken.into());
-    assert_eq!(check(&program).unwrap_err().mistake, Mistake::Misplaced(GroupIndex(0)));
+    routine.goal = Goal::Several(broken.into());
+    assert_eq!(check(&routine).unwrap_err().mistake, Mistake::Misplaced(GroupIndex(0)));
 }
 
 #[test]
@@ -153,8 +153,8 @@ fn calls_pay_one_start_up_and_otherwise_cost_what_they_do_alone() {
     let net: Cycles = each.iter().map(|it| it.cost.cycles().beyond(START)).sum();
     assert_eq!(study.cost.cycles(), START + net);
     assert_eq!(
-        study.program.steps.len(),
-        each.iter().map(|it| it.program.steps.len()).sum::<usize>()
+        study.routine.steps.len(),
+        each.iter().map(|it| it.routine.steps.len()).sum::<usize>()
     );
 
     // Every call reads the same values, so the two sums agree, and the top key is its row's largest.
@@ -170,13 +170,13 @@ fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
         let sum = |name, dim| json!({"reduce": {"input": name, "dims": [dim]}});
         let calls = json!([sum("x", 0), sum("x", 1), sum("y", 0)]);
         let study = planned(&on(1, json!({"tensors": tensors, "calls": calls})));
-        let parts = study.cost.footprint.breakdown(&study.program, Tile::new(0), step(&study));
+        let parts = study.cost.footprint.breakdown(&study.routine, Tile::new(0), step(&study));
         parts.into_iter().find(|own| own.0 == part).unwrap().1.0
     };
     assert_eq!(held(false, Part::Inputs, |_| StepNumber::START), 4 * (1000 + 50 + 7));
     assert_eq!(held(false, Part::Inputs, Study::last_step), 4 * (1000 + 50 + 7));
     assert_eq!(
-        held(true, Part::Inputs, |it| it.groups[1].program.all_steps().start),
+        held(true, Part::Inputs, |it| it.groups[1].routine.all_steps().start),
         4 * (1000 + 50 + 7)
     );
     assert_eq!(held(true, Part::Inputs, Study::last_step), 4 * (50 + 7));
@@ -207,13 +207,13 @@ fn faults_of_reduce_many_give_the_right_values_and_a_caveat() {
     assert!(refusal(empty["scenario"].clone()).starts_with("reduce_many: the list is empty"));
     for (case, cause) in cases.iter().zip_eq(["writes 3 types", "unset number", "16-bit field"]) {
         let study = simulated(planned(&case["scenario"]));
-        assert_eq!(check(&study.program), Ok(()));
+        assert_eq!(check(&study.routine), Ok(()));
         assert!(
             study.parts().iter().all(|part| part.error().unwrap().relative() < 2e-3),
             "{}",
             case["name"]
         );
-        let caveats = explain::caveats(&study.program);
+        let caveats = explain::caveats(&study.routine);
         assert!(matches!(&caveats[..], [only] if only.contains(cause)), "{caveats:?}");
     }
 }
@@ -321,12 +321,12 @@ fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
             {"reduce": {"input": "x", "dims": [1], "op": "min"}},
         ]}),
     )));
-    assert_eq!(check(&study.program), Ok(()));
+    assert_eq!(check(&study.routine), Ok(()));
     assert_eq!(result(&study, 0), (24..32).map(f64::from).collect_vec());
     assert_eq!(result(&study, 1), (0..8).map(|column| f64::from(48 + 4 * column)).collect_vec());
     assert_eq!(result(&study, 2), [0.0, 8.0, 16.0, 24.0]);
 
-    let whole = &study.program;
+    let whole = &study.routine;
     let copies = whole.variables.iter().filter(|it| it.name == VariableName::Copy).collect_vec();
     assert_eq!(copies.len(), 1);
     assert!(copies[0].live.contains(&schedule(&study).calls[1].steps.start));

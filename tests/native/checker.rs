@@ -5,7 +5,7 @@ use json::Value;
 use std::rc::Rc;
 use tilescope::internals::check::check;
 use tilescope::internals::ipu::{Op, Tile};
-use tilescope::internals::program::{Action, Detail, Move, Moves, Program, TileWork, Vertex};
+use tilescope::internals::program::{Action, Detail, Move, Moves, Routine, TileWork, Vertex};
 
 fn scaled_squares() -> Value {
     let mut scenario = example("two-stage");
@@ -17,11 +17,11 @@ fn scaled_squares() -> Value {
     scenario
 }
 
-fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Program)) {
-    let mut program = Program::clone(&planned(scenario).program);
-    assert_eq!(check(&program), Ok(()));
-    damage(&mut program);
-    let verdict = check(&program).unwrap_err().to_string();
+fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Routine)) {
+    let mut routine = Routine::clone(&planned(scenario).routine);
+    assert_eq!(check(&routine), Ok(()));
+    damage(&mut routine);
+    let verdict = check(&routine).unwrap_err().to_string();
     assert!(verdict.contains(cause), "{verdict}");
 }
 
@@ -31,8 +31,8 @@ const EXCHANGE: usize = 1;
 const FINISH: usize = 2;
 
 /// Each tile's work in a step, as its own copy.
-fn works(program: &mut Program, step: usize) -> Vec<&mut TileWork> {
-    let tile_steps = match &mut program.steps[step].action {
+fn works(routine: &mut Routine, step: usize) -> Vec<&mut TileWork> {
+    let tile_steps = match &mut routine.steps[step].action {
         Action::Compute(tile_steps) => tile_steps,
         Action::Exchange(exchange) => &mut exchange.tile_steps,
         Action::Swap(_) => panic!("a round of a network lists no work"),
@@ -45,30 +45,30 @@ fn works(program: &mut Program, step: usize) -> Vec<&mut TileWork> {
     own.collect()
 }
 
-fn vertices(program: &mut Program, step: usize) -> Vec<&mut Vertex> {
-    works(program, step).into_iter().flat_map(|work| &mut work.vertices).collect()
+fn vertices(routine: &mut Routine, step: usize) -> Vec<&mut Vertex> {
+    works(routine, step).into_iter().flat_map(|work| &mut work.vertices).collect()
 }
 
 #[test]
 fn an_input_that_is_left_out() {
-    assert_rejected(&example("tile-local"), "output 0 should be", |program| {
-        let job = &mut vertices(program, LOCAL).remove(0).jobs[0];
+    assert_rejected(&example("tile-local"), "output 0 should be", |routine| {
+        let job = &mut vertices(routine, LOCAL).remove(0).jobs[0];
         job.inputs[0].len -= 1;
     });
 }
 
 #[test]
 fn an_input_that_is_read_twice() {
-    assert_rejected(&example("two-stage"), "was read before", |program| {
-        let job = &mut vertices(program, LOCAL).remove(0).jobs[0];
+    assert_rejected(&example("two-stage"), "was read before", |routine| {
+        let job = &mut vertices(routine, LOCAL).remove(0).jobs[0];
         job.inputs.push(job.inputs[0]);
     });
 }
 
 #[test]
 fn a_partial_that_joins_another_column() {
-    assert_rejected(&example("two-stage"), "joins column", |program| {
-        let work = works(program, EXCHANGE).remove(0);
+    assert_rejected(&example("two-stage"), "joins column", |routine| {
+        let work = works(routine, EXCHANGE).remove(0);
         let Moves::Listed(moves) = &mut work.transfers[0].moves else { panic!("not listed") };
         // The first value of a message is made to land last.
         let whole = moves[0];
@@ -79,23 +79,23 @@ fn a_partial_that_joins_another_column() {
 
 #[test]
 fn a_missing_exchange() {
-    assert_rejected(&example("two-stage"), "is not there", |program| {
-        program.steps[EXCHANGE].action = Action::Compute(Default::default());
+    assert_rejected(&example("two-stage"), "is not there", |routine| {
+        routine.steps[EXCHANGE].action = Action::Compute(Default::default());
     });
 }
 
 #[test]
 fn a_vertex_on_a_tile_that_lacks_its_inputs() {
-    assert_rejected(&example("two-stage"), "on tile 3 is read, but is not there", |program| {
-        vertices(program, FINISH)[0].tile = Tile::new(3);
+    assert_rejected(&example("two-stage"), "on tile 3 is read, but is not there", |routine| {
+        vertices(routine, FINISH)[0].tile = Tile::new(3);
     });
 }
 
 #[test]
 fn squaring_twice_or_never() {
     let every = |step, op| {
-        move |program: &mut Program| {
-            vertices(program, step).iter_mut().for_each(|v| v.kernel.op = op)
+        move |routine: &mut Routine| {
+            vertices(routine, step).iter_mut().for_each(|v| v.kernel.op = op)
         }
     };
     assert_rejected(&scaled_squares(), "is already a sum", every(FINISH, Op::SquareAdd));
@@ -105,8 +105,8 @@ fn squaring_twice_or_never() {
 #[test]
 fn scaling_twice_or_never() {
     let every = |step, by| {
-        move |program: &mut Program| {
-            vertices(program, step).iter_mut().for_each(|v| v.kernel.scale = by)
+        move |routine: &mut Routine| {
+            vertices(routine, step).iter_mut().for_each(|v| v.kernel.scale = by)
         }
     };
     assert_rejected(&scaled_squares(), "scalings: 2", every(LOCAL, Some(0.5)));
@@ -115,14 +115,14 @@ fn scaling_twice_or_never() {
 
 #[test]
 fn an_update_that_overwrites() {
-    assert_rejected(&scaled_squares(), "still in use", |program| {
-        vertices(program, FINISH)[0].kernel.update = false
+    assert_rejected(&scaled_squares(), "still in use", |routine| {
+        vertices(routine, FINISH)[0].kernel.update = false
     });
 }
 
 #[test]
 fn a_network_that_compares_before_it_rearranges() {
-    assert_rejected(&example("sort-8"), "lacks two keys", |program| {
-        program.steps[2].action = Action::Compute(Default::default());
+    assert_rejected(&example("sort-8"), "lacks two keys", |routine| {
+        routine.steps[2].action = Action::Compute(Default::default());
     });
 }

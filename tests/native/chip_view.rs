@@ -63,7 +63,7 @@ fn a_cell_is_empty_until_the_step_that_writes_it() {
             for hit in hits(&drawn(&study, ViewKind::Chip, step)) {
                 let Some(Pick::Jump(jump)) = hit.pick else { continue };
                 let Some(Selection::Cell(cell)) = jump.selection else { continue };
-                let last_held = *study.program.variable(cell.var).live.end();
+                let last_held = *study.routine.variable(cell.var).live.end();
                 let value = simulation.snapshot(StepNumber(step).min(last_held)).value(cell);
                 assert_eq!(hit.tip.contains(" = "), value.is_some(), "step {step}: {}", hit.tip);
             }
@@ -138,10 +138,10 @@ fn tiles_are_marked_by_the_footprints_own_limits() {
         let scene = drawn(study, ViewKind::Chip, 1);
         hits(&scene).find(|hit| hit.tip.starts_with("tile 0:")).unwrap().tip.clone()
     };
-    let program = on_one_tile(4).program;
-    assert!(!tip(&on_one_tile(Footprint::safe(&program).0 / 4 - 1000)).contains("memory"));
-    assert!(tip(&on_one_tile(Footprint::safe(&program).0 / 4 + 1)).ends_with("memory is tight"));
-    assert!(tip(&on_one_tile(Footprint::available(&program).0 / 4 + 1)).ends_with("out of memory"));
+    let routine = on_one_tile(4).routine;
+    assert!(!tip(&on_one_tile(Footprint::safe(&routine).0 / 4 - 1000)).contains("memory"));
+    assert!(tip(&on_one_tile(Footprint::safe(&routine).0 / 4 + 1)).ends_with("memory is tight"));
+    assert!(tip(&on_one_tile(Footprint::available(&routine).0 / 4 + 1)).ends_with("out of memory"));
 }
 
 #[test]

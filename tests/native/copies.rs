@@ -28,7 +28,7 @@ fn grouped([rows, columns]: [usize; 2], size: usize) -> Value {
 }
 
 fn copy_cycles(study: &Study) -> Vec<u64> {
-    let steps = study.cost.of_steps(study.program.copy_steps());
+    let steps = study.cost.of_steps(study.routine.copy_steps());
     steps.iter().map(|step| step.cycles().0).collect()
 }
 
@@ -36,8 +36,8 @@ fn copy_cycles(study: &Study) -> Vec<u64> {
 fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
     for_all(400, any_scenario(), |scenario| {
         let study = simulated(planned(&scenario));
-        let Some(relocation) = study.program.relocation() else { return };
-        check(&study.program).unwrap();
+        let Some(relocation) = study.routine.relocation() else { return };
+        check(&study.routine).unwrap();
         let mut created = study.workload.scenario(tilescope::internals::index::OperationIndex(0));
         let tensor = created.tensor_mut();
         let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
@@ -53,7 +53,7 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
             relocation.original.cell(element).tile != relocation.copy.cell(element).tile
         };
         let moved = (0..relocation.copy.elements()).filter(changes_tile).count();
-        let sent = study.cost.exchanged_in(study.program.copy_steps());
+        let sent = study.cost.exchanged_in(study.routine.copy_steps());
         assert_eq!(sent, study.scenario.tensor().element.bytes(moved));
     });
 }
@@ -79,7 +79,7 @@ fn a_half_that_travels_alone_takes_a_whole_word() {
 fn a_copy_and_its_buffer_hold_memory_beside_the_input() {
     let study = planned(&copied(16, [256, 256], "float", transposed([256, 256])));
     assert!(study.cost.footprint.worst.bytes > Bytes(4 * (4096 + 4096 + 3840)));
-    assert!(study.program.copy_steps().contains(&study.cost.footprint.worst.step));
+    assert!(study.routine.copy_steps().contains(&study.cost.footprint.worst.step));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_rough_price_is_near_the_planned_one() {
         let study = planned(&copied(1472, shape, "half", copy));
         let element = study.scenario.tensor().element;
         let rough =
-            rough_copy_cycles(study.program.target, study.program.relocation().unwrap(), element).0;
+            rough_copy_cycles(study.routine.target, study.routine.relocation().unwrap(), element).0;
         let exact: u64 = copy_cycles(&study).into_iter().sum();
         assert!(rough.abs_diff(exact) * 8 < exact, "{rough} against {exact}");
     }
@@ -142,8 +142,8 @@ fn small_top_k() -> Value {
 #[test]
 fn values_find_their_copied_keys() {
     let study = simulated(planned(&small_top_k()));
-    check(&study.program).unwrap();
-    assert_eq!(study.program.steps[0].reason, StepReason::CopyBetweenTiles);
+    check(&study.routine).unwrap();
+    assert_eq!(study.routine.steps[0].reason, StepReason::CopyBetweenTiles);
     assert_eq!([output(&study, 0), output(&study, 1)], [[9.0, 6.0], [50.0, 70.0]]);
 }
 

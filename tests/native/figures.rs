@@ -47,10 +47,10 @@ fn exported(name: &str, options: &str, file: &str) -> PathBuf {
     path
 }
 
-fn read_with(program: &str, arguments: &[&str], file: &Path) -> String {
-    let output = Command::new(program).args(arguments).arg(file).output();
+fn read_with(routine: &str, arguments: &[&str], file: &Path) -> String {
+    let output = Command::new(routine).args(arguments).arg(file).output();
     let output =
-        output.unwrap_or_else(|_| panic!("{program} is missing; scripts/test installs it"));
+        output.unwrap_or_else(|_| panic!("{routine} is missing; scripts/test installs it"));
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into()
 }
@@ -90,9 +90,9 @@ fn every_view_of_every_example_is_laid_out_for_its_paper() {
 fn in_a_column_the_funnel_keeps_every_stage_and_its_reason() {
     let study = planned(&example("batch-norm-nhwc"));
     let words = words(&at_end(&study, ViewKind::Dataflow, &paper("3.3in", true)));
-    for stage in tilescope::internals::index::StageIndex::each(study.program.all_stages()) {
+    for stage in tilescope::internals::index::StageIndex::each(study.routine.all_stages()) {
         assert!(
-            words.contains(&tilescope::internals::explain::stage_reason(&study.program, stage))
+            words.contains(&tilescope::internals::explain::stage_reason(&study.routine, stage))
         );
     }
     for depth in ["12,544 values", "1,465 partials", "87 partials", "5 partials", "1 result"] {

@@ -68,7 +68,7 @@ fn a_mean_is_that_of_a_plain_loop() {
             let tensor = json!({"shape": shape, "type": element});
             let settings = json!({"input": tensor, "dims": dims, "op": "mean"});
             let study = simulated(planned(&on_tiles("reduce", settings)));
-            assert_eq!(check(&study.program), Ok(()));
+            assert_eq!(check(&study.routine), Ok(()));
 
             let mut groups = std::collections::BTreeMap::<_, Vec<f64>>::new();
             for (mut index, value) in indices(&shape).into_iter().zip(input(&study, 0)) {
@@ -153,7 +153,7 @@ fn a_top_k_along_any_dimension_of_any_layout_agrees_with_a_plain_sort() {
         settings["carry"] = json!("indices");
         settings["stable"] = json!(true);
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.program), Ok(()));
+        assert_eq!(check(&study.routine), Ok(()));
 
         let kept = plainly_kept(&study, dim);
         let keys = input(&study, 0);
@@ -217,7 +217,7 @@ fn a_result_and_its_input_select_the_same_key() {
             let Focus::Key(journey) = &*focus else { panic!("{selection:?} is not followed") };
             assert_eq!(study.row_keys(journey.row).unwrap().index_of(journey.element), element);
             assert!(matches!(journey.fate, Fate::Ranked(place) if place.0 == places[result][1]));
-            let home = study.program.inputs[0].cell(element).tile;
+            let home = study.routine.inputs[0].cell(element).tile;
             assert_eq!(study.tiles_of(&focus, StepNumber::START), [home]);
         }
     }

@@ -37,8 +37,8 @@ impl Runs {
 }
 
 fn first_output(study: &Study) -> Derivation {
-    let cell = study.program.outputs[0].cell(SeenIndex(0));
-    Derivation::of(&study.program, cell, study.last_step()).ok().unwrap()
+    let cell = study.routine.outputs[0].cell(SeenIndex(0));
+    Derivation::of(&study.routine, cell, study.last_step()).ok().unwrap()
 }
 
 fn rules(study: &Study) -> &[KernelRule] {
@@ -154,7 +154,7 @@ fn a_chip_sums_a_convolutions_last_columns_in_half() {
         assert_eq!(output(&runs.portable, 0), vec![2056.0; columns]);
         assert_eq!(rules(&runs.chip) == [KernelRule::HalfTail], columns % 4 > 0);
         let in_half =
-            first_output(&runs.chip).working_type(&runs.chip.program) == ElementType::Half;
+            first_output(&runs.chip).working_type(&runs.chip.routine) == ElementType::Half;
         assert_eq!(in_half, columns < 4);
         if columns == 2 {
             assert_says(&runs.chip, "in half rather than float");

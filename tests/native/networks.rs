@@ -38,7 +38,7 @@ fn every_zero_one_input_is_ranked() {
 fn any_top_k_agrees_with_a_plain_sort() {
     for_all(800, top_k(), |scenario| {
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.program), Ok(()));
+        assert_eq!(check(&study.routine), Ok(()));
         let top_k = study.scenario.top_k.as_ref().unwrap();
         let keys = &study.simulation.as_ref().unwrap().inputs[0];
         let (n, k) = (top_k.n(), top_k.k());
@@ -104,7 +104,7 @@ fn jumping_and_stepping_reach_the_same_memory() {
 fn gpt2_sampling_finds_the_top_50() {
     let mut scenario = example("gpt2-sampling");
     let study = simulated(planned(&scenario));
-    assert_eq!((study.program.swaps().count(), study.cost.exchanged()), (91, Bytes(2_769_908)));
+    assert_eq!((study.routine.swaps().count(), study.cost.exchanged()), (91, Bytes(2_769_908)));
     assert_eq!(output(&study, 1)[..3], [2472.0, 2160.0, 1271.0]);
 
     scenario["top_k"]["stable"] = true.into();

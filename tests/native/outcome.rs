@@ -11,7 +11,7 @@ use tilescope::internals::engine::Format;
 use tilescope::internals::explain;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, ElementType, Tile};
-use tilescope::internals::program::{Action, Cell, Program};
+use tilescope::internals::program::{Action, Cell, Routine};
 use tilescope::internals::scenario::Scenario;
 use tilescope::internals::study::Study;
 
@@ -53,13 +53,13 @@ fn written_by(action: &Action) -> Vec<Cell> {
 fn a_cell_has_a_value_from_the_step_that_writes_it_until_it_is_freed() {
     for_all(250, any_scenario(), |scenario| {
         let study = simulated(planned(&scenario));
-        let program = &study.program;
+        let routine = &study.routine;
         let mut written = HashSet::new();
-        for step in StepNumber::each(StepNumber::START..program.last_step() + 1) {
-            written.extend(program.step(step).into_iter().flat_map(|own| written_by(&own.action)));
+        for step in StepNumber::each(StepNumber::START..routine.last_step() + 1) {
+            written.extend(routine.step(step).into_iter().flat_map(|own| written_by(&own.action)));
             let snapshot = study.simulation.as_ref().unwrap().snapshot(step);
-            for (var, variable) in program.each_variable() {
-                let is_input = program.inputs.iter().any(|port| port.var == var);
+            for (var, variable) in routine.each_variable() {
+                let is_input = routine.inputs.iter().any(|port| port.var == var);
                 for cell in (0..variable.elements()).map(|index| variable.cell(var, index)) {
                     let is_there =
                         (is_input || written.contains(&cell)) && step <= *variable.live.end();
@@ -74,9 +74,9 @@ fn a_cell_has_a_value_from_the_step_that_writes_it_until_it_is_freed() {
 fn a_program_that_reads_missing_data_is_reported_as_our_fault() {
     for (name, exchange) in [("two-stage", 1), ("sort-8", 2)] {
         let study = planned(&example(name));
-        let mut program = Program::clone(&study.program);
-        program.steps[exchange].action = Action::Compute(Vec::new());
-        let mut broken = Study::of(program, study.scenario);
+        let mut routine = Routine::clone(&study.routine);
+        routine.steps[exchange].action = Action::Compute(Vec::new());
+        let mut broken = Study::of(routine, study.scenario);
         let cause = broken.simulate(None, &mut |_| {}).unwrap_err().cause;
         assert!(cause.contains("a fault in tilescope"), "{cause}");
         assert!(cause.contains(&format!("step {} needs", exchange + 2)), "{cause}");
@@ -201,7 +201,7 @@ fn seeded_keys_are_as_distinct_as_their_type_allows() {
 
 fn verdict(scenario: &Value) -> Verdict {
     let study = planned(scenario);
-    study.cost.footprint.verdict(&study.program)
+    study.cost.footprint.verdict(&study.routine)
 }
 
 fn floats_on_one_tile(elements: usize) -> Value {
@@ -242,7 +242,7 @@ fn the_verdict_says_how_many_tiles_are_over_from_when_and_the_worst() {
         Some(Shortage { tiles: 8, first_step, all_by: first_step })
     );
     let (line, _) = explain::memory_verdict(&study);
-    let excess = study.cost.footprint.excess(&study.program).unwrap().short();
+    let excess = study.cost.footprint.excess(&study.routine).unwrap().short();
     assert_eq!(
         line,
         format!(
@@ -267,8 +267,8 @@ fn a_sort_has_less_room_when_its_caller_keeps_the_keys() {
 fn the_callers_values_are_kept_but_the_indices_that_poplibs_makes_are_not() {
     let inputs_at_the_end = |carry: &str, freed: bool| {
         let top_k = json!({"keys": {"shape": [8], "freed": freed}, "carry": carry});
-        let Study { program, cost, .. } = planned(&on_one_tile("top_k", top_k));
-        let parts = cost.footprint.breakdown(&program, Tile::new(0), program.last_step());
+        let Study { routine, cost, .. } = planned(&on_one_tile("top_k", top_k));
+        let parts = cost.footprint.breakdown(&routine, Tile::new(0), routine.last_step());
         parts.into_iter().find(|&(part, _)| part == Part::Inputs).unwrap().1
     };
     assert_eq!(inputs_at_the_end("values", false), Bytes(64));
@@ -279,11 +279,11 @@ fn the_callers_values_are_kept_but_the_indices_that_poplibs_makes_are_not() {
 #[test]
 fn the_parts_add_up_to_the_totals_and_none_passes_the_peak() {
     for_all(150, any_scenario(), |scenario| {
-        let Study { program, cost, .. } = planned(&scenario);
-        for step in StepNumber::each(StepNumber::START..program.last_step() + 1) {
-            let totals = cost.footprint.at(&program, step);
+        let Study { routine, cost, .. } = planned(&scenario);
+        for step in StepNumber::each(StepNumber::START..routine.last_step() + 1) {
+            let totals = cost.footprint.at(&routine, step);
             for (peak, total) in cost.footprint.peaks.iter().zip(totals).take(8) {
-                let parts = cost.footprint.breakdown(&program, peak.tile, step);
+                let parts = cost.footprint.breakdown(&routine, peak.tile, step);
                 assert_eq!(parts.into_iter().map(|(_, bytes)| bytes).sum::<Bytes>(), total);
                 assert!(total <= peak.bytes);
             }
@@ -299,7 +299,7 @@ fn advice_leaves_room_for_what_is_reserved() {
     };
     let mut scenario = example("one-tile");
     let unhindered = worst_suggested(&scenario).unwrap();
-    let room = Footprint::safe(&planned(&scenario).program);
+    let room = Footprint::safe(&planned(&scenario).routine);
     scenario["target"]["reserved_bytes"] = (room.0 - unhindered.0 + 1).into();
     assert!(worst_suggested(&scenario) < Some(unhindered));
 }

@@ -27,7 +27,7 @@ use tilescope::internals::study::{Focus, Selection, Study};
 const DESKTOP: [f32; 2] = [1208.0, 690.0];
 
 fn funnel_of(study: &Study) -> &Funnel {
-    let Goal::Fold(fold) = &study.program.goal else { panic!("it is not a fold") };
+    let Goal::Fold(fold) = &study.routine.goal else { panic!("it is not a fold") };
     study.funnel(fold)
 }
 
@@ -107,9 +107,9 @@ fn pieces_cover_each_matrix_once_and_their_results_make_the_next() {
 fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
     for_all(150, any_fold(), |scenario| {
         let study = planned(&scenario);
-        let program = &study.program;
+        let routine = &study.routine;
         let funnel = funnel_of(&study);
-        let inputs = program.operand();
+        let inputs = routine.operand();
         if inputs.elements() > 3000 {
             return;
         }
@@ -124,7 +124,7 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
                     assert!(piece.has_column(strand.column));
                     if strand.made.operands > 0 {
                         assert_eq!(
-                            Derivation::column(program, strand.result.cell),
+                            Derivation::column(routine, strand.result.cell),
                             Some(strand.output)
                         );
                     }
@@ -135,7 +135,7 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
                         assert_eq!(reader.unwrap_or(piece.tile), piece.tile);
                         assert!(origin.tile == piece.tile || piece.senders.contains(&origin.tile));
                     }
-                    let home = program.outputs[0].cell(strand.output);
+                    let home = routine.outputs[0].cell(strand.output);
                     let reader = match close_up.destination(&strand) {
                         Destination::Kept => piece.tile,
                         Destination::Fetched { tile, .. } => tile,
@@ -145,7 +145,7 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
                         }
                         Destination::Delivered { tile, step } => {
                             assert!(piece.homes.contains(&tile));
-                            assert!(program.step(step).unwrap().action.is_exchange());
+                            assert!(routine.step(step).unwrap().action.is_exchange());
                             tile
                         }
                         Destination::Unknown => panic!("a small plan can be searched"),
@@ -165,10 +165,10 @@ fn a_traced_input_lights_one_piece_in_each_stage() {
     for_all(100, (any_fold(), 0..1000_usize), |(scenario, index)| {
         let study = planned(&scenario);
         let funnel = funnel_of(&study);
-        let index = SeenIndex(index % study.program.inputs[0].elements().max(1));
+        let index = SeenIndex(index % study.routine.inputs[0].elements().max(1));
         let focus = study.focus(Some(Selection::Input(index)));
         let Focus::Value { cell, trace, tiles, .. } = &*focus else { return };
-        let column = funnel.order.column(Derivation::column(&study.program, *cell).unwrap());
+        let column = funnel.order.column(Derivation::column(&study.routine, *cell).unwrap());
         let spotlight = Spotlight::Trace { column, marks: trace.marks(), tiles };
         for place in 0..funnel.stages.len() {
             assert_eq!(spotlight.pieces(funnel, place).len(), 1);
@@ -338,8 +338,8 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
         let look = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
         let scene = figure(&study, Company::default(), &look, &Paper::default());
         let words = placed_texts(&scene).into_iter().map(|(_, text)| text).join(" ");
-        for phase in study.program.phases() {
-            let reason = explain::stage_reason(&study.program, phase.start);
+        for phase in study.routine.phases() {
+            let reason = explain::stage_reason(&study.routine, phase.start);
             assert!(words.contains(&reason), "{name}: {reason}");
             assert!(exported(&study, Format::Dot).contains(&reason));
         }
@@ -358,8 +358,8 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
 #[test]
 fn a_network_s_phases_add_up_to_its_plan() {
     let study = planned(&example("gpt2-sampling"));
-    let Goal::Ranking(ranking) = &study.program.goal else { panic!("it is a top-k") };
-    let phases = phases(&study.program, ranking, &study.cost);
+    let Goal::Ranking(ranking) = &study.routine.goal else { panic!("it is a top-k") };
+    let phases = phases(&study.routine, ranking, &study.cost);
     assert_eq!(phases.iter().map(|phase| phase.rounds).sum::<usize>(), 91);
     assert_eq!(study.cost.exchanged(), phases.iter().map(|phase| phase.exchanged).sum());
     assert_eq!((phases[0].keys_before, phases[phases.len() - 1].keys_after), (50_257, 50));

@@ -191,7 +191,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
             Import::Question(_) => Ok(0),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
             Import::Scenario(scenario) => tilescope::internals::study::Study::plan(*scenario)
-                .map(|study| study.program.steps.len()),
+                .map(|study| study.routine.steps.len()),
         });
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));
     });

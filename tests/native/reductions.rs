@@ -18,7 +18,7 @@ fn agrees_with_the_reference(scenario: Value) {
 
 fn agrees_with(scenario: &Value) {
     let study = simulated(planned(scenario));
-    assert_eq!(check(&study.program), Ok(()));
+    assert_eq!(check(&study.routine), Ok(()));
     let element = study.scenario.tensor().element;
     let tolerance = match (element, scenario["reduce"]["op"].as_str()) {
         // It accumulates in half, where a long sum stalls.
@@ -48,7 +48,7 @@ fn any_convolution_agrees_with_the_reference() {
 fn an_output_is_traced_to_exactly_its_column() {
     for_all(200, reduction(), |scenario| {
         let study = planned(&scenario);
-        let Goal::Fold(fold) = &study.program.goal else { unreachable!() };
+        let Goal::Fold(fold) = &study.routine.goal else { unreachable!() };
         let Fold { matrix, .. } = &**fold;
         let Some(last) = matrix.columns.checked_sub(1) else { return };
         let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(SeenIndex(last))))
@@ -98,7 +98,7 @@ fn partials_are_rounded_in_their_own_type() {
 #[test]
 fn batch_norm_takes_two_stages_in_nchw_and_four_in_nhwc() {
     let [nchw, nhwc] = ["batch-norm-nchw", "batch-norm-nhwc"].map(|name| planned(&example(name)));
-    assert_eq!([nchw.program.stages.len(), nhwc.program.stages.len()], [2, 4]);
+    assert_eq!([nchw.routine.stages.len(), nhwc.routine.stages.len()], [2, 4]);
     assert!(nhwc.cost.cycles() > nchw.cost.cycles());
 }
 
@@ -106,7 +106,7 @@ fn batch_norm_takes_two_stages_in_nchw_and_four_in_nhwc() {
 fn a_tensor_on_one_tile_overflows_it() {
     let study = planned(&example("one-tile"));
     assert_eq!(study.cost.footprint.worst.tile, Tile::new(3));
-    let excess = study.cost.footprint.excess(&study.program).unwrap().0;
+    let excess = study.cost.footprint.excess(&study.routine).unwrap().0;
     assert!((0..5000).contains(&(excess - (512 * 768 * 2 - (638_976 - 6_000)))), "{excess}");
 }
 

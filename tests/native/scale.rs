@@ -19,10 +19,10 @@ fn parsed(scenario: &Value) -> Scenario {
 fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
     let study = simulated(study);
     let works = study
-        .program
+        .routine
         .steps
         .iter()
-        .filter(|_| !study.program.is_ranking())
+        .filter(|_| !study.routine.is_ranking())
         .flat_map(|step| step.action.works());
     let mut plan = plan_json(&study);
     plan["description"].take();
@@ -33,16 +33,16 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
         let keeping_nothing = Allowance { kept_entries: 0, ..USUAL_ALLOWANCE };
-        let program = plan_within(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
+        let routine = plan_within(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
         let reducing =
-            program.steps.iter().filter(|step| !step.action.is_cast() && !program.is_ranking());
+            routine.steps.iter().filter(|step| !step.action.is_cast() && !routine.is_ranking());
         assert!(
             reducing
                 .flat_map(|step| step.action.tile_steps())
                 .all(|tile_step| matches!(tile_step.detail, Detail::Remade(..)))
         );
-        assert_eq!(check(&program), Ok(()));
-        assert_eq!(whole(Study::of(program, parsed(&scenario))), whole(planned(&scenario)));
+        assert_eq!(check(&routine), Ok(()));
+        assert_eq!(whole(Study::of(routine, parsed(&scenario))), whole(planned(&scenario)));
     });
 }
 
@@ -72,7 +72,7 @@ fn a_rule_plans_as_its_listed_ranges_do() {
         if !matches!(tensor["mapping"]["kind"].as_str(), Some("cyclic" | "grid")) {
             return;
         }
-        let mut tiles = vec![Vec::new(); study.program.target.tiles];
+        let mut tiles = vec![Vec::new(); study.routine.target.tiles];
         for element in 0..study.scenario.tensor().stored_shape().iter().product() {
             let tile = tile_by_definition(tensor, tiles.len(), element);
             tiles[tile].push([element, element + 1]);
@@ -97,12 +97,12 @@ fn tensors_that_fill_the_chip_are_planned() {
     ];
     for scenario in cases {
         let study = planned(&scenario);
-        let (program, elements) = (&study.program, study.scenario.tensor().elements());
-        let vertex_stats = || program.steps.iter().flat_map(|step| step.action.vertex_stats());
+        let (routine, elements) = (&study.routine, study.scenario.tensor().elements());
+        let vertex_stats = || routine.steps.iter().flat_map(|step| step.action.vertex_stats());
         let folded: usize = vertex_stats()
             .map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs())
             .sum();
-        assert_eq!(folded, elements - program.outputs[0].elements(), "{scenario}");
+        assert_eq!(folded, elements - routine.outputs[0].elements(), "{scenario}");
         assert!(study.cost.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
     }
 }
@@ -120,7 +120,7 @@ fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
 fn a_plan_in_very_many_ranges_is_made_without_values() {
     let mut study =
         planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    assert_eq!(study.cost.footprint.excess(&study.program), None);
+    assert_eq!(study.cost.footprint.excess(&study.routine), None);
     assert!(
         tilescope::internals::explain::notices(&study)[0]
             .contains("without values: its 7,500,000 separate ranges"),

@@ -35,20 +35,20 @@ fn any_suggestion_plans_as_promised_and_changes_only_what_it_names() {
         assert!(advice.created.is_sorted_by_key(|suggestion| suggestion.cycles));
         for (index, suggestion) in advice.all().enumerate() {
             let study = taken(&present, suggestion);
-            check(&study.program).unwrap();
+            check(&study.routine).unwrap();
             assert_eq!(study.cost.cycles(), suggestion.cycles);
             assert!(16 * (advice.cycles.0 - suggestion.cycles.0) > net(&present));
             if index < advice.drop_in.len() {
-                assert_eq!(homes(&study.program.inputs[0]), homes(&present.program.inputs[0]));
+                assert_eq!(homes(&study.routine.inputs[0]), homes(&present.routine.inputs[0]));
                 assert_eq!(suggestion.cycles_with_copy, suggestion.cycles);
             }
             let is_given = !scenario["reduce"]["output_mapping"].is_null();
             if is_given && !suggestion.description.contains("output") {
-                assert_eq!(homes(&study.program.outputs[0]), homes(&present.program.outputs[0]));
+                assert_eq!(homes(&study.routine.outputs[0]), homes(&present.routine.outputs[0]));
             }
-            let is_smaller = study.program.target.tiles < present.program.target.tiles;
+            let is_smaller = study.routine.target.tiles < present.routine.target.tiles;
             assert_eq!(is_smaller, suggestion.description.contains("virtual graph"));
-            if present.program.is_ranking() {
+            if present.routine.is_ranking() {
                 assert_eq!(output(&simulated(study), 0), output(&present, 0));
             }
         }
@@ -78,7 +78,7 @@ fn no_given_output_beats_the_best_drop_in() {
 fn a_bias_gradient_is_copied_into_groups_of_columns() {
     let present = planned(&layer(&[1576, 768], &[0]));
     let study = taken(&present, &advised(&present).drop_in[0]);
-    assert!(study.program.relocation().is_some());
+    assert!(study.routine.relocation().is_some());
     assert!(2 * net(&study) < net(&present));
 }
 
@@ -86,7 +86,7 @@ fn a_bias_gradient_is_copied_into_groups_of_columns() {
 fn a_given_output_is_offered_beside_a_copy_that_is_faster() {
     let present = planned(&layer(&[1576, 768], &[0]));
     let advice = advised(&present);
-    let copies = |suggestion| taken(&present, suggestion).program.relocation().is_some();
+    let copies = |suggestion| taken(&present, suggestion).routine.relocation().is_some();
     assert_eq!(advice.drop_in.iter().map(copies).collect::<Vec<_>>(), [true, false]);
 }
 

@@ -42,7 +42,7 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> Result<(), Failure
 
 /// An overflow is a finding, and only a fold can have one.
 fn may_overflow(part: &Study) -> bool {
-    part.is_traceable() && matches!(part.program.goal, Goal::Fold(_))
+    part.is_traceable() && matches!(part.routine.goal, Goal::Fold(_))
 }
 
 /// On a terminal, the best suggestion so far stands beside the progress bar.

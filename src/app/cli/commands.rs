@@ -75,7 +75,7 @@ fn print_example(name: &str, settings: &[Setting]) -> Outcome {
 pub(super) fn simulate(Loaded { study, data, .. }: &mut Loaded) -> Outcome {
     study.simulate(data.clone(), &mut progress::reporter())?;
     let overflow = explain::overflow(study).map(|link| link.label);
-    let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
+    let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.routine));
     notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
     Ok(())
 }
@@ -95,7 +95,7 @@ fn prove(study: &Study) -> Outcome {
     if let Some(why) = study.beyond_simulation() {
         return Err(Problem::at("--check", why.to_string()).into());
     }
-    if let Err(fault) = crate::core::check::check(&study.program) {
+    if let Err(fault) = crate::core::check::check(&study.routine) {
         return Err(Failure::Other(format!(
             "the plan is wrong, by a fault of tilescope's: {fault}"
         )));
@@ -120,10 +120,10 @@ fn plan_text(study: &Study, operation: OperationIndex) -> String {
     }
     // A network has a choice for each round, which would be too many to list.
     let part = study.part(operation);
-    if let Goal::Fold(_) = part.program.goal {
-        text += &format!("\n{}", explain::decisions(part, part.program.all_stages()));
+    if let Goal::Fold(_) = part.routine.goal {
+        text += &format!("\n{}", explain::decisions(part, part.routine.all_stages()));
     }
-    for caveat in explain::caveats(&study.program) {
+    for caveat in explain::caveats(&study.routine) {
         text += &format!("\nNote: {caveat}\n");
     }
     text + "\nFigures marked ≈ are estimates.\n"
@@ -162,7 +162,7 @@ fn result_text(study: &Study, operation: OperationIndex) -> String {
     text.extend(explain::result_table(study).map(|table| format!("{table}\n")));
     text += &result.to_string();
     let part = study.part(operation);
-    if let Goal::Fold(_) = part.program.goal {
+    if let Goal::Fold(_) = part.routine.goal {
         text += &format!("\n{}", explain::rounding(part));
     }
     text

@@ -245,7 +245,7 @@ impl Picture {
             (_, None) if has_steps => ViewKind::first_for(&part.scenario),
             (_, None) => ViewKind::Dataflow,
         };
-        if view == ViewKind::Network && !matches!(part.program.goal, Goal::Ranking(_)) {
+        if view == ViewKind::Network && !matches!(part.routine.goal, Goal::Ranking(_)) {
             refuse!("--view", "only a top-k has a network; a sum has --view partials");
         }
         if view == ViewKind::Messages && part.scenario.conv_reduce.is_none() {

@@ -293,8 +293,8 @@ fn no_plan() -> Problem {
 }
 
 fn prove(source: &Source) -> Result<Reply> {
-    let program = plan_workload(&Workload::parse(&source.scenario)?, USUAL_ALLOWANCE, &mut |_| {})?;
-    let fault = crate::core::check::check(&program).err();
+    let routine = plan_workload(&Workload::parse(&source.scenario)?, USUAL_ALLOWANCE, &mut |_| {})?;
+    let fault = crate::core::check::check(&routine).err();
     Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
 }
 
@@ -305,9 +305,9 @@ fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
     const FIRST_SLOWDOWN: u64 = 10;
     /// This many rounds of a network take about as long as reducing the same values once.
     const ROUNDS_PER_PASS: u64 = 2;
-    let values = |Study { program, .. }: &Study| {
-        let passes = 1 + program.swaps().count() as u64 / ROUNDS_PER_PASS;
-        program.inputs[0].elements() as u64 * passes
+    let values = |Study { routine, .. }: &Study| {
+        let passes = 1 + routine.swaps().count() as u64 / ROUNDS_PER_PASS;
+        routine.inputs[0].elements() as u64 * passes
     };
     let slowdown = if is_first { FIRST_SLOWDOWN } else { 1 };
     slowdown * study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES

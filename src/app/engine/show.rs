@@ -34,7 +34,7 @@ impl Shown {
 
     pub fn outline(&self, company: Company) -> Outline {
         let study = &self.study;
-        let Study { program, cost, .. } = study;
+        let Study { routine, cost, .. } = study;
         let (label, memory_detail) = explain::memory_verdict(study);
         let worst = cost.footprint.worst;
         let mut steps = step_marks(study);
@@ -45,15 +45,15 @@ impl Shown {
             revision: self.revision,
             description: study.workload.describe(),
             headline: explain::headline(study),
-            verdict: cost.footprint.verdict(program),
+            verdict: cost.footprint.verdict(routine),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail: memory_detail.to_string(),
             overflow: explain::overflow(study),
-            notices: [explain::caveats(program), explain::notices(study)].concat(),
+            notices: [explain::caveats(routine), explain::notices(study)].concat(),
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
-            tiles: program.target.tiles,
+            tiles: routine.target.tiles,
         }
     }
 
@@ -82,7 +82,7 @@ impl Shown {
         let member = study.member(wanted.view.operation);
         let row = match &*part.focus(wanted.view.selection) {
             Focus::Key(journey) => journey.row,
-            _ => wanted.view.row.min(BatchRow(part.program.batch() - 1)),
+            _ => wanted.view.row.min(BatchRow(part.routine.batch() - 1)),
         };
         let view = ViewState { row, ..wanted.view.clone() };
         let (step, narration) = self.narrate(pinned, &view);
@@ -90,7 +90,7 @@ impl Shown {
             revision: self.revision,
             step,
             row,
-            batch: part.program.batch(),
+            batch: part.routine.batch(),
             inputs: member.input.range(),
             outputs: member.output.range(),
             scene: draw(study, &view),
@@ -143,7 +143,7 @@ impl Shown {
             SideTab::Result => {
                 let mut sections = Vec::from_iter(explain::result_table(study));
                 sections.push(explain::result(study, view.operation));
-                if let Goal::Fold(_) = part.program.goal {
+                if let Goal::Fold(_) = part.routine.goal {
                     sections.push(explain::rounding(part));
                 }
                 sections.push(explain::outputs(
@@ -155,10 +155,10 @@ impl Shown {
             }
             SideTab::Plan => {
                 // A network has a stage for each round, which would be too many to list.
-                let now = part.program.steps_until(step).last().or(part.program.steps.first());
-                let stages = match (&part.program.goal, now) {
+                let now = part.routine.steps_until(step).last().or(part.routine.steps.first());
+                let stages = match (&part.routine.goal, now) {
                     (Goal::Ranking(_), Some(now)) => now.stage.alone(),
-                    _ => part.program.all_stages(),
+                    _ => part.routine.all_stages(),
                 };
                 let mut sections =
                     Vec::from_iter(explain::grouping(study, study.group_of(view.operation)));
@@ -184,7 +184,7 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
     if let Some(Selection::Output(selected)) = view.selection {
         return selected - selected.0.saturating_sub(first.0) % explain::LISTED_OUTPUTS;
     }
-    match study.part(view.operation).program.goal {
+    match study.part(view.operation).routine.goal {
         Goal::Ranking(ranking) if view.row.0 < ranking.batch => {
             ranking.output_rows().element(view.row, Place(0))
         }
@@ -192,12 +192,12 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
     }
 }
 
-fn step_marks(Study { program, cost, .. }: &Study) -> Vec<StepMark> {
+fn step_marks(Study { routine, cost, .. }: &Study) -> Vec<StepMark> {
     let openings: Vec<_> =
-        program.phases().into_iter().map(|stages| program.steps_of(stages).start).collect();
+        routine.phases().into_iter().map(|stages| routine.steps_of(stages).start).collect();
     let mut marks =
         vec![StepMark { is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
-    for ((number, step), cost) in program.numbered_steps().zip(&cost.steps) {
+    for ((number, step), cost) in routine.numbered_steps().zip(&cost.steps) {
         marks.push(StepMark {
             is_exchange: step.action.is_exchange(),
             cycles: cost.cycles(),

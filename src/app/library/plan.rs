@@ -75,8 +75,8 @@ pub enum Memory {
 
 impl Plan {
     pub(super) fn of(study: &Study) -> Self {
-        let Study { program, cost, .. } = study;
-        let stages = StageIndex::each(program.all_stages());
+        let Study { routine, cost, .. } = study;
+        let stages = StageIndex::each(routine.all_stages());
         Self {
             stages: stages.map(|stage| Stage::of(study, stage)).collect(),
             cycles: cost.cycles().0,
@@ -84,21 +84,21 @@ impl Plan {
             exchanged_bytes: cost.exchanged().0,
             exchanged_bytes_between_ipus: cost.exchanged_between_ipus().0,
             worst_tile_bytes: cost.footprint.worst.bytes.0,
-            memory: match cost.footprint.verdict(program) {
+            memory: match cost.footprint.verdict(routine) {
                 Verdict::Fits => Memory::Fits,
                 Verdict::Tight => Memory::Tight,
                 Verdict::Over => Memory::Over,
             },
-            caveats: explain::caveats(program).iter().map(ToString::to_string).collect(),
+            caveats: explain::caveats(routine).iter().map(ToString::to_string).collect(),
         }
     }
 }
 
 impl Stage {
     fn of(study: &Study, stage: StageIndex) -> Self {
-        let numbers = StepNumber::each(study.program.steps_of(stage.alone()));
+        let numbers = StepNumber::each(study.routine.steps_of(stage.alone()));
         Self {
-            title: explain::stage_title(&study.program, stage),
+            title: explain::stage_title(&study.routine, stage),
             steps: numbers.filter_map(|number| Step::of(study, number)).collect(),
         }
     }
@@ -106,7 +106,7 @@ impl Stage {
 
 impl Step {
     fn of(study: &Study, number: StepNumber) -> Option<Self> {
-        let is_exchange = study.program.step(number)?.action.is_exchange();
+        let is_exchange = study.routine.step(number)?.action.is_exchange();
         let cost = study.cost.step(number)?;
         Some(Self {
             kind: if is_exchange { StepKind::Exchange } else { StepKind::Compute },

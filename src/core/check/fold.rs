@@ -9,7 +9,7 @@ use super::symbol::{Makeup, Packing, Symbol};
 use super::{Mistake, Symbols};
 use crate::core::index::{SeenIndex, ShardOffset, StepNumber};
 use crate::core::ipu::{Op, Tile};
-use crate::core::program::{Cell, Fold, Job, Kernel, Program, Swap, Transfer, Vertex};
+use crate::core::program::{Cell, Fold, Job, Kernel, Routine, Swap, Transfer, Vertex};
 use std::rc::Rc;
 
 pub struct Folding {
@@ -21,10 +21,10 @@ pub struct Folding {
 }
 
 impl Folding {
-    pub fn load(program: &Program, fold: &Fold) -> Self {
+    pub fn load(routine: &Routine, fold: &Fold) -> Self {
         let packing = Packing::of(&fold.matrix).expect("only what can be simulated is checked");
-        let mut ledger = Ledger::new(program);
-        let input = &program.inputs[0];
+        let mut ledger = Ledger::new(routine);
+        let input = &routine.inputs[0];
         let mut symbols = Vec::with_capacity(input.elements());
         for (first, step, count) in fold.matrix.seen_to_column().progressions(0..input.elements()) {
             symbols.extend((0..count as u32).map(|along| {
@@ -32,18 +32,18 @@ impl Folding {
                 packing.pack(Makeup { column, inputs: 1, ..Makeup::default() })
             }));
         }
-        ledger.memory.load(program, input, &Rc::new(symbols));
-        if let Some(old_output) = program.inputs.get(1) {
+        ledger.memory.load(routine, input, &Rc::new(symbols));
+        if let Some(old_output) = routine.inputs.get(1) {
             let old = |column| packing.pack(Makeup { column, updated: true, ..Makeup::default() });
             let symbols = (0..old_output.elements() as u32).map(old).collect();
-            ledger.memory.load(program, old_output, &Rc::new(symbols));
+            ledger.memory.load(routine, old_output, &Rc::new(symbols));
         }
         Self { fold: fold.clone(), packing, ledger, totals: Vec::new() }
     }
 
     fn read_inputs(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         vertex: &Vertex,
         job: &Job,
     ) -> Result<(), Mistake> {
@@ -51,13 +51,13 @@ impl Folding {
         self.totals.clear();
         self.totals.resize(job.width(), Some(Symbol::UNBEGUN));
         let join = |total, cell| packing.join(total, cell);
-        self.ledger.memory.fold(program, vertex.tile, job, &mut self.totals, join);
+        self.ledger.memory.fold(routine, vertex.tile, job, &mut self.totals, join);
         if self.totals.contains(&None) || self.may_square_sums(vertex, job) {
-            self.inspect_inputs(program, vertex, job)?;
+            self.inspect_inputs(routine, vertex, job)?;
         }
         for &span in &job.inputs {
-            self.ledger.use_up(program, vertex.tile, span)?;
-            if program.variable(span.var).element != vertex.kernel.input {
+            self.ledger.use_up(routine, vertex.tile, span)?;
+            if routine.variable(span.var).element != vertex.kernel.input {
                 let offset = ShardOffset(span.offset);
                 return Err(Mistake::WrongType(Cell { var: span.var, tile: vertex.tile, offset }));
             }
@@ -77,10 +77,10 @@ impl Folding {
 
     /// Goes through a job's inputs one by one, to name the first that is wrong.
     #[cold]
-    fn inspect_inputs(&self, program: &Program, vertex: &Vertex, job: &Job) -> Result<(), Mistake> {
+    fn inspect_inputs(&self, routine: &Routine, vertex: &Vertex, job: &Job) -> Result<(), Mistake> {
         let mut firsts = vec![None; job.width()];
         for (place, cell) in job.input_cells(vertex.tile) {
-            let makeup = self.packing.unpack(self.ledger.peek(program, cell)?);
+            let makeup = self.packing.unpack(self.ledger.peek(routine, cell)?);
             if vertex.kernel.op == Op::SquareAdd && makeup.inputs > 1 {
                 return Err(Mistake::SquaresSum(cell));
             }
@@ -92,7 +92,7 @@ impl Folding {
     /// Squares, scales and updates the totals, as the vertex does its own.
     fn finish_totals(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         vertex: &Vertex,
         job: &Job,
     ) -> Result<(), Mistake> {
@@ -115,7 +115,7 @@ impl Folding {
             *symbol = packing.pack(total);
             if update {
                 // The old value is added as it is, so it need not be squared or scaled to match.
-                let old = packing.unpack(self.ledger.take(program, cell)?);
+                let old = packing.unpack(self.ledger.take(routine, cell)?);
                 let old = Makeup { squarings: total.squarings, scalings: total.scalings, ..old };
                 require_alike(total, old, cell)?;
                 *symbol = packing.join(*symbol, packing.pack(old));
@@ -124,12 +124,12 @@ impl Folding {
         Ok(())
     }
 
-    fn write_outputs(&mut self, program: &Program, tile: Tile, job: &Job) -> Result<(), Mistake> {
+    fn write_outputs(&mut self, routine: &Routine, tile: Tile, job: &Job) -> Result<(), Mistake> {
         let mut rest = self.totals.as_slice();
         for &span in &job.outputs {
             let totals;
             (totals, rest) = rest.split_at(span.elements());
-            self.ledger.put_all(program, tile, span, totals)?;
+            self.ledger.put_all(routine, tile, span, totals)?;
         }
         Ok(())
     }
@@ -152,30 +152,30 @@ impl Folding {
 }
 
 impl Symbols for Folding {
-    fn free_before(&mut self, program: &Program, step: StepNumber) {
-        self.ledger.memory.free_before(program, step);
+    fn free_before(&mut self, routine: &Routine, step: StepNumber) {
+        self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, program: &Program, transfer: &Transfer) -> Result<usize, Mistake> {
-        self.ledger.transfer(program, transfer)
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
+        self.ledger.transfer(routine, transfer)
     }
 
-    fn vertex(&mut self, program: &Program, vertex: &Vertex) -> Result<(), Mistake> {
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake> {
         for job in &vertex.jobs {
-            self.read_inputs(program, vertex, job)?;
-            self.finish_totals(program, vertex, job)?;
-            self.write_outputs(program, vertex.tile, job)?;
+            self.read_inputs(routine, vertex, job)?;
+            self.finish_totals(routine, vertex, job)?;
+            self.write_outputs(routine, vertex.tile, job)?;
         }
         Ok(())
     }
 
-    fn swap(&mut self, _: &Program, _: &Swap) -> Result<(), Mistake> {
+    fn swap(&mut self, _: &Routine, _: &Swap) -> Result<(), Mistake> {
         Err(Mistake::ForeignVertex)
     }
 
-    fn outputs(&self, program: &Program) -> Result<(), Mistake> {
-        let port = &program.outputs[0];
-        for (index, &symbol) in self.ledger.memory.read(program, port).iter().enumerate() {
+    fn outputs(&self, routine: &Routine) -> Result<(), Mistake> {
+        let port = &routine.outputs[0];
+        for (index, &symbol) in self.ledger.memory.read(routine, port).iter().enumerate() {
             let output = SeenIndex(index);
             let symbol = symbol.ok_or_else(|| Mistake::ReadsNothing(port.cell(output)))?;
             let found = self.packing.unpack(symbol);

@@ -4,20 +4,20 @@ use super::Mistake;
 use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, VarId};
-use crate::core::program::{Cell, Memory, Move, Program, Transfer};
+use crate::core::program::{Cell, Memory, Move, Routine, Transfer};
 
 pub struct Ledger<S> {
     pub memory: Memory<Option<S>>,
 }
 
 impl<S: Copy> Ledger<S> {
-    pub fn new(program: &Program) -> Self {
-        Self { memory: Memory::new(program) }
+    pub fn new(routine: &Routine) -> Self {
+        Self { memory: Memory::new(routine) }
     }
 
     /// Empties a span of a tile's memory, whose symbols have been read.
-    pub fn use_up(&mut self, program: &Program, tile: Tile, span: Span) -> Result<(), Mistake> {
-        let shard = self.memory.shard_mut(program, span.var, tile);
+    pub fn use_up(&mut self, routine: &Routine, tile: Tile, span: Span) -> Result<(), Mistake> {
+        let shard = self.memory.shard_mut(routine, span.var, tile);
         for row in span.each_row() {
             let first = Cell { var: span.var, tile, offset: ShardOffset(row.start) };
             full_cells(shard, first, row.len())?.fill(None);
@@ -26,43 +26,43 @@ impl<S: Copy> Ledger<S> {
     }
 
     /// Looks at a symbol, and leaves it in place.
-    pub fn peek(&self, program: &Program, cell: Cell) -> Result<S, Mistake> {
-        self.memory.get(program, cell).flatten().ok_or(Mistake::ReadsNothing(cell))
+    pub fn peek(&self, routine: &Routine, cell: Cell) -> Result<S, Mistake> {
+        self.memory.get(routine, cell).flatten().ok_or(Mistake::ReadsNothing(cell))
     }
 
     /// Fills a contiguous span of a tile's memory.
     pub fn put_all(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         tile: Tile,
         span: Span,
         symbols: &[Option<S>],
     ) -> Result<(), Mistake> {
-        let shard = self.memory.shard_mut(program, span.var, tile);
+        let shard = self.memory.shard_mut(routine, span.var, tile);
         let first = Cell { var: span.var, tile, offset: ShardOffset(span.offset) };
         empty_cells(shard, first, symbols.len())?.copy_from_slice(symbols);
         Ok(())
     }
 
-    pub fn take(&mut self, program: &Program, cell: Cell) -> Result<S, Mistake> {
-        let shard = self.memory.shard_mut(program, cell.var, cell.tile);
+    pub fn take(&mut self, routine: &Routine, cell: Cell) -> Result<S, Mistake> {
+        let shard = self.memory.shard_mut(routine, cell.var, cell.tile);
         shard.get_mut(cell.offset.0).and_then(Option::take).ok_or(Mistake::ReadsNothing(cell))
     }
 
-    pub fn put(&mut self, program: &Program, cell: Cell, symbol: S) -> Result<(), Mistake> {
+    pub fn put(&mut self, routine: &Routine, cell: Cell, symbol: S) -> Result<(), Mistake> {
         let span = Span::new(cell.var, cell.offset.0..cell.offset.0 + 1);
-        self.put_all(program, cell.tile, span, &[Some(symbol)])
+        self.put_all(routine, cell.tile, span, &[Some(symbol)])
     }
 
     /// Returns how many cells it moved.
-    pub fn transfer(&mut self, program: &Program, transfer: &Transfer) -> Result<usize, Mistake> {
+    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
         let mut cells = 0;
         let mut verdict = Ok(());
         for &(from, to) in &transfer.lanes {
-            let sender = program.variable(from);
-            let receiver = program.variable(to);
-            self.memory.with_whole(program, to, |targets, rest| {
-                let sources = rest.whole_mut(program, from);
+            let sender = routine.variable(from);
+            let receiver = routine.variable(to);
+            self.memory.with_whole(routine, to, |targets, rest| {
+                let sources = rest.whole_mut(routine, from);
                 transfer.moves.for_each(|moved| {
                     let source = &mut sources[sender.shard(moved.from)];
                     let target = &mut targets[receiver.shard(moved.to)];

@@ -15,7 +15,7 @@ pub use flaw::{Flaw, Mistake};
 pub use symbol::Makeup;
 
 use crate::core::index::StepNumber;
-use crate::core::program::{Action, Goal, Program, Swap, Transfer, Vertex};
+use crate::core::program::{Action, Goal, Routine, Swap, Transfer, Vertex};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -23,12 +23,12 @@ use std::rc::Rc;
 const CELLS_PER_ADVANCE: usize = 200_000;
 
 /// Checks a whole program at once. It must be small enough to simulate.
-pub fn check(program: &Program) -> Result<(), Flaw> {
-    if let Some(schedule) = program.schedule() {
+pub fn check(routine: &Routine) -> Result<(), Flaw> {
+    if let Some(schedule) = routine.schedule() {
         schedule::check(schedule)?;
-        return schedule.groups.iter().try_for_each(|group| check(&group.program));
+        return schedule.groups.iter().try_for_each(|group| check(&group.routine));
     }
-    let mut checker = Checker::new(program);
+    let mut checker = Checker::new(routine);
     loop {
         match checker.advance() {
             Proof::Unfinished => {}
@@ -47,8 +47,8 @@ pub enum Proof {
 }
 
 /// Checks one group's program a little at a time, so that its caller can do other work in between.
-pub struct Checker<P = Rc<Program>> {
-    program: P,
+pub struct Checker<P = Rc<Routine>> {
+    routine: P,
     /// Made by the first advance, and dropped by the last.
     symbols: Option<Box<dyn Symbols>>,
     step: StepNumber,
@@ -59,20 +59,20 @@ pub struct Checker<P = Rc<Program>> {
 
 /// A run on the symbols that suit a program's goal.
 trait Symbols {
-    fn free_before(&mut self, program: &Program, step: StepNumber);
+    fn free_before(&mut self, routine: &Routine, step: StepNumber);
     /// Returns how many cells it moved.
-    fn transfer(&mut self, program: &Program, transfer: &Transfer) -> Result<usize, Mistake>;
-    fn vertex(&mut self, program: &Program, vertex: &Vertex) -> Result<(), Mistake>;
-    fn swap(&mut self, program: &Program, swap: &Swap) -> Result<(), Mistake>;
-    fn outputs(&self, program: &Program) -> Result<(), Mistake>;
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake>;
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake>;
+    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Mistake>;
+    fn outputs(&self, routine: &Routine) -> Result<(), Mistake>;
 }
 
-impl<P: Deref<Target = Program>> Checker<P> {
+impl<P: Deref<Target = Routine>> Checker<P> {
     /// Takes a `&Program` or an `Rc<Program>`, and does no work yet.
-    pub fn new(program: P) -> Self {
+    pub fn new(routine: P) -> Self {
         Self {
-            step: following(&program, StepNumber::START),
-            program,
+            step: following(&routine, StepNumber::START),
+            routine,
             symbols: None,
             tiles_done: 0,
             proof: Proof::Unfinished,
@@ -84,12 +84,12 @@ impl<P: Deref<Target = Program>> Checker<P> {
         if self.proof != Proof::Unfinished {
             return self.proof;
         }
-        let mut symbols = self.symbols.take().unwrap_or_else(|| load(&self.program));
+        let mut symbols = self.symbols.take().unwrap_or_else(|| load(&self.routine));
         match self.check_some(symbols.as_mut()) {
             Ok(Proof::Unfinished) => self.symbols = Some(symbols),
             Ok(proof) => self.proof = proof,
             Err(mistake) => {
-                let step = self.step.min(self.program.last_step());
+                let step = self.step.min(self.routine.last_step());
                 self.proof = Proof::Failed(Flaw { step, mistake });
             }
         }
@@ -97,11 +97,11 @@ impl<P: Deref<Target = Program>> Checker<P> {
     }
 
     fn check_some(&mut self, symbols: &mut dyn Symbols) -> Result<Proof, Mistake> {
-        let program = &*self.program;
+        let routine = &*self.routine;
         let mut cells = 0;
         while cells < CELLS_PER_ADVANCE {
-            let Some(step) = program.step(self.step) else {
-                symbols.outputs(program)?;
+            let Some(step) = routine.step(self.step) else {
+                symbols.outputs(routine)?;
                 return Ok(Proof::Proved);
             };
             if let Some(tile_step) = step.action.tile_steps().get(self.tiles_done) {
@@ -110,23 +110,23 @@ impl<P: Deref<Target = Program>> Checker<P> {
                     if !step.action.is_exchange() {
                         require_local(transfer)?;
                     }
-                    cells += symbols.transfer(program, transfer)?;
+                    cells += symbols.transfer(routine, transfer)?;
                 }
                 for vertex in &work.vertices {
-                    symbols.vertex(program, vertex)?;
+                    symbols.vertex(routine, vertex)?;
                     cells += vertex.inputs();
                 }
                 self.tiles_done += 1;
                 continue;
             }
             if let Action::Swap(swap) = &step.action {
-                symbols.swap(program, swap)?;
+                symbols.swap(routine, swap)?;
                 cells += swap.round.arrangement.live;
             }
-            self.step = following(program, self.step);
+            self.step = following(routine, self.step);
             self.tiles_done = 0;
-            if self.step <= program.last_step() {
-                symbols.free_before(program, self.step);
+            if self.step <= routine.last_step() {
+                symbols.free_before(routine, self.step);
             }
         }
         Ok(Proof::Unfinished)
@@ -134,14 +134,14 @@ impl<P: Deref<Target = Program>> Checker<P> {
 }
 
 /// The program's next step, or one past its last.
-fn following(program: &Program, step: StepNumber) -> StepNumber {
-    program.step_after(step).map_or(step + 1, |next| next.number)
+fn following(routine: &Routine, step: StepNumber) -> StepNumber {
+    routine.step_after(step).map_or(step + 1, |next| next.number)
 }
 
-fn load(program: &Program) -> Box<dyn Symbols> {
-    match &program.goal {
-        Goal::Fold(fold) => Box::new(fold::Folding::load(program, fold)),
-        Goal::Ranking(ranking) => Box::new(network::Sorting::load(program, *ranking)),
+fn load(routine: &Routine) -> Box<dyn Symbols> {
+    match &routine.goal {
+        Goal::Fold(fold) => Box::new(fold::Folding::load(routine, fold)),
+        Goal::Ranking(ranking) => Box::new(network::Sorting::load(routine, *ranking)),
         Goal::Several(_) => unreachable!("a schedule is checked a group at a time"),
     }
 }

@@ -10,7 +10,7 @@ use super::{Mistake, Symbols};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::BatchRows;
-use crate::core::program::{Discard, Program, Ranking, Round, Stretch, Swap, Transfer, Vertex};
+use crate::core::program::{Discard, Ranking, Round, Routine, Stretch, Swap, Transfer, Vertex};
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::rc::Rc;
@@ -44,51 +44,51 @@ pub struct Sorting {
 }
 
 impl Sorting {
-    pub fn load(program: &Program, ranking: Ranking) -> Self {
-        let mut ledger = Ledger::new(program);
-        for port in &program.inputs {
+    pub fn load(routine: &Routine, ranking: Ranking) -> Self {
+        let mut ledger = Ledger::new(routine);
+        for port in &routine.inputs {
             let position = |seen| Some(Position::of(SeenIndex(seen), ranking.input_rows));
             let symbols = (0..port.elements()).map(position).collect();
-            ledger.memory.load(program, port, &Rc::new(symbols));
+            ledger.memory.load(routine, port, &Rc::new(symbols));
         }
         Self { ranking, ledger }
     }
 }
 
 impl Symbols for Sorting {
-    fn free_before(&mut self, program: &Program, step: StepNumber) {
-        self.ledger.memory.free_before(program, step);
+    fn free_before(&mut self, routine: &Routine, step: StepNumber) {
+        self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, program: &Program, transfer: &Transfer) -> Result<usize, Mistake> {
-        self.ledger.transfer(program, transfer)
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
+        self.ledger.transfer(routine, transfer)
     }
 
     /// A network's only plain vertices are casts, which make one output of each input.
-    fn vertex(&mut self, program: &Program, vertex: &Vertex) -> Result<(), Mistake> {
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake> {
         if vertex.inputs() != vertex.outputs() {
             return Err(Mistake::ForeignVertex);
         }
         for job in &vertex.jobs {
             for ((_, from), to) in job.input_cells(vertex.tile).zip(job.output_cells(vertex.tile)) {
-                if program.variable(from.var).element != vertex.kernel.input {
+                if routine.variable(from.var).element != vertex.kernel.input {
                     return Err(Mistake::WrongType(from));
                 }
-                let position = self.ledger.take(program, from)?;
-                self.ledger.put(program, to, position)?;
+                let position = self.ledger.take(routine, from)?;
+                self.ledger.put(routine, to, position)?;
             }
         }
         Ok(())
     }
 
-    fn swap(&mut self, program: &Program, swap: &Swap) -> Result<(), Mistake> {
+    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Mistake> {
         let round = &swap.round;
         if !round.arrangement.distance.is_multiple_of(self.ranking.batch) {
             return Err(Mistake::MixesRows);
         }
         for var in swap.lanes() {
-            let variable = program.variable(var);
-            let cells = self.ledger.memory.whole_mut(program, var);
+            let variable = routine.variable(var);
+            let cells = self.ledger.memory.whole_mut(routine, var);
             for (tile, own) in round.arrangement.comparing_tiles() {
                 check_worklists(round, tile, own, &cells[variable.shard(tile)])?;
             }
@@ -99,10 +99,10 @@ impl Symbols for Sorting {
         Ok(())
     }
 
-    fn outputs(&self, program: &Program) -> Result<(), Mistake> {
+    fn outputs(&self, routine: &Routine) -> Result<(), Mistake> {
         let rows = self.ranking.output_rows();
-        for port in &program.outputs {
-            for (index, &found) in self.ledger.memory.read(program, port).iter().enumerate() {
+        for port in &routine.outputs {
+            for (index, &found) in self.ledger.memory.read(routine, port).iter().enumerate() {
                 let output = SeenIndex(index);
                 if found != Some(Position::of(output, rows)) {
                     return Err(Mistake::WrongPosition { output });

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 pub fn check(schedule: &Schedule) -> Result<(), Flaw> {
     for (index, group) in schedule.each_group() {
-        let steps = &group.program.steps;
+        let steps = &group.routine.steps;
         let out_of_order =
             steps.iter().tuple_windows().find(|(step, next)| step.number >= next.number);
         let mut misplaced =
@@ -16,7 +16,7 @@ pub fn check(schedule: &Schedule) -> Result<(), Flaw> {
                 let leader = shared
                     .groups
                     .first()
-                    .and_then(|&it| schedule.group(it).program.step(step.number));
+                    .and_then(|&it| schedule.group(it).routine.step(step.number));
                 let is_alike =
                     leader.is_some_and(|it| it.action.is_exchange() == step.action.is_exchange());
                 shared.call != group.call

@@ -2,7 +2,7 @@
 
 use super::StepCost;
 use crate::core::ipu::{Bytes, WORKERS};
-use crate::core::program::{Action, Program, VertexKind, VertexStats};
+use crate::core::program::{Action, Routine, VertexKind, VertexStats};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bookkeeping {
@@ -11,9 +11,9 @@ pub struct Bookkeeping {
 }
 
 /// One for each tile.
-pub fn bookkeeping(program: &Program, costs: &[StepCost]) -> Vec<Bookkeeping> {
-    let mut tiles = vec![Bookkeeping::default(); program.target.tiles];
-    for (step, cost) in program.steps.iter().zip(costs) {
+pub fn bookkeeping(routine: &Routine, costs: &[StepCost]) -> Vec<Bookkeeping> {
+    let mut tiles = vec![Bookkeeping::default(); routine.target.tiles];
+    for (step, cost) in routine.steps.iter().zip(costs) {
         for tile_step in step.action.tile_steps() {
             let state = tile_step.vertex_stats.iter().map(vertex_state).sum();
             tiles[tile_step.tile.index()].vertex_state += state;
@@ -24,7 +24,7 @@ pub fn bookkeeping(program: &Program, costs: &[StepCost]) -> Vec<Bookkeeping> {
             }
         }
         if cost.traffic.messages > 0 {
-            for (tile, own) in program.target.each_tile().zip(&mut tiles) {
+            for (tile, own) in routine.target.each_tile().zip(&mut tiles) {
                 own.exchange_code += cost.traffic.code(tile);
             }
         }

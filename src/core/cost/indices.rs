@@ -4,31 +4,31 @@ use super::compute::LAUNCH;
 use super::crossing::sync_across_ipus;
 use super::{Load, SYNC};
 use crate::core::ipu::{Cycles, ElementType, WORKERS};
-use crate::core::program::{Lane, Port, Program, VariableName};
+use crate::core::program::{Lane, Port, Routine, VariableName};
 
 /// The indices among a program's inputs, if PopLibs makes any.
-fn made_indices(program: &Program) -> Option<&Port> {
+fn made_indices(routine: &Routine) -> Option<&Port> {
     let name = VariableName::Lane(Lane::Indices);
-    program.inputs.iter().find(|port| program.variable(port.var).name == name)
+    routine.inputs.iter().find(|port| routine.variable(port.var).name == name)
 }
 
 /// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose
 /// senders multicast, so the tile that receives most sets the time.
-pub fn index_cycles(program: &Program) -> Cycles {
-    if let Some(schedule) = program.schedule() {
-        return schedule.groups.iter().map(|group| index_cycles(&group.program)).sum();
+pub fn index_cycles(routine: &Routine) -> Cycles {
+    if let Some(schedule) = routine.schedule() {
+        return schedule.groups.iter().map(|group| index_cycles(&group.routine)).sum();
     }
-    let shards = made_indices(program).map_or(&[][..], |indices| indices.mapping.sizes());
+    let shards = made_indices(routine).map_or(&[][..], |indices| indices.mapping.sizes());
     let largest = shards.iter().copied().max().unwrap_or(0);
     if largest == 0 {
         Cycles(0)
-    } else if program.batch() == 1 {
+    } else if routine.batch() == 1 {
         Cycles(LAUNCH + WORKERS as u64 * iota_cycles(largest))
     } else {
         let is_on_first_ipu =
-            shards.iter().skip(program.target.tiles_per_ipu()).all(|&len| len == 0);
+            shards.iter().skip(routine.target.tiles_per_ipu()).all(|&len| len == 0);
         let sync =
-            if is_on_first_ipu { Cycles(SYNC) } else { sync_across_ipus(program.target.chip) };
+            if is_on_first_ipu { Cycles(SYNC) } else { sync_across_ipus(routine.target.chip) };
         let load = Load { received: ElementType::Unsigned.bytes(largest), ..Load::default() };
         sync + Cycles(load.cycles(Cycles(0)))
     }

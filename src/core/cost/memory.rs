@@ -5,7 +5,7 @@ use super::bookkeeping::{Bookkeeping, bookkeeping};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::named::named;
-use crate::core::program::{Program, Role, Variable};
+use crate::core::program::{Role, Routine, Variable};
 use itertools::Itertools;
 
 /// The stack and control code of even an empty program.
@@ -80,14 +80,14 @@ impl Part {
 }
 
 impl Footprint {
-    pub fn of(program: &Program, steps: &[StepCost]) -> Self {
-        let bookkeeping = bookkeeping(program, steps);
-        let kept = program.variables.iter().filter(|variable| variable.is_kept).collect_vec();
+    pub fn of(routine: &Routine, steps: &[StepCost]) -> Self {
+        let bookkeeping = bookkeeping(routine, steps);
+        let kept = routine.variables.iter().filter(|variable| variable.is_kept).collect_vec();
         let constant_bytes = |(tile, own): (Tile, &Bookkeeping)| {
             let inputs: Bytes = kept.iter().map(|variable| variable.bytes_on(tile)).sum();
             inputs + own.vertex_state + own.exchange_code
         };
-        let throughout = program.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
+        let throughout = routine.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
         let mut footprint = Self {
             bookkeeping,
             throughout,
@@ -95,19 +95,19 @@ impl Footprint {
             worst: Peak::default(),
             shortage: None,
         };
-        footprint.find_peaks(program);
-        footprint.shortage = match footprint.verdict(program) {
+        footprint.find_peaks(routine);
+        footprint.shortage = match footprint.verdict(routine) {
             Verdict::Fits => None,
-            Verdict::Tight => footprint.shortage_past(program, Self::safe(program)),
-            Verdict::Over => footprint.shortage_past(program, Self::available(program)),
+            Verdict::Tight => footprint.shortage_past(routine, Self::safe(routine)),
+            Verdict::Over => footprint.shortage_past(routine, Self::available(routine)),
         };
         footprint
     }
 
-    fn find_peaks(&mut self, program: &Program) {
+    fn find_peaks(&mut self, routine: &Routine) {
         let start = |tile| Peak { tile, ..Peak::default() };
-        let mut peaks = program.target.each_tile().map(start).collect_vec();
-        self.for_each_growth(program, |step, held| {
+        let mut peaks = routine.target.each_tile().map(start).collect_vec();
+        self.for_each_growth(routine, |step, held| {
             for (&bytes, peak) in held.iter().zip(&mut peaks) {
                 if bytes > peak.bytes {
                     *peak = Peak { step, bytes, ..*peak };
@@ -120,9 +120,9 @@ impl Footprint {
         self.worst = worst.copied().unwrap_or_default();
     }
 
-    fn shortage_past(&self, program: &Program, limit: Bytes) -> Option<Shortage> {
-        let mut first_steps = vec![None; program.target.tiles];
-        self.for_each_growth(program, |step, held| {
+    fn shortage_past(&self, routine: &Routine, limit: Bytes) -> Option<Shortage> {
+        let mut first_steps = vec![None; routine.target.tiles];
+        self.for_each_growth(routine, |step, held| {
             for (&bytes, first) in held.iter().zip(&mut first_steps) {
                 if bytes > limit {
                     first.get_or_insert(step);
@@ -136,11 +136,11 @@ impl Footprint {
 
     /// Visits every tile's bytes at the start, and at each step at which a variable comes to life.
     /// Memory grows at no other.
-    fn for_each_growth(&self, program: &Program, mut visit: impl FnMut(StepNumber, &[Bytes])) {
+    fn for_each_growth(&self, routine: &Routine, mut visit: impl FnMut(StepNumber, &[Bytes])) {
         let passing = || {
             let is_passing =
-                |it: &&Variable| !it.is_kept && *it.live.start() <= program.last_step();
-            program.variables.iter().filter(is_passing)
+                |it: &&Variable| !it.is_kept && *it.live.start() <= routine.last_step();
+            routine.variables.iter().filter(is_passing)
         };
         let births = passing().map(|variable| *variable.live.start());
         let mut unborn = passing().sorted_by_key(|variable| variable.live.start()).peekable();
@@ -148,12 +148,12 @@ impl Footprint {
         let mut held = self.throughout.clone();
         for step in births.chain([StepNumber::START]).sorted().dedup() {
             while let Some(born) = unborn.next_if(|variable| *variable.live.start() <= step) {
-                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                for (tile, total) in routine.target.each_tile().zip(&mut held) {
                     *total += born.bytes_on(tile);
                 }
             }
             while let Some(dead) = undying.next_if(|variable| *variable.live.end() < step) {
-                for (tile, total) in program.target.each_tile().zip(&mut held) {
+                for (tile, total) in routine.target.each_tile().zip(&mut held) {
                     *total = total.beyond(dead.bytes_on(tile));
                 }
             }
@@ -162,11 +162,11 @@ impl Footprint {
     }
 
     /// Every tile's bytes during a step.
-    pub fn at(&self, program: &Program, step: StepNumber) -> Vec<Bytes> {
+    pub fn at(&self, routine: &Routine, step: StepNumber) -> Vec<Bytes> {
         let mut totals = self.throughout.clone();
-        for variable in &program.variables {
+        for variable in &routine.variables {
             if variable.live.contains(&step) && !variable.is_kept {
-                for (tile, total) in program.target.each_tile().zip(&mut totals) {
+                for (tile, total) in routine.target.each_tile().zip(&mut totals) {
                     *total += variable.bytes_on(tile);
                 }
             }
@@ -175,9 +175,9 @@ impl Footprint {
     }
 
     /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
-    pub fn breakdown(&self, program: &Program, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
+    pub fn breakdown(&self, routine: &Routine, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
         let held_as = |role: Role| -> Bytes {
-            let variables = held(program, step).filter(|variable| variable.role == role);
+            let variables = held(routine, step).filter(|variable| variable.role == role);
             variables.map(|variable| variable.bytes_on(tile)).sum()
         };
         Part::ALL.map(|part| {
@@ -194,25 +194,25 @@ impl Footprint {
     }
 
     /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
-    pub fn keeps_spent_input(&self, program: &Program, tile: Tile, step: StepNumber) -> bool {
-        let mut kept = program.variables.iter().filter(|variable| variable.is_kept);
+    pub fn keeps_spent_input(&self, routine: &Routine, tile: Tile, step: StepNumber) -> bool {
+        let mut kept = routine.variables.iter().filter(|variable| variable.is_kept);
         kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
     }
 
     /// The most that the plan can have on a tile.
-    pub fn available(program: &Program) -> Bytes {
-        program.target.chip.tile_memory().beyond(NEVER_AVAILABLE + program.target.reserved)
+    pub fn available(routine: &Routine) -> Bytes {
+        routine.target.chip.tile_memory().beyond(NEVER_AVAILABLE + routine.target.reserved)
     }
 
     /// The most that the plan can safely count on.
-    pub fn safe(program: &Program) -> Bytes {
-        program.target.chip.tile_memory().beyond(DOUBTFUL + program.target.reserved)
+    pub fn safe(routine: &Routine) -> Bytes {
+        routine.target.chip.tile_memory().beyond(DOUBTFUL + routine.target.reserved)
     }
 
-    pub fn verdict(&self, program: &Program) -> Verdict {
-        if self.worst.bytes > Self::available(program) {
+    pub fn verdict(&self, routine: &Routine) -> Verdict {
+        if self.worst.bytes > Self::available(routine) {
             Verdict::Over
-        } else if self.worst.bytes > Self::safe(program) {
+        } else if self.worst.bytes > Self::safe(routine) {
             Verdict::Tight
         } else {
             Verdict::Fits
@@ -220,13 +220,13 @@ impl Footprint {
     }
 
     /// By how much the worst tile is over what is available, if it is.
-    pub fn excess(&self, program: &Program) -> Option<Bytes> {
-        let available = Self::available(program);
+    pub fn excess(&self, routine: &Routine) -> Option<Bytes> {
+        let available = Self::available(routine);
         (self.worst.bytes > available).then(|| self.worst.bytes.beyond(available))
     }
 }
 
-fn held(program: &Program, step: StepNumber) -> impl Iterator<Item = &Variable> {
+fn held(routine: &Routine, step: StepNumber) -> impl Iterator<Item = &Variable> {
     let is_held = move |variable: &&Variable| variable.is_kept || variable.live.contains(&step);
-    program.variables.iter().filter(is_held)
+    routine.variables.iter().filter(is_held)
 }

@@ -21,7 +21,7 @@ pub use traffic::{PairTraffic, Traffic, links};
 
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
-use crate::core::program::{Action, Program, Step, StepReason};
+use crate::core::program::{Action, Routine, Step, StepReason};
 use std::ops::Range;
 
 /// Fitted: entering the program and leaving it, paid once.
@@ -43,11 +43,11 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of(program: &Program) -> Self {
-        let steps: Vec<_> = program.steps.iter().map(|step| StepCost::of(program, step)).collect();
+    pub fn of(routine: &Routine) -> Self {
+        let steps: Vec<_> = routine.steps.iter().map(|step| StepCost::of(routine, step)).collect();
         Self {
-            indices: indices::index_cycles(program),
-            footprint: Footprint::of(program, &steps),
+            indices: indices::index_cycles(routine),
+            footprint: Footprint::of(routine, &steps),
             steps,
         }
     }
@@ -120,19 +120,19 @@ pub struct StepCost {
 
 impl StepCost {
     #[inline(never)]
-    fn of(program: &Program, step: &Step) -> Self {
+    fn of(routine: &Routine, step: &Step) -> Self {
         let action = &step.action;
-        let traffic = Traffic::of(program, action);
-        let tiles = program.target.each_tile();
+        let traffic = Traffic::of(routine, action);
+        let tiles = routine.target.each_tile();
         let mut busy: Vec<u64> = match action {
             Action::Exchange(_) => {
                 let exchanging = |tile| {
-                    Load::of(&traffic, tile).cycles(traffic.crossing.wait(program.target, tile))
+                    Load::of(&traffic, tile).cycles(traffic.crossing.wait(routine.target, tile))
                 };
                 tiles.map(exchanging).collect()
             }
             Action::Compute(_) if step.reason == StepReason::CopyWithinTiles => {
-                relocation::rearranging_cycles(action, program.target.tiles)
+                relocation::rearranging_cycles(action, routine.target.tiles)
             }
             Action::Compute(_) => {
                 let computing = |tile| {
@@ -142,16 +142,16 @@ impl StepCost {
                 tiles.map(computing).collect()
             }
             Action::Swap(swap) => {
-                swap::tile_cycles(program, swap).map(|cycles| compute::LAUNCH + cycles).collect()
+                swap::tile_cycles(routine, swap).map(|cycles| compute::LAUNCH + cycles).collect()
             }
         };
-        busy.resize(program.target.tiles, 0);
-        let sub_word = sub_word_cycles(program, step);
+        busy.resize(routine.target.tiles, 0);
+        let sub_word = sub_word_cycles(routine, step);
         for (own, more) in busy.iter_mut().zip(&sub_word) {
             *own += more;
         }
         let sync = if traffic.total > Bytes(0) {
-            traffic.crossing.sync(program.target)
+            traffic.crossing.sync(routine.target)
         } else {
             Cycles(0)
         };
@@ -229,12 +229,12 @@ fn wire_cycles(bytes: Bytes) -> Cycles {
 }
 
 /// What each tile adds to a step for parts of words. It is empty where that is not modelled.
-fn sub_word_cycles(program: &Program, step: &Step) -> Vec<u64> {
-    let tiles = program.target.tiles;
+fn sub_word_cycles(routine: &Routine, step: &Step) -> Vec<u64> {
+    let tiles = routine.target.tiles;
     match step.reason {
         StepReason::CopyBetweenTiles => relocation::slack_cycles(&step.action, tiles).collect(),
         StepReason::Deliver => sub_word::landing_cycles(&step.action, tiles).collect(),
-        StepReason::Run(_) => sub_word::writing_cycles(program, step.number),
+        StepReason::Run(_) => sub_word::writing_cycles(routine, step.number),
         _ => Vec::new(),
     }
 }

@@ -4,19 +4,19 @@
 use super::compute::LAUNCH;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, WORD_BYTES, WORKERS};
-use crate::core::program::{Action, Phase, Program, Step, VertexStats};
+use crate::core::program::{Action, Phase, Routine, Step, VertexStats};
 
 /// Worker cycles for one such write, as PopLibs estimates it for `multiUpdate`.
 const WRITE: u64 = 20;
 
 /// What each tile adds to a compute step if the outputs that it finishes come to less than a word.
-pub fn writing_cycles(program: &Program, number: StepNumber) -> Vec<u64> {
-    let mut cycles = vec![0; program.target.tiles];
-    let mut add = |program: &Program| {
+pub fn writing_cycles(routine: &Routine, number: StepNumber) -> Vec<u64> {
+    let mut cycles = vec![0; routine.target.tiles];
+    let mut add = |routine: &Routine| {
         let finishes = |step: &&Step| {
-            matches!(program.stage(step.stage).phase, Phase::LocalToOutput | Phase::Output)
+            matches!(routine.stage(step.stage).phase, Phase::LocalToOutput | Phase::Output)
         };
-        let Some(step) = program.step(number).filter(finishes) else { return };
+        let Some(step) = routine.step(number).filter(finishes) else { return };
         for own in step.action.tile_steps() {
             let bytes = |stats: &VertexStats| stats.kernel.output.bytes(stats.all_outputs());
             let Bytes(written) = own.vertex_stats.iter().map(bytes).sum();
@@ -26,12 +26,12 @@ pub fn writing_cycles(program: &Program, number: StepNumber) -> Vec<u64> {
         }
     };
     // Only the groups of a schedule know which of their stages is the last.
-    match program.schedule() {
+    match routine.schedule() {
         Some(schedule) => {
             let groups = schedule.step(number).into_iter().flat_map(|step| &step.groups);
-            groups.for_each(|&group| add(&schedule.group(group).program));
+            groups.for_each(|&group| add(&schedule.group(group).routine));
         }
-        None => add(program),
+        None => add(routine),
     }
     cycles
 }

@@ -1,7 +1,7 @@
 //! PopLibs' estimate for a compare-and-swap vertex, which takes every pair as swapped.
 
 use crate::core::ipu::WORKERS;
-use crate::core::program::{Program, Round, Swap, Ties, Worklist};
+use crate::core::program::{Round, Routine, Swap, Ties, Worklist};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -34,13 +34,13 @@ const PER_REVERSAL: u64 = 2;
 const SUPERVISOR: u64 = 19;
 
 impl Rates {
-    fn of(program: &Program, swap: &Swap) -> Self {
+    fn of(routine: &Routine, swap: &Swap) -> Self {
         let (floats, integers) = match (swap.carried, swap.ties) {
             (None, _) => (FLOAT_KEYS, INTEGER_KEYS),
             (Some(_), Ties::Unbroken) => (FLOAT_CARRYING, INTEGER_CARRYING),
             (Some(_), _) => (FLOAT_STABLE, INTEGER_STABLE),
         };
-        if program.variable(swap.keys).element.is_floating() { floats } else { integers }
+        if routine.variable(swap.keys).element.is_floating() { floats } else { integers }
     }
 
     fn worker(&self, list: &Worklist, flip: usize) -> u64 {
@@ -61,8 +61,8 @@ impl Rates {
 }
 
 /// Tile cycles for the vertex that makes these comparisons.
-pub fn swap_cycles(program: &Program, swap: &Swap, own: Range<usize>) -> u64 {
-    let rates = Rates::of(program, swap);
+pub fn swap_cycles(routine: &Routine, swap: &Swap, own: Range<usize>) -> u64 {
+    let rates = Rates::of(routine, swap);
     let mut slowest = 0;
     swap.round.for_each_worklist(own, |list| {
         slowest = slowest.max(rates.worker(list, swap.round.flip));
@@ -72,13 +72,13 @@ pub fn swap_cycles(program: &Program, swap: &Swap, own: Range<usize>) -> u64 {
 
 /// The estimate for each comparing tile. Tiles that start alike within a block and a flip cost alike,
 /// and so do all those that cross neither.
-pub fn tile_cycles(program: &Program, swap: &Swap) -> impl Iterator<Item = u64> {
+pub fn tile_cycles(routine: &Routine, swap: &Swap) -> impl Iterator<Item = u64> {
     let Round { arrangement, flip, .. } = swap.round;
     let each = arrangement.per_tile();
     let mut known = BTreeMap::new();
     arrangement.comparing_tiles().map(move |(_, own)| {
         let room = |period: usize| (period - own.start % period).min(each + 1);
         let likeness = (room(arrangement.distance), room(flip), own.len());
-        *known.entry(likeness).or_insert_with(|| swap_cycles(program, swap, own))
+        *known.entry(likeness).or_insert_with(|| swap_cycles(routine, swap, own))
     })
 }

@@ -3,7 +3,7 @@
 use super::Crossing;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::program::{Action, Program};
+use crate::core::program::{Action, Routine};
 use std::ops::Range;
 
 const SEND_CODE_BYTES: u64 = 4;
@@ -29,14 +29,14 @@ struct TileTraffic {
 }
 
 impl Traffic {
-    pub fn of(program: &Program, action: &Action) -> Self {
+    pub fn of(routine: &Routine, action: &Action) -> Self {
         let mut traffic = Self::default();
         let copies = action.tile_steps().iter().any(|own| !own.transfer_stats.is_empty());
         if action.is_exchange() || copies {
-            traffic.tiles.resize(program.target.tiles, TileTraffic::default());
+            traffic.tiles.resize(routine.target.tiles, TileTraffic::default());
         }
         let tiles = traffic.tiles.as_mut_slice();
-        program.for_each_transfer_stats(action, |stats| {
+        routine.for_each_transfer_stats(action, |stats| {
             if stats.from == stats.to {
                 tiles[stats.to.index()].copied += stats.bytes;
                 return;
@@ -48,7 +48,7 @@ impl Traffic {
             receiver.received += stats.bytes;
             receiver.code += Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
             traffic.total += stats.bytes;
-            traffic.crossing.add(program.target, stats.from, stats.to, stats.bytes);
+            traffic.crossing.add(routine.target, stats.from, stats.to, stats.bytes);
             traffic.messages += u64::from(stats.messages);
         });
         traffic
@@ -95,16 +95,16 @@ pub struct PairTraffic {
 
 /// The messages of these steps, added up by the groups of their ends, in order of sender.
 pub fn links(
-    program: &Program,
+    routine: &Routine,
     steps: Range<StepNumber>,
     group: impl Fn(Tile) -> usize,
 ) -> Vec<PairTraffic> {
-    let groups: Vec<_> = program.target.each_tile().map(group).collect();
+    let groups: Vec<_> = routine.target.each_tile().map(group).collect();
     let group_count = groups.iter().max().map_or(0, |last| last + 1);
     // Each sender's list is kept in order of receiver.
     let mut by_sender: Vec<Vec<PairTraffic>> = vec![Vec::new(); group_count];
-    for step in StepNumber::each(steps).filter_map(|number| program.step(number)) {
-        program.for_each_transfer_stats(&step.action, |stats| {
+    for step in StepNumber::each(steps).filter_map(|number| routine.step(number)) {
+        routine.for_each_transfer_stats(&step.action, |stats| {
             if stats.from == stats.to {
                 return;
             }

@@ -6,7 +6,7 @@ use super::{Funnel, Piece};
 use crate::core::index::{SeenIndex, ShardOffset, StageIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, VarId};
-use crate::core::program::{Cell, Job, Kernel, Memory, Program, StepReason, TileWork};
+use crate::core::program::{Cell, Job, Kernel, Memory, Routine, StepReason, TileWork};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -90,7 +90,7 @@ impl<'a> CloseUp<'a> {
             .computes
             .iter()
             .map(|compute| {
-                assign_workers(&lineage.program, compute.step, piece.tile, &compute.work)
+                assign_workers(&lineage.routine, compute.step, piece.tile, &compute.work)
             })
             .collect();
         let mut lanes = BTreeMap::new();
@@ -110,8 +110,8 @@ impl<'a> CloseUp<'a> {
         Self { piece, lanes: lanes.into_values().collect(), funnel, place, own, workers }
     }
 
-    fn program(&self) -> &Program {
-        &self.funnel.lineage.program
+    fn routine(&self) -> &Routine {
+        &self.funnel.lineage.routine
     }
 
     /// `index` is below the lane's count of strands.
@@ -176,13 +176,13 @@ impl<'a> CloseUp<'a> {
     pub fn marked_row(&self, strand: &Strand, marks: &Memory<bool>) -> Option<usize> {
         let inputs = self.own.job(strand.job).input_cells(self.piece.tile);
         let mut operands = inputs.filter(|&(place, _)| place == strand.place);
-        operands.position(|(_, cell)| marks.get(self.program(), cell) == Some(true))
+        operands.position(|(_, cell)| marks.get(self.routine(), cell) == Some(true))
     }
 
     /// The first row of a strand that comes from a tile.
     pub fn row_from(&self, strand: &Strand, tile: Tile) -> Option<usize> {
         // Between stages a tile holds one partial of a column, so there is seldom a row past this.
-        let searched = strand.made.operands.min(self.program().target.tiles);
+        let searched = strand.made.operands.min(self.routine().target.tiles);
         (0..searched).find(|&row| self.operand(strand, row).origin.tile == tile)
     }
 
@@ -223,7 +223,7 @@ impl<'a> CloseUp<'a> {
     }
 
     fn home(&self, strand: &Strand) -> Destination {
-        let tile = self.program().outputs[0].cell(strand.output).tile;
+        let tile = self.routine().outputs[0].cell(strand.output).tile;
         // Results are delivered straight after the compute set that makes them.
         let step = strand.result.step + 1;
         if tile == self.piece.tile {
@@ -235,7 +235,7 @@ impl<'a> CloseUp<'a> {
 
     fn fetcher(&self, next: StageIndex, strand: &Strand) -> Destination {
         const MOST_SEARCHED: usize = 64;
-        let program = self.program();
+        let routine = self.routine();
         let result = strand.result.cell;
         let next_pieces = &self.funnel.stages[self.place + 1].pieces;
         let may_fetch = |piece: &&Piece| {
@@ -248,15 +248,15 @@ impl<'a> CloseUp<'a> {
         if candidates.len() > MOST_SEARCHED {
             return Destination::Unknown;
         }
-        for step in StepNumber::each(program.steps_of(next.alone())) {
+        for step in StepNumber::each(routine.steps_of(next.alone())) {
             let Some(fetch) =
-                program.step(step).filter(|step| matches!(step.reason, StepReason::Fetch(_)))
+                routine.step(step).filter(|step| matches!(step.reason, StepReason::Fetch(_)))
             else {
                 continue;
             };
             for &tile in &candidates {
                 // A cast keeps its offsets, and all else that is fetched is the old output.
-                let is_partials = |var| var != program.outputs[0].var;
+                let is_partials = |var| var != routine.outputs[0].var;
                 if fetch
                     .action
                     .work_on(tile)

@@ -9,7 +9,7 @@ use super::{Patch, Piece};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::layout::{ranges, spans_len};
-use crate::core::program::{Cell, Detail, Phase, Program, Step, StepReason, TileStep};
+use crate::core::program::{Cell, Detail, Phase, Routine, Step, StepReason, TileStep};
 use itertools::Itertools;
 
 /// The most runs of cells that are followed for a stage. Its cut would be far too fine to see.
@@ -35,9 +35,9 @@ struct Loose {
 
 /// Nothing if the stage is too intricate to follow quickly.
 pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<Cut> {
-    let program = &lineage.program;
-    let is_copy = |step: &Step| program.stage(step.stage).phase == Phase::Relocate;
-    let steps_so_far = program.steps.iter().filter(|step| step.stage <= stage && !is_copy(step));
+    let routine = &lineage.routine;
+    let is_copy = |step: &Step| routine.stage(step.stage).phase == Phase::Relocate;
+    let steps_so_far = routine.steps.iter().filter(|step| step.stage <= stage && !is_copy(step));
     let mut tile_steps = steps_so_far.flat_map(|step| step.action.tile_steps());
     let detail = tile_steps.try_fold(0, |total: usize, own| total.checked_add(detail_of(own)?))?;
     if detail > MOST_DETAIL {
@@ -45,7 +45,7 @@ pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<Cut> {
     }
     lineage.allowance.set(MOST_RUNS);
     let mut loose = Vec::new();
-    for whole in whole_tiles(program, stage) {
+    for whole in whole_tiles(routine, stage) {
         loose.extend(pieces_on(lineage, stage, &whole)?);
     }
     lay_out(loose)
@@ -61,10 +61,10 @@ fn detail_of(own: &TileStep) -> Option<usize> {
 }
 
 /// A piece with no patches for each tile that works in a stage. This needs only the tiles' figures.
-pub(super) fn whole_tiles(program: &Program, stage: StageIndex) -> Vec<Piece> {
-    let mut pieces: Vec<Option<Piece>> = vec![None; program.target.tiles];
-    let steps = StepNumber::each(program.steps_of(stage.alone()));
-    for Step { reason, action, .. } in steps.filter_map(|number| program.step(number)) {
+pub(super) fn whole_tiles(routine: &Routine, stage: StageIndex) -> Vec<Piece> {
+    let mut pieces: Vec<Option<Piece>> = vec![None; routine.target.tiles];
+    let steps = StepNumber::each(routine.steps_of(stage.alone()));
+    for Step { reason, action, .. } in steps.filter_map(|number| routine.step(number)) {
         if *reason == StepReason::Cast {
             continue;
         }

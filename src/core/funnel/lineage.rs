@@ -8,14 +8,14 @@ use super::tile_stage::{TileStage, Write, Writer};
 use crate::core::index::{ShardOffset, StageIndex};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Mapping, Matrix, Run, Span, VarId, cut_spans, ranges};
-use crate::core::program::{Cell, Job, Program};
+use crate::core::program::{Cell, Job, Routine};
 use std::cell::{Cell as Counter, RefCell};
 
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) struct Lineage {
-    pub program: Rc<Program>,
+    pub routine: Rc<Routine>,
     pub matrix: Matrix,
     order: ColumnOrder,
     /// Each tile's runs of the input in order of offset, unless its mapping is a rule.
@@ -27,13 +27,13 @@ pub(super) struct Lineage {
 }
 
 impl Lineage {
-    pub fn new(program: &Rc<Program>, matrix: &Matrix, order: ColumnOrder) -> Self {
+    pub fn new(routine: &Rc<Routine>, matrix: &Matrix, order: ColumnOrder) -> Self {
         Self {
-            input_runs: listed_runs(&program.operand().mapping),
-            program: program.clone(),
+            input_runs: listed_runs(&routine.operand().mapping),
+            routine: routine.clone(),
             matrix: matrix.clone(),
             order,
-            known: RefCell::new(vec![None; program.stages.len() * program.target.tiles]),
+            known: RefCell::new(vec![None; routine.stages.len() * routine.target.tiles]),
             allowance: Counter::new(usize::MAX),
         }
     }
@@ -55,18 +55,18 @@ impl Lineage {
     }
 
     pub fn tile_stage(&self, stage: StageIndex, tile: Tile) -> Rc<TileStage> {
-        let make = || Rc::new(TileStage::of(&self.program, stage, tile));
+        let make = || Rc::new(TileStage::of(&self.routine, stage, tile));
         let StageIndex(earlier) = stage;
-        let place = earlier * self.program.target.tiles + tile.index();
+        let place = earlier * self.routine.target.tiles + tile.index();
         self.known.borrow_mut()[place].get_or_insert_with(make).clone()
     }
 
     /// The stage that writes a variable, unless it is the caller's or the copy of that.
     fn stage_writing(&self, var: VarId) -> Option<StageIndex> {
-        if var == self.program.operand().var {
+        if var == self.routine.operand().var {
             return None;
         }
-        Some(self.program.step(*self.program.variable(var).live.start())?.stage)
+        Some(self.routine.step(*self.routine.variable(var).live.start())?.stage)
     }
 
     /// The cell that a job or the caller wrote, of which this one is a copy or a cast.
@@ -115,7 +115,7 @@ impl Lineage {
     ) {
         if job.inputs.is_empty() {
             // A fill has nothing to follow, but it writes the output itself.
-            let mapping = &self.program.outputs[0].mapping;
+            let mapping = &self.routine.outputs[0].mapping;
             for span in cut_spans(&job.outputs, places) {
                 found
                     .extend(mapping.elements_at(tile, span.extent()).take_while(|_| self.spend(1)));
@@ -175,7 +175,7 @@ impl Lineage {
 
     fn read_input(&self, tile: Tile, offsets: Range<usize>, found: &mut Vec<Range<usize>>) {
         let Some(runs) = self.input_runs.get(tile.index()) else {
-            let stored = self.program.operand().mapping.elements_at(tile, offsets);
+            let stored = self.routine.operand().mapping.elements_at(tile, offsets);
             return stored
                 .take_while(|_| self.spend(1))
                 .for_each(|run| self.read_stored(run, found));

@@ -32,7 +32,7 @@ pub use skyline::Patch;
 pub use spotlight::Spotlight;
 
 use crate::core::index::{StageIndex, StepNumber};
-use crate::core::program::{Depths, Fold, Program, Spread, StageKind};
+use crate::core::program::{Depths, Fold, Routine, Spread, StageKind};
 use crate::core::words;
 use lineage::Lineage;
 use std::cell::OnceCell;
@@ -84,23 +84,23 @@ pub struct Path {
 }
 
 impl Funnel {
-    pub fn of(program: &Rc<Program>, fold: &Fold) -> Self {
+    pub fn of(routine: &Rc<Routine>, fold: &Fold) -> Self {
         let columns = fold.matrix.columns;
-        let is_convolution = program.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
+        let is_convolution = routine.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
         let order = if is_convolution || fold.matrix.rows == 0 {
             ColumnOrder::callers(columns)
         } else {
             ColumnOrder::of_memory(&fold.matrix)
         };
-        let lineage = Lineage::new(program, &fold.matrix, order.clone());
+        let lineage = Lineage::new(routine, &fold.matrix, order.clone());
         let mut levels = vec![Level::flat(columns, Spread::exactly(fold.matrix.rows))];
         let mut stages: Vec<FunnelStage> = Vec::new();
-        for stage in StageIndex::each(program.all_stages()) {
-            let steps = program.steps_of(stage.alone());
-            if steps.is_empty() || program.stage(stage).kind == StageKind::Relocate {
+        for stage in StageIndex::each(routine.all_stages()) {
+            let steps = routine.steps_of(stage.alone());
+            if steps.is_empty() || routine.stage(stage).kind == StageKind::Relocate {
                 continue;
             }
-            let depth = match program.stage(stage).depths {
+            let depth = match routine.stage(stage).depths {
                 Some(Depths { after, .. }) => after,
                 None => Spread::exactly(1),
             };
@@ -113,7 +113,7 @@ impl Funnel {
                 }
                 None => {
                     levels.push(Level::flat(columns, depth));
-                    cut::whole_tiles(program, stage)
+                    cut::whole_tiles(routine, stage)
                 }
             };
             let first_number = stages.last().map_or(0, |last| last.numbers().end);
@@ -134,7 +134,7 @@ impl Funnel {
 
     /// What the tiles hold before and after the input is copied.
     pub fn holdings(&self) -> &Holdings {
-        self.holdings.get_or_init(|| match self.lineage.program.relocation() {
+        self.holdings.get_or_init(|| match self.lineage.routine.relocation() {
             Some(relocation) => Holdings::of(relocation, &self.lineage.matrix, &self.order),
             None => Holdings::default(),
         })

@@ -3,7 +3,7 @@
 use crate::core::cost::Cost;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::program::{Phase, Program, Ranking};
+use crate::core::program::{Phase, Ranking, Routine};
 use std::ops::Range;
 
 pub struct PhaseFigures {
@@ -22,22 +22,22 @@ pub struct PhaseFigures {
 }
 
 /// Those that have steps, in order.
-pub fn phases(program: &Program, ranking: &Ranking, cost: &Cost) -> Vec<PhaseFigures> {
+pub fn phases(routine: &Routine, ranking: &Ranking, cost: &Cost) -> Vec<PhaseFigures> {
     let mut phases = Vec::new();
     let mut keys = ranking.n;
-    for stages in program.phases() {
-        let steps = program.steps_of(stages.clone());
+    for stages in routine.phases() {
+        let steps = routine.steps_of(stages.clone());
         if steps.is_empty() {
             continue;
         }
         let keys_before = keys;
         let mut rounds = 0;
-        if let Phase::Network(phase) = program.stage(stages.start).phase {
+        if let Phase::Network(phase) = routine.stage(stages.start).phase {
             keys = phase.keys_after;
             rounds = StageIndex::each(stages.clone()).count();
         }
         let computes = |&number: &StepNumber| {
-            program.step(number).is_some_and(|step| !step.action.is_exchange())
+            routine.step(number).is_some_and(|step| !step.action.is_exchange())
         };
         let compute_costs =
             StepNumber::each(steps.clone()).filter(computes).filter_map(|step| cost.step(step));

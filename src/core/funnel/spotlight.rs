@@ -46,12 +46,12 @@ impl Spotlight<'_> {
 }
 
 fn writes_a_mark(funnel: &Funnel, place: usize, piece: &Piece, marks: &Memory<bool>) -> bool {
-    let program = &funnel.lineage.program;
+    let routine = &funnel.lineage.routine;
     let own = funnel.lineage.tile_stage(funnel.stages[place].stage, piece.tile);
     let jobs = own.jobs().filter(|(id, _)| piece.vertex.is_none_or(|vertex| vertex == id.vertex));
     let mut written = jobs.flat_map(|(_, job)| &job.outputs);
     written.any(|span| {
-        let shard = marks.shard(program, span.var, piece.tile);
+        let shard = marks.shard(routine, span.var, piece.tile);
         shard.get(span.extent()).is_some_and(|cells| cells.contains(&true))
     })
 }

@@ -3,7 +3,7 @@
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, VarId};
-use crate::core::program::{Job, Program, StepReason, TileWork, Vertex};
+use crate::core::program::{Job, Routine, StepReason, TileWork, Vertex};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -44,10 +44,10 @@ pub(super) enum Writer {
 }
 
 impl TileStage {
-    pub fn of(program: &Program, stage: StageIndex, tile: Tile) -> Self {
+    pub fn of(routine: &Routine, stage: StageIndex, tile: Tile) -> Self {
         let mut own = Self::default();
-        for number in StepNumber::each(program.steps_of(stage.alone())) {
-            let Some(step) = program.step(number) else { continue };
+        for number in StepNumber::each(routine.steps_of(stage.alone())) {
+            let Some(step) = routine.step(number) else { continue };
             let Some(work) = step.action.work_on(tile) else { continue };
             match step.reason {
                 StepReason::Fetch(_) => own.note_moves(&work),

@@ -3,18 +3,18 @@
 use crate::core::cost::schedule;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
-use crate::core::program::{Program, TileWork, Vertex, VertexStats};
+use crate::core::program::{Routine, TileWork, Vertex, VertexStats};
 use std::collections::VecDeque;
 
 /// For each vertex, its worker in the schedule that its cost is estimated from; or nothing, if all
 /// the workers run it together.
 pub(super) fn assign_workers(
-    program: &Program,
+    routine: &Routine,
     step: StepNumber,
     tile: Tile,
     work: &TileWork,
 ) -> Vec<Option<usize>> {
-    let all_stats = program.step(step).map_or(&[][..], |step| step.action.vertex_stats_on(tile));
+    let all_stats = routine.step(step).map_or(&[][..], |step| step.action.vertex_stats_on(tile));
     // For each run of like vertices, the workers that have yet to be given one.
     let mut queues = vec![VecDeque::new(); all_stats.len()];
     schedule(all_stats, &mut |stats, turn| {

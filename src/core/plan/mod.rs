@@ -13,7 +13,7 @@ pub use top_k::own_mapping as top_k_mapping;
 pub use workload::plan_workload;
 
 use crate::core::problem::Result;
-use crate::core::program::{Allowance, Program};
+use crate::core::program::{Allowance, Routine};
 use crate::core::scenario::{Scenario, limits};
 use input::{Input, Placed, add_input, add_original};
 use workload::Planning;
@@ -26,7 +26,7 @@ pub const USUAL_ALLOWANCE: Allowance = Allowance {
     trial_entries: None,
 };
 
-pub fn plan(scenario: &Scenario) -> Result<Program> {
+pub fn plan(scenario: &Scenario) -> Result<Routine> {
     plan_within(scenario, USUAL_ALLOWANCE, &mut |_| {})
 }
 
@@ -39,6 +39,6 @@ pub fn plan_within(
     scenario: &Scenario,
     allowance: Allowance,
     progress: &mut dyn FnMut(f32),
-) -> Result<Program> {
+) -> Result<Routine> {
     plan_workload(&scenario.without_values().into(), allowance, progress)
 }

@@ -6,7 +6,7 @@ use crate::core::ipu::Target;
 use crate::core::layout::VarId;
 use crate::core::problem::{Result, refuse};
 use crate::core::program::{
-    Allowance, CallerTensor, DraftCall, DraftGroup, Graph, Member, Program, Schedule, Usage,
+    Allowance, CallerTensor, DraftCall, DraftGroup, Graph, Member, Routine, Schedule, Usage,
 };
 use crate::core::scenario::{Operation, Scenario, Workload, limits};
 use crate::core::words::count;
@@ -30,7 +30,7 @@ pub fn plan_workload(
     workload: &Workload,
     allowance: Allowance,
     progress: &mut dyn FnMut(f32),
-) -> Result<Program> {
+) -> Result<Routine> {
     workload.check_range_limits()?;
     let target = workload.scenario_to_plan(OperationIndex(0)).target();
     let usage = Usage::new(allowance);
@@ -46,8 +46,8 @@ pub fn plan_workload(
             let scenario = |place| workload.scenario_to_plan(first + place);
             many::plan(&mut planning, first, &(0..call.entries.len()).map(scenario).collect_vec())?
         } else {
-            let program = planning.plan_alone(first)?;
-            DraftCall { batches: vec![vec![DraftGroup { program, grouping: None }]] }
+            let routine = planning.plan_alone(first)?;
+            DraftCall { batches: vec![vec![DraftGroup { routine, grouping: None }]] }
         });
         first = first + call.entries.len();
     }
@@ -71,7 +71,7 @@ impl Planning<'_> {
         if is_copied { scenario.on_its_copy() } else { scenario }
     }
 
-    fn plan_alone(&mut self, operation: OperationIndex) -> Result<Program> {
+    fn plan_alone(&mut self, operation: OperationIndex) -> Result<Routine> {
         let workload = self.workload;
         let scenario = self.scenario(operation);
         let graph = self.graph();
@@ -80,29 +80,29 @@ impl Planning<'_> {
             Operation::Conv(conv) => ("conv_reduce", conv::plan(graph, conv)),
             Operation::TopK(top_k) => ("top_k", top_k::plan(graph, top_k)),
         };
-        let mut program =
+        let mut routine =
             planned.map_err(|problem| workload.blame(operation, problem.under(key)))?;
-        program.members[0].operation = operation;
-        self.finish(&mut program, scenario.tensor().freed)?;
-        Ok(program)
+        routine.members[0].operation = operation;
+        self.finish(&mut routine, scenario.tensor().freed)?;
+        Ok(routine)
     }
 
     /// Counts a group's plan against the limits.
-    pub fn finish(&mut self, program: &mut Program, frees_input: bool) -> Result<()> {
+    pub fn finish(&mut self, routine: &mut Routine, frees_input: bool) -> Result<()> {
         if !frees_input {
-            program.keep_inputs();
+            routine.keep_inputs();
         }
-        if program.relocation().is_some() {
+        if routine.relocation().is_some() {
             let copier =
                 |member: &Member| (self.workload.entry(member.operation).tensor, member.operation);
-            self.copiers.extend(program.members.iter().map(copier));
+            self.copiers.extend(routine.members.iter().map(copier));
         }
-        self.usage = program.usage;
+        self.usage = routine.usage;
         // A round of a network lists no tiles, but is costed for each of them.
-        self.tile_steps += program.steps.len() * self.target.tiles;
+        self.tile_steps += routine.steps.len() * self.target.tiles;
         if self.tile_steps > limits::TILE_STEPS && !self.workload.is_single() {
             refuse!(
-                self.workload.operation_path(program.members[0].operation),
+                self.workload.operation_path(routine.members[0].operation),
                 "by here, the groups' steps times the tiles come to over {}, which is the limit; \
                  use fewer calls or fewer tiles",
                 count(limits::TILE_STEPS)
@@ -116,8 +116,8 @@ impl Planning<'_> {
         let readers = self.workload.readers(index).collect_vec();
         let copier = self.copiers.get(&index).copied();
         let as_read = copier.or(readers.first().copied()).and_then(|reader| {
-            let program = &schedule.group(schedule.group_of(reader)?).program;
-            Some(program.member(reader)?.input.alone.clone())
+            let routine = &schedule.group(schedule.group_of(reader)?).routine;
+            Some(routine.member(reader)?.input.alone.clone())
         });
         let port = match as_read {
             Some(port) => port,

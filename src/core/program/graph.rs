@@ -2,9 +2,9 @@
 
 use super::caveat::Caveats;
 use super::{
-    Action, Arrangement, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port, Program,
-    Progress, Purpose, Relocation, Role, Section, Stage, Step, StepReason, Swap, TileStep,
-    TileWork, Transfer, Usage, Variable, VariableName,
+    Action, Arrangement, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port, Progress,
+    Purpose, Relocation, Role, Routine, Section, Stage, Step, StepReason, Swap, TileStep, TileWork,
+    Transfer, Usage, Variable, VariableName,
 };
 use crate::core::index::{OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::{ElementType, Target, Tile};
@@ -219,7 +219,7 @@ impl<'a> Graph<'a> {
         self.push(StepReason::Compare, Action::Swap(swap), &touched);
     }
 
-    pub fn finish(mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Program {
+    pub fn finish(mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Routine {
         for port in &mut inputs {
             if let Some(copied) = self.relocations.iter().find(|each| each.copy.var == port.var) {
                 *port = copied.original.clone();
@@ -237,7 +237,7 @@ impl<'a> Graph<'a> {
             input: Section::whole(input),
             output: Section::whole(output),
         };
-        Program {
+        Routine {
             members: inputs.iter().zip(&outputs).take(1).map(member).collect(),
             target: self.target,
             planner: self.planner,

@@ -200,7 +200,7 @@ mod tests {
     use crate::core::ipu::{Bytes, Chip, ElementType, Kernels, Op, Target};
     use crate::core::layout::{Mapping, Matrix, StorageView};
     use crate::core::program::{
-        Allowance, Fetched, Fold, Goal, Graph, Kernel, Phase, Program, StepReason, TileTask,
+        Allowance, Fetched, Fold, Goal, Graph, Kernel, Phase, Routine, StepReason, TileTask,
         Vertex, VertexKind,
     };
     use std::rc::Rc;
@@ -208,7 +208,7 @@ mod tests {
     const FLOAT: ElementType = ElementType::Float;
 
     /// Tile 0 maps four floats on one tile onto four on another.
-    fn lowered(input_tile: usize, output_tile: usize, update: bool) -> Program {
+    fn lowered(input_tile: usize, output_tile: usize, update: bool) -> Routine {
         let target = Target {
             chip: Chip::Mk2,
             ipus: 1,
@@ -240,8 +240,8 @@ mod tests {
         graph.finish(goal, Vec::new(), Vec::new())
     }
 
-    fn reasons(program: &Program) -> Vec<StepReason> {
-        program.steps.iter().map(|step| step.reason).collect()
+    fn reasons(routine: &Routine) -> Vec<StepReason> {
+        routine.steps.iter().map(|step| step.reason).collect()
     }
 
     const RUN: StepReason = StepReason::Run(ComputeSet::First);
@@ -262,11 +262,11 @@ mod tests {
 
     #[test]
     fn a_vertex_names_only_its_own_tiles_copies() {
-        let program = lowered(1, 2, false);
-        let work = program.steps[1].action.work_on(Tile::new(0)).unwrap();
+        let routine = lowered(1, 2, false);
+        let work = routine.steps[1].action.work_on(Tile::new(0)).unwrap();
         let job = &work.vertices[0].jobs[0];
-        assert_eq!(program.variable(job.inputs[0].var).name, VariableName::Received);
-        assert_eq!(program.variable(job.outputs[0].var).name, VariableName::ResultsToSend);
+        assert_eq!(routine.variable(job.inputs[0].var).name, VariableName::Received);
+        assert_eq!(routine.variable(job.outputs[0].var).name, VariableName::ResultsToSend);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The operations that one program carries out.
 
-use super::{Port, Program};
+use super::{Port, Routine};
 use crate::core::index::{OperationIndex, SeenIndex};
 use crate::core::scenario::Side;
 use std::ops::Range;
@@ -42,7 +42,7 @@ impl Member {
     }
 }
 
-impl Program {
+impl Routine {
     pub fn member(&self, operation: OperationIndex) -> Option<&Member> {
         self.members.iter().find(|member| member.operation == operation)
     }

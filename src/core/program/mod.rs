@@ -1,4 +1,4 @@
-//! The program in the middle. Planners build a [`Graph`]; lowering turns it into a [`Program`] of
+//! The program in the middle. Planners build a [`Graph`]; lowering turns it into a [`Routine`] of
 //! exchange and compute steps, which everything else reads.
 
 mod allowance;
@@ -65,7 +65,7 @@ use std::rc::Rc;
 /// Steps count from 1; "step 0" is the state before any has run. In a [`Schedule`], a group's steps
 /// have their numbers in the whole, which may leave gaps.
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct Routine {
     pub target: Target,
     /// The thresholds that it was planned with.
     pub planner: PlannerOptions,
@@ -136,7 +136,7 @@ impl Ranking {
     }
 }
 
-impl Program {
+impl Routine {
     pub fn variable(&self, var: VarId) -> &Variable {
         &self.variables[var.0]
     }

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use super::reference::as_stored;
-use crate::core::program::{Cell, Kernel, Memory, Program, Vertex, VertexKind};
+use crate::core::program::{Cell, Kernel, Memory, Routine, Vertex, VertexKind};
 use std::rc::Rc;
 
 /// The worst departure of some values from their exact counterparts.
@@ -49,23 +49,23 @@ pub struct Accuracy {
 impl Accuracy {
     /// Runs a reduction's program again in 64 bits, beside the real run.
     pub fn of(simulation: &Simulation) -> Self {
-        let program = simulation.program();
-        let mut stages = vec![Error::default(); program.stages.len()];
-        let mut exact = Memory::<f64>::new(program);
-        for (port, values) in program.inputs.iter().zip(&simulation.inputs) {
-            exact.load(program, port, &Rc::new(values.iter().collect()));
+        let routine = simulation.routine();
+        let mut stages = vec![Error::default(); routine.stages.len()];
+        let mut exact = Memory::<f64>::new(routine);
+        for (port, values) in routine.inputs.iter().zip(&simulation.inputs) {
+            exact.load(routine, port, &Rc::new(values.iter().collect()));
         }
-        for (number, step) in program.numbered_steps() {
-            exact.free_before(program, number);
+        for (number, step) in routine.numbered_steps() {
+            exact.free_before(routine, number);
             let real = simulation.snapshot(number);
             let mut error = Error::default();
             let mut compare = |cell, exact| error.note(real.value(cell).unwrap_or(f64::NAN), exact);
             for work in step.action.works() {
                 for transfer in &work.transfers {
-                    exact.transfer(program, transfer);
+                    exact.transfer(routine, transfer);
                 }
                 for vertex in &work.vertices {
-                    run_exactly(program, &mut exact, vertex, &mut compare);
+                    run_exactly(routine, &mut exact, vertex, &mut compare);
                 }
             }
             exact.settle();
@@ -79,7 +79,7 @@ impl Accuracy {
 
 /// `made` is shown each result.
 fn run_exactly(
-    program: &Program,
+    routine: &Routine,
     memory: &mut Memory<f64>,
     vertex: &Vertex,
     made: &mut dyn FnMut(Cell, f64),
@@ -90,13 +90,13 @@ fn run_exactly(
         match vertex.kind {
             VertexKind::Fill => totals.fill(output.decode(op.identity_in(output))),
             VertexKind::Cast | VertexKind::Map => {
-                memory.fold(program, vertex.tile, job, &mut totals, |_, x| op.of_one(x));
+                memory.fold(routine, vertex.tile, job, &mut totals, |_, x| op.of_one(x));
             }
             _ => {
-                memory.fold(program, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x))
+                memory.fold(routine, vertex.tile, job, &mut totals, |total, x| op.exactly(total, x))
             }
         }
-        memory.write_outputs(program, vertex.tile, job, |places, cells| {
+        memory.write_outputs(routine, vertex.tile, job, |places, cells| {
             for (total, cell) in totals[places].iter_mut().zip(cells) {
                 if let Some(scale) = scale {
                     *total = op.scaling().exactly(*total, scale.into());

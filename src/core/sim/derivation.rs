@@ -3,7 +3,7 @@
 use super::arithmetic::Arithmetic;
 use crate::core::index::{SeenIndex, ShardOffset, StepNumber};
 use crate::core::ipu::{ElementType, Tile};
-use crate::core::program::{Action, Cell, Goal, Job, Program, TileWork, Vertex};
+use crate::core::program::{Action, Cell, Goal, Job, Routine, TileWork, Vertex};
 use std::rc::Rc;
 
 pub struct Derivation {
@@ -18,9 +18,9 @@ pub struct Derivation {
 impl Derivation {
     /// Looks back from a step, through any copies. An input has no derivation; its own cell is
     /// given instead.
-    pub fn of(program: &Program, mut cell: Cell, before: StepNumber) -> Result<Self, Cell> {
-        for (number, step) in program.numbered_steps().rev() {
-            if number > before || !program.variable(cell.var).live.contains(&number) {
+    pub fn of(routine: &Routine, mut cell: Cell, before: StepNumber) -> Result<Self, Cell> {
+        for (number, step) in routine.numbered_steps().rev() {
+            if number > before || !routine.variable(cell.var).live.contains(&number) {
                 continue;
             }
             if let Some(made) = Self::within(&step.action, number, cell) {
@@ -58,8 +58,8 @@ impl Derivation {
     }
 
     /// The type of this value's running total, which on a chip can differ from its vertex's.
-    pub fn working_type(&self, program: &Program) -> ElementType {
-        let arithmetic = Arithmetic::of(self.vertex(), program.target.kernels);
+    pub fn working_type(&self, routine: &Routine) -> ElementType {
+        let arithmetic = Arithmetic::of(self.vertex(), routine.target.kernels);
         arithmetic.at_place(self.job(), self.place).working
     }
 
@@ -73,19 +73,19 @@ impl Derivation {
     }
 
     /// The output that a cell contributes to.
-    pub fn column(program: &Program, mut cell: Cell) -> Option<SeenIndex> {
-        let Goal::Fold(fold) = &program.goal else { return None };
-        let output = &program.outputs[0];
-        let mut before = program.last_step();
+    pub fn column(routine: &Routine, mut cell: Cell) -> Option<SeenIndex> {
+        let Goal::Fold(fold) = &routine.goal else { return None };
+        let output = &routine.outputs[0];
+        let mut before = routine.last_step();
         while cell.var != output.var {
-            match Derivation::of(program, cell, before) {
+            match Derivation::of(routine, cell, before) {
                 Ok(made) => {
                     cell = made.operands().next()?;
                     before = made.step;
                 }
                 Err(origin) if origin.var == output.var => cell = origin,
                 Err(origin) => {
-                    let SeenIndex(input) = program.inputs[0].element_in(origin)?;
+                    let SeenIndex(input) = routine.inputs[0].element_in(origin)?;
                     return Some(SeenIndex(fold.matrix.seen_to_column().at(input)));
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::core::index::{BatchRow, Place, RoundIndex};
-use crate::core::program::{Discard, Program};
+use crate::core::program::{Discard, Routine};
 
 /// A bit for each comparison of a run. Keys are named by their *element*: the place where they began.
 pub struct History {
@@ -47,10 +47,10 @@ pub enum Fate {
 }
 
 impl History {
-    pub(super) fn new(program: &Program, swapped: Vec<Vec<u64>>) -> Self {
-        let batch = program.batch();
+    pub(super) fn new(routine: &Routine, swapped: Vec<Vec<u64>>) -> Self {
+        let batch = routine.batch();
         let mut rounds = Vec::new();
-        for ((_, swap), swapped) in program.swaps().zip(swapped) {
+        for ((_, swap), swapped) in routine.swaps().zip(swapped) {
             rounds.push(Record {
                 distance: swap.round.arrangement.distance / batch,
                 discard: swap.round.discard.in_one_row(batch),
@@ -101,7 +101,7 @@ impl History {
         let mut places = Vec::new();
         let mut place = element;
         let mut last_meeting = None;
-        for (index, (_, swap)) in simulation.program().swaps().enumerate() {
+        for (index, (_, swap)) in simulation.routine().swaps().enumerate() {
             let round = RoundIndex(index);
             let position = place.0 * self.batch + row.0;
             if let Some((_, partner)) = swap.round.arrangement.comparison_of(position) {

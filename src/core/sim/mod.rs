@@ -21,7 +21,7 @@ pub use trace::Trace;
 
 use crate::core::index::StepNumber;
 use crate::core::ipu::Word;
-use crate::core::program::{Action, Cell, Memory, MemoryFault, Program, Step};
+use crate::core::program::{Action, Cell, Memory, MemoryFault, Routine, Step};
 use crate::core::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -34,11 +34,11 @@ const REPORTS: u64 = 16;
 ///
 /// Checkpoints are spaced by work, so no jump replays more than one in this many parts of a run. A
 /// fold's share their memory, but each of a network's is a copy of all its keys.
-pub fn checkpoints_for<'a>(programs: impl IntoIterator<Item = &'a Program>) -> u64 {
+pub fn checkpoints_for<'a>(routines: impl IntoIterator<Item = &'a Routine>) -> u64 {
     const MOST_CHECKPOINTS: u64 = 16;
     /// 256 MiB.
     const MOST_COPIED_WORDS: u64 = 1 << 26;
-    let networks = programs.into_iter().filter(|program| program.is_ranking());
+    let networks = routines.into_iter().filter(|routine| routine.is_ranking());
     let lanes = networks.flat_map(|network| &network.inputs);
     let words: u64 = lanes.map(|lane| lane.elements() as u64).sum();
     (MOST_COPIED_WORDS / words.max(1)).clamp(1, MOST_CHECKPOINTS)
@@ -46,7 +46,7 @@ pub fn checkpoints_for<'a>(programs: impl IntoIterator<Item = &'a Program>) -> u
 
 /// A finished run, from which the memory at any step can be had again.
 pub struct Simulation {
-    program: Rc<Program>,
+    routine: Rc<Routine>,
     pub inputs: Vec<Values>,
     pub outputs: Vec<Values>,
     pub history: History,
@@ -76,17 +76,17 @@ struct State {
 impl Simulation {
     /// `progress` is told the fraction of the work that is done.
     pub fn run(
-        program: Rc<Program>,
+        routine: Rc<Routine>,
         inputs: Vec<Values>,
         most_checkpoints: u64,
         progress: &mut dyn FnMut(f32),
     ) -> Self {
-        let mut state = State { step: StepNumber::START, memory: Memory::new(&program) };
-        for (port, values) in program.inputs.iter().zip(&inputs) {
-            state.memory.load(&program, port, &values.words);
+        let mut state = State { step: StepNumber::START, memory: Memory::new(&routine) };
+        for (port, values) in routine.inputs.iter().zip(&inputs) {
+            state.memory.load(&routine, port, &values.words);
         }
         let work_by_step: Vec<_> =
-            program.steps.iter().map(|step| work(&program, &step.action)).collect();
+            routine.steps.iter().map(|step| work(&routine, &step.action)).collect();
         let total = work_by_step.iter().sum::<u64>().max(1);
         let mut done = 0;
         let mut reports = 0;
@@ -95,7 +95,7 @@ impl Simulation {
         let mut runner = Runner::default();
         let mut fault = None;
         for work in work_by_step {
-            swapped.extend(state.advance(&program, &mut runner));
+            swapped.extend(state.advance(&routine, &mut runner));
             fault = fault.or(state.fault());
             done += work;
             if work > 0 && done * most_checkpoints >= total * checkpoints.len() as u64 {
@@ -106,36 +106,36 @@ impl Simulation {
                 progress(done as f32 / total as f32);
             }
         }
-        let outputs = state.outputs(&program);
+        let outputs = state.outputs(&routine);
         Self {
             inputs,
             outputs,
-            history: History::new(&program, swapped),
+            history: History::new(&routine, swapped),
             rules: runner.rules,
             fault: fault.or(state.fault()),
             checkpoints,
             recent: RefCell::default(),
-            program,
+            routine,
         }
     }
 
-    pub fn program(&self) -> &Program {
-        &self.program
+    pub fn routine(&self) -> &Routine {
+        &self.routine
     }
 
     /// Memory once `step` has run. It still holds what that step read.
     pub fn at(&self, step: StepNumber) -> Memory<Word> {
-        let step = self.program.latest_step(step);
+        let step = self.routine.latest_step(step);
         let mut recent = self.recent.borrow_mut();
         let earlier = self.checkpoints.iter().chain(&*recent).filter(|state| state.step <= step);
         let nearest = earlier.max_by_key(|state| state.step);
         let mut state = nearest.expect("the start is a checkpoint").clone();
         let mut runner = Runner::default();
         while state.step < step {
-            state.advance(&self.program, &mut runner);
+            state.advance(&self.routine, &mut runner);
         }
         let follows = |later: StepNumber, earlier| {
-            later > earlier && self.program.latest_step(later.previous()) == earlier
+            later > earlier && self.routine.latest_step(later.previous()) == earlier
         };
         recent.retain(|kept| follows(step, kept.step) || follows(kept.step, step));
         recent.push(state.clone());
@@ -144,51 +144,51 @@ impl Simulation {
 
     /// The values in memory once `step` has run.
     pub fn snapshot(&self, step: StepNumber) -> Snapshot<'_> {
-        Snapshot { program: &self.program, memory: self.at(step) }
+        Snapshot { routine: &self.routine, memory: self.at(step) }
     }
 }
 
 /// Every tile's memory at one step, as numbers.
 pub struct Snapshot<'a> {
-    program: &'a Program,
+    routine: &'a Routine,
     memory: Memory<Word>,
 }
 
 impl Snapshot<'_> {
     /// Nothing if no step has written the cell yet, or its variable is no longer in memory.
     pub fn value(&self, cell: Cell) -> Option<f64> {
-        let word = self.memory.get(self.program, cell)?;
-        Some(self.program.variable(cell.var).element.decode(word))
+        let word = self.memory.get(self.routine, cell)?;
+        Some(self.routine.variable(cell.var).element.decode(word))
     }
 }
 
 impl State {
     /// Runs the next step. A round of a network returns which of its comparisons swapped.
-    fn advance(&mut self, program: &Program, runner: &mut Runner) -> Option<Vec<u64>> {
-        let Step { number, action, .. } = program.step_after(self.step)?;
+    fn advance(&mut self, routine: &Routine, runner: &mut Runner) -> Option<Vec<u64>> {
+        let Step { number, action, .. } = routine.step_after(self.step)?;
         self.step = *number;
-        self.memory.free_before(program, self.step);
+        self.memory.free_before(routine, self.step);
         for work in action.works() {
             for transfer in &work.transfers {
-                self.memory.transfer(program, transfer);
+                self.memory.transfer(routine, transfer);
             }
             for vertex in &work.vertices {
-                runner.run(program, &mut self.memory, vertex);
+                runner.run(routine, &mut self.memory, vertex);
             }
         }
         self.memory.settle();
         let Action::Swap(swap) = action else { return None };
-        let ties = TieRule::of(program, swap);
+        let ties = TieRule::of(routine, swap);
         runner.note(KernelRule::Ties(ties));
-        Some(swap::run(program, &mut self.memory, swap, ties))
+        Some(swap::run(routine, &mut self.memory, swap, ties))
     }
 
-    fn outputs(&mut self, program: &Program) -> Vec<Values> {
+    fn outputs(&mut self, routine: &Routine) -> Vec<Values> {
         let mut outputs = Vec::new();
-        for port in &program.outputs {
-            self.memory.require_whole(program, port.var);
-            let element = program.variable(port.var).element;
-            outputs.push(Values { element, words: self.memory.read(program, port) });
+        for port in &routine.outputs {
+            self.memory.require_whole(routine, port.var);
+            let element = routine.variable(port.var).element;
+            outputs.push(Values { element, words: self.memory.read(routine, port) });
         }
         outputs
     }
@@ -200,9 +200,9 @@ impl State {
 
 /// Roughly, the values that a compute step handles. Exchanges count as none, so that checkpoints
 /// follow the steps that write in place, and need no copy.
-fn work(program: &Program, action: &Action) -> u64 {
+fn work(routine: &Routine, action: &Action) -> u64 {
     match action {
-        Action::Swap(swap) => program.variable(swap.keys).elements() as u64,
+        Action::Swap(swap) => routine.variable(swap.keys).elements() as u64,
         _ => action.vertex_stats().map(|stats| stats.all_inputs() as u64).sum(),
     }
 }

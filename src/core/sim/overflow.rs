@@ -5,7 +5,7 @@ use super::arithmetic::Arithmetic;
 use super::derivation::operands;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{ElementType, Word};
-use crate::core::program::{Cell, Job, Memory, Program, Vertex};
+use crate::core::program::{Cell, Job, Memory, Routine, Vertex};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overflow {
@@ -20,13 +20,13 @@ pub struct Overflow {
 impl Overflow {
     /// Does each vertex's arithmetic again on the values that it read, watching every rounding.
     pub fn first_in(simulation: &Simulation) -> Option<Self> {
-        let program = simulation.program();
-        for (number, step) in program.numbered_steps() {
+        let routine = simulation.routine();
+        for (number, step) in routine.numbered_steps() {
             if step.action.is_exchange() {
                 continue;
             }
             let before = simulation.at(number.previous());
-            let replay = Replay { program, step: number, before, after: simulation.at(number) };
+            let replay = Replay { routine, step: number, before, after: simulation.at(number) };
             for work in step.action.works() {
                 for vertex in &work.vertices {
                     if let Some(found) = vertex.jobs.iter().find_map(|job| replay.job(vertex, job))
@@ -41,7 +41,7 @@ impl Overflow {
 }
 
 struct Replay<'a> {
-    program: &'a Program,
+    routine: &'a Routine,
     step: StepNumber,
     /// It holds the old values of an update.
     before: Memory<Word>,
@@ -54,7 +54,7 @@ impl Replay<'_> {
         let output = vertex.kernel.output;
         for (place, cell) in job.output_cells(vertex.tile).enumerate() {
             // A float that overflows stays infinite or NaN, but an integer leaves no such sign.
-            let result = output.decode(self.after.get(self.program, cell)?);
+            let result = output.decode(self.after.get(self.routine, cell)?);
             if output.is_floating() && result.is_finite() {
                 continue;
             }
@@ -65,12 +65,12 @@ impl Replay<'_> {
                 }
             };
             let arithmetic =
-                Arithmetic::of(vertex, self.program.target.kernels).at_place(job, place);
+                Arithmetic::of(vertex, self.routine.target.kernels).at_place(job, place);
             let mut inputs = operands(job, vertex.tile, place)
-                .filter_map(|operand| self.after.get(self.program, operand));
+                .filter_map(|operand| self.after.get(self.routine, operand));
             let start = arithmetic.start().or_else(|| inputs.next())?;
             let total = inputs.fold(start, |total, x| arithmetic.take(total, x, &mut watch));
-            let old = self.before.get(self.program, cell).unwrap_or_default();
+            let old = self.before.get(self.routine, cell).unwrap_or_default();
             arithmetic.finish(total, old, &mut watch);
             if first.is_some() {
                 return first;

@@ -3,7 +3,7 @@
 use crate::core::index::BatchRow;
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::{Keyed, ranges};
-use crate::core::program::{Fold, Goal, Program, Ranking};
+use crate::core::program::{Fold, Goal, Ranking, Routine};
 use crate::core::scenario::Values;
 use std::ops::Range;
 
@@ -27,12 +27,12 @@ impl ReferenceBlock {
 
 /// The block that holds an output. A ranking is one block, in which equal keys keep their order, as
 /// in a stable sort.
-pub fn reference(program: &Program, inputs: &[Values], output: usize) -> ReferenceBlock {
-    match &program.goal {
+pub fn reference(routine: &Routine, inputs: &[Values], output: usize) -> ReferenceBlock {
+    match &routine.goal {
         Goal::Fold(fold) => {
             let start = output - output % REFERENCE_BLOCK;
             let outputs = start..(start + REFERENCE_BLOCK).min(fold.matrix.columns);
-            let element = program.variable(program.outputs[0].var).element;
+            let element = routine.variable(routine.outputs[0].var).element;
             let totals = fold_block(fold, inputs, element, outputs.clone());
             ReferenceBlock { outputs, values: vec![totals] }
         }

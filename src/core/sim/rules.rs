@@ -2,7 +2,7 @@
 //! `docs/fidelity.md` gives the source of each.
 
 use crate::core::ipu::{ElementType, Kernels, Op};
-use crate::core::program::{Program, Swap, Ties};
+use crate::core::program::{Routine, Swap, Ties};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum KernelRule {
@@ -35,10 +35,10 @@ pub enum TieRule {
 }
 
 impl TieRule {
-    pub fn of(program: &Program, swap: &Swap) -> Self {
+    pub fn of(routine: &Routine, swap: &Swap) -> Self {
         // Halves go through as floats, and whatever is carried is passed off as a float.
-        let has_own_kernel = program.target.kernels == Kernels::Chip
-            && program.variable(swap.keys).element.is_floating()
+        let has_own_kernel = routine.target.kernels == Kernels::Chip
+            && routine.variable(swap.keys).element.is_floating()
             && swap.carried.is_some();
         match swap.ties {
             Ties::Unbroken if has_own_kernel => Self::NeverSwap,

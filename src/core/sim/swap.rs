@@ -2,21 +2,21 @@
 
 use super::TieRule;
 use crate::core::ipu::{ElementType, Word};
-use crate::core::program::{Memory, Program, Stretch, Swap};
+use crate::core::program::{Memory, Routine, Stretch, Swap};
 use std::hint::select_unpredictable;
 
 /// Returns a bit for each comparison, set if it swapped.
-pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap, ties: TieRule) -> Vec<u64> {
-    if !swap.lanes().all(|var| memory.require_whole(program, var)) {
+pub fn run(routine: &Routine, memory: &mut Memory<Word>, swap: &Swap, ties: TieRule) -> Vec<u64> {
+    if !swap.lanes().all(|var| memory.require_whole(routine, var)) {
         return Vec::new();
     }
-    memory.with_whole(program, swap.keys, |keys, rest| {
+    memory.with_whole(routine, swap.keys, |keys, rest| {
         let carried = swap.carried.map(|var| Carried {
-            element: program.variable(var).element,
-            cells: rest.whole_mut(program, var),
+            element: routine.variable(var).element,
+            cells: rest.whole_mut(routine, var),
         });
-        let round = Round { program, swap, ties, keys, carried };
-        match program.variable(swap.keys).element {
+        let round = Round { routine, swap, ties, keys, carried };
+        match routine.variable(swap.keys).element {
             ElementType::Int => round.run(|key| key as i32),
             ElementType::Unsigned => round.run(|key| key),
             _ => round.run(f32::from_bits),
@@ -26,7 +26,7 @@ pub fn run(program: &Program, memory: &mut Memory<Word>, swap: &Swap, ties: TieR
 
 /// A round, with all the tiles' shards of its lanes.
 struct Round<'a> {
-    program: &'a Program,
+    routine: &'a Routine,
     swap: &'a Swap,
     ties: TieRule,
     keys: &'a mut [Word],
@@ -44,15 +44,15 @@ impl Round<'_> {
     // Browsers optimise a function only as a whole, and sooner if it is small.
     #[inline(never)]
     fn run<K: PartialOrd>(self, key: impl Fn(Word) -> K) -> Vec<u64> {
-        let Self { program, swap, ties, keys, carried } = self;
+        let Self { routine, swap, ties, keys, carried } = self;
         let Some(Carried { element, cells }) = carried else {
-            return for_each_pair(program, swap, |left, right, ascending| {
+            return for_each_pair(routine, swap, |left, right, ascending| {
                 let swapped = ascending == (key(keys[left]) > key(keys[right]));
                 exchange(keys, left, right, swapped);
                 swapped
             });
         };
-        for_each_pair(program, swap, |left, right, ascending| {
+        for_each_pair(routine, swap, |left, right, ascending| {
             let left_key = key(keys[left]);
             let right_key = key(keys[right]);
             let carried = |at: usize| element.decode(cells[at]);
@@ -84,11 +84,11 @@ fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
 /// Makes each comparison, given its two cells among all the tiles' shards and its direction.
 #[inline(always)]
 fn for_each_pair(
-    program: &Program,
+    routine: &Routine,
     swap: &Swap,
     mut compare: impl FnMut(usize, usize, bool) -> bool,
 ) -> Vec<u64> {
-    let keys = program.variable(swap.keys);
+    let keys = routine.variable(swap.keys);
     let mut swapped = Vec::with_capacity(swap.round.arrangement.comparisons() / 64 + 1);
     let mut bits = 0;
     let mut filled = 0;

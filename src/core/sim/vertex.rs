@@ -3,7 +3,7 @@
 use super::KernelRule;
 use super::arithmetic::{Arithmetic, float_word};
 use crate::core::ipu::{ElementType, Op, Tile, Word};
-use crate::core::program::{Job, Memory, Program, Vertex};
+use crate::core::program::{Job, Memory, Routine, Vertex};
 
 /// A `log_add` that ends further than this above its start has lost all trace of it.
 const REACH_OF_START: f32 = 32.0;
@@ -19,17 +19,17 @@ pub struct Runner {
 
 /// One job, in the memory of its tile.
 struct Task<'a> {
-    program: &'a Program,
+    routine: &'a Routine,
     memory: &'a mut Memory<Word>,
     tile: Tile,
     job: &'a Job,
 }
 
 impl Runner {
-    pub fn run(&mut self, program: &Program, memory: &mut Memory<Word>, vertex: &Vertex) {
-        let arithmetic = Arithmetic::of(vertex, program.target.kernels);
+    pub fn run(&mut self, routine: &Routine, memory: &mut Memory<Word>, vertex: &Vertex) {
+        let arithmetic = Arithmetic::of(vertex, routine.target.kernels);
         for job in &vertex.jobs {
-            let mut task = Task { program, memory, tile: vertex.tile, job };
+            let mut task = Task { routine, memory, tile: vertex.tile, job };
             self.reduce(&mut task, &arithmetic);
             if arithmetic.half_tail(job) > 0 {
                 self.sum_tail_in_half(&mut task, &arithmetic);
@@ -41,10 +41,10 @@ impl Runner {
                 self.note_log_add(&mut task, &arithmetic);
             }
             if vertex.kernel.update {
-                memory.require_outputs(program, vertex.tile, job);
+                memory.require_outputs(routine, vertex.tile, job);
             }
             let is_unchanged = arithmetic.stores_totals_unchanged();
-            memory.write_outputs(program, vertex.tile, job, |places, cells| {
+            memory.write_outputs(routine, vertex.tile, job, |places, cells| {
                 let totals = &self.totals[places];
                 if is_unchanged {
                     return cells.copy_from_slice(totals);
@@ -142,7 +142,7 @@ impl Task<'_> {
     fn fold<A: Copy>(&mut self, totals: &mut Vec<A>, start: A, add: impl Fn(A, Word) -> A) {
         totals.clear();
         totals.resize(self.job.width(), start);
-        self.memory.fold(self.program, self.tile, self.job, totals, add);
+        self.memory.fold(self.routine, self.tile, self.job, totals, add);
     }
 
     fn folded<A: Copy>(&mut self, start: A, add: impl Fn(A, Word) -> A) -> Vec<A> {
@@ -154,7 +154,7 @@ impl Task<'_> {
     /// The inputs of one output. The job has been folded once, so any that is missing is noted.
     fn column(&self, place: usize) -> impl Iterator<Item = Word> {
         let cells = super::derivation::operands(self.job, self.tile, place);
-        cells.filter_map(|cell| self.memory.get(self.program, cell))
+        cells.filter_map(|cell| self.memory.get(self.routine, cell))
     }
 }
 

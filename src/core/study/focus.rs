@@ -53,7 +53,7 @@ impl Study {
         match focus {
             Focus::Tile(tile) => vec![*tile],
             Focus::Value { tiles, .. } => {
-                self.program.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
+                self.routine.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
             }
             Focus::Key(journey) => Vec::from_iter(self.tile_of_key(journey, step)),
             Focus::Nothing | Focus::Untraced(_) => Vec::new(),
@@ -62,49 +62,49 @@ impl Study {
 
     /// Nothing once the key has been discarded.
     fn tile_of_key(&self, journey: &Journey, step: StepNumber) -> Option<Tile> {
-        let program = &self.program;
+        let routine = &self.routine;
         let BatchRow(row) = journey.row;
         // A round's keys are in place from its exchange, which is the step before it.
-        let begun = program.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
+        let begun = routine.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
         let Some((round, (_, swap))) = begun.enumerate().last() else {
-            let Goal::Ranking(ranking) = program.goal else { return None };
+            let Goal::Ranking(ranking) = routine.goal else { return None };
             let element = ranking.input_rows.element(journey.row, journey.element);
-            return Some(program.input_at(step).cell(element).tile);
+            return Some(routine.input_at(step).cell(element).tile);
         };
         let (Place(before), _) = *journey.places.get(round)?;
-        Some(swap.round.arrangement.tile_of(before * program.batch() + row))
+        Some(swap.round.arrangement.tile_of(before * routine.batch() + row))
     }
 
     /// What choosing a cell selects. In a network that is the key which its round leaves there.
     pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
-        let program = &self.program;
-        if let Goal::Fold(_) = program.goal {
+        let routine = &self.routine;
+        if let Goal::Fold(_) = routine.goal {
             return Some(Selection::Cell(cell));
         }
-        for (round, (_, swap)) in program.swaps().enumerate() {
+        for (round, (_, swap)) in routine.swaps().enumerate() {
             if swap.lanes().any(|var| var == cell.var) {
                 let mapping = swap.round.arrangement.mapping();
                 let StoredIndex(position) = mapping.element_at(cell.tile, cell.offset)?;
                 return Some(Selection::Wire {
                     rounds: round + 1,
-                    row: BatchRow(position % program.batch()),
-                    place: Place(position / program.batch()),
+                    row: BatchRow(position % routine.batch()),
+                    place: Place(position / routine.batch()),
                 });
             }
         }
-        if *program.variable(cell.var).live.end() == self.last_step() {
-            self.element_beside(&program.outputs[0], cell).map(Selection::Output)
+        if *routine.variable(cell.var).live.end() == self.last_step() {
+            self.element_beside(&routine.outputs[0], cell).map(Selection::Output)
         } else {
             // What is made from copied keys lies as they do. The caller's own tensors do not.
-            let is_callers = program.inputs.iter().any(|port| port.var == cell.var);
-            let model = if is_callers { &program.inputs[0] } else { program.operand() };
+            let is_callers = routine.inputs.iter().any(|port| port.var == cell.var);
+            let model = if is_callers { &routine.inputs[0] } else { routine.operand() };
             self.element_beside(model, cell).map(Selection::Input)
         }
     }
 
     /// A tensor's element in the same place as a cell, if the cell's variable is placed like it.
     fn element_beside(&self, port: &Port, cell: Cell) -> Option<SeenIndex> {
-        let shard = |var| self.program.variable(var).shard(cell.tile);
+        let shard = |var| self.routine.variable(var).shard(cell.tile);
         if shard(port.var) != shard(cell.var) {
             return None;
         }
@@ -128,7 +128,7 @@ impl Study {
     }
 
     fn follow(&self, selection: Selection) -> Option<Focus> {
-        match (selection, &self.program.goal) {
+        match (selection, &self.routine.goal) {
             (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
             (_, Goal::Several(_)) => None,
             (_, Goal::Ranking(_)) => self.follow_key(selection),
@@ -137,18 +137,18 @@ impl Study {
     }
 
     fn has_tile(&self, tile: Tile) -> bool {
-        tile.index() < self.program.target.tiles
+        tile.index() < self.routine.target.tiles
     }
 
     fn selected_cell(&self, selection: Selection) -> Option<Cell> {
-        let program = &self.program;
+        let routine = &self.routine;
         let cell_of =
             |port: &Port, index| (index < SeenIndex(port.elements())).then(|| port.cell(index));
         match selection {
-            Selection::Input(index) => cell_of(&program.inputs[0], index),
-            Selection::Output(index) => cell_of(&program.outputs[0], index),
+            Selection::Input(index) => cell_of(&routine.inputs[0], index),
+            Selection::Output(index) => cell_of(&routine.outputs[0], index),
             Selection::Cell(cell) if self.has_tile(cell.tile) => {
-                let (_, variable) = program.each_variable().find(|&(var, _)| var == cell.var)?;
+                let (_, variable) = routine.each_variable().find(|&(var, _)| var == cell.var)?;
                 (cell.offset < ShardOffset(variable.shard(cell.tile).len())).then_some(cell)
             }
             Selection::Cell(_) | Selection::Tile(_) | Selection::Wire { .. } => None,
@@ -161,11 +161,11 @@ impl Study {
                 "This tensor is too large for its values to be traced one by one.",
             );
         }
-        let program = &self.program;
-        let trace = Trace::of(program, cell);
-        let marked = |port| trace.marks().read(program, port).iter().positions(|&is| is).collect();
-        let elements = [marked(&program.inputs[0]), marked(&program.outputs[0])];
-        let tiles = program.target.each_tile().map(|tile| trace.touches(program, tile)).collect();
+        let routine = &self.routine;
+        let trace = Trace::of(routine, cell);
+        let marked = |port| trace.marks().read(routine, port).iter().positions(|&is| is).collect();
+        let elements = [marked(&routine.inputs[0]), marked(&routine.outputs[0])];
+        let tiles = routine.target.each_tile().map(|tile| trace.touches(routine, tile)).collect();
         Focus::Value { cell, trace, tiles, elements }
     }
 }

@@ -104,7 +104,7 @@ impl RowKeys<'_> {
 
     /// The element at a place of the result.
     fn result(&self, place: Place) -> Place {
-        let past_the_last = RoundIndex(self.simulation.program().swaps().count());
+        let past_the_last = RoundIndex(self.simulation.routine().swaps().count());
         self.element_at(Moment::Before(past_the_last), place)
     }
 
@@ -115,7 +115,7 @@ impl RowKeys<'_> {
 
 impl Study {
     pub fn history(&self) -> Option<&History> {
-        match self.program.goal {
+        match self.routine.goal {
             Goal::Ranking(_) => Some(&self.simulation.as_ref()?.history),
             Goal::Fold(_) | Goal::Several(_) => None,
         }
@@ -123,7 +123,7 @@ impl Study {
 
     /// Nothing unless this is a network that has values and such a row.
     pub fn row_keys(&self, row: BatchRow) -> Option<RowKeys<'_>> {
-        let Goal::Ranking(ranking) = self.program.goal else { return None };
+        let Goal::Ranking(ranking) = self.routine.goal else { return None };
         if row.0 >= ranking.batch {
             return None;
         }
@@ -131,7 +131,7 @@ impl Study {
     }
 
     pub(super) fn follow_key(&self, selection: Selection) -> Option<Focus> {
-        let Goal::Ranking(ranking) = self.program.goal else { return None };
+        let Goal::Ranking(ranking) = self.routine.goal else { return None };
         let Ranking { batch, n, k, .. } = ranking;
         if self.simulation.is_none() {
             return Some(Focus::Untraced(
@@ -154,7 +154,7 @@ impl Study {
             Selection::Wire { rounds, row, place } => {
                 let keys = self.row_keys(row)?;
                 let round = RoundIndex(rounds.checked_sub(1)?);
-                let (_, swap) = self.program.swaps().nth(round.0)?;
+                let (_, swap) = self.routine.swaps().nth(round.0)?;
                 if place.0 >= swap.round.arrangement.live / batch {
                     return None;
                 }

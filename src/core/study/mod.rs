@@ -13,7 +13,7 @@ use crate::core::cost::Cost;
 use crate::core::index::{OperationIndex, StepNumber, TensorIndex};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};
-use crate::core::program::{Goal, Program};
+use crate::core::program::{Goal, Routine};
 use crate::core::scenario::limits::{self, TooLarge};
 use crate::core::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
 use crate::core::sim::{
@@ -28,7 +28,7 @@ pub struct Study {
     pub workload: Rc<Workload>,
     /// The program's first operation as it was planned, so without its tensor's listed values.
     pub scenario: Scenario,
-    pub program: Rc<Program>,
+    pub routine: Rc<Routine>,
     pub cost: Cost,
     pub simulation: Option<Simulation>,
     /// It is being shown before its simulation, which is about to run.
@@ -59,22 +59,22 @@ impl Study {
         Ok(Self::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?, workload))
     }
 
-    pub fn of(program: Program, workload: impl Into<Workload>) -> Self {
-        let mut study = Self::of_shared(Rc::new(program), &Rc::new(workload.into()));
+    pub fn of(routine: Routine, workload: impl Into<Workload>) -> Self {
+        let mut study = Self::of_shared(Rc::new(routine), &Rc::new(workload.into()));
         study.notices.extend(study.too_large().map(Notice::WithoutValues));
         study
     }
 
-    fn of_shared(program: Rc<Program>, workload: &Rc<Workload>) -> Self {
-        let groups = program.schedule().map_or(&[][..], |schedule| &schedule.groups);
-        let first = program.members.first().map_or(OperationIndex(0), |member| member.operation);
+    fn of_shared(routine: Rc<Routine>, workload: &Rc<Workload>) -> Self {
+        let groups = routine.schedule().map_or(&[][..], |schedule| &schedule.groups);
+        let first = routine.members.first().map_or(OperationIndex(0), |member| member.operation);
         Self {
             workload: workload.clone(),
             scenario: workload.scenario_to_plan(first),
-            cost: Cost::of(&program),
+            cost: Cost::of(&routine),
             notices: Vec::new(),
-            groups: groups.iter().map(|it| Self::of_shared(it.program.clone(), workload)).collect(),
-            program,
+            groups: groups.iter().map(|it| Self::of_shared(it.routine.clone(), workload)).collect(),
+            routine,
             simulation: None,
             awaits_values: false,
             values: ValueCache::default(),
@@ -86,7 +86,7 @@ impl Study {
 
     /// Why there is no room for its values, if there is none.
     pub fn too_large(&self) -> Option<TooLarge> {
-        let ranges = self.program.usage.ranges();
+        let ranges = self.routine.usage.ranges();
         let scattered =
             (ranges > limits::SIMULATED_PLAN_RANGES).then_some(TooLarge::Ranges(ranges));
         self.workload.too_large().or(scattered)
@@ -114,12 +114,12 @@ impl Study {
             return Err(self.workload.lack_of_room(why));
         }
         let mut by_operation = self.workload.inputs(files.into_iter().collect())?;
-        let checkpoints = checkpoints_for(self.parts().iter().map(|part| &*part.program));
+        let checkpoints = checkpoints_for(self.parts().iter().map(|part| &*part.routine));
         let parts =
             if self.groups.is_empty() { std::slice::from_mut(self) } else { &mut self.groups[..] };
         let count = parts.len() as f32;
         for (done, part) in parts.iter_mut().enumerate() {
-            let members = part.program.members.iter();
+            let members = part.routine.members.iter();
             let inputs = members.map(|it| std::mem::take(&mut by_operation[it.operation.0]));
             let inputs = Inputs::end_to_end(inputs.collect());
             part.run(inputs, checkpoints, &mut |fraction| {
@@ -136,7 +136,7 @@ impl Study {
         progress: &mut dyn FnMut(f32),
     ) -> Result<()> {
         let simulation =
-            Simulation::run(self.program.clone(), inputs.tensors, checkpoints, progress);
+            Simulation::run(self.routine.clone(), inputs.tensors, checkpoints, progress);
         if let Some(fault) = simulation.fault {
             return Err(Problem::our_fault(fault.to_string()));
         }
@@ -149,7 +149,7 @@ impl Study {
     }
 
     pub fn last_step(&self) -> StepNumber {
-        self.program.last_step()
+        self.routine.last_step()
     }
 
     /// The block of the reference that holds an output.
@@ -157,7 +157,7 @@ impl Study {
         let inputs = &self.simulation.as_ref()?.inputs;
         let mut known = self.values.reference.borrow_mut();
         known.take_if(|block| !block.outputs.contains(&output));
-        let work_out = || Rc::new(reference(&self.program, inputs, output));
+        let work_out = || Rc::new(reference(&self.routine, inputs, output));
         Some(known.get_or_insert_with(work_out).clone())
     }
 
@@ -194,7 +194,7 @@ impl Study {
     }
 
     pub fn is_traceable(&self) -> bool {
-        let largest = self.program.inputs[0].elements().max(self.program.outputs[0].elements());
+        let largest = self.routine.inputs[0].elements().max(self.routine.outputs[0].elements());
         largest <= limits::TRACED_ELEMENTS
     }
 
@@ -207,7 +207,7 @@ impl Study {
     }
 
     fn simulation_of_fold(&self) -> Option<&Simulation> {
-        match self.program.goal {
+        match self.routine.goal {
             Goal::Fold(_) => self.simulation.as_ref(),
             Goal::Ranking(_) | Goal::Several(_) => None,
         }

@@ -15,7 +15,7 @@ pub(super) struct OverviewCache {
 impl Study {
     /// `fold` is this study's goal.
     pub fn funnel(&self, fold: &Fold) -> &Funnel {
-        self.overview.funnel.get_or_init(|| Funnel::of(&self.program, fold))
+        self.overview.funnel.get_or_init(|| Funnel::of(&self.routine, fold))
     }
 
     pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<PairTraffic>) -> &[PairTraffic] {

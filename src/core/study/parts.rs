@@ -26,7 +26,7 @@ impl Study {
     /// The group that holds an operation. It is the first if there are none.
     pub fn group_of(&self, operation: OperationIndex) -> GroupIndex {
         let operation = self.workload.nearest(operation);
-        self.program.schedule().and_then(|it| it.group_of(operation)).unwrap_or_default()
+        self.routine.schedule().and_then(|it| it.group_of(operation)).unwrap_or_default()
     }
 
     /// The part that holds an operation, or the last operation if there are not that many.
@@ -35,8 +35,8 @@ impl Study {
     }
 
     pub fn member(&self, operation: OperationIndex) -> &Member {
-        let program = &self.part(operation).program;
-        program.member(self.workload.nearest(operation)).unwrap_or(&program.members[0])
+        let routine = &self.part(operation).routine;
+        routine.member(self.workload.nearest(operation)).unwrap_or(&routine.members[0])
     }
 
     pub fn has_values(&self) -> bool {
@@ -50,10 +50,10 @@ impl Study {
         let outcome = |(lane, port): (usize, _)| {
             let port: &Port = if lane == 0 { &section.alone } else { port };
             let all = part.simulation.as_ref().map(|simulation| &simulation.outputs[lane]);
-            let element = part.program.variable(port.var).element;
+            let element = part.routine.variable(port.var).element;
             Outcome { port, element, values: all.map(|all| values_of(section, all)) }
         };
-        part.program.outputs.iter().enumerate().map(outcome).collect()
+        part.routine.outputs.iter().enumerate().map(outcome).collect()
     }
 
     /// The worst error of any part.

@@ -8,8 +8,8 @@ use crate::present::explain::{Jump, text};
 
 /// It points at the first of the steps in which most bytes cross.
 pub fn traffic_between_ipus(study: &Study) -> Option<Finding> {
-    let target = study.program.target;
-    let steps = study.program.numbered_steps().map(|(number, _)| number).zip(&study.cost.steps);
+    let target = study.routine.target;
+    let steps = study.routine.numbered_steps().map(|(number, _)| number).zip(&study.cost.steps);
     let steps: Vec<_> = steps.filter(|(_, cost)| !cost.traffic.crossing.is_empty()).collect();
     let &(number, worst) =
         steps.iter().rev().max_by_key(|(_, cost)| cost.traffic.crossing.total())?;

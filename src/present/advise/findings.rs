@@ -4,7 +4,7 @@ use super::network::{cliff, idle_rounds, top_one};
 use crate::core::cost::{StepCost, Verdict};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
-use crate::core::program::{Phase, Program, Slow, Step, VertexKind, VertexStats};
+use crate::core::program::{Phase, Routine, Slow, Step, VertexKind, VertexStats};
 use crate::core::study::{Selection, Study};
 use crate::core::thresholds::Threshold;
 use crate::core::words::{count, join, plural};
@@ -37,13 +37,13 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
     // These take a step's cycles to be one operation's, which in a `reduceMany` they are not.
     let is_whole_call = |part: &&Study| {
-        let position = study.workload.position(part.program.members[0].operation);
+        let position = study.workload.position(part.routine.members[0].operation);
         !study.workload.calls[position.call.0].is_many
     };
     for part in study.parts().iter().filter(is_whole_call) {
         let rules = [extra_stages, casts, stable_order, cliff, idle_rounds, top_one];
         for finding in rules.into_iter().filter_map(|rule| rule(part)) {
-            let culprit = finding.culprit.choosing(part.program.members[0].operation);
+            let culprit = finding.culprit.choosing(part.routine.members[0].operation);
             costly.push(Finding {
                 text: explain::about_part(part, finding.text),
                 culprit,
@@ -59,7 +59,7 @@ pub fn findings(study: &Study) -> Vec<Finding> {
 
 fn memory(study: &Study) -> Option<Finding> {
     let footprint = &study.cost.footprint;
-    if footprint.verdict(&study.program) == Verdict::Fits {
+    if footprint.verdict(&study.routine) == Verdict::Fits {
         return None;
     }
     let (short, long) = explain::memory_verdict(study);
@@ -97,7 +97,7 @@ impl<'a> Worst<'a> {
     fn by(study: &'a Study, stake: impl Fn(&Step, &StepCost) -> u64) -> Option<Self> {
         let mut worst: Option<Self> = None;
         let mut in_all = 0;
-        for ((number, step), cost) in study.program.numbered_steps().zip(&study.cost.steps) {
+        for ((number, step), cost) in study.routine.numbered_steps().zip(&study.cost.steps) {
             let here = stake(step, cost);
             in_all += here;
             if here > worst.as_ref().map_or(0, |worst| worst.here) {
@@ -188,7 +188,7 @@ fn imbalance(study: &Study) -> Option<Finding> {
 fn idle_tiles(study: &Study) -> Option<Finding> {
     /// No split makes a compute step much shorter than this.
     const SHORTEST_STEP: u64 = 450;
-    let tiles = study.program.target.tiles;
+    let tiles = study.routine.target.tiles;
     let worst = Worst::by(study, |step, cost| {
         let idle = tiles - cost.tiles_busy();
         if step.action.is_exchange() || 2 * idle < tiles {
@@ -211,7 +211,7 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
     let worst = Worst::by(study, |step, cost| {
         let on_the_wire = cost.traffic.sent(cost.slowest) + cost.traffic.received(cost.slowest);
         let is_crowded = on_the_wire.0 > 0 && longest(cost) > 2 * mean(cost);
-        let is_crowded = is_crowded && cost.held_by_links(study.program.target).is_none();
+        let is_crowded = is_crowded && cost.held_by_links(study.routine.target).is_none();
         if step.action.is_exchange() && is_crowded { longest(cost) - mean(cost) } else { 0 }
     })?;
     let cost = worst.cost;
@@ -233,11 +233,11 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
 }
 
 fn extra_stages(study: &Study) -> Option<Finding> {
-    let program = &study.program;
+    let routine = &study.routine;
     let is_middle =
-        |stage: &StageIndex| matches!(program.stage(*stage).phase, Phase::Intermediate { .. });
-    let middles: Vec<_> = StageIndex::each(program.all_stages()).filter(is_middle).collect();
-    let phases: Vec<_> = program.stages.iter().map(|stage| stage.phase).collect();
+        |stage: &StageIndex| matches!(routine.stage(*stage).phase, Phase::Intermediate { .. });
+    let middles: Vec<_> = StageIndex::each(routine.all_stages()).filter(is_middle).collect();
+    let phases: Vec<_> = routine.stages.iter().map(|stage| stage.phase).collect();
     let (stages, consequence) = match middles[..] {
         [] if phases.ends_with(&[Phase::Local, Phase::Output]) => (
             StageIndex(phases.len() - 1).alone(),
@@ -249,12 +249,12 @@ fn extra_stages(study: &Study) -> Option<Finding> {
             format!(
                 "adds {}. With at most {} tiles per output, one exchange would do",
                 plural(middles.len(), "middle stage"),
-                program.planner.get(Threshold::MaxPartialsPerColumn)
+                routine.planner.get(Threshold::MaxPartialsPerColumn)
             ),
         ),
     };
-    let tiles = plural(program.stage(stages.start).depths?.before.most, "tile");
-    let steps = program.steps_of(stages);
+    let tiles = plural(routine.stage(stages.start).depths?.before.most, "tile");
+    let steps = routine.steps_of(stages);
     Some(Finding {
         kind: "avoidable stage".into(),
         text: format!("An output's values lie on up to {tiles}, which {consequence}.").into(),
@@ -275,13 +275,13 @@ fn casts(study: &Study) -> Option<Finding> {
         }
     })?;
     let text =
-        text!["All that ", worst.number, " does is cast, ", why_cast(&study.program, worst.step)];
+        text!["All that ", worst.number, " does is cast, ", why_cast(&study.routine, worst.step)];
     Some(worst.finding("cast", text))
 }
 
 /// Why a step casts, and what would spare it.
-fn why_cast(program: &Program, step: &Step) -> String {
-    let stage = program.stage(step.stage);
+fn why_cast(routine: &Routine, step: &Step) -> String {
+    let stage = routine.stage(step.stage);
     match stage.phase {
         Phase::ConvSum { .. } => format!(
             "because a depth of 1 leaves nothing to add, and the partials are {} while the output \
@@ -289,16 +289,16 @@ fn why_cast(program: &Program, step: &Step) -> String {
             stage.input, stage.output
         ),
         Phase::Widen | Phase::Narrow => {
-            let vars = program.inputs.iter().map(|port| port.var);
-            let halves = vars.filter(|&var| program.variable(var).element == ElementType::Half);
-            let halves = join(halves.map(|var| explain::variable_name(program, var)), " and ");
+            let vars = routine.inputs.iter().map(|port| port.var);
+            let halves = vars.filter(|&var| routine.variable(var).element == ElementType::Half);
+            let halves = join(halves.map(|var| explain::variable_name(routine, var)), " and ");
             format!(
                 "because compare-and-swap takes only 4-byte values. Float {halves} would need no \
                  cast."
             )
         }
         _ => {
-            let earlier = &program.stages[..step.stage.0];
+            let earlier = &routine.stages[..step.stage.0];
             let remedy = match earlier.last().map(|stage| stage.phase) {
                 None | Some(Phase::Relocate) => "Float input",
                 Some(Phase::Local) => "A float in_vertex_type",
@@ -318,8 +318,8 @@ fn stable_order(study: &Study) -> Option<Finding> {
     let plain = Study::plan(relaxed).ok()?;
     let price = study.cost.cycles().beyond(plain.cost.cycles());
 
-    let rounds: Vec<_> = study.program.swaps().map(|(step, _)| step).collect();
-    let plain_rounds = plain.program.swaps().count();
+    let rounds: Vec<_> = study.routine.swaps().map(|(step, _)| step).collect();
+    let plain_rounds = plain.routine.swaps().count();
     let first_round = *rounds.first()?;
     let mut causes = Vec::new();
     if study.cost.step(first_round)?.cycles() > plain.cost.step(first_round)?.cycles() {

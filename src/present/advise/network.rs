@@ -15,7 +15,7 @@ const IDLE_ONE_IN: usize = 10;
 
 /// Nothing unless it is a network that discards keys.
 fn selection(study: &Study) -> Option<Ranking> {
-    match study.program.goal {
+    match study.routine.goal {
         Goal::Ranking(ranking) if ranking.k < ranking.n && ranking.k > 0 => Some(ranking),
         _ => None,
     }
@@ -40,10 +40,10 @@ pub fn cliff(study: &Study) -> Option<Finding> {
     };
     let price = with_k(k)?.beyond(with_k(below)?);
     let builds_longest = |(_, step): &(_, &Step)| {
-        let phase = study.program.stage(step.stage).phase;
+        let phase = study.routine.stage(step.stage).phase;
         matches!(phase, Phase::Network(phase) if matches!(phase.job, NetworkJob::Build { run } if run > below))
     };
-    let (step, _) = study.program.numbered_steps().find(builds_longest)?;
+    let (step, _) = study.routine.numbered_steps().find(builds_longest)?;
     let text = text![
         format!("A k of {} is past {}, so from ", count(k), count(below)),
         step,
@@ -66,10 +66,10 @@ pub fn cliff(study: &Study) -> Option<Finding> {
 /// Each discard halves the work, but a round costs an exchange and a launch however little it has.
 pub fn idle_rounds(study: &Study) -> Option<Finding> {
     selection(study)?;
-    let program = &study.program;
-    let workers = program.target.tiles * WORKERS;
+    let routine = &study.routine;
+    let workers = routine.target.tiles * WORKERS;
     let pairs = |swap: &Swap| swap.round.arrangement.comparisons();
-    let rounds = program.swaps().collect_vec();
+    let rounds = routine.swaps().collect_vec();
     let last_busy = rounds.iter().rposition(|(_, swap)| pairs(swap) * IDLE_ONE_IN >= workers)?;
     let idle = &rounds[last_busy + 1..];
     let most_pairs = idle.iter().map(|(_, swap)| pairs(swap)).max()?;
@@ -105,8 +105,8 @@ pub fn top_one(study: &Study) -> Option<Finding> {
     let sum = Reduce::sum(top_k.keys, vec![Dim::from_start(dim)]);
     scenario.reduce = Some(Reduce { op: ReduceOp::Plain(op), ..sum });
     let reducing = net_cycles(scenario)?;
-    let rounds = study.program.swaps().collect_vec();
-    let ranking = study.cost.cycles_of(study.program.all_steps());
+    let rounds = study.routine.swaps().collect_vec();
+    let ranking = study.cost.cycles_of(study.routine.all_steps());
     let lacks = match top_k.carry {
         Carry::Nothing => "",
         Carry::Values => ", though not what it carries",

@@ -5,7 +5,7 @@ use crate::core::index::OperationIndex;
 use crate::core::ipu::{Bytes, Cycles};
 use crate::core::plan::{plan_workload, trial_allowance};
 use crate::core::problem::{Result, refuse};
-use crate::core::program::Program;
+use crate::core::program::Routine;
 use crate::core::scenario::{MappingKind, MappingSpec, Operation, Scenario, Workload, limits};
 use crate::core::thresholds::Threshold;
 use itertools::Itertools;
@@ -69,15 +69,15 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(program: &Program) -> Self {
-        let cost = Cost::of(program);
+    pub fn of(routine: &Routine) -> Self {
+        let cost = Cost::of(routine);
         Self {
             cycles: cost.cycles(),
             start_up: cost.start_up(),
             exchanged: cost.exchanged(),
             worst_tile_bytes: cost.footprint.worst.bytes,
-            verdict: cost.footprint.verdict(program),
-            is_poplibs_plan: program.planner.is_poplibs(),
+            verdict: cost.footprint.verdict(routine),
+            is_poplibs_plan: routine.planner.is_poplibs(),
         }
     }
 }
@@ -265,6 +265,6 @@ fn point(
     let mut changed = workload.clone();
     changed.set_scenario(operation, axis.set(&workload.scenario(operation), value)?);
     changed.validate()?;
-    let program = plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
-    Ok(SweepPoint { value, figures: Figures::of(&program) })
+    let routine = plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
+    Ok(SweepPoint { value, figures: Figures::of(&routine) })
 }

@@ -214,7 +214,7 @@ impl<'a> Page<'a> {
     /// Even a bare figure must not pass for PopLibs' plan if it is not.
     fn footnote(&self) -> Option<String> {
         const FOLLOWS: &str = "The plan follows PopLibs 3.4.";
-        let departure = |study: &Study| explain::not_poplibs(study.program.planner);
+        let departure = |study: &Study| explain::not_poplibs(study.routine.planner);
         let own = departure(self.study);
         let origins = match self.company.pinned.map(departure) {
             Some(of_pinned) if of_pinned != own => {
@@ -234,7 +234,7 @@ impl<'a> Page<'a> {
 fn shows_one_step(study: &Study, view: ViewKind) -> bool {
     match view {
         ViewKind::Chip | ViewKind::Network => true,
-        ViewKind::Partials => matches!(study.program.goal, Goal::Fold(_)),
+        ViewKind::Partials => matches!(study.routine.goal, Goal::Fold(_)),
         _ => false,
     }
 }
@@ -258,7 +258,7 @@ fn height_of_one(sheet: &SceneBuilder, study: &Study, width: f64) -> f64 {
     const LOWEST_IN_PARTS: f64 = 560.0;
     const LOWEST_CHART: f64 = 340.0;
     let at_least = |least: f64| (ASPECT * width).clamp(least, TALLEST_VIEW);
-    match (sheet.look.view, &study.program.goal) {
+    match (sheet.look.view, &study.routine.goal) {
         (ViewKind::Storyboard, _) => storyboard::height(study, width),
         (ViewKind::Dataflow | ViewKind::Groups, _) | (ViewKind::Partials, Goal::Ranking(_)) => {
             partials::whole_plan_height(study, width)

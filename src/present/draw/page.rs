@@ -96,7 +96,7 @@ fn half(sheet: &mut SceneBuilder, half: Half, study: &Study, mut area: Rect) {
     let mut heading = area.cut_top(HALF_HEADING);
     let last = study.last_step();
     let step = sheet.marks_step.then(|| format!("step {} of {last}", sheet.look.step.min(last)));
-    let mark = (!study.program.planner.is_poplibs()).then(|| "not PopLibs' plan".to_owned());
+    let mark = (!study.routine.planner.is_poplibs()).then(|| "not PopLibs' plan".to_owned());
     sheet.caption(
         &mut heading,
         name,
@@ -133,7 +133,7 @@ fn with_subject(
     let subject = Subject {
         study,
         focus: study.focus(look.selection),
-        step: study.program.latest_step(whole_step),
+        step: study.routine.latest_step(whole_step),
         whole,
         whole_step,
         member: whole.member(look.operation),
@@ -152,7 +152,7 @@ fn draw_subject(sheet: &mut SceneBuilder, subject: &Subject, sweep: Option<&Swee
         ViewKind::Groups => groups::draw(sheet, study, subject.step, area),
         ViewKind::Chip => chip::draw(sheet, subject, area),
         ViewKind::Partials => partials::draw(sheet, subject, area),
-        ViewKind::Dataflow => match study.program.schedule() {
+        ViewKind::Dataflow => match study.routine.schedule() {
             Some(schedule) => groups::whole_plan(sheet, study, schedule, area),
             None => partials::whole_plan(sheet, study, area),
         },

@@ -54,7 +54,7 @@ impl Board {
 /// The room that it needs.
 pub(super) fn height(study: &Study, width: f64) -> f64 {
     let board = Board::of(width);
-    let frames = match &study.program.goal {
+    let frames = match &study.routine.goal {
         Goal::Fold(_) => {
             staged_steps(study).map(|(_, steps)| board.stage_frame_height(steps)).sum()
         }
@@ -69,7 +69,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let room = area.cut_top(partials::whole_plan_height(study, area.width()));
     partials::whole_plan(sheet, study, room);
     area.cut_top(Space::LARGE);
-    match &study.program.goal {
+    match &study.routine.goal {
         Goal::Fold(fold) => stage_frames(sheet, subject, fold, area),
         Goal::Ranking(_) => step_frames(sheet, subject, area),
         Goal::Several(_) => {}
@@ -78,8 +78,8 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
 
 /// The stages that have steps, with those steps.
 fn staged_steps(study: &Study) -> impl Iterator<Item = (StageIndex, Range<StepNumber>)> {
-    let with_steps = |stage: StageIndex| (stage, study.program.steps_of(stage.alone()));
-    let all = StageIndex::each(study.program.all_stages()).map(with_steps);
+    let with_steps = |stage: StageIndex| (stage, study.routine.steps_of(stage.alone()));
+    let all = StageIndex::each(study.routine.all_stages()).map(with_steps);
     all.filter(|(_, steps)| !steps.is_empty())
 }
 
@@ -97,7 +97,7 @@ fn stage_frames(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut ar
         let last = steps.end - 1;
         let name = format!("Stage {}: {}", stage + 1, narrate(study, last).stage);
         sheet.caption(&mut inner, &name, &partials::stage_change(study.funnel(fold), stage));
-        for step in StepNumber::each(steps).filter(|&it| study.program.step(it).is_some()) {
+        for step in StepNumber::each(steps).filter(|&it| study.routine.step(it).is_some()) {
             let story = format!("Step {step}: {}", narrate(study, step).what);
             sheet.paragraph(&mut inner, &story, sheet.style(TextSize::LABEL), board.story_lines);
         }
@@ -137,8 +137,8 @@ fn frame(sheet: &mut SceneBuilder, mut room: Rect) -> Rect {
 fn network_steps(study: &Study) -> Vec<StepNumber> {
     const STRETCHES: usize = 8;
     let last = study.last_step();
-    let all = study.program.all_steps();
-    let before_last = study.program.steps.len().saturating_sub(1);
+    let all = study.routine.all_steps();
+    let before_last = study.routine.steps.len().saturating_sub(1);
     if before_last <= STRETCHES {
         return [StepNumber::START].into_iter().chain(StepNumber::each(all)).collect();
     }

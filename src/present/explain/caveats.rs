@@ -2,16 +2,16 @@
 
 use super::{Text, not_poplibs, text};
 use crate::core::ipu::Tile;
-use crate::core::program::{Caveat, Program};
+use crate::core::program::{Caveat, Routine};
 use crate::core::words::count;
 use itertools::Itertools;
 
 /// The first of each kind, in the program or in any of its groups. Changed thresholds come first.
-pub fn caveats(program: &Program) -> Vec<Text> {
-    let groups = program.schedule().into_iter().flat_map(|schedule| &schedule.groups);
-    let all = groups.flat_map(|group| &group.program.caveats).chain(&program.caveats);
+pub fn caveats(routine: &Routine) -> Vec<Text> {
+    let groups = routine.schedule().into_iter().flat_map(|schedule| &schedule.groups);
+    let all = groups.flat_map(|group| &group.routine.caveats).chain(&routine.caveats);
     let first_of_each = all.unique_by(|&caveat| std::mem::discriminant(caveat));
-    let what_if = not_poplibs(program.planner).map(Text::from);
+    let what_if = not_poplibs(routine.planner).map(Text::from);
     what_if.into_iter().chain(first_of_each.map(|&caveat| sentence(caveat))).collect()
 }
 

@@ -34,13 +34,13 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
             vec![name.into(), count(figure(a)), count(figure(b)), change(figure(a), figure(b))];
         (cells, None)
     };
-    let size = match (&a.program.goal, &b.program.goal) {
-        (Goal::Fold(_), Goal::Fold(_)) => row("stages", |it| it.program.stages.len() as u64),
+    let size = match (&a.routine.goal, &b.routine.goal) {
+        (Goal::Fold(_), Goal::Fold(_)) => row("stages", |it| it.routine.stages.len() as u64),
         (Goal::Ranking(_), Goal::Ranking(_)) => {
-            row("rounds", |it| it.program.swaps().count() as u64)
+            row("rounds", |it| it.routine.swaps().count() as u64)
         }
         (Goal::Several(_), _) | (_, Goal::Several(_)) => row("compute sets", compute_sets),
-        _ => row("steps", |it| it.program.steps.len() as u64),
+        _ => row("steps", |it| it.routine.steps.len() as u64),
     };
     let error = |study: &Study| study.worst_error().map_or("no values".into(), error_words);
     vec![
@@ -53,8 +53,8 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
 }
 
 fn compute_sets(study: &Study) -> u64 {
-    let alone = || study.program.steps.iter().filter(|step| !step.action.is_exchange()).count();
-    study.program.schedule().map_or_else(alone, Schedule::compute_sets) as u64
+    let alone = || study.routine.steps.iter().filter(|step| !step.action.is_exchange()).count();
+    study.routine.schedule().map_or_else(alone, Schedule::compute_sets) as u64
 }
 
 fn change(from: u64, to: u64) -> String {
@@ -115,7 +115,7 @@ fn inputs(study: &Study, operation: OperationIndex) -> Vec<&[Word]> {
     let member = study.member(operation);
     let all = part.simulation.iter().flat_map(|simulation| &simulation.inputs);
     let own = all.enumerate().map(|(lane, values)| {
-        let is_old_output = lane > 0 && matches!(part.program.goal, Goal::Fold(_));
+        let is_old_output = lane > 0 && matches!(part.routine.goal, Goal::Fold(_));
         &values.words[if is_old_output { member.output.range() } else { member.input.range() }]
     });
     own.collect()

@@ -10,11 +10,11 @@ use crate::core::words::{self, count};
 pub fn describe(study: &Study, journey: &Journey) -> Section {
     let Journey { row, element, .. } = *journey;
     let mut title = format!("Element {element}");
-    if study.program.batch() > 1 {
+    if study.routine.batch() > 1 {
         title += &format!(" of row {row}");
     }
     let mut section = Section::new(title);
-    if let Goal::Ranking(ranking) = study.program.goal
+    if let Goal::Ranking(ranking) = study.routine.goal
         && let Some(simulation) = &study.simulation
     {
         let keys = RowOfKeys { simulation, ranking, row };
@@ -54,7 +54,7 @@ fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKey
         Fate::KnockedOut { by } => by,
     };
     let last_round = journey.places.len();
-    let step = study.program.swaps().take(last_round).last().map(|(step, _)| step);
+    let step = study.routine.swaps().take(last_round).last().map(|(step, _)| step);
     let mut text = format!("Its key, {key}, is knocked out in round {last_round}");
     let mut links =
         vec![JumpLink { label: "Go to that round".into(), jump: Jump { step, ..Jump::default() } }];
@@ -70,7 +70,7 @@ fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKey
 fn rounds(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
     let batch = keys.ranking.batch;
     let mut rows = Vec::new();
-    let rounds = study.program.swaps().zip(&journey.places).enumerate();
+    let rounds = study.routine.swaps().zip(&journey.places).enumerate();
     for (round, ((step, swap), &(before, after))) in rounds {
         let arrangement = swap.round.arrangement;
         let position = before.0 * batch + keys.row.0;

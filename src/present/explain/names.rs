@@ -4,18 +4,18 @@ use super::phrases::per_row;
 use crate::core::index::StageIndex;
 use crate::core::layout::VarId;
 use crate::core::program::{
-    Lane, NetworkJob, NetworkPhase, Phase, Program, VariableName, VertexKind,
+    Lane, NetworkJob, NetworkPhase, Phase, Routine, VariableName, VertexKind,
 };
 use crate::core::words::count;
 
 /// The fullest title. All the stages of a phase have the same.
-pub fn stage_title(program: &Program, stage: StageIndex) -> String {
-    stage_titles(program, stage).swap_remove(0)
+pub fn stage_title(routine: &Routine, stage: StageIndex) -> String {
+    stage_titles(routine, stage).swap_remove(0)
 }
 
 /// Titles for a stage, each shorter than the one before, for where room is short.
-pub fn stage_titles(program: &Program, stage: StageIndex) -> Vec<String> {
-    let stage = program.stage(stage);
+pub fn stage_titles(routine: &Routine, stage: StageIndex) -> Vec<String> {
+    let stage = routine.stage(stage);
     let fixed = |titles: &[&str]| titles.iter().map(|&title| title.to_owned()).collect();
     let mut titles: Vec<String> = match stage.phase {
         Phase::Empty => fixed(&["Nothing to do", "Nothing", "None"]),
@@ -42,11 +42,11 @@ pub fn stage_titles(program: &Program, stage: StageIndex) -> Vec<String> {
         }
         Phase::Widen => fixed(&["Widen to float", "Widen", "Cast"]),
         Phase::Narrow => fixed(&["Narrow to half", "Narrow", "Cast"]),
-        Phase::Call { call, compute_set } => program
+        Phase::Call { call, compute_set } => routine
             .schedule()
             .map(|it| super::calls::stage_titles(it, call, compute_set))
             .unwrap_or_default(),
-        Phase::Network(phase) => network_titles(phase, program.batch()),
+        Phase::Network(phase) => network_titles(phase, routine.batch()),
     };
     titles.dedup_by(|title, longer| title.chars().count() >= longer.chars().count());
     titles
@@ -76,8 +76,8 @@ fn network_titles(phase: NetworkPhase, batch: usize) -> Vec<String> {
     titles
 }
 
-pub fn variable_name(program: &Program, var: VarId) -> String {
-    let variable = program.variable(var);
+pub fn variable_name(routine: &Routine, var: VarId) -> String {
+    let variable = routine.variable(var);
     match variable.name {
         VariableName::Input => "input".into(),
         VariableName::Copy => "copy".into(),

@@ -4,27 +4,27 @@ use super::choices::choices;
 use super::phrases::{partials_per_output, spread};
 use crate::core::index::StageIndex;
 use crate::core::program::{
-    ConvDecision, ConvStages, Decision, NetworkDecision, NetworkJob, Phase, Program,
-    ReduceDecision, RoundFigures, Spread,
+    ConvDecision, ConvStages, Decision, NetworkDecision, NetworkJob, Phase, ReduceDecision,
+    RoundFigures, Routine, Spread,
 };
 use crate::core::thresholds::Threshold;
 use crate::core::words::{count, plural};
 
 /// It is true of every stage of the phase, so a diagram may ask for any of them.
-pub fn stage_reason(program: &Program, index: StageIndex) -> String {
-    let stage = program.stage(index);
+pub fn stage_reason(routine: &Routine, index: StageIndex) -> String {
+    let stage = routine.stage(index);
     let short = match (&stage.decisions[0], stage.phase) {
         (Decision::Copy(_), _) => Some("The caller copies the tensor into another layout.".into()),
         (Decision::Reduce(decision), _) => reduce_reason(decision),
         (Decision::Conv(ConvDecision::Stages(stages)), Phase::ConvSum { depth_in, depth_out }) => {
-            let two_from = program.planner.get(Threshold::ConvTwoStageDepth);
+            let two_from = routine.planner.get(Threshold::ConvTwoStageDepth);
             Some(conv_reason(stages, depth_in, depth_out, two_from))
         }
         (Decision::Conv(_) | Decision::Scheduled, _) => None,
         (Decision::Network(decision), _) => network_reason(*decision),
     };
     // The other choices are short enough as they are.
-    short.unwrap_or_else(|| choices(program, index).swap_remove(0).outcome.to_string())
+    short.unwrap_or_else(|| choices(routine, index).swap_remove(0).outcome.to_string())
 }
 
 fn reduce_reason(decision: &ReduceDecision) -> Option<String> {

@@ -9,28 +9,28 @@ use crate::core::words::{self, count, plural};
 use std::ops::Range;
 
 /// Stages, bytes and cycles in a line.
-pub fn headline(Study { program, cost, .. }: &Study) -> String {
-    let size = match &program.goal {
-        Goal::Fold(_) => plural(program.stages.len(), "stage"),
-        Goal::Ranking(_) => plural(program.swaps().count(), "round"),
+pub fn headline(Study { routine, cost, .. }: &Study) -> String {
+    let size = match &routine.goal {
+        Goal::Fold(_) => plural(routine.stages.len(), "stage"),
+        Goal::Ranking(_) => plural(routine.swaps().count(), "round"),
         Goal::Several(schedule) => plural(schedule.compute_sets(), "compute set"),
     };
-    let time = words::duration(program.target.clock.seconds(cost.cycles()));
+    let time = words::duration(routine.target.clock.seconds(cost.cycles()));
     let mut moved = format!("{} moved", cost.exchanged());
-    if program.target.has_several_ipus() {
+    if routine.target.has_several_ipus() {
         moved += &format!(", {} between IPUs", count(cost.exchanged_between_ipus().0));
     }
     format!("{size} · {moved} · ≈{} (≈{time})", cost.cycles())
 }
 
 pub fn stage_table(study: &Study) -> Section {
-    let Study { program, cost, .. } = study;
+    let Study { routine, cost, .. } = study;
     let start_up = vec!["Start-up".into(), String::new(), String::new(), count(cost.start_up().0)];
     let mut rows = vec![(start_up, Some(Jump::step(StepNumber::START)))];
-    for stages in program.phases() {
-        let steps = program.steps_of(stages.clone());
+    for stages in routine.phases() {
+        let steps = routine.steps_of(stages.clone());
         let cells = vec![
-            stage_title(program, stages.start),
+            stage_title(routine, stages.start),
             count(working_tiles(study, steps.clone())),
             count(cost.exchanged_in(steps.clone()).0),
             count(cost.cycles_of(steps.clone()).0),
@@ -49,13 +49,13 @@ fn working_tiles(study: &Study, steps: Range<StepNumber>) -> usize {
     let mut casting = 0;
     let mut working = 0;
     for number in StepNumber::each(steps) {
-        let (Some(step), Some(cost)) = (study.program.step(number), study.cost.step(number)) else {
+        let (Some(step), Some(cost)) = (study.routine.step(number), study.cost.step(number)) else {
             continue;
         };
         match step.reason {
             StepReason::Cast => casting = cost.tiles_busy(),
             StepReason::CopyBetweenTiles | StepReason::CopyWithinTiles => {
-                working = study.program.operand().mapping.tiles_used();
+                working = study.routine.operand().mapping.tiles_used();
             }
             StepReason::Run(_) | StepReason::Compare => working = working.max(cost.tiles_busy()),
             StepReason::Fetch(_) | StepReason::Deliver | StepReason::Rearrange => {}
@@ -68,8 +68,8 @@ fn working_tiles(study: &Study, steps: Range<StepNumber>) -> usize {
 pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
     let mut section = Section::new("The planner's choices");
     for stage in StageIndex::each(stages) {
-        section.heading(stage_title(&study.program, stage));
-        for Choice { rule, figures, outcome, thresholds } in choices(&study.program, stage) {
+        section.heading(stage_title(&study.routine, stage));
+        for Choice { rule, figures, outcome, thresholds } in choices(&study.routine, stage) {
             section.text(outcome);
             if figures.is_empty() {
                 section.note(format!("Rule: {rule}."));
@@ -78,7 +78,7 @@ pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
                 let figures = words::join(figures.into_iter().map(shown), "; ");
                 section.note(format!("Rule: {rule} ({figures})."));
             }
-            section.thresholds(study.program.planner, thresholds);
+            section.thresholds(study.routine.planner, thresholds);
         }
     }
     section
@@ -94,9 +94,9 @@ struct TileFigures {
 }
 
 /// What the pictures show of a step. Neighbouring tiles with equal figures have one row.
-pub fn tile_table(Study { program, cost, .. }: &Study, step: StepNumber) -> Section {
-    let mut by_tile = Vec::with_capacity(program.target.tiles);
-    for (tile, held) in program.target.each_tile().zip(cost.footprint.at(program, step)) {
+pub fn tile_table(Study { routine, cost, .. }: &Study, step: StepNumber) -> Section {
+    let mut by_tile = Vec::with_capacity(routine.target.tiles);
+    for (tile, held) in routine.target.each_tile().zip(cost.footprint.at(routine, step)) {
         by_tile.push(match cost.step(step) {
             Some(cost) => TileFigures {
                 sent: cost.traffic.sent(tile),

@@ -4,7 +4,7 @@ use super::{Jump, JumpLink, MOST_LINKS, Section, variable_name, workers, worklis
 use crate::core::cost::StepCost;
 use crate::core::index::{ShardOffset, StepNumber};
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::program::{Action, Cell, Program, Role, Step, StepReason, Variable};
+use crate::core::program::{Action, Cell, Role, Routine, Step, StepReason, Variable};
 use crate::core::study::{Selection, Study};
 use crate::core::words::{self, count, plural};
 use std::collections::BTreeMap;
@@ -14,19 +14,19 @@ const LISTED_VALUES: usize = 24;
 
 /// Its time and memory are those of the whole study. Its buffers are those of one part.
 pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> Section {
-    let program = &study.program;
+    let routine = &study.routine;
     let mut title = format!("Tile {}", tile.index());
-    if program.target.has_several_ipus() {
-        title += &format!(" on {}", program.target.ipu_of(tile));
+    if routine.target.has_several_ipus() {
+        title += &format!(" on {}", routine.target.ipu_of(tile));
     }
     let mut section = Section::new(title);
-    if let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) {
+    if let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) {
         section.text(time(cost, tile));
         if cost.traffic.crossing.uses_links(tile) {
             section.note("It exchanges with another IPU, so it is taken to be busy for as long as its IPU's links are.");
         }
         match &step.action {
-            Action::Exchange(_) => messages(&mut section, program, &step.action, tile),
+            Action::Exchange(_) => messages(&mut section, routine, &step.action, tile),
             Action::Compute(_) => {
                 workers::describe(&mut section, step.action.vertex_stats_on(tile))
             }
@@ -36,7 +36,7 @@ pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> 
     if !study.groups.is_empty() {
         section.heading(format!("Of that, {}", super::group_labels(part)[0]));
     }
-    if let Some(Step { reason: StepReason::Run(set), action, .. }) = part.program.step(number) {
+    if let Some(Step { reason: StepReason::Run(set), action, .. }) = part.routine.step(number) {
         workers::describe_splits(&mut section, action.worker_splits_on(tile), *set);
     }
     buffers(&mut section, part, tile, number);
@@ -62,10 +62,10 @@ fn time(cost: &StepCost, tile: Tile) -> String {
     }
 }
 
-fn messages(section: &mut Section, program: &Program, exchange: &Action, tile: Tile) {
+fn messages(section: &mut Section, routine: &Routine, exchange: &Action, tile: Tile) {
     let mut sent = BTreeMap::<Tile, Bytes>::new();
     let mut received = BTreeMap::<Tile, Bytes>::new();
-    program.for_each_transfer_stats(exchange, |stats| {
+    routine.for_each_transfer_stats(exchange, |stats| {
         if stats.from == tile && stats.to != tile {
             *sent.entry(stats.to).or_default() += stats.bytes;
         } else if stats.to == tile && stats.from != tile {
@@ -90,16 +90,16 @@ fn list_partners(section: &mut Section, verb: &str, way: &str, partners: &BTreeM
 }
 
 fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
-    let program = &study.program;
+    let routine = &study.routine;
     let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(step));
-    for (var, variable) in program.each_variable() {
+    for (var, variable) in routine.each_variable() {
         let len = variable.shard(tile).len();
         let is_finished_result = variable.role == Role::Output && step > study.last_step();
         let is_live = variable.live.contains(&step) || is_finished_result;
-        if len == 0 || !is_live || is_superseded(program, variable, step) {
+        if len == 0 || !is_live || is_superseded(routine, variable, step) {
             continue;
         }
-        let name = variable_name(program, var);
+        let name = variable_name(routine, var);
         section.heading(format!("{name}: {} × {}", count(len), variable.element));
         let Some(snapshot) = &snapshot else { continue };
         section.links((0..len.min(LISTED_VALUES)).map(|offset| {
@@ -118,7 +118,7 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
 }
 
 /// A rearrangement holds the old and the new copy of the keys at once. Only the new one is shown.
-fn is_superseded(program: &Program, variable: &Variable, number: StepNumber) -> bool {
-    let rearranges = program.step(number).is_some_and(|step| step.reason == StepReason::Rearrange);
+fn is_superseded(routine: &Routine, variable: &Variable, number: StepNumber) -> bool {
+    let rearranges = routine.step(number).is_some_and(|step| step.reason == StepReason::Rearrange);
     rearranges && *variable.live.end() == number
 }

@@ -4,7 +4,7 @@ use super::phrases::tiles_do;
 use super::{Jump, JumpLink, MOST_LINKS, Section, Text, element_name, text, variable_name};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Op};
-use crate::core::program::{Action, Cell, Kernel, Program};
+use crate::core::program::{Action, Cell, Kernel, Routine};
 use crate::core::scenario::Side;
 use crate::core::sim::{Derivation, Trace};
 use crate::core::study::{Selection, Study};
@@ -17,17 +17,17 @@ const DIGITS: usize = 7;
 
 /// `tiles` says which tiles the trace touches.
 pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
-    let program = &study.program;
+    let routine = &study.routine;
     let mut section = introduce(study, cell);
-    section.text(extent(program, trace, tiles));
-    if let Ok(made) = Derivation::of(program, cell, study.last_step()) {
+    section.text(extent(routine, trace, tiles));
+    if let Ok(made) = Derivation::of(routine, cell, study.last_step()) {
         arithmetic(&mut section, study, &made);
     }
     section.heading("Step by step");
-    let rows = program.numbered_steps().filter_map(|(number, step)| {
+    let rows = routine.numbered_steps().filter_map(|(number, step)| {
         let what = match step.action {
-            Action::Exchange(_) => sent_in(program, trace, number),
-            _ => made_in(program, trace, &step.action),
+            Action::Exchange(_) => sent_in(routine, trace, number),
+            _ => made_in(routine, trace, &step.action),
         };
         Some((vec![format!("step {number}"), what?], Some(Jump::step(number))))
     });
@@ -37,22 +37,22 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
 
 /// What the value is, where it is kept, and the output that it goes into.
 fn introduce(study: &Study, cell: Cell) -> Section {
-    let program = &study.program;
-    let input = &program.inputs[0];
-    let output = &program.outputs[0];
-    let column = Derivation::column(program, cell);
+    let routine = &study.routine;
+    let input = &routine.inputs[0];
+    let output = &routine.outputs[0];
+    let column = Derivation::column(routine, cell);
     let output_name =
         column.map(|column| element_name(study, Side::Output, column)).unwrap_or_default();
     let is_output = cell.var == output.var;
-    let element = input.element_in(cell).or_else(|| program.operand().element_in(cell));
+    let element = input.element_in(cell).or_else(|| routine.operand().element_in(cell));
     let mut section = Section::new(match element {
         Some(index) => format!("Input {}", element_name(study, Side::Input, index)),
         None if is_output => format!("Output {output_name}"),
         None => format!("Part of output {output_name}"),
     });
 
-    let variable = program.variable(cell.var);
-    let kept = format!(" is kept in “{}” on ", variable_name(program, cell.var));
+    let variable = routine.variable(cell.var);
+    let kept = format!(" is kept in “{}” on ", variable_name(routine, cell.var));
     let subject = match value_after(study, cell, *variable.live.end()) {
         Some(value) => format!("The {} value {}", variable.element, shown(value)),
         None => format!("This {} value", variable.element),
@@ -69,10 +69,10 @@ fn introduce(study: &Study, cell: Cell) -> Section {
     section
 }
 
-fn extent(program: &Program, trace: &Trace, tiles: &[bool]) -> String {
+fn extent(routine: &Routine, trace: &Trace, tiles: &[bool]) -> String {
     let marked = |marks: &[bool]| marks.iter().filter(|&&is_marked| is_marked).count();
-    let inputs = marked(trace.marks().whole(program.inputs[0].var).unwrap_or_default());
-    let messages = StepNumber::each(program.all_steps()).flat_map(|at| trace.messages(program, at));
+    let inputs = marked(trace.marks().whole(routine.inputs[0].var).unwrap_or_default());
+    let messages = StepNumber::each(routine.all_steps()).flat_map(|at| trace.messages(routine, at));
     let sent: Bytes = messages.map(|(.., bytes)| bytes).sum();
     format!(
         "Its trace takes in {} and {}, with {sent} sent.",
@@ -81,15 +81,15 @@ fn extent(program: &Program, trace: &Trace, tiles: &[bool]) -> String {
     )
 }
 
-fn sent_in(program: &Program, trace: &Trace, step: StepNumber) -> Option<String> {
-    let messages = trace.messages(program, step);
+fn sent_in(routine: &Routine, trace: &Trace, step: StepNumber) -> Option<String> {
+    let messages = trace.messages(routine, step);
     let senders = messages.iter().map(|&(from, ..)| from).unique().count();
     let bytes: Bytes = messages.iter().map(|&(.., bytes)| bytes).sum();
     (senders > 0).then(|| format!("{} {bytes}", tiles_do(senders, "send")))
 }
 
-fn made_in(program: &Program, trace: &Trace, compute: &Action) -> Option<String> {
-    let is_traced = |&cell: &Cell| trace.marks().get(program, cell) == Some(true);
+fn made_in(routine: &Routine, trace: &Trace, compute: &Action) -> Option<String> {
+    let is_traced = |&cell: &Cell| trace.marks().get(routine, cell) == Some(true);
     let mut made = 0;
     for work in compute.works() {
         for vertex in &work.vertices {
@@ -110,7 +110,7 @@ fn shown(value: f64) -> String {
 
 fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
     let vertex = made.vertex();
-    let working_type = made.working_type(&study.program);
+    let working_type = made.working_type(&study.routine);
     let tile = Text::tile_at(vertex.tile, made.step);
     section.heading(text!["Made at ", made.step, " on ", tile, format!(", in {working_type}")]);
     let operands: Vec<_> = made.operands().take(MOST_LINKS).collect();

@@ -30,7 +30,7 @@ pub fn dot(study: &Study) -> String {
 
 /// Every node's name begins with `prefix`, which keeps those of several groups apart.
 fn plan_lines(study: &Study, prefix: &str) -> Vec<String> {
-    match &study.program.goal {
+    match &study.routine.goal {
         Goal::Fold(fold) => fold_lines(study, fold, prefix),
         Goal::Ranking(ranking) => network_lines(study, ranking, prefix),
         Goal::Several(schedule) => schedule_lines(study, schedule),
@@ -58,7 +58,7 @@ fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
             group.grouping.and_then(|it| it.share.workers()).map(|it| plural(it, "worker")),
         );
         title.extend(explain::apart_briefly(schedule, index));
-        let steps = part.program.steps.iter().map(|step| step.number.0..step.number.0 + 1);
+        let steps = part.routine.steps.iter().map(|step| step.number.0..step.number.0 + 1);
         title.push(format!(
             "steps {}; cycles are as if it ran alone",
             words::ranges(&ranges::merged(steps.collect()), usize::MAX)
@@ -69,9 +69,9 @@ fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
             plan_lines(part, &format!("group{index}_")).into_iter().map(|line| format!("  {line}")),
         );
         lines.push("}".into());
-        let input = if part.program.is_ranking() { "phase0" } else { "matrix0" };
+        let input = if part.routine.is_ranking() { "phase0" } else { "matrix0" };
         for tensor in
-            part.program.members.iter().map(|it| workload.entry(it.operation).tensor).unique()
+            part.routine.members.iter().map(|it| workload.entry(it.operation).tensor).unique()
         {
             lines.push(edge(
                 &format!("tensor{tensor}"),
@@ -91,8 +91,8 @@ fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
         let label = quoted([funnel.level_name(place).into(), size]);
         lines.push(format!("{prefix}matrix{place} [label={label}];"));
     }
-    if study.program.relocation().is_some() {
-        let steps = study.program.copy_steps();
+    if study.routine.relocation().is_some() {
+        let steps = study.routine.copy_steps();
         let cycles = format!("copied in ≈{}", study.cost.cycles_of(steps.clone()));
         lines.push(format!(
             "{prefix}original [label={}];",
@@ -106,8 +106,8 @@ fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
     }
     for (place, stage) in funnel.stages.iter().enumerate() {
         let title = quoted([
-            explain::stage_title(&study.program, stage.stage),
-            explain::stage_reason(&study.program, stage.stage),
+            explain::stage_title(&study.routine, stage.stage),
+            explain::stage_reason(&study.routine, stage.stage),
             format!("≈{}", study.cost.cycles_of(stage.steps.clone())),
         ]);
         lines.push(format!("subgraph cluster_{prefix}{place} {{"));
@@ -177,11 +177,11 @@ fn network_lines(study: &Study, ranking: &Ranking, prefix: &str) -> Vec<String> 
     };
     let mut lines =
         vec![format!("{prefix}phase0 [label={}];", quoted(["Input".into(), keys(ranking.n)]))];
-    for (before, phase) in funnel::phases(&study.program, ranking, &study.cost).iter().enumerate() {
+    for (before, phase) in funnel::phases(&study.routine, ranking, &study.cost).iter().enumerate() {
         let work = format!("{}, ≈{}", plural(phase.tiles, "tile"), phase.cycles);
         let label = quoted([
-            explain::stage_title(&study.program, phase.stage),
-            explain::stage_reason(&study.program, phase.stage),
+            explain::stage_title(&study.routine, phase.stage),
+            explain::stage_reason(&study.routine, phase.stage),
             match phase.rounds {
                 0 => work,
                 rounds => format!("{} on up to {work}", plural(rounds, "round")),

@@ -4,7 +4,7 @@ use crate::core::cost::{StepCost, Verdict};
 use crate::core::index::{OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Shards, ranges};
-use crate::core::program::{Group, Port, Program, Step};
+use crate::core::program::{Group, Port, Routine, Step};
 use crate::core::scenario::{Number, limits};
 use crate::core::study::Study;
 use crate::present::explain::{self, Choice, Figure, Text};
@@ -45,27 +45,27 @@ pub fn plan_json(study: &Study) -> impl Serialize {
         figures: figures_json(study),
         output_shape: &first.shape,
         output_mapping: MappingJson(first),
-        outputs: study.program.schedule().map(|_| study.workload.entries().map(output).collect()),
+        outputs: study.routine.schedule().map(|_| study.workload.entries().map(output).collect()),
     }
 }
 
 fn figures_json(study: &Study) -> Value {
-    let Study { program, cost, .. } = study;
-    let stages = StageIndex::each(program.all_stages()).map(|stage| stage_json(program, stage));
-    let steps = program.numbered_steps().zip(&cost.steps);
+    let Study { routine, cost, .. } = study;
+    let stages = StageIndex::each(routine.all_stages()).map(|stage| stage_json(routine, stage));
+    let steps = routine.numbered_steps().zip(&cost.steps);
     let steps = steps.map(|((number, step), cost)| step_json(study, number, step, cost));
     let worst = cost.footprint.worst;
-    let verdict = cost.footprint.verdict(program);
+    let verdict = cost.footprint.verdict(routine);
     let mut plan = json!({
         "version": PLAN_FORMAT_VERSION,
         "description": study.workload.describe(),
-        "is_poplibs_plan": program.planner.is_poplibs(),
-        "chip": program.target.chip,
-        "ipus": program.target.ipus,
-        "tiles": program.target.tiles,
+        "is_poplibs_plan": routine.planner.is_poplibs(),
+        "chip": routine.target.chip,
+        "ipus": routine.target.ipus,
+        "tiles": routine.target.tiles,
         "cycles": cost.cycles(),
         "startup_cycles": cost.start_up(),
-        "seconds": program.target.clock.seconds(cost.cycles()),
+        "seconds": routine.target.clock.seconds(cost.cycles()),
         "exchange_bytes": cost.exchanged(),
         "exchange_bytes_between_ipus": cost.exchanged_between_ipus(),
         "worst_tile": worst.tile,
@@ -75,36 +75,36 @@ fn figures_json(study: &Study) -> Value {
         "memory": verdict,
         "stages": stages.collect::<Value>(),
         "steps": steps.collect::<Value>(),
-        "caveats": explain::caveats(program).iter().map(Text::to_string).collect::<Value>(),
+        "caveats": explain::caveats(routine).iter().map(Text::to_string).collect::<Value>(),
     });
-    if let Some(schedule) = program.schedule() {
+    if let Some(schedule) = routine.schedule() {
         plan["compute_sets"] = schedule.compute_sets().into();
         plan["groups"] = schedule.groups.iter().map(group_json).collect();
     }
     plan
 }
 
-fn group_json(Group { call, program, grouping }: &Group) -> Value {
+fn group_json(Group { call, routine, grouping }: &Group) -> Value {
     let stage = |stage| {
-        let mut json = stage_json(program, stage);
+        let mut json = stage_json(routine, stage);
         json["steps"] =
-            program.steps.iter().filter(|it| it.stage == stage).map(|it| it.number.0).collect();
+            routine.steps.iter().filter(|it| it.stage == stage).map(|it| it.number.0).collect();
         json
     };
     json!({
         "call": call,
-        "operations": program.members.iter().map(|member| member.operation.0).collect::<Value>(),
+        "operations": routine.members.iter().map(|member| member.operation.0).collect::<Value>(),
         "workers": grouping.and_then(|grouping| grouping.share.workers()),
-        "stages": StageIndex::each(program.all_stages()).map(stage).collect::<Value>(),
+        "stages": StageIndex::each(routine.all_stages()).map(stage).collect::<Value>(),
     })
 }
 
-fn stage_json(program: &Program, index: StageIndex) -> Value {
-    let stage = program.stage(index);
-    let decisions: Value = explain::choices(program, index).into_iter().map(choice_json).collect();
+fn stage_json(routine: &Routine, index: StageIndex) -> Value {
+    let stage = routine.stage(index);
+    let decisions: Value = explain::choices(routine, index).into_iter().map(choice_json).collect();
     json!({
         "kind": stage.kind,
-        "title": explain::stage_title(program, index),
+        "title": explain::stage_title(routine, index),
         "input_type": stage.input,
         "output_type": stage.output,
         "decisions": decisions,
@@ -118,7 +118,7 @@ fn choice_json(Choice { rule, figures, outcome, .. }: Choice) -> Value {
 }
 
 fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) -> Value {
-    let busy = study.program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0);
+    let busy = study.routine.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0);
     json!({
         "step": number,
         "stage": step.stage,

@@ -53,7 +53,7 @@ pub fn result_json(study: &Study) -> Option<impl Serialize> {
 }
 
 fn notices(study: &Study) -> Vec<String> {
-    let linked = [explain::notices(study), explain::caveats(&study.program)].concat();
+    let linked = [explain::notices(study), explain::caveats(&study.routine)].concat();
     let mut notices: Vec<_> = linked.iter().map(ToString::to_string).collect();
     notices.extend(explain::overflow(study).map(|link| link.label));
     notices.extend(study.parts().iter().flat_map(explain::kernel_notes).unique());

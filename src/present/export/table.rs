@@ -2,7 +2,7 @@
 
 use crate::core::cost::Peak;
 use crate::core::ipu::{Bytes, Cycles, Tile};
-use crate::core::program::{Port, Program};
+use crate::core::program::{Port, Routine};
 use crate::core::study::Study;
 use serde::Serialize;
 
@@ -29,17 +29,17 @@ pub fn tile_csv(study: &Study) -> Vec<u8> {
     table.into_inner().expect(INFALLIBLE)
 }
 
-fn row(Study { program, cost, .. }: &Study, peak: Peak) -> Row {
+fn row(Study { routine, cost, .. }: &Study, peak: Peak) -> Row {
     let tile = peak.tile;
     let mut row = Row {
         tile: tile.index(),
-        input_bytes: bytes_held(program, &program.inputs, tile),
-        output_bytes: bytes_held(program, &program.outputs, tile),
+        input_bytes: bytes_held(routine, &routine.inputs, tile),
+        output_bytes: bytes_held(routine, &routine.outputs, tile),
         estimated_peak_bytes: peak.bytes,
         peak_step: peak.step.0,
         ..Row::default()
     };
-    for (step, cost) in program.steps.iter().zip(&cost.steps) {
+    for (step, cost) in routine.steps.iter().zip(&cost.steps) {
         row.bytes_sent += cost.traffic.sent(tile);
         row.bytes_received += cost.traffic.received(tile);
         if step.action.is_exchange() {
@@ -51,8 +51,8 @@ fn row(Study { program, cost, .. }: &Study, peak: Peak) -> Row {
     row
 }
 
-fn bytes_held(program: &Program, ports: &[Port], tile: Tile) -> Bytes {
+fn bytes_held(routine: &Routine, ports: &[Port], tile: Tile) -> Bytes {
     let bytes =
-        |port: &Port| program.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]);
+        |port: &Port| routine.variable(port.var).element.bytes(port.mapping.sizes()[tile.index()]);
     ports.iter().map(bytes).sum()
 }

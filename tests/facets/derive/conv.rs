@@ -6,13 +6,13 @@ use super::{
 };
 use json::{Value, json};
 use tilescope::internals::index::StageIndex;
-use tilescope::internals::program::{Phase, Program, Purpose, TileStep, Vertex, VertexKind};
+use tilescope::internals::program::{Phase, Purpose, Routine, TileStep, Vertex, VertexKind};
 
-pub fn facets(program: &Program) -> Value {
-    let mut placement = vec![Vec::new(); program.stages.len()];
-    let mut vertices = vec![Vec::new(); program.stages.len()];
-    follow(program, |stage, vertex, followed| {
-        let Phase::ConvSum { depth_in, depth_out } = program.stage(stage).phase else { return 0 };
+pub fn facets(routine: &Routine) -> Value {
+    let mut placement = vec![Vec::new(); routine.stages.len()];
+    let mut vertices = vec![Vec::new(); routine.stages.len()];
+    follow(routine, |stage, vertex, followed| {
+        let Phase::ConvSum { depth_in, depth_out } = routine.stage(stage).phase else { return 0 };
         let first_row = *followed.rows.iter().min().expect("a sum has rows") as usize;
         let row = (first_row * depth_out).div_ceil(depth_in);
         placement[stage.0].push(json!({
@@ -25,29 +25,29 @@ pub fn facets(program: &Program) -> Value {
         row as u32
     });
     json!({
-        "stages": by_stage(program, |stage| stage_entry(program, stage)),
+        "stages": by_stage(routine, |stage| stage_entry(routine, stage)),
         "placement": placement,
-        "exchange": by_stage(program, |stage| exchanged(program, stage, Purpose::Fetch)),
+        "exchange": by_stage(routine, |stage| exchanged(routine, stage, Purpose::Fetch)),
         "vertices": vertices,
-        "cycles": by_stage(program, |stage| cycles(computing(program, stage).map(estimates))),
-        "output_mapping": seen_mapping(&program.outputs[0]),
+        "cycles": by_stage(routine, |stage| cycles(computing(routine, stage).map(estimates))),
+        "output_mapping": seen_mapping(&routine.outputs[0]),
     })
 }
 
-fn computing(program: &Program, stage: StageIndex) -> impl Iterator<Item = &TileStep> {
-    let compute_steps = actions(program, stage).filter(|action| !action.is_exchange());
+fn computing(routine: &Routine, stage: StageIndex) -> impl Iterator<Item = &TileStep> {
+    let compute_steps = actions(routine, stage).filter(|action| !action.is_exchange());
     compute_steps.flat_map(|action| action.tile_steps())
 }
 
-fn stage_entry(program: &Program, index: StageIndex) -> Value {
-    let stage = program.stage(index);
+fn stage_entry(routine: &Routine, index: StageIndex) -> Value {
+    let stage = routine.stage(index);
     json!({
         "depth_in": stage.depths.map_or(0, |depths| depths.before.most),
         "depth_out": stage.depths.map_or(0, |depths| depths.after.most),
         "input_type": stage.input,
         "output_type": stage.output,
-        "tiles": computing(program, index).count(),
-        "vertices": computing(program, index).map(vertex_count).sum::<usize>(),
+        "tiles": computing(routine, index).count(),
+        "vertices": computing(routine, index).map(vertex_count).sum::<usize>(),
     })
 }
 

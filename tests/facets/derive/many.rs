@@ -11,7 +11,7 @@ use tilescope::internals::scenario::Workload;
 pub fn facets(workload: &Workload, schedule: &Schedule) -> Value {
     let output = |(operation, _)| {
         let group = schedule.group(schedule.group_of(operation).expect("it is in a group"));
-        let port = &group.program.member(operation).expect("it is a member").output.alone;
+        let port = &group.routine.member(operation).expect("it is a member").output.alone;
         json!({"shape": port.shape, "mapping": seen_mapping(port)})
     };
     let numbered = schedule.steps.iter().zip(1..);
@@ -19,16 +19,16 @@ pub fn facets(workload: &Workload, schedule: &Schedule) -> Value {
         numbered.filter_map(|(step, number)| compute_set(schedule, step, StepNumber(number)));
     json!({
         "groups": schedule.groups.iter().map(group).collect::<Value>(),
-        "reductions": schedule.groups.iter().map(|it| reduce::facets(&it.program)).collect::<Value>(),
+        "reductions": schedule.groups.iter().map(|it| reduce::facets(&it.routine)).collect::<Value>(),
         "compute_sets": compute_sets.collect::<Value>(),
         "outputs": workload.entries().map(output).collect::<Value>(),
     })
 }
 
-fn group(Group { program, grouping, .. }: &Group) -> Value {
-    let (Goal::Fold(fold), Some(grouping)) = (&program.goal, grouping) else { return Value::Null };
+fn group(Group { routine, grouping, .. }: &Group) -> Value {
+    let (Goal::Fold(fold), Some(grouping)) = (&routine.goal, grouping) else { return Value::Null };
     json!({
-        "members": program.members.iter().map(|member| member.operation.0).collect::<Value>(),
+        "members": routine.members.iter().map(|member| member.operation.0).collect::<Value>(),
         "rows": grouping.key.rows,
         "columns": fold.matrix.columns,
         "workers": grouping.share.workers().unwrap_or(0),
@@ -38,9 +38,9 @@ fn group(Group { program, grouping, .. }: &Group) -> Value {
 /// Nothing for an exchange.
 fn compute_set(schedule: &Schedule, shared: &SharedStep, number: StepNumber) -> Option<Value> {
     let entry = |&group: &GroupIndex| {
-        let program = &schedule.group(group).program;
-        let step = program.step(number).filter(|step| !step.action.is_exchange())?;
-        let name = match (program.stage(step.stage).phase, step.reason) {
+        let routine = &schedule.group(group).routine;
+        let step = routine.step(number).filter(|step| !step.action.is_exchange())?;
+        let name = match (routine.stage(step.stage).phase, step.reason) {
             (Phase::Map, _) => json!("map"),
             (Phase::Fill, _) => json!("fill"),
             (_, StepReason::Cast) => json!("cast"),

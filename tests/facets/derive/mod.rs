@@ -14,7 +14,7 @@ use tilescope::internals::ipu::{Bytes, Kernels, Tile};
 use tilescope::internals::layout::{Mapping, ranges};
 use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_workload};
 use tilescope::internals::problem::Result;
-use tilescope::internals::program::{Action, Port, Program, Purpose, TileStep};
+use tilescope::internals::program::{Action, Port, Purpose, Routine, TileStep};
 use tilescope::internals::scenario::{Operation, Workload};
 
 pub fn facets(text: &str) -> Value {
@@ -25,25 +25,25 @@ fn derive(text: &str) -> Result<Value> {
     let mut workload = Workload::parse(text)?;
     // The recordings were made with the C++ kernels.
     workload.target.kernels = Kernels::Portable;
-    let program = plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?;
-    if let Some(schedule) = program.schedule() {
+    let routine = plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?;
+    if let Some(schedule) = routine.schedule() {
         return Ok(many::facets(&workload, schedule));
     }
     let scenario = workload.scenario(OperationIndex(0));
     match scenario.operation() {
-        Operation::Reduce(_) => Ok(reduce::facets(&program)),
-        Operation::Conv(_) => Ok(conv::facets(&program)),
-        Operation::TopK(_) => top_k::facets(&scenario, program),
+        Operation::Reduce(_) => Ok(reduce::facets(&routine)),
+        Operation::Conv(_) => Ok(conv::facets(&routine)),
+        Operation::TopK(_) => top_k::facets(&scenario, routine),
     }
 }
 
 /// A facet with an entry for each stage.
-fn by_stage(program: &Program, entry: impl Fn(StageIndex) -> Value) -> Value {
-    StageIndex::each(program.all_stages()).map(entry).collect()
+fn by_stage(routine: &Routine, entry: impl Fn(StageIndex) -> Value) -> Value {
+    StageIndex::each(routine.all_stages()).map(entry).collect()
 }
 
-fn actions(program: &Program, stage: StageIndex) -> impl Iterator<Item = &Action> {
-    program.steps.iter().filter(move |step| step.stage == stage).map(|step| &step.action)
+fn actions(routine: &Routine, stage: StageIndex) -> impl Iterator<Item = &Action> {
+    routine.steps.iter().filter(move |step| step.stage == stage).map(|step| &step.action)
 }
 
 fn pairs(ranges: &[Range<usize>]) -> Value {
@@ -63,14 +63,14 @@ fn seen_mapping(port: &Port) -> Value {
 }
 
 /// The bytes of a stage's exchanges that have this purpose.
-fn exchanged(program: &Program, stage: StageIndex, purpose: Purpose) -> Value {
+fn exchanged(routine: &Routine, stage: StageIndex, purpose: Purpose) -> Value {
     let is_wanted =
         |action: &&Action| matches!(action, Action::Exchange(it) if it.purpose == purpose);
-    let exchanges = actions(program, stage).filter(is_wanted);
-    let all: Vec<_> = exchanges.map(|action| Traffic::of(program, action)).collect();
+    let exchanges = actions(routine, stage).filter(is_wanted);
+    let all: Vec<_> = exchanges.map(|action| Traffic::of(routine, action)).collect();
     let by_tile = |figure: fn(&Traffic, Tile) -> Bytes| {
         let total = |tile| all.iter().map(|traffic| figure(traffic, tile).0).sum();
-        program.target.each_tile().map(total).collect::<Vec<u64>>()
+        routine.target.each_tile().map(total).collect::<Vec<u64>>()
     };
     let sent = by_tile(Traffic::sent);
     json!({

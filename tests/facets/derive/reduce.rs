@@ -10,37 +10,37 @@ use std::ops::Range;
 use tilescope::internals::index::StageIndex;
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::layout::ranges;
-use tilescope::internals::program::{Action, Program, Purpose, TileStep, VertexKind, VertexStats};
+use tilescope::internals::program::{Action, Purpose, Routine, TileStep, VertexKind, VertexStats};
 
 /// For each column that a tile reduces in a stage, the tiles that its partials come from.
 type Sources = BTreeMap<usize, BTreeSet<Tile>>;
 
-pub fn facets(program: &Program) -> Value {
-    let sources = sources(program);
+pub fn facets(routine: &Routine) -> Value {
+    let sources = sources(routine);
     json!({
-        "stages": by_stage(program, |stage| json!({
-            "kind": program.stage(stage).kind,
-            "in_type": program.stage(stage).input,
-            "out_type": program.stage(stage).output,
-            "pre_exchange_cast": u8::from(actions(program, stage).any(Action::is_cast)),
+        "stages": by_stage(routine, |stage| json!({
+            "kind": routine.stage(stage).kind,
+            "in_type": routine.stage(stage).input,
+            "out_type": routine.stage(stage).output,
+            "pre_exchange_cast": u8::from(actions(routine, stage).any(Action::is_cast)),
             "tiles_used": sources[stage.0].len(),
         })),
-        "placement": by_stage(program, |stage| sources[stage.0].iter().map(placement).collect()),
-        "output_shape": program.outputs[0].shape,
-        "output_mapping": seen_mapping(&program.outputs[0]),
-        "exchange": by_stage(program, |stage| json!({
-            "before": exchanged(program, stage, Purpose::Fetch),
-            "after": exchanged(program, stage, Purpose::Deliver),
+        "placement": by_stage(routine, |stage| sources[stage.0].iter().map(placement).collect()),
+        "output_shape": routine.outputs[0].shape,
+        "output_mapping": seen_mapping(&routine.outputs[0]),
+        "exchange": by_stage(routine, |stage| json!({
+            "before": exchanged(routine, stage, Purpose::Fetch),
+            "after": exchanged(routine, stage, Purpose::Deliver),
         })),
-        "vertices": by_stage(program, |stage| by_compute_set(program, stage, vertex_lists)),
-        "vertex_totals": by_stage(program, |stage| by_compute_set(program, stage, vertex_totals)),
+        "vertices": by_stage(routine, |stage| by_compute_set(routine, stage, vertex_lists)),
+        "vertex_totals": by_stage(routine, |stage| by_compute_set(routine, stage, vertex_totals)),
     })
 }
 
 /// By stage, and then by tile.
-fn sources(program: &Program) -> Vec<BTreeMap<Tile, Sources>> {
-    let mut sources = vec![BTreeMap::<Tile, Sources>::new(); program.stages.len()];
-    follow(program, |stage, vertex, followed| {
+fn sources(routine: &Routine) -> Vec<BTreeMap<Tile, Sources>> {
+    let mut sources = vec![BTreeMap::<Tile, Sources>::new(); routine.stages.len()];
+    follow(routine, |stage, vertex, followed| {
         if vertex.kind != VertexKind::Cast {
             let on_tile = sources[stage.0].entry(vertex.tile).or_default();
             for made in &followed.outputs {
@@ -74,9 +74,9 @@ fn grouped<K: Ord>(items: impl IntoIterator<Item = (usize, K)>) -> Vec<(Vec<Rang
 }
 
 /// An entry for each of a stage's steps that runs the reduction library's own vertices.
-fn by_compute_set(program: &Program, stage: StageIndex, entry: fn(&[TileStep]) -> Value) -> Value {
+fn by_compute_set(routine: &Routine, stage: StageIndex, entry: fn(&[TileStep]) -> Value) -> Value {
     let reduces = |action: &&Action| action.vertex_stats().any(|it| it.kind.takes_one_worker());
-    actions(program, stage).filter(reduces).map(|action| entry(action.tile_steps())).collect()
+    actions(routine, stage).filter(reduces).map(|action| entry(action.tile_steps())).collect()
 }
 
 /// What the recordings tell of a vertex. They sort vertices by these fields, in this order.

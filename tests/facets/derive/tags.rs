@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use tilescope::internals::index::StageIndex;
 use tilescope::internals::ipu::Tile;
-use tilescope::internals::program::{Fold, Goal, Job, Memory, Program, VariableName, Vertex};
+use tilescope::internals::program::{Fold, Goal, Job, Memory, Routine, VariableName, Vertex};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Default)]
@@ -32,19 +32,19 @@ pub struct Made {
 }
 
 /// `visit` is shown each job, and says which row of partials it makes.
-pub fn follow(program: &Program, mut visit: impl FnMut(StageIndex, &Vertex, &Followed) -> u32) {
-    let Goal::Fold(fold) = &program.goal else { return };
-    let mut memory = tag_input(program, fold);
-    for step in &program.steps {
+pub fn follow(routine: &Routine, mut visit: impl FnMut(StageIndex, &Vertex, &Followed) -> u32) {
+    let Goal::Fold(fold) = &routine.goal else { return };
+    let mut memory = tag_input(routine, fold);
+    for step in &routine.steps {
         for work in step.action.works() {
             for transfer in &work.transfers {
-                memory.transfer(program, transfer);
+                memory.transfer(routine, transfer);
             }
             for vertex in &work.vertices {
                 for job in &vertex.jobs {
-                    let followed = read(program, &memory, vertex.tile, job);
+                    let followed = read(routine, &memory, vertex.tile, job);
                     let row = visit(step.stage, vertex, &followed);
-                    memory.write_outputs(program, vertex.tile, job, |places, tags| {
+                    memory.write_outputs(routine, vertex.tile, job, |places, tags| {
                         for (output, tag) in followed.outputs[places].iter().zip(tags) {
                             *tag = Tag { column: output.column as u32, row, home: vertex.tile };
                         }
@@ -55,37 +55,37 @@ pub fn follow(program: &Program, mut visit: impl FnMut(StageIndex, &Vertex, &Fol
     }
 }
 
-fn tag_input(program: &Program, Fold { matrix, .. }: &Fold) -> Memory<Tag> {
-    let input = &program.inputs[0];
+fn tag_input(routine: &Routine, Fold { matrix, .. }: &Fold) -> Memory<Tag> {
+    let input = &routine.inputs[0];
     let tag = |seen| Tag {
         column: matrix.seen_to_column().at(seen) as u32,
         row: (seen / matrix.columns) as u32,
         home: Tile::default(),
     };
-    let mut memory = Memory::new(program);
-    memory.load(program, input, &Rc::new((0..input.elements()).map(tag).collect()));
-    for tile in program.target.each_tile() {
-        for tag in memory.shard_mut(program, input.var, tile) {
+    let mut memory = Memory::new(routine);
+    memory.load(routine, input, &Rc::new((0..input.elements()).map(tag).collect()));
+    for tile in routine.target.each_tile() {
+        for tag in memory.shard_mut(routine, input.var, tile) {
             tag.home = tile;
         }
     }
     memory
 }
 
-fn read(program: &Program, memory: &Memory<Tag>, tile: Tile, job: &Job) -> Followed {
+fn read(routine: &Routine, memory: &Memory<Tag>, tile: Tile, job: &Job) -> Followed {
     let mut outputs: Vec<_> = job.output_cells(tile).map(|_| Made::default()).collect();
     if job.inputs.is_empty() {
         // A fill has no tags to go by, but it writes the output itself.
         for (made, cell) in outputs.iter_mut().zip(job.output_cells(tile)) {
-            made.column = program.outputs[0].element_in(cell).expect("a fill writes the output").0;
+            made.column = routine.outputs[0].element_in(cell).expect("a fill writes the output").0;
         }
     }
     let mut rows = Vec::new();
     for (place, cell) in job.input_cells(tile) {
-        let tag = memory.get(program, cell).expect("a vertex reads what its tile holds");
+        let tag = memory.get(routine, cell).expect("a vertex reads what its tile holds");
         outputs[place].column = tag.column as usize;
         // A worker's result stands for inputs of the stage whose homes are counted already.
-        if program.variable(cell.var).name != VariableName::WorkerPartials {
+        if routine.variable(cell.var).name != VariableName::WorkerPartials {
             outputs[place].homes.insert(tag.home);
         }
         if place == 0 {

@@ -5,27 +5,27 @@ use json::{Value, json};
 use std::rc::Rc;
 use tilescope::internals::cost::swap_cycles;
 use tilescope::internals::problem::Result;
-use tilescope::internals::program::{Program, Purpose, Round, Swap};
+use tilescope::internals::program::{Purpose, Round, Routine, Swap};
 use tilescope::internals::scenario::{Number, Scenario, Values};
 use tilescope::internals::sim::Simulation;
 
-pub fn facets(scenario: &Scenario, program: Program) -> Result<Value> {
+pub fn facets(scenario: &Scenario, routine: Routine) -> Result<Value> {
     let by_round = |entry: &dyn Fn(&Swap) -> Value| -> Value {
-        program.swaps().map(|(_, swap)| entry(swap)).collect()
+        routine.swaps().map(|(_, swap)| entry(swap)).collect()
     };
-    let swap_steps = program.swaps().filter_map(|(number, _)| program.step(number));
-    let exchanges = swap_steps.map(|step| exchanged(&program, step.stage, Purpose::Rearrange));
+    let swap_steps = routine.swaps().filter_map(|(number, _)| routine.step(number));
+    let exchanges = swap_steps.map(|step| exchanged(&routine, step.stage, Purpose::Rearrange));
     let mut facets = json!({
         "stages": by_round(&|swap| stage(&swap.round)),
         "placement": by_round(&|swap| mapping(&swap.round.arrangement.mapping())),
         "exchange": exchanges.collect::<Value>(),
-        "vertices": by_round(&|swap| vertices(&program, swap)),
-        "cycles": by_round(&|swap| cycles(cycles_by_tile(&program, swap))),
-        "output_mapping": by_lane(program.outputs.iter().map(seen_mapping)),
+        "vertices": by_round(&|swap| vertices(&routine, swap)),
+        "cycles": by_round(&|swap| cycles(cycles_by_tile(&routine, swap))),
+        "output_mapping": by_lane(routine.outputs.iter().map(seen_mapping)),
     });
     if scenario.tensor().data.is_some() {
         let inputs = scenario.inputs(None)?.tensors;
-        let simulation = Simulation::run(Rc::new(program), inputs, 1, &mut |_| {});
+        let simulation = Simulation::run(Rc::new(routine), inputs, 1, &mut |_| {});
         let numbers = |values: &Values| values.iter().map(|value| json!(Number(value))).collect();
         facets["result"] = by_lane(simulation.outputs.iter().map(numbers));
     }
@@ -49,18 +49,18 @@ fn stage(round: &Round) -> Value {
     })
 }
 
-fn cycles_by_tile(program: &Program, swap: &Swap) -> impl Iterator<Item = u64> {
+fn cycles_by_tile(routine: &Routine, swap: &Swap) -> impl Iterator<Item = u64> {
     let tiles = swap.round.arrangement.comparing_tiles();
-    tiles.map(|(_, comparisons)| swap_cycles(program, swap, comparisons))
+    tiles.map(|(_, comparisons)| swap_cycles(routine, swap, comparisons))
 }
 
-fn vertices(program: &Program, swap: &Swap) -> Value {
+fn vertices(routine: &Routine, swap: &Swap) -> Value {
     let mut vertices = Vec::new();
     for (_, comparisons) in swap.round.arrangement.comparing_tiles() {
         let lists = swap.round.worklists(comparisons.clone());
         let words: Value = lists.iter().map(|list| json!(list.words())).collect();
         vertices
-            .push(json!({"cycles": swap_cycles(program, swap, comparisons), "worklists": words}));
+            .push(json!({"cycles": swap_cycles(routine, swap, comparisons), "worklists": words}));
     }
     vertices.into()
 }

@@ -12,7 +12,7 @@ use tilescope::internals::advise::findings;
 use tilescope::internals::explain::{self, narrate};
 use tilescope::internals::index::{StageIndex, StepNumber};
 use tilescope::internals::program::{
-    Action, ComputeSet, Fetched, Goal, NetworkPhase, Phase, Program, Step, StepReason, Swap,
+    Action, ComputeSet, Fetched, Goal, NetworkPhase, Phase, Routine, Step, StepReason, Swap,
     TileWork, VariableName, VertexKind,
 };
 use tilescope::internals::scenario::examples;
@@ -26,7 +26,7 @@ fn the_examples_say_only_what_their_programs_do() {
     let studies = examples::ALL.iter().map(|each| planned(&example(each.name)));
     for study in studies {
         let parts = study.parts().iter();
-        parts.filter(|part| part.program.inputs[0].elements() <= MOST_ELEMENTS).for_each(check_all);
+        parts.filter(|part| part.routine.inputs[0].elements() <= MOST_ELEMENTS).for_each(check_all);
     }
 }
 
@@ -37,7 +37,7 @@ fn plans_with_middle_stages_say_only_what_their_programs_do() {
             json!({"shape": shape, "type": "half", "mapping": {"kind": "cyclic", "grain": grain}});
         let study = planned(&json!({"version": 1, "reduce": {"input": input, "dims": [0]}}));
         let is_middle = |phase| matches!(phase, Phase::Intermediate { .. });
-        assert!(study.program.stages.iter().any(|stage| is_middle(stage.phase)), "{shape:?}");
+        assert!(study.routine.stages.iter().any(|stage| is_middle(stage.phase)), "{shape:?}");
         check_all(&study);
     }
 }
@@ -48,26 +48,26 @@ fn any_scenario_says_only_what_its_program_does() {
 }
 
 fn check_all(study: &Study) {
-    let program = &study.program;
-    let depths = match &program.goal {
-        Goal::Fold(fold) => depths(program, fold),
+    let routine = &study.routine;
+    let depths = match &routine.goal {
+        Goal::Fold(fold) => depths(routine, fold),
         Goal::Ranking(_) | Goal::Several(_) => Vec::new(),
     };
-    for (number, step) in program.numbered_steps() {
+    for (number, step) in routine.numbered_steps() {
         let what = narrate(study, number).what;
-        let mut expected = work_figures(program, number, step);
-        if tells_progress(program, step) {
+        let mut expected = work_figures(routine, number, step);
+        if tells_progress(routine, step) {
             expected.extend(least_and_most(&depths[step.stage.0]));
             expected.extend(least_and_most(&depths[step.stage.0 + 1]));
         }
         expected.extend(scale(step));
         assert_eq!(numbers(&what), expected, "{what}");
         check_time(study, number);
-        check_worker_splits(program, step);
+        check_worker_splits(routine, step);
     }
-    check_stage_reasons(program, &depths);
-    check_phase_titles(program);
-    check_guessed_messages(program);
+    check_stage_reasons(routine, &depths);
+    check_phase_titles(routine);
+    check_guessed_messages(routine);
     all_sentences(study).iter().for_each(|sentence| check_plurals(sentence));
 }
 
@@ -78,13 +78,13 @@ fn least_and_most(counts: &[usize]) -> Vec<f64> {
 }
 
 /// The figures that a caption should open with, in order.
-fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> {
-    let count = StepCount::of(program, &step.action);
-    let round = program.swaps().filter(|&(step, _)| step < number).count() + 1;
+fn work_figures(routine: &Routine, number: StepNumber, step: &Step) -> Vec<f64> {
+    let count = StepCount::of(routine, &step.action);
+    let round = routine.swaps().filter(|&(step, _)| step < number).count() + 1;
     let receivers = &count.senders_by_receiver;
     let tiles = count.computing_tiles.len();
     let mut figures = match &step.action {
-        Action::Swap(swap) => round_figures(program, round, swap),
+        Action::Swap(swap) => round_figures(routine, round, swap),
         Action::Exchange(_) if step.reason == StepReason::Rearrange => match count.bytes {
             0 => vec![round],
             bytes => vec![count.senders.len(), bytes, receivers.len(), round],
@@ -101,7 +101,7 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
             figures
         }
         Action::Compute(_) => match step.action.vertex_stats().next().map(|stats| stats.kind) {
-            None if step.reason == StepReason::CopyWithinTiles => placed_figures(program, step),
+            None if step.reason == StepReason::CopyWithinTiles => placed_figures(routine, step),
             None => Vec::new(),
             Some(VertexKind::Cast | VertexKind::Map) => vec![tiles, count.values_read],
             Some(VertexKind::Fill) => vec![tiles, count.values_written],
@@ -116,8 +116,8 @@ fn work_figures(program: &Program, number: StepNumber, step: &Step) -> Vec<f64> 
 }
 
 /// The tiles that put part of a copy in place, and the bytes and pieces that they move.
-fn placed_figures(program: &Program, step: &Step) -> Vec<usize> {
-    let size = program.variable(program.operand().var).element.size();
+fn placed_figures(routine: &Routine, step: &Step) -> Vec<usize> {
+    let size = routine.variable(routine.operand().var).element.size();
     let mut tiles = BTreeSet::new();
     let mut bytes = 0;
     let mut pieces = 0;
@@ -132,14 +132,14 @@ fn placed_figures(program: &Program, step: &Step) -> Vec<usize> {
 }
 
 /// Pairs and survivors are counted key by key.
-fn round_figures(program: &Program, round: usize, swap: &Swap) -> Vec<usize> {
+fn round_figures(routine: &Routine, round: usize, swap: &Swap) -> Vec<usize> {
     let arrangement = swap.round.arrangement;
-    let batch = program.batch();
+    let batch = routine.batch();
     let positions = 0..arrangement.live;
     let compared: Vec<_> =
         positions.clone().filter(|&at| arrangement.comparison_of(at).is_some()).collect();
     let tiles = compared.iter().map(|&at| arrangement.tile_of(at)).unique().count();
-    let rounds = program.swaps().count();
+    let rounds = routine.swaps().count();
     let mut figures = vec![round, rounds, tiles, compared.len() / 2, arrangement.distance / batch];
     let kept = positions.filter(|&at| swap.round.discard.survivor(at).is_some()).count();
     let dropped = arrangement.live - kept;
@@ -153,8 +153,8 @@ fn round_figures(program: &Program, round: usize, swap: &Swap) -> Vec<usize> {
     figures
 }
 
-fn tells_progress(program: &Program, step: &Step) -> bool {
-    let is_elementwise = matches!(program.stage(step.stage).phase, Phase::Map | Phase::Fill);
+fn tells_progress(routine: &Routine, step: &Step) -> bool {
+    let is_elementwise = matches!(routine.stage(step.stage).phase, Phase::Map | Phase::Fill);
     match step.reason {
         StepReason::Fetch(Fetched::Operands | Fetched::Both) => !is_elementwise,
         StepReason::Run(_) => !is_elementwise && !step.action.is_cast(),
@@ -171,7 +171,7 @@ fn scale(step: &Step) -> Option<f64> {
 fn check_time(study: &Study, number: StepNumber) {
     let narration = narrate(study, number);
     let cost = study.cost.step(number).unwrap();
-    let longest = study.program.target.each_tile().map(|tile| cost.busy(tile)).max().unwrap();
+    let longest = study.routine.target.each_tile().map(|tile| cost.busy(tile)).max().unwrap();
     assert_eq!(narration.slowest.map(|tile| cost.busy(tile)), Some(longest));
     let figures = numbers(&narration.cost);
     assert_eq!(figures[0], cost.cycles().0 as f64, "{}", narration.cost);
@@ -182,7 +182,7 @@ fn check_time(study: &Study, number: StepNumber) {
 }
 
 /// The recorded splits cover each tile's outputs, and foretell whether it has a second compute set.
-fn check_worker_splits(program: &Program, step: &Step) {
+fn check_worker_splits(routine: &Routine, step: &Step) {
     use tilescope::internals::program::Scheme::*;
     let is_reduce = step.action.vertex_stats().any(|stats| stats.kind.takes_one_worker());
     if step.reason != StepReason::Run(ComputeSet::First) || !is_reduce {
@@ -191,7 +191,7 @@ fn check_worker_splits(program: &Program, step: &Step) {
     let is_second = |other: &&Step| {
         other.stage == step.stage && other.reason == StepReason::Run(ComputeSet::Second)
     };
-    let second = program.steps.iter().find(is_second);
+    let second = routine.steps.iter().find(is_second);
     for tile_step in step.action.tile_steps() {
         let mut in_one_set = 0;
         let mut in_two_sets = 0;
@@ -204,7 +204,7 @@ fn check_worker_splits(program: &Program, step: &Step) {
         let finished_by = |step: &Step| {
             let work = step.action.work_on(tile_step.tile).unwrap_or_default();
             let outputs = work.vertices.iter().flat_map(|it| &it.jobs).flat_map(|job| &job.outputs);
-            let is_final = |var| program.variable(var).name != VariableName::WorkerPartials;
+            let is_final = |var| routine.variable(var).name != VariableName::WorkerPartials;
             outputs.filter(|span| is_final(span.var)).map(|span| span.elements()).sum::<usize>()
         };
         assert_eq!(finished_by(step), in_one_set);
@@ -212,10 +212,10 @@ fn check_worker_splits(program: &Program, step: &Step) {
     }
 }
 
-fn check_stage_reasons(program: &Program, depths: &[Vec<usize>]) {
+fn check_stage_reasons(routine: &Routine, depths: &[Vec<usize>]) {
     const LONGEST: usize = 90;
-    for stage in StageIndex::each(program.all_stages()) {
-        let reason = explain::stage_reason(program, stage);
+    for stage in StageIndex::each(routine.all_stages()) {
+        let reason = explain::stage_reason(routine, stage);
         assert!(reason.chars().count() <= LONGEST && reason.ends_with('.'), "{reason}");
         if reason.contains("per output") {
             let before = &depths[stage.0];
@@ -229,17 +229,17 @@ fn check_stage_reasons(program: &Program, depths: &[Vec<usize>]) {
 }
 
 /// Titles shrink to a few characters, and a network's account for every key that is dropped.
-fn check_phase_titles(program: &Program) {
-    let mut keys = program.inputs[0].elements() / program.batch();
-    for phase in program.phases() {
-        let titles = explain::stage_titles(program, phase.start);
+fn check_phase_titles(routine: &Routine) {
+    let mut keys = routine.inputs[0].elements() / routine.batch();
+    for phase in routine.phases() {
+        let titles = explain::stage_titles(routine, phase.start);
         let lengths: Vec<_> = titles.iter().map(|title| title.chars().count()).collect();
         assert!(
             lengths.is_sorted_by(|a, b| a > b) && lengths[lengths.len() - 1] <= 7,
             "{titles:?}"
         );
         let Phase::Network(NetworkPhase { is_second_pass: false, .. }) =
-            program.stage(phase.start).phase
+            routine.stage(phase.start).phase
         else {
             continue;
         };
@@ -249,24 +249,24 @@ fn check_phase_titles(program: &Program) {
             keys = after as usize;
         }
     }
-    if program.swaps().next().is_some() {
-        assert_eq!(keys, program.outputs[0].elements() / program.batch());
+    if routine.swaps().next().is_some() {
+        assert_eq!(keys, routine.outputs[0].elements() / routine.batch());
     }
 }
 
-fn check_guessed_messages(program: &Program) {
-    let is_sum = |stage: &StageIndex| matches!(program.stage(*stage).phase, Phase::ConvSum { .. });
-    let Some(first) = StageIndex::each(program.all_stages()).find(is_sum) else { return };
-    let mut received = vec![0; program.target.tiles];
-    let mut senders = vec![BTreeSet::new(); program.target.tiles];
-    for step in program.steps.iter().filter(|step| step.stage >= first) {
-        let count = StepCount::of(program, &step.action);
+fn check_guessed_messages(routine: &Routine) {
+    let is_sum = |stage: &StageIndex| matches!(routine.stage(*stage).phase, Phase::ConvSum { .. });
+    let Some(first) = StageIndex::each(routine.all_stages()).find(is_sum) else { return };
+    let mut received = vec![0; routine.target.tiles];
+    let mut senders = vec![BTreeSet::new(); routine.target.tiles];
+    for step in routine.steps.iter().filter(|step| step.stage >= first) {
+        let count = StepCount::of(routine, &step.action);
         for (tile, messages) in count.messages_by_receiver {
             received[tile.index()] += messages;
             senders[tile.index()].extend(count.senders_by_receiver[&tile].iter().copied());
         }
     }
-    let outcome = &explain::choices(program, first)[0].outcome;
+    let outcome = &explain::choices(routine, first)[0].outcome;
     let Some(most @ 1..) = received.iter().copied().max() else {
         return assert!(outcome.ends_with("no tile receives any."), "{outcome}");
     };
@@ -276,14 +276,14 @@ fn check_guessed_messages(program: &Program) {
 }
 
 fn all_sentences(study: &Study) -> Vec<String> {
-    let program = &study.program;
-    let mut sentences = explain::caveats(program);
+    let routine = &study.routine;
+    let mut sentences = explain::caveats(routine);
     sentences.extend(findings(study).into_iter().map(|finding| finding.text));
-    for stage in StageIndex::each(program.all_stages()) {
-        sentences.push(explain::stage_reason(program, stage).into());
-        sentences.extend(explain::choices(program, stage).into_iter().map(|choice| choice.outcome));
+    for stage in StageIndex::each(routine.all_stages()) {
+        sentences.push(explain::stage_reason(routine, stage).into());
+        sentences.extend(explain::choices(routine, stage).into_iter().map(|choice| choice.outcome));
     }
-    for number in StepNumber::each(StepNumber::START..program.all_steps().end) {
+    for number in StepNumber::each(StepNumber::START..routine.all_steps().end) {
         let narration = narrate(study, number);
         sentences.extend([narration.what.into(), narration.cost]);
         sentences.extend(narration.why);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use tilescope::internals::index::SeenIndex;
 use tilescope::internals::ipu::Tile;
-use tilescope::internals::program::{Action, Cell, Fold, Program};
+use tilescope::internals::program::{Action, Cell, Fold, Routine};
 
 /// What one step moves between tiles, and what its vertices read and write.
 #[derive(Default)]
@@ -19,17 +19,17 @@ pub struct StepCount {
 }
 
 impl StepCount {
-    pub fn of(program: &Program, action: &Action) -> Self {
+    pub fn of(routine: &Routine, action: &Action) -> Self {
         let mut count = Self::default();
         for work in action.works() {
             for transfer in &work.transfers {
                 let sizes =
-                    transfer.lanes.iter().map(|lane| program.variable(lane.0).element.size());
+                    transfer.lanes.iter().map(|lane| routine.variable(lane.0).element.size());
                 let size: usize = sizes.sum();
                 transfer.moves.for_each(|moved| {
                     if moved.from != moved.to {
                         count.bytes += size * moved.elements();
-                        if program.target.ipu_of(moved.from) != program.target.ipu_of(moved.to) {
+                        if routine.target.ipu_of(moved.from) != routine.target.ipu_of(moved.to) {
                             count.bytes_between_ipus += size * moved.elements();
                         }
                         count.senders.insert(moved.from);
@@ -49,10 +49,10 @@ impl StepCount {
 }
 
 /// How many values each output has at the start, and then after each stage.
-pub fn depths(program: &Program, fold: &Fold) -> Vec<Vec<usize>> {
-    let mut columns = Columns::of_input(program, fold);
+pub fn depths(routine: &Routine, fold: &Fold) -> Vec<Vec<usize>> {
+    let mut columns = Columns::of_input(routine, fold);
     let mut after_stage = vec![vec![fold.matrix.rows; fold.matrix.columns]];
-    for steps in program.steps.chunk_by(|a, b| a.stage == b.stage) {
+    for steps in routine.steps.chunk_by(|a, b| a.stage == b.stage) {
         let mut depths = after_stage[after_stage.len() - 1].clone();
         for work in steps.iter().flat_map(|step| step.action.works()) {
             for transfer in &work.transfers {
@@ -83,15 +83,15 @@ pub fn depths(program: &Program, fold: &Fold) -> Vec<Vec<usize>> {
 
 /// The output that each cell's value is part of.
 struct Columns<'a> {
-    program: &'a Program,
+    routine: &'a Routine,
     by_variable: Vec<Vec<u32>>,
 }
 
 impl<'a> Columns<'a> {
-    fn of_input(program: &'a Program, fold: &Fold) -> Self {
-        let unknown = program.variables.iter().map(|variable| vec![u32::MAX; variable.elements()]);
-        let mut columns = Self { program, by_variable: unknown.collect() };
-        let input = &program.inputs[0];
+    fn of_input(routine: &'a Routine, fold: &Fold) -> Self {
+        let unknown = routine.variables.iter().map(|variable| vec![u32::MAX; variable.elements()]);
+        let mut columns = Self { routine, by_variable: unknown.collect() };
+        let input = &routine.inputs[0];
         for seen in 0..input.elements() {
             *columns.of(input.cell(SeenIndex(seen))) = fold.matrix.seen_to_column().at(seen) as u32;
         }
@@ -99,7 +99,7 @@ impl<'a> Columns<'a> {
     }
 
     fn of(&mut self, cell: Cell) -> &mut u32 {
-        let shard = self.program.variable(cell.var).shard(cell.tile);
+        let shard = self.routine.variable(cell.var).shard(cell.tile);
         &mut self.by_variable[cell.var.0][shard][cell.offset.0]
     }
 }

@@ -94,8 +94,8 @@ fn painting_gives_exactly_the_block_to_the_tile() {
         tab.set("tensor", json!({"shape": [2, 3, 4], "mapping": mapping, "view": view}));
         let tile = Tile::new(3);
         tab.act(Message::Edit(Edit::Paint { side, rows, columns: 1..3, width: 4, tile }));
-        let program = planned(&tab.save().unwrap()).program;
-        let port = if side == Side::Input { &program.inputs[0] } else { &program.outputs[0] };
+        let routine = planned(&tab.save().unwrap()).routine;
+        let port = if side == Side::Input { &routine.inputs[0] } else { &routine.outputs[0] };
         let on_tile = (0..port.elements()).filter(|&at| port.cell(SeenIndex(at)).tile == tile);
         assert_eq!(on_tile.collect::<Vec<_>>(), painted);
     }

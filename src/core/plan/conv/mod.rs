@@ -13,15 +13,15 @@ use crate::core::ipu::{ElementType, Op};
 use crate::core::layout::{IndexMap, Linear, Mapping, Matrix, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
-    Caveat, ConvDecision, ConvStages, Depths, Fold, Goal, Graph, Kernel, Phase, Port, Program,
-    Role, Spread, TileBuilder, TileTask, VariableName,
+    Caveat, ConvDecision, ConvStages, Depths, Fold, Goal, Graph, Kernel, Phase, Port, Role,
+    Routine, Spread, TileBuilder, TileTask, VariableName,
 };
 use crate::core::scenario::ConvReduce;
 use groups::Groups;
 use std::rc::Rc;
 use sums::{Rows, Sums};
 
-pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Program> {
+pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Routine> {
     let input =
         super::add_input(&mut graph, "partials", VariableName::Partials, &scenario.partials)?.port;
     let output = if input.shape[0] == 0 {

@@ -10,7 +10,7 @@ use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::ipu::WORKERS;
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::program::{Caveat, DraftCall, DraftGroup, Member, Phase, Program, Role};
+use crate::core::program::{Caveat, DraftCall, DraftGroup, Member, Phase, Role, Routine};
 use crate::core::scenario::{MappingKind, MappingSpec, Reduce, Scenario, limits};
 use crate::core::words::{count, plural};
 use groups::Merged;
@@ -32,11 +32,11 @@ pub fn plan(
         let as_read = operations.iter().map(|&it| planning.scenario(it)).collect_vec();
         let members = as_read.iter().flat_map(|scenario| &scenario.reduce).collect_vec();
         let company = Company { index, workers: grouping.share.workers().unwrap_or(WORKERS) };
-        let program = plan_group(planning, &members, &operations, company)?;
+        let routine = plan_group(planning, &members, &operations, company)?;
 
         // A map is a program rather than compute sets, so it can share none.
-        let is_map = program.stages[0].phase == Phase::Map;
-        let group = DraftGroup { program, grouping: Some(grouping) };
+        let is_map = routine.stages[0].phase == Phase::Map;
+        let group = DraftGroup { routine, grouping: Some(grouping) };
         match batches.last_mut() {
             Some(batch) if !is_map && !follows_map => batch.push(group),
             _ => batches.push(vec![group]),
@@ -45,7 +45,7 @@ pub fn plan(
     }
     let mixed_types = batches.iter().find_map(|batch| mixed_types(batch));
     let caveats = mixed_types.into_iter().chain(groups::borrowed_scale(&reductions));
-    batches[0][0].program.caveats.extend(caveats);
+    batches[0][0].routine.caveats.extend(caveats);
     Ok(DraftCall { batches })
 }
 
@@ -54,7 +54,7 @@ fn plan_group(
     members: &[&Reduce],
     operations: &[OperationIndex],
     company: Company,
-) -> Result<Program> {
+) -> Result<Routine> {
     let workload = planning.workload;
     let blame = |operation, problem: Problem| workload.blame(operation, problem.under("reduce"));
     let blame_first = |problem| blame(operations[0], problem);
@@ -92,12 +92,12 @@ fn plan_group(
         ReduceCall::new(members, input.input, input.matrix, output.port.shape.clone(), company);
     let to_spans = (call.matrix.rows > 1).then(|| output.count_with_gaps(&mut graph));
     let given = GivenOutput { port: output.port, to_spans };
-    let mut program = reduce::plan_call(graph, call, Some(given)).map_err(blame_first)?;
+    let mut routine = reduce::plan_call(graph, call, Some(given)).map_err(blame_first)?;
     let sections = izip!(operations, input.sections, output.sections);
     let member = |(&operation, input, output)| Member { operation, input, output };
-    program.members = sections.map(member).collect();
-    planning.finish(&mut program, members.iter().all(|reduce| reduce.input.freed))?;
-    Ok(program)
+    routine.members = sections.map(member).collect();
+    planning.finish(&mut routine, members.iter().all(|reduce| reduce.input.freed))?;
+    Ok(routine)
 }
 
 fn require_room(members: &[&Reduce]) -> Result<()> {
@@ -119,10 +119,10 @@ fn require_room(members: &[&Reduce]) -> Result<()> {
 /// in two lists, one for the first type that it meets and one for all others, and joins each list.
 fn mixed_types(batch: &[DraftGroup]) -> Option<Caveat> {
     let computes = |group: &DraftGroup| {
-        group.program.steps.iter().filter(|step| !step.action.is_exchange()).count()
+        group.routine.steps.iter().filter(|step| !step.action.is_exchange()).count()
     };
-    let reducing = batch.iter().filter(|group| group.program.stages[0].depths.is_some());
-    let written = reducing.flat_map(|group| &group.program.variables).filter(|variable| {
+    let reducing = batch.iter().filter(|group| group.routine.stages[0].depths.is_some());
+    let written = reducing.flat_map(|group| &group.routine.variables).filter(|variable| {
         let is_old_output = *variable.live.start() == StepNumber::START;
         matches!(variable.role, Role::Partials | Role::Output) && !is_old_output
     });

@@ -30,7 +30,7 @@ use crate::core::ipu::{ElementType, Op, Tile, WORKERS};
 use crate::core::layout::{Mapping, Matrix, Regions};
 use crate::core::problem::Result;
 use crate::core::program::{
-    Fold, Goal, Graph, Kernel, Mean, Port, Program, ReduceDecision, VariableName,
+    Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine, VariableName,
 };
 use crate::core::scenario::{Reduce, ReduceOp};
 use crate::core::thresholds::{PlannerOptions, Threshold};
@@ -40,7 +40,7 @@ use output::Output;
 use std::rc::Rc;
 use survey::Survey;
 
-pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Program> {
+pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Routine> {
     let input = add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
     let matrix = Matrix::new(&input.port.shape, &scenario.reduced_dims(), &input.port.view);
     let call = ReduceCall::new(&[scenario], input, matrix, scenario.output_shape(), Company::ALONE);
@@ -53,7 +53,7 @@ pub fn plan_call(
     mut graph: Graph,
     call: ReduceCall,
     given: Option<GivenOutput>,
-) -> Result<Program> {
+) -> Result<Routine> {
     let output = if call.matrix.rows < 2 {
         trivial::plan(&mut graph, &call, given.map(|given| given.port))?
     } else {

@@ -8,8 +8,8 @@ use crate::core::ipu::ElementType;
 use crate::core::layout::Mapping;
 use crate::core::problem::Result;
 use crate::core::program::{
-    Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Program,
-    Ranking, Role, Ties, VariableName,
+    Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
+    Routine, Ties, VariableName,
 };
 use crate::core::scenario::{Carry, Order, TopK};
 use rounds::{Network, Pass};
@@ -22,7 +22,7 @@ struct Input {
     port: Port,
 }
 
-pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Program> {
+pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Routine> {
     let ranking = Ranking {
         batch: scenario.batch(),
         n: scenario.n(),

@@ -3,19 +3,19 @@
 use super::{Memory, MemoryFault, Shard, Storage, Written};
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
-use crate::core::program::{Job, Move, Program, Transfer};
+use crate::core::program::{Job, Move, Routine, Transfer};
 use std::ops::Range;
 use std::rc::Rc;
 
 impl<T: Copy + Default> Memory<T> {
-    pub fn transfer(&mut self, program: &Program, transfer: &Transfer) {
+    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) {
         for &(from, to) in &transfer.lanes {
-            let source = self.take(program, from);
-            let mut target = self.take(program, to);
+            let source = self.take(routine, from);
+            let mut target = self.take(routine, to);
             let mut writer = target.writer();
             transfer.moves.for_each(|moved| {
-                let sender = Shard::of(program, from, moved.from);
-                let receiver = Shard::of(program, to, moved.to);
+                let sender = Shard::of(routine, from, moved.from);
+                let receiver = Shard::of(routine, to, moved.to);
                 if let Err(fault) = writer.receive(&receiver, &source, &sender, moved) {
                     self.note(fault);
                 }
@@ -29,7 +29,7 @@ impl<T: Copy + Default> Memory<T> {
     #[inline(always)]
     pub fn fold<A: Copy>(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         tile: Tile,
         job: &Job,
         totals: &mut [A],
@@ -37,7 +37,7 @@ impl<T: Copy + Default> Memory<T> {
     ) {
         let mut turn = Turn::default();
         for span in &job.inputs {
-            let shard = Shard::of(program, span.var, tile);
+            let shard = Shard::of(routine, span.var, tile);
             let Some(storage) = &self.variables[span.var.0] else {
                 return self.note(MemoryFault::Unwritten(shard.cell(span.offset)));
             };
@@ -51,9 +51,9 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Notes a fault unless a job's output cells hold old values, as an update needs.
-    pub fn require_outputs(&mut self, program: &Program, tile: Tile, job: &Job) {
+    pub fn require_outputs(&mut self, routine: &Routine, tile: Tile, job: &Job) {
         for span in &job.outputs {
-            let shard = Shard::of(program, span.var, tile);
+            let shard = Shard::of(routine, span.var, tile);
             let fault = match &self.variables[span.var.0] {
                 Some(storage) => storage.read(&shard, span.extent()).err(),
                 None => Some(MemoryFault::Unwritten(shard.cell(span.offset))),
@@ -65,7 +65,7 @@ impl<T: Copy + Default> Memory<T> {
     /// Lends a job's output cells to be written, a span at a time, with their places among them all.
     pub fn write_outputs(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         tile: Tile,
         job: &Job,
         mut write: impl FnMut(Range<usize>, &mut [T]),
@@ -73,9 +73,9 @@ impl<T: Copy + Default> Memory<T> {
         let mut place = 0;
         for span in &job.outputs {
             let storage = self.variables[span.var.0]
-                .get_or_insert_with(|| Storage::unwritten(program.variable(span.var).elements()));
+                .get_or_insert_with(|| Storage::unwritten(routine.variable(span.var).elements()));
             let mut writer = storage.writer();
-            let cells = match writer.write(&Shard::of(program, span.var, tile), span.extent()) {
+            let cells = match writer.write(&Shard::of(routine, span.var, tile), span.extent()) {
                 Ok(cells) => cells,
                 Err(fault) => return self.note(fault),
             };
@@ -85,9 +85,9 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Takes a variable out of memory, so that it can be used beside another.
-    fn take(&mut self, program: &Program, var: VarId) -> Storage<T> {
+    fn take(&mut self, routine: &Routine, var: VarId) -> Storage<T> {
         let storage = self.variables[var.0].take();
-        storage.unwrap_or_else(|| Storage::unwritten(program.variable(var).elements()))
+        storage.unwrap_or_else(|| Storage::unwritten(routine.variable(var).elements()))
     }
 }
 

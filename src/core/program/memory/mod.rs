@@ -6,7 +6,7 @@ mod ports;
 mod tests;
 mod written;
 
-use super::{Cell, Program};
+use super::{Cell, Routine};
 use crate::core::index::{ShardOffset, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
@@ -40,8 +40,8 @@ struct Storage<T> {
 }
 
 impl<T: Copy + Default> Memory<T> {
-    pub fn new(program: &Program) -> Self {
-        Self { variables: vec![None; program.variables.len()], fault: None }
+    pub fn new(routine: &Routine) -> Self {
+        Self { variables: vec![None; routine.variables.len()], fault: None }
     }
 
     pub fn fault(&self) -> Option<MemoryFault> {
@@ -49,9 +49,9 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Nothing if the cell has not been written, or its variable has been freed.
-    pub fn get(&self, program: &Program, cell: Cell) -> Option<T> {
+    pub fn get(&self, routine: &Routine, cell: Cell) -> Option<T> {
         let storage = self.variables[cell.var.0].as_ref()?;
-        let shard = Shard::of(program, cell.var, cell.tile);
+        let shard = Shard::of(routine, cell.var, cell.tile);
         let cells = storage.read(&shard, cell.offset.0..cell.offset.0.checked_add(1)?);
         Some(cells.ok()?[0])
     }
@@ -62,8 +62,8 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Frees what neither this step nor a later one needs.
-    pub fn free_before(&mut self, program: &Program, step: StepNumber) {
-        for (storage, variable) in self.variables.iter_mut().zip(&program.variables) {
+    pub fn free_before(&mut self, routine: &Routine, step: StepNumber) {
+        for (storage, variable) in self.variables.iter_mut().zip(&routine.variables) {
             if *variable.live.end() < step {
                 *storage = None;
             }
@@ -79,8 +79,8 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Notes a fault unless every cell of the variable has been written. Returns whether each has.
-    pub fn require_whole(&mut self, program: &Program, var: VarId) -> bool {
-        let variable = program.variable(var);
+    pub fn require_whole(&mut self, routine: &Routine, var: VarId) -> bool {
+        let variable = routine.variable(var);
         let mut all = 0..variable.elements();
         let gap = match &self.variables[var.0] {
             Some(Storage { written: Some(written), .. }) => written.first_gap(all),
@@ -107,25 +107,25 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// From now on every cell of the variable counts as written.
-    pub fn whole_mut(&mut self, program: &Program, var: VarId) -> &mut [T] {
+    pub fn whole_mut(&mut self, routine: &Routine, var: VarId) -> &mut [T] {
         let storage = self.variables[var.0].get_or_insert_with(|| {
-            Storage::whole(Rc::new(vec![T::default(); program.variable(var).elements()]))
+            Storage::whole(Rc::new(vec![T::default(); routine.variable(var).elements()]))
         });
         storage.written = None;
         Rc::make_mut(&mut storage.cells).as_mut_slice()
     }
 
     /// A tile's shard, which is empty if the variable is not in memory.
-    pub fn shard(&self, program: &Program, var: VarId, tile: Tile) -> &[T] {
-        self.whole(var).map_or(&[], |cells| &cells[program.variable(var).shard(tile)])
+    pub fn shard(&self, routine: &Routine, var: VarId, tile: Tile) -> &[T] {
+        self.whole(var).map_or(&[], |cells| &cells[routine.variable(var).shard(tile)])
     }
 
-    pub fn shard_mut(&mut self, program: &Program, var: VarId, tile: Tile) -> &mut [T] {
-        &mut self.whole_mut(program, var)[program.variable(var).shard(tile)]
+    pub fn shard_mut(&mut self, routine: &Routine, var: VarId, tile: Tile) -> &mut [T] {
+        &mut self.whole_mut(routine, var)[routine.variable(var).shard(tile)]
     }
 
-    pub fn set(&mut self, program: &Program, cell: Cell, value: T) {
-        match self.shard_mut(program, cell.var, cell.tile).get_mut(cell.offset.0) {
+    pub fn set(&mut self, routine: &Routine, cell: Cell, value: T) {
+        match self.shard_mut(routine, cell.var, cell.tile).get_mut(cell.offset.0) {
             Some(place) => *place = value,
             None => self.note(MemoryFault::OutOfBounds(cell)),
         }
@@ -134,11 +134,11 @@ impl<T: Copy + Default> Memory<T> {
     /// Lends a variable's cells together with the rest of memory.
     pub fn with_whole<R>(
         &mut self,
-        program: &Program,
+        routine: &Routine,
         var: VarId,
         act: impl FnOnce(&mut [T], &mut Self) -> R,
     ) -> R {
-        self.whole_mut(program, var);
+        self.whole_mut(routine, var);
         let mut lent = self.variables[var.0].take().map(|own| own.cells).unwrap_or_default();
         let result = act(Rc::make_mut(&mut lent).as_mut_slice(), self);
         self.variables[var.0] = Some(Storage::whole(lent));
@@ -179,8 +179,8 @@ struct Shard {
 
 impl Shard {
     #[inline(always)]
-    fn of(program: &Program, var: VarId, tile: Tile) -> Self {
-        Self { var, tile, among_all: program.variable(var).shard(tile) }
+    fn of(routine: &Routine, var: VarId, tile: Tile) -> Self {
+        Self { var, tile, among_all: routine.variable(var).shard(tile) }
     }
 
     /// Where some of its cells lie among all the shards.

@@ -2,18 +2,18 @@
 
 use super::{Memory, Storage};
 use crate::core::layout::Run;
-use crate::core::program::{Port, Program, Variable};
+use crate::core::program::{Port, Routine, Variable};
 use std::rc::Rc;
 
 impl<T: Copy + Default> Memory<T> {
     /// Deals a tensor's elements out to the tiles that hold them.
-    pub fn load(&mut self, program: &Program, port: &Port, seen: &Rc<Vec<T>>) {
-        let variable = program.variable(port.var);
+    pub fn load(&mut self, routine: &Routine, port: &Port, seen: &Rc<Vec<T>>) {
+        let variable = routine.variable(port.var);
         if lies_as_seen(variable, port) {
             self.variables[port.var.0] = Some(Storage::whole(seen.clone()));
             return;
         }
-        let cells = self.whole_mut(program, port.var);
+        let cells = self.whole_mut(routine, port.var);
         for run in port.mapping.runs() {
             let mut at = variable.shard(run.tile).start + run.offset;
             for (first, step, count) in port.view.to_seen.progressions(run.range()) {
@@ -28,15 +28,15 @@ impl<T: Copy + Default> Memory<T> {
 
     /// Collects a tensor's elements from the tiles. One that is unwritten gives the default, so
     /// where that is a value, ask [`Self::require_whole`] first.
-    pub fn read(&self, program: &Program, port: &Port) -> Rc<Vec<T>> {
+    pub fn read(&self, routine: &Routine, port: &Port) -> Rc<Vec<T>> {
         if let Some(storage) = &self.variables[port.var.0]
-            && lies_as_seen(program.variable(port.var), port)
+            && lies_as_seen(routine.variable(port.var), port)
         {
             return storage.cells.clone();
         }
         let mut seen = vec![T::default(); port.elements()];
         for run in port.mapping.runs() {
-            let cells = self.shard(program, port.var, run.tile).iter().skip(run.offset);
+            let cells = self.shard(routine, port.var, run.tile).iter().skip(run.offset);
             for (index, &cell) in port.view.to_seen.runs(run.range()).flatten().zip(cells) {
                 seen[index] = cell;
             }

@@ -9,7 +9,7 @@ const TILE_1: usize = 1;
 /// A program whose input and output each have twelve cells on each of two tiles. The input is
 /// loaded with its indices, and the output is unwritten.
 struct Bench {
-    program: Program,
+    routine: Routine,
     memory: Memory<u32>,
     input: VarId,
     output: VarId,
@@ -19,10 +19,10 @@ impl Bench {
     fn new() -> Self {
         let text = r#"{"version": 1, "target": {"tiles": 2}, "reduce":
             {"input": {"shape": [24], "mapping": {"kind": "grid", "split": [2]}}, "dims": []}}"#;
-        let program = crate::core::plan::plan(&Scenario::parse(text).unwrap()).unwrap();
-        let mut memory = Memory::new(&program);
-        memory.load(&program, &program.inputs[0], &Rc::new((0..24).collect()));
-        Self { input: program.inputs[0].var, output: program.outputs[0].var, program, memory }
+        let routine = crate::core::plan::plan(&Scenario::parse(text).unwrap()).unwrap();
+        let mut memory = Memory::new(&routine);
+        memory.load(&routine, &routine.inputs[0], &Rc::new((0..24).collect()));
+        Self { input: routine.inputs[0].var, output: routine.outputs[0].var, routine, memory }
     }
 
     /// Sends two rows of two cells, five apart, from tile 1 to tile 0.
@@ -31,19 +31,19 @@ impl Bench {
         let to = Tile::new(TILE_0);
         let moved = Move { from, from_offset, to, to_offset, len: 2, stride: 5, rows: 2 };
         let transfer = Transfer { lanes: vec![lane], moves: Moves::Listed(vec![moved]) };
-        self.memory.transfer(&self.program, &transfer);
+        self.memory.transfer(&self.routine, &transfer);
     }
 
     /// Adds spans of tile 0 into two totals.
     fn sums(&mut self, inputs: Vec<Span>, inner: usize) -> [u32; 2] {
         let job = Job { inputs, outputs: vec![Span::new(self.output, 0..2)], inner };
         let mut totals = [0; 2];
-        self.memory.fold(&self.program, Tile::new(TILE_0), &job, &mut totals, |sum, x| sum + x);
+        self.memory.fold(&self.routine, Tile::new(TILE_0), &job, &mut totals, |sum, x| sum + x);
         totals
     }
 
     fn outputs(&self, offsets: Range<usize>) -> Vec<Option<u32>> {
-        let get = |offset| self.memory.get(&self.program, cell(self.output, TILE_0, offset));
+        let get = |offset| self.memory.get(&self.routine, cell(self.output, TILE_0, offset));
         offsets.map(get).collect()
     }
 }
@@ -94,7 +94,7 @@ fn reading_an_unwritten_cell_is_a_fault() {
 #[test]
 fn sending_from_a_freed_variable_is_a_fault() {
     let mut bench = Bench::new();
-    bench.memory.free_before(&bench.program, bench.program.last_step() + 1);
+    bench.memory.free_before(&bench.routine, bench.routine.last_step() + 1);
     bench.send((bench.input, bench.output), 2, 0);
     assert_eq!(bench.memory.fault(), Some(MemoryFault::Unwritten(cell(bench.input, TILE_1, 2))));
 }
@@ -115,8 +115,8 @@ fn no_access_runs_on_into_the_next_tiles_shard() {
 #[test]
 fn a_partly_written_variable_is_not_whole() {
     let mut bench = Bench::new();
-    assert!(bench.memory.require_whole(&bench.program, bench.input));
+    assert!(bench.memory.require_whole(&bench.routine, bench.input));
     bench.send((bench.input, bench.output), 0, 0);
-    assert!(!bench.memory.require_whole(&bench.program, bench.output));
+    assert!(!bench.memory.require_whole(&bench.routine, bench.output));
     assert_eq!(bench.memory.fault(), Some(MemoryFault::Unwritten(cell(bench.output, TILE_0, 4))));
 }

@@ -6,7 +6,7 @@ use crate::core::index::{GroupIndex, OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::VarId;
 use crate::core::program::{
-    Action, Decision, Detail, Exchange, Goal, Lane, Phase, Port, Program, Role, Stage, Step,
+    Action, Decision, Detail, Exchange, Goal, Lane, Phase, Port, Role, Routine, Stage, Step,
     StepReason, Swap, TileStep, TileWork, TransferStats, Variable, VariableName,
 };
 use itertools::Itertools;
@@ -26,7 +26,7 @@ pub struct CallerTensor {
 /// One group's part in a step of the whole.
 #[derive(Clone, Debug)]
 pub struct GroupStep {
-    program: Rc<Program>,
+    routine: Rc<Routine>,
     number: StepNumber,
     /// The group's variables are those of the whole from this one on.
     first_var: VarId,
@@ -34,7 +34,7 @@ pub struct GroupStep {
 
 impl GroupStep {
     fn step(&self) -> &Step {
-        self.program.step(self.number).expect("the group has work in the step")
+        self.routine.step(self.number).expect("the group has work in the step")
     }
 
     fn in_whole(&self, var: VarId) -> VarId {
@@ -64,9 +64,9 @@ impl GroupStep {
 }
 
 impl Schedule {
-    pub fn into_program(self, tensors: Vec<CallerTensor>) -> Program {
-        let last_group = &self.groups.last().expect("a workload has an operation").program;
-        let mut whole = Program {
+    pub fn into_program(self, tensors: Vec<CallerTensor>) -> Routine {
+        let last_group = &self.groups.last().expect("a workload has an operation").routine;
+        let mut whole = Routine {
             target: last_group.target,
             planner: last_group.planner,
             goal: Goal::Several(Rc::default()),
@@ -91,7 +91,7 @@ impl Schedule {
         for number in StepNumber::each(StepNumber::FIRST..self.last_step() + 1) {
             self.add_step(&mut whole, number, &first_vars);
         }
-        Program { goal: Goal::Several(Rc::new(self)), ..whole }
+        Routine { goal: Goal::Several(Rc::new(self)), ..whole }
     }
 
     fn last_step(&self) -> StepNumber {
@@ -101,21 +101,21 @@ impl Schedule {
     /// The last step in which any of these operations reads its input.
     fn last_read(&self, readers: &[OperationIndex]) -> StepNumber {
         let last_read_by = |&reader: &OperationIndex| {
-            let program = &self.group(self.group_of(reader)?).program;
-            Some(*program.variable(program.inputs[0].var).live.end())
+            let routine = &self.group(self.group_of(reader)?).routine;
+            Some(*routine.variable(routine.inputs[0].var).live.end())
         };
         readers.iter().filter_map(last_read_by).max().unwrap_or_default()
     }
 
     /// A copy outlives the group that makes it, if later groups read it.
-    fn keep_copy(&self, whole: &mut Program, tensor: &CallerTensor, first_vars: &[VarId]) {
+    fn keep_copy(&self, whole: &mut Routine, tensor: &CallerTensor, first_vars: &[VarId]) {
         let Some(group) = tensor.copier.and_then(|copier| self.group_of(copier)) else { return };
-        let copy = first_vars[group.0].0 + self.group(group).program.operand().var.0;
+        let copy = first_vars[group.0].0 + self.group(group).routine.operand().var.0;
         let live = &mut whole.variables[copy].live;
         *live = *live.start()..=self.last_read(&tensor.readers).max(*live.end());
     }
 
-    fn add_tensor(&self, whole: &mut Program, tensor: &CallerTensor) {
+    fn add_tensor(&self, whole: &mut Routine, tensor: &CallerTensor) {
         let last_read = match tensor.copier {
             Some(copier) => self.last_read(&[copier]),
             None => self.last_read(&tensor.readers),
@@ -132,12 +132,12 @@ impl Schedule {
     }
 
     /// Returns the first of them.
-    fn add_variables(&self, whole: &mut Program, Group { call, program, .. }: &Group) -> VarId {
+    fn add_variables(&self, whole: &mut Routine, Group { call, routine, .. }: &Group) -> VarId {
         let first = VarId(whole.variables.len());
-        for (var, variable) in program.each_variable() {
+        for (var, variable) in routine.each_variable() {
             let mut variable = variable.clone();
             let (mut start, mut end) = variable.live.clone().into_inner();
-            if var == program.inputs[0].var {
+            if var == routine.inputs[0].var {
                 // It is only the group's view of the caller's tensors, which hold the memory.
                 start = StepNumber::NEVER;
                 variable.is_kept = false;
@@ -151,15 +151,15 @@ impl Schedule {
             whole.variables.push(Variable { live: start..=end, ..variable });
         }
         let in_whole = |port: &Port| Port { var: VarId(first.0 + port.var.0), ..port.clone() };
-        whole.inputs.extend(program.inputs[1..].iter().map(in_whole));
-        whole.outputs.extend(program.outputs.iter().map(in_whole));
+        whole.inputs.extend(routine.inputs[1..].iter().map(in_whole));
+        whole.outputs.extend(routine.outputs.iter().map(in_whole));
         first
     }
 
-    fn add_step(&self, whole: &mut Program, number: StepNumber, first_vars: &[VarId]) {
+    fn add_step(&self, whole: &mut Routine, number: StepNumber, first_vars: &[VarId]) {
         let shared = &self.steps[number.0 - 1];
         let part = |&GroupIndex(group): &GroupIndex| GroupStep {
-            program: self.groups[group].program.clone(),
+            routine: self.groups[group].routine.clone(),
             number,
             first_var: first_vars[group],
         };
@@ -169,7 +169,7 @@ impl Schedule {
         let compute_set = is_many.then_some(shared.compute_set);
         let phase = Phase::Call { call: shared.call, compute_set };
         if whole.stages.last().is_none_or(|stage| stage.phase != phase) {
-            let model = parts[0].program.stage(parts[0].step().stage);
+            let model = parts[0].routine.stage(parts[0].step().stage);
             let decisions = vec![Decision::Scheduled];
             whole.stages.push(Stage {
                 kind: phase.kind(),

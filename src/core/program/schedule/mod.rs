@@ -17,7 +17,7 @@ pub use grouping::{Difference, Grouping, MergeKey, WorkerShare};
 pub use merge::{CallerTensor, GroupStep};
 pub use overlay::{DraftCall, DraftGroup};
 
-use super::{Program, Step};
+use super::{Routine, Step};
 use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
 use std::ops::Range;
 use std::rc::Rc;
@@ -43,7 +43,7 @@ pub struct ScheduledCall {
 #[derive(Clone, Debug)]
 pub struct Group {
     pub call: CallIndex,
-    pub program: Rc<Program>,
+    pub routine: Rc<Routine>,
     /// Nothing unless its call is `reduceMany`.
     pub grouping: Option<Grouping>,
 }
@@ -77,16 +77,16 @@ impl Schedule {
     }
 
     /// Each group that has work in a step, and that work.
-    pub fn parts_of(&self, number: StepNumber) -> impl Iterator<Item = (&Program, &Step)> {
+    pub fn parts_of(&self, number: StepNumber) -> impl Iterator<Item = (&Routine, &Step)> {
         let groups = self.step(number).into_iter().flat_map(|shared| &shared.groups);
         groups.filter_map(move |&group| {
-            let program = &*self.group(group).program;
-            Some((program, program.step(number)?))
+            let routine = &*self.group(group).routine;
+            Some((routine, routine.step(number)?))
         })
     }
 
     pub fn group_of(&self, operation: OperationIndex) -> Option<GroupIndex> {
-        let has_it = |group: &Group| group.program.member(operation).is_some();
+        let has_it = |group: &Group| group.routine.member(operation).is_some();
         self.groups.iter().position(has_it).map(GroupIndex)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Group, Grouping, Schedule, ScheduledCall, SharedStep};
 use crate::core::index::{CallIndex, GroupIndex, StageIndex, StepNumber};
-use crate::core::program::{ComputeSet, Phase, Program, StepReason};
+use crate::core::program::{ComputeSet, Phase, Routine, StepReason};
 use itertools::Itertools;
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ pub struct DraftCall {
 }
 
 pub struct DraftGroup {
-    pub program: Program,
+    pub routine: Routine,
     pub grouping: Option<Grouping>,
 }
 
@@ -70,38 +70,38 @@ impl Schedule {
     fn add_batch(&mut self, batch: Vec<DraftGroup>, earlier_sets: usize) -> usize {
         let call = CallIndex(self.calls.len());
         let first_step = self.next_step();
-        let turns_by_group = batch.iter().map(|group| turns(&group.program)).collect_vec();
+        let turns_by_group = batch.iter().map(|group| turns(&group.routine)).collect_vec();
         let all_turns = turns_by_group.iter().flatten().copied().sorted().dedup().collect_vec();
         for turn in &all_turns {
             let compute_set = earlier_sets + turn.compute_set + 1;
             self.steps.push(SharedStep { call, compute_set, groups: Vec::new() });
         }
-        for (DraftGroup { mut program, grouping }, turns) in batch.into_iter().zip(turns_by_group) {
+        for (DraftGroup { mut routine, grouping }, turns) in batch.into_iter().zip(turns_by_group) {
             let number = |turn| first_step + all_turns.partition_point(|other| other < turn);
             let numbers = turns.iter().map(number).collect_vec();
             for StepNumber(number) in &numbers {
                 self.steps[number - 1].groups.push(GroupIndex(self.groups.len()));
             }
-            program.renumber(&numbers);
-            self.groups.push(Group { call, program: Rc::new(program), grouping });
+            routine.renumber(&numbers);
+            self.groups.push(Group { call, routine: Rc::new(routine), grouping });
         }
         all_turns.last().map_or(0, |last| last.compute_set + 1)
     }
 }
 
 /// One for each of a program's steps.
-fn turns(program: &Program) -> Vec<Turn> {
+fn turns(routine: &Routine) -> Vec<Turn> {
     let mut turns: Vec<Turn> = Vec::new();
     let mut finished_sets = 0;
-    for (index, step) in program.steps.iter().enumerate() {
+    for (index, step) in routine.steps.iter().enumerate() {
         if let (StepReason::Deliver, Some(&compute)) = (step.reason, turns.last()) {
             turns.push(Turn { part: Part::Deliver, ..compute });
             continue;
         }
         let is_fetch = step.action.is_exchange();
-        let compute = if is_fetch { program.steps.get(index + 1) } else { Some(step) };
+        let compute = if is_fetch { routine.steps.get(index + 1) } else { Some(step) };
         let pass = match compute.map(|compute| compute.reason) {
-            _ if program.stage(step.stage).phase == Phase::Relocate => Pass::Copy(step.stage),
+            _ if routine.stage(step.stage).phase == Phase::Relocate => Pass::Copy(step.stage),
             Some(StepReason::Run(ComputeSet::ChunksForFirst | ComputeSet::ChunksForSecond)) => {
                 Pass::Chunks
             }
@@ -114,7 +114,7 @@ fn turns(program: &Program) -> Vec<Turn> {
     turns
 }
 
-impl Program {
+impl Routine {
     /// Gives its steps their numbers in a schedule.
     fn renumber(&mut self, numbers: &[StepNumber]) {
         let new = |old: StepNumber| {

@@ -4,7 +4,7 @@ use crate::core::cost::{Cost, Verdict};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE};
 use crate::core::plan::{plan_workload, trial_allowance};
-use crate::core::program::{Allowance, Caveat, Phase, Program, StepReason};
+use crate::core::program::{Allowance, Caveat, Phase, Routine, StepReason};
 use crate::core::scenario::Workload;
 use itertools::Itertools;
 use std::mem::{Discriminant, discriminant};
@@ -32,8 +32,8 @@ pub struct Score {
 pub fn judge(workload: &Workload) -> Option<Score> {
     workload.validate().ok()?;
     let allowance = Allowance { kept_entries: KEPT_ENTRIES, ..trial_allowance(MOST_ENTRIES) };
-    let program = plan_workload(workload, allowance, &mut |_| {}).ok()?;
-    Some(Score::of(&program, &Cost::of(&program)))
+    let routine = plan_workload(workload, allowance, &mut |_| {}).ok()?;
+    Some(Score::of(&routine, &Cost::of(&routine)))
 }
 
 /// The work for each item, in order. Where there are threads, every core takes part.
@@ -54,17 +54,17 @@ pub fn on_every_core<T: Sync, U: Send>(
 }
 
 impl Score {
-    pub fn of(program: &Program, cost: &Cost) -> Self {
-        let groups = match program.schedule() {
-            Some(schedule) => schedule.groups.iter().map(|group| &*group.program).collect(),
-            None => vec![program],
+    pub fn of(routine: &Routine, cost: &Cost) -> Self {
+        let groups = match routine.schedule() {
+            Some(schedule) => schedule.groups.iter().map(|group| &*group.routine).collect(),
+            None => vec![routine],
         };
         let swayed =
             groups.iter().flat_map(|group| steps_swayed_by_outputs(group)).sorted().dedup();
         let at_stake = swayed.map(|(number, is_fetch)| {
             let Some(step) = cost.step(number) else { return Cycles(0) };
             // The partials must still arrive, at best evenly over the tiles.
-            let rate = (program.target.tiles * EXCHANGE_BYTES_PER_CYCLE) as u64;
+            let rate = (routine.target.tiles * EXCHANGE_BYTES_PER_CYCLE) as u64;
             step.cycles().beyond(Cycles(if is_fetch { step.traffic.total.0 / rate } else { 0 }))
         });
         let caveats = groups.iter().flat_map(|group| &group.caveats);
@@ -72,7 +72,7 @@ impl Score {
             cycles: cost.cycles(),
             start_up: cost.start_up(),
             worst_tile_bytes: cost.footprint.worst.bytes,
-            fits: cost.footprint.verdict(program) == Verdict::Fits,
+            fits: cost.footprint.verdict(routine) == Verdict::Fits,
             caveats: caveats.map(discriminant).collect(),
             floor_for_outputs: cost.cycles().beyond(at_stake.sum()),
         }
@@ -85,10 +85,10 @@ impl Score {
 }
 
 /// The steps that depend on where a reduction's output lies, and whether each fetches partials.
-fn steps_swayed_by_outputs(program: &Program) -> impl Iterator<Item = (StepNumber, bool)> {
-    program.numbered_steps().filter_map(|(number, step)| {
+fn steps_swayed_by_outputs(routine: &Routine) -> impl Iterator<Item = (StepNumber, bool)> {
+    routine.numbered_steps().filter_map(|(number, step)| {
         let is_fetch = matches!(step.reason, StepReason::Fetch(_));
-        match program.stage(step.stage).phase {
+        match routine.stage(step.stage).phase {
             Phase::Output => Some((number, is_fetch)),
             _ if step.reason == StepReason::Deliver => Some((number, false)),
             Phase::LocalToOutput | Phase::Map if is_fetch => Some((number, false)),

@@ -55,7 +55,7 @@ pub enum News<'a> {
 /// Each suggestion fits without being tight, and is estimated to be clearly faster.
 pub fn search(study: &Study, freedom: Freedom, listener: &mut dyn FnMut(News)) -> Advice {
     let base = study.workload.without_values();
-    let whole = Trials::of_whole(&base, Score::of(&study.program, &study.cost));
+    let whole = Trials::of_whole(&base, Score::of(&study.routine, &study.cost));
     let mut search = Search { advice: Advice::of(&whole), whole, listener };
     let start = search.choose_calls();
     if base.tensors.len() == 1 {

@@ -17,8 +17,8 @@ const THINNEST_ROW: f64 = 12.5;
 
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let study = subject.study;
-    let program = &study.program;
-    let name = match program.goal {
+    let routine = &study.routine;
+    let name = match routine.goal {
         Goal::Fold(_) => "Cycles by stage",
         Goal::Ranking(_) => "Cycles by phase",
         Goal::Several(_) => "Cycles by call and compute set",
@@ -28,12 +28,12 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
 
     let mut rows = vec![row(sheet, subject, vec!["Start-up".into()], StepNumber::START.alone())];
     // Phases share rows if there are too many to name.
-    let phases = program.phases();
+    let phases = routine.phases();
     let most_rows = ((area.height() / THINNEST_ROW) as usize).saturating_sub(1).max(1);
     for shared in phases.chunks(phases.len().div_ceil(most_rows).max(1)) {
-        let steps = program.steps_of(shared[0].start..shared[shared.len() - 1].end);
+        let steps = routine.steps_of(shared[0].start..shared[shared.len() - 1].end);
         let names = match shared {
-            [stages] => explain::stage_titles(program, stages.start),
+            [stages] => explain::stage_titles(routine, stages.start),
             _ => vec![format!("Steps {}", words::range(&(steps.start.0..steps.end.0)))],
         };
         rows.push(row(sheet, subject, names, steps));

@@ -3,60 +3,60 @@
 use super::plot::Plot;
 use crate::core::cost::Footprint;
 use crate::core::ipu::Bytes;
-use crate::core::program::Program;
+use crate::core::program::Routine;
 use crate::core::words;
 use crate::present::draw::builder::{Key, SceneBuilder};
 use crate::present::draw::sizes::Weight;
 use crate::present::draw::theme::Theme;
 use kurbo::Point;
 
-pub fn are_within_reach(program: &Program, peak: Bytes) -> bool {
+pub fn are_within_reach(routine: &Routine, peak: Bytes) -> bool {
     // Against a limit that is more than this many times higher, the bars would vanish.
     const REACH: u64 = 4;
-    peak.0 * REACH > Footprint::safe(program).0
+    peak.0 * REACH > Footprint::safe(routine).0
 }
 
 /// The band that is tight, and above it the one that the plan cannot have.
-pub fn draw_bands(sheet: &mut SceneBuilder, plot: &Plot, program: &Program) {
+pub fn draw_bands(sheet: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
     let theme = sheet.theme;
-    let safe = Footprint::safe(program).0 as f64;
-    let available = Footprint::available(program).0 as f64;
-    let memory = program.target.chip.tile_memory().0 as f64;
+    let safe = Footprint::safe(routine).0 as f64;
+    let available = Footprint::available(routine).0 as f64;
+    let memory = routine.target.chip.tile_memory().0 as f64;
     sheet.fill(plot.row(safe..available), theme.wash(theme.danger));
     sheet.fill(plot.row(available..memory), theme.memory_parts.reserved);
 }
 
-pub fn draw_line(sheet: &mut SceneBuilder, plot: &Plot, program: &Program) {
-    let y = plot.y(Footprint::available(program).0 as f64);
+pub fn draw_line(sheet: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
+    let y = plot.y(Footprint::available(routine).0 as f64);
     let ends = [Point::new(plot.plane.x0, y), Point::new(plot.plane.x1, y)];
     sheet.line(&ends, sheet.theme.danger.stroke(Weight::MEDIUM));
 }
 
-pub fn keys(theme: Theme, program: &Program) -> [Key; 3] {
-    let withheld = match program.target.reserved {
+pub fn keys(theme: Theme, routine: &Routine) -> [Key; 3] {
+    let withheld = match routine.target.reserved {
         Bytes(0) => "never available".into(),
         reserved => format!("never available, or reserved ({})", reserved.short()),
     };
     [
-        Key::Line(theme.danger, format!("limit, {}", Footprint::available(program).short())),
+        Key::Line(theme.danger, format!("limit, {}", Footprint::available(routine).short())),
         Key::Swatch(
             theme.wash(theme.danger),
-            format!("tight from {}", Footprint::safe(program).short()),
+            format!("tight from {}", Footprint::safe(routine).short()),
         ),
         Key::Swatch(theme.memory_parts.reserved, withheld),
     ]
 }
 
 /// The limits in words, for when they are off the chart.
-pub fn remarks(program: &Program, peak: Bytes) -> [Key; 2] {
-    let available = Footprint::available(program);
+pub fn remarks(routine: &Routine, peak: Bytes) -> [Key; 2] {
+    let available = Footprint::available(routine);
     let percent = words::value(100.0 * peak.0 as f64 / available.0.max(1) as f64, 2);
-    let reserved = match program.target.reserved {
+    let reserved = match routine.target.reserved {
         Bytes(0) => "nothing reserved".into(),
         reserved => format!("{} reserved", reserved.short()),
     };
     [
         Key::Remark(format!("the peak is ≈{percent}% of the {} limit", available.short())),
-        Key::Remark(format!("tight from {}; {reserved}", Footprint::safe(program).short())),
+        Key::Remark(format!("tight from {}; {reserved}", Footprint::safe(routine).short())),
     ]
 }

@@ -40,7 +40,7 @@ struct Bar {
 
 impl Bar {
     fn new(subject: &Subject, tile: Tile, step: StepNumber, over: Range<usize>) -> Self {
-        let breakdown = subject.study.cost.footprint.breakdown(&subject.study.program, tile, step);
+        let breakdown = subject.study.cost.footprint.breakdown(&subject.study.routine, tile, step);
         let in_order =
             STACK.iter().flat_map(|part| breakdown.into_iter().find(|own| own.0 == *part));
         Self { tile, step, over, parts: in_order.filter(|&(_, bytes)| bytes > Bytes(0)).collect() }
@@ -58,13 +58,13 @@ impl Bar {
 }
 
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let program = &subject.study.program;
+    let routine = &subject.study.routine;
     let worst = subject.study.cost.footprint.worst;
-    let is_within_reach = limits::are_within_reach(program, worst.bytes);
+    let is_within_reach = limits::are_within_reach(routine, worst.bytes);
     let is_stacked = area.width() < NARROW || area.height() > 0.7 * area.width();
     let most_bars = (area.width() / NARROWEST_BAR / if is_stacked { 1.0 } else { 2.0 }) as usize;
     let by_tile = peak_bars(subject, most_bars.max(1));
-    let steps = StepNumber::each(StepNumber::START..program.last_step() + 1);
+    let steps = StepNumber::each(StepNumber::START..routine.last_step() + 1);
     let by_step: Vec<_> =
         steps.map(|step| Bar::new(subject, worst.tile, step, step.0..step.0 + 1)).collect();
 
@@ -74,9 +74,9 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let key = |part: Part| Key::Swatch(colour(sheet.theme, part), part_name(part).into());
     let mut keys: Vec<_> = STACK.into_iter().rev().filter(held).map(key).collect();
     if is_within_reach {
-        keys.extend(limits::keys(sheet.theme, program));
+        keys.extend(limits::keys(sheet.theme, routine));
     } else {
-        keys.extend(limits::remarks(program, worst.bytes));
+        keys.extend(limits::remarks(routine, worst.bytes));
     }
     sheet.legend_below(&mut area, &keys);
 
@@ -86,7 +86,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         area.columns(2, Space::SECTION + Space::SMALL)
     };
     let top = if is_within_reach {
-        worst.bytes.max(program.target.chip.tile_memory())
+        worst.bytes.max(routine.target.chip.tile_memory())
     } else {
         worst.bytes
     };
@@ -172,7 +172,7 @@ impl Chart<'_> {
         let across = Axis::counting(bars.last()?.over.end);
         let plot = Plot::draw(sheet, area, name, across, self.up.clone())?;
         if self.is_within_reach {
-            limits::draw_bands(sheet, &plot, &self.subject.study.program);
+            limits::draw_bands(sheet, &plot, &self.subject.study.routine);
         }
         let mut rects = Vec::new();
         for bar in bars {
@@ -198,7 +198,7 @@ impl Chart<'_> {
         }
         sheet.fill_all(rects);
         if self.is_within_reach {
-            limits::draw_line(sheet, &plot, &self.subject.study.program);
+            limits::draw_line(sheet, &plot, &self.subject.study.routine);
         }
         Some(plot)
     }

@@ -2,7 +2,7 @@
 
 use super::bar_rows::{self, BarRow, Segment};
 use crate::core::ipu::Tile;
-use crate::core::program::{ConvDecision, Decision, Program, StepReason, TransferStats};
+use crate::core::program::{ConvDecision, Decision, Routine, StepReason, TransferStats};
 use crate::core::study::Selection;
 use crate::core::thresholds::Threshold;
 use crate::core::words::{self, count, plural};
@@ -16,7 +16,7 @@ use std::collections::HashSet;
 
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let theme = sheet.theme;
-    let recorded = subject.study.program.decisions().find_map(|decision| match decision {
+    let recorded = subject.study.routine.decisions().find_map(|decision| match decision {
         Decision::Conv(ConvDecision::Stages(stages)) => Some(stages),
         _ => None,
     });
@@ -24,7 +24,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         return sheet.notice(area, "This chart is for a convolution that has partials to add up.");
     };
     let depth = recorded.depths[0];
-    let planner = subject.study.program.planner;
+    let planner = subject.study.routine.planner;
     let two_from = planner.get(Threshold::ConvTwoStageDepth);
     let three_from = planner.get(Threshold::ConvThreeStageDepth);
     let chosen = recorded.count();
@@ -55,7 +55,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
             is_marked: stages == chosen,
         });
         if stages == chosen {
-            let Inbox { tile, messages, senders } = fullest_inbox(&subject.study.program);
+            let Inbox { tile, messages, senders } = fullest_inbox(&subject.study.routine);
             rows.push(BarRow {
                 tip: format!(
                     "In this plan {tile} receives the most: {}, from {}",
@@ -81,12 +81,12 @@ struct Inbox {
 }
 
 /// That of the lowest tile with most messages.
-fn fullest_inbox(program: &Program) -> Inbox {
-    let mut received = vec![0; program.target.tiles];
-    for_each_sent(program, |stats| received[stats.to.index()] += u64::from(stats.messages));
+fn fullest_inbox(routine: &Routine) -> Inbox {
+    let mut received = vec![0; routine.target.tiles];
+    for_each_sent(routine, |stats| received[stats.to.index()] += u64::from(stats.messages));
     let tile = Tile::new(received.iter().position_min_by_key(|&&sum| Reverse(sum)).unwrap_or(0));
     let mut senders = HashSet::new();
-    for_each_sent(program, |stats| {
+    for_each_sent(routine, |stats| {
         if stats.to == tile {
             senders.insert(stats.from);
         }
@@ -94,9 +94,9 @@ fn fullest_inbox(program: &Program) -> Inbox {
     Inbox { tile, messages: received[tile.index()], senders: senders.len() }
 }
 
-fn for_each_sent(program: &Program, mut visit: impl FnMut(&TransferStats)) {
-    for step in program.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
-        program.for_each_transfer_stats(&step.action, |stats| {
+fn for_each_sent(routine: &Routine, mut visit: impl FnMut(&TransferStats)) {
+    for step in routine.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
+        routine.for_each_transfer_stats(&step.action, |stats| {
             if stats.from != stats.to {
                 visit(stats);
             }

@@ -21,12 +21,12 @@ const WIDEST: f64 = 2.2;
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let theme = sheet.theme;
     let study = subject.study;
-    let program = &study.program;
-    let tiles = program.target.tiles;
-    let groups = Blocks::of(program.target);
+    let routine = &study.routine;
+    let tiles = routine.target.tiles;
+    let groups = Blocks::of(routine.target);
     let per_group = groups.tiles_each;
     let total = study.cost.exchanged().short();
-    let crossing = if program.target.has_several_ipus() {
+    let crossing = if routine.target.has_several_ipus() {
         format!(", {} between IPUs", study.cost.exchanged_between_ipus().short())
     } else {
         String::new()
@@ -41,7 +41,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     ];
     sheet.heading(&mut area, "Traffic", &remarks);
     let pairs =
-        study.traffic_matrix(|| links(program, program.all_steps(), |tile| groups.number_of(tile)));
+        study.traffic_matrix(|| links(routine, routine.all_steps(), |tile| groups.number_of(tile)));
     let Some((least, most)) = pairs.iter().map(|pair| pair.bytes).minmax().into_option() else {
         return sheet.notice(area, "Nothing is exchanged.");
     };
@@ -52,7 +52,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         Key::ramp(least.short(), shade, format!("{}, logarithmic", most.short()))
     };
     let mut keys = vec![key];
-    if program.target.has_several_ipus() {
+    if routine.target.has_several_ipus() {
         keys.push(Key::Outline(theme.ink, "within an IPU".into()));
     }
     sheet.legend_below(&mut area, &keys);
@@ -83,8 +83,8 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     for (rect, colour, bytes) in cells {
         label(sheet, rect, colour, bytes);
     }
-    if program.target.has_several_ipus() {
-        for own in program.target.each_ipu().map(|ipu| program.target.tiles_of(ipu)) {
+    if routine.target.has_several_ipus() {
+        for own in routine.target.each_ipu().map(|ipu| routine.target.tiles_of(ipu)) {
             sheet.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
         }
     }

@@ -77,15 +77,15 @@ impl Quantity {
 impl Measure {
     /// What the reader has chosen to colour by, unless that is the step itself. It counts every group.
     pub fn chosen(subject: &Subject, colouring: Colouring) -> Option<Self> {
-        let Study { program, cost, .. } = subject.whole;
+        let Study { routine, cost, .. } = subject.whole;
         let in_all = |quantity, figure: fn(&StepCost, Tile) -> u64| {
             let total = |tile| cost.tile_total(|step| figure(step, tile));
-            Self::of_all(quantity, program.target.each_tile().map(total))
+            Self::of_all(quantity, routine.target.each_tile().map(total))
         };
         Some(match colouring {
             Colouring::Activity => return None,
             Colouring::Memory => {
-                let held = cost.footprint.at(program, subject.whole_step);
+                let held = cost.footprint.at(routine, subject.whole_step);
                 Self::of_all(Quantity::Held, held.into_iter().map(|Bytes(bytes)| bytes))
             }
             Colouring::Cycles => in_all(Quantity::AllCycles, |step, tile| step.busy(tile).0),
@@ -98,28 +98,28 @@ impl Measure {
 
     /// What tells tiles apart in a compute step. In a network their cycles hardly do.
     pub fn of_compute(subject: &Subject, cost: &StepCost) -> Self {
-        let tiles = subject.study.program.target.each_tile();
+        let tiles = subject.study.routine.target.each_tile();
         Self::swaps(subject).unwrap_or_else(|| {
             Self::of_all(Quantity::StepCycles, tiles.map(|tile| cost.busy(tile).0))
         })
     }
 
     fn swaps(subject: &Subject) -> Option<Self> {
-        let program = &subject.study.program;
+        let routine = &subject.study.routine;
         let history = subject.study.history()?;
         let (round, (_, swap)) =
-            program.swaps().find_position(|(step, _)| *step == subject.step)?;
+            routine.swaps().find_position(|(step, _)| *step == subject.step)?;
         let arrangement = swap.round.arrangement;
         if arrangement.comparisons() > MOST_COMPARISONS {
             return None;
         }
-        let batch = program.batch();
+        let batch = routine.batch();
         let has_swapped = |&comparison: &usize| {
             let position = arrangement.left_position(comparison);
             let place = Place(position / batch);
             history.across(RoundIndex(round), BatchRow(position % batch), place) != place
         };
-        let mut figures = vec![None; program.target.tiles];
+        let mut figures = vec![None; routine.target.tiles];
         for (tile, comparisons) in arrangement.comparing_tiles() {
             figures[tile.index()] = Some(comparisons.filter(has_swapped).count() as u64);
         }

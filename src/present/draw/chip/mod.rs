@@ -35,7 +35,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     } else {
         TensorPlaces::beside(&mut area, &input, &output)
     };
-    let mut keys = vec![Key::tiles(sheet.theme, subject.study.program.target.tiles)];
+    let mut keys = vec![Key::tiles(sheet.theme, subject.study.routine.target.tiles)];
     keys.extend(tensor::draw(sheet, subject, &input, places.input));
     let output_key = tensor::draw(sheet, subject, &output, places.output);
     if keys.len() == 1 {
@@ -50,7 +50,7 @@ pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area:
     let room = legend_room(sheet, subject, &mut area);
     let mut drawn = tiles::draw(sheet, subject, area);
     if drawn.has_tile_colours {
-        drawn.keys.insert(0, Key::tiles(sheet.theme, subject.study.program.target.tiles));
+        drawn.keys.insert(0, Key::tiles(sheet.theme, subject.study.routine.target.tiles));
     }
     sheet.legend(room, &drawn.keys);
 }
@@ -59,7 +59,7 @@ pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area:
 fn legend_room(sheet: &SceneBuilder, subject: &Subject, area: &mut Rect) -> Rect {
     let mut room = sheet.legend_room(area);
     let line = 1.5 * TextSize::LABEL;
-    let target = subject.study.program.target;
+    let target = subject.study.routine.target;
     let has_many_keys = target.tiles > grid::FEW_TILES || target.has_several_ipus();
     if has_many_keys && room.height() < 2.0 * line {
         area.cut_bottom(line);

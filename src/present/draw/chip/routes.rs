@@ -54,11 +54,11 @@ pub struct Gatherings {
 impl Routes {
     /// Nothing unless the step is an exchange.
     pub fn of(subject: &Subject) -> Option<Self> {
-        let program = &subject.study.program;
-        if !program.step(subject.step)?.action.is_exchange() {
+        let routine = &subject.study.routine;
+        if !routine.step(subject.step)?.action.is_exchange() {
             return None;
         }
-        Some(Self::new(links(program, subject.step.alone(), Tile::index), program.target.tiles))
+        Some(Self::new(links(routine, subject.step.alone(), Tile::index), routine.target.tiles))
     }
 
     fn new(pairs: Vec<PairTraffic>, tiles: usize) -> Self {
@@ -74,7 +74,7 @@ impl Routes {
     /// The messages of the selection, if there is one.
     pub fn selected(&self, subject: &Subject) -> Option<Vec<PairTraffic>> {
         if let Focus::Value { trace, .. } = &*subject.focus {
-            let messages = trace.messages(&subject.study.program, subject.step).into_iter();
+            let messages = trace.messages(&subject.study.routine, subject.step).into_iter();
             let pair = |(from, to, bytes): (Tile, Tile, Bytes)| PairTraffic {
                 from: from.index(),
                 to: to.index(),

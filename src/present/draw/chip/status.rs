@@ -34,7 +34,7 @@ impl<'a> Status<'a> {
     pub fn of(subject: &'a Subject, colouring: Colouring) -> Self {
         let footprint = &subject.whole.cost.footprint;
         let held = match footprint.shortage {
-            Some(_) => footprint.at(&subject.whole.program, subject.whole_step),
+            Some(_) => footprint.at(&subject.whole.routine, subject.whole_step),
             None => Vec::new(),
         };
         Self {
@@ -47,16 +47,16 @@ impl<'a> Status<'a> {
     }
 
     pub fn verdict(&self, tile: Tile) -> Verdict {
-        let program = &self.subject.study.program;
+        let routine = &self.subject.study.routine;
         match self.held.get(tile.index()) {
-            Some(&held) if held > Footprint::available(program) => Verdict::Over,
-            Some(&held) if held > Footprint::safe(program) => Verdict::Tight,
+            Some(&held) if held > Footprint::available(routine) => Verdict::Over,
+            Some(&held) if held > Footprint::safe(routine) => Verdict::Tight,
             _ => Verdict::Fits,
         }
     }
 
     pub fn memory_keys(&self, theme: Theme) -> Vec<Key> {
-        let tiles = self.subject.study.program.target.each_tile();
+        let tiles = self.subject.study.routine.target.each_tile();
         let with = |verdict| tiles.clone().filter(|&tile| self.verdict(tile) == verdict).count();
         let mut keys = Vec::new();
         if let over @ 1.. = with(Verdict::Over) {
@@ -99,7 +99,7 @@ impl<'a> Status<'a> {
         let cost = self.cost?;
         let tile = cost.slowest;
         let own = cost.busy(tile);
-        let tiles = self.subject.study.program.target.each_tile();
+        let tiles = self.subject.study.routine.target.each_tile();
         let equals = tiles.filter(|&other| cost.busy(other) == own).count();
         if own == Cycles(0) || (equals > 1 && equals == cost.tiles_busy()) {
             return None;
@@ -156,8 +156,8 @@ impl<'a> Status<'a> {
                 })
             }
             (None, None) => {
-                let program = &self.subject.study.program;
-                Doing::Holding(program.variable(program.inputs[0].var).shard(tile).len())
+                let routine = &self.subject.study.routine;
+                Doing::Holding(routine.variable(routine.inputs[0].var).shard(tile).len())
             }
         };
         Facts { doing, verdict: self.verdict(tile) }

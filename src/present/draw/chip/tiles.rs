@@ -29,7 +29,7 @@ pub struct Drawn {
 }
 
 pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Drawn {
-    let target = subject.study.program.target;
+    let target = subject.study.routine.target;
     let status = Status::of(subject, sheet.look.colouring);
     let mut heading = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
     if area.size().min_side() < Space::LARGE {
@@ -71,7 +71,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
         let mut keys = if let Some(ladder) = &ladder {
             ladder.draw(sheet, subject, &status, &grid)
         } else if let Some(layout) = &cards {
-            match subject.study.program.goal {
+            match subject.study.routine.goal {
                 Goal::Fold(_) | Goal::Several(_) => {
                     cards::draw_values(sheet, subject, &status, &grid, layout)
                 }

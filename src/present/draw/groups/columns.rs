@@ -50,22 +50,22 @@ impl Columns {
 
     pub fn draw(&self, sheet: &mut SceneBuilder, of: &Sheet, mut head: Rect, foot: Rect) {
         let theme = sheet.theme;
-        let program = &of.study.program;
+        let routine = &of.study.routine;
         let titles = head.cut_top(head.height() / 2.0);
-        for stages in program.phases() {
-            let steps = program.steps_of(stages.clone());
+        for stages in routine.phases() {
+            let steps = routine.steps_of(stages.clone());
             let room = self.across(steps.clone(), titles).inflate(-Weight::THIN, -Weight::HAIR);
             if room.width() < NARROWEST_MARKED {
                 continue;
             }
-            let names = explain::stage_titles(program, stages.start);
+            let names = explain::stage_titles(routine, stages.start);
             sheet.boxed(room, Radius::CELL, Some(theme.card), None);
             sheet.label(room, &names, sheet.style(TextSize::SMALL).centred());
             sheet.hit(room, names[0].clone(), Some(Jump::step(steps.start)));
             let mut edge = self.across(steps, self.body);
             sheet.fill(edge.cut_left(Weight::THIN), theme.line);
         }
-        for number in StepNumber::each(program.all_steps()) {
+        for number in StepNumber::each(routine.all_steps()) {
             self.draw_step(sheet, of, number, head, foot);
         }
     }

@@ -90,17 +90,17 @@ impl Lane<'_> {
         }
         sheet.fill(row.with_height(Weight::HAIR), theme.line);
         let part = self.part();
-        let choose = Jump::choose(part.program.members[0].operation);
+        let choose = Jump::choose(part.routine.members[0].operation);
         sheet.hit(row, explain::group_labels(part).remove(0), Some(choose));
 
         self.draw_words(sheet);
-        let values = part.program.inputs[0].elements();
+        let values = part.routine.inputs[0].elements();
         let is_starved = self.of.starved.is_some_and(|it| it.group.index == self.group);
         let plain = sheet.style(TextSize::LABEL).at_end();
         let style = if is_starved { plain.bold() } else { plain };
         sheet.label(self.places.values, &[count(values), compact(values as f64)], style);
         self.draw_workers(sheet);
-        for step in &part.program.steps {
+        for step in &part.routine.steps {
             self.draw_bar(sheet, step, columns);
         }
     }
@@ -119,7 +119,7 @@ impl Lane<'_> {
         let Some(named) = sheet.text_within(left, line.width(), &name, bold) else { return };
         line.cut_left(named.width() + Space::SMALL);
         let labels = explain::group_labels(self.part());
-        let members = &self.part().program.members;
+        let members = &self.part().routine.members;
         // Where the members are listed beneath, their names need not be given twice.
         let lists_members = self.style == LaneStyle::Full && members.len() > 1;
         sheet.label(line, &labels[usize::from(lists_members)..], sheet.style(TextSize::LABEL));
@@ -238,7 +238,7 @@ impl Lane<'_> {
             return;
         }
         let figure = format!("≈{}", count(own.cycles().0));
-        let title = explain::stage_title(&part.program, step.stage);
+        let title = explain::stage_title(&part.routine, step.stage);
         let forms = [format!("{figure} · {title}"), figure];
         let style = sheet.style(TextSize::SMALL);
         let padded = |room: Rect| {
@@ -261,7 +261,7 @@ impl Lane<'_> {
         sheet.hit(
             cell,
             tip,
-            Some(Jump::step(step.number).choosing(part.program.members[0].operation)),
+            Some(Jump::step(step.number).choosing(part.routine.members[0].operation)),
         );
     }
 }

@@ -42,7 +42,7 @@ struct Sheet<'a> {
 }
 
 pub(super) fn draw(sheet: &mut SceneBuilder, study: &Study, step: StepNumber, mut area: Rect) {
-    let Some(schedule) = study.program.schedule() else {
+    let Some(schedule) = study.routine.schedule() else {
         return partials::whole_plan(sheet, study, area);
     };
     let chosen = study.group_of(sheet.look.operation);
@@ -91,7 +91,7 @@ fn plan_height(part: &Study, width: f64) -> f64 {
 
 /// The lanes at no step in particular.
 pub(super) fn lanes_alone(sheet: &mut SceneBuilder, study: &Study, area: Rect) {
-    if let Some(schedule) = study.program.schedule() {
+    if let Some(schedule) = study.routine.schedule() {
         Sheet::new(study, schedule, None, None).draw(sheet, area);
     }
 }
@@ -213,7 +213,7 @@ impl<'a> Sheet<'a> {
         for (words, group) in before.into_iter().chain(after) {
             let width = style.width(&words) + Space::MEDIUM;
             if width <= room.width() {
-                let jump = Jump::choose(self.study.groups[group].program.members[0].operation);
+                let jump = Jump::choose(self.study.groups[group].routine.members[0].operation);
                 let place = room.cut_left(width);
                 sheet.link((place.x0, place.center().y), &words, style, Pick::Jump(jump));
             }
@@ -223,11 +223,11 @@ impl<'a> Sheet<'a> {
     fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
         let theme = sheet.theme;
         let mut keys = vec![Key::Swatch(theme.compute, "compute".into())];
-        if self.study.program.steps.iter().any(|step| step.action.is_exchange()) {
+        if self.study.routine.steps.iter().any(|step| step.action.is_exchange()) {
             keys.push(Key::Swatch(theme.exchange, "exchange".into()));
         }
         keys.push(Key::Remark("a bar is the cycles of a group's slowest tile".into()));
-        let schedule = self.study.program.schedule();
+        let schedule = self.study.routine.schedule();
         if schedule.is_some_and(|it| it.steps.iter().any(|step| step.groups.len() > 1)) {
             keys.push(Key::Remark(
                 "groups on one tile share its workers, which can take longer".into(),

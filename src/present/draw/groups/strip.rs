@@ -15,7 +15,7 @@ pub const STRIP_HEIGHT: f64 = 32.0;
 
 /// Takes its room from the top of `area`. A single operation has none.
 pub fn strip(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
-    let Some(schedule) = study.program.schedule() else { return };
+    let Some(schedule) = study.routine.schedule() else { return };
     let group = study.group_of(sheet.look.operation);
     let mut line = area.cut_top(STRIP_HEIGHT);
     line.cut_bottom(Space::SMALL);
@@ -28,7 +28,7 @@ pub fn strip(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     for (words, other) in next.into_iter().chain(previous) {
         if sheet.is_live {
             let place = line.cut_right(plain.width(words));
-            let jump = Jump::choose(study.groups[other.0].program.members[0].operation);
+            let jump = Jump::choose(study.groups[other.0].routine.members[0].operation);
             sheet.link((place.x0, place.center().y), words, plain, Pick::Jump(jump));
             line.cut_right(Space::MEDIUM);
         }

@@ -40,8 +40,8 @@ struct Parts {
 }
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
-    let program = &subject.study.program;
-    let Goal::Ranking(ranking) = program.goal else {
+    let routine = &subject.study.routine;
+    let Goal::Ranking(ranking) = routine.goal else {
         return sheet.notice(area, "This plan compares nothing, so it has no network.");
     };
     let row = match &*subject.focus {
@@ -49,10 +49,10 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
         _ => sheet.look.row.min(BatchRow(ranking.batch.saturating_sub(1))),
     };
     let Some(mut network) = Network::new(subject.study, ranking, row, subject.step) else {
-        let reason = explain::stage_reason(program, program.all_stages().end - 1);
+        let reason = explain::stage_reason(routine, routine.all_stages().end - 1);
         return sheet.notice(area, &format!("This plan needs no network. {reason}"));
     };
-    network.hides_outcome = sheet.look.hides_outcome && subject.step < program.last_step();
+    network.hides_outcome = sheet.look.hides_outcome && subject.step < routine.last_step();
     if !sheet.marks_step {
         network.now.progress = Progress::Finished;
     }

@@ -39,8 +39,8 @@ pub fn draw(
         let band =
             Band { from: picture.matrices[place].rect, to: picture.matrices[place + 1].rect };
         sheet.push(Shape::polygon(&band.corners(), fill));
-        let title = explain::stage_title(&study.program, stage.stage);
-        let tip = format!("{title}. {}", explain::stage_reason(&study.program, stage.stage));
+        let title = explain::stage_title(&study.routine, stage.stage);
+        let tip = format!("{title}. {}", explain::stage_reason(&study.routine, stage.stage));
         let room = picture.between(place);
         sheet.hit(
             room.union(picture.matrices[place].rect),
@@ -50,7 +50,7 @@ pub fn draw(
 
         let is_strong = moment.is_none() || now.is_some();
         let style = if is_strong { small } else { small.coloured(sheet.theme.muted) };
-        let titles = explain::stage_titles(&study.program, stage.stage);
+        let titles = explain::stage_titles(&study.routine, stage.stage);
         let figures = if has_figures { figures(study, stage) } else { Vec::new() };
         let words = Words::fit(room.inflate(-Space::TIGHT, 0.0), &titles, &figures, style);
         match now {

@@ -8,7 +8,7 @@ use crate::core::funnel::{Funnel, Holding};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
 use crate::core::layout::even_cut;
-use crate::core::program::{Fold, Program, Relocation, StepReason};
+use crate::core::program::{Fold, Relocation, Routine, StepReason};
 use crate::core::study::{Focus, Selection};
 use crate::core::words::plural;
 use crate::present::draw::builder::{Key, SceneBuilder};
@@ -36,8 +36,8 @@ struct Side<'a> {
 }
 
 /// Whether a step comes before the copy is complete, or completes it.
-pub fn is_copying(program: &Program, step: StepNumber) -> bool {
-    step < program.copy_steps().end && program.relocation().is_some()
+pub fn is_copying(routine: &Routine, step: StepNumber) -> bool {
+    step < routine.copy_steps().end && routine.relocation().is_some()
 }
 
 /// The whole view, at a step of the copy.
@@ -56,16 +56,16 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, fold: &Fold, mut area: 
 
 /// The two chips alone. Returns the keys that they need.
 pub fn chips(sheet: &mut SceneBuilder, subject: &Subject, funnel: &Funnel, area: Rect) -> Vec<Key> {
-    let program = &subject.study.program;
-    let Some(Relocation { original, copy }) = program.relocation() else { return Vec::new() };
+    let routine = &subject.study.routine;
+    let Some(Relocation { original, copy }) = routine.relocation() else { return Vec::new() };
     let gap = if area.width() < NARROW { Space::SECTION } else { GAP };
     let rooms = area.columns(2, gap);
     let holdings = funnel.holdings();
     let mut side = |mut room: Rect, name: &str, tiles_used: usize, holdings| {
         let mut heading = room.cut_top(SceneBuilder::CAPTION_HEIGHT);
-        let mut grid = TileGrid::fit(program.target, room);
+        let mut grid = TileGrid::fit(routine.target, room);
         room.cut_left(((room.width() - grid.layout.whole().width()) / 2.0).floor());
-        grid = TileGrid::fit(program.target, room);
+        grid = TileGrid::fit(routine.target, room);
         heading.x0 = grid.layout.whole().x0;
         let on = format!("on {}", plural(tiles_used, "tile"));
         sheet.heading(&mut heading, name, &[on, String::new()]);
@@ -148,7 +148,7 @@ fn colours(holding: &Holding, funnel: &Funnel, most: usize) -> Vec<Colour> {
 /// The copy is pale until it is made, and comes to life in its first step.
 fn veil(sheet: &mut SceneBuilder, subject: &Subject, after: &Side) {
     let faintness = super::faintness(sheet);
-    let opacity = match subject.step.cmp(&subject.study.program.copy_steps().start) {
+    let opacity = match subject.step.cmp(&subject.study.routine.copy_steps().start) {
         Ordering::Less => Opacity { before: faintness, after: faintness },
         Ordering::Equal => Opacity { before: faintness, after: 0.0 },
         Ordering::Greater => return,
@@ -159,7 +159,7 @@ fn veil(sheet: &mut SceneBuilder, subject: &Subject, after: &Side) {
 
 /// Some of the step's moves, each in the colour of the tile that it goes to.
 fn fly(sheet: &mut SceneBuilder, subject: &Subject, funnel: &Funnel, before: &Side, after: &Side) {
-    let Some(step) = subject.study.program.step(subject.step) else { return };
+    let Some(step) = subject.study.routine.step(subject.step) else { return };
     let is_shown = |from: Tile, to: Tile| match *subject.focus {
         Focus::Tile(tile) => tile == from || tile == to,
         _ => true,

@@ -61,9 +61,9 @@ pub fn stage_change(funnel: &Funnel, stage: StageIndex) -> String {
 fn progress(study: &Study, step: StepNumber) -> Vec<String> {
     let cost = &study.cost;
     let when = if step == StepNumber::START { "before " } else { "" };
-    let index = study.program.step(step).map_or(StageIndex(0), |step| step.stage);
-    let stage = format!("{when}stage {} of {}", index + 1, study.program.stages.len());
-    let steps_left = study.program.steps.len() - study.program.steps_until(step).len();
+    let index = study.routine.step(step).map_or(StageIndex(0), |step| step.stage);
+    let stage = format!("{when}stage {} of {}", index + 1, study.routine.stages.len());
+    let steps_left = study.routine.steps.len() - study.routine.steps_until(step).len();
     if steps_left == 0 {
         return vec![format!("{stage} · the last step"), stage];
     }

@@ -39,10 +39,10 @@ const FUNNEL_ABOVE_BOTH: f64 = 0.39;
 const FUNNEL_IN_A_STACK: f64 = 0.24;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let Goal::Fold(fold) = &subject.study.program.goal else {
+    let Goal::Fold(fold) = &subject.study.routine.goal else {
         return network_plan::draw(sheet, subject.study, Some(subject.step), area);
     };
-    if copy::is_copying(&subject.study.program, subject.step) {
+    if copy::is_copying(&subject.study.routine, subject.step) {
         return copy::draw(sheet, subject, fold, area);
     }
     let Some(moment) = Moment::of(sheet.look, subject, fold) else {
@@ -82,7 +82,7 @@ pub(super) fn stage_alone(
     let funnel = subject.study.funnel(fold);
     let legend_room = legend_room(&mut area);
     let mut keys = vec![outputs_key(funnel)];
-    if copy::is_copying(&subject.study.program, subject.step) {
+    if copy::is_copying(&subject.study.routine, subject.step) {
         keys.extend(copy::chips(sheet, subject, funnel, area));
     } else if let Some(moment) = Moment::of(sheet.look, subject, fold) {
         keys.extend(chip_and_close_up(sheet, &moment, area));

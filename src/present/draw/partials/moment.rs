@@ -136,12 +136,12 @@ impl<'a> Moment<'a> {
 
     /// Nothing at step 0.
     pub fn reason(&self) -> Option<StepReason> {
-        Some(self.study.program.step(self.step)?.reason)
+        Some(self.study.routine.step(self.step)?.reason)
     }
 
     /// What the partials are cast to, if that is all that this step does.
     pub fn cast_type(&self) -> Option<ElementType> {
-        let step = self.study.program.step(self.step)?;
+        let step = self.study.routine.step(self.step)?;
         let cast = step.action.vertex_stats().next()?;
         (step.reason == StepReason::Cast).then_some(cast.kernel.output)
     }
@@ -164,7 +164,7 @@ impl<'a> Moment<'a> {
     /// The compute steps of this stage that fold, which a cast does not.
     pub fn folding_steps(&self) -> impl DoubleEndedIterator<Item = StepNumber> {
         StepNumber::each(self.stage().steps.clone()).filter(|&number| {
-            let step = self.study.program.step(number);
+            let step = self.study.routine.step(number);
             step.is_some_and(|step| matches!(step.reason, StepReason::Run(_)))
         })
     }
@@ -180,7 +180,7 @@ impl<'a> Moment<'a> {
 }
 
 fn spotlight<'a>(selection: Option<Selection>, subject: &'a Subject, fold: &Fold) -> Spotlight<'a> {
-    let program = &subject.study.program;
+    let routine = &subject.study.routine;
     let order = &subject.study.funnel(fold).order;
     let output_of_input = |SeenIndex(input)| SeenIndex(fold.matrix.seen_to_column().at(input));
     let output = match (&*subject.focus, selection) {
@@ -188,7 +188,7 @@ fn spotlight<'a>(selection: Option<Selection>, subject: &'a Subject, fold: &Fold
         (Focus::Tile(tile), _) => return Spotlight::Tile(*tile),
         (_, Some(Selection::Output(output))) => return Spotlight::Column(order.column(output)),
         (_, Some(Selection::Input(input))) => Some(output_of_input(input)),
-        (Focus::Value { cell, .. }, _) => Derivation::column(program, *cell),
+        (Focus::Value { cell, .. }, _) => Derivation::column(routine, *cell),
         _ => None,
     };
     let Some(column) = output.map(|output| order.column(output)) else { return Spotlight::Nothing };

@@ -29,7 +29,7 @@ const BARS_FROM: f64 = 560.0;
 pub fn height(study: &Study, ranking: &Ranking, width: f64) -> f64 {
     const PLAIN_ROW: f64 = 20.0;
     let row = if width < REASONS_FROM { PLAIN_ROW } else { ROW };
-    AROUND_ROWS + row * funnel::phases(&study.program, ranking, &study.cost).len() as f64
+    AROUND_ROWS + row * funnel::phases(&study.routine, ranking, &study.cost).len() as f64
 }
 
 /// The parts of a row.
@@ -86,8 +86,8 @@ impl Row<'_> {
 
 /// `now` is the step to mark, if any.
 pub fn draw(sheet: &mut SceneBuilder, study: &Study, now: Option<StepNumber>, mut area: Rect) {
-    let Goal::Ranking(ranking) = &study.program.goal else { return };
-    let phases = funnel::phases(&study.program, ranking, &study.cost);
+    let Goal::Ranking(ranking) = &study.routine.goal else { return };
+    let phases = funnel::phases(&study.routine, ranking, &study.cost);
     if phases.is_empty() {
         return nothing_to_do(sheet, study, area);
     }
@@ -122,7 +122,7 @@ pub fn draw(sheet: &mut SceneBuilder, study: &Study, now: Option<StepNumber>, mu
         words(sheet, study, row, &columns);
         sheet.hit(
             rect,
-            explain::stage_reason(&study.program, row.first().stage),
+            explain::stage_reason(&study.routine, row.first().stage),
             Some(Jump::step(steps.start)),
         );
         funnel_slice(sheet, ranking, row, columns.keys);
@@ -154,8 +154,8 @@ fn header(sheet: &mut SceneBuilder, ranking: &Ranking, line: Rect) {
 }
 
 fn words(sheet: &mut SceneBuilder, study: &Study, row: &Row, columns: &Columns) {
-    let program = &study.program;
-    let mut titles = explain::stage_titles(program, row.first().stage);
+    let routine = &study.routine;
+    let mut titles = explain::stage_titles(routine, row.first().stage);
     let style =
         sheet.style(if columns.title.height() < ROW { TextSize::SMALL } else { TextSize::LABEL });
     if row.0.len() > 1 {
@@ -165,7 +165,7 @@ fn words(sheet: &mut SceneBuilder, study: &Study, row: &Row, columns: &Columns) 
     }
     sheet.label(columns.title, &titles, style);
     let quiet = sheet.quiet(TextSize::SMALL);
-    let reason = explain::stage_reason(program, row.first().stage);
+    let reason = explain::stage_reason(routine, row.first().stage);
     let most = (columns.reason.height() / quiet.line_height()) as usize;
     let lines = quiet.wrapped(columns.reason.width(), &reason, most).len();
     let mut room = Rect::around(

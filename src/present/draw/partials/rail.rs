@@ -30,7 +30,7 @@ pub fn draw(
     let y = strip.center().y;
     if let Some(&first) = centres.first() {
         let before = Rect { x1: first - DOT - Space::HAIR, ..strip };
-        let copy_steps = study.program.copy_steps();
+        let copy_steps = study.routine.copy_steps();
         if copy_steps.is_empty() {
             sheet.label(before, &["steps"], sheet.quiet(TextSize::SMALL).at_end());
         } else {
@@ -42,7 +42,7 @@ pub fn draw(
         let room = Rect { x0: left + DOT, x1: right - DOT, ..strip };
         draw_steps(sheet, study, stage.steps.clone(), now, room);
     }
-    let made_at = [study.program.copy_steps().end - 1]
+    let made_at = [study.routine.copy_steps().end - 1]
         .into_iter()
         .chain(funnel.stages.iter().map(|stage| stage.steps.end - 1));
     for (&x, made_at) in centres.iter().zip(made_at) {
@@ -76,7 +76,7 @@ fn draw_step(
     pill: Rect,
 ) {
     let theme = sheet.theme;
-    let (Some(step), Some(cost)) = (study.program.step(number), study.cost.step(number)) else {
+    let (Some(step), Some(cost)) = (study.routine.step(number), study.cost.step(number)) else {
         return;
     };
     let hue = if step.action.is_exchange() { theme.exchange } else { theme.compute };

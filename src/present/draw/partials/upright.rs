@@ -31,7 +31,7 @@ pub fn draw(sheet: &mut SceneBuilder, study: &Study, funnel: &Funnel, mut area: 
     let top = area.y0;
     let scale = stages::DepthScale::new(funnel, TALLEST_MATRIX);
     let first = funnel.stages[0].stage;
-    for copy in StageIndex::each(study.program.all_stages().start..first) {
+    for copy in StageIndex::each(study.routine.all_stages().start..first) {
         stage(sheet, study, copy, None, &mut area);
     }
     let mut matrices = Vec::new();
@@ -95,14 +95,14 @@ fn stage(
     words.cut_top(Space::TIGHT);
     sheet.begin_part("stage");
     let behind_words = sheet.layer.shapes.len();
-    let title = format!("Stage {}: {}", index + 1, explain::stage_title(&study.program, index));
+    let title = format!("Stage {}: {}", index + 1, explain::stage_title(&study.routine, index));
     let plain = sheet.style(TextSize::SMALL);
     sheet.paragraph(&mut words, &title, plain.bold(), MOST_LINES);
     if let Some(cut) = cut {
         let figures = bands::figures(study, cut).into_iter().map(|forms| forms[0].clone());
         sheet.phrases(&mut words, &figures.collect_vec(), plain);
     }
-    let reason = explain::stage_reason(&study.program, index);
+    let reason = explain::stage_reason(&study.routine, index);
     sheet.paragraph(&mut words, &reason, sheet.quiet(TextSize::SMALL), MOST_LINES);
 
     let card = area.cut_top(words.y0 + Space::TIGHT - area.y0);

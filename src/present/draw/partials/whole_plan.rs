@@ -22,8 +22,8 @@ const NARROWEST_ACROSS: f64 = 860.0;
 
 /// The room that it needs in a figure.
 pub fn whole_plan_height(study: &Study, width: f64) -> f64 {
-    match &study.program.goal {
-        _ if study.program.steps.is_empty() => IDLE_HEIGHT,
+    match &study.routine.goal {
+        _ if study.routine.steps.is_empty() => IDLE_HEIGHT,
         Goal::Fold(fold) if width < NARROWEST_ACROSS && !study.funnel(fold).stages.is_empty() => {
             upright::height(study, study.funnel(fold), width)
         }
@@ -38,7 +38,7 @@ fn reason_lines(sheet: &SceneBuilder, width: f64) -> usize {
 }
 
 pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
-    let Goal::Fold(fold) = &study.program.goal else {
+    let Goal::Fold(fold) = &study.routine.goal else {
         return network_plan::draw(sheet, study, None, area);
     };
     let funnel = study.funnel(fold);
@@ -50,7 +50,7 @@ pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
         return;
     }
     let legend_room = super::legend_room(&mut area);
-    let stages = study.program.stages.len();
+    let stages = study.routine.stages.len();
     let is_abreast = area.width() / stages as f64 >= NARROWEST_REASON;
     let line = sheet.style(TextSize::LABEL).line_height();
     let one_reason =
@@ -67,7 +67,7 @@ pub fn whole_plan(sheet: &mut SceneBuilder, study: &Study, mut area: Rect) {
     } else {
         area.rows(stages, Space::TIGHT)
     };
-    for (stage, room) in StageIndex::each(study.program.all_stages()).zip(rooms) {
+    for (stage, room) in StageIndex::each(study.routine.all_stages()).zip(rooms) {
         sheet.begin_part("stage");
         reason(sheet, study, funnel, stage, room);
     }
@@ -88,10 +88,10 @@ fn reason(
     room.cut_top(Space::TIGHT);
     let numbered = |title: String| format!("Stage {}: {title}", stage + 1);
     let titles: Vec<_> =
-        explain::stage_titles(&study.program, stage).into_iter().map(numbered).collect();
+        explain::stage_titles(&study.routine, stage).into_iter().map(numbered).collect();
     sheet.label(room.cut_top(plain.line_height()), &titles, plain.bold());
     sheet.paragraph(&mut room, &headline::stage_change(funnel, stage), plain, 2);
-    let reason = explain::stage_reason(&study.program, stage);
+    let reason = explain::stage_reason(&study.routine, stage);
     let lines = reason_lines(sheet, room.width());
     sheet.paragraph(&mut room, &reason, sheet.quiet(TextSize::LABEL), lines);
 }
@@ -99,6 +99,6 @@ fn reason(
 /// A plan with no steps still has a stage, which says why.
 pub(super) fn nothing_to_do(sheet: &mut SceneBuilder, study: &Study, area: Rect) {
     let only = StageIndex(0);
-    let title = explain::stage_title(&study.program, only);
-    sheet.notice(area, &format!("{title}. {}", explain::stage_reason(&study.program, only)));
+    let title = explain::stage_title(&study.routine, only);
+    sheet.notice(area, &format!("{title}. {}", explain::stage_reason(&study.routine, only)));
 }

@@ -59,8 +59,8 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &R
         label(sheet, frame, bar);
     }
     mark_selection(sheet, subject, frame, rows);
-    if study.program.target.tiles > 1 {
-        for (number, cost) in StepNumber::each(study.program.all_steps()).zip(&study.cost.steps) {
+    if study.routine.target.tiles > 1 {
+        for (number, cost) in StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps) {
             mark_slowest(sheet, frame, rows, number, cost);
         }
     }
@@ -102,7 +102,7 @@ fn step_bars(
     let lanes = || rows.lines.iter().map(|line| lane(frame, line));
     let begins = frame.begins(number);
     let ends = frame.begins(number + 1);
-    let Some((step, cost)) = study.program.step(number).zip(study.cost.step(number)) else {
+    let Some((step, cost)) = study.routine.step(number).zip(study.cost.step(number)) else {
         for lane in lanes().coalesce(stacked) {
             add(lane, begins..ends, theme.start_up, "start-up", true);
         }

@@ -31,7 +31,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     sheet.landmark(super::Landmark::Timeline, area);
     draw_heading(sheet, study, &mut area);
     let mut room = sheet.legend_room(&mut area);
-    if study.program.target.has_several_ipus() {
+    if study.routine.target.has_several_ipus() {
         room = room.union(area.cut_bottom(1.5 * TextSize::LABEL));
     }
     let gutter = area.cut_left(gutter_width(&rows, area.width()));
@@ -42,13 +42,13 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     let axis = Rect::at(plot.x0, plot.y1, plot.width(), STRIP_HEIGHT);
 
     let most_zoom = (
-        study.program.steps.len() as f64 / CLOSEST_STEPS,
+        study.routine.steps.len() as f64 / CLOSEST_STEPS,
         CLOSEST_ROW * rows.count as f64 / plot.height(),
     );
     let pane = sheet.pane(PaneId::Timeline, plot, most_zoom);
     let frame = Frame::new(&study.cost, pane, sheet.least_time, rows.count);
     let frame = frame.following(sheet, subject.step);
-    rows.fit(study.program.target, frame.pane.visible_rows(rows.count), plot.height());
+    rows.fit(study.routine.target, frame.pane.visible_rows(rows.count), plot.height());
 
     sheet.in_pane(frame.pane, |sheet| {
         if !rows.is_grouped {
@@ -64,7 +64,7 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     strips::draw_step_numbers(sheet, subject, &frame, numbers);
     strips::draw_row_names(
         sheet,
-        study.program.target,
+        study.routine.target,
         &frame,
         &rows,
         Rect { y0: plot.y0, y1: plot.y1, ..gutter },
@@ -92,7 +92,7 @@ fn draw_heading(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     });
     sheet.switch(&mut line, &choices);
     let cycles = study.cost.cycles();
-    let time = duration(study.program.target.clock.seconds(cycles));
+    let time = duration(study.routine.target.clock.seconds(cycles));
     let remarks =
         [format!("≈{time}; a step ends only when its slowest tile does"), format!("≈{time}")];
     sheet.heading(&mut line, &format!("≈{cycles}"), &remarks);
@@ -220,7 +220,7 @@ impl TimeSpent {
     pub fn of(study: &Study, steps: Range<StepNumber>) -> Self {
         let mut spent = Self::default();
         for number in StepNumber::each(steps) {
-            let Some((step, cost)) = study.program.step(number).zip(study.cost.step(number)) else {
+            let Some((step, cost)) = study.routine.step(number).zip(study.cost.step(number)) else {
                 spent.start_up = study.cost.start_up();
                 continue;
             };
@@ -279,13 +279,13 @@ fn keys(theme: Theme, study: &Study, rows: &Rows) -> Vec<Key> {
     let stays_on_its_ipu = |cost: &StepCost| {
         let is_local =
             |tile| cost.busy(tile) > Cycles(0) && !cost.traffic.crossing.uses_links(tile);
-        !cost.traffic.crossing.is_empty() && study.program.target.each_tile().any(is_local)
+        !cost.traffic.crossing.is_empty() && study.routine.target.each_tile().any(is_local)
     };
     if !has_plain_exchange && study.cost.steps.iter().any(stays_on_its_ipu) {
         keys.push(Key::Swatch(theme.exchange, "exchange within an IPU".into()));
     }
     keys.push(Key::Swatch(theme.waiting, "waiting".into()));
-    if study.program.target.tiles > 1 {
+    if study.routine.target.tiles > 1 {
         keys.push(Key::Remark("a diamond marks the tile that the rest wait for".into()));
     }
     if rows.is_grouped {

@@ -16,12 +16,12 @@ use kurbo::Rect;
 use std::ops::Range;
 
 pub fn draw_phases(sheet: &mut SceneBuilder, study: &Study, frame: &Frame, strip: Rect) {
-    let program = &study.program;
+    let routine = &study.routine;
     let start = StepNumber::START;
     titled(sheet, strip, frame.across(start.alone()), &["Start-up", "Start"], start);
-    for stages in program.phases() {
-        let titles = explain::stage_titles(program, stages.start);
-        let steps = program.steps_of(stages);
+    for stages in routine.phases() {
+        let titles = explain::stage_titles(routine, stages.start);
+        let steps = routine.steps_of(stages);
         titled(sheet, strip, frame.across(steps.clone()), &titles, steps.start);
     }
 }

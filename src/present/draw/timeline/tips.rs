@@ -22,7 +22,7 @@ pub fn add(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Ro
     let jump = Jump::step(StepNumber::START);
     sheet.hit(frame.block(StepNumber::START, &all_rows), start_up, Some(jump));
 
-    let steps = StepNumber::each(study.program.all_steps()).zip(&study.cost.steps);
+    let steps = StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps);
     let steps = steps.filter(|&(number, _)| frame.shows(number));
     let mut spare = MOST_TIPS;
     for (number, cost) in steps.sorted_by_key(|(number, _)| number.0.abs_diff(subject.step.0)) {
@@ -83,7 +83,7 @@ fn own_words(Busy { least, most }: Busy, cost: &StepCost) -> String {
 }
 
 fn step_words(study: &Study, number: StepNumber, cost: &StepCost) -> String {
-    let is_exchange = study.program.step(number).is_some_and(|step| step.action.is_exchange());
+    let is_exchange = study.routine.step(number).is_some_and(|step| step.action.is_exchange());
     let kind = if is_exchange { "exchange" } else { "compute" };
     let slowest = cost.slowest;
     let whole = format!("Step {number} takes ≈{}", cost.cycles());

@@ -11,10 +11,10 @@ use crate::present::explain::{Jump, JumpLink, MOST_LINKS, Section, text};
 
 /// Nothing unless the group is one of a `reduceMany`.
 pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
-    let schedule = study.program.schedule()?;
+    let schedule = study.routine.schedule()?;
     let Grouping { key, share } = schedule.group(group).grouping?;
     let part = &study.groups[group.0];
-    let members = &part.program.members;
+    let members = &part.routine.members;
     let mut section = Section::new(format!("How {} was made", group_name(schedule, group)));
     section.heading(group_labels(part).remove(0));
     if members.len() > 1 {
@@ -46,7 +46,7 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
         ]);
     }
     section.text(share_words(share));
-    section.thresholds(part.program.planner, &[Threshold::MinWorkersPerGroup]);
+    section.thresholds(part.routine.planner, &[Threshold::MinWorkersPerGroup]);
     section.note(
         "Rule: reductions merge if they have the same operation, types, scale, update and number \
          of values per output, whatever their shapes.",

@@ -21,7 +21,7 @@ use itertools::Itertools;
 pub fn group_labels(part: &Study) -> Vec<String> {
     const NAMED: usize = 3;
     let workload = &part.workload;
-    let members = &part.program.members;
+    let members = &part.routine.members;
     let (Some(reduce), [_, _, ..]) = (&part.scenario.reduce, &members[..]) else {
         let operation = members[0].operation;
         let tensor = workload.tensor_label(workload.entry(operation).tensor);
@@ -64,7 +64,7 @@ fn number_in_call(schedule: &Schedule, group: GroupIndex) -> usize {
 /// A group's name and what it does, which chooses it.
 pub fn group_link(study: &Study, schedule: &Schedule, group: GroupIndex) -> Text {
     let part = &study.groups[group.0];
-    let jump = Jump::choose(part.program.members[0].operation);
+    let jump = Jump::choose(part.routine.members[0].operation);
     text![
         JumpLink { label: group_name(schedule, group), jump },
         format!(" ({})", group_labels(part)[0])
@@ -76,13 +76,13 @@ pub fn about_part(part: &Study, words: Text) -> Text {
     if part.workload.is_single() {
         return words;
     }
-    let jump = Jump::choose(part.program.members[0].operation);
+    let jump = Jump::choose(part.routine.members[0].operation);
     text!["In ", JumpLink { label: group_labels(part).remove(0), jump }, ": ", words]
 }
 
 /// An element of a part's first input or output: `[3, 5]`, or among several tensors `w[3, 5]`.
 pub fn element_name(part: &Study, side: Side, element: SeenIndex) -> String {
-    let member = part.program.member_holding(side, element);
+    let member = part.routine.member_holding(side, element);
     let section = member.section(side);
     let place = position(&section.alone.shape, element.0 - section.first.0);
     let workload = &part.workload;

@@ -32,8 +32,8 @@ pub struct Fed {
 impl Starved {
     /// The one with most at stake, if there is any.
     pub fn worst(study: &Study) -> Option<Self> {
-        let schedule = study.program.schedule()?;
-        let numbers = StepNumber::each(study.program.all_steps());
+        let schedule = study.routine.schedule()?;
+        let numbers = StepNumber::each(study.routine.all_steps());
         numbers.filter_map(|step| Self::at(study, schedule, step)).max_by_key(Self::at_stake)
     }
 
@@ -45,14 +45,14 @@ impl Starved {
         };
         let (slowest, tile, cycles) =
             shared.groups.iter().filter_map(slowest_tile).max_by_key(|&(.., cycles)| cycles)?;
-        let reason = schedule.group(slowest).program.step(step)?.reason;
+        let reason = schedule.group(slowest).routine.step(step)?.reason;
         let group = Fed::of(schedule, slowest).filter(|_| matches!(reason, StepReason::Run(_)))?;
         let others = schedule.groups_of(shared.call).filter_map(|(it, _)| Fed::of(schedule, it));
         let lighter =
             others.filter(|it| it.workers >= group.workers && it.values <= group.values / 2);
         let favoured = lighter.max_by_key(|other| (other.workers, Reverse(other.values)))?;
         // A group that leaves some of its own workers idle would gain nothing from more.
-        let vertices = schedule.group(slowest).program.step(step)?.action.vertex_stats_on(tile);
+        let vertices = schedule.group(slowest).routine.step(step)?.action.vertex_stats_on(tile);
         let uses_its_share =
             vertices.iter().map(|stats| stats.count).sum::<usize>() >= group.workers;
         (uses_its_share && group.workers < WORKERS).then_some(Self {
@@ -105,6 +105,6 @@ impl Fed {
     fn of(schedule: &Schedule, index: GroupIndex) -> Option<Self> {
         let group = schedule.group(index);
         let workers = group.grouping?.share.workers()?;
-        Some(Self { index, values: group.program.inputs[0].elements(), workers })
+        Some(Self { index, values: group.routine.inputs[0].elements(), workers })
     }
 }

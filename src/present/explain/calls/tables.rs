@@ -9,15 +9,15 @@ use crate::present::explain::{Jump, Section};
 
 /// Nothing for a single operation.
 pub fn group_table(study: &Study) -> Option<Section> {
-    let schedule = study.program.schedule()?;
+    let schedule = study.routine.schedule()?;
     let row = |((index, group), part): ((_, &Group), &Study)| {
         let workers = match group.grouping {
             Some(grouping) => grouping.share.workers().map_or("–".into(), count),
             None => "all".into(),
         };
         let name = format!("{}: {}", group_name(schedule, index), group_labels(part)[0]);
-        let cells = vec![name, count(part.program.inputs[0].elements()), workers];
-        (cells, Some(Jump::choose(part.program.members[0].operation)))
+        let cells = vec![name, count(part.routine.inputs[0].elements()), workers];
+        (cells, Some(Jump::choose(part.routine.members[0].operation)))
     };
     let mut section = Section::new("Groups and calls");
     section.table(

@@ -1,19 +1,19 @@
 //! The choices in summing a convolution's partials.
 
 use super::Choice;
-use crate::core::program::{ConvDecision, ConvStages, Program, StepReason, TransferStats};
+use crate::core::program::{ConvDecision, ConvStages, Routine, StepReason, TransferStats};
 use crate::core::thresholds::Threshold;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::{Text, text};
 use itertools::Itertools;
 use std::cmp::Reverse;
 
-pub fn choice(program: &Program, decision: &ConvDecision) -> Choice {
+pub fn choice(routine: &Routine, decision: &ConvDecision) -> Choice {
     match *decision {
         ConvDecision::NoDepth => Choice::by_rule("An empty sum is zero")
             .count("depth", 0)
             .so("There are no partials, so each output is zero."),
-        ConvDecision::Stages(ref stages) => stage_count(program, stages),
+        ConvDecision::Stages(ref stages) => stage_count(routine, stages),
         ConvDecision::Grain { rows_in, rows_out, grain, tile_groups } => {
             Choice::by_rule("The grain is the channel group, rounded up to whole vectors")
                 .count("rows in", rows_in)
@@ -29,9 +29,9 @@ pub fn choice(program: &Program, decision: &ConvDecision) -> Choice {
     }
 }
 
-fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
+fn stage_count(routine: &Routine, stages: &ConvStages) -> Choice {
     let depth = stages.depths[0];
-    let planner = program.planner;
+    let planner = routine.planner;
     let two_from = planner.get(Threshold::ConvTwoStageDepth);
     let three_from = planner.get(Threshold::ConvThreeStageDepth);
     let a_depth = format!("A depth of {}", count(depth));
@@ -50,7 +50,7 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
          over this whole plan ",
         words::value(guess, 3)
     );
-    let outcome = text![beside_guess, most_messages(program), "."];
+    let outcome = text![beside_guess, most_messages(routine), "."];
 
     let rule = format!(
         "Use two stages from depth {two_from} and three from {three_from}, to cut \
@@ -66,15 +66,15 @@ fn stage_count(program: &Program, stages: &ConvStages) -> Choice {
 }
 
 /// The real count over all the stages, to set beside the guess.
-fn most_messages(program: &Program) -> Text {
-    let mut received = vec![0_u64; program.target.tiles];
-    for_each_exchanged(program, |stats| received[stats.to.index()] += u64::from(stats.messages));
-    let by_tile = program.target.each_tile().zip(received);
+fn most_messages(routine: &Routine) -> Text {
+    let mut received = vec![0_u64; routine.target.tiles];
+    for_each_exchanged(routine, |stats| received[stats.to.index()] += u64::from(stats.messages));
+    let by_tile = routine.target.each_tile().zip(received);
     let Some((tile, most @ 1..)) = by_tile.min_by_key(|&(_, messages)| Reverse(messages)) else {
         return "no tile receives any".into();
     };
     let mut senders = Vec::new();
-    for_each_exchanged(program, |stats| {
+    for_each_exchanged(routine, |stats| {
         if stats.to == tile {
             senders.push(stats.from);
         }
@@ -83,9 +83,9 @@ fn most_messages(program: &Program) -> Text {
     text![format!("the most is {}, which ", count(most)), tile, " receives from ", senders]
 }
 
-fn for_each_exchanged(program: &Program, mut visit: impl FnMut(&TransferStats)) {
-    for step in program.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
-        program.for_each_transfer_stats(&step.action, |stats| {
+fn for_each_exchanged(routine: &Routine, mut visit: impl FnMut(&TransferStats)) {
+    for step in routine.steps.iter().filter(|step| step.reason != StepReason::CopyBetweenTiles) {
+        routine.for_each_transfer_stats(&step.action, |stats| {
             if stats.from != stats.to {
                 visit(stats);
             }

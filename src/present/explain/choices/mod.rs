@@ -7,7 +7,7 @@ mod reduce;
 
 use super::Text;
 use crate::core::index::StageIndex;
-use crate::core::program::{Decision, Program};
+use crate::core::program::{Decision, Routine};
 use crate::core::thresholds::Threshold;
 
 /// A [`Decision`], as a reader sees it.
@@ -29,16 +29,16 @@ pub struct Figure {
 }
 
 /// A stage's choices, in the order in which they were made.
-pub fn choices(program: &Program, stage: StageIndex) -> Vec<Choice> {
-    program.stage(stage).decisions.iter().map(|decision| choice(program, decision)).collect()
+pub fn choices(routine: &Routine, stage: StageIndex) -> Vec<Choice> {
+    routine.stage(stage).decisions.iter().map(|decision| choice(routine, decision)).collect()
 }
 
-pub(super) fn choice(program: &Program, decision: &Decision) -> Choice {
+pub(super) fn choice(routine: &Routine, decision: &Decision) -> Choice {
     match decision {
         Decision::Copy(figures) => copy::choice(*figures),
-        Decision::Reduce(decision) => reduce::choice(decision, program.planner),
-        Decision::Conv(decision) => conv::choice(program, decision),
-        Decision::Network(decision) => network::choice(*decision, program.batch()),
+        Decision::Reduce(decision) => reduce::choice(decision, routine.planner),
+        Decision::Conv(decision) => conv::choice(routine, decision),
+        Decision::Network(decision) => network::choice(*decision, routine.batch()),
         Decision::Scheduled => {
             Choice::by_rule("Calls run in order, and a call's groups share compute sets")
                 .so("Each group's next compute set runs here.")

@@ -4,7 +4,7 @@ use super::Caption;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Op};
 use crate::core::program::{
-    Action, Kernel, Phase, Program, Step, StepReason, VertexKind, VertexStats,
+    Action, Kernel, Phase, Routine, Step, StepReason, VertexKind, VertexStats,
 };
 use crate::core::words::plural;
 use crate::present::explain::phrases::{spread, tiles_do};
@@ -21,7 +21,7 @@ pub fn rearranging(step: &Step) -> Caption {
     Caption { heading: "Rearrange", what }
 }
 
-pub fn caption(program: &Program, number: StepNumber, step: &Step) -> Caption {
+pub fn caption(routine: &Routine, number: StepNumber, step: &Step) -> Caption {
     let action = &step.action;
     let Some(first) = action.vertex_stats().next() else {
         return Caption { heading: "Compute", what: "No tile has work.".into() };
@@ -43,7 +43,7 @@ pub fn caption(program: &Program, number: StepNumber, step: &Step) -> Caption {
         VertexKind::Map => {
             ("Map", format!("{} {values} one by one{}.", tiles_do(tiles, "map"), squaring(action)))
         }
-        _ => ("Compute", reducing(program, number, step)),
+        _ => ("Compute", reducing(routine, number, step)),
     };
     // Only the vertices that finish outputs scale or update, and those all do the same.
     let mut kernels = action.vertex_stats().map(|stats| stats.kernel);
@@ -64,39 +64,39 @@ pub struct Progress {
 
 impl Progress {
     /// Nothing unless the stage reduces.
-    pub fn of(program: &Program, stage: StageIndex) -> Option<Self> {
-        let depths = program.stage(stage).depths?;
-        let leaves = if is_last(program, stage) { "value" } else { "partial" };
+    pub fn of(routine: &Routine, stage: StageIndex) -> Option<Self> {
+        let depths = routine.stage(stage).depths?;
+        let leaves = if is_last(routine, stage) { "value" } else { "partial" };
         Some(Self {
-            output: if program.outputs[0].elements() == 1 { "the output" } else { "each output" },
-            before: spread(depths.before, what_it_reads(program, stage)),
+            output: if routine.outputs[0].elements() == 1 { "the output" } else { "each output" },
+            before: spread(depths.before, what_it_reads(routine, stage)),
             after: spread(depths.after, leaves),
         })
     }
 }
 
-fn is_last(program: &Program, stage: StageIndex) -> bool {
-    stage + 1 == program.all_stages().end
+fn is_last(routine: &Routine, stage: StageIndex) -> bool {
+    stage + 1 == routine.all_stages().end
 }
 
-fn what_it_reads(program: &Program, stage: StageIndex) -> &'static str {
-    match program.stage(stage).phase {
+fn what_it_reads(routine: &Routine, stage: StageIndex) -> &'static str {
+    match routine.stage(stage).phase {
         Phase::Local | Phase::LocalToOutput => "value",
         _ => "partial",
     }
 }
 
-fn reducing(program: &Program, number: StepNumber, step: &Step) -> String {
+fn reducing(routine: &Routine, number: StepNumber, step: &Step) -> String {
     let runs_vertices = |number: &StepNumber| {
-        program.step(*number).is_some_and(|step| matches!(step.reason, StepReason::Run(_)))
+        routine.step(*number).is_some_and(|step| matches!(step.reason, StepReason::Run(_)))
     };
-    let steps = program.steps_of(step.stage.alone());
+    let steps = routine.steps_of(step.stage.alone());
     let compute_steps: Vec<_> = StepNumber::each(steps).filter(runs_vertices).collect();
     let is_whole_stage = compute_steps.len() == 1;
 
     // One step among several may read or write what workers leave, as well as partials.
-    let reads = if is_whole_stage { what_it_reads(program, step.stage) } else { "value" };
-    let writes = match (is_whole_stage, is_last(program, step.stage)) {
+    let reads = if is_whole_stage { what_it_reads(routine, step.stage) } else { "value" };
+    let writes = match (is_whole_stage, is_last(routine, step.stage)) {
         (true, true) => "output",
         (true, false) => "partial",
         (false, _) => "result",
@@ -114,7 +114,7 @@ fn reducing(program: &Program, number: StepNumber, step: &Step) -> String {
         squaring(action)
     );
 
-    let Some(Progress { output, before, after }) = Progress::of(program, step.stage) else {
+    let Some(Progress { output, before, after }) = Progress::of(routine, step.stage) else {
         return work;
     };
     if is_whole_stage {

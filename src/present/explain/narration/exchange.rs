@@ -3,12 +3,12 @@
 use super::compute::Progress;
 use super::{Caption, crossing};
 use crate::core::cost::StepCost;
-use crate::core::program::{Fetched, Program, Spread, Step, StepReason};
+use crate::core::program::{Fetched, Routine, Spread, Step, StepReason};
 use crate::core::words::plural;
 use crate::present::explain::phrases::{spread, tiles_do};
 
-pub fn caption(program: &Program, step: &Step, cost: &StepCost) -> Caption {
-    let progress = Progress::of(program, step.stage);
+pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Caption {
+    let progress = Progress::of(routine, step.stage);
     let operands = progress.as_ref().map_or("inputs", |_| "partials");
     let cargo = match step.reason {
         StepReason::Fetch(Fetched::Operands) => operands.into(),
@@ -21,9 +21,9 @@ pub fn caption(program: &Program, step: &Step, cost: &StepCost) -> Caption {
         "{} {} of {cargo} to {}.",
         tiles_do(cost.traffic.senders(), "send"),
         cost.traffic.total,
-        receivers(program, step)
+        receivers(routine, step)
     );
-    what += &crossing::share(program.target, cost);
+    what += &crossing::share(routine.target, cost);
     if let StepReason::Fetch(Fetched::Operands | Fetched::Both) = step.reason
         && let Some(Progress { output, before, after }) = progress
     {
@@ -33,15 +33,15 @@ pub fn caption(program: &Program, step: &Step, cost: &StepCost) -> Caption {
 }
 
 /// `tile 0`, or `31 tiles, each receiving from 11–12 tiles`.
-fn receivers(program: &Program, step: &Step) -> String {
+fn receivers(routine: &Routine, step: &Step) -> String {
     // A tile step has one set of figures for each pair of tiles, and no pair is in two.
-    let mut senders = vec![0; program.target.tiles];
-    program.for_each_transfer_stats(&step.action, |stats| {
+    let mut senders = vec![0; routine.target.tiles];
+    routine.for_each_transfer_stats(&step.action, |stats| {
         if stats.from != stats.to {
             senders[stats.to.index()] += 1;
         }
     });
-    let by_tile = program.target.each_tile().zip(senders);
+    let by_tile = routine.target.each_tile().zip(senders);
     let receivers: Vec<_> = by_tile.filter(|&(_, senders)| senders > 0).collect();
     if let [(tile, _)] = receivers[..] {
         return tile.to_string();

@@ -14,7 +14,7 @@ use super::{Text, stage_title, text, workers};
 use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
-use crate::core::program::{Action, ComputeSet, Decision, Fetched, Program, Step, StepReason};
+use crate::core::program::{Action, ComputeSet, Decision, Fetched, Routine, Step, StepReason};
 use crate::core::study::Study;
 use crate::core::words::{count, plural};
 use serde::{Deserialize, Serialize};
@@ -39,37 +39,37 @@ struct Caption {
 }
 
 pub fn narrate(study: &Study, number: StepNumber) -> Narration {
-    let program = &study.program;
-    if let Some(schedule) = program.schedule() {
+    let routine = &study.routine;
+    if let Some(schedule) = routine.schedule() {
         return shared::narrate(study, schedule, number);
     }
-    let (Some(step), Some(cost)) = (program.step(number), study.cost.step(number)) else {
+    let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) else {
         return start::narrate(study);
     };
     let Caption { heading, what } = match (&step.action, step.reason) {
-        (Action::Swap(swap), _) => network::comparing(program, number, swap),
+        (Action::Swap(swap), _) => network::comparing(routine, number, swap),
         (Action::Compute(_), StepReason::CopyWithinTiles) => compute::rearranging(step),
-        (Action::Compute(_), _) => compute::caption(program, number, step),
-        (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(program, number, cost),
-        (Action::Exchange(_), _) => exchange::caption(program, step, cost),
+        (Action::Compute(_), _) => compute::caption(routine, number, step),
+        (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(routine, number, cost),
+        (Action::Exchange(_), _) => exchange::caption(routine, step, cost),
     };
     // The page shows only the first reason, and links that set the pace matter most.
-    let link_limit = crossing::link_limit(program.target, cost).map(Text::from);
-    let why = link_limit.into_iter().chain(why(program, number, step)).collect();
+    let link_limit = crossing::link_limit(routine.target, cost).map(Text::from);
+    let why = link_limit.into_iter().chain(why(routine, number, step)).collect();
     Narration {
-        stage: stage_title(program, step.stage),
+        stage: stage_title(routine, step.stage),
         heading: heading.into(),
         what,
         why,
-        cost: duration(program, cost),
+        cost: duration(routine, cost),
         slowest: (cost.tiles_busy() > 0).then_some(cost.slowest),
     }
 }
 
 /// The stage's choices that bear on this step, and then the step's own reasons.
-fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
-    let decisions = decisions_for(program, number, step);
-    let mut why: Vec<_> = decisions.map(|decision| choice(program, decision).outcome).collect();
+fn why(routine: &Routine, number: StepNumber, step: &Step) -> Vec<Text> {
+    let decisions = decisions_for(routine, number, step);
+    let mut why: Vec<_> = decisions.map(|decision| choice(routine, decision).outcome).collect();
     let own = match step.reason {
         StepReason::Fetch(Fetched::Operands | Fetched::Both) => {
             Some("A vertex reads only its own tile's memory, so the rest is sent to it first.")
@@ -92,7 +92,7 @@ fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
             "One vertex could not count all of these rows, so this plan reduces them in chunks \
              first. PopLibs has no such step.",
         ),
-        StepReason::Run(_) if follows_fetch(program, number) => {
+        StepReason::Run(_) if follows_fetch(routine, number) => {
             Some("The exchange has brought each tile the values that it lacked.")
         }
         StepReason::Run(_)
@@ -110,30 +110,30 @@ fn why(program: &Program, number: StepNumber, step: &Step) -> Vec<Text> {
 
 /// A cast has its own decisions. The others are told at the stage's first step of real work.
 fn decisions_for<'a>(
-    program: &'a Program,
+    routine: &'a Routine,
     number: StepNumber,
     step: &Step,
 ) -> impl Iterator<Item = &'a Decision> + use<'a> {
     let is_preparation =
         |step: &Step| matches!(step.reason, StepReason::Cast | StepReason::Rearrange);
-    let mut steps = StepNumber::each(program.steps_of(step.stage.alone()));
-    let first_work = steps.find(|&each| program.step(each).is_some_and(|it| !is_preparation(it)));
+    let mut steps = StepNumber::each(routine.steps_of(step.stage.alone()));
+    let first_work = steps.find(|&each| routine.step(each).is_some_and(|it| !is_preparation(it)));
     let tells_others = first_work.is_none_or(|first| first == number);
     let tells_cast = step.reason == StepReason::Cast;
-    let decisions = program.stage(step.stage).decisions.iter();
+    let decisions = routine.stage(step.stage).decisions.iter();
     decisions.filter(move |decision| if decision.is_to_cast() { tells_cast } else { tells_others })
 }
 
-fn follows_fetch(program: &Program, number: StepNumber) -> bool {
-    let before = program.step(number.previous());
+fn follows_fetch(routine: &Routine, number: StepNumber) -> bool {
+    let before = routine.step(number.previous());
     before.is_some_and(|step| matches!(step.reason, StepReason::Fetch(_)))
 }
 
 /// The step's cycles, as its sync and then its slowest tile.
-fn duration(program: &Program, cost: &StepCost) -> Text {
+fn duration(routine: &Routine, cost: &StepCost) -> Text {
     let slowest = cost.slowest;
     let longest = cost.busy(slowest);
-    let as_slow = program.target.each_tile().filter(|&tile| cost.busy(tile) == longest).count();
+    let as_slow = routine.target.each_tile().filter(|&tile| cost.busy(tile) == longest).count();
     let busy = cost.tiles_busy();
     let whose = if busy <= 1 {
         text![slowest]

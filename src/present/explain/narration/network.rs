@@ -3,12 +3,12 @@
 use super::{Caption, crossing};
 use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
-use crate::core::program::{Program, Swap};
+use crate::core::program::{Routine, Swap};
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::tiles_do;
 
-pub fn rearranging(program: &Program, number: StepNumber, cost: &StepCost) -> Caption {
-    let round = round_number(program, number);
+pub fn rearranging(routine: &Routine, number: StepNumber, cost: &StepCost) -> Caption {
+    let round = round_number(routine, number);
     let traffic = &cost.traffic;
     let what = if traffic.total.0 == 0 {
         format!(
@@ -23,16 +23,16 @@ pub fn rearranging(program: &Program, number: StepNumber, cost: &StepCost) -> Ca
             plural(traffic.receivers(), "tile")
         )
     };
-    Caption { heading: "Rearrange", what: what + &crossing::share(program.target, cost) }
+    Caption { heading: "Rearrange", what: what + &crossing::share(routine.target, cost) }
 }
 
-pub fn comparing(program: &Program, number: StepNumber, swap: &Swap) -> Caption {
+pub fn comparing(routine: &Routine, number: StepNumber, swap: &Swap) -> Caption {
     let arrangement = swap.round.arrangement;
-    let batch = program.batch();
+    let batch = routine.batch();
     let mut what = format!(
         "Round {} of {}: {} {} of keys, {} apart.",
-        round_number(program, number),
-        program.swaps().count(),
+        round_number(routine, number),
+        routine.swaps().count(),
         tiles_do(arrangement.comparing_tiles().len(), "compare"),
         plural(arrangement.comparisons(), "pair"),
         count(arrangement.distance / batch)
@@ -52,6 +52,6 @@ pub fn comparing(program: &Program, number: StepNumber, swap: &Swap) -> Caption 
 }
 
 /// The round that a step makes or prepares, counted from 1.
-fn round_number(program: &Program, step: StepNumber) -> usize {
-    program.swaps().take_while(|&(round, _)| round < step).count() + 1
+fn round_number(routine: &Routine, step: StepNumber) -> usize {
+    routine.swaps().take_while(|&(round, _)| round < step).count() + 1
 }

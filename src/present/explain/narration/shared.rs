@@ -17,13 +17,13 @@ use std::cmp::Reverse;
 const TOLD_GROUPS: usize = 6;
 
 pub fn narrate(study: &Study, schedule: &Schedule, number: StepNumber) -> Narration {
-    let program = &study.program;
+    let routine = &study.routine;
     let (Some(step), Some(shared), Some(cost)) =
-        (program.step(number), schedule.step(number), study.cost.step(number))
+        (routine.step(number), schedule.step(number), study.cost.step(number))
     else {
         return start(study, schedule);
     };
-    let stage = stage_title(program, step.stage);
+    let stage = stage_title(routine, step.stage);
     if let [only] = shared.groups[..] {
         let own = super::narrate(&study.groups[only.0], number);
         let what = format!("{}: {}", capitalised(&name_and_label(study, schedule, only)), own.what);
@@ -49,7 +49,7 @@ pub fn narrate(study: &Study, schedule: &Schedule, number: StepNumber) -> Narrat
         heading: if is_exchange { "Exchange" } else { "Compute" }.into(),
         what: together(study, schedule, shared, number, cost),
         why,
-        cost: text!["Together: ", duration(program, cost)],
+        cost: text!["Together: ", duration(routine, cost)],
         slowest: (cost.tiles_busy() > 0).then_some(cost.slowest),
     }
 }
@@ -57,7 +57,7 @@ pub fn narrate(study: &Study, schedule: &Schedule, number: StepNumber) -> Narrat
 /// A step as one operation's group sees it, for the views that show only that group.
 pub fn narrate_for(study: &Study, operation: OperationIndex, number: StepNumber) -> Narration {
     let whole = super::narrate(study, number);
-    let Some(schedule) = study.program.schedule() else { return whole };
+    let Some(schedule) = study.routine.schedule() else { return whole };
     let group = study.group_of(operation);
     let part = &study.groups[group.0];
     let name = capitalised(&group_name(schedule, group));
@@ -66,7 +66,7 @@ pub fn narrate_for(study: &Study, operation: OperationIndex, number: StepNumber)
         return Narration { what: format!("{name}: {}", own.what), ..whole };
     };
     if !shared.groups.contains(&group) {
-        let state = match part.program.latest_step(number) {
+        let state = match part.routine.latest_step(number) {
             _ if number > part.last_step() => "has finished",
             StepNumber::START => "has not begun",
             _ => "waits",
@@ -112,7 +112,7 @@ fn together(
         return format!("{groups} share one exchange: {send} {}.{leader}", cost.traffic.total);
     }
     let all_stats =
-        study.program.step(number).into_iter().flat_map(|step| step.action.vertex_stats());
+        study.routine.step(number).into_iter().flat_map(|step| step.action.vertex_stats());
     let vertices = counted(all_stats.map(|stats| stats.count).sum::<usize>(), "vertex", "vertices");
     let run = tiles_do(cost.tiles_busy(), "run");
     format!("{groups} share compute set {}: {run} {vertices}.{leader}", count(shared.compute_set))

@@ -3,47 +3,47 @@
 use super::Narration;
 use crate::core::index::StageIndex;
 use crate::core::ipu::Op;
-use crate::core::program::{Fold, Goal, Program, Ranking};
+use crate::core::program::{Fold, Goal, Ranking, Routine};
 use crate::core::study::Study;
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::{the_best, tiles_do};
 use crate::present::explain::stage_reason;
 
 pub fn narrate(study: &Study) -> Narration {
-    let program = &study.program;
-    let task = match &program.goal {
+    let routine = &study.routine;
+    let task = match &routine.goal {
         Goal::Fold(fold) => fold_task(fold),
         Goal::Ranking(ranking) => {
-            ranking_task(ranking, program.swaps().count()) + &shuffling(ranking, program)
+            ranking_task(ranking, routine.swaps().count()) + &shuffling(ranking, routine)
         }
         Goal::Several(schedule) => {
             crate::present::explain::schedule_headline(study, schedule) + "."
         }
     };
     let mut why = Vec::new();
-    if program.steps.is_empty() {
-        why.push(stage_reason(program, StageIndex(0)));
+    if routine.steps.is_empty() {
+        why.push(stage_reason(routine, StageIndex(0)));
     }
     let making_indices = if study.cost.indices.0 > 0 { " and make the indices" } else { "" };
     Narration {
         stage: "Before the first step".into(),
         heading: "Start".into(),
-        what: format!("{} {task}", holding(program)),
+        what: format!("{} {task}", holding(routine)),
         why: why.into_iter().map(Into::into).collect(),
         cost: format!("≈{} to start the program{making_indices}", study.cost.start_up()).into(),
         slowest: None,
     }
 }
 
-fn holding(program: &Program) -> String {
-    let input = &program.inputs[0];
+fn holding(routine: &Routine) -> String {
+    let input = &routine.inputs[0];
     if input.elements() == 0 {
         return "The input is empty.".into();
     }
-    let noun = format!("{} value", program.variable(input.var).element);
+    let noun = format!("{} value", routine.variable(input.var).element);
     let tiles_hold = tiles_do(input.mapping.tiles_used(), "hold");
     let copy =
-        if program.relocation().is_some() { ", to be copied into another layout" } else { "" };
+        if routine.relocation().is_some() { ", to be copied into another layout" } else { "" };
     format!("{tiles_hold} {}{copy}.", plural(input.elements(), &noun))
 }
 
@@ -87,8 +87,8 @@ fn ranking_task(&Ranking { batch, n, k, largest, .. }: &Ranking, rounds: usize) 
 }
 
 /// PopLibs ranks only the last dimension.
-fn shuffling(&Ranking { dim, .. }: &Ranking, program: &Program) -> String {
-    if dim + 1 == program.inputs[0].shape.len() {
+fn shuffling(&Ranking { dim, .. }: &Ranking, routine: &Routine) -> String {
+    if dim + 1 == routine.inputs[0].shape.len() {
         return String::new();
     }
     format!(" Rows run along dimension {dim}, which a view shuffles last for PopLibs.")

@@ -17,7 +17,7 @@ pub fn kernel_notes(study: &Study) -> Vec<String> {
     let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
         return Vec::new();
     };
-    let parts = match (&study.program.goal, simulation.outputs[0].element) {
+    let parts = match (&study.routine.goal, simulation.outputs[0].element) {
         (Goal::Ranking(_), _) => carried_agree(study) == Some(false),
         (Goal::Fold(_) | Goal::Several(_), ElementType::Half) => error.relative() > HALF_ROUNDING,
         (Goal::Fold(_) | Goal::Several(_), _) => error.relative() > FLOAT_ROUNDING,

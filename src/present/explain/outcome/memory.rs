@@ -36,7 +36,7 @@ pub fn tile_memory(section: &mut Section, study: &Study, tile: Tile, step: StepN
 }
 
 fn verdict_line(study: &Study) -> String {
-    let Study { program, cost, .. } = study;
+    let Study { routine, cost, .. } = study;
     let Peak { tile, step, bytes } = cost.footprint.worst;
     let when = format!("at {}", moment(step));
     let chiefly = match worst_parts(study).first() {
@@ -46,8 +46,8 @@ fn verdict_line(study: &Study) -> String {
     let Some(shortage) = cost.footprint.shortage else {
         return format!("Fits: {tile} peaks at ≈{} {when}{chiefly}", bytes.short());
     };
-    let available = Footprint::available(program);
-    let (verdict, state, worst) = if cost.footprint.verdict(program) == Verdict::Over {
+    let available = Footprint::available(routine);
+    let (verdict, state, worst) = if cost.footprint.verdict(routine) == Verdict::Over {
         let excess = bytes.beyond(available).short();
         ("Does not fit", "over", format!("is over by ≈{excess} {when}"))
     } else {
@@ -69,9 +69,9 @@ fn verdict_line(study: &Study) -> String {
 }
 
 fn verdict_detail(study: &Study) -> Text {
-    let Study { program, cost, .. } = study;
+    let Study { routine, cost, .. } = study;
     let Peak { tile, step, bytes } = cost.footprint.worst;
-    let memory = program.target.chip.tile_memory();
+    let memory = routine.target.chip.tile_memory();
     let when = JumpLink { label: moment(step), jump: Jump::step(step) };
     let holds = format!(" holds ≈{bytes} of its {memory}");
     let mut text = text!["At ", when, ", ", Text::tile_at(tile, step), holds];
@@ -88,12 +88,12 @@ fn verdict_detail(study: &Study) -> Text {
         NEVER_AVAILABLE.short(),
         DOUBTFUL.0 / 1024
     );
-    match program.target.reserved {
+    match routine.target.reserved {
         Bytes(0) => text += " Nothing is reserved for the rest of your program.",
         reserved => text += format!(" The rest of your program is taken to hold {reserved}."),
     }
     let is_short = cost.footprint.shortage.is_some();
-    if is_short && cost.footprint.keeps_spent_input(program, tile, step) {
+    if is_short && cost.footprint.keeps_spent_input(routine, tile, step) {
         text += " The input has been read by then; if you do not need it again, mark it as freed.";
     }
     text
@@ -108,7 +108,7 @@ fn mark(part: Part) -> &'static str {
 }
 
 fn parts_held(study: &Study, tile: Tile, step: StepNumber) -> Vec<(Part, Bytes)> {
-    let parts = study.cost.footprint.breakdown(&study.program, tile, step);
+    let parts = study.cost.footprint.breakdown(&study.routine, tile, step);
     parts.into_iter().filter(|&(_, bytes)| bytes > Bytes(0)).collect()
 }
 

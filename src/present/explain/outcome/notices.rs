@@ -76,6 +76,6 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
         words::value(value, 4),
         element.domain()
     );
-    let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.program.members[0].operation);
+    let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.routine.members[0].operation);
     Some(JumpLink { label: about_part(part, label.into()).to_string(), jump })
 }

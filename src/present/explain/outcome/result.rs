@@ -26,7 +26,7 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
     };
     let port = &whole.member(operation).output.alone;
     let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&port.shape));
-    section.text(match &study.program.goal {
+    section.text(match &study.routine.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
         Goal::Fold(_) | Goal::Several(_) => fold_result(&tensor, error),
         Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, error)),
@@ -73,8 +73,8 @@ fn ranking_result(study: &Study, ranking: &Ranking, error: Error) -> String {
 
 pub fn rounding(study: &Study) -> Section {
     let mut section = Section::new("Rounding by stage");
-    let program = &study.program;
-    if let Goal::Ranking(_) = program.goal {
+    let routine = &study.routine;
+    if let Goal::Ranking(_) = routine.goal {
         section.text("A network only moves values, so nothing is rounded.");
         return section;
     }
@@ -82,8 +82,8 @@ pub fn rounding(study: &Study) -> Section {
         section.text("This needs values, and a tensor small enough to trace.");
         return section;
     };
-    let row = |(stage, &error)| (vec![stage_title(program, stage), error_words(error)], None);
-    let stages = StageIndex::each(program.all_stages()).zip(&accuracy.stages);
+    let row = |(stage, &error)| (vec![stage_title(routine, stage), error_words(error)], None);
+    let stages = StageIndex::each(routine.all_stages()).zip(&accuracy.stages);
     section.table(&["after", "worst error (relative)"], stages.map(row));
     section.note(
         "Against the same program run in 64 bits. The relative error is a fraction of the stage's \

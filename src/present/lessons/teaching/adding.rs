@@ -7,8 +7,8 @@ use crate::core::study::Study;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::phrases::{partials_per_output, spread, tiles_do};
 
-pub fn tiles(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let matrix = &fold(program)?.matrix;
+pub fn tiles(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(routine)?.matrix;
     Some(vec![
         "An IPU is many small processors, called tiles. Each has its own memory, and can read no \
          other."
@@ -16,16 +16,16 @@ pub fn tiles(Study { program, .. }: &Study) -> Option<Vec<String>> {
         format!(
             "Here {} a table of {} and {}. A value has the colour of its tile. We want the sum of \
              each column.",
-            tiles_do(holders(program), "share"),
+            tiles_do(holders(routine), "share"),
             plural(matrix.rows, "row"),
             plural(matrix.columns, "column")
         ),
     ])
 }
 
-pub fn partials(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let values = plural(program.inputs[0].elements(), "value");
-    let outcome = match first_census(program) {
+pub fn partials(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let values = plural(routine.inputs[0].elements(), "value");
+    let outcome = match first_census(routine) {
         Some(census) => format!(
             "No tile has a whole column, so the results are partials: parts of the final sums. \
              {values} have become {}, which must still be brought together.",
@@ -34,7 +34,7 @@ pub fn partials(Study { program, .. }: &Study) -> Option<Vec<String>> {
         None => format!(
             "All the values of a sum lie on one tile, so {values} have become {} and there is \
              nothing to send.",
-            plural(fold(program)?.matrix.columns, "finished sum")
+            plural(fold(routine)?.matrix.columns, "finished sum")
         ),
     };
     Some(vec!["First, every tile adds up what it holds. They all work at once.".into(), outcome])
@@ -42,7 +42,7 @@ pub fn partials(Study { program, .. }: &Study) -> Option<Vec<String>> {
 
 pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     let traffic = &study.cost.step(step)?.traffic;
-    let receiver = study.program.target.each_tile().max_by_key(|&tile| traffic.received(tile))?;
+    let receiver = study.routine.target.each_tile().max_by_key(|&tile| traffic.received(tile))?;
     Some(vec![
         format!(
             "Next the tiles sync: each waits until all have finished. Then they exchange. Here {} \
@@ -63,24 +63,24 @@ pub fn finish(study: &Study, step: StepNumber) -> Option<Vec<String>> {
         format!(
             "Now {} has {}, and adds them. The sums are {}.",
             cost.slowest,
-            partials_per_output(first_census(&study.program)?),
+            partials_per_output(first_census(&study.routine)?),
             listed(sums.iter())
         ),
         format!(
             "Meanwhile {}. Work is dealt out in grains, runs of values that a tile handles \
              together, and {} are too few to share.",
-            tiles_do(study.program.target.tiles - cost.tiles_busy(), "wait"),
-            plural(fold(&study.program)?.matrix.columns, "column")
+            tiles_do(study.routine.target.tiles - cost.tiles_busy(), "wait"),
+            plural(fold(&study.routine)?.matrix.columns, "column")
         ),
     ])
 }
 
-pub fn straggler(Study { program, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
     let cost = cost.step(step)?;
-    let input = &program.inputs[0];
+    let input = &routine.inputs[0];
     let held = count(input.mapping.sizes()[cost.slowest.index()]);
     let longest = cost.busy(cost.slowest);
-    let shortest = program.target.each_tile().map(|tile| cost.busy(tile)).min()?;
+    let shortest = routine.target.each_tile().map(|tile| cost.busy(tile)).min()?;
     let outcome = if shortest < longest {
         format!(
             "Here {} holds {held} of {} and adds for ≈{longest}. The quickest tile is done in ≈{}, \
@@ -100,11 +100,11 @@ pub fn straggler(Study { program, cost, .. }: &Study, step: StepNumber) -> Optio
     Some(vec![rule.into(), outcome])
 }
 
-pub fn third_stage(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let census = first_census(program)?;
+pub fn third_stage(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let census = first_census(routine)?;
     let limit = count(census.limit);
-    let stages = plural(program.stages.len(), "stage");
-    let middle = program.stages.iter().find(|it| matches!(it.phase, Phase::Intermediate { .. }));
+    let stages = plural(routine.stages.len(), "stage");
+    let middle = routine.stages.iter().find(|it| matches!(it.phase, Phase::Intermediate { .. }));
     let outcome = match middle {
         None => format!("PopLibs finishes up to {limit} in one go, so the plan has {stages}."),
         Some(middle) => format!(
@@ -115,15 +115,15 @@ pub fn third_stage(Study { program, .. }: &Study) -> Option<Vec<String>> {
     };
     let funnel = format!(
         "This funnel has a row for each partial that is left. The table is on {}, which make {}.",
-        plural(holders(program), "tile"),
+        plural(holders(routine), "tile"),
         partials_per_output(census)
     );
     Some(vec![funnel, outcome])
 }
 
-pub fn middle_stage(Study { program, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
-    let census = first_census(program)?;
-    let depths = program.stage(program.step(step)?.stage).depths?;
+pub fn middle_stage(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let census = first_census(routine)?;
+    let depths = routine.stage(routine.step(step)?.stage).depths?;
     Some(vec![
         format!(
             "To make a middle stage small enough to read, we have lowered the limit to {}. Now {} \
@@ -140,23 +140,23 @@ pub fn middle_stage(Study { program, cost, .. }: &Study, step: StepNumber) -> Op
     ])
 }
 
-pub fn whole_chip(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
-    let matrix = &fold(program)?.matrix;
+pub fn whole_chip(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(routine)?.matrix;
     Some(vec![
         format!(
             "GPT-2's layer norm adds the squares of {} for each of {}. They lie on {} of the \
              chip's {}.",
             plural(matrix.rows, "activation"),
             plural(matrix.columns, "token"),
-            count(holders(program)),
-            plural(program.target.tiles, "tile")
+            count(holders(routine)),
+            plural(routine.target.tiles, "tile")
         ),
         format!(
             "The steps are the same: add, sync, exchange, add. With {}, it takes {} and ≈{}. The \
              close-up below shows one tile's real values.",
-            partials_per_output(first_census(program)?),
-            plural(program.stages.len(), "stage"),
-            words::duration(program.target.clock.seconds(cost.cycles()))
+            partials_per_output(first_census(routine)?),
+            plural(routine.stages.len(), "stage"),
+            words::duration(routine.target.clock.seconds(cost.cycles()))
         ),
     ])
 }

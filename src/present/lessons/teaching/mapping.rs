@@ -6,27 +6,27 @@ use crate::core::study::Study;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::phrases::{partials_per_output, tiles_do};
 
-pub fn mapping(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let input = &program.inputs[0];
+pub fn mapping(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let input = &routine.inputs[0];
     Some(vec![
         format!(
             "A tile mapping says which tile holds each value. The default deals memory out in \
              order: here {} go to {}, up to {} each.",
             plural(input.elements(), "value"),
-            plural(holders(program), "tile"),
+            plural(holders(routine), "tile"),
             count(input.mapping.sizes().iter().max()?)
         ),
         format!(
             "Batch norm wants a sum for each of {}. Which of them a tile can help with depends on \
              their order in memory.",
-            plural(fold(program)?.matrix.columns, "channel")
+            plural(fold(routine)?.matrix.columns, "channel")
         ),
     ])
 }
 
-pub fn storage_order(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn storage_order(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
     const DIGITS: usize = 2;
-    let census = first_census(program)?;
+    let census = first_census(routine)?;
     let channels_each = census.partials as f64 / census.tiles_with_partials as f64;
     let holding = if census.partials == census.tiles_with_partials * census.columns {
         format!(
@@ -46,23 +46,23 @@ pub fn storage_order(Study { program, cost, .. }: &Study) -> Option<Vec<String>>
             "A tile makes a partial for each channel that it holds, which is {} in all. The plan \
              has {} and moves {}.",
             count(census.partials),
-            plural(program.stages.len(), "stage"),
+            plural(routine.stages.len(), "stage"),
             cost.exchanged()
         ),
     ])
 }
 
-pub fn spread(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
-    let matrix = &fold(program)?.matrix;
-    let local = program.steps_of(StageIndex(0).alone());
-    let gathering = cost.cycles_of(local.end..program.all_steps().end);
+pub fn spread(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+    let matrix = &fold(routine)?.matrix;
+    let local = routine.steps_of(StageIndex(0).alone());
+    let gathering = cost.cycles_of(local.end..routine.all_steps().end);
     Some(vec![
         format!(
             "A softmax needs {} of {} each. The default mapping spreads them over {}, which add \
              their own in ≈{}.",
             plural(matrix.columns, "sum"),
             plural(matrix.rows, "value"),
-            plural(holders(program), "tile"),
+            plural(holders(routine), "tile"),
             cost.cycles_of(local)
         ),
         format!(
@@ -73,13 +73,13 @@ pub fn spread(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn advice(Study { program, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn advice(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
     Some(vec![
         format!(
             "With this mapping {} the values, and leave {}. The plan has {} and takes ≈{}.",
-            tiles_do(holders(program), "hold"),
-            partials_per_output(first_census(program)?),
-            plural(program.stages.len(), "stage"),
+            tiles_do(holders(routine), "hold"),
+            partials_per_output(first_census(routine)?),
+            plural(routine.stages.len(), "stage"),
             cost.cycles()
         ),
         "The Advice tab runs the same search on a tensor of your own. It also says what copying to \

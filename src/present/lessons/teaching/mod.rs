@@ -5,7 +5,7 @@ mod mapping;
 mod sorting;
 
 use super::Topic;
-use crate::core::program::{Census, Decision, Fold, Goal, Program, ReduceDecision};
+use crate::core::program::{Census, Decision, Fold, Goal, ReduceDecision, Routine};
 use crate::core::study::Study;
 use serde::{Deserialize, Serialize};
 
@@ -41,16 +41,16 @@ pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
     Some(Teaching { topic, paragraphs })
 }
 
-fn fold(program: &Program) -> Option<&Fold> {
-    match &program.goal {
+fn fold(routine: &Routine) -> Option<&Fold> {
+    match &routine.goal {
         Goal::Fold(fold) => Some(fold),
         Goal::Ranking(_) | Goal::Several(_) => None,
     }
 }
 
 /// The partials that are left once each tile has reduced what it holds.
-fn first_census(program: &Program) -> Option<Census> {
-    program.decisions().find_map(|decision| match decision {
+fn first_census(routine: &Routine) -> Option<Census> {
+    routine.decisions().find_map(|decision| match decision {
         Decision::Reduce(
             ReduceDecision::MiddleStage(census)
             | ReduceDecision::FinishWithinLimit(census)
@@ -61,8 +61,8 @@ fn first_census(program: &Program) -> Option<Census> {
 }
 
 /// How many tiles hold some of the input.
-fn holders(program: &Program) -> usize {
-    program.inputs[0].mapping.tiles_used()
+fn holders(routine: &Routine) -> usize {
+    routine.inputs[0].mapping.tiles_used()
 }
 
 fn listed(values: impl IntoIterator<Item = f64>) -> String {

@@ -2,7 +2,7 @@
 
 use super::listed;
 use crate::core::index::{BatchRow, Place, RoundIndex, StepNumber};
-use crate::core::program::{Decision, NetworkDecision, NetworkJob, Program, Round, RoundFigures};
+use crate::core::program::{Decision, NetworkDecision, NetworkJob, Round, RoundFigures, Routine};
 use crate::core::sim::Moment;
 use crate::core::study::Study;
 use crate::core::words::{self, count, plural};
@@ -19,7 +19,7 @@ struct Compared {
 impl Compared {
     fn by(study: &Study, step: StepNumber) -> Option<Self> {
         let (index, (_, swap)) =
-            study.program.swaps().find_position(|(number, _)| *number == step)?;
+            study.routine.swaps().find_position(|(number, _)| *number == step)?;
         let index = RoundIndex(index);
         let places = (0..swap.round.arrangement.live).map(Place).collect_vec();
         let keys = study.row_keys(BatchRow(0))?.keys_at(Moment::After(index), &places);
@@ -32,16 +32,16 @@ impl Compared {
     }
 }
 
-fn rounds(program: &Program) -> impl Iterator<Item = &RoundFigures> {
-    program.decisions().filter_map(|decision| match decision {
+fn rounds(routine: &Routine) -> impl Iterator<Item = &RoundFigures> {
+    routine.decisions().filter_map(|decision| match decision {
         Decision::Network(NetworkDecision::Round(figures)) => Some(figures),
         _ => None,
     })
 }
 
-pub fn network(Study { program, .. }: &Study) -> Option<Vec<String>> {
+pub fn network(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     let comparisons: usize =
-        program.swaps().map(|(_, swap)| swap.round.arrangement.comparisons()).sum();
+        routine.swaps().map(|(_, swap)| swap.round.arrangement.comparisons()).sum();
     Some(vec![
         "Each wire is a place for a key, in the colour of its tile. An arrow compares two keys, \
          and leaves the larger at its head."
@@ -49,9 +49,9 @@ pub fn network(Study { program, .. }: &Study) -> Option<Vec<String>> {
         format!(
             "These {} take {} in {}. An IPU's exchanges are fixed before it runs, so the arrows \
              cannot depend on the keys.",
-            plural(rounds(program).next()?.live, "key"),
+            plural(rounds(routine).next()?.live, "key"),
             plural(comparisons, "comparison"),
-            plural(rounds(program).count(), "round")
+            plural(rounds(routine).count(), "round")
         ),
     ])
 }
@@ -91,8 +91,8 @@ pub fn merge(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn sorted(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let all = rounds(program).collect_vec();
+pub fn sorted(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let all = rounds(routine).collect_vec();
     let last_merge = &all[all.iter().rposition(|round| round.is_first_of_phase)?..];
     let (last, earlier) = last_merge.split_last()?;
     Some(vec![
@@ -106,7 +106,7 @@ pub fn sorted(Study { program, .. }: &Study) -> Option<Vec<String>> {
             "Runs double with each merge, and each merge takes one round more than the last: {} \
              need {} and {}.",
             plural(last.live, "key"),
-            plural(program.phases().len(), "merge"),
+            plural(routine.phases().len(), "merge"),
             plural(all.len(), "round")
         ),
     ])
@@ -114,7 +114,7 @@ pub fn sorted(Study { program, .. }: &Study) -> Option<Vec<String>> {
 
 pub fn discard(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     let Compared { index, round, keys } = Compared::by(study, step)?;
-    let figures = rounds(&study.program).nth(index.0)?;
+    let figures = rounds(&study.routine).nth(index.0)?;
     let is_discarded = |place: &usize| round.discard.survivor(*place).is_none();
     let losers = (0..keys.len()).filter(is_discarded).map(|place| keys[place]);
     let run = count(figures.full_run);
@@ -134,9 +134,9 @@ pub fn discard(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn sampling(Study { program, .. }: &Study) -> Option<Vec<String>> {
-    let first = rounds(program).next()?;
-    let merges = rounds(program).filter(|round| round.job == NetworkJob::Merge).count();
+pub fn sampling(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+    let first = rounds(routine).next()?;
+    let merges = rounds(routine).filter(|round| round.job == NetworkJob::Merge).count();
     Some(vec![
         format!(
             "GPT-2 scores {}, and samples from {}. The wires are now too fine to draw, so colour \
@@ -149,7 +149,7 @@ pub fn sampling(Study { program, .. }: &Study) -> Option<Vec<String>> {
              the keys. That is {} in all.",
             count(first.full_run),
             plural(merges, "merge"),
-            plural(rounds(program).count(), "round")
+            plural(rounds(routine).count(), "round")
         ),
     ])
 }

@@ -63,11 +63,11 @@ pub fn draw_values(
 
 impl<'a> Cells<'a> {
     fn new(subject: &'a Subject, grid: &'a TileGrid, layout: &'a CardLayout, theme: Theme) -> Self {
-        let program = &subject.study.program;
+        let routine = &subject.study.routine;
         let mut values = HashMap::new();
         let mut lettering = HashMap::new();
         for (var, buffers) in layout.buffers().into_group_map_by(|buffer| buffer.var) {
-            let variable = program.variable(var);
+            let variable = routine.variable(var);
             // A variable that has been freed is shown as it last was.
             let step = subject.step.min(*variable.live.end());
             let snapshot = subject.study.simulation.as_ref().map(|run| run.snapshot(step));
@@ -86,7 +86,7 @@ impl<'a> Cells<'a> {
     }
 
     fn is_written(&self, cell: Cell) -> bool {
-        let mut inputs = self.subject.study.program.inputs.iter();
+        let mut inputs = self.subject.study.routine.inputs.iter();
         inputs.any(|port| port.var == cell.var) || self.writes.latest(cell).is_some()
     }
 
@@ -95,7 +95,7 @@ impl<'a> Cells<'a> {
     }
 
     fn is_spent(&self, var: VarId) -> bool {
-        *self.subject.study.program.variable(var).live.end() < self.subject.step
+        *self.subject.study.routine.variable(var).live.end() < self.subject.step
     }
 
     fn contents(&self, cell: Cell) -> Contents {
@@ -104,15 +104,15 @@ impl<'a> Cells<'a> {
 
     /// A received copy keeps the colour of the tile that sent it.
     fn colour(&self, cell: Cell) -> Colour {
-        let program = &self.subject.study.program;
+        let routine = &self.subject.study.routine;
         let source = self.writes.latest(cell).and_then(|write| write.source);
         let maker = match source {
-            Some(source) if program.variable(cell.var).role == Role::Received => source.tile,
+            Some(source) if routine.variable(cell.var).role == Role::Received => source.tile,
             _ => cell.tile,
         };
-        let colour = self.theme.tile_colour(maker, program.target.tiles);
+        let colour = self.theme.tile_colour(maker, routine.target.tiles);
         let is_pale = match &*self.subject.focus {
-            Focus::Value { trace, .. } => trace.marks().get(program, cell) != Some(true),
+            Focus::Value { trace, .. } => trace.marks().get(routine, cell) != Some(true),
             _ => self.is_spent(cell.var),
         };
         if is_pale { token::spent(self.theme, colour) } else { colour }
@@ -172,9 +172,9 @@ impl<'a> Cells<'a> {
     }
 
     fn draw_buffer(&self, sheet: &mut SceneBuilder, buffer: &BufferBox) {
-        let program = &self.subject.study.program;
-        let name = explain::variable_name(program, buffer.var);
-        draw_label(sheet, buffer, &name, program.variable(buffer.var).element);
+        let routine = &self.subject.study.routine;
+        let name = explain::variable_name(routine, buffer.var);
+        draw_label(sheet, buffer, &name, routine.variable(buffer.var).element);
         let mut fresh: Option<Rect> = None;
         for cell in buffer.cells() {
             let Some(rect) = buffer.rect(cell.offset) else { continue };
@@ -241,7 +241,7 @@ impl<'a> Cells<'a> {
     }
 
     fn is_exchange(&self) -> bool {
-        let step = self.subject.study.program.step(self.subject.step);
+        let step = self.subject.study.routine.step(self.subject.step);
         step.is_some_and(|step| step.action.is_exchange())
     }
 

@@ -3,7 +3,7 @@
 use crate::core::index::{ShardOffset, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
-use crate::core::program::{Cell, Fold, Goal, Program, Role};
+use crate::core::program::{Cell, Fold, Goal, Role, Routine};
 use crate::core::study::Study;
 use crate::present::draw::Subject;
 use crate::present::draw::chip::grid::{FEW_TILES, TileGrid};
@@ -78,7 +78,7 @@ enum Scope {
 impl CardLayout {
     /// The rows in which a few tiles show all that they ever hold, in the largest cells.
     pub fn best_rows(subject: &Subject, area: Rect) -> Option<RowLengths> {
-        let target = subject.study.program.target;
+        let target = subject.study.routine.target;
         let cell_area = |rows: RowLengths| {
             let grid = TileGrid::new(target, rows, area);
             let layout = Self::whole(subject, &grid, Scope::All)?;
@@ -125,7 +125,7 @@ impl CardLayout {
         let wanted = wanted(subject, grid, scope)?;
         let room = inner_width(grid);
         let across = (room / narrowest_cell(subject.study)).floor().clamp(1.0, MOST_ACROSS as f64);
-        let carries = subject.study.program.is_ranking() && subject.study.program.inputs.len() > 1;
+        let carries = subject.study.routine.is_ranking() && subject.study.routine.inputs.len() > 1;
         let height = if carries { CARRYING_HEIGHT + Space::MEDIUM } else { CUT_ROW_HEIGHT };
         let pitch = Size::new(room / across, height);
         let tallest = (grid.slot(Tile::new(0)).height() / height) as usize;
@@ -145,7 +145,7 @@ impl CardLayout {
         let across = ((inner_width(grid) / pitch.width + 0.01) as usize).max(1);
         let label_height = (pitch.height * 0.62).clamp(19.0, 32.0);
         // Keys that have swapped are underlined.
-        let row_gap = if subject.study.program.is_ranking() {
+        let row_gap = if subject.study.routine.is_ranking() {
             Space::TIGHT + Space::HAIR
         } else {
             Space::HAIR
@@ -268,13 +268,13 @@ fn wanted(subject: &Subject, grid: &TileGrid, scope: Scope) -> Option<Vec<(Tile,
     if grid.visible.len() > MOST_CARDS || grid.slot(Tile::new(0)).width() < NARROWEST_CARD {
         return None;
     }
-    let program = &subject.study.program;
-    Some(grid.visible.iter().map(|&tile| (tile, buffers(program, tile, scope))).collect())
+    let routine = &subject.study.routine;
+    Some(grid.visible.iter().map(|&tile| (tile, buffers(routine, tile, scope))).collect())
 }
 
-fn buffers(program: &Program, tile: Tile, scope: Scope) -> Vec<Buffer> {
+fn buffers(routine: &Routine, tile: Tile, scope: Scope) -> Vec<Buffer> {
     let mut buffers = Vec::new();
-    for (var, variable) in program.each_variable() {
+    for (var, variable) in routine.each_variable() {
         let len = variable.shard(tile).len();
         let is_wanted = match scope {
             Scope::All => true,
@@ -284,23 +284,23 @@ fn buffers(program: &Program, tile: Tile, scope: Scope) -> Vec<Buffer> {
             buffers.push(Buffer { var, len, period: None });
         }
     }
-    let Goal::Fold(fold) = &program.goal else {
+    let Goal::Fold(fold) = &routine.goal else {
         // A network's keys stay in one place on the card, whichever variable holds them.
         return Vec::from_iter(buffers.into_iter().max_by_key(|buffer| buffer.len));
     };
     buffers.sort_by_key(|buffer| {
-        (buffer.var == program.outputs[0].var, *program.variable(buffer.var).live.start())
+        (buffer.var == routine.outputs[0].var, *routine.variable(buffer.var).live.start())
     });
     for buffer in &mut buffers {
-        let period = period(program, fold, tile, buffer).min(buffer.len);
+        let period = period(routine, fold, tile, buffer).min(buffer.len);
         buffer.period = (period > 1).then_some(period);
     }
     buffers
 }
 
 /// The length of row that best lines a buffer's cells up with those above and below.
-fn period(program: &Program, fold: &Fold, tile: Tile, buffer: &Buffer) -> usize {
-    let mut inputs = [&program.inputs[0], program.operand()].into_iter();
+fn period(routine: &Routine, fold: &Fold, tile: Tile, buffer: &Buffer) -> usize {
+    let mut inputs = [&routine.inputs[0], routine.operand()].into_iter();
     if let Some(input) = inputs.find(|input| input.var == buffer.var) {
         return match input.shape.last() {
             Some(&line) if input.view.is_identity() => line,
@@ -308,8 +308,8 @@ fn period(program: &Program, fold: &Fold, tile: Tile, buffer: &Buffer) -> usize 
         };
     }
     // What a tile receives for the last stage repeats with the outputs that it makes.
-    let outputs = program.variable(program.outputs[0].var).shard(tile).len();
-    let is_partials = program.variable(buffer.var).role == Role::Partials;
+    let outputs = routine.variable(routine.outputs[0].var).shard(tile).len();
+    let is_partials = routine.variable(buffer.var).role == Role::Partials;
     if outputs > 0 && buffer.len.is_multiple_of(outputs) && !is_partials {
         outputs
     } else {

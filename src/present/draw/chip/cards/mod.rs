@@ -55,7 +55,7 @@ pub fn draw_frame(
     }
 
     let mut header = card.shrunk(PADDING).with_height(HEADER - Space::HAIR);
-    let own = status.dim(theme, tile, theme.tile_colour(tile, subject.study.program.target.tiles));
+    let own = status.dim(theme, tile, theme.tile_colour(tile, subject.study.routine.target.tiles));
     let fill = if verdict == Verdict::Over { theme.danger } else { own };
     let style = sheet.style(TextSize::LABEL).bold().centred().coloured(fill.ink());
     let badge = header.cut_left(style.width(&tile.to_string()) + Space::MEDIUM);

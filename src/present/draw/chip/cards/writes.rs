@@ -42,14 +42,14 @@ pub struct Folding {
 
 impl Writes {
     pub fn of(subject: &Subject, layout: &CardLayout, visible: &[Tile]) -> Self {
-        let program = &subject.study.program;
+        let routine = &subject.study.routine;
         let shown: Vec<_> = layout.buffers().map(|buffer| buffer.var).unique().collect();
         let mut writes = Self::default();
-        let is_input = |var| program.inputs.iter().any(|port| port.var == var);
+        let is_input = |var| routine.inputs.iter().any(|port| port.var == var);
         let is_visible = |tile| visible.binary_search(&tile).is_ok();
-        let last = if layout.shows_all_steps() { program.last_step() } else { subject.step };
-        for (number, step) in program.numbered_steps().take(last.0) {
-            let may_write = |&var| program.variable(var).live.contains(&number) && !is_input(var);
+        let last = if layout.shows_all_steps() { routine.last_step() } else { subject.step };
+        for (number, step) in routine.numbered_steps().take(last.0) {
+            let may_write = |&var| routine.variable(var).live.contains(&number) && !is_input(var);
             if number < subject.step && !shown.iter().any(may_write) {
                 continue;
             }

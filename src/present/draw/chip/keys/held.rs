@@ -3,7 +3,7 @@
 use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex, ShardOffset, StepNumber};
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::{Mapping, VarId};
-use crate::core::program::{Action, Cell, Program, Relocation, Swap};
+use crate::core::program::{Action, Cell, Relocation, Routine, Swap};
 use crate::core::scenario::Side;
 use crate::core::sim::Snapshot;
 use crate::core::study::{Focus, Selection, Study};
@@ -55,10 +55,10 @@ impl HeldKeys {
     /// The first `shown(tile)` keys of each tile.
     pub fn of(subject: &Subject, step: StepNumber, shown: impl Fn(Tile) -> usize) -> Self {
         let study = subject.study;
-        let program = &study.program;
-        let lanes = lanes_at(program, step);
+        let routine = &study.routine;
+        let lanes = lanes_at(routine, step);
         let var = lanes[0];
-        let round = program.swaps().find_position(|(_, swap)| swap.keys == var);
+        let round = routine.swaps().find_position(|(_, swap)| swap.keys == var);
         let round = round.map(|(index, (number, swap))| Round {
             index: RoundIndex(index),
             swap,
@@ -66,16 +66,16 @@ impl HeldKeys {
             has_compared: number <= step,
         });
         let compares =
-            matches!(program.step(step), Some(now) if matches!(now.action, Action::Swap(_)));
+            matches!(routine.step(step), Some(now) if matches!(now.action, Action::Swap(_)));
         // A copy is shown whole, though its second step is what puts some keys in their places.
         let shown_step =
-            if program.copy_steps().contains(&step) { program.copy_steps().end - 1 } else { step };
+            if routine.copy_steps().contains(&step) { routine.copy_steps().end - 1 } else { step };
         let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(shown_step));
-        let origins = origins(program, step, &shown);
+        let origins = origins(routine, step, &shown);
 
         let mut keys = BTreeMap::new();
-        for tile in program.target.each_tile() {
-            for offset in 0..shown(tile).min(program.variable(var).shard(tile).len()) {
+        for tile in routine.target.each_tile() {
+            for offset in 0..shown(tile).min(routine.variable(var).shard(tile).len()) {
                 let slot = Slot { tile, offset: ShardOffset(offset) };
                 let mut key = HeldKey {
                     contents: contents(snapshot.as_ref(), &lanes, slot),
@@ -99,7 +99,7 @@ impl HeldKeys {
                 keys.insert(slot, key);
             }
         }
-        let types = lanes.iter().map(|&lane| program.variable(lane).element).collect();
+        let types = lanes.iter().map(|&lane| routine.variable(lane).element).collect();
         Self { keys, types, var, compares }
     }
 
@@ -122,7 +122,7 @@ impl Round<'_> {
     fn describe(&self, subject: &Subject, slot: Slot, key: &mut HeldKey) {
         let study = subject.study;
         let Some(position) = self.places.element_at(slot.tile, slot.offset) else { return };
-        let batch = study.program.batch();
+        let batch = study.routine.batch();
         let row = BatchRow(position.0 % batch);
         let place = Place(position.0 / batch);
         let comparison = self.swap.round.arrangement.comparison_of(position.0);
@@ -180,18 +180,18 @@ fn carried_by(study: &Study, SeenIndex(element): SeenIndex) -> Option<f64> {
 
 /// Where each key on show was before an exchange.
 fn origins(
-    program: &Program,
+    routine: &Routine,
     step: StepNumber,
     shown: impl Fn(Tile) -> usize,
 ) -> HashMap<Slot, Slot> {
     let mut origins = HashMap::new();
-    let Some(now) = program.step(step) else { return origins };
-    if let Some(Relocation { original, copy }) = program.relocation()
-        && program.copy_steps().contains(&step)
+    let Some(now) = routine.step(step) else { return origins };
+    if let Some(Relocation { original, copy }) = routine.relocation()
+        && routine.copy_steps().contains(&step)
     {
         // The keys are shown in the copy from its first step on.
-        for tile in program.target.each_tile().filter(|_| step == program.copy_steps().start) {
-            for offset in 0..shown(tile).min(program.variable(copy.var).shard(tile).len()) {
+        for tile in routine.target.each_tile().filter(|_| step == routine.copy_steps().start) {
+            for offset in 0..shown(tile).min(routine.variable(copy.var).shard(tile).len()) {
                 let slot = Slot { tile, offset: ShardOffset(offset) };
                 let element = copy.element_in(slot.cell(copy.var));
                 origins.extend(element.map(|element| (slot, Slot::of(original.cell(element)))));
@@ -212,10 +212,10 @@ fn origins(
 }
 
 /// The variables that hold the keys and what they carry, once a step has run.
-fn lanes_at(program: &Program, step: StepNumber) -> Vec<VarId> {
-    let mut lanes: Vec<_> = program.inputs.iter().map(|port| port.var).collect();
-    lanes[0] = program.input_at(step).var;
-    for step in program.steps_until(step) {
+fn lanes_at(routine: &Routine, step: StepNumber) -> Vec<VarId> {
+    let mut lanes: Vec<_> = routine.inputs.iter().map(|port| port.var).collect();
+    lanes[0] = routine.input_at(step).var;
+    for step in routine.steps_until(step) {
         // Every tile copies or casts the same lanes, so the first speaks for all.
         let Some(work) = step.action.works().next() else { continue };
         let copied = work.transfers.iter().flat_map(|transfer| &transfer.lanes).copied();

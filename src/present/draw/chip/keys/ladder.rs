@@ -41,17 +41,17 @@ enum Row {
 impl Ladder {
     /// Nothing unless this is a network whose keys fit side by side.
     pub fn fit(subject: &Subject, area: Rect) -> Option<Self> {
-        let program = &subject.study.program;
-        let tiles = program.target.tiles;
-        if !program.is_ranking() || tiles > FEW_TILES || program.inputs[0].elements() > MOST_KEYS {
+        let routine = &subject.study.routine;
+        let tiles = routine.target.tiles;
+        if !routine.is_ranking() || tiles > FEW_TILES || routine.inputs[0].elements() > MOST_KEYS {
             return None;
         }
-        let shards = program
+        let shards = routine
             .variables
             .iter()
-            .flat_map(|variable| program.target.each_tile().map(|tile| variable.shard(tile).len()));
+            .flat_map(|variable| routine.target.each_tile().map(|tile| variable.shard(tile).len()));
         let longest = shards.max().unwrap_or(0).max(1);
-        let slot = TileGrid::new(program.target, RowLengths::one_row(program.target), area)
+        let slot = TileGrid::new(routine.target, RowLengths::one_row(routine.target), area)
             .slot(Tile::new(0));
         let width = ((slot.width() - 2.0 * PADDING) / longest as f64).min(WIDEST_CELL);
         if width < NARROWEST_CELL || slot.width() < NARROWEST_CARD || slot.height() < SHORTEST_CARD
@@ -134,7 +134,7 @@ impl Ladder {
         slot: Slot,
     ) -> Rect {
         let card = self.card(grid, slot.tile);
-        let len = subject.study.program.variable(held.var).shard(slot.tile).len();
+        let len = subject.study.routine.variable(held.var).shard(slot.tile).len();
         let from_middle = slot.offset.0 as f64 - (len as f64 - 1.0) / 2.0;
         let y = match row {
             Row::Before => card.y0 + PADDING + HEADER + self.label + self.pitch.height / 2.0,

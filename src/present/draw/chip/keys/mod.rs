@@ -32,7 +32,7 @@ pub fn draw_cards(
     let buffer = |tile| layout.buffers_on(tile).first();
     let rect = |slot: Slot| buffer(slot.tile)?.rect(slot.offset);
     let held = HeldKeys::of(subject, subject.step, |tile| buffer(tile).map_or(0, |own| own.shown));
-    let variable = subject.study.program.variable(held.var);
+    let variable = subject.study.routine.variable(held.var);
     for &tile in &grid.visible {
         draw_frame(sheet, subject, status, tile, layout.card(grid, tile));
         if let Some(buffer) = buffer(tile) {
@@ -84,7 +84,7 @@ fn key_token(
     rect: Rect,
 ) -> Vec<Shape> {
     let theme = sheet.theme;
-    let own = sheet.theme.tile_colour(coloured_as, subject.study.program.target.tiles);
+    let own = sheet.theme.tile_colour(coloured_as, subject.study.routine.target.tiles);
     let colour = if key.is_discarded { token::spent(theme, own) } else { own };
     let mut shapes = lettering.token(theme, rect, colour, key.contents);
     if key.is_followed {
@@ -106,13 +106,13 @@ fn common_keys(
     held: &HeldKeys,
     lettering: Lettering,
 ) -> Vec<Key> {
-    let program = &subject.study.program;
+    let routine = &subject.study.routine;
     let mut keys = Vec::new();
     if held.keys.iter().any(|(slot, key)| key.came_from.tile != slot.tile) {
         keys.push(Key::Remark("a key has the colour of the tile that it came from".into()));
     }
-    if let (true, Some(carried)) = (lettering.shows_carried(), program.inputs.get(1)) {
-        let name = explain::variable_name(program, carried.var);
+    if let (true, Some(carried)) = (lettering.shows_carried(), routine.inputs.get(1)) {
+        let name = explain::variable_name(routine, carried.var);
         keys.push(Key::Remark(format!("beneath the keys are their {name}")));
     }
     if held.keys.values().any(|key| key.is_discarded) {

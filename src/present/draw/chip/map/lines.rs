@@ -91,7 +91,7 @@ fn choose(subject: &Subject, status: &Status, routes: &Routes) -> Option<(Vec<Bu
     }
     // Of tiles that tie, the middle one has most room around it.
     let cost = status.cost?;
-    let tiles = subject.study.program.target.each_tile();
+    let tiles = subject.study.routine.target.each_tile();
     let tied: Vec<_> = tiles.filter(|&tile| cost.busy(tile) == cost.busy(cost.slowest)).collect();
     let tile = if tied.len() > MOST_OUTLINES { tied[tied.len() / 2] } else { cost.slowest };
     let verb = if routes.incoming[tile.index()].tiles > 0 { "receives" } else { "sends" };

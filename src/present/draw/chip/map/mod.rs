@@ -35,7 +35,7 @@ pub fn draw(
         (None, Some(routes), Some(cost)) if routes.pairs.is_empty() => {
             Painting::of_silence(sheet.theme, grid, cost)
         }
-        (None, Some(routes), cost) => match subject.study.program.goal {
+        (None, Some(routes), cost) => match subject.study.routine.goal {
             Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
                 exchange::leaving(sheet.theme, grid.layout.target, routes)
             }

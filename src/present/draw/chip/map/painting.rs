@@ -94,13 +94,13 @@ impl Painting {
     }
 
     pub fn of_input(theme: Theme, subject: &Subject) -> Self {
-        let program = &subject.study.program;
-        let input = program.variable(program.inputs[0].var);
+        let routine = &subject.study.routine;
+        let input = routine.variable(routine.inputs[0].var);
         let holds = |tile| !input.shard(tile).is_empty();
         let remarks = vec![
             "in rows by number, each in the colour of its part of the input".into(),
             "in rows by number".into(),
         ];
-        Self::of_own_colours(theme, program.target.tiles, holds, "holds no input", remarks)
+        Self::of_own_colours(theme, routine.target.tiles, holds, "holds no input", remarks)
     }
 }

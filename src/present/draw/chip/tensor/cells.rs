@@ -25,7 +25,7 @@ pub fn draw(
     lit: Option<&[usize]>,
 ) {
     let theme = sheet.theme;
-    let program = &subject.study.program;
+    let routine = &subject.study.routine;
     let in_view =
         pane.visible_rows(table.rows).cartesian_product(pane.visible_columns(table.columns));
     let elements: Vec<_> = in_view.map(|(row, column)| row * table.columns + column).collect();
@@ -39,7 +39,7 @@ pub fn draw(
         .collect();
     let mut types: Vec<_> = lanes.iter().map(|values| values.element).collect();
     if types.is_empty() {
-        types.push(program.variable(table.port.var).element);
+        types.push(routine.variable(table.port.var).element);
     }
     let lettering =
         Lettering::fit(&contents, &types, table.cell(pane, 0).shrunk(Weight::THIN).size());
@@ -53,7 +53,7 @@ pub fn draw(
             Focus::Tile(chosen) => chosen != tile,
             _ => lit.is_some_and(|lit| lit.binary_search(&element).is_err()),
         };
-        let own = theme.tile_colour(tile, program.target.tiles);
+        let own = theme.tile_colour(tile, routine.target.tiles);
         let colour = if is_pale { token::spent(theme, own) } else { own };
         if table.side != Side::Input {
             sheet.push(token::empty(face, colour));
@@ -71,7 +71,7 @@ pub fn draw(
     } else {
         sheet.extend(tokens);
     }
-    if program.target.tiles > PLAIN_TILES && !is_pending {
+    if routine.target.tiles > PLAIN_TILES && !is_pending {
         draw_borders(sheet, table, pane, &elements);
     }
 }
@@ -82,7 +82,7 @@ fn lanes<'a>(subject: &'a Subject, table: &Table) -> &'a [Values] {
     let all = if table.side == Side::Input { &simulation.inputs } else { &simulation.outputs };
     if table.is_pending(subject) {
         &[]
-    } else if subject.study.program.is_ranking() {
+    } else if subject.study.routine.is_ranking() {
         all
     } else {
         &all[..1]

@@ -111,7 +111,7 @@ pub fn draw(
 }
 
 fn remarks(subject: &Subject, table: &Table, blend: Option<&Blend>) -> Vec<String> {
-    let element = subject.study.program.variable(table.port.var).element;
+    let element = subject.study.routine.variable(table.port.var).element;
     let shape = words::shape(&table.port.shape);
     let mut forms = Vec::new();
     if table.is_pending(subject) {
@@ -144,7 +144,7 @@ fn draw_elements(
         return None;
     }
     let is_rank_hidden =
-        sheet.look.hides_outcome && table.is_pending(subject) && subject.study.program.is_ranking();
+        sheet.look.hides_outcome && table.is_pending(subject) && subject.study.routine.is_ranking();
     let lit = lit_elements(subject, table.side).filter(|_| !is_rank_hidden);
     let cell = table.cell(pane, 0);
     let mut blend = None;
@@ -231,7 +231,7 @@ fn elements_on(table: &Table, tile: Tile) -> Vec<usize> {
 
 /// The elements that a selected value or key lights up, in order.
 pub fn lit_elements<'a>(subject: &'a Subject, side: Side) -> Option<Cow<'a, [usize]>> {
-    match (&*subject.focus, &subject.study.program.goal) {
+    match (&*subject.focus, &subject.study.routine.goal) {
         (Focus::Value { elements: [inputs, outputs], .. }, _) => {
             let of_group = if side == Side::Input { inputs } else { outputs };
             let own = subject.member.section(side).range();

@@ -45,7 +45,7 @@ impl Fate {
 impl<'a> Table<'a> {
     /// It is cut between reduced and kept dimensions if that can be done, and else where it is squarest.
     pub fn of(subject: &'a Subject, side: Side) -> Self {
-        let program = &subject.study.program;
+        let routine = &subject.study.routine;
         let Section { alone: port, first } = subject.member.section(side);
         let sizes = &port.shape;
         let fates = if side == Side::Input { fates(subject, sizes.len()) } else { Vec::new() };
@@ -54,7 +54,7 @@ impl<'a> Table<'a> {
                 && !(fates[..cut].iter().all_equal() && fates[cut..].iter().all_equal());
             (is_mixed, shape::elements(&sizes[..cut]).max(shape::elements(&sizes[cut..])))
         };
-        let cut = match program.goal {
+        let cut = match routine.goal {
             // A ranked dimension that is not the last runs down, with any before it.
             Goal::Ranking(ranking) => (ranking.dim + 1).min(sizes.len() - 1),
             Goal::Fold(_) | Goal::Several(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
@@ -100,7 +100,7 @@ impl<'a> Table<'a> {
 
 fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
     let reduce = study.workload.entry(member.operation).settings.reduce();
-    let fate = |dim: usize| match (&study.program.goal, reduce) {
+    let fate = |dim: usize| match (&study.routine.goal, reduce) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,
         (_, Some(reduce)) if Dim::indices(&reduce.dims, rank).contains(&dim) => Fate::Reduced,

@@ -56,7 +56,7 @@ pub struct Measures {
 impl Measures {
     /// A narrow picture shows only the half of the round that the step belongs to.
     pub fn of(network: &Network, style: TextStyle, width: f64) -> Self {
-        let last_tile = network.study.program.target.tiles - 1;
+        let last_tile = network.study.routine.target.tiles - 1;
         let mut measures = Self {
             place: style.width(&count(network.ranking.n)).max(style.width("place")) + Space::TIGHT,
             tile: style.width(&format!("tile {last_tile}")) + Space::MEDIUM,

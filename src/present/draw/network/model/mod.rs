@@ -87,7 +87,7 @@ impl<'a> Network<'a> {
     ) -> Option<Self> {
         let batch = ranking.batch;
         let mut rounds = Vec::new();
-        for (step, swap) in study.program.swaps() {
+        for (step, swap) in study.routine.swaps() {
             let Arrangement { live, active, distance, tiles } = swap.round.arrangement;
             let pairing = Arrangement {
                 live: live / batch,
@@ -155,7 +155,7 @@ impl<'a> Network<'a> {
             Moment::After(round) => self.round(round).tile(place),
             Moment::Before(RoundIndex(0)) => {
                 let index = self.ranking.input_rows.element(self.row, place);
-                self.study.program.input_at(self.step).cell(index).tile
+                self.study.routine.input_at(self.step).cell(index).tile
             }
             Moment::Before(round) => self.round(round - 1).tile(self.source(round, place)),
         }
@@ -163,9 +163,9 @@ impl<'a> Network<'a> {
 
     /// The tile that a place's key is copied from, if this step belongs to the copy.
     pub fn copied_from(&self, place: Place) -> Option<Tile> {
-        let program = &self.study.program;
+        let routine = &self.study.routine;
         let index = self.ranking.input_rows.element(self.row, place);
-        program.copy_steps().contains(&self.step).then(|| program.inputs[0].cell(index).tile)
+        routine.copy_steps().contains(&self.step).then(|| routine.inputs[0].cell(index).tile)
     }
 
     /// The number that a place of this round had before the survivors closed up.

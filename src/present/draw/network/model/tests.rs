@@ -31,8 +31,8 @@ fn studies() -> impl Iterator<Item = Study> {
 /// Visits the last row of each study at each step that compares.
 fn for_each_round(check: impl Fn(&Network, RowKeys)) {
     for study in studies() {
-        let Goal::Ranking(ranking) = study.program.goal else { unreachable!() };
-        for (step, _) in study.program.swaps() {
+        let Goal::Ranking(ranking) = study.routine.goal else { unreachable!() };
+        for (step, _) in study.routine.swaps() {
             let network = Network::new(&study, ranking, BatchRow(ranking.batch - 1), step).unwrap();
             check(&network, network.keys.unwrap());
         }
@@ -43,7 +43,7 @@ fn for_each_round(check: impl Fn(&Network, RowKeys)) {
 fn the_close_up_shows_what_the_tiles_hold() {
     for_each_round(|network, keys| {
         let step = network.this_round().step;
-        let (_, swap) = network.study.program.swaps().nth(network.now.round.0).unwrap();
+        let (_, swap) = network.study.routine.swaps().nth(network.now.round.0).unwrap();
         let simulation = network.study.simulation.as_ref().unwrap();
         let paired = simulation.snapshot(step.previous());
         let compared = simulation.snapshot(step);
@@ -66,7 +66,7 @@ fn the_close_up_shows_what_the_tiles_hold() {
                 let index = Cell { var: swap.carried.unwrap(), ..cell };
                 assert_eq!(compared.value(index), wire.after.map(|element| element.0 as f64));
 
-                let exchange = &network.study.program.step(step.previous()).unwrap().action;
+                let exchange = &network.study.routine.step(step.previous()).unwrap().action;
                 let work = exchange.works().next().unwrap();
                 assert_eq!(work.transfers[0].source_of(cell).unwrap().tile, wire.sender);
             }

@@ -91,19 +91,19 @@ impl Axes {
     }
 
     fn phases(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
-        let program = &network.study.program;
-        let input = match program.relocation() {
+        let routine = &network.study.routine;
+        let input = match routine.relocation() {
             Some(_) => Band {
                 titles: ["Input, copied", "Copy", "In"].map(String::from).into(),
-                step: program.copy_steps().start,
+                step: routine.copy_steps().start,
                 is_merge: false,
-                is_now: program.copy_steps().contains(&network.step),
+                is_now: routine.copy_steps().contains(&network.step),
             },
             None => Band::end(["Input", "In"], StepNumber::START),
         };
         self.band(sheet, plot.columns[0].rect, &input);
-        for stages in program.phases() {
-            let steps = program.steps_of(stages.clone());
+        for stages in routine.phases() {
+            let steps = routine.steps_of(stages.clone());
             let first_from =
                 |step| RoundIndex(network.rounds.partition_point(|round| round.step < step));
             let rounds = first_from(steps.start)..first_from(steps.end);
@@ -111,7 +111,7 @@ impl Axes {
                 continue;
             }
             let band = Band {
-                titles: explain::stage_titles(program, stages.start),
+                titles: explain::stage_titles(routine, stages.start),
                 step: steps.start,
                 is_merge: network.round(rounds.start).is_merge(),
                 is_now: rounds.contains(&network.now.round)
@@ -121,7 +121,7 @@ impl Axes {
             self.band(sheet, span, &band);
         }
         if let Some(result) = plot.result() {
-            let band = Band::end(["Result", "Out"], program.last_step());
+            let band = Band::end(["Result", "Out"], routine.last_step());
             self.band(sheet, result.rect, &band);
         }
     }

@@ -79,7 +79,7 @@ fn colours(theme: Theme, network: &Network, samplings: Vec<Sampling>) -> Vec<Vec
 fn tile_colours(theme: Theme, network: &Network, sampling: &Sampling) -> Vec<Colour> {
     // Few shades keep an exported map small.
     const SHADES: f64 = 31.0;
-    let last_tile = (network.study.program.target.tiles - 1).max(1) as f64;
+    let last_tile = (network.study.routine.target.tiles - 1).max(1) as f64;
     let mut colours = Vec::new();
     for &moment in &sampling.moments {
         for &place in &sampling.places {

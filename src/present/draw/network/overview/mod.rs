@@ -145,15 +145,15 @@ fn row_switch(sheet: &mut SceneBuilder, network: &Network, line: &mut Rect) {
 
 /// Clicking a column goes to its round.
 fn lead_to_rounds(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
-    let program = &network.study.program;
+    let routine = &network.study.routine;
     for column in plot.visible() {
         let Moment::After(index) = column.moment else { continue };
         let round = network.round(index);
-        let Some(step) = program.step(round.step) else { continue };
+        let Some(step) = routine.step(round.step) else { continue };
         let tip = format!(
             "Round {}, {}: {}, compared {} apart",
             index + 1,
-            explain::stage_title(program, step.stage),
+            explain::stage_title(routine, step.stage),
             plural(column.live, "key"),
             count(round.pairing.distance)
         );
@@ -197,7 +197,7 @@ fn legend(
     plot: &Plot,
     tag: Tag,
 ) -> Vec<Key> {
-    let tiles = network.study.program.target.tiles;
+    let tiles = network.study.routine.target.tiles;
     let has_wires = plot.visible().iter().any(|column| column.is_wired);
     let has_map = plot.visible().iter().any(|column| !column.is_wired);
     let mut keys = Vec::new();

@@ -55,7 +55,7 @@ fn add_wire(
     column: &Column,
     place: Place,
 ) {
-    let tiles = network.study.program.target.tiles;
+    let tiles = network.study.routine.target.tiles;
     let colour_at = |moment| theme.tile_colour(network.tile(moment, place), tiles);
     let (Moment::Before(round) | Moment::After(round)) = column.moment;
     let source = network.source(round, place);

@@ -73,10 +73,10 @@ fn remarks(network: &Network, window: &Window, heights: Heights) -> Vec<String> 
 
 fn without_values(sheet: &mut SceneBuilder, network: &Network, mut area: Rect) {
     const MOST_LINES: usize = 6;
-    let program = &network.study.program;
-    let Some(step) = program.step(network.this_round().step) else { return };
-    sheet.heading(&mut area, "Runs", &explain::stage_titles(program, step.stage));
-    let reason = explain::stage_reason(program, step.stage);
+    let routine = &network.study.routine;
+    let Some(step) = routine.step(network.this_round().step) else { return };
+    sheet.heading(&mut area, "Runs", &explain::stage_titles(routine, step.stage));
+    let reason = explain::stage_reason(routine, step.stage);
     sheet.paragraph(&mut area, &reason, sheet.style(TextSize::BODY), MOST_LINES);
     area.cut_top(Space::SMALL);
     let lack = if network.study.awaits_values {

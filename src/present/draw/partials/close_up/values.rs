@@ -73,7 +73,7 @@ impl Values {
                 found.extend(snapshot.value(reading.cell).map(|value| (reading.cell, value)));
             }
         }
-        let element_of = |cell: &Cell| study.program.variable(cell.var).element;
+        let element_of = |cell: &Cell| study.routine.variable(cell.var).element;
         for alike in found.chunk_by(|(a, _), (b, _)| element_of(a) == element_of(b)) {
             let all = alike.iter().map(|&(_, value)| value).collect_vec();
             let Some(numbers) = CellNumbers::fit_briefly(&all, element_of(&alike[0].0), room)

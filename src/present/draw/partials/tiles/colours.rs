@@ -89,7 +89,7 @@ fn side_by_side(left: Fill, right: Fill) -> Result<Fill, (Fill, Fill)> {
 }
 
 fn parts(moment: &Moment) -> Vec<Part> {
-    let mut parts = vec![Part::default(); moment.study.program.target.tiles];
+    let mut parts = vec![Part::default(); moment.study.routine.target.tiles];
     let pieces = &moment.stage().pieces;
     // A partner takes all the colours from the first to the last of those that it exchanges with.
     for piece in pieces {

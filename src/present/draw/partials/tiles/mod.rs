@@ -34,7 +34,7 @@ pub struct Chip {
 }
 
 pub fn draw(sheet: &mut SceneBuilder, moment: &Moment, mut area: Rect) -> Chip {
-    let target = moment.study.program.target;
+    let target = moment.study.routine.target;
     let heading = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
     let whole = TileGrid::fit(target, area);
     let bounds = whole.layout.whole();
