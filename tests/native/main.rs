@@ -27,6 +27,7 @@ mod recorded;
 mod reductions;
 mod regions;
 mod scale;
+mod scenes;
 mod schema;
 mod search;
 mod sentences;
