@@ -7,6 +7,7 @@ mod chip_view;
 mod command_line;
 mod copies;
 mod cycles;
+mod errors;
 #[path = "../facets/derive/mod.rs"]
 mod facets;
 mod faults;

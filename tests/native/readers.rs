@@ -112,8 +112,9 @@ fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
         panic!("{notices:?}")
     };
     assert_eq!(*worst, Rounding { position: vec![3], given: 2049.0, held: 2048.0 });
-    let refused = scenario.inputs(Some(&read_data(b"1 70000 3 4").unwrap())).unwrap_err();
-    assert!(refused.cause.starts_with("element [1] is 70,000, but half holds"), "{refused}");
+    scenario.tensor_mut().element = tilescope::internals::ipu::ElementType::Int;
+    let refused = scenario.inputs(Some(&read_data(b"1 2.5 3 4").unwrap())).unwrap_err();
+    assert!(refused.cause.starts_with("element [1] is 2.5, but int holds"), "{refused}");
 }
 
 #[test]

@@ -159,7 +159,10 @@ fn result_text(study: &Study, operation: OperationIndex) -> String {
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
     result.blocks.extend(outputs.filter(|block| !matches!(block, Block::Links(_))));
     let mut text = heading(study);
-    text.extend(explain::result_table(study).map(|table| format!("{table}\n")));
+    if let Some(table) = explain::result_table(study) {
+        text += &format!("{table}\n");
+        text.extend(explain::wrong_choices(study).iter().map(|note| format!("{note}\n\n")));
+    }
     text += &result.to_string();
     let part = study.part(operation);
     if let Goal::Fold(_) = part.routine.goal {

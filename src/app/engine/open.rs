@@ -3,7 +3,7 @@
 use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::Result;
-use crate::core::scenario::{Dataset, Numbers, Tensor, Workload};
+use crate::core::scenario::{Dataset, Tensor, Workload};
 use crate::present::import::{self, Data, File, Import, Reading};
 use std::collections::BTreeMap;
 
@@ -85,6 +85,6 @@ fn take_values(tensor: &mut Tensor) -> Result<Option<Dataset>> {
     else {
         return import::take_embedded(tensor);
     };
-    let numbers = Numbers::Wide(listed.into_iter().map(|number| number.0).collect());
+    let numbers = listed.into_iter().map(|number| number.0).collect();
     Ok(Some(Dataset { shape: tensor.shape.clone(), numbers }))
 }

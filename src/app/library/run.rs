@@ -13,7 +13,8 @@ pub struct Run {
     pub carried: Option<Tensor>,
     /// Each operation's `output`, in the order of the scenario.
     pub outputs: Vec<Tensor>,
-    /// The greatest distance of any output from the same operation done plainly in 64 bits.
+    /// The greatest distance of any output from the same operation done plainly in 64 bits, on
+    /// the values as they were given.
     pub max_error: f64,
 }
 
@@ -35,7 +36,7 @@ impl Run {
             output: lane(OperationIndex(0), 0)?,
             carried: lane(OperationIndex(0), 1),
             outputs: study.workload.entries().map(|(it, _)| lane(it, 0)).collect::<Option<_>>()?,
-            max_error: study.worst_error()?.absolute,
+            max_error: study.error()?.absolute,
         })
     }
 }

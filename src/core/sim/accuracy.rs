@@ -1,44 +1,10 @@
 //! How far a run is from 64-bit arithmetic, stage by stage.
 
 use super::Simulation;
+use super::errors::Error;
 use super::reference::as_stored;
 use crate::core::program::{Cell, Kernel, Memory, Routine, Vertex, VertexKind};
 use std::rc::Rc;
-
-/// The worst departure of some values from their exact counterparts.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Error {
-    /// Infinite if the two differ and either is not finite.
-    pub absolute: f64,
-    /// The value that is furthest out.
-    pub value: f64,
-    /// What it should have been.
-    pub exact: f64,
-    /// The largest finite exact value. Errors are sized against it, since a sum that cancels has
-    /// no size of its own.
-    scale: f64,
-}
-
-impl Error {
-    #[inline(always)]
-    pub fn note(&mut self, value: f64, exact: f64) {
-        if exact.is_finite() {
-            self.scale = self.scale.max(exact.abs());
-        }
-        if value == exact || (value.is_nan() && exact.is_nan()) {
-            return;
-        }
-        let gap = (value - exact).abs();
-        let absolute = if gap.is_nan() { f64::INFINITY } else { gap };
-        if absolute > self.absolute {
-            *self = Self { absolute, value, exact, ..*self };
-        }
-    }
-
-    pub fn relative(self) -> f64 {
-        if self.absolute == 0.0 { 0.0 } else { self.absolute / self.scale }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Accuracy {

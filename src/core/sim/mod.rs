@@ -3,7 +3,9 @@
 mod accuracy;
 mod arithmetic;
 mod derivation;
+mod errors;
 mod history;
+mod misplaced;
 mod overflow;
 mod reference;
 mod rules;
@@ -11,10 +13,12 @@ mod swap;
 mod trace;
 mod vertex;
 
-pub use accuracy::{Accuracy, Error};
+pub use accuracy::Accuracy;
 pub use derivation::Derivation;
+pub use errors::{Error, Errors};
 pub use history::{Fate, History, Journey, Moment};
-pub use overflow::Overflow;
+pub use misplaced::Misplaced;
+pub use overflow::{Overflow, Overflows};
 pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference};
 pub use rules::{KernelRule, TieRule};
 pub use trace::Trace;

@@ -1,12 +1,88 @@
-//! The first value of a reduction that outgrew its type.
+//! Values that outgrew their type: the first of them, and how many results they spoiled.
 
 use super::Simulation;
 use super::arithmetic::Arithmetic;
 use super::derivation::operands;
+use super::reference::reference;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{ElementType, Word};
-use crate::core::program::{Cell, Job, Memory, Routine, Vertex};
+use crate::core::program::{Cell, Job, Member, Memory, Routine, Vertex};
+use crate::core::scenario::Numbers;
 
+/// The overflows of one run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overflows {
+    /// The first overflow in the arithmetic. An input that overflowed as it was rounded is not one.
+    pub first: Option<Overflow>,
+    /// For each of the routine's members, how many of its outputs an overflow spoiled.
+    pub counts: Vec<usize>,
+}
+
+impl Overflows {
+    /// `given` has each input before it was rounded.
+    pub fn of(simulation: &Simulation, given: &[Numbers]) -> Self {
+        let counts = spoiled_outputs(simulation, given);
+        // Finding the place takes a second run, which is not made without a sign of an overflow.
+        if counts.iter().all(|&count| count == 0) {
+            return Self { first: None, counts };
+        }
+        let is_fold = !simulation.routine().is_ranking();
+        let first = if is_fold { Overflow::first_in(simulation) } else { None };
+        if first.is_none() && !has_overflowed_input(simulation, given) {
+            // Something else spoiled them, such as an infinity in the data.
+            return Self { first, counts: vec![0; counts.len()] };
+        }
+        Self { first, counts }
+    }
+}
+
+/// For each member, counts the outputs that look as an overflow would leave them: infinite or NaN
+/// where the true result is finite, or a wrong integer.
+fn spoiled_outputs(simulation: &Simulation, given: &[Numbers]) -> Vec<usize> {
+    let routine = simulation.routine();
+    let result = &simulation.outputs[0];
+    let is_floating = result.element.is_floating();
+    let mut counts = vec![0; routine.members.len()];
+    let can_wrap = !is_floating && !routine.is_ranking();
+    if !can_wrap && result.iter().all(f64::is_finite) {
+        return counts;
+    }
+    // A product of finite values is finite, even where it is too large for the 64-bit reference.
+    let reads_only_finite = |member: &Member| {
+        let old_outputs = given.get(1).filter(|_| !routine.is_ranking());
+        member.input.range().all(|index| given[0].at(index).is_finite())
+            && old_outputs.is_none_or(|old| member.output.range().all(|i| old.at(i).is_finite()))
+    };
+    let surely_finite: Vec<_> = routine.members.iter().map(reads_only_finite).collect();
+    let mut next = 0;
+    while next < result.words.len() {
+        let block = reference(routine, given, next);
+        for (place, member) in routine.members.iter().enumerate() {
+            let is_spoiled = |&output: &usize| {
+                let (value, exact) = (result.at(output), block.at(output));
+                if is_floating {
+                    !value.is_finite() && (exact.is_finite() || surely_finite[place])
+                } else {
+                    (value - exact).abs() >= 1.0
+                }
+            };
+            counts[place] += block.outputs_of(member).filter(is_spoiled).count();
+        }
+        next = block.outputs.end;
+    }
+    counts
+}
+
+fn has_overflowed_input(simulation: &Simulation, given: &[Numbers]) -> bool {
+    simulation.inputs.iter().zip(given).any(|(rounded, given)| {
+        rounded
+            .iter()
+            .zip(given.iter())
+            .any(|(held, given)| held.is_infinite() && given.is_finite())
+    })
+}
+
+/// A value that did not fit its type while a vertex worked on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overflow {
     pub step: StepNumber,
@@ -19,7 +95,7 @@ pub struct Overflow {
 
 impl Overflow {
     /// Does each vertex's arithmetic again on the values that it read, watching every rounding.
-    pub fn first_in(simulation: &Simulation) -> Option<Self> {
+    fn first_in(simulation: &Simulation) -> Option<Self> {
         let routine = simulation.routine();
         for (number, step) in routine.numbered_steps() {
             if step.action.is_exchange() {

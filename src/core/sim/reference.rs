@@ -1,10 +1,10 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
 use crate::core::index::BatchRow;
-use crate::core::ipu::{ElementType, Op, Word};
-use crate::core::layout::{Keyed, ranges};
-use crate::core::program::{Fold, Goal, Ranking, Routine};
-use crate::core::scenario::Values;
+use crate::core::ipu::ElementType;
+use crate::core::layout::ranges;
+use crate::core::program::{Fold, Goal, Member, Ranking, Routine};
+use crate::core::scenario::Numbers;
 use std::ops::Range;
 
 /// A reduction's reference is worked out this many outputs at a time, as the whole can outweigh
@@ -23,11 +23,16 @@ impl ReferenceBlock {
     pub fn at(&self, output: usize) -> f64 {
         self.values[0][output - self.outputs.start]
     }
+
+    /// The outputs of one operation that are in the block.
+    pub fn outputs_of(&self, member: &Member) -> Range<usize> {
+        ranges::overlap(&member.output.range(), &self.outputs)
+    }
 }
 
 /// The block that holds an output. A ranking is one block, in which equal keys keep their order, as
 /// in a stable sort.
-pub fn reference(routine: &Routine, inputs: &[Values], output: usize) -> ReferenceBlock {
+pub fn reference(routine: &Routine, inputs: &[Numbers], output: usize) -> ReferenceBlock {
     match &routine.goal {
         Goal::Fold(fold) => {
             let start = output - output % REFERENCE_BLOCK;
@@ -38,7 +43,7 @@ pub fn reference(routine: &Routine, inputs: &[Values], output: usize) -> Referen
         }
         Goal::Ranking(ranking) => {
             let chosen = choose(ranking, &inputs[0]);
-            let pick = |lane: &Values| chosen.iter().map(|&index| lane.at(index)).collect();
+            let pick = |lane: &Numbers| chosen.iter().map(|&index| lane.at(index)).collect();
             ReferenceBlock { outputs: 0..chosen.len(), values: inputs.iter().map(pick).collect() }
         }
         Goal::Several(_) => ReferenceBlock { outputs: 0..0, values: Vec::new() },
@@ -52,22 +57,17 @@ pub fn as_stored(exact: f64, output: ElementType) -> f64 {
 
 fn fold_block(
     fold: &Fold,
-    inputs: &[Values],
+    inputs: &[Numbers],
     output: ElementType,
     block: Range<usize>,
 ) -> Vec<f64> {
     let Fold { op, scale, mean, update, .. } = *fold;
     let mut totals = vec![op.identity(); block.len()];
-    let element = inputs[0].element;
-    let mut columns = Columns { fold, words: &inputs[0].words, block: &block, totals: &mut totals };
-    match fold.matrix.rows {
-        0 => totals.fill(output.decode(op.identity_in(output))),
-        1 => columns.take_all(|_, word| op.of_one(element.decode(word))),
-        // The commonest case has a loop of its own, which the compiler can make fast.
-        _ if op == Op::Add && element.is_floating() => {
-            columns.take_all(|total, word| Op::Add.exactly(total, ElementType::Float.decode(word)));
-        }
-        _ => columns.take_all(|total, word| op.exactly(total, element.decode(word))),
+    let mut columns = Columns { fold, block: &block, totals: &mut totals };
+    match &inputs[0] {
+        _ if fold.matrix.rows == 0 => totals.fill(output.decode(op.identity_in(output))),
+        Numbers::Typed(values) => columns.fold(&values.words, |word| values.element.decode(word)),
+        Numbers::Wide(numbers) => columns.fold(numbers, |number| number),
     }
     for (column, total) in block.zip(&mut totals) {
         if let Some(mean) = mean {
@@ -87,19 +87,25 @@ fn fold_block(
 /// A block of columns, with a total for each.
 struct Columns<'a> {
     fold: &'a Fold,
-    /// The whole input.
-    words: &'a [Word],
     block: &'a Range<usize>,
     totals: &'a mut [f64],
 }
 
 impl Columns<'_> {
+    /// Works out the block's totals from the whole input.
+    fn fold<T: Copy>(&mut self, input: &[T], number: impl Fn(T) -> f64) {
+        match self.fold.op {
+            op if self.fold.matrix.rows == 1 => self.take_all(input, |_, x| op.of_one(number(x))),
+            op => self.take_all(input, |total, x| op.exactly(total, number(x))),
+        }
+    }
+
     /// Takes each input that belongs to the block into its column's total.
-    fn take_all(&mut self, take: impl Fn(f64, Word) -> f64) {
-        let mut rest = self.words;
+    fn take_all<T: Copy>(&mut self, input: &[T], take: impl Fn(f64, T) -> f64) {
+        let mut rest = input;
         for (first, step, count) in self.fold.matrix.seen_to_column().progressions(0..rest.len()) {
-            let words;
-            (words, rest) = rest.split_at(count);
+            let run;
+            (run, rest) = rest.split_at(count);
             // Along the last dimension the column either stays or goes up by one.
             let stays = step == 0;
             let columns =
@@ -109,25 +115,25 @@ impl Columns<'_> {
             }
             let totals = &mut self.totals[columns.start - self.block.start..];
             if stays {
-                totals[0] = words.iter().fold(totals[0], |total, &word| take(total, word));
+                totals[0] = run.iter().fold(totals[0], |total, &x| take(total, x));
                 continue;
             }
-            for (total, &word) in totals.iter_mut().zip(&words[columns.start - first..]) {
-                *total = take(*total, word);
+            for (total, &x) in totals.iter_mut().zip(&run[columns.start - first..]) {
+                *total = take(*total, x);
             }
         }
     }
 }
 
 /// The indices of the keys that a stable sort would give, row-major over the result.
-fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
+pub(super) fn choose(ranking: &Ranking, keys: &Numbers) -> Vec<usize> {
     let Ranking { batch, n, k, largest, ascending, input_rows, .. } = *ranking;
     if k == 0 {
         return Vec::new();
     }
     let entry = |index: usize, rising: bool| {
-        let rank = rank(keys.element, keys.words[index]);
-        Keyed::new(if rising { rank } else { !rank }, index)
+        let rank = rank(keys.at(index));
+        (if rising { rank } else { !rank }, index)
     };
     let mut chosen = Vec::with_capacity(batch * k);
     let mut entries = Vec::with_capacity(n);
@@ -141,25 +147,20 @@ fn choose(ranking: &Ranking, keys: &Values) -> Vec<usize> {
         // Where some keys are left out, PopLibs takes no order to mean ascending.
         if k < n || ascending.is_some() {
             for kept in &mut entries {
-                *kept = entry(kept.index(), ascending.unwrap_or(true));
+                let (_, index) = *kept;
+                *kept = entry(index, ascending.unwrap_or(true));
             }
             entries.sort_unstable();
         }
-        chosen.extend(entries.iter().copied().map(Keyed::index));
+        chosen.extend(entries.iter().map(|&(_, index)| index));
     }
     ranking.output_rows().into_tensor_order(chosen)
 }
 
 /// A number that orders keys as their values do.
-fn rank(element: ElementType, key: Word) -> u32 {
-    const SIGN: u32 = 1 << 31;
-    match element {
-        ElementType::Half | ElementType::Float => {
-            // Adding zero makes the two zeros equal, as they are to the network.
-            let bits = (f32::from_bits(key) + 0.0).to_bits();
-            if bits & SIGN == 0 { bits | SIGN } else { !bits }
-        }
-        ElementType::Int => key ^ SIGN,
-        ElementType::Unsigned | ElementType::Bool => key,
-    }
+fn rank(key: f64) -> u64 {
+    const SIGN: u64 = 1 << 63;
+    // Adding zero makes the two zeros equal, as they are to the network.
+    let bits = (key + 0.0).to_bits();
+    if bits & SIGN == 0 { bits | SIGN } else { !bits }
 }

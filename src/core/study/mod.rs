@@ -1,5 +1,6 @@
 //! One workload and all that follows from it. The dearer parts are worked out when first asked for.
 
+mod errors;
 mod focus;
 mod keys;
 mod overview;
@@ -13,13 +14,10 @@ use crate::core::cost::Cost;
 use crate::core::index::{OperationIndex, StepNumber, TensorIndex};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};
-use crate::core::program::{Goal, Routine};
+use crate::core::program::Routine;
 use crate::core::scenario::limits::{self, TooLarge};
 use crate::core::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
-use crate::core::sim::{
-    Accuracy, Error, Overflow, ReferenceBlock, Simulation, checkpoints_for, reference,
-};
-use std::cell::{OnceCell, RefCell};
+use crate::core::sim::{Simulation, checkpoints_for};
 use std::rc::Rc;
 
 /// A study of several operations has a study for each of its groups, and only those have values.
@@ -37,20 +35,10 @@ pub struct Study {
     pub notices: Vec<Notice>,
     /// Empty unless the program's goal is several.
     pub groups: Vec<Study>,
-    values: ValueCache,
+    errors: errors::ErrorCache,
     overview: overview::OverviewCache,
     keys: keys::KeyCache,
     focus: focus::FocusCache,
-}
-
-/// What follows from the simulation.
-#[derive(Default)]
-struct ValueCache {
-    /// The block last asked for.
-    reference: RefCell<Option<Rc<ReferenceBlock>>>,
-    error: OnceCell<Error>,
-    overflow: OnceCell<Option<Overflow>>,
-    accuracy: OnceCell<Accuracy>,
 }
 
 impl Study {
@@ -77,7 +65,7 @@ impl Study {
             routine,
             simulation: None,
             awaits_values: false,
-            values: ValueCache::default(),
+            errors: Default::default(),
             overview: Default::default(),
             keys: Default::default(),
             focus: Default::default(),
@@ -142,7 +130,7 @@ impl Study {
         }
         self.simulation = Some(simulation);
         self.notices = inputs.notices;
-        self.values = ValueCache::default();
+        self.errors = errors::ErrorCache::new(inputs.given);
         self.keys = Default::default();
         self.focus = Default::default();
         Ok(())
@@ -152,64 +140,8 @@ impl Study {
         self.routine.last_step()
     }
 
-    /// The block of the reference that holds an output.
-    pub fn reference(&self, output: usize) -> Option<Rc<ReferenceBlock>> {
-        let inputs = &self.simulation.as_ref()?.inputs;
-        let mut known = self.values.reference.borrow_mut();
-        known.take_if(|block| !block.outputs.contains(&output));
-        let work_out = || Rc::new(reference(&self.routine, inputs, output));
-        Some(known.get_or_insert_with(work_out).clone())
-    }
-
-    /// The first output's error against the reference.
-    pub fn error(&self) -> Option<Error> {
-        let output = &self.simulation.as_ref()?.outputs[0];
-        Some(*self.values.error.get_or_init(|| {
-            let mut error = Error::default();
-            // Going backwards leaves the first block at hand, which is the one that is listed.
-            let mut end = output.words.len();
-            while let Some(block) = end.checked_sub(1).and_then(|last| self.reference(last)) {
-                for (index, &exact) in block.outputs.clone().zip(&block.values[0]) {
-                    error.note(output.at(index), exact);
-                }
-                end = block.outputs.start;
-            }
-            error
-        }))
-    }
-
-    /// The first value of a fold that outgrew its type, if the result shows that any did.
-    pub fn overflow(&self) -> Option<Overflow> {
-        let simulation = self.simulation_of_fold()?;
-        *self.values.overflow.get_or_init(|| {
-            // Finding the place takes a second run, so look for a sign of it first.
-            let output = &simulation.outputs[0];
-            let is_suspect = if output.element.is_floating() {
-                output.iter().any(|value| !value.is_finite())
-            } else {
-                self.error()?.absolute > 0.0
-            };
-            if is_suspect { Overflow::first_in(simulation) } else { None }
-        })
-    }
-
     pub fn is_traceable(&self) -> bool {
         let largest = self.routine.inputs[0].elements().max(self.routine.outputs[0].elements());
         largest <= limits::TRACED_ELEMENTS
-    }
-
-    pub fn accuracy(&self) -> Option<&Accuracy> {
-        let simulation = self.simulation_of_fold()?;
-        if !self.is_traceable() {
-            return None;
-        }
-        Some(self.values.accuracy.get_or_init(|| Accuracy::of(simulation)))
-    }
-
-    fn simulation_of_fold(&self) -> Option<&Simulation> {
-        match self.routine.goal {
-            Goal::Fold(_) => self.simulation.as_ref(),
-            Goal::Ranking(_) | Goal::Several(_) => None,
-        }
     }
 }

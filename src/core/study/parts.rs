@@ -5,7 +5,6 @@ use crate::core::index::{GroupIndex, OperationIndex};
 use crate::core::ipu::ElementType;
 use crate::core::program::{Member, Port, Section};
 use crate::core::scenario::Values;
-use crate::core::sim::Error;
 use std::rc::Rc;
 
 /// One operation's result, or what a top-k carries with it.
@@ -54,12 +53,6 @@ impl Study {
             Outcome { port, element, values: all.map(|all| values_of(section, all)) }
         };
         part.routine.outputs.iter().enumerate().map(outcome).collect()
-    }
-
-    /// The worst error of any part.
-    pub fn worst_error(&self) -> Option<Error> {
-        let errors: Option<Vec<_>> = self.parts().iter().map(Self::error).collect();
-        errors?.into_iter().max_by(|a, b| a.absolute.total_cmp(&b.absolute))
     }
 }
 

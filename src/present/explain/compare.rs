@@ -42,7 +42,7 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
         (Goal::Several(_), _) | (_, Goal::Several(_)) => row("compute sets", compute_sets),
         _ => row("steps", |it| it.routine.steps.len() as u64),
     };
-    let error = |study: &Study| study.worst_error().map_or("no values".into(), error_words);
+    let error = |study: &Study| study.error().map_or("no values".into(), error_words);
     vec![
         size,
         row("bytes moved", |it| it.cost.exchanged().0),

@@ -21,6 +21,11 @@ struct ResultJson<'a> {
 
 #[derive(Serialize)]
 struct OperationJson<'a> {
+    name: String,
+    max_error: Number,
+    input_error: Number,
+    arithmetic_error: Number,
+    overflows: usize,
     #[serde(flatten)]
     output: TensorJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,7 +43,7 @@ struct TensorJson<'a> {
 
 /// Nothing if no values were computed.
 pub fn result_json(study: &Study) -> Option<impl Serialize> {
-    let OperationJson { output, carried } = OperationJson::of(study, OperationIndex(0))?;
+    let OperationJson { output, carried, .. } = OperationJson::of(study, OperationIndex(0))?;
     let mut outputs = Vec::new();
     for (operation, _) in study.workload.entries() {
         let mut result = OperationJson::of(study, operation)?;
@@ -48,7 +53,7 @@ pub fn result_json(study: &Study) -> Option<impl Serialize> {
         }
         outputs.push(result);
     }
-    let max_error = Number(study.worst_error()?.absolute);
+    let max_error = Number(study.error()?.absolute);
     Some(ResultJson { max_error, notices: notices(study), output, carried, outputs })
 }
 
@@ -56,6 +61,7 @@ fn notices(study: &Study) -> Vec<String> {
     let linked = [explain::notices(study), explain::caveats(&study.routine)].concat();
     let mut notices: Vec<_> = linked.iter().map(ToString::to_string).collect();
     notices.extend(explain::overflow(study).map(|link| link.label));
+    notices.extend(explain::wrong_choices(study));
     notices.extend(study.parts().iter().flat_map(explain::kernel_notes).unique());
     notices
 }
@@ -63,7 +69,16 @@ fn notices(study: &Study) -> Vec<String> {
 impl<'a> OperationJson<'a> {
     fn of(study: &'a Study, operation: OperationIndex) -> Option<Self> {
         let mut tensors = study.outcomes(operation).into_iter().filter_map(TensorJson::of);
-        Some(Self { output: tensors.next()?, carried: tensors.next() })
+        let errors = study.errors_of(operation)?;
+        Some(Self {
+            name: study.workload.operation_label(operation),
+            max_error: Number(errors.total.absolute),
+            input_error: Number(errors.from_input.absolute),
+            arithmetic_error: Number(errors.from_arithmetic.absolute),
+            overflows: study.overflows_of(operation)?,
+            output: tensors.next()?,
+            carried: tensors.next(),
+        })
     }
 }
 

@@ -73,7 +73,7 @@ pub fn read(file: &mut dyn Read) -> Result<Data> {
         let Dataset { shape, numbers } = &mut data.values;
         match numbers {
             Numbers::Typed(values) => values.words = row_major(&values.words, shape).into(),
-            Numbers::Wide(wide) => *wide = row_major(wide, shape),
+            Numbers::Wide(wide) => *wide = row_major(wide, shape).into(),
         }
     }
     Ok(data)
@@ -152,11 +152,13 @@ pub(super) fn decode(
     let element = encoding.element();
     let typed = |words| Numbers::Typed(Values::new(element, words));
     let numbers = match encoding {
-        Encoding::Double => Numbers::Wide(body.unpack::<8, _>(f64::from_bits)?),
+        Encoding::Double => Numbers::Wide(body.unpack::<8, _>(f64::from_bits)?.into()),
         Encoding::Signed { bytes: 8 } => {
-            Numbers::Wide(body.unpack::<8, _>(|bits| bits as i64 as f64)?)
+            Numbers::Wide(body.unpack::<8, _>(|bits| bits as i64 as f64)?.into())
         }
-        Encoding::Unsigned { bytes: 8 } => Numbers::Wide(body.unpack::<8, _>(|bits| bits as f64)?),
+        Encoding::Unsigned { bytes: 8 } => {
+            Numbers::Wide(body.unpack::<8, _>(|bits| bits as f64)?.into())
+        }
         Encoding::Half => {
             typed(body.unpack::<2, _>(|bits| f16::from_bits(bits as u16).to_f32().to_bits())?)
         }

@@ -1,6 +1,7 @@
 //! Gathers the values of each of an operation's inputs: from a file, the scenario or a seed.
 
-use super::{Dataset, Notice, Numbers, Operand, Rounding, Values};
+use super::rounding::{TOLERANCE, relative_change, round};
+use super::{Dataset, Notice, Numbers, Operand, Values};
 use crate::core::index::Place;
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::shape::{self, position};
@@ -8,34 +9,44 @@ use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{Carry, Number, Operation, Reduce, Scenario, TopK, seeded};
 use crate::core::words;
 
-/// A float's own rounding is not worth a notice.
-const TOLERANCE: f64 = 1e-6;
-/// Below this a whole number was meant exactly, so any change to it is worth a notice.
-const EXACT_WHOLE_NUMBERS: f64 = 1e15;
-
 /// The values of each of a program's inputs, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     pub tensors: Vec<Values>,
+    /// Each tensor before it was rounded to its type. Where rounding changed nothing, this shares
+    /// the tensor's own memory.
+    pub given: Vec<Numbers>,
     pub notices: Vec<Notice>,
 }
 
 impl Scenario {
     /// The operation's values: those of `file` if there is one, else its own, else seeded ones.
     pub fn inputs(&self, file: Option<&Dataset>) -> Result<Inputs> {
+        self.with_other_inputs(self.first_input(file)?)
+    }
+
+    /// The values of the tensor that the operation reads, which other operations may share.
+    pub(super) fn first_input(&self, file: Option<&Dataset>) -> Result<Inputs> {
+        let operand = match self.operation() {
+            Operation::Reduce(_) => Operand::Input,
+            Operation::Conv(_) => Operand::Partials,
+            Operation::TopK(_) => Operand::Keys,
+        };
         let mut inputs = Inputs::default();
+        inputs.add_first(self, operand, file)?;
+        Ok(inputs)
+    }
+
+    /// Adds what is the operation's own, such as an old output, to its first input.
+    pub(super) fn with_other_inputs(&self, mut inputs: Inputs) -> Result<Inputs> {
         match self.operation() {
             Operation::Reduce(reduce) => {
-                inputs.add_first(self, Operand::Input, file)?;
-                if file.is_some() || reduce.input.data.is_some() {
-                    inputs.note_nan(reduce);
-                }
+                inputs.note_nan(reduce);
                 inputs.note_scale(reduce);
                 inputs.add_old_output(reduce)?;
             }
-            Operation::Conv(_) => inputs.add_first(self, Operand::Partials, file)?,
+            Operation::Conv(_) => {}
             Operation::TopK(top_k) => {
-                inputs.add_first(self, Operand::Keys, file)?;
                 refuse_nan(Operand::Keys, &inputs.tensors[0], &top_k.keys.shape)?;
                 inputs.add_carried(top_k)?;
             }
@@ -76,14 +87,14 @@ impl Inputs {
             ),
             (Some(file), _) => match &file.numbers {
                 Numbers::Typed(values) if values.element == tensor.element => {
-                    self.tensors.push(values.clone());
+                    self.add_exact(values.clone());
                 }
-                _ => self.convert(operand, file.iter(), &tensor.shape, tensor.element)?,
+                numbers => self.convert(operand, numbers.clone(), &tensor.shape, tensor.element)?,
             },
             (None, Some(data)) => {
                 self.convert(operand, plain(data), &tensor.shape, tensor.element)?
             }
-            (None, None) => self.tensors.push(Values::new(tensor.element, scenario.seeded())),
+            (None, None) => self.add_exact(Values::new(tensor.element, scenario.seeded())),
         }
         Ok(())
     }
@@ -116,7 +127,7 @@ impl Inputs {
             self.convert(Operand::OldOutput, plain(initial), &shape, element)?;
         } else if reduce.update {
             let words = seeded::for_old_output(element, shape::elements(&shape), reduce.input.seed);
-            self.tensors.push(Values::new(element, words));
+            self.add_exact(Values::new(element, words));
         }
         Ok(())
     }
@@ -131,63 +142,41 @@ impl Inputs {
                 refuse_nan(Operand::CarriedValues, &self.tensors[1], shape)?;
             }
         } else if top_k.carry == Carry::Values {
-            self.convert(Operand::CarriedIndices, indices.map(|i| i as f64), shape, element)?;
+            let indices = indices.map(|i| i as f64).collect();
+            self.convert(Operand::CarriedIndices, indices, shape, element)?;
         } else {
-            self.tensors.push(Values::new(element, indices.map(|i| i as Word).collect()));
+            self.add_exact(Values::new(element, indices.map(|i| i as Word).collect()));
         }
         Ok(())
     }
 
-    /// Adds a tensor of these numbers, noting any that its type rounds.
+    fn add_exact(&mut self, values: Values) {
+        self.given.push(Numbers::Typed(values.clone()));
+        self.tensors.push(values);
+    }
+
+    /// Adds a tensor of these numbers, noting any that its type changes.
     fn convert(
         &mut self,
         operand: Operand,
-        numbers: impl Iterator<Item = f64>,
+        given: Numbers,
         shape: &[usize],
         element: ElementType,
     ) -> Result<()> {
-        let mut words = Vec::with_capacity(shape::elements(shape));
-        let mut count = 0;
-        let mut worst = None;
-        let mut worst_change = 0.0;
-        for (index, given) in numbers.enumerate() {
-            let Some(word) = element.hold(given) else {
-                refuse!(
-                    operand.place(),
-                    "element {} is {}, but {element} holds {}",
-                    position(shape, index),
-                    words::value(given, 9),
-                    element.domain()
-                );
-            };
-            words.push(word);
-            let held = element.decode(word);
-            let change = relative_change(given, held);
-            let is_whole = given.fract() == 0.0 && given.abs() < EXACT_WHOLE_NUMBERS;
-            if change > TOLERANCE || (is_whole && change > 0.0) {
-                count += 1;
-                if change > worst_change {
-                    worst_change = change;
-                    let position = shape::unflatten_index(shape, index);
-                    worst = Some(Rounding { position, given, held });
-                }
-            }
+        let (values, notices) = round(operand, &given, shape, element)?;
+        self.notices.extend(notices);
+        if values.iter().eq(given.iter()) {
+            self.add_exact(values);
+        } else {
+            self.given.push(given);
+            self.tensors.push(values);
         }
-        if let Some(worst) = worst {
-            self.notices.push(Notice::Rounded { operand, element, count, worst });
-        }
-        self.tensors.push(Values::new(element, words));
         Ok(())
     }
 }
 
-/// It is NaN for zero and for what is not finite, and so is never over a tolerance.
-fn relative_change(given: f64, held: f64) -> f64 {
-    ((held - given) / given).abs()
-}
-
-fn plain(numbers: &[Number]) -> impl Iterator<Item = f64> {
-    numbers.iter().map(|number| number.0)
+fn plain(numbers: &[Number]) -> Numbers {
+    numbers.iter().map(|number| number.0).collect()
 }
 
 fn refuse_nan(operand: Operand, values: &Values, shape: &[usize]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod notice;
+mod rounding;
 mod workload;
 
 pub use inputs::Inputs;
@@ -35,12 +36,35 @@ impl Values {
     }
 }
 
-/// Numbers from a file, as exactly as it gave them.
+/// Numbers exactly as they were given, before any rounding to a tensor's type.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Numbers {
     /// In a type that the IPU has.
     Typed(Values),
-    Wide(Vec<f64>),
+    Wide(Rc<Vec<f64>>),
+}
+
+impl Numbers {
+    pub fn at(&self, index: usize) -> f64 {
+        match self {
+            Self::Typed(values) => values.at(index),
+            Self::Wide(numbers) => numbers[index],
+        }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = f64> {
+        let count = match self {
+            Self::Typed(values) => values.words.len(),
+            Self::Wide(numbers) => numbers.len(),
+        };
+        (0..count).map(|index| self.at(index))
+    }
+}
+
+impl FromIterator<f64> for Numbers {
+    fn from_iter<I: IntoIterator<Item = f64>>(numbers: I) -> Self {
+        Self::Wide(Rc::new(numbers.into_iter().collect()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,14 +75,11 @@ pub struct Dataset {
 
 impl Dataset {
     pub fn at(&self, index: usize) -> f64 {
-        match &self.numbers {
-            Numbers::Typed(values) => values.at(index),
-            Numbers::Wide(numbers) => numbers[index],
-        }
+        self.numbers.at(index)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = f64> {
-        (0..shape::elements(&self.shape)).map(|index| self.at(index))
+        self.numbers.iter()
     }
 }
 

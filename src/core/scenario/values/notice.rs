@@ -12,6 +12,13 @@ pub enum Notice {
         count: usize,
         worst: Rounding,
     },
+    /// Some of a tensor's numbers are too large for its type, and became infinite.
+    Overflowed {
+        operand: Operand,
+        element: ElementType,
+        count: usize,
+        first: Rounding,
+    },
     ScaleRounded {
         element: ElementType,
         given: f64,

@@ -43,21 +43,23 @@ impl Workload {
 
     /// One for each operation. A tensor has the same values wherever it is read: if they are
     /// seeded, those that suit the operation on it that grows the fastest.
-    pub fn inputs(&self, mut files: Files) -> Result<Vec<Inputs>> {
+    pub fn inputs(&self, files: Files) -> Result<Vec<Inputs>> {
         let mut all = vec![Inputs::default(); self.entries().count()];
         let fastest_first = self.entries().sorted_by_key(|(_, it)| Reverse(growth(&it.settings)));
+        let mut by_tensor = BTreeMap::<TensorIndex, Inputs>::new();
         for (operation, entry) in fastest_first {
-            let file = files.get(&entry.tensor);
-            let scenario = match file {
-                Some(_) => self.scenario_to_plan(operation),
-                None => self.scenario(operation),
+            let blame = |problem| self.blame(operation, problem);
+            let first = match by_tensor.get(&entry.tensor) {
+                Some(shared) => shared.clone(),
+                None => {
+                    let file = files.get(&entry.tensor).map(Rc::as_ref);
+                    self.scenario(operation).first_input(file).map_err(blame)?
+                }
             };
-            let inputs = scenario.inputs(file.map(Rc::as_ref));
-            let inputs = inputs.map_err(|problem| self.blame(operation, problem))?;
-            let numbers = Numbers::Typed(inputs.tensors[0].clone());
-            let shape = scenario.tensor().shape.clone();
-            files.insert(entry.tensor, Rc::new(Dataset { shape, numbers }));
-            all[operation.0] = inputs;
+            // What rounding did to a tensor is said once, however many operations read it.
+            by_tensor.insert(entry.tensor, Inputs { notices: Vec::new(), ..first.clone() });
+            let inputs = self.scenario_to_plan(operation).with_other_inputs(first);
+            all[operation.0] = inputs.map_err(blame)?;
         }
         Ok(all)
     }
@@ -93,13 +95,24 @@ impl Inputs {
         if members.len() == 1 {
             return members.remove(0);
         }
-        let join = |lane: usize| {
-            let words = members.iter().map(|member| member.tensors[lane].words.as_slice());
-            Values::new(members[0].tensors[lane].element, words.collect::<Vec<_>>().concat())
-        };
-        Self {
-            tensors: (0..members[0].tensors.len()).map(join).collect(),
-            notices: members.into_iter().flat_map(|member| member.notices).collect(),
+        let mut joined = Self::default();
+        for lane in 0..members[0].tensors.len() {
+            let values = join(members.iter().map(|member| &member.tensors[lane]).collect());
+            let given = || members.iter().flat_map(|member| member.given[lane].iter());
+            let is_exact = values.iter().eq(given());
+            joined.given.push(if is_exact {
+                Numbers::Typed(values.clone())
+            } else {
+                given().collect()
+            });
+            joined.tensors.push(values);
         }
+        joined.notices = members.into_iter().flat_map(|member| member.notices).collect();
+        joined
     }
+}
+
+fn join(parts: Vec<&Values>) -> Values {
+    let words = parts.iter().flat_map(|part| part.words.iter().copied());
+    Values::new(parts[0].element, words.collect())
 }

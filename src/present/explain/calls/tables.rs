@@ -5,7 +5,7 @@ use crate::core::index::OperationIndex;
 use crate::core::program::Group;
 use crate::core::study::{Selection, Study};
 use crate::core::words::{self, count};
-use crate::present::explain::{Jump, Section};
+use crate::present::explain::{Jump, Section, error_size};
 
 /// Nothing for a single operation.
 pub fn group_table(study: &Study) -> Option<Section> {
@@ -41,12 +41,14 @@ pub fn result_table(study: &Study) -> Option<Section> {
             study.workload.operation_label(operation),
             words::shape(&result.port.shape),
             first.map_or("–".into(), |value| words::value(value, DIGITS)),
+            study.errors_of(operation).map_or("–".into(), |errors| error_size(errors.total)),
+            study.overflows_of(operation).map_or("–".into(), count),
         ];
         (cells, Some(Jump { selection, ..Jump::choose(operation) }))
     };
     let mut section = Section::new("All results");
     section.table(
-        &["result", "shape", "first value"],
+        &["result", "shape", "first value", "worst error", "overflows"],
         study.workload.entries().map(|(it, _)| row(it)),
     );
     Some(section)

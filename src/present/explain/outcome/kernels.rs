@@ -1,7 +1,6 @@
 //! Why a result parts from the reference, where a rule of PopLibs' kernels is the cause.
 
 use crate::core::ipu::{ElementType, Op};
-use crate::core::program::Goal;
 use crate::core::sim::{KernelRule, TieRule};
 use crate::core::study::Study;
 use crate::core::words;
@@ -14,25 +13,19 @@ const FLOAT_ROUNDING: f64 = 1e-6;
 
 /// A sentence for each rule that swayed a value, unless the result is as good as the reference.
 pub fn kernel_notes(study: &Study) -> Vec<String> {
-    let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
+    let (Some(simulation), Some(errors)) = (&study.simulation, study.member_errors()) else {
         return Vec::new();
     };
-    let parts = match (&study.routine.goal, simulation.outputs[0].element) {
-        (Goal::Ranking(_), _) => carried_agree(study) == Some(false),
-        (Goal::Fold(_) | Goal::Several(_), ElementType::Half) => error.relative() > HALF_ROUNDING,
-        (Goal::Fold(_) | Goal::Several(_), _) => error.relative() > FLOAT_ROUNDING,
+    let is_half = simulation.outputs[0].element == ElementType::Half;
+    let rounding = if is_half { HALF_ROUNDING } else { FLOAT_ROUNDING };
+    let parts = match study.misplaced() {
+        Some(misplaced) => misplaced.among_ties > 0,
+        None => errors.iter().any(|errors| errors.from_arithmetic.relative() > rounding),
     };
     if !parts {
         return Vec::new();
     }
     simulation.rules.iter().map(|&rule| rule_words(rule)).unique().collect()
-}
-
-/// Whether what the keys carry came out as from a stable sort. Nothing if they carry nothing.
-pub(super) fn carried_agree(study: &Study) -> Option<bool> {
-    let carried = study.simulation.as_ref()?.outputs.get(1)?;
-    let reference = study.reference(0)?;
-    Some(carried.iter().zip(&reference.values[1]).all(|(a, b)| a.total_cmp(b).is_eq()))
 }
 
 fn rule_words(rule: KernelRule) -> String {

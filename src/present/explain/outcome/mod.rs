@@ -9,6 +9,6 @@ mod result;
 
 pub use kernels::kernel_notes;
 pub use memory::{memory_verdict, part_name, tile_memory};
-pub use notices::{notices, overflow};
+pub use notices::{notices, overflow, wrong_choices};
 pub use outputs::{LISTED_OUTPUTS, outputs};
 pub use result::{error_size, error_words, result, rounding};

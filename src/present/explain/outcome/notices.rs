@@ -1,5 +1,7 @@
-//! Warnings about values: those that changed on the way in, and the first that overflowed.
+//! Warnings about values: those that changed on the way in, and those that overflowed.
 
+use super::result::misplaced_by_rounding;
+use crate::core::index::OperationIndex;
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Notice, Operand};
 use crate::core::sim::Overflow;
@@ -25,6 +27,18 @@ fn notice_words(notice: &Notice) -> String {
                 "{} lost accuracy as {element}{which} element {} went from {given} to {held}.",
                 plural(count, noun(*operand)),
                 words::shape(&worst.position)
+            )
+        }
+        Notice::Overflowed { operand, element, count, first } => {
+            let which = if *count == 1 { ":" } else { "; for example," };
+            format!(
+                "{} became infinite, as {element} holds only {}{which} element {} went from {} \
+                 to {}.",
+                plural(count, noun(*operand)),
+                element.domain(),
+                words::shape(&first.position),
+                words::value(first.given, 7),
+                words::value(first.held, 7)
             )
         }
         Notice::ScaleRounded { element, given, held } => {
@@ -58,11 +72,49 @@ fn told_apart(given: f64, held: f64) -> (String, String) {
     }
 }
 
-/// The first place where a value outgrew its type.
+/// A sentence for each top-k whose answer changed when its keys were rounded.
+pub fn wrong_choices(study: &Study) -> Vec<String> {
+    let of_part = |part| Some(about_part(part, misplaced_by_rounding(part)?.into()).to_string());
+    study.parts().iter().filter_map(of_part).collect()
+}
+
+/// The first place where a value outgrew its type, and the operations whose results overflowed.
 pub fn overflow(study: &Study) -> Option<JumpLink> {
+    let operations = study.workload.entries().map(|(operation, _)| operation);
+    let spoiled = operations.filter(|&it| study.overflows_of(it) > Some(0)).collect_vec();
+    let &earliest = spoiled.first()?;
     let overflows = study.parts().iter().filter_map(|part| Some((part, part.overflow()?)));
-    let (part, Overflow { step, cell, value, element }) =
-        overflows.min_by_key(|(_, it)| it.step)?;
+    let JumpLink { label, jump } = match overflows.min_by_key(|(_, first)| first.step) {
+        Some((part, first)) => first_overflow(part, first),
+        None => JumpLink {
+            label: "Overflow in the input: a value was too large for its type.".into(),
+            jump: Jump::choose(earliest),
+        },
+    };
+    Some(JumpLink { label: format!("{label} {}", spoiled_results(study, &spoiled)), jump })
+}
+
+fn spoiled_results(study: &Study, spoiled: &[OperationIndex]) -> String {
+    /// A longer list would fill the page. The table of all results has every operation.
+    const MOST_NAMED: usize = 12;
+    let share = |operation| {
+        let overflows = study.overflows_of(operation).unwrap_or_default();
+        let outputs = study.member(operation).output.alone.elements();
+        format!("{} of {}", words::count(overflows), plural(outputs, "output"))
+    };
+    if study.workload.is_single() {
+        return format!("{} overflowed.", share(spoiled[0]));
+    }
+    let name = |&it| format!("{} ({})", study.workload.operation_label(it), share(it));
+    let mut names = spoiled.iter().take(MOST_NAMED).map(name).join("; ");
+    if spoiled.len() > MOST_NAMED {
+        let more = words::count(spoiled.len() - MOST_NAMED);
+        names += &format!("; and {more} more, which the table of all results lists");
+    }
+    format!("{} overflowed: {names}.", plural(spoiled.len(), "operation"))
+}
+
+fn first_overflow(part: &Study, Overflow { step, cell, value, element }: Overflow) -> JumpLink {
     let fate = match element {
         ElementType::Half => {
             "It shows as infinite; a chip would give NaN or clip to 65,504, by a control setting"
@@ -77,5 +129,5 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
         element.domain()
     );
     let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.routine.members[0].operation);
-    Some(JumpLink { label: about_part(part, label.into()).to_string(), jump })
+    JumpLink { label: about_part(part, label.into()).to_string(), jump }
 }

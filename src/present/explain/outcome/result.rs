@@ -1,14 +1,15 @@
 //! The values that came out, against the reference.
 
-use super::kernels::{carried_agree, kernel_notes};
+use super::kernels::kernel_notes;
 use crate::core::index::{OperationIndex, StageIndex};
+use crate::core::ipu::ElementType;
 use crate::core::program::{Goal, Ranking};
-use crate::core::sim::Error;
+use crate::core::sim::{Error, Errors, Misplaced};
 use crate::core::study::Study;
 use crate::core::words::{self, count};
 use crate::present::explain::{Section, stage_title};
 
-/// The error is the worst in the operation's group, so it bounds the operation's own.
+/// One operation's result, and how far it is from the reference.
 pub fn result(whole: &Study, operation: OperationIndex) -> Section {
     let study = whole.part(operation);
     let mut section = Section::new(if whole.workload.is_single() {
@@ -16,7 +17,7 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
     } else {
         format!("Result of {}", whole.workload.operation_label(operation))
     });
-    let (Some(simulation), Some(error)) = (&study.simulation, study.error()) else {
+    let (Some(simulation), Some(errors)) = (&study.simulation, whole.errors_of(operation)) else {
         section.text(if study.awaits_values {
             "The values are being computed."
         } else {
@@ -28,9 +29,12 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
     let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&port.shape));
     section.text(match &study.routine.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
-        Goal::Fold(_) | Goal::Several(_) => fold_result(&tensor, error),
-        Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, error)),
+        Goal::Fold(_) | Goal::Several(_) => fold_result(&tensor, errors.total),
+        Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, errors)),
     });
+    if errors.from_input.absolute > 0.0 {
+        section.text(error_sources(errors, simulation.inputs[0].element));
+    }
     for note in kernel_notes(study) {
         section.note(note);
     }
@@ -49,8 +53,11 @@ fn fold_result(tensor: &str, error: Error) -> String {
     }
 }
 
-fn ranking_result(study: &Study, ranking: &Ranking, error: Error) -> String {
-    if error.absolute != 0.0 {
+fn ranking_result(study: &Study, ranking: &Ranking, errors: Errors) -> String {
+    if let Some(wrong) = misplaced_by_rounding(study) {
+        return wrong;
+    }
+    if errors.from_arithmetic.absolute != 0.0 {
         return "The keys differ from a plain sort's.".into();
     }
     if ranking.ascending.is_none() && ranking.k == ranking.n {
@@ -61,14 +68,46 @@ fn ranking_result(study: &Study, ranking: &Ranking, error: Error) -> String {
         Some(_) => "The keys equal a plain sort's",
         None => "The keys are those that a plain sort would keep",
     };
-    match (carried_agree(study), ranking.batch * ranking.k) {
+    let carried_agree = study.misplaced().map(|misplaced| misplaced == Misplaced::default());
+    let sentence = match (carried_agree, ranking.batch * ranking.k) {
         (Some(false), _) => {
             format!("{keys}; equal keys differ from a stable sort's in order or choice.")
         }
         (Some(true), 1) => "It equals a stable sort's.".into(),
         (Some(true), all) => format!("All {} equal a stable sort's.", count(all)),
         (None, _) => format!("{keys}."),
+    };
+    if errors.from_input.absolute > 0.0 {
+        format!("Apart from rounding, {}{}", sentence[..1].to_lowercase(), &sentence[1..])
+    } else {
+        sentence
     }
+}
+
+/// Says so if rounding the keys of a top-k changed which indices or values it returns.
+pub(super) fn misplaced_by_rounding(part: &Study) -> Option<String> {
+    let wrong = part.misplaced().map(|it| it.by_rounding).filter(|&wrong| wrong > 0)?;
+    let simulation = part.simulation.as_ref()?;
+    Some(format!(
+        "Rounding the keys to {} made different keys equal, so the carried index or value is \
+         wrong in {} of {}, against a stable sort of the keys as given.",
+        simulation.inputs[0].element,
+        count(wrong),
+        words::plural(simulation.outputs[0].words.len(), "place")
+    ))
+}
+
+fn error_sources(errors: Errors, input: ElementType) -> String {
+    let part = |error: Error| match error.absolute {
+        0.0 => "no error".into(),
+        f64::INFINITY => "an infinite error".into(),
+        size => format!("an error of up to {}", words::value(size, 3)),
+    };
+    format!(
+        "Rounding the input to {input} causes {}, and the arithmetic causes {}.",
+        part(errors.from_input),
+        part(errors.from_arithmetic)
+    )
 }
 
 pub fn rounding(study: &Study) -> Section {
@@ -86,8 +125,8 @@ pub fn rounding(study: &Study) -> Section {
     let stages = StageIndex::each(routine.all_stages()).zip(&accuracy.stages);
     section.table(&["after", "worst error (relative)"], stages.map(row));
     section.note(
-        "Against the same program run in 64 bits. The relative error is a fraction of the stage's \
-         largest value.",
+        "This is the error of the arithmetic alone, against the same program run in 64 bits on \
+         the rounded input. The relative error is a fraction of the stage's largest value.",
     );
     section
 }

@@ -129,7 +129,7 @@ impl Table {
         if self.has_index {
             remarks.push(Remark::IndexSkipped);
         }
-        let values = Dataset { shape: self.shape(), numbers: Numbers::Wide(values) };
+        let values = Dataset { shape: self.shape(), numbers: Numbers::Wide(values.into()) };
         Ok(Data { values, element: None, remarks })
     }
 }
