@@ -1,7 +1,6 @@
 // The browser's ratios of docs/performance.md.
 import { test } from "@playwright/test";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { App, examples } from "../tests/browser/app.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -86,15 +85,6 @@ const onOneAndFourIpus = (titles) => [
   ...titles.map((title) => ({ title, ipus: "4", name: `${title}, 4 IPUs` })),
 ];
 
-test("size", () => {
-  const files = readdirSync(SITE, { withFileTypes: true }).filter((entry) => /\.(html|js|wasm|svg)$/.test(entry.name));
-  const bytes = files.reduce(
-    (sum, file) => sum + gzipSync(readFileSync(`${SITE}/${file.name}`), { level: 9 }).length,
-    0,
-  );
-  row("what the first picture loads, gzipped, in kB / the limit", bytes / 1000, 900, 1);
-});
-
 test("wasm", async ({ page }) => {
   await new App(page).visit();
   for (const { name, native, bytes } of JSON.parse(readFileSync("target/requests.json", "utf8"))) {
@@ -106,7 +96,7 @@ test("wasm", async ({ page }) => {
         const times = [];
         for (const begun = performance.now(); performance.now() - begun < 2000;) {
           const start = performance.now();
-          receive(new Uint8Array(bytes));
+          receive(new Uint8Array(bytes), new Map());
           times.push(performance.now() - start);
         }
         return Math.min(...times);

@@ -42,6 +42,14 @@ mod present;
 pub use crate::app::library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
 pub use crate::core::problem::Problem;
 
+/// The entry points of the site's three WebAssembly modules.
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub use crate::app::{
+    ui::start_page,
+    worker::{answer_request, render_job},
+};
+
 /// Every module, for the tests and benchmarks, which are other crates. None of it is part of the
 /// library's interface.
 #[doc(hidden)]

@@ -1,5 +1,5 @@
-// Runs before the module, in any browser, to say so if the page cannot start. It is written in the
-// JavaScript that old browsers know, as they are the ones that need it.
+// Runs before the module, in any browser. It says so if the page cannot start, and notes a press of Play.
+// It is written in the JavaScript that old browsers know, as they are the ones that cannot start.
 (function () {
   /** @param {string} cause */
   function giveUp(cause) {
@@ -15,6 +15,27 @@
   if (typeof WebAssembly !== "object" || !hasStyles || !CSS.supports("color", "color-mix(in srgb, red, red)")) {
     giveUp("This browser cannot run tilescope. " + needs);
     return;
+  }
+
+  var picture = /** @type {HTMLElement} */ (document.getElementById("first-picture"));
+  var play = /** @type {HTMLElement} */ (document.getElementById("first-play"));
+  play.onclick = function () {
+    var isPlaying = picture.toggleAttribute("data-playing");
+    play.setAttribute("aria-label", isPlaying ? "Pause" : "Play");
+    play.className = "icon primary " + (isPlaying ? "pause" : "play");
+  };
+  function hasStoredWork() {
+    try {
+      return localStorage.getItem("tilescope.latest") !== null;
+      // eslint-disable-next-line no-unused-vars -- Old browsers need the name.
+    } catch (blocked) {
+      return false;
+    }
+  }
+  // A link, a lesson, an embedded figure or stored work opens on another picture.
+  if (location.hash || /[?&](embed|lesson)\b/.test(location.search) || hasStoredWork()) {
+    picture.remove();
+    play.remove();
   }
 
   function failed() {

@@ -1,4 +1,4 @@
-// Makes the page's workers. The first is started here, so that it is ready by the time the page's module is.
+// Makes the page's workers. The first is started here, so that the engine downloads beside the page's module.
 
 /** @typedef {Map<string, Blob | string>} Files */
 /** @typedef {Record<string, (...args: unknown[]) => unknown>} Exports */
@@ -6,16 +6,13 @@
 /**
  * All that a worker runs. It gets there as text, so it can use nothing from outside itself.
  *
- * Its first message brings the page's own compiled module, whose starter answers until the whole engine is needed,
- * or has arrived.
- *
- * @param {{bindings: string, needsEngine: boolean}} settings
+ * @param {string} folder The address of the folder that holds the engine and the renderer.
  */
-function runWorker({ bindings, needsEngine }) {
-  /** @param {string} address @param {WebAssembly.Module} [module] @returns {Promise<Exports>} */
-  async function instantiate(address, module) {
+function runWorker(folder) {
+  /** @param {string} address @returns {Promise<Exports>} */
+  async function instantiate(address) {
     const exports = await import(address);
-    await exports.default(module && { module_or_path: module });
+    await exports.default();
     return exports;
   }
 
@@ -45,49 +42,31 @@ function runWorker({ bindings, needsEngine }) {
     }
   }
 
-  // Their folder is named after the page's module, so they can never be of another release.
-  const engine = new OnDemand(bindings.replace(/\.js$/, "/engine.js"));
-  const renderer = new OnDemand(bindings.replace(/\.js$/, "/renderer.js"));
-  let hasHandedOver = false;
+  const engine = new OnDemand(`${folder}/engine.js`);
+  const renderer = new OnDemand(`${folder}/renderer.js`);
   Object.assign(self, { renderJob: (/** @type {Uint8Array} */ job) => renderer.exports?.render(job) });
-  if (needsEngine) engine.load();
+  engine.load();
 
-  /** @param {Exports} starter @param {Uint8Array} request @param {Files} files */
-  async function answer(starter, request, files) {
-    if (!hasHandedOver && starter.receive(request, files, engine.exports !== undefined)) {
-      if (starter.isInUse() && !engine.failures) engine.load();
-      return;
-    }
+  /** @param {[Uint8Array, Files, boolean]} message */
+  async function answer([request, files, needsRenderer]) {
     await engine.load();
-    if (!engine.exports) return starter.apologise();
-    if (!hasHandedOver) engine.exports.inherit(starter.retire());
-    hasHandedOver = true;
-    if (engine.exports.needsRenderer(request)) await renderer.load();
+    if (!engine.exports) return self.postMessage("not loaded");
+    if (needsRenderer) await renderer.load();
     engine.exports.receive(request, files);
   }
 
-  /** @param {MessageEvent<WebAssembly.Module>} event */
-  self.onmessage = ({ data: module }) => {
-    const starting = instantiate(bindings, module);
-    /** @param {MessageEvent<[Uint8Array, Files]>} event */
-    self.onmessage = ({ data: [request, files] }) => {
-      // An empty answer at once tells the page that the worker is alive.
-      self.postMessage([]);
-      starting.then((starter) => answer(starter, request, files)).catch(reportError);
-    };
+  self.onmessage = ({ data }) => {
+    self.postMessage("alive");
+    answer(data).catch(reportError);
   };
 }
 
 {
+  // The folder is named after the page's module, so what it holds can never be of another release.
   const bindings = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=modulepreload]")).href;
-  /** @param {boolean} needsEngine */
-  const script = (needsEngine) => {
-    const text = `(${runWorker})(${JSON.stringify({ bindings, needsEngine })})`;
-    return URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
-  };
-  const usualScript = script(false);
-  // Only the engine can read a link, so it then downloads beside the page's module.
-  const waiting = [new Worker(location.hash ? script(true) : usualScript)];
+  const text = `(${runWorker})(${JSON.stringify(bindings.replace(/\.js$/, ""))})`;
+  const script = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+  const waiting = [new Worker(script)];
   waiting[0].onerror = () => void waiting.pop();
-  Object.assign(window, { startWorker: () => waiting.pop() ?? new Worker(usualScript) });
+  Object.assign(window, { startWorker: () => waiting.pop() ?? new Worker(script) });
 }

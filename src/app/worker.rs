@@ -1,41 +1,64 @@
-//! What the starter and the engine need in a Web Worker. `static/workers.js` passes them each message.
+//! Runs the engine and the renderer in a Web Worker. `static/workers.js` passes them each message.
 //!
 //! A request comes with a map from the names of its files to blobs, or for samples, addresses. A
 //! reply goes back as an array: its own bytes, the file that it delivers, and a map of files to keep.
 
-use crate::app::engine::{Caller, FileId, Reply, Request};
+use crate::app::engine::{Caller, Engine, FileId, Reply, not_loaded};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::Dataset;
 use crate::present::export;
 use crate::present::import::File;
+use crate::present::render::{Job, Renderer};
 use js_sys::{Array, Map, Uint8Array};
+use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, DedicatedWorkerGlobalScope, FileReaderSync, XmlHttpRequest, XmlHttpRequestResponseType,
 };
 
-/// Smaller and faster than the standard allocator, and plans are mostly small allocations.
+/// Faster than the standard allocator, and plans are mostly small allocations.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-pub fn request(bytes: &[u8]) -> Request {
-    postcard::from_bytes(bytes).unwrap_throw()
+thread_local! {
+    static ENGINE: RefCell<Engine> = Engine::rendering_with(send_to_renderer).into();
+    static RENDERER: RefCell<Renderer> = RefCell::default();
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker's script defines this. It returns `None` if the renderer could not be loaded.
+    #[wasm_bindgen(js_name = renderJob)]
+    fn call_renderer(job: &[u8]) -> Option<Vec<u8>>;
+}
+
+/// Answers one of the page's requests, and posts each reply to the page.
+pub fn answer_request(request: &[u8], files: Map) {
+    let request = postcard::from_bytes(request).unwrap_throw();
+    let mut page = Page { files, delivered: None, kept: Vec::new() };
+    ENGINE.with_borrow_mut(|engine| engine.handle(request, &mut page));
+}
+
+/// Does one of the engine's rendering jobs, and returns the encoded outcome.
+pub fn render_job(job: &[u8]) -> Vec<u8> {
+    let job = postcard::from_bytes(job).unwrap_throw();
+    let outcome = RENDERER.with_borrow_mut(|renderer| renderer.render(job));
+    postcard::to_allocvec(&outcome).unwrap_throw()
+}
+
+fn send_to_renderer(job: Job) -> Result<Vec<u8>> {
+    let outcome = call_renderer(&postcard::to_allocvec(&job).unwrap_throw());
+    postcard::from_bytes(&outcome.ok_or_else(not_loaded)?).unwrap_throw()
 }
 
 /// The engine's caller, as the worker sees it.
-pub struct Page {
+struct Page {
     files: Map,
     /// These two go with the next reply.
     delivered: Option<JsValue>,
     kept: Vec<(FileId, JsValue)>,
-}
-
-impl Page {
-    pub fn new(files: JsValue) -> Self {
-        Self { files: files.unchecked_into(), delivered: None, kept: Vec::new() }
-    }
 }
 
 impl Caller for Page {

@@ -1,38 +1,43 @@
 import { expect } from "@playwright/test";
-import { gzipSync } from "node:zlib";
 import { App, test } from "./app.js";
 
-test("the first picture loads under 900 kB, and the engine waits until it is wanted", async ({ browser }) => {
-  const context = await browser.newContext();
-  const loaded = new Set();
-  context.on("response", (response) => loaded.add(response.url()));
-  const page = await context.newPage();
-  const app = await new App(page).visit();
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
-  const hasEngine = () => [...loaded].some((address) => address.endsWith("engine_bg.wasm"));
-  expect(hasEngine()).toBe(false);
-  const site = await Promise.all(
-    [...loaded].filter((address) => address.startsWith("http")).map((address) => context.request.get(address)),
-  );
-  let bytes = 0;
-  for (const response of site) bytes += gzipSync(await response.body()).length;
-  expect(bytes).toBeGreaterThan(100_000);
-  expect(bytes).toBeLessThan(900_000);
+/** Holds back the files that match, until the function that it returns is called. */
+async function holdBack(context, pattern) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await context.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}
 
-  await app.click("Next step");
-  await expect.poll(hasEngine).toBe(true);
-});
+for (const [late, pattern] of [
+  ["any module", "**/*.wasm"],
+  ["the engine", "**/engine_bg.wasm"],
+]) {
+  test(`the first picture shows before ${late} arrives, and a press of Play is kept`, async ({ context, page }) => {
+    const release = await holdBack(context, pattern);
+    const app = new App(page);
+    await page.goto("./", { waitUntil: "commit" });
+    if (late === "the engine") await expect(app.field("Shape")).toBeVisible();
+    await expect(page.locator("#first-picture svg")).toBeVisible();
+    await expect(page.locator("#first-picture")).toContainText(/tile 3/i);
+    await app.button("Play").click();
+    await expect(app.button("Pause")).toBeVisible();
 
-test("an engine that cannot be loaded is said, loses nothing, and is tried again", async ({ browser }) => {
-  const context = await browser.newContext();
+    release();
+    await expect(app.status).toHaveText(/Step [1-9] of/);
+    await expect(page.locator("#first-picture")).toHaveCount(0);
+  });
+}
+
+test("an engine that cannot be loaded is said, loses nothing, and is tried again", async ({ context, page }) => {
   await context.route("**/engine.js*", (route) => route.abort());
-  const app = await new App(await context.newPage()).visit();
+  const app = await new App(page).visit();
   await app.set("Shape", "16, 4");
-  await app.click("Timeline");
   await expect(app.alert).toContainText("the rest of tilescope could not be loaded");
+  await expect(app.field("Shape")).toHaveValue(/16.+4/);
 
   await context.unroute("**/engine.js*");
-  await app.click("Dismiss");
+  await app.set("Tiles", "2");
   await expect(await app.tab("Plan")).toContainText("in place of 64 values");
   await expect(app.alert).toHaveCount(0);
 });

@@ -12,13 +12,11 @@ mod open;
 mod patch;
 mod protocol;
 mod show;
-mod starter;
 
 pub use exports::{Export, Exported, export};
 pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
 pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
-pub use starter::{Starter, not_loaded};
 
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};
@@ -43,21 +41,6 @@ pub trait Caller {
     fn send(&mut self, reply: Reply);
 }
 
-/// The caller of a request that has been answered once already, and has no files.
-struct Unheard;
-
-impl Caller for Unheard {
-    fn open(&mut self, _: &FileId) -> Result<Box<dyn File>> {
-        Err(Problem::new("the file could not be read"))
-    }
-
-    fn keep(&mut self, _: &FileId, _: &Dataset) {}
-
-    fn deliver(&mut self, _: Vec<u8>) {}
-
-    fn send(&mut self, _: Reply) {}
-}
-
 #[derive(Default)]
 pub struct Engine {
     shown: Option<Shown>,
@@ -66,8 +49,6 @@ pub struct Engine {
     /// A plan that was made to answer another request, until it is asked to be shown.
     spare: Option<Study>,
     data: DataCache,
-    /// The request for the plan that the starter was showing.
-    inherited: Option<Request>,
     /// Without one, it can make no PNG, PDF or GIF.
     render: Option<Box<Render<'static>>>,
 }
@@ -79,22 +60,8 @@ impl Engine {
 
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
-        let needs_shown = matches!(
-            request,
-            Request::Show(_) | Request::Pin(_) | Request::Preview(_) | Request::Draw(_)
-        );
-        if let Some(load) = self.inherited.take_if(|_| needs_shown)
-            && self.shown.is_none()
-        {
-            self.handle(load, &mut Unheard);
-        }
         let reply = self.answer(request, caller).unwrap_or_else(Reply::Refused);
         caller.send(reply);
-    }
-
-    /// Takes over from a [`Starter`]. Its plan is made again only if no other has replaced it first.
-    pub fn inherit(&mut self, last_load: Option<Request>) {
-        self.inherited = last_load;
     }
 
     /// The plan of a source, without values.
@@ -115,14 +82,12 @@ impl Engine {
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
         match request {
-            Request::Load { source, with_values, at_end, wanted } => {
+            Request::Load { source, with_values, at_end, mut wanted } => {
                 let study = self.plan(&source, caller)?;
-                let wanted = self.at_step(wanted, at_end, &study);
-                let read = |engine: &mut Self, workload: &Workload, caller: &mut dyn Caller| {
-                    engine.data(&source, workload, caller)
-                };
-                let frame = |shown: &Shown, company: Company| shown.frame(company, &wanted);
-                Ok(self.load(&source, study, with_values.then_some(read), caller, frame))
+                if at_end {
+                    wanted.view.step = self.company().last_step(&study);
+                }
+                Ok(self.load(&source, study, with_values, &wanted, caller))
             }
             Request::Pin(source) => self.pin(source.as_ref(), caller),
             Request::SetSweep(sweep) => {
@@ -165,14 +130,6 @@ impl Engine {
         self.shown.as_ref().ok_or_else(no_plan)
     }
 
-    /// `at_end` asks for the last step, whichever step is wanted.
-    fn at_step(&self, mut wanted: Wanted, at_end: bool, study: &Study) -> Wanted {
-        if at_end {
-            wanted.view.step = self.company().last_step(study);
-        }
-        wanted
-    }
-
     fn company(&self) -> Company<'_> {
         Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() }
     }
@@ -211,29 +168,27 @@ impl Engine {
         Ok(Reply::Pinned(outline.map(Box::new)))
     }
 
-    /// Shows a study. Without `read`, which gets its files, it is shown without values.
+    /// Makes a study the one that is shown. If its values take long, its plan is sent first.
     fn load(
         &mut self,
         source: &Source,
         study: Study,
-        read: Option<impl FnOnce(&mut Self, &Workload, &mut dyn Caller) -> Result<Files>>,
+        with_values: bool,
+        wanted: &Wanted,
         caller: &mut dyn Caller,
-        frame: impl Fn(&Shown, Company) -> Frame,
     ) -> Reply {
         // The old values go before the new ones are made, so that memory never holds both.
         let is_first = self.shown.take().is_none();
         let mut shown = Shown::new(source.revision, study);
-        if let Some(read) = read
-            && shown.study.beyond_simulation().is_none()
-        {
+        if with_values && shown.study.beyond_simulation().is_none() {
             let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
                 shown.study.set_awaits_values(true);
                 let outline = shown.outline(self.company()).into();
-                caller.send(Reply::Interim(outline, frame(&shown, self.company()).into()));
+                caller.send(Reply::Interim(outline, shown.frame(self.company(), wanted).into()));
                 shown.study.set_awaits_values(false);
             }
-            let simulated = read(self, &shown.study.workload, caller).and_then(|data| {
+            let simulated = self.data(source, &shown.study.workload, caller).and_then(|data| {
                 shown.study.simulate(data, &mut |fraction| {
                     if is_slow {
                         caller.send(Reply::Progress(fraction));
@@ -243,7 +198,7 @@ impl Engine {
             shown.problem = simulated.err();
         }
         let outline = shown.outline(self.company()).into();
-        let frame = frame(&shown, self.company()).into();
+        let frame = shown.frame(self.company(), wanted).into();
         self.shown = Some(shown);
         Reply::Loaded(outline, frame)
     }
@@ -286,6 +241,14 @@ impl Engine {
             }
         })
     }
+}
+
+/// Why a request cannot be answered when a WebAssembly module that it needs cannot be fetched.
+pub fn not_loaded() -> Problem {
+    Problem::new(
+        "the rest of tilescope could not be loaded. Check the connection and try again, or reload \
+         the page; your work is kept in this browser",
+    )
 }
 
 fn no_plan() -> Problem {

@@ -6,7 +6,7 @@ use crate::core::problem::Problem;
 use crate::core::program::Goal;
 use crate::core::study::{Focus, Selection, Study};
 use crate::present::advise::{Finding, findings};
-use crate::present::draw::{self, Company, Scene, ViewState};
+use crate::present::draw::{self, Company, ViewState};
 use crate::present::explain::{self, Block, Jump, JumpLink, Narration, Section};
 use crate::present::export;
 use crate::present::lessons::teach;
@@ -59,24 +59,6 @@ impl Shown {
 
     pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
         let pinned = company.pinned;
-        let draw = |study: &Study, view: &ViewState| draw::screen(study, company, view);
-        let mut frame = self.frame_without_panel(pinned, wanted, draw);
-        if let Some(tab) = wanted.tab {
-            let view = ViewState { row: frame.row, ..wanted.view.clone() };
-            frame.sections = self.sections(tab, pinned, &view);
-        }
-        if wanted.tab == Some(SideTab::Advice) {
-            frame.findings = self.findings().to_vec();
-        }
-        frame
-    }
-
-    pub fn frame_without_panel(
-        &self,
-        pinned: Option<&Study>,
-        wanted: &Wanted,
-        draw: impl FnOnce(&Study, &ViewState) -> Scene,
-    ) -> Frame {
         let study = &self.study;
         let part = study.part(wanted.view.operation);
         let member = study.member(wanted.view.operation);
@@ -93,12 +75,15 @@ impl Shown {
             batch: part.routine.batch(),
             inputs: member.input.range(),
             outputs: member.output.range(),
-            scene: draw(study, &view),
+            scene: draw::screen(study, company, &view),
             narration,
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,
-            sections: Vec::new(),
-            findings: Vec::new(),
+            sections: wanted.tab.map(|tab| self.sections(tab, pinned, &view)).unwrap_or_default(),
+            findings: match wanted.tab {
+                Some(SideTab::Advice) => self.findings().to_vec(),
+                _ => Vec::new(),
+            },
         }
     }
 

@@ -235,6 +235,7 @@ impl Store {
     }
 
     fn show_plan(&mut self, edition: &Edition, outline: Outline, frame: Frame, wanted: &Wanted) {
+        let is_first = self.picture.is_none();
         let frame = Rc::new(frame);
         let outline = Rc::new(outline);
         self.picture = Some(Picture { edition: edition.clone(), outline, frame: frame.clone() });
@@ -242,6 +243,9 @@ impl Store {
             self.sync.keeps_step = false;
         }
         self.show_frame(frame, wanted);
+        if is_first {
+            self.start_if_playing();
+        }
     }
 
     fn show_pinned(&mut self, outline: Outline) {

@@ -43,8 +43,9 @@ impl Store {
         self.outline()?.steps.get(step.0)
     }
 
+    /// A press of Play that was made before the first picture holds until that has come.
     pub(super) fn pause(&mut self) {
-        self.playback.is_playing = false;
+        self.playback.is_playing &= self.picture.is_none();
         self.playback.awaited = None;
     }
 
@@ -88,10 +89,15 @@ impl Store {
     }
 
     pub(super) fn toggle_play(&mut self) {
-        if self.playback.is_playing {
-            return self.pause();
+        self.playback.is_playing ^= true;
+        self.playback.awaited = None;
+        self.start_if_playing();
+    }
+
+    pub(super) fn start_if_playing(&mut self) {
+        if !self.playback.is_playing || self.picture.is_none() {
+            return;
         }
-        self.playback.is_playing = true;
         if self.screen.view.step >= self.last_step() {
             self.screen.view.step = StepNumber::START;
         }

@@ -1,7 +1,7 @@
 //! The page's end of a worker. Dropping it stops the worker, whatever that is doing.
 
 use super::files::Stored;
-use crate::app::engine::{FileId, Reply, Request};
+use crate::app::engine::{FileId, Reply, Request, not_loaded};
 use crate::app::store::Ticket;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_file::Blob;
@@ -46,8 +46,6 @@ struct Line {
 impl Client {
     pub fn start(heard: Callback<Heard>) -> Self {
         let worker = start_worker();
-        worker.post_message(&wasm_bindgen::module()).unwrap_throw();
-
         let line = Rc::new(Line { heard, ticket: Cell::new(None), watchdog: RefCell::default() });
         let receiver = line.clone();
         let on_message = EventListener::new(&worker, "message", move |event| receiver.hear(event));
@@ -62,7 +60,9 @@ impl Client {
 
     pub fn ask(&mut self, ticket: Ticket, request: &Request, files: &Map) {
         let bytes = postcard::to_allocvec(request).unwrap_throw();
-        self.worker.post_message(&Array::of2(&Uint8Array::from(&bytes[..]), files)).unwrap_throw();
+        let needs_renderer = request.needs_renderer().into();
+        let message = Array::of3(&Uint8Array::from(&bytes[..]), files, &needs_renderer);
+        self.worker.post_message(&message).unwrap_throw();
         let is_first = self.line.ticket.replace(Some(ticket)).is_none();
         let patience = if is_first { START_MS } else { ACKNOWLEDGE_MS };
         let heard = self.line.heard.clone();
@@ -73,11 +73,19 @@ impl Client {
 impl Line {
     fn hear(&self, event: &Event) {
         self.watchdog.take();
-        let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        let is_acknowledgement = parts.length() == 0;
-        if !is_acknowledgement {
-            self.heard.emit(self.unpack(&parts).unwrap_or(Heard::Died));
-        }
+        let message = event.unchecked_ref::<MessageEvent>().data();
+        let heard = match message.as_string().as_deref() {
+            Some("alive") => return,
+            Some("not loaded") => self.refusal(),
+            _ => self.unpack(message.unchecked_ref()),
+        };
+        self.heard.emit(heard.unwrap_or(Heard::Died));
+    }
+
+    /// The reply of a worker that has no engine to make one.
+    fn refusal(&self) -> Option<Heard> {
+        let reply = Reply::Refused(not_loaded());
+        Some(Heard::Reply { ticket: self.ticket.get()?, reply, delivered: None, kept: Vec::new() })
     }
 
     fn unpack(&self, parts: &Array) -> Option<Heard> {

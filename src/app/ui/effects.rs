@@ -40,7 +40,7 @@ impl App {
     }
 
     /// Starts the worker if there is none.
-    pub(super) fn worker(&mut self, lane: Lane, scope: &AppScope) -> &mut Client {
+    fn worker(&mut self, lane: Lane, scope: &AppScope) -> &mut Client {
         let start = || Client::start(scope.callback(move |heard| Happening::Heard(lane, heard)));
         self.workers.entry(lane).or_insert_with(start)
     }

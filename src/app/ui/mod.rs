@@ -5,6 +5,7 @@ mod canvas;
 mod client;
 mod effects;
 mod files;
+mod first_picture;
 mod focus;
 mod keys;
 mod storage;
@@ -22,8 +23,14 @@ use std::collections::BTreeMap;
 use storage::Storage;
 use yew::prelude::*;
 
+/// Replaces the HTML's placeholder with the page.
+pub fn start_page() {
+    first_picture::take_from_html();
+    yew::Renderer::<App>::new().render();
+}
+
 /// The root component. A lesson is a second one within it, with a store and workers of its own.
-pub struct App {
+struct App {
     store: Store,
     workers: BTreeMap<Lane, Client>,
     files: Files,
@@ -36,13 +43,13 @@ pub struct App {
 
 /// The root has none of these.
 #[derive(Default, PartialEq, Properties)]
-pub struct LessonProps {
+struct LessonProps {
     opens_at: Option<Topic>,
     on_leave: Callback<()>,
 }
 
 /// What happens to the page. All but the first hold something of the browser's.
-pub struct Event(Happening);
+struct Event(Happening);
 
 enum Happening {
     Told(Message),
@@ -97,14 +104,15 @@ impl Component for App {
             on_leave: on_leave.clone(),
             _listeners: window::listen(mode, scope),
         };
-        // The worker takes its module while the page is first laid out.
-        app.worker(Lane::Picture, scope);
         app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
         if let Some(topic) = *opens_at {
             app.tell(Message::Turn(Turn::To(topic)), scope);
         } else {
             app.tell(window::arrival(mode), scope);
             app.tell(window::lesson_in_address(), scope);
+            if first_picture::was_play_pressed() {
+                app.tell(Message::TogglePlay, scope);
+            }
         }
         app
     }

@@ -33,7 +33,7 @@ pub use camera::{Camera, Cameras, Pane, PaneId};
 pub use colour::Colour;
 pub use figure::{animated_figure, figure};
 pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
-pub use page::{Company, chip_screen, screen};
+pub use page::{Company, screen};
 pub use paper::{Length, Palette, Paper, Unit, parse_points};
 pub use pointing::{GridCell, Pointed};
 pub use scene::{Actor, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Pick, Pose, Scene};

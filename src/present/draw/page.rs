@@ -37,11 +37,6 @@ pub fn screen(study: &Study, company: Company, look: &ViewState) -> Scene {
     on_screen(look, |sheet, area| views(sheet, study, company, area))
 }
 
-/// The same for a study alone, in the Chip view. It calls no other view.
-pub fn chip_screen(study: &Study, look: &ViewState) -> Scene {
-    on_screen(look, |sheet, area| with_subject(sheet, study, area, &chip::draw))
-}
-
 fn on_screen(look: &ViewState, draw: impl FnOnce(&mut SceneBuilder, Rect)) -> Scene {
     let mut sheet = SceneBuilder::for_screen(look);
     let size = look.screen_size();

@@ -3,8 +3,8 @@
 use super::controls::{button, progress};
 use super::{lesson, section};
 use crate::app::store::{Lane, Message, Store};
-use crate::app::ui::AppScope;
 use crate::app::ui::canvas::{Canvas, Gesture, Motion};
+use crate::app::ui::{AppScope, first_picture};
 use crate::present::draw::ViewKind;
 use crate::present::explain::Narration;
 use yew::prelude::*;
@@ -21,6 +21,7 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     let slow_job = store.job(Lane::Picture).filter(|job| job.is_slow);
     let cancel = || button("Cancel").sends(scope, Message::Cancel);
     let brush = store.brush.map(|tile| tile.index());
+    let awaits_first_picture = store.picture.is_none() && store.is_first_sight();
     html! {
         <figure>
             <figcaption aria-live={if store.playback.is_playing { "off" } else { "polite" }}>
@@ -28,6 +29,7 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
             </figcaption>
             <div class="frame" id="picture" tabindex="-1">
                 <Canvas {frame} view={store.screen.view.clone()} mode={store.mode()} {motion} {brush} {send} />
+                <div>{first_picture::stand_in().filter(|_| awaits_first_picture)}</div>
                 {lesson::ring(store)}
                 <div>{slow_job.map(|job| progress("Working", job.progress, cancel()))}</div>
             </div>
