@@ -39,8 +39,9 @@ fn written_by(action: &Action) -> Vec<Cell> {
     let mut cells = Vec::new();
     for work in action.works() {
         for transfer in &work.transfers {
-            let targets: Vec<_> = transfer.lanes.iter().map(|&(_, to)| to).collect();
-            transfer.for_each_cell_pair(&targets, |_, to| cells.push(to));
+            for &lane in &transfer.lanes {
+                transfer.moves.for_each(|moved| cells.extend(moved.cells(lane).map(|(_, to)| to)));
+            }
         }
         for vertex in &work.vertices {
             cells.extend(vertex.jobs.iter().flat_map(|job| job.output_cells(vertex.tile)));

@@ -2,8 +2,8 @@
 
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Span, VarId};
-use crate::core::program::{Job, Routine, StepReason, TileWork, Vertex};
+use crate::core::layout::{Span, VarId, cut_spans};
+use crate::core::program::{self, Job, Routine, StepReason, TileWork, Vertex};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -50,11 +50,10 @@ impl TileStage {
             let Some(step) = routine.step(number) else { continue };
             let Some(work) = step.action.work_on(tile) else { continue };
             match step.reason {
-                StepReason::Fetch(_) => own.note_moves(&work),
-                StepReason::Cast => own.note_casts(&work),
+                StepReason::Fetch(_) => own.note_writes(&work, false),
+                StepReason::Cast => own.note_writes(&work, true),
                 StepReason::Run(_) => {
-                    own.note_moves(&work);
-                    own.note_jobs(&work);
+                    own.note_writes(&work, false);
                     own.computes.push(Compute { step: number, work });
                 }
                 StepReason::Deliver
@@ -68,38 +67,23 @@ impl TileStage {
         own
     }
 
-    fn note_moves(&mut self, work: &TileWork) {
-        for transfer in &work.transfers {
-            for &(from, to) in &transfer.lanes {
-                transfer.moves.for_each(|moved| {
-                    let offsets = moved.to_offset..moved.to_offset + moved.elements();
-                    let by = Writer::Copy { tile: moved.from, span: moved.source(from) };
-                    self.writes.push(Write { var: to, offsets, by });
-                });
-            }
-        }
-    }
-
-    fn note_casts(&mut self, work: &TileWork) {
-        for vertex in &work.vertices {
-            for job in &vertex.jobs {
-                for (&span, cast) in job.inputs.iter().zip(&job.outputs) {
-                    let by = Writer::Copy { tile: vertex.tile, span };
-                    self.writes.push(Write { var: cast.var, offsets: cast.extent(), by });
+    /// A cast leaves each value in its column, so it counts as a copy.
+    fn note_writes(&mut self, work: &TileWork, is_cast: bool) {
+        let compute = self.computes.len();
+        work.for_each_write(|program::Write { tile, cells, writer }| {
+            let by = match writer {
+                program::Writer::Move { tile, cells } => Writer::Copy { tile, span: cells },
+                program::Writer::Job { vertex, job, first_place } if is_cast => {
+                    let inputs = &work.vertices[vertex].jobs[job].inputs;
+                    let places = first_place..first_place + cells.elements();
+                    Writer::Copy { tile, span: cut_spans(inputs, places)[0] }
                 }
-            }
-        }
-    }
-
-    fn note_jobs(&mut self, work: &TileWork) {
-        for (id, job) in jobs_of(work, self.computes.len()) {
-            let mut first_place = 0;
-            for span in &job.outputs {
-                let by = Writer::Job { id, first_place };
-                self.writes.push(Write { var: span.var, offsets: span.extent(), by });
-                first_place += span.elements();
-            }
-        }
+                program::Writer::Job { vertex, job, first_place } => {
+                    Writer::Job { id: JobId { compute, vertex, job }, first_place }
+                }
+            };
+            self.writes.push(Write { var: cells.var, offsets: cells.extent(), by });
+        });
     }
 
     /// Those that meet some offsets, in order.

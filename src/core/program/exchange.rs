@@ -30,36 +30,6 @@ pub struct Transfer {
     pub moves: Moves,
 }
 
-impl Transfer {
-    /// Visits each cell that is copied, and where it lands, in the lanes that have an end in one of `vars`.
-    pub fn for_each_cell_pair(&self, vars: &[VarId], mut visit: impl FnMut(Cell, Cell)) {
-        for &(from, to) in &self.lanes {
-            if vars.contains(&from) || vars.contains(&to) {
-                self.moves.for_each(|moved| {
-                    for (source, target) in moved.cells((from, to)) {
-                        visit(source, target);
-                    }
-                });
-            }
-        }
-    }
-
-    /// The cell that is copied into this one.
-    pub fn source_of(&self, cell: Cell) -> Option<Cell> {
-        let &(var, _) = self.lanes.iter().find(|&&(_, to)| to == cell.var)?;
-        let ShardOffset(offset) = cell.offset;
-        let mut source = None;
-        self.moves.for_each(|moved| {
-            let landing = moved.to_offset..moved.to_offset + moved.elements();
-            if moved.to == cell.tile && landing.contains(&offset) {
-                let offset = ShardOffset(moved.source(var).at(offset - landing.start));
-                source = Some(Cell { var, tile: moved.from, offset });
-            }
-        });
-        source
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum Moves {
     Listed(Vec<Move>),

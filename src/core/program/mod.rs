@@ -15,6 +15,7 @@ mod member;
 mod memory;
 mod network;
 mod progress;
+mod provenance;
 mod schedule;
 mod stage;
 mod stats;
@@ -41,6 +42,7 @@ pub use member::{Member, Section};
 pub use memory::{Memory, MemoryFault};
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
+pub use provenance::{Provenance, Write, Writer};
 pub use schedule::{
     CallerTensor, Difference, DraftCall, DraftGroup, Group, GroupStep, Grouping, MergeKey,
     Schedule, ScheduledCall, SharedStep, WorkerShare,

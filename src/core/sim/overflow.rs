@@ -2,7 +2,6 @@
 
 use super::Simulation;
 use super::arithmetic::Arithmetic;
-use super::derivation::operands;
 use super::reference::reference;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{ElementType, Word};
@@ -142,7 +141,8 @@ impl Replay<'_> {
             };
             let arithmetic =
                 Arithmetic::of(vertex, self.routine.target.kernels).at_place(job, place);
-            let mut inputs = operands(job, vertex.tile, place)
+            let mut inputs = job
+                .operands(vertex.tile, place)
                 .filter_map(|operand| self.after.get(self.routine, operand));
             let start = arithmetic.start().or_else(|| inputs.next())?;
             let total = inputs.fold(start, |total, x| arithmetic.take(total, x, &mut watch));

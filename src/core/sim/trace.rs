@@ -1,9 +1,9 @@
 //! Where a value of a reduction came from and where it goes. This needs no values.
 
-use super::derivation::operands;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::program::{Cell, Job, Memory, Routine, TileWork};
+use crate::core::layout::Span;
+use crate::core::program::{Cell, Memory, Routine, TileWork, Write, Writer};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -41,15 +41,17 @@ impl Trace {
             return Vec::new();
         };
         let mut messages = BTreeMap::<_, Bytes>::new();
-        let held = self.marks.held();
-        exchange.action.for_each_transfer(&|_| true, &mut |transfer| {
-            transfer.for_each_cell_pair(&held, |from, to| {
-                if is_marked(routine, &self.marks, from) && is_marked(routine, &self.marks, to) {
-                    *messages.entry((from.tile, to.tile)).or_default() +=
-                        routine.variable(to.var).element.bytes(1);
+        for work in exchange.action.works() {
+            work.for_each_write(|write| {
+                for nth in marked_places(routine, &self.marks, write) {
+                    let sources = work.sources(write, nth);
+                    for from in sources.filter(|&from| is_marked(routine, &self.marks, from)) {
+                        *messages.entry((from.tile, write.tile)).or_default() +=
+                            routine.variable(write.cells.var).element.bytes(1);
+                    }
                 }
             });
-        });
+        }
         messages.into_iter().map(|((from, to), bytes)| (from, to, bytes)).collect()
     }
 
@@ -62,60 +64,53 @@ fn is_marked(routine: &Routine, marks: &Memory<bool>, cell: Cell) -> bool {
     marks.get(routine, cell) == Some(true)
 }
 
-/// Marks what a tile's work makes from marked cells.
-fn mark_results(routine: &Routine, marks: &mut Memory<bool>, work: &TileWork) {
-    for transfer in &work.transfers {
-        transfer.for_each_cell_pair(&marks.held(), |from, to| {
-            if is_marked(routine, marks, from) {
-                marks.set(routine, to, true);
-            }
-        });
+/// Which of a write's cells are marked.
+fn marked_places(routine: &Routine, marks: &Memory<bool>, write: Write) -> Vec<usize> {
+    let shard = marks.shard(routine, write.cells.var, write.tile);
+    if shard.is_empty() {
+        return Vec::new();
     }
-    for vertex in &work.vertices {
-        for job in &vertex.jobs {
-            mark_outputs(routine, marks, vertex.tile, job);
-        }
-    }
+    write.cells.each_row().flatten().positions(|offset| shard[offset]).collect()
 }
 
-fn mark_outputs(routine: &Routine, marks: &mut Memory<bool>, tile: Tile, job: &Job) {
-    if job.inputs.iter().all(|span| marks.whole(span.var).is_none()) {
-        return;
-    }
-    // A fold reads every input, so those without marks must be in memory too.
-    for span in &job.inputs {
-        if marks.whole(span.var).is_none() {
-            marks.whole_mut(routine, span.var);
+/// Marks what a tile's work makes from marked cells.
+fn mark_results(routine: &Routine, marks: &mut Memory<bool>, work: &TileWork) {
+    // One value reaches few tiles, so most work is passed over without a look at single cells.
+    let mut reads_a_mark = false;
+    let has_mark = |marks: &Memory<bool>, tile, span: &Span| {
+        let shard = marks.shard(routine, span.var, tile);
+        !shard.is_empty() && span.each_row().any(|row| shard[row].contains(&true))
+    };
+    work.for_each_write(|write| {
+        match write.writer {
+            Writer::Move { tile, cells } => reads_a_mark = has_mark(marks, tile, &cells),
+            Writer::Job { vertex, job, first_place: 0 } => {
+                let inputs = &work.vertices[vertex].jobs[job].inputs;
+                reads_a_mark = inputs.iter().any(|span| has_mark(marks, write.tile, span));
+            }
+            // It is the same job as the last write's.
+            Writer::Job { .. } => {}
         }
-    }
-    let mut reached = vec![false; job.width()];
-    marks.fold(routine, tile, job, &mut reached, |any, marked| any | marked);
-    if reached.contains(&true) {
-        for (cell, reached) in job.output_cells(tile).zip(reached) {
-            if reached {
-                marks.set(routine, cell, true);
+        if !reads_a_mark {
+            return;
+        }
+        for nth in 0..write.cells.elements() {
+            if work.sources(write, nth).any(|source| is_marked(routine, marks, source)) {
+                marks.set(routine, write.cell(nth), true);
             }
         }
-    }
+    });
 }
 
 /// Marks the cells from which a tile's work makes marked ones.
 fn mark_sources(routine: &Routine, marks: &mut Memory<bool>, work: &TileWork) {
-    for vertex in &work.vertices {
-        for job in &vertex.jobs {
-            let outputs = job.output_cells(vertex.tile);
-            let wanted: Vec<_> =
-                outputs.positions(|cell| is_marked(routine, marks, cell)).collect();
-            for cell in wanted.into_iter().flat_map(|place| operands(job, vertex.tile, place)) {
-                marks.set(routine, cell, true);
+    let mut writes = Vec::new();
+    work.for_each_write(|write| writes.push(write));
+    for write in writes.into_iter().rev() {
+        for nth in marked_places(routine, marks, write) {
+            for source in work.sources(write, nth) {
+                marks.set(routine, source, true);
             }
         }
-    }
-    for transfer in &work.transfers {
-        transfer.for_each_cell_pair(&marks.held(), |from, to| {
-            if is_marked(routine, marks, to) {
-                marks.set(routine, from, true);
-            }
-        });
     }
 }

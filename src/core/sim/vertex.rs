@@ -153,7 +153,7 @@ impl Task<'_> {
 
     /// The inputs of one output. The job has been folded once, so any that is missing is noted.
     fn column(&self, place: usize) -> impl Iterator<Item = Word> {
-        let cells = super::derivation::operands(self.job, self.tile, place);
+        let cells = self.job.operands(self.tile, place);
         cells.filter_map(|cell| self.memory.get(self.routine, cell))
     }
 }

@@ -134,7 +134,7 @@ fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
 /// `(1 + 2) × 0.5 + the old 3 = 4.5`. Nothing without values.
 fn equation(study: &Study, made: &Derivation, operands: &[Cell]) -> Option<String> {
     let Kernel { op, scale, update, .. } = made.vertex().kernel;
-    let result = made.result()?;
+    let result = made.result();
     let snapshot = study.simulation.as_ref()?.snapshot(made.step);
 
     let mut terms = Vec::new();

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::core::index::ShardOffset;
+use crate::core::program::Provenance;
 use crate::core::program::{Cell, Goal};
 use crate::core::scenario::Scenario;
 use crate::core::study::Focus;
@@ -66,9 +67,9 @@ fn the_close_up_shows_what_the_tiles_hold() {
                 let index = Cell { var: swap.carried.unwrap(), ..cell };
                 assert_eq!(compared.value(index), wire.after.map(|element| element.0 as f64));
 
-                let exchange = &network.study.routine.step(step.previous()).unwrap().action;
-                let work = exchange.works().next().unwrap();
-                assert_eq!(work.transfers[0].source_of(cell).unwrap().tile, wire.sender);
+                let sent = Provenance::of(&network.study.routine, cell, step.previous()).unwrap();
+                assert_eq!(sent.step, step.previous());
+                assert_eq!(sent.copied_from().unwrap().tile, wire.sender);
             }
         }
     });
