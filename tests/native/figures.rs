@@ -138,9 +138,23 @@ fn svg_has_its_size_named_groups_and_real_text() {
 }
 
 #[test]
+fn clips_that_share_an_id_in_two_figures_are_the_same_rectangle() {
+    let clips = |width: &str| {
+        let file = exported("conv-small", &format!("--view chip --width {width}"), "clips.svg");
+        let svg = std::fs::read_to_string(file).unwrap();
+        let lines = svg.lines().map(str::to_owned).tuple_windows();
+        lines.filter(|(tag, _): &(String, String)| tag.starts_with("<clipPath")).collect_vec()
+    };
+    let both = [clips("400px"), clips("900px")].concat();
+    assert!(both.len() >= 2);
+    assert!(both.iter().unique().map(|(tag, _)| tag).all_unique(), "{both:?}");
+}
+
+#[test]
 fn pdf_has_its_size_its_fonts_and_text_that_can_be_copied() {
     let file = exported("top-3", "--view network --width 85mm --font-size 8", "network.pdf");
     assert!(read_with("pdfinfo", &[], &file).contains(" 240.945 x "));
+    assert!(std::fs::read(&file).unwrap().starts_with(b"%PDF-1.5"));
     let fonts = read_with("pdffonts", &[], &file);
     let fonts = fonts.lines().skip(2).collect_vec();
     assert_eq!(fonts.len(), 2);

@@ -114,3 +114,13 @@ fn gpt2_sampling_finds_the_top_50() {
     sorted.sort_by(|&a, &b| logits.at(b).total_cmp(&logits.at(a)));
     assert_eq!(output(&stable, 1), sorted[..50].iter().map(|&at| at as f64).collect::<Vec<_>>());
 }
+
+/// Five keys that are neighbours in memory are of five rows, and so neighbours in the network too.
+#[test]
+fn keys_that_are_contiguous_at_both_ends_travel_as_one_message() {
+    let view = json!({"stored_shape": [31, 32, 5], "shuffle": [0, 2, 1]});
+    let keys = json!({"shape": [31, 5, 32], "type": "int", "view": view, "mapping": {"kind": "linear", "grain": 5}});
+    let study = planned(&json!({"version": 1, "target": {"tiles": 16}, "top_k": {"keys": keys}}));
+    let intake = &study.cost.step(StepNumber::FIRST).unwrap().traffic;
+    assert_eq!((intake.messages, intake.total), (930, Bytes(4 * 4650)));
+}

@@ -138,11 +138,14 @@ impl Paper {
             return Ok(());
         }
         let (least, most) = LAYOUT_WIDTHS.into_inner();
-        let [least, most] = [least, most].map(|pixels| self.pixel().times(pixels));
+        let [mut least, mut most] = [least, most].map(|pixels| self.pixel().times(pixels));
+        // The ends are rounded inwards, so that every width that the message allows is accepted.
+        least.amount = (least.amount * 100.0).ceil() / 100.0;
+        most.amount = (most.amount * 100.0).floor() / 100.0;
         let text = self.font_size.map_or("its usual".into(), |points| format!("{points} pt"));
         refuse!(
             "width",
-            "with {text} text a figure can be from {least:.2} to {most:.0} wide, not {width}"
+            "with {text} text a figure can be from {least:.2} to {most:.2} wide, not {width}"
         )
     }
 }
@@ -158,6 +161,20 @@ mod tests {
         }
         for text in ["", "wide", "-3in", "0", "3 miles", "1e999in", "3,3in"] {
             assert!(text.parse::<Length>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn both_ends_of_the_range_that_a_refusal_states_are_accepted() {
+        let sizes = [None, Some(7.0), Some(8.0), Some(11.0)];
+        for (width, font_size) in itertools::iproduct!(["99in", "5mm", "20px", "9pt"], sizes) {
+            let paper =
+                |width: &str| Paper { width: width.parse().ok(), font_size, ..Paper::default() };
+            let cause = paper(width).validate().unwrap_err().cause;
+            let words: Vec<_> = cause.split(' ').skip_while(|&word| word != "from").collect();
+            for end in [words[1], words[3]] {
+                assert!(paper(end).width.is_some() && paper(end).validate().is_ok(), "{cause}");
+            }
         }
     }
 

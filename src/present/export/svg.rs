@@ -72,7 +72,9 @@ fn add_layer(part: &mut Group, layer: &Layer, names: &mut Names) {
     let Some(pane) = layer.pane else {
         return elements.into_iter().for_each(|element| part.append(element));
     };
-    let id = names.unique("clip".into());
+    // Figures that are inline in one page share their ids, so an id must imply its rectangle.
+    let Rect { x0, y0, x1, y1 } = pane.rect;
+    let id = names.unique(format!("clip_{}_{}_{}_{}", round(x0), round(y0), round(x1), round(y1)));
     let clipped = Group::new().set("clip-path", format!("url(#{id})"));
     part.append(ClipPath::new().set("id", id).add(rectangle(pane.rect)));
     part.append(elements.into_iter().fold(clipped, Group::add));

@@ -69,10 +69,7 @@ impl Renderer {
     pub fn render(&mut self, job: Job) -> Result<Vec<u8>> {
         match job {
             Job::Png { svg, size, dpi } => png(&self.painted(&svg, blank(size)?)?, dpi),
-            Job::Pdf { svg } => {
-                let page = svg2pdf::PageOptions { dpi: Unit::Pixel.per_inch() as f32 };
-                svg2pdf::to_pdf(&self.tree(&svg)?, Default::default(), page).map_err(failed)
-            }
+            Job::Pdf { svg } => pdf(&self.tree(&svg)?),
             Job::BeginGif(size) => {
                 self.gif = Some(gif::Recorder::new(size)?);
                 Ok(Vec::new())
@@ -138,6 +135,16 @@ fn has_letter(fonts: &fontdb::Database, letter: char) -> bool {
 
 fn blank(size: Pixels) -> Result<Pixmap> {
     Pixmap::new(size.width, size.height).ok_or_else(|| failed("the picture has no size"))
+}
+
+fn pdf(tree: &Tree) -> Result<Vec<u8>> {
+    /// Some LaTeX templates refuse a later version. The converter always declares 1.7, though a
+    /// figure's paths, transparency and embedded fonts need nothing past 1.4.
+    const HEADER: &[u8] = b"%PDF-1.5";
+    let page = svg2pdf::PageOptions { dpi: Unit::Pixel.per_inch() as f32 };
+    let mut file = svg2pdf::to_pdf(tree, Default::default(), page).map_err(failed)?;
+    file[..HEADER.len()].copy_from_slice(HEADER);
+    Ok(file)
 }
 
 /// With its resolution, so that it is placed at the size that it was laid out for.
