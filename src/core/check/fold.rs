@@ -156,7 +156,7 @@ impl Symbols for Folding {
         self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
         self.ledger.transfer(routine, transfer)
     }
 

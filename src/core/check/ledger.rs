@@ -54,9 +54,7 @@ impl<S: Copy> Ledger<S> {
         self.put_all(routine, cell.tile, span, &[Some(symbol)])
     }
 
-    /// Returns how many cells it moved.
-    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
-        let mut cells = 0;
+    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
         let mut verdict = Ok(());
         for &(from, to) in &transfer.lanes {
             let sender = routine.variable(from);
@@ -69,11 +67,10 @@ impl<S: Copy> Ledger<S> {
                     if verdict.is_ok() {
                         verdict = make_move(moved, (from, source), (to, target));
                     }
-                    cells += moved.elements();
                 });
             });
         }
-        verdict.map(|()| cells)
+        verdict
     }
 }
 
@@ -93,7 +90,6 @@ fn make_move<S>(
     Ok(())
 }
 
-#[inline(always)]
 fn full_cells<S>(
     shard: &mut [Option<S>],
     first: Cell,
@@ -102,7 +98,6 @@ fn full_cells<S>(
     cells_where(Option::is_some, shard, first, len).map_err(Mistake::ReadsNothing)
 }
 
-#[inline(always)]
 fn empty_cells<S>(
     shard: &mut [Option<S>],
     first: Cell,
@@ -112,7 +107,6 @@ fn empty_cells<S>(
 }
 
 /// `len` cells from `first`, or else the first of them that is missing or not as it should be.
-#[inline(always)]
 fn cells_where<T>(
     is_right: impl Fn(&T) -> bool,
     shard: &mut [T],

@@ -16,11 +16,6 @@ pub use symbol::Makeup;
 
 use crate::core::index::StepNumber;
 use crate::core::program::{Action, Goal, Routine, Swap, Transfer, Vertex};
-use std::ops::Deref;
-use std::rc::Rc;
-
-/// [`Checker::advance`] returns once it has handled this many cells: a few milliseconds' work.
-const CELLS_PER_ADVANCE: usize = 200_000;
 
 /// Checks a whole program at once. It must be small enough to simulate.
 pub fn check(routine: &Routine) -> Result<(), Flaw> {
@@ -28,114 +23,44 @@ pub fn check(routine: &Routine) -> Result<(), Flaw> {
         schedule::check(schedule)?;
         return schedule.groups.iter().try_for_each(|group| check(&group.routine));
     }
-    let mut checker = Checker::new(routine);
-    loop {
-        match checker.advance() {
-            Proof::Unfinished => {}
-            Proof::Proved => return Ok(()),
-            Proof::Failed(flaw) => return Err(flaw),
-        }
+    let mut symbols = load(routine);
+    for (number, step) in routine.numbered_steps() {
+        symbols.free_before(routine, number);
+        check_step(routine, &step.action, symbols.as_mut())
+            .map_err(|mistake| Flaw { step: number, mistake })?;
     }
-}
-
-/// How far a check has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Proof {
-    Unfinished,
-    Proved,
-    Failed(Flaw),
-}
-
-/// Checks one group's program a little at a time, so that its caller can do other work in between.
-pub struct Checker<P = Rc<Routine>> {
-    routine: P,
-    /// Made by the first advance, and dropped by the last.
-    symbols: Option<Box<dyn Symbols>>,
-    step: StepNumber,
-    /// How many of that step's tiles have been checked.
-    tiles_done: usize,
-    proof: Proof,
+    symbols.outputs(routine).map_err(|mistake| Flaw { step: routine.last_step(), mistake })
 }
 
 /// A run on the symbols that suit a program's goal.
 trait Symbols {
     fn free_before(&mut self, routine: &Routine, step: StepNumber);
-    /// Returns how many cells it moved.
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake>;
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake>;
     fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake>;
     fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Mistake>;
     fn outputs(&self, routine: &Routine) -> Result<(), Mistake>;
 }
 
-impl<P: Deref<Target = Routine>> Checker<P> {
-    /// Takes a `&Program` or an `Rc<Program>`, and does no work yet.
-    pub fn new(routine: P) -> Self {
-        Self {
-            step: following(&routine, StepNumber::START),
-            routine,
-            symbols: None,
-            tiles_done: 0,
-            proof: Proof::Unfinished,
+fn check_step(
+    routine: &Routine,
+    action: &Action,
+    symbols: &mut dyn Symbols,
+) -> Result<(), Mistake> {
+    for work in action.works() {
+        for transfer in &work.transfers {
+            if !action.is_exchange() {
+                require_local(transfer)?;
+            }
+            symbols.transfer(routine, transfer)?;
+        }
+        for vertex in &work.vertices {
+            symbols.vertex(routine, vertex)?;
         }
     }
-
-    /// Checks a little more. Once there is an answer, every later call gives it again.
-    pub fn advance(&mut self) -> Proof {
-        if self.proof != Proof::Unfinished {
-            return self.proof;
-        }
-        let mut symbols = self.symbols.take().unwrap_or_else(|| load(&self.routine));
-        match self.check_some(symbols.as_mut()) {
-            Ok(Proof::Unfinished) => self.symbols = Some(symbols),
-            Ok(proof) => self.proof = proof,
-            Err(mistake) => {
-                let step = self.step.min(self.routine.last_step());
-                self.proof = Proof::Failed(Flaw { step, mistake });
-            }
-        }
-        self.proof
+    match action {
+        Action::Swap(swap) => symbols.swap(routine, swap),
+        Action::Exchange(_) | Action::Compute(_) => Ok(()),
     }
-
-    fn check_some(&mut self, symbols: &mut dyn Symbols) -> Result<Proof, Mistake> {
-        let routine = &*self.routine;
-        let mut cells = 0;
-        while cells < CELLS_PER_ADVANCE {
-            let Some(step) = routine.step(self.step) else {
-                symbols.outputs(routine)?;
-                return Ok(Proof::Proved);
-            };
-            if let Some(tile_step) = step.action.tile_steps().get(self.tiles_done) {
-                let work = tile_step.work();
-                for transfer in &work.transfers {
-                    if !step.action.is_exchange() {
-                        require_local(transfer)?;
-                    }
-                    cells += symbols.transfer(routine, transfer)?;
-                }
-                for vertex in &work.vertices {
-                    symbols.vertex(routine, vertex)?;
-                    cells += vertex.inputs();
-                }
-                self.tiles_done += 1;
-                continue;
-            }
-            if let Action::Swap(swap) = &step.action {
-                symbols.swap(routine, swap)?;
-                cells += swap.round.arrangement.live;
-            }
-            self.step = following(routine, self.step);
-            self.tiles_done = 0;
-            if self.step <= routine.last_step() {
-                symbols.free_before(routine, self.step);
-            }
-        }
-        Ok(Proof::Unfinished)
-    }
-}
-
-/// The program's next step, or one past its last.
-fn following(routine: &Routine, step: StepNumber) -> StepNumber {
-    routine.step_after(step).map_or(step + 1, |next| next.number)
 }
 
 fn load(routine: &Routine) -> Box<dyn Symbols> {

@@ -23,7 +23,6 @@ impl Position {
     /// A discarded key stays in memory, and may still be cast.
     const DISCARDED: Self = Self(NonZeroU32::MAX);
 
-    #[inline(always)]
     fn new(number: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(number as u32))
     }
@@ -60,7 +59,7 @@ impl Symbols for Sorting {
         self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<usize, Mistake> {
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
         self.ledger.transfer(routine, transfer)
     }
 
@@ -158,7 +157,6 @@ impl Due {
     }
 
     /// Holds a stretch against what is due, and moves on past it.
-    #[inline(always)]
     fn make(
         &mut self,
         round: &Round,

@@ -55,7 +55,6 @@ impl Packing {
         self.input_bits + 1
     }
 
-    #[inline(always)]
     pub fn pack(self, makeup: Makeup) -> Option<Symbol> {
         let word = MARK
             | u32::from(makeup.squarings.min(MOST_TIMES)) << SQUARINGS_SHIFT
@@ -66,7 +65,6 @@ impl Packing {
         NonZeroU32::new(word).map(Symbol)
     }
 
-    #[inline(always)]
     pub fn unpack(self, symbol: Symbol) -> Makeup {
         if symbol == Symbol::UNBEGUN {
             return Makeup::default();
@@ -84,7 +82,6 @@ impl Packing {
     /// Takes a cell into a total. Nothing if either is nothing, or if the two are not alike.
     ///
     /// No cell is read twice, so a column's inputs and its one old value cannot overflow their bits.
-    #[inline(always)]
     pub fn join(self, total: Option<Symbol>, cell: Option<Symbol>) -> Option<Symbol> {
         let word = |symbol: Option<Symbol>| symbol.map_or(0, |symbol| symbol.0.get());
         let counts = lowest(u32::MAX, self.column_shift());
@@ -95,7 +92,6 @@ impl Packing {
     }
 }
 
-#[inline(always)]
 fn lowest(word: u32, bits: u32) -> u32 {
     word & ((1 << bits) - 1)
 }

@@ -67,7 +67,6 @@ impl ElementType {
         }
     }
 
-    #[inline(always)]
     pub fn decode(self, word: Word) -> f64 {
         match self {
             Self::Half | Self::Float => f32::from_bits(word).into(),

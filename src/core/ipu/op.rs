@@ -59,7 +59,6 @@ impl Op {
     }
 
     /// Takes one more input into a running result, in 64 bits.
-    #[inline(always)]
     pub fn exactly(self, total: f64, x: f64) -> f64 {
         match self {
             Self::Add => total + x,

@@ -1,7 +1,7 @@
 //! Which tile holds each element, and where in that tile's shard.
 
 use super::rule::{Cut, Rule, part_holding};
-use super::{Span, Split, even_cut, first_reaching, ranges, shape};
+use super::{Span, Split, even_cut, ranges, shape};
 use crate::core::index::{ShardOffset, StoredIndex};
 use crate::core::ipu::{ElementType, Tile};
 use std::ops::Range;
@@ -229,7 +229,7 @@ impl Mapping {
 
     #[inline]
     fn first_run_reaching(&self, index: usize) -> usize {
-        first_reaching(&self.runs, index, Run::range)
+        self.runs.partition_point(|run| run.range().end <= index)
     }
 
     /// The rest of the run that holds `index`, starting there.

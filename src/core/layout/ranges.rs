@@ -1,6 +1,5 @@
 //! Lists of half-open ranges.
 
-use super::Keyed;
 use crate::core::ipu::Tile;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -83,24 +82,31 @@ struct Sweep<'a> {
     /// By tile.
     ranges_passed: Vec<usize>,
     /// Only each tile's next edge waits here, so memory does not grow with the ranges.
-    edges: BinaryHeap<Reverse<Keyed>>,
+    edges: BinaryHeap<Reverse<Edge>>,
     /// The tiles that are within one of their ranges, in order.
     holders: Vec<Tile>,
 }
 
-fn edge(at: usize, tile: usize) -> Reverse<Keyed> {
-    Reverse(Keyed::new(at as u32, tile))
+/// Where one of a tile's ranges starts or ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    at: usize,
+    tile: usize,
+}
+
+fn edge(at: usize, tile: usize) -> Reverse<Edge> {
+    Reverse(Edge { at, tile })
 }
 
 impl Sweep<'_> {
     fn next_edge(&self) -> Option<usize> {
-        self.edges.peek().map(|Reverse(edge)| edge.key() as usize)
+        self.edges.peek().map(|Reverse(edge)| edge.at)
     }
 
     /// Passes the lowest edge, and puts its tile's next edge in its place.
     fn pass_edge(&mut self) {
         let Some(mut lowest) = self.edges.peek_mut() else { return };
-        let tile = lowest.0.index();
+        let tile = lowest.0.tile;
         let passed = &mut self.ranges_passed[tile];
         match self.holders.binary_search(&Tile::new(tile)) {
             Ok(place) => {

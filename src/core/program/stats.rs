@@ -101,7 +101,6 @@ pub struct TransferStats {
 
 impl TransferStats {
     /// `size` is that of one value in each of the move's lanes, added up.
-    #[inline(always)]
     pub(super) fn of(moved: &Move, size: u64, lanes: usize) -> Self {
         let bytes = size * moved.elements() as u64;
         let messages = (lanes * moved.rows) as u32;
@@ -116,7 +115,6 @@ impl TransferStats {
         }
     }
 
-    #[inline(always)]
     pub fn of_one_lane(moved: &Move, element: ElementType) -> Self {
         let size = element.size();
         let mut stats = Self::of(moved, size as u64, 1);
@@ -134,7 +132,6 @@ impl TransferStats {
     }
 
     /// The figures of this many such moves.
-    #[inline(always)]
     pub(super) fn times(self, count: usize) -> Self {
         let count = count as u32;
         Self {

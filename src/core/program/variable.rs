@@ -78,12 +78,10 @@ impl Variable {
     }
 
     /// Where a tile's shard lies among all the shards.
-    #[inline(always)]
     pub fn shard(&self, tile: Tile) -> Range<usize> {
         self.starts[tile.index()] as usize..self.starts[tile.index() + 1] as usize
     }
 
-    #[inline(always)]
     pub fn bytes_on(&self, tile: Tile) -> Bytes {
         self.element.bytes(self.shard(tile).len())
     }

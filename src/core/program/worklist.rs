@@ -82,7 +82,6 @@ impl Worklist {
     }
 
     /// Writes an entry, and makes it the last.
-    #[inline(always)]
     fn end_with(&mut self, entry: usize, distance: u32, comparisons: u32) {
         let at = HEADER_WORDS + 2 * entry;
         self.words[LAST_ENTRY] = entry as u32;
@@ -90,7 +89,6 @@ impl Worklist {
         self.words[at + 1] = comparisons;
     }
 
-    #[inline(always)]
     fn set_direction(&mut self, ascending: bool, since_flip: u32) {
         let direction = since_flip << 1 | u32::from(ascending);
         self.words[DIRECTION_LOW] = direction & u32::from(u16::MAX);
@@ -98,7 +96,6 @@ impl Worklist {
     }
 
     /// Walks the list as a worker does.
-    #[inline(always)]
     pub fn for_each_stretch(&self, flip: usize, mut visit: impl FnMut(Stretch)) {
         let mut left = self.offset();
         let mut ascending = self.ascending();
@@ -125,7 +122,6 @@ impl Worklist {
 
 impl Round {
     /// The worklist of each worker that has work, on the tile that makes these comparisons.
-    #[inline(always)]
     pub fn for_each_worklist(&self, own: Range<usize>, mut visit: impl FnMut(&Worklist)) {
         // 32-bit division is much the faster, and every count here fits.
         let distance = self.arrangement.distance as u32;

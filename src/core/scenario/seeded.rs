@@ -88,7 +88,6 @@ impl Dice {
         Self(Xoshiro128PlusPlus::seed_from_u64(seed.into()))
     }
 
-    #[inline(always)]
     fn below(&mut self, sides: usize) -> usize {
         ((u64::from(self.0.next_u32()) * sides as u64) >> u32::BITS) as usize
     }

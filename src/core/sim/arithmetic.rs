@@ -77,7 +77,6 @@ impl Arithmetic {
     }
 
     /// Takes one more input into a running total.
-    #[inline(always)]
     pub fn take(&self, total: Word, input: Word, watch: &mut impl Watch) -> Word {
         let Self { kernel: Kernel { op, .. }, working, .. } = *self;
         // A reducing vertex works in its input's type, or widens halves, which changes no word.
@@ -109,7 +108,6 @@ impl Arithmetic {
     }
 
     /// What is stored, given the total and what the cell held before.
-    #[inline(always)]
     pub fn finish(&self, total: Word, old: Word, watch: &mut impl Watch) -> Word {
         let Kernel { op, output, scale, update, .. } = self.kernel;
         let scaling = self.scaling_type();
@@ -158,17 +156,14 @@ impl Arithmetic {
 }
 
 /// Machines differ in the sign of the NaNs that they make; one pattern keeps results alike on all.
-#[inline(always)]
 pub fn float_word(x: f32) -> Word {
     if x.is_nan() { f32::NAN } else { x }.to_bits()
 }
 
-#[inline(always)]
 fn keeps_word(from: ElementType, to: ElementType) -> bool {
     from == to || (from == ElementType::Half && to == ElementType::Float)
 }
 
-#[inline(always)]
 fn cast(x: Word, from: ElementType, to: ElementType, watch: &mut impl Watch) -> Word {
     if keeps_word(from, to) {
         return x;
@@ -182,7 +177,6 @@ fn cast(x: Word, from: ElementType, to: ElementType, watch: &mut impl Watch) -> 
 }
 
 /// One addition, multiplication or comparison of two values of a type.
-#[inline(always)]
 fn combine(op: Op, element: ElementType, a: Word, b: Word, watch: &mut impl Watch) -> Word {
     let (x, y) = (element.decode(a), element.decode(b));
     let exact = match op {

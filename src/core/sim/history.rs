@@ -120,7 +120,6 @@ impl History {
 }
 
 impl Record {
-    #[inline(always)]
     fn across(&self, batch: usize, BatchRow(row): BatchRow, Place(place): Place) -> Place {
         // Within a row the distance is a power of two, so partners differ in just that bit.
         // Taking the bit out of either place leaves the number of their comparison.

@@ -74,7 +74,6 @@ impl Round<'_> {
     }
 }
 
-#[inline(always)]
 fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
     let (a, b) = (cells[left], cells[right]);
     cells[left] = select_unpredictable(swapped, b, a);
@@ -82,7 +81,6 @@ fn exchange(cells: &mut [Word], left: usize, right: usize, swapped: bool) {
 }
 
 /// Makes each comparison, given its two cells among all the tiles' shards and its direction.
-#[inline(always)]
 fn for_each_pair(
     routine: &Routine,
     swap: &Swap,

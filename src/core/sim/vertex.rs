@@ -89,7 +89,6 @@ impl Runner {
         }
     }
 
-    #[inline(always)]
     fn fold_floats(&mut self, task: &mut Task, start: Word, add: impl Fn(f32, Word) -> f32) {
         task.fold(&mut self.floats, f32::from_bits(start), add);
         self.totals.clear();
@@ -138,7 +137,6 @@ impl Runner {
 }
 
 impl Task<'_> {
-    #[inline(always)]
     fn fold<A: Copy>(&mut self, totals: &mut Vec<A>, start: A, add: impl Fn(A, Word) -> A) {
         totals.clear();
         totals.resize(self.job.width(), start);
@@ -158,5 +156,4 @@ impl Task<'_> {
     }
 }
 
-#[inline(always)]
 fn unwatched(_: f64, _: ElementType) {}

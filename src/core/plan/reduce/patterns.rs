@@ -1,6 +1,6 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
-use crate::core::layout::{Block, Columns, Keyed, Matrix, Region, push_block};
+use crate::core::layout::{Block, Columns, Matrix, Region, push_block};
 use crate::core::problem::Result;
 use crate::core::program::Budget;
 use std::ops::Range;
@@ -180,21 +180,19 @@ impl Train {
 fn trains(blocks: &[RegionBlock], budget: &mut Budget) -> Result<Vec<Train>> {
     // Edge `2 * i` is where block `i` starts, and edge `2 * i + 1` is where it ends.
     let numbers = blocks.iter().flat_map(|own| [own.block.numbers.start, own.block.numbers.end]);
-    let mut edges: Vec<_> =
-        (0..).zip(numbers).map(|(edge, at)| Keyed::new(at as u32, edge)).collect();
+    let mut edges: Vec<(usize, usize)> = numbers.zip(0..).collect();
     edges.sort_unstable();
 
     let mut trains = Vec::<Train>::new();
     let mut train_at_edge = vec![0; edges.len()];
-    for edge in edges {
-        let number = edge.key() as usize;
+    for (number, edge) in edges {
         if trains.last().is_none_or(|last| last.numbers.start < number) {
             if let Some(last) = trains.last_mut() {
                 last.numbers.end = number;
             }
             trains.push(Train { numbers: number..number, ..Train::default() });
         }
-        train_at_edge[edge.index()] = trains.len() - 1;
+        train_at_edge[edge] = trains.len() - 1;
     }
 
     let (trains_of_blocks, _) = train_at_edge.as_chunks();

@@ -26,7 +26,6 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// Folds a job's inputs, in order, into one total for each of its outputs.
-    #[inline(always)]
     pub fn fold<A: Copy>(
         &mut self,
         routine: &Routine,
@@ -100,7 +99,6 @@ struct Turn {
 
 impl Turn {
     /// Gives `inner` values of a row to each total in turn, going on from where the last row ended.
-    #[inline(always)]
     fn deal<T: Copy, A: Copy>(
         &mut self,
         mut row: &[T],
@@ -140,7 +138,6 @@ struct Writer<'a, T> {
 }
 
 impl<T: Copy> Storage<T> {
-    #[inline(always)]
     fn writer(&mut self) -> Writer<'_, T> {
         Writer {
             cells: Rc::make_mut(&mut self.cells).as_mut_slice(),
@@ -151,7 +148,6 @@ impl<T: Copy> Storage<T> {
 
 impl<T: Copy + Default> Writer<'_, T> {
     /// The cells count as written from now on.
-    #[inline(always)]
     fn write(&mut self, shard: &Shard, offsets: Range<usize>) -> Result<&mut [T], MemoryFault> {
         let indices = shard.indices(offsets)?;
         if let Some(written) = &mut self.written {
@@ -160,7 +156,6 @@ impl<T: Copy + Default> Writer<'_, T> {
         Ok(&mut self.cells[indices])
     }
 
-    #[inline(always)]
     fn receive(
         &mut self,
         receiver: &Shard,
@@ -172,23 +167,11 @@ impl<T: Copy + Default> Writer<'_, T> {
         let mut from = moved.from_offset;
         let mut to = 0;
         for _ in 0..moved.rows {
-            copy(source.read(sender, from..from + moved.len)?, &mut landing[to..to + moved.len]);
+            landing[to..to + moved.len]
+                .copy_from_slice(source.read(sender, from..from + moved.len)?);
             from += moved.stride;
             to += moved.len;
         }
         Ok(())
-    }
-}
-
-/// Most messages are a few words, and in WebAssembly a block copy is a costly call out of the module.
-#[inline(always)]
-#[expect(clippy::manual_memcpy)]
-fn copy<T: Copy>(source: &[T], target: &mut [T]) {
-    const LONGEST_LOOP: usize = if cfg!(target_arch = "wasm32") { 48 } else { 1 };
-    if source.len() > LONGEST_LOOP {
-        return target.copy_from_slice(source);
-    }
-    for at in 0..source.len() {
-        target[at] = source[at];
     }
 }

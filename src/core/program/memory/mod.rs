@@ -158,7 +158,6 @@ impl<T: Copy + Default> Storage<T> {
         }
     }
 
-    #[inline(always)]
     fn read(&self, shard: &Shard, offsets: Range<usize>) -> Result<&[T], MemoryFault> {
         let indices = shard.indices(offsets)?;
         if let Some(written) = &self.written
@@ -178,13 +177,11 @@ struct Shard {
 }
 
 impl Shard {
-    #[inline(always)]
     fn of(routine: &Routine, var: VarId, tile: Tile) -> Self {
         Self { var, tile, among_all: routine.variable(var).shard(tile) }
     }
 
     /// Where some of its cells lie among all the shards.
-    #[inline(always)]
     fn indices(&self, offsets: Range<usize>) -> Result<Range<usize>, MemoryFault> {
         let Range { start, end } = self.among_all;
         if offsets.end > end - start {

@@ -15,7 +15,6 @@ impl Written {
         Self { words: vec![0; cells.div_ceil(BITS)] }
     }
 
-    #[inline(always)]
     pub fn mark(&mut self, mut cells: Range<usize>) {
         while cells.start < cells.end {
             let word = cells.start / BITS;
@@ -39,7 +38,6 @@ impl Written {
 }
 
 /// The bits of those cells that share a word with the first. There must be at least one.
-#[inline(always)]
 fn first_word_of(cells: &Range<usize>) -> u64 {
     let count = (cells.end - cells.start).min(BITS);
     u64::MAX >> (BITS - count) << (cells.start % BITS)

@@ -42,7 +42,6 @@ impl Discard {
     }
 
     /// The old number of a survivor.
-    #[inline(always)]
     pub fn before(self, survivor: usize) -> usize {
         match self {
             Self::UpperHalves { keep } => survivor / keep * 2 * keep + survivor % keep,

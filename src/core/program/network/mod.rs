@@ -159,7 +159,6 @@ impl Arrangement {
     }
 
     /// One side of a block that is ragged or spans tiles, from `tile` on. Each makes `each` comparisons.
-    #[inline(always)]
     fn for_each_run_of_side(
         &self,
         block: Range<usize>,
