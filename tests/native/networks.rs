@@ -119,8 +119,9 @@ fn gpt2_sampling_finds_the_top_50() {
 #[test]
 fn keys_that_are_contiguous_at_both_ends_travel_as_one_message() {
     let view = json!({"stored_shape": [31, 32, 5], "shuffle": [0, 2, 1]});
-    let keys = json!({"shape": [31, 5, 32], "type": "int", "view": view, "mapping": {"kind": "linear", "grain": 5}});
+    let keys =
+        json!({"shape": [31, 5, 32], "type": "int", "view": view, "mapping": {"kind": "linear"}});
     let study = planned(&json!({"version": 1, "target": {"tiles": 16}, "top_k": {"keys": keys}}));
     let intake = &study.cost.step(StepNumber::FIRST).unwrap().traffic;
-    assert_eq!((intake.messages, intake.total), (930, Bytes(4 * 4650)));
+    assert_eq!((intake.messages, intake.total), (928, Bytes(928 * 5 * 4)));
 }
