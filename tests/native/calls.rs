@@ -1,6 +1,7 @@
 //! `reduceMany`, and several calls on named tensors.
 
 use crate::generate::{for_all, workload};
+use crate::pictures::drawn;
 use crate::pictures::{assert_readable, exported};
 use crate::support::{example, fixture, json_lines, planned, simulated};
 use itertools::Itertools;
@@ -9,8 +10,8 @@ use tilescope::internals::advise::findings;
 use tilescope::internals::check::{Mistake, check};
 use tilescope::internals::cost::{Part, START};
 use tilescope::internals::draw::{ViewKind, ViewState};
-use tilescope::internals::engine::Format;
 use tilescope::internals::explain::{self, Starved};
+use tilescope::internals::export::Format;
 use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::ipu::{Bytes, Cycles, Tile};
 use tilescope::internals::program::{Difference, Goal, Schedule, VariableName};
@@ -293,8 +294,8 @@ fn exports_cover_every_call_and_keep_names_as_text() {
         }),
     )));
     assert!(
-        exported(&study, Format::Svg).contains("a&quot;&lt;b&gt;")
-            || exported(&study, Format::Svg).contains("a\"&lt;b&gt;")
+        drawn(&study, ViewKind::Dataflow).contains("a&quot;&lt;b&gt;")
+            || drawn(&study, ViewKind::Dataflow).contains("a\"&lt;b&gt;")
     );
     let plan: Value = json::from_str(&exported(&study, Format::Json)).unwrap();
     assert_eq!(plan["groups"].as_array().unwrap().len(), 3);

@@ -7,7 +7,7 @@ use json::{Value, json};
 use tilescope::internals::check::check;
 use tilescope::internals::cost::rough_copy_cycles;
 use tilescope::internals::draw::{ViewKind, ViewState};
-use tilescope::internals::engine::Format;
+use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, Tile};
 use tilescope::internals::program::StepReason;

@@ -12,8 +12,8 @@ use tilescope::internals::draw::{
     Company, Length, Paper, Pick, PieceChoice, Scene, Shape, ViewKind, ViewOption, ViewState,
     figure, screen,
 };
-use tilescope::internals::engine::Format;
 use tilescope::internals::explain;
+use tilescope::internals::export::Format;
 use tilescope::internals::funnel::{
     CloseUp, Destination, Funnel, Patch, Spotlight, Strand, phases,
 };

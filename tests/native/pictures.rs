@@ -11,19 +11,23 @@ use tilescope::internals::draw::{
     Camera, Cameras, Colouring, Company, Half, Length, Pane, PaneId, Paper, Scene, Shape, ViewKind,
     ViewState, figure, screen,
 };
-use tilescope::internals::engine::{Export, Exported, Format, export};
 use tilescope::internals::explain;
+use tilescope::internals::export::{Export, Format, Material};
+use tilescope::internals::index::OperationIndex;
 use tilescope::internals::index::{BatchRow, Place, SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::scenario::examples;
 use tilescope::internals::study::{Selection, Study};
 
-pub fn exported(study: &Study, format: Format) -> String {
-    let subject = Exported { study, data: &Default::default(), company: Company::default() };
-    match export(&subject, format, &ViewState::default()).unwrap() {
-        Export::File { contents, .. } => String::from_utf8(contents).unwrap(),
-        Export::Scene { .. } => panic!("{format} is not text"),
-    }
+pub fn exported(study: &Study, export: impl Into<Export>) -> String {
+    let (data, company) = (&Default::default(), Company::default());
+    let material = Material { study, data, company, operation: OperationIndex(0) };
+    let file = export.into().file(&material, &mut |_| panic!("it is not text"), &mut |_| {});
+    String::from_utf8(file.unwrap().contents).unwrap()
+}
+
+pub fn drawn(study: &Study, view: ViewKind) -> String {
+    exported(study, Export::svg(ViewState { view, ..ViewState::default() }))
 }
 
 /// The views whose text is held to be readable here. A view with a test file of its own is checked there.
@@ -259,8 +263,8 @@ fn any_plan_exports_as_json_that_adds_up() {
 fn every_example_has_a_diagram_under_a_megabyte() {
     for each in examples::ALL {
         let study = simulated(planned(&example(each.name)));
-        for format in [Format::Svg, Format::Storyboard] {
-            assert!(exported(&study, format).len() < 1_000_000, "{} as {format}", each.name);
+        for view in [ViewKind::Dataflow, ViewKind::Storyboard] {
+            assert!(drawn(&study, view).len() < 1_000_000, "{} as {view}", each.name);
         }
     }
 }
@@ -270,8 +274,8 @@ fn a_title_stays_text() {
     let mut scenario = example("two-stage");
     scenario["title"] = "</text><script>\"x\" & \\N\n#include <evil> \\".into();
     let study = planned(&scenario);
-    assert!(exported(&study, Format::Svg).contains("&lt;/text&gt;&lt;script&gt;"));
-    assert!(!exported(&study, Format::Svg).contains("<script"));
+    assert!(drawn(&study, ViewKind::Dataflow).contains("&lt;/text&gt;&lt;script&gt;"));
+    assert!(!drawn(&study, ViewKind::Dataflow).contains("<script"));
     assert!(exported(&study, Format::Dot).contains(r#"\"x\" &amp; \\N #include"#));
     assert!(
         exported(&study, Format::Cpp).lines().next().unwrap().ends_with("#include <evil> \\\"")

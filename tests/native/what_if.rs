@@ -7,8 +7,9 @@ use itertools::Itertools;
 use json::{Value, json};
 use proptest::prelude::*;
 use tilescope::internals::check::check;
-use tilescope::internals::engine::Format;
+use tilescope::internals::draw::{ViewKind, ViewState};
 use tilescope::internals::explain::{self, Block, Starved};
+use tilescope::internals::export::{Export, Format};
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 use tilescope::internals::thresholds::Threshold;
@@ -94,20 +95,12 @@ fn a_changed_plan_is_marked_and_one_with_the_usual_values_is_not() {
     let changed = simulated(planned(&example("three-stages")));
     let usual = with(example("three-stages"), json!({"max_partials_per_column": 64}));
     let usual = simulated(planned(&usual));
-    for format in [
-        Format::Svg,
-        Format::View,
-        Format::Storyboard,
-        Format::Json,
-        Format::Dot,
-        Format::Trace,
-        Format::Cpp,
-    ] {
-        let is_marked = |study| {
-            let text = exported(study, format);
-            text.contains("not PopLibs")
-        };
-        assert!(is_marked(&changed) && !is_marked(&usual), "{format}");
+    let views = [ViewKind::Dataflow, ViewKind::Chip, ViewKind::Storyboard];
+    let pictures = views.map(|view| Export::svg(ViewState { view, ..ViewState::default() }));
+    let data = [Format::Json, Format::Dot, Format::Trace, Format::Cpp].map(Export::from);
+    for export in pictures.into_iter().chain(data) {
+        let is_marked = |study| exported(study, export.clone()).contains("not PopLibs");
+        assert!(is_marked(&changed) && !is_marked(&usual), "{export:?}");
     }
     assert_eq!(
         explain::caveats(&changed.routine)[0].to_string(),

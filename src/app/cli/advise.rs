@@ -1,8 +1,10 @@
 //! The `advise` command: findings, and then suggestions.
 
+use super::failure::CommandResult;
 use super::files::{print, print_prose};
+use super::input::Input;
+use super::progress;
 use super::session::Loaded;
-use super::{Failure, Input, progress};
 use crate::core::program::Goal;
 use crate::core::scenario::Workload;
 use crate::core::study::Study;
@@ -11,8 +13,10 @@ use crate::present::export;
 use itertools::Itertools;
 use json::{Value, json};
 
-pub fn advise(input: &Input, freedom: Freedom, json: bool) -> Result<(), Failure> {
-    let Loaded { mut study, data, .. } = input.load()?;
+pub fn advise(input: &Input, freedom: Freedom, json: bool) -> CommandResult {
+    let loaded = input.load()?;
+    let heading = loaded.heading();
+    let Loaded { mut study, data, .. } = loaded;
     if study.parts().iter().any(may_overflow) && study.too_large().is_none() {
         study.simulate(data.clone(), &mut |_| {})?;
     }
@@ -25,7 +29,7 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> Result<(), Failure
         ));
     }
     let found = list(found.iter().map(finding_line), "Nothing stands out.");
-    print_prose(&format!("{}Findings\n{found}\n", super::commands::heading(&study)))?;
+    print_prose(&format!("{heading}Findings\n{found}\n"))?;
     let advice = search_aloud(&study, freedom);
     let lines = |suggestions: &[Suggestion]| {
         let line =

@@ -1,18 +1,17 @@
 //! `tilescope export`: what its options ask for, and the writing of that.
 
-use super::commands::{Outcome, require_one_result, simulate};
-use super::session::Loaded;
-use super::{Input, choice, files, progress};
-use crate::app::engine::{self, Export, Exported, Format};
-use crate::core::index::StepNumber;
+use super::failure::CommandResult;
+use super::files;
+use super::input::Input;
+use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::program::Goal;
-use crate::present::draw::{Company, Length, Palette, Paper, ViewKind, ViewState, parse_points};
-use crate::present::export::{Figure, FileKind, parse_dpi, parse_steps};
-use crate::present::render::Renderer;
+use crate::core::scenario::Workload;
+use crate::present::draw::{Length, Palette, Paper, ViewKind, ViewState, parse_points};
+use crate::present::export::{Figure, FileKind, Format, parse_dpi, parse_steps};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Options {
@@ -21,7 +20,7 @@ pub struct Options {
     output: PathBuf,
     /// What to write [default: what the ending of OUT implies]
     #[arg(long, ignore_case = true)]
-    format: Option<Wanted>,
+    format: Option<FormatOption>,
     #[command(flatten)]
     picture: Picture,
 }
@@ -30,7 +29,7 @@ pub struct Options {
 #[command(next_help_heading = "Pictures")]
 struct Picture {
     /// Draw this view, rather than the plan diagram
-    #[arg(long, ignore_case = true, value_parser = choice::<ViewKind>(ViewKind::NAMES, &["sweep"]))]
+    #[arg(long, ignore_case = true, value_parser = view_parser())]
     view: Option<ViewKind>,
     /// Draw a view at this step [default: the last]
     #[arg(long, conflicts_with = "steps")]
@@ -55,8 +54,15 @@ struct Picture {
     dpi: Option<u32>,
 }
 
+/// Only the page has a sweep to draw.
+fn view_parser() -> impl TypedValueParser<Value = ViewKind> {
+    let names = ViewKind::NAMES.iter().filter(|&&name| name != ViewKind::Sweep.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<ViewKind>())
+}
+
+/// The values of `--format`.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Wanted {
+enum FormatOption {
     /// The plan diagram, as SVG unless OUT ends otherwise
     Svg,
     /// One view at one step: by default the chip, at the end
@@ -87,137 +93,101 @@ enum Wanted {
     Scenario,
 }
 
-impl Wanted {
-    /// What a file's ending implies, if it is one that says what a file holds.
-    fn of_ending(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "svg" => Self::Svg,
-            "pdf" => Self::Pdf,
-            "png" => Self::Png,
-            "gif" => Self::Gif,
-            "json" => Self::Json,
-            "dot" | "gv" => Self::Dot,
-            "csv" => Self::Csv,
-            "cpp" | "cc" | "cxx" | "hpp" => Self::Cpp,
-            "npy" => Self::Npy,
-            _ => return None,
-        })
-    }
-
-    /// The one that its file's ending would imply.
-    fn kind(self) -> Self {
-        match self {
-            Self::View | Self::Storyboard => Self::Svg,
-            Self::Trace | Self::Scenario => Self::Json,
-            Self::Carried => Self::Npy,
-            other => other,
-        }
-    }
-
-    fn name(self) -> String {
-        self.to_possible_value().expect("none is hidden").get_name().to_owned()
-    }
-
-    fn picture_kind(self) -> Option<FileKind> {
-        self.kind().name().parse().ok()
-    }
-}
-
-/// Refuses a name that promises another kind of file than the one that `ending` names.
-pub fn check_ending(path: &Path, ending: &str) -> Result<()> {
-    const NEVER_WRITTEN: [&str; 9] =
-        ["jpg", "jpeg", "webp", "eps", "tif", "tiff", "mp4", "xlsx", "npz"];
-    let written = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_other = match Wanted::of_ending(path) {
-        Some(implied) => implied.name() != ending,
-        None => NEVER_WRITTEN.iter().any(|other| written == **other),
-    };
-    if is_other {
-        refuse!(path.display().to_string(), "what is written here is .{ending}, so name it that");
-    }
-    Ok(())
-}
-
 impl Options {
-    pub fn export(&self, input: &Input) -> Outcome {
-        let implied = Wanted::of_ending(&self.output);
-        let of_view = self.picture.view.is_some() || self.picture.step.is_some();
-        let Some(wanted) = self.format.or(implied).or(of_view.then_some(Wanted::View)) else {
-            let advice = "say what to write, with --format or an ending such as -o plan.svg, \
-                          .pdf, .png or .gif";
-            let cause = match self.output.extension() {
-                Some(ending) => format!("tilescope cannot write .{}; {advice}", ending.display()),
-                None => advice.to_owned(),
-            };
-            return Err(Problem::new(cause).into());
-        };
-        let own_kind = wanted.picture_kind();
-        // The formats that are SVG by default say what is drawn, and leave the kind to the ending.
-        let kind = match own_kind {
-            Some(FileKind::Svg) => implied.and_then(Wanted::picture_kind).or(own_kind),
-            _ => own_kind,
-        };
-        check_ending(&self.output, &kind.map_or(wanted.kind().name(), |kind| kind.to_string()))?;
-        let contents = match kind {
-            Some(kind) => self.picture.drawn(input, wanted, kind)?,
-            None if self.picture == Picture::default() => written(input, wanted)?,
-            None => {
-                let cause = format!(
-                    "{} is not a picture, so it takes none of a picture's options",
-                    wanted.name()
-                );
-                return Err(Problem::at("--format", cause).into());
+    pub fn export(&self, input: &Input) -> CommandResult {
+        let chosen = self.chosen_format()?;
+        let figure = |kind| self.figure(input, chosen, kind);
+        let data = |format| self.data(input, format);
+        let contents = match chosen {
+            // These say what is drawn, and leave the kind of file to its ending.
+            FormatOption::Svg | FormatOption::View | FormatOption::Storyboard => {
+                let implied = files::ending(&self.output).and_then(|ending| ending.parse().ok());
+                figure(implied.unwrap_or(FileKind::Svg))
             }
+            FormatOption::Pdf => figure(FileKind::Pdf),
+            FormatOption::Png => figure(FileKind::Png),
+            FormatOption::Gif => figure(FileKind::Gif),
+            FormatOption::Json => data(Format::Json),
+            FormatOption::Dot => data(Format::Dot),
+            FormatOption::Csv => data(Format::Csv),
+            FormatOption::Trace => data(Format::Trace),
+            FormatOption::Cpp => data(Format::Cpp),
+            FormatOption::Npy => data(Format::Npy),
+            FormatOption::Carried => data(Format::Carried),
+            FormatOption::Scenario => data(Format::Scenario),
         };
-        input.write(&self.output, &contents)
+        input.write(&self.output, &contents?)
     }
-}
 
-fn written(input: &Input, wanted: Wanted) -> Outcome<Vec<u8>> {
-    let format = wanted.name().parse().map_err(Problem::our_fault)?;
-    if !matches!(format, Format::Npy | Format::Carried) {
-        return input.load()?.exported(format);
-    }
-    let mut loaded = input.load_for_values()?;
-    require_one_result(input, &loaded.study)?;
-    simulate(&mut loaded)?;
-    loaded.exported(format)
-}
-
-impl Loaded {
-    pub fn exported(&self, format: Format) -> Outcome<Vec<u8>> {
-        let view = ViewState { operation: self.operation, ..ViewState::default() };
-        let subject =
-            Exported { study: &self.study, data: &self.data, company: Company::default() };
-        match engine::export(&subject, format, &view)? {
-            Export::File { contents, .. } => Ok(contents),
-            Export::Scene { .. } => Err(Problem::our_fault("only the page paints scenes").into()),
+    /// What `--format` says, or else what the output's ending or a view's options imply.
+    fn chosen_format(&self) -> Result<FormatOption> {
+        const ADVICE: &str =
+            "say what to write, with --format or an ending such as -o plan.svg, .pdf, .png or .gif";
+        let ending = files::ending(&self.output);
+        let implied = ending.and_then(|ending| FormatOption::from_str(&ending, false).ok());
+        let of_view = self.picture.view.is_some() || self.picture.step.is_some();
+        match (self.format.or(implied), self.output.extension()) {
+            (Some(format), _) => Ok(format),
+            (None, _) if of_view => Ok(FormatOption::View),
+            (None, Some(ending)) => {
+                refuse!("", "tilescope cannot write .{}; {ADVICE}", ending.display())
+            }
+            (None, None) => refuse!("", "{ADVICE}"),
         }
+    }
+
+    fn data(&self, input: &Input, format: Format) -> Result<Vec<u8>> {
+        files::check_ending(&self.output, format.extension())?;
+        if self.picture != Picture::default() {
+            refuse!(
+                "--format",
+                "{format} is not a picture, so it takes none of a picture's options"
+            );
+        }
+        if !matches!(format, Format::Npy | Format::Carried) {
+            return input.load()?.export(&format.into());
+        }
+        let mut loaded = input.load_if(|workload| {
+            input.require_room_for_values(workload)?;
+            input.require_one_result(workload)
+        })?;
+        loaded.simulate()?;
+        loaded.export(&format.into())
+    }
+
+    fn figure(&self, input: &Input, chosen: FormatOption, kind: FileKind) -> Result<Vec<u8>> {
+        files::check_ending(&self.output, kind.name())?;
+        let picture = &self.picture;
+        let mut figure = picture.figure(chosen, kind)?;
+        let operation = input.operation();
+        let mut loaded = input.load_if(|workload| picture.check_view(workload, operation))?;
+        let study = &loaded.study;
+        let view = picture.view(chosen, kind)?;
+        let view = view.unwrap_or_else(|| ViewKind::first_for(&study.part(operation).scenario));
+        let step = picture.step(view, study.last_step())?;
+        figure.look = ViewState { view, step, operation, ..ViewState::default() };
+        if view != ViewKind::Dataflow && study.beyond_simulation().is_none() {
+            loaded.simulate()?;
+        }
+        loaded.export(&figure.into()).map_err(as_option)
     }
 }
 
 impl Picture {
-    fn drawn(&self, input: &Input, wanted: Wanted, kind: FileKind) -> Outcome<Vec<u8>> {
+    /// The figure as far as the options alone decide it, refused if no plan could make it right.
+    fn figure(&self, chosen: FormatOption, kind: FileKind) -> Result<Figure> {
+        self.check_suits(kind)?;
         let paper = Paper {
             width: self.width,
             font_size: self.font_size,
             palette: self.palette.unwrap_or_default(),
             is_bare: self.bare,
         };
-        paper.validate().map_err(as_option)?;
-        self.check_suits(kind)?;
-        let mut loaded = input.load()?;
-        let look = self.look(&loaded, wanted, kind)?;
+        let view = self.view(chosen, kind)?.unwrap_or(ViewKind::Chip);
+        let look = ViewState { view, ..ViewState::default() };
         let figure = Figure { look, paper, kind, dpi: self.dpi, steps: self.steps.clone() };
         figure.validate().map_err(as_option)?;
-        if figure.look.view != ViewKind::Dataflow && loaded.study.beyond_simulation().is_none() {
-            simulate(&mut loaded)?;
-        }
-        let mut renderer = Renderer::default();
-        let mut render = |job| renderer.render(job);
-        let file =
-            figure.file(&loaded.study, Company::default(), &mut render, &mut progress::reporter());
-        Ok(file.map_err(as_option)?)
+        Ok(figure)
     }
 
     fn check_suits(&self, kind: FileKind) -> Result<()> {
@@ -233,35 +203,43 @@ impl Picture {
         Ok(())
     }
 
-    fn look(&self, loaded: &Loaded, wanted: Wanted, kind: FileKind) -> Result<ViewState> {
-        let Loaded { study, operation, .. } = loaded;
-        let part = study.part(*operation);
+    /// The view to draw. It is `None` if that is whichever view the operation opens on.
+    fn view(&self, chosen: FormatOption, kind: FileKind) -> Result<Option<ViewKind>> {
         let has_steps = kind == FileKind::Gif || self.step.is_some();
-        let view = match (wanted, self.view) {
-            (Wanted::Storyboard, None | Some(ViewKind::Storyboard)) => ViewKind::Storyboard,
-            (Wanted::Storyboard, Some(view)) => refuse!("--view", "{view} is not the storyboard"),
+        Ok(Some(match (chosen, self.view) {
+            (FormatOption::Storyboard, None | Some(ViewKind::Storyboard)) => ViewKind::Storyboard,
+            (FormatOption::Storyboard, Some(view)) => {
+                refuse!("--view", "{view} is not the storyboard")
+            }
             (_, Some(view)) => view,
-            (Wanted::View, None) => ViewKind::Chip,
-            (_, None) if has_steps => ViewKind::first_for(&part.scenario),
+            (FormatOption::View, None) => ViewKind::Chip,
+            (_, None) if has_steps => return Ok(None),
             (_, None) => ViewKind::Dataflow,
-        };
-        if view == ViewKind::Network && !matches!(part.routine.goal, Goal::Ranking(_)) {
+        }))
+    }
+
+    fn check_view(&self, workload: &Workload, operation: OperationIndex) -> Result<()> {
+        if self.view == Some(ViewKind::Network) && !workload.is_ranking(operation) {
             refuse!("--view", "only a top-k has a network; a sum has --view partials");
         }
-        if view == ViewKind::Messages && part.scenario.conv_reduce.is_none() {
+        let is_convolution = workload.scenario_to_plan(operation).conv_reduce.is_some();
+        if self.view == Some(ViewKind::Messages) && !is_convolution {
             refuse!("--view", "only a convolution has a chart of messages; try --view traffic");
         }
+        Ok(())
+    }
+
+    fn step(&self, view: ViewKind, last: StepNumber) -> Result<StepNumber> {
         if self.step.is_some() && view.is_timeless() {
             files::note(format_args!(
                 "--step changes nothing, as {view} is the same at every step"
             ));
         }
-        let last = study.last_step();
         let step = self.step.map_or(last, StepNumber);
         if step > last {
             refuse!("--step", "this plan's steps are 0 to {last}");
         }
-        Ok(ViewState { view, step, operation: *operation, ..ViewState::default() })
+        Ok(step)
     }
 }
 

@@ -1,14 +1,14 @@
 //! Reading the user's files, and writing ours.
 
-use super::{Failure, Input};
-use crate::core::problem::{Problem, Result};
+use super::failure::{CommandResult, Failure};
+use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::examples::Example;
 use crate::core::scenario::limits;
 use crate::present::import::File;
 use same_file::Handle;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use textwrap::WordSplitter;
 
 /// The width that prose is wrapped to.
@@ -56,30 +56,45 @@ fn open_seekable(path: &Path) -> io::Result<Box<dyn File>> {
     Ok(Box::new(io::Cursor::new(bytes)))
 }
 
-impl Input {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.file].into_iter().chain(&self.data).chain(&self.mapping).map(PathBuf::as_path)
+/// Writes a file, unless it is one of the `inputs`.
+pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> CommandResult {
+    if is_standard(path) {
+        return print(bytes);
     }
+    if let Some(target) = identity(path)
+        && inputs.iter().filter_map(|input| identity(input)).any(|own| own == target)
+    {
+        return Err(Problem::at(name(path), "is one of the inputs; write to another file").into());
+    }
+    // A name that cannot be opened is the user's to mend. A full disk is not bad input.
+    let failure = |error: io::Error| Failure::Other(format!("{}: {error}", name(path)));
+    let mut file = std::fs::File::create(path).map_err(|error| match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => failure(error),
+        _ => Problem::at(name(path), error.to_string()).into(),
+    })?;
+    file.write_all(bytes).map_err(failure)
+}
 
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> std::result::Result<(), Failure> {
-        if is_standard(path) {
-            return print(bytes);
-        }
-        if let Some(target) = identity(path)
-            && self.paths().filter_map(identity).any(|own| own == target)
-        {
-            return Err(
-                Problem::at(name(path), "is one of the inputs; write to another file").into()
-            );
-        }
-        // A name that cannot be opened is the user's to mend. A full disk is not bad input.
-        let failure = |error: io::Error| Failure::Other(format!("{}: {error}", name(path)));
-        let mut file = std::fs::File::create(path).map_err(|error| match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => failure(error),
-            _ => Problem::at(name(path), error.to_string()).into(),
-        })?;
-        file.write_all(bytes).map_err(failure)
+/// Refuses a name whose ending promises another kind of file than `extension`.
+pub fn check_ending(path: &Path, extension: &str) -> Result<()> {
+    const KNOWN: [&str; 18] = [
+        "svg", "pdf", "png", "gif", "json", "dot", "csv", "cpp", "npy", "jpg", "jpeg", "webp",
+        "eps", "tif", "tiff", "mp4", "xlsx", "npz",
+    ];
+    if ending(path).is_some_and(|own| own != extension && KNOWN.contains(&own.as_str())) {
+        refuse!(name(path), "what is written here is .{extension}, so name it that");
     }
+    Ok(())
+}
+
+/// A name's extension in lower case, and in its usual spelling if it has several.
+pub fn ending(path: &Path) -> Option<String> {
+    let written = path.extension()?.to_str()?.to_ascii_lowercase();
+    Some(match written.as_str() {
+        "gv" => "dot".into(),
+        "cc" | "cxx" | "hpp" => "cpp".into(),
+        _ => written,
+    })
 }
 
 /// The file that a path, a link or standard input leads to. A pipe has none, and must not be opened.
@@ -90,12 +105,12 @@ fn identity(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-pub fn print(bytes: impl AsRef<[u8]>) -> std::result::Result<(), Failure> {
+pub fn print(bytes: impl AsRef<[u8]>) -> CommandResult {
     let mut out = io::stdout().lock();
     out.write_all(bytes.as_ref()).and_then(|()| out.flush()).map_err(failure_to_print)
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> std::result::Result<(), Failure> {
+pub fn print_json(value: &impl serde::Serialize) -> CommandResult {
     crate::present::export::write_json_line(&mut io::stdout().lock(), value)
         .map_err(failure_to_print)
 }
@@ -108,7 +123,7 @@ fn failure_to_print(error: io::Error) -> Failure {
 }
 
 /// Prints text for people to read. A long line is wrapped, and keeps its indent.
-pub fn print_prose(text: &str) -> std::result::Result<(), Failure> {
+pub fn print_prose(text: &str) -> CommandResult {
     let wrap = |line: &str| {
         let words = line.trim_start();
         let indent = &line[..line.len() - words.len()];

@@ -3,18 +3,17 @@
 mod advise;
 mod commands;
 mod export;
+mod failure;
 mod files;
+mod input;
 mod progress;
 mod session;
 mod sweep;
 
-use crate::app::store::{Assignment, Document};
-use crate::core::problem::Problem;
-use crate::core::scenario::limits::OPERATIONS;
-use clap::builder::{
-    BoolishValueParser, PossibleValuesParser, RangedU64ValueParser, TypedValueParser,
-};
-use clap::{Args, Parser, Subcommand};
+use crate::present::advise::Freedom;
+use clap::{CommandFactory, Parser, Subcommand};
+use failure::{CommandResult, Failure};
+use input::{Input, Setting};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -101,89 +100,28 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-struct Input {
-    /// A scenario file; - is standard input
-    file: PathBuf,
-    /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Setting>,
-    /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
-    operation: Option<usize>,
-    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
-    #[arg(long, value_name = "FILE")]
-    data: Option<PathBuf>,
-    /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
-    #[arg(long, value_name = "FILE")]
-    mapping: Option<PathBuf>,
-    /// With --data: which array of an .npz or safetensors file to take
-    #[arg(long, value_name = "NAME", requires = "data")]
-    array: Option<String>,
-    /// With --data: whether the table's first row holds headings
-    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    header: Option<bool>,
-    /// With --data: whether the table's first column is an index
-    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    index: Option<bool>,
-    /// With --data: whether a comma is a decimal mark
-    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    decimal_comma: Option<bool>,
-}
-
-/// One `--set`.
-#[derive(Clone)]
-struct Setting {
-    key: String,
-    value: String,
-}
-
-impl std::str::FromStr for Setting {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in target.tiles=16")?;
-        Ok(Self { key: key.trim().to_owned(), value: value.to_owned() })
-    }
-}
-
-impl Setting {
-    fn for_document(&self, document: &Document) -> crate::core::problem::Result<Assignment> {
-        let assignment = document.assignment(&self.key, &self.value);
-        assignment.map_err(|problem| Problem::at("--set", problem.to_string()))
-    }
-}
-
-fn choice<T>(
-    names: &'static [&'static str],
-    page_only: &'static [&'static str],
-) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names.iter().filter(|name| !page_only.contains(name)))
-        .try_map(|name| name.parse())
-}
-
-enum Failure {
-    BadInput(Problem),
-    Other(String),
-    /// Whatever reads the output has stopped, as `head` does.
-    PipeClosed,
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        if problem.is_our_fault {
-            Self::Other(problem.to_string())
-        } else {
-            Self::BadInput(problem)
+fn perform(command: Command) -> CommandResult {
+    match command {
+        Command::Plan { input, json, check } => commands::plan(&input, json, check),
+        Command::Run { input, output, json } => commands::run(&input, output.as_deref(), json),
+        Command::Export { input, options } => options.export(&input),
+        Command::Advise { input, allow_different_result, json } => {
+            advise::advise(&input, Freedom { may_change_result: allow_different_result }, json)
+        }
+        Command::Sweep { input, vary, output } => sweep::sweep(&input, &vary, &output),
+        Command::Example { name: None, .. } => commands::list_examples(),
+        Command::Example { name: Some(name), set } => commands::print_example(&name, &set),
+        Command::Schema => files::print(format!("{:#}\n", crate::core::scenario::schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tilescope", &mut script);
+            files::print(script)
         }
     }
 }
 
 pub fn main() -> ExitCode {
-    let (cause, status) = match commands::perform(Arguments::parse().command) {
+    let (cause, status) = match perform(Arguments::parse().command) {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
         Err(Failure::BadInput(problem)) => (problem.to_string(), 2),
         Err(Failure::Other(cause)) => (cause, 1),

@@ -1,6 +1,8 @@
 //! `tilescope sweep`: a plan for each value of some keys, as CSV.
 
-use super::{Failure, Input, progress};
+use super::failure::CommandResult;
+use super::input::Input;
+use super::{files, progress};
 use crate::app::store::Document;
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result, refuse};
@@ -61,9 +63,9 @@ fn items(list: &str) -> Vec<&str> {
     list.split(ends_item).map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
-pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> std::result::Result<(), Failure> {
+pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> CommandResult {
     require_few(varied)?;
-    super::export::check_ending(output, "csv")?;
+    files::check_ending(output, "csv")?;
     let document = input.document()?;
     require_distinct(&document, varied)?;
     let points = varied.iter().map(|it| &it.values).multi_cartesian_product().collect_vec();
@@ -83,9 +85,7 @@ pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> std::result::Re
     }
     if !refusals.is_empty() {
         let refused = plural(refusals.len(), "row");
-        super::files::note(format!(
-            "{refused} could not be planned; the column `problem` says why"
-        ));
+        files::note(format!("{refused} could not be planned; the column `problem` says why"));
     }
     let keys = varied.iter().map(|it| it.key.as_str()).collect_vec();
     input.write(output, &sweep_csv(&keys, &rows))

@@ -5,7 +5,6 @@
 
 mod data;
 mod edit;
-mod exports;
 mod frame;
 mod link;
 mod open;
@@ -13,10 +12,9 @@ mod patch;
 mod protocol;
 mod show;
 
-pub use exports::{Export, Exported, export};
 pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
-pub use protocol::{Edit, Expected, FileId, Format, Opened, Reply, Request, Revision, Source};
+pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Revision, Source};
 
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};
@@ -24,7 +22,9 @@ use crate::core::scenario::{Dataset, Files, Workload};
 use crate::core::study::Study;
 use crate::present::advise::{self, News, Sweep};
 use crate::present::draw::{Company, ViewState};
-use crate::present::export::Figure;
+use crate::present::export::{
+    Export, ExportedFile, Figure, FileKind, Format, Material, scenario_file,
+};
 use crate::present::import::File;
 use crate::present::render::{Job, Render};
 use data::DataCache;
@@ -102,11 +102,16 @@ impl Engine {
             }
             Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
             Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),
-            Request::Export { source, format, view } => self.export(&source, format, &view, caller),
+            Request::Export { source, export } => {
+                let ExportedFile { name, media_type, contents } =
+                    self.export(&source, &export, caller)?;
+                caller.deliver(contents);
+                Ok(Reply::File { name, media_type: media_type.to_owned() })
+            }
             Request::Preview(figure) => {
                 figure.preview(&self.shown()?.study, self.company()).map(Reply::Preview)
             }
-            Request::Draw(figure) => self.draw(&figure, caller),
+            Request::Screenshot(view) => self.screenshot(view),
             Request::Share { source, pinned, screen } => {
                 self.share(&source, pinned.as_ref(), &screen, caller)
             }
@@ -203,43 +208,34 @@ impl Engine {
         Reply::Loaded(outline, frame)
     }
 
-    fn draw(&mut self, figure: &Figure, caller: &mut dyn Caller) -> Result<Reply> {
-        let study = &self.shown.as_ref().ok_or_else(no_plan)?.study;
-        let company = Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
-        let mut render = |job| self.render.as_mut().ok_or_else(not_loaded)?(job);
-        let mut progress = |fraction| caller.send(Reply::Progress(fraction));
-        let contents = figure.file(study, company, &mut render, &mut progress)?;
-        caller.deliver(contents);
-        let name = exports::figure_name(&study.workload, figure);
-        Ok(Reply::File { name, media_type: figure.kind.media_type().to_owned() })
+    fn screenshot(&self, view: ViewState) -> Result<Reply> {
+        let study = &self.shown()?.study;
+        let figure = Figure { look: view, kind: FileKind::Png, ..Figure::default() };
+        let scene = figure.still(study, self.company());
+        Ok(Reply::Picture { name: figure.file_name(&study.workload), scene })
     }
 
     fn export(
         &mut self,
         source: &Source,
-        format: Format,
-        view: &ViewState,
+        export: &Export,
         caller: &mut dyn Caller,
-    ) -> Result<Reply> {
-        let made = if format == Format::Scenario {
+    ) -> Result<ExportedFile> {
+        // Saving takes no plan, so it is never held up by a slow one.
+        if *export == Export::Data(Format::Scenario) {
             let workload = Workload::parse(&source.scenario)?;
             workload.check_mappings()?;
-            exports::saved(&workload, &self.data(source, &workload, caller)?)?
-        } else {
-            let other = match self.shown_as(source) {
-                Some(_) => None,
-                None => Some(self.plan_and_simulate(source, caller)?),
-            };
-            let study = other.as_ref().or(self.shown_as(source)).expect("it is shown or planned");
-            export(&Exported { study, data: &Files::new(), company: self.company() }, format, view)?
+            return scenario_file(&workload, &self.data(source, &workload, caller)?);
+        }
+        let study = match &self.shown {
+            Some(shown) if shown.revision == source.revision => &shown.study,
+            _ => &self.plan_and_simulate(source, caller)?,
         };
-        Ok(match made {
-            Export::Scene { name, scene } => Reply::Picture { name, scene },
-            Export::File { name, media_type, contents } => {
-                caller.deliver(contents);
-                Reply::File { name, media_type: media_type.to_owned() }
-            }
-        })
+        let company = Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+        let material =
+            Material { study, data: &Files::new(), company, operation: source.operation };
+        let mut render = |job| self.render.as_mut().ok_or_else(not_loaded)?(job);
+        export.file(&material, &mut render, &mut |fraction| caller.send(Reply::Progress(fraction)))
     }
 }
 

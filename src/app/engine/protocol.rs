@@ -6,12 +6,11 @@
 use super::{Frame, Outline, Patch, Wanted};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Tile};
-use crate::core::named::named;
 use crate::core::problem::Problem;
 use crate::core::scenario::{Sample, Side, StorageOrder};
 use crate::present::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::present::draw::{Scene, ViewState};
-use crate::present::export::{Figure, FileKind, Preview};
+use crate::present::export::{Export, Figure, FileKind, Preview};
 use crate::present::import::{Question, Reading, Remark};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -81,12 +80,12 @@ pub enum Request {
     Edit(Source, Edit),
     Export {
         source: Source,
-        format: Format,
-        view: ViewState,
+        export: Export,
     },
-    /// These two are of the study that is shown.
+    /// A preview of a figure of the study that is shown.
     Preview(Figure),
-    Draw(Figure),
+    /// A scene of the study that is shown, for the browser to paint in its own fonts and save.
+    Screenshot(ViewState),
     Share {
         source: Source,
         pinned: Option<Source>,
@@ -104,7 +103,7 @@ pub enum Request {
 
 impl Request {
     pub fn needs_renderer(&self) -> bool {
-        matches!(self, Self::Draw(figure) if figure.kind != FileKind::Svg)
+        matches!(self, Self::Export { export: Export::Figure(figure), .. } if figure.kind != FileKind::Svg)
     }
 
     /// The caller's files that answering it may need, besides the samples.
@@ -139,27 +138,6 @@ pub enum Edit {
     Paint { side: Side, rows: Range<usize>, columns: Range<usize>, width: usize, tile: Tile },
     /// A pasted mapping, and the input's storage order if that is to change.
     Map { side: Side, text: String, order: Option<StorageOrder> },
-}
-
-named! {
-    pub enum Format {
-        /// The plan diagram.
-        Svg = "svg",
-        /// The view in hand.
-        View = "view",
-        Png = "png",
-        Storyboard = "storyboard",
-        Json = "json",
-        Dot = "dot",
-        Csv = "csv",
-        Trace = "trace",
-        Cpp = "cpp",
-        Npy = "npy",
-        Carried = "carried",
-        Scenario = "scenario",
-        /// The points of the sweep in hand, as CSV.
-        Sweep = "sweep",
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

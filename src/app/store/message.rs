@@ -5,13 +5,14 @@ use super::{
     Dialog, Direction, FigureEdit, Go, Lane, OperationKind, Recent, Record, Screen, Ticket, Turn,
     WorkId,
 };
-use crate::app::engine::{Edit, Expected, FileId, Format, Reply, Request, Revision, SideTab};
+use crate::app::engine::{Edit, Expected, FileId, Reply, Request, Revision, SideTab};
 use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::scenario::CallEdit;
 use crate::core::scenario::examples::Example;
 use crate::present::advise::{Axis, Reach};
 use crate::present::draw::{Pick, Scene};
+use crate::present::export::Export;
 use crate::present::import::Reading;
 use crate::present::lessons::Topic;
 use json::Value;
@@ -62,7 +63,9 @@ pub enum Message {
     CouldNotKeep(String),
     Example(&'static Example),
     Open(Vec<Incoming>),
-    Export(Format),
+    Export(Export),
+    /// Saves the view as a PNG that the browser paints, so in any font that its text needs.
+    Screenshot,
     OpenFigure {
         is_animation: bool,
     },

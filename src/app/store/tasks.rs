@@ -4,9 +4,9 @@
 
 use super::picture::Purpose;
 use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
-use crate::app::engine::{Edit, FileId, Format, Patch, Reply, Request, Revision};
+use crate::app::engine::{Edit, FileId, Patch, Reply, Request, Revision};
 use crate::core::problem::Problem;
-use crate::present::export::Figure;
+use crate::present::export::{Export, Figure, Format};
 use std::collections::VecDeque;
 
 #[derive(Default)]
@@ -28,8 +28,10 @@ enum TaskKind {
     Open(Incoming),
     OpenLink(String),
     Edit(Edit),
-    Export(Format),
+    Export(Export),
+    /// An export from the figure dialog, which stays open until it is written.
     Figure(Box<Figure>),
+    Screenshot,
     Share,
 }
 
@@ -43,8 +45,8 @@ impl Queue {
     pub fn next_is_export(&self) -> bool {
         let next = self.0.front().map(|task| &task.kind);
         match next {
-            Some(TaskKind::Export(format)) => *format != Format::Scenario,
-            next => matches!(next, Some(TaskKind::Figure(_))),
+            Some(TaskKind::Export(export)) => *export != Format::Scenario.into(),
+            next => matches!(next, Some(TaskKind::Figure(_) | TaskKind::Screenshot)),
         }
     }
 
@@ -82,8 +84,12 @@ impl Store {
         self.queue(TaskKind::Edit(edit));
     }
 
-    pub(super) fn queue_export(&mut self, format: Format) {
-        self.queue_output(TaskKind::Export(format));
+    pub(super) fn queue_export(&mut self, export: Export) {
+        self.queue_output(TaskKind::Export(export));
+    }
+
+    pub(super) fn queue_screenshot(&mut self) {
+        self.queue_output(TaskKind::Screenshot);
     }
 
     pub(super) fn queue_figure(&mut self, figure: Figure) {
@@ -172,18 +178,20 @@ impl Store {
                 return None;
             }
             TaskKind::Edit(edit) => Request::Edit(task.edition.source(), edit.clone()),
-            TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Share
+            TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Screenshot | TaskKind::Share
                 if self.refusal().is_some() =>
             {
                 self.alert = self.refusal().cloned().map(Alert::NotWritten);
                 return None;
             }
-            TaskKind::Export(format) => Request::Export {
+            TaskKind::Export(export) => {
+                Request::Export { source: task.edition.source(), export: export.clone() }
+            }
+            TaskKind::Figure(figure) => Request::Export {
                 source: task.edition.source(),
-                format: *format,
-                view: self.screen.view.clone(),
+                export: Export::Figure(figure.clone()),
             },
-            TaskKind::Figure(figure) => Request::Draw(Figure::clone(figure)),
+            TaskKind::Screenshot => Request::Screenshot(self.screen.view.clone()),
             TaskKind::Share => Request::Share {
                 source: task.edition.source(),
                 pinned: self.work.pinned.as_ref().map(Edition::source),
@@ -222,7 +230,7 @@ impl Store {
             }
             (_, Reply::Patch(patch)) => self.finish_edit(&patch, &task.edition),
             (kind, Reply::File { name, media_type }) => {
-                let is_saved = matches!(kind, TaskKind::Export(Format::Scenario));
+                let is_saved = matches!(kind, TaskKind::Export(Export::Data(Format::Scenario)));
                 if is_saved && task.edition.document.data_left_out {
                     self.notice = Some(Notice::SavedWithoutData);
                 }
@@ -286,7 +294,9 @@ impl Store {
             }
             TaskKind::Edit(Edit::Paint { .. }) => self.alert = Some(Alert::CouldNotDo(problem)),
             TaskKind::Figure(figure) => self.fail_figure(*figure, problem),
-            TaskKind::Export(_) | TaskKind::Share => self.alert = Some(Alert::NotWritten(problem)),
+            TaskKind::Export(_) | TaskKind::Screenshot | TaskKind::Share => {
+                self.alert = Some(Alert::NotWritten(problem))
+            }
         }
     }
 

@@ -2,13 +2,14 @@
 
 use super::browser::{self, is_within};
 use super::{AppScope, focus, option, window};
-use crate::app::engine::{Format, SideTab};
+use crate::app::engine::SideTab;
 use crate::app::store::Direction::{Back, Forward};
 use crate::app::store::{Dialog, Go, Message, Mode, Turn};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::study::Selection;
 use crate::present::draw::{Pick, ViewOption};
 use crate::present::explain::Jump;
+use crate::present::export::Format;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
@@ -121,7 +122,7 @@ fn with_control(key: &str, shift: bool) -> Option<Action> {
     Some(match key {
         "z" if !shift => Action::Tell(Message::Undo),
         "z" | "y" => Action::Tell(Message::Redo),
-        "s" => Action::Tell(Message::Export(Format::Scenario)),
+        "s" => Action::Tell(Message::Export(Format::Scenario.into())),
         "o" => Action::OpenFile,
         _ => return None,
     })

@@ -4,7 +4,8 @@ use crate::support::path;
 use json::Value;
 use std::collections::BTreeMap;
 use tilescope::internals::draw::{Pick, ViewOption};
-use tilescope::internals::engine::{Caller, Engine, FileId, Format, Reply, Request};
+use tilescope::internals::engine::{Caller, Engine, FileId, Reply, Request};
+use tilescope::internals::export::Format;
 use tilescope::internals::import::File;
 use tilescope::internals::lessons::Topic;
 use tilescope::internals::problem::{Problem, Result};
@@ -331,7 +332,7 @@ impl Tab {
 
     pub fn export(&mut self, format: Format) -> Option<Vec<u8>> {
         self.downloads.clear();
-        self.act(Message::Export(format));
+        self.act(Message::Export(format.into()));
         self.downloads.pop()
     }
 

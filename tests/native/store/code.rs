@@ -2,7 +2,7 @@
 
 use super::browser::Tab;
 use tilescope::internals::advise::{Axis, Reach};
-use tilescope::internals::engine::Format;
+use tilescope::internals::export::Format;
 use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Message, SCENARIO};
 use tilescope::internals::thresholds::Threshold;

@@ -10,7 +10,8 @@ use crate::support::planned;
 use json::{Value, json};
 use proptest::prelude::*;
 use tilescope::internals::advise::Axis;
-use tilescope::internals::engine::{Format, Request};
+use tilescope::internals::engine::Request;
+use tilescope::internals::export::Format;
 use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Lane, Message, OperationKind};
 
@@ -128,7 +129,7 @@ impl Model {
             }
             Action::Sweep => tab.send(Message::Sweep(Axis::Dimension(0))),
             Action::Compare => tab.send(Message::ToggleComparison),
-            Action::Export => tab.send(Message::Export(Format::Csv)),
+            Action::Export => tab.send(Message::Export(Format::Csv.into())),
             Action::UndoAndRedo if !self.has_garbage && !tab.store.can_redo() => {
                 tab.settle();
                 tab.send(Message::Undo);

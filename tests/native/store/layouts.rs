@@ -4,7 +4,8 @@ use super::browser::Tab;
 use crate::regions::q_of_fused_qkv;
 use crate::support::planned;
 use json::{Value, json};
-use tilescope::internals::engine::{Edit, Format};
+use tilescope::internals::engine::Edit;
+use tilescope::internals::export::Format;
 use tilescope::internals::import::is_whole_scenario;
 use tilescope::internals::index::{SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
@@ -61,10 +62,8 @@ fn one_paste_reproduces_a_q_cut_from_a_fused_qkv() {
 fn regions_go_through_exports_links_and_other_operations() {
     let mut tab = with_pasted_q();
     let regions = tab.get("tensor.mapping").clone();
-    // A picture is not a file, a reduction carries nothing, and nothing has been swept.
-    for &format in
-        Format::ALL.iter().filter(|it| ![Format::Png, Format::Carried, Format::Sweep].contains(it))
-    {
+    // A reduction carries nothing, and nothing has been swept.
+    for &format in Format::ALL.iter().filter(|it| ![Format::Carried, Format::Sweep].contains(it)) {
         assert!(tab.export(format).is_some(), "{format}: {}", tab.alert());
     }
     assert_eq!(*Tab::of_link(&tab.share().unwrap()).get("tensor.mapping"), regions);

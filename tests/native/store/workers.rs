@@ -3,7 +3,8 @@
 use super::browser::{Tab, set};
 use json::json;
 use tilescope::internals::cost::Verdict;
-use tilescope::internals::engine::{Format, Reply};
+use tilescope::internals::engine::Reply;
+use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::store::{Direction, Go, Lane, Message, Proof};
 
@@ -17,7 +18,7 @@ fn opening_and_exporting_survive_a_dead_worker() {
     tab.start_opening(Some("mine.csv"), "1,2\n3,4");
     tab.act(Message::Died(Lane::Picture));
     assert!(tab.description().contains("[2, 2]"));
-    tab.send(Message::Export(Format::Csv));
+    tab.send(Message::Export(Format::Csv.into()));
     tab.act(Message::Died(Lane::Picture));
     assert_eq!(tab.downloads.len(), 1);
 }

@@ -1,12 +1,12 @@
 //! The top bar: what is being shown, and the ways in and out.
 
 use super::controls::{button, icon, jump_button};
-use crate::app::engine::Format;
 use crate::app::store::{Dialog, Message, Picture, Proof, Store};
 use crate::app::ui::files::Brought;
 use crate::app::ui::{AppScope, Happening};
 use crate::core::cost::Verdict;
 use crate::present::draw::ViewKind;
+use crate::present::export::{Export, Format};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -88,17 +88,14 @@ fn export_menu(store: &Store, scope: &AppScope) -> Html {
 fn exports(store: &Store, scope: &AppScope) -> Html {
     let group = |title: &'static str, items: &[(&'static str, Format)]| {
         let item = |&(label, format): &(&'static str, Format)| {
-            button(label).sends(scope, Message::Export(format))
+            button(label).sends(scope, Message::Export(format.into()))
         };
         html! { <div role="group" aria-label={title}><h2>{title}</h2>{for items.iter().map(item)}</div> }
     };
     let is_comparing = store.work.pinned.is_some() && store.screen.view.view != ViewKind::Sweep;
-    let pictures = [
-        ("Plan diagram (SVG)", Format::Svg),
-        (if is_comparing { "This comparison (SVG)" } else { "This view (SVG)" }, Format::View),
-        ("This view (PNG)", Format::Png),
-        ("Storyboard (SVG)", Format::Storyboard),
-    ];
+    let view = &store.screen.view;
+    let svg =
+        |label: &'static str, view| button(label).sends(scope, Message::Export(Export::svg(view)));
     let plans = [
         ("Plan (JSON)", Format::Json),
         ("Graph (DOT)", Format::Dot),
@@ -117,7 +114,13 @@ fn exports(store: &Store, scope: &AppScope) -> Html {
                 {button("Figure (SVG, PDF, PNG)…").sends(scope, Message::OpenFigure { is_animation: false })}
                 {button("Animation (GIF)…").sends(scope, Message::OpenFigure { is_animation: true })}
             </div>
-            {group("Pictures", &pictures)}
+            <div role="group" aria-label="Pictures">
+                <h2>{"Pictures"}</h2>
+                {svg("Plan diagram (SVG)", view.of_whole_plan(ViewKind::Dataflow))}
+                {svg(if is_comparing { "This comparison (SVG)" } else { "This view (SVG)" }, view.clone())}
+                {button("This view (PNG)").sends(scope, Message::Screenshot)}
+                {svg("Storyboard (SVG)", view.of_whole_plan(ViewKind::Storyboard))}
+            </div>
             {group("The plan", &plans)}
             {group("Values", &results)}
             {group("Your work", &[("Save scenario, with its data", Format::Scenario)])}

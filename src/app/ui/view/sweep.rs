@@ -3,12 +3,12 @@
 use super::advice::working;
 use super::controls::{Choice, button, labelled, paragraph, select};
 use super::table;
-use crate::app::engine::Format;
 use crate::app::store::{Message, Store};
 use crate::app::ui::{AppScope, browser};
 use crate::core::words::count;
 use crate::present::advise::{Axis, Figures, Reach, SweepPoint};
 use crate::present::draw::Pick;
+use crate::present::export::Format;
 use yew::prelude::*;
 
 /// Each point can be opened from it.
@@ -43,7 +43,7 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
     });
     let reach = store.screen.sweep.map(|setting| setting.reach).unwrap_or_default();
     let run = button("Run").class("primary").sends(scope, Message::SweepOver(reach));
-    let export = button("Export CSV").sends(scope, Message::Export(Format::Sweep));
+    let export = button("Export CSV").sends(scope, Message::Export(Format::Sweep.into()));
     html! {
         <div class="notice plain sweep-controls">
             {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}

@@ -1,0 +1,174 @@
+//! The options that say which scenario a command is about, and with what data.
+
+use super::failure::CommandResult;
+use super::files::{self, is_standard};
+use super::session::{Loaded, Session};
+use crate::app::engine::Expected;
+use crate::app::store::{Assignment, Document, Message, Notice, Store};
+use crate::core::index::OperationIndex;
+use crate::core::problem::{Problem, Result, refuse};
+use crate::core::scenario::Workload;
+use crate::core::scenario::limits::OPERATIONS;
+use crate::core::words::plural;
+use crate::present::import::Reading;
+use clap::Args;
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Input {
+    /// A scenario file; - is standard input
+    file: PathBuf,
+    /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
+    operation: Option<usize>,
+    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+    /// With --data: which array of an .npz or safetensors file to take
+    #[arg(long, value_name = "NAME", requires = "data")]
+    array: Option<String>,
+    /// With --data: whether the table's first row holds headings
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// With --data: whether the table's first column is an index
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    index: Option<bool>,
+    /// With --data: whether a comma is a decimal mark
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    decimal_comma: Option<bool>,
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Loaded> {
+        self.load_if(|_| Ok(()))
+    }
+
+    /// Plans the scenario, unless `check` refuses it first. A refusal then costs no planning.
+    pub fn load_if(&self, check: impl FnOnce(&Workload) -> Result<()>) -> Result<Loaded> {
+        let session = self.session()?;
+        if let Some(workload) = session.store.document().workload()
+            && workload.validate().is_ok()
+        {
+            check(&workload)?;
+        }
+        session.plan().map_err(|problem| self.blame(&problem))
+    }
+
+    pub fn require_room_for_values(&self, workload: &Workload) -> Result<()> {
+        workload.require_room_for_values().map_err(|problem| self.blame(&problem))
+    }
+
+    /// An `.npy` file holds one tensor.
+    pub fn require_one_result(&self, workload: &Workload) -> Result<()> {
+        let operations = workload.operation_count();
+        if operations > 1 && self.operation.is_none() {
+            refuse!("", "there are {operations} results; say which to write with --operation N");
+        }
+        Ok(())
+    }
+
+    /// The operation that `--operation` names, or else the first.
+    pub fn operation(&self) -> OperationIndex {
+        OperationIndex(self.operation.map_or(0, |number| number - 1))
+    }
+
+    /// Writes a file, unless it is one of those that are read.
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> CommandResult {
+        files::write(path, bytes, &self.paths().collect::<Vec<_>>())
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.file].into_iter().chain(&self.data).chain(&self.mapping).map(PathBuf::as_path)
+    }
+
+    /// The scenario as the options leave it, without planning it.
+    pub fn document(&self) -> Result<Document> {
+        Ok(self.session()?.store.document().clone())
+    }
+
+    /// A mistake may be the file's, or one that was set.
+    fn blame(&self, problem: &Problem) -> Problem {
+        let mut blamed = files::blame(&self.file, problem);
+        if !self.set.is_empty() {
+            blamed.place += " after --set";
+        }
+        blamed
+    }
+
+    fn session(&self) -> Result<Session> {
+        if self.paths().filter(|path| is_standard(path)).count() > 1 {
+            refuse!("", "only one file can come from standard input");
+        }
+        let mut session = Session::new();
+        session.open(&self.file, Expected::Scenario, Reading::default())?;
+        session.send(Message::Choose(self.chosen(&session.store)?));
+        for setting in &self.set {
+            let Assignment { path, value } = setting.for_document(session.store.document())?;
+            session.send(Message::Set { path, value });
+            if let Some(notice @ Notice::ValuesNowSeeded) = session.store.notice.take() {
+                files::note(notice);
+            }
+        }
+        if !self.set.is_empty() {
+            let edited = &session.store.document().scenario;
+            Workload::check_keys(edited).map_err(|problem| self.blame(&problem))?;
+        }
+        if let Some(path) = &self.data {
+            let Self { header, index, decimal_comma, .. } = *self;
+            let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
+            session.open(path, Expected::Data, reading)?;
+        }
+        if let Some(path) = &self.mapping {
+            session.map(path).map_err(|problem| files::blame(path, &problem))?;
+        }
+        Ok(session)
+    }
+
+    fn chosen(&self, store: &Store) -> Result<OperationIndex> {
+        let Some(workload) = store.document().workload() else { return Ok(OperationIndex(0)) };
+        let operations = workload.operation_count();
+        let changes_a_tensor = self.data.is_some() || self.mapping.is_some();
+        match self.operation {
+            Some(number) if number > operations => {
+                refuse!("--operation", "the scenario has only {}", plural(operations, "operation"))
+            }
+            Some(number) => Ok(OperationIndex(number - 1)),
+            None if changes_a_tensor && workload.tensors.len() > 1 => refuse!(
+                "",
+                "the scenario has {}; say whose is meant with --operation N, from 1 to {operations}",
+                plural(workload.tensors.len(), "tensor")
+            ),
+            None => Ok(OperationIndex(0)),
+        }
+    }
+}
+
+/// One `--set`.
+#[derive(Clone)]
+pub struct Setting {
+    key: String,
+    value: String,
+}
+
+impl std::str::FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in target.tiles=16")?;
+        Ok(Self { key: key.trim().to_owned(), value: value.to_owned() })
+    }
+}
+
+impl Setting {
+    pub fn for_document(&self, document: &Document) -> Result<Assignment> {
+        let assignment = document.assignment(&self.key, &self.value);
+        assignment.map_err(|problem| Problem::at("--set", problem.to_string()))
+    }
+}
