@@ -52,8 +52,8 @@ fn brute_force(scenario: &Value, default: u64) -> u64 {
 /// more than one exchange of an even share of the tensor.
 fn floor(study: &Study, given: u64, created: u64) -> u64 {
     const SYNC_AND_LATENCY: u64 = 90 + 100;
-    let scenario = &study.scenario;
-    let share = scenario.tensor().element.bytes(scenario.tensor().elements()).0
+    let scenario = &study.workload;
+    let share = scenario.tensors[0].element.bytes(scenario.tensors[0].elements()).0
         / scenario.target().tiles as u64;
     given.min(created + SYNC_AND_LATENCY + share / EXCHANGE_BYTES_PER_CYCLE as u64)
 }

@@ -9,7 +9,7 @@ use support::{Worker, is_chosen, loading, parsed, peak_megabytes};
 use tilescope::internals::draw::ViewKind;
 use tilescope::internals::engine::{Engine, Request, SideTab, Wanted};
 use tilescope::internals::index::StepNumber;
-use tilescope::internals::scenario::Scenario;
+use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
 fn sum(shape: &[usize], dims: &[usize], mapping: Value) -> Value {
@@ -49,7 +49,7 @@ fn planning_times() {
 }
 
 /// What a reader does: loads it, steps through its middle, opens each view, and looks at the result.
-fn browse(scenario: &Scenario, last_step: StepNumber) {
+fn browse(scenario: &Workload, last_step: StepNumber) {
     let mut engine = Engine::default();
     let load = loading(scenario);
     let Request::Load { wanted, .. } = load.clone() else { unreachable!() };
@@ -65,7 +65,7 @@ fn browse(scenario: &Scenario, last_step: StepNumber) {
     for step in middle..middle + 3 {
         show(ViewKind::Chip, step, None);
     }
-    for (view, _) in ViewKind::tabs(scenario.top_k.is_some()) {
+    for (view, _) in ViewKind::tabs(scenario.is_ranking(Default::default())) {
         show(view, middle, None);
     }
 }

@@ -14,7 +14,7 @@ use tilescope::internals::engine::{Engine, Request};
 use tilescope::internals::plan::plan;
 use tilescope::internals::program::Routine;
 use tilescope::internals::scenario::examples::Example;
-use tilescope::internals::scenario::{MappingSpec, Scenario};
+use tilescope::internals::scenario::{MappingSpec, Workload};
 use tilescope::internals::sim::{Simulation, checkpoints_for};
 use tilescope::internals::study::Study;
 
@@ -40,28 +40,31 @@ fn row(work: &str, [ours, against]: [f64; 2], most: f64) {
     );
 }
 
-fn example(name: &str) -> Scenario {
-    Scenario::parse(&Example::named(name).unwrap().json()).unwrap().without_values()
+fn example(name: &str) -> Workload {
+    Workload::parse(&Example::named(name).unwrap().json()).unwrap().without_values()
 }
 
-fn row_sums(element: &str, shape: [usize; 2]) -> Scenario {
+fn row_sums(element: &str, shape: [usize; 2]) -> Workload {
     parsed(
         &json!({"version": 1, "reduce": {"input": {"shape": shape, "type": element}, "dims": [1]}}),
     )
 }
 
-fn floats(scenario: &Scenario) -> Vec<f32> {
-    scenario.inputs(None).unwrap().tensors[0].iter().map(|x| x as f32).collect()
+fn floats(scenario: &Workload) -> Vec<f32> {
+    scenario.inputs(Default::default()).unwrap().remove(0).tensors[0]
+        .iter()
+        .map(|x| x as f32)
+        .collect()
 }
 
-fn plain_loop(scenario: &Scenario) -> f64 {
+fn plain_loop(scenario: &Workload) -> f64 {
     let values = floats(scenario);
     time(|| black_box(&values).iter().sum::<f32>())
 }
 
-fn simulating(scenario: &Scenario) -> f64 {
+fn simulating(scenario: &Workload) -> f64 {
     let routine = Rc::new(plan(scenario).unwrap());
-    let inputs = scenario.inputs(None).unwrap().tensors;
+    let inputs = scenario.inputs(Default::default()).unwrap().remove(0).tensors;
     let checkpoints = checkpoints_for([&*routine]);
     time(|| Simulation::run(routine.clone(), inputs.clone(), checkpoints, &mut |_| {}))
 }
@@ -76,7 +79,7 @@ fn planning() {
 }
 
 /// Planning and costing, which is the work of `tilescope plan`.
-fn studying(scenario: &Scenario) -> f64 {
+fn studying(scenario: &Workload) -> f64 {
     time(|| Study::plan(scenario.clone()).unwrap())
 }
 
@@ -98,15 +101,15 @@ fn mapped_top_k() {
 }
 
 /// Each kind of mapping for a sum of this shape, with its name. Most are very fine.
-fn each_mapping(shape: [usize; 2], dim: usize) -> Vec<(&'static str, Scenario)> {
+fn each_mapping(shape: [usize; 2], dim: usize) -> Vec<(&'static str, Workload)> {
     let sum = |mapping: Value| {
         let input = json!({"shape": shape, "type": "half", "mapping": mapping});
         parsed(&json!({"version": 1, "reduce": {"input": input, "dims": [dim]}}))
     };
     let cyclic = sum(json!({"kind": "cyclic", "grain": 16}));
-    let listed = cyclic.tensor().stored_mapping(cyclic.target().tiles).unwrap();
+    let listed = cyclic.tensors[0].stored_mapping(cyclic.target().tiles).unwrap();
     let mut regions = cyclic.clone();
-    regions.list_regions(usize::MAX);
+    regions.list_regions(Default::default(), usize::MAX);
     vec![
         ("linear", sum(json!({"kind": "linear"}))),
         ("single", sum(json!({"kind": "single", "tile": 0}))),
@@ -150,7 +153,7 @@ print(1e3 * min(timeit.repeat(lambda: numpy.load(path).sum(0), number=1, repeat=
     row("run --data of a 50 MB sum / NumPy loading and summing it", [ours, numpy], 5.0);
 }
 
-fn comparisons(scenario: &Scenario) -> f64 {
+fn comparisons(scenario: &Workload) -> f64 {
     plan(scenario)
         .unwrap()
         .swaps()
@@ -176,14 +179,14 @@ fn growth() {
         json!({"kind": "grid", "split": [8, 48]}),
     ] {
         let mut scenario = example("gpt2-layer-norm");
-        scenario.tensor_mut().mapping = json::from_value(mapping.clone()).unwrap();
+        scenario.tensors[0].mapping = json::from_value(mapping.clone()).unwrap();
         cases.push((format!("gpt2-layer-norm, {}", mapping["kind"].as_str().unwrap()), scenario));
     }
     for (name, small) in cases {
-        let shape = &small.tensor().shape;
+        let shape = &small.tensors[0].shape;
         let dim = if shape[0] == 1 || name == "resnet" { 1 } else { 0 };
-        let large = Axis::Dimension(dim).set(&small, 10 * shape[dim]).unwrap();
-        let most = if small.top_k.is_some() {
+        let large = Axis::Dimension(dim).set(&small, Default::default(), 10 * shape[dim]).unwrap();
+        let most = if small.is_ranking(Default::default()) {
             (comparisons(&large) / comparisons(&small)).max(12.0)
         } else {
             12.0

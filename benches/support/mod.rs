@@ -5,7 +5,7 @@ use peak_alloc::PeakAlloc;
 use std::hint::black_box;
 use tilescope::internals::draw::{ViewKind, ViewState};
 use tilescope::internals::engine::{Caller, FileId, Reply, Request, Revision, Source, Wanted};
-use tilescope::internals::scenario::{Dataset, Scenario};
+use tilescope::internals::scenario::{Dataset, Workload};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -24,8 +24,8 @@ pub fn is_chosen(name: &str) -> bool {
     chosen.peek().is_none() || chosen.any(|word| name.contains(&word))
 }
 
-pub fn parsed(scenario: &Value) -> Scenario {
-    Scenario::parse(&scenario.to_string()).unwrap()
+pub fn parsed(scenario: &Value) -> Workload {
+    Workload::parse(&scenario.to_string()).unwrap()
 }
 
 pub struct Worker;
@@ -49,7 +49,7 @@ impl Caller for Worker {
 }
 
 /// An edit's work: a request to load a scenario and lay out its first view.
-pub fn loading(scenario: &Scenario) -> Request {
+pub fn loading(scenario: &Workload) -> Request {
     let source = Source {
         revision: Revision(1),
         scenario: scenario.to_json(),
@@ -58,7 +58,7 @@ pub fn loading(scenario: &Scenario) -> Request {
         named_data: Default::default(),
         data_left_out: false,
     };
-    let view = ViewKind::first_for(scenario);
+    let view = ViewKind::first_for(scenario, Default::default());
     let view = ViewState { view, size: [1208.0, 720.0], ..ViewState::default() };
     Request::Load {
         source,

@@ -120,10 +120,10 @@ fn the_top_1_is_set_against_a_max() {
 fn a_swept_point_costs_what_its_scenario_does() {
     let mut scenario = example("top-3");
     scenario["top_k"]["keys"]["mapping"] = json!({"kind": "linear"});
-    let scenario = planned(&scenario).scenario;
+    let scenario = planned(&scenario).workload;
     for axis in [Axis::Tiles, Axis::Grain, Axis::Dimension(0), Axis::K] {
         let points = sweep(
-            &scenario.clone().into(),
+            &scenario,
             tilescope::internals::index::OperationIndex(0),
             axis,
             Default::default(),
@@ -134,7 +134,10 @@ fn a_swept_point_costs_what_its_scenario_does() {
         assert!(points.len() > 5, "{axis:?}");
         for point in points {
             assert_eq!(
-                Study::plan(axis.set(&scenario, point.value).unwrap()).unwrap().cost.cycles(),
+                Study::plan(axis.set(&scenario, Default::default(), point.value).unwrap())
+                    .unwrap()
+                    .cost
+                    .cycles(),
                 point.figures.cycles
             );
         }

@@ -81,7 +81,7 @@ fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
         let study = simulated(planned(&scenario));
         assert_eq!(check(&study.routine), Ok(()));
         let separate = simulated(one_by_one(&study));
-        for (operation, _) in study.workload.entries() {
+        for (operation, _) in study.workload.operations() {
             let [together, alone] = [&study, &separate].map(|it| {
                 let outputs = it.member(operation).output.range();
                 it.part(operation).reference(0).unwrap().values[0][outputs].to_vec()
@@ -148,9 +148,8 @@ fn calls_pay_one_start_up_and_otherwise_cost_what_they_do_alone() {
         {"conv_reduce": {"partials": "x"}},
     ]);
     let study = simulated(planned(&on(16, json!({"tensors": {"x": x}, "calls": calls}))));
-    let alone =
-        |(operation, _)| simulated(Study::plan(study.workload.scenario(operation)).unwrap());
-    let each = study.workload.entries().map(alone).collect_vec();
+    let alone = |(operation, _)| simulated(Study::plan(study.workload.alone(operation)).unwrap());
+    let each = study.workload.operations().map(alone).collect_vec();
     let net: Cycles = each.iter().map(|it| it.cost.cycles().beyond(START)).sum();
     assert_eq!(study.cost.cycles(), START + net);
     assert_eq!(

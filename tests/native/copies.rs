@@ -11,7 +11,7 @@ use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, Tile};
 use tilescope::internals::program::StepReason;
-use tilescope::internals::scenario::{CopyTo, Scenario};
+use tilescope::internals::scenario::{CopyTo, Workload};
 use tilescope::internals::study::Study;
 
 fn copied(tiles: usize, shape: [usize; 2], element: &str, copy: Value) -> Value {
@@ -38,8 +38,8 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         let study = simulated(planned(&scenario));
         let Some(relocation) = study.routine.relocation() else { return };
         check(&study.routine).unwrap();
-        let mut created = study.workload.scenario(tilescope::internals::index::OperationIndex(0));
-        let tensor = created.tensor_mut();
+        let mut created = Workload::clone(&study.workload);
+        let tensor = &mut created.tensors[0];
         let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
         (tensor.view, tensor.mapping) = (view, mapping);
         let created = simulated(Study::plan(created).unwrap());
@@ -54,7 +54,7 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         };
         let moved = (0..relocation.copy.elements()).filter(changes_tile).count();
         let sent = study.cost.exchanged_in(study.routine.copy_steps());
-        assert_eq!(sent, study.scenario.tensor().element.bytes(moved));
+        assert_eq!(sent, study.input().element.bytes(moved));
     });
 }
 
@@ -87,7 +87,7 @@ fn a_rough_price_is_near_the_planned_one() {
     let shape = [512, 768];
     for copy in [transposed(shape), grouped(shape, 2), grouped(shape, 8), grouped(shape, 48)] {
         let study = planned(&copied(1472, shape, "half", copy));
-        let element = study.scenario.tensor().element;
+        let element = study.input().element;
         let rough =
             rough_copy_cycles(study.routine.target, study.routine.relocation().unwrap(), element).0;
         let exact: u64 = copy_cycles(&study).into_iter().sum();
@@ -126,7 +126,7 @@ fn a_bad_copy_is_refused_at_its_place() {
     ];
     for (copy, key) in cases {
         let text = copied(4, [4, 6], "float", copy).to_string();
-        let problem = Scenario::parse(&text).and_then(Study::plan).err().unwrap();
+        let problem = Workload::parse(&text).and_then(Study::plan).err().unwrap();
         assert_eq!(problem.place, format!("reduce.input.copy_to.{key}"));
     }
 }

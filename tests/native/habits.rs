@@ -10,7 +10,7 @@ use tilescope::internals::draw::{ViewKind, ViewState};
 use tilescope::internals::explain::narrate;
 use tilescope::internals::export::Format;
 use tilescope::internals::index::{SeenIndex, StepNumber};
-use tilescope::internals::scenario::Scenario;
+use tilescope::internals::scenario::Workload;
 use tilescope::internals::sim::Fate;
 use tilescope::internals::study::{Focus, Selection, Study};
 
@@ -19,7 +19,7 @@ fn on_tiles(operation: &str, settings: Value) -> Value {
 }
 
 fn refusal(operation: &str, settings: Value) -> String {
-    Scenario::parse(&on_one_tile(operation, settings).to_string()).unwrap_err().to_string()
+    Workload::parse(&on_one_tile(operation, settings).to_string()).unwrap_err().to_string()
 }
 
 fn input(study: &Study, lane: usize) -> Vec<f64> {
@@ -42,7 +42,7 @@ fn negative_dimensions_give_the_same_plan_and_are_saved_as_written() {
     let from_start = planned(&over(json!([2, 0])));
     assert_eq!(plan_json(&from_end), plan_json(&from_start));
     assert_eq!(exported(&from_end, Format::Cpp), exported(&from_start, Format::Cpp));
-    assert!(from_end.scenario.to_json().contains(r#""dims":[-1,-3]"#));
+    assert!(from_end.workload.to_json().contains(r#""dims":[-1,-3]"#));
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_mean_is_scaled_and_then_added_to_the_old_output() {
     let study = simulated(planned(&on_tiles("reduce", settings)));
     assert_eq!(output(&study, 0), [130.0, 250.0]);
     assert_eq!(study.error().unwrap().absolute, 0.0);
-    assert!(study.scenario.to_json().contains(r#""op":"mean""#));
+    assert!(study.workload.to_json().contains(r#""op":"mean""#));
     assert!(narrate(&study, StepNumber::START).what.contains("the mean of 4 values"));
     let cpp = exported(&study, Format::Cpp);
     assert!(cpp.contains("{}, 2.5f);") && cpp.contains("Operation::ADD, true, scale"), "{cpp}");
@@ -123,11 +123,11 @@ fn a_mean_that_poplibs_would_get_wrong_is_refused() {
 
 /// The elements that a stable top-k keeps, row-major over its result.
 fn plainly_kept(study: &Study, dim: usize) -> Vec<Vec<usize>> {
-    let top_k = study.scenario.top_k.as_ref().unwrap();
-    let shape = &top_k.keys.shape;
+    let top_k = study.operation().top_k().unwrap();
+    let shape = &study.input().shape;
     let keys = input(study, 0);
     let mut result_shape = shape.clone();
-    result_shape[dim] = top_k.k();
+    result_shape[dim] = top_k.k(shape);
     let mut kept = Vec::new();
     for place in indices(&result_shape) {
         let mut row = Vec::new();
@@ -135,8 +135,8 @@ fn plainly_kept(study: &Study, dim: usize) -> Vec<Vec<usize>> {
             row.push([&place[..dim], &[along], &place[dim + 1..]].concat());
         }
         let key = |index: &Vec<usize>| keys[flat(shape, index)] as i64;
-        row.sort_by_key(|index| if top_k.largest() { -key(index) } else { key(index) });
-        row.truncate(top_k.k());
+        row.sort_by_key(|index| if top_k.largest { -key(index) } else { key(index) });
+        row.truncate(top_k.k(shape));
         row.sort_by_key(|index| -key(index));
         kept.push(row[place[dim]].clone());
     }
@@ -252,7 +252,7 @@ fn a_clock_changes_times_and_not_cycles() {
     );
     for wrong in [0, -1, 1330] {
         scenario["target"]["clock_ghz"] = json!(wrong);
-        assert_eq!(Scenario::parse(&scenario.to_string()).unwrap_err().place, "target.clock_ghz");
+        assert_eq!(Workload::parse(&scenario.to_string()).unwrap_err().place, "target.clock_ghz");
     }
 }
 

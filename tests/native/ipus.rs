@@ -14,7 +14,7 @@ use tilescope::internals::export::Format;
 use tilescope::internals::index::OperationIndex;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, Cycles};
-use tilescope::internals::scenario::Scenario;
+use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
 fn on(mut scenario: Value, ipus: usize, tiles: usize) -> Value {
@@ -39,7 +39,7 @@ fn first_exchange(study: &Study) -> StepNumber {
 fn a_wrong_count_of_ipus_or_tiles_is_named() {
     let refusal = |ipus, tiles| {
         let problem =
-            Scenario::parse(&on(example("two-stage"), ipus, tiles).to_string()).unwrap_err();
+            Workload::parse(&on(example("two-stage"), ipus, tiles).to_string()).unwrap_err();
         (problem.place, problem.cause)
     };
     for ipus in [0, 17, usize::MAX] {
@@ -126,17 +126,11 @@ fn a_bias_gradient_sends_half_of_its_first_exchange_across_and_waits_for_the_lin
 
 #[test]
 fn sweeps_and_advice_count_tiles_per_ipu() {
-    let scenario = Scenario::parse(&on(example("two-stage"), 2, 2).to_string()).unwrap();
-    let swept = sweep(
-        &scenario.clone().into(),
-        OperationIndex(0),
-        Axis::Tiles,
-        Default::default(),
-        &mut |_| {},
-    )
-    .unwrap();
+    let scenario = Workload::parse(&on(example("two-stage"), 2, 2).to_string()).unwrap();
+    let swept =
+        sweep(&scenario, OperationIndex(0), Axis::Tiles, Default::default(), &mut |_| {}).unwrap();
     assert_eq!(swept.present, 2);
-    assert_eq!(Axis::Tiles.set(&scenario, 8).unwrap().target().tiles, 16);
+    assert_eq!(Axis::Tiles.set(&scenario, OperationIndex(0), 8).unwrap().target().tiles, 16);
 
     let present = planned(&on(example("two-stage"), 2, 2));
     let suggestions = advised(&present).created;

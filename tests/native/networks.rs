@@ -39,14 +39,15 @@ fn any_top_k_agrees_with_a_plain_sort() {
     for_all(800, top_k(), |scenario| {
         let study = simulated(planned(&scenario));
         assert_eq!(check(&study.routine), Ok(()));
-        let top_k = study.scenario.top_k.as_ref().unwrap();
+        let top_k = study.operation().top_k().unwrap();
         let keys = &study.simulation.as_ref().unwrap().inputs[0];
-        let (n, k) = (top_k.n(), top_k.k());
+        let shape = &study.input().shape;
+        let (n, k) = (top_k.n(shape), top_k.k(shape));
         let order = &scenario["top_k"]["order"];
-        for row in 0..top_k.batch() {
+        for row in 0..top_k.rows(shape).count() {
             let key = |at: usize| keys.at(row * n + at) as i64;
             let mut chosen: Vec<_> = (0..n).collect();
-            chosen.sort_by_key(|&at| if top_k.largest() { -key(at) } else { key(at) });
+            chosen.sort_by_key(|&at| if top_k.largest { -key(at) } else { key(at) });
             chosen.truncate(k);
             chosen.sort_by_key(|&at| (if order == "descending" { -key(at) } else { key(at) }, at));
             let lane = |lane| {

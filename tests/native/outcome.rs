@@ -12,7 +12,7 @@ use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, ElementType, Tile};
 use tilescope::internals::program::{Action, Cell, Routine};
-use tilescope::internals::scenario::Scenario;
+use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
 #[test]
@@ -77,7 +77,7 @@ fn a_program_that_reads_missing_data_is_reported_as_our_fault() {
         let study = planned(&example(name));
         let mut routine = Routine::clone(&study.routine);
         routine.steps[exchange].action = Action::Compute(Vec::new());
-        let mut broken = Study::of(routine, study.scenario);
+        let mut broken = Study::of(routine, Workload::clone(&study.workload));
         let cause = broken.simulate(None, &mut |_| {}).unwrap_err().cause;
         assert!(cause.contains("a fault in tilescope"), "{cause}");
         assert!(cause.contains(&format!("step {} needs", exchange + 2)), "{cause}");
@@ -153,7 +153,7 @@ fn keeping_every_key_in_no_order_is_called_a_copy() {
     let mut scenario = example("sort-8");
     scenario["top_k"]["order"] = "none".into();
     let study = simulated(planned(&scenario));
-    assert!(study.scenario.describe().starts_with("unordered copy of float [8]"));
+    assert!(study.workload.describe().starts_with("unordered copy of float [8]"));
     assert!(said(&study).contains("a copy of the input") && !said(&study).contains("sort"));
 }
 
@@ -192,7 +192,11 @@ fn seeded_keys_are_as_distinct_as_their_type_allows() {
     const FINITE_HALVES: usize = 63_487;
     for n in [2048, 2049, 20_000, 50_257, 128_256] {
         let top_k = json!({"keys": {"shape": [n], "type": "half"}});
-        let inputs = planned(&json!({"version": 1, "top_k": top_k})).scenario.inputs(None).unwrap();
+        let inputs = planned(&json!({"version": 1, "top_k": top_k}))
+            .workload
+            .inputs(Default::default())
+            .unwrap()
+            .remove(0);
         let keys: Vec<_> = inputs.tensors[0].iter().sorted_by(f64::total_cmp).collect();
         assert_eq!(keys.iter().dedup().count(), n.min(FINITE_HALVES));
         assert!(keys[..1000].iter().chain(&keys[n - 1000..]).tuple_windows().all(|(a, b)| a < b));
@@ -228,7 +232,7 @@ fn reserved_bytes_count_against_every_tile_and_must_fit_one() {
     };
     let verdicts = [100_000, 200_000, 300_000].map(|bytes| verdict(&reserving(bytes)));
     assert_eq!(verdicts, [Verdict::Fits, Verdict::Tight, Verdict::Over]);
-    let refusal = Scenario::parse(&reserving(638_977).to_string()).unwrap_err();
+    let refusal = Workload::parse(&reserving(638_977).to_string()).unwrap_err();
     assert_eq!(refusal.place, "target.reserved_bytes");
 }
 

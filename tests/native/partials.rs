@@ -390,7 +390,7 @@ fn its_text_is_readable_with_a_selection_in_a_comparison_and_in_a_storyboard() {
 
 #[test]
 fn work_opens_on_the_partials_unless_the_chip_has_room_for_its_numbers() {
-    let first = |name| ViewKind::first_for(&planned(&example(name)).scenario);
+    let first = |name| ViewKind::first_for(&planned(&example(name)).workload, Default::default());
     assert_eq!(first("two-stage"), ViewKind::Chip);
     assert_eq!(first("multi-stage"), ViewKind::Partials);
     assert_eq!(first("top-3"), ViewKind::Network);

@@ -1,11 +1,11 @@
 //! Files as people write them, and as nobody would.
 
 use crate::generate::for_all;
-use crate::support::{example, fixture, planned};
+use crate::support::{example, fixture};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tilescope::internals::import::{Import, Reading, read_data, read_mapping};
-use tilescope::internals::scenario::{Notice, Rounding, Scenario, Side, ViewSpec};
+use tilescope::internals::scenario::{Notice, Rounding, Side, ViewSpec, Workload};
 
 fn read_any(bytes: &[u8]) -> tilescope::internals::problem::Result<Import> {
     tilescope::internals::import::read_any(&mut std::io::Cursor::new(bytes), &Reading::default())
@@ -71,7 +71,7 @@ fn a_scenario_may_be_written_loosely() {
         \"input\": {\"shape\": [2], \"type\": \"float16\"}, \"output_type\": \"f32\",},}";
     let clean = r#"{"version":1,"reduce":{"input":{"shape":[2],"type":"half"},"dims":[0],"output_type":"float"}}"#;
     let Ok(Import::Scenario(read)) = read_any(loose.as_bytes()) else { panic!("not a scenario") };
-    assert_eq!(*read, Scenario::parse(clean).unwrap().into());
+    assert_eq!(*read, Workload::parse(clean).unwrap());
 }
 
 #[test]
@@ -104,16 +104,17 @@ fn mistakes_name_their_cause_and_place() {
 
 #[test]
 fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
-    let mut scenario = planned(&example("cast")).scenario;
-    scenario.reduce.as_mut().unwrap().scale = Some(1e-44);
-    let notices = scenario.inputs(Some(&read_data(b"1 2 3 2049").unwrap())).unwrap().notices;
+    let mut scenario = Workload::parse(&example("cast").to_string()).unwrap();
+    scenario.reduce_mut(Default::default()).unwrap().scale = Some(1e-44);
+    let file = |text: &[u8]| [(Default::default(), read_data(text).unwrap().into())].into();
+    let notices = scenario.inputs(file(b"1 2 3 2049")).unwrap().remove(0).notices;
     let [Notice::Rounded { count: 1, worst, .. }, Notice::ScaleRounded { .. }] = &notices[..]
     else {
         panic!("{notices:?}")
     };
     assert_eq!(*worst, Rounding { position: vec![3], given: 2049.0, held: 2048.0 });
-    scenario.tensor_mut().element = tilescope::internals::ipu::ElementType::Int;
-    let refused = scenario.inputs(Some(&read_data(b"1 2.5 3 4").unwrap())).unwrap_err();
+    scenario.tensors[0].element = tilescope::internals::ipu::ElementType::Int;
+    let refused = scenario.inputs(file(b"1 2.5 3 4")).unwrap_err();
     assert!(refused.cause.starts_with("element [1] is 2.5, but int holds"), "{refused}");
 }
 
@@ -136,11 +137,11 @@ fn a_mapping_is_the_same_in_each_form() {
 
 #[test]
 fn a_pasted_mapping_goes_through_the_storage_order() {
-    let mut scenario = planned(&example("two-stage")).scenario;
-    scenario.tensor_mut().view = Some(ViewSpec::ordered(&[8, 4], &[1, 0]));
+    let mut scenario = Workload::parse(&example("two-stage").to_string()).unwrap();
+    scenario.tensors[0].view = Some(ViewSpec::ordered(&[8, 4], &[1, 0]));
     let (seen, _) = read_mapping("[[[0,4]],[[4,32]]]", 32, 4).unwrap();
-    scenario.map_as_seen(Side::Input, &seen).unwrap();
-    let stored = scenario.tensor().mapping.clone().unwrap().tiles.unwrap();
+    scenario.map_as_seen(Default::default(), Side::Input, &seen).unwrap();
+    let stored = scenario.tensors[0].mapping.clone().unwrap().tiles.unwrap();
     assert_eq!(json::json!(stored[0]), json::json!([[0, 1], [8, 9], [16, 17], [24, 25]]));
 }
 

@@ -19,7 +19,7 @@ fn agrees_with_the_reference(scenario: Value) {
 fn agrees_with(scenario: &Value) {
     let study = simulated(planned(scenario));
     assert_eq!(check(&study.routine), Ok(()));
-    let element = study.scenario.tensor().element;
+    let element = study.input().element;
     let tolerance = match (element, scenario["reduce"]["op"].as_str()) {
         // It accumulates in half, where a long sum stalls.
         (ElementType::Half, Some("log_add")) => 0.2,
@@ -55,8 +55,8 @@ fn an_output_is_traced_to_exactly_its_column() {
         else {
             panic!("not traced")
         };
-        let column = (0..study.scenario.tensor().elements())
-            .filter(|&at| matrix.seen_to_column().at(at) == last);
+        let column =
+            (0..study.input().elements()).filter(|&at| matrix.seen_to_column().at(at) == last);
         assert_eq!(*elements, [column.collect(), vec![last]]);
     });
 }

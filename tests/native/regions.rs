@@ -6,7 +6,7 @@ use crate::support::{advised, fixture, planned, taken};
 use json::{Value, json};
 use tilescope::internals::export::cpp;
 use tilescope::internals::plan::plan;
-use tilescope::internals::scenario::Scenario;
+use tilescope::internals::scenario::Workload;
 
 /// The queries of a `[rows, 3 × 32]` projection, as the paste dialog's C++ prints them.
 pub fn q_of_fused_qkv() -> Vec<u8> {
@@ -29,9 +29,9 @@ fn in_padded_pairs() -> Value {
 #[test]
 fn a_layout_written_out_as_regions_has_the_same_plan() {
     for_all(600, reduction(), |scenario| {
-        let mut listed = Scenario::parse(&scenario.to_string()).unwrap();
-        listed.list_regions(usize::MAX);
-        assert!(listed.tensor().lists_regions());
+        let mut listed = Workload::parse(&scenario.to_string()).unwrap();
+        listed.list_regions(Default::default(), usize::MAX);
+        assert!(listed.tensors[0].lists_regions());
         assert_eq!(facets(&listed.to_json()), facets(&scenario.to_string()));
     });
 }
@@ -116,7 +116,7 @@ fn bad_regions_are_refused_with_their_cause_and_place() {
         ),
     ];
     for (scenario, expected) in cases {
-        let planned = Scenario::parse(&scenario.to_string()).and_then(|scenario| plan(&scenario));
+        let planned = Workload::parse(&scenario.to_string()).and_then(|scenario| plan(&scenario));
         let refusal = planned.expect_err(expected).to_string();
         assert!(refusal.contains(expected), "{refusal}");
     }
@@ -131,7 +131,7 @@ fn advice_replaces_regions_and_says_how_it_stores_the_tensor() {
     assert!(!suggestions.is_empty());
     for suggestion in suggestions {
         let study = taken(&present, &suggestion);
-        assert!(!study.scenario.tensor().lists_regions());
+        assert!(!study.input().lists_regions());
         assert_eq!(study.cost.cycles(), suggestion.cycles);
         assert!(suggestion.cycles_with_copy > suggestion.cycles);
         assert!(suggestion.description.contains(", stored "), "{}", suggestion.description);

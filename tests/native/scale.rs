@@ -4,15 +4,16 @@ use crate::generate::{any_scenario, for_all};
 use crate::support::{output, plan_json, planned, result_json, simulated};
 use json::{Value, json};
 use tilescope::internals::check::check;
+use tilescope::internals::index::TensorIndex;
 use tilescope::internals::ipu::Bytes;
-use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_within, plan_workload};
+use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_workload};
 use tilescope::internals::program::{Allowance, Detail, VertexStats};
-use tilescope::internals::scenario::{Scenario, Workload};
+use tilescope::internals::scenario::{Owner, Workload};
 use tilescope::internals::sim::REFERENCE_BLOCK;
 use tilescope::internals::study::Study;
 
-fn parsed(scenario: &Value) -> Scenario {
-    Scenario::parse(&scenario.to_string()).unwrap()
+fn parsed(scenario: &Value) -> Workload {
+    Workload::parse(&scenario.to_string()).unwrap()
 }
 
 /// Every step's vertices and moves on every tile, and the values that they make.
@@ -33,7 +34,7 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
         let keeping_nothing = Allowance { kept_entries: 0, ..USUAL_ALLOWANCE };
-        let routine = plan_within(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
+        let routine = plan_workload(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
         let reducing =
             routine.steps.iter().filter(|step| !step.action.is_cast() && !routine.is_ranking());
         assert!(
@@ -67,13 +68,16 @@ fn a_rule_plans_as_its_listed_ranges_do() {
     for_all(1500, any_scenario(), |scenario| {
         let (study, mut listed) = (planned(&scenario), scenario.clone());
         let tensor = listed
-            .pointer_mut(&format!("/{}", study.scenario.tensor_path().replace('.', "/")))
+            .pointer_mut(&format!(
+                "/{}",
+                study.workload.path(Owner::Tensor(TensorIndex(0))).replace('.', "/")
+            ))
             .unwrap();
         if !matches!(tensor["mapping"]["kind"].as_str(), Some("cyclic" | "grid")) {
             return;
         }
         let mut tiles = vec![Vec::new(); study.routine.target.tiles];
-        for element in 0..study.scenario.tensor().stored_shape().iter().product() {
+        for element in 0..study.input().stored_shape().iter().product() {
             let tile = tile_by_definition(tensor, tiles.len(), element);
             tiles[tile].push([element, element + 1]);
         }
@@ -97,7 +101,7 @@ fn tensors_that_fill_the_chip_are_planned() {
     ];
     for scenario in cases {
         let study = planned(&scenario);
-        let (routine, elements) = (&study.routine, study.scenario.tensor().elements());
+        let (routine, elements) = (&study.routine, study.input().elements());
         let vertex_stats = || routine.steps.iter().flat_map(|step| step.action.vertex_stats());
         let folded: usize = vertex_stats()
             .map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs())
@@ -111,8 +115,9 @@ fn tensors_that_fill_the_chip_are_planned() {
 fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario =
         parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    let problem = plan_within(&scenario, USUAL_ALLOWANCE, &mut |fraction| assert!(fraction < 0.01))
-        .unwrap_err();
+    let problem =
+        plan_workload(&scenario, USUAL_ALLOWANCE, &mut |fraction| assert!(fraction < 0.01))
+            .unwrap_err();
     assert!(problem.to_string().contains("64,000,000"), "{problem}");
 }
 
@@ -136,7 +141,7 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
 fn a_slow_plan_tells_its_progress() {
     let scenario = parsed(&half_sum(&[3001, 3001], &[1], json!({"kind": "cyclic", "grain": 8})));
     let mut fractions = Vec::new();
-    plan_within(&scenario, USUAL_ALLOWANCE, &mut |fraction| fractions.push(fraction)).unwrap();
+    plan_workload(&scenario, USUAL_ALLOWANCE, &mut |fraction| fractions.push(fraction)).unwrap();
     assert!(
         fractions.len() > 2
             && fractions.is_sorted()
@@ -223,7 +228,7 @@ fn the_finest_mappings_in_the_manual_are_within_the_limits() {
         half_sum(&[60_000_000, 2], &[1], json!({"kind": "cyclic", "grain": 2})),
         half_sum(&[1000, 25_000, 2, 2], &[0, 2], json!({"kind": "linear"})),
     ] {
-        assert_eq!(Workload::from(parsed(&scenario)).check_range_limits(), Ok(()));
+        assert_eq!(parsed(&scenario).check_range_limits(), Ok(()));
     }
 }
 

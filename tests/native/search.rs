@@ -7,6 +7,7 @@ use tilescope::internals::advise::{Advice, Change, Freedom, News, search};
 use tilescope::internals::check::check;
 use tilescope::internals::index::SeenIndex;
 use tilescope::internals::program::Port;
+use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
 fn layer(shape: &[usize], dims: &[usize]) -> Value {
@@ -114,9 +115,9 @@ fn the_layout_for_attention_holds_when_the_batch_changes() {
 #[test]
 fn the_layout_for_a_bias_gradient_keeps_one_stage_when_the_batch_changes() {
     let present = planned(&layer(&[512, 768], &[0]));
-    let mut scenario = taken(&present, &advised(&present).created[0]).scenario;
+    let mut scenario = Workload::clone(&taken(&present, &advised(&present).created[0]).workload);
     for batch in [300, 1000] {
-        scenario.reshape(&[batch, 768]);
+        scenario.tensors[0].reshape(&[batch, 768]);
         assert_eq!(Study::plan(scenario.clone()).unwrap().cost.exchanged().0, 0);
     }
 }
@@ -163,7 +164,7 @@ fn small_reductions_are_fused_and_their_sum_is_judged() {
     let fused = simulated(taken(&present, best));
     assert_eq!((fused.workload.calls.len(), fused.cost.cycles()), (1, best.cycles));
     let present = simulated(present);
-    for (operation, _) in present.workload.entries() {
+    for (operation, _) in present.workload.operations() {
         let words = |study: &Study| study.outcomes(operation).remove(0).values.unwrap().words;
         assert_eq!(words(&fused), words(&present));
     }

@@ -4,7 +4,7 @@ use json::{Value, json};
 use std::path::{Path, PathBuf};
 use tilescope::internals::advise::{Advice, Freedom, Suggestion, search};
 use tilescope::internals::scenario::examples::Example;
-use tilescope::internals::scenario::{Held, Workload};
+use tilescope::internals::scenario::{Tensor, Workload};
 use tilescope::internals::study::Study;
 use tilescope::internals::{export, import};
 
@@ -29,7 +29,7 @@ pub fn simulated(mut study: Study) -> Study {
     let read = |sample| {
         import::read_data(&std::fs::read(path(&format!("static/samples/{sample}.npy"))).unwrap())
     };
-    let file = |(index, held): (_, &Held)| Some((index, read(held.tensor.sample?).unwrap().into()));
+    let file = |(index, tensor): (_, &Tensor)| Some((index, read(tensor.sample?).unwrap().into()));
     let files: Vec<_> = study.workload.each_tensor().filter_map(file).collect();
     study.simulate(files, &mut |_| {}).unwrap();
     study

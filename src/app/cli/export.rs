@@ -222,7 +222,7 @@ impl Picture {
         if self.view == Some(ViewKind::Network) && !workload.is_ranking(operation) {
             refuse!("--view", "only a top-k has a network; a sum has --view partials");
         }
-        let is_convolution = workload.scenario_to_plan(operation).conv_reduce.is_some();
+        let is_convolution = workload.operation(operation).conv().is_some();
         if self.view == Some(ViewKind::Messages) && !is_convolution {
             refuse!("--view", "only a convolution has a chart of messages; try --view traffic");
         }

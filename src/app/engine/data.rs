@@ -3,7 +3,7 @@
 use super::{Caller, FileId, Source};
 use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result};
-use crate::core::scenario::{Dataset, Files, Workload, limits};
+use crate::core::scenario::{Dataset, Files, Owner, Workload, limits};
 use crate::present::import;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -22,14 +22,14 @@ impl DataCache {
         workload: &Workload,
         caller: &mut dyn Caller,
     ) -> Result<Files> {
-        let first = workload.entry(OperationIndex(0)).tensor;
+        let first = workload.operation(OperationIndex(0)).input();
         let mut wanted = Vec::new();
-        for (index, held) in workload.each_tensor() {
-            let file = match &held.name {
+        for (index, tensor) in workload.each_tensor() {
+            let file = match &tensor.name {
                 Some(name) => source.named_data.get(name),
                 None => source.data.as_ref().filter(|_| index == first),
             };
-            let file = held.tensor.sample.map(FileId::of_sample).or(file.cloned());
+            let file = tensor.sample.map(FileId::of_sample).or(file.cloned());
             wanted.extend(file.map(|file| (index, file)));
         }
         if !wanted.is_empty() {
@@ -37,7 +37,7 @@ impl DataCache {
         }
         let read = |(index, file): (_, FileId)| {
             let blame = |cause: Problem| {
-                Problem::at("data", cause.to_string()).under(&workload.tensor_path(index))
+                workload.at(Owner::Tensor(index), Problem::at("data", cause.to_string()))
             };
             Ok((index, self.get(file, caller).map_err(blame)?))
         };

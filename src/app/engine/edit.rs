@@ -4,7 +4,7 @@ use super::{Caller, Edit, Engine, Patch, Source};
 use crate::core::index::OperationIndex;
 use crate::core::layout::{Mapping, ranges, shape};
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{Scenario, Side, StorageOrder, Workload, limits};
+use crate::core::scenario::{Side, StorageOrder, Workload, limits};
 use crate::core::study::Study;
 use crate::core::words::count;
 use crate::present::import::read_mapping;
@@ -17,7 +17,8 @@ impl Engine {
         caller: &mut dyn Caller,
     ) -> Result<Patch> {
         // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
-        let before = Workload::parse_unchecked(&source.scenario)?.scenario(source.operation);
+        let before = Workload::parse_unchecked(&source.scenario)?;
+        let operation = source.operation;
         let mut after = before.clone();
         match edit {
             Edit::Paint { side, rows, columns, width, tile } => {
@@ -28,11 +29,19 @@ impl Engine {
                 let whole = 0..present.end();
                 let lines = rows.map(|row| row * width + columns.start..row * width + columns.end);
                 let lines = lines.map(|line| ranges::overlap(&line, &whole));
-                after.paint(side, &present, lines.filter(|line| !line.is_empty()), tile)?;
+                after.paint(
+                    operation,
+                    side,
+                    &present,
+                    lines.filter(|line| !line.is_empty()),
+                    tile,
+                )?;
             }
-            Edit::Map { side, text, order } => paste_mapping(&mut after, side, &text, order)?,
+            Edit::Map { side, text, order } => {
+                paste_mapping(&mut after, operation, side, &text, order)?
+            }
         }
-        Ok(Patch::of_layout(&before, &after))
+        Ok(Patch::of_layout(&before, &after, operation))
     }
 }
 
@@ -40,8 +49,7 @@ impl Engine {
 fn present_mapping(study: &Study, operation: OperationIndex, side: Side) -> Result<Mapping> {
     let port = &study.member(operation).section(side).alone;
     // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
-    let is_stated = side == Side::Input
-        && port.view == study.workload.scenario_to_plan(operation).tensor().view();
+    let is_stated = side == Side::Input && port.view == study.workload.input(operation).view();
     let present = if is_stated {
         Some(Mapping::clone(&port.mapping))
     } else {
@@ -58,28 +66,29 @@ fn present_mapping(study: &Study, operation: OperationIndex, side: Side) -> Resu
 }
 
 fn paste_mapping(
-    scenario: &mut Scenario,
+    workload: &mut Workload,
+    operation: OperationIndex,
     side: Side,
     text: &str,
     order: Option<StorageOrder>,
 ) -> Result<()> {
-    let seen = scenario.tensor().shape.clone();
+    let seen = workload.input(operation).shape.clone();
     if let Some(order) = order
         && order.suits(&seen)
     {
-        scenario.set_view(order.view(&seen));
+        workload.input_mut(operation).set_view(order.view(&seen));
     }
-    scenario.without_values().validate()?;
-    let elements = match (side, &scenario.reduce) {
-        (Side::Input, _) => scenario.tensor().elements(),
-        (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape()),
+    workload.without_values().validate()?;
+    let elements = match (side, workload.operation(operation).reduce()) {
+        (Side::Input, _) => workload.input(operation).elements(),
+        (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape(&seen)),
         (Side::Output, None) => refuse!("", "only a reduction can be given its output"),
     };
-    let target = scenario.target();
+    let target = workload.target();
     let (mapping, listed_tiles) = read_mapping(text, elements, target.most_tiles())?;
     if mapping.sizes()[target.tiles..].iter().any(|&size| size > 0) {
         // A whole list has an entry for every tile of the program's target.
-        scenario.target.tiles = Some(listed_tiles.min(target.most_tiles()).div_ceil(target.ipus));
+        workload.target.tiles = Some(listed_tiles.min(target.most_tiles()).div_ceil(target.ipus));
     }
-    scenario.map_as_seen(side, &mapping)
+    workload.map_as_seen(operation, side, &mapping)
 }

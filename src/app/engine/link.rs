@@ -75,7 +75,7 @@ impl Engine {
         workload.check_mappings()?;
         // A link names a sample, so only the user's own files need be read.
         let mut own = workload.without_values();
-        own.tensors.iter_mut().for_each(|held| held.tensor.sample = None);
+        own.tensors.iter_mut().for_each(|tensor| tensor.sample = None);
         let data = self.data(source, &own, caller)?;
         let count: usize = data.values().map(|data| shape::elements(&data.shape)).sum();
         if values == Values::Included && count <= MOST_VALUES {

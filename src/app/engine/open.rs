@@ -3,7 +3,7 @@
 use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::Result;
-use crate::core::scenario::{Dataset, Tensor, Workload};
+use crate::core::scenario::{Dataset, Owner, Tensor, Workload};
 use crate::present::import::{self, Data, File, Import, Reading};
 use std::collections::BTreeMap;
 
@@ -52,13 +52,13 @@ impl Engine {
         let mut data = None;
         let mut named_data = BTreeMap::new();
         for index in (0..workload.tensors.len()).map(TensorIndex) {
-            let taken = take_values(&mut workload.tensors[index.0].tensor);
-            let taken = taken.map_err(|problem| problem.under(&workload.tensor_path(index)))?;
+            let taken = take_values(&mut workload[index]);
+            let taken = taken.map_err(|problem| workload.at(Owner::Tensor(index), problem))?;
             let Some(values) = taken else { continue };
             let file = FileId(format!("{}-{index}", keep_as.0));
             self.data.keep(&file, values, caller);
-            let is_first = index == workload.entry(OperationIndex(0)).tensor;
-            if is_first && workload.tensors[index.0].name.is_none() {
+            let is_first = index == workload.operation(OperationIndex(0)).input();
+            if is_first && workload[index].name.is_none() {
                 data = Some(file);
             } else {
                 named_data.insert(workload.name_tensor(index), file);

@@ -1,6 +1,7 @@
 //! A change of layout, as the few keys that it sets.
 
-use crate::core::scenario::{MappingSpec, Scenario};
+use crate::core::index::OperationIndex;
+use crate::core::scenario::Workload;
 use json::{Value, json};
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,11 @@ pub struct Change {
 
 impl Patch {
     /// The tiles, storage order and mappings in which `after` differs from `before`.
-    pub fn of_layout(before: &Scenario, after: &Scenario) -> Self {
+    pub fn of_layout(before: &Workload, after: &Workload, operation: OperationIndex) -> Self {
         let mut changes = Vec::new();
-        for ((path, old), (_, new)) in layout(before).into_iter().zip(layout(after)) {
+        for ((path, old), (_, new)) in
+            layout(before, operation).into_iter().zip(layout(after, operation))
+        {
             if old != new {
                 changes.push(Change { path: path.to_owned(), value: new.to_string() });
             }
@@ -30,14 +33,12 @@ impl Patch {
     }
 }
 
-fn layout(scenario: &Scenario) -> [(&'static str, Value); 5] {
-    let output_mapping: Option<&MappingSpec> =
-        scenario.reduce.as_ref().and_then(|reduce| reduce.output_mapping.as_ref());
+fn layout(workload: &Workload, operation: OperationIndex) -> [(&'static str, Value); 5] {
     [
-        ("target.ipus", json!(scenario.target.ipus)),
-        ("target.tiles", json!(scenario.target.tiles)),
-        ("tensor.view", json!(scenario.tensor().view)),
-        ("tensor.mapping", json!(scenario.tensor().mapping)),
-        ("reduce.output_mapping", json!(output_mapping)),
+        ("target.ipus", json!(workload.target.ipus)),
+        ("target.tiles", json!(workload.target.tiles)),
+        ("tensor.view", json!(workload.input(operation).view)),
+        ("tensor.mapping", json!(workload.input(operation).mapping)),
+        ("reduce.output_mapping", json!(workload.operation(operation).output_mapping())),
     ]
 }

@@ -35,7 +35,11 @@ impl Run {
         Some(Self {
             output: lane(OperationIndex(0), 0)?,
             carried: lane(OperationIndex(0), 1),
-            outputs: study.workload.entries().map(|(it, _)| lane(it, 0)).collect::<Option<_>>()?,
+            outputs: study
+                .workload
+                .operations()
+                .map(|(it, _)| lane(it, 0))
+                .collect::<Option<_>>()?,
             max_error: study.error()?.absolute,
         })
     }

@@ -25,9 +25,8 @@ pub struct Advisor {
 impl Store {
     /// The settings of the document that can be swept.
     pub fn sweep_axes(&self) -> Vec<Axis> {
-        let scenario = self.document().typed().filter(|scenario| scenario.validate().is_ok());
-        let is_in_many = self.document().is_in_reduce_many();
-        scenario.map(|scenario| Axis::all_of(&scenario, is_in_many)).unwrap_or_default()
+        let workload = self.document().workload().filter(|it| it.validate().is_ok());
+        workload.map(|it| Axis::all_of(&it, self.document().chosen)).unwrap_or_default()
     }
 
     pub(super) fn search(&mut self) {
@@ -133,16 +132,17 @@ impl Store {
         let (Some(sweep), Some(setting)) = (self.advisor.sweep.clone(), self.screen.sweep) else {
             return;
         };
-        let Some(scenario) = self.document().typed() else { return };
-        let changed = match sweep.axis.set(&scenario, value) {
+        let Some(workload) = self.document().workload() else { return };
+        let chosen = self.document().chosen;
+        let changed = match sweep.axis.set(&workload, chosen, value) {
             Ok(changed) => changed,
             Err(problem) => return self.alert = Some(Alert::CouldNotDo(problem)),
         };
         self.change(|document| {
-            if changed.tensor().shape != scenario.tensor().shape {
+            if changed.input(chosen).shape != workload.input(chosen).shape {
                 document.drop_file();
             }
-            document.rework(|scenario| *scenario = changed);
+            document.scenario = changed.to_value();
         });
         let around = setting.reach.around.or(Some(sweep.present));
         self.screen.sweep =

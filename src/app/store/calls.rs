@@ -30,7 +30,7 @@ impl Document {
     fn rework_calls<T>(&mut self, change: impl FnOnce(&mut Workload) -> T) -> Option<T> {
         let mut workload = self.workload()?;
         if let Some(file) = self.file.take() {
-            let name = workload.name_tensor(workload.entry(OperationIndex(0)).tensor);
+            let name = workload.name_tensor(workload.operation(OperationIndex(0)).input());
             self.named_files.insert(name, file);
         }
         let outcome = change(&mut workload);
@@ -42,7 +42,7 @@ impl Document {
     /// Returns the name of the chosen operation's tensor, which is given one if it has none.
     pub(super) fn name_tensor(&mut self) -> Option<String> {
         let chosen = self.chosen;
-        self.rework_calls(|workload| workload.name_tensor(workload.entry(chosen).tensor))
+        self.rework_calls(|workload| workload.name_tensor(workload.operation(chosen).input()))
     }
 
     fn edit_calls(&mut self, edit: CallEdit) {

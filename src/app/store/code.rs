@@ -3,7 +3,7 @@
 use super::form::Form;
 use super::{Document, Store};
 use crate::core::index::OperationIndex;
-use crate::core::scenario::{Held, Workload};
+use crate::core::scenario::{Tensor, Workload};
 use json::Value;
 
 /// The path of the field that holds the whole scenario.
@@ -24,13 +24,13 @@ impl Document {
         if self.workload().is_some_and(|present| present.to_value() == scenario) {
             return;
         }
-        let lacks_values = |Held { tensor, .. }: &Held| {
+        let lacks_values = |tensor: &Tensor| {
             tensor.data.is_none() && tensor.sample.is_none() && tensor.npy.is_none()
         };
         self.named_files.retain(|name, _| {
             workload.tensor_named(name).is_some_and(|it| lacks_values(&workload.tensors[it.0]))
         });
-        let first = &workload.tensors[workload.entry(OperationIndex(0)).tensor.0];
+        let first = workload.input(OperationIndex(0));
         self.file.take_if(|_| first.name.is_some() || !lacks_values(first));
         self.chosen = workload.nearest(self.chosen);
         self.scenario = scenario;

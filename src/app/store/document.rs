@@ -6,10 +6,10 @@ use super::form::DimPicker;
 use super::paths::{self, Located};
 use super::{OperationKind, SCENARIO};
 use crate::app::engine::{FileId, Patch, Revision, Source};
-use crate::core::index::OperationIndex;
+use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::layout::shape;
 use crate::core::scenario::{
-    Reset, Sample, Scenario, StorageOrder, ViewSpec, examples, is_within_limits,
+    Reset, Sample, StorageOrder, ViewSpec, Workload, examples, is_within_limits,
 };
 use json::{Map, Value, json};
 use serde::{Deserialize, Serialize};
@@ -162,11 +162,6 @@ impl Document {
         self.data_file().is_some() || self.sample().is_some() || !self.get("tensor.data").is_null()
     }
 
-    /// The chosen operation's scenario, which may break any rule, unless its keys and their types are wrong too.
-    pub fn typed(&self) -> Option<Scenario> {
-        Some(self.workload()?.scenario(self.chosen))
-    }
-
     /// Null removes the key.
     fn put(&mut self, path: &str, value: Value) {
         let keys = self.keys(path);
@@ -174,11 +169,13 @@ impl Document {
     }
 
     /// Changes the scenario by one of its own rules. Nothing if it cannot be read as one.
-    pub(super) fn rework<T>(&mut self, change: impl FnOnce(&mut Scenario) -> T) -> Option<T> {
+    pub(super) fn rework<T>(
+        &mut self,
+        change: impl FnOnce(&mut Workload, TensorIndex) -> T,
+    ) -> Option<T> {
         let mut workload = self.workload()?;
-        let mut scenario = workload.scenario(self.chosen);
-        let outcome = change(&mut scenario);
-        workload.set_scenario(self.chosen, scenario);
+        let input = workload.operation(self.chosen).input();
+        let outcome = change(&mut workload, input);
         self.scenario = workload.to_value();
         Some(outcome)
     }
@@ -228,7 +225,7 @@ impl Document {
         }
         if path == "tensor.shape"
             && let Ok(shape) = Vec::<usize>::deserialize(&value)
-            && self.rework(|scenario| scenario.reshape(&shape)).is_some()
+            && self.rework(|workload, input| workload[input].reshape(&shape)).is_some()
         {
             return;
         }
@@ -238,7 +235,7 @@ impl Document {
         if path == "tensor.mapping.kind" && value == "regions" {
             /// The page itself writes these out, and must not stall.
             const MOST_INTERVALS: usize = 100_000;
-            self.rework(|scenario| scenario.list_regions(MOST_INTERVALS));
+            self.rework(|workload, input| workload.list_regions(input, MOST_INTERVALS));
             return;
         }
         let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
@@ -264,10 +261,13 @@ impl Document {
     fn follow(&mut self, changed: &str) {
         match changed {
             "tensor.view" => {
-                self.rework(|scenario| scenario.set_view(scenario.tensor().view.clone()));
+                self.rework(|workload, input| {
+                    let view = workload[input].view.clone();
+                    workload[input].set_view(view);
+                });
             }
             "tensor.copy_to.view" => {
-                self.rework(Scenario::fit_split);
+                self.rework(|workload, input| workload[input].fit_split());
             }
             "tensor.data" => {
                 self.put("tensor.sample", Value::Null);
@@ -309,7 +309,7 @@ impl Document {
         let mut settings = self.shelved.remove(kind.key()).unwrap_or(usual);
         settings[kind.tensor_key()] = tensor;
         self.put(kind.key(), settings);
-        self.rework(Scenario::refit).unwrap_or_default()
+        self.rework(Workload::refit).unwrap_or_default()
     }
 
     /// A working mapping of a kind, to start from.

@@ -164,7 +164,8 @@ impl Store {
         if let Some(element) = element.filter(|_| !incoming.keeps_type) {
             next.set("tensor.type", element.name().into());
         }
-        let Some(resets) = next.rework(|scenario| scenario.make_way_for_data(shape)) else {
+        let Some(resets) = next.rework(|workload, input| workload.make_way_for_data(input, shape))
+        else {
             let problem = Problem::new("the scenario in hand must be mended first");
             self.alert = Some(Alert::CouldNotOpen { name, problem });
             return;
@@ -178,8 +179,11 @@ impl Store {
         self.drop_outdated_drafts(&before);
         self.sync.keeps_step = false;
         let shape = self.document().shape();
-        let element =
-            self.document().typed().map(|scenario| scenario.tensor().element).unwrap_or_default();
+        let element = self
+            .document()
+            .workload()
+            .map(|it| it.input(self.document().chosen).element)
+            .unwrap_or_default();
         self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
     }
 
@@ -217,7 +221,10 @@ impl Store {
     }
 
     pub(super) fn first_view_of_operation(&self) -> ViewKind {
-        self.document().typed().as_ref().map(ViewKind::first_for).unwrap_or_default()
+        self.document()
+            .workload()
+            .map(|it| ViewKind::first_for(&it, self.document().chosen))
+            .unwrap_or_default()
     }
 }
 

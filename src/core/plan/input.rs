@@ -50,26 +50,15 @@ impl Placed {
     }
 }
 
-/// Declares the caller's tensor, which the scenario holds under `key`. Returns what the operation
-/// is to read, which is a copy if the tensor asks for one.
-pub fn add_input(
-    graph: &mut Graph,
-    key: &str,
-    name: VariableName,
-    tensor: &Tensor,
-) -> Result<Input> {
-    let original = add_original(graph, key, name, tensor)?;
-    let copy = add_copy(graph, &original.port, tensor).map_err(|problem| problem.under(key))?;
+/// Declares the caller's tensor. Returns what the operation is to read, which is a copy if the
+/// tensor asks for one.
+pub fn add_input(graph: &mut Graph, name: VariableName, tensor: &Tensor) -> Result<Input> {
+    let original = add_original(graph, name, tensor)?;
+    let copy = add_copy(graph, &original.port, tensor)?;
     Ok(copy.map_or(original, |port| Input { port, regions: None }))
 }
 
 /// The caller's tensor as it lies.
-pub fn add_original(
-    graph: &mut Graph,
-    key: &str,
-    name: VariableName,
-    tensor: &Tensor,
-) -> Result<Input> {
-    let placed = Placed::of(tensor, graph.target.tiles).map_err(|problem| problem.under(key))?;
-    Ok(placed.declare(graph, name, tensor.element))
+pub fn add_original(graph: &mut Graph, name: VariableName, tensor: &Tensor) -> Result<Input> {
+    Ok(Placed::of(tensor, graph.target.tiles)?.declare(graph, name, tensor.element))
 }

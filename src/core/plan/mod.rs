@@ -14,7 +14,7 @@ pub use workload::plan_workload;
 
 use crate::core::problem::Result;
 use crate::core::program::{Allowance, Routine};
-use crate::core::scenario::{Scenario, limits};
+use crate::core::scenario::{Workload, limits};
 use input::{Input, Placed, add_input, add_original};
 use workload::Planning;
 
@@ -26,19 +26,11 @@ pub const USUAL_ALLOWANCE: Allowance = Allowance {
     trial_entries: None,
 };
 
-pub fn plan(scenario: &Scenario) -> Result<Routine> {
-    plan_within(scenario, USUAL_ALLOWANCE, &mut |_| {})
+pub fn plan(workload: &Workload) -> Result<Routine> {
+    plan_workload(workload, USUAL_ALLOWANCE, &mut |_| {})
 }
 
 /// For one of the many scenarios of a search or a sweep, which is given up past `most_entries`.
 pub fn trial_allowance(most_entries: usize) -> Allowance {
     Allowance { kept_entries: most_entries, trial_entries: Some(most_entries), ..USUAL_ALLOWANCE }
-}
-
-pub fn plan_within(
-    scenario: &Scenario,
-    allowance: Allowance,
-    progress: &mut dyn FnMut(f32),
-) -> Result<Routine> {
-    plan_workload(&scenario.without_values().into(), allowance, progress)
 }

@@ -332,7 +332,7 @@ pub const ALL: &[Example] = &[
         planner: None,
         ipus: 1,
         operation: SEVERAL,
-        settings: r#""tensors": {"logits": {"shape": [4, 50257], "type": "half"}},
+        settings: r#""tensors": {"logits": {"shape": [4, 50257], "type": "half", "seeded_for": {"reduce": {"op": "add", "dims": [-1]}}}},
         "calls": [
             {"reduce": {"input": "logits", "dims": [-1], "op": "max"}},
             {"reduce": {"input": "logits", "dims": [-1], "op": "add"}}

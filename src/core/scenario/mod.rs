@@ -1,13 +1,21 @@
-//! What the user edits: the file format, its validation and limits, and the input values.
+//! What the user edits: tensors and the calls that are made on them, the file format, validation
+//! and limits, and the input values.
 
+mod call;
+mod checks;
+mod describe;
+mod dim;
+mod edit;
 pub mod examples;
+mod file;
 mod habits;
 mod indent;
+mod key_path;
 pub mod limits;
 mod listed;
 mod mapping;
-mod model;
 mod number;
+mod operations;
 mod range_count;
 mod read;
 mod reshape;
@@ -16,22 +24,34 @@ mod rework;
 mod schema;
 mod seeded;
 mod storage;
+mod target;
+mod tensor;
 mod validate;
 mod values;
 mod workload;
 
+pub use call::{Call, Operation, OperationMut};
+pub use checks::is_within_limits;
+pub use dim::Dim;
+pub use edit::CallEdit;
+pub use file::FORMAT_VERSION;
+pub use key_path::Owner;
 pub use listed::{Listed, check_range_count};
 pub use mapping::{MappingKind, MappingSpec};
-pub use model::{
-    Carry, ConvReduce, CopyTo, Dim, FORMAT_VERSION, Operation, Order, Reduce, ReduceOp, Sample,
-    Scenario, TargetSpec, Tensor, TopK, ViewSpec,
-};
 pub use number::{Number, parse_sizes};
+pub use operations::{AccumTypes, Carry, ConvReduce, Order, Reduce, ReduceOp, Reset, Rules, TopK};
 pub use read::{decode_text, json_problem};
-pub use reshape::{Reset, is_within_limits};
 pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]
 pub use schema::schema;
+pub use seeded::SeededFor;
 pub use storage::StorageOrder;
+pub use target::TargetSpec;
+pub use tensor::{CopyTo, Sample, Tensor, ViewSpec};
 pub use values::{Dataset, Files, Inputs, Notice, Numbers, Operand, Rounding, Values};
-pub use workload::{Call, CallEdit, Entry, Held, Position, Settings, Workload};
+pub use workload::{Position, Workload};
+
+/// Tells serde which keys a file can leave out.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

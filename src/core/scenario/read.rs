@@ -1,9 +1,8 @@
 //! Scenario files in and out.
 
+use super::file::File;
 use super::indent::indented;
-use super::workload::File;
-use super::{FORMAT_VERSION, Scenario, Workload, habits, limits};
-use crate::core::index::OperationIndex;
+use super::{FORMAT_VERSION, Workload, habits, limits};
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::words;
 use serde::Deserialize;
@@ -85,21 +84,6 @@ impl Workload {
     /// Indented, but with each list of numbers on one line.
     pub fn to_readable_json(&self) -> String {
         indented(&self.to_json())
-    }
-}
-
-impl Scenario {
-    /// Reads a file that holds one operation and nothing else.
-    pub fn parse(text: &str) -> Result<Self> {
-        let workload = Workload::parse(text)?;
-        if !workload.is_single() {
-            refuse!("", "this needs a scenario with one operation");
-        }
-        Ok(workload.scenario(OperationIndex(0)))
-    }
-
-    pub fn to_json(&self) -> String {
-        json::to_string(self).expect("a scenario holds only what JSON can")
     }
 }
 

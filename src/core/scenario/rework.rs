@@ -1,6 +1,7 @@
 //! Edits that need more than setting one key: new mappings, pasted or painted.
 
-use super::{MappingSpec, Scenario, limits};
+use super::{MappingSpec, Tensor, Workload, limits};
+use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Mapping, Regions, StorageView};
 use crate::core::problem::{Result, refuse};
@@ -15,32 +16,23 @@ pub enum Side {
     Output,
 }
 
-impl Scenario {
-    /// The scenario less every value that it lists or names. No plan needs them.
-    pub fn without_values(&self) -> Self {
-        let mut bare = self.clone();
-        let tensor = bare.tensor_mut();
-        tensor.data = None;
-        tensor.npy = None;
-        tensor.sample = None;
-        if let Some(reduce) = &mut bare.reduce {
-            reduce.initial = None;
-        }
-        if let Some(top_k) = &mut bare.top_k {
-            top_k.values = None;
-        }
-        bare
-    }
-
+impl Workload {
     /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
-    pub fn map_as_seen(&mut self, side: Side, seen: &Mapping) -> Result<()> {
-        let stored = self.stored_ranges(side, seen.runs().map(|run| (run.range(), run.tile)))?;
-        self.set_mapping(side, &Mapping::from_ranges(seen.tiles(), stored))
+    pub fn map_as_seen(
+        &mut self,
+        operation: OperationIndex,
+        side: Side,
+        seen: &Mapping,
+    ) -> Result<()> {
+        let stored =
+            self.stored_ranges(operation, side, seen.runs().map(|run| (run.range(), run.tile)))?;
+        self.set_mapping(operation, side, &Mapping::from_ranges(seen.tiles(), stored))
     }
 
     /// Gives some elements, as seen, to one tile. `present` maps the stored variable.
     pub fn paint(
         &mut self,
+        operation: OperationIndex,
         side: Side,
         present: &Mapping,
         seen: impl Iterator<Item = Range<usize>>,
@@ -49,7 +41,7 @@ impl Scenario {
         if tile.index() >= present.tiles() {
             refuse!("", "there is no {tile}: the target's tiles are 0 to {}", present.tiles() - 1);
         }
-        let mut painted = self.stored_ranges(side, seen.map(|range| (range, tile)))?;
+        let mut painted = self.stored_ranges(operation, side, seen.map(|range| (range, tile)))?;
         painted.sort_by_key(|(range, _)| range.start);
         let mut mapping = Mapping::empty(present.tiles());
         let end = present.end();
@@ -59,22 +51,21 @@ impl Scenario {
             }
             mapping.push(range, tile);
         }
-        self.set_mapping(side, &mapping)
+        self.set_mapping(operation, side, &mapping)
     }
 
-    /// Writes the input's layout out as regions. One that is broken, or would take over
+    /// Writes a tensor's layout out as regions. One that is broken, or would take over
     /// `most_intervals`, becomes a single region.
-    pub fn list_regions(&mut self, most_intervals: usize) {
-        if self.validate_frame().is_err() || self.tensor().lists_regions() {
+    pub fn list_regions(&mut self, tensor: TensorIndex, most_intervals: usize) {
+        if self.validate_frame().is_err() || self[tensor].lists_regions() {
             return;
         }
-        let whole = 0..self.tensor().elements();
-        let regions = self.as_regions(most_intervals);
-        self.set_regions(&regions.unwrap_or_else(|| Regions::new(vec![vec![vec![whole]]])));
+        let whole = 0..self[tensor].elements();
+        let regions = self.as_regions(&self[tensor], most_intervals);
+        self[tensor].set_regions(&regions.unwrap_or_else(|| Regions::new(vec![vec![vec![whole]]])));
     }
 
-    fn as_regions(&self, most_intervals: usize) -> Option<Regions> {
-        let tensor = self.tensor();
+    fn as_regions(&self, tensor: &Tensor, most_intervals: usize) -> Option<Regions> {
         tensor.check_view().ok()?;
         let stored = tensor.stored_mapping(self.target().tiles).ok()?;
         let slice = tensor.slice();
@@ -82,19 +73,14 @@ impl Scenario {
         (intervals <= most_intervals).then(|| slice.regions(stored))
     }
 
-    fn set_regions(&mut self, regions: &Regions) {
-        let tensor = self.tensor_mut();
-        tensor.view = None;
-        tensor.mapping = Some(MappingSpec::regions(regions));
-    }
-
     fn stored_ranges(
         &self,
+        operation: OperationIndex,
         side: Side,
         seen: impl Iterator<Item = (Range<usize>, Tile)>,
     ) -> Result<Vec<(Range<usize>, Tile)>> {
         let view = if side == Side::Input {
-            self.tensor().view()
+            self.input(operation).view()
         } else {
             StorageView::identity(limits::ELEMENTS)
         };
@@ -112,7 +98,12 @@ impl Scenario {
         Ok(stored)
     }
 
-    fn set_mapping(&mut self, side: Side, mapping: &Mapping) -> Result<()> {
+    fn set_mapping(
+        &mut self,
+        operation: OperationIndex,
+        side: Side,
+        mapping: &Mapping,
+    ) -> Result<()> {
         if mapping.rough_runs() > limits::MAPPING_RANGES {
             refuse!(
                 "",
@@ -121,8 +112,9 @@ impl Scenario {
                 count(limits::MAPPING_RANGES)
             );
         }
-        match (side, &mut self.reduce) {
-            (Side::Input, _) => return self.set_input_mapping(mapping),
+        let input = self.operation(operation).input();
+        match (side, self.reduce_mut(operation)) {
+            (Side::Input, _) => return self.set_input_mapping(input, mapping),
             (Side::Output, Some(reduce)) => {
                 reduce.output_mapping = Some(MappingSpec::explicit(mapping));
             }
@@ -137,18 +129,26 @@ impl Scenario {
     }
 
     /// A tensor that lies in regions keeps its order in memory, and changes only its tiles.
-    fn set_input_mapping(&mut self, mapping: &Mapping) -> Result<()> {
-        let tensor = self.tensor();
+    fn set_input_mapping(&mut self, tensor: TensorIndex, mapping: &Mapping) -> Result<()> {
+        let most_tiles = self.target().most_tiles();
+        let tensor = &mut self[tensor];
         let memory = if tensor.is_padded() {
             Some(tensor.regions_on_one_tile()?)
         } else {
             // Regions that no longer fit the tensor are what a new mapping is there to mend.
-            tensor.regions(self.target().most_tiles()).unwrap_or(None)
+            tensor.regions(most_tiles).unwrap_or(None)
         };
         match memory {
-            Some(regions) => self.set_regions(&regions.remapped(mapping)),
-            None => self.tensor_mut().mapping = Some(MappingSpec::explicit(mapping)),
+            Some(regions) => tensor.set_regions(&regions.remapped(mapping)),
+            None => tensor.mapping = Some(MappingSpec::explicit(mapping)),
         }
         Ok(())
+    }
+}
+
+impl Tensor {
+    fn set_regions(&mut self, regions: &Regions) {
+        self.view = None;
+        self.mapping = Some(MappingSpec::regions(regions));
     }
 }

@@ -3,7 +3,7 @@
 //! Keys and their types come from the model. The rules here add what else the reader refuses,
 //! as far as a schema can say it: it cannot, for one, compare a list's length with a shape.
 
-use super::workload::File;
+use super::file::File;
 use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
 use crate::core::ipu::{Chip, ElementType, Op};
 use crate::core::thresholds::Threshold;

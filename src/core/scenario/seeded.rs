@@ -1,10 +1,13 @@
 //! Values for tensors that bring none: small whole numbers where a reader can follow them, and
 //! values that keep the result in range where nobody could.
 
+use super::{Dim, ReduceOp, Tensor};
 use crate::core::ipu::{ElementType, Op, Word};
+use crate::core::layout::{BatchRows, shape};
 use half::f16;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// A tensor up to this size gets single digits.
@@ -16,8 +19,45 @@ const LONGEST_ODDS: usize = 1 << 20;
 /// A half holds every whole number up to this.
 const WHOLE_HALVES: usize = 2048;
 
+/// The operation that a tensor's seeded values are chosen to suit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum SeededFor {
+    /// Values that keep the results of this reduction in range.
+    Reduce { op: ReduceOp, dims: Vec<Dim> },
+    /// Distinct values, shuffled along this dimension.
+    TopK { dim: Dim },
+}
+
+impl SeededFor {
+    pub(super) fn dims(&self) -> &[Dim] {
+        match self {
+            Self::Reduce { dims, .. } => dims,
+            Self::TopK { dim } => std::slice::from_ref(dim),
+        }
+    }
+
+    /// The values of a valid tensor, flat and row-major.
+    pub(super) fn values(&self, tensor: &Tensor) -> Vec<Word> {
+        let dims = Dim::indices(self.dims(), tensor.shape.len());
+        match self {
+            Self::Reduce { op, .. } => {
+                let outputs = shape::elements(&shape::without(&tensor.shape, &dims));
+                let rows = tensor.elements() / outputs.max(1);
+                for_reduction(tensor.element, op.planned(), tensor.elements(), rows, tensor.seed)
+            }
+            Self::TopK { .. } => {
+                let rows = BatchRows::along(&tensor.shape, dims[0]);
+                let keys = for_sorting(tensor.element, rows.count(), rows.row_len(), tensor.seed);
+                rows.into_tensor_order(keys)
+            }
+        }
+    }
+}
+
 /// `elements` values, of which each output will combine `rows`.
-pub fn for_reduction(
+fn for_reduction(
     element: ElementType,
     op: Op,
     elements: usize,
@@ -49,7 +89,7 @@ pub fn for_old_output(element: ElementType, elements: usize, input_seed: u32) ->
 }
 
 /// Each row is a shuffle of the same `n` keys: 1 to `n`, unless the type cannot tell those apart.
-pub fn for_sorting(element: ElementType, batch: usize, n: usize, seed: u32) -> Vec<Word> {
+fn for_sorting(element: ElementType, batch: usize, n: usize, seed: u32) -> Vec<Word> {
     // With no keys, the other dimension may be of any size.
     if batch == 0 || n == 0 {
         return Vec::new();

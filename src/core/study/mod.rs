@@ -16,7 +16,7 @@ use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};
 use crate::core::program::Routine;
 use crate::core::scenario::limits::{self, TooLarge};
-use crate::core::scenario::{Dataset, Inputs, Notice, Scenario, Workload};
+use crate::core::scenario::{Dataset, Inputs, Notice, Operation, Tensor, Workload};
 use crate::core::sim::{Simulation, checkpoints_for};
 use std::rc::Rc;
 
@@ -24,8 +24,6 @@ use std::rc::Rc;
 pub struct Study {
     /// The whole of it, even in the study of one group.
     pub workload: Rc<Workload>,
-    /// The program's first operation as it was planned, so without its tensor's listed values.
-    pub scenario: Scenario,
     pub routine: Rc<Routine>,
     pub cost: Cost,
     pub simulation: Option<Simulation>,
@@ -42,23 +40,20 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn plan(workload: impl Into<Workload>) -> Result<Self> {
-        let workload = workload.into();
+    pub fn plan(workload: Workload) -> Result<Self> {
         Ok(Self::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?, workload))
     }
 
-    pub fn of(routine: Routine, workload: impl Into<Workload>) -> Self {
-        let mut study = Self::of_shared(Rc::new(routine), &Rc::new(workload.into()));
+    pub fn of(routine: Routine, workload: Workload) -> Self {
+        let mut study = Self::of_shared(Rc::new(routine), &Rc::new(workload));
         study.notices.extend(study.too_large().map(Notice::WithoutValues));
         study
     }
 
     fn of_shared(routine: Rc<Routine>, workload: &Rc<Workload>) -> Self {
         let groups = routine.schedule().map_or(&[][..], |schedule| &schedule.groups);
-        let first = routine.members.first().map_or(OperationIndex(0), |member| member.operation);
         Self {
             workload: workload.clone(),
-            scenario: workload.scenario_to_plan(first),
             cost: Cost::of(&routine),
             notices: Vec::new(),
             groups: groups.iter().map(|it| Self::of_shared(it.routine.clone(), workload)).collect(),
@@ -70,6 +65,20 @@ impl Study {
             keys: Default::default(),
             focus: Default::default(),
         }
+    }
+
+    pub fn first_operation(&self) -> OperationIndex {
+        self.routine.members.first().map_or(OperationIndex(0), |member| member.operation)
+    }
+
+    /// The settings of its first operation.
+    pub fn operation(&self) -> Operation<'_> {
+        self.workload.operation(self.first_operation())
+    }
+
+    /// The first input of its first operation.
+    pub fn input(&self) -> &Tensor {
+        self.workload.input(self.first_operation())
     }
 
     /// Why there is no room for its values, if there is none.

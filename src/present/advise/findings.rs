@@ -2,6 +2,7 @@
 
 use super::network::{cliff, idle_rounds, top_one};
 use crate::core::cost::{StepCost, Verdict};
+use crate::core::index::OperationIndex;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
 use crate::core::program::{Phase, Routine, Slow, Step, VertexKind, VertexStats};
@@ -36,10 +37,7 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     ];
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
     // These take a step's cycles to be one operation's, which in a `reduceMany` they are not.
-    let is_whole_call = |part: &&Study| {
-        let position = study.workload.position(part.routine.members[0].operation);
-        !study.workload.calls[position.call.0].is_many
-    };
+    let is_whole_call = |part: &&Study| !study.workload.call_of(part.first_operation()).is_many();
     for part in study.parts().iter().filter(is_whole_call) {
         let rules = [extra_stages, casts, stable_order, cliff, idle_rounds, top_one];
         for finding in rules.into_iter().filter_map(|rule| rule(part)) {
@@ -310,11 +308,11 @@ fn why_cast(routine: &Routine, step: &Step) -> String {
 }
 
 fn stable_order(study: &Study) -> Option<Finding> {
-    if !study.scenario.top_k.as_ref()?.stable {
+    if !study.operation().top_k()?.stable {
         return None;
     }
-    let mut relaxed = study.scenario.without_values();
-    relaxed.top_k.as_mut()?.stable = false;
+    let mut relaxed = study.workload.alone(study.first_operation());
+    relaxed.top_k_mut(OperationIndex(0))?.stable = false;
     let plain = Study::plan(relaxed).ok()?;
     let price = study.cost.cycles().beyond(plain.cost.cycles());
 

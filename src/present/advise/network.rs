@@ -2,9 +2,10 @@
 
 use super::Finding;
 use super::search::judge;
+use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::{Cycles, Op, WORKERS};
 use crate::core::program::{Goal, NetworkJob, Phase, Ranking, Step, Swap};
-use crate::core::scenario::{Carry, Dim, Reduce, ReduceOp, Scenario};
+use crate::core::scenario::{Call, Carry, Dim, Reduce, ReduceOp, Workload};
 use crate::core::study::Study;
 use crate::core::words::{count, plural};
 use crate::present::explain::{Jump, text};
@@ -21,8 +22,8 @@ fn selection(study: &Study) -> Option<Ranking> {
     }
 }
 
-fn net_cycles(scenario: Scenario) -> Option<Cycles> {
-    Some(judge(&scenario.into())?.net())
+fn net_cycles(workload: Workload) -> Option<Cycles> {
+    Some(judge(&workload)?.net())
 }
 
 /// A network keeps runs as long as the power of two that covers `k`, so one key more can double them.
@@ -32,10 +33,10 @@ pub fn cliff(study: &Study) -> Option<Finding> {
     let below = run / 2;
     // Only the first exchange depends on the keys' layout, and the network's own is quick to plan.
     let with_k = |k| {
-        let mut scenario = study.scenario.without_values();
-        let tensor = scenario.tensor_mut();
+        let mut scenario = study.workload.alone(study.first_operation());
+        let tensor = &mut scenario.tensors[0];
         *tensor = tensor.laid_out_as(Default::default());
-        scenario.top_k.as_mut()?.k = Some(k);
+        scenario.top_k_mut(OperationIndex(0))?.k = Some(k);
         net_cycles(scenario)
     };
     let price = with_k(k)?.beyond(with_k(below)?);
@@ -99,11 +100,11 @@ pub fn idle_rounds(study: &Study) -> Option<Finding> {
 /// A reduction finds the one best key with far fewer exchanges than a network.
 pub fn top_one(study: &Study) -> Option<Finding> {
     let Ranking { largest, dim, .. } = selection(study).filter(|ranking| ranking.k == 1)?;
-    let mut scenario = study.scenario.without_values();
-    let top_k = scenario.top_k.take()?;
+    let mut scenario = study.workload.alone(study.first_operation());
+    let top_k = study.operation().top_k()?;
     let op = if largest { Op::Max } else { Op::Min };
-    let sum = Reduce::sum(top_k.keys, vec![Dim::from_start(dim)]);
-    scenario.reduce = Some(Reduce { op: ReduceOp::Plain(op), ..sum });
+    let sum = Reduce::sum(TensorIndex(0), vec![Dim::from_start(dim)]);
+    scenario.calls = vec![Call::reduce(Reduce { op: ReduceOp::Plain(op), ..sum })];
     let reducing = net_cycles(scenario)?;
     let rounds = study.routine.swaps().collect_vec();
     let ranking = study.cost.cycles_of(study.routine.all_steps());

@@ -6,7 +6,7 @@ use crate::core::ipu::{Bytes, Cycles};
 use crate::core::plan::{plan_workload, trial_allowance};
 use crate::core::problem::{Result, refuse};
 use crate::core::program::Routine;
-use crate::core::scenario::{MappingKind, MappingSpec, Operation, Scenario, Workload, limits};
+use crate::core::scenario::{MappingKind, MappingSpec, Operation, Workload, limits};
 use crate::core::thresholds::Threshold;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -84,20 +84,20 @@ impl Figures {
 
 impl Axis {
     /// The settings of a scenario that can be swept.
-    pub fn all_of(scenario: &Scenario, is_in_reduce_many: bool) -> Vec<Self> {
-        let thresholds = match scenario.operation() {
+    pub fn all_of(workload: &Workload, operation: OperationIndex) -> Vec<Self> {
+        let thresholds = match workload.operation(operation) {
             Operation::Reduce(_) => Threshold::OF_REDUCTION,
             Operation::Conv(_) => Threshold::OF_CONVOLUTION,
             Operation::TopK(_) => &[],
         };
-        let share = is_in_reduce_many.then_some(Threshold::MinWorkersPerGroup);
+        let share = workload.call_of(operation).is_many().then_some(Threshold::MinWorkersPerGroup);
         let thresholds = thresholds.iter().copied().chain(share).map(Self::Threshold);
-        let dimensions = (0..scenario.tensor().shape.len()).map(Self::Dimension);
+        let dimensions = (0..workload.input(operation).shape.len()).map(Self::Dimension);
         let axes = [Self::Tiles, Self::Ipus, Self::Grain, Self::K]
             .into_iter()
             .chain(dimensions)
             .chain(thresholds);
-        axes.filter(|axis| axis.value_in(scenario).is_ok()).collect()
+        axes.filter(|axis| axis.value_in(workload, operation).is_ok()).collect()
     }
 
     pub fn name(self) -> String {
@@ -123,57 +123,76 @@ impl Axis {
         }
     }
 
-    fn value_in(self, scenario: &Scenario) -> Result<usize> {
-        let shape = &scenario.tensor().shape;
-        match (self, &scenario.top_k) {
-            (Self::Tiles, _) => Ok(scenario.target().tiles_per_ipu()),
-            (Self::Ipus, _) => Ok(scenario.target().ipus),
-            (Self::Threshold(threshold), _) => Ok(scenario.planner.get(threshold)),
-            (Self::Grain, _) => grain(scenario),
+    fn value_in(self, workload: &Workload, operation: OperationIndex) -> Result<usize> {
+        let shape = &workload.input(operation).shape;
+        match (self, workload.operation(operation).top_k()) {
+            (Self::Tiles, _) => Ok(workload.target().tiles_per_ipu()),
+            (Self::Ipus, _) => Ok(workload.target().ipus),
+            (Self::Threshold(threshold), _) => Ok(workload.planner.get(threshold)),
+            (Self::Grain, _) => grain(workload, operation),
             (Self::Dimension(dim), _) if dim < shape.len() => Ok(shape[dim]),
-            (Self::K, Some(top_k)) => Ok(top_k.k()),
+            (Self::K, Some(top_k)) => Ok(top_k.k(shape)),
             _ => refuse!("", "this scenario has no {}", self.name()),
         }
     }
 
-    fn range(self, scenario: &Scenario, around: usize) -> RangeInclusive<usize> {
-        let tensor = scenario.tensor();
+    fn range(
+        self,
+        workload: &Workload,
+        operation: OperationIndex,
+        around: usize,
+    ) -> RangeInclusive<usize> {
+        let tensor = workload.input(operation);
         match self {
-            Self::Tiles => 1..=scenario.target.chip.tiles(),
+            Self::Tiles => 1..=workload.target.chip.tiles(),
             Self::Ipus => 1..=limits::IPUS,
             Self::Threshold(threshold) => {
                 let (least, most) = threshold.range().into_inner();
                 least..=most.min(around.max(threshold.usual()) * SMALLER_BY)
             }
             Self::Grain => 1..=tensor.elements().clamp(1, LARGEST_GRAIN).max(around),
-            Self::K => 1..=scenario.top_k.as_ref().map_or(1, |top_k| top_k.n().max(1)),
+            Self::K => {
+                1..=workload
+                    .operation(operation)
+                    .top_k()
+                    .map_or(1, |top_k| top_k.n(&tensor.shape).max(1))
+            }
             Self::Dimension(_) => {
                 (around / SMALLER_BY).max(1)..=around.saturating_mul(LARGER_BY).max(SMALLER_BY)
             }
         }
     }
 
-    /// The scenario with this setting changed. A new size takes seeded values, as the old ones
+    /// The workload with this setting changed. A new size takes seeded values, as the old ones
     /// cannot fill it.
-    pub fn set(self, scenario: &Scenario, value: usize) -> Result<Scenario> {
-        let mut changed = scenario.clone();
-        if self.value_in(scenario)? == value {
+    pub fn set(
+        self,
+        workload: &Workload,
+        operation: OperationIndex,
+        value: usize,
+    ) -> Result<Workload> {
+        let mut changed = workload.clone();
+        if self.value_in(workload, operation)? == value {
             return Ok(changed);
         }
         match self {
             Self::Tiles => changed.target.tiles = Some(value),
             Self::Ipus => changed.target.ipus = Some(value),
             Self::Threshold(threshold) => changed.planner.set(threshold, value),
-            Self::K => changed.top_k.as_mut().expect("only a top-k has a k").k = Some(value),
+            Self::K => changed.top_k_mut(operation).expect("only a top-k has a k").k = Some(value),
             Self::Grain => {
-                let mapping = &mut changed.tensor_mut().mapping;
+                let mapping = &mut changed.input_mut(operation).mapping;
                 mapping.get_or_insert(MappingSpec::of(MappingKind::Linear)).grain = Some(value);
             }
             Self::Dimension(dim) => {
-                let mut shape = scenario.tensor().shape.clone();
+                let input = workload.operation(operation).input();
+                let mut shape = workload[input].shape.clone();
                 shape[dim] = value;
-                changed = scenario.without_values();
-                changed.reshape(&shape);
+                changed[input] = workload[input].without_listed_values();
+                changed[input].reshape(&shape);
+                for reader in workload.readers(input) {
+                    changed.operation_mut(reader).drop_values();
+                }
             }
         }
         changed.validate()?;
@@ -182,9 +201,9 @@ impl Axis {
 }
 
 /// Only linear and cyclic mappings have a grain. Giving another one would change its kind.
-fn grain(scenario: &Scenario) -> Result<usize> {
-    let tensor = scenario.tensor();
-    if scenario.top_k.as_ref().is_some_and(|top_k| top_k.has_own_layout()) {
+fn grain(workload: &Workload, operation: OperationIndex) -> Result<usize> {
+    let tensor = workload.input(operation);
+    if workload.has_top_k_layout(workload.operation(operation).input()) {
         refuse!("", "createTopKInput's layout has no grain; choose a linear or cyclic mapping");
     }
     match &tensor.mapping {
@@ -211,10 +230,9 @@ pub fn sweep(
     progress: &mut dyn FnMut(f32),
 ) -> Result<Sweep> {
     let bare = workload.without_values();
-    let scenario = &bare.scenario(operation);
-    let present = axis.value_in(scenario)?;
+    let present = axis.value_in(workload, operation)?;
     let around = reach.around.unwrap_or(present);
-    let (low, high) = axis.range(scenario, around).into_inner();
+    let (low, high) = axis.range(workload, operation, around).into_inner();
     let (from, to) = (reach.from.unwrap_or(low), reach.to.unwrap_or(high));
     if from >= to && (reach.from.is_some() || reach.to.is_some()) {
         refuse!("", "a sweep from {from} to {to} has no room; make To larger than From");
@@ -262,9 +280,7 @@ fn point(
     axis: Axis,
     value: usize,
 ) -> Result<SweepPoint> {
-    let mut changed = workload.clone();
-    changed.set_scenario(operation, axis.set(&workload.scenario(operation), value)?);
-    changed.validate()?;
+    let changed = axis.set(workload, operation, value)?;
     let routine = plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
     Ok(SweepPoint { value, figures: Figures::of(&routine) })
 }

@@ -3,7 +3,7 @@
 use super::{Camera, Cameras, Layer, PaneId, Scene};
 use crate::core::index::{BatchRow, OperationIndex, StepNumber};
 use crate::core::named::named;
-use crate::core::scenario::Scenario;
+use crate::core::scenario::Workload;
 use crate::core::study::Selection;
 use kurbo::{Size, Vec2};
 use serde::{Deserialize, Serialize};
@@ -221,14 +221,15 @@ impl ViewKind {
     }
 
     /// The view that new work opens in: the chip itself, if there is room on it for every number.
-    pub fn first_for(scenario: &Scenario) -> Self {
+    pub fn first_for(workload: &Workload, operation: OperationIndex) -> Self {
         const MOST_TILES_WITH_NUMBERS: usize = 16;
         const MOST_NUMBERS: usize = 256;
         // The scenario may not be valid, so its size may overflow.
-        let numbers = scenario.tensor().shape.iter().copied().fold(1, usize::saturating_mul);
+        let numbers =
+            workload.input(operation).shape.iter().copied().fold(1, usize::saturating_mul);
         let has_room =
-            scenario.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
-        if scenario.top_k.is_some() {
+            workload.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
+        if workload.is_ranking(operation) {
             Self::Network
         } else if has_room {
             Self::Chip

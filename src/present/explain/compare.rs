@@ -75,13 +75,12 @@ fn setting_rows(a: &Study, b: &Study) -> Vec<TableRow> {
     let mut rows = differing(&common_settings(a), &common_settings(b), "");
     let counts = [a, b].map(|study| study.workload.operation_count());
     for operation in (0..counts[0].min(counts[1])).map(OperationIndex) {
-        let [in_a, in_b] = [a, b].map(|study| study.workload.scenario_to_plan(operation));
         let whose = match counts {
             [1, 1] => String::new(),
             _ => format!(" ({})", b.workload.operation_label(operation)),
         };
-        let of_a = settings(&in_a, a, operation);
-        rows.extend(differing(&of_a, &settings(&in_b, b, operation), &whose));
+        let of_a = settings(a, operation);
+        rows.extend(differing(&of_a, &settings(b, operation), &whose));
     }
     rows
 }

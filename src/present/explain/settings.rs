@@ -5,7 +5,7 @@ use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::Mapping;
 use crate::core::program::Port;
 use crate::core::scenario::{
-    ConvReduce, CopyTo, Listed, MappingKind, MappingSpec, Operation, Reduce, Scenario, Tensor,
+    AccumTypes, ConvReduce, CopyTo, Listed, MappingKind, MappingSpec, Operation, Reduce, Tensor,
     TopK, ViewSpec,
 };
 use crate::core::study::Study;
@@ -56,33 +56,25 @@ pub fn common_settings(study: &Study) -> Vec<Setting<'_>> {
 }
 
 /// One operation's own.
-pub fn settings<'a>(
-    scenario: &'a Scenario,
-    study: &'a Study,
-    operation: OperationIndex,
-) -> Vec<Setting<'a>> {
+pub fn settings(study: &Study, operation: OperationIndex) -> Vec<Setting<'_>> {
+    let workload = &study.workload;
     let member = study.member(operation);
     let mut list = List(Vec::new());
-    let tensor = scenario.tensor();
-    let input = &member.input.alone;
+    let input = workload.operation(operation).input();
+    let tensor = &workload[input];
     list.add_tensor(tensor);
-    match scenario.operation() {
+    if workload.has_top_k_layout(input) {
+        list.add("mapping", "createTopKInput's");
+    } else {
+        list.add_input_mapping(tensor, &member.input.alone);
+    }
+    match workload.operation(operation) {
         Operation::Reduce(reduce) => {
-            list.add_input_mapping(tensor, input);
-            list.add_reduce(reduce, &member.output.alone);
+            let accum = workload.call_of(operation).accum();
+            list.add_reduce(reduce, tensor, accum, &member.output.alone);
         }
-        Operation::Conv(conv) => {
-            list.add_input_mapping(tensor, input);
-            list.add_conv(conv);
-        }
-        Operation::TopK(top_k) => {
-            if top_k.has_own_layout() {
-                list.add("mapping", "createTopKInput's");
-            } else {
-                list.add_input_mapping(tensor, input);
-            }
-            list.add_top_k(top_k);
-        }
+        Operation::Conv(conv) => list.add_conv(conv, tensor),
+        Operation::TopK(top_k) => list.add_top_k(top_k, &tensor.shape),
     }
     list.add_copy(tensor, study.part(operation).routine.operand());
     list.0
@@ -170,36 +162,38 @@ impl<'a> List<'a> {
         self.0.push(Setting { name, value });
     }
 
-    fn add_reduce(&mut self, reduce: &Reduce, output: &'a Port) {
+    fn add_reduce(&mut self, reduce: &Reduce, input: &Tensor, accum: AccumTypes, output: &'a Port) {
         const PLANNERS: &str = "the planner's";
         self.add("operation", "reduce");
-        self.add("dims", words::shape(&reduce.reduced_dims()));
+        self.add("dims", words::shape(&reduce.reduced_dims(&input.shape)));
         self.add("op", reduce.op);
-        self.add("output type", reduce.output_type());
+        self.add("output type", reduce.output_type(input.element));
         match &reduce.output_mapping {
-            Some(spec) => self.add_mapping("output mapping", spec, reduce.output_type(), output),
+            Some(spec) => {
+                self.add_mapping("output mapping", spec, reduce.output_type(input.element), output)
+            }
             None => self.add("output mapping", PLANNERS),
         }
         self.add_or("scale", reduce.scale, "none");
         self.add_switch("update", reduce.update);
-        self.add_or("in-vertex type", reduce.in_vertex_type, PLANNERS);
-        self.add_or("inter-tile type", reduce.inter_tile_type, PLANNERS);
+        self.add_or("in-vertex type", accum.in_vertex, PLANNERS);
+        self.add_or("inter-tile type", accum.inter_tile, PLANNERS);
     }
 
-    fn add_conv(&mut self, conv: &ConvReduce) {
+    fn add_conv(&mut self, conv: &ConvReduce, input: &Tensor) {
         self.add("operation", "convolution partials");
-        self.add("output type", conv.output_type());
-        self.add_switch("multi-stage", conv.multi_stage());
+        self.add("output type", conv.output_type(input.element));
+        self.add_switch("multi-stage", conv.multi_stage);
         self.add_switch("fast reduce", conv.fast_reduce);
         self.add("start tile", conv.start_tile);
         self.add_switch("descending tiles", conv.descending);
     }
 
-    fn add_top_k(&mut self, top_k: &TopK) {
+    fn add_top_k(&mut self, top_k: &TopK, shape: &[usize]) {
         self.add("operation", "top-k");
-        self.add("dim", top_k.ranked_dim());
-        self.add("k", count(top_k.k()));
-        self.add("keep", if top_k.largest() { "largest" } else { "smallest" });
+        self.add("dim", top_k.ranked_dim(shape));
+        self.add("k", count(top_k.k(shape)));
+        self.add("keep", if top_k.largest { "largest" } else { "smallest" });
         self.add("order", top_k.order);
         self.add("carry", top_k.carry);
         self.add_or("carried type", top_k.carried_type(), "none");

@@ -41,8 +41,8 @@ fn plan_lines(study: &Study, prefix: &str) -> Vec<String> {
 fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
     let workload = &study.workload;
     let mut lines = Vec::new();
-    for (index, held) in workload.each_tensor() {
-        let size = format!("{} {}", held.tensor.element, words::shape(&held.tensor.shape));
+    for (index, tensor) in workload.each_tensor() {
+        let size = tensor.describe();
         lines.push(format!(
             "tensor{index} [shape=note, label={}];",
             quoted([workload.tensor_label(index), size])
@@ -71,7 +71,7 @@ fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
         lines.push("}".into());
         let input = if part.routine.is_ranking() { "phase0" } else { "matrix0" };
         for tensor in
-            part.routine.members.iter().map(|it| workload.entry(it.operation).tensor).unique()
+            part.routine.members.iter().map(|it| workload.operation(it.operation).input()).unique()
         {
             lines.push(edge(
                 &format!("tensor{tensor}"),

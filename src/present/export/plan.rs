@@ -45,7 +45,10 @@ pub fn plan_json(study: &Study) -> impl Serialize {
         figures: figures_json(study),
         output_shape: &first.shape,
         output_mapping: MappingJson(first),
-        outputs: study.routine.schedule().map(|_| study.workload.entries().map(output).collect()),
+        outputs: study
+            .routine
+            .schedule()
+            .map(|_| study.workload.operations().map(output).collect()),
     }
 }
 

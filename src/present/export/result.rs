@@ -45,7 +45,7 @@ struct TensorJson<'a> {
 pub fn result_json(study: &Study) -> Option<impl Serialize> {
     let OperationJson { output, carried, .. } = OperationJson::of(study, OperationIndex(0))?;
     let mut outputs = Vec::new();
-    for (operation, _) in study.workload.entries() {
+    for (operation, _) in study.workload.operations() {
         let mut result = OperationJson::of(study, operation)?;
         // What a lone operation carries is listed once already.
         if study.workload.is_single() {

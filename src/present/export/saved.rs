@@ -12,8 +12,8 @@ const LISTED_VALUES: usize = 4096;
 /// The workload with its opened files' values written into it.
 pub fn with_data(workload: &Workload, files: &Files) -> Workload {
     let mut whole = workload.clone();
-    for (index, file) in files {
-        let tensor = &mut whole.tensors[index.0].tensor;
+    for (&index, file) in files {
+        let tensor = &mut whole[index];
         let elements = shape::elements(&file.shape);
         if tensor.sample.is_some() {
             continue;

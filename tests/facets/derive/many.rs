@@ -21,7 +21,7 @@ pub fn facets(workload: &Workload, schedule: &Schedule) -> Value {
         "groups": schedule.groups.iter().map(group).collect::<Value>(),
         "reductions": schedule.groups.iter().map(|it| reduce::facets(&it.routine)).collect::<Value>(),
         "compute_sets": compute_sets.collect::<Value>(),
-        "outputs": workload.entries().map(output).collect::<Value>(),
+        "outputs": workload.operations().map(output).collect::<Value>(),
     })
 }
 

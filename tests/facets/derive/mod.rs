@@ -29,11 +29,10 @@ fn derive(text: &str) -> Result<Value> {
     if let Some(schedule) = routine.schedule() {
         return Ok(many::facets(&workload, schedule));
     }
-    let scenario = workload.scenario(OperationIndex(0));
-    match scenario.operation() {
+    match workload.operation(OperationIndex(0)) {
         Operation::Reduce(_) => Ok(reduce::facets(&routine)),
         Operation::Conv(_) => Ok(conv::facets(&routine)),
-        Operation::TopK(_) => top_k::facets(&scenario, routine),
+        Operation::TopK(_) => top_k::facets(&workload, routine),
     }
 }
 

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use tilescope::internals::cost::swap_cycles;
 use tilescope::internals::problem::Result;
 use tilescope::internals::program::{Purpose, Round, Routine, Swap};
-use tilescope::internals::scenario::{Number, Scenario, Values};
+use tilescope::internals::scenario::{Number, Values, Workload};
 use tilescope::internals::sim::Simulation;
 
-pub fn facets(scenario: &Scenario, routine: Routine) -> Result<Value> {
+pub fn facets(scenario: &Workload, routine: Routine) -> Result<Value> {
     let by_round = |entry: &dyn Fn(&Swap) -> Value| -> Value {
         routine.swaps().map(|(_, swap)| entry(swap)).collect()
     };
@@ -23,8 +23,8 @@ pub fn facets(scenario: &Scenario, routine: Routine) -> Result<Value> {
         "cycles": by_round(&|swap| cycles(cycles_by_tile(&routine, swap))),
         "output_mapping": by_lane(routine.outputs.iter().map(seen_mapping)),
     });
-    if scenario.tensor().data.is_some() {
-        let inputs = scenario.inputs(None)?.tensors;
+    if scenario.tensors[0].data.is_some() {
+        let inputs = scenario.inputs(Default::default())?.remove(0).tensors;
         let simulation = Simulation::run(Rc::new(routine), inputs, 1, &mut |_| {});
         let numbers = |values: &Values| values.iter().map(|value| json!(Number(value))).collect();
         facets["result"] = by_lane(simulation.outputs.iter().map(numbers));

@@ -240,9 +240,9 @@ fn the_selection_stops_at_the_last_of_its_kind() {
 fn only_a_mapping_with_a_grain_has_its_grain_swept() {
     let mut tab = Tab::new();
     assert!(!tab.store.sweep_axes().contains(&Axis::Grain));
-    let scenario = tab.store.document().typed().unwrap();
+    let scenario = tab.store.document().workload().unwrap();
     let refusal = tilescope::internals::advise::sweep(
-        &scenario.into(),
+        &scenario,
         tilescope::internals::index::OperationIndex(0),
         Axis::Grain,
         Default::default(),

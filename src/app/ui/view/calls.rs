@@ -48,7 +48,7 @@ pub fn add_link(store: &Store, scope: &AppScope) -> Option<Html> {
 
 fn list(workload: &Workload, chosen: OperationIndex, scope: &AppScope) -> Html {
     let call = |index: usize| {
-        let operations = workload.entries().map(|(operation, _)| operation);
+        let operations = workload.operations().map(|(operation, _)| operation);
         let own = operations.filter(|&it| workload.position(it).call == CallIndex(index));
         let choice = |operation| {
             let label = button(workload.operation_label(operation));
@@ -74,7 +74,7 @@ fn drop_down(workload: &Workload, chosen: OperationIndex, scope: &AppScope) -> H
     html! {
         <div class="field">
             <label for="chosen">{"Editing"}</label>
-            {select("chosen", workload.entries().map(choice).collect(), &chosen.to_string(), choose)}
+            {select("chosen", workload.operations().map(choice).collect(), &chosen.to_string(), choose)}
             <p class="hint">{format!("{label}, in call {}: {}.", call + 1, workload.call_label(call))}</p>
         </div>
     }
@@ -82,8 +82,8 @@ fn drop_down(workload: &Workload, chosen: OperationIndex, scope: &AppScope) -> H
 
 fn tensor_choice(workload: &Workload, chosen: OperationIndex, scope: &AppScope) -> Html {
     const COPY: &str = "copy";
-    let own = workload.entry(chosen).tensor;
-    let offered = workload.each_tensor().filter(|&(it, held)| it == own || held.name.is_some());
+    let own = workload.operation(chosen).input();
+    let offered = workload.each_tensor().filter(|&(it, tensor)| it == own || tensor.name.is_some());
     let mut choices: Vec<_> =
         offered.map(|(it, _)| Choice::new(it, workload.tensor_label(it))).collect();
     let hint = match workload.readers(own).count() {

@@ -14,18 +14,16 @@ use crate::core::layout::{IndexMap, Linear, Mapping, Matrix, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
     Caveat, ConvDecision, ConvStages, Depths, Fold, Goal, Graph, Kernel, Phase, Port, Role,
-    Routine, Spread, TileBuilder, TileTask, VariableName,
+    Routine, Spread, TileBuilder, TileTask,
 };
 use crate::core::scenario::ConvReduce;
 use groups::Groups;
 use std::rc::Rc;
 use sums::{Rows, Sums};
 
-pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Routine> {
-    let input =
-        super::add_input(&mut graph, "partials", VariableName::Partials, &scenario.partials)?.port;
+pub fn plan(mut graph: Graph, scenario: &ConvReduce, input: Port) -> Result<Routine> {
     let output = if input.shape[0] == 0 {
-        fill_with_zeros(&mut graph, scenario)?
+        fill_with_zeros(&mut graph, scenario, &input)?
     } else {
         sum(&mut graph, scenario, &input)?
     };
@@ -35,16 +33,13 @@ pub fn plan(mut graph: Graph, scenario: &ConvReduce) -> Result<Routine> {
     Ok(graph.finish(goal, vec![input], vec![output]))
 }
 
-fn output_shape(scenario: &ConvReduce) -> Vec<usize> {
-    scenario.partials.shape[1..].to_vec()
-}
-
-fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce) -> Result<Port> {
-    let kernel = Kernel::plain(Op::Add, scenario.partials.element, scenario.output_type());
+fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
+    let element = graph.element(input.var);
+    let kernel = Kernel::plain(Op::Add, element, scenario.output_type(element));
     graph.begin_stage(Phase::Fill, kernel.input, kernel.output);
     graph.decide(ConvDecision::NoDepth);
     graph.caveats.note(Caveat::NoDepth);
-    let shape = output_shape(scenario);
+    let shape = input.shape[1..].to_vec();
     let linear = Linear::for_type(kernel.output);
     let mapping = Rc::new(Mapping::linear(shape::elements(&shape), graph.target.tiles, linear));
     let output = Port::plain(graph.add_output(kernel.output, mapping.clone()), shape, mapping);
@@ -54,7 +49,8 @@ fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce) -> Result<Port> {
 
 fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
     let depth = input.shape[0];
-    let multi_stage = scenario.multi_stage();
+    let multi_stage = scenario.multi_stage;
+    let element = graph.element(input.var);
     let middle_depths = depth_plan(depth, stage_count(depth, multi_stage, graph.planner)).depths;
     let guessed_messages = [1, 2, 3].map(|stages| depth_plan(depth, stages).messages);
     let depths = [&[depth], &middle_depths[..], &[1]].concat();
@@ -63,6 +59,7 @@ fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
         groups: Groups::of(graph, scenario, input, columns)?,
         graph,
         scenario,
+        shape: &input.shape,
         columns,
         stages: ConvStages { multi_stage, depths, guessed_messages },
     };
@@ -70,15 +67,17 @@ fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
     let to_stored = input.view.to_stored.clone();
     let mut rows = Rows { var: input.var, mapping: input.mapping.clone(), to_stored, depth };
     for depth in middle_depths {
-        rows = planner.stage(rows, depth, scenario.partials.element)?;
+        rows = planner.stage(rows, depth, element)?;
     }
-    let Rows { var, mapping, .. } = planner.stage(rows, 1, scenario.output_type())?;
-    Ok(Port::plain(var, output_shape(scenario), mapping))
+    let Rows { var, mapping, .. } = planner.stage(rows, 1, scenario.output_type(element))?;
+    Ok(Port::plain(var, input.shape[1..].to_vec(), mapping))
 }
 
 struct Planner<'a, 'p> {
     graph: &'a mut Graph<'p>,
     scenario: &'a ConvReduce,
+    /// The shape of the original partials.
+    shape: &'a [usize],
     columns: usize,
     groups: Groups,
     stages: ConvStages,
@@ -134,7 +133,7 @@ impl Planner<'_, '_> {
 
     /// The size of the last dimension. If there is only one, that is the depth of the moment.
     fn channels(&self, from: &Rows) -> usize {
-        match self.scenario.partials.shape[..] {
+        match self.shape[..] {
             [_, .., last] => last,
             _ => from.depth,
         }

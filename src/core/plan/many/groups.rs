@@ -1,8 +1,8 @@
 //! Sorting a call's reductions, merging equal neighbours, and sharing out the workers.
 
 use crate::core::ipu::{ElementType, WORKERS};
+use crate::core::plan::reduce::Request;
 use crate::core::program::{Caveat, Difference, Grouping, MergeKey, WorkerShare};
-use crate::core::scenario::Reduce;
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use itertools::Itertools;
 
@@ -17,9 +17,9 @@ pub struct Merged {
 }
 
 /// The groups, in the order in which PopLibs plans them.
-pub fn merge(reductions: &[&Reduce], planner: PlannerOptions) -> Vec<Merged> {
-    let keys = reductions.iter().map(|reduce| key(reduce)).collect_vec();
-    let rank = |&place: &usize| Rank::of(reductions[place], &keys[place], &keys);
+pub fn merge(reductions: &[Request], planner: PlannerOptions) -> Vec<Merged> {
+    let keys = reductions.iter().map(key).collect_vec();
+    let rank = |&place: &usize| Rank::of(&reductions[place], &keys[place], &keys);
     let sorted = (0..keys.len()).sorted_by_cached_key(rank).collect_vec();
     let merges = |&a: &usize, &b: &usize| keys[a].differences(&keys[b]).is_empty();
     let groups = sorted.chunk_by(merges).collect_vec();
@@ -37,16 +37,16 @@ pub fn merge(reductions: &[&Reduce], planner: PlannerOptions) -> Vec<Merged> {
     groups.iter().map(merged).collect()
 }
 
-fn key(reduce: &Reduce) -> MergeKey {
+fn key(reduce: &Request) -> MergeKey {
     MergeKey {
         input: reduce.input.element,
-        rows: reduce.count(),
+        rows: reduce.settings.count(&reduce.input.shape),
         output: reduce.output_type(),
         is_empty: reduce.input.elements() == 0,
-        op: reduce.op.planned(),
-        update: reduce.update,
+        op: reduce.settings.op.planned(),
+        update: reduce.settings.update,
         scale: reduce.planned_scale().map(|scale| scale as f32),
-        states_output_type: reduce.output_type.is_some(),
+        states_output_type: reduce.settings.output_type.is_some(),
     }
 }
 
@@ -68,7 +68,7 @@ struct Rank {
 }
 
 impl Rank {
-    fn of(reduce: &Reduce, key: &MergeKey, all: &[MergeKey]) -> Self {
+    fn of(reduce: &Request, key: &MergeKey, all: &[MergeKey]) -> Self {
         Self {
             input: type_rank(key.input),
             rows: if key.is_empty { reduce.input.shape[0] } else { key.rows },
@@ -107,8 +107,8 @@ fn share(key: &MergeKey, members: usize, reductions: usize, groups: usize) -> Wo
 
 /// PopLibs numbers the scales, but leaves an empty input's number unset, and a later reduction with
 /// an equal scale copies it. That one may then merge with another that differs only in its scale.
-pub fn borrowed_scale(reductions: &[&Reduce]) -> Option<Caveat> {
-    let keys = reductions.iter().map(|reduce| key(reduce)).collect_vec();
+pub fn borrowed_scale(reductions: &[Request]) -> Option<Caveat> {
+    let keys = reductions.iter().map(key).collect_vec();
     let borrows = |key: &&MergeKey| {
         let lender = keys.iter().find(|other| other.scale == key.scale);
         !key.is_empty && lender.is_some_and(|lender| lender.is_empty)

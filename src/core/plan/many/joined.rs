@@ -5,10 +5,11 @@ use crate::core::layout::{
     IndexMap, Intervals, MapPart, Mapping, Matrix, Regions, Run, Shards, StorageView,
 };
 use crate::core::plan::copy::fill_copy;
+use crate::core::plan::reduce::Request;
 use crate::core::plan::{Input, Placed};
 use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, Role, Section, VariableName};
-use crate::core::scenario::{Reduce, check_range_count};
+use crate::core::scenario::check_range_count;
 use itertools::Itertools;
 use std::rc::Rc;
 
@@ -21,11 +22,11 @@ pub struct JoinedInput {
 /// `originals` has each member's input, and `copies` has a copy of each or of none.
 pub fn add_input(
     graph: &mut Graph,
-    members: &[&Reduce],
+    members: &[Request],
     originals: Vec<Placed>,
     copies: Vec<Placed>,
 ) -> Result<JoinedInput> {
-    let matrix_of = |(reduce, placed): (&&Reduce, &Placed)| {
+    let matrix_of = |(reduce, placed): (&Request, &Placed)| {
         Matrix::new(&reduce.input.shape, &reduce.reduced_dims(), &placed.view)
     };
     let operands = if copies.is_empty() { &originals } else { &copies };
@@ -35,7 +36,7 @@ pub fn add_input(
     let sections = end_to_end(originals.into_iter().map(|own| own.port(input.port.var)));
     if !copies.is_empty() {
         let copy = join_inputs(graph, &copies)?;
-        input = fill_copy(graph, &input.port, copy).map_err(|problem| problem.under("input"))?;
+        input = fill_copy(graph, &input.port, copy)?;
     }
     Ok(JoinedInput { input, matrix, sections })
 }
@@ -46,7 +47,7 @@ fn join_inputs(graph: &mut Graph, members: &[Placed]) -> Result<Placed> {
         return Ok(only.clone());
     }
     let ranges = members.iter().map(|member| member.mapping.rough_runs()).sum();
-    check_range_count("input", ranges)?;
+    check_range_count("", ranges)?;
     graph.usage.spend_ranges(ranges)?;
     let mut by_tile = vec![Vec::<Intervals>::new(); graph.target.tiles];
     let mut first = 0;
@@ -82,7 +83,7 @@ pub struct JoinedOutput {
 /// `mappings` has each member's output mapping. The output is flat, unless the input is empty.
 pub fn add_output(
     graph: &mut Graph,
-    members: &[&Reduce],
+    members: &[Request],
     mappings: Vec<Rc<Mapping>>,
 ) -> Result<JoinedOutput> {
     let mapping = match &mappings[..] {
@@ -104,7 +105,7 @@ pub fn add_output(
     let var = graph.add_mapped(VariableName::Output, Role::Output, element, mapping.clone());
     let is_empty = members[0].input.elements() == 0;
     let shape = if is_empty { members[0].output_shape() } else { vec![mapping.end()] };
-    let alone = |(reduce, mapping): (&&Reduce, _)| Port::plain(var, reduce.output_shape(), mapping);
+    let alone = |(reduce, mapping): (&Request, _)| Port::plain(var, reduce.output_shape(), mapping);
     let sections = end_to_end(members.iter().zip(mappings).map(alone));
     Ok(JoinedOutput { port: Port::plain(var, shape, mapping), sections })
 }

@@ -4,33 +4,40 @@
 mod groups;
 mod joined;
 
-use super::reduce::{Company, GivenOutput, ReduceCall};
+use super::reduce::{Company, GivenOutput, ReduceCall, Request};
 use super::{Placed, Planning, reduce};
 use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::ipu::WORKERS;
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::program::{Caveat, DraftCall, DraftGroup, Member, Phase, Role, Routine};
-use crate::core::scenario::{MappingKind, MappingSpec, Reduce, Scenario, limits};
+use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Owner, Reduce, limits};
 use crate::core::words::{count, plural};
 use groups::Merged;
 use itertools::{Itertools, izip};
 use std::rc::Rc;
 
-/// `scenarios` are the call's reductions, the first of which is the operation `first`.
+/// `settings` are the call's reductions, the first of which is the operation `first`.
 pub fn plan(
     planning: &mut Planning,
     first: OperationIndex,
-    scenarios: &[Scenario],
+    settings: &[Reduce],
+    accum: AccumTypes,
 ) -> Result<DraftCall> {
-    let reductions = scenarios.iter().flat_map(|scenario| &scenario.reduce).collect_vec();
+    let workload = planning.workload;
+    let reductions =
+        settings.iter().map(|it| Request { settings: it, input: &workload[it.input], accum });
+    let reductions = reductions.collect_vec();
     let mut batches: Vec<Vec<DraftGroup>> = Vec::new();
     let mut follows_map = false;
     let merged = groups::merge(&reductions, planning.workload.planner);
     for (index, Merged { places, grouping }) in merged.into_iter().enumerate() {
         let operations = places.iter().map(|&place| first + place).collect_vec();
-        let as_read = operations.iter().map(|&it| planning.scenario(it)).collect_vec();
-        let members = as_read.iter().flat_map(|scenario| &scenario.reduce).collect_vec();
+        let as_read =
+            places.iter().map(|&it| planning.as_it_lies(settings[it].input)).collect_vec();
+        let members =
+            izip!(&places, &as_read).map(|(&it, input)| Request { input, ..reductions[it] });
+        let members = members.collect_vec();
         let company = Company { index, workers: grouping.share.workers().unwrap_or(WORKERS) };
         let routine = plan_group(planning, &members, &operations, company)?;
 
@@ -51,12 +58,14 @@ pub fn plan(
 
 fn plan_group(
     planning: &mut Planning,
-    members: &[&Reduce],
+    members: &[Request],
     operations: &[OperationIndex],
     company: Company,
 ) -> Result<Routine> {
     let workload = planning.workload;
-    let blame = |operation, problem: Problem| workload.blame(operation, problem.under("reduce"));
+    let blame = |operation, problem| workload.at(Owner::Operation(operation), problem);
+    let at_input =
+        |reduce: &Request, problem| workload.at(Owner::Tensor(reduce.settings.input), problem);
     let blame_first = |problem| blame(operations[0], problem);
     require_room(members).map_err(blame_first)?;
 
@@ -68,13 +77,13 @@ fn plan_group(
     for (reduce, &operation) in members.iter().zip(operations) {
         if let Some(copy) = reduce.input.copy().filter(|copy| copy.elements() > 0) {
             let copy = Placed::of(&copy, tiles);
-            copies.push(copy.map_err(|problem| blame(operation, problem.under("input.copy_to")))?);
+            copies.push(copy.map_err(|problem| at_input(reduce, problem.under("copy_to")))?);
         }
-        let input = Placed::of(&reduce.input, tiles);
-        inputs.push(input.map_err(|problem| blame(operation, problem.under("input")))?);
+        let input = Placed::of(reduce.input, tiles);
+        inputs.push(input.map_err(|problem| at_input(reduce, problem))?);
         // Outputs that the caller does not give are created before any planning, each on its own.
         let linear = MappingSpec::of(MappingKind::Linear);
-        let spec = reduce.output_mapping.as_ref().unwrap_or(&linear);
+        let spec = reduce.settings.output_mapping.as_ref().unwrap_or(&linear);
         let output = spec.build(&reduce.output_shape(), reduce.output_type(), tiles);
         let output = output.map_err(|problem| blame(operation, problem.under("output_mapping")))?;
         outputs.push(Rc::new(output));
@@ -83,9 +92,10 @@ fn plan_group(
     if let Some(place) = stays.filter(|_| !copies.is_empty()) {
         let message = "merges with a reduction whose input is copied in this call, and one group \
                        cannot be copied only in part; give both a `copy_to`, or neither";
-        return Err(blame(operations[place], Problem::at("input", message)));
+        return Err(at_input(&members[place], Problem::new(message)));
     }
-    let input = joined::add_input(&mut graph, members, inputs, copies).map_err(blame_first)?;
+    let input = joined::add_input(&mut graph, members, inputs, copies)
+        .map_err(|problem| at_input(&members[0], problem))?;
     let output = joined::add_output(&mut graph, members, outputs).map_err(blame_first)?;
 
     let call =
@@ -100,8 +110,8 @@ fn plan_group(
     Ok(routine)
 }
 
-fn require_room(members: &[&Reduce]) -> Result<()> {
-    let size = |reduce: &&Reduce| shape::elements(&reduce.input.shape) as u64;
+fn require_room(members: &[Request]) -> Result<()> {
+    let size = |reduce: &Request| shape::elements(&reduce.input.shape) as u64;
     let elements: u64 = members.iter().map(size).sum();
     if elements > limits::ELEMENTS as u64 {
         refuse!(

@@ -25,14 +25,12 @@ mod workers;
 
 pub use output::GivenOutput;
 
-use super::{Input, add_input};
+use super::Input;
 use crate::core::ipu::{ElementType, Op, Tile, WORKERS};
 use crate::core::layout::{Mapping, Matrix, Regions};
 use crate::core::problem::Result;
-use crate::core::program::{
-    Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine, VariableName,
-};
-use crate::core::scenario::{Reduce, ReduceOp};
+use crate::core::program::{Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine};
+use crate::core::scenario::{AccumTypes, Reduce, ReduceOp, Tensor};
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use column_order::ColumnOrder;
 use local::Local;
@@ -40,8 +38,33 @@ use output::Output;
 use std::rc::Rc;
 use survey::Survey;
 
-pub fn plan(mut graph: Graph, scenario: &Reduce) -> Result<Routine> {
-    let input = add_input(&mut graph, "input", VariableName::Input, &scenario.input)?;
+/// A reduction as the caller asks for it.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub settings: &'a Reduce,
+    pub input: &'a Tensor,
+    pub accum: AccumTypes,
+}
+
+impl Request<'_> {
+    pub fn reduced_dims(&self) -> Vec<usize> {
+        self.settings.reduced_dims(&self.input.shape)
+    }
+
+    pub fn output_shape(&self) -> Vec<usize> {
+        self.settings.output_shape(&self.input.shape)
+    }
+
+    pub fn output_type(&self) -> ElementType {
+        self.settings.output_type(self.input.element)
+    }
+
+    pub fn planned_scale(&self) -> Option<f64> {
+        self.settings.planned_scale(&self.input.shape)
+    }
+}
+
+pub fn plan(mut graph: Graph, scenario: Request, input: Input) -> Result<Routine> {
     let matrix = Matrix::new(&input.port.shape, &scenario.reduced_dims(), &input.port.view);
     let call = ReduceCall::new(&[scenario], input, matrix, scenario.output_shape(), Company::ALONE);
     let given = add_given_output(&mut graph, scenario)?;
@@ -103,7 +126,7 @@ impl Company {
 impl ReduceCall {
     /// `members` are one reduction, or several that merge.
     pub fn new(
-        members: &[&Reduce],
+        members: &[Request],
         Input { port: input, regions }: Input,
         matrix: Matrix,
         output_shape: Vec<usize>,
@@ -111,16 +134,17 @@ impl ReduceCall {
     ) -> Self {
         let first = members[0];
         let kernel = Kernel {
-            op: first.op.planned(),
+            op: first.settings.op.planned(),
             input: first.input.element,
             output: first.output_type(),
             scale: first.planned_scale().map(|scale| scale as f32),
-            update: first.update,
+            update: first.settings.update,
         };
         // A mean may merge with a sum that the caller has scaled likewise.
-        let is_like_mean =
-            |other: &&Reduce| other.op == ReduceOp::Mean && other.scale == first.scale;
-        let mean = Mean { scale: first.scale.map(|scale| scale as f32) };
+        let is_like_mean = |other: &Request| {
+            other.settings.op == ReduceOp::Mean && other.settings.scale == first.settings.scale
+        };
+        let mean = Mean { scale: first.settings.scale.map(|scale| scale as f32) };
         Self {
             input,
             regions,
@@ -128,8 +152,8 @@ impl ReduceCall {
             output_shape,
             kernel,
             mean: members.iter().all(is_like_mean).then_some(mean),
-            in_vertex: partials_type(first.in_vertex_type, kernel),
-            inter_tile: partials_type(first.inter_tile_type, kernel),
+            in_vertex: partials_type(first.accum.in_vertex, kernel),
+            inter_tile: partials_type(first.accum.inter_tile, kernel),
             company,
         }
     }
@@ -165,8 +189,8 @@ fn partials_type(chosen: Option<ElementType>, Kernel { op, output, .. }: Kernel)
 }
 
 /// The output of `reduceWithOutput`, which the caller has mapped.
-fn add_given_output(graph: &mut Graph, scenario: &Reduce) -> Result<Option<Port>> {
-    let Some(spec) = &scenario.output_mapping else { return Ok(None) };
+fn add_given_output(graph: &mut Graph, scenario: Request) -> Result<Option<Port>> {
+    let Some(spec) = &scenario.settings.output_mapping else { return Ok(None) };
     let shape = scenario.output_shape();
     let element = scenario.output_type();
     let mapping = spec.build(&shape, element, graph.target.tiles);

@@ -5,39 +5,42 @@ mod schedule;
 
 use super::copy::{add_copy, copy_into};
 use crate::core::ipu::ElementType;
-use crate::core::layout::Mapping;
+use crate::core::layout::{Mapping, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
     Routine, Ties, VariableName,
 };
-use crate::core::scenario::{Carry, Order, TopK};
+use crate::core::scenario::{Carry, CopyTo, Order, Tensor, TopK};
 use rounds::{Network, Pass};
 use schedule::RowGoal;
 use std::rc::Rc;
 
 /// The keys as the caller gave them, or what they carry.
-struct Input {
+pub struct Input {
     lane: Lane,
     port: Port,
 }
 
-pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Routine> {
+pub fn plan(mut graph: Graph, scenario: &TopK, inputs: Vec<Input>) -> Result<Routine> {
+    let keys = &inputs[0].port;
+    // Costing the first rearrangement walks every run of the keys' mapping.
+    graph.usage.foresee_time(keys.mapping.rough_runs().saturating_mul(2))?;
+    let shape = &keys.shape;
     let ranking = Ranking {
-        batch: scenario.batch(),
-        n: scenario.n(),
-        k: scenario.k(),
-        largest: scenario.largest(),
+        batch: scenario.rows(shape).count(),
+        n: scenario.n(shape),
+        k: scenario.k(shape),
+        largest: scenario.largest,
         ascending: match scenario.order {
             Order::Ascending => Some(true),
             Order::Descending => Some(false),
             Order::None => None,
         },
-        dim: scenario.ranked_dim(),
-        input_rows: scenario.rows(),
+        dim: scenario.ranked_dim(shape),
+        input_rows: scenario.rows(shape),
     };
     let Ranking { batch, n, k, ascending, .. } = ranking;
-    let inputs = add_inputs(&mut graph, scenario)?;
     let outputs = if batch * k == 0 {
         add_empty_outputs(&mut graph, scenario, &inputs)
     } else if n == 1 || (k == n && ascending.is_none()) {
@@ -47,7 +50,7 @@ pub fn plan(mut graph: Graph, scenario: &TopK) -> Result<Routine> {
         for pass in passes(scenario, ranking) {
             network.run(pass);
         }
-        network.outputs(scenario.output_shape(), ranking.output_rows())
+        network.outputs(scenario.output_shape(shape), ranking.output_rows())
     };
     let inputs = inputs.into_iter().map(|input| input.port).collect();
     Ok(graph.finish(Goal::Ranking(ranking), inputs, outputs))
@@ -81,27 +84,38 @@ fn earliest_at_front(ascending: bool) -> Ties {
     if ascending { Ties::ByValue } else { Ties::ByValueReversed }
 }
 
-fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Input>> {
-    if scenario.n() == 0 && (scenario.has_own_layout() || scenario.carry == Carry::Indices) {
+/// Declares the keys and what they carry. If `is_only_ranked`, keys or a copy that state no layout
+/// get `createTopKInput`'s.
+pub fn add_inputs(
+    graph: &mut Graph,
+    scenario: &TopK,
+    tensor: &Tensor,
+    is_only_ranked: bool,
+) -> Result<Vec<Input>> {
+    let shape = &tensor.shape;
+    let has_own_layout = is_only_ranked && !tensor.states_layout();
+    if scenario.n(shape) == 0 && (has_own_layout || scenario.carry == Carry::Indices) {
         graph.caveats.note(Caveat::EmptyRow);
     }
-    let keys = if scenario.has_own_layout() {
-        add_with_own_layout(graph, scenario, Lane::Keys, scenario.keys.element)
+    let keys = if has_own_layout {
+        add_with_own_layout(graph, scenario, shape, Lane::Keys, tensor.element)
     } else {
-        let name = VariableName::Lane(Lane::Keys);
-        let port = super::add_original(graph, "keys", name, &scenario.keys)?.port;
+        let port = super::add_original(graph, VariableName::Lane(Lane::Keys), tensor)?.port;
         Input { lane: Lane::Keys, port }
     };
     // Carried values are another tensor, which stays where the caller's keys are.
     let original = keys.port.clone();
-    let copy = copy_keys(graph, scenario, &original).map_err(|problem| problem.under("keys"))?;
+    let copy = if is_only_ranked && tensor.copy_to == Some(CopyTo::default()) {
+        let mapping = own_mapping(tensor.elements(), graph.target.tiles);
+        copy_into(graph, &original, scenario.rows(shape).interleaved(), mapping)?
+    } else {
+        add_copy(graph, &original, tensor)?
+    };
     let keys = copy.map_or(keys, |port| Input { lane: Lane::Keys, port });
-    // Costing the first rearrangement walks every run of the keys' mapping.
-    graph.usage.foresee_time(keys.port.mapping.rough_runs().saturating_mul(2))?;
 
     let Some(element) = scenario.carried_type() else { return Ok(vec![keys]) };
     let carried = if scenario.carry == Carry::Indices {
-        add_with_own_layout(graph, scenario, Lane::Indices, element)
+        add_with_own_layout(graph, scenario, shape, Lane::Indices, element)
     } else {
         let name = VariableName::Lane(Lane::Values);
         let var = graph.add_like(original.var, name, Role::Input, element);
@@ -110,44 +124,43 @@ fn add_inputs(graph: &mut Graph, scenario: &TopK) -> Result<Vec<Input>> {
     Ok(vec![keys, carried])
 }
 
-/// Nothing if the keys are not to be copied.
-fn copy_keys(graph: &mut Graph, top_k: &TopK, keys: &Port) -> Result<Option<Port>> {
-    if !top_k.copies_to_own_layout() {
-        return add_copy(graph, keys, &top_k.keys);
-    }
-    let mapping = own_mapping(keys.elements(), graph.target.tiles);
-    copy_into(graph, keys, top_k.rows().interleaved(), mapping)
-}
-
 /// What `createTopKInput` makes: the layout of a first round in which everything takes part.
 pub fn own_mapping(keys: usize, tiles: usize) -> Mapping {
     Arrangement { live: keys, active: keys, distance: 1, tiles }.mapping()
 }
 
-fn add_with_own_layout(graph: &mut Graph, top_k: &TopK, lane: Lane, element: ElementType) -> Input {
-    let mapping = Rc::new(own_mapping(top_k.keys.elements(), graph.target.tiles));
+fn add_with_own_layout(
+    graph: &mut Graph,
+    top_k: &TopK,
+    shape: &[usize],
+    lane: Lane,
+    element: ElementType,
+) -> Input {
+    let mapping = Rc::new(own_mapping(shape::elements(shape), graph.target.tiles));
     let var = graph.add_mapped(VariableName::Lane(lane), Role::Input, element, mapping.clone());
-    let view = top_k.rows().interleaved();
-    Input { lane, port: Port { var, shape: top_k.keys.shape.clone(), view, mapping } }
+    let view = top_k.rows(shape).interleaved();
+    Input { lane, port: Port { var, shape: shape.to_vec(), view, mapping } }
 }
 
 fn add_empty_outputs(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
-    graph.begin_stage(Phase::Empty, scenario.keys.element, scenario.keys.element);
-    graph.decide(NetworkDecision::EmptyResult { n: scenario.n(), k: scenario.k() });
+    let Port { var, shape, .. } = &inputs[0].port;
+    graph.begin_stage(Phase::Empty, graph.element(*var), graph.element(*var));
+    graph.decide(NetworkDecision::EmptyResult { n: scenario.n(shape), k: scenario.k(shape) });
     let mapping = Rc::new(Mapping::empty(graph.target.tiles));
     let mut outputs = Vec::new();
     for Input { lane, port } in inputs {
         let element = graph.element(port.var);
         let var =
             graph.add_mapped(VariableName::Lane(*lane), Role::Output, element, mapping.clone());
-        outputs.push(Port::plain(var, scenario.output_shape(), mapping.clone()));
+        outputs.push(Port::plain(var, scenario.output_shape(shape), mapping.clone()));
     }
     outputs
 }
 
 fn copy(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
-    graph.begin_stage(Phase::Copy, scenario.keys.element, scenario.keys.element);
-    graph.decide(NetworkDecision::OnlyCopy { n: scenario.n(), k: scenario.k() });
+    let Port { var, shape, .. } = &inputs[0].port;
+    graph.begin_stage(Phase::Copy, graph.element(*var), graph.element(*var));
+    graph.decide(NetworkDecision::OnlyCopy { n: scenario.n(shape), k: scenario.k(shape) });
     let mut outputs = Vec::new();
     let mut copies = Vec::new();
     for Input { lane, port } in inputs {

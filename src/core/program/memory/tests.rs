@@ -1,7 +1,7 @@
 use super::*;
 use crate::core::layout::Span;
 use crate::core::program::{Job, Move, Moves, Transfer};
-use crate::core::scenario::Scenario;
+use crate::core::scenario::Workload;
 
 const TILE_0: usize = 0;
 const TILE_1: usize = 1;
@@ -19,7 +19,7 @@ impl Bench {
     fn new() -> Self {
         let text = r#"{"version": 1, "target": {"tiles": 2}, "reduce":
             {"input": {"shape": [24], "mapping": {"kind": "grid", "split": [2]}}, "dims": []}}"#;
-        let routine = crate::core::plan::plan(&Scenario::parse(text).unwrap()).unwrap();
+        let routine = crate::core::plan::plan(&Workload::parse(text).unwrap()).unwrap();
         let mut memory = Memory::new(&routine);
         memory.load(&routine, &routine.inputs[0], &Rc::new((0..24).collect()));
         Self { input: routine.inputs[0].var, output: routine.outputs[0].var, routine, memory }

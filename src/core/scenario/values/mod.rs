@@ -9,10 +9,7 @@ pub use inputs::Inputs;
 pub use notice::{Notice, Operand, Rounding};
 pub use workload::Files;
 
-use super::limits;
-use super::{Operation, Scenario};
 use crate::core::ipu::{ElementType, Word};
-use crate::core::layout::shape;
 use std::rc::Rc;
 
 /// A tensor's values in its own type, flat and row-major.
@@ -80,28 +77,5 @@ impl Dataset {
 
     pub fn iter(&self) -> impl Iterator<Item = f64> {
         self.numbers.iter()
-    }
-}
-
-impl Scenario {
-    /// The most elements that operations of its kind are simulated with.
-    fn simulation_limit(&self) -> usize {
-        match self.operation() {
-            Operation::Reduce(_) | Operation::Conv(_) => limits::SIMULATED_REDUCTION_ELEMENTS,
-            Operation::TopK(_) => limits::SIMULATED_TOP_K_ELEMENTS,
-        }
-    }
-
-    /// What counts against that.
-    fn simulated_elements(&self) -> usize {
-        self.tensor().elements().max(self.output_elements())
-    }
-
-    fn output_elements(&self) -> usize {
-        match self.operation() {
-            Operation::Reduce(reduce) => shape::elements(&reduce.output_shape()),
-            Operation::Conv(conv) => conv.partials.shape.iter().skip(1).product(),
-            Operation::TopK(top_k) => top_k.batch() * top_k.k().min(top_k.n()),
-        }
     }
 }

@@ -42,15 +42,13 @@ pub enum Operand {
 }
 
 impl Operand {
-    /// The scenario's key that a refusal of its values belongs beside.
-    pub fn place(self) -> &'static str {
+    /// The key that a refusal of its values belongs beside, within its tensor or its operation.
+    pub fn key(self) -> &'static str {
         match self {
-            Self::Input => "reduce.input.data",
-            Self::Partials => "conv_reduce.partials.data",
-            Self::Keys => "top_k.keys.data",
-            Self::OldOutput => "reduce.initial",
-            Self::CarriedValues => "top_k.values",
-            Self::CarriedIndices => "top_k.value_type",
+            Self::Input | Self::Partials | Self::Keys => "data",
+            Self::OldOutput => "initial",
+            Self::CarriedValues => "values",
+            Self::CarriedIndices => "value_type",
         }
     }
 }

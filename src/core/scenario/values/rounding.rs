@@ -27,7 +27,7 @@ pub(super) fn round(
         let held = element.decode(word);
         if !element.is_floating() && held != given {
             refuse!(
-                operand.place(),
+                operand.key(),
                 "element {} is {}, but {element} holds {}",
                 position(shape, index),
                 words::value(given, 9),

@@ -2,13 +2,11 @@
 
 use super::{Dataset, Inputs, Numbers, Values};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::ipu::Op;
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::limits::TooLarge;
-use crate::core::scenario::{Settings, Workload};
-use itertools::Itertools;
-use std::cmp::Reverse;
+use crate::core::scenario::{Owner, Workload};
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 /// The values of those tensors that have them in a file or a sample.
@@ -19,10 +17,11 @@ impl Workload {
     /// values are held at once, so each limit is on all the operations of its kind together.
     pub fn too_large(&self) -> Option<TooLarge> {
         let mut by_limit = BTreeMap::<usize, usize>::new();
-        for (operation, _) in self.entries() {
-            let scenario = self.scenario_to_plan(operation);
-            let total = by_limit.entry(scenario.simulation_limit()).or_default();
-            *total = total.saturating_add(scenario.simulated_elements());
+        for (_, operation) in self.operations() {
+            let inputs = operation.inputs().into_iter().map(|input| self[input].elements());
+            let largest = inputs.fold(operation.result(self).elements(), usize::max);
+            let total = by_limit.entry(operation.simulation_limit()).or_default();
+            *total = total.saturating_add(largest);
         }
         let (limit, elements) = by_limit.into_iter().find(|(limit, elements)| elements > limit)?;
         Some(TooLarge::Elements { elements, limit })
@@ -36,56 +35,39 @@ impl Workload {
     /// A reason for having no values, as a refusal beside the shape if there is only one.
     pub fn lack_of_room(&self, why: TooLarge) -> Problem {
         match self.tensors[..] {
-            [_] => Problem::at("shape", why.to_string()).under(&self.tensor_path(TensorIndex(0))),
+            [_] => self.at(Owner::Tensor(TensorIndex(0)), Problem::at("shape", why.to_string())),
             _ => Problem::new(why.to_string()),
         }
     }
 
-    /// One for each operation. A tensor has the same values wherever it is read: if they are
-    /// seeded, those that suit the operation on it that grows the fastest.
+    /// One for each operation. A tensor has the same values wherever it is read.
     pub fn inputs(&self, files: Files) -> Result<Vec<Inputs>> {
-        let mut all = vec![Inputs::default(); self.entries().count()];
-        let fastest_first = self.entries().sorted_by_key(|(_, it)| Reverse(growth(&it.settings)));
         let mut by_tensor = BTreeMap::<TensorIndex, Inputs>::new();
-        for (operation, entry) in fastest_first {
-            let blame = |problem| self.blame(operation, problem);
-            let first = match by_tensor.get(&entry.tensor) {
-                Some(shared) => shared.clone(),
-                None => {
-                    let file = files.get(&entry.tensor).map(Rc::as_ref);
-                    self.scenario(operation).first_input(file).map_err(blame)?
-                }
-            };
-            // What rounding did to a tensor is said once, however many operations read it.
-            by_tensor.insert(entry.tensor, Inputs { notices: Vec::new(), ..first.clone() });
-            let inputs = self.scenario_to_plan(operation).with_other_inputs(first);
-            all[operation.0] = inputs.map_err(blame)?;
+        let mut all = Vec::new();
+        for (index, operation) in self.operations() {
+            let mut inputs = Inputs::default();
+            for input in operation.inputs() {
+                let shared = match by_tensor.entry(input) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(unknown) => {
+                        let file = files.get(&input).map(Rc::as_ref);
+                        let values = Inputs::of_tensor(&self[input], file, operation);
+                        unknown.insert(values.map_err(|it| self.at(Owner::Tensor(input), it))?)
+                    }
+                };
+                inputs.tensors.extend_from_slice(&shared.tensors);
+                inputs.given.extend_from_slice(&shared.given);
+                // What rounding did to a tensor is said once, however many operations read it.
+                inputs.notices.append(&mut shared.notices);
+            }
+            inputs.add_own(self, index)?;
+            all.push(inputs);
         }
         Ok(all)
     }
 
     pub fn is_ranking(&self, operation: OperationIndex) -> bool {
-        matches!(self.entry(operation).settings, Settings::TopK(_))
-    }
-}
-
-/// How a result grows with the number of its inputs. Values that suit one kind suit those before it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Growth {
-    Bounded,
-    Sum,
-    Product,
-}
-
-fn growth(settings: &Settings) -> Growth {
-    match settings {
-        Settings::Reduce(reduce) => match reduce.op.planned() {
-            Op::Min | Op::Max | Op::LogicalAnd | Op::LogicalOr => Growth::Bounded,
-            Op::Add | Op::SquareAdd | Op::LogAdd => Growth::Sum,
-            Op::Mul => Growth::Product,
-        },
-        Settings::Conv(_) => Growth::Sum,
-        Settings::TopK(_) => Growth::Bounded,
+        self.operation(operation).top_k().is_some()
     }
 }
 

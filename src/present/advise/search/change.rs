@@ -3,7 +3,7 @@
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{
-    CallEdit, CopyTo, MappingSpec, Order, Settings, StorageOrder, Tensor, Workload,
+    AccumTypes, CallEdit, CopyTo, MappingSpec, OperationMut, Order, StorageOrder, Tensor, Workload,
 };
 use crate::core::words::{count, plural};
 use itertools::Itertools;
@@ -71,7 +71,7 @@ impl Change {
     /// Whether the workload is that way already.
     fn holds_in(&self, workload: &Workload) -> bool {
         match self {
-            Self::Copy(tensor, copy) => workload.tensors[tensor.0].tensor.copy_to == *copy,
+            Self::Copy(tensor, copy) => workload[*tensor].copy_to == *copy,
             Self::Output(operation, mapping) => {
                 given_output(workload, *operation) == mapping.as_ref()
             }
@@ -82,28 +82,26 @@ impl Change {
     fn make(&self, workload: &mut Workload) {
         match self {
             Self::Create(tensor, CopyTo { view, mapping }) => {
-                let tensor = &mut workload.tensors[tensor.0].tensor;
+                let tensor = &mut workload[*tensor];
                 tensor.view.clone_from(view);
                 tensor.mapping.clone_from(mapping);
                 tensor.copy_to = None;
             }
-            Self::Copy(tensor, copy) => workload.tensors[tensor.0].tensor.copy_to.clone_from(copy),
+            Self::Copy(tensor, copy) => workload[*tensor].copy_to.clone_from(copy),
             Self::Output(operation, mapping) => {
-                if let Settings::Reduce(reduce) = &mut workload.entry_mut(*operation).settings {
+                if let Some(reduce) = workload.reduce_mut(*operation) {
                     reduce.output_mapping.clone_from(mapping);
                 }
             }
             Self::Set(operation, setting) => {
-                setting.make(&mut workload.entry_mut(*operation).settings);
+                setting.make(workload, *operation);
             }
             Self::Tiles(tiles) => {
-                let mut scenario = workload.scenario_to_plan(OperationIndex(0));
-                scenario.shrink_target(*tiles);
-                workload.target = scenario.target;
+                workload.target.shrink(*tiles);
             }
             Self::Fuse => {
                 for operation in (0..workload.operation_count()).map(OperationIndex) {
-                    if workload.position(operation).entry == 0 {
+                    if workload.position(operation).member == 0 {
                         workload.edit_calls(CallEdit::Fuse, operation);
                     }
                 }
@@ -115,10 +113,7 @@ impl Change {
 
 /// The mapping of a reduction's output, if the caller gives one.
 pub fn given_output(workload: &Workload, operation: OperationIndex) -> Option<&MappingSpec> {
-    match &workload.entry(operation).settings {
-        Settings::Reduce(reduce) => reduce.output_mapping.as_ref(),
-        Settings::Conv(_) | Settings::TopK(_) => None,
-    }
+    workload.operation(operation).reduce()?.output_mapping.as_ref()
 }
 
 impl Setting {
@@ -127,16 +122,18 @@ impl Setting {
         matches!(self, Self::HalfPartials | Self::Unstable | Self::Order(_))
     }
 
-    fn make(self, settings: &mut Settings) {
-        match (self, settings) {
-            (Self::MultiStage(is_on), Settings::Conv(conv)) => conv.multi_stage = Some(is_on),
-            (Self::FastReduce(is_on), Settings::Conv(conv)) => conv.fast_reduce = is_on,
-            (Self::HalfPartials, Settings::Reduce(reduce)) => {
-                reduce.in_vertex_type = Some(ElementType::Half);
-                reduce.inter_tile_type = Some(ElementType::Half);
+    fn make(self, workload: &mut Workload, operation: OperationIndex) {
+        match (self, workload.operation_mut(operation)) {
+            (Self::MultiStage(is_on), OperationMut::Conv(conv)) => conv.multi_stage = is_on,
+            (Self::FastReduce(is_on), OperationMut::Conv(conv)) => conv.fast_reduce = is_on,
+            (Self::HalfPartials, _) => {
+                if let Some(accum) = workload.call_of_mut(operation).accum_mut() {
+                    let half = Some(ElementType::Half);
+                    *accum = AccumTypes { in_vertex: half, inter_tile: half };
+                }
             }
-            (Self::Unstable, Settings::TopK(top_k)) => top_k.stable = false,
-            (Self::Order(order), Settings::TopK(top_k)) => top_k.order = order,
+            (Self::Unstable, OperationMut::TopK(top_k)) => top_k.stable = false,
+            (Self::Order(order), OperationMut::TopK(top_k)) => top_k.order = order,
             _ => {}
         }
     }
@@ -212,7 +209,7 @@ impl Changes {
 
     /// Whether every tensor that it creates lies in memory in the order that it did.
     pub fn keeps_order(&self, base: &Workload) -> bool {
-        self.created().all(|(tensor, layout)| keeps_order(&base.tensors[tensor.0].tensor, layout))
+        self.created().all(|(tensor, layout)| keeps_order(&base[tensor], layout))
     }
 
     pub fn applied_to(&self, base: &Workload) -> Workload {
@@ -235,7 +232,7 @@ impl Changes {
             match change {
                 Change::Create(tensor, layout) => {
                     let mut words = describe_layout(base, *tensor, layout);
-                    if base.tensors[tensor.0].tensor.copy_to.is_some() {
+                    if base[*tensor].copy_to.is_some() {
                         words += ", with no copy";
                     }
                     layouts.push(about(base.tensor_label(*tensor), words));
@@ -260,7 +257,7 @@ impl Changes {
                     settings.push(about(base.operation_label(*operation), setting.describe()));
                 }
                 Change::Tiles(_) => {
-                    let target = self.applied_to(base).scenario_to_plan(OperationIndex(0)).target();
+                    let target = self.applied_to(base).target();
                     rest.push(format!("on {}, as a virtual graph", target.size_in_words()));
                 }
                 Change::Fuse => {
@@ -293,10 +290,10 @@ pub fn keeps_order(tensor: &Tensor, layout: &CopyTo) -> bool {
 
 fn describe_layout(base: &Workload, index: TensorIndex, layout: &CopyTo) -> String {
     let Some(mapping) = &layout.mapping else { return "createTopKInput's layout".into() };
-    let tensor = &base.tensors[index.0].tensor;
+    let tensor = &base[index];
     let has_same_view = layout.view == tensor.view && keeps_order(tensor, layout);
     // A convolution's partials are no image, so their dimensions have no letters.
-    let is_summed = |reader| matches!(base.entry(reader).settings, Settings::Conv(_));
+    let is_summed = |reader| base.operation(reader).conv().is_some();
     let is_partials = base.readers(index).any(is_summed);
     let name = if is_partials { StorageOrder::name_by_number } else { StorageOrder::name };
     let order = match (StorageOrder::of(&tensor.shape, layout.view.as_ref()), &layout.view) {

@@ -118,13 +118,13 @@ impl Search<'_> {
     /// together.
     fn explore_each_tensor(&mut self, start: &Changes) {
         let base = self.whole.base;
-        let operations = base.entries().map(|(operation, _)| operation).collect_vec();
+        let operations = base.operations().map(|(operation, _)| operation).collect_vec();
         if let Some(from) = self.whole.run(vec![start.clone()]).pop() {
             try_outputs(&mut self.whole, &from, &operations);
         }
         self.report(0.0);
 
-        let by_size = base.each_tensor().sorted_by_key(|(_, held)| Reverse(held.tensor.elements()));
+        let by_size = base.each_tensor().sorted_by_key(|(_, tensor)| Reverse(tensor.elements()));
         let tensors = by_size.take(MOST_TENSORS).map(|(tensor, _)| tensor).collect_vec();
         let mut together = REACHES.map(|_| start.clone());
         for (done, &index) in tensors.iter().enumerate() {

@@ -4,8 +4,8 @@
 use super::change::Change;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::WORD_BYTES;
-use crate::core::layout::{Mapping, shape};
-use crate::core::scenario::{MappingKind, MappingSpec, Reduce, Workload};
+use crate::core::layout::Mapping;
+use crate::core::scenario::{MappingKind, MappingSpec, Rules, Tensor, Workload};
 
 const MANY_PER_TILE: usize = 32;
 const USUAL_GRAIN: usize = 4;
@@ -54,16 +54,16 @@ impl Spread {
         let mut changes = Vec::new();
         let mut next_tile = 0;
         for &operation in operations {
-            let scenario = workload.scenario_to_plan(operation);
-            let Some(reduce) = &scenario.reduce else { continue };
-            let tiles = scenario.target().tiles;
-            if workload.position(operation).entry == 0 {
+            let Some(reduce) = workload.operation(operation).reduce() else { continue };
+            let result = reduce.result(workload);
+            let tiles = workload.target().tiles;
+            if workload.position(operation).member == 0 {
                 next_tile = 0;
             }
-            let mapping = self.mapping(reduce, tiles, next_tile);
+            let mapping = self.mapping(&result, tiles, next_tile);
             if let Some(spec) = &mapping {
-                let elements = shape::elements(&reduce.output_shape());
-                let linear = Mapping::linear(elements, tiles, spec.linear(reduce.output_type()));
+                let elements = result.elements();
+                let linear = Mapping::linear(elements, tiles, spec.linear(result.element));
                 next_tile = (next_tile + linear.tiles_used()) % tiles;
             }
             // An update adds to an output, so it cannot do without one.
@@ -74,11 +74,11 @@ impl Spread {
         changes
     }
 
-    fn mapping(self, reduce: &Reduce, tiles: usize, first_tile: usize) -> Option<MappingSpec> {
-        let outputs = shape::elements(&reduce.output_shape()).max(1);
+    fn mapping(self, result: &Tensor, tiles: usize, first_tile: usize) -> Option<MappingSpec> {
+        let outputs = result.elements().max(1);
         let grain = match self {
             Self::Planners => return None,
-            Self::Words => WORD_BYTES / reduce.output_type().size(),
+            Self::Words => WORD_BYTES / result.element.size(),
             // Until the chunks outnumber the tiles, dealing them round is the same as in a line.
             Self::Cyclic { grain } if outputs > grain * tiles => {
                 return Some(MappingSpec {

@@ -7,44 +7,38 @@ use crate::core::ipu::Cycles;
 use crate::core::layout::{Mapping, VarId};
 use crate::core::plan::top_k_mapping;
 use crate::core::program::{Port, Relocation};
-use crate::core::scenario::{Scenario, Workload};
+use crate::core::scenario::{Operation, Tensor, Workload};
 use std::rc::Rc;
 
-/// Where an operation's tensor lies, before any copy. Nothing if its mapping is refused.
-fn input(scenario: &Scenario) -> Option<Port> {
-    let tensor = scenario.tensor();
-    let tiles = scenario.target().tiles;
-    let (view, mapping) = match &scenario.top_k {
-        Some(top_k) if top_k.has_own_layout() => {
-            (top_k.rows().interleaved(), top_k_mapping(tensor.elements(), tiles))
+/// Where an operation's tensor or its copy lies. `None` if its mapping is refused.
+fn place(workload: &Workload, operation: OperationIndex, tensor: &Tensor) -> Option<Port> {
+    let tiles = workload.target().tiles;
+    let (view, mapping) = match workload.operation(operation).top_k() {
+        Some(top_k) if !tensor.states_layout() && workload.is_only_ranked(top_k.keys) => {
+            (top_k.rows(&tensor.shape).interleaved(), top_k_mapping(tensor.elements(), tiles))
         }
         _ => (tensor.view(), tensor.tile_mapping(tiles).ok()?),
     };
     Some(Port { var: VarId(0), shape: tensor.shape.clone(), view, mapping: Rc::new(mapping) })
 }
 
-fn copy(scenario: &Scenario) -> Option<Rc<Mapping>> {
-    let mut created = scenario.clone();
-    *created.tensor_mut() = scenario.tensor().copy()?;
-    Some(input(&created)?.mapping)
-}
-
-fn output(scenario: &Scenario) -> Option<Rc<Mapping>> {
-    let reduce = scenario.reduce.as_ref()?;
-    let spec = reduce.output_mapping.as_ref()?;
-    let built = spec.build(&reduce.output_shape(), reduce.output_type(), scenario.target().tiles);
-    built.ok().map(Rc::new)
+fn output(workload: &Workload, operation: Operation) -> Option<Rc<Mapping>> {
+    let result = operation.result(workload);
+    let spec = operation.output_mapping()?;
+    spec.build(&result.shape, result.element, workload.target().tiles).ok().map(Rc::new)
 }
 
 /// The mappings of an operation's tensor, of its copy, and of its given output.
 fn mappings(workload: &Workload, operation: OperationIndex) -> [Option<Rc<Mapping>>; 3] {
-    let scenario = workload.scenario_to_plan(operation);
-    [input(&scenario).map(|port| port.mapping), copy(&scenario), output(&scenario)]
+    let tensor = workload.input(operation);
+    let mapping = |tensor: &Tensor| Some(place(workload, operation, tensor)?.mapping);
+    let copy = tensor.copy().as_ref().and_then(mapping);
+    [mapping(tensor), copy, output(workload, workload.operation(operation))]
 }
 
 /// Where one of a workload's tensors lies, if any operation reads it.
 pub fn port(workload: &Workload, tensor: TensorIndex) -> Option<Port> {
-    input(&workload.scenario_to_plan(workload.readers(tensor).next()?))
+    place(workload, workload.readers(tensor).next()?, &workload[tensor])
 }
 
 /// About what it would take to copy a tensor from where it is to where some changes create it.
@@ -55,13 +49,13 @@ pub fn copy_cycles(
     original: &Port,
 ) -> Cycles {
     let Some(copy) = port(changed, tensor) else { return Cycles(0) };
-    let own = &base.tensors[tensor.0].tensor;
+    let own = &base[tensor];
     let is_one_variable = !own.lists_regions() && !own.is_padded();
     if is_one_variable && copy.view == original.view && are_alike(&copy.mapping, &original.mapping)
     {
         return Cycles(0);
     }
-    let target = base.scenario_to_plan(OperationIndex(0)).target();
+    let target = base.target();
     rough_copy_cycles(target, &Relocation { original: original.clone(), copy }, own.element)
 }
 
@@ -71,19 +65,20 @@ fn are_alike(a: &Mapping, b: &Mapping) -> bool {
 
 /// How many tiles it takes, from tile 0, to hold all that the caller has mapped.
 pub fn tiles_needed(workload: &Workload) -> usize {
-    let all = workload.entries().flat_map(|(operation, _)| mappings(workload, operation)).flatten();
+    let all =
+        workload.operations().flat_map(|(operation, _)| mappings(workload, operation)).flatten();
     let last_used = all.filter_map(|mapping| mapping.sizes().iter().rposition(|&size| size > 0));
     last_used.max().map_or(1, |last| last + 1)
 }
 
 /// Most mappings follow the count of tiles, so fewer tiles could move what was meant to stay.
 pub fn moves_only_what_it_names(changes: &Changes, base: &Workload, changed: &Workload) -> bool {
-    base.entries().all(|(operation, entry)| {
+    base.operations().all(|(operation, own)| {
         let mut named = [false; 3];
         for change in changes.iter() {
             match change {
-                Change::Create(tensor, _) if *tensor == entry.tensor => named[..2].fill(true),
-                Change::Copy(tensor, _) if *tensor == entry.tensor => named[1] = true,
+                Change::Create(tensor, _) if *tensor == own.input() => named[..2].fill(true),
+                Change::Copy(tensor, _) if *tensor == own.input() => named[1] = true,
                 Change::Output(own, _) if *own == operation => named[2] = true,
                 _ => {}
             }

@@ -5,7 +5,7 @@ use super::judge::Score;
 use super::places::{copy_cycles, port};
 use super::trials::{Trial, Trials};
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::scenario::{Settings, Workload};
+use crate::core::scenario::{Operation, Workload};
 use crate::core::words::count;
 use serde::{Deserialize, Serialize};
 
@@ -152,15 +152,15 @@ fn created<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
 }
 
 fn notes(workload: &Workload) -> Vec<String> {
-    let has = |is: fn(&Settings) -> bool| workload.entries().any(|(_, entry)| is(&entry.settings));
+    let has = |is: fn(Operation) -> bool| workload.operations().any(|(_, operation)| is(operation));
     let mut notes = vec![format!(
         "Cycles are estimates, and a gain under {}% is within their error, so it is not offered.",
         100 / ERROR_ONE_IN
     )];
-    if has(|settings| matches!(settings, Settings::TopK(_))) {
+    if has(|operation| operation.top_k().is_some()) {
         notes.push("Nothing published checks the cycles of a top-k.".into());
     }
-    if has(|settings| matches!(settings, Settings::Conv(_))) {
+    if has(|operation| operation.conv().is_some()) {
         notes.push("Nothing published checks the cycles of a convolution's sum.".into());
     }
     notes

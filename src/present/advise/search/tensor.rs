@@ -53,13 +53,16 @@ impl TensorSearch {
 
     /// Judges the tensor as if it were created in each likely layout.
     pub fn try_layouts(&mut self, trials: &mut Trials) {
-        let scenarios = self.readers.iter().map(|&reader| self.started.scenario_to_plan(reader));
+        let shape = &self.original.shape;
+        let operations = self.readers.iter().map(|&reader| self.started.operation(reader));
         let way_of = |operation: Operation| match operation {
-            Operation::Reduce(reduce) => Some(reduce.reduced_dims().into_iter().sorted().collect()),
+            Operation::Reduce(reduce) => {
+                Some(reduce.reduced_dims(shape).into_iter().sorted().collect())
+            }
             Operation::Conv(_) => Some(vec![0]),
             Operation::TopK(_) => None,
         };
-        let ways = scenarios.map(|scenario| way_of(scenario.operation())).unique().collect_vec();
+        let ways = operations.map(way_of).unique().collect_vec();
         let mut candidates = Vec::new();
         for way in ways.iter().take(MOST_WAYS) {
             match way {
@@ -103,8 +106,8 @@ impl TensorSearch {
     }
 
     fn for_sum(&mut self, trials: &Trials, reduced: &[usize]) -> Vec<Changes> {
-        let tensor = &trials.base.tensors[self.tensor.0].tensor;
-        let target = self.started.scenario_to_plan(self.readers[0]).target();
+        let tensor = &trials.base[self.tensor];
+        let target = self.started.target();
         let to_beat = trials.present.score.net();
         let mut layouts = for_sum(tensor, reduced, target.tiles);
         layouts.retain(|layout| layout.floor < to_beat);
@@ -120,7 +123,7 @@ impl TensorSearch {
         let as_created = layouts.iter().map(|layout| (layout, layout.guess));
         let in_order = as_created.clone().filter(|(layout, _)| keeps_order(tensor, &layout.spec));
         // A convolution's sum is planned a run of its own order at a time, so other orders are slow.
-        let is_convolution = self.started.scenario_to_plan(self.readers[0]).conv_reduce.is_some();
+        let is_convolution = self.started.operation(self.readers[0]).conv().is_some();
         let most = |count: usize| {
             if is_convolution { count.min(LIKELIEST_FOR_CONVOLUTION) } else { count }
         };

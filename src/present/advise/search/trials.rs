@@ -4,7 +4,7 @@ use super::change::{Change, Changes};
 use super::judge::{Score, judge, on_every_core};
 use super::places::moves_only_what_it_names;
 use crate::core::index::TensorIndex;
-use crate::core::scenario::Workload;
+use crate::core::scenario::{Call, Workload};
 
 /// A further change is worth asking for if it saves one in this many of the cycles after start-up.
 const WORTH_ONE_IN: u64 = 50;
@@ -107,10 +107,12 @@ impl<'a> Trials<'a> {
 /// The operations on one tensor, in their calls.
 fn only(mut workload: Workload, tensor: TensorIndex) -> Workload {
     for call in &mut workload.calls {
-        call.entries.retain(|entry| entry.tensor == tensor);
-        call.entries.iter_mut().for_each(|entry| entry.tensor = TensorIndex(0));
+        if let Call::ReduceMany { reductions, .. } = call {
+            reductions.retain(|reduce| reduce.input == tensor);
+        }
     }
-    workload.calls.retain(|call| !call.entries.is_empty());
+    workload.calls.retain(|call| call.operations().any(|it| it.input() == tensor));
+    workload.calls.iter_mut().for_each(|call| call.renumber_inputs(|_| TensorIndex(0)));
     workload.tensors = vec![workload.tensors.swap_remove(tensor.0)];
     workload
 }

@@ -23,7 +23,7 @@ pub(super) const STACKED_HEIGHT: f64 = 1040.0;
 
 pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let is_convolution =
-        subject.study.workload.is_single() && subject.study.scenario.conv_reduce.is_some();
+        subject.study.workload.is_single() && subject.study.operation().conv().is_some();
     match sheet.look.view {
         ViewKind::Memory => memory::draw(sheet, subject, area),
         ViewKind::Cycles => cycles::draw(sheet, subject, area),

@@ -147,7 +147,7 @@ impl Lane<'_> {
         let workload = &self.of.study.workload;
         let style = sheet.style(TextSize::SMALL).centred();
         let name = |member: &Member| {
-            words::excerpt(&workload.tensor_label(workload.entry(member.operation).tensor))
+            words::excerpt(&workload.tensor_label(workload.operation(member.operation).input()))
         };
         let with_shape = |member: &Member| {
             format!("{} {}", name(member), words::shape(&member.input.alone.shape))

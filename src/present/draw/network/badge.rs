@@ -55,7 +55,7 @@ impl<'a> Badges<'a> {
         tags: &[Tag],
     ) -> Self {
         let values: Vec<_> = elements.iter().map(|&element| keys.key(element)).collect();
-        let fit = |room| CellNumbers::fit(&values, network.study.scenario.tensor().element, room);
+        let fit = |room| CellNumbers::fit(&values, network.study.input().element, room);
         let numbers = fit(Size::new(f64::MAX, room.height));
         let mut badges = Self {
             network,
@@ -214,14 +214,14 @@ fn carried_value(network: &Network, keys: RowKeys, element: Place) -> Option<Str
     if network.carry() != Carry::Values {
         return None;
     }
-    let carried_type = network.study.scenario.top_k.as_ref()?.carried_type()?;
+    let carried_type = network.study.operation().top_k()?.carried_type()?;
     Some(exact(keys.carried(element)?, carried_type))
 }
 
 /// Makes a key answer the pointer: it is named, lights up wherever it is drawn, and can be followed.
 pub fn answer_for(sheet: &mut SceneBuilder, network: &Network, rect: Rect, element: Place) {
     let Some(keys) = network.keys else { return };
-    let key = exact(keys.key(element), network.study.scenario.tensor().element);
+    let key = exact(keys.key(element), network.study.input().element);
     let tip = match carried_value(network, keys, element) {
         Some(value) => format!("key {key}, index {element}, carrying {value}"),
         None => format!("key {key}, index {element}"),

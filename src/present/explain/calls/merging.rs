@@ -32,7 +32,7 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
             key.output
         ));
         section.links(members.iter().take(MOST_LINKS).map(|member| JumpLink {
-            label: study.workload.tensor_label(study.workload.entry(member.operation).tensor),
+            label: study.workload.tensor_label(study.workload.operation(member.operation).input()),
             jump: Jump::choose(member.operation),
         }));
         section.note_rest(MOST_LINKS, members.len());

@@ -22,19 +22,19 @@ pub fn group_labels(part: &Study) -> Vec<String> {
     const NAMED: usize = 3;
     let workload = &part.workload;
     let members = &part.routine.members;
-    let (Some(reduce), [_, _, ..]) = (&part.scenario.reduce, &members[..]) else {
+    let (Some(reduce), [_, _, ..]) = (part.operation().reduce(), &members[..]) else {
         let operation = members[0].operation;
-        let tensor = workload.tensor_label(workload.entry(operation).tensor);
+        let tensor = workload.tensor_label(workload.operation(operation).input());
         return vec![workload.operation_label(operation), tensor];
     };
     let are_alike = |op| {
         members
             .iter()
-            .all(|it| workload.entry(it.operation).settings.reduce().map(|it| it.op) == Some(op))
+            .all(|it| workload.operation(it.operation).reduce().map(|it| it.op) == Some(op))
     };
     let op = if are_alike(reduce.op) { reduce.op.name() } else { reduce.op.planned().name() };
     let tensors =
-        members.iter().map(|it| workload.tensor_label(workload.entry(it.operation).tensor));
+        members.iter().map(|it| workload.tensor_label(workload.operation(it.operation).input()));
     let mut names = tensors.take(NAMED).join(", ");
     if members.len() > NAMED {
         names += &format!(" and {} more", count(members.len() - NAMED));
@@ -88,7 +88,7 @@ pub fn element_name(part: &Study, side: Side, element: SeenIndex) -> String {
     let workload = &part.workload;
     match side {
         _ if workload.is_single() => place,
-        Side::Input => workload.tensor_label(workload.entry(member.operation).tensor) + &place,
+        Side::Input => workload.tensor_label(workload.operation(member.operation).input()) + &place,
         Side::Output if section.alone.shape.is_empty() => {
             workload.operation_label(member.operation)
         }

@@ -49,7 +49,7 @@ pub fn result_table(study: &Study) -> Option<Section> {
     let mut section = Section::new("All results");
     section.table(
         &["result", "shape", "first value", "worst error", "overflows"],
-        study.workload.entries().map(|(it, _)| row(it)),
+        study.workload.operations().map(|(it, _)| row(it)),
     );
     Some(section)
 }

@@ -120,7 +120,7 @@ fn together(
 
 fn start(study: &Study, schedule: &Schedule) -> Narration {
     let tensors = &study.workload.tensors;
-    let values: u64 = tensors.iter().map(|held| held.tensor.elements() as u64).sum();
+    let values: u64 = tensors.iter().map(|tensor| tensor.elements() as u64).sum();
     let hold = counted(tensors.len(), "tensor holds", "tensors hold");
     let making_indices = if study.cost.indices.0 > 0 { " and make the indices" } else { "" };
     Narration {

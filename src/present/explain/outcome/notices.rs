@@ -80,7 +80,7 @@ pub fn wrong_choices(study: &Study) -> Vec<String> {
 
 /// The first place where a value outgrew its type, and the operations whose results overflowed.
 pub fn overflow(study: &Study) -> Option<JumpLink> {
-    let operations = study.workload.entries().map(|(operation, _)| operation);
+    let operations = study.workload.operations().map(|(operation, _)| operation);
     let spoiled = operations.filter(|&it| study.overflows_of(it) > Some(0)).collect_vec();
     let &earliest = spoiled.first()?;
     let overflows = study.parts().iter().filter_map(|part| Some((part, part.overflow()?)));

@@ -49,7 +49,7 @@ pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> S
 }
 
 fn head(study: &Study) -> &'static [&'static str] {
-    match study.scenario.operation() {
+    match study.operation() {
         Operation::TopK(top_k) => match top_k.carry {
             Carry::Nothing => &["place", "key"],
             Carry::Values => &["place", "key", "value"],
@@ -61,7 +61,7 @@ fn head(study: &Study) -> &'static [&'static str] {
 
 /// The last column: what a key carries, or a fold's reference.
 fn beside(study: &Study, outputs: &[Values], index: usize) -> Option<String> {
-    match study.scenario.operation() {
+    match study.operation() {
         Operation::TopK(top_k) => {
             let carried = outputs.get(1)?.at(index);
             let is_index = top_k.carry == Carry::Indices;

@@ -10,7 +10,7 @@ use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
 use crate::core::scenario::{
-    Carry, ConvReduce, Operation, Reduce, ReduceOp, Scenario, Tensor, TopK, Workload,
+    AccumTypes, Carry, ConvReduce, Operation, Reduce, ReduceOp, Tensor, TopK, Workload,
 };
 use crate::core::study::Study;
 use crate::core::words::join;
@@ -83,11 +83,11 @@ pub fn cpp(study: &Study) -> String {
 
 /// The includes and the function. They need no plan.
 fn statements(workload: &Workload) -> String {
-    let first = workload.scenario_to_plan(OperationIndex(0));
-    let target = first.target();
+    let target = workload.target();
     let tiles = target.tiles;
     let Call { headers, returns, input, body } = if workload.is_single() {
-        call(&first, tiles, Scope::Shared)
+        let only = OperationIndex(0);
+        call(workload, only, workload.input(only), Scope::Shared)
     } else {
         calls::calls(workload, tiles)
     };
@@ -109,23 +109,25 @@ fn statements(workload: &Workload) -> String {
     )
 }
 
-fn call(scenario: &Scenario, tiles: usize, scope: Scope) -> Call {
-    match scenario.operation() {
-        Operation::Reduce(settings) => reduce(settings, tiles),
-        Operation::Conv(settings) => conv(settings, tiles),
-        Operation::TopK(settings) => top_k(settings, tiles, scope),
+/// `input` is the operation's tensor, or the copy of it that has already been made.
+fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope) -> Call {
+    let tiles = workload.target().tiles;
+    match workload.operation(index) {
+        Operation::Reduce(it) => reduce(it, input, workload.call_of(index).accum(), tiles),
+        Operation::Conv(it) => conv(it, input, tiles),
+        Operation::TopK(it) => top_k(it, input, workload.is_only_ranked(it.keys), tiles, scope),
     }
 }
 
 /// Declares `params`.
-fn params(reduce: &Reduce) -> String {
+fn params(reduce: &Reduce, shape: &[usize]) -> String {
     let mut body = String::new();
     let op = reduce.op.planned().name().to_ascii_uppercase();
     let mut params = format!("popops::Operation::{op}, {}", reduce.update);
     if reduce.op == ReduceOp::Mean {
-        body += &format!("// A mean is a sum, scaled by 1/{}.\n", reduce.count());
+        body += &format!("// A mean is a sum, scaled by 1/{}.\n", reduce.count(shape));
     }
-    if let Some(scale) = reduce.planned_scale() {
+    if let Some(scale) = reduce.planned_scale(shape) {
         body +=
             &format!("auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\n", scale as f32);
         body += "graph.setTileMapping(scale, 0);\n";
@@ -135,9 +137,9 @@ fn params(reduce: &Reduce) -> String {
 }
 
 /// Declares `options`.
-fn options(reduce: &Reduce) -> String {
+fn options(accum: AccumTypes) -> String {
     let mut body = "poplar::OptionFlags options;\n".to_owned();
-    let types = [("inVertex", reduce.in_vertex_type), ("interTile", reduce.inter_tile_type)];
+    let types = [("inVertex", accum.in_vertex), ("interTile", accum.inter_tile)];
     for (option, element) in types {
         if let Some(element) = element {
             body += &format!("options.set(\"accumType.{option}\", \"{element}\");\n");
@@ -146,24 +148,24 @@ fn options(reduce: &Reduce) -> String {
     body
 }
 
-fn reduce(reduce: &Reduce, tiles: usize) -> Call {
-    let mut body = copying(&reduce.input, tiles) + &params(reduce) + &options(reduce);
-    let element = reduce.output_type();
-    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims()));
+fn reduce(reduce: &Reduce, input: &Tensor, accum: AccumTypes, tiles: usize) -> Call {
+    let shape = &input.shape;
+    let mut body = copying(input, tiles) + &params(reduce, shape) + &options(accum);
+    let element = reduce.output_type(input.element);
+    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims(shape)));
     if let Some(spec) = &reduce.output_mapping {
-        body += &variable("output", element, &reduce.output_shape(), spec, tiles);
+        body += &variable("output", element, &reduce.output_shape(shape), spec, tiles);
         body += &format!("popops::reduceWithOutput(graph, input, output, {rest});\nreturn output;");
     } else {
         body += &format!("return popops::reduce(graph, input, {}, {rest});", poplar_type(element));
     }
-    let input = declare("input", &reduce.input, tiles);
+    let input = declare("input", input, tiles);
     Call { headers: "#include <popops/Reduce.hpp>".into(), returns: "poplar::Tensor", input, body }
 }
 
-fn conv(conv: &ConvReduce, tiles: usize) -> Call {
-    let ConvReduce { fast_reduce, start_tile, .. } = conv;
-    let multi_stage = conv.multi_stage();
-    let element = poplar_type(conv.output_type());
+fn conv(conv: &ConvReduce, partials: &Tensor, tiles: usize) -> Call {
+    let ConvReduce { multi_stage, fast_reduce, start_tile, .. } = conv;
+    let element = poplar_type(conv.output_type(partials.element));
     let ascending = !conv.descending;
     let call = format!(
         "\
@@ -176,28 +178,29 @@ for (const auto &set : sets)
   prog.add(poplar::program::Execute(set));
 return output;"
     );
-    let input = declare("input", &conv.partials, tiles);
-    let body = copying(&conv.partials, tiles) + &call;
+    let input = declare("input", partials, tiles);
+    let body = copying(partials, tiles) + &call;
     Call { headers: CONV_HEADERS.into(), returns: "poplar::Tensor", input, body }
 }
 
-fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
-    let keys = &top_k.keys;
+fn top_k(top_k: &TopK, keys: &Tensor, is_only_ranked: bool, tiles: usize, scope: Scope) -> Call {
+    let shape = &keys.shape;
+    let has_own_layout = |keys: &Tensor| is_only_ranked && !keys.states_layout();
     let arguments = format!(
         "{}, {}, popops::SortOrder::{}, {}",
-        top_k.k(),
-        top_k.largest(),
+        top_k.k(shape),
+        top_k.largest,
         top_k.order.name().to_ascii_uppercase(),
         top_k.stable
     );
-    let ranked_last = shape::moving_last(top_k.ranked_dim(), keys.shape.len());
+    let ranked_last = shape::moving_last(top_k.ranked_dim(shape), keys.shape.len());
     let shuffle = |name: &str, order: &[usize]| {
         let statement = format!("{name} = {name}.dimShuffle({});\n", list(order));
-        if top_k.is_shuffled() { statement } else { String::new() }
+        if top_k.is_shuffled(shape) { statement } else { String::new() }
     };
     // Either way, the tensor is left with its ranked dimension last.
     let declare_keys = |name: &str, keys: &Tensor| {
-        if keys.mapping.is_some() || keys.view.is_some() {
+        if !has_own_layout(keys) {
             return declare(name, keys, tiles) + &shuffle(name, &ranked_last);
         }
         let sizes: Vec<_> = ranked_last.iter().map(|&dim| keys.shape[dim]).collect();
@@ -209,7 +212,7 @@ fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
     let prepare = params + &shuffle("input", &ranked_last);
     let (input, mut body) = match scope {
         Scope::Shared => (ranked, String::new()),
-        Scope::Apart | Scope::AfterCopy(_) if top_k.has_own_layout() => {
+        Scope::Apart | Scope::AfterCopy(_) if has_own_layout(keys) => {
             (ranked + &shuffle("input", &shape::inverse(&ranked_last)), prepare)
         }
         Scope::Apart | Scope::AfterCopy(_) => (declare("input", keys, tiles), prepare),
@@ -219,7 +222,7 @@ fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
             let element = poplar_type(element);
             // What keys carry is not copied, so it lies like the original.
             let model = match scope {
-                Scope::AfterCopy(tensor) if top_k.is_shuffled() => {
+                Scope::AfterCopy(tensor) if top_k.is_shuffled(shape) => {
                     format!("{}.dimShuffle({})", original_name(tensor), list(&ranked_last))
                 }
                 Scope::AfterCopy(tensor) => original_name(tensor),
@@ -234,7 +237,7 @@ fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
     if let Some(copy) = keys.copy() {
         body += &(declare_keys("copy", &copy) + MAKE_COPY);
     }
-    body += &return_top_k(top_k, call, &shape::inverse(&ranked_last));
+    body += &return_top_k(top_k, shape, call, &shape::inverse(&ranked_last));
     let returns = match top_k.carry {
         Carry::Nothing => "poplar::Tensor",
         Carry::Values | Carry::Indices => "std::pair<poplar::Tensor, poplar::Tensor>",
@@ -243,8 +246,8 @@ fn top_k(top_k: &TopK, tiles: usize, scope: Scope) -> Call {
 }
 
 /// Returns the results of a call, with the ranked dimension back where the caller has it.
-fn return_top_k(top_k: &TopK, call: &str, shuffle_back: &[usize]) -> String {
-    if !top_k.is_shuffled() {
+fn return_top_k(top_k: &TopK, shape: &[usize], call: &str, shuffle_back: &[usize]) -> String {
+    if !top_k.is_shuffled(shape) {
         return format!("return {call};");
     }
     let back = format!("dimShuffle({})", list(shuffle_back));
@@ -252,7 +255,7 @@ fn return_top_k(top_k: &TopK, call: &str, shuffle_back: &[usize]) -> String {
         Carry::Nothing => format!("ranked.{back}"),
         Carry::Values | Carry::Indices => format!("{{ranked.first.{back}, ranked.second.{back}}}"),
     };
-    let dim = top_k.ranked_dim();
+    let dim = top_k.ranked_dim(shape);
     format!(
         "\
 // PopLibs ranks the last dimension, so `input` has dimension {dim} there. It goes back in the results.

@@ -100,7 +100,7 @@ pub fn draw(
         Side::Input if !workload.is_single() => {
             format!(
                 "{name} {}",
-                workload.tensor_label(workload.entry(subject.member.operation).tensor)
+                workload.tensor_label(workload.operation(subject.member.operation).input())
             )
         }
         _ => name.to_owned(),

@@ -99,7 +99,7 @@ impl<'a> Table<'a> {
 }
 
 fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
-    let reduce = study.workload.entry(member.operation).settings.reduce();
+    let reduce = study.workload.operation(member.operation).reduce();
     let fate = |dim: usize| match (&study.routine.goal, reduce) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,

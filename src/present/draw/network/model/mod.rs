@@ -121,7 +121,7 @@ impl<'a> Network<'a> {
     }
 
     pub fn carry(&self) -> Carry {
-        self.study.scenario.top_k.as_ref().map_or(Carry::Nothing, |top_k| top_k.carry)
+        self.study.operation().top_k().map_or(Carry::Nothing, |top_k| top_k.carry)
     }
 
     pub fn discards(&self) -> bool {

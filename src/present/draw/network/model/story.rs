@@ -56,7 +56,7 @@ impl Teller<'_> {
     }
 
     fn key_name(&self, keys: RowKeys, element: Place) -> String {
-        let key = exact(keys.key(element), self.network.study.scenario.tensor().element);
+        let key = exact(keys.key(element), self.network.study.input().element);
         format!("{key} (index {element})")
     }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::core::index::ShardOffset;
 use crate::core::program::Provenance;
 use crate::core::program::{Cell, Goal};
-use crate::core::scenario::Scenario;
+use crate::core::scenario::Workload;
 use crate::core::study::Focus;
 use itertools::{Itertools, iproduct};
 
@@ -22,7 +22,7 @@ fn studies() -> impl Iterator<Item = Study> {
                 r#"{{"version": 1, "target": {{"tiles": {tiles}}}, "top_k":
             {{"keys": {{"shape": [{batch}, {n}], "type": "{element}"}}, "k": {k}, {options}}}}}"#
             );
-            let mut study = Study::plan(Scenario::parse(&text).unwrap()).unwrap();
+            let mut study = Study::plan(Workload::parse(&text).unwrap()).unwrap();
             study.simulate(None, &mut |_| {}).unwrap();
             study
         },

@@ -54,7 +54,7 @@ impl<'a> Chart<'a> {
         let cell = Size::new(bars.width() / keys.len() as f64, FOOT);
         let mut numbers = None;
         if bars.height() >= 2.0 * FOOT && cell.width >= Space::MEDIUM {
-            numbers = CellNumbers::fit(keys, network.study.scenario.tensor().element, cell);
+            numbers = CellNumbers::fit(keys, network.study.input().element, cell);
         }
         Self { network, followed, window, scale, heights, bars, brackets, numbers }
     }

@@ -59,7 +59,7 @@ fn remarks(network: &Network, window: &Window, heights: Heights) -> Vec<String> 
     if window.stride > 1 {
         places += &format!(", 1 in {}", count(window.stride));
     }
-    let element = network.study.scenario.tensor().element;
+    let element = network.study.input().element;
     let mut span = exact(heights.least, element);
     if heights.most > heights.least {
         span += &format!(" to {}", exact(heights.most, element));

@@ -1,6 +1,6 @@
 //! The layout that a tensor is copied into before its operation reads it.
 
-use super::{Scenario, Tensor, ViewSpec};
+use super::{Tensor, ViewSpec};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::MappingSpec;
 use serde::{Deserialize, Serialize};
@@ -19,18 +19,7 @@ pub struct CopyTo {
 impl Tensor {
     /// A tensor of this shape and type in another layout, without values.
     pub fn laid_out_as(&self, CopyTo { view, mapping }: CopyTo) -> Self {
-        Self {
-            shape: self.shape.clone(),
-            element: self.element,
-            view,
-            mapping,
-            copy_to: None,
-            data: None,
-            sample: None,
-            npy: None,
-            seed: 0,
-            freed: false,
-        }
+        Self { view, mapping, ..Self::new(self.shape.clone(), self.element) }
     }
 
     /// The copy that its operation reads, if it has one.
@@ -58,15 +47,5 @@ impl Tensor {
         self.check_copy()?;
         let Some(copy) = self.copy() else { return Ok(()) };
         copy.stored_mapping(tiles).map(drop).map_err(|problem| problem.under("copy_to"))
-    }
-}
-
-impl Scenario {
-    /// The same operation once its tensor's copy, if it asks for one, has been made.
-    pub fn on_its_copy(mut self) -> Self {
-        if let Some(copy) = self.tensor().copy() {
-            *self.tensor_mut() = copy;
-        }
-        self
     }
 }

@@ -1,7 +1,10 @@
 //! Tensors by name: where an operation gives one, and the object that holds them.
 
-use crate::core::scenario::Tensor;
-use crate::core::words::excerpt;
+use crate::core::index::TensorIndex;
+use crate::core::problem::{self, refuse};
+use crate::core::scenario::{Tensor, Workload};
+use crate::core::words::{count, excerpt};
+use itertools::Itertools;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
@@ -15,6 +18,44 @@ use std::fmt;
 pub enum TensorRef {
     Named(String),
     Written(Box<Tensor>),
+}
+
+impl TensorRef {
+    pub fn of(tensor: &Tensor) -> Self {
+        match &tensor.name {
+            Some(name) => Self::Named(name.clone()),
+            None => Self::Written(tensor.clone().into()),
+        }
+    }
+
+    /// Finds the named tensor, or adds the written one. `place` is the key that gives it.
+    pub fn read(self, place: &str, workload: &mut Workload) -> problem::Result<TensorIndex> {
+        /// More names than this would bury the message.
+        const LISTED_NAMES: usize = 8;
+        let name = match self {
+            Self::Named(name) => name,
+            Self::Written(tensor) => {
+                workload.tensors.push(*tensor);
+                return Ok(TensorIndex(workload.tensors.len() - 1));
+            }
+        };
+        if let Some(found) = workload.tensor_named(&name) {
+            return Ok(found);
+        }
+        let names = workload.tensors.iter().filter_map(|it| it.name.as_deref()).collect_vec();
+        let listed = names.iter().take(LISTED_NAMES).map(|name| excerpt(name)).join(", ");
+        let known = match names.len() {
+            0 => "the scenario has no `tensors`".to_owned(),
+            1..=LISTED_NAMES => format!("`tensors` has {listed}"),
+            all => format!("`tensors` has {listed} and {} more", count(all - LISTED_NAMES)),
+        };
+        refuse!(
+            place,
+            "there is no tensor named \"{}\": {known}. Results have no names, as one cannot be \
+             the input of a later call",
+            excerpt(&name)
+        )
+    }
 }
 
 /// Deriving this would report any mistake within a tensor as matching neither form.

@@ -1,16 +1,25 @@
 //! A scenario's tensor: its shape and type, how it is stored and mapped, and its values.
 
-use super::{CopyTo, is_default};
+mod copy;
+mod memory;
+
+pub use copy::CopyTo;
+
+use super::{MappingSpec, Number, SeededFor, checks, is_default};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
 use crate::core::named::named;
-use crate::core::scenario::{MappingSpec, Number};
+use crate::core::problem::{Result, refuse};
+use crate::core::words;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a tensor object with a shape")]
 pub struct Tensor {
+    /// Its key under `tensors`. It is `None` if the one operation that reads it writes it out.
+    #[serde(skip)]
+    pub name: Option<String>,
     /// Sizes, outermost first.
     pub shape: Vec<usize>,
     #[serde(default, rename = "type")]
@@ -35,6 +44,9 @@ pub struct Tensor {
     /// Chooses the values when none are given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
+    /// The operation whose range those values suit; by default, the first that reads the tensor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seeded_for: Option<SeededFor>,
     /// Its memory is free once it has been read. Otherwise the caller keeps it throughout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub freed: bool,
@@ -61,20 +73,73 @@ named! {
 }
 
 impl Tensor {
+    /// A tensor with no name, the default layout and seeded values.
+    pub fn new(shape: Vec<usize>, element: ElementType) -> Self {
+        Self {
+            name: None,
+            shape,
+            element,
+            view: None,
+            mapping: None,
+            copy_to: None,
+            data: None,
+            sample: None,
+            npy: None,
+            seed: 0,
+            seeded_for: None,
+            freed: false,
+        }
+    }
+
     /// A copy that lists and embeds no values, made without copying them.
     pub fn without_listed_values(&self) -> Self {
         Self {
+            name: self.name.clone(),
             shape: self.shape.clone(),
             view: self.view.clone(),
             mapping: self.mapping.clone(),
             copy_to: self.copy_to.clone(),
             data: None,
             npy: None,
+            seeded_for: self.seeded_for.clone(),
             ..*self
         }
     }
 
     pub fn elements(&self) -> usize {
         shape::elements(&self.shape)
+    }
+
+    /// `half [64, 768]`.
+    pub fn describe(&self) -> String {
+        format!("{} {}", self.element, words::shape(&self.shape))
+    }
+
+    /// Whether it gives a view or a mapping, rather than taking the default layout.
+    pub fn states_layout(&self) -> bool {
+        self.view.is_some() || self.mapping.is_some()
+    }
+
+    /// Checks that every shape is within the limits, which the other checks rely on.
+    pub(super) fn check_shapes(&self) -> Result<()> {
+        checks::sizes("shape", &self.shape)?;
+        checks::sizes("view.padded_shape", self.padded_shape())?;
+        checks::sizes("view.stored_shape", self.stored_shape())?;
+        let Some(copy) = self.copy() else { return Ok(()) };
+        copy.check_shapes().map_err(|problem| problem.under("copy_to"))
+    }
+
+    /// Checks all but the mappings.
+    pub(super) fn validate(&self) -> Result<()> {
+        self.check_view()?;
+        self.check_copy()?;
+        let sources = [self.data.is_some(), self.sample.is_some(), self.npy.is_some()];
+        if sources.into_iter().filter(|&is_given| is_given).count() > 1 {
+            refuse!("data", "give only one of data, sample and npy");
+        }
+        for &dim in self.seeded_for.iter().flat_map(SeededFor::dims) {
+            checks::dimension("seeded_for", dim, &self.shape)?;
+        }
+        checks::length("data", self.data.as_ref(), &self.shape)
     }
 }

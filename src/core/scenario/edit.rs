@@ -1,0 +1,143 @@
+//! Changes to the list of calls.
+
+use super::{Call, Dim, Reduce, Tensor, Workload, limits};
+use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
+
+/// Each is about one operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallEdit {
+    /// Adds a sum of its tensor, as the last call.
+    Add,
+    /// Its copy joins it in a `reduceMany`, and is otherwise the next call.
+    Duplicate,
+    Remove,
+    /// Makes one `reduceMany` of its call and the one before.
+    Fuse,
+    /// Makes a call of each reduction of its `reduceMany`.
+    Separate,
+    /// Gives it a tensor of its own, like the one that it shares.
+    CopyTensor,
+    ReadTensor(TensorIndex),
+}
+
+impl Workload {
+    pub fn allows(&self, edit: CallEdit, operation: OperationIndex) -> bool {
+        let call = self.position(operation).call;
+        match edit {
+            CallEdit::Add | CallEdit::Duplicate => self.operation_count() < limits::OPERATIONS,
+            CallEdit::Remove => self.operation_count() > 1,
+            CallEdit::Fuse => self.fused(call).is_some(),
+            CallEdit::Separate => self.calls[call.0].is_many(),
+            CallEdit::CopyTensor => {
+                self.readers(self.operation(operation).input()).nth(1).is_some()
+            }
+            CallEdit::ReadTensor(tensor) => {
+                self.tensors.get(tensor.0).is_some_and(|tensor| tensor.name.is_some())
+            }
+        }
+    }
+
+    /// One `reduceMany` of a call and the one before, if PopLibs would take it.
+    fn fused(&self, CallIndex(call): CallIndex) -> Option<Call> {
+        let (earlier, later) = (&self.calls[call.checked_sub(1)?], &self.calls[call]);
+        let both = earlier.operations().chain(later.operations());
+        let reductions: Vec<_> = both.map(|it| it.reduce().cloned()).collect::<Option<_>>()?;
+        let has_output = |call: &Call| call.operation(0).output_mapping().is_some();
+        let agree = earlier.accum() == later.accum() && has_output(earlier) == has_output(later);
+        agree.then(|| Call::ReduceMany { reductions, accum: earlier.accum() })
+    }
+
+    /// Returns the operation to look at afterwards. An edit that is not allowed changes nothing.
+    pub fn edit_calls(&mut self, edit: CallEdit, operation: OperationIndex) -> OperationIndex {
+        let operation = self.nearest(operation);
+        if !self.allows(edit, operation) {
+            return operation;
+        }
+        let position = self.position(operation);
+        let CallIndex(call) = position.call;
+        let inputs = self.operation(operation).inputs();
+        let input = inputs[0];
+        let mut chosen = operation;
+        match edit {
+            CallEdit::Add => {
+                self.name_tensor(input);
+                let is_scalar = self[input].shape.is_empty();
+                let dims = if is_scalar { Vec::new() } else { vec![Dim::from_start(0)] };
+                self.calls.push(Call::reduce(Reduce::sum(input, dims)));
+                chosen = OperationIndex(self.operation_count() - 1);
+            }
+            CallEdit::Duplicate => {
+                for &input in &inputs {
+                    self.name_tensor(input);
+                }
+                if let Call::ReduceMany { reductions, .. } = &mut self.calls[call] {
+                    reductions.insert(position.member, reductions[position.member].clone());
+                } else {
+                    self.calls.insert(call, self.calls[call].clone());
+                }
+                chosen = operation + 1;
+            }
+            CallEdit::Remove => match &mut self.calls[call] {
+                Call::ReduceMany { reductions, .. } if reductions.len() > 1 => {
+                    reductions.remove(position.member);
+                }
+                _ => {
+                    self.calls.remove(call);
+                }
+            },
+            CallEdit::Fuse => {
+                let fused = self.fused(position.call);
+                self.calls.splice(call - 1..=call, fused);
+            }
+            CallEdit::Separate => {
+                let separate = self.calls[call].clone().separate();
+                self.calls.splice(call..=call, separate);
+            }
+            CallEdit::CopyTensor => {
+                let name = Some(self.unused_name());
+                self.tensors.push(Tensor { name, ..self[input].clone() });
+                self.set_input(operation, TensorIndex(self.tensors.len() - 1));
+            }
+            CallEdit::ReadTensor(tensor) => self.set_input(operation, tensor),
+        }
+        self.drop_unread(inputs);
+        self.spelling.lists_lone_call = false;
+        self.nearest(chosen)
+    }
+
+    /// The same operations in the same order, with no `reduceMany`.
+    pub fn one_by_one(&self) -> Self {
+        let calls = self.calls.iter().cloned().flat_map(Call::separate).collect();
+        Self { calls, ..self.clone() }
+    }
+
+    /// Returns a tensor's name, which it is given if it has none.
+    pub fn name_tensor(&mut self, tensor: TensorIndex) -> String {
+        let name = self[tensor].name.clone().unwrap_or_else(|| self.unused_name());
+        self[tensor].name = Some(name.clone());
+        name
+    }
+
+    fn set_input(&mut self, operation: OperationIndex, tensor: TensorIndex) {
+        *self.operation_mut(operation).inputs_mut()[0] = tensor;
+    }
+
+    fn unused_name(&self) -> String {
+        let usual = ["x", "y", "z"].map(str::to_owned).into_iter();
+        let mut names = usual.chain((4..).map(|number| format!("x{number}")));
+        names.find(|name| self.tensor_named(name).is_none()).expect("the names never end")
+    }
+
+    /// Removes those of some tensors that no operation reads.
+    fn drop_unread(&mut self, mut tensors: Vec<TensorIndex>) {
+        tensors.retain(|&tensor| self.readers(tensor).next().is_none());
+        tensors.sort();
+        tensors.dedup();
+        for dropped in tensors.into_iter().rev() {
+            self.tensors.remove(dropped.0);
+            for call in &mut self.calls {
+                call.renumber_inputs(|input| if input > dropped { input - 1 } else { input });
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! A reduction over some dimensions of a tensor.
+
+use super::{ReduceOp, Reset, Rules};
+use crate::core::index::TensorIndex;
+use crate::core::ipu::ElementType;
+use crate::core::layout::{Matrix, StorageView, shape};
+use crate::core::problem::{Result, refuse};
+use crate::core::scenario::{
+    Dim, MappingKind, MappingSpec, Number, SeededFor, Tensor, Workload, checks,
+};
+use crate::core::words;
+use itertools::Itertools;
+
+/// `popops::reduce`, or `reduceWithOutput` when there is an output mapping.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reduce {
+    pub input: TensorIndex,
+    /// As they were written: they may count from the end, and be unsorted or repeated.
+    pub dims: Vec<Dim>,
+    pub op: ReduceOp,
+    pub output_type: Option<ElementType>,
+    pub output_mapping: Option<MappingSpec>,
+    pub scale: Option<f64>,
+    /// The results are added to the existing output.
+    pub update: bool,
+    /// With `update`, the output's old values.
+    pub initial: Option<Vec<Number>>,
+}
+
+/// The `accumType` options of a call, which set the types of its partials. `None` leaves a type to
+/// the planner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AccumTypes {
+    pub in_vertex: Option<ElementType>,
+    pub inter_tile: Option<ElementType>,
+}
+
+impl AccumTypes {
+    pub(in crate::core::scenario) fn validate(self) -> Result<()> {
+        checks::floating("in_vertex_type", self.in_vertex)?;
+        checks::floating("inter_tile_type", self.inter_tile)
+    }
+}
+
+impl Reduce {
+    pub fn sum(input: TensorIndex, dims: Vec<Dim>) -> Self {
+        Self {
+            input,
+            dims,
+            op: ReduceOp::default(),
+            output_type: None,
+            output_mapping: None,
+            scale: None,
+            update: false,
+            initial: None,
+        }
+    }
+
+    pub fn output_type(&self, input: ElementType) -> ElementType {
+        self.output_type.unwrap_or(input)
+    }
+
+    pub fn output_shape(&self, input: &[usize]) -> Vec<usize> {
+        shape::without(input, &self.reduced_dims(input))
+    }
+
+    /// The dimensions of an input's shape to reduce, counted from 0.
+    pub fn reduced_dims(&self, input: &[usize]) -> Vec<usize> {
+        Dim::indices(&self.dims, input.len())
+    }
+
+    /// How many elements of an input of this shape go into each output.
+    pub fn count(&self, input: &[usize]) -> usize {
+        self.reduced_dims(input).into_iter().unique().map(|dim| input[dim]).product()
+    }
+
+    /// The scale that PopLibs is given. That of a mean also divides by the count.
+    pub fn planned_scale(&self, input: &[usize]) -> Option<f64> {
+        match self.op {
+            ReduceOp::Plain(_) => self.scale,
+            ReduceOp::Mean => Some(self.scale.unwrap_or(1.0) / self.count(input) as f64),
+        }
+    }
+
+    fn check_mean(&self, input: &Tensor) -> Result<()> {
+        let output = self.output_type(input.element);
+        for (side, element) in [("input", input.element), ("output", output)] {
+            if !element.is_floating() {
+                refuse!(
+                    "op",
+                    "mean needs half or float, but the {side} is {element}, and PopLibs cannot \
+                     scale that by a fraction; make it float, or use add and divide afterwards"
+                );
+            }
+        }
+        if self.count(&input.shape) == 0 {
+            refuse!("op", "there is no mean of no values: a reduced dimension has size 0");
+        }
+        Ok(())
+    }
+}
+
+impl Rules for Reduce {
+    fn key(&self) -> &'static str {
+        "reduce"
+    }
+
+    fn input_key(&self) -> &'static str {
+        "input"
+    }
+
+    fn function(&self) -> &'static str {
+        if self.output_mapping.is_some() { "reduceWithOutput" } else { "reduce" }
+    }
+
+    fn inputs(&self) -> Vec<TensorIndex> {
+        vec![self.input]
+    }
+
+    fn inputs_mut(&mut self) -> Vec<&mut TensorIndex> {
+        vec![&mut self.input]
+    }
+
+    fn result(&self, workload: &Workload) -> Tensor {
+        let input = &workload[self.input];
+        Tensor::new(self.output_shape(&input.shape), self.output_type(input.element))
+    }
+
+    fn output_mapping(&self) -> Option<&MappingSpec> {
+        self.output_mapping.as_ref()
+    }
+
+    fn accepts(&self, element: ElementType) -> bool {
+        element.is_floating() || matches!(self.op, ReduceOp::Plain(_))
+    }
+
+    fn validate(&self, workload: &Workload) -> Result<()> {
+        let input = &workload[self.input];
+        for &dim in &self.dims {
+            checks::dimension("dims", dim, &input.shape)?;
+        }
+        if self.op == ReduceOp::Mean {
+            self.check_mean(input)?;
+        }
+        for (key, given) in [("scale", self.scale.is_some()), ("update", self.update)] {
+            if given && !self.op.planned().allows_scale_and_update() {
+                refuse!(key, "works only with add, mean, square_add and log_add, not {}", self.op);
+            }
+        }
+        if self.scale.is_some_and(|scale| ElementType::Float.hold(scale).is_none()) {
+            refuse!("scale", "is a float, which holds {}", ElementType::Float.domain());
+        }
+        if self.update && self.output_mapping.is_none() {
+            refuse!(
+                "update",
+                "needs an output mapping, since it adds to an output that already exists"
+            );
+        }
+        if self.initial.is_some() && !self.update {
+            refuse!("initial", "is used only with update");
+        }
+        checks::length("initial", self.initial.as_ref(), &self.output_shape(&input.shape))
+    }
+
+    fn refit(&mut self, input: &Tensor, tiles: usize) -> Vec<Reset> {
+        let mut resets = Vec::new();
+        let rank = input.shape.len();
+        if self.dims.iter().any(|dim| dim.index(rank).is_none()) {
+            self.dims = Vec::from_iter(rank.checked_sub(1).map(Dim::from_start));
+            resets.push(Reset::ReducedDimensions);
+        }
+        let output_shape = self.output_shape(&input.shape);
+        let output_type = self.output_type(input.element);
+        if self.initial.take_if(|old| old.len() != shape::elements(&output_shape)).is_some() {
+            resets.push(Reset::OldOutput);
+        }
+        if let Some(mapping) = &mut self.output_mapping
+            && mapping.build(&output_shape, output_type, tiles).is_err()
+        {
+            *mapping = MappingSpec::of(MappingKind::Linear);
+            resets.push(Reset::OutputMapping);
+        }
+        resets
+    }
+
+    fn drop_values(&mut self) {
+        self.initial = None;
+    }
+
+    fn seeded_for(&self) -> SeededFor {
+        SeededFor::Reduce { op: self.op, dims: self.dims.clone() }
+    }
+
+    fn pieces_read(&self, shape: &[usize], view: &StorageView) -> usize {
+        Matrix::new(shape, &self.reduced_dims(shape), view).rough_blocks()
+    }
+
+    fn describe(&self, workload: &Workload) -> String {
+        let input = &workload[self.input];
+        let dims = words::shape(&self.reduced_dims(&input.shape));
+        let output = self.output_type(input.element);
+        format!("{} of {} over {dims} into {output}", self.op, input.describe())
+    }
+
+    fn label(&self, workload: &Workload) -> String {
+        let input = workload.tensor_label(self.input);
+        let shape = &workload[self.input].shape;
+        let dims = self.reduced_dims(shape);
+        if (0..shape.len()).all(|dim| dims.contains(&dim)) {
+            format!("{} of {input}", self.op)
+        } else {
+            format!("{} of {input} over {}", self.op, words::shape(&dims))
+        }
+    }
+}
