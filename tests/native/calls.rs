@@ -352,16 +352,20 @@ fn the_call_that_copies_its_keys_lays_their_values_out_like_the_original() {
 }
 
 #[test]
-fn seeded_values_suit_every_operation_that_reads_them() {
-    let sum_after = |first: Value| {
-        let sum = json!({"reduce": {"input": "x", "dims": [1]}});
-        let tensors = json!({"x": {"shape": [2, 3000], "type": "half"}});
-        on(8, json!({"tensors": tensors, "calls": [first, sum]}))
+fn a_later_call_changes_no_seeded_value_and_seeded_for_keeps_it_in_range() {
+    let run = |x: &Value, calls: Value| {
+        simulated(planned(&on(8, json!({"tensors": {"x": x}, "calls": calls}))))
     };
     let reduce = |op| json!({"reduce": {"input": "x", "dims": [1], "op": op}});
-    let top_5 = json!({"top_k": {"keys": "x", "k": 5}});
-    for first in [reduce("max"), reduce("mul"), top_5] {
-        let study = simulated(planned(&sum_after(first.clone())));
+    let plain = json!({"shape": [2, 3000], "type": "half"});
+    let mut for_sum = plain.clone();
+    for_sum["seeded_for"] = json!({"reduce": {"op": "add", "dims": [1]}});
+    for first in [reduce("max"), reduce("add"), json!({"top_k": {"keys": "x", "k": 5}})] {
+        let alone = result(&run(&plain, json!([first])), 0);
+        for later in [reduce("add"), reduce("mul")] {
+            assert_eq!(result(&run(&plain, json!([first, later])), 0), alone, "{first}");
+        }
+        let study = run(&for_sum, json!([first, reduce("add")]));
         assert!([0, 1].iter().flat_map(|&it| result(&study, it)).all(f64::is_finite), "{first}");
     }
 }
