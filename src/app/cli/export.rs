@@ -163,7 +163,7 @@ impl Options {
         let mut loaded = input.load_if(|workload| picture.check_view(workload, operation))?;
         let study = &loaded.study;
         let view = picture.view(chosen, kind)?;
-        let view = view.unwrap_or_else(|| ViewKind::first_for(&study.part(operation).scenario));
+        let view = view.unwrap_or_else(|| ViewKind::first_for(&study.workload, operation));
         let step = picture.step(view, study.last_step())?;
         figure.look = ViewState { view, step, operation, ..ViewState::default() };
         if view != ViewKind::Dataflow && study.beyond_simulation().is_none() {
