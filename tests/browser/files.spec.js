@@ -69,13 +69,49 @@ test("a default pandas table and a float16 checkpoint give NumPy's sums", async 
   }
 });
 
+/** The text of the previewed cells that were read in one way, such as "header". */
+const readAs = (page, role) => page.getByRole("dialog").locator(`td.${role}`);
+
+async function chooseLayout(app, setting, name) {
+  await app.page.getByRole("group", { name: setting }).getByRole("button", { name, exact: true }).click();
+  await app.idle();
+}
+
 test("an ambiguous table is shown, and settled with one click", async ({ app, page }) => {
   await transfer(app, "drop", sample("year-headings.csv"));
-  await expect(page.getByRole("dialog")).toContainText("2021,2022,2023");
-  await expect(app.field("Shape")).toHaveValue("8, 4");
-  await app.click(/\[2, 3\]/);
-  await expect(app.field("Shape")).toHaveValue("2, 3");
+  await expect(readAs(page, "header")).toHaveText(["2021", "2022", "2023"]);
+  await expect(app.field("Shape")).toHaveValue(/^8\D+4$/);
+  await app.click("Headings");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   await expectColumnSums(app, ["6", "-2.75", "9.125"]);
+});
+
+test("a table can be seen as it was read, and each part of its layout changed", async ({ app, page }) => {
+  await app.open("mine.tsv", "<b>a</b>\tb\tc\n7\t1.500\t2\n3\t2.500\t4\n5\t3.500\t9\n4\t1.250\t1\n");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await app.click("See how it was read");
+  await expect(readAs(page, "header")).toHaveText(["<b>a</b>", "b", "c"]);
+
+  await chooseLayout(app, "Header rows", "0");
+  await expect(readAs(page, "unread")).toHaveCount(3);
+  await chooseLayout(app, "Header rows", "2");
+  await chooseLayout(app, "Label columns", "1");
+  await chooseLayout(app, "Total row", "The last");
+  await chooseLayout(app, "Decimal mark", "Comma");
+  await expect(readAs(page, "labels")).toHaveText(["3", "5"]);
+  await expect(readAs(page, "total")).toHaveText(["4", "1.250", "1"]);
+  await expect(page.getByRole("dialog")).toContainText("shape [2, 2]");
+  await page.keyboard.press("Escape");
+  await expectColumnSums(app, ["6,000", "13"]);
+});
+
+test("a table that is refused can be read with another layout", async ({ app, page }) => {
+  await transfer(app, "drop", sample("percent-first-column.csv"));
+  await expect(app.alert).toContainText('line 2, column 1: "10%" is not a number');
+  await app.click("See the table");
+  await chooseLayout(app, "Label columns", "1");
+  await page.keyboard.press("Escape");
+  await expectColumnSums(app, ["4", "6"]);
 });
 
 test("each export opens in the program that reads it", async ({ app, page }) => {

@@ -4,8 +4,11 @@ use crate::generate::for_all;
 use crate::readers::damaged;
 use crate::support::fixture;
 use json::{Value, json};
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Seek, SeekFrom};
-use tilescope::internals::import::{Data, Import, Reading, read_any, read_values};
+use tilescope::internals::import::{
+    Data, Doubt, Import, PRINT_SCENARIO_CPP, Question, Reading, read_any, read_values,
+};
 use tilescope::internals::scenario::Number;
 
 fn nested(data: &Data) -> Value {
@@ -17,17 +20,24 @@ fn nested(data: &Data) -> Value {
 }
 
 /// In the form of `expected.json`: the values, each reading that is offered, or the refusal.
-fn outcome(bytes: &[u8]) -> Value {
-    let read = |reading: &Reading| read_any(&mut Cursor::new(bytes), reading);
-    match read(&Reading::default()) {
+pub fn outcome(bytes: &[u8]) -> Value {
+    outcome_with(bytes, &Reading::default())
+}
+
+pub fn outcome_with(bytes: &[u8], reading: &Reading) -> Value {
+    match read_any(&mut Cursor::new(bytes), reading) {
         Ok(Import::Data(data)) => json!({"values": nested(&data), "type": data.element}),
-        Ok(Import::Question(question)) => {
-            assert!(question.with_flags().contains(" --"));
-            let answered = question.answers.iter().map(|answer| match read(&answer.reading) {
-                Ok(Import::Data(data)) => nested(&data),
-                _ => panic!("{:?} settles nothing", answer.reading),
+        Ok(Import::Question(Question { doubt: doubt @ Doubt::Mistake(_), .. })) => {
+            json!({"refused": doubt.with_flags()})
+        }
+        Ok(Import::Question(Question { doubt, .. })) => {
+            let readings = doubt.answers(reading).into_iter().flat_map(|answer| {
+                assert_ne!(answer.reading, *reading, "the answer settles nothing");
+                let found = outcome_with(bytes, &answer.reading);
+                let values = found.get("values").cloned();
+                found["readings"].as_array().cloned().unwrap_or(Vec::from_iter(values))
             });
-            json!({"readings": answered.collect::<Value>()})
+            json!({"readings": readings.collect::<Value>(), "asked": doubt.with_flags()})
         }
         Ok(Import::Scenario(_) | Import::Mapping(_)) => json!({"refused": "it is not data"}),
         Err(problem) => json!({"refused": problem.to_string()}),
@@ -42,99 +52,20 @@ fn expected() -> json::Map<String, Value> {
 fn each_sample_gives_its_values_its_readings_or_a_refusal() {
     for (name, expected) in expected() {
         let found = outcome(&fixture(&format!("inputs/{name}")));
-        for key in ["values", "readings", "type"] {
+        let may_ask = expected["why"].as_str().is_some_and(|why| why.starts_with("or a question"));
+        if may_ask && found["readings"][0] == expected["values"] {
+            continue;
+        }
+        let readings = |of: &Value| {
+            of["readings"]
+                .as_array()
+                .map(|all| BTreeSet::from_iter(all.iter().map(Value::to_string)))
+        };
+        assert_eq!(readings(&found), readings(&expected), "{name}");
+        for key in ["values", "type"] {
             assert!(expected[key].is_null() || found[key] == expected[key], "{name}: {found}");
         }
         assert_eq!(found["refused"].is_null(), expected["refused"].is_null(), "{name}: {found}");
-    }
-}
-
-#[test]
-fn where_one_reading_is_right_it_is_taken() {
-    let table = json!([[1.5, 2], [3.5, 4]]);
-    for (text, values) in [
-        ("1,2\n3,4", json!([[1, 2], [3, 4]])),
-        ("1,2,3\n4,5,6\n7,8,9", json!([[1, 2, 3], [4, 5, 6], [7, 8, 9]])),
-        ("0,1,2,3", json!([0, 1, 2, 3])),
-        (",a,b\n3,1.5,2.0\n9,3.5,4.0", table.clone()),
-        (",2021,2022\nx,1.5,2\ny,3.5,4", table.clone()),
-        ("\t0\t1\r\n0\t1,5\t2\r\n1\t3,5\t4\r\n", table.clone()),
-        ("a b\nfirst 1.5 2\nsecond 3.5 4", table.clone()),
-        ("     0    1\n0  1.5  2.0\n1  3.5  4.0\n\n[2 rows x 2 columns]", table.clone()),
-        ("Run 3 [ms]\nsep=;\na;b;\n1,5;2;\n3,5;4;\n", table.clone()),
-        ("weights [2, 2]\n1.5,2\n3.5,4\nSource: the usual place", table.clone()),
-        ("Run 3\n1.5 2 7\n3.5 4 7", json!([[1.5, 2, 7], [3.5, 4, 7]])),
-        ("date,a,b\n2020-01-01,1.5,2\n2020-01-02,3.5,4", table.clone()),
-        (",a,b\nq,1.5,2\n  \nk,3.5,4", table.clone()),
-        ("|1.5|2|\n|3.5|4|", table.clone()),
-        ("a,b\n,2.5\n3.5,NA", json!([["nan", 2.5], [3.5, "nan"]])),
-        ("a,b\n1.5,\n3.5,", json!([[1.5, "nan"], [3.5, "nan"]])),
-        ("\"\"\n2.5", json!(["nan", 2.5])),
-        ("0\n1.5\n2.5", json!([1.5, 2.5])),
-        (
-            "<tf.Tensor: shape=(2, 2), dtype=float32, numpy=\narray([[1.5, 2. ],\n [3.5, 4. ]])>",
-            table.clone(),
-        ),
-        ("Tensor(shape=[2, 2], place=Place(gpu:0),\n [[1.5, 2.], [3.5, 4.]])", table.clone()),
-        ("[12:03:55] x[0] = [array([1.5, 2.], dtype=float32), array([3.5, 4.])]", table.clone()),
-        ("std::vector<float> v{1.5f, 2.f};", json!([1.5, 2])),
-        ("((1.5, 2), (3.5, 4))", table.clone()),
-        ("[tensor(1.5, grad_fn=<Sum>), -np.inf, True]", json!([1.5, "-inf", 1])),
-    ] {
-        assert_eq!(
-            outcome(text.as_bytes())["values"],
-            values,
-            "{text}: {}",
-            outcome(text.as_bytes())
-        );
-    }
-}
-
-#[test]
-fn where_more_than_one_could_be_each_is_offered() {
-    for (text, readings) in [
-        ("0,1.5\n1,2.5\n2,3.5", json!([[1.5, 2.5, 3.5], [[0, 1.5], [1, 2.5], [2, 3.5]]])),
-        ("0\n7\n8", json!([[7, 8], [0, 7, 8]])),
-        ("step,loss\n10,0.5\n20,0.25", json!([[0.5, 0.25], [[10, 0.5], [20, 0.25]]])),
-        ("8,16\n0.5,0.25", json!([[0.5, 0.25], [[8, 16], [0.5, 0.25]]])),
-        (
-            ",0.1,0.2\n0,1.5,2\n1,3.5,4",
-            json!([[[1.5, 2], [3.5, 4]], [["nan", 0.1, 0.2], [0, 1.5, 2], [1, 3.5, 4]]]),
-        ),
-        ("7,05\n2,5", json!([[7.05, 2.5], [[7, 5], [2, 5]]])),
-        ("name,2021,2022\nx,1.5,2.5", json!([[1.5, 2.5], [[2021, 2022], [1.5, 2.5]]])),
-    ] {
-        assert_eq!(
-            outcome(text.as_bytes())["readings"],
-            readings,
-            "{text}: {}",
-            outcome(text.as_bytes())
-        );
-    }
-}
-
-#[test]
-fn a_slip_is_named_and_never_skipped() {
-    for (text, cause) in [
-        ("1.5x,2.5\n3.5,4.5", "line 1, column 1"),
-        ("1.5,2.5x\n3.5,4.5", "line 1, column 2"),
-        ("1,oops,3\n4,5,6", "line 1, column 2"),
-        (",a,b\nq,#DIV/0!,2.5\nk,3.5,4", "line 2, column 2"),
-        ("a,note\n1,ok\n2,ok", "column 2: \"ok\" is not a number"),
-        ("O.5\n2.5", "line 1, column 1"),
-        ("1.5\r2.5\r\rabout 3", "line 4, column 1"),
-        ("1.5,2.5,3\n3.5,4.5", "line 2: has 2 values"),
-        ("1.5\t1,234\n2.5\t3", "could mark decimals or thousands"),
-        ("     a    b\n0  1.5  2.5\n..  ...  ...\n9  3.5  4.5", "abridged"),
-        ("tensor([[1., 2.],\n ...,\n [3., 4.]])", "abridged"),
-        ("[1, 2]\n[3, 4]", "more than one list"),
-        ("[[1, 2], 3]", "not nested as deeply"),
-    ] {
-        let found = outcome(text.as_bytes());
-        assert!(
-            found["refused"].as_str().is_some_and(|why| why.contains(cause)),
-            "{text}: {found}"
-        );
     }
 }
 
@@ -211,4 +142,41 @@ fn a_damaged_file_is_read_asked_about_or_refused() {
             assert_eq!(data.values.iter().count(), data.values.shape.iter().product::<usize>());
         }
     });
+}
+
+fn safetensors(header: &Value, data: &[u8]) -> Vec<u8> {
+    let header = header.to_string().into_bytes();
+    [&(header.len() as u64).to_le_bytes(), &header[..], data].concat()
+}
+
+#[test]
+fn fp8_is_widened_and_an_unknown_type_spoils_only_its_own_tensor() {
+    let tensor = |dtype| json!({"dtype": dtype, "shape": [5], "data_offsets": [0, 5]});
+    let header = json!({"e4": tensor("F8_E4M3"), "e5": tensor("F8_E5M2"), "new": tensor("F3")});
+    let file = safetensors(&header, &[0x01, 0xbc, 0x7c, 0x7e, 0xff]);
+    let read = |name: &str| {
+        outcome_with(&file, &Reading { array: Some(name.into()), ..Reading::default() })
+    };
+    let e4 = json!([0.001953125, -1.5, 384, 448, "nan"]);
+    assert_eq!(read("e4"), json!({"values": e4, "type": "half"}));
+    assert_eq!(read("e5")["values"], json!([0.0000152587890625, -1, "inf", "nan", "nan"]));
+    assert!(read("new")["refused"].as_str().unwrap().contains("its type is F3"));
+}
+
+#[test]
+fn an_archive_may_come_from_macos_and_name_its_arrays_freely() {
+    assert_eq!(outcome(&fixture("arrays/from-macos.npz"))["values"], json!([1.5, 2.5]));
+}
+
+#[test]
+fn the_printed_scenario_of_every_type_has_an_op_that_can_be_planned() {
+    let choice = PRINT_SCENARIO_CPP.lines().find(|line| line.starts_with("const auto op")).unwrap();
+    let quoted: Vec<_> = choice.split('"').skip(1).step_by(2).collect();
+    let (otherwise, cases) = quoted.split_last().unwrap();
+    for element in ["half", "float", "int", "unsigned", "bool"] {
+        let op = cases.chunks(2).find(|case| case[0] == element).map_or(*otherwise, |case| case[1]);
+        let reduce = json!({"input": {"shape": [4, 8], "type": element}, "dims": [1], "op": op});
+        let text = json!({"version": 1, "reduce": reduce}).to_string();
+        tilescope::Scenario::parse(&text).unwrap().plan().unwrap();
+    }
 }

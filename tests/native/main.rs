@@ -36,4 +36,5 @@ mod sentences;
 mod store;
 mod structure;
 mod support;
+mod tables;
 mod what_if;

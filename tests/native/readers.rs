@@ -17,10 +17,11 @@ fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read_any(bytes.as_ref())
-        .err()
-        .unwrap_or_else(|| panic!("{} was read", bytes.as_ref().escape_ascii()))
-        .to_string()
+    match read_any(bytes.as_ref()) {
+        Ok(Import::Question(question)) => question.doubt.cause(),
+        Ok(_) => panic!("{} was read", bytes.as_ref().escape_ascii()),
+        Err(problem) => problem.to_string(),
+    }
 }
 
 #[test]
@@ -125,7 +126,12 @@ fn a_mapping_is_the_same_in_each_form() {
         "{{[0,8),[16,24)},{},{[8, 16)}}",
         r#"{"x": [[[0,8],[16,24]],[],[[8,16]]]}"#,
         "[[[0,8],[16,24],],[],[[8,16],],]",
+        "mapping = [[[0,8],[16,24]],[],[[8,16]]]",
+        "auto mapping = {{[0,8),[16,24)},{},{[8,16)}};",
+        "[[(0, 8), (16, 24)], [], [(8, 16)]]",
+        "{'x': [[(0, 8), (16, 24)], [], [(8, 16)]]}",
     ] {
+        assert!(matches!(read_any(text.as_bytes()), Ok(Import::Mapping(_))), "{text}");
         assert_eq!(read(text), read("[[[0,8],[16,24]],[],[[8,16]]]"), "{text}");
     }
     assert_eq!(

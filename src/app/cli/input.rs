@@ -37,9 +37,18 @@ pub struct Input {
     /// With --data: whether the table's first row holds headings
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
+    /// With --data: how many rows lie above the table's values, titles included
+    #[arg(long, value_name = "N", requires = "data", conflicts_with = "header")]
+    header_rows: Option<usize>,
     /// With --data: whether the table's first column is an index
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     index: Option<bool>,
+    /// With --data: how many columns of labels lie to the left of the table's values
+    #[arg(long, value_name = "N", requires = "data", conflicts_with = "index")]
+    label_columns: Option<usize>,
+    /// With --data: whether the table's last row is a total, which is left out
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    total_row: Option<bool>,
     /// With --data: whether a comma is a decimal mark
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     decimal_comma: Option<bool>,
@@ -121,8 +130,15 @@ impl Input {
             Workload::check_keys(edited).map_err(|problem| self.blame(&problem))?;
         }
         if let Some(path) = &self.data {
-            let Self { header, index, decimal_comma, .. } = *self;
-            let reading = Reading { header, index, decimal_comma, array: self.array.clone() };
+            let reading = Reading {
+                header: self.header,
+                header_rows: self.header_rows,
+                index: self.index,
+                label_columns: self.label_columns,
+                total_row: self.total_row,
+                decimal_comma: self.decimal_comma,
+                array: self.array.clone(),
+            };
             session.open(path, Expected::Data, reading)?;
         }
         if let Some(path) = &self.mapping {

@@ -2,7 +2,7 @@
 
 use super::{files, progress};
 use crate::app::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
-use crate::app::store::{Alert, Dialog, Effect, Incoming, Message, Notice, Store};
+use crate::app::store::{Alert, Dialog, Effect, FileReading, Incoming, Message, Notice, Store};
 use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::{Dataset, Files, Sample, Side, decode_text, limits};
@@ -91,11 +91,11 @@ impl Session {
             keeps_type: true,
             ..incoming
         }]));
+        if let Some(FileReading { outcome: Err(doubt), .. }) = &self.store.last_read {
+            return Err(Problem::at(files::name(path), doubt.with_flags()));
+        }
         if let Some(Alert::CouldNotOpen { problem, .. }) = &self.store.alert {
             return Err(files::blame(path, problem));
-        }
-        if let Some(Dialog::Question { question, .. }) = &self.store.dialog {
-            return Err(Problem::at(files::name(path), question.with_flags()));
         }
         if let Some(notice @ Notice::OpenedData { .. }) = &self.store.notice {
             files::note(notice);

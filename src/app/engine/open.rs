@@ -27,10 +27,10 @@ impl Engine {
         match found {
             Import::Mapping(text) => Ok(Reply::OpenedMapping(text)),
             Import::Question(question) => Ok(Reply::Question(question)),
-            Import::Data(Data { values, element, remarks }) => {
+            Import::Data(Data { values, element, remarks, preview }) => {
                 let shape = values.shape.clone();
                 self.data.keep(&keep_as, values, caller);
-                Ok(Reply::OpenedData { file: keep_as, shape, element, remarks })
+                Ok(Reply::OpenedData { file: keep_as, shape, element, remarks, preview })
             }
             Import::Scenario(mut workload) => {
                 let opened = self.unpack(&mut workload, keep_as, caller)?;

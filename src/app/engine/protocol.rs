@@ -11,7 +11,7 @@ use crate::core::scenario::{Sample, Side, StorageOrder};
 use crate::present::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::present::draw::{Scene, ViewState};
 use crate::present::export::{Export, Figure, FileKind, Preview};
-use crate::present::import::{Question, Reading, Remark};
+use crate::present::import::{Question, Reading, Remark, TablePreview};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -158,6 +158,7 @@ pub enum Reply {
         shape: Vec<usize>,
         element: Option<ElementType>,
         remarks: Vec<Remark>,
+        preview: Option<TablePreview>,
     },
     /// The file can be read in more than one way.
     Question(Question),

@@ -63,6 +63,8 @@ pub enum Message {
     CouldNotKeep(String),
     Example(&'static Example),
     Open(Vec<Incoming>),
+    /// Reads the last table in another way, and leaves it on show.
+    ReadAgain(Reading),
     Export(Export),
     /// Saves the view as a PNG that the browser paints, so in any font that its text needs.
     Screenshot,

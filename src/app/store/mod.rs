@@ -28,6 +28,7 @@ mod paths;
 mod picture;
 mod playback;
 mod proof;
+mod reading;
 mod record;
 mod screen;
 mod tasks;
@@ -47,6 +48,7 @@ pub use operation::OperationKind;
 pub use picture::Picture;
 pub use playback::{Direction, Go};
 pub use proof::Proof;
+pub use reading::FileReading;
 pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
 pub use screen::{Dialog, Screen, SweepSetting};
 pub use workers::{Job, Lane, Ticket};
@@ -72,6 +74,7 @@ pub struct Store {
     pub alert: Option<Alert>,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
+    pub last_read: Option<FileReading>,
     pub figure: FigureDialog,
     /// The tile that dragging over a tensor paints.
     pub brush: Option<Tile>,
@@ -151,6 +154,7 @@ impl Store {
             alert: None,
             notice: None,
             dialog: None,
+            last_read: None,
             figure: FigureDialog::default(),
             brush: None,
             set_aside_for: None,
@@ -196,9 +200,7 @@ impl Store {
         let pictured = self.picture.iter().map(|picture| &picture.edition);
         let data = editions.chain(pictured).flat_map(|edition| edition.document.files());
         let mut files: Vec<_> = data.map(|file| file.id.clone()).chain(self.task_files()).collect();
-        if let Some(Dialog::Question { incoming, .. }) = &self.dialog {
-            files.push(incoming.file.clone());
-        }
+        files.extend(self.last_read.as_ref().map(|file| file.incoming.file.clone()));
         files
     }
 
@@ -225,6 +227,7 @@ impl Store {
             Message::CouldNotKeep(cause) => self.alert = Some(Alert::CouldNotKeep(cause)),
             Message::Example(example) => self.open_example(example),
             Message::Open(files) => self.open_files(files),
+            Message::ReadAgain(reading) => self.read_again(reading),
             Message::Export(export) => self.queue_export(export),
             Message::Screenshot => self.queue_screenshot(),
             Message::OpenFigure { is_animation } => self.open_figure(is_animation),

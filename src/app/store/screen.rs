@@ -1,6 +1,6 @@
 //! What is on screen besides the document, and the reader's changes to it.
 
-use super::{Direction, Effect, Go, Incoming, Mode, OperationKind, Picture, Store, Turn};
+use super::{Direction, Effect, Go, Mode, OperationKind, Picture, Store, Turn};
 use crate::app::engine::SideTab;
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
@@ -10,7 +10,6 @@ use crate::core::study::Selection;
 use crate::present::advise::{Axis, Reach};
 use crate::present::draw::{Pick, ViewKind, ViewState};
 use crate::present::explain::Jump;
-use crate::present::import::Question;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -50,11 +49,8 @@ pub enum Dialog {
         text: String,
         problem: Option<Problem>,
     },
-    /// How a file is to be read.
-    Question {
-        incoming: Incoming,
-        question: Question,
-    },
+    /// How the last file was read, or what is in doubt about it.
+    Reading,
 }
 
 impl Screen {

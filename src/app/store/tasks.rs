@@ -71,6 +71,7 @@ impl Store {
         files.sort_by_key(|file| !file.name.as_ref().is_some_and(is_json));
         self.alert = None;
         self.dialog = None;
+        self.last_read = None;
         for file in files {
             self.queue(TaskKind::Open(file));
         }
@@ -216,11 +217,17 @@ impl Store {
             (TaskKind::Open(incoming), Reply::OpenedScenario(opened)) => {
                 self.opened_scenario(opened, incoming);
             }
-            (TaskKind::Open(incoming), Reply::OpenedData { file, shape, element, remarks }) => {
+            (
+                TaskKind::Open(incoming),
+                Reply::OpenedData { file, shape, element, remarks, preview },
+            ) => {
+                let dialog = self.dialog.take_if(|dialog| matches!(dialog, Dialog::Reading));
                 self.opened_data(file, &shape, element, remarks, incoming);
+                self.note_reading(incoming, preview, shape);
+                self.dialog = dialog.or(self.dialog.take());
             }
             (TaskKind::Open(incoming), Reply::Question(question)) => {
-                self.dialog = Some(Dialog::Question { incoming: incoming.clone(), question });
+                self.note_question(incoming, question);
             }
             (_, Reply::OpenedMapping(text)) => {
                 self.dialog = Some(Dialog::Mapping { text, problem: None });
@@ -286,6 +293,8 @@ impl Store {
         self.abandon_task(&task);
         match task.kind {
             TaskKind::Open(Incoming { name, .. }) => {
+                self.dialog.take_if(|dialog| matches!(dialog, Dialog::Reading));
+                self.last_read = None;
                 self.alert = Some(Alert::CouldNotOpen { name, problem });
             }
             TaskKind::OpenLink(_) => self.alert = Some(Alert::CouldNotOpenLink(problem)),

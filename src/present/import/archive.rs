@@ -1,12 +1,11 @@
 //! Files that hold several arrays: NumPy's `.npz`, and safetensors. Only the chosen one is read.
 
 use super::npy::{self, ByteOrder, Encoding};
-use super::{Answer, Data, Doubt, File, Import, Question, Reading, Remark, unreadable};
+use super::{Data, Doubt, File, Import, ListedArray, Question, Reading, Remark, unreadable};
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::limits::NPY_FILE_BYTES;
 use crate::core::words::excerpt;
-use safetensors::Dtype;
 use serde::Deserialize;
 use std::io::{BufReader, Read, SeekFrom};
 use zip::ZipArchive;
@@ -14,23 +13,19 @@ use zip::ZipArchive;
 /// The format's own limit.
 const SAFETENSORS_HEADER_BYTES: u64 = 100_000_000;
 
-/// A tensor's entry in a safetensors header. The crate's own type holds its offsets as `usize`,
+/// A tensor's entry in a safetensors header. The `safetensors` crate holds its offsets as `usize`,
 /// which in a browser cannot reach past 4 GiB.
 #[derive(Deserialize)]
 struct TensorInfo {
-    dtype: Dtype,
+    /// It is kept as text, so that a type from a newer release spoils only its own tensor.
+    dtype: String,
     shape: Vec<usize>,
     data_offsets: (u64, u64),
 }
 
-struct Listed {
-    name: String,
-    shape: Option<Vec<usize>>,
-}
-
 /// Reads the array that is meant, or asks which that is.
 fn choose(
-    arrays: Vec<Listed>,
+    arrays: Vec<ListedArray>,
     reading: &Reading,
     read: impl FnOnce(&str) -> Result<Data>,
 ) -> Result<Import> {
@@ -39,27 +34,16 @@ fn choose(
         (None, [only]) => &only.name,
         (Some(name), _) if arrays.iter().any(|array| array.name == *name) => name,
         (Some(name), _) => {
-            let question = which_of(arrays).with_flags();
+            let question = Doubt::Array(arrays).with_flags();
             refuse!("", "there is no array \"{}\": {question}", excerpt(name))
         }
-        (None, _) => return Ok(Import::Question(which_of(arrays))),
+        (None, _) => {
+            return Ok(Import::Question(Question { doubt: Doubt::Array(arrays), preview: None }));
+        }
     };
     let mut data = read(name).map_err(|problem| problem.under(&excerpt(name)))?;
     data.remarks.insert(0, Remark::Array { name: name.clone(), others: arrays.len() - 1 });
     Ok(Import::Data(data))
-}
-
-fn which_of(arrays: Vec<Listed>) -> Question {
-    let answer = |Listed { name, shape }| Answer {
-        reading: Reading { array: Some(name), ..Reading::default() },
-        shape,
-        corner: Vec::new(),
-    };
-    Question {
-        doubt: Doubt::Array,
-        lines: Vec::new(),
-        answers: arrays.into_iter().map(answer).collect(),
-    }
 }
 
 pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
@@ -68,7 +52,9 @@ pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     };
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(&error))?;
     let entries: Vec<String> = archive.file_names().flatten().map(String::from).collect();
-    if entries.iter().any(|entry| entry.starts_with("xl/") || entry == "content.xml") {
+    if entries.iter().any(|entry| {
+        entry.starts_with("xl/workbook.") && !entry.ends_with(".npy") || entry == "content.xml"
+    }) {
         refuse!("", "this is a workbook; save the sheet as CSV");
     }
     if entries.iter().any(|entry| entry.ends_with(".pkl")) {
@@ -78,8 +64,10 @@ pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
              the tensor as safetensors, or with numpy.save"
         );
     }
-    let names = entries.iter().filter_map(|entry| entry.strip_suffix(".npy"));
-    let arrays = names.map(|name| Listed { name: name.to_owned(), shape: None }).collect();
+    // macOS adds an entry of its own for each file that it compresses.
+    let own = entries.iter().filter(|entry| !entry.starts_with("__MACOSX/"));
+    let names = own.filter_map(|entry| entry.strip_suffix(".npy"));
+    let arrays = names.map(|name| ListedArray { name: name.to_owned(), shape: None }).collect();
     choose(arrays, reading, |name| {
         let entry = archive.by_name(&format!("{name}.npy")).map_err(|error| damaged(&error))?;
         let stated = entry.size();
@@ -106,7 +94,7 @@ pub fn read_safetensors(file: &mut dyn File, reading: &Reading) -> Result<Import
     let tensors = list_tensors(&header)?;
     let arrays = tensors
         .iter()
-        .map(|(name, info)| Listed { name: name.clone(), shape: Some(info.shape.clone()) });
+        .map(|(name, info)| ListedArray { name: name.clone(), shape: Some(info.shape.clone()) });
     choose(arrays.collect(), reading, |name| {
         let (_, info) = tensors.iter().find(|(other, _)| other == name).expect("it was listed");
         read_tensor(file, length.len() as u64 + header_bytes, info)
@@ -122,19 +110,23 @@ fn list_tensors(header: &[u8]) -> Result<Vec<(String, TensorInfo)>> {
 }
 
 fn read_tensor(file: &mut dyn File, data_start: u64, info: &TensorInfo) -> Result<Data> {
-    let encoding = match info.dtype {
-        Dtype::BOOL => Encoding::Bool,
-        Dtype::U8 | Dtype::U16 | Dtype::U32 | Dtype::U64 => {
-            Encoding::Unsigned { bytes: info.dtype.bitsize() / 8 }
-        }
-        Dtype::I8 | Dtype::I16 | Dtype::I32 | Dtype::I64 => {
-            Encoding::Signed { bytes: info.dtype.bitsize() / 8 }
-        }
-        Dtype::F16 => Encoding::Half,
-        Dtype::BF16 => Encoding::Bfloat16,
-        Dtype::F32 => Encoding::Float,
-        Dtype::F64 => Encoding::Double,
-        other => refuse!("", "its type is {other}; {}", npy::TYPES_READ),
+    let encoding = match info.dtype.as_str() {
+        "BOOL" => Encoding::Bool,
+        "U8" => Encoding::Unsigned { bytes: 1 },
+        "U16" => Encoding::Unsigned { bytes: 2 },
+        "U32" => Encoding::Unsigned { bytes: 4 },
+        "U64" => Encoding::Unsigned { bytes: 8 },
+        "I8" => Encoding::Signed { bytes: 1 },
+        "I16" => Encoding::Signed { bytes: 2 },
+        "I32" => Encoding::Signed { bytes: 4 },
+        "I64" => Encoding::Signed { bytes: 8 },
+        "F8_E4M3" => Encoding::E4m3,
+        "F8_E5M2" => Encoding::E5m2,
+        "F16" => Encoding::Half,
+        "BF16" => Encoding::Bfloat16,
+        "F32" => Encoding::Float,
+        "F64" => Encoding::Double,
+        other => refuse!("", "its type is {}; {}", excerpt(other), npy::TYPES_READ),
     };
     let shape = npy::checked_shape(info.shape.iter().map(|&size| size as u64))?;
     let (start, end) = info.data_offsets;

@@ -11,15 +11,23 @@ pub const PRINT_SCENARIO_CPP: &str = include_str!("print_scenario.cpp");
 
 type Lists = Vec<Vec<[usize; 2]>>;
 
+/// The value of an assignment such as `mapping = […];`, or else all of the text.
+fn without_name(text: &str) -> &str {
+    let opening = text.find(['[', '{']).unwrap_or(0);
+    let is_assigned = text[..opening].trim_end().ends_with('=');
+    let value = if is_assigned { &text[opening..] } else { text };
+    value.trim_start_matches('\u{feff}').trim_end().trim_end_matches(';')
+}
+
 fn lists(text: &str) -> Result<Lists> {
     let form = "expected a list of [begin, end) ranges for every tile, as [[[0,8],[16,24]],[],…] or {{[0,8),[16,24)},{},…}";
     let problem =
         |error: json::Error| Problem::new(format!("{}; {form}", json_problem("", &error).cause));
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_name(text).replace('(', "[").replace(')', "]").replace('\'', "\"");
     if !text.contains(':') {
-        return json::from_str(&text.replace('{', "[").replace(['}', ')'], "]")).map_err(problem);
+        return json::from_str(&text.replace('{', "[").replace('}', "]")).map_err(problem);
     }
-    let named: json::Map<String, json::Value> = json::from_str(text).map_err(problem)?;
+    let named: json::Map<String, json::Value> = json::from_str(&text).map_err(problem)?;
     if named.len() > 1 {
         refuse!(
             "",
@@ -42,8 +50,9 @@ pub fn is_whole_scenario(text: &str) -> bool {
 
 /// Half-open intervals are unmistakable. Nested JSON could be data, unless its pairs are ranges that start from 0.
 pub(super) fn looks_like_one(text: &str) -> bool {
+    let text = without_name(text);
     let marks: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
-    if marks == "{{" && text.contains(')') {
+    if marks == "{{" && text.contains('[') && text.contains(')') {
         return true;
     }
     marks.starts_with(['[', '{'])

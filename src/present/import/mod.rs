@@ -5,6 +5,7 @@
 
 mod archive;
 mod mapping;
+mod misleading;
 pub mod npy;
 mod printed;
 mod reading;
@@ -12,7 +13,10 @@ mod table;
 mod wording;
 
 pub use mapping::{PRINT_SCENARIO_CPP, is_whole_scenario, read_mapping};
-pub use reading::{Answer, Data, Doubt, Question, Reading, Remark};
+pub use reading::{
+    Answer, Data, Doubt, ListedArray, Mistake, PreviewCell, PreviewRow, Question, Reading, Remark,
+    Role, TablePreview,
+};
 
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::{Dataset, Tensor, Workload, decode_text, limits};
@@ -65,6 +69,7 @@ pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     }
     let bytes = read_whole(file, limits::TEXT_FILE_BYTES)?;
     let text = decode_text(&bytes)?;
+    misleading::refuse_known(&text)?;
     if mapping::looks_like_one(&text) {
         Ok(Import::Mapping(text.into_owned()))
     } else if is_json_object(&text) {
@@ -108,6 +113,7 @@ pub fn read_text(text: &str, reading: &Reading) -> Result<Import> {
     if text.contains('\0') {
         refuse!("", "this is not text, nor .npy, .npz or safetensors; save it as one of those");
     }
+    misleading::refuse_known(text)?;
     match printed::read(text)? {
         Some(data) => Ok(Import::Data(data)),
         None => table::read(text, reading),
@@ -116,9 +122,22 @@ pub fn read_text(text: &str, reading: &Reading) -> Result<Import> {
 
 /// Reads a file that has been opened before, in which every number is a value.
 pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
-    match read_values(&mut Cursor::new(bytes), &Reading::LITERAL)? {
-        Import::Data(data) => Ok(data.values),
-        _ => refuse!("", "the file holds more than one array"),
+    let mut reading = Reading {
+        header: Some(false),
+        index: Some(false),
+        total_row: Some(false),
+        ..Reading::default()
+    };
+    loop {
+        match read_values(&mut Cursor::new(bytes), &reading)? {
+            Import::Data(data) => return Ok(data.values),
+            // Such a file was first read by the rule that decimal commas go with semicolons.
+            Import::Question(Question { doubt: Doubt::DecimalComma { text, .. }, .. }) => {
+                reading.decimal_comma = Some(text.contains(',') && bytes.contains(&b';'));
+            }
+            Import::Question(question) => refuse!("", "{}", question.doubt.cause()),
+            Import::Scenario(_) | Import::Mapping(_) => refuse!("", "the file holds no values"),
+        }
     }
 }
 

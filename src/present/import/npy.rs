@@ -14,7 +14,8 @@ use json::Value;
 use std::io::Read;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
-pub(super) const TYPES_READ: &str = "only floats of 16 to 64 bits, integers and bool are read";
+pub(super) const TYPES_READ: &str =
+    "only floats of 16 to 64 bits, FP8 (E4M3 and E5M2), integers and bool are read";
 /// NumPy's own limit.
 const HEADER_BYTES: usize = 10_000;
 /// Numbers are read this much at a time, so that a file is never held beside its values.
@@ -23,8 +24,16 @@ const BLOCK_BYTES: usize = 1 << 19;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
     Bool,
-    Signed { bytes: usize },
-    Unsigned { bytes: usize },
+    Signed {
+        bytes: usize,
+    },
+    Unsigned {
+        bytes: usize,
+    },
+    /// FP8 with four bits of exponent, three of fraction, and no infinities.
+    E4m3,
+    /// FP8 that is the upper byte of a half.
+    E5m2,
     Half,
     Bfloat16,
     Float,
@@ -40,7 +49,7 @@ pub(super) enum ByteOrder {
 impl Encoding {
     pub fn bytes(self) -> usize {
         match self {
-            Self::Bool => 1,
+            Self::Bool | Self::E4m3 | Self::E5m2 => 1,
             Self::Signed { bytes } | Self::Unsigned { bytes } => bytes,
             Self::Half | Self::Bfloat16 => 2,
             Self::Float => 4,
@@ -54,7 +63,7 @@ impl Encoding {
             Self::Bool => ElementType::Bool,
             Self::Signed { .. } => ElementType::Int,
             Self::Unsigned { .. } => ElementType::Unsigned,
-            Self::Half => ElementType::Half,
+            Self::E4m3 | Self::E5m2 | Self::Half => ElementType::Half,
             Self::Bfloat16 | Self::Float | Self::Double => ElementType::Float,
         }
     }
@@ -110,6 +119,12 @@ fn read_header(file: &mut dyn Read) -> Option<Value> {
 fn encoding(dtype: &str) -> Result<Encoding> {
     Ok(match *dtype.as_bytes() {
         [_, b'b', b'1'] => Encoding::Bool,
+        [_, b'f', b'1'] => Encoding::E5m2,
+        [_, b'V', b'1'] => refuse!(
+            "",
+            "the file does not say which 8-bit type the array has; save it as float16, or as \
+             safetensors"
+        ),
         [_, b'f', b'2'] => Encoding::Half,
         [_, b'f', b'4'] => Encoding::Float,
         [_, b'f', b'8'] => Encoding::Double,
@@ -159,6 +174,10 @@ pub(super) fn decode(
         Encoding::Unsigned { bytes: 8 } => {
             Numbers::Wide(body.unpack::<8, _>(|bits| bits as f64)?.into())
         }
+        Encoding::E4m3 => typed(body.unpack::<1, _>(|bits| widen_e4m3(bits as u16).to_bits())?),
+        Encoding::E5m2 => typed(
+            body.unpack::<1, _>(|bits| f16::from_bits((bits as u16) << 8).to_f32().to_bits())?,
+        ),
         Encoding::Half => {
             typed(body.unpack::<2, _>(|bits| f16::from_bits(bits as u16).to_f32().to_bits())?)
         }
@@ -174,9 +193,23 @@ pub(super) fn decode(
             typed(body.unpack::<4, _>(|bits| bits as Word)?)
         }
     };
-    let remarks =
-        Vec::from_iter((encoding == Encoding::Bfloat16).then_some(Remark::WidenedFromBfloat16));
-    Ok(Data { values: Dataset { shape, numbers }, element: Some(element), remarks })
+    let remarks = match encoding {
+        Encoding::Bfloat16 => vec![Remark::WidenedFromBfloat16],
+        Encoding::E4m3 | Encoding::E5m2 => vec![Remark::WidenedFromFp8],
+        _ => Vec::new(),
+    };
+    Ok(Data { values: Dataset { shape, numbers }, element: Some(element), remarks, preview: None })
+}
+
+fn widen_e4m3(bits: u16) -> f32 {
+    /// A half's exponent has a bias of 15, and this type's a bias of 7.
+    const REBIAS: f32 = 256.0;
+    const NAN: u16 = 0x7f;
+    let (sign, magnitude) = (bits & 0x80, bits & 0x7f);
+    if magnitude == NAN {
+        return f32::NAN;
+    }
+    f16::from_bits(sign << 8 | magnitude << 7).to_f32() * REBIAS
 }
 
 /// The packed numbers that follow a header.

@@ -8,11 +8,13 @@ const auto ipus = graph.getTarget().getNumIPUs();
 std::string type = t.elementType().toString();
 if (t.elementType() == poplar::UNSIGNED_INT)
   type = "unsigned";
+// PopLibs adds no bools, and no unsigned numbers.
+const auto op = type == "bool" ? "logical_or" : type == "unsigned" ? "max" : "add";
 // The dimensions to reduce: the last, or none of a scalar.
 const auto dims = t.rank() > 0 ? std::to_string(t.rank() - 1) : "";
 std::cout << R"({"version":1,"target":{"chip":")" << (mk1 ? "mk1" : "mk2")
           << R"(","ipus":)" << ipus << R"(,"tiles":)" << mapping.size() / ipus
-          << R"(},"reduce":{"dims":[)" << dims
+          << R"(},"reduce":{"op":")" << op << R"(","dims":[)" << dims
           << R"(],"input":{"type":")" << type
           << R"(","shape":[)";
 for (const auto size : t.shape())

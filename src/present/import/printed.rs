@@ -15,7 +15,7 @@ use crate::core::words::{count, excerpt, plural};
 const OPENERS: [char; 2] = ['[', '{'];
 const CLOSERS: [char; 2] = [']', '}'];
 
-/// Nothing if the text has more numbers outside brackets than inside, as a table does.
+/// `None` if the text has more numbers outside brackets than inside, as a table does.
 pub fn read(text: &str) -> Result<Option<Data>> {
     let as_lists;
     let text = if text.trim_start().starts_with('(') && !text.contains(OPENERS) {
@@ -32,14 +32,27 @@ pub fn read(text: &str) -> Result<Option<Data>> {
     if numbers_outside > 0 && numbers(list).nth(numbers_outside).is_none() {
         return Ok(None);
     }
-    let values = parse(list)?;
+    let values = match nested_rows(list) {
+        Some(nested) => parse(&nested)?,
+        None => parse(list)?,
+    };
     let is_shape = |other: &str| numbers(other).eq(values.shape.iter().map(|&size| size as f64));
     if lists.iter().any(|&other| !std::ptr::eq(other, list) && !is_shape(other)) {
         refuse!("", "there is more than one list here; put one pair of brackets round it all");
     }
     let has_surroundings = list.len() < text.trim().len();
     let remarks = Vec::from_iter(has_surroundings.then_some(Remark::SurroundingsSkipped));
-    Ok(Some(Data { values, element: None, remarks }))
+    Ok(Some(Data { values, element: None, remarks, preview: None }))
+}
+
+/// MATLAB's and Julia's `[1 2; 3 4]` as a list of lists. `None` for any other list.
+fn nested_rows(list: &str) -> Option<String> {
+    let inside = list.trim_start_matches(OPENERS).strip_suffix(CLOSERS)?.trim_end_matches(CLOSERS);
+    let rows = inside.split(';').filter(|row| !row.trim().is_empty());
+    let is_matrix = !inside.contains(OPENERS)
+        && rows.clone().nth(1).is_some()
+        && rows.clone().any(|row| words(row).nth(1).is_some());
+    is_matrix.then(|| format!("[[{}]]", crate::core::words::join(rows, "],[")))
 }
 
 struct Division<'a> {

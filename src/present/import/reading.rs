@@ -1,26 +1,27 @@
 //! How a file is to be read, what reading it found, and what it left in doubt.
 
 use crate::core::ipu::ElementType;
+use crate::core::problem::Problem;
 use crate::core::scenario::Dataset;
 use serde::{Deserialize, Serialize};
 
 /// The user's answers. What is not answered is settled by the file, or asked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
-    /// The first row of numbers holds headings. A row of words always does.
+    /// Whether the first row holds headings. A row of words always does.
     pub header: Option<bool>,
-    /// The first column of numbers names the rows. A column of words always does.
+    /// Exactly how many rows lie above the values, titles included. It overrides `header`.
+    pub header_rows: Option<usize>,
+    /// Whether the first column names the rows. A column of words always does.
     pub index: Option<bool>,
-    /// A comma that could separate two values is a decimal mark.
+    /// Exactly how many columns lie to the left of the values. It overrides `index`.
+    pub label_columns: Option<usize>,
+    /// Whether the last row is a total, and so is left out.
+    pub total_row: Option<bool>,
+    /// Whether the decimal mark is a comma.
     pub decimal_comma: Option<bool>,
     /// Which of a file's arrays is meant.
     pub array: Option<String>,
-}
-
-impl Reading {
-    /// Every number is a value.
-    pub const LITERAL: Self =
-        Self { header: Some(false), index: Some(false), decimal_comma: Some(false), array: None };
 }
 
 pub struct Data {
@@ -28,17 +29,18 @@ pub struct Data {
     /// The IPU's nearest type to the file's own. Text has none.
     pub element: Option<ElementType>,
     pub remarks: Vec<Remark>,
+    /// `None` unless the file is a table.
+    pub preview: Option<TablePreview>,
 }
 
 /// Something that was skipped or changed on the way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Remark {
-    /// Titles, headings, comments and footers.
-    LinesSkipped {
-        count: usize,
-        first_line: usize,
-    },
-    IndexSkipped,
+    HeaderSkipped(usize),
+    LabelsSkipped(usize),
+    TotalSkipped,
+    /// Comments, footers and rows of empty cells.
+    NotesSkipped(usize),
     EmptyColumnsSkipped(usize),
     MissingCells(usize),
     DecimalCommas,
@@ -49,29 +51,102 @@ pub enum Remark {
         others: usize,
     },
     WidenedFromBfloat16,
+    WidenedFromFp8,
 }
 
+/// A file that cannot be read until the user says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub doubt: Doubt,
-    /// The first lines of a table, as they stand in the file.
-    pub lines: Vec<String>,
-    pub answers: Vec<Answer>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Doubt {
-    Header { line: usize },
-    Index,
-    DecimalComma { line: usize },
-    Array,
+    /// `None` unless the file is a table.
+    pub preview: Option<TablePreview>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
-    pub reading: Reading,
-    /// The shape that it would give, if that is known without reading the values.
+pub enum Doubt {
+    /// `rows_above` is given if other headings lie above the line.
+    Header {
+        line: usize,
+        rows_above: Option<usize>,
+    },
+    Labels {
+        columns_before: usize,
+    },
+    Total {
+        line: usize,
+    },
+    DecimalComma {
+        line: usize,
+        text: String,
+    },
+    Array(Vec<ListedArray>),
+    /// The table cannot be read as it is laid out.
+    Mistake(Mistake),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListedArray {
+    pub name: String,
+    /// `None` if it is not known without reading the array.
     pub shape: Option<Vec<usize>>,
-    /// The top left of the table that it would give.
-    pub corner: Vec<Vec<f64>>,
+}
+
+/// A problem in a table, and the layouts that would leave it outside the values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mistake {
+    pub problem: Problem,
+    pub header_rows: Option<usize>,
+    pub label_columns: Option<usize>,
+}
+
+impl From<Problem> for Mistake {
+    fn from(problem: Problem) -> Self {
+        Self { problem, header_rows: None, label_columns: None }
+    }
+}
+
+/// One way of settling a doubt.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    pub label: String,
+    pub reading: Reading,
+}
+
+/// A table's first and last cells, and the layout that it was read with. `None` stands for the
+/// rows or columns between them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TablePreview {
+    /// The place of each column that is shown, from 0.
+    pub columns: Vec<Option<usize>>,
+    pub rows: Vec<Option<PreviewRow>>,
+    pub header_rows: usize,
+    pub label_columns: usize,
+    pub total_row: bool,
+    pub decimal_comma: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewRow {
+    /// The line of the file, from 1.
+    pub line: usize,
+    pub role: Role,
+    pub cells: Vec<Option<PreviewCell>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PreviewCell {
+    pub text: String,
+    pub role: Role,
+}
+
+/// What a row or a cell was read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Header,
+    Label,
+    Data,
+    Total,
+    Note,
+    /// It lies among the values, but is not a number.
+    Unreadable,
 }

@@ -8,11 +8,14 @@ use tilescope::internals::draw::{Pick, ViewKind};
 use tilescope::internals::engine::Edit;
 use tilescope::internals::explain::Jump;
 use tilescope::internals::export::Format;
+use tilescope::internals::import::Reading;
 use tilescope::internals::index::{BatchRow, SeenIndex};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::scenario::Side;
 use tilescope::internals::store::form::{self, FieldKind, Form};
-use tilescope::internals::store::{Dialog, Direction, Incoming, Lane, Message, OperationKind};
+use tilescope::internals::store::{
+    Dialog, Direction, FileReading, Incoming, Lane, Message, OperationKind,
+};
 use tilescope::internals::study::Selection;
 
 pub fn paint_first_row(tile: usize) -> Message {
@@ -303,14 +306,18 @@ fn a_file_brings_its_type_and_a_doubt_is_settled_with_one_choice() {
     tab.open_file(fixture("inputs/half.safetensors"));
     assert_eq!(*tab.get("tensor.type"), "half");
 
-    tab.open_file("0,1,2\n0,7,8\n1,10,11");
-    let Some(Dialog::Question { incoming, question }) = tab.store.dialog.clone() else {
-        panic!("nothing was asked")
-    };
+    tab.open_file("a,b,c\n0,7,8\n1,10,11");
+    assert!(matches!(tab.store.dialog, Some(Dialog::Reading)));
     assert_eq!(*tab.get("tensor.shape"), json!([2, 3]));
-    let chosen = &question.answers[0];
-    assert_eq!(question.label(chosen), "Skip first row, skip first column");
+    let FileReading { incoming, outcome, .. } = tab.store.last_read.clone().unwrap();
+    let chosen = outcome.unwrap_err().answers(&incoming.reading).remove(0);
+    assert_eq!(chosen.label, "An index");
     tab.act(Message::Open(vec![Incoming { reading: chosen.reading.clone(), ..incoming }]));
     assert_eq!(tab.result(), [17.0, 19.0]);
-    assert!(tab.notice().contains("Line 1 was skipped") && tab.notice().contains("as an index"));
+    assert!(tab.notice().contains("Skipped 1 header row. Skipped 1 label column."));
+    assert!(tab.store.dialog.is_none());
+
+    tab.act(Message::ReadAgain(Reading { label_columns: Some(0), ..chosen.reading }));
+    assert!(matches!(tab.store.dialog, Some(Dialog::Reading)));
+    assert_eq!(tab.result(), [1.0, 17.0, 19.0]);
 }

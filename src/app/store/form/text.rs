@@ -2,7 +2,7 @@
 
 use crate::core::scenario::{Number, Workload, parse_sizes};
 use crate::core::words::excerpt;
-use crate::present::import::{self, Data, Import, Reading};
+use crate::present::import::{self, Data, Doubt, Import, Question, Reading};
 use itertools::Itertools;
 use json::{Value, json};
 
@@ -134,9 +134,10 @@ fn read_count(text: &str) -> Result<Value, String> {
 fn read_values(text: &str) -> Result<Data, String> {
     match import::read_text(text, &Reading::default()).map_err(|problem| problem.to_string())? {
         Import::Data(data) => Ok(data),
+        Import::Question(Question { doubt: doubt @ Doubt::Mistake(_), .. }) => Err(doubt.cause()),
         Import::Question(question) => Err(format!(
             "{}; put the values in brackets, or paste them outside this field to choose",
-            question.cause()
+            question.doubt.cause()
         )),
         Import::Scenario(_) | Import::Mapping(_) => Err("these are not values".into()),
     }

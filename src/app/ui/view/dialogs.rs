@@ -28,9 +28,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
         Dialog::Mapping { text, problem } => {
             ("Paste from a program", mapping(store, text, problem.as_ref(), scope))
         }
-        Dialog::Question { incoming, question } => {
-            ("How should this be read?", super::question::question(incoming, question, scope))
-        }
+        Dialog::Reading => super::reading::dialog(store, scope)?,
         Dialog::Export => return None,
     };
     let class = classes!(matches!(dialog, Dialog::Examples | Dialog::Figure).then_some("wide"));

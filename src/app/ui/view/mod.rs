@@ -13,7 +13,7 @@ mod gallery;
 mod header;
 mod lesson;
 mod notices;
-mod question;
+mod reading;
 mod section;
 mod side;
 mod sweep;

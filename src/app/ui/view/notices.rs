@@ -3,7 +3,7 @@
 use super::controls::{button, icon, jump_button, number, paragraph};
 use super::section;
 use super::sweep;
-use crate::app::store::{Message, Mode, Notice, Proof, Store};
+use crate::app::store::{Alert, Message, Mode, Notice, Proof, Store};
 use crate::app::ui::AppScope;
 use crate::core::ipu::Tile;
 use crate::present::draw::ViewKind;
@@ -13,9 +13,11 @@ use yew::prelude::*;
 pub fn notices(store: &Store, scope: &AppScope) -> Html {
     let notice = |notice: &Notice| {
         let undo = button("Undo this").class("link").sends(scope, Message::Undo);
+        let is_data = matches!(notice, Notice::OpenedData { .. });
+        let table = super::reading::link(store, true, scope).filter(|_| is_data);
         html! {
             <div class="notice">
-                <p>{notice.to_string()}{" "}if notice.is_undoable() { {undo} }</p>
+                <p>{notice.to_string()}{" "}{table}{" "}if notice.is_undoable() { {undo} }</p>
                 {dismiss(Message::DismissNotice, scope)}
             </div>
         }
@@ -42,9 +44,11 @@ fn dismiss(message: Message, scope: &AppScope) -> Html {
 
 fn alert(store: &Store, scope: &AppScope) -> Option<Html> {
     let alert = store.alert.as_ref()?;
+    let is_file = matches!(alert, Alert::CouldNotOpen { .. });
+    let table = super::reading::link(store, false, scope).filter(|_| is_file);
     Some(html! {
         <div class="notice bad">
-            <p role="alert">{alert.to_string()}</p>{dismiss(Message::DismissAlert, scope)}
+            <p role="alert">{alert.to_string()}{" "}{table}</p>{dismiss(Message::DismissAlert, scope)}
         </div>
     })
 }

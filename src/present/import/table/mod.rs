@@ -1,135 +1,205 @@
-//! Tables: CSV and its cousins, and tables as pandas prints them.
+//! Tables: CSV and its cousins, and tables as pandas and R print them.
 //!
-//! The text is cut into [`cells`], the rows of values are collected as a [`Body`], and then its
-//! first row and first column are judged by their [`signs`]: values, labels, or in doubt.
+//! `docs/data.md` states the rules. The text is cut into a [`Sheet`], whose [`Header`] and
+//! [`Labels`] are set aside, and every cell that remains must be a number or missing.
 
-mod body;
-mod cells;
-mod row;
-mod signs;
+mod cell;
+mod header;
+mod labels;
+mod preview;
+mod sheet;
+mod split;
+mod values;
 
-use super::{Answer, Data, Doubt, Import, Question, Reading, Remark};
+use super::{Data, Doubt, Import, Question, Reading, Remark};
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{Dataset, Numbers, limits};
-use crate::core::words::{clipped, count};
-use body::Body;
-use cells::Separator;
-use signs::Verdict;
+use crate::core::scenario::{Dataset, Numbers};
+use crate::core::words::excerpt;
+use cell::{Kind, Mark};
+use header::Header;
+use labels::Labels;
+use sheet::{SAMPLE, Sheet};
+use split::Separator;
+use std::ops::Range;
+use values::Values;
 
-/// How much of a table a question shows.
-const SHOWN_LINES: usize = 6;
-const SHOWN_CHARACTERS: usize = 90;
-const SHOWN_ROWS: usize = 3;
-const SHOWN_COLUMNS: usize = 5;
-
-/// A table, and how much of its edge is labels.
-struct Table {
-    body: Body,
-    has_header: bool,
-    has_index: bool,
-}
-
-enum Outcome {
-    Read(Box<Table>),
-    InDoubt(Doubt),
+/// A sheet, and which of its cells are values. What is in doubt is taken not to be.
+struct Table<'a> {
+    sheet: Sheet<'a>,
+    /// The lines between the header and the notes, with any total.
+    rows: Range<usize>,
+    /// The columns that hold anything, with the labels.
+    columns: Range<usize>,
+    label_columns: usize,
+    has_total: bool,
+    mark: Mark,
+    /// The first thing that the user must settle.
+    doubt: Option<Doubt>,
 }
 
 pub fn read(text: &str, reading: &Reading) -> Result<Import> {
-    match attempt(text, reading)? {
-        Outcome::Read(table) => table.into_data().map(Import::Data),
-        Outcome::InDoubt(doubt) => {
-            let mut answers = Vec::new();
-            collect_answers(text, reading, doubt, &mut answers);
-            let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
-            let lines = lines.take(SHOWN_LINES).map(|line| clipped(line, SHOWN_CHARACTERS));
-            Ok(Import::Question(Question { doubt, lines: lines.collect(), answers }))
-        }
+    let (sheet, doubt) = cut(Sheet::new(text.trim_start_matches('\u{feff}'))?, reading);
+    if sheet.width == 0 {
+        refuse_for_lack_of_numbers(&sheet)?;
     }
-}
-
-fn attempt(text: &str, reading: &Reading) -> Result<Outcome> {
-    let mut separator = Separator::of(text);
-    if separator == Separator::Comma {
-        match (reading.decimal_comma, signs::decimal_commas(text)) {
-            (Some(true), _) => separator = Separator::Semicolon,
-            (None, Some(line)) => return Ok(Outcome::InDoubt(Doubt::DecimalComma { line })),
-            _ => {}
+    let mut table = Table::lay_out(sheet, reading);
+    let doubt = match doubt.or(table.doubt.take()) {
+        // There is no use in asking about an index if the rest of the table cannot be read.
+        Some(doubt @ Doubt::Labels { .. }) => {
+            table.read_values().err().map_or(doubt, Doubt::Mistake)
         }
-    }
-    let body = Body::collect(text, separator, reading.decimal_comma == Some(true))?;
-    let has_header = match (reading.header, signs::header(&body)) {
-        // A user who says that there is a header may mean the row of words.
-        (Some(true), _) => !body.has_headings(),
-        (Some(false), _) | (None, Verdict::Values) => false,
-        (None, Verdict::Labels) => true,
-        (None, Verdict::InDoubt) => {
-            return Ok(Outcome::InDoubt(Doubt::Header { line: body.first_line }));
-        }
-    };
-    let has_index = match (reading.index, signs::index(&body, has_header)) {
-        _ if body.has_words_as_index(has_header) => true,
-        (Some(has_index), _) => has_index,
-        (None, Verdict::Values) => false,
-        (None, Verdict::Labels) => true,
-        (None, Verdict::InDoubt) => return Ok(Outcome::InDoubt(Doubt::Index)),
-    };
-    body.check_edges(has_header, has_index)?;
-    Ok(Outcome::Read(Box::new(Table { body, has_header, has_index })))
-}
-
-/// Adds each way of settling a doubt, and any that follow from it, so that one choice is enough.
-fn collect_answers(text: &str, reading: &Reading, doubt: Doubt, answers: &mut Vec<Answer>) {
-    for choice in [Some(true), Some(false)] {
-        let mut reading = reading.clone();
-        match doubt {
-            Doubt::Header { .. } => reading.header = choice,
-            Doubt::Index => reading.index = choice,
-            Doubt::DecimalComma { .. } => reading.decimal_comma = choice,
-            Doubt::Array => return,
-        }
-        match attempt(text, &reading) {
-            Ok(Outcome::InDoubt(next)) => collect_answers(text, &reading, next, answers),
-            Ok(Outcome::Read(table)) => {
-                let corner = table.rows().take(SHOWN_ROWS);
-                let corner = corner.map(|row| row.iter().take(SHOWN_COLUMNS).copied().collect());
-                answers.push(Answer {
-                    corner: corner.collect(),
-                    shape: Some(table.shape()),
-                    reading,
-                });
+        Some(doubt) => doubt,
+        None => match table.read_values() {
+            Err(mistake) => Doubt::Mistake(mistake),
+            Ok(values) if reading.total_row.is_none() && table.ends_with_sums(&values) => {
+                table.has_total = true;
+                table.total_in_doubt()
             }
-            Err(_) => {}
+            Ok(values) => return Ok(Import::Data(table.data(values))),
+        },
+    };
+    Ok(Import::Question(Question { doubt, preview: Some(table.preview()) }))
+}
+
+/// Settles whether lines such as `1,5` are one column or two.
+///
+/// They are two unless something suggests one: a heading of one cell, a line with no comma, or
+/// digits such as `05` that nobody writes alone.
+fn cut<'a>(sheet: Sheet<'a>, reading: &Reading) -> (Sheet<'a>, Option<Doubt>) {
+    let has_comma = |line: &&str| sheet.has_number(line) && sheet.cells(line).nth(1).is_some();
+    let (by_comma, by_point) = (sheet.is_one_column(Mark::Comma), sheet.is_one_column(Mark::Point));
+    let mut lines = sheet.lines.iter().copied().filter(|_| by_comma || by_point);
+    let Some(example) = lines.find(has_comma) else { return (sheet, None) };
+    let first_row = sheet.lines.iter().position(|line| sheet.has_number(line)).unwrap_or(0);
+    let suggests_one = |line: &&str| match line.trim().split_once(',') {
+        _ if !sheet.has_number(line) => sheet.cells(line).count() == 1,
+        None => true,
+        Some((whole, rest)) => {
+            let has_leading_zero =
+                rest.get(..2).is_some_and(cell::is_digits) && rest.starts_with('0');
+            has_leading_zero || whole == "-0" || whole.contains(char::is_whitespace)
         }
+    };
+    let is_suggested = sheet.lines[first_row.saturating_sub(1)..].iter().any(suggests_one);
+    let doubt = Doubt::DecimalComma { line: sheet.line_number(example), text: excerpt(example) };
+    match reading.decimal_comma {
+        Some(true) if by_comma => (sheet.cut_at(Separator::Nothing), None),
+        None if by_comma && is_suggested => (sheet.cut_at(Separator::Nothing), Some(doubt)),
+        _ if by_point && is_suggested => (sheet.cut_at(Separator::Nothing), None),
+        _ => (sheet, None),
     }
 }
 
-impl Table {
-    fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
-        let rows = self.body.rows().skip(self.has_header.into());
-        rows.map(|row| &row[self.has_index.into()..])
+fn refuse_for_lack_of_numbers(sheet: &Sheet) -> Result<()> {
+    for line in sheet.lines.iter().take(SAMPLE) {
+        let mut cells = sheet.cells(line).take(SAMPLE).enumerate();
+        if let Some((column, text)) = cells.find(|(_, text)| Kind::of(text) == Kind::Unclear) {
+            let place = format!("line {}, column {}", sheet.line_number(line), column + 1);
+            refuse!(
+                place,
+                "\"{}\" is not a number; save plain numbers, without units",
+                excerpt(text)
+            );
+        }
+    }
+    refuse!(
+        "",
+        "there are no numbers here; tilescope reads scenarios, tables, printed tensors, .npy, \
+         .npz, safetensors and tile mappings"
+    )
+}
+
+impl<'a> Table<'a> {
+    fn lay_out(sheet: Sheet<'a>, reading: &Reading) -> Self {
+        let last = sheet.lines.iter().rposition(|line| !header::is_footer(&sheet, line));
+        let lines = &sheet.lines[..last.map_or(0, |last| last + 1)];
+        let header = Header::find(&sheet, lines, reading);
+        let rows = &lines[header.rows..];
+
+        let first_row = rows.iter().find(|row| !sheet.is_empty_row(row));
+        let width = first_row.map_or(sheet.width, |row| sheet.cells(row).count());
+        let mut columns = sheet.filled_columns(rows, width);
+        // A column that has a heading is part of the table, though all its cells be missing.
+        for line in header.headings.iter().filter(|line| sheet.is_full_width(line)) {
+            let named = sheet.filled_columns(&[line], width);
+            if !named.is_empty() {
+                columns = columns.start.min(named.start)..columns.end.max(named.end);
+            }
+        }
+
+        let is_called_total =
+            matches!(rows, [_, .., last] if labels::is_called_total(&sheet, last));
+        let has_total = reading.total_row.unwrap_or(is_called_total) && !rows.is_empty();
+        let above_total = &rows[..rows.len() - usize::from(has_total)];
+        let labels = Labels::find(&sheet, &header, above_total, &columns, reading);
+        let mut table = Self {
+            rows: header.rows..lines.len(),
+            columns,
+            label_columns: labels.columns,
+            has_total,
+            mark: Mark::Point,
+            doubt: header.doubt.or(labels.doubt),
+            sheet,
+        };
+        let mark_in_doubt;
+        (table.mark, mark_in_doubt) = match reading.decimal_comma {
+            Some(true) => (Mark::Comma, None),
+            Some(false) => (Mark::Point, None),
+            None => table.find_mark(),
+        };
+        let total_in_doubt =
+            (has_total && reading.total_row.is_none()).then(|| table.total_in_doubt());
+        table.doubt = table.doubt.take().or(total_in_doubt).or(mark_in_doubt);
+        table
+    }
+
+    fn total_in_doubt(&self) -> Doubt {
+        Doubt::Total { line: self.sheet.line_number(self.sheet.lines[self.rows.end - 1]) }
+    }
+
+    fn ends_with_sums(&self, values: &Values) -> bool {
+        values::ends_with_sums(&values.numbers, self.value_columns().len())
+    }
+
+    fn value_columns(&self) -> Range<usize> {
+        self.columns.start + self.label_columns..self.columns.end
+    }
+
+    fn value_rows(&self) -> impl Iterator<Item = &'a str> {
+        let rows = &self.sheet.lines[self.rows.start..self.rows.end - usize::from(self.has_total)];
+        rows.iter().copied().filter(|row| !self.is_spacer(row))
+    }
+
+    /// Whether an empty row only sets others apart. If it could be pandas' row of missing values,
+    /// it is that.
+    fn is_spacer(&self, row: &str) -> bool {
+        self.sheet.is_empty_row(row)
+            && (self.value_columns().start > 0 || self.sheet.cells(row).count() < self.columns.end)
     }
 
     /// One row or one column is a list.
-    fn shape(&self) -> Vec<usize> {
-        let rows = self.rows().len();
-        let columns = self.body.width() - usize::from(self.has_index);
-        if rows == 1 || columns == 1 { vec![rows * columns] } else { vec![rows, columns] }
-    }
-
-    fn into_data(self) -> Result<Data> {
-        let values: Vec<_> = self.rows().flatten().copied().collect();
-        let most = limits::SIMULATED_REDUCTION_ELEMENTS;
-        if values.len() > most {
-            refuse!("", "there are more than {} numbers, which is the limit", count(most));
+    fn data(&self, Values { numbers, missing }: Values) -> Data {
+        let width = self.value_columns().len();
+        let height = numbers.len() / width;
+        let shape =
+            if height == 1 || width == 1 { vec![numbers.len()] } else { vec![height, width] };
+        let others =
+            self.sheet.lines.len() - self.rows.start - height - usize::from(self.has_total);
+        let notes = others + self.sheet.comments;
+        let remarks = [
+            (self.rows.start > 0).then_some(Remark::HeaderSkipped(self.rows.start)),
+            (self.label_columns > 0).then_some(Remark::LabelsSkipped(self.label_columns)),
+            self.has_total.then_some(Remark::TotalSkipped),
+            (notes > 0).then_some(Remark::NotesSkipped(notes)),
+            (self.columns.start > 0).then_some(Remark::EmptyColumnsSkipped(self.columns.start)),
+            (missing > 0).then_some(Remark::MissingCells(missing)),
+            (self.mark == Mark::Comma).then_some(Remark::DecimalCommas),
+        ];
+        Data {
+            values: Dataset { shape, numbers: Numbers::Wide(numbers.into()) },
+            element: None,
+            remarks: remarks.into_iter().flatten().collect(),
+            preview: Some(self.preview()),
         }
-        if values.is_empty() {
-            refuse!("", "without its header and its index, the table has no values");
-        }
-        let mut remarks = self.body.remarks(self.has_header, self.has_index);
-        if self.has_index {
-            remarks.push(Remark::IndexSkipped);
-        }
-        let values = Dataset { shape: self.shape(), numbers: Numbers::Wide(values.into()) };
-        Ok(Data { values, element: None, remarks })
     }
 }
