@@ -60,10 +60,5 @@ pub fn loading(scenario: &Workload) -> Request {
     };
     let view = ViewKind::first_for(scenario, Default::default());
     let view = ViewState { view, size: [1208.0, 720.0], ..ViewState::default() };
-    Request::Load {
-        source,
-        with_values: true,
-        at_end: false,
-        wanted: Wanted { view, ..Wanted::default() },
-    }
+    Request::Load { source, with_values: true, wanted: Wanted { view, ..Wanted::default() } }
 }

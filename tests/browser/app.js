@@ -2,6 +2,14 @@
 import { test as base, expect } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 
+/** The controls that are one press away, by the buttons that lead to them. @type {[RegExp, string[]][]} */
+const BEHIND = [
+  [/^(Compare|One by one|Sweep|Paint|Charts|Present|Help)$/, ["More"]],
+  [/^(Plan|Selection|Result|All tiles|Code|Points|A and B)$/, ["Details"]],
+  [/^((Previous|Next) (phase|round)|Zoom (in|out)|Speed|Colour by)$/, ["View options"]],
+];
+const IN_EXPORT_MENU = ["Plan diagram (SVG)", "Save scenario…"];
+
 export class App {
   /** @param {import("@playwright/test").Page} page */
   constructor(page) {
@@ -9,7 +17,7 @@ export class App {
     this.status = page.getByRole("status");
     this.alert = page.getByRole("alert");
     this.headline = page.locator(".headline");
-    this.caption = page.locator("figcaption");
+    this.caption = page.locator(".caption");
     this.description = page.locator(".description");
     this.side = page.getByRole("complementary");
   }
@@ -37,14 +45,38 @@ export class App {
   /** @param {(string | RegExp)[]} names */
   async click(...names) {
     for (const name of names) {
-      await this.button(name).click();
+      await this.reaching(name, this.button(name), () => this.button(name).click());
       await this.idle();
     }
   }
 
-  /** Opens a tab of the side panel, and returns the panel. @param {string} name */
+  /**
+   * Opens the menu or the drawer that holds a control, if it is not on screen, and then uses it.
+   *
+   * @param {string | RegExp} name
+   * @param {import("@playwright/test").Locator} control
+   * @param {() => Promise<unknown>} use
+   */
+  async reaching(name, control, use) {
+    const way = (await control.isVisible()) ? [] : (BEHIND.find(([names]) => names.test(`${name}`))?.[1] ?? []);
+    for (const opener of way) await this.button(opener).click();
+    await use();
+    if (way.includes("View options")) await this.page.keyboard.press("Escape");
+  }
+
+  /** Waits for the checker, whose verdict is among the details of the plan. */
+  async proved() {
+    await expect(await this.tab("Plan")).toContainText("Dataflow proved");
+  }
+
+  /** The full account of the present step. */
+  async account() {
+    return (await this.tab("Plan")).locator(".this-step");
+  }
+
+  /** Opens the drawer at a topic, and returns it. @param {string} name */
   async tab(name) {
-    if ((await this.button(name).getAttribute("aria-expanded")) === "false") await this.click(name);
+    await this.click(name);
     return this.side;
   }
 
@@ -92,14 +124,15 @@ export class App {
   /** Returns the path of the downloaded file. @param {string} item */
   async export(item) {
     const download = this.page.waitForEvent("download");
-    await this.click("Export", item);
+    await this.click("Export", ...(IN_EXPORT_MENU.includes(item) ? [] : ["Other formats…"]), item);
     return (await download).path();
   }
 
   /** Runs the search to its end, and applies the first suggestion of a list. @param {RegExp} list */
   async takeBest(list) {
-    await this.tab("Advice");
-    await this.click("Find a better mapping");
+    if ((await this.button("Make it faster").getAttribute("aria-expanded")) === "false") {
+      await this.click("Make it faster");
+    }
     await expect(this.page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0, { timeout: 90_000 });
     await this.side.getByRole("list", { name: list }).getByRole("button", { name: "Apply" }).first().click();
     await this.idle();

@@ -43,7 +43,7 @@ fn load(scenario: impl ToString, wanted: Wanted) -> Request {
         named_data: Default::default(),
         data_left_out: false,
     };
-    Request::Load { source, with_values: true, at_end: false, wanted }
+    Request::Load { source, with_values: true, wanted }
 }
 
 fn replies(engine: &mut Engine, request: &Request) -> Vec<Reply> {

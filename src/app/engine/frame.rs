@@ -8,13 +8,13 @@ use crate::core::named::named;
 use crate::core::problem::Problem;
 use crate::present::advise::Finding;
 use crate::present::draw::{Scene, ViewState};
-use crate::present::explain::{JumpLink, Narration, Section, Text};
+use crate::present::explain::{JumpLink, Narration, Section, Term, Text};
 use crate::present::lessons::{Teaching, Topic};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 named! {
-    /// The tabs of the side panel. A tab's contents are worked out only while it is open.
+    /// The topics of the drawer. A topic's contents are worked out only while it is open.
     pub enum SideTab {
         Selection = "selection",
         Result = "result",
@@ -41,6 +41,7 @@ pub struct Outline {
     pub revision: Revision,
     pub description: String,
     pub headline: String,
+    pub cycles: Cycles,
     pub verdict: Verdict,
     /// The verdict in a few words, which lead to the worst tile.
     pub memory: JumpLink,
@@ -53,6 +54,7 @@ pub struct Outline {
     /// From step 0. While comparing, those of a longer pinned plan follow.
     pub steps: Vec<StepMark>,
     pub tiles: usize,
+    pub terms: Vec<Term>,
 }
 
 impl Outline {
@@ -80,11 +82,15 @@ pub struct Frame {
     /// The elements of its input and of its output, as a selection counts them.
     pub inputs: Range<usize>,
     pub outputs: Range<usize>,
+    /// Whether it has a second result, such as the indices of a top-k.
+    pub has_carried_values: bool,
     pub scene: Scene,
     pub narration: Narration,
     pub teaching: Option<Teaching>,
-    /// The tab that `sections` and `findings` belong to.
+    /// The tab that `sections`, `findings` and `code` belong to.
     pub tab: Option<SideTab>,
     pub sections: Vec<Section>,
     pub findings: Vec<Finding>,
+    /// Poplar C++.
+    pub code: String,
 }

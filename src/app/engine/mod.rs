@@ -82,11 +82,9 @@ impl Engine {
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
         match request {
-            Request::Load { source, with_values, at_end, mut wanted } => {
+            Request::Load { source, with_values, mut wanted } => {
                 let study = self.plan(&source, caller)?;
-                if at_end {
-                    wanted.view.step = self.company().last_step(&study);
-                }
+                wanted.view.step = wanted.view.step.min(self.company().last_step(&study));
                 Ok(self.load(&source, study, with_values, &wanted, caller))
             }
             Request::Pin(source) => self.pin(source.as_ref(), caller),

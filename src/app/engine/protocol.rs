@@ -58,8 +58,6 @@ pub enum Request {
     Load {
         source: Source,
         with_values: bool,
-        /// Show the plan's last step, whichever step is wanted.
-        at_end: bool,
         wanted: Wanted,
     },
     /// Sets the study that the shown one is compared with.

@@ -7,7 +7,7 @@ use crate::core::program::Goal;
 use crate::core::study::{Focus, Selection, Study};
 use crate::present::advise::{Finding, findings};
 use crate::present::draw::{self, Company, ViewState};
-use crate::present::explain::{self, Block, Jump, JumpLink, Narration, Section};
+use crate::present::explain::{self, Jump, JumpLink, Narration, Section};
 use crate::present::export;
 use crate::present::lessons::teach;
 use std::cell::OnceCell;
@@ -35,7 +35,8 @@ impl Shown {
     pub fn outline(&self, company: Company) -> Outline {
         let study = &self.study;
         let Study { routine, cost, .. } = study;
-        let (label, memory_detail) = explain::memory_verdict(study);
+        let (memory_detail, _) = explain::memory_verdict(study);
+        let label = explain::memory_verdict_briefly(study);
         let worst = cost.footprint.worst;
         let mut steps = step_marks(study);
         if let Some(pinned) = company.pinned {
@@ -45,15 +46,17 @@ impl Shown {
             revision: self.revision,
             description: study.workload.describe(),
             headline: explain::headline(study),
+            cycles: cost.cycles(),
             verdict: cost.footprint.verdict(routine),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
-            memory_detail: memory_detail.to_string(),
+            memory_detail,
             overflow: explain::overflow(study),
             notices: [explain::caveats(routine), explain::notices(study)].concat(),
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
             tiles: routine.target.tiles,
+            terms: explain::terms(study),
         }
     }
 
@@ -68,6 +71,10 @@ impl Shown {
         };
         let view = ViewState { row, ..wanted.view.clone() };
         let (step, narration) = self.narrate(pinned, &view);
+        let caption = explain::Caption {
+            headline: narration.heading.clone(),
+            why: narration.what.as_str().into(),
+        };
         Frame {
             revision: self.revision,
             step,
@@ -75,7 +82,8 @@ impl Shown {
             batch: part.routine.batch(),
             inputs: member.input.range(),
             outputs: member.output.range(),
-            scene: draw::screen(study, company, &view),
+            has_carried_values: part.routine.outputs.len() > 1,
+            scene: draw::Scene { caption, ..draw::screen(study, company, &view) },
             narration,
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,
@@ -83,6 +91,10 @@ impl Shown {
             findings: match wanted.tab {
                 Some(SideTab::Advice) => self.findings().to_vec(),
                 _ => Vec::new(),
+            },
+            code: match wanted.tab {
+                Some(SideTab::Code) => export::cpp(study),
+                _ => String::new(),
             },
         }
     }
@@ -154,11 +166,7 @@ impl Shown {
             SideTab::Comparison => {
                 Vec::from_iter(pinned.map(|pinned| explain::comparison(pinned, study)))
             }
-            SideTab::Code => {
-                let blocks = vec![Block::Code(export::cpp(study))];
-                vec![Section { title: "Poplar C++".into(), blocks }]
-            }
-            SideTab::Advice | SideTab::Sweep => Vec::new(),
+            SideTab::Advice | SideTab::Code | SideTab::Sweep => Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Alert, Lane, Store, SweepSetting};
 use crate::app::engine::{Reply, Request, SideTab};
+use crate::core::index::OperationIndex;
 use crate::core::problem::Problem;
 use crate::present::advise::{Advice, Axis, Freedom, Reach, Sweep};
 use crate::present::draw::ViewKind;
@@ -13,6 +14,8 @@ pub struct Advisor {
     pub advice: Option<Advice>,
     /// The search ran to its end.
     pub is_complete: bool,
+    /// The operation that was chosen when the search began.
+    searched: OperationIndex,
     /// It outlasts edits.
     pub freedom: Freedom,
     pub sweep: Option<Rc<Sweep>>,
@@ -29,7 +32,20 @@ impl Store {
         workload.map(|it| Axis::all_of(&it, self.document().chosen)).unwrap_or_default()
     }
 
+    pub(super) fn advise(&mut self) {
+        self.reveal(SideTab::Advice);
+        if !self.is_searching() && self.advisor.advice.is_none() {
+            self.search();
+        }
+    }
+
+    /// Whether a search for the chosen operation has run to its end.
+    pub fn has_advice_for_chosen(&self) -> bool {
+        self.advisor.is_complete && self.advisor.searched == self.screen.view.operation
+    }
+
     pub(super) fn search(&mut self) {
+        self.advisor.searched = self.screen.view.operation;
         self.stop(Lane::Advice);
         self.advisor.is_sweeping = false;
         self.advisor.advice = None;
@@ -110,6 +126,16 @@ impl Store {
     pub(super) fn forget_advice(&mut self) {
         self.stop(Lane::Advice);
         self.advisor = Advisor { freedom: self.advisor.freedom, ..Advisor::default() };
+        self.forget_sweep();
+    }
+
+    /// A sweep is of the chosen operation. Suggestions name theirs, so they outlast a new choice.
+    pub(super) fn forget_sweep(&mut self) {
+        if self.advisor.is_sweeping {
+            self.stop(Lane::Advice);
+        }
+        self.advisor.sweep = None;
+        self.advisor.is_sweep_stopped = false;
         if let Some(setting) = &mut self.screen.sweep {
             setting.reach.around = None;
         }

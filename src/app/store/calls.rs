@@ -64,7 +64,7 @@ impl Store {
         }
         self.history.end_typing();
         self.drafts.clear();
-        self.forget_advice();
+        self.forget_sweep();
         Rc::make_mut(&mut self.work.edition.document).chosen = operation;
         self.follow_chosen();
         self.suit_view_to_operation();

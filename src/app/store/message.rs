@@ -12,6 +12,7 @@ use crate::core::scenario::CallEdit;
 use crate::core::scenario::examples::Example;
 use crate::present::advise::{Axis, Reach};
 use crate::present::draw::{Pick, Scene};
+use crate::present::explain::Jump;
 use crate::present::export::Export;
 use crate::present::import::Reading;
 use crate::present::lessons::Topic;
@@ -76,6 +77,8 @@ pub enum Message {
     Share,
 
     Pick(Pick),
+    /// Goes where a link in the drawer leads, without leaving its topic.
+    Follow(Jump),
     ClearSelection,
     SelectNext(Direction),
     /// Pans by fractions of the main pane, and zooms by a factor.
@@ -89,11 +92,10 @@ pub enum Message {
     /// Doublings of the usual speed.
     Speed(i32),
 
-    /// Opens a tab of the side panel, or folds the panel away.
+    /// Opens the drawer at a topic, or closes it.
     Tab(Option<SideTab>),
     /// Shows a view by its place among the tabs, from 0.
     NthView(usize),
-    FoldEditor(bool),
     ToggleOptions,
     Dialog(Option<Dialog>),
     /// Gives the page to a lesson, or takes it back.
@@ -104,6 +106,8 @@ pub enum Message {
     DismissAlert,
     DismissNotice,
 
+    /// Opens the advice, and starts a search if there has been none.
+    Advise,
     Search,
     /// Whether a search may give up accuracy or order.
     ToggleDifferentResult,
@@ -201,7 +205,7 @@ pub enum Effect {
     },
     /// Adds a history entry, so that Back returns to the present one.
     PushEntry(WorkId),
-    /// Makes the address a link to a lesson's stop, or no longer one.
+    /// Adds a history entry whose address is a lesson's page, or is no longer one.
     NameStop(Option<Topic>),
     /// Hands the page back to the work's store.
     LeaveLesson,

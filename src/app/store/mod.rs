@@ -32,6 +32,7 @@ mod reading;
 mod record;
 mod screen;
 mod tasks;
+mod track;
 mod undo;
 mod workers;
 
@@ -51,6 +52,7 @@ pub use proof::Proof;
 pub use reading::FileReading;
 pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
 pub use screen::{Dialog, Screen, SweepSetting};
+pub use track::Track;
 pub use workers::{Job, Lane, Ticket};
 
 use crate::app::engine::{FileId, Revision};
@@ -236,6 +238,7 @@ impl Store {
             Message::Share => self.queue_share(),
 
             Message::Pick(pick) => self.pick(pick),
+            Message::Follow(jump) => self.follow(jump),
             Message::ClearSelection => self.clear_selection(),
             Message::SelectNext(direction) => self.select_next(direction),
             Message::Steer { across, down, zoom } => self.steer(across, down, zoom),
@@ -245,7 +248,6 @@ impl Store {
 
             Message::Tab(tab) => self.screen.tab = tab,
             Message::NthView(index) => self.show_nth_view(index),
-            Message::FoldEditor(is_folded) => self.screen.is_editor_folded = is_folded,
             Message::ToggleOptions => self.screen.shows_options ^= true,
             Message::Dialog(dialog) => self.show_dialog(dialog),
             Message::SetAsideFor(topic) => self.set_aside_for(topic),
@@ -255,6 +257,7 @@ impl Store {
             Message::DismissAlert => self.alert = None,
             Message::DismissNotice => self.notice = None,
 
+            Message::Advise => self.advise(),
             Message::Search => self.search(),
             Message::ToggleDifferentResult => self.toggle_different_result(),
             Message::Sweep(axis) => self.start_sweep(axis, Reach::default()),

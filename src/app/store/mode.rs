@@ -38,6 +38,8 @@ impl Mode {
             Heard { .. } | Died(_) | Cancel | Timer(_) => true,
             Arrive { .. } => self != Self::Lesson,
             Turn(_) => self == Self::Lesson,
+            // A presenter cannot see the editor, so a key must not edit the work.
+            Undo | Redo | PaintSelection => self == Self::Workbench,
             _ => self.has_own_work(),
         }
     }

@@ -101,7 +101,7 @@ impl Store {
         self.notice = None;
         self.brush = None;
         self.keeper.awaited = None;
-        self.sync.keeps_step = true;
+        self.begin_opening();
         self.show_edition(work.edition.clone());
         self.work = work;
         self.screen = Screen { view: screen.view.on_screen_of(&self.screen.view), ..screen };
@@ -177,7 +177,7 @@ impl Store {
         self.begin(next, self.screen.clone(), true);
         self.drafts = drafts;
         self.drop_outdated_drafts(&before);
-        self.sync.keeps_step = false;
+        self.finish_opening();
         let shape = self.document().shape();
         let element = self
             .document()

@@ -7,6 +7,7 @@ use super::tasks::Task;
 use super::{Alert, Edition, Lane, Mode, Store};
 use crate::app::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
 use crate::core::problem::Problem;
+use crate::core::study::Selection;
 use crate::present::advise::Sweep;
 use crate::present::export::Figure;
 use std::rc::Rc;
@@ -20,39 +21,30 @@ pub struct Picture {
 
 #[derive(Default)]
 pub(super) struct WorkerSync {
-    told: Told,
-    setback: Option<Setback>,
-    /// Why the last revision to be given up has no plan.
-    refusal: Option<Problem>,
-    /// The next plan opens at the step asked for, rather than following the last plan's end.
-    pub keeps_step: bool,
+    held: HeldByWorker,
+    /// The last revision that could not be shown in full, and how much of it is still attempted.
+    reduced: Option<(Revision, Effort)>,
 }
 
-/// What the worker holds. A new worker holds nothing.
+/// A new worker holds nothing.
 #[derive(Default)]
-struct Told {
+struct HeldByWorker {
     shown: Option<Revision>,
     pinned: Option<Revision>,
     sweep: Option<Rc<Sweep>>,
     wanted: Option<Wanted>,
 }
 
-/// A revision that could not be shown in full.
-struct Setback {
-    revision: Revision,
-    effort: Effort,
-}
-
-/// How much of a revision is attempted. Each cancel or crash lowers it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How much of a revision is attempted. Each refusal, cancel or crash lowers it.
+#[derive(Clone)]
 enum Effort {
     Whole,
     SecondTry,
     PlanOnly,
-    /// The last picture is shown in its place.
-    GivenUp,
+    /// It has no plan, so the last picture is shown in its place.
+    GivenUp(Problem),
     /// Even the last picture cannot be made again.
-    Halted,
+    Halted(Problem),
 }
 
 pub(super) enum Purpose {
@@ -71,10 +63,18 @@ impl Store {
 
     /// What is wrong with the document, as far as is known yet.
     pub fn problem(&self) -> Option<&Problem> {
-        let picture = self.picture.as_ref();
-        let current =
-            picture.filter(|picture| picture.edition.revision == self.work.edition.revision);
+        let current = self.picture.as_ref().filter(|_| self.is_picture_current());
         self.refusal().or_else(|| current?.outline.problem.as_ref())
+    }
+
+    /// What stops the scenario in the editor from being planned: text that is no value, or else a
+    /// value that was refused.
+    pub fn mistake(&self) -> Option<Problem> {
+        self.draft_mistake().or_else(|| self.refusal().cloned())
+    }
+
+    pub fn is_picture_current(&self) -> bool {
+        self.picture.as_ref().is_some_and(|it| it.edition.revision == self.work.edition.revision)
     }
 
     /// Whether the picture is still to catch up.
@@ -84,32 +84,43 @@ impl Store {
     }
 
     pub fn were_values_stopped(&self) -> bool {
-        self.effort() == Effort::PlanOnly
+        matches!(self.effort(), Effort::PlanOnly)
     }
 
     /// Why the document has no plan, if that is known.
     pub(super) fn refusal(&self) -> Option<&Problem> {
         match self.effort() {
-            Effort::GivenUp | Effort::Halted => self.sync.refusal.as_ref(),
+            Effort::GivenUp(problem) | Effort::Halted(problem) => Some(problem),
             Effort::Whole | Effort::SecondTry | Effort::PlanOnly => None,
         }
     }
 
-    fn effort(&self) -> Effort {
-        match &self.sync.setback {
-            Some(setback) if setback.revision == self.work.edition.revision => setback.effort,
-            _ => Effort::Whole,
+    fn effort(&self) -> &Effort {
+        match &self.sync.reduced {
+            Some((revision, effort)) if *revision == self.work.edition.revision => effort,
+            _ => &Effort::Whole,
         }
     }
 
+    fn is_given_up(&self) -> bool {
+        matches!(self.effort(), Effort::GivenUp(_))
+    }
+
     fn lower_effort(&mut self, effort: Effort) {
-        self.sync.setback = Some(Setback { revision: self.work.edition.revision, effort });
+        self.sync.reduced = Some((self.work.edition.revision, effort));
+    }
+
+    /// Stops asking for the last picture, which stood in for a revision that was given up.
+    fn halt(&mut self) {
+        if let Effort::GivenUp(problem) = self.effort() {
+            self.lower_effort(Effort::Halted(problem.clone()));
+        }
     }
 
     /// The document, unless that has been given up, in which case the last picture's.
     pub(super) fn edition_to_show(&self) -> &Edition {
         match &self.picture {
-            Some(picture) if self.effort() == Effort::GivenUp => &picture.edition,
+            Some(picture) if self.is_given_up() => &picture.edition,
             _ => &self.work.edition,
         }
     }
@@ -117,6 +128,10 @@ impl Store {
     fn wanted(&self) -> Wanted {
         let mut view = self.screen.view.clone();
         view.hides_outcome = self.mode == Mode::Presenting;
+        // Following a result would give it away before the step that makes it.
+        if view.hides_outcome && view.step < self.last_step() {
+            view.selection.take_if(|selection| matches!(selection, Selection::Output(_)));
+        }
         let tab = self.screen.tab.filter(|_| self.mode == Mode::Workbench);
         Wanted { view, tab, topic: self.walk.as_ref().map(|walk| walk.topic) }
     }
@@ -142,7 +157,7 @@ impl Store {
 
     fn stop_picture_worker(&mut self) -> Option<Purpose> {
         self.stop(Lane::Picture);
-        self.sync.told = Told::default();
+        self.sync.held = HeldByWorker::default();
         self.workers.purpose.take()
     }
 
@@ -157,39 +172,39 @@ impl Store {
     }
 
     fn next_change(&mut self) -> Option<(Request, Purpose)> {
-        if !self.has_arrived || !self.screen.view.has_size() || self.effort() == Effort::Halted {
+        if !self.has_arrived
+            || !self.screen.view.has_size()
+            || matches!(self.effort(), Effort::Halted(_))
+        {
             return None;
         }
-        let told = &mut self.sync.told;
+        let held = &mut self.sync.held;
         let pinned = self.work.pinned.as_ref();
-        if told.pinned != pinned.map(|pinned| pinned.revision) {
-            told.pinned = pinned.map(|pinned| pinned.revision);
-            told.wanted = None;
+        if held.pinned != pinned.map(|pinned| pinned.revision) {
+            held.pinned = pinned.map(|pinned| pinned.revision);
+            held.wanted = None;
             return Some((Request::Pin(pinned.map(Edition::source)), Purpose::Pin));
         }
-        if told.sweep != self.advisor.sweep {
-            told.sweep = self.advisor.sweep.clone();
-            told.wanted = None;
-            return Some((Request::SetSweep(told.sweep.as_deref().cloned()), Purpose::SetSweep));
+        if held.sweep != self.advisor.sweep {
+            held.sweep = self.advisor.sweep.clone();
+            held.wanted = None;
+            return Some((Request::SetSweep(held.sweep.as_deref().cloned()), Purpose::SetSweep));
         }
         let edition = self.edition_to_show().clone();
-        let has_nothing_to_show = self.effort() == Effort::GivenUp && self.picture.is_none();
-        if self.sync.told.shown == Some(edition.revision) || has_nothing_to_show {
+        let has_nothing_to_show = self.is_given_up() && self.picture.is_none();
+        if self.sync.held.shown == Some(edition.revision) || has_nothing_to_show {
             return None;
         }
-        let is_at_end = self.last_step().0 > 0 && self.screen.view.step >= self.last_step();
-        let request = Request::Load {
-            source: edition.source(),
-            with_values: self.effort() != Effort::PlanOnly,
-            at_end: is_at_end && !self.sync.keeps_step,
-            wanted: self.wanted(),
-        };
+        let mut wanted = self.wanted();
+        wanted.view.step = self.step_for_new_plan();
+        let with_values = !self.were_values_stopped();
+        let request = Request::Load { source: edition.source(), with_values, wanted };
         Some((request, Purpose::Load { edition, wanted: self.wanted(), has_plan: false }))
     }
 
     fn next_frame(&self) -> Option<(Request, Purpose)> {
-        self.sync.told.shown?;
-        if self.sync.told.wanted == Some(self.wanted()) {
+        self.sync.held.shown?;
+        if self.sync.held.wanted == Some(self.wanted()) {
             return self.next_preview();
         }
         Some((Request::Show(self.wanted()), Purpose::Show(self.wanted())))
@@ -203,7 +218,7 @@ impl Store {
                 self.workers.purpose = Some(Purpose::Load { edition, wanted, has_plan: true });
             }
             (Purpose::Load { edition, wanted, .. }, Reply::Loaded(outline, frame)) => {
-                self.sync.told.shown = Some(edition.revision);
+                self.sync.held.shown = Some(edition.revision);
                 self.show_plan(&edition, *outline, *frame, &wanted);
             }
             (Purpose::Load { edition, .. }, Reply::Refused(problem)) => {
@@ -218,7 +233,7 @@ impl Store {
             (Purpose::Preview(figure), reply) => self.hear_preview(figure, reply),
             (Purpose::Task(task), reply) => self.finish_task(task, reply),
             (Purpose::Show(wanted), Reply::Refused(problem)) => {
-                self.sync.told.wanted = Some(wanted);
+                self.sync.held.wanted = Some(wanted);
                 self.alert = Some(Alert::CouldNotDo(problem));
             }
             _ => {}
@@ -227,10 +242,9 @@ impl Store {
 
     fn give_up(&mut self, edition: &Edition, problem: Problem) {
         if edition.revision == self.work.edition.revision {
-            self.lower_effort(Effort::GivenUp);
-            self.sync.refusal = Some(problem);
-        } else if self.effort() == Effort::GivenUp {
-            self.lower_effort(Effort::Halted);
+            self.lower_effort(Effort::GivenUp(problem));
+        } else {
+            self.halt();
         }
     }
 
@@ -239,10 +253,10 @@ impl Store {
         let frame = Rc::new(frame);
         let outline = Rc::new(outline);
         self.picture = Some(Picture { edition: edition.clone(), outline, frame: frame.clone() });
-        if edition.revision == self.work.edition.revision {
-            self.sync.keeps_step = false;
-        }
         self.show_frame(frame, wanted);
+        if self.is_picture_current() {
+            self.finish_opening();
+        }
         if is_first {
             self.start_if_playing();
         }
@@ -263,7 +277,7 @@ impl Store {
         let mut settled = wanted.clone();
         settled.view.step = frame.step;
         settled.view.row = frame.row;
-        let is_of_this_work = !self.sync.keeps_step || frame.revision == self.work.edition.revision;
+        let is_of_this_work = !self.is_opening() || frame.revision == self.work.edition.revision;
         let view = &mut self.screen.view;
         if is_of_this_work && view.step == wanted.view.step {
             view.step = frame.step;
@@ -272,7 +286,7 @@ impl Store {
         {
             view.row = frame.row;
         }
-        self.sync.told.wanted = Some(if is_of_this_work { settled } else { wanted.clone() });
+        self.sync.held.wanted = Some(if is_of_this_work { settled } else { wanted.clone() });
         self.frame_came(frame.step);
         if let Some(picture) = &mut self.picture {
             picture.frame = frame;
@@ -302,13 +316,11 @@ impl Store {
     }
 
     fn stop_planning(&mut self) {
-        if self.effort() == Effort::GivenUp {
-            return self.lower_effort(Effort::Halted);
+        if self.is_given_up() {
+            return self.halt();
         }
-        self.lower_effort(Effort::GivenUp);
-        self.sync.refusal = Some(Problem::new(
-            "Planning was stopped. The picture is of the last plan that was finished.",
-        ));
+        let cause = "Planning was stopped. The picture is of the last plan that was finished.";
+        self.lower_effort(Effort::GivenUp(Problem::new(cause)));
     }
 
     /// Only what the worker was doing is blamed for its death.
@@ -340,8 +352,8 @@ impl Store {
             Effort::Whole => self.lower_effort(Effort::SecondTry),
             Effort::SecondTry => self.lower_effort(Effort::PlanOnly),
             Effort::PlanOnly => self.stop_planning(),
-            Effort::GivenUp | Effort::Halted => {
-                self.lower_effort(Effort::Halted);
+            Effort::GivenUp(_) | Effort::Halted(_) => {
+                self.halt();
                 self.alert = Some(Alert::WorkerKeepsStopping);
             }
         }

@@ -11,10 +11,23 @@ pub struct Playback {
     pub is_playing: bool,
     /// Doublings of the usual speed.
     pub speed: i32,
+    bookmark: Bookmark,
     /// The step that is to be animated when its picture comes.
     awaited: Option<StepNumber>,
     /// Counts the animations, so that the timer of an earlier one can be told apart.
     run: u64,
+}
+
+/// The step that the reader last chose. Each new plan opens there, so a half-typed value whose plan
+/// is shorter does not lose the reader's place.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Bookmark {
+    /// The work has just been opened, and its plan has not been seen yet.
+    #[default]
+    Opening,
+    Step(StepNumber),
+    /// The last step, however many there are.
+    End,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +62,44 @@ impl Store {
         self.playback.awaited = None;
     }
 
-    pub(super) fn animate_to(&mut self, step: StepNumber) {
+    pub(super) fn begin_opening(&mut self) {
+        self.playback.bookmark = Bookmark::Opening;
+    }
+
+    pub(super) fn is_opening(&self) -> bool {
+        self.playback.bookmark == Bookmark::Opening
+    }
+
+    pub(super) fn finish_opening(&mut self) {
+        if self.is_opening() {
+            self.bookmark_present_step();
+        }
+    }
+
+    fn bookmark_present_step(&mut self) {
+        let step = self.screen.view.step;
+        let is_end = step > StepNumber::START && step >= self.last_step();
+        self.playback.bookmark = if is_end { Bookmark::End } else { Bookmark::Step(step) };
+    }
+
+    /// The engine takes a step past a plan's end as its last.
+    pub(super) fn step_for_new_plan(&self) -> StepNumber {
+        match self.playback.bookmark {
+            Bookmark::Opening => self.screen.view.step,
+            Bookmark::Step(step) => step,
+            Bookmark::End => StepNumber::NEVER,
+        }
+    }
+
+    fn move_to(&mut self, step: StepNumber) {
         self.screen.view.step = step;
+        if !self.is_opening() {
+            self.bookmark_present_step();
+        }
+    }
+
+    pub(super) fn animate_to(&mut self, step: StepNumber) {
+        self.move_to(step);
         self.playback.awaited = Some(step);
     }
 
@@ -69,7 +118,7 @@ impl Store {
         if step > now && matches!(go, Go::Step(_) | Go::Round(_)) {
             self.animate_to(step);
         } else {
-            self.screen.view.step = step;
+            self.move_to(step);
         }
     }
 

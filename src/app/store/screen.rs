@@ -2,7 +2,7 @@
 
 use super::{Direction, Effect, Go, Mode, OperationKind, Picture, Store, Turn};
 use crate::app::engine::SideTab;
-use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::index::SeenIndex;
 use crate::core::ipu::Tile;
 use crate::core::problem::Problem;
 use crate::core::scenario::examples;
@@ -19,9 +19,8 @@ use std::ops::Range;
 pub struct Screen {
     #[serde(flatten)]
     pub view: ViewState,
-    /// The open tab of the side panel. With none, the panel is folded away.
+    /// What the drawer shows, or `None` if it is closed.
     pub tab: Option<SideTab>,
-    pub is_editor_folded: bool,
     pub shows_options: bool,
     /// The sweep's points are worked out again, so only what was swept is kept.
     pub sweep: Option<SweepSetting>,
@@ -37,8 +36,9 @@ pub struct SweepSetting {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     Examples,
-    Export,
     Figure,
+    /// The formats that the Export menu does not list itself.
+    Formats,
     Help,
     Lessons,
     Share {
@@ -81,11 +81,10 @@ impl Store {
         }
     }
 
-    /// Whether this is the page as a newcomer finds it.
-    pub fn is_first_sight(&self) -> bool {
+    /// Whether the work is the first example, unedited, as a newcomer finds it.
+    pub fn is_first_example(&self) -> bool {
         let is_untouched = !self.work.is_edited && self.mode == Mode::Workbench;
-        let is_first_example = self.document().title() == Some(examples::ALL[0].title);
-        is_untouched && is_first_example && self.screen.view.step == StepNumber::START
+        is_untouched && self.document().title() == Some(examples::ALL[0].title)
     }
 
     pub(super) fn suit_view_to_operation(&mut self) {
@@ -154,6 +153,12 @@ impl Store {
             }
             _ => self.select(selection),
         }
+    }
+
+    /// Shows what a link names in the picture, and leaves the drawer as it is.
+    pub(super) fn follow(&mut self, jump: Jump) {
+        self.jump(Jump { selection: None, ..jump });
+        self.screen.view.selection = jump.selection.or(self.screen.view.selection);
     }
 
     fn select(&mut self, selection: Selection) {

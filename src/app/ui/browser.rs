@@ -3,7 +3,7 @@
 use gloo_file::{Blob, ObjectUrl};
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     Document, Element, Event, HtmlAnchorElement, HtmlDialogElement, HtmlSelectElement, Url, Window,
 };
@@ -141,12 +141,16 @@ pub fn name_entry(name: &str, keeps_fragment: bool) {
     }
 }
 
-/// Changes the address's query, and nothing else of the present history entry.
-pub fn set_query(query: &str) {
-    let hash = window().location().hash().unwrap_or_default();
-    if let Ok(history) = window().history() {
+/// Adds a history entry that differs from the present one only in its query, unless that is the
+/// query already.
+pub fn push_query(query: &str) {
+    let location = window().location();
+    if location.search().is_ok_and(|present| present != query)
+        && let Ok(history) = window().history()
+    {
         let state = history.state().unwrap_or_default();
-        history.replace_state_with_url(&state, "", Some(&format!("{}{query}{hash}", site()))).ok();
+        let address = format!("{}{query}{}", site(), location.hash().unwrap_or_default());
+        history.push_state_with_url(&state, "", Some(&address)).ok();
     }
 }
 
@@ -156,13 +160,10 @@ pub fn push_entry(name: &str) {
     }
 }
 
-/// Copying may be forbidden. The link is shown as well, so that needs no message.
-pub fn copy(text: &str) {
+/// Returns whether the text was copied. The browser may have no clipboard, or forbid its use.
+pub async fn copy(text: &str) -> bool {
     let clipboard = window().navigator().clipboard();
-    if !clipboard.is_undefined() {
-        let copied = JsFuture::from(clipboard.write_text(text));
-        spawn_local(async { drop(copied.await) });
-    }
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
 /// Sets the two things that markup cannot: a select's choice, and a dialog's being modal.

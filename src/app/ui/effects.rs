@@ -6,6 +6,7 @@ use super::{App, AppScope, Happening, browser};
 use crate::app::store::{Effect, Lane, Message};
 use gloo_file::Blob;
 use gloo_timers::callback::Timeout;
+use wasm_bindgen_futures::spawn_local;
 
 impl App {
     pub(super) fn tell(&mut self, message: Message, scope: &AppScope) {
@@ -75,7 +76,9 @@ impl App {
             Effect::PushEntry(id) => browser::push_entry(&id.0),
             Effect::NameStop(topic) => {
                 let query = topic.map(|topic| format!("?{}={topic}", browser::LESSON));
-                browser::set_query(&query.unwrap_or_default());
+                browser::push_query(&query.unwrap_or_default());
+                // On a phone the reader has scrolled down to Continue, and the new words are above.
+                browser::window().scroll_to_with_x_and_y(0.0, 0.0);
             }
             Effect::LeaveLesson => self.on_leave.emit(()),
 
@@ -88,7 +91,10 @@ impl App {
                 browser::download_address(&name, &canvas::png(&scene));
             }
             Effect::FillScreen(fills) => browser::fill_screen(fills),
-            Effect::CopyLink(fragment) => browser::copy(&browser::link(&fragment)),
+            // The link is shown as well, so a refusal needs no message.
+            Effect::CopyLink(fragment) => spawn_local(async move {
+                browser::copy(&browser::link(&fragment)).await;
+            }),
         }
     }
 }

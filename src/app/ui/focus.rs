@@ -5,7 +5,7 @@ use gloo_events::EventListener;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, HtmlInputElement};
 
 /// Enough to reach back out of a menu to the button that opened it.
 const REMEMBERED: usize = 64;
@@ -49,5 +49,13 @@ impl FocusKeeper {
 pub fn focus_picture() {
     if let Some(picture) = browser::element::<HtmlElement>("picture") {
         picture.focus().ok();
+    }
+}
+
+/// Selects the field's text too, so that typing replaces it.
+pub fn focus_field(id: &str) {
+    if let Some(field) = browser::element::<HtmlInputElement>(id) {
+        field.focus().ok();
+        field.select();
     }
 }

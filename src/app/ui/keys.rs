@@ -1,7 +1,7 @@
 //! The keyboard.
 
 use super::browser::{self, is_within};
-use super::{AppScope, focus, option, window};
+use super::{AppScope, focus, mode_on_screen, option};
 use crate::app::engine::SideTab;
 use crate::app::store::Direction::{Back, Forward};
 use crate::app::store::{Dialog, Go, Message, Mode, Turn};
@@ -10,6 +10,7 @@ use crate::core::study::Selection;
 use crate::present::draw::{Pick, ViewOption};
 use crate::present::explain::Jump;
 use crate::present::export::Format;
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
@@ -43,11 +44,8 @@ enum Action {
     Tell(Message),
     OpenFile,
     LeaveField,
-    /// Shows a panel, and puts the focus on one of its fields.
-    GoToField {
-        showing: Message,
-        id: &'static str,
-    },
+    GoToShape,
+    GoToTile,
 }
 
 impl Action {
@@ -55,13 +53,15 @@ impl Action {
     fn suits(&self, mode: Mode) -> bool {
         match self {
             Self::Tell(message) => mode.admits(message),
-            Self::OpenFile | Self::LeaveField | Self::GoToField { .. } => mode == Mode::Workbench,
+            Self::OpenFile | Self::LeaveField | Self::GoToShape | Self::GoToTile => {
+                mode == Mode::Workbench
+            }
         }
     }
 }
 
 pub fn press(event: &Event, scope: &AppScope) {
-    let Some(mode) = window::mode_on_screen(scope) else { return };
+    let Some(mode) = mode_on_screen(scope) else { return };
     let action = event.dyn_ref().and_then(|event| action(event, mode));
     let Some(action) = action.filter(|action| action.suits(mode)) else { return };
     event.prevent_default();
@@ -73,19 +73,18 @@ pub fn press(event: &Event, scope: &AppScope) {
                 input.click();
             }
         }
-        Action::GoToField { showing, id } => {
-            scope.send_message(showing);
+        Action::GoToShape => focus::focus_field("tensor.shape"),
+        Action::GoToTile => {
+            scope.send_message(Message::Tab(Some(SideTab::Selection)));
             // The field may not exist until the page has been drawn again.
-            let focus =
-                move || drop(browser::element::<HtmlElement>(id).map(|field| field.focus()));
-            gloo_timers::callback::Timeout::new(0, focus).forget();
+            Timeout::new(0, || focus::focus_field("go-to")).forget();
         }
     }
 }
 
 fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
     let key = event.key().to_ascii_lowercase();
-    if is_within(event, "dialog") || event.alt_key() {
+    if event.default_prevented() || is_within(event, "dialog") || event.alt_key() {
         return None;
     }
     if event.ctrl_key() || event.meta_key() {
@@ -101,10 +100,8 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
             Some(Action::Tell(Message::Turn(Turn::Page(Forward))))
         }
         "f" => Some(Action::Tell(Message::Present(mode != Mode::Presenting))),
-        "e" => Some(Action::GoToField { showing: Message::FoldEditor(false), id: "tensor.shape" }),
-        "g" => {
-            Some(Action::GoToField { showing: Message::Tab(Some(SideTab::Selection)), id: "go-to" })
-        }
+        "e" => Some(Action::GoToShape),
+        "g" => Some(Action::GoToTile),
         _ => plain(&key, event.shift_key()).map(Action::Tell),
     }
 }

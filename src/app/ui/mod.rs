@@ -52,7 +52,7 @@ struct LessonProps {
 struct Event(Happening);
 
 enum Happening {
-    Told(Message),
+    Message(Message),
     Heard(Lane, Heard),
     /// Files or pasted text, to be opened.
     Brought(Vec<files::Brought>),
@@ -65,7 +65,7 @@ enum Happening {
 
 impl From<Message> for Event {
     fn from(message: Message) -> Self {
-        Self(Happening::Told(message))
+        Self(Happening::Message(message))
     }
 }
 
@@ -76,6 +76,22 @@ impl From<Happening> for Event {
 }
 
 type AppScope = yew::html::Scope<App>;
+
+/// A scope as a component's property. There is only one page, so all its scopes are equal.
+#[derive(Clone)]
+struct Sender(AppScope);
+
+impl PartialEq for Sender {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// The mode of a store that is on screen. One that a lesson has set aside must not hear the reader.
+fn mode_on_screen(scope: &AppScope) -> Option<Mode> {
+    let store = &scope.get_component()?.store;
+    store.set_aside_for.is_none().then(|| store.mode())
+}
 
 fn option(option: ViewOption) -> Message {
     Message::Pick(Pick::Option(option))
@@ -120,7 +136,7 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, Event(happening): Event) -> bool {
         let scope = context.link();
         match happening {
-            Happening::Told(message) => self.tell(message, scope),
+            Happening::Message(message) => self.tell(message, scope),
             Happening::Heard(lane, heard) => self.hear(lane, heard, scope),
             Happening::Brought(brought) => {
                 let incoming = brought.into_iter().map(|each| self.files.bring(each)).collect();
@@ -137,7 +153,7 @@ impl Component for App {
     fn view(&self, context: &Context<Self>) -> Html {
         if let Some(topic) = self.store.set_aside_for {
             let on_leave = context.link().callback(|()| Message::SetAsideFor(None));
-            return html! { <App key={topic.name()} opens_at={Some(topic)} {on_leave} /> };
+            return html! { <App opens_at={Some(topic)} {on_leave} /> };
         }
         view::page(&self.store, self.motion, context.link())
     }

@@ -1,9 +1,10 @@
 //! What the window as a whole listens for: keys, drops, pastes, history and leaving.
 
 use super::files::Brought;
-use super::{AppScope, Happening, browser, keys, option, storage};
-use crate::app::store::{Message, Mode, WorkId};
+use super::{AppScope, Happening, browser, keys, mode_on_screen, option, storage};
+use crate::app::store::{Message, Mode, Turn, WorkId};
 use crate::present::draw::ViewOption;
+use crate::present::lessons::Topic;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, EventTarget, PageTransitionEvent};
@@ -33,7 +34,11 @@ pub fn listen(mode: Mode, scope: &AppScope) -> Vec<EventListener> {
     }
     match mode {
         Mode::Workbench | Mode::Presenting => listeners.extend(listen_for_own_work(scope)),
-        Mode::Lesson => {}
+        Mode::Lesson => listeners.push(on(&window, "popstate", scope, |_, scope| {
+            if let Some(topic) = topic_in_address() {
+                scope.send_message(Message::Turn(Turn::To(topic)));
+            }
+        })),
         Mode::Embedded => listeners.push(on(&window, "hashchange", scope, |_, scope| {
             scope.send_message(arrival(Mode::Embedded));
         })),
@@ -53,7 +58,9 @@ fn listen_for_own_work(scope: &AppScope) -> Vec<EventListener> {
             bring(event, event.unchecked_ref::<ClipboardEvent>().clipboard_data(), scope);
         }),
         on(&window, "popstate", |_, scope| {
-            scope.send_message(arrival(Mode::Workbench));
+            if !is_move_within_lesson(scope) {
+                scope.send_message(arrival(Mode::Workbench));
+            }
             scope.send_message(lesson_in_address());
         }),
         on(&window, "pageshow", |event, scope| {
@@ -95,13 +102,19 @@ pub fn arrival(mode: Mode) -> Message {
 }
 
 pub fn lesson_in_address() -> Message {
-    Message::SetAsideFor(browser::query(browser::LESSON).and_then(|name| name.parse().ok()))
+    Message::SetAsideFor(topic_in_address())
 }
 
-/// The mode of a store that is on screen. One that a lesson has set aside must not hear the reader.
-pub fn mode_on_screen(scope: &AppScope) -> Option<Mode> {
-    let store = &scope.get_component()?.store;
-    store.set_aside_for.is_none().then(|| store.mode())
+fn topic_in_address() -> Option<Topic> {
+    browser::query(browser::LESSON)?.parse().ok()
+}
+
+/// Whether Back or Forward has only entered, left or paged a lesson, so that the work stays as it is.
+fn is_move_within_lesson(scope: &AppScope) -> bool {
+    scope.get_component().is_some_and(|app| {
+        let involves_lesson = app.store.set_aside_for.is_some() || topic_in_address().is_some();
+        involves_lesson && browser::entry().as_ref() == Some(&app.store.work.id.0)
+    })
 }
 
 /// Text that is dragged over a field is left to the field.

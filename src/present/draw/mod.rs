@@ -36,7 +36,9 @@ pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
 pub use page::{Company, screen};
 pub use paper::{Length, Palette, Paper, Unit, parse_points};
 pub use pointing::{GridCell, Pointed};
-pub use scene::{Actor, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Pick, Pose, Scene};
+pub use scene::{
+    Actor, Clock, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Panel, Pick, Pose, Scene,
+};
 pub use shape::{Anchor, Shape, Stroke, TextStyle};
 pub use view_state::{Colouring, PieceChoice, ViewKind, ViewOption, ViewState};
 

@@ -2,8 +2,9 @@
 
 use super::{Colour, Groups, Highlight, Pane, Region, Shape, Tie, ViewOption};
 use crate::core::index::SeenIndex;
+use crate::core::named::named;
 use crate::core::scenario::Side;
-use crate::present::explain::Jump;
+use crate::present::explain::{Caption, Jump};
 use kurbo::{ParamCurve, Point, QuadBez, Rect, Size, Vec2};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -15,6 +16,45 @@ pub struct Scene {
     /// The colour of the rings around whatever is lit.
     pub selection: Colour,
     pub layers: Vec<Layer>,
+    /// The page shows this above the picture. A figure has drawn its own.
+    pub caption: Caption,
+    /// Where the page's scrubber goes, if the picture has left room for it.
+    pub clock: Option<Clock>,
+    /// The parts that the view has, each of which can be asked for alone.
+    pub panels: Vec<Panel>,
+    /// Whether some of those parts were left out for lack of room.
+    pub is_cramped: bool,
+}
+
+/// A row of steps that lies under a picture of the plan, on the same axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clock {
+    pub rect: Rect,
+    /// Where each step lies from left to right, beginning with step 1.
+    pub steps: Vec<Range<f64>>,
+    /// Words such as "send" and "add", each for one step or for several.
+    pub labels: Vec<(Range<f64>, String)>,
+}
+
+named! {
+    /// A part of a view.
+    pub enum Panel {
+        Plan = "plan",
+        Tensors = "tensors",
+        Chip = "chip",
+        CloseUp = "close-up",
+    }
+}
+
+impl Panel {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Plan => "Plan",
+            Self::Tensors => "Tensors",
+            Self::Chip => "Tiles",
+            Self::CloseUp => "Close-up",
+        }
+    }
 }
 
 impl Scene {

@@ -1,6 +1,6 @@
 //! What the reader has chosen to look at.
 
-use super::{Camera, Cameras, Layer, PaneId, Scene};
+use super::{Camera, Cameras, Layer, PaneId, Panel, Scene};
 use crate::core::index::{BatchRow, OperationIndex, StepNumber};
 use crate::core::named::named;
 use crate::core::scenario::Workload;
@@ -22,6 +22,8 @@ pub struct ViewState {
     pub row: BatchRow,
     /// The piece that the close-up plays.
     pub piece: PieceChoice,
+    /// The one part of the view that is shown, if the reader has asked for one.
+    pub panel: Option<Panel>,
     /// Whether the timeline draws tiles that do the same work as one row.
     pub group_tiles: bool,
     pub cameras: Cameras,
@@ -100,6 +102,7 @@ pub enum ViewOption {
     Colouring(Colouring),
     Row(BatchRow),
     Piece(PieceChoice),
+    Panel(Option<Panel>),
     GroupTiles(bool),
     Camera(PaneId, Camera),
     /// Every pane shows its whole content again.
@@ -124,6 +127,7 @@ impl ViewState {
                     self.selection = None;
                 }
             }
+            ViewOption::Panel(panel) => self.panel = panel,
             ViewOption::GroupTiles(grouped) => self.group_tiles = grouped,
             ViewOption::Camera(pane, camera) => {
                 *self.cameras.of_mut(pane) = camera;

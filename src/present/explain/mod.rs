@@ -3,6 +3,7 @@
 //! Planners record their reasons as data, and every sentence about a plan is made here from those.
 
 mod calls;
+mod caption;
 mod caveats;
 mod choices;
 mod compare;
@@ -15,6 +16,7 @@ mod reasons;
 mod section;
 mod settings;
 mod summary;
+mod terms;
 mod text;
 mod tile;
 mod value;
@@ -26,6 +28,7 @@ pub use calls::{
     Starved, about_part, apart_briefly, element_name, group_labels, group_name, group_table,
     grouping, result_table, schedule_headline,
 };
+pub use caption::Caption;
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
 pub use compare::comparison;
@@ -35,6 +38,7 @@ pub use outcome::*;
 pub use reasons::stage_reason;
 pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
 pub use summary::{decisions, headline, stage_table, tile_table};
+pub use terms::{Term, terms};
 pub(crate) use text::text;
 pub use text::{Phrase, Text};
 pub use what_if::not_poplibs;

@@ -30,8 +30,8 @@ pub enum Block {
     Workers(Vec<Vec<Slot>>),
     /// Those that decided a choice, with their values. They can be changed here.
     Thresholds(Vec<(Threshold, usize)>),
-    /// Poplar C++.
-    Code(String),
+    /// Links to the neighbouring pages of a table.
+    Pages(Vec<JumpLink>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,7 +146,7 @@ impl fmt::Display for Section {
             match block {
                 Block::Text(text) | Block::Note(text) => writeln!(f, "    {text}")?,
                 Block::Heading(text) => writeln!(f, "  {text}")?,
-                Block::Links(links) => {
+                Block::Links(links) | Block::Pages(links) => {
                     writeln!(f, "    {}", join(links.iter().map(|link| &link.label), ", "))?;
                 }
                 Block::Workers(workers) => {
@@ -159,7 +159,6 @@ impl fmt::Display for Section {
                     let setting = |(it, value): &(Threshold, _)| format!("{}={value}", it.path());
                     writeln!(f, "    Set by {}.", join(values.iter().map(setting), ", "))?;
                 }
-                Block::Code(code) => writeln!(f, "{code}")?,
                 Block::Table { head, rows } => write_table(f, head, rows)?,
             }
         }

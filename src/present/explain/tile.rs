@@ -20,6 +20,7 @@ pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> 
         title += &format!(" on {}", routine.target.ipu_of(tile));
     }
     let mut section = Section::new(title);
+    super::outcome::tile_shortage(&mut section, study, tile);
     if let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) {
         section.text(time(cost, tile));
         if cost.traffic.crossing.uses_links(tile) {

@@ -12,4 +12,5 @@ mod layouts;
 mod lessons;
 mod links;
 mod modes;
+mod page;
 mod workers;

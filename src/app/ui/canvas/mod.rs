@@ -147,7 +147,7 @@ impl Component for Canvas {
         let is_clickable = self.pointed.pick.is_some() && props.brush.is_none();
         let label = match props.mode {
             Mode::Workbench => {
-                "The picture of this step. The panels beside it give the same as text and tables."
+                "The picture of this step. Details gives the same as text and tables."
             }
             _ => "The picture of this step, which its caption describes.",
         };
@@ -163,7 +163,7 @@ impl Component for Canvas {
                 onpointerleave={link.callback(|_| Event::Leave)}
                 onpointercancel={link.callback(|_| Event::Cancel)}
             >
-                <canvas ref={&self.still} role="img" aria-label={label} />
+                <canvas ref={&self.still} role="img" aria-label={label} aria-describedby="about-picture" />
                 <canvas ref={&self.moving} />
                 if let (Some(at), Some(text)) = (self.hover, &self.pointed.tip) {
                     <div class="tip" style={tip_style(self.on_stage(at), self.bounds().width())}>{text}</div>

@@ -100,7 +100,7 @@ impl Storage {
                     Ok(()) => notes::forget_unwritten(id, record.saved),
                     // An example or a link can be had again, so its loss is not worth an alert.
                     Err(_) if !record.is_edited => {}
-                    Err(cause) => return Some(Happening::Told(Message::CouldNotKeep(cause))),
+                    Err(cause) => return Some(Happening::Message(Message::CouldNotKeep(cause))),
                 }
                 None
             }
@@ -108,7 +108,7 @@ impl Storage {
             Operation::ListRecent => {
                 let sorted = database::sort_out().await.unwrap_or_default();
                 sorted.expired.iter().for_each(notes::forget);
-                Some(Happening::Told(Message::Recent(sorted.recent)))
+                Some(Happening::Message(Message::Recent(sorted.recent)))
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Findings, and the search for a faster call or mapping.
 
-use super::code::Changes;
 use super::controls::{button, paragraph, progress};
-use super::section;
+use super::cpp::Changes;
+use super::text;
 use crate::app::store::{Lane, Message, Store};
 use crate::app::ui::AppScope;
 use crate::present::advise::{Advice, Finding, Suggestion};
@@ -11,8 +11,8 @@ use yew::prelude::*;
 pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
     let finding = |Finding { text, cycles, culprit, .. }: &Finding| {
         let stake = cycles.map_or("Needs attention".into(), |cycles| format!("≈{cycles} at stake"));
-        let stake = button(stake).class("link").jumps(scope, *culprit);
-        html! { <li>{stake}<p>{section::text(text, scope)}</p></li> }
+        let stake = button(stake).class("link").sends(scope, Message::Follow(*culprit));
+        html! { <li>{stake}<p>{text::text(text, scope)}</p></li> }
     };
     let can_compare = store.has_new_layout() && store.work.pinned.is_none();
     html! {
@@ -48,7 +48,7 @@ fn search(store: &Store, scope: &AppScope) -> Html {
         return working(store, "Searching", scope).unwrap_or_default();
     }
     let find = button("Find a better mapping").class("primary").disabled(store.problem().is_some());
-    html! { if !store.advisor.is_complete { {find.sends(scope, Message::Search)} } }
+    html! { if !store.has_advice_for_chosen() { {find.sends(scope, Message::Search)} } }
 }
 
 fn different_result(store: &Store, scope: &AppScope) -> Html {

@@ -1,25 +1,14 @@
 //! The figure without the rest of the page: for a room, or within someone else's page.
 
-use super::controls::{button, icon, mistake};
-use super::{dialogs, figure, notices, transport};
+use super::controls::{icon, mistake};
+use super::{dialogs, figure, notices};
 use crate::app::store::{Alert, Message, Store};
 use crate::app::ui::canvas::Motion;
 use crate::app::ui::{AppScope, browser};
 use yew::prelude::*;
 
 pub fn presented(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
-    let shown = store.screen.view.view;
-    let view_tab = |(index, (kind, label))| {
-        button(label).pressed(kind == shown).sends(scope, Message::NthView(index))
-    };
-    let tools = html! {
-        <>
-            <div class="segments" role="group" aria-label="View">
-                {for store.view_tabs().into_iter().enumerate().map(view_tab)}
-            </div>
-            {icon("icon close", "Stop presenting").sends(scope, Message::Present(false))}
-        </>
-    };
+    let tools = icon("icon close", "Stop presenting").sends(scope, Message::Present(false));
     html! {
         <div class="alone presented">
             {playable(store, motion, scope, tools)}
@@ -35,20 +24,19 @@ pub fn embedded(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html
     }
     let whole_page = browser::fragment().map_or_else(browser::site, |link| browser::link(&link));
     let link = html! {
-        <a href={whole_page} target="_blank" rel="noopener" aria-label="Open in tilescope">
-            <span>{"Open in "}</span>{"tilescope"}
+        <a href={whole_page} target="_blank" rel="noopener">
+            {"Open in tilescope"}
         </a>
     };
-    html! { <div class="alone embedded">{playable(store, motion, scope, link)}</div> }
+    html! { <div class="alone embedded">{playable(store, motion, scope, Html::default())}{link}</div> }
 }
 
-/// The picture with its caption, above a bar that ends in `tools`.
+/// The picture with its caption, and a clock whose row ends in `tools`.
 pub fn playable(store: &Store, motion: Option<Motion>, scope: &AppScope, tools: Html) -> Html {
     html! {
         <main aria-busy={store.is_busy().to_string()}>
             {notices::warnings(store, scope)}
-            {figure::figure(store, motion, scope)}
-            {transport::brief(store, scope, tools)}
+            {figure::figure(store, motion, scope, tools)}
         </main>
     }
 }

@@ -104,26 +104,6 @@ pub fn labelled(id: &str, label: &str, control: Html) -> Html {
     html! { <span class="labelled"><label for={id.to_owned()}>{label}</label>{control}</span> }
 }
 
-/// A labelled field for a whole number below `end`.
-pub fn number(
-    id: &'static str,
-    label: &str,
-    value: Option<usize>,
-    end: usize,
-    on_number: Callback<usize>,
-) -> Html {
-    let most = end.saturating_sub(1);
-    let oninput = move |event: InputEvent| {
-        if let Ok(number) = browser::value(&event).parse::<usize>() {
-            on_number.emit(number.min(most));
-        }
-    };
-    let value = value.map(|value| value.to_string());
-    let input =
-        html! { <input {id} type="number" min="0" max={most.to_string()} {value} {oninput} /> };
-    labelled(id, label, input)
-}
-
 pub fn paragraph(class: &'static str, text: impl Into<AttrValue>) -> Html {
     html! { <p {class}>{text.into()}</p> }
 }

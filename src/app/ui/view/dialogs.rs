@@ -1,7 +1,8 @@
 //! The examples, help, a shared link, and a pasted mapping.
 
-use super::controls::{Button, Choice, button, labelled, mistake, paragraph};
-use super::{editor, export_dialog, gallery, lesson};
+use super::controls::{Choice, button, labelled, mistake, paragraph};
+use super::copy_button::CopyButton;
+use super::{editor, export_dialog, export_menu, gallery};
 use crate::app::engine::{Edit, Expected};
 use crate::app::store::form::StorageChoice;
 use crate::app::store::{Dialog, Message, OperationKind, Store};
@@ -21,7 +22,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
         Dialog::Examples => ("Examples", gallery::gallery(store, scope)),
         Dialog::Figure => ("Export a figure", export_dialog::export_dialog(store, scope)),
         Dialog::Help => ("Keys", help()),
-        Dialog::Lessons => ("Lessons", lesson::choices(scope)),
+        Dialog::Lessons => ("Lessons", gallery::lessons(scope)),
         Dialog::Share { fragment, data_left_out } => {
             ("Link to this picture", share(store, fragment, *data_left_out))
         }
@@ -29,7 +30,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
             ("Paste from a program", mapping(store, text, problem.as_ref(), scope))
         }
         Dialog::Reading => super::reading::dialog(store, scope)?,
-        Dialog::Export => return None,
+        Dialog::Formats => ("Other formats", export_menu::other_formats(store, scope)),
     };
     let class = classes!(matches!(dialog, Dialog::Examples | Dialog::Figure).then_some("wide"));
     // Closing it natively, rather than removing it, returns the focus to where it was.
@@ -55,7 +56,7 @@ fn help() -> Html {
         <>
             <table class="keys">{for KEYS.map(row)}</table>
             {paragraph("note", about)}
-            <p>{lesson::manual("Read the manual")}</p>
+            <p>{gallery::manual("Read the manual")}</p>
         </>
     }
 }
@@ -72,20 +73,20 @@ fn share(store: &Store, fragment: &str, data_left_out: bool) -> Html {
         <>
             {paragraph("", holds)}
             if data_left_out { {paragraph("notice", left_out)} }
-            {to_copy("Link", browser::link(fragment), button("Copy").class("primary"))}
+            {to_copy("Link", browser::link(fragment), "Copy")}
             <h3>{"To embed it in a page"}</h3>
             {paragraph("", embeds)}
-            {to_copy("Iframe", markup, button("Copy iframe"))}
+            {to_copy("Iframe", markup, "Copy iframe")}
         </>
     }
 }
 
-fn to_copy(name: &'static str, text: String, copy: Button) -> Html {
+fn to_copy(name: &'static str, text: String, label: &'static str) -> Html {
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <div class="actions">
             <input type="text" readonly=true aria-label={name} value={text.clone()} {onfocus} />
-            {copy.on_click((move |_| browser::copy(&text)).into())}
+            <CopyButton {label} {text} />
         </div>
     }
 }
@@ -94,7 +95,6 @@ fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScop
     let oninput = scope.callback(|event: InputEvent| pasted(browser::value(&event)));
     let how = "This prints a tensor's shape, type and order in memory as a whole scenario. It has \
                not been compiled against the SDK.";
-    let copy = |_| browser::copy(PRINT_SCENARIO_CPP);
     html! {
         <>
             <label for="pasted-mapping">
@@ -105,7 +105,7 @@ fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScop
             <div>if !text.trim().is_empty() { {mapping_questions(store, text, scope)} }</div>
             <h3>{"To print it from your program"}</h3>
             {paragraph("", how)}
-            <div class="actions">{button("Copy code").on_click(copy.into())}</div>
+            <div class="actions"><CopyButton label="Copy code" text={PRINT_SCENARIO_CPP} /></div>
             <pre tabindex="0">{PRINT_SCENARIO_CPP}</pre>
         </>
     }
@@ -116,7 +116,7 @@ fn pasted(text: String) -> Happening {
     if is_whole_scenario(&text) {
         Happening::Brought(vec![Brought::text(&text)])
     } else {
-        Happening::Told(Message::Dialog(Some(Dialog::Mapping { text, problem: None })))
+        Happening::Message(Message::Dialog(Some(Dialog::Mapping { text, problem: None })))
     }
 }
 

@@ -19,7 +19,7 @@ struct Editor<'a> {
 }
 
 pub fn editor(store: &Store, scope: &AppScope) -> Html {
-    let is_shown = store.has_arrived() && !store.screen.is_editor_folded;
+    let is_shown = store.has_arrived();
     let editor = Editor { store, scope, at_fault: store.field_at_fault() };
     let onsubmit = |event: SubmitEvent| event.prevent_default();
     let onfocusout = scope.callback(|_| Message::LeaveField);

@@ -1,15 +1,51 @@
-//! The picture, with the step's sentence as its caption.
+//! The picture, with its headline above it and the clock within or below it.
 
 use super::controls::{button, progress};
-use super::{lesson, section};
-use crate::app::store::{Lane, Message, Store};
+use super::{clock, text, view_tabs};
+use crate::app::store::{Lane, Message, Mode, Store};
 use crate::app::ui::canvas::{Canvas, Gesture, Motion};
-use crate::app::ui::{AppScope, first_picture};
-use crate::present::draw::ViewKind;
-use crate::present::explain::Narration;
+use crate::app::ui::{AppScope, first_picture, option};
+use crate::present::draw::ViewOption;
 use yew::prelude::*;
 
-pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
+/// `tools` end the clock's row.
+pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope, tools: Html) -> Html {
+    let class = classes!(
+        clock::in_scene(store).map(|_| "clock-in-scene"),
+        store.mistake().map(|_| "outdated"),
+    );
+    let has_tabs = matches!(store.mode(), Mode::Workbench | Mode::Presenting);
+    html! {
+        <figure {class}>
+            <figcaption>
+                <div class="caption" aria-live={if store.playback.is_playing { "off" } else { "polite" }}>
+                    {caption(store, scope)}
+                </div>
+                <div class="choices">
+                    if has_tabs { {view_tabs::tabs(store, scope)} }
+                    if store.mode() != Mode::Lesson { {view_tabs::settings(store, scope)} }
+                </div>
+            </figcaption>
+            <div class="plate">
+                {picture(store, motion, scope)}
+                {clock::clock(store, scope, tools)}
+            </div>
+        </figure>
+    }
+}
+
+fn caption(store: &Store, scope: &AppScope) -> Option<Html> {
+    let picture = store.picture.as_ref()?;
+    let caption = &picture.frame.scene.caption;
+    Some(html! {
+        <>
+            <h2 class="what">{&caption.headline}</h2>
+            <p class="why">{text::with_followed_value(&caption.why, scope)}</p>
+        </>
+    })
+}
+
+fn picture(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     let frame = store.picture.as_ref().map(|picture| picture.frame.clone());
     let motion =
         motion.filter(|motion| frame.as_ref().is_some_and(|frame| frame.step == motion.step));
@@ -18,55 +54,41 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
         Gesture::ClickedNothing => Message::ClearSelection,
         Gesture::Paint(paint) => Message::Edit(paint),
     });
-    let slow_job = store.job(Lane::Picture).filter(|job| job.is_slow);
-    let cancel = || button("Cancel").sends(scope, Message::Cancel);
     let brush = store.brush.map(|tile| tile.index());
-    let awaits_first_picture = store.picture.is_none() && store.is_first_sight();
+    let awaits_first_picture = store.picture.is_none() && store.is_first_example();
     html! {
-        <figure>
-            <figcaption aria-live={if store.playback.is_playing { "off" } else { "polite" }}>
-                {caption(store, scope)}
-            </figcaption>
-            <div class="frame" id="picture" tabindex="-1">
-                <Canvas {frame} view={store.screen.view.clone()} mode={store.mode()} {motion} {brush} {send} />
-                <div>{first_picture::stand_in().filter(|_| awaits_first_picture)}</div>
-                {lesson::ring(store)}
-                <div>{slow_job.map(|job| progress("Working", job.progress, cancel()))}</div>
-            </div>
-        </figure>
+        <div class="frame" id="picture" tabindex="-1">
+            <Canvas {frame} view={store.screen.view.clone()} mode={store.mode()} {motion} {brush} {send} />
+            <div>{first_picture::stand_in().filter(|_| awaits_first_picture)}</div>
+            <div class="over-picture">{over_picture(store, scope)}</div>
+            <p id="about-picture" class="unseen">{about_picture(store)}</p>
+        </div>
     }
 }
 
-fn caption(store: &Store, scope: &AppScope) -> Html {
-    let story = store.picture.as_ref().map(|picture| &picture.frame.narration);
-    match story {
-        _ if store.screen.view.view == ViewKind::Sweep => html! {
-            <p class="what">{"Each point is a whole plan. Click one to open it."}</p>
-        },
-        Some(story) if !store.is_first_sight() => step_caption(story, scope),
-        _ => html! {
-            <>
-                <p class="what welcome">
-                    {"See how Graphcore's PopLibs spreads a sum or a sort over the tiles of an IPU. "}
-                    {"Press Play, or choose from Examples or Lessons."}
-                </p>
-                <p class="why">{story.map(|story| story.what.clone())}</p>
-            </>
-        },
-    }
-}
-
-/// The Plan tab has room for all the reasons; here there is room for the first.
-fn step_caption(story: &Narration, scope: &AppScope) -> Html {
-    html! {
+/// What a screen reader says of the picture.
+fn about_picture(store: &Store) -> Option<Html> {
+    let outline = store.outline()?;
+    Some(html! {
         <>
-            <p class="what"><b>{&story.heading}{". "}</b>{&story.what}</p>
-            <p class="why">
-                if let Some(why) = story.why.first() {
-                    <span class="reason">{section::text(why, scope)}{" "}</span>
-                }
-                {section::text(&story.cost, scope)}
-            </p>
+            <span class="description">{&outline.description}</span>{". "}
+            <span class="headline">{&outline.headline}</span>
         </>
+    })
+}
+
+fn over_picture(store: &Store, scope: &AppScope) -> Option<Html> {
+    if let Some(job) = store.job(Lane::Picture).filter(|job| job.is_slow) {
+        let cancel = button("Cancel").sends(scope, Message::Cancel);
+        return Some(progress("Working", job.progress, cancel));
     }
+    if store.mistake().is_some() {
+        let state = match store.picture {
+            Some(_) => "This is the last plan that could be made.",
+            None => "There is no plan to show yet.",
+        };
+        return Some(html! { <p>{state}</p> });
+    }
+    let fit = button("Fit").tip("Show the whole picture again (0)");
+    store.screen.view.is_zoomed().then(|| fit.sends(scope, option(ViewOption::Fit)))
 }

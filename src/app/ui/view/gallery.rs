@@ -1,8 +1,9 @@
-//! The examples, each with a thumbnail, and the user's recent work.
+//! The examples, each with a thumbnail, the user's recent work, and the lessons.
 
 use crate::app::store::{Message, OperationKind, Recent, Store};
 use crate::app::ui::AppScope;
 use crate::core::scenario::examples::{self, Example};
+use crate::present::lessons::{self, Lesson};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
@@ -45,4 +46,26 @@ fn recent(Recent { id, label, saved }: &Recent, scope: &AppScope) -> Html {
             <b>{label}</b>{" "}<span>{String::from(when)}</span>
         </button>
     }
+}
+
+/// The lessons, to choose from.
+pub fn lessons(scope: &AppScope) -> Html {
+    let choice = |lesson: &Lesson| {
+        let open = Message::SetAsideFor(Some(lesson.first));
+        html! {
+            <button type="button" onclick={scope.callback(move |_| open.clone())}>
+                <b>{lesson.title}</b>{" "}<span>{lesson.about}</span>
+            </button>
+        }
+    };
+    html! {
+        <>
+            <div class="gallery lessons">{for lessons::ALL.iter().map(choice)}</div>
+            <p class="note">{"Your work stays as it is. For reference, see "}{manual("the manual")}{"."}</p>
+        </>
+    }
+}
+
+pub fn manual(label: &'static str) -> Html {
+    html! { <a href="manual/index.html" target="_blank" rel="noopener">{label}</a> }
 }

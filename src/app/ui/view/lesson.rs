@@ -1,4 +1,4 @@
-//! A lesson's stop: the picture, and words beside the part that they describe.
+//! A lesson's page: words, beside the one part of a picture that they describe.
 
 use super::alone;
 use super::controls::{button, paragraph, progress};
@@ -6,59 +6,19 @@ use crate::app::store::Direction::{Back, Forward};
 use crate::app::store::{Lane, Message, Store, Turn, Walk};
 use crate::app::ui::AppScope;
 use crate::app::ui::canvas::Motion;
-use crate::present::lessons::{self, Lesson, Stop, Topic};
-use kurbo::Rect;
+use crate::present::lessons::{Stop, Topic};
 use yew::prelude::*;
-
-/// The lessons, to choose from.
-pub fn choices(scope: &AppScope) -> Html {
-    let choice = |lesson: &Lesson| {
-        let open = Message::SetAsideFor(Some(lesson.first));
-        html! {
-            <button type="button" onclick={scope.callback(move |_| open.clone())}>
-                <b>{lesson.title}</b>{" "}<span>{lesson.about}</span>
-            </button>
-        }
-    };
-    html! {
-        <>
-            <div class="gallery lessons">{for lessons::ALL.iter().map(choice)}</div>
-            <p class="note">{"Your work stays as it is. For reference, see "}{manual("the manual")}{"."}</p>
-        </>
-    }
-}
-
-pub fn manual(label: &'static str) -> Html {
-    html! { <a href="manual/index.html" target="_blank" rel="noopener">{label}</a> }
-}
 
 pub fn lesson(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     let Some(walk) = &store.walk else { return Html::default() };
-    let level = landmark(store).map_or(0.0, |rect| rect.y0);
     html! {
         <div class="alone lesson">
             {header(walk.topic, scope)}
+            <section class="words" aria-label="Lesson">{card(store, walk, scope)}</section>
             {alone::playable(store, motion, scope, Html::default())}
-            <section class="words" aria-label="Lesson" style={format!("--level:{level}px")}>
-                {card(store, walk, scope)}
-            </section>
             {paging(walk.topic, scope)}
         </div>
     }
-}
-
-/// Marks the part of the picture that the words are about.
-pub fn ring(store: &Store) -> Option<Html> {
-    let rect = landmark(store)?;
-    let Rect { x0: left, y0: top, .. } = rect;
-    let style =
-        format!("left:{left}px;top:{top}px;width:{}px;height:{}px", rect.width(), rect.height());
-    Some(html! { <div class="landmark" {style} /> })
-}
-
-fn landmark(store: &Store) -> Option<Rect> {
-    let frame = &store.picture.as_ref()?.frame;
-    frame.scene.landmark(frame.teaching.as_ref()?.topic.stop().landmark)
 }
 
 fn header(now: Topic, scope: &AppScope) -> Html {
@@ -71,7 +31,7 @@ fn header(now: Topic, scope: &AppScope) -> Html {
         <header>
             <h1>{now.lesson().title}</h1>
             <nav class="tools" aria-label="Stops">{for now.lesson().topics().enumerate().map(stop)}</nav>
-            <div class="tools">{button("Leave lesson").sends(scope, Message::Turn(Turn::Leave))}</div>
+            <div class="tools last">{button("Leave lesson").class("plain").sends(scope, Message::Turn(Turn::Leave))}</div>
         </header>
     }
 }

@@ -2,29 +2,38 @@
 
 mod advice;
 mod alone;
+mod bar;
 mod calls;
+mod clock;
 mod code;
 mod controls;
+mod copy_button;
+mod cpp;
 mod dialogs;
+mod drawer;
 mod editor;
 mod export_dialog;
+mod export_menu;
 mod figure;
 mod gallery;
 mod header;
 mod lesson;
+mod menu;
+mod newcomer;
 mod notices;
+mod number_field;
 mod reading;
 mod section;
-mod side;
 mod sweep;
 mod table;
+mod text;
 mod thresholds;
-mod toolbar;
-mod transport;
+mod tools;
+mod view_options;
+mod view_tabs;
 
 use super::AppScope;
 use super::canvas::Motion;
-use crate::app::engine::SideTab;
 use crate::app::store::{Mode, Store};
 use yew::prelude::*;
 
@@ -39,23 +48,19 @@ pub fn page(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
 
 /// The parts come in the order in which Tab should reach them.
 fn workbench(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
-    let class = classes!(
-        "page",
-        store.screen.is_editor_folded.then_some("editor-folded"),
-        store.screen.tab.is_none().then_some("side-folded"),
-        (store.screen.tab == Some(SideTab::Code)).then_some("side-wide"),
-    );
+    let options = view_options::view_options(store, scope);
     html! {
-        <div {class}>
+        <div class={classes!("page", store.screen.tab.map(|_| "with-drawer"))}>
             {header::header(store, scope)}
-            {editor::editor(store, scope)}
-            {toolbar::toolbar(store, scope)}
+            {bar::bar(store, scope)}
             <main aria-busy={store.is_busy().to_string()}>
+                <div>{newcomer::welcome(store, scope)}</div>
                 {notices::notices(store, scope)}
-                {figure::figure(store, motion, scope)}
-                {transport::transport(store, scope)}
+                {tools::tools(store, scope)}
+                {figure::figure(store, motion, scope, options)}
+                <div>{newcomer::terms(store)}</div>
             </main>
-            {side::side(store, scope)}
+            {drawer::drawer(store, scope)}
             {dialogs::dialog(store, scope).unwrap_or_default()}
         </div>
     }

@@ -1,12 +1,9 @@
 //! What needs saying above the picture.
 
-use super::controls::{button, icon, jump_button, number, paragraph};
-use super::section;
-use super::sweep;
+use super::controls::{button, icon, jump_button, paragraph};
+use super::text;
 use crate::app::store::{Alert, Message, Mode, Notice, Proof, Store};
 use crate::app::ui::AppScope;
-use crate::core::ipu::Tile;
-use crate::present::draw::ViewKind;
 use crate::present::explain::JumpLink;
 use yew::prelude::*;
 
@@ -24,11 +21,9 @@ pub fn notices(store: &Store, scope: &AppScope) -> Html {
     };
     html! {
         <div class="notices">
-            {alert(store, scope)}
+            <div>{alert(store, scope)}</div>
             <div aria-live="polite">{store.notice.as_ref().map(notice)}</div>
-            {for standing(store, scope)}
-            {brush(store, scope)}
-            if store.screen.view.view == ViewKind::Sweep { {sweep::controls(store, scope)} }
+            <div>{for standing(store, scope)}</div>
         </div>
     }
 }
@@ -74,8 +69,8 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
                     it again.";
         notices.push(paragraph("notice", text));
     }
-    // With the editor folded away, a mistake would otherwise not be seen.
-    let has_editor = store.mode() == Mode::Workbench && !store.screen.is_editor_folded;
+    // The editor names a mistake itself, where there is an editor.
+    let has_editor = store.mode() == Mode::Workbench;
     if let Some(problem) = store.problem().filter(|_| !has_editor) {
         notices.push(html! { <p class="notice bad" role="alert">{problem.to_string()}</p> });
     }
@@ -91,21 +86,8 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
                 .map(|link| jump_button(scope, "notice bad", link)),
         );
         for text in &outline.notices {
-            notices.push(html! { <p class="notice">{section::text(text, scope)}</p> });
+            notices.push(html! { <p class="notice">{text::text(text, scope)}</p> });
         }
     }
     notices
-}
-
-fn brush(store: &Store, scope: &AppScope) -> Option<Html> {
-    let tile = store.brush?.index();
-    let choose = scope.callback(|tile| Message::Brush(Some(Tile::new(tile))));
-    let help = "Drag over the input or the output; hold Shift for whole rows or columns. Click a \
-                tile to paint for it.";
-    Some(html! {
-        <div class="notice plain">
-            {number("brush", "Paint for tile", Some(tile), store.outline()?.tiles, choose)}
-            <p>{help}</p>
-        </div>
-    })
 }

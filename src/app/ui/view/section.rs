@@ -1,36 +1,36 @@
 //! An explanation's blocks as markup.
 
-use super::code::Listing;
 use super::controls::{button, jump_button};
 use super::table::Table;
+use super::text::text;
 use super::thresholds::thresholds;
-use crate::app::ui::AppScope;
+use crate::app::store::Message;
+use crate::app::ui::{AppScope, Sender};
 use crate::core::words::count;
-use crate::present::explain::{Block, JumpLink, Phrase, Slot, Text};
+use crate::present::explain::{Block, JumpLink, Section, Slot};
 use yew::prelude::*;
 
 /// A list of links shows this many until it is unfolded.
 const FIRST_LINKS: usize = 24;
 
-/// There is only one page, so all its scopes are equal.
-#[derive(Clone)]
-pub struct Sender(pub AppScope);
-
-impl PartialEq for Sender {
-    fn eq(&self, _: &Self) -> bool {
-        true
+pub fn titled(section: &Section, scope: &AppScope) -> Html {
+    html! {
+        <section>
+            <h2>{&section.title}</h2>
+            <Blocks blocks={section.blocks.clone()} scope={Sender(scope.clone())} />
+        </section>
     }
 }
 
 #[derive(PartialEq, Properties)]
-pub struct Props {
-    pub blocks: Vec<Block>,
-    pub scope: Sender,
+struct Props {
+    blocks: Vec<Block>,
+    scope: Sender,
 }
 
 /// It is a component, so that blocks which have not changed are not drawn again.
 #[function_component]
-pub fn Blocks(Props { blocks, scope }: &Props) -> Html {
+fn Blocks(Props { blocks, scope }: &Props) -> Html {
     let block = |block: &Block| match block {
         Block::Text(words) => html! { <p>{text(words, &scope.0)}</p> },
         Block::Note(words) => html! { <p class="note">{text(words, &scope.0)}</p> },
@@ -40,18 +40,16 @@ pub fn Blocks(Props { blocks, scope }: &Props) -> Html {
             html! { <Table head={head.clone()} rows={rows.clone()} scope={scope.clone()} /> }
         }
         Block::Thresholds(values) => thresholds(values, &scope.0),
-        Block::Code(code) => html! { <Listing code={code.clone()} /> },
+        Block::Pages(links) => pages(links, &scope.0),
         Block::Workers(lanes) => workers(lanes),
     };
     blocks.iter().map(block).collect()
 }
 
-pub fn text(text: &Text, scope: &AppScope) -> Html {
-    let phrase = |Phrase { words, jump }| match jump {
-        Some(jump) => button(words.to_owned()).class("link mention").jumps(scope, jump),
-        None => words.into(),
-    };
-    text.phrases().into_iter().map(phrase).collect()
+fn pages(links: &[JumpLink], scope: &AppScope) -> Html {
+    let page =
+        |link: &JumpLink| button(link.label.clone()).sends(scope, Message::Follow(link.jump));
+    html! { <div class="chips">{for links.iter().map(page)}</div> }
 }
 
 #[derive(PartialEq, Properties)]

@@ -2,9 +2,10 @@
 
 use super::advice::working;
 use super::controls::{Choice, button, labelled, paragraph, select};
+use super::number_field::NumberField;
 use super::table;
 use crate::app::store::{Message, Store};
-use crate::app::ui::{AppScope, browser};
+use crate::app::ui::AppScope;
 use crate::core::words::count;
 use crate::present::advise::{Axis, Figures, Reach, SweepPoint};
 use crate::present::draw::Pick;
@@ -45,16 +46,18 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
     let run = button("Run").class("primary").sends(scope, Message::SweepOver(reach));
     let export = button("Export CSV").sends(scope, Message::Export(Format::Sweep.into()));
     html! {
-        <div class="notice plain sweep-controls">
+        <div class="tool">
             {labelled("axis", "Vary", select("axis", choices, &chosen, choose))}
             {range(store, reach, scope)}
-            if store.advisor.is_sweep_stopped {
-                {run}
-            } else if store.advisor.sweep.is_some() {
-                {export}
-            } else if store.advisor.is_sweeping {
-                {working(store, "Sweeping", scope)}
-            }
+            <div>
+                if store.advisor.is_sweep_stopped {
+                    {run}
+                } else if store.advisor.sweep.is_some() {
+                    {export}
+                } else if store.advisor.is_sweeping {
+                    {working(store, "Sweeping", scope)}
+                }
+            </div>
         </div>
     }
 }
@@ -62,28 +65,15 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
 /// An end that is left empty is chosen to suit the scenario.
 fn range(store: &Store, reach: Reach, scope: &AppScope) -> Html {
     let points = store.advisor.sweep.as_ref().map_or(&[][..], |sweep| &sweep.points);
-    let axis = store.screen.sweep.map(|setting| setting.axis);
+    let shown = |point: Option<&SweepPoint>| point.map(|it| AttrValue::from(it.value.to_string()));
     let set_from = scope.callback(move |from| Message::SweepOver(Reach { from, ..reach }));
     let set_to = scope.callback(move |to| Message::SweepOver(Reach { to, ..reach }));
     html! {
         <>
-            {labelled("from", "From", end("from", axis, reach.from, points.first(), set_from))}
-            {labelled("to", "To", end("to", axis, reach.to, points.last(), set_to))}
+            <NumberField id="from" label="From" value={reach.from} placeholder={shown(points.first())}
+                on_finish={set_from} />
+            <NumberField id="to" label="To" value={reach.to} placeholder={shown(points.last())}
+                on_finish={set_to} />
         </>
     }
-}
-
-fn end(
-    id: &'static str,
-    axis: Option<Axis>,
-    given: Option<usize>,
-    shown: Option<&SweepPoint>,
-    set: Callback<Option<usize>>,
-) -> Html {
-    let onchange = set.reform(|event: Event| browser::value(&event).parse().ok());
-    let text = given.map(|value| value.to_string()).unwrap_or_default();
-    // It keeps what is being typed while the page is redrawn, until its key changes.
-    let key = format!("{axis:?} {text}");
-    let placeholder = shown.map(|point| point.value.to_string());
-    html! { <input {id} {key} type="number" min="0" ~defaultValue={text} {placeholder} {onchange} /> }
 }

@@ -1,7 +1,7 @@
 //! A table that grows with the panel rather than scrolling, and sorts if its rows have figures.
 
 use super::controls::button;
-use super::section::Sender;
+use crate::app::ui::Sender;
 use crate::core::words::count;
 use crate::present::explain::Row;
 use std::cmp::Reverse;

@@ -65,7 +65,7 @@ impl<'a> SceneBuilder<'a> {
     pub fn finish(mut self, size: Size) -> Scene {
         self.finished.push(self.layer);
         let Theme { paper, selection, .. } = self.theme;
-        Scene { size, background: paper, selection, layers: self.finished }
+        Scene { size, background: paper, selection, layers: self.finished, ..Scene::default() }
     }
 
     /// What is drawn from now on is of this one of two compared plans.

@@ -13,6 +13,29 @@ pub fn memory_verdict(study: &Study) -> (String, Text) {
     (verdict_line(study), verdict_detail(study))
 }
 
+/// Whether it fits, in few enough words for the page's bar. A shortage names the worst tile.
+pub fn memory_verdict_briefly(Study { routine, cost, .. }: &Study) -> String {
+    let tile = cost.footprint.worst.tile;
+    let others = match cost.footprint.shortage {
+        Some(Shortage { tiles: tiles @ 2.., .. }) => format!(" and {} more", count(tiles - 1)),
+        _ => String::new(),
+    };
+    match cost.footprint.verdict(routine) {
+        Verdict::Fits => "Fits in memory".into(),
+        Verdict::Tight => format!("Tight on {tile}{others}"),
+        Verdict::Over => format!("Does not fit on {tile}{others}"),
+    }
+}
+
+/// Says that the plan is short of memory, if this is its worst tile.
+pub fn tile_shortage(section: &mut Section, study: &Study, tile: Tile) {
+    let footprint = &study.cost.footprint;
+    if footprint.shortage.is_some() && footprint.worst.tile == tile {
+        section.heading(verdict_line(study) + ".");
+        section.text(verdict_detail(study));
+    }
+}
+
 pub fn part_name(part: Part) -> &'static str {
     match part {
         Part::Inputs => "inputs",

@@ -43,7 +43,7 @@ pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> S
         if page.end < all.end {
             links.push(link(page.end));
         }
-        section.blocks.push(Block::Links(links));
+        section.blocks.push(Block::Pages(links));
     }
     section
 }

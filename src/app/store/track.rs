@@ -1,0 +1,107 @@
+//! Where each step lies along the scrubber. Places are fractions of the scrubber's width.
+
+use super::Picture;
+use crate::app::engine::StepMark;
+use crate::core::index::StepNumber;
+use crate::present::draw::Clock;
+use std::ops::Range;
+
+/// The part of the scrubber, before the first step, that stands for step 0.
+const START: f64 = 0.012;
+/// No step is narrower than this fraction of the average, so that each can be hit.
+const NARROWEST_STEP: f64 = 0.4;
+/// Up to this many steps each have a segment. More are drawn a phase at a time.
+const FEW_STEPS: usize = 16;
+
+pub struct Track {
+    /// The extent of each step, from step 1.
+    steps: Vec<Range<f64>>,
+    pub segments: Vec<Segment>,
+}
+
+/// A step, or a run of steps, as it is drawn.
+pub struct Segment {
+    pub extent: Range<f64>,
+    pub label: String,
+    /// Whether all of its steps are exchanges.
+    pub is_exchange: bool,
+}
+
+impl Track {
+    pub fn of(picture: &Picture) -> Self {
+        let scene = &picture.frame.scene;
+        let marks = &picture.outline.steps[1..];
+        match &scene.clock {
+            Some(clock) => Self::on_axis(clock, scene.size.width, marks),
+            None => Self::by_cycles(marks),
+        }
+    }
+
+    /// Follows the axis of a scene's picture of the plan.
+    fn on_axis(clock: &Clock, width: f64, marks: &[StepMark]) -> Self {
+        let fraction = |pixels: &Range<f64>| pixels.start / width..pixels.end / width;
+        let steps: Vec<_> = clock.steps.iter().map(fraction).collect();
+        let segment = |(pixels, label): &(Range<f64>, String)| {
+            let extent = fraction(pixels);
+            let mut own =
+                steps.iter().zip(marks).filter(|(step, _)| extent.contains(&middle(step)));
+            let is_exchange = own.all(|(_, mark)| mark.is_exchange);
+            Segment { extent, label: label.clone(), is_exchange }
+        };
+        let segments = clock.labels.iter().map(segment).collect();
+        Self { steps, segments }
+    }
+
+    /// Makes each step as wide as its estimated cycles.
+    fn by_cycles(marks: &[StepMark]) -> Self {
+        let cycles = || marks.iter().map(|mark| mark.cycles.0.max(1) as f64);
+        let least = NARROWEST_STEP * cycles().sum::<f64>() / marks.len() as f64;
+        let total: f64 = cycles().map(|cycles| cycles.max(least)).sum();
+        let mut track = Self { steps: Vec::new(), segments: Vec::new() };
+        let mut start = START;
+        for (mark, cycles) in marks.iter().zip(cycles()) {
+            let end = start + (1.0 - START) * cycles.max(least) / total;
+            track.steps.push(start..end);
+            match track.segments.last_mut() {
+                Some(phase) if marks.len() > FEW_STEPS && !mark.opens_phase => {
+                    phase.extent.end = end;
+                    phase.label.clear();
+                    phase.is_exchange &= mark.is_exchange;
+                }
+                _ => {
+                    let is_exchange = mark.is_exchange;
+                    let label = if is_exchange { "send" } else { "compute" }.into();
+                    track.segments.push(Segment { extent: start..end, label, is_exchange });
+                }
+            }
+            start = end;
+        }
+        track
+    }
+
+    pub fn last_step(&self) -> StepNumber {
+        StepNumber(self.steps.len())
+    }
+
+    /// Step 0 is the state before anything has run, so it has no extent.
+    pub fn extent(&self, step: StepNumber) -> Option<&Range<f64>> {
+        self.steps.get(step.0.checked_sub(1)?)
+    }
+
+    /// The part of the scrubber that can be pressed.
+    pub fn reach(&self) -> Range<f64> {
+        match (self.steps.first(), self.steps.last()) {
+            (Some(first), Some(last)) => first.start - START..last.end,
+            _ => 0.0..0.0,
+        }
+    }
+
+    /// The last step that begins at or before a place.
+    pub fn step_at(&self, place: f64) -> StepNumber {
+        StepNumber(self.steps.partition_point(|step| step.start <= place))
+    }
+}
+
+fn middle(extent: &Range<f64>) -> f64 {
+    extent.start.midpoint(extent.end)
+}

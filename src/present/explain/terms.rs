@@ -1,0 +1,27 @@
+//! The terms that a plan's pictures use, for a reader who is new to them.
+
+use crate::core::ipu::ElementType;
+use crate::core::program::Goal;
+use crate::core::study::Study;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    pub name: String,
+    pub meaning: String,
+}
+
+pub fn terms(study: &Study) -> Vec<Term> {
+    let routines = || study.parts().iter().map(|part| &part.routine);
+    let has_sum = routines().any(|routine| matches!(routine.goal, Goal::Fold(_)));
+    let has_ranking = routines().any(|routine| matches!(routine.goal, Goal::Ranking(_)));
+    let has_half = routines().any(|it| it.variable(it.inputs[0].var).element == ElementType::Half);
+    let all = [
+        ("tile", "one of the chip's processors, with its own memory and six workers", true),
+        ("partial", "the result of reducing some of an output's values", has_sum),
+        ("key", "a value that is being ranked", has_ranking),
+        ("half", "a 16-bit float", has_half),
+    ];
+    let used = all.into_iter().filter(|&(.., is_used)| is_used);
+    used.map(|(name, meaning, _)| Term { name: name.into(), meaning: meaning.into() }).collect()
+}

@@ -1,0 +1,101 @@
+//! The page around the picture: the clock, the bar and the drawer.
+
+use super::browser::{Tab, typing};
+use tilescope::internals::draw::Pick;
+use tilescope::internals::engine::SideTab;
+use tilescope::internals::explain::{Block, Jump};
+use tilescope::internals::index::{OperationIndex, SeenIndex, StepNumber};
+use tilescope::internals::store::form::Form;
+use tilescope::internals::store::{Go, Message, Track};
+use tilescope::internals::study::Selection;
+
+fn step(tab: &Tab) -> usize {
+    tab.store.picture.as_ref().unwrap().frame.step.0
+}
+
+fn drawer(tab: &Tab) -> String {
+    let sections = &tab.store.picture.as_ref().unwrap().frame.sections;
+    sections.iter().map(ToString::to_string).collect()
+}
+
+fn select(tab: &mut Tab, selection: Selection) {
+    tab.act(Message::Pick(Pick::Jump(Jump::select(selection))));
+}
+
+#[test]
+fn retyping_a_value_keeps_the_step_though_a_plan_on_the_way_is_shorter() {
+    let mut tab = Tab::of_example("sort-8");
+    tab.act(Message::Go(Go::To(StepNumber(8))));
+    for (text, expected) in [("2", 2), ("20", 8)] {
+        tab.act(typing("tensor.shape", Form::Sizes, text));
+        assert_eq!(step(&tab), expected, "at {text}");
+    }
+
+    tab.act(Message::Go(Go::End));
+    tab.act(typing("tensor.shape", Form::Sizes, "200"));
+    assert_eq!(step(&tab), tab.store.last_step().0, "the end stays the end");
+}
+
+#[test]
+fn pressing_the_scrubber_on_a_step_goes_to_that_step() {
+    for example in ["two-stage", "batch-norm-nhwc", "top-3"] {
+        let tab = Tab::of_example(example);
+        let track = Track::of(tab.store.picture.as_ref().unwrap());
+        assert_eq!(track.last_step(), tab.store.last_step(), "{example}");
+        assert_eq!(track.step_at(track.reach().start), StepNumber::START);
+        for step in StepNumber::each(StepNumber(1)..track.last_step() + 1) {
+            let extent = track.extent(step).unwrap();
+            assert_eq!(track.step_at(extent.start.midpoint(extent.end)), step, "{example}");
+        }
+    }
+}
+
+#[test]
+fn a_shortage_names_its_worst_tile_and_leads_to_a_panel_that_says_so() {
+    let mut tab = Tab::new();
+    tab.set("tensor.shape", vec![400_000, 4]);
+    let link = tab.store.outline().unwrap().memory.clone();
+    assert_eq!(link.label, "Does not fit on tile 0 and 3 more");
+    tab.act(Message::Pick(Pick::Jump(link.jump)));
+    assert!(drawer(&tab).starts_with("Tile 0\n  Does not fit: 4 tiles"), "{}", drawer(&tab));
+}
+
+#[test]
+fn suggestions_outlast_following_a_finding_to_another_operation() {
+    let mut tab = Tab::of_example("max-and-sum");
+    tab.act(Message::Advise);
+    let advice = tab.store.advisor.advice.clone();
+    assert!(advice.is_some() && tab.store.has_advice_for_chosen());
+
+    let output = Selection::Output(SeenIndex(0));
+    tab.act(Message::Follow(Jump::select(output).choosing(OperationIndex(1))));
+    assert_eq!(tab.store.screen.view.selection, Some(output));
+    assert_eq!(tab.store.screen.tab, Some(SideTab::Advice));
+    assert!(tab.store.advisor.advice == advice && !tab.store.has_advice_for_chosen());
+}
+
+#[test]
+fn paging_through_the_result_stays_on_the_result() {
+    let mut tab = Tab::new();
+    tab.set("tensor.shape", vec![8, 100]);
+    tab.act(Message::Tab(Some(SideTab::Result)));
+    let frame = tab.store.picture.as_ref().unwrap().frame.clone();
+    let mut blocks = frame.sections.iter().flat_map(|section| &section.blocks);
+    let Some(Block::Pages(links)) = blocks.next_back() else { panic!("there is only one page") };
+    tab.act(Message::Follow(links[0].jump));
+    assert!(drawer(&tab).contains("[99]") && !drawer(&tab).contains("[0]"), "{}", drawer(&tab));
+}
+
+#[test]
+fn a_presenter_can_neither_edit_unseen_nor_give_the_winner_away() {
+    let mut tab = Tab::of_example("top-3");
+    tab.set("top_k.k", 2);
+    tab.act(Message::Present(true));
+    tab.act(Message::Undo);
+    assert_eq!(tab.get("top_k.k"), 2);
+
+    let scene = |tab: &Tab| tab.store.picture.as_ref().unwrap().frame.scene.clone();
+    let unselected = scene(&tab);
+    select(&mut tab, Selection::Output(SeenIndex(0)));
+    assert!(scene(&tab) == unselected);
+}
