@@ -80,7 +80,7 @@ fn main() {
         for (sum, figure) in logs.iter_mut().zip(figures) {
             *sum += (default as f64 / figure as f64).ln();
         }
-        let is_copy = |it: &Suggestion| it.description.starts_with("copy");
+        let is_copy = |it: &Suggestion| it.description().starts_with("copy");
         let in_place = advice.drop_in.iter().find(|it| !is_copy(it)).map_or(default, cycles_of);
         // A gain within the model's error is not offered, so it is no loss.
         let is_clearly_beaten = |cycles: u64| 16 * cycles.saturating_sub(given) > cycles;

@@ -75,7 +75,7 @@ test("a copy is set up in the editor, and a different result is offered only if 
   await app.open("ranking.json", JSON.stringify({ version: 1, top_k }));
   await app.tab("Advice");
   await app.click("Find a better mapping");
-  await expect(app.side).toContainText("Nothing published checks the cycles of a top-k");
+  await expect(app.side).toContainText("The cycles of a top-k are");
   await expect(app.side).not.toContainText("stable off");
   await app.field("Allow a different result").check();
   await expect(app.side).toContainText(/stable off.*The result may differ/);

@@ -28,6 +28,7 @@ mod readers;
 mod recorded;
 mod reductions;
 mod regions;
+mod safe_advice;
 mod scale;
 mod scenes;
 mod schema;

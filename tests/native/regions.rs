@@ -133,8 +133,8 @@ fn advice_replaces_regions_and_says_how_it_stores_the_tensor() {
         let study = taken(&present, &suggestion);
         assert!(!study.input().lists_regions());
         assert_eq!(study.cost.cycles(), suggestion.cycles);
-        assert!(suggestion.cycles_with_copy > suggestion.cycles);
-        assert!(suggestion.description.contains(", stored "), "{}", suggestion.description);
+        assert!(suggestion.cycles_with_copy > Some(suggestion.cycles));
+        assert!(suggestion.description().contains(", stored "), "{}", suggestion.description());
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
-use tilescope::internals::advise::{Advice, Change, Freedom, News, search};
+use tilescope::internals::advise::{Advice, Freedom, News, search};
 use tilescope::internals::check::check;
 use tilescope::internals::index::SeenIndex;
 use tilescope::internals::program::Port;
@@ -18,8 +18,8 @@ fn net(study: &Study) -> u64 {
     study.cost.cycles().0 - study.cost.start_up().0
 }
 
-fn descriptions(advice: &Advice) -> Vec<&str> {
-    advice.all().map(|suggestion| suggestion.description.as_str()).collect()
+fn descriptions(advice: &Advice) -> Vec<String> {
+    advice.all().map(|suggestion| suggestion.description()).collect()
 }
 
 fn homes(port: &Port) -> Vec<(usize, usize)> {
@@ -32,23 +32,32 @@ fn any_suggestion_plans_as_promised_and_changes_only_what_it_names() {
     for_all(250, any_scenario(), |scenario| {
         let present = simulated(planned(&scenario));
         let advice = advised(&present);
-        assert!(advice.drop_in.is_sorted_by_key(|suggestion| suggestion.cycles));
-        assert!(advice.created.is_sorted_by_key(|suggestion| suggestion.cycles));
+        assert!(advice.drop_in.is_sorted_by_key(|suggestion| suggestion.cycles_high));
+        assert!(advice.created.is_sorted_by_key(|suggestion| suggestion.cycles_high));
         for (index, suggestion) in advice.all().enumerate() {
             let study = taken(&present, suggestion);
             check(&study.routine).unwrap();
             assert_eq!(study.cost.cycles(), suggestion.cycles);
             assert!(16 * (advice.cycles.0 - suggestion.cycles.0) > net(&present));
+            let saved: i64 = suggestion.shares.iter().filter_map(|share| share.saves).sum();
+            assert_eq!(saved, (advice.cycles.0 - suggestion.cycles.0) as i64);
+            if let Some(cycles) = suggestion.cycles_with_copy {
+                let copying = suggestion.changes.by_copying(&present.workload);
+                assert_eq!(
+                    planned(&copying.applied_to(&present.workload).to_value()).cost.cycles(),
+                    cycles
+                );
+            }
             if index < advice.drop_in.len() {
                 assert_eq!(homes(&study.routine.inputs[0]), homes(&present.routine.inputs[0]));
-                assert_eq!(suggestion.cycles_with_copy, suggestion.cycles);
+                assert_eq!(suggestion.cycles_with_copy, Some(suggestion.cycles));
             }
             let is_given = !scenario["reduce"]["output_mapping"].is_null();
-            if is_given && !suggestion.description.contains("output") {
+            if is_given && !suggestion.description().contains("output") {
                 assert_eq!(homes(&study.routine.outputs[0]), homes(&present.routine.outputs[0]));
             }
             let is_smaller = study.routine.target.tiles < present.routine.target.tiles;
-            assert_eq!(is_smaller, suggestion.description.contains("virtual graph"));
+            assert_eq!(is_smaller, suggestion.description().contains("virtual graph"));
             if present.routine.is_ranking() {
                 assert_eq!(output(&simulated(study), 0), output(&present, 0));
             }
@@ -105,7 +114,7 @@ fn created_layouts_beat_good_grids() {
 #[test]
 fn the_layout_for_attention_holds_when_the_batch_changes() {
     let advice = advised(&planned(&layer(&[12, 128, 128], &[2])));
-    assert_eq!(advice.created[0].description, "linear, grain 128");
+    assert_eq!(advice.created[0].description(), "linear, grain 128");
     for batch in [12, 24, 48] {
         let present = planned(&layer(&[batch, 128, 128], &[2]));
         assert_eq!(taken(&present, &advice.created[0]).cost.cycles().0, 966);
@@ -126,10 +135,10 @@ fn the_layout_for_a_bias_gradient_keeps_one_stage_when_the_batch_changes() {
 fn a_virtual_graph_is_offered_only_if_it_moves_nothing() {
     let sort = |mapping: Value| {
         let keys = json!({"shape": [32], "mapping": mapping});
-        advised(&planned(&json!({"version": 1, "top_k": {"keys": keys}})))
+        advised(&planned(&json!({"version": 1, "top_k": {"keys": keys, "carry": "indices"}})))
     };
     let on_one_tile = sort(json!({"kind": "linear"}));
-    assert_eq!(on_one_tile.drop_in[0].description, "on 4 tiles, as a virtual graph");
+    assert_eq!(on_one_tile.drop_in[0].description(), "on 4 tiles, as a virtual graph");
     assert!(on_one_tile.notes.iter().any(|note| note.contains("top-k")));
     assert_eq!(sort(Value::Null).drop_in, []);
 }
@@ -138,10 +147,11 @@ fn a_virtual_graph_is_offered_only_if_it_moves_nothing() {
 fn a_result_changes_only_if_that_is_allowed() {
     let top_k = json!({"keys": {"shape": [4, 4096]}, "k": 8, "carry": "indices", "stable": true});
     let study = planned(&json!({"version": 1, "top_k": top_k}));
-    assert!(advised(&study).all().all(|suggestion| !suggestion.changes.changes_result()));
-    let advice = search(&study, Freedom { may_change_result: true }, &mut |_| {});
+    assert!(advised(&study).all().all(|suggestion| !suggestion.changes_result));
+    let advice =
+        search(&study, Freedom { may_change_result: true, ..Freedom::default() }, &mut |_| {});
     let best = &advice.drop_in[0];
-    assert!(best.description.contains("stable off"), "{:?}", descriptions(&advice));
+    assert!(best.description().contains("stable off"), "{:?}", descriptions(&advice));
     assert!(advice.gain_in_words(best).ends_with("The result may differ."));
 }
 
@@ -151,7 +161,7 @@ fn a_copy_that_does_not_pay_is_dropped() {
     scenario["reduce"]["output_type"] = "float".into();
     scenario["reduce"]["input"]["copy_to"] = json!({"mapping": {"kind": "single", "tile": 0}});
     scenario["reduce"]["input"]["shape"] = json!([1472, 64]);
-    assert_eq!(advised(&planned(&scenario)).drop_in[0].description, "no copy");
+    assert_eq!(advised(&planned(&scenario)).drop_in[0].description(), "no copy");
 }
 
 #[test]
@@ -159,8 +169,8 @@ fn small_reductions_are_fused_and_their_sum_is_judged() {
     let call = |size: usize| json!({"reduce": {"input": {"shape": [size, 4]}, "dims": [0]}});
     let calls: Vec<_> = [64, 96, 128].map(call).into();
     let present = planned(&json!({"version": 1, "calls": calls}));
-    let best = &advised(&present).drop_in[0];
-    assert!(best.changes.iter().any(|change| *change == Change::Fuse), "{}", best.description);
+    let independent = Freedom { are_calls_independent: true, ..Freedom::default() };
+    let best = &search(&present, independent, &mut |_| {}).drop_in[0];
     let fused = simulated(taken(&present, best));
     assert_eq!((fused.workload.calls.len(), fused.cost.cycles()), (1, best.cycles));
     let present = simulated(present);
@@ -178,7 +188,7 @@ fn a_reduce_many_that_starves_its_heavy_member_is_split() {
     let present = planned(&json!({"version": 1, "target": {"tiles": 4}, "reduce_many": many}));
     let advice = advised(&present);
     assert!(
-        advice.drop_in[0].changes.iter().any(|it| *it == Change::Separate),
+        advice.drop_in[0].description().contains("reduceMany split"),
         "{:?}",
         descriptions(&advice)
     );

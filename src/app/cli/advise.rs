@@ -9,7 +9,7 @@ use crate::core::program::Goal;
 use crate::core::scenario::Workload;
 use crate::core::study::Study;
 use crate::present::advise::{Advice, Finding, Freedom, News, Suggestion, findings, search};
-use crate::present::export;
+use crate::present::export::{self, ChangedLine};
 use itertools::Itertools;
 use json::{Value, json};
 
@@ -32,9 +32,9 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> CommandResult {
     print_prose(&format!("{heading}Findings\n{found}\n"))?;
     let advice = search_aloud(&study, freedom);
     let lines = |suggestions: &[Suggestion]| {
-        let line =
-            |it: &Suggestion| format!("{}\n    {}", it.description, advice.gain_in_words(it));
-        list(suggestions.iter().map(line), "None was found that fits and is clearly faster.")
+        let texts = suggestions.iter().map(|suggestion| suggestion_text(&advice, suggestion));
+        let cpp = suggestions.first().map(|best| cpp_text(&study.workload, best));
+        list(texts, "None was found that fits and is clearly faster.") + &cpp.unwrap_or_default()
     };
     print_prose(&format!(
         "Drop-in changes, which leave the input where it is\n{}\nLayouts to create it in\n{}\n{}\n",
@@ -42,6 +42,26 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> CommandResult {
         lines(&advice.created),
         advice.notes.join("\n")
     ))
+}
+
+fn suggestion_text(advice: &Advice, suggestion: &Suggestion) -> String {
+    let mut lines = vec![suggestion.title.clone(), advice.gain_in_words(suggestion)];
+    lines.extend(suggestion.shares.iter().map(|share| format!("* {share}")));
+    lines.join("\n    ")
+}
+
+/// The lines of C++ that a suggestion changes.
+fn cpp_text(workload: &Workload, suggestion: &Suggestion) -> String {
+    /// A longer difference would bury the rest of the advice.
+    const MOST_LINES: usize = 30;
+    let lines = export::changed_lines(workload, &suggestion.changes.applied_to(workload));
+    if lines.len() > MOST_LINES {
+        return format!("  The first changes {} lines of C++; --json gives them.\n", lines.len());
+    }
+    let line = |line: &ChangedLine| {
+        format!("    {}  {}\n", if line.is_added { '+' } else { '-' }, line.text)
+    };
+    format!("  The first in C++:\n{}", lines.iter().map(line).join(""))
 }
 
 /// An overflow is a finding, and only a fold can have one.
@@ -57,7 +77,7 @@ fn search_aloud(study: &Study, freedom: Freedom) -> Advice {
         News::Found(advice) => {
             let best = advice.all().next();
             bar.set_message(
-                best.map_or(String::new(), |it| format!("≈{}: {}", it.cycles, it.description)),
+                best.map_or(String::new(), |it| format!("≈{}: {}", it.cycles, it.title)),
             );
         }
     })
@@ -65,14 +85,18 @@ fn search_aloud(study: &Study, freedom: Freedom) -> Advice {
 
 fn as_json(workload: &Workload, findings: &[Finding], advice: &Advice) -> Value {
     let suggestion_json = |suggestion: &Suggestion| {
+        let changed = suggestion.changes.applied_to(workload);
         json!({
-            "description": suggestion.description,
-            "scenario": suggestion.changes.applied_to(workload).to_value(),
+            "title": suggestion.title,
+            "description": suggestion.description(),
+            "changes": suggestion.shares,
+            "cpp": export::statements(&changed),
+            "scenario": changed.to_value(),
             "cycles": suggestion.cycles,
             "startup_cycles": suggestion.start_up,
             "cycles_with_copy": suggestion.cycles_with_copy,
             "worst_tile_bytes": suggestion.worst_tile_bytes,
-            "changes_result": suggestion.changes.changes_result(),
+            "changes_result": suggestion.changes_result,
         })
     };
     json!({

@@ -69,9 +69,12 @@ enum Command {
     Advise {
         #[command(flatten)]
         input: Input,
-        /// Also try half partials, an unstable top-k and other orders
+        /// Also try changes that lose accuracy, an unstable top-k and other orders
         #[arg(long)]
         allow_different_result: bool,
+        /// No call needs what an earlier one computed, so calls on different tensors may be fused
+        #[arg(long)]
+        independent: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -105,8 +108,12 @@ fn perform(command: Command) -> CommandResult {
         Command::Plan { input, json, check } => commands::plan(&input, json, check),
         Command::Run { input, output, json } => commands::run(&input, output.as_deref(), json),
         Command::Export { input, options } => options.export(&input),
-        Command::Advise { input, allow_different_result, json } => {
-            advise::advise(&input, Freedom { may_change_result: allow_different_result }, json)
+        Command::Advise { input, allow_different_result, independent, json } => {
+            let freedom = Freedom {
+                may_change_result: allow_different_result,
+                are_calls_independent: independent,
+            };
+            advise::advise(&input, freedom, json)
         }
         Command::Sweep { input, vary, output } => sweep::sweep(&input, &vary, &output),
         Command::Example { name: None, .. } => commands::list_examples(),

@@ -58,8 +58,8 @@ impl Store {
     }
 
     /// A search that has begun begins again, as its suggestions were for the other choice.
-    pub(super) fn toggle_different_result(&mut self) {
-        self.advisor.freedom.may_change_result ^= true;
+    pub(super) fn set_freedom(&mut self, freedom: Freedom) {
+        self.advisor.freedom = freedom;
         if self.is_searching() || self.advisor.advice.is_some() {
             self.search();
         }

@@ -10,7 +10,7 @@ use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::scenario::CallEdit;
 use crate::core::scenario::examples::Example;
-use crate::present::advise::{Axis, Reach};
+use crate::present::advise::{Axis, Freedom, Reach};
 use crate::present::draw::{Pick, Scene};
 use crate::present::explain::Jump;
 use crate::present::export::Export;
@@ -109,8 +109,8 @@ pub enum Message {
     /// Opens the advice, and starts a search if there has been none.
     Advise,
     Search,
-    /// Whether a search may give up accuracy or order.
-    ToggleDifferentResult,
+    /// What a search may change.
+    SetFreedom(Freedom),
     Sweep(Axis),
     /// Sweeps the same setting again, over other values.
     SweepOver(Reach),

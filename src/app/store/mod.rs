@@ -259,7 +259,7 @@ impl Store {
 
             Message::Advise => self.advise(),
             Message::Search => self.search(),
-            Message::ToggleDifferentResult => self.toggle_different_result(),
+            Message::SetFreedom(freedom) => self.set_freedom(freedom),
             Message::Sweep(axis) => self.start_sweep(axis, Reach::default()),
             Message::SweepOver(reach) => self.sweep_over(reach),
             Message::CancelAdvice => self.cancel_advice(),

@@ -8,6 +8,7 @@ mod history;
 mod misplaced;
 mod overflow;
 mod reference;
+mod roundings;
 mod rules;
 mod swap;
 mod trace;
@@ -20,6 +21,7 @@ pub use history::{Fate, History, Journey, Moment};
 pub use misplaced::Misplaced;
 pub use overflow::{Overflow, Overflows};
 pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference};
+pub use roundings::half_roundings;
 pub use rules::{KernelRule, TieRule};
 pub use trace::Trace;
 

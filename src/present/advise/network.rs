@@ -23,7 +23,7 @@ fn selection(study: &Study) -> Option<Ranking> {
 }
 
 fn net_cycles(workload: Workload) -> Option<Cycles> {
-    Some(judge(&workload)?.net())
+    Some(judge(workload)?.net())
 }
 
 /// A network keeps runs as long as the power of two that covers `k`, so one key more can double them.

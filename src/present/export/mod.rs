@@ -15,7 +15,7 @@ mod sweep;
 mod table;
 mod trace;
 
-pub use cpp::{ChangedLine, changed_lines, cpp};
+pub use cpp::{ChangedLine, changed_lines, cpp, statements};
 pub use dot::dot;
 pub use figure::{Figure, FileKind, Preview, parse_dpi, parse_steps};
 pub use iframe::iframe;

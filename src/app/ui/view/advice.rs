@@ -5,7 +5,7 @@ use super::cpp::Changes;
 use super::text;
 use crate::app::store::{Lane, Message, Store};
 use crate::app::ui::AppScope;
-use crate::present::advise::{Advice, Finding, Suggestion};
+use crate::present::advise::{Advice, Finding, Freedom, Suggestion};
 use yew::prelude::*;
 
 pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
@@ -25,7 +25,7 @@ pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
                     }
                     {search(store, scope)}
                 </div>
-                {different_result(store, scope)}
+                {freedoms(store, scope)}
                 if let Some(advice) = &store.advisor.advice { {suggestions(store, advice, scope)} }
             </section>
             <section>
@@ -51,22 +51,33 @@ fn search(store: &Store, scope: &AppScope) -> Html {
     html! { if !store.has_advice_for_chosen() { {find.sends(scope, Message::Search)} } }
 }
 
-fn different_result(store: &Store, scope: &AppScope) -> Html {
-    let checked = store.advisor.freedom.may_change_result;
-    let onchange = scope.callback(|_| Message::ToggleDifferentResult);
-    html! {
-        <label class="freedom" title="Also try half partials, an unstable top-k and other orders">
-            <input type="checkbox" {checked} {onchange} />
-            {"Allow a different result"}
-        </label>
-    }
+fn freedoms(store: &Store, scope: &AppScope) -> Html {
+    let freedom = store.advisor.freedom;
+    let checkbox = |label: &'static str, title: &'static str, checked: bool, toggled: Freedom| {
+        let onchange = scope.callback(move |_| Message::SetFreedom(toggled));
+        html! { <label class="freedom" {title}><input type="checkbox" {checked} {onchange} />{label}</label> }
+    };
+    let different_result = checkbox(
+        "Allow a different result",
+        "Also try changes that lose accuracy, an unstable top-k and other orders",
+        freedom.may_change_result,
+        Freedom { may_change_result: !freedom.may_change_result, ..freedom },
+    );
+    let independent = checkbox(
+        "The calls are independent",
+        "No call needs what an earlier one computed, so calls on different tensors may be fused",
+        freedom.are_calls_independent,
+        Freedom { are_calls_independent: !freedom.are_calls_independent, ..freedom },
+    );
+    let has_several_calls = store.document().workload().is_some_and(|it| it.calls.len() > 1);
+    html! { <>{different_result} if has_several_calls { {independent} }</> }
 }
 
 fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
     let item = |(index, suggestion): (usize, &Suggestion)| {
         let apply = button("Apply").sends(scope, Message::ApplyOffer(index));
         let gain = advice.gain_in_words(suggestion);
-        let Suggestion { description, .. } = suggestion;
+        let shares = suggestion.shares.iter().map(|share| html! { <li>{share.to_string()}</li> });
         let document = store.work.edition.document.clone();
         let changes = suggestion.changes.clone();
         let before_and_after = Callback::from(move |()| {
@@ -75,8 +86,10 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
             Some([before, after])
         });
         html! {
-            <li key={description.clone()}>
-                <p><b>{description}</b>{" "}{gain}</p>{apply}<Changes {before_and_after} />
+            <li key={suggestion.description()}>
+                <p><b>{&suggestion.title}{"."}</b>{" "}{gain}</p>
+                <ul class="shares">{for shares}</ul>
+                {apply}<Changes {before_and_after} />
             </li>
         }
     };

@@ -1,12 +1,12 @@
 //! The one judge of a candidate: the real planner and the cost model.
 
-use crate::core::cost::{Cost, Verdict};
-use crate::core::index::StepNumber;
-use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE};
+use crate::core::cost::Verdict;
+use crate::core::ipu::{Bytes, Cycles};
 use crate::core::plan::{plan_workload, trial_allowance};
-use crate::core::program::{Allowance, Caveat, Phase, Routine, StepReason};
+use crate::core::program::{Allowance, Caveat};
 use crate::core::scenario::Workload;
-use itertools::Itertools;
+use crate::core::sim::half_roundings;
+use crate::core::study::Study;
 use std::mem::{Discriminant, discriminant};
 
 /// A trial that has more entries than this is slow to plan, and would be slow to run.
@@ -18,22 +18,24 @@ const KEPT_ENTRIES: usize = 200_000;
 #[derive(Clone, Debug)]
 pub struct Score {
     pub cycles: Cycles,
+    /// The cycles with every copy at its high price.
+    pub cycles_high: Cycles,
     pub start_up: Cycles,
     pub worst_tile_bytes: Bytes,
     /// Whether it fits without being tight.
     pub fits: bool,
     /// The kinds of place where PopLibs itself would go wrong.
     pub caveats: Vec<Discriminant<Caveat>>,
-    /// No choice of outputs could bring the cycles below this.
-    pub floor_for_outputs: Cycles,
+    /// For each operation, the most times that a value is rounded to half on its way to the result.
+    pub half_roundings: Vec<usize>,
 }
 
-/// Nothing if it is refused, or too intricate to plan quickly.
-pub fn judge(workload: &Workload) -> Option<Score> {
+/// `None` if the workload is refused, or is too intricate to plan quickly.
+pub fn judge(workload: Workload) -> Option<Score> {
     workload.validate().ok()?;
     let allowance = Allowance { kept_entries: KEPT_ENTRIES, ..trial_allowance(MOST_ENTRIES) };
-    let routine = plan_workload(workload, allowance, &mut |_| {}).ok()?;
-    Some(Score::of(&routine, &Cost::of(&routine)))
+    let routine = plan_workload(&workload, allowance, &mut |_| {}).ok()?;
+    Some(Score::of(&Study::of(routine, workload)))
 }
 
 /// The work for each item, in order. Where there are threads, every core takes part.
@@ -54,27 +56,23 @@ pub fn on_every_core<T: Sync, U: Send>(
 }
 
 impl Score {
-    pub fn of(routine: &Routine, cost: &Cost) -> Self {
-        let groups = match routine.schedule() {
-            Some(schedule) => schedule.groups.iter().map(|group| &*group.routine).collect(),
-            None => vec![routine],
-        };
-        let swayed =
-            groups.iter().flat_map(|group| steps_swayed_by_outputs(group)).sorted().dedup();
-        let at_stake = swayed.map(|(number, is_fetch)| {
-            let Some(step) = cost.step(number) else { return Cycles(0) };
-            // The partials must still arrive, at best evenly over the tiles.
-            let rate = (routine.target.tiles * EXCHANGE_BYTES_PER_CYCLE) as u64;
-            step.cycles().beyond(Cycles(if is_fetch { step.traffic.total.0 / rate } else { 0 }))
-        });
-        let caveats = groups.iter().flat_map(|group| &group.caveats);
+    pub fn of(study: &Study) -> Self {
+        let Study { routine, cost, .. } = study;
+        let mut roundings = vec![0; study.workload.operation_count()];
+        let mut caveats = Vec::new();
+        for part in study.parts() {
+            let chain = half_roundings(&part.routine);
+            part.routine.members.iter().for_each(|member| roundings[member.operation.0] = chain);
+            caveats.extend(part.routine.caveats.iter().map(discriminant));
+        }
         Self {
             cycles: cost.cycles(),
+            cycles_high: cost.cycles(),
             start_up: cost.start_up(),
             worst_tile_bytes: cost.footprint.worst.bytes,
             fits: cost.footprint.verdict(routine) == Verdict::Fits,
-            caveats: caveats.map(discriminant).collect(),
-            floor_for_outputs: cost.cycles().beyond(at_stake.sum()),
+            caveats,
+            half_roundings: roundings,
         }
     }
 
@@ -82,17 +80,4 @@ impl Score {
     pub fn net(&self) -> Cycles {
         self.cycles.beyond(self.start_up)
     }
-}
-
-/// The steps that depend on where a reduction's output lies, and whether each fetches partials.
-fn steps_swayed_by_outputs(routine: &Routine) -> impl Iterator<Item = (StepNumber, bool)> {
-    routine.numbered_steps().filter_map(|(number, step)| {
-        let is_fetch = matches!(step.reason, StepReason::Fetch(_));
-        match routine.stage(step.stage).phase {
-            Phase::Output => Some((number, is_fetch)),
-            _ if step.reason == StepReason::Deliver => Some((number, false)),
-            Phase::LocalToOutput | Phase::Map if is_fetch => Some((number, false)),
-            _ => None,
-        }
-    })
 }

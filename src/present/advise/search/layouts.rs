@@ -206,12 +206,3 @@ fn tidy_parts(size: usize, most: usize) -> usize {
     let is_tidy = |&parts: &usize| size.is_multiple_of(parts) || parts.is_power_of_two();
     (1..=most.min(size)).rfind(is_tidy).unwrap_or(1)
 }
-
-/// The counts of tiles that are worth trying for a network. Fewer can only help once a tile's pairs
-/// take less time than the exchange between rounds.
-pub fn tiles_for_network(keys: usize, tiles: usize) -> Vec<usize> {
-    const MOST_KEYS_PER_TILE: usize = 128;
-    let doublings = successors(Some(1), |count| Some(2 * count));
-    let fewer = doublings.take_while(|&count| count < tiles.min(keys));
-    fewer.filter(|&count| keys / count <= MOST_KEYS_PER_TILE).collect()
-}

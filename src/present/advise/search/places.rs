@@ -1,13 +1,11 @@
 //! Where a workload's tensors lie, found without planning it.
 
-use super::change::{Change, Changes};
-use crate::core::cost::rough_copy_cycles;
+use super::change::{Change, Changes, keeps_order};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::ipu::Cycles;
 use crate::core::layout::{Mapping, VarId};
 use crate::core::plan::top_k_mapping;
-use crate::core::program::{Port, Relocation};
-use crate::core::scenario::{Operation, Tensor, Workload};
+use crate::core::program::Port;
+use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
 use std::rc::Rc;
 
 /// Where an operation's tensor or its copy lies. `None` if its mapping is refused.
@@ -36,27 +34,27 @@ fn mappings(workload: &Workload, operation: OperationIndex) -> [Option<Rc<Mappin
     [mapping(tensor), copy, output(workload, workload.operation(operation))]
 }
 
-/// Where one of a workload's tensors lies, if any operation reads it.
-pub fn port(workload: &Workload, tensor: TensorIndex) -> Option<Port> {
-    place(workload, workload.readers(tensor).next()?, &workload[tensor])
+/// Where a tensor would lie in a layout. `None` if it is unread, or the layout is refused.
+fn place_in(workload: &Workload, tensor: TensorIndex, layout: &CopyTo) -> Option<Port> {
+    place(workload, workload.readers(tensor).next()?, &workload[tensor].laid_out_as(layout.clone()))
 }
 
-/// About what it would take to copy a tensor from where it is to where some changes create it.
-pub fn copy_cycles(
-    base: &Workload,
-    changed: &Workload,
-    tensor: TensorIndex,
-    original: &Port,
-) -> Cycles {
-    let Some(copy) = port(changed, tensor) else { return Cycles(0) };
-    let own = &base[tensor];
-    let is_one_variable = !own.lists_regions() && !own.is_padded();
-    if is_one_variable && copy.view == original.view && are_alike(&copy.mapping, &original.mapping)
-    {
-        return Cycles(0);
+/// Whether a tensor already lies just as a layout would put it.
+pub fn lies_as(workload: &Workload, index: TensorIndex, layout: &CopyTo) -> bool {
+    let tensor = &workload[index];
+    if !keeps_order(tensor, layout) {
+        return false;
     }
-    let target = base.target();
-    rough_copy_cycles(target, &Relocation { original: original.clone(), copy }, own.element)
+    let present = workload.readers(index).next().and_then(|reader| place(workload, reader, tensor));
+    present
+        .zip(place_in(workload, index, layout))
+        .is_some_and(|(a, b)| are_alike(&a.mapping, &b.mapping))
+}
+
+/// The most elements of a tensor that a layout puts on one tile.
+pub fn largest_shard(workload: &Workload, tensor: TensorIndex, layout: &CopyTo) -> usize {
+    let port = place_in(workload, tensor, layout);
+    port.and_then(|port| port.mapping.sizes().iter().copied().max()).unwrap_or(0)
 }
 
 fn are_alike(a: &Mapping, b: &Mapping) -> bool {

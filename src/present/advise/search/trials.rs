@@ -1,118 +1,137 @@
-//! The candidates that have been judged, each only once.
+//! The candidates that have been planned, each only once.
 
-use super::change::{Change, Changes};
+use super::change::{Change, Changes, Demand, Regrouping};
 use super::judge::{Score, judge, on_every_core};
 use super::places::moves_only_what_it_names;
-use crate::core::index::TensorIndex;
-use crate::core::scenario::{Call, Workload};
+use crate::core::scenario::Workload;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// A further change is worth asking for if it saves one in this many of the cycles after start-up.
 const WORTH_ONE_IN: u64 = 50;
 
-#[derive(Clone, Debug)]
-pub struct Trial {
-    pub changes: Changes,
-    pub score: Score,
+/// What the user allows a search to change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Freedom {
+    /// Accuracy, stability and order may be given up.
+    pub may_change_result: bool,
+    /// No call needs what an earlier one computed, so calls on different tensors may be fused.
+    pub are_calls_independent: bool,
 }
 
 pub struct Trials<'a> {
     pub base: &'a Workload,
-    /// If set, only the operations on this tensor are judged.
-    tensor: Option<TensorIndex>,
+    pub freedom: Freedom,
     /// The workload with no change.
     pub present: Trial,
-    tried: Vec<Changes>,
-    /// Those that fit, and bring in no new fault of PopLibs'.
-    sound: Vec<Trial>,
+    /// The fastest come first.
+    planned: Vec<Trial>,
+    refused: Vec<Changes>,
+}
+
+/// A candidate and what its plan comes to.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub changes: Changes,
+    pub score: Score,
+    pub kind: Kind,
+}
+
+/// What a candidate asks of its user. The search keeps the best of each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Kind {
+    pub changes_result: bool,
+    pub is_fused: bool,
+    pub demand: Demand,
+}
+
+impl Kind {
+    pub fn asks_no_more_than(self, other: Self) -> bool {
+        self.changes_result <= other.changes_result
+            && self.is_fused <= other.is_fused
+            && self.demand <= other.demand
+    }
 }
 
 impl Trial {
     /// Whether it is enough faster than another to be worth more trouble.
     pub fn improves_on(&self, other: &Self) -> bool {
-        let saved = other.score.cycles.beyond(self.score.cycles);
+        let saved = other.score.cycles_high.beyond(self.score.cycles_high);
         saved.0 * WORTH_ONE_IN > other.score.net().0
     }
 }
 
 impl<'a> Trials<'a> {
-    pub fn of_whole(base: &'a Workload, score: Score) -> Self {
-        let present = Trial { changes: Changes::default(), score };
-        let sound = Vec::from_iter(present.score.fits.then(|| present.clone()));
-        Self { base, tensor: None, present, tried: vec![Changes::default()], sound }
+    pub fn new(base: &'a Workload, score: Score, freedom: Freedom) -> Self {
+        let kind = Kind { changes_result: false, is_fused: false, demand: Demand::Calls };
+        let present = Trial { changes: Changes::default(), score, kind };
+        Self { base, freedom, planned: vec![present.clone()], present, refused: Vec::new() }
     }
 
-    /// Nothing if those operations are too intricate to judge.
-    pub fn of_one_tensor(base: &'a Workload, tensor: TensorIndex) -> Option<Self> {
-        let score = judge(&only(base.clone(), tensor))?;
-        Some(Self { tensor: Some(tensor), ..Self::of_whole(base, score) })
-    }
-
-    /// Some changes and some more.
-    pub fn extended(&self, changes: &Changes, more: impl IntoIterator<Item = Change>) -> Changes {
-        changes.with(self.base, more)
-    }
-
-    /// Judges those that are new, and returns the sound ones among them all, best first.
-    pub fn run(&mut self, candidates: Vec<Changes>) -> Vec<Trial> {
-        let first_new = self.tried.len();
-        for changes in &candidates {
-            if !self.tried.contains(changes) {
-                self.tried.push(changes.clone());
+    /// Plans those of the candidates that are new.
+    pub fn plan(&mut self, candidates: Vec<Changes>) {
+        let mut new = Vec::new();
+        for changes in candidates {
+            let is_known = self.of(&changes).is_some() || self.refused.contains(&changes);
+            if !is_known && !new.contains(&changes) {
+                new.push(changes);
             }
         }
-        let new = &self.tried[first_new..];
-        let scores = on_every_core(new, |changes| self.score(changes));
-        for (changes, score) in new.iter().zip(scores) {
-            self.sound.extend(score.map(|score| Trial { changes: changes.clone(), score }));
+        let trials = on_every_core(&new, |changes| self.trial(changes));
+        for (changes, trial) in new.into_iter().zip(trials) {
+            match trial {
+                Some(trial) => self.planned.push(trial),
+                None => self.refused.push(changes),
+            }
         }
-        self.sound.sort_by_key(|trial| (trial.score.cycles, trial.changes.count()));
-        self.ranked().filter(|trial| candidates.contains(&trial.changes)).cloned().collect()
+        self.planned.sort_by_key(|trial| (trial.score.cycles_high, trial.changes.count()));
     }
 
-    /// The candidate if it is worth its trouble, and else the leader. Then it is not kept at all,
-    /// so that no suggestion asks for a change that does next to nothing.
-    pub fn keep_if_better(&mut self, leader: Trial, candidate: Changes) -> Trial {
-        let is_new = !self.tried.contains(&candidate);
-        match self.run(vec![candidate]).pop() {
-            Some(trial) if trial.improves_on(&leader) => return trial,
-            Some(trial) if is_new => self.sound.retain(|kept| kept.changes != trial.changes),
-            _ => {}
-        }
-        leader
-    }
-
-    fn score(&self, changes: &Changes) -> Option<Score> {
+    fn trial(&self, changes: &Changes) -> Option<Trial> {
         let changed = changes.applied_to(self.base);
         if changes.has_fewer_tiles() && !moves_only_what_it_names(changes, self.base, &changed) {
             return None;
         }
-        let score = judge(&match self.tensor {
-            Some(tensor) => only(changed, tensor),
-            None => changed,
-        })?;
+        let score = judge(changed)?;
+        let gives_up =
+            |change: &Change| matches!(change, Change::Set(_, it) if it.changes_result());
+        let kind = Kind {
+            changes_result: changes.iter().any(gives_up) || self.is_less_accurate(changes, &score),
+            is_fused: changes.regrouping() == Some(Regrouping::Fuse),
+            demand: changes.demand(),
+        };
+        Some(Trial { changes: changes.clone(), score, kind })
+    }
+
+    /// Whether some result would be rounded to half clearly more often on its way.
+    fn is_less_accurate(&self, changes: &Changes, score: &Score) -> bool {
+        /// Another stage or two round once each, which is no more than another order of adding.
+        const HARMLESS: usize = 2;
+        let operations = changes.calls(self.base).into_iter().flatten();
+        operations.zip(&score.half_roundings).any(|(operation, &after)| {
+            let before = self.present.score.half_roundings[operation.0];
+            after > before + before / 4 + HARMLESS
+        })
+    }
+
+    /// The trial of some changes, if they have been planned. It need not be fit to suggest.
+    pub fn of(&self, changes: &Changes) -> Option<&Trial> {
+        self.planned.iter().find(|trial| trial.changes == *changes)
+    }
+
+    /// The trials that fit, that the user allows, and that meet no new fault of PopLibs. The
+    /// fastest come first.
+    pub fn sound(&self) -> impl Iterator<Item = &Trial> {
         let is_known = |caveat| self.present.score.caveats.contains(caveat);
-        (score.fits && score.caveats.iter().all(is_known)).then_some(score)
+        self.planned.iter().filter(move |Trial { score, kind, .. }| {
+            let is_allowed = self.freedom.may_change_result || !kind.changes_result;
+            score.fits && is_allowed && score.caveats.iter().all(is_known)
+        })
     }
 
-    /// The sound trials, best first.
-    pub fn ranked(&self) -> impl Iterator<Item = &Trial> {
-        self.sound.iter()
+    /// The fastest sound trial of each kind. The unchanged workload stands in for its own kind if
+    /// nothing of that kind is sound, since a further change may make it fit.
+    pub fn leaders(&self) -> impl Iterator<Item = &Trial> {
+        self.sound().chain([&self.present]).unique_by(|trial| trial.kind)
     }
-
-    pub fn best(&self, is_wanted: impl Fn(&Changes) -> bool) -> Option<&Trial> {
-        self.ranked().find(|trial| is_wanted(&trial.changes))
-    }
-}
-
-/// The operations on one tensor, in their calls.
-fn only(mut workload: Workload, tensor: TensorIndex) -> Workload {
-    for call in &mut workload.calls {
-        if let Call::ReduceMany { reductions, .. } = call {
-            reductions.retain(|reduce| reduce.input == tensor);
-        }
-    }
-    workload.calls.retain(|call| call.operations().any(|it| it.input() == tensor));
-    workload.calls.iter_mut().for_each(|call| call.renumber_inputs(|_| TensorIndex(0)));
-    workload.tensors = vec![workload.tensors.swap_remove(tensor.0)];
-    workload
 }

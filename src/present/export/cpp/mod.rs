@@ -73,8 +73,8 @@ pub fn cpp(study: &Study) -> String {
     format!(
         "\
 {title}// {description}
-// Written by tilescope, and never linked or run. Exports like this one passed g++ 12's syntax check
-// against PopLibs 3.4's headers and stand-ins for Poplar's.
+// Written by tilescope. Exports of reductions and top-ks have been compiled and run against
+// PopLibs 3.4 on a stand-in for Poplar, but none has run on an IPU.
 // The graph needs {size} and its codelets added.
 {what_if}
 {statements}"
@@ -82,7 +82,7 @@ pub fn cpp(study: &Study) -> String {
 }
 
 /// The includes and the function. They need no plan.
-fn statements(workload: &Workload) -> String {
+pub fn statements(workload: &Workload) -> String {
     let target = workload.target();
     let tiles = target.tiles;
     let Call { headers, returns, input, body } = if workload.is_single() {
@@ -91,11 +91,9 @@ fn statements(workload: &Workload) -> String {
     } else {
         calls::calls(workload, tiles)
     };
-    let (graph, set_up) = if tiles < target.most_tiles() {
-        let per_ipu = target.tiles_per_ipu();
-        ("whole", format!("auto graph = whole.createVirtualGraph({per_ipu});\n"))
-    } else {
-        ("graph", String::new())
+    let (graph, set_up) = match virtual_graph(workload) {
+        Some(tiles) => ("whole", format!("auto graph = whole.createVirtualGraph({tiles});\n")),
+        None => ("graph", String::new()),
     };
     let body = indented(&(set_up + &input + &body));
     format!(
@@ -107,6 +105,19 @@ fn statements(workload: &Workload) -> String {
 {body}}}
 "
     )
+}
+
+/// The arguments of `createVirtualGraph`, unless the calls are made on the whole graph.
+///
+/// One number counts the tiles of each IPU. A scenario that states its IPUs may be run on a device
+/// with more, so it gives a range of tiles instead, where its tiles are one range.
+fn virtual_graph(workload: &Workload) -> Option<String> {
+    let target = workload.target();
+    let has_whole_chips = target.tiles == target.most_tiles();
+    if workload.target.ipus.is_some() && (has_whole_chips || !target.has_several_ipus()) {
+        return Some(format!("0, {}", target.tiles));
+    }
+    (!has_whole_chips).then(|| target.tiles_per_ipu().to_string())
 }
 
 /// `input` is the operation's tensor, or the copy of it that has already been made.

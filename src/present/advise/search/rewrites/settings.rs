@@ -1,0 +1,49 @@
+//! The options of calls.
+
+use crate::core::index::OperationIndex;
+use crate::core::ipu::ElementType;
+use crate::core::scenario::{Carry, Operation, Order, Workload};
+use crate::present::advise::search::change::{Change, Changes, Demand, Setting};
+use crate::present::advise::search::trials::Trials;
+use itertools::{chain, iproduct};
+
+/// Each leader with one more setting, changed in every operation that has it otherwise.
+pub fn changed(trials: &Trials) -> Vec<Changes> {
+    let base = trials.base;
+    let settings: Vec<_> = chain!(
+        [true, false].map(Setting::FastReduce),
+        [true, false].map(Setting::MultiStage),
+        [Setting::CarryIndices, Setting::HalfPartials, Setting::Unstable],
+        Order::ALL.iter().copied().map(Setting::Order),
+    )
+    .collect();
+    let mut candidates = Vec::new();
+    for (leader, setting) in iproduct!(trials.leaders(), settings) {
+        let may_change_result =
+            trials.freedom.may_change_result && leader.kind.demand < Demand::Creation;
+        if may_change_result || !setting.changes_result() {
+            let differing = base.operations().filter(|&(index, _)| differs(base, index, setting));
+            let changes = differing.map(|(index, _)| Change::Set(index, setting));
+            candidates.push(leader.changes.with(base, changes));
+        }
+    }
+    candidates
+}
+
+fn differs(workload: &Workload, operation: OperationIndex, setting: Setting) -> bool {
+    match (setting, workload.operation(operation)) {
+        (Setting::FastReduce(is_on), Operation::Conv(conv)) => conv.fast_reduce != is_on,
+        (Setting::MultiStage(is_on), Operation::Conv(conv)) => conv.multi_stage != is_on,
+        (Setting::HalfPartials, Operation::Reduce(_)) => {
+            let call = workload.call_of(operation);
+            let accum = call.accum();
+            let half = Some(ElementType::Half);
+            call.operations().all(|it| workload[it.input()].element == ElementType::Half)
+                && [accum.in_vertex, accum.inter_tile] != [half; 2]
+        }
+        (Setting::CarryIndices, Operation::TopK(top_k)) => top_k.carry == Carry::Nothing,
+        (Setting::Unstable, Operation::TopK(top_k)) => top_k.stable,
+        (Setting::Order(order), Operation::TopK(top_k)) => top_k.order != order,
+        _ => false,
+    }
+}

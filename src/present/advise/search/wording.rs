@@ -1,0 +1,172 @@
+//! Changes in words: a title for them all, and a line for each.
+
+use super::change::{Change, Changes, Regrouping, Setting, keeps_order};
+use crate::core::index::TensorIndex;
+use crate::core::scenario::{CopyTo, StorageOrder, Workload};
+use crate::core::words::{count, plural};
+use itertools::Itertools;
+
+/// Past this many lines of one sort, or names in one line, they are counted instead.
+const MOST_LISTED: usize = 4;
+
+/// One change, or the same change to several tensors or operations.
+pub struct Line {
+    pub text: String,
+    pub changes: Vec<Change>,
+}
+
+/// What to do, as in "Copy the input into a better layout first, and map the output yourself".
+pub fn title(base: &Workload, changes: &Changes) -> String {
+    let actions = changes.iter().map(|change| action(base, change)).unique().collect_vec();
+    let mut title = match actions.split_last() {
+        Some((last, earlier @ [_, ..])) => format!("{}, and {last}", earlier.join(", ")),
+        _ => actions.concat(),
+    };
+    title[..1].make_ascii_uppercase();
+    title
+}
+
+fn action(base: &Workload, change: &Change) -> &'static str {
+    let (one_input, one_output) = (base.tensors.len() == 1, base.operation_count() == 1);
+    match change {
+        Change::Create(..) if one_input => "create the input in a better layout",
+        Change::Create(..) => "create inputs in better layouts",
+        Change::Copy(_, Some(_)) if one_input => "copy the input into a better layout first",
+        Change::Copy(_, Some(_)) => "copy inputs into better layouts first",
+        Change::Copy(_, None) => "leave out a copy",
+        Change::Output(_, Some(_)) if one_output => "map the output yourself",
+        Change::Output(_, Some(_)) => "map outputs yourself",
+        Change::Output(_, None) => "let PopLibs place an output",
+        Change::Set(_, Setting::MultiStage(true)) => "sum in several stages",
+        Change::Set(_, Setting::MultiStage(false)) => "sum in one stage",
+        Change::Set(_, Setting::FastReduce(true)) => "use the fast vertex",
+        Change::Set(_, Setting::FastReduce(false)) => "use the usual vertex",
+        Change::Set(_, Setting::CarryIndices) => {
+            "ask for the indices too, which has a faster vertex"
+        }
+        Change::Set(_, Setting::HalfPartials) => "keep partials in half",
+        Change::Set(_, Setting::Unstable) => "let equal keys come in any order",
+        Change::Set(_, Setting::Order(_)) => "take the keys in another order",
+        Change::Tiles(_) => "use fewer tiles",
+        Change::Regroup(Regrouping::Fuse, _) => "fuse reductions into one call",
+        Change::Regroup(Regrouping::Separate, _) => "make each reduction a call of its own",
+        Change::Regroup(Regrouping::SplitBySize, _) => "give the large tensors a call of their own",
+    }
+}
+
+/// Lines that name every change between them.
+pub fn lines(base: &Workload, changes: &Changes) -> Vec<Line> {
+    let mut by_action: Vec<Vec<&Change>> = Vec::new();
+    for change in changes.iter() {
+        match by_action.iter_mut().find(|alike| action(base, alike[0]) == action(base, change)) {
+            Some(alike) => alike.push(change),
+            None => by_action.push(vec![change]),
+        }
+    }
+    by_action.iter().flat_map(|alike| lines_of_one_action(base, alike)).collect()
+}
+
+/// The changes of the first line, then of the first two, and so on.
+pub fn running_totals(base: &Workload, lines: &[Line]) -> Vec<Changes> {
+    let first = |count| lines[..count].iter().flat_map(|line: &Line| line.changes.clone());
+    (1..=lines.len()).map(|count| Changes::new(base, first(count))).collect()
+}
+
+fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<Line> {
+    let worded = changes.iter().map(|&change| (words(base, change), change)).collect_vec();
+    let distinct = worded.iter().map(|(words, _)| words).unique().collect_vec();
+    if distinct.len() > MOST_LISTED {
+        let text = format!("{}: {}, and so on for each", names(base, changes), distinct[0]);
+        return vec![Line { text, changes: changes.iter().copied().cloned().collect() }];
+    }
+    let line = |words: &String| {
+        let alike = worded.iter().filter(|(own, _)| own == words).map(|&(_, it)| it).collect_vec();
+        let text = match names(base, &alike) {
+            names if names.is_empty() || base.operation_count() == 1 => words.clone(),
+            names => format!("{names}: {words}"),
+        };
+        Line { text, changes: alike.into_iter().cloned().collect() }
+    };
+    distinct.into_iter().map(line).collect()
+}
+
+/// The tensors or operations that some changes are about.
+fn names(base: &Workload, changes: &[&Change]) -> String {
+    let name = |change: &&Change| match **change {
+        Change::Create(tensor, _) | Change::Copy(tensor, _) => Some(base.tensor_label(tensor)),
+        Change::Output(operation, _) | Change::Set(operation, _) => {
+            Some(base.operation_label(operation))
+        }
+        Change::Tiles(_) | Change::Regroup(..) => None,
+    };
+    if changes.len() <= MOST_LISTED {
+        return changes.iter().filter_map(name).join(", ");
+    }
+    format!("{} and {} more", name(&changes[0]).unwrap_or_default(), count(changes.len() - 1))
+}
+
+fn words(base: &Workload, change: &Change) -> String {
+    match change {
+        Change::Create(tensor, layout) if base[*tensor].copy_to.is_some() => {
+            format!("{}, with no copy", layout_words(base, *tensor, layout))
+        }
+        Change::Create(tensor, layout) => layout_words(base, *tensor, layout),
+        Change::Copy(tensor, Some(layout)) => {
+            format!("copy to {}", layout_words(base, *tensor, layout))
+        }
+        Change::Copy(_, None) => "no copy".into(),
+        Change::Output(_, Some(mapping)) => format!("output given as {}", mapping.describe()),
+        Change::Output(_, None) => "output left to the planner".into(),
+        Change::Set(_, setting) => format!("{} {}", setting.key(), setting_value(*setting)),
+        Change::Tiles(tiles) => fewer_tiles_words(base, *tiles),
+        Change::Regroup(regrouping, calls) => {
+            let how = match regrouping {
+                Regrouping::Fuse => "neighbouring reductions fused into reduceMany",
+                Regrouping::Separate => "reduceMany split into separate calls",
+                Regrouping::SplitBySize => "reduceMany split by size, the large tensors first",
+            };
+            format!(
+                "{how}, making {} in place of {}",
+                plural(calls.len(), "call"),
+                count(base.calls.len())
+            )
+        }
+    }
+}
+
+fn setting_value(setting: Setting) -> String {
+    match setting {
+        Setting::MultiStage(true) | Setting::FastReduce(true) => "on".into(),
+        Setting::MultiStage(false) | Setting::FastReduce(false) | Setting::Unstable => "off".into(),
+        Setting::CarryIndices => "indices".into(),
+        Setting::HalfPartials => "half".into(),
+        Setting::Order(order) => order.to_string(),
+    }
+}
+
+fn fewer_tiles_words(base: &Workload, tiles: usize) -> String {
+    let mut spec = base.target;
+    spec.shrink(tiles);
+    let (before, after) = (base.target(), spec.resolved());
+    let mut words = format!("on {}, as a virtual graph", after.size_in_words());
+    if after.ipus < before.ipus {
+        words += &format!(" on {} of the {} IPUs", count(after.ipus), count(before.ipus));
+    }
+    words
+}
+
+fn layout_words(base: &Workload, index: TensorIndex, layout: &CopyTo) -> String {
+    let Some(mapping) = &layout.mapping else { return "createTopKInput's layout".into() };
+    let tensor = &base[index];
+    if layout.view == tensor.view && keeps_order(tensor, layout) {
+        return mapping.describe();
+    }
+    // A convolution's partials are no image, so their dimensions have no letters.
+    let is_partials = base.readers(index).any(|reader| base.operation(reader).conv().is_some());
+    let name = if is_partials { StorageOrder::name_by_number } else { StorageOrder::name };
+    let order = match (StorageOrder::of(&tensor.shape, layout.view.as_ref()), &layout.view) {
+        (None, Some(view)) => format!("as {}", view.describe()),
+        (order, _) => name(order.unwrap_or(StorageOrder::RowMajor), &tensor.shape),
+    };
+    format!("{}, stored {order}", mapping.describe())
+}
