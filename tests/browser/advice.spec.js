@@ -78,5 +78,20 @@ test("a copy is set up in the editor, and a different result is offered only if 
   await expect(app.side).toContainText("The cycles of a top-k are");
   await expect(app.side).not.toContainText("stable off");
   await app.field("Allow a different result").check();
-  await expect(app.side).toContainText(/stable off.*The result may differ/);
+  await expect(app.side).toContainText(/The result may differ.*stable off/);
+});
+
+test("calls on different tensors are fused only once they are said to be independent", async ({ app, page }) => {
+  const calls = [64, 96, 128].map((rows) => ({ reduce: { input: { shape: [rows, 4] }, dims: [0] } }));
+  await app.open("layers.json", JSON.stringify({ version: 1, target: { tiles: 16 }, calls }));
+  await app.click("Make it faster");
+  await expect(app.side).toContainText("fused only if you say that they are independent");
+  await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
+  await expect(app.side).not.toContainText("fused into reduceMany");
+  await app.field("The calls are independent").check();
+  await expect(app.side).toContainText(/fused into reduceMany.*saves ≈/);
+
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.click("C++ changes", "Copy the whole function");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("popops::reduceMany");
 });

@@ -2,7 +2,7 @@
 
 use super::failure::{CommandResult, Failure};
 use super::files::{self, is_standard, print, print_json, print_prose};
-use super::input::{Input, Setting};
+use super::input::{Input, KeyValue};
 use super::session::Loaded;
 use crate::app::store::Document;
 use crate::core::index::SeenIndex;
@@ -38,7 +38,7 @@ pub fn list_examples() -> CommandResult {
     print(examples::ALL.iter().map(line).join(""))
 }
 
-pub fn print_example(name: &str, settings: &[Setting]) -> CommandResult {
+pub fn print_example(name: &str, settings: &[KeyValue]) -> CommandResult {
     let Some(example) = Example::named(name) else {
         let name = excerpt(name);
         let cause = format!("there is no example \"{name}\"; `tilescope example` lists them");

@@ -21,7 +21,7 @@ pub struct Input {
     file: PathBuf,
     /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Setting>,
+    set: Vec<KeyValue>,
     /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
     operation: Option<usize>,
@@ -168,12 +168,12 @@ impl Input {
 
 /// One `--set`.
 #[derive(Clone)]
-pub struct Setting {
+pub struct KeyValue {
     key: String,
     value: String,
 }
 
-impl std::str::FromStr for Setting {
+impl std::str::FromStr for KeyValue {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
@@ -182,7 +182,7 @@ impl std::str::FromStr for Setting {
     }
 }
 
-impl Setting {
+impl KeyValue {
     pub fn for_document(&self, document: &Document) -> Result<Assignment> {
         let assignment = document.assignment(&self.key, &self.value);
         assignment.map_err(|problem| Problem::at("--set", problem.to_string()))

@@ -13,7 +13,7 @@ mod sweep;
 use crate::present::advise::Freedom;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{CommandResult, Failure};
-use input::{Input, Setting};
+use input::{Input, KeyValue};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -95,7 +95,7 @@ enum Command {
         name: Option<String>,
         /// Change a key of the example, as in target.tiles=16
         #[arg(long, value_name = "KEY=VALUE", requires = "name")]
-        set: Vec<Setting>,
+        set: Vec<KeyValue>,
     },
     /// Print the JSON Schema of scenario files
     Schema,

@@ -8,7 +8,7 @@ use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::problem::Problem;
 use crate::core::scenario::{Sample, Side, StorageOrder};
-use crate::present::advise::{Advice, Axis, Freedom, Reach, Sweep};
+use crate::present::advise::{Advice, Axis, Freedom, Sweep, SweepRange};
 use crate::present::draw::{Scene, ViewState};
 use crate::present::export::{Export, Figure, FileKind, Preview};
 use crate::present::import::{Question, Reading, Remark, TablePreview};
@@ -94,7 +94,7 @@ pub enum Request {
     Sweep {
         source: Source,
         axis: Axis,
-        reach: Reach,
+        reach: SweepRange,
     },
     Prove(Source),
 }

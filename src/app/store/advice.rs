@@ -4,7 +4,7 @@ use super::{Alert, Lane, Store, SweepSetting};
 use crate::app::engine::{Reply, Request, SideTab};
 use crate::core::index::OperationIndex;
 use crate::core::problem::Problem;
-use crate::present::advise::{Advice, Axis, Freedom, Reach, Sweep};
+use crate::present::advise::{Advice, Axis, Freedom, Sweep, SweepRange};
 use crate::present::draw::ViewKind;
 use std::rc::Rc;
 
@@ -65,12 +65,12 @@ impl Store {
         }
     }
 
-    pub(super) fn sweep_over(&mut self, reach: Reach) {
+    pub(super) fn sweep_over(&mut self, reach: SweepRange) {
         self.alert = None;
         self.start_sweep(self.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis), reach);
     }
 
-    pub(super) fn start_sweep(&mut self, axis: Axis, reach: Reach) {
+    pub(super) fn start_sweep(&mut self, axis: Axis, reach: SweepRange) {
         self.stop(Lane::Advice);
         self.advisor.sweep = None;
         self.advisor.is_sweep_stopped = false;
@@ -89,7 +89,7 @@ impl Store {
         if !is_planned || !is_wanted || self.job(Lane::Advice).is_some() {
             return;
         }
-        let usual = SweepSetting { axis: Axis::Tiles, reach: Reach::default() };
+        let usual = SweepSetting { axis: Axis::Tiles, reach: SweepRange::default() };
         let setting = self.screen.sweep.filter(|setting| self.sweep_axes().contains(&setting.axis));
         let SweepSetting { axis, reach } = *self.screen.sweep.insert(setting.unwrap_or(usual));
         self.advisor.is_sweeping = true;
@@ -172,7 +172,7 @@ impl Store {
         });
         let around = setting.reach.around.or(Some(sweep.present));
         self.screen.sweep =
-            Some(SweepSetting { reach: Reach { around, ..setting.reach }, ..setting });
+            Some(SweepSetting { reach: SweepRange { around, ..setting.reach }, ..setting });
         self.advisor.sweep = Some(Rc::new(Sweep { present: value, ..Sweep::clone(&sweep) }));
     }
 }

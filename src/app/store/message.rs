@@ -10,7 +10,7 @@ use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::scenario::CallEdit;
 use crate::core::scenario::examples::Example;
-use crate::present::advise::{Axis, Freedom, Reach};
+use crate::present::advise::{Axis, Freedom, SweepRange};
 use crate::present::draw::{Pick, Scene};
 use crate::present::explain::Jump;
 use crate::present::export::Export;
@@ -113,7 +113,7 @@ pub enum Message {
     SetFreedom(Freedom),
     Sweep(Axis),
     /// Sweeps the same setting again, over other values.
-    SweepOver(Reach),
+    SweepOver(SweepRange),
     CancelAdvice,
     /// Takes a suggestion, counted through the drop-in ones and then the others.
     ApplyOffer(usize),

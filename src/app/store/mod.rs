@@ -58,7 +58,7 @@ pub use workers::{Job, Lane, Ticket};
 use crate::app::engine::{FileId, Revision};
 use crate::core::ipu::Tile;
 use crate::core::scenario::examples;
-use crate::present::advise::Reach;
+use crate::present::advise::SweepRange;
 use crate::present::lessons::Topic;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -260,7 +260,7 @@ impl Store {
             Message::Advise => self.advise(),
             Message::Search => self.search(),
             Message::SetFreedom(freedom) => self.set_freedom(freedom),
-            Message::Sweep(axis) => self.start_sweep(axis, Reach::default()),
+            Message::Sweep(axis) => self.start_sweep(axis, SweepRange::default()),
             Message::SweepOver(reach) => self.sweep_over(reach),
             Message::CancelAdvice => self.cancel_advice(),
             Message::ApplyOffer(index) => self.apply_offer(index),

@@ -7,7 +7,7 @@ use crate::core::ipu::Tile;
 use crate::core::problem::Problem;
 use crate::core::scenario::examples;
 use crate::core::study::Selection;
-use crate::present::advise::{Axis, Reach};
+use crate::present::advise::{Axis, SweepRange};
 use crate::present::draw::{Pick, ViewKind, ViewState};
 use crate::present::explain::Jump;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ pub struct Screen {
 pub struct SweepSetting {
     pub axis: Axis,
     #[serde(flatten)]
-    pub reach: Reach,
+    pub reach: SweepRange,
 }
 
 #[derive(Clone, Debug, PartialEq)]

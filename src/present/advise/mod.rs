@@ -8,5 +8,5 @@ mod sweep;
 mod workers;
 
 pub use findings::{Finding, findings};
-pub use search::{Advice, Change, Changes, Demand, Freedom, News, Share, Suggestion, search};
-pub use sweep::{Axis, Figures, Reach, Sweep, SweepPoint, sweep};
+pub use search::{Advice, Changes, Demand, Freedom, News, Share, Suggestion, search};
+pub use sweep::{Axis, Figures, Sweep, SweepPoint, SweepRange, sweep};

@@ -34,7 +34,7 @@ pub enum Axis {
 /// Which values are tried. An end that is not given is chosen to suit the scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Reach {
+pub struct SweepRange {
     /// The value that the ends were chosen for, once another point has been opened.
     pub around: Option<usize>,
     pub from: Option<usize>,
@@ -226,7 +226,7 @@ pub fn sweep(
     workload: &Workload,
     operation: OperationIndex,
     axis: Axis,
-    reach: Reach,
+    reach: SweepRange,
     progress: &mut dyn FnMut(f32),
 ) -> Result<Sweep> {
     let bare = workload.without_values();

@@ -36,7 +36,7 @@ impl Recorder {
     }
 
     pub fn add(&mut self, picture: Pixmap, lasts: Duration) -> Result<()> {
-        if let Some(frame) = Change::new(self.last_picture.as_ref(), &picture).frame() {
+        if let Some(frame) = FrameDifference::new(self.last_picture.as_ref(), &picture).frame() {
             self.write_waiting()?;
             self.waiting = Some(frame);
         }
@@ -65,13 +65,13 @@ impl Recorder {
 }
 
 /// A picture, and the one that it follows.
-struct Change<'a> {
+struct FrameDifference<'a> {
     before: Option<&'a [Rgba]>,
     after: &'a [Rgba],
     width: usize,
 }
 
-impl<'a> Change<'a> {
+impl<'a> FrameDifference<'a> {
     fn new(before: Option<&'a Pixmap>, after: &'a Pixmap) -> Self {
         let pixels = |picture: &'a Pixmap| picture.data().as_chunks().0;
         Self { before: before.map(pixels), after: pixels(after), width: after.width() as usize }

@@ -1,7 +1,7 @@
 //! The scenario typed as JSON, and sweeps over a range.
 
 use super::browser::Tab;
-use tilescope::internals::advise::{Axis, Reach};
+use tilescope::internals::advise::{Axis, SweepRange};
 use tilescope::internals::export::Format;
 use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Message, SCENARIO};
@@ -46,7 +46,7 @@ fn values_that_are_typed_take_the_place_of_a_file() {
 fn a_threshold_is_swept_over_a_range_and_exported() {
     let mut tab = Tab::of_example("three-stages");
     tab.act(Message::Sweep(Axis::Threshold(Threshold::MaxPartialsPerColumn)));
-    tab.act(Message::SweepOver(Reach { from: Some(15), to: Some(17), around: None }));
+    tab.act(Message::SweepOver(SweepRange { from: Some(15), to: Some(17), around: None }));
     let csv = String::from_utf8(tab.export(Format::Sweep).unwrap()).unwrap();
     let rows: Vec<Vec<_>> = csv.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!(rows[0][..2], ["planner.max_partials_per_column", "cycles"]);
@@ -55,6 +55,6 @@ fn a_threshold_is_swept_over_a_range_and_exported() {
 
     let reader = Tab::of_link(&tab.share().unwrap());
     assert_eq!(reader.store.advisor.sweep, tab.store.advisor.sweep);
-    tab.act(Message::SweepOver(Reach { from: Some(9), to: Some(3), around: None }));
+    tab.act(Message::SweepOver(SweepRange { from: Some(9), to: Some(3), around: None }));
     assert!(tab.alert().contains("from 9 to 3"));
 }

@@ -87,9 +87,10 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
         });
         html! {
             <li key={suggestion.description()}>
-                <p><b>{&suggestion.title}{"."}</b>{" "}{gain}</p>
+                <p><b>{&suggestion.title}</b>{" "}{gain}</p>
+                {apply}
                 <ul class="shares">{for shares}</ul>
-                {apply}<Changes {before_and_after} />
+                <Changes {before_and_after} />
             </li>
         }
     };

@@ -6,7 +6,7 @@ use crate::app::store::{Message, Store};
 use crate::app::ui::AppScope;
 use crate::core::scenario::Workload;
 use crate::core::words::{clipped, plural};
-use crate::present::export::{ChangedLine, Format, changed_lines};
+use crate::present::export::{ChangedLine, Format, changed_lines, statements};
 use yew::prelude::*;
 
 /// A mapping can run to megabytes, which the page would be slow to lay out.
@@ -51,12 +51,16 @@ pub struct ChangesProps {
 
 #[function_component]
 pub fn Changes(ChangesProps { before_and_after }: &ChangesProps) -> Html {
-    let lines = use_state(|| None::<Vec<ChangedLine>>);
+    // The lines that differ, and the whole of the suggested function.
+    let lines = use_state(|| None::<(Vec<ChangedLine>, String)>);
     let toggle = {
         let (lines, before_and_after) = (lines.clone(), before_and_after.clone());
         move |_| {
             let workloads = lines.is_none().then(|| before_and_after.emit(())).flatten();
-            lines.set(workloads.map(|[before, after]| changed_lines(&before, &after)));
+            lines.set(
+                workloads
+                    .map(|[before, after]| (changed_lines(&before, &after), statements(&after))),
+            );
         }
     };
     let line = |ChangedLine { is_added, text }: &ChangedLine| {
@@ -70,7 +74,10 @@ pub fn Changes(ChangesProps { before_and_after }: &ChangesProps) -> Html {
     html! {
         <div class="changes">
             {button("C++ changes").class("fold").expanded(lines.is_some()).on_click(toggle.into())}
-            if let Some(lines) = &*lines {
+            if let Some((lines, function)) = &*lines {
+                <div class="actions">
+                    <CopyButton label="Copy the whole function" text={function.clone()} />
+                </div>
                 <pre class="code">{for lines.iter().take(MOST_LINES).map(line)}</pre>
                 {rest(lines.len())}
             }

@@ -7,7 +7,7 @@ use super::table;
 use crate::app::store::{Message, Store};
 use crate::app::ui::AppScope;
 use crate::core::words::count;
-use crate::present::advise::{Axis, Figures, Reach, SweepPoint};
+use crate::present::advise::{Axis, Figures, SweepPoint, SweepRange};
 use crate::present::draw::Pick;
 use crate::present::export::Format;
 use yew::prelude::*;
@@ -63,11 +63,11 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
 }
 
 /// An end that is left empty is chosen to suit the scenario.
-fn range(store: &Store, reach: Reach, scope: &AppScope) -> Html {
+fn range(store: &Store, reach: SweepRange, scope: &AppScope) -> Html {
     let points = store.advisor.sweep.as_ref().map_or(&[][..], |sweep| &sweep.points);
     let shown = |point: Option<&SweepPoint>| point.map(|it| AttrValue::from(it.value.to_string()));
-    let set_from = scope.callback(move |from| Message::SweepOver(Reach { from, ..reach }));
-    let set_to = scope.callback(move |to| Message::SweepOver(Reach { to, ..reach }));
+    let set_from = scope.callback(move |from| Message::SweepOver(SweepRange { from, ..reach }));
+    let set_to = scope.callback(move |to| Message::SweepOver(SweepRange { to, ..reach }));
     html! {
         <>
             <NumberField id="from" label="From" value={reach.from} placeholder={shown(points.first())}

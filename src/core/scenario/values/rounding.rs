@@ -20,8 +20,8 @@ pub(super) fn round(
     element: ElementType,
 ) -> Result<(Values, Vec<Notice>)> {
     let mut words = Vec::with_capacity(shape::elements(shape));
-    let mut rounded = Changes::default();
-    let mut overflowed = Changes::default();
+    let mut rounded = Tally::default();
+    let mut overflowed = Tally::default();
     for (index, given) in numbers.iter().enumerate() {
         let word = element.encode(given);
         let held = element.decode(word);
@@ -49,7 +49,7 @@ pub(super) fn round(
         held: values.at(index),
     };
     let mut notices = Vec::new();
-    if let Changes { count: count @ 1.., worst_index, .. } = overflowed {
+    if let Tally { count: count @ 1.., worst_index, .. } = overflowed {
         notices.push(Notice::Overflowed {
             operand,
             element,
@@ -57,7 +57,7 @@ pub(super) fn round(
             first: rounding_at(worst_index),
         });
     }
-    if let Changes { count: count @ 1.., worst_index, .. } = rounded {
+    if let Tally { count: count @ 1.., worst_index, .. } = rounded {
         notices.push(Notice::Rounded { operand, element, count, worst: rounding_at(worst_index) });
     }
     Ok((values, notices))
@@ -65,13 +65,13 @@ pub(super) fn round(
 
 /// A count of the elements that changed, and the first of those that changed most.
 #[derive(Default)]
-struct Changes {
+struct Tally {
     count: usize,
     worst_index: usize,
     worst_change: f64,
 }
 
-impl Changes {
+impl Tally {
     fn note(&mut self, index: usize, change: f64) {
         self.count += 1;
         if change > self.worst_change {

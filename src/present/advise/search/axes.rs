@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 /// A dimension, or the part of one that a view stores apart from the rest.
 #[derive(Clone, Copy, Debug)]
-pub struct Axis {
+pub struct StoredAxis {
     pub size: usize,
     pub is_reduced: bool,
     /// Its place in the tensor as seen. Greater ones are further in.
@@ -16,9 +16,9 @@ pub struct Axis {
 
 /// Axes in the order in which they are stored, outermost first.
 #[derive(Clone, Debug)]
-pub struct Storage(pub Vec<Axis>);
+pub struct StoredAxes(pub Vec<StoredAxis>);
 
-impl Storage {
+impl StoredAxes {
     /// The tensor's own order, or row-major if that cannot be told in axes.
     pub fn of(tensor: &Tensor, reduced: &[usize]) -> Self {
         let row_major = StorageView::identity(tensor.elements());
@@ -51,7 +51,7 @@ impl Storage {
         let in_memory = found.into_iter().rev().enumerate();
         let axes = in_memory.sorted_by_key(|&(_, (size, _, stride))| Reverse((stride, size)));
         // Places are even, to leave room for the members of a group just after its axis.
-        let axis = |(place, (size, dim, _))| Axis {
+        let axis = |(place, (size, dim, _))| StoredAxis {
             size,
             is_reduced: reduced.contains(&dim),
             seen: 2 * place,
@@ -70,7 +70,7 @@ impl Storage {
         let mut axes = self.0.clone();
         let mut group = None;
         if let Some(place) = self.innermost_kept().filter(|_| width > 1) {
-            group = Some(Axis { size: width, seen: axes[place].seen + 1, ..axes[place] });
+            group = Some(StoredAxis { size: width, seen: axes[place].seen + 1, ..axes[place] });
             axes[place].size /= width;
             if axes[place].size == 1 {
                 axes.remove(place);

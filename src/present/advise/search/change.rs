@@ -17,15 +17,15 @@ pub enum Change {
     Copy(TensorIndex, Option<CopyTo>),
     /// The reduction is given an output with this mapping, or left to create its own.
     Output(OperationIndex, Option<MappingSpec>),
-    Set(OperationIndex, Setting),
+    Set(OperationIndex, CallOption),
     /// The calls are made on a virtual graph of this many tiles.
     Tiles(usize),
     /// The operations are put into these calls.
-    Regroup(Regrouping, Vec<Vec<OperationIndex>>),
+    Regroup(CallGrouping, Vec<Vec<OperationIndex>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Setting {
+pub enum CallOption {
     MultiStage(bool),
     FastReduce(bool),
     /// A top-k of keys alone carries their indices too, which the caller may ignore.
@@ -36,7 +36,7 @@ pub enum Setting {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Regrouping {
+pub enum CallGrouping {
     /// Neighbouring reductions become one `reduceMany`.
     Fuse,
     /// Each reduction of a `reduceMany` becomes a call.
@@ -60,12 +60,12 @@ pub enum Demand {
     Creation,
 }
 
-/// What a change is about. Regrouping is last, because it may renumber the operations.
+/// What a change is about. CallGrouping is last, because it may renumber the operations.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Subject {
     Layout(TensorIndex),
     Output(OperationIndex),
-    Setting(&'static str, OperationIndex),
+    CallOption(&'static str, OperationIndex),
     Tiles,
     Calls,
 }
@@ -75,7 +75,7 @@ impl Change {
         match *self {
             Self::Create(tensor, _) | Self::Copy(tensor, _) => Subject::Layout(tensor),
             Self::Output(operation, _) => Subject::Output(operation),
-            Self::Set(operation, setting) => Subject::Setting(setting.key(), operation),
+            Self::Set(operation, setting) => Subject::CallOption(setting.key(), operation),
             Self::Tiles(_) => Subject::Tiles,
             Self::Regroup(..) => Subject::Calls,
         }
@@ -135,7 +135,7 @@ pub fn calls_of(workload: &Workload) -> Vec<Vec<OperationIndex>> {
     workload.calls.iter().map(members).collect()
 }
 
-impl Setting {
+impl CallOption {
     /// The scenario's name for what it sets.
     pub fn key(self) -> &'static str {
         match self {
@@ -220,7 +220,7 @@ impl Changes {
         }
     }
 
-    pub fn regrouping(&self) -> Option<Regrouping> {
+    pub fn regrouping(&self) -> Option<CallGrouping> {
         let Change::Regroup(regrouping, _) = self.0.last()? else { return None };
         Some(*regrouping)
     }

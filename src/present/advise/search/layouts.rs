@@ -4,7 +4,7 @@
 //! them, or its grid cuts dimensions into equal parts or a power of two. None lines up by luck, so
 //! each still serves when the batch changes.
 
-use super::axes::{Axis, Storage};
+use super::axes::{StoredAxes, StoredAxis};
 use crate::core::ipu::{Cycles, WORD_BYTES, WORKERS};
 use crate::core::layout::Linear;
 use crate::core::scenario::{CopyTo, MappingKind, MappingSpec, Tensor};
@@ -39,14 +39,14 @@ pub struct Layout {
 struct Maker<'a> {
     tensor: &'a Tensor,
     tiles: usize,
-    storage: Storage,
+    storage: StoredAxes,
     /// How many outputs lie side by side.
     width: usize,
 }
 
 /// For a tensor with elements, summed over some dimensions. The likeliest come first.
 pub fn for_sum(tensor: &Tensor, reduced: &[usize], tiles: usize) -> Vec<Layout> {
-    let present = Storage::of(tensor, reduced);
+    let present = StoredAxes::of(tensor, reduced);
     let vector = tensor.element.vector_width();
     let kept = present.innermost_kept().map_or(1, |place| present.0[place].size);
     let widths = (1..=WIDEST_GROUP).map(|vectors| vectors * vector);
@@ -177,7 +177,7 @@ impl Maker<'_> {
 
     /// A split of the reduced axes into at most this many parts. The outermost takes all it can.
     fn cut_rows(&self, mut parts: usize) -> Vec<usize> {
-        let cut = |axis: &Axis| {
+        let cut = |axis: &StoredAxis| {
             if !axis.is_reduced {
                 return 1;
             }

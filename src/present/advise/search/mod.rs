@@ -16,7 +16,7 @@ mod suggestion;
 mod trials;
 mod wording;
 
-pub use change::{Change, Changes, Demand};
+pub use change::{Changes, Demand};
 pub(super) use judge::judge;
 pub use suggestion::{Advice, Share, Suggestion};
 pub use trials::Freedom;

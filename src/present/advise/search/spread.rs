@@ -13,7 +13,7 @@ const MANY_PER_TILE: usize = 32;
 const VECTOR: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spread {
+pub enum OutputSpread {
     /// PopLibs creates the output.
     Planners,
     /// As few whole words on each tile as there can be.
@@ -26,7 +26,7 @@ pub enum Spread {
     },
 }
 
-impl Spread {
+impl OutputSpread {
     pub fn usual() -> Vec<Self> {
         let linear = GRAINS.map(|grain| Self::Linear { grain });
         let cyclic = GRAINS.map(|grain| Self::Cyclic { grain });

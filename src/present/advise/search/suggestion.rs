@@ -127,7 +127,9 @@ impl Suggestion {
 
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(saves) = self.saves else { return f.write_str(&self.change) };
+        let Some(saves) = self.saves.filter(|&saves| saves != 0) else {
+            return f.write_str(&self.change);
+        };
         let verb = if saves < 0 { "costs" } else { "saves" };
         write!(f, "{} ({verb} ≈{})", self.change, Cycles(saves.unsigned_abs()))
     }

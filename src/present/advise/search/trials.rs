@@ -1,6 +1,6 @@
 //! The candidates that have been planned, each only once.
 
-use super::change::{Change, Changes, Demand, Regrouping};
+use super::change::{CallGrouping, Change, Changes, Demand};
 use super::judge::{Score, judge, on_every_core};
 use super::places::moves_only_what_it_names;
 use crate::core::scenario::Workload;
@@ -97,7 +97,7 @@ impl<'a> Trials<'a> {
             |change: &Change| matches!(change, Change::Set(_, it) if it.changes_result());
         let kind = Kind {
             changes_result: changes.iter().any(gives_up) || self.is_less_accurate(changes, &score),
-            is_fused: changes.regrouping() == Some(Regrouping::Fuse),
+            is_fused: changes.regrouping() == Some(CallGrouping::Fuse),
             demand: changes.demand(),
         };
         Some(Trial { changes: changes.clone(), score, kind })

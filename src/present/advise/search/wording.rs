@@ -1,6 +1,6 @@
 //! Changes in words: a title for them all, and a line for each.
 
-use super::change::{Change, Changes, Regrouping, Setting, keeps_order};
+use super::change::{CallGrouping, CallOption, Change, Changes, keeps_order};
 use crate::core::index::TensorIndex;
 use crate::core::scenario::{CopyTo, StorageOrder, Workload};
 use crate::core::words::{count, plural};
@@ -10,7 +10,7 @@ use itertools::Itertools;
 const MOST_LISTED: usize = 4;
 
 /// One change, or the same change to several tensors or operations.
-pub struct Line {
+pub struct ChangeLine {
     pub text: String,
     pub changes: Vec<Change>,
 }
@@ -37,25 +37,27 @@ fn action(base: &Workload, change: &Change) -> &'static str {
         Change::Output(_, Some(_)) if one_output => "map the output yourself",
         Change::Output(_, Some(_)) => "map outputs yourself",
         Change::Output(_, None) => "let PopLibs place an output",
-        Change::Set(_, Setting::MultiStage(true)) => "sum in several stages",
-        Change::Set(_, Setting::MultiStage(false)) => "sum in one stage",
-        Change::Set(_, Setting::FastReduce(true)) => "use the fast vertex",
-        Change::Set(_, Setting::FastReduce(false)) => "use the usual vertex",
-        Change::Set(_, Setting::CarryIndices) => {
+        Change::Set(_, CallOption::MultiStage(true)) => "sum in several stages",
+        Change::Set(_, CallOption::MultiStage(false)) => "sum in one stage",
+        Change::Set(_, CallOption::FastReduce(true)) => "use the fast vertex",
+        Change::Set(_, CallOption::FastReduce(false)) => "use the usual vertex",
+        Change::Set(_, CallOption::CarryIndices) => {
             "ask for the indices too, which has a faster vertex"
         }
-        Change::Set(_, Setting::HalfPartials) => "keep partials in half",
-        Change::Set(_, Setting::Unstable) => "let equal keys come in any order",
-        Change::Set(_, Setting::Order(_)) => "take the keys in another order",
+        Change::Set(_, CallOption::HalfPartials) => "keep partials in half",
+        Change::Set(_, CallOption::Unstable) => "let equal keys come in any order",
+        Change::Set(_, CallOption::Order(_)) => "take the keys in another order",
         Change::Tiles(_) => "use fewer tiles",
-        Change::Regroup(Regrouping::Fuse, _) => "fuse reductions into one call",
-        Change::Regroup(Regrouping::Separate, _) => "make each reduction a call of its own",
-        Change::Regroup(Regrouping::SplitBySize, _) => "give the large tensors a call of their own",
+        Change::Regroup(CallGrouping::Fuse, _) => "fuse reductions into one call",
+        Change::Regroup(CallGrouping::Separate, _) => "make each reduction a call of its own",
+        Change::Regroup(CallGrouping::SplitBySize, _) => {
+            "give the large tensors a call of their own"
+        }
     }
 }
 
 /// Lines that name every change between them.
-pub fn lines(base: &Workload, changes: &Changes) -> Vec<Line> {
+pub fn lines(base: &Workload, changes: &Changes) -> Vec<ChangeLine> {
     let mut by_action: Vec<Vec<&Change>> = Vec::new();
     for change in changes.iter() {
         match by_action.iter_mut().find(|alike| action(base, alike[0]) == action(base, change)) {
@@ -67,17 +69,17 @@ pub fn lines(base: &Workload, changes: &Changes) -> Vec<Line> {
 }
 
 /// The changes of the first line, then of the first two, and so on.
-pub fn running_totals(base: &Workload, lines: &[Line]) -> Vec<Changes> {
-    let first = |count| lines[..count].iter().flat_map(|line: &Line| line.changes.clone());
+pub fn running_totals(base: &Workload, lines: &[ChangeLine]) -> Vec<Changes> {
+    let first = |count| lines[..count].iter().flat_map(|line: &ChangeLine| line.changes.clone());
     (1..=lines.len()).map(|count| Changes::new(base, first(count))).collect()
 }
 
-fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<Line> {
+fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<ChangeLine> {
     let worded = changes.iter().map(|&change| (words(base, change), change)).collect_vec();
     let distinct = worded.iter().map(|(words, _)| words).unique().collect_vec();
     if distinct.len() > MOST_LISTED {
         let text = format!("{}: {}, and so on for each", names(base, changes), distinct[0]);
-        return vec![Line { text, changes: changes.iter().copied().cloned().collect() }];
+        return vec![ChangeLine { text, changes: changes.iter().copied().cloned().collect() }];
     }
     let line = |words: &String| {
         let alike = worded.iter().filter(|(own, _)| own == words).map(|&(_, it)| it).collect_vec();
@@ -85,7 +87,7 @@ fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<Line> {
             names if names.is_empty() || base.operation_count() == 1 => words.clone(),
             names => format!("{names}: {words}"),
         };
-        Line { text, changes: alike.into_iter().cloned().collect() }
+        ChangeLine { text, changes: alike.into_iter().cloned().collect() }
     };
     distinct.into_iter().map(line).collect()
 }
@@ -121,9 +123,9 @@ fn words(base: &Workload, change: &Change) -> String {
         Change::Tiles(tiles) => fewer_tiles_words(base, *tiles),
         Change::Regroup(regrouping, calls) => {
             let how = match regrouping {
-                Regrouping::Fuse => "neighbouring reductions fused into reduceMany",
-                Regrouping::Separate => "reduceMany split into separate calls",
-                Regrouping::SplitBySize => "reduceMany split by size, the large tensors first",
+                CallGrouping::Fuse => "neighbouring reductions fused into reduceMany",
+                CallGrouping::Separate => "reduceMany split into separate calls",
+                CallGrouping::SplitBySize => "reduceMany split by size, the large tensors first",
             };
             format!(
                 "{how}, making {} in place of {}",
@@ -134,13 +136,15 @@ fn words(base: &Workload, change: &Change) -> String {
     }
 }
 
-fn setting_value(setting: Setting) -> String {
+fn setting_value(setting: CallOption) -> String {
     match setting {
-        Setting::MultiStage(true) | Setting::FastReduce(true) => "on".into(),
-        Setting::MultiStage(false) | Setting::FastReduce(false) | Setting::Unstable => "off".into(),
-        Setting::CarryIndices => "indices".into(),
-        Setting::HalfPartials => "half".into(),
-        Setting::Order(order) => order.to_string(),
+        CallOption::MultiStage(true) | CallOption::FastReduce(true) => "on".into(),
+        CallOption::MultiStage(false) | CallOption::FastReduce(false) | CallOption::Unstable => {
+            "off".into()
+        }
+        CallOption::CarryIndices => "indices".into(),
+        CallOption::HalfPartials => "half".into(),
+        CallOption::Order(order) => order.to_string(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::core::index::OperationIndex;
 use crate::core::scenario::Workload;
-use crate::present::advise::search::change::{Change, Changes, Regrouping, calls_of};
+use crate::present::advise::search::change::{CallGrouping, Change, Changes, calls_of};
 use crate::present::advise::search::trials::{Freedom, Trials};
 use itertools::{Itertools, iproduct};
 
@@ -12,9 +12,9 @@ type Calls = Vec<Vec<OperationIndex>>;
 pub fn regrouped(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
     let regroupings = [
-        Change::Regroup(Regrouping::Fuse, fused(base, trials.freedom)),
-        Change::Regroup(Regrouping::Separate, separate(base)),
-        Change::Regroup(Regrouping::SplitBySize, split_by_size(base)),
+        Change::Regroup(CallGrouping::Fuse, fused(base, trials.freedom)),
+        Change::Regroup(CallGrouping::Separate, separate(base)),
+        Change::Regroup(CallGrouping::SplitBySize, split_by_size(base)),
     ];
     let candidates = iproduct!(trials.leaders(), regroupings);
     candidates.map(|(leader, regrouping)| leader.changes.with(base, [regrouping])).collect()

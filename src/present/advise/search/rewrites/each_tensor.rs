@@ -15,7 +15,7 @@ const MOST_SEARCHES: usize = 16;
 const DEMANDS: [Demand; 3] = [Demand::Calls, Demand::Copy, Demand::Creation];
 
 /// One tensor and its readers as a workload of their own, and each place where the whole has that.
-struct Pattern {
+struct TensorUse {
     alone: Workload,
     places: Vec<Place>,
 }
@@ -30,11 +30,10 @@ pub fn searched_alone(trials: &Trials, rewrites: &[Rewrite]) -> Vec<Changes> {
     if base.tensors.len() == 1 {
         return Vec::new();
     }
-    let mut patterns = patterns(base);
-    patterns
-        .sort_by_key(|it| Reverse(it.alone.tensors[0].elements() as u64 * it.places.len() as u64));
+    let mut uses = uses(base);
+    uses.sort_by_key(|it| Reverse(it.alone.tensors[0].elements() as u64 * it.places.len() as u64));
     let mut together = DEMANDS.map(|_| Vec::new());
-    for Pattern { alone, places } in patterns.iter().take(MOST_SEARCHES) {
+    for TensorUse { alone, places } in uses.iter().take(MOST_SEARCHES) {
         let Some(score) = judge(alone.clone()) else { continue };
         let mut own = Trials::new(alone, score, trials.freedom);
         for rewrite in rewrites {
@@ -59,7 +58,7 @@ fn best_within<'a>(trials: &'a Trials, demand: Demand) -> Option<&'a Trial> {
     trials.sound().find(is_allowed).filter(|best| best.improves_on(&trials.present))
 }
 
-fn patterns(base: &Workload) -> Vec<Pattern> {
+fn uses(base: &Workload) -> Vec<TensorUse> {
     let mut calls_by_tensor = vec![Vec::new(); base.tensors.len()];
     for (call, members) in base.calls.iter().zip(calls_of(base)) {
         for tensor in members.iter().map(|&member| base.operation(member).input()).unique() {
@@ -67,7 +66,7 @@ fn patterns(base: &Workload) -> Vec<Pattern> {
         }
     }
     let mut alone = base.alone(OperationIndex(0));
-    let mut patterns: Vec<Pattern> = Vec::new();
+    let mut uses: Vec<TensorUse> = Vec::new();
     for ((index, tensor), calls) in base.each_tensor().zip(calls_by_tensor) {
         if calls.is_empty() {
             continue;
@@ -75,12 +74,12 @@ fn patterns(base: &Workload) -> Vec<Pattern> {
         alone.tensors = vec![Tensor { name: Some("x".into()), seed: 0, ..tensor.clone() }];
         alone.calls = calls;
         let place = Place { tensor: index, readers: base.readers(index).collect() };
-        match patterns.iter_mut().find(|known| known.alone == alone) {
+        match uses.iter_mut().find(|known| known.alone == alone) {
             Some(known) => known.places.push(place),
-            None => patterns.push(Pattern { alone: alone.clone(), places: vec![place] }),
+            None => uses.push(TensorUse { alone: alone.clone(), places: vec![place] }),
         }
     }
-    patterns
+    uses
 }
 
 /// The part of a call that reads one tensor, as if that were the workload's first.
@@ -97,7 +96,7 @@ fn reading_only(call: &Call, tensor: TensorIndex) -> Call {
 }
 
 impl Place {
-    /// A change to the pattern, as a change to this place in the whole.
+    /// A change to the tensor alone, as a change to this place in the whole.
     fn take(&self, base: &Workload, change: &Change) -> Option<Change> {
         match change.clone() {
             Change::Create(_, layout) => Some(Change::Create(self.tensor, layout)),

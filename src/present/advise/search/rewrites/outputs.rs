@@ -4,7 +4,7 @@
 use crate::core::index::OperationIndex;
 use crate::core::scenario::{Call, Operation};
 use crate::present::advise::search::change::Changes;
-use crate::present::advise::search::spread::Spread;
+use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::{Itertools, iproduct};
 
@@ -46,8 +46,8 @@ fn each_spread(
     starts: Vec<&Trial>,
     is_chosen: impl Fn(OperationIndex) -> bool,
 ) -> Vec<Changes> {
-    let give = |(start, spread): (&Trial, Spread)| {
+    let give = |(start, spread): (&Trial, OutputSpread)| {
         spread.given_to(trials.base, &start.changes, &is_chosen)
     };
-    iproduct!(starts, Spread::usual()).map(give).collect()
+    iproduct!(starts, OutputSpread::usual()).map(give).collect()
 }

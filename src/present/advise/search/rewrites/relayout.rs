@@ -10,7 +10,7 @@ use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
 use crate::present::advise::search::change::{Change, Changes, Demand, keeps_order};
 use crate::present::advise::search::layouts::{Layout, for_sum};
 use crate::present::advise::search::places::{largest_shard, lies_as};
-use crate::present::advise::search::spread::Spread;
+use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::{Itertools, chain};
 
@@ -87,9 +87,9 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
 /// that. So is one whose results PopLibs would send away to fill words. A given output stays.
 fn with_likely_outputs(base: &Workload, created: Changes, layout: &Layout) -> Changes {
     let spread = match layout.depth {
-        1 if layout.has_lone_outputs => Spread::Linear { grain: 1 },
+        1 if layout.has_lone_outputs => OutputSpread::Linear { grain: 1 },
         1 => return created,
-        _ => Spread::Words,
+        _ => OutputSpread::Words,
     };
     spread
         .given_to(base, &created, |operation| base.operation(operation).output_mapping().is_none())

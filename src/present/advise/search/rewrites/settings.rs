@@ -3,7 +3,7 @@
 use crate::core::index::OperationIndex;
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Carry, Operation, Order, Workload};
-use crate::present::advise::search::change::{Change, Changes, Demand, Setting};
+use crate::present::advise::search::change::{CallOption, Change, Changes, Demand};
 use crate::present::advise::search::trials::Trials;
 use itertools::{chain, iproduct};
 
@@ -11,10 +11,10 @@ use itertools::{chain, iproduct};
 pub fn changed(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
     let settings: Vec<_> = chain!(
-        [true, false].map(Setting::FastReduce),
-        [true, false].map(Setting::MultiStage),
-        [Setting::CarryIndices, Setting::HalfPartials, Setting::Unstable],
-        Order::ALL.iter().copied().map(Setting::Order),
+        [true, false].map(CallOption::FastReduce),
+        [true, false].map(CallOption::MultiStage),
+        [CallOption::CarryIndices, CallOption::HalfPartials, CallOption::Unstable],
+        Order::ALL.iter().copied().map(CallOption::Order),
     )
     .collect();
     let mut candidates = Vec::new();
@@ -30,20 +30,20 @@ pub fn changed(trials: &Trials) -> Vec<Changes> {
     candidates
 }
 
-fn differs(workload: &Workload, operation: OperationIndex, setting: Setting) -> bool {
+fn differs(workload: &Workload, operation: OperationIndex, setting: CallOption) -> bool {
     match (setting, workload.operation(operation)) {
-        (Setting::FastReduce(is_on), Operation::Conv(conv)) => conv.fast_reduce != is_on,
-        (Setting::MultiStage(is_on), Operation::Conv(conv)) => conv.multi_stage != is_on,
-        (Setting::HalfPartials, Operation::Reduce(_)) => {
+        (CallOption::FastReduce(is_on), Operation::Conv(conv)) => conv.fast_reduce != is_on,
+        (CallOption::MultiStage(is_on), Operation::Conv(conv)) => conv.multi_stage != is_on,
+        (CallOption::HalfPartials, Operation::Reduce(_)) => {
             let call = workload.call_of(operation);
             let accum = call.accum();
             let half = Some(ElementType::Half);
             call.operations().all(|it| workload[it.input()].element == ElementType::Half)
                 && [accum.in_vertex, accum.inter_tile] != [half; 2]
         }
-        (Setting::CarryIndices, Operation::TopK(top_k)) => top_k.carry == Carry::Nothing,
-        (Setting::Unstable, Operation::TopK(top_k)) => top_k.stable,
-        (Setting::Order(order), Operation::TopK(top_k)) => top_k.order != order,
+        (CallOption::CarryIndices, Operation::TopK(top_k)) => top_k.carry == Carry::Nothing,
+        (CallOption::Unstable, Operation::TopK(top_k)) => top_k.stable,
+        (CallOption::Order(order), Operation::TopK(top_k)) => top_k.order != order,
         _ => false,
     }
 }

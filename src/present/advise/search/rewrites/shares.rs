@@ -4,7 +4,7 @@
 use crate::present::advise::search::change::Changes;
 use crate::present::advise::search::shortlist;
 use crate::present::advise::search::trials::Trials;
-use crate::present::advise::search::wording::{Line, lines, running_totals};
+use crate::present::advise::search::wording::{ChangeLine, lines, running_totals};
 
 /// Each layout to create, with the tensor copied there instead.
 pub fn copied_there(trials: &Trials) -> Vec<Changes> {
@@ -29,7 +29,7 @@ pub fn line_by_line(trials: &Trials) -> Vec<Changes> {
     shortlisted_lines(trials).iter().flat_map(|lines| running_totals(trials.base, lines)).collect()
 }
 
-fn shortlisted_lines(trials: &Trials) -> Vec<Vec<Line>> {
+fn shortlisted_lines(trials: &Trials) -> Vec<Vec<ChangeLine>> {
     let shortlisted = shortlist::drop_in(trials).into_iter().chain(shortlist::created(trials));
     shortlisted.map(|trial| lines(trials.base, &trial.changes)).collect()
 }
