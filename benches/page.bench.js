@@ -101,7 +101,7 @@ test("wasm", async ({ page }) => {
         }
         return Math.min(...times);
       },
-      [new URL(`${readdirSync(SITE).find((name) => /^app-\w+$/.test(name))}/engine.js`, page.url()).href, bytes],
+      [new URL(`${readdirSync(SITE).find((name) => /^modules-/.test(name))}/engine.js`, page.url()).href, bytes],
     );
     row(`${name} in wasm / native`, wasm, native, 1.4);
   }

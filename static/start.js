@@ -10,9 +10,12 @@
     }
   }
 
-  var needs = "It needs WebAssembly, in Chrome or Edge 111, Firefox 113, Safari 16.4, or later.";
+  var needs = "It needs WebAssembly, in Chrome or Edge 111, Firefox 121, Safari 16.4, or later.";
   var hasStyles = typeof CSS === "function" || typeof CSS === "object";
-  if (typeof WebAssembly !== "object" || !hasStyles || !CSS.supports("color", "color-mix(in srgb, red, red)")) {
+  // These came last: color-mix() to Chrome, and :has() to Firefox. Safari's version is set by WebAssembly's SIMD.
+  var isRecent =
+    hasStyles && CSS.supports("color", "color-mix(in srgb, red, red)") && CSS.supports("selector(:has(a))");
+  if (typeof WebAssembly !== "object" || !isRecent) {
     giveUp("This browser cannot run tilescope. " + needs);
     return;
   }
@@ -39,7 +42,14 @@
   }
 
   function failed() {
-    giveUp("tilescope could not be loaded. Check the connection and reload. " + needs);
+    // A sandboxed frame has no origin, so the browser will not give it the site's modules.
+    if (window.origin === "null" && window.parent !== window) {
+      giveUp(
+        "tilescope cannot start in this frame's sandbox. Add allow-same-origin to the iframe's sandbox attribute.",
+      );
+    } else {
+      giveUp("tilescope could not be loaded. Check the connection and reload. " + needs);
+    }
   }
   window.addEventListener("error", failed, true);
   window.addEventListener("unhandledrejection", failed);

@@ -62,9 +62,9 @@ function runWorker(folder) {
 }
 
 {
-  // The folder is named after the page's module, so what it holds can never be of another release.
-  const bindings = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=modulepreload]")).href;
-  const text = `(${runWorker})(${JSON.stringify(bindings.replace(/\.js$/, ""))})`;
+  // The build puts the modules' hash in this name, so what the folder holds can never be of another release.
+  const folder = new URL("modules-HASH", document.baseURI).href;
+  const text = `(${runWorker})(${JSON.stringify(folder)})`;
   const script = URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
   const waiting = [new Worker(script)];
   waiting[0].onerror = () => void waiting.pop();

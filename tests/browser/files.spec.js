@@ -186,6 +186,37 @@ test("a browser that keeps nothing says so in plain words", async ({ browser }) 
   await expect(app.description).toContainText("max of");
 });
 
+/** Makes the database refuse the values of one class, such as "Blob". */
+function refuseToStore(refused) {
+  const put = IDBObjectStore.prototype.put;
+  IDBObjectStore.prototype.put = function (value, key) {
+    if (value.constructor.name === refused) throw new DOMException("refused", "DataCloneError");
+    return put.call(this, value, key);
+  };
+}
+
+test("opened data is kept by a browser that stores no blobs", async ({ page }) => {
+  await page.addInitScript(refuseToStore, "Blob");
+  const app = await new App(page).visit();
+  await app.open("mine.csv", "1,20\n3,400");
+  await expectColumnSums(app, ["4", "420"]);
+  await page.reload();
+  await expect(app.side.getByRole("row", { name: "[1]" })).toContainText("420");
+});
+
+test("a record is not kept without its file", async ({ page }) => {
+  await page.addInitScript(refuseToStore, "ArrayBuffer");
+  const app = await new App(page).visit();
+  await app.open("mine.csv", "1,20\n3,400");
+  await expect(app.alert).toContainText("could not keep your work");
+  const records = await page.evaluate(async () => {
+    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+    const database = await result(indexedDB.open("tilescope"));
+    return result(database.transaction("works").objectStore("works").getAll());
+  });
+  expect(records.join()).not.toContain("mine.csv");
+});
+
 test("two tabs keep their own work", async ({ app, page, context }) => {
   await app.set("Shape", "16, 4");
   const other = await new App(await context.newPage()).visit();

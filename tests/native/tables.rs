@@ -36,6 +36,8 @@ fn where_one_reading_is_right_it_is_taken() {
         ),
         ("\"two\nlines\",b\n1.5,2\n3.5,4", table.clone()),
         ("layer,0,1\nq,1.5,2.0\nk,3.5,4.0", table.clone()),
+        ("0,1,\n1.5,2.0,\n3.5,4.0,", table.clone()),
+        ("a,b,c\n-,ms,kB\n1.5,2,3", json!([1.5, 2, 3])),
         ("1,5 2\n3,5 4", table.clone()),
         ("1.5\t1,234\n2.5\t3", json!([[1.5, 1234], [2.5, 3]])),
         ("1\u{a0}204,5;2\n1'000;4", json!([[1204.5, 2], [1000, 4]])),

@@ -1,6 +1,6 @@
 //! Links: `v1.`, then deflated JSON in URL-safe base64.
 
-use super::{Caller, Engine, FileId, Opened, Reply, Source};
+use super::{Caller, Engine, FileId, Opened, Reply, Source, compact};
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::{Workload, decode_text, json_problem, limits};
@@ -26,6 +26,15 @@ struct Contents {
     pinned: Option<LinkedWork>,
     /// What was on screen.
     look: Value,
+    /// Whether each number of a listed mapping is written as its difference from the one before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ranges_as_differences: bool,
+}
+
+impl Contents {
+    fn scenarios(&mut self) -> impl Iterator<Item = &mut Value> {
+        [&mut self.work].into_iter().chain(&mut self.pinned).map(|work| &mut work.scenario)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +62,12 @@ impl Engine {
             let pinned = pinned.map(|pinned| self.linked(pinned, values, caller)).transpose()?;
             let data_left_out = pinned.iter().chain([&work]).any(|work| work.data_left_out);
             let look = json::from_str(screen).unwrap_or_default();
-            if let Some(fragment) = pack(&Contents { work, pinned, look }) {
+            let mut contents = Contents { work, pinned, look, ranges_as_differences: false };
+            let fragment = pack(&contents).or_else(|| {
+                contents.scenarios().for_each(compact::ranges_to_differences);
+                pack(&Contents { ranges_as_differences: true, ..contents })
+            });
+            if let Some(fragment) = fragment {
                 return Ok(Reply::Link { fragment, data_left_out });
             }
         }
@@ -79,7 +93,9 @@ impl Engine {
         let data = self.data(source, &own, caller)?;
         let count: usize = data.values().map(|data| shape::elements(&data.shape)).sum();
         if values == Values::Included && count <= MOST_VALUES {
-            let scenario = with_data(&workload, &data).to_value();
+            let mut whole = with_data(&workload, &data);
+            whole.tensors.iter_mut().for_each(compact::pack_values);
+            let scenario = whole.to_value();
             return Ok(LinkedWork { scenario, data_left_out: source.data_left_out });
         }
         let bare = workload.without_values();
@@ -93,7 +109,7 @@ impl Engine {
         keep_as: FileId,
         caller: &mut dyn Caller,
     ) -> Result<Reply> {
-        let Contents { work, pinned, look } = unpack(fragment)?;
+        let Contents { work, pinned, look, .. } = unpack(fragment)?;
         let mut open = |linked: LinkedWork, keep_as| {
             let mut workload = Workload::parse(&linked.scenario.to_string())?;
             let opened = self.unpack(&mut workload, keep_as, caller)?;
@@ -106,7 +122,7 @@ impl Engine {
     }
 }
 
-/// Nothing if it would be over a limit.
+/// `None` if it would be over a limit.
 fn pack(contents: &Contents) -> Option<String> {
     let text = json::to_vec(contents).ok()?;
     if text.len() > limits::LINK_INFLATED_BYTES {
@@ -140,5 +156,10 @@ fn unpack(fragment: &str) -> Result<Contents> {
         }
         Err(_) => return Err(damaged()),
     };
-    json::from_str(&decode_text(&text)?).map_err(|error| json_problem("", &error))
+    let mut contents: Contents =
+        json::from_str(&decode_text(&text)?).map_err(|error| json_problem("", &error))?;
+    if contents.ranges_as_differences {
+        contents.scenarios().for_each(compact::ranges_from_differences);
+    }
+    Ok(contents)
 }

@@ -3,6 +3,7 @@
 //! The engine owns none of the user's work. All that it holds can be made again from a request,
 //! so it may be stopped at any moment and replaced by a new one.
 
+mod compact;
 mod data;
 mod edit;
 mod frame;
@@ -240,8 +241,8 @@ impl Engine {
 /// Why a request cannot be answered when a WebAssembly module that it needs cannot be fetched.
 pub fn not_loaded() -> Problem {
     Problem::new(
-        "the rest of tilescope could not be loaded. Check the connection and try again, or reload \
-         the page; your work is kept in this browser",
+        "the rest of tilescope could not be loaded, as the connection is down or a new release has \
+         replaced it. Reload the page; Save scenario still works, if you want a copy first",
     )
 }
 

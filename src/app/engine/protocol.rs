@@ -150,6 +150,8 @@ pub enum Reply {
     Pinned(Option<Box<Outline>>),
     Done,
     Refused(Problem),
+    /// The worker could not fetch its engine.
+    NotLoaded,
     OpenedScenario(Opened),
     OpenedData {
         file: FileId,

@@ -215,6 +215,8 @@ pub enum Effect {
         name: String,
         media_type: String,
     },
+    /// Saves a scenario file that the store wrote itself.
+    DownloadScenario(String),
     DownloadPicture {
         name: String,
         scene: Scene,

@@ -37,6 +37,8 @@ pub enum Notice {
     TilesRaised(usize),
     StrokeOutdated,
     SavedWithoutData,
+    /// The scenario was saved without the engine, which alone can read data files.
+    SavedWithoutFiles,
 }
 
 /// Something could not be done.
@@ -46,6 +48,7 @@ pub enum Alert {
     CouldNotOpenLink(Problem),
     CouldNotCompare(Problem),
     CouldNotDo(Problem),
+    NotChecked(Problem),
     NotWritten(Problem),
     CouldNotKeep(String),
     UnreadableRecord(String),
@@ -134,6 +137,10 @@ impl fmt::Display for Notice {
             Self::StrokeOutdated => f.write_str(
                 "The last change to the mapping was not made, as the tensor has changed since.",
             ),
+            Self::SavedWithoutFiles => f.write_str(
+                "The scenario was saved without its data files or any comparison. Open those again \
+                 beside it.",
+            ),
             Self::SavedWithoutData => f.write_str(
                 "The saved file has seeded values, as the link that this came by had no data.",
             ),
@@ -150,6 +157,7 @@ impl fmt::Display for Alert {
             Self::CouldNotOpenLink(problem) => write!(f, "Could not open the link: {problem}."),
             Self::CouldNotCompare(problem) => write!(f, "The comparison was ended: {problem}."),
             Self::CouldNotDo(problem) => write!(f, "That could not be done: {problem}."),
+            Self::NotChecked(problem) => write!(f, "The plan could not be checked: {problem}."),
             Self::NotWritten(problem) => {
                 let cause = problem.to_string();
                 write!(f, "Nothing was saved or shared: {}.", cause.trim_end_matches('.'))

@@ -179,6 +179,10 @@ impl Store {
                 return None;
             }
             TaskKind::Edit(edit) => Request::Edit(task.edition.source(), edit.clone()),
+            TaskKind::Export(Export::Data(Format::Scenario)) if self.workers.lacks_engine => {
+                self.save_without_engine();
+                return None;
+            }
             TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Screenshot | TaskKind::Share
                 if self.refusal().is_some() =>
             {
@@ -199,6 +203,13 @@ impl Store {
                 screen: json::json!(self.screen.to_share()).to_string(),
             },
         })
+    }
+
+    fn save_without_engine(&mut self) {
+        self.effects.push(Effect::DownloadScenario(self.work.edition.source().scenario));
+        if self.document().files().next().is_some() || self.work.pinned.is_some() {
+            self.notice = Some(Notice::SavedWithoutFiles);
+        }
     }
 
     pub(super) fn finish_task(&mut self, task: Task, reply: Reply) {

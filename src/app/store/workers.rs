@@ -4,8 +4,8 @@
 //! and is ignored.
 
 use super::picture::Purpose;
-use super::{Effect, Store, Timer};
-use crate::app::engine::{Reply, Request};
+use super::{Alert, Effect, Store, Timer};
+use crate::app::engine::{Reply, Request, not_loaded};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -37,6 +37,8 @@ pub(super) struct Workers {
     jobs: BTreeMap<Lane, Job>,
     /// Why the picture's worker was asked.
     pub purpose: Option<Purpose>,
+    /// Whether the picture's worker last said that it could not fetch its engine.
+    pub lacks_engine: bool,
 }
 
 impl Workers {
@@ -85,6 +87,14 @@ impl Store {
             if lane != Lane::Picture {
                 self.effects.push(Effect::Stop(lane));
             }
+        }
+        let lacks_engine = matches!(reply, Reply::NotLoaded);
+        let reply = if lacks_engine { Reply::Refused(not_loaded()) } else { reply };
+        match lane {
+            Lane::Picture => self.workers.lacks_engine = lacks_engine,
+            // Nobody asked for the proof, so its failure would otherwise go unseen.
+            Lane::Proof if lacks_engine => self.alert = Some(Alert::NotChecked(not_loaded())),
+            Lane::Proof | Lane::Advice => {}
         }
         match lane {
             Lane::Picture => self.hear_picture_worker(reply),

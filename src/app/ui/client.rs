@@ -1,7 +1,7 @@
 //! The page's end of a worker. Dropping it stops the worker, whatever that is doing.
 
 use super::files::Stored;
-use crate::app::engine::{FileId, Reply, Request, not_loaded};
+use crate::app::engine::{FileId, Reply, Request};
 use crate::app::store::Ticket;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_file::Blob;
@@ -84,7 +84,7 @@ impl Line {
 
     /// The reply of a worker that has no engine to make one.
     fn refusal(&self) -> Option<Heard> {
-        let reply = Reply::Refused(not_loaded());
+        let reply = Reply::NotLoaded;
         Some(Heard::Reply { ticket: self.ticket.get()?, reply, delivered: None, kept: Vec::new() })
     }
 

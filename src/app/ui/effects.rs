@@ -87,6 +87,9 @@ impl App {
                     browser::download(&name, &media_type, file);
                 }
             }
+            Effect::DownloadScenario(text) => {
+                browser::download("scenario.json", "application/json", &Blob::new(text.as_str()));
+            }
             Effect::DownloadPicture { name, scene } => {
                 browser::download_address(&name, &canvas::png(&scene));
             }

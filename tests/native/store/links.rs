@@ -9,10 +9,13 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use json::json;
 use tilescope::internals::advise::Axis;
 use tilescope::internals::draw::{Pick, ViewKind, ViewOption};
+use tilescope::internals::engine::Edit;
 use tilescope::internals::explain::Jump;
 use tilescope::internals::export::Format;
+use tilescope::internals::export::npy;
 use tilescope::internals::index::{SeenIndex, StepNumber};
-use tilescope::internals::ipu::Tile;
+use tilescope::internals::ipu::{ElementType, Tile};
+use tilescope::internals::scenario::{Dataset, Numbers, Side, Values};
 use tilescope::internals::store::{Dialog, Message};
 use tilescope::internals::study::Selection;
 
@@ -108,4 +111,29 @@ fn a_damaged_link_is_refused_or_shown() {
         assert_eq!(tab.fragment().is_none(), is_refused, "{}", tab.alert());
         assert!(tab.store.picture.is_some());
     });
+}
+
+#[test]
+fn a_small_float32_array_travels_in_a_link() {
+    let words = (1..=64 * 64).map(|place| (place as f32).sin().to_bits()).collect();
+    let numbers = Numbers::Typed(Values::new(ElementType::Float, words));
+    let mut tab = Tab::new();
+    tab.open_file(npy(&Dataset { shape: vec![64, 64], numbers }));
+    let mut other = Tab::of_link(&tab.share().unwrap());
+    assert!(!other.store.document().data_left_out);
+    assert_eq!(other.result(), tab.result());
+}
+
+#[test]
+fn a_stroke_of_paint_on_a_full_chip_travels_in_a_link() {
+    let (rows, width) = (8192, 96);
+    let reduce = json!({"input": {"shape": [rows, width], "type": "half"}, "dims": [1]});
+    let mut tab = Tab::new();
+    tab.open_file(json!({"version": 1, "reduce": reduce}).to_string());
+    let (side, tile) = (Side::Input, Tile::new(700));
+    tab.act(Message::Edit(Edit::Paint { side, rows: 0..rows, columns: 8..16, width, tile }));
+    let mut other = Tab::of_link(&tab.share().unwrap());
+    let painted = tab.save().unwrap();
+    assert_eq!(painted["reduce"]["input"]["mapping"]["tiles"][700][0], json!([8, 16]));
+    assert_eq!(other.save().unwrap(), painted);
 }

@@ -3,8 +3,11 @@
 use crate::app::engine::FileId;
 use crate::app::store::{self, Record, SortedOut, WorkId};
 use crate::app::ui::files::Stored;
+use gloo_file::Blob;
+use js_sys::ArrayBuffer;
 use rexie::{ObjectStore, Rexie, Store, Transaction, TransactionMode};
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
 
 /// The library's own messages mean nothing to a user, and there are only these two usual causes.
 const REFUSED: &str = "its storage is full or switched off";
@@ -29,22 +32,46 @@ async fn open(mode: TransactionMode) -> rexie::Result<Open> {
     Ok(Open { transaction, works, files })
 }
 
+/// Writes a record and any of its files that are new, or else nothing at all.
 pub async fn write(id: &WorkId, record: &Record, data: &[Stored]) -> Result<(), String> {
-    let attempt = async {
-        let Open { transaction, works, files } = open(TransactionMode::ReadWrite).await?;
-        works.put(&record.to_json().into(), Some(&id.0.as_str().into())).await?;
-        for Stored { id, contents } in data {
-            let key = JsValue::from(&id.0);
-            if !files.key_exists(key.clone()).await? {
-                files.put(contents.as_ref(), Some(&key)).await?;
-            }
+    let new_files = new_files(data).await.ok_or(REFUSED)?;
+    let Open { transaction, works, files } =
+        open(TransactionMode::ReadWrite).await.map_err(|_| REFUSED)?;
+    let puts = async {
+        for (key, bytes) in &new_files {
+            files.put(bytes, Some(key)).await?;
         }
-        transaction.done().await
+        works.put(&record.to_json().into(), Some(&id.0.as_str().into())).await
     };
-    match attempt.await {
+    if puts.await.is_err() {
+        transaction.abort().await.ok();
+        return Err(REFUSED.into());
+    }
+    match transaction.done().await {
         Ok(outcome) if outcome.is_committed() => Ok(()),
         _ => Err(REFUSED.into()),
     }
+}
+
+/// The key and the bytes of each file that the database lacks.
+///
+/// Safari's private windows refuse to store a blob. Its bytes must be read before the transaction
+/// that writes them begins, since one that waits for anything else is closed.
+async fn new_files(data: &[Stored]) -> Option<Vec<(JsValue, JsValue)>> {
+    if data.is_empty() {
+        return Some(Vec::new());
+    }
+    let Open { files, .. } = open(TransactionMode::ReadOnly).await.ok()?;
+    let stored = files.get_all_keys(None, None).await.ok()?;
+    let mut new_files = Vec::new();
+    for Stored { id, contents } in data {
+        let key = JsValue::from(&id.0);
+        if !stored.contains(&key) {
+            let blob: &web_sys::Blob = contents.as_ref();
+            new_files.push((key, JsFuture::from(blob.array_buffer()).await.ok()?));
+        }
+    }
+    Some(new_files)
 }
 
 /// A record with its files. `unwritten` is a later state of it than the database has, if any.
@@ -62,8 +89,12 @@ pub async fn read(
     };
     let mut data = Vec::new();
     for id in record.files() {
-        if let Some(blob) = files.get(id.0.as_str().into()).await.map_err(refused)? {
-            let contents = blob.unchecked_into::<web_sys::Blob>().into();
+        if let Some(file) = files.get(id.0.as_str().into()).await.map_err(refused)? {
+            // Releases up to 0.2.0 stored blobs.
+            let contents = match file.dyn_into::<web_sys::Blob>() {
+                Ok(blob) => blob.into(),
+                Err(bytes) => Blob::new(bytes.unchecked_into::<ArrayBuffer>()),
+            };
             data.push(Stored { id: id.clone(), contents });
         }
     }

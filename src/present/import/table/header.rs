@@ -89,13 +89,17 @@ fn judge<'a>(sheet: &Sheet<'a>, line: &str, below: &[&'a str], above: Option<&st
         && (all.words == 1 || line.contains(char::is_alphabetic))
         && (!is_full || sheet.filled_columns(&[line], sheet.width).end < sheet.filled.end);
     if above.is_some() {
-        return match () {
-            () if !is_text || over_values.unclear > 0 => Verdict::Values,
-            () if !is_full && all.words > 0 => Verdict::Title,
+        return if !is_text || over_values.unclear >= over_values.words.max(1) {
+            Verdict::Values
+        } else if !is_full && all.words > 0 {
+            Verdict::Title
+        } else if is_lone_text && all.words == 1 {
             // pandas gives the index's name a row of its own, which looks like missing values.
-            () if is_lone_text && all.words == 1 => Verdict::InDoubt,
-            () if over_values.words > 0 => Verdict::Headings,
-            () => Verdict::Values,
+            Verdict::InDoubt
+        } else if over_values.words > 0 {
+            Verdict::Headings
+        } else {
+            Verdict::Values
         };
     }
     // Spaces also cut a sentence into cells, some of which may be numbers.

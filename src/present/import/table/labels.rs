@@ -72,7 +72,7 @@ fn may_be_index<'a>(sheet: &Sheet<'a>, header: &Header, rows: &[&'a str], first:
     let is_whole = column.clone().all(|cell| Kind::of(cell) == Kind::Whole);
     let is_printed = |line: &str| sheet.separator == Separator::Spaces && line.starts_with(' ');
     let lacks_corner = |line: &&str| sheet.is_one_short(line) && (is_whole || is_printed(line));
-    let is_axis = |line: &&str| sheet.has_number(line) && !sheet.kinds(line).all(Kind::is_number);
+    let is_axis = |line: &&str| sheet.has_number(line) && sheet.kinds(line).contains(&Kind::Word);
     if sheet.lines[..header.rows].iter().any(lacks_corner) || header.headings.iter().any(is_axis) {
         return true;
     }

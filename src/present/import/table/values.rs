@@ -2,6 +2,7 @@
 
 use super::Table;
 use super::cell::{self, Kind, Mark};
+use super::labels::are_words;
 use super::sheet::{SAMPLE, too_many_numbers};
 use super::split::Separator;
 use crate::core::problem::Problem;
@@ -101,6 +102,9 @@ impl<'a> Table<'a> {
         let is_abridged = text.contains("...") || text == ".." || text == "…";
         let cause = match (Kind::of(text).is_number(), self.mark) {
             _ if is_abridged => "this print was abridged; save the whole table instead".into(),
+            _ if are_words(self.sheet.column(&self.sheet.lines[self.rows.clone()], column)) => {
+                format!("\"{shown}\" is not a number; remove this column of words, or put it first")
+            }
             (true, Mark::Point) => {
                 format!("\"{shown}\" is not a number, as the decimal mark is a point")
             }
