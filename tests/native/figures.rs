@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tilescope::internals::draw::{
     Company, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
+    screen,
 };
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::scenario::examples;
@@ -128,10 +129,10 @@ fn a_bare_figure_has_no_title_verdict_footer_or_current_step() {
 fn svg_has_its_size_named_groups_and_real_text() {
     let file = exported("batch-norm-nhwc", COLUMN, "funnel.svg");
     let svg = std::fs::read_to_string(&file).unwrap();
-    for part in ["title", "matrix", "stage", "stage-4", "legend", "footer"] {
+    for part in ["title", "funnel", "stage", "stage-4", "legend", "footer"] {
         assert_eq!(svg.matches(&format!("<g id=\"{part}\"")).count(), 1, "{part}");
     }
-    assert!(svg.contains("1,465 partials"));
+    assert!(svg.contains("1,465"));
     let png = file.with_extension("rsvg.png");
     read_with("rsvg-convert", &["--dpi-x=100", "--dpi-y=100", "-o", png.to_str().unwrap()], &file);
     assert_eq!(read_with_pillow("image.width", &png), "330");
@@ -212,14 +213,12 @@ fn the_small_examples_animate_in_under_five_megabytes() {
 fn every_frame_of_an_animation_has_one_size_and_its_whole_caption() {
     for (name, view) in [("resnet", ViewKind::Partials), ("top-3", ViewKind::Network)] {
         let study = simulated(planned(&example(name)));
-        let steps = StepNumber::START..=study.last_step();
         let paper = Paper { palette: Palette::Dark, ..paper("500px", true) };
         let size_at = |step| {
             let look = ViewState { view, step, ..ViewState::default() };
-            let scene = animated_figure(&study, Company::default(), &look, &paper, steps.clone());
-            assert!(
-                words(&scene).contains(&tilescope::internals::explain::narrate(&study, step).what)
-            );
+            let scene = animated_figure(&study, Company::default(), &look, &paper);
+            let caption = screen(&study, Company::default(), &look).caption;
+            assert!(words(&scene).contains(&caption.headline), "{name}, step {step}");
             scene.size
         };
         assert!(

@@ -7,15 +7,14 @@ use itertools::Itertools;
 use json::json;
 use kurbo::Point;
 use proptest::prelude::*;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use tilescope::internals::draw::{
-    Company, Length, Paper, Pick, PieceChoice, Scene, Shape, ViewKind, ViewOption, ViewState,
-    figure, screen,
+    Company, Length, Panel, Paper, Pick, Scene, Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::explain;
 use tilescope::internals::export::Format;
 use tilescope::internals::funnel::{
-    CloseUp, Destination, Funnel, Patch, Spotlight, Strand, phases,
+    CloseUp, Destination, Funnel, Patch, PieceColumn, Route, Through, phases,
 };
 use tilescope::internals::index::{SeenIndex, ShardOffset, StepNumber};
 use tilescope::internals::ipu::Tile;
@@ -54,11 +53,11 @@ fn placed_texts(scene: &Scene) -> Vec<(Point, String)> {
     texts
 }
 
+/// The caption, and all the text of the picture.
 fn texts(study: &Study, look: &ViewState) -> Vec<String> {
-    placed_texts(&screen(study, Company::default(), look))
-        .into_iter()
-        .map(|(_, text)| text)
-        .collect()
+    let scene = screen(study, Company::default(), look);
+    let drawn = placed_texts(&scene).into_iter().map(|(_, text)| text);
+    drawn.chain([scene.caption.headline, scene.caption.why.to_string()]).collect()
 }
 
 fn assert_says(texts: &[String], words: &str) {
@@ -70,12 +69,9 @@ fn cells<'a>(patches: impl IntoIterator<Item = &'a Patch>) -> Vec<(usize, usize)
     patches.into_iter().flat_map(each).sorted().collect()
 }
 
-fn strands(close_up: &CloseUp) -> Vec<Strand> {
-    let mut strands = Vec::new();
-    for lane in &close_up.lanes {
-        strands.extend((0..lane.strands).map(|index| close_up.strand(lane, index).unwrap()));
-    }
-    strands
+fn columns(close_up: &CloseUp) -> Vec<PieceColumn> {
+    let each = close_up.columns().into_iter().flatten();
+    each.map(|column| close_up.column(column).unwrap()).collect()
 }
 
 #[test]
@@ -120,27 +116,24 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
             let mut made = HashMap::new();
             for piece in &stage.pieces {
                 let close_up = CloseUp::of(funnel, place, piece);
-                for strand in strands(&close_up) {
-                    assert!(piece.has_column(strand.column));
-                    if strand.made.operands > 0 {
-                        assert_eq!(
-                            Derivation::column(routine, strand.result.cell),
-                            Some(strand.output)
-                        );
+                for own in columns(&close_up) {
+                    assert!(piece.has_column(own.column));
+                    if own.rows() > 0 {
+                        assert_eq!(Derivation::column(routine, own.result.cell), Some(own.output));
                     }
-                    for row in 0..strand.made.operands {
-                        let origin = close_up.operand(&strand, row).origin;
+                    for row in 0..own.rows() {
+                        let origin = close_up.operand(&own, row).origin;
                         let reader =
                             unread.remove(&origin).expect("it is of the level, and unread");
                         assert_eq!(reader.unwrap_or(piece.tile), piece.tile);
                         assert!(origin.tile == piece.tile || piece.senders.contains(&origin.tile));
                     }
-                    let home = routine.outputs[0].cell(strand.output);
-                    let reader = match close_up.destination(&strand) {
+                    let home = routine.outputs[0].cell(own.output);
+                    let reader = match close_up.destination(&own) {
                         Destination::Kept => piece.tile,
                         Destination::Fetched { tile, .. } => tile,
                         Destination::Output => {
-                            assert_eq!(strand.result.cell, home);
+                            assert_eq!(own.result.cell, home);
                             home.tile
                         }
                         Destination::Delivered { tile, step } => {
@@ -150,7 +143,7 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
                         }
                         Destination::Unknown => panic!("a small plan can be searched"),
                     };
-                    made.insert(strand.result.cell, Some(reader));
+                    made.insert(own.result.cell, Some(reader));
                 }
             }
             assert!(unread.is_empty());
@@ -161,114 +154,115 @@ fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
 }
 
 #[test]
-fn a_traced_input_lights_one_piece_in_each_stage() {
+fn a_route_leads_from_the_selected_input_to_its_output() {
     for_all(100, (any_fold(), 0..1000_usize), |(scenario, index)| {
         let study = planned(&scenario);
         let funnel = funnel_of(&study);
         let index = SeenIndex(index % study.routine.inputs[0].elements().max(1));
         let focus = study.focus(Some(Selection::Input(index)));
-        let Focus::Value { cell, trace, tiles, .. } = &*focus else { return };
-        let column = funnel.order.column(Derivation::column(&study.routine, *cell).unwrap());
-        let spotlight = Spotlight::Trace { column, marks: trace.marks(), tiles };
-        for place in 0..funnel.stages.len() {
-            assert_eq!(spotlight.pieces(funnel, place).len(), 1);
+        let Focus::Value { cell, trace, .. } = &*focus else { return };
+        let output = Derivation::column(&study.routine, *cell).unwrap();
+        let through =
+            Through::Column { column: funnel.order.column(output), marks: Some(trace.marks()) };
+        let hops = Route::of(funnel, through).unwrap().hops;
+        assert_eq!(hops.len(), funnel.stages.len());
+        assert_eq!(hops[0].operand().unwrap().origin, study.routine.operand().cell(index));
+        for (hop, next) in hops.iter().tuple_windows() {
+            assert_eq!(hop.column.result.cell, next.operand().unwrap().origin);
         }
+        assert!(hops.iter().all(|hop| hop.column.output == output));
     });
 }
 
 #[test]
 fn the_workers_split_is_the_plan_s() {
     let study = planned(&example("softmax"));
-    let funnel = funnel_of(&study);
-    let close_up =
-        CloseUp::of(funnel, 1, &funnel.stages[1].pieces[funnel.typical_path().pieces[1]]);
-    let rows = |lane| close_up.strand(lane, 0).unwrap().made.operands;
-    assert_eq!(close_up.lanes.iter().map(rows).sorted().collect_vec(), [3, 4, 4, 4, 4, 4]);
-    let results: HashSet<_> = strands(&close_up).iter().map(|strand| strand.result.cell).collect();
-    assert_eq!(results.len(), 3);
+    let route = Route::of(funnel_of(&study), Through::TypicalPieces).unwrap();
+    let hop = &route.hops[1];
+    let rows = hop.column.accumulators.iter().map(|accumulator| accumulator.rows.len());
+    assert_eq!(rows.sorted().collect_vec(), [3, 4, 4, 4, 4, 4]);
+    assert_eq!(hop.close_up.workers_used(), Some(6));
 }
 
 #[test]
-fn the_picture_alone_gives_depths_senders_a_value_and_what_is_left() {
+fn the_picture_alone_gives_depths_senders_a_value_and_where_it_goes() {
     let study = simulated(planned(&example("batch-norm-nhwc")));
     let texts = texts(&study, &look_at(2));
-    assert_says(&texts, "1,465 partials per output become 87");
-    assert_says(&texts, "receives 272 B from 17 tiles");
-    assert_says(&texts, "stage 2 of 4 · 5 steps");
-    assert_says(&texts, "in step 4.");
-
-    for name in ["batch-norm-nhwc", "gpt2-layer-norm", "softmax", "resnet"] {
-        let study = simulated(planned(&example(name)));
-        for step in 0..=study.last_step().0 {
-            let texts = self::texts(&study, &look_at(step));
-            let story = texts.iter().find(|text| text.starts_with("The ringed ")).unwrap();
-            let value = story.split([' ', '≈']).filter(|word| !word.is_empty()).nth(2).unwrap();
-            assert!(
-                texts.contains(&value.to_owned()) && story.ends_with('.'),
-                "{name}, step {step}: {story}"
-            );
-        }
-    }
-}
-
-#[test]
-fn the_picture_says_why_depths_are_uneven_and_that_values_are_rounded() {
-    let texts = texts(&simulated(planned(&example("softmax"))), &look_at(2));
-    for words in
-        ["16 pieces of 3 outputs, and 5 of 1", "16 for 3 outputs, 5 for 1", "values rounded"]
-    {
+    for words in [
+        "1,465 partial sums are sent in groups of about 17",
+        "87",
+        "17 senders",
+        "Follow ≈1.76 from tile 773 to tile 1080.",
+        "1 of its 6 workers",
+        "to tile 1273",
+        "values are rounded",
+    ] {
         assert_says(&texts, words);
     }
 }
 
 #[test]
-fn stepping_through_follows_one_value_from_tile_to_tile() {
+fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
     for name in ["batch-norm-nhwc", "gpt2-layer-norm", "softmax", "resnet"] {
-        let study = planned(&example(name));
-        let funnel = funnel_of(&study);
-        let path = funnel.typical_path();
-        let stops = funnel.stages.iter().zip(path.pieces);
-        let stops = stops.map(|(stage, piece)| (stage.steps.start.0, stage.pieces[piece].tile));
-        for ((step, tile), (next_step, next_tile)) in stops.tuple_windows() {
-            let onward = if next_tile == tile {
-                "stays here".into()
-            } else {
-                format!("sent to {next_tile} ")
-            };
-            assert_says(&texts(&study, &look_at(step)), &onward);
-            assert_says(&texts(&study, &look_at(next_step)), &format!(" {tile} goes into"));
+        let study = simulated(planned(&example(name)));
+        for step in 0..=study.last_step().0 {
+            let scene = screen(&study, Company::default(), &look_at(step));
+            let phrases = scene.caption.why.phrases();
+            let value = phrases.iter().find(|phrase| phrase.jump.is_some()).unwrap().words;
+            let digits = value.trim_start_matches(['≈', '\u{a0}']);
+            let texts = placed_texts(&scene);
+            assert!(texts.iter().any(|(_, text)| text == digits), "{name}, step {step}: {value}");
         }
     }
 }
 
 #[test]
-fn a_tile_that_is_sent_nothing_counts_among_the_receivers() {
-    let partials = json!({"shape": [130, 8], "type": "half"});
-    let study = planned(
-        &json!({"version": 1, "target": {"tiles": 4}, "conv_reduce": {"partials": partials}}),
-    );
-    assert_says(&texts(&study, &look_at(1)), "0–1 senders each");
+fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
+    let texts = texts(&planned(&example("gpt2-layer-norm")), &look_at(2));
+    assert_says(&texts, "12 senders");
+    assert_says(&texts, "84 more send");
 }
 
 #[test]
-fn any_cell_can_be_selected_with_any_piece_at_any_size() {
+fn the_clock_has_a_place_and_a_name_for_every_step() {
+    for_all(100, any_fold(), |scenario| {
+        let study = planned(&scenario);
+        let Some(clock) = screen(&study, Company::default(), &look_at(1)).clock else {
+            return assert!(funnel_of(&study).stages.is_empty());
+        };
+        assert_eq!([clock.steps.len(), clock.labels.len()], [study.last_step().0; 2]);
+        assert!(clock.steps.iter().tuple_windows().all(|(a, b)| a.end <= b.start + 0.01));
+    });
+}
+
+#[test]
+fn a_part_that_has_no_room_can_be_asked_for() {
+    let study = planned(&example("batch-norm-nhwc"));
+    let low = ViewState { size: [390.0, 300.0], ..look_at(2) };
+    let scene = screen(&study, Company::default(), &low);
+    assert!(scene.is_cramped);
+    assert_eq!(scene.panels, [Panel::Plan, Panel::Chip, Panel::CloseUp]);
+    for (panel, words) in scene.panels.into_iter().zip(["12,544", "17 senders", "Tile 1080"]) {
+        assert_says(&texts(&study, &ViewState { panel: Some(panel), ..low.clone() }), words);
+    }
+    let laptop = ViewState { size: [1280.0, 400.0], ..look_at(2) };
+    assert!(!screen(&study, Company::default(), &laptop).is_cramped);
+}
+
+#[test]
+fn any_cell_can_be_selected_at_any_size() {
     let cell = (0..8_usize, 0..5_usize, 0..6_usize);
     let size = [0.0..1400.0_f32, 0.0..900.0];
-    for_all(
-        300,
-        (any_fold(), cell, 0..9_usize, 0..40_usize, size),
-        |(scenario, cell, step, piece, size)| {
-            let study = simulated(planned(&scenario));
-            let (var, tile, offset) = cell;
-            let cell = Cell { var: VarId(var), tile: Tile::new(tile), offset: ShardOffset(offset) };
-            let selection = Some(Selection::Cell(cell));
-            let look =
-                ViewState { selection, piece: PieceChoice::Numbered(piece), size, ..look_at(step) };
-            let scene = screen(&study, Company::default(), &look).frozen_at(0.5);
-            let svg = tilescope::internals::export::svg(&scene, Length::pixels(1.0), "");
-            assert!(!svg.contains("NaN") && !svg.contains("inf"));
-        },
-    );
+    for_all(300, (any_fold(), cell, 0..9_usize, size), |(scenario, cell, step, size)| {
+        let study = simulated(planned(&scenario));
+        let (var, tile, offset) = cell;
+        let cell = Cell { var: VarId(var), tile: Tile::new(tile), offset: ShardOffset(offset) };
+        let selection = Some(Selection::Cell(cell));
+        let look = ViewState { selection, size, ..look_at(step) };
+        let scene = screen(&study, Company::default(), &look).frozen_at(0.5);
+        let svg = tilescope::internals::export::svg(&scene, Length::pixels(1.0), "");
+        assert!(!svg.contains("NaN") && !svg.contains("inf"));
+    });
 }
 
 #[test]
@@ -282,7 +276,7 @@ fn no_result_shows_before_the_step_that_writes_it() {
         let texts = texts(&study, &look_at(step));
         assert_says(&texts, "305");
         assert_eq!(
-            texts.iter().any(|text| text.contains("1015")),
+            texts.iter().any(|text| text.contains("1,015")),
             StepNumber(step) == study.last_step()
         );
     }
@@ -291,31 +285,32 @@ fn no_result_shows_before_the_step_that_writes_it() {
 #[test]
 fn a_clicked_piece_opens_in_the_close_up_and_lights_its_tile() {
     let study = planned(&example("batch-norm-nhwc"));
-    let mut look = ViewState { selection: Some(Selection::Tile(Tile::new(3))), ..look_at(4) };
-    let scene = screen(&study, Company::default(), &look);
-    let stage = &funnel_of(&study).stages[2];
-    let choice = ViewOption::Piece(PieceChoice::Numbered(stage.first_number + 7));
+    let scene = screen(&study, Company::default(), &look_at(4));
+    let tile = funnel_of(&study).stages[2].pieces[7].tile;
+    let selection = Selection::Tile(tile);
     let mut hits = scene.layers.iter().flat_map(|layer| &layer.hits);
-    let piece = hits.find(|hit| hit.pick == Some(Pick::Option(choice))).unwrap();
+    let piece = hits.find(|hit| hit.pick == Some(Pick::select(selection))).unwrap();
     let pointed = scene.pointed(piece.rect.center());
-    assert!(pointed.tip.unwrap().ends_with(&stage.pieces[7].tile.to_string()));
+    assert!(pointed.tip.unwrap().ends_with(&tile.to_string()));
     let lights_the_chip = pointed.lit.iter().any(|lit| scene.layers[lit.layer].pane.is_some());
     assert!(lights_the_chip);
 
-    look.set(choice);
-    assert!(texts(&study, &look).contains(&stage.pieces[7].tile.to_string()));
+    let look = ViewState { selection: Some(selection), ..look_at(4) };
+    assert_says(&texts(&study, &look), &format!("Tile {}", tile.index()));
 }
 
 #[test]
-fn the_close_up_follows_a_selected_output_or_the_slowest_tile() {
+fn the_close_up_follows_a_selected_output_and_leads_to_the_step_s_slowest_tile() {
     let study = planned(&example("resnet"));
     let look = ViewState { selection: Some(Selection::Output(SeenIndex(4000))), ..look_at(2) };
-    assert_says(&texts(&study, &look), "goes into one of output 4000's 51 partials");
+    assert_says(&texts(&study, &look), "output 4000");
 
-    let study = planned(&example("batch-norm-nchw"));
-    let slowest = study.cost.step(study.last_step()).unwrap().slowest;
-    let look = ViewState { piece: PieceChoice::Slowest, ..look_at(study.last_step().0) };
-    assert!(texts(&study, &look).contains(&slowest.to_string()));
+    let study = planned(&example("softmax"));
+    let scene = screen(&study, Company::default(), &look_at(3));
+    let (link, _) =
+        placed_texts(&scene).into_iter().find(|(_, it)| it.contains("slowest")).unwrap();
+    let slowest = explain::narrate(&study, StepNumber(3)).slowest.unwrap();
+    assert_eq!(scene.pointed(link).pick, Some(Pick::select(Selection::Tile(slowest))));
 }
 
 #[test]
@@ -326,9 +321,8 @@ fn a_plan_too_fine_to_cut_keeps_its_depths_and_its_close_up() {
         planned(&json!({"version": 1, "reduce": {"input": input, "dims": [0], "op": "add"}}));
     assert!(!funnel_of(&study).stages[0].is_cut);
     let texts = texts(&study, &look_at(1));
-    assert_says(&texts, "700 values per output become");
-    assert_says(&texts, "too mixed to colour");
-    assert_says(&texts, "The ringed value");
+    assert_says(&texts, "700 values");
+    assert_says(&texts, "Follow the blue value");
 }
 
 #[test]

@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use tilescope::internals::draw::builder::SceneBuilder;
 use tilescope::internals::draw::geometry::RectExt;
 use tilescope::internals::draw::{
-    Camera, Cameras, Colouring, Company, Half, Length, Pane, PaneId, Paper, Scene, Shape, ViewKind,
-    ViewState, figure, screen,
+    Camera, Cameras, Colouring, Company, Half, Length, Medium, Pane, PaneId, Paper, Scene, Shape,
+    ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::explain;
 use tilescope::internals::export::{Export, Format, Material};
@@ -131,7 +131,7 @@ fn no_text_overlaps_other_text_or_leaves_its_pane() {
 #[test]
 fn text_that_overlaps_or_strays_is_named() {
     let look = ViewState::default();
-    let mut sheet = SceneBuilder::for_screen(&look);
+    let mut sheet = SceneBuilder::new(&look, Medium::screen(&look));
     for (x, text) in [(10.0, "first"), (20.0, "second"), (70.0, "clear"), (190.0, "stray")] {
         sheet.text((x, 20.0), text, sheet.style(12.0));
     }

@@ -6,7 +6,7 @@ use super::input::Input;
 use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::Workload;
-use crate::present::draw::{Length, Palette, Paper, ViewKind, ViewState, parse_points};
+use crate::present::draw::{Length, Omissions, Palette, Paper, ViewKind, ViewState, parse_points};
 use crate::present::export::{Figure, FileKind, Format, parse_dpi, parse_steps};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -40,6 +40,9 @@ struct Picture {
     /// Lay the picture out for a width, as in 3.3in, 85mm or 800px
     #[arg(long)]
     width: Option<Length>,
+    /// The greatest height, as in 2.5in. Detail is left out to keep within it
+    #[arg(long)]
+    height: Option<Length>,
     /// The size of the smallest text
     #[arg(long, value_name = "POINTS", value_parser = parse_points)]
     font_size: Option<f64>,
@@ -49,6 +52,9 @@ struct Picture {
     /// Leave out the title, the footer and the current step
     #[arg(long)]
     bare: bool,
+    /// Leave out any of the legend, the reasons and the followed path, as in legend,reasons,path
+    #[arg(long, value_name = "PARTS")]
+    without: Option<Omissions>,
     /// The resolution of a PNG or a GIF [default: 300 for a PNG whose width is not in pixels, or else 96]
     #[arg(long, value_parser = parse_dpi)]
     dpi: Option<u32>,
@@ -182,6 +188,8 @@ impl Picture {
             font_size: self.font_size,
             palette: self.palette.unwrap_or_default(),
             is_bare: self.bare,
+            height: self.height,
+            omits: self.without.unwrap_or_default(),
         };
         let view = self.view(chosen, kind)?.unwrap_or(ViewKind::Chip);
         let look = ViewState { view, ..ViewState::default() };

@@ -210,7 +210,7 @@ impl Engine {
     fn screenshot(&self, view: ViewState) -> Result<Reply> {
         let study = &self.shown()?.study;
         let figure = Figure { look: view, kind: FileKind::Png, ..Figure::default() };
-        let scene = figure.still(study, self.company());
+        let scene = figure.still(study, self.company())?;
         Ok(Reply::Picture { name: figure.file_name(&study.workload), scene })
     }
 

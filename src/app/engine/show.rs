@@ -71,10 +71,6 @@ impl Shown {
         };
         let view = ViewState { row, ..wanted.view.clone() };
         let (step, narration) = self.narrate(pinned, &view);
-        let caption = explain::Caption {
-            headline: narration.heading.clone(),
-            why: narration.what.as_str().into(),
-        };
         Frame {
             revision: self.revision,
             step,
@@ -83,7 +79,7 @@ impl Shown {
             inputs: member.input.range(),
             outputs: member.output.range(),
             has_carried_values: part.routine.outputs.len() > 1,
-            scene: draw::Scene { caption, ..draw::screen(study, company, &view) },
+            scene: draw::screen(study, company, &view),
             narration,
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,

@@ -133,6 +133,7 @@ impl FigureDialog {
             font_size: self.read(FigureField::FontSize, parse_points)?,
             palette: self.palette,
             is_bare: self.is_bare,
+            ..Paper::default()
         };
         let dpi = self.read(FigureField::Dpi, parse_dpi)?;
         let steps = self.read(FigureField::Steps, parse_steps)?;

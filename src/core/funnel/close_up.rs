@@ -1,47 +1,46 @@
-//! One piece in full: what each worker folds, where that came from, and where the results go.
+//! One piece in full: what each worker folds, and where that came from.
 
 use super::tile_stage::{JobId, TileStage};
 use super::workers::assign_workers;
 use super::{Funnel, Piece};
 use crate::core::index::{SeenIndex, ShardOffset, StageIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Span, VarId};
+use crate::core::layout::{Span, VarId, ranges};
 use crate::core::program::{Cell, Job, Kernel, Memory, Routine, StepReason, TileWork};
-use std::collections::BTreeMap;
+use itertools::Itertools;
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A piece may have millions of cells, so they are worked out one at a time, as they are asked for.
 pub struct CloseUp<'a> {
     pub piece: &'a Piece,
-    /// The workers that have any of the first pass, in order.
-    pub lanes: Vec<WorkerLane>,
-    funnel: &'a Funnel,
     /// The place of its stage in the funnel.
-    place: usize,
+    pub place: usize,
+    funnel: &'a Funnel,
     own: Rc<TileStage>,
     /// For each compute set, the worker that runs each vertex.
     workers: Vec<Vec<Option<usize>>>,
+    /// The jobs that read what the stage was handed, each with its columns.
+    first_pass: Vec<(JobId, Vec<Range<usize>>)>,
 }
 
-/// What one worker reads of a piece.
-pub struct WorkerLane {
-    /// Nothing where all the workers run a vertex together.
-    pub worker: Option<usize>,
-    /// How many [`Strand`]s it has.
-    pub strands: usize,
-    jobs: Vec<JobId>,
-}
-
-/// The values that a worker folds into one accumulator.
-#[derive(Clone, Copy)]
-pub struct Strand {
+/// All that a piece does for one output.
+pub struct PieceColumn {
     pub column: usize,
     pub output: SeenIndex,
-    /// The accumulator's value.
-    pub made: Written,
-    /// The piece's result for this column. It is another cell if a later pass combines accumulators.
+    /// There are several if workers share the rows, and a later pass then combines them.
+    pub accumulators: Vec<Accumulator>,
     pub result: Written,
+}
+
+/// A running total into which one worker folds some of a column's rows.
+pub struct Accumulator {
+    /// Counted through all the column's accumulators.
+    pub rows: Range<usize>,
+    pub made: Written,
     job: JobId,
+    /// Its place among the job's outputs.
     place: usize,
 }
 
@@ -50,10 +49,9 @@ pub struct Strand {
 pub struct Written {
     pub cell: Cell,
     pub step: StepNumber,
+    /// `None` where all the workers run a vertex together.
     pub worker: Option<usize>,
     pub kernel: Kernel,
-    /// How many values go into it.
-    pub operands: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +60,8 @@ pub struct Operand {
     pub cell: Cell,
     /// Where that was before the stage.
     pub origin: Cell,
+    /// The step in which it is read.
+    pub read_at: StepNumber,
 }
 
 /// Where a result goes once it is made.
@@ -79,111 +79,117 @@ pub enum Destination {
     Unknown,
 }
 
+impl PieceColumn {
+    pub fn rows(&self) -> usize {
+        self.accumulators.last().map_or(0, |last| last.rows.end)
+    }
+
+    /// `row` must be one of its rows.
+    pub fn accumulator_of(&self, row: usize) -> &Accumulator {
+        &self.accumulators[self.accumulators.partition_point(|it| it.rows.end <= row)]
+    }
+}
+
 impl<'a> CloseUp<'a> {
-    /// Of a piece of the stage at a place in the funnel.
+    /// `piece` belongs to the stage at this place in the funnel.
     pub fn of(funnel: &'a Funnel, place: usize, piece: &'a Piece) -> Self {
         let lineage = &funnel.lineage;
         lineage.forget();
         let stage = funnel.stages[place].stage;
         let own = lineage.tile_stage(stage, piece.tile);
-        let workers: Vec<_> = own
-            .computes
-            .iter()
-            .map(|compute| {
-                assign_workers(&lineage.routine, compute.step, piece.tile, &compute.work)
-            })
-            .collect();
-        let mut lanes = BTreeMap::new();
+        let workers = own.computes.iter().map(|compute| {
+            assign_workers(&lineage.routine, compute.step, piece.tile, &compute.work)
+        });
+        let workers = workers.collect();
+        let mut first_pass = Vec::new();
         for (id, job) in own.jobs() {
             let is_in_piece = piece.vertex.is_none_or(|vertex| vertex == id.vertex);
             if is_in_piece && lineage.is_first_pass(stage, piece.tile, job) {
-                let worker = workers[id.compute][id.vertex];
-                let lane = lanes.entry(worker).or_insert(WorkerLane {
-                    worker,
-                    strands: 0,
-                    jobs: Vec::new(),
-                });
-                lane.strands += job.width();
-                lane.jobs.push(id);
+                first_pass.push((id, lineage.columns(piece.tile, job, 0..job.width())));
             }
         }
-        Self { piece, lanes: lanes.into_values().collect(), funnel, place, own, workers }
+        Self { piece, place, funnel, own, workers, first_pass }
     }
 
     fn routine(&self) -> &Routine {
         &self.funnel.lineage.routine
     }
 
-    /// `index` is below the lane's count of strands.
-    pub fn strand(&self, lane: &WorkerLane, index: usize) -> Option<Strand> {
-        let mut place = index;
-        for &id in &lane.jobs {
-            let job = self.own.job(id);
-            if place < job.width() {
-                let columns = self.funnel.lineage.columns(self.piece.tile, job, place..place + 1);
-                let column = columns.first()?.start;
-                let made = self.written(id, place);
-                let output = self.funnel.order.output(column);
-                return Some(Strand {
-                    column,
-                    output,
-                    made,
-                    result: self.finished(made),
-                    job: id,
+    /// The columns that it has any part of, in order.
+    pub fn columns(&self) -> Vec<Range<usize>> {
+        ranges::merged(self.first_pass.iter().flat_map(|(_, runs)| runs.clone()).collect())
+    }
+
+    /// How many workers read its rows, or `None` if they all run one vertex together.
+    pub fn workers_used(&self) -> Option<usize> {
+        let each = self.first_pass.iter().map(|(id, _)| self.workers[id.compute][id.vertex]);
+        Some(each.collect::<Option<Vec<_>>>()?.into_iter().unique().count())
+    }
+
+    /// `None` if the piece has no part of this column.
+    pub fn column(&self, column: usize) -> Option<PieceColumn> {
+        let mut accumulators: Vec<Accumulator> = Vec::new();
+        for (id, _) in self.first_pass.iter().filter(|(_, runs)| has(runs, column)) {
+            let job = self.own.job(*id);
+            for place in self.places_of(job, 0..job.width(), column) {
+                let first = accumulators.last().map_or(0, |last| last.rows.end);
+                let rows = first..first + job.depth();
+                accumulators.push(Accumulator {
+                    rows,
+                    made: self.written(*id, place),
+                    job: *id,
                     place,
                 });
             }
-            place -= job.width();
         }
-        None
+        let result = self.finished(accumulators.first()?.made);
+        Some(PieceColumn { column, output: self.funnel.order.output(column), accumulators, result })
     }
 
-    /// The index of a lane's first strand of a column.
-    pub fn strand_of(&self, lane: &WorkerLane, column: usize) -> Option<usize> {
-        let mut before = 0;
-        for &id in &lane.jobs {
-            let job = self.own.job(id);
-            let holds = |places| {
-                let columns = self.funnel.lineage.columns(self.piece.tile, job, places);
-                columns.iter().any(|run| run.contains(&column))
-            };
-            let mut places = 0..job.width();
-            if holds(places.clone()) {
-                while places.len() > 1 {
-                    let middle = places.start.midpoint(places.end);
-                    places = if holds(places.start..middle) {
-                        places.start..middle
-                    } else {
-                        middle..places.end
-                    };
-                }
-                return Some(before + places.start);
-            }
-            before += job.width();
+    /// Those of some of a job's outputs that belong to a column, found by halving.
+    fn places_of(&self, job: &Job, places: Range<usize>, column: usize) -> Vec<usize> {
+        if !has(&self.funnel.lineage.columns(self.piece.tile, job, places.clone()), column) {
+            return Vec::new();
         }
-        None
+        if places.len() == 1 {
+            return vec![places.start];
+        }
+        let middle = places.start.midpoint(places.end);
+        let halves = [places.start..middle, middle..places.end];
+        halves.into_iter().flat_map(|half| self.places_of(job, half, column)).collect()
     }
 
-    /// `row` is below the count of operands that the strand is made from.
-    pub fn operand(&self, strand: &Strand, row: usize) -> Operand {
-        let job = self.own.job(strand.job);
-        let turn = row / job.inner * job.width() + strand.place;
+    /// `row` must be one of the column's rows.
+    pub fn operand(&self, own: &PieceColumn, row: usize) -> Operand {
+        let accumulator = own.accumulator_of(row);
+        let job = self.own.job(accumulator.job);
+        let row = row - accumulator.rows.start;
+        let turn = row / job.inner * job.width() + accumulator.place;
         let cell = cell_at(&job.inputs, self.piece.tile, turn * job.inner + row % job.inner);
-        Operand { cell, origin: self.funnel.lineage.origin(cell) }
+        Operand { cell, origin: self.funnel.lineage.origin(cell), read_at: accumulator.made.step }
     }
 
-    /// The first row of a strand that a trace has marked.
-    pub fn marked_row(&self, strand: &Strand, marks: &Memory<bool>) -> Option<usize> {
-        let inputs = self.own.job(strand.job).input_cells(self.piece.tile);
-        let mut operands = inputs.filter(|&(place, _)| place == strand.place);
-        operands.position(|(_, cell)| marks.get(self.routine(), cell) == Some(true))
+    /// The first row of a column that a trace has marked.
+    pub fn marked_row(&self, own: &PieceColumn, marks: &Memory<bool>) -> Option<usize> {
+        let mut operands = own.accumulators.iter().flat_map(|accumulator| {
+            self.own.job(accumulator.job).operands(self.piece.tile, accumulator.place)
+        });
+        operands.position(|cell| marks.get(self.routine(), cell) == Some(true))
     }
 
-    /// The first row of a strand that comes from a tile.
-    pub fn row_from(&self, strand: &Strand, tile: Tile) -> Option<usize> {
+    /// The tiles that a column's rows come from.
+    pub fn senders(&self, own: &PieceColumn) -> BTreeSet<Tile> {
+        let rows = own.accumulators.iter().flat_map(|accumulator| {
+            self.own.job(accumulator.job).operands(self.piece.tile, accumulator.place)
+        });
+        rows.map(|cell| self.funnel.lineage.origin(cell).tile).collect()
+    }
+
+    /// The first row of a column that comes from a tile.
+    pub fn row_from(&self, own: &PieceColumn, tile: Tile) -> Option<usize> {
         // Between stages a tile holds one partial of a column, so there is seldom a row past this.
-        let searched = strand.made.operands.min(self.routine().target.tiles);
-        (0..searched).find(|&row| self.operand(strand, row).origin.tile == tile)
+        let searched = own.rows().min(self.routine().target.tiles);
+        (0..searched).find(|&row| self.operand(own, row).origin.tile == tile)
     }
 
     fn written(&self, id: JobId, place: usize) -> Written {
@@ -193,7 +199,6 @@ impl<'a> CloseUp<'a> {
             step: self.own.computes[id.compute].step,
             worker: self.workers[id.compute][id.vertex],
             kernel: self.own.vertex(id).kernel,
-            operands: job.depth(),
         }
     }
 
@@ -215,17 +220,17 @@ impl<'a> CloseUp<'a> {
         last
     }
 
-    pub fn destination(&self, strand: &Strand) -> Destination {
+    pub fn destination(&self, own: &PieceColumn) -> Destination {
         match self.funnel.stages.get(self.place + 1) {
-            Some(next) => self.fetcher(next.stage, strand),
-            None => self.home(strand),
+            Some(next) => self.fetcher(next.stage, own),
+            None => self.home(own),
         }
     }
 
-    fn home(&self, strand: &Strand) -> Destination {
-        let tile = self.routine().outputs[0].cell(strand.output).tile;
+    fn home(&self, own: &PieceColumn) -> Destination {
+        let tile = self.routine().outputs[0].cell(own.output).tile;
         // Results are delivered straight after the compute set that makes them.
-        let step = strand.result.step + 1;
+        let step = own.result.step + 1;
         if tile == self.piece.tile {
             Destination::Output
         } else {
@@ -233,13 +238,13 @@ impl<'a> CloseUp<'a> {
         }
     }
 
-    fn fetcher(&self, next: StageIndex, strand: &Strand) -> Destination {
+    fn fetcher(&self, next: StageIndex, own: &PieceColumn) -> Destination {
         const MOST_SEARCHED: usize = 64;
         let routine = self.routine();
-        let result = strand.result.cell;
+        let result = own.result.cell;
         let next_pieces = &self.funnel.stages[self.place + 1].pieces;
         let may_fetch = |piece: &&Piece| {
-            let may_want = piece.results.is_empty() || piece.has_column(strand.column);
+            let may_want = piece.results.is_empty() || piece.has_column(own.column);
             may_want && piece.senders.binary_search(&result.tile).is_ok()
         };
         let mut candidates: Vec<_> =
@@ -268,6 +273,10 @@ impl<'a> CloseUp<'a> {
         }
         Destination::Kept
     }
+}
+
+fn has(runs: &[Range<usize>], column: usize) -> bool {
+    runs.iter().any(|run| run.contains(&column))
 }
 
 /// The cell at a place in the sequence that some spans make.

@@ -13,29 +13,27 @@
 
 mod close_up;
 mod cut;
-mod holdings;
 mod lineage;
 mod order;
 mod phases;
 mod piece;
+mod route;
 mod skyline;
-mod spotlight;
 mod tile_stage;
 mod workers;
 
-pub use close_up::{CloseUp, Destination, Operand, Strand, WorkerLane, Written};
-pub use holdings::{Holding, Holdings};
+pub use close_up::{Accumulator, CloseUp, Destination, Operand, PieceColumn, Written};
 pub use order::ColumnOrder;
 pub use phases::{PhaseFigures, phases};
 pub use piece::{Piece, PieceKind, PieceSize};
+pub use route::{Hop, Route, Through};
 pub use skyline::Patch;
-pub use spotlight::Spotlight;
 
 use crate::core::index::{StageIndex, StepNumber};
+use crate::core::ipu::Tile;
 use crate::core::program::{Depths, Fold, Routine, Spread, StageKind};
 use crate::core::words;
 use lineage::Lineage;
-use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
@@ -49,9 +47,8 @@ pub struct Funnel {
     /// Those that have steps, other than a copy of the input. Each makes the next level from its own.
     pub stages: Vec<FunnelStage>,
     /// The input is a convolution's partials.
-    starts_with_partials: bool,
+    pub starts_with_partials: bool,
     lineage: Lineage,
-    holdings: OnceCell<Holdings>,
 }
 
 /// The matrix between two stages.
@@ -71,16 +68,6 @@ pub struct FunnelStage {
     pub kinds: Vec<PieceKind>,
     /// Whether the pieces' patches are known. They are not where a mapping is very fine.
     pub is_cut: bool,
-    /// Pieces are numbered through the whole plan. This is the number of its first.
-    pub first_number: usize,
-}
-
-/// A way through the funnel.
-pub struct Path {
-    /// The column that it keeps to, if any stage's cut is known.
-    pub column: Option<usize>,
-    /// For each stage, the place of a piece.
-    pub pieces: Vec<usize>,
 }
 
 impl Funnel {
@@ -116,78 +103,23 @@ impl Funnel {
                     cut::whole_tiles(routine, stage)
                 }
             };
-            let first_number = stages.last().map_or(0, |last| last.numbers().end);
             let kinds = PieceKind::all(&pieces);
-            stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut, first_number });
+            stages.push(FunnelStage { stage, steps, pieces, kinds, is_cut });
         }
         lineage.forget();
-        Self {
-            columns,
-            order,
-            levels,
-            stages,
-            starts_with_partials: is_convolution,
-            lineage,
-            holdings: OnceCell::new(),
-        }
+        Self { columns, order, levels, stages, starts_with_partials: is_convolution, lineage }
     }
 
-    /// What the tiles hold before and after the input is copied.
-    pub fn holdings(&self) -> &Holdings {
-        self.holdings.get_or_init(|| match self.lineage.routine.relocation() {
-            Some(relocation) => Holdings::of(relocation, &self.lineage.matrix, &self.order),
-            None => Holdings::default(),
-        })
+    /// How many rows most of a stage's pieces have, where the cut is known, and otherwise on average.
+    pub fn usual_rows(&self, place: usize) -> usize {
+        let [before, after] = [place, place + 1].map(|level| self.levels[level].depth.most);
+        let commonest = self.stages[place].kinds.first().and_then(|kind| kind.size);
+        commonest.map_or(before.div_ceil(after.max(1)), |size| size.rows.most)
     }
 
     /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.
     pub fn place_at(&self, step: StepNumber) -> Option<usize> {
         self.stages.iter().position(|stage| step < stage.steps.end)
-    }
-
-    /// What each of a level's cells is.
-    pub fn level_noun(&self, place: usize) -> &'static str {
-        match place {
-            0 if !self.starts_with_partials => "value",
-            1.. if place == self.stages.len() => "result",
-            _ => "partial",
-        }
-    }
-
-    /// What a level has for each output: `12,544 values`, `87 partials`, `1 result`.
-    pub fn level_depth(&self, place: usize) -> String {
-        let depth = self.levels[place].depth;
-        format!("{depth} {}{}", self.level_noun(place), if depth.most == 1 { "" } else { "s" })
-    }
-
-    pub fn level_name(&self, place: usize) -> &'static str {
-        match place {
-            0 => "Input",
-            _ if place == self.stages.len() => "Output",
-            _ => "Partials",
-        }
-    }
-
-    /// A piece of the commonest kind in each stage. Where it can, each feeds the next, so that a
-    /// reader who steps through the plan follows one value all the way.
-    pub fn typical_path(&self) -> Path {
-        let mut path = Path { column: None, pieces: vec![0; self.stages.len()] };
-        let mut next: Option<&Piece> = None;
-        for (place, stage) in self.stages.iter().enumerate().rev() {
-            let commonest = &stage.kinds[0].pieces;
-            let feeds_next = |&index: &usize| match (next, path.column) {
-                (Some(next), Some(column)) => stage.pieces[index].feeds(next, column),
-                _ => false,
-            };
-            let feeders: Vec<_> = commonest.iter().copied().filter(feeds_next).collect();
-            let candidates = if feeders.is_empty() { commonest } else { &feeders };
-            let chosen = candidates[candidates.len() / 2];
-            let piece = &stage.pieces[chosen];
-            path.pieces[place] = chosen;
-            path.column = path.column.or(piece.results.first().map(|patch| patch.columns.start));
-            next = Some(piece);
-        }
-        path
     }
 }
 
@@ -219,13 +151,15 @@ impl Level {
 }
 
 impl FunnelStage {
-    pub fn numbers(&self) -> Range<usize> {
-        self.first_number..self.first_number + self.pieces.len()
-    }
-
     /// How many tiles have pieces.
     pub fn tiles(&self) -> usize {
         self.pieces.chunk_by(|a, b| a.tile == b.tile).count()
+    }
+
+    /// The pieces that one tile works on.
+    pub fn pieces_on(&self, tile: Tile) -> &[Piece] {
+        let first = self.pieces.partition_point(|piece| piece.tile < tile);
+        &self.pieces[first..self.pieces.partition_point(|piece| piece.tile <= tile)]
     }
 
     /// How many other tiles send to each tile that has a piece, unless nothing is sent.

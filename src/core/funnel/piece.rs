@@ -64,12 +64,6 @@ impl Piece {
             columns: self.patches.iter().map(|patch| patch.columns.len()).sum(),
         })
     }
-
-    /// Whether it makes a partial of a column where a piece of the next stage can read it.
-    pub(super) fn feeds(&self, next: &Self, column: usize) -> bool {
-        let is_in_reach = self.tile == next.tile || next.senders.binary_search(&self.tile).is_ok();
-        is_in_reach && self.has_column(column)
-    }
 }
 
 impl PieceKind {

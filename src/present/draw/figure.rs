@@ -1,187 +1,112 @@
 //! A view on a page of its own, laid out afresh for the paper that it is to be printed on.
 
 use super::builder::SceneBuilder;
+use super::compose::{Company, compose};
 use super::geometry::RectExt;
-use super::page::{self, Company};
+use super::layout::{Block, Height, Span, canvas, column, named, paragraph, text};
+use super::parts::table;
 use super::sizes::{NARROW, Space, TextSize};
-use super::{Colour, Palette, Paper, Scene, TextStyle, ViewKind, ViewState};
-use super::{charts, groups, network, partials, storyboard};
-use crate::core::index::StepNumber;
-use crate::core::program::Goal;
-use crate::core::study::Study;
-use crate::present::explain::{self, Block, narrate_for};
+use super::{Colour, Medium, Palette, Panel, Paper, Scene, ViewKind, ViewState};
+use crate::core::study::{Selection, Study};
+use crate::present::explain::{self, Caption, captions};
 use kurbo::{Rect, Size};
-use std::ops::RangeInclusive;
 
 const FIGURE_WIDTH: f64 = 1200.0;
 const COMPARISON_WIDTH: f64 = 1800.0;
 /// This suits a slide and a README.
 const ANIMATION_WIDTH: f64 = 960.0;
 const ANIMATED_COMPARISON_WIDTH: f64 = 1440.0;
-/// A view's height against its width, unless it needs more.
-const ASPECT: f64 = 0.59;
-const TALLEST_VIEW: f64 = 680.0;
-/// Only a very long title in a very narrow figure takes more lines than this.
-const MOST_LINES: usize = 12;
+const ANIMATION_HEIGHT: f64 = 680.0;
 
 /// One picture that stands alone. A bare one of the last step is of the finished plan, in which no
 /// step is current.
-pub fn figure(study: &Study, company: Company, look: &ViewState, paper: &Paper) -> Scene {
+///
+/// If the paper limits its height, it gives up its reasons, its legend and then the words around it
+/// until it fits. If even that is too little, it is as low as it can be.
+pub fn figure(study: &Study, company: Company, state: &ViewState, paper: &Paper) -> Scene {
     let usual = if company.pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
-    let is_finished = paper.is_bare && look.step >= company.last_step(study);
-    let mut look = on_paper(look, paper);
-    if is_finished && look.view == ViewKind::Partials {
-        look.view = ViewKind::Dataflow;
+    let width = paper.layout_width().unwrap_or(usual);
+    let is_finished = paper.is_bare && state.step >= company.last_step(study);
+    let mut state = on_paper(state, paper);
+    if is_finished && state.view == ViewKind::Partials {
+        state.view = ViewKind::Dataflow;
     }
-    let mut page = Page::new(study, company, &look, paper, usual);
-    page.sheet.marks_step = !is_finished;
-    if !paper.is_bare {
-        page.title();
-        page.summary();
-        if shows_one_step(study.part(look.operation), look.view) {
-            page.caption(look.step..=look.step, page.sheet.style(page.sentence_size()));
+    if company.pinned.is_some() && width < NARROW {
+        // Two whole pictures, one above the other, would be longer than a page.
+        state.panel = state.panel.or(Some(Panel::Plan));
+    }
+    let limit = paper.layout_height().unwrap_or(f64::INFINITY);
+    let [first, others @ ..] = paper.ever_barer();
+    let page_on = |paper| Page { study, company, state: &state, paper, width, is_finished };
+    let mut page = page_on(first);
+    let mut contents = page.still();
+    for paper in others {
+        if page.measure(&contents).least <= limit {
+            break;
         }
+        page = page_on(paper);
+        contents = page.still();
     }
-    page.picture();
-    page.trim_below_legend();
-    page.finish()
+    let height = page.measure(&contents);
+    page.draw(&contents, height.best.ceil().min(limit.floor()).max(height.least))
 }
 
-/// The picture of one of some steps. All have the same size, and a caption even if they are bare.
-pub fn animated_figure(
-    study: &Study,
-    company: Company,
-    look: &ViewState,
-    paper: &Paper,
-    steps: RangeInclusive<StepNumber>,
-) -> Scene {
+/// One step of an animation. Every step has the same size, and a caption even if it is bare.
+pub fn animated_figure(study: &Study, company: Company, state: &ViewState, paper: &Paper) -> Scene {
     let usual = if company.pinned.is_some() { ANIMATED_COMPARISON_WIDTH } else { ANIMATION_WIDTH };
-    let look = on_paper(look, paper);
-    let mut page = Page::new(study, company, &look, paper, usual);
-    if !paper.is_bare {
-        page.title();
-    }
-    page.caption(steps, page.sheet.style(TextSize::HEADING));
-    page.picture();
-    page.finish()
+    let width = paper.layout_width().unwrap_or(usual);
+    let state = on_paper(state, paper);
+    let page = Page { study, company, state: &state, paper: *paper, width, is_finished: false };
+    let limit = paper.layout_height().unwrap_or(f64::INFINITY);
+    page.draw(&page.animated(), ANIMATION_HEIGHT.min(limit.floor()))
 }
 
-fn on_paper(look: &ViewState, paper: &Paper) -> ViewState {
+fn on_paper(state: &ViewState, paper: &Paper) -> ViewState {
     let screen = ViewState { dark: paper.palette == Palette::Dark, ..ViewState::default() };
-    look.clone().on_screen_of(&screen)
+    state.clone().on_screen_of(&screen)
 }
 
-/// A figure that is being filled from the top.
 struct Page<'a> {
     study: &'a Study,
     company: Company<'a>,
-    paper: &'a Paper,
-    sheet: SceneBuilder<'a>,
-    margin: f64,
-    /// The room that is left, which has no bottom to speak of.
-    area: Rect,
+    state: &'a ViewState,
+    paper: Paper,
+    width: f64,
+    is_finished: bool,
 }
 
 impl<'a> Page<'a> {
-    fn new(
-        study: &'a Study,
-        company: Company<'a>,
-        look: &'a ViewState,
-        paper: &'a Paper,
-        usual_width: f64,
-    ) -> Self {
-        const ENDLESS: f64 = 1e6;
-        let width = paper.layout_width().unwrap_or(usual_width);
-        // A figure in a column has the column's own margins.
-        let margin = if width < 1.5 * NARROW { Space::TIGHT } else { Space::SECTION };
-        let area = Rect::at(0.0, 0.0, width, ENDLESS).shrunk(margin);
-        Self { study, company, paper, sheet: SceneBuilder::for_figure(look, paper), margin, area }
+    fn medium(&self) -> Medium {
+        Medium { marks_step: !self.is_finished, ..Medium::figure(&self.paper) }
     }
 
-    fn write(&mut self, words: &str, style: TextStyle) {
-        self.sheet.paragraph(&mut self.area, words, style, MOST_LINES);
+    /// A figure in a column has the column's own margins.
+    fn margin(&self) -> f64 {
+        if self.width < 1.5 * NARROW { Space::TIGHT } else { Space::SECTION }
     }
 
-    fn sentence_size(&self) -> f64 {
-        if self.area.width() < NARROW { TextSize::SMALL } else { TextSize::BODY }
+    fn inner_width(&self) -> f64 {
+        self.width - 2.0 * self.margin()
     }
 
-    fn title(&mut self) {
-        self.sheet.begin_part("title");
-        let size = if self.area.width() < NARROW { TextSize::HEADING } else { TextSize::TITLE };
-        self.write(&self.study.workload.title_or_description(), self.sheet.style(size).bold());
-    }
-
-    fn summary(&mut self) {
-        let study = self.study;
-        let quiet = self.sheet.quiet(self.sentence_size());
-        if study.workload.title.is_some() {
-            self.write(&study.workload.describe(), quiet);
-        }
-        let (verdict, _) = explain::memory_verdict(study);
-        self.sheet.phrases(&mut self.area, &[explain::headline(study), verdict], quiet);
-    }
-
-    /// The present step's sentence, in room that would hold that of any of some steps.
-    fn caption(&mut self, steps: RangeInclusive<StepNumber>, style: TextStyle) {
-        // Each half of a comparison names its own step.
-        if self.company.pinned.is_some() {
-            return;
-        }
-        let look = self.sheet.look;
-        let last = self.study.last_step();
-        let sentence = |step: StepNumber| {
-            let step = step.min(last);
-            format!("Step {step} of {last}. {}", narrate_for(self.study, look.operation, step).what)
-        };
-        let lines_of = |step| style.wrapped(self.area.width(), &sentence(step), MOST_LINES).len();
-        // The sentences of a long plan differ only in their figures.
-        const MOST_MEASURED: usize = 24;
-        let (first, last_shown) = steps.into_inner();
-        let all = || StepNumber::each(first..last_shown + 1);
-        let measured = all().take(MOST_MEASURED).chain(all().rev().take(MOST_MEASURED));
-        let spare = usize::from(all().count() > 2 * MOST_MEASURED);
-        let lines = measured.map(lines_of).max().unwrap_or(1) + spare;
-
-        self.sheet.begin_part("caption");
-        let mut room = self.area.cut_top(lines as f64 * style.line_height());
-        self.sheet.paragraph(&mut room, &sentence(look.step), style, lines);
-    }
-
-    fn picture(&mut self) {
-        let Self { study, company, .. } = *self;
-        if self.area.y0 > self.margin {
-            self.area.cut_top(Space::MEDIUM);
-        }
-        let height_of = |study: &Study, width: f64| view_height(&self.sheet, study, width);
-        let height = page::height(&self.sheet, study, company, self.area.width(), height_of);
-        let view = self.sheet.look.view;
-        self.sheet.begin_part(if view == ViewKind::Dataflow { "plan" } else { view.name() });
-        page::views(&mut self.sheet, study, company, self.area.cut_top(height));
-    }
-
-    /// A legend has room for the keys of any step, which one picture has no use for.
-    fn trim_below_legend(&mut self) {
-        let spare = self.sheet.below_legend;
-        let spans_the_foot =
-            spare.x0 <= self.area.x0 && spare.x1 >= self.area.x1 && spare.y1 >= self.area.y0;
-        if spans_the_foot {
-            self.area.y0 = spare.y0;
+    /// The sizes of a title and of a sentence.
+    fn type_sizes(&self) -> (f64, f64) {
+        if self.width < NARROW {
+            (TextSize::BODY, TextSize::SMALL)
+        } else {
+            (TextSize::TITLE, TextSize::BODY)
         }
     }
 
-    /// Adds all that goes under the picture.
-    fn finish(mut self) -> Scene {
-        if let Some(pinned) = self.company.pinned {
-            self.differences(pinned);
-        }
-        if let Some(footnote) = self.footnote() {
-            self.sheet.begin_part("footer");
-            self.area.cut_top(Space::SMALL);
-            self.write(&footnote, self.sheet.quiet(TextSize::SMALL));
-        }
-        let size = Size::new(self.area.x1 + self.margin, (self.area.y0 + self.margin).ceil());
-        let mut scene = self.sheet.finish(size);
+    fn measure(&self, contents: &Block) -> Height {
+        contents.measure(self.inner_width()).plus(2.0 * self.margin())
+    }
+
+    fn draw(&self, contents: &Block, height: f64) -> Scene {
+        let size = Size::new(self.width, height);
+        let mut builder = SceneBuilder::new(self.state, self.medium());
+        contents.place(&mut builder, size.to_rect().shrunk(self.margin()));
+        let mut scene = builder.finish(size);
         scene.drop_text_below(self.paper.least_text());
         if self.paper.palette == Palette::Grey {
             scene.recolour(Colour::grey);
@@ -189,89 +114,92 @@ impl<'a> Page<'a> {
         scene
     }
 
-    /// The tables that set two plans side by side.
-    fn differences(&mut self, pinned: &Study) {
-        const WIDEST_COLUMN: f64 = 200.0;
-        const MOST_CELL_LINES: usize = 3;
-        self.sheet.begin_part("differences");
-        let plain = self.sheet.style(TextSize::BODY);
-        for block in explain::comparison(pinned, self.study).blocks {
-            let Block::Table { head, rows } = block else { continue };
-            self.area.cut_top(Space::MEDIUM);
-            let width = self.area.width().min(WIDEST_COLUMN * head.len() as f64);
-            let rows = rows.into_iter().map(|row| (row.cells, plain));
-            for (cells, style) in [(head, plain.bold())].into_iter().chain(rows) {
-                let places = self.area.with_width(width).columns(cells.len(), Space::SMALL);
-                for (cell, mut place) in cells.iter().zip(places) {
-                    self.sheet.paragraph(&mut place, cell, style, MOST_CELL_LINES);
-                    self.area.y0 = self.area.y0.max(place.y0);
-                }
-                self.area.cut_top(Space::HAIR);
+    fn still(&self) -> Block<'a> {
+        let composed = compose(self.study, self.company, self.state, self.medium());
+        let mut blocks = Vec::new();
+        if !self.paper.is_bare {
+            blocks.push(self.title());
+            // The plan diagram's own headline is the title's line of totals.
+            if composed.caption.headline != explain::headline(self.study) {
+                blocks.push(self.caption(&composed.caption));
             }
         }
+        blocks.push(composed.block);
+        blocks.extend(self.company.pinned.map(|pinned| self.differences(pinned)));
+        blocks.extend(self.footer());
+        column(Space::SMALL, blocks)
     }
 
-    /// Even a bare figure must not pass for PopLibs' plan if it is not.
-    fn footnote(&self) -> Option<String> {
-        const FOLLOWS: &str = "The plan follows PopLibs 3.4.";
-        let departure = |study: &Study| explain::not_poplibs(study.routine.planner);
-        let own = departure(self.study);
-        let origins = match self.company.pinned.map(departure) {
-            Some(of_pinned) if of_pinned != own => {
-                let [a, b] = [of_pinned, own].map(|origin| origin.unwrap_or(FOLLOWS.into()));
-                Some(format!("A: {a} B: {b}"))
+    fn animated(&self) -> Block<'a> {
+        /// The width of a long caption on one line.
+        const LONG_CAPTION: f64 = 1500.0;
+        let composed = compose(self.study, self.company, self.state, self.medium());
+        let caption = self.caption(&composed.caption);
+        // Each caption has room for a long one, so that the picture stays put from step to step.
+        let (title_size, _) = self.type_sizes();
+        let usual = (LONG_CAPTION / self.inner_width()).ceil() * 1.3 * title_size;
+        let height = caption.measure(self.inner_width()).least.max(usual);
+        let caption = canvas(
+            move |_| Height::fixed(height),
+            move |builder, room: Rect| caption.place(builder, room),
+        );
+        let title = (!self.paper.is_bare).then(|| self.title());
+        let blocks = [title, Some(caption), Some(composed.block), self.footer()];
+        column(Space::SMALL, blocks.into_iter().flatten())
+    }
+
+    fn title(&self) -> Block<'a> {
+        let theme = self.medium().theme;
+        let (title_size, sentence_size) = self.type_sizes();
+        let workload = &self.study.workload;
+        let mut lines = vec![text(workload.title_or_description(), theme.text(title_size).bold())];
+        if workload.title.is_some() {
+            lines.push(text(workload.describe(), theme.quiet(sentence_size)));
+        }
+        // Each half of a comparison has its own totals.
+        if self.company.pinned.is_none() {
+            lines.push(text(captions::totals(self.study), theme.quiet(sentence_size)));
+        }
+        named("title", column(0.0, lines))
+    }
+
+    fn caption(&self, caption: &Caption) -> Block<'a> {
+        let theme = self.medium().theme;
+        let (title_size, sentence_size) = self.type_sizes();
+        let mut headline = caption.headline.clone();
+        if !self.state.view.is_timeless() {
+            let last = self.company.last_step(self.study);
+            headline = captions::at_step(self.state.step.min(last), last, &headline);
+        }
+        let mut lines = vec![text(headline, theme.text(title_size.min(TextSize::HEADING)).bold())];
+        if !self.paper.omits.reasons {
+            let quiet = theme.quiet(sentence_size);
+            let span = |phrase: explain::Phrase| match phrase.jump.and_then(|jump| jump.selection) {
+                None | Some(Selection::Tile(_)) => Span::new(phrase.words, quiet),
+                Some(_) => Span::new(phrase.words, quiet.coloured(theme.followed).bold()),
+            };
+            lines.push(paragraph(caption.why.phrases().into_iter().map(span)));
+        }
+        named("caption", column(0.0, lines))
+    }
+
+    /// The tables that set two plans side by side, and any warning about comparing them.
+    fn differences(&self, pinned: &Study) -> Block<'a> {
+        let theme = self.medium().theme;
+        let (_, size) = self.type_sizes();
+        let block = |block| match block {
+            explain::Block::Table { head, rows } => {
+                Some(table(theme, size, head, rows.into_iter().map(|row| row.cells)))
             }
-            _ => own,
+            explain::Block::Note(note) => Some(text(&*note, theme.text(size).bold())),
+            _ => None,
         };
-        if self.paper.is_bare {
-            return origins;
-        }
-        let origins = origins.unwrap_or(FOLLOWS.into());
-        Some(format!("{origins} Figures marked ≈ are estimates. Drawn by tilescope."))
+        let blocks = explain::comparison(pinned, self.study).blocks;
+        named("differences", column(Space::SMALL, blocks.into_iter().filter_map(block)))
     }
-}
 
-fn shows_one_step(study: &Study, view: ViewKind) -> bool {
-    match view {
-        ViewKind::Chip | ViewKind::Network => true,
-        ViewKind::Partials => matches!(study.routine.goal, Goal::Fold(_)),
-        _ => false,
-    }
-}
-
-fn view_height(sheet: &SceneBuilder, study: &Study, width: f64) -> f64 {
-    let part = study.part(sheet.look.operation);
-    match sheet.look.view {
-        _ if study.groups.is_empty() => height_of_one(sheet, study, width),
-        ViewKind::Dataflow => groups::whole_plan_height(study, width),
-        ViewKind::Groups => groups::height(study, part, width),
-        ViewKind::Storyboard => {
-            let lanes = groups::lanes_height(study, width);
-            lanes + groups::STRIP_HEIGHT + storyboard::height(part, width)
-        }
-        _ => groups::STRIP_HEIGHT + height_of_one(sheet, part, width),
-    }
-}
-
-fn height_of_one(sheet: &SceneBuilder, study: &Study, width: f64) -> f64 {
-    /// A view of several parts needs this much, and more if they must stand one above another.
-    const LOWEST_IN_PARTS: f64 = 560.0;
-    const LOWEST_CHART: f64 = 340.0;
-    let at_least = |least: f64| (ASPECT * width).clamp(least, TALLEST_VIEW);
-    match (sheet.look.view, &study.routine.goal) {
-        (ViewKind::Storyboard, _) => storyboard::height(study, width),
-        (ViewKind::Dataflow | ViewKind::Groups, _) | (ViewKind::Partials, Goal::Ranking(_)) => {
-            partials::whole_plan_height(study, width)
-        }
-        (ViewKind::Network, Goal::Ranking(ranking)) if network::is_overview_alone(sheet, width) => {
-            network::overview_height(ranking, width)
-        }
-        (ViewKind::Charts, _) if width < NARROW => charts::STACKED_HEIGHT,
-        (ViewKind::Chip | ViewKind::Partials, _) if width < 1.5 * NARROW => TALLEST_VIEW,
-        (ViewKind::Chip | ViewKind::Partials | ViewKind::Network | ViewKind::Charts, _) => {
-            at_least(LOWEST_IN_PARTS)
-        }
-        (ViewKind::Memory | ViewKind::Sweep, _) => at_least(LOWEST_IN_PARTS - 100.0),
-        _ => at_least(LOWEST_CHART),
+    fn footer(&self) -> Option<Block<'a>> {
+        let words = captions::footnote(self.study, self.company.pinned, self.paper.is_bare)?;
+        Some(named("footer", text(words, self.medium().theme.quiet(TextSize::SMALL))))
     }
 }

@@ -23,8 +23,6 @@ pub struct Groups {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum GroupKind {
     Tile,
-    /// Numbered by the view that draws them.
-    Piece,
     /// Elements of the output, counted row-major.
     Output,
     /// Anything else that a view numbers for itself.
@@ -188,7 +186,7 @@ mod tests {
 
     /// A piece beside 16 tiles in rows of 4, tied to tiles 3 to 12.
     fn piece_and_chip(half: Half, left: f64) -> Layer {
-        let piece = GroupKind::Piece.one(0);
+        let piece = GroupKind::Other.one(0);
         Layer {
             half,
             hits: vec![Hit::new(Rect::at(left, 50.0, 10.0, 10.0), "").lighting(piece.clone())],

@@ -8,61 +8,48 @@ mod camera;
 mod charts;
 mod chip;
 mod colour;
+mod compose;
 mod figure;
+mod followed;
 pub mod font;
 pub mod geometry;
 mod groups;
 mod highlight;
+mod layout;
+mod medium;
 mod network;
 pub mod numbers;
 pub mod pace;
-mod page;
 mod paper;
 mod partials;
+mod parts;
+mod plan;
 mod pointing;
 mod scene;
 mod shape;
 pub mod sizes;
 mod storyboard;
+mod subject;
 pub mod theme;
 mod tile_layout;
+mod tiles;
 mod timeline;
+mod unported;
+mod view;
 mod view_state;
+mod views;
 
 pub use camera::{Camera, Cameras, Pane, PaneId};
 pub use colour::Colour;
+pub use compose::{Company, screen};
 pub use figure::{animated_figure, figure};
 pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
-pub use page::{Company, screen};
-pub use paper::{Length, Palette, Paper, Unit, parse_points};
+pub use medium::Medium;
+pub use paper::{Length, Omissions, Palette, Paper, Unit, parse_points};
 pub use pointing::{GridCell, Pointed};
 pub use scene::{
     Actor, Clock, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Panel, Pick, Pose, Scene,
 };
 pub use shape::{Anchor, Shape, Stroke, TextStyle};
-pub use view_state::{Colouring, PieceChoice, ViewKind, ViewOption, ViewState};
-
-use crate::core::index::StepNumber;
-use crate::core::program::Member;
-use crate::core::study::{Focus, Study};
-use std::rc::Rc;
-
-/// What one picture is of.
-struct Subject<'a> {
-    study: &'a Study,
-    focus: Rc<Focus>,
-    step: StepNumber,
-    /// The study of which `study` is one group, or else that same one.
-    whole: &'a Study,
-    /// The step of the whole. A group that has no work in it stays at its own last `step`.
-    whole_step: StepNumber,
-    /// The chosen operation.
-    member: &'a Member,
-}
-
-impl Subject<'_> {
-    /// The same at another step.
-    fn at(&self, step: StepNumber) -> Self {
-        Self { focus: self.focus.clone(), step, whole_step: step, ..*self }
-    }
-}
+use subject::Subject;
+pub use view_state::{Colouring, ViewKind, ViewOption, ViewState};

@@ -17,11 +17,43 @@ const FONT_SIZES: RangeInclusive<f64> = 4.0..=72.0;
 pub struct Paper {
     /// Without one, it is as wide as the picture needs.
     pub width: Option<Length>,
+    /// An upper limit. Without one, it is as high as the picture needs.
+    pub height: Option<Length>,
     /// That of the smallest text, in points. Without one, text is as it is on screen.
     pub font_size: Option<f64>,
     pub palette: Palette,
     /// It has no title, footer or current step.
     pub is_bare: bool,
+    pub omits: Omissions,
+}
+
+/// What a figure leaves out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Omissions {
+    /// The keys and notes that explain its marks.
+    pub legend: bool,
+    /// The sentences that say why.
+    pub reasons: bool,
+    /// The marks of the followed value.
+    pub path: bool,
+}
+
+/// Reads a list such as `legend,reasons`.
+impl FromStr for Omissions {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let mut omits = Self::default();
+        for name in text.split([',', ' ']).filter(|name| !name.is_empty()) {
+            match name.to_ascii_lowercase().as_str() {
+                "legend" => omits.legend = true,
+                "reasons" => omits.reasons = true,
+                "path" => omits.path = true,
+                _ => return Err(format!("\"{}\" is not legend, reasons or path", excerpt(name))),
+            }
+        }
+        Ok(omits)
+    }
 }
 
 named! {
@@ -124,6 +156,19 @@ impl Paper {
     /// The width in the layout's pixels.
     pub(super) fn layout_width(&self) -> Option<f64> {
         Some(self.width?.amount / self.pixel().amount)
+    }
+
+    /// The greatest height in the layout's pixels.
+    pub fn layout_height(&self) -> Option<f64> {
+        Some(self.height?.inches() / self.pixel().inches())
+    }
+
+    /// This paper, and then the same with less and less on it, for a figure that is too high.
+    pub(super) fn ever_barer(self) -> [Self; 4] {
+        let without_reasons = Self { omits: Omissions { reasons: true, ..self.omits }, ..self };
+        let without_legend =
+            Self { omits: Omissions { legend: true, ..without_reasons.omits }, ..self };
+        [self, without_reasons, without_legend, Self { is_bare: true, ..without_legend }]
     }
 
     /// On screen, crowded numbers may be a little smaller than the rest. In a size that was asked

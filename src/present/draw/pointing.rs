@@ -1,8 +1,6 @@
 //! What lies under the pointer.
 
-use super::{
-    Grid, GridOf, GroupKind, Half, Layer, Lit, Pane, Pick, PieceChoice, Scene, ViewOption,
-};
+use super::{Grid, GridOf, GroupKind, Half, Layer, Lit, Pane, Pick, Scene};
 use crate::core::index::SeenIndex;
 use crate::core::ipu::Tile;
 use crate::core::scenario::Side;
@@ -71,9 +69,6 @@ impl Pointed {
         let (noun, pick) = match kind {
             GroupKind::Tile => ("tile", select(Selection::Tile(Tile::new(number)))),
             GroupKind::Output => ("output", select(Selection::Output(SeenIndex(number)))),
-            GroupKind::Piece => {
-                ("piece", Pick::Option(ViewOption::Piece(PieceChoice::Numbered(number))))
-            }
             GroupKind::Other => return,
         };
         self.tip.get_or_insert_with(|| format!("{noun} {number}"));

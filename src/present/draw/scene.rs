@@ -4,6 +4,7 @@ use super::{Colour, Groups, Highlight, Pane, Region, Shape, Tie, ViewOption};
 use crate::core::index::SeenIndex;
 use crate::core::named::named;
 use crate::core::scenario::Side;
+use crate::core::study::Selection;
 use crate::present::explain::{Caption, Jump};
 use kurbo::{ParamCurve, Point, QuadBez, Rect, Size, Vec2};
 use serde::{Deserialize, Serialize};
@@ -246,6 +247,12 @@ pub enum Pick {
     SweptValue(usize),
     /// Changes how the view is drawn.
     Option(ViewOption),
+}
+
+impl Pick {
+    pub fn select(selection: Selection) -> Self {
+        Self::Jump(Jump::select(selection))
+    }
 }
 
 /// A pane whose whole content is a table, too fine to list a hit for each cell.

@@ -7,7 +7,7 @@ impl TextSize {
     /// The one line that says what a picture shows.
     pub const TITLE: f64 = 20.0;
     /// The name of a part of a picture.
-    pub const HEADING: f64 = 14.0;
+    pub const HEADING: f64 = 15.0;
     /// Sentences.
     pub const BODY: f64 = 13.0;
     /// Legends, remarks and the names of things.
@@ -33,6 +33,8 @@ impl Space {
     pub const LARGE: f64 = 16.0;
     /// Between the parts of a picture.
     pub const SECTION: f64 = 24.0;
+    /// At the sides of a wide screen.
+    pub const MARGIN: f64 = 32.0;
 }
 
 /// The rounding of corners.

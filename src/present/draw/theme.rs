@@ -3,8 +3,9 @@
 //! Meanings that are seen together differ in lightness or along blue to yellow, so that readers who
 //! confuse red and green can tell them apart. The ramps are the same in light and in dark.
 
-use super::Colour;
+use super::{Anchor, Colour, TextStyle};
 use crate::core::ipu::Tile;
+use crate::core::program::Step;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
@@ -15,10 +16,12 @@ pub struct Theme {
     pub line: Colour,
     pub muted: Colour,
     pub ink: Colour,
-    /// Text that can be clicked.
-    pub link: Colour,
-    /// What is selected or pointed at. Over a halo of paper, it shows on any colour.
-    pub selection: Colour,
+    /// The followed value, the selection and links.
+    pub followed: Colour,
+    /// A cell or a tile that holds data.
+    pub held: Colour,
+    /// Data that is being worked on, or that belongs with the followed value.
+    pub solid: Colour,
     pub compute: Colour,
     pub exchange: Colour,
     /// What a label calls that colour.
@@ -35,14 +38,18 @@ pub struct Theme {
     /// Overflow, and memory that does not fit.
     pub danger: Colour,
     tiles: &'static LazyLock<Ramp>,
+    has_hues: bool,
 }
 
-/// Indigo, through sky and sand, to brown.
-static TILE_HUES: LazyLock<Ramp> =
-    LazyLock::new(|| Ramp::through(&[0x40_52b5, 0x62_b0e3, 0xe3_cf9a, 0x96_6240]));
-/// Those hues are lightest in the middle, so in grey their two ends would look alike.
-static TILE_GREYS: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x30_3030, 0xc8_c8c8]));
+/// Up to this many tiles each have a colour of their own.
+pub const PLAIN_TILES: usize = 8;
 
+/// None of these can be taken for the orange, magenta or blue that have meanings.
+const TILE_HUES: [u32; PLAIN_TILES] =
+    [0x2a_a198, 0xc9_a800, 0x8a_6fd6, 0x5a_a832, 0x3f_aed6, 0x9c_7250, 0x64_748b, 0x8c_9440];
+/// More tiles than that run from light to dark.
+static MANY_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0xe2_e7f0, 0x6b_7894]));
+static MANY_DARK_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x2c_3342, 0x8e_9bb6]));
 /// What fills a tile's memory.
 #[derive(Clone, Copy)]
 pub struct MemoryColours {
@@ -64,8 +71,9 @@ impl Theme {
         line: Colour::hex(0xd3_d8e0),
         muted: Colour::hex(0x5b_6472),
         ink: Colour::hex(0x1a_1f29),
-        link: Colour::hex(0x24_56c7),
-        selection: Colour::hex(0x0b_0e13),
+        followed: Colour::hex(0x24_56c7),
+        held: Colour::hex(0xdb_e1ec),
+        solid: Colour::hex(0x98_a5c0),
         compute: Colour::hex(0xa8_327f),
         exchange: Colour::hex(0xe0_8a1e),
         exchange_name: "orange",
@@ -83,7 +91,8 @@ impl Theme {
             reserved: Colour::hex(0xd3_d8e0),
         },
         danger: Colour::hex(0xc4_2020),
-        tiles: &TILE_HUES,
+        tiles: &MANY_TILES,
+        has_hues: true,
     };
 
     pub const DARK: Self = Self {
@@ -92,8 +101,9 @@ impl Theme {
         line: Colour::hex(0x3a_4250),
         muted: Colour::hex(0x9e_a8b8),
         ink: Colour::hex(0xe9_ecf2),
-        link: Colour::hex(0x8a_b0ff),
-        selection: Colour::WHITE,
+        followed: Colour::hex(0x7c_a6ff),
+        held: Colour::hex(0x33_3b4b),
+        solid: Colour::hex(0x62_6f8b),
         compute: Colour::hex(0xd4_6bb0),
         exchange: Colour::hex(0xf5_a93c),
         exchange_name: "orange",
@@ -111,11 +121,13 @@ impl Theme {
             reserved: Colour::hex(0x3a_4250),
         },
         danger: Colour::hex(0xff_6b6b),
-        tiles: &TILE_HUES,
+        tiles: &MANY_DARK_TILES,
+        has_hues: true,
     };
 
     /// The ramps of outputs and keys grow steadily lighter, so they need no greys of their own.
     pub const GREY: Self = Self {
+        followed: Colour::hex(0x10_1010),
         compute: Colour::hex(0x3c_3c3c),
         between_ipus: Colour::hex(0x68_6868),
         exchange: Colour::hex(0x96_9696),
@@ -132,7 +144,7 @@ impl Theme {
             reserved: Colour::hex(0xe6_e6e6),
         },
         danger: Colour::hex(0),
-        tiles: &TILE_GREYS,
+        has_hues: false,
         ..Self::LIGHT
     };
 
@@ -141,8 +153,44 @@ impl Theme {
         self.tiles.at(fraction)
     }
 
+    /// A tile's colour for lines and small marks.
     pub fn tile_colour(self, tile: Tile, tiles: usize) -> Colour {
+        if tiles <= PLAIN_TILES && self.has_hues {
+            return Colour::hex(TILE_HUES[tile.index() % PLAIN_TILES]);
+        }
         self.tile_ramp(tile.index() as f64 / (tiles.max(2) - 1) as f64)
+    }
+
+    /// A tile's colour as the ground of a cell, which its value can be read on.
+    pub fn tile_tint(self, tile: Tile, tiles: usize) -> Colour {
+        match tiles {
+            ..=PLAIN_TILES if self.has_hues => self.tile_colour(tile, tiles).mix(self.paper, 0.6),
+            ..=PLAIN_TILES => self.tile_colour(tile, tiles),
+            _ => self.held,
+        }
+    }
+
+    /// A tile that takes no part.
+    pub fn idle(self) -> Colour {
+        self.card.mix(self.paper, 0.25)
+    }
+
+    /// Orange for an exchange, and magenta for any other step.
+    pub fn of_step(self, step: &Step) -> Colour {
+        if step.action.is_exchange() { self.exchange } else { self.compute }
+    }
+
+    /// A colour drawn towards the ink, so that words in it can be read on the paper.
+    pub fn legible(self, colour: Colour) -> Colour {
+        colour.mix(self.ink, 0.35)
+    }
+
+    pub fn text(self, size: f64) -> TextStyle {
+        TextStyle { size, colour: self.ink, anchor: Anchor::Start, bold: false }
+    }
+
+    pub fn quiet(self, size: f64) -> TextStyle {
+        self.text(size).coloured(self.muted)
     }
 
     /// A hue at a strength from 0 to 1. Anything above nothing stands out from idle.
@@ -168,29 +216,9 @@ impl Theme {
 
     /// A ground that hints at a colour, and that ink can be read on.
     pub fn wash(self, colour: Colour) -> Colour {
-        colour.mix(self.paper, 0.84)
+        colour.mix(self.paper, 0.8)
     }
 }
-
-/// Outputs, from the first at 0 to the last at 1: violet, through green, to yellow.
-pub fn output_ramp(fraction: f64) -> Colour {
-    static RAMP: LazyLock<Ramp> = LazyLock::new(|| {
-        // Viridis's own ends are lost against dark paper and light paper.
-        Ramp::new(|fraction| {
-            let colour = colorous::VIRIDIS.eval_continuous(0.16 + 0.8 * fraction);
-            Colour([colour.r, colour.g, colour.b, u8::MAX])
-        })
-    });
-    RAMP.at(fraction)
-}
-
-/// The colour of one of so many outputs, wherever its partials are drawn.
-pub fn output_colour(output: usize, outputs: usize) -> Colour {
-    output_ramp((output as f64 + 0.5) / outputs.max(1) as f64)
-}
-
-/// Up to this many tiles are told apart by the ramp alone.
-pub const PLAIN_TILES: usize = 8;
 
 /// Keys, from the smallest at 0 to the largest at 1: deep teal to pale yellow.
 pub fn key_ramp(fraction: f64) -> Colour {
@@ -248,7 +276,7 @@ mod tests {
 
     #[test]
     fn in_grey_every_ramp_runs_one_way() {
-        for ramp in [output_ramp, key_ramp, |along| Theme::GREY.tile_ramp(along)] {
+        for ramp in [key_ramp, |along| Theme::GREY.tile_ramp(1.0 - along)] {
             let levels = (0..=8).map(|eighths| lightness(ramp(f64::from(eighths) / 8.0)));
             assert!(levels.tuple_windows().all(|(darker, lighter)| lighter > darker + 8));
         }

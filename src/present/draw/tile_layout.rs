@@ -190,10 +190,10 @@ impl TileLayout {
     }
 
     /// Lets each tile be pointed at, clicked and lit.
-    pub fn add_regions(&self, sheet: &mut SceneBuilder) {
+    pub fn add_regions(&self, builder: &mut SceneBuilder) {
         for ipu in self.target.each_ipu() {
             let tiles = GroupKind::Tile.run(self.target.tiles_of(ipu));
-            sheet.region(self.tiles_of(ipu), self.rows.tiles, tiles);
+            builder.region(self.tiles_of(ipu), self.rows.tiles, tiles);
         }
     }
 }

@@ -3,7 +3,6 @@
 use super::{Camera, Cameras, Layer, PaneId, Panel, Scene};
 use crate::core::index::{BatchRow, OperationIndex, StepNumber};
 use crate::core::named::named;
-use crate::core::scenario::Workload;
 use crate::core::study::Selection;
 use kurbo::{Size, Vec2};
 use serde::{Deserialize, Serialize};
@@ -20,8 +19,6 @@ pub struct ViewState {
     pub colouring: Colouring,
     /// The batch row of the network view.
     pub row: BatchRow,
-    /// The piece that the close-up plays.
-    pub piece: PieceChoice,
     /// The one part of the view that is shown, if the reader has asked for one.
     pub panel: Option<Panel>,
     /// Whether the timeline draws tiles that do the same work as one row.
@@ -83,25 +80,12 @@ impl Colouring {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PieceChoice {
-    #[default]
-    Typical,
-    Slowest,
-    /// The one that the selection passes through.
-    Traced,
-    /// One that was clicked, by the view's own numbering. The plan may no longer have it.
-    Numbered(usize),
-}
-
 /// One change to how a view is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ViewOption {
     Kind(ViewKind),
     Colouring(Colouring),
     Row(BatchRow),
-    Piece(PieceChoice),
     Panel(Option<Panel>),
     GroupTiles(bool),
     Camera(PaneId, Camera),
@@ -114,18 +98,14 @@ pub enum ViewOption {
 impl ViewState {
     pub fn set(&mut self, option: ViewOption) {
         match option {
-            ViewOption::Kind(kind) => self.view = kind,
+            ViewOption::Kind(kind) => {
+                self.view = kind;
+                self.panel = None;
+            }
             ViewOption::Colouring(colouring) => self.colouring = colouring,
             ViewOption::Row(row) => {
                 self.row = row;
                 self.selection = None;
-            }
-            ViewOption::Piece(piece) => {
-                self.piece = piece;
-                // The close-up follows a selection for as long as there is one.
-                if piece != PieceChoice::Traced {
-                    self.selection = None;
-                }
             }
             ViewOption::Panel(panel) => self.panel = panel,
             ViewOption::GroupTiles(grouped) => self.group_tiles = grouped,
@@ -143,7 +123,6 @@ impl ViewState {
     pub fn show_operation(&mut self, operation: OperationIndex) {
         self.operation = operation;
         self.selection.take_if(|selection| !matches!(selection, Selection::Tile(_)));
-        self.piece = PieceChoice::default();
         self.row = BatchRow::default();
         self.cameras = Cameras::default();
     }
@@ -198,47 +177,4 @@ impl ViewState {
 fn main_layer(scene: &Scene) -> Option<&Layer> {
     let zooming = || scene.layers.iter().filter(|layer| layer.pane.is_some());
     zooming().rfind(|layer| layer.aim.is_some()).or_else(|| zooming().next_back())
-}
-
-impl ViewKind {
-    /// Whether it shows only the chosen operation's group, rather than them all.
-    pub fn shows_one_group(self) -> bool {
-        matches!(
-            self,
-            Self::Chip | Self::Partials | Self::Network | Self::Messages | Self::Storyboard
-        )
-    }
-
-    /// Whether it is the same at every step.
-    pub fn is_timeless(self) -> bool {
-        matches!(
-            self,
-            Self::Dataflow | Self::Storyboard | Self::Sweep | Self::Traffic | Self::Messages
-        )
-    }
-
-    /// The views that the page offers as tabs for a scenario, with their labels.
-    pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
-        let own =
-            if is_network { (Self::Network, "Network") } else { (Self::Partials, "Partials") };
-        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Charts, "Charts")]
-    }
-
-    /// The view that new work opens in: the chip itself, if there is room on it for every number.
-    pub fn first_for(workload: &Workload, operation: OperationIndex) -> Self {
-        const MOST_TILES_WITH_NUMBERS: usize = 16;
-        const MOST_NUMBERS: usize = 256;
-        // The scenario may not be valid, so its size may overflow.
-        let numbers =
-            workload.input(operation).shape.iter().copied().fold(1, usize::saturating_mul);
-        let has_room =
-            workload.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
-        if workload.is_ranking(operation) {
-            Self::Network
-        } else if has_room {
-            Self::Chip
-        } else {
-            Self::Partials
-        }
-    }
 }

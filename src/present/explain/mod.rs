@@ -3,13 +3,14 @@
 //! Planners record their reasons as data, and every sentence about a plan is made here from those.
 
 mod calls;
-mod caption;
+pub mod captions;
 mod caveats;
 mod choices;
 mod compare;
 mod key;
 mod names;
 mod narration;
+mod number;
 mod outcome;
 pub mod phrases;
 mod reasons;
@@ -28,12 +29,13 @@ pub use calls::{
     Starved, about_part, apart_briefly, element_name, group_labels, group_name, group_table,
     grouping, result_table, schedule_headline,
 };
-pub use caption::Caption;
+pub use captions::Caption;
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
 pub use compare::comparison;
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for};
+pub use number::Number;
 pub use outcome::*;
 pub use reasons::stage_reason;
 pub use section::{Block, Jump, JumpLink, Row, Section, Slot};

@@ -88,7 +88,12 @@ fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for (place, level) in funnel.levels.iter().enumerate() {
         let size = format!("{} × {}", level.depth, plural(funnel.columns, "output"));
-        let label = quoted([funnel.level_name(place).into(), size]);
+        let name = match place {
+            0 => "Input",
+            _ if place == funnel.stages.len() => "Output",
+            _ => "Partials",
+        };
+        let label = quoted([name.into(), size]);
         lines.push(format!("{prefix}matrix{place} [label={label}];"));
     }
     if study.routine.relocation().is_some() {

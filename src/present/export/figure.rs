@@ -105,9 +105,9 @@ impl Figure {
         let scene = if self.kind == FileKind::Gif {
             let steps = self.steps_to_play(study, company)?;
             lasts = Some(Timing::of(&steps).in_all(&steps));
-            self.frame(study, company, &steps, self.look.step.clamp(*steps.start(), *steps.end()))
+            self.frame(study, company, self.look.step.clamp(*steps.start(), *steps.end()))
         } else {
-            self.still(study, company)
+            self.still(study, company)?
         };
         let pixel = self.paper.pixel();
         Ok(Preview {
@@ -128,10 +128,10 @@ impl Figure {
     ) -> Result<Vec<u8>> {
         self.validate()?;
         match self.kind {
-            FileKind::Svg => Ok(self.svg(study, company).into()),
-            FileKind::Pdf => render(Job::Pdf { svg: self.untitled(&self.still(study, company)) }),
+            FileKind::Svg => Ok(self.svg(study, company)?.into()),
+            FileKind::Pdf => render(Job::Pdf { svg: self.untitled(&self.still(study, company)?) }),
             FileKind::Png => {
-                let scene = self.still(study, company);
+                let scene = self.still(study, company)?;
                 let size = self.pixels(&scene)?;
                 render(Job::Png { svg: self.untitled(&scene), size, dpi: self.resolution() })
             }
@@ -139,27 +139,30 @@ impl Figure {
         }
     }
 
-    pub fn svg(&self, study: &Study, company: Company) -> String {
+    pub fn svg(&self, study: &Study, company: Company) -> Result<String> {
         let title = study.workload.title_or_description();
-        svg(&self.still(study, company), self.paper.pixel(), &title)
+        Ok(svg(&self.still(study, company)?, self.paper.pixel(), &title))
     }
 
     /// The diagrams of the whole plan are of one plan only.
-    pub fn still(&self, study: &Study, company: Company) -> Scene {
+    pub fn still(&self, study: &Study, company: Company) -> Result<Scene> {
         let is_alone = matches!(self.look.view, ViewKind::Dataflow | ViewKind::Storyboard);
         let company = if is_alone { Company::default() } else { company };
-        draw::figure(study, company, &self.look, &self.paper)
+        let scene = draw::figure(study, company, &self.look, &self.paper);
+        if let Some(limit) = self.paper.height
+            && self.paper.layout_height().is_some_and(|most| scene.size.height > most)
+        {
+            let inches = self.paper.pixel().inches() * scene.size.height;
+            let amount = (inches * limit.unit.per_inch() * 100.0).ceil() / 100.0;
+            let least = Length { amount, ..limit };
+            refuse!("height", "at this width and font size the figure needs {least}, not {limit}");
+        }
+        Ok(scene)
     }
 
-    fn frame(
-        &self,
-        study: &Study,
-        company: Company,
-        steps: &RangeInclusive<StepNumber>,
-        step: StepNumber,
-    ) -> Scene {
+    fn frame(&self, study: &Study, company: Company, step: StepNumber) -> Scene {
         let look = ViewState { step, ..self.look.clone() };
-        draw::animated_figure(study, company, &look, &self.paper, steps.clone())
+        draw::animated_figure(study, company, &look, &self.paper)
     }
 
     /// For the renderer, which would want a font for a title that is never seen.
@@ -211,7 +214,7 @@ impl Figure {
         let all: Vec<_> = StepNumber::each(*steps.start()..*steps.end() + 1).collect();
         for (done, &step) in all.iter().enumerate() {
             progress(done as f32 / all.len() as f32);
-            let scene = self.frame(study, company, &steps, step);
+            let scene = self.frame(study, company, step);
             if done == 0 {
                 render(Job::BeginGif(self.pixels(&scene)?))?;
             }

@@ -4,7 +4,7 @@ use super::SceneBuilder;
 use crate::core::ipu::Tile;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{NARROW, Radius, Space, TextSize, Weight};
-use crate::present::draw::theme::{Theme, output_colour, output_ramp};
+use crate::present::draw::theme::Theme;
 use crate::present::draw::{Colour, Hit, Shape, TextStyle};
 use itertools::Itertools;
 use kurbo::{Point, Rect};
@@ -48,19 +48,6 @@ impl Key {
                 Self::Ramp { low: "tile 0".into(), colours, high }
             }
             _ => Self::ramp("tile 0", |along| theme.tile_ramp(along), high),
-        }
-    }
-
-    pub fn outputs(outputs: usize) -> Self {
-        let low = "output 0".to_owned();
-        let high = crate::core::words::count(outputs.saturating_sub(1));
-        match outputs {
-            0 | 1 => Self::Swatch(output_colour(0, 1), "the one output".into()),
-            2..=RAMP_SHADES => {
-                let colours = (0..outputs).map(|output| output_colour(output, outputs)).collect();
-                Self::Ramp { low, colours, high }
-            }
-            _ => Self::ramp(low, output_ramp, high),
         }
     }
 
@@ -116,13 +103,6 @@ impl SceneBuilder<'_> {
         self.legend(room, keys);
     }
 
-    /// The same at the top of `area`, in small type.
-    pub fn legend_at_top(&mut self, area: &mut Rect, keys: &[Key]) {
-        let places = flow(*area, keys, self.quiet(TextSize::SMALL));
-        let Some(last) = places.last() else { return };
-        self.legend(area.cut_top(last.y1 - area.y0), keys);
-    }
-
     /// Takes room for a legend from the bottom of `area`. It is the same at every step, so the picture stays put.
     pub fn legend_room(&self, area: &mut Rect) -> Rect {
         let lines = match area.width() {
@@ -159,10 +139,9 @@ impl SceneBuilder<'_> {
             }
             self.add_hit(Hit::new(corner, left_out.iter().map(Key::label).join("; ")));
         }
-        self.below_legend = Rect { y0: places.last().map_or(room.y0, |last| last.y1), ..room };
-        self.within_part("legend", |sheet| {
+        self.within_part("legend", |builder| {
             for (key, place) in keys.iter().zip(places) {
-                sheet.key(key, place, style);
+                builder.key(key, place, style);
             }
         });
     }

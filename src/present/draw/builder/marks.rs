@@ -41,7 +41,7 @@ impl SceneBuilder<'_> {
 
     /// The selection's mark, for an actor or a highlight.
     pub fn ring_shapes(&self, rect: Rect) -> [Shape; 2] {
-        Shape::ring(rect, self.theme.selection, self.theme.paper)
+        Shape::ring(rect, self.theme.followed, self.theme.paper)
     }
 
     pub fn line(&mut self, points: &[Point], stroke: Option<Stroke>) {

@@ -10,18 +10,18 @@ pub use legend::Key;
 pub use text::Choice;
 
 use super::geometry::RectExt;
-use super::sizes::{Radius, Space, TextSize, Weight};
+use super::sizes::{Radius, Space, Weight};
 use super::theme::Theme;
 use super::{
-    Groups, Half, Highlight, Hit, Landmark, Layer, Palette, Pane, PaneId, Paper, Pick, Region,
-    Scene, Shape, Tie, ViewState,
+    Actor, Clock, Groups, Half, Highlight, Hit, Landmark, Layer, Medium, Pane, PaneId, Pick,
+    Region, Scene, Shape, Tie, ViewState,
 };
 use crate::core::ipu::Cycles;
 use crate::present::explain::Jump;
 use kurbo::{Point, Rect, Size, Vec2};
 
 pub struct SceneBuilder<'a> {
-    pub look: &'a ViewState,
+    pub state: &'a ViewState,
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
@@ -31,41 +31,42 @@ pub struct SceneBuilder<'a> {
     pub least_text: f64,
     /// Timelines span at least this, so that two can share a scale.
     pub least_time: Cycles,
-    /// The part of its room that the last legend did not need.
-    pub below_legend: Rect,
+    pub clock: Option<Clock>,
+    /// Whether a part of the picture was left out for lack of room.
+    pub is_cramped: bool,
     /// The layer being drawn on.
     pub layer: Layer,
     finished: Vec<Layer>,
 }
 
 impl<'a> SceneBuilder<'a> {
-    pub fn for_screen(look: &'a ViewState) -> Self {
+    pub fn new(state: &'a ViewState, medium: Medium) -> Self {
+        let Medium { theme, is_live, marks_step, least_text, least_time, .. } = medium;
         Self {
-            look,
-            theme: if look.dark { Theme::DARK } else { Theme::LIGHT },
-            is_live: true,
-            marks_step: true,
-            least_text: TextSize::TINY,
-            least_time: Cycles(0),
-            below_legend: Rect::ZERO,
+            state,
+            theme,
+            is_live,
+            marks_step,
+            least_text,
+            least_time,
+            clock: None,
+            is_cramped: false,
             layer: Layer::default(),
             finished: Vec::new(),
         }
     }
 
-    pub fn for_figure(look: &'a ViewState, paper: &Paper) -> Self {
-        let theme = match paper.palette {
-            Palette::Light => Theme::LIGHT,
-            Palette::Dark => Theme::DARK,
-            Palette::Grey => Theme::GREY,
-        };
-        Self { theme, is_live: false, least_text: paper.least_text(), ..Self::for_screen(look) }
-    }
-
     pub fn finish(mut self, size: Size) -> Scene {
         self.finished.push(self.layer);
-        let Theme { paper, selection, .. } = self.theme;
-        Scene { size, background: paper, selection, layers: self.finished, ..Scene::default() }
+        Scene {
+            size,
+            background: self.theme.paper,
+            selection: self.theme.followed,
+            layers: self.finished,
+            clock: self.clock,
+            is_cramped: self.is_cramped,
+            ..Scene::default()
+        }
     }
 
     /// What is drawn from now on is of this one of two compared plans.
@@ -111,13 +112,13 @@ impl<'a> SceneBuilder<'a> {
     pub fn pane(&self, id: PaneId, rect: Rect, most_zoom: impl Into<Vec2>) -> Pane {
         let Vec2 { x, y } = most_zoom.into();
         let bounded = |zoom: f64| if zoom > 1.0 { zoom.min(1e9) } else { 1.0 };
-        let camera = self.look.cameras.of(id);
+        let camera = self.state.cameras.of(id);
         Pane { id, rect, camera, asked: camera, most_zoom: Vec2::new(bounded(x), bounded(y)) }
     }
 
     /// The pane with a point of its content in the middle, unless the reader has steered at this step.
     pub fn following(&self, pane: Pane, content: Point) -> Pane {
-        if self.look.steered_at == self.look.step {
+        if self.state.steered_at == self.state.step {
             return pane;
         }
         Pane { camera: pane.showing(content, pane.rect.center(), 1.0), ..pane }
@@ -169,6 +170,11 @@ impl<'a> SceneBuilder<'a> {
 
     pub fn extend(&mut self, shapes: impl IntoIterator<Item = Shape>) {
         self.layer.shapes.extend(shapes);
+    }
+
+    /// Adds shapes that move or fade while the step plays.
+    pub fn act(&mut self, actor: Actor) {
+        self.layer.actors.push(actor);
     }
 
     /// A place with a tip, which may lead somewhere. [`add_hit`](Self::add_hit) takes any other.

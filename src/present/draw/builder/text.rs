@@ -20,11 +20,11 @@ impl SceneBuilder<'_> {
     pub const CAPTION_HEIGHT: f64 = 22.0;
 
     pub fn style(&self, size: f64) -> TextStyle {
-        TextStyle { size, colour: self.theme.ink, anchor: Anchor::Start, bold: false }
+        self.theme.text(size)
     }
 
     pub fn quiet(&self, size: f64) -> TextStyle {
-        self.style(size).coloured(self.theme.muted)
+        self.theme.quiet(size)
     }
 
     /// Draws text whatever its width, and returns its bounds. `at` is halfway up the text.
@@ -140,7 +140,7 @@ impl SceneBuilder<'_> {
         style: TextStyle,
         pick: Pick,
     ) -> Rect {
-        let style = if self.is_live { style.coloured(self.theme.link) } else { style };
+        let style = if self.is_live { style.coloured(self.theme.followed) } else { style };
         let bounds = self.text(at, words, style);
         self.add_hit(Hit::new(bounds.inflate(Space::TIGHT, Space::TIGHT), "").picking(pick));
         bounds
@@ -158,9 +158,9 @@ impl SceneBuilder<'_> {
         line.cut_right(Space::SMALL);
         for choice in choices {
             let button = room.cut_left(width_of(choice));
-            let colour = if choice.is_chosen { self.theme.ink } else { self.theme.link };
+            let colour = if choice.is_chosen { self.theme.ink } else { self.theme.followed };
             if choice.is_chosen {
-                self.boxed(button, Radius::CARD, Some(self.theme.wash(self.theme.link)), None);
+                self.boxed(button, Radius::CARD, Some(self.theme.wash(self.theme.followed)), None);
             }
             self.text(button.center(), choice.label, style.coloured(colour));
             self.add_hit(Hit::new(button, "").picking(Pick::Option(choice.option)));

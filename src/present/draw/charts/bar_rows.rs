@@ -31,10 +31,10 @@ impl BarRow {
     }
 }
 
-pub fn draw(sheet: &mut SceneBuilder, area: Rect, rows: &[BarRow]) {
+pub fn draw(builder: &mut SceneBuilder, area: Rect, rows: &[BarRow]) {
     let pitch = (area.height() / rows.len() as f64).min(TALLEST_ROW);
     let size = if pitch >= Space::LARGE { TextSize::LABEL } else { TextSize::SMALL };
-    let style = sheet.style(size);
+    let style = builder.style(size);
     let name_width = |row: &BarRow| {
         style
             .bold()
@@ -50,20 +50,20 @@ pub fn draw(sheet: &mut SceneBuilder, area: Rect, rows: &[BarRow]) {
     for (index, row) in rows.iter().enumerate() {
         let strip = Rect::at(area.x0, area.y0 + index as f64 * pitch, area.width(), pitch);
         if row.is_marked {
-            sheet.boxed(strip, Radius::CELL, Some(sheet.theme.card), None);
+            builder.boxed(strip, Radius::CELL, Some(builder.theme.card), None);
         }
         let mut rest = strip.inflate(0.0, -0.16 * pitch);
         rest.cut_left(names);
         for segment in &row.segments {
-            sheet.fill(rest.cut_left(segment.length * scale), segment.colour);
+            builder.fill(rest.cut_left(segment.length * scale), segment.colour);
         }
-        sheet.hit(strip, row.tip.clone(), row.jump);
+        builder.hit(strip, row.tip.clone(), row.jump);
         if pitch >= size {
             let line = Rect::around(strip.center(), strip.width(), size + Weight::HAIR);
             let name_style = if row.is_marked { style.bold() } else { style };
-            sheet.label(line.with_width(names - Space::SMALL), &row.names, name_style.at_end());
+            builder.label(line.with_width(names - Space::SMALL), &row.names, name_style.at_end());
             let after = Rect { x0: rest.x0 + Space::TIGHT, ..line };
-            sheet.label(after, &[&row.figure], sheet.quiet(size));
+            builder.label(after, &[&row.figure], builder.quiet(size));
         }
     }
 }

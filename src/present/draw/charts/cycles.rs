@@ -15,7 +15,7 @@ use std::ops::Range;
 
 const THINNEST_ROW: f64 = 12.5;
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let study = subject.study;
     let routine = &study.routine;
     let name = match routine.goal {
@@ -23,10 +23,10 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         Goal::Ranking(_) => "Cycles by phase",
         Goal::Several(_) => "Cycles by call and compute set",
     };
-    sheet.caption(&mut area, name, &format!("≈{} in all", count(study.cost.cycles().0)));
-    sheet.legend_below(&mut area, &TimeSpent::keys(sheet.theme, study));
+    builder.caption(&mut area, name, &format!("≈{} in all", count(study.cost.cycles().0)));
+    builder.legend_below(&mut area, &TimeSpent::keys(builder.theme, study));
 
-    let mut rows = vec![row(sheet, subject, vec!["Start-up".into()], StepNumber::START.alone())];
+    let mut rows = vec![row(builder, subject, vec!["Start-up".into()], StepNumber::START.alone())];
     // Phases share rows if there are too many to name.
     let phases = routine.phases();
     let most_rows = ((area.height() / THINNEST_ROW) as usize).saturating_sub(1).max(1);
@@ -36,18 +36,18 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
             [stages] => explain::stage_titles(routine, stages.start),
             _ => vec![format!("Steps {}", words::range(&(steps.start.0..steps.end.0)))],
         };
-        rows.push(row(sheet, subject, names, steps));
+        rows.push(row(builder, subject, names, steps));
     }
-    bar_rows::draw(sheet, area, &rows);
+    bar_rows::draw(builder, area, &rows);
 }
 
 fn row(
-    sheet: &SceneBuilder,
+    builder: &SceneBuilder,
     subject: &Subject,
     names: Vec<String>,
     steps: Range<StepNumber>,
 ) -> BarRow {
-    let kinds = TimeSpent::of(subject.study, steps.clone()).kinds(sheet.theme);
+    let kinds = TimeSpent::of(subject.study, steps.clone()).kinds(builder.theme);
     let total: Cycles = kinds.iter().map(|kind| kind.cycles).sum();
     let parts =
         kinds.iter().map(|kind| format!("; ≈{} of {}", count(kind.cycles.0), kind.name)).join("");
@@ -57,7 +57,7 @@ fn row(
         figure: format!("≈{}", count(total.0)),
         tip: format!("{}: ≈{total}{parts}", names[0]),
         jump: Some(Jump::step(steps.start)),
-        is_marked: sheet.marks_step && steps.contains(&subject.step),
+        is_marked: builder.marks_step && steps.contains(&subject.step),
         names,
     }
 }

@@ -17,19 +17,19 @@ pub fn are_within_reach(routine: &Routine, peak: Bytes) -> bool {
 }
 
 /// The band that is tight, and above it the one that the plan cannot have.
-pub fn draw_bands(sheet: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
-    let theme = sheet.theme;
+pub fn draw_bands(builder: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
+    let theme = builder.theme;
     let safe = Footprint::safe(routine).0 as f64;
     let available = Footprint::available(routine).0 as f64;
     let memory = routine.target.chip.tile_memory().0 as f64;
-    sheet.fill(plot.row(safe..available), theme.wash(theme.danger));
-    sheet.fill(plot.row(available..memory), theme.memory_parts.reserved);
+    builder.fill(plot.row(safe..available), theme.wash(theme.danger));
+    builder.fill(plot.row(available..memory), theme.memory_parts.reserved);
 }
 
-pub fn draw_line(sheet: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
+pub fn draw_line(builder: &mut SceneBuilder, plot: &Plot, routine: &Routine) {
     let y = plot.y(Footprint::available(routine).0 as f64);
     let ends = [Point::new(plot.plane.x0, y), Point::new(plot.plane.x1, y)];
-    sheet.line(&ends, sheet.theme.danger.stroke(Weight::MEDIUM));
+    builder.line(&ends, builder.theme.danger.stroke(Weight::MEDIUM));
 }
 
 pub fn keys(theme: Theme, routine: &Routine) -> [Key; 3] {

@@ -57,7 +57,7 @@ impl Bar {
     }
 }
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let routine = &subject.study.routine;
     let worst = subject.study.cost.footprint.worst;
     let is_within_reach = limits::are_within_reach(routine, worst.bytes);
@@ -71,14 +71,14 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let held = |part: &Part| {
         by_tile.iter().chain(&by_step).flat_map(|bar| &bar.parts).any(|own| own.0 == *part)
     };
-    let key = |part: Part| Key::Swatch(colour(sheet.theme, part), part_name(part).into());
+    let key = |part: Part| Key::Swatch(colour(builder.theme, part), part_name(part).into());
     let mut keys: Vec<_> = STACK.into_iter().rev().filter(held).map(key).collect();
     if is_within_reach {
-        keys.extend(limits::keys(sheet.theme, routine));
+        keys.extend(limits::keys(builder.theme, routine));
     } else {
         keys.extend(limits::remarks(routine, worst.bytes));
     }
-    sheet.legend_below(&mut area, &keys);
+    builder.legend_below(&mut area, &keys);
 
     let places = if is_stacked {
         area.rows(2, Space::SMALL)
@@ -92,8 +92,8 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     };
     let up = Axis::up_to(1.04 * top.0 as f64, |bytes| Bytes(bytes as u64).short());
     let chart = Chart { subject, up, is_within_reach };
-    chart.draw_by_tile(sheet, places[0], &by_tile);
-    chart.draw_by_step(sheet, places[1], &by_step);
+    chart.draw_by_tile(builder, places[0], &by_tile);
+    chart.draw_by_step(builder, places[1], &by_step);
 }
 
 /// Where tiles share a bar, it is that of the fullest.
@@ -127,7 +127,7 @@ struct Chart<'a> {
 }
 
 impl Chart<'_> {
-    fn draw_by_tile(&self, sheet: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
+    fn draw_by_tile(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
         let study = self.subject.study;
         let remarks = match bars.first().map_or(1, |bar| bar.over.len()) {
             1 => vec!["each at its own peak".to_owned()],
@@ -136,43 +136,43 @@ impl Chart<'_> {
                 format!("the fullest of each {tiles}"),
             ],
         };
-        sheet.heading(&mut area, "Memory by tile", &remarks);
+        builder.heading(&mut area, "Memory by tile", &remarks);
         let selected = study.tiles_of(&self.subject.focus, self.subject.step);
         let is_lit = |bar: &Bar| {
             selected.is_empty() || selected.iter().any(|tile| bar.over.contains(&tile.index()))
         };
-        self.draw_bars(sheet, area, "tile", bars, is_lit);
+        self.draw_bars(builder, area, "tile", bars, is_lit);
     }
 
-    fn draw_by_step(&self, sheet: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
+    fn draw_by_step(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
         let Peak { tile, step, bytes } = self.subject.study.cost.footprint.worst;
         let peak = format!("peaks at ≈{}", bytes.short());
         let remarks = [format!("{peak} at step {step}"), peak];
-        sheet.heading(&mut area, &format!("The fullest, {tile}"), &remarks);
-        let Some(plot) = self.draw_bars(sheet, area, "step", bars, |_| true) else { return };
-        if sheet.is_live {
+        builder.heading(&mut area, &format!("The fullest, {tile}"), &remarks);
+        let Some(plot) = self.draw_bars(builder, area, "step", bars, |_| true) else { return };
+        if builder.is_live {
             let now = plot.column(self.subject.step.0..self.subject.step.0 + 1);
             let width = now.width().max(Space::TIGHT);
-            sheet.fill(
+            builder.fill(
                 Rect::around((now.center().x, now.y1 + Weight::BOLD), width, 3.0),
-                sheet.theme.ink,
+                builder.theme.ink,
             );
         }
     }
 
     fn draw_bars(
         &self,
-        sheet: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         area: Rect,
         name: &str,
         bars: &[Bar],
         is_lit: impl Fn(&Bar) -> bool,
     ) -> Option<Plot> {
-        let theme = sheet.theme;
+        let theme = builder.theme;
         let across = Axis::counting(bars.last()?.over.end);
-        let plot = Plot::draw(sheet, area, name, across, self.up.clone())?;
+        let plot = Plot::draw(builder, area, name, across, self.up.clone())?;
         if self.is_within_reach {
-            limits::draw_bands(sheet, &plot, &self.subject.study.routine);
+            limits::draw_bands(builder, &plot, &self.subject.study.routine);
         }
         let mut rects = Vec::new();
         for bar in bars {
@@ -194,11 +194,11 @@ impl Chart<'_> {
                 rects.push((Rect { y0: row.y0, y1: row.y1, ..sides }, fill));
                 floor += bytes;
             }
-            sheet.hit(column, bar.tip(), Some(Jump::to(bar.step, Selection::Tile(bar.tile))));
+            builder.hit(column, bar.tip(), Some(Jump::to(bar.step, Selection::Tile(bar.tile))));
         }
-        sheet.fill_all(rects);
+        builder.fill_all(rects);
         if self.is_within_reach {
-            limits::draw_line(sheet, &plot, &self.subject.study.routine);
+            limits::draw_line(builder, &plot, &self.subject.study.routine);
         }
         Some(plot)
     }

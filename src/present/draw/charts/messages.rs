@@ -14,14 +14,15 @@ use kurbo::Rect;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let theme = sheet.theme;
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let theme = builder.theme;
     let recorded = subject.study.routine.decisions().find_map(|decision| match decision {
         Decision::Conv(ConvDecision::Stages(stages)) => Some(stages),
         _ => None,
     });
     let Some(recorded) = recorded else {
-        return sheet.notice(area, "This chart is for a convolution that has partials to add up.");
+        return builder
+            .notice(area, "This chart is for a convolution that has partials to add up.");
     };
     let depth = recorded.depths[0];
     let planner = subject.study.routine.planner;
@@ -33,8 +34,8 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     } else {
         format!("depth {}: one stage was asked for", count(depth))
     };
-    sheet.heading(&mut area, "Messages per tile", &[rule, format!("depth {}", count(depth))]);
-    sheet.legend_below(
+    builder.heading(&mut area, "Messages per tile", &[rule, format!("depth {}", count(depth))]);
+    builder.legend_below(
         &mut area,
         &[
             Key::Swatch(theme.sync, "PopLibs' own guess, from the depth alone".into()),
@@ -70,7 +71,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
             });
         }
     }
-    bar_rows::draw(sheet, area, &rows);
+    bar_rows::draw(builder, area, &rows);
 }
 
 /// What a tile receives over the whole sum, leaving out any copy that comes first.

@@ -87,7 +87,7 @@ pub struct Plot {
 impl Plot {
     /// Draws the axes, with `name` under the one across. Nothing if there is no room.
     pub fn draw(
-        sheet: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         mut area: Rect,
         name: &str,
         across: Axis,
@@ -99,10 +99,10 @@ impl Plot {
         if !name.is_empty() {
             let mut strip = area.cut_bottom(NAME_HEIGHT);
             strip.cut_left(GUTTER);
-            sheet.label(strip, &[name], sheet.quiet(TextSize::SMALL).centred());
+            builder.label(strip, &[name], builder.quiet(TextSize::SMALL).centred());
         }
-        let theme = sheet.theme;
-        let root = Backend { area, shapes: &mut sheet.layer.shapes }.into_drawing_area();
+        let theme = builder.theme;
+        let root = Backend { area, shapes: &mut builder.layer.shapes }.into_drawing_area();
         let mut chart = ChartBuilder::on(&root)
             .margin_top(Space::SMALL)
             .margin_right(Space::MEDIUM)

@@ -57,28 +57,28 @@ impl Panel {
         }
     }
 
-    fn colour(self, sheet: &SceneBuilder) -> Colour {
+    fn colour(self, builder: &SceneBuilder) -> Colour {
         match self {
-            Self::Cycles => sheet.theme.compute,
-            Self::Exchanged => sheet.theme.exchange,
-            Self::Memory => sheet.theme.memory,
+            Self::Cycles => builder.theme.compute,
+            Self::Exchanged => builder.theme.exchange,
+            Self::Memory => builder.theme.memory,
         }
     }
 }
 
-pub fn sweep(sheet: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
+pub fn sweep(builder: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, mut area: Rect) {
     let Some(sweep) = sweep.filter(|sweep| !sweep.points.is_empty()) else {
         let words = "Choose a setting to vary, and each of its values is planned and costed.";
-        return sheet.notice(area, words);
+        return builder.notice(area, words);
     };
     let routine = &study.routine;
     let fullest =
         sweep.points.iter().map(|point| point.figures.worst_tile_bytes).max().unwrap_or_default();
     let chart = Chart { sweep, routine, shows_limits: limits::are_within_reach(routine, fullest) };
-    sheet.legend_below(&mut area, &chart.keys(sheet));
+    builder.legend_below(&mut area, &chart.keys(builder));
     let panels = [Panel::Cycles, Panel::Exchanged, Panel::Memory];
     for (panel, place) in panels.into_iter().zip(area.rows(panels.len(), Space::SMALL)) {
-        chart.draw(sheet, panel, place);
+        chart.draw(builder, panel, place);
     }
 }
 
@@ -93,7 +93,7 @@ impl Chart<'_> {
         point.figures.worst_tile_bytes > Footprint::available(self.routine)
     }
 
-    fn draw(&self, sheet: &mut SceneBuilder, panel: Panel, mut area: Rect) {
+    fn draw(&self, builder: &mut SceneBuilder, panel: Panel, mut area: Rect) {
         let points = &self.sweep.points;
         let figures = points.iter().map(|point| panel.figure(point) as f64);
         let low = figures.clone().fold(f64::MAX, f64::min);
@@ -108,22 +108,22 @@ impl Chart<'_> {
         } else {
             Axis::up_to(1.08 * high, panel.tick_label())
         };
-        sheet.heading(&mut area, panel.name(), &self.remarks(panel, is_logarithmic));
+        builder.heading(&mut area, panel.name(), &self.remarks(panel, is_logarithmic));
 
         let ends = across(&points[0]) / 1.1..across(&points[points.len() - 1]) * 1.1;
         let name = match panel {
             Panel::Memory => format!("{}, logarithmic", self.axis_name()),
             _ => String::new(),
         };
-        let Some(plot) = Plot::draw(sheet, area, &name, Axis::logarithmic(ends, compact), up)
+        let Some(plot) = Plot::draw(builder, area, &name, Axis::logarithmic(ends, compact), up)
         else {
             return;
         };
         if shows_limits {
-            limits::draw_bands(sheet, &plot, self.routine);
-            limits::draw_line(sheet, &plot, self.routine);
+            limits::draw_bands(builder, &plot, self.routine);
+            limits::draw_line(builder, &plot, self.routine);
         }
-        self.draw_points(sheet, panel, &plot);
+        self.draw_points(builder, panel, &plot);
     }
 
     fn remarks(&self, panel: Panel, is_logarithmic: bool) -> Vec<String> {
@@ -147,31 +147,31 @@ impl Chart<'_> {
         (0..=parts.len()).rev().map(|kept| parts[..kept].join(" · ")).collect()
     }
 
-    fn draw_points(&self, sheet: &mut SceneBuilder, panel: Panel, plot: &Plot) {
-        let theme = sheet.theme;
+    fn draw_points(&self, builder: &mut SceneBuilder, panel: Panel, plot: &Plot) {
+        let theme = builder.theme;
         let points = &self.sweep.points;
         let place = |point: &SweepPoint| plot.point(across(point), panel.figure(point) as f64);
         let places: Vec<_> = points.iter().map(place).collect();
         if let Some(present) = points.iter().find(|point| point.value == self.sweep.present) {
             let x = plot.x(across(present));
             let now = [Point::new(x, plot.plane.y0), Point::new(x, plot.plane.y1)];
-            sheet.line(&now, theme.ink.stroke(Weight::THIN));
+            builder.line(&now, theme.ink.stroke(Weight::THIN));
         }
-        sheet.line(&places, panel.colour(sheet).stroke(Weight::BOLD));
+        builder.line(&places, panel.colour(builder).stroke(Weight::BOLD));
 
         // Each point answers for the whole height of the plane, as far as halfway to its neighbours.
         let mut rest = plot.plane;
         for (index, (point, &centre)) in points.iter().zip(&places).enumerate() {
             let radius = if point.value == self.sweep.present { 5.5 } else { 3.5 };
-            let fill = if self.is_over(point) { theme.danger } else { panel.colour(sheet) };
+            let fill = if self.is_over(point) { theme.danger } else { panel.colour(builder) };
             let dot = Rect::around(centre, 2.0 * radius, 2.0 * radius);
-            sheet.boxed(dot, radius, Some(fill), theme.paper.stroke(Weight::THIN));
+            builder.boxed(dot, radius, Some(fill), theme.paper.stroke(Weight::THIN));
             let edge = places.get(index + 1).map_or(rest.x1, |next| centre.x.midpoint(next.x));
             let column = rest.cut_left(edge - rest.x0);
             let own = GroupKind::Other.one(index);
-            sheet.highlight(own.clone(), sheet.ring_shapes(dot));
+            builder.highlight(own.clone(), builder.ring_shapes(dot));
             let hit = Hit::new(column, self.tip(point)).picking(Pick::SweptValue(point.value));
-            sheet.add_hit(hit.lighting(own));
+            builder.add_hit(hit.lighting(own));
         }
     }
 
@@ -193,22 +193,22 @@ impl Chart<'_> {
         )
     }
 
-    fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
+    fn keys(&self, builder: &SceneBuilder) -> Vec<Key> {
         let Sweep { present, points, refused, .. } = self.sweep;
         let mut keys = vec![Key::Line(
-            sheet.theme.ink,
+            builder.theme.ink,
             format!("now: {} = {}", self.axis_name(), count(present)),
         )];
         if points.iter().any(|point| self.is_over(point)) {
-            keys.push(Key::Swatch(sheet.theme.danger, "does not fit".into()));
+            keys.push(Key::Swatch(builder.theme.danger, "does not fit".into()));
         }
         if self.shows_limits {
-            keys.extend(limits::keys(sheet.theme, self.routine));
+            keys.extend(limits::keys(builder.theme, self.routine));
         }
         if *refused > 0 {
             keys.push(Key::Remark(format!("{} could not be planned", plural(refused, "value"))));
         }
-        if sheet.is_live {
+        if builder.is_live {
             keys.push(Key::Remark("click a point to open it".into()));
         }
         keys

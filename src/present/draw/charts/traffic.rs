@@ -18,8 +18,8 @@ const MOST_GROUPS: usize = 46;
 /// How much wider than tall the chart may be.
 const WIDEST: f64 = 2.2;
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let theme = sheet.theme;
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let theme = builder.theme;
     let study = subject.study;
     let routine = &study.routine;
     let tiles = routine.target.tiles;
@@ -39,11 +39,11 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         format!("{total}{crossing}"),
         total,
     ];
-    sheet.heading(&mut area, "Traffic", &remarks);
+    builder.heading(&mut area, "Traffic", &remarks);
     let pairs =
         study.traffic_matrix(|| links(routine, routine.all_steps(), |tile| groups.number_of(tile)));
     let Some((least, most)) = pairs.iter().map(|pair| pair.bytes).minmax().into_option() else {
-        return sheet.notice(area, "Nothing is exchanged.");
+        return builder.notice(area, "Nothing is exchanged.");
     };
     let shade = |fraction: f64| theme.heat(theme.exchange, fraction.max(f64::EPSILON));
     let key = if least == most {
@@ -55,11 +55,17 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     if routine.target.has_several_ipus() {
         keys.push(Key::Outline(theme.ink, "within an IPU".into()));
     }
-    sheet.legend_below(&mut area, &keys);
-    sheet.label(area.cut_top(TextSize::HEADING), &["sending tile"], sheet.quiet(TextSize::SMALL));
+    builder.legend_below(&mut area, &keys);
+    builder.label(
+        area.cut_top(TextSize::HEADING),
+        &["sending tile"],
+        builder.quiet(TextSize::SMALL),
+    );
     let area = area.with_width(area.width().min(WIDEST * area.height()));
     let axis = Axis::counting(tiles);
-    let Some(plot) = Plot::draw(sheet, area, "receiving tile", axis.clone(), axis) else { return };
+    let Some(plot) = Plot::draw(builder, area, "receiving tile", axis.clone(), axis) else {
+        return;
+    };
 
     let selected = study.tiles_of(&subject.focus, subject.step);
     let lit: Vec<_> = selected.iter().map(|&tile| groups.number_of(tile)).dedup().collect();
@@ -77,15 +83,15 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
             pair.bytes,
         ));
         let tip = format!("{} from {} to {}", pair.bytes, name(&senders), name(&receivers));
-        sheet.hit(cell, tip, Some(Jump::select(Selection::Tile(Tile::new(senders.start)))));
+        builder.hit(cell, tip, Some(Jump::select(Selection::Tile(Tile::new(senders.start)))));
     }
-    sheet.fill_all(cells.iter().map(|&(rect, colour, _)| (rect, colour)));
+    builder.fill_all(cells.iter().map(|&(rect, colour, _)| (rect, colour)));
     for (rect, colour, bytes) in cells {
-        label(sheet, rect, colour, bytes);
+        label(builder, rect, colour, bytes);
     }
     if routine.target.has_several_ipus() {
         for own in routine.target.each_ipu().map(|ipu| routine.target.tiles_of(ipu)) {
-            sheet.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
+            builder.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
         }
     }
 }
@@ -120,10 +126,10 @@ impl Blocks {
     }
 }
 
-fn label(sheet: &mut SceneBuilder, cell: Rect, colour: Colour, bytes: Bytes) {
+fn label(builder: &mut SceneBuilder, cell: Rect, colour: Colour, bytes: Bytes) {
     if cell.height() >= Space::LARGE {
-        let style = sheet.style(TextSize::SMALL).centred().coloured(colour.ink());
-        sheet.label(cell.shrunk(Space::HAIR), &[bytes.short()], style);
+        let style = builder.style(TextSize::SMALL).centred().coloured(colour.ink());
+        builder.label(cell.shrunk(Space::HAIR), &[bytes.short()], style);
     }
 }
 

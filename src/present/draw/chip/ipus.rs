@@ -35,7 +35,7 @@ pub fn margins(target: Target, area: Rect) -> Margins {
 
 /// `bottom` tells how far down an IPU's tiles reach.
 pub fn draw(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     status: &Status,
     grid: &TileGrid,
     bottom: impl Fn(Ipu) -> f64,
@@ -45,26 +45,26 @@ pub fn draw(
     if !target.has_several_ipus() || grid.size() <= 0.0 {
         return None;
     }
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let traffic = status.cost.map(|cost| &cost.traffic);
     let crossing = traffic.map(|traffic| &traffic.crossing).filter(|crossing| !crossing.is_empty());
-    let headers: Vec<_> = target.each_ipu().map(|ipu| Header::of(sheet, layout, ipu)).collect();
+    let headers: Vec<_> = target.each_ipu().map(|ipu| Header::of(builder, layout, ipu)).collect();
     let stroke = match crossing {
         Some(_) => theme.between_ipus.stroke(Weight::HALO),
         None => theme.line.stroke(Weight::BOLD),
     };
-    sheet.path(links(layout, &headers), stroke);
+    builder.path(links(layout, &headers), stroke);
     for header in &headers {
         let ipu = header.ipu;
         let padding = layout.frame(ipu).y1 - layout.tiles_of(ipu).y1;
         let frame = Rect { y1: bottom(ipu) + padding, ..layout.frame(ipu) };
-        sheet.boxed(
+        builder.boxed(
             frame.shrunk(Weight::HAIR),
             Radius::CARD,
             None,
             theme.sync.stroke(Weight::THIN),
         );
-        header.draw(sheet, target, crossing);
+        header.draw(builder, target, crossing);
     }
     Some(match traffic.zip(crossing) {
         Some((traffic, crossing)) => {
@@ -113,10 +113,10 @@ enum Way {
 }
 
 impl Header {
-    fn of(sheet: &SceneBuilder, layout: &TileLayout, ipu: Ipu) -> Self {
+    fn of(builder: &SceneBuilder, layout: &TileLayout, ipu: Ipu) -> Self {
         let rect = layout.header(ipu);
         let longest_name = Ipu::new(layout.target.ipus - 1).to_string();
-        let name_width = sheet.style(TextSize::LABEL).bold().width(&longest_name) + Space::TIGHT;
+        let name_width = builder.style(TextSize::LABEL).bold().width(&longest_name) + Space::TIGHT;
         // Arrows keep to the middle if that leaves their words room beside the name.
         const ROOM_FOR_WORDS: f64 = 100.0;
         let is_wide = rect.width() / 2.0 >= name_width + ROOM_FOR_WORDS;
@@ -129,14 +129,14 @@ impl Header {
         self.rect.y0 + Space::HAIR
     }
 
-    fn draw(&self, sheet: &mut SceneBuilder, target: Target, crossing: Option<&Crossing>) {
+    fn draw(&self, builder: &mut SceneBuilder, target: Target, crossing: Option<&Crossing>) {
         let ipu = self.ipu;
         let mut line = self.rect;
         line.cut_top(Space::TIGHT);
         let mut line = line.cut_bottom(HEADER - Space::SMALL);
         let name = line.cut_left(self.name_width);
         let forms = [ipu.to_string(), ipu.index().to_string()];
-        sheet.label(name, &forms, sheet.style(TextSize::LABEL).bold());
+        builder.label(name, &forms, builder.style(TextSize::LABEL).bold());
 
         let mut tip = format!("{ipu}: tiles {}", words::range(&target.tiles_of(ipu)));
         match crossing.filter(|crossing| crossing.load(ipu) > Bytes(0)) {
@@ -144,33 +144,40 @@ impl Header {
                 let sent = crossing.sent(ipu);
                 let received = crossing.received(ipu);
                 let most = crossing.load(crossing.busiest().unwrap_or(ipu));
-                self.draw_way(sheet, line, Way::Out, sent, most);
-                self.draw_way(sheet, line, Way::In, received, most);
+                self.draw_way(builder, line, Way::Out, sent, most);
+                self.draw_way(builder, line, Way::In, received, most);
                 tip += &format!("; sends {sent} to other IPUs, and receives {received} from them");
             }
             None => {
                 let stub =
                     [Point::new(self.middle, self.top()), Point::new(self.middle, self.rect.y1)];
-                sheet.line(&stub, sheet.theme.line.stroke(Weight::BOLD));
+                builder.line(&stub, builder.theme.line.stroke(Weight::BOLD));
             }
         }
-        sheet.hit(self.rect, tip, None);
+        builder.hit(self.rect, tip, None);
     }
 
     /// An arrow whose weight follows its bytes, with those beside it on `line`.
-    fn draw_way(&self, sheet: &mut SceneBuilder, line: Rect, way: Way, bytes: Bytes, most: Bytes) {
+    fn draw_way(
+        &self,
+        builder: &mut SceneBuilder,
+        line: Rect,
+        way: Way,
+        bytes: Bytes,
+        most: Bytes,
+    ) {
         const HEAVIEST: f64 = 5.0;
         if bytes == Bytes(0) {
             return;
         }
-        let colour = sheet.theme.between_ipus;
+        let colour = builder.theme.between_ipus;
         let x = match way {
             Way::Out => self.middle - ARROW_OFFSET,
             Way::In => self.middle + ARROW_OFFSET,
         };
         let at_links = Point::new(x, self.top() + Weight::THIN);
         let at_ipu = Point::new(x, self.rect.y1);
-        let style = sheet.style(TextSize::SMALL);
+        let style = builder.style(TextSize::SMALL);
         let (from, tip, verb, room, style) = match way {
             Way::Out => {
                 (at_ipu, at_links, "sends", Rect { x1: x - Space::SMALL, ..line }, style.at_end())
@@ -180,14 +187,14 @@ impl Header {
         let weight = (HEAVIEST * bytes.0 as f64 / most.0 as f64).max(Weight::THIN);
         let head = (Space::TIGHT + Space::HAIR + weight).min(0.6 * self.rect.height());
         let along = Vec2::new(0.0, (tip.y - from.y).signum());
-        sheet.line(&[from, tip - along * (head - Weight::THIN)], colour.stroke(weight));
+        builder.line(&[from, tip - along * (head - Weight::THIN)], colour.stroke(weight));
         let arrowhead = Shape::arrowhead(from, tip, head, colour);
-        sheet.push(arrowhead.clone());
+        builder.push(arrowhead.clone());
         let during = match way {
             Way::Out => 0.0..0.4,
             Way::In => 0.4..0.8,
         };
-        sheet.slide(vec![arrowhead], from - tip + along * head, during, Opacity::PASSES);
-        sheet.label(room, &[format!("{verb} {}", bytes.short()), bytes.short()], style);
+        builder.slide(vec![arrowhead], from - tip + along * head, during, Opacity::PASSES);
+        builder.label(room, &[format!("{verb} {}", bytes.short()), bytes.short()], style);
     }
 }

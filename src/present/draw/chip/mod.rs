@@ -25,8 +25,8 @@ const SIDE_BY_SIDE_FROM: f64 = 640.0;
 /// Enough for a tensor's heading and the names of its axes.
 const LEAST_WIDTH: f64 = 190.0;
 
-pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let room = legend_room(sheet, subject, &mut area);
+pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let room = legend_room(builder, subject, &mut area);
     let input = Table::of(subject, Side::Input);
     let output = Table::of(subject, Side::Output);
     let is_flat = input.rows <= 4 && input.columns >= 8;
@@ -35,29 +35,29 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
     } else {
         TensorPlaces::beside(&mut area, &input, &output)
     };
-    let mut keys = vec![Key::tiles(sheet.theme, subject.study.routine.target.tiles)];
-    keys.extend(tensor::draw(sheet, subject, &input, places.input));
-    let output_key = tensor::draw(sheet, subject, &output, places.output);
+    let mut keys = vec![Key::tiles(builder.theme, subject.study.routine.target.tiles)];
+    keys.extend(tensor::draw(builder, subject, &input, places.input));
+    let output_key = tensor::draw(builder, subject, &output, places.output);
     if keys.len() == 1 {
         keys.extend(output_key);
     }
-    sheet.landmark(Landmark::Tiles, area);
-    keys.extend(tiles::draw(sheet, subject, area).keys);
-    sheet.legend(room, &keys);
+    builder.landmark(Landmark::Tiles, area);
+    keys.extend(tiles::draw(builder, subject, area).keys);
+    builder.legend(room, &keys);
 }
 
-pub(super) fn tiles_alone(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let room = legend_room(sheet, subject, &mut area);
-    let mut drawn = tiles::draw(sheet, subject, area);
+pub(super) fn tiles_alone(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+    let room = legend_room(builder, subject, &mut area);
+    let mut drawn = tiles::draw(builder, subject, area);
     if drawn.has_tile_colours {
-        drawn.keys.insert(0, Key::tiles(sheet.theme, subject.study.routine.target.tiles));
+        drawn.keys.insert(0, Key::tiles(builder.theme, subject.study.routine.target.tiles));
     }
-    sheet.legend(room, &drawn.keys);
+    builder.legend(room, &drawn.keys);
 }
 
 /// It is the same at every step, so that the picture stays put. A map has more to explain than cards.
-fn legend_room(sheet: &SceneBuilder, subject: &Subject, area: &mut Rect) -> Rect {
-    let mut room = sheet.legend_room(area);
+fn legend_room(builder: &SceneBuilder, subject: &Subject, area: &mut Rect) -> Rect {
+    let mut room = builder.legend_room(area);
     let line = 1.5 * TextSize::LABEL;
     let target = subject.study.routine.target;
     let has_many_keys = target.tiles > grid::FEW_TILES || target.has_several_ipus();

@@ -28,9 +28,9 @@ pub struct Drawn {
     pub remarks: Vec<String>,
 }
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Drawn {
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Drawn {
     let target = subject.study.routine.target;
-    let status = Status::of(subject, sheet.look.colouring);
+    let status = Status::of(subject, builder.state.colouring);
     let mut heading = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
     if area.size().min_side() < Space::LARGE {
         return Drawn { keys: Vec::new(), has_tile_colours: false, remarks: Vec::new() };
@@ -47,13 +47,13 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
         Some(_) => 1.0,
         None => CLOSEST_TILE / whole.pitch.min_side(),
     };
-    let pane = sheet.pane(PaneId::Tiles, area, Vec2::splat(zoom));
+    let pane = builder.pane(PaneId::Tiles, area, Vec2::splat(zoom));
     let grid = TileGrid::in_pane(whole, &pane);
     let leader = status.leader();
 
-    let mut drawn = sheet.in_pane(pane, |sheet| {
+    let mut drawn = builder.in_pane(pane, |builder| {
         let aim = status.selected().or(leader.as_ref().map(|leader| leader.tile));
-        sheet.aim_at(grid.slot(aim.unwrap_or(Tile::new(0))).center());
+        builder.aim_at(grid.slot(aim.unwrap_or(Tile::new(0))).center());
         let cards = if ladder.is_none() { CardLayout::fit(subject, &grid) } else { None };
         let bottom = |ipu| {
             let whole = grid.layout.tiles_of(ipu).y1;
@@ -67,18 +67,18 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
             };
             whole.min(card.y1 + grid.margin())
         };
-        let links = ipus::draw(sheet, &status, &grid, bottom);
+        let links = ipus::draw(builder, &status, &grid, bottom);
         let mut keys = if let Some(ladder) = &ladder {
-            ladder.draw(sheet, subject, &status, &grid)
+            ladder.draw(builder, subject, &status, &grid)
         } else if let Some(layout) = &cards {
             match subject.study.routine.goal {
                 Goal::Fold(_) | Goal::Several(_) => {
-                    cards::draw_values(sheet, subject, &status, &grid, layout)
+                    cards::draw_values(builder, subject, &status, &grid, layout)
                 }
-                Goal::Ranking(_) => keys::draw_cards(sheet, subject, &status, &grid, layout),
+                Goal::Ranking(_) => keys::draw_cards(builder, subject, &status, &grid, layout),
             }
         } else {
-            let mut drawn = map::draw(sheet, subject, &status, &grid);
+            let mut drawn = map::draw(builder, subject, &status, &grid);
             drawn.keys.splice(..0, links);
             return drawn;
         };
@@ -92,21 +92,21 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Draw
 
     let name = target.size_in_words();
     if let Some(leader) = leader {
-        let style = sheet.style(TextSize::HEADING).bold();
+        let style = builder.style(TextSize::HEADING).bold();
         let remark = drawn.remarks.last().map_or("", String::as_str);
-        let taken = style.width(&name) + sheet.quiet(TextSize::LABEL).width(remark);
+        let taken = style.width(&name) + builder.quiet(TextSize::LABEL).width(remark);
         let spare = heading.width() - taken - Space::SECTION;
-        link_to_leader(sheet, &mut heading, spare, &leader);
+        link_to_leader(builder, &mut heading, spare, &leader);
     }
     drawn.remarks.push(String::new());
-    sheet.heading(&mut heading, &name, &drawn.remarks);
-    drawn.keys.extend(status.memory_keys(sheet.theme));
+    builder.heading(&mut heading, &name, &drawn.remarks);
+    drawn.keys.extend(status.memory_keys(builder.theme));
     drawn
 }
 
 /// Takes its room from the right of the heading: what is spare if that will do, and else half.
-fn link_to_leader(sheet: &mut SceneBuilder, heading: &mut Rect, spare: f64, leader: &Leader) {
-    let style = sheet.style(TextSize::LABEL);
+fn link_to_leader(builder: &mut SceneBuilder, heading: &mut Rect, spare: f64, leader: &Leader) {
+    let style = builder.style(TextSize::LABEL);
     let roomy = style.first_fitting(spare - Space::LARGE, &leader.forms);
     let form = roomy.or(style.first_fitting(heading.width() / 2.0, &leader.forms));
     let Some(form) = form else { return };
@@ -116,7 +116,7 @@ fn link_to_leader(sheet: &mut SceneBuilder, heading: &mut Rect, spare: f64, lead
     let mut room = heading.cut_right(style.width(form) + Space::LARGE + Space::TIGHT);
     room.cut_bottom(Space::HAIR);
     let mark = room.cut_left(Space::LARGE);
-    sheet.push(diamond(sheet.theme, mark.center(), Space::TIGHT + 1.0));
+    builder.push(diamond(builder.theme, mark.center(), Space::TIGHT + 1.0));
     let pick = Pick::Jump(Jump::select(Selection::Tile(leader.tile)));
-    sheet.link((room.x0, room.center().y), form, style, pick);
+    builder.link((room.x0, room.center().y), form, style, pick);
 }

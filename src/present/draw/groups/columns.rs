@@ -48,8 +48,8 @@ impl Columns {
         Rect { x0: self.edges[steps.start.0 - 1], x1: self.edges[steps.end.0 - 1], ..strip }
     }
 
-    pub fn draw(&self, sheet: &mut SceneBuilder, of: &Sheet, mut head: Rect, foot: Rect) {
-        let theme = sheet.theme;
+    pub fn draw(&self, builder: &mut SceneBuilder, of: &Sheet, mut head: Rect, foot: Rect) {
+        let theme = builder.theme;
         let routine = &of.study.routine;
         let titles = head.cut_top(head.height() / 2.0);
         for stages in routine.phases() {
@@ -59,51 +59,51 @@ impl Columns {
                 continue;
             }
             let names = explain::stage_titles(routine, stages.start);
-            sheet.boxed(room, Radius::CELL, Some(theme.card), None);
-            sheet.label(room, &names, sheet.style(TextSize::SMALL).centred());
-            sheet.hit(room, names[0].clone(), Some(Jump::step(steps.start)));
+            builder.boxed(room, Radius::CELL, Some(theme.card), None);
+            builder.label(room, &names, builder.style(TextSize::SMALL).centred());
+            builder.hit(room, names[0].clone(), Some(Jump::step(steps.start)));
             let mut edge = self.across(steps, self.body);
-            sheet.fill(edge.cut_left(Weight::THIN), theme.line);
+            builder.fill(edge.cut_left(Weight::THIN), theme.line);
         }
         for number in StepNumber::each(routine.all_steps()) {
-            self.draw_step(sheet, of, number, head, foot);
+            self.draw_step(builder, of, number, head, foot);
         }
     }
 
     fn draw_step(
         &self,
-        sheet: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         of: &Sheet,
         number: StepNumber,
         head: Rect,
         foot: Rect,
     ) {
-        let theme = sheet.theme;
+        let theme = builder.theme;
         let Some(cost) = of.study.cost.step(number) else { return };
         let name = self.across(number.alone(), head).inflate(0.0, -Weight::THIN);
-        let mut style = sheet.quiet(TextSize::SMALL).centred();
+        let mut style = builder.quiet(TextSize::SMALL).centred();
         if of.now == Some(number) {
             let whole = self.across(number.alone(), self.body).union(name);
-            sheet.boxed(name, Radius::CELL, Some(theme.ink), None);
-            sheet.boxed(whole, Radius::CELL, None, theme.ink.stroke(Weight::MEDIUM));
+            builder.boxed(name, Radius::CELL, Some(theme.ink), None);
+            builder.boxed(whole, Radius::CELL, None, theme.ink.stroke(Weight::MEDIUM));
             style = style.bold().coloured(theme.paper);
         }
         if name.width() < NARROWEST_MARKED {
             return;
         }
         let padded = |room: Rect| room.inflate(-Space::HAIR, 0.0);
-        sheet.label(padded(name), &[format!("step {number}"), number.to_string()], style);
+        builder.label(padded(name), &[format!("step {number}"), number.to_string()], style);
         let Cycles(cycles) = cost.cycles();
         let forms = [
             format!("≈{}", cost.cycles()),
             format!("≈{}", count(cycles)),
             format!("≈{}", compact(cycles as f64)),
         ];
-        sheet.label(
+        builder.label(
             padded(self.across(number.alone(), foot)),
             &forms,
-            sheet.quiet(TextSize::SMALL).centred(),
+            builder.quiet(TextSize::SMALL).centred(),
         );
-        sheet.hit(name, format!("Step {number}: {}", forms[0]), Some(Jump::step(number)));
+        builder.hit(name, format!("Step {number}: {}", forms[0]), Some(Jump::step(number)));
     }
 }

@@ -63,11 +63,11 @@ impl Places {
         }
     }
 
-    pub fn draw_heads(self, sheet: &mut SceneBuilder, mut head: Rect) {
-        let style = sheet.quiet(TextSize::SMALL);
+    pub fn draw_heads(self, builder: &mut SceneBuilder, mut head: Rect) {
+        let style = builder.quiet(TextSize::SMALL);
         let line = self.in_row(head.cut_bottom(head.height() / 2.0));
-        sheet.label(line.values, &["values"], style.at_end());
-        sheet.label(line.workers, &["workers"], style);
+        builder.label(line.values, &["values"], style.at_end());
+        builder.label(line.workers, &["workers"], style);
     }
 }
 
@@ -83,29 +83,29 @@ impl Lane<'_> {
         &self.of.study.groups[self.group.0]
     }
 
-    pub fn draw(&self, sheet: &mut SceneBuilder, row: Rect, columns: &Columns) {
-        let theme = sheet.theme;
+    pub fn draw(&self, builder: &mut SceneBuilder, row: Rect, columns: &Columns) {
+        let theme = builder.theme;
         if self.of.chosen == Some(self.group) {
-            sheet.fill(row, theme.wash(theme.link).mix(theme.paper, 0.4));
+            builder.fill(row, theme.wash(theme.followed).mix(theme.paper, 0.4));
         }
-        sheet.fill(row.with_height(Weight::HAIR), theme.line);
+        builder.fill(row.with_height(Weight::HAIR), theme.line);
         let part = self.part();
         let choose = Jump::choose(part.routine.members[0].operation);
-        sheet.hit(row, explain::group_labels(part).remove(0), Some(choose));
+        builder.hit(row, explain::group_labels(part).remove(0), Some(choose));
 
-        self.draw_words(sheet);
+        self.draw_words(builder);
         let values = part.routine.inputs[0].elements();
         let is_starved = self.of.starved.is_some_and(|it| it.group.index == self.group);
-        let plain = sheet.style(TextSize::LABEL).at_end();
+        let plain = builder.style(TextSize::LABEL).at_end();
         let style = if is_starved { plain.bold() } else { plain };
-        sheet.label(self.places.values, &[count(values), compact(values as f64)], style);
-        self.draw_workers(sheet);
+        builder.label(self.places.values, &[count(values), compact(values as f64)], style);
+        self.draw_workers(builder);
         for step in &part.routine.steps {
-            self.draw_bar(sheet, step, columns);
+            self.draw_bar(builder, step, columns);
         }
     }
 
-    fn draw_words(&self, sheet: &mut SceneBuilder) {
+    fn draw_words(&self, builder: &mut SceneBuilder) {
         let schedule = self.of.schedule;
         let mut room = self.places.words;
         room.cut_left(Space::TIGHT);
@@ -113,39 +113,39 @@ impl Lane<'_> {
             LaneStyle::Full => room.inflate(0.0, -Space::HAIR).with_height(18.0),
             LaneStyle::Brief => room,
         };
-        let bold = sheet.style(TextSize::LABEL).bold();
+        let bold = builder.style(TextSize::LABEL).bold();
         let name = capitalised(&explain::group_name(schedule, self.group));
         let left = (line.x0, line.center().y);
-        let Some(named) = sheet.text_within(left, line.width(), &name, bold) else { return };
+        let Some(named) = builder.text_within(left, line.width(), &name, bold) else { return };
         line.cut_left(named.width() + Space::SMALL);
         let labels = explain::group_labels(self.part());
         let members = &self.part().routine.members;
         // Where the members are listed beneath, their names need not be given twice.
         let lists_members = self.style == LaneStyle::Full && members.len() > 1;
-        sheet.label(line, &labels[usize::from(lists_members)..], sheet.style(TextSize::LABEL));
+        builder.label(line, &labels[usize::from(lists_members)..], builder.style(TextSize::LABEL));
         if self.style == LaneStyle::Brief {
             return;
         }
         room.y0 = line.y1;
-        self.draw_members(sheet, room.cut_top(19.0), members);
+        self.draw_members(builder, room.cut_top(19.0), members);
         let group = schedule.group(self.group);
         let why = explain::apart_briefly(schedule, self.group);
         let why = why.unwrap_or_else(|| self.of.study.workload.call_label(group.call));
         let line = room.cut_top(17.0);
-        sheet.text_within(
+        builder.text_within(
             (line.x0, line.center().y),
             line.width(),
             &why,
-            sheet.quiet(TextSize::SMALL),
+            builder.quiet(TextSize::SMALL),
         );
-        sheet.hit(line, why, Some(Jump::choose(members[0].operation)));
+        builder.hit(line, why, Some(Jump::choose(members[0].operation)));
     }
 
     /// A card for each member's tensor, with its shape if they all have room for one.
-    fn draw_members(&self, sheet: &mut SceneBuilder, mut line: Rect, members: &[Member]) {
-        let theme = sheet.theme;
+    fn draw_members(&self, builder: &mut SceneBuilder, mut line: Rect, members: &[Member]) {
+        let theme = builder.theme;
         let workload = &self.of.study.workload;
-        let style = sheet.style(TextSize::SMALL).centred();
+        let style = builder.style(TextSize::SMALL).centred();
         let name = |member: &Member| {
             words::excerpt(&workload.tensor_label(workload.operation(member.operation).input()))
         };
@@ -161,30 +161,30 @@ impl Lane<'_> {
             let rest = format!("+{}", count(members.len() - drawn));
             let kept_for_rest = if drawn + 1 < members.len() { pitch(&rest) } else { 0.0 };
             if pitch(&label) + kept_for_rest > line.width() && !has_shapes {
-                sheet.label(line, &[rest], sheet.quiet(TextSize::SMALL));
+                builder.label(line, &[rest], builder.quiet(TextSize::SMALL));
                 return;
             }
             let card = line.cut_left(pitch(&label)).inflate(-Weight::THIN, -Weight::THIN);
             let is_chosen = self.of.chosen.is_some()
-                && member.operation == workload.nearest(sheet.look.operation);
+                && member.operation == workload.nearest(builder.state.operation);
             let border = if is_chosen {
-                theme.link.stroke(Weight::MEDIUM)
+                theme.followed.stroke(Weight::MEDIUM)
             } else {
                 theme.line.stroke(Weight::THIN)
             };
-            sheet.boxed(card, Radius::CELL, Some(theme.paper), border);
-            sheet.text(card.center(), label, style);
+            builder.boxed(card, Radius::CELL, Some(theme.paper), border);
+            builder.text(card.center(), label, style);
             let tip = format!(
                 "{}, {}",
                 workload.operation_label(member.operation),
                 words::shape(&member.input.alone.shape)
             );
-            sheet.hit(card, tip, Some(Jump::choose(member.operation)));
+            builder.hit(card, tip, Some(Jump::choose(member.operation)));
         }
     }
 
-    fn draw_workers(&self, sheet: &mut SceneBuilder) {
-        let theme = sheet.theme;
+    fn draw_workers(&self, builder: &mut SceneBuilder) {
+        let theme = builder.theme;
         let grouping = self.of.schedule.group(self.group).grouping;
         let Some(workers) = grouping.map_or(Some(WORKERS), |it| it.share.workers()) else { return };
         let mut room = self.places.workers;
@@ -192,11 +192,11 @@ impl Lane<'_> {
             room = Rect::around(room.center(), room.width(), 30.0);
             let is_starved = self.of.starved.is_some_and(|it| it.group.index == self.group);
             let style = if is_starved {
-                sheet.style(TextSize::SMALL).bold()
+                builder.style(TextSize::SMALL).bold()
             } else {
-                sheet.quiet(TextSize::SMALL)
+                builder.quiet(TextSize::SMALL)
             };
-            sheet.label(room.cut_bottom(15.0), &[format!("{workers} of {WORKERS}")], style);
+            builder.label(room.cut_bottom(15.0), &[format!("{workers} of {WORKERS}")], style);
         }
         for (worker, place) in room.columns(WORKERS, 0.0).into_iter().enumerate() {
             let dot = Rect::around(
@@ -205,18 +205,18 @@ impl Lane<'_> {
                 WORKER_PITCH - Space::HAIR,
             );
             let fill = if worker < workers { theme.ink } else { theme.paper };
-            sheet.boxed(dot, dot.width() / 2.0, Some(fill), theme.muted.stroke(Weight::HAIR));
+            builder.boxed(dot, dot.width() / 2.0, Some(fill), theme.muted.stroke(Weight::HAIR));
         }
         let tip = format!(
             "Its work on each tile is divided for {} of {WORKERS}",
             plural(workers, "worker")
         );
-        sheet.hit(room, tip, None);
+        builder.hit(room, tip, None);
     }
 
-    fn draw_bar(&self, sheet: &mut SceneBuilder, step: &Step, columns: &Columns) {
+    fn draw_bar(&self, builder: &mut SceneBuilder, step: &Step, columns: &Columns) {
         const TALLEST: f64 = 24.0;
-        let theme = sheet.theme;
+        let theme = builder.theme;
         let part = self.part();
         let (Some(own), Some(whole)) =
             (part.cost.step(step.number), self.of.study.cost.step(step.number))
@@ -233,14 +233,14 @@ impl Lane<'_> {
         let is_to_come =
             self.of.now.is_some_and(|now| now > StepNumber::START && step.number > now);
         let fill = if is_to_come { hue.mix(theme.paper, 0.62) } else { hue };
-        sheet.fill(bar, fill);
+        builder.fill(bar, fill);
         if cell.width() < NARROWEST_MARKED {
             return;
         }
         let figure = format!("≈{}", count(own.cycles().0));
         let title = explain::stage_title(&part.routine, step.stage);
         let forms = [format!("{figure} · {title}"), figure];
-        let style = sheet.style(TextSize::SMALL);
+        let style = builder.style(TextSize::SMALL);
         let padded = |room: Rect| {
             Rect::at(
                 room.x0 + Space::TIGHT,
@@ -249,8 +249,8 @@ impl Lane<'_> {
                 room.height(),
             )
         };
-        if sheet.label(padded(bar), &forms, style.coloured(fill.ink())).is_none() {
-            sheet.label(padded(room), &forms[1..], sheet.quiet(TextSize::SMALL));
+        if builder.label(padded(bar), &forms, style.coloured(fill.ink())).is_none() {
+            builder.label(padded(room), &forms[1..], builder.quiet(TextSize::SMALL));
         }
         let tip = format!(
             "Step {}: {title}, ≈{} of the step's ≈{}",
@@ -258,7 +258,7 @@ impl Lane<'_> {
             own.cycles(),
             count(whole.cycles().0)
         );
-        sheet.hit(
+        builder.hit(
             cell,
             tip,
             Some(Jump::step(step.number).choosing(part.routine.members[0].operation)),

@@ -9,23 +9,21 @@ pub(super) use strip::{STRIP_HEIGHT, strip};
 
 use super::builder::{Key, SceneBuilder};
 use super::geometry::RectExt;
-use super::sizes::{NARROW, Space, TextSize, Weight};
-use super::{Pick, partials};
+use super::layout::{Block, Height, canvas};
+use super::sizes::{Space, TextSize};
+use super::{Pick, Subject};
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::program::Schedule;
 use crate::core::study::Study;
-use crate::core::words::{capitalised, count, plural};
+use crate::core::words::count;
 use crate::present::explain::{self, Jump, Starved};
 use columns::Columns;
 use kurbo::Rect;
 use lane::{Lane, LaneStyle};
 use std::ops::Range;
 
-/// The chosen group's plan is left out where it would have less room than this.
-const LEAST_PLAN: f64 = 230.0;
-/// A figure has at most this many lanes, and this many plans.
+/// A figure has at most this many lanes.
 const MOST_LANES: usize = 48;
-const MOST_PLANS: usize = 8;
 /// All that the lanes' picture needs besides the lanes.
 const FRAME_HEIGHT: f64 = 160.0;
 /// From this width, each lane has room for its group's members.
@@ -41,33 +39,12 @@ struct Sheet<'a> {
     starved: Option<Starved>,
 }
 
-pub(super) fn draw(sheet: &mut SceneBuilder, study: &Study, step: StepNumber, mut area: Rect) {
-    let Some(schedule) = study.routine.schedule() else {
-        return partials::whole_plan(sheet, study, area);
-    };
-    let chosen = study.group_of(sheet.look.operation);
-    let lanes = Sheet::new(study, schedule, sheet.marks_step.then_some(step), Some(chosen));
-    let least_lanes =
-        FRAME_HEIGHT + LaneStyle::Brief.height() * schedule.groups.len().min(8) as f64;
-    let has_plan = area.height() >= least_lanes + LEAST_PLAN && area.width() >= NARROW;
-    let room = if has_plan { area.height() - LEAST_PLAN } else { area.height() };
-    let taken = lanes.draw(sheet, area.with_height(room));
-    if has_plan {
-        area.cut_top(taken + Space::SMALL);
-        plan_of(sheet, study, schedule, chosen, area);
-    }
-}
-
-/// The room that [`draw`] needs in a figure, when `part` is the chosen group.
-pub(super) fn height(study: &Study, part: &Study, width: f64) -> f64 {
-    let plan = if width < NARROW { 0.0 } else { plan_height(part, width) };
-    lanes_height(study, width) + plan
-}
-
-/// The room that [`whole_plan`] needs in a figure.
-pub(super) fn whole_plan_height(study: &Study, width: f64) -> f64 {
-    let plans = study.groups.iter().take(MOST_PLANS).map(|part| plan_height(part, width));
-    lanes_height(study, width) + plans.sum::<f64>() + Space::SECTION
+pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, area: Rect) {
+    let study = subject.whole;
+    let Some(schedule) = study.routine.schedule() else { return };
+    let chosen = study.group_of(builder.state.operation);
+    let now = builder.marks_step.then_some(subject.step);
+    Sheet::new(study, schedule, now, Some(chosen)).draw(builder, area);
 }
 
 /// The room that the lanes alone need in a figure.
@@ -82,61 +59,17 @@ pub(super) fn lanes_height(study: &Study, width: f64) -> f64 {
     }
 }
 
-fn plan_height(part: &Study, width: f64) -> f64 {
-    Space::SECTION
-        + Space::TIGHT
-        + SceneBuilder::CAPTION_HEIGHT
-        + partials::whole_plan_height(part, width)
-}
-
 /// The lanes at no step in particular.
-pub(super) fn lanes_alone(sheet: &mut SceneBuilder, study: &Study, area: Rect) {
-    if let Some(schedule) = study.routine.schedule() {
-        Sheet::new(study, schedule, None, None).draw(sheet, area);
-    }
-}
-
-/// The plan diagram: the lanes, and then each group's own plan.
-pub(super) fn whole_plan(
-    sheet: &mut SceneBuilder,
-    study: &Study,
-    schedule: &Schedule,
-    mut area: Rect,
-) {
-    let width = area.width();
-    lanes_alone(sheet, study, area.cut_top(lanes_height(study, width)));
-    let mut drawn = 0;
-    for ((group, _), part) in schedule.each_group().zip(&study.groups).take(MOST_PLANS) {
-        if area.height() < plan_height(part, width) {
-            break;
-        }
-        let mut room = area.cut_top(plan_height(part, width));
-        room.cut_top(Space::LARGE);
-        plan_of(sheet, study, schedule, group, room);
-        drawn += 1;
-    }
-    if let left_out @ 1.. = study.groups.len() - drawn {
-        let note = format!("The plans of {} are not drawn.", plural(left_out, "more group"));
-        sheet.paragraph(&mut area, &note, sheet.quiet(TextSize::LABEL), 1);
-    }
-}
-
-fn plan_of(
-    sheet: &mut SceneBuilder,
-    study: &Study,
-    schedule: &Schedule,
-    group: GroupIndex,
-    mut area: Rect,
-) {
-    let part = &study.groups[group.0];
-    sheet.begin_part("group");
-    sheet.fill(area.cut_top(Weight::THIN), sheet.theme.line);
-    area.cut_top(Space::SMALL);
-    let labels = explain::group_labels(part);
-    let alone = |label: &String| format!("{label}; cycles are as if it ran alone");
-    let remarks: Vec<_> = labels.iter().map(alone).chain(labels.clone()).collect();
-    sheet.heading(&mut area, &capitalised(&explain::group_name(schedule, group)), &remarks);
-    partials::whole_plan(sheet, part, area);
+pub(super) fn lanes<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let study = subject.whole;
+    canvas(
+        |width| Height::fixed(lanes_height(study, width)),
+        |builder, area| {
+            if let Some(schedule) = study.routine.schedule() {
+                Sheet::new(study, schedule, None, None).draw(builder, area);
+            }
+        },
+    )
 }
 
 impl<'a> Sheet<'a> {
@@ -150,10 +83,10 @@ impl<'a> Sheet<'a> {
     }
 
     /// Returns the height that it took.
-    fn draw(&self, sheet: &mut SceneBuilder, mut area: Rect) -> f64 {
+    fn draw(&self, builder: &mut SceneBuilder, mut area: Rect) -> f64 {
         let top = area.y0;
-        self.headline(sheet, &mut area);
-        let legend_height = sheet.legend_room(&mut area.clone()).height();
+        self.headline(builder, &mut area);
+        let legend_height = builder.legend_room(&mut area.clone()).height();
         let head = area.cut_top(Columns::HEAD_HEIGHT);
         let for_lanes = area.height() - Columns::FOOT_HEIGHT - legend_height - Space::TIGHT;
         let groups = self.schedule.groups.len();
@@ -165,24 +98,24 @@ impl<'a> Sheet<'a> {
         let mut foot = area.cut_top(Columns::FOOT_HEIGHT);
 
         let places = lane::Places::within(body, style);
-        let columns = Columns::new(self.study, places.steps, sheet.least_time);
-        places.draw_heads(sheet, head);
+        let columns = Columns::new(self.study, places.steps, builder.least_time);
+        places.draw_heads(builder, head);
         for (index, row) in shown.clone().zip(body.rows(shown.len(), 0.0)) {
             let lane =
                 Lane { of: self, group: GroupIndex(index), style, places: places.in_row(row) };
-            lane.draw(sheet, row, &columns);
+            lane.draw(builder, row, &columns);
         }
-        columns.draw(sheet, self, head, foot);
-        self.link_to_others(sheet, foot.cut_left(places.steps.x0 - foot.x0), shown);
+        columns.draw(builder, self, head, foot);
+        self.link_to_others(builder, foot.cut_left(places.steps.x0 - foot.x0), shown);
         area.cut_top(Space::TIGHT);
-        sheet.legend(area.cut_top(legend_height), &self.keys(sheet));
+        builder.legend(area.cut_top(legend_height), &self.keys(builder));
         area.y0 - top
     }
 
-    fn headline(&self, sheet: &mut SceneBuilder, area: &mut Rect) {
+    fn headline(&self, builder: &mut SceneBuilder, area: &mut Rect) {
         let size = if area.width() < ROOMY { TextSize::HEADING } else { TextSize::TITLE };
         let title = explain::schedule_headline(self.study, self.schedule);
-        sheet.paragraph(area, &title, sheet.style(size).bold(), 2);
+        builder.paragraph(area, &title, builder.style(size).bold(), 2);
         let has_groups = self.schedule.groups.iter().any(|group| group.grouping.is_some());
         let lesson = match &self.starved {
             Some(starved) => starved.briefly(self.schedule),
@@ -193,7 +126,7 @@ impl<'a> Sheet<'a> {
                 "Calls share nothing but the start-up: each has its own steps and syncs.".into()
             }
         };
-        sheet.paragraph(area, &lesson, sheet.quiet(TextSize::BODY), 3);
+        builder.paragraph(area, &lesson, builder.quiet(TextSize::BODY), 3);
         area.cut_top(Space::SMALL);
     }
 
@@ -203,9 +136,9 @@ impl<'a> Sheet<'a> {
         first..(first + most).min(self.schedule.groups.len())
     }
 
-    fn link_to_others(&self, sheet: &mut SceneBuilder, mut room: Rect, shown: Range<usize>) {
+    fn link_to_others(&self, builder: &mut SceneBuilder, mut room: Rect, shown: Range<usize>) {
         let all = self.schedule.groups.len();
-        let style = sheet.quiet(TextSize::SMALL);
+        let style = builder.quiet(TextSize::SMALL);
         let before =
             (shown.start > 0).then(|| (format!("↑ {} more", count(shown.start)), shown.start - 1));
         let after =
@@ -215,13 +148,13 @@ impl<'a> Sheet<'a> {
             if width <= room.width() {
                 let jump = Jump::choose(self.study.groups[group].routine.members[0].operation);
                 let place = room.cut_left(width);
-                sheet.link((place.x0, place.center().y), &words, style, Pick::Jump(jump));
+                builder.link((place.x0, place.center().y), &words, style, Pick::Jump(jump));
             }
         }
     }
 
-    fn keys(&self, sheet: &SceneBuilder) -> Vec<Key> {
-        let theme = sheet.theme;
+    fn keys(&self, builder: &SceneBuilder) -> Vec<Key> {
+        let theme = builder.theme;
         let mut keys = vec![Key::Swatch(theme.compute, "compute".into())];
         if self.study.routine.steps.iter().any(|step| step.action.is_exchange()) {
             keys.push(Key::Swatch(theme.exchange, "exchange".into()));

@@ -14,28 +14,28 @@ use kurbo::Rect;
 pub const STRIP_HEIGHT: f64 = 32.0;
 
 /// Takes its room from the top of `area`. A single operation has none.
-pub fn strip(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
+pub fn strip(builder: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     let Some(schedule) = study.routine.schedule() else { return };
-    let group = study.group_of(sheet.look.operation);
+    let group = study.group_of(builder.state.operation);
     let mut line = area.cut_top(STRIP_HEIGHT);
     line.cut_bottom(Space::SMALL);
-    sheet.boxed(line, Radius::CARD, Some(sheet.theme.card), None);
+    builder.boxed(line, Radius::CARD, Some(builder.theme.card), None);
     line = line.inflate(-Space::SMALL, 0.0);
 
     let next = (group.0 + 1 < study.groups.len()).then(|| ("next", group + 1));
     let previous = group.0.checked_sub(1).map(|before| ("previous", GroupIndex(before)));
-    let plain = sheet.style(TextSize::LABEL);
+    let plain = builder.style(TextSize::LABEL);
     for (words, other) in next.into_iter().chain(previous) {
-        if sheet.is_live {
+        if builder.is_live {
             let place = line.cut_right(plain.width(words));
             let jump = Jump::choose(study.groups[other.0].routine.members[0].operation);
-            sheet.link((place.x0, place.center().y), words, plain, Pick::Jump(jump));
+            builder.link((place.x0, place.center().y), words, plain, Pick::Jump(jump));
             line.cut_right(Space::MEDIUM);
         }
     }
     let name = capitalised(&explain::group_name(schedule, group));
     let left = (line.x0, line.center().y);
-    let Some(named) = sheet.text_within(left, line.width(), &name, plain.bold()) else { return };
+    let Some(named) = builder.text_within(left, line.width(), &name, plain.bold()) else { return };
     line.cut_left(named.width() + Space::SMALL);
 
     let share = schedule.group(group).grouping.and_then(|grouping| grouping.share.workers());
@@ -47,5 +47,5 @@ pub fn strip(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     let shorter = labels.iter().map(|label| format!("{label}{workers} · drawn alone"));
     let forms: Vec<_> =
         [fullest].into_iter().chain(shorter).chain(["drawn alone".into()]).collect();
-    sheet.label(line, &forms, plain);
+    builder.label(line, &forms, plain);
 }

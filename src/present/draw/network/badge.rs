@@ -46,7 +46,7 @@ const LARGEST_DOT: f64 = 12.0;
 impl<'a> Badges<'a> {
     /// The first of some forms in which all the elements fit, or else as much of their keys as does.
     pub fn fit(
-        sheet: &SceneBuilder,
+        builder: &SceneBuilder,
         network: &'a Network<'a>,
         followed: &Followed,
         keys: RowKeys<'a>,
@@ -70,7 +70,8 @@ impl<'a> Badges<'a> {
             for text_size in [TextSize::BODY, TextSize::SMALL] {
                 badges = Self { tag, text_size, ..badges };
                 let needed = badges.needed(elements);
-                let is_legible = tag == Tag::Absent || badges.tag_style().size >= sheet.least_text;
+                let is_legible =
+                    tag == Tag::Absent || badges.tag_style().size >= builder.least_text;
                 if is_legible && needed.width <= room.width && needed.height <= room.height {
                     badges.size.width = needed.width.max(room.height).min(room.width);
                     return badges;
@@ -79,7 +80,7 @@ impl<'a> Badges<'a> {
         }
         let is_legible = |numbers: &CellNumbers| {
             room.height > TextSize::SMALL
-                && numbers.style(Colour::default()).size >= sheet.least_text
+                && numbers.style(Colour::default()).size >= builder.least_text
         };
         badges.numbers = fit(room).filter(is_legible);
         match badges.numbers {
@@ -146,7 +147,7 @@ impl<'a> Badges<'a> {
     /// A key where it is now. The followed one is ringed.
     pub fn coloured(
         &self,
-        sheet: &SceneBuilder,
+        builder: &SceneBuilder,
         scale: &KeyScale,
         centre: Point,
         element: Place,
@@ -154,15 +155,16 @@ impl<'a> Badges<'a> {
         let fill = key_ramp(scale.fraction(self.keys.key(element)));
         let mut shapes = Vec::new();
         if self.followed == Some(element) {
-            shapes.extend(sheet.ring_shapes(self.rect(centre).inflate(Weight::THIN, Weight::THIN)));
+            shapes
+                .extend(builder.ring_shapes(self.rect(centre).inflate(Weight::THIN, Weight::THIN)));
         }
         shapes.extend(self.shapes(centre, element, fill, fill.ink()));
         shapes
     }
 
     /// A key where it has been, or where it was discarded.
-    pub fn plain(&self, sheet: &SceneBuilder, centre: Point, element: Place) -> Vec<Shape> {
-        let theme = sheet.theme;
+    pub fn plain(&self, builder: &SceneBuilder, centre: Point, element: Place) -> Vec<Shape> {
+        let theme = builder.theme;
         let is_followed = self.followed == Some(element);
         let ink = if is_followed { theme.ink } else { theme.muted };
         let outline = if is_followed { theme.ink } else { theme.line };
@@ -173,12 +175,18 @@ impl<'a> Badges<'a> {
     }
 
     /// A key that moves, and then loses its colour because it is discarded.
-    pub fn discard(&self, sheet: &mut SceneBuilder, shapes: Vec<Shape>, way: Line, element: Place) {
+    pub fn discard(
+        &self,
+        builder: &mut SceneBuilder,
+        shapes: Vec<Shape>,
+        way: Line,
+        element: Place,
+    ) {
         const ARRIVING: f64 = 0.1;
         let during = turn(way.p0, way.p1);
         let arriving = during.end - ARRIVING..during.end;
-        sheet.fade(self.plain(sheet, way.p1, element), arriving, Opacity::APPEARS);
-        sheet.slide(shapes, way.p0 - way.p1, during, Opacity::VANISHES);
+        builder.fade(self.plain(builder, way.p1, element), arriving, Opacity::APPEARS);
+        builder.slide(shapes, way.p0 - way.p1, during, Opacity::VANISHES);
     }
 
     fn shapes(&self, centre: Point, element: Place, fill: Colour, ink: Colour) -> Vec<Shape> {
@@ -219,7 +227,7 @@ fn carried_value(network: &Network, keys: RowKeys, element: Place) -> Option<Str
 }
 
 /// Makes a key answer the pointer: it is named, lights up wherever it is drawn, and can be followed.
-pub fn answer_for(sheet: &mut SceneBuilder, network: &Network, rect: Rect, element: Place) {
+pub fn answer_for(builder: &mut SceneBuilder, network: &Network, rect: Rect, element: Place) {
     let Some(keys) = network.keys else { return };
     let key = exact(keys.key(element), network.study.input().element);
     let tip = match carried_value(network, keys, element) {
@@ -228,6 +236,6 @@ pub fn answer_for(sheet: &mut SceneBuilder, network: &Network, rect: Rect, eleme
     };
     let pick = Pick::Jump(Jump::select(Selection::Input(keys.index_of(element))));
     let group = GroupKind::Other.one(element.0);
-    sheet.add_hit(Hit::new(rect, tip).picking(pick).lighting(group.clone()));
-    sheet.highlight(group, sheet.ring_shapes(rect));
+    builder.add_hit(Hit::new(rect, tip).picking(pick).lighting(group.clone()));
+    builder.highlight(group, builder.ring_shapes(rect));
 }

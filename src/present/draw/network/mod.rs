@@ -7,6 +7,7 @@ mod close_up;
 mod marks;
 mod model;
 mod overview;
+pub(super) mod plan;
 mod runs;
 
 use super::builder::SceneBuilder;
@@ -39,46 +40,46 @@ struct Parts {
     runs: Option<Rect>,
 }
 
-pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, area: Rect) {
+pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let routine = &subject.study.routine;
     let Goal::Ranking(ranking) = routine.goal else {
-        return sheet.notice(area, "This plan compares nothing, so it has no network.");
+        return builder.notice(area, "This plan compares nothing, so it has no network.");
     };
     let row = match &*subject.focus {
         Focus::Key(journey) => journey.row,
-        _ => sheet.look.row.min(BatchRow(ranking.batch.saturating_sub(1))),
+        _ => builder.state.row.min(BatchRow(ranking.batch.saturating_sub(1))),
     };
     let Some(mut network) = Network::new(subject.study, ranking, row, subject.step) else {
         let reason = explain::stage_reason(routine, routine.all_stages().end - 1);
-        return sheet.notice(area, &format!("This plan needs no network. {reason}"));
+        return builder.notice(area, &format!("This plan needs no network. {reason}"));
     };
-    network.hides_outcome = sheet.look.hides_outcome && subject.step < routine.last_step();
-    if !sheet.marks_step {
+    network.hides_outcome = builder.state.hides_outcome && subject.step < routine.last_step();
+    if !builder.marks_step {
         network.now.progress = Progress::Finished;
     }
     let followed = Followed::new(&network, &subject.focus);
 
-    let parts = if is_overview_alone(sheet, area.width()) {
+    let parts = if is_overview_alone(builder, area.width()) {
         Parts { overview: area, close_up: None, runs: None }
     } else {
         Parts::of(&network, area)
     };
-    sheet.landmark(Landmark::Network, parts.overview);
-    overview::draw(sheet, &network, &followed, parts.overview);
+    builder.landmark(Landmark::Network, parts.overview);
+    overview::draw(builder, &network, &followed, parts.overview);
     if let Some(area) = parts.close_up {
-        sheet.begin_part("close-up");
-        close_up::draw(sheet, &network, &followed, area);
+        builder.begin_part("close-up");
+        close_up::draw(builder, &network, &followed, area);
     }
     if let Some(area) = parts.runs {
-        sheet.landmark(Landmark::Runs, area);
-        sheet.begin_part("runs");
-        runs::draw(sheet, &network, &followed, area);
+        builder.landmark(Landmark::Runs, area);
+        builder.begin_part("runs");
+        runs::draw(builder, &network, &followed, area);
     }
 }
 
 /// The other parts are about one step, and would make a figure in a column too tall.
-pub(super) fn is_overview_alone(sheet: &SceneBuilder, width: f64) -> bool {
-    !sheet.marks_step || !sheet.is_live && width < NARROW
+pub(super) fn is_overview_alone(builder: &SceneBuilder, width: f64) -> bool {
+    !builder.marks_step || !builder.is_live && width < NARROW
 }
 
 impl Parts {

@@ -32,14 +32,14 @@ struct Bar {
     cycles: Option<Cycles>,
 }
 
-pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
-    let theme = sheet.theme;
+pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+    let theme = builder.theme;
     let study = subject.study;
     let whole = frame.across(StepNumber::START..study.last_step() + 1);
     let lanes = rows.lines.iter().map(|line| lane(frame, line));
     let grounds = lanes.map(|lane| Rect { x0: whole.start, x1: whole.end, ..lane });
     let rects = grounds.coalesce(stacked).collect();
-    sheet.push(Shape::Rects { rects, fill: theme.waiting });
+    builder.push(Shape::Rects { rects, fill: theme.waiting });
 
     let mut bars = Vec::new();
     for number in StepNumber::each(StepNumber::START..study.last_step() + 1) {
@@ -47,7 +47,7 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &R
             bars.extend(step_bars(theme, study, frame, rows, number));
         }
     }
-    sheet.fill_all(bars.iter().map(|bar| (bar.rect, bar.colour)));
+    builder.fill_all(bars.iter().map(|bar| (bar.rect, bar.colour)));
     let mut labelled: Vec<_> =
         bars.iter().filter(|bar| bar.rect.size().min_side() >= LABELLED_FROM).collect();
     if frame.row_height() < LABELLED_FROM {
@@ -56,12 +56,12 @@ pub fn draw(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &R
         labelled = labelled.into_iter().unique_by(|bar| (bar.step, bar.name)).collect();
     }
     for bar in labelled {
-        label(sheet, frame, bar);
+        label(builder, frame, bar);
     }
-    mark_selection(sheet, subject, frame, rows);
+    mark_selection(builder, subject, frame, rows);
     if study.routine.target.tiles > 1 {
         for (number, cost) in StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps) {
-            mark_slowest(sheet, frame, rows, number, cost);
+            mark_slowest(builder, frame, rows, number, cost);
         }
     }
 }
@@ -142,23 +142,27 @@ fn step_bars(
 }
 
 /// A tall bar has its name above its cycles. A thin one has only the cycles.
-fn label(sheet: &mut SceneBuilder, frame: &Frame, bar: &Bar) {
-    let is_waiting = bar.colour == sheet.theme.waiting;
-    let ink = if is_waiting { sheet.theme.muted } else { bar.colour.ink() };
+fn label(builder: &mut SceneBuilder, frame: &Frame, bar: &Bar) {
+    let is_waiting = bar.colour == builder.theme.waiting;
+    let ink = if is_waiting { builder.theme.muted } else { bar.colour.ink() };
     let room = bar.rect.intersect(frame.pane.rect).inflate(-Space::TIGHT, 0.0);
     let figure = bar.cycles.map(|cycles| format!("≈{}", count(cycles.0)));
-    let style = sheet.style(TextSize::LABEL).centred().coloured(ink);
+    let style = builder.style(TextSize::LABEL).centred().coloured(ink);
     if room.height() >= 3.0 * style.line_height() && style.bold().width(bar.name) <= room.width() {
         let mut lines = Rect::around(room.center(), room.width(), 2.0 * style.line_height());
-        sheet.label(lines.cut_top(style.line_height()), &[bar.name], style.bold());
-        sheet.label(lines, figure.as_slice(), style);
+        builder.label(lines.cut_top(style.line_height()), &[bar.name], style.bold());
+        builder.label(lines, figure.as_slice(), style);
     } else if !is_waiting {
-        sheet.label(room, figure.as_slice(), sheet.style(TextSize::SMALL).centred().coloured(ink));
+        builder.label(
+            room,
+            figure.as_slice(),
+            builder.style(TextSize::SMALL).centred().coloured(ink),
+        );
     }
 }
 
 fn mark_slowest(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     frame: &Frame,
     rows: &Rows,
     number: StepNumber,
@@ -194,11 +198,11 @@ fn mark_slowest(
         // It stays whole at the edges of the content.
         let y = y.max(frame.content.y0 + radius).min(frame.content.y1 - radius);
         let centre = Point::new(across.end - radius - Weight::THIN, y);
-        sheet.push(diamond(sheet.theme, centre, radius));
+        builder.push(diamond(builder.theme, centre, radius));
     }
 }
 
-fn mark_selection(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+fn mark_selection(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let plot = frame.pane.rect;
     let tiles = subject.study.tiles_of(&subject.focus, subject.step);
     for row in tiles.into_iter().map(|tile| rows.row_of(tile)).dedup() {
@@ -207,10 +211,10 @@ fn mark_selection(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, ro
         if matches!(*subject.focus, Focus::Value { .. }) {
             // A trace may touch most rows, so each has only a tick.
             let tick = strip.with_width(Space::SMALL).with_height(strip.height().max(Weight::THIN));
-            sheet.fill(tick.inflate(Weight::THIN, 0.0), sheet.theme.paper);
-            sheet.fill(tick.with_width(Space::TIGHT + Space::HAIR), sheet.theme.selection);
+            builder.fill(tick.inflate(Weight::THIN, 0.0), builder.theme.paper);
+            builder.fill(tick.with_width(Space::TIGHT + Space::HAIR), builder.theme.followed);
         } else {
-            sheet.ring(strip.shrunk(Weight::BOLD));
+            builder.ring(strip.shrunk(Weight::BOLD));
         }
     }
 }

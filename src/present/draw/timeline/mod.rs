@@ -25,12 +25,13 @@ const TALLEST_ROW: f64 = 150.0;
 const CLOSEST_ROW: f64 = 24.0;
 const CLOSEST_STEPS: f64 = 6.0;
 
-pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
+pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let study = subject.study;
-    let mut rows = if sheet.look.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
-    sheet.landmark(super::Landmark::Timeline, area);
-    draw_heading(sheet, study, &mut area);
-    let mut room = sheet.legend_room(&mut area);
+    let mut rows =
+        if builder.state.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
+    builder.landmark(super::Landmark::Timeline, area);
+    draw_heading(builder, study, &mut area);
+    let mut room = builder.legend_room(&mut area);
     if study.routine.target.has_several_ipus() {
         room = room.union(area.cut_bottom(1.5 * TextSize::LABEL));
     }
@@ -45,57 +46,57 @@ pub(super) fn draw(sheet: &mut SceneBuilder, subject: &Subject, mut area: Rect) 
         study.routine.steps.len() as f64 / CLOSEST_STEPS,
         CLOSEST_ROW * rows.count as f64 / plot.height(),
     );
-    let pane = sheet.pane(PaneId::Timeline, plot, most_zoom);
-    let frame = Frame::new(&study.cost, pane, sheet.least_time, rows.count);
-    let frame = frame.following(sheet, subject.step);
+    let pane = builder.pane(PaneId::Timeline, plot, most_zoom);
+    let frame = Frame::new(&study.cost, pane, builder.least_time, rows.count);
+    let frame = frame.following(builder, subject.step);
     rows.fit(study.routine.target, frame.pane.visible_rows(rows.count), plot.height());
 
-    sheet.in_pane(frame.pane, |sheet| {
+    builder.in_pane(frame.pane, |builder| {
         if !rows.is_grouped {
-            sheet.layer.grid = Some(Grid { rows: rows.count, columns: 1, of: GridOf::Tiles });
+            builder.layer.grid = Some(Grid { rows: rows.count, columns: 1, of: GridOf::Tiles });
         }
-        bars::draw(sheet, subject, &frame, &rows);
-        tips::add(sheet, subject, &frame, &rows);
-        if sheet.marks_step {
-            draw_playhead(sheet, subject, &frame, &rows);
+        bars::draw(builder, subject, &frame, &rows);
+        tips::add(builder, subject, &frame, &rows);
+        if builder.marks_step {
+            draw_playhead(builder, subject, &frame, &rows);
         }
     });
-    strips::draw_phases(sheet, study, &frame, titles);
-    strips::draw_step_numbers(sheet, subject, &frame, numbers);
+    strips::draw_phases(builder, study, &frame, titles);
+    strips::draw_step_numbers(builder, subject, &frame, numbers);
     strips::draw_row_names(
-        sheet,
+        builder,
         study.routine.target,
         &frame,
         &rows,
         Rect { y0: plot.y0, y1: plot.y1, ..gutter },
     );
-    let corner = sheet.quiet(TextSize::SMALL).at_end();
+    let corner = builder.quiet(TextSize::SMALL).at_end();
     let beside = |strip: Rect| Rect::new(gutter.x0, strip.y0, gutter.x1 - Space::SMALL, strip.y1);
-    sheet.label(beside(numbers), &["step"], corner);
-    sheet.label(beside(axis), &["≈ cycles", "cycles"], corner);
+    builder.label(beside(numbers), &["step"], corner);
+    builder.label(beside(axis), &["≈ cycles", "cycles"], corner);
     let view = frame.pane.view();
     let ticks =
         whole_ticks(view.x0 * frame.span..view.x1 * frame.span, (plot.width() / 70.0) as usize);
-    sheet.x_labels(
+    builder.x_labels(
         axis,
         ticks.into_iter().map(|tick| (frame.x(Cycles(tick as u64)), compact(tick))),
     );
-    sheet.legend(room, &keys(sheet.theme, study, &rows));
+    builder.legend(room, &keys(builder.theme, study, &rows));
 }
 
-fn draw_heading(sheet: &mut SceneBuilder, study: &Study, area: &mut Rect) {
+fn draw_heading(builder: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     let mut line = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
     area.cut_top(Space::SMALL);
-    let is_grouped = sheet.look.group_tiles;
+    let is_grouped = builder.state.group_tiles;
     let choices = [("each tile", false), ("like tiles grouped", true)].map(|(label, groups)| {
         Choice { label, option: ViewOption::GroupTiles(groups), is_chosen: groups == is_grouped }
     });
-    sheet.switch(&mut line, &choices);
+    builder.switch(&mut line, &choices);
     let cycles = study.cost.cycles();
     let time = duration(study.routine.target.clock.seconds(cycles));
     let remarks =
         [format!("≈{time}; a step ends only when its slowest tile does"), format!("≈{time}")];
-    sheet.heading(&mut line, &format!("≈{cycles}"), &remarks);
+    builder.heading(&mut line, &format!("≈{cycles}"), &remarks);
 }
 
 fn gutter_width(rows: &Rows, width: f64) -> f64 {
@@ -135,10 +136,10 @@ impl Frame {
     }
 
     /// A zoomed view moves along with the step, and keeps to its rows.
-    fn following(self, sheet: &SceneBuilder, step: StepNumber) -> Self {
+    fn following(self, builder: &SceneBuilder, step: StepNumber) -> Self {
         let middle = (self.begins(step) + self.begins(step + 1)).0 as f64 / 2.0;
         let centre = Point::new(middle / self.span, self.pane.view().center().y);
-        let pane = sheet.following(self.pane, centre);
+        let pane = builder.following(self.pane, centre);
         self.under(pane)
     }
 
@@ -174,17 +175,17 @@ impl Frame {
     }
 }
 
-fn draw_playhead(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+fn draw_playhead(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let plot = frame.pane.rect;
     let now = frame.across(subject.step.alone());
     let line = Rect::at(now.end - Weight::BOLD, plot.y0, Weight::BOLD, plot.height());
-    let playhead = Shape::Rects { rects: vec![line], fill: sheet.theme.ink };
-    sheet.slide(vec![playhead], Vec2::new(now.start - now.end, 0.0), 0.0..1.0, Opacity::SOLID);
+    let playhead = Shape::Rects { rects: vec![line], fill: builder.theme.ink };
+    builder.slide(vec![playhead], Vec2::new(now.start - now.end, 0.0), 0.0..1.0, Opacity::SOLID);
 
     let selected = subject.study.tiles_of(&subject.focus, subject.step).first().copied();
     let slowest = subject.study.cost.step(subject.step).map(|cost| cost.slowest);
     let row = selected.or(slowest).map_or(0, |tile| rows.row_of(tile));
-    sheet.aim_at((now.start.midpoint(now.end), frame.y(row as f64 + 0.5)));
+    builder.aim_at((now.start.midpoint(now.end), frame.y(row as f64 + 0.5)));
 }
 
 /// The mark of the tile that the others wait for, in every view.

@@ -15,21 +15,21 @@ use crate::present::explain::{self, Jump};
 use kurbo::Rect;
 use std::ops::Range;
 
-pub fn draw_phases(sheet: &mut SceneBuilder, study: &Study, frame: &Frame, strip: Rect) {
+pub fn draw_phases(builder: &mut SceneBuilder, study: &Study, frame: &Frame, strip: Rect) {
     let routine = &study.routine;
     let start = StepNumber::START;
-    titled(sheet, strip, frame.across(start.alone()), &["Start-up", "Start"], start);
+    titled(builder, strip, frame.across(start.alone()), &["Start-up", "Start"], start);
     for stages in routine.phases() {
         let titles = explain::stage_titles(routine, stages.start);
         let steps = routine.steps_of(stages);
-        titled(sheet, strip, frame.across(steps.clone()), &titles, steps.start);
+        titled(builder, strip, frame.across(steps.clone()), &titles, steps.start);
     }
 }
 
 /// A titled stretch of a strip, which leads to its first step.
 /// `titles` run from the fullest to the shortest.
 fn titled(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     strip: Rect,
     stretch: Range<f64>,
     titles: &[impl AsRef<str>],
@@ -39,10 +39,14 @@ fn titled(
     if rect.width() < Weight::THIN {
         return;
     }
-    sheet.boxed(rect, Radius::CELL, Some(sheet.theme.card), None);
-    sheet.label(rect.inflate(-Space::HAIR, 0.0), titles, sheet.style(TextSize::SMALL).centred());
+    builder.boxed(rect, Radius::CELL, Some(builder.theme.card), None);
+    builder.label(
+        rect.inflate(-Space::HAIR, 0.0),
+        titles,
+        builder.style(TextSize::SMALL).centred(),
+    );
     let fullest = titles.first().map_or("", AsRef::as_ref);
-    sheet.hit(rect, fullest.into(), Some(Jump::step(step)));
+    builder.hit(rect, fullest.into(), Some(Jump::step(step)));
 }
 
 /// The part of a strip that a stretch covers, less a gap.
@@ -53,9 +57,14 @@ fn within(strip: Rect, stretch: Range<f64>) -> Rect {
 }
 
 /// The present step is in a pill. Where steps are narrow, only round numbers are written.
-pub fn draw_step_numbers(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, strip: Rect) {
-    let theme = sheet.theme;
-    let style = sheet.quiet(TextSize::SMALL).centred();
+pub fn draw_step_numbers(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    frame: &Frame,
+    strip: Rect,
+) {
+    let theme = builder.theme;
+    let style = builder.quiet(TextSize::SMALL).centred();
     let last = subject.study.last_step();
     let place = |step: StepNumber| {
         let own = within(strip, frame.across(step.alone()));
@@ -64,10 +73,10 @@ pub fn draw_step_numbers(sheet: &mut SceneBuilder, subject: &Subject, frame: &Fr
         Rect::around((x, own.center().y), width, own.height())
     };
     let mut present = None;
-    if sheet.marks_step && frame.shows(subject.step) {
+    if builder.marks_step && frame.shows(subject.step) {
         let pill = place(subject.step).union(within(strip, frame.across(subject.step.alone())));
-        sheet.boxed(pill, Radius::CELL, Some(theme.ink), None);
-        sheet.label(pill, &[subject.step.to_string()], style.bold().coloured(theme.paper));
+        builder.boxed(pill, Radius::CELL, Some(theme.ink), None);
+        builder.label(pill, &[subject.step.to_string()], style.bold().coloured(theme.paper));
         present = Some(pill);
     }
     let typical = frame.content.width() / (last.0 + 1) as f64;
@@ -80,63 +89,64 @@ pub fn draw_step_numbers(sheet: &mut SceneBuilder, subject: &Subject, frame: &Fr
             && room.x0 >= free_from
             && !present.is_some_and(|pill| pill.meets(room))
         {
-            sheet.label(room, &[step.to_string()], style);
+            builder.label(room, &[step.to_string()], style);
             free_from = room.x1;
         }
     }
 }
 
 /// Each IPU is named halfway down those of its rows that are in view.
-fn draw_ipu_names(sheet: &mut SceneBuilder, target: Target, frame: &Frame, mut gutter: Rect) {
+fn draw_ipu_names(builder: &mut SceneBuilder, target: Target, frame: &Frame, mut gutter: Rect) {
     gutter.cut_right(Space::SMALL);
     for ipu in target.each_ipu() {
         let block = frame.block(StepNumber::START, &target.tiles_of(ipu));
         let room = Rect { x0: gutter.x0, x1: gutter.x1, ..block }.intersect(gutter);
-        sheet.label(room, &[ipu.to_string()], sheet.style(TextSize::LABEL).at_end());
+        builder.label(room, &[ipu.to_string()], builder.style(TextSize::LABEL).at_end());
     }
 }
 
 pub fn draw_row_names(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     target: Target,
     frame: &Frame,
     rows: &Rows,
     mut gutter: Rect,
 ) {
-    let style = sheet.style(TextSize::LABEL).at_end();
+    let style = builder.style(TextSize::LABEL).at_end();
     if frame.row_height() < style.size && !rows.is_grouped {
         let visible = frame.pane.visible_rows(rows.count);
         if visible.len() > target.tiles_per_ipu() {
-            return draw_ipu_names(sheet, target, frame, gutter);
+            return draw_ipu_names(builder, target, frame, gutter);
         }
         let most = (gutter.height() / (2.0 * Space::SECTION)) as usize;
         let ticks = whole_ticks(visible.start as f64..visible.end as f64 - 1.0, most);
         let longest = format!("tile {:04}", target.tiles);
-        let is_roomy = gutter.width() > sheet.quiet(TextSize::SMALL).width(&longest) + Space::TIGHT;
+        let is_roomy =
+            gutter.width() > builder.quiet(TextSize::SMALL).width(&longest) + Space::TIGHT;
         let name = |tile: f64| if is_roomy { format!("tile {tile}") } else { tile.to_string() };
         // The first name is kept clear of the strip above.
         let y = |tile: f64| frame.y(tile + 0.5).max(frame.content.y0 + Space::TIGHT);
         gutter.cut_bottom(Space::TIGHT);
-        return sheet.y_labels(gutter, ticks.into_iter().map(|tile| (y(tile), name(tile))));
+        return builder.y_labels(gutter, ticks.into_iter().map(|tile| (y(tile), name(tile))));
     }
     gutter.cut_right(Space::SMALL);
     for line in &rows.lines {
         let block = frame.block(StepNumber::START, &line.rows);
         let room = Rect { x0: gutter.x0, x1: gutter.x1, ..block }.intersect(gutter);
         if let [tile] = line.tiles[..] {
-            sheet.label(room, &[tile.to_string(), tile.index().to_string()], style);
+            builder.label(room, &[tile.to_string(), tile.index().to_string()], style);
             continue;
         }
         let runs = ranges::of_tiles(line.tiles.iter().copied());
         let how_many = [plural(line.tiles.len(), "tile")];
         let which = [3, 2, 1].map(|most| words::ranges(&runs, most));
-        sheet.hit(room, format!("tiles {}", words::ranges(&runs, 12)), None);
+        builder.hit(room, format!("tiles {}", words::ranges(&runs, 12)), None);
         if room.height() < 2.0 * style.line_height() {
-            sheet.label(room, &how_many, style);
+            builder.label(room, &how_many, style);
             continue;
         }
         let mut lines = Rect::around(room.center(), room.width(), 2.0 * style.line_height());
-        sheet.label(lines.cut_top(style.line_height()), &how_many, style.bold());
-        sheet.label(lines, &which, sheet.quiet(TextSize::SMALL).at_end());
+        builder.label(lines.cut_top(style.line_height()), &how_many, style.bold());
+        builder.label(lines, &which, builder.quiet(TextSize::SMALL).at_end());
     }
 }

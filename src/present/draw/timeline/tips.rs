@@ -15,12 +15,12 @@ use itertools::Itertools;
 /// More tips than this make a scene slow to send. The present step always has its own.
 const MOST_TIPS: usize = 1000;
 
-pub fn add(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+pub fn add(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let study = subject.study;
     let all_rows = 0..rows.count;
     let start_up = format!("start-up: ≈{} on every tile, paid once", study.cost.start_up());
     let jump = Jump::step(StepNumber::START);
-    sheet.hit(frame.block(StepNumber::START, &all_rows), start_up, Some(jump));
+    builder.hit(frame.block(StepNumber::START, &all_rows), start_up, Some(jump));
 
     let steps = StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps);
     let steps = steps.filter(|&(number, _)| frame.shows(number));
@@ -30,10 +30,10 @@ pub fn add(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Ro
         if spare == 0 {
             let tip =
                 format!("{}. Click for this tile's own time", step_words(study, number, cost));
-            sheet.hit(frame.block(number, &all_rows), tip, Some(jump));
+            builder.hit(frame.block(number, &all_rows), tip, Some(jump));
             continue;
         }
-        let before = sheet.layer.hits.len();
+        let before = builder.layer.hits.len();
         if rows.is_grouped {
             for line in &rows.lines {
                 let own = own_words(line.busy(cost), cost);
@@ -41,18 +41,18 @@ pub fn add(sheet: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Ro
                 let tip = format!("{who} · {own}. {}", step_words(study, number, cost));
                 let slowest = line.tiles.iter().rev().max_by_key(|&&tile| cost.busy(tile));
                 let selection = slowest.copied().map(Selection::Tile);
-                sheet.hit(frame.block(number, &line.rows), tip, Some(Jump { selection, ..jump }));
+                builder.hit(frame.block(number, &line.rows), tip, Some(Jump { selection, ..jump }));
             }
         } else {
-            add_for_each_tile(sheet, study, frame, number, cost);
+            add_for_each_tile(builder, study, frame, number, cost);
         }
-        spare = spare.saturating_sub(sheet.layer.hits.len() - before);
+        spare = spare.saturating_sub(builder.layer.hits.len() - before);
     }
 }
 
 /// Neighbours that take the same time share a tip, which the grid opens with the tile's name.
 fn add_for_each_tile(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     study: &Study,
     frame: &Frame,
     number: StepNumber,
@@ -64,7 +64,7 @@ fn add_for_each_tile(
     for (tiles, busy) in visible.map(|tile| cost.busy(Tile::new(tile))).dedup_with_count() {
         let own = own_words(Busy { least: busy, most: busy }, cost);
         let block = frame.block(number, &(first..first + tiles));
-        sheet.hit(block, format!("{own}. {step}"), Some(Jump::step(number)));
+        builder.hit(block, format!("{own}. {step}"), Some(Jump::step(number)));
         first += tiles;
     }
 }

@@ -1,6 +1,6 @@
 //! The caption of a compute step that is not a round of a network.
 
-use super::Caption;
+use super::Sentence;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Op};
 use crate::core::program::{
@@ -11,20 +11,20 @@ use crate::present::explain::phrases::{spread, tiles_do};
 use itertools::Itertools;
 
 /// The step that completes a copy into another layout.
-pub fn rearranging(step: &Step) -> Caption {
+pub fn rearranging(step: &Step) -> Sentence {
     let tile_steps = step.action.tile_steps();
     let moves = || tile_steps.iter().flat_map(|own| &own.transfer_stats);
     let bytes: Bytes = moves().map(|stats| stats.bytes).sum();
     let pieces: u64 = moves().map(|stats| u64::from(stats.messages)).sum();
     let tiles_put = tiles_do(tile_steps.len(), "put");
     let what = format!("{tiles_put} {bytes} in place in the copy, in {}.", plural(pieces, "piece"));
-    Caption { heading: "Rearrange", what }
+    Sentence { heading: "Rearrange", what }
 }
 
-pub fn caption(routine: &Routine, number: StepNumber, step: &Step) -> Caption {
+pub fn caption(routine: &Routine, number: StepNumber, step: &Step) -> Sentence {
     let action = &step.action;
     let Some(first) = action.vertex_stats().next() else {
-        return Caption { heading: "Compute", what: "No tile has work.".into() };
+        return Sentence { heading: "Compute", what: "No tile has work.".into() };
     };
     let Kernel { input, output, .. } = first.kernel;
     let tiles = action.tile_steps().len();
@@ -50,7 +50,7 @@ pub fn caption(routine: &Routine, number: StepNumber, step: &Step) -> Caption {
     if let Some(kernel) = kernels.find(|kernel| kernel.scale.is_some() || kernel.update) {
         what += &format!(" Each finished output {}.", finishing(kernel));
     }
-    Caption { heading, what }
+    Sentence { heading, what }
 }
 
 /// How far a stage takes each output, in words.

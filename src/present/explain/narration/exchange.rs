@@ -1,13 +1,13 @@
 //! The caption of an exchange in a reduction or a copy.
 
 use super::compute::Progress;
-use super::{Caption, crossing};
+use super::{Sentence, crossing};
 use crate::core::cost::StepCost;
 use crate::core::program::{Fetched, Routine, Spread, Step, StepReason};
 use crate::core::words::plural;
 use crate::present::explain::phrases::{spread, tiles_do};
 
-pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Caption {
+pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Sentence {
     let progress = Progress::of(routine, step.stage);
     let operands = progress.as_ref().map_or("inputs", |_| "partials");
     let cargo = match step.reason {
@@ -29,7 +29,7 @@ pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Caption {
     {
         what += &format!(" This stage will take {output} from {before} to {after}.");
     }
-    Caption { heading: "Exchange", what }
+    Sentence { heading: "Exchange", what }
 }
 
 /// `tile 0`, or `31 tiles, each receiving from 11–12 tiles`.

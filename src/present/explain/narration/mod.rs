@@ -33,7 +33,7 @@ pub struct Narration {
 }
 
 /// A step's heading and its caption.
-struct Caption {
+struct Sentence {
     heading: &'static str,
     what: String,
 }
@@ -46,7 +46,7 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
     let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) else {
         return start::narrate(study);
     };
-    let Caption { heading, what } = match (&step.action, step.reason) {
+    let Sentence { heading, what } = match (&step.action, step.reason) {
         (Action::Swap(swap), _) => network::comparing(routine, number, swap),
         (Action::Compute(_), StepReason::CopyWithinTiles) => compute::rearranging(step),
         (Action::Compute(_), _) => compute::caption(routine, number, step),

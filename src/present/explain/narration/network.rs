@@ -1,13 +1,13 @@
 //! The captions of a network's steps.
 
-use super::{Caption, crossing};
+use super::{Sentence, crossing};
 use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
 use crate::core::program::{Routine, Swap};
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::tiles_do;
 
-pub fn rearranging(routine: &Routine, number: StepNumber, cost: &StepCost) -> Caption {
+pub fn rearranging(routine: &Routine, number: StepNumber, cost: &StepCost) -> Sentence {
     let round = round_number(routine, number);
     let traffic = &cost.traffic;
     let what = if traffic.total.0 == 0 {
@@ -23,10 +23,10 @@ pub fn rearranging(routine: &Routine, number: StepNumber, cost: &StepCost) -> Ca
             plural(traffic.receivers(), "tile")
         )
     };
-    Caption { heading: "Rearrange", what: what + &crossing::share(routine.target, cost) }
+    Sentence { heading: "Rearrange", what: what + &crossing::share(routine.target, cost) }
 }
 
-pub fn comparing(routine: &Routine, number: StepNumber, swap: &Swap) -> Caption {
+pub fn comparing(routine: &Routine, number: StepNumber, swap: &Swap) -> Sentence {
     let arrangement = swap.round.arrangement;
     let batch = routine.batch();
     let mut what = format!(
@@ -48,7 +48,7 @@ pub fn comparing(routine: &Routine, number: StepNumber, swap: &Swap) -> Caption 
             format!(": {} per row, leaving {}.", count(discarded / batch), count(survivors / batch))
         };
     }
-    Caption { heading: "Compare and swap", what }
+    Sentence { heading: "Compare and swap", what }
 }
 
 /// The round that a step makes or prepares, counted from 1.

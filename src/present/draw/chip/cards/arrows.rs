@@ -18,7 +18,7 @@ const MOST_ARROWS: usize = 6;
 
 /// In a grid of cards, arcs for the selection's messages, or for all if they are few.
 pub fn draw_arrows(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     grid: &TileGrid,
@@ -35,9 +35,9 @@ pub fn draw_arrows(
         let to = layout.card(grid, Tile::new(pair.to));
         let start = edge_towards(from, to.center());
         let end = edge_towards(to, from.center());
-        sheet.extend(sheet.arrow_shapes(start, end, sheet.theme.exchange, Weight::BOLD));
+        builder.extend(builder.arrow_shapes(start, end, builder.theme.exchange, Weight::BOLD));
     }
-    Some(Key::Line(sheet.theme.exchange, "message".into()))
+    Some(Key::Line(builder.theme.exchange, "message".into()))
 }
 
 /// The point just inside a card's edge, on the way from its centre to another point.
@@ -59,7 +59,7 @@ struct Elbow {
 /// In one row of cards, the messages of every step, if all can pass beneath the cards between.
 /// Those of other steps are faint, so that the whole plan shows from the start.
 pub fn draw_elbows(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     grid: &TileGrid,
     layout: &CardLayout,
@@ -71,10 +71,10 @@ pub fn draw_elbows(
     let Some(elbows) = elbows else { return };
     if elbows.len() <= MOST_ARROWS && elbows.iter().map(|elbow| elbow.sender).all_unique() {
         for elbow in &elbows {
-            elbow.draw(sheet, subject.step);
+            elbow.draw(builder, subject.step);
             // Words on a line that several messages share would be true of only one.
             if elbows.iter().filter(|other| other.end.y == elbow.end.y).count() == 1 {
-                elbow.name(sheet, subject.step);
+                elbow.name(builder, subject.step);
             }
         }
     }
@@ -97,9 +97,9 @@ impl Elbow {
         })
     }
 
-    fn draw(&self, sheet: &mut SceneBuilder, now: StepNumber) {
+    fn draw(&self, builder: &mut SceneBuilder, now: StepNumber) {
         let Self { step, start, end, .. } = *self;
-        let theme = sheet.theme;
+        let theme = builder.theme;
         let is_now = step == now;
         let colour = if is_now { theme.exchange } else { theme.line };
         let corner = Point::new(start.x, end.y);
@@ -110,19 +110,19 @@ impl Elbow {
         path.line_to(corner - Vec2::new(0.0, radius));
         path.quad_to(corner, corner + Vec2::new(onward * radius, 0.0));
         path.line_to(end - Vec2::new(onward * Space::TIGHT, 0.0));
-        sheet.path(path, colour.stroke(if is_now { Weight::HALO } else { Weight::MEDIUM }));
-        sheet.push(Shape::arrowhead(corner, end, Space::SMALL + Space::HAIR, colour));
+        builder.path(path, colour.stroke(if is_now { Weight::HALO } else { Weight::MEDIUM }));
+        builder.push(Shape::arrowhead(corner, end, Space::SMALL + Space::HAIR, colour));
     }
 
-    fn name(&self, sheet: &mut SceneBuilder, now: StepNumber) {
+    fn name(&self, builder: &mut SceneBuilder, now: StepNumber) {
         let Self { step, sender, start, end } = *self;
         let (words, style) = if step == now {
-            (format!("from {sender}"), sheet.style(TextSize::LABEL))
+            (format!("from {sender}"), builder.style(TextSize::LABEL))
         } else {
-            (format!("sent in step {step}"), sheet.quiet(TextSize::LABEL))
+            (format!("sent in step {step}"), builder.quiet(TextSize::LABEL))
         };
         let style = if end.x < start.x { style } else { style.at_end() };
         let above = Rect::from_points(end, (start.x, end.y - style.line_height() - Space::HAIR));
-        sheet.label(above.inflate(-Space::MEDIUM, 0.0), &[words], style);
+        builder.label(above.inflate(-Space::MEDIUM, 0.0), &[words], style);
     }
 }

@@ -37,25 +37,25 @@ struct Cells<'a> {
 }
 
 pub fn draw_values(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     grid: &TileGrid,
     layout: &CardLayout,
 ) -> Vec<Key> {
     for &tile in &grid.visible {
-        draw_frame(sheet, subject, status, tile, layout.card(grid, tile));
+        draw_frame(builder, subject, status, tile, layout.card(grid, tile));
     }
-    let cells = Cells::new(subject, grid, layout, sheet.theme);
-    let arrows = draw_arrows(sheet, subject, status, grid, layout);
+    let cells = Cells::new(subject, grid, layout, builder.theme);
+    let arrows = draw_arrows(builder, subject, status, grid, layout);
     if grid.is_one_row() {
-        draw_elbows(sheet, subject, grid, layout, &cells.writes.copies);
+        draw_elbows(builder, subject, grid, layout, &cells.writes.copies);
     }
-    cells.draw_folding(sheet);
+    cells.draw_folding(builder);
     for buffer in layout.buffers() {
-        cells.draw_buffer(sheet, buffer);
+        cells.draw_buffer(builder, buffer);
     }
-    cells.name_gaps(sheet);
+    cells.name_gaps(builder);
     let mut keys = cells.keys();
     keys.extend(arrows);
     keys
@@ -124,7 +124,7 @@ impl<'a> Cells<'a> {
     }
 
     /// An exchange leaves gaps for what the receiver already holds, which would otherwise be a puzzle.
-    fn name_gaps(&self, sheet: &mut SceneBuilder) {
+    fn name_gaps(&self, builder: &mut SceneBuilder) {
         let is_awaited =
             |copy: &&Copied| copy.step > self.subject.step && copy.from.tile == copy.to.tile;
         let awaited = self.writes.copies.iter().filter(is_awaited);
@@ -134,12 +134,12 @@ impl<'a> Cells<'a> {
             let is_one_run = rects.windows(2).all(|pair| {
                 pair[0].y0 == pair[1].y0 && (0.0..Space::TIGHT).contains(&(pair[1].x0 - pair[0].x1))
             });
-            let style = sheet.quiet(TextSize::LABEL).centred();
+            let style = builder.quiet(TextSize::LABEL).centred();
             let forms = ["for this tile's own values", "its own"];
             if let (true, Some(form)) = (is_one_run, style.first_fitting(room.width(), &forms)) {
-                sheet.fill(room, self.theme.card);
-                sheet.push(token::empty(room, self.unwritten_colour()));
-                sheet.label(room, &[form], style);
+                builder.fill(room, self.theme.card);
+                builder.push(token::empty(room, self.unwritten_colour()));
+                builder.label(room, &[form], style);
             }
         }
     }
@@ -156,7 +156,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The inputs of one result after another slide into it, and it then appears.
-    fn draw_folding(&self, sheet: &mut SceneBuilder) {
+    fn draw_folding(&self, builder: &mut SceneBuilder) {
         let folds = &self.writes.folds;
         if folds.len() > MOST_MOVING {
             return;
@@ -167,14 +167,14 @@ impl<'a> Cells<'a> {
             let start = FOLDS_SPREAD * self.order(fold.output);
             let way = from.center() - to.center();
             let shapes = self.token(fold.input, to);
-            sheet.slide(shapes, way, start..start + FOLD_LASTS, Opacity::VANISHES);
+            builder.slide(shapes, way, start..start + FOLD_LASTS, Opacity::VANISHES);
         }
     }
 
-    fn draw_buffer(&self, sheet: &mut SceneBuilder, buffer: &BufferBox) {
+    fn draw_buffer(&self, builder: &mut SceneBuilder, buffer: &BufferBox) {
         let routine = &self.subject.study.routine;
         let name = explain::variable_name(routine, buffer.var);
-        draw_label(sheet, buffer, &name, routine.variable(buffer.var).element);
+        draw_label(builder, buffer, &name, routine.variable(buffer.var).element);
         let mut fresh: Option<Rect> = None;
         for cell in buffer.cells() {
             let Some(rect) = buffer.rect(cell.offset) else { continue };
@@ -184,19 +184,19 @@ impl<'a> Cells<'a> {
             let place = format!("{name} [{}] on {}", cell.offset, cell.tile);
             let jump = Some(Jump::select(Selection::Cell(cell)));
             if !self.is_written(cell) {
-                sheet.push(token::empty(rect, self.unwritten_colour()));
-                sheet.hit(rect, format!("{place}: not written yet"), jump);
+                builder.push(token::empty(rect, self.unwritten_colour()));
+                builder.hit(rect, format!("{place}: not written yet"), jump);
                 continue;
             }
-            sheet.hit(rect, place + &self.contents(cell).suffix(), jump);
-            self.draw_value(sheet, cell, rect);
+            builder.hit(rect, place + &self.contents(cell).suffix(), jump);
+            self.draw_value(builder, cell, rect);
             if self.is_fresh(cell) {
                 fresh = Some(fresh.map_or(rect, |so_far| so_far.union(rect)));
             }
         }
         if let Some(fresh) = fresh {
             let stroke = self.step_colour().stroke(Weight::BOLD);
-            sheet.boxed(
+            builder.boxed(
                 fresh.inflate(Weight::BOLD, Weight::BOLD),
                 Radius::CARD - 1.0,
                 None,
@@ -205,33 +205,33 @@ impl<'a> Cells<'a> {
         }
     }
 
-    fn draw_value(&self, sheet: &mut SceneBuilder, cell: Cell, rect: Rect) {
+    fn draw_value(&self, builder: &mut SceneBuilder, cell: Cell, rect: Rect) {
         let order = self.order(cell);
         let mut shapes = self.token(cell, rect);
         if matches!(*self.subject.focus, Focus::Value { cell: chosen, .. } if chosen == cell) {
-            shapes.extend(sheet.ring_shapes(rect));
+            shapes.extend(builder.ring_shapes(rect));
         }
-        let write = self.written_now(cell).filter(|_| sheet.layer.actors.len() < 2 * MOST_MOVING);
-        let Some(write) = write else { return sheet.extend(shapes) };
-        sheet.push(token::empty(rect, self.unwritten_colour()));
+        let write = self.written_now(cell).filter(|_| builder.layer.actors.len() < 2 * MOST_MOVING);
+        let Some(write) = write else { return builder.extend(shapes) };
+        builder.push(token::empty(rect, self.unwritten_colour()));
         match write.source {
             Some(source) => {
                 let from =
                     self.layout.rect(source).unwrap_or(self.layout.card(self.grid, source.tile));
                 if self.is_exchange() && self.grid.is_one_row() {
                     // Messages to one tile keep clear of each other if each follows its own arrow.
-                    return sheet.turn(shapes, from.center() - rect.center(), 0.0..0.95);
+                    return builder.turn(shapes, from.center() - rect.center(), 0.0..0.95);
                 }
                 // A copy within the tile comes first, as the vertices then read it.
                 let during = match self.is_exchange() {
                     true => 0.25 * order..0.25 * order + 0.7,
                     false => 0.0..0.1,
                 };
-                sheet.travel(shapes, from.center(), rect.center(), during, Opacity::SOLID);
+                builder.travel(shapes, from.center(), rect.center(), during, Opacity::SOLID);
             }
             None => {
                 let folded = FOLDS_SPREAD * order + FOLD_LASTS;
-                sheet.fade(shapes, folded - 0.08..folded + 0.04, Opacity::APPEARS);
+                builder.fade(shapes, folded - 0.08..folded + 0.04, Opacity::APPEARS);
             }
         }
     }

@@ -24,13 +24,13 @@ use kurbo::Rect;
 
 /// A card's ground and its header.
 pub fn draw_frame(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     tile: Tile,
     card: Rect,
 ) {
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let measured = status.chosen.as_ref().and_then(|measure| measure.colour(theme, tile));
     let face = measured.map_or(theme.card, |colour| colour.mix(theme.card, 0.6));
     let verdict = status.verdict(tile);
@@ -38,42 +38,47 @@ pub fn draw_frame(
         Verdict::Fits => theme.line.stroke(Weight::THIN),
         Verdict::Tight | Verdict::Over => theme.danger.stroke(Weight::BOLD),
     };
-    sheet.boxed(card, Radius::CARD, Some(face), outline);
+    builder.boxed(card, Radius::CARD, Some(face), outline);
     let pick = Pick::Jump(Jump::select(Selection::Tile(tile)));
-    sheet.add_hit(Hit::new(card, status.tip(tile)).picking(pick).lighting(Groups::tile(tile)));
-    sheet.highlight(
+    builder.add_hit(Hit::new(card, status.tip(tile)).picking(pick).lighting(Groups::tile(tile)));
+    builder.highlight(
         Groups::tile(tile),
         [Shape::Box {
             rect: card,
             radius: Radius::CARD,
             fill: None,
-            stroke: theme.selection.stroke(Weight::MEDIUM),
+            stroke: theme.followed.stroke(Weight::MEDIUM),
         }],
     );
     if matches!(*subject.focus, Focus::Tile(chosen) if chosen == tile) {
-        sheet.ring(card);
+        builder.ring(card);
     }
 
     let mut header = card.shrunk(PADDING).with_height(HEADER - Space::HAIR);
     let own = status.dim(theme, tile, theme.tile_colour(tile, subject.study.routine.target.tiles));
     let fill = if verdict == Verdict::Over { theme.danger } else { own };
-    let style = sheet.style(TextSize::LABEL).bold().centred().coloured(fill.ink());
+    let style = builder.style(TextSize::LABEL).bold().centred().coloured(fill.ink());
     let badge = header.cut_left(style.width(&tile.to_string()) + Space::MEDIUM);
-    sheet.boxed(badge, Radius::CELL, Some(fill), None);
-    sheet.label(badge, &[tile.to_string(), tile.index().to_string()], style);
+    builder.boxed(badge, Radius::CELL, Some(fill), None);
+    builder.label(badge, &[tile.to_string(), tile.index().to_string()], style);
     if status.leader().is_some_and(|leader| leader.tile == tile) {
-        sheet.push(diamond(
+        builder.push(diamond(
             theme,
             header.cut_left(Space::LARGE + 2.0).center(),
             Space::TIGHT + 1.0,
         ));
     }
     header.cut_left(Space::TIGHT);
-    sheet.label(header, &status.brief(tile), sheet.quiet(TextSize::LABEL).at_end());
+    builder.label(header, &status.brief(tile), builder.quiet(TextSize::LABEL).at_end());
 }
 
 /// A buffer's name and size, which also says if only its first cells are shown.
-pub fn draw_label(sheet: &mut SceneBuilder, buffer: &BufferBox, name: &str, element: ElementType) {
+pub fn draw_label(
+    builder: &mut SceneBuilder,
+    buffer: &BufferBox,
+    name: &str,
+    element: ElementType,
+) {
     let all = count(buffer.len);
     let forms = if buffer.shown < buffer.len {
         let shown = buffer.shown;
@@ -87,9 +92,9 @@ pub fn draw_label(sheet: &mut SceneBuilder, buffer: &BufferBox, name: &str, elem
     };
     let size =
         if buffer.label.height() >= Space::SECTION { TextSize::LABEL } else { TextSize::SMALL };
-    let style = sheet.quiet(size);
+    let style = builder.quiet(size);
     let room = buffer.label.clone().cut_bottom(style.line_height() + Space::TIGHT + Weight::THIN);
-    if sheet.label(room, &forms, style).is_none() {
-        sheet.text_within((room.x0, room.center().y), room.width(), name, style);
+    if builder.label(room, &forms, style).is_none() {
+        builder.text_within((room.x0, room.center().y), room.width(), name, style);
     }
 }

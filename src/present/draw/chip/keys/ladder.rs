@@ -65,7 +65,7 @@ impl Ladder {
 
     pub fn draw(
         &self,
-        sheet: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         subject: &Subject,
         status: &Status,
         grid: &TileGrid,
@@ -79,12 +79,12 @@ impl Ladder {
             let is_empty =
                 before.keys.keys().chain(after.keys.keys()).all(|slot| slot.tile != tile);
             let frame = if is_start || is_empty { card.with_height(top_row) } else { card };
-            draw_frame(sheet, subject, status, tile, frame);
+            draw_frame(builder, subject, status, tile, frame);
             if is_empty {
                 let room = Rect { y0: frame.y0 + HEADER, ..frame };
-                sheet.label(room, &["no keys"], sheet.quiet(TextSize::LABEL).centred());
+                builder.label(room, &["no keys"], builder.quiet(TextSize::LABEL).centred());
             } else {
-                self.name_rows(sheet, card, is_start);
+                self.name_rows(builder, card, is_start);
             }
         }
         let contents = [before.contents(), after.contents()].concat();
@@ -93,26 +93,26 @@ impl Ladder {
 
         for (&slot, key) in &before.keys {
             let cell = rect(&before, Row::Before, slot);
-            let shapes = key_token(sheet, subject, lettering, key, slot.tile, cell);
-            sheet.extend(shapes);
+            let shapes = key_token(builder, subject, lettering, key, slot.tile, cell);
+            builder.extend(shapes);
         }
         if is_start {
-            return common_keys(sheet, subject, &before, lettering);
+            return common_keys(builder, subject, &before, lettering);
         }
         for (&slot, key) in &after.keys {
             let from = rect(&before, Row::Before, key.came_from);
             let to = rect(&after, Row::After, slot);
-            draw_way(sheet, Way::of(&after, slot, key), from, to);
-            sheet.push(token::empty(to, sheet.theme.line));
-            let shapes = key_token(sheet, subject, lettering, key, key.came_from.tile, to);
-            sheet.slide(shapes, from.center() - to.center(), 0.1..0.85, Opacity::SOLID);
+            draw_way(builder, Way::of(&after, slot, key), from, to);
+            builder.push(token::empty(to, builder.theme.line));
+            let shapes = key_token(builder, subject, lettering, key, key.came_from.tile, to);
+            builder.slide(shapes, from.center() - to.center(), 0.1..0.85, Opacity::SOLID);
             if let Some(partner) = key.partner.filter(|&partner| partner > slot) {
                 let other = rect(&after, Row::After, partner);
-                bracket(sheet, to, other, self.label * 0.45);
+                bracket(builder, to, other, self.label * 0.45);
             }
         }
-        let mut keys = common_keys(sheet, subject, &after, lettering);
-        keys.extend(way_keys(sheet, &after));
+        let mut keys = common_keys(builder, subject, &after, lettering);
+        keys.extend(way_keys(builder, &after));
         keys
     }
 
@@ -146,16 +146,16 @@ impl Ladder {
         )
     }
 
-    fn name_rows(&self, sheet: &mut SceneBuilder, card: Rect, is_start: bool) {
-        let style = sheet.quiet(TextSize::SMALL).centred();
+    fn name_rows(&self, builder: &mut SceneBuilder, card: Rect, is_start: bool) {
+        let style = builder.quiet(TextSize::SMALL).centred();
         let mut inner = card.shrunk(PADDING);
         inner.cut_top(HEADER);
         let above = inner.cut_top(self.label);
         if is_start {
-            sheet.label(above, &["keys"], style);
+            builder.label(above, &["keys"], style);
         } else {
-            sheet.label(above, &["before this step", "before"], style);
-            sheet.label(inner.cut_bottom(style.size), &["after this step", "after"], style);
+            builder.label(above, &["before this step", "before"], style);
+            builder.label(inner.cut_bottom(style.size), &["after this step", "after"], style);
         }
     }
 }
@@ -180,8 +180,8 @@ impl Way {
     }
 }
 
-fn draw_way(sheet: &mut SceneBuilder, way: Way, from: Rect, to: Rect) {
-    let theme = sheet.theme;
+fn draw_way(builder: &mut SceneBuilder, way: Way, from: Rect, to: Rect) {
+    let theme = builder.theme;
     let (colour, weight) = match way {
         Way::Sent => (theme.exchange, Weight::HALO),
         Way::Swapped => (theme.compute, Weight::HALO),
@@ -195,23 +195,23 @@ fn draw_way(sheet: &mut SceneBuilder, way: Way, from: Rect, to: Rect) {
     let mut path = BezPath::new();
     path.move_to(start);
     path.curve_to(start + pull, end - pull, end);
-    sheet.path(path, colour.stroke(weight));
-    sheet.push(Shape::arrowhead(end, tip, head, colour));
+    builder.path(path, colour.stroke(weight));
+    builder.push(Shape::arrowhead(end, tip, head, colour));
 }
 
 /// Joins the feet of two keys that are compared.
-fn bracket(sheet: &mut SceneBuilder, left: Rect, right: Rect, depth: f64) {
+fn bracket(builder: &mut SceneBuilder, left: Rect, right: Rect, depth: f64) {
     let from = Point::new(left.center().x, left.y1 + Space::HAIR);
     let to = Point::new(right.center().x, right.y1 + Space::HAIR);
     let dip = Vec2::new(0.0, depth);
     let mut path = BezPath::new();
     path.move_to(from);
     path.curve_to(from + dip, to + dip, to);
-    sheet.path(path, sheet.theme.ink.stroke(Weight::MEDIUM));
+    builder.path(path, builder.theme.ink.stroke(Weight::MEDIUM));
 }
 
-fn way_keys(sheet: &SceneBuilder, held: &HeldKeys) -> Vec<Key> {
-    let theme = sheet.theme;
+fn way_keys(builder: &SceneBuilder, held: &HeldKeys) -> Vec<Key> {
+    let theme = builder.theme;
     let has = |way| held.keys.iter().any(|(&slot, key)| Way::of(held, slot, key) == way);
     let mut keys = Vec::new();
     if has(Way::Sent) {

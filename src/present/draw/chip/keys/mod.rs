@@ -23,7 +23,7 @@ const MOST_MOVING: usize = 200;
 
 /// Each card shows the keys that the step leaves on its tile.
 pub fn draw_cards(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     grid: &TileGrid,
@@ -34,41 +34,41 @@ pub fn draw_cards(
     let held = HeldKeys::of(subject, subject.step, |tile| buffer(tile).map_or(0, |own| own.shown));
     let variable = subject.study.routine.variable(held.var);
     for &tile in &grid.visible {
-        draw_frame(sheet, subject, status, tile, layout.card(grid, tile));
+        draw_frame(builder, subject, status, tile, layout.card(grid, tile));
         if let Some(buffer) = buffer(tile) {
             let buffer = buffer.holding(variable.shard(tile).len());
-            draw_label(sheet, &buffer, "keys", variable.element);
+            draw_label(builder, &buffer, "keys", variable.element);
         }
     }
-    let arrows = draw_arrows(sheet, subject, status, grid, layout);
+    let arrows = draw_arrows(builder, subject, status, grid, layout);
     let Some(any) = layout.buffers().next() else { return Vec::new() };
     let lettering = Lettering::fit(&held.contents(), &held.types, any.cell_size());
 
     for (number, (&slot, key)) in held.keys.iter().enumerate() {
         let Some(cell) = rect(slot).filter(|cell| cell.meets(grid.view)) else { continue };
-        let shapes = key_token(sheet, subject, lettering, key, key.came_from.tile, cell);
+        let shapes = key_token(builder, subject, lettering, key, key.came_from.tile, cell);
         let has_moved = key.came_from != slot;
-        if has_moved && sheet.layer.actors.len() < MOST_MOVING {
+        if has_moved && builder.layer.actors.len() < MOST_MOVING {
             let from = rect(key.came_from).unwrap_or(layout.card(grid, key.came_from.tile));
-            sheet.travel(shapes, from.center(), cell.center(), 0.15..0.85, Opacity::SOLID);
+            builder.travel(shapes, from.center(), cell.center(), 0.15..0.85, Opacity::SOLID);
         } else {
-            sheet.extend(shapes);
+            builder.extend(shapes);
         }
         if let Some(other) = key.partner.and_then(rect) {
             let partner = GroupKind::Other.one(number);
-            sheet.highlight(partner.clone(), sheet.ring_shapes(other));
-            if let Some(hit) = sheet.layer.hits.last_mut() {
+            builder.highlight(partner.clone(), builder.ring_shapes(other));
+            if let Some(hit) = builder.layer.hits.last_mut() {
                 hit.lights.push(partner);
             }
         }
         if held.compares && has_moved {
             let underline = Rect::at(cell.x0, cell.y1 + Weight::MEDIUM, cell.width(), Weight::HALO);
-            sheet.fill(underline, sheet.theme.compute);
+            builder.fill(underline, builder.theme.compute);
         }
     }
-    let mut keys = common_keys(sheet, subject, &held, lettering);
+    let mut keys = common_keys(builder, subject, &held, lettering);
     if held.compares {
-        keys.push(Key::Line(sheet.theme.compute, "just swapped with its partner".into()));
+        keys.push(Key::Line(builder.theme.compute, "just swapped with its partner".into()));
     }
     keys.extend(arrows);
     keys
@@ -76,19 +76,19 @@ pub fn draw_cards(
 
 /// A key in the colour of a tile. It answers the pointer where it comes to rest.
 fn key_token(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     lettering: Lettering,
     key: &HeldKey,
     coloured_as: Tile,
     rect: Rect,
 ) -> Vec<Shape> {
-    let theme = sheet.theme;
-    let own = sheet.theme.tile_colour(coloured_as, subject.study.routine.target.tiles);
+    let theme = builder.theme;
+    let own = builder.theme.tile_colour(coloured_as, subject.study.routine.target.tiles);
     let colour = if key.is_discarded { token::spent(theme, own) } else { own };
     let mut shapes = lettering.token(theme, rect, colour, key.contents);
     if key.is_followed {
-        shapes.extend(sheet.ring_shapes(rect));
+        shapes.extend(builder.ring_shapes(rect));
     }
     let fate = match key {
         HeldKey { is_discarded: true, .. } => "; discarded",
@@ -96,12 +96,12 @@ fn key_token(
         _ => "",
     };
     let tip = format!("key{}{fate}", key.contents.suffix());
-    sheet.hit(rect, tip, Some(Jump { selection: key.selection, ..Jump::default() }));
+    builder.hit(rect, tip, Some(Jump { selection: key.selection, ..Jump::default() }));
     shapes
 }
 
 fn common_keys(
-    sheet: &SceneBuilder,
+    builder: &SceneBuilder,
     subject: &Subject,
     held: &HeldKeys,
     lettering: Lettering,
@@ -116,7 +116,7 @@ fn common_keys(
         keys.push(Key::Remark(format!("beneath the keys are their {name}")));
     }
     if held.keys.values().any(|key| key.is_discarded) {
-        let pale = token::spent(sheet.theme, sheet.theme.tile_colour(Tile::new(0), 1));
+        let pale = token::spent(builder.theme, builder.theme.tile_colour(Tile::new(0), 1));
         keys.push(Key::Swatch(pale, "discarded".into()));
     }
     keys

@@ -99,7 +99,7 @@ pub fn trading(theme: Theme, routes: &Routes) -> Painting {
         offsets.map(|(tile, receivers)| Some(receivers.main? as isize - tile as isize)).collect();
     let farthest = offsets.iter().flatten().map(|offset| offset.unsigned_abs()).max().unwrap_or(1);
     let colour = |offset: isize| {
-        let hue = if offset > 0 { theme.exchange } else { theme.link };
+        let hue = if offset > 0 { theme.exchange } else { theme.followed };
         theme.heat(hue, 0.7 * offset.unsigned_abs() as f64 / farthest as f64)
     };
     let mut keys = Vec::new();

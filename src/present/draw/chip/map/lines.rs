@@ -22,7 +22,7 @@ const MOST_PAIRS: usize = 2000;
 
 /// Draws the selection's messages; or else all, if they are few; or else the slowest tile's.
 pub fn draw(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     routes: &Routes,
@@ -32,14 +32,14 @@ pub fn draw(
     if shown.is_empty() || shown.len() > MOST_OUTLINES {
         return None;
     }
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let ends = shown.iter().flat_map(|bundle| [&bundle.senders, &bundle.receivers]).unique();
     let strips: Vec<_> = ends.flat_map(|run| grid.strips(run.clone())).collect();
     for stroke in
         [theme.paper.stroke(Weight::THIN + Weight::HALO), theme.ink.stroke(Weight::MEDIUM)]
     {
         for &strip in &strips {
-            sheet.boxed(strip, Radius::SWATCH, None, stroke);
+            builder.boxed(strip, Radius::SWATCH, None, stroke);
         }
     }
     // A run that spans IPUs has no middle for an arrow to start from.
@@ -50,7 +50,7 @@ pub fn draw(
         // With no arrowhead to show it, a lone receiver is ringed.
         if let Ok(receivers) = shown.iter().map(|bundle| &bundle.receivers).all_equal_value() {
             for strip in grid.strips(receivers.clone()) {
-                sheet.ring(strip.inflate(Space::HAIR, Space::HAIR));
+                builder.ring(strip.inflate(Space::HAIR, Space::HAIR));
             }
         }
         return Some(Key::Outline(theme.ink, label));
@@ -59,9 +59,9 @@ pub fn draw(
         let from = middle(grid, senders);
         let aim = middle(grid, receivers);
         // Stopping short leaves the receiver in sight.
-        let way = aim - sheet.bend(from, aim);
+        let way = aim - builder.bend(from, aim);
         let to = aim - way * (0.45 * grid.size() / way.length().max(1.0)).min(0.5);
-        sheet.extend(sheet.arrow_shapes(from, to, theme.ink, Weight::MEDIUM));
+        builder.extend(builder.arrow_shapes(from, to, theme.ink, Weight::MEDIUM));
         for start in [0.0, 0.12, 0.24] {
             let packet = Shape::Box {
                 rect: Rect::around(to, Space::SMALL, Space::SMALL),
@@ -69,7 +69,7 @@ pub fn draw(
                 fill: Some(theme.ink),
                 stroke: theme.paper.stroke(Weight::THIN),
             };
-            sheet.travel(vec![packet], from, to, start..start + 0.6, Opacity::VANISHES);
+            builder.travel(vec![packet], from, to, start..start + 0.6, Opacity::VANISHES);
         }
     }
     Some(Key::Line(theme.ink, label))
@@ -103,7 +103,7 @@ fn middle(grid: &TileGrid, tiles: &Range<usize>) -> Point {
 }
 
 /// Pointing at a tile lights those that it receives from, or if there are none, those that it sends to.
-pub fn tie_partners(sheet: &mut SceneBuilder, routes: &Routes) {
+pub fn tie_partners(builder: &mut SceneBuilder, routes: &Routes) {
     // With more runs than this, the scene would be slow to send.
     const MOST_RUNS: usize = 12_000;
     let mut partners = vec![Vec::new(); routes.incoming.len()];
@@ -118,6 +118,6 @@ pub fn tie_partners(sheet: &mut SceneBuilder, routes: &Routes) {
     }
     for (tile, runs) in partners.into_iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
         let lit = runs.into_iter().map(|run| GroupKind::Tile.run(run)).collect();
-        sheet.tie(vec![GroupKind::Tile.one(tile)], lit);
+        builder.tie(vec![GroupKind::Tile.one(tile)], lit);
     }
 }

@@ -24,47 +24,49 @@ use std::ops::Range;
 const NUMBERED_FROM: f64 = 34.0;
 
 pub fn draw(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     status: &Status,
     grid: &TileGrid,
 ) -> Drawn {
     let mut of_compute = None;
     let mut painting = match (&status.chosen, &status.routes, status.cost) {
-        (Some(measure), ..) => Painting::of_measure(sheet, grid, measure),
+        (Some(measure), ..) => Painting::of_measure(builder, grid, measure),
         (None, Some(routes), Some(cost)) if routes.pairs.is_empty() => {
-            Painting::of_silence(sheet.theme, grid, cost)
+            Painting::of_silence(builder.theme, grid, cost)
         }
         (None, Some(routes), cost) => match subject.study.routine.goal {
             Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
-                exchange::leaving(sheet.theme, grid.layout.target, routes)
+                exchange::leaving(builder.theme, grid.layout.target, routes)
             }
-            Goal::Fold(_) | Goal::Several(_) => exchange::gathering(sheet.theme, routes),
-            Goal::Ranking(_) => exchange::trading(sheet.theme, routes),
+            Goal::Fold(_) | Goal::Several(_) => exchange::gathering(builder.theme, routes),
+            Goal::Ranking(_) => exchange::trading(builder.theme, routes),
         },
-        (None, None, Some(cost)) => {
-            Painting::of_compute(sheet, grid, of_compute.insert(Measure::of_compute(subject, cost)))
-        }
-        (None, None, None) => Painting::of_input(sheet.theme, subject),
+        (None, None, Some(cost)) => Painting::of_compute(
+            builder,
+            grid,
+            of_compute.insert(Measure::of_compute(subject, cost)),
+        ),
+        (None, None, None) => Painting::of_input(builder.theme, subject),
     };
-    let colour_of = fill_tiles(sheet, status, grid, &painting);
-    draw_dots(sheet, status, grid, &painting.dots);
+    let colour_of = fill_tiles(builder, status, grid, &painting);
+    draw_dots(builder, status, grid, &painting.dots);
     if grid.size() >= NUMBERED_FROM {
-        label_tiles(sheet, grid, &colour_of, status.chosen.as_ref().or(of_compute.as_ref()));
+        label_tiles(builder, grid, &colour_of, status.chosen.as_ref().or(of_compute.as_ref()));
     }
     if let (Some(_), Some(cost)) = (&of_compute, status.cost) {
-        reveal_as_they_finish(sheet, grid, cost);
+        reveal_as_they_finish(builder, grid, cost);
     }
     if painting.fills.contains(&None) {
-        painting.keys.push(Key::Swatch(sheet.theme.card, painting.blank.into()));
+        painting.keys.push(Key::Swatch(builder.theme.card, painting.blank.into()));
     }
-    add_tips(sheet, status, grid);
-    grid.layout.add_regions(sheet);
+    add_tips(builder, status, grid);
+    grid.layout.add_regions(builder);
     if let (None, Some(routes)) = (&status.chosen, &status.routes) {
-        lines::tie_partners(sheet, routes);
-        painting.keys.extend(lines::draw(sheet, subject, status, routes, grid));
+        lines::tie_partners(builder, routes);
+        painting.keys.extend(lines::draw(builder, subject, status, routes, grid));
     }
-    mark_tiles(sheet, status, grid);
+    mark_tiles(builder, status, grid);
     let Painting { keys, has_tile_colours, remarks, .. } = painting;
     Drawn { keys, has_tile_colours, remarks }
 }
@@ -76,25 +78,25 @@ fn is_wide_crossing(cost: &StepCost) -> bool {
 }
 
 /// Where crowded tiles differ too much to share tips, they have only their names.
-fn add_tips(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
+fn add_tips(builder: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
     /// More tips than this make a scene slow to send.
     const MOST_TIPS: usize = 2000;
     let runs = grid.runs(|tile| status.facts(tile));
     if runs.len() <= MOST_TIPS {
         for (tiles, _) in runs {
-            sheet.add_hit(Hit::new(grid.strip(&tiles), status.tip_of_alike(tiles)));
+            builder.add_hit(Hit::new(grid.strip(&tiles), status.tip_of_alike(tiles)));
         }
     }
 }
 
 /// Returns the colour that each tile was given.
 fn fill_tiles(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     status: &Status,
     grid: &TileGrid,
     painting: &Painting,
 ) -> Vec<Colour> {
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let colour = |tile: Tile| match (status.verdict(tile), painting.fills[tile.index()]) {
         (Verdict::Over, _) => theme.danger,
         (_, Some(fill)) => status.dim(theme, tile, fill),
@@ -112,9 +114,9 @@ fn fill_tiles(
         (on_whole_pixels(grid, rect), colour)
     };
     let runs = grid.runs(|tile| (colours[tile.index()], group(tile.index())));
-    sheet.fill_all(runs.into_iter().map(strip));
+    builder.fill_all(runs.into_iter().map(strip));
     if grid.is_crowded() && grid.margin() > 0.0 && painting.joined.is_empty() {
-        part_columns(sheet, grid);
+        part_columns(builder, grid);
     }
     colours
 }
@@ -125,7 +127,7 @@ fn on_whole_pixels(grid: &TileGrid, rect: Rect) -> Rect {
 }
 
 /// Draws the gaps back in, over neighbours that were filled as one.
-fn part_columns(sheet: &mut SceneBuilder, grid: &TileGrid) {
+fn part_columns(builder: &mut SceneBuilder, grid: &TileGrid) {
     let layout = &grid.layout;
     let mut rects = Vec::new();
     for tiles in layout.target.each_ipu().map(|ipu| layout.tiles_of(ipu)) {
@@ -134,12 +136,17 @@ fn part_columns(sheet: &mut SceneBuilder, grid: &TileGrid) {
             rects.push(Rect { x0: x - grid.margin(), x1: x + grid.margin(), ..tiles });
         }
     }
-    sheet.push(Shape::Rects { rects, fill: sheet.theme.paper });
+    builder.push(Shape::Rects { rects, fill: builder.theme.paper });
 }
 
 /// The dots appear as the messages arrive.
-fn draw_dots(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid, dots: &[Option<Colour>]) {
-    let theme = sheet.theme;
+fn draw_dots(
+    builder: &mut SceneBuilder,
+    status: &Status,
+    grid: &TileGrid,
+    dots: &[Option<Colour>],
+) {
+    let theme = builder.theme;
     let radius = (grid.size() * 0.27).min(Space::SMALL);
     let dot = |&tile: &Tile| Some((tile, status.dim(theme, tile, (*dots.get(tile.index())?)?)));
     let dots: Vec<_> = grid.visible.iter().filter_map(dot).collect();
@@ -150,7 +157,7 @@ fn draw_dots(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid, dots: &
         let side = (2.0 * radius).max(Weight::BOLD);
         let square = |tile| Rect::around(grid.slot(tile).center(), side, side).round();
         let darkened = |colour: Colour| colour.mix(theme.ink, 0.4);
-        return sheet
+        return builder
             .fill_all(dots.into_iter().map(|(tile, colour)| (square(tile), darkened(colour))));
     }
     let mut filled = Vec::new();
@@ -168,20 +175,20 @@ fn draw_dots(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid, dots: &
     // More curves than this cannot be repainted at every frame.
     const MOST_ANIMATED: usize = 200;
     if filled.len() <= MOST_ANIMATED {
-        sheet.fade(filled, 0.4..0.85, Opacity::APPEARS);
+        builder.fade(filled, 0.4..0.85, Opacity::APPEARS);
     } else {
-        sheet.extend(filled);
+        builder.extend(filled);
     }
 }
 
 fn label_tiles(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     grid: &TileGrid,
     colours: &[Colour],
     measure: Option<&Measure>,
 ) {
     for &tile in &grid.visible {
-        let style = sheet.style(TextSize::SMALL).centred().coloured(colours[tile.index()].ink());
+        let style = builder.style(TextSize::SMALL).centred().coloured(colours[tile.index()].ink());
         let mut room = grid.slot(tile).shrunk(Weight::THIN);
         let number = room.cut_top(style.line_height());
         let name = if grid.size() >= 2.0 * NUMBERED_FROM {
@@ -189,15 +196,15 @@ fn label_tiles(
         } else {
             tile.index().to_string()
         };
-        sheet.label(number, &[name], style.bold());
+        builder.label(number, &[name], style.bold());
         if let Some(measure) = measure {
-            sheet.label(room, &measure.forms(tile), style);
+            builder.label(room, &measure.forms(tile), style);
         }
     }
 }
 
 /// Working tiles take their colour as a compute step runs: those with least to do are first.
-fn reveal_as_they_finish(sheet: &mut SceneBuilder, grid: &TileGrid, cost: &StepCost) {
+fn reveal_as_they_finish(builder: &mut SceneBuilder, grid: &TileGrid, cost: &StepCost) {
     const WAVES: u64 = 4;
     let longest = cost.busy(cost.slowest).0.max(1);
     /// More rectangles than this cannot be repainted at every frame.
@@ -210,15 +217,15 @@ fn reveal_as_they_finish(sheet: &mut SceneBuilder, grid: &TileGrid, cost: &StepC
     for wave in 1..=WAVES {
         let due = runs.iter().filter(|&&(_, own)| own == wave);
         let rects = due.map(|(tiles, _)| on_whole_pixels(grid, grid.strip(tiles))).collect();
-        let veil = Shape::Rects { rects, fill: sheet.theme.card };
+        let veil = Shape::Rects { rects, fill: builder.theme.card };
         let end = 0.7 * wave as f64 / WAVES as f64;
-        sheet.fade(vec![veil], 0.0..end, Opacity { before: 0.7, after: 0.0 });
+        builder.fade(vec![veil], 0.0..end, Opacity { before: 0.7, after: 0.0 });
     }
 }
 
 /// Marks the tiles that are tight, the leader and the selection.
-fn mark_tiles(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
-    let theme = sheet.theme;
+fn mark_tiles(builder: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
+    let theme = builder.theme;
     let mut outlines = BezPath::new();
     for (tiles, verdict) in grid.runs(|tile| status.verdict(tile)) {
         if verdict == Verdict::Tight {
@@ -226,10 +233,10 @@ fn mark_tiles(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
         }
     }
     if !outlines.is_empty() {
-        sheet.path(outlines, theme.danger.stroke(Weight::MEDIUM));
+        builder.path(outlines, theme.danger.stroke(Weight::MEDIUM));
     }
     if let Some(tile) = status.selected() {
-        sheet.ring(grid.slot(tile));
+        builder.ring(grid.slot(tile));
     }
     if let Some(leader) = status.leader() {
         let slot = grid.slot(leader.tile);
@@ -239,6 +246,6 @@ fn mark_tiles(sheet: &mut SceneBuilder, status: &Status, grid: &TileGrid) {
         } else {
             slot.center()
         };
-        sheet.push(diamond(theme, centre, radius));
+        builder.push(diamond(theme, centre, radius));
     }
 }

@@ -49,9 +49,9 @@ impl Painting {
         Self { has_tile_colours: true, ..Self::plain(fills, blank, remarks) }
     }
 
-    pub fn of_compute(sheet: &SceneBuilder, grid: &TileGrid, measure: &Measure) -> Self {
+    pub fn of_compute(builder: &SceneBuilder, grid: &TileGrid, measure: &Measure) -> Self {
         let (true, Some(any)) = (measure.is_even(), measure.leader()) else {
-            return Self::of_measure(sheet, grid, measure);
+            return Self::of_measure(builder, grid, measure);
         };
         let figure = &measure.forms(any)[0];
         let working = (0..grid.tiles).filter(|&tile| measure.takes_part(Tile::new(tile))).count();
@@ -63,7 +63,7 @@ impl Painting {
             format!("even work: {figure} each"),
         ];
         Self::of_own_colours(
-            sheet.theme,
+            builder.theme,
             grid.tiles,
             |tile| measure.takes_part(tile),
             "waiting",
@@ -85,12 +85,12 @@ impl Painting {
         )
     }
 
-    pub fn of_measure(sheet: &SceneBuilder, grid: &TileGrid, measure: &Measure) -> Self {
-        let fills = (0..grid.tiles).map(|tile| measure.colour(sheet.theme, Tile::new(tile)));
+    pub fn of_measure(builder: &SceneBuilder, grid: &TileGrid, measure: &Measure) -> Self {
+        let fills = (0..grid.tiles).map(|tile| measure.colour(builder.theme, Tile::new(tile)));
         let is_of_step = matches!(measure.quantity, Quantity::StepCycles | Quantity::Swaps);
         let blank = if is_of_step { "waiting" } else { "none" };
         let remarks = vec![format!("by {}", measure.quantity.name())];
-        Self { keys: measure.keys(sheet.theme), ..Self::plain(fills.collect(), blank, remarks) }
+        Self { keys: measure.keys(builder.theme), ..Self::plain(fills.collect(), blank, remarks) }
     }
 
     pub fn of_input(theme: Theme, subject: &Subject) -> Self {

@@ -18,13 +18,13 @@ use kurbo::Rect;
 const MOST_FADING: usize = 64;
 
 pub fn draw(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     table: &Table,
     pane: &Pane,
     lit: Option<&[usize]>,
 ) {
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let routine = &subject.study.routine;
     let in_view =
         pane.visible_rows(table.rows).cartesian_product(pane.visible_columns(table.columns));
@@ -56,23 +56,23 @@ pub fn draw(
         let own = theme.tile_colour(tile, routine.target.tiles);
         let colour = if is_pale { token::spent(theme, own) } else { own };
         if table.side != Side::Input {
-            sheet.push(token::empty(face, colour));
+            builder.push(token::empty(face, colour));
         }
         if !is_pending {
             tokens.extend(lettering.token(theme, face, colour, contents));
         }
         let place = shape::position(&table.port.shape, element);
         let tip = format!("{place}{}, on {tile}", contents.suffix());
-        sheet.add_hit(Hit::new(cell, tip).lighting(Groups::tile(tile)));
+        builder.add_hit(Hit::new(cell, tip).lighting(Groups::tile(tile)));
     }
     let is_just_made = table.side != Side::Input && subject.step > StepNumber::START;
     if is_just_made && elements.len() <= MOST_FADING && lit.is_none() {
-        sheet.fade(tokens, 0.7..0.95, Opacity::APPEARS);
+        builder.fade(tokens, 0.7..0.95, Opacity::APPEARS);
     } else {
-        sheet.extend(tokens);
+        builder.extend(tokens);
     }
     if routine.target.tiles > PLAIN_TILES && !is_pending {
-        draw_borders(sheet, table, pane, &elements);
+        draw_borders(builder, table, pane, &elements);
     }
 }
 
@@ -90,7 +90,7 @@ fn lanes<'a>(subject: &'a Subject, table: &Table) -> &'a [Values] {
 }
 
 /// Among many tiles, neighbours have much the same colour, so a line shows where one ends.
-fn draw_borders(sheet: &mut SceneBuilder, table: &Table, pane: &Pane, elements: &[usize]) {
+fn draw_borders(builder: &mut SceneBuilder, table: &Table, pane: &Pane, elements: &[usize]) {
     let tile = |element| table.port.cell(SeenIndex(element)).tile;
     let mut rects = Vec::new();
     for &element in elements {
@@ -102,5 +102,5 @@ fn draw_borders(sheet: &mut SceneBuilder, table: &Table, pane: &Pane, elements: 
             rects.push(Rect::around((cell.center().x, cell.y0), cell.width(), Weight::BOLD));
         }
     }
-    sheet.push(Shape::Rects { rects, fill: sheet.theme.ink });
+    builder.push(Shape::Rects { rects, fill: builder.theme.ink });
 }

@@ -69,7 +69,7 @@ impl Table<'_> {
 
 /// Returns a key if the table is too fine to draw.
 pub fn draw(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     table: &Table,
     mut area: Rect,
@@ -83,7 +83,7 @@ pub fn draw(
     let rect = area.cut_top(height).cut_left(table.width());
     area.cut_top(Space::TIGHT);
     for forms in table.axes() {
-        sheet.label(area.cut_top(AXIS_LINE), &forms, sheet.style(TextSize::LABEL));
+        builder.label(area.cut_top(AXIS_LINE), &forms, builder.style(TextSize::LABEL));
     }
 
     let mut blend = None;
@@ -92,8 +92,8 @@ pub fn draw(
             CLOSEST_CELL.width * table.columns as f64 / rect.width(),
             CLOSEST_CELL.height * table.rows as f64 / rect.height(),
         );
-        let pane = sheet.pane(id, rect, most_zoom);
-        blend = sheet.in_pane(pane, |sheet| draw_elements(sheet, subject, table, &pane));
+        let pane = builder.pane(id, rect, most_zoom);
+        blend = builder.in_pane(pane, |builder| draw_elements(builder, subject, table, &pane));
     }
     let workload = &subject.study.workload;
     let name = match table.side {
@@ -105,7 +105,7 @@ pub fn draw(
         }
         _ => name.to_owned(),
     };
-    sheet.heading(&mut heading, &name, &remarks(subject, table, blend.as_ref()));
+    builder.heading(&mut heading, &name, &remarks(subject, table, blend.as_ref()));
     let blend = blend.filter(|blend| blend.is_too_fine)?;
     Some(Key::Hatch(blend.colours[0], "tiles take turns too finely to draw".into()))
 }
@@ -131,44 +131,45 @@ fn remarks(subject: &Subject, table: &Table, blend: Option<&Blend>) -> Vec<Strin
 
 /// Returns the blend, if the elements are too small to draw one by one.
 fn draw_elements(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     table: &Table,
     pane: &Pane,
 ) -> Option<Blend> {
     let of = GridOf::Elements { side: table.side, first: table.first };
-    sheet.layer.grid = Some(Grid { rows: table.rows, columns: table.columns, of });
+    builder.layer.grid = Some(Grid { rows: table.rows, columns: table.columns, of });
     let rows = pane.visible_rows(table.rows);
     let columns = pane.visible_columns(table.columns);
     if rows.is_empty() || columns.is_empty() {
         return None;
     }
-    let is_rank_hidden =
-        sheet.look.hides_outcome && table.is_pending(subject) && subject.study.routine.is_ranking();
+    let is_rank_hidden = builder.state.hides_outcome
+        && table.is_pending(subject)
+        && subject.study.routine.is_ranking();
     let lit = lit_elements(subject, table.side).filter(|_| !is_rank_hidden);
     let cell = table.cell(pane, 0);
     let mut blend = None;
     if cell.width() >= SMALLEST_CELL.width && cell.height() >= SMALLEST_CELL.height {
-        cells::draw(sheet, subject, table, pane, lit.as_deref());
+        cells::draw(builder, subject, table, pane, lit.as_deref());
     } else {
-        let blend = blend.insert(Blend::of(sheet.theme, table, rows, columns, pane.rect.size()));
-        draw_blend(sheet, subject, table, pane, blend, lit.as_deref());
+        let blend = blend.insert(Blend::of(builder.theme, table, rows, columns, pane.rect.size()));
+        draw_blend(builder, subject, table, pane, blend, lit.as_deref());
     }
     if let Some(&[element]) = lit.as_deref() {
-        sheet.ring(table.cell(pane, element).shrunk(Space::HAIR));
+        builder.ring(table.cell(pane, element).shrunk(Space::HAIR));
     }
     blend
 }
 
 fn draw_blend(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     subject: &Subject,
     table: &Table,
     pane: &Pane,
     blend: &Blend,
     lit: Option<&[usize]>,
 ) {
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let of_tile = match *subject.focus {
         Focus::Tile(tile) => Some(elements_on(table, tile)),
         _ => None,
@@ -182,7 +183,7 @@ fn draw_blend(
     }
     for place in lit.into_iter().flatten().filter_map(|&element| blend.place_of(table, element)) {
         // One tile's few blocks would be lost among neighbours of the same hue.
-        samples[place] = if of_tile.is_some() { theme.selection } else { blend.colours[place] };
+        samples[place] = if of_tile.is_some() { theme.followed } else { blend.colours[place] };
     }
     if let (Some(simulation), Side::Output, false) =
         (&subject.study.simulation, table.side, table.is_pending(subject))
@@ -201,9 +202,9 @@ fn draw_blend(
         }
     }
     let rect = table.block(pane, blend.down.extent(), blend.across.extent());
-    sheet.push(Shape::Raster { rect, columns: blend.across.numbers.len(), samples });
+    builder.push(Shape::Raster { rect, columns: blend.across.numbers.len(), samples });
     if blend.is_too_fine {
-        sheet.hatch(rect);
+        builder.hatch(rect);
     }
 }
 

@@ -24,17 +24,17 @@ const MARGIN: f64 = 3.0;
 const COMPARATOR_ROOM: f64 = 16.0;
 
 impl CloseUp<'_> {
-    pub(super) fn heads(&self, sheet: &mut SceneBuilder, line: Rect, tag: Tag) {
-        let theme = sheet.theme;
+    pub(super) fn heads(&self, builder: &mut SceneBuilder, line: Rect, tag: Tag) {
+        let theme = builder.theme;
         let columns = &self.columns;
-        let quiet = sheet.quiet(TextSize::SMALL);
+        let quiet = builder.quiet(TextSize::SMALL);
         let above = |column: Rect| Rect { y0: line.y0, y1: line.y1 - Space::HAIR, ..column };
         let progress = self.network.now.progress;
         let step_style =
             |is_now: bool| if is_now { quiet.bold().coloured(theme.ink) } else { quiet };
 
-        sheet.label(above(columns.first_place), &["place"], quiet);
-        sheet.label(above(columns.last_place), &["place"], quiet.at_end());
+        builder.label(above(columns.first_place), &["place"], quiet);
+        builder.label(above(columns.last_place), &["place"], quiet.at_end());
         let key = match (tag, self.network.carry()) {
             (Tag::Brief, Carry::Values) => "key (carried)",
             (Tag::Brief, _) => "key [index]",
@@ -44,20 +44,20 @@ impl CloseUp<'_> {
         if columns.shows_exchange {
             let room = above(columns.exchange).inflate(self.slot.width / 2.0, 0.0);
             let style = step_style(progress == Progress::Exchanging).centred();
-            let hue = sheet.theme.exchange_name;
+            let hue = builder.theme.exchange_name;
             let forms = [
                 format!("exchange: {hue} lines change tile"),
                 format!("exchange: {hue} is sent"),
                 "exchange".into(),
             ];
-            let head = sheet.label(room, &forms, style).unwrap_or(room);
+            let head = builder.label(room, &forms, style).unwrap_or(room);
             let keys = Rect { x1: head.x0 - Space::SMALL, ..above(columns.sender) };
             if !key.is_empty() {
-                sheet.label(keys, &[key], quiet);
+                builder.label(keys, &[key], quiet);
             }
             free.x0 = free.x0.max(head.x1 + Space::SMALL);
         } else if !key.is_empty()
-            && let Some(head) = sheet.label(above(columns.paired), &[key], quiet)
+            && let Some(head) = builder.label(above(columns.paired), &[key], quiet)
         {
             free.x0 = head.x1 + Space::SMALL;
         }
@@ -73,24 +73,24 @@ impl CloseUp<'_> {
                 "compare and swap",
                 "compare",
             ];
-            sheet.label(room, &forms, style);
+            builder.label(room, &forms, style);
         }
     }
 
-    pub(super) fn ground(&self, sheet: &mut SceneBuilder) {
-        self.meeting_cards(sheet);
+    pub(super) fn ground(&self, builder: &mut SceneBuilder) {
+        self.meeting_cards(builder);
         if self.columns.shows_exchange {
-            self.sender_cards(sheet);
-            self.gaps(sheet);
-            self.routes(sheet);
+            self.sender_cards(builder);
+            self.gaps(builder);
+            self.routes(builder);
         }
         if self.columns.shows_compare {
-            self.comparisons(sheet);
+            self.comparisons(builder);
         }
-        self.places(sheet);
+        self.places(builder);
     }
 
-    fn sender_cards(&self, sheet: &mut SceneBuilder) {
+    fn sender_cards(&self, builder: &mut SceneBuilder) {
         let columns = &self.columns;
         let together =
             |one: &Wire, next: &Wire| one.sender == next.sender && one.place + 1 == next.place;
@@ -99,11 +99,11 @@ impl CloseUp<'_> {
             let bottom = self.left(wires[wires.len() - 1].place).y;
             let rect = Rect::new(columns.sender.x0, top, columns.left.x1 + MARGIN, bottom);
             let rect = rect.inflate(0.0, (self.rows.pitch - Space::HAIR) / 2.0);
-            self.card(sheet, rect, columns.sender, wires[0].sender);
+            self.card(builder, rect, columns.sender, wires[0].sender);
         }
     }
 
-    fn meeting_cards(&self, sheet: &mut SceneBuilder) {
+    fn meeting_cards(&self, builder: &mut SceneBuilder) {
         let columns = &self.columns;
         let places =
             self.excerpt.meetings.iter().flat_map(|meeting| meeting.places()).collect_vec();
@@ -113,25 +113,26 @@ impl CloseUp<'_> {
             let bottom = self.paired(places[places.len() - 1]).y;
             let rect = Rect::new(columns.paired.x0 - MARGIN, top, columns.tile.x1, bottom);
             let rect = rect.inflate(0.0, (self.rows.pitch + BETWEEN - Space::TIGHT) / 2.0);
-            self.card(sheet, rect, columns.tile, tile_of(places[0]));
+            self.card(builder, rect, columns.tile, tile_of(places[0]));
         }
     }
 
     /// A tile, named in one strip of its card.
-    fn card(&self, sheet: &mut SceneBuilder, rect: Rect, strip: Rect, tile: Tile) {
-        let theme = sheet.theme;
-        sheet.boxed(rect, Radius::CARD, Some(theme.card), theme.line.stroke(Weight::THIN));
+    fn card(&self, builder: &mut SceneBuilder, rect: Rect, strip: Rect, tile: Tile) {
+        let theme = builder.theme;
+        builder.boxed(rect, Radius::CARD, Some(theme.card), theme.line.stroke(Weight::THIN));
         let name = Rect { y0: rect.y0, y1: rect.y1, ..strip };
-        sheet.label(name, &[tile.to_string()], sheet.style(TextSize::SMALL).centred());
+        builder.label(name, &[tile.to_string()], builder.style(TextSize::SMALL).centred());
         let pick = Pick::Jump(Jump::select(Selection::Tile(tile)));
-        sheet.add_hit(Hit::new(name, tile.to_string()).picking(pick).lighting(Groups::tile(tile)));
-        sheet.highlight(Groups::tile(tile), sheet.ring_shapes(rect));
+        builder
+            .add_hit(Hit::new(name, tile.to_string()).picking(pick).lighting(Groups::tile(tile)));
+        builder.highlight(Groups::tile(tile), builder.ring_shapes(rect));
         if self.followed.tile == Some(tile) {
-            sheet.ring(rect);
+            builder.ring(rect);
         }
     }
 
-    fn gaps(&self, sheet: &mut SceneBuilder) {
+    fn gaps(&self, builder: &mut SceneBuilder) {
         let strip = self.columns.first_place.union(self.columns.left);
         for (above, below) in self.excerpt.wires.iter().tuple_windows() {
             let skipped = below.place.0 - above.place.0 - 1;
@@ -144,7 +145,7 @@ impl CloseUp<'_> {
                     format!("· · · {places} · · ·"),
                     places,
                 ];
-                sheet.label(room, &forms, sheet.quiet(TextSize::SMALL).centred());
+                builder.label(room, &forms, builder.quiet(TextSize::SMALL).centred());
             }
         }
     }
@@ -154,19 +155,19 @@ impl CloseUp<'_> {
         if place == self.followed.before { 2.0 * Weight::MEDIUM } else { Weight::MEDIUM }
     }
 
-    fn routes(&self, sheet: &mut SceneBuilder) {
-        let theme = sheet.theme;
+    fn routes(&self, builder: &mut SceneBuilder) {
+        let theme = builder.theme;
         let to_edge = Vec2::new(self.slot.width / 2.0, 0.0);
         let wires = self.excerpt.wires.iter();
         for wire in wires.sorted_by_key(|wire| wire.place == self.followed.before) {
             let colour = if wire.is_sent() { theme.exchange } else { theme.sync };
             let path = eased(self.left(wire.place) + to_edge, self.paired(wire.place) - to_edge);
-            sheet.path(path, colour.stroke(self.weight(wire.place)));
+            builder.path(path, colour.stroke(self.weight(wire.place)));
         }
     }
 
-    fn comparisons(&self, sheet: &mut SceneBuilder) {
-        let theme = sheet.theme;
+    fn comparisons(&self, builder: &mut SceneBuilder) {
+        let theme = builder.theme;
         let zone = self.columns.compare;
         let has_compared = self.network.now.has_compared();
         let fork = (zone.x0 + COMPARATOR_ROOM).min(zone.x1);
@@ -184,22 +185,22 @@ impl CloseUp<'_> {
                 }
                 let mut path = eased(Point::new(zone.x0, y), Point::new(fork, y));
                 ease(&mut path, Point::new(fork, y), end);
-                sheet.path(path, colour.stroke(self.weight(place)));
+                builder.path(path, colour.stroke(self.weight(place)));
             }
             if let Meeting::Pair(pair) = meeting {
                 let at =
                     |place| Point::new(zone.x0 + COMPARATOR_ROOM / 2.0 + 1.0, self.paired(place).y);
                 let smaller = at(pair.other(pair.larger()));
                 if smaller != at(pair.larger()) {
-                    sheet.extend(comparator(smaller, at(pair.larger()), Space::SMALL, theme.ink));
+                    builder.extend(comparator(smaller, at(pair.larger()), Space::SMALL, theme.ink));
                 }
             }
         }
     }
 
-    fn places(&self, sheet: &mut SceneBuilder) {
+    fn places(&self, builder: &mut SceneBuilder) {
         let columns = &self.columns;
-        let style = sheet.quiet(TextSize::SMALL).at_end();
+        let style = builder.quiet(TextSize::SMALL).at_end();
         let row = |strip: Rect, y: f64| {
             Rect::around((strip.center().x, y), strip.width(), self.rows.pitch)
         };
@@ -209,17 +210,17 @@ impl CloseUp<'_> {
             let began = if columns.shows_exchange { self.left(wire.place).y } else { met };
             let mut first = row(columns.first_place, began);
             first.cut_right(Space::TIGHT);
-            sheet.label(first, &label, style);
-            sheet.label(row(columns.last_place, met), &label, style);
+            builder.label(first, &label, style);
+            builder.label(row(columns.last_place, met), &label, style);
 
             if wire.survivor.is_none() && self.network.now.has_compared() {
                 let fate = row(columns.fate, met);
-                let mark = vec![cross(fate.center() + Vec2::new(2.0, 0.0), 7.0, sheet.theme.ink)];
-                sheet.hit(fate, "discarded".into(), None);
+                let mark = vec![cross(fate.center() + Vec2::new(2.0, 0.0), 7.0, builder.theme.ink)];
+                builder.hit(fate, "discarded".into(), None);
                 if self.network.now.progress == Progress::Comparing {
-                    sheet.fade(mark, SETTLING, Opacity::APPEARS);
+                    builder.fade(mark, SETTLING, Opacity::APPEARS);
                 } else {
-                    sheet.extend(mark);
+                    builder.extend(mark);
                 }
             }
         }

@@ -32,9 +32,9 @@ struct CloseUp<'a> {
     slot: Size,
 }
 
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
+pub fn draw(builder: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
     let mut heading_line = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
-    tell(sheet, network, followed, &mut area);
+    tell(builder, network, followed, &mut area);
     let heads = area.cut_top(HEADS_HEIGHT);
 
     let mut most = Excerpt::MOST_WIRES;
@@ -42,27 +42,28 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mu
         most /= 2;
     }
     let excerpt = Excerpt::around(network, followed.before, most);
-    sheet.heading(&mut heading_line, "Close-up", &remarks(network, followed, &excerpt));
+    builder.heading(&mut heading_line, "Close-up", &remarks(network, followed, &excerpt));
 
     let rows = Rows::of(&excerpt, area);
-    let measures = Measures::of(network, sheet.quiet(TextSize::SMALL), area.width());
+    let measures = Measures::of(network, builder.quiet(TextSize::SMALL), area.width());
     let width = measures.room_for_key(area.width()).min(WIDEST_KEY);
     let room = Size::new(width, KEY_FRACTION * rows.pitch);
     let elements: Vec<_> = excerpt.wires.iter().filter_map(|wire| wire.before).collect();
     let tags = [Tag::Beside, Tag::Below, Tag::Brief];
     let fit = |keys| {
-        Badges::fit(sheet, network, followed, keys, &elements, room, &tags).widened(width.min(SLOT))
+        Badges::fit(builder, network, followed, keys, &elements, room, &tags)
+            .widened(width.min(SLOT))
     };
     let badges = network.keys.map(fit);
     let slot = badges.map_or(Size::new(width.min(SLOT), room.height), |badges| badges.size);
     let columns = measures.columns(area, slot.width);
 
     let close_up = CloseUp { network, followed, excerpt, columns, rows, slot };
-    close_up.heads(sheet, heads, badges.map_or(Tag::Absent, |badges| badges.tag));
-    close_up.ground(sheet);
+    close_up.heads(builder, heads, badges.map_or(Tag::Absent, |badges| badges.tag));
+    close_up.ground(builder);
     match network.keys.zip(badges) {
-        Some((keys, badges)) => close_up.keys(sheet, keys, badges),
-        None => close_up.unknown_keys(sheet),
+        Some((keys, badges)) => close_up.keys(builder, keys, badges),
+        None => close_up.unknown_keys(builder),
     }
 }
 
@@ -88,10 +89,10 @@ fn remarks(network: &Network, followed: &Followed, excerpt: &Excerpt) -> Vec<Str
 }
 
 /// As many whole sentences as fit, in room that is the same at every step.
-fn tell(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, area: &mut Rect) {
+fn tell(builder: &mut SceneBuilder, network: &Network, followed: &Followed, area: &mut Rect) {
     const TWO_LINES_FROM: f64 = 560.0;
     let is_wide = area.width() >= TWO_LINES_FROM;
-    let style = sheet.style(if is_wide { TextSize::BODY } else { TextSize::LABEL });
+    let style = builder.style(if is_wide { TextSize::BODY } else { TextSize::LABEL });
     let lines = if is_wide { 2 } else { 3 };
     let mut room = area.cut_top(lines as f64 * style.line_height());
     area.cut_top(Space::TIGHT);
@@ -105,9 +106,9 @@ fn tell(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, area: 
     }
     let told = sentences.join(" ");
     if told.len() < whole.len() {
-        sheet.hit(room, whole, None);
+        builder.hit(room, whole, None);
     }
-    sheet.paragraph(&mut room, &told, style, lines);
+    builder.paragraph(&mut room, &told, style, lines);
 }
 
 impl CloseUp<'_> {

@@ -30,18 +30,18 @@ pub struct Axes {
 }
 
 /// The colour of what the present step does to its round, if it does anything.
-pub fn activity_colour(sheet: &SceneBuilder, network: &Network) -> Option<Colour> {
+pub fn activity_colour(builder: &SceneBuilder, network: &Network) -> Option<Colour> {
     match network.now.progress {
-        Progress::Exchanging => Some(sheet.theme.exchange),
-        Progress::Comparing => Some(sheet.theme.compute),
+        Progress::Exchanging => Some(builder.theme.exchange),
+        Progress::Comparing => Some(builder.theme.compute),
         Progress::Waiting | Progress::Finished => None,
     }
 }
 
 impl Axes {
     /// Takes their room from around the plot's.
-    pub fn cut_from(sheet: &SceneBuilder, network: &Network, area: &mut Rect) -> Self {
-        let style = sheet.quiet(TextSize::SMALL);
+    pub fn cut_from(builder: &SceneBuilder, network: &Network, area: &mut Rect) -> Self {
+        let style = builder.quiet(TextSize::SMALL);
         let widest = style.width(PLACES).max(style.width(&count(network.ranking.n)));
         let gutter = area.cut_left(widest + Space::SMALL);
         let phases = area.cut_top(PHASES_HEIGHT);
@@ -52,25 +52,25 @@ impl Axes {
         Self { gutter, phases, rounds, survivors }
     }
 
-    pub fn draw(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
-        self.name(sheet, self.phases, PLACES);
-        self.places(sheet, plot);
-        self.phases(sheet, network, plot);
-        self.name(sheet, self.rounds, "round");
-        self.rounds(sheet, network, plot);
+    pub fn draw(&self, builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
+        self.name(builder, self.phases, PLACES);
+        self.places(builder, plot);
+        self.phases(builder, network, plot);
+        self.name(builder, self.rounds, "round");
+        self.rounds(builder, network, plot);
         if let Some(strip) = self.survivors {
-            self.name(sheet, strip, "keys");
-            survivors(sheet, network, plot, strip);
+            self.name(builder, strip, "keys");
+            survivors(builder, network, plot, strip);
         }
     }
 
-    fn name(&self, sheet: &mut SceneBuilder, strip: Rect, name: &str) {
+    fn name(&self, builder: &mut SceneBuilder, strip: Rect, name: &str) {
         let room = Rect { x0: self.gutter.x0, x1: self.gutter.x1 - Space::TIGHT, ..strip };
-        sheet.label(room, &[name], sheet.quiet(TextSize::SMALL).at_end());
+        builder.label(room, &[name], builder.quiet(TextSize::SMALL).at_end());
     }
 
     /// The places of the first column in view.
-    fn places(&self, sheet: &mut SceneBuilder, plot: &Plot) {
+    fn places(&self, builder: &mut SceneBuilder, plot: &Plot) {
         let Some(column) = plot.visible().first() else { return };
         let gutter = Rect { y0: column.rect.y0, y1: column.rect.y1, ..self.gutter };
         let room = gutter.inflate(0.0, -TextSize::SMALL / 2.0);
@@ -78,7 +78,7 @@ impl Axes {
         let has_many_scales = plot.visible().iter().any(|other| other.live != column.live);
         if has_many_scales && !column.is_wired && places.len() == column.live {
             // Numbers would be taken to hold for the whole map.
-            return sheet.y_labels(room, [(room.y0, "first".into()), (room.y1, "last".into())]);
+            return builder.y_labels(room, [(room.y0, "first".into()), (room.y1, "last".into())]);
         }
         let spacing = if column.is_wired { LINE_HEIGHT } else { 2.0 * Space::SECTION };
         let most = (gutter.height() / spacing) as usize + 1;
@@ -87,10 +87,10 @@ impl Axes {
             let y = column.y(Place(tick as usize));
             (if y >= gutter.y0 { y.max(room.y0) } else { y }, count(tick))
         };
-        sheet.y_labels(room, ticks.into_iter().map(label));
+        builder.y_labels(room, ticks.into_iter().map(label));
     }
 
-    fn phases(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+    fn phases(&self, builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
         let routine = &network.study.routine;
         let input = match routine.relocation() {
             Some(_) => Band {
@@ -101,7 +101,7 @@ impl Axes {
             },
             None => Band::end(["Input", "In"], StepNumber::START),
         };
-        self.band(sheet, plot.columns[0].rect, &input);
+        self.band(builder, plot.columns[0].rect, &input);
         for stages in routine.phases() {
             let steps = routine.steps_of(stages.clone());
             let first_from =
@@ -115,52 +115,52 @@ impl Axes {
                 step: steps.start,
                 is_merge: network.round(rounds.start).is_merge(),
                 is_now: rounds.contains(&network.now.round)
-                    && activity_colour(sheet, network).is_some(),
+                    && activity_colour(builder, network).is_some(),
             };
             let span = plot.of_round(rounds.start).rect.union(plot.of_round(rounds.end - 1).rect);
-            self.band(sheet, span, &band);
+            self.band(builder, span, &band);
         }
         if let Some(result) = plot.result() {
             let band = Band::end(["Result", "Out"], routine.last_step());
-            self.band(sheet, result.rect, &band);
+            self.band(builder, result.rect, &band);
         }
     }
 
     /// A titled stretch of the strip. A merge too narrow for its name has the mark of a discard.
-    fn band(&self, sheet: &mut SceneBuilder, span: Rect, band: &Band) {
+    fn band(&self, builder: &mut SceneBuilder, span: Rect, band: &Band) {
         let left = span.x0.max(self.phases.x0).round();
         let right = span.x1.min(self.phases.x1).round() - Weight::THIN;
         if right <= left {
             return;
         }
         let rect = Rect { x0: left, x1: right, ..self.phases };
-        let fill = if band.is_now { sheet.theme.start_up } else { sheet.theme.card };
-        sheet.boxed(rect, Radius::CELL.min(rect.width() / 2.0), Some(fill), None);
-        sheet.hit(rect, band.titles[0].clone(), Some(Jump::step(band.step)));
-        let style = sheet.style(TextSize::SMALL).centred().coloured(band.ink(sheet));
+        let fill = if band.is_now { builder.theme.start_up } else { builder.theme.card };
+        builder.boxed(rect, Radius::CELL.min(rect.width() / 2.0), Some(fill), None);
+        builder.hit(rect, band.titles[0].clone(), Some(Jump::step(band.step)));
+        let style = builder.style(TextSize::SMALL).centred().coloured(band.ink(builder));
         if band.is_merge && rect.width() < NARROWEST_NAME {
             let side = (rect.width() - Space::TIGHT).clamp(0.0, MARK);
-            sheet.push(cross(rect.center(), side, band.ink(sheet)));
+            builder.push(cross(rect.center(), side, band.ink(builder)));
         } else {
-            sheet.label(rect.inflate(-Space::HAIR, 0.0), &band.titles, style);
+            builder.label(rect.inflate(-Space::HAIR, 0.0), &band.titles, style);
         }
     }
 
-    fn rounds(&self, sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+    fn rounds(&self, builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
         let strip = self.rounds;
         let x_of = |number: usize| plot.of_round(RoundIndex(number - 1)).rect.center().x;
         let mut taken = Rect::ZERO;
         let now = network.now.round.0 + 1;
-        if let Some(colour) = activity_colour(sheet, network)
+        if let Some(colour) = activity_colour(builder, network)
             && (strip.x0..strip.x1).contains(&x_of(now))
         {
-            let style = sheet.style(TextSize::SMALL).bold().centred().coloured(colour.ink());
+            let style = builder.style(TextSize::SMALL).bold().centred().coloured(colour.ink());
             let label = format!("{now} of {}", network.rounds.len());
             let width = style.width(&label) + Space::MEDIUM;
             let x = x_of(now).min(strip.x1 - width / 2.0).max(strip.x0 + width / 2.0);
             taken = Rect::around((x, strip.center().y), width, strip.height());
-            sheet.boxed(taken, strip.height() / 2.0, Some(colour), None);
-            sheet.label(taken, &[label], style);
+            builder.boxed(taken, strip.height() / 2.0, Some(colour), None);
+            builder.label(taken, &[label], style);
         }
 
         let all = plot.columns[0].rect.union(plot.columns[plot.columns.len() - 1].rect);
@@ -170,7 +170,7 @@ impl Axes {
             !taken.inflate(Space::LARGE, 0.0).contains(Point::new(x, strip.center().y))
         };
         let labels = numbers.into_iter().map(|number| (x_of(number as usize), number.to_string()));
-        sheet.x_labels(strip, labels.filter(clear_of_now));
+        builder.x_labels(strip, labels.filter(clear_of_now));
     }
 }
 
@@ -188,14 +188,14 @@ impl Band {
         Self { titles: titles.map(String::from).into(), step, is_now: false, is_merge: false }
     }
 
-    fn ink(&self, sheet: &SceneBuilder) -> Colour {
-        if self.is_now { sheet.theme.start_up.ink() } else { sheet.theme.ink }
+    fn ink(&self, builder: &SceneBuilder) -> Colour {
+        if self.is_now { builder.theme.start_up.ink() } else { builder.theme.ink }
     }
 }
 
 /// How many keys the columns hold, written where that changes.
-fn survivors(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, strip: Rect) {
-    let style = sheet.style(TextSize::SMALL);
+fn survivors(builder: &mut SceneBuilder, network: &Network, plot: &Plot, strip: Rect) {
+    let style = builder.style(TextSize::SMALL);
     let Some(first) = plot.visible().first() else { return };
     let changes = plot.visible().iter().tuple_windows().filter(|(one, next)| one.live != next.live);
     let (merges, trims): (Vec<_>, Vec<_>) = changes.partition(|(one, _)| one.is_merge(network));
@@ -215,8 +215,8 @@ fn survivors(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, strip: Re
         taken.push(room);
         let tick = room.cut_left(Space::TIGHT).with_width(Weight::THIN);
         if tick.x0 == start {
-            sheet.fill(tick.inflate(0.0, -Space::HAIR), sheet.theme.sync);
+            builder.fill(tick.inflate(0.0, -Space::HAIR), builder.theme.sync);
         }
-        sheet.label(room, &[label], style);
+        builder.label(room, &[label], style);
     }
 }

@@ -27,7 +27,7 @@ pub fn sampled_lines(plot: &Plot) -> Option<usize> {
     plot.visible().iter().any(is_sampled).then_some(MOST_LINES)
 }
 
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+pub fn draw(builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
     let visible = plot.visible();
     let columns = &visible[..visible.partition_point(|column| !column.is_wired)];
     // The columns between two discards share their places, and so make one image.
@@ -35,25 +35,25 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     if network.study.awaits_values {
         // The tiles' colours would flash up for a moment at each edit.
         let rects = columns.iter().map(|column| snapped(column.rect)).collect();
-        sheet.push(Shape::Rects { rects, fill: key_ramp(0.5).mix(sheet.theme.paper, 0.3) });
+        builder.push(Shape::Rects { rects, fill: key_ramp(0.5).mix(builder.theme.paper, 0.3) });
     } else {
         let samplings: Vec<_> = blocks.iter().map(|block| sampling(block)).collect();
-        for (block, colours) in blocks.iter().zip(colours(sheet.theme, network, samplings)) {
-            image(sheet, block, &colours);
+        for (block, colours) in blocks.iter().zip(colours(builder.theme, network, samplings)) {
+            image(builder, block, &colours);
         }
     }
     for column in columns {
         if !network.has_reached(column.moment) {
-            let theme = sheet.theme;
+            let theme = builder.theme;
             let veil = if network.hides_outcome { theme.card } else { theme.paper.faded(FADING) };
-            sheet.fill(snapped(column.rect), veil);
+            builder.fill(snapped(column.rect), veil);
         }
-        mark_discards(sheet, network, column);
+        mark_discards(builder, network, column);
     }
     for block in blocks {
-        rule(sheet, network, block);
+        rule(builder, network, block);
     }
-    offer_keys(sheet, network, plot);
+    offer_keys(builder, network, plot);
 }
 
 fn sampling(block: &[Column]) -> Sampling {
@@ -90,7 +90,7 @@ fn tile_colours(theme: Theme, network: &Network, sampling: &Sampling) -> Vec<Col
     colours
 }
 
-fn image(sheet: &mut SceneBuilder, block: &[Column], by_column: &[Colour]) {
+fn image(builder: &mut SceneBuilder, block: &[Column], by_column: &[Colour]) {
     let lines = by_column.len() / block.len();
     let places = block[0].places();
     // An image's columns are all of one width, which those of a small network are not.
@@ -102,7 +102,7 @@ fn image(sheet: &mut SceneBuilder, block: &[Column], by_column: &[Colour]) {
         let line = |line| columns.clone().map(move |column| by_column[column * lines + line]);
         let samples = (0..lines).flat_map(line).collect();
         let rect = Rect { x1: alike[alike.len() - 1].rect.x1, ..alike[0].band(&places) };
-        sheet.push(Shape::Raster { rect: snapped(rect), columns: alike.len(), samples });
+        builder.push(Shape::Raster { rect: snapped(rect), columns: alike.len(), samples });
         first = columns.end;
     }
 }
@@ -113,7 +113,7 @@ fn snapped(rect: Rect) -> Rect {
 }
 
 /// Washes out the places that a round discards, where they are large enough to see.
-fn mark_discards(sheet: &mut SceneBuilder, network: &Network, column: &Column) {
+fn mark_discards(builder: &mut SceneBuilder, network: &Network, column: &Column) {
     const LEAST_HEIGHT: f64 = 3.0;
     let Moment::After(round) = column.moment else { return };
     let visible = column.places();
@@ -130,20 +130,20 @@ fn mark_discards(sheet: &mut SceneBuilder, network: &Network, column: &Column) {
         }
         _ => {}
     }
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let mark = if network.has_reached(column.moment) { theme.muted } else { theme.sync };
     for stretch in stretches {
         let band = snapped(column.band(&stretch));
-        sheet.fill(band, theme.paper.faded(0.8));
+        builder.fill(band, theme.paper.faded(0.8));
         let side = (band.size().min_side() - 3.0).min(7.0);
         if side >= LEAST_HEIGHT {
-            sheet.push(cross(band.center(), side, mark));
+            builder.push(cross(band.center(), side, mark));
         }
     }
 }
 
 /// Lines of paper after each merge, and between cells that are large enough.
-fn rule(sheet: &mut SceneBuilder, network: &Network, block: &[Column]) {
+fn rule(builder: &mut SceneBuilder, network: &Network, block: &[Column]) {
     let first = &block[0];
     let whole = first.rect.union(block[block.len() - 1].rect);
     let upright = |x: f64, width| Rect::at(x.round() - width, whole.y0, width, whole.height());
@@ -158,11 +158,11 @@ fn rule(sheet: &mut SceneBuilder, network: &Network, block: &[Column]) {
             rects.push(Rect::around((whole.center().x, y), whole.width(), Weight::HAIR));
         }
     }
-    sheet.push(Shape::Rects { rects, fill: sheet.theme.paper });
+    builder.push(Shape::Rects { rects, fill: builder.theme.paper });
 }
 
 /// The keys of the present column can be pointed at, if they are few enough.
-fn offer_keys(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+fn offer_keys(builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
     const MOST_OFFERED: usize = 64;
     let Some(keys) = network.keys else { return };
     let round = network.now.round;
@@ -172,6 +172,6 @@ fn offer_keys(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
     }
     let places: Vec<_> = column.places().map(Place).collect();
     for (place, element) in places.iter().zip(keys.elements_at(column.moment, &places)) {
-        answer_for(sheet, network, column.band(&(place.0..place.0 + 1)), element);
+        answer_for(builder, network, column.band(&(place.0..place.0 + 1)), element);
     }
 }

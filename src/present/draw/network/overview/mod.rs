@@ -75,42 +75,42 @@ fn legend_height(is_live: bool, width: f64) -> f64 {
     lines * LEGEND_LINE
 }
 
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
-    if sheet.marks_step {
-        heading(sheet, network, &mut area);
+pub fn draw(builder: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
+    if builder.marks_step {
+        heading(builder, network, &mut area);
     }
-    let legend_room = area.cut_bottom(legend_height(sheet.is_live, area.width()));
+    let legend_room = area.cut_bottom(legend_height(builder.is_live, area.width()));
     area.cut_bottom(Space::HAIR);
-    let axes = Axes::cut_from(sheet, network, &mut area);
-    let plot = Plot::new(sheet, network, followed, area);
+    let axes = Axes::cut_from(builder, network, &mut area);
+    let plot = Plot::new(builder, network, followed, area);
 
     let mut tag = Tag::Absent;
-    sheet.in_pane(plot.pane, |sheet| {
-        sheet.aim_at(plot.aim);
-        lead_to_rounds(sheet, network, &plot);
-        map::draw(sheet, network, &plot);
-        mark_this_round(sheet, network, &plot);
-        path::underlay(sheet, network, followed, &plot);
-        wires::draw(sheet, network, &plot);
-        path::overlay(sheet, network, followed, &plot);
-        ring_selected_tile(sheet, network, followed, &plot);
-        tag = riders::draw(sheet, network, followed, &plot);
+    builder.in_pane(plot.pane, |builder| {
+        builder.aim_at(plot.aim);
+        lead_to_rounds(builder, network, &plot);
+        map::draw(builder, network, &plot);
+        mark_this_round(builder, network, &plot);
+        path::underlay(builder, network, followed, &plot);
+        wires::draw(builder, network, &plot);
+        path::overlay(builder, network, followed, &plot);
+        ring_selected_tile(builder, network, followed, &plot);
+        tag = riders::draw(builder, network, followed, &plot);
     });
-    if sheet.marks_step {
-        path::marker(sheet, network, followed, &plot);
+    if builder.marks_step {
+        path::marker(builder, network, followed, &plot);
     }
-    sheet.within_part("axes", |sheet| axes.draw(sheet, network, &plot));
-    let keys = legend(sheet, network, followed, &plot, tag);
-    sheet.legend(legend_room, &keys);
+    builder.within_part("axes", |builder| axes.draw(builder, network, &plot));
+    let keys = legend(builder, network, followed, &plot, tag);
+    builder.legend(legend_room, &keys);
 }
 
-fn heading(sheet: &mut SceneBuilder, network: &Network, area: &mut Rect) {
+fn heading(builder: &mut SceneBuilder, network: &Network, area: &mut Rect) {
     let ranking = network.ranking;
     let mut line = area.cut_top(SceneBuilder::CAPTION_HEIGHT);
     let mut which = String::new();
     if ranking.batch > 1 {
         which = format!("row {} of {}: ", count(network.row), count(ranking.batch));
-        row_switch(sheet, network, &mut line);
+        row_switch(builder, network, &mut line);
     }
     let keys = plural(ranking.n, "key");
     let mut rounds = plural(network.rounds.len(), "round");
@@ -131,20 +131,20 @@ fn heading(sheet: &mut SceneBuilder, network: &Network, area: &mut Rect) {
         remarks.push(format!("{which}{keys} sorted in {rounds}"));
         remarks.push(format!("{which}{keys}"));
     }
-    sheet.heading(&mut line, "Network", &remarks);
+    builder.heading(&mut line, "Network", &remarks);
 }
 
-fn row_switch(sheet: &mut SceneBuilder, network: &Network, line: &mut Rect) {
+fn row_switch(builder: &mut SceneBuilder, network: &Network, line: &mut Rect) {
     let batch = network.ranking.batch;
     let choice = |label, rows_on: usize| {
         let option = ViewOption::Row(BatchRow((network.row.0 + rows_on) % batch));
         Choice { label, option, is_chosen: false }
     };
-    sheet.switch(line, &[choice("‹ row", batch - 1), choice("row ›", 1)]);
+    builder.switch(line, &[choice("‹ row", batch - 1), choice("row ›", 1)]);
 }
 
 /// Clicking a column goes to its round.
-fn lead_to_rounds(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+fn lead_to_rounds(builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
     let routine = &network.study.routine;
     for column in plot.visible() {
         let Moment::After(index) = column.moment else { continue };
@@ -157,25 +157,25 @@ fn lead_to_rounds(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
             plural(column.live, "key"),
             count(round.pairing.distance)
         );
-        sheet.add_hit(Hit::new(column.rect, tip).picking(Pick::Jump(Jump::step(round.step))));
+        builder.add_hit(Hit::new(column.rect, tip).picking(Pick::Jump(Jump::step(round.step))));
     }
 }
 
-fn mark_this_round(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
-    let Some(colour) = axes::activity_colour(sheet, network) else { return };
+fn mark_this_round(builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
+    let Some(colour) = axes::activity_colour(builder, network) else { return };
     let column = plot.of_round(network.now.round);
     if column.is_wired {
-        let tint = colour.mix(sheet.theme.paper, 0.91);
-        sheet.boxed(column.rect, Radius::CARD, Some(tint), None);
+        let tint = colour.mix(builder.theme.paper, 0.91);
+        builder.boxed(column.rect, Radius::CARD, Some(tint), None);
     } else {
         let frame = column.rect.inflate(Weight::THIN, -Weight::THIN);
-        sheet.boxed(frame, 0.0, None, sheet.theme.paper.stroke(Weight::BOLD + Weight::THIN));
-        sheet.boxed(frame, 0.0, None, colour.stroke(Weight::BOLD));
+        builder.boxed(frame, 0.0, None, builder.theme.paper.stroke(Weight::BOLD + Weight::THIN));
+        builder.boxed(frame, 0.0, None, colour.stroke(Weight::BOLD));
     }
 }
 
 fn ring_selected_tile(
-    sheet: &mut SceneBuilder,
+    builder: &mut SceneBuilder,
     network: &Network,
     followed: &Followed,
     plot: &Plot,
@@ -185,13 +185,13 @@ fn ring_selected_tile(
     for places in network.this_round().places_on(tile) {
         let band = column.band(&places);
         if band.meets(plot.pane.rect) {
-            sheet.ring(band.intersect(plot.pane.rect).inflate(-Space::HAIR, -Weight::THIN));
+            builder.ring(band.intersect(plot.pane.rect).inflate(-Space::HAIR, -Weight::THIN));
         }
     }
 }
 
 fn legend(
-    sheet: &SceneBuilder,
+    builder: &SceneBuilder,
     network: &Network,
     followed: &Followed,
     plot: &Plot,
@@ -206,7 +206,7 @@ fn legend(
         keys.push(Key::ramp("smallest", key_ramp, format!("largest{among}")));
     }
     if followed.journey.is_some() || followed.knocked_out.is_some() {
-        let colour = if has_map { sheet.theme.selection } else { path::underlay_colour(sheet) };
+        let colour = if has_map { builder.theme.followed } else { path::underlay_colour(builder) };
         let whose = match followed.knocked_out {
             Some(_) if followed.journey.is_none() => "path of the selected key".into(),
             Some(_) => "paths of the winner and the selected key".into(),
@@ -216,17 +216,17 @@ fn legend(
         keys.push(Key::Line(colour, whose));
     }
     if has_wires {
-        keys.push(wires::tile_key(sheet.theme, tiles));
+        keys.push(wires::tile_key(builder.theme, tiles));
         keys.push(Key::Remark("↓ larger key to the arrowhead".into()));
     } else if network.study.awaits_values {
         keys.push(Key::Remark("the keys are being computed".into()));
     } else if network.keys.is_none() {
-        keys.push(Key::tiles(sheet.theme, tiles));
+        keys.push(Key::tiles(builder.theme, tiles));
     }
     if network.discards() {
         // A figure has no heading to say why its wires bend.
         let bends =
-            if has_wires && !sheet.marks_step { "; the other wires then spread out" } else { "" };
+            if has_wires && !builder.marks_step { "; the other wires then spread out" } else { "" };
         keys.push(Key::Remark(format!("× discard{bends}")));
     }
     if plot.visible().iter().any(|column| column.is_wired && !column.holds_keys()) {
@@ -238,7 +238,7 @@ fn legend(
         _ => {}
     }
     if has_wires && network.keys.is_some() && network.now.progress == Progress::Exchanging {
-        keys.push(Key::Outline(sheet.theme.exchange, "changes tile".into()));
+        keys.push(Key::Outline(builder.theme.exchange, "changes tile".into()));
     }
     if plot.visible().iter().any(Column::has_stubs) {
         keys.push(Key::Remark("a stub points to a distant partner".into()));

@@ -38,17 +38,17 @@ fn legs<'a>(network: &Network, plot: &'a Plot, journey: &Journey) -> Vec<Leg<'a>
     legs
 }
 
-pub fn underlay_colour(sheet: &SceneBuilder) -> Colour {
-    sheet.theme.selection.mix(sheet.theme.paper, 0.8)
+pub fn underlay_colour(builder: &SceneBuilder) -> Colour {
+    builder.theme.followed.mix(builder.theme.paper, 0.8)
 }
 
-pub fn underlay(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
+pub fn underlay(builder: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
     for journey in followed.knocked_out.iter().chain(&followed.journey) {
-        band(sheet, network, plot, journey);
+        band(builder, network, plot, journey);
     }
 }
 
-fn band(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Journey) {
+fn band(builder: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Journey) {
     const WIDEST: f64 = 11.0;
     let mut path = BezPath::new();
     let mut last: Option<Point> = None;
@@ -70,20 +70,26 @@ fn band(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Jour
         }
         last = Some(Point::new(column.rect.x1, column.y(after)));
     }
-    sheet.path(path, underlay_colour(sheet).stroke(width));
+    builder.path(path, underlay_colour(builder).stroke(width));
 }
 
-pub fn overlay(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
+pub fn overlay(builder: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
     if let Some(journey) = &followed.knocked_out {
-        line(sheet, network, plot, journey, sheet.theme.muted);
+        line(builder, network, plot, journey, builder.theme.muted);
     }
     if let Some(journey) = &followed.journey {
-        line(sheet, network, plot, journey, sheet.theme.selection);
+        line(builder, network, plot, journey, builder.theme.followed);
     }
 }
 
-fn line(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Journey, ink: Colour) {
-    let paper = sheet.theme.paper;
+fn line(
+    builder: &mut SceneBuilder,
+    network: &Network,
+    plot: &Plot,
+    journey: &Journey,
+    ink: Colour,
+) {
+    let paper = builder.theme.paper;
     let legs = legs(network, plot, journey);
     let mapped = &legs[..legs.partition_point(|leg| !leg.column.is_wired)];
     let Some(last) = mapped.last() else { return };
@@ -95,12 +101,12 @@ fn line(sheet: &mut SceneBuilder, network: &Network, plot: &Plot, journey: &Jour
         points.push(Point::new(last.column.rect.x1, end.y));
     }
     let reached = mapped.partition_point(|leg| network.has_reached(leg.column.moment));
-    sheet.line(&points[reached - 1..], paper.faded(0.7).stroke(Weight::THIN + Weight::HALO));
-    sheet.line(&points[reached - 1..], ink.stroke(Weight::THIN));
-    sheet.line(&points[..reached], paper.stroke(Weight::BOLD + Weight::HALO));
-    sheet.line(&points[..reached], ink.stroke(Weight::BOLD));
+    builder.line(&points[reached - 1..], paper.faded(0.7).stroke(Weight::THIN + Weight::HALO));
+    builder.line(&points[reached - 1..], ink.stroke(Weight::THIN));
+    builder.line(&points[..reached], paper.stroke(Weight::BOLD + Weight::HALO));
+    builder.line(&points[..reached], ink.stroke(Weight::BOLD));
     if is_knocked_out {
-        sheet.extend([dot(end, 14.0, paper), cross(end, 7.0, sheet.theme.selection)]);
+        builder.extend([dot(end, 14.0, paper), cross(end, 7.0, builder.theme.followed)]);
     }
 }
 
@@ -114,7 +120,7 @@ fn on_map(column: &Column, place: Place) -> Point {
 }
 
 /// Where the key is now on the map. It is drawn outside the pane, whose edge would cut it.
-pub fn marker(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
+pub fn marker(builder: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) {
     const DIAMETER: f64 = 10.0;
     let round = network.now.round;
     let column = plot.of_round(round);
@@ -133,11 +139,11 @@ pub fn marker(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, 
     if !plot.pane.rect.contains(to) {
         return;
     }
-    let theme = sheet.theme;
+    let theme = builder.theme;
     let shapes = vec![
         dot(to, DIAMETER + 2.0 * Weight::BOLD, theme.paper),
-        dot(to, DIAMETER, theme.selection),
+        dot(to, DIAMETER, theme.followed),
     ];
     let from = if plot.pane.rect.contains(from) { from } else { to };
-    sheet.slide(shapes, from - to, MOVING, Opacity::SOLID);
+    builder.slide(shapes, from - to, MOVING, Opacity::SOLID);
 }

@@ -47,9 +47,9 @@ pub struct Column {
 }
 
 impl Plot {
-    pub fn new(sheet: &SceneBuilder, network: &Network, followed: &Followed, area: Rect) -> Self {
+    pub fn new(builder: &SceneBuilder, network: &Network, followed: &Followed, area: Rect) -> Self {
         let moments = moments(network);
-        let zones = Zones::of_all(sheet, network, &moments, area.width());
+        let zones = Zones::of_all(builder, network, &moments, area.width());
         let edges = edges(network, &zones);
         let now = network.now.round.0 + 1;
         let live = network.this_round().pairing.live as f64;
@@ -62,7 +62,7 @@ impl Plot {
             CLOSEST_COLUMN * moments.len() as f64 / area.width(),
             CLOSEST_PLACE * live / area.height(),
         );
-        let pane = sheet.following(sheet.pane(PaneId::Network, area, most_zoom), aim);
+        let pane = builder.following(builder.pane(PaneId::Network, area, most_zoom), aim);
 
         let x = pane.x_scale(1.0);
         let mut columns = Vec::new();

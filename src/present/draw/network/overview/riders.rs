@@ -29,7 +29,12 @@ struct Riders<'a> {
 }
 
 /// Returns how the badges are tagged.
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, plot: &Plot) -> Tag {
+pub fn draw(
+    builder: &mut SceneBuilder,
+    network: &Network,
+    followed: &Followed,
+    plot: &Plot,
+) -> Tag {
     let Some(keys) = network.keys else { return Tag::Absent };
     let has_keys = |column: &&Column| column.is_wired && column.holds_keys();
     let wired = plot.visible().iter().filter(has_keys).collect_vec();
@@ -54,22 +59,22 @@ pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, pl
     let elements = elements.into_iter().unique().collect_vec();
     let tags: &[Tag] =
         if network.carry() == Carry::Nothing { &[] } else { &[Tag::Beside, Tag::Brief] };
-    let badges = Badges::fit(sheet, network, followed, keys, &elements, room, tags);
+    let badges = Badges::fit(builder, network, followed, keys, &elements, room, tags);
     let riders = Riders { network, plot, keys, badges };
 
     for column in &wired {
         if column.rect.x0 < present.rect.x0 {
-            riders.past(sheet, column);
+            riders.past(builder, column);
         }
     }
     if wired.iter().any(|column| column.moment == present.moment) {
-        riders.present(sheet, present);
+        riders.present(builder, present);
     }
     if let Some(result) = plot.result()
         && wired.iter().any(|column| column.moment == result.moment)
         && network.has_reached(result.moment)
     {
-        riders.result(sheet, result);
+        riders.result(builder, result);
     }
     badges.tag
 }
@@ -93,7 +98,7 @@ impl Riders<'_> {
         places.into_iter().zip(elements).collect()
     }
 
-    fn past(&self, sheet: &mut SceneBuilder, column: &Column) {
+    fn past(&self, builder: &mut SceneBuilder, column: &Column) {
         let now = self.network.now;
         if now.progress == Progress::Exchanging {
             // The keys that are about to be compared stand in front of their comparators.
@@ -110,21 +115,21 @@ impl Riders<'_> {
             return;
         }
         let size = (column.pitch - Space::HAIR).min(TextSize::LABEL);
-        let style = sheet.quiet(size).centred();
-        let least = sheet.least_text;
+        let style = builder.quiet(size).centred();
+        let least = builder.least_text;
         let can_be_read =
             |text: &str| size >= least && style.width(text) < column.key_zone().width();
         for (place, element) in self.occupants(column, column.moment) {
             let centre = column.rest(place);
             let text = self.badges.key_text(element);
             if column.moment == INPUT {
-                sheet.extend(self.badges.plain(sheet, centre, element));
+                builder.extend(self.badges.plain(builder, centre, element));
             } else if !text.is_empty() && can_be_read(&text) {
                 let ground = Rect::around(centre, style.width(&text) + Space::SMALL, size + 1.0);
-                sheet.boxed(ground, Radius::CARD, Some(sheet.theme.paper), None);
-                sheet.text(centre, text, style);
+                builder.boxed(ground, Radius::CARD, Some(builder.theme.paper), None);
+                builder.text(centre, text, style);
             }
-            answer_for(sheet, self.network, self.badges.rect(centre), element);
+            answer_for(builder, self.network, self.badges.rect(centre), element);
         }
     }
 
@@ -134,7 +139,7 @@ impl Riders<'_> {
         Point::new(column.lead_end() - self.badges.size.width / 2.0 - Space::HAIR, column.y(place))
     }
 
-    fn present(&self, sheet: &mut SceneBuilder, column: &Column) {
+    fn present(&self, builder: &mut SceneBuilder, column: &Column) {
         let network = self.network;
         let round = network.now.round;
         let moment = match network.now.progress {
@@ -152,44 +157,44 @@ impl Riders<'_> {
                     (self.paired(self.keys.across(round, place)), column.rest(place))
                 }
             };
-            let mut shapes = self.badge(sheet, &scale, to, element);
+            let mut shapes = self.badge(builder, &scale, to, element);
             let is_sent = network.now.progress == Progress::Exchanging
                 && network.tile(moment, place) != network.tile(column.moment, place);
             if is_sent {
-                let stroke = sheet.theme.exchange.stroke(Weight::BOLD);
+                let stroke = builder.theme.exchange.stroke(Weight::BOLD);
                 let rect = self.badges.rect(to);
                 shapes.push(Shape::Box { rect, radius: Radius::CELL, fill: None, stroke });
             }
             let is_discarded =
                 network.now.has_compared() && network.round(round).survivor(place).is_none();
             if is_discarded {
-                self.badges.discard(sheet, shapes, Line::new(from, to), element);
+                self.badges.discard(builder, shapes, Line::new(from, to), element);
             } else {
-                sheet.slide(shapes, from - to, turn(from, to), Opacity::SOLID);
+                builder.slide(shapes, from - to, turn(from, to), Opacity::SOLID);
             }
         }
     }
 
-    fn result(&self, sheet: &mut SceneBuilder, column: &Column) {
+    fn result(&self, builder: &mut SceneBuilder, column: &Column) {
         let scale = KeyScale::at(self.network, self.keys, Moment::After(self.network.now.round));
         for (place, element) in self.occupants(column, column.moment) {
-            let shapes = self.badge(sheet, &scale, column.rest(place), element);
+            let shapes = self.badge(builder, &scale, column.rest(place), element);
             if self.network.now.progress == Progress::Comparing {
-                sheet.fade(shapes, SETTLING, Opacity::APPEARS);
+                builder.fade(shapes, SETTLING, Opacity::APPEARS);
             } else {
-                sheet.extend(shapes);
+                builder.extend(shapes);
             }
         }
     }
 
     fn badge(
         &self,
-        sheet: &mut SceneBuilder,
+        builder: &mut SceneBuilder,
         scale: &KeyScale,
         centre: Point,
         element: Place,
     ) -> Vec<Shape> {
-        answer_for(sheet, self.network, self.badges.rect(centre), element);
-        self.badges.coloured(sheet, scale, centre, element)
+        answer_for(builder, self.network, self.badges.rect(centre), element);
+        self.badges.coloured(builder, scale, centre, element)
     }
 }

@@ -25,23 +25,23 @@ pub fn tile_key(theme: Theme, tiles: usize) -> Key {
     }
 }
 
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, plot: &Plot) {
+pub fn draw(builder: &mut SceneBuilder, network: &Network, plot: &Plot) {
     let wired = || plot.visible().iter().filter(|column| column.is_wired);
     let mut paths = BTreeMap::new();
     for column in wired() {
         for place in column.places().map(Place) {
-            add_wire(sheet.theme, &mut paths, network, plot, column, place);
+            add_wire(builder.theme, &mut paths, network, plot, column, place);
         }
     }
     let finest = wired().map(|column| column.pitch).fold(f64::MAX, f64::min);
     let width = (finest / 10.0).clamp(Weight::MEDIUM, Weight::HALO);
     for (colour, path) in paths {
-        sheet.path(path, colour.stroke(width));
+        builder.path(path, colour.stroke(width));
     }
     for column in wired() {
         if let Moment::After(round) = column.moment {
-            comparators(sheet, network, column, round);
-            discards(sheet, network, column, round);
+            comparators(builder, network, column, round);
+            discards(builder, network, column, round);
         }
     }
 }
@@ -78,8 +78,8 @@ fn add_wire(
     path.line_to((end, y));
 }
 
-fn comparators(sheet: &mut SceneBuilder, network: &Network, column: &Column, index: RoundIndex) {
-    let theme = sheet.theme;
+fn comparators(builder: &mut SceneBuilder, network: &Network, column: &Column, index: RoundIndex) {
+    let theme = builder.theme;
     let round = network.round(index);
     let is_now = network.now.round == index;
     let colour = if is_now && network.now.progress == Progress::Comparing {
@@ -97,12 +97,12 @@ fn comparators(sheet: &mut SceneBuilder, network: &Network, column: &Column, ind
         let smaller = Point::new(x, column.y(pair.other(pair.larger())));
         if column.has_stubs() {
             let reach = (larger - smaller).normalize() * 0.6 * column.pitch;
-            sheet.line(&[larger - reach, larger - reach / 4.0], colour.stroke(Weight::MEDIUM));
-            sheet.push(Shape::arrowhead(smaller, larger, size, colour));
-            sheet.line(&[smaller, smaller + reach], colour.stroke(Weight::MEDIUM));
-            sheet.push(dot(smaller, 0.7 * size, colour));
+            builder.line(&[larger - reach, larger - reach / 4.0], colour.stroke(Weight::MEDIUM));
+            builder.push(Shape::arrowhead(smaller, larger, size, colour));
+            builder.line(&[smaller, smaller + reach], colour.stroke(Weight::MEDIUM));
+            builder.push(dot(smaller, 0.7 * size, colour));
         } else {
-            sheet.extend(comparator(smaller, larger, size, colour));
+            builder.extend(comparator(smaller, larger, size, colour));
         }
     }
 }
@@ -111,10 +111,10 @@ fn discard_mark(column: &Column, place: Place) -> Point {
     Point::new(column.rect.x1 - CROSS / 3.0, column.y(place))
 }
 
-fn discards(sheet: &mut SceneBuilder, network: &Network, column: &Column, round: RoundIndex) {
+fn discards(builder: &mut SceneBuilder, network: &Network, column: &Column, round: RoundIndex) {
     for place in column.places().map(Place) {
         if network.round(round).survivor(place).is_none() {
-            sheet.push(cross(discard_mark(column, place), CROSS, sheet.theme.ink));
+            builder.push(cross(discard_mark(column, place), CROSS, builder.theme.ink));
         }
     }
 }

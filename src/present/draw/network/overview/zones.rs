@@ -39,7 +39,7 @@ impl Zones {
     /// Those of each column. A figure cannot be zoomed, so a narrow one keeps a small network's wires
     /// by leaving out the keys that have been passed.
     pub fn of_all(
-        sheet: &SceneBuilder,
+        builder: &SceneBuilder,
         network: &Network,
         moments: &[Moment],
         width: f64,
@@ -47,7 +47,7 @@ impl Zones {
         const LEAST_ROOMY_UNIT: f64 = 3.6;
         let roomy: Vec<_> = moments.iter().map(|&it| Self::of(network, it, ROOMY)).collect();
         let units: f64 = roomy.iter().map(|zones| zones.units()).sum();
-        if sheet.is_live
+        if builder.is_live
             || network.ranking.n > MOST_WHOLE_WIRES
             || width >= LEAST_ROOMY_UNIT * units
         {
@@ -57,7 +57,7 @@ impl Zones {
         let tight = |(column, &moment): (usize, &Moment)| {
             let is_end = column == 0 || column == moments.len() - 1;
             let zones = Self::of(network, moment, TIGHT);
-            if is_end || sheet.marks_step && column == present {
+            if is_end || builder.marks_step && column == present {
                 zones
             } else {
                 zones.without_keys(network, moment)

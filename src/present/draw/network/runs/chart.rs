@@ -59,28 +59,28 @@ impl<'a> Chart<'a> {
         Self { network, followed, window, scale, heights, bars, brackets, numbers }
     }
 
-    pub fn before(&self, sheet: &mut SceneBuilder, profile: &Profile) {
+    pub fn before(&self, builder: &mut SceneBuilder, profile: &Profile) {
         for (sample, place) in self.window.samples().into_iter().enumerate() {
             let key = profile.keys[sample];
-            sheet.extend(self.bar_shapes(place, key, self.colour(key)));
-            self.offer(sheet, place, profile, sample);
+            builder.extend(self.bar_shapes(place, key, self.colour(key)));
+            self.offer(builder, place, profile, sample);
         }
-        sheet.extend(self.pointer(sheet, self.followed.before));
-        self.brackets(sheet, profile, None);
+        builder.extend(self.pointer(builder, self.followed.before));
+        self.brackets(builder, profile, None);
     }
 
     /// The same bars, each with a dash at the height of its partner, which comes from that one's bar.
-    pub fn paired(&self, sheet: &mut SceneBuilder, profile: &Profile) {
+    pub fn paired(&self, builder: &mut SceneBuilder, profile: &Profile) {
         let round = self.network.this_round();
 
         let mut from_left = Vec::new();
         let mut from_right = Vec::new();
         for (sample, place) in self.window.samples().into_iter().enumerate() {
             let key = profile.keys[sample];
-            sheet.extend(self.bar_shapes(
+            builder.extend(self.bar_shapes(
                 place,
                 key,
-                self.colour(key).mix(sheet.theme.paper, 0.45),
+                self.colour(key).mix(builder.theme.paper, 0.45),
             ));
             let Some(pair) = round.pair_of(place) else { continue };
             let partner = pair.other(place);
@@ -96,21 +96,21 @@ impl<'a> Chart<'a> {
 
         let reach = Vec2::new(self.reach(), 0.0);
         for (rects, from) in [(from_left, -reach), (from_right, reach)] {
-            let dashes = Shape::Rects { rects, fill: sheet.theme.ink };
-            sheet.slide(vec![dashes], from, MOVING, Opacity::SOLID);
+            let dashes = Shape::Rects { rects, fill: builder.theme.ink };
+            builder.slide(vec![dashes], from, MOVING, Opacity::SOLID);
         }
         let block = 2 * round.pairing.distance;
         let Range { start, end } = self.window.places;
         for first in (start..end.min(round.pairing.active)).step_by(block) {
-            let bracket = self.bracket(sheet, &(first..(first + block).min(end)));
+            let bracket = self.bracket(builder, &(first..(first + block).min(end)));
             let forms = ["these halves are paired", "paired"];
             if round.pair_of(Place(first)).is_some() {
-                sheet.label(bracket, &forms, sheet.quiet(TextSize::SMALL).centred());
+                builder.label(bracket, &forms, builder.quiet(TextSize::SMALL).centred());
             }
         }
     }
 
-    pub fn after(&self, sheet: &mut SceneBuilder, profile: &Profile) {
+    pub fn after(&self, builder: &mut SceneBuilder, profile: &Profile) {
         let Some(keys) = self.network.keys else { return };
         let round = self.network.this_round();
 
@@ -121,25 +121,25 @@ impl<'a> Chart<'a> {
             let shapes = self.bar_shapes(place, key, self.colour(key));
             match keys.across(self.network.now.round, place).cmp(&place) {
                 Ordering::Less => from_left.extend(shapes),
-                Ordering::Equal => sheet.extend(shapes),
+                Ordering::Equal => builder.extend(shapes),
                 Ordering::Greater => from_right.extend(shapes),
             }
-            self.offer(sheet, place, profile, sample);
+            self.offer(builder, place, profile, sample);
         }
         let is_playing = self.network.now.progress == Progress::Comparing;
         let playing = if is_playing { 1.0 } else { 0.0 };
         let reach = Vec2::new(playing * self.reach(), 0.0);
-        sheet.slide(from_left, -reach, MOVING, Opacity::SOLID);
-        sheet.slide(from_right, reach, MOVING, Opacity::SOLID);
+        builder.slide(from_left, -reach, MOVING, Opacity::SOLID);
+        builder.slide(from_right, reach, MOVING, Opacity::SOLID);
 
-        let mut verdicts = self.veils(sheet, profile);
-        verdicts.extend(self.dividers(sheet, profile));
-        sheet.fade(verdicts, SETTLING, Opacity { before: 1.0 - playing, after: 1.0 });
+        let mut verdicts = self.veils(builder, profile);
+        verdicts.extend(self.dividers(builder, profile));
+        builder.fade(verdicts, SETTLING, Opacity { before: 1.0 - playing, after: 1.0 });
 
         let Followed { before, after, .. } = *self.followed;
         let from = Vec2::new(playing * (self.x(before.0) - self.x(after.0)), 0.0);
-        sheet.slide(self.pointer(sheet, after), from, MOVING, Opacity::SOLID);
-        self.brackets(sheet, profile, Some(round));
+        builder.slide(self.pointer(builder, after), from, MOVING, Opacity::SOLID);
+        self.brackets(builder, profile, Some(round));
     }
 
     /// The left side of a place.
@@ -177,17 +177,17 @@ impl<'a> Chart<'a> {
         shapes
     }
 
-    fn offer(&self, sheet: &mut SceneBuilder, place: Place, profile: &Profile, sample: usize) {
+    fn offer(&self, builder: &mut SceneBuilder, place: Place, profile: &Profile, sample: usize) {
         let bar = self.bar(place, profile.keys[sample]);
-        answer_for(sheet, self.network, bar, profile.elements[sample]);
+        answer_for(builder, self.network, bar, profile.elements[sample]);
     }
 
     /// The followed key's own bar, which a sample may have missed, under an arrowhead.
-    fn pointer(&self, sheet: &SceneBuilder, place: Place) -> Vec<Shape> {
+    fn pointer(&self, builder: &SceneBuilder, place: Place) -> Vec<Shape> {
         let (Some(keys), Some(element)) = (self.network.keys, self.followed.element()) else {
             return Vec::new();
         };
-        let ink = sheet.theme.selection;
+        let ink = builder.theme.followed;
         let x = self.x(place.0).midpoint(self.x(place.0 + 1));
         let bar = self.bar(place, keys.key(element));
         if bar.width() < Space::SMALL {
@@ -195,12 +195,12 @@ impl<'a> Chart<'a> {
             let stem = Shape::line(&[tip, Point::new(x, bar.y1)], ink.stroke(Weight::MEDIUM));
             vec![stem, Shape::arrowhead(tip - Vec2::new(0.0, 1.0), tip, HEADROOM, ink)]
         } else {
-            sheet.ring_shapes(bar).into()
+            builder.ring_shapes(bar).into()
         }
     }
 
     /// Washes over the keys that the round discards.
-    fn veils(&self, sheet: &SceneBuilder, profile: &Profile) -> Vec<Shape> {
+    fn veils(&self, builder: &SceneBuilder, profile: &Profile) -> Vec<Shape> {
         let round = self.network.this_round();
         let mut rects = Vec::new();
         for (place, &key) in self.window.samples().into_iter().zip(&profile.keys) {
@@ -208,11 +208,11 @@ impl<'a> Chart<'a> {
                 rects.push(self.bar(place, key));
             }
         }
-        vec![Shape::Rects { rects, fill: sheet.theme.paper.faded(0.55) }]
+        vec![Shape::Rects { rects, fill: builder.theme.paper.faded(0.55) }]
     }
 
     /// A level line across each block, which its smaller half stays under and its larger half reaches.
-    fn dividers(&self, sheet: &SceneBuilder, profile: &Profile) -> Vec<Shape> {
+    fn dividers(&self, builder: &SceneBuilder, profile: &Profile) -> Vec<Shape> {
         let round = self.network.this_round();
         let mut lines = Vec::new();
         for (one, next) in profile.runs.iter().tuple_windows() {
@@ -229,37 +229,42 @@ impl<'a> Chart<'a> {
             let y = self.bar(Place(one.places.start), least).y0;
             let ends =
                 [one.places.start, next.places.end].map(|place| Point::new(self.x(place), y));
-            lines.push(Shape::line(&ends, sheet.theme.compute.stroke(Weight::MEDIUM)));
+            lines.push(Shape::line(&ends, builder.theme.compute.stroke(Weight::MEDIUM)));
         }
         lines
     }
 
-    fn brackets(&self, sheet: &mut SceneBuilder, profile: &Profile, discarding: Option<&RowRound>) {
-        let style = sheet.quiet(TextSize::SMALL).centred();
+    fn brackets(
+        &self,
+        builder: &mut SceneBuilder,
+        profile: &Profile,
+        discarding: Option<&RowRound>,
+    ) {
+        let style = builder.quiet(TextSize::SMALL).centred();
         for run in &profile.runs {
-            let room = self.bracket(sheet, &run.places);
+            let room = self.bracket(builder, &run.places);
             let forms = labels::run(run, discarding);
             let towards = match run.shape {
                 RunShape::Rising => 1.0,
                 RunShape::Falling => -1.0,
                 _ => 0.0,
             };
-            sheet.label(room, forms, style);
+            builder.label(room, forms, style);
             if towards != 0.0 && room.width() >= Space::SMALL {
                 let middle = Point::new(room.center().x, self.brackets.y0 + Space::TIGHT);
                 let tip = middle + Vec2::new(towards * room.width() / 2.0, 0.0);
-                sheet.push(Shape::arrowhead(middle, tip, 6.0, sheet.theme.muted));
+                builder.push(Shape::arrowhead(middle, tip, 6.0, builder.theme.muted));
             }
         }
     }
 
     /// Underlines some places, and returns the room for their name.
-    fn bracket(&self, sheet: &mut SceneBuilder, places: &Range<usize>) -> Rect {
+    fn bracket(&self, builder: &mut SceneBuilder, places: &Range<usize>) -> Rect {
         let span = Rect { x0: self.x(places.start), x1: self.x(places.end), ..self.brackets };
         let mut room = span.inflate(-(span.width() / 6.0).min(Space::HAIR), 0.0);
         let y = room.cut_top(Space::TIGHT + Space::HAIR).y0 + Space::TIGHT;
         let ends = [Point::new(room.x0, y), Point::new(room.x1, y)];
-        sheet.line(&ends, sheet.theme.muted.stroke(Weight::THIN));
+        builder.line(&ends, builder.theme.muted.stroke(Weight::THIN));
         room
     }
 }

@@ -19,34 +19,34 @@ use kurbo::Rect;
 const STACKED_FROM: f64 = 150.0;
 const TITLE_HEIGHT: f64 = 17.0;
 
-pub fn draw(sheet: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
-    let Some(keys) = network.keys else { return without_values(sheet, network, area) };
+pub fn draw(builder: &mut SceneBuilder, network: &Network, followed: &Followed, mut area: Rect) {
+    let Some(keys) = network.keys else { return without_values(builder, network, area) };
     let window = Window::around(network.this_round(), followed.before);
     let before = Profile::before(network, keys, &window);
     let own_key = followed.element().map(|element| keys.key(element));
     let heights = Heights::over(before.keys.iter().copied().chain(own_key));
-    sheet.heading(&mut area, "Runs", &remarks(network, &window, heights));
+    builder.heading(&mut area, "Runs", &remarks(network, &window, heights));
 
     let scale = KeyScale::at(network, keys, Moment::Before(network.now.round));
-    let chart_in = |sheet: &mut SceneBuilder, mut area: Rect, titles: &[String]| {
-        sheet.label(area.cut_top(TITLE_HEIGHT), titles, sheet.style(TextSize::LABEL));
+    let chart_in = |builder: &mut SceneBuilder, mut area: Rect, titles: &[String]| {
+        builder.label(area.cut_top(TITLE_HEIGHT), titles, builder.style(TextSize::LABEL));
         Chart::new(network, followed, &window, &scale, heights, &before.keys, area)
     };
     if network.now.progress == Progress::Waiting {
-        let chart = chart_in(sheet, area, &labels::before(network, &before));
-        return chart.before(sheet, &before);
+        let chart = chart_in(builder, area, &labels::before(network, &before));
+        return chart.before(builder, &before);
     }
     let halves = if area.height() >= STACKED_FROM {
         area.rows(2, Space::TIGHT)
     } else {
         area.columns(2, Space::LARGE)
     };
-    chart_in(sheet, halves[0], &labels::before(network, &before)).before(sheet, &before);
+    chart_in(builder, halves[0], &labels::before(network, &before)).before(builder, &before);
     if network.now.has_compared() {
         let after = Profile::after(network, keys, &window);
-        chart_in(sheet, halves[1], &labels::after(network, &after)).after(sheet, &after);
+        chart_in(builder, halves[1], &labels::after(network, &after)).after(builder, &after);
     } else {
-        chart_in(sheet, halves[1], &labels::paired(network)).paired(sheet, &before);
+        chart_in(builder, halves[1], &labels::paired(network)).paired(builder, &before);
     }
 }
 
@@ -71,13 +71,13 @@ fn remarks(network: &Network, window: &Window, heights: Heights) -> Vec<String> 
     ]
 }
 
-fn without_values(sheet: &mut SceneBuilder, network: &Network, mut area: Rect) {
+fn without_values(builder: &mut SceneBuilder, network: &Network, mut area: Rect) {
     const MOST_LINES: usize = 6;
     let routine = &network.study.routine;
     let Some(step) = routine.step(network.this_round().step) else { return };
-    sheet.heading(&mut area, "Runs", &explain::stage_titles(routine, step.stage));
+    builder.heading(&mut area, "Runs", &explain::stage_titles(routine, step.stage));
     let reason = explain::stage_reason(routine, step.stage);
-    sheet.paragraph(&mut area, &reason, sheet.style(TextSize::BODY), MOST_LINES);
+    builder.paragraph(&mut area, &reason, builder.style(TextSize::BODY), MOST_LINES);
     area.cut_top(Space::SMALL);
     let lack = if network.study.awaits_values {
         "The keys are being computed."
@@ -85,5 +85,5 @@ fn without_values(sheet: &mut SceneBuilder, network: &Network, mut area: Rect) {
         "This plan has no values, so no key can be drawn or followed. Its pairs, tiles and \
          discards are the same whatever the keys are."
     };
-    sheet.paragraph(&mut area, lack, sheet.quiet(TextSize::BODY), MOST_LINES);
+    builder.paragraph(&mut area, lack, builder.quiet(TextSize::BODY), MOST_LINES);
 }

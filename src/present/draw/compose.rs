@@ -1,0 +1,158 @@
+//! Puts a view's picture on the screen, beside that of a pinned plan if there is one.
+
+use super::builder::SceneBuilder;
+use super::geometry::RectExt;
+use super::layout::{
+    Block, Height, Layout, Span, Width, borrowed, by_width, canvas, column, paragraph, row, text,
+};
+use super::sizes::{NARROW, Space, TextSize};
+use super::{Half, Medium, Panel, Scene, Subject, ViewKind, ViewState, groups};
+use crate::core::index::StepNumber;
+use crate::core::study::Study;
+use crate::present::advise::Sweep;
+use crate::present::explain::{self, Caption, captions};
+use kurbo::Rect;
+
+/// From this width, two compared plans stand side by side.
+const HALVES_ABREAST: f64 = 640.0;
+
+/// What is shown beside a study.
+#[derive(Clone, Copy, Default)]
+pub struct Company<'a> {
+    pub pinned: Option<&'a Study>,
+    pub sweep: Option<&'a Sweep>,
+}
+
+impl Company<'_> {
+    /// Compared plans step together, to the end of the longer.
+    pub fn last_step(self, study: &Study) -> StepNumber {
+        study.last_step().max(self.pinned.map(Study::last_step).unwrap_or_default())
+    }
+}
+
+pub fn screen(study: &Study, company: Company, state: &ViewState) -> Scene {
+    let mut medium = Medium::screen(state);
+    // The page's clock counts every step of the whole, which neither one group nor one half shows.
+    medium.has_clock &=
+        company.pinned.is_none() && !(state.view.shows_one_group() && study.groups.len() > 1);
+    let size = state.screen_size();
+    let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
+    let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);
+
+    let Composed { caption, panels, block } = compose(study, company, state, medium);
+    let mut builder = SceneBuilder::new(state, medium);
+    block.place(&mut builder, room);
+    Scene { caption, panels, ..builder.finish(size) }
+}
+
+/// A view of one plan or of two, ready to be given room.
+pub(super) struct Composed<'a> {
+    pub caption: Caption,
+    /// The parts that it has, including any that the reader has hidden.
+    pub panels: Vec<Panel>,
+    pub block: Block<'a>,
+}
+
+pub(super) fn compose<'a>(
+    study: &'a Study,
+    company: Company<'a>,
+    state: &'a ViewState,
+    mut medium: Medium,
+) -> Composed<'a> {
+    // A sweep is of one plan only.
+    let Some(pinned) = company.pinned.filter(|_| state.view != ViewKind::Sweep) else {
+        return one_plan(study, company.sweep, state, medium);
+    };
+    medium.least_time = study.cost.cycles().max(pinned.cost.cycles());
+    let in_hand = one_plan(study, None, state, medium);
+    let panels = in_hand.panels.clone();
+    let halves = Halves([
+        half(Half::Pinned, pinned, one_plan(pinned, None, state, medium), medium),
+        half(Half::InHand, study, in_hand, medium),
+    ]);
+    Composed { caption: captions::comparison(pinned, study), panels, block: Box::new(halves) }
+}
+
+fn one_plan<'a>(
+    whole: &'a Study,
+    sweep: Option<&'a Sweep>,
+    state: &'a ViewState,
+    medium: Medium,
+) -> Composed<'a> {
+    let view = state.view.view();
+    let study = if view.shows_one_group() { whole.part(state.operation) } else { whole };
+    let subject = Subject { sweep, ..Subject::new(whole, study, state, medium) };
+    let mut picture = view.picture(&subject);
+    let panels = picture.panels();
+    if let Some(panel) = state.panel {
+        picture.keep_only(panel);
+    }
+    let mut caption = std::mem::take(&mut picture.caption);
+    let mut block: Block = Box::new(picture);
+    if subject.is_waiting() && !view.is_timeless() {
+        caption = captions::waiting(whole, state.operation, subject.whole_step);
+        block = Box::new(AtRest(block));
+    }
+    if view.shows_one_group() && !whole.groups.is_empty() {
+        let strip = canvas(
+            |_| Height::fixed(groups::STRIP_HEIGHT),
+            |builder, mut room| groups::strip(builder, whole, &mut room),
+        );
+        block = column(0.0, [strip, block]);
+    }
+    Composed { caption, panels, block }
+}
+
+/// A group that is waiting must not play its last step again.
+struct AtRest<'a>(Block<'a>);
+
+impl Layout for AtRest<'_> {
+    fn measure(&self, width: f64) -> Height {
+        self.0.measure(width)
+    }
+
+    fn place(&self, builder: &mut SceneBuilder, room: Rect) {
+        builder.at_rest(|builder| self.0.place(builder, room));
+    }
+}
+
+/// One of two compared plans, under its name, its totals and its own headline.
+fn half<'a>(half: Half, study: &Study, composed: Composed<'a>, medium: Medium) -> Block<'a> {
+    let theme = medium.theme;
+    let name = match half {
+        Half::Pinned => "A",
+        Half::InHand => "B",
+    };
+    let begin = canvas(|_| Height::fixed(0.0), move |builder, _| builder.begin_half(half));
+    let totals = paragraph(Span::heading(theme, name, &captions::compared_plan(study)));
+    let headline = text(&composed.caption.headline, theme.text(TextSize::BODY));
+    let headline = (medium.marks_step && composed.caption.headline != explain::headline(study))
+        .then_some(headline);
+    let heading = column(0.0, [begin, totals].into_iter().chain(headline));
+    column(Space::SMALL, [heading, composed.block])
+}
+
+struct Halves<'a>([Block<'a>; 2]);
+
+impl Halves<'_> {
+    fn arranged(&self) -> Block<'_> {
+        by_width(|width| {
+            let halves = self.0.iter().map(|half| borrowed(half.as_ref()));
+            if width >= HALVES_ABREAST {
+                row(Space::MARGIN, halves.map(|half| (Width::Shares(1.0), half)))
+            } else {
+                column(Space::LARGE, halves)
+            }
+        })
+    }
+}
+
+impl Layout for Halves<'_> {
+    fn measure(&self, width: f64) -> Height {
+        self.arranged().measure(width)
+    }
+
+    fn place(&self, builder: &mut SceneBuilder, room: Rect) {
+        self.arranged().place(builder, room);
+    }
+}

@@ -1,0 +1,87 @@
+//! The one value that every view of a fold follows: the selection, or else a typical value.
+
+use super::Subject;
+use crate::core::funnel::{Funnel, Hop, Route, Through};
+use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::program::{Cell, Fold};
+use crate::core::sim::{Derivation, Snapshot};
+use crate::core::study::{Focus, Selection};
+use crate::present::explain::Caption;
+use crate::present::explain::captions::fold::{self, FollowedValue};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// A fold at one step, with its followed value.
+pub struct Followed<'a> {
+    pub subject: Subject<'a>,
+    pub fold: &'a Fold,
+    pub funnel: &'a Funnel,
+    /// The place in the funnel of the step's stage. Until the input is in place, it is the first.
+    pub place: usize,
+    pub route: Route<'a>,
+    snapshots: RefCell<BTreeMap<StepNumber, Snapshot<'a>>>,
+}
+
+impl<'a> Followed<'a> {
+    /// `None` if the plan has nothing to do.
+    pub fn of(subject: &Subject<'a>, fold: &'a Fold) -> Option<Rc<Self>> {
+        let funnel = subject.study.funnel(fold);
+        let place = funnel.place_at(subject.step)?;
+        let route = Route::of(funnel, through(subject, fold, place))?;
+        let subject = subject.clone();
+        Some(Rc::new(Self { subject, fold, funnel, place, route, snapshots: RefCell::default() }))
+    }
+
+    /// Where the value is in the present stage.
+    pub fn hop(&self) -> &Hop<'a> {
+        &self.route.hops[self.place]
+    }
+
+    /// Whether the value is to be marked. A figure can leave its marks out.
+    pub fn is_marked(&self) -> bool {
+        !self.subject.medium.omits.path
+    }
+
+    /// Whether the input has yet to be copied into another layout, or is being copied now.
+    pub fn is_copying(&self) -> bool {
+        let routine = &self.subject.study.routine;
+        routine.relocation().is_some() && self.subject.step < routine.copy_steps().end
+    }
+
+    /// What a cell holds once a step has run, if the plan has values.
+    pub fn value(&self, cell: Cell, step: StepNumber) -> Option<f64> {
+        let simulation = self.subject.study.simulation.as_ref()?;
+        let mut snapshots = self.snapshots.borrow_mut();
+        snapshots.entry(step).or_insert_with(|| simulation.snapshot(step)).value(cell)
+    }
+
+    pub fn caption(&self) -> Caption {
+        let hop = self.hop();
+        let made = hop.column.result;
+        let followed = self.is_marked().then(|| FollowedValue {
+            hop,
+            value: hop.operand().and_then(|operand| self.value(operand.cell, operand.read_at)),
+            result: self.value(made.cell, made.step),
+        });
+        fold::caption(self.subject.study, self.fold, self.subject.step, followed)
+    }
+}
+
+fn through<'s>(subject: &'s Subject, fold: &Fold, place: usize) -> Through<'s> {
+    let output_of_input = |SeenIndex(input)| SeenIndex(fold.matrix.seen_to_column().at(input));
+    let output = match (&*subject.focus, subject.state.selection) {
+        (Focus::Nothing, _) => None,
+        (Focus::Tile(tile), _) => return Through::Tile { tile: *tile, place },
+        (_, Some(Selection::Output(output))) => Some(output),
+        (_, Some(Selection::Input(input))) => Some(output_of_input(input)),
+        (Focus::Value { cell, .. }, _) => Derivation::column(&subject.study.routine, *cell),
+        _ => None,
+    };
+    let Some(output) = output else { return Through::TypicalPieces };
+    let marks = match &*subject.focus {
+        Focus::Value { trace, .. } => Some(trace.marks()),
+        _ => None,
+    };
+    Through::Column { column: subject.study.funnel(fold).order.column(output), marks }
+}

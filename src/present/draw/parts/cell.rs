@@ -1,0 +1,74 @@
+//! A value in a cell. It is drawn exactly, visibly rounded, or not at all.
+
+use crate::present::draw::geometry::RectExt;
+use crate::present::draw::sizes::{Radius, Space, TextSize, Weight};
+use crate::present::draw::theme::Theme;
+use crate::present::draw::{Colour, Medium, Shape, TextStyle};
+use crate::present::explain::Number;
+use kurbo::{Rect, Size};
+
+/// One size of type for a group of cells, so that they can be compared by eye.
+#[derive(Clone, Copy)]
+pub struct Lettering {
+    theme: Theme,
+    /// `None` if the cells are too small for their values.
+    style: Option<TextStyle>,
+    has_rounded: bool,
+}
+
+impl Lettering {
+    /// The largest type in which all the values fit cells of a size.
+    pub fn fit(medium: Medium, values: impl IntoIterator<Item = f64>, cell: Size) -> Self {
+        let numbers: Vec<_> = values.into_iter().map(Number::new).collect();
+        let ideal = (0.5 * cell.height)
+            .clamp(TextSize::LABEL, TextSize::TITLE)
+            .min(cell.height - Space::HAIR);
+        let mut style = medium.theme.text(ideal).centred();
+        let widths = numbers.iter().map(|number| style.bold().width(number.digits()));
+        let widest = widths.fold(f64::EPSILON, f64::max);
+        let room = (cell.width - Space::TIGHT).min(0.88 * cell.width);
+        style.size = (ideal * room / widest).min(ideal).floor();
+        let is_legible = style.size >= medium.least_text;
+        Self {
+            theme: medium.theme,
+            style: is_legible.then_some(style),
+            has_rounded: is_legible && numbers.iter().any(Number::is_rounded),
+        }
+    }
+
+    /// The width of a cell that holds any of these values comfortably.
+    pub fn width_for(theme: Theme, values: impl IntoIterator<Item = f64>) -> f64 {
+        let style = theme.text(TextSize::LABEL).bold();
+        let widths = values.into_iter().map(|value| style.width(Number::new(value).digits()));
+        (widths.fold(style.width("00"), f64::max) + Space::SMALL).ceil()
+    }
+
+    /// Whether any value is drawn rounded. A mark on each would crowd them, so the heading above
+    /// the cells must say so once.
+    pub fn has_rounded(self) -> bool {
+        self.has_rounded
+    }
+
+    /// A filled cell with its value, if that is known. A value that is not finite is marked as a fault.
+    pub fn cell(self, rect: Rect, fill: Colour, value: Option<f64>) -> Vec<Shape> {
+        let is_followed = fill == self.theme.followed;
+        let is_faulty = value.is_some_and(|value| !value.is_finite());
+        let fill = if is_faulty && !is_followed { self.theme.danger } else { fill };
+        let mut shapes = vec![plain_cell(rect, fill)];
+        if let Some((style, value)) = self.style.zip(value) {
+            let style = TextStyle { bold: is_followed, ..style.coloured(fill.ink()) };
+            shapes.push(Shape::text(rect.center(), Number::new(value).digits(), style));
+        }
+        shapes
+    }
+}
+
+pub fn plain_cell(rect: Rect, fill: Colour) -> Shape {
+    Shape::Box { rect, radius: Radius::CELL, fill: Some(fill), stroke: None }
+}
+
+/// A cell that nothing has written yet.
+pub fn empty_cell(rect: Rect, outline: Colour) -> Shape {
+    let rect = rect.shrunk(Weight::HAIR);
+    Shape::Box { rect, radius: Radius::CELL, fill: None, stroke: outline.stroke(Weight::THIN) }
+}

@@ -1,0 +1,127 @@
+//! The plan diagram: every stage at once, with its cost and the reason for it.
+
+mod funnel;
+mod pieces;
+
+pub(super) use funnel::funnel;
+
+use super::layout::{
+    Block, Height, Span, Width, by_width, canvas, column, heading, named, paragraph, row, rule,
+    text,
+};
+use super::sizes::{NARROW, Space, TextSize};
+use super::view::{Picture, View};
+use super::{Subject, groups, network};
+use crate::core::index::StageIndex;
+use crate::core::program::{Fold, Goal};
+use crate::core::words::capitalised;
+use crate::present::explain::{self, captions};
+
+/// Stages stand side by side if each has this much room, and otherwise in a list.
+const NARROWEST_STAGE: f64 = 170.0;
+const MOST_GROUPS: usize = 8;
+
+pub struct PlanDiagram;
+
+impl View for PlanDiagram {
+    fn shows_one_group(&self) -> bool {
+        false
+    }
+
+    fn is_timeless(&self) -> bool {
+        true
+    }
+
+    fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
+        let whole = subject.whole;
+        let block = if whole.groups.is_empty() { diagram(subject) } else { each_group(subject) };
+        Picture::whole(captions::plan::whole(whole), block)
+    }
+}
+
+/// The diagram of the subject's own group, at no step in particular.
+pub(super) fn diagram<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let mut subject = subject.clone();
+    subject.medium.marks_step = false;
+    // On screen the clock would be the page's own, which shows a step.
+    subject.medium.has_clock &= !subject.medium.is_live;
+    let study = subject.study;
+    match &study.routine.goal {
+        Goal::Fold(fold) if !study.funnel(fold).stages.is_empty() => of_fold(subject, fold),
+        Goal::Ranking(ranking) if !study.routine.steps.is_empty() => canvas(
+            |width| Height::fixed(network::plan::height(study, ranking, width)),
+            |builder, room| network::plan::draw(builder, study, None, room),
+        ),
+        _ => text(captions::plan::idle(study), subject.medium.theme.quiet(TextSize::BODY)),
+    }
+}
+
+fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let groups = &subject.whole.groups;
+    let mut blocks = vec![groups::lanes(subject)];
+    for group in groups.iter().take(MOST_GROUPS) {
+        blocks.extend([rule(), of_group(&subject.of_group(group))]);
+    }
+    if let left_out @ 1.. = groups.len().saturating_sub(MOST_GROUPS) {
+        let quiet = subject.medium.theme.quiet(TextSize::LABEL);
+        blocks.push(text(captions::plan::groups_left_out(left_out), quiet));
+    }
+    column(Space::MEDIUM, blocks)
+}
+
+/// One group's diagram under its name.
+pub(super) fn of_group<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let whole = subject.whole;
+    let Some(schedule) = whole.routine.schedule() else { return diagram(subject) };
+    let name =
+        capitalised(&explain::group_name(schedule, whole.group_of(subject.member.operation)));
+    let remark = captions::plan::as_if_alone(&explain::group_labels(subject.study)[0]);
+    let name = heading(subject.medium.theme, &name, &remark);
+    named("group", column(Space::SMALL, [name, diagram(subject)]))
+}
+
+fn of_fold<'a>(subject: Subject<'a>, fold: &'a Fold) -> Block<'a> {
+    by_width(move |width| {
+        let study = subject.study;
+        let theme = subject.medium.theme;
+        let size = if width < NARROW { TextSize::SMALL } else { TextSize::LABEL };
+        let stages = StageIndex::each(study.routine.all_stages());
+        let is_abreast =
+            width / study.routine.stages.len() as f64 >= NARROWEST_STAGE && width >= NARROW;
+        let stages = stages.map(|stage| about_stage(&subject, stage, size, is_abreast));
+        let stages = if is_abreast {
+            row(Space::SECTION, stages.map(|stage| (Width::Shares(1.0), stage)))
+        } else {
+            column(Space::HAIR, stages)
+        };
+        let mut notes = Vec::new();
+        if !subject.medium.omits.legend {
+            notes.push(captions::plan::legend(study.funnel(fold)));
+        }
+        // The start-up of several groups is paid once, by the whole.
+        if subject.whole.groups.is_empty() {
+            notes.insert(0, captions::plan::start_up(study));
+        }
+        let notes = named("legend", text(notes.join(" "), theme.quiet(TextSize::SMALL)));
+        column(Space::TIGHT, [funnel(&subject, fold, None), stages, notes])
+    })
+}
+
+fn about_stage<'a>(subject: &Subject, stage: StageIndex, size: f64, is_abreast: bool) -> Block<'a> {
+    let study = subject.study;
+    let theme = subject.medium.theme;
+    let titles = explain::stage_titles(&study.routine, stage);
+    let mut spans = vec![
+        Span::new(format!("{}. {} ", stage + 1, titles[0]), theme.text(size).bold()),
+        Span::new(format!("{}. ", captions::plan::stage_figures(study, stage)), theme.text(size)),
+    ];
+    if !subject.medium.omits.reasons {
+        spans.push(Span::new(explain::stage_reason(&study.routine, stage), theme.quiet(size)));
+    }
+    let block = if is_abreast {
+        column(Space::HAIR, spans.into_iter().map(|span| paragraph([span])))
+    } else {
+        paragraph(spans)
+    };
+    named("stage", block)
+}

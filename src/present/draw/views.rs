@@ -1,0 +1,61 @@
+//! The list of views. A new view needs a name in [`ViewKind`], a line here, and a folder of its own.
+
+use super::view::View;
+use super::{ViewKind, partials, plan, storyboard, unported};
+use crate::core::index::OperationIndex;
+use crate::core::scenario::Workload;
+
+impl ViewKind {
+    pub(super) fn view(self) -> &'static dyn View {
+        match self {
+            Self::Chip => &unported::Chip,
+            Self::Partials => &partials::Partials,
+            Self::Groups => &unported::Groups,
+            Self::Dataflow => &plan::PlanDiagram,
+            Self::Network => &unported::Network,
+            Self::Timeline => &unported::Timeline,
+            Self::Storyboard => &storyboard::Storyboard,
+            Self::Sweep => &unported::Sweep,
+            Self::Charts => &unported::Charts(Self::Charts),
+            Self::Memory => &unported::Charts(Self::Memory),
+            Self::Cycles => &unported::Charts(Self::Cycles),
+            Self::Traffic => &unported::Charts(Self::Traffic),
+            Self::Messages => &unported::Charts(Self::Messages),
+        }
+    }
+
+    /// Whether it shows only the chosen operation's group, rather than them all.
+    pub fn shows_one_group(self) -> bool {
+        self.view().shows_one_group()
+    }
+
+    /// Whether it is the same at every step.
+    pub fn is_timeless(self) -> bool {
+        self.view().is_timeless()
+    }
+
+    /// The views that the page offers as tabs for a scenario, with their labels.
+    pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
+        let own =
+            if is_network { (Self::Network, "Network") } else { (Self::Partials, "Partials") };
+        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Charts, "Charts")]
+    }
+
+    /// The view that new work opens in: the chip itself, if there is room on it for every number.
+    pub fn first_for(workload: &Workload, operation: OperationIndex) -> Self {
+        const MOST_TILES_WITH_NUMBERS: usize = 16;
+        const MOST_NUMBERS: usize = 256;
+        // The scenario may not be valid, so its size may overflow.
+        let numbers =
+            workload.input(operation).shape.iter().copied().fold(1, usize::saturating_mul);
+        let has_room =
+            workload.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
+        if workload.is_ranking(operation) {
+            Self::Network
+        } else if has_room {
+            Self::Chip
+        } else {
+            Self::Partials
+        }
+    }
+}

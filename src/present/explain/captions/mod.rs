@@ -1,0 +1,88 @@
+//! The words of the pictures: each view's headline and line of why, and the labels of its parts.
+
+pub mod fold;
+pub mod piece;
+pub mod plan;
+pub mod tiles;
+
+use super::Block;
+use super::{Text, comparison as differences, headline, memory_verdict, narrate_for, not_poplibs};
+use crate::core::index::{OperationIndex, StepNumber};
+use crate::core::study::Study;
+use crate::core::words::{count, percent};
+use serde::{Deserialize, Serialize};
+
+/// What a picture says in words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caption {
+    /// What is happening, or what the picture finds. It has no full stop.
+    pub headline: String,
+    /// One line on why that is, and on what to follow.
+    pub why: Text,
+}
+
+/// The note above cells in which [`Number::digits`](super::Number::digits) has left out a mark.
+pub const ROUNDED: &str = "values are rounded";
+
+/// A headline in a figure, which has no clock to number its step.
+pub fn at_step(step: StepNumber, last: StepNumber, headline: &str) -> String {
+    format!("Step {step} of {last} · {headline}")
+}
+
+/// The caption of a view of one group, in a step in which only other groups have work.
+pub fn waiting(whole: &Study, operation: OperationIndex, step: StepNumber) -> Caption {
+    let why = narrate_for(whole, operation, step).what.into();
+    Caption { headline: "This operation has no work in this step".into(), why }
+}
+
+/// The line under a figure's title.
+pub fn totals(study: &Study) -> String {
+    let (verdict, _) = memory_verdict(study);
+    format!("{} · {verdict}", headline(study))
+}
+
+/// The caption of plan A beside plan B.
+pub fn comparison(a: &Study, b: &Study) -> Caption {
+    let [of_a, of_b] = [a, b].map(|study| study.cost.cycles().0);
+    let headline = if of_a == of_b {
+        "A and B take the same estimated time".into()
+    } else if of_b >= 2 * of_a {
+        format!("B takes ≈{:.1} times as many cycles as A", of_b as f64 / of_a as f64)
+    } else {
+        let way = if of_b < of_a { "fewer" } else { "more" };
+        format!("B takes an estimated {} {way} cycles than A", percent(of_a.abs_diff(of_b), of_a))
+    };
+    let mut why = Text::from(format!("A takes ≈{} cycles and B ≈{}.", count(of_a), count(of_b)));
+    for block in differences(a, b).blocks {
+        if let Block::Text(remark) | Block::Note(remark) = block {
+            why += " ";
+            why += remark;
+        }
+    }
+    Caption { headline, why }
+}
+
+/// What follows the name of one of two compared plans.
+pub fn compared_plan(study: &Study) -> String {
+    let mark = if study.routine.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
+    format!("{}{mark}", headline(study))
+}
+
+/// A figure's last line. Even a bare figure must not pass for PopLibs' plan if it is not.
+pub fn footnote(study: &Study, pinned: Option<&Study>, is_bare: bool) -> Option<String> {
+    const FOLLOWS: &str = "The plan follows PopLibs 3.4.";
+    let departure = |study: &Study| not_poplibs(study.routine.planner);
+    let own = departure(study);
+    let origins = match pinned.map(departure) {
+        Some(of_pinned) if of_pinned != own => {
+            let [a, b] = [of_pinned, own].map(|origin| origin.unwrap_or(FOLLOWS.into()));
+            Some(format!("A: {a} B: {b}"))
+        }
+        _ => own,
+    };
+    if is_bare {
+        return origins;
+    }
+    let origins = origins.unwrap_or(FOLLOWS.into());
+    Some(format!("{origins} Numbers marked ≈ are estimated or rounded. Drawn by tilescope."))
+}

@@ -1,0 +1,109 @@
+//! The labels of the close-up of one piece.
+
+use super::fold::OpWords;
+use crate::core::funnel::{Destination, Hop, Written};
+use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::ipu::{Tile, WORKERS};
+use crate::core::layout::ranges;
+use crate::core::program::Kernel;
+use crate::core::words::{self, count, plural};
+use crate::present::explain::Number;
+use crate::present::explain::phrases::spread;
+use std::cmp::Ordering;
+
+pub const SLOWEST: &str = "Show the slowest tile";
+pub const OLD_OUTPUT: &str = "old output";
+
+/// What follows the tile's name: `will add up 17 rows of 4 outputs, on 1 of its 6 workers (threads)`.
+pub fn remark(hop: &Hop, now: StepNumber) -> String {
+    let outputs = plural(ranges::total(&hop.close_up.columns()), "output");
+    let first = hop.column.accumulators[0].made;
+    let op = OpWords::of(first.kernel.op);
+    let rows = match hop.close_up.piece.size() {
+        _ if hop.row.is_none() => return format!("fills {outputs}"),
+        Some(size) => spread(size.rows, "row"),
+        None => "its rows".into(),
+    };
+    let verb = if now < first.step { format!("will {}", op.verb) } else { op.does.into() };
+    let workers = match hop.close_up.workers_used() {
+        Some(used) if used < WORKERS => format!("{used} of its {WORKERS} workers"),
+        _ => format!("all {WORKERS} of its workers"),
+    };
+    format!("{verb} {rows} of {outputs}, using {workers} (threads)")
+}
+
+/// The heading of a column, from the fullest form to the shortest.
+pub fn output(output: SeenIndex) -> [String; 2] {
+    [format!("output {output}"), output.to_string()]
+}
+
+/// Where a row comes from.
+pub fn source(from: Tile, to: Tile) -> String {
+    if from == to { "its own".into() } else { from.to_string() }
+}
+
+pub fn more_rows(rows: usize) -> String {
+    format!("{} more {}", count(rows), if rows == 1 { "row" } else { "rows" })
+}
+
+pub fn more_outputs(outputs: usize) -> [String; 2] {
+    [format!("+ {}", plural(outputs, "more output")), format!("+ {} more", count(outputs))]
+}
+
+/// Who folds some rows, and once they have, what the followed column comes to.
+pub fn worker(worker: Option<usize>, subtotal: Option<f64>) -> Vec<String> {
+    let name = worker.map_or("workers".into(), |worker| format!("worker {worker}"));
+    let with_total = subtotal.map(|subtotal| format!("{name}: {}", Number::new(subtotal)));
+    with_total.into_iter().chain([name]).collect()
+}
+
+/// What stands beside the row of results, from the fullest form to the shortest.
+pub fn result(
+    Written { kernel, step, .. }: Written,
+    first: Kernel,
+    now: StepNumber,
+) -> Vec<String> {
+    let name = OpWords::of(first.op).result;
+    let scaled = match kernel.scale {
+        Some(scale) => format!("{name}, scaled by {}", words::value(scale.into(), 4)),
+        None => name.into(),
+    };
+    let short = if kernel.scale.is_some() { "scaled" } else { "result" };
+    let mut forms = vec![scaled.clone(), short.into()];
+    if now < step {
+        forms.insert(0, format!("{scaled}, in step {step}"));
+    }
+    forms
+}
+
+/// Where the results go, from the fullest form to the shortest.
+pub fn destination(destination: Destination, now: StepNumber) -> Vec<String> {
+    match destination {
+        Destination::Output => vec!["the final output".into(), "output".into()],
+        Destination::Kept => vec!["stays on this tile".into(), "stays".into()],
+        Destination::Fetched { tile, step } | Destination::Delivered { tile, step } => {
+            let when = match now.cmp(&step) {
+                Ordering::Less => "next, to",
+                Ordering::Equal | Ordering::Greater => "sent to",
+            };
+            vec![format!("→ {when} {tile}"), format!("→ {tile}")]
+        }
+        Destination::Unknown => Vec::new(),
+    }
+}
+
+/// The tip of a cell, with more digits than the cell has.
+pub fn tip(place: String, value: Option<f64>) -> String {
+    value.map_or(place.clone(), |value| format!("{place} = {}", words::value(value, 7)))
+}
+
+/// The place of a value that the piece reads.
+pub fn operand_place(output: SeenIndex, from: Tile) -> String {
+    format!("for output {output}, from {from}")
+}
+
+/// The place of a value that the piece writes.
+pub fn result_place(output: SeenIndex, Written { kernel, step, worker, .. }: Written) -> String {
+    let maker = worker.map_or("all the workers".into(), |worker| format!("worker {worker}"));
+    format!("for output {output}, a {} made by {maker} in step {step}", kernel.output)
+}

@@ -1,0 +1,107 @@
+//! The labels of the funnel and of the plan diagram.
+
+use super::Caption;
+use crate::core::funnel::{Funnel, Piece};
+use crate::core::index::StageIndex;
+use crate::core::program::Phase;
+use crate::core::study::Study;
+use crate::core::words::{count, plural};
+use crate::present::explain::phrases::spread;
+use crate::present::explain::{headline, stage_reason, stage_title};
+
+pub const NAME: &str = "The plan";
+
+/// The caption of a picture of the whole plan.
+pub fn whole(study: &Study) -> Caption {
+    let is_idle = study.routine.steps.is_empty() && study.groups.is_empty();
+    let why = if is_idle { idle(study) } else { start_up(study) };
+    Caption { headline: headline(study), why: why.into() }
+}
+
+/// A plan with no steps still has a stage, which says why.
+pub fn idle(study: &Study) -> String {
+    let only = StageIndex(0);
+    format!("{}. {}", stage_title(&study.routine, only), stage_reason(&study.routine, only))
+}
+
+/// What must be added to the stages' cycles to make the total.
+pub fn start_up(study: &Study) -> String {
+    let cost = &study.cost;
+    format!("With ≈{} to start, that is ≈{} in all.", cost.start_up(), count(cost.cycles().0))
+}
+
+/// How to read the funnel.
+pub fn scale(funnel: &Funnel) -> String {
+    let whose = match funnel.columns {
+        1 => "the output".into(),
+        columns => format!("each of the {} outputs", count(columns)),
+    };
+    format!("what is left to combine for {whose}; heights are on a log scale")
+}
+
+/// How to read the funnel, as a sentence under a diagram.
+pub fn legend(funnel: &Funnel) -> String {
+    match funnel.columns {
+        1 => "Heights are on a log scale.".into(),
+        columns => format!("Counts are for each of {} outputs, on a log scale.", count(columns)),
+    }
+}
+
+/// A level's count for each output, and what it is a count of.
+pub fn level(funnel: &Funnel, place: usize) -> (String, String) {
+    let depth = funnel.levels[place].depth;
+    let noun = match place {
+        0 if !funnel.starts_with_partials => "value",
+        1.. if place == funnel.stages.len() => "result",
+        _ => "partial",
+    };
+    (depth.to_string(), format!("{noun}{}", if depth.most == 1 { "" } else { "s" }))
+}
+
+/// The words within a stage's band, from the fullest form to the shortest.
+pub fn band(study: &Study, funnel: &Funnel, place: Option<usize>) -> Vec<String> {
+    let Some(place) = place else { return vec!["copy".into()] };
+    let stage = study.routine.stage(funnel.stages[place].stage);
+    match stage.phase {
+        Phase::Local | Phase::LocalToOutput => vec!["on each tile".into(), "local".into()],
+        _ if stage.depths.is_none() => Vec::new(),
+        _ => {
+            let rows = count(funnel.usual_rows(place));
+            vec![format!("{rows} → 1"), format!("{rows}→1")]
+        }
+    }
+}
+
+/// A stage's tiles, bytes and cycles.
+pub fn stage_figures(study: &Study, stage: StageIndex) -> String {
+    let steps = study.routine.steps_of(stage.alone());
+    let costs = study.cost.of_steps(steps.clone());
+    let last_compute = costs.iter().rfind(|cost| cost.traffic.messages == 0).or(costs.last());
+    let mut figures = Vec::from_iter(last_compute.map(|cost| plural(cost.tiles_busy(), "tile")));
+    let bytes = study.cost.exchanged_in(steps.clone());
+    if bytes.0 > 0 {
+        figures.push(format!("{} sent", bytes.short()));
+    }
+    figures.push(format!("≈{}", study.cost.cycles_of(steps)));
+    figures.join(", ")
+}
+
+pub fn piece_tip(piece: &Piece) -> String {
+    match piece.size() {
+        Some(size) => {
+            let outputs = plural(size.columns, "output");
+            format!("{} of {outputs}, on {}", spread(size.rows, "row"), piece.tile)
+        }
+        None => piece.tile.to_string(),
+    }
+}
+
+/// The note under a diagram that has room for only some of its groups.
+pub fn groups_left_out(groups: usize) -> String {
+    format!("The plans of {} are not drawn.", plural(groups, "more group"))
+}
+
+/// What follows the name of one group among several.
+pub fn as_if_alone(label: &str) -> String {
+    format!("{label}; cycles are as if it ran alone")
+}

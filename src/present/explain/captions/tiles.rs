@@ -1,0 +1,67 @@
+//! The labels of the map of tiles.
+
+use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::ipu::{Target, Tile};
+use crate::core::study::Study;
+use crate::core::words::{count, counted, plural};
+use crate::present::explain::phrases::tiles_do;
+
+pub const AFTER_COPY: &str = "After the copy";
+pub const OVER: &str = "out of memory";
+pub const TIGHT: &str = "memory is tight";
+
+pub fn name(target: Target) -> &'static str {
+    if target.has_several_ipus() { "The chips" } else { "The chip" }
+}
+
+/// What the tiles are doing in a step.
+pub fn activity(study: &Study, step: StepNumber) -> String {
+    let all = study.routine.target.tiles;
+    let Some(cost) = study.cost.step(step) else {
+        let holding = study.routine.inputs[0].mapping.tiles_used();
+        return format!("each square is a tile; {} the input", some_do(holding, all, "hold"));
+    };
+    let traffic = &cost.traffic;
+    if traffic.messages == 0 {
+        return format!("each square is a tile; {}", some_do(cost.tiles_busy(), all, "work"));
+    }
+    let receive = counted(traffic.receivers(), "receives", "receive");
+    format!("{} and {receive}, all at once", tiles_do(traffic.senders(), "send"))
+}
+
+/// `1,392 of 1,472 work`, or `all 4 work`.
+fn some_do(some: usize, all: usize, verb: &str) -> String {
+    match some {
+        1 => format!("1 of {} {verb}s", count(all)),
+        _ if some == all => format!("all {} {verb}", count(all)),
+        _ => format!("{} of {} {verb}", count(some), count(all)),
+    }
+}
+
+pub fn holding_copy(tiles: usize) -> String {
+    format!("{} the input", tiles_do(tiles, "hold"))
+}
+
+pub fn senders(tiles: usize) -> String {
+    plural(tiles, "sender")
+}
+
+pub fn other_senders(tiles: usize) -> String {
+    format!("{} it other outputs", counted(tiles, "more sends", "more send"))
+}
+
+pub fn receiver(tile: Tile) -> String {
+    format!("{tile} receives")
+}
+
+pub fn holders(tiles: usize, output: SeenIndex) -> String {
+    format!("{} values of output {output}", tiles_do(tiles, "hold"))
+}
+
+pub fn idle(tiles: usize) -> String {
+    format!("{} idle", count(tiles))
+}
+
+pub fn working(tiles: usize) -> String {
+    format!("{} working", count(tiles))
+}
