@@ -1,6 +1,5 @@
 //! What the page is given to show.
 
-use super::Revision;
 use crate::core::cost::Verdict;
 use crate::core::index::{BatchRow, StepNumber};
 use crate::core::ipu::Cycles;
@@ -12,6 +11,10 @@ use crate::present::explain::{JumpLink, Narration, Section, Term, Text};
 use crate::present::lessons::{Teaching, Topic};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+
+/// Names one state of a document. No two states share a revision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision(pub u64);
 
 named! {
     /// The topics of the drawer. A topic's contents are worked out only while it is open.

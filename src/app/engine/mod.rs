@@ -13,9 +13,9 @@ mod patch;
 mod protocol;
 mod show;
 
-pub use frame::{Frame, Outline, SideTab, StepMark, Wanted};
+pub use frame::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 pub use patch::{Change, Patch};
-pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Revision, Source};
+pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Source};
 
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result};

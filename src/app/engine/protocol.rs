@@ -3,7 +3,7 @@
 //! A request names the revision that it is about. A reply is a picture, a file or a patch, and
 //! never a changed copy of the scenario in hand, so one that comes late cannot undo an edit.
 
-use super::{Frame, Outline, Patch, Wanted};
+use super::{Frame, Outline, Patch, Revision, Wanted};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::problem::Problem;
@@ -15,10 +15,6 @@ use crate::present::import::{Question, Reading, Remark, TablePreview};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
-
-/// Names one state of a document. No two states share a revision.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Revision(pub u64);
 
 /// Names a file that the caller holds. Its contents never change.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

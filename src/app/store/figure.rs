@@ -1,6 +1,6 @@
 //! The export dialog: what has been asked of a figure, and a preview that keeps up with that.
 
-use super::picture::Purpose;
+use super::purpose::Purpose;
 use super::{Alert, Dialog, Store};
 use crate::app::engine::{Reply, Request};
 use crate::core::index::StepNumber;

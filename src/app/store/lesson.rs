@@ -95,6 +95,7 @@ impl Store {
         }
         let mut screen = Screen::default();
         screen.view.view = stop.view;
+        screen.view.panel = Some(stop.panel);
         self.take_up(work, screen);
         self.has_arrived = true;
         self.alert = None;

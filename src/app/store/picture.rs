@@ -3,13 +3,12 @@
 //! One request is out at a time, and the next is chosen only when it has been answered. So edits
 //! and steps that are made meanwhile merge into one.
 
-use super::tasks::Task;
+use super::purpose::Purpose;
 use super::{Alert, Edition, Lane, Mode, Store};
 use crate::app::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
 use crate::core::problem::Problem;
 use crate::core::study::Selection;
 use crate::present::advise::Sweep;
-use crate::present::export::Figure;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -45,15 +44,6 @@ enum Effort {
     GivenUp(Problem),
     /// Even the last picture cannot be made again.
     Halted(Problem),
-}
-
-pub(super) enum Purpose {
-    Load { edition: Edition, wanted: Wanted, has_plan: bool },
-    Pin,
-    SetSweep,
-    Show(Wanted),
-    Preview(Figure),
-    Task(Task),
 }
 
 impl Store {

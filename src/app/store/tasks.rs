@@ -2,44 +2,15 @@
 //!
 //! They are done in order, and each ends in its result or in an alert.
 
-use super::picture::Purpose;
+use super::purpose::{Purpose, Task, TaskKind};
 use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
-use crate::app::engine::{Edit, FileId, Patch, Reply, Request, Revision};
+use crate::app::engine::{Edit, FileId, Patch, Reply, Request};
 use crate::core::problem::Problem;
 use crate::present::export::{Export, Figure, Format};
 use std::collections::VecDeque;
 
 #[derive(Default)]
 pub(super) struct Queue(VecDeque<Task>);
-
-pub(super) struct Task {
-    kind: TaskKind,
-    /// The document when it was asked for, and then when it was sent.
-    edition: Edition,
-    /// The user has done nothing since asking for it, as long as the document is at this revision.
-    follows: Revision,
-    /// A worker has already died while doing it.
-    is_second_try: bool,
-    /// The user has undone it before its reply came.
-    is_withdrawn: bool,
-}
-
-enum TaskKind {
-    Open(Incoming),
-    OpenLink(String),
-    Edit(Edit),
-    Export(Export),
-    /// An export from the figure dialog, which stays open until it is written.
-    Figure(Box<Figure>),
-    Screenshot,
-    Share,
-}
-
-impl Task {
-    fn is_change(&self) -> bool {
-        matches!(self.kind, TaskKind::Open(_) | TaskKind::Edit(_)) && !self.is_withdrawn
-    }
-}
 
 impl Queue {
     pub fn next_is_export(&self) -> bool {

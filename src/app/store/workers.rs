@@ -3,25 +3,15 @@
 //! Each request has a ticket. A reply whose ticket is not out is from a worker that was stopped,
 //! and is ignored.
 
-use super::picture::Purpose;
 use super::{Alert, Effect, Store, Timer};
 use crate::app::engine::{Reply, Request, not_loaded};
+use super::purpose::Purpose;
+use super::{Effect, Lane, Store, Ticket, Timer};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// After this long a request's progress is shown, and an outdated one is worth stopping.
 const SLOW: Duration = Duration::from_millis(350);
-
-/// Advice and proofs have workers of their own, so that they never hold up the picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lane {
-    Picture,
-    Advice,
-    Proof,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ticket(u64);
 
 /// A request that is out.
 #[derive(Clone, Copy, Debug)]

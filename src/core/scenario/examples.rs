@@ -82,6 +82,16 @@ pub const ALL: &[Example] = &[
         settings: r#""input": {"shape": [32, 2], "type": "float", "mapping": {"kind": "grid", "split": [16, 1]}}, "dims": [0], "op": "add""#,
     },
     Example {
+        name: "binary-tree",
+        title: "What if: a binary tree",
+        lesson: "The textbook sum adds in pairs, and pays for a sync at every level.",
+        ipus: 1,
+        tiles: Some(8),
+        planner: Some(r#""max_partials_per_column": 2"#),
+        operation: "reduce",
+        settings: r#""input": {"shape": [8, 1], "type": "float", "mapping": {"kind": "grid", "split": [8, 1]}}, "dims": [0], "op": "add""#,
+    },
+    Example {
         name: "cast",
         title: "The pre-exchange cast",
         lesson: "A lone half cannot be sent, so it is widened first.",

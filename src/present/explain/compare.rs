@@ -101,7 +101,8 @@ fn differing(of_a: &[Setting], of_b: &[Setting], whose: &str) -> Vec<TableRow> {
     rows
 }
 
-fn values_differ(a: &Study, b: &Study) -> bool {
+/// Whether any operation that both studies have reads other values in one than in the other.
+pub fn values_differ(a: &Study, b: &Study) -> bool {
     let operations = a.workload.operation_count().min(b.workload.operation_count());
     (0..operations).map(OperationIndex).any(|operation| {
         inputs(a, operation).into_iter().zip(inputs(b, operation)).any(|(a, b)| a != b)

@@ -5,7 +5,7 @@ use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::{Fate, Journey, Simulation};
 use crate::core::study::{Selection, Study};
-use crate::core::words::{self, count};
+use crate::core::words::{self, count, plural};
 
 pub fn describe(study: &Study, journey: &Journey) -> Section {
     let Journey { row, element, .. } = *journey;
@@ -18,6 +18,7 @@ pub fn describe(study: &Study, journey: &Journey) -> Section {
         && let Some(simulation) = &study.simulation
     {
         let keys = RowOfKeys { simulation, ranking, row };
+        section.text(keys.rank(element));
         fate(&mut section, study, journey, &keys);
         rounds(&mut section, study, journey, &keys);
     }
@@ -36,8 +37,26 @@ impl RowOfKeys<'_> {
         self.ranking.input_rows.element(self.row, element)
     }
 
+    fn value(&self, element: Place) -> f64 {
+        self.simulation.inputs[0].at(self.index(element).0)
+    }
+
     fn key(&self, element: Place) -> String {
-        words::value(self.simulation.inputs[0].at(self.index(element).0), 7)
+        words::value(self.value(element), 7)
+    }
+
+    /// The best key has rank 1, and equal keys share a rank.
+    fn rank(&self, element: Place) -> String {
+        let Ranking { n, largest, .. } = self.ranking;
+        let own = self.value(element);
+        let keys = || (0..n).map(|place| self.value(Place(place)));
+        let better = keys().filter(|&key| if largest { key > own } else { key < own }).count();
+        let tie = match keys().filter(|&key| key == own).count() {
+            0 | 1 => String::new(),
+            equal => format!(", shared with {}", plural(equal - 1, "equal key")),
+        };
+        let best = if largest { "largest" } else { "smallest" };
+        format!("Its rank is {} of {}, counting from the {best}{tie}.", count(better + 1), count(n))
     }
 }
 

@@ -32,7 +32,7 @@ pub use calls::{
 pub use captions::Caption;
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
-pub use compare::comparison;
+pub use compare::{comparison, values_differ};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for};
 pub use number::Number;

@@ -9,8 +9,10 @@ use crate::core::study::{Selection, Study};
 use crate::core::words::{self, count, plural};
 use std::collections::BTreeMap;
 
-/// The most values that are shown of one buffer.
-const LISTED_VALUES: usize = 24;
+/// The most values that are shown of one buffer. The page folds all but the first few away.
+const LISTED_VALUES: usize = 4096;
+/// Enough to tell any two values of half apart, and as many as Result gives.
+const DIGITS: usize = 7;
 
 /// Its time and memory are those of the whole study. Its buffers are those of one part.
 pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> Section {
@@ -106,7 +108,7 @@ fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
         section.links((0..len.min(LISTED_VALUES)).map(|offset| {
             let cell = Cell { var, tile, offset: ShardOffset(offset) };
             let label = match snapshot.value(cell) {
-                Some(value) => words::value(value, 5),
+                Some(value) => words::value(value, DIGITS),
                 None => "empty".into(),
             };
             JumpLink {

@@ -44,7 +44,9 @@ fn introduce(study: &Study, cell: Cell) -> Section {
     let output_name =
         column.map(|column| element_name(study, Side::Output, column)).unwrap_or_default();
     let is_output = cell.var == output.var;
-    let element = input.element_in(cell).or_else(|| routine.operand().element_in(cell));
+    // A copy of an input, such as one that a tile has received, goes by that input's name.
+    let origin = Derivation::of(routine, cell, study.last_step()).err().filter(|_| !is_output);
+    let element = origin.and_then(|origin| input.element_in(origin));
     let mut section = Section::new(match element {
         Some(index) => format!("Input {}", element_name(study, Side::Input, index)),
         None if is_output => format!("Output {output_name}"),
@@ -120,6 +122,10 @@ fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
     if let Some(equation) = equation(study, made, &operands) {
         section.text(equation);
     }
+    if overflows_when_stored(study, made) {
+        let stored = study.routine.variable(made.result().var).element;
+        section.text(format!("The result is too large for {stored}, so storing it as {stored} overflows."));
+    }
 
     let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(made.step));
     section.note("Choose a term to trace it further back.");
@@ -129,6 +135,17 @@ fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
         JumpLink { label, jump: Jump::select(Selection::Cell(operand)) }
     }));
     section.note_rest(MOST_LINKS, made.job().depth());
+}
+
+/// Whether finite terms gave an infinity in a type that is narrower than the working type.
+fn overflows_when_stored(study: &Study, made: &Derivation) -> bool {
+    let Some(simulation) = &study.simulation else { return false };
+    let [before, after] = [made.step.previous(), made.step].map(|step| simulation.snapshot(step));
+    let result = made.result();
+    let old = made.vertex().kernel.update.then_some(result);
+    study.routine.variable(result.var).element != made.working_type(&study.routine)
+        && after.value(result).is_some_and(f64::is_infinite)
+        && made.operands().chain(old).all(|term| before.value(term).is_some_and(f64::is_finite))
 }
 
 /// `(1 + 2) × 0.5 + the old 3 = 4.5`. Nothing without values.

@@ -10,16 +10,19 @@ pub use teaching::{Teaching, teach};
 
 use crate::core::index::StepNumber;
 use crate::core::named::named;
-use crate::present::draw::{Landmark, ViewKind};
+use crate::present::draw::{Panel, ViewKind};
 
 named! {
     /// What one stop is about, in the order of the walk. A stop's link holds its name.
     pub enum Topic {
         Tiles = "tiles",
         Partials = "partials",
+        Workers = "workers",
         Exchange = "exchange",
         Finish = "finish",
+        Superstep = "superstep",
         Straggler = "straggler",
+        BinaryTree = "binary-tree",
         ThirdStage = "third-stage",
         MiddleStage = "middle-stage",
         WholeChip = "whole-chip",
@@ -49,7 +52,7 @@ pub struct Lesson {
 pub const ALL: [Lesson; 3] = [
     Lesson {
         title: "How an IPU adds",
-        about: "Tiles, partials and exchange, a straggler, a third stage, and then GPT-2 on the whole chip.",
+        about: "Tiles, workers and supersteps, the binary tree, and then GPT-2 on the whole chip.",
         first: Topic::Tiles,
     },
     Lesson {
@@ -69,8 +72,8 @@ pub struct Stop {
     pub view: ViewKind,
     /// A step past the plan's end stands for its last.
     pub step: StepNumber,
-    /// The part of the picture that the words are about.
-    pub landmark: Landmark,
+    /// The part of the view that the words are about. It is shown alone.
+    pub panel: Panel,
     /// What the reader is asked to predict, if there are several variants.
     pub question: Option<&'static str>,
     /// It opens on the first.

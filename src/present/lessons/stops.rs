@@ -2,9 +2,19 @@
 
 use super::{Stop, Topic, Variant};
 use crate::core::index::StepNumber;
-use crate::present::draw::{Landmark, ViewKind};
+use crate::present::draw::{Panel, ViewKind};
 
 type Edits = &'static [(&'static str, &'static str)];
+
+/// A view, and one of its panels.
+type Part = (ViewKind, Panel);
+
+const TILES: Part = (ViewKind::Chip, Panel::Chip);
+const FUNNEL: Part = (ViewKind::Partials, Panel::Plan);
+const CLOSE_UP: Part = (ViewKind::Partials, Panel::CloseUp);
+const TIMELINE: Part = (ViewKind::Timeline, Panel::Plan);
+const NETWORK: Part = (ViewKind::Network, Panel::Plan);
+const RUNS: Part = (ViewKind::Network, Panel::CloseUp);
 
 const END: StepNumber = StepNumber::NEVER;
 
@@ -19,6 +29,15 @@ const fn example(label: &'static str, example: &'static str) -> Variant {
 const TWO_STAGES: &[Variant] = &[example("Columns", "two-stage")];
 const COLUMNS_OR_ROWS: &[Variant] =
     &[example("Columns", "two-stage"), example("Rows", "tile-local")];
+
+const NARROW_OR_WIDE: &[Variant] = &[
+    example("4 columns", "two-stage"),
+    edited("24 columns", "two-stage", &[("tensor.shape", "[8, 24]")]),
+];
+const TREE_OR_POPLIBS: &[Variant] = &[
+    example("Binary tree", "binary-tree"),
+    edited("PopLibs' plan", "binary-tree", &[("planner.max_partials_per_column", "64")]),
+];
 
 const TALL_TABLE: (&str, &str) = ("tensor.shape", "[2048, 4]");
 const LOPSIDED: (&str, &str) = (
@@ -69,23 +88,16 @@ const ADVISED: &[Variant] = &[
 
 impl Stop {
     fn new(title: &'static str, variants: &'static [Variant]) -> Self {
-        let (view, landmark) = (ViewKind::Chip, Landmark::Tiles);
-        Self { title, view, step: END, landmark, question: None, variants }
+        let (view, panel) = TILES;
+        Self { title, view, step: END, panel, question: None, variants }
     }
 
     fn at(self, step: usize) -> Self {
         Self { step: StepNumber(step), ..self }
     }
 
-    /// Chooses the view that has a landmark, too.
-    fn about(self, landmark: Landmark) -> Self {
-        let view = match landmark {
-            Landmark::Tiles => ViewKind::Chip,
-            Landmark::Funnel => ViewKind::Partials,
-            Landmark::Timeline => ViewKind::Timeline,
-            Landmark::Network | Landmark::Runs => ViewKind::Network,
-        };
-        Self { view, landmark, ..self }
+    fn about(self, (view, panel): Part) -> Self {
+        Self { view, panel, ..self }
     }
 
     fn asking(self, question: &'static str) -> Self {
@@ -100,48 +112,56 @@ impl Topic {
             Self::Partials => Stop::new("Partials", COLUMNS_OR_ROWS)
                 .at(1)
                 .asking("What would be left to do if we summed each row instead?"),
+            Self::Workers => Stop::new("Workers", NARROW_OR_WIDE)
+                .at(1)
+                .about(CLOSE_UP)
+                .asking("How will a tile share out a wider table?"),
             Self::Exchange => Stop::new("Sync and exchange", TWO_STAGES).at(2),
             Self::Finish => Stop::new("The last stage", TWO_STAGES),
+            Self::Superstep => Stop::new("The cost of a superstep", TWO_STAGES).at(2).about(TIMELINE),
             Self::Straggler => Stop::new("A straggler", UNEVEN_OR_EVEN)
                 .at(1)
-                .about(Landmark::Timeline)
+                .about(TIMELINE)
                 .asking("How much of the waiting goes if the rows are dealt out evenly?"),
+            Self::BinaryTree => Stop::new("The textbook binary tree", TREE_OR_POPLIBS)
+                .about(FUNNEL)
+                .asking("Is it faster to send all the values to one tile at once?"),
             Self::ThirdStage => Stop::new("Why a third stage appears", MORE_HOLDERS)
-                .about(Landmark::Funnel)
+                .about(FUNNEL)
                 .asking("What will one more tile do to the plan?"),
             Self::MiddleStage => {
-                Stop::new("A middle stage, close up", LOWERED_LIMIT).at(3).about(Landmark::Funnel)
+                Stop::new("A middle stage, close up", LOWERED_LIMIT).at(3).about(CLOSE_UP)
             }
             Self::WholeChip => {
-                Stop::new("GPT-2 on the whole chip", LAYER_NORM).at(2).about(Landmark::Funnel)
+                Stop::new("GPT-2 on the whole chip", LAYER_NORM).at(2).about(FUNNEL)
             }
 
             Self::Network => Stop::new("A sorting network", OTHER_KEYS)
                 .at(0)
-                .about(Landmark::Network)
+                .about(NETWORK)
                 .asking("Does it save any comparisons if the keys are already in order?"),
-            Self::Bitonic => Stop::new("Bitonic runs", EIGHT_KEYS).at(6).about(Landmark::Runs),
+            Self::Bitonic => Stop::new("Bitonic runs", EIGHT_KEYS).at(6).about(RUNS),
             Self::Merge => Stop::new("Why a merge works", OTHER_KEYS)
                 .at(8)
-                .about(Landmark::Runs)
+                .about(RUNS)
                 .asking("Can other keys leave a large one in the wrong half?"),
             Self::Sorted => Stop::new("Sorted", MORE_KEYS)
-                .about(Landmark::Network)
+                .about(NETWORK)
                 .asking("Do twice the keys take twice the rounds?"),
             Self::Discard => {
-                Stop::new("How a top-k discards", TOP_THREE).at(8).about(Landmark::Runs)
+                Stop::new("How a top-k discards", TOP_THREE).at(8).about(RUNS)
             }
             Self::Sampling => Stop::new("GPT-2's next token", OTHER_K)
-                .about(Landmark::Network)
+                .about(NETWORK)
                 .asking("Which of these costs more rounds?"),
 
             Self::Mapping => Stop::new("A tile mapping", CHANNELS_FIRST).at(0),
             Self::StorageOrder => Stop::new("NCHW against NHWC", STORAGE_ORDERS)
-                .about(Landmark::Funnel)
+                .about(FUNNEL)
                 .asking("What changes if the channels are stored innermost?"),
-            Self::Spread => Stop::new("Spread too thin", SOFTMAX).about(Landmark::Timeline),
+            Self::Spread => Stop::new("Spread too thin", SOFTMAX).about(TIMELINE),
             Self::Advice => Stop::new("Before and after advice", ADVISED)
-                .about(Landmark::Funnel)
+                .about(FUNNEL)
                 .asking("Will a search for a better mapping use more tiles, or fewer?"),
         }
     }

@@ -77,7 +77,7 @@ impl Visit {
 }
 
 #[test]
-fn every_stop_has_its_words_and_its_landmark() {
+fn every_stop_has_its_words_and_its_panel() {
     let mut all = String::new();
     for &topic in Topic::ALL {
         let stop = topic.stop();
@@ -87,7 +87,7 @@ fn every_stop_has_its_words_and_its_landmark() {
             let store = &visit.0.store;
             assert!(store.problem().is_none() && store.alert.is_none(), "{topic}");
             assert_eq!(visit.frame().step, stop.step.min(store.last_step()));
-            assert!(visit.frame().scene.landmark(stop.landmark).is_some(), "{topic}");
+            assert_eq!(store.screen.view.panel, Some(stop.panel), "{topic}");
             let outcomes = &store.walk.as_ref().unwrap().outcomes;
             assert_eq!(outcomes[&index], store.outline().unwrap().headline);
             assert!(visit.0.profile.records.is_empty() && !visit.0.has_touched_history());
@@ -118,6 +118,35 @@ fn the_small_sum_is_as_told() {
     assert_eq!(finish.keys("The sums are ", "."), sums);
     finish.shows(&sums.iter().join(" | "));
     finish.says("3 tiles wait");
+}
+
+#[test]
+fn one_worker_comes_before_six() {
+    Visit::to(Topic::Workers, 0).says("one worker is enough for all 4 columns");
+    Visit::to(Topic::Workers, 1).says("Here 6 of them share the 24 columns");
+}
+
+#[test]
+fn a_superstep_is_its_compute_its_sync_and_its_exchange() {
+    let visit = Visit::to(Topic::Superstep, 0);
+    let steps = &visit.0.store.outline().unwrap().steps;
+    let compute = visit.figure("that is ≈", " of compute");
+    let sync = visit.figure("of compute, ≈", " of sync");
+    let exchange = visit.figure("of sync and ≈", " of exchange");
+    assert_eq!([compute, sync + exchange], [1, 2].map(|step| steps[step].cycles.0 as usize));
+    assert_eq!(visit.figure("which make ≈", " cycles"), compute + sync + exchange);
+}
+
+#[test]
+fn the_binary_tree_halves_at_each_level_and_is_slower_than_one_exchange() {
+    let [tree, flat] = [0, 1].map(|variant| Visit::to(Topic::BinaryTree, variant));
+    let study = crate::support::planned(&crate::support::example("binary-tree"));
+    let adding = study.routine.numbered_steps().filter(|(_, step)| !step.action.is_exchange());
+    let adders = adding.map(|(number, _)| study.cost.step(number).unwrap().tiles_busy());
+    assert_eq!(adders.collect_vec(), [4, 2, 1]);
+    tree.says("takes 3 exchanges");
+    flat.says("takes 1 exchange ");
+    assert!(flat.figure(" and ≈", " cycles") < tree.figure(" and ≈", " cycles"));
 }
 
 #[test]

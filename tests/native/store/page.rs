@@ -3,7 +3,8 @@
 use super::browser::{Tab, typing};
 use tilescope::internals::draw::Pick;
 use tilescope::internals::engine::SideTab;
-use tilescope::internals::explain::{Block, Jump};
+use tilescope::internals::explain::{Block, Jump, JumpLink};
+use tilescope::internals::ipu::Tile;
 use tilescope::internals::index::{OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Go, Message, Track};
@@ -98,4 +99,67 @@ fn a_presenter_can_neither_edit_unseen_nor_give_the_winner_away() {
     let unselected = scene(&tab);
     select(&mut tab, Selection::Output(SeenIndex(0)));
     assert!(scene(&tab) == unselected);
+}
+
+fn links(tab: &Tab) -> Vec<JumpLink> {
+    let sections = &tab.store.picture.as_ref().unwrap().frame.sections;
+    let links = |block: &Block| match block {
+        Block::Links(links) => links.clone(),
+        _ => Vec::new(),
+    };
+    sections.iter().flat_map(|section| &section.blocks).flat_map(links).collect()
+}
+
+#[test]
+fn tracing_back_through_a_merged_group_ends_at_a_named_input() {
+    for operation in [0, 1].map(OperationIndex) {
+        let mut tab = Tab::of_example("mean-and-square");
+        tab.act(Message::Choose(operation));
+        let first = tab.store.picture.as_ref().unwrap().frame.outputs.start;
+        select(&mut tab, Selection::Output(SeenIndex(first)));
+        while drawer(&tab).contains("Made at") {
+            let last_term = links(&tab).pop().unwrap();
+            tab.act(Message::Pick(Pick::Jump(last_term.jump)));
+        }
+        assert!(drawer(&tab).starts_with("Input x["), "{}", drawer(&tab));
+    }
+}
+
+#[test]
+fn a_received_copy_of_an_input_is_named_as_that_input() {
+    let mut tab = Tab::new();
+    tab.set("tensor.shape", vec![4, 4]);
+    select(&mut tab, Selection::Output(SeenIndex(2)));
+    let last_term = links(&tab).pop().unwrap();
+    tab.act(Message::Pick(Pick::Jump(last_term.jump)));
+    assert!(drawer(&tab).starts_with("Input [3, 2]"), "{}", drawer(&tab));
+}
+
+#[test]
+fn a_key_is_given_its_rank() {
+    let mut tab = Tab::of_example("sort-8");
+    tab.set("tensor.data", vec![5, 9, 5, 1, 7, 2, 3, 4]);
+    tab.set("top_k.largest", true);
+    select(&mut tab, Selection::Input(SeenIndex(0)));
+    let rank = "Its rank is 3 of 8, counting from the largest, shared with 1 equal key.";
+    assert!(drawer(&tab).contains(rank), "{}", drawer(&tab));
+}
+
+#[test]
+fn a_tile_lists_all_of_its_values() {
+    let mut tab = Tab::new();
+    tab.set("tensor.shape", vec![800, 4]);
+    select(&mut tab, Selection::Tile(Tile::new(1)));
+    assert_eq!(links(&tab).len(), 800);
+}
+
+#[test]
+fn a_sum_that_overflows_only_when_it_is_stored_says_so() {
+    let mut tab = Tab::new();
+    let input = json::json!({"shape": [2], "type": "half", "data": [40_000, 30_000]});
+    let scenario = json::json!({"version": 1, "reduce": {"input": input, "dims": [0]}});
+    tab.open_file(scenario.to_string());
+    select(&mut tab, Selection::Output(SeenIndex(0)));
+    let words = "40,000 + 30,000 = ∞\n    The result is too large for half, so storing it as half";
+    assert!(drawer(&tab).contains(words), "{}", drawer(&tab));
 }

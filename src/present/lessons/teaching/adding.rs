@@ -2,6 +2,7 @@
 
 use super::{first_census, fold, holders, listed};
 use crate::core::index::StepNumber;
+use crate::core::ipu::{Cycles, WORKERS};
 use crate::core::program::Phase;
 use crate::core::study::Study;
 use crate::core::words::{self, count, plural};
@@ -40,6 +41,24 @@ pub fn partials(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     Some(vec!["First, every tile adds up what it holds. They all work at once.".into(), outcome])
 }
 
+pub fn workers(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let vertices = routine.step(step)?.action.vertex_stats_on(cost.step(step)?.slowest);
+    let columns = plural(fold(routine)?.matrix.columns, "column");
+    let sharing = match vertices.len().min(WORKERS) {
+        1 => format!(
+            "A worker adds several neighbouring columns at once, so here one worker is enough for \
+             all {columns}."
+        ),
+        busy => format!(
+            "A tile has {WORKERS} workers, which take turns a cycle at a time. Here {busy} of them \
+             share the {columns}."
+        ),
+    };
+    let worker = "Inside a tile, the adding is done by a worker: a hardware thread that runs one \
+                  small task, called a vertex, at a time.";
+    Some(vec![worker.into(), sharing])
+}
+
 pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     let traffic = &study.cost.step(step)?.traffic;
     let receiver = study.routine.target.each_tile().max_by_key(|&tile| traffic.received(tile))?;
@@ -50,8 +69,8 @@ pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
             tiles_do(traffic.senders(), "send"),
             traffic.received(receiver)
         ),
-        "Compute, sync, exchange: one such round is a superstep, and every IPU program is a string \
-         of them."
+        "This is the bulk-synchronous parallel model, or BSP. Compute, sync and exchange make one \
+         superstep, and every IPU program is a series of supersteps."
             .into(),
     ])
 }
@@ -75,6 +94,50 @@ pub fn finish(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
+/// `step` is the exchange that ends the superstep.
+pub fn superstep(Study { cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+    let [computing, sending] = [cost.step(step.previous())?, cost.step(step)?];
+    let compute = computing.busy(computing.slowest);
+    let exchange = sending.busy(sending.slowest);
+    let sync = computing.sync + sending.sync;
+    Some(vec![
+        "Time runs across, with a row for each tile. In the bulk-synchronous model a superstep costs \
+         the slowest tile's compute, plus the sync, plus the busiest tile's exchange."
+            .into(),
+        format!(
+            "Here that is ≈{} of compute, ≈{} of sync and ≈{} of exchange, which make ≈{}. A sync \
+             costs the same however little is sent.",
+            count(compute.0),
+            count(sync.0),
+            count(exchange.0),
+            compute + sync + exchange
+        ),
+    ])
+}
+
+pub fn binary_tree(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+    let values = fold(routine)?.matrix.rows;
+    let exchanges = routine.steps.iter().filter(|step| step.action.is_exchange()).count();
+    let sync: Cycles = cost.of_steps(routine.all_steps()).iter().map(|step| step.sync).sum();
+    let method = if routine.planner.is_poplibs() {
+        format!("PopLibs sends all {} to one tile, which adds them.", plural(values, "value"))
+    } else {
+        format!(
+            "Textbooks add {} in pairs, so that each superstep halves the partials that are left. \
+             PopLibs does not, but a limit of 2 partials makes it.",
+            plural(values, "value")
+        )
+    };
+    let price = format!(
+        "That takes {} and ≈{}, of which ≈{} go on syncs. An addition is far cheaper than a \
+         superstep.",
+        plural(exchanges, "exchange"),
+        cost.cycles(),
+        count(sync.0)
+    );
+    Some(vec![method, price])
+}
+
 pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
     let cost = cost.step(step)?;
     let input = &routine.inputs[0];
@@ -96,7 +159,7 @@ pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Optio
         )
     };
     let rule =
-        "Time runs across, with a row for each tile. A step lasts as long as its slowest tile.";
+        "A sync waits for every tile, so a step lasts as long as its slowest tile, the straggler.";
     Some(vec![rule.into(), outcome])
 }
 
@@ -114,7 +177,7 @@ pub fn third_stage(Study { routine, .. }: &Study) -> Option<Vec<String>> {
         ),
     };
     let funnel = format!(
-        "This funnel has a row for each partial that is left. The table is on {}, which make {}.",
+        "The funnel narrows as each output has fewer partials. The table is on {}, which make {}.",
         plural(holders(routine), "tile"),
         partials_per_output(census)
     );
@@ -133,7 +196,7 @@ pub fn middle_stage(Study { routine, cost, .. }: &Study, step: StepNumber) -> Op
         ),
         format!(
             "They are cut into pieces, which {} at the same time. That leaves {} for the last \
-             stage. The close-up below shows one piece.",
+             stage. The picture shows one piece.",
             tiles_do(cost.step(step)?.tiles_busy(), "add"),
             spread(depths.after, "partial")
         ),
@@ -152,8 +215,7 @@ pub fn whole_chip(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
             plural(routine.target.tiles, "tile")
         ),
         format!(
-            "The steps are the same: add, sync, exchange, add. With {}, it takes {} and ≈{}. The \
-             close-up below shows one tile's real values.",
+            "The steps are the same: add, sync, exchange, add. With {}, it takes {} and ≈{}.",
             partials_per_output(first_census(routine)?),
             plural(routine.stages.len(), "stage"),
             words::duration(routine.target.clock.seconds(cost.cycles()))

@@ -82,7 +82,7 @@ pub fn advice(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
             plural(routine.stages.len(), "stage"),
             cost.cycles()
         ),
-        "The Advice tab runs the same search on a tensor of your own. It also says what copying to \
+        "“Make it faster” runs the same search on a tensor of your own. It also says what copying to \
          the new mapping would cost."
             .into(),
     ])

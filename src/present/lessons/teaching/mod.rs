@@ -15,12 +15,15 @@ pub struct Teaching {
     pub paragraphs: Vec<String>,
 }
 
-/// Nothing if the study does not have what the stop is about, such as its values.
+/// `None` if the study does not have what the stop is about, such as its values.
 pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
     let step = topic.stop().step.min(study.last_step());
     let paragraphs = match topic {
         Topic::Tiles => adding::tiles(study),
         Topic::Partials => adding::partials(study),
+        Topic::Workers => adding::workers(study, step),
+        Topic::Superstep => adding::superstep(study, step),
+        Topic::BinaryTree => adding::binary_tree(study),
         Topic::Exchange => adding::exchange(study, step),
         Topic::Finish => adding::finish(study, step),
         Topic::Straggler => adding::straggler(study, step),

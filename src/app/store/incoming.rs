@@ -1,0 +1,24 @@
+//! A file or a paste on its way in.
+
+use crate::app::engine::{Expected, FileId};
+use crate::present::import::Reading;
+
+/// A file or a paste to be opened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Incoming {
+    pub file: FileId,
+    /// Nothing for a paste.
+    pub name: Option<String>,
+    pub expected: Expected,
+    pub reading: Reading,
+    /// The tensor keeps its type, rather than taking the file's.
+    pub keeps_type: bool,
+}
+
+impl Incoming {
+    /// A file or a paste that the user has said nothing about.
+    pub fn new(file: FileId, name: Option<String>) -> Self {
+        let reading = Reading::default();
+        Self { file, name, expected: Expected::Anything, reading, keeps_type: false }
+    }
+}

@@ -1,0 +1,145 @@
+//! The reader's moves: between views, topics and dialogs, and from one selection to another.
+
+use super::{Dialog, Direction, Effect, Go, Mode, OperationKind, Picture, Store, Turn};
+use crate::app::engine::SideTab;
+use crate::core::index::SeenIndex;
+use crate::core::ipu::Tile;
+use crate::core::scenario::examples;
+use crate::core::study::Selection;
+use crate::present::draw::{Pick, ViewKind};
+use crate::present::explain::Jump;
+use std::ops::Range;
+
+impl Store {
+    /// The views that the document has, with their labels.
+    pub fn view_tabs(&self) -> Vec<(ViewKind, &'static str)> {
+        let own = ViewKind::tabs(self.document().operation() == OperationKind::TopK);
+        let label = if self.document().has_reduce_many() { "Groups" } else { "Calls" };
+        let lanes = self.document().has_several().then_some((ViewKind::Groups, label));
+        lanes.into_iter().chain(own).collect()
+    }
+
+    pub(super) fn show_nth_view(&mut self, index: usize) {
+        if let Some(&(kind, _)) = self.view_tabs().get(index) {
+            self.screen.view.view = kind;
+        }
+    }
+
+    /// Whether the work is the first example, unedited, as a newcomer finds it.
+    pub fn is_first_example(&self) -> bool {
+        let is_untouched = !self.work.is_edited && self.mode == Mode::Workbench;
+        is_untouched && self.document().title() == Some(examples::ALL[0].title)
+    }
+
+    pub(super) fn suit_view_to_operation(&mut self) {
+        let is_network = self.document().operation() == OperationKind::TopK;
+        let shown = self.screen.view.view;
+        let has_it = |is_network| ViewKind::tabs(is_network).iter().any(|(kind, _)| *kind == shown);
+        let has_no_lanes = shown == ViewKind::Groups && !self.document().has_several();
+        if has_no_lanes || has_it(!is_network) && !has_it(is_network) {
+            self.screen.view.view = self.first_view_of_operation();
+        }
+    }
+
+    /// Opens a tab, because what it tells of has just been chosen.
+    pub(super) fn reveal(&mut self, tab: SideTab) {
+        self.screen.tab = Some(tab);
+    }
+
+    /// Folds the panel away if it shows a tab that has nothing left to tell.
+    pub(super) fn close(&mut self, tab: SideTab) {
+        self.screen.tab.take_if(|open| *open == tab);
+    }
+
+    pub(super) fn show_dialog(&mut self, dialog: Option<Dialog>) {
+        if dialog == Some(Dialog::Examples) {
+            self.keep_if_changed();
+            self.effects.push(Effect::ListRecent);
+        }
+        self.dialog = dialog;
+    }
+
+    /// Lets go of one thing at a time, from the most passing.
+    pub(super) fn escape(&mut self) {
+        if self.dialog.is_some() {
+            self.dialog = None;
+        } else if self.brush.is_some() {
+            self.brush = None;
+        } else if self.mode == Mode::Presenting && self.screen.view.selection.is_none() {
+            self.present(false);
+        } else if self.mode == Mode::Lesson && self.screen.view.selection.is_none() {
+            self.turn(Turn::Leave);
+        } else {
+            self.clear_selection();
+        }
+    }
+
+    pub(super) fn pick(&mut self, pick: Pick) {
+        match pick {
+            Pick::Jump(jump) => self.jump(jump),
+            Pick::SweptValue(value) => self.open_swept(value),
+            Pick::Option(option) => self.screen.view.set(option),
+        }
+    }
+
+    fn jump(&mut self, Jump { step, selection, operation }: Jump) {
+        if let Some(operation) = operation {
+            self.choose(operation);
+        }
+        if let Some(step) = step {
+            self.go(Go::To(step));
+        }
+        let Some(selection) = selection else { return };
+        match selection {
+            Selection::Tile(tile) if self.brush.is_some() => self.brush = Some(tile),
+            _ if step.is_none() && self.screen.view.selection == Some(selection) => {
+                self.clear_selection();
+            }
+            _ => self.select(selection),
+        }
+    }
+
+    /// Shows what a link names in the picture, and leaves the drawer as it is.
+    pub(super) fn follow(&mut self, jump: Jump) {
+        self.jump(Jump { selection: None, ..jump });
+        self.screen.view.selection = jump.selection.or(self.screen.view.selection);
+    }
+
+    fn select(&mut self, selection: Selection) {
+        self.screen.view.selection = Some(selection);
+        self.reveal(SideTab::Selection);
+    }
+
+    pub(super) fn clear_selection(&mut self) {
+        self.screen.view.selection = None;
+        self.close(SideTab::Selection);
+    }
+
+    /// The selection stops at the first and the last of its kind.
+    pub(super) fn select_next(&mut self, direction: Direction) {
+        let Some(Picture { outline, frame, .. }) = &self.picture else { return };
+        let beside = |index: usize, all: &Range<usize>| match direction {
+            Direction::Forward => index.saturating_add(1).min(all.end.saturating_sub(1)),
+            Direction::Back => index.saturating_sub(1).max(all.start),
+        };
+        let next = match self.screen.view.selection {
+            Some(Selection::Input(SeenIndex(index))) => {
+                Selection::Input(SeenIndex(beside(index, &frame.inputs)))
+            }
+            Some(Selection::Output(SeenIndex(index))) => {
+                Selection::Output(SeenIndex(beside(index, &frame.outputs)))
+            }
+            Some(Selection::Tile(tile)) => {
+                Selection::Tile(Tile::new(beside(tile.index(), &(0..outline.tiles))))
+            }
+            _ => Selection::Tile(Tile::new(0)),
+        };
+        self.select(next);
+    }
+
+    pub(super) fn steer(&mut self, across: f32, down: f32, zoom: f64) {
+        if let Some(picture) = &self.picture {
+            self.screen.view.steer(&picture.frame.scene, across, down, zoom);
+        }
+    }
+}
