@@ -3,10 +3,9 @@
 //! Each request has a ticket. A reply whose ticket is not out is from a worker that was stopped,
 //! and is ignored.
 
-use super::{Alert, Effect, Store, Timer};
-use crate::app::engine::{Reply, Request, not_loaded};
 use super::purpose::Purpose;
-use super::{Effect, Lane, Store, Ticket, Timer};
+use super::{Alert, Effect, Lane, Store, Ticket, Timer};
+use crate::app::engine::{Reply, Request, not_loaded};
 use std::collections::BTreeMap;
 use std::time::Duration;
 

@@ -124,7 +124,9 @@ fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
     }
     if overflows_when_stored(study, made) {
         let stored = study.routine.variable(made.result().var).element;
-        section.text(format!("The result is too large for {stored}, so storing it as {stored} overflows."));
+        section.text(format!(
+            "The result is too large for {stored}, so storing it as {stored} overflows."
+        ));
     }
 
     let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(made.step));

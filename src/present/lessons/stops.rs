@@ -118,7 +118,9 @@ impl Topic {
                 .asking("How will a tile share out a wider table?"),
             Self::Exchange => Stop::new("Sync and exchange", TWO_STAGES).at(2),
             Self::Finish => Stop::new("The last stage", TWO_STAGES),
-            Self::Superstep => Stop::new("The cost of a superstep", TWO_STAGES).at(2).about(TIMELINE),
+            Self::Superstep => {
+                Stop::new("The cost of a superstep", TWO_STAGES).at(2).about(TIMELINE)
+            }
             Self::Straggler => Stop::new("A straggler", UNEVEN_OR_EVEN)
                 .at(1)
                 .about(TIMELINE)
@@ -132,9 +134,7 @@ impl Topic {
             Self::MiddleStage => {
                 Stop::new("A middle stage, close up", LOWERED_LIMIT).at(3).about(CLOSE_UP)
             }
-            Self::WholeChip => {
-                Stop::new("GPT-2 on the whole chip", LAYER_NORM).at(2).about(FUNNEL)
-            }
+            Self::WholeChip => Stop::new("GPT-2 on the whole chip", LAYER_NORM).at(2).about(FUNNEL),
 
             Self::Network => Stop::new("A sorting network", OTHER_KEYS)
                 .at(0)
@@ -148,9 +148,7 @@ impl Topic {
             Self::Sorted => Stop::new("Sorted", MORE_KEYS)
                 .about(NETWORK)
                 .asking("Do twice the keys take twice the rounds?"),
-            Self::Discard => {
-                Stop::new("How a top-k discards", TOP_THREE).at(8).about(RUNS)
-            }
+            Self::Discard => Stop::new("How a top-k discards", TOP_THREE).at(8).about(RUNS),
             Self::Sampling => Stop::new("GPT-2's next token", OTHER_K)
                 .about(NETWORK)
                 .asking("Which of these costs more rounds?"),

@@ -44,7 +44,7 @@ pub fn partials(Study { routine, .. }: &Study) -> Option<Vec<String>> {
 pub fn workers(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
     let vertices = routine.step(step)?.action.vertex_stats_on(cost.step(step)?.slowest);
     let columns = plural(fold(routine)?.matrix.columns, "column");
-    let sharing = match vertices.len().min(WORKERS) {
+    let sharing = match vertices.iter().map(|alike| alike.count).sum::<usize>().min(WORKERS) {
         1 => format!(
             "A worker adds several neighbouring columns at once, so here one worker is enough for \
              all {columns}."
@@ -158,8 +158,7 @@ pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Optio
             "Here each tile holds {held} values and adds for ≈{longest}, so none waits in step {step}."
         )
     };
-    let rule =
-        "A sync waits for every tile, so a step lasts as long as its slowest tile, the straggler.";
+    let rule = "No tile passes a sync until all reach it, so a step lasts as long as its slowest tile, the straggler.";
     Some(vec![rule.into(), outcome])
 }
 
