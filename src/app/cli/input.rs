@@ -49,6 +49,9 @@ pub struct Input {
     /// With --data: whether the table's last row is a total, which is left out
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     total_row: Option<bool>,
+    /// With --data: whether a row of empty cells is skipped, rather than read as NaN
+    #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    skip_empty_rows: Option<bool>,
     /// With --data: whether a comma is a decimal mark
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     decimal_comma: Option<bool>,
@@ -136,6 +139,7 @@ impl Input {
                 index: self.index,
                 label_columns: self.label_columns,
                 total_row: self.total_row,
+                skip_empty_rows: self.skip_empty_rows,
                 decimal_comma: self.decimal_comma,
                 array: self.array.clone(),
             };

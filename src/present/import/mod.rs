@@ -126,6 +126,7 @@ pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
         header: Some(false),
         index: Some(false),
         total_row: Some(false),
+        skip_empty_rows: Some(true),
         ..Reading::default()
     };
     loop {

@@ -18,6 +18,8 @@ pub struct Reading {
     pub label_columns: Option<usize>,
     /// Whether the last row is a total, and so is left out.
     pub total_row: Option<bool>,
+    /// Whether a row such as `,,` is skipped, rather than read as missing values.
+    pub skip_empty_rows: Option<bool>,
     /// Whether the decimal mark is a comma.
     pub decimal_comma: Option<bool>,
     /// Which of a file's arrays is meant.
@@ -73,6 +75,9 @@ pub enum Doubt {
         columns_before: usize,
     },
     Total {
+        line: usize,
+    },
+    EmptyRow {
         line: usize,
     },
     DecimalComma {

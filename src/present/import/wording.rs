@@ -50,6 +50,9 @@ impl Doubt {
                 format!("column {} may be part of the index, or values", columns_before + 1)
             }
             Self::Total { line } => format!("line {line} may be a total of the others, or values"),
+            Self::EmptyRow { line } => {
+                format!("line {line} may be an empty row, or a row of missing values")
+            }
             Self::DecimalComma { line, text } if text.contains(',') => {
                 format!(
                     "the comma in \"{text}\" on line {line} may be a decimal mark, or a separator"
@@ -74,6 +77,7 @@ impl Doubt {
             Self::Labels { columns_before: 0 } => yes_or_no("--index"),
             Self::Labels { columns_before } => either("--label-columns", columns_before),
             Self::Total { .. } => yes_or_no("--total-row"),
+            Self::EmptyRow { .. } => yes_or_no("--skip-empty-rows"),
             Self::DecimalComma { .. } => yes_or_no("--decimal-comma"),
             Self::Array(arrays) => {
                 let mut names = arrays.iter().take(NAMES_LISTED).map(|array| &array.name);
@@ -111,6 +115,9 @@ impl Doubt {
             Self::Total { .. } => {
                 either("A total", "Values", &|reading, is| reading.total_row = Some(is))
             }
+            Self::EmptyRow { .. } => either("Skip it", "Missing values", &|reading, is| {
+                reading.skip_empty_rows = Some(is);
+            }),
             Self::DecimalComma { .. } => {
                 either("Decimal comma", "Decimal point", &|reading, is| {
                     reading.decimal_comma = Some(is);
@@ -138,7 +145,7 @@ impl Mistake {
         });
         let by_row = self
             .header_rows
-            .map(|rows| format!("--header-rows {rows} skips the first {}", plural(rows, "row")));
+            .map(|rows| format!("--header-rows {rows} skips {} at the top", plural(rows, "row")));
         let ways = by_column.into_iter().chain(by_row).join(", and ");
         if ways.is_empty() {
             self.problem.to_string()

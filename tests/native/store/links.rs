@@ -132,7 +132,9 @@ fn a_stroke_of_paint_on_a_full_chip_travels_in_a_link() {
     tab.open_file(json!({"version": 1, "reduce": reduce}).to_string());
     let (side, tile) = (Side::Input, Tile::new(700));
     tab.act(Message::Edit(Edit::Paint { side, rows: 0..rows, columns: 8..16, width, tile }));
-    let mut other = Tab::of_link(&tab.share().unwrap());
+    let link = tab.share().unwrap();
+    assert!(link.len() < 8000, "{} characters", link.len());
+    let mut other = Tab::of_link(&link);
     let painted = tab.save().unwrap();
     assert_eq!(painted["reduce"]["input"]["mapping"]["tiles"][700][0], json!([8, 16]));
     assert_eq!(other.save().unwrap(), painted);

@@ -88,19 +88,8 @@ fn judge<'a>(sheet: &Sheet<'a>, line: &str, below: &[&'a str], above: Option<&st
         && line.contains(char::is_alphanumeric)
         && (all.words == 1 || line.contains(char::is_alphabetic))
         && (!is_full || sheet.filled_columns(&[line], sheet.width).end < sheet.filled.end);
-    if above.is_some() {
-        return if !is_text || over_values.unclear >= over_values.words.max(1) {
-            Verdict::Values
-        } else if !is_full && all.words > 0 {
-            Verdict::Title
-        } else if is_lone_text && all.words == 1 {
-            // pandas gives the index's name a row of its own, which looks like missing values.
-            Verdict::InDoubt
-        } else if over_values.words > 0 {
-            Verdict::Headings
-        } else {
-            Verdict::Values
-        };
+    if let Some(above) = above {
+        return judge_under_headings(sheet, line, above, is_lone_text);
     }
     // Spaces also cut a sentence into cells, some of which may be numbers.
     let is_sentence = sheet.separator == Separator::Spaces && over_values.words > 0;
@@ -116,6 +105,29 @@ fn judge<'a>(sheet: &Sheet<'a>, line: &str, below: &[&'a str], above: Option<&st
         Verdict::InDoubt
     } else {
         judge_numbers(sheet, line, below)
+    }
+}
+
+/// Whether a line is a further row of the header, such as one of units.
+fn judge_under_headings(sheet: &Sheet, line: &str, above: &str, is_lone_text: bool) -> Verdict {
+    let words = Tally::of(sheet.kinds(line)).words;
+    let over_values = Tally::of(sheet.kinds(line).skip(sheet.first_number));
+    let may_be_values = over_values.unclear + over_values.missing;
+    // pandas gives the index's name a row of its own, which looks like a row of missing values.
+    let is_lone_label = is_lone_text && words == 1;
+    // With one column of values, a labelled row with a slip in it looks like headings.
+    let may_be_slip =
+        sheet.first_number + 1 == sheet.filled.end && words > 1 && !has_empty_corner(sheet, above);
+    if sheet.has_number(line) || may_be_values >= over_values.words.max(1) {
+        Verdict::Values
+    } else if !sheet.is_full_width(line) && words > 0 {
+        Verdict::Title
+    } else if is_lone_label || may_be_slip {
+        Verdict::InDoubt
+    } else if over_values.words > 0 {
+        Verdict::Headings
+    } else {
+        Verdict::Values
     }
 }
 

@@ -8,9 +8,11 @@ use crate::present::import::{Doubt, Reading};
 use itertools::Itertools;
 use std::ops::Range;
 
-/// The words that spreadsheets, and pandas' `margins`, put beside a total.
-const TOTALS: [&str; 10] =
-    ["total", "totals", "totale", "totaal", "sum", "summe", "suma", "gesamt", "all", "overall"];
+/// The words that spreadsheets, and pandas' `margins`, put beside a row that sums up the others.
+const TOTALS: [&str; 12] = [
+    "total", "totals", "totale", "totaal", "sum", "summe", "suma", "gesamt", "all", "overall",
+    "mean", "average",
+];
 
 pub struct Labels {
     pub columns: usize,

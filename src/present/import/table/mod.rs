@@ -4,6 +4,7 @@
 //! [`Labels`] are set aside, and every cell that remains must be a number or missing.
 
 mod cell;
+mod empty_rows;
 mod header;
 mod labels;
 mod preview;
@@ -32,6 +33,7 @@ struct Table<'a> {
     columns: Range<usize>,
     label_columns: usize,
     has_total: bool,
+    skips_empty_rows: bool,
     mark: Mark,
     /// The first thing that the user must settle.
     doubt: Option<Doubt>,
@@ -72,7 +74,7 @@ fn cut<'a>(sheet: Sheet<'a>, reading: &Reading) -> (Sheet<'a>, Option<Doubt>) {
     let Some(example) = lines.find(has_comma) else { return (sheet, None) };
     let first_row = sheet.lines.iter().position(|line| sheet.has_number(line)).unwrap_or(0);
     let suggests_one = |line: &&str| match line.trim().split_once(',') {
-        _ if !sheet.has_number(line) => sheet.cells(line).count() == 1,
+        _ if !sheet.has_number(line) => false,
         None => true,
         Some((whole, rest)) => {
             let has_leading_zero =
@@ -80,7 +82,9 @@ fn cut<'a>(sheet: Sheet<'a>, reading: &Reading) -> (Sheet<'a>, Option<Doubt>) {
             has_leading_zero || whole == "-0" || whole.contains(char::is_whitespace)
         }
     };
-    let is_suggested = sheet.lines[first_row.saturating_sub(1)..].iter().any(suggests_one);
+    let heading = sheet.lines[..first_row].last();
+    let is_suggested = heading.is_some_and(|line| sheet.cells(line).count() == 1)
+        || sheet.lines.iter().any(suggests_one);
     let doubt = Doubt::DecimalComma { line: sheet.line_number(example), text: excerpt(example) };
     match reading.decimal_comma {
         Some(true) if by_comma => (sheet.cut_at(Separator::Nothing), None),
@@ -137,10 +141,12 @@ impl<'a> Table<'a> {
             columns,
             label_columns: labels.columns,
             has_total,
+            skips_empty_rows: reading.skip_empty_rows == Some(true),
             mark: Mark::Point,
             doubt: header.doubt.or(labels.doubt),
             sheet,
         };
+        let empty_row_in_doubt = table.settle_empty_rows(reading);
         let mark_in_doubt;
         (table.mark, mark_in_doubt) = match reading.decimal_comma {
             Some(true) => (Mark::Comma, None),
@@ -149,7 +155,8 @@ impl<'a> Table<'a> {
         };
         let total_in_doubt =
             (has_total && reading.total_row.is_none()).then(|| table.total_in_doubt());
-        table.doubt = table.doubt.take().or(total_in_doubt).or(mark_in_doubt);
+        table.doubt =
+            table.doubt.take().or(total_in_doubt).or(empty_row_in_doubt).or(mark_in_doubt);
         table
     }
 
@@ -168,13 +175,6 @@ impl<'a> Table<'a> {
     fn value_rows(&self) -> impl Iterator<Item = &'a str> {
         let rows = &self.sheet.lines[self.rows.start..self.rows.end - usize::from(self.has_total)];
         rows.iter().copied().filter(|row| !self.is_spacer(row))
-    }
-
-    /// Whether an empty row only sets others apart. If it could be pandas' row of missing values,
-    /// it is that.
-    fn is_spacer(&self, row: &str) -> bool {
-        self.sheet.is_empty_row(row)
-            && (self.value_columns().start > 0 || self.sheet.cells(row).count() < self.columns.end)
     }
 
     /// One row or one column is a list.

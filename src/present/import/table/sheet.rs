@@ -128,6 +128,10 @@ impl<'a> Sheet<'a> {
         Tally::of(kinds)
     }
 
+    pub fn has_windows_line_ends(&self) -> bool {
+        self.text.contains("\r\n")
+    }
+
     /// The number in the file of one of `lines`, from 1.
     pub fn line_number(&self, line: &str) -> usize {
         let before = &self.text[..line.as_ptr().addr() - self.text.as_ptr().addr()];
