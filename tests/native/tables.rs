@@ -1,5 +1,6 @@
 //! The rules for tables and printed tensors, case by case.
 
+use crate::command_line::tilescope;
 use crate::inputs::{outcome, outcome_with};
 use json::json;
 use tilescope::internals::import::Reading;
@@ -150,4 +151,21 @@ fn a_layout_that_is_given_is_followed() {
     assert_eq!(outcome_with(text, &reading)["values"], json!([[1.5, 2], [3, 4000]]));
     let past_the_end = Reading { header_rows: Some(99), label_columns: Some(99), ..reading };
     assert!(outcome_with(text, &past_the_end)["refused"].as_str().unwrap().contains("no values"));
+}
+
+#[test]
+fn the_command_line_names_a_flag_and_then_follows_it() {
+    let scenario = json!({"version": 1, "reduce": {"input": {"shape": [1]}, "dims": [0]}});
+    let export = "export - --format scenario --data tests/fixtures/inputs/total-row.csv";
+    let asked = tilescope(export, &scenario);
+    assert_eq!(asked.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&asked.stderr).contains("--total-row yes or --total-row no"));
+    for (flags, values) in [
+        ("--total-row yes", json!([1, 2, 3, 4])),
+        ("--total-row no --header-rows 2 --label-columns 2 --skip-empty-rows yes", json!([4, 6])),
+    ] {
+        let saved = tilescope(&format!("{export} {flags}"), &scenario).stdout;
+        let saved: json::Value = json::from_slice(&saved).unwrap();
+        assert_eq!(saved["reduce"]["input"]["data"], values, "{flags}");
+    }
 }
