@@ -54,8 +54,7 @@ pub fn loading(scenario: &Workload) -> Request {
         revision: Revision(1),
         scenario: scenario.to_json(),
         operation: Default::default(),
-        data: None,
-        named_data: Default::default(),
+        files: Default::default(),
         data_left_out: false,
     };
     let view = ViewKind::first_for(scenario, Default::default());

@@ -2,11 +2,15 @@
 import { test as base, expect } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 
-/** The controls that are one press away, by the buttons that lead to them. @type {[RegExp, string[]][]} */
+/** The controls that are one press away, by the buttons that lead to them. @type {[RegExp, (string | RegExp)[]][]} */
 const BEHIND = [
   [/^(Compare|One by one|Sweep|Paint|Charts|Present|Help)$/, ["More"]],
   [/^(Plan|Selection|Result|All tiles|Code|Points|A and B)$/, ["Details"]],
   [/^((Previous|Next) (phase|round)|Zoom (in|out)|Speed|Colour by)$/, ["View options"]],
+  [/^(Reduce|Conv partials|Top-k|Add another call|Duplicate|Remove|Fuse|Separate)$/, [/^Operation: /]],
+  [/^Dimension -?\d/, [/^Dimensions: /]],
+  [/^Use seeded values$/, [/^Values: /]],
+  [/^Paste from a program…$/, [/^Layout: /]],
 ];
 const IN_EXPORT_MENU = ["Plan diagram (SVG)", "Save scenario…"];
 
@@ -19,6 +23,8 @@ export class App {
     this.headline = page.locator(".headline");
     this.caption = page.locator(".caption");
     this.description = page.locator(".description");
+    this.parts = page.locator(".editor .part > button");
+    this.settings = page.locator(".editor .popup");
     this.side = page.getByRole("complementary");
   }
 
@@ -62,6 +68,7 @@ export class App {
     for (const opener of way) await this.button(opener).click();
     await use();
     if (way.includes("View options")) await this.page.keyboard.press("Escape");
+    await this.closeSettings();
   }
 
   /** Waits for the checker, whose verdict is among the details of the plan. */
@@ -97,12 +104,45 @@ export class App {
     return this.page.getByLabel(label, { exact: true });
   }
 
-  /** @param {string} label @param {string} value */
-  async set(label, value) {
+  /** Opens whichever part of the sentence holds a field, and returns the field. @param {string} label */
+  async setting(label) {
     const field = this.field(label);
-    await ((await field.evaluate((control) => control.tagName)) === "SELECT"
-      ? field.selectOption(value)
-      : field.fill(value));
+    for (const part of await this.parts.all()) {
+      if (await field.isVisible()) break;
+      await this.openPart(part);
+    }
+    return field;
+  }
+
+  /** Opens a part's settings, with any that are folded away. @param {import("@playwright/test").Locator} part */
+  async openPart(part) {
+    await this.closeSettings();
+    await part.click();
+    await this.settings.waitFor();
+    for (const fold of await this.settings.locator("summary").all()) await fold.click();
+  }
+
+  async closeSettings() {
+    if (!(await this.settings.isVisible())) return;
+    await this.parts.and(this.page.locator("[aria-expanded=true]")).dispatchEvent("click");
+    await this.settings.waitFor({ state: "detached" });
+  }
+
+  /** What a field holds, wherever in the sentence it is. @param {string} label */
+  async value(label) {
+    const value = await (await this.setting(label)).inputValue();
+    await this.closeSettings();
+    return value;
+  }
+
+  /** Sets a text field, a drop-down or a checkbox. @param {string} label @param {string | boolean} value */
+  async set(label, value) {
+    await this.reaching(label, this.field(label), async () => {
+      const field = await this.setting(label);
+      if (typeof value === "boolean") await field.setChecked(value);
+      else if ((await field.evaluate((control) => control.tagName)) === "SELECT") await field.selectOption(value);
+      else await field.fill(value);
+    });
     await this.idle();
   }
 

@@ -39,8 +39,7 @@ fn load(scenario: impl ToString, wanted: Wanted) -> Request {
         revision: Revision(1),
         scenario: scenario.to_string(),
         operation: OperationIndex(0),
-        data: None,
-        named_data: Default::default(),
+        files: Default::default(),
         data_left_out: false,
     };
     Request::Load { source, with_values: true, wanted }

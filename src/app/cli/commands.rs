@@ -2,13 +2,12 @@
 
 use super::failure::{CommandResult, Failure};
 use super::files::{self, is_standard, print, print_json, print_prose};
-use super::input::{Input, KeyValue};
+use super::input::Input;
 use super::session::Loaded;
-use crate::app::store::Document;
+use crate::app::store::{Assignment, Document};
 use crate::core::index::SeenIndex;
 use crate::core::problem::Problem;
 use crate::core::program::Goal;
-use crate::core::scenario::Workload;
 use crate::core::scenario::examples::{self, Example};
 use crate::core::study::Study;
 use crate::core::words::excerpt;
@@ -38,17 +37,15 @@ pub fn list_examples() -> CommandResult {
     print(examples::ALL.iter().map(line).join(""))
 }
 
-pub fn print_example(name: &str, settings: &[KeyValue]) -> CommandResult {
+pub fn print_example(name: &str, settings: &[Assignment]) -> CommandResult {
     let Some(example) = Example::named(name) else {
         let name = excerpt(name);
         let cause = format!("there is no example \"{name}\"; `tilescope example` lists them");
         return Err(Problem::new(cause).into());
     };
-    let mut document = Document::new(&example.json());
-    for setting in settings {
-        document.assign(setting.for_document(&document)?);
-    }
-    print(Workload::of_edited(&document.scenario)?.to_readable_json())
+    let document = Document::new(&example.json()).edited(|document| document.assign(settings))?;
+    document.workload.validate()?;
+    print(document.workload.to_readable_json())
 }
 
 fn prove(study: &Study) -> CommandResult {

@@ -21,7 +21,7 @@ pub struct Input {
     file: PathBuf,
     /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<KeyValue>,
+    set: Vec<Assignment>,
     /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
     operation: Option<usize>,
@@ -65,10 +65,9 @@ impl Input {
     /// Plans the scenario, unless `check` refuses it first. A refusal then costs no planning.
     pub fn load_if(&self, check: impl FnOnce(&Workload) -> Result<()>) -> Result<Loaded> {
         let session = self.session()?;
-        if let Some(workload) = session.store.document().workload()
-            && workload.validate().is_ok()
-        {
-            check(&workload)?;
+        let workload = &session.store.document().workload;
+        if workload.validate().is_ok() {
+            check(workload)?;
         }
         session.plan().map_err(|problem| self.blame(&problem))
     }
@@ -121,16 +120,9 @@ impl Input {
         let mut session = Session::new();
         session.open(&self.file, Expected::Scenario, Reading::default())?;
         session.send(Message::Choose(self.chosen(&session.store)?));
-        for setting in &self.set {
-            let Assignment { path, value } = setting.for_document(session.store.document())?;
-            session.send(Message::Set { path, value });
-            if let Some(notice @ Notice::ValuesNowSeeded) = session.store.notice.take() {
-                files::note(notice);
-            }
-        }
-        if !self.set.is_empty() {
-            let edited = &session.store.document().scenario;
-            Workload::check_keys(edited).map_err(|problem| self.blame(&problem))?;
+        session.store.assign(&self.set).map_err(|problem| self.blame(&problem))?;
+        if let Some(notice @ Notice::ValuesNowSeeded) = session.store.notice.take() {
+            files::note(notice);
         }
         if let Some(path) = &self.data {
             let reading = Reading {
@@ -152,7 +144,7 @@ impl Input {
     }
 
     fn chosen(&self, store: &Store) -> Result<OperationIndex> {
-        let Some(workload) = store.document().workload() else { return Ok(OperationIndex(0)) };
+        let workload = &store.document().workload;
         let operations = workload.operation_count();
         let changes_a_tensor = self.data.is_some() || self.mapping.is_some();
         match self.operation {
@@ -167,28 +159,5 @@ impl Input {
             ),
             None => Ok(OperationIndex(0)),
         }
-    }
-}
-
-/// One `--set`.
-#[derive(Clone)]
-pub struct KeyValue {
-    key: String,
-    value: String,
-}
-
-impl std::str::FromStr for KeyValue {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in target.tiles=16")?;
-        Ok(Self { key: key.trim().to_owned(), value: value.to_owned() })
-    }
-}
-
-impl KeyValue {
-    pub fn for_document(&self, document: &Document) -> Result<Assignment> {
-        let assignment = document.assignment(&self.key, &self.value);
-        assignment.map_err(|problem| Problem::at("--set", problem.to_string()))
     }
 }

@@ -10,10 +10,11 @@ mod progress;
 mod session;
 mod sweep;
 
+use crate::app::store::Assignment;
 use crate::present::advise::Freedom;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{CommandResult, Failure};
-use input::{Input, KeyValue};
+use input::Input;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -95,7 +96,7 @@ enum Command {
         name: Option<String>,
         /// Change a key of the example, as in target.tiles=16
         #[arg(long, value_name = "KEY=VALUE", requires = "name")]
-        set: Vec<KeyValue>,
+        set: Vec<Assignment>,
     },
     /// Print the JSON Schema of scenario files
     Schema,

@@ -3,10 +3,9 @@
 use super::failure::CommandResult;
 use super::input::Input;
 use super::{files, progress};
-use crate::app::store::Document;
+use crate::app::store::{Assignment, Document};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::scenario::Workload;
 use crate::core::words::{count, excerpt, plural};
 use crate::present::advise::Figures;
 use crate::present::export::{SweptRow, sweep_csv};
@@ -72,7 +71,7 @@ pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> CommandResult {
     let bar = progress::bar();
     bar.set_length(points.len() as u64);
     let row = |values: Vec<&String>| {
-        let outcome = figures(document.clone(), varied, &values);
+        let outcome = figures(&document, varied, &values);
         bar.inc(1);
         SweptRow { values: values.into_iter().cloned().collect(), outcome }
     };
@@ -101,16 +100,15 @@ fn require_few(varied: &[Varied]) -> Result<()> {
 
 /// The later of two would overrule the earlier, whose column would then be false.
 fn require_distinct(document: &Document, varied: &[Varied]) -> Result<()> {
-    match varied.iter().duplicates_by(|it| document.keys_of_shell_path(&it.key)).next() {
+    match varied.iter().duplicates_by(|it| document.keys(&it.key)).next() {
         Some(Varied { key, .. }) => refuse!("--vary", "{} is varied twice", excerpt(key)),
         None => Ok(()),
     }
 }
 
-fn figures(mut document: Document, varied: &[Varied], values: &[&String]) -> Result<Figures> {
-    for (Varied { key, .. }, value) in varied.iter().zip(values) {
-        document.assign(document.assignment(key, value)?);
-    }
-    let workload = Workload::of_edited(&document.scenario)?;
+fn figures(document: &Document, varied: &[Varied], values: &[&String]) -> Result<Figures> {
+    let assignments = varied.iter().zip(values).map(|(it, &text)| Assignment::new(&it.key, text));
+    let workload = document.edited(|next| next.assign(&assignments.collect_vec()))?.workload;
+    workload.validate()?;
     Ok(Figures::of(&plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?))
 }

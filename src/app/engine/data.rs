@@ -1,7 +1,6 @@
 //! The data files last read, so that an edit does not read them again.
 
 use super::{Caller, FileId, Source};
-use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::{Dataset, Files, Owner, Workload, limits};
 use crate::present::import;
@@ -22,13 +21,9 @@ impl DataCache {
         workload: &Workload,
         caller: &mut dyn Caller,
     ) -> Result<Files> {
-        let first = workload.operation(OperationIndex(0)).input();
         let mut wanted = Vec::new();
         for (index, tensor) in workload.each_tensor() {
-            let file = match &tensor.name {
-                Some(name) => source.named_data.get(name),
-                None => source.data.as_ref().filter(|_| index == first),
-            };
+            let file = tensor.file.as_ref().and_then(|name| source.files.get(name));
             let file = tensor.sample.map(FileId::of_sample).or(file.cloned());
             wanted.extend(file.map(|file| (index, file)));
         }

@@ -17,9 +17,8 @@ impl Engine {
         caller: &mut dyn Caller,
     ) -> Result<Patch> {
         // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
-        let before = Workload::parse_unchecked(&source.scenario)?;
+        let mut after = Workload::parse_unchecked(&source.scenario)?;
         let operation = source.operation;
-        let mut after = before.clone();
         match edit {
             Edit::Paint { side, rows, columns, width, tile } => {
                 let present = match self.shown_as(source) {
@@ -41,7 +40,7 @@ impl Engine {
                 paste_mapping(&mut after, operation, side, &text, order)?
             }
         }
-        Ok(Patch::of_layout(&before, &after, operation))
+        Ok(Patch::to_layout_of(&after, operation))
     }
 }
 

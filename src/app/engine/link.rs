@@ -88,7 +88,7 @@ impl Engine {
         let workload = Workload::parse(&source.scenario)?;
         workload.check_mappings()?;
         // A link names a sample, so only the user's own files need be read.
-        let mut own = workload.without_values();
+        let mut own = workload.clone();
         own.tensors.iter_mut().for_each(|tensor| tensor.sample = None);
         let data = self.data(source, &own, caller)?;
         let count: usize = data.values().map(|data| shape::elements(&data.shape)).sum();
@@ -114,7 +114,7 @@ impl Engine {
             let mut workload = Workload::parse(&linked.scenario.to_string())?;
             let opened = self.unpack(&mut workload, keep_as, caller)?;
             self.admit(workload, caller)?;
-            Ok(Opened { data_left_out: linked.data_left_out, ..opened })
+            Ok::<_, Problem>(Opened { data_left_out: linked.data_left_out, ..opened })
         };
         let keep_pinned_as = FileId(format!("{}-pinned", keep_as.0));
         let pinned = pinned.map(|pinned| open(pinned, keep_pinned_as)).transpose()?;

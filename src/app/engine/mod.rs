@@ -14,7 +14,7 @@ mod protocol;
 mod show;
 
 pub use frame::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
-pub use patch::{Change, Patch};
+pub use patch::Patch;
 pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Source};
 
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};

@@ -1,7 +1,7 @@
 //! Files and pastes, read into what they hold.
 
 use super::{Caller, Engine, Expected, FileId, Opened, Reply};
-use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::index::TensorIndex;
 use crate::core::problem::Result;
 use crate::core::scenario::{Dataset, Owner, Tensor, Workload};
 use crate::present::import::{self, Data, File, Import, Reading};
@@ -49,22 +49,22 @@ impl Engine {
         keep_as: FileId,
         caller: &mut dyn Caller,
     ) -> Result<Opened> {
-        let mut data = None;
-        let mut named_data = BTreeMap::new();
+        let mut files = BTreeMap::new();
         for index in (0..workload.tensors.len()).map(TensorIndex) {
             let taken = take_values(&mut workload[index]);
             let taken = taken.map_err(|problem| workload.at(Owner::Tensor(index), problem))?;
             let Some(values) = taken else { continue };
             let file = FileId(format!("{}-{index}", keep_as.0));
             self.data.keep(&file, values, caller);
-            let is_first = index == workload.operation(OperationIndex(0)).input();
-            if is_first && workload[index].name.is_none() {
-                data = Some(file);
-            } else {
-                named_data.insert(workload.name_tensor(index), file);
-            }
+            let name = match &workload[index].name {
+                Some(tensor) => format!("saved values of {tensor}"),
+                None if workload.tensors.len() == 1 => "saved values".to_owned(),
+                None => format!("saved values {}", index + 1),
+            };
+            workload[index].file = Some(name.clone());
+            files.insert(name, file);
         }
-        Ok(Opened { scenario: workload.to_json(), data, named_data, data_left_out: false })
+        Ok(Opened { scenario: workload.to_json(), files, data_left_out: false })
     }
 
     /// Refuses a scenario that cannot be planned, so that it does not replace the work in hand.

@@ -34,17 +34,15 @@ pub struct Source {
     pub scenario: String,
     /// The operation that an edit, a search or a sweep is about.
     pub operation: OperationIndex,
-    /// The values of the first operation's tensor, if that has no name.
-    pub data: Option<FileId>,
-    /// Those of named tensors.
-    pub named_data: BTreeMap<String, FileId>,
+    /// The opened files, by the names that its tensors give in `file`.
+    pub files: BTreeMap<String, FileId>,
     /// It came by a link that was too small for its data.
     pub data_left_out: bool,
 }
 
 impl Source {
     pub(super) fn files(&self) -> impl Iterator<Item = &FileId> {
-        self.data.iter().chain(self.named_data.values())
+        self.files.values()
     }
 }
 
@@ -201,9 +199,7 @@ impl Reply {
 pub struct Opened {
     /// As JSON.
     pub scenario: String,
-    /// Its values, if they were too many to list in the scenario.
-    pub data: Option<FileId>,
-    /// The same for its named tensors.
-    pub named_data: BTreeMap<String, FileId>,
+    /// Values that were too many to list in the scenario, by the names that its tensors give.
+    pub files: BTreeMap<String, FileId>,
     pub data_left_out: bool,
 }

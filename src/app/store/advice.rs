@@ -1,6 +1,6 @@
 //! Searches and sweeps. Each is about one revision, and an edit ends it.
 
-use super::{Alert, Lane, Store, SweepSetting};
+use super::{Alert, Document, Lane, Store, SweepSetting};
 use crate::app::engine::{Reply, Request, SideTab};
 use crate::core::index::OperationIndex;
 use crate::core::problem::Problem;
@@ -28,8 +28,8 @@ pub struct Advisor {
 impl Store {
     /// The settings of the document that can be swept.
     pub fn sweep_axes(&self) -> Vec<Axis> {
-        let workload = self.document().workload().filter(|it| it.validate().is_ok());
-        workload.map(|it| Axis::all_of(&it, self.document().chosen)).unwrap_or_default()
+        let Document { workload, chosen, .. } = self.document();
+        if workload.validate().is_ok() { Axis::all_of(workload, *chosen) } else { Vec::new() }
     }
 
     pub(super) fn advise(&mut self) {
@@ -144,11 +144,9 @@ impl Store {
     /// An edit ends the advice, so a suggestion is always of the document as it stands.
     pub(super) fn apply_offer(&mut self, index: usize) {
         let suggestion = self.advisor.advice.iter().flat_map(Advice::all).nth(index);
-        let (Some(suggestion), Some(workload)) = (suggestion, self.document().workload()) else {
-            return;
-        };
-        let changed = suggestion.changes.applied_to(&workload).to_value();
-        self.change_for_comparison(|document| document.scenario = changed);
+        let Some(suggestion) = suggestion else { return };
+        let changed = suggestion.changes.applied_to(&self.document().workload);
+        self.change_for_comparison(|document| document.workload = changed);
         self.screen.view.selection = None;
         self.reveal(SideTab::Advice);
     }
@@ -158,18 +156,12 @@ impl Store {
         let (Some(sweep), Some(setting)) = (self.advisor.sweep.clone(), self.screen.sweep) else {
             return;
         };
-        let Some(workload) = self.document().workload() else { return };
-        let chosen = self.document().chosen;
-        let changed = match sweep.axis.set(&workload, chosen, value) {
+        let Document { workload, chosen, .. } = self.document();
+        let changed = match sweep.axis.set(workload, *chosen, value) {
             Ok(changed) => changed,
             Err(problem) => return self.alert = Some(Alert::CouldNotDo(problem)),
         };
-        self.change(|document| {
-            if changed.input(chosen).shape != workload.input(chosen).shape {
-                document.drop_file();
-            }
-            document.scenario = changed.to_value();
-        });
+        self.change(|document| document.workload = changed);
         let around = setting.reach.around.or(Some(sweep.present));
         self.screen.sweep =
             Some(SweepSetting { reach: SweepRange { around, ..setting.reach }, ..setting });

@@ -1,99 +1,135 @@
-//! `KEY=VALUE`, as a shell gives it: the edit that it stands for.
+//! `KEY=VALUE`: an edit that names its setting by key path, as `--set` and the lessons do.
+//!
+//! A key that has a field in the editor is set by that field, with all that follows from it. Any
+//! other key is set in the scenario's JSON, which is then read again.
 
-use super::{Document, OperationKind, SCENARIO, paths};
+use super::{Document, OperationKind, form};
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::scenario::parse_sizes;
+use crate::core::scenario::{Owner, Workload, parse_sizes};
 use crate::core::words::{excerpt, plural};
-use json::Value;
+use json::{Map, Value};
 
-/// What the editor would set.
+#[derive(Clone, Debug)]
 pub struct Assignment {
-    pub path: String,
-    pub value: Value,
+    /// A path, which may write an index as `calls[1]` or `calls.1`.
+    pub key: String,
+    /// JSON, a name without quotes, or for a shape, sizes in any form that the editor takes.
+    pub text: String,
+}
+
+impl Assignment {
+    pub fn new(key: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { key: key.into(), text: text.into() }
+    }
+}
+
+impl std::str::FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let (key, text) = text.split_once('=').ok_or("write KEY=VALUE, as in target.tiles=16")?;
+        Ok(Self::new(key.trim(), text))
+    }
 }
 
 impl Document {
-    /// `key` is a path, which may write an index as `calls[1]` or `calls.1`. `text` is JSON, a name
-    /// without quotes, or for a shape, sizes in any form that the editor takes.
-    pub fn assignment(&self, key: &str, text: &str) -> Result<Assignment> {
-        let parts = parts(key);
-        let Some(last) = parts.last().filter(|_| parts != [SCENARIO]) else {
-            refuse!("", "there is no key; write KEY=VALUE, as in target.tiles=16");
+    /// The keys that a path passes through. At its start, `tensor` stands for the chosen
+    /// operation's tensor, and the key of that operation's kind for the operation.
+    pub fn keys(&self, path: &str) -> Vec<String> {
+        let mut keys = split(path);
+        let start = match (keys.first().map(String::as_str), &self.tensor().name) {
+            (Some("tensor"), Some(name)) => vec!["tensors".into(), name.clone()],
+            (Some("tensor"), None) => split(&self.workload.path(Owner::Tensor(self.input()))),
+            (Some(kind), _) if kind == self.operation().key() => {
+                split(&self.workload.path(Owner::Operation(self.chosen)))
+            }
+            _ => return keys,
         };
-        self.check_operation(key, &parts)?;
-        let mut keys = self.keys_of_shell_path(key);
-        self.check_way_to(key, &keys)?;
-        let mut value =
-            read_value(last, text.trim()).map_err(|cause| Problem::at(excerpt(key), cause))?;
-        // One item of a list is set as the whole list, so that all that follows from it is done.
-        while let Some((last, parent)) = keys.split_last()
-            && let (Value::Array(items), Ok(index)) =
-                (paths::at(&self.scenario, parent), last.parse::<usize>())
-        {
-            let mut items = items.clone();
-            items[index] = value;
-            value = items.into();
-            keys.pop();
+        keys.splice(..1, start);
+        keys
+    }
+
+    /// Makes assignments in order. Between two of them the scenario need not be readable, so one
+    /// can remove an operation and the next give another.
+    pub fn assign(&mut self, assignments: &[Assignment]) -> Result<()> {
+        let mut unreadable: Option<(Value, Problem)> = None;
+        for Assignment { key, text } in assignments {
+            let at_key = |cause| Problem::at(excerpt(key), cause);
+            let (mut scenario, is_readable) = match unreadable.take() {
+                Some((scenario, _)) => (scenario, false),
+                None => (self.workload.to_value(), true),
+            };
+            if is_readable {
+                self.check_operation(key)?;
+            }
+            let mut keys = self.keys(key);
+            check_way_to(&scenario, &keys).map_err(at_key)?;
+            let mut value = read_value(&keys[keys.len() - 1], text.trim()).map_err(at_key)?;
+            widen_to_list(&scenario, &mut keys, &mut value);
+            let field = form::fields(self).into_iter().find(|field| self.keys(&field.id) == keys);
+            if let Some(field) = field.filter(|_| is_readable) {
+                let before = self.workload.clone();
+                field.set(self, &as_typed(&value)).map_err(at_key)?;
+                // The fields of a workload with a wrong target or size cannot be listed.
+                if let Err(problem) = self.workload.validate_frame() {
+                    let wrong = std::mem::replace(&mut self.workload, before);
+                    unreadable = Some((wrong.to_value(), problem));
+                }
+                continue;
+            }
+            put(&mut scenario, &keys, value);
+            match Workload::of_value(&scenario) {
+                Ok(workload) => self.workload = workload,
+                Err(problem) => unreadable = Some((scenario, problem)),
+            }
+            if keys == self.keys("tensor.view") {
+                let tensor = self.workload.input_mut(self.chosen);
+                tensor.set_view(tensor.view.clone());
+            }
         }
-        Ok(Assignment { path: self.editors_path(&keys), value })
-    }
-
-    pub fn assign(&mut self, Assignment { path, value }: Assignment) {
-        self.set(&path, value);
-        self.drop_example_title();
-    }
-
-    pub fn keys_of_shell_path(&self, key: &str) -> Vec<String> {
-        self.keys(&parts(key).join("."))
+        unreadable.map_or(Ok(()), |(_, problem)| Err(problem))
     }
 
     /// A setting of one kind of operation means nothing beside another kind.
-    fn check_operation(&self, key: &str, parts: &[&str]) -> Result<()> {
+    fn check_operation(&self, key: &str) -> Result<()> {
         let present = self.operation().key();
-        if let [named, _, ..] = *parts
+        if let [named, _, ..] = &split(key)[..]
+            && named != present
             && OperationKind::ALL.iter().any(|kind| kind.key() == named)
-            && self.get(named).is_null()
-            && !self.get(present).is_null()
         {
             refuse!(excerpt(key), "the operation is {present}, not {named}");
         }
         Ok(())
     }
-
-    /// Every key but the last must lead to an object, to an item of a list, or to nothing yet.
-    fn check_way_to(&self, key: &str, keys: &[String]) -> Result<()> {
-        for (depth, next) in keys.iter().enumerate() {
-            let holder = keys[..depth].join(".");
-            match paths::at(&self.scenario, &keys[..depth]) {
-                Value::Null if next.parse::<usize>().is_ok() => {
-                    refuse!(excerpt(key), "there is no list {holder} to take an item of")
-                }
-                Value::Null | Value::Object(_) => {}
-                Value::Array(items) if next.parse().is_ok_and(|it: usize| it < items.len()) => {}
-                Value::Array(items) => refuse!(
-                    excerpt(key),
-                    "{holder} is a list of {}, counted from 0, and has no \"{}\"",
-                    plural(items.len(), "item"),
-                    excerpt(next)
-                ),
-                _ => refuse!(excerpt(key), "{holder} is a single value, and has no keys"),
-            }
-        }
-        Ok(())
-    }
-
-    /// The editor has its own names for the chosen operation and its tensor, and rules for them.
-    fn editors_path(&self, keys: &[String]) -> String {
-        let within = |name: &'static str| {
-            let rest = keys.strip_prefix(&self.keys(name)[..])?;
-            Some([&[name.to_owned()], rest].concat().join("."))
-        };
-        within("tensor").or_else(|| within(self.operation().key())).unwrap_or(keys.join("."))
-    }
 }
 
-fn parts(key: &str) -> Vec<&str> {
-    key.split(['.', '[', ']']).filter(|part| !part.is_empty()).collect()
+pub(super) fn split(path: &str) -> Vec<String> {
+    path.split(['.', '[', ']']).filter(|key| !key.is_empty()).map(str::to_owned).collect()
+}
+
+/// Every key but the last must lead to an object, to an item of a list, or to nothing yet.
+fn check_way_to(scenario: &Value, keys: &[String]) -> std::result::Result<(), String> {
+    if keys.is_empty() {
+        return Err("there is no key; write KEY=VALUE, as in target.tiles=16".into());
+    }
+    for (depth, next) in keys.iter().enumerate() {
+        let holder = keys[..depth].join(".");
+        match at(scenario, &keys[..depth]) {
+            Value::Null if next.parse::<usize>().is_ok() => {
+                return Err(format!("there is no list {holder} to take an item of"));
+            }
+            Value::Null | Value::Object(_) => {}
+            Value::Array(items) if next.parse().is_ok_and(|it: usize| it < items.len()) => {}
+            Value::Array(items) => {
+                let (items, next) = (plural(items.len(), "item"), excerpt(next));
+                return Err(format!(
+                    "{holder} is a list of {items}, counted from 0, and has no \"{next}\""
+                ));
+            }
+            _ => return Err(format!("{holder} is a single value, and has no keys")),
+        }
+    }
+    Ok(())
 }
 
 /// What a key takes decides how text without quotes or brackets is read.
@@ -108,4 +144,60 @@ fn read_value(key: &str, text: &str) -> std::result::Result<Value, String> {
         "title" => as_json(text).filter(Value::is_string).unwrap_or(text.into()),
         _ => as_json(text).unwrap_or(text.into()),
     })
+}
+
+/// One item of a list is set as the whole list, so that all that follows from the list is done.
+fn widen_to_list(scenario: &Value, keys: &mut Vec<String>, value: &mut Value) {
+    while let Some((last, parent)) = keys.split_last()
+        && let (Value::Array(items), Ok(index)) = (at(scenario, parent), last.parse::<usize>())
+    {
+        let mut items = items.clone();
+        items[index] = value.take();
+        *value = items.into();
+        keys.pop();
+    }
+}
+
+fn as_typed(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        value => value.to_string(),
+    }
+}
+
+/// Null if there is nothing there.
+fn at<'a>(root: &'a Value, keys: &[String]) -> &'a Value {
+    keys.iter().fold(root, |value, key| match key.parse::<usize>() {
+        Ok(index) if value.is_array() => &value[index],
+        _ => &value[key],
+    })
+}
+
+/// Null removes the key. Objects on the way are made as needed.
+fn put(root: &mut Value, keys: &[String], value: Value) {
+    let Some((last, parents)) = keys.split_last() else { return };
+    if value.is_null() && at(root, parents).is_null() {
+        return;
+    }
+    let Some(Value::Object(parent)) = parents.iter().try_fold(root, |it, key| child(it, key))
+    else {
+        return;
+    };
+    match value {
+        Value::Null => parent.remove(last),
+        value => parent.insert(last.clone(), value),
+    };
+}
+
+fn child<'a>(parent: &'a mut Value, key: &str) -> Option<&'a mut Value> {
+    let child = match parent {
+        Value::Array(items) => items.get_mut(key.parse::<usize>().ok()?)?,
+        Value::Object(keys) => keys.entry(key).or_insert(Value::Null),
+        _ => return None,
+    };
+    if child.is_null() {
+        *child = Value::Object(Map::new());
+    }
+    Some(child)
 }

@@ -1,58 +1,46 @@
 //! The list of calls: choosing an operation to edit and look at, and changing the list.
 
-use super::{Document, Notice, Store};
+use super::{Document, Notice, OperationKind, Store};
 use crate::app::engine::SideTab;
 use crate::core::index::OperationIndex;
-use crate::core::scenario::{CallEdit, Workload};
+use crate::core::scenario::{CallEdit, Reset, Tensor, Workload};
 use std::rc::Rc;
 
 impl Document {
-    /// The workload, which may break any rule, unless its keys, their types or its names are wrong.
-    pub fn workload(&self) -> Option<Workload> {
-        Workload::of_value(&self.scenario)
-    }
+    /// Carries the tensor to another kind of operation, which takes up its settings where they were
+    /// left.
+    fn switch_to(&mut self, kind: OperationKind) -> Vec<Reset> {
+        let input = self.input();
+        let mut left = self.workload.alone(self.chosen);
+        // Only the settings are wanted again, and a tensor's mapping can be long.
+        left.tensors.fill(Tensor::new(Vec::new(), Default::default()));
+        let shelf = self.shelves.entry(self.chosen).or_default();
+        let is_wanted =
+            |it: &mut Workload| OperationKind::of(it.operation(OperationIndex(0))) == kind;
+        let shelved = shelf.extract_if(.., is_wanted).last();
+        shelf.push(left);
 
-    /// Whether it has more than one operation and its tensor.
-    pub fn has_several(&self) -> bool {
-        let count = |key: &str| self.scenario[key].as_array().map_or(0, Vec::len);
-        let tensors = self.scenario["tensors"].as_object().map_or(0, json::Map::len);
-        let has_unread = tensors > usize::from(self.tensor_name().is_some());
-        count("calls") > 1 || self.has_reduce_many() || has_unread
-    }
-
-    pub fn has_reduce_many(&self) -> bool {
-        let calls = self.scenario["calls"].as_array().into_iter().flatten();
-        calls.chain([&self.scenario]).any(|call| call["reduce_many"].is_array())
-    }
-
-    /// Changes the workload by one of its own rules. A file goes by its tensor's name from then on,
-    /// since the operations may move.
-    fn rework_calls<T>(&mut self, change: impl FnOnce(&mut Workload) -> T) -> Option<T> {
-        let mut workload = self.workload()?;
-        if let Some(file) = self.file.take() {
-            let name = workload.name_tensor(workload.operation(OperationIndex(0)).input());
-            self.named_files.insert(name, file);
-        }
-        let outcome = change(&mut workload);
-        self.named_files.retain(|name, _| workload.tensor_named(name).is_some());
-        self.scenario = workload.to_value();
-        Some(outcome)
-    }
-
-    /// Returns the name of the chosen operation's tensor, which is given one if it has none.
-    pub(super) fn name_tensor(&mut self) -> Option<String> {
-        let chosen = self.chosen;
-        self.rework_calls(|workload| workload.name_tensor(workload.operation(chosen).input()))
+        let mut call = match shelved {
+            Some(mut alone) => alone.calls.remove(0),
+            None => kind.usual_call(input, &self.workload[input]),
+        };
+        call.renumber_inputs(|_| input);
+        *self.workload.call_of_mut(self.chosen) = call;
+        self.workload.refit(input)
     }
 
     fn edit_calls(&mut self, edit: CallEdit) {
-        let file = self.data_file().cloned();
-        let chosen = self.chosen;
-        let edited = self.rework_calls(|workload| workload.edit_calls(edit, chosen));
-        self.chosen = edited.unwrap_or(chosen);
-        if let (CallEdit::CopyTensor, Some(file)) = (edit, file) {
-            self.attach(file);
-        }
+        let edited = self.chosen;
+        self.chosen = self.workload.edit_calls(edit, edited);
+        // Each shelf stays with its operation, as those after the edited one move.
+        let shelves = std::mem::take(&mut self.shelves).into_iter();
+        let moved = shelves.filter_map(|(operation, shelf)| match edit {
+            CallEdit::Remove if operation == edited => None,
+            CallEdit::Remove if operation > edited => Some((operation - 1, shelf)),
+            CallEdit::Duplicate if operation > edited => Some((operation + 1, shelf)),
+            _ => Some((operation, shelf)),
+        });
+        self.shelves = moved.collect();
     }
 }
 
@@ -78,23 +66,34 @@ impl Store {
         }
     }
 
-    pub(super) fn edit_calls(&mut self, edit: CallEdit) {
-        let tensors = |document: &Document| document.workload().map(|it| it.tensors.len());
-        let before = tensors(self.document());
-        self.drafts.clear();
-        self.change(|document| document.edit_calls(edit));
-        self.notice = (tensors(self.document()) < before).then_some(Notice::TensorRemoved);
+    pub(super) fn switch_operation(&mut self, kind: OperationKind) {
+        let document = self.document();
+        if kind == document.operation() || document.workload.call_of(document.chosen).is_many() {
+            return;
+        }
+        let resets = self.change(|document| document.switch_to(kind)).unwrap_or_default();
+        if !resets.is_empty() {
+            self.notice = Some(Notice::Switched { to: kind, resets });
+        }
         self.screen.view.selection = None;
+        self.screen.view.view = self.first_view_of_operation();
+    }
+
+    pub(super) fn edit_calls(&mut self, edit: CallEdit) {
+        if self.document().workload.allows(edit, self.document().chosen) {
+            self.drafts.clear();
+            self.change(|document| document.edit_calls(edit));
+            self.screen.view.selection = None;
+        }
     }
 
     /// Pins the same operations, with a call of its own for each.
     pub(super) fn compare_one_by_one(&mut self) {
         let mut separate = Document::clone(&self.edition_to_show().document);
-        if separate.rework_calls(|workload| *workload = workload.one_by_one()).is_some() {
-            self.work.pinned = Some(self.names.edition(separate));
-            self.reveal(SideTab::Comparison);
-            self.mark_edited();
-            self.keep();
-        }
+        separate.workload = separate.workload.one_by_one();
+        self.work.pinned = Some(self.names.edition(separate));
+        self.reveal(SideTab::Comparison);
+        self.mark_edited();
+        self.keep();
     }
 }

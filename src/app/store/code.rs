@@ -1,38 +1,53 @@
 //! The whole scenario as text, which can be edited beside the plan.
 
-use super::form::Form;
 use super::{Document, Store};
-use crate::core::index::OperationIndex;
-use crate::core::scenario::{Tensor, Workload};
-use json::Value;
+use crate::core::problem::Result;
+use crate::core::scenario::Workload;
 
-/// The path of the field that holds the whole scenario.
+/// The id of the field that holds the whole scenario.
 pub const SCENARIO: &str = "$";
 
+/// A scenario that lists more values and ranges than this would be slow to edit as text.
+const MOST_ITEMS: usize = 10_000;
+
 impl Store {
-    /// What has been typed, or else the document. Nothing if that is too long to edit in a field.
+    /// What has been typed, or else the document. It is `None` if that is too long to edit.
     pub fn scenario_text(&self) -> Option<String> {
-        let typed = self.drafts.get(SCENARIO).map(|draft| draft.text.clone());
-        typed.or_else(|| Form::Scenario.write(&self.document().scenario))
+        let workload = &self.document().workload;
+        let written =
+            || (listed_items(workload) <= MOST_ITEMS).then(|| workload.to_readable_json());
+        self.draft(SCENARIO).map(|draft| draft.text).or_else(written)
     }
 }
 
+fn listed_items(workload: &Workload) -> usize {
+    let copies = workload.tensors.iter().filter_map(|it| it.copy_to.as_ref()?.mapping.as_ref());
+    let inputs = workload.tensors.iter().filter_map(|it| it.mapping.as_ref());
+    let ranges = inputs.chain(copies).map(|mapping| mapping.listed_ranges());
+    let of_operations = workload.operations().map(|(_, operation)| {
+        let initial = operation.reduce().and_then(|reduce| reduce.initial.as_ref());
+        let values = initial.or(operation.top_k().and_then(|top_k| top_k.values.as_ref()));
+        values.map_or(0, Vec::len) + operation.output_mapping().map_or(0, |it| it.listed_ranges())
+    });
+    let data = workload.tensors.iter().filter_map(|it| it.data.as_ref()).map(Vec::len);
+    ranges.chain(of_operations).chain(data).sum()
+}
+
 impl Document {
-    /// A file stays with its tensor, unless the text has taken that away or given it other values.
-    pub(super) fn replace_scenario(&mut self, scenario: Value) {
-        let Some(workload) = Workload::of_value(&scenario) else { return };
-        if self.workload().is_some_and(|present| present.to_value() == scenario) {
-            return;
+    /// A tensor names its file in the text, so the data follows it wherever it is moved.
+    pub(super) fn replace_scenario(&mut self, text: &str) -> Result<()> {
+        let mut workload = Workload::parse_unchecked(text)?;
+        for tensor in &mut workload.tensors {
+            // Values that have been typed take the place of a file.
+            if tensor.data.is_some() || tensor.sample.is_some() {
+                tensor.file = None;
+            }
         }
-        let lacks_values = |tensor: &Tensor| {
-            tensor.data.is_none() && tensor.sample.is_none() && tensor.npy.is_none()
-        };
-        self.named_files.retain(|name, _| {
-            workload.tensor_named(name).is_some_and(|it| lacks_values(&workload.tensors[it.0]))
-        });
-        let first = workload.input(OperationIndex(0));
-        self.file.take_if(|_| first.name.is_some() || !lacks_values(first));
-        self.chosen = workload.nearest(self.chosen);
-        self.scenario = scenario;
+        if workload.operation_count() != self.workload.operation_count() {
+            self.shelves.clear();
+        }
+        self.workload = workload;
+        self.unread = None;
+        Ok(())
     }
 }

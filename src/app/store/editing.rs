@@ -1,32 +1,62 @@
 //! Changes to the work in hand. Each goes through [`Store::commit`].
 
-use super::form::{self, Draft, Form};
-use super::{Document, Edition, Notice, OperationKind, SCENARIO, Store};
+use super::{Alert, Assignment, Document, Edition, Notice, Store};
 use crate::app::engine::{Edit, SideTab};
 use crate::core::ipu::Tile;
-use crate::core::scenario::Side;
+use crate::core::problem::Result;
+use crate::core::scenario::{Side, Tensor};
 use crate::core::study::Selection;
 use crate::present::draw::ViewKind;
-use json::Value;
 
 impl Store {
-    /// Makes one undoable change to the document.
-    pub(super) fn change<T>(&mut self, edit: impl FnOnce(&mut Document) -> T) -> T {
-        let mut next = self.document().clone();
-        let outcome = edit(&mut next);
-        if next != *self.document() {
-            self.history.remember(&self.work);
-            self.commit(next);
-            self.keep();
-        }
-        outcome
+    /// Makes one undoable change to the document. It is `None` if that was refused.
+    pub(super) fn change<T>(&mut self, edit: impl FnOnce(&mut Document) -> T) -> Option<T> {
+        let mut outcome = None;
+        let made = self.try_change(|document| {
+            outcome = Some(edit(document));
+            Ok(())
+        });
+        outcome.filter(|_| made)
     }
 
-    /// Makes an edited copy the document, and says so if that cost the user their values.
-    fn commit(&mut self, mut next: Document) {
-        next.drop_example_title();
-        let is_now_seeded = self.document().has_real_values() && !next.has_real_values();
-        self.notice = is_now_seeded.then_some(Notice::ValuesNowSeeded);
+    /// Returns whether the change was made. If not, an alert says why.
+    fn try_change(&mut self, edit: impl FnOnce(&mut Document) -> Result<()>) -> bool {
+        match self.document().edited(edit) {
+            Ok(next) if next == *self.document() => {}
+            Ok(next) => {
+                self.history.remember(&self.work);
+                self.commit(next);
+                self.keep();
+            }
+            Err(problem) => {
+                self.alert = Some(Alert::CouldNotDo(self.document().place(&problem).into()));
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(super) fn set(&mut self, assignment: Assignment) {
+        self.drafts.remove(&assignment.key);
+        self.try_change(|document| document.assign(&[assignment]));
+    }
+
+    /// Makes the edits of a command line. They are refused together, with a key path as the place.
+    pub fn assign(&mut self, assignments: &[Assignment]) -> Result<()> {
+        let next = self.document().edited(|document| document.assign(assignments))?;
+        self.change(|document| *document = next);
+        Ok(())
+    }
+
+    /// Makes an edited copy the document, and says so if that cost the user a tensor or its values.
+    pub(super) fn commit(&mut self, next: Document) {
+        let [old, new] = [self.document(), &next].map(|document| &document.workload.tensors);
+        let given = |tensors: &[Tensor]| tensors.iter().filter(|it| !it.is_seeded()).count();
+        self.notice = if new.len() < old.len() {
+            Some(Notice::TensorRemoved)
+        } else {
+            (given(new) < given(old)).then_some(Notice::ValuesNowSeeded)
+        };
         let edition = self.names.edition(next);
         self.show_edition(edition);
         self.mark_edited();
@@ -39,61 +69,6 @@ impl Store {
         self.forget_advice();
         self.follow_chosen();
         self.suit_view_to_operation();
-    }
-
-    /// What was typed in a field stays, unless the field has gone or been given another value.
-    pub(super) fn drop_outdated_drafts(&mut self, before: &Document) {
-        let now = &self.work.edition.document;
-        let fields = form::fields(now);
-        let is_shown =
-            |path: &str| path == SCENARIO || fields.iter().any(|field| field.path == path);
-        self.drafts.retain(|path, _| is_shown(path) && before.get(path) == now.get(path));
-    }
-
-    pub(super) fn set(&mut self, path: &str, value: Value) {
-        self.change(|document| document.set(path, value));
-    }
-
-    /// Each keystroke edits the document as it was before the first. So a half-typed value leaves
-    /// no trace, and while the text is not a value at all, the document is as it was.
-    pub(super) fn type_in(&mut self, path: String, form: Form, text: String) {
-        let value = form.read(&text);
-        // A whole scenario is typed at length, and is often not JSON on the way. Its last good
-        // text stands meanwhile.
-        let keeps_last = form == Form::Scenario && value.is_err();
-        if !keeps_last && let Some(before) = self.history.take_back_typing(&path) {
-            self.show_edition(before);
-            self.notice = None;
-        }
-        if let Ok(value) = &value {
-            let mut next = self.document().clone();
-            next.set(&path, value.clone());
-            if next != *self.document() {
-                self.history.remember_before_typing(&self.work, &path);
-                self.commit(next);
-            }
-        }
-        self.drafts
-            .insert(path, Draft { remarks: form.remarks(&text), text, mistake: value.err() });
-        self.keep_when_typing_pauses();
-    }
-
-    pub(super) fn leave_field(&mut self) {
-        self.history.end_typing();
-        self.drafts.retain(|_, draft| draft.mistake.is_some());
-        self.keep_if_changed();
-    }
-
-    pub(super) fn switch_operation(&mut self, kind: OperationKind) {
-        if kind == self.document().operation() || self.document().is_in_reduce_many() {
-            return;
-        }
-        let resets = self.change(|document| document.switch_to(kind));
-        if !resets.is_empty() {
-            self.notice = Some(Notice::Switched { to: kind, resets });
-        }
-        self.screen.view.selection = None;
-        self.screen.view.view = self.first_view_of_operation();
     }
 
     /// After painting or taking a suggestion, the comparison is with the layout from before.

@@ -167,7 +167,7 @@ impl Store {
     pub(super) fn open_figure(&mut self, is_animation: bool) {
         self.pause();
         self.dialog = None;
-        self.alert = self.draft_mistake().or(self.refusal().cloned()).map(Alert::NotWritten);
+        self.alert = self.mistake().map(Alert::NotWritten);
         if self.alert.is_some() {
             return;
         }

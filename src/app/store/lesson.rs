@@ -3,7 +3,7 @@
 //! A lesson has a store of its own, so it cannot disturb the work in hand. The work's store only
 //! knows that it has been set aside.
 
-use super::{Direction, Document, Effect, Lane, Screen, Store, Work};
+use super::{Assignment, Direction, Document, Effect, Lane, Screen, Store, Work};
 use crate::core::scenario::examples::Example;
 use crate::present::lessons::{Topic, Variant};
 use std::collections::BTreeMap;
@@ -38,9 +38,8 @@ impl Document {
     fn of_variant(variant: &Variant) -> Self {
         let example = Example::named(variant.example).expect("lessons visit only examples");
         let mut document = Self::new(&example.json());
-        for (path, value) in variant.edits {
-            document.set(path, json::from_str(value).expect("a lesson's edits are JSON"));
-        }
+        let edits = variant.edits.iter().map(|&(key, text)| Assignment::new(key, text));
+        document.assign(&edits.collect::<Vec<_>>()).expect("a lesson's edits are valid");
         document
     }
 }

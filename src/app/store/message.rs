@@ -1,9 +1,8 @@
 //! What the store is told.
 
-use super::form::Form;
 use super::{
-    Dialog, Direction, FigureEdit, Go, Incoming, Lane, OperationKind, Recent, Record, Ticket,
-    Timer, Turn, WorkId,
+    Assignment, Dialog, Direction, FigureEdit, Go, Incoming, Lane, OperationKind, Recent, Record,
+    Ticket, Timer, Turn, WorkId,
 };
 use crate::app::engine::{Edit, Reply, SideTab};
 use crate::core::index::OperationIndex;
@@ -16,22 +15,17 @@ use crate::present::explain::Jump;
 use crate::present::export::Export;
 use crate::present::import::Reading;
 use crate::present::lessons::Topic;
-use json::Value;
 
 #[derive(Clone, Debug)]
 pub enum Message {
     /// The whole text of a field, after a keystroke.
     Type {
-        path: String,
-        form: Form,
+        field: String,
         text: String,
     },
     LeaveField,
-    /// A choice from a menu or a box. Null unsets the key.
-    Set {
-        path: String,
-        value: Value,
-    },
+    /// A choice from a menu or a box.
+    Set(Assignment),
     Edit(Edit),
     SwitchOperation(OperationKind),
     /// Makes an operation the one that is edited and shown.
@@ -95,7 +89,6 @@ pub enum Message {
     Tab(Option<SideTab>),
     /// Shows a view by its place among the tabs, from 0.
     NthView(usize),
-    ToggleOptions,
     Dialog(Option<Dialog>),
     /// Gives the page to a lesson, or takes it back.
     SetAsideFor(Option<Topic>),
@@ -124,6 +117,12 @@ pub enum Message {
     Died(Lane),
     Cancel,
     Timer(Timer),
+}
+
+impl Message {
+    pub fn set(key: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::Set(Assignment::new(key, text))
+    }
 }
 
 /// Stored work, as it was read.

@@ -27,7 +27,6 @@ mod navigation;
 mod notice;
 mod opening;
 mod operation;
-mod paths;
 mod picture;
 mod playback;
 mod proof;
@@ -35,15 +34,17 @@ mod purpose;
 mod reading;
 mod record;
 mod screen;
+mod stored;
 mod tasks;
 mod track;
+mod typing;
 mod undo;
 mod workers;
 
 pub use advice::Advisor;
 pub use assignment::Assignment;
 pub use code::SCENARIO;
-pub use document::{DataFile, Document, Edition};
+pub use document::{Document, Edition};
 pub use effect::{Effect, Lane, Ticket, Timer};
 pub use figure::{FigureDialog, FigureEdit, FigureField, FigureSize, FigureSubject};
 pub use incoming::Incoming;
@@ -59,6 +60,7 @@ pub use reading::FileReading;
 pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
 pub use screen::{Dialog, Screen, SweepSetting};
 pub use track::Track;
+pub use typing::{Draft, Mistake};
 pub use workers::Job;
 
 use crate::app::engine::{FileId, Revision};
@@ -74,8 +76,8 @@ pub struct Store {
     pub screen: Screen,
     /// The last plan that was finished. While the document has a mistake, it is of an earlier one.
     pub picture: Option<Picture>,
-    /// What has been typed, by key path, in the field in hand and in those that have a mistake.
-    pub drafts: BTreeMap<String, form::Draft>,
+    /// What has been typed, by id, in the field in hand and in those that have a mistake.
+    pub drafts: BTreeMap<String, Draft>,
     pub advisor: Advisor,
     pub playback: playback::Playback,
 
@@ -206,17 +208,17 @@ impl Store {
         let works = self.history.works().chain([&self.work]);
         let editions = works.flat_map(|work| work.pinned.iter().chain([&work.edition]));
         let pictured = self.picture.iter().map(|picture| &picture.edition);
-        let data = editions.chain(pictured).flat_map(|edition| edition.document.files());
-        let mut files: Vec<_> = data.map(|file| file.id.clone()).chain(self.task_files()).collect();
+        let data = editions.chain(pictured).flat_map(|edition| edition.document.files.values());
+        let mut files: Vec<_> = data.cloned().chain(self.task_files()).collect();
         files.extend(self.last_read.as_ref().map(|file| file.incoming.file.clone()));
         files
     }
 
     fn apply(&mut self, message: Message) {
         match message {
-            Message::Type { path, form, text } => self.type_in(path, form, text),
+            Message::Type { field, text } => self.type_in(field, text),
             Message::LeaveField => self.leave_field(),
-            Message::Set { path, value } => self.set(&path, value),
+            Message::Set(assignment) => self.set(assignment),
             Message::Edit(edit) => self.queue_edit(edit),
             Message::SwitchOperation(kind) => self.switch_operation(kind),
             Message::Choose(operation) => self.choose(operation),
@@ -254,7 +256,6 @@ impl Store {
 
             Message::Tab(tab) => self.screen.tab = tab,
             Message::NthView(index) => self.show_nth_view(index),
-            Message::ToggleOptions => self.screen.shows_options ^= true,
             Message::Dialog(dialog) => self.show_dialog(dialog),
             Message::SetAsideFor(topic) => self.set_aside_for(topic),
             Message::Turn(turn) => self.turn(turn),

@@ -3,11 +3,10 @@
 //! What is replaced is never lost. It keeps its record and its history entry, and Undo returns to it.
 
 use super::message::Restored;
-use super::{Alert, DataFile, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId};
-use crate::app::engine::{FileId, Opened};
+use super::{Alert, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId};
+use crate::app::engine::{FileId, Opened, SideTab};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
-use crate::core::problem::Problem;
 use crate::core::scenario::examples::{self, Example};
 use crate::present::draw::ViewKind;
 use crate::present::import::Remark;
@@ -79,6 +78,10 @@ impl Store {
             pinned: record.pinned.map(|pinned| self.names.edition(pinned)),
         };
         self.replace_work(work, record.screen);
+        // Work that was left with a mistake has no picture to open on, so its text is shown.
+        if self.document().unread.is_some() || self.document().workload.validate().is_err() {
+            self.reveal(SideTab::Code);
+        }
         self.keeper.has_link_in_address = self.keeper.link.take().is_some();
         self.effects.push(Effect::NameEntry { id, keeps_link: self.keeper.has_link_in_address });
     }
@@ -140,7 +143,7 @@ impl Store {
 
     pub(super) fn opened_scenario(&mut self, opened: Opened, incoming: &Incoming) {
         let had_work = self.has_arrived;
-        self.begin_at_first_view(document(opened, data_name(incoming)), true);
+        self.begin_at_first_view(document(opened), true);
         if had_work {
             self.notice = Some(Notice::OpenedScenario { name: incoming.name.clone() });
         }
@@ -160,43 +163,52 @@ impl Store {
             self.notice = Some(Notice::LoneNumberIgnored);
             return;
         }
-        let mut next = self.document().clone();
-        if let Some(element) = element.filter(|_| !incoming.keeps_type) {
-            next.set("tensor.type", element.name().into());
-        }
-        let Some(resets) = next.rework(|workload, input| workload.make_way_for_data(input, shape))
-        else {
-            let problem = Problem::new("the scenario in hand must be mended first");
-            self.alert = Some(Alert::CouldNotOpen { name, problem });
-            return;
+        let element = element.filter(|_| !incoming.keeps_type);
+        let mut resets = Vec::new();
+        let opened = self.document().edited(|next| {
+            resets =
+                next.open_data(next.input(), data_name(incoming), file.clone(), shape, element);
+            Ok(())
+        });
+        let next = match opened {
+            Ok(next) => next,
+            Err(problem) => return self.alert = Some(Alert::CouldNotOpen { name, problem }),
         };
-        next.drop_example_title();
-        next.attach(DataFile { id: file, name: data_name(incoming).to_owned() });
         let drafts = std::mem::take(&mut self.drafts);
         let before = self.work.edition.document.clone();
         self.begin(next, self.screen.clone(), true);
+        self.restore_pinned_data(data_name(incoming), file);
         self.drafts = drafts;
         self.drop_outdated_drafts(&before);
         self.finish_opening();
-        let shape = self.document().shape();
-        let element = self
-            .document()
-            .workload()
-            .map(|it| it.input(self.document().chosen).element)
-            .unwrap_or_default();
+        let (shape, element) =
+            (self.document().tensor().shape.clone(), self.document().tensor().element);
         self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
+    }
+
+    /// A comparison whose link left the data out gets it back on both sides, if they are alike.
+    fn restore_pinned_data(&mut self, name: &str, file: FileId) {
+        let Some(pinned) = self.work.pinned.as_ref().map(|it| &it.document) else { return };
+        let tensor = pinned.workload.operation(self.document().chosen).input();
+        let shape = &self.document().tensor().shape;
+        if !pinned.data_left_out || pinned.workload[tensor].shape != *shape {
+            return;
+        }
+        let mut restored = Document::clone(pinned);
+        restored.open_data(tensor, name, file, shape, None);
+        self.work.pinned = Some(self.names.edition(restored));
+        self.keep();
     }
 
     /// The browser has already given a link a history entry of its own.
     pub(super) fn opened_link(&mut self, work: Opened, pinned: Option<Opened>, screen: &str) {
-        const NAME: &str = "the link's data";
         let had_work = self.has_arrived;
         let work = Work {
             id: WorkId(self.names.text()),
             is_own: true,
             is_edited: false,
-            edition: self.names.edition(document(work, NAME)),
-            pinned: pinned.map(|pinned| self.names.edition(document(pinned, NAME))),
+            edition: self.names.edition(document(work)),
+            pinned: pinned.map(|pinned| self.names.edition(document(pinned))),
         };
         let screen = json::from_str::<Screen>(screen);
         let is_screen_damaged = screen.is_err();
@@ -221,10 +233,7 @@ impl Store {
     }
 
     pub(super) fn first_view_of_operation(&self) -> ViewKind {
-        self.document()
-            .workload()
-            .map(|it| ViewKind::first_for(&it, self.document().chosen))
-            .unwrap_or_default()
+        ViewKind::first_for(&self.document().workload, self.document().chosen)
     }
 }
 
@@ -232,12 +241,6 @@ fn data_name(incoming: &Incoming) -> &str {
     incoming.name.as_deref().unwrap_or("pasted text")
 }
 
-fn document(opened: Opened, data_name: &str) -> Document {
-    let file = |id| DataFile { id, name: data_name.to_owned() };
-    Document {
-        file: opened.data.map(file),
-        named_files: opened.named_data.into_iter().map(|(name, id)| (name, file(id))).collect(),
-        data_left_out: opened.data_left_out,
-        ..Document::new(&opened.scenario)
-    }
+fn document(Opened { scenario, files, data_left_out }: Opened) -> Document {
+    Document { files, data_left_out, ..Document::new(&scenario) }
 }

@@ -1,6 +1,7 @@
-//! The operations that a document can hold, and where each keeps its tensor.
+//! The kinds of operation that a call can be switched between.
 
-use json::{Value, json};
+use crate::core::index::TensorIndex;
+use crate::core::scenario::{Call, Carry, ConvReduce, Dim, Operation, Order, Reduce, Tensor, TopK};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OperationKind {
@@ -12,20 +13,20 @@ pub enum OperationKind {
 impl OperationKind {
     pub const ALL: [Self; 3] = [Self::Reduce, Self::ConvReduce, Self::TopK];
 
+    pub fn of(operation: Operation) -> Self {
+        match operation {
+            Operation::Reduce(_) => Self::Reduce,
+            Operation::Conv(_) => Self::ConvReduce,
+            Operation::TopK(_) => Self::TopK,
+        }
+    }
+
     /// Its key in a scenario.
     pub fn key(self) -> &'static str {
         match self {
             Self::Reduce => "reduce",
             Self::ConvReduce => "conv_reduce",
             Self::TopK => "top_k",
-        }
-    }
-
-    pub fn tensor_key(self) -> &'static str {
-        match self {
-            Self::Reduce => "input",
-            Self::ConvReduce => "partials",
-            Self::TopK => "keys",
         }
     }
 
@@ -37,16 +38,33 @@ impl OperationKind {
         }
     }
 
-    /// Settings to start from, for a tensor that has come from another operation.
-    pub(super) fn usual_settings(self, shape: &[usize]) -> Value {
+    /// A call to start from, for a tensor that has come from another operation.
+    pub(super) fn usual_call(self, index: TensorIndex, tensor: &Tensor) -> Call {
         const USUAL_K: usize = 8;
         match self {
-            Self::Reduce => json!({"dims": Vec::from_iter(shape.len().checked_sub(1))}),
-            Self::ConvReduce => json!({}),
-            Self::TopK => {
-                let keys = shape.last().copied().unwrap_or(0);
-                json!({"k": keys.div_ceil(2).min(USUAL_K), "carry": "indices"})
+            Self::Reduce => {
+                let last = tensor.shape.len().checked_sub(1).map(Dim::from_start);
+                Call::reduce(Reduce::usual(index, tensor.element, Vec::from_iter(last)))
             }
+            Self::ConvReduce => Call::Conv(ConvReduce {
+                partials: index,
+                output_type: None,
+                multi_stage: true,
+                fast_reduce: false,
+                start_tile: 0,
+                descending: false,
+            }),
+            Self::TopK => Call::TopK(TopK {
+                keys: index,
+                dim: None,
+                k: Some(tensor.shape.last().map_or(0, |keys| keys.div_ceil(2).min(USUAL_K))),
+                largest: true,
+                order: Order::default(),
+                carry: Carry::Indices,
+                value_type: None,
+                values: None,
+                stable: false,
+            }),
         }
     }
 }

@@ -60,7 +60,8 @@ impl Store {
     /// What stops the scenario in the editor from being planned: text that is no value, or else a
     /// value that was refused.
     pub fn mistake(&self) -> Option<Problem> {
-        self.draft_mistake().or_else(|| self.refusal().cloned())
+        let typed = self.draft_mistake().map(Problem::from);
+        typed.or_else(|| self.refusal().cloned())
     }
 
     pub fn is_picture_current(&self) -> bool {

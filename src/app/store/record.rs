@@ -72,22 +72,24 @@ impl Record {
 
     pub fn files(&self) -> impl Iterator<Item = &FileId> {
         let documents = self.pinned.iter().chain([&self.document]);
-        documents.flat_map(Document::files).map(|file| &file.id)
+        documents.flat_map(|document| document.files.values())
     }
 
     fn label(&self) -> String {
         let document = &self.document;
+        if document.unread.is_some() {
+            return "A scenario with a mistake".into();
+        }
         if let Some(title) = document.title() {
             return title.to_owned();
         }
-        if let Some(workload) = document.has_several().then(|| document.workload()).flatten()
-            && workload.validate().is_ok()
-        {
-            return workload.describe();
+        if document.has_several() {
+            return document.workload.describe();
         }
-        let label = format!("{} {}", document.operation().label(), words::shape(&document.shape()));
-        match document.data_file() {
-            Some(file) => format!("{label}, {}", file.name),
+        let label =
+            format!("{} {}", document.operation().label(), words::shape(&document.tensor().shape));
+        match &document.tensor().file {
+            Some(file) => format!("{label}, {file}"),
             None => label,
         }
     }

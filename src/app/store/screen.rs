@@ -14,7 +14,6 @@ pub struct Screen {
     pub view: ViewState,
     /// What the drawer shows, or `None` if it is closed.
     pub tab: Option<SideTab>,
-    pub shows_options: bool,
     /// The sweep's points are worked out again, so only what was swept is kept.
     pub sweep: Option<SweepSetting>,
 }

@@ -81,7 +81,7 @@ impl Store {
         self.dialog = None;
         self.alert = None;
         match self.draft_mistake() {
-            Some(problem) => self.alert = Some(Alert::NotWritten(problem)),
+            Some(mistake) => self.alert = Some(Alert::NotWritten(mistake.into())),
             None => self.queue(kind),
         }
     }
@@ -97,7 +97,7 @@ impl Store {
     pub(super) fn task_files(&self) -> impl Iterator<Item = FileId> {
         self.all_tasks().flat_map(|task| match &task.kind {
             TaskKind::Open(incoming) => vec![incoming.file.clone()],
-            _ => task.edition.document.files().map(|file| file.id.clone()).collect(),
+            _ => task.edition.document.files.values().cloned().collect(),
         })
     }
 
@@ -157,7 +157,7 @@ impl Store {
             TaskKind::Export(_) | TaskKind::Figure(_) | TaskKind::Screenshot | TaskKind::Share
                 if self.refusal().is_some() =>
             {
-                self.alert = self.refusal().cloned().map(Alert::NotWritten);
+                self.alert = self.mistake_in_editor().map(|it| Alert::NotWritten(it.into()));
                 return None;
             }
             TaskKind::Export(export) => {
@@ -178,7 +178,7 @@ impl Store {
 
     fn save_without_engine(&mut self) {
         self.effects.push(Effect::DownloadScenario(self.work.edition.source().scenario));
-        if self.document().files().next().is_some() || self.work.pinned.is_some() {
+        if !self.document().files.is_empty() || self.work.pinned.is_some() {
             self.notice = Some(Notice::SavedWithoutFiles);
         }
     }
@@ -242,23 +242,17 @@ impl Store {
     fn finish_edit(&mut self, patch: &Patch, base: &Edition) {
         self.dialog.take_if(|dialog| matches!(dialog, Dialog::Mapping { .. }));
         if self.document().edits_same_tensor(&base.document) {
-            let tiles_before = self.document().get("target.tiles").clone();
-            self.change_layout(patch, base);
-            let tiles = self.document().get("target.tiles");
-            if *tiles != tiles_before
-                && let Some(tiles) = tiles.as_u64()
-            {
-                let ipus = self.document().get("target.ipus").as_u64().unwrap_or(1);
-                self.notice = Some(Notice::TilesRaised(tiles.saturating_mul(ipus) as usize));
+            let tiles_before = self.document().workload.target().tiles;
+            self.change_for_comparison(|document| {
+                patch.apply(&mut document.workload, document.chosen, &base.document.workload);
+            });
+            let tiles = self.document().workload.target().tiles;
+            if tiles != tiles_before {
+                self.notice = Some(Notice::TilesRaised(tiles));
             }
         } else {
             self.notice = Some(Notice::StrokeOutdated);
         }
-    }
-
-    /// Applies a patch of the layout.
-    pub(super) fn change_layout(&mut self, patch: &Patch, base: &Edition) {
-        self.change_for_comparison(|document| document.patch(patch, &base.document));
     }
 
     /// Makes an edit, and remembers what it replaces for Compare.

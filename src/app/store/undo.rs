@@ -18,6 +18,8 @@ struct Moment {
     work: Work,
     /// What was on screen, if other work then took its place.
     screen: Option<Screen>,
+    /// What Compare would have shown then.
+    before_new_layout: Option<Edition>,
 }
 
 impl History {
@@ -25,22 +27,23 @@ impl History {
         self.past.iter().chain(&self.future).map(|moment| &moment.work)
     }
 
-    fn push(&mut self, moment: Moment) {
+    fn push(&mut self, work: &Work, screen: Option<Screen>) {
+        let before_new_layout = self.before_new_layout.take();
+        let moment = Moment { work: work.clone(), screen, before_new_layout };
         if self.past.len() == DEPTH {
             self.past.remove(0);
         }
         self.past.push(moment);
         self.future.clear();
         self.typing_in = None;
-        self.before_new_layout = None;
     }
 
     pub fn remember(&mut self, work: &Work) {
-        self.push(Moment { work: work.clone(), screen: None });
+        self.push(work, None);
     }
 
     pub fn remember_before_leaving(&mut self, work: &Work, screen: &Screen) {
-        self.push(Moment { work: work.clone(), screen: Some(screen.clone()) });
+        self.push(work, Some(screen.clone()));
     }
 
     pub fn remember_before_typing(&mut self, work: &Work, path: &str) {
@@ -49,6 +52,12 @@ impl History {
     }
 
     /// The edition from before the keystrokes in this field, if they made the last edit.
+    pub fn before_typing(&self, path: &str) -> Option<&Edition> {
+        self.typing_in.as_ref().filter(|field| *field == path)?;
+        Some(&self.past.last()?.work.edition)
+    }
+
+    /// Takes that edition off the history, and returns it.
     pub fn take_back_typing(&mut self, path: &str) -> Option<Edition> {
         self.typing_in.take().filter(|field| field == path)?;
         Some(self.past.pop()?.work.edition)
@@ -117,9 +126,10 @@ impl Store {
 
     /// Returns the moment that is left.
     fn return_to(&mut self, moment: Moment) -> Moment {
-        let mut left = Moment { work: self.work.clone(), screen: None };
+        let before_new_layout =
+            std::mem::replace(&mut self.history.before_new_layout, moment.before_new_layout);
+        let mut left = Moment { work: self.work.clone(), screen: None, before_new_layout };
         self.history.typing_in = None;
-        self.history.before_new_layout = None;
         self.drafts.clear();
         self.notice = None;
         match moment.screen {

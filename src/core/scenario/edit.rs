@@ -2,6 +2,8 @@
 
 use super::{Call, Dim, Reduce, Tensor, Workload, limits};
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
+use itertools::Itertools;
+use std::collections::BTreeSet;
 
 /// Each is about one operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +46,16 @@ impl Workload {
         let reductions: Vec<_> = both.map(|it| it.reduce().cloned()).collect::<Option<_>>()?;
         let has_output = |call: &Call| call.operation(0).output_mapping().is_some();
         let agree = earlier.accum() == later.accum() && has_output(earlier) == has_output(later);
-        agree.then(|| Call::ReduceMany { reductions, accum: earlier.accum() })
+        // PopLibs merges like reductions, and a merged input is copied as a whole or not at all.
+        let likeness = |reduce: &Reduce| {
+            let input = &self[reduce.input];
+            let like = (reduce.op.planned(), input.element, reduce.count(&input.shape));
+            (like, input.copy_to.is_some())
+        };
+        let copied: BTreeSet<_> = reductions.iter().map(likeness).collect();
+        let is_copied_in_part = copied.iter().map(|(like, _)| like).duplicates().next().is_some();
+        (agree && !is_copied_in_part)
+            .then(|| Call::ReduceMany { reductions, accum: earlier.accum() })
     }
 
     /// Returns the operation to look at afterwards. An edit that is not allowed changes nothing.
@@ -63,7 +74,7 @@ impl Workload {
                 self.name_tensor(input);
                 let is_scalar = self[input].shape.is_empty();
                 let dims = if is_scalar { Vec::new() } else { vec![Dim::from_start(0)] };
-                self.calls.push(Call::reduce(Reduce::sum(input, dims)));
+                self.calls.push(Call::reduce(Reduce::usual(input, self[input].element, dims)));
                 chosen = OperationIndex(self.operation_count() - 1);
             }
             CallEdit::Duplicate => {
@@ -98,7 +109,11 @@ impl Workload {
                 self.tensors.push(Tensor { name, ..self[input].clone() });
                 self.set_input(operation, TensorIndex(self.tensors.len() - 1));
             }
-            CallEdit::ReadTensor(tensor) => self.set_input(operation, tensor),
+            CallEdit::ReadTensor(tensor) => {
+                self.set_input(operation, tensor);
+                let (input, tiles) = (self[tensor].without_listed_values(), self.target().tiles);
+                self.operation_mut(operation).refit(&input, tiles);
+            }
         }
         self.drop_unread(inputs);
         self.spelling.lists_lone_call = false;

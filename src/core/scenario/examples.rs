@@ -109,7 +109,7 @@ pub const ALL: &[Example] = &[
         tiles: None,
         planner: None,
         operation: "reduce",
-        settings: r#""input": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}, "dims": [1], "op": "square_add", "output_type": "float""#,
+        settings: r#""input": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}, "dims": [-1], "op": "square_add", "output_type": "float""#,
     },
     Example {
         name: "batch-norm-nchw",
@@ -139,7 +139,7 @@ pub const ALL: &[Example] = &[
         tiles: None,
         planner: None,
         operation: "reduce",
-        settings: r#""input": {"shape": [4, 50257], "type": "half"}, "dims": [1], "op": "add""#,
+        settings: r#""input": {"shape": [4, 50257], "type": "half"}, "dims": [-1], "op": "add""#,
     },
     Example {
         name: "one-tile",
@@ -272,7 +272,7 @@ pub const ALL: &[Example] = &[
         settings: r#""tensors": {"x": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
         "reduce_many": [
             {"input": "x", "dims": [-1], "op": "mean", "output_type": "float"},
-            {"input": "x", "dims": [-1], "op": "square_add", "output_type": "float", "scale": 0.0013020833333333333}
+            {"input": "x", "dims": [-1], "op": "mean_square", "output_type": "float"}
         ]"#,
     },
     Example {

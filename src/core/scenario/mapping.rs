@@ -102,6 +102,11 @@ impl MappingSpec {
         }
     }
 
+    /// How many ranges it writes out.
+    pub fn listed_ranges(&self) -> usize {
+        self.tiles.iter().flatten().flatten().map(|item| item.pairs().len()).sum()
+    }
+
     pub fn describe(&self) -> String {
         let mut text = self.kind.to_string();
         if let Some(split) = &self.split {

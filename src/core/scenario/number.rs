@@ -7,8 +7,15 @@ use std::fmt;
 use std::str::FromStr;
 
 /// A data value. JSON has no non-finite numbers, so those are `"nan"`, `"inf"` and `"-inf"`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Number(pub f64);
+
+/// NaN equals itself here, so that a scenario that lists one still equals its own copy.
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.0.is_nan() && other.0.is_nan()
+    }
+}
 
 /// A whole number below this is written without a decimal point.
 const LARGEST_WRITTEN_WHOLE: f64 = 1e15;

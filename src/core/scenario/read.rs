@@ -49,28 +49,27 @@ impl Workload {
         };
         check_version(file.version)?;
         reader.end().map_err(|error| json_problem("", &error))?;
+        Self::of_file(file)
+    }
+
+    /// As [`Self::parse_unchecked`], for JSON that has no lines to cite.
+    pub fn of_value(value: &json::Value) -> Result<Self> {
+        let file: File =
+            serde_path_to_error::deserialize(value).map_err(|error| key_problem(&error))?;
+        check_version(file.version)?;
+        Self::of_file(file)
+    }
+
+    /// The workload as it would be after saving and opening it. Its tensors are then in the order
+    /// in which any reader of its file finds them.
+    pub fn reread(&self) -> Result<Self> {
+        Self::of_file(File::of(self))
+    }
+
+    fn of_file(file: File) -> Result<Self> {
         let workload = file.into_workload()?;
         workload.validate_frame()?;
         Ok(workload)
-    }
-
-    /// It may break any rule, so long as its keys, their types and its names are right.
-    pub fn of_value(value: &json::Value) -> Option<Self> {
-        File::deserialize(value).ok()?.into_workload().ok()
-    }
-
-    /// As [`Self::parse`], for a scenario that was edited rather than read, and so has no lines to cite.
-    pub fn of_edited(value: &json::Value) -> Result<Self> {
-        let file = edited_file(value)?;
-        check_version(file.version)?;
-        let workload = file.into_workload()?;
-        workload.validate()?;
-        Ok(workload)
-    }
-
-    /// Checks only the keys of such a scenario, if more is yet to be done to it.
-    pub fn check_keys(value: &json::Value) -> Result<()> {
-        edited_file(value).map(drop)
     }
 
     pub fn to_value(&self) -> json::Value {
@@ -85,10 +84,6 @@ impl Workload {
     pub fn to_readable_json(&self) -> String {
         indented(&self.to_json())
     }
-}
-
-fn edited_file(value: &json::Value) -> Result<File> {
-    serde_path_to_error::deserialize(value).map_err(|error| key_problem(&error))
 }
 
 /// A text file's contents: UTF-8, unless a byte-order mark says UTF-16. A byte that is neither

@@ -20,7 +20,7 @@ impl Tensor {
     /// fills it goes. What the user wrote out in full stays, for them to mend.
     pub fn reshape(&mut self, new: &[usize]) {
         let old = std::mem::replace(&mut self.shape, new.to_vec());
-        self.seeded_for.take_if(|it| it.dims().iter().any(|dim| dim.index(new.len()).is_none()));
+        self.seeded_for.take_if(|it| !it.suits(new));
         if !is_within_limits(&old) || !is_within_limits(new) {
             return;
         }
@@ -79,9 +79,7 @@ impl Workload {
     /// length fills the present shape.
     pub fn make_way_for_data(&mut self, index: TensorIndex, shape: &[usize]) -> Vec<Reset> {
         let tensor = &mut self[index];
-        tensor.data = None;
-        tensor.sample = None;
-        tensor.npy = None;
+        tensor.drop_values();
         tensor.seeded_for = None;
         let had_view = tensor.view.is_some();
         let is_list = shape.iter().filter(|&&size| size != 1).count() <= 1;

@@ -1,6 +1,6 @@
 //! Edits that need more than setting one key: new mappings, pasted or painted.
 
-use super::{MappingSpec, Tensor, Workload, limits};
+use super::{Call, MappingKind, MappingSpec, Tensor, Workload, limits};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Mapping, Regions, StorageView};
@@ -17,6 +17,22 @@ pub enum Side {
 }
 
 impl Workload {
+    /// Gives a reduction its output, or leaves that to the planner. A `reduceMany` is given all of
+    /// its outputs or none, so its other reductions follow.
+    pub fn set_output_mapping(&mut self, operation: OperationIndex, mapping: Option<MappingSpec>) {
+        let is_given = mapping.is_some();
+        let Some(reduce) = self.reduce_mut(operation) else { return };
+        let was_given = std::mem::replace(&mut reduce.output_mapping, mapping).is_some();
+        if is_given != was_given
+            && let Call::ReduceMany { reductions, .. } = self.call_of_mut(operation)
+        {
+            for other in reductions.iter_mut().filter(|it| it.output_mapping.is_some() != is_given)
+            {
+                other.output_mapping = is_given.then(|| MappingSpec::of(MappingKind::Linear));
+            }
+        }
+    }
+
     /// Takes a mapping of a tensor as seen. A scenario maps the stored variable, so it goes through the view.
     pub fn map_as_seen(
         &mut self,
@@ -113,10 +129,10 @@ impl Workload {
             );
         }
         let input = self.operation(operation).input();
-        match (side, self.reduce_mut(operation)) {
+        match (side, self.operation(operation).reduce()) {
             (Side::Input, _) => return self.set_input_mapping(input, mapping),
-            (Side::Output, Some(reduce)) => {
-                reduce.output_mapping = Some(MappingSpec::explicit(mapping));
+            (Side::Output, Some(_)) => {
+                self.set_output_mapping(operation, Some(MappingSpec::explicit(mapping)));
             }
             (Side::Output, None) => {
                 refuse!(

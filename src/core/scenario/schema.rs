@@ -5,7 +5,7 @@
 
 use super::file::File;
 use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
-use crate::core::ipu::{Chip, ElementType, Op};
+use crate::core::ipu::{Chip, ElementType};
 use crate::core::thresholds::Threshold;
 use itertools::Itertools;
 use json::{Value, json};
@@ -84,7 +84,7 @@ fn planner_rules(planner: &mut Value) {
 
 fn tensor_rules(tensor: &mut Value) {
     tensor["properties"]["shape"]["maxItems"] = json!(limits::RANK);
-    let sources = ["data", "sample", "npy"].into_iter().tuple_combinations();
+    let sources = ["data", "sample", "npy", "file"].into_iter().tuple_combinations();
     let never_both = |(one, other)| json!({"not": {"allOf": [given(one), given(other)]}});
     let mut rules = sources.map(never_both).collect_vec();
     let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
@@ -128,8 +128,8 @@ fn each_tile_lists(contents: &str) -> Value {
 }
 
 fn reduce_rules(reduce: &mut Value) {
-    let all_ops = Op::ALL.iter().copied().map(ReduceOp::Plain).chain([ReduceOp::Mean]);
-    let scalable = all_ops.filter(|op| op.planned().allows_scale_and_update()).collect_vec();
+    let scalable =
+        ReduceOp::all().filter(|op| op.planned().allows_scale_and_update()).collect_vec();
     let is_scalable = each_key(json!({"op": {"enum": scalable}}));
     let is_floating =
         json!({"input": each_key(json!({"type": floating()})), "output_type": floating()});
@@ -138,7 +138,8 @@ fn reduce_rules(reduce: &mut Value) {
         implies(is("update", true), given("output_mapping")),
         each_key(json!({"output_mapping": {"not": regions()}})),
         implies(given("initial"), is("update", true)),
-        implies(is("op", ReduceOp::Mean.name()), each_key(is_floating)),
+        implies(is("op", ReduceOp::Mean.name()), each_key(is_floating.clone())),
+        implies(is("op", ReduceOp::MeanSquare.name()), each_key(is_floating)),
         each_key(json!({"in_vertex_type": floating(), "inter_tile_type": floating()})),
     ]);
 }

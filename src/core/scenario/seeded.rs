@@ -1,13 +1,14 @@
 //! Values for tensors that bring none: small whole numbers where a reader can follow them, and
 //! values that keep the result in range where nobody could.
 
-use super::{Dim, ReduceOp, Tensor};
+use super::{Dim, ReduceOp, Tensor, Workload};
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::{BatchRows, shape};
 use half::f16;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// A tensor up to this size gets single digits.
@@ -38,6 +39,11 @@ impl SeededFor {
         }
     }
 
+    /// Whether a shape has its dimensions.
+    pub(super) fn suits(&self, shape: &[usize]) -> bool {
+        self.dims().iter().all(|dim| dim.index(shape.len()).is_some())
+    }
+
     /// The values of a valid tensor, flat and row-major.
     pub(super) fn values(&self, tensor: &Tensor) -> Vec<Word> {
         let dims = Dim::indices(self.dims(), tensor.shape.len());
@@ -53,6 +59,54 @@ impl SeededFor {
                 rows.into_tensor_order(keys)
             }
         }
+    }
+}
+
+/// What the readers of a tensor mean for its seeded values.
+#[derive(Clone)]
+struct Readers {
+    /// What suits the first of them.
+    suited: SeededFor,
+    are_several: bool,
+}
+
+impl Workload {
+    /// Follows an edit of `before`. If that changed which operation first reads a tensor that
+    /// several share, the tensor keeps its seeded values, so that no other call's answer changes.
+    pub fn keep_seeded_values(&mut self, before: &Self) {
+        let old_tensors = before.tensors.iter().zip(before.readers_by_tensor());
+        let by_name: BTreeMap<_, _> = old_tensors
+            .filter_map(|(tensor, readers)| Some((tensor.name.as_ref()?, (tensor, readers?))))
+            .collect();
+        let new_readers = self.readers_by_tensor();
+        for (tensor, readers) in self.tensors.iter_mut().zip(new_readers) {
+            let known = tensor.name.as_ref().and_then(|name| by_name.get(name));
+            let (Some((old_tensor, old)), Some(new)) = (known, readers) else { continue };
+            if old.suited == new.suited || old_tensor.seeded_for != tensor.seeded_for {
+                continue;
+            }
+            let kept = tensor.seeded_for.take().unwrap_or_else(|| old.suited.clone());
+            let is_shared = old.are_several || new.are_several;
+            if is_shared && tensor.is_seeded() && kept != new.suited && kept.suits(&tensor.shape) {
+                tensor.seeded_for = Some(kept);
+            }
+        }
+    }
+
+    fn readers_by_tensor(&self) -> Vec<Option<Readers>> {
+        let mut all: Vec<Option<Readers>> = vec![None; self.tensors.len()];
+        for (_, operation) in self.operations() {
+            for input in operation.inputs() {
+                match &mut all[input.0] {
+                    Some(readers) => readers.are_several = true,
+                    unread => {
+                        let suited = operation.seeded_for();
+                        *unread = Some(Readers { suited, are_several: false });
+                    }
+                }
+            }
+        }
+        all
     }
 }
 

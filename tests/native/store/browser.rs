@@ -11,10 +11,10 @@ use tilescope::internals::lessons::Topic;
 use tilescope::internals::problem::{Problem, Result};
 use tilescope::internals::scenario::Dataset;
 use tilescope::internals::scenario::examples::Example;
-use tilescope::internals::store::form::Form;
+use tilescope::internals::store::form::{self, Field};
 use tilescope::internals::store::{
-    Dialog, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store, Ticket, Timer,
-    Turn, WorkId,
+    Dialog, Document, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store,
+    Ticket, Timer, Turn, WorkId,
 };
 
 /// What outlives a tab.
@@ -312,9 +312,9 @@ impl Tab {
     }
 
     /// Types key by key, with the picture keeping up, and then leaves the field.
-    pub fn type_in(&mut self, path: &str, form: Form, text: &str) {
+    pub fn type_in(&mut self, path: &str, text: &str) {
         for end in 1..=text.len() {
-            self.act(typing(path, form, &text[..end]));
+            self.act(typing(path, &text[..end]));
         }
         self.act(Message::LeaveField);
     }
@@ -356,8 +356,16 @@ impl Tab {
             .collect()
     }
 
-    pub fn get(&self, path: &str) -> &Value {
-        self.store.document().get(path)
+    pub fn get(&self, path: &str) -> Value {
+        get(self.store.document(), path)
+    }
+
+    pub fn field(&self, id: &str) -> Field {
+        form::fields(self.store.document()).into_iter().find(|field| field.id == id).unwrap()
+    }
+
+    pub fn field_at_fault(&self) -> Option<String> {
+        self.store.mistake_in_editor()?.field
     }
 
     /// What the picture is of.
@@ -374,10 +382,16 @@ impl Tab {
     }
 }
 
-pub fn set(path: &str, value: impl Into<Value>) -> Message {
-    Message::Set { path: path.into(), value: value.into() }
+/// The value at a key path in a document's scenario, which is null if the key is not set.
+pub fn get(document: &Document, path: &str) -> Value {
+    let pointer = format!("/{}", document.keys(path).join("/"));
+    document.workload.to_value().pointer(&pointer).cloned().unwrap_or_default()
 }
 
-pub fn typing(path: &str, form: Form, text: &str) -> Message {
-    Message::Type { path: path.into(), form, text: text.into() }
+pub fn set(path: &str, value: impl Into<Value>) -> Message {
+    Message::set(path, value.into().to_string())
+}
+
+pub fn typing(field: &str, text: &str) -> Message {
+    Message::Type { field: field.into(), text: text.into() }
 }

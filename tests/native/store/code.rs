@@ -3,7 +3,6 @@
 use super::browser::Tab;
 use tilescope::internals::advise::{Axis, SweepRange};
 use tilescope::internals::export::Format;
-use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Message, SCENARIO};
 use tilescope::internals::thresholds::Threshold;
 
@@ -11,7 +10,7 @@ fn retype(tab: &mut Tab, from: &str, to: &str) {
     let text = tab.store.scenario_text().unwrap();
     assert!(text.contains(from), "{text}");
     let text = text.replace(from, to);
-    tab.act(Message::Type { path: SCENARIO.into(), form: Form::Scenario, text });
+    tab.act(Message::Type { field: SCENARIO.into(), text });
 }
 
 #[test]
@@ -22,10 +21,10 @@ fn typed_json_changes_the_plan_keeps_the_file_and_is_one_undo() {
     assert_eq!(tab.result(), [5.0]);
 
     // The last good text stands, but nothing is saved that differs from what is on screen.
-    retype(&mut tab, "\"max\"", "\"mi");
+    retype(&mut tab, "\"max\"", "\"mn");
     assert_eq!(tab.get("reduce.op"), "max");
     assert!(tab.save().is_none() && tab.alert().contains("The scenario under Code"));
-    retype(&mut tab, "\"mi", "\"min\" /* mended */");
+    retype(&mut tab, "\"mn", "\"min\" /* mended */");
     assert_eq!(tab.result(), [1.0]);
 
     tab.act(Message::LeaveField);
@@ -39,7 +38,7 @@ fn values_that_are_typed_take_the_place_of_a_file() {
     tab.open_file("1 5 3");
     retype(&mut tab, "\"shape\"", "\"data\": [10, 20, 30], \"shape\"");
     assert_eq!(tab.result(), [60.0]);
-    assert!(tab.store.document().data_file().is_none());
+    assert!(tab.store.document().files.is_empty());
 }
 
 #[test]

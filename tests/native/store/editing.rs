@@ -1,8 +1,8 @@
 //! Edits, and what is written while they are wrong or unfinished.
 
-use super::browser::{Tab, set, typing};
+use super::browser::{Tab, get, set, typing};
 use crate::support::{fixture, planned};
-use json::{Value, json};
+use json::json;
 use tilescope::internals::advise::Axis;
 use tilescope::internals::draw::{Pick, ViewKind};
 use tilescope::internals::engine::Edit;
@@ -12,7 +12,7 @@ use tilescope::internals::import::Reading;
 use tilescope::internals::index::{BatchRow, SeenIndex};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::scenario::Side;
-use tilescope::internals::store::form::{self, FieldKind, Form};
+use tilescope::internals::store::form::{self, Control};
 use tilescope::internals::store::{
     Dialog, Direction, FileReading, Incoming, Lane, Message, OperationKind,
 };
@@ -31,7 +31,7 @@ fn select(selection: Selection) -> Message {
 fn a_wrong_scenario_is_never_saved_or_shared_as_the_last_good_one() {
     let mut tab = Tab::new();
     tab.set("reduce.dims", json!([5]));
-    tab.type_in("tensor.shape", Form::Sizes, "100, 30");
+    tab.type_in("tensor.shape", "100, 30");
     tab.set("reduce.op", "max");
     assert_eq!((tab.save(), tab.share(), tab.export(Format::Cpp)), (None, None, None));
     assert!(tab.alert().contains("there is no dimension 5"), "{}", tab.alert());
@@ -51,12 +51,12 @@ fn a_wrong_scenario_is_never_saved_or_shared_as_the_last_good_one() {
 #[test]
 fn a_search_is_of_the_document_even_before_its_picture_has_come() {
     let mut tab = Tab::new();
-    tab.send(typing("tensor.shape", Form::Sizes, "64, 40"));
+    tab.send(typing("tensor.shape", "64, 40"));
     tab.send(Message::Search);
     tab.answer(Lane::Advice);
     let promised = tab.store.advisor.advice.as_ref().unwrap().all().next().unwrap().cycles;
     tab.act(Message::ApplyOffer(0));
-    assert_eq!(*tab.get("tensor.shape"), json!([64, 40]));
+    assert_eq!(tab.get("tensor.shape"), json!([64, 40]));
     assert_eq!(planned(&tab.save().unwrap()).cost.cycles(), promised);
 }
 
@@ -77,14 +77,14 @@ fn typing_before_a_stroke_is_painted_keeps_both() {
     let mut tab = Tab::new();
     tab.send(paint_first_row(3));
     tab.send(paint_first_row(2));
-    tab.act(typing("target.tiles", Form::Count, "8"));
-    assert_eq!(*tab.get("target.tiles"), 8);
+    tab.act(typing("target.tiles", "8"));
+    assert_eq!(tab.get("target.tiles"), 8);
     assert_eq!(tab.get("tensor.mapping.tiles")[2], json!([[0, 4], [16, 24]]));
 
     // A later choice of mapping is not overwritten by the stroke's reply.
     tab.send(paint_first_row(1));
     tab.act(set("tensor.mapping.kind", "single"));
-    assert_eq!(*tab.get("tensor.mapping.kind"), "single");
+    assert_eq!(tab.get("tensor.mapping.kind"), "single");
 }
 
 #[test]
@@ -110,17 +110,19 @@ fn compare_after_painting_shows_the_layout_from_before() {
     let mut tab = Tab::new();
     tab.act(paint_first_row(3));
     tab.act(paint_first_row(2));
+    tab.act(paint_first_row(1));
+    tab.act(Message::Undo);
     tab.act(Message::ToggleComparison);
     let pinned = &tab.store.work.pinned.as_ref().unwrap().document;
-    assert_eq!(*pinned.get("tensor.mapping.kind"), "grid");
+    assert_eq!(get(pinned, "tensor.mapping.kind"), "grid");
 }
 
 #[test]
 fn a_pasted_mapping_mends_a_scenario_whose_shape_has_changed() {
     let mut tab = Tab::new();
     tab.set("tensor.mapping.kind", "explicit");
-    tab.type_in("tensor.shape", Form::Sizes, "2, 3");
-    assert_eq!(tab.store.field_at_fault().unwrap(), "tensor.mapping.tiles");
+    tab.type_in("tensor.shape", "2, 3");
+    assert_eq!(tab.field_at_fault().unwrap(), "tensor.mapping.tiles");
     let text = "{{[0,3)},{},{},{},{},{[3,6)},{}}".into();
     tab.act(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
     assert_eq!(tab.store.problem(), None);
@@ -129,14 +131,17 @@ fn a_pasted_mapping_mends_a_scenario_whose_shape_has_changed() {
 
 #[test]
 fn half_typed_text_stays_in_its_field_and_out_of_the_scenario() {
-    for (path, form, text) in
-        [("tensor.shape", Form::Sizes, "1,024, 64"), ("target.tiles", Form::Count, "1.5k")]
-    {
+    for (path, text) in [
+        ("tensor.shape", "1,024, 64"),
+        ("target.tiles", "1.5k"),
+        ("target.tiles", "9999"),
+        ("tensor.shape", "65536 65536"),
+    ] {
         let mut tab = Tab::new();
-        let before = tab.get(path).clone();
-        tab.type_in(path, form, text);
+        let before = tab.get(path);
+        tab.type_in(path, text);
         tab.set("reduce.op", "max");
-        assert_eq!(*tab.get(path), before);
+        assert_eq!(tab.get(path), before);
         assert_eq!(tab.store.drafts[path].text, text);
         assert!(tab.store.drafts[path].mistake.is_some());
         assert_eq!(tab.save(), None);
@@ -147,9 +152,9 @@ fn half_typed_text_stays_in_its_field_and_out_of_the_scenario() {
 #[test]
 fn the_keystrokes_in_a_field_are_one_edit() {
     let mut tab = Tab::new();
-    tab.type_in("tensor.shape", Form::Sizes, "16, 12");
+    tab.type_in("tensor.shape", "16, 12");
     tab.act(Message::Undo);
-    assert_eq!(*tab.get("tensor.shape"), json!([8, 4]));
+    assert_eq!(tab.get("tensor.shape"), json!([8, 4]));
     assert!(!tab.store.can_undo());
     tab.act(Message::Redo);
     assert!(tab.description().contains("[16, 12]"));
@@ -170,7 +175,7 @@ fn losing_real_values_is_said_and_can_be_undone() {
     tab.start_opening(None, "1 2\n3 4\n5 6\n7 8");
     tab.act(Message::Sweep(Axis::Dimension(0)));
     tab.act(Message::Pick(Pick::SweptValue(8)));
-    assert_eq!(*tab.get("tensor.shape"), json!([8, 2]));
+    assert_eq!(tab.get("tensor.shape"), json!([8, 2]));
     assert_eq!(tab.store.advisor.sweep.as_ref().unwrap().present, 8);
     assert!(tab.notice().contains("replaced by seeded values"));
     tab.act(Message::Undo);
@@ -178,8 +183,8 @@ fn losing_real_values_is_said_and_can_be_undone() {
 
     tab.example("gpt2-layer-norm");
     tab.set("tensor.seed", 5);
-    assert!(tab.store.document().sample().is_some());
-    tab.type_in("tensor.shape", Form::Sizes, "8, 8");
+    assert!(tab.store.document().tensor().sample.is_some());
+    tab.type_in("tensor.shape", "8, 8");
     assert!(tab.notice().contains("replaced by seeded values"));
 }
 
@@ -214,13 +219,13 @@ fn a_named_storage_order_follows_the_shape_however_that_changes() {
     let transposed = |rows, columns| json!({"stored_shape": [columns, rows], "shuffle": [1, 0]});
     let mut tab = Tab::new();
     tab.set("tensor.view", transposed(8, 4));
-    tab.type_in("tensor.shape", Form::Sizes, "6, 5");
-    assert_eq!(*tab.get("tensor.view"), transposed(6, 5));
+    tab.type_in("tensor.shape", "6, 5");
+    assert_eq!(tab.get("tensor.view"), transposed(6, 5));
     tab.open_file(fixture("arrays/fortran.npy"));
-    assert_eq!(*tab.get("tensor.view"), transposed(2, 3));
+    assert_eq!(tab.get("tensor.view"), transposed(2, 3));
     tab.act(Message::Sweep(Axis::Dimension(1)));
     tab.act(Message::Pick(Pick::SweptValue(4)));
-    assert_eq!(*tab.get("tensor.view"), transposed(2, 4));
+    assert_eq!(tab.get("tensor.view"), transposed(2, 4));
 }
 
 #[test]
@@ -243,9 +248,9 @@ fn the_selection_stops_at_the_last_of_its_kind() {
 fn only_a_mapping_with_a_grain_has_its_grain_swept() {
     let mut tab = Tab::new();
     assert!(!tab.store.sweep_axes().contains(&Axis::Grain));
-    let scenario = tab.store.document().workload().unwrap();
+    let scenario = &tab.store.document().workload;
     let refusal = tilescope::internals::advise::sweep(
-        &scenario,
+        scenario,
         tilescope::internals::index::OperationIndex(0),
         Axis::Grain,
         Default::default(),
@@ -266,15 +271,13 @@ fn a_mistake_is_placed_beside_its_own_field() {
     for (path, value) in [
         ("reduce.output_type", json!("bool")),
         ("reduce.dims", json!([2])),
-        ("target.tiles", json!(9999)),
         ("tensor.mapping.split", json!([4])),
         ("tensor.data", json!([1, 2])),
-        ("tensor.shape", json!([65536, 65536])),
         ("reduce.scale", json!(1e60)),
     ] {
         let mut tab = Tab::new();
         tab.set(path, value);
-        assert_eq!(tab.store.field_at_fault().as_deref(), Some(path), "{:?}", tab.store.problem());
+        assert_eq!(tab.field_at_fault().as_deref(), Some(path), "{:?}", tab.store.problem());
     }
 }
 
@@ -284,17 +287,12 @@ fn no_placeholder_offers_a_default_that_is_refused() {
         let mut tab = Tab::new();
         tab.set("tensor.mapping.kind", kind);
         for field in form::fields(tab.store.document()) {
-            let FieldKind::Typed { form, placeholder } = field.kind else { continue };
-            if form != Form::Sizes {
-                let before = tab.get(&field.path).clone();
-                tab.set(&field.path, Value::Null);
-                assert_eq!(
-                    tab.store.problem().is_some(),
-                    placeholder == "needed",
-                    "{}",
-                    field.path
-                );
-                tab.set(&field.path, before);
+            if matches!(field.control, Control::Line | Control::Lines) && field.id != "tensor.shape"
+            {
+                tab.act(typing(&field.id, ""));
+                let is_refused = tab.store.mistake().is_some();
+                assert_eq!(is_refused, field.placeholder == "needed", "{}", field.id);
+                tab.type_in(&field.id, &field.text.unwrap());
             }
         }
     }
@@ -304,11 +302,11 @@ fn no_placeholder_offers_a_default_that_is_refused() {
 fn a_file_brings_its_type_and_a_doubt_is_settled_with_one_choice() {
     let mut tab = Tab::new();
     tab.open_file(fixture("inputs/half.safetensors"));
-    assert_eq!(*tab.get("tensor.type"), "half");
+    assert_eq!(tab.get("tensor.type"), "half");
 
     tab.open_file("a,b,c\n0,7,8\n1,10,11");
     assert!(matches!(tab.store.dialog, Some(Dialog::Reading)));
-    assert_eq!(*tab.get("tensor.shape"), json!([2, 3]));
+    assert_eq!(tab.get("tensor.shape"), json!([2, 3]));
     let FileReading { incoming, outcome, .. } = tab.store.last_read.clone().unwrap();
     let chosen = outcome.unwrap_err().answers(&incoming.reading).remove(0);
     assert_eq!(chosen.label, "An index");

@@ -1,7 +1,6 @@
 //! The export dialog.
 
 use super::browser::Tab;
-use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Dialog, FigureEdit, FigureField, Lane, Message};
 
 const OPEN: Message = Message::OpenFigure { is_animation: false };
@@ -42,7 +41,7 @@ fn a_figure_is_never_of_an_earlier_scenario() {
     assert!(String::from_utf8_lossy(&tab.downloads[0]).contains("on 3 tiles"));
     assert_eq!(tab.store.dialog, None);
 
-    tab.type_in("tensor.shape", Form::Sizes, "8, many");
+    tab.type_in("tensor.shape", "8, many");
     tab.act(OPEN);
     assert_eq!(tab.store.dialog, None);
     assert!(tab.alert().contains("Shape"), "{}", tab.alert());

@@ -12,7 +12,6 @@ use proptest::prelude::*;
 use tilescope::internals::advise::Axis;
 use tilescope::internals::engine::Request;
 use tilescope::internals::export::Format;
-use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Lane, Message, OperationKind};
 
 #[derive(Clone, Debug)]
@@ -87,7 +86,7 @@ fn table(rows: usize) -> Vec<usize> {
 
 impl Model {
     fn type_tiles(&mut self, tab: &mut Tab, tiles: usize) {
-        tab.send(typing("target.tiles", Form::Count, &tiles.to_string()));
+        tab.send(typing("target.tiles", &tiles.to_string()));
         tab.send(Message::LeaveField);
         self.tiles = tiles.into();
         self.has_garbage = false;
@@ -96,10 +95,14 @@ impl Model {
     fn act(&mut self, tab: &mut Tab, action: Action) {
         match action {
             Action::Tiles(tiles) => self.type_tiles(tab, tiles),
-            Action::TooManyTiles => self.type_tiles(tab, 9999),
+            Action::TooManyTiles => {
+                tab.send(typing("target.tiles", "9999"));
+                tab.send(Message::LeaveField);
+                self.has_garbage = true;
+            }
             Action::Garbage => {
-                tab.send(typing("target.tiles", Form::Count, "7"));
-                tab.send(typing("target.tiles", Form::Count, "7k"));
+                tab.send(typing("target.tiles", "7"));
+                tab.send(typing("target.tiles", "7k"));
                 tab.send(Message::LeaveField);
                 self.has_garbage = true;
             }
@@ -108,7 +111,7 @@ impl Model {
                 self.chip = chip;
             }
             Action::Reserved(bytes) => {
-                tab.send(typing("target.reserved_bytes", Form::Count, &bytes.to_string()));
+                tab.send(typing("target.reserved_bytes", &bytes.to_string()));
                 self.reserved = bytes.into();
             }
             Action::Switch(kind) => {
@@ -124,8 +127,8 @@ impl Model {
             Action::Search => tab.send(Message::Search),
             Action::Apply => {
                 tab.send(Message::ApplyOffer(0));
-                self.has_garbage &= *tab.get("target.tiles") == self.tiles;
-                self.tiles = tab.get("target.tiles").clone();
+                self.has_garbage &= tab.get("target.tiles") == self.tiles;
+                self.tiles = tab.get("target.tiles");
             }
             Action::Sweep => tab.send(Message::Sweep(Axis::Dimension(0))),
             Action::Compare => tab.send(Message::ToggleComparison),
@@ -164,18 +167,17 @@ impl Model {
     fn check(&mut self, tab: &mut Tab) {
         tab.settle();
         self.may_kill = true;
-        assert_eq!(*tab.get("target.tiles"), self.tiles);
-        assert_eq!(*tab.get("target.chip"), self.chip);
-        assert_eq!(*tab.get("target.reserved_bytes"), self.reserved);
+        assert_eq!(tab.get("target.tiles"), self.tiles);
+        assert_eq!(tab.get("target.chip"), self.chip);
+        assert_eq!(tab.get("target.reserved_bytes"), self.reserved);
         assert_eq!(tab.store.document().operation(), self.operation);
-        assert_eq!(tab.store.document().shape(), [self.rows.unwrap_or(8), 4]);
-        assert_ne!(*tab.get("title"), "a passing thought");
+        assert_eq!(tab.store.document().tensor().shape, [self.rows.unwrap_or(8), 4]);
+        assert_ne!(tab.get("title"), "a passing thought");
 
         let (saved, link) = (tab.save(), tab.share());
         if self.has_garbage || tab.store.problem().is_some() {
             return assert!(saved.is_none() && link.is_none() && !tab.alert().is_empty());
         }
-        assert_ne!(self.tiles, 9999);
         let saved = saved.unwrap();
         let picture = tab.store.picture.clone().unwrap();
         assert_eq!(picture.frame.revision, tab.store.work.edition.revision);
@@ -185,7 +187,10 @@ impl Model {
         );
         if let Some(rows) = self.rows {
             assert_eq!(
-                saved[self.operation.key()][self.operation.tensor_key()]["data"],
+                saved
+                    .pointer(&format!("/{}", tab.store.document().keys("tensor.data").join("/")))
+                    .cloned()
+                    .unwrap(),
                 json!(table(rows))
             );
         }

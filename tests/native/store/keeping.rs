@@ -1,6 +1,6 @@
 //! Work that outlives a file, a reload, Back and a restart.
 
-use super::browser::{Profile, Tab, typing};
+use super::browser::{Profile, Tab, get, typing};
 use crate::support::fixture;
 use itertools::Itertools;
 use json::json;
@@ -10,8 +10,7 @@ use tilescope::internals::engine::{FileId, SideTab};
 use tilescope::internals::explain::Jump;
 use tilescope::internals::index::{SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
-use tilescope::internals::store::form::Form;
-use tilescope::internals::store::{Message, Record, WorkId, sort_out};
+use tilescope::internals::store::{Message, OperationKind, Record, SCENARIO, WorkId, sort_out};
 use tilescope::internals::study::Selection;
 
 fn recent(profile: &Profile) -> Vec<String> {
@@ -23,7 +22,7 @@ fn recent(profile: &Profile) -> Vec<String> {
 #[test]
 fn the_work_that_a_data_file_replaces_is_kept() {
     let mut tab = Tab::new();
-    tab.type_in("tensor.shape", Form::Sizes, "16, 4");
+    tab.type_in("tensor.shape", "16, 4");
     tab.open_file("1,2\n3,4");
     assert!(tab.notice().contains("replaced by float [2, 2] from mine.csv"));
     assert_eq!(recent(&tab.profile), ["Reduce [16, 4]", "Reduce [2, 2], mine.csv"]);
@@ -76,12 +75,12 @@ fn keystrokes_are_written_once_typing_pauses_or_the_page_is_left() {
     let mut tab = Tab::new();
     let before = tab.profile.writes;
     for text in ["1", "12", "12, 4"] {
-        tab.act(typing("tensor.shape", Form::Sizes, text));
+        tab.act(typing("tensor.shape", text));
     }
     assert_eq!(tab.profile.writes, before);
     tab.fire_timers();
     assert_eq!(tab.profile.writes, before + 1);
-    tab.act(typing("tensor.shape", Form::Sizes, "12, 40"));
+    tab.act(typing("tensor.shape", "12, 40"));
     assert!(tab.reload().description().contains("[12, 40]"));
 }
 
@@ -115,7 +114,7 @@ fn a_version_1_record_opens_whole_and_a_newer_one_is_left_alone() {
     assert_eq!((view.step, view.colouring), (StepNumber(1), Colouring::Memory));
     assert_eq!(view.selection, Some(Selection::Tile(Tile::new(1))));
     let pinned = &tab.store.work.pinned.as_ref().unwrap().document;
-    assert_eq!(*pinned.get("tensor.mapping.split"), json!([1, 1]));
+    assert_eq!(get(pinned, "tensor.mapping.split"), json!([1, 1]));
 
     let newer = record.replacen("\"version\": 1", "\"version\": 2", 1);
     let tab = Tab::open(profile_with(newer.clone()), None);
@@ -140,7 +139,7 @@ fn what_0_2_0_stored_opens_whole() {
     let linked = Tab::of_link(text("link.txt").trim());
     for mut tab in [linked, Tab::open(profile_with(text("storage.json")), None)] {
         assert_eq!(tab.result(), [2.0, 20.0]);
-        assert_eq!(tab.store.work.pinned.as_ref().unwrap().document.scenario, file);
+        assert_eq!(tab.store.work.pinned.as_ref().unwrap().document.workload.to_value(), file);
         let screen = &tab.store.screen;
         assert_eq!((screen.view.view, screen.view.step), (ViewKind::Timeline, StepNumber(1)));
         assert_eq!(screen.tab, Some(SideTab::Result));
@@ -169,4 +168,43 @@ fn a_scenario_that_cannot_be_planned_does_not_replace_the_work() {
     let mut tab = Tab::new();
     tab.open_file(r#"{"version": 1, "reduce": {"input": {"shape": [2]}, "dims": [3]}}"#);
     assert!(tab.alert().contains("mine.csv: reduce.dims") && tab.description().contains("[8, 4]"));
+}
+
+/// A record of 0.2.0, whose document could be any JSON.
+fn old_record(edit: impl FnOnce(&mut json::Value)) -> Profile {
+    let mut record: json::Value = json::from_slice(&fixture("version-1/storage.json")).unwrap();
+    edit(&mut record["document"]);
+    profile_with(record.to_string())
+}
+
+#[test]
+fn stored_work_with_a_mistake_opens_as_text_and_keeps_its_data() {
+    for (wrong, right, cause) in [
+        (json!({"target": {"tiles": 9999}}), ("9999", "2"), "must be from 1 to 1,472"),
+        (json!({"planner": {"grain_vectors": 0.5}}), ("0.5", "1"), "a whole number"),
+        (json!({"reduce": {"dims": [77]}}), ("77", "0"), "there is no dimension 77"),
+    ] {
+        let profile = old_record(|document| {
+            let (object, keys) = wrong.as_object().unwrap().iter().next().unwrap();
+            let (key, value) = keys.as_object().unwrap().iter().next().unwrap();
+            document["scenario"][object][key] = value.clone();
+        });
+        let mut tab = Tab::open(profile, None);
+        tab.act(Message::ToggleComparison);
+        let mut tab = tab.reload();
+        assert_eq!(tab.store.screen.tab, Some(SideTab::Code));
+        assert!(tab.store.mistake_in_editor().unwrap().cause.contains(cause), "{wrong}");
+        assert_eq!(tab.save(), None);
+        let text = tab.store.scenario_text().unwrap().replace(right.0, right.1);
+        tab.act(typing(SCENARIO, &text));
+        assert_eq!(tab.result(), [11.0, 22.0, 33.0]);
+    }
+}
+
+#[test]
+fn settings_that_0_2_0_shelved_come_back() {
+    let shelve = |document: &mut json::Value| document["shelved"] = json!({"top_k": {"k": 3}});
+    let mut tab = Tab::open(old_record(shelve), None);
+    tab.act(Message::SwitchOperation(OperationKind::TopK));
+    assert_eq!(tab.get("top_k.k"), 3);
 }

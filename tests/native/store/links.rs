@@ -139,3 +139,19 @@ fn a_stroke_of_paint_on_a_full_chip_travels_in_a_link() {
     assert_eq!(painted["reduce"]["input"]["mapping"]["tiles"][700][0], json!([8, 16]));
     assert_eq!(other.save().unwrap(), painted);
 }
+
+#[test]
+fn a_comparison_whose_link_left_the_data_out_is_mended_by_opening_the_file() {
+    let row = json::json!(Vec::from_iter(0..60_000));
+    let table = format!("[{row}, {row}]");
+    let mut sender = Tab::new();
+    sender.open_file(&table);
+    sender.act(Message::ToggleComparison);
+    sender.set("reduce.op", "max");
+    let mut reader = Tab::of_link(&sender.share().unwrap());
+    assert!(reader.store.document().data_left_out);
+    reader.open_file(&table);
+    let pinned = &reader.store.work.pinned.as_ref().unwrap().document;
+    assert!(!pinned.data_left_out && !reader.store.document().data_left_out);
+    assert_eq!(pinned.files, reader.store.document().files);
+}

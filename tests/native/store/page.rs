@@ -6,7 +6,6 @@ use tilescope::internals::engine::SideTab;
 use tilescope::internals::explain::{Block, Jump, JumpLink};
 use tilescope::internals::index::{OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
-use tilescope::internals::store::form::Form;
 use tilescope::internals::store::{Go, Message, Track};
 use tilescope::internals::study::Selection;
 
@@ -28,12 +27,12 @@ fn retyping_a_value_keeps_the_step_though_a_plan_on_the_way_is_shorter() {
     let mut tab = Tab::of_example("sort-8");
     tab.act(Message::Go(Go::To(StepNumber(8))));
     for (text, expected) in [("2", 2), ("20", 8)] {
-        tab.act(typing("tensor.shape", Form::Sizes, text));
+        tab.act(typing("tensor.shape", text));
         assert_eq!(step(&tab), expected, "at {text}");
     }
 
     tab.act(Message::Go(Go::End));
-    tab.act(typing("tensor.shape", Form::Sizes, "200"));
+    tab.act(typing("tensor.shape", "200"));
     assert_eq!(step(&tab), tab.store.last_step().0, "the end stays the end");
 }
 

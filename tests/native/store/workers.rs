@@ -42,7 +42,7 @@ fn a_scenario_that_keeps_killing_the_worker_loses_its_values_and_then_its_plan()
         tab.send(set("tensor.shape", json!([16, 4])));
         (0..deaths).for_each(|_| tab.send(Message::Died(Lane::Picture)));
         tab.settle();
-        assert_eq!(*tab.get("tensor.shape"), json!([16, 4]));
+        assert_eq!(tab.get("tensor.shape"), json!([16, 4]));
         assert_eq!(tab.description().contains("[16, 4]"), deaths < 3);
         assert_eq!(tab.store.were_values_stopped(), deaths == 2);
         assert_eq!(tab.store.problem().is_some(), deaths == 3);

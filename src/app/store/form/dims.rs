@@ -1,22 +1,19 @@
 //! The picker of the dimensions to reduce, or of the one to rank.
 
-use crate::app::store::{Document, OperationKind};
+use super::field::Fields;
+use super::{Control, Field, Part, Phrase, Topic, words};
 use crate::core::scenario::Dim;
 use itertools::Itertools;
-use json::{Value, json};
-use serde::Deserialize;
 
-/// The dimensions that a document has chosen, as they were written.
+/// The dimensions that an operation has chosen, as they were written.
 pub struct DimPicker {
-    /// The key that it edits.
-    pub path: &'static str,
-    shape: Vec<usize>,
-    written: Vec<Dim>,
-    takes: Takes,
+    pub shape: Vec<usize>,
+    pub written: Vec<Dim>,
+    pub takes: Takes,
 }
 
-#[derive(Clone, Copy)]
-enum Takes {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Takes {
     Any,
     /// With none written, it is the last.
     One,
@@ -25,29 +22,49 @@ enum Takes {
 #[derive(Debug, PartialEq)]
 pub struct DimButton {
     pub dim: Dim,
-    /// Nothing if the shape has no such dimension.
+    /// It is `None` if the shape has no such dimension.
     pub size: Option<usize>,
     pub is_chosen: bool,
-    /// The key's value once the button has been pressed.
-    pub pressed: Value,
+    /// The field's text once the button has been pressed.
+    pub pressed: String,
 }
 
 impl DimPicker {
-    pub fn of(document: &Document) -> Self {
-        let shape = document.shape();
-        if document.operation() == OperationKind::TopK {
-            let path = "top_k.dim";
-            let written = Vec::from_iter(Dim::deserialize(document.get(path)).ok());
-            Self { path, shape, written, takes: Takes::One }
-        } else {
-            let path = "reduce.dims";
-            let written = Vec::deserialize(document.get(path)).unwrap_or_default();
-            Self { path, shape, written, takes: Takes::Any }
-        }
+    /// The buttons, and a checkbox that counts the dimensions from the other end. `dims` is the
+    /// field that sets them, and `set` does the same for the checkbox.
+    pub fn fields<T: 'static>(
+        &self,
+        owner: &Fields<T>,
+        dims: Field,
+        set: fn(&mut T, Vec<Dim>),
+    ) -> Vec<Field> {
+        let (chosen, rank) = (self.chosen(), self.rank());
+        let recount = move |settings: &mut T, from_end: bool| {
+            let count = |&index: &usize| {
+                if from_end { Dim::from_end(index, rank) } else { Dim::from_start(index) }
+            };
+            set(settings, chosen.iter().map(count).collect());
+        };
+        let from_end = owner.field("from_end", "From the end", &self.counts_from_end(), recount);
+        vec![
+            dims.control(Control::Dimensions(self.buttons())),
+            from_end.hint("Count dimensions back from -1, so that they follow a change of rank."),
+        ]
+    }
+
+    /// `over dims 0, 2`, where the numbers open the fields.
+    pub fn phrases(&self, preposition: &str, fields: Vec<Field>) -> Vec<Phrase> {
+        let (noun, summary) = match &self.written[..] {
+            [] => ("dims", "none".to_owned()),
+            [only] => ("dim", only.to_string()),
+            several => ("dims", several.iter().join(", ")),
+        };
+        let part = Part::new(Topic::Dimensions, summary.replace('-', "−"), fields);
+        vec![words(format!("{preposition} {noun}")), Phrase::Part(part)]
     }
 
     /// The indices of the chosen dimensions that the shape has.
-    pub fn chosen(&self) -> Vec<usize> {
+    fn chosen(&self) -> Vec<usize> {
         match self.takes {
             Takes::One if self.written.is_empty() => Dim::indices(&[Dim::LAST], self.rank()),
             Takes::One | Takes::Any => Dim::indices(&self.written, self.rank()),
@@ -55,7 +72,7 @@ impl DimPicker {
     }
 
     /// A button for each dimension, and for any that is chosen though the shape has lost it.
-    pub fn buttons(&self) -> Vec<DimButton> {
+    fn buttons(&self) -> Vec<DimButton> {
         let chosen = self.chosen();
         let mut buttons = Vec::new();
         for (index, &size) in self.shape.iter().enumerate() {
@@ -71,24 +88,8 @@ impl DimPicker {
     }
 
     /// Whether every chosen dimension is written as a negative number.
-    pub fn counts_from_end(&self) -> bool {
+    fn counts_from_end(&self) -> bool {
         !self.written.is_empty() && self.written.iter().all(|dim| dim.counts_from_end())
-    }
-
-    /// The key's value for the same dimensions, counted from the other end.
-    pub fn recounted(&self) -> Value {
-        let recount = |index| {
-            if self.counts_from_end() {
-                Dim::from_start(index)
-            } else {
-                Dim::from_end(index, self.rank())
-            }
-        };
-        let dims = self.chosen().into_iter().map(recount).collect_vec();
-        match self.takes {
-            Takes::Any => json!(dims),
-            Takes::One => json!(dims.first()),
-        }
     }
 
     fn rank(&self) -> usize {
@@ -106,13 +107,13 @@ impl DimPicker {
 
     fn button(&self, dim: Dim, size: Option<usize>, is_chosen: bool) -> DimButton {
         let pressed = match self.takes {
-            Takes::One if size.is_none() => Value::Null,
-            Takes::One if is_chosen => json!(self.written.first()),
-            Takes::One => json!(dim),
-            Takes::Any if is_chosen => json!(self.without(dim)),
-            Takes::Any => json!(self.with(dim)),
+            Takes::One if size.is_none() => Vec::new(),
+            Takes::One if is_chosen => self.written.clone(),
+            Takes::One => vec![dim],
+            Takes::Any if is_chosen => self.without(dim),
+            Takes::Any => self.with(dim),
         };
-        DimButton { dim, size, is_chosen, pressed }
+        DimButton { dim, size, is_chosen, pressed: pressed.iter().join(", ") }
     }
 
     fn with(&self, dim: Dim) -> Vec<Dim> {

@@ -1,322 +1,151 @@
-//! The fields that a document has, in their groups.
+//! A tensor's layout in the sentence: "mapped linearly, as NHWC", and that of its copy.
 
-use super::{Field, FieldKind, Form};
-use crate::app::store::document::{COPY, COPY_GROUP_SIZE, GROUP_SIZE};
-use crate::app::store::{Document, OperationKind};
-use crate::core::ipu::{Chip, ElementType, Kernels};
-use crate::core::scenario::{Carry, MappingKind, Order, ReduceOp, StorageOrder};
-use crate::core::thresholds::Threshold;
+use super::field::Fields;
+use super::mapping::{ONE_VARIABLE, mapping_fields, usual_mapping};
+use super::{Field, Part, StorageChoice, Topic, tensor};
+use crate::app::store::Document;
+use crate::core::scenario::{
+    CopyTo, MappingKind, MappingSpec, StorageOrder, Tensor, ViewSpec, Workload,
+};
 use crate::core::words::count;
+use itertools::Itertools;
 
-const FLOATING_TYPES: &[&str] = &["half", "float"];
-const OUTPUT_MAPPINGS: &[&str] = &["linear", "single", "cyclic", "grid", "explicit"];
-const SORTABLE_TYPES: &[&str] = &["half", "float", "int", "unsigned"];
+const MAPPING_HINT: &str = "Which tile holds each element. linear gives each tile one run of \
+                            elements, cyclic deals chunks round, and grid cuts blocks.";
 
-pub struct Group {
-    pub title: &'static str,
-    /// It is folded away until it is wanted.
-    pub is_optional: bool,
-    pub fields: Vec<Field>,
-}
-
-pub fn groups(document: &Document) -> Vec<Group> {
-    let (usual, rarer) = match document.operation() {
-        OperationKind::Reduce => (reduce(), reduce_options(document)),
-        OperationKind::ConvReduce => (conv(), conv_options()),
-        OperationKind::TopK => (top_k(), top_k_options(document)),
+pub fn part(document: &Document) -> Part {
+    let index = document.input();
+    let tensor = document.tensor();
+    let is_only_ranked = document.workload.is_only_ranked(index);
+    let own = tensor::fields_of(index);
+    let set_kind = move |workload: &mut Workload, kind: Option<MappingKind>| {
+        /// The page itself writes these out, and must not stall.
+        const MOST_INTERVALS: usize = 100_000;
+        if kind == Some(MappingKind::Regions) {
+            return workload.list_regions(index, MOST_INTERVALS);
+        }
+        let tiles = workload.target().tiles;
+        let tensor = &mut workload[index];
+        tensor.mapping = kind.map(|kind| usual_mapping(kind, tensor.stored_shape(), tiles));
     };
-    let group = |title, fields| Group { title, is_optional: false, fields };
-    let options =
-        rarer.into_iter().chain(common_options(document)).chain(thresholds(document)).collect();
-    vec![
-        group("Tensor", tensor(document)),
-        group("Operation", usual),
-        group("Tile mapping", placement(document)),
-        group("Target", target(document)),
-        Group { title: "More options", is_optional: true, fields: options },
-    ]
+    let kind = Fields::of_workload("tensor");
+    let kind =
+        kind.field("mapping.kind", "Mapping", &stated_kind(tensor, is_only_ranked), set_kind);
+    let mut mapping = vec![kind_choice(kind, tensor, is_only_ranked, MappingKind::ALL)];
+    let keys = own.within("mapping", |it| Some(it.mapping.get_or_insert_with(linear)));
+    mapping.extend(stated_fields(&keys, tensor, is_only_ranked, None));
+
+    let storage = StorageChoice::of(document);
+    let mut order = storage.fields(&own, None, Tensor::set_view);
+    order.extend(view_fields(&own, tensor));
+    Part::new(Topic::Layout, summary(tensor, is_only_ranked, &storage), mapping)
+        .section("Order in memory", order)
+        .section("Copy", copy_fields(document, is_only_ranked))
 }
 
-fn field(path: &str, label: &str, kind: FieldKind, hint: &'static str) -> Field {
-    Field { path: path.into(), label: label.into(), hint, kind }
-}
-
-fn typed(form: Form, placeholder: &str) -> FieldKind {
-    FieldKind::Typed { form, placeholder: placeholder.into() }
-}
-
-fn choice(names: &[&'static str], unset: &'static str) -> FieldKind {
-    FieldKind::Choice { names: names.into(), unset }
-}
-
-const OFF: FieldKind = FieldKind::Flag { default: false };
-const ON: FieldKind = FieldKind::Flag { default: true };
-
-fn tensor(document: &Document) -> Vec<Field> {
-    let (types, shape_hint) = match document.operation() {
-        OperationKind::Reduce => (ElementType::NAMES, "Sizes, outermost first."),
-        OperationKind::ConvReduce => (FLOATING_TYPES, "Depth first, channels per group last."),
-        OperationKind::TopK => (SORTABLE_TYPES, "One dimension is ranked; the rest are the batch."),
+fn summary(tensor: &Tensor, is_only_ranked: bool, storage: &StorageChoice) -> String {
+    let mut text = match (stated_kind(tensor, is_only_ranked), &tensor.mapping) {
+        (None, _) => "for a top-k".to_owned(),
+        (_, Some(MappingSpec { split: Some(split), .. })) => {
+            format!("in {} blocks", split.iter().join(" × "))
+        }
+        (_, Some(MappingSpec { tile: Some(tile), .. })) => format!("to tile {}", count(tile)),
+        (Some(MappingKind::Linear), _) => "linearly".into(),
+        (Some(MappingKind::Cyclic), _) => "cyclically".into(),
+        (Some(MappingKind::Regions), _) => "in regions".into(),
+        (Some(_), _) => "explicitly".into(),
     };
-    let mut fields = vec![
-        field("tensor.shape", "Shape", typed(Form::Sizes, "a scalar"), shape_hint),
-        field("tensor.type", "Type", choice(types, "float"), "The type of each element."),
-        field("tensor.view", "Stored", FieldKind::Storage, "The order of dimensions in memory."),
-    ];
-    if let Some(StorageOrder::Grouped { .. }) = document.storage_order() {
-        let hint = "The last group is padded if this does not divide.";
-        fields.push(field(GROUP_SIZE, "Group size", typed(Form::Size, "needed"), hint));
+    text += match (storage.present(), tensor.shape.len()) {
+        _ if tensor.view.is_none() => "",
+        (Some(StorageOrder::Innermost { dim: 1 }), 4) if storage.has_letters => ", as NHWC",
+        (Some(StorageOrder::Innermost { .. }), 2) => ", transposed",
+        (Some(StorageOrder::Grouped { .. }), _) => ", in groups",
+        _ => ", reordered",
+    };
+    if tensor.copy_to.is_some() {
+        text += ", then copied";
     }
-    fields.push(field("tensor.data", "Data", FieldKind::Data, "Row-major values, or open a file."));
-    fields
+    text
 }
 
-fn placement(document: &Document) -> Vec<Field> {
-    let unset = unset_mapping(document, "tensor");
-    let mut fields = mapping(document, "tensor.mapping", MappingKind::NAMES, unset);
-    fields.push(field("paste", "", FieldKind::PasteMapping, ""));
-    fields.extend(copy(document));
-    fields
+fn linear() -> MappingSpec {
+    MappingSpec::of(MappingKind::Linear)
+}
+
+/// The kind of mapping that a tensor is planned with. It is `None` for `createTopKInput`'s.
+fn stated_kind(tensor: &Tensor, is_only_ranked: bool) -> Option<MappingKind> {
+    let kind = tensor.mapping.as_ref().map_or(MappingKind::Linear, |mapping| mapping.kind);
+    (tensor.states_layout() || !is_only_ranked).then_some(kind)
+}
+
+fn kind_choice(field: Field, tensor: &Tensor, is_ranked: bool, kinds: &[MappingKind]) -> Field {
+    let unset = if is_ranked && tensor.view.is_none() { "createTopKInput" } else { "" };
+    field.placeholder(unset).names(kinds).hint(MAPPING_HINT)
+}
+
+fn stated_fields(
+    keys: &Fields<MappingSpec>,
+    tensor: &Tensor,
+    is_only_ranked: bool,
+    whose: Option<&str>,
+) -> Vec<Field> {
+    match stated_kind(tensor, is_only_ranked) {
+        Some(_) => mapping_fields(keys, tensor.mapping.as_ref().unwrap_or(&linear()), whose),
+        None => Vec::new(),
+    }
+}
+
+/// The keys of a view, for an order in memory that has no name.
+fn view_fields(own: &Fields<Tensor>, tensor: &Tensor) -> Vec<Field> {
+    let Some(view) = &tensor.view else { return Vec::new() };
+    let keys = own.within("view", |it| it.view.as_mut());
+    let mut shuffle = keys
+        .field("shuffle", "dimShuffle", &view.shuffle, |it, order| it.shuffle = order)
+        .hint("The stored dimensions, in the order in which the operation sees them.");
+    shuffle.text = Some(view.shuffle.iter().join(", "));
+    vec![
+        keys.field("stored_shape", "Stored shape", &view.stored_shape, |it, to| {
+            it.stored_shape = to
+        })
+        .hint("The shape of the variable in memory."),
+        shuffle,
+        keys.field("padded_shape", "Padded shape", &view.padded_shape, |it, to| {
+            it.padded_shape = to
+        })
+        .placeholder("no padding")
+        .hint("The tensor's shape before its padding is sliced off."),
+    ]
 }
 
 /// The layout that the tensor is copied into before the operation reads it.
-fn copy(document: &Document) -> Vec<Field> {
-    let hint = "Copy the tensor into another layout, and work on the copy.";
-    let mut fields = vec![field(COPY, "Copy first", FieldKind::Presence, hint)];
-    if document.get(COPY).is_null() {
-        return fields;
-    }
-    let hint = "The order of the copy's dimensions in memory.";
-    fields.push(field("tensor.copy_to.view", "Copy stored", FieldKind::Storage, hint));
-    if let Some(StorageOrder::Grouped { .. }) = document.storage_order_of(COPY) {
-        let hint = "It must divide its dimension.";
-        fields.push(field(COPY_GROUP_SIZE, "Copy group size", typed(Form::Size, "needed"), hint));
-    }
-    let unset = unset_mapping(document, COPY);
-    let mapping = mapping(document, "tensor.copy_to.mapping", OUTPUT_MAPPINGS, unset);
-    fields.extend(mapping.into_iter().map(|field| labelled_as("Copy", field)));
-    fields
-}
+fn copy_fields(document: &Document, is_only_ranked: bool) -> Vec<Field> {
+    const WHOSE: Option<&str> = Some("Copy");
+    let tensor = document.tensor();
+    let own = tensor::fields_of(document.input());
+    let set_copied = |it: &mut Tensor, on: bool| it.copy_to = on.then(CopyTo::default);
+    let is_copied = own
+        .field("is_copied", "Copy first", &tensor.copy_to.is_some(), set_copied)
+        .hint("Copy the tensor into another layout, and work on the copy.");
+    let Some(copy) = tensor.copy() else { return vec![is_copied] };
 
-/// What it means that the tensor or its copy has no mapping.
-fn unset_mapping(document: &Document, owner: &str) -> &'static str {
-    let has_view = !document.get(owner)["view"].is_null();
-    if document.operation() == OperationKind::TopK && !has_view {
-        "createTopKInput"
-    } else {
-        "linear"
-    }
-}
-
-fn labelled_as(whose: &str, field: Field) -> Field {
-    Field { label: format!("{whose} {}", field.label.to_ascii_lowercase()), ..field }
-}
-
-fn mapping(
-    document: &Document,
-    path: &str,
-    kinds: &[&'static str],
-    unset: &'static str,
-) -> Vec<Field> {
-    let key = |key: &str| format!("{path}.{key}");
-    let name = document.get(&key("kind")).as_str().unwrap_or(unset);
-    let kinds = choice(kinds, unset);
-    let mut fields = vec![field(&key("kind"), "Mapping", kinds, "Which tile holds each element.")];
-    let grain = |placeholder| {
-        let hint = "Elements that stay together on one tile.";
-        field(&key("grain"), "Grain", typed(Form::Count, placeholder), hint)
+    let keys = own.within("copy_to", |it| it.copy_to.as_mut());
+    let (shape, tiles) = (copy.stored_shape().to_vec(), document.workload.target().tiles);
+    let set_kind = move |it: &mut CopyTo, kind: Option<MappingKind>| {
+        it.mapping = kind.map(|kind| usual_mapping(kind, &shape, tiles));
     };
-    fields.extend(match name.parse() {
-        Ok(MappingKind::Linear) => vec![
-            grain("vector width"),
-            field(
-                &key("min_per_tile"),
-                "Min per tile",
-                typed(Form::Count, "128 bytes' worth"),
-                "mapTensorLinearly's minimum elements per tile.",
-            ),
-            field(&key("offset"), "First tile", typed(Form::Count, "0"), "Where dealing starts."),
-            field(&key("descending"), "Descending", OFF, "Count down from the last tile."),
-        ],
-        Ok(MappingKind::Single) => {
-            vec![field(&key("tile"), "On tile", typed(Form::Count, "needed"), "It holds it all.")]
-        }
-        Ok(MappingKind::Cyclic) => vec![grain("needed")],
-        Ok(MappingKind::Grid) => {
-            let hint = "How many parts each stored dimension is cut into.";
-            vec![field(&key("split"), "Split", typed(Form::Sizes, "needed"), hint)]
-        }
-        Ok(MappingKind::Explicit) => {
-            let hint = "Each tile's [begin, end) ranges, as from getTileMapping.";
-            vec![field(&key("tiles"), "Ranges", typed(Form::Ranges, "needed"), hint)]
-        }
-        Ok(MappingKind::Regions) => {
-            let hint = "Each tile's runs of memory, as from getSortedContiguousRegions.";
-            vec![field(&key("tiles"), "Regions", typed(Form::Regions, "needed"), hint)]
-        }
-        Err(_) => Vec::new(),
-    });
+    let kind = stated_kind(&copy, is_only_ranked);
+    let kind = keys.field("mapping.kind", "Copy mapping", &kind, set_kind);
+    let mut fields = vec![is_copied, kind_choice(kind, &copy, is_only_ranked, &ONE_VARIABLE)];
+    let mapping = keys.within("mapping", |it| Some(it.mapping.get_or_insert_with(linear)));
+    fields.extend(stated_fields(&mapping, &copy, is_only_ranked, WHOSE));
+    let whole = own.within("copy_to", |tensor| Some(tensor));
+    fields.extend(StorageChoice::of_tensor(document, &copy).fields(&whole, WHOSE, set_copy_view));
     fields
 }
 
-fn chip(document: &Document) -> Chip {
-    document.get("target.chip").as_str().unwrap_or_default().parse().unwrap_or_default()
-}
-
-fn target(document: &Document) -> Vec<Field> {
-    let all = format!("all {}", count(chip(document).tiles()));
-    vec![
-        field("target.chip", "Chip", choice(Chip::NAMES, "mk2"), "Sets tiles, memory and clock."),
-        field(
-            "target.tiles",
-            "Tiles",
-            typed(Form::Count, &all),
-            "How many are in use on each IPU.",
-        ),
-        field("target.ipus", "IPUs", typed(Form::Count, "1"), "Tiles are numbered IPU after IPU."),
-    ]
-}
-
-/// Thresholds are changed beside the choices that they decide, but a choice may have gone from the
-/// plan. So once any has been set, all of them are here too.
-fn thresholds(document: &Document) -> Vec<Field> {
-    let field = |it: &Threshold| {
-        field(&it.path(), it.label(), typed(Form::Count, &it.usual().to_string()), it.meaning())
-    };
-    if document.get("planner").is_null() {
-        return Vec::new();
+fn set_copy_view(tensor: &mut Tensor, view: Option<ViewSpec>) {
+    if let Some(copy) = &mut tensor.copy_to {
+        copy.view = view;
     }
-    Threshold::ALL.iter().map(field).collect()
-}
-
-fn common_options(document: &Document) -> Vec<Field> {
-    let mut fields = Vec::new();
-    if document.operation() != OperationKind::ConvReduce {
-        let hint = "Count dimensions back from -1, so that they follow a change of rank.";
-        fields.push(field("from_end", "From the end", FieldKind::CountFromEnd, hint));
-    }
-    if !document.get("tensor.view").is_null() {
-        let sizes = || typed(Form::Sizes, "");
-        fields.extend([
-            field("tensor.view.stored_shape", "Stored shape", sizes(), "The variable's own shape."),
-            field("tensor.view.shuffle", "dimShuffle", sizes(), "From stored to seen dimensions."),
-        ]);
-    }
-    if !document.get("tensor.view.padded_shape").is_null() {
-        let hint = "The shape before its padding is sliced off.";
-        fields.push(field(
-            "tensor.view.padded_shape",
-            "Padded shape",
-            typed(Form::Sizes, ""),
-            hint,
-        ));
-    }
-    // A seed would do nothing to real values, and must not take their place.
-    if !document.has_real_values() {
-        let hint = "Chooses the values when none are given.";
-        fields.push(field("tensor.seed", "Seed", typed(Form::Count, "0"), hint));
-    }
-    fields.extend([
-        field("tensor.freed", "Input freed", OFF, "Its memory is free once it has been read."),
-        field(
-            "target.reserved_bytes",
-            "Reserved",
-            typed(Form::Count, "0 bytes"),
-            "Bytes per tile that the rest of the program holds.",
-        ),
-        field(
-            "target.clock_ghz",
-            "Clock",
-            typed(Form::Real, &chip(document).clock().to_string()),
-            "In GHz. It turns cycles into time.",
-        ),
-        field(
-            "target.kernels",
-            "Kernels",
-            choice(Kernels::NAMES, "chip"),
-            "Ties and rounding as on hardware, or as in the portable C++.",
-        ),
-        field("title", "Title", typed(Form::Text, ""), "Heads exported figures."),
-    ]);
-    fields
-}
-
-fn reduce() -> Vec<Field> {
-    let output_types = choice(ElementType::NAMES, "the input's");
-    vec![
-        field("reduce.dims", "Over dims", FieldKind::Dimensions, "The dimensions to reduce."),
-        field("reduce.op", "Op", choice(&ReduceOp::names(), "add"), "How the values are combined."),
-        field("reduce.output_type", "Output type", output_types, "The type of the result."),
-    ]
-}
-
-fn reduce_options(document: &Document) -> Vec<Field> {
-    let mapping = mapping(document, "reduce.output_mapping", OUTPUT_MAPPINGS, "the planner's");
-    let mut fields: Vec<_> =
-        mapping.into_iter().map(|field| labelled_as("Output", field)).collect();
-    fields[0].hint = "Giving one makes the call reduceWithOutput.";
-    fields.extend([
-        field("reduce.scale", "Scale", typed(Form::Real, "none"), "Applied to each result."),
-        field("reduce.update", "Update", OFF, "Add the results to the existing output."),
-    ]);
-    if document.get("reduce.update") == true {
-        let values = typed(Form::Numbers, "seeded");
-        fields.push(field("reduce.initial", "Old output", values, "The values to add to."));
-    }
-    let types = || choice(FLOATING_TYPES, "the planner's");
-    fields.extend([
-        field("reduce.in_vertex_type", "inVertex", types(), "accumType: partials within a tile."),
-        field("reduce.inter_tile_type", "interTile", types(), "accumType: partials that are sent."),
-    ]);
-    fields
-}
-
-fn conv() -> Vec<Field> {
-    let output_types = choice(FLOATING_TYPES, "the input's");
-    vec![
-        field("conv_reduce.output_type", "Output type", output_types, "The type of the result."),
-        field(
-            "conv_reduce.multi_stage",
-            "Multi-stage",
-            ON,
-            "Sum deep partials in stages (enableMultiStageReduce).",
-        ),
-        field(
-            "conv_reduce.fast_reduce",
-            "Fast reduce",
-            OFF,
-            "Prefer the fast vertex (enableFastReduce).",
-        ),
-    ]
-}
-
-fn conv_options() -> Vec<Field> {
-    let start = typed(Form::Count, "0");
-    vec![
-        field("conv_reduce.start_tile", "Start tile", start, "The convolution's first tile."),
-        field("conv_reduce.descending", "Tiles descend", OFF, "Its tiles count down from there."),
-    ]
-}
-
-fn top_k() -> Vec<Field> {
-    vec![
-        field("top_k.dim", "Along dim", FieldKind::Dimensions, "The dimension to rank."),
-        field("top_k.k", "k", typed(Form::Count, "all: a sort"), "How many keys each row keeps."),
-        field("top_k.largest", "Largest", ON, "Keep the largest keys, or else the smallest."),
-        field("top_k.order", "Order", choice(Order::NAMES, "descending"), "Of the keys kept."),
-        field("top_k.carry", "Carry", choice(Carry::NAMES, "nothing"), "What moves with a key."),
-        field("top_k.stable", "Stable", OFF, "Equal keys keep their order."),
-    ]
-}
-
-fn top_k_options(document: &Document) -> Vec<Field> {
-    if document.get("top_k.carry") != "values" {
-        return Vec::new();
-    }
-    let types = choice(SORTABLE_TYPES, "unsigned");
-    let values = typed(Form::Numbers, "the indices");
-    vec![
-        field("top_k.value_type", "Carried type", types, "The type of the carried values."),
-        field("top_k.values", "Carried values", values, "One for each key, row-major."),
-    ]
+    tensor.fit_split();
 }

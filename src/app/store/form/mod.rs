@@ -1,130 +1,170 @@
-//! The editor's fields, and which of them a mistake belongs to.
+//! The scenario as a sentence that can be edited. This is its description as data: the page draws
+//! it, and `--set` finds its fields here too.
+//!
+//! Each kind of operation has a file that gives its [`Clauses`].
 
+mod conv;
 mod dims;
+mod field;
 mod layout;
+mod mapping;
+mod reduce;
+mod storage;
+mod target;
+mod tensor;
 mod text;
+mod top_k;
 
-pub use dims::{DimButton, DimPicker};
-pub use layout::{Group, groups};
-pub use text::{Draft, Form};
+pub use dims::DimButton;
+pub use field::{Choice, Control, Field};
+pub use storage::StorageChoice;
 
-use super::{Document, OperationKind, SCENARIO, Store};
-use crate::core::problem::Problem;
-use crate::core::scenario::{StorageOrder, is_within_limits};
+use super::Document;
+use crate::core::index::OperationIndex;
+use crate::core::scenario::{Operation, Workload};
 
-pub struct Field {
-    /// The key that it edits.
-    pub path: String,
-    pub label: String,
-    /// What it does, in a few words.
-    pub hint: &'static str,
-    pub kind: FieldKind,
+/// A stretch of the sentence.
+pub enum Phrase {
+    Words(String),
+    /// A field that is typed in place.
+    Field(Field),
+    /// A button that opens some settings.
+    Part(Part),
 }
 
-pub enum FieldKind {
-    Typed {
-        form: Form,
-        /// What it shows while empty.
-        placeholder: String,
-    },
-    Choice {
-        names: Vec<&'static str>,
-        /// What no choice means: one of the names, or a description.
-        unset: &'static str,
-    },
-    Flag {
-        default: bool,
-    },
-    /// Whether an object is there at all.
-    Presence,
-    /// The dimensions to reduce, or the one to rank.
+pub struct Part {
+    pub topic: Topic,
+    /// What its settings come to, as words of the sentence.
+    pub summary: String,
+    pub sections: Vec<Section>,
+}
+
+/// What a part's settings are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Operation,
+    Input,
+    Values,
     Dimensions,
-    /// Whether those are written as negative numbers.
-    CountFromEnd,
-    Storage,
-    /// Where the values come from.
-    Data,
-    PasteMapping,
+    Layout,
+    Target,
 }
 
+pub struct Section {
+    /// The first section of a part has none.
+    pub heading: Option<&'static str>,
+    /// Whether its fields are hidden until they are asked for.
+    pub is_folded: bool,
+    pub fields: Vec<Field>,
+}
+
+pub struct Sentence {
+    /// With several calls, the chosen operation's line in their list. It is empty otherwise.
+    pub line: Vec<Phrase>,
+    /// The tensor and the target, and the operation too if it is the only one.
+    pub rest: Vec<Phrase>,
+}
+
+/// What one kind of operation puts in the sentence.
+struct Clauses {
+    /// What comes before its input, as in "Sum".
+    verb: Vec<Phrase>,
+    /// What comes after it, as in "over dim 0".
+    manner: Vec<Phrase>,
+    /// What the dimensions of its input mean.
+    shape_hint: &'static str,
+}
+
+impl Topic {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Operation => "Operation",
+            Self::Input => "Input",
+            Self::Values => "Values",
+            Self::Dimensions => "Dimensions",
+            Self::Layout => "Layout",
+            Self::Target => "Target",
+        }
+    }
+}
+
+impl Part {
+    fn new(topic: Topic, summary: impl Into<String>, fields: Vec<Field>) -> Self {
+        let first = Section { heading: None, is_folded: false, fields };
+        Self { topic, summary: summary.into(), sections: vec![first] }
+    }
+
+    fn section(mut self, heading: &'static str, fields: Vec<Field>) -> Self {
+        self.sections.push(Section { heading: Some(heading), is_folded: false, fields });
+        self
+    }
+
+    fn folded(mut self, heading: &'static str, fields: Vec<Field>) -> Self {
+        self.sections.push(Section { heading: Some(heading), is_folded: true, fields });
+        self
+    }
+}
+
+fn words(text: impl Into<String>) -> Phrase {
+    Phrase::Words(text.into())
+}
+
+fn clauses(workload: &Workload, index: OperationIndex) -> Clauses {
+    match workload.operation(index) {
+        Operation::Reduce(settings) => reduce::clauses(workload, index, settings),
+        Operation::Conv(settings) => conv::clauses(workload, index, settings),
+        Operation::TopK(settings) => top_k::clauses(workload, index, settings),
+    }
+}
+
+pub fn sentence(document: &Document) -> Sentence {
+    let Document { workload, chosen, .. } = document;
+    let input = document.input();
+    let Clauses { verb, manner, shape_hint } = clauses(workload, *chosen);
+    let values = tensor::phrases(workload, input, shape_hint);
+    let place = [words("mapped"), Phrase::Part(layout::part(document))];
+    let place = place.into_iter().chain(target::phrases(workload));
+    if document.has_several() {
+        let name = Phrase::Part(tensor::input_part(workload, *chosen));
+        let subject = words(format!("{} is", tensor::short_name(workload, input)));
+        Sentence {
+            line: verb.into_iter().chain([name]).chain(manner).collect(),
+            rest: [subject].into_iter().chain(values).chain(place).collect(),
+        }
+    } else {
+        let rest = verb.into_iter().chain(values).chain(manner).chain(place).collect();
+        Sentence { line: Vec::new(), rest }
+    }
+}
+
+/// One operation's line in the list of calls, when it is not the chosen one.
+pub struct Line {
+    pub verb: String,
+    pub input: String,
+    pub manner: String,
+}
+
+pub fn line(workload: &Workload, index: OperationIndex) -> Line {
+    let read = |phrases: Vec<Phrase>| {
+        let texts = phrases.into_iter().map(|phrase| match phrase {
+            Phrase::Words(text) => text,
+            Phrase::Field(field) => field.shown(),
+            Phrase::Part(part) => part.summary,
+        });
+        texts.collect::<Vec<_>>().join(" ")
+    };
+    let Clauses { verb, manner, .. } = clauses(workload, index);
+    let input = tensor::short_name(workload, workload.operation(index).input());
+    Line { verb: read(verb), input, manner: read(manner) }
+}
+
+/// Every field of the sentence, in order.
 pub fn fields(document: &Document) -> Vec<Field> {
-    groups(document).into_iter().flat_map(|group| group.fields).collect()
-}
-
-/// The storage orders that a tensor can be given.
-#[derive(Clone)]
-pub struct StorageChoice {
-    pub shape: Vec<usize>,
-    pub orders: Vec<StorageOrder>,
-    /// Nothing if the tensor has a view or regions of its own.
-    pub chosen: Option<usize>,
-    /// What to call its order then.
-    pub own_order: &'static str,
-    operation: OperationKind,
-}
-
-impl StorageChoice {
-    pub fn of(document: &Document) -> Self {
-        Self::for_view(document, "tensor.view")
-    }
-
-    /// `path` is that of the tensor's view, or of its copy's.
-    pub fn for_view(document: &Document, path: &str) -> Self {
-        let owner = path.trim_end_matches(".view");
-        let shape = document.shape();
-        let present = document.storage_order_of(owner);
-        let mut orders = Vec::new();
-        if is_within_limits(&shape) {
-            orders = StorageOrder::all(&shape, present.and_then(StorageOrder::group_size));
-        }
-        let chosen = orders.iter().position(|&order| Some(order) == present);
-        let own_order = if document.get(owner)["mapping"]["kind"] == "regions" {
-            "as its regions say"
-        } else {
-            "a view of its own"
-        };
-        Self { shape, orders, chosen, own_order, operation: document.operation() }
-    }
-
-    pub fn name(&self, order: StorageOrder) -> String {
-        if self.operation == OperationKind::ConvReduce {
-            order.name_by_number(&self.shape)
-        } else {
-            order.name(&self.shape)
-        }
-    }
-
-    /// The order that a drop-down's value stands for.
-    pub fn order(&self, index: &str) -> Option<StorageOrder> {
-        self.orders.get(index.parse::<usize>().ok()?).copied()
-    }
-}
-
-impl Store {
-    /// The path of the field that the document's problem lies in, if it lies in one.
-    pub fn field_at_fault(&self) -> Option<String> {
-        let place: Vec<_> =
-            self.problem()?.place.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect();
-        let mut best: Option<(usize, String)> = None;
-        for field in fields(self.document()) {
-            let keys = self.document().keys(&field.path);
-            let shared = keys.iter().zip(&place).take_while(|(key, part)| key == *part).count();
-            // The place is within the field, or is an object, such as a mapping, that holds it.
-            let is_within = shared == keys.len();
-            let holds_it = shared == place.len() && shared + 1 == keys.len() && shared > 1;
-            if (is_within || holds_it) && best.as_ref().is_none_or(|(most, _)| shared > *most) {
-                best = Some((shared, field.path));
-            }
-        }
-        best.map(|(_, path)| path)
-    }
-
-    /// The first field whose text is not a value, and why.
-    pub(super) fn draft_mistake(&self) -> Option<Problem> {
-        let fields = fields(self.document()).into_iter().map(|field| (field.path, field.label));
-        let whole = (SCENARIO.to_owned(), "The scenario under Code".to_owned());
-        fields.chain([whole]).find_map(|(path, label)| {
-            Some(Problem::at(label, self.drafts.get(&path)?.mistake.as_ref()?))
-        })
-    }
+    let Sentence { line, rest } = sentence(document);
+    let fields = line.into_iter().chain(rest).flat_map(|phrase| match phrase {
+        Phrase::Words(_) => Vec::new(),
+        Phrase::Field(field) => vec![field],
+        Phrase::Part(part) => part.sections.into_iter().flat_map(|it| it.fields).collect(),
+    });
+    fields.collect()
 }

@@ -69,7 +69,7 @@ fn freedoms(store: &Store, scope: &AppScope) -> Html {
         freedom.are_calls_independent,
         Freedom { are_calls_independent: !freedom.are_calls_independent, ..freedom },
     );
-    let has_several_calls = store.document().workload().is_some_and(|it| it.calls.len() > 1);
+    let has_several_calls = store.document().workload.calls.len() > 1;
     html! { <>{different_result} if has_several_calls { {independent} }</> }
 }
 
@@ -81,7 +81,7 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
         let document = store.work.edition.document.clone();
         let changes = suggestion.changes.clone();
         let before_and_after = Callback::from(move |()| {
-            let before = document.workload()?;
+            let before = document.workload.clone();
             let after = changes.applied_to(&before);
             Some([before, after])
         });

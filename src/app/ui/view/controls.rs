@@ -1,5 +1,7 @@
 //! The small controls that every part of the page uses.
 
+pub use crate::app::store::form::Choice;
+
 use crate::app::store::Message;
 use crate::app::ui::{AppScope, browser};
 use crate::present::draw::Pick;
@@ -76,18 +78,6 @@ impl Button {
 
 pub fn jump_button(scope: &AppScope, class: &'static str, link: &JumpLink) -> Html {
     button(link.label.clone()).class(class).jumps(scope, link.jump)
-}
-
-/// One option of a drop-down.
-pub struct Choice {
-    pub value: String,
-    pub label: String,
-}
-
-impl Choice {
-    pub fn new(value: impl ToString, label: impl ToString) -> Self {
-        Self { value: value.to_string(), label: label.to_string() }
-    }
 }
 
 pub fn select(id: &str, choices: Vec<Choice>, chosen: &str, on_choice: Callback<String>) -> Html {

@@ -2,7 +2,7 @@
 
 use super::controls::{Choice, button, labelled, mistake, paragraph};
 use super::copy_button::CopyButton;
-use super::{editor, export_dialog, export_menu, gallery};
+use super::{export_dialog, export_menu, gallery};
 use crate::app::engine::{Edit, Expected};
 use crate::app::store::form::StorageChoice;
 use crate::app::store::{Dialog, Message, OperationKind, Store};
@@ -123,7 +123,7 @@ fn pasted(text: String) -> Happening {
 /// What a bare tile mapping leaves unsaid.
 fn mapping_questions(store: &Store, text: &str, scope: &AppScope) -> Html {
     let storage = StorageChoice::of(store.document());
-    let (orders, chosen) = editor::storage_choices(&storage);
+    let (orders, chosen) = (storage.choices(), storage.chosen());
     let use_mapping = scope.callback(move |_| chosen_mapping(&storage));
     let sides = ["input", "output"].map(|side| Choice::new(side, side)).into();
     let could_be_values = text.trim_start().starts_with('[') && !text.contains(')');

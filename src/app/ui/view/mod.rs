@@ -3,7 +3,6 @@
 mod advice;
 mod alone;
 mod bar;
-mod calls;
 mod clock;
 mod code;
 mod controls;

@@ -100,7 +100,7 @@ pub struct WrittenReduce {
     input: TensorRef,
     /// The dimensions to reduce. Negative ones count from the end.
     dims: Vec<Dim>,
-    /// `mean` is `add` scaled by one over the count.
+    /// `mean` is `add` scaled by one over the count, and `mean_square` is `square_add` so scaled.
     #[serde(default)]
     op: ReduceOp,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,7 +2,7 @@
 
 use super::{ReduceOp, Reset, Rules};
 use crate::core::index::TensorIndex;
-use crate::core::ipu::ElementType;
+use crate::core::ipu::{ElementType, Op};
 use crate::core::layout::{Matrix, StorageView, shape};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{
@@ -56,6 +56,12 @@ impl Reduce {
         }
     }
 
+    /// A sum, or for truth values, which PopLibs cannot add, a logical or.
+    pub fn usual(input: TensorIndex, element: ElementType, dims: Vec<Dim>) -> Self {
+        let op = if element == ElementType::Bool { Op::LogicalOr } else { Op::Add };
+        Self { op: ReduceOp::Plain(op), ..Self::sum(input, dims) }
+    }
+
     pub fn output_type(&self, input: ElementType) -> ElementType {
         self.output_type.unwrap_or(input)
     }
@@ -76,9 +82,10 @@ impl Reduce {
 
     /// The scale that PopLibs is given. That of a mean also divides by the count.
     pub fn planned_scale(&self, input: &[usize]) -> Option<f64> {
-        match self.op {
-            ReduceOp::Plain(_) => self.scale,
-            ReduceOp::Mean => Some(self.scale.unwrap_or(1.0) / self.count(input) as f64),
+        if self.op.is_average() {
+            Some(self.scale.unwrap_or(1.0) / self.count(input) as f64)
+        } else {
+            self.scale
         }
     }
 
@@ -88,8 +95,10 @@ impl Reduce {
             if !element.is_floating() {
                 refuse!(
                     "op",
-                    "mean needs half or float, but the {side} is {element}, and PopLibs cannot \
-                     scale that by a fraction; make it float, or use add and divide afterwards"
+                    "{} needs half or float, but the {side} is {element}, and PopLibs cannot \
+                     scale that by a fraction; make it float, or use {} and divide afterwards",
+                    self.op,
+                    self.op.planned()
                 );
             }
         }
@@ -131,7 +140,7 @@ impl Rules for Reduce {
     }
 
     fn accepts(&self, element: ElementType) -> bool {
-        element.is_floating() || matches!(self.op, ReduceOp::Plain(_))
+        element.is_floating() || !self.op.is_average()
     }
 
     fn validate(&self, workload: &Workload) -> Result<()> {
@@ -139,12 +148,16 @@ impl Rules for Reduce {
         for &dim in &self.dims {
             checks::dimension("dims", dim, &input.shape)?;
         }
-        if self.op == ReduceOp::Mean {
+        if self.op.is_average() {
             self.check_mean(input)?;
         }
         for (key, given) in [("scale", self.scale.is_some()), ("update", self.update)] {
             if given && !self.op.planned().allows_scale_and_update() {
-                refuse!(key, "works only with add, mean, square_add and log_add, not {}", self.op);
+                refuse!(
+                    key,
+                    "works only with add, square_add, log_add and the means, not {}",
+                    self.op
+                );
             }
         }
         if self.scale.is_some_and(|scale| ElementType::Float.hold(scale).is_none()) {

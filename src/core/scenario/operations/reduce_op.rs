@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 const MEAN: &str = "mean";
 const MEAN_SPELLINGS: [&str; 3] = [MEAN, "average", "avg"];
+const MEAN_SQUARE: &str = "mean_square";
 
 /// A reduction's `op`, as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,17 +18,29 @@ pub enum ReduceOp {
     Plain(Op),
     /// PopLibs has no mean, so it is `add` scaled by one over the count.
     Mean,
+    /// `square_add`, scaled likewise.
+    MeanSquare,
 }
 
 impl ReduceOp {
-    pub fn names() -> Vec<&'static str> {
-        [Op::NAMES, &[MEAN]].concat()
+    pub fn all() -> impl Iterator<Item = Self> {
+        Op::ALL.iter().copied().map(Self::Plain).chain([Self::Mean, Self::MeanSquare])
+    }
+
+    fn names() -> Vec<&'static str> {
+        Self::all().map(Self::name).collect()
+    }
+
+    /// Whether its results are divided by the count of their inputs.
+    pub fn is_average(self) -> bool {
+        matches!(self, Self::Mean | Self::MeanSquare)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Plain(op) => op.name(),
             Self::Mean => MEAN,
+            Self::MeanSquare => MEAN_SQUARE,
         }
     }
 
@@ -36,6 +49,7 @@ impl ReduceOp {
         match self {
             Self::Plain(op) => op,
             Self::Mean => Op::Add,
+            Self::MeanSquare => Op::SquareAdd,
         }
     }
 }
@@ -52,6 +66,9 @@ impl FromStr for ReduceOp {
     fn from_str(text: &str) -> Result<Self, String> {
         if MEAN_SPELLINGS.iter().any(|spelling| same_name(spelling, text)) {
             return Ok(Self::Mean);
+        }
+        if same_name(MEAN_SQUARE, text) {
+            return Ok(Self::MeanSquare);
         }
         if let Ok(op) = text.parse() {
             return Ok(Self::Plain(op));

@@ -41,6 +41,10 @@ pub struct Tensor {
     /// An `.npy` file in base64, in place of `data`. Saved files hold large tensors this way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub npy: Option<String>,
+    /// The name of a data file that is open in the page, in place of `data`. Saved files and links
+    /// hold its values instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// Chooses the values when none are given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
@@ -85,13 +89,14 @@ impl Tensor {
             data: None,
             sample: None,
             npy: None,
+            file: None,
             seed: 0,
             seeded_for: None,
             freed: false,
         }
     }
 
-    /// A copy that lists and embeds no values, made without copying them.
+    /// A copy that lists, embeds and opens no values, made without copying them.
     pub fn without_listed_values(&self) -> Self {
         Self {
             name: self.name.clone(),
@@ -101,6 +106,7 @@ impl Tensor {
             copy_to: self.copy_to.clone(),
             data: None,
             npy: None,
+            file: None,
             seeded_for: self.seeded_for.clone(),
             ..*self
         }
@@ -108,6 +114,19 @@ impl Tensor {
 
     pub fn elements(&self) -> usize {
         shape::elements(&self.shape)
+    }
+
+    /// Whether its values are made from its seed, because it is given none.
+    pub fn is_seeded(&self) -> bool {
+        self.data.is_none() && self.sample.is_none() && self.npy.is_none() && self.file.is_none()
+    }
+
+    /// Removes the values that it is given, in whichever way.
+    pub fn drop_values(&mut self) {
+        self.data = None;
+        self.sample = None;
+        self.npy = None;
+        self.file = None;
     }
 
     /// `half [64, 768]`.
@@ -133,9 +152,10 @@ impl Tensor {
     pub(super) fn validate(&self) -> Result<()> {
         self.check_view()?;
         self.check_copy()?;
-        let sources = [self.data.is_some(), self.sample.is_some(), self.npy.is_some()];
+        let sources =
+            [self.data.is_some(), self.sample.is_some(), self.npy.is_some(), self.file.is_some()];
         if sources.into_iter().filter(|&is_given| is_given).count() > 1 {
-            refuse!("data", "give only one of data, sample and npy");
+            refuse!("data", "give only one of data, sample, npy and file");
         }
         for &dim in self.seeded_for.iter().flat_map(SeededFor::dims) {
             checks::dimension("seeded_for", dim, &self.shape)?;

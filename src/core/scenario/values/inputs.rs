@@ -51,6 +51,10 @@ impl Inputs {
             },
             (None, Some(data)) => inputs.convert(operand, plain(data), shape, *element)?,
             (None, None) => {
+                if let Some(name) = &tensor.file {
+                    let name = words::excerpt(name);
+                    refuse!("file", "\"{name}\" is not open; open it, or give it with --data");
+                }
                 let suited = tensor.seeded_for.clone().unwrap_or_else(|| reader.seeded_for());
                 inputs.add_exact(Values::new(*element, suited.values(tensor)));
             }
