@@ -45,7 +45,7 @@ pub fn part(document: &Document) -> Part {
 
 fn summary(tensor: &Tensor, is_only_ranked: bool, storage: &StorageChoice) -> String {
     let mut text = match (stated_kind(tensor, is_only_ranked), &tensor.mapping) {
-        (None, _) => "for a top-k".to_owned(),
+        (None, _) => "by PopLibs".to_owned(),
         (_, Some(MappingSpec { split: Some(split), .. })) => {
             format!("in {} blocks", split.iter().join(" × "))
         }

@@ -13,7 +13,10 @@ const PLANNERS: &str = "the planner's";
 
 pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> Clauses {
     let own = Fields::new("reduce", move |workload| workload.reduce_mut(index));
-    let ops = ReduceOp::all().map(|op| Choice::new(op, format!("{} ({op})", noun(op))));
+    let ops = ReduceOp::all().map(|op| match op {
+        ReduceOp::Plain(_) => Choice::new(op, format!("{} ({op})", noun(op))),
+        _ => Choice::new(op, noun(op)),
+    });
     let usual = vec![
         own.field("op", "Op", &Some(reduce.op), |it, op| it.op = op.unwrap_or_default())
             .choices(ops)

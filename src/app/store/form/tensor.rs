@@ -21,12 +21,8 @@ pub fn phrases(workload: &Workload, index: TensorIndex, shape_hint: &'static str
         .placeholder("scalar")
         .hint(shape_hint);
     let part = Part::new(Topic::Values, summary(tensor), values(workload, index));
-    vec![
-        words(article(&tensor.shape)),
-        Phrase::Field(shape),
-        words("tensor of"),
-        Phrase::Part(part),
-    ]
+    let noun = if tensor.shape.len() == 1 { "element tensor of" } else { "tensor of" };
+    vec![words(article(&tensor.shape)), Phrase::Field(shape), words(noun), Phrase::Part(part)]
 }
 
 /// The article that suits the first size as it is spoken: "an 8", "an 11,000", but "a 110".

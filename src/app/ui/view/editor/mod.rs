@@ -62,7 +62,7 @@ fn phrases(view: &FieldView, phrases: &[Phrase]) -> Html {
         };
         html! {
             <div class="clause" {key}>
-                if !words.is_empty() { <span class="words">{words}</span> }
+                if !words.is_empty() { <span class="joining">{words}</span> }
                 {control}
             </div>
         }
