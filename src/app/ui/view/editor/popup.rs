@@ -61,7 +61,7 @@ pub fn Popup(Props { name, summary, has_mistake, children }: &Props) -> Html {
             if let Some(style) = &*place {
                 <div class="popup" role="group" aria-label={format!("{name} settings")}
                     style={style.clone()} tabindex="-1">
-                    <div class="settings">{children.clone()}</div>
+                    <div class="popup-fields">{children.clone()}</div>
                 </div>
             }
         </div>
