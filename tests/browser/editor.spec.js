@@ -1,7 +1,7 @@
 // The sentence, and typing in every text field of the page. Typing is by real keystrokes, since
 // `fill` would hide a field that is made anew after one of them.
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
+import axe from "axe-core";
 import { test } from "./app.js";
 
 /** @typedef {import("./app.js").App} App */
@@ -107,7 +107,7 @@ test("every other text field keeps the cursor through a mistake and out of it", 
   await typeInAll();
   await app.click("Paste from a program…");
   await typeInEach(app, page.getByRole("dialog"), done);
-  await app.click("Close", "Export", /^Figure/, "GIF");
+  await app.click("Close", "Export", "Animation…");
   await typeInEach(app, page.getByRole("dialog"), done);
   await app.click("Close");
   await open(app, { top_k: { keys: { shape: [3, 4] } } });
@@ -203,12 +203,13 @@ for (const viewport of [
     page,
   }) => {
     await page.setViewportSize(viewport);
+    await page.evaluate(axe.source);
     await app.click("Add another call");
     for (const label of ["Shape", "Tiles"]) await expect(app.field(label)).toBeInViewport({ ratio: 1 });
     for (const part of await app.parts.all()) {
       await app.openPart(part);
       await expect(app.settings).toBeInViewport({ ratio: 1 });
-      expect((await new AxeBuilder({ page }).include(".editor").analyze()).violations).toEqual([]);
+      expect((await page.evaluate(() => window.axe.run(".editor"))).violations).toEqual([]);
     }
   });
 }
