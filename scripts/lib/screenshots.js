@@ -108,7 +108,6 @@ test("manual", async ({ browser }) => {
   for (const [name, reach] of Object.entries(pictures)) {
     const app = await open(browser, "light");
     await reach(app);
-    await app.page.getByText("Dataflow proved").waitFor();
     await app.page.screenshot({ path: `docs/pictures/${name}.png` });
   }
 });

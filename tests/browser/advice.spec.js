@@ -32,10 +32,10 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
   await app.press("Home");
   const still = await app.picture();
   await app.click("Play");
-  await expect(app.caption).toContainText(/send [\d,]+ bytes of the input/);
+  await expect(await app.account()).toContainText(/send [\d,]+ bytes of the input/);
   expect((await app.picture()) === still).toBe(false);
   await expect(app.status).toHaveText(/Step (\d+) of \1$/);
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.proved();
 
   // The floats are added in another order, which can tip the rounding to half by one place.
   const after = halves(await app.export("Result (NumPy)"));
@@ -51,8 +51,7 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
 
 test("suggestions appear while the search runs, and outlast its being cancelled", async ({ app, page }) => {
   await app.open("embedding.json", sumOverRows([16, 1024, 768]));
-  await app.tab("Advice");
-  await app.click("Find a better mapping");
+  await app.click("Make it faster");
   await expect(app.button("Apply")).toBeVisible({ timeout: 90_000 });
   await app.click("Cancel", "C++ changes");
   await expect(app.side.locator("ins").first()).toHaveText(/^\+ auto (copy|stored|output)/);
@@ -67,14 +66,13 @@ test("a copy is set up in the editor, and a different result is offered only if 
   await app.set("Copy mapping", "grid");
   await expect(app.field("Copy split")).toHaveValue("4, 1");
   await app.click("Next step");
-  await expect(app.caption).toContainText("4 tiles send 96 bytes of the input");
+  await expect(await app.account()).toContainText("4 tiles send 96 bytes of the input");
   await app.field("Copy first").uncheck();
   await expect(app.headline).toContainText("2 stages · 48 bytes moved");
 
   const top_k = { keys: { shape: [4, 4096] }, k: 8, carry: "indices", stable: true };
   await app.open("ranking.json", JSON.stringify({ version: 1, top_k }));
-  await app.tab("Advice");
-  await app.click("Find a better mapping");
+  await app.click("Make it faster");
   await expect(app.side).toContainText("The cycles of a top-k are");
   await expect(app.side).not.toContainText("stable off");
   await app.field("Allow a different result").check();

@@ -5,8 +5,10 @@ test("BERT's norms: why two matrices are slow, the same one by one, and one norm
   await page.emulateMedia({ reducedMotion: "reduce" });
   await app.example("A BERT layer's gradient norms");
   await expect(app.button("Groups")).toHaveAttribute("aria-pressed", "true");
-  await expect(app.caption).toContainText("16 reductions merge into 4 groups");
-  await expect(await app.tab("Advice")).toContainText("w_up, w_down) has 1 worker per tile for 4,718,592 values");
+  await expect(await app.account()).toContainText("16 reductions merge into 4 groups");
+  await expect(await app.tab("Make it faster")).toContainText(
+    "w_up, w_down) has 1 worker per tile for 4,718,592 values",
+  );
 
   await app.click("One by one");
   await expect(app.side.getByRole("row", { name: /^compute sets/ })).toHaveText(/44\s*4/);
@@ -17,7 +19,7 @@ test("BERT's norms: why two matrices are slow, the same one by one, and one norm
   await expect(app.side).toContainText("Output square_add of b_up");
   await expect(app.side).toContainText("Its trace takes in 3,072 inputs");
   await expect(app.field("Shape")).toHaveValue("3072");
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.proved();
 });
 
 test("the list of calls stays away until a second is added", async ({ app, page }) => {

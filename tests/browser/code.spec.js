@@ -45,3 +45,23 @@ test("a threshold is changed beside its choice, swept, and put back", async ({ a
   await expect(app.headline).toContainText("2 stages");
   await expect(page.getByText("This is not PopLibs' plan")).toHaveCount(0);
 });
+
+test("the C++ is not copied while the scenario has a mistake, and Copied is said only when it was", async ({
+  app,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText("as it was"));
+  await app.tab("Code");
+  await app.set("Shape", "8, four");
+  await app.click("Copy C++");
+  await expect(app.alert.filter({ hasText: "Nothing was saved or shared" })).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("as it was");
+
+  await app.set("Shape", "8, 4");
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await app.click("Copy C++");
+  await expect(app.side).toContainText("does not allow copying");
+  await expect(app.side).not.toContainText("Copied");
+});

@@ -4,7 +4,7 @@ import { test } from "./app.js";
 
 test("softmax is explained, improved, compared and traced", async ({ app, page }) => {
   await app.example("Softmax sum");
-  await app.click("Advice");
+  await app.click("Make it faster");
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);
   await expect(app.side).toContainText("It is of the slow kind");

@@ -34,7 +34,7 @@ test("a dropped array and a pasted mapping are shared as a link", async ({ app, 
   await app.click("Use mapping");
   await expect(app.field("Ranges")).toHaveValue("[[[0,1],[2,3],[4,5]],[],[[1,2],[3,4],[5,6]]]");
   await app.press("Home", "ArrowRight", "j");
-  await expect(app.caption).toContainText("Exchange.");
+  await expect(await app.account()).toContainText("Exchange.");
 
   const other = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(other.side).toHaveText(await app.side.textContent());
@@ -252,7 +252,7 @@ test("data too large for a link is said to be left out, and a saved file holds i
   await app.tab("Result");
   const other = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(other.page.getByText("data was too large and was left out")).toBeVisible();
-  await other.open("saved.json", readFileSync(await app.export("Save scenario, with its data")));
+  await other.open("saved.json", readFileSync(await app.export("Save scenario…")));
   await expect(other.side).toHaveText(await app.side.textContent());
 });
 

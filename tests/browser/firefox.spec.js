@@ -19,6 +19,7 @@ test("in Firefox the page plans, edits, steps, keeps its work and previews a fig
   const picture = () => page.$eval("canvas", (canvas) => canvas.toDataURL());
 
   await page.goto(baseURL);
+  await click("Details");
   await says("Dataflow proved");
   await page.locator('::-p-xpath(//input[@id=//label[.="Shape"]/@for])').fill("512, 768");
   await says("[512, 768] over [0]");

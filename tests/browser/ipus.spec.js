@@ -7,8 +7,8 @@ test("the IPUs field adds chips, and the page says what crosses between them", a
   await app.set("IPUs", "2");
   await expect(app.headline).toContainText("48 bytes moved, 32 between IPUs");
   await app.press("Home", "ArrowRight", "ArrowRight");
-  await expect(app.caption).toContainText("IPU links carry 32 bytes (67%).");
-  await app.click("Advice");
+  await expect(await app.account()).toContainText("IPU links carry 32 bytes (67%).");
+  await app.click("Make it faster");
   await expect(page.getByText("PopLibs takes no care to keep traffic on one chip")).toBeVisible();
 
   await app.field("IPUs").fill("17");

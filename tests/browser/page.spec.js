@@ -2,18 +2,39 @@
 import { expect } from "@playwright/test";
 import { test } from "./app.js";
 
-test("the first screen says what to press, and is mostly picture", async ({ app, page }) => {
-  await expect(app.caption).toContainText("Press Play");
-  const area = async () => {
-    const { width, height } = await page.locator(".stage").boundingBox();
-    return width * height;
-  };
-  const first = await area();
-  expect(first).toBeGreaterThan((1440 * 900 * 2) / 3);
-  await app.tab("Plan");
-  expect(await area()).toBeLessThan(first);
-  await app.click("Fold the panel away", "Editor");
-  expect(await area()).toBeGreaterThan(first);
+test("the first screen has few controls, says what a tile is, and leads to the first lesson", async ({ app, page }) => {
+  const controls = page.locator("button, a[href], input, select, textarea, summary").filter({ visible: true });
+  expect(await controls.count()).toBeLessThanOrEqual(28);
+  const { width, height } = await page.locator(".stage").boundingBox();
+  expect(width).toBe(1440);
+  expect(height).toBeGreaterThan(600);
+
+  await expect(page.getByText(/tiles: small processors, each with its own memory/)).toBeVisible();
+  await app.click("start the first lesson");
+  await expect(page.getByRole("heading", { name: "How an IPU adds" })).toBeVisible();
+});
+
+test("a menu closes on Escape, which leaves the selection alone", async ({ app, page }) => {
+  await app.press("j");
+  await app.click("More");
+  await page.keyboard.press("Escape");
+  await expect(app.button("Compare")).toHaveCount(0);
+  await expect(app.button("More")).toBeFocused();
+  await expect(app.side.getByRole("heading", { level: 2 })).toHaveText("Tile 0");
+});
+
+test("a mistake dims the picture and hides its cost, and a reload does not wait for ever", async ({ app, page }) => {
+  await app.proved();
+  await app.set("Tiles", "9999");
+  await expect(app.alert).toBeInViewport();
+  await expect(page.getByText("This is the last plan that could be made.")).toBeVisible();
+  await expect(page.getByText(/Dataflow proved|Fits in memory/)).toHaveCount(0);
+
+  await page.reload();
+  await expect(app.status).toHaveText("No plan");
+  await expect(app.alert).toBeInViewport();
+  await app.set("Tiles", "4");
+  await expect(app.status).toHaveText("Step 0 of 3");
 });
 
 test("something shows while the module loads, and a browser that cannot run it is told", async ({ browser }) => {
@@ -40,7 +61,7 @@ test("every example has its thumbnail", async ({ app, page }) => {
 test("a tile that is named in text, typed in or listed can be gone to", async ({ app }) => {
   await app.example("Batch-norm statistics, NCHW");
   await app.press("PageDown");
-  const named = app.caption.getByRole("button", { name: /^tile \d+$/ }).first();
+  const named = (await app.account()).getByRole("button", { name: /^tile \d+$/ }).first();
   const name = await named.textContent();
   await named.click();
   await expect(app.side.getByRole("heading", { level: 2 })).toHaveText(name.replace("t", "T"));

@@ -6,10 +6,10 @@ test("GPT-2's layer norm plays, overflows as half, replans and exports", async (
   await app.example("GPT-2 layer norm");
   await expect(app.headline).toContainText("2 stages · 3,068 bytes moved");
   await app.click("Play");
-  await expect(app.caption).toContainText("768 tiles reduce 49,152 values");
-  await expect(app.caption).toContainText("send 3,068 bytes of partials to 8 tiles");
+  await expect(await app.account()).toContainText("768 tiles reduce 49,152 values");
+  await expect(await app.account()).toContainText("send 3,068 bytes of partials to 8 tiles");
   await expect(app.status).toHaveText("Step 3 of 3");
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.proved();
   await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[0]" })).toContainText(/9,122,45[5-9]/);
 
@@ -51,7 +51,7 @@ test("stepping, scrubbing and keys reach the same picture", async ({ app, page }
   const picture = await app.picture();
   await app.click("Previous step");
   expect((await app.picture()) === picture).toBe(false);
-  await page.locator(".marks .exchange").click({ force: true });
+  await page.locator("#track .exchange").click({ force: true });
   await app.idle();
   expect((await app.picture()) === picture).toBe(true);
   await app.press("End", "ArrowLeft");
@@ -71,7 +71,9 @@ test("storage order doubles batch norm's stages, and one tile overflows", async 
   await app.click("Timeline");
   expect(readFileSync(await app.export("This view (SVG)"), "utf8")).toContain("Exchange and reduce 2");
   await app.set("Mapping", "single");
-  await expect(app.button(/^Does not fit: tile 0 is over by ≈9\d\d kB at step/)).toBeVisible();
+  await expect(app.button("Does not fit on tile 0")).toBeVisible();
+  await app.click("Does not fit on tile 0");
+  await expect(app.side).toContainText(/Does not fit: tile 0 is over by ≈9\d\d kB at step/);
 });
 
 test("a convolution's stages follow its depth", async ({ app }) => {

@@ -21,12 +21,12 @@ test("one paste reproduces a Q cut from a fused QKV, and its plan steps through"
   await expect(app.headline).toContainText("2 stages");
 
   await app.press("Home", "ArrowRight");
-  await expect(app.caption).toContainText("3 tiles reduce 256 values");
+  await expect(await app.account()).toContainText("3 tiles reduce 256 values");
   await app.press("ArrowRight");
-  await expect(app.caption).toContainText("Exchange.");
+  await expect(await app.account()).toContainText("Exchange.");
   await app.press("ArrowRight");
   await expect(app.status).toHaveText("Step 3 of 3");
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.proved();
 });
 
 test("groups of any size are padded, and follow the shape", async ({ app }) => {

@@ -29,14 +29,14 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
 
 test("a dead worker is reported and replaced, and the scenario is kept", async ({ app, page }) => {
   await app.set("Shape", "16, 4");
-  await expect(page.getByText("Dataflow proved")).toBeVisible();
+  await app.proved();
   await expect.poll(() => page.workers().length).toBe(1);
   await page.workers()[0].evaluate(() => void setTimeout(() => self.close()));
   await expect.poll(() => page.workers().length).toBe(0);
   await app.button("Next step").click();
   await expect(app.alert).toContainText("The worker stopped");
   await expect(app.status).toHaveText(/Step 1 of/);
-  await expect(app.caption).toContainText("4 tiles reduce 64 values");
+  await expect(await app.account()).toContainText("4 tiles reduce 64 values");
 });
 
 test("a long simulation shows its plan first, and can be cancelled", async ({ app, page }) => {

@@ -1,10 +1,12 @@
 import { expect } from "@playwright/test";
 import { test } from "./app.js";
 
-test("GPT-2's top 50 plays through 91 rounds", async ({ app }) => {
+test("GPT-2's top 50 plays through 91 rounds", async ({ app, page }) => {
   await app.example("GPT-2 sampling");
   await expect(app.headline).toContainText("91 rounds · 2,769,908 bytes moved");
+  await app.click("View options");
   await app.set("Speed", "8×");
+  await page.keyboard.press("Escape");
   await app.click("Play");
   await expect(app.status).toHaveText("Step 184 of 184", { timeout: 90_000 });
   await expect(await app.tab("Result")).toContainText(/\[0, 0\][-.\d]+2472\[0, 1\][-.\d]+2160\[0, 2\][-.\d]+1271/);
@@ -17,9 +19,9 @@ test("a key is followed to the comparison that knocks it out", async ({ app }) =
   await app.press("i");
   await expect(app.side).toContainText("Its key, 2, is knocked out in round 4, having last been compared with 12");
   await app.click("Go to that round");
-  await expect(app.caption).toContainText("Round 4 of 9");
+  await expect(await app.account()).toContainText("Round 4 of 9");
   await app.click("Next phase");
-  await expect(app.caption).toContainText("Round 6 of 9");
+  await expect(await app.account()).toContainText("Round 6 of 9");
   await app.click("Previous round");
   await app.press("Escape", "j");
   await expect(app.side).toContainText("Worker 0 starts at offset 0 and compares 1 pair");
@@ -31,7 +33,7 @@ test("the result follows the batch row", async ({ app }) => {
   await app.tab("Result");
   await expect(app.button("[700, 0]")).toBeVisible();
   await app.click("Go to [699, 1]");
-  await expect(app.side).toContainText("of row 699");
+  await expect(app.button("[699, 0]")).toBeVisible();
   await expect(app.field("Batch row")).toHaveValue("699");
 });
 

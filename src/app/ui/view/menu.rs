@@ -61,9 +61,11 @@ pub fn Menu(&Props { name, icon, stays_open, ref children }: &Props) -> Html {
 
 /// An entry of a menu, with a line that says what it does.
 pub fn entry(name: &'static str, about: &'static str, onclick: Callback<MouseEvent>) -> Html {
+    let id = format!("about-{}", name.replace(' ', "-"));
     html! {
-        <button type="button" class="entry" aria-label={name} title={about} {onclick}>
-            {name}<small>{about}</small>
-        </button>
+        <div class="entry">
+            <button type="button" aria-describedby={id.clone()} {onclick}>{name}</button>
+            <small {id}>{about}</small>
+        </div>
     }
 }
