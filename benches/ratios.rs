@@ -11,7 +11,7 @@ use support::{Worker, loading, parsed, peak_megabytes};
 use tilescope::internals::advise::Axis;
 use tilescope::internals::check::check;
 use tilescope::internals::engine::{Engine, Request};
-use tilescope::internals::plan::plan;
+use tilescope::internals::index::GroupIndex;
 use tilescope::internals::program::Routine;
 use tilescope::internals::scenario::examples::Example;
 use tilescope::internals::scenario::{MappingSpec, Workload};
@@ -63,9 +63,10 @@ fn plain_loop(scenario: &Workload) -> f64 {
 }
 
 fn simulating(scenario: &Workload) -> f64 {
-    let routine = Rc::new(plan(scenario).unwrap());
+    let program = plan(scenario).unwrap().program;
+    let routine = Rc::new(program.routine(GroupIndex(0)));
     let inputs = scenario.inputs(Default::default()).unwrap().remove(0).tensors;
-    let checkpoints = checkpoints_for([&*routine]);
+    let checkpoints = checkpoints_for(&program);
     time(|| Simulation::run(routine.clone(), inputs.clone(), checkpoints, &mut |_| {}))
 }
 
@@ -156,6 +157,8 @@ print(1e3 * min(timeit.repeat(lambda: numpy.load(path).sum(0), number=1, repeat=
 fn comparisons(scenario: &Workload) -> f64 {
     plan(scenario)
         .unwrap()
+        .program
+        .routine(GroupIndex(0))
         .swaps()
         .map(|(_, swap)| swap.round.arrangement.comparisons() as f64)
         .sum()
@@ -224,7 +227,7 @@ fn simulation() {
         4.0,
     );
     let sort = example("sort-100k");
-    let routine = plan(&sort).unwrap();
+    let routine = plan(&sort).unwrap().program.routine(GroupIndex(0));
     let keys = floats(&sort);
     assert!(flat_network(&routine, keys.clone()).is_sorted());
     row(
@@ -237,8 +240,8 @@ fn simulation() {
 fn checking() {
     for name in ["gpt2-layer-norm", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
         let scenario = example(name);
-        let routine = plan(&scenario).unwrap();
-        let times = [time(|| check(&routine).unwrap()), simulating(&scenario)];
+        let program = plan(&scenario).unwrap().program;
+        let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
         row(&format!("checking {name} / simulating it"), times, 3.0);
     }
 }
@@ -299,4 +302,8 @@ fn main() {
             measure();
         }
     }
+}
+
+fn plan(scenario: &Workload) -> Result<Study, tilescope::Problem> {
+    Study::plan(scenario.clone())
 }

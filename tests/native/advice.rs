@@ -1,5 +1,6 @@
 //! Findings and sweeps.
 
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::advise::{Axis, findings, sweep};
@@ -54,7 +55,7 @@ fn the_advice_against_a_cast_of_partials_removes_it() {
     let mut scenario = json!({"version": 1, "reduce": reduce});
     assert!(finding(&scenario, "cast").ends_with("A float in_vertex_type would avoid this cast."));
     scenario["reduce"]["in_vertex_type"] = "float".into();
-    assert!(planned(&scenario).routine.steps.iter().all(|step| !step.action.is_cast()));
+    assert!(planned(&scenario).only().routine.steps.iter().all(|step| !step.action.is_cast()));
 }
 
 #[test]
@@ -90,11 +91,18 @@ fn a_k_past_a_power_of_two_is_priced_against_that_power() {
 fn the_last_rounds_of_one_row_are_nearly_idle() {
     let study = planned(&top(40, "indices"));
     let is_idle = |pairs| 10 * pairs < 6 * 1472;
-    let idle =
-        study.routine.swaps().filter(|(_, swap)| is_idle(swap.round.arrangement.comparisons()));
+    let idle = study
+        .only()
+        .routine
+        .swaps()
+        .filter(|(_, swap)| is_idle(swap.round.arrangement.comparisons()));
     let text = finding(&top(40, "indices"), "idle rounds");
     assert!(
-        text.contains(&format!(": {} of {} rounds", idle.count(), study.routine.swaps().count())),
+        text.contains(&format!(
+            ": {} of {} rounds",
+            idle.count(),
+            study.only().routine.swaps().count()
+        )),
         "{text}"
     );
 

@@ -3,18 +3,21 @@
 use crate::generate::{for_all, workload};
 use crate::pictures::drawn;
 use crate::pictures::{assert_readable, exported};
+use crate::support::Lone;
+use crate::support::plan_json;
 use crate::support::{example, fixture, json_lines, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use tilescope::internals::advise::findings;
-use tilescope::internals::check::{Mistake, check};
+use tilescope::internals::check::check;
 use tilescope::internals::cost::{Part, START};
 use tilescope::internals::draw::{ViewKind, ViewState};
 use tilescope::internals::explain::{self, Starved};
 use tilescope::internals::export::Format;
 use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::ipu::{Bytes, Cycles, Tile};
-use tilescope::internals::program::{Difference, Goal, Schedule, VariableName};
+use tilescope::internals::plan::USUAL_ALLOWANCE;
+use tilescope::internals::program::Difference;
 use tilescope::internals::scenario::examples::{self, Example};
 use tilescope::internals::scenario::{Workload, limits};
 use tilescope::internals::study::{Focus, Selection, Study};
@@ -23,10 +26,6 @@ fn on(tiles: usize, mut rest: Value) -> Value {
     rest["version"] = 1.into();
     rest["target"] = json!({"tiles": tiles});
     rest
-}
-
-fn schedule(study: &Study) -> &Schedule {
-    study.routine.schedule().unwrap()
 }
 
 fn result(study: &Study, operation: usize) -> Vec<f64> {
@@ -53,12 +52,12 @@ fn merged_reductions_keep_their_own_results() {
             {"input": {"shape": [2, 3], "data": [1, 2, 3, 100, 200, 300], "view": transposed}, "dims": [0]},
         ]}),
     )));
-    assert_eq!(study.groups.iter().map(|it| it.routine.members.len()).collect_vec(), [2, 1]);
+    assert_eq!(study.groups().map(|it| it.routine.members.len()).collect_vec(), [2, 1]);
     assert_eq!(result(&study, 0), [11.0, 22.0]);
     assert_eq!(result(&study, 1), [7.0]);
     assert_eq!(result(&study, 2), [101.0, 202.0, 303.0]);
     assert_eq!(
-        schedule(&study).nearest_miss(GroupIndex(0)),
+        study.program.nearest_miss(GroupIndex(0)),
         Some((GroupIndex(1), vec![Difference::Op]))
     );
 
@@ -79,7 +78,7 @@ fn merged_reductions_keep_their_own_results() {
 fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
     for_all(150, workload(), |scenario| {
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.routine), Ok(()));
+        assert_eq!(check(&study.program), Ok(()));
         let separate = simulated(one_by_one(&study));
         for (operation, _) in study.workload.operations() {
             let [together, alone] = [&study, &separate].map(|it| {
@@ -93,10 +92,10 @@ fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
                 );
             }
         }
-        for part in study.parts().iter().filter(|part| part.overflow().is_none()) {
-            assert!(
-                part.error().unwrap().relative() < 0.05 || part.error().unwrap().absolute < 0.05
-            );
+        for part in study.groups().filter(|part| part.overflow().is_none()) {
+            for error in part.member_errors().unwrap().iter().map(|errors| errors.total) {
+                assert!(error.relative() < 0.05 || error.absolute < 0.05);
+            }
         }
     });
 }
@@ -105,38 +104,26 @@ fn any_workload_is_proved_and_gives_what_its_operations_give_one_by_one() {
 fn the_whole_holds_exactly_its_groups_work() {
     for_all(100, workload(), |scenario| {
         let study = planned(&scenario);
-        for (number, step) in study.routine.numbered_steps() {
-            let own_steps = || study.groups.iter().filter_map(|part| part.routine.step(number));
-            let vertices = |step: &tilescope::internals::program::Step| {
-                step.action.works().map(|work| work.vertices.len()).sum::<usize>()
-            };
-            assert_eq!(vertices(step), own_steps().map(vertices).sum::<usize>());
-            let own_costs = || study.groups.iter().filter_map(|part| part.cost.step(number));
+        for number in StepNumber::each(study.program.all_steps()) {
+            let working = study.groups().filter(|part| part.routine.step(number).is_some());
+            let working = working.collect_vec();
+            assert!(working.iter().map(|part| part.index).eq(study.program.groups_at(number)));
+            let own_costs = || working.iter().filter_map(|part| part.cost.step(number));
             let cost = study.cost.step(number).unwrap();
             assert_eq!(cost.traffic.total, own_costs().map(|own| own.traffic.total).sum::<Bytes>());
             assert!(own_costs().all(|own| own.cycles() <= cost.cycles()));
             assert!(explain::narrate(&study, number).what.ends_with('.'));
         }
         let peak = |tile: Tile| {
-            let held = |step| study.cost.footprint.at(&study.routine, step)[tile.index()];
+            let held = |step| study.footprint.at(step)[tile.index()];
             StepNumber::each(StepNumber::START..study.last_step() + 1).map(held).max().unwrap()
         };
-        assert_eq!(study.cost.footprint.worst.bytes, peak(study.cost.footprint.worst.tile));
+        assert_eq!(study.footprint.worst.bytes, peak(study.footprint.worst.tile));
         assert_eq!(
             Workload::parse(&study.workload.to_readable_json()).unwrap().to_json(),
             study.workload.to_json()
         );
     });
-}
-
-#[test]
-fn the_checker_finds_a_step_that_the_schedule_leaves_out() {
-    let mut routine =
-        tilescope::internals::program::Routine::clone(&planned(&example("max-and-sum")).routine);
-    let mut broken = routine.schedule().unwrap().clone();
-    broken.steps[1].groups = vec![GroupIndex(1)];
-    routine.goal = Goal::Several(broken.into());
-    assert_eq!(check(&routine).unwrap_err().mistake, Mistake::Misplaced(GroupIndex(0)));
 }
 
 #[test]
@@ -153,13 +140,13 @@ fn calls_pay_one_start_up_and_otherwise_cost_what_they_do_alone() {
     let net: Cycles = each.iter().map(|it| it.cost.cycles().beyond(START)).sum();
     assert_eq!(study.cost.cycles(), START + net);
     assert_eq!(
-        study.routine.steps.len(),
-        each.iter().map(|it| it.routine.steps.len()).sum::<usize>()
+        study.last_step().0,
+        each.iter().map(|it| it.only().routine.steps.len()).sum::<usize>()
     );
 
     // Every call reads the same values, so the two sums agree, and the top key is its row's largest.
     assert_eq!(result(&study, 0), result(&study, 2));
-    let keys = &study.groups[0].simulation.as_ref().unwrap().inputs[0];
+    let keys = &study.kept_group(GroupIndex(0)).simulation.as_ref().unwrap().inputs[0];
     assert_eq!(result(&study, 1)[0], keys.iter().take(48).fold(f64::MIN, f64::max));
 }
 
@@ -170,15 +157,12 @@ fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
         let sum = |name, dim| json!({"reduce": {"input": name, "dims": [dim]}});
         let calls = json!([sum("x", 0), sum("x", 1), sum("y", 0)]);
         let study = planned(&on(1, json!({"tensors": tensors, "calls": calls})));
-        let parts = study.cost.footprint.breakdown(&study.routine, Tile::new(0), step(&study));
+        let parts = study.footprint.breakdown(Tile::new(0), step(&study));
         parts.into_iter().find(|own| own.0 == part).unwrap().1.0
     };
     assert_eq!(held(false, Part::Inputs, |_| StepNumber::START), 4 * (1000 + 50 + 7));
     assert_eq!(held(false, Part::Inputs, Study::last_step), 4 * (1000 + 50 + 7));
-    assert_eq!(
-        held(true, Part::Inputs, |it| it.groups[1].routine.all_steps().start),
-        4 * (1000 + 50 + 7)
-    );
+    assert_eq!(held(true, Part::Inputs, |it| it.program.groups[1].steps[0]), 4 * (1000 + 50 + 7));
     assert_eq!(held(true, Part::Inputs, Study::last_step), 4 * (50 + 7));
     assert_eq!(held(false, Part::Outputs, Study::last_step), 4 * (100 + 10 + 1));
 }
@@ -186,8 +170,8 @@ fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
 #[test]
 fn berts_norms_share_compute_sets_and_starve_the_largest_matrices() {
     let study = planned(&example("bert-norms"));
-    assert_eq!(schedule(&study).compute_sets(), 4);
-    assert_eq!(schedule(&one_by_one(&study)).compute_sets(), 44);
+    assert_eq!(study.program.compute_sets(), 4);
+    assert_eq!(one_by_one(&study).program.compute_sets(), 44);
     let starved = Starved::worst(&study).unwrap();
     assert_eq!((starved.group.values, starved.group.workers), (2 * 768 * 3072, 1));
     assert_eq!((starved.favoured.values, starved.favoured.workers), (9 * 768, 4));
@@ -207,13 +191,18 @@ fn faults_of_reduce_many_give_the_right_values_and_a_caveat() {
     assert!(refusal(empty["scenario"].clone()).starts_with("reduce_many: the list is empty"));
     for (case, cause) in cases.iter().zip_eq(["writes 3 types", "unset number", "16-bit field"]) {
         let study = simulated(planned(&case["scenario"]));
-        assert_eq!(check(&study.routine), Ok(()));
+        assert_eq!(check(&study.program), Ok(()));
         assert!(
-            study.parts().iter().all(|part| part.error().unwrap().relative() < 2e-3),
+            study.workload.operations().all(|(it, _)| study
+                .errors_of(it)
+                .unwrap()
+                .total
+                .relative()
+                < 2e-3),
             "{}",
             case["name"]
         );
-        let caveats = explain::caveats(&study.routine);
+        let caveats = explain::caveats(&study.program);
         assert!(matches!(&caveats[..], [only] if only.contains(cause)), "{caveats:?}");
     }
 }
@@ -321,20 +310,86 @@ fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
             {"reduce": {"input": "x", "dims": [1], "op": "min"}},
         ]}),
     )));
-    assert_eq!(check(&study.routine), Ok(()));
+    assert_eq!(check(&study.program), Ok(()));
     assert_eq!(result(&study, 0), (24..32).map(f64::from).collect_vec());
     assert_eq!(result(&study, 1), (0..8).map(|column| f64::from(48 + 4 * column)).collect_vec());
     assert_eq!(result(&study, 2), [0.0, 8.0, 16.0, 24.0]);
 
-    let whole = &study.routine;
-    let copies = whole.variables.iter().filter(|it| it.name == VariableName::Copy).collect_vec();
-    assert_eq!(copies.len(), 1);
-    assert!(copies[0].live.contains(&schedule(&study).calls[1].steps.start));
+    let copies_held = |step| {
+        let parts = study.footprint.breakdown(Tile::new(0), step);
+        parts.into_iter().find(|own| own.0 == Part::Received).unwrap().1
+    };
+    assert_eq!(study.groups().filter(|it| it.routine.relocation().is_some()).count(), 1);
+    assert!(copies_held(study.program.calls[1].steps.start) >= Bytes(4 * 16));
     assert_eq!(tilescope::internals::export::cpp(&study).matches("program::Copy").count(), 1);
 
-    let plain = json!({"shape": [4, 8]});
+    // A group may have one input that is copied and one that is not.
+    let plain = json!({"shape": [4, 8], "data": vec![1; 32]});
     let partly = json!({"reduce_many": [{"input": x, "dims": [0]}, {"input": plain, "dims": [0]}]});
-    assert!(refusal(on(4, partly)).starts_with("reduce_many[1].input: merges with"));
+    let partly = simulated(planned(&on(4, partly)));
+    assert_eq!(check(&partly.program), Ok(()));
+    assert_eq!(result(&partly, 0), result(&study, 1));
+    assert_eq!(result(&partly, 1), [4.0; 8]);
+}
+
+fn caveats(study: &Study) -> String {
+    explain::caveats(&study.program).iter().join(" ")
+}
+
+#[test]
+fn a_tensor_that_merges_with_itself_has_a_caveat_and_is_copied_once() {
+    let on_tile = |tile| json!({"kind": "single", "tile": tile});
+    let x = json!({"shape": [4, 4], "mapping": on_tile(0), "copy_to": {"mapping": on_tile(1)}});
+    let sum = |input: &Value| json!({"input": input, "dims": [0], "output_mapping": on_tile(1)});
+    let twice = |input| json!({"tensors": {"x": x}, "reduce_many": [sum(&input), sum(&input)]});
+    let study = planned(&on(2, twice(json!("x"))));
+    assert_eq!(study.cost.exchanged(), Bytes(64));
+    assert!(caveats(&study).contains("two reductions of the same tensor"));
+
+    let distinct = planned(&on(2, twice(x.clone())));
+    assert_eq!(distinct.cost.exchanged(), Bytes(128));
+    assert_eq!(caveats(&distinct), "");
+}
+
+#[test]
+fn a_copy_neither_hides_mixed_types_nor_counts_as_a_compute_set() {
+    let rows = json!({"mapping": {"kind": "grid", "split": [2, 1]}});
+    let copied = |element| json!({"shape": [4, 4], "type": element, "copy_to": rows});
+    let of = |input: Value, op| json!({"input": input, "dims": [0], "op": op});
+    let plain = |element| json!({"shape": [4, 4], "type": element});
+    let two_sets = json!({"reduce_many": [of(copied("half"), "add"), of(plain("int"), "add")]});
+    assert!(caveats(&planned(&on(2, two_sets))).contains("writes 3 types"));
+
+    let local = json!({"shape": [4, 4], "copy_to": {"mapping": {"kind": "single", "tile": 1}}});
+    let maxima = ["half", "float", "int"].map(|element| of(plain(element), "max"));
+    let one_set = json!({"reduce_many": [maxima[0], maxima[1], maxima[2], of(local, "add")]});
+    assert_eq!(caveats(&planned(&on(2, one_set))), "");
+}
+
+#[test]
+fn like_calls_share_a_plan_and_a_released_plan_is_made_again_the_same() {
+    let sum = |columns: usize| json!({"reduce": {"input": {"shape": [64, columns]}, "dims": [0]}});
+    let study = planned(&on(16, json!({"calls": [sum(48), sum(40), sum(48)]})));
+    let [first, other, like] = [0, 1, 2].map(|call| &study.program.calls[call].plan);
+    assert!(std::rc::Rc::ptr_eq(first, like) && !std::rc::Rc::ptr_eq(first, other));
+
+    let before = plan_json(&study);
+    first.release();
+    other.release();
+    assert_eq!(plan_json(&study), before);
+    assert_eq!(check(&study.program), Ok(()));
+}
+
+#[test]
+fn too_many_different_tensors_for_the_tiles_are_refused_before_any_is_planned() {
+    let sum = |rows: usize| json!({"reduce": {"input": {"shape": [rows, 3072]}, "dims": [0]}});
+    let calls = (2000..2200).map(sum).collect_vec();
+    let text = json!({"version": 1, "target": {"ipus": 16}, "calls": calls}).to_string();
+    let workload = Workload::parse(&text).unwrap();
+    let refused = Study::plan_within(workload, USUAL_ALLOWANCE, &mut |_| panic!("it planned"));
+    let problem = refused.err().unwrap();
+    assert_eq!(problem.place, "calls[128].reduce.input");
+    assert!(problem.cause.contains("200 different"), "{problem}");
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The checker against programs that have been broken on purpose.
 
+use crate::support::Lone;
 use crate::support::{example, planned};
 use json::Value;
 use std::rc::Rc;
-use tilescope::internals::check::check;
+use tilescope::internals::check::check_routine;
 use tilescope::internals::ipu::{Op, Tile};
 use tilescope::internals::program::{Action, Detail, Move, Moves, Routine, TileWork, Vertex};
 
@@ -18,10 +19,10 @@ fn scaled_squares() -> Value {
 }
 
 fn assert_rejected(scenario: &Value, cause: &str, damage: impl FnOnce(&mut Routine)) {
-    let mut routine = Routine::clone(&planned(scenario).routine);
-    assert_eq!(check(&routine), Ok(()));
+    let mut routine = Routine::clone(&planned(scenario).only().routine);
+    assert_eq!(check_routine(&routine), Ok(()));
     damage(&mut routine);
-    let verdict = check(&routine).unwrap_err().to_string();
+    let verdict = check_routine(&routine).unwrap_err().to_string();
     assert!(verdict.contains(cause), "{verdict}");
 }
 
@@ -37,7 +38,7 @@ fn works(routine: &mut Routine, step: usize) -> Vec<&mut TileWork> {
         Action::Exchange(exchange) => &mut exchange.tile_steps,
         Action::Swap(_) => panic!("a round of a network lists no work"),
     };
-    let own = tile_steps.iter_mut().map(|tile_step| {
+    let own = Rc::make_mut(tile_steps).iter_mut().map(|tile_step| {
         tile_step.detail = Detail::Kept(tile_step.work());
         let Detail::Kept(work) = &mut tile_step.detail else { unreachable!() };
         Rc::make_mut(work)

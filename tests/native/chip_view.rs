@@ -2,11 +2,11 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, text_faults};
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::json;
 use tilescope::internals::advise::{Axis, sweep};
-use tilescope::internals::cost::Footprint;
 use tilescope::internals::draw::{
     Colour, Colouring, Company, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
     ViewState, screen,
@@ -58,12 +58,12 @@ fn a_cell_is_empty_until_the_step_that_writes_it() {
 
     for_all(60, any_scenario(), |scenario| {
         let study = simulated(planned(&scenario));
-        let simulation = study.simulation.as_ref().unwrap();
+        let simulation = study.only().simulation.as_ref().unwrap();
         for step in 0..=study.last_step().0.min(8) {
             for hit in hits(&drawn(&study, ViewKind::Chip, step)) {
                 let Some(Pick::Jump(jump)) = hit.pick else { continue };
                 let Some(Selection::Cell(cell)) = jump.selection else { continue };
-                let last_held = *study.routine.variable(cell.var).live.end();
+                let last_held = *study.only().routine.variable(cell.var).live.end();
                 let value = simulation.snapshot(StepNumber(step).min(last_held)).value(cell);
                 assert_eq!(hit.tip.contains(" = "), value.is_some(), "step {step}: {}", hit.tip);
             }
@@ -138,10 +138,10 @@ fn tiles_are_marked_by_the_footprints_own_limits() {
         let scene = drawn(study, ViewKind::Chip, 1);
         hits(&scene).find(|hit| hit.tip.starts_with("tile 0:")).unwrap().tip.clone()
     };
-    let routine = on_one_tile(4).routine;
-    assert!(!tip(&on_one_tile(Footprint::safe(&routine).0 / 4 - 1000)).contains("memory"));
-    assert!(tip(&on_one_tile(Footprint::safe(&routine).0 / 4 + 1)).ends_with("memory is tight"));
-    assert!(tip(&on_one_tile(Footprint::available(&routine).0 / 4 + 1)).ends_with("out of memory"));
+    let footprint = on_one_tile(4).footprint;
+    assert!(!tip(&on_one_tile(footprint.safe().0 / 4 - 1000)).contains("memory"));
+    assert!(tip(&on_one_tile(footprint.safe().0 / 4 + 1)).ends_with("memory is tight"));
+    assert!(tip(&on_one_tile(footprint.available().0 / 4 + 1)).ends_with("out of memory"));
 }
 
 #[test]

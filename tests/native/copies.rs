@@ -2,6 +2,7 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, exported};
+use crate::support::Lone;
 use crate::support::{output, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::check::check;
@@ -28,7 +29,7 @@ fn grouped([rows, columns]: [usize; 2], size: usize) -> Value {
 }
 
 fn copy_cycles(study: &Study) -> Vec<u64> {
-    let steps = study.cost.of_steps(study.routine.copy_steps());
+    let steps = study.cost.of_steps(study.only().routine.copy_steps());
     steps.iter().map(|step| step.cycles().0).collect()
 }
 
@@ -36,8 +37,8 @@ fn copy_cycles(study: &Study) -> Vec<u64> {
 fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
     for_all(400, any_scenario(), |scenario| {
         let study = simulated(planned(&scenario));
-        let Some(relocation) = study.routine.relocation() else { return };
-        check(&study.routine).unwrap();
+        let Some(relocation) = study.only().routine.relocation() else { return };
+        check(&study.program).unwrap();
         let mut created = Workload::clone(&study.workload);
         let tensor = &mut created.tensors[0];
         let CopyTo { view, mapping } = tensor.copy_to.take().unwrap();
@@ -45,7 +46,8 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
         let created = simulated(Study::plan(created).unwrap());
         let copying: u64 = copy_cycles(&study).into_iter().sum();
         assert_eq!(study.cost.cycles().0, created.cost.cycles().0 + copying);
-        let words = |study: &Study| study.simulation.as_ref().unwrap().outputs[0].words.clone();
+        let words =
+            |study: &Study| study.only().simulation.as_ref().unwrap().outputs[0].words.clone();
         assert_eq!(words(&study), words(&created));
 
         let changes_tile = |&index: &usize| {
@@ -53,8 +55,8 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
             relocation.original.cell(element).tile != relocation.copy.cell(element).tile
         };
         let moved = (0..relocation.copy.elements()).filter(changes_tile).count();
-        let sent = study.cost.exchanged_in(study.routine.copy_steps());
-        assert_eq!(sent, study.input().element.bytes(moved));
+        let sent = study.cost.exchanged_in(study.only().routine.copy_steps());
+        assert_eq!(sent, study.only().input().element.bytes(moved));
     });
 }
 
@@ -78,8 +80,8 @@ fn a_half_that_travels_alone_takes_a_whole_word() {
 #[test]
 fn a_copy_and_its_buffer_hold_memory_beside_the_input() {
     let study = planned(&copied(16, [256, 256], "float", transposed([256, 256])));
-    assert!(study.cost.footprint.worst.bytes > Bytes(4 * (4096 + 4096 + 3840)));
-    assert!(study.routine.copy_steps().contains(&study.cost.footprint.worst.step));
+    assert!(study.footprint.worst.bytes > Bytes(4 * (4096 + 4096 + 3840)));
+    assert!(study.only().routine.copy_steps().contains(&study.footprint.worst.step));
 }
 
 #[test]
@@ -87,9 +89,13 @@ fn a_rough_price_is_near_the_planned_one() {
     let shape = [512, 768];
     for copy in [transposed(shape), grouped(shape, 2), grouped(shape, 8), grouped(shape, 48)] {
         let study = planned(&copied(1472, shape, "half", copy));
-        let element = study.input().element;
-        let rough =
-            rough_copy_cycles(study.routine.target, study.routine.relocation().unwrap(), element).0;
+        let element = study.only().input().element;
+        let rough = rough_copy_cycles(
+            study.program.target,
+            study.only().routine.relocation().unwrap(),
+            element,
+        )
+        .0;
         let exact: u64 = copy_cycles(&study).into_iter().sum();
         assert!(rough.abs_diff(exact) * 8 < exact, "{rough} against {exact}");
     }
@@ -142,8 +148,8 @@ fn small_top_k() -> Value {
 #[test]
 fn values_find_their_copied_keys() {
     let study = simulated(planned(&small_top_k()));
-    check(&study.routine).unwrap();
-    assert_eq!(study.routine.steps[0].reason, StepReason::CopyBetweenTiles);
+    check(&study.program).unwrap();
+    assert_eq!(study.only().routine.steps[0].reason, StepReason::CopyBetweenTiles);
     assert_eq!([output(&study, 0), output(&study, 1)], [[9.0, 6.0], [50.0, 70.0]]);
 }
 

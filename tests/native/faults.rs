@@ -1,5 +1,6 @@
 //! Scenarios in which PopLibs 3.4 goes wrong, and tilescope must not.
 
+use crate::support::Lone;
 use crate::support::{fixture, json_lines, output, planned, simulated, with_kernels};
 use json::json;
 use tilescope::internals::check::check;
@@ -17,16 +18,16 @@ fn reductions_give_the_right_values_and_name_the_fault() {
         let name = &case["name"];
         // A chip sums some columns in half, which is rounding rather than the fault in question.
         let study = simulated(planned(&with_kernels(case["scenario"].clone(), "portable")));
-        assert_eq!(check(&study.routine), Ok(()), "{name}");
+        assert_eq!(check(&study.program), Ok(()), "{name}");
         for (value, &exact) in
-            output(&study, 0).into_iter().zip(&study.reference(0).unwrap().values[0])
+            output(&study, 0).into_iter().zip(&study.only().reference(0).unwrap().values[0])
         {
             assert!(
                 (value - exact).abs() <= 2e-3 * exact.abs().max(50.0),
                 "{name}: {value} for {exact}"
             );
         }
-        assert!(caveats(&study.routine).iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
+        assert!(caveats(&study.program).iter().any(|caveat| caveat.contains("PopLibs")), "{name}");
     }
 }
 
@@ -45,17 +46,17 @@ fn a_scaled_or_updating_log_add_is_right_and_names_the_fault_of_the_general_vert
     for kernels in ["chip", "portable"] {
         let scaled = log_add(3, kernels, json!({"scale": 2}));
         assert!((output(&scaled, 0)[0] - 2.693).abs() < 1e-3);
-        assert_eq!(scaled.routine.caveats, [Caveat::LogAddScale { tile }]);
+        assert_eq!(scaled.only().routine.caveats, [Caveat::LogAddScale { tile }]);
 
         let mapping = json!({"kind": "single", "tile": 0});
         let update = json!({"update": true, "initial": [0, 0, 0], "output_mapping": mapping});
         let updated = log_add(3, kernels, update);
         assert!((output(&updated, 0)[0] - 3_f64.ln()).abs() < 1e-3);
-        assert_eq!(updated.routine.caveats, [Caveat::LogAddUpdate { tile }]);
+        assert_eq!(updated.only().routine.caveats, [Caveat::LogAddUpdate { tile }]);
 
         // Four columns fill whole vectors, and the strided vertex has no such fault.
-        assert_eq!(log_add(4, kernels, json!({"scale": 2})).routine.caveats, []);
-        assert_eq!(log_add(3, kernels, json!({})).routine.caveats, []);
+        assert_eq!(log_add(4, kernels, json!({"scale": 2})).only().routine.caveats, []);
+        assert_eq!(log_add(3, kernels, json!({})).only().routine.caveats, []);
     }
 }
 
@@ -88,8 +89,11 @@ fn a_worklist_overflow_gives_the_right_answer_and_says_so() {
     scenario["top_k"]["keys"]["data"] = (0..78_638).map(|at| u8::from(at == 78_637)).collect();
     let study = simulated(planned(&scenario));
     assert_eq!(output(&study, 0), [1.0]);
-    assert!(matches!(study.routine.caveats[..], [Caveat::WorklistOverflow { word: 65_536.., .. }]));
+    assert!(matches!(
+        study.only().routine.caveats[..],
+        [Caveat::WorklistOverflow { word: 65_536.., .. }]
+    ));
 
     scenario["top_k"]["keys"] = json!({"shape": [78_637]});
-    assert_eq!(planned(&scenario).routine.caveats, []);
+    assert_eq!(planned(&scenario).only().routine.caveats, []);
 }

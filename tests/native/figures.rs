@@ -2,6 +2,7 @@
 
 use crate::command_line::{complaint, tilescope};
 use crate::pictures::text_faults;
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -91,9 +92,12 @@ fn every_view_of_every_example_is_laid_out_for_its_paper() {
 fn in_a_column_the_funnel_keeps_every_stage_and_its_reason() {
     let study = planned(&example("batch-norm-nhwc"));
     let words = words(&at_end(&study, ViewKind::Dataflow, &paper("3.3in", true)));
-    for stage in tilescope::internals::index::StageIndex::each(study.routine.all_stages()) {
+    for stage in tilescope::internals::index::StageIndex::each(study.only().routine.all_stages()) {
         assert!(
-            words.contains(&tilescope::internals::explain::stage_reason(&study.routine, stage))
+            words.contains(&tilescope::internals::explain::stage_reason(
+                &study.only().routine,
+                stage
+            ))
         );
     }
     for depth in ["12,544 values", "1,465 partials", "87 partials", "5 partials", "1 result"] {

@@ -2,6 +2,7 @@
 
 use crate::generate::{for_all, top_k_along_any_dim};
 use crate::pictures::{assert_readable, exported};
+use crate::support::Lone;
 use crate::support::{on_one_tile, output, plan_json, planned, result_json, simulated};
 use itertools::Itertools;
 use json::{Value, json};
@@ -23,7 +24,7 @@ fn refusal(operation: &str, settings: Value) -> String {
 }
 
 fn input(study: &Study, lane: usize) -> Vec<f64> {
-    study.simulation.as_ref().unwrap().inputs[lane].iter().collect()
+    study.only().simulation.as_ref().unwrap().inputs[lane].iter().collect()
 }
 
 /// Every index into a shape, row-major.
@@ -68,7 +69,7 @@ fn a_mean_is_that_of_a_plain_loop() {
             let tensor = json!({"shape": shape, "type": element});
             let settings = json!({"input": tensor, "dims": dims, "op": "mean"});
             let study = simulated(planned(&on_tiles("reduce", settings)));
-            assert_eq!(check(&study.routine), Ok(()));
+            assert_eq!(check(&study.program), Ok(()));
 
             let mut groups = std::collections::BTreeMap::<_, Vec<f64>>::new();
             for (mut index, value) in indices(&shape).into_iter().zip(input(&study, 0)) {
@@ -79,7 +80,7 @@ fn a_mean_is_that_of_a_plain_loop() {
             }
             let means = groups.values().map(|all| all.iter().sum::<f64>() / all.len() as f64);
             let means = means.collect_vec();
-            assert_eq!(study.reference(0).unwrap().values[0], means);
+            assert_eq!(study.only().reference(0).unwrap().values[0], means);
             for (found, mean) in output(&study, 0).into_iter().zip_eq(means) {
                 assert!((found - mean).abs() <= tolerance, "{element} {dims}: {found}, {mean}");
             }
@@ -123,8 +124,8 @@ fn a_mean_that_poplibs_would_get_wrong_is_refused() {
 
 /// The elements that a stable top-k keeps, row-major over its result.
 fn plainly_kept(study: &Study, dim: usize) -> Vec<Vec<usize>> {
-    let top_k = study.operation().top_k().unwrap();
-    let shape = &study.input().shape;
+    let top_k = study.only().operation().top_k().unwrap();
+    let shape = &study.only().input().shape;
     let keys = input(study, 0);
     let mut result_shape = shape.clone();
     result_shape[dim] = top_k.k(shape);
@@ -153,7 +154,7 @@ fn a_top_k_along_any_dimension_of_any_layout_agrees_with_a_plain_sort() {
         settings["carry"] = json!("indices");
         settings["stable"] = json!(true);
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.routine), Ok(()));
+        assert_eq!(check(&study.program), Ok(()));
 
         let kept = plainly_kept(&study, dim);
         let keys = input(&study, 0);
@@ -162,7 +163,7 @@ fn a_top_k_along_any_dimension_of_any_layout_agrees_with_a_plain_sort() {
             kept.iter().map(|index| index[dim] as f64).collect_vec(),
         ];
         assert_eq!([output(&study, 0), output(&study, 1)], expected[..]);
-        assert_eq!(study.reference(0).unwrap().values, expected);
+        assert_eq!(study.only().reference(0).unwrap().values, expected);
     });
 }
 
@@ -213,12 +214,15 @@ fn a_result_and_its_input_select_the_same_key() {
     for (result, index) in plainly_kept(&study, 1).into_iter().enumerate() {
         let element = SeenIndex(flat(&[2, 5, 3], &index));
         for selection in [Selection::Output(SeenIndex(result)), Selection::Input(element)] {
-            let focus = study.focus(Some(selection));
+            let focus = study.only().focus(Some(selection));
             let Focus::Key(journey) = &*focus else { panic!("{selection:?} is not followed") };
-            assert_eq!(study.row_keys(journey.row).unwrap().index_of(journey.element), element);
+            assert_eq!(
+                study.only().row_keys(journey.row).unwrap().index_of(journey.element),
+                element
+            );
             assert!(matches!(journey.fate, Fate::Ranked(place) if place.0 == places[result][1]));
-            let home = study.routine.inputs[0].cell(element).tile;
-            assert_eq!(study.tiles_of(&focus, StepNumber::START), [home]);
+            let home = study.only().routine.inputs[0].cell(element).tile;
+            assert_eq!(study.only().tiles_of(&focus, StepNumber::START), [home]);
         }
     }
 }

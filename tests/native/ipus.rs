@@ -2,6 +2,7 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, exported};
+use crate::support::Lone;
 use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
 use kurbo::Point;
@@ -32,7 +33,7 @@ fn gathering(ipus: usize, tiles: usize, columns: usize) -> Value {
 }
 
 fn first_exchange(study: &Study) -> StepNumber {
-    study.routine.numbered_steps().find(|(_, step)| step.action.is_exchange()).unwrap().0
+    study.only().routine.numbered_steps().find(|(_, step)| step.action.is_exchange()).unwrap().0
 }
 
 #[test]
@@ -58,18 +59,19 @@ fn any_plan_is_that_of_one_flat_chip_and_counts_what_crosses() {
         let per_ipu = tiles / ipus;
         let study = simulated(planned(&on(flat.clone(), ipus, per_ipu)));
         let flat = simulated(planned(&flat));
-        assert_eq!(check(&study.routine), Ok(()));
+        assert_eq!(check(&study.program), Ok(()));
         assert_eq!(format!("{:?}", output(&study, 0)), format!("{:?}", output(&flat, 0)));
         assert_eq!(study.cost.exchanged(), flat.cost.exchanged());
         assert_eq!(flat.cost.exchanged_between_ipus(), Bytes(0));
 
         let mut crossed = Bytes(0);
-        for step in &study.routine.steps {
+        for step in &study.only().routine.steps {
             step.action.for_each_transfer(&|_| true, &mut |transfer| {
                 transfer.moves.for_each(|moved| {
                     if moved.from.index() / per_ipu != moved.to.index() / per_ipu {
                         for &(var, _) in &transfer.lanes {
-                            crossed += study.routine.variable(var).element.bytes(moved.elements());
+                            crossed +=
+                                study.only().routine.variable(var).element.bytes(moved.elements());
                         }
                     }
                 });
@@ -77,7 +79,7 @@ fn any_plan_is_that_of_one_flat_chip_and_counts_what_crosses() {
         }
         assert_eq!(study.cost.exchanged_between_ipus(), crossed);
         for (own, on_one) in study.cost.steps.iter().zip(&flat.cost.steps) {
-            assert_eq!(own.cycles(), on_one.cycles() + own.added_by_crossing(study.routine.target));
+            assert_eq!(own.cycles(), on_one.cycles() + own.added_by_crossing);
             assert_eq!(own.cycles() > on_one.cycles(), !own.traffic.crossing.is_empty());
         }
     });
@@ -112,7 +114,7 @@ fn a_bias_gradient_sends_half_of_its_first_exchange_across_and_waits_for_the_lin
     assert!((0.45..0.55).contains(&share), "{share}");
 
     let load = crossing.load(crossing.busiest().unwrap());
-    assert_eq!(cost.held_by_links(study.routine.target), Some(Cycles(load.0.div_ceil(44))));
+    assert_eq!(cost.held_by_links(study.program.target), Some(Cycles(load.0.div_ceil(44))));
     assert!(
         narrate(&study, step).why.iter().any(|why| why.contains("an assumed 44 bytes per cycle"))
     );
@@ -138,7 +140,7 @@ fn sweeps_and_advice_count_tiles_per_ipu() {
     for suggestion in suggestions {
         let study = taken(&present, &suggestion);
         assert_eq!(study.cost.cycles(), suggestion.cycles);
-        assert!(study.routine.target.tiles <= 4);
+        assert!(study.program.target.tiles <= 4);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Ties, rounding and starting values on a chip and in the portable kernels.
 
+use crate::support::Lone;
 use crate::support::{example, on_one_tile, output, planned, simulated, with_kernels};
 use json::{Value, json};
 use tilescope::internals::explain;
@@ -37,12 +38,12 @@ impl Runs {
 }
 
 fn first_output(study: &Study) -> Derivation {
-    let cell = study.routine.outputs[0].cell(SeenIndex(0));
-    Derivation::of(&study.routine, cell, study.last_step()).ok().unwrap()
+    let cell = study.only().routine.outputs[0].cell(SeenIndex(0));
+    Derivation::of(&study.only().routine, cell, study.last_step()).ok().unwrap()
 }
 
 fn rules(study: &Study) -> &[KernelRule] {
-    &study.simulation.as_ref().unwrap().rules
+    &study.only().simulation.as_ref().unwrap().rules
 }
 
 fn assert_says(study: &Study, words: &str) {
@@ -89,7 +90,7 @@ fn ties_that_differ_from_a_stable_sort_are_explained() {
     let stable = Runs::of(example("ties-stable"));
     assert_eq!(output(&stable.chip, 1), [1.0, 2.0, 4.0, 6.0]);
     assert_eq!(output(&stable.portable, 1), [1.0, 2.0, 4.0, 6.0]);
-    assert!(explain::kernel_notes(&stable.chip).is_empty());
+    assert!(explain::kernel_notes(stable.chip.only()).is_empty());
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn log_add_loses_a_term_that_one_plus_it_cannot_hold() {
     let lost = log_add([0.0, -20.0]);
     assert_eq!(lost.first(), [0.0, 0.0]);
     assert_says(&lost.chip, "max + log(1 + exp(min − max))");
-    assert!(explain::kernel_notes(&log_add([1.0, 2.0]).chip).is_empty());
+    assert!(explain::kernel_notes(log_add([1.0, 2.0]).chip.only()).is_empty());
 }
 
 #[test]
@@ -154,7 +155,7 @@ fn a_chip_sums_a_convolutions_last_columns_in_half() {
         assert_eq!(output(&runs.portable, 0), vec![2056.0; columns]);
         assert_eq!(rules(&runs.chip) == [KernelRule::HalfTail], columns % 4 > 0);
         let in_half =
-            first_output(&runs.chip).working_type(&runs.chip.routine) == ElementType::Half;
+            first_output(&runs.chip).working_type(&runs.chip.only().routine) == ElementType::Half;
         assert_eq!(in_half, columns < 4);
         if columns == 2 {
             assert_says(&runs.chip, "in half rather than float");
@@ -171,7 +172,7 @@ fn only_the_chips_continuous_vertex_updates_before_it_rounds() {
     };
     let continuous = sum(VertexKind::Continuous, 1);
     assert_eq!(continuous.first(), [60_000.0, f64::INFINITY]);
-    assert_eq!(continuous.portable.overflow().unwrap().value, 120_000.0);
+    assert_eq!(continuous.portable.only().overflow().unwrap().value, 120_000.0);
     assert_eq!(sum(VertexKind::Strided, 4).first(), [f64::INFINITY; 2]);
 }
 

@@ -2,6 +2,7 @@
 
 use crate::generate::{for_all, top_k};
 use crate::pictures::{assert_readable, assert_readable_everywhere, text_faults};
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use json::json;
 use kurbo::Point;
@@ -51,7 +52,7 @@ fn network_layer(scene: &Scene) -> &Layer {
 
 #[test]
 fn no_text_overlaps_other_text_or_leaves_its_pane() {
-    assert_readable_everywhere(ViewKind::Network, |study| study.routine.is_ranking());
+    assert_readable_everywhere(ViewKind::Network, |study| study.only().routine.is_ranking());
 }
 
 #[test]
@@ -99,9 +100,9 @@ fn a_key_is_told_whom_it_meets_and_when_it_is_knocked_out() {
 #[test]
 fn the_winning_token_is_followed_through_every_round_without_zooming() {
     let study = simulated(planned(&example("gpt2-sampling")));
-    let token = study.simulation.as_ref().unwrap().outputs[1].at(0);
-    assert_eq!(study.routine.swaps().count(), 91);
-    for (round, (step, _)) in study.routine.swaps().enumerate() {
+    let token = study.only().simulation.as_ref().unwrap().outputs[1].at(0);
+    assert_eq!(study.only().routine.swaps().count(), 91);
+    for (round, (step, _)) in study.only().routine.swaps().enumerate() {
         for step in [step.previous(), step] {
             let scene = draw(&study, &look(step));
             let said = words(&scene);
@@ -131,7 +132,7 @@ fn survivors_fill_the_height_of_the_map() {
 #[test]
 fn zooming_heads_for_the_present_round_and_then_follows_the_step() {
     let study = simulated(planned(&example("gpt2-sampling")));
-    let steps: Vec<_> = study.routine.swaps().map(|(step, _)| step).collect();
+    let steps: Vec<_> = study.only().routine.swaps().map(|(step, _)| step).collect();
     let mut look = look(steps[40]);
     for _ in 0..20 {
         look.steer(&draw(&study, &look), 0.0, 0.0, 1.6);
@@ -164,7 +165,7 @@ fn no_corner_of_a_zoomed_network_is_blank() {
 #[test]
 fn the_row_in_hand_is_the_one_whose_winner_is_followed() {
     let study = simulated(planned(&example("experts")));
-    let indices = &study.simulation.as_ref().unwrap().outputs[1];
+    let indices = &study.only().simulation.as_ref().unwrap().outputs[1];
     for row in [0, 517, 1023] {
         let scene = draw(&study, &ViewState { row: BatchRow(row), ..look(StepNumber::START) });
         assert!(words(&scene).contains(&format!("(index {}) is on tile", indices.at(2 * row))));
@@ -174,7 +175,7 @@ fn the_row_in_hand_is_the_one_whose_winner_is_followed() {
 #[test]
 fn no_key_is_written_on_a_round_that_has_not_run() {
     let study = simulated(planned(&example("sort-8")));
-    for (round, (step, _)) in study.routine.swaps().enumerate() {
+    for (round, (step, _)) in study.only().routine.swaps().enumerate() {
         let scene = draw(&study, &look(step));
         let columns_with_keys = 1 + round + 1;
         assert_eq!(texts(network_layer(&scene)).len(), 8 * columns_with_keys);

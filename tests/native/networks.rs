@@ -1,6 +1,7 @@
 //! Top-k and sort, held against a plain sort.
 
 use crate::generate::{for_all, top_k};
+use crate::support::Lone;
 use crate::support::{example, output, planned, simulated};
 use json::json;
 use tilescope::internals::check::check;
@@ -38,10 +39,10 @@ fn every_zero_one_input_is_ranked() {
 fn any_top_k_agrees_with_a_plain_sort() {
     for_all(800, top_k(), |scenario| {
         let study = simulated(planned(&scenario));
-        assert_eq!(check(&study.routine), Ok(()));
-        let top_k = study.operation().top_k().unwrap();
-        let keys = &study.simulation.as_ref().unwrap().inputs[0];
-        let shape = &study.input().shape;
+        assert_eq!(check(&study.program), Ok(()));
+        let top_k = study.only().operation().top_k().unwrap();
+        let keys = &study.only().simulation.as_ref().unwrap().inputs[0];
+        let shape = &study.only().input().shape;
         let (n, k) = (top_k.n(shape), top_k.k(shape));
         let order = &scenario["top_k"]["order"];
         for row in 0..top_k.rows(shape).count() {
@@ -74,10 +75,11 @@ fn any_top_k_agrees_with_a_plain_sort() {
 fn a_followed_key_ends_at_its_rank_or_is_knocked_out() {
     let study = simulated(planned(&example("top-3")));
     for element in 0..13 {
-        let Focus::Key(journey) = &*study.focus(Some(Selection::Input(SeenIndex(element)))) else {
+        let Focus::Key(journey) = &*study.only().focus(Some(Selection::Input(SeenIndex(element))))
+        else {
             panic!("not followed")
         };
-        let keys = &study.simulation.as_ref().unwrap().inputs[0];
+        let keys = &study.only().simulation.as_ref().unwrap().inputs[0];
         match (journey.fate, output(&study, 1).iter().position(|&index| index == element as f64)) {
             (Fate::Ranked(place), rank) => assert_eq!(Some(place.0), rank),
             (Fate::KnockedOut { by }, rank) => {
@@ -92,7 +94,7 @@ fn jumping_and_stepping_reach_the_same_memory() {
     let scenario = json!({"version": 1, "target": {"tiles": 7}, "top_k": {"keys": {"shape": [3, 100]}, "k": 9}});
     let [stepped, jumped] = [(); 2].map(|()| simulated(planned(&scenario)));
     let cells = |study: &tilescope::internals::study::Study, step| {
-        let memory = study.simulation.as_ref().unwrap().at(StepNumber(step));
+        let memory = study.only().simulation.as_ref().unwrap().at(StepNumber(step));
         memory.held().into_iter().map(|var| memory.whole(var).unwrap().to_vec()).collect::<Vec<_>>()
     };
     let states: Vec<_> = (0..=stepped.last_step().0).map(|step| cells(&stepped, step)).collect();
@@ -105,12 +107,15 @@ fn jumping_and_stepping_reach_the_same_memory() {
 fn gpt2_sampling_finds_the_top_50() {
     let mut scenario = example("gpt2-sampling");
     let study = simulated(planned(&scenario));
-    assert_eq!((study.routine.swaps().count(), study.cost.exchanged()), (91, Bytes(2_769_908)));
+    assert_eq!(
+        (study.only().routine.swaps().count(), study.cost.exchanged()),
+        (91, Bytes(2_769_908))
+    );
     assert_eq!(output(&study, 1)[..3], [2472.0, 2160.0, 1271.0]);
 
     scenario["top_k"]["stable"] = true.into();
     let stable = simulated(planned(&scenario));
-    let logits = &stable.simulation.as_ref().unwrap().inputs[0];
+    let logits = &stable.only().simulation.as_ref().unwrap().inputs[0];
     let mut sorted: Vec<_> = (0..50_257).collect();
     sorted.sort_by(|&a, &b| logits.at(b).total_cmp(&logits.at(a)));
     assert_eq!(output(&stable, 1), sorted[..50].iter().map(|&at| at as f64).collect::<Vec<_>>());

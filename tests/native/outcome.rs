@@ -2,17 +2,20 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::exported;
+use crate::support::Lone;
 use crate::support::{advised, example, on_one_tile, planned, result_json, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashSet;
-use tilescope::internals::cost::{Footprint, Part, Shortage, Verdict};
+use std::rc::Rc;
+use tilescope::internals::cost::{Part, Shortage, Verdict};
 use tilescope::internals::explain;
 use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Bytes, ElementType, Tile};
 use tilescope::internals::program::{Action, Cell, Routine};
 use tilescope::internals::scenario::Workload;
+use tilescope::internals::sim::Simulation;
 use tilescope::internals::study::Study;
 
 #[test]
@@ -54,11 +57,11 @@ fn written_by(action: &Action) -> Vec<Cell> {
 fn a_cell_has_a_value_from_the_step_that_writes_it_until_it_is_freed() {
     for_all(250, any_scenario(), |scenario| {
         let study = simulated(planned(&scenario));
-        let routine = &study.routine;
+        let routine = &study.only().routine;
         let mut written = HashSet::new();
         for step in StepNumber::each(StepNumber::START..routine.last_step() + 1) {
             written.extend(routine.step(step).into_iter().flat_map(|own| written_by(&own.action)));
-            let snapshot = study.simulation.as_ref().unwrap().snapshot(step);
+            let snapshot = study.only().simulation.as_ref().unwrap().snapshot(step);
             for (var, variable) in routine.each_variable() {
                 let is_input = routine.inputs.iter().any(|port| port.var == var);
                 for cell in (0..variable.elements()).map(|index| variable.cell(var, index)) {
@@ -74,14 +77,14 @@ fn a_cell_has_a_value_from_the_step_that_writes_it_until_it_is_freed() {
 #[test]
 fn a_program_that_reads_missing_data_is_reported_as_our_fault() {
     for (name, exchange) in [("two-stage", 1), ("sort-8", 2)] {
-        let study = planned(&example(name));
-        let mut routine = Routine::clone(&study.routine);
-        routine.steps[exchange].action = Action::Compute(Vec::new());
-        let mut broken = Study::of(routine, Workload::clone(&study.workload));
-        let cause = broken.simulate(None, &mut |_| {}).unwrap_err().cause;
+        let study = simulated(planned(&example(name)));
+        let mut routine = Routine::clone(&study.only().routine);
+        routine.steps[exchange].action = Action::Compute(Rc::default());
+        let inputs = study.only().simulation.as_ref().unwrap().inputs.clone();
+        let broken = Simulation::run(Rc::new(routine), inputs, 1, &mut |_| {});
+        let cause = broken.fault.unwrap().to_string();
         assert!(cause.contains("a fault in tilescope"), "{cause}");
         assert!(cause.contains(&format!("step {} needs", exchange + 2)), "{cause}");
-        assert!(broken.simulation.is_none());
     }
 }
 
@@ -103,7 +106,7 @@ fn a_result_is_not_called_equal_to_a_reference_that_is_not_finite() {
 
     let undefined = folded("mul", "float", json!([1e-30, 1e-30, "inf"]));
     assert!(said(&undefined).contains("A result is NaN where the 64-bit reference has ∞"));
-    assert_eq!(undefined.overflow(), None);
+    assert_eq!(undefined.only().overflow(), None);
 
     for data in [json!([1, "inf"]), json!([1, "nan"])] {
         assert!(said(&folded("add", "float", data)).contains("equal to the 64-bit reference"));
@@ -113,7 +116,7 @@ fn a_result_is_not_called_equal_to_a_reference_that_is_not_finite() {
 #[test]
 fn an_overflow_names_the_running_value() {
     let overflow = |op, element, data| {
-        let found = folded(op, element, data).overflow().unwrap();
+        let found = folded(op, element, data).only().overflow().unwrap();
         (found.value, found.element)
     };
     let shrinking = json!([300, 300, 0.001, 0.001]);
@@ -206,7 +209,7 @@ fn seeded_keys_are_as_distinct_as_their_type_allows() {
 
 fn verdict(scenario: &Value) -> Verdict {
     let study = planned(scenario);
-    study.cost.footprint.verdict(&study.routine)
+    study.footprint.verdict()
 }
 
 fn floats_on_one_tile(elements: usize) -> Value {
@@ -243,11 +246,11 @@ fn the_verdict_says_how_many_tiles_are_over_from_when_and_the_worst() {
     let study = planned(&json!({"version": 1, "target": {"tiles": 8}, "reduce": reduce}));
     let first_step = StepNumber::FIRST;
     assert_eq!(
-        study.cost.footprint.shortage,
+        study.footprint.shortage,
         Some(Shortage { tiles: 8, first_step, all_by: first_step })
     );
     let (line, _) = explain::memory_verdict(&study);
-    let excess = study.cost.footprint.excess(&study.routine).unwrap().short();
+    let excess = study.footprint.excess().unwrap().short();
     assert_eq!(
         line,
         format!(
@@ -263,7 +266,7 @@ fn a_sort_has_less_room_when_its_caller_keeps_the_keys() {
         let top_k = json!({"keys": {"shape": [1_000_000], "freed": freed}});
         planned(&json!({"version": 1, "target": {"tiles": 16}, "top_k": top_k}))
     };
-    let peak = |freed| sort(freed).cost.footprint.worst.bytes;
+    let peak = |freed| sort(freed).footprint.worst.bytes;
     assert_eq!(peak(false), peak(true) + Bytes(250_000));
     assert!(explain::memory_verdict(&sort(false)).1.contains("mark it as freed"));
 }
@@ -272,8 +275,8 @@ fn a_sort_has_less_room_when_its_caller_keeps_the_keys() {
 fn the_callers_values_are_kept_but_the_indices_that_poplibs_makes_are_not() {
     let inputs_at_the_end = |carry: &str, freed: bool| {
         let top_k = json!({"keys": {"shape": [8], "freed": freed}, "carry": carry});
-        let Study { routine, cost, .. } = planned(&on_one_tile("top_k", top_k));
-        let parts = cost.footprint.breakdown(&routine, Tile::new(0), routine.last_step());
+        let Study { program, footprint, .. } = planned(&on_one_tile("top_k", top_k));
+        let parts = footprint.breakdown(Tile::new(0), program.last_step());
         parts.into_iter().find(|&(part, _)| part == Part::Inputs).unwrap().1
     };
     assert_eq!(inputs_at_the_end("values", false), Bytes(64));
@@ -284,11 +287,11 @@ fn the_callers_values_are_kept_but_the_indices_that_poplibs_makes_are_not() {
 #[test]
 fn the_parts_add_up_to_the_totals_and_none_passes_the_peak() {
     for_all(150, any_scenario(), |scenario| {
-        let Study { routine, cost, .. } = planned(&scenario);
-        for step in StepNumber::each(StepNumber::START..routine.last_step() + 1) {
-            let totals = cost.footprint.at(&routine, step);
-            for (peak, total) in cost.footprint.peaks.iter().zip(totals).take(8) {
-                let parts = cost.footprint.breakdown(&routine, peak.tile, step);
+        let Study { program, footprint, .. } = planned(&scenario);
+        for step in StepNumber::each(StepNumber::START..program.last_step() + 1) {
+            let totals = footprint.at(step);
+            for (peak, total) in footprint.peaks.iter().zip(totals).take(8) {
+                let parts = footprint.breakdown(peak.tile, step);
                 assert_eq!(parts.into_iter().map(|(_, bytes)| bytes).sum::<Bytes>(), total);
                 assert!(total <= peak.bytes);
             }
@@ -304,7 +307,7 @@ fn advice_leaves_room_for_what_is_reserved() {
     };
     let mut scenario = example("one-tile");
     let unhindered = worst_suggested(&scenario).unwrap();
-    let room = Footprint::safe(&planned(&scenario).routine);
+    let room = planned(&scenario).footprint.safe();
     scenario["target"]["reserved_bytes"] = (room.0 - unhindered.0 + 1).into();
     assert!(worst_suggested(&scenario) < Some(unhindered));
 }

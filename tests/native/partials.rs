@@ -2,6 +2,7 @@
 
 use crate::generate::{convolution, for_all, reduction};
 use crate::pictures::{assert_readable, assert_readable_everywhere, exported, text_faults};
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::json;
@@ -26,8 +27,8 @@ use tilescope::internals::study::{Focus, Selection, Study};
 const DESKTOP: [f32; 2] = [1208.0, 690.0];
 
 fn funnel_of(study: &Study) -> &Funnel {
-    let Goal::Fold(fold) = &study.routine.goal else { panic!("it is not a fold") };
-    study.funnel(fold)
+    let Goal::Fold(fold) = &study.only().routine.goal else { panic!("it is not a fold") };
+    study.only().funnel(fold)
 }
 
 fn any_fold() -> impl Strategy<Value = json::Value> {
@@ -103,7 +104,7 @@ fn pieces_cover_each_matrix_once_and_their_results_make_the_next() {
 fn close_ups_read_each_partial_once_and_say_where_their_results_go() {
     for_all(150, any_fold(), |scenario| {
         let study = planned(&scenario);
-        let routine = &study.routine;
+        let routine = &study.only().routine;
         let funnel = funnel_of(&study);
         let inputs = routine.operand();
         if inputs.elements() > 3000 {
@@ -158,15 +159,15 @@ fn a_route_leads_from_the_selected_input_to_its_output() {
     for_all(100, (any_fold(), 0..1000_usize), |(scenario, index)| {
         let study = planned(&scenario);
         let funnel = funnel_of(&study);
-        let index = SeenIndex(index % study.routine.inputs[0].elements().max(1));
-        let focus = study.focus(Some(Selection::Input(index)));
+        let index = SeenIndex(index % study.only().routine.inputs[0].elements().max(1));
+        let focus = study.only().focus(Some(Selection::Input(index)));
         let Focus::Value { cell, trace, .. } = &*focus else { return };
-        let output = Derivation::column(&study.routine, *cell).unwrap();
+        let output = Derivation::column(&study.only().routine, *cell).unwrap();
         let through =
             Through::Column { column: funnel.order.column(output), marks: Some(trace.marks()) };
         let hops = Route::of(funnel, through).unwrap().hops;
         assert_eq!(hops.len(), funnel.stages.len());
-        assert_eq!(hops[0].operand().unwrap().origin, study.routine.operand().cell(index));
+        assert_eq!(hops[0].operand().unwrap().origin, study.only().routine.operand().cell(index));
         for (hop, next) in hops.iter().tuple_windows() {
             assert_eq!(hop.column.result.cell, next.operand().unwrap().origin);
         }
@@ -332,8 +333,8 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
         let look = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
         let scene = figure(&study, Company::default(), &look, &Paper::default());
         let words = placed_texts(&scene).into_iter().map(|(_, text)| text).join(" ");
-        for phase in study.routine.phases() {
-            let reason = explain::stage_reason(&study.routine, phase.start);
+        for phase in study.only().routine.phases() {
+            let reason = explain::stage_reason(&study.only().routine, phase.start);
             assert!(words.contains(&reason), "{name}: {reason}");
             assert!(exported(&study, Format::Dot).contains(&reason));
         }
@@ -352,8 +353,8 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
 #[test]
 fn a_network_s_phases_add_up_to_its_plan() {
     let study = planned(&example("gpt2-sampling"));
-    let Goal::Ranking(ranking) = &study.routine.goal else { panic!("it is a top-k") };
-    let phases = phases(&study.routine, ranking, &study.cost);
+    let Goal::Ranking(ranking) = &study.only().routine.goal else { panic!("it is a top-k") };
+    let phases = phases(&study.only().routine, ranking, &study.cost);
     assert_eq!(phases.iter().map(|phase| phase.rounds).sum::<usize>(), 91);
     assert_eq!(study.cost.exchanged(), phases.iter().map(|phase| phase.exchanged).sum());
     assert_eq!((phases[0].keys_before, phases[phases.len() - 1].keys_after), (50_257, 50));

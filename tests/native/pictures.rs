@@ -1,6 +1,7 @@
 //! Views and exports.
 
 use crate::generate::{any_scenario, for_all};
+use crate::support::Lone;
 use crate::support::{example, fixture, planned, simulated};
 use itertools::Itertools;
 use kurbo::{Point, Rect};
@@ -231,7 +232,8 @@ fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
         let step = look.step.min(study.last_step());
         assert!(explain::narrate(&study, step).what.ends_with('.'));
-        let section = explain::selected(&study, &study, &study.focus(look.selection), step);
+        let section =
+            explain::selected(&study, study.only(), &study.only().focus(look.selection), step);
         assert!(section.is_none_or(|section| !section.blocks.is_empty()));
     });
 }

@@ -1,6 +1,7 @@
 //! Files as people write them, and as nobody would.
 
 use crate::generate::for_all;
+use crate::support::Lone;
 use crate::support::{example, fixture};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -199,7 +200,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
             Import::Question(_) => Ok(0),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
             Import::Scenario(scenario) => tilescope::internals::study::Study::plan(*scenario)
-                .map(|study| study.routine.steps.len()),
+                .map(|study| study.only().routine.steps.len()),
         });
         assert!(outcome.err().is_none_or(|problem| !problem.cause.is_empty()));
     });

@@ -44,7 +44,7 @@ fn plans_pass_the_checker() {
         .filter(|case| case.get("expect").is_some())
     {
         assert_eq!(
-            tilescope::internals::check::check(&planned(&case["scenario"]).routine),
+            tilescope::internals::check::check(&planned(&case["scenario"]).program),
             Ok(()),
             "{}",
             case["name"]

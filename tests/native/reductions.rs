@@ -1,6 +1,7 @@
 //! Reductions and convolution sums, run for their values.
 
 use crate::generate::{convolution, for_all, reduction};
+use crate::support::Lone;
 use crate::support::{example, output, planned, simulated, with_kernels};
 use json::{Value, json};
 use tilescope::internals::check::check;
@@ -18,17 +19,18 @@ fn agrees_with_the_reference(scenario: Value) {
 
 fn agrees_with(scenario: &Value) {
     let study = simulated(planned(scenario));
-    assert_eq!(check(&study.routine), Ok(()));
-    let element = study.input().element;
+    assert_eq!(check(&study.program), Ok(()));
+    let element = study.only().input().element;
     let tolerance = match (element, scenario["reduce"]["op"].as_str()) {
         // It accumulates in half, where a long sum stalls.
         (ElementType::Half, Some("log_add")) => 0.2,
         (ElementType::Half, _) => 1e-2,
         _ => 1e-4,
     };
-    for (value, &exact) in output(&study, 0).into_iter().zip(&study.reference(0).unwrap().values[0])
+    for (value, &exact) in
+        output(&study, 0).into_iter().zip(&study.only().reference(0).unwrap().values[0])
     {
-        let nearest = study.simulation.as_ref().unwrap().outputs[0].element;
+        let nearest = study.only().simulation.as_ref().unwrap().outputs[0].element;
         let is_close = (value - exact).abs() <= tolerance * exact.abs().max(10.0);
         assert!(is_close || value == nearest.decode(nearest.encode(exact)), "{value} for {exact}");
     }
@@ -48,15 +50,16 @@ fn any_convolution_agrees_with_the_reference() {
 fn an_output_is_traced_to_exactly_its_column() {
     for_all(200, reduction(), |scenario| {
         let study = planned(&scenario);
-        let Goal::Fold(fold) = &study.routine.goal else { unreachable!() };
+        let Goal::Fold(fold) = &study.only().routine.goal else { unreachable!() };
         let Fold { matrix, .. } = &**fold;
         let Some(last) = matrix.columns.checked_sub(1) else { return };
-        let Focus::Value { elements, .. } = &*study.focus(Some(Selection::Output(SeenIndex(last))))
+        let Focus::Value { elements, .. } =
+            &*study.only().focus(Some(Selection::Output(SeenIndex(last))))
         else {
             panic!("not traced")
         };
-        let column =
-            (0..study.input().elements()).filter(|&at| matrix.seen_to_column().at(at) == last);
+        let column = (0..study.only().input().elements())
+            .filter(|&at| matrix.seen_to_column().at(at) == last);
         assert_eq!(*elements, [column.collect(), vec![last]]);
     });
 }
@@ -98,15 +101,15 @@ fn partials_are_rounded_in_their_own_type() {
 #[test]
 fn batch_norm_takes_two_stages_in_nchw_and_four_in_nhwc() {
     let [nchw, nhwc] = ["batch-norm-nchw", "batch-norm-nhwc"].map(|name| planned(&example(name)));
-    assert_eq!([nchw.routine.stages.len(), nhwc.routine.stages.len()], [2, 4]);
+    assert_eq!([nchw.only().routine.stages.len(), nhwc.only().routine.stages.len()], [2, 4]);
     assert!(nhwc.cost.cycles() > nchw.cost.cycles());
 }
 
 #[test]
 fn a_tensor_on_one_tile_overflows_it() {
     let study = planned(&example("one-tile"));
-    assert_eq!(study.cost.footprint.worst.tile, Tile::new(3));
-    let excess = study.cost.footprint.excess(&study.routine).unwrap().0;
+    assert_eq!(study.footprint.worst.tile, Tile::new(3));
+    let excess = study.footprint.excess().unwrap().0;
     assert!((0..5000).contains(&(excess - (512 * 768 * 2 - (638_976 - 6_000)))), "{excess}");
 }
 
@@ -130,8 +133,8 @@ fn a_traced_update_shows_the_old_value() {
     let study = simulated(planned(&scenario));
     let trace = explain::selected(
         &study,
-        &study,
-        &study.focus(Some(Selection::Output(SeenIndex(1)))),
+        study.only(),
+        &study.only().focus(Some(Selection::Output(SeenIndex(1)))),
         StepNumber::START,
     )
     .unwrap()

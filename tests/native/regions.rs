@@ -2,11 +2,12 @@
 
 use crate::facets::facets;
 use crate::generate::{for_all, reduction};
+use crate::support::Lone;
 use crate::support::{advised, fixture, planned, taken};
 use json::{Value, json};
 use tilescope::internals::export::cpp;
-use tilescope::internals::plan::plan;
 use tilescope::internals::scenario::Workload;
+use tilescope::internals::study::Study;
 
 /// The queries of a `[rows, 3 × 32]` projection, as the paste dialog's C++ prints them.
 pub fn q_of_fused_qkv() -> Vec<u8> {
@@ -116,7 +117,7 @@ fn bad_regions_are_refused_with_their_cause_and_place() {
         ),
     ];
     for (scenario, expected) in cases {
-        let planned = Workload::parse(&scenario.to_string()).and_then(|scenario| plan(&scenario));
+        let planned = Workload::parse(&scenario.to_string()).and_then(Study::plan).map(|_| ());
         let refusal = planned.expect_err(expected).to_string();
         assert!(refusal.contains(expected), "{refusal}");
     }
@@ -131,7 +132,7 @@ fn advice_replaces_regions_and_says_how_it_stores_the_tensor() {
     assert!(!suggestions.is_empty());
     for suggestion in suggestions {
         let study = taken(&present, &suggestion);
-        assert!(!study.input().lists_regions());
+        assert!(!study.only().input().lists_regions());
         assert_eq!(study.cost.cycles(), suggestion.cycles);
         assert!(suggestion.cycles_with_copy > Some(suggestion.cycles));
         assert!(suggestion.description().contains(", stored "), "{}", suggestion.description());

@@ -1,12 +1,13 @@
 //! The short cuts that let huge tensors be planned must change nothing.
 
 use crate::generate::{any_scenario, for_all};
+use crate::support::Lone;
 use crate::support::{output, plan_json, planned, result_json, simulated};
 use json::{Value, json};
 use tilescope::internals::check::check;
 use tilescope::internals::index::TensorIndex;
 use tilescope::internals::ipu::Bytes;
-use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_workload};
+use tilescope::internals::plan::USUAL_ALLOWANCE;
 use tilescope::internals::program::{Allowance, Detail, VertexStats};
 use tilescope::internals::scenario::{Owner, Workload};
 use tilescope::internals::sim::REFERENCE_BLOCK;
@@ -20,10 +21,11 @@ fn parsed(scenario: &Value) -> Workload {
 fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
     let study = simulated(study);
     let works = study
+        .only()
         .routine
         .steps
         .iter()
-        .filter(|_| !study.routine.is_ranking())
+        .filter(|_| !study.only().routine.is_ranking())
         .flat_map(|step| step.action.works());
     let mut plan = plan_json(&study);
     plan["description"].take();
@@ -34,7 +36,8 @@ fn whole(study: Study) -> (Vec<String>, Value, Option<Value>) {
 fn detail_that_is_made_again_is_the_same() {
     for_all(300, any_scenario(), |scenario| {
         let keeping_nothing = Allowance { kept_entries: 0, ..USUAL_ALLOWANCE };
-        let routine = plan_workload(&parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
+        let study = Study::plan_within(parsed(&scenario), keeping_nothing, &mut |_| {}).unwrap();
+        let routine = &study.only().routine;
         let reducing =
             routine.steps.iter().filter(|step| !step.action.is_cast() && !routine.is_ranking());
         assert!(
@@ -42,8 +45,8 @@ fn detail_that_is_made_again_is_the_same() {
                 .flat_map(|step| step.action.tile_steps())
                 .all(|tile_step| matches!(tile_step.detail, Detail::Remade(..)))
         );
-        assert_eq!(check(&routine), Ok(()));
-        assert_eq!(whole(Study::of(routine, parsed(&scenario))), whole(planned(&scenario)));
+        assert_eq!(check(&study.program), Ok(()));
+        assert_eq!(whole(study), whole(planned(&scenario)));
     });
 }
 
@@ -76,8 +79,8 @@ fn a_rule_plans_as_its_listed_ranges_do() {
         if !matches!(tensor["mapping"]["kind"].as_str(), Some("cyclic" | "grid")) {
             return;
         }
-        let mut tiles = vec![Vec::new(); study.routine.target.tiles];
-        for element in 0..study.input().stored_shape().iter().product() {
+        let mut tiles = vec![Vec::new(); study.program.target.tiles];
+        for element in 0..study.only().input().stored_shape().iter().product() {
             let tile = tile_by_definition(tensor, tiles.len(), element);
             tiles[tile].push([element, element + 1]);
         }
@@ -101,13 +104,13 @@ fn tensors_that_fill_the_chip_are_planned() {
     ];
     for scenario in cases {
         let study = planned(&scenario);
-        let (routine, elements) = (&study.routine, study.input().elements());
+        let (routine, elements) = (&study.only().routine, study.only().input().elements());
         let vertex_stats = || routine.steps.iter().flat_map(|step| step.action.vertex_stats());
         let folded: usize = vertex_stats()
             .map(|stats: &VertexStats| stats.all_inputs() - stats.all_outputs())
             .sum();
         assert_eq!(folded, elements - routine.outputs[0].elements(), "{scenario}");
-        assert!(study.cost.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
+        assert!(study.footprint.worst.bytes > Bytes(2 * elements as u64 / 1472));
     }
 }
 
@@ -116,8 +119,9 @@ fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
     let scenario =
         parsed(&half_sum(&[100_000_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
     let problem =
-        plan_workload(&scenario, USUAL_ALLOWANCE, &mut |fraction| assert!(fraction < 0.01))
-            .unwrap_err();
+        Study::plan_within(scenario, USUAL_ALLOWANCE, &mut |fraction| assert!(fraction < 0.01))
+            .err()
+            .unwrap();
     assert!(problem.to_string().contains("64,000,000"), "{problem}");
 }
 
@@ -125,12 +129,10 @@ fn an_output_in_too_many_ranges_is_refused_at_the_first_tile() {
 fn a_plan_in_very_many_ranges_is_made_without_values() {
     let mut study =
         planned(&half_sum(&[7_500_000, 4], &[1], json!({"kind": "cyclic", "grain": 4})));
-    assert_eq!(study.cost.footprint.excess(&study.routine), None);
+    assert_eq!(study.footprint.excess(), None);
     assert!(
         tilescope::internals::explain::notices(&study)[0]
             .contains("without values: its 7,500,000 separate ranges"),
-        "{:?}",
-        study.notices
     );
     assert!(
         study.simulate(None, &mut |_| {}).unwrap_err().to_string().contains("limit of 7,000,000")
@@ -141,7 +143,8 @@ fn a_plan_in_very_many_ranges_is_made_without_values() {
 fn a_slow_plan_tells_its_progress() {
     let scenario = parsed(&half_sum(&[3001, 3001], &[1], json!({"kind": "cyclic", "grain": 8})));
     let mut fractions = Vec::new();
-    plan_workload(&scenario, USUAL_ALLOWANCE, &mut |fraction| fractions.push(fraction)).unwrap();
+    Study::plan_within(scenario, USUAL_ALLOWANCE, &mut |fraction| fractions.push(fraction))
+        .unwrap();
     assert!(
         fractions.len() > 2
             && fractions.is_sorted()
@@ -159,7 +162,7 @@ fn the_reference_is_right_across_its_blocks() {
         let study = simulated(planned(&scenario));
         assert_eq!(study.error().unwrap().absolute, 0.0);
         assert_eq!(
-            study.reference(columns - 1).unwrap().values[0],
+            study.only().reference(columns - 1).unwrap().values[0],
             output(&study, 0)[REFERENCE_BLOCK..]
         );
     }
@@ -167,8 +170,9 @@ fn the_reference_is_right_across_its_blocks() {
 
 /// The refusal of a scenario, which must come before any planning that is slow enough to report.
 fn refusal(scenario: &Value) -> String {
-    let plan = |workload| plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| panic!("it planned"));
-    Workload::parse(&scenario.to_string()).and_then(plan).unwrap_err().to_string()
+    let plan =
+        |workload| Study::plan_within(workload, USUAL_ALLOWANCE, &mut |_| panic!("it planned"));
+    Workload::parse(&scenario.to_string()).and_then(plan).err().unwrap().to_string()
 }
 
 #[test]
@@ -256,5 +260,5 @@ fn a_ranking_with_more_outputs_than_a_block_has_its_reference() {
     let study = simulated(planned(&sort));
     let last = 2 * rows - 1;
     assert_eq!(study.error().unwrap().absolute, 0.0);
-    assert_eq!(study.reference(last).unwrap().at(last), output(&study, 0)[last]);
+    assert_eq!(study.only().reference(last).unwrap().at(last), output(&study, 0)[last]);
 }

@@ -1,6 +1,7 @@
 //! The search for faster calls and layouts.
 
 use crate::generate::{any_scenario, for_all};
+use crate::support::Lone;
 use crate::support::{advised, example, output, planned, simulated, taken};
 use json::{Value, json};
 use tilescope::internals::advise::{Advice, Freedom, News, search};
@@ -36,7 +37,7 @@ fn any_suggestion_plans_as_promised_and_changes_only_what_it_names() {
         assert!(advice.created.is_sorted_by_key(|suggestion| suggestion.cycles_high));
         for (index, suggestion) in advice.all().enumerate() {
             let study = taken(&present, suggestion);
-            check(&study.routine).unwrap();
+            check(&study.program).unwrap();
             assert_eq!(study.cost.cycles(), suggestion.cycles);
             assert!(16 * (advice.cycles.0 - suggestion.cycles.0) > net(&present));
             let saved: i64 = suggestion.shares.iter().filter_map(|share| share.saves).sum();
@@ -49,16 +50,22 @@ fn any_suggestion_plans_as_promised_and_changes_only_what_it_names() {
                 );
             }
             if index < advice.drop_in.len() {
-                assert_eq!(homes(&study.routine.inputs[0]), homes(&present.routine.inputs[0]));
+                assert_eq!(
+                    homes(&study.only().routine.inputs[0]),
+                    homes(&present.only().routine.inputs[0])
+                );
                 assert_eq!(suggestion.cycles_with_copy, Some(suggestion.cycles));
             }
             let is_given = !scenario["reduce"]["output_mapping"].is_null();
             if is_given && !suggestion.description().contains("output") {
-                assert_eq!(homes(&study.routine.outputs[0]), homes(&present.routine.outputs[0]));
+                assert_eq!(
+                    homes(&study.only().routine.outputs[0]),
+                    homes(&present.only().routine.outputs[0])
+                );
             }
-            let is_smaller = study.routine.target.tiles < present.routine.target.tiles;
+            let is_smaller = study.program.target.tiles < present.program.target.tiles;
             assert_eq!(is_smaller, suggestion.description().contains("virtual graph"));
-            if present.routine.is_ranking() {
+            if present.only().routine.is_ranking() {
                 assert_eq!(output(&simulated(study), 0), output(&present, 0));
             }
         }
@@ -88,7 +95,7 @@ fn no_given_output_beats_the_best_drop_in() {
 fn a_bias_gradient_is_copied_into_groups_of_columns() {
     let present = planned(&layer(&[1576, 768], &[0]));
     let study = taken(&present, &advised(&present).drop_in[0]);
-    assert!(study.routine.relocation().is_some());
+    assert!(study.only().routine.relocation().is_some());
     assert!(2 * net(&study) < net(&present));
 }
 
@@ -96,7 +103,7 @@ fn a_bias_gradient_is_copied_into_groups_of_columns() {
 fn a_given_output_is_offered_beside_a_copy_that_is_faster() {
     let present = planned(&layer(&[1576, 768], &[0]));
     let advice = advised(&present);
-    let copies = |suggestion| taken(&present, suggestion).routine.relocation().is_some();
+    let copies = |suggestion| taken(&present, suggestion).only().routine.relocation().is_some();
     assert_eq!(advice.drop_in.iter().map(copies).collect::<Vec<_>>(), [true, false]);
 }
 

@@ -4,6 +4,7 @@ mod figures;
 mod panels;
 mod recount;
 
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::explain::{self, narrate};
@@ -42,8 +43,8 @@ fn why(scenario: &Value, step: usize) -> String {
 #[test]
 fn a_small_reduction_reads_as_it_did() {
     let study = simulated(planned(&example("two-stage")));
-    let focus = study.focus(Some(Selection::Output(SeenIndex(1))));
-    let trace = explain::selected(&study, &study, &focus, StepNumber(3)).unwrap();
+    let focus = study.only().focus(Some(Selection::Output(SeenIndex(1))));
+    let trace = explain::selected(&study, study.only(), &focus, StepNumber(3)).unwrap();
     let result = explain::result(&study, tilescope::internals::index::OperationIndex(0));
     let outputs =
         explain::outputs(&study, tilescope::internals::index::OperationIndex(0), SeenIndex(0));
@@ -56,8 +57,8 @@ fn worklists_read_as_they_did() {
     insta::assert_snapshot!(
         explain::selected(
             &study,
-            &study,
-            &study.focus(Some(Selection::Tile(Tile::new(1)))),
+            study.only(),
+            &study.only().focus(Some(Selection::Tile(Tile::new(1)))),
             StepNumber(4)
         )
         .unwrap()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tilescope::internals::advise::{Advice, Freedom, Suggestion, search};
 use tilescope::internals::scenario::examples::Example;
 use tilescope::internals::scenario::{Tensor, Workload};
-use tilescope::internals::study::Study;
+use tilescope::internals::study::{GroupStudy, Study};
 use tilescope::internals::{export, import};
 
 pub fn path(within: &str) -> PathBuf {
@@ -40,7 +40,7 @@ pub fn example(name: &str) -> Value {
 }
 
 pub fn output(study: &Study, lane: usize) -> Vec<f64> {
-    study.simulation.as_ref().unwrap().outputs[lane].iter().collect()
+    study.only().simulation.as_ref().unwrap().outputs[lane].iter().collect()
 }
 
 /// A scenario for one tile, given its operation's key and settings.
@@ -68,4 +68,15 @@ pub fn plan_json(study: &Study) -> Value {
 
 pub fn result_json(study: &Study) -> Option<Value> {
     Some(json!(export::result_json(study)?))
+}
+
+/// Most tests plan one operation, and look at its routine and its values.
+pub trait Lone {
+    fn only(&self) -> &GroupStudy;
+}
+
+impl Lone for Study {
+    fn only(&self) -> &GroupStudy {
+        self.only_group().expect("the scenario is one operation")
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::generate::{any_scenario, for_all, workload};
 use crate::pictures::exported;
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
@@ -21,7 +22,14 @@ fn with(mut scenario: Value, planner: Value) -> Value {
 
 /// The most partials of a column before each stage.
 fn depths(study: &Study) -> Vec<usize> {
-    study.routine.stages.iter().flat_map(|stage| stage.depths).map(|it| it.before.most).collect()
+    study
+        .only()
+        .routine
+        .stages
+        .iter()
+        .flat_map(|stage| stage.depths)
+        .map(|it| it.before.most)
+        .collect()
 }
 
 fn sum(tiles: usize, shape: [usize; 2]) -> Value {
@@ -42,7 +50,7 @@ fn any_thresholds() -> impl Strategy<Value = Value> {
 fn any_thresholds_give_a_plan_that_is_proved() {
     let scenarios = prop_oneof![4 => any_scenario(), 1 => workload()];
     for_all(500, (scenarios, any_thresholds()), |(scenario, planner)| {
-        assert_eq!(check(&planned(&with(scenario, planner)).routine), Ok(()));
+        assert_eq!(check(&planned(&with(scenario, planner)).program), Ok(()));
     });
 }
 
@@ -52,7 +60,7 @@ fn sixteen_tiles_get_three_stages_and_the_same_sums() {
     let usual = simulated(planned(&with(example("three-stages"), json!({}))));
     assert_eq!(depths(&what_if), [32, 16, 4]);
     assert_eq!(depths(&usual), [32, 16]);
-    let words = |study: &Study| study.simulation.as_ref().unwrap().outputs[0].words.clone();
+    let words = |study: &Study| study.only().simulation.as_ref().unwrap().outputs[0].words.clone();
     assert_eq!(words(&what_if), words(&usual));
 }
 
@@ -60,17 +68,18 @@ fn sixteen_tiles_get_three_stages_and_the_same_sums() {
 fn each_threshold_moves_the_choice_that_it_names() {
     let plan = |scenario: &Value, planner| planned(&with(scenario.clone(), planner));
     let deep = sum(100, [200, 64]);
-    assert_eq!(plan(&deep, json!({})).routine.stages.len(), 3);
-    assert_eq!(plan(&deep, json!({"max_partials_per_column": 100})).routine.stages.len(), 2);
+    assert_eq!(plan(&deep, json!({})).only().routine.stages.len(), 3);
+    assert_eq!(plan(&deep, json!({"max_partials_per_column": 100})).only().routine.stages.len(), 2);
     // 100 partials on 100 tiles are under 11√100, but not under 10√100.
-    assert_eq!(plan(&deep, json!({"shortcut_depth_factor": 10})).routine.stages.len(), 3);
-    assert_eq!(plan(&deep, json!({"shortcut_depth_factor": 11})).routine.stages.len(), 2);
+    assert_eq!(plan(&deep, json!({"shortcut_depth_factor": 10})).only().routine.stages.len(), 3);
+    assert_eq!(plan(&deep, json!({"shortcut_depth_factor": 11})).only().routine.stages.len(), 2);
     let all_tiles = json!({"shortcut_depth_factor": 11, "shortcut_tiles_percent": 100});
-    assert_eq!(plan(&deep, all_tiles).routine.stages.len(), 3);
+    assert_eq!(plan(&deep, all_tiles).only().routine.stages.len(), 3);
 
     let figure = |study: &Study, name| {
-        let stages = tilescope::internals::index::StageIndex::each(study.routine.all_stages());
-        let choices = stages.flat_map(|stage| explain::choices(&study.routine, stage));
+        let stages =
+            tilescope::internals::index::StageIndex::each(study.only().routine.all_stages());
+        let choices = stages.flat_map(|stage| explain::choices(&study.only().routine, stage));
         choices.flat_map(|it| it.figures).find(|it| it.name == name).unwrap().value
     };
     assert_eq!(figure(&plan(&deep, json!({})), "grain"), 4.0);
@@ -103,10 +112,10 @@ fn a_changed_plan_is_marked_and_one_with_the_usual_values_is_not() {
         assert!(is_marked(&changed) && !is_marked(&usual), "{export:?}");
     }
     assert_eq!(
-        explain::caveats(&changed.routine)[0].to_string(),
+        explain::caveats(&changed.program)[0].to_string(),
         "This is not PopLibs' plan: max_partials_per_column is 8, not 64."
     );
-    let choices = explain::decisions(&changed, changed.routine.all_stages());
+    let choices = explain::decisions(changed.only(), changed.only().routine.all_stages());
     let offered = Block::Thresholds(vec![(Threshold::MaxPartialsPerColumn, 8)]);
     assert!(choices.blocks.contains(&offered), "{choices}");
 }

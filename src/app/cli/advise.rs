@@ -5,8 +5,9 @@ use super::files::{print, print_prose};
 use super::input::Input;
 use super::progress;
 use super::session::Loaded;
-use crate::core::program::Goal;
+use crate::core::program::{Goal, Group};
 use crate::core::scenario::Workload;
+use crate::core::scenario::limits;
 use crate::core::study::Study;
 use crate::present::advise::{Advice, Finding, Freedom, News, Suggestion, findings, search};
 use crate::present::export::{self, ChangedLine};
@@ -17,7 +18,7 @@ pub fn advise(input: &Input, freedom: Freedom, json: bool) -> CommandResult {
     let loaded = input.load()?;
     let heading = loaded.heading();
     let Loaded { mut study, data, .. } = loaded;
-    if study.parts().iter().any(may_overflow) && study.too_large().is_none() {
+    if study.program.groups.iter().any(may_overflow) && study.too_large().is_none() {
         study.simulate(data.clone(), &mut |_| {})?;
     }
     let found = findings(&study);
@@ -64,9 +65,10 @@ fn cpp_text(workload: &Workload, suggestion: &Suggestion) -> String {
     format!("  The first in C++:\n{}", lines.iter().map(line).join(""))
 }
 
-/// An overflow is a finding, and only a fold can have one.
-fn may_overflow(part: &Study) -> bool {
-    part.is_traceable() && matches!(part.routine.goal, Goal::Fold(_))
+/// An overflow is a finding, and a network cannot have one.
+fn may_overflow(group: &Group) -> bool {
+    let plan = group.plan();
+    plan.inputs[0].elements() <= limits::TRACED_ELEMENTS && !matches!(plan.goal, Goal::Ranking(_))
 }
 
 /// On a terminal, the best suggestion so far stands beside the progress bar.

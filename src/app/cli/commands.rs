@@ -49,10 +49,10 @@ pub fn print_example(name: &str, settings: &[Assignment]) -> CommandResult {
 }
 
 fn prove(study: &Study) -> CommandResult {
-    if let Some(why) = study.beyond_simulation() {
+    if let Some(why) = study.too_large() {
         return Err(Problem::at("--check", why.to_string()).into());
     }
-    if let Err(fault) = crate::core::check::check(&study.routine) {
+    if let Err(fault) = crate::core::check::check(&study.program) {
         return Err(Failure::Other(format!(
             "the plan is wrong, by a fault of tilescope's: {fault}"
         )));
@@ -73,7 +73,7 @@ fn plan_text(loaded: &Loaded) -> String {
     if let Goal::Fold(_) = part.routine.goal {
         text += &format!("\n{}", explain::decisions(part, part.routine.all_stages()));
     }
-    for caveat in explain::caveats(&study.routine) {
+    for caveat in explain::caveats(&study.program) {
         text += &format!("\nNote: {caveat}\n");
     }
     text + "\nFigures marked ≈ are estimates.\n"

@@ -172,7 +172,7 @@ impl Options {
         let view = view.unwrap_or_else(|| ViewKind::first_for(&study.workload, operation));
         let step = picture.step(view, study.last_step())?;
         figure.look = ViewState { view, step, operation, ..ViewState::default() };
-        if view != ViewKind::Dataflow && study.beyond_simulation().is_none() {
+        if view != ViewKind::Dataflow && study.too_large().is_none() {
             loaded.simulate()?;
         }
         loaded.export(&figure.into()).map_err(as_option)

@@ -31,7 +31,7 @@ impl Loaded {
         let study = &mut self.study;
         study.simulate(self.data.clone(), &mut progress::reporter())?;
         let overflow = explain::overflow(study).map(|link| link.label);
-        let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.routine));
+        let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
         notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
         Ok(())
     }

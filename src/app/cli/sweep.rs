@@ -4,8 +4,8 @@ use super::failure::CommandResult;
 use super::input::Input;
 use super::{files, progress};
 use crate::app::store::{Assignment, Document};
-use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::{Problem, Result, refuse};
+use crate::core::study::Study;
 use crate::core::words::{count, excerpt, plural};
 use crate::present::advise::Figures;
 use crate::present::export::{SweptRow, sweep_csv};
@@ -110,5 +110,5 @@ fn figures(document: &Document, varied: &[Varied], values: &[&String]) -> Result
     let assignments = varied.iter().zip(values).map(|(it, &text)| Assignment::new(&it.key, text));
     let workload = document.edited(|next| next.assign(&assignments.collect_vec()))?.workload;
     workload.validate()?;
-    Ok(Figures::of(&plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?))
+    Ok(Figures::of(&Study::plan(workload)?))
 }

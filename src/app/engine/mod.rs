@@ -17,8 +17,9 @@ pub use frame::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 pub use patch::Patch;
 pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Source};
 
-use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
+use crate::core::plan::USUAL_ALLOWANCE;
 use crate::core::problem::{Problem, Result};
+use crate::core::program::{Goal, Group};
 use crate::core::scenario::{Dataset, Files, Workload};
 use crate::core::study::Study;
 use crate::present::advise::{self, News, Sweep};
@@ -61,6 +62,9 @@ impl Engine {
 
     /// Every request gets exactly one last reply.
     pub fn handle(&mut self, request: Request, caller: &mut dyn Caller) {
+        if let Some(shown) = &mut self.shown {
+            shown.study.limit_kept_groups();
+        }
         let reply = self.answer(request, caller).unwrap_or_else(Reply::Refused);
         caller.send(reply);
     }
@@ -151,7 +155,7 @@ impl Engine {
             return Ok(study);
         }
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
-        Ok(Study::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut progress)?, workload))
+        Study::plan_within(workload, USUAL_ALLOWANCE, &mut progress)
     }
 
     /// A plan with its values, or without them if they cannot be had.
@@ -184,7 +188,7 @@ impl Engine {
         // The old values go before the new ones are made, so that memory never holds both.
         let is_first = self.shown.take().is_none();
         let mut shown = Shown::new(source.revision, study);
-        if with_values && shown.study.beyond_simulation().is_none() {
+        if with_values && shown.study.too_large().is_none() {
             let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
                 shown.study.set_awaits_values(true);
@@ -251,8 +255,8 @@ fn no_plan() -> Problem {
 }
 
 fn prove(source: &Source) -> Result<Reply> {
-    let routine = plan_workload(&Workload::parse(&source.scenario)?, USUAL_ALLOWANCE, &mut |_| {})?;
-    let fault = crate::core::check::check(&routine).err();
+    let study = Study::plan(Workload::parse(&source.scenario)?)?;
+    let fault = crate::core::check::check(&study.program).err();
     Ok(Reply::Checked(fault.map(|fault| fault.to_string())))
 }
 
@@ -263,10 +267,12 @@ fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
     const FIRST_SLOWDOWN: u64 = 10;
     /// This many rounds of a network take about as long as reducing the same values once.
     const ROUNDS_PER_PASS: u64 = 2;
-    let values = |Study { routine, .. }: &Study| {
-        let passes = 1 + routine.swaps().count() as u64 / ROUNDS_PER_PASS;
-        routine.inputs[0].elements() as u64 * passes
+    let values = |group: &Group| {
+        let plan = group.plan();
+        // Each round of a network is two steps.
+        let rounds = if let Goal::Ranking(_) = plan.goal { plan.steps.len() as u64 / 2 } else { 0 };
+        plan.inputs[0].elements() as u64 * (1 + rounds / ROUNDS_PER_PASS)
     };
     let slowdown = if is_first { FIRST_SLOWDOWN } else { 1 };
-    slowdown * study.parts().iter().map(values).sum::<u64>() > QUICK_VALUES
+    slowdown * study.program.groups.iter().map(values).sum::<u64>() > QUICK_VALUES
 }

@@ -34,10 +34,10 @@ impl Shown {
 
     pub fn outline(&self, company: Company) -> Outline {
         let study = &self.study;
-        let Study { routine, cost, .. } = study;
+        let Study { program, cost, footprint, .. } = study;
         let (memory_detail, _) = explain::memory_verdict(study);
         let label = explain::memory_verdict_briefly(study);
-        let worst = cost.footprint.worst;
+        let worst = footprint.worst;
         let mut steps = step_marks(study);
         if let Some(pinned) = company.pinned {
             steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
@@ -47,15 +47,15 @@ impl Shown {
             description: study.workload.describe(),
             headline: explain::headline(study),
             cycles: cost.cycles(),
-            verdict: cost.footprint.verdict(routine),
+            verdict: footprint.verdict(),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
             overflow: explain::overflow(study),
-            notices: [explain::caveats(routine), explain::notices(study)].concat(),
+            notices: [explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
-            tiles: routine.target.tiles,
+            tiles: program.target.tiles,
             terms: explain::terms(study),
         }
     }
@@ -181,16 +181,16 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
     }
 }
 
-fn step_marks(Study { routine, cost, .. }: &Study) -> Vec<StepMark> {
-    let openings: Vec<_> =
-        routine.phases().into_iter().map(|stages| routine.steps_of(stages).start).collect();
+fn step_marks(study: &Study) -> Vec<StepMark> {
+    let cost = &study.cost;
+    let openings: Vec<_> = explain::phases(study).iter().map(|phase| phase.steps.start).collect();
     let mut marks =
         vec![StepMark { is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
-    for ((number, step), cost) in routine.numbered_steps().zip(&cost.steps) {
+    for (number, cost) in cost.numbered_steps() {
         marks.push(StepMark {
-            is_exchange: step.action.is_exchange(),
+            is_exchange: cost.is_exchange,
             cycles: cost.cycles(),
-            opens_phase: openings.contains(&number),
+            opens_phase: openings.binary_search(&number).is_ok(),
         });
     }
     marks

@@ -1,7 +1,7 @@
 //! A plan's stages, steps and costs.
 
 use crate::core::cost::Verdict;
-use crate::core::index::{StageIndex, StepNumber};
+use crate::core::index::StepNumber;
 use crate::core::study::Study;
 use crate::present::explain;
 
@@ -75,30 +75,30 @@ pub enum Memory {
 
 impl Plan {
     pub(super) fn of(study: &Study) -> Self {
-        let Study { routine, cost, .. } = study;
-        let stages = StageIndex::each(routine.all_stages());
+        let Study { program, cost, footprint, .. } = study;
+        let stages = explain::stages(study).into_iter();
         Self {
             stages: stages.map(|stage| Stage::of(study, stage)).collect(),
             cycles: cost.cycles().0,
             start_up_cycles: cost.start_up().0,
             exchanged_bytes: cost.exchanged().0,
             exchanged_bytes_between_ipus: cost.exchanged_between_ipus().0,
-            worst_tile_bytes: cost.footprint.worst.bytes.0,
-            memory: match cost.footprint.verdict(routine) {
+            worst_tile_bytes: footprint.worst.bytes.0,
+            memory: match footprint.verdict() {
                 Verdict::Fits => Memory::Fits,
                 Verdict::Tight => Memory::Tight,
                 Verdict::Over => Memory::Over,
             },
-            caveats: explain::caveats(routine).iter().map(ToString::to_string).collect(),
+            caveats: explain::caveats(program).iter().map(ToString::to_string).collect(),
         }
     }
 }
 
 impl Stage {
-    fn of(study: &Study, stage: StageIndex) -> Self {
-        let numbers = StepNumber::each(study.routine.steps_of(stage.alone()));
+    fn of(study: &Study, mut stage: explain::Period) -> Self {
+        let numbers = StepNumber::each(stage.steps);
         Self {
-            title: explain::stage_title(&study.routine, stage),
+            title: stage.titles.remove(0),
             steps: numbers.filter_map(|number| Step::of(study, number)).collect(),
         }
     }
@@ -106,10 +106,9 @@ impl Stage {
 
 impl Step {
     fn of(study: &Study, number: StepNumber) -> Option<Self> {
-        let is_exchange = study.routine.step(number)?.action.is_exchange();
         let cost = study.cost.step(number)?;
         Some(Self {
-            kind: if is_exchange { StepKind::Exchange } else { StepKind::Compute },
+            kind: if cost.is_exchange { StepKind::Exchange } else { StepKind::Compute },
             cycles: cost.cycles().0,
             exchanged_bytes: study.cost.exchanged_in(number.alone()).0,
             exchanged_bytes_between_ipus: cost.traffic.crossing.total().0,

@@ -1,7 +1,7 @@
 //! What the checker can find wrong. Each is a fault of tilescope's, never of the scenario.
 
 use super::Makeup;
-use crate::core::index::{GroupIndex, SeenIndex, StepNumber};
+use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::program::Cell;
 
@@ -51,8 +51,6 @@ pub enum Mistake {
     },
     /// A round compares or moves keys across batch rows.
     MixesRows,
-    /// A group's step is out of order, left out of the whole, or beside one of another kind.
-    Misplaced(GroupIndex),
     WrongPosition {
         output: SeenIndex,
     },

@@ -8,21 +8,25 @@ mod flaw;
 mod fold;
 mod ledger;
 mod network;
-mod schedule;
 mod symbol;
 
 pub use flaw::{Flaw, Mistake};
 pub use symbol::Makeup;
 
-use crate::core::index::StepNumber;
-use crate::core::program::{Action, Goal, Routine, Swap, Transfer, Vertex};
+use crate::core::index::{GroupIndex, StepNumber};
+use crate::core::program::{Action, Goal, Program, Routine, Swap, Transfer, Vertex};
+use itertools::Itertools;
+use std::rc::Rc;
 
-/// Checks a whole program at once. It must be small enough to simulate.
-pub fn check(routine: &Routine) -> Result<(), Flaw> {
-    if let Some(schedule) = routine.schedule() {
-        schedule::check(schedule)?;
-        return schedule.groups.iter().try_for_each(|group| check(&group.routine));
-    }
+/// Checks every routine of a program, which must be small enough to simulate. Like calls share a
+/// plan, so only the first of them is checked.
+pub fn check(program: &Program) -> Result<(), Flaw> {
+    let distinct = program.calls.iter().unique_by(|call| Rc::as_ptr(&call.plan));
+    let mut groups = distinct.flat_map(|call| call.groups.start.0..call.groups.end.0);
+    groups.try_for_each(|group| check_routine(&program.routine(GroupIndex(group))))
+}
+
+pub fn check_routine(routine: &Routine) -> Result<(), Flaw> {
     let mut symbols = load(routine);
     for (number, step) in routine.numbered_steps() {
         symbols.free_before(routine, number);
@@ -67,7 +71,6 @@ fn load(routine: &Routine) -> Box<dyn Symbols> {
     match &routine.goal {
         Goal::Fold(fold) => Box::new(fold::Folding::load(routine, fold)),
         Goal::Ranking(ranking) => Box::new(network::Sorting::load(routine, *ranking)),
-        Goal::Several(_) => unreachable!("a schedule is checked a group at a time"),
     }
 }
 

@@ -1,35 +1,58 @@
 //! Estimates of the vertex state and exchange code that a tile holds from start to finish.
 
-use super::StepCost;
-use crate::core::ipu::{Bytes, WORKERS};
-use crate::core::program::{Action, Routine, VertexKind, VertexStats};
+use crate::core::ipu::{Bytes, Tile, WORKERS};
+use crate::core::program::{Action, TransferStats, VertexKind, VertexStats};
+
+const SEND_CODE_BYTES: u64 = 4;
+const RECEIVE_CODE_BYTES: u64 = 8;
+
+#[derive(Clone, Debug)]
+pub struct Bookkeeping {
+    tiles: Vec<TileBookkeeping>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bookkeeping {
+pub struct TileBookkeeping {
     pub vertex_state: Bytes,
     pub exchange_code: Bytes,
 }
 
-/// One for each tile.
-pub fn bookkeeping(routine: &Routine, costs: &[StepCost]) -> Vec<Bookkeeping> {
-    let mut tiles = vec![Bookkeeping::default(); routine.target.tiles];
-    for (step, cost) in routine.steps.iter().zip(costs) {
-        for tile_step in step.action.tile_steps() {
+impl Bookkeeping {
+    pub fn none(tiles: usize) -> Self {
+        Self { tiles: vec![TileBookkeeping::default(); tiles] }
+    }
+
+    pub fn on(&self, tile: Tile) -> TileBookkeeping {
+        self.tiles[tile.index()]
+    }
+
+    pub fn add_vertices(&mut self, action: &Action) {
+        for tile_step in action.tile_steps() {
             let state = tile_step.vertex_stats.iter().map(vertex_state).sum();
-            tiles[tile_step.tile.index()].vertex_state += state;
+            self.tiles[tile_step.tile.index()].vertex_state += state;
         }
-        if let Action::Swap(swap) = &step.action {
+        if let Action::Swap(swap) = action {
             for (tile, comparisons) in swap.round.arrangement.comparing_tiles() {
-                tiles[tile.index()].vertex_state += swap_state(comparisons.len());
-            }
-        }
-        if cost.traffic.messages > 0 {
-            for (tile, own) in routine.target.each_tile().zip(&mut tiles) {
-                own.exchange_code += cost.traffic.code(tile);
+                self.tiles[tile.index()].vertex_state += swap_state(comparisons.len());
             }
         }
     }
-    tiles
+
+    pub fn add_messages(&mut self, stats: &TransferStats) {
+        if stats.from != stats.to {
+            let sending = Bytes(SEND_CODE_BYTES * u64::from(stats.sends));
+            let receiving = Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
+            self.tiles[stats.from.index()].exchange_code += sending;
+            self.tiles[stats.to.index()].exchange_code += receiving;
+        }
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        for (own, more) in self.tiles.iter_mut().zip(&more.tiles) {
+            own.vertex_state += more.vertex_state;
+            own.exchange_code += more.exchange_code;
+        }
+    }
 }
 
 /// Three pointers or counts.

@@ -9,11 +9,11 @@ use itertools::Itertools;
 pub const LAUNCH: u64 = 50;
 
 /// Workers take turns, so the tile spends six cycles on each cycle of its slowest.
-pub fn tile_cycles(vertex_stats: &[VertexStats]) -> u64 {
-    if vertex_stats.is_empty() {
-        return 0;
+pub fn tile_cycles<'a>(vertex_stats: impl IntoIterator<Item = &'a VertexStats>) -> u64 {
+    match schedule(vertex_stats, &mut |_, _| {}) {
+        0 => 0,
+        slowest => LAUNCH + WORKERS as u64 * slowest,
     }
-    LAUNCH + WORKERS as u64 * schedule(vertex_stats, &mut |_, _| {})
 }
 
 /// A worker's run of like vertices. Times are in worker cycles.
@@ -26,7 +26,10 @@ pub struct Turn {
 }
 
 /// A vertex goes to the least busy worker, unless it takes all six. Returns when the last finishes.
-pub fn schedule(vertex_stats: &[VertexStats], visit: &mut dyn FnMut(&VertexStats, Turn)) -> u64 {
+pub fn schedule<'a>(
+    vertex_stats: impl IntoIterator<Item = &'a VertexStats>,
+    visit: &mut dyn FnMut(&VertexStats, Turn),
+) -> u64 {
     let mut ends = [0; WORKERS];
     for stats in vertex_stats {
         let cycles = worker_cycles(stats).max(1);

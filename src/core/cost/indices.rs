@@ -1,12 +1,13 @@
 //! The price of the indices that `topKWithPermutation` makes before its network starts.
 
+use super::SYNC;
 use super::compute::LAUNCH;
 use super::crossing::sync_across_ipus;
-use super::{Load, SYNC};
+use super::step::Load;
 use crate::core::ipu::{Cycles, ElementType, WORKERS};
 use crate::core::program::{Lane, Port, Routine, VariableName};
 
-/// The indices among a program's inputs, if PopLibs makes any.
+/// The indices among a routine's inputs, if PopLibs makes any.
 fn made_indices(routine: &Routine) -> Option<&Port> {
     let name = VariableName::Lane(Lane::Indices);
     routine.inputs.iter().find(|port| routine.variable(port.var).name == name)
@@ -15,9 +16,6 @@ fn made_indices(routine: &Routine) -> Option<&Port> {
 /// One row is counted out by `iota` where it lies. A batch is broadcast from a constant row, whose
 /// senders multicast, so the tile that receives most sets the time.
 pub fn index_cycles(routine: &Routine) -> Cycles {
-    if let Some(schedule) = routine.schedule() {
-        return schedule.groups.iter().map(|group| index_cycles(&group.routine)).sum();
-    }
     let shards = made_indices(routine).map_or(&[][..], |indices| indices.mapping.sizes());
     let largest = shards.iter().copied().max().unwrap_or(0);
     if largest == 0 {

@@ -1,11 +1,12 @@
 //! What each tile holds at each step, and whether it has room.
 
-use super::StepCost;
-use super::bookkeeping::{Bookkeeping, bookkeeping};
+use super::CallCost;
+use super::allocations::{Allocation, allocations};
+use super::bookkeeping::Bookkeeping;
 use crate::core::index::StepNumber;
-use crate::core::ipu::{Bytes, Tile};
+use crate::core::ipu::{Bytes, Target, Tile};
 use crate::core::named::named;
-use crate::core::program::{Role, Routine, Variable};
+use crate::core::program::{Program, Role, Variable};
 use itertools::Itertools;
 
 /// The stack and control code of even an empty program.
@@ -15,7 +16,9 @@ pub const DOUBTFUL: Bytes = Bytes(48 * 1024);
 
 #[derive(Clone, Debug)]
 pub struct Footprint {
-    bookkeeping: Vec<Bookkeeping>,
+    pub target: Target,
+    allocations: Vec<Allocation>,
+    bookkeeping: Bookkeeping,
     /// For each tile, the part of its bytes that is the same at every step.
     throughout: Vec<Bytes>,
     /// One for each tile.
@@ -80,34 +83,41 @@ impl Part {
 }
 
 impl Footprint {
-    pub fn of(routine: &Routine, steps: &[StepCost]) -> Self {
-        let bookkeeping = bookkeeping(routine, steps);
-        let kept = routine.variables.iter().filter(|variable| variable.is_kept).collect_vec();
-        let constant_bytes = |(tile, own): (Tile, &Bookkeeping)| {
-            let inputs: Bytes = kept.iter().map(|variable| variable.bytes_on(tile)).sum();
-            inputs + own.vertex_state + own.exchange_code
-        };
-        let throughout = routine.target.each_tile().zip(&bookkeeping).map(constant_bytes).collect();
+    pub fn of<'a>(program: &Program, calls: impl Iterator<Item = &'a CallCost>) -> Self {
+        let target = program.target;
+        let allocations = allocations(program);
+        let mut bookkeeping = Bookkeeping::none(target.tiles);
+        calls.for_each(|call| bookkeeping.add(&call.bookkeeping));
+        let own_code =
+            |tile| bookkeeping.on(tile).vertex_state + bookkeeping.on(tile).exchange_code;
+        let mut throughout = target.each_tile().map(own_code).collect_vec();
+        for kept in allocations.iter().filter(|allocation| allocation.is_kept) {
+            for (tile, total) in target.each_tile().zip(&mut throughout) {
+                *total += kept.variable.bytes_on(tile);
+            }
+        }
         let mut footprint = Self {
+            target,
+            allocations,
             bookkeeping,
             throughout,
             peaks: Vec::new(),
             worst: Peak::default(),
             shortage: None,
         };
-        footprint.find_peaks(routine);
-        footprint.shortage = match footprint.verdict(routine) {
+        footprint.find_peaks();
+        footprint.shortage = match footprint.verdict() {
             Verdict::Fits => None,
-            Verdict::Tight => footprint.shortage_past(routine, Self::safe(routine)),
-            Verdict::Over => footprint.shortage_past(routine, Self::available(routine)),
+            Verdict::Tight => footprint.shortage_past(footprint.safe()),
+            Verdict::Over => footprint.shortage_past(footprint.available()),
         };
         footprint
     }
 
-    fn find_peaks(&mut self, routine: &Routine) {
+    fn find_peaks(&mut self) {
         let start = |tile| Peak { tile, ..Peak::default() };
-        let mut peaks = routine.target.each_tile().map(start).collect_vec();
-        self.for_each_growth(routine, |step, held| {
+        let mut peaks = self.target.each_tile().map(start).collect_vec();
+        self.for_each_growth(|step, held| {
             for (&bytes, peak) in held.iter().zip(&mut peaks) {
                 if bytes > peak.bytes {
                     *peak = Peak { step, bytes, ..*peak };
@@ -120,9 +130,9 @@ impl Footprint {
         self.worst = worst.copied().unwrap_or_default();
     }
 
-    fn shortage_past(&self, routine: &Routine, limit: Bytes) -> Option<Shortage> {
-        let mut first_steps = vec![None; routine.target.tiles];
-        self.for_each_growth(routine, |step, held| {
+    fn shortage_past(&self, limit: Bytes) -> Option<Shortage> {
+        let mut first_steps = vec![None; self.target.tiles];
+        self.for_each_growth(|step, held| {
             for (&bytes, first) in held.iter().zip(&mut first_steps) {
                 if bytes > limit {
                     first.get_or_insert(step);
@@ -136,24 +146,20 @@ impl Footprint {
 
     /// Visits every tile's bytes at the start, and at each step at which a variable comes to life.
     /// Memory grows at no other.
-    fn for_each_growth(&self, routine: &Routine, mut visit: impl FnMut(StepNumber, &[Bytes])) {
-        let passing = || {
-            let is_passing =
-                |it: &&Variable| !it.is_kept && *it.live.start() <= routine.last_step();
-            routine.variables.iter().filter(is_passing)
-        };
+    fn for_each_growth(&self, mut visit: impl FnMut(StepNumber, &[Bytes])) {
+        let passing = || self.passing().filter(|it| *it.live.start() != StepNumber::NEVER);
         let births = passing().map(|variable| *variable.live.start());
         let mut unborn = passing().sorted_by_key(|variable| variable.live.start()).peekable();
         let mut undying = passing().sorted_by_key(|variable| variable.live.end()).peekable();
         let mut held = self.throughout.clone();
         for step in births.chain([StepNumber::START]).sorted().dedup() {
             while let Some(born) = unborn.next_if(|variable| *variable.live.start() <= step) {
-                for (tile, total) in routine.target.each_tile().zip(&mut held) {
+                for (tile, total) in self.target.each_tile().zip(&mut held) {
                     *total += born.bytes_on(tile);
                 }
             }
             while let Some(dead) = undying.next_if(|variable| *variable.live.end() < step) {
-                for (tile, total) in routine.target.each_tile().zip(&mut held) {
+                for (tile, total) in self.target.each_tile().zip(&mut held) {
                     *total = total.beyond(dead.bytes_on(tile));
                 }
             }
@@ -162,11 +168,11 @@ impl Footprint {
     }
 
     /// Every tile's bytes during a step.
-    pub fn at(&self, routine: &Routine, step: StepNumber) -> Vec<Bytes> {
+    pub fn at(&self, step: StepNumber) -> Vec<Bytes> {
         let mut totals = self.throughout.clone();
-        for variable in &routine.variables {
-            if variable.live.contains(&step) && !variable.is_kept {
-                for (tile, total) in routine.target.each_tile().zip(&mut totals) {
+        for variable in self.passing() {
+            if variable.live.contains(&step) {
+                for (tile, total) in self.target.each_tile().zip(&mut totals) {
                     *total += variable.bytes_on(tile);
                 }
             }
@@ -175,9 +181,9 @@ impl Footprint {
     }
 
     /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
-    pub fn breakdown(&self, routine: &Routine, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
+    pub fn breakdown(&self, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
         let held_as = |role: Role| -> Bytes {
-            let variables = held(routine, step).filter(|variable| variable.role == role);
+            let variables = self.held(step).filter(|variable| variable.role == role);
             variables.map(|variable| variable.bytes_on(tile)).sum()
         };
         Part::ALL.map(|part| {
@@ -186,33 +192,33 @@ impl Footprint {
                 Part::Partials => held_as(Role::Partials),
                 Part::Received => held_as(Role::Received),
                 Part::Outputs => held_as(Role::Output),
-                Part::VertexState => self.bookkeeping[tile.index()].vertex_state,
-                Part::ExchangeCode => self.bookkeeping[tile.index()].exchange_code,
+                Part::VertexState => self.bookkeeping.on(tile).vertex_state,
+                Part::ExchangeCode => self.bookkeeping.on(tile).exchange_code,
             };
             (part, bytes)
         })
     }
 
     /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
-    pub fn keeps_spent_input(&self, routine: &Routine, tile: Tile, step: StepNumber) -> bool {
-        let mut kept = routine.variables.iter().filter(|variable| variable.is_kept);
+    pub fn keeps_spent_input(&self, tile: Tile, step: StepNumber) -> bool {
+        let mut kept = self.allocations.iter().filter(|it| it.is_kept).map(|it| &it.variable);
         kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
     }
 
     /// The most that the plan can have on a tile.
-    pub fn available(routine: &Routine) -> Bytes {
-        routine.target.chip.tile_memory().beyond(NEVER_AVAILABLE + routine.target.reserved)
+    pub fn available(&self) -> Bytes {
+        self.target.chip.tile_memory().beyond(NEVER_AVAILABLE + self.target.reserved)
     }
 
     /// The most that the plan can safely count on.
-    pub fn safe(routine: &Routine) -> Bytes {
-        routine.target.chip.tile_memory().beyond(DOUBTFUL + routine.target.reserved)
+    pub fn safe(&self) -> Bytes {
+        self.target.chip.tile_memory().beyond(DOUBTFUL + self.target.reserved)
     }
 
-    pub fn verdict(&self, routine: &Routine) -> Verdict {
-        if self.worst.bytes > Self::available(routine) {
+    pub fn verdict(&self) -> Verdict {
+        if self.worst.bytes > self.available() {
             Verdict::Over
-        } else if self.worst.bytes > Self::safe(routine) {
+        } else if self.worst.bytes > self.safe() {
             Verdict::Tight
         } else {
             Verdict::Fits
@@ -220,13 +226,18 @@ impl Footprint {
     }
 
     /// By how much the worst tile is over what is available, if it is.
-    pub fn excess(&self, routine: &Routine) -> Option<Bytes> {
-        let available = Self::available(routine);
+    pub fn excess(&self) -> Option<Bytes> {
+        let available = self.available();
         (self.worst.bytes > available).then(|| self.worst.bytes.beyond(available))
     }
-}
 
-fn held(routine: &Routine, step: StepNumber) -> impl Iterator<Item = &Variable> {
-    let is_held = move |variable: &&Variable| variable.is_kept || variable.live.contains(&step);
-    routine.variables.iter().filter(is_held)
+    /// The variables that take up memory only during their live steps.
+    fn passing(&self) -> impl Iterator<Item = &Variable> {
+        self.allocations.iter().filter(|it| !it.is_kept).map(|it| &it.variable)
+    }
+
+    fn held(&self, step: StepNumber) -> impl Iterator<Item = &Variable> {
+        let is_held = move |it: &&Allocation| it.is_kept || it.variable.live.contains(&step);
+        self.allocations.iter().filter(is_held).map(|it| &it.variable)
+    }
 }

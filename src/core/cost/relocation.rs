@@ -1,9 +1,11 @@
 //! The price of copying a tensor into another layout, as PopLibs' convolution planner estimates it.
 
 use super::compute::LAUNCH;
-use super::{COPY_BYTES_PER_CYCLE, Crossing, Load, wire_cycles};
+use super::share::Share;
+use super::step::{Load, wire_cycles};
+use super::{COPY_BYTES_PER_CYCLE, Crossing};
 use crate::core::ipu::{Bytes, Cycles, ElementType, Target, Tile};
-use crate::core::program::{Action, Move, Relocation, Router, TransferStats};
+use crate::core::program::{Move, Relocation, Router, TransferStats};
 
 /// The cycles for each 12 loads: 5/4 of a cycle each, or 5/3 where words must be taken apart.
 const WHOLE_WORDS: u64 = 15;
@@ -48,9 +50,9 @@ impl Moved {
 }
 
 /// What each tile sends, and what it receives or copies.
-fn loads(action: &Action, tiles: usize) -> Vec<(Moved, Moved)> {
+fn loads(shares: &[Share], tiles: usize) -> Vec<(Moved, Moved)> {
     let mut loads = vec![(Moved::default(), Moved::default()); tiles];
-    for stats in action.tile_steps().iter().flat_map(|own| &own.transfer_stats) {
+    for stats in shares.iter().flat_map(Share::transfer_stats) {
         loads[stats.from.index()].0.add(stats);
         loads[stats.to.index()].1.add(stats);
     }
@@ -58,7 +60,7 @@ fn loads(action: &Action, tiles: usize) -> Vec<(Moved, Moved)> {
 }
 
 /// What each tile spends in a copy's exchange on the unused parts of words.
-pub fn slack_cycles(exchange: &Action, tiles: usize) -> impl Iterator<Item = u64> {
+pub fn slack_cycles(exchange: &[Share], tiles: usize) -> impl Iterator<Item = u64> {
     loads(exchange, tiles).into_iter().map(|(sent, received)| {
         let padded = wire_cycles(sent.in_whole_words().max(received.in_whole_words()));
         padded.beyond(wire_cycles(sent.bytes.max(received.bytes))).0
@@ -66,7 +68,7 @@ pub fn slack_cycles(exchange: &Action, tiles: usize) -> impl Iterator<Item = u64
 }
 
 /// How long each tile takes to put its part of a copy in place.
-pub fn rearranging_cycles(step: &Action, tiles: usize) -> Vec<u64> {
+pub fn rearranging_cycles(step: &[Share], tiles: usize) -> Vec<u64> {
     loads(step, tiles).into_iter().map(|(_, copied)| copied.rearranging_cycles()).collect()
 }
 

@@ -2,17 +2,15 @@
 
 use super::Crossing;
 use crate::core::index::StepNumber;
-use crate::core::ipu::{Bytes, Tile};
-use crate::core::program::{Action, Routine};
+use crate::core::ipu::{Bytes, Target, Tile};
+use crate::core::program::{Action, Program, Routine, TransferStats};
 use std::ops::Range;
-
-const SEND_CODE_BYTES: u64 = 4;
-const RECEIVE_CODE_BYTES: u64 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
-    /// Empty if nothing moves.
-    tiles: Vec<TileTraffic>,
+    sent: ByTile,
+    received: ByTile,
+    copied: ByTile,
     pub total: Bytes,
     /// Unbroken runs of memory that change tile.
     pub messages: u64,
@@ -20,68 +18,64 @@ pub struct Traffic {
     pub crossing: Crossing,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct TileTraffic {
-    sent: Bytes,
-    received: Bytes,
-    copied: Bytes,
-    code: Bytes,
+/// Bytes for each tile. The list stays empty while all are zero, as a program keeps very many.
+#[derive(Clone, Debug, Default)]
+struct ByTile(Vec<Bytes>);
+
+impl ByTile {
+    fn add(&mut self, target: Target, tile: Tile, bytes: Bytes) {
+        if self.0.is_empty() {
+            self.0 = vec![Bytes(0); target.tiles];
+        }
+        self.0[tile.index()] += bytes;
+    }
+
+    fn on(&self, tile: Tile) -> Bytes {
+        self.0.get(tile.index()).copied().unwrap_or_default()
+    }
+
+    fn tiles_with_any(&self) -> usize {
+        self.0.iter().filter(|&&bytes| bytes > Bytes(0)).count()
+    }
 }
 
 impl Traffic {
     pub fn of(routine: &Routine, action: &Action) -> Self {
         let mut traffic = Self::default();
-        let copies = action.tile_steps().iter().any(|own| !own.transfer_stats.is_empty());
-        if action.is_exchange() || copies {
-            traffic.tiles.resize(routine.target.tiles, TileTraffic::default());
-        }
-        let tiles = traffic.tiles.as_mut_slice();
-        routine.for_each_transfer_stats(action, |stats| {
-            if stats.from == stats.to {
-                tiles[stats.to.index()].copied += stats.bytes;
-                return;
-            }
-            let sender = &mut tiles[stats.from.index()];
-            sender.sent += stats.bytes;
-            sender.code += Bytes(SEND_CODE_BYTES * u64::from(stats.sends));
-            let receiver = &mut tiles[stats.to.index()];
-            receiver.received += stats.bytes;
-            receiver.code += Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
-            traffic.total += stats.bytes;
-            traffic.crossing.add(routine.target, stats.from, stats.to, stats.bytes);
-            traffic.messages += u64::from(stats.messages);
-        });
+        routine.for_each_transfer_stats(action, |stats| traffic.add(routine.target, stats));
         traffic
     }
 
-    fn on(&self, tile: Tile) -> TileTraffic {
-        self.tiles.get(tile.index()).copied().unwrap_or_default()
+    pub(super) fn add(&mut self, target: Target, stats: &TransferStats) {
+        if stats.from == stats.to {
+            return self.copied.add(target, stats.to, stats.bytes);
+        }
+        self.sent.add(target, stats.from, stats.bytes);
+        self.received.add(target, stats.to, stats.bytes);
+        self.total += stats.bytes;
+        self.crossing.add(target, stats.from, stats.to, stats.bytes);
+        self.messages += u64::from(stats.messages);
     }
 
     pub fn sent(&self, tile: Tile) -> Bytes {
-        self.on(tile).sent
+        self.sent.on(tile)
     }
 
     pub fn received(&self, tile: Tile) -> Bytes {
-        self.on(tile).received
+        self.received.on(tile)
     }
 
     /// Moved within the tile.
     pub fn copied(&self, tile: Tile) -> Bytes {
-        self.on(tile).copied
-    }
-
-    /// The estimated size of the tile's exchange program.
-    pub fn code(&self, tile: Tile) -> Bytes {
-        self.on(tile).code
+        self.copied.on(tile)
     }
 
     pub fn senders(&self) -> usize {
-        self.tiles.iter().filter(|own| own.sent > Bytes(0)).count()
+        self.sent.tiles_with_any()
     }
 
     pub fn receivers(&self) -> usize {
-        self.tiles.iter().filter(|own| own.received > Bytes(0)).count()
+        self.received.tiles_with_any()
     }
 }
 
@@ -99,23 +93,43 @@ pub fn links(
     steps: Range<StepNumber>,
     group: impl Fn(Tile) -> usize,
 ) -> Vec<PairTraffic> {
-    let groups: Vec<_> = routine.target.each_tile().map(group).collect();
+    let transfers = |visit: &mut dyn FnMut(&TransferStats)| {
+        for step in StepNumber::each(steps).filter_map(|number| routine.step(number)) {
+            routine.for_each_transfer_stats(&step.action, &mut *visit);
+        }
+    };
+    pair_totals(routine.target, transfers, group)
+}
+
+/// As [`links`], for every step of a program.
+pub fn all_links(program: &Program, group: impl Fn(Tile) -> usize) -> Vec<PairTraffic> {
+    pair_totals(
+        program.target,
+        |visit| program.for_each_transfer_stats(program.all_steps(), visit),
+        group,
+    )
+}
+
+fn pair_totals(
+    target: Target,
+    for_each_transfer: impl FnOnce(&mut dyn FnMut(&TransferStats)),
+    group: impl Fn(Tile) -> usize,
+) -> Vec<PairTraffic> {
+    let groups: Vec<_> = target.each_tile().map(group).collect();
     let group_count = groups.iter().max().map_or(0, |last| last + 1);
     // Each sender's list is kept in order of receiver.
     let mut by_sender: Vec<Vec<PairTraffic>> = vec![Vec::new(); group_count];
-    for step in StepNumber::each(steps).filter_map(|number| routine.step(number)) {
-        routine.for_each_transfer_stats(&step.action, |stats| {
-            if stats.from == stats.to {
-                return;
-            }
-            let from = groups[stats.from.index()];
-            let to = groups[stats.to.index()];
-            let sent = &mut by_sender[from];
-            match sent.binary_search_by_key(&to, |pair| pair.to) {
-                Ok(known) => sent[known].bytes += stats.bytes,
-                Err(place) => sent.insert(place, PairTraffic { from, to, bytes: stats.bytes }),
-            }
-        });
-    }
+    for_each_transfer(&mut |stats| {
+        if stats.from == stats.to {
+            return;
+        }
+        let from = groups[stats.from.index()];
+        let to = groups[stats.to.index()];
+        let sent = &mut by_sender[from];
+        match sent.binary_search_by_key(&to, |pair| pair.to) {
+            Ok(known) => sent[known].bytes += stats.bytes,
+            Err(place) => sent.insert(place, PairTraffic { from, to, bytes: stats.bytes }),
+        }
+    });
     by_sender.concat()
 }

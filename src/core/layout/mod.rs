@@ -15,6 +15,7 @@ mod shards;
 mod slice;
 mod span;
 mod split;
+mod tensor;
 mod view;
 
 pub use batch::BatchRows;
@@ -29,4 +30,5 @@ pub use shards::Shards;
 pub use slice::Slice;
 pub use span::{Span, VarId, cut_spans, push_span, spans_are_contiguous, spans_len};
 pub use split::{Split, balanced_partition, even_cut};
+pub use tensor::Layout;
 pub use view::StorageView;

@@ -1,22 +1,22 @@
 //! The planners: each makes the choices that PopLibs 3.4 makes, and records why.
 
+mod call;
 pub mod conv;
-mod copy;
 mod fill;
-mod input;
 mod many;
+mod operand;
 mod reduce;
+mod refusal;
 mod top_k;
 mod workload;
 
 pub use top_k::own_mapping as top_k_mapping;
 pub use workload::plan_workload;
 
-use crate::core::problem::Result;
-use crate::core::program::{Allowance, Routine};
-use crate::core::scenario::{Workload, limits};
-use input::{Input, Placed, add_input, add_original};
-use workload::Planning;
+use crate::core::program::Allowance;
+use crate::core::scenario::limits;
+use operand::{Input, Operand};
+use refusal::Refusal;
 
 /// The stated limits, and the usual cache.
 pub const USUAL_ALLOWANCE: Allowance = Allowance {
@@ -25,10 +25,6 @@ pub const USUAL_ALLOWANCE: Allowance = Allowance {
     kept_entries: limits::KEPT_ENTRIES,
     trial_entries: None,
 };
-
-pub fn plan(workload: &Workload) -> Result<Routine> {
-    plan_workload(workload, USUAL_ALLOWANCE, &mut |_| {})
-}
 
 /// For one of the many scenarios of a search or a sweep, which is given up past `most_entries`.
 pub fn trial_allowance(most_entries: usize) -> Allowance {

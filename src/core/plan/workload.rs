@@ -1,146 +1,153 @@
-//! Planning every call of a workload, and making one program of them.
+//! Planning a workload's calls in order. Like calls are planned once.
 
-use super::reduce::Request;
-use super::{Placed, add_input, conv, many, reduce, top_k};
+use super::call::Request;
+use super::operand::Description;
+use super::{Operand, Refusal, USUAL_ALLOWANCE};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::ipu::Target;
-use crate::core::layout::VarId;
-use crate::core::problem::{Result, refuse};
-use crate::core::program::{
-    Allowance, CallerTensor, DraftCall, DraftGroup, Graph, Member, Routine, Schedule, Usage,
-    VariableName,
-};
-use crate::core::scenario::{Call, Operation, Owner, Tensor, Workload, limits};
+use crate::core::problem::{Problem, Result, refuse};
+use crate::core::program::{Allowance, CallPlan, Graph, HeldTensor, Program, Usage};
+use crate::core::scenario::{Call, Owner, Workload, limits};
 use crate::core::words::count;
 use itertools::Itertools;
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
-/// What carries over from one group's plan to the next. The limits hold for them all together.
-pub struct Planning<'a> {
-    pub workload: &'a Workload,
-    target: Target,
-    usage: Usage,
-    tile_steps: usize,
-    /// The operation that has made each tensor's copy. Later ones read that copy.
-    copiers: BTreeMap<TensorIndex, OperationIndex>,
-    progress: &'a mut dyn FnMut(f32),
-}
-
-/// The program of a single operation, or else one whose goal is several. `progress` hears only of
-/// a plan that is slow to make.
+/// `progress` hears only of a plan that is slow to make. `on_new_plan` sees each call that is unlike
+/// those before it while its routines are still in memory.
 pub fn plan_workload(
     workload: &Workload,
     allowance: Allowance,
     progress: &mut dyn FnMut(f32),
-) -> Result<Routine> {
+    on_new_plan: &mut dyn FnMut(&Rc<CallPlan>),
+) -> Result<Program> {
     workload.check_range_limits()?;
-    let target = workload.target();
-    let usage = Usage::new(allowance);
-    let copiers = BTreeMap::new();
-    let mut planning = Planning { workload, target, usage, tile_steps: 0, copiers, progress };
-    if workload.is_single() {
-        return planning.plan_alone(OperationIndex(0));
-    }
-    let mut calls = Vec::new();
+    let operands = given_operands(workload)?;
+    let held = operands.iter().zip(&workload.tensors).map(|(operand, tensor)| HeldTensor {
+        element: operand.element,
+        layout: operand.layout.clone(),
+        is_freed: tensor.freed,
+    });
+    let mut planner = Planner {
+        workload,
+        graph: Graph::new(workload.target(), workload.planner, Usage::new(allowance), progress),
+        program: Program::new(workload.target(), workload.planner, held.collect()),
+        operands,
+        known: Vec::new(),
+        planned_steps: 0,
+        on_new_plan,
+    };
     let mut first = OperationIndex(0);
     for call in &workload.calls {
-        calls.push(if let Call::ReduceMany { reductions, accum } = call {
-            many::plan(&mut planning, first, reductions, *accum)?
-        } else {
-            let routine = planning.plan_alone(first)?;
-            DraftCall { batches: vec![vec![DraftGroup { routine, grouping: None }]] }
-        });
+        planner.add_call(call, first)?;
         first = first + call.operation_count();
     }
-    let schedule = Schedule::of(calls);
-    let tensors = workload.each_tensor().map(|(tensor, _)| planning.tensor(&schedule, tensor));
-    let tensors = tensors.try_collect()?;
-    Ok(schedule.into_program(tensors))
+    planner.program.ranges = planner.graph.usage.ranges();
+    Ok(planner.program)
 }
 
-impl<'a> Planning<'a> {
-    pub fn graph(&mut self) -> Graph<'_> {
-        let mut graph = Graph::new(self.target, self.usage, self.progress);
-        graph.planner = self.workload.planner;
-        graph
+/// One for each tensor. Tensors that are described alike share their layouts.
+fn given_operands(workload: &Workload) -> Result<Vec<Operand>> {
+    let tiles = workload.target().tiles;
+    let mut distinct = Vec::<(TensorIndex, Description)>::new();
+    let mut kinds = Vec::new();
+    for (tensor, _) in workload.each_tensor() {
+        let description = Description::of(workload, tensor);
+        let known = distinct.iter().position(|(_, other)| *other == description);
+        kinds.push(known.unwrap_or(distinct.len()));
+        distinct.extend(known.is_none().then_some((tensor, description)));
     }
-
-    /// A tensor as it now lies, which is in its copy's layout once that has been made.
-    pub fn as_it_lies(&self, index: TensorIndex) -> Cow<'a, Tensor> {
-        let tensor = &self.workload[index];
-        let copy = tensor.copy().filter(|_| self.copiers.contains_key(&index));
-        copy.map_or(Cow::Borrowed(tensor), Cow::Owned)
+    let most = limits::LAYOUT_TILES / tiles;
+    if let Some(&(tensor, _)) = distinct.get(most) {
+        refuse!(
+            workload.path(Owner::Tensor(tensor)),
+            "the scenario's tensors have {} different shapes and layouts, and the limit on {} \
+             tiles is {}; use fewer tiles, or split the scenario",
+            count(distinct.len()),
+            count(tiles),
+            count(most)
+        );
     }
+    let operand = |(tensor, description): &(TensorIndex, Description)| {
+        description.operand(tiles).map_err(|it| workload.at(Owner::Tensor(*tensor), it))
+    };
+    let operands: Vec<_> = distinct.iter().map(operand).try_collect()?;
+    Ok(kinds.into_iter().map(|kind| operands[kind].clone()).collect())
+}
 
-    fn plan_alone(&mut self, operation: OperationIndex) -> Result<Routine> {
-        let workload = self.workload;
-        let input = workload.operation(operation).input();
-        let tensor = self.as_it_lies(input);
-        let at_input = |problem| workload.at(Owner::Tensor(input), problem);
-        let mut graph = self.graph();
-        let planned = match workload.operation(operation) {
-            Operation::Reduce(settings) => {
-                let read = add_input(&mut graph, VariableName::Input, &tensor).map_err(at_input)?;
-                let accum = workload.call_of(operation).accum();
-                reduce::plan(graph, Request { settings, input: &tensor, accum }, read)
-            }
-            Operation::Conv(conv) => {
-                let read = add_input(&mut graph, VariableName::Partials, &tensor);
-                conv::plan(graph, conv, read.map_err(at_input)?.port)
-            }
-            Operation::TopK(top_k) => {
-                let is_only_ranked = workload.is_only_ranked(input);
-                let read = top_k::add_inputs(&mut graph, top_k, &tensor, is_only_ranked);
-                top_k::plan(graph, top_k, read.map_err(at_input)?)
-            }
-        };
-        let mut routine =
-            planned.map_err(|problem| workload.at(Owner::Operation(operation), problem))?;
-        routine.members[0].operation = operation;
-        self.finish(&mut routine, tensor.freed)?;
-        Ok(routine)
-    }
+struct Planner<'a> {
+    workload: &'a Workload,
+    graph: Graph<'a>,
+    program: Program,
+    /// Each tensor as the next call would find it.
+    operands: Vec<Operand>,
+    known: Vec<(Rc<Request>, Rc<CallPlan>)>,
+    /// The steps of all the groups of those plans.
+    planned_steps: usize,
+    on_new_plan: &'a mut dyn FnMut(&Rc<CallPlan>),
+}
 
-    /// Counts a group's plan against the limits.
-    pub fn finish(&mut self, routine: &mut Routine, frees_input: bool) -> Result<()> {
-        if !frees_input {
-            routine.keep_inputs();
-        }
-        if routine.relocation().is_some() {
-            let copier = |member: &Member| {
-                (self.workload.operation(member.operation).input(), member.operation)
+impl Planner<'_> {
+    /// `first` is the call's first operation.
+    fn add_call(&mut self, call: &Call, first: OperationIndex) -> Result<()> {
+        let (own_call, tensors) = call.standing_alone();
+        let operands = tensors.iter().map(|tensor| self.operands[tensor.0].clone()).collect();
+        let request = Request { call: own_call, operands };
+        let plan = self.plan(request).map_err(|Refusal { owner, problem }| {
+            let owner = match owner {
+                Owner::Tensor(operand) => Owner::Tensor(tensors[operand.0]),
+                Owner::Operation(place) => Owner::Operation(first + place.0),
+                Owner::Target => Owner::Target,
             };
-            self.copiers.extend(routine.members.iter().map(copier));
+            self.workload.at(owner, problem)
+        })?;
+        self.program.push(plan, first, &tensors);
+        for tensor in tensors {
+            self.operands[tensor.0] = self.operands[tensor.0].once_copied();
         }
-        self.usage = routine.usage;
-        // A round of a network lists no tiles, but is costed for each of them.
-        self.tile_steps += routine.steps.len() * self.target.tiles;
-        if self.tile_steps > limits::TILE_STEPS && !self.workload.is_single() {
-            refuse!(
-                self.workload.path(Owner::Operation(routine.members[0].operation)),
-                "by here, the groups' steps times the tiles come to over {}, which is the limit; \
-                 use fewer calls or fewer tiles",
-                count(limits::TILE_STEPS)
-            );
+        self.require_room().map_err(|problem| self.workload.at(Owner::Operation(first), problem))
+    }
+
+    fn plan(&mut self, request: Request) -> std::result::Result<Rc<CallPlan>, Refusal> {
+        if let Some((_, plan)) = self.known.iter().find(|(known, _)| **known == request) {
+            return Ok(plan.clone());
+        }
+        let batches = request.plan(&mut self.graph)?;
+        let request = Rc::new(request);
+        let plan = Rc::new(CallPlan::new(batches, {
+            let Graph { target, planner, .. } = self.graph;
+            let request = request.clone();
+            Box::new(move || {
+                let mut no_progress = |_| {};
+                let usage = Usage::new(USUAL_ALLOWANCE);
+                let planned =
+                    request.plan(&mut Graph::new(target, planner, usage, &mut no_progress));
+                planned.expect("it was within the limits before")
+            })
+        }));
+        (self.on_new_plan)(&plan);
+        self.program.adopt(&plan);
+        self.planned_steps += plan.groups.iter().map(|group| group.steps.len()).sum::<usize>();
+        self.known.push((request, plan.clone()));
+        Ok(plan)
+    }
+
+    /// Each step is costed for every tile, and memory is followed through every step on every tile.
+    fn require_room(&self) -> Result<()> {
+        let tiles = self.program.target.tiles;
+        let totals = [
+            ("steps of calls that differ", self.planned_steps, limits::PLANNED_TILE_STEPS),
+            ("steps", self.program.last_step().0, limits::TILE_STEPS),
+        ];
+        for (what, steps, limit) in totals {
+            if steps > limit / tiles {
+                return Err(Problem::new(format!(
+                    "by here, the scenario has {} {what}, and the limit on {} tiles is {}; use \
+                     fewer calls or fewer tiles",
+                    count(steps),
+                    count(tiles),
+                    count(limit / tiles)
+                )));
+            }
         }
         Ok(())
-    }
-
-    fn tensor(&self, schedule: &Schedule, index: TensorIndex) -> Result<CallerTensor> {
-        let tensor = &self.workload[index];
-        let readers = self.workload.readers(index).collect_vec();
-        let copier = self.copiers.get(&index).copied();
-        let as_read = copier.or(readers.first().copied()).and_then(|reader| {
-            let routine = &schedule.group(schedule.group_of(reader)?).routine;
-            Some(routine.member(reader)?.input.alone.clone())
-        });
-        let port = match as_read {
-            Some(port) => port,
-            None => Placed::of(tensor, self.target.tiles)
-                .map_err(|problem| problem.under(&self.workload.path(Owner::Tensor(index))))?
-                .port(VarId(0)),
-        };
-        Ok(CallerTensor { port, element: tensor.element, is_freed: tensor.freed, readers, copier })
     }
 }

@@ -27,6 +27,8 @@ pub enum Caveat {
 
     /// A `reduceMany` writes this many types, and joins tensors of more than one.
     MixedTypes { types: usize },
+    /// Two of its reductions that merge read the same tensor.
+    MergedWithItself,
     /// One of its reductions takes the unset number of an empty input's scale.
     UnsetScale,
     /// A convolution's partials have a depth of 0.

@@ -76,20 +76,19 @@ impl Graph<'_> {
     }
 
     fn push_draft(&mut self, slot: Slot, StepDraft { tile_steps, touched }: StepDraft) {
-        match slot.kind {
+        let tile_steps = Rc::new(tile_steps);
+        let (reason, action) = match slot.kind {
             SlotKind::Fetch => {
                 let exchange = Exchange { purpose: Purpose::Fetch, tile_steps };
-                let reason = StepReason::Fetch(self.fetched(&touched));
-                self.push(reason, Action::Exchange(exchange), &touched);
+                (StepReason::Fetch(self.fetched(&touched)), Action::Exchange(exchange))
             }
-            SlotKind::Run => {
-                self.push(StepReason::Run(slot.set), Action::Compute(tile_steps), &touched);
-            }
+            SlotKind::Run => (StepReason::Run(slot.set), Action::Compute(tile_steps)),
             SlotKind::Deliver => {
                 let exchange = Exchange { purpose: Purpose::Deliver, tile_steps };
-                self.push(StepReason::Deliver, Action::Exchange(exchange), &touched);
+                (StepReason::Deliver, Action::Exchange(exchange))
             }
-        }
+        };
+        self.push(slot, reason, action, &touched);
     }
 
     /// Operands land in received copies, and old outputs where their new values will be made.
@@ -133,7 +132,8 @@ impl Graph<'_> {
                 detail: Detail::Kept(Rc::new(work)),
             });
         }
-        self.push(StepReason::Cast, Action::Compute(step.tile_steps), &step.touched);
+        let action = Action::Compute(Rc::new(step.tile_steps));
+        self.push(Slot::RUN, StepReason::Cast, action, &step.touched);
     }
 }
 

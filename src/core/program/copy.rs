@@ -3,10 +3,10 @@
 //! The exchange moves whole words. So a piece lands in its place only if it is a vector or more of
 //! whole words; any other lands in a buffer, from which its tile then picks it.
 
-use super::lower::{Slot, SlotKind};
+use super::lower::Slot;
 use super::{
-    ComputeSet, Decision, Graph, Move, Moves, Phase, Port, Role, StepReason, TileBuilder, TileTask,
-    TileWork, Transfer, VariableName,
+    Decision, Graph, Move, Moves, Phase, Port, Role, StepReason, TileBuilder, TileTask, TileWork,
+    Transfer, VariableName,
 };
 use crate::core::ipu::{ElementType, Tile, WORD_BYTES};
 use crate::core::layout::{IndexMap, Shards, VarId};
@@ -190,9 +190,9 @@ impl Router {
             exchange.add_moves((original, buffer), to_buffer);
             on_tile.add_moves((buffer, copy), from_buffer);
         }
-        for (kind, work) in [(SlotKind::Fetch, exchange), (SlotKind::Run, on_tile)] {
+        for (slot, work) in [(Slot::FETCH, exchange), (Slot::RUN, on_tile)] {
             if !work.is_empty() {
-                builder.lowered.push((Slot { set: ComputeSet::First, kind }, work));
+                builder.lowered.push((slot, work));
             }
         }
         Ok(())

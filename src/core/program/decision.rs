@@ -11,8 +11,6 @@ pub enum Decision {
     Reduce(ReduceDecision),
     Conv(ConvDecision),
     Network(NetworkDecision),
-    /// The stage is one of a schedule's, whose groups hold the choices.
-    Scheduled,
 }
 
 #[derive(Clone, Debug, PartialEq)]

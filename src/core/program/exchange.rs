@@ -5,6 +5,7 @@ use super::{Arrangement, Cell, Discard, Port, TileStep};
 use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::{BatchRows, Span, VarId};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -20,7 +21,7 @@ pub enum Purpose {
 pub struct Exchange {
     pub purpose: Purpose,
     /// By the tile that fetches or delivers.
-    pub tile_steps: Vec<TileStep>,
+    pub tile_steps: Rc<Vec<TileStep>>,
 }
 
 /// The same moves, made from each lane's first variable to its second.

@@ -1,17 +1,22 @@
-//! What a planner builds: variables, stages, and work whose operands may live on any tile.
+//! What planners build: variables, stages, and compute sets whose operands may live on any tile.
 
 use super::caveat::Caveats;
+use super::lower::{Slot, SlotKind};
+use super::step::Pass;
 use super::{
-    Action, Arrangement, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port, Progress,
-    Purpose, Relocation, Role, Routine, Section, Stage, Step, StepReason, Swap, TileStep, TileWork,
-    Transfer, Usage, Variable, VariableName,
+    Action, Arrangement, ComputeSet, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port,
+    Progress, Purpose, Relocation, Role, Routine, Section, Stage, Step, StepReason, Swap, TileStep,
+    TileWork, Transfer, Turn, Usage, Variable, VariableName,
 };
-use crate::core::index::{OperationIndex, StageIndex, StepNumber};
+use crate::core::index::{OperationIndex, StageIndex, StepNumber, TensorIndex};
 use crate::core::ipu::{ElementType, Target, Tile};
 use crate::core::layout::{Mapping, Span, VarId};
 use crate::core::thresholds::PlannerOptions;
+use std::mem::take;
 use std::rc::Rc;
 
+/// One graph serves all of a workload's planners in turn. It holds the routine that is being
+/// planned until [`Self::finish`] hands that over.
 pub struct Graph<'a> {
     pub target: Target,
     pub planner: PlannerOptions,
@@ -22,6 +27,8 @@ pub struct Graph<'a> {
     pub(super) relocations: Vec<Relocation>,
     stages: Vec<Stage>,
     steps: Vec<Step>,
+    /// How many of PopLibs' compute sets the routine has so far.
+    compute_sets: usize,
 }
 
 /// A variable, while the plan is being made.
@@ -54,10 +61,15 @@ impl Declared {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(target: Target, usage: Usage, progress: &'a mut dyn FnMut(f32)) -> Self {
+    pub fn new(
+        target: Target,
+        planner: PlannerOptions,
+        usage: Usage,
+        progress: &'a mut dyn FnMut(f32),
+    ) -> Self {
         Self {
             target,
-            planner: PlannerOptions::default(),
+            planner,
             usage,
             progress: Progress::new(progress),
             caveats: Caveats::default(),
@@ -65,6 +77,7 @@ impl<'a> Graph<'a> {
             relocations: Vec::new(),
             stages: Vec::new(),
             steps: Vec::new(),
+            compute_sets: 0,
         }
     }
 
@@ -183,9 +196,30 @@ impl<'a> Graph<'a> {
         declared.last_use = declared.last_use.max(step);
     }
 
-    pub(super) fn push(&mut self, reason: StepReason, action: Action, touched: &[VarId]) {
+    fn take_turn(&mut self, Slot { set, kind }: Slot) -> Turn {
+        let stage = self.open_stage_index();
+        let pass = match set {
+            _ if self.stages[stage.0].phase == Phase::Relocate => Pass::Copy(stage),
+            ComputeSet::ChunksForFirst | ComputeSet::ChunksForSecond => Pass::Chunks,
+            ComputeSet::First | ComputeSet::Second => Pass::Main,
+        };
+        if pass == Pass::Main && kind == SlotKind::Run {
+            self.compute_sets += 1;
+        }
+        let has_run = pass == Pass::Main && kind != SlotKind::Fetch;
+        Turn { compute_set: self.compute_sets - usize::from(has_run), pass, kind }
+    }
+
+    pub(super) fn push(
+        &mut self,
+        slot: Slot,
+        reason: StepReason,
+        action: Action,
+        touched: &[VarId],
+    ) {
         let number = StepNumber::FIRST + self.steps.len();
-        self.steps.push(Step { number, stage: self.open_stage_index(), reason, action });
+        let turn = self.take_turn(slot);
+        self.steps.push(Step { number, stage: self.open_stage_index(), turn, reason, action });
         for &var in touched {
             self.touch(var, number);
         }
@@ -210,16 +244,17 @@ impl<'a> Graph<'a> {
             worker_splits: Rc::default(),
             detail: Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() })),
         }];
-        let exchange = Exchange { purpose: Purpose::Rearrange, tile_steps };
-        self.push(StepReason::Rearrange, Action::Exchange(exchange), &touched);
+        let exchange = Exchange { purpose: Purpose::Rearrange, tile_steps: Rc::new(tile_steps) };
+        self.push(Slot::FETCH, StepReason::Rearrange, Action::Exchange(exchange), &touched);
     }
 
     pub fn swap(&mut self, swap: Swap) {
         let touched: Vec<_> = swap.lanes().collect();
-        self.push(StepReason::Compare, Action::Swap(swap), &touched);
+        self.push(Slot::RUN, StepReason::Compare, Action::Swap(swap), &touched);
     }
 
-    pub fn finish(mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Routine {
+    /// Ends the routine, and leaves the graph ready for the next.
+    pub fn finish(&mut self, goal: Goal, mut inputs: Vec<Port>, outputs: Vec<Port>) -> Routine {
         for port in &mut inputs {
             if let Some(copied) = self.relocations.iter().find(|each| each.copy.var == port.var) {
                 *port = copied.original.clone();
@@ -234,9 +269,12 @@ impl<'a> Graph<'a> {
             (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
         let member = |(input, output)| Member {
             operation: OperationIndex(0),
+            reads: vec![TensorIndex(0)],
             input: Section::whole(input),
             output: Section::whole(output),
         };
+        self.variables.clear();
+        self.compute_sets = 0;
         Routine {
             members: inputs.iter().zip(&outputs).take(1).map(member).collect(),
             target: self.target,
@@ -245,17 +283,16 @@ impl<'a> Graph<'a> {
             variables,
             inputs,
             outputs,
-            relocations: self.relocations,
-            stages: self.stages,
-            steps: self.steps,
-            caveats: self.caveats.0,
-            usage: self.usage,
+            relocations: take(&mut self.relocations),
+            stages: take(&mut self.stages),
+            steps: take(&mut self.steps),
+            caveats: take(&mut self.caveats.0),
         }
     }
 
     fn finished(&self, var: VarId) -> Variable {
         let Declared { name, role, element, first_use, last_use, .. } = self.variables[var.0];
         let starts = Variable::starts_of(&self.sizes(var));
-        Variable { name, role, element, live: first_use..=last_use, is_kept: false, starts }
+        Variable { name, role, element, live: first_use..=last_use, starts }
     }
 }

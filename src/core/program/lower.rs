@@ -19,7 +19,7 @@ pub struct Slot {
     pub(super) kind: SlotKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum SlotKind {
     Fetch,
     Run,
@@ -28,6 +28,9 @@ pub(super) enum SlotKind {
 
 impl Slot {
     const KINDS: [SlotKind; 3] = [SlotKind::Fetch, SlotKind::Run, SlotKind::Deliver];
+
+    pub(super) const FETCH: Self = Self { set: ComputeSet::First, kind: SlotKind::Fetch };
+    pub(super) const RUN: Self = Self { set: ComputeSet::First, kind: SlotKind::Run };
 
     /// In the order in which they run.
     pub(super) fn all() -> impl Iterator<Item = Self> {
@@ -220,8 +223,12 @@ mod tests {
         let allowance =
             Allowance { ranges: 99, tile_entries: 99, kept_entries: 99, trial_entries: None };
         let mut no_progress = |_| {};
-        let mut graph =
-            Graph::new(target, crate::core::program::Usage::new(allowance), &mut no_progress);
+        let mut graph = Graph::new(
+            target,
+            Default::default(),
+            crate::core::program::Usage::new(allowance),
+            &mut no_progress,
+        );
         let all_on = |tile| Rc::new(Mapping::from_ranges(3, [(0..4, Tile::new(tile))]));
         let input = graph.add_mapped(VariableName::Input, Role::Input, FLOAT, all_on(input_tile));
         let output = graph.add_output(FLOAT, all_on(output_tile));

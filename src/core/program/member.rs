@@ -1,7 +1,7 @@
-//! The operations that one program carries out.
+//! The operations that one routine carries out.
 
 use super::{Port, Routine};
-use crate::core::index::{OperationIndex, SeenIndex};
+use crate::core::index::{OperationIndex, SeenIndex, TensorIndex};
 use crate::core::scenario::Side;
 use std::ops::Range;
 
@@ -9,11 +9,13 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Member {
     pub operation: OperationIndex,
+    /// The tensors that it reads, in the order of the routine's inputs.
+    pub reads: Vec<TensorIndex>,
     pub input: Section,
     pub output: Section,
 }
 
-/// One member's tensor, within a port of its program.
+/// One member's tensor, within a port of its routine.
 #[derive(Clone, Debug)]
 pub struct Section {
     /// The tensor as it would lie alone. Its tiles are true, but its shards start from 0.

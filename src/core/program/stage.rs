@@ -1,7 +1,6 @@
 //! Stages, and the phases that they belong to.
 
 use super::Decision;
-use crate::core::index::CallIndex;
 use crate::core::ipu::ElementType;
 use crate::core::named::named;
 
@@ -37,8 +36,6 @@ named! {
         Build = "build",
         MergeAndDiscard = "merge_and_discard",
         Resort = "re_sort",
-        Call = "call",
-        ComputeSet = "compute_set",
     }
 }
 
@@ -71,11 +68,6 @@ pub enum Phase {
     /// They become halves again.
     Narrow,
     Network(NetworkPhase),
-    /// In the whole of a schedule: a call, or one compute set of a `reduceMany`, counted from 1.
-    Call {
-        call: CallIndex,
-        compute_set: Option<usize>,
-    },
 }
 
 /// Consecutive rounds of a network that do one job.
@@ -113,8 +105,6 @@ impl Phase {
             Self::Output => StageKind::Output,
             Self::ConvSum { .. } => StageKind::ConvSum,
             Self::Widen | Self::Narrow => StageKind::Cast,
-            Self::Call { compute_set: None, .. } => StageKind::Call,
-            Self::Call { compute_set: Some(_), .. } => StageKind::ComputeSet,
             Self::Network(phase) => match phase.job {
                 NetworkJob::Build { .. } => StageKind::Build,
                 NetworkJob::Merge => StageKind::MergeAndDiscard,

@@ -1,5 +1,6 @@
 //! A step of a program: what it does, and why it is there.
 
+use super::lower::SlotKind;
 use super::{
     ComputeSet, Exchange, Purpose, Swap, TileStep, TileWork, Transfer, VertexKind, VertexStats,
     WorkerSplit,
@@ -12,8 +13,34 @@ use std::rc::Rc;
 pub struct Step {
     pub number: StepNumber,
     pub stage: StageIndex,
+    pub turn: Turn,
     pub reason: StepReason,
     pub action: Action,
+}
+
+/// When a step runs within its routine. The groups of a call share the steps that have the same
+/// turn. The order of the fields, and of each one's variants, is the order in time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn {
+    /// The compute set of PopLibs' that the step runs, prepares or delivers for, counted from 0.
+    pub compute_set: usize,
+    pub(super) pass: Pass,
+    pub(super) kind: SlotKind,
+}
+
+impl Turn {
+    pub(super) fn is_exchange(self) -> bool {
+        self.kind != SlotKind::Run
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pass {
+    /// A copy of an input, which is made before the operation begins.
+    Copy(StageIndex),
+    /// Work that PopLibs would have put in the compute set, but overflows a field there.
+    Chunks,
+    Main,
 }
 
 /// Why a step exists.
@@ -50,7 +77,7 @@ pub enum Fetched {
 pub enum Action {
     Exchange(Exchange),
     /// In order of tile. A tile first gathers any inputs that a vertex needs to be contiguous.
-    Compute(Vec<TileStep>),
+    Compute(Rc<Vec<TileStep>>),
     /// A compute step whose vertices follow from a rule.
     Swap(Swap),
 }

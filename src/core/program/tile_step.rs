@@ -1,9 +1,7 @@
 //! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
 
 use super::lower::Slot;
-use super::{
-    GroupStep, Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit,
-};
+use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit};
 use crate::core::ipu::Tile;
 use crate::core::problem::Result;
 use std::cell::RefCell;
@@ -28,8 +26,6 @@ pub enum Detail {
     Borrowed(Rc<TileWork>),
     /// There was no room to keep it, so it is planned again when it is needed.
     Remade(Rc<StagePlanner>, Slot),
-    /// It is what these groups of a schedule do on the tile.
-    OfGroups(Rc<[GroupStep]>),
 }
 
 /// Copies, and then vertices.
@@ -45,7 +41,6 @@ impl TileStep {
             Detail::Kept(work) => work.clone(),
             Detail::Borrowed(work) => Rc::new(TileWork::clone(work).moved_to(self.tile)),
             Detail::Remade(planner, slot) => Rc::new(planner.remake(self.tile, *slot)),
-            Detail::OfGroups(parts) => Rc::new(GroupStep::work_on(parts, self.tile)),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use crate::core::index::{SeenIndex, ShardOffset, StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, ElementType, Tile};
-use crate::core::layout::{Mapping, StorageView, VarId, shape};
+use crate::core::layout::{Layout, Mapping, VarId};
 use serde::{Deserialize, Serialize};
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Deref, Range, RangeInclusive};
 use std::rc::Rc;
 
 /// Values of one type, of which each tile holds its own shard.
@@ -15,10 +15,8 @@ pub struct Variable {
     pub element: ElementType,
     /// The steps during which it takes up memory.
     pub live: RangeInclusive<StepNumber>,
-    /// The caller keeps it, so it takes up memory at every other step too.
-    pub is_kept: bool,
     /// Where each tile's shard starts among all the shards, and where the last one ends.
-    pub(super) starts: Rc<[u32]>,
+    pub starts: Rc<[u32]>,
 }
 
 /// What a variable holds. `explain` puts it into words.
@@ -64,7 +62,7 @@ pub enum Role {
 }
 
 impl Variable {
-    pub(super) fn starts_of(shard_sizes: &[usize]) -> Rc<[u32]> {
+    pub fn starts_of(shard_sizes: &[usize]) -> Rc<[u32]> {
         let mut total = 0;
         let ends = shard_sizes.iter().map(|&size| {
             total += size as u32;
@@ -101,23 +99,34 @@ pub struct Cell {
     pub offset: ShardOffset,
 }
 
-/// Where the caller's tensor lies in a variable.
+/// A tensor that a routine reads or makes, and the variable that holds it.
 #[derive(Clone, Debug)]
 pub struct Port {
     pub var: VarId,
-    pub shape: Vec<usize>,
-    pub view: StorageView,
-    pub mapping: Rc<Mapping>,
+    pub layout: Rc<Layout>,
+}
+
+impl Deref for Port {
+    type Target = Layout;
+
+    fn deref(&self) -> &Layout {
+        &self.layout
+    }
 }
 
 impl Port {
-    /// A tensor that is stored as it is seen.
-    pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
-        Self { var, view: StorageView::identity(shape::elements(&shape)), shape, mapping }
+    pub fn new(var: VarId, layout: Layout) -> Self {
+        Self { var, layout: Rc::new(layout) }
     }
 
-    pub fn elements(&self) -> usize {
-        shape::elements(&self.shape)
+    /// A tensor that is stored as it is seen.
+    pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
+        Self::new(var, Layout::plain(shape, mapping))
+    }
+
+    /// A tensor that lies as this one does, in another variable.
+    pub fn in_variable(&self, var: VarId) -> Self {
+        Self { var, layout: self.layout.clone() }
     }
 
     pub fn cell(&self, seen: SeenIndex) -> Cell {
@@ -133,20 +142,6 @@ impl Port {
         let stored = self.mapping.element_at(cell.tile, cell.offset)?;
         Some(self.view.seen(stored))
     }
-
-    /// The mapping of the tensor as seen, unless it falls into more than `most` ranges.
-    pub fn seen_mapping(&self, most: usize) -> Option<Mapping> {
-        let mut ranges = Vec::new();
-        for run in self.mapping.runs() {
-            for seen in self.view.to_seen.runs(run.range()) {
-                if ranges.len() == most {
-                    return None;
-                }
-                ranges.push((seen, run.tile));
-            }
-        }
-        Some(Mapping::from_ranges(self.mapping.tiles(), ranges))
-    }
 }
 
 #[cfg(test)]
@@ -160,7 +155,6 @@ mod tests {
             role: Role::Input,
             element: ElementType::Half,
             live: StepNumber::START..=StepNumber::START,
-            is_kept: false,
             starts: Variable::starts_of(&[0, 2, 0, 0, 1, 0]),
         };
         let cells = [0, 1, 2].map(|index| variable.cell(VarId(0), index));

@@ -3,6 +3,8 @@
 use super::{AccumTypes, ConvReduce, Reduce, Rules, TopK};
 use crate::core::index::TensorIndex;
 use crate::core::words::plural;
+use itertools::Itertools;
+use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
 /// Every call has one operation, except `reduceMany`.
@@ -82,6 +84,18 @@ impl Call {
                 *input = new_index(*input);
             }
         });
+    }
+
+    /// The call with no listed values, and with its inputs numbered in the list that is returned
+    /// beside it, which has each of the tensors that it reads once.
+    pub fn standing_alone(&self) -> (Self, Vec<TensorIndex>) {
+        let inputs = self.operations().flat_map(|operation| operation.inputs());
+        let tensors = inputs.unique().collect_vec();
+        let places: HashMap<_, _> = tensors.iter().copied().zip((0..).map(TensorIndex)).collect();
+        let mut call = self.clone();
+        call.for_each_mut(|mut operation| operation.drop_values());
+        call.renumber_inputs(|input| places[&input]);
+        (call, tensors)
     }
 
     /// The `accumType` options. A call that is no reduction has none set.

@@ -30,8 +30,14 @@ pub const NAME_CHARACTERS: usize = 100;
 /// Operations in all of a workload's calls, and likewise its named tensors. A large model's
 /// gradient clipping has about 1,000.
 pub const OPERATIONS: usize = 2048;
-/// The steps of all of a workload's groups, times its tiles. Each takes a few hundred bytes.
-pub const TILE_STEPS: usize = 12_000_000;
+/// The different shapes and layouts among a workload's tensors, times its tiles: enough for every
+/// one of its operations to have its own on one IPU.
+pub const LAYOUT_TILES: usize = OPERATIONS * 1472;
+/// The steps of a workload's groups, times its tiles, where like calls count once. The costs of
+/// each take about 20 bytes.
+pub const PLANNED_TILE_STEPS: usize = 24_000_000;
+/// All of a program's steps, times its tiles. Following memory through them takes a few seconds.
+pub const TILE_STEPS: usize = 600_000_000;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
 pub const NPY_FILE_BYTES: usize = 272 << 20;

@@ -27,7 +27,9 @@ pub use trace::Trace;
 
 use crate::core::index::StepNumber;
 use crate::core::ipu::Word;
-use crate::core::program::{Action, Cell, Memory, MemoryFault, Routine, Step};
+use crate::core::program::{
+    Action, Cell, Goal, Group, Memory, MemoryFault, Program, Routine, Step,
+};
 use crate::core::scenario::Values;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,15 +38,16 @@ use vertex::Runner;
 /// Progress is reported at most this often in a run.
 const REPORTS: u64 = 16;
 
-/// How many checkpoints each of some programs may keep, when all their runs are held at once.
+/// How many checkpoints each of a program's groups may keep, as all their runs are held at once.
 ///
 /// Checkpoints are spaced by work, so no jump replays more than one in this many parts of a run. A
 /// fold's share their memory, but each of a network's is a copy of all its keys.
-pub fn checkpoints_for<'a>(routines: impl IntoIterator<Item = &'a Routine>) -> u64 {
+pub fn checkpoints_for(program: &Program) -> u64 {
     const MOST_CHECKPOINTS: u64 = 16;
     /// 256 MiB.
     const MOST_COPIED_WORDS: u64 = 1 << 26;
-    let networks = routines.into_iter().filter(|routine| routine.is_ranking());
+    let networks =
+        program.groups.iter().map(Group::plan).filter(|it| matches!(it.goal, Goal::Ranking(_)));
     let lanes = networks.flat_map(|network| &network.inputs);
     let words: u64 = lanes.map(|lane| lane.elements() as u64).sum();
     (MOST_COPIED_WORDS / words.max(1)).clamp(1, MOST_CHECKPOINTS)

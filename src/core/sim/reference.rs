@@ -46,7 +46,6 @@ pub fn reference(routine: &Routine, inputs: &[Numbers], output: usize) -> Refere
             let pick = |lane: &Numbers| chosen.iter().map(|&index| lane.at(index)).collect();
             ReferenceBlock { outputs: 0..chosen.len(), values: inputs.iter().map(pick).collect() }
         }
-        Goal::Several(_) => ReferenceBlock { outputs: 0..0, values: Vec::new() },
     }
 }
 

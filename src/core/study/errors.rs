@@ -1,10 +1,9 @@
-//! A study's results against the reference. Each measure is taken when it is first asked for.
+//! A group's results against the reference. Each measure is taken when it is first asked for.
 
-use super::Study;
-use crate::core::index::OperationIndex;
+use super::GroupStudy;
 use crate::core::scenario::Numbers;
 use crate::core::sim::{
-    Accuracy, Error, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference,
+    Accuracy, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference,
 };
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -28,7 +27,7 @@ impl ErrorCache {
 }
 
 /// Each of these is `None` until the study has been simulated.
-impl Study {
+impl GroupStudy {
     /// The block of the reference that holds an output.
     pub fn reference(&self, output: usize) -> Option<Rc<ReferenceBlock>> {
         let routine = self.simulation.as_ref()?.routine();
@@ -38,34 +37,18 @@ impl Study {
         Some(known.get_or_insert_with(work_out).clone())
     }
 
-    /// The errors of each of this part's operations.
+    /// The errors of each of this group's operations.
     pub fn member_errors(&self) -> Option<&[Errors]> {
         let simulation = self.simulation.as_ref()?;
         Some(self.errors.by_member.get_or_init(|| Errors::of(simulation, &self.errors.given)))
     }
 
-    pub fn errors_of(&self, operation: OperationIndex) -> Option<Errors> {
-        Some(self.part(operation).member_errors()?[self.place_in_part(operation)])
-    }
-
-    /// The worst error of any operation.
-    pub fn error(&self) -> Option<Error> {
-        let by_part: Option<Vec<_>> = self.parts().iter().map(Self::member_errors).collect();
-        let totals = by_part?.into_iter().flatten().map(|errors| errors.total);
-        totals.max_by(|a, b| a.absolute.total_cmp(&b.absolute))
-    }
-
-    /// The first value that outgrew its type in this part's arithmetic, if that spoiled a result.
+    /// The first value that outgrew its type in this group's arithmetic, if that spoiled a result.
     pub fn overflow(&self) -> Option<Overflow> {
         self.overflows()?.first
     }
 
-    /// How many of an operation's outputs an overflow spoiled.
-    pub fn overflows_of(&self, operation: OperationIndex) -> Option<usize> {
-        Some(self.part(operation).overflows()?.counts[self.place_in_part(operation)])
-    }
-
-    /// `None` too unless this part is a top-k that carries something.
+    /// `None` too unless this group is a top-k that carries something.
     pub fn misplaced(&self) -> Option<Misplaced> {
         let simulation = self.simulation.as_ref()?;
         *self.errors.misplaced.get_or_init(|| Misplaced::of(simulation, &self.errors.given[0]))
@@ -80,14 +63,8 @@ impl Study {
         Some(self.errors.accuracy.get_or_init(|| Accuracy::of(simulation)))
     }
 
-    fn overflows(&self) -> Option<&Overflows> {
+    pub(super) fn overflows(&self) -> Option<&Overflows> {
         let simulation = self.simulation.as_ref()?;
         Some(self.errors.overflows.get_or_init(|| Overflows::of(simulation, &self.errors.given)))
-    }
-
-    fn place_in_part(&self, operation: OperationIndex) -> usize {
-        let members = &self.part(operation).routine.members;
-        let operation = self.member(operation).operation;
-        members.iter().take_while(|member| member.operation != operation).count()
     }
 }

@@ -1,6 +1,6 @@
 //! The selection, followed through the program.
 
-use super::Study;
+use super::GroupStudy;
 use crate::core::index::{BatchRow, Place, SeenIndex, ShardOffset, StepNumber, StoredIndex};
 use crate::core::ipu::Tile;
 use crate::core::program::{Cell, Goal, Port};
@@ -47,7 +47,7 @@ pub enum Focus {
 #[derive(Default)]
 pub(super) struct FocusCache(RefCell<Option<(Selection, Rc<Focus>)>>);
 
-impl Study {
+impl GroupStudy {
     /// The tiles that a focus lights up at a step, in order.
     pub fn tiles_of(&self, focus: &Focus, step: StepNumber) -> Vec<Tile> {
         match focus {
@@ -130,7 +130,6 @@ impl Study {
     fn follow(&self, selection: Selection) -> Option<Focus> {
         match (selection, &self.routine.goal) {
             (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
-            (_, Goal::Several(_)) => None,
             (_, Goal::Ranking(_)) => self.follow_key(selection),
             (_, Goal::Fold(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
         }

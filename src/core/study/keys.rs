@@ -1,6 +1,6 @@
 //! What is known of the keys of a network.
 
-use super::{Focus, Selection, Study};
+use super::{Focus, GroupStudy, Selection};
 use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::{History, Journey, Moment, Simulation};
@@ -113,11 +113,11 @@ impl RowKeys<'_> {
     }
 }
 
-impl Study {
+impl GroupStudy {
     pub fn history(&self) -> Option<&History> {
         match self.routine.goal {
             Goal::Ranking(_) => Some(&self.simulation.as_ref()?.history),
-            Goal::Fold(_) | Goal::Several(_) => None,
+            Goal::Fold(_) => None,
         }
     }
 

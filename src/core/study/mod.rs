@@ -2,155 +2,150 @@
 
 mod errors;
 mod focus;
+mod group;
 mod keys;
-mod overview;
-mod parts;
+mod results;
+mod values;
 
 pub use focus::{Focus, Selection};
+pub use group::GroupStudy;
 pub use keys::{RowKeys, Sampling};
-pub use parts::Outcome;
+pub use results::Outcome;
 
-use crate::core::cost::Cost;
-use crate::core::index::{OperationIndex, StepNumber, TensorIndex};
+use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic};
+use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
-use crate::core::problem::{Problem, Result};
-use crate::core::program::Routine;
-use crate::core::scenario::limits::{self, TooLarge};
-use crate::core::scenario::{Dataset, Inputs, Notice, Operation, Tensor, Workload};
-use crate::core::sim::{Simulation, checkpoints_for};
+use crate::core::problem::Result;
+use crate::core::program::{Allowance, Member, Program};
+use crate::core::scenario::Workload;
+use itertools::Itertools;
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-/// A study of several operations has a study for each of its groups, and only those have values.
+/// How many groups without values are kept from one picture to the next.
+const KEPT_GROUPS: usize = 16;
+
 pub struct Study {
-    /// The whole of it, even in the study of one group.
     pub workload: Rc<Workload>,
-    pub routine: Rc<Routine>,
+    pub program: Program,
     pub cost: Cost,
-    pub simulation: Option<Simulation>,
+    pub footprint: Footprint,
     /// It is being shown before its simulation, which is about to run.
     pub awaits_values: bool,
-    /// Values that lost accuracy on the way in, or why there are none.
-    pub notices: Vec<Notice>,
-    /// Empty unless the program's goal is several.
-    pub groups: Vec<Study>,
-    errors: errors::ErrorCache,
-    overview: overview::OverviewCache,
-    keys: keys::KeyCache,
-    focus: focus::FocusCache,
+    /// One for each call.
+    call_costs: Vec<Rc<CallCost>>,
+    /// A place for each group. It is filled once the group has values, or has been looked at.
+    kept: Vec<OnceCell<Rc<GroupStudy>>>,
+    has_values: bool,
+    traffic_matrix: OnceCell<Vec<PairTraffic>>,
 }
 
 impl Study {
     pub fn plan(workload: Workload) -> Result<Self> {
-        Ok(Self::of(plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?, workload))
+        Self::plan_within(workload, USUAL_ALLOWANCE, &mut |_| {})
     }
 
-    pub fn of(routine: Routine, workload: Workload) -> Self {
-        let mut study = Self::of_shared(Rc::new(routine), &Rc::new(workload));
-        study.notices.extend(study.too_large().map(Notice::WithoutValues));
-        study
-    }
-
-    fn of_shared(routine: Rc<Routine>, workload: &Rc<Workload>) -> Self {
-        let groups = routine.schedule().map_or(&[][..], |schedule| &schedule.groups);
-        Self {
-            workload: workload.clone(),
-            cost: Cost::of(&routine),
-            notices: Vec::new(),
-            groups: groups.iter().map(|it| Self::of_shared(it.routine.clone(), workload)).collect(),
-            routine,
-            simulation: None,
+    /// `progress` hears only of a plan that is slow to make.
+    pub fn plan_within(
+        workload: Workload,
+        allowance: Allowance,
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Self> {
+        let mut by_plan = HashMap::new();
+        let program = plan_workload(&workload, allowance, progress, &mut |plan| {
+            by_plan.insert(Rc::as_ptr(plan), Rc::new(CallCost::of(plan)));
+        })?;
+        let call_costs =
+            program.calls.iter().map(|call| by_plan[&Rc::as_ptr(&call.plan)].clone()).collect_vec();
+        let cost = Cost::new(
+            call_costs.iter().map(|call| call.indices).sum(),
+            StepNumber::each(program.all_steps()).collect(),
+            call_costs.iter().flat_map(|call| call.steps.iter().cloned()).collect(),
+        );
+        Ok(Self {
+            workload: Rc::new(workload),
+            footprint: Footprint::of(&program, call_costs.iter().map(Rc::as_ref)),
+            kept: vec![OnceCell::new(); program.groups.len()],
+            program,
+            cost,
             awaits_values: false,
-            errors: Default::default(),
-            overview: Default::default(),
-            keys: Default::default(),
-            focus: Default::default(),
-        }
-    }
-
-    pub fn first_operation(&self) -> OperationIndex {
-        self.routine.members.first().map_or(OperationIndex(0), |member| member.operation)
-    }
-
-    /// The settings of its first operation.
-    pub fn operation(&self) -> Operation<'_> {
-        self.workload.operation(self.first_operation())
-    }
-
-    /// The first input of its first operation.
-    pub fn input(&self) -> &Tensor {
-        self.workload.input(self.first_operation())
-    }
-
-    /// Why there is no room for its values, if there is none.
-    pub fn too_large(&self) -> Option<TooLarge> {
-        let ranges = self.routine.usage.ranges();
-        let scattered =
-            (ranges > limits::SIMULATED_PLAN_RANGES).then_some(TooLarge::Ranges(ranges));
-        self.workload.too_large().or(scattered)
-    }
-
-    /// [`Self::too_large`], as the cause of a refusal.
-    pub fn beyond_simulation(&self) -> Option<String> {
-        self.too_large().map(|excess| excess.to_string())
-    }
-
-    pub fn set_awaits_values(&mut self, awaits_values: bool) {
-        self.awaits_values = awaits_values;
-        for group in &mut self.groups {
-            group.awaits_values = awaits_values;
-        }
-    }
-
-    /// A run that meets a fault is refused, so no value of it is ever shown.
-    pub fn simulate(
-        &mut self,
-        files: impl IntoIterator<Item = (TensorIndex, Rc<Dataset>)>,
-        progress: &mut dyn FnMut(f32),
-    ) -> Result<()> {
-        if let Some(why) = self.too_large() {
-            return Err(self.workload.lack_of_room(why));
-        }
-        let mut by_operation = self.workload.inputs(files.into_iter().collect())?;
-        let checkpoints = checkpoints_for(self.parts().iter().map(|part| &*part.routine));
-        let parts =
-            if self.groups.is_empty() { std::slice::from_mut(self) } else { &mut self.groups[..] };
-        let count = parts.len() as f32;
-        for (done, part) in parts.iter_mut().enumerate() {
-            let members = part.routine.members.iter();
-            let inputs = members.map(|it| std::mem::take(&mut by_operation[it.operation.0]));
-            let inputs = Inputs::end_to_end(inputs.collect());
-            part.run(inputs, checkpoints, &mut |fraction| {
-                progress((done as f32 + fraction) / count)
-            })?;
-        }
-        Ok(())
-    }
-
-    fn run(
-        &mut self,
-        inputs: Inputs,
-        checkpoints: u64,
-        progress: &mut dyn FnMut(f32),
-    ) -> Result<()> {
-        let simulation =
-            Simulation::run(self.routine.clone(), inputs.tensors, checkpoints, progress);
-        if let Some(fault) = simulation.fault {
-            return Err(Problem::our_fault(fault.to_string()));
-        }
-        self.simulation = Some(simulation);
-        self.notices = inputs.notices;
-        self.errors = errors::ErrorCache::new(inputs.given);
-        self.keys = Default::default();
-        self.focus = Default::default();
-        Ok(())
+            call_costs,
+            has_values: false,
+            traffic_matrix: OnceCell::new(),
+        })
     }
 
     pub fn last_step(&self) -> StepNumber {
-        self.routine.last_step()
+        self.program.last_step()
     }
 
-    pub fn is_traceable(&self) -> bool {
-        let largest = self.routine.inputs[0].elements().max(self.routine.outputs[0].elements());
-        largest <= limits::TRACED_ELEMENTS
+    /// The program's one group, if there is nothing but one operation in one routine.
+    pub fn only_group(&self) -> Option<&GroupStudy> {
+        let is_alone = self.workload.is_single() && self.program.groups.len() == 1;
+        is_alone.then(|| self.kept_group(GroupIndex(0)))
+    }
+
+    /// One group in full, for as long as the caller holds it. In a very long program, this may plan
+    /// its call again.
+    pub fn group(&self, index: GroupIndex) -> Rc<GroupStudy> {
+        self.kept[index.0].get().cloned().unwrap_or_else(|| Rc::new(self.new_group(index)))
+    }
+
+    /// One group in full, which the study keeps with its funnel and its selection.
+    pub fn kept_group(&self, index: GroupIndex) -> &GroupStudy {
+        self.kept[index.0].get_or_init(|| Rc::new(self.new_group(index)))
+    }
+
+    /// Frees the groups that have been looked at, if they have become many and hold no values.
+    pub fn limit_kept_groups(&mut self) {
+        if !self.has_values && self.kept.iter().filter_map(OnceCell::get).count() > KEPT_GROUPS {
+            self.kept.fill(OnceCell::new());
+        }
+    }
+
+    fn new_group(&self, index: GroupIndex) -> GroupStudy {
+        let routine = Rc::new(self.program.routine(index));
+        let mut group =
+            GroupStudy::new(index, self.workload.clone(), routine, self.group_cost(index));
+        group.awaits_values = self.awaits_values;
+        group
+    }
+
+    /// Every group in turn.
+    pub fn groups(&self) -> impl Iterator<Item = Rc<GroupStudy>> {
+        self.program.each_group().map(|(index, _)| self.group(index))
+    }
+
+    /// What a group's steps would take if it ran alone.
+    pub fn group_cost(&self, index: GroupIndex) -> Cost {
+        let group = self.program.group(index);
+        let call = &self.call_costs[group.call.0];
+        Cost::new(call.indices, group.steps.clone(), call.groups[group.place].clone())
+    }
+
+    /// The group that makes an operation's result, or the last operation's if there are not that many.
+    pub fn group_of(&self, operation: OperationIndex) -> GroupIndex {
+        self.program.groups_for(self.workload.nearest(operation)).last().unwrap_or_default()
+    }
+
+    /// [`Self::group_of`] in full.
+    pub fn part(&self, operation: OperationIndex) -> &GroupStudy {
+        self.kept_group(self.group_of(operation))
+    }
+
+    pub fn member(&self, operation: OperationIndex) -> &Member {
+        let members = &self.program.group(self.group_of(operation)).members;
+        &members[self.place_in_group(operation)]
+    }
+
+    fn place_in_group(&self, operation: OperationIndex) -> usize {
+        let members = &self.program.group(self.group_of(operation)).members;
+        let operation = self.workload.nearest(operation);
+        members.iter().position(|member| member.operation == operation).unwrap_or(0)
+    }
+
+    pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<PairTraffic>) -> &[PairTraffic] {
+        self.traffic_matrix.get_or_init(work_out)
     }
 }

@@ -8,12 +8,11 @@ use crate::present::explain::{Jump, text};
 
 /// It points at the first of the steps in which most bytes cross.
 pub fn traffic_between_ipus(study: &Study) -> Option<Finding> {
-    let target = study.routine.target;
-    let steps = study.routine.numbered_steps().map(|(number, _)| number).zip(&study.cost.steps);
+    let steps = study.cost.numbered_steps();
     let steps: Vec<_> = steps.filter(|(_, cost)| !cost.traffic.crossing.is_empty()).collect();
     let &(number, worst) =
         steps.iter().rev().max_by_key(|(_, cost)| cost.traffic.crossing.total())?;
-    let added: Cycles = steps.iter().map(|(_, cost)| cost.added_by_crossing(target)).sum();
+    let added: Cycles = steps.iter().map(|(_, cost)| cost.added_by_crossing).sum();
 
     let crossing = worst.traffic.crossing.total().0;
     let figures = format!(

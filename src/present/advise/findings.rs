@@ -1,12 +1,12 @@
 //! Plain sentences about where the cycles go.
 
 use super::network::{cliff, idle_rounds, top_one};
-use crate::core::cost::{StepCost, Verdict};
+use crate::core::cost::{Cost, StepCost, Verdict};
 use crate::core::index::OperationIndex;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile, WORKERS};
-use crate::core::program::{Phase, Routine, Slow, Step, VertexKind, VertexStats};
-use crate::core::study::{Selection, Study};
+use crate::core::program::{Call, Phase, Routine, Slow, Step, VertexKind, VertexStats};
+use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::thresholds::Threshold;
 use crate::core::words::{count, join, plural};
 use crate::present::explain::{self, Jump, Text, text};
@@ -37,8 +37,11 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     ];
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
     // These take a step's cycles to be one operation's, which in a `reduceMany` they are not.
-    let is_whole_call = |part: &&Study| !study.workload.call_of(part.first_operation()).is_many();
-    for part in study.parts().iter().filter(is_whole_call) {
+    let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
+    let is_long_call =
+        |call: &&Call| !call.plan.is_many() && study.cost.cycles_of(call.steps.clone()) >= least;
+    for call in study.program.calls.iter().filter(is_long_call) {
+        let part = &study.group(call.groups.start);
         let rules = [extra_stages, casts, stable_order, cliff, idle_rounds, top_one];
         for finding in rules.into_iter().filter_map(|rule| rule(part)) {
             let culprit = finding.culprit.choosing(part.routine.members[0].operation);
@@ -49,15 +52,14 @@ pub fn findings(study: &Study) -> Vec<Finding> {
             });
         }
     }
-    let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
     costly.retain(|finding| finding.cycles.is_some_and(|cycles| cycles >= least));
     costly.sort_by_key(|finding| Reverse(finding.cycles));
     [memory(study), overflow(study)].into_iter().flatten().chain(costly).collect()
 }
 
 fn memory(study: &Study) -> Option<Finding> {
-    let footprint = &study.cost.footprint;
-    if footprint.verdict(&study.routine) == Verdict::Fits {
+    let footprint = &study.footprint;
+    if footprint.verdict() == Verdict::Fits {
         return None;
     }
     let (short, long) = explain::memory_verdict(study);
@@ -82,7 +84,6 @@ fn at(step: StepNumber, tile: Tile) -> Jump {
 /// The step in which one cause costs most.
 struct Worst<'a> {
     number: StepNumber,
-    step: &'a Step,
     cost: &'a StepCost,
     /// What the cause costs in this step.
     here: u64,
@@ -92,14 +93,14 @@ struct Worst<'a> {
 
 impl<'a> Worst<'a> {
     /// Nothing if no step has anything at stake.
-    fn by(study: &'a Study, stake: impl Fn(&Step, &StepCost) -> u64) -> Option<Self> {
+    fn by(costs: &'a Cost, stake: impl Fn(&StepCost) -> u64) -> Option<Self> {
         let mut worst: Option<Self> = None;
         let mut in_all = 0;
-        for ((number, step), cost) in study.routine.numbered_steps().zip(&study.cost.steps) {
-            let here = stake(step, cost);
+        for (number, cost) in costs.numbered_steps() {
+            let here = stake(cost);
             in_all += here;
             if here > worst.as_ref().map_or(0, |worst| worst.here) {
-                worst = Some(Self { number, step, cost, here, in_all });
+                worst = Some(Self { number, cost, here, in_all });
             }
         }
         Some(Self { in_all, ..worst? })
@@ -132,8 +133,8 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
     /// A fast vertex takes about a vector per cycle, after this much set-up on each worker.
     const FAST_SET_UP: usize = 40;
     let is_avoidable = |stats: &&VertexStats| stats.slow.and_then(remedy).is_some();
-    let worst = Worst::by(study, |step, cost| {
-        let own = step.action.vertex_stats_on(cost.slowest);
+    let worst = Worst::by(&study.cost, |cost| {
+        let own = &cost.slowest_vertices;
         if !own.iter().any(|stats| is_avoidable(&stats)) {
             return 0;
         }
@@ -143,7 +144,7 @@ fn slow_vertices(study: &Study) -> Option<Finding> {
         longest(cost).saturating_sub(if_fast as u64)
     })?;
     let tile = worst.cost.slowest;
-    let own = worst.step.action.vertex_stats_on(tile);
+    let own = &worst.cost.slowest_vertices;
     let vertex = own.iter().filter(is_avoidable).max_by_key(|stats| stats.estimate)?;
     let slow = vertex.slow?;
     let cause = format!(
@@ -170,9 +171,9 @@ fn remedy(slow: Slow) -> Option<&'static str> {
 }
 
 fn imbalance(study: &Study) -> Option<Finding> {
-    let worst = Worst::by(study, |step, cost| {
+    let worst = Worst::by(&study.cost, |cost| {
         let is_a_quarter_over = 4 * longest(cost) > 5 * mean(cost);
-        if !step.action.is_exchange() && is_a_quarter_over { longest(cost) - mean(cost) } else { 0 }
+        if !cost.is_exchange && is_a_quarter_over { longest(cost) - mean(cost) } else { 0 }
     })?;
     let cost = worst.cost;
     let excess = format!(
@@ -186,10 +187,10 @@ fn imbalance(study: &Study) -> Option<Finding> {
 fn idle_tiles(study: &Study) -> Option<Finding> {
     /// No split makes a compute step much shorter than this.
     const SHORTEST_STEP: u64 = 450;
-    let tiles = study.routine.target.tiles;
-    let worst = Worst::by(study, |step, cost| {
+    let tiles = study.program.target.tiles;
+    let worst = Worst::by(&study.cost, |cost| {
         let idle = tiles - cost.tiles_busy();
-        if step.action.is_exchange() || 2 * idle < tiles {
+        if cost.is_exchange || 2 * idle < tiles {
             return 0;
         }
         mean(cost).saturating_sub(SHORTEST_STEP) * idle as u64 / tiles as u64
@@ -206,11 +207,11 @@ fn idle_tiles(study: &Study) -> Option<Finding> {
 }
 
 fn crowded_exchange(study: &Study) -> Option<Finding> {
-    let worst = Worst::by(study, |step, cost| {
+    let worst = Worst::by(&study.cost, |cost| {
         let on_the_wire = cost.traffic.sent(cost.slowest) + cost.traffic.received(cost.slowest);
         let is_crowded = on_the_wire.0 > 0 && longest(cost) > 2 * mean(cost);
-        let is_crowded = is_crowded && cost.held_by_links(study.routine.target).is_none();
-        if step.action.is_exchange() && is_crowded { longest(cost) - mean(cost) } else { 0 }
+        let is_crowded = is_crowded && cost.held_by_links(study.program.target).is_none();
+        if cost.is_exchange && is_crowded { longest(cost) - mean(cost) } else { 0 }
     })?;
     let cost = worst.cost;
     let tile = cost.slowest;
@@ -230,7 +231,7 @@ fn crowded_exchange(study: &Study) -> Option<Finding> {
     Some(worst.finding("crowded exchange", text!["In ", worst.step_and_tile(), crowding]))
 }
 
-fn extra_stages(study: &Study) -> Option<Finding> {
+fn extra_stages(study: &GroupStudy) -> Option<Finding> {
     let routine = &study.routine;
     let is_middle =
         |stage: &StageIndex| matches!(routine.stage(*stage).phase, Phase::Intermediate { .. });
@@ -261,19 +262,19 @@ fn extra_stages(study: &Study) -> Option<Finding> {
     })
 }
 
-fn casts(study: &Study) -> Option<Finding> {
+fn casts(study: &GroupStudy) -> Option<Finding> {
     let changes_type = |stats: &VertexStats| {
         stats.kind == VertexKind::Cast && stats.kernel.input != stats.kernel.output
     };
-    let worst = Worst::by(study, |step, cost| {
-        if step.action.vertex_stats().next().is_some_and(changes_type) {
-            cost.cycles().0
-        } else {
-            0
-        }
+    let worst = Worst::by(&study.cost, |cost| {
+        if cost.slowest_vertices.first().is_some_and(changes_type) { cost.cycles().0 } else { 0 }
     })?;
-    let text =
-        text!["All that ", worst.number, " does is cast, ", why_cast(&study.routine, worst.step)];
+    let text = text![
+        "All that ",
+        worst.number,
+        " does is cast, ",
+        why_cast(&study.routine, study.routine.step(worst.number)?)
+    ];
     Some(worst.finding("cast", text))
 }
 
@@ -307,13 +308,14 @@ fn why_cast(routine: &Routine, step: &Step) -> String {
     }
 }
 
-fn stable_order(study: &Study) -> Option<Finding> {
+fn stable_order(study: &GroupStudy) -> Option<Finding> {
     if !study.operation().top_k()?.stable {
         return None;
     }
     let mut relaxed = study.workload.alone(study.first_operation());
     relaxed.top_k_mut(OperationIndex(0))?.stable = false;
     let plain = Study::plan(relaxed).ok()?;
+    let plain = plain.only_group()?;
     let price = study.cost.cycles().beyond(plain.cost.cycles());
 
     let rounds: Vec<_> = study.routine.swaps().map(|(step, _)| step).collect();

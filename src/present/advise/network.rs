@@ -6,7 +6,7 @@ use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::{Cycles, Op, WORKERS};
 use crate::core::program::{Goal, NetworkJob, Phase, Ranking, Step, Swap};
 use crate::core::scenario::{Call, Carry, Dim, Reduce, ReduceOp, Workload};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{count, plural};
 use crate::present::explain::{Jump, text};
 use itertools::Itertools;
@@ -15,7 +15,7 @@ use itertools::Itertools;
 const IDLE_ONE_IN: usize = 10;
 
 /// Nothing unless it is a network that discards keys.
-fn selection(study: &Study) -> Option<Ranking> {
+fn selection(study: &GroupStudy) -> Option<Ranking> {
     match study.routine.goal {
         Goal::Ranking(ranking) if ranking.k < ranking.n && ranking.k > 0 => Some(ranking),
         _ => None,
@@ -27,7 +27,7 @@ fn net_cycles(workload: Workload) -> Option<Cycles> {
 }
 
 /// A network keeps runs as long as the power of two that covers `k`, so one key more can double them.
-pub fn cliff(study: &Study) -> Option<Finding> {
+pub fn cliff(study: &GroupStudy) -> Option<Finding> {
     let Ranking { k, .. } = selection(study).filter(|ranking| !ranking.k.is_power_of_two())?;
     let run = k.next_power_of_two();
     let below = run / 2;
@@ -65,7 +65,7 @@ pub fn cliff(study: &Study) -> Option<Finding> {
 }
 
 /// Each discard halves the work, but a round costs an exchange and a launch however little it has.
-pub fn idle_rounds(study: &Study) -> Option<Finding> {
+pub fn idle_rounds(study: &GroupStudy) -> Option<Finding> {
     selection(study)?;
     let routine = &study.routine;
     let workers = routine.target.tiles * WORKERS;
@@ -98,7 +98,7 @@ pub fn idle_rounds(study: &Study) -> Option<Finding> {
 }
 
 /// A reduction finds the one best key with far fewer exchanges than a network.
-pub fn top_one(study: &Study) -> Option<Finding> {
+pub fn top_one(study: &GroupStudy) -> Option<Finding> {
     let Ranking { largest, dim, .. } = selection(study).filter(|ranking| ranking.k == 1)?;
     let mut scenario = study.workload.alone(study.first_operation());
     let top_k = study.operation().top_k()?;

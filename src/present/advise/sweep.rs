@@ -1,12 +1,12 @@
 //! One setting varied, and the cost of each plan.
 
-use crate::core::cost::{Cost, Verdict};
+use crate::core::cost::Verdict;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::plan::{plan_workload, trial_allowance};
+use crate::core::plan::trial_allowance;
 use crate::core::problem::{Result, refuse};
-use crate::core::program::Routine;
 use crate::core::scenario::{MappingKind, MappingSpec, Operation, Workload, limits};
+use crate::core::study::Study;
 use crate::core::thresholds::Threshold;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -69,15 +69,14 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(routine: &Routine) -> Self {
-        let cost = Cost::of(routine);
+    pub fn of(Study { program, cost, footprint, .. }: &Study) -> Self {
         Self {
             cycles: cost.cycles(),
             start_up: cost.start_up(),
             exchanged: cost.exchanged(),
-            worst_tile_bytes: cost.footprint.worst.bytes,
-            verdict: cost.footprint.verdict(routine),
-            is_poplibs_plan: routine.planner.is_poplibs(),
+            worst_tile_bytes: footprint.worst.bytes,
+            verdict: footprint.verdict(),
+            is_poplibs_plan: program.planner.is_poplibs(),
         }
     }
 }
@@ -281,6 +280,6 @@ fn point(
     value: usize,
 ) -> Result<SweepPoint> {
     let changed = axis.set(workload, operation, value)?;
-    let routine = plan_workload(&changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
-    Ok(SweepPoint { value, figures: Figures::of(&routine) })
+    let study = Study::plan_within(changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
+    Ok(SweepPoint { value, figures: Figures::of(&study) })
 }

@@ -6,10 +6,10 @@ use crate::present::explain::{Jump, Starved};
 
 pub fn starved_group(study: &Study) -> Option<Finding> {
     let starved = Starved::worst(study)?;
-    let operation = study.groups[starved.group.index.0].routine.members[0].operation;
+    let operation = study.program.group(starved.group.index).members[0].operation;
     Some(Finding {
         kind: "few workers".into(),
-        text: starved.in_full(study, study.routine.schedule()?),
+        text: starved.in_full(study),
         cycles: Some(starved.at_stake()),
         culprit: Jump::to(starved.step, Selection::Tile(starved.tile)).choosing(operation),
     })

@@ -33,8 +33,8 @@ impl Company<'_> {
 pub fn screen(study: &Study, company: Company, state: &ViewState) -> Scene {
     let mut medium = Medium::screen(state);
     // The page's clock counts every step of the whole, which neither one group nor one half shows.
-    medium.has_clock &=
-        company.pinned.is_none() && !(state.view.shows_one_group() && study.groups.len() > 1);
+    medium.has_clock &= company.pinned.is_none()
+        && !(state.view.shows_one_group() && study.program.groups.len() > 1);
     let size = state.screen_size();
     let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
     let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);
@@ -80,8 +80,7 @@ fn one_plan<'a>(
     medium: Medium,
 ) -> Composed<'a> {
     let view = state.view.view();
-    let study = if view.shows_one_group() { whole.part(state.operation) } else { whole };
-    let subject = Subject { sweep, ..Subject::new(whole, study, state, medium) };
+    let subject = Subject { sweep, ..Subject::new(whole, state, medium) };
     let mut picture = view.picture(&subject);
     let panels = picture.panels();
     if let Some(panel) = state.panel {
@@ -89,11 +88,11 @@ fn one_plan<'a>(
     }
     let mut caption = std::mem::take(&mut picture.caption);
     let mut block: Block = Box::new(picture);
-    if subject.is_waiting() && !view.is_timeless() {
+    if view.shows_one_group() && subject.is_waiting() && !view.is_timeless() {
         caption = captions::waiting(whole, state.operation, subject.whole_step);
         block = Box::new(AtRest(block));
     }
-    if view.shows_one_group() && !whole.groups.is_empty() {
+    if view.shows_one_group() && whole.only_group().is_none() {
         let strip = canvas(
             |_| Height::fixed(groups::STRIP_HEIGHT),
             |builder, mut room| groups::strip(builder, whole, &mut room),

@@ -6,7 +6,7 @@ use super::view::{Picture, View};
 use super::{Subject, groups, partials, plan, unported};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::layout::even_cut;
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::present::explain::captions;
 
 pub struct Storyboard;
@@ -24,7 +24,7 @@ impl View for Storyboard {
         let study = subject.study;
         let steps =
             if study.routine.is_ranking() { network_steps(study) } else { stage_ends(study) };
-        let lanes = (!subject.whole.groups.is_empty()).then(|| groups::lanes(subject));
+        let lanes = (subject.whole.only_group().is_none()).then(|| groups::lanes(subject));
         let frames = steps.into_iter().map(|step| frame(&subject.at(step)));
         let blocks = lanes.into_iter().chain([plan::diagram(subject)]).chain(frames);
         Picture::whole(captions::plan::whole(subject.whole), column(Space::LARGE, blocks))
@@ -50,14 +50,14 @@ fn frame<'a>(subject: &Subject<'a>) -> Block<'a> {
 }
 
 /// The last step of each stage that has any.
-fn stage_ends(study: &Study) -> Vec<StepNumber> {
+fn stage_ends(study: &GroupStudy) -> Vec<StepNumber> {
     let routine = &study.routine;
     let steps = StageIndex::each(routine.all_stages()).map(|stage| routine.steps_of(stage.alone()));
     steps.filter(|steps| !steps.is_empty()).map(|steps| steps.end - 1).collect()
 }
 
 /// Every step of a short plan; of a long one, the heaviest exchange of even stretches, and the end.
-fn network_steps(study: &Study) -> Vec<StepNumber> {
+fn network_steps(study: &GroupStudy) -> Vec<StepNumber> {
     const STRETCHES: usize = 8;
     let last = study.last_step();
     let all = study.routine.all_steps();

@@ -3,15 +3,15 @@
 use super::{Medium, ViewState};
 use crate::core::index::StepNumber;
 use crate::core::program::Member;
-use crate::core::study::{Focus, Study};
+use crate::core::study::{Focus, GroupStudy, Study};
 use crate::present::advise::Sweep;
 use std::rc::Rc;
 
 /// All that a view may draw from. It is cheap to clone, so a canvas can keep its own copy.
 #[derive(Clone)]
 pub struct Subject<'a> {
-    /// The chosen operation's group, or for a view of all the groups, the whole.
-    pub study: &'a Study,
+    /// The chosen operation's group.
+    pub study: &'a GroupStudy,
     pub focus: Rc<Focus>,
     /// The latest step in which `study` has had work.
     pub step: StepNumber,
@@ -25,8 +25,8 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// `study` is `whole` or one of its groups.
-    pub fn new(whole: &'a Study, study: &'a Study, state: &'a ViewState, medium: Medium) -> Self {
+    pub fn new(whole: &'a Study, state: &'a ViewState, medium: Medium) -> Self {
+        let study = whole.part(state.operation);
         let whole_step = state.step.min(whole.last_step());
         Self {
             study,
@@ -47,7 +47,7 @@ impl<'a> Subject<'a> {
     }
 
     /// One group of the whole, with nothing selected in it.
-    pub fn of_group(&self, group: &'a Study) -> Self {
+    pub fn of_group(&self, group: &'a GroupStudy) -> Self {
         Self {
             study: group,
             focus: Rc::new(Focus::Nothing),

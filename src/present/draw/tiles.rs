@@ -5,7 +5,6 @@ use super::layout::{Block, column, heading};
 use super::parts::{ChipMap, Fan, TileLabel};
 use super::sizes::Space;
 use super::{Colour, Subject};
-use crate::core::cost::Footprint;
 use crate::core::funnel::{Destination, Hop};
 use crate::core::ipu::Tile;
 use crate::core::program::{Port, Step, StepReason};
@@ -68,13 +67,10 @@ fn filled<'a>(
 /// Marks the tiles that are out of memory at this step, or else those that are nearly so.
 pub fn mark_shortage(map: &mut ChipMap) {
     let Subject { whole, whole_step, medium, .. } = map.subject;
-    let footprint = &whole.cost.footprint;
-    let limits = [
-        (Footprint::available(&whole.routine), words::OVER),
-        (Footprint::safe(&whole.routine), words::TIGHT),
-    ];
+    let footprint = &whole.footprint;
+    let limits = [(footprint.available(), words::OVER), (footprint.safe(), words::TIGHT)];
     for (limit, verdict) in limits.into_iter().filter(|&(limit, _)| footprint.worst.bytes > limit) {
-        let held = footprint.at(&whole.routine, whole_step);
+        let held = footprint.at(whole_step);
         let short = tiles_where(&map.subject, |tile| held[tile.index()] > limit);
         if !short.is_empty() {
             paint(map, &short, medium.theme.danger);

@@ -14,7 +14,7 @@ fn wrapped<'a>(
     height: impl Fn(f64) -> f64 + 'a,
     draw: fn(&mut SceneBuilder, &Subject, Rect),
 ) -> Picture<'a> {
-    let story = narrate(subject.study, subject.step);
+    let story = narrate(subject.whole, subject.whole_step);
     let caption = Caption { headline: story.heading, why: story.what.into() };
     let subject = subject.clone();
     let is_live = subject.medium.is_live;
@@ -81,7 +81,7 @@ impl View for Groups {
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         let whole = subject.whole;
-        if whole.groups.is_empty() {
+        if whole.only_group().is_some() {
             return plan::PlanDiagram.picture(subject);
         }
         let mut picture =
@@ -132,7 +132,7 @@ impl View for Sweep {
         wrapped(
             subject,
             |width| at_least(460.0, width),
-            |builder, subject, room| charts::sweep(builder, subject.study, subject.sweep, room),
+            |builder, subject, room| charts::sweep(builder, subject.whole, subject.sweep, room),
         )
     }
 }

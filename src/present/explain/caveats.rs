@@ -2,16 +2,15 @@
 
 use super::{Text, not_poplibs, text};
 use crate::core::ipu::Tile;
-use crate::core::program::{Caveat, Routine};
+use crate::core::program::{Caveat, Program};
 use crate::core::words::count;
 use itertools::Itertools;
 
-/// The first of each kind, in the program or in any of its groups. Changed thresholds come first.
-pub fn caveats(routine: &Routine) -> Vec<Text> {
-    let groups = routine.schedule().into_iter().flat_map(|schedule| &schedule.groups);
-    let all = groups.flat_map(|group| &group.routine.caveats).chain(&routine.caveats);
+/// The first of each kind, in any of the program's groups. Changed thresholds come first.
+pub fn caveats(program: &Program) -> Vec<Text> {
+    let all = program.groups.iter().flat_map(|group| &group.plan().caveats);
     let first_of_each = all.unique_by(|&caveat| std::mem::discriminant(caveat));
-    let what_if = not_poplibs(routine.planner).map(Text::from);
+    let what_if = not_poplibs(program.planner).map(Text::from);
     what_if.into_iter().chain(first_of_each.map(|&caveat| sentence(caveat))).collect()
 }
 
@@ -99,6 +98,11 @@ fn sentence(caveat: Caveat) -> Text {
              to refuse. This plan needs no such join."
         )
         .into(),
+        Caveat::MergedWithItself => "This reduceMany merges two reductions of the same tensor. \
+             PopLibs 3.4 then fails an assertion, or may take many times this estimate, depending \
+             on how Poplar orders the repeated elements. This plan treats them as two tensors. \
+             Put them in separate calls."
+            .into(),
         Caveat::UnsetScale => "PopLibs 3.4 never numbers the scale of an empty input, and a \
              later reduction with an equal scale copies that unset number. It may then merge \
              with another and take the wrong scale, without an error. This plan keeps each scale."

@@ -4,7 +4,7 @@ use super::settings::{Setting, common_settings, settings};
 use super::{Jump, Section, error_words};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::Word;
-use crate::core::program::{Goal, Schedule};
+use crate::core::program::Goal;
 use crate::core::study::Study;
 use crate::core::words::{self, count};
 use itertools::Itertools;
@@ -34,27 +34,23 @@ fn figure_rows(a: &Study, b: &Study) -> Vec<TableRow> {
             vec![name.into(), count(figure(a)), count(figure(b)), change(figure(a), figure(b))];
         (cells, None)
     };
-    let size = match (&a.routine.goal, &b.routine.goal) {
-        (Goal::Fold(_), Goal::Fold(_)) => row("stages", |it| it.routine.stages.len() as u64),
-        (Goal::Ranking(_), Goal::Ranking(_)) => {
-            row("rounds", |it| it.routine.swaps().count() as u64)
+    let is_ranking = |study: &Study| study.only_group().map(|only| only.routine.is_ranking());
+    let size = match (is_ranking(a), is_ranking(b)) {
+        (Some(false), Some(false)) => row("stages", |it| super::stages(it).len() as u64),
+        (Some(true), Some(true)) => {
+            row("rounds", |it| it.groups().map(|it| it.routine.swaps().count() as u64).sum())
         }
-        (Goal::Several(_), _) | (_, Goal::Several(_)) => row("compute sets", compute_sets),
-        _ => row("steps", |it| it.routine.steps.len() as u64),
+        (Some(_), Some(_)) => row("steps", |it| it.last_step().0 as u64),
+        _ => row("compute sets", |it| it.program.compute_sets() as u64),
     };
     let error = |study: &Study| study.error().map_or("no values".into(), error_words);
     vec![
         size,
         row("bytes moved", |it| it.cost.exchanged().0),
         row("≈ cycles", |it| it.cost.cycles().0),
-        row("≈ worst tile, bytes", |it| it.cost.footprint.worst.bytes.0),
+        row("≈ worst tile, bytes", |it| it.footprint.worst.bytes.0),
         (vec!["worst error (relative)".into(), error(a), error(b), String::new()], None),
     ]
-}
-
-fn compute_sets(study: &Study) -> u64 {
-    let alone = || study.routine.steps.iter().filter(|step| !step.action.is_exchange()).count();
-    study.routine.schedule().map_or_else(alone, Schedule::compute_sets) as u64
 }
 
 fn change(from: u64, to: u64) -> String {
@@ -111,7 +107,7 @@ pub fn values_differ(a: &Study, b: &Study) -> bool {
 
 /// An operation's tensor, and then any old output or carried values. None without values.
 fn inputs(study: &Study, operation: OperationIndex) -> Vec<&[Word]> {
-    let part = study.part(operation);
+    let Some(part) = study.simulated_group(study.group_of(operation)) else { return Vec::new() };
     let member = study.member(operation);
     let all = part.simulation.iter().flat_map(|simulation| &simulation.inputs);
     let own = all.enumerate().map(|(lane, values)| {

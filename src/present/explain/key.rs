@@ -4,10 +4,10 @@ use super::{Jump, JumpLink, Section};
 use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::{Fate, Journey, Simulation};
-use crate::core::study::{Selection, Study};
+use crate::core::study::{GroupStudy, Selection};
 use crate::core::words::{self, count, plural};
 
-pub fn describe(study: &Study, journey: &Journey) -> Section {
+pub fn describe(study: &GroupStudy, journey: &Journey) -> Section {
     let Journey { row, element, .. } = *journey;
     let mut title = format!("Element {element}");
     if study.routine.batch() > 1 {
@@ -60,7 +60,7 @@ impl RowOfKeys<'_> {
     }
 }
 
-fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+fn fate(section: &mut Section, study: &GroupStudy, journey: &Journey, keys: &RowOfKeys) {
     let key = keys.key(journey.element);
     let rival = match journey.fate {
         Fate::Ranked(place) => {
@@ -86,7 +86,7 @@ fn fate(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKey
     section.links(links);
 }
 
-fn rounds(section: &mut Section, study: &Study, journey: &Journey, keys: &RowOfKeys) {
+fn rounds(section: &mut Section, study: &GroupStudy, journey: &Journey, keys: &RowOfKeys) {
     let batch = keys.ranking.batch;
     let mut rows = Vec::new();
     let rounds = study.routine.swaps().zip(&journey.places).enumerate();

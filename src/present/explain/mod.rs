@@ -12,6 +12,7 @@ mod names;
 mod narration;
 mod number;
 mod outcome;
+mod periods;
 pub mod phrases;
 mod reasons;
 mod section;
@@ -26,17 +27,18 @@ mod workers;
 mod worklists;
 
 pub use calls::{
-    Starved, about_part, apart_briefly, element_name, group_labels, group_name, group_table,
-    grouping, result_table, schedule_headline,
+    Starved, about_part, apart_briefly, calls_headline, choose_group, element_name, group_labels,
+    group_name, group_table, grouping, result_table,
 };
 pub use captions::Caption;
 pub use caveats::caveats;
 pub use choices::{Choice, Figure, choices};
 pub use compare::{comparison, values_differ};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
-pub use narration::{Narration, narrate, narrate_for};
+pub use narration::{Narration, narrate, narrate_for, narrate_group};
 pub use number::Number;
 pub use outcome::*;
+pub use periods::{Period, PeriodKind, phases, stages};
 pub use reasons::stage_reason;
 pub use section::{Block, Jump, JumpLink, Row, Section, Slot};
 pub use summary::{decisions, headline, stage_table, tile_table};
@@ -47,13 +49,18 @@ pub use what_if::not_poplibs;
 pub use workers::slow_reason;
 
 use crate::core::index::StepNumber;
-use crate::core::study::{Focus, Study};
+use crate::core::study::{Focus, GroupStudy, Study};
 
 /// The most links that one list holds.
 const MOST_LINKS: usize = 512;
 
 /// What there is to say about the selection, which was followed through one part of a study.
-pub fn selected(whole: &Study, study: &Study, focus: &Focus, step: StepNumber) -> Option<Section> {
+pub fn selected(
+    whole: &Study,
+    study: &GroupStudy,
+    focus: &Focus,
+    step: StepNumber,
+) -> Option<Section> {
     match focus {
         Focus::Nothing => None,
         Focus::Tile(tile) => Some(tile::describe(whole, study, *tile, step)),

@@ -42,10 +42,6 @@ pub fn stage_titles(routine: &Routine, stage: StageIndex) -> Vec<String> {
         }
         Phase::Widen => fixed(&["Widen to float", "Widen", "Cast"]),
         Phase::Narrow => fixed(&["Narrow to half", "Narrow", "Cast"]),
-        Phase::Call { call, compute_set } => routine
-            .schedule()
-            .map(|it| super::calls::stage_titles(it, call, compute_set))
-            .unwrap_or_default(),
         Phase::Network(phase) => network_titles(phase, routine.batch()),
     };
     titles.dedup_by(|title, longer| title.chars().count() >= longer.chars().count());

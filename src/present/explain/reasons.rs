@@ -20,7 +20,7 @@ pub fn stage_reason(routine: &Routine, index: StageIndex) -> String {
             let two_from = routine.planner.get(Threshold::ConvTwoStageDepth);
             Some(conv_reason(stages, depth_in, depth_out, two_from))
         }
-        (Decision::Conv(_) | Decision::Scheduled, _) => None,
+        (Decision::Conv(_), _) => None,
         (Decision::Network(decision), _) => network_reason(*decision),
     };
     // The other choices are short enough as they are.

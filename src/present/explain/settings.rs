@@ -29,19 +29,19 @@ enum Value<'a> {
 
 /// Those that all of a workload's operations have in common.
 pub fn common_settings(study: &Study) -> Vec<Setting<'_>> {
-    let routine = &study.routine;
+    let program = &study.program;
     let mut list = List(Vec::new());
-    list.add("chip", routine.target.chip.title());
-    if routine.target.has_several_ipus() {
-        list.add("IPUs", routine.target.ipus);
-        list.add("tiles per IPU", count(routine.target.tiles_per_ipu()));
+    list.add("chip", program.target.chip.title());
+    if program.target.has_several_ipus() {
+        list.add("IPUs", program.target.ipus);
+        list.add("tiles per IPU", count(program.target.tiles_per_ipu()));
     }
-    list.add("tiles", count(routine.target.tiles));
-    list.add("clock", routine.target.clock);
-    list.add("kernels", routine.target.kernels);
-    list.add("reserved per tile", routine.target.reserved);
+    list.add("tiles", count(program.target.tiles));
+    list.add("clock", program.target.clock);
+    list.add("kernels", program.target.kernels);
+    list.add("reserved per tile", program.target.reserved);
     for &threshold in Threshold::ALL {
-        list.add(threshold.name(), count(routine.planner.get(threshold)));
+        list.add(threshold.name(), count(program.planner.get(threshold)));
     }
     let workload = &study.workload;
     let calls = (0..workload.calls.len()).map(|call| workload.call_label(CallIndex(call)));

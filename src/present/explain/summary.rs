@@ -1,36 +1,39 @@
 //! The plan as a whole.
 
-use super::{Choice, Figure, Jump, Row, Section, choices, memory_verdict, stage_title};
+use super::{
+    Choice, Figure, Jump, Period, Row, Section, choices, memory_verdict, phases, stage_title,
+};
+use crate::core::cost::StepCost;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Cycles, Tile};
-use crate::core::program::{Goal, StepReason};
-use crate::core::study::{Selection, Study};
+use crate::core::program::VertexKind;
+use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, count, plural};
 use std::ops::Range;
 
 /// Stages, bytes and cycles in a line.
-pub fn headline(Study { routine, cost, .. }: &Study) -> String {
-    let size = match &routine.goal {
-        Goal::Fold(_) => plural(routine.stages.len(), "stage"),
-        Goal::Ranking(_) => plural(routine.swaps().count(), "round"),
-        Goal::Several(schedule) => plural(schedule.compute_sets(), "compute set"),
+pub fn headline(study: &Study) -> String {
+    let Study { program, cost, .. } = study;
+    let size = match study.only_group() {
+        Some(only) if only.routine.is_ranking() => plural(only.routine.swaps().count(), "round"),
+        Some(only) => plural(only.routine.stages.len(), "stage"),
+        None => plural(program.compute_sets(), "compute set"),
     };
-    let time = words::duration(routine.target.clock.seconds(cost.cycles()));
+    let time = words::duration(program.target.clock.seconds(cost.cycles()));
     let mut moved = format!("{} moved", cost.exchanged());
-    if routine.target.has_several_ipus() {
+    if program.target.has_several_ipus() {
         moved += &format!(", {} between IPUs", count(cost.exchanged_between_ipus().0));
     }
     format!("{size} · {moved} · ≈{} (≈{time})", cost.cycles())
 }
 
 pub fn stage_table(study: &Study) -> Section {
-    let Study { routine, cost, .. } = study;
+    let cost = &study.cost;
     let start_up = vec!["Start-up".into(), String::new(), String::new(), count(cost.start_up().0)];
     let mut rows = vec![(start_up, Some(Jump::step(StepNumber::START)))];
-    for stages in routine.phases() {
-        let steps = routine.steps_of(stages.clone());
+    for Period { mut titles, steps, .. } in phases(study) {
         let cells = vec![
-            stage_title(routine, stages.start),
+            titles.remove(0),
             count(working_tiles(study, steps.clone())),
             count(cost.exchanged_in(steps.clone()).0),
             count(cost.cycles_of(steps.clone()).0),
@@ -44,28 +47,22 @@ pub fn stage_table(study: &Study) -> Section {
     section
 }
 
-/// The most tiles that compute in any of these steps. A cast counts only if there is nothing else.
+/// The most tiles that compute in any of these steps. A cast counts only if there is nothing else,
+/// and failing that, as in some copies, the tiles that receive.
 fn working_tiles(study: &Study, steps: Range<StepNumber>) -> usize {
-    let mut casting = 0;
-    let mut working = 0;
-    for number in StepNumber::each(steps) {
-        let (Some(step), Some(cost)) = (study.routine.step(number), study.cost.step(number)) else {
-            continue;
-        };
-        match step.reason {
-            StepReason::Cast => casting = cost.tiles_busy(),
-            StepReason::CopyBetweenTiles | StepReason::CopyWithinTiles => {
-                working = study.routine.operand().mapping.tiles_used();
-            }
-            StepReason::Run(_) | StepReason::Compare => working = working.max(cost.tiles_busy()),
-            StepReason::Fetch(_) | StepReason::Deliver | StepReason::Rearrange => {}
-        }
-    }
-    if working > 0 { working } else { casting }
+    let is_cast =
+        |cost: &StepCost| cost.slowest_vertices.iter().any(|it| it.kind == VertexKind::Cast);
+    let costs = study.cost.of_steps(steps);
+    let most = |counts: &dyn Fn(&StepCost) -> bool| {
+        costs.iter().filter(|cost| counts(cost)).map(|cost| cost.tiles_busy()).max()
+    };
+    let working = most(&|cost| !cost.is_exchange && !is_cast(cost));
+    let receiving = costs.iter().map(|cost| cost.traffic.receivers()).max();
+    working.or_else(|| most(&is_cast)).or(receiving).unwrap_or(0)
 }
 
 /// The choices behind some stages, with the figures that they went by.
-pub fn decisions(study: &Study, stages: Range<StageIndex>) -> Section {
+pub fn decisions(study: &GroupStudy, stages: Range<StageIndex>) -> Section {
     let mut section = Section::new("The planner's choices");
     for stage in StageIndex::each(stages) {
         section.heading(stage_title(&study.routine, stage));
@@ -94,9 +91,9 @@ struct TileFigures {
 }
 
 /// What the pictures show of a step. Neighbouring tiles with equal figures have one row.
-pub fn tile_table(Study { routine, cost, .. }: &Study, step: StepNumber) -> Section {
-    let mut by_tile = Vec::with_capacity(routine.target.tiles);
-    for (tile, held) in routine.target.each_tile().zip(cost.footprint.at(routine, step)) {
+pub fn tile_table(Study { program, cost, footprint, .. }: &Study, step: StepNumber) -> Section {
+    let mut by_tile = Vec::with_capacity(program.target.tiles);
+    for (tile, held) in program.target.each_tile().zip(footprint.at(step)) {
         by_tile.push(match cost.step(step) {
             Some(cost) => TileFigures {
                 sent: cost.traffic.sent(tile),

@@ -12,10 +12,10 @@ pub struct Term {
 }
 
 pub fn terms(study: &Study) -> Vec<Term> {
-    let routines = || study.parts().iter().map(|part| &part.routine);
-    let has_sum = routines().any(|routine| matches!(routine.goal, Goal::Fold(_)));
-    let has_ranking = routines().any(|routine| matches!(routine.goal, Goal::Ranking(_)));
-    let has_half = routines().any(|it| it.variable(it.inputs[0].var).element == ElementType::Half);
+    let plans = || study.program.groups.iter().map(|group| group.plan());
+    let has_sum = plans().any(|plan| matches!(plan.goal, Goal::Fold(_)));
+    let has_ranking = plans().any(|plan| matches!(plan.goal, Goal::Ranking(_)));
+    let has_half = plans().any(|it| it.variable(&it.inputs[0]).element == ElementType::Half);
     let all = [
         ("tile", "one of the chip's processors, with its own memory and six workers", true),
         ("partial", "the result of reducing some of an output's values", has_sum),

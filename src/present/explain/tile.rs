@@ -4,8 +4,8 @@ use super::{Jump, JumpLink, MOST_LINKS, Section, variable_name, workers, worklis
 use crate::core::cost::StepCost;
 use crate::core::index::{ShardOffset, StepNumber};
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::program::{Action, Cell, Role, Routine, Step, StepReason, Variable};
-use crate::core::study::{Selection, Study};
+use crate::core::program::{Action, Cell, Program, Role, Routine, Step, StepReason, Variable};
+use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, count, plural};
 use std::collections::BTreeMap;
 
@@ -15,29 +15,31 @@ const LISTED_VALUES: usize = 4096;
 const DIGITS: usize = 7;
 
 /// Its time and memory are those of the whole study. Its buffers are those of one part.
-pub fn describe(study: &Study, part: &Study, tile: Tile, number: StepNumber) -> Section {
-    let routine = &study.routine;
+pub fn describe(study: &Study, part: &GroupStudy, tile: Tile, number: StepNumber) -> Section {
+    let target = study.program.target;
     let mut title = format!("Tile {}", tile.index());
-    if routine.target.has_several_ipus() {
-        title += &format!(" on {}", routine.target.ipu_of(tile));
+    if target.has_several_ipus() {
+        title += &format!(" on {}", target.ipu_of(tile));
     }
     let mut section = Section::new(title);
     super::outcome::tile_shortage(&mut section, study, tile);
-    if let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) {
+    if let Some(cost) = study.cost.step(number) {
         section.text(time(cost, tile));
         if cost.traffic.crossing.uses_links(tile) {
             section.note("It exchanges with another IPU, so it is taken to be busy for as long as its IPU's links are.");
         }
-        match &step.action {
-            Action::Exchange(_) => messages(&mut section, routine, &step.action, tile),
+        let work = study.program.work_in(number);
+        match &work[0].action {
+            Action::Exchange(_) => messages(&mut section, &study.program, number, tile),
             Action::Compute(_) => {
-                workers::describe(&mut section, step.action.vertex_stats_on(tile))
+                let vertices = work.iter().flat_map(|step| step.action.vertex_stats_on(tile));
+                workers::describe(&mut section, &vertices.copied().collect::<Vec<_>>())
             }
             Action::Swap(swap) => worklists::describe(&mut section, &swap.round, tile),
         }
     }
-    if !study.groups.is_empty() {
-        section.heading(format!("Of that, {}", super::group_labels(part)[0]));
+    if study.only_group().is_none() {
+        section.heading(format!("Of that, {}", super::group_labels(study, part.index)[0]));
     }
     if let Some(Step { reason: StepReason::Run(set), action, .. }) = part.routine.step(number) {
         workers::describe_splits(&mut section, action.worker_splits_on(tile), *set);
@@ -65,10 +67,10 @@ fn time(cost: &StepCost, tile: Tile) -> String {
     }
 }
 
-fn messages(section: &mut Section, routine: &Routine, exchange: &Action, tile: Tile) {
+fn messages(section: &mut Section, program: &Program, number: StepNumber, tile: Tile) {
     let mut sent = BTreeMap::<Tile, Bytes>::new();
     let mut received = BTreeMap::<Tile, Bytes>::new();
-    routine.for_each_transfer_stats(exchange, |stats| {
+    program.for_each_transfer_stats(number.alone(), |stats| {
         if stats.from == tile && stats.to != tile {
             *sent.entry(stats.to).or_default() += stats.bytes;
         } else if stats.to == tile && stats.from != tile {
@@ -92,7 +94,7 @@ fn list_partners(section: &mut Section, verb: &str, way: &str, partners: &BTreeM
     section.note_rest(MOST_LINKS, partners.len());
 }
 
-fn buffers(section: &mut Section, study: &Study, tile: Tile, step: StepNumber) {
+fn buffers(section: &mut Section, study: &GroupStudy, tile: Tile, step: StepNumber) {
     let routine = &study.routine;
     let snapshot = study.simulation.as_ref().map(|simulation| simulation.snapshot(step));
     for (var, variable) in routine.each_variable() {

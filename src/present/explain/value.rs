@@ -7,7 +7,7 @@ use crate::core::ipu::{Bytes, Op};
 use crate::core::program::{Action, Cell, Kernel, Routine};
 use crate::core::scenario::Side;
 use crate::core::sim::{Derivation, Trace};
-use crate::core::study::{Selection, Study};
+use crate::core::study::{GroupStudy, Selection};
 use crate::core::words::{self, count, plural};
 use itertools::Itertools;
 
@@ -16,7 +16,7 @@ const TERMS_IN_FORMULA: usize = 12;
 const DIGITS: usize = 7;
 
 /// `tiles` says which tiles the trace touches.
-pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
+pub fn describe(study: &GroupStudy, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
     let routine = &study.routine;
     let mut section = introduce(study, cell);
     section.text(extent(routine, trace, tiles));
@@ -36,7 +36,7 @@ pub fn describe(study: &Study, cell: Cell, trace: &Trace, tiles: &[bool]) -> Sec
 }
 
 /// What the value is, where it is kept, and the output that it goes into.
-fn introduce(study: &Study, cell: Cell) -> Section {
+fn introduce(study: &GroupStudy, cell: Cell) -> Section {
     let routine = &study.routine;
     let input = &routine.inputs[0];
     let output = &routine.outputs[0];
@@ -102,7 +102,7 @@ fn made_in(routine: &Routine, trace: &Trace, compute: &Action) -> Option<String>
     (made > 0).then(|| format!("{} made", plural(made, "value")))
 }
 
-fn value_after(study: &Study, cell: Cell, step: StepNumber) -> Option<f64> {
+fn value_after(study: &GroupStudy, cell: Cell, step: StepNumber) -> Option<f64> {
     study.simulation.as_ref()?.snapshot(step).value(cell)
 }
 
@@ -110,7 +110,7 @@ fn shown(value: f64) -> String {
     words::value(value, DIGITS)
 }
 
-fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
+fn arithmetic(section: &mut Section, study: &GroupStudy, made: &Derivation) {
     let vertex = made.vertex();
     let working_type = made.working_type(&study.routine);
     let tile = Text::tile_at(vertex.tile, made.step);
@@ -140,7 +140,7 @@ fn arithmetic(section: &mut Section, study: &Study, made: &Derivation) {
 }
 
 /// Whether finite terms gave an infinity in a type that is narrower than the working type.
-fn overflows_when_stored(study: &Study, made: &Derivation) -> bool {
+fn overflows_when_stored(study: &GroupStudy, made: &Derivation) -> bool {
     let Some(simulation) = &study.simulation else { return false };
     let [before, after] = [made.step.previous(), made.step].map(|step| simulation.snapshot(step));
     let result = made.result();
@@ -151,7 +151,7 @@ fn overflows_when_stored(study: &Study, made: &Derivation) -> bool {
 }
 
 /// `(1 + 2) × 0.5 + the old 3 = 4.5`. Nothing without values.
-fn equation(study: &Study, made: &Derivation, operands: &[Cell]) -> Option<String> {
+fn equation(study: &GroupStudy, made: &Derivation, operands: &[Cell]) -> Option<String> {
     let Kernel { op, scale, update, .. } = made.vertex().kernel;
     let result = made.result();
     let snapshot = study.simulation.as_ref()?.snapshot(made.step);

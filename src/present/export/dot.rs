@@ -4,8 +4,8 @@
 use crate::core::funnel::{self, FunnelStage, PieceKind};
 use crate::core::ipu::Bytes;
 use crate::core::layout::ranges;
-use crate::core::program::{Fold, Goal, Ranking, Schedule, Spread};
-use crate::core::study::Study;
+use crate::core::program::{Fold, Goal, Ranking, Spread};
+use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{self, plural, printable};
 use crate::present::explain;
 use itertools::Itertools;
@@ -24,21 +24,23 @@ pub fn dot(study: &Study) -> String {
         "node [shape=box, fontname=Helvetica];".into(),
         "edge [fontname=Helvetica, fontsize=10];".into(),
     ];
-    lines.extend(plan_lines(study, ""));
+    lines.extend(
+        study.only_group().map_or_else(|| program_lines(study), |only| plan_lines(only, "")),
+    );
     format!("digraph plan {{\n  {}\n}}\n", lines.join("\n  "))
 }
 
 /// Every node's name begins with `prefix`, which keeps those of several groups apart.
-fn plan_lines(study: &Study, prefix: &str) -> Vec<String> {
+fn plan_lines(study: &GroupStudy, prefix: &str) -> Vec<String> {
     match &study.routine.goal {
         Goal::Fold(fold) => fold_lines(study, fold, prefix),
         Goal::Ranking(ranking) => network_lines(study, ranking, prefix),
-        Goal::Several(schedule) => schedule_lines(study, schedule),
     }
 }
 
 /// A cluster for each group, with an edge into it from each tensor that it reads.
-fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
+fn program_lines(study: &Study) -> Vec<String> {
+    let program = &study.program;
     let workload = &study.workload;
     let mut lines = Vec::new();
     for (index, tensor) in workload.each_tensor() {
@@ -48,16 +50,17 @@ fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
             quoted([workload.tensor_label(index), size])
         ));
     }
-    for ((index, group), part) in schedule.each_group().zip(&study.groups) {
+    for (index, group) in program.each_group() {
+        let part = &study.group(index);
         let mut title = vec![format!(
             "{}: {}",
-            explain::group_name(schedule, index),
-            explain::group_labels(part)[0]
+            explain::group_name(program, index),
+            explain::group_labels(study, index)[0]
         )];
         title.extend(
-            group.grouping.and_then(|it| it.share.workers()).map(|it| plural(it, "worker")),
+            group.plan().grouping.and_then(|it| it.share.workers()).map(|it| plural(it, "worker")),
         );
-        title.extend(explain::apart_briefly(schedule, index));
+        title.extend(explain::apart_briefly(program, index));
         let steps = part.routine.steps.iter().map(|step| step.number.0..step.number.0 + 1);
         title.push(format!(
             "steps {}; cycles are as if it ran alone",
@@ -83,7 +86,7 @@ fn schedule_lines(study: &Study, schedule: &Schedule) -> Vec<String> {
     lines
 }
 
-fn fold_lines(study: &Study, fold: &Fold, prefix: &str) -> Vec<String> {
+fn fold_lines(study: &GroupStudy, fold: &Fold, prefix: &str) -> Vec<String> {
     let funnel = study.funnel(fold);
     let mut lines = Vec::new();
     for (place, level) in funnel.levels.iter().enumerate() {
@@ -175,7 +178,7 @@ impl Group {
     }
 }
 
-fn network_lines(study: &Study, ranking: &Ranking, prefix: &str) -> Vec<String> {
+fn network_lines(study: &GroupStudy, ranking: &Ranking, prefix: &str) -> Vec<String> {
     let keys = |count| match ranking.batch {
         1 => plural(count, "key"),
         rows => format!("{} in each of {}", plural(count, "key"), plural(rows, "row")),

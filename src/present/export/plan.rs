@@ -1,13 +1,13 @@
 //! The plan as JSON. `docs/formats.md` describes the keys.
 
 use crate::core::cost::{StepCost, Verdict};
-use crate::core::index::{OperationIndex, StageIndex, StepNumber};
+use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Shards, ranges};
-use crate::core::program::{Group, Port, Routine, Step};
+use crate::core::layout::{Layout, Shards, ranges};
+use crate::core::program::{Port, Program, Routine};
 use crate::core::scenario::{Number, limits};
 use crate::core::study::Study;
-use crate::present::explain::{self, Choice, Figure, Text};
+use crate::present::explain::{self, Choice, Figure, Period, PeriodKind, Text};
 use json::{Value, json};
 use serde::{Serialize, Serializer};
 use std::ops::Range;
@@ -46,29 +46,38 @@ pub fn plan_json(study: &Study) -> impl Serialize {
         output_shape: &first.shape,
         output_mapping: MappingJson(first),
         outputs: study
-            .routine
-            .schedule()
-            .map(|_| study.workload.operations().map(output).collect()),
+            .only_group()
+            .is_none()
+            .then(|| study.workload.operations().map(output).collect()),
     }
 }
 
 fn figures_json(study: &Study) -> Value {
-    let Study { routine, cost, .. } = study;
-    let stages = StageIndex::each(routine.all_stages()).map(|stage| stage_json(routine, stage));
-    let steps = routine.numbered_steps().zip(&cost.steps);
-    let steps = steps.map(|((number, step), cost)| step_json(study, number, step, cost));
-    let worst = cost.footprint.worst;
-    let verdict = cost.footprint.verdict(routine);
+    let Study { program, cost, footprint, .. } = study;
+    let stages = explain::stages(study);
+    let mut steps = Vec::new();
+    let mut groups = Vec::new();
+    // A long program has only one call's routines at a time, so each call is gone through once.
+    for (index, call) in program.calls.iter().enumerate() {
+        for number in StepNumber::each(call.steps.clone()) {
+            let stage = stages.partition_point(|stage| stage.steps.end <= number);
+            steps.extend(cost.step(number).map(|cost| step_json(study, number, stage, cost)));
+        }
+        groups.extend(program.groups_of(CallIndex(index)).map(|(it, _)| group_json(program, it)));
+    }
+    let operation = |(index, _)| json!({"name": study.workload.operation_label(index), "cycles": study.cycles_of(index)});
+    let worst = footprint.worst;
+    let verdict = footprint.verdict();
     let mut plan = json!({
         "version": PLAN_FORMAT_VERSION,
         "description": study.workload.describe(),
-        "is_poplibs_plan": routine.planner.is_poplibs(),
-        "chip": routine.target.chip,
-        "ipus": routine.target.ipus,
-        "tiles": routine.target.tiles,
+        "is_poplibs_plan": program.planner.is_poplibs(),
+        "chip": program.target.chip,
+        "ipus": program.target.ipus,
+        "tiles": program.target.tiles,
         "cycles": cost.cycles(),
         "startup_cycles": cost.start_up(),
-        "seconds": routine.target.clock.seconds(cost.cycles()),
+        "seconds": program.target.clock.seconds(cost.cycles()),
         "exchange_bytes": cost.exchanged(),
         "exchange_bytes_between_ipus": cost.exchanged_between_ipus(),
         "worst_tile": worst.tile,
@@ -76,18 +85,37 @@ fn figures_json(study: &Study) -> Value {
         "worst_tile_bytes": worst.bytes,
         "fits": verdict == Verdict::Fits,
         "memory": verdict,
-        "stages": stages.collect::<Value>(),
-        "steps": steps.collect::<Value>(),
-        "caveats": explain::caveats(routine).iter().map(Text::to_string).collect::<Value>(),
+        "stages": stages.iter().map(|stage| period_json(study, stage)).collect::<Value>(),
+        "steps": steps,
+        "operations": study.workload.operations().map(operation).collect::<Value>(),
+        "caveats": explain::caveats(program).iter().map(Text::to_string).collect::<Value>(),
     });
-    if let Some(schedule) = routine.schedule() {
-        plan["compute_sets"] = schedule.compute_sets().into();
-        plan["groups"] = schedule.groups.iter().map(group_json).collect();
+    if study.only_group().is_none() {
+        plan["compute_sets"] = program.compute_sets().into();
+        plan["groups"] = groups.into();
     }
     plan
 }
 
-fn group_json(Group { call, routine, grouping }: &Group) -> Value {
+fn period_json(study: &Study, period: &Period) -> Value {
+    let (kind, call) = match period.kind {
+        PeriodKind::Stage(stage) => return stage_json(&study.group(GroupIndex(0)).routine, stage),
+        PeriodKind::Call(call) => ("call", call),
+        PeriodKind::ComputeSet(call) => ("compute_set", call),
+    };
+    let first = &study.program.call(call).plan.groups[0];
+    json!({
+        "kind": kind,
+        "title": period.titles[0],
+        "input_type": first.variable(&first.inputs[0]).element,
+        "output_type": first.variable(&first.outputs[0]).element,
+        "decisions": [],
+    })
+}
+
+fn group_json(program: &Program, index: GroupIndex) -> Value {
+    let group = program.group(index);
+    let routine = &program.routine(index);
     let stage = |stage| {
         let mut json = stage_json(routine, stage);
         json["steps"] =
@@ -95,9 +123,9 @@ fn group_json(Group { call, routine, grouping }: &Group) -> Value {
         json
     };
     json!({
-        "call": call,
+        "call": group.call,
         "operations": routine.members.iter().map(|member| member.operation.0).collect::<Value>(),
-        "workers": grouping.and_then(|grouping| grouping.share.workers()),
+        "workers": group.plan().grouping.and_then(|grouping| grouping.share.workers()),
         "stages": StageIndex::each(routine.all_stages()).map(stage).collect::<Value>(),
     })
 }
@@ -120,12 +148,12 @@ fn choice_json(Choice { rule, figures, outcome, .. }: Choice) -> Value {
     json!({"rule": rule, "figures": figures, "outcome": outcome.to_string()})
 }
 
-fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) -> Value {
-    let busy = study.routine.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0);
+fn step_json(study: &Study, number: StepNumber, stage: usize, cost: &StepCost) -> Value {
+    let busy = study.program.target.each_tile().filter(|&tile| cost.busy(tile).0 > 0);
     json!({
         "step": number,
-        "stage": step.stage,
-        "kind": if step.action.is_exchange() { "exchange" } else { "compute" },
+        "stage": stage,
+        "kind": if cost.is_exchange { "exchange" } else { "compute" },
         "summary": explain::narrate(study, number).what,
         "cycles": cost.cycles(),
         "exchange_bytes": cost.traffic.total,
@@ -138,7 +166,7 @@ fn step_json(study: &Study, number: StepNumber, step: &Step, cost: &StepCost) ->
 
 impl Serialize for MappingJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Port { mapping, view, .. } = self.0;
+        let Layout { mapping, view, .. } = &*self.0.layout;
         let mut all = mapping.runs().flat_map(|run| view.to_seen.runs(run.range()));
         if all.nth(limits::TRACED_ELEMENTS).is_some() {
             return serializer.serialize_none();

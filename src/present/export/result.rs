@@ -58,11 +58,11 @@ pub fn result_json(study: &Study) -> Option<impl Serialize> {
 }
 
 fn notices(study: &Study) -> Vec<String> {
-    let linked = [explain::notices(study), explain::caveats(&study.routine)].concat();
+    let linked = [explain::notices(study), explain::caveats(&study.program)].concat();
     let mut notices: Vec<_> = linked.iter().map(ToString::to_string).collect();
     notices.extend(explain::overflow(study).map(|link| link.label));
     notices.extend(explain::wrong_choices(study));
-    notices.extend(study.parts().iter().flat_map(explain::kernel_notes).unique());
+    notices.extend(study.simulated_groups().flat_map(explain::kernel_notes).unique());
     notices
 }
 

@@ -11,15 +11,15 @@ use std::collections::BTreeSet;
 const MOST_SLICES: usize = 400_000;
 
 pub fn trace(study: &Study) -> String {
-    let Study { routine, cost, .. } = study;
+    let Study { program, cost, .. } = study;
     let slices: usize = cost.steps.iter().map(|step| step.tiles_busy()).sum();
     let every = slices.div_ceil(MOST_SLICES).max(1);
     let sampling = if every > 1 { format!("; one tile in {every} shown") } else { String::new() };
-    let what_if = if study.routine.planner.is_poplibs() { "" } else { "; not PopLibs' plan" };
+    let what_if = if study.program.planner.is_poplibs() { "" } else { "; not PopLibs' plan" };
     let title =
         format!("{} (estimated times{sampling}{what_if})", study.workload.title_or_description());
 
-    let mut events = Events { clock: routine.target.clock, lines: Vec::new() };
+    let mut events = Events { clock: program.target.clock, lines: Vec::new() };
     events.about(Track::STEPS, "process_name", json!({"name": title}));
     events.name(Track::STEPS, "steps");
     events.slice(Track::STEPS, "start-up", Cycles(0), START);
@@ -27,7 +27,7 @@ pub fn trace(study: &Study) -> String {
         events.slice(Track::STEPS, "make the indices", START, cost.indices);
     }
     let mut shown = BTreeSet::new();
-    for ((number, step), own) in routine.numbered_steps().zip(&cost.steps) {
+    for (number, own) in cost.numbered_steps() {
         let begins = cost.begins(number);
         if own.sync > Cycles(0) {
             let name = if own.traffic.crossing.is_empty() { "sync" } else { "sync across IPUs" };
@@ -35,8 +35,8 @@ pub fn trace(study: &Study) -> String {
         }
         let works = begins + own.sync;
         events.slice(Track::STEPS, &narrate(study, number).heading, works, own.busy(own.slowest));
-        let name = if step.action.is_exchange() { "exchange" } else { "compute" };
-        for tile in routine.target.each_tile() {
+        let name = if own.is_exchange { "exchange" } else { "compute" };
+        for tile in program.target.each_tile() {
             let is_sampled = tile.index() % every == 0 || tile == own.slowest;
             if is_sampled && own.busy(tile) > Cycles(0) {
                 shown.insert(tile);
@@ -45,7 +45,7 @@ pub fn trace(study: &Study) -> String {
         }
     }
     for tile in shown {
-        events.name(Track::of(tile), &routine.target.tile_in_words(tile));
+        events.name(Track::of(tile), &program.target.tile_in_words(tile));
     }
     format!("{{\"traceEvents\":[\n{}\n]}}\n", events.lines.join(",\n"))
 }

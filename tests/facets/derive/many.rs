@@ -3,42 +3,42 @@
 use super::{reduce, seen_mapping};
 use json::{Value, json};
 use tilescope::internals::index::{GroupIndex, StepNumber};
-use tilescope::internals::program::{
-    ComputeSet, Goal, Group, Phase, Schedule, SharedStep, StepReason,
-};
-use tilescope::internals::scenario::Workload;
+use tilescope::internals::program::{ComputeSet, Goal, Group, Phase, Program, StepReason};
+use tilescope::internals::study::Study;
 
-pub fn facets(workload: &Workload, schedule: &Schedule) -> Value {
+pub fn facets(study: &Study) -> Value {
+    let program = &study.program;
     let output = |(operation, _)| {
-        let group = schedule.group(schedule.group_of(operation).expect("it is in a group"));
-        let port = &group.routine.member(operation).expect("it is a member").output.alone;
+        let port = &study.member(operation).output.alone;
         json!({"shape": port.shape, "mapping": seen_mapping(port)})
     };
-    let numbered = schedule.steps.iter().zip(1..);
     let compute_sets =
-        numbered.filter_map(|(step, number)| compute_set(schedule, step, StepNumber(number)));
+        StepNumber::each(program.all_steps()).filter_map(|it| compute_set(program, it));
     json!({
-        "groups": schedule.groups.iter().map(group).collect::<Value>(),
-        "reductions": schedule.groups.iter().map(|it| reduce::facets(&it.routine)).collect::<Value>(),
+        "groups": program.groups.iter().map(group).collect::<Value>(),
+        "reductions": study.groups().map(|it| reduce::facets(&it.routine)).collect::<Value>(),
         "compute_sets": compute_sets.collect::<Value>(),
-        "outputs": workload.operations().map(output).collect::<Value>(),
+        "outputs": study.workload.operations().map(output).collect::<Value>(),
     })
 }
 
-fn group(Group { routine, grouping, .. }: &Group) -> Value {
-    let (Goal::Fold(fold), Some(grouping)) = (&routine.goal, grouping) else { return Value::Null };
+fn group(group: &Group) -> Value {
+    let plan = group.plan();
+    let (Goal::Fold(fold), Some(grouping)) = (&plan.goal, plan.grouping) else {
+        return Value::Null;
+    };
     json!({
-        "members": routine.members.iter().map(|member| member.operation.0).collect::<Value>(),
+        "members": group.members.iter().map(|member| member.operation.0).collect::<Value>(),
         "rows": grouping.key.rows,
         "columns": fold.matrix.columns,
         "workers": grouping.share.workers().unwrap_or(0),
     })
 }
 
-/// Nothing for an exchange.
-fn compute_set(schedule: &Schedule, shared: &SharedStep, number: StepNumber) -> Option<Value> {
-    let entry = |&group: &GroupIndex| {
-        let routine = &schedule.group(group).routine;
+/// `None` for an exchange.
+fn compute_set(program: &Program, number: StepNumber) -> Option<Value> {
+    let entry = |group: GroupIndex| {
+        let routine = program.routine(group);
         let step = routine.step(number).filter(|step| !step.action.is_exchange())?;
         let name = match (routine.stage(step.stage).phase, step.reason) {
             (Phase::Map, _) => json!("map"),
@@ -48,5 +48,5 @@ fn compute_set(schedule: &Schedule, shared: &SharedStep, number: StepNumber) -> 
         };
         Some(json!({"group": group, "stage": step.stage, "step": name}))
     };
-    shared.groups.iter().map(entry).collect()
+    program.groups_at(number).map(entry).collect()
 }

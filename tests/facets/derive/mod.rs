@@ -9,13 +9,13 @@ mod top_k;
 use json::{Value, json};
 use std::ops::Range;
 use tilescope::internals::cost::Traffic;
-use tilescope::internals::index::{OperationIndex, StageIndex};
+use tilescope::internals::index::{GroupIndex, OperationIndex, StageIndex};
 use tilescope::internals::ipu::{Bytes, Kernels, Tile};
 use tilescope::internals::layout::{Mapping, ranges};
-use tilescope::internals::plan::{USUAL_ALLOWANCE, plan_workload};
 use tilescope::internals::problem::Result;
 use tilescope::internals::program::{Action, Port, Purpose, Routine, TileStep};
 use tilescope::internals::scenario::{Operation, Workload};
+use tilescope::internals::study::Study;
 
 pub fn facets(text: &str) -> Value {
     derive(text).unwrap_or_else(|problem| json!({"refused": problem.to_string()}))
@@ -25,14 +25,15 @@ fn derive(text: &str) -> Result<Value> {
     let mut workload = Workload::parse(text)?;
     // The recordings were made with the C++ kernels.
     workload.target.kernels = Kernels::Portable;
-    let routine = plan_workload(&workload, USUAL_ALLOWANCE, &mut |_| {})?;
-    if let Some(schedule) = routine.schedule() {
-        return Ok(many::facets(&workload, schedule));
+    let study = Study::plan(workload)?;
+    if study.only_group().is_none() {
+        return Ok(many::facets(&study));
     }
-    match workload.operation(OperationIndex(0)) {
+    let routine = study.program.routine(GroupIndex(0));
+    match study.workload.operation(OperationIndex(0)) {
         Operation::Reduce(_) => Ok(reduce::facets(&routine)),
         Operation::Conv(_) => Ok(conv::facets(&routine)),
-        Operation::TopK(_) => top_k::facets(&workload, routine),
+        Operation::TopK(_) => top_k::facets(study),
     }
 }
 

@@ -2,14 +2,15 @@
 
 use super::{cycles, exchanged, mapping, seen_mapping};
 use json::{Value, json};
-use std::rc::Rc;
 use tilescope::internals::cost::swap_cycles;
+use tilescope::internals::index::{GroupIndex, OperationIndex};
 use tilescope::internals::problem::Result;
 use tilescope::internals::program::{Purpose, Round, Routine, Swap};
-use tilescope::internals::scenario::{Number, Values, Workload};
-use tilescope::internals::sim::Simulation;
+use tilescope::internals::scenario::{Number, Values};
+use tilescope::internals::study::Study;
 
-pub fn facets(scenario: &Workload, routine: Routine) -> Result<Value> {
+pub fn facets(mut study: Study) -> Result<Value> {
+    let routine = study.program.routine(GroupIndex(0));
     let by_round = |entry: &dyn Fn(&Swap) -> Value| -> Value {
         routine.swaps().map(|(_, swap)| entry(swap)).collect()
     };
@@ -23,11 +24,11 @@ pub fn facets(scenario: &Workload, routine: Routine) -> Result<Value> {
         "cycles": by_round(&|swap| cycles(cycles_by_tile(&routine, swap))),
         "output_mapping": by_lane(routine.outputs.iter().map(seen_mapping)),
     });
-    if scenario.tensors[0].data.is_some() {
-        let inputs = scenario.inputs(Default::default())?.remove(0).tensors;
-        let simulation = Simulation::run(Rc::new(routine), inputs, 1, &mut |_| {});
+    if study.workload.tensors[0].data.is_some() {
+        study.simulate([], &mut |_| {})?;
+        let outcomes = study.outcomes(OperationIndex(0));
         let numbers = |values: &Values| values.iter().map(|value| json!(Number(value))).collect();
-        facets["result"] = by_lane(simulation.outputs.iter().map(numbers));
+        facets["result"] = by_lane(outcomes.iter().flat_map(|it| &it.values).map(numbers));
     }
     Ok(facets)
 }

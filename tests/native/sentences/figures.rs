@@ -3,20 +3,21 @@
 use super::numbers;
 use super::recount::{StepCount, depths};
 use crate::generate::{any_scenario, for_all};
+use crate::support::Lone;
 use crate::support::{example, planned};
 use itertools::Itertools;
 use json::json;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use tilescope::internals::advise::findings;
-use tilescope::internals::explain::{self, narrate};
+use tilescope::internals::explain::{self, narrate_group};
 use tilescope::internals::index::{StageIndex, StepNumber};
 use tilescope::internals::program::{
     Action, ComputeSet, Fetched, Goal, NetworkPhase, Phase, Routine, Step, StepReason, Swap,
     TileWork, VariableName, VertexKind,
 };
 use tilescope::internals::scenario::examples;
-use tilescope::internals::study::Study;
+use tilescope::internals::study::{GroupStudy, Study};
 
 /// Following every value of a larger tensor takes too long.
 const MOST_ELEMENTS: usize = 1 << 21;
@@ -25,8 +26,10 @@ const MOST_ELEMENTS: usize = 1 << 21;
 fn the_examples_say_only_what_their_programs_do() {
     let studies = examples::ALL.iter().map(|each| planned(&example(each.name)));
     for study in studies {
-        let parts = study.parts().iter();
-        parts.filter(|part| part.routine.inputs[0].elements() <= MOST_ELEMENTS).for_each(check_all);
+        let parts = study.groups();
+        parts
+            .filter(|part| part.routine.inputs[0].elements() <= MOST_ELEMENTS)
+            .for_each(|part| check_all(&study, &part));
     }
 }
 
@@ -37,24 +40,30 @@ fn plans_with_middle_stages_say_only_what_their_programs_do() {
             json!({"shape": shape, "type": "half", "mapping": {"kind": "cyclic", "grain": grain}});
         let study = planned(&json!({"version": 1, "reduce": {"input": input, "dims": [0]}}));
         let is_middle = |phase| matches!(phase, Phase::Intermediate { .. });
-        assert!(study.routine.stages.iter().any(|stage| is_middle(stage.phase)), "{shape:?}");
-        check_all(&study);
+        assert!(
+            study.only().routine.stages.iter().any(|stage| is_middle(stage.phase)),
+            "{shape:?}"
+        );
+        check_all(&study, study.only());
     }
 }
 
 #[test]
 fn any_scenario_says_only_what_its_program_does() {
-    for_all(600, any_scenario(), |scenario| check_all(&planned(&scenario)));
+    for_all(600, any_scenario(), |scenario| {
+        let study = planned(&scenario);
+        check_all(&study, study.only())
+    });
 }
 
-fn check_all(study: &Study) {
+fn check_all(whole: &Study, study: &GroupStudy) {
     let routine = &study.routine;
     let depths = match &routine.goal {
         Goal::Fold(fold) => depths(routine, fold),
-        Goal::Ranking(_) | Goal::Several(_) => Vec::new(),
+        Goal::Ranking(_) => Vec::new(),
     };
     for (number, step) in routine.numbered_steps() {
-        let what = narrate(study, number).what;
+        let what = narrate_group(study, number).what;
         let mut expected = work_figures(routine, number, step);
         if tells_progress(routine, step) {
             expected.extend(least_and_most(&depths[step.stage.0]));
@@ -68,7 +77,7 @@ fn check_all(study: &Study) {
     check_stage_reasons(routine, &depths);
     check_phase_titles(routine);
     check_guessed_messages(routine);
-    all_sentences(study).iter().for_each(|sentence| check_plurals(sentence));
+    all_sentences(whole, study).iter().for_each(|sentence| check_plurals(sentence));
 }
 
 /// The one count, or the two ends of a spread.
@@ -168,8 +177,8 @@ fn scale(step: &Step) -> Option<f64> {
 }
 
 /// The parts add up to the step's cycles, and no tile is slower than the one that is named.
-fn check_time(study: &Study, number: StepNumber) {
-    let narration = narrate(study, number);
+fn check_time(study: &GroupStudy, number: StepNumber) {
+    let narration = narrate_group(study, number);
     let cost = study.cost.step(number).unwrap();
     let longest = study.routine.target.each_tile().map(|tile| cost.busy(tile)).max().unwrap();
     assert_eq!(narration.slowest.map(|tile| cost.busy(tile)), Some(longest));
@@ -275,16 +284,16 @@ fn check_guessed_messages(routine: &Routine) {
     assert_eq!([messages, received[tile], from], [most, most, senders[tile].len()], "{outcome}");
 }
 
-fn all_sentences(study: &Study) -> Vec<String> {
+fn all_sentences(whole: &Study, study: &GroupStudy) -> Vec<String> {
     let routine = &study.routine;
-    let mut sentences = explain::caveats(routine);
-    sentences.extend(findings(study).into_iter().map(|finding| finding.text));
+    let mut sentences = explain::caveats(&whole.program);
+    sentences.extend(findings(whole).into_iter().map(|finding| finding.text));
     for stage in StageIndex::each(routine.all_stages()) {
         sentences.push(explain::stage_reason(routine, stage).into());
         sentences.extend(explain::choices(routine, stage).into_iter().map(|choice| choice.outcome));
     }
     for number in StepNumber::each(StepNumber::START..routine.all_steps().end) {
-        let narration = narrate(study, number);
+        let narration = narrate_group(study, number);
         sentences.extend([narration.what.into(), narration.cost]);
         sentences.extend(narration.why);
     }

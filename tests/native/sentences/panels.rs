@@ -1,6 +1,7 @@
 //! The panels for a tile, a value and a comparison.
 
 use super::{numbers, reduction};
+use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::explain::{self, Block, JumpLink, Row, Section};
@@ -9,7 +10,8 @@ use tilescope::internals::ipu::Tile;
 use tilescope::internals::study::{Selection, Study};
 
 fn panel(study: &Study, selection: Selection, step: usize) -> Section {
-    explain::selected(study, study, &study.focus(Some(selection)), StepNumber(step)).unwrap()
+    explain::selected(study, study.only(), &study.only().focus(Some(selection)), StepNumber(step))
+        .unwrap()
 }
 
 fn tile_panel(study: &Study, tile: usize, step: usize) -> Section {

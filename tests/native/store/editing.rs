@@ -1,7 +1,7 @@
 //! Edits, and what is written while they are wrong or unfinished.
 
 use super::browser::{Tab, get, set, typing};
-use crate::support::{fixture, planned};
+use crate::support::{Lone, fixture, planned};
 use json::json;
 use tilescope::internals::advise::Axis;
 use tilescope::internals::draw::{Pick, ViewKind};
@@ -98,7 +98,7 @@ fn painting_gives_exactly_the_block_to_the_tile() {
         tab.set("tensor", json!({"shape": [2, 3, 4], "mapping": mapping, "view": view}));
         let tile = Tile::new(3);
         tab.act(Message::Edit(Edit::Paint { side, rows, columns: 1..3, width: 4, tile }));
-        let routine = planned(&tab.save().unwrap()).routine;
+        let routine = planned(&tab.save().unwrap()).only().routine.clone();
         let port = if side == Side::Input { &routine.inputs[0] } else { &routine.outputs[0] };
         let on_tile = (0..port.elements()).filter(|&at| port.cell(SeenIndex(at)).tile == tile);
         assert_eq!(on_tile.collect::<Vec<_>>(), painted);

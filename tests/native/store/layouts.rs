@@ -2,6 +2,7 @@
 
 use super::browser::Tab;
 use crate::regions::q_of_fused_qkv;
+use crate::support::Lone;
 use crate::support::planned;
 use json::{Value, json};
 use tilescope::internals::engine::Edit;
@@ -50,7 +51,7 @@ fn one_paste_reproduces_a_q_cut_from_a_fused_qkv() {
 
     tab.set("tensor.data", (0..256).map(|at| at / 32 + at % 2).collect::<Value>());
     assert_eq!(tab.result(), [16.0, 48.0, 80.0, 112.0, 144.0, 176.0, 208.0, 240.0]);
-    let last_step = planned(&tab.save().unwrap()).routine.last_step();
+    let last_step = planned(&tab.save().unwrap()).only().routine.last_step();
     assert_eq!(last_step, StepNumber(3));
     for step in 1..=last_step.0 {
         tab.act(Message::Go(Go::Step(Direction::Forward)));
@@ -149,6 +150,6 @@ fn a_tile_mapping_pasted_over_padded_groups_becomes_regions() {
     let text = "{{[0,5)},{[5,6)}}".into();
     tab.act(Message::Edit(Edit::Map { side: Side::Input, text, order }));
     assert_eq!(tab.get("tensor.mapping.tiles"), json!([[[[0, 2], [3, 5], [2, 3]]], [[[5, 6]]]]));
-    let input = planned(&tab.save().unwrap()).routine.inputs[0].clone();
+    let input = planned(&tab.save().unwrap()).only().routine.inputs[0].clone();
     assert_eq!(input.cell(SeenIndex(2)).offset.0, 4);
 }

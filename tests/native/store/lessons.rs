@@ -1,6 +1,7 @@
 //! Each stop's words, held against its picture and against figures that are worked out here.
 
 use super::browser::{Profile, Tab};
+use crate::support::Lone;
 use itertools::Itertools;
 use std::fmt::Write;
 use tilescope::internals::draw::{Shape, ViewOption};
@@ -141,7 +142,8 @@ fn a_superstep_is_its_compute_its_sync_and_its_exchange() {
 fn the_binary_tree_halves_at_each_level_and_is_slower_than_one_exchange() {
     let [tree, flat] = [0, 1].map(|variant| Visit::to(Topic::BinaryTree, variant));
     let study = crate::support::planned(&crate::support::example("binary-tree"));
-    let adding = study.routine.numbered_steps().filter(|(_, step)| !step.action.is_exchange());
+    let adding =
+        study.only().routine.numbered_steps().filter(|(_, step)| !step.action.is_exchange());
     let adders = adding.map(|(number, _)| study.cost.step(number).unwrap().tiles_busy());
     assert_eq!(adders.collect_vec(), [4, 2, 1]);
     tree.says("takes 3 exchanges");

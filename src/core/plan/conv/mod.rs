@@ -21,11 +21,11 @@ use groups::Groups;
 use std::rc::Rc;
 use sums::{Rows, Sums};
 
-pub fn plan(mut graph: Graph, scenario: &ConvReduce, input: Port) -> Result<Routine> {
+pub fn plan(graph: &mut Graph, settings: &ConvReduce, input: Port) -> Result<Routine> {
     let output = if input.shape[0] == 0 {
-        fill_with_zeros(&mut graph, scenario, &input)?
+        fill_with_zeros(graph, settings, &input)?
     } else {
-        sum(&mut graph, scenario, &input)?
+        sum(graph, settings, &input)?
     };
     let matrix = Matrix::new(&input.shape, &[0], &input.view);
     let goal =
@@ -33,9 +33,9 @@ pub fn plan(mut graph: Graph, scenario: &ConvReduce, input: Port) -> Result<Rout
     Ok(graph.finish(goal, vec![input], vec![output]))
 }
 
-fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
+fn fill_with_zeros(graph: &mut Graph, settings: &ConvReduce, input: &Port) -> Result<Port> {
     let element = graph.element(input.var);
-    let kernel = Kernel::plain(Op::Add, element, scenario.output_type(element));
+    let kernel = Kernel::plain(Op::Add, element, settings.output_type(element));
     graph.begin_stage(Phase::Fill, kernel.input, kernel.output);
     graph.decide(ConvDecision::NoDepth);
     graph.caveats.note(Caveat::NoDepth);
@@ -47,18 +47,18 @@ fn fill_with_zeros(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Re
     Ok(output)
 }
 
-fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
+fn sum(graph: &mut Graph, settings: &ConvReduce, input: &Port) -> Result<Port> {
     let depth = input.shape[0];
-    let multi_stage = scenario.multi_stage;
+    let multi_stage = settings.multi_stage;
     let element = graph.element(input.var);
     let middle_depths = depth_plan(depth, stage_count(depth, multi_stage, graph.planner)).depths;
     let guessed_messages = [1, 2, 3].map(|stages| depth_plan(depth, stages).messages);
     let depths = [&[depth], &middle_depths[..], &[1]].concat();
     let columns = shape::elements(&input.shape[1..]);
     let mut planner = Planner {
-        groups: Groups::of(graph, scenario, input, columns)?,
+        groups: Groups::of(graph, settings, input, columns)?,
         graph,
-        scenario,
+        settings,
         shape: &input.shape,
         columns,
         stages: ConvStages { multi_stage, depths, guessed_messages },
@@ -69,13 +69,13 @@ fn sum(graph: &mut Graph, scenario: &ConvReduce, input: &Port) -> Result<Port> {
     for depth in middle_depths {
         rows = planner.stage(rows, depth, element)?;
     }
-    let Rows { var, mapping, .. } = planner.stage(rows, 1, scenario.output_type(element))?;
+    let Rows { var, mapping, .. } = planner.stage(rows, 1, settings.output_type(element))?;
     Ok(Port::plain(var, input.shape[1..].to_vec(), mapping))
 }
 
 struct Planner<'a, 'p> {
     graph: &'a mut Graph<'p>,
-    scenario: &'a ConvReduce,
+    settings: &'a ConvReduce,
     /// The shape of the original partials.
     shape: &'a [usize],
     columns: usize,
@@ -121,7 +121,7 @@ impl Planner<'_, '_> {
             to: to.clone(),
             columns: self.columns,
             kernel,
-            fast_reduce: self.scenario.fast_reduce,
+            fast_reduce: self.settings.fast_reduce,
             last_rows: self.groups.last_rows.clone(),
         };
         let place = move |builder: &mut TileBuilder| {

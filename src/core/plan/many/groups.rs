@@ -40,9 +40,9 @@ pub fn merge(reductions: &[Request], planner: PlannerOptions) -> Vec<Merged> {
 fn key(reduce: &Request) -> MergeKey {
     MergeKey {
         input: reduce.input.element,
-        rows: reduce.settings.count(&reduce.input.shape),
+        rows: reduce.settings.count(&reduce.input.layout.shape),
         output: reduce.output_type(),
-        is_empty: reduce.input.elements() == 0,
+        is_empty: reduce.input.layout.elements() == 0,
         op: reduce.settings.op.planned(),
         update: reduce.settings.update,
         scale: reduce.planned_scale().map(|scale| scale as f32),
@@ -71,7 +71,7 @@ impl Rank {
     fn of(reduce: &Request, key: &MergeKey, all: &[MergeKey]) -> Self {
         Self {
             input: type_rank(key.input),
-            rows: if key.is_empty { reduce.input.shape[0] } else { key.rows },
+            rows: if key.is_empty { reduce.input.layout.shape[0] } else { key.rows },
             output: type_rank(key.output),
             is_empty: key.is_empty,
             dims: if key.is_empty { reduce.reduced_dims() } else { Vec::new() },

@@ -2,11 +2,9 @@
 
 use crate::core::index::SeenIndex;
 use crate::core::layout::{
-    IndexMap, Intervals, MapPart, Mapping, Matrix, Regions, Run, Shards, StorageView,
+    IndexMap, Intervals, Layout, MapPart, Mapping, Matrix, Regions, Run, Shards, StorageView,
 };
-use crate::core::plan::copy::fill_copy;
 use crate::core::plan::reduce::Request;
-use crate::core::plan::{Input, Placed};
 use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, Role, Section, VariableName};
 use crate::core::scenario::check_range_count;
@@ -14,35 +12,23 @@ use itertools::Itertools;
 use std::rc::Rc;
 
 pub struct JoinedInput {
-    pub input: Input,
+    pub port: Port,
     pub matrix: Matrix,
     pub sections: Vec<Section>,
 }
 
-/// `originals` has each member's input, and `copies` has a copy of each or of none.
-pub fn add_input(
-    graph: &mut Graph,
-    members: &[Request],
-    originals: Vec<Placed>,
-    copies: Vec<Placed>,
-) -> Result<JoinedInput> {
-    let matrix_of = |(reduce, placed): (&Request, &Placed)| {
-        Matrix::new(&reduce.input.shape, &reduce.reduced_dims(), &placed.view)
-    };
-    let operands = if copies.is_empty() { &originals } else { &copies };
-    let matrix = Matrix::side_by_side(members.iter().zip(operands).map(matrix_of).collect());
+pub fn add_input(graph: &mut Graph, members: &[Request]) -> Result<JoinedInput> {
+    let layouts = members.iter().map(|reduce| reduce.input.layout.clone()).collect_vec();
+    let matrix = Matrix::side_by_side(members.iter().map(Request::matrix).collect());
+    let layout = join_inputs(graph, &layouts)?;
     let element = members[0].input.element;
-    let mut input = join_inputs(graph, &originals)?.declare(graph, VariableName::Input, element);
-    let sections = end_to_end(originals.into_iter().map(|own| own.port(input.port.var)));
-    if !copies.is_empty() {
-        let copy = join_inputs(graph, &copies)?;
-        input = fill_copy(graph, &input.port, copy)?;
-    }
-    Ok(JoinedInput { input, matrix, sections })
+    let var = graph.add_mapped(VariableName::Input, Role::Input, element, layout.mapping.clone());
+    let sections = end_to_end(layouts.into_iter().map(|layout| Port { var, layout }));
+    Ok(JoinedInput { port: Port { var, layout }, matrix, sections })
 }
 
 /// The members stay separate variables, so no region runs from one into the next.
-fn join_inputs(graph: &mut Graph, members: &[Placed]) -> Result<Placed> {
+fn join_inputs(graph: &mut Graph, members: &[Rc<Layout>]) -> Result<Rc<Layout>> {
     if let [only] = members {
         return Ok(only.clone());
     }
@@ -67,12 +53,12 @@ fn join_inputs(graph: &mut Graph, members: &[Placed]) -> Result<Placed> {
     }
     let regions = Regions::new(by_tile);
     let views = members.iter().map(|member| (member.elements(), &member.view));
-    Ok(Placed {
+    Ok(Rc::new(Layout {
         shape: vec![first],
         view: StorageView::end_to_end(views),
         mapping: Rc::new(regions.mapping()),
         regions: Some(Rc::new(regions)),
-    })
+    }))
 }
 
 pub struct JoinedOutput {
@@ -103,7 +89,7 @@ pub fn add_output(
     };
     let element = members[0].output_type();
     let var = graph.add_mapped(VariableName::Output, Role::Output, element, mapping.clone());
-    let is_empty = members[0].input.elements() == 0;
+    let is_empty = members[0].input.layout.elements() == 0;
     let shape = if is_empty { members[0].output_shape() } else { vec![mapping.end()] };
     let alone = |(reduce, mapping): (&Request, _)| Port::plain(var, reduce.output_shape(), mapping);
     let sections = end_to_end(members.iter().zip(mappings).map(alone));

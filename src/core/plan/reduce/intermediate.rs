@@ -74,7 +74,7 @@ pub fn plan(
         kernel: Kernel::plain(partials.op, partials.element, result_type),
         scratch_type: partials.element,
         reads_input: false,
-        workers: call.company.workers,
+        workers: call.peers.workers,
     };
     let tasks = TileTask::all(store.held.iter().map(|held| held.tile));
     let place = move |builder: &mut TileBuilder| {
@@ -95,7 +95,7 @@ fn start_tile(call: &ReduceCall, op: Op, earlier_stages: usize, tiles: usize) ->
     let mut hashed = vec![call.matrix.rows, call.matrix.columns];
     hashed.extend(&call.output_shape);
     hashed.extend([op as usize, call.kernel.update.into(), call.kernel.scale.is_some().into()]);
-    hashed.extend([call.company.index, earlier_stages]);
+    hashed.extend([call.peers.index, earlier_stages]);
     hashed_tile(hashed, tiles)
 }
 

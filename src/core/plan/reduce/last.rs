@@ -62,7 +62,7 @@ pub fn plan(
         kernel: Kernel { op: partials.op, input: partials.element, ..call.kernel },
         scratch_type: partials.grain_type,
         reads_input: false,
-        workers: call.company.workers,
+        workers: call.peers.workers,
     };
     let (Sites::Destination(mapping) | Sites::Even(mapping)) = &sites;
     let shards = Shards::of(mapping);
@@ -108,7 +108,7 @@ fn choose_sites(
         Sites::Destination(output.clone())
     } else {
         graph.decide(ReduceDecision::ReduceEvenly(estimates));
-        let start = hashed_tile([call.company.index, partials.columns()], graph.target.tiles);
+        let start = hashed_tile([call.peers.index, partials.columns()], graph.target.tiles);
         Sites::Even(spread_evenly(graph, partials, start))
     }
 }

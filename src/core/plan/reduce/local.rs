@@ -80,7 +80,7 @@ impl Local<'_> {
                 let groups = cut_by_column(
                     &layout.groups,
                     self.call.kernel,
-                    self.call.company.workers,
+                    self.call.peers.workers,
                     graph.planner,
                 );
                 groups.iter().flat_map(|group| group.columns.runs()).cloned().collect()
@@ -157,7 +157,7 @@ impl Local<'_> {
             }
         }
 
-        let workers = self.call.company.workers;
+        let workers = self.call.peers.workers;
         let planner = graph.planner;
         let work =
             StageWork { kernel, scratch_type: self.call.in_vertex, reads_input: true, workers };

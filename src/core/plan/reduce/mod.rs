@@ -25,12 +25,12 @@ mod workers;
 
 pub use output::GivenOutput;
 
-use super::Input;
+use super::Operand;
 use crate::core::ipu::{ElementType, Op, Tile, WORKERS};
-use crate::core::layout::{Mapping, Matrix, Regions};
+use crate::core::layout::{Mapping, Matrix};
 use crate::core::problem::Result;
 use crate::core::program::{Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine};
-use crate::core::scenario::{AccumTypes, Reduce, ReduceOp, Tensor};
+use crate::core::scenario::{AccumTypes, MappingSpec, Reduce, ReduceOp};
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use column_order::ColumnOrder;
 use local::Local;
@@ -42,17 +42,31 @@ use survey::Survey;
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub settings: &'a Reduce,
-    pub input: &'a Tensor,
+    pub input: &'a Operand,
     pub accum: AccumTypes,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    /// `operands` are those of the reduction's call.
+    pub fn new(settings: &'a Reduce, accum: AccumTypes, operands: &'a [Operand]) -> Self {
+        Self { settings, input: &operands[settings.input.0], accum }
+    }
+
+    pub fn output_mapping(&self, spec: &MappingSpec, tiles: usize) -> Result<Mapping> {
+        let mapping = spec.build(&self.output_shape(), self.output_type(), tiles);
+        mapping.map_err(|problem| problem.under("output_mapping"))
+    }
+
     pub fn reduced_dims(&self) -> Vec<usize> {
-        self.settings.reduced_dims(&self.input.shape)
+        self.settings.reduced_dims(&self.input.layout.shape)
+    }
+
+    pub fn matrix(&self) -> Matrix {
+        Matrix::new(&self.input.layout.shape, &self.reduced_dims(), &self.input.layout.view)
     }
 
     pub fn output_shape(&self) -> Vec<usize> {
-        self.settings.output_shape(&self.input.shape)
+        self.settings.output_shape(&self.input.layout.shape)
     }
 
     pub fn output_type(&self) -> ElementType {
@@ -60,27 +74,27 @@ impl Request<'_> {
     }
 
     pub fn planned_scale(&self) -> Option<f64> {
-        self.settings.planned_scale(&self.input.shape)
+        self.settings.planned_scale(&self.input.layout.shape)
     }
 }
 
-pub fn plan(mut graph: Graph, scenario: Request, input: Input) -> Result<Routine> {
-    let matrix = Matrix::new(&input.port.shape, &scenario.reduced_dims(), &input.port.view);
-    let call = ReduceCall::new(&[scenario], input, matrix, scenario.output_shape(), Company::ALONE);
-    let given = add_given_output(&mut graph, scenario)?;
+pub fn plan(graph: &mut Graph, request: Request, input: Port) -> Result<Routine> {
+    let matrix = Matrix::new(&input.shape, &request.reduced_dims(), &input.view);
+    let call = ReduceCall::new(&[request], input, matrix, request.output_shape(), Peers::ALONE);
+    let given = add_given_output(graph, request)?;
     plan_call(graph, call, given.map(|port| GivenOutput { port, to_spans: None }))
 }
 
 /// Plans a reduction whose input, and any output that is given, have been declared.
 pub fn plan_call(
-    mut graph: Graph,
+    graph: &mut Graph,
     call: ReduceCall,
     given: Option<GivenOutput>,
 ) -> Result<Routine> {
     let output = if call.matrix.rows < 2 {
-        trivial::plan(&mut graph, &call, given.map(|given| given.port))?
+        trivial::plan(graph, &call, given.map(|given| given.port))?
     } else {
-        reduce(&mut graph, &call, given)?
+        reduce(graph, &call, given)?
     };
 
     let Kernel { op, scale, update, .. } = call.kernel;
@@ -96,8 +110,6 @@ pub fn plan_call(
 /// What the caller asked for, with the types settled.
 pub struct ReduceCall {
     input: Port,
-    /// Nothing if the input is the whole of one variable.
-    regions: Option<Rc<Regions>>,
     pub matrix: Matrix,
     output_shape: Vec<usize>,
     /// The caller's operation, from the input's type to the output's.
@@ -107,19 +119,19 @@ pub struct ReduceCall {
     in_vertex: ElementType,
     /// The type of a middle stage's partials.
     inter_tile: ElementType,
-    company: Company,
+    peers: Peers,
 }
 
 /// A reduction's place among those that are planned together.
 #[derive(Clone, Copy)]
-pub struct Company {
+pub struct Peers {
     /// Its number, from 0, which sways the tiles that its stages start from.
     pub index: usize,
     /// How many workers each tile's work is divided for.
     pub workers: usize,
 }
 
-impl Company {
+impl Peers {
     const ALONE: Self = Self { index: 0, workers: WORKERS };
 }
 
@@ -127,10 +139,10 @@ impl ReduceCall {
     /// `members` are one reduction, or several that merge.
     pub fn new(
         members: &[Request],
-        Input { port: input, regions }: Input,
+        input: Port,
         matrix: Matrix,
         output_shape: Vec<usize>,
-        company: Company,
+        peers: Peers,
     ) -> Self {
         let first = members[0];
         let kernel = Kernel {
@@ -147,14 +159,13 @@ impl ReduceCall {
         let mean = Mean { scale: first.settings.scale.map(|scale| scale as f32) };
         Self {
             input,
-            regions,
             matrix,
             output_shape,
             kernel,
             mean: members.iter().all(is_like_mean).then_some(mean),
             in_vertex: partials_type(first.accum.in_vertex, kernel),
             inter_tile: partials_type(first.accum.inter_tile, kernel),
-            company,
+            peers,
         }
     }
 
@@ -171,7 +182,7 @@ impl ReduceCall {
     /// Makes spans of the input count along its memory, and returns its mapping counted that way.
     /// A whole variable is already, but regions must go by address.
     fn count_along_memory(&self, graph: &mut Graph) -> Rc<Mapping> {
-        let Some(regions) = &self.regions else { return self.input.mapping.clone() };
+        let Some(regions) = &self.input.regions else { return self.input.mapping.clone() };
         let mapping = Rc::new(regions.address_mapping());
         graph.renumber(self.input.var, mapping.clone());
         mapping
@@ -189,12 +200,11 @@ fn partials_type(chosen: Option<ElementType>, Kernel { op, output, .. }: Kernel)
 }
 
 /// The output of `reduceWithOutput`, which the caller has mapped.
-fn add_given_output(graph: &mut Graph, scenario: Request) -> Result<Option<Port>> {
-    let Some(spec) = &scenario.settings.output_mapping else { return Ok(None) };
-    let shape = scenario.output_shape();
-    let element = scenario.output_type();
-    let mapping = spec.build(&shape, element, graph.target.tiles);
-    let mapping = Rc::new(mapping.map_err(|problem| problem.under("output_mapping"))?);
+fn add_given_output(graph: &mut Graph, request: Request) -> Result<Option<Port>> {
+    let Some(spec) = &request.settings.output_mapping else { return Ok(None) };
+    let shape = request.output_shape();
+    let element = request.output_type();
+    let mapping = Rc::new(request.output_mapping(spec, graph.target.tiles)?);
     let var = graph.add_output(element, mapping.clone());
     Ok(Some(Port::plain(var, shape, mapping)))
 }
@@ -202,7 +212,7 @@ fn add_given_output(graph: &mut Graph, scenario: Request) -> Result<Option<Port>
 fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> Result<Port> {
     call.require_first_vertex()?;
     let mapping = call.count_along_memory(graph);
-    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.regions.clone())?);
+    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.input.regions.clone())?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
     let given = given.map(|given| Output::given(given, &order));
     let no_column_spans_tiles = survey.columns_held == call.matrix.columns;

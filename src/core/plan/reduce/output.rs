@@ -1,7 +1,7 @@
 //! The output tensor, seen in the planner's column order.
 
 use super::{ColumnOrder, ReduceCall};
-use crate::core::layout::{IndexMap, Mapping, Run, Span, VarId, push_span, ranges};
+use crate::core::layout::{IndexMap, Layout, Mapping, Run, Span, VarId, push_span, ranges};
 use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, TileBuilder};
 use std::ops::Range;
@@ -98,5 +98,5 @@ fn port(var: VarId, call: &ReduceCall, order: &ColumnOrder, by_place: &Rc<Mappin
         }
         Rc::new(by_number)
     };
-    Port { var, shape: call.output_shape.clone(), view: order.view(), mapping }
+    Port::new(var, Layout::new(call.output_shape.clone(), order.view(), mapping))
 }

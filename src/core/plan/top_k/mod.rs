@@ -3,65 +3,73 @@
 mod rounds;
 mod schedule;
 
-use super::copy::{add_copy, copy_into};
-use crate::core::ipu::ElementType;
-use crate::core::layout::{Mapping, shape};
+use crate::core::layout::{BatchRows, Layout, Mapping, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
     Routine, Ties, VariableName,
 };
-use crate::core::scenario::{Carry, CopyTo, Order, Tensor, TopK};
+use crate::core::scenario::{Carry, Order, TopK};
 use rounds::{Network, Pass};
 use schedule::RowGoal;
 use std::rc::Rc;
 
 /// The keys as the caller gave them, or what they carry.
-pub struct Input {
+struct Input {
     lane: Lane,
     port: Port,
 }
 
-pub fn plan(mut graph: Graph, scenario: &TopK, inputs: Vec<Input>) -> Result<Routine> {
+/// `is_top_k_input` says that `createTopKInput` laid the keys out.
+pub fn plan(
+    graph: &mut Graph,
+    settings: &TopK,
+    keys: super::Input,
+    is_top_k_input: bool,
+) -> Result<Routine> {
+    if settings.n(&keys.port.shape) == 0 && (is_top_k_input || settings.carry == Carry::Indices) {
+        graph.caveats.note(Caveat::EmptyRow);
+    }
+    let inputs = lanes(graph, settings, keys);
     let keys = &inputs[0].port;
     // Costing the first rearrangement walks every run of the keys' mapping.
     graph.usage.foresee_time(keys.mapping.rough_runs().saturating_mul(2))?;
     let shape = &keys.shape;
     let ranking = Ranking {
-        batch: scenario.rows(shape).count(),
-        n: scenario.n(shape),
-        k: scenario.k(shape),
-        largest: scenario.largest,
-        ascending: match scenario.order {
+        batch: settings.rows(shape).count(),
+        n: settings.n(shape),
+        k: settings.k(shape),
+        largest: settings.largest,
+        ascending: match settings.order {
             Order::Ascending => Some(true),
             Order::Descending => Some(false),
             Order::None => None,
         },
-        dim: scenario.ranked_dim(shape),
-        input_rows: scenario.rows(shape),
+        dim: settings.ranked_dim(shape),
+        input_rows: settings.rows(shape),
     };
     let Ranking { batch, n, k, ascending, .. } = ranking;
     let outputs = if batch * k == 0 {
-        add_empty_outputs(&mut graph, scenario, &inputs)
+        add_empty_outputs(graph, settings, &inputs)
     } else if n == 1 || (k == n && ascending.is_none()) {
-        copy(&mut graph, scenario, &inputs)
+        copy(graph, settings, &inputs)
     } else {
-        let mut network = Network::new(&mut graph, ranking.input_rows, &inputs);
-        for pass in passes(scenario, ranking) {
+        let mut network = Network::new(graph, ranking.input_rows, &inputs);
+        for pass in passes(settings, ranking) {
             network.run(pass);
         }
-        network.outputs(scenario.output_shape(shape), ranking.output_rows())
+        network.outputs(settings.output_shape(shape), ranking.output_rows())
     };
     let inputs = inputs.into_iter().map(|input| input.port).collect();
     Ok(graph.finish(Goal::Ranking(ranking), inputs, outputs))
 }
 
 /// One pass, or two for some stable results.
-fn passes(scenario: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) -> Vec<Pass> {
+fn passes(settings: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) -> Vec<Pass> {
     // Given no order, PopLibs sorts ascending.
     let goal = RowGoal { n, k, largest, ascending: ascending.unwrap_or(true) };
     let first = |ties| Pass { goal, ties, is_second: false };
-    let carry = if scenario.stable { scenario.carry } else { Carry::Nothing };
+    let carry = if settings.stable { settings.carry } else { Carry::Nothing };
     match carry {
         Carry::Nothing => vec![first(Ties::Unbroken)],
         Carry::Values => vec![first(Ties::ByValue)],
@@ -84,44 +92,24 @@ fn earliest_at_front(ascending: bool) -> Ties {
     if ascending { Ties::ByValue } else { Ties::ByValueReversed }
 }
 
-/// Declares the keys and what they carry. If `is_only_ranked`, keys or a copy that state no layout
-/// get `createTopKInput`'s.
-pub fn add_inputs(
-    graph: &mut Graph,
-    scenario: &TopK,
-    tensor: &Tensor,
-    is_only_ranked: bool,
-) -> Result<Vec<Input>> {
-    let shape = &tensor.shape;
-    let has_own_layout = is_only_ranked && !tensor.states_layout();
-    if scenario.n(shape) == 0 && (has_own_layout || scenario.carry == Carry::Indices) {
-        graph.caveats.note(Caveat::EmptyRow);
-    }
-    let keys = if has_own_layout {
-        add_with_own_layout(graph, scenario, shape, Lane::Keys, tensor.element)
+/// The keys, and then anything that they carry.
+fn lanes(graph: &mut Graph, settings: &TopK, keys: super::Input) -> Vec<Input> {
+    let super::Input { original, port } = keys;
+    let keys = Input { lane: Lane::Keys, port };
+    let Some(element) = settings.carried_type() else { return vec![keys] };
+    let carried = if settings.carry == Carry::Indices {
+        let shape = &original.shape;
+        let layout = own_layout(shape, settings.rows(shape), graph.target.tiles);
+        let name = VariableName::Lane(Lane::Indices);
+        let var = graph.add_mapped(name, Role::Input, element, layout.mapping.clone());
+        Input { lane: Lane::Indices, port: Port::new(var, layout) }
     } else {
-        let port = super::add_original(graph, VariableName::Lane(Lane::Keys), tensor)?.port;
-        Input { lane: Lane::Keys, port }
+        // Carried values are another tensor, which stays where the caller's keys are.
+        let var =
+            graph.add_like(original.var, VariableName::Lane(Lane::Values), Role::Input, element);
+        Input { lane: Lane::Values, port: original.in_variable(var) }
     };
-    // Carried values are another tensor, which stays where the caller's keys are.
-    let original = keys.port.clone();
-    let copy = if is_only_ranked && tensor.copy_to == Some(CopyTo::default()) {
-        let mapping = own_mapping(tensor.elements(), graph.target.tiles);
-        copy_into(graph, &original, scenario.rows(shape).interleaved(), mapping)?
-    } else {
-        add_copy(graph, &original, tensor)?
-    };
-    let keys = copy.map_or(keys, |port| Input { lane: Lane::Keys, port });
-
-    let Some(element) = scenario.carried_type() else { return Ok(vec![keys]) };
-    let carried = if scenario.carry == Carry::Indices {
-        add_with_own_layout(graph, scenario, shape, Lane::Indices, element)
-    } else {
-        let name = VariableName::Lane(Lane::Values);
-        let var = graph.add_like(original.var, name, Role::Input, element);
-        Input { lane: Lane::Values, port: Port { var, ..original } }
-    };
-    Ok(vec![keys, carried])
+    vec![keys, carried]
 }
 
 /// What `createTopKInput` makes: the layout of a first round in which everything takes part.
@@ -129,44 +117,38 @@ pub fn own_mapping(keys: usize, tiles: usize) -> Mapping {
     Arrangement { live: keys, active: keys, distance: 1, tiles }.mapping()
 }
 
-fn add_with_own_layout(
-    graph: &mut Graph,
-    top_k: &TopK,
-    shape: &[usize],
-    lane: Lane,
-    element: ElementType,
-) -> Input {
-    let mapping = Rc::new(own_mapping(shape::elements(shape), graph.target.tiles));
-    let var = graph.add_mapped(VariableName::Lane(lane), Role::Input, element, mapping.clone());
-    let view = top_k.rows(shape).interleaved();
-    Input { lane, port: Port { var, shape: shape.to_vec(), view, mapping } }
+pub fn own_layout(shape: &[usize], rows: BatchRows, tiles: usize) -> Layout {
+    let mapping = Rc::new(own_mapping(shape::elements(shape), tiles));
+    Layout::new(shape.to_vec(), rows.interleaved(), mapping)
 }
 
-fn add_empty_outputs(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
-    let Port { var, shape, .. } = &inputs[0].port;
+fn add_empty_outputs(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Vec<Port> {
+    let Port { var, layout } = &inputs[0].port;
+    let shape = &layout.shape;
     graph.begin_stage(Phase::Empty, graph.element(*var), graph.element(*var));
-    graph.decide(NetworkDecision::EmptyResult { n: scenario.n(shape), k: scenario.k(shape) });
+    graph.decide(NetworkDecision::EmptyResult { n: settings.n(shape), k: settings.k(shape) });
     let mapping = Rc::new(Mapping::empty(graph.target.tiles));
     let mut outputs = Vec::new();
     for Input { lane, port } in inputs {
         let element = graph.element(port.var);
         let var =
             graph.add_mapped(VariableName::Lane(*lane), Role::Output, element, mapping.clone());
-        outputs.push(Port::plain(var, scenario.output_shape(shape), mapping.clone()));
+        outputs.push(Port::plain(var, settings.output_shape(shape), mapping.clone()));
     }
     outputs
 }
 
-fn copy(graph: &mut Graph, scenario: &TopK, inputs: &[Input]) -> Vec<Port> {
-    let Port { var, shape, .. } = &inputs[0].port;
+fn copy(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Vec<Port> {
+    let Port { var, layout } = &inputs[0].port;
+    let shape = &layout.shape;
     graph.begin_stage(Phase::Copy, graph.element(*var), graph.element(*var));
-    graph.decide(NetworkDecision::OnlyCopy { n: scenario.n(shape), k: scenario.k(shape) });
+    graph.decide(NetworkDecision::OnlyCopy { n: settings.n(shape), k: settings.k(shape) });
     let mut outputs = Vec::new();
     let mut copies = Vec::new();
     for Input { lane, port } in inputs {
         let from = port.var;
         let to = graph.add_like(from, VariableName::Lane(*lane), Role::Output, graph.element(from));
-        outputs.push(Port { var: to, ..port.clone() });
+        outputs.push(port.in_variable(to));
         copies.push(CastLane { from, to });
     }
     graph.cast(&copies);

@@ -3,7 +3,7 @@
 use super::Input;
 use super::schedule::{RowGoal, RowPhase, RowRound};
 use crate::core::ipu::ElementType;
-use crate::core::layout::{BatchRows, VarId};
+use crate::core::layout::{BatchRows, Layout, VarId};
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Discard, Graph, Lane, Moves, NetworkDecision, NetworkPhase,
     Origin, Phase, Port, Rearrangement, Role, Round, RoundFigures, Swap, Ties, Transfer,
@@ -64,8 +64,8 @@ impl<'a, 'p> Network<'a, 'p> {
             unreachable!("a network has at least one round")
         };
         let mapping = Rc::new(arrangement.mapping_after(discard));
-        let port = Port { var: keys.var, shape, view, mapping };
-        self.lanes.iter().map(|state| Port { var: state.var, ..port.clone() }).collect()
+        let port = Port::new(keys.var, Layout::new(shape, view, mapping));
+        self.lanes.iter().map(|state| port.in_variable(state.var)).collect()
     }
 
     fn cast_half_lanes(&mut self, phase: Phase, from: ElementType, to: ElementType) {

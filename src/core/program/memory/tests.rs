@@ -19,7 +19,10 @@ impl Bench {
     fn new() -> Self {
         let text = r#"{"version": 1, "target": {"tiles": 2}, "reduce":
             {"input": {"shape": [24], "mapping": {"kind": "grid", "split": [2]}}, "dims": []}}"#;
-        let routine = crate::core::plan::plan(&Workload::parse(text).unwrap()).unwrap();
+        let routine = crate::core::study::Study::plan(Workload::parse(text).unwrap())
+            .unwrap()
+            .program
+            .routine(Default::default());
         let mut memory = Memory::new(&routine);
         memory.load(&routine, &routine.inputs[0], &Rc::new((0..24).collect()));
         Self { input: routine.inputs[0].var, output: routine.outputs[0].var, routine, memory }

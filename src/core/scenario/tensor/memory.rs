@@ -2,11 +2,12 @@
 
 use super::Tensor;
 use crate::core::ipu::Tile;
-use crate::core::layout::{Mapping, Regions, Slice, StorageView, shape};
+use crate::core::layout::{Layout, Mapping, Regions, Slice, StorageView, shape};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::listed::check_range_count;
 use crate::core::scenario::{MappingKind, MappingSpec};
 use crate::core::words::{self, count, plural};
+use std::rc::Rc;
 
 impl Tensor {
     pub fn stored_shape(&self) -> &[usize] {
@@ -42,6 +43,20 @@ impl Tensor {
     /// The tensor as a part of its stored variable.
     pub fn slice(&self) -> Slice {
         Slice::new(&self.shape, self.padded_shape(), self.padded_view())
+    }
+
+    pub fn layout(&self, tiles: usize) -> Result<Layout> {
+        let regions = self.regions(tiles)?;
+        let mapping = Rc::new(match &regions {
+            Some(regions) => regions.mapping(),
+            None => self.stored_mapping(tiles)?,
+        });
+        Ok(Layout {
+            shape: self.shape.clone(),
+            view: self.view(),
+            mapping,
+            regions: regions.map(Rc::new),
+        })
     }
 
     pub fn tile_mapping(&self, tiles: usize) -> Result<Mapping> {

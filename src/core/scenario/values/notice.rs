@@ -1,7 +1,6 @@
 //! What the user should know about the values that go in. `explain` words these.
 
 use crate::core::ipu::{ElementType, Op};
-use crate::core::scenario::limits::TooLarge;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
@@ -26,7 +25,6 @@ pub enum Notice {
     },
     /// The input has a NaN, which this comparison ignores where NumPy's would return it.
     NanPassedOver(Op),
-    WithoutValues(TooLarge),
 }
 
 /// One of the tensors whose values go into an operation.

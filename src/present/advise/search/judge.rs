@@ -2,7 +2,7 @@
 
 use crate::core::cost::Verdict;
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::plan::{plan_workload, trial_allowance};
+use crate::core::plan::trial_allowance;
 use crate::core::program::{Allowance, Caveat};
 use crate::core::scenario::Workload;
 use crate::core::sim::half_roundings;
@@ -34,8 +34,7 @@ pub struct Score {
 pub fn judge(workload: Workload) -> Option<Score> {
     workload.validate().ok()?;
     let allowance = Allowance { kept_entries: KEPT_ENTRIES, ..trial_allowance(MOST_ENTRIES) };
-    let routine = plan_workload(&workload, allowance, &mut |_| {}).ok()?;
-    Some(Score::of(&Study::of(routine, workload)))
+    Some(Score::of(&Study::plan_within(workload, allowance, &mut |_| {}).ok()?))
 }
 
 /// The work for each item, in order. Where there are threads, every core takes part.
@@ -57,20 +56,20 @@ pub fn on_every_core<T: Sync, U: Send>(
 
 impl Score {
     pub fn of(study: &Study) -> Self {
-        let Study { routine, cost, .. } = study;
+        let Study { cost, footprint, .. } = study;
         let mut roundings = vec![0; study.workload.operation_count()];
         let mut caveats = Vec::new();
-        for part in study.parts() {
+        for part in study.groups() {
             let chain = half_roundings(&part.routine);
-            part.routine.members.iter().for_each(|member| roundings[member.operation.0] = chain);
+            part.routine.members.iter().for_each(|member| roundings[member.operation.0] += chain);
             caveats.extend(part.routine.caveats.iter().map(discriminant));
         }
         Self {
             cycles: cost.cycles(),
             cycles_high: cost.cycles(),
             start_up: cost.start_up(),
-            worst_tile_bytes: cost.footprint.worst.bytes,
-            fits: cost.footprint.verdict(routine) == Verdict::Fits,
+            worst_tile_bytes: footprint.worst.bytes,
+            fits: footprint.verdict() == Verdict::Fits,
             caveats,
             half_roundings: roundings,
         }

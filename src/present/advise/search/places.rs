@@ -2,7 +2,7 @@
 
 use super::change::{Change, Changes, keeps_order};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::layout::{Mapping, VarId};
+use crate::core::layout::{Layout, Mapping, VarId};
 use crate::core::plan::top_k_mapping;
 use crate::core::program::Port;
 use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
@@ -17,7 +17,7 @@ fn place(workload: &Workload, operation: OperationIndex, tensor: &Tensor) -> Opt
         }
         _ => (tensor.view(), tensor.tile_mapping(tiles).ok()?),
     };
-    Some(Port { var: VarId(0), shape: tensor.shape.clone(), view, mapping: Rc::new(mapping) })
+    Some(Port::new(VarId(0), Layout::new(tensor.shape.clone(), view, Rc::new(mapping))))
 }
 
 fn output(workload: &Workload, operation: Operation) -> Option<Rc<Mapping>> {
@@ -29,7 +29,7 @@ fn output(workload: &Workload, operation: Operation) -> Option<Rc<Mapping>> {
 /// The mappings of an operation's tensor, of its copy, and of its given output.
 fn mappings(workload: &Workload, operation: OperationIndex) -> [Option<Rc<Mapping>>; 3] {
     let tensor = workload.input(operation);
-    let mapping = |tensor: &Tensor| Some(place(workload, operation, tensor)?.mapping);
+    let mapping = |tensor: &Tensor| Some(place(workload, operation, tensor)?.mapping.clone());
     let copy = tensor.copy().as_ref().and_then(mapping);
     [mapping(tensor), copy, output(workload, workload.operation(operation))]
 }

@@ -3,7 +3,6 @@
 use super::bar_rows::{self, BarRow, Segment};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
-use crate::core::program::Goal;
 use crate::core::words::{self, count};
 use crate::present::draw::Subject;
 use crate::present::draw::builder::SceneBuilder;
@@ -16,24 +15,23 @@ use std::ops::Range;
 const THINNEST_ROW: f64 = 12.5;
 
 pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let study = subject.study;
-    let routine = &study.routine;
-    let name = match routine.goal {
-        Goal::Fold(_) => "Cycles by stage",
-        Goal::Ranking(_) => "Cycles by phase",
-        Goal::Several(_) => "Cycles by call and compute set",
+    let study = subject.whole;
+    let name = match study.only_group() {
+        Some(only) if only.routine.is_ranking() => "Cycles by phase",
+        Some(_) => "Cycles by stage",
+        None => "Cycles by call and compute set",
     };
     builder.caption(&mut area, name, &format!("≈{} in all", count(study.cost.cycles().0)));
     builder.legend_below(&mut area, &TimeSpent::keys(builder.theme, study));
 
     let mut rows = vec![row(builder, subject, vec!["Start-up".into()], StepNumber::START.alone())];
     // Phases share rows if there are too many to name.
-    let phases = routine.phases();
+    let phases = explain::phases(study);
     let most_rows = ((area.height() / THINNEST_ROW) as usize).saturating_sub(1).max(1);
     for shared in phases.chunks(phases.len().div_ceil(most_rows).max(1)) {
-        let steps = routine.steps_of(shared[0].start..shared[shared.len() - 1].end);
+        let steps = shared[0].steps.start..shared[shared.len() - 1].steps.end;
         let names = match shared {
-            [stages] => explain::stage_titles(routine, stages.start),
+            [phase] => phase.titles.clone(),
             _ => vec![format!("Steps {}", words::range(&(steps.start.0..steps.end.0)))],
         };
         rows.push(row(builder, subject, names, steps));
@@ -47,7 +45,7 @@ fn row(
     names: Vec<String>,
     steps: Range<StepNumber>,
 ) -> BarRow {
-    let kinds = TimeSpent::of(subject.study, steps.clone()).kinds(builder.theme);
+    let kinds = TimeSpent::of(subject.whole, steps.clone()).kinds(builder.theme);
     let total: Cycles = kinds.iter().map(|kind| kind.cycles).sum();
     let parts =
         kinds.iter().map(|kind| format!("; ≈{} of {}", count(kind.cycles.0), kind.name)).join("");
@@ -57,7 +55,7 @@ fn row(
         figure: format!("≈{}", count(total.0)),
         tip: format!("{}: ≈{total}{parts}", names[0]),
         jump: Some(Jump::step(steps.start)),
-        is_marked: builder.marks_step && steps.contains(&subject.step),
+        is_marked: builder.marks_step && steps.contains(&subject.whole_step),
         names,
     }
 }

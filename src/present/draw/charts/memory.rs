@@ -40,7 +40,7 @@ struct Bar {
 
 impl Bar {
     fn new(subject: &Subject, tile: Tile, step: StepNumber, over: Range<usize>) -> Self {
-        let breakdown = subject.study.cost.footprint.breakdown(&subject.study.routine, tile, step);
+        let breakdown = subject.whole.footprint.breakdown(tile, step);
         let in_order =
             STACK.iter().flat_map(|part| breakdown.into_iter().find(|own| own.0 == *part));
         Self { tile, step, over, parts: in_order.filter(|&(_, bytes)| bytes > Bytes(0)).collect() }
@@ -58,13 +58,13 @@ impl Bar {
 }
 
 pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let routine = &subject.study.routine;
-    let worst = subject.study.cost.footprint.worst;
-    let is_within_reach = limits::are_within_reach(routine, worst.bytes);
+    let footprint = &subject.whole.footprint;
+    let worst = subject.whole.footprint.worst;
+    let is_within_reach = limits::are_within_reach(footprint, worst.bytes);
     let is_stacked = area.width() < NARROW || area.height() > 0.7 * area.width();
     let most_bars = (area.width() / NARROWEST_BAR / if is_stacked { 1.0 } else { 2.0 }) as usize;
     let by_tile = peak_bars(subject, most_bars.max(1));
-    let steps = StepNumber::each(StepNumber::START..routine.last_step() + 1);
+    let steps = StepNumber::each(StepNumber::START..subject.whole.last_step() + 1);
     let by_step: Vec<_> =
         steps.map(|step| Bar::new(subject, worst.tile, step, step.0..step.0 + 1)).collect();
 
@@ -74,9 +74,9 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let key = |part: Part| Key::Swatch(colour(builder.theme, part), part_name(part).into());
     let mut keys: Vec<_> = STACK.into_iter().rev().filter(held).map(key).collect();
     if is_within_reach {
-        keys.extend(limits::keys(builder.theme, routine));
+        keys.extend(limits::keys(builder.theme, footprint));
     } else {
-        keys.extend(limits::remarks(routine, worst.bytes));
+        keys.extend(limits::remarks(footprint, worst.bytes));
     }
     builder.legend_below(&mut area, &keys);
 
@@ -86,7 +86,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         area.columns(2, Space::SECTION + Space::SMALL)
     };
     let top = if is_within_reach {
-        worst.bytes.max(routine.target.chip.tile_memory())
+        worst.bytes.max(footprint.target.chip.tile_memory())
     } else {
         worst.bytes
     };
@@ -98,7 +98,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
 
 /// Where tiles share a bar, it is that of the fullest.
 fn peak_bars(subject: &Subject, most: usize) -> Vec<Bar> {
-    let peaks = &subject.study.cost.footprint.peaks;
+    let peaks = &subject.whole.footprint.peaks;
     let bar = |group: &[Peak]| {
         let fullest = group.iter().rev().max_by_key(|peak| peak.bytes)?;
         let first = group[0].tile.index();
@@ -128,7 +128,6 @@ struct Chart<'a> {
 
 impl Chart<'_> {
     fn draw_by_tile(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
-        let study = self.subject.study;
         let remarks = match bars.first().map_or(1, |bar| bar.over.len()) {
             1 => vec!["each at its own peak".to_owned()],
             tiles => vec![
@@ -137,7 +136,7 @@ impl Chart<'_> {
             ],
         };
         builder.heading(&mut area, "Memory by tile", &remarks);
-        let selected = study.tiles_of(&self.subject.focus, self.subject.step);
+        let selected = self.subject.study.tiles_of(&self.subject.focus, self.subject.step);
         let is_lit = |bar: &Bar| {
             selected.is_empty() || selected.iter().any(|tile| bar.over.contains(&tile.index()))
         };
@@ -145,13 +144,13 @@ impl Chart<'_> {
     }
 
     fn draw_by_step(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
-        let Peak { tile, step, bytes } = self.subject.study.cost.footprint.worst;
+        let Peak { tile, step, bytes } = self.subject.whole.footprint.worst;
         let peak = format!("peaks at ≈{}", bytes.short());
         let remarks = [format!("{peak} at step {step}"), peak];
         builder.heading(&mut area, &format!("The fullest, {tile}"), &remarks);
         let Some(plot) = self.draw_bars(builder, area, "step", bars, |_| true) else { return };
         if builder.is_live {
-            let now = plot.column(self.subject.step.0..self.subject.step.0 + 1);
+            let now = plot.column(self.subject.whole_step.0..self.subject.whole_step.0 + 1);
             let width = now.width().max(Space::TIGHT);
             builder.fill(
                 Rect::around((now.center().x, now.y1 + Weight::BOLD), width, 3.0),
@@ -172,7 +171,7 @@ impl Chart<'_> {
         let across = Axis::counting(bars.last()?.over.end);
         let plot = Plot::draw(builder, area, name, across, self.up.clone())?;
         if self.is_within_reach {
-            limits::draw_bands(builder, &plot, &self.subject.study.routine);
+            limits::draw_bands(builder, &plot, &self.subject.whole.footprint);
         }
         let mut rects = Vec::new();
         for bar in bars {
@@ -198,7 +197,7 @@ impl Chart<'_> {
         }
         builder.fill_all(rects);
         if self.is_within_reach {
-            limits::draw_line(builder, &plot, &self.subject.study.routine);
+            limits::draw_line(builder, &plot, &self.subject.whole.footprint);
         }
         Some(plot)
     }

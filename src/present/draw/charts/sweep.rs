@@ -4,7 +4,6 @@ use super::limits;
 use super::plot::{Axis, Plot};
 use crate::core::cost::Footprint;
 use crate::core::ipu::Bytes;
-use crate::core::program::Routine;
 use crate::core::study::Study;
 use crate::core::words::{compact, count, plural};
 use crate::present::advise::{self, Sweep, SweepPoint};
@@ -71,10 +70,11 @@ pub fn sweep(builder: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, m
         let words = "Choose a setting to vary, and each of its values is planned and costed.";
         return builder.notice(area, words);
     };
-    let routine = &study.routine;
+    let footprint = &study.footprint;
     let fullest =
         sweep.points.iter().map(|point| point.figures.worst_tile_bytes).max().unwrap_or_default();
-    let chart = Chart { sweep, routine, shows_limits: limits::are_within_reach(routine, fullest) };
+    let chart =
+        Chart { sweep, footprint, shows_limits: limits::are_within_reach(footprint, fullest) };
     builder.legend_below(&mut area, &chart.keys(builder));
     let panels = [Panel::Cycles, Panel::Exchanged, Panel::Memory];
     for (panel, place) in panels.into_iter().zip(area.rows(panels.len(), Space::SMALL)) {
@@ -84,13 +84,13 @@ pub fn sweep(builder: &mut SceneBuilder, study: &Study, sweep: Option<&Sweep>, m
 
 struct Chart<'a> {
     sweep: &'a Sweep,
-    routine: &'a Routine,
+    footprint: &'a Footprint,
     shows_limits: bool,
 }
 
 impl Chart<'_> {
     fn is_over(&self, point: &SweepPoint) -> bool {
-        point.figures.worst_tile_bytes > Footprint::available(self.routine)
+        point.figures.worst_tile_bytes > self.footprint.available()
     }
 
     fn draw(&self, builder: &mut SceneBuilder, panel: Panel, mut area: Rect) {
@@ -100,7 +100,7 @@ impl Chart<'_> {
         let mut high = figures.fold(1.0, f64::max);
         let shows_limits = panel == Panel::Memory && self.shows_limits;
         if shows_limits {
-            high = high.max(self.routine.target.chip.tile_memory().0 as f64);
+            high = high.max(self.footprint.target.chip.tile_memory().0 as f64);
         }
         let is_logarithmic = low > 0.0 && high > WIDE_SPAN * low;
         let up = if is_logarithmic {
@@ -120,8 +120,8 @@ impl Chart<'_> {
             return;
         };
         if shows_limits {
-            limits::draw_bands(builder, &plot, self.routine);
-            limits::draw_line(builder, &plot, self.routine);
+            limits::draw_bands(builder, &plot, self.footprint);
+            limits::draw_line(builder, &plot, self.footprint);
         }
         self.draw_points(builder, panel, &plot);
     }
@@ -177,7 +177,9 @@ impl Chart<'_> {
 
     fn axis_name(&self) -> String {
         match self.sweep.axis {
-            advise::Axis::Tiles if self.routine.target.has_several_ipus() => "tiles per IPU".into(),
+            advise::Axis::Tiles if self.footprint.target.has_several_ipus() => {
+                "tiles per IPU".into()
+            }
             axis => axis.name(),
         }
     }
@@ -203,7 +205,7 @@ impl Chart<'_> {
             keys.push(Key::Swatch(builder.theme.danger, "does not fit".into()));
         }
         if self.shows_limits {
-            keys.extend(limits::keys(builder.theme, self.routine));
+            keys.extend(limits::keys(builder.theme, self.footprint));
         }
         if *refused > 0 {
             keys.push(Key::Remark(format!("{} could not be planned", plural(refused, "value"))));

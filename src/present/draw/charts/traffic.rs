@@ -1,7 +1,7 @@
 //! Who sends to whom, over the whole plan.
 
 use super::plot::{Axis, Plot};
-use crate::core::cost::links;
+use crate::core::cost::all_links;
 use crate::core::ipu::{Bytes, Ipu, Target, Tile};
 use crate::core::study::Selection;
 use crate::core::words;
@@ -20,13 +20,13 @@ const WIDEST: f64 = 2.2;
 
 pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     let theme = builder.theme;
-    let study = subject.study;
-    let routine = &study.routine;
-    let tiles = routine.target.tiles;
-    let groups = Blocks::of(routine.target);
+    let study = subject.whole;
+    let program = &study.program;
+    let tiles = program.target.tiles;
+    let groups = Blocks::of(program.target);
     let per_group = groups.tiles_each;
     let total = study.cost.exchanged().short();
-    let crossing = if routine.target.has_several_ipus() {
+    let crossing = if program.target.has_several_ipus() {
         format!(", {} between IPUs", study.cost.exchanged_between_ipus().short())
     } else {
         String::new()
@@ -40,8 +40,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         total,
     ];
     builder.heading(&mut area, "Traffic", &remarks);
-    let pairs =
-        study.traffic_matrix(|| links(routine, routine.all_steps(), |tile| groups.number_of(tile)));
+    let pairs = study.traffic_matrix(|| all_links(program, |tile| groups.number_of(tile)));
     let Some((least, most)) = pairs.iter().map(|pair| pair.bytes).minmax().into_option() else {
         return builder.notice(area, "Nothing is exchanged.");
     };
@@ -52,7 +51,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         Key::ramp(least.short(), shade, format!("{}, logarithmic", most.short()))
     };
     let mut keys = vec![key];
-    if routine.target.has_several_ipus() {
+    if program.target.has_several_ipus() {
         keys.push(Key::Outline(theme.ink, "within an IPU".into()));
     }
     builder.legend_below(&mut area, &keys);
@@ -67,7 +66,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
         return;
     };
 
-    let selected = study.tiles_of(&subject.focus, subject.step);
+    let selected = subject.study.tiles_of(&subject.focus, subject.step);
     let lit: Vec<_> = selected.iter().map(|&tile| groups.number_of(tile)).dedup().collect();
     let mut cells = Vec::new();
     for pair in pairs {
@@ -89,8 +88,8 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
     for (rect, colour, bytes) in cells {
         label(builder, rect, colour, bytes);
     }
-    if routine.target.has_several_ipus() {
-        for own in routine.target.each_ipu().map(|ipu| routine.target.tiles_of(ipu)) {
+    if program.target.has_several_ipus() {
+        for own in program.target.each_ipu().map(|ipu| program.target.tiles_of(ipu)) {
             builder.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
         }
     }

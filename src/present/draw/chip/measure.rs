@@ -77,7 +77,7 @@ impl Quantity {
 impl Measure {
     /// What the reader has chosen to colour by, unless that is the step itself. It counts every group.
     pub fn chosen(subject: &Subject, colouring: Colouring) -> Option<Self> {
-        let Study { routine, cost, .. } = subject.whole;
+        let Study { program: routine, cost, footprint, .. } = subject.whole;
         let in_all = |quantity, figure: fn(&StepCost, Tile) -> u64| {
             let total = |tile| cost.tile_total(|step| figure(step, tile));
             Self::of_all(quantity, routine.target.each_tile().map(total))
@@ -85,7 +85,7 @@ impl Measure {
         Some(match colouring {
             Colouring::Activity => return None,
             Colouring::Memory => {
-                let held = cost.footprint.at(routine, subject.whole_step);
+                let held = footprint.at(subject.whole_step);
                 Self::of_all(Quantity::Held, held.into_iter().map(|Bytes(bytes)| bytes))
             }
             Colouring::Cycles => in_all(Quantity::AllCycles, |step, tile| step.busy(tile).0),

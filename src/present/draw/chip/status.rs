@@ -2,7 +2,7 @@
 
 use super::measure::Measure;
 use super::routes::Routes;
-use crate::core::cost::{Footprint, StepCost, Verdict};
+use crate::core::cost::{StepCost, Verdict};
 use crate::core::ipu::{Bytes, Cycles, Tile};
 use crate::core::study::Focus;
 use crate::core::words::{self, count, plural};
@@ -32,9 +32,9 @@ pub struct Leader {
 
 impl<'a> Status<'a> {
     pub fn of(subject: &'a Subject, colouring: Colouring) -> Self {
-        let footprint = &subject.whole.cost.footprint;
+        let footprint = &subject.whole.footprint;
         let held = match footprint.shortage {
-            Some(_) => footprint.at(&subject.whole.routine, subject.whole_step),
+            Some(_) => footprint.at(subject.whole_step),
             None => Vec::new(),
         };
         Self {
@@ -47,10 +47,10 @@ impl<'a> Status<'a> {
     }
 
     pub fn verdict(&self, tile: Tile) -> Verdict {
-        let routine = &self.subject.study.routine;
+        let footprint = &self.subject.whole.footprint;
         match self.held.get(tile.index()) {
-            Some(&held) if held > Footprint::available(routine) => Verdict::Over,
-            Some(&held) if held > Footprint::safe(routine) => Verdict::Tight,
+            Some(&held) if held > footprint.available() => Verdict::Over,
+            Some(&held) if held > footprint.safe() => Verdict::Tight,
             _ => Verdict::Fits,
         }
     }

@@ -72,9 +72,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) -> Dr
             ladder.draw(builder, subject, &status, &grid)
         } else if let Some(layout) = &cards {
             match subject.study.routine.goal {
-                Goal::Fold(_) | Goal::Several(_) => {
-                    cards::draw_values(builder, subject, &status, &grid, layout)
-                }
+                Goal::Fold(_) => cards::draw_values(builder, subject, &status, &grid, layout),
                 Goal::Ranking(_) => keys::draw_cards(builder, subject, &status, &grid, layout),
             }
         } else {

@@ -50,22 +50,20 @@ impl Columns {
 
     pub fn draw(&self, builder: &mut SceneBuilder, of: &Sheet, mut head: Rect, foot: Rect) {
         let theme = builder.theme;
-        let routine = &of.study.routine;
+        let program = &of.study.program;
         let titles = head.cut_top(head.height() / 2.0);
-        for stages in routine.phases() {
-            let steps = routine.steps_of(stages.clone());
+        for explain::Period { titles: names, steps, .. } in explain::phases(of.study) {
             let room = self.across(steps.clone(), titles).inflate(-Weight::THIN, -Weight::HAIR);
             if room.width() < NARROWEST_MARKED {
                 continue;
             }
-            let names = explain::stage_titles(routine, stages.start);
             builder.boxed(room, Radius::CELL, Some(theme.card), None);
             builder.label(room, &names, builder.style(TextSize::SMALL).centred());
             builder.hit(room, names[0].clone(), Some(Jump::step(steps.start)));
             let mut edge = self.across(steps, self.body);
             builder.fill(edge.cut_left(Weight::THIN), theme.line);
         }
-        for number in StepNumber::each(routine.all_steps()) {
+        for number in StepNumber::each(program.all_steps()) {
             self.draw_step(builder, of, number, head, foot);
         }
     }

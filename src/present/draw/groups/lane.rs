@@ -5,7 +5,7 @@ use super::columns::{Columns, NARROWEST_MARKED};
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::ipu::WORKERS;
 use crate::core::program::{Member, Step};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{self, capitalised, compact, count, plural};
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
@@ -79,8 +79,8 @@ pub struct Lane<'a> {
 }
 
 impl Lane<'_> {
-    fn part(&self) -> &Study {
-        &self.of.study.groups[self.group.0]
+    fn part(&self) -> &GroupStudy {
+        self.of.study.kept_group(self.group)
     }
 
     pub fn draw(&self, builder: &mut SceneBuilder, row: Rect, columns: &Columns) {
@@ -91,7 +91,7 @@ impl Lane<'_> {
         builder.fill(row.with_height(Weight::HAIR), theme.line);
         let part = self.part();
         let choose = Jump::choose(part.routine.members[0].operation);
-        builder.hit(row, explain::group_labels(part).remove(0), Some(choose));
+        builder.hit(row, explain::group_labels(self.of.study, self.group).remove(0), Some(choose));
 
         self.draw_words(builder);
         let values = part.routine.inputs[0].elements();
@@ -106,7 +106,7 @@ impl Lane<'_> {
     }
 
     fn draw_words(&self, builder: &mut SceneBuilder) {
-        let schedule = self.of.schedule;
+        let program = self.of.program;
         let mut room = self.places.words;
         room.cut_left(Space::TIGHT);
         let mut line = match self.style {
@@ -114,11 +114,11 @@ impl Lane<'_> {
             LaneStyle::Brief => room,
         };
         let bold = builder.style(TextSize::LABEL).bold();
-        let name = capitalised(&explain::group_name(schedule, self.group));
+        let name = capitalised(&explain::group_name(program, self.group));
         let left = (line.x0, line.center().y);
         let Some(named) = builder.text_within(left, line.width(), &name, bold) else { return };
         line.cut_left(named.width() + Space::SMALL);
-        let labels = explain::group_labels(self.part());
+        let labels = explain::group_labels(self.of.study, self.group);
         let members = &self.part().routine.members;
         // Where the members are listed beneath, their names need not be given twice.
         let lists_members = self.style == LaneStyle::Full && members.len() > 1;
@@ -128,8 +128,8 @@ impl Lane<'_> {
         }
         room.y0 = line.y1;
         self.draw_members(builder, room.cut_top(19.0), members);
-        let group = schedule.group(self.group);
-        let why = explain::apart_briefly(schedule, self.group);
+        let group = program.group(self.group);
+        let why = explain::apart_briefly(program, self.group);
         let why = why.unwrap_or_else(|| self.of.study.workload.call_label(group.call));
         let line = room.cut_top(17.0);
         builder.text_within(
@@ -185,7 +185,7 @@ impl Lane<'_> {
 
     fn draw_workers(&self, builder: &mut SceneBuilder) {
         let theme = builder.theme;
-        let grouping = self.of.schedule.group(self.group).grouping;
+        let grouping = self.of.program.group(self.group).plan().grouping;
         let Some(workers) = grouping.map_or(Some(WORKERS), |it| it.share.workers()) else { return };
         let mut room = self.places.workers;
         if self.style == LaneStyle::Full {

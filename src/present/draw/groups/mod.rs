@@ -13,10 +13,10 @@ use super::layout::{Block, Height, canvas};
 use super::sizes::{Space, TextSize};
 use super::{Pick, Subject};
 use crate::core::index::{GroupIndex, StepNumber};
-use crate::core::program::Schedule;
+use crate::core::program::Program;
 use crate::core::study::Study;
 use crate::core::words::count;
-use crate::present::explain::{self, Jump, Starved};
+use crate::present::explain::{self, Starved};
 use columns::Columns;
 use kurbo::Rect;
 use lane::{Lane, LaneStyle};
@@ -32,7 +32,7 @@ const ROOMY: f64 = 760.0;
 /// What the lanes are drawn from.
 struct Sheet<'a> {
     study: &'a Study,
-    schedule: &'a Schedule,
+    program: &'a Program,
     /// Nothing in a diagram of the whole plan.
     now: Option<StepNumber>,
     chosen: Option<GroupIndex>,
@@ -41,17 +41,17 @@ struct Sheet<'a> {
 
 pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, area: Rect) {
     let study = subject.whole;
-    let Some(schedule) = study.routine.schedule() else { return };
+    let program = &study.program;
     let chosen = study.group_of(builder.state.operation);
     let now = builder.marks_step.then_some(subject.step);
-    Sheet::new(study, schedule, now, Some(chosen)).draw(builder, area);
+    Sheet::new(study, program, now, Some(chosen)).draw(builder, area);
 }
 
 /// The room that the lanes alone need in a figure.
 pub(super) fn lanes_height(study: &Study, width: f64) -> f64 {
     /// In a narrow picture, the headline and the legend take more lines.
     const MORE_LINES: f64 = 90.0;
-    let lanes = study.groups.len().min(MOST_LANES) as f64;
+    let lanes = study.program.groups.len().min(MOST_LANES) as f64;
     if width < ROOMY {
         FRAME_HEIGHT + MORE_LINES + lanes * LaneStyle::Brief.height()
     } else {
@@ -65,9 +65,7 @@ pub(super) fn lanes<'a>(subject: &Subject<'a>) -> Block<'a> {
     canvas(
         |width| Height::fixed(lanes_height(study, width)),
         |builder, area| {
-            if let Some(schedule) = study.routine.schedule() {
-                Sheet::new(study, schedule, None, None).draw(builder, area);
-            }
+            Sheet::new(study, &study.program, None, None).draw(builder, area);
         },
     )
 }
@@ -75,11 +73,11 @@ pub(super) fn lanes<'a>(subject: &Subject<'a>) -> Block<'a> {
 impl<'a> Sheet<'a> {
     fn new(
         study: &'a Study,
-        schedule: &'a Schedule,
+        program: &'a Program,
         now: Option<StepNumber>,
         chosen: Option<GroupIndex>,
     ) -> Self {
-        Self { study, schedule, now, chosen, starved: Starved::worst(study) }
+        Self { study, program, now, chosen, starved: Starved::worst(study) }
     }
 
     /// Returns the height that it took.
@@ -89,7 +87,7 @@ impl<'a> Sheet<'a> {
         let legend_height = builder.legend_room(&mut area.clone()).height();
         let head = area.cut_top(Columns::HEAD_HEIGHT);
         let for_lanes = area.height() - Columns::FOOT_HEIGHT - legend_height - Space::TIGHT;
-        let groups = self.schedule.groups.len();
+        let groups = self.program.groups.len();
         let is_roomy =
             area.width() >= ROOMY && groups as f64 * LaneStyle::Full.height() <= for_lanes;
         let style = if is_roomy { LaneStyle::Full } else { LaneStyle::Brief };
@@ -114,11 +112,11 @@ impl<'a> Sheet<'a> {
 
     fn headline(&self, builder: &mut SceneBuilder, area: &mut Rect) {
         let size = if area.width() < ROOMY { TextSize::HEADING } else { TextSize::TITLE };
-        let title = explain::schedule_headline(self.study, self.schedule);
+        let title = explain::calls_headline(self.study);
         builder.paragraph(area, &title, builder.style(size).bold(), 2);
-        let has_groups = self.schedule.groups.iter().any(|group| group.grouping.is_some());
+        let has_groups = self.program.groups.iter().any(|group| group.plan().grouping.is_some());
         let lesson = match &self.starved {
-            Some(starved) => starved.briefly(self.schedule),
+            Some(starved) => starved.briefly(self.program),
             None if has_groups => "Reductions merge if they have the same operation, types, scale \
                                    and number of values per output. Groups share compute sets."
                 .into(),
@@ -133,11 +131,11 @@ impl<'a> Sheet<'a> {
     /// The groups that there is room for, with the chosen one among them.
     fn window(&self, most: usize) -> Range<usize> {
         let first = self.chosen.unwrap_or_default().0 / most * most;
-        first..(first + most).min(self.schedule.groups.len())
+        first..(first + most).min(self.program.groups.len())
     }
 
     fn link_to_others(&self, builder: &mut SceneBuilder, mut room: Rect, shown: Range<usize>) {
-        let all = self.schedule.groups.len();
+        let all = self.program.groups.len();
         let style = builder.quiet(TextSize::SMALL);
         let before =
             (shown.start > 0).then(|| (format!("↑ {} more", count(shown.start)), shown.start - 1));
@@ -146,7 +144,7 @@ impl<'a> Sheet<'a> {
         for (words, group) in before.into_iter().chain(after) {
             let width = style.width(&words) + Space::MEDIUM;
             if width <= room.width() {
-                let jump = Jump::choose(self.study.groups[group].routine.members[0].operation);
+                let jump = explain::choose_group(self.program, GroupIndex(group));
                 let place = room.cut_left(width);
                 builder.link((place.x0, place.center().y), &words, style, Pick::Jump(jump));
             }
@@ -156,12 +154,12 @@ impl<'a> Sheet<'a> {
     fn keys(&self, builder: &SceneBuilder) -> Vec<Key> {
         let theme = builder.theme;
         let mut keys = vec![Key::Swatch(theme.compute, "compute".into())];
-        if self.study.routine.steps.iter().any(|step| step.action.is_exchange()) {
+        if self.study.cost.steps.iter().any(|step| step.is_exchange) {
             keys.push(Key::Swatch(theme.exchange, "exchange".into()));
         }
         keys.push(Key::Remark("a bar is the cycles of a group's slowest tile".into()));
-        let schedule = self.study.routine.schedule();
-        if schedule.is_some_and(|it| it.steps.iter().any(|step| step.groups.len() > 1)) {
+        if self.program.calls.iter().flat_map(|it| &it.plan.steps).any(|step| step.groups.len() > 1)
+        {
             keys.push(Key::Remark(
                 "groups on one tile share its workers, which can take longer".into(),
             ));

@@ -4,7 +4,7 @@ use crate::core::funnel::{self, PhaseFigures};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Bytes;
 use crate::core::program::{Goal, Ranking};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{compact, count};
 use crate::present::draw::builder::{Key, SceneBuilder};
 use crate::present::draw::geometry::RectExt;
@@ -25,7 +25,7 @@ const FIGURE: f64 = 62.0;
 const BARS_FROM: f64 = 560.0;
 
 /// The room that it needs in a figure.
-pub fn height(study: &Study, ranking: &Ranking, width: f64) -> f64 {
+pub fn height(study: &GroupStudy, ranking: &Ranking, width: f64) -> f64 {
     const PLAIN_ROW: f64 = 20.0;
     let row = if width < REASONS_FROM { PLAIN_ROW } else { ROW };
     AROUND_ROWS + row * funnel::phases(&study.routine, ranking, &study.cost).len() as f64
@@ -84,7 +84,12 @@ impl Row<'_> {
 }
 
 /// `now` is the step to mark, if any.
-pub fn draw(builder: &mut SceneBuilder, study: &Study, now: Option<StepNumber>, mut area: Rect) {
+pub fn draw(
+    builder: &mut SceneBuilder,
+    study: &GroupStudy,
+    now: Option<StepNumber>,
+    mut area: Rect,
+) {
     let Goal::Ranking(ranking) = &study.routine.goal else { return };
     let phases = funnel::phases(&study.routine, ranking, &study.cost);
     if phases.is_empty() {
@@ -157,7 +162,7 @@ fn header(builder: &mut SceneBuilder, ranking: &Ranking, line: Rect) {
     builder.label(columns.reason, &["Why"], style);
 }
 
-fn words(builder: &mut SceneBuilder, study: &Study, row: &Row, columns: &Columns) {
+fn words(builder: &mut SceneBuilder, study: &GroupStudy, row: &Row, columns: &Columns) {
     let routine = &study.routine;
     let mut titles = explain::stage_titles(routine, row.first().stage);
     let style =

@@ -25,7 +25,7 @@ impl View for Partials {
             _ => None,
         };
         let Some(followed) = followed else {
-            return Picture::whole(captions::plan::whole(subject.study), plan::diagram(subject));
+            return Picture::whole(captions::plan::whole(subject.whole), plan::diagram(subject));
         };
         let scale = captions::plan::scale(followed.funnel);
         let name = heading(subject.medium.theme, captions::plan::NAME, &scale);

@@ -34,7 +34,8 @@ impl View for PlanDiagram {
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         let whole = subject.whole;
-        let block = if whole.groups.is_empty() { diagram(subject) } else { each_group(subject) };
+        let block =
+            if whole.only_group().is_some() { diagram(subject) } else { each_group(subject) };
         Picture::whole(captions::plan::whole(whole), block)
     }
 }
@@ -57,9 +58,10 @@ pub(super) fn diagram<'a>(subject: &Subject<'a>) -> Block<'a> {
 }
 
 fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {
-    let groups = &subject.whole.groups;
+    let groups = &subject.whole.program.groups;
     let mut blocks = vec![groups::lanes(subject)];
-    for group in groups.iter().take(MOST_GROUPS) {
+    for (index, _) in subject.whole.program.each_group().take(MOST_GROUPS) {
+        let group = subject.whole.kept_group(index);
         blocks.extend([rule(), of_group(&subject.of_group(group))]);
     }
     if let left_out @ 1.. = groups.len().saturating_sub(MOST_GROUPS) {
@@ -72,10 +74,11 @@ fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {
 /// One group's diagram under its name.
 pub(super) fn of_group<'a>(subject: &Subject<'a>) -> Block<'a> {
     let whole = subject.whole;
-    let Some(schedule) = whole.routine.schedule() else { return diagram(subject) };
-    let name =
-        capitalised(&explain::group_name(schedule, whole.group_of(subject.member.operation)));
-    let remark = captions::plan::as_if_alone(&explain::group_labels(subject.study)[0]);
+    if whole.only_group().is_some() {
+        return diagram(subject);
+    }
+    let name = capitalised(&explain::group_name(&whole.program, subject.study.index));
+    let remark = captions::plan::as_if_alone(&explain::group_labels(whole, subject.study.index)[0]);
     let name = heading(subject.medium.theme, &name, &remark);
     named("group", column(Space::SMALL, [name, diagram(subject)]))
 }
@@ -99,8 +102,8 @@ fn of_fold<'a>(subject: Subject<'a>, fold: &'a Fold) -> Block<'a> {
             notes.push(captions::plan::legend(study.funnel(fold)));
         }
         // The start-up of several groups is paid once, by the whole.
-        if subject.whole.groups.is_empty() {
-            notes.insert(0, captions::plan::start_up(study));
+        if subject.whole.only_group().is_some() {
+            notes.insert(0, captions::plan::start_up(&study.cost));
         }
         let notes = named("legend", text(notes.join(" "), theme.quiet(TextSize::SMALL)));
         column(Space::TIGHT, [funnel(&subject, fold, None), stages, notes])

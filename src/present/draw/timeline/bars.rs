@@ -34,7 +34,7 @@ struct Bar {
 
 pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let theme = builder.theme;
-    let study = subject.study;
+    let study = subject.whole;
     let whole = frame.across(StepNumber::START..study.last_step() + 1);
     let lanes = rows.lines.iter().map(|line| lane(frame, line));
     let grounds = lanes.map(|lane| Rect { x0: whole.start, x1: whole.end, ..lane });
@@ -59,8 +59,8 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: 
         label(builder, frame, bar);
     }
     mark_selection(builder, subject, frame, rows);
-    if study.routine.target.tiles > 1 {
-        for (number, cost) in StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps) {
+    if study.program.target.tiles > 1 {
+        for (number, cost) in StepNumber::each(study.program.all_steps()).zip(&study.cost.steps) {
             mark_slowest(builder, frame, rows, number, cost);
         }
     }
@@ -102,7 +102,7 @@ fn step_bars(
     let lanes = || rows.lines.iter().map(|line| lane(frame, line));
     let begins = frame.begins(number);
     let ends = frame.begins(number + 1);
-    let Some((step, cost)) = study.routine.step(number).zip(study.cost.step(number)) else {
+    let Some(cost) = study.cost.step(number) else {
         for lane in lanes().coalesce(stacked) {
             add(lane, begins..ends, theme.start_up, "start-up", true);
         }
@@ -115,7 +115,7 @@ fn step_bars(
         add(lane, begins..starts, sync_colour, "sync", true);
     }
 
-    let is_exchange = step.action.is_exchange();
+    let is_exchange = cost.is_exchange;
     let hue = if is_exchange { theme.exchange } else { theme.compute };
     let name = if is_exchange { "exchange" } else { "compute" };
     let shown = |line: &Line| match line.busy(cost) {

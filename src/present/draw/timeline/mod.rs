@@ -26,13 +26,13 @@ const CLOSEST_ROW: f64 = 24.0;
 const CLOSEST_STEPS: f64 = 6.0;
 
 pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let study = subject.study;
+    let study = subject.whole;
     let mut rows =
         if builder.state.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
     builder.landmark(super::Landmark::Timeline, area);
     draw_heading(builder, study, &mut area);
     let mut room = builder.legend_room(&mut area);
-    if study.routine.target.has_several_ipus() {
+    if study.program.target.has_several_ipus() {
         room = room.union(area.cut_bottom(1.5 * TextSize::LABEL));
     }
     let gutter = area.cut_left(gutter_width(&rows, area.width()));
@@ -43,13 +43,13 @@ pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect
     let axis = Rect::at(plot.x0, plot.y1, plot.width(), STRIP_HEIGHT);
 
     let most_zoom = (
-        study.routine.steps.len() as f64 / CLOSEST_STEPS,
+        study.last_step().0 as f64 / CLOSEST_STEPS,
         CLOSEST_ROW * rows.count as f64 / plot.height(),
     );
     let pane = builder.pane(PaneId::Timeline, plot, most_zoom);
     let frame = Frame::new(&study.cost, pane, builder.least_time, rows.count);
     let frame = frame.following(builder, subject.step);
-    rows.fit(study.routine.target, frame.pane.visible_rows(rows.count), plot.height());
+    rows.fit(study.program.target, frame.pane.visible_rows(rows.count), plot.height());
 
     builder.in_pane(frame.pane, |builder| {
         if !rows.is_grouped {
@@ -65,7 +65,7 @@ pub(super) fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect
     strips::draw_step_numbers(builder, subject, &frame, numbers);
     strips::draw_row_names(
         builder,
-        study.routine.target,
+        study.program.target,
         &frame,
         &rows,
         Rect { y0: plot.y0, y1: plot.y1, ..gutter },
@@ -93,7 +93,7 @@ fn draw_heading(builder: &mut SceneBuilder, study: &Study, area: &mut Rect) {
     });
     builder.switch(&mut line, &choices);
     let cycles = study.cost.cycles();
-    let time = duration(study.routine.target.clock.seconds(cycles));
+    let time = duration(study.program.target.clock.seconds(cycles));
     let remarks =
         [format!("≈{time}; a step ends only when its slowest tile does"), format!("≈{time}")];
     builder.heading(&mut line, &format!("≈{cycles}"), &remarks);
@@ -177,13 +177,13 @@ impl Frame {
 
 fn draw_playhead(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let plot = frame.pane.rect;
-    let now = frame.across(subject.step.alone());
+    let now = frame.across(subject.whole_step.alone());
     let line = Rect::at(now.end - Weight::BOLD, plot.y0, Weight::BOLD, plot.height());
     let playhead = Shape::Rects { rects: vec![line], fill: builder.theme.ink };
     builder.slide(vec![playhead], Vec2::new(now.start - now.end, 0.0), 0.0..1.0, Opacity::SOLID);
 
     let selected = subject.study.tiles_of(&subject.focus, subject.step).first().copied();
-    let slowest = subject.study.cost.step(subject.step).map(|cost| cost.slowest);
+    let slowest = subject.whole.cost.step(subject.whole_step).map(|cost| cost.slowest);
     let row = selected.or(slowest).map_or(0, |tile| rows.row_of(tile));
     builder.aim_at((now.start.midpoint(now.end), frame.y(row as f64 + 0.5)));
 }
@@ -221,7 +221,7 @@ impl TimeSpent {
     pub fn of(study: &Study, steps: Range<StepNumber>) -> Self {
         let mut spent = Self::default();
         for number in StepNumber::each(steps) {
-            let Some((step, cost)) = study.routine.step(number).zip(study.cost.step(number)) else {
+            let Some(cost) = study.cost.step(number) else {
                 spent.start_up = study.cost.start_up();
                 continue;
             };
@@ -231,7 +231,7 @@ impl TimeSpent {
             *sync += cost.sync;
             let work = if crossing.uses_links(cost.slowest) {
                 &mut spent.exchange_between_ipus
-            } else if step.action.is_exchange() {
+            } else if cost.is_exchange {
                 &mut spent.exchange
             } else {
                 &mut spent.compute
@@ -280,13 +280,13 @@ fn keys(theme: Theme, study: &Study, rows: &Rows) -> Vec<Key> {
     let stays_on_its_ipu = |cost: &StepCost| {
         let is_local =
             |tile| cost.busy(tile) > Cycles(0) && !cost.traffic.crossing.uses_links(tile);
-        !cost.traffic.crossing.is_empty() && study.routine.target.each_tile().any(is_local)
+        !cost.traffic.crossing.is_empty() && study.program.target.each_tile().any(is_local)
     };
-    if !has_plain_exchange && study.cost.steps.iter().any(stays_on_its_ipu) {
+    if !has_plain_exchange && study.cost.steps.iter().any(|cost| stays_on_its_ipu(cost)) {
         keys.push(Key::Swatch(theme.exchange, "exchange within an IPU".into()));
     }
     keys.push(Key::Swatch(theme.waiting, "waiting".into()));
-    if study.routine.target.tiles > 1 {
+    if study.program.target.tiles > 1 {
         keys.push(Key::Remark("a diamond marks the tile that the rest wait for".into()));
     }
     if rows.is_grouped {

@@ -47,7 +47,7 @@ impl Line {
 
 impl Rows {
     pub fn each_tile(study: &Study) -> Self {
-        let count = study.routine.target.tiles;
+        let count = study.program.target.tiles;
         Self {
             count,
             is_grouped: false,
@@ -75,7 +75,7 @@ impl Rows {
             (std::cmp::Reverse(all / tiles.len() as u64), tiles[0])
         });
 
-        let mut row_of = vec![0; study.routine.target.tiles];
+        let mut row_of = vec![0; study.program.target.tiles];
         let mut lines = Vec::new();
         for (row, tiles) in groups.into_iter().enumerate() {
             for tile in &tiles {
@@ -118,7 +118,7 @@ impl Rows {
 /// Nothing if there would be too many groups.
 fn group<K: Hash + Eq>(study: &Study, key: impl Fn(Tile) -> K) -> Option<Vec<Vec<Tile>>> {
     let mut groups = HashMap::<K, Vec<Tile>>::new();
-    for tile in study.routine.target.each_tile() {
+    for tile in study.program.target.each_tile() {
         groups.entry(key(tile)).or_default().push(tile);
         if groups.len() > MOST_GROUPS {
             return None;

@@ -16,12 +16,9 @@ use kurbo::Rect;
 use std::ops::Range;
 
 pub fn draw_phases(builder: &mut SceneBuilder, study: &Study, frame: &Frame, strip: Rect) {
-    let routine = &study.routine;
     let start = StepNumber::START;
     titled(builder, strip, frame.across(start.alone()), &["Start-up", "Start"], start);
-    for stages in routine.phases() {
-        let titles = explain::stage_titles(routine, stages.start);
-        let steps = routine.steps_of(stages);
+    for explain::Period { titles, steps, .. } in explain::phases(study) {
         titled(builder, strip, frame.across(steps.clone()), &titles, steps.start);
     }
 }
@@ -65,7 +62,7 @@ pub fn draw_step_numbers(
 ) {
     let theme = builder.theme;
     let style = builder.quiet(TextSize::SMALL).centred();
-    let last = subject.study.last_step();
+    let last = subject.whole.last_step();
     let place = |step: StepNumber| {
         let own = within(strip, frame.across(step.alone()));
         let width = (style.bold().width(&step.to_string()) + Space::SMALL).min(strip.width());
@@ -73,10 +70,11 @@ pub fn draw_step_numbers(
         Rect::around((x, own.center().y), width, own.height())
     };
     let mut present = None;
-    if builder.marks_step && frame.shows(subject.step) {
-        let pill = place(subject.step).union(within(strip, frame.across(subject.step.alone())));
+    if builder.marks_step && frame.shows(subject.whole_step) {
+        let pill = place(subject.whole_step)
+            .union(within(strip, frame.across(subject.whole_step.alone())));
         builder.boxed(pill, Radius::CELL, Some(theme.ink), None);
-        builder.label(pill, &[subject.step.to_string()], style.bold().coloured(theme.paper));
+        builder.label(pill, &[subject.whole_step.to_string()], style.bold().coloured(theme.paper));
         present = Some(pill);
     }
     let typical = frame.content.width() / (last.0 + 1) as f64;

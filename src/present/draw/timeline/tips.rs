@@ -16,16 +16,17 @@ use itertools::Itertools;
 const MOST_TIPS: usize = 1000;
 
 pub fn add(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
-    let study = subject.study;
+    let study = subject.whole;
     let all_rows = 0..rows.count;
     let start_up = format!("start-up: ≈{} on every tile, paid once", study.cost.start_up());
     let jump = Jump::step(StepNumber::START);
     builder.hit(frame.block(StepNumber::START, &all_rows), start_up, Some(jump));
 
-    let steps = StepNumber::each(study.routine.all_steps()).zip(&study.cost.steps);
+    let steps = StepNumber::each(study.program.all_steps()).zip(&study.cost.steps);
     let steps = steps.filter(|&(number, _)| frame.shows(number));
     let mut spare = MOST_TIPS;
-    for (number, cost) in steps.sorted_by_key(|(number, _)| number.0.abs_diff(subject.step.0)) {
+    for (number, cost) in steps.sorted_by_key(|(number, _)| number.0.abs_diff(subject.whole_step.0))
+    {
         let jump = Jump::step(number);
         if spare == 0 {
             let tip =
@@ -83,7 +84,7 @@ fn own_words(Busy { least, most }: Busy, cost: &StepCost) -> String {
 }
 
 fn step_words(study: &Study, number: StepNumber, cost: &StepCost) -> String {
-    let is_exchange = study.routine.step(number).is_some_and(|step| step.action.is_exchange());
+    let is_exchange = study.program.is_exchange(number);
     let kind = if is_exchange { "exchange" } else { "compute" };
     let slowest = cost.slowest;
     let whole = format!("Step {number} takes ≈{}", cost.cycles());

@@ -3,20 +3,19 @@
 use super::{group_labels, group_link, group_name, number_in_call};
 use crate::core::index::GroupIndex;
 use crate::core::ipu::WORKERS;
-use crate::core::program::{Difference, Grouping, MergeKey, Schedule, WorkerShare};
+use crate::core::program::{Difference, Grouping, MergeKey, Program, WorkerShare};
 use crate::core::study::Study;
 use crate::core::thresholds::Threshold;
 use crate::core::words::{count, plural};
 use crate::present::explain::{Jump, JumpLink, MOST_LINKS, Section, text};
 
-/// Nothing unless the group is one of a `reduceMany`.
+/// `None` unless the group is one of a `reduceMany`.
 pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
-    let schedule = study.routine.schedule()?;
-    let Grouping { key, share } = schedule.group(group).grouping?;
-    let part = &study.groups[group.0];
-    let members = &part.routine.members;
-    let mut section = Section::new(format!("How {} was made", group_name(schedule, group)));
-    section.heading(group_labels(part).remove(0));
+    let program = &study.program;
+    let Grouping { key, share } = program.group(group).plan().grouping?;
+    let members = &program.group(group).members;
+    let mut section = Section::new(format!("How {} was made", group_name(program, group)));
+    section.heading(group_labels(study, group).remove(0));
     if members.len() > 1 {
         section.text(format!(
             "These {} reductions are each {} of {} {} per output into {}, with the same scale and \
@@ -37,8 +36,8 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
         }));
         section.note_rest(MOST_LINKS, members.len());
     }
-    if let Some((other, reasons)) = reasons_apart(schedule, group) {
-        let nearest = group_link(study, schedule, other);
+    if let Some((other, reasons)) = reasons_apart(program, group) {
+        let nearest = group_link(study, other);
         section.text(text![
             "It does not merge with ",
             nearest,
@@ -46,7 +45,7 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
         ]);
     }
     section.text(share_words(share));
-    section.thresholds(part.routine.planner, &[Threshold::MinWorkersPerGroup]);
+    section.thresholds(program.planner, &[Threshold::MinWorkersPerGroup]);
     section.note(
         "Rule: reductions merge if they have the same operation, types, scale, update and number \
          of values per output, whatever their shapes.",
@@ -55,20 +54,16 @@ pub fn grouping(study: &Study, group: GroupIndex) -> Option<Section> {
 }
 
 /// `apart from group 2: 768 values per output, not 3,072`.
-pub fn apart_briefly(schedule: &Schedule, group: GroupIndex) -> Option<String> {
-    let (other, reasons) = reasons_apart(schedule, group)?;
+pub fn apart_briefly(program: &Program, group: GroupIndex) -> Option<String> {
+    let (other, reasons) = reasons_apart(program, group)?;
     let more = if reasons.len() > 1 { ", and more" } else { "" };
-    Some(format!(
-        "apart from group {}: {}{more}",
-        number_in_call(schedule, other),
-        reasons.first()?
-    ))
+    Some(format!("apart from group {}: {}{more}", number_in_call(program, other), reasons.first()?))
 }
 
-fn reasons_apart(schedule: &Schedule, group: GroupIndex) -> Option<(GroupIndex, Vec<String>)> {
-    let (other, differences) = schedule.nearest_miss(group)?;
-    let own = schedule.group(group).grouping?.key;
-    let theirs = schedule.group(other).grouping?.key;
+fn reasons_apart(program: &Program, group: GroupIndex) -> Option<(GroupIndex, Vec<String>)> {
+    let (other, differences) = program.nearest_miss(group)?;
+    let own = program.group(group).plan().grouping?.key;
+    let theirs = program.group(other).plan().grouping?.key;
     let reasons = differences.into_iter().map(|it| difference_words(it, &own, &theirs));
     Some((other, reasons.collect()))
 }

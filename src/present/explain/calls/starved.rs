@@ -3,7 +3,7 @@
 use super::{group_link, group_name};
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::ipu::{Cycles, Tile, WORKERS};
-use crate::core::program::{Schedule, StepReason};
+use crate::core::program::Program;
 use crate::core::study::Study;
 use crate::core::words::{count, plural};
 use crate::present::explain::{Text, text};
@@ -32,29 +32,27 @@ pub struct Fed {
 impl Starved {
     /// The one with most at stake, if there is any.
     pub fn worst(study: &Study) -> Option<Self> {
-        let schedule = study.routine.schedule()?;
-        let numbers = StepNumber::each(study.routine.all_steps());
-        numbers.filter_map(|step| Self::at(study, schedule, step)).max_by_key(Self::at_stake)
+        let steps = StepNumber::each(study.program.all_steps());
+        steps.filter_map(|step| Self::at(study, step)).max_by_key(Self::at_stake)
     }
 
-    fn at(study: &Study, schedule: &Schedule, step: StepNumber) -> Option<Self> {
-        let shared = schedule.step(step)?;
-        let slowest_tile = |&group: &GroupIndex| {
-            let cost = study.groups[group.0].cost.step(step)?;
-            Some((group, cost.slowest, cost.busy(cost.slowest)))
-        };
-        let (slowest, tile, cycles) =
-            shared.groups.iter().filter_map(slowest_tile).max_by_key(|&(.., cycles)| cycles)?;
-        let reason = schedule.group(slowest).routine.step(step)?.reason;
-        let group = Fed::of(schedule, slowest).filter(|_| matches!(reason, StepReason::Run(_)))?;
-        let others = schedule.groups_of(shared.call).filter_map(|(it, _)| Fed::of(schedule, it));
+    fn at(study: &Study, step: StepNumber) -> Option<Self> {
+        let program = &study.program;
+        let call = program.call_at(step).filter(|&call| program.call(call).plan.is_many())?;
+        let alone =
+            |group| Some((group, study.group_cost(group).of_steps(step.alone()).first()?.clone()));
+        let (slowest, cost) =
+            program.groups_at(step).filter_map(alone).max_by_key(|(_, it)| it.busy(it.slowest))?;
+        let (tile, cycles) = (cost.slowest, cost.busy(cost.slowest));
+        let reduces = cost.slowest_vertices.iter().any(|stats| stats.kind.takes_one_worker());
+        let group = Fed::of(program, slowest).filter(|_| reduces)?;
+        let others = program.groups_of(call).filter_map(|(it, _)| Fed::of(program, it));
         let lighter =
             others.filter(|it| it.workers >= group.workers && it.values <= group.values / 2);
         let favoured = lighter.max_by_key(|other| (other.workers, Reverse(other.values)))?;
         // A group that leaves some of its own workers idle would gain nothing from more.
-        let vertices = schedule.group(slowest).routine.step(step)?.action.vertex_stats_on(tile);
         let uses_its_share =
-            vertices.iter().map(|stats| stats.count).sum::<usize>() >= group.workers;
+            cost.slowest_vertices.iter().map(|stats| stats.count).sum::<usize>() >= group.workers;
         (uses_its_share && group.workers < WORKERS).then_some(Self {
             group,
             favoured,
@@ -69,29 +67,29 @@ impl Starved {
         Cycles(self.cycles.0 * (WORKERS - self.group.workers) as u64 / WORKERS as u64)
     }
 
-    pub fn briefly(&self, schedule: &Schedule) -> String {
+    pub fn briefly(&self, program: &Program) -> String {
         format!(
             "Workers go by the count of reductions, not by size: {} gets {} for {}, and {} gets {} for {}.",
-            group_name(schedule, self.group.index),
+            group_name(program, self.group.index),
             plural(self.group.workers, "worker"),
             plural(self.group.values, "value"),
-            group_name(schedule, self.favoured.index),
+            group_name(program, self.favoured.index),
             self.favoured.workers,
             count(self.favoured.values),
         )
     }
 
-    pub fn in_full(&self, study: &Study, schedule: &Schedule) -> Text {
+    pub fn in_full(&self, study: &Study) -> Text {
         let Self { group, favoured, step, tile, cycles } = *self;
         text![
             "reduceMany shares out workers by the count of reductions, not by their size. So ",
-            group_link(study, schedule, group.index),
+            group_link(study, group.index),
             format!(
                 " has {} per tile for {}, while ",
                 plural(group.workers, "worker"),
                 plural(group.values, "value")
             ),
-            group_link(study, schedule, favoured.index),
+            group_link(study, favoured.index),
             format!(" has {} for {}. In ", favoured.workers, count(favoured.values)),
             step,
             format!(" it is the slowest, at ≈{cycles} on "),
@@ -102,9 +100,9 @@ impl Starved {
 }
 
 impl Fed {
-    fn of(schedule: &Schedule, index: GroupIndex) -> Option<Self> {
-        let group = schedule.group(index);
+    fn of(program: &Program, index: GroupIndex) -> Option<Self> {
+        let group = program.group(index).plan();
         let workers = group.grouping?.share.workers()?;
-        Some(Self { index, values: group.routine.inputs[0].elements(), workers })
+        Some(Self { index, values: group.inputs[0].elements(), workers })
     }
 }

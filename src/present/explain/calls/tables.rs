@@ -1,29 +1,29 @@
 //! Every group, and every result, a row each.
 
-use super::{group_labels, group_name};
+use super::{choose_group, group_labels, group_name};
 use crate::core::index::OperationIndex;
 use crate::core::program::Group;
 use crate::core::study::{Selection, Study};
 use crate::core::words::{self, count};
 use crate::present::explain::{Jump, Section, error_size};
 
-/// Nothing for a single operation.
+/// `None` for a single operation.
 pub fn group_table(study: &Study) -> Option<Section> {
-    let schedule = study.routine.schedule()?;
-    let row = |((index, group), part): ((_, &Group), &Study)| {
-        let workers = match group.grouping {
+    if study.only_group().is_some() {
+        return None;
+    }
+    let program = &study.program;
+    let row = |(index, group): (_, &Group)| {
+        let workers = match group.plan().grouping {
             Some(grouping) => grouping.share.workers().map_or("–".into(), count),
             None => "all".into(),
         };
-        let name = format!("{}: {}", group_name(schedule, index), group_labels(part)[0]);
-        let cells = vec![name, count(part.routine.inputs[0].elements()), workers];
-        (cells, Some(Jump::choose(part.routine.members[0].operation)))
+        let name = format!("{}: {}", group_name(program, index), group_labels(study, index)[0]);
+        let cells = vec![name, count(group.plan().inputs[0].elements()), workers];
+        (cells, Some(choose_group(program, index)))
     };
     let mut section = Section::new("Groups and calls");
-    section.table(
-        &["planned as one", "values", "workers"],
-        schedule.each_group().zip(&study.groups).map(row),
-    );
+    section.table(&["planned as one", "values", "workers"], program.each_group().map(row));
     Some(section)
 }
 

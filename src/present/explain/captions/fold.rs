@@ -7,10 +7,10 @@ use crate::core::ipu::Op;
 use crate::core::program::{
     Cell, ComputeSet, Decision, Fetched, Fold, Phase, ReduceDecision, Step, StepReason, VertexKind,
 };
-use crate::core::study::{Selection, Study};
+use crate::core::study::{GroupStudy, Selection};
 use crate::core::words::{capitalised, count, percent, plural};
 use crate::present::explain::phrases::{spread, tiles_do};
-use crate::present::explain::{Jump, JumpLink, Number, Text, narrate, stage_reason, text};
+use crate::present::explain::{Jump, JumpLink, Number, Text, narrate_group, stage_reason, text};
 
 /// The everyday words for an operation.
 pub struct OpWords {
@@ -69,7 +69,7 @@ pub struct FollowedValue<'a> {
 
 /// A step of a fold, for the Partials and Chip views.
 pub fn caption(
-    study: &Study,
+    study: &GroupStudy,
     fold: &Fold,
     number: StepNumber,
     followed: Option<FollowedValue>,
@@ -78,7 +78,12 @@ pub fn caption(
     let place = funnel.place_at(number);
     let moment = place.map(|place| Moment { study, fold, funnel, place, number });
     let (headline, mut why) = match (study.routine.step(number), moment) {
-        (_, None) => return super::plan::whole(study),
+        (_, None) => {
+            return Caption {
+                headline: "There is nothing to reduce".into(),
+                why: super::plan::idle(study).into(),
+            };
+        }
         (None, Some(moment)) => moment.start(),
         (Some(step), Some(moment)) => moment.step(step),
     };
@@ -95,7 +100,7 @@ pub fn caption(
 }
 
 struct Moment<'a> {
-    study: &'a Study,
+    study: &'a GroupStudy,
     fold: &'a Fold,
     funnel: &'a Funnel,
     /// The place in the funnel of the step's stage, or during a copy, of the first stage.
@@ -134,7 +139,7 @@ impl Moment<'_> {
         let routine = &self.study.routine;
         let rows = self.fold.matrix.rows;
         if rows < 2 {
-            return ("Nothing has run yet".into(), narrate(self.study, self.number).what);
+            return ("Nothing has run yet".into(), narrate_group(self.study, self.number).what);
         }
         let result = if self.fold.mean.is_some() { "mean" } else { self.op().result };
         let each = match self.funnel.columns {
@@ -149,7 +154,7 @@ impl Moment<'_> {
     }
 
     fn step(&self, step: &Step) -> Words {
-        let in_full = || narrate(self.study, self.number).what;
+        let in_full = || narrate_group(self.study, self.number).what;
         let reduces = self.study.routine.stage(step.stage).depths.is_some();
         let headline = match step.reason {
             StepReason::Fetch(Fetched::Operands | Fetched::Both) if reduces => {
@@ -235,7 +240,7 @@ impl Moment<'_> {
 }
 
 /// `Follow 0.17 from tile 774 to tile 1080.`
-fn follow(study: &Study, number: StepNumber, followed: &FollowedValue) -> Option<Text> {
+fn follow(study: &GroupStudy, number: StepNumber, followed: &FollowedValue) -> Option<Text> {
     let FollowedValue { hop, value, result } = *followed;
     let link = |value: Option<f64>, cell: Cell| JumpLink {
         label: value.map_or("the blue value".into(), |value| Number::new(value).to_string()),

@@ -64,14 +64,14 @@ pub fn comparison(a: &Study, b: &Study) -> Caption {
 
 /// What follows the name of one of two compared plans.
 pub fn compared_plan(study: &Study) -> String {
-    let mark = if study.routine.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
+    let mark = if study.program.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
     format!("{}{mark}", headline(study))
 }
 
 /// A figure's last line. Even a bare figure must not pass for PopLibs' plan if it is not.
 pub fn footnote(study: &Study, pinned: Option<&Study>, is_bare: bool) -> Option<String> {
     const FOLLOWS: &str = "The plan follows PopLibs 3.4.";
-    let departure = |study: &Study| not_poplibs(study.routine.planner);
+    let departure = |study: &Study| not_poplibs(study.program.planner);
     let own = departure(study);
     let origins = match pinned.map(departure) {
         Some(of_pinned) if of_pinned != own => {

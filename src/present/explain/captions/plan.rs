@@ -1,10 +1,11 @@
 //! The labels of the funnel and of the plan diagram.
 
 use super::Caption;
+use crate::core::cost::Cost;
 use crate::core::funnel::{Funnel, Piece};
 use crate::core::index::StageIndex;
 use crate::core::program::Phase;
-use crate::core::study::Study;
+use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::spread;
 use crate::present::explain::{headline, stage_reason, stage_title};
@@ -13,20 +14,19 @@ pub const NAME: &str = "The plan";
 
 /// The caption of a picture of the whole plan.
 pub fn whole(study: &Study) -> Caption {
-    let is_idle = study.routine.steps.is_empty() && study.groups.is_empty();
-    let why = if is_idle { idle(study) } else { start_up(study) };
+    let idle_group = study.only_group().filter(|only| only.routine.steps.is_empty());
+    let why = idle_group.map_or_else(|| start_up(&study.cost), idle);
     Caption { headline: headline(study), why: why.into() }
 }
 
 /// A plan with no steps still has a stage, which says why.
-pub fn idle(study: &Study) -> String {
+pub fn idle(study: &GroupStudy) -> String {
     let only = StageIndex(0);
     format!("{}. {}", stage_title(&study.routine, only), stage_reason(&study.routine, only))
 }
 
 /// What must be added to the stages' cycles to make the total.
-pub fn start_up(study: &Study) -> String {
-    let cost = &study.cost;
+pub fn start_up(cost: &Cost) -> String {
     format!("With ≈{} to start, that is ≈{} in all.", cost.start_up(), count(cost.cycles().0))
 }
 
@@ -59,7 +59,7 @@ pub fn level(funnel: &Funnel, place: usize) -> (String, String) {
 }
 
 /// The words within a stage's band, from the fullest form to the shortest.
-pub fn band(study: &Study, funnel: &Funnel, place: Option<usize>) -> Vec<String> {
+pub fn band(study: &GroupStudy, funnel: &Funnel, place: Option<usize>) -> Vec<String> {
     let Some(place) = place else { return vec!["copy".into()] };
     let stage = study.routine.stage(funnel.stages[place].stage);
     match stage.phase {
@@ -73,7 +73,7 @@ pub fn band(study: &Study, funnel: &Funnel, place: Option<usize>) -> Vec<String>
 }
 
 /// A stage's tiles, bytes and cycles.
-pub fn stage_figures(study: &Study, stage: StageIndex) -> String {
+pub fn stage_figures(study: &GroupStudy, stage: StageIndex) -> String {
     let steps = study.routine.steps_of(stage.alone());
     let costs = study.cost.of_steps(steps.clone());
     let last_compute = costs.iter().rfind(|cost| cost.traffic.messages == 0).or(costs.last());

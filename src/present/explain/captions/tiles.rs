@@ -2,7 +2,7 @@
 
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::{Target, Tile};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{count, counted, plural};
 use crate::present::explain::phrases::tiles_do;
 
@@ -15,7 +15,7 @@ pub fn name(target: Target) -> &'static str {
 }
 
 /// What the tiles are doing in a step.
-pub fn activity(study: &Study, step: StepNumber) -> String {
+pub fn activity(study: &GroupStudy, step: StepNumber) -> String {
     let all = study.routine.target.tiles;
     let Some(cost) = study.cost.step(step) else {
         let holding = study.routine.inputs[0].mapping.tiles_used();

@@ -39,10 +39,6 @@ pub(super) fn choice(routine: &Routine, decision: &Decision) -> Choice {
         Decision::Reduce(decision) => reduce::choice(decision, routine.planner),
         Decision::Conv(decision) => conv::choice(routine, decision),
         Decision::Network(decision) => network::choice(*decision, routine.batch()),
-        Decision::Scheduled => {
-            Choice::by_rule("Calls run in order, and a call's groups share compute sets")
-                .so("Each group's next compute set runs here.")
-        }
     }
 }
 

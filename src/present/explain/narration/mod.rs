@@ -7,15 +7,15 @@ mod network;
 mod shared;
 mod start;
 
-pub use shared::narrate_for;
+pub use shared::{narrate, narrate_for};
 
 use super::choices::choice;
 use super::{Text, stage_title, text, workers};
 use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
-use crate::core::ipu::Tile;
+use crate::core::ipu::{Target, Tile};
 use crate::core::program::{Action, ComputeSet, Decision, Fetched, Routine, Step, StepReason};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{count, plural};
 use serde::{Deserialize, Serialize};
 
@@ -38,11 +38,9 @@ struct Sentence {
     what: String,
 }
 
-pub fn narrate(study: &Study, number: StepNumber) -> Narration {
+/// A step of one group, as if that group ran alone.
+pub fn narrate_group(study: &GroupStudy, number: StepNumber) -> Narration {
     let routine = &study.routine;
-    if let Some(schedule) = routine.schedule() {
-        return shared::narrate(study, schedule, number);
-    }
     let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) else {
         return start::narrate(study);
     };
@@ -61,7 +59,7 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
         heading: heading.into(),
         what,
         why,
-        cost: duration(routine, cost),
+        cost: duration(routine.target, cost),
         slowest: (cost.tiles_busy() > 0).then_some(cost.slowest),
     }
 }
@@ -130,10 +128,10 @@ fn follows_fetch(routine: &Routine, number: StepNumber) -> bool {
 }
 
 /// The step's cycles, as its sync and then its slowest tile.
-fn duration(routine: &Routine, cost: &StepCost) -> Text {
+fn duration(target: Target, cost: &StepCost) -> Text {
     let slowest = cost.slowest;
     let longest = cost.busy(slowest);
-    let as_slow = routine.target.each_tile().filter(|&tile| cost.busy(tile) == longest).count();
+    let as_slow = target.each_tile().filter(|&tile| cost.busy(tile) == longest).count();
     let busy = cost.tiles_busy();
     let whose = if busy <= 1 {
         text![slowest]

@@ -4,20 +4,17 @@ use super::Narration;
 use crate::core::index::StageIndex;
 use crate::core::ipu::Op;
 use crate::core::program::{Fold, Goal, Ranking, Routine};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::{the_best, tiles_do};
 use crate::present::explain::stage_reason;
 
-pub fn narrate(study: &Study) -> Narration {
+pub fn narrate(study: &GroupStudy) -> Narration {
     let routine = &study.routine;
     let task = match &routine.goal {
         Goal::Fold(fold) => fold_task(fold),
         Goal::Ranking(ranking) => {
             ranking_task(ranking, routine.swaps().count()) + &shuffling(ranking, routine)
-        }
-        Goal::Several(schedule) => {
-            crate::present::explain::schedule_headline(study, schedule) + "."
         }
     };
     let mut why = Vec::new();

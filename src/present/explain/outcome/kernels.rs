@@ -2,7 +2,7 @@
 
 use crate::core::ipu::{ElementType, Op};
 use crate::core::sim::{KernelRule, TieRule};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words;
 use itertools::Itertools;
 
@@ -12,7 +12,7 @@ const HALF_ROUNDING: f64 = 1.0 / 2048.0;
 const FLOAT_ROUNDING: f64 = 1e-6;
 
 /// A sentence for each rule that swayed a value, unless the result is as good as the reference.
-pub fn kernel_notes(study: &Study) -> Vec<String> {
+pub fn kernel_notes(study: &GroupStudy) -> Vec<String> {
     let (Some(simulation), Some(errors)) = (&study.simulation, study.member_errors()) else {
         return Vec::new();
     };

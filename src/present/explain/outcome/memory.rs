@@ -1,6 +1,6 @@
 //! Whether a plan fits.
 
-use crate::core::cost::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
+use crate::core::cost::{DOUBTFUL, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::study::Study;
@@ -14,13 +14,13 @@ pub fn memory_verdict(study: &Study) -> (String, Text) {
 }
 
 /// Whether it fits, in few enough words for the page's bar. A shortage names the worst tile.
-pub fn memory_verdict_briefly(Study { routine, cost, .. }: &Study) -> String {
-    let tile = cost.footprint.worst.tile;
-    let others = match cost.footprint.shortage {
+pub fn memory_verdict_briefly(Study { footprint, .. }: &Study) -> String {
+    let tile = footprint.worst.tile;
+    let others = match footprint.shortage {
         Some(Shortage { tiles: tiles @ 2.., .. }) => format!(" and {} more", count(tiles - 1)),
         _ => String::new(),
     };
-    match cost.footprint.verdict(routine) {
+    match footprint.verdict() {
         Verdict::Fits => "Fits in memory".into(),
         Verdict::Tight => format!("Tight on {tile}{others}"),
         Verdict::Over => format!("Does not fit on {tile}{others}"),
@@ -29,7 +29,7 @@ pub fn memory_verdict_briefly(Study { routine, cost, .. }: &Study) -> String {
 
 /// Says that the plan is short of memory, if this is its worst tile.
 pub fn tile_shortage(section: &mut Section, study: &Study, tile: Tile) {
-    let footprint = &study.cost.footprint;
+    let footprint = &study.footprint;
     if footprint.shortage.is_some() && footprint.worst.tile == tile {
         section.heading(verdict_line(study) + ".");
         section.text(verdict_detail(study));
@@ -59,18 +59,18 @@ pub fn tile_memory(section: &mut Section, study: &Study, tile: Tile, step: StepN
 }
 
 fn verdict_line(study: &Study) -> String {
-    let Study { routine, cost, .. } = study;
-    let Peak { tile, step, bytes } = cost.footprint.worst;
+    let footprint = &study.footprint;
+    let Peak { tile, step, bytes } = footprint.worst;
     let when = format!("at {}", moment(step));
     let chiefly = match worst_parts(study).first() {
         Some(&(part, _)) => format!(", chiefly {}", part_name(part)),
         None => String::new(),
     };
-    let Some(shortage) = cost.footprint.shortage else {
+    let Some(shortage) = footprint.shortage else {
         return format!("Fits: {tile} peaks at ≈{} {when}{chiefly}", bytes.short());
     };
-    let available = Footprint::available(routine);
-    let (verdict, state, worst) = if cost.footprint.verdict(routine) == Verdict::Over {
+    let available = footprint.available();
+    let (verdict, state, worst) = if footprint.verdict() == Verdict::Over {
         let excess = bytes.beyond(available).short();
         ("Does not fit", "over", format!("is over by ≈{excess} {when}"))
     } else {
@@ -92,9 +92,9 @@ fn verdict_line(study: &Study) -> String {
 }
 
 fn verdict_detail(study: &Study) -> Text {
-    let Study { routine, cost, .. } = study;
-    let Peak { tile, step, bytes } = cost.footprint.worst;
-    let memory = routine.target.chip.tile_memory();
+    let footprint = &study.footprint;
+    let Peak { tile, step, bytes } = footprint.worst;
+    let memory = study.program.target.chip.tile_memory();
     let when = JumpLink { label: moment(step), jump: Jump::step(step) };
     let holds = format!(" holds ≈{bytes} of its {memory}");
     let mut text = text!["At ", when, ", ", Text::tile_at(tile, step), holds];
@@ -111,12 +111,12 @@ fn verdict_detail(study: &Study) -> Text {
         NEVER_AVAILABLE.short(),
         DOUBTFUL.0 / 1024
     );
-    match routine.target.reserved {
+    match study.program.target.reserved {
         Bytes(0) => text += " Nothing is reserved for the rest of your program.",
         reserved => text += format!(" The rest of your program is taken to hold {reserved}."),
     }
-    let is_short = cost.footprint.shortage.is_some();
-    if is_short && cost.footprint.keeps_spent_input(routine, tile, step) {
+    let is_short = footprint.shortage.is_some();
+    if is_short && footprint.keeps_spent_input(tile, step) {
         text += " The input has been read by then; if you do not need it again, mark it as freed.";
     }
     text
@@ -131,13 +131,13 @@ fn mark(part: Part) -> &'static str {
 }
 
 fn parts_held(study: &Study, tile: Tile, step: StepNumber) -> Vec<(Part, Bytes)> {
-    let parts = study.cost.footprint.breakdown(&study.routine, tile, step);
+    let parts = study.footprint.breakdown(tile, step);
     parts.into_iter().filter(|&(_, bytes)| bytes > Bytes(0)).collect()
 }
 
 /// What the worst tile holds at its peak, largest first.
 fn worst_parts(study: &Study) -> Vec<(Part, Bytes)> {
-    let Peak { tile, step, .. } = study.cost.footprint.worst;
+    let Peak { tile, step, .. } = study.footprint.worst;
     let mut parts = parts_held(study, tile, step);
     parts.sort_by_key(|&(_, bytes)| Reverse(bytes));
     parts

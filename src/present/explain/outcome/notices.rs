@@ -5,17 +5,19 @@ use crate::core::index::OperationIndex;
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Notice, Operand};
 use crate::core::sim::Overflow;
-use crate::core::study::{Selection, Study};
+use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, plural};
 use crate::present::explain::{Jump, JumpLink, Text, about_part};
 use itertools::Itertools;
 
 /// Values that lost accuracy on the way in, or why there are none.
 pub fn notices(study: &Study) -> Vec<Text> {
-    let own =
-        |study: &Study| study.notices.iter().map(|it| Text::from(notice_words(it))).collect_vec();
-    let of_group = |group| own(group).into_iter().map(move |words| about_part(group, words));
-    own(study).into_iter().chain(study.groups.iter().flat_map(of_group)).collect()
+    let without = |why| Text::from(format!("The plan is shown without values: {why}."));
+    let mut notices = Vec::from_iter(study.too_large().map(without));
+    for group in study.simulated_groups() {
+        notices.extend(group.notices.iter().map(|it| about_part(group, notice_words(it).into())));
+    }
+    notices
 }
 
 fn notice_words(notice: &Notice) -> String {
@@ -48,7 +50,6 @@ fn notice_words(notice: &Notice) -> String {
         Notice::NanPassedOver(op) => {
             format!("The input has NaN values, which {op} passes over here.")
         }
-        Notice::WithoutValues(why) => format!("The plan is shown without values: {why}."),
     }
 }
 
@@ -75,7 +76,7 @@ fn told_apart(given: f64, held: f64) -> (String, String) {
 /// A sentence for each top-k whose answer changed when its keys were rounded.
 pub fn wrong_choices(study: &Study) -> Vec<String> {
     let of_part = |part| Some(about_part(part, misplaced_by_rounding(part)?.into()).to_string());
-    study.parts().iter().filter_map(of_part).collect()
+    study.simulated_groups().filter_map(of_part).collect()
 }
 
 /// The first place where a value outgrew its type, and the operations whose results overflowed.
@@ -83,7 +84,7 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
     let operations = study.workload.operations().map(|(operation, _)| operation);
     let spoiled = operations.filter(|&it| study.overflows_of(it) > Some(0)).collect_vec();
     let &earliest = spoiled.first()?;
-    let overflows = study.parts().iter().filter_map(|part| Some((part, part.overflow()?)));
+    let overflows = study.simulated_groups().filter_map(|part| Some((part, part.overflow()?)));
     let JumpLink { label, jump } = match overflows.min_by_key(|(_, first)| first.step) {
         Some((part, first)) => first_overflow(part, first),
         None => JumpLink {
@@ -114,7 +115,10 @@ fn spoiled_results(study: &Study, spoiled: &[OperationIndex]) -> String {
     format!("{} overflowed: {names}.", plural(spoiled.len(), "operation"))
 }
 
-fn first_overflow(part: &Study, Overflow { step, cell, value, element }: Overflow) -> JumpLink {
+fn first_overflow(
+    part: &GroupStudy,
+    Overflow { step, cell, value, element }: Overflow,
+) -> JumpLink {
     let fate = match element {
         ElementType::Half => {
             "It shows as infinite; a chip would give NaN or clip to 65,504, by a control setting"

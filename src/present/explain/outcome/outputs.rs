@@ -3,7 +3,7 @@
 use crate::core::index::{OperationIndex, SeenIndex};
 use crate::core::layout::shape::position;
 use crate::core::scenario::{Carry, Operation, Values};
-use crate::core::study::{Selection, Study};
+use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, count};
 use crate::present::explain::{Block, Jump, JumpLink, Section};
 
@@ -48,7 +48,7 @@ pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> S
     section
 }
 
-fn head(study: &Study) -> &'static [&'static str] {
+fn head(study: &GroupStudy) -> &'static [&'static str] {
     match study.operation() {
         Operation::TopK(top_k) => match top_k.carry {
             Carry::Nothing => &["place", "key"],
@@ -60,7 +60,7 @@ fn head(study: &Study) -> &'static [&'static str] {
 }
 
 /// The last column: what a key carries, or a fold's reference.
-fn beside(study: &Study, outputs: &[Values], index: usize) -> Option<String> {
+fn beside(study: &GroupStudy, outputs: &[Values], index: usize) -> Option<String> {
     match study.operation() {
         Operation::TopK(top_k) => {
             let carried = outputs.get(1)?.at(index);

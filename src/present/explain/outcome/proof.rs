@@ -62,7 +62,6 @@ fn mistake_words(mistake: Mistake) -> String {
         Mistake::WrongPair { tile, comparison } => {
             format!("comparison {} on {tile} lacks two keys that it pairs", count(comparison))
         }
-        Mistake::Misplaced(group) => format!("a step of group {} is out of place", group + 1),
         Mistake::MixesRows => "a round mixes keys of different batch rows".into(),
         Mistake::WrongPosition { output } => {
             format!("output {output} is not taken from the place where the network leaves it")

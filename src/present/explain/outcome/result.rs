@@ -5,7 +5,7 @@ use crate::core::index::{OperationIndex, StageIndex};
 use crate::core::ipu::ElementType;
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::{Error, Errors, Misplaced};
-use crate::core::study::Study;
+use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{self, count};
 use crate::present::explain::{Section, stage_title};
 
@@ -29,7 +29,7 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
     let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&port.shape));
     section.text(match &study.routine.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
-        Goal::Fold(_) | Goal::Several(_) => fold_result(&tensor, errors.total),
+        Goal::Fold(_) => fold_result(&tensor, errors.total),
         Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, errors)),
     });
     if errors.from_input.absolute > 0.0 {
@@ -53,7 +53,7 @@ fn fold_result(tensor: &str, error: Error) -> String {
     }
 }
 
-fn ranking_result(study: &Study, ranking: &Ranking, errors: Errors) -> String {
+fn ranking_result(study: &GroupStudy, ranking: &Ranking, errors: Errors) -> String {
     if let Some(wrong) = misplaced_by_rounding(study) {
         return wrong;
     }
@@ -85,7 +85,7 @@ fn ranking_result(study: &Study, ranking: &Ranking, errors: Errors) -> String {
 }
 
 /// Says so if rounding the keys of a top-k changed which indices or values it returns.
-pub(super) fn misplaced_by_rounding(part: &Study) -> Option<String> {
+pub(super) fn misplaced_by_rounding(part: &GroupStudy) -> Option<String> {
     let wrong = part.misplaced().map(|it| it.by_rounding).filter(|&wrong| wrong > 0)?;
     let simulation = part.simulation.as_ref()?;
     Some(format!(
@@ -110,7 +110,7 @@ fn error_sources(errors: Errors, input: ElementType) -> String {
     )
 }
 
-pub fn rounding(study: &Study) -> Section {
+pub fn rounding(study: &GroupStudy) -> Section {
     let mut section = Section::new("Rounding by stage");
     let routine = &study.routine;
     if let Goal::Ranking(_) = routine.goal {

@@ -58,7 +58,7 @@ enum Scope {
 
 pub fn cpp(study: &Study) -> String {
     let workload = &study.workload;
-    let target = study.routine.target;
+    let target = study.program.target;
     let tiles = target.tiles;
     let size =
         if target.has_several_ipus() { target.size_in_words() } else { format!("{tiles} tiles") };

@@ -4,11 +4,11 @@ use super::{first_census, fold, holders, listed};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Cycles, WORKERS};
 use crate::core::program::Phase;
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::phrases::{partials_per_output, spread, tiles_do};
 
-pub fn tiles(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn tiles(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let matrix = &fold(routine)?.matrix;
     Some(vec![
         "An IPU is many small processors, called tiles. Each has its own memory, and can read no \
@@ -24,7 +24,7 @@ pub fn tiles(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn partials(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn partials(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let values = plural(routine.inputs[0].elements(), "value");
     let outcome = match first_census(routine) {
         Some(census) => format!(
@@ -41,7 +41,10 @@ pub fn partials(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     Some(vec!["First, every tile adds up what it holds. They all work at once.".into(), outcome])
 }
 
-pub fn workers(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn workers(
+    GroupStudy { routine, cost, .. }: &GroupStudy,
+    step: StepNumber,
+) -> Option<Vec<String>> {
     let vertices = routine.step(step)?.action.vertex_stats_on(cost.step(step)?.slowest);
     let columns = plural(fold(routine)?.matrix.columns, "column");
     let sharing = match vertices.iter().map(|alike| alike.count).sum::<usize>().min(WORKERS) {
@@ -59,7 +62,7 @@ pub fn workers(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<
     Some(vec![worker.into(), sharing])
 }
 
-pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn exchange(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let traffic = &study.cost.step(step)?.traffic;
     let receiver = study.routine.target.each_tile().max_by_key(|&tile| traffic.received(tile))?;
     Some(vec![
@@ -75,7 +78,7 @@ pub fn exchange(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn finish(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn finish(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let cost = study.cost.step(step)?;
     let sums = &study.simulation.as_ref()?.outputs[0];
     Some(vec![
@@ -95,7 +98,7 @@ pub fn finish(study: &Study, step: StepNumber) -> Option<Vec<String>> {
 }
 
 /// `step` is the exchange that ends the superstep.
-pub fn superstep(Study { cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn superstep(GroupStudy { cost, .. }: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let [computing, sending] = [cost.step(step.previous())?, cost.step(step)?];
     let compute = computing.busy(computing.slowest);
     let exchange = sending.busy(sending.slowest);
@@ -115,7 +118,7 @@ pub fn superstep(Study { cost, .. }: &Study, step: StepNumber) -> Option<Vec<Str
     ])
 }
 
-pub fn binary_tree(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn binary_tree(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<String>> {
     let values = fold(routine)?.matrix.rows;
     let exchanges = routine.steps.iter().filter(|step| step.action.is_exchange()).count();
     let sync: Cycles = cost.of_steps(routine.all_steps()).iter().map(|step| step.sync).sum();
@@ -138,7 +141,10 @@ pub fn binary_tree(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
     Some(vec![method, price])
 }
 
-pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn straggler(
+    GroupStudy { routine, cost, .. }: &GroupStudy,
+    step: StepNumber,
+) -> Option<Vec<String>> {
     let cost = cost.step(step)?;
     let input = &routine.inputs[0];
     let held = count(input.mapping.sizes()[cost.slowest.index()]);
@@ -162,7 +168,7 @@ pub fn straggler(Study { routine, cost, .. }: &Study, step: StepNumber) -> Optio
     Some(vec![rule.into(), outcome])
 }
 
-pub fn third_stage(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn third_stage(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let census = first_census(routine)?;
     let limit = count(census.limit);
     let stages = plural(routine.stages.len(), "stage");
@@ -183,7 +189,10 @@ pub fn third_stage(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     Some(vec![funnel, outcome])
 }
 
-pub fn middle_stage(Study { routine, cost, .. }: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn middle_stage(
+    GroupStudy { routine, cost, .. }: &GroupStudy,
+    step: StepNumber,
+) -> Option<Vec<String>> {
     let census = first_census(routine)?;
     let depths = routine.stage(routine.step(step)?.stage).depths?;
     Some(vec![
@@ -202,7 +211,7 @@ pub fn middle_stage(Study { routine, cost, .. }: &Study, step: StepNumber) -> Op
     ])
 }
 
-pub fn whole_chip(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn whole_chip(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<String>> {
     let matrix = &fold(routine)?.matrix;
     Some(vec![
         format!(

@@ -2,11 +2,11 @@
 
 use super::{first_census, fold, holders};
 use crate::core::index::StageIndex;
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::phrases::{partials_per_output, tiles_do};
 
-pub fn mapping(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn mapping(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let input = &routine.inputs[0];
     Some(vec![
         format!(
@@ -24,7 +24,7 @@ pub fn mapping(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn storage_order(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn storage_order(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<String>> {
     const DIGITS: usize = 2;
     let census = first_census(routine)?;
     let channels_each = census.partials as f64 / census.tiles_with_partials as f64;
@@ -52,7 +52,7 @@ pub fn storage_order(Study { routine, cost, .. }: &Study) -> Option<Vec<String>>
     ])
 }
 
-pub fn spread(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn spread(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<String>> {
     let matrix = &fold(routine)?.matrix;
     let local = routine.steps_of(StageIndex(0).alone());
     let gathering = cost.cycles_of(local.end..routine.all_steps().end);
@@ -73,7 +73,7 @@ pub fn spread(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn advice(Study { routine, cost, .. }: &Study) -> Option<Vec<String>> {
+pub fn advice(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<String>> {
     Some(vec![
         format!(
             "With this mapping {} the values, and leave {}. The plan has {} and takes ≈{}.",

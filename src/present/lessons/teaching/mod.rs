@@ -17,6 +17,8 @@ pub struct Teaching {
 
 /// `None` if the study does not have what the stop is about, such as its values.
 pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
+    let whole = study;
+    let study = whole.only_group()?;
     let step = topic.stop().step.min(study.last_step());
     let paragraphs = match topic {
         Topic::Tiles => adding::tiles(study),
@@ -47,7 +49,7 @@ pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
 fn fold(routine: &Routine) -> Option<&Fold> {
     match &routine.goal {
         Goal::Fold(fold) => Some(fold),
-        Goal::Ranking(_) | Goal::Several(_) => None,
+        Goal::Ranking(_) => None,
     }
 }
 

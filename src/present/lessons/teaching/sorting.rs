@@ -4,7 +4,7 @@ use super::listed;
 use crate::core::index::{BatchRow, Place, RoundIndex, StepNumber};
 use crate::core::program::{Decision, NetworkDecision, NetworkJob, Round, RoundFigures, Routine};
 use crate::core::sim::Moment;
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::core::words::{self, count, plural};
 use crate::present::explain::phrases::the_best;
 use itertools::Itertools;
@@ -17,7 +17,7 @@ struct Compared {
 }
 
 impl Compared {
-    fn by(study: &Study, step: StepNumber) -> Option<Self> {
+    fn by(study: &GroupStudy, step: StepNumber) -> Option<Self> {
         let (index, (_, swap)) =
             study.routine.swaps().find_position(|(number, _)| *number == step)?;
         let index = RoundIndex(index);
@@ -39,7 +39,7 @@ fn rounds(routine: &Routine) -> impl Iterator<Item = &RoundFigures> {
     })
 }
 
-pub fn network(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn network(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let comparisons: usize =
         routine.swaps().map(|(_, swap)| swap.round.arrangement.comparisons()).sum();
     Some(vec![
@@ -56,7 +56,7 @@ pub fn network(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn bitonic(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn bitonic(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let compared = Compared::by(study, step)?;
     let [first, second] = compared.halves();
     let starts_rising = compared.keys.first()? < compared.keys.get(1)?;
@@ -74,7 +74,7 @@ pub fn bitonic(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn merge(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn merge(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let compared = Compared::by(study, step)?;
     let [first, second] = compared.halves();
     Some(vec![
@@ -91,7 +91,7 @@ pub fn merge(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn sorted(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn sorted(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let all = rounds(routine).collect_vec();
     let last_merge = &all[all.iter().rposition(|round| round.is_first_of_phase)?..];
     let (last, earlier) = last_merge.split_last()?;
@@ -112,7 +112,7 @@ pub fn sorted(Study { routine, .. }: &Study) -> Option<Vec<String>> {
     ])
 }
 
-pub fn discard(study: &Study, step: StepNumber) -> Option<Vec<String>> {
+pub fn discard(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let Compared { index, round, keys } = Compared::by(study, step)?;
     let figures = rounds(&study.routine).nth(index.0)?;
     let is_discarded = |place: &usize| round.discard.survivor(*place).is_none();
@@ -134,7 +134,7 @@ pub fn discard(study: &Study, step: StepNumber) -> Option<Vec<String>> {
     ])
 }
 
-pub fn sampling(Study { routine, .. }: &Study) -> Option<Vec<String>> {
+pub fn sampling(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let first = rounds(routine).next()?;
     let merges = rounds(routine).filter(|round| round.job == NetworkJob::Merge).count();
     Some(vec![

@@ -4,7 +4,7 @@ use crate::core::index::{ShardOffset, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
 use crate::core::program::{Cell, Fold, Goal, Role, Routine};
-use crate::core::study::Study;
+use crate::core::study::GroupStudy;
 use crate::present::draw::Subject;
 use crate::present::draw::chip::grid::{FEW_TILES, TileGrid};
 use crate::present::draw::chip::token::CARRYING_HEIGHT;
@@ -249,7 +249,7 @@ fn inner_width(grid: &TileGrid) -> f64 {
 }
 
 /// Small whole numbers need little room. Others need enough for a few digits.
-fn narrowest_cell(study: &Study) -> f64 {
+fn narrowest_cell(study: &GroupStudy) -> f64 {
     const DIGIT: f64 = 6.0;
     const FOR_ANY_VALUE: f64 = 54.0;
     const SAMPLED: usize = 64;

@@ -6,7 +6,7 @@ use crate::core::layout::{Mapping, VarId};
 use crate::core::program::{Action, Cell, Relocation, Routine, Swap};
 use crate::core::scenario::Side;
 use crate::core::sim::Snapshot;
-use crate::core::study::{Focus, Selection, Study};
+use crate::core::study::{Focus, GroupStudy, Selection};
 use crate::present::draw::Subject;
 use crate::present::draw::chip::tensor::lit_elements;
 use crate::present::draw::chip::token::Contents;
@@ -153,7 +153,12 @@ impl Round<'_> {
 }
 
 /// The element of the input that is at a place as a round begins.
-fn input_at(study: &Study, round: RoundIndex, row: BatchRow, place: Place) -> Option<Selection> {
+fn input_at(
+    study: &GroupStudy,
+    round: RoundIndex,
+    row: BatchRow,
+    place: Place,
+) -> Option<Selection> {
     let element = study.history()?.element_before(round, row, place);
     Some(Selection::Input(study.row_keys(row)?.index_of(element)))
 }
@@ -174,7 +179,7 @@ fn contents(snapshot: Option<&Snapshot>, lanes: &[VarId], slot: Slot) -> Content
 }
 
 /// What an element of the input carries. Until the first round, that may lie on another tile.
-fn carried_by(study: &Study, SeenIndex(element): SeenIndex) -> Option<f64> {
+fn carried_by(study: &GroupStudy, SeenIndex(element): SeenIndex) -> Option<f64> {
     Some(study.simulation.as_ref()?.inputs.get(1)?.at(element))
 }
 

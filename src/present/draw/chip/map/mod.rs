@@ -39,7 +39,7 @@ pub fn draw(
             Goal::Fold(_) if cost.is_some_and(is_wide_crossing) => {
                 exchange::leaving(builder.theme, grid.layout.target, routes)
             }
-            Goal::Fold(_) | Goal::Several(_) => exchange::gathering(builder.theme, routes),
+            Goal::Fold(_) => exchange::gathering(builder.theme, routes),
             Goal::Ranking(_) => exchange::trading(builder.theme, routes),
         },
         (None, None, Some(cost)) => Painting::of_compute(

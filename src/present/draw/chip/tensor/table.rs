@@ -57,7 +57,7 @@ impl<'a> Table<'a> {
         let cut = match routine.goal {
             // A ranked dimension that is not the last runs down, with any before it.
             Goal::Ranking(ranking) => (ranking.dim + 1).min(sizes.len() - 1),
-            Goal::Fold(_) | Goal::Several(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
+            Goal::Fold(_) => (1..sizes.len()).min_by_key(badness).unwrap_or(0),
         };
         let rows = shape::elements(&sizes[..cut]);
         Self {

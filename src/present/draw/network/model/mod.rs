@@ -19,11 +19,11 @@ use crate::core::ipu::Tile;
 use crate::core::program::{Arrangement, Discard, Ranking, Round, Ties};
 use crate::core::scenario::Carry;
 use crate::core::sim::Moment;
-use crate::core::study::{RowKeys, Study};
+use crate::core::study::{GroupStudy, RowKeys};
 use std::ops::Range;
 
 pub struct Network<'a> {
-    pub study: &'a Study,
+    pub study: &'a GroupStudy,
     pub ranking: Ranking,
     pub row: BatchRow,
     /// There is at least one.
@@ -80,7 +80,7 @@ pub struct Pair {
 impl<'a> Network<'a> {
     /// Nothing if the plan has no rounds.
     pub fn new(
-        study: &'a Study,
+        study: &'a GroupStudy,
         ranking: Ranking,
         row: BatchRow,
         step: StepNumber,

@@ -6,6 +6,7 @@ use crate::core::program::Provenance;
 use crate::core::program::{Cell, Goal};
 use crate::core::scenario::Workload;
 use crate::core::study::Focus;
+use crate::core::study::Study;
 use itertools::{Itertools, iproduct};
 
 /// Ragged and whole rows, batches, sorts, second passes and casts, on few tiles and on many.
@@ -32,9 +33,10 @@ fn studies() -> impl Iterator<Item = Study> {
 /// Visits the last row of each study at each step that compares.
 fn for_each_round(check: impl Fn(&Network, RowKeys)) {
     for study in studies() {
+        let study = study.only_group().unwrap();
         let Goal::Ranking(ranking) = study.routine.goal else { unreachable!() };
         for (step, _) in study.routine.swaps() {
-            let network = Network::new(&study, ranking, BatchRow(ranking.batch - 1), step).unwrap();
+            let network = Network::new(study, ranking, BatchRow(ranking.batch - 1), step).unwrap();
             check(&network, network.keys.unwrap());
         }
     }

@@ -1,0 +1,50 @@
+//! What one call costs. Like calls share this, as they share their plan.
+
+use super::StepCost;
+use super::bookkeeping::Bookkeeping;
+use super::indices::index_cycles;
+use super::share::Share;
+use crate::core::index::StepNumber;
+use crate::core::ipu::Cycles;
+use crate::core::program::{CallPlan, Routine, SharedStep};
+use std::rc::Rc;
+
+pub struct CallCost {
+    /// Making a top-k's indices.
+    pub indices: Cycles,
+    pub steps: Vec<Rc<StepCost>>,
+    /// For each group, what its steps would cost if it had the tiles to itself.
+    pub groups: Vec<Vec<Rc<StepCost>>>,
+    pub(super) bookkeeping: Bookkeeping,
+}
+
+impl CallCost {
+    pub fn of(plan: &CallPlan) -> Self {
+        let routines = plan.routines();
+        let tiles = routines[0].target.tiles;
+        let mut bookkeeping = Bookkeeping::none(tiles);
+        let mut counted_already = Bookkeeping::none(tiles);
+        let mut steps = Vec::new();
+        let mut groups = vec![Vec::new(); routines.len()];
+        for (shared, number) in plan.steps.iter().zip((1..).map(StepNumber)) {
+            let shares = shares(&routines, shared, number);
+            let together = Rc::new(StepCost::of(&shares, &mut bookkeeping));
+            for (&group, &share) in shared.groups.iter().zip(&shares) {
+                groups[group].push(match shares.len() {
+                    1 => together.clone(),
+                    _ => Rc::new(StepCost::of(&[share], &mut counted_already)),
+                });
+            }
+            steps.push(together);
+        }
+        Self { indices: routines.iter().map(index_cycles).sum(), steps, groups, bookkeeping }
+    }
+}
+
+fn shares<'a>(routines: &'a [Routine], shared: &SharedStep, number: StepNumber) -> Vec<Share<'a>> {
+    let share = |&group: &usize| {
+        let routine = &routines[group];
+        Share { routine, step: routine.step(number).expect("the group has work in the step") }
+    };
+    shared.groups.iter().map(share).collect()
+}

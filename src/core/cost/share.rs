@@ -1,0 +1,15 @@
+//! One group's share in a step.
+
+use crate::core::program::{Routine, Step, TransferStats};
+
+#[derive(Clone, Copy)]
+pub struct Share<'a> {
+    pub routine: &'a Routine,
+    pub step: &'a Step,
+}
+
+impl Share<'_> {
+    pub fn transfer_stats(&self) -> impl Iterator<Item = &TransferStats> {
+        self.step.action.tile_steps().iter().flat_map(|own| &own.transfer_stats)
+    }
+}

@@ -1,0 +1,41 @@
+//! Handing one call to the planner for its kind.
+
+use super::{Operand, Refusal, conv, many, reduce, top_k};
+use crate::core::index::TensorIndex;
+use crate::core::program::{Batches, Graph, Lane, PlannedGroup, VariableName};
+use crate::core::scenario::Call;
+
+/// A call apart from its workload. Its inputs are numbered in `operands`, and its operations from 0.
+#[derive(Clone, PartialEq)]
+pub struct Request {
+    pub call: Call,
+    pub operands: Vec<Operand>,
+}
+
+impl Request {
+    pub fn plan(&self, graph: &mut Graph) -> Result<Batches, Refusal> {
+        let declare = |graph: &mut Graph, input: TensorIndex, name| {
+            self.operands[input.0].declare(graph, name).map_err(Refusal::of_tensor(input))
+        };
+        let planned = match &self.call {
+            Call::ReduceMany { reductions, accum } => {
+                return many::plan(graph, reductions, *accum, &self.operands);
+            }
+            Call::Reduce { reduce: settings, accum } => {
+                let input = declare(graph, settings.input, VariableName::Input)?.port;
+                let reduction = reduce::Request::new(settings, *accum, &self.operands);
+                reduce::plan(graph, reduction, input)
+            }
+            Call::Conv(settings) => {
+                let partials = declare(graph, settings.partials, VariableName::Partials)?.port;
+                conv::plan(graph, settings, partials)
+            }
+            Call::TopK(settings) => {
+                let keys = declare(graph, settings.keys, VariableName::Lane(Lane::Keys))?;
+                top_k::plan(graph, settings, keys, self.operands[settings.keys.0].is_top_k_input)
+            }
+        };
+        let routine = planned.map_err(Refusal::of_operation(0))?;
+        Ok(vec![vec![PlannedGroup { routine, grouping: None }]])
+    }
+}

@@ -1,0 +1,66 @@
+//! Each operation's result, and how far it is from the reference.
+
+use super::Study;
+use crate::core::index::OperationIndex;
+use crate::core::ipu::{Cycles, ElementType};
+use crate::core::program::{Port, Section};
+use crate::core::scenario::Values;
+use crate::core::sim::{Error, Errors};
+use std::rc::Rc;
+
+/// One operation's result, or what a top-k carries with it.
+pub struct Outcome<'a> {
+    /// The result as it would lie alone.
+    pub port: &'a Port,
+    pub element: ElementType,
+    /// `None` if it has not been simulated.
+    pub values: Option<Values>,
+}
+
+impl Study {
+    /// An operation's result, and then anything that it carries.
+    pub fn outcomes(&self, operation: OperationIndex) -> Vec<Outcome<'_>> {
+        let group = self.group_of(operation);
+        let plan = self.program.group(group).plan();
+        let section = &self.member(operation).output;
+        let simulation = self.simulated_group(group).and_then(|it| it.simulation.as_ref());
+        let outcome = |(lane, port): (usize, _)| Outcome {
+            port: if lane == 0 { &section.alone } else { port },
+            element: plan.variable(port).element,
+            values: simulation.map(|simulation| values_of(section, &simulation.outputs[lane])),
+        };
+        plan.outputs.iter().enumerate().map(outcome).collect()
+    }
+
+    /// The estimated cycles of an operation's steps. One of a `reduceMany` has those of its whole
+    /// group, as if that ran alone.
+    pub fn cycles_of(&self, operation: OperationIndex) -> Cycles {
+        let groups = self.program.groups_for(operation).map(|group| self.group_cost(group));
+        groups.map(|cost| cost.cycles().beyond(cost.start_up())).sum()
+    }
+
+    /// `None` until the study has been simulated.
+    pub fn errors_of(&self, operation: OperationIndex) -> Option<Errors> {
+        let group = self.simulated_group(self.group_of(operation))?;
+        Some(group.member_errors()?[self.place_in_group(operation)])
+    }
+
+    /// The worst error of any operation.
+    pub fn error(&self) -> Option<Error> {
+        let errors = self.workload.operations().filter_map(|(index, _)| self.errors_of(index));
+        errors.map(|errors| errors.total).max_by(|a, b| a.absolute.total_cmp(&b.absolute))
+    }
+
+    /// How many of an operation's outputs an overflow spoiled.
+    pub fn overflows_of(&self, operation: OperationIndex) -> Option<usize> {
+        let group = self.simulated_group(self.group_of(operation))?;
+        Some(group.overflows()?.counts[self.place_in_group(operation)])
+    }
+}
+
+fn values_of(section: &Section, all: &Values) -> Values {
+    if section.range().len() == all.words.len() {
+        return all.clone();
+    }
+    Values { element: all.element, words: Rc::new(all.words[section.range()].to_vec()) }
+}
