@@ -15,4 +15,5 @@ pub mod scenario;
 pub mod sim;
 pub mod study;
 pub mod thresholds;
+pub mod wires;
 pub mod words;

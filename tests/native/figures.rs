@@ -113,7 +113,7 @@ fn in_a_column_a_small_network_keeps_its_wires_and_its_keys() {
         words.contains("2 13 7 10 5 11 12 1 3 9 8 6 4") && words.contains("13 12 11"),
         "{words}"
     );
-    assert!(words.contains("arrowhead"));
+    assert!(words.contains("leaves the larger at its head"));
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn pdf_has_its_size_its_fonts_and_text_that_can_be_copied() {
     );
     let text = file.with_extension("txt");
     read_with("pdftotext", &[file.to_str().unwrap()], &text);
-    assert!(std::fs::read_to_string(text).unwrap().contains("path of the winner"));
+    assert!(std::fs::read_to_string(text).unwrap().contains("Follow key 13"));
 }
 
 #[test]

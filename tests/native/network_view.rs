@@ -2,37 +2,39 @@
 
 use crate::generate::{for_all, top_k};
 use crate::pictures::{assert_readable, assert_readable_everywhere, text_faults};
-use crate::support::Lone;
 use crate::support::{example, planned, simulated};
+use itertools::Itertools;
 use json::json;
-use kurbo::Point;
 use tilescope::internals::draw::{
-    Camera, Company, Layer, PaneId, Scene, Shape, ViewKind, ViewState, screen,
+    Colour, Company, Panel, Paper, Scene, Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::index::{BatchRow, SeenIndex, StepNumber};
 use tilescope::internals::study::{Selection, Study};
 
-fn look(step: StepNumber) -> ViewState {
-    ViewState { view: ViewKind::Network, step, size: [1208.0, 690.0], ..ViewState::default() }
+fn look(step: usize) -> ViewState {
+    let step = StepNumber(step);
+    ViewState { view: ViewKind::Network, step, size: [1440.0, 690.0], ..ViewState::default() }
 }
 
 fn draw(study: &Study, look: &ViewState) -> Scene {
     screen(study, Company::default(), look)
 }
 
-fn of_keys(data: &[f64], k: usize, carry: &str) -> Study {
+fn of_keys(data: &[f64], k: usize) -> Study {
     let keys = json!({"shape": [data.len()], "type": "float", "data": data});
-    let top_k = json!({"keys": keys, "k": k, "carry": carry});
+    let top_k = json!({"keys": keys, "k": k, "carry": "indices"});
     simulated(planned(&json!({"version": 1, "target": {"tiles": 4}, "top_k": top_k})))
 }
 
-fn shapes(layer: &Layer) -> impl Iterator<Item = &Shape> {
-    layer.shapes.iter().chain(layer.actors.iter().flat_map(|actor| &actor.shapes))
+fn shapes(scene: &Scene) -> impl Iterator<Item = &Shape> {
+    let actors = scene.layers.iter().flat_map(|layer| &layer.actors);
+    let still = scene.layers.iter().flat_map(|layer| &layer.shapes);
+    still.chain(actors.flat_map(|actor| &actor.shapes))
 }
 
-fn texts(layer: &Layer) -> Vec<&str> {
+fn texts(scene: &Scene) -> Vec<&str> {
     let mut texts = Vec::new();
-    for shape in shapes(layer) {
+    for shape in shapes(scene) {
         if let Shape::Text { text, .. } = shape {
             texts.push(text.as_str());
         }
@@ -40,144 +42,126 @@ fn texts(layer: &Layer) -> Vec<&str> {
     texts
 }
 
-/// All that a scene says, with its wrapped lines joined again.
-fn words(scene: &Scene) -> String {
-    scene.layers.iter().flat_map(texts).collect::<Vec<_>>().join(" ")
-}
-
-fn network_layer(scene: &Scene) -> &Layer {
-    let is_network = |layer: &&Layer| layer.pane.is_some_and(|pane| pane.id == PaneId::Network);
-    scene.layers.iter().find(is_network).unwrap()
-}
-
 #[test]
 fn no_text_overlaps_other_text_or_leaves_its_pane() {
-    assert_readable_everywhere(ViewKind::Network, |study| study.only().routine.is_ranking());
+    let is_ranking = |study: &Study| study.workload.is_ranking(Default::default());
+    assert_readable_everywhere(ViewKind::Network, is_ranking);
 }
 
 #[test]
-fn text_is_as_clear_without_values_and_with_a_key_selected() {
+fn text_is_as_clear_without_values_with_a_key_selected_and_as_bars() {
     for_all(25, top_k(), |scenario| {
-        let plain = look(StepNumber::START);
-        assert_readable("a plan without values", &planned(&scenario), &plain);
-        let selected = ViewState { selection: Some(Selection::Input(SeenIndex(1))), ..plain };
-        assert_readable("a selected key", &simulated(planned(&scenario)), &selected);
+        assert_readable("a plan without values", &planned(&scenario), &look(0));
+        let study = simulated(planned(&scenario));
+        let selected = ViewState { selection: Some(Selection::Input(SeenIndex(1))), ..look(0) };
+        assert_readable("a selected key", &study, &selected);
+        assert_readable("the runs", &study, &ViewState { panel: Some(Panel::Runs), ..look(0) });
     });
 }
 
 #[test]
-fn close_keys_are_written_exactly_and_indices_are_not_ranks() {
-    let years = [1969, 2021, 1984, 2001, 1999, 2012, 1977, 2020, 1970, 1995, 2008, 1988, 2016];
-    let study = of_keys(&years.map(f64::from), 3, "indices");
-    let scene = draw(&study, &look(StepNumber::START));
-    let on_wires = texts(network_layer(&scene));
-    for (index, year) in years.iter().enumerate() {
-        let badge = [year.to_string(), format!("[{index}]")];
-        assert!(on_wires.windows(2).any(|pair| pair == badge), "{badge:?} in {on_wires:?}");
+fn every_key_of_a_small_network_is_written_on_a_phone() {
+    let keys = [969, 21, 984, 1, 999, 12, 977, 20, 970, 995, 8, 988, 16];
+    let study = of_keys(&keys.map(f64::from), 13);
+    let phone = ViewState { size: [390.0, 420.0], panel: Some(Panel::Plan), ..look(6) };
+    let scene = draw(&study, &phone);
+    let written = texts(&scene).into_iter().counts();
+    for key in keys {
+        assert_eq!(written.get(key.to_string().as_str()), Some(&2), "{key} as it came, and now");
     }
-    assert!(words(&scene).contains("[…] index in the input"));
-
-    let scene = draw(&of_keys(&[12.5, 12.7], 1, "nothing"), &look(StepNumber::START));
-    assert_eq!(texts(network_layer(&scene)), ["12.5", "12.7"]);
 }
 
 #[test]
-fn a_key_is_told_whom_it_meets_and_when_it_is_knocked_out() {
-    let study = of_keys(&[3.0, 9.0, 7.0, 5.0], 1, "indices");
-    let selection = Some(Selection::Input(SeenIndex(2)));
-    let at = |step| words(&draw(&study, &ViewState { selection, ..look(StepNumber(step)) }));
-    assert!(at(2).contains("Key 7 (index 2) meets 5 (index 3) on tile 1, and wins as the larger."));
-    assert!(at(3).contains("Key 7 (index 2) is sent from tile 1 to tile 0 to meet 9 (index 1)"));
-    assert!(at(4).contains("loses as the smaller") && at(4).contains("Then it is discarded."));
-
-    let selection = Some(Selection::Input(SeenIndex(0)));
-    let later = words(&draw(&study, &ViewState { selection, ..look(StepNumber(4)) }));
-    assert!(later.contains("3 (index 0), was knocked out in round 1, after meeting 9 (index 1)."));
-    assert!(later.contains("The winner, 9 (index 1), meets 7 (index 2)"));
-    assert!(later.contains("paths of the winner and the selected key"));
+fn bars_show_fractions_as_they_are() {
+    let study = of_keys(&[-0.5, 12.5, 12.75, 3.0], 1);
+    let scene = draw(&study, &ViewState { panel: Some(Panel::Runs), ..look(2) });
+    for key in ["−0.5", "12.5", "12.75"] {
+        assert!(texts(&scene).contains(&key), "{key}");
+    }
 }
 
 #[test]
-fn the_winning_token_is_followed_through_every_round_without_zooming() {
+fn a_key_is_told_whom_it_meets_and_when_it_is_dropped() {
+    let study = of_keys(&[3.0, 9.0, 7.0, 5.0], 1);
+    let why = |element, step| {
+        let selection = Some(Selection::Input(SeenIndex(element)));
+        draw(&study, &ViewState { selection, ..look(step) }).caption.why.to_string()
+    };
+    assert!(why(2, 2).ends_with("Follow key 7, which beats key 5 on tile 1."));
+    assert!(why(2, 3).ends_with("Follow key 7, which is sent to tile 0 to meet key 9."));
+    assert!(why(2, 4).ends_with("Follow key 7, which loses to key 9 on tile 0 and is dropped."));
+    assert_eq!(
+        why(0, 4),
+        "Your selection, key 3, was dropped in round 1, after meeting key 9. \
+         Follow key 9, the largest, which beats key 7 on tile 0."
+    );
+}
+
+#[test]
+fn the_close_up_spells_out_a_pair_that_swaps_and_one_that_does_not() {
+    let study = of_keys(&[3.0, 9.0, 1.0, 2.0, 4.0, 6.0, 7.0, 5.0], 1);
+    let scene = draw(&study, &look(2));
+    let verdicts = texts(&scene).into_iter().filter(|text| text.ends_with("swap")).collect_vec();
+    let expected =
+        ["3 < 9, and the larger goes on top: swap", "7 > 5, and the larger goes on top: no swap"];
+    assert_eq!(verdicts, expected);
+}
+
+#[test]
+fn the_winning_token_is_followed_through_every_round() {
     let study = simulated(planned(&example("gpt2-sampling")));
-    let token = study.only().simulation.as_ref().unwrap().outputs[1].at(0);
-    assert_eq!(study.only().routine.swaps().count(), 91);
-    for (round, (step, _)) in study.only().routine.swaps().enumerate() {
-        for step in [step.previous(), step] {
+    for round in 1..=91 {
+        // A cast comes before the first round.
+        for step in [2 * round, 2 * round + 1] {
             let scene = draw(&study, &look(step));
-            let said = words(&scene);
-            assert!(said.contains(&format!("the winner in round {}:", round + 1)), "{said}");
-            assert!(said.contains(&format!(" index {token} ")), "{said}");
+            assert!(texts(&scene).contains(&format!("Round {round} of 91").as_str()));
+            let mut links = scene.caption.why.phrases().into_iter().filter_map(|it| it.jump);
+            assert_eq!(links.next().unwrap().selection, Some(Selection::Input(SeenIndex(2472))));
             assert_eq!(text_faults(&scene), [""; 0]);
         }
     }
-}
-
-#[test]
-fn survivors_fill_the_height_of_the_map() {
-    let study = simulated(planned(&example("gpt2-sampling")));
-    let scene = draw(&study, &look(study.last_step()));
-    let layer = network_layer(&scene);
-    let pane = layer.pane.unwrap().rect;
-    let mut covered = 0.0;
-    for shape in &layer.shapes {
-        if let Shape::Raster { rect, samples, .. } = shape {
-            assert!(samples.iter().all(|sample| sample.opacity() == 1.0));
-            covered += rect.area();
-        }
-    }
-    assert!((covered / pane.area() - 1.0).abs() < 0.01);
-}
-
-#[test]
-fn zooming_heads_for_the_present_round_and_then_follows_the_step() {
-    let study = simulated(planned(&example("gpt2-sampling")));
-    let steps: Vec<_> = study.only().routine.swaps().map(|(step, _)| step).collect();
-    let mut look = look(steps[40]);
-    for _ in 0..20 {
-        look.steer(&draw(&study, &look), 0.0, 0.0, 1.6);
-    }
-    for step in [steps[40], steps[3], steps[70], steps[90]] {
-        let scene = draw(&study, &ViewState { step, ..look.clone() });
-        let layer = network_layer(&scene);
-        let pane = layer.pane.unwrap();
-        assert!(pane.is_zoomed() && pane.view().contains(layer.aim.unwrap()));
-        let is_winner = |badge: &[&str]| badge[0] == "−124.44" && badge[1].contains("2472");
-        assert!(texts(layer).windows(2).any(is_winner), "the winner and its index, at step {step}");
-    }
-}
-
-#[test]
-fn no_corner_of_a_zoomed_network_is_blank() {
-    let study = simulated(planned(&example("gpt2-sampling")));
-    for corner in [Point::new(1.0, 1.0), Point::new(1.0, 0.0), Point::new(0.8, 0.51)] {
-        let mut look = look(StepNumber::START);
-        look.cameras.network = Camera { level: 1.0, corner };
-        let scene = draw(&study, &look);
-        let layer = network_layer(&scene);
-        let pane = layer.pane.unwrap().rect;
-        let is_dot =
-            |shape: &&Shape| matches!(shape, Shape::Box { rect, .. } if pane.contains_rect(*rect));
-        assert!(shapes(layer).filter(is_dot).count() >= 8, "comparators are seen at {corner}");
-    }
+    assert_eq!(draw(&study, &look(75)).caption.headline, "50,257 keys are down to 6,322");
 }
 
 #[test]
 fn the_row_in_hand_is_the_one_whose_winner_is_followed() {
-    let study = simulated(planned(&example("experts")));
-    let indices = &study.only().simulation.as_ref().unwrap().outputs[1];
-    for row in [0, 517, 1023] {
-        let scene = draw(&study, &ViewState { row: BatchRow(row), ..look(StepNumber::START) });
-        assert!(words(&scene).contains(&format!("(index {}) is on tile", indices.at(2 * row))));
+    let keys = json!({"shape": [2, 3], "type": "float", "data": [1, 2, 3, 6, 5, 4]});
+    let study = simulated(planned(&json!({"version": 1, "top_k": {"keys": keys, "k": 1}})));
+    for (row, winner) in [(0, "Follow key 3, the largest"), (1, "Follow key 6, the largest")] {
+        let scene = draw(&study, &ViewState { row: BatchRow(row), ..look(0) });
+        assert!(scene.caption.why.contains(winner));
+    }
+}
+
+/// Until a comparison tells two inputs apart, nothing but their own values may.
+#[test]
+fn a_hidden_outcome_is_not_given_away() {
+    for step in [0, 1] {
+        let hidden = ViewState { hides_outcome: true, ..look(step) };
+        let [one, other] = [[3.0, 9.0, 7.0, 5.0], [3.0, 9.0, 17.0, 5.0]]
+            .map(|keys| draw(&of_keys(&keys, 1), &hidden));
+        assert_eq!(one.caption, other.caption);
+        assert!(one.caption.why.contains("Follow key 3, which"));
+        assert!(!texts(&one).iter().any(|text| text.contains("swap")));
     }
 }
 
 #[test]
-fn no_key_is_written_on_a_round_that_has_not_run() {
+fn with_all_else_left_out_a_figure_is_the_black_textbook_network() {
     let study = simulated(planned(&example("sort-8")));
-    for (round, (step, _)) in study.only().routine.swaps().enumerate() {
-        let scene = draw(&study, &look(step));
-        let columns_with_keys = 1 + round + 1;
-        assert_eq!(texts(network_layer(&scene)).len(), 8 * columns_with_keys);
+    let omits = "legend,reasons,path".parse().unwrap();
+    let paper = Paper { is_bare: true, omits, ..Paper::default() };
+    let scene = figure(&study, Company::default(), &look(12), &paper);
+    let mut colours = Vec::<Colour>::new();
+    for shape in shapes(&scene) {
+        match shape {
+            Shape::Rects { fill, .. } => colours.push(*fill),
+            Shape::Path { fill, stroke, .. } | Shape::Box { fill, stroke, .. } => {
+                colours.extend(fill.iter().chain(stroke.as_ref().map(|it| &it.colour)));
+            }
+            Shape::Text { .. } | Shape::Raster { .. } => {}
+        }
     }
+    assert_eq!(colours.into_iter().sorted().dedup().count(), 2, "only ink and paper");
+    assert_eq!(texts(&scene).len(), 2 * 8, "the keys as they come in, and as they leave");
 }

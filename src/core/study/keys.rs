@@ -16,24 +16,10 @@ pub struct RowKeys<'a> {
     row: BatchRow,
 }
 
-/// Some places of a row, looked at at each of some moments.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sampling {
-    pub moments: Vec<Moment>,
-    pub places: Vec<Place>,
-}
-
-/// The last answers, as a network that is playing asks the same at every step.
+/// The last winner, since a network that is playing asks for it at every step.
 #[derive(Default)]
 pub(super) struct KeyCache {
     winner: RefCell<Option<Rc<Journey>>>,
-    samples: RefCell<Option<Samples>>,
-}
-
-struct Samples {
-    row: BatchRow,
-    samplings: Vec<Sampling>,
-    keys: Rc<[Vec<f64>]>,
 }
 
 impl RowKeys<'_> {
@@ -68,19 +54,6 @@ impl RowKeys<'_> {
         self.elements_at(moment, places).into_iter().map(|element| self.key(element)).collect()
     }
 
-    /// For each sampling, the keys at its places: those of its first moment, and then of each other.
-    pub fn sampled(&self, samplings: Vec<Sampling>) -> Rc<[Vec<f64>]> {
-        let mut known = self.cache.samples.borrow_mut();
-        known.take_if(|known| known.row != self.row || known.samplings != samplings);
-        let samples = known.get_or_insert_with(|| {
-            let keys_of = |Sampling { moments, places }: &Sampling| {
-                moments.iter().flat_map(|&moment| self.keys_at(moment, places)).collect()
-            };
-            Samples { row: self.row, keys: samplings.iter().map(keys_of).collect(), samplings }
-        });
-        samples.keys.clone()
-    }
-
     /// The way of the best key in the result. Of equals, it is the one that comes first there.
     pub fn winner(&self) -> Rc<Journey> {
         let mut known = self.cache.winner.borrow_mut();
@@ -108,7 +81,7 @@ impl RowKeys<'_> {
         self.element_at(Moment::Before(past_the_last), place)
     }
 
-    fn journey(&self, element: Place) -> Journey {
+    pub fn journey(&self, element: Place) -> Journey {
         self.simulation.history.journey(self.simulation, self.row, element)
     }
 }

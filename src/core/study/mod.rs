@@ -9,7 +9,7 @@ mod values;
 
 pub use focus::{Focus, Selection};
 pub use group::GroupStudy;
-pub use keys::{RowKeys, Sampling};
+pub use keys::RowKeys;
 pub use results::Outcome;
 
 use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic};

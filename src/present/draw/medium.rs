@@ -1,6 +1,6 @@
 //! What a picture is drawn for: a screen, or a figure that stands alone.
 
-use super::sizes::TextSize;
+use super::sizes::{NARROW, TextSize};
 use super::theme::Theme;
 use super::{Omissions, Palette, Paper, ViewState};
 use crate::core::ipu::Cycles;
@@ -14,6 +14,8 @@ pub struct Medium {
     pub marks_step: bool,
     /// Whether a picture of the plan has a row of steps beneath it.
     pub has_clock: bool,
+    /// It is a figure that is as narrow as a column of print.
+    pub is_in_column: bool,
     pub omits: Omissions,
     /// No text may be smaller.
     pub least_text: f64,
@@ -31,6 +33,7 @@ impl Medium {
             is_live: true,
             marks_step: true,
             has_clock: state.screen_size().width >= CLOCK_FROM,
+            is_in_column: false,
             omits: Omissions::default(),
             least_text: TextSize::TINY,
             least_time: Cycles(0),
@@ -47,6 +50,7 @@ impl Medium {
             is_live: false,
             marks_step: true,
             has_clock: true,
+            is_in_column: paper.layout_width().is_some_and(|width| width < NARROW),
             omits: paper.omits,
             least_text: paper.least_text(),
             least_time: Cycles(0),

@@ -44,6 +44,8 @@ named! {
         Tensors = "tensors",
         Chip = "chip",
         CloseUp = "close-up",
+        /// A network's keys as bars. It is drawn only when it is asked for.
+        Runs = "runs",
     }
 }
 
@@ -54,6 +56,7 @@ impl Panel {
             Self::Tensors => "Tensors",
             Self::Chip => "Tiles",
             Self::CloseUp => "Close-up",
+            Self::Runs => "Why this works",
         }
     }
 }

@@ -4,8 +4,7 @@ use super::builder::SceneBuilder;
 use super::layout::{Height, canvas};
 use super::sizes::NARROW;
 use super::view::{Part, Picture, View};
-use super::{Panel, Subject, ViewKind, charts, chip, groups, network, plan, timeline};
-use crate::core::program::Goal;
+use super::{Panel, Subject, ViewKind, charts, chip, groups, plan, timeline};
 use crate::present::explain::{Caption, narrate};
 use kurbo::Rect;
 
@@ -38,25 +37,6 @@ impl View for Chip {
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         wrapped(subject, |_| 680.0, chip::draw)
-    }
-}
-
-pub struct Network;
-
-impl View for Network {
-    fn shows_one_group(&self) -> bool {
-        true
-    }
-
-    fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
-        let Subject { study, medium, .. } = *subject;
-        let height = move |width| match &study.routine.goal {
-            Goal::Ranking(ranking) if !medium.marks_step || width < NARROW => {
-                network::overview_height(ranking, width)
-            }
-            _ => at_least(560.0, width),
-        };
-        wrapped(subject, height, network::draw)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The list of views. A new view needs a name in [`ViewKind`], a line here, and a folder of its own.
 
 use super::view::View;
-use super::{ViewKind, partials, plan, storyboard, unported};
+use super::{ViewKind, network, partials, plan, storyboard, unported};
 use crate::core::index::OperationIndex;
 use crate::core::scenario::Workload;
 
@@ -12,7 +12,7 @@ impl ViewKind {
             Self::Partials => &partials::Partials,
             Self::Groups => &unported::Groups,
             Self::Dataflow => &plan::PlanDiagram,
-            Self::Network => &unported::Network,
+            Self::Network => &network::Network,
             Self::Timeline => &unported::Timeline,
             Self::Storyboard => &storyboard::Storyboard,
             Self::Sweep => &unported::Sweep,

@@ -14,7 +14,7 @@ const FUNNEL: Part = (ViewKind::Partials, Panel::Plan);
 const CLOSE_UP: Part = (ViewKind::Partials, Panel::CloseUp);
 const TIMELINE: Part = (ViewKind::Timeline, Panel::Plan);
 const NETWORK: Part = (ViewKind::Network, Panel::Plan);
-const RUNS: Part = (ViewKind::Network, Panel::CloseUp);
+const RUNS: Part = (ViewKind::Network, Panel::Runs);
 
 const END: StepNumber = StepNumber::NEVER;
 

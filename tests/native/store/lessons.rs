@@ -233,7 +233,7 @@ fn a_merge_parts_opposite_runs_into_smaller_and_larger_keys() {
 #[test]
 fn a_top_k_discards_only_what_cannot_win() {
     let visit = Visit::to(Topic::Discard, 0);
-    visit.says_and_shows("the largest 3 of 13 keys");
+    visit.says("the largest 3 of 13 keys");
     let losers = visit.keys("Out go ", ", and");
     visit.shows(&format!("{} keys are discarded", losers.len()));
     assert_eq!(visit.figure("and only ", " keys"), 13 - losers.len());

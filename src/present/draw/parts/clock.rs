@@ -42,18 +42,18 @@ pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
     let row = Rect { y0: clock.rect.y0 + Space::TIGHT, ..clock.rect };
     let segment = |span: &Range<f64>| Rect { x0: span.start, x1: span.end.max(span.start), ..row };
     let now = if marks_step { subject.step } else { StepNumber::NEVER };
-    let mut grounds = Vec::new();
-    for (span, (number, step)) in clock.steps.iter().zip(subject.study.routine.numbered_steps()) {
-        let hue = theme.of_step(step);
-        let fill = if number == now { hue } else { theme.wash(hue) };
+    let steps = || clock.steps.iter().zip(subject.study.routine.numbered_steps());
+    // As on the page, each label has a segment, which may hold several steps.
+    for (span, words) in &clock.labels {
+        let own = || steps().filter(|(step, _)| span.contains(&step.start.midpoint(step.end)));
+        let is_exchange = own().all(|(_, (_, step))| step.action.is_exchange());
+        let hue = if is_exchange { theme.exchange } else { theme.compute };
+        let fill = if own().all(|(_, (number, _))| number == now) { hue } else { theme.wash(hue) };
         let gap = (segment(span).width() / 8.0).min(1.0);
         builder.push(plain_cell(segment(span).inflate(-gap, 0.0), fill));
-        grounds.push((span, fill));
-    }
-    for (span, words) in &clock.labels {
-        let own_ground = grounds.iter().find(|(step, _)| *step == span);
-        let ink = own_ground.map_or(theme.ink, |(_, fill)| fill.ink());
-        let style = theme.text(TextSize::SMALL).centred().coloured(ink);
-        builder.label(segment(span).shrunk(1.0), &[words], style);
+        if !words.is_empty() {
+            let style = theme.text(TextSize::SMALL).centred().coloured(fill.ink());
+            builder.label(segment(span).shrunk(1.0), &[words], style);
+        }
     }
 }

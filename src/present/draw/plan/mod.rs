@@ -6,8 +6,7 @@ mod pieces;
 pub(super) use funnel::funnel;
 
 use super::layout::{
-    Block, Height, Span, Width, by_width, canvas, column, heading, named, paragraph, row, rule,
-    text,
+    Block, Span, Width, by_width, column, heading, named, paragraph, row, rule, text,
 };
 use super::sizes::{NARROW, Space, TextSize};
 use super::view::{Picture, View};
@@ -47,14 +46,12 @@ pub(super) fn diagram<'a>(subject: &Subject<'a>) -> Block<'a> {
     // On screen the clock would be the page's own, which shows a step.
     subject.medium.has_clock &= !subject.medium.is_live;
     let study = subject.study;
-    match &study.routine.goal {
-        Goal::Fold(fold) if !study.funnel(fold).stages.is_empty() => of_fold(subject, fold),
-        Goal::Ranking(ranking) if !study.routine.steps.is_empty() => canvas(
-            |width| Height::fixed(network::plan::height(study, ranking, width)),
-            |builder, room| network::plan::draw(builder, study, None, room),
-        ),
-        _ => text(captions::plan::idle(study), subject.medium.theme.quiet(TextSize::BODY)),
-    }
+    let quiet = subject.medium.theme.quiet(TextSize::BODY);
+    let diagram = match &study.routine.goal {
+        Goal::Fold(fold) if !study.funnel(fold).stages.is_empty() => Some(of_fold(subject, fold)),
+        _ => network::diagram(&subject),
+    };
+    diagram.unwrap_or_else(|| text(captions::plan::idle(study), quiet))
 }
 
 fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {

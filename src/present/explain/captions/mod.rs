@@ -1,6 +1,7 @@
 //! The words of the pictures: each view's headline and line of why, and the labels of its parts.
 
 pub mod fold;
+pub mod network;
 pub mod piece;
 pub mod plan;
 pub mod tiles;

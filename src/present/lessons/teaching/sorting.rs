@@ -43,8 +43,8 @@ pub fn network(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let comparisons: usize =
         routine.swaps().map(|(_, swap)| swap.round.arrangement.comparisons()).sum();
     Some(vec![
-        "Each wire is a place for a key, in the colour of its tile. An arrow compares two keys, \
-         and leaves the larger at its head."
+        "Each wire is a place for a key. An arrow compares two keys, and \
+         leaves the larger at its head."
             .into(),
         format!(
             "These {} take {} in {}. An IPU's exchanges are fixed before it runs, so the arrows \
@@ -139,8 +139,8 @@ pub fn sampling(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> 
     let merges = rounds(routine).filter(|round| round.job == NetworkJob::Merge).count();
     Some(vec![
         format!(
-            "GPT-2 scores {}, and samples from {}. The wires are now too fine to draw, so colour \
-             shows each key's size.",
+            "GPT-2 scores {}, and samples from {}. The wires are now too fine to draw, so each \
+             round is a stripe, as tall as the keys that are left.",
             plural(first.live, "token"),
             the_best(first.k, first.largest)
         ),

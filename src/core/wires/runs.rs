@@ -7,7 +7,8 @@
 //! 1 4 6 7 | 8 5 3 2      becomes      1 4 3 2 | 8 5 6 7
 //! ```
 
-use super::{Network, RowRound};
+use super::network::RowNetwork;
+use super::round::RowRound;
 use crate::core::index::Place;
 use crate::core::sim::Moment;
 use crate::core::study::RowKeys;
@@ -85,7 +86,7 @@ impl Window {
 }
 
 impl Profile {
-    pub fn before(network: &Network, keys: RowKeys, window: &Window) -> Self {
+    pub fn before(network: &RowNetwork, keys: RowKeys, window: &Window) -> Self {
         let round = network.this_round();
         let distance = round.pairing.distance;
         let mut profile = Self::bare(keys, Moment::Before(network.now.round), window);
@@ -97,7 +98,7 @@ impl Profile {
         profile
     }
 
-    pub fn after(network: &Network, keys: RowKeys, window: &Window) -> Self {
+    pub fn after(network: &RowNetwork, keys: RowKeys, window: &Window) -> Self {
         let round = network.this_round();
         let distance = round.pairing.distance;
         let mut profile = Self::bare(keys, Moment::After(network.now.round), window);

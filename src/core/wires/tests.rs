@@ -2,11 +2,12 @@
 
 use super::*;
 use crate::core::index::ShardOffset;
+use crate::core::index::{BatchRow, Place};
 use crate::core::program::Provenance;
 use crate::core::program::{Cell, Goal};
 use crate::core::scenario::Workload;
-use crate::core::study::Focus;
-use crate::core::study::Study;
+use crate::core::sim::Moment;
+use crate::core::study::{Focus, RowKeys, Study};
 use itertools::{Itertools, iproduct};
 
 /// Ragged and whole rows, batches, sorts, second passes and casts, on few tiles and on many.
@@ -31,12 +32,12 @@ fn studies() -> impl Iterator<Item = Study> {
 }
 
 /// Visits the last row of each study at each step that compares.
-fn for_each_round(check: impl Fn(&Network, RowKeys)) {
+fn for_each_round(check: impl Fn(&RowNetwork, RowKeys)) {
     for study in studies() {
         let study = study.only_group().unwrap();
         let Goal::Ranking(ranking) = study.routine.goal else { unreachable!() };
         for (step, _) in study.routine.swaps() {
-            let network = Network::new(study, ranking, BatchRow(ranking.batch - 1), step).unwrap();
+            let network = RowNetwork::new(study, BatchRow(ranking.batch - 1), step).unwrap();
             check(&network, network.keys.unwrap());
         }
     }
@@ -44,7 +45,7 @@ fn for_each_round(check: impl Fn(&Network, RowKeys)) {
 
 #[test]
 fn the_close_up_shows_what_the_tiles_hold() {
-    for_each_round(|network, keys| {
+    for_each_round(|network, _| {
         let step = network.this_round().step;
         let (_, swap) = network.study.routine.swaps().nth(network.now.round.0).unwrap();
         let simulation = network.study.simulation.as_ref().unwrap();
@@ -53,28 +54,53 @@ fn the_close_up_shows_what_the_tiles_hold() {
         let mapping = swap.round.arrangement.mapping();
         let last = Place(network.this_round().pairing.live - 1);
 
-        for place in [Followed::new(network, &Focus::Nothing).before, last] {
-            let excerpt = Excerpt::around(network, place, Excerpt::MOST_WIRES);
-            assert!(excerpt.wires.len() <= Excerpt::MOST_WIRES);
-            assert!(excerpt.wires.iter().map(|wire| wire.place).all_unique());
-            assert_eq!(excerpt.wire(place).place, place);
-            for wire in &excerpt.wires {
-                let position = wire.place.0 * network.ranking.batch + network.row.0;
-                let run = mapping.runs_within(position..position + 1).next().unwrap();
-                let offset = ShardOffset(run.offset);
-                let cell = Cell { var: swap.keys, tile: wire.tile, offset };
-                assert_eq!(wire.tile, run.tile);
-                assert_eq!(paired.value(cell), wire.before.map(|element| keys.key(element)));
-                assert_eq!(compared.value(cell), wire.after.map(|element| keys.key(element)));
-                let index = Cell { var: swap.carried.unwrap(), ..cell };
-                assert_eq!(compared.value(index), wire.after.map(|element| element.0 as f64));
+        for place in [FollowedKey::new(network, &Focus::Nothing, false).before, last] {
+            let meetings = Meeting::around(network, place, 4);
+            let entrants = || meetings.iter().flat_map(|meeting| &meeting.entrants);
+            assert!(entrants().map(|entrant| entrant.place).all_unique());
+            assert!(meetings[0].entrants.iter().any(|entrant| entrant.place == place));
+            for (meeting, entrant) in meetings.iter().flat_map(|it| iproduct!([it], &it.entrants)) {
+                let cell_at = |Place(place)| {
+                    let position = place * network.ranking.batch + network.row.0;
+                    let run = mapping.runs_within(position..position + 1).next().unwrap();
+                    Cell { var: swap.keys, tile: run.tile, offset: ShardOffset(run.offset) }
+                };
+                let (before, after) = (cell_at(entrant.place), cell_at(entrant.after));
+                let key = entrant.key.unwrap();
+                assert_eq!([before.tile, after.tile], [meeting.tile; 2]);
+                assert_eq!(paired.value(before), Some(key.value));
+                assert_eq!(compared.value(after), Some(key.value));
+                let index = Cell { var: swap.carried.unwrap(), ..after };
+                assert_eq!(compared.value(index), Some(key.element.0 as f64));
 
-                let sent = Provenance::of(&network.study.routine, cell, step.previous()).unwrap();
+                let sent = Provenance::of(&network.study.routine, before, step.previous()).unwrap();
                 assert_eq!(sent.step, step.previous());
-                assert_eq!(sent.copied_from().unwrap().tile, wire.sender);
+                assert_eq!(sent.copied_from().unwrap().tile, entrant.sender);
             }
         }
     });
+}
+
+#[test]
+fn sections_hold_every_step_and_narrow_from_n_to_k() {
+    for study in studies() {
+        let study = study.only_group().unwrap();
+        let network = RowNetwork::new(study, BatchRow(0), study.last_step()).unwrap();
+        let sections = NetworkSection::all(&network);
+        assert_eq!(
+            sections[0].steps.start..sections.last().unwrap().steps.end,
+            study.routine.all_steps()
+        );
+        assert!(
+            sections.iter().tuple_windows().all(|(one, next)| one.steps.end == next.steps.start)
+        );
+        assert_eq!(sections[0].keys_before, network.ranking.n);
+        assert_eq!(sections.last().unwrap().keys_after, network.ranking.k);
+        assert_eq!(
+            sections.iter().map(|section| section.rounds).sum::<usize>(),
+            network.rounds.len()
+        );
+    }
 }
 
 /// Whether keys in a ring change direction at most twice.
@@ -136,7 +162,7 @@ fn the_winner_is_the_best_key_of_its_row() {
     for_each_round(|network, keys| {
         let row = (0..network.ranking.n).map(|element| keys.key(Place(element)));
         let best = row.reduce(if network.ranking.largest { f64::max } else { f64::min });
-        let followed = Followed::new(network, &Focus::Nothing);
+        let followed = FollowedKey::new(network, &Focus::Nothing, false);
         let element = keys.element_at(Moment::After(network.now.round), followed.after);
         assert_eq!(Some(keys.key(element)), best);
     });

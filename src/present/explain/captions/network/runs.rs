@@ -1,10 +1,46 @@
-//! What the runs are called, from the fullest form to the shortest.
+//! The words of "Why this works". Where there are several forms, the fullest comes first.
 
 use crate::core::index::Place;
+use crate::core::wires::{Profile, RowNetwork, RowRound, Run, RunShape, Window};
 use crate::core::words::count;
-use crate::present::draw::network::model::{Network, Profile, RowRound, Run, RunShape};
+use crate::present::explain::choices;
+use std::ops::Range;
 
-pub fn before(network: &Network, profile: &Profile) -> Vec<String> {
+pub const NAME: &str = "Why this works";
+pub const NOT_YET: &str = "After: the comparisons are still to come";
+
+/// Which keys are drawn.
+pub fn remark(network: &RowNetwork, window: &Window) -> String {
+    let Range { start, end } = window.places;
+    let mut remark = "each bar is a key, and taller is larger".to_owned();
+    if window.places.len() < network.this_round().pairing.live {
+        remark += &format!("; places {}–{}", count(start), count(end - 1));
+    }
+    if window.stride > 1 {
+        remark += &format!(", sampled 1 in {}", count(window.stride));
+    }
+    remark
+}
+
+/// What the present round achieves, and how.
+pub fn reason(network: &RowNetwork) -> String {
+    let routine = &network.study.routine;
+    let stage = routine.step(network.this_round().step).map(|step| step.stage);
+    let choice = stage.and_then(|stage| choices(routine, stage).pop());
+    choice.map(|choice| choice.outcome.to_string()).unwrap_or_default()
+}
+
+/// What stands in for the bars of a plan that has no values.
+pub fn without_values(network: &RowNetwork) -> &'static str {
+    if network.study.awaits_values {
+        "The keys are being computed."
+    } else {
+        "This plan has no values, so no key can be drawn. Its pairs, tiles and discards are the \
+         same whatever the keys are."
+    }
+}
+
+pub fn before(network: &RowNetwork, profile: &Profile) -> Vec<String> {
     let round = network.this_round();
     let distance = round.pairing.distance;
     let mut forms = Vec::new();
@@ -33,26 +69,17 @@ fn length(whole: usize, profile: &Profile) -> String {
     if profile.runs.iter().any(is_short) { format!("up to {}", count(whole)) } else { count(whole) }
 }
 
-pub fn paired(network: &Network) -> Vec<String> {
-    let distance = count(network.this_round().pairing.distance);
-    vec![
-        format!("Paired: a dash marks the key that each will meet, {distance} away"),
-        "Paired: a dash marks each key's partner".into(),
-        "Dashes: partners".into(),
-    ]
-}
-
-pub fn after(network: &Network, profile: &Profile) -> Vec<String> {
+pub fn after(network: &RowNetwork, profile: &Profile) -> Vec<String> {
     let round = network.this_round();
     let mut forms = Vec::new();
     if profile.runs[0].shape == RunShape::Idle {
         forms.push("After: they are as they were".into());
     } else if round.is_merge() {
         let best = if network.ranking.largest { "larger" } else { "smaller" };
-        forms.push(format!("After: one half has all the {best} keys, so the other is discarded"));
+        forms.push(format!("After: one half has all the {best} keys, so the other is dropped"));
         forms.push(format!("After: the {best} half is kept"));
     } else if round.pairing.distance > 1 {
-        forms.push("After: each splits at the line, into a smaller half and a larger".into());
+        forms.push("After: each has split into a smaller half and a larger".into());
         forms.push("After: smaller and larger halves".into());
     } else {
         let longest = round.run_length().min(round.pairing.live);
@@ -71,7 +98,7 @@ pub fn run(run: &Run, discarding: Option<&RowRound>) -> &'static [&'static str] 
     if let Some(round) = discarding {
         let is_lost = |place| round.survivor(Place(place)).is_none();
         if is_lost(run.places.start) && is_lost(run.places.end - 1) {
-            return &["× discarded", "×"];
+            return &["× dropped", "×"];
         }
         if round.is_merge() {
             return &["kept"];

@@ -1,0 +1,172 @@
+//! The labels of a whole network, as wires or as a funnel, and of its plan diagram.
+
+use crate::core::index::RoundIndex;
+use crate::core::ipu::{Bytes, Cycles, Tile};
+use crate::core::program::{Step, StepReason};
+use crate::core::wires::{Key, NetworkSection, RowNetwork, SectionJob};
+use crate::core::words::{capitalised, clipped, count, counted, plural};
+use crate::present::explain::captions::ROUNDED;
+use crate::present::explain::phrases::per_row;
+use crate::present::explain::{Number, stage_reason};
+use itertools::Itertools;
+
+pub const INPUT: &str = "input";
+
+/// What a sentence calls a key: its word, or else its value.
+pub fn key_name(key: Key) -> String {
+    match key.word {
+        Some(word) => format!("“{}”", visible(word)),
+        None => format!("key {}", Number::new(key.value)),
+    }
+}
+
+/// What tells a key from its equals: its word, or else where it began.
+pub fn key_tag(key: Key) -> String {
+    key.word.map_or_else(|| format!("index {}", key.element), visible)
+}
+
+pub fn key_tip(key: Key) -> String {
+    let word = key.word.map(|word| format!("“{}”, ", visible(word))).unwrap_or_default();
+    format!("{word}{}, from index {}", Number::new(key.value), key.element)
+}
+
+/// A label without the spaces around it. One that is all white space is written with escapes.
+fn visible(word: &str) -> String {
+    const LONGEST: usize = 24;
+    match word.trim() {
+        "" => clipped(&word.escape_default().to_string(), LONGEST),
+        trimmed => clipped(trimmed, LONGEST),
+    }
+}
+
+/// The name of the picture of the whole network.
+pub fn name(network: &RowNetwork) -> String {
+    let rounds = plural(network.rounds.len(), "round");
+    match network.ranking.batch {
+        1 => format!("The network, in {rounds}"),
+        rows => format!("Row {} of {}, in {rounds}", count(network.row), count(rows)),
+    }
+}
+
+pub fn how_to_read_wires(has_rounded: bool) -> String {
+    let remark = "each arrow compares two keys, and leaves the larger at its head";
+    if has_rounded { format!("{remark}; {ROUNDED}") } else { remark.into() }
+}
+
+pub fn how_to_read_funnel(network: &RowNetwork) -> &'static str {
+    if network.discards() {
+        "the keys still in the running; each stripe is a round, and heights are on a log scale"
+    } else {
+        "the row of keys from first to last; each stripe is a round"
+    }
+}
+
+pub fn all_keys(network: &RowNetwork) -> String {
+    plural(network.ranking.n, "key")
+}
+
+pub fn result(network: &RowNetwork) -> String {
+    match network.ranking.largest {
+        _ if !network.discards() => "sorted".into(),
+        true => format!("top {}", count(network.ranking.k)),
+        false => format!("bottom {}", count(network.ranking.k)),
+    }
+}
+
+pub fn changing_tile(keys: usize) -> String {
+    format!("{} tile", counted(keys, "key changes", "keys change"))
+}
+
+pub fn dropped(keys: usize) -> String {
+    format!("{} dropped", count(keys))
+}
+
+/// A section's name on the clock, from the fullest form to the shortest.
+pub fn section(job: SectionJob) -> Vec<String> {
+    match job {
+        SectionJob::Copy => vec!["copy".into()],
+        SectionJob::Cast => vec!["cast".into()],
+        SectionJob::Sort { run } => {
+            let runs = format!("runs of {}", count(run));
+            vec![format!("sort into {runs}"), runs, "sort".into()]
+        }
+        SectionJob::Halve => vec!["drop half, sort the rest".into(), "halve".into(), "÷2".into()],
+        SectionJob::SortAgain => vec!["sort again".into(), "sort".into()],
+    }
+}
+
+/// The present step's name on the clock.
+pub fn step(step: &Step) -> &'static str {
+    match step.reason {
+        StepReason::Compare => "compare",
+        _ if step.action.is_exchange() => "send",
+        StepReason::Cast => "cast",
+        _ => "arrange",
+    }
+}
+
+pub fn round_tip(network: &RowNetwork, round: RoundIndex) -> String {
+    let pairing = network.rounds[round.0].pairing;
+    let keys = plural(pairing.live, "key");
+    format!("Round {}: {keys}, compared {} apart", round + 1, count(pairing.distance))
+}
+
+/// The label of the tile on which the followed key is compared.
+pub fn meeting_on(own: Option<Key>, partner: Option<Key>, tile: Tile) -> String {
+    match own.zip(partner) {
+        Some((own, partner)) => format!("{} meets {} on {tile}", key_name(own), key_name(partner)),
+        None => format!("the pair meets on {tile}"),
+    }
+}
+
+/// One line of a plan diagram.
+pub struct DiagramLine {
+    pub title: String,
+    pub figures: String,
+    pub reason: String,
+}
+
+/// Sums up the sections that do each kind of job, in the order in which the kinds first appear.
+pub fn diagram_lines(network: &RowNetwork, sections: &[NetworkSection]) -> Vec<DiagramLine> {
+    let kind = |section: &NetworkSection| std::mem::discriminant(&section.job);
+    let line = |first: &NetworkSection| {
+        let alike: Vec<_> = sections.iter().filter(|it| kind(it) == kind(first)).collect();
+        diagram_line(network, first, &alike)
+    };
+    sections.iter().unique_by(|section| kind(section)).map(line).collect()
+}
+
+fn diagram_line(
+    network: &RowNetwork,
+    first: &NetworkSection,
+    alike: &[&NetworkSection],
+) -> DiagramLine {
+    let cost = &network.study.cost;
+    let last = alike.last().unwrap_or(&first);
+    let mut reason = stage_reason(&network.study.routine, last.stage);
+    let title = match last.job {
+        SectionJob::Sort { run } if run == network.ranking.n => "Sort".into(),
+        SectionJob::Halve => {
+            let run = count(network.ranking.k.next_power_of_two());
+            reason = format!("Only the best {run} of each two runs can win.");
+            let [before, after] = [first.keys_before, last.keys_after].map(count);
+            format!("Halve {before} to {after}{}", per_row(network.ranking.batch))
+        }
+        SectionJob::Cast => {
+            reason = "Halves are compared as floats.".into();
+            "Cast".into()
+        }
+        job => capitalised(&section(job)[0]),
+    };
+    let rounds: usize = alike.iter().map(|section| section.rounds).sum();
+    let bytes: Bytes = alike.iter().map(|section| cost.exchanged_in(section.steps.clone())).sum();
+    let cycles: Cycles = alike.iter().map(|section| cost.cycles_of(section.steps.clone())).sum();
+    let figures = [
+        (rounds > 0).then(|| plural(rounds, "round")),
+        (bytes.0 > 0).then(|| format!("{} sent", bytes.short())),
+        Some(format!("≈{cycles}")),
+    ];
+    DiagramLine { title, figures: figures.into_iter().flatten().join(", "), reason }
+}
+
+pub const LOG_SCALE: &str = "Heights are on a log scale.";
