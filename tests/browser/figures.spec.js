@@ -27,9 +27,12 @@ test("the preview follows each setting, and the files are those of the command l
   await app.set("Width", "1in");
   await expect(app.alert).toContainText("with 8 pt text a figure can be from 2.63in");
   await app.set("Width", "85mm");
+  await app.set("Height, at most", "3in");
+  await app.set("Legend", false);
   await expect(app.alert).toHaveCount(0);
 
-  const options = ["export", "-", "--width", "85mm", "--font-size", "8", "--bare", "--palette", "grey", "--format"];
+  const limits = ["--height", "3in", "--without", "legend"];
+  const options = ["export", "-", ...limits, "--width", "85mm", "--font-size", "8", "--bare", "--palette", "grey", "--format"];
   const native = (format) => tilescope([...options, format], tilescope(["example", "batch-norm-nhwc"]));
   expect(readFileSync(await save(app, "SVG"), "utf8")).toBe(native("svg").toString());
   expect(loaded.some((address) => address.includes("renderer"))).toBe(false);

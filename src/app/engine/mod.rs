@@ -25,7 +25,7 @@ use crate::core::study::Study;
 use crate::present::advise::{self, News, Sweep};
 use crate::present::draw::{Company, ViewState};
 use crate::present::export::{
-    Export, ExportedFile, Figure, FileKind, Format, Material, scenario_file,
+    Export, ExportedFile, Figure, FileKind, Material, scenario_file, with_data,
 };
 use crate::present::import::File;
 use crate::present::render::{Job, Render};
@@ -106,10 +106,10 @@ impl Engine {
             Request::OpenLink { fragment, keep_as } => self.open_link(&fragment, keep_as, caller),
             Request::Edit(source, edit) => self.edit(&source, edit, caller).map(Reply::Patch),
             Request::Export { source, export } => {
-                let ExportedFile { name, media_type, contents } =
-                    self.export(&source, &export, caller)?;
-                caller.deliver(contents);
-                Ok(Reply::File { name, media_type: media_type.to_owned() })
+                Ok(deliver(self.export(&source, &export, caller)?, caller))
+            }
+            Request::Save { source, pinned } => {
+                Ok(deliver(self.save(&source, pinned.as_ref(), caller)?, caller))
             }
             Request::Preview(figure) => {
                 figure.preview(&self.shown()?.study, self.company()).map(Reply::Preview)
@@ -218,18 +218,28 @@ impl Engine {
         Ok(Reply::Picture { name: figure.file_name(&study.workload), scene })
     }
 
+    fn save(
+        &mut self,
+        source: &Source,
+        pinned: Option<&Source>,
+        caller: &mut dyn Caller,
+    ) -> Result<ExportedFile> {
+        let mut read = |source: &Source| -> Result<Workload> {
+            let workload = Workload::parse(&source.scenario)?;
+            workload.check_mappings()?;
+            Ok(with_data(&workload, &self.data(source, &workload, caller)?))
+        };
+        let mut whole = read(source)?;
+        whole.compared_with = pinned.map(read).transpose()?.map(Box::new);
+        scenario_file(&whole, &Files::new())
+    }
+
     fn export(
         &mut self,
         source: &Source,
         export: &Export,
         caller: &mut dyn Caller,
     ) -> Result<ExportedFile> {
-        // Saving takes no plan, so it is never held up by a slow one.
-        if *export == Export::Data(Format::Scenario) {
-            let workload = Workload::parse(&source.scenario)?;
-            workload.check_mappings()?;
-            return scenario_file(&workload, &self.data(source, &workload, caller)?);
-        }
         let study = match &self.shown {
             Some(shown) if shown.revision == source.revision => &shown.study,
             _ => &self.plan_and_simulate(source, caller)?,
@@ -248,6 +258,11 @@ pub fn not_loaded() -> Problem {
         "the rest of tilescope could not be loaded, as the connection is down or a new release has \
          replaced it. Reload the page; Save scenario still works, if you want a copy first",
     )
+}
+
+fn deliver(file: ExportedFile, caller: &mut dyn Caller) -> Reply {
+    caller.deliver(file.contents);
+    Reply::File { name: file.name, media_type: file.media_type.to_owned() }
 }
 
 fn no_plan() -> Problem {

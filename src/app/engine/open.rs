@@ -33,13 +33,28 @@ impl Engine {
                 Ok(Reply::OpenedData { file: keep_as, shape, element, remarks, preview })
             }
             Import::Scenario(mut workload) => {
-                let opened = self.unpack(&mut workload, keep_as, caller)?;
+                let pinned = workload.compared_with.take();
+                let pinned = pinned.map(|pinned| self.open_compared(*pinned, &keep_as, caller));
+                let pinned =
+                    pinned.transpose().map_err(|problem| problem.under("compared_with"))?;
+                let work = self.unpack(&mut workload, keep_as, caller)?;
                 if expected == Expected::Anything {
                     self.admit(*workload, caller)?;
                 }
-                Ok(Reply::OpenedScenario(opened))
+                Ok(Reply::OpenedScenario { work, pinned })
             }
         }
+    }
+
+    fn open_compared(
+        &mut self,
+        workload: Workload,
+        keep_as: &FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Opened> {
+        let mut workload = workload.reread()?;
+        workload.validate()?;
+        self.unpack(&mut workload, FileId(format!("{}-pinned", keep_as.0)), caller)
     }
 
     /// Moves each tensor's values into a file of their own, if it has many.

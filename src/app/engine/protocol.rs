@@ -78,6 +78,11 @@ pub enum Request {
     Preview(Figure),
     /// A scene of the study that is shown, for the browser to paint in its own fonts and save.
     Screenshot(ViewState),
+    /// Writes a scenario file. It takes no plan, so it is never held up by a slow one.
+    Save {
+        source: Source,
+        pinned: Option<Source>,
+    },
     Share {
         source: Source,
         pinned: Option<Source>,
@@ -104,7 +109,7 @@ impl Request {
             Self::Load { source, .. } | Self::Export { source, .. } | Self::Pin(Some(source)) => {
                 source.files().collect()
             }
-            Self::Share { source, pinned, .. } => {
+            Self::Save { source, pinned } | Self::Share { source, pinned, .. } => {
                 pinned.iter().chain([source]).flat_map(Source::files).collect()
             }
             Self::Open { file, .. } => vec![file],
@@ -146,7 +151,10 @@ pub enum Reply {
     Refused(Problem),
     /// The worker could not fetch its engine.
     NotLoaded,
-    OpenedScenario(Opened),
+    OpenedScenario {
+        work: Opened,
+        pinned: Option<Opened>,
+    },
     OpenedData {
         file: FileId,
         shape: Vec<usize>,

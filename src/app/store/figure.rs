@@ -6,7 +6,7 @@ use crate::app::engine::{Reply, Request};
 use crate::core::index::StepNumber;
 use crate::core::named::named;
 use crate::core::problem::{Problem, Result};
-use crate::present::draw::{Palette, Paper, ViewKind, ViewState, parse_points};
+use crate::present::draw::{Omissions, Palette, Paper, ViewKind, ViewState, parse_points};
 use crate::present::export::{Figure, FileKind, Preview, parse_dpi, parse_steps};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -18,6 +18,7 @@ pub struct FigureDialog {
     pub kind: FileKind,
     pub palette: Palette,
     pub is_bare: bool,
+    pub omits: Omissions,
     typed: BTreeMap<FigureField, String>,
     /// The last that could be drawn.
     pub preview: Option<Rc<Preview>>,
@@ -41,6 +42,7 @@ named! {
     /// Each is named as the place of a problem with it.
     pub enum FigureField {
         Width = "width",
+        Height = "height",
         FontSize = "font-size",
         Dpi = "dpi",
         Steps = "steps",
@@ -53,6 +55,7 @@ pub enum FigureEdit {
     Kind(FileKind),
     Palette(Palette),
     Bare(bool),
+    Omit(Omissions),
     Type(FigureField, String),
     Size(FigureSize),
 }
@@ -86,7 +89,7 @@ impl FigureDialog {
 
     pub fn has_field(&self, field: FigureField) -> bool {
         match field {
-            FigureField::Width | FigureField::FontSize => true,
+            FigureField::Width | FigureField::Height | FigureField::FontSize => true,
             FigureField::Dpi => self.kind == FileKind::Png,
             FigureField::Steps => self.kind == FileKind::Gif,
         }
@@ -103,6 +106,7 @@ impl FigureDialog {
             FigureEdit::Kind(kind) => self.kind = kind,
             FigureEdit::Palette(palette) => self.palette = palette,
             FigureEdit::Bare(is_bare) => self.is_bare = is_bare,
+            FigureEdit::Omit(omits) => self.omits = omits,
             FigureEdit::Type(field, text) => drop(self.typed.insert(field, text)),
             FigureEdit::Size(size) => {
                 self.typed.insert(FigureField::Width, size.width.into());
@@ -133,7 +137,8 @@ impl FigureDialog {
             font_size: self.read(FigureField::FontSize, parse_points)?,
             palette: self.palette,
             is_bare: self.is_bare,
-            ..Paper::default()
+            height: self.read(FigureField::Height, str::parse)?,
+            omits: self.omits,
         };
         let dpi = self.read(FigureField::Dpi, parse_dpi)?;
         let steps = self.read(FigureField::Steps, parse_steps)?;

@@ -141,9 +141,18 @@ impl Store {
         self.begin_at_first_view(Document::new(&example.json()), false);
     }
 
-    pub(super) fn opened_scenario(&mut self, opened: Opened, incoming: &Incoming) {
+    pub(super) fn opened_scenario(
+        &mut self,
+        opened: Opened,
+        pinned: Option<Opened>,
+        incoming: &Incoming,
+    ) {
         let had_work = self.has_arrived;
         self.begin_at_first_view(document(opened), true);
+        if let Some(pinned) = pinned {
+            self.work.pinned = Some(self.names.edition(document(pinned)));
+            self.keep();
+        }
         if had_work {
             self.notice = Some(Notice::OpenedScenario { name: incoming.name.clone() });
         }

@@ -160,6 +160,10 @@ impl Store {
                 self.alert = self.mistake_in_editor().map(|it| Alert::NotWritten(it.into()));
                 return None;
             }
+            TaskKind::Export(Export::Data(Format::Scenario)) => Request::Save {
+                source: task.edition.source(),
+                pinned: self.work.pinned.as_ref().map(Edition::source),
+            },
             TaskKind::Export(export) => {
                 Request::Export { source: task.edition.source(), export: export.clone() }
             }
@@ -196,8 +200,8 @@ impl Store {
     fn take_reply(&mut self, task: Task, reply: Reply) {
         match (&task.kind, reply) {
             (_, Reply::Refused(problem)) => self.fail_task(task, problem),
-            (TaskKind::Open(incoming), Reply::OpenedScenario(opened)) => {
-                self.opened_scenario(opened, incoming);
+            (TaskKind::Open(incoming), Reply::OpenedScenario { work, pinned }) => {
+                self.opened_scenario(work, pinned, incoming);
             }
             (
                 TaskKind::Open(incoming),

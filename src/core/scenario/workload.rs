@@ -18,6 +18,8 @@ pub struct Workload {
     pub tensors: Vec<Tensor>,
     /// There is at least one, and each has at least one operation.
     pub calls: Vec<Call>,
+    /// The other half of a comparison that was saved. It changes no plan.
+    pub compared_with: Option<Box<Workload>>,
     pub(super) spelling: Spelling,
 }
 
@@ -201,6 +203,14 @@ impl Workload {
     fn with_parts(&self, tensors: Vec<Tensor>, calls: Vec<Call>) -> Self {
         let Self { target, planner, .. } = *self;
         let title = self.title.clone();
-        Self { title, target, planner, tensors, calls, spelling: self.spelling.clone() }
+        Self {
+            compared_with: None,
+            title,
+            target,
+            planner,
+            tensors,
+            calls,
+            spelling: self.spelling.clone(),
+        }
     }
 }

@@ -162,3 +162,26 @@ fn a_sum_that_overflows_only_when_it_is_stored_says_so() {
     let words = "40,000 + 30,000 = ∞\n    The result is too large for half, so storing it as half";
     assert!(drawer(&tab).contains(words), "{}", drawer(&tab));
 }
+
+#[test]
+fn a_saved_comparison_opens_with_both_halves_and_their_data() {
+    let mut author = Tab::new();
+    author.open_file("1,2\n3,4");
+    author.act(Message::ToggleComparison);
+    author.open_file("10,20\n30,40\n50,60");
+    let saved = author.save().unwrap();
+    let data = |scenario: &json::Value| scenario["reduce"]["input"]["data"].to_string();
+    assert_eq!(data(&saved["compared_with"]), "[1,2,3,4]");
+
+    let mut reader = Tab::new();
+    reader.open_file(saved.to_string());
+    assert_eq!(reader.result(), [90.0, 120.0]);
+    assert_eq!(reader.save().unwrap(), saved);
+    reader.act(Message::ToggleComparison);
+    assert!(reader.save().unwrap().get("compared_with").is_none());
+
+    let mut wrong = saved.clone();
+    wrong["compared_with"]["target"]["tiles"] = 9999.into();
+    reader.open_file(wrong.to_string());
+    assert!(reader.alert().contains("compared_with.target.tiles"), "{}", reader.alert());
+}

@@ -24,9 +24,7 @@ pub fn embedded(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html
     }
     let whole_page = browser::fragment().map_or_else(browser::site, |link| browser::link(&link));
     let link = html! {
-        <a href={whole_page} target="_blank" rel="noopener">
-            {"Open in tilescope"}
-        </a>
+        <footer><a href={whole_page} target="_blank" rel="noopener">{"Open in tilescope"}</a></footer>
     };
     html! { <div class="alone embedded">{playable(store, motion, scope, Html::default())}{link}</div> }
 }

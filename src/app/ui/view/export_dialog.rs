@@ -4,7 +4,7 @@ use super::controls::{Choice, button, labelled, mistake, paragraph, progress, se
 use crate::app::store::{FigureEdit, FigureField, FigureSize, FigureSubject, Lane, Message, Store};
 use crate::app::ui::{AppScope, browser};
 use crate::core::words::count;
-use crate::present::draw::Palette;
+use crate::present::draw::{Omissions, Palette};
 use crate::present::export::{FileKind, Preview};
 use gloo_file::{Blob, ObjectUrl};
 use std::rc::Rc;
@@ -38,6 +38,7 @@ pub fn export_dialog(store: &Store, scope: &AppScope) -> Html {
                 <div class="fields">{for fields.map(|&field| text_field(store, field, scope))}</div>
                 {palettes(store, scope)}
                 <label class="tick"><input type="checkbox" checked={dialog.is_bare} onchange={on_bare} />{bare}</label>
+                {omissions(store, scope)}
                 {saving(store, scope)}
             </div>
             <div class="preview" tabindex="0" role="group" aria-label="Preview">
@@ -61,6 +62,21 @@ fn subjects(store: &Store, scope: &AppScope) -> Html {
     labelled("figure-subject", "Picture", select("figure-subject", choices, chosen, choose))
 }
 
+fn omissions(store: &Store, scope: &AppScope) -> Html {
+    let omits @ Omissions { legend, reasons, path } = store.figure.omits;
+    let tick = |label: &'static str, is_omitted: bool, toggled| {
+        let onchange = scope.callback(move |_| Message::EditFigure(FigureEdit::Omit(toggled)));
+        html! { <label class="tick"><input type="checkbox" checked={!is_omitted} {onchange} />{label}</label> }
+    };
+    html! {
+        <div class="tools ticks" role="group" aria-label="Show">
+            {tick("Legend", legend, Omissions { legend: !legend, ..omits })}
+            {tick("Reasons", reasons, Omissions { reasons: !reasons, ..omits })}
+            {tick("Followed path", path, Omissions { path: !path, ..omits })}
+        </div>
+    }
+}
+
 fn palettes(store: &Store, scope: &AppScope) -> Html {
     let choices =
         [(Palette::Light, "Light"), (Palette::Dark, "Dark"), (Palette::Grey, "Greyscale")];
@@ -75,6 +91,7 @@ fn palettes(store: &Store, scope: &AppScope) -> Html {
 fn text_field(store: &Store, field: FigureField, scope: &AppScope) -> Html {
     let (label, placeholder) = match field {
         FigureField::Width => ("Width", "3.3in, 85mm or 800px".into()),
+        FigureField::Height => ("Height, at most", "as it needs".into()),
         FigureField::FontSize => ("Font size (pt)", "as on screen".into()),
         FigureField::Dpi => ("Dots per inch", "to suit the width".into()),
         FigureField::Steps => ("Steps to play", format!("0..{}", store.last_step())),

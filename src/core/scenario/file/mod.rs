@@ -54,6 +54,9 @@ pub struct File {
     /// Calls that run in order.
     #[serde(skip_serializing_if = "Option::is_none")]
     calls: Option<Vec<WrittenCall>>,
+    /// The scenario that the page shows beside this one, as A. The command line does not plan it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compared_with: Option<Box<File>>,
 }
 
 impl File {
@@ -70,11 +73,19 @@ impl File {
         let written = self.calls.unwrap_or_else(|| vec![only]);
         check_counts(&written, self.tensors.len(), lists_calls)?;
 
+        let compared_with = self.compared_with.map(|other| other.into_compared()).transpose()?;
         let named = |(name, tensor)| Tensor { name: Some(name), ..tensor };
         let tensors = self.tensors.into_iter().map(named).collect();
         let spelling = Spelling { schema, lists_lone_call: lists_calls && written.len() == 1 };
-        let mut workload =
-            Workload { title, target, planner, tensors, calls: Vec::new(), spelling };
+        let mut workload = Workload {
+            title,
+            target,
+            planner,
+            tensors,
+            calls: Vec::new(),
+            compared_with,
+            spelling,
+        };
         for (index, call) in written.into_iter().enumerate() {
             match call.read(&mut workload) {
                 Ok(call) => workload.calls.push(call),
@@ -85,6 +96,13 @@ impl File {
             }
         }
         Ok(workload)
+    }
+
+    fn into_compared(self) -> Result<Box<Workload>> {
+        if self.compared_with.is_some() {
+            refuse!("compared_with.compared_with", "only two scenarios can be compared");
+        }
+        self.into_workload().map(Box::new).map_err(|problem| problem.under("compared_with"))
     }
 
     pub fn of(workload: &Workload) -> Self {
@@ -104,6 +122,7 @@ impl File {
             conv_reduce: only.conv_reduce,
             top_k: only.top_k,
             calls: lists_calls.then_some(calls),
+            compared_with: workload.compared_with.as_deref().map(Self::of).map(Box::new),
         }
     }
 }
