@@ -7,6 +7,7 @@ use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::json;
 use tilescope::internals::advise::{Axis, sweep};
+use tilescope::internals::draw::theme::Theme;
 use tilescope::internals::draw::{
     Colour, Colouring, Company, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
     ViewState, screen,
@@ -85,8 +86,11 @@ fn both_tensors_can_be_painted() {
 #[test]
 fn a_tensors_axes_say_what_is_reduced() {
     let scene = drawn(&planned(&example("batch-norm-nchw")), ViewKind::Chip, 0);
-    let axes = texts(&scene).into_iter().filter(|text| text.starts_with(['↓', '→'])).collect_vec();
-    assert_eq!(axes, ["↓ dim 0 (4) reduced, dim 1 (64) kept", "→ dims 2, 3 (56 × 56) reduced"]);
+    let words = texts(&scene).join(" ");
+    assert!(
+        words.contains("rows: dim 0 (reduced), dim 1 (kept) columns: dims 2, 3 (reduced)"),
+        "{words}"
+    );
 }
 
 #[test]
@@ -96,7 +100,10 @@ fn a_mapping_finer_than_the_pixels_has_no_stripes() {
         let input = json!({"shape": [600, 1000], "type": "float", "mapping": mapping});
         let reduce = json!({"input": input, "dims": [0]});
         let scenario = json!({"version": 1, "target": {"tiles": tiles}, "reduce": reduce});
-        assert!(input_colours(&scenario).0.iter().all_equal(), "{tiles} tiles");
+        // The followed value's tile has a colour of its own.
+        let marked = Theme::LIGHT.followed_group();
+        let (colours, _) = input_colours(&scenario);
+        assert!(colours.iter().filter(|&&colour| colour != marked).all_equal(), "{tiles} tiles");
     }
 }
 
@@ -113,16 +120,44 @@ fn a_coarse_mapping_keeps_its_blocks() {
 }
 
 #[test]
-fn the_slowest_tile_is_a_link() {
+fn a_chosen_quantity_names_the_tile_that_has_most() {
     let study = planned(&example("gpt2-layer-norm"));
-    let scene = drawn(&study, ViewKind::Chip, 2);
+    let state = ViewState { colouring: Colouring::Work, ..look(ViewKind::Chip, 2) };
+    let scene = screen(&study, Company::default(), &state);
     let slowest = study.cost.step(StepNumber(2)).unwrap().slowest;
-    let words = texts(&scene).into_iter().find(|text| text.starts_with("slowest")).unwrap();
-    assert!(
-        words.contains(&slowest.to_string()) && words.ends_with("≈196 cycles after ≈90 of sync")
-    );
-    let selects_it = |hit: &&Hit| matches!(hit.pick, Some(Pick::Jump(jump)) if jump.selection == Some(Selection::Tile(slowest)));
-    assert!(hits(&scene).find(selects_it).unwrap().rect.y1 < 50.0);
+    assert!(scene.caption.why.starts_with(&format!("That is ≈196 cycles on {slowest},")));
+    assert!(texts(&scene).iter().any(|text| text.starts_with(&format!("{slowest}:"))));
+}
+
+#[test]
+fn a_camera_shows_the_same_tiles_in_a_window_of_any_size() {
+    let study = planned(&example("batch-norm-nhwc"));
+    let mut state =
+        ViewState { selection: Some(Selection::Tile(Tile::new(700))), ..look(ViewKind::Chip, 1) };
+    for _ in 0..4 {
+        state.steer(&screen(&study, Company::default(), &state), 0.0, 0.0, 1.6);
+    }
+    let corners = |size| {
+        let scene = screen(&study, Company::default(), &ViewState { size, ..state.clone() });
+        let pane = layer(&scene, PaneId::Tiles);
+        let (rect, region) = (pane.pane.unwrap().rect, &pane.regions[0]);
+        let pitch = region.rect.width() / region.columns as f64;
+        let in_tiles = |length: f64| (length / pitch).round() as usize;
+        (region.columns, in_tiles(rect.x0 - region.rect.x0), in_tiles(rect.y0 - region.rect.y0))
+    };
+    let seen = [[1208.0, 690.0], [1900.0, 950.0], [390.0, 700.0]].map(corners);
+    assert!(seen[0].1 > 0 && seen.iter().all_equal(), "{seen:?}");
+}
+
+#[test]
+fn zooming_in_on_a_whole_chip_shows_a_tile_s_values() {
+    let study = simulated(planned(&example("batch-norm-nhwc")));
+    let mut state = look(ViewKind::Chip, 3);
+    for _ in 0..8 {
+        state.steer(&screen(&study, Company::default(), &state), 0.0, 0.0, 1.6);
+    }
+    let scene = screen(&study, Company::default(), &state);
+    assert!(hits(&scene).any(|hit| hit.tip.contains("on tile 1080 = ")));
 }
 
 #[test]
@@ -134,14 +169,11 @@ fn tiles_are_marked_by_the_footprints_own_limits() {
             &json!({"version": 1, "target": {"tiles": 1472}, "reduce": {"input": input, "dims": [0]}}),
         )
     };
-    let tip = |study: &Study| {
-        let scene = drawn(study, ViewKind::Chip, 1);
-        hits(&scene).find(|hit| hit.tip.starts_with("tile 0:")).unwrap().tip.clone()
-    };
+    let words = |study: &Study| texts(&drawn(study, ViewKind::Chip, 1)).join(" ");
     let footprint = on_one_tile(4).footprint;
-    assert!(!tip(&on_one_tile(footprint.safe().0 / 4 - 1000)).contains("memory"));
-    assert!(tip(&on_one_tile(footprint.safe().0 / 4 + 1)).ends_with("memory is tight"));
-    assert!(tip(&on_one_tile(footprint.available().0 / 4 + 1)).ends_with("out of memory"));
+    assert!(!words(&on_one_tile(footprint.safe().0 / 4 - 1000)).contains("memory"));
+    assert!(words(&on_one_tile(footprint.safe().0 / 4 + 1)).contains("memory is tight"));
+    assert!(words(&on_one_tile(footprint.available().0 / 4 + 1)).contains("out of memory"));
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use super::Subject;
 use crate::core::funnel::{Funnel, Hop, Route, Through};
 use crate::core::index::{SeenIndex, StepNumber};
-use crate::core::program::{Cell, Fold};
+use crate::core::program::{Cell, Fold, Provenance};
 use crate::core::sim::{Derivation, Snapshot};
 use crate::core::study::{Focus, Selection};
 use crate::present::explain::Caption;
 use crate::present::explain::captions::fold::{self, FollowedValue};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A fold at one step, with its followed value.
@@ -56,6 +57,41 @@ impl<'a> Followed<'a> {
         snapshots.entry(step).or_insert_with(|| simulation.snapshot(step)).value(cell)
     }
 
+    /// Every cell that holds the value in some of the stages, or a total that it is part of.
+    pub fn trail(&self, places: Range<usize>) -> HashSet<Cell> {
+        let routine = &self.subject.study.routine;
+        let mut trail = HashSet::new();
+        if !self.is_marked() {
+            return trail;
+        }
+        for hop in &self.route.hops[places.clone()] {
+            trail.extend(hop.cells());
+            // On its way to the vertex that reads it, a value may be copied or cast several times.
+            let mut write =
+                hop.operand().and_then(|it| Provenance::of(routine, it.cell, it.read_at));
+            while let Some(copy) = write.take().filter(|write| write.sources().take(2).count() == 1)
+            {
+                for source in copy.sources() {
+                    trail.insert(source);
+                    write = copy.of_source(routine, source);
+                }
+            }
+        }
+        if places.end == self.funnel.stages.len() {
+            trail.insert(routine.outputs[0].cell(self.hop().column.output));
+        }
+        trail
+    }
+
+    /// All the values that the followed one is combined with, if they are few enough to write out.
+    fn terms(&self) -> Option<Vec<f64>> {
+        const MOST_TERMS: usize = 5;
+        let hop = self.hop();
+        let rows = Some(hop.column.rows()).filter(|rows| (2..=MOST_TERMS).contains(rows))?;
+        let operands = (0..rows).map(|row| hop.close_up.operand(&hop.column, row));
+        operands.map(|operand| self.value(operand.cell, operand.read_at)).collect()
+    }
+
     pub fn caption(&self) -> Caption {
         let hop = self.hop();
         let made = hop.column.result;
@@ -63,6 +99,7 @@ impl<'a> Followed<'a> {
             hop,
             value: hop.operand().and_then(|operand| self.value(operand.cell, operand.read_at)),
             result: self.value(made.cell, made.step),
+            terms: self.terms(),
         });
         fold::caption(self.subject.study, self.fold, self.subject.step, followed)
     }

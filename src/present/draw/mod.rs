@@ -31,7 +31,6 @@ pub mod sizes;
 mod storyboard;
 mod subject;
 pub mod theme;
-mod tile_layout;
 mod tiles;
 mod timeline;
 mod unported;

@@ -170,6 +170,17 @@ impl Theme {
         }
     }
 
+    /// What lies with the followed value, such as the rest of its tile's share.
+    pub fn followed_group(self) -> Colour {
+        self.followed.mix(self.paper, 0.45)
+    }
+
+    /// The one ordered scale, for a quantity that the reader has asked for. It runs from 0 to 1.
+    pub fn scale(self, fraction: f64) -> Colour {
+        let strongest = self.ink.mix(Colour::hex(0x0e_9f8a), 0.6);
+        self.card.mix(strongest, 0.1 + 0.9 * fraction)
+    }
+
     /// A tile that takes no part.
     pub fn idle(self) -> Colour {
         self.card.mix(self.paper, 0.25)

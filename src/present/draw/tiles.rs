@@ -50,32 +50,33 @@ fn filled<'a>(
     let theme = subject.medium.theme;
     let each_tile = subject.study.routine.target.each_tile();
     let fills = each_tile.map(|tile| if takes_part(tile) { fill } else { theme.idle() });
-    let mut map = ChipMap {
-        subject: subject.clone(),
-        fills: fills.collect(),
-        followed: Vec::new(),
-        fan: None,
-        labels: Vec::new(),
-        contents: None,
-    };
+    let mut map = ChipMap::new(subject.clone(), fills.collect());
     let idle = tiles_where(subject, |tile| !takes_part(tile));
     label(&mut map, &idle, words::idle(idle.len()), theme.muted);
     mark_shortage(&mut map);
     map
 }
 
-/// Marks the tiles that are out of memory at this step, or else those that are nearly so.
-pub fn mark_shortage(map: &mut ChipMap) {
-    let Subject { whole, whole_step, medium, .. } = map.subject;
+/// The tiles that are out of memory at this step, or else those that are nearly so, with words for that.
+pub fn shortage(subject: &Subject) -> Option<(Vec<Tile>, &'static str)> {
+    let Subject { whole, whole_step, .. } = *subject;
     let footprint = &whole.footprint;
     let limits = [(footprint.available(), words::OVER), (footprint.safe(), words::TIGHT)];
     for (limit, verdict) in limits.into_iter().filter(|&(limit, _)| footprint.worst.bytes > limit) {
         let held = footprint.at(whole_step);
-        let short = tiles_where(&map.subject, |tile| held[tile.index()] > limit);
+        let short = tiles_where(subject, |tile| held[tile.index()] > limit);
         if !short.is_empty() {
-            paint(map, &short, medium.theme.danger);
-            return label(map, &short, verdict.into(), medium.theme.danger);
+            return Some((short, verdict));
         }
+    }
+    None
+}
+
+pub fn mark_shortage(map: &mut ChipMap) {
+    let danger = map.subject.medium.theme.danger;
+    if let Some((tiles, verdict)) = shortage(&map.subject) {
+        paint(map, &tiles, danger);
+        label(map, &tiles, verdict.into(), danger);
     }
 }
 

@@ -4,7 +4,7 @@ use super::builder::SceneBuilder;
 use super::layout::{Height, canvas};
 use super::sizes::NARROW;
 use super::view::{Part, Picture, View};
-use super::{Panel, Subject, ViewKind, charts, chip, groups, plan, timeline};
+use super::{Panel, Subject, ViewKind, charts, groups, plan, timeline};
 use crate::present::explain::{Caption, narrate};
 use kurbo::Rect;
 
@@ -26,18 +26,6 @@ fn wrapped<'a>(
 
 fn at_least(least: f64, width: f64) -> f64 {
     (0.59 * width).clamp(least, 680.0).round()
-}
-
-pub struct Chip;
-
-impl View for Chip {
-    fn shows_one_group(&self) -> bool {
-        true
-    }
-
-    fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
-        wrapped(subject, |_| 680.0, chip::draw)
-    }
 }
 
 pub struct Timeline;
@@ -115,9 +103,4 @@ impl View for Sweep {
             |builder, subject, room| charts::sweep(builder, subject.whole, subject.sweep, room),
         )
     }
-}
-
-/// One step of a network in a storyboard.
-pub fn keys_frame<'a>(subject: &Subject<'a>) -> Picture<'a> {
-    wrapped(subject, |_| 420.0, chip::tiles_alone)
 }

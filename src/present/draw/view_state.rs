@@ -61,6 +61,8 @@ named! {
     pub enum Colouring {
         #[default]
         Activity = "activity",
+        /// Cycles, or in a round of a network, swaps.
+        Work = "work",
         Memory = "memory",
         Cycles = "cycles",
         Sent = "sent",
@@ -71,9 +73,10 @@ named! {
 impl Colouring {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Activity => "this step",
+            Self::Activity => "who takes part",
+            Self::Work => "work in this step",
             Self::Memory => "memory",
-            Self::Cycles => "cycles",
+            Self::Cycles => "cycles in all",
             Self::Sent => "bytes sent",
             Self::Received => "bytes received",
         }

@@ -1,14 +1,14 @@
 //! The list of views. A new view needs a name in [`ViewKind`], a line here, and a folder of its own.
 
 use super::view::View;
-use super::{ViewKind, network, partials, plan, storyboard, unported};
+use super::{ViewKind, chip, network, partials, plan, storyboard, unported};
 use crate::core::index::OperationIndex;
 use crate::core::scenario::Workload;
 
 impl ViewKind {
     pub(super) fn view(self) -> &'static dyn View {
         match self {
-            Self::Chip => &unported::Chip,
+            Self::Chip => &chip::Chip,
             Self::Partials => &partials::Partials,
             Self::Groups => &unported::Groups,
             Self::Dataflow => &plan::PlanDiagram,

@@ -10,6 +10,7 @@ pub use stacks::{Width, column, row};
 pub use text::{Span, heading, paragraph, text};
 
 use super::builder::SceneBuilder;
+use super::geometry::RectExt;
 use kurbo::Rect;
 
 /// Anything that can be measured, and then drawn in a rectangle.
@@ -108,6 +109,23 @@ impl Layout for Named<'_> {
 /// A box that is owned elsewhere, so that it can be tried in several arrangements.
 pub fn borrowed<'a>(inner: &'a dyn Layout) -> Block<'a> {
     canvas(|width| inner.measure(width), |builder, room| inner.place(builder, room))
+}
+
+/// A box that takes no more than its best height, however much room it is given.
+pub fn unstretched<'a>(inner: Block<'a>) -> Block<'a> {
+    Box::new(Unstretched(inner))
+}
+
+struct Unstretched<'a>(Block<'a>);
+
+impl Layout for Unstretched<'_> {
+    fn measure(&self, width: f64) -> Height {
+        self.0.measure(width)
+    }
+
+    fn place(&self, builder: &mut SceneBuilder, mut room: Rect) {
+        self.0.place(builder, room.cut_top(self.measure(room.width()).best));
+    }
 }
 
 /// A thin line across the whole width.

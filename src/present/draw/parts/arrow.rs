@@ -24,6 +24,11 @@ impl Arrow {
         Self { from, via: from.midpoint(to) + BEND * (to - from).turn_90(), to }
     }
 
+    /// Up or down first, and then across.
+    pub fn elbow(from: Point, to: Point) -> Self {
+        Self { from, via: Point::new(from.x, to.y), to }
+    }
+
     /// Stops short at each end, so that it clears the marks that it joins.
     pub fn trimmed(self, length: f64) -> Self {
         let towards_via = |end: Point| {

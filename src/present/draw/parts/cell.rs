@@ -14,23 +14,40 @@ pub struct Lettering {
     /// `None` if the cells are too small for their values.
     style: Option<TextStyle>,
     has_rounded: bool,
+    marks_each: bool,
 }
 
 impl Lettering {
-    /// The largest type in which all the values fit cells of a size.
+    /// The largest type in which all the values fit cells of a size. A mark on each rounded value
+    /// would crowd them, so the caller must say once if it [has any](Self::has_rounded).
     pub fn fit(medium: Medium, values: impl IntoIterator<Item = f64>, cell: Size) -> Self {
+        Self::new(medium, values, cell, false)
+    }
+
+    /// Like [`Self::fit`], for cells that have no heading. Each rounded value is marked with `≈`.
+    pub fn fit_marked(medium: Medium, values: impl IntoIterator<Item = f64>, cell: Size) -> Self {
+        Self::new(medium, values, cell, true)
+    }
+
+    fn new(
+        medium: Medium,
+        values: impl IntoIterator<Item = f64>,
+        cell: Size,
+        marks_each: bool,
+    ) -> Self {
         let numbers: Vec<_> = values.into_iter().map(Number::new).collect();
         let ideal = (0.5 * cell.height)
             .clamp(TextSize::LABEL, TextSize::TITLE)
             .min(cell.height - Space::HAIR);
         let mut style = medium.theme.text(ideal).centred();
-        let widths = numbers.iter().map(|number| style.bold().width(number.digits()));
+        let widths = numbers.iter().map(|number| style.bold().width(&written(number, marks_each)));
         let widest = widths.fold(f64::EPSILON, f64::max);
         let room = (cell.width - Space::TIGHT).min(0.88 * cell.width);
         style.size = (ideal * room / widest).min(ideal).floor();
         let is_legible = style.size >= medium.least_text;
         Self {
             theme: medium.theme,
+            marks_each,
             style: is_legible.then_some(style),
             has_rounded: is_legible && numbers.iter().any(Number::is_rounded),
         }
@@ -43,8 +60,7 @@ impl Lettering {
         (widths.fold(style.width("00"), f64::max) + Space::SMALL).ceil()
     }
 
-    /// Whether any value is drawn rounded. A mark on each would crowd them, so the heading above
-    /// the cells must say so once.
+    /// Whether any value is drawn rounded.
     pub fn has_rounded(self) -> bool {
         self.has_rounded
     }
@@ -57,10 +73,18 @@ impl Lettering {
         let mut shapes = vec![plain_cell(rect, fill)];
         if let Some((style, value)) = self.style.zip(value) {
             let style = TextStyle { bold: is_followed, ..style.coloured(fill.ink()) };
-            shapes.push(Shape::text(rect.center(), Number::new(value).digits(), style));
+            shapes.push(Shape::text(
+                rect.center(),
+                written(&Number::new(value), self.marks_each),
+                style,
+            ));
         }
         shapes
     }
+}
+
+fn written(number: &Number, is_marked: bool) -> String {
+    if is_marked { number.to_string() } else { number.digits().to_owned() }
 }
 
 pub fn plain_cell(rect: Rect, fill: Colour) -> Shape {
@@ -71,4 +95,10 @@ pub fn plain_cell(rect: Rect, fill: Colour) -> Shape {
 pub fn empty_cell(rect: Rect, outline: Colour) -> Shape {
     let rect = rect.shrunk(Weight::HAIR);
     Shape::Box { rect, radius: Radius::CELL, fill: None, stroke: outline.stroke(Weight::THIN) }
+}
+
+/// The outline of a cell that the followed value has passed through.
+pub fn trail_mark(rect: Rect, theme: Theme) -> Shape {
+    let stroke = theme.followed.stroke(Weight::MEDIUM);
+    Shape::Box { rect: rect.shrunk(Weight::THIN), radius: Radius::CELL, fill: None, stroke }
 }

@@ -7,7 +7,8 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Height, Layout};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::draw::{Colour, GroupKind, Opacity, PaneId, Shape, Subject};
+use crate::present::draw::{Colour, GroupKind, Hit, Opacity, PaneId, Shape, Subject};
+use crate::present::explain::captions;
 use itertools::Itertools;
 use kurbo::{Point, Rect, Vec2};
 
@@ -18,7 +19,7 @@ const CLOSEST_TILE: f64 = 320.0;
 const ROUNDED_FROM: f64 = 20.0;
 const NUMBERED_FROM: f64 = 30.0;
 /// More messages than this cannot be repainted at every frame, so an even sample of them moves.
-const MOST_MOVING: usize = 500;
+const MOST_MOVING: usize = 360;
 const MOST_LINES: usize = 40;
 
 pub struct ChipMap<'a> {
@@ -29,6 +30,8 @@ pub struct ChipMap<'a> {
     pub followed: Vec<Tile>,
     pub fan: Option<Fan>,
     pub labels: Vec<TileLabel>,
+    /// Words for each tile, which it shows if it is large enough. There may be none.
+    pub notes: Vec<String>,
     /// Draws what the tiles in view hold, if they are large enough, and says whether it did.
     pub contents: Option<Contents<'a>>,
 }
@@ -49,7 +52,20 @@ pub struct TileLabel {
     pub colour: Colour,
 }
 
-impl ChipMap<'_> {
+impl<'a> ChipMap<'a> {
+    /// A map with nothing singled out.
+    pub fn new(subject: Subject<'a>, fills: Vec<Colour>) -> Self {
+        Self {
+            subject,
+            fills,
+            followed: Vec::new(),
+            fan: None,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            contents: None,
+        }
+    }
+
     /// It is the same at every step, so that the grid stays put.
     fn gutter(width: f64) -> f64 {
         (0.26 * width).clamp(92.0, 140.0)
@@ -92,8 +108,11 @@ impl ChipMap<'_> {
         for ipu in grid.target.each_ipu() {
             let tiles = GroupKind::Tile.run(grid.target.tiles_of(ipu));
             builder.region(grid.tiles_of(ipu), grid.columns, tiles);
-            let style = theme.quiet(TextSize::SMALL).bold();
-            builder.label(grid.header(ipu), &[ipu.to_string()], style);
+            let style = theme.quiet(TextSize::SMALL);
+            let cost = self.subject.study.cost.step(self.subject.step);
+            let forms = captions::tiles::ipu(grid.target, ipu, cost);
+            builder.label(grid.header(ipu), &forms, style);
+            builder.add_hit(Hit::new(grid.header(ipu), &forms[0]));
         }
         if grid.pitch < ROUNDED_FROM {
             self.draw_small_tiles(builder, grid);
@@ -124,6 +143,10 @@ impl ChipMap<'_> {
                 let style = theme.text(TextSize::SMALL).coloured(self.large_fill(tile).ink());
                 let corner = grid.face(tile).shrunk(Space::TIGHT).with_height(style.line_height());
                 builder.label(corner, &[tile.to_string(), tile.index().to_string()], style);
+                if let Some(note) = self.notes.get(tile.index()) {
+                    let rest = Rect { y0: corner.y1, ..grid.face(tile) };
+                    builder.label(rest.shrunk(Space::HAIR), &[note], style.centred());
+                }
             }
         }
         self.play_exchange(builder, grid);
@@ -187,11 +210,11 @@ impl ChipMap<'_> {
                 all.push((stats.from, stats.to));
             }
         });
-        let size = (0.3 * grid.pitch).clamp(2.5, Space::SMALL);
+        let size = (0.2 * grid.pitch).clamp(2.5, Space::SMALL);
         for (turn, message) in evenly(&all, MOST_MOVING).enumerate() {
             // They set off in a few waves, so that the exchange is seen as a stream.
             let start = 0.06 * (turn % 6) as f64;
-            let faint = theme.exchange.faded(0.45);
+            let faint = theme.exchange.faded(0.35);
             builder.act(way(grid, message).message(size, faint, start..start + 0.65));
         }
         let Some(fan) = &self.fan else { return };

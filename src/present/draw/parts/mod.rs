@@ -1,15 +1,19 @@
 //! The marks that several views share, so that each thing looks the same wherever it is drawn.
 
 mod arrow;
+mod card;
 mod cell;
 mod chip_grid;
 mod chip_map;
 mod clock;
+mod legend;
 mod table;
 
 pub use arrow::Arrow;
-pub use cell::{Lettering, empty_cell, plain_cell};
+pub use card::TileCard;
+pub use cell::{Lettering, empty_cell, plain_cell, trail_mark};
 pub use chip_grid::ChipGrid;
 pub use chip_map::{ChipMap, Fan, TileLabel};
 pub use clock::{clock, clock_height, clock_span};
+pub use legend::legend;
 pub use table::table;

@@ -11,6 +11,7 @@ use crate::core::study::{GroupStudy, Selection};
 use crate::core::words::{capitalised, count, percent, plural};
 use crate::present::explain::phrases::{spread, tiles_do};
 use crate::present::explain::{Jump, JumpLink, Number, Text, narrate_group, stage_reason, text};
+use itertools::Itertools;
 
 /// The everyday words for an operation.
 pub struct OpWords {
@@ -65,6 +66,8 @@ pub struct FollowedValue<'a> {
     /// These are `None` if the plan has no values.
     pub value: Option<f64>,
     pub result: Option<f64>,
+    /// All the operands of that result, if they are few.
+    pub terms: Option<Vec<f64>>,
 }
 
 /// A step of a fold, for the Partials and Chip views.
@@ -211,7 +214,7 @@ impl Moment<'_> {
         let depth_after = self.funnel.levels[self.place + 1].depth;
         let after = match self.is_last() {
             true => format!(
-                "its {}",
+                "the final {}",
                 if self.fold.mean.is_some() { "mean" } else { OpWords::of(self.fold.op).result }
             ),
             false => spread(depth_after, op.partial),
@@ -232,16 +235,27 @@ impl Moment<'_> {
         }
         let after = if self.is_last() { after } else { depth_after.to_string() };
         let why = match tiles {
-            1 => format!("One tile {} all that it now holds, while any others wait.", op.does),
+            1 => format!("One tile {} all that it now holds.", op.does),
             _ => format!("{} at the same time, each on its own share.", tiles_do(tiles, "work")),
         };
         (format!("{}'s {before} become {after}", capitalised(each)), why)
     }
 }
 
+/// `3 + 5`, if the result is exactly the sum of a few values that can be written exactly.
+fn exact_sum(followed: &FollowedValue) -> Option<String> {
+    let terms = followed.terms.as_ref()?;
+    let kernel = followed.hop.column.accumulators[0].made.kernel;
+    let is_plain = kernel.op == Op::Add && followed.result == Some(terms.iter().sum());
+    let is_exact = |value: &f64| !Number::new(*value).is_rounded();
+    let is_exact = terms.iter().chain(&followed.result).all(is_exact);
+    let sum = terms.iter().map(|&term| Number::new(term)).join(" + ");
+    (is_plain && is_exact).then(|| sum.replace("+ −", "− "))
+}
+
 /// `Follow 0.17 from tile 774 to tile 1080.`
 fn follow(study: &GroupStudy, number: StepNumber, followed: &FollowedValue) -> Option<Text> {
-    let FollowedValue { hop, value, result } = *followed;
+    let FollowedValue { hop, value, result, .. } = *followed;
     let link = |value: Option<f64>, cell: Cell| JumpLink {
         label: value.map_or("the blue value".into(), |value| Number::new(value).to_string()),
         jump: Jump::select(Selection::Cell(cell)),
@@ -267,7 +281,11 @@ fn follow(study: &GroupStudy, number: StepNumber, followed: &FollowedValue) -> O
             text!["Follow ", value, format!(" from {from} to {tile}.")]
         }
         (Some(StepReason::Run(_)), _) if number >= made.step && result.is_some() => {
-            text!["Follow ", value, " into ", link(result, made.cell), format!(" on {tile}.")]
+            let result = link(result, made.cell);
+            match exact_sum(followed) {
+                Some(sum) => text!["Follow ", value, format!(" on {tile}: {sum} = "), result, "."],
+                None => text!["Follow ", value, " into ", result, format!(" on {tile}.")],
+            }
         }
         (Some(StepReason::Run(_)), _) => text!["Follow ", value, format!(" on {tile}.")],
         _ => text!["Follow ", value, format!(" on {from}.")],

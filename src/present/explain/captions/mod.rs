@@ -1,15 +1,18 @@
 //! The words of the pictures: each view's headline and line of why, and the labels of its parts.
 
+pub mod cards;
 pub mod fold;
 pub mod network;
 pub mod piece;
 pub mod plan;
+pub mod quantity;
+pub mod tensor;
 pub mod tiles;
 
 use super::Block;
 use super::{Text, comparison as differences, headline, memory_verdict, narrate_for, not_poplibs};
 use crate::core::index::{OperationIndex, StepNumber};
-use crate::core::study::Study;
+use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{count, percent};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +37,12 @@ pub fn at_step(step: StepNumber, last: StepNumber, headline: &str) -> String {
 pub fn waiting(whole: &Study, operation: OperationIndex, step: StepNumber) -> Caption {
     let why = narrate_for(whole, operation, step).what.into();
     Caption { headline: "This operation has no work in this step".into(), why }
+}
+
+/// A step of a plan that has no words of its own here.
+pub fn any_step(study: &GroupStudy, step: StepNumber) -> Caption {
+    let story = super::narrate_group(study, step);
+    Caption { headline: format!("{}: {}", story.heading, story.stage), why: story.what.into() }
 }
 
 /// The line under a figure's title.

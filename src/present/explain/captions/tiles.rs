@@ -1,9 +1,10 @@
 //! The labels of the map of tiles.
 
+use crate::core::cost::StepCost;
 use crate::core::index::{SeenIndex, StepNumber};
-use crate::core::ipu::{Target, Tile};
+use crate::core::ipu::{Ipu, Target, Tile};
 use crate::core::study::GroupStudy;
-use crate::core::words::{count, counted, plural};
+use crate::core::words::{count, counted, plural, range};
 use crate::present::explain::phrases::tiles_do;
 
 pub const AFTER_COPY: &str = "After the copy";
@@ -12,6 +13,19 @@ pub const TIGHT: &str = "memory is tight";
 
 pub fn name(target: Target) -> &'static str {
     if target.has_several_ipus() { "The chips" } else { "The chip" }
+}
+
+/// What stands above one of several IPUs, from the fullest form to the shortest.
+pub fn ipu(target: Target, ipu: Ipu, step: Option<&StepCost>) -> Vec<String> {
+    let tiles = format!("{ipu}: tiles {}", range(&target.tiles_of(ipu)));
+    let crossing = step.map(|cost| &cost.traffic.crossing).filter(|crossing| !crossing.is_empty());
+    let Some(crossing) = crossing else { return vec![tiles, ipu.to_string()] };
+    let (sent, received) = (crossing.sent(ipu), crossing.received(ipu));
+    vec![
+        format!("{tiles}; sends {sent} to other IPUs, and receives {received} from them"),
+        format!("{ipu}: {} out, {} in", sent.short(), received.short()),
+        ipu.to_string(),
+    ]
 }
 
 /// What the tiles are doing in a step.
@@ -25,8 +39,11 @@ pub fn activity(study: &GroupStudy, step: StepNumber) -> String {
     if traffic.messages == 0 {
         return format!("each square is a tile; {}", some_do(cost.tiles_busy(), all, "work"));
     }
+    if traffic.receivers() == 1 {
+        return format!("each square is a tile; {} to one", tiles_do(traffic.senders(), "send"));
+    }
     let receive = counted(traffic.receivers(), "receives", "receive");
-    format!("{} and {receive}, all at once", tiles_do(traffic.senders(), "send"))
+    format!("each square is a tile; {} and {receive} at once", tiles_do(traffic.senders(), "send"))
 }
 
 /// `1,392 of 1,472 work`, or `all 4 work`.

@@ -1,128 +1,116 @@
-//! Arrows between cards, where they are few enough to follow and pass over nothing.
+//! The messages between cards. Only those to the followed value's tile have arrows, so that none cross.
 
-use super::CardLayout;
-use super::writes::Copied;
+use super::layout::CardLayout;
+use super::writes::Writes;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
-use crate::present::draw::builder::{Key, SceneBuilder};
-use crate::present::draw::chip::grid::TileGrid;
-use crate::present::draw::chip::status::Status;
-use crate::present::draw::geometry::RectExt;
+use crate::core::program::StepReason;
+use crate::present::draw::builder::SceneBuilder;
+use crate::present::draw::followed::Followed;
+use crate::present::draw::parts::Arrow;
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::draw::{Shape, Subject};
-use itertools::Itertools;
-use kurbo::{BezPath, Point, Rect, Vec2};
+use crate::present::explain::captions::cards as words;
+use kurbo::{Point, Rect};
+use std::collections::BTreeMap;
 
-/// More arrows than this are a tangle. The colours of the cells then say who sent them.
-const MOST_ARROWS: usize = 6;
+/// All that one tile sends to another in one step. One cell stands for it: the followed one, or else the first.
+struct Message {
+    /// Where that cell comes from, if that is shown.
+    source: Option<Rect>,
+    cell: Rect,
+    is_followed: bool,
+}
 
-/// In a grid of cards, arcs for the selection's messages, or for all if they are few.
-pub fn draw_arrows(
-    builder: &mut SceneBuilder,
-    subject: &Subject,
-    status: &Status,
-    grid: &TileGrid,
+/// A message that ends below its sender's card passes under the cards, and so hides nothing.
+fn passes_beneath(layout: &CardLayout, sender: Tile, to: Point) -> bool {
+    layout.is_one_row && layout.card(sender).is_some_and(|card| to.y > card.rect.y1 + Space::SMALL)
+}
+
+/// The way that a value takes between two cells.
+pub fn way(layout: &CardLayout, sender: Tile, from: Point, to: Point) -> Arrow {
+    if passes_beneath(layout, sender, to) { Arrow::elbow(from, to) } else { Arrow::arc(from, to) }
+}
+
+/// Arrows that have room beneath the cards stay, in grey, before and after their step.
+pub fn draw(builder: &mut SceneBuilder, followed: &Followed, layout: &CardLayout, writes: &Writes) {
+    let theme = builder.theme;
+    let now = followed.subject.step;
+    let Some((step, receiver)) = shown_exchange(followed) else { return };
+    let Some(card) = layout.card(receiver).map(|card| card.rect) else { return };
+    let mut lowest: Option<Arrow> = None;
+    for (sender, message) in messages_to(followed, layout, writes, receiver, step) {
+        let Some(from) = layout.card(sender).map(|card| card.rect) else { continue };
+        let end = message.cell.center();
+        let arrow = if passes_beneath(layout, sender, end) {
+            let side =
+                if from.x0 > card.x0 { card.x1 + Space::HAIR } else { card.x0 - Space::HAIR };
+            let arrow = Arrow::elbow(Point::new(from.center().x, from.y1), Point::new(side, end.y));
+            lowest = lowest.filter(|it| it.to.y > arrow.to.y).or(Some(arrow));
+            arrow
+        } else if let Some(source) = message.source.filter(|_| step == now && message.is_followed) {
+            Arrow::arc(source.center(), end).trimmed(source.size().min_side() / 2.0 + Space::TIGHT)
+        } else {
+            continue;
+        };
+        builder.extend(match (step == now, message.is_followed) {
+            (true, true) => arrow.shapes(theme.followed, Weight::BOLD),
+            (true, false) => arrow.shapes(theme.exchange, Weight::BOLD),
+            (false, _) => arrow.shapes(theme.solid, Weight::THIN),
+        });
+    }
+    let Some(arrow) = lowest.filter(|arrow| step != now && arrow.to.x < arrow.from.x) else {
+        return;
+    };
+    let style = theme.quiet(TextSize::LABEL);
+    let room = Rect::new(
+        arrow.to.x + Space::MEDIUM,
+        arrow.to.y + Space::HAIR,
+        arrow.from.x,
+        arrow.to.y + Space::LARGE + Space::TIGHT,
+    );
+    if layout.cards.iter().all(|card| card.rect.intersect(room).is_zero_area())
+        && room.y1 <= card.y1
+    {
+        builder.label(room, &[words::sent_in(step, now)], style);
+    }
+}
+
+/// The exchange that is running, or else the next, or else the last; and where it takes the followed value.
+fn shown_exchange(followed: &Followed) -> Option<(StepNumber, Tile)> {
+    let routine = &followed.subject.study.routine;
+    let exchanges = || routine.numbered_steps().filter(|(_, step)| step.action.is_exchange());
+    let next = exchanges().find(|&(number, _)| number >= followed.subject.step);
+    let (number, step) = next.or_else(|| exchanges().next_back())?;
+    let hop = followed.route.hops.get(followed.funnel.place_at(number)?)?;
+    let receiver = match step.reason {
+        StepReason::Deliver => routine.outputs[0].cell(hop.column.output).tile,
+        StepReason::CopyBetweenTiles => hop.operand()?.origin.tile,
+        _ => hop.tile(),
+    };
+    Some((number, receiver))
+}
+
+/// By sender.
+fn messages_to(
+    followed: &Followed,
     layout: &CardLayout,
-) -> Option<Key> {
-    let routes = status.routes.as_ref()?;
-    let selected = routes.selected(subject);
-    let pairs = selected.as_deref().unwrap_or(&routes.pairs);
-    if pairs.is_empty() || pairs.len() > MOST_ARROWS || grid.is_one_row() {
-        return None;
-    }
-    for pair in pairs {
-        let from = layout.card(grid, Tile::new(pair.from));
-        let to = layout.card(grid, Tile::new(pair.to));
-        let start = edge_towards(from, to.center());
-        let end = edge_towards(to, from.center());
-        builder.extend(builder.arrow_shapes(start, end, builder.theme.exchange, Weight::BOLD));
-    }
-    Some(Key::Line(builder.theme.exchange, "message".into()))
-}
-
-/// The point just inside a card's edge, on the way from its centre to another point.
-fn edge_towards(card: Rect, other: Point) -> Point {
-    let way = other - card.center();
-    let half = card.shrunk(Space::TIGHT).size() / 2.0;
-    let reach = (half.width / way.x.abs()).min(half.height / way.y.abs());
-    card.center() + way * reach.min(1.0)
-}
-
-/// Down from a sender's card, and then across to where its message lands.
-struct Elbow {
+    writes: &Writes,
+    receiver: Tile,
     step: StepNumber,
-    sender: Tile,
-    start: Point,
-    end: Point,
-}
-
-/// In one row of cards, the messages of every step, if all can pass beneath the cards between.
-/// Those of other steps are faint, so that the whole plan shows from the start.
-pub fn draw_elbows(
-    builder: &mut SceneBuilder,
-    subject: &Subject,
-    grid: &TileGrid,
-    layout: &CardLayout,
-    copies: &[Copied],
-) {
-    let sent = copies.iter().filter(|copy| copy.from.tile != copy.to.tile);
-    let firsts = sent.unique_by(|copy| (copy.step, copy.from.tile, copy.to.tile));
-    let elbows: Option<Vec<_>> = firsts.map(|copy| Elbow::of(grid, layout, copy)).collect();
-    let Some(elbows) = elbows else { return };
-    if elbows.len() <= MOST_ARROWS && elbows.iter().map(|elbow| elbow.sender).all_unique() {
-        for elbow in &elbows {
-            elbow.draw(builder, subject.step);
-            // Words on a line that several messages share would be true of only one.
-            if elbows.iter().filter(|other| other.end.y == elbow.end.y).count() == 1 {
-                elbow.name(builder, subject.step);
-            }
+) -> BTreeMap<Tile, Message> {
+    let trail = followed.trail(0..followed.route.hops.len());
+    let mut messages = BTreeMap::new();
+    let Some(card) = layout.card(receiver) else { return messages };
+    for cell in card.buffers.iter().flat_map(|buffer| card.cells(buffer)) {
+        let write = writes.latest(cell, step).filter(|write| write.step == step);
+        let source =
+            write.and_then(|write| write.sources.first()).filter(|source| source.tile != receiver);
+        let Some((&source, rect)) = source.zip(layout.rect(cell)) else { continue };
+        let own =
+            Message { source: layout.rect(source), cell: rect, is_followed: trail.contains(&cell) };
+        if own.is_followed || !messages.contains_key(&source.tile) {
+            messages.insert(source.tile, own);
         }
     }
-}
-
-impl Elbow {
-    fn of(grid: &TileGrid, layout: &CardLayout, copy: &Copied) -> Option<Self> {
-        let from = layout.card(grid, copy.from.tile);
-        let to = layout.card(grid, copy.to.tile);
-        let y = layout.rect(copy.to)?.center().y;
-        let ends = [copy.from.tile, copy.to.tile].map(Tile::index);
-        let passed = (ends[0].min(ends[1])..=ends[0].max(ends[1])).map(Tile::new);
-        let mut passed = passed.filter(|&tile| tile != copy.to.tile);
-        let is_clear = passed.all(|tile| layout.card(grid, tile).y1 + Space::SMALL < y);
-        is_clear.then(|| Self {
-            step: copy.step,
-            sender: copy.from.tile,
-            start: Point::new(from.center().x, from.y1),
-            end: Point::new(if to.x0 < from.x0 { to.x1 } else { to.x0 }, y),
-        })
-    }
-
-    fn draw(&self, builder: &mut SceneBuilder, now: StepNumber) {
-        let Self { step, start, end, .. } = *self;
-        let theme = builder.theme;
-        let is_now = step == now;
-        let colour = if is_now { theme.exchange } else { theme.line };
-        let corner = Point::new(start.x, end.y);
-        let radius = (end.y - start.y).min(Space::SECTION);
-        let onward = (end.x - start.x).signum();
-        let mut path = BezPath::new();
-        path.move_to(start);
-        path.line_to(corner - Vec2::new(0.0, radius));
-        path.quad_to(corner, corner + Vec2::new(onward * radius, 0.0));
-        path.line_to(end - Vec2::new(onward * Space::TIGHT, 0.0));
-        builder.path(path, colour.stroke(if is_now { Weight::HALO } else { Weight::MEDIUM }));
-        builder.push(Shape::arrowhead(corner, end, Space::SMALL + Space::HAIR, colour));
-    }
-
-    fn name(&self, builder: &mut SceneBuilder, now: StepNumber) {
-        let Self { step, sender, start, end } = *self;
-        let (words, style) = if step == now {
-            (format!("from {sender}"), builder.style(TextSize::LABEL))
-        } else {
-            (format!("sent in step {step}"), builder.quiet(TextSize::LABEL))
-        };
-        let style = if end.x < start.x { style } else { style.at_end() };
-        let above = Rect::from_points(end, (start.x, end.y - style.line_height() - Space::HAIR));
-        builder.label(above.inflate(-Space::MEDIUM, 0.0), &[words], style);
-    }
+    messages
 }

@@ -1,318 +1,333 @@
-//! Room within each tile's card for the cells of its buffers. A card is as tall as what it holds.
+//! Room for each tile's card, and within it for the cells of each of its buffers.
 
-use crate::core::index::{ShardOffset, StepNumber};
+use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
-use crate::core::program::{Cell, Fold, Goal, Role, Routine};
-use crate::core::study::GroupStudy;
-use crate::present::draw::Subject;
-use crate::present::draw::chip::grid::{FEW_TILES, TileGrid};
-use crate::present::draw::chip::token::CARRYING_HEIGHT;
+use crate::core::program::{Cell, Role, Variable};
+use crate::present::draw::followed::Followed;
 use crate::present::draw::geometry::RectExt;
+use crate::present::draw::layout::Height;
+use crate::present::draw::parts::{ChipGrid, Lettering, TileCard};
 use crate::present::draw::sizes::Space;
-use crate::present::draw::tile_layout::RowLengths;
+use crate::present::draw::theme::PLAIN_TILES;
+use crate::present::explain::Number;
 use itertools::Itertools;
-use kurbo::{Point, Rect, Size};
-use std::collections::BTreeMap;
+use kurbo::{Point, Rect, Size, Vec2};
+use std::cmp::Ordering;
 
-pub const HEADER: f64 = 22.0;
-pub const PADDING: f64 = Space::SMALL - 1.0;
-const MOST_CARDS: usize = 64;
-const MOST_ACROSS: usize = 48;
-const NARROWEST_CARD: f64 = 76.0;
-const WIDEST_CELL: f64 = 84.0;
-const ROW_HEIGHTS: [f64; 13] =
-    [64.0, 60.0, 56.0, 52.0, 48.0, 44.0, 40.0, 35.0, 30.0, 26.0, 22.0, 19.0, 16.0];
-/// For buffers that are shown only in part.
-const CUT_ROW_HEIGHT: f64 = 23.0;
-const MOST_CUT_ROWS: usize = 8;
+const LABEL: f64 = 19.0;
+const LOWEST_ROW: f64 = 17.0;
+const USUAL_ROW: f64 = 30.0;
+const TALLEST_ROW: f64 = 48.0;
+const WIDEST_CELL: f64 = 76.0;
+const NARROWEST_CARD: f64 = 72.0;
+const CELL_GAP: Size = Size::new(2.0, 2.0);
+/// Buffers are shown whole if they can be, and otherwise cut to the first of these that fits.
+const MOST_ROWS: [usize; 4] = [usize::MAX, 4, 2, 1];
 
-pub struct CardLayout {
-    cards: BTreeMap<Tile, Card>,
-    style: Style,
-}
-
-struct Card {
-    rect: Rect,
-    buffers: Vec<BufferBox>,
-}
-
-pub struct BufferBox {
-    /// In a network it stands for whichever variable holds the keys.
-    pub var: VarId,
-    pub tile: Tile,
-    pub len: usize,
-    /// The cells that there is room for.
-    pub shown: usize,
-    /// The cells are beneath it.
-    pub label: Rect,
-    wrap: usize,
-    pitch: Size,
-    row_gap: f64,
-}
-
-/// A buffer to be given room.
-struct Buffer {
-    var: VarId,
-    len: usize,
-    /// The number of cells after which its columns repeat, if they do.
-    period: Option<usize>,
+/// What some tiles' cards are to hold.
+pub struct Contents {
+    tiles: Vec<(Tile, Vec<Buffer>)>,
+    /// The least width of a cell whose value can be read.
+    narrowest: f64,
+    pub has_rounded: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Style {
-    scope: Scope,
-    /// From one cell to the next.
-    pitch: Size,
-    most_rows: usize,
+struct Buffer {
+    var: VarId,
+    len: usize,
+    /// The length of row that puts each output's cells under one another.
+    period: usize,
 }
 
-/// Which buffers a card shows.
-#[derive(Clone, Copy, PartialEq)]
-enum Scope {
-    /// Those of every step. Each keeps its place, so nothing jumps.
-    All,
-    LiveAt(StepNumber),
+pub struct CardLayout {
+    pub cards: Vec<Card>,
+    pub cell: Size,
+    pub is_one_row: bool,
 }
 
-impl CardLayout {
-    /// The rows in which a few tiles show all that they ever hold, in the largest cells.
-    pub fn best_rows(subject: &Subject, area: Rect) -> Option<RowLengths> {
-        let target = subject.study.routine.target;
-        let cell_area = |rows: RowLengths| {
-            let grid = TileGrid::new(target, rows, area);
-            let layout = Self::whole(subject, &grid, Scope::All)?;
-            // In one row, arrows can pass beneath the cards.
-            let bonus = if grid.is_one_row() { 1.5 } else { 1.0 };
-            Some((rows, layout.style.pitch.area() * bonus))
-        };
-        let options = RowLengths::all(target).filter_map(cell_area);
-        options.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(rows, _)| rows)
+pub struct Card {
+    pub tile: Tile,
+    pub rect: Rect,
+    pub buffers: Vec<BufferBox>,
+}
+
+pub struct BufferBox {
+    pub var: VarId,
+    pub len: usize,
+    /// How many of its first cells there is room for.
+    pub shown: usize,
+    /// The cells are beneath it.
+    pub label: Rect,
+    row_length: usize,
+}
+
+impl Contents {
+    /// Among many tiles, the first few values of each would say less than the map does.
+    fn cuts(&self) -> &'static [usize] {
+        if self.tiles.len() <= PLAIN_TILES { &MOST_ROWS } else { &MOST_ROWS[..1] }
     }
 
-    /// The roomiest layout in which every visible tile fits, if values can be read at this size at all.
-    pub fn fit(subject: &Subject, grid: &TileGrid) -> Option<Self> {
-        let live = Scope::LiveAt(subject.step);
-        if grid.tiles <= FEW_TILES
-            && let Some(layout) = Self::whole(subject, grid, Scope::All)
-        {
-            return Some(layout);
-        }
-        Self::whole(subject, grid, live).or_else(|| Self::cut_short(subject, grid, live))
-    }
-
-    fn whole(subject: &Subject, grid: &TileGrid, scope: Scope) -> Option<Self> {
-        let wanted = wanted(subject, grid, scope)?;
-        let room = inner_width(grid);
-        let narrowest = narrowest_cell(subject.study);
-        let buffers = || wanted.iter().flat_map(|(_, buffers)| buffers);
-        // Keys are at least in twos, as they are compared.
-        let period = buffers().filter_map(|buffer| buffer.period).max().unwrap_or(2);
-        let most_across = ((room / narrowest) as usize).min(MOST_ACROSS);
-        let least_across = if period <= most_across { period } else { 1 };
-        let sizes = (least_across..=most_across).cartesian_product(ROW_HEIGHTS);
-        let sizes = sizes.map(|(across, height)| {
-            Size::new((room / across as f64).min(WIDEST_CELL).min(height * 4.0), height)
-        });
-        let is_shapely = |size: &Size| size.width >= narrowest && size.height <= size.width * 1.25;
-        let mut sizes = sizes.filter(is_shapely).sorted_by(|a, b| b.area().total_cmp(&a.area()));
-        sizes.find_map(|pitch| {
-            Self::stack(subject, grid, &wanted, Style { scope, pitch, most_rows: usize::MAX })
-        })
-    }
-
-    fn cut_short(subject: &Subject, grid: &TileGrid, scope: Scope) -> Option<Self> {
-        let wanted = wanted(subject, grid, scope)?;
-        let room = inner_width(grid);
-        let across = (room / narrowest_cell(subject.study)).floor().clamp(1.0, MOST_ACROSS as f64);
-        let carries = subject.study.routine.is_ranking() && subject.study.routine.inputs.len() > 1;
-        let height = if carries { CARRYING_HEIGHT + Space::MEDIUM } else { CUT_ROW_HEIGHT };
-        let pitch = Size::new(room / across, height);
-        let tallest = (grid.slot(Tile::new(0)).height() / height) as usize;
-        (1..=tallest.min(MOST_CUT_ROWS)).rev().find_map(|most_rows| {
-            Self::stack(subject, grid, &wanted, Style { scope, pitch, most_rows })
-        })
-    }
-
-    /// Sets each card's buffers one under another, unless some card would outgrow its slot.
-    fn stack(
-        subject: &Subject,
-        grid: &TileGrid,
-        wanted: &[(Tile, Vec<Buffer>)],
-        style: Style,
-    ) -> Option<Self> {
-        let Style { pitch, most_rows, .. } = style;
-        let across = ((inner_width(grid) / pitch.width + 0.01) as usize).max(1);
-        let label_height = (pitch.height * 0.62).clamp(19.0, 32.0);
-        // Keys that have swapped are underlined.
-        let row_gap = if subject.study.routine.is_ranking() {
-            Space::TIGHT + Space::HAIR
-        } else {
-            Space::HAIR
-        };
-        let mut cards = BTreeMap::new();
-        for (tile, wanted) in wanted {
-            let slot = grid.slot(*tile);
-            let mut y = slot.y0 + PADDING + HEADER - Space::HAIR;
-            let mut buffers = Vec::new();
-            for &Buffer { var, len, period } in wanted {
-                let wrap = match period {
-                    // A row of cells then has one of each column.
-                    Some(period) if period <= across && len / period <= most_rows => period,
-                    Some(period) if period <= across => across - across % period,
-                    _ => across,
+    /// Unless `only_live` is set, each card has room for all that it ever holds, so nothing jumps.
+    pub fn of(followed: &Followed, tiles: Vec<Tile>, only_live: bool) -> Self {
+        const SAMPLED: usize = 16;
+        let subject = &followed.subject;
+        let routine = &subject.study.routine;
+        let mut values = Vec::new();
+        let mut buffers_on = |tile| {
+            let held = routine.each_variable().filter(|(_, it)| !it.shard(tile).is_empty());
+            let held = held.filter(|(_, it)| !only_live || it.live.contains(&subject.step));
+            let in_order =
+                held.sorted_by_key(|(var, it)| (*var == routine.outputs[0].var, *it.live.start()));
+            let buffer = |(var, variable): (VarId, &Variable)| {
+                let len = variable.shard(tile).len();
+                let step = if only_live {
+                    subject.step
+                } else {
+                    routine.last_step().min(*variable.live.end())
                 };
-                let rows = len.div_ceil(wrap).min(most_rows);
-                let label =
-                    Rect::at(slot.x0 + PADDING, y, slot.width() - 2.0 * PADDING, label_height);
-                let shown = len.min(rows * wrap);
-                buffers.push(BufferBox {
+                let cells = (0..len.min(SAMPLED)).map(|offset| Cell {
                     var,
-                    tile: *tile,
-                    len,
-                    shown,
-                    label,
-                    wrap,
-                    pitch,
-                    row_gap,
+                    tile,
+                    offset: ShardOffset(offset),
                 });
-                y += label_height + rows as f64 * pitch.height;
-            }
-            let rect = Rect { y1: y + PADDING, ..slot };
-            if rect.y1 > slot.y1 {
-                return None;
-            }
-            cards.insert(*tile, Card { rect, buffers });
-        }
-        Some(Self { cards, style })
-    }
-
-    pub fn card(&self, grid: &TileGrid, tile: Tile) -> Rect {
-        self.cards.get(&tile).map_or(grid.slot(tile), |card| card.rect)
-    }
-
-    /// The height of the tallest card.
-    pub fn tallest(&self) -> f64 {
-        self.cards.values().map(|card| card.rect.height()).fold(0.0, f64::max)
-    }
-
-    pub fn buffers(&self) -> impl Iterator<Item = &BufferBox> {
-        self.cards.values().flat_map(|card| &card.buffers)
-    }
-
-    pub fn buffers_on(&self, tile: Tile) -> &[BufferBox] {
-        self.cards.get(&tile).map_or(&[], |card| &card.buffers)
-    }
-
-    /// Whether buffers are shown before and after the steps that use them.
-    pub fn shows_all_steps(&self) -> bool {
-        self.style.scope == Scope::All
-    }
-
-    /// Nothing if the cell is not shown.
-    pub fn rect(&self, cell: Cell) -> Option<Rect> {
-        let buffer = self.buffers_on(cell.tile).iter().find(|buffer| buffer.var == cell.var)?;
-        buffer.rect(cell.offset)
-    }
-}
-
-impl BufferBox {
-    /// The same room, for a variable that may not fill it.
-    pub fn holding(&self, len: usize) -> Self {
-        Self { len, shown: self.shown.min(len), ..*self }
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.shown).map(|offset| Cell {
-            var: self.var,
-            tile: self.tile,
-            offset: ShardOffset(offset),
-        })
-    }
-
-    pub fn cell_size(&self) -> Size {
-        Size::new(self.pitch.width - Space::HAIR, self.pitch.height - self.row_gap)
-    }
-
-    /// Nothing if the cell is not shown.
-    pub fn rect(&self, ShardOffset(offset): ShardOffset) -> Option<Rect> {
-        let corner = Point::new(
-            self.label.x0 + (offset % self.wrap) as f64 * self.pitch.width + Space::HAIR / 2.0,
-            self.label.y1 + (offset / self.wrap) as f64 * self.pitch.height,
-        );
-        (offset < self.shown).then(|| Rect::from_origin_size(corner, self.cell_size()))
-    }
-}
-
-fn inner_width(grid: &TileGrid) -> f64 {
-    grid.slot(Tile::new(0)).width() - 2.0 * PADDING
-}
-
-/// Small whole numbers need little room. Others need enough for a few digits.
-fn narrowest_cell(study: &GroupStudy) -> f64 {
-    const DIGIT: f64 = 6.0;
-    const FOR_ANY_VALUE: f64 = 54.0;
-    const SAMPLED: usize = 64;
-    let Some(simulation) = &study.simulation else { return 4.0 * DIGIT };
-    let tensors = simulation.inputs.iter().chain(&simulation.outputs);
-    let width = |value: f64| match value.fract() {
-        0.0 => value.to_string().len() as f64 * DIGIT + Space::TIGHT,
-        _ => FOR_ANY_VALUE,
-    };
-    let widths = tensors.flat_map(|values| values.iter().take(SAMPLED)).map(width);
-    widths.fold(2.0 * DIGIT + Space::TIGHT, f64::max).min(FOR_ANY_VALUE)
-}
-
-/// Each visible tile's buffers, unless the tiles are too many or too small for cards.
-fn wanted(subject: &Subject, grid: &TileGrid, scope: Scope) -> Option<Vec<(Tile, Vec<Buffer>)>> {
-    if grid.visible.len() > MOST_CARDS || grid.slot(Tile::new(0)).width() < NARROWEST_CARD {
-        return None;
-    }
-    let routine = &subject.study.routine;
-    Some(grid.visible.iter().map(|&tile| (tile, buffers(routine, tile, scope))).collect())
-}
-
-fn buffers(routine: &Routine, tile: Tile, scope: Scope) -> Vec<Buffer> {
-    let mut buffers = Vec::new();
-    for (var, variable) in routine.each_variable() {
-        let len = variable.shard(tile).len();
-        let is_wanted = match scope {
-            Scope::All => true,
-            Scope::LiveAt(step) => variable.live.contains(&step),
+                values.extend(cells.filter_map(|cell| followed.value(cell, step)));
+                Buffer { var, len, period: period(followed, tile, var, len).clamp(1, len) }
+            };
+            (tile, in_order.map(buffer).collect())
         };
-        if is_wanted && len > 0 {
-            buffers.push(Buffer { var, len, period: None });
-        }
+        let tiles = tiles.into_iter().map(&mut buffers_on).collect();
+        let has_rounded = values.iter().any(|&value| Number::new(value).is_rounded());
+        let comfortable = Lettering::width_for(subject.medium.theme, values);
+        let narrowest = match (only_live, subject.medium.is_live) {
+            // Cards on the map mark each rounded value.
+            (true, _) => comfortable + Space::MEDIUM,
+            (false, true) => comfortable - Space::TIGHT,
+            (false, false) => comfortable - Space::HAIR,
+        };
+        Self { tiles, narrowest, has_rounded }
     }
-    let Goal::Fold(fold) = &routine.goal else {
-        // A network's keys stay in one place on the card, whichever variable holds them.
-        return Vec::from_iter(buffers.into_iter().max_by_key(|buffer| buffer.len));
-    };
-    buffers.sort_by_key(|buffer| {
-        (buffer.var == routine.outputs[0].var, *routine.variable(buffer.var).live.start())
-    });
-    for buffer in &mut buffers {
-        let period = period(routine, fold, tile, buffer).min(buffer.len);
-        buffer.period = (period > 1).then_some(period);
-    }
-    buffers
 }
 
-/// The length of row that best lines a buffer's cells up with those above and below.
-fn period(routine: &Routine, fold: &Fold, tile: Tile, buffer: &Buffer) -> usize {
-    let mut inputs = [&routine.inputs[0], routine.operand()].into_iter();
-    if let Some(input) = inputs.find(|input| input.var == buffer.var) {
-        return match input.shape.last() {
-            Some(&line) if input.view.is_identity() => line,
-            _ => fold.matrix.columns,
-        };
+fn period(followed: &Followed, tile: Tile, var: VarId, len: usize) -> usize {
+    let routine = &followed.subject.study.routine;
+    let columns = followed.funnel.columns;
+    if let Some(input) =
+        [&routine.inputs[0], routine.operand()].into_iter().find(|input| input.var == var)
+    {
+        return input.shape.last().copied().filter(|_| input.view.is_identity()).unwrap_or(columns);
     }
     // What a tile receives for the last stage repeats with the outputs that it makes.
     let outputs = routine.variable(routine.outputs[0].var).shard(tile).len();
-    let is_partials = routine.variable(buffer.var).role == Role::Partials;
-    if outputs > 0 && buffer.len.is_multiple_of(outputs) && !is_partials {
-        outputs
-    } else {
-        fold.matrix.columns
+    let is_partials = routine.variable(var).role == Role::Partials;
+    if outputs > 0 && len.is_multiple_of(outputs) && !is_partials { outputs } else { columns }
+}
+
+/// How cells are set within cards of one width.
+#[derive(Clone, Copy)]
+struct Setting {
+    card_width: f64,
+    /// The most cells in a row.
+    across: usize,
+    /// Whether those are enough to put each output's cells under one another.
+    is_aligned: bool,
+    most_rows: usize,
+}
+
+impl Setting {
+    fn new(contents: &Contents, card_width: f64, most_rows: usize) -> Option<Self> {
+        /// A buffer that has no short period is set in rows of about this length.
+        const USUAL_ACROSS: usize = 8;
+        let room =
+            ((card_width - 2.0 * TileCard::PADDING + CELL_GAP.width) / contents.narrowest) as usize;
+        let buffers = contents.tiles.iter().flat_map(|(_, buffers)| buffers);
+        let wanted = |it: &Buffer| if it.period > 1 { it.period } else { it.len.min(USUAL_ACROSS) };
+        let wanted = buffers.map(wanted).max().unwrap_or(1);
+        let across = wanted.min(room);
+        let is_aligned = across == wanted;
+        (across > 0 && card_width >= NARROWEST_CARD).then_some(Self {
+            card_width,
+            across,
+            is_aligned,
+            most_rows,
+        })
+    }
+
+    fn cell_width(self) -> f64 {
+        ((self.card_width - 2.0 * TileCard::PADDING + CELL_GAP.width) / self.across as f64)
+            .min(WIDEST_CELL)
+            .floor()
+    }
+
+    fn row_length(self, buffer: &Buffer) -> usize {
+        if (2..=self.across).contains(&buffer.period) { buffer.period } else { self.across }
+    }
+
+    fn rows(self, buffer: &Buffer) -> usize {
+        buffer.len.div_ceil(self.row_length(buffer)).min(self.most_rows)
+    }
+
+    fn card_height(self, buffers: &[Buffer], row: f64) -> f64 {
+        let own = buffers.iter().map(|buffer| LABEL + self.rows(buffer) as f64 * row);
+        TileCard::FRAME_HEIGHT + own.sum::<f64>()
+    }
+
+    fn card(self, tile: Tile, buffers: &[Buffer], corner: Point, row: f64) -> Card {
+        let rect =
+            Rect::from_origin_size(corner, (self.card_width, self.card_height(buffers, row)));
+        let mut inside = TileCard::inside(rect);
+        let place = |buffer: &Buffer| {
+            let label = inside.cut_top(LABEL);
+            let row_length = self.row_length(buffer);
+            inside.cut_top(self.rows(buffer) as f64 * row);
+            let shown = buffer.len.min(self.rows(buffer) * row_length);
+            BufferBox { var: buffer.var, len: buffer.len, shown, label, row_length }
+        };
+        Card { tile, rect, buffers: buffers.iter().map(place).collect() }
+    }
+}
+
+/// Cards in rows of one length.
+#[derive(Clone, Copy)]
+struct Arrangement {
+    cards_across: usize,
+    gap: f64,
+    setting: Setting,
+}
+
+impl Arrangement {
+    /// Those that suit a width, with the most cards to a row first.
+    fn all(contents: &Contents, width: f64, most_rows: usize) -> impl Iterator<Item = Self> {
+        let tiles = contents.tiles.len();
+        let lengths = (1..=tiles).map(move |rows| tiles.div_ceil(rows)).dedup();
+        lengths.filter_map(move |cards_across| {
+            let pitch = width / cards_across as f64;
+            let gap = (pitch / 10.0).clamp(Space::TIGHT, Space::SECTION).floor();
+            let card_width = ((width + gap) / cards_across as f64 - gap).floor();
+            let mut setting = Setting::new(contents, card_width, most_rows)?;
+            let needed =
+                setting.across as f64 * WIDEST_CELL + 2.0 * TileCard::PADDING - CELL_GAP.width;
+            setting.card_width = card_width.min(needed.max(190.0));
+            Some(Self { cards_across, gap, setting })
+        })
+    }
+
+    fn row_heights(self, contents: &Contents, row: f64) -> impl Iterator<Item = f64> {
+        contents.tiles.chunks(self.cards_across).map(move |cards| {
+            cards
+                .iter()
+                .map(|(_, buffers)| self.setting.card_height(buffers, row))
+                .fold(0.0, f64::max)
+        })
+    }
+
+    fn height(self, contents: &Contents, row: f64) -> f64 {
+        self.row_heights(contents, row).map(|height| height + self.gap).sum::<f64>() - self.gap
+    }
+}
+
+/// The tallest row of cells for which something fits.
+fn tallest_row(cell_width: f64, fits: impl Fn(f64) -> bool) -> Option<f64> {
+    let tallest = TALLEST_ROW.min(cell_width.max(LOWEST_ROW + Space::SMALL));
+    (LOWEST_ROW as usize..=tallest as usize).rev().map(|row| row as f64).find(|&row| fits(row))
+}
+
+impl CardLayout {
+    /// `None` if cards cannot be read at this width.
+    pub fn height(contents: &Contents, width: f64) -> Option<Height> {
+        /// Whole buffers are worth asking for only up to this height.
+        const TALLEST: f64 = 620.0;
+        let lowest = |most_rows, row| {
+            let all = Arrangement::all(contents, width, most_rows)
+                .max_set_by_key(|it| it.setting.is_aligned);
+            all.into_iter().map(|it| it.height(contents, row)).reduce(f64::min)
+        };
+        let whole = lowest(usize::MAX, LOWEST_ROW)?;
+        let least = if whole <= 0.6 * TALLEST {
+            whole
+        } else {
+            lowest(*contents.cuts().last()?, LOWEST_ROW)?
+        };
+        let usual = if width < 400.0 { LOWEST_ROW + Space::HAIR } else { USUAL_ROW };
+        (least <= TALLEST)
+            .then_some(Height::between(least, lowest(usize::MAX, usual)?.min(TALLEST)))
+    }
+
+    /// The arrangement in which cells are largest.
+    pub fn fit(contents: &Contents, room: Rect) -> Option<Self> {
+        let with_row = |it: Arrangement| {
+            let row = tallest_row(it.setting.cell_width(), |row| {
+                it.height(contents, row) <= room.height()
+            })?;
+            Some((it, row))
+        };
+        let merit = |&(it, row): &(Arrangement, f64)| {
+            // In one row, arrows can pass beneath the cards.
+            let bonus = if it.cards_across == contents.tiles.len() { 2.0 } else { 1.0 };
+            (it.setting.is_aligned, bonus * row * it.setting.cell_width().min(2.0 * row))
+        };
+        let (chosen, row) = contents.cuts().iter().find_map(|&most_rows| {
+            let fitting = Arrangement::all(contents, room.width(), most_rows).filter_map(with_row);
+            fitting.max_by(|a, b| merit(a).partial_cmp(&merit(b)).unwrap_or(Ordering::Equal))
+        })?;
+        let Arrangement { cards_across, gap, setting } = chosen;
+        let mut cards = Vec::new();
+        let mut top = room.y0;
+        for (line, height) in
+            contents.tiles.chunks(cards_across).zip(chosen.row_heights(contents, row))
+        {
+            for (nth, (tile, buffers)) in line.iter().enumerate() {
+                let corner = Point::new(room.x0 + nth as f64 * (setting.card_width + gap), top);
+                cards.push(setting.card(*tile, buffers, corner, row));
+            }
+            top += height + gap;
+        }
+        let is_one_row = cards_across == contents.tiles.len();
+        Some(Self { cards, cell: Size::new(setting.cell_width(), row), is_one_row })
+    }
+
+    /// Cards in the squares of a map that has been zoomed in on.
+    pub fn on_grid(contents: &Contents, grid: &ChipGrid) -> Option<Self> {
+        let side = grid.pitch - grid.grout();
+        let (setting, row) = MOST_ROWS.into_iter().find_map(|most_rows| {
+            let setting = Setting::new(contents, side, most_rows)?;
+            let fits = |row| {
+                contents.tiles.iter().all(|(_, buffers)| setting.card_height(buffers, row) <= side)
+            };
+            Some((setting, tallest_row(LOWEST_ROW, fits)?))
+        })?;
+        let card = |(tile, buffers): &(Tile, Vec<Buffer>)| {
+            let face = grid.face(*tile);
+            Card { rect: face, ..setting.card(*tile, buffers, face.origin(), row) }
+        };
+        let cell = Size::new(setting.cell_width(), row);
+        Some(Self { cards: contents.tiles.iter().map(card).collect(), cell, is_one_row: false })
+    }
+
+    pub fn card(&self, tile: Tile) -> Option<&Card> {
+        tile.find_in(&self.cards, |card| card.tile)
+    }
+
+    /// The size of a cell as it is painted.
+    pub fn face(&self) -> Size {
+        self.cell - CELL_GAP
+    }
+
+    /// `None` if the cell is not shown.
+    pub fn rect(&self, cell: Cell) -> Option<Rect> {
+        let buffer = self.card(cell.tile)?.buffers.iter().find(|buffer| buffer.var == cell.var)?;
+        let ShardOffset(offset) = cell.offset;
+        let (line, column) = (offset / buffer.row_length, offset % buffer.row_length);
+        let within = Vec2::new(column as f64 * self.cell.width, line as f64 * self.cell.height);
+        let corner = Point::new(buffer.label.x0, buffer.label.y1) + within;
+        (offset < buffer.shown).then(|| Rect::from_origin_size(corner, self.face()))
+    }
+}
+
+impl Card {
+    pub fn cells(&self, buffer: &BufferBox) -> impl Iterator<Item = Cell> + use<> {
+        let (tile, var) = (self.tile, buffer.var);
+        (0..buffer.shown).map(move |offset| Cell { var, tile, offset: ShardOffset(offset) })
     }
 }

@@ -1,108 +1,54 @@
-//! How each cell on show came by its value. This needs no values.
+//! When each cell on the cards is written, and from what.
 
-use super::CardLayout;
+use super::layout::CardLayout;
 use crate::core::index::StepNumber;
-use crate::core::ipu::Tile;
-use crate::core::program::{Action, Cell, Transfer};
-use crate::present::draw::Subject;
-use itertools::Itertools;
+use crate::core::program::{Cell, Routine, TileStep, Writer};
 use std::collections::HashMap;
 
-/// Folding is followed through no more inputs than this in a job.
-const MOST_FOLDED: usize = 4096;
+/// Only this many of a result's operands are seen to move into it.
+const MOST_SOURCES: usize = 32;
 
-#[derive(Default)]
-pub struct Writes {
-    /// For each cell that has been written by now, the latest write.
-    latest: HashMap<Cell, Write>,
-    /// The cells that an exchange or a gather fills, whether or not that has happened yet.
-    pub copies: Vec<Copied>,
-    /// The inputs that this step's vertices read.
-    pub folds: Vec<Folding>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Write {
+pub struct CellWrite {
     pub step: StepNumber,
-    /// The original, if it is a copy.
-    pub source: Option<Cell>,
+    pub is_move: bool,
+    /// The original of a move. For a vertex in the present step, its first operands.
+    pub sources: Vec<Cell>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Copied {
-    pub step: StepNumber,
-    pub from: Cell,
-    pub to: Cell,
-}
-
-pub struct Folding {
-    pub input: Cell,
-    pub output: Cell,
-}
+/// Each shown cell's writes, in order. This needs no values.
+pub struct Writes(HashMap<Cell, Vec<CellWrite>>);
 
 impl Writes {
-    pub fn of(subject: &Subject, layout: &CardLayout, visible: &[Tile]) -> Self {
-        let routine = &subject.study.routine;
-        let shown: Vec<_> = layout.buffers().map(|buffer| buffer.var).unique().collect();
-        let mut writes = Self::default();
-        let is_input = |var| routine.inputs.iter().any(|port| port.var == var);
-        let is_visible = |tile| visible.binary_search(&tile).is_ok();
-        let last = if layout.shows_all_steps() { routine.last_step() } else { subject.step };
-        for (number, step) in routine.numbered_steps().take(last.0) {
-            let may_write = |&var| routine.variable(var).live.contains(&number) && !is_input(var);
-            if number < subject.step && !shown.iter().any(may_write) {
-                continue;
-            }
-            let known = writes.copies.len();
-            step.action.for_each_transfer(&is_visible, &mut |transfer| {
-                writes.note_copies(layout, transfer, number);
-            });
-            if number > subject.step {
-                continue;
-            }
-            for copy in &writes.copies[known..] {
-                writes.latest.insert(copy.to, Write { step: number, source: Some(copy.from) });
-            }
-            writes.folds.clear();
-            for &tile in visible {
-                writes.note_vertices(layout, &step.action, tile, number);
+    pub fn of(routine: &Routine, layout: &CardLayout, now: StepNumber) -> Self {
+        let mut writes = HashMap::<_, Vec<_>>::new();
+        let is_shown = |tile| layout.card(tile).is_some();
+        let writes_here = |own: &&TileStep| {
+            is_shown(own.tile) || own.transfer_stats.iter().any(|it| is_shown(it.to))
+        };
+        for (step, whole) in routine.numbered_steps() {
+            for work in whole.action.tile_steps().iter().filter(writes_here).map(TileStep::work) {
+                work.for_each_write(|write| {
+                    let is_move = matches!(write.writer, Writer::Move { .. });
+                    let wanted = if is_move || step == now { MOST_SOURCES } else { 0 };
+                    let cells = (0..write.cells.elements()).map(|nth| (nth, write.cell(nth)));
+                    for (nth, cell) in cells.take_while(|&(_, cell)| layout.rect(cell).is_some()) {
+                        let sources = work.sources(write, nth).take(wanted).collect();
+                        writes.entry(cell).or_default().push(CellWrite { step, is_move, sources });
+                    }
+                });
             }
         }
-        writes
+        Self(writes)
     }
 
-    pub fn latest(&self, cell: Cell) -> Option<Write> {
-        self.latest.get(&cell).copied()
+    /// The last write of a cell up to and including a step.
+    pub fn latest(&self, cell: Cell, step: StepNumber) -> Option<&CellWrite> {
+        self.0.get(&cell)?.iter().rfind(|write| write.step <= step)
     }
 
-    fn note_copies(&mut self, layout: &CardLayout, transfer: &Transfer, step: StepNumber) {
-        transfer.moves.for_each(|moved| {
-            let cells = moved.cells(transfer.lanes[0]);
-            for (from, to) in cells.take_while(|&(_, to)| layout.rect(to).is_some()) {
-                self.copies.push(Copied { step, from, to });
-            }
-        });
-    }
-
-    fn note_vertices(
-        &mut self,
-        layout: &CardLayout,
-        action: &Action,
-        tile: Tile,
-        step: StepNumber,
-    ) {
-        let Some(work) = action.work_on(tile) else { return };
-        let is_shown = |cell: Cell| layout.rect(cell).is_some();
-        for job in work.vertices.iter().flat_map(|vertex| &vertex.jobs) {
-            let outputs: Vec<_> = job.output_cells(tile).collect();
-            for &output in outputs.iter().filter(|&&output| is_shown(output)) {
-                self.latest.insert(output, Write { step, source: None });
-            }
-            for (place, input) in job.input_cells(tile).take(MOST_FOLDED) {
-                if is_shown(input) && is_shown(outputs[place]) {
-                    self.folds.push(Folding { input, output: outputs[place] });
-                }
-            }
-        }
+    /// The original that is first copied into a cell, if that is how it is filled.
+    pub fn original(&self, cell: Cell) -> Option<Cell> {
+        let first = self.0.get(&cell)?.first()?;
+        first.sources.first().copied().filter(|_| first.is_move)
     }
 }

@@ -3,8 +3,8 @@
 //! Taking one element from each block would turn a regular mapping into stripes that are not there.
 //! So all blocks are the same size, and each is probed at scattered places of its own.
 
-use super::Table;
-use crate::core::index::SeenIndex;
+use super::table::Table;
+use crate::core::index::{SeenIndex, StoredIndex};
 use crate::core::ipu::Tile;
 use crate::present::draw::Colour;
 use crate::present::draw::theme::{PLAIN_TILES, Theme};
@@ -93,8 +93,18 @@ impl Blend {
         Self { across, down, colours, is_too_fine }
     }
 
-    pub fn is_averaged(&self) -> bool {
-        self.across.size * self.down.size > 1
+    /// Which of the colours cover any of a tile's elements. If it has very many, they are those
+    /// that cover mostly its own, as far as one probe of each can tell.
+    pub fn places_on(&self, table: &Table, tile: Tile) -> Vec<usize> {
+        const MOST_LISTED: usize = 1 << 16;
+        if table.port.mapping.sizes()[tile.index()] <= MOST_LISTED {
+            let elements = elements_on(table, tile).into_iter();
+            return elements.filter_map(|element| self.place_of(table, element)).collect();
+        }
+        let theme = table.subject.medium.theme;
+        let prober = Prober { theme, table, across: &self.across, down: &self.down };
+        let blocks = self.down.numbers.clone().cartesian_product(self.across.numbers.clone());
+        blocks.positions(|block| prober.tiles(block, 1).contains(&tile)).collect()
     }
 
     /// Which of the colours covers an element, if it is in view.
@@ -127,9 +137,15 @@ impl Prober<'_> {
         })
     }
 
+    fn colour(&self, tile: Tile) -> Colour {
+        match self.table.port.mapping.tiles() {
+            few @ ..=PLAIN_TILES => self.theme.tile_tint(tile, few),
+            many => self.theme.tile_colour(tile, many),
+        }
+    }
+
     fn colours(&self, block: (usize, usize), most: usize) -> impl Iterator<Item = Colour> {
-        let tiles = self.table.port.mapping.tiles();
-        self.tiles(block, most).map(move |tile| self.theme.tile_colour(tile, tiles))
+        self.tiles(block, most).map(move |tile| self.colour(tile))
     }
 
     /// A block's colour, if its tiles all look alike.
@@ -143,15 +159,22 @@ impl Prober<'_> {
             return None;
         }
         if tiles <= PLAIN_TILES {
-            return Some(self.theme.tile_colour(Tile::new(least), tiles));
+            return Some(self.colour(Tile::new(least)));
         }
         let fraction = (least + most) as f64 / 2.0 / (tiles - 1) as f64;
         Some(self.theme.tile_ramp((fraction * SHADES).round() / SHADES))
     }
 }
 
+fn elements_on(table: &Table, tile: Tile) -> Vec<usize> {
+    let port = table.port;
+    let offsets = 0..port.mapping.sizes()[tile.index()];
+    let stored = port.mapping.elements_at(tile, offsets).flatten();
+    stored.map(|element| port.view.seen(StoredIndex(element)).0).collect()
+}
+
 /// A number below `limit` that bears no pattern from one seed to the next.
-pub fn scattered(seed: u64, limit: usize) -> usize {
+fn scattered(seed: u64, limit: usize) -> usize {
     const ODD_MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = (seed + 1).wrapping_mul(ODD_MIXER);
     let mixed = (mixed ^ (mixed >> 29)).wrapping_mul(ODD_MIXER);
