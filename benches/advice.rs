@@ -1,10 +1,9 @@
 //! The table of layers in `docs/advice.md`: what the search finds, beside a brute force over given
-//! outputs and a floor for any drop-in. `cargo bench --bench advice` prints it.
+//! outputs. `cargo bench --bench advice` prints it.
 
 use itertools::iproduct;
 use json::{Value, json};
-use tilescope::internals::advise::{Freedom, Suggestion, search};
-use tilescope::internals::ipu::EXCHANGE_BYTES_PER_CYCLE;
+use tilescope::internals::advise::{Demand, Freedom, Suggestion, search};
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 use tilescope::internals::words::{count, shape};
@@ -48,22 +47,10 @@ fn brute_force(scenario: &Value, default: u64) -> u64 {
     iproduct!(["linear", "cyclic"], grains).filter_map(with_output).fold(default, u64::min)
 }
 
-/// The better of the best given output, and the best layout to create if the copy into it cost no
-/// more than one exchange of an even share of the tensor.
-fn floor(study: &Study, given: u64, created: u64) -> u64 {
-    const SYNC_AND_LATENCY: u64 = 90 + 100;
-    let scenario = &study.workload;
-    let share = scenario.tensors[0].element.bytes(scenario.tensors[0].elements()).0
-        / scenario.target().tiles as u64;
-    given.min(created + SYNC_AND_LATENCY + share / EXCHANGE_BYTES_PER_CYCLE as u64)
-}
-
 fn main() {
-    println!(
-        "| Layer | Shape | Dims | Op | Default | Best given output | Drop-in | Created | Floor |"
-    );
-    println!("| --- | --- | --- | --- | --: | --: | --: | --: | --: |");
-    let mut logs = [0.0; 4];
+    println!("| Layer | Shape | Dims | Op | Default | Best given output | Drop-in | Created |");
+    println!("| --- | --- | --- | --- | --: | --: | --: | --: |");
+    let mut logs = [0.0; 3];
     let mut lost = Vec::new();
     for (name, sizes, dims, op) in LAYERS {
         let input = json!({"shape": sizes, "type": "half"});
@@ -71,16 +58,15 @@ fn main() {
         let study = planned(&scenario).unwrap();
         let default = net(&study);
         let advice = search(&study, Freedom::default(), &mut |_| {});
-        let cycles_of = |it: &Suggestion| it.cycles.0 - it.start_up.0;
+        let cycles_of = |it: &Suggestion| it.cycles_high.0 - it.start_up.0;
         let best = |list: &[Suggestion]| list.first().map_or(default, cycles_of);
         let given = brute_force(&scenario, default);
         let drop_in = best(&advice.drop_in);
-        let created = best(&advice.created).min(drop_in);
-        let figures = [given, drop_in, created, floor(&study, given, created)];
+        let figures = [given, drop_in, best(&advice.created).min(drop_in)];
         for (sum, figure) in logs.iter_mut().zip(figures) {
             *sum += (default as f64 / figure as f64).ln();
         }
-        let is_copy = |it: &Suggestion| it.description().starts_with("copy");
+        let is_copy = |it: &Suggestion| it.changes.demand() == Demand::Copy;
         let in_place = advice.drop_in.iter().find(|it| !is_copy(it)).map_or(default, cycles_of);
         // A gain within the model's error is not offered, so it is no loss.
         let is_clearly_beaten = |cycles: u64| 16 * cycles.saturating_sub(given) > cycles;
@@ -88,10 +74,10 @@ fn main() {
             lost.push(name);
         }
         let copies = advice.drop_in.first().is_some_and(is_copy);
-        let [given, mut drop_in, created, floor] = figures.map(count);
+        let [given, mut drop_in, created] = figures.map(count);
         drop_in += if copies { " (copy)" } else { "" };
         let layer = format!("{name} | {} | {} | {op}", shape(sizes), shape(dims));
-        println!("| {layer} | {} | {given} | {drop_in} | {created} | {floor} |", count(default));
+        println!("| {layer} | {} | {given} | {drop_in} | {created} |", count(default));
     }
     let means = logs.map(|sum| format!("1/{:.2}", (sum / LAYERS.len() as f64).exp()));
     println!("| Geometric mean, against the default | | | | 1 | {} |", means.join(" | "));

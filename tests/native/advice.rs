@@ -151,3 +151,43 @@ fn a_swept_point_costs_what_its_scenario_does() {
         }
     }
 }
+
+#[test]
+fn a_call_that_takes_most_of_the_cycles_is_named() {
+    let sum = json!({"reduce": {"input": {"shape": [64, 8]}, "dims": [1]}});
+    let mut calls = vec![sum; 8];
+    let even = json!({"version": 1, "target": {"tiles": 16}, "calls": calls});
+    assert_eq!(stake(&even, "longest call"), None);
+    calls.push(json!({"top_k": {"keys": {"shape": [4, 1024]}, "k": 32}}));
+    let text =
+        finding(&json!({"version": 1, "target": {"tiles": 16}, "calls": calls}), "longest call");
+    assert!(text.starts_with("One call, top 32 of tensor 9, takes"), "{text}");
+}
+
+#[test]
+fn a_batch_that_does_not_fit_is_tried_in_parts() {
+    let top_k =
+        json!({"keys": {"shape": [100, 600_000]}, "k": 5, "largest": false, "carry": "indices"});
+    let text = finding(&json!({"version": 1, "top_k": top_k}), "memory");
+    assert!(text.contains("Half of the batch at a time fits: 2 calls"), "{text}");
+    assert!(!text.contains("mark it as freed"), "{text}");
+}
+
+#[test]
+fn messages_of_less_than_a_word_are_named_as_a_cost() {
+    let many = ["mean", "square_add"].map(|op| json!({"input": "x", "dims": [1], "op": op}));
+    let tensors = json!({"x": {"shape": [64, 768], "type": "half"}});
+    let text = finding(
+        &json!({"version": 1, "tensors": tensors, "reduce_many": many}),
+        "crowded exchange",
+    );
+    assert!(text.contains("128 messages of less than a word take ≈2,690 cycles"), "{text}");
+}
+
+#[test]
+fn a_stable_order_is_explained_wherever_its_call_stands() {
+    let top_k = json!({"keys": {"shape": [4, 512]}, "k": 8, "carry": "indices", "stable": true});
+    let sum = json!({"reduce": {"input": {"shape": [64, 8]}, "dims": [0]}});
+    let scenario = json!({"version": 1, "target": {"tiles": 16}, "calls": [sum, {"top_k": top_k}]});
+    assert!(finding(&scenario, "stable order").contains(": breaking ties takes a slower vertex"));
+}

@@ -6,7 +6,6 @@ use crate::support::Lone;
 use crate::support::{output, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::check::check;
-use tilescope::internals::cost::rough_copy_cycles;
 use tilescope::internals::draw::{ViewKind, ViewState};
 use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
@@ -64,10 +63,10 @@ fn after_its_copy_a_plan_is_that_of_a_tensor_created_there() {
 fn a_transposition_pays_for_each_element_on_top_of_its_exchange() {
     // Each of 16 tiles holds 4,096 elements, and sends all but 256.
     let cycles = |element, copy| copy_cycles(&planned(&copied(16, [256, 256], element, copy)));
-    assert_eq!(cycles("float", transposed([256, 256])), [190 + 3840, 50 + 4096 * 5 / 4]);
-    assert_eq!(cycles("half", transposed([256, 256])), [190 + 1920, 50 + 6827]);
+    assert_eq!(cycles("float", transposed([256, 256])), [190 + 3840, 285 + 4096 * 5 / 4]);
+    assert_eq!(cycles("half", transposed([256, 256])), [190 + 1920, 285 + 6827]);
     // Groups land in place, so a tile moves only the 512 bytes that it keeps.
-    assert_eq!(cycles("half", grouped([256, 256], 16)), [190 + 1920, 50 + 64 * 5 / 4]);
+    assert_eq!(cycles("half", grouped([256, 256], 16)), [190 + 1920, 285 + 64 * 5 / 4]);
 }
 
 #[test]
@@ -85,20 +84,15 @@ fn a_copy_and_its_buffer_hold_memory_beside_the_input() {
 }
 
 #[test]
-fn a_rough_price_is_near_the_planned_one() {
-    let shape = [512, 768];
-    for copy in [transposed(shape), grouped(shape, 2), grouped(shape, 8), grouped(shape, 48)] {
-        let study = planned(&copied(1472, shape, "half", copy));
-        let element = study.only().input().element;
-        let rough = rough_copy_cycles(
-            study.program.target,
-            study.only().routine.relocation().unwrap(),
-            element,
-        )
-        .0;
-        let exact: u64 = copy_cycles(&study).into_iter().sum();
-        assert!(rough.abs_diff(exact) * 8 < exact, "{rough} against {exact}");
-    }
+fn the_high_price_of_a_copy_is_paid_on_every_byte_of_a_tile() {
+    let within_tiles = |element, copy| {
+        let study = planned(&copied(16, [256, 256], element, copy));
+        study.cycles_high().0 - study.cost.cycles().0 + copy_cycles(&study)[1]
+    };
+    // Each tile ends with 4,096 elements.
+    assert_eq!(within_tiles("float", transposed([256, 256])), 587 + 16_384 * 3125 / 1000);
+    assert_eq!(within_tiles("half", transposed([256, 256])), 587 + 8192 * 515 / 100 + 1);
+    assert_eq!(within_tiles("half", grouped([256, 256], 16)), 587 + 226 + 3380);
 }
 
 #[test]

@@ -1,47 +1,12 @@
-//! The cost model, against published cycle counts and PopLibs' own estimates.
+//! The cost model, against PopLibs' own estimates.
 
 use crate::support::{on_one_tile, planned};
 use json::json;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::ipu::{Cycles, Tile};
 
-/// A half reduction in PopLibs' `tests/benchmark_results.csv` at SDK 2.0, timed on the IPU Model.
-struct Published {
-    shape: &'static [usize],
-    dims: &'static [usize],
-    op: &'static str,
-    tiles: Option<usize>,
-    mk1: u64,
-    mk2: u64,
-}
-
-#[rustfmt::skip]
-const PUBLISHED: [Published; 6] = [
-    Published { shape: &[16, 4, 16, 32, 8], dims: &[1, 3], op: "max", tiles: Some(1024), mk1: 1466, mk2: 1466 },
-    Published { shape: &[16, 4, 16, 32, 8], dims: &[1, 3], op: "add", tiles: Some(1024), mk1: 1882, mk2: 1882 },
-    Published { shape: &[128, 16, 8, 16], dims: &[0, 2], op: "add", tiles: None, mk1: 2446, mk2: 2587 },
-    Published { shape: &[4, 25088, 8], dims: &[1], op: "square_add", tiles: None, mk1: 3232, mk2: 3040 },
-    Published { shape: &[4, 6272, 8], dims: &[1], op: "add", tiles: Some(1200), mk1: 2811, mk2: 2811 },
-    Published { shape: &[4, 12544, 8], dims: &[1], op: "add", tiles: None, mk1: 3125, mk2: 3357 },
-];
-
 /// Starting a compute set on a tile.
 const LAUNCH: u64 = 50;
-
-#[test]
-fn estimates_are_within_7_percent() {
-    for Published { shape, dims, op, tiles, mk1, mk2 } in PUBLISHED {
-        for (chip, published) in [("mk1", mk1), ("mk2", mk2)] {
-            let reduce = json!({"input": {"shape": shape, "type": "half"}, "dims": dims, "op": op});
-            let target = json!({"chip": chip, "tiles": tiles});
-            let cycles =
-                planned(&json!({"version": 1, "target": target, "reduce": reduce})).cost.cycles();
-            let error = 100.0 * (cycles.0 as f64 / published as f64 - 1.0);
-            println!("{shape:?} {op} {chip}: {cycles} for {published}, {error:+.1}%");
-            assert!(error.abs() <= 7.0);
-        }
-    }
-}
 
 /// PopLibs' own estimate for this vertex is the same at any length.
 #[test]

@@ -114,7 +114,10 @@ fn a_bias_gradient_sends_half_of_its_first_exchange_across_and_waits_for_the_lin
     assert!((0.45..0.55).contains(&share), "{share}");
 
     let load = crossing.load(crossing.busiest().unwrap());
-    assert_eq!(cost.held_by_links(study.program.target), Some(Cycles(load.0.div_ceil(44))));
+    assert_eq!(
+        cost.held_by_links(study.program.target).unwrap().cycles(),
+        Cycles(load.0.div_ceil(44))
+    );
     assert!(
         narrate(&study, step).why.iter().any(|why| why.contains("an assumed 44 bytes per cycle"))
     );
@@ -216,4 +219,19 @@ fn a_scene_of_many_ipus_stays_small() {
             );
         }
     }
+}
+
+#[test]
+fn links_between_pairs_of_ipus_carry_half_as_much() {
+    let on_links = |tile: usize| {
+        let mapping = json!({"kind": "grid", "split": [64, 1]});
+        let moved = json!({"kind": "linear", "grain": 1000, "offset": tile});
+        let input = json!({"shape": [64, 1000], "mapping": mapping, "copy_to": {"mapping": moved}});
+        let target = json!({"ipus": 4, "tiles": 64});
+        let study = planned(
+            &json!({"version": 1, "target": target, "reduce": {"input": input, "dims": [1]}}),
+        );
+        study.cost.steps[0].held_by_links(study.workload.target()).unwrap().cycles().0
+    };
+    assert_eq!([64, 128].map(on_links), [256_000_u64.div_ceil(44), 256_000_u64.div_ceil(22)]);
 }

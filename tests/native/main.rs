@@ -1,6 +1,7 @@
 //! Everything that can be tested without a browser, as one program.
 
 mod advice;
+mod calibration;
 mod calls;
 mod checker;
 mod chip_view;

@@ -95,6 +95,7 @@ fn as_json(workload: &Workload, findings: &[Finding], advice: &Advice) -> Value 
             "cpp": export::statements(&changed),
             "scenario": changed.to_value(),
             "cycles": suggestion.cycles,
+            "cycles_high": suggestion.cycles_high,
             "startup_cycles": suggestion.start_up,
             "cycles_with_copy": suggestion.cycles_with_copy,
             "worst_tile_bytes": suggestion.worst_tile_bytes,

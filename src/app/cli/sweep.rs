@@ -4,13 +4,12 @@ use super::failure::CommandResult;
 use super::input::Input;
 use super::{files, progress};
 use crate::app::store::{Assignment, Document};
+use crate::core::plan::USUAL_ALLOWANCE;
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::study::Study;
 use crate::core::words::{count, excerpt, plural};
-use crate::present::advise::Figures;
+use crate::present::advise::plan_each;
 use crate::present::export::{SweptRow, sweep_csv};
 use itertools::Itertools;
-use rayon::prelude::*;
 use std::path::Path;
 
 const MOST_PLANS: usize = 10_000;
@@ -68,15 +67,17 @@ pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> CommandResult {
     let document = input.document()?;
     require_distinct(&document, varied)?;
     let points = varied.iter().map(|it| &it.values).multi_cartesian_product().collect_vec();
-    let bar = progress::bar();
-    bar.set_length(points.len() as u64);
-    let row = |values: Vec<&String>| {
-        let outcome = figures(&document, varied, &values);
-        bar.inc(1);
-        SweptRow { values: values.into_iter().cloned().collect(), outcome }
+    let workload_at = |values: &Vec<&String>| {
+        let assignments =
+            varied.iter().zip(values).map(|(it, &text)| Assignment::new(&it.key, text));
+        Ok(document.edited(|next| next.assign(&assignments.collect_vec()))?.workload)
     };
-    let rows: Vec<_> = points.into_par_iter().map(row).collect();
-    bar.finish_and_clear();
+    let outcomes = plan_each(&points, workload_at, USUAL_ALLOWANCE, &mut progress::reporter());
+    let row = |(values, outcome): (Vec<&String>, _)| SweptRow {
+        values: values.into_iter().cloned().collect(),
+        outcome,
+    };
+    let rows = points.into_iter().zip(outcomes).map(row).collect_vec();
 
     let refusals = rows.iter().filter_map(|row| row.outcome.as_ref().err()).collect_vec();
     if refusals.len() == rows.len() {
@@ -104,11 +105,4 @@ fn require_distinct(document: &Document, varied: &[Varied]) -> Result<()> {
         Some(Varied { key, .. }) => refuse!("--vary", "{} is varied twice", excerpt(key)),
         None => Ok(()),
     }
-}
-
-fn figures(document: &Document, varied: &[Varied], values: &[&String]) -> Result<Figures> {
-    let assignments = varied.iter().zip(values).map(|(it, &text)| Assignment::new(&it.key, text));
-    let workload = document.edited(|next| next.assign(&assignments.collect_vec()))?.workload;
-    workload.validate()?;
-    Ok(Figures::of(&Study::plan(workload)?))
 }

@@ -3,6 +3,7 @@
 use super::StepCost;
 use super::bookkeeping::Bookkeeping;
 use super::indices::index_cycles;
+use super::relocation;
 use super::share::Share;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
@@ -13,6 +14,8 @@ pub struct CallCost {
     /// Making a top-k's indices.
     pub indices: Cycles,
     pub steps: Vec<Rc<StepCost>>,
+    /// How much more its copies take at their high price.
+    pub copy_margin: Cycles,
     /// For each group, what its steps would cost if it had the tiles to itself.
     pub groups: Vec<Vec<Rc<StepCost>>>,
     pub(super) bookkeeping: Bookkeeping,
@@ -26,10 +29,12 @@ impl CallCost {
         let mut counted_already = Bookkeeping::none(tiles);
         let mut steps = Vec::new();
         let mut groups = vec![Vec::new(); routines.len()];
-        for (shared, number) in plan.steps.iter().zip((1..).map(StepNumber)) {
-            let shares = shares(&routines, shared, number);
-            let together = Rc::new(StepCost::of(&shares, &mut bookkeeping));
-            for (&group, &share) in shared.groups.iter().zip(&shares) {
+        let numbered = plan.steps.iter().zip((1..).map(StepNumber));
+        let by_step: Vec<_> =
+            numbered.map(|(shared, number)| shares(&routines, shared, number)).collect();
+        for (shared, shares) in plan.steps.iter().zip(&by_step) {
+            let together = Rc::new(StepCost::of(shares, &mut bookkeeping));
+            for (&group, &share) in shared.groups.iter().zip(shares) {
                 groups[group].push(match shares.len() {
                     1 => together.clone(),
                     _ => Rc::new(StepCost::of(&[share], &mut counted_already)),
@@ -37,7 +42,14 @@ impl CallCost {
             }
             steps.push(together);
         }
-        Self { indices: routines.iter().map(index_cycles).sum(), steps, groups, bookkeeping }
+        let copy_margin = relocation::high_margin(&by_step, tiles);
+        Self {
+            indices: routines.iter().map(index_cycles).sum(),
+            steps,
+            copy_margin,
+            groups,
+            bookkeeping,
+        }
     }
 }
 

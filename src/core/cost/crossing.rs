@@ -4,15 +4,18 @@ use super::SYNC;
 use crate::core::ipu::{Bytes, Chip, Cycles, Ipu, Target, Tile};
 use std::cmp::Reverse;
 
-/// Assumed: an IPU sends, and at once receives, over four links of 128 Gibit/s that are 85%
-/// efficient. PopLibs' tests give their model of the chip such links.
-const LINK_BYTES_PER_SECOND: f64 = 4.0 * (128_u64 << 30) as f64 / 8.0 * 0.85;
+/// Assumed: an IPU sends, and at once receives, over links of 128 Gibit/s that are 85% efficient.
+/// PopLibs' tests give their model of the chip such links.
+const LINK_BYTES_PER_SECOND: f64 = (128_u64 << 30) as f64 / 8.0 * 0.85;
+/// IPUs 0 and 1 are a pair, as are 2 and 3, and so on.
+const LINKS_WITHIN_A_PAIR: f64 = 4.0;
+const LINKS_BETWEEN_PAIRS: f64 = 2.0;
 /// Assumed: on idle Mk1s, a synchronised transfer takes about this much longer between chips.
 const WIDER_SYNC_SECONDS: f64 = 0.5e-6;
 
-/// What an IPU's links carry each way, in a cycle of the chip's usual clock.
-pub fn link_bytes_per_cycle(chip: Chip) -> u64 {
-    (LINK_BYTES_PER_SECOND * chip.clock().seconds(Cycles(1))).round() as u64
+/// What some links carry each way, in a cycle of the chip's usual clock.
+fn bytes_per_cycle(chip: Chip, links: f64) -> u64 {
+    (links * LINK_BYTES_PER_SECOND * chip.clock().seconds(Cycles(1))).round() as u64
 }
 
 pub(super) fn sync_across_ipus(chip: Chip) -> Cycles {
@@ -29,8 +32,30 @@ pub struct Crossing {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct IpuTraffic {
+    within_pair: BothWays,
+    between_pairs: BothWays,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct BothWays {
     sent: Bytes,
     received: Bytes,
+}
+
+/// What one IPU's links to its partner, or to the other pairs, carry in their busier direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkLoad {
+    pub ipu: Ipu,
+    pub is_between_pairs: bool,
+    pub is_sending: bool,
+    pub bytes: Bytes,
+    pub bytes_per_cycle: u64,
+}
+
+impl LinkLoad {
+    pub fn cycles(self) -> Cycles {
+        Cycles(self.bytes.0.div_ceil(self.bytes_per_cycle))
+    }
 }
 
 impl Crossing {
@@ -48,8 +73,13 @@ impl Crossing {
             self.ipus = vec![IpuTraffic::default(); target.ipus];
             self.uses_links = vec![false; target.tiles];
         }
-        self.ipus[sender.index()].sent += bytes;
-        self.ipus[receiver.index()].received += bytes;
+        if sender.index() / 2 == receiver.index() / 2 {
+            self.ipus[sender.index()].within_pair.sent += bytes;
+            self.ipus[receiver.index()].within_pair.received += bytes;
+        } else {
+            self.ipus[sender.index()].between_pairs.sent += bytes;
+            self.ipus[receiver.index()].between_pairs.received += bytes;
+        }
         self.uses_links[from.index()] = true;
         self.uses_links[to.index()] = true;
     }
@@ -59,7 +89,7 @@ impl Crossing {
     }
 
     pub fn total(&self) -> Bytes {
-        self.ipus.iter().map(|own| own.sent).sum()
+        (0..self.ipus.len()).map(|ipu| self.sent(Ipu::new(ipu))).sum()
     }
 
     fn on(&self, ipu: Ipu) -> IpuTraffic {
@@ -68,12 +98,12 @@ impl Crossing {
 
     /// To other IPUs.
     pub fn sent(&self, ipu: Ipu) -> Bytes {
-        self.on(ipu).sent
+        self.on(ipu).within_pair.sent + self.on(ipu).between_pairs.sent
     }
 
     /// From other IPUs.
     pub fn received(&self, ipu: Ipu) -> Bytes {
-        self.on(ipu).received
+        self.on(ipu).within_pair.received + self.on(ipu).between_pairs.received
     }
 
     /// What an IPU's links carry in their busier direction.
@@ -86,8 +116,24 @@ impl Crossing {
         (0..self.ipus.len()).map(Ipu::new).min_by_key(|&ipu| Reverse(self.load(ipu)))
     }
 
-    pub fn link_cycles(&self, target: Target, ipu: Ipu) -> Cycles {
-        Cycles(self.load(ipu).0.div_ceil(link_bytes_per_cycle(target.chip)))
+    /// The links that take longest, of the lowest such IPU.
+    pub fn slowest_links(&self, target: Target) -> Option<LinkLoad> {
+        let each = (0..self.ipus.len()).map(|ipu| self.slower_links(target, Ipu::new(ipu)));
+        each.min_by_key(|links| Reverse(links.cycles()))
+    }
+
+    /// An IPU's two sets of links work at once, so the one that takes longer sets its pace.
+    fn slower_links(&self, target: Target, ipu: Ipu) -> LinkLoad {
+        let load = |BothWays { sent, received }, links, is_between_pairs| LinkLoad {
+            ipu,
+            is_between_pairs,
+            is_sending: sent > received,
+            bytes: sent.max(received),
+            bytes_per_cycle: bytes_per_cycle(target.chip, links),
+        };
+        let within = load(self.on(ipu).within_pair, LINKS_WITHIN_A_PAIR, false);
+        let between = load(self.on(ipu).between_pairs, LINKS_BETWEEN_PAIRS, true);
+        if between.cycles() > within.cycles() { between } else { within }
     }
 
     pub fn uses_links(&self, tile: Tile) -> bool {
@@ -97,7 +143,7 @@ impl Crossing {
     /// A tile that uses its IPU's links is taken to be busy until they have carried everything.
     pub(super) fn wait(&self, target: Target, tile: Tile) -> Cycles {
         if self.uses_links(tile) {
-            self.link_cycles(target, target.ipu_of(tile))
+            self.slower_links(target, target.ipu_of(tile)).cycles()
         } else {
             Cycles(0)
         }

@@ -3,7 +3,7 @@
 use super::SYNC;
 use super::compute::LAUNCH;
 use super::crossing::sync_across_ipus;
-use super::step::Load;
+use super::step::{Load, wire_cycles};
 use crate::core::ipu::{Cycles, ElementType, WORKERS};
 use crate::core::program::{Lane, Port, Routine, VariableName};
 
@@ -27,7 +27,10 @@ pub fn index_cycles(routine: &Routine) -> Cycles {
             shards.iter().skip(routine.target.tiles_per_ipu()).all(|&len| len == 0);
         let sync =
             if is_on_first_ipu { Cycles(SYNC) } else { sync_across_ipus(routine.target.chip) };
-        let load = Load { received: ElementType::Unsigned.bytes(largest), ..Load::default() };
+        let load = Load {
+            on_the_wire: wire_cycles(ElementType::Unsigned.bytes(largest)),
+            ..Load::default()
+        };
         sync + Cycles(load.cycles(Cycles(0)))
     }
 }

@@ -199,10 +199,19 @@ impl Footprint {
         })
     }
 
-    /// Whether the caller's inputs hold memory at this step only because the caller keeps them.
-    pub fn keeps_spent_input(&self, tile: Tile, step: StepNumber) -> bool {
-        let mut kept = self.allocations.iter().filter(|it| it.is_kept).map(|it| &it.variable);
-        kept.any(|input| !input.live.contains(&step) && !input.shard(tile).is_empty())
+    /// The verdict if the caller freed each input once it had been read.
+    pub fn verdict_if_freed(&self) -> Verdict {
+        let mut freed = self.clone();
+        for allocation in &mut freed.allocations {
+            if allocation.is_kept && allocation.variable.role == Role::Input {
+                allocation.is_kept = false;
+                for (tile, total) in self.target.each_tile().zip(&mut freed.throughout) {
+                    *total = total.beyond(allocation.variable.bytes_on(tile));
+                }
+            }
+        }
+        freed.find_peaks();
+        freed.verdict()
     }
 
     /// The most that the plan can have on a tile.

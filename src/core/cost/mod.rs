@@ -18,9 +18,9 @@ mod traffic;
 
 pub use call::CallCost;
 pub use compute::{Turn, schedule};
-pub use crossing::{Crossing, link_bytes_per_cycle};
+pub use crossing::{Crossing, LinkLoad};
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
-pub use relocation::rough_copy_cycles;
+pub use relocation::high_rearranging_cycles;
 pub use step::StepCost;
 pub use swap::swap_cycles;
 pub use traffic::{PairTraffic, Traffic, all_links, links};

@@ -1,13 +1,16 @@
-//! The price of copying a tensor into another layout, as PopLibs' convolution planner estimates it.
+//! The price of copying a tensor into another layout. The sources disagree on what the copy within
+//! each tile takes, so there is a low price, which a plan is charged, and a high one.
 
-use super::compute::LAUNCH;
+use super::COPY_BYTES_PER_CYCLE;
 use super::share::Share;
-use super::step::{Load, wire_cycles};
-use super::{COPY_BYTES_PER_CYCLE, Crossing};
-use crate::core::ipu::{Bytes, Cycles, ElementType, Target, Tile};
-use crate::core::program::{Move, Relocation, Router, TransferStats};
+use super::step::wire_cycles;
+use crate::core::ipu::{Bytes, Cycles, WORD_BYTES};
+use crate::core::program::{StepReason, TransferStats};
 
-/// The cycles for each 12 loads: 5/4 of a cycle each, or 5/3 where words must be taken apart.
+/// The shortest step of six workers that has been timed on hardware.
+const COPY_LAUNCH: u64 = 285;
+/// The cycles for each 12 loads: 5/4 of a cycle each, or 5/3 where words must be taken apart. These
+/// are the usual rates of PopLibs' convolution planner.
 const WHOLE_WORDS: u64 = 15;
 const SPLIT_WORDS: u64 = 20;
 const LOADS: u64 = 12;
@@ -28,12 +31,6 @@ impl Moved {
         self.pieces += u64::from(stats.messages);
     }
 
-    fn of<'a>(moves: impl Iterator<Item = &'a Move>, element: ElementType) -> Self {
-        let mut load = Self::default();
-        moves.for_each(|moved| load.add(&TransferStats::of_one_lane(moved, element)));
-        load
-    }
-
     fn in_whole_words(self) -> Bytes {
         self.bytes + self.slack
     }
@@ -45,7 +42,7 @@ impl Moved {
         }
         let loads = self.bytes.0.div_ceil(COPY_BYTES_PER_CYCLE).max(self.pieces);
         let rate = if self.slack > Bytes(0) { SPLIT_WORDS } else { WHOLE_WORDS };
-        LAUNCH + (loads * rate).div_ceil(LOADS)
+        COPY_LAUNCH + (loads * rate).div_ceil(LOADS)
     }
 }
 
@@ -72,50 +69,58 @@ pub fn rearranging_cycles(step: &[Share], tiles: usize) -> Vec<u64> {
     loads(step, tiles).into_iter().map(|(_, copied)| copied.rearranging_cycles()).collect()
 }
 
-/// What a copy's steps would come to, judged by a few of its tiles. Planning them all takes as
-/// long as the copy has pieces.
-pub fn rough_copy_cycles(target: Target, relocation: &Relocation, element: ElementType) -> Cycles {
-    let router = Router::new(relocation, element);
-    let most_held = relocation.original.mapping.sizes().iter().copied().max().unwrap_or(0);
-    let mut exchange = 0;
-    let mut rearranging = 0;
-    for tile in telling_tiles(relocation.copy.mapping.sizes()) {
-        let Ok(arrivals) = router.arrivals(tile, &mut || Ok(())) else { continue };
-        let messages = arrivals.direct.iter().chain(&arrivals.to_buffer);
-        let received = Moved::of(messages.clone(), element);
-        let copied = Moved::of(arrivals.local.iter().chain(&arrivals.from_buffer), element);
-        rearranging = rearranging.max(copied.rearranging_cycles());
-        if received.pieces > 0 {
-            // The tile that holds most is taken to send it all, in pieces like these.
-            let sent = element.bytes(most_held).0 * received.in_whole_words().0 / received.bytes.0;
-            let load =
-                Load { sent: Bytes(sent), received: received.in_whole_words(), copied: Bytes(0) };
-            // The other tiles of its IPU are taken to receive as it does.
-            let ipu = target.tiles_of(target.ipu_of(tile));
-            let on_ipu = relocation.copy.mapping.sizes().iter().take(ipu.end).skip(ipu.start);
-            let alike = on_ipu.filter(|&&size| size > 0).count() as u64;
-            let mut crossing = Crossing::default();
-            for moved in messages {
-                crossing.add(
-                    target,
-                    moved.from,
-                    tile,
-                    Bytes(alike * element.bytes(moved.elements()).0),
-                );
-            }
-            exchange =
-                exchange.max(crossing.sync(target).0 + load.cycles(crossing.wait(target, tile)));
-        }
-    }
-    Cycles(exchange + rearranging)
+/// The high price of the work within one tile, from PopLibs' regression on timed rearrangements. It
+/// is paid on every byte that the tile ends up with, and more for bytes that come in small pieces.
+pub fn high_rearranging_cycles(bytes: Bytes, piece: Bytes) -> Cycles {
+    const SET_UP: u64 = 587;
+    Cycles(SET_UP + high_pass_cycles(bytes, piece))
 }
 
-/// The first, a middle and the last of the tiles with the largest shard. The first tends to keep
-/// most of what it had, and the last to keep least.
-fn telling_tiles(sizes: &[usize]) -> Vec<Tile> {
-    let largest = sizes.iter().copied().max().unwrap_or(0);
-    let fullest: Vec<_> = (0..sizes.len()).filter(|&tile| sizes[tile] == largest).collect();
-    let mut places = vec![0, fullest.len() / 2, fullest.len() - 1];
-    places.dedup();
-    places.into_iter().map(|place| Tile::new(fullest[place])).collect()
+fn high_pass_cycles(bytes: Bytes, Bytes(piece): Bytes) -> u64 {
+    let thousandths_per_byte = match piece {
+        COPY_BYTES_PER_CYCLE.. => 440,
+        _ if piece >= WORD_BYTES as u64 => 3_125,
+        _ => 5_150,
+    };
+    (bytes.0 * thousandths_per_byte).div_ceil(1_000)
+}
+
+/// How much more the copies among a call's steps take at the high price than at the low.
+pub fn high_margin(steps: &[Vec<Share>], tiles: usize) -> Cycles {
+    let reason = |shares: &[Share]| shares[0].step.reason;
+    let mut margin = Cycles(0);
+    let mut rest = steps;
+    while let [first, later @ ..] = rest {
+        rest = later;
+        let (exchange, within): (&[Share], &[Share]) = match (reason(first), later) {
+            (StepReason::CopyBetweenTiles, [next, after @ ..])
+                if reason(next) == StepReason::CopyWithinTiles =>
+            {
+                rest = after;
+                (first, next)
+            }
+            (StepReason::CopyBetweenTiles, _) => (first, &[]),
+            (StepReason::CopyWithinTiles, _) => (&[], first),
+            _ => continue,
+        };
+        margin += margin_of_one_copy(exchange, within, tiles);
+    }
+    margin
+}
+
+fn margin_of_one_copy(exchange: &[Share], within: &[Share], tiles: usize) -> Cycles {
+    const VECTOR: Bytes = Bytes(COPY_BYTES_PER_CYCLE);
+    let mut low = Cycles(0);
+    let mut high = Cycles(0);
+    for ((_, received), (_, copied)) in loads(exchange, tiles).into_iter().zip(loads(within, tiles))
+    {
+        let piece = Bytes(copied.bytes.0 / copied.pieces.max(1));
+        // Small pieces arrive in a buffer, and so are among the bytes that the tile then copies.
+        let landed =
+            if piece < VECTOR { received.bytes.beyond(copied.bytes) } else { received.bytes };
+        let on_landed = Cycles(high_pass_cycles(landed, VECTOR));
+        high = high.max(high_rearranging_cycles(copied.bytes, piece) + on_landed);
+        low = low.max(Cycles(copied.rearranging_cycles()));
+    }
+    high.beyond(low)
 }

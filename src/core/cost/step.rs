@@ -2,7 +2,7 @@
 
 use super::bookkeeping::Bookkeeping;
 use super::share::Share;
-use super::{COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, SYNC, Traffic};
+use super::{COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, LinkLoad, SYNC, Traffic};
 use super::{compute, relocation, sub_word, swap};
 use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
 use crate::core::program::{Action, StepReason, VertexStats};
@@ -20,6 +20,12 @@ pub struct StepCost {
     pub traffic: Traffic,
     /// How much longer it takes than the same exchange would on one chip.
     pub added_by_crossing: Cycles,
+    /// What the slowest tile spends on values that are less than a word.
+    pub parts_of_words: Cycles,
+    /// How many of the slowest tile's messages use a word only in part.
+    pub part_word_messages: u64,
+    /// The longest that any tile takes to send and receive its own bytes.
+    longest_on_the_wire: Cycles,
 }
 
 impl StepCost {
@@ -44,15 +50,18 @@ impl StepCost {
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let slowest = (0..busy.len()).rev().max_by_key(|&tile| busy[tile]).unwrap_or(0);
 
+        let load = |tile| Load::of(shares[0].step.reason, &traffic, tile);
         let mut added_by_crossing = Cycles(0);
         if !traffic.crossing.is_empty() {
             let on_one_chip = |tile: Tile| {
                 let sub_word = sub_word.get(tile.index()).copied().unwrap_or(0);
-                Load::of(&traffic, tile).cycles(Cycles(0)) + sub_word
+                load(tile).cycles(Cycles(0)) + sub_word
             };
             let longest = target.each_tile().map(on_one_chip).max().unwrap_or(0);
             added_by_crossing = (sync + Cycles(busy[slowest])).beyond(Cycles(SYNC + longest));
         }
+        let on_the_wire = target.each_tile().map(|tile| load(tile).on_the_wire);
+        let longest_on_the_wire = on_the_wire.max().unwrap_or_default();
         let slowest = Tile::new(slowest);
         let vertices = shares.iter().flat_map(|share| share.step.action.vertex_stats_on(slowest));
         Self {
@@ -61,8 +70,11 @@ impl StepCost {
             busy,
             slowest,
             slowest_vertices: vertices.copied().collect(),
-            traffic,
             added_by_crossing,
+            parts_of_words: Cycles(sub_word.get(slowest.index()).copied().unwrap_or(0)),
+            part_word_messages: sub_word::messages(shares, slowest),
+            longest_on_the_wire,
+            traffic,
         }
     }
 
@@ -75,12 +87,10 @@ impl StepCost {
         self.sync + self.busy(self.slowest)
     }
 
-    /// How long the links between IPUs take, if that is longer than any tile's own bytes do.
-    pub fn held_by_links(&self, target: Target) -> Option<Cycles> {
-        let traffic = &self.traffic;
-        let on_links = traffic.crossing.link_cycles(target, traffic.crossing.busiest()?);
-        let own = target.each_tile().map(|tile| traffic.sent(tile).max(traffic.received(tile)));
-        (on_links > wire_cycles(own.max()?)).then_some(on_links)
+    /// The busiest links between IPUs, if they take longer than any tile's own bytes do.
+    pub fn held_by_links(&self, target: Target) -> Option<LinkLoad> {
+        let slowest = self.traffic.crossing.slowest_links(target);
+        slowest.filter(|links| links.cycles() > self.longest_on_the_wire)
     }
 
     pub fn tiles_busy(&self) -> usize {
@@ -95,23 +105,24 @@ impl StepCost {
 /// One tile's part in an exchange.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Load {
-    pub sent: Bytes,
-    pub received: Bytes,
+    /// How long it takes to send and receive its own bytes.
+    pub on_the_wire: Cycles,
     pub copied: Bytes,
 }
 
 impl Load {
-    fn of(traffic: &Traffic, tile: Tile) -> Self {
-        Self {
-            sent: traffic.sent(tile),
-            received: traffic.received(tile),
-            copied: traffic.copied(tile),
-        }
+    fn of(reason: StepReason, traffic: &Traffic, tile: Tile) -> Self {
+        let (sent, received) = (traffic.sent(tile), traffic.received(tile));
+        // A tile can send and receive at once. But a top-k on hardware takes as long as if it did
+        // them in turn between rounds. That is a calibration, and its cause is not known.
+        let bytes =
+            if reason == StepReason::Rearrange { sent + received } else { sent.max(received) };
+        Self { on_the_wire: wire_cycles(bytes), copied: traffic.copied(tile) }
     }
 
-    /// A tile sends and receives at once, while its IPU's links work. Then it makes its own copies.
+    /// A tile exchanges while its IPU's links work. Then it makes its own copies.
     pub fn cycles(self, on_links: Cycles) -> u64 {
-        let on_the_wire = wire_cycles(self.sent.max(self.received)).max(on_links).0;
+        let on_the_wire = self.on_the_wire.max(on_links).0;
         let latency = if on_the_wire > 0 { EXCHANGE_LATENCY } else { 0 };
         latency + on_the_wire + copy_cycles(self.copied)
     }
@@ -127,8 +138,9 @@ fn working_cycles(shares: &[Share], traffic: &Traffic) -> Vec<u64> {
     let target = routine.target;
     match &step.action {
         Action::Exchange(_) => {
-            let exchanging =
-                |tile| Load::of(traffic, tile).cycles(traffic.crossing.wait(target, tile));
+            let exchanging = |tile| {
+                Load::of(step.reason, traffic, tile).cycles(traffic.crossing.wait(target, tile))
+            };
             target.each_tile().map(exchanging).collect()
         }
         Action::Compute(_) if step.reason == StepReason::CopyWithinTiles => {

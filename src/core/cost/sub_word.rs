@@ -3,7 +3,7 @@
 
 use super::compute::LAUNCH;
 use super::share::Share;
-use crate::core::ipu::{Bytes, WORD_BYTES, WORKERS};
+use crate::core::ipu::{Bytes, Tile, WORD_BYTES, WORKERS};
 use crate::core::program::{Phase, VertexStats};
 
 /// Worker cycles for one such write, as PopLibs estimates it for `multiUpdate`.
@@ -38,4 +38,11 @@ pub fn landing_cycles(delivery: &[Share], tiles: usize) -> impl Iterator<Item = 
         0 => 0,
         _ => LAUNCH + writes.next_multiple_of(WORKERS as u64) * WRITE,
     })
+}
+
+/// How many messages to or from a tile use a word only in part.
+pub fn messages(shares: &[Share], tile: Tile) -> u64 {
+    let ragged = shares.iter().flat_map(Share::transfer_stats).filter(|stats| stats.slack > 0);
+    let own = ragged.filter(|stats| (stats.from == tile) != (stats.to == tile));
+    own.map(|stats| u64::from(stats.messages)).sum()
 }

@@ -60,7 +60,7 @@ impl Graph<'_> {
 
 /// The moves that fill one tile's shard of a copy.
 #[derive(Default)]
-pub struct Arrivals {
+struct Arrivals {
     /// Messages that land in place.
     pub direct: Vec<Move>,
     /// Messages that land in the buffer.
@@ -72,7 +72,7 @@ pub struct Arrivals {
 }
 
 /// Finds where each part of a copy comes from.
-pub struct Router {
+struct Router {
     original: Port,
     copy: Port,
     element: ElementType,

@@ -36,7 +36,7 @@ pub use budget::Budget;
 pub use call::{Batches, CallPlan, GroupPlan, PlannedGroup, SharedStep};
 pub use caveat::Caveat;
 pub use compute::{CastLane, TileTask};
-pub use copy::{CopyFigures, Relocation, Router};
+pub use copy::{CopyFigures, Relocation};
 pub use decision::{
     Census, ConvDecision, ConvStages, Cut, Decision, NetworkDecision, ReduceDecision, RoundFigures,
     SiteEstimates,

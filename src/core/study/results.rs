@@ -18,6 +18,11 @@ pub struct Outcome<'a> {
 }
 
 impl Study {
+    /// The whole program's cycles with every copy at its high price.
+    pub fn cycles_high(&self) -> Cycles {
+        self.cost.cycles() + self.call_costs.iter().map(|call| call.copy_margin).sum()
+    }
+
     /// An operation's result, and then anything that it carries.
     pub fn outcomes(&self, operation: OperationIndex) -> Vec<Outcome<'_>> {
         let group = self.group_of(operation);

@@ -1,10 +1,12 @@
 //! One setting varied, and the cost of each plan.
 
+use super::cores;
 use crate::core::cost::Verdict;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{Bytes, Cycles};
 use crate::core::plan::trial_allowance;
 use crate::core::problem::{Result, refuse};
+use crate::core::program::Allowance;
 use crate::core::scenario::{MappingKind, MappingSpec, Operation, Workload, limits};
 use crate::core::study::Study;
 use crate::core::thresholds::Threshold;
@@ -69,7 +71,7 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(Study { program, cost, footprint, .. }: &Study) -> Self {
+    fn of(Study { program, cost, footprint, .. }: &Study) -> Self {
         Self {
             cycles: cost.cycles(),
             start_up: cost.start_up(),
@@ -237,14 +239,15 @@ pub fn sweep(
         refuse!("", "a sweep from {from} to {to} has no room; make To larger than From");
     }
     let values = values(axis, from..=to, [around, present, from, to]);
+    let workload_at = |&value: &usize| axis.set(&bare, operation, value);
+    let outcomes = plan_each(&values, workload_at, trial_allowance(POINT_ENTRIES), progress);
     let mut points = Vec::new();
     let mut refusal = None;
-    for (done, &value) in values.iter().enumerate() {
-        match point(&bare, operation, axis, value) {
-            Ok(point) => points.push(point),
+    for (&value, outcome) in values.iter().zip(outcomes) {
+        match outcome {
+            Ok(figures) => points.push(SweepPoint { value, figures }),
             Err(problem) => refusal = Some(problem),
         }
-        progress(done as f32 / values.len() as f32);
     }
     if let Some(problem) = refusal
         && points.len() < 2
@@ -273,13 +276,22 @@ fn values(axis: Axis, range: RangeInclusive<usize>, included: [usize; 4]) -> Vec
     values.into_iter().filter(|value| range.contains(value)).sorted().dedup().collect()
 }
 
-fn point(
-    workload: &Workload,
-    operation: OperationIndex,
-    axis: Axis,
-    value: usize,
-) -> Result<SweepPoint> {
-    let changed = axis.set(workload, operation, value)?;
-    let study = Study::plan_within(changed, trial_allowance(POINT_ENTRIES), &mut |_| {})?;
-    Ok(SweepPoint { value, figures: Figures::of(&study) })
+/// Plans the workload of each point of a sweep, or says why that point is refused.
+pub fn plan_each<T: Sync>(
+    points: &[T],
+    workload_at: impl Fn(&T) -> Result<Workload> + Sync,
+    allowance: Allowance,
+    progress: &mut dyn FnMut(f32),
+) -> Vec<Result<Figures>> {
+    let plan = |point: &T| {
+        let workload = workload_at(point)?;
+        workload.validate()?;
+        Ok(Figures::of(&Study::plan_within(workload, allowance, &mut |_| {})?))
+    };
+    let mut outcomes = Vec::new();
+    for batch in points.chunks(cores::count()) {
+        outcomes.extend(cores::on_every_core(batch, plan));
+        progress(outcomes.len() as f32 / points.len() as f32);
+    }
+    outcomes
 }

@@ -76,6 +76,7 @@ fn figures_json(study: &Study) -> Value {
         "ipus": program.target.ipus,
         "tiles": program.target.tiles,
         "cycles": cost.cycles(),
+        "cycles_high": study.cycles_high(),
         "startup_cycles": cost.start_up(),
         "seconds": program.target.clock.seconds(cost.cycles()),
         "exchange_bytes": cost.exchanged(),

@@ -37,23 +37,6 @@ pub fn judge(workload: Workload) -> Option<Score> {
     Some(Score::of(&Study::plan_within(workload, allowance, &mut |_| {}).ok()?))
 }
 
-/// The work for each item, in order. Where there are threads, every core takes part.
-pub fn on_every_core<T: Sync, U: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> U + Sync + Send,
-) -> Vec<U> {
-    #[cfg(not(target_arch = "wasm32"))]
-    let items = {
-        use rayon::prelude::*;
-        items.par_iter().with_max_len(1)
-    };
-    #[cfg(not(target_arch = "wasm32"))]
-    use rayon::iter::ParallelIterator;
-    #[cfg(target_arch = "wasm32")]
-    let items = items.iter();
-    items.map(work).collect()
-}
-
 impl Score {
     pub fn of(study: &Study) -> Self {
         let Study { cost, footprint, .. } = study;
@@ -66,7 +49,7 @@ impl Score {
         }
         Self {
             cycles: cost.cycles(),
-            cycles_high: cost.cycles(),
+            cycles_high: study.cycles_high(),
             start_up: cost.start_up(),
             worst_tile_bytes: footprint.worst.bytes,
             fits: footprint.verdict() == Verdict::Fits,

@@ -1,9 +1,10 @@
 //! The candidates that have been planned, each only once.
 
 use super::change::{CallGrouping, Change, Changes, Demand};
-use super::judge::{Score, judge, on_every_core};
+use super::judge::{Score, judge};
 use super::places::moves_only_what_it_names;
 use crate::core::scenario::Workload;
+use crate::present::advise::cores::on_every_core;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 

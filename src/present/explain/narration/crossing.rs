@@ -1,6 +1,6 @@
 //! What is said of an exchange on several IPUs.
 
-use crate::core::cost::{StepCost, link_bytes_per_cycle};
+use crate::core::cost::StepCost;
 use crate::core::ipu::{Bytes, Target};
 use crate::core::words::percent;
 
@@ -21,14 +21,16 @@ pub fn share(target: Target, cost: &StepCost) -> String {
 
 /// Why it takes longer than its tiles' own bytes would, if it does.
 pub fn link_limit(target: Target, cost: &StepCost) -> Option<String> {
-    let cycles = cost.held_by_links(target)?;
-    let crossing = &cost.traffic.crossing;
-    let ipu = crossing.busiest()?;
-    let verb = if crossing.sent(ipu) > crossing.received(ipu) { "sends" } else { "receives" };
+    let links = cost.held_by_links(target)?;
+    let verb = if links.is_sending { "sends" } else { "receives" };
+    let which =
+        if links.is_between_pairs { "the slower ones between pairs of IPUs" } else { "them" };
     Some(format!(
-        "The links set the pace: {ipu} {verb} {} over them, which takes ≈{cycles} at an assumed {} \
+        "The links set the pace: {} {verb} {} over {which}, which takes ≈{} at an assumed {} \
          bytes per cycle.",
-        crossing.load(ipu),
-        link_bytes_per_cycle(target.chip)
+        links.ipu,
+        links.bytes,
+        links.cycles(),
+        links.bytes_per_cycle
     ))
 }

@@ -115,8 +115,7 @@ fn verdict_detail(study: &Study) -> Text {
         Bytes(0) => text += " Nothing is reserved for the rest of your program.",
         reserved => text += format!(" The rest of your program is taken to hold {reserved}."),
     }
-    let is_short = footprint.shortage.is_some();
-    if is_short && footprint.keeps_spent_input(tile, step) {
+    if footprint.shortage.is_some() && footprint.verdict_if_freed() != footprint.verdict() {
         text += " The input has been read by then; if you do not need it again, mark it as freed.";
     }
     text

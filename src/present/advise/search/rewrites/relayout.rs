@@ -4,6 +4,7 @@
 //! planned as if created, which is quick, and a copy is planned only for the few that look best.
 //! The guesses here only choose what to plan.
 
+use crate::core::cost::high_rearranging_cycles;
 use crate::core::index::TensorIndex;
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE};
 use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
@@ -130,10 +131,5 @@ fn copy_guess(tensor: &Tensor, layout: &CopyTo, shard: usize) -> Cycles {
     let piece = tensor.laid_out_as(layout.clone()).view().run_length_in(&tensor.view());
     let bytes = tensor.element.bytes(shard);
     let on_the_wire = Cycles(bytes.0 / EXCHANGE_BYTES_PER_CYCLE as u64);
-    let hundredths_per_byte = match tensor.element.bytes(piece).0 {
-        8.. => 44,
-        4.. => 313,
-        _ => 515,
-    };
-    on_the_wire + Cycles(587 + bytes.0 * hundredths_per_byte / 100)
+    on_the_wire + high_rearranging_cycles(bytes, tensor.element.bytes(piece))
 }

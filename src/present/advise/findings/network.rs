@@ -1,13 +1,13 @@
 //! Findings about a top-k: what its `k` costs, and the rounds in which the chip has little to do.
 
-use super::Finding;
-use super::search::judge;
+use super::finding::{Finding, at};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::{Cycles, Op, WORKERS};
 use crate::core::program::{Goal, NetworkJob, Phase, Ranking, Step, Swap};
 use crate::core::scenario::{Call, Carry, Dim, Reduce, ReduceOp, Workload};
-use crate::core::study::GroupStudy;
+use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{count, plural};
+use crate::present::advise::search::judge;
 use crate::present::explain::{Jump, text};
 use itertools::Itertools;
 
@@ -123,5 +123,38 @@ pub fn top_one(study: &GroupStudy) -> Option<Finding> {
         text: text.into(),
         cycles: Some(ranking.beyond(reducing)),
         culprit: Jump::step(rounds.first()?.0),
+    })
+}
+
+pub fn stable_order(study: &GroupStudy) -> Option<Finding> {
+    if !study.operation().top_k()?.stable {
+        return None;
+    }
+    let mut relaxed = study.workload.alone(study.first_operation());
+    relaxed.top_k_mut(OperationIndex(0))?.stable = false;
+    let plain = Study::plan(relaxed).ok()?;
+    let plain = plain.only_group()?;
+    let price = study.cost.cycles().beyond(plain.cost.cycles());
+
+    let rounds: Vec<_> = study.routine.swaps().map(|(step, _)| step).collect();
+    let plain_rounds = plain.routine.swaps().count();
+    let first_round = *rounds.first()?;
+    let mut causes = Vec::new();
+    let (plain_first_round, _) = plain.routine.swaps().next()?;
+    if study.cost.step(first_round)?.cycles() > plain.cost.step(plain_first_round)?.cycles() {
+        causes.push("breaking ties takes a slower vertex".to_owned());
+    }
+    if rounds.len() > plain_rounds {
+        causes.push(format!("a second pass adds {}", plural(rounds.len() - plain_rounds, "round")));
+    }
+    let because =
+        if causes.is_empty() { String::new() } else { format!(": {}", causes.join(", and ")) };
+    let second_pass = rounds.get(plain_rounds).copied();
+    let step = second_pass.unwrap_or(first_round);
+    Some(Finding {
+        kind: "stable order".into(),
+        text: format!("A stable order costs ≈{price}{because}.").into(),
+        cycles: Some(price),
+        culprit: at(step, study.cost.step(step)?.slowest),
     })
 }

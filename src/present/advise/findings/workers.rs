@@ -1,6 +1,6 @@
 //! The finding that `reduceMany` has given its heaviest group few workers.
 
-use super::Finding;
+use super::finding::Finding;
 use crate::core::study::{Selection, Study};
 use crate::present::explain::{Jump, Starved};
 

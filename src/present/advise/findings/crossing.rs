@@ -1,6 +1,6 @@
 //! The finding about traffic between IPUs.
 
-use super::Finding;
+use super::finding::Finding;
 use crate::core::ipu::Cycles;
 use crate::core::study::Study;
 use crate::core::words::{count, percent};
