@@ -201,8 +201,11 @@ impl Changes {
         self.0.iter()
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
+    /// How much there is to write. An output that starts past tile 0 takes one more setting.
+    pub fn length(&self) -> usize {
+        let has_offset =
+            |change: &&Change| matches!(change, Change::Output(_, Some(it)) if it.offset.is_some());
+        self.0.len() + self.iter().filter(has_offset).count()
     }
 
     pub fn created(&self) -> impl Iterator<Item = (TensorIndex, &CopyTo)> {

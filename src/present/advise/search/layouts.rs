@@ -5,7 +5,7 @@
 //! each still serves when the batch changes.
 
 use super::axes::{StoredAxes, StoredAxis};
-use crate::core::ipu::{Cycles, WORD_BYTES, WORKERS};
+use crate::core::ipu::{Cycles, Target, WORD_BYTES, WORKERS};
 use crate::core::layout::Linear;
 use crate::core::scenario::{CopyTo, MappingKind, MappingSpec, Tensor};
 use crate::core::thresholds::Threshold;
@@ -45,7 +45,8 @@ struct Maker<'a> {
 }
 
 /// For a tensor with elements, summed over some dimensions. The likeliest come first.
-pub fn for_sum(tensor: &Tensor, reduced: &[usize], tiles: usize) -> Vec<Layout> {
+pub fn for_sum(tensor: &Tensor, reduced: &[usize], target: Target) -> Vec<Layout> {
+    let tiles = target.tiles;
     let present = StoredAxes::of(tensor, reduced);
     let vector = tensor.element.vector_width();
     let kept = present.innermost_kept().map_or(1, |place| present.0[place].size);
@@ -62,6 +63,9 @@ pub fn for_sum(tensor: &Tensor, reduced: &[usize], tiles: usize) -> Vec<Layout> 
             layouts.extend((together.shard > width * maker.storage.rows()).then_some(together));
         } else {
             layouts.extend(maker.whole_outputs());
+        }
+        if target.has_several_ipus() {
+            layouts.extend(maker.within_ipus());
         }
         layouts.push(maker.even());
         layouts.extend(maker.grids());
@@ -133,6 +137,19 @@ impl Maker<'_> {
             self.layout(mapping, shard, 1)
         };
         mappings.into_iter().map(layout).collect()
+    }
+
+    /// Whole outputs, with an equal share of the tiles for each item of the batch. A linear mapping
+    /// gives each item about the same tiles, so little of a copy from one has to change IPU.
+    fn within_ipus(&self) -> Option<Layout> {
+        let [batch, inner, ..] = self.storage.0[..] else { return None };
+        if batch.is_reduced || inner.is_reduced {
+            return None;
+        }
+        let mut split = vec![1; self.storage.0.len()];
+        split[0] = tidy_parts(batch.size, self.tiles);
+        split[1] = inner.size.min(self.tiles / split[0]);
+        Some(self.grid(split))
     }
 
     /// An equal share for every tile, wherever that cuts a group's rows.

@@ -66,12 +66,12 @@ fn gains<'a>(trials: &'a Trials) -> impl Iterator<Item = &'a Trial> {
     })
 }
 
-/// Of the trials that are like the leader and about as fast, the one with the fewest changes.
+/// Of the trials that are like the leader and about as fast, the one with the least to write.
 fn simplest<'a>(
     leader: &'a Trial,
     all: &[&'a Trial],
     is_alike: impl Fn(&Trial) -> bool,
 ) -> &'a Trial {
     let rivals = all.iter().filter(|other| is_alike(other) && !leader.improves_on(other));
-    rivals.min_by_key(|other| other.changes.count()).copied().unwrap_or(leader)
+    rivals.min_by_key(|other| other.changes.length()).copied().unwrap_or(leader)
 }

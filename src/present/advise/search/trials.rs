@@ -85,7 +85,7 @@ impl<'a> Trials<'a> {
                 None => self.refused.push(changes),
             }
         }
-        self.planned.sort_by_key(|trial| (trial.score.cycles_high, trial.changes.count()));
+        self.planned.sort_by_key(|trial| (trial.score.cycles_high, trial.changes.length()));
     }
 
     fn trial(&self, changes: &Changes) -> Option<Trial> {

@@ -52,7 +52,7 @@ pub fn created(trials: &Trials) -> Vec<Changes> {
 pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) -> Vec<Changes> {
     let base = trials.base;
     let tensor = &base[index];
-    let tiles = start.applied_to(base).target().tiles;
+    let target = start.applied_to(base).target();
     let reduced_dims = |(_, operation)| match operation {
         Operation::Reduce(reduce) => {
             Some(reduce.reduced_dims(&tensor.shape).into_iter().sorted().collect())
@@ -67,7 +67,7 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
     for reduced in
         base.operations().filter_map::<Vec<usize>, _>(reduced_dims).unique().take(MOST_WAYS)
     {
-        let mut layouts = for_sum(tensor, &reduced, tiles);
+        let mut layouts = for_sum(tensor, &reduced, target);
         layouts.retain(|layout| layout.floor < trials.present.score.net());
         let in_order = layouts.iter().filter(|layout| keeps_order(tensor, &layout.spec));
         let after_copy = layouts
