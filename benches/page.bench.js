@@ -117,7 +117,7 @@ test("response", async ({ page }) => {
     await app.example(title);
     if (ipus) await app.set("IPUs", ipus);
     const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
-    const few = Number(await app.field("Tiles").inputValue());
+    const few = Number((await app.value("Tiles")).replace(",", ""));
     const most = few && few < 1000 ? few + 7 : 1471;
     for (let tiles = most; tiles > most - 7; tiles--) edits.push(await untilPainted(app, "Tiles", `${tiles}`));
     for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {

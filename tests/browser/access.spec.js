@@ -45,5 +45,5 @@ test("the keys are listed, and paint a mapping with no pointer", async ({ app, p
   await app.button("Paint").press("Enter");
   await app.set("Paint for tile", "3");
   await app.press("i", "j", "p");
-  await expect(app.field("Ranges")).toHaveValue(/\[\[1,2\],\[24,32\]\]\]$/);
+  await expect.poll(() => app.value("Ranges")).toMatch(/\[\[1,2\],\[24,32\]\]\]$/);
 });

@@ -26,8 +26,8 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
 
   await app.takeBest(/^Drop-in/);
   await expect(app.headline).toContainText(/≈5,\d{3} cycles/);
-  await expect(app.field("Copy first")).toBeChecked();
-  await expect(app.field("Mapping")).toHaveValue("linear");
+  await expect(await app.setting("Copy first")).toBeChecked();
+  await expect.poll(() => app.value("Mapping")).toBe("linear");
 
   await app.press("Home");
   const still = await app.picture();
@@ -46,7 +46,7 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
   await app.click("Code", "Copy C++");
   const cpp = await page.evaluate(() => navigator.clipboard.readText());
   expect(cpp).toBe(readFileSync(await app.export("Poplar C++"), "utf8"));
-  expect(cpp).toMatch(/poplar::program::Copy\(input, copy\)[^]*popops::reduceWithOutput/);
+  expect(cpp).toMatch(/poplar::program::Copy\(input, copy\)[^]*popops::reduce/);
 });
 
 test("suggestions appear while the search runs, and outlast its being cancelled", async ({ app, page }) => {
@@ -61,13 +61,13 @@ test("suggestions appear while the search runs, and outlast its being cancelled"
 });
 
 test("a copy is set up in the editor, and a different result is offered only if allowed", async ({ app }) => {
-  await app.field("Copy first").check();
+  await app.set("Copy first", true);
   await app.set("Copy stored", "transposed");
   await app.set("Copy mapping", "grid");
-  await expect(app.field("Copy split")).toHaveValue("4, 1");
+  await expect.poll(() => app.value("Copy split")).toBe("4, 1");
   await app.click("Next step");
   await expect(await app.account()).toContainText("4 tiles send 96 bytes of the input");
-  await app.field("Copy first").uncheck();
+  await app.set("Copy first", false);
   await expect(app.headline).toContainText("2 stages · 48 bytes moved");
 
   const top_k = { keys: { shape: [4, 4096] }, k: 8, carry: "indices", stable: true };

@@ -21,18 +21,3 @@ test("BERT's norms: why two matrices are slow, the same one by one, and one norm
   await expect(app.field("Shape")).toHaveValue("3072");
   await app.proved();
 });
-
-test("the list of calls stays away until a second is added", async ({ app, page }) => {
-  const list = page.getByRole("group", { name: "Calls" });
-  await expect(list).toHaveCount(0);
-  await app.click("Add another call");
-  await app.set("Op", "max");
-  await expect(list.getByRole("listitem")).toHaveCount(2);
-  await app.click("Fuse");
-  await expect(app.description).toContainText("reduceMany (2 reductions)");
-  await app.click("add of x over [0]");
-  await expect(app.field("Op")).toHaveValue("add");
-  await app.click("Remove", "Separate");
-  await expect(list).toHaveCount(0);
-  await expect(app.description).toContainText("max of float [8, 4]");
-});

@@ -28,9 +28,9 @@ test("while comparing, only a drag on B paints", async ({ app, page }) => {
     await app.idle();
   };
   await dragOverInput(x);
-  await expect(app.field("Mapping")).toHaveValue("grid");
+  await expect.poll(() => app.value("Mapping")).toBe("grid");
   await dragOverInput(x + width / 2);
-  await expect(app.field("Mapping")).toHaveValue("explicit");
+  await expect.poll(() => app.value("Mapping")).toBe("explicit");
 });
 
 test.describe("on a phone", () => {

@@ -7,7 +7,7 @@ test("the JSON can be edited, and the C++ follows and is copied", async ({ app, 
   await app.tab("Code");
   const text = await app.field("Scenario as JSON").inputValue();
   await app.set("Scenario as JSON", text.replace('"add"', '"max"'));
-  await expect(app.field("Op")).toHaveValue("max");
+  await expect.poll(() => app.value("Op")).toBe("max");
   await app.click("Copy C++");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("Operation::MAX");
 

@@ -7,7 +7,8 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await app.click("Make it faster");
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);
-  await expect(app.side).toContainText("It is of the slow kind");
+  await expect(page.locator(".findings")).toBeVisible();
+  await expect(await app.tab("Selection")).toContainText("It is of the slow kind");
   await app.takeBest(/^Layouts/);
   await app.click("Show before and after");
   await expect(app.side.getByRole("row", { name: /^stages/ })).toHaveText("stages32-33%");
@@ -32,7 +33,7 @@ test("painting changes the plan, and can be undone and redone", async ({ app, pa
   await app.click("Undo");
   await expect(app.headline).toContainText("2 stages · 48 bytes moved");
   await app.press("Control+y");
-  await expect(app.field("Mapping")).toHaveValue("explicit");
+  await expect.poll(() => app.value("Mapping")).toBe("explicit");
 });
 
 test("a swept point opens when it is clicked", async ({ app, page }) => {
@@ -48,5 +49,5 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await expect(app.field("Tiles")).toHaveValue("1");
   await app.tab("Points");
   await app.button("1,024").press("Enter");
-  await expect(app.field("Tiles")).toHaveValue("1024");
+  await expect(app.field("Tiles")).toHaveValue("1,024");
 });

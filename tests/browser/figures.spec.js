@@ -32,7 +32,19 @@ test("the preview follows each setting, and the files are those of the command l
   await expect(app.alert).toHaveCount(0);
 
   const limits = ["--height", "3in", "--without", "legend"];
-  const options = ["export", "-", ...limits, "--width", "85mm", "--font-size", "8", "--bare", "--palette", "grey", "--format"];
+  const options = [
+    "export",
+    "-",
+    ...limits,
+    "--width",
+    "85mm",
+    "--font-size",
+    "8",
+    "--bare",
+    "--palette",
+    "grey",
+    "--format",
+  ];
   const native = (format) => tilescope([...options, format], tilescope(["example", "batch-norm-nhwc"]));
   expect(readFileSync(await save(app, "SVG"), "utf8")).toBe(native("svg").toString());
   expect(loaded.some((address) => address.includes("renderer"))).toBe(false);

@@ -25,14 +25,14 @@ async function transfer(app, kind, { name, bytes, text }) {
 test("a dropped array and a pasted mapping are shared as a link", async ({ app, page, browser }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await transfer(app, "drop", { name: "mine.npy", bytes: readFileSync("tests/fixtures/arrays/fortran.npy") });
-  await expect(app.field("Shape")).toHaveValue("2, 3");
+  await expect(app.field("Shape")).toHaveValue("2 × 3");
   await transfer(app, "paste", { text: "{{[0,3)},{},{[2,6)}}" });
   await app.click("Use mapping");
   await expect(app.alert).toContainText("element 2 is on both tile 0 and tile 2");
   await page.getByRole("dialog").getByRole("textbox").fill("{{[0,3)},{},{[3,6)}}");
   await app.field("Stored as").selectOption({ label: "transposed" });
   await app.click("Use mapping");
-  await expect(app.field("Ranges")).toHaveValue("[[[0,1],[2,3],[4,5]],[],[[1,2],[3,4],[5,6]]]");
+  await expect.poll(() => app.value("Ranges")).toBe("[[[0,1],[2,3],[4,5]],[],[[1,2],[3,4],[5,6]]]");
   await app.press("Home", "ArrowRight", "j");
   await expect(await app.account()).toContainText("Exchange.");
 
@@ -80,7 +80,7 @@ async function chooseLayout(app, setting, name) {
 test("an ambiguous table is shown, and settled with one click", async ({ app, page }) => {
   await transfer(app, "drop", sample("year-headings.csv"));
   await expect(readAs(page, "header")).toHaveText(["2021", "2022", "2023"]);
-  await expect(app.field("Shape")).toHaveValue(/^8\D+4$/);
+  await expect(app.field("Shape")).toHaveValue("8 × 4");
   await app.click("Headings");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expectColumnSums(app, ["6", "-2.75", "9.125"]);
@@ -240,11 +240,11 @@ test("neither a bad file nor a link destroys the work in hand", async ({ app, pa
   }
   await app.visit(link.slice(0, -20));
   await expect(app.alert).toContainText("damaged or cut short");
-  await expect(app.field("Shape")).toHaveValue("16, 4");
+  await expect(app.field("Shape")).toHaveValue("16 × 4");
   await app.visit(link);
-  await expect(app.field("Shape")).toHaveValue("8, 4");
+  await expect(app.field("Shape")).toHaveValue("8 × 4");
   await page.goBack();
-  await expect(app.field("Shape")).toHaveValue("16, 4");
+  await expect(app.field("Shape")).toHaveValue("16 × 4");
 });
 
 test("data too large for a link is said to be left out, and a saved file holds it", async ({ app, browser }) => {

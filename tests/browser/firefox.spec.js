@@ -21,7 +21,7 @@ test("in Firefox the page plans, edits, steps, keeps its work and previews a fig
   await page.goto(baseURL);
   await click("Details");
   await says("Dataflow proved");
-  await page.locator('::-p-xpath(//input[@id=//label[.="Shape"]/@for])').fill("512, 768");
+  await page.locator('::-p-aria([name="Shape"][role="textbox"])').fill("512, 768");
   await says("[512, 768] over [0]");
   const before = await picture();
   await click("Partials");

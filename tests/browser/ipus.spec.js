@@ -11,6 +11,6 @@ test("the IPUs field adds chips, and the page says what crosses between them", a
   await app.click("Make it faster");
   await expect(page.getByText("PopLibs takes no care to keep traffic on one chip")).toBeVisible();
 
-  await app.field("IPUs").fill("17");
+  await app.set("IPUs", "17");
   await expect(app.alert).toContainText("must be from 1 to 16");
 });

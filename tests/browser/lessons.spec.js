@@ -58,11 +58,11 @@ test("the work in hand, its step and its undo outlast a lesson", async ({ app, p
   });
   await app.press("Escape");
 
-  await expect(app.field("Shape")).toHaveValue("12, 4");
+  await expect(app.field("Shape")).toHaveValue("12 × 4");
   await expect(app.status).toHaveText("Step 1 of 3");
   expect((await picture()) === before).toBe(true);
   await app.click("Undo");
-  await expect(app.field("Shape")).toHaveValue("8, 4");
+  await expect(app.field("Shape")).toHaveValue("8 × 4");
 });
 
 test("Back goes to the lesson's previous page, and then to the work", async ({ app, page }) => {
@@ -74,7 +74,7 @@ test("Back goes to the lesson's previous page, and then to the work", async ({ a
   await expect(words(page).getByRole("heading")).toHaveText("Partials");
   await page.goBack();
   await page.goBack();
-  await expect(app.field("Shape")).toHaveValue(/^12\D+4$/);
+  await expect(app.field("Shape")).toHaveValue("12 × 4");
   await app.click("Undo");
-  await expect(app.field("Shape")).toHaveValue(/^8\D+4$/);
+  await expect(app.field("Shape")).toHaveValue("8 × 4");
 });

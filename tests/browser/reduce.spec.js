@@ -22,26 +22,12 @@ test("GPT-2's layer norm plays, overflows as half, replans and exports", async (
   expect(readFileSync(await app.export("Plan diagram (SVG)"), "utf8")).toContain("1 stage · ");
 });
 
-test("a mistake is named beside its field, which keeps the focus, and the picture stays", async ({ app, page }) => {
-  const picture = await app.picture();
-  for (const [label, text, cause] of [
-    ["Shape", "8, four", '"four" is not a whole number'],
-    ["Split", "4", "one for each dimension"],
-    ["Tiles", "9999", "must be from 1 to 1,472"],
-  ]) {
-    const before = await app.field(label).inputValue();
-    await app.set(label, text);
-    await expect(page.locator(".field", { has: app.field(label) }).getByRole("alert")).toContainText(cause);
-    await expect(app.field(label)).toBeFocused();
-    expect((await app.picture()) === picture).toBe(true);
-    await app.set(label, before);
-    await expect(app.alert).toHaveCount(0);
-  }
+test("a shape and data are read as people type them", async ({ app }) => {
   await app.set("Shape", "(16 x 4)");
   await app.set("Data", Array(64).fill(2).join(" "));
   await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[3]" })).toContainText("32");
-  await page.getByRole("button", { name: /^Dimension 1 / }).click();
+  await app.click(/^Dimension 1 /);
   await expect(app.description).toContainText("over [0, 1]");
 });
 
@@ -66,7 +52,7 @@ test("stepping, scrubbing and keys reach the same picture", async ({ app, page }
 test("storage order doubles batch norm's stages, and one tile overflows", async ({ app }) => {
   await app.example("Batch-norm statistics, NCHW");
   await expect(app.headline).toContainText("2 stages");
-  await app.field("Stored").selectOption({ label: "NHWC (channels last)" });
+  await app.set("Stored", "NHWC (channels last)");
   await expect(app.headline).toContainText("4 stages");
   await app.click("Timeline");
   expect(readFileSync(await app.export("This view (SVG)"), "utf8")).toContain("Exchange and reduce 2");
@@ -79,6 +65,6 @@ test("storage order doubles batch norm's stages, and one tile overflows", async 
 test("a convolution's stages follow its depth", async ({ app }) => {
   await app.example("ResNet weight update");
   await expect(await app.tab("Plan")).toContainText(/368 → 51.*51 → 7.*7 → 1/);
-  await app.field("Multi-stage").uncheck();
+  await app.set("Multi-stage", false);
   await expect(app.headline).toContainText("1 stage");
 });

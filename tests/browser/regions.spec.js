@@ -12,12 +12,12 @@ test("one paste reproduces a Q cut from a fused QKV, and its plan steps through"
   await expect(dialog.locator("pre")).toContainText("containsAliases()");
   await dialog.getByRole("textbox").fill(printed);
   await expect(dialog).toHaveCount(0);
-  await expect(app.field("Shape")).toHaveValue("8, 32");
+  await expect(app.field("Shape")).toHaveValue("8 × 32");
   await app.idle();
 
-  await expect(app.field("Type")).toHaveValue("half");
-  await expect(app.field("Mapping")).toHaveValue("regions");
-  await expect(app.field("Regions")).toHaveValue(/^\[\[\[\[0,16\],\[32,48\],/);
+  await expect.poll(() => app.value("Type")).toBe("half");
+  await expect.poll(() => app.value("Mapping")).toBe("regions");
+  await expect.poll(() => app.value("Regions")).toMatch(/^\[\[\[\[0,16\],\[32,48\],/);
   await expect(app.headline).toContainText("2 stages");
 
   await app.press("Home", "ArrowRight");
@@ -30,12 +30,12 @@ test("one paste reproduces a Q cut from a fused QKV, and its plan steps through"
 });
 
 test("groups of any size are padded, and follow the shape", async ({ app }) => {
-  const stored = app.field("Stored").locator("option:checked");
+  const stored = async () => (await app.setting("Stored")).locator("option:checked");
   await app.set("Shape", "8, 64");
-  await app.field("Stored").selectOption({ label: "[C/16][rows][16] (dim 1 in groups)" });
+  await app.set("Stored", "[C/16][rows][16] (dim 1 in groups)");
   await app.set("Group size", "12");
-  await expect(stored).toHaveText("[C/12][rows][12] (dim 1 in groups, padded to 72)");
+  await expect(await stored()).toHaveText("[C/12][rows][12] (dim 1 in groups, padded to 72)");
   await app.set("Shape", "8, 48");
-  await expect(stored).toHaveText("[C/12][rows][12] (dim 1 in groups)");
+  await expect(await stored()).toHaveText("[C/12][rows][12] (dim 1 in groups)");
   await expect(app.alert).toHaveCount(0);
 });

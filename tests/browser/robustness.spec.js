@@ -10,6 +10,7 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
   await app.field("k").pressSequentially("000");
   for (const step of ["90", "3", "150"]) await app.field("Step").fill(step);
   await app.button("Play").click();
+  await app.button(/^Operation: /).click();
   await app.button("Conv partials").click();
   await app.button("Reduce").click();
   await app.field("Tiles").fill("4");
@@ -58,7 +59,7 @@ test("a slow plan shows its progress, and cancelling it keeps the last picture",
   await app.click("Cancel");
   await expect(app.alert).toContainText("Planning was stopped");
   await expect(app.headline).toHaveText(headline);
-  await expect(app.field("Shape")).toHaveValue("20001, 20001");
+  await expect(app.field("Shape")).toHaveValue(/^20001\D+20001$/);
 });
 
 test("past the limits, values are left out and then the shape is refused", async ({ app, page }) => {
@@ -72,12 +73,11 @@ test("past the limits, values are left out and then the shape is refused", async
 test("markup in titles and file names stays text", async ({ app, page }) => {
   const markup = '<img src=x onerror="alert(1)"> & ]]> "\\';
   await app.open(`${markup}.csv`, "1,2\n3,4");
-  await expect(app.field("Data")).toHaveValue(`${markup}.csv`);
-  await app.click("More options");
+  await expect(app.button(/^Values: /)).toContainText(`${markup}.csv`);
   await app.set("Title", markup);
   await app.open(markup, markup);
   await expect(app.alert).toContainText(markup);
-  await expect(page.locator(".description")).toContainText(markup);
+  await expect(page.locator(".title")).toHaveText(markup);
   await app.click("Examples");
   await expect(page.getByRole("dialog")).toContainText(markup);
   await expect(page.locator("img")).toHaveCount(0);

@@ -1,16 +1,14 @@
 import { expect } from "@playwright/test";
 import { test } from "./app.js";
 
-test("GPT-2's top 50 plays through 91 rounds", async ({ app, page }) => {
+test("GPT-2's top 50 plays through 91 rounds", async ({ app }) => {
   await app.example("GPT-2 sampling");
   await expect(app.headline).toContainText("91 rounds · 2,769,908 bytes moved");
-  await app.click("View options");
   await app.set("Speed", "8×");
-  await page.keyboard.press("Escape");
   await app.click("Play");
   await expect(app.status).toHaveText("Step 184 of 184", { timeout: 90_000 });
   await expect(await app.tab("Result")).toContainText(/\[0, 0\][-.\d]+2472\[0, 1\][-.\d]+2160\[0, 2\][-.\d]+1271/);
-  await app.field("Stable").check();
+  await app.set("Stable", true);
   await expect(app.side).toContainText("All 50 equal a stable sort's.");
 });
 

@@ -68,6 +68,8 @@ impl Outline {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepMark {
+    /// Its word on the clock, such as "send" or "add".
+    pub name: String,
     pub is_exchange: bool,
     pub cycles: Cycles,
     pub opens_phase: bool,

@@ -184,10 +184,12 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
 fn step_marks(study: &Study) -> Vec<StepMark> {
     let cost = &study.cost;
     let openings: Vec<_> = explain::phases(study).iter().map(|phase| phase.steps.start).collect();
+    let name = "start-up".into();
     let mut marks =
-        vec![StepMark { is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
+        vec![StepMark { name, is_exchange: false, cycles: cost.start_up(), opens_phase: true }];
     for (number, cost) in cost.numbered_steps() {
         marks.push(StepMark {
+            name: explain::step_name(study, number, cost.is_exchange).into(),
             is_exchange: cost.is_exchange,
             cycles: cost.cycles(),
             opens_phase: openings.binary_search(&number).is_ok(),

@@ -9,6 +9,7 @@ use crate::app::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Want
 use crate::core::problem::Problem;
 use crate::core::study::Selection;
 use crate::present::advise::Sweep;
+use crate::present::draw::{Panel, ViewKind};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -276,6 +277,10 @@ impl Store {
         if is_of_this_work && view.row == wanted.view.row && view.selection == wanted.view.selection
         {
             view.row = frame.row;
+        }
+        // Painting needs the tensors, which a small screen leaves out first.
+        if self.brush.is_some() && view.view == ViewKind::Chip && frame.scene.is_cramped {
+            view.panel.get_or_insert(Panel::Tensors);
         }
         self.sync.held.wanted = Some(if is_of_this_work { settled } else { wanted.clone() });
         self.frame_came(frame.step);

@@ -69,8 +69,7 @@ impl Track {
                     phase.is_exchange &= mark.is_exchange;
                 }
                 _ => {
-                    let is_exchange = mark.is_exchange;
-                    let label = if is_exchange { "send" } else { "compute" }.into();
+                    let (label, is_exchange) = (mark.name.clone(), mark.is_exchange);
                     track.segments.push(Segment { extent: start..end, label, is_exchange });
                 }
             }

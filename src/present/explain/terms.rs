@@ -2,6 +2,7 @@
 
 use crate::core::ipu::ElementType;
 use crate::core::program::Goal;
+use crate::core::scenario::{StorageOrder, Tensor};
 use crate::core::study::Study;
 use serde::{Deserialize, Serialize};
 
@@ -16,11 +17,16 @@ pub fn terms(study: &Study) -> Vec<Term> {
     let has_sum = plans().any(|plan| matches!(plan.goal, Goal::Fold(_)));
     let has_ranking = plans().any(|plan| matches!(plan.goal, Goal::Ranking(_)));
     let has_half = plans().any(|it| it.variable(&it.inputs[0]).element == ElementType::Half);
+    let is_channels_last = |Tensor { shape, view, .. }: &Tensor| {
+        shape.len() == 4 && *view == StorageOrder::Innermost { dim: 1 }.view(shape)
+    };
+    let has_nhwc = study.workload.tensors.iter().any(is_channels_last);
     let all = [
-        ("tile", "one of the chip's processors, with its own memory and six workers", true),
-        ("partial", "the result of reducing some of an output's values", has_sum),
+        ("tile", "a processor with its own memory", true),
+        ("partial", "a result for some of an output's values", has_sum),
         ("key", "a value that is being ranked", has_ranking),
         ("half", "a 16-bit float", has_half),
+        ("NHWC", "stored with the channels innermost", has_nhwc),
     ];
     let used = all.into_iter().filter(|&(.., is_used)| is_used);
     used.map(|(name, meaning, _)| Term { name: name.into(), meaning: meaning.into() }).collect()

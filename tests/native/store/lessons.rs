@@ -6,8 +6,9 @@ use itertools::Itertools;
 use std::fmt::Write;
 use tilescope::internals::draw::{Shape, ViewOption};
 use tilescope::internals::engine::Frame;
+use tilescope::internals::index::StepNumber;
 use tilescope::internals::lessons::Topic;
-use tilescope::internals::store::{Direction, Effect, Message, Mode, Turn};
+use tilescope::internals::store::{Direction, Effect, Go, Message, Mode, Turn};
 
 struct Visit(Tab);
 
@@ -64,6 +65,20 @@ impl Visit {
         assert!(self.picture().contains(text), "no \"{text}\" in: {}", self.picture());
     }
 
+    /// The funnel labels its first stage "on each tile", and each later one as in "64 → 1".
+    #[track_caller]
+    fn shows_stages(&self, stages: usize) {
+        self.shows("on each tile");
+        assert_eq!(1 + self.picture().matches(" → ").count(), stages, "{}", self.picture());
+    }
+
+    /// How many tiles the picture's caption says are at work in the first step.
+    fn first_tiles_at_work(mut self) -> usize {
+        self.0.act(Message::Go(Go::To(StepNumber(1))));
+        let (tiles, _) = self.frame().narration.what.split_once(" tile").unwrap();
+        tiles.replace(',', "").parse().unwrap()
+    }
+
     #[track_caller]
     fn says_and_shows(&self, claim: &str) {
         self.says(claim);
@@ -88,7 +103,8 @@ fn every_stop_has_its_words_and_its_panel() {
             let store = &visit.0.store;
             assert!(store.problem().is_none() && store.alert.is_none(), "{topic}");
             assert_eq!(visit.frame().step, stop.step.min(store.last_step()));
-            assert_eq!(store.screen.view.panel, Some(stop.panel), "{topic}");
+            let scene = &visit.frame().scene;
+            assert!(scene.panels.contains(&stop.panel) && !scene.is_cramped, "{topic}");
             let outcomes = &store.walk.as_ref().unwrap().outcomes;
             assert_eq!(outcomes[&index], store.outline().unwrap().headline);
             assert!(visit.0.profile.records.is_empty() && !visit.0.has_touched_history());
@@ -105,7 +121,7 @@ fn every_stop_has_its_words_and_its_panel() {
 fn the_small_sum_is_as_told() {
     let tiles = Visit::to(Topic::Tiles, 0);
     tiles.says("4 tiles share a table of 8 rows and 4 columns");
-    tiles.shows("float [8, 4]");
+    tiles.shows("Tile 3");
 
     Visit::to(Topic::Partials, 0).says("32 values have become 16 partials");
     let rows = Visit::to(Topic::Partials, 1);
@@ -170,23 +186,24 @@ fn one_more_tile_brings_a_third_stage() {
     for (variant, tiles, stages) in [(0, 64, 2), (1, 65, 3), (2, 208, 3)] {
         let visit = Visit::to(Topic::ThirdStage, variant);
         visit.says(&format!("on {tiles} tiles"));
-        visit.says_and_shows(&format!("{tiles} partials"));
+        visit.says(&format!("{tiles} partials"));
+        visit.shows(&format!("{tiles} | partials"));
         visit.says(&format!("has {stages} stages"));
-        visit.shows(&format!("stage {stages} of {stages}"));
+        visit.shows_stages(stages);
         if stages == 3 {
-            visit.shows_its("down to ", ", so", "");
+            visit.shows(&format!("{} | partials", visit.between("down to ", " partials")));
         }
     }
     let small = Visit::to(Topic::MiddleStage, 0);
     small.says("limit to 8. Now 16 partials per output");
     small.says("4 tiles add at the same time. That leaves 4 partials");
-    small.shows("16 partials per output become 4");
-    small.shows("on 4 tiles");
+    small.shows("4 tiles reduce");
 
     let chip = Visit::to(Topic::WholeChip, 0);
     chip.says("768 activations for each of 64 tokens. They lie on 768 of the chip's 1,472 tiles");
-    chip.says_and_shows("12 partials");
-    chip.shows("on 768 tiles");
+    chip.says("12 partials");
+    chip.shows("12 | partials");
+    assert_eq!(chip.first_tiles_at_work(), 768);
 }
 
 #[test]
@@ -267,7 +284,7 @@ fn the_order_in_memory_decides_how_many_partials_there_are() {
         let partials = (0..802_816).map(|index| (index / each, channel_of(index))).unique().count();
         assert_eq!(visit.figure("which is ", " in all"), partials);
         let stages = visit.figure("plan has ", " stages");
-        visit.shows(&format!("stage {stages} of {stages}"));
+        visit.shows_stages(stages);
         assert_eq!(visit.words().contains("every tile holds all 64"), partials == 64 * holders);
     }
 }
@@ -285,12 +302,12 @@ fn advice_gathers_a_softmax_on_fewer_tiles_and_is_faster() {
         assert!(2 * after.figure(lead, unit) < before.figure(lead, unit));
     }
     for visit in [before, after] {
-        visit.shows_its("this mapping ", " hold", "on ");
         let stages = visit.figure("plan has ", " stages");
-        visit.shows(&format!("stage {stages} of {stages}"));
+        visit.shows_stages(stages);
         let steps = &visit.0.store.outline().unwrap().steps;
         let cycles: u64 = steps.iter().map(|step| step.cycles.0).sum();
         assert_eq!(visit.figure("takes ≈", " cycles"), cycles as usize);
+        assert_eq!(visit.figure("this mapping ", " tiles"), visit.first_tiles_at_work());
     }
 }
 
