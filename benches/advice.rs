@@ -48,7 +48,7 @@ fn brute_force(scenario: &Value, default: u64) -> u64 {
 }
 
 fn main() {
-    println!("| Layer | Shape | Dims | Op | Default | Best given output | Drop-in | Created |");
+    println!("| Reduction | Shape | Dims | Op | Default | Best given output | Drop-in | Created |");
     println!("| --- | --- | --- | --- | --: | --: | --: | --: |");
     let mut logs = [0.0; 3];
     let mut lost = Vec::new();
