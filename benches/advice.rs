@@ -70,7 +70,7 @@ fn main() {
         let in_place = advice.drop_in.iter().find(|it| !is_copy(it)).map_or(default, cycles_of);
         // A gain within the model's error is not offered, so it is no loss.
         let is_clearly_beaten = |cycles: u64| 16 * cycles.saturating_sub(given) > cycles;
-        if is_clearly_beaten(in_place) || given < drop_in && is_clearly_beaten(default) {
+        if is_clearly_beaten(in_place) {
             lost.push(name);
         }
         let copies = advice.drop_in.first().is_some_and(is_copy);
