@@ -7,6 +7,7 @@ use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use tilescope::internals::draw::theme::Theme;
 use tilescope::internals::draw::{
     Company, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
     screen,
@@ -114,6 +115,85 @@ fn in_a_column_a_small_network_keeps_its_wires_and_its_keys() {
         "{words}"
     );
     assert!(words.contains("leaves the larger at its head"));
+}
+
+fn inches_high(scene: &Scene, paper: &Paper) -> f64 {
+    paper.pixel().times(scene.size.height).inches()
+}
+
+#[test]
+fn figures_for_one_column_are_short() {
+    let paper = paper("3.3in", false);
+    let [small, nhwc, nchw] = ["two-stage", "batch-norm-nhwc", "batch-norm-nchw"]
+        .map(|name| simulated(planned(&example(name))));
+    assert!(inches_high(&at_end(&nhwc, ViewKind::Dataflow, &paper), &paper) < 2.7);
+    let cards = at_end(&small, ViewKind::Chip, &paper);
+    assert!(inches_high(&cards, &paper) < 4.0 && words(&cards).contains("input 3 5 7 8 3 2 8 2"));
+    let state = ViewState { view: ViewKind::Partials, step: StepNumber(2), ..ViewState::default() };
+    let compared = figure(&nhwc, Company { pinned: Some(&nchw), sweep: None }, &state, &paper);
+    assert!(inches_high(&compared, &paper) < 7.0, "{}", inches_high(&compared, &paper));
+}
+
+#[test]
+fn a_height_is_an_upper_limit() {
+    let study = simulated(planned(&example("batch-norm-nhwc")));
+    for view in [ViewKind::Dataflow, ViewKind::Partials, ViewKind::Chip] {
+        for (width, inches) in [("3.3in", 2.4), ("7in", 2.5), ("7in", 4.0)] {
+            let paper = Paper { height: format!("{inches}in").parse().ok(), ..paper(width, false) };
+            let scene = at_end(&study, view, &paper);
+            assert!(inches_high(&scene, &paper) <= inches, "{view} at {width} × {inches}");
+            assert_eq!(text_faults(&scene), [""; 0]);
+        }
+    }
+    let roomy = Paper { height: "20in".parse().ok(), ..paper("7in", false) };
+    assert_eq!(
+        at_end(&study, ViewKind::Dataflow, &roomy),
+        at_end(&study, ViewKind::Dataflow, &paper("7in", false))
+    );
+}
+
+#[test]
+fn the_legend_the_reasons_and_the_followed_path_can_each_be_left_out() {
+    let study = simulated(planned(&example("batch-norm-nhwc")));
+    let drawn = |view, without: &str| {
+        at_end(&study, view, &Paper { omits: without.parse().unwrap(), ..paper("7in", false) })
+    };
+    for (view, part, words_of_part) in [
+        (ViewKind::Dataflow, "legend", "log scale"),
+        (ViewKind::Dataflow, "reasons", "limit of 64"),
+        (ViewKind::Partials, "path", "Follow"),
+    ] {
+        assert!(words(&drawn(view, "")).contains(words_of_part));
+        assert!(!words(&drawn(view, part)).contains(words_of_part), "{part}");
+    }
+    let is_blue = |shape: &Shape| matches!(shape, Shape::Box { fill: Some(fill), .. } if *fill == Theme::LIGHT.followed);
+    assert!(shapes(&drawn(ViewKind::Partials, "")).any(is_blue));
+    assert!(!shapes(&drawn(ViewKind::Partials, "path")).any(is_blue));
+}
+
+#[test]
+fn a_plan_diagram_s_cycles_add_up_to_its_total() {
+    let study = planned(&example("batch-norm-nhwc"));
+    let words = words(&at_end(&study, ViewKind::Dataflow, &paper("3.3in", true)));
+    let estimates = words
+        .split('≈')
+        .skip(1)
+        .filter_map(|rest| rest.split(' ').next()?.replace(',', "").parse::<u64>().ok());
+    let [parts @ .., total] = &estimates.collect_vec()[..] else { panic!("{words}") };
+    assert_eq!([parts.iter().sum(), *total], [study.cost.cycles().0; 2]);
+}
+
+#[test]
+fn a_comparison_says_when_its_inputs_differ() {
+    let a = simulated(planned(&example("two-stage")));
+    let mut reseeded = example("two-stage");
+    reseeded["reduce"]["input"]["seed"] = 99.into();
+    let b = simulated(planned(&reseeded));
+    for (pinned, is_bare) in [&a, &b].into_iter().cartesian_product([false, true]) {
+        let company = Company { pinned: Some(pinned), sweep: None };
+        let scene = figure(&b, company, &ViewState::default(), &paper("9in", is_bare));
+        assert_eq!(words(&scene).contains("input values differ"), std::ptr::eq(pinned, &a));
+    }
 }
 
 #[test]
@@ -240,6 +320,8 @@ fn options_that_cannot_be_honoured_are_refused() {
         (" -o a.png --format json", "is .json"),
         (" --format csv --bare", "csv is not a picture"),
         (" --format svg --width 1in", "--width: with its usual text a figure can be from 2.71in"),
+        (" --format svg --height 0.2in", "--height: at this width and font size the figure needs"),
+        (" --format svg --without colour", "not legend, reasons or path"),
         (" --format svg --width wide", "not a length"),
         (" --format svg --font-size 0", "from 4 to 72 points"),
         (" --format svg --dpi 300", "only a PNG or a GIF"),

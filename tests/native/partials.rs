@@ -190,7 +190,7 @@ fn the_picture_alone_gives_depths_senders_a_value_and_where_it_goes() {
     let study = simulated(planned(&example("batch-norm-nhwc")));
     let texts = texts(&study, &look_at(2));
     for words in [
-        "1,465 partial sums are sent in groups of about 17",
+        "1,465 partial sums are sent in groups of up to 17",
         "87",
         "17 senders",
         "Follow ≈1.76 from tile 773 to tile 1080.",
@@ -221,7 +221,7 @@ fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
 fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
     let texts = texts(&planned(&example("gpt2-layer-norm")), &look_at(2));
     assert_says(&texts, "12 senders");
-    assert_says(&texts, "84 more send");
+    assert_says(&texts, "84 senders of");
 }
 
 #[test]

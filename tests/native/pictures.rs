@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use tilescope::internals::draw::builder::SceneBuilder;
 use tilescope::internals::draw::geometry::RectExt;
 use tilescope::internals::draw::{
-    Camera, Cameras, Colouring, Company, Half, Length, Medium, Pane, PaneId, Paper, Scene, Shape,
-    ViewKind, ViewState, figure, screen,
+    Camera, Cameras, Colouring, Company, Half, Length, Medium, Pane, PaneId, Panel, Paper, Scene,
+    Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::explain;
 use tilescope::internals::export::{Export, Format, Material};
@@ -173,7 +173,7 @@ fn zooming_in_heads_for_the_selected_tile() {
 #[test]
 fn compared_panes_know_which_plan_they_show() {
     let study = planned(&example("two-stage"));
-    let look = ViewState { size: DESKTOP, ..ViewState::default() };
+    let look = ViewState { size: DESKTOP, panel: Some(Panel::Tensors), ..ViewState::default() };
     let scene = screen(&study, Company { pinned: Some(&study), sweep: None }, &look);
     let panes = scene.layers.iter().filter_map(|layer| Some((layer.half, layer.pane?)));
     let is_left = |(half, pane): (Half, Pane)| (half, pane.rect.x1 < scene.size.width / 2.0);

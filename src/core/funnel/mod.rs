@@ -110,11 +110,22 @@ impl Funnel {
         Self { columns, order, levels, stages, starts_with_partials: is_convolution, lineage }
     }
 
-    /// How many rows most of a stage's pieces have, where the cut is known, and otherwise on average.
-    pub fn usual_rows(&self, place: usize) -> usize {
+    /// How many rows the pieces of the stage at a place have. It is `None` if the cut is not known.
+    pub fn piece_rows(&self, place: usize) -> Option<Spread> {
+        let sizes = self.stages[place].kinds.iter().filter_map(|kind| kind.size);
+        Spread::of(sizes.flat_map(|size| [size.rows.least, size.rows.most]))
+    }
+
+    /// How many rows go into each result of a stage: the most, if the commonest pieces have that
+    /// many; otherwise the whole range; and where the cut is not known, the average.
+    pub fn usual_rows(&self, place: usize) -> Spread {
         let [before, after] = [place, place + 1].map(|level| self.levels[level].depth.most);
         let commonest = self.stages[place].kinds.first().and_then(|kind| kind.size);
-        commonest.map_or(before.div_ceil(after.max(1)), |size| size.rows.most)
+        match commonest.zip(self.piece_rows(place)) {
+            Some((size, all)) if size.rows.least == all.most => size.rows,
+            Some((_, all)) => all,
+            None => Spread::exactly(before.div_ceil(after.max(1))),
+        }
     }
 
     /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.

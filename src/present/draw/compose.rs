@@ -16,6 +16,9 @@ use kurbo::Rect;
 /// From this width, two compared plans stand side by side.
 const HALVES_ABREAST: f64 = 640.0;
 
+/// In a column, a picture of one step is at most this many times as high as it is wide.
+const COLUMN_ASPECT: f64 = 1.15;
+
 /// What is shown beside a study.
 #[derive(Clone, Copy, Default)]
 pub struct Company<'a> {
@@ -39,8 +42,9 @@ pub fn screen(study: &Study, company: Company, state: &ViewState) -> Scene {
     let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
     let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);
 
-    let Composed { caption, panels, block } = compose(study, company, state, medium);
+    let Composed { caption, panels, omits_parts, block } = compose(study, company, state, medium);
     let mut builder = SceneBuilder::new(state, medium);
+    builder.is_cramped = omits_parts && state.panel.is_none();
     block.place(&mut builder, room);
     Scene { caption, panels, ..builder.finish(size) }
 }
@@ -50,6 +54,8 @@ pub(super) struct Composed<'a> {
     pub caption: Caption,
     /// The parts that it has, including any that the reader has hidden.
     pub panels: Vec<Panel>,
+    /// Whether it leaves out some of those, however much room there is.
+    pub omits_parts: bool,
     pub block: Block<'a>,
 }
 
@@ -61,16 +67,21 @@ pub(super) fn compose<'a>(
 ) -> Composed<'a> {
     // A sweep is of one plan only.
     let Some(pinned) = company.pinned.filter(|_| state.view != ViewKind::Sweep) else {
-        return one_plan(study, company.sweep, state, medium);
+        return one_plan(study, company.sweep, state, medium, false);
     };
     medium.least_time = study.cost.cycles().max(pinned.cost.cycles());
-    let in_hand = one_plan(study, None, state, medium);
-    let panels = in_hand.panels.clone();
+    let in_hand = one_plan(study, None, state, medium, true);
+    let (panels, omits_parts) = (in_hand.panels.clone(), in_hand.omits_parts);
     let halves = Halves([
-        half(Half::Pinned, pinned, one_plan(pinned, None, state, medium), medium),
+        half(Half::Pinned, pinned, one_plan(pinned, None, state, medium, true), medium),
         half(Half::InHand, study, in_hand, medium),
     ]);
-    Composed { caption: captions::comparison(pinned, study), panels, block: Box::new(halves) }
+    Composed {
+        caption: captions::comparison(pinned, study),
+        panels,
+        omits_parts,
+        block: Box::new(halves),
+    }
 }
 
 fn one_plan<'a>(
@@ -78,6 +89,7 @@ fn one_plan<'a>(
     sweep: Option<&'a Sweep>,
     state: &'a ViewState,
     medium: Medium,
+    is_compared: bool,
 ) -> Composed<'a> {
     let view = state.view.view();
     let subject = Subject { sweep, ..Subject::new(whole, state, medium) };
@@ -86,9 +98,20 @@ fn one_plan<'a>(
     if let Some(panel) = state.panel {
         picture.keep_only(panel);
     }
+    if is_compared && medium.is_live {
+        picture.keep_main_parts();
+    }
+    let omits_parts = picture.panels().len() < panels.len();
     let mut caption = std::mem::take(&mut picture.caption);
-    let mut block: Block = Box::new(picture);
-    if view.shows_one_group() && subject.is_waiting() && !view.is_timeless() {
+    let mut block: Block = if medium.is_column && !view.is_timeless() {
+        picture.kept_short(COLUMN_ASPECT)
+    } else {
+        Box::new(picture)
+    };
+    if is_compared && state.step > whole.last_step() && !view.is_timeless() {
+        caption.headline = captions::finished(whole.last_step());
+        block = Box::new(AtRest(block));
+    } else if view.shows_one_group() && subject.is_waiting() && !view.is_timeless() {
         caption = captions::waiting(whole, state.operation, subject.whole_step);
         block = Box::new(AtRest(block));
     }
@@ -99,7 +122,7 @@ fn one_plan<'a>(
         );
         block = column(0.0, [strip, block]);
     }
-    Composed { caption, panels, block }
+    Composed { caption, panels, omits_parts, block }
 }
 
 /// A group that is waiting must not play its last step again.

@@ -92,7 +92,7 @@ impl<'a> Page<'a> {
     /// The sizes of a title and of a sentence.
     fn type_sizes(&self) -> (f64, f64) {
         if self.width < NARROW {
-            (TextSize::BODY, TextSize::SMALL)
+            (TextSize::HEADING, TextSize::SMALL)
         } else {
             (TextSize::TITLE, TextSize::BODY)
         }
@@ -127,7 +127,7 @@ impl<'a> Page<'a> {
         blocks.push(composed.block);
         blocks.extend(self.company.pinned.map(|pinned| self.differences(pinned)));
         blocks.extend(self.footer());
-        column(Space::SMALL, blocks)
+        column(if self.medium().is_column { Space::TIGHT } else { Space::SMALL }, blocks)
     }
 
     fn animated(&self) -> Block<'a> {
@@ -153,6 +153,12 @@ impl<'a> Page<'a> {
         let (title_size, sentence_size) = self.type_sizes();
         let workload = &self.study.workload;
         let mut lines = vec![text(workload.title_or_description(), theme.text(title_size).bold())];
+        // In a column there is room for totals only if they are a warning.
+        if self.medium().is_column {
+            let warning = captions::memory_warning(self.study);
+            lines.extend(warning.map(|words| text(words, theme.quiet(sentence_size))));
+            return named("title", column(0.0, lines));
+        }
         if workload.title.is_some() {
             lines.push(text(workload.describe(), theme.quiet(sentence_size)));
         }
@@ -165,13 +171,13 @@ impl<'a> Page<'a> {
 
     fn caption(&self, caption: &Caption) -> Block<'a> {
         let theme = self.medium().theme;
-        let (title_size, sentence_size) = self.type_sizes();
+        let (_, sentence_size) = self.type_sizes();
         let mut headline = caption.headline.clone();
         if !self.state.view.is_timeless() {
             let last = self.company.last_step(self.study);
             headline = captions::at_step(self.state.step.min(last), last, &headline);
         }
-        let mut lines = vec![text(headline, theme.text(title_size.min(TextSize::HEADING)).bold())];
+        let mut lines = vec![text(headline, theme.text(sentence_size + 1.0).bold())];
         if !self.paper.omits.reasons {
             let quiet = theme.quiet(sentence_size);
             let span = |phrase: explain::Phrase| match phrase.jump.and_then(|jump| jump.selection) {
@@ -199,7 +205,12 @@ impl<'a> Page<'a> {
     }
 
     fn footer(&self) -> Option<Block<'a>> {
-        let words = captions::footnote(self.study, self.company.pinned, self.paper.is_bare)?;
+        let words = captions::footnote(
+            self.study,
+            self.company.pinned,
+            self.paper.is_bare,
+            self.medium().is_column,
+        )?;
         Some(named("footer", text(words, self.medium().theme.quiet(TextSize::SMALL))))
     }
 }

@@ -10,6 +10,8 @@ pub struct Medium {
     pub theme: Theme,
     /// It is on screen, where things can be clicked.
     pub is_live: bool,
+    /// It is a figure as narrow as one column of a paper, where height is precious.
+    pub is_column: bool,
     /// Whether one step is singled out as the present one.
     pub marks_step: bool,
     /// Whether a picture of the plan has a row of steps beneath it.
@@ -31,6 +33,7 @@ impl Medium {
         Self {
             theme: if state.dark { Theme::DARK } else { Theme::LIGHT },
             is_live: true,
+            is_column: false,
             marks_step: true,
             has_clock: state.screen_size().width >= CLOCK_FROM,
             is_in_column: false,
@@ -48,6 +51,7 @@ impl Medium {
                 Palette::Grey => Theme::GREY,
             },
             is_live: false,
+            is_column: paper.layout_width().is_some_and(|width| width < NARROW),
             marks_step: true,
             has_clock: true,
             is_in_column: paper.layout_width().is_some_and(|width| width < NARROW),

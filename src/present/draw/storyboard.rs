@@ -8,6 +8,7 @@ use crate::core::index::{StageIndex, StepNumber};
 use crate::core::layout::even_cut;
 use crate::core::study::GroupStudy;
 use crate::present::explain::captions;
+use itertools::Itertools;
 
 pub struct Storyboard;
 
@@ -23,7 +24,7 @@ impl View for Storyboard {
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         let study = subject.study;
         let steps =
-            if study.routine.is_ranking() { network_steps(study) } else { stage_ends(study) };
+            if study.routine.is_ranking() { network_steps(study) } else { stage_steps(study) };
         let lanes = (subject.whole.only_group().is_none()).then(|| groups::lanes(subject));
         let frames = steps.into_iter().map(|step| frame(&subject.at(step)));
         let blocks = lanes.into_iter().chain([plan::diagram(subject)]).chain(frames);
@@ -52,11 +53,18 @@ fn frame<'a>(subject: &Subject<'a>) -> Block<'a> {
     named("frame", column(Space::SMALL, [rule(), column(0.0, words), Box::new(picture)]))
 }
 
-/// The last step of each stage that has any.
-fn stage_ends(study: &GroupStudy) -> Vec<StepNumber> {
+/// For each stage, its first exchange, which shows the most, or else its last step; and then the end.
+fn stage_steps(study: &GroupStudy) -> Vec<StepNumber> {
     let routine = &study.routine;
-    let steps = StageIndex::each(routine.all_stages()).map(|stage| routine.steps_of(stage.alone()));
-    steps.filter(|steps| !steps.is_empty()).map(|steps| steps.end - 1).collect()
+    let telling_step = |stage: StageIndex| {
+        let mut steps = StepNumber::each(routine.steps_of(stage.alone()));
+        let exchange = steps
+            .clone()
+            .find(|&it| routine.step(it).is_some_and(|step| step.action.is_exchange()));
+        exchange.or(steps.next_back())
+    };
+    let end = routine.steps.last().map(|step| step.number);
+    StageIndex::each(routine.all_stages()).filter_map(telling_step).chain(end).dedup().collect()
 }
 
 /// Every step of a short plan; of a long one, the heaviest exchange of even stretches, and the end.

@@ -183,7 +183,7 @@ impl Theme {
 
     /// A tile that takes no part.
     pub fn idle(self) -> Colour {
-        self.card.mix(self.paper, 0.25)
+        self.card
     }
 
     /// Orange for an exchange, and magenta for any other step.

@@ -29,7 +29,7 @@ pub fn of_step<'a>(subject: &Subject<'a>) -> ChipMap<'a> {
     let is_exchange = step.action.is_exchange();
     let fill = if is_exchange { theme.held } else { theme.compute.mix(theme.paper, 0.7) };
     let mut map = filled(subject, fill, |tile| cost.busy(tile).0 > 0);
-    if !is_exchange && cost.tiles_busy() < study.routine.target.tiles / 2 {
+    if !is_exchange && (2..study.routine.target.tiles / 2).contains(&cost.tiles_busy()) {
         let working = tiles_where(subject, |tile| cost.busy(tile).0 > 0);
         label(&mut map, &working, words::working(working.len()), theme.legible(theme.compute));
     }

@@ -1,11 +1,12 @@
 //! What every view provides, and how its parts share the room that there is.
 
 use super::builder::SceneBuilder;
-use super::layout::{Block, Height, Layout, Width, borrowed, column, named, row, rule};
+use super::layout::{Block, Height, Layout, Width, borrowed, canvas, column, named, row, rule};
 use super::sizes::Space;
 use super::{Panel, Subject};
 use crate::present::explain::Caption;
 use kurbo::Rect;
+use std::rc::Rc;
 
 /// From this width, a picture's details stand side by side.
 const SIDE_BY_SIDE: f64 = 700.0;
@@ -71,6 +72,11 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// Leaves the overview and the last detail, so that two compared plans show the same parts.
+    pub fn keep_main_parts(&mut self) {
+        self.details.drain(..self.details.len().saturating_sub(1));
+    }
+
     pub fn panels(&self) -> Vec<Panel> {
         self.overview.iter().chain(&self.details).map(|part| part.panel).collect()
     }
@@ -87,6 +93,25 @@ impl<'a> Picture<'a> {
             Chosen { overview: without_overview, details: last },
         ]
     }
+
+    /// For a figure in a column, where all the parts one above another would be longer than a page.
+    /// It asks only for the parts that fit in a height of `aspect` times its width.
+    pub fn kept_short(self, aspect: f64) -> Block<'a> {
+        let picture = Rc::new(self);
+        let drawn = picture.clone();
+        let measure = move |width: f64| {
+            let most = aspect * width;
+            let chosen = picture.fullest_within(width, most).arranged(width).measure(width);
+            Height::between(picture.measure(width).least, chosen.best.min(most))
+        };
+        canvas(measure, move |builder, room| drawn.place(builder, room))
+    }
+
+    fn fullest_within(&self, width: f64, height: f64) -> Chosen<'_, 'a> {
+        let fits = |chosen: &Chosen| chosen.arranged(width).measure(width).least <= height;
+        let choices @ [.., barest] = self.choices();
+        choices.into_iter().find(fits).unwrap_or(barest)
+    }
 }
 
 impl Layout for Picture<'_> {
@@ -98,9 +123,7 @@ impl Layout for Picture<'_> {
 
     fn place(&self, builder: &mut SceneBuilder, room: Rect) {
         let width = room.width();
-        let fits = |chosen: &Chosen| chosen.arranged(width).measure(width).least <= room.height();
-        let choices @ [.., barest] = self.choices();
-        let chosen = choices.into_iter().find(fits).unwrap_or(barest);
+        let chosen = self.fullest_within(width, room.height());
         let drawn = chosen.overview.iter().count() + chosen.details.len();
         builder.is_cramped |= drawn < self.panels().len();
         chosen.arranged(width).place(builder, room);

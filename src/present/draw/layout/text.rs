@@ -60,7 +60,10 @@ impl Paragraph {
     }
 
     fn line_height(&self) -> f64 {
-        (self.largest_size() * font::LEADING).round()
+        /// Small type is set closer, as it is used where room is short.
+        const TIGHT_LEADING: f64 = 1.2;
+        let size = self.largest_size();
+        (size * if size <= TextSize::SMALL { TIGHT_LEADING } else { font::LEADING }).round()
     }
 
     /// The parts of the spans that lie on each line.

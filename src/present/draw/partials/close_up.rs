@@ -174,7 +174,7 @@ impl CloseUp<'_, '_> {
         if is_followed || row == table.excerpt.rows.start || sender_of(row - 1) != sender {
             let quiet = theme.quiet(TextSize::LABEL).at_end();
             let style = if is_followed { quiet.bold().coloured(theme.followed) } else { quiet };
-            let forms = [words::source(sender, self.hop.tile()), sender.index().to_string()];
+            let forms = words::source(sender, self.hop.tile());
             builder.label(name, &forms, style);
             let hit = Hit::new(name, "").picking(Pick::select(Selection::Tile(sender)));
             builder.add_hit(hit.lighting(Groups::tile(sender)));

@@ -17,7 +17,6 @@ const FOOTER: f64 = 16.0;
 /// All the height but that of the rows and the row of results.
 const FRAME: f64 = HEADER + Space::SMALL + FOOTER;
 const LEAST_LINES: usize = 3;
-const MOST_LINES: usize = 24;
 const MOST_COLUMNS: usize = 8;
 const WIDEST_CELL: f64 = 100.0;
 const CELL_GAP: Size = Size::new(3.0, 2.0);
@@ -41,10 +40,17 @@ fn extra_lines(hop: &Hop) -> usize {
     usize::from(hop.column.result.kernel.update)
 }
 
+/// A long table is worth its room only if it can show every row.
+fn most_lines(hop: &Hop) -> usize {
+    const LONGEST_WHOLE: usize = 28;
+    const EXCERPT: usize = 13;
+    if hop.column.rows() <= LONGEST_WHOLE { LONGEST_WHOLE } else { EXCERPT }
+}
+
 impl Table {
     /// The least height is the same at every step, so that the same parts are shown at every step.
     pub fn height(hop: &Hop) -> Height {
-        let lines = hop.column.rows().min(MOST_LINES) + extra_lines(hop) + 1;
+        let lines = most_lines(hop).min(hop.column.rows()) + extra_lines(hop) + 1;
         let least = FRAME + (LEAST_LINES + 4) as f64 * LOWEST_ROW;
         Height::between(least, (FRAME + lines as f64 * USUAL_ROW).max(least + Space::SECTION))
     }
@@ -58,7 +64,7 @@ impl Table {
         let height = room.height() - FRAME;
 
         let room_for = ((height / LOWEST_ROW) as usize).saturating_sub(1 + extra_lines(hop));
-        let row_lines = room_for.clamp(LEAST_LINES, MOST_LINES);
+        let row_lines = room_for.clamp(LEAST_LINES, most_lines(hop));
         let mut excerpt = Excerpt::of(followed, row_lines, MOST_COLUMNS);
         let for_header: f64 = if is_narrow { 44.0 } else { 76.0 };
         let narrowest = for_header.max(Lettering::width_for(medium.theme, excerpt.values()));

@@ -19,15 +19,24 @@ pub struct TileCard {
 }
 
 impl TileCard {
-    pub const PADDING: f64 = Space::SMALL;
-    const HEADER: f64 = 22.0;
+    const HEADER: f64 = 18.0;
+    /// A card that is narrower than this has small type and little padding.
+    const ROOMY: f64 = 146.0;
+
+    pub fn padding(width: f64) -> f64 {
+        if width < 0.75 * Self::ROOMY { 3.0 } else { Space::SMALL }
+    }
+
     /// All of a card's height but that of its contents.
-    pub const FRAME_HEIGHT: f64 = Self::HEADER + 2.0 * Self::PADDING - Space::TIGHT;
+    pub fn frame_height(width: f64) -> f64 {
+        Self::HEADER + 2.0 * Self::padding(width)
+    }
 
     /// The room for the contents of a card.
     pub fn inside(card: Rect) -> Rect {
-        let top = card.y0 + Self::PADDING + Self::HEADER - Space::TIGHT;
-        Rect { y0: top, y1: (card.y1 - Self::PADDING).max(top), ..card.shrunk(Self::PADDING) }
+        let mut inside = card.shrunk(Self::padding(card.width()));
+        inside.cut_top(Self::HEADER);
+        inside
     }
 
     pub fn draw(&self, builder: &mut SceneBuilder, focus: &Focus, card: Rect) {
@@ -46,8 +55,8 @@ impl TileCard {
         builder.add_hit(hit.lighting(Groups::tile(tile)));
         builder.highlight(Groups::tile(tile), [outline(theme.followed.stroke(Weight::BOLD))]);
 
-        let mut header = card.shrunk(Self::PADDING).with_height(Self::HEADER - Space::SMALL + 1.0);
-        let is_roomy = header.width() >= 130.0;
+        let mut header = card.shrunk(Self::padding(card.width())).with_height(Self::HEADER - 3.0);
+        let is_roomy = card.width() >= Self::ROOMY;
         if target.tiles <= PLAIN_TILES && is_roomy {
             let swatch =
                 Rect::around(header.cut_left(Space::MEDIUM).center(), Space::MEDIUM, Space::MEDIUM);

@@ -42,7 +42,7 @@ impl Lettering {
         let mut style = medium.theme.text(ideal).centred();
         let widths = numbers.iter().map(|number| style.bold().width(&written(number, marks_each)));
         let widest = widths.fold(f64::EPSILON, f64::max);
-        let room = (cell.width - Space::TIGHT).min(0.88 * cell.width);
+        let room = (cell.width - Space::HAIR).min(0.88 * cell.width);
         style.size = (ideal * room / widest).min(ideal).floor();
         let is_legible = style.size >= medium.least_text;
         Self {

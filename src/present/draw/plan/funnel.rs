@@ -61,7 +61,7 @@ struct Band {
 impl Layout for FunnelPicture<'_> {
     fn measure(&self, width: f64) -> Height {
         let blocks =
-            if width < NARROW { Height::between(36.0, 48.0) } else { Height::between(44.0, 124.0) };
+            if width < NARROW { Height::between(36.0, 42.0) } else { Height::between(44.0, 124.0) };
         blocks.plus(LABELS + clock_height(self.subject.medium))
     }
 
@@ -86,7 +86,12 @@ impl Layout for FunnelPicture<'_> {
                 .map_or(room.x1, |next| next.x0.min(room.x1 - self.label_width(room)));
             let left =
                 if is_last { block.x0.min(room.x1 - self.label_width(room)) } else { block.x0 };
-            self.label_block(builder, index, Rect::new(left, block.y0 - LABELS, right, block.y0));
+            self.label_block(
+                builder,
+                index,
+                Rect::new(left, block.y0 - LABELS, right, block.y0),
+                room.width() / blocks.len() as f64,
+            );
         }
         clock(builder, &self.subject, self.clock(&blocks, clock_row));
     }
@@ -100,7 +105,7 @@ impl FunnelPicture<'_> {
 
     /// The room that the last block's label needs, which may be more than the block's own width.
     fn label_width(&self, room: Rect) -> f64 {
-        if room.width() < NARROW { 42.0 } else { 56.0 }
+        if room.width() < NARROW { 42.0 } else { 60.0 }
     }
 
     fn blocks(&self, room: Rect) -> Vec<Rect> {
@@ -190,12 +195,13 @@ impl FunnelPicture<'_> {
         }
     }
 
-    fn label_block(&self, builder: &mut SceneBuilder, index: usize, mut room: Rect) {
+    /// `pitch` is the width that there is for each block and its band.
+    fn label_block(&self, builder: &mut SceneBuilder, index: usize, mut room: Rect, pitch: f64) {
         let theme = builder.theme;
         let (depth, noun) = captions::plan::level(self.funnel, self.level_of(index));
         let is_in_play = self.is_in_play(index);
-        let size = match room.width() {
-            ..120.0 => TextSize::SMALL,
+        let size = match pitch {
+            ..140.0 => TextSize::SMALL,
             _ if is_in_play && self.followed.is_some() => TextSize::TITLE - 2.0,
             _ => TextSize::HEADING,
         };

@@ -44,7 +44,7 @@ pub(super) fn diagram<'a>(subject: &Subject<'a>) -> Block<'a> {
     let mut subject = subject.clone();
     subject.medium.marks_step = false;
     // On screen the clock would be the page's own, which shows a step.
-    subject.medium.has_clock &= !subject.medium.is_live;
+    subject.medium.has_clock &= !subject.medium.is_live && !subject.medium.is_column;
     let study = subject.study;
     let quiet = subject.medium.theme.quiet(TextSize::BODY);
     let diagram = match &study.routine.goal {
@@ -88,7 +88,7 @@ fn of_fold<'a>(subject: Subject<'a>, fold: &'a Fold) -> Block<'a> {
         let stages = StageIndex::each(study.routine.all_stages());
         let is_abreast =
             width / study.routine.stages.len() as f64 >= NARROWEST_STAGE && width >= NARROW;
-        let stages = stages.map(|stage| about_stage(&subject, stage, size, is_abreast));
+        let stages = stages.map(|stage| about_stage(&subject, fold, stage, size, is_abreast));
         let stages = if is_abreast {
             row(Space::SECTION, stages.map(|stage| (Width::Shares(1.0), stage)))
         } else {
@@ -103,17 +103,31 @@ fn of_fold<'a>(subject: Subject<'a>, fold: &'a Fold) -> Block<'a> {
             notes.insert(0, captions::plan::start_up(&study.cost));
         }
         let notes = named("legend", text(notes.join(" "), theme.quiet(TextSize::SMALL)));
-        column(Space::TIGHT, [funnel(&subject, fold, None), stages, notes])
+        let gap = if is_abreast { Space::MEDIUM } else { Space::TIGHT };
+        column(gap, [funnel(&subject, fold, None), stages, notes])
     })
 }
 
-fn about_stage<'a>(subject: &Subject, stage: StageIndex, size: f64, is_abreast: bool) -> Block<'a> {
+fn about_stage<'a>(
+    subject: &Subject,
+    fold: &Fold,
+    stage: StageIndex,
+    size: f64,
+    is_abreast: bool,
+) -> Block<'a> {
     let study = subject.study;
     let theme = subject.medium.theme;
     let titles = explain::stage_titles(&study.routine, stage);
+    let title = titles.get(1).filter(|_| subject.medium.is_column).unwrap_or(&titles[0]);
     let mut spans = vec![
-        Span::new(format!("{}. {} ", stage + 1, titles[0]), theme.text(size).bold()),
-        Span::new(format!("{}. ", captions::plan::stage_figures(study, stage)), theme.text(size)),
+        Span::new(
+            format!("{}. {title}{} ", stage + 1, if is_abreast { "" } else { ":" }),
+            theme.text(size).bold(),
+        ),
+        Span::new(
+            format!("{}. ", captions::plan::stage_figures(study, study.funnel(fold), stage)),
+            theme.text(size),
+        ),
     ];
     if !subject.medium.omits.reasons {
         spans.push(Span::new(explain::stage_reason(&study.routine, stage), theme.quiet(size)));

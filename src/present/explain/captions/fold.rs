@@ -170,7 +170,11 @@ impl Moment<'_> {
             StepReason::Fetch(_) => "Values are sent to the tiles that will work on them",
             StepReason::Deliver => "The results are sent to the tiles where the output lives",
             StepReason::Cast => "Each tile converts its values to another type",
-            StepReason::CopyBetweenTiles => "The input is sent to its new tiles",
+            StepReason::CopyBetweenTiles => {
+                let bytes = self.study.cost.exchanged_in(self.number.alone());
+                let why = format!("It is first copied into another layout, which moves {bytes}.");
+                return ("The input is sent to its new tiles".into(), why);
+            }
             StepReason::CopyWithinTiles => "Each tile puts its part of the copy in order",
             StepReason::Run(_) if self.fold.matrix.rows == 0 => {
                 "With no values to reduce, the output is filled"
@@ -192,10 +196,11 @@ impl Moment<'_> {
         }
         let stage = &self.funnel.stages[self.place];
         let rows = self.funnel.usual_rows(self.place);
-        let is_even = stage.kinds.iter().all(|kind| {
-            kind.size.is_some_and(|size| size.rows.least == rows && size.rows.most == rows)
-        });
-        let about = if is_even { "" } else { "about " };
+        let rows = match self.funnel.piece_rows(self.place) {
+            None => format!("about {rows}"),
+            Some(all) if all == rows => rows.to_string(),
+            Some(_) => format!("up to {rows}"),
+        };
         let why = match self.study.routine.stage(stage.stage).decisions[0] {
             Decision::Reduce(ReduceDecision::MiddleStage(census)) => format!(
                 "With more than {}, PopLibs combines them in groups first.",
@@ -204,7 +209,7 @@ impl Moment<'_> {
             Decision::Conv(_) => "In small groups, no tile has to receive them all.".into(),
             _ => self.reason(),
         };
-        (format!("{owner}'s {before} {verb} sent in groups of {about}{}", count(rows)), why)
+        (format!("{owner}'s {before} {verb} sent in groups of {rows}"), why)
     }
 
     fn reducing(&self, step: &Step, set: ComputeSet) -> Words {

@@ -11,6 +11,7 @@ pub mod tiles;
 
 use super::Block;
 use super::{Text, comparison as differences, headline, memory_verdict, narrate_for, not_poplibs};
+use crate::core::cost::Verdict;
 use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{count, percent};
@@ -51,6 +52,12 @@ pub fn totals(study: &Study) -> String {
     format!("{} · {verdict}", headline(study))
 }
 
+/// The memory verdict, unless the plan simply fits.
+pub fn memory_warning(study: &Study) -> Option<String> {
+    let (verdict, _) = memory_verdict(study);
+    (study.footprint.verdict() != Verdict::Fits).then_some(verdict)
+}
+
 /// The caption of plan A beside plan B.
 pub fn comparison(a: &Study, b: &Study) -> Caption {
     let [of_a, of_b] = [a, b].map(|study| study.cost.cycles().0);
@@ -72,6 +79,11 @@ pub fn comparison(a: &Study, b: &Study) -> Caption {
     Caption { headline, why }
 }
 
+/// The headline of the shorter of two compared plans, while the other goes on.
+pub fn finished(last: StepNumber) -> String {
+    format!("It finished in step {last}")
+}
+
 /// What follows the name of one of two compared plans.
 pub fn compared_plan(study: &Study) -> String {
     let mark = if study.program.planner.is_poplibs() { "" } else { " · not PopLibs' plan" };
@@ -79,7 +91,12 @@ pub fn compared_plan(study: &Study) -> String {
 }
 
 /// A figure's last line. Even a bare figure must not pass for PopLibs' plan if it is not.
-pub fn footnote(study: &Study, pinned: Option<&Study>, is_bare: bool) -> Option<String> {
+pub fn footnote(
+    study: &Study,
+    pinned: Option<&Study>,
+    is_bare: bool,
+    is_brief: bool,
+) -> Option<String> {
     const FOLLOWS: &str = "The plan follows PopLibs 3.4.";
     let departure = |study: &Study| not_poplibs(study.program.planner);
     let own = departure(study);
@@ -94,5 +111,8 @@ pub fn footnote(study: &Study, pinned: Option<&Study>, is_bare: bool) -> Option<
         return origins;
     }
     let origins = origins.unwrap_or(FOLLOWS.into());
+    if is_brief {
+        return Some(format!("{origins} ≈ is approximate. By tilescope."));
+    }
     Some(format!("{origins} Numbers marked ≈ are estimated or rounded. Drawn by tilescope."))
 }

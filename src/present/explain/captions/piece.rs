@@ -37,9 +37,13 @@ pub fn output(output: SeenIndex) -> [String; 2] {
     [format!("output {output}"), output.to_string()]
 }
 
-/// Where a row comes from.
-pub fn source(from: Tile, to: Tile) -> String {
-    if from == to { "its own".into() } else { from.to_string() }
+/// Where a row comes from, from the fullest form to the shortest.
+pub fn source(from: Tile, to: Tile) -> [String; 2] {
+    if from == to {
+        ["already on this tile".into(), "its own".into()]
+    } else {
+        [from.to_string(), from.index().to_string()]
+    }
 }
 
 pub fn more_rows(rows: usize) -> String {

@@ -2,7 +2,7 @@
 
 use super::Caption;
 use crate::core::cost::Cost;
-use crate::core::funnel::{Funnel, Piece};
+use crate::core::funnel::{Funnel, FunnelStage, Piece};
 use crate::core::index::StageIndex;
 use crate::core::program::Phase;
 use crate::core::study::{GroupStudy, Study};
@@ -66,18 +66,20 @@ pub fn band(study: &GroupStudy, funnel: &Funnel, place: Option<usize>) -> Vec<St
         Phase::Local | Phase::LocalToOutput => vec!["on each tile".into(), "local".into()],
         _ if stage.depths.is_none() => Vec::new(),
         _ => {
-            let rows = count(funnel.usual_rows(place));
+            let rows = funnel.usual_rows(place);
             vec![format!("{rows} → 1"), format!("{rows}→1")]
         }
     }
 }
 
 /// A stage's tiles, bytes and cycles.
-pub fn stage_figures(study: &GroupStudy, stage: StageIndex) -> String {
+pub fn stage_figures(study: &GroupStudy, funnel: &Funnel, stage: StageIndex) -> String {
     let steps = study.routine.steps_of(stage.alone());
-    let costs = study.cost.of_steps(steps.clone());
-    let last_compute = costs.iter().rfind(|cost| cost.traffic.messages == 0).or(costs.last());
-    let mut figures = Vec::from_iter(last_compute.map(|cost| plural(cost.tiles_busy(), "tile")));
+    // The one stage with steps that is not in the funnel is the copy of the input.
+    let own = funnel.stages.iter().find(|own| own.stage == stage);
+    let tiles =
+        own.map_or_else(|| study.routine.operand().mapping.tiles_used(), FunnelStage::tiles);
+    let mut figures = vec![plural(tiles, "tile")];
     let bytes = study.cost.exchanged_in(steps.clone());
     if bytes.0 > 0 {
         figures.push(format!("{} sent", bytes.short()));

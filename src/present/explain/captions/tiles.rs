@@ -64,7 +64,7 @@ pub fn senders(tiles: usize) -> String {
 }
 
 pub fn other_senders(tiles: usize) -> String {
-    format!("{} it other outputs", counted(tiles, "more sends", "more send"))
+    format!("{} of other outputs", senders(tiles))
 }
 
 pub fn receiver(tile: Tile) -> String {

@@ -100,12 +100,9 @@ impl Contents {
         let tiles = tiles.into_iter().map(&mut buffers_on).collect();
         let has_rounded = values.iter().any(|&value| Number::new(value).is_rounded());
         let comfortable = Lettering::width_for(subject.medium.theme, values);
-        let narrowest = match (only_live, subject.medium.is_live) {
-            // Cards on the map mark each rounded value.
-            (true, _) => comfortable + Space::MEDIUM,
-            (false, true) => comfortable - Space::TIGHT,
-            (false, false) => comfortable - Space::HAIR,
-        };
+        // Cards on the map mark each rounded value.
+        let narrowest =
+            if only_live { comfortable + Space::MEDIUM } else { comfortable - Space::TIGHT };
         Self { tiles, narrowest, has_rounded }
     }
 }
@@ -139,8 +136,8 @@ impl Setting {
     fn new(contents: &Contents, card_width: f64, most_rows: usize) -> Option<Self> {
         /// A buffer that has no short period is set in rows of about this length.
         const USUAL_ACROSS: usize = 8;
-        let room =
-            ((card_width - 2.0 * TileCard::PADDING + CELL_GAP.width) / contents.narrowest) as usize;
+        let room = ((card_width - 2.0 * TileCard::padding(card_width) + CELL_GAP.width)
+            / contents.narrowest) as usize;
         let buffers = contents.tiles.iter().flat_map(|(_, buffers)| buffers);
         let wanted = |it: &Buffer| if it.period > 1 { it.period } else { it.len.min(USUAL_ACROSS) };
         let wanted = buffers.map(wanted).max().unwrap_or(1);
@@ -155,7 +152,8 @@ impl Setting {
     }
 
     fn cell_width(self) -> f64 {
-        ((self.card_width - 2.0 * TileCard::PADDING + CELL_GAP.width) / self.across as f64)
+        ((self.card_width - 2.0 * TileCard::padding(self.card_width) + CELL_GAP.width)
+            / self.across as f64)
             .min(WIDEST_CELL)
             .floor()
     }
@@ -170,7 +168,7 @@ impl Setting {
 
     fn card_height(self, buffers: &[Buffer], row: f64) -> f64 {
         let own = buffers.iter().map(|buffer| LABEL + self.rows(buffer) as f64 * row);
-        TileCard::FRAME_HEIGHT + own.sum::<f64>()
+        TileCard::frame_height(self.card_width) + own.sum::<f64>()
     }
 
     fn card(self, tile: Tile, buffers: &[Buffer], corner: Point, row: f64) -> Card {
@@ -203,11 +201,11 @@ impl Arrangement {
         let lengths = (1..=tiles).map(move |rows| tiles.div_ceil(rows)).dedup();
         lengths.filter_map(move |cards_across| {
             let pitch = width / cards_across as f64;
-            let gap = (pitch / 10.0).clamp(Space::TIGHT, Space::SECTION).floor();
+            let gap = (pitch / 10.0 - Space::TIGHT).clamp(Space::TIGHT, Space::SECTION).floor();
             let card_width = ((width + gap) / cards_across as f64 - gap).floor();
             let mut setting = Setting::new(contents, card_width, most_rows)?;
-            let needed =
-                setting.across as f64 * WIDEST_CELL + 2.0 * TileCard::PADDING - CELL_GAP.width;
+            let needed = setting.across as f64 * WIDEST_CELL + 2.0 * TileCard::padding(card_width)
+                - CELL_GAP.width;
             setting.card_width = card_width.min(needed.max(190.0));
             Some(Self { cards_across, gap, setting })
         })
