@@ -39,7 +39,8 @@ macro_rules! named {
                 }
             }
 
-            fn spellings(self) -> &'static [&'static str] {
+            /// Its canonical name, and then its aliases.
+            pub fn spellings(self) -> &'static [&'static str] {
                 match self {
                     $(Self::$variant => &[$name, $($alias),*],)+
                 }

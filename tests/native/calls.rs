@@ -11,7 +11,7 @@ use json::{Value, json};
 use tilescope::internals::advise::findings;
 use tilescope::internals::check::check;
 use tilescope::internals::cost::{Part, START};
-use tilescope::internals::draw::{ViewKind, ViewState};
+use tilescope::internals::draw::{Company, ViewKind, ViewState, screen};
 use tilescope::internals::explain::{self, Starved};
 use tilescope::internals::export::Format;
 use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
@@ -250,7 +250,7 @@ fn every_view_of_every_group_is_readable() {
         ViewKind::Chip,
         ViewKind::Network,
         ViewKind::Timeline,
-        ViewKind::Charts,
+        ViewKind::Memory,
         ViewKind::Dataflow,
     ];
     let check = |name: &str, study: Study, views: &[ViewKind]| {
@@ -430,4 +430,16 @@ fn no_example_overflows() {
     for Example { name, .. } in examples::ALL {
         assert!(explain::overflow(&simulated(planned(&example(name)))).is_none(), "{name}");
     }
+}
+
+#[test]
+fn the_lanes_state_what_costs_most() {
+    let headline = |study: &Study| {
+        let look =
+            ViewState { view: ViewKind::Groups, size: [1280.0, 440.0], ..Default::default() };
+        screen(study, Company::default(), &look).caption.headline
+    };
+    let norms = planned(&example("bert-norms"));
+    assert_eq!(headline(&norms), "The largest matrices get one worker of six");
+    assert!(headline(&one_by_one(&norms)).starts_with("The slowest call, "));
 }

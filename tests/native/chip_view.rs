@@ -196,7 +196,7 @@ fn like_tiles_share_a_row() {
     let grouped = ViewState { group_tiles: true, ..look(ViewKind::Timeline, 0) };
     let scene = screen(&planned(&example("two-stage")), Company::default(), &grouped);
     let names = texts(&scene);
-    assert!(names.contains(&"tile 0") && names.contains(&"3 tiles") && names.contains(&"1–3"));
+    assert!(names.contains(&"tile 0") && names.contains(&"tiles 1–3"));
 }
 
 #[test]
@@ -217,7 +217,8 @@ fn memory_limits_are_drawn_when_near_and_stated_when_far() {
     let near = drawn(&planned(&example("one-tile")), ViewKind::Memory, 0);
     assert!(texts(&near).contains(&"limit, 633 kB"));
     let far = drawn(&planned(&example("resnet")), ViewKind::Memory, 0);
-    assert!(texts(&far).iter().any(|text| text.ends_with("% of the 633 kB limit")));
+    assert!(!texts(&far).contains(&"limit, 633 kB"));
+    assert_eq!(far.caption.headline, "The fullest tile uses ≈8.92 kB of its 633 kB");
 }
 
 #[test]

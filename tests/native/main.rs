@@ -39,4 +39,5 @@ mod store;
 mod structure;
 mod support;
 mod tables;
+mod timeline_view;
 mod what_if;

@@ -36,9 +36,7 @@ const READABLE_VIEWS: &[ViewKind] = &[
     ViewKind::Chip,
     ViewKind::Dataflow,
     ViewKind::Timeline,
-    ViewKind::Charts,
     ViewKind::Memory,
-    ViewKind::Cycles,
     ViewKind::Traffic,
     ViewKind::Messages,
 ];
@@ -134,7 +132,7 @@ fn text_that_overlaps_or_strays_is_named() {
     let look = ViewState::default();
     let mut sheet = SceneBuilder::new(&look, Medium::screen(&look));
     for (x, text) in [(10.0, "first"), (20.0, "second"), (70.0, "clear"), (190.0, "stray")] {
-        sheet.text((x, 20.0), text, sheet.style(12.0));
+        sheet.text((x, 20.0), text, sheet.theme.text(12.0));
     }
     let faults = text_faults(&sheet.finish((200.0, 40.0).into()));
     let [strays, overlaps] = &faults[..] else { panic!("{faults:?}") };

@@ -42,7 +42,7 @@ fn a_small_reduction() {
         (ViewKind::Partials, &[0, 3, 2]),
         (ViewKind::Dataflow, &[0]),
         (ViewKind::Timeline, &[2]),
-        (ViewKind::Charts, &[2]),
+        (ViewKind::Memory, &[2]),
     ];
     assert_scenes("two-stage", &example("two-stage"), views);
 }

@@ -62,7 +62,8 @@ struct Picture {
 
 /// Only the page has a sweep to draw.
 fn view_parser() -> impl TypedValueParser<Value = ViewKind> {
-    let names = ViewKind::NAMES.iter().filter(|&&name| name != ViewKind::Sweep.name());
+    let views = ViewKind::ALL.iter().filter(|&&view| view != ViewKind::Sweep);
+    let names = views.flat_map(|view| view.spellings());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<ViewKind>())
 }
 

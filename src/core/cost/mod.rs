@@ -7,6 +7,7 @@ mod call;
 mod compute;
 mod crossing;
 mod elementwise;
+mod inbox;
 mod indices;
 mod memory;
 mod relocation;
@@ -14,15 +15,18 @@ mod share;
 mod step;
 mod sub_word;
 mod swap;
+mod tile_time;
 mod traffic;
 
 pub use call::CallCost;
 pub use compute::{Turn, schedule};
 pub use crossing::{Crossing, LinkLoad};
+pub use inbox::Inbox;
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 pub use relocation::high_rearranging_cycles;
 pub use step::StepCost;
 pub use swap::swap_cycles;
+pub use tile_time::{Activity, TileTime};
 pub use traffic::{PairTraffic, Traffic, all_links, links};
 
 use crate::core::index::StepNumber;

@@ -12,7 +12,7 @@ pub use group::GroupStudy;
 pub use keys::RowKeys;
 pub use results::Outcome;
 
-use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic};
+use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic, TileTime};
 use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::Result;
@@ -38,6 +38,7 @@ pub struct Study {
     /// A place for each group. It is filled once the group has values, or has been looked at.
     kept: Vec<OnceCell<Rc<GroupStudy>>>,
     has_values: bool,
+    tile_time: OnceCell<TileTime>,
     traffic_matrix: OnceCell<Vec<PairTraffic>>,
 }
 
@@ -72,6 +73,7 @@ impl Study {
             awaits_values: false,
             call_costs,
             has_values: false,
+            tile_time: OnceCell::new(),
             traffic_matrix: OnceCell::new(),
         })
     }
@@ -143,6 +145,10 @@ impl Study {
         let members = &self.program.group(self.group_of(operation)).members;
         let operation = self.workload.nearest(operation);
         members.iter().position(|member| member.operation == operation).unwrap_or(0)
+    }
+
+    pub fn tile_time(&self) -> &TileTime {
+        self.tile_time.get_or_init(|| TileTime::new(&self.cost, self.program.target))
     }
 
     pub fn traffic_matrix(&self, work_out: impl FnOnce() -> Vec<PairTraffic>) -> &[PairTraffic] {

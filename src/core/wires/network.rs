@@ -93,11 +93,14 @@ impl<'a> RowNetwork<'a> {
     pub fn sender(&self, place: Place) -> Tile {
         match self.rounds[..self.now.round.0].last() {
             Some(previous) => previous.tile(Place(previous.discard.before(place.0))),
-            None => {
-                let index = self.ranking.input_rows.element(self.row, place);
-                self.study.routine.input_at(self.step).cell(index).tile
-            }
+            None => self.home(place),
         }
+    }
+
+    /// The tile that holds a place of the input.
+    pub fn home(&self, place: Place) -> Tile {
+        let index = self.ranking.input_rows.element(self.row, place);
+        self.study.routine.input_at(self.step).cell(index).tile
     }
 }
 

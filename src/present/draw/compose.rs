@@ -116,11 +116,7 @@ fn one_plan<'a>(
         block = Box::new(AtRest(block));
     }
     if view.shows_one_group() && whole.only_group().is_none() {
-        let strip = canvas(
-            |_| Height::fixed(groups::STRIP_HEIGHT),
-            |builder, mut room| groups::strip(builder, whole, &mut room),
-        );
-        block = column(0.0, [strip, block]);
+        block = column(Space::SMALL, [groups::strip(&subject), block]);
     }
     Composed { caption, panels, omits_parts, block }
 }

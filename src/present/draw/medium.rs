@@ -16,8 +16,6 @@ pub struct Medium {
     pub marks_step: bool,
     /// Whether a picture of the plan has a row of steps beneath it.
     pub has_clock: bool,
-    /// It is a figure that is as narrow as a column of print.
-    pub is_in_column: bool,
     pub omits: Omissions,
     /// No text may be smaller.
     pub least_text: f64,
@@ -36,7 +34,6 @@ impl Medium {
             is_column: false,
             marks_step: true,
             has_clock: state.screen_size().width >= CLOCK_FROM,
-            is_in_column: false,
             omits: Omissions::default(),
             least_text: TextSize::TINY,
             least_time: Cycles(0),
@@ -54,7 +51,6 @@ impl Medium {
             is_column: paper.layout_width().is_some_and(|width| width < NARROW),
             marks_step: true,
             has_clock: true,
-            is_in_column: paper.layout_width().is_some_and(|width| width < NARROW),
             omits: paper.omits,
             least_text: paper.least_text(),
             least_time: Cycles(0),

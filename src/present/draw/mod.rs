@@ -18,7 +18,6 @@ mod highlight;
 mod layout;
 mod medium;
 mod network;
-pub mod numbers;
 pub mod pace;
 mod paper;
 mod partials;
@@ -33,7 +32,6 @@ mod subject;
 pub mod theme;
 mod tiles;
 mod timeline;
-mod unported;
 mod view;
 mod view_state;
 mod views;
@@ -46,9 +44,7 @@ pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
 pub use medium::Medium;
 pub use paper::{Length, Omissions, Palette, Paper, Unit, parse_points};
 pub use pointing::{GridCell, Pointed};
-pub use scene::{
-    Actor, Clock, Grid, GridOf, Half, Hit, Landmark, Layer, Opacity, Panel, Pick, Pose, Scene,
-};
+pub use scene::{Actor, Clock, Grid, GridOf, Half, Hit, Layer, Opacity, Panel, Pick, Pose, Scene};
 pub use shape::{Anchor, Shape, Stroke, TextStyle};
 use subject::Subject;
 pub use view_state::{Colouring, ViewKind, ViewOption, ViewState};

@@ -99,12 +99,6 @@ impl Scene {
             actors.iter_mut().map(|actor| &mut actor.shapes).chain([shapes])
         })
     }
-
-    /// Nothing if the view has no such part, or no room for it.
-    pub fn landmark(&self, wanted: Landmark) -> Option<Rect> {
-        let mut landmarks = self.layers.iter().flat_map(|layer| &layer.landmarks);
-        landmarks.find(|(landmark, _)| *landmark == wanted).map(|&(_, rect)| rect)
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -124,17 +118,6 @@ pub struct Layer {
     pub ties: Vec<Tie>,
     /// Where zooming in from the keyboard heads for, in content space.
     pub aim: Option<Point>,
-    pub landmarks: Vec<(Landmark, Rect)>,
-}
-
-/// A part of a view that a lesson can point to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Landmark {
-    Tiles,
-    Funnel,
-    Timeline,
-    Network,
-    Runs,
 }
 
 /// Which of two compared plans a layer shows.

@@ -93,24 +93,6 @@ impl Shape {
             .map(|stroke| Self::Box { rect, radius: Radius::CELL, fill: None, stroke })
     }
 
-    /// Slanted lines over a rectangle, which stand for detail that is too fine to draw.
-    /// They slant so that they cannot be taken for rows or columns, and those of neighbours line up.
-    pub fn hatch(rect: Rect, colour: Colour) -> Self {
-        const PITCH: f64 = 6.0;
-        let mut path = BezPath::new();
-        // Each line is where x + y has one value.
-        let first = ((rect.x0 + rect.y0) / PITCH).ceil() as i64;
-        let end = ((rect.x1 + rect.y1) / PITCH).ceil() as i64;
-        for line in first..end {
-            let sum = line as f64 * PITCH;
-            let left = rect.x0.max(sum - rect.y1);
-            let right = rect.x1.min(sum - rect.y0);
-            path.move_to((left, sum - left));
-            path.line_to((right, sum - right));
-        }
-        Self::Path { path, fill: None, stroke: colour.stroke(Weight::THIN) }
-    }
-
     pub fn recolour(&mut self, change: impl Fn(Colour) -> Colour) {
         let recolour = |colour: &mut Colour| *colour = change(*colour);
         match self {

@@ -3,7 +3,7 @@
 use super::layout::{Block, column, named, rule, text};
 use super::sizes::{Space, TextSize};
 use super::view::{Picture, View};
-use super::{Panel, Subject, chip, groups, partials, plan};
+use super::{Subject, groups, network, partials, plan};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::layout::even_cut;
 use crate::core::study::GroupStudy;
@@ -36,13 +36,10 @@ impl View for Storyboard {
 fn frame<'a>(subject: &Subject<'a>) -> Block<'a> {
     let theme = subject.medium.theme;
     let mut picture = if subject.study.routine.is_ranking() {
-        chip::Chip.picture(subject)
+        network::Network.picture(subject)
     } else {
         partials::Partials.picture(subject)
     };
-    if subject.study.routine.is_ranking() {
-        picture.keep_only(Panel::Chip);
-    }
     picture.overview.take_if(|_| !picture.details.is_empty());
     let last = subject.whole.last_step();
     let headline = captions::at_step(subject.step, last, &picture.caption.headline);

@@ -24,17 +24,8 @@ pub struct Theme {
     pub solid: Colour,
     pub compute: Colour,
     pub exchange: Colour,
-    /// What a label calls that colour.
-    pub exchange_name: &'static str,
     /// An exchange that uses the links between IPUs.
     pub between_ipus: Colour,
-    pub sync: Colour,
-    pub start_up: Colour,
-    /// A tile that has finished its step while others have not.
-    pub waiting: Colour,
-    /// Memory as a whole.
-    pub memory: Colour,
-    pub memory_parts: MemoryColours,
     /// Overflow, and memory that does not fit.
     pub danger: Colour,
     tiles: &'static LazyLock<Ramp>,
@@ -50,19 +41,6 @@ const TILE_HUES: [u32; PLAIN_TILES] =
 /// More tiles than that run from light to dark.
 static MANY_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0xe2_e7f0, 0x6b_7894]));
 static MANY_DARK_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x2c_3342, 0x8e_9bb6]));
-/// What fills a tile's memory.
-#[derive(Clone, Copy)]
-pub struct MemoryColours {
-    pub inputs: Colour,
-    pub partials: Colour,
-    /// Copies that an exchange has brought, in a tint of the exchange's colour.
-    pub received: Colour,
-    pub outputs: Colour,
-    /// Code and vertex state.
-    pub overhead: Colour,
-    /// What the plan cannot use.
-    pub reserved: Colour,
-}
 
 impl Theme {
     pub const LIGHT: Self = Self {
@@ -76,20 +54,7 @@ impl Theme {
         solid: Colour::hex(0x98_a5c0),
         compute: Colour::hex(0xa8_327f),
         exchange: Colour::hex(0xe0_8a1e),
-        exchange_name: "orange",
         between_ipus: Colour::hex(0xb0_5508),
-        sync: Colour::hex(0x9a_a3b2),
-        start_up: Colour::hex(0x56_6178),
-        waiting: Colour::hex(0xe6_e9ef),
-        memory: Colour::hex(0x3d_5a80),
-        memory_parts: MemoryColours {
-            inputs: Colour::hex(0x3d_5a80),
-            partials: Colour::hex(0x6f_b1de),
-            received: Colour::hex(0xee_b260),
-            outputs: Colour::hex(0x1f_8a70),
-            overhead: Colour::hex(0x8a_8296),
-            reserved: Colour::hex(0xd3_d8e0),
-        },
         danger: Colour::hex(0xc4_2020),
         tiles: &MANY_TILES,
         has_hues: true,
@@ -106,43 +71,17 @@ impl Theme {
         solid: Colour::hex(0x62_6f8b),
         compute: Colour::hex(0xd4_6bb0),
         exchange: Colour::hex(0xf5_a93c),
-        exchange_name: "orange",
         between_ipus: Colour::hex(0xd0_6a1c),
-        sync: Colour::hex(0x6b_7585),
-        start_up: Colour::hex(0xb0_bace),
-        waiting: Colour::hex(0x2a_303c),
-        memory: Colour::hex(0x8f_b3e0),
-        memory_parts: MemoryColours {
-            inputs: Colour::hex(0x55_7cb4),
-            partials: Colour::hex(0xa3_d3f2),
-            received: Colour::hex(0xe8_b36a),
-            outputs: Colour::hex(0x3c_b394),
-            overhead: Colour::hex(0x8a_8296),
-            reserved: Colour::hex(0x3a_4250),
-        },
         danger: Colour::hex(0xff_6b6b),
         tiles: &MANY_DARK_TILES,
         has_hues: true,
     };
 
-    /// The ramps of outputs and keys grow steadily lighter, so they need no greys of their own.
     pub const GREY: Self = Self {
         followed: Colour::hex(0x10_1010),
         compute: Colour::hex(0x3c_3c3c),
         between_ipus: Colour::hex(0x68_6868),
         exchange: Colour::hex(0x96_9696),
-        exchange_name: "dark",
-        sync: Colour::hex(0xc4_c4c4),
-        start_up: Colour::hex(0x08_0808),
-        waiting: Colour::hex(0xee_eeee),
-        memory_parts: MemoryColours {
-            inputs: Colour::hex(0x48_4848),
-            partials: Colour::hex(0x9a_9a9a),
-            received: Colour::hex(0xc0_c0c0),
-            outputs: Colour::hex(0x18_1818),
-            overhead: Colour::hex(0x72_7272),
-            reserved: Colour::hex(0xe6_e6e6),
-        },
         danger: Colour::hex(0),
         has_hues: false,
         ..Self::LIGHT
@@ -204,40 +143,10 @@ impl Theme {
         self.text(size).coloured(self.muted)
     }
 
-    /// A hue at a strength from 0 to 1. Anything above nothing stands out from idle.
-    pub fn heat(self, hue: Colour, strength: f64) -> Colour {
-        const FAINTEST: f64 = 0.22;
-        // Few shades let a painter fill many tiles at once.
-        const SHADES: f64 = 24.0;
-        if strength <= 0.0 {
-            return self.card;
-        }
-        let shade = (strength.min(1.0) * SHADES).round() / SHADES;
-        self.card.mix(hue, FAINTEST + (1.0 - FAINTEST) * shade)
-    }
-
-    pub fn sync_across_ipus(self) -> Colour {
-        self.sync.mix(self.between_ipus, 0.25)
-    }
-
-    /// What is not part of the selection, or of this step.
-    pub fn dimmed(self, colour: Colour) -> Colour {
-        colour.mix(self.paper, 0.78)
-    }
-
     /// A ground that hints at a colour, and that ink can be read on.
     pub fn wash(self, colour: Colour) -> Colour {
         colour.mix(self.paper, 0.8)
     }
-}
-
-/// Keys, from the smallest at 0 to the largest at 1: deep teal to pale yellow.
-pub fn key_ramp(fraction: f64) -> Colour {
-    // Few shades keep an exported map small.
-    const SHADES: f64 = 31.0;
-    static RAMP: LazyLock<Ramp> =
-        LazyLock::new(|| Ramp::through(&[0x17_3b45, 0x16_6b68, 0x3c_9f77, 0x9c_cd78, 0xf0_e98f]));
-    RAMP.at((fraction * SHADES).round() / SHADES)
 }
 
 /// A gradient, sampled once.
@@ -273,23 +182,15 @@ mod tests {
 
     #[test]
     fn in_grey_the_meanings_that_are_seen_together_differ_in_lightness() {
-        let Theme { compute, exchange, between_ipus, sync, start_up, waiting, .. } = Theme::GREY;
-        let MemoryColours { inputs, partials, received, outputs, overhead, reserved } =
-            Theme::GREY.memory_parts;
-        for together in [
-            [compute, exchange, between_ipus, sync, start_up, waiting],
-            [inputs, partials, received, outputs, overhead, reserved],
-        ] {
-            let levels = together.map(lightness).into_iter().sorted();
-            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter - darker >= 36));
-        }
+        let Theme { compute, exchange, between_ipus, held, .. } = Theme::GREY;
+        let levels = [compute, between_ipus, exchange, held].map(lightness).into_iter();
+        assert!(levels.tuple_windows().all(|(darker, lighter)| lighter >= darker + 36));
     }
 
     #[test]
-    fn in_grey_every_ramp_runs_one_way() {
-        for ramp in [key_ramp, |along| Theme::GREY.tile_ramp(1.0 - along)] {
-            let levels = (0..=8).map(|eighths| lightness(ramp(f64::from(eighths) / 8.0)));
-            assert!(levels.tuple_windows().all(|(darker, lighter)| lighter > darker + 8));
-        }
+    fn in_grey_the_ramp_of_tiles_runs_one_way() {
+        let along = (0..=8).map(|eighths| 1.0 - f64::from(eighths) / 8.0);
+        let levels = along.map(|fraction| lightness(Theme::GREY.tile_ramp(fraction)));
+        assert!(levels.tuple_windows().all(|(darker, lighter)| lighter > darker + 8));
     }
 }

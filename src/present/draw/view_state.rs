@@ -44,10 +44,8 @@ named! {
         /// The whole plan with its reasons, at no step in particular. It has no tab.
         Dataflow = "dataflow",
         Network = "network",
-        Timeline = "timeline",
-        Charts = "charts",
-        Memory = "memory",
-        Cycles = "cycles",
+        Timeline = "timeline" | "cycles",
+        Memory = "memory" | "charts",
         Traffic = "traffic",
         Messages = "messages",
         Storyboard = "storyboard",

@@ -1,7 +1,7 @@
 //! The list of views. A new view needs a name in [`ViewKind`], a line here, and a folder of its own.
 
 use super::view::View;
-use super::{ViewKind, chip, network, partials, plan, storyboard, unported};
+use super::{ViewKind, charts, chip, groups, network, partials, plan, storyboard, timeline};
 use crate::core::index::OperationIndex;
 use crate::core::scenario::Workload;
 
@@ -10,17 +10,15 @@ impl ViewKind {
         match self {
             Self::Chip => &chip::Chip,
             Self::Partials => &partials::Partials,
-            Self::Groups => &unported::Groups,
+            Self::Groups => &groups::Groups,
             Self::Dataflow => &plan::PlanDiagram,
             Self::Network => &network::Network,
-            Self::Timeline => &unported::Timeline,
+            Self::Timeline => &timeline::Timeline,
             Self::Storyboard => &storyboard::Storyboard,
-            Self::Sweep => &unported::Sweep,
-            Self::Charts => &unported::Charts(Self::Charts),
-            Self::Memory => &unported::Charts(Self::Memory),
-            Self::Cycles => &unported::Charts(Self::Cycles),
-            Self::Traffic => &unported::Charts(Self::Traffic),
-            Self::Messages => &unported::Charts(Self::Messages),
+            Self::Sweep => &charts::Sweep,
+            Self::Memory => &charts::Memory,
+            Self::Traffic => &charts::Traffic,
+            Self::Messages => &charts::Messages,
         }
     }
 
@@ -38,7 +36,7 @@ impl ViewKind {
     pub fn tabs(is_network: bool) -> Vec<(Self, &'static str)> {
         let own =
             if is_network { (Self::Network, "Network") } else { (Self::Partials, "Partials") };
-        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Charts, "Charts")]
+        vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Memory, "Charts")]
     }
 
     /// The view that new work opens in: the chip itself, if there is room on it for every number.

@@ -63,7 +63,7 @@ fn more_menu(store: &Store, scope: &AppScope) -> Html {
         None => Message::Sweep(Axis::Tiles),
     };
     let paint = Message::Brush(store.brush.or(Some(Tile::new(0))));
-    let charts = option(ViewOption::Kind(ViewKind::Charts));
+    let charts = option(ViewOption::Kind(ViewKind::Memory));
     html! {
         <Menu name="More">
             {entry("Compare", compare, Message::ToggleComparison)}
@@ -72,7 +72,7 @@ fn more_menu(store: &Store, scope: &AppScope) -> Html {
             }
             {entry("Sweep", "Vary one setting, and plot the cost", sweep)}
             {entry("Paint", "Give elements to tiles by hand", paint)}
-            {entry("Charts", "Memory, cycles and traffic", charts)}
+            {entry("Charts", "Memory and traffic", charts)}
             {entry("Present", "Give the picture the whole screen", Message::Present(true))}
             {entry("Help", "Keys, and the manual", Message::Dialog(Some(Dialog::Help)))}
         </Menu>

@@ -10,10 +10,8 @@ use crate::present::draw::{Panel, ViewKind, ViewOption};
 use yew::prelude::*;
 
 /// The views that the Charts tab stands for, with their labels.
-const CHARTS: [(ViewKind, &str); 5] = [
-    (ViewKind::Charts, "all"),
+const CHARTS: [(ViewKind, &str); 3] = [
     (ViewKind::Memory, "memory"),
-    (ViewKind::Cycles, "cycles by stage"),
     (ViewKind::Traffic, "traffic"),
     (ViewKind::Messages, "messages per tile"),
 ];

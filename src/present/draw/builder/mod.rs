@@ -1,22 +1,15 @@
 //! A scene being drawn: its layers and panes, and what answers the pointer.
 
-mod axes;
-mod legend;
 mod marks;
 mod text;
-
-pub use axes::{ticks, whole_ticks};
-pub use legend::Key;
-pub use text::Choice;
 
 use super::geometry::RectExt;
 use super::sizes::{Radius, Space, Weight};
 use super::theme::Theme;
 use super::{
-    Actor, Clock, Groups, Half, Highlight, Hit, Landmark, Layer, Medium, Pane, PaneId, Pick,
-    Region, Scene, Shape, Tie, ViewState,
+    Actor, Clock, Groups, Half, Highlight, Hit, Layer, Medium, Pane, PaneId, Pick, Region, Scene,
+    Shape, Tie, ViewState,
 };
-use crate::core::ipu::Cycles;
 use crate::present::explain::Jump;
 use kurbo::{Point, Rect, Size, Vec2};
 
@@ -25,12 +18,6 @@ pub struct SceneBuilder<'a> {
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
-    /// Whether one step is singled out as the present one.
-    pub marks_step: bool,
-    /// No text may be smaller.
-    pub least_text: f64,
-    /// Timelines span at least this, so that two can share a scale.
-    pub least_time: Cycles,
     pub clock: Option<Clock>,
     /// Whether a part of the picture was left out for lack of room.
     pub is_cramped: bool,
@@ -41,14 +28,11 @@ pub struct SceneBuilder<'a> {
 
 impl<'a> SceneBuilder<'a> {
     pub fn new(state: &'a ViewState, medium: Medium) -> Self {
-        let Medium { theme, is_live, marks_step, least_text, least_time, .. } = medium;
+        let Medium { theme, is_live, .. } = medium;
         Self {
             state,
             theme,
             is_live,
-            marks_step,
-            least_text,
-            least_time,
             clock: None,
             is_cramped: false,
             layer: Layer::default(),
@@ -158,10 +142,6 @@ impl<'a> SceneBuilder<'a> {
         if let Some(pane) = self.layer.pane {
             self.layer.aim = Some(pane.screen_to_content() * screen.into());
         }
-    }
-
-    pub fn landmark(&mut self, landmark: Landmark, rect: Rect) {
-        self.layer.landmarks.push((landmark, rect));
     }
 
     pub fn push(&mut self, shape: Shape) {

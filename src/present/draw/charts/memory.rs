@@ -1,23 +1,25 @@
-//! Memory stacked by what fills it: every tile at its peak, and the worst tile step by step.
+//! Memory stacked by what fills it: every tile at its peak, and the fullest tile step by step.
 
 use super::limits;
 use super::plot::{Axis, Plot};
-use crate::core::cost::{Part, Peak};
+use crate::core::cost::{Footprint, Part, Peak};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::study::Selection;
-use crate::core::words::plural;
-use crate::present::draw::builder::{Key, SceneBuilder};
+use crate::core::study::{Focus, Selection};
+use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::sizes::{NARROW, Space, Weight};
+use crate::present::draw::layout::{Block, canvas, column, heading};
+use crate::present::draw::parts::legend;
+use crate::present::draw::sizes::Space;
 use crate::present::draw::theme::Theme;
-use crate::present::draw::{Colour, Subject};
+use crate::present::draw::view::{self, Picture, View};
+use crate::present::draw::{Colour, Panel, Subject};
+use crate::present::explain::captions::charts as words;
 use crate::present::explain::{Jump, part_name};
-use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
 
-const NARROWEST_BAR: f64 = 4.0;
+const MOST_BARS: usize = 192;
 /// From the bottom of a bar. What never changes is lowest, so that the rest can be compared.
 const STACK: [Part; 6] = [
     Part::VertexState,
@@ -27,6 +29,22 @@ const STACK: [Part; 6] = [
     Part::Partials,
     Part::Received,
 ];
+
+pub struct Memory;
+
+impl View for Memory {
+    fn shows_one_group(&self) -> bool {
+        false
+    }
+
+    fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
+        let details = vec![
+            view::Part::new(Panel::Chip, by_tile(subject)),
+            view::Part::new(Panel::CloseUp, by_step(subject)),
+        ];
+        Picture { caption: words::memory(&subject.whole.footprint), overview: None, details }
+    }
+}
 
 /// What one tile holds at one step.
 struct Bar {
@@ -39,166 +57,115 @@ struct Bar {
 }
 
 impl Bar {
-    fn new(subject: &Subject, tile: Tile, step: StepNumber, over: Range<usize>) -> Self {
-        let breakdown = subject.whole.footprint.breakdown(tile, step);
+    fn new(footprint: &Footprint, tile: Tile, step: StepNumber, over: Range<usize>) -> Self {
+        let breakdown = footprint.breakdown(tile, step);
         let in_order =
             STACK.iter().flat_map(|part| breakdown.into_iter().find(|own| own.0 == *part));
         Self { tile, step, over, parts: in_order.filter(|&(_, bytes)| bytes > Bytes(0)).collect() }
     }
-
-    fn tip(&self) -> String {
-        let total: Bytes = self.parts.iter().map(|&(_, bytes)| bytes).sum();
-        let amount = |&(part, bytes): &(Part, Bytes)| {
-            let mark = if part.is_estimate() { "≈" } else { "" };
-            format!("; {mark}{} {}", bytes.short(), part_name(part))
-        };
-        let parts = self.parts.iter().rev().map(amount).join("");
-        format!("{} at step {}: ≈{total}{parts}", self.tile, self.step)
-    }
-}
-
-pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let footprint = &subject.whole.footprint;
-    let worst = subject.whole.footprint.worst;
-    let is_within_reach = limits::are_within_reach(footprint, worst.bytes);
-    let is_stacked = area.width() < NARROW || area.height() > 0.7 * area.width();
-    let most_bars = (area.width() / NARROWEST_BAR / if is_stacked { 1.0 } else { 2.0 }) as usize;
-    let by_tile = peak_bars(subject, most_bars.max(1));
-    let steps = StepNumber::each(StepNumber::START..subject.whole.last_step() + 1);
-    let by_step: Vec<_> =
-        steps.map(|step| Bar::new(subject, worst.tile, step, step.0..step.0 + 1)).collect();
-
-    let held = |part: &Part| {
-        by_tile.iter().chain(&by_step).flat_map(|bar| &bar.parts).any(|own| own.0 == *part)
-    };
-    let key = |part: Part| Key::Swatch(colour(builder.theme, part), part_name(part).into());
-    let mut keys: Vec<_> = STACK.into_iter().rev().filter(held).map(key).collect();
-    if is_within_reach {
-        keys.extend(limits::keys(builder.theme, footprint));
-    } else {
-        keys.extend(limits::remarks(footprint, worst.bytes));
-    }
-    builder.legend_below(&mut area, &keys);
-
-    let places = if is_stacked {
-        area.rows(2, Space::SMALL)
-    } else {
-        area.columns(2, Space::SECTION + Space::SMALL)
-    };
-    let top = if is_within_reach {
-        worst.bytes.max(footprint.target.chip.tile_memory())
-    } else {
-        worst.bytes
-    };
-    let up = Axis::up_to(1.04 * top.0 as f64, |bytes| Bytes(bytes as u64).short());
-    let chart = Chart { subject, up, is_within_reach };
-    chart.draw_by_tile(builder, places[0], &by_tile);
-    chart.draw_by_step(builder, places[1], &by_step);
 }
 
 /// Where tiles share a bar, it is that of the fullest.
-fn peak_bars(subject: &Subject, most: usize) -> Vec<Bar> {
-    let peaks = &subject.whole.footprint.peaks;
+fn by_tile<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let footprint = &subject.whole.footprint;
+    let each = footprint.peaks.len().div_ceil(MOST_BARS);
     let bar = |group: &[Peak]| {
         let fullest = group.iter().rev().max_by_key(|peak| peak.bytes)?;
         let first = group[0].tile.index();
-        Some(Bar::new(subject, fullest.tile, fullest.step, first..first + group.len()))
+        Some(Bar::new(footprint, fullest.tile, fullest.step, first..first + group.len()))
     };
-    peaks.chunks(peaks.len().div_ceil(most)).filter_map(bar).collect()
+    let bars = footprint.peaks.chunks(each).filter_map(bar).collect();
+    let marked = match *subject.focus {
+        Focus::Tile(tile) => Some(tile.index()),
+        _ => None,
+    };
+    let name = heading(subject.medium.theme, words::EVERY_TILE, &words::at_their_peaks(each));
+    chart(subject, name, words::TILE, bars, marked)
 }
 
-fn colour(theme: Theme, part: Part) -> Colour {
-    let colours = theme.memory_parts;
-    match part {
-        Part::Inputs => colours.inputs,
-        Part::Partials => colours.partials,
-        Part::Received => colours.received,
-        Part::Outputs => colours.outputs,
-        Part::VertexState => colours.overhead,
-        Part::ExchangeCode => colours.overhead.mix(theme.paper, 0.5),
+/// Where steps share a bar, it is that of the peak if that is among them, and else of the first.
+fn by_step<'a>(subject: &Subject<'a>) -> Block<'a> {
+    let footprint = &subject.whole.footprint;
+    let Peak { tile, step: peak, .. } = footprint.worst;
+    let steps = subject.whole.last_step().0 + 1;
+    let each = steps.div_ceil(MOST_BARS);
+    let bar = |first: usize| {
+        let over = first..(first + each).min(steps);
+        let step = if over.contains(&peak.0) { peak } else { StepNumber(first) };
+        Bar::new(footprint, tile, step, over)
+    };
+    let name = heading(subject.medium.theme, &words::fullest(tile), &words::step_by_step(each));
+    let marked = subject.medium.is_live.then_some(subject.whole_step.0);
+    chart(subject, name, words::STEP, (0..steps).step_by(each).map(bar).collect(), marked)
+}
+
+/// `marked` is the tile or the step to underline.
+fn chart<'a>(
+    subject: &Subject<'a>,
+    name: Block<'a>,
+    across: &'static str,
+    bars: Vec<Bar>,
+    marked: Option<usize>,
+) -> Block<'a> {
+    let footprint = &subject.whole.footprint;
+    let theme = subject.medium.theme;
+    let is_held = |part: &Part| bars.iter().flat_map(|bar| &bar.parts).any(|own| own.0 == *part);
+    let key = |part: Part| (colour(theme, part), part_name(part).to_owned());
+    let mut keys: Vec<_> = STACK.into_iter().rev().filter(is_held).map(key).collect();
+    let mut top = footprint.worst.bytes;
+    let shows_limits = limits::are_within_reach(footprint, top);
+    if shows_limits {
+        keys.extend(limits::keys(theme, footprint));
+        top = top.max(footprint.available());
     }
-}
-
-/// What the two charts share.
-struct Chart<'a> {
-    subject: &'a Subject<'a>,
-    up: Axis,
-    is_within_reach: bool,
-}
-
-impl Chart<'_> {
-    fn draw_by_tile(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
-        let remarks = match bars.first().map_or(1, |bar| bar.over.len()) {
-            1 => vec!["each at its own peak".to_owned()],
-            tiles => vec![
-                format!("at their peaks; a bar is the fullest of {}", plural(tiles, "tile")),
-                format!("the fullest of each {tiles}"),
-            ],
-        };
-        builder.heading(&mut area, "Memory by tile", &remarks);
-        let selected = self.subject.study.tiles_of(&self.subject.focus, self.subject.step);
-        let is_lit = |bar: &Bar| {
-            selected.is_empty() || selected.iter().any(|tile| bar.over.contains(&tile.index()))
-        };
-        self.draw_bars(builder, area, "tile", bars, is_lit);
-    }
-
-    fn draw_by_step(&self, builder: &mut SceneBuilder, mut area: Rect, bars: &[Bar]) {
-        let Peak { tile, step, bytes } = self.subject.whole.footprint.worst;
-        let peak = format!("peaks at ≈{}", bytes.short());
-        let remarks = [format!("{peak} at step {step}"), peak];
-        builder.heading(&mut area, &format!("The fullest, {tile}"), &remarks);
-        let Some(plot) = self.draw_bars(builder, area, "step", bars, |_| true) else { return };
-        if builder.is_live {
-            let now = plot.column(self.subject.whole_step.0..self.subject.whole_step.0 + 1);
-            let width = now.width().max(Space::TIGHT);
+    let draw = move |builder: &mut SceneBuilder, room: Rect| {
+        let things = Axis::counting(bars.last().map_or(1, |bar| bar.over.end));
+        let up = Axis::up_to(1.04 * top.0 as f64, |bytes| Bytes(bytes as u64).short());
+        let Some(plot) = Plot::draw(builder, room, across, things, up) else { return };
+        draw_bars(builder, &plot, &bars);
+        if shows_limits {
+            limits::draw(builder, &plot, footprint);
+        }
+        if let Some(marked) = marked {
+            let own = plot.column(marked..marked + 1);
+            let width = own.width().max(Space::TIGHT);
             builder.fill(
-                Rect::around((now.center().x, now.y1 + Weight::BOLD), width, 3.0),
-                builder.theme.ink,
+                Rect::around((own.center().x, own.y1 + Space::HAIR), width, 3.0),
+                theme.followed,
             );
         }
-    }
+    };
+    column(Space::TIGHT, [name, canvas(Plot::height, draw), legend(subject.medium, keys)])
+}
 
-    fn draw_bars(
-        &self,
-        builder: &mut SceneBuilder,
-        area: Rect,
-        name: &str,
-        bars: &[Bar],
-        is_lit: impl Fn(&Bar) -> bool,
-    ) -> Option<Plot> {
-        let theme = builder.theme;
-        let across = Axis::counting(bars.last()?.over.end);
-        let plot = Plot::draw(builder, area, name, across, self.up.clone())?;
-        if self.is_within_reach {
-            limits::draw_bands(builder, &plot, &self.subject.whole.footprint);
+fn draw_bars(builder: &mut SceneBuilder, plot: &Plot, bars: &[Bar]) {
+    let mut rects = Vec::new();
+    for bar in bars {
+        let column = plot.column(bar.over.clone());
+        // Thin bars touch on whole pixels, as a gap or a seam would look like a stripe.
+        let is_thin = column.width() < Space::MEDIUM;
+        let sides =
+            if is_thin { column.round() } else { column.inflate(-0.12 * column.width(), 0.0) };
+        let mut floor = Bytes(0);
+        for &(part, bytes) in &bar.parts {
+            let row = plot.row(floor.0 as f64..(floor + bytes).0 as f64);
+            rects.push((Rect { y0: row.y0, y1: row.y1, ..sides }, colour(builder.theme, part)));
+            floor += bytes;
         }
-        let mut rects = Vec::new();
-        for bar in bars {
-            let column = plot.column(bar.over.clone());
-            // Thin bars touch on whole pixels, as a gap or a seam would look like a stripe.
-            let sides = if column.width() >= Space::MEDIUM {
-                column.inflate(-0.12 * column.width(), 0.0)
-            } else {
-                column.round()
-            };
-            let mut floor = Bytes(0);
-            for &(part, bytes) in &bar.parts {
-                let row = plot.row(floor.0 as f64..(floor + bytes).0 as f64);
-                let fill = if is_lit(bar) {
-                    colour(theme, part)
-                } else {
-                    theme.dimmed(colour(theme, part))
-                };
-                rects.push((Rect { y0: row.y0, y1: row.y1, ..sides }, fill));
-                floor += bytes;
-            }
-            builder.hit(column, bar.tip(), Some(Jump::to(bar.step, Selection::Tile(bar.tile))));
-        }
-        builder.fill_all(rects);
-        if self.is_within_reach {
-            limits::draw_line(builder, &plot, &self.subject.whole.footprint);
-        }
-        Some(plot)
+        let tip = words::memory_tip(bar.tile, bar.step, &bar.parts);
+        builder.hit(column, tip, Some(Jump::to(bar.step, Selection::Tile(bar.tile))));
+    }
+    builder.fill_all(rects);
+}
+
+/// Data is grey, but for what an exchange has brought and what tiles have computed.
+fn colour(theme: Theme, part: Part) -> Colour {
+    match part {
+        Part::VertexState => theme.ink.mix(theme.solid, 0.25),
+        Part::ExchangeCode => theme.muted.mix(theme.solid, 0.3),
+        Part::Inputs => theme.held,
+        Part::Outputs => theme.compute,
+        Part::Partials => theme.compute.mix(theme.paper, 0.45),
+        Part::Received => theme.exchange.mix(theme.paper, 0.35),
     }
 }

@@ -2,8 +2,10 @@
 
 use super::backend::Backend;
 use crate::present::draw::Colour;
-use crate::present::draw::builder::{SceneBuilder, whole_ticks};
+use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
+use crate::present::draw::layout::Height;
+use crate::present::draw::parts::whole_ticks;
 use crate::present::draw::sizes::{Space, TextSize};
 use kurbo::{Point, Rect};
 use plotters::coord::combinators::LogCoord;
@@ -85,7 +87,12 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// Draws the axes, with `name` under the one across. Nothing if there is no room.
+    /// The room that a chart needs at a width.
+    pub fn height(width: f64) -> Height {
+        Height::between(90.0, (0.5 * width).min(380.0))
+    }
+
+    /// Draws the axes, with `name` under the one across. `None` if there is no room.
     pub fn draw(
         builder: &mut SceneBuilder,
         mut area: Rect,
@@ -99,7 +106,7 @@ impl Plot {
         if !name.is_empty() {
             let mut strip = area.cut_bottom(NAME_HEIGHT);
             strip.cut_left(GUTTER);
-            builder.label(strip, &[name], builder.quiet(TextSize::SMALL).centred());
+            builder.label(strip, &[name], builder.theme.quiet(TextSize::SMALL).centred());
         }
         let theme = builder.theme;
         let root = Backend { area, shapes: &mut builder.layer.shapes }.into_drawing_area();

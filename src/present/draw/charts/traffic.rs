@@ -1,15 +1,17 @@
 //! Who sends to whom, over the whole plan.
 
 use super::plot::{Axis, Plot};
-use crate::core::cost::all_links;
+use crate::core::cost::{PairTraffic, all_links};
 use crate::core::ipu::{Bytes, Ipu, Target, Tile};
-use crate::core::study::Selection;
-use crate::core::words;
-use crate::present::draw::builder::{Key, SceneBuilder};
+use crate::core::study::{Focus, Selection};
+use crate::present::draw::Subject;
+use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
+use crate::present::draw::layout::{canvas, column, heading, text};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::draw::{Colour, Subject};
+use crate::present::draw::view::{Picture, View};
 use crate::present::explain::Jump;
+use crate::present::explain::captions::charts as words;
 use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
@@ -18,79 +20,79 @@ const MOST_GROUPS: usize = 46;
 /// How much wider than tall the chart may be.
 const WIDEST: f64 = 2.2;
 
-pub fn draw(builder: &mut SceneBuilder, subject: &Subject, mut area: Rect) {
-    let theme = builder.theme;
-    let study = subject.whole;
-    let program = &study.program;
-    let tiles = program.target.tiles;
-    let groups = Blocks::of(program.target);
-    let per_group = groups.tiles_each;
-    let total = study.cost.exchanged().short();
-    let crossing = if program.target.has_several_ipus() {
-        format!(", {} between IPUs", study.cost.exchanged_between_ipus().short())
-    } else {
-        String::new()
-    };
-    let blocks =
-        if per_group > 1 { format!(", by blocks of {per_group} tiles") } else { String::new() };
-    let remarks = [
-        format!("{total} in all steps{crossing}{blocks}"),
-        format!("{total}{crossing}{blocks}"),
-        format!("{total}{crossing}"),
-        total,
-    ];
-    builder.heading(&mut area, "Traffic", &remarks);
-    let pairs = study.traffic_matrix(|| all_links(program, |tile| groups.number_of(tile)));
-    let Some((least, most)) = pairs.iter().map(|pair| pair.bytes).minmax().into_option() else {
-        return builder.notice(area, "Nothing is exchanged.");
-    };
-    let shade = |fraction: f64| theme.heat(theme.exchange, fraction.max(f64::EPSILON));
-    let key = if least == most {
-        Key::Swatch(shade(1.0), most.short())
-    } else {
-        Key::ramp(least.short(), shade, format!("{}, logarithmic", most.short()))
-    };
-    let mut keys = vec![key];
-    if program.target.has_several_ipus() {
-        keys.push(Key::Outline(theme.ink, "within an IPU".into()));
-    }
-    builder.legend_below(&mut area, &keys);
-    builder.label(
-        area.cut_top(TextSize::HEADING),
-        &["sending tile"],
-        builder.quiet(TextSize::SMALL),
-    );
-    let area = area.with_width(area.width().min(WIDEST * area.height()));
-    let axis = Axis::counting(tiles);
-    let Some(plot) = Plot::draw(builder, area, "receiving tile", axis.clone(), axis) else {
-        return;
-    };
+pub struct Traffic;
 
-    let selected = subject.study.tiles_of(&subject.focus, subject.step);
-    let lit: Vec<_> = selected.iter().map(|&tile| groups.number_of(tile)).dedup().collect();
-    let mut cells = Vec::new();
-    for pair in pairs {
-        let senders = groups.tiles(pair.from);
-        let receivers = groups.tiles(pair.to);
-        let cell = block(&plot, &senders, &receivers);
-        let colour = shade(log_fraction(pair.bytes, least, most));
-        let is_lit = lit.is_empty() || lit.contains(&pair.from) || lit.contains(&pair.to);
-        let gap = if cell.height() > Space::MEDIUM { Weight::THIN } else { 0.0 };
-        cells.push((
-            cell.shrunk(gap),
-            if is_lit { colour } else { theme.dimmed(colour) },
-            pair.bytes,
-        ));
-        let tip = format!("{} from {} to {}", pair.bytes, name(&senders), name(&receivers));
-        builder.hit(cell, tip, Some(Jump::select(Selection::Tile(Tile::new(senders.start)))));
+impl View for Traffic {
+    fn shows_one_group(&self) -> bool {
+        false
     }
-    builder.fill_all(cells.iter().map(|&(rect, colour, _)| (rect, colour)));
-    for (rect, colour, bytes) in cells {
-        label(builder, rect, colour, bytes);
+
+    fn is_timeless(&self) -> bool {
+        true
     }
-    if program.target.has_several_ipus() {
-        for own in program.target.each_ipu().map(|ipu| program.target.tiles_of(ipu)) {
-            builder.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
+
+    fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
+        let study = subject.whole;
+        let theme = subject.medium.theme;
+        let blocks = Blocks::of(study.program.target);
+        let pairs =
+            study.traffic_matrix(|| all_links(&study.program, |tile| blocks.number_of(tile)));
+        let Some((least, most)) = pairs.iter().map(|pair| pair.bytes).minmax().into_option() else {
+            return Picture::whole(words::traffic(study), column(0.0, []));
+        };
+        let name = heading(theme, words::TRAFFIC, &words::shading(blocks.tiles_each, least, most));
+        let selected = match *subject.focus {
+            Focus::Tile(tile) => Some(blocks.number_of(tile)),
+            _ => None,
+        };
+        let matrix = Matrix { blocks, pairs, least, most, selected };
+        let chart = canvas(Plot::height, move |builder, room| matrix.draw(builder, room));
+        let axis_name = text(words::SENDER, theme.quiet(TextSize::SMALL));
+        Picture::whole(words::traffic(study), column(Space::TIGHT, [name, axis_name, chart]))
+    }
+}
+
+struct Matrix<'a> {
+    blocks: Blocks,
+    pairs: &'a [PairTraffic],
+    least: Bytes,
+    most: Bytes,
+    /// The block that holds the selected tile.
+    selected: Option<usize>,
+}
+
+impl Matrix<'_> {
+    fn draw(&self, builder: &mut SceneBuilder, room: Rect) {
+        let theme = builder.theme;
+        let target = self.blocks.target;
+        let room = room.with_width(room.width().min(WIDEST * room.height()));
+        let axis = Axis::counting(target.tiles);
+        let Some(plot) = Plot::draw(builder, room, words::RECEIVER, axis.clone(), axis) else {
+            return;
+        };
+        let mut cells = Vec::new();
+        for pair in self.pairs {
+            let senders = self.blocks.tiles(pair.from);
+            let receivers = self.blocks.tiles(pair.to);
+            let cell = block(&plot, &senders, &receivers);
+            let is_lit = self.selected.is_none_or(|block| [pair.from, pair.to].contains(&block));
+            let paleness = 0.75 * (1.0 - log_fraction(pair.bytes, self.least, self.most));
+            // Few shades let a painter fill many cells at once.
+            let shade = theme.exchange.mix(theme.paper, (paleness * 24.0).round() / 24.0);
+            let gap = if cell.height() > Space::MEDIUM { Weight::THIN } else { 0.0 };
+            cells.push((cell.shrunk(gap), if is_lit { shade } else { theme.card }));
+            let jump = Jump::select(Selection::Tile(Tile::new(senders.start)));
+            builder.hit(cell, words::traffic_tip(pair.bytes, &senders, &receivers), Some(jump));
+        }
+        builder.fill_all(cells.iter().copied());
+        for (pair, (cell, fill)) in self.pairs.iter().zip(cells) {
+            let style = theme.text(TextSize::SMALL).centred().coloured(fill.ink());
+            builder.label(cell.shrunk(Space::HAIR), &[pair.bytes.short()], style);
+        }
+        if target.has_several_ipus() {
+            for own in target.each_ipu().map(|ipu| target.tiles_of(ipu)) {
+                builder.boxed(block(&plot, &own, &own), 0.0, None, theme.ink.stroke(Weight::THIN));
+            }
         }
     }
 }
@@ -125,13 +127,6 @@ impl Blocks {
     }
 }
 
-fn label(builder: &mut SceneBuilder, cell: Rect, colour: Colour, bytes: Bytes) {
-    if cell.height() >= Space::LARGE {
-        let style = builder.style(TextSize::SMALL).centred().coloured(colour.ink());
-        builder.label(cell.shrunk(Space::HAIR), &[bytes.short()], style);
-    }
-}
-
 /// A few heavy pairs would otherwise leave all the rest one pale colour.
 fn log_fraction(bytes: Bytes, least: Bytes, most: Bytes) -> f64 {
     if least == most {
@@ -139,8 +134,4 @@ fn log_fraction(bytes: Bytes, least: Bytes, most: Bytes) -> f64 {
     }
     let above_least = |bytes: Bytes| libm::log(bytes.0 as f64 / least.0 as f64);
     above_least(bytes) / above_least(most)
-}
-
-fn name(tiles: &Range<usize>) -> String {
-    format!("{} {}", if tiles.len() == 1 { "tile" } else { "tiles" }, words::range(tiles))
 }

@@ -6,7 +6,9 @@ mod quantity;
 mod tensor;
 
 use super::followed::Followed;
-use super::layout::{Block, Width};
+use super::layout::{Block, Width, column};
+use super::network::{self, ShownRow};
+use super::sizes::Space;
 use super::view::{Part, Picture, View};
 use super::{Panel, Subject, tiles};
 use crate::core::program::Goal;
@@ -26,17 +28,24 @@ impl View for Chip {
             Goal::Fold(fold) => Followed::of(subject, fold),
             _ => None,
         };
-        let (caption, tiles) = match (Quantity::chosen(subject), &followed) {
-            (Some(quantity), _) => (quantity.caption(), quantity.map(subject)),
-            (None, Some(followed)) => (followed.caption(), cards::or_map(followed)),
-            (None, None) => any_step(subject),
+        let row = ShownRow::of(subject);
+        let (caption, tiles) = match (Quantity::chosen(subject), &followed, &row) {
+            (Some(quantity), ..) => (quantity.caption(), quantity.map(subject)),
+            (None, Some(followed), _) => (followed.caption(), cards::or_map(followed)),
+            (None, None, Some(row)) => (row.caption(), network::cards_or_map(row)),
+            (None, None, None) => any_step(subject),
         };
-        let elements = match &followed {
-            Some(followed) => FollowedElements::of_fold(followed),
-            None => FollowedElements::of_selection(subject),
+        let elements = match (&followed, &row) {
+            (Some(followed), _) => FollowedElements::of_fold(followed),
+            (None, Some(row)) => FollowedElements::of_key(row),
+            (None, None) => FollowedElements::default(),
         };
+        // A map has no room for a network's keys, so a few of them are shown beside it.
+        let keys = row.filter(|row| !row.has_few_wires() && row.has_details());
+        let keys = keys.map(|row| network::close_up(&row));
+        let tensors = [tensor::both(subject, elements)].into_iter().chain(keys);
         let details = vec![
-            Part::new(Panel::Tensors, tensor::both(subject, elements)),
+            Part::new(Panel::Tensors, column(Space::SECTION, tensors)),
             Part::new(Panel::Chip, tiles).with_width(Width::Shares(tensor::tiles_share(subject))),
         ];
         Picture { caption, overview: None, details }

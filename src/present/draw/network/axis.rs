@@ -3,10 +3,9 @@
 use super::row::ShownRow;
 use crate::core::index::{RoundIndex, StepNumber};
 use crate::core::program::{Routine, Step};
-use crate::core::wires::{NetworkSection, RowRound};
+use crate::core::wires::RowRound;
 use crate::present::draw::builder::SceneBuilder;
-use crate::present::draw::parts::clock;
-use crate::present::draw::sizes::{Space, TextSize};
+use crate::present::draw::parts::{clock, clock_labels};
 use crate::present::draw::{Clock, Hit, Pick};
 use crate::present::explain::Jump;
 use crate::present::explain::captions::network::labels;
@@ -68,34 +67,17 @@ impl Axis {
     }
 
     pub fn draw_clock(&self, builder: &mut SceneBuilder, row: &ShownRow, rect: Rect) {
-        let is_live = row.subject.medium.is_live;
-        let style = builder.theme.text(if is_live { TextSize::BODY } else { TextSize::SMALL });
-        let mut named = Vec::new();
-        let mut name = |steps: Range<StepNumber>, forms: &[String]| {
-            let room = self.over(steps, rect);
-            let fitting = style.first_fitting(room.width() - Space::HAIR, forms);
-            named.push((room.x0..room.x1, fitting.unwrap_or_default().to_owned()));
-        };
         let routine = &row.network.study.routine;
-        let present = row.marked_step().and_then(|now| Some((now, routine.step(now)?)));
-        for section in NetworkSection::all(&row.network) {
-            let forms = labels::section(section.job);
-            let Some((now, step)) = present.filter(|(now, _)| section.steps.contains(now)) else {
-                name(section.steps, &forms);
-                continue;
-            };
-            // The present step parts its section, whose name goes to the longer side.
-            let (before, after) = (section.steps.start..now, now + 1..section.steps.end);
-            let width = |steps: &Range<StepNumber>| self.over(steps.clone(), rect).width();
-            let [for_before, for_after]: [&[String]; 2] =
-                if width(&before) > width(&after) { [&forms, &[]] } else { [&[], &forms] };
-            name(before, for_before);
-            name(now.alone(), &[labels::step(step).into()]);
-            name(after, for_after);
-        }
-        named.retain(|(span, _)| !span.is_empty());
+        let name = |now| Some((now, vec![labels::step(routine.step(now)?).into()]));
+        let span = |steps| {
+            let room = self.over(steps, rect);
+            room.x0..room.x1
+        };
+        let present = row.marked_step().and_then(name);
+        let labels =
+            clock_labels(row.subject.medium, labels::sections(&row.network), present, span);
         let steps = self.edges.windows(2).map(|ends| ends[0]..ends[1]).collect();
-        clock(builder, &row.subject, Clock { rect, steps, labels: named });
+        clock(builder, &row.subject, Clock { rect, steps, labels });
     }
 }
 

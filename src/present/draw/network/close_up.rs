@@ -10,7 +10,7 @@ use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, Span, canvas, column, paragraph};
 use crate::present::draw::parts::{Arrow, empty_cell, plain_cell};
 use crate::present::draw::sizes::{NARROW, Radius, Space, TextSize, Weight};
-use crate::present::draw::{Groups, Hit, Opacity, Panel, Pick, Shape, ViewOption};
+use crate::present::draw::{Groups, Hit, Opacity, Panel, Pick, Shape, ViewKind, ViewOption};
 use crate::present::explain::Number;
 use crate::present::explain::captions::network::{labels, meeting as words, runs};
 use kurbo::{Point, Rect};
@@ -33,7 +33,7 @@ pub fn close_up<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let has_rounded = values(&meetings).any(|value| Number::new(value).is_rounded());
     let remark = words::remark(&row.network, has_rounded) + "    ";
     let mut heading = Span::heading(theme, &words::name(&row.network), &remark);
-    if medium.is_live {
+    if medium.is_live && row.subject.state.view == ViewKind::Network {
         let link = Span::new(runs::NAME, theme.text(TextSize::BODY).coloured(theme.followed));
         heading.push(link.picking(Pick::Option(ViewOption::Panel(Some(Panel::Runs)))));
     }

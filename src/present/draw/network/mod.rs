@@ -3,6 +3,7 @@
 
 mod axis;
 mod bars;
+mod cards;
 mod close_up;
 mod diagram;
 mod funnel;
@@ -12,6 +13,8 @@ mod runs;
 mod tiles;
 mod wires;
 
+pub(super) use cards::cards_or_map;
+pub(super) use close_up::close_up;
 pub(super) use diagram::diagram;
 pub(super) use row::ShownRow;
 
@@ -37,9 +40,8 @@ impl View for Network {
             details.push(Part::new(Panel::Runs, runs::runs(&row)));
         }
         if row.has_details() {
-            let close_up = close_up::close_up(&row);
             details.push(Part::new(Panel::Chip, super::tiles::titled(tiles::map(&row))));
-            details.push(Part::new(Panel::CloseUp, close_up).with_width(Width::Shares(1.7)));
+            details.push(Part::new(Panel::CloseUp, close_up(&row)).with_width(Width::Shares(1.7)));
         }
         Picture {
             caption: row.caption(),

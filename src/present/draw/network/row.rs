@@ -1,6 +1,6 @@
 //! What all the parts of a network's picture are drawn from.
 
-use crate::core::index::StepNumber;
+use crate::core::index::{Place, StepNumber};
 use crate::core::study::{Focus, Selection};
 use crate::core::wires::{FollowedKey, Key, RowNetwork};
 use crate::present::draw::{Colour, Hit, Omissions, Pick, Subject};
@@ -48,22 +48,28 @@ impl<'a> ShownRow<'a> {
         self.is_marked() && self.followed.element() == Some(key.element)
     }
 
+    /// Every key of the row, as it came in. There are none if the plan has no values.
+    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+        let elements = (0..self.network.ranking.n).map(Place);
+        elements.filter_map(|element| Some(self.network.key(element)?.value))
+    }
+
     /// Whether it is a figure of nothing but wires and comparators.
     pub(super) fn is_textbook(&self) -> bool {
         is_textbook(&self.subject)
     }
 
     /// Whether there is room to draw a wire for each key.
-    pub(super) fn has_few_wires(&self) -> bool {
+    pub fn has_few_wires(&self) -> bool {
         const MOST_WIRES: usize = 32;
         self.network.ranking.n <= MOST_WIRES
     }
 
     /// Whether the parts that are about one step belong in the picture. They would make a figure in
     /// a column longer than its page.
-    pub(super) fn has_details(&self) -> bool {
+    pub fn has_details(&self) -> bool {
         let Subject { medium, state, .. } = self.subject;
-        let is_wanted = state.panel.is_some() || !medium.is_in_column && !self.is_textbook();
+        let is_wanted = state.panel.is_some() || !medium.is_column && !self.is_textbook();
         medium.marks_step && is_wanted
     }
 

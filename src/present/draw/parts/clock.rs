@@ -3,11 +3,14 @@
 //! On screen the row is left empty, and the page lays its scrubber there. A figure paints it.
 
 use super::plain_cell;
+use crate::core::cost::Cost;
 use crate::core::index::StepNumber;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Clock, Medium, Subject};
+use crate::present::explain::captions;
+use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
 
@@ -31,7 +34,72 @@ pub fn clock_span(medium: Medium, room: Rect) -> Range<f64> {
 
 /// `clock` has a place for each of the steps of the subject's own study.
 pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
-    let Medium { theme, has_clock, is_live, marks_step, .. } = subject.medium;
+    lay(builder, subject.medium, &subject.study.cost, subject.step, clock);
+}
+
+/// The clock of a picture of the whole program. `begins` places each step, and one past the last.
+pub fn program_clock(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    rect: Rect,
+    begins: impl Fn(StepNumber) -> f64,
+) {
+    let Subject { whole, whole_step, medium, .. } = *subject;
+    let span = |steps: Range<StepNumber>| begins(steps.start)..begins(steps.end);
+    let steps =
+        StepNumber::each(whole.program.all_steps()).map(|step| span(step.alone())).collect();
+    let present = whole.cost.step(whole_step).filter(|_| medium.marks_step);
+    let present = present.map(|cost| (whole_step, captions::timeline::step_name(cost.is_exchange)));
+    let labels = clock_labels(medium, captions::timeline::sections(whole), present, span);
+    lay(builder, medium, &whole.cost, whole_step, Clock { rect, steps, labels });
+}
+
+/// Names each section of a clock by the first of its forms that fits. The present step parts its
+/// section, so that its mark hides no words, and the section's name goes to the longer side.
+pub fn clock_labels(
+    medium: Medium,
+    sections: Vec<(Range<StepNumber>, Vec<String>)>,
+    present: Option<(StepNumber, Vec<String>)>,
+    span: impl Fn(Range<StepNumber>) -> Range<f64>,
+) -> Vec<(Range<f64>, String)> {
+    let style = medium.theme.text(if medium.is_live { TextSize::BODY } else { TextSize::SMALL });
+    let width = |steps: &Range<StepNumber>| {
+        let Range { start, end } = span(steps.clone());
+        end - start
+    };
+    let mut labels = Vec::new();
+    let mut name = |steps: Range<StepNumber>, forms: &[String]| {
+        if !steps.is_empty() {
+            let fitting = style.first_fitting(width(&steps) - Space::HAIR, forms);
+            labels.push((span(steps), fitting.unwrap_or_default().to_owned()));
+        }
+    };
+    // Sections that are too narrow to be seen alone are put together.
+    let sections = sections.into_iter().coalesce(|(steps, forms), (next, next_forms)| {
+        if width(&(steps.start..next.end)) < Space::MEDIUM {
+            Ok((steps.start..next.end, Vec::new()))
+        } else {
+            Err(((steps, forms), (next, next_forms)))
+        }
+    });
+    for (steps, forms) in sections {
+        let Some((now, own_forms)) = present.as_ref().filter(|(now, _)| steps.contains(now)) else {
+            name(steps, &forms);
+            continue;
+        };
+        let (before, after) = (steps.start..*now, *now + 1..steps.end);
+        let [for_before, for_after]: [&[String]; 2] =
+            if width(&before) > width(&after) { [&forms, &[]] } else { [&[], &forms] };
+        name(before, for_before);
+        name(now.alone(), own_forms);
+        name(after, for_after);
+    }
+    labels
+}
+
+/// `clock` has a place for each of the steps of `cost`.
+fn lay(builder: &mut SceneBuilder, medium: Medium, cost: &Cost, now: StepNumber, clock: Clock) {
+    let Medium { theme, has_clock, is_live, marks_step, .. } = medium;
     if !has_clock {
         return;
     }
@@ -40,20 +108,19 @@ pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
         return;
     }
     let row = Rect { y0: clock.rect.y0 + Space::TIGHT, ..clock.rect };
-    let segment = |span: &Range<f64>| Rect { x0: span.start, x1: span.end.max(span.start), ..row };
-    let now = if marks_step { subject.step } else { StepNumber::NEVER };
-    let steps = || clock.steps.iter().zip(subject.study.routine.numbered_steps());
+    let steps = || clock.steps.iter().zip(cost.numbered_steps());
     // As on the page, each label has a segment, which may hold several steps.
     for (span, words) in &clock.labels {
         let own = || steps().filter(|(step, _)| span.contains(&step.start.midpoint(step.end)));
-        let is_exchange = own().all(|(_, (_, step))| step.action.is_exchange());
+        let is_exchange = own().all(|(_, (_, step))| step.is_exchange);
+        let is_present = marks_step && own().all(|(_, (number, _))| number == now);
         let hue = if is_exchange { theme.exchange } else { theme.compute };
-        let fill = if own().all(|(_, (number, _))| number == now) { hue } else { theme.wash(hue) };
-        let gap = (segment(span).width() / 8.0).min(1.0);
-        builder.push(plain_cell(segment(span).inflate(-gap, 0.0), fill));
+        let fill = if is_present { hue } else { theme.wash(hue) };
+        let segment = Rect { x0: span.start, x1: span.end.max(span.start), ..row };
+        builder.push(plain_cell(segment.inflate(-(segment.width() / 8.0).min(1.0), 0.0), fill));
         if !words.is_empty() {
             let style = theme.text(TextSize::SMALL).centred().coloured(fill.ink());
-            builder.label(segment(span).shrunk(1.0), &[words], style);
+            builder.label(segment.shrunk(1.0), &[words], style);
         }
     }
 }

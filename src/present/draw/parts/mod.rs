@@ -8,12 +8,14 @@ mod chip_map;
 mod clock;
 mod legend;
 mod table;
+mod ticks;
 
 pub use arrow::Arrow;
 pub use card::TileCard;
 pub use cell::{Lettering, empty_cell, plain_cell, trail_mark};
 pub use chip_grid::ChipGrid;
 pub use chip_map::{ChipMap, Fan, TileLabel};
-pub use clock::{clock, clock_height, clock_span};
+pub use clock::{clock, clock_height, clock_labels, clock_span, program_clock};
 pub use legend::legend;
 pub use table::table;
+pub use ticks::whole_ticks;

@@ -1,220 +1,216 @@
-//! The bars of a timeline, with the slowest tile of each step and the selection marked.
+//! The bars of a timeline. The present step's are in full colour.
 
+use super::frame::Frame;
 use super::rows::{Busy, Line, Rows};
-use super::{Frame, diamond};
-use crate::core::cost::StepCost;
+use crate::core::cost::{Activity, StepCost};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
-use crate::core::study::{Focus, Study};
-use crate::core::words::count;
+use crate::core::study::Focus;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
-use crate::present::draw::{Colour, Shape, Subject};
+use crate::present::draw::{Colour, Opacity, Shape, Subject};
+use crate::present::explain::captions::timeline as words;
 use itertools::Itertools;
-use kurbo::{Point, Rect};
+use kurbo::{Rect, Vec2};
 use std::ops::Range;
 
-/// The least height of a bar that has words in it.
+/// The least height and width of a bar that has words in it.
 const LABELLED_FROM: f64 = 15.0;
-/// The radius of the slowest tile's mark, in a wide step and in a narrow one.
-const MARK: f64 = 6.5;
-const SMALL_MARK: f64 = 2.75;
 
-/// One line's time of one kind.
+/// Some lines' time on one activity.
 struct Bar {
     step: StepNumber,
     rect: Rect,
-    colour: Colour,
-    name: &'static str,
-    /// Nothing if its tiles differ.
+    activity: Activity,
+    /// `None` if only some of its tiles are still at work.
     cycles: Option<Cycles>,
+}
+
+pub fn colour(theme: Theme, activity: Activity, is_present: bool) -> Colour {
+    let softened = |hue: Colour| if is_present { hue } else { hue.mix(theme.paper, 0.5) };
+    match activity {
+        Activity::StartUp => theme.solid,
+        Activity::Sync => theme.line,
+        Activity::SyncAcrossIpus => theme.line.mix(theme.between_ipus, 0.25),
+        Activity::Exchange => softened(theme.exchange),
+        Activity::ExchangeBetweenIpus => softened(theme.between_ipus),
+        Activity::Compute => softened(theme.compute),
+        Activity::Waiting => theme.card,
+    }
 }
 
 pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
     let theme = builder.theme;
     let study = subject.whole;
-    let whole = frame.across(StepNumber::START..study.last_step() + 1);
-    let lanes = rows.lines.iter().map(|line| lane(frame, line));
-    let grounds = lanes.map(|lane| Rect { x0: whole.start, x1: whole.end, ..lane });
-    let rects = grounds.coalesce(stacked).collect();
-    builder.push(Shape::Rects { rects, fill: theme.waiting });
+    let lanes = |steps: Range<StepNumber>| {
+        rows.lines.iter().map(move |line| lane(frame, line, steps.clone())).coalesce(stacked)
+    };
+    let rects = lanes(StepNumber::START..study.last_step() + 1).collect();
+    builder.push(Shape::Rects { rects, fill: colour(theme, Activity::Waiting, false) });
 
-    let mut bars = Vec::new();
-    for number in StepNumber::each(StepNumber::START..study.last_step() + 1) {
-        if frame.shows(number) {
-            bars.extend(step_bars(theme, study, frame, rows, number));
+    let step = StepNumber::START;
+    let cycles = Some(study.cost.start_up());
+    let start_up = |rect| Bar { step, rect, activity: Activity::StartUp, cycles };
+    let mut bars = lanes(step.alone()).map(start_up).collect_vec();
+    for steps in frame.columns() {
+        // The longest of several steps stands for them all.
+        let costs = StepNumber::each(steps.clone()).zip(study.cost.of_steps(steps.clone()));
+        if let Some((step, cost)) = costs.max_by_key(|(_, cost)| cost.cycles()) {
+            bars.extend(step_bars(frame, rows, steps, step, cost));
         }
     }
-    builder.fill_all(bars.iter().map(|bar| (bar.rect, bar.colour)));
-    let mut labelled: Vec<_> =
-        bars.iter().filter(|bar| bar.rect.size().min_side() >= LABELLED_FROM).collect();
+    let fill = |bar: &Bar| {
+        let is_present = subject.medium.marks_step && bar.step == subject.whole_step;
+        let full = colour(theme, bar.activity, is_present);
+        if bar.cycles.is_some() { full } else { full.mix(theme.card, 0.5) }
+    };
+    builder.fill_all(bars.iter().map(|bar| (bar.rect, fill(bar))));
+
+    let has_room = |bar: &&Bar| bar.rect.size().min_side() >= LABELLED_FROM;
+    let mut labelled = bars.iter().filter(has_room).collect_vec();
     if frame.row_height() < LABELLED_FROM {
         // Where rows run together, only the tallest of each kind in a step is named.
         labelled.sort_by(|a, b| b.rect.height().total_cmp(&a.rect.height()));
-        labelled = labelled.into_iter().unique_by(|bar| (bar.step, bar.name)).collect();
+        labelled = labelled.into_iter().unique_by(|bar| (bar.step, bar.activity)).collect();
     }
-    for bar in labelled {
-        label(builder, frame, bar);
-    }
-    mark_selection(builder, subject, frame, rows);
-    if study.program.target.tiles > 1 {
-        for (number, cost) in StepNumber::each(study.program.all_steps()).zip(&study.cost.steps) {
-            mark_slowest(builder, frame, rows, number, cost);
+    let finished = finished_corner(frame, &bars).filter(|_| frame.row_height() < LABELLED_FROM);
+    if let Some(corner) = finished {
+        let style = theme.quiet(TextSize::HEADING).bold().centred();
+        if builder.label(corner, &words::FINISHED, style).is_some() {
+            labelled.retain(|bar| !bar.rect.meets(corner));
         }
     }
+    for bar in labelled {
+        label(builder, frame, bar, fill(bar));
+    }
+}
+
+/// The largest block at the bottom right in which no tile works, if it is a good part of the whole.
+fn finished_corner(frame: &Frame, bars: &[Bar]) -> Option<Rect> {
+    const NOTABLE: f64 = 0.15;
+    let plot = frame.pane.rect;
+    let end = bars.iter().map(|bar| bar.rect.x1).fold(plot.x0, f64::max).min(plot.x1);
+    let is_work = |bar: &&Bar| {
+        !matches!(bar.activity, Activity::Waiting | Activity::Sync | Activity::SyncAcrossIpus)
+    };
+    let mut lowest = plot.y0;
+    let corners = bars.iter().rev().filter(is_work).map(|bar| {
+        let corner = Rect::new(bar.rect.x1, lowest, end, plot.y1).intersect(plot);
+        lowest = lowest.max(bar.rect.y1);
+        corner
+    });
+    let largest = corners.max_by(|a, b| a.area().total_cmp(&b.area()))?;
+    (!frame.pane.is_zoomed() && largest.area() >= NOTABLE * plot.area()).then_some(largest)
 }
 
 /// Joins a rectangle to one of the same width that it lies on.
 fn stacked(above: Rect, below: Rect) -> Result<Rect, (Rect, Rect)> {
-    let is_flush =
-        above.x0 == below.x0 && above.x1 == below.x1 && (below.y0 - above.y1).abs() < 0.01;
+    let is_flush = (below.y0 - above.y1).abs() < 0.01;
     if is_flush { Ok(above.union(below)) } else { Err((above, below)) }
 }
 
-/// A line's rows, less the gaps that part it from its neighbours.
-fn lane(frame: &Frame, line: &Line) -> Rect {
+/// A line's rows in some steps, less the gaps that part it from its neighbours.
+fn lane(frame: &Frame, line: &Line, steps: Range<StepNumber>) -> Rect {
     let gap = (frame.row_height() / 12.0).round().min(Space::SMALL);
-    let mut lane = frame.block(StepNumber::START, &line.rows).inflate(0.0, -gap);
+    let block = frame.block(steps, &line.rows);
+    // Lanes meet on whole pixels, or a seam would show between them.
+    let mut lane = Rect { y0: block.y0.round(), y1: block.y1.round(), ..block }.inflate(0.0, -gap);
     if line.ends_ipu && gap == 0.0 {
         lane.cut_bottom(Space::HAIR);
     }
     lane
 }
 
-/// Lines that touch and take the same time share their bars.
+/// One step's bars, stretched over a column. Lines that touch and look the same share theirs.
 fn step_bars(
-    theme: Theme,
-    study: &Study,
     frame: &Frame,
     rows: &Rows,
-    number: StepNumber,
+    column: Range<StepNumber>,
+    step: StepNumber,
+    cost: &StepCost,
 ) -> Vec<Bar> {
     let mut bars = Vec::new();
-    let mut add = |lane: Rect, during: Range<Cycles>, colour, name, is_common: bool| {
+    let mut add = |lane: Rect, during: Range<Cycles>, activity, is_common: bool| {
         if during.start < during.end {
-            let rect = Rect { x0: frame.x(during.start), x1: frame.x(during.end), ..lane };
+            let x = |time: Cycles| lane.x0 + lane.width() * time.0 as f64 / cost.cycles().0 as f64;
+            let rect = Rect { x0: x(during.start), x1: x(during.end), ..lane };
             let cycles = is_common.then(|| during.end.beyond(during.start));
-            bars.push(Bar { step: number, rect, colour, name, cycles });
+            bars.push(Bar { step, rect, activity, cycles });
         }
     };
-    let lanes = || rows.lines.iter().map(|line| lane(frame, line));
-    let begins = frame.begins(number);
-    let ends = frame.begins(number + 1);
-    let Some(cost) = study.cost.step(number) else {
-        for lane in lanes().coalesce(stacked) {
-            add(lane, begins..ends, theme.start_up, "start-up", true);
-        }
-        return bars;
-    };
-    let starts = begins + cost.sync;
-    let crossing = &cost.traffic.crossing;
-    let sync_colour = if crossing.is_empty() { theme.sync } else { theme.sync_across_ipus() };
-    for lane in lanes().coalesce(stacked) {
-        add(lane, begins..starts, sync_colour, "sync", true);
+    let lanes = || rows.lines.iter().map(|line| lane(frame, line, column.clone()));
+    // In a narrow step the sync of tiles that have no work would only be a stripe.
+    let is_wide = frame.block(column.clone(), &(0..0)).width() >= LABELLED_FROM;
+    let is_shown = |line: &Line| is_wide || cost.busy(line.slowest(cost)) > Cycles(0);
+    let synced = lanes().zip(&rows.lines).filter_map(|(lane, line)| is_shown(line).then_some(lane));
+    for lane in synced.coalesce(stacked) {
+        add(lane, Cycles(0)..cost.sync, Activity::of_sync(cost), true);
     }
-
-    let is_exchange = cost.is_exchange;
-    let hue = if is_exchange { theme.exchange } else { theme.compute };
-    let name = if is_exchange { "exchange" } else { "compute" };
-    let shown = |line: &Line| match line.busy(cost) {
-        busy if rows.is_grouped => busy,
-        Busy { most, .. } => Busy { least: most, most },
+    let work = |line: &Line| {
+        let slowest = line.slowest(cost);
+        let most = cost.busy(slowest);
+        let busy = if rows.is_grouped { line.busy(cost) } else { Busy { least: most, most } };
+        (busy, Activity::of_work(cost, slowest))
     };
-    let uses_links = |line: &Line| {
-        !crossing.is_empty() && line.tiles.iter().any(|&tile| crossing.uses_links(tile))
+    // Bars that end within a pixel of each other are drawn as one.
+    let pixel = cost.cycles().0 as f64 / frame.block(column.clone(), &(0..0)).width();
+    let look_alike = |above: (Busy, Activity), below: (Busy, Activity)| {
+        let is_close = (above.0.most.0.abs_diff(below.0.most.0) as f64) < pixel;
+        let are_working = above.0.most.min(below.0.most) > Cycles(0);
+        above == below || !rows.is_grouped && above.1 == below.1 && is_close && are_working
     };
-    let colour = |line: &Line| if uses_links(line) { theme.between_ipus } else { hue };
-    let timed = lanes().zip(rows.lines.iter().map(|line| (shown(line), colour(line))));
-    let merged = timed.coalesce(|above, below| match stacked(above.0, below.0) {
-        Ok(both) if above.1 == below.1 => Ok((both, above.1)),
-        _ => Err((above, below)),
+    let merged = lanes().zip(rows.lines.iter().map(work)).coalesce(|above, below| {
+        match stacked(above.0, below.0) {
+            Ok(both) if look_alike(above.1, below.1) => Ok((both, above.1)),
+            _ => Err((above, below)),
+        }
     });
-    for (lane, (Busy { least, most }, hue)) in merged {
-        add(lane, starts..starts + least, hue, name, least == most);
-        add(lane, starts + least..starts + most, hue.mix(theme.waiting, 0.5), "", false);
-        if lane.height() >= LABELLED_FROM {
-            add(lane, starts + most..ends, theme.waiting, "waiting", least == most);
+    for (lane, (Busy { least, most }, activity)) in merged {
+        add(lane, cost.sync..cost.sync + least, activity, true);
+        add(lane, cost.sync + least..cost.sync + most, activity, false);
+        if lane.size().min_side() >= LABELLED_FROM {
+            add(lane, cost.sync + most..cost.cycles(), Activity::Waiting, true);
         }
     }
     bars
 }
 
-/// A tall bar has its name above its cycles. A thin one has only the cycles.
-fn label(builder: &mut SceneBuilder, frame: &Frame, bar: &Bar) {
-    let is_waiting = bar.colour == builder.theme.waiting;
-    let ink = if is_waiting { builder.theme.muted } else { bar.colour.ink() };
-    let room = bar.rect.intersect(frame.pane.rect).inflate(-Space::TIGHT, 0.0);
-    let figure = bar.cycles.map(|cycles| format!("≈{}", count(cycles.0)));
-    let style = builder.style(TextSize::LABEL).centred().coloured(ink);
-    if room.height() >= 3.0 * style.line_height() && style.bold().width(bar.name) <= room.width() {
-        let mut lines = Rect::around(room.center(), room.width(), 2.0 * style.line_height());
-        builder.label(lines.cut_top(style.line_height()), &[bar.name], style.bold());
-        builder.label(lines, figure.as_slice(), style);
-    } else if !is_waiting {
-        builder.label(
-            room,
-            figure.as_slice(),
-            builder.style(TextSize::SMALL).centred().coloured(ink),
-        );
-    }
-}
-
-fn mark_slowest(
-    builder: &mut SceneBuilder,
-    frame: &Frame,
-    rows: &Rows,
-    number: StepNumber,
-    cost: &StepCost,
-) {
-    let longest = cost.busy(cost.slowest);
-    if longest == Cycles(0) || !frame.shows(number) {
+/// A tall bar has its name above its cycles, and a thin one has only its name.
+fn label(builder: &mut SceneBuilder, frame: &Frame, bar: &Bar, fill: Colour) {
+    let Some(cycles) = bar.cycles else { return };
+    let ink = if bar.activity == Activity::Waiting { builder.theme.muted } else { fill.ink() };
+    let room = bar.rect.intersect(frame.pane.rect).inflate(-Space::HAIR, 0.0);
+    let style = builder.theme.text(TextSize::LABEL).centred().coloured(ink);
+    let name = [words::activity(bar.activity)];
+    if room.height() < 2.5 * style.line_height() {
+        builder.label(room, &name, style);
         return;
     }
-    let across = frame.across(number.alone());
-    let is_roomy = across.end - across.start >= Space::SECTION;
-    let radius = if is_roomy { MARK } else { SMALL_MARK };
-    // Where each row can be told apart, all that tie are marked. If every row does, none waits.
-    let mut marked = vec![rows.row_of(cost.slowest)];
-    if frame.row_height() >= LABELLED_FROM && is_roomy {
-        let tied = rows.lines.iter().filter(|line| line.busy(cost).most == longest);
-        marked = tied.map(|line| line.rows.start).collect();
-        if marked.len() == rows.count
-            && rows.lines.iter().all(|line| line.busy(cost).least == longest)
-        {
-            return;
-        }
-    }
-    for row in marked {
-        // In a tall row it keeps above the words.
-        let middle = frame.y(row as f64 + 0.5);
-        let y = middle.min(
-            frame.y(row as f64)
-                + (frame.row_height() / 12.0).min(Space::SMALL)
-                + radius
-                + Space::HAIR,
-        );
-        // It stays whole at the edges of the content.
-        let y = y.max(frame.content.y0 + radius).min(frame.content.y1 - radius);
-        let centre = Point::new(across.end - radius - Weight::THIN, y);
-        builder.push(diamond(builder.theme, centre, radius));
+    let mut lines = Rect::around(room.center(), room.width(), 2.0 * style.line_height());
+    if builder.label(lines.cut_top(style.line_height()), &name, style.bold()).is_some() {
+        builder.label(lines, &[words::estimate(cycles)], style);
     }
 }
 
-fn mark_selection(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
-    let plot = frame.pane.rect;
-    let tiles = subject.study.tiles_of(&subject.focus, subject.step);
-    for row in tiles.into_iter().map(|tile| rows.row_of(tile)).dedup() {
-        let block = frame.block(StepNumber::START, &(row..row + 1));
-        let strip = Rect { x0: plot.x0, x1: plot.x1, ..block };
-        if matches!(*subject.focus, Focus::Value { .. }) {
-            // A trace may touch most rows, so each has only a tick.
-            let tick = strip.with_width(Space::SMALL).with_height(strip.height().max(Weight::THIN));
-            builder.fill(tick.inflate(Weight::THIN, 0.0), builder.theme.paper);
-            builder.fill(tick.with_width(Space::TIGHT + Space::HAIR), builder.theme.followed);
-        } else {
-            builder.ring(strip.shrunk(Weight::BOLD));
-        }
+/// A line sweeps across the present step, and the selected tile is ringed.
+pub fn mark_present(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+    if !subject.medium.marks_step {
+        return;
     }
+    let plot = frame.pane.rect;
+    let now = frame.block(subject.whole_step.alone(), &(0..rows.count));
+    let line = Rect::new(now.x1 - Weight::MEDIUM, plot.y0, now.x1, plot.y1);
+    let playhead = Shape::Rects { rects: vec![line], fill: builder.theme.ink };
+    builder.slide(vec![playhead], Vec2::new(-now.width(), 0.0), 0.0..1.0, Opacity::SOLID);
+
+    let mut aim =
+        subject.whole.cost.step(subject.whole_step).map_or(0, |it| rows.row_of(it.slowest));
+    if let Focus::Tile(tile) = *subject.focus {
+        aim = rows.row_of(tile);
+        let row = frame.block(subject.whole_step.alone(), &(aim..aim + 1));
+        builder.ring(Rect { x0: plot.x0, x1: plot.x1, ..row }.shrunk(Weight::BOLD));
+    }
+    builder.aim_at((now.center().x, frame.y(aim as f64 + 0.5)));
 }

@@ -7,21 +7,23 @@ use itertools::Itertools;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
+use std::rc::Rc;
 
 const MOST_GROUPS: usize = 14;
 /// The least height of a line, in pixels.
 const THINNEST_LINE: f64 = 3.0;
 
+#[derive(Clone)]
 pub struct Rows {
     pub count: usize,
     pub is_grouped: bool,
     /// What is drawn. Rows that are too thin share a line.
     pub lines: Vec<Line>,
-    pub per_line: usize,
     /// For each tile.
     row_of: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct Line {
     pub rows: Range<usize>,
     /// In order.
@@ -38,6 +40,11 @@ pub struct Busy {
 }
 
 impl Line {
+    /// The first of its tiles that take longest in a step.
+    pub fn slowest(&self, cost: &StepCost) -> Tile {
+        self.tiles.iter().copied().rev().max_by_key(|&tile| cost.busy(tile)).unwrap_or_default()
+    }
+
     pub fn busy(&self, cost: &StepCost) -> Busy {
         let each = self.tiles.iter().map(|&tile| cost.busy(tile));
         let (least, most) = each.minmax().into_option().unwrap_or_default();
@@ -48,19 +55,15 @@ impl Line {
 impl Rows {
     pub fn each_tile(study: &Study) -> Self {
         let count = study.program.target.tiles;
-        Self {
-            count,
-            is_grouped: false,
-            lines: Vec::new(),
-            per_line: 1,
-            row_of: (0..count).collect(),
-        }
+        Self { count, is_grouped: false, lines: Vec::new(), row_of: (0..count).collect() }
     }
 
     /// Tiles that take the same time in every step; or if that makes too many groups, that work in
     /// the same steps; or else that work in about as many steps. The busiest group comes first.
     pub fn alike(study: &Study) -> Self {
-        let steps = &study.cost.steps;
+        // Like calls share their steps' costs, and a repeat tells no more tiles apart.
+        let steps = study.cost.steps.iter().unique_by(|step| Rc::as_ptr(step)).collect_vec();
+        let steps = &steps;
         let times = |tile| steps.iter().map(move |step| step.busy(tile).0);
         let works = |tile| times(tile).map(|cycles| cycles > 0);
         let mut groups = group(study, |tile| times(tile).collect_vec())
@@ -83,7 +86,7 @@ impl Rows {
             }
             lines.push(Line { rows: row..row + 1, tiles, ends_ipu: false });
         }
-        Self { count: lines.len(), is_grouped: true, lines, per_line: 1, row_of }
+        Self { count: lines.len(), is_grouped: true, lines, row_of }
     }
 
     /// Makes lines of the tiles in view, with as many to a line as the height calls for. No line
@@ -92,12 +95,12 @@ impl Rows {
         if self.is_grouped {
             return;
         }
-        self.per_line =
+        let per_line =
             ((THINNEST_LINE * visible.len() as f64 / height.max(1.0)).ceil() as usize).max(1);
         self.lines.clear();
         for own in target.each_ipu().map(|ipu| target.tiles_of(ipu)) {
-            for first in own.clone().step_by(self.per_line) {
-                let rows = first..(first + self.per_line).min(own.end);
+            for first in own.clone().step_by(per_line) {
+                let rows = first..(first + per_line).min(own.end);
                 if rows.start < visible.end && visible.start < rows.end {
                     let ends_ipu = rows.end == own.end && own.end < self.count;
                     self.lines.push(Line {
@@ -115,7 +118,7 @@ impl Rows {
     }
 }
 
-/// Nothing if there would be too many groups.
+/// `None` if there would be too many groups.
 fn group<K: Hash + Eq>(study: &Study, key: impl Fn(Tile) -> K) -> Option<Vec<Vec<Tile>>> {
     let mut groups = HashMap::<K, Vec<Tile>>::new();
     for tile in study.program.target.each_tile() {

@@ -1,6 +1,6 @@
 //! A group of `reduceMany` that has much of the work and few of the workers.
 
-use super::{group_link, group_name};
+use super::group_link;
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::ipu::{Cycles, Tile, WORKERS};
 use crate::core::program::Program;
@@ -65,18 +65,6 @@ impl Starved {
     /// Roughly what all six workers would save.
     pub fn at_stake(&self) -> Cycles {
         Cycles(self.cycles.0 * (WORKERS - self.group.workers) as u64 / WORKERS as u64)
-    }
-
-    pub fn briefly(&self, program: &Program) -> String {
-        format!(
-            "Workers go by the count of reductions, not by size: {} gets {} for {}, and {} gets {} for {}.",
-            group_name(program, self.group.index),
-            plural(self.group.workers, "worker"),
-            plural(self.group.values, "value"),
-            group_name(program, self.favoured.index),
-            self.favoured.workers,
-            count(self.favoured.values),
-        )
     }
 
     pub fn in_full(&self, study: &Study) -> Text {

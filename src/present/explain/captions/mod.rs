@@ -1,13 +1,17 @@
 //! The words of the pictures: each view's headline and line of why, and the labels of its parts.
 
 pub mod cards;
+pub mod charts;
 pub mod fold;
+pub mod groups;
 pub mod network;
 pub mod piece;
 pub mod plan;
 pub mod quantity;
+pub mod sweep;
 pub mod tensor;
 pub mod tiles;
+pub mod timeline;
 
 use super::Block;
 use super::{Text, comparison as differences, headline, memory_verdict, narrate_for, not_poplibs};

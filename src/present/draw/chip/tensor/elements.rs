@@ -1,11 +1,9 @@
 //! Which elements of the tensors the followed value belongs to.
 
 use crate::core::index::SeenIndex;
-use crate::core::program::Goal;
 use crate::core::sim::Fate;
-use crate::core::study::Focus;
-use crate::present::draw::Subject;
 use crate::present::draw::followed::Followed;
+use crate::present::draw::network::ShownRow;
 
 /// Where the followed value lies in the tensors. Elements are counted through the whole group.
 #[derive(Clone, Copy, Default)]
@@ -27,16 +25,18 @@ impl FollowedElements {
         Self { input, output: Some(first.column.output), is_input_spent: followed.place > 0 }
     }
 
-    /// The selected key of a network, if there is one.
-    pub fn of_selection(subject: &Subject) -> Self {
-        let (Focus::Key(journey), Goal::Ranking(ranking)) =
-            (&*subject.focus, &subject.study.routine.goal)
-        else {
+    /// A network's followed key. Its place in the result is marked once the network has put it there.
+    pub fn of_key(row: &ShownRow) -> Self {
+        let Some(journey) = row.followed.journey.as_ref().filter(|_| row.is_marked()) else {
             return Self::default();
         };
+        let network = &row.network;
+        let ranking = network.ranking;
         let output = match journey.fate {
-            Fate::Ranked(place) => Some(ranking.output_rows().element(journey.row, place)),
-            Fate::KnockedOut { .. } => None,
+            Fate::Ranked(place) if network.rounds_done() == network.rounds.len() => {
+                Some(ranking.output_rows().element(journey.row, place))
+            }
+            _ => None,
         };
         Self {
             input: Some(ranking.input_rows.element(journey.row, journey.element)),

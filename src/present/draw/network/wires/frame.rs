@@ -10,10 +10,6 @@ use crate::present::draw::parts::{Lettering, clock_span};
 use crate::present::draw::sizes::{NARROW, Space};
 use kurbo::{Rect, Size};
 
-pub fn values(row: &ShownRow) -> impl Iterator<Item = f64> {
-    (0..row.network.ranking.n).filter_map(|element| Some(row.network.key(Place(element))?.value))
-}
-
 pub struct Wires<'w, 'a> {
     pub row: &'w ShownRow<'a>,
     pub room: Rect,
@@ -40,7 +36,7 @@ impl<'w, 'a> Wires<'w, 'a> {
 
         let roomy = if room.width() < NARROW { 0.0 } else { Space::MEDIUM };
         let width =
-            (Lettering::width_for(medium.theme, values(row)) + roomy).min(room.width() / 6.0);
+            (Lettering::width_for(medium.theme, row.values()) + roomy).min(room.width() / 6.0);
         let cell = Size::new(width, (0.85 * pitch).max(pitch - Space::HAIR).min(26.0).floor());
         let end = (clock_span(medium, room).start - room.x0).max(width + Space::TIGHT);
         // Where there is room, every step is wide enough for its name on the clock.
@@ -63,7 +59,7 @@ impl<'w, 'a> Wires<'w, 'a> {
             axis,
             heights,
             cell,
-            lettering: Lettering::fit(medium, values(row), cell),
+            lettering: Lettering::fit(medium, row.values(), cell),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::present::draw::parts::clock_height;
 use crate::present::draw::sizes::{NARROW, Radius, Space};
 use crate::present::explain::Number;
 use crate::present::explain::captions::network::labels;
-use frame::{Wires, values};
+use frame::Wires;
 use kurbo::Rect;
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ const WIDEST_PITCH: f64 = 40.0;
 pub fn wires<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let row = row.clone();
     let medium = row.subject.medium;
-    let has_rounded = values(&row).any(|value| Number::new(value).is_rounded());
+    let has_rounded = row.values().any(|value| Number::new(value).is_rounded());
     let remark = labels::how_to_read_wires(has_rounded);
     let name = heading(medium.theme, &labels::name(&row.network), &remark);
     let name = (!medium.omits.legend).then_some(name);

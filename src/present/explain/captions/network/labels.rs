@@ -1,6 +1,6 @@
 //! The labels of a whole network, as wires or as a funnel, and of its plan diagram.
 
-use crate::core::index::RoundIndex;
+use crate::core::index::{RoundIndex, StepNumber};
 use crate::core::ipu::{Bytes, Cycles, Tile};
 use crate::core::program::{Step, StepReason};
 use crate::core::wires::{Key, NetworkSection, RowNetwork, SectionJob};
@@ -9,14 +9,20 @@ use crate::present::explain::captions::ROUNDED;
 use crate::present::explain::phrases::per_row;
 use crate::present::explain::{Number, stage_reason};
 use itertools::Itertools;
+use std::ops::Range;
 
 pub const INPUT: &str = "input";
 
 /// What a sentence calls a key: its word, or else its value.
 pub fn key_name(key: Key) -> String {
+    if key.word.is_some() { key_briefly(key) } else { format!("key {}", key_briefly(key)) }
+}
+
+/// A key's name where it is already clear that it is a key.
+pub fn key_briefly(key: Key) -> String {
     match key.word {
         Some(word) => format!("“{}”", visible(word)),
-        None => format!("key {}", Number::new(key.value)),
+        None => Number::new(key.value).to_string(),
     }
 }
 
@@ -81,8 +87,13 @@ pub fn dropped(keys: usize) -> String {
     format!("{} dropped", count(keys))
 }
 
-/// A section's name on the clock, from the fullest form to the shortest.
-pub fn section(job: SectionJob) -> Vec<String> {
+/// The steps of each section, with its names on the clock.
+pub fn sections(network: &RowNetwork) -> Vec<(Range<StepNumber>, Vec<String>)> {
+    NetworkSection::all(network).into_iter().map(|it| (it.steps, section(it.job))).collect()
+}
+
+/// A section's name, from the fullest form to the shortest.
+fn section(job: SectionJob) -> Vec<String> {
     match job {
         SectionJob::Copy => vec!["copy".into()],
         SectionJob::Cast => vec!["cast".into()],
@@ -114,7 +125,9 @@ pub fn round_tip(network: &RowNetwork, round: RoundIndex) -> String {
 /// The label of the tile on which the followed key is compared.
 pub fn meeting_on(own: Option<Key>, partner: Option<Key>, tile: Tile) -> String {
     match own.zip(partner) {
-        Some((own, partner)) => format!("{} meets {} on {tile}", key_name(own), key_name(partner)),
+        Some((own, partner)) => {
+            format!("{} meets {} on {tile}", key_name(own), key_briefly(partner))
+        }
         None => format!("the pair meets on {tile}"),
     }
 }

@@ -1,13 +1,17 @@
 //! The labels of the close-up of a round.
 
+use crate::core::cost::StepCost;
 use crate::core::index::Place;
 use crate::core::ipu::Tile;
-use crate::core::program::Ties;
-use crate::core::wires::{Meeting, RowNetwork};
+use crate::core::program::{Discard, Ties};
+use crate::core::wires::{Meeting, Progress, RowNetwork};
 use crate::core::words::{count, plural};
 use crate::present::explain::Number;
 use crate::present::explain::captions::ROUNDED;
+use crate::present::explain::captions::cards::exchanging;
+use std::cmp::Ordering;
 
+pub const VERSUS: &str = "vs";
 pub const KEPT: &str = "kept";
 pub const DROPPED: &str = "× dropped";
 
@@ -56,18 +60,54 @@ pub fn verdict(network: &RowNetwork, meeting: &Meeting) -> Vec<String> {
     };
     let outcome = if meeting.swaps() { "swap" } else { "no swap" };
     let [first, second] = told_apart(upper, lower);
-    let (sign, rule) = match network.this_round().ties {
-        _ if upper > lower => ('>', format!("the larger goes {way}")),
-        _ if upper < lower => ('<', format!("the larger goes {way}")),
-        Ties::Unbroken => ('=', "nothing breaks the tie".into()),
-        Ties::ByValue | Ties::ByValueReversed => ('=', "what they carry breaks the tie".into()),
+    let rule = match network.this_round().ties {
+        _ if upper != lower => format!("the larger goes {way}"),
+        Ties::Unbroken => "nothing breaks the tie".into(),
+        Ties::ByValue | Ties::ByValueReversed => "what they carry breaks the tie".into(),
     };
-    let comparison = format!("{first} {sign} {second}");
+    let comparison = format!("{first} {} {second}", sign(upper, lower));
     vec![
         format!("{comparison}, and {rule}: {outcome}"),
         format!("{comparison}: {outcome}"),
         outcome.into(),
     ]
+}
+
+/// The sign that belongs between two keys.
+pub fn sign(first: f64, second: f64) -> &'static str {
+    match first.partial_cmp(&second) {
+        Some(Ordering::Greater) => ">",
+        Some(Ordering::Less) => "<",
+        _ => "=",
+    }
+}
+
+/// How to read cards that show the keys on each tile.
+pub fn cards_remark(network: &RowNetwork, has_rounded: bool) -> String {
+    let mut remark = match network.now.progress {
+        Progress::Waiting | Progress::Finished => "each holds some of the keys",
+        Progress::Exchanging => "keys move so that each pair lies on one tile",
+        Progress::Comparing => "each puts its pairs in order",
+    }
+    .to_owned();
+    if network.now.progress == Progress::Comparing
+        && network.this_round().discard != Discard::Nothing
+    {
+        remark += "; faded keys are dropped";
+    }
+    if network.ranking.batch > 1 {
+        remark += &format!("; only row {} is shown", network.row);
+    }
+    if has_rounded { format!("{remark}; {ROUNDED}") } else { remark }
+}
+
+/// What a tile does in the present step, if anything.
+pub fn tile_activity(network: &RowNetwork, cost: &StepCost, tile: Tile) -> Option<&'static str> {
+    if cost.is_exchange {
+        return exchanging(cost.traffic.sent(tile).0 > 0, cost.traffic.received(tile).0 > 0);
+    }
+    let verb = if network.now.progress == Progress::Comparing { "compares" } else { "works" };
+    (cost.busy(tile).0 > 0).then_some(verb)
 }
 
 /// Two values as their cells show them, or with more digits if those would look alike.
