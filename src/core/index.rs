@@ -90,6 +90,11 @@ index! {
     OperationIndex
 }
 index! {
+    /// One of the reductions, maps and top-ks that a workload's operations come to once its layers
+    /// are expanded, counted from 0.
+    PrimitiveIndex
+}
+index! {
     /// One of a workload's tensors.
     TensorIndex
 }

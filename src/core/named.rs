@@ -9,6 +9,11 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).map(|c| c.to_ascii_lowercase())
 }
 
+/// A name less the library that Python prints before it, as in `torch.float16`.
+pub fn without_library(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(_library, bare)| bare)
+}
+
 /// The refusal of a name that is none of these.
 pub fn not_one_of(text: &str, names: &[&str]) -> String {
     format!("\"{}\" is not one of {}", crate::core::words::excerpt(text), names.join(", "))
@@ -51,8 +56,9 @@ macro_rules! named {
             type Err = String;
 
             fn from_str(text: &str) -> std::result::Result<Self, String> {
+                let bare = $crate::core::named::without_library(text);
                 for &value in Self::ALL {
-                    if value.spellings().iter().any(|name| $crate::core::named::same_name(name, text)) {
+                    if value.spellings().iter().any(|name| $crate::core::named::same_name(name, bare)) {
                         return Ok(value);
                     }
                 }
@@ -110,7 +116,9 @@ mod tests {
 
     #[test]
     fn any_spelling_is_read_and_the_canonical_one_is_written() {
-        for text in ["blood_orange", "BloodOrange", "blood orange", "BLOOD-ORANGE", "Moro"] {
+        for text in
+            ["blood_orange", "BloodOrange", "blood orange", "BLOOD-ORANGE", "Moro", "np.moro"]
+        {
             assert_eq!(text.parse(), Ok(Fruit::BloodOrange), "{text}");
         }
         let read: Fruit = json::from_str(r#""moro""#).unwrap();

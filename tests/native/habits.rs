@@ -270,7 +270,7 @@ fn habits_from_other_libraries_are_told_what_to_write() {
         (reduce("op", json!("argmax")), r#""k": 1, "carry": "indices""#),
         (reduce("op", json!("arg_min")), r#""largest": false"#),
         (reduce("op", json!("median")), "log_add, mean"),
-        (reduce("keepdims", json!(true)), "leave it out"),
+        (reduce("keepdim", json!(true)), r#"write "keepdims""#),
         (reduce("keep_dim", json!(false)), "unknown key `keep_dim`"),
         (refusal("reduce", json!({"input": tensor, "axis": 1})), r#"write "dims""#),
         (refusal("top_k", json!({"keys": tensor, "axis": 1})), r#"write "dim""#),

@@ -3,12 +3,14 @@
 mod advice;
 mod calibration;
 mod calls;
+mod chains;
 mod checker;
 mod chip_view;
 mod command_line;
 mod copies;
 mod cycles;
 mod errors;
+mod expansion;
 #[path = "../facets/derive/mod.rs"]
 mod facets;
 mod faults;

@@ -88,6 +88,8 @@ fn with(path: &str, value: Value) -> Value {
     let mut scenario = match path.split_once('.') {
         Some(("conv_reduce", _)) => json!({"conv_reduce": {"partials": tensor}}),
         Some(("top_k", _)) => json!({"top_k": {"keys": tensor}}),
+        Some(("map", _)) => json!({"map": {"op": "exp", "inputs": [tensor]}}),
+        Some((layer @ ("softmax" | "layer_norm"), _)) => json!({layer: {"input": tensor}}),
         _ => json!({"reduce": {"input": tensor, "dims": [0]}}),
     };
     scenario["version"] = json!(1);
@@ -136,7 +138,16 @@ fn the_schema_refuses_what_the_reader_refuses() {
         with("reduce.update", json!(true)),
         with("reduce.initial", json!([1, 2])),
         with("reduce.in_vertex_type", json!("int")),
-        with("reduce.keepdims", json!(true)),
+        with("reduce.result", json!("")),
+        with("top_k.carried_result", json!("places")),
+        with_mapping(json!({"kind": "spread"})),
+        and(with("map.op", json!("cast")), "map", "in_place", json!(true)),
+        with("map.op", json!("add")),
+        with("map.output_type", json!("half")),
+        with("map.eps", json!(0.1)),
+        with("softmax.input.type", json!("int")),
+        with("layer_norm.input.shape", json!([4])),
+        with("layer_norm.eps", json!(-1)),
         and(with("reduce.op", json!("max")), "reduce", "scale", json!(2)),
         and(with("reduce.input.type", json!("int")), "reduce", "op", json!("mean")),
         with("conv_reduce.partials.type", json!("int")),
@@ -161,6 +172,12 @@ fn the_schema_takes_what_the_reader_takes() {
     taken(with("top_k", Value::Null));
     taken(with("target", json!({"chip": "mk1", "tiles": 1216, "clock_ghz": 1.3})));
     taken(with("reduce.dims", json!([-1])));
+    taken(with("reduce.dims", json!(1)));
+    taken(with("reduce.dims", Value::Null));
+    taken(with("reduce.output_mapping", json!({"kind": "spread", "offset": 3})));
+    taken(and(with("map.op", json!("div")), "map", "inputs", json!([{"shape": [4]}, 0.8])));
+    taken(with("softmax.input.seeded_for", json!("positive")));
+    taken(with("layer_norm.result", json!("y")));
     taken(with("top_k.dim", json!(-2)));
     taken(and(with("reduce.op", json!("mean")), "reduce", "scale", json!(2)));
     taken(with_mapping(json!({"kind": "single", "tile": 3, "grain": null})));

@@ -83,6 +83,7 @@ fn setting(reset: Reset) -> &'static str {
         Reset::Mapping => "the mapping",
         Reset::Copy => "the copy",
         Reset::ReducedDimensions => "the reduced dimensions",
+        Reset::DimensionOrder => "the order of dimensions",
         Reset::OutputMapping => "the output mapping",
         Reset::OldOutput => "the old output",
         Reset::RankedDimension => "the ranked dimension",

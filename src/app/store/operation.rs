@@ -15,7 +15,7 @@ impl OperationKind {
 
     pub fn of(operation: Operation) -> Self {
         match operation {
-            Operation::Reduce(_) => Self::Reduce,
+            Operation::Reduce(_) | Operation::Map(_) | Operation::Layer(_) => Self::Reduce,
             Operation::Conv(_) => Self::ConvReduce,
             Operation::TopK(_) => Self::TopK,
         }
@@ -53,6 +53,7 @@ impl OperationKind {
                 fast_reduce: false,
                 start_tile: 0,
                 descending: false,
+                result: None,
             }),
             Self::TopK => Call::TopK(TopK {
                 keys: index,
@@ -64,6 +65,8 @@ impl OperationKind {
                 value_type: None,
                 values: None,
                 stable: false,
+                result: None,
+                carried_result: None,
             }),
         }
     }

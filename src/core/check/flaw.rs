@@ -1,7 +1,7 @@
 //! What the checker can find wrong. Each is a fault of tilescope's, never of the scenario.
 
 use super::Makeup;
-use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::index::{SeenIndex, StepNumber, TensorIndex};
 use crate::core::ipu::Tile;
 use crate::core::program::Cell;
 
@@ -51,6 +51,10 @@ pub enum Mistake {
     },
     /// A round compares or moves keys across batch rows.
     MixesRows,
+    /// An output of a map is not made from the elements that broadcasting gives it.
+    WrongOperands { output: SeenIndex },
+    /// A tensor is read before it is finished, after it is overwritten, or where it does not lie.
+    MissingInput(TensorIndex),
     WrongPosition {
         output: SeenIndex,
     },

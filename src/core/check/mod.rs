@@ -4,9 +4,11 @@
 //! writing needs an empty cell, so nothing can be counted twice or lost unseen. `fold` and `network`
 //! say what their symbols are, and why the right symbols in the outputs amount to a proof.
 
+mod chain;
 mod flaw;
 mod fold;
 mod ledger;
+mod map;
 mod network;
 mod symbol;
 
@@ -18,9 +20,10 @@ use crate::core::program::{Action, Goal, Program, Routine, Swap, Transfer, Verte
 use itertools::Itertools;
 use std::rc::Rc;
 
-/// Checks every routine of a program, which must be small enough to simulate. Like calls share a
-/// plan, so only the first of them is checked.
+/// Checks that a program's routines fit together, and then each routine. It must be small enough to
+/// simulate. Like calls share a plan, so only the first of them is run.
 pub fn check(program: &Program) -> Result<(), Flaw> {
+    chain::check(program)?;
     let distinct = program.calls.iter().unique_by(|call| Rc::as_ptr(&call.plan));
     let mut groups = distinct.flat_map(|call| call.groups.start.0..call.groups.end.0);
     groups.try_for_each(|group| check_routine(&program.routine(GroupIndex(group))))
@@ -67,9 +70,10 @@ fn check_step(
     }
 }
 
-fn load(routine: &Routine) -> Box<dyn Symbols> {
+fn load(routine: &Routine) -> Box<dyn Symbols + '_> {
     match &routine.goal {
         Goal::Fold(fold) => Box::new(fold::Folding::load(routine, fold)),
+        Goal::Map(map) => Box::new(map::Applying::load(routine, map)),
         Goal::Ranking(ranking) => Box::new(network::Sorting::load(routine, *ranking)),
     }
 }

@@ -1,8 +1,10 @@
 //! The variables that take up memory in a program, and the steps during which each does.
 
-use crate::core::index::StepNumber;
-use crate::core::program::{Call, Group, HeldTensor, Lane, Program, Role, Variable, VariableName};
-use std::collections::HashMap;
+use crate::core::index::{StepNumber, TensorIndex};
+use crate::core::program::{
+    Call, GivenTensor, Goal, Group, Lane, Program, Role, Variable, VariableName,
+};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -14,80 +16,108 @@ pub struct Allocation {
 
 /// Each tensor counts once, however many groups read it.
 pub fn allocations(program: &Program) -> Vec<Allocation> {
-    let mut ledger = Ledger { program, all: Vec::new(), holders: Vec::new() };
+    let members = program.groups.iter().flat_map(|group| &group.members);
+    let read = members.flat_map(|member| member.reads.iter().copied()).collect();
+    let mut ledger = Ledger { program, read, all: Vec::new(), holders: BTreeMap::new() };
     let mut starts_by_layout = HashMap::new();
-    for HeldTensor { element, layout, is_freed } in &program.tensors {
+    for (&index, GivenTensor { element, layout, is_freed, is_temporary }) in &program.given {
         let starts = starts_by_layout
             .entry(Rc::as_ptr(layout))
             .or_insert_with(|| Variable::starts_of(layout.mapping.sizes()));
+        let first = if *is_temporary { StepNumber::NEVER } else { StepNumber::START };
         let variable = Variable {
             name: VariableName::Input,
             role: Role::Input,
             element: *element,
-            live: StepNumber::START..=StepNumber::START,
+            live: first..=StepNumber::START,
             starts: starts.clone(),
         };
-        ledger.holders.push(ledger.all.len());
+        ledger.holders.insert(index, ledger.all.len());
         ledger.all.push(Allocation { variable, is_kept: !is_freed });
     }
     for group in &program.groups {
-        ledger.add_group(group);
+        ledger.note_reads(group);
+        ledger.add_variables(group);
     }
     ledger.all
 }
 
 struct Ledger<'a> {
     program: &'a Program,
+    /// The tensors that any operation reads.
+    read: BTreeSet<TensorIndex>,
     all: Vec<Allocation>,
     /// For each tensor, the place in `all` of the variable that the next reader would find it in.
-    holders: Vec<usize>,
+    holders: BTreeMap<TensorIndex, usize>,
 }
 
 impl Ledger<'_> {
-    fn add_group(&mut self, group: &Group) {
+    /// Keeps a variable in memory during these steps too.
+    fn extend(&mut self, place: usize, first: StepNumber, last: StepNumber) {
+        let live = &mut self.all[place].variable.live;
+        *live = first.min(*live.start())..=last.max(*live.end());
+    }
+
+    fn note_reads(&mut self, group: &Group) {
+        let call = self.program.call(group.call);
+        for member in &group.members {
+            for (tensor, port) in member.reads.iter().zip(&group.plan().inputs) {
+                let last_read = call.in_program(*group.plan().variable(port).live.end());
+                self.extend(self.holders[tensor], call.steps.start, last_read);
+            }
+        }
+    }
+
+    fn add_variables(&mut self, group: &Group) {
         let call = self.program.call(group.call);
         let plan = group.plan();
         let reads = &group.members[0].reads;
         let operands = &plan.inputs[..reads.len()];
-        for member in &group.members {
-            for (tensor, port) in member.reads.iter().zip(operands) {
-                let last_read = call.in_program(*plan.variable(port).live.end());
-                let live = &mut self.all[self.holders[tensor.0]].variable.live;
-                *live = *live.start()..=last_read.max(*live.end());
-            }
-        }
-        for (var, variable) in plan.each_variable() {
-            // An operand's variable is only the group's view of a tensor that is counted already.
-            if operands.iter().any(|port| port.var == var) {
-                continue;
-            }
+        // An operand's variable is only the group's view of a tensor that is counted already.
+        let own = plan.each_variable().filter(|(var, _)| operands.iter().all(|it| it.var != *var));
+        for (var, variable) in own {
+            let lane = plan.outputs.iter().position(|port| port.var == var);
+            let overwrites = lane.is_some() && matches!(&plan.goal, Goal::Map(map) if map.in_place);
+            let place = if overwrites { self.holders[&reads[0]] } else { self.add(call, variable, reads[0]) };
+
             let copied = plan.relocations.iter().find(|it| it.copy.var == var);
-            let operand =
-                copied.and_then(|it| operands.iter().position(|own| own.var == it.original.var));
-            if let Some(place) = operand {
-                self.holders[reads[place].0] = self.all.len();
+            let operand = copied.and_then(|it| operands.iter().position(|own| own.var == it.original.var));
+            if let Some(operand) = operand {
+                self.all[place].variable.role = Role::Received;
+                if variable.name == VariableName::Copy {
+                    self.holders.insert(reads[operand], place);
+                } else if lane.is_some() {
+                    self.extend(place, StepNumber::NEVER, call.steps.end.previous());
+                }
+            } else if let Some(lane) = lane {
+                self.keep_result(group, lane, place);
             }
-            let is_carried =
-                variable.name == VariableName::Lane(Lane::Values) && variable.role == Role::Input;
-            let is_kept = is_carried && !self.program.tensors[reads[0].0].is_freed;
-            let variable = self.in_program(call, variable, operand.is_some());
-            self.all.push(Allocation { variable, is_kept });
         }
     }
 
-    /// A copy lasts until its last reader, and a result until the end.
-    fn in_program(&self, call: &Call, own: &Variable, is_copy: bool) -> Variable {
+    /// Returns the new variable's place. `input` is the first tensor that its group reads.
+    fn add(&mut self, call: &Call, own: &Variable, input: TensorIndex) -> usize {
         let mut first = call.in_program(*own.live.start());
-        let mut last = call.in_program(*own.live.end());
-        let is_first_call = call.steps.start == StepNumber::FIRST;
-        if own.name == VariableName::Lane(Lane::Indices) && !is_first_call {
-            // PopLibs makes them as the call begins.
+        let last = call.in_program(*own.live.end());
+        let given = self.program.given.get(&input).filter(|tensor| !tensor.is_temporary);
+        let is_indices = own.name == VariableName::Lane(Lane::Indices);
+        let is_carried = own.name == VariableName::Lane(Lane::Values) && own.role == Role::Input;
+        // PopLibs makes indices as the call begins, and carried values come with their keys.
+        if (is_indices || (is_carried && given.is_none())) && call.steps.start > StepNumber::FIRST {
             first = first.max(call.steps.start.min(last));
         }
-        let role = if is_copy { Role::Received } else { own.role };
-        if role == Role::Output {
-            last = self.program.last_step();
+        let is_kept = is_carried && given.is_some_and(|keys| !keys.is_freed);
+        self.all.push(Allocation { variable: Variable { live: first..=last, ..own.clone() }, is_kept });
+        self.all.len() - 1
+    }
+
+    /// A result lasts until its last reader, or to the end if it has none.
+    fn keep_result(&mut self, group: &Group, lane: usize, place: usize) {
+        for member in &group.members {
+            match member.writes[lane].filter(|tensor| self.read.contains(tensor)) {
+                Some(tensor) => _ = self.holders.insert(tensor, place),
+                None => self.extend(place, StepNumber::NEVER, self.program.last_step()),
+            }
         }
-        Variable { live: first..=last, role, ..own.clone() }
     }
 }

@@ -1,7 +1,7 @@
 //! Estimates of the vertex state and exchange code that a tile holds from start to finish.
 
 use crate::core::ipu::{Bytes, Tile, WORKERS};
-use crate::core::program::{Action, TransferStats, VertexKind, VertexStats};
+use crate::core::program::{Action, VertexKind, VertexStats};
 
 const SEND_CODE_BYTES: u64 = 4;
 const RECEIVE_CODE_BYTES: u64 = 8;
@@ -38,13 +38,12 @@ impl Bookkeeping {
         }
     }
 
-    pub fn add_messages(&mut self, stats: &TransferStats) {
-        if stats.from != stats.to {
-            let sending = Bytes(SEND_CODE_BYTES * u64::from(stats.sends));
-            let receiving = Bytes(RECEIVE_CODE_BYTES * u64::from(stats.receives));
-            self.tiles[stats.from.index()].exchange_code += sending;
-            self.tiles[stats.to.index()].exchange_code += receiving;
-        }
+    pub fn add_sends(&mut self, tile: Tile, instructions: u64) {
+        self.tiles[tile.index()].exchange_code += Bytes(SEND_CODE_BYTES * instructions);
+    }
+
+    pub fn add_receives(&mut self, tile: Tile, instructions: u64) {
+        self.tiles[tile.index()].exchange_code += Bytes(RECEIVE_CODE_BYTES * instructions);
     }
 
     pub fn add(&mut self, more: &Self) {

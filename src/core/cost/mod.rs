@@ -10,6 +10,7 @@ mod elementwise;
 mod inbox;
 mod indices;
 mod memory;
+mod multicast;
 mod relocation;
 mod share;
 mod step;

@@ -1,11 +1,12 @@
 //! What one step costs, when all the groups that share it work at once.
 
 use super::bookkeeping::Bookkeeping;
+use super::multicast::Multicast;
 use super::share::Share;
 use super::{COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, LinkLoad, SYNC, Traffic};
 use super::{compute, relocation, sub_word, swap};
 use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
-use crate::core::program::{Action, StepReason, VertexStats};
+use crate::core::program::{Action, Purpose, StepReason, VertexStats};
 
 #[derive(Clone, Debug)]
 pub struct StepCost {
@@ -35,10 +36,22 @@ impl StepCost {
         let mut traffic = Traffic::default();
         for Share { routine, step } in shares {
             bookkeeping.add_vertices(&step.action);
+            let is_broadcast = matches!(&step.action, Action::Exchange(it) if it.purpose == Purpose::Broadcast);
             routine.for_each_transfer_stats(&step.action, |stats| {
                 traffic.add(target, stats);
-                bookkeeping.add_messages(stats);
+                if stats.from != stats.to {
+                    bookkeeping.add_sends(stats.from, if is_broadcast { 0 } else { stats.sends.into() });
+                    bookkeeping.add_receives(stats.to, stats.receives.into());
+                }
             });
+            // A map is alone in its step.
+            if is_broadcast {
+                let multicast = Multicast::of(routine, &step.action);
+                traffic.send_once(target, &multicast);
+                for (sender, _, runs) in multicast.sent {
+                    bookkeeping.add_sends(sender, runs as u64);
+                }
+            }
         }
         let mut busy = working_cycles(shares, &traffic);
         busy.resize(target.tiles, 0);

@@ -1,6 +1,7 @@
 //! The bytes that a step moves.
 
 use super::Crossing;
+use super::multicast::{Broadcast, Multicast};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Target, Tile};
 use crate::core::program::{Action, Program, Routine, TransferStats};
@@ -57,6 +58,19 @@ impl Traffic {
         self.messages += u64::from(stats.messages);
     }
 
+    /// Counts each value that several tiles read once for its sender, and once for each link.
+    pub(super) fn send_once(&mut self, target: Target, multicast: &Multicast) {
+        self.sent = ByTile::default();
+        for &(sender, bytes, _) in &multicast.sent {
+            self.sent.add(target, sender, bytes);
+        }
+        self.crossing = Crossing::default();
+        for &Broadcast { from, to, bytes } in &multicast.by_ipu {
+            self.crossing.add(target, from, to, bytes);
+        }
+    }
+
+    /// What a tile puts on the fabric. A value that several tiles read counts once.
     pub fn sent(&self, tile: Tile) -> Bytes {
         self.sent.on(tile)
     }

@@ -50,6 +50,13 @@ impl IndexMap {
         Self { axes: joined, sections: None }
     }
 
+    /// From an element of `full` to the element of `part` that NumPy's broadcasting gives it.
+    pub fn broadcast(full: &[usize], part: &[usize]) -> Self {
+        let own = part.iter().zip(super::shape::strides(part)).rev();
+        let strides = own.map(|(&size, stride)| if size == 1 { 0 } else { stride });
+        Self::new(full.iter().rev().copied().zip(strides.chain(std::iter::repeat(0))))
+    }
+
     /// Each part maps its own stretch of indices into its own stretch of the image.
     pub fn end_to_end(parts: impl IntoIterator<Item = MapPart>) -> Self {
         let mut sections = Vec::new();
@@ -147,7 +154,7 @@ impl IndexMap {
         Self::new(axes)
     }
 
-    /// This permutation and then `next`, if their digits nest so that one map can do both.
+    /// This map and then `next`, if their digits nest so that one map can do both.
     ///
     /// Between the two maps, a digit covers the weights from its own up to that times its size.
     /// Each overlap of a digit that this map writes with one that `next` reads is a digit of the
@@ -158,6 +165,10 @@ impl IndexMap {
         }
         let mut axes = Vec::new();
         for &(size, stride) in &self.axes {
+            if stride == 0 {
+                axes.push((size, 0));
+                continue;
+            }
             let written = stride..stride * size;
             let mut worth = 1;
             for &(next_size, next_stride) in &next.axes {

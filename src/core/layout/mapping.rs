@@ -270,8 +270,10 @@ impl Mapping {
             let run = self.locate(span.offset + row * span.stride + taken);
             let len = run.len.min(span.len - taken);
             let mut rows = 1;
-            if len == span.len && span.rows > 1 && run.len - len >= span.stride {
-                rows = (span.rows - row).min(1 + (run.len - len) / span.stride);
+            if len == span.len && span.rows > 1 {
+                // A stride of 0 repeats one row.
+                let later_rows = (run.len - len).checked_div(span.stride).unwrap_or(span.rows);
+                rows = (span.rows - row).min(1 + later_rows);
             }
             taken += len;
             if taken == span.len {

@@ -53,16 +53,18 @@ const ROW_STRIDE: usize = 0;
 
 impl Matrix {
     pub fn new(seen_shape: &[usize], row_dims: &[usize], view: &StorageView) -> Self {
+        Self::in_order(seen_shape, row_dims, &(0..seen_shape.len()).collect_vec(), view)
+    }
+
+    /// The columns are numbered as they would be after `dimShuffle(order)`.
+    pub fn in_order(seen_shape: &[usize], row_dims: &[usize], order: &[usize], view: &StorageView) -> Self {
         let mut columns = 1;
-        let mut axes = Vec::new();
-        for (dim, &size) in seen_shape.iter().enumerate().rev() {
-            if row_dims.contains(&dim) {
-                axes.push((size, ROW_STRIDE));
-            } else {
-                axes.push((size, columns));
-                columns *= size;
-            }
+        let mut strides = vec![ROW_STRIDE; seen_shape.len()];
+        for &dim in order.iter().rev().filter(|dim| !row_dims.contains(dim)) {
+            strides[dim] = columns;
+            columns *= seen_shape[dim];
         }
+        let axes = seen_shape.iter().copied().zip(strides).rev();
         let seen_to_column = IndexMap::new(axes);
         let lattice = view.to_seen.then(&seen_to_column).map(|stored| Lattice::new(stored.axes()));
         let rows = shape::elements(seen_shape).checked_div(columns).unwrap_or(0);

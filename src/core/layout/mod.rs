@@ -3,6 +3,8 @@
 mod batch;
 mod block;
 mod columns;
+mod hash;
+mod grouping;
 mod index_map;
 mod lines;
 mod mapping;
@@ -21,6 +23,8 @@ mod view;
 pub use batch::BatchRows;
 pub use block::{Block, push_block};
 pub use columns::{Column, Columns};
+pub use hash::hashed_tile;
+pub use grouping::{Grouped, gcd};
 pub use index_map::{IndexMap, MapPart};
 pub use lines::{Line, Lines};
 pub use mapping::{Linear, Mapping, Run};

@@ -52,6 +52,15 @@ impl Regions {
         &self.by_tile[tile.index()]
     }
 
+    /// How many cells are contiguous from an offset in a tile's shard to the end of its region.
+    pub fn room_from(&self, tile: Tile, offset: usize) -> usize {
+        let mut ends = self.on(tile).iter().scan(0, |end, region| {
+            *end += region.addresses.len();
+            Some(*end)
+        });
+        ends.find(|&end| end > offset).map_or(0, |end| end - offset)
+    }
+
     /// Each tile's regions, less trailing empty tiles.
     pub fn by_tile(&self) -> &[Vec<Region>] {
         let last_used = self.by_tile.iter().rposition(|own| !own.is_empty());

@@ -1,6 +1,6 @@
 //! Row-major shapes.
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 
 /// The element count. Validation has bounded it, so it cannot overflow.
 pub fn elements(shape: &[usize]) -> usize {
@@ -25,6 +25,16 @@ pub fn position(shape: &[usize], flat: usize) -> String {
 /// The shape left by reducing `dims`.
 pub fn without(shape: &[usize], dims: &[usize]) -> Vec<usize> {
     (0..shape.len()).filter(|dim| !dims.contains(dim)).map(|dim| shape[dim]).collect()
+}
+
+/// The shape that two shapes broadcast to as in NumPy, or `None` if they do not.
+pub fn broadcast(one: &[usize], other: &[usize]) -> Option<Vec<usize>> {
+    let from_last = one.iter().rev().zip_longest(other.iter().rev());
+    let sizes = from_last.map(|pair| match pair.or(&1, &1) {
+        (&size, 1) | (1, &size) => Some(size),
+        (&size, &other) => (size == other).then_some(size),
+    });
+    sizes.rev().collect()
 }
 
 /// A reshape followed by a `dimShuffle`.

@@ -1,6 +1,6 @@
 //! Where a whole tensor lies: on which tiles, and in what order in their memory.
 
-use super::{Mapping, Regions, StorageView, shape};
+use super::{Mapping, Regions, Run, StorageView, shape};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,45 @@ impl Layout {
 
     pub fn elements(&self) -> usize {
         shape::elements(&self.shape)
+    }
+
+    /// The same memory under another shape that has as many elements.
+    pub fn reshaped(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
+        if self.shape == shape {
+            return self.clone();
+        }
+        Rc::new(Self { shape: shape.to_vec(), ..Self::clone(self) })
+    }
+
+    /// The layout of a clone: one new variable, with the same tiles and the same order in memory.
+    pub fn cloned(self: &Rc<Self>) -> Rc<Self> {
+        match &self.regions {
+            Some(regions) if regions.by_tile().iter().any(|own| own.len() > 1) => self.with_whole_shards(),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether each tile's shard holds its elements in the order in which they are stored, as that
+    /// of a mapped variable does.
+    pub fn has_ordered_shards(&self) -> bool {
+        let mut filled = vec![0; self.mapping.tiles()];
+        let mut runs = self.mapping.runs();
+        self.mapping.is_even()
+            || runs.all(|run| std::mem::replace(&mut filled[run.tile.index()], run.offset + run.len) == run.offset)
+    }
+
+    /// The same tensor, where each tile's shard is one run of contiguous memory.
+    pub fn with_whole_shards(self: &Rc<Self>) -> Rc<Self> {
+        let mut runs: Vec<_> = self.mapping.runs().collect();
+        if self.regions.is_none() && runs.len() == self.mapping.tiles_used() {
+            return self.clone();
+        }
+        runs.sort_by_key(|run| (run.tile, run.offset));
+        let mut listed = vec![Vec::new(); self.mapping.tiles()];
+        for shard in runs.chunk_by(|a, b| a.tile == b.tile) {
+            listed[shard[0].tile.index()].push(shard.iter().map(Run::range).collect());
+        }
+        Rc::new(Self { regions: Some(Rc::new(Regions::new(listed))), ..Self::clone(self) })
     }
 
     /// The mapping of the tensor as seen, unless it falls into more than `most` ranges.

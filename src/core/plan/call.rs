@@ -1,6 +1,6 @@
 //! Handing one call to the planner for its kind.
 
-use super::{Operand, Refusal, conv, many, reduce, top_k};
+use super::{Operand, Refusal, conv, many, map, reduce, top_k};
 use crate::core::index::TensorIndex;
 use crate::core::program::{Batches, Graph, Lane, PlannedGroup, VariableName};
 use crate::core::scenario::Call;
@@ -14,16 +14,18 @@ pub struct Request {
 
 impl Request {
     pub fn plan(&self, graph: &mut Graph) -> Result<Batches, Refusal> {
+        let operands = reduce::regrouped(&self.call, &self.operands, graph.target.tiles);
         let declare = |graph: &mut Graph, input: TensorIndex, name| {
-            self.operands[input.0].declare(graph, name).map_err(Refusal::of_tensor(input))
+            operands[input.0].declare(graph, name).map_err(Refusal::of_tensor(input))
         };
         let planned = match &self.call {
             Call::ReduceMany { reductions, accum } => {
-                return many::plan(graph, reductions, *accum, &self.operands);
+                return many::plan(graph, reductions, *accum, &operands);
             }
             Call::Reduce { reduce: settings, accum } => {
                 let input = declare(graph, settings.input, VariableName::Input)?.port;
-                let reduction = reduce::Request::new(settings, *accum, &self.operands);
+                let as_read = [operands[settings.input.0].once_copied()];
+                let reduction = reduce::Request::new(settings, *accum, &as_read);
                 reduce::plan(graph, reduction, input)
             }
             Call::Conv(settings) => {
@@ -34,6 +36,8 @@ impl Request {
                 let keys = declare(graph, settings.keys, VariableName::Lane(Lane::Keys))?;
                 top_k::plan(graph, settings, keys, self.operands[settings.keys.0].is_top_k_input)
             }
+            Call::Map(settings) => Ok(map::plan(graph, &map::Request::new(settings, &operands))?),
+            Call::Layer(_) => unreachable!("a layer is expanded before it is planned"),
         };
         let routine = planned.map_err(Refusal::of_operation(0))?;
         Ok(vec![vec![PlannedGroup { routine, grouping: None }]])

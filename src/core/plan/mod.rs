@@ -4,9 +4,11 @@ mod call;
 pub mod conv;
 mod fill;
 mod many;
+mod map;
 mod operand;
 mod reduce;
 mod refusal;
+mod spread;
 mod top_k;
 mod workload;
 

@@ -4,8 +4,8 @@ use super::top_k;
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
 use crate::core::layout::{BatchRows, Layout};
-use crate::core::problem::Result;
-use crate::core::program::{Graph, Port, Relocation, Role, VariableName};
+use crate::core::problem::{Problem, Result};
+use crate::core::program::{CopyReason, Graph, Port, Relocation, Role, VariableName};
 use crate::core::scenario::{CopyTo, Tensor, Workload};
 use std::rc::Rc;
 
@@ -14,10 +14,16 @@ use std::rc::Rc;
 pub struct Operand {
     pub element: ElementType,
     pub layout: Rc<Layout>,
-    /// The layout that it must first be copied into, if that copy has not been made yet.
-    pub copy: Option<Rc<Layout>>,
+    /// The copy that must be made of it before it is read.
+    pub copy: Option<PendingCopy>,
     /// `createTopKInput` made it.
     pub is_top_k_input: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PendingCopy {
+    layout: Rc<Layout>,
+    reason: CopyReason,
 }
 
 /// An operand in the graph.
@@ -62,12 +68,8 @@ impl Description {
             (_, Some(rows)) if tensor.copy_to == Some(CopyTo::default()) => Some(for_top_k(rows)),
             (Some(copy), _) => Some(copy.layout(tiles).map_err(|it| it.under("copy_to"))?),
         };
-        Ok(Operand {
-            element: tensor.element,
-            layout: Rc::new(layout),
-            copy: copy.filter(|copy| copy.elements() > 0).map(Rc::new),
-            is_top_k_input: own_rows.is_some(),
-        })
+        let operand = Operand { is_top_k_input: own_rows.is_some(), ..Operand::new(tensor.element, Rc::new(layout)) };
+        Ok(operand.copied_to(copy.filter(|copy| copy.elements() > 0).map(Rc::new), CopyReason::Asked))
     }
 }
 
@@ -76,23 +78,30 @@ impl Operand {
         Self { element, layout, copy: None, is_top_k_input: false }
     }
 
+    /// The operand, to be copied into a layout first if one is given.
+    pub fn copied_to(&self, layout: Option<Rc<Layout>>, reason: CopyReason) -> Self {
+        Self { copy: layout.map(|layout| PendingCopy { layout, reason }), ..self.clone() }
+    }
+
     /// The operand as later calls find it, once any copy has been made.
     pub fn once_copied(&self) -> Self {
-        self.copy.clone().map_or_else(|| self.clone(), |copy| Self::new(self.element, copy))
+        self.copy.clone().map_or_else(|| self.clone(), |copy| Self::new(self.element, copy.layout))
     }
 
     /// Declares it, and adds the stage that makes its copy. The problem's place is a key of the tensor.
     pub fn declare(&self, graph: &mut Graph, name: VariableName) -> Result<Input> {
         let var = graph.add_mapped(name, Role::Input, self.element, self.layout.mapping.clone());
         let original = Port { var, layout: self.layout.clone() };
-        let Some(layout) = self.copy.clone() else {
+        let Some(PendingCopy { layout, reason }) = self.copy.clone() else {
             return Ok(Input { port: original.clone(), original });
         };
         let mapping = layout.mapping.clone();
-        let var = graph.add_mapped(VariableName::Copy, Role::Received, self.element, mapping);
+        let name = if reason == CopyReason::Asked { VariableName::Copy } else { VariableName::Rearranged };
+        let var = graph.add_mapped(name, Role::Received, self.element, mapping);
         let port = Port { var, layout };
         let relocation = Relocation { original: original.clone(), copy: port.clone() };
-        graph.relocate(relocation).map_err(|problem| problem.under("copy_to"))?;
+        let at_key = |problem: Problem| if reason == CopyReason::Asked { problem.under("copy_to") } else { problem };
+        graph.relocate(relocation, reason).map_err(at_key)?;
         Ok(Input { original, port })
     }
 }

@@ -3,56 +3,62 @@
 use super::call::Request;
 use super::operand::Description;
 use super::{Operand, Refusal, USUAL_ALLOWANCE};
-use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::index::{CallIndex, PrimitiveIndex, TensorIndex};
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::program::{Allowance, CallPlan, Graph, HeldTensor, Program, Usage};
-use crate::core::scenario::{Call, Owner, Workload, limits};
+use crate::core::program::{Allowance, Binding, CallPlan, GivenTensor, Goal, Graph, Program, Usage};
+use crate::core::scenario::{Call, Expansion, Operation, Owner, Tensor, Workload, limits};
 use crate::core::words::count;
 use itertools::Itertools;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// `progress` hears only of a plan that is slow to make. `on_new_plan` sees each call that is unlike
 /// those before it while its routines are still in memory.
 pub fn plan_workload(
     workload: &Workload,
+    expansion: &Expansion,
     allowance: Allowance,
     progress: &mut dyn FnMut(f32),
     on_new_plan: &mut dyn FnMut(&Rc<CallPlan>),
 ) -> Result<Program> {
-    workload.check_range_limits()?;
     let operands = given_operands(workload)?;
-    let held = operands.iter().zip(&workload.tensors).map(|(operand, tensor)| HeldTensor {
-        element: operand.element,
-        layout: operand.layout.clone(),
-        is_freed: tensor.freed,
+    let given = operands.iter().map(|(&index, Operand { element, layout, .. })| {
+        let Tensor { freed, temporary, .. } = workload[index];
+        let is_freed = freed || temporary;
+        (index, GivenTensor { element: *element, layout: layout.clone(), is_freed, is_temporary: temporary })
     });
     let mut planner = Planner {
         workload,
         graph: Graph::new(workload.target(), workload.planner, Usage::new(allowance), progress),
-        program: Program::new(workload.target(), workload.planner, held.collect()),
+        program: Program::new(workload.target(), workload.planner, given.collect()),
         operands,
         known: Vec::new(),
         planned_steps: 0,
         on_new_plan,
     };
-    let mut first = OperationIndex(0);
-    for call in &workload.calls {
-        planner.add_call(call, first)?;
-        first = first + call.operation_count();
+    let mut primitives = (0..).map(PrimitiveIndex);
+    for call in &expansion.workload.calls {
+        let binding = |(operation, primitive): (Operation, _)| Binding {
+            operation: expansion.origin(primitive),
+            primitive,
+            writes: operation.results(),
+        };
+        let bindings = call.operations().zip(&mut primitives).map(binding).collect_vec();
+        planner.add_call(call, &bindings, &expansion.workload)?;
     }
     planner.program.ranges = planner.graph.usage.ranges();
     Ok(planner.program)
 }
 
-/// One for each tensor. Tensors that are described alike share their layouts.
-fn given_operands(workload: &Workload) -> Result<Vec<Operand>> {
+/// The tensors that the caller gives. Those that are described alike share their layouts.
+fn given_operands(workload: &Workload) -> Result<BTreeMap<TensorIndex, Operand>> {
     let tiles = workload.target().tiles;
     let mut distinct = Vec::<(TensorIndex, Description)>::new();
     let mut kinds = Vec::new();
-    for (tensor, _) in workload.each_tensor() {
+    for (tensor, _) in workload.given_tensors() {
         let description = Description::of(workload, tensor);
         let known = distinct.iter().position(|(_, other)| *other == description);
-        kinds.push(known.unwrap_or(distinct.len()));
+        kinds.push((tensor, known.unwrap_or(distinct.len())));
         distinct.extend(known.is_none().then_some((tensor, description)));
     }
     let most = limits::LAYOUT_TILES / tiles;
@@ -70,7 +76,7 @@ fn given_operands(workload: &Workload) -> Result<Vec<Operand>> {
         description.operand(tiles).map_err(|it| workload.at(Owner::Tensor(*tensor), it))
     };
     let operands: Vec<_> = distinct.iter().map(operand).try_collect()?;
-    Ok(kinds.into_iter().map(|kind| operands[kind].clone()).collect())
+    Ok(kinds.into_iter().map(|(tensor, kind)| (tensor, operands[kind].clone())).collect())
 }
 
 struct Planner<'a> {
@@ -78,7 +84,7 @@ struct Planner<'a> {
     graph: Graph<'a>,
     program: Program,
     /// Each tensor as the next call would find it.
-    operands: Vec<Operand>,
+    operands: BTreeMap<TensorIndex, Operand>,
     known: Vec<(Rc<Request>, Rc<CallPlan>)>,
     /// The steps of all the groups of those plans.
     planned_steps: usize,
@@ -86,24 +92,49 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// `first` is the call's first operation.
-    fn add_call(&mut self, call: &Call, first: OperationIndex) -> Result<()> {
+    /// `expanded` has the tensors between a layer's calls, as well as the workload's own.
+    fn add_call(&mut self, call: &Call, bindings: &[Binding], expanded: &Workload) -> Result<()> {
         let (own_call, tensors) = call.standing_alone();
-        let operands = tensors.iter().map(|tensor| self.operands[tensor.0].clone()).collect();
-        let request = Request { call: own_call, operands };
-        let plan = self.plan(request).map_err(|Refusal { owner, problem }| {
+        let operands = tensors.iter().map(|tensor| self.operands[tensor].clone()).collect();
+        let first = Owner::Operation(bindings[0].operation);
+        let plan = self.plan(Request { call: own_call, operands });
+        let plan = plan.map_err(|Refusal { owner, problem }| {
             let owner = match owner {
-                Owner::Tensor(operand) => Owner::Tensor(tensors[operand.0]),
-                Owner::Operation(place) => Owner::Operation(first + place.0),
-                Owner::Target => Owner::Target,
+                Owner::Tensor(operand) if !expanded[tensors[operand.0]].is_result => {
+                    Owner::Tensor(tensors[operand.0])
+                }
+                Owner::Operation(place) => Owner::Operation(bindings[place.0].operation),
+                _ => first,
             };
             self.workload.at(owner, problem)
         })?;
-        self.program.push(plan, first, &tensors);
+        self.program.push(plan, bindings, &tensors);
         for tensor in tensors {
-            self.operands[tensor.0] = self.operands[tensor.0].once_copied();
+            self.operands.entry(tensor).and_modify(|operand| *operand = operand.once_copied());
         }
-        self.require_room().map_err(|problem| self.workload.at(Owner::Operation(first), problem))
+        self.keep_results(call, expanded);
+        self.require_room().map_err(|problem| self.workload.at(first, problem))
+    }
+
+    /// The named results of the last call become operands, on the tiles where it left them.
+    fn keep_results(&mut self, call: &Call, expanded: &Workload) {
+        let index = CallIndex(self.program.calls.len() - 1);
+        // A reduction that creates its output lays each tile's part of it end to end.
+        let is_created = matches!(call, Call::Reduce { reduce, .. } if reduce.output_mapping.is_none());
+        for (_, group) in self.program.groups_of(index) {
+            let reduces = matches!(&group.plan().goal, Goal::Fold(fold) if fold.matrix.rows > 1);
+            for member in &group.members {
+                let lanes = std::iter::once(&member.output.alone).chain(&group.plan().outputs[1..]);
+                for (tensor, port) in member.writes.iter().zip(lanes) {
+                    let Some(tensor) = *tensor else { continue };
+                    let mut layout = port.layout.reshaped(&expanded[tensor].shape);
+                    if (is_created && reduces) || (layout.regions.is_none() && !layout.has_ordered_shards()) {
+                        layout = layout.with_whole_shards();
+                    }
+                    self.operands.insert(tensor, Operand::new(expanded[tensor].element, layout));
+                }
+            }
+        }
     }
 
     fn plan(&mut self, request: Request) -> std::result::Result<Rc<CallPlan>, Refusal> {

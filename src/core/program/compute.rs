@@ -79,7 +79,9 @@ impl Graph<'_> {
         let tile_steps = Rc::new(tile_steps);
         let (reason, action) = match slot.kind {
             SlotKind::Fetch => {
-                let exchange = Exchange { purpose: Purpose::Fetch, tile_steps };
+                let is_shared = |var: &VarId| self.variables[var.0].name == VariableName::Broadcast;
+                let purpose = if touched.iter().any(is_shared) { Purpose::Broadcast } else { Purpose::Fetch };
+                let exchange = Exchange { purpose, tile_steps };
                 (StepReason::Fetch(self.fetched(&touched)), Action::Exchange(exchange))
             }
             SlotKind::Run => (StepReason::Run(slot.set), Action::Compute(tile_steps)),

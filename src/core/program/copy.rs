@@ -20,9 +20,21 @@ pub struct Relocation {
     pub copy: Port,
 }
 
+/// Why a tensor is copied before it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CopyReason {
+    /// The caller asks for it, and later calls read the copy too.
+    Asked,
+    /// PopLibs moves a broadcast input to the tiles that read it.
+    Broadcast,
+    /// PopLibs would transpose it with a planner of its own. An ordinary copy stands in for that.
+    Regroup,
+}
+
 /// What a copy does to a tensor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CopyFigures {
+    pub reason: CopyReason,
     pub element: ElementType,
     pub elements: usize,
     pub tiles_before: usize,
@@ -33,7 +45,7 @@ pub struct CopyFigures {
 
 impl Graph<'_> {
     /// Adds the stage that fills the copy. The finished program takes the original as its input.
-    pub fn relocate(&mut self, relocation: Relocation) -> Result<()> {
+    pub fn relocate(&mut self, relocation: Relocation, reason: CopyReason) -> Result<()> {
         let Relocation { original, copy } = &relocation;
         let element = self.element(original.var);
         let router = Router::new(&relocation, element);
@@ -47,6 +59,7 @@ impl Graph<'_> {
 
         let buffers = (first_new..self.variables.len()).map(VarId);
         self.decide(Decision::Copy(CopyFigures {
+            reason,
             element,
             elements: copy.elements(),
             tiles_before: original.mapping.tiles_used(),

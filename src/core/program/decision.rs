@@ -11,6 +11,24 @@ pub enum Decision {
     Reduce(ReduceDecision),
     Conv(ConvDecision),
     Network(NetworkDecision),
+    Map(MapDecision),
+}
+
+/// Where a map's output lives, which is where it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapDecision {
+    /// It overwrites the first input.
+    InPlace,
+    /// It lies as this input does, which is one of `choices` that are as large as the output.
+    FollowInput { input: usize, choices: usize },
+    /// Every input is broadcast, so it is mapped linearly.
+    Linear,
+}
+
+impl From<MapDecision> for Decision {
+    fn from(decision: MapDecision) -> Self {
+        Self::Map(decision)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -11,6 +11,8 @@ use std::rc::Rc;
 pub enum Purpose {
     /// Brings vertices their inputs.
     Fetch,
+    /// Brings a map its inputs, of which several tiles may read the same values.
+    Broadcast,
     /// Takes results to the tiles where they live.
     Deliver,
     /// Puts each pair that a network will compare on one tile.

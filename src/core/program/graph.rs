@@ -8,7 +8,7 @@ use super::{
     Progress, Purpose, Relocation, Role, Routine, Section, Stage, Step, StepReason, Swap, TileStep,
     TileWork, Transfer, Turn, Usage, Variable, VariableName,
 };
-use crate::core::index::{OperationIndex, StageIndex, StepNumber, TensorIndex};
+use crate::core::index::{StageIndex, StepNumber, TensorIndex};
 use crate::core::ipu::{ElementType, Target, Tile};
 use crate::core::layout::{Mapping, Span, VarId};
 use crate::core::thresholds::PlannerOptions;
@@ -267,12 +267,7 @@ impl<'a> Graph<'a> {
         }
         let variables =
             (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
-        let member = |(input, output)| Member {
-            operation: OperationIndex(0),
-            reads: vec![TensorIndex(0)],
-            input: Section::whole(input),
-            output: Section::whole(output),
-        };
+        let member = |(input, output)| Member::in_call(0, vec![TensorIndex(0)], Section::whole(input), Section::whole(output));
         self.variables.clear();
         self.compute_sets = 0;
         Routine {

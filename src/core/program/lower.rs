@@ -43,6 +43,12 @@ impl Slot {
     }
 }
 
+/// Parts of a whole variable, and the room on the tile that they fill, end to end.
+pub(super) struct Fetch {
+    pub sources: Vec<Span>,
+    pub room: Span,
+}
+
 /// Part of one tile's shard.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Located {
@@ -111,6 +117,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower(&mut self, placed: Vec<Placed>) -> Result<()> {
+        for fetch in take(&mut self.builder.fetches) {
+            self.fill_buffer(fetch)?;
+        }
         self.run.vertices.reserve_exact(placed.len());
         for Placed { mut vertex, gather } in placed {
             for job in &mut vertex.jobs {
@@ -118,6 +127,19 @@ impl<'a> Lowering<'a> {
                 self.localise_outputs(&mut job.outputs, vertex.kernel.update)?;
             }
             self.run.vertices.push(vertex);
+        }
+        Ok(())
+    }
+
+    fn fill_buffer(&mut self, Fetch { sources, room }: Fetch) -> Result<()> {
+        let tile = self.builder.tile;
+        let mut start = self.builder.rooms[room.var.0].shard_offset(room.offset);
+        self.builder.locate(&sources)?;
+        for &home in &self.builder.located {
+            let span = Span::new(room.var, start..start + home.span.elements());
+            start += span.len;
+            let step = if home.tile == tile { &mut self.run } else { &mut self.fetch };
+            step.copy(home, Located { tile, span });
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The operations that one routine carries out.
 
 use super::{Port, Routine};
-use crate::core::index::{OperationIndex, SeenIndex, TensorIndex};
+use crate::core::index::{OperationIndex, PrimitiveIndex, SeenIndex, TensorIndex};
 use crate::core::scenario::Side;
 use std::ops::Range;
 
@@ -9,8 +9,12 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub struct Member {
     pub operation: OperationIndex,
+    /// The part of that operation that it is. Only a layer has several.
+    pub primitive: PrimitiveIndex,
     /// The tensors that it reads, in the order of the routine's inputs.
     pub reads: Vec<TensorIndex>,
+    /// The tensor that each of the routine's outputs becomes, if it is named.
+    pub writes: Vec<Option<TensorIndex>>,
     pub input: Section,
     pub output: Section,
 }
@@ -36,6 +40,12 @@ impl Section {
 }
 
 impl Member {
+    /// A member as its planner knows it. `place` is its operation's among those of the call.
+    pub fn in_call(place: usize, reads: Vec<TensorIndex>, input: Section, output: Section) -> Self {
+        let operation = OperationIndex(place);
+        Self { operation, primitive: PrimitiveIndex(place), reads, writes: Vec::new(), input, output }
+    }
+
     pub fn section(&self, side: Side) -> &Section {
         match side {
             Side::Input => &self.input,

@@ -16,6 +16,7 @@ mod grouping;
 mod lower;
 mod member;
 mod memory;
+mod multicast;
 mod network;
 mod progress;
 mod provenance;
@@ -36,13 +37,13 @@ pub use budget::Budget;
 pub use call::{Batches, CallPlan, GroupPlan, PlannedGroup, SharedStep};
 pub use caveat::Caveat;
 pub use compute::{CastLane, TileTask};
-pub use copy::{CopyFigures, Relocation};
+pub use copy::{CopyFigures, CopyReason, Relocation};
 pub use decision::{
-    Census, ConvDecision, ConvStages, Cut, Decision, NetworkDecision, ReduceDecision, RoundFigures,
+    Census, ConvDecision, ConvStages, Cut, Decision, MapDecision, NetworkDecision, ReduceDecision, RoundFigures,
     SiteEstimates,
 };
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
-pub use goal::{Fold, Goal, Mean, Ranking};
+pub use goal::{Elementwise, Fold, Formula, Goal, Mean, Ranking};
 pub use graph::Graph;
 pub use grouping::{Difference, Grouping, MergeKey, WorkerShare};
 pub use member::{Member, Section};
@@ -58,6 +59,6 @@ pub use tile_builder::{ComputeSet, Placed, TileBuilder};
 pub use tile_step::{Detail, TileStep, TileWork};
 pub use variable::{Cell, Lane, Port, Role, Variable, VariableName};
 pub use vertex::{Job, Kernel, Slow, Vertex, VertexKind};
-pub use whole::{Call, Group, HeldTensor, Program};
+pub use whole::{Binding, Call, GivenTensor, Group, Program};
 pub use worker_split::{Scheme, WorkerSplit};
 pub use worklist::{Stretch, Worklist};

@@ -173,7 +173,7 @@ impl Routine {
     pub fn batch(&self) -> usize {
         match self.goal {
             Goal::Ranking(ranking) => ranking.batch.max(1),
-            Goal::Fold(_) => 1,
+            Goal::Fold(_) | Goal::Map(_) => 1,
         }
     }
 

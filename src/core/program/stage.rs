@@ -47,7 +47,10 @@ pub enum Phase {
     /// The caller's tensor is copied into another layout.
     Relocate,
     Fill,
+    /// A reduction of one row maps each element.
     Map,
+    /// A map applies its function.
+    Apply,
     Copy,
     /// Each tile finishes its own outputs.
     LocalToOutput,
@@ -98,7 +101,7 @@ impl Phase {
             Self::Empty => StageKind::Empty,
             Self::Relocate => StageKind::Relocate,
             Self::Fill => StageKind::Fill,
-            Self::Map | Self::Copy => StageKind::Map,
+            Self::Map | Self::Apply | Self::Copy => StageKind::Map,
             Self::LocalToOutput => StageKind::LocalToOutput,
             Self::Local => StageKind::Local,
             Self::Intermediate { .. } => StageKind::Intermediate,

@@ -2,7 +2,7 @@
 
 use super::caveat::Caveats;
 use super::graph::{Declared, Placement};
-use super::lower::{Located, Slot};
+use super::lower::{Fetch, Located, Slot};
 use super::{Budget, Role, Scheme, TileWork, VariableName, Vertex, WorkerSplit};
 use crate::core::ipu::{ElementType, Target, Tile};
 use crate::core::layout::{Span, VarId};
@@ -25,6 +25,8 @@ pub struct TileBuilder {
     pub(super) located: Vec<Located>,
     /// Work that has no vertices, and so needs no lowering.
     pub(super) lowered: Vec<(Slot, TileWork)>,
+    /// What must be in its buffers before the first compute set.
+    pub(super) fetches: Vec<Fetch>,
     temporaries: Vec<Temporary>,
 }
 
@@ -117,6 +119,7 @@ impl TileBuilder {
             worker_splits: Vec::new(),
             located: Vec::new(),
             lowered: Vec::new(),
+            fetches: Vec::new(),
             temporaries: Vec::new(),
         }
     }

@@ -23,7 +23,13 @@ pub struct Variable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VariableName {
     Input,
+    /// One of a map's inputs, counted from 0.
+    Operand(usize),
     Output,
+    /// A copy of an input that PopLibs makes for one call.
+    Rearranged,
+    /// The values of a broadcast input that a tile reads, each once.
+    Broadcast,
     /// The caller's tensor in the layout that it is copied into.
     Copy,
     /// A convolution's input, or what a reduction's local stage leaves.

@@ -19,10 +19,22 @@ named! {
         Cast = "cast",
         Map = "map",
         Fill = "fill",
+        /// It applies its routine's formula to inputs that it reads at the output's size.
+        MapPlain = "plain",
+        /// It applies the formula to runs of the first input, with one value of the second for each.
+        MapScalar = "scalar",
+        /// It applies the formula with a short vector of the second input, over and over.
+        MapInner = "inner",
+        /// It applies the formula to rows of the first input, with a value of the second for each.
+        MapOuter = "outer",
     }
 }
 
 impl VertexKind {
+    pub fn applies_formula(self) -> bool {
+        matches!(self, Self::MapPlain | Self::MapScalar | Self::MapInner | Self::MapOuter)
+    }
+
     /// Whether it is one of the reduction library's own kinds, each of which takes one worker.
     /// The others divide their work among all six.
     pub fn takes_one_worker(self) -> bool {

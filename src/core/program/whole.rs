@@ -2,11 +2,13 @@
 
 use super::detail_cache::DetailCache;
 use super::{CallPlan, Difference, GroupPlan, Member, Routine, SharedStep, Step, TransferStats};
-use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber, TensorIndex};
+use crate::core::index::{CallIndex, GroupIndex, OperationIndex, PrimitiveIndex, StepNumber, TensorIndex};
 use crate::core::ipu::{ElementType, Target};
 use crate::core::layout::Layout;
 use crate::core::thresholds::PlannerOptions;
+use itertools::Itertools;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -21,8 +23,8 @@ pub struct Program {
     pub target: Target,
     /// The thresholds that it was planned with.
     pub planner: PlannerOptions,
-    /// One for each of the workload's tensors.
-    pub tensors: Vec<HeldTensor>,
+    /// The tensors that the caller gives. Any other is the result of an operation.
+    pub given: BTreeMap<TensorIndex, GivenTensor>,
     pub calls: Vec<Call>,
     /// Call by call, and within a call in the order in which they were planned.
     pub groups: Vec<Group>,
@@ -37,11 +39,20 @@ pub struct Program {
 }
 
 /// A tensor that the caller gives, as it lies before the first step.
-pub struct HeldTensor {
+pub struct GivenTensor {
     pub element: ElementType,
     pub layout: Rc<Layout>,
     /// Its memory is free once it has been read.
     pub is_freed: bool,
+    /// Other work makes it just before its first reader.
+    pub is_temporary: bool,
+}
+
+/// What one of a call's operations is in the workload.
+pub struct Binding {
+    pub operation: OperationIndex,
+    pub primitive: PrimitiveIndex,
+    pub writes: Vec<Option<TensorIndex>>,
 }
 
 pub struct Call {
@@ -78,11 +89,11 @@ impl Call {
 }
 
 impl Program {
-    pub fn new(target: Target, planner: PlannerOptions, tensors: Vec<HeldTensor>) -> Self {
+    pub fn new(target: Target, planner: PlannerOptions, given: BTreeMap<TensorIndex, GivenTensor>) -> Self {
         Self {
             target,
             planner,
-            tensors,
+            given,
             calls: Vec::new(),
             groups: Vec::new(),
             ranges: 0,
@@ -115,8 +126,8 @@ impl Program {
         }
     }
 
-    /// Appends a call, whose operations are numbered from `first`, and which reads these tensors.
-    pub fn push(&mut self, plan: Rc<CallPlan>, first: OperationIndex, tensors: &[TensorIndex]) {
+    /// Appends a call, with a binding for each of its operations, and the tensors that it reads.
+    pub fn push(&mut self, plan: Rc<CallPlan>, bindings: &[Binding], tensors: &[TensorIndex]) {
         let first_group = GroupIndex(self.groups.len());
         let first_step = self.last_step() + 1;
         let call = Call {
@@ -125,13 +136,17 @@ impl Program {
             plan,
         };
         for (place, group) in call.plan.groups.iter().enumerate() {
-            let member = |own: &Member| Member {
-                operation: first + own.operation.0,
-                reads: own.reads.iter().map(|operand| tensors[operand.0]).collect(),
-                ..own.clone()
+            let member = |own: &Member| {
+                let Binding { operation, primitive, writes } = &bindings[own.operation.0];
+                Member {
+                    operation: *operation,
+                    primitive: *primitive,
+                    reads: own.reads.iter().map(|operand| tensors[operand.0]).collect(),
+                    writes: if group.is_only_a_copy() { Vec::new() } else { writes.clone() },
+                    ..own.clone()
+                }
             };
-            for own in &group.members {
-                let OperationIndex(operation) = first + own.operation.0;
+            for OperationIndex(operation) in group.members.iter().map(|own| bindings[own.operation.0].operation).dedup() {
                 if operation >= self.groups_by_operation.len() {
                     self.groups_by_operation.resize(operation + 1, Vec::new());
                 }

@@ -1,6 +1,6 @@
 //! One call of PopLibs, and the operations that it carries out.
 
-use super::{AccumTypes, ConvReduce, Reduce, Rules, TopK};
+use super::{AccumTypes, ConvReduce, Layer, Map, Reduce, Rules, TopK};
 use crate::core::index::TensorIndex;
 use crate::core::words::plural;
 use itertools::Itertools;
@@ -14,6 +14,8 @@ pub enum Call {
     ReduceMany { reductions: Vec<Reduce>, accum: AccumTypes },
     Conv(ConvReduce),
     TopK(TopK),
+    Map(Map),
+    Layer(Layer),
 }
 
 /// One operation of a call. It dereferences to the [`Rules`] that every kind has.
@@ -22,6 +24,8 @@ pub enum Operation<'a> {
     Reduce(&'a Reduce),
     Conv(&'a ConvReduce),
     TopK(&'a TopK),
+    Map(&'a Map),
+    Layer(&'a Layer),
 }
 
 /// An [`Operation`] whose settings can be changed.
@@ -29,6 +33,8 @@ pub enum OperationMut<'a> {
     Reduce(&'a mut Reduce),
     Conv(&'a mut ConvReduce),
     TopK(&'a mut TopK),
+    Map(&'a mut Map),
+    Layer(&'a mut Layer),
 }
 
 impl Call {
@@ -59,6 +65,8 @@ impl Call {
             Self::ReduceMany { reductions, .. } => Operation::Reduce(&reductions[member]),
             Self::Conv(conv) => Operation::Conv(conv),
             Self::TopK(top_k) => Operation::TopK(top_k),
+            Self::Map(map) => Operation::Map(map),
+            Self::Layer(layer) => Operation::Layer(layer),
         }
     }
 
@@ -68,6 +76,8 @@ impl Call {
             Self::ReduceMany { reductions, .. } => OperationMut::Reduce(&mut reductions[member]),
             Self::Conv(conv) => OperationMut::Conv(conv),
             Self::TopK(top_k) => OperationMut::TopK(top_k),
+            Self::Map(map) => OperationMut::Map(map),
+            Self::Layer(layer) => OperationMut::Layer(layer),
         }
     }
 
@@ -77,11 +87,20 @@ impl Call {
         }
     }
 
-    /// Follows a change in the order of the workload's tensors.
+    /// Suits the call to another list of tensors, which has its inputs and none of its results.
     pub fn renumber_inputs(&mut self, new_index: impl Fn(TensorIndex) -> TensorIndex) {
+        self.for_each_mut(|mut operation| operation.unname_results());
+        self.renumber_tensors(new_index);
+    }
+
+    /// Follows a change in the order of the workload's tensors.
+    pub(super) fn renumber_tensors(&mut self, new_index: impl Fn(TensorIndex) -> TensorIndex) {
         self.for_each_mut(|mut operation| {
             for input in operation.inputs_mut() {
                 *input = new_index(*input);
+            }
+            for result in operation.results_mut().into_iter().flatten() {
+                *result = new_index(*result);
             }
         });
     }
@@ -158,6 +177,16 @@ impl<'a> Operation<'a> {
         let Self::TopK(top_k) = self else { return None };
         Some(top_k)
     }
+
+    pub fn map(self) -> Option<&'a Map> {
+        let Self::Map(map) = self else { return None };
+        Some(map)
+    }
+
+    pub fn layer(self) -> Option<&'a Layer> {
+        let Self::Layer(layer) = self else { return None };
+        Some(layer)
+    }
 }
 
 impl Deref for Operation<'_> {
@@ -168,6 +197,8 @@ impl Deref for Operation<'_> {
             Self::Reduce(reduce) => reduce,
             Self::Conv(conv) => conv,
             Self::TopK(top_k) => top_k,
+            Self::Map(map) => map,
+            Self::Layer(layer) => layer,
         }
     }
 }
@@ -180,6 +211,8 @@ impl Deref for OperationMut<'_> {
             Self::Reduce(reduce) => *reduce,
             Self::Conv(conv) => *conv,
             Self::TopK(top_k) => *top_k,
+            Self::Map(map) => *map,
+            Self::Layer(layer) => *layer,
         }
     }
 }
@@ -190,6 +223,8 @@ impl DerefMut for OperationMut<'_> {
             Self::Reduce(reduce) => *reduce,
             Self::Conv(conv) => *conv,
             Self::TopK(top_k) => *top_k,
+            Self::Map(map) => *map,
+            Self::Layer(layer) => *layer,
         }
     }
 }

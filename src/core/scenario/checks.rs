@@ -66,3 +66,20 @@ pub fn dimension(key: &str, dim: Dim, shape: &[usize]) -> Result<()> {
         ),
     }
 }
+
+pub fn dim_order(order: Option<&[usize]>, rank: usize) -> Result<()> {
+    match order {
+        Some(order) if order.len() != rank || !(0..rank).all(|dim| order.contains(&dim)) => {
+            let dimensions = plural(rank, "dimension");
+            refuse!("dim_order", "must name each of the {dimensions} once, counting from 0")
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn eps(eps: f64) -> Result<()> {
+    if eps < 0.0 || ElementType::Float.hold(eps).is_none() {
+        refuse!("eps", "must be 0 or a positive number that a float holds, such as 1e-5");
+    }
+    Ok(())
+}

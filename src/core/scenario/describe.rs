@@ -3,6 +3,7 @@
 use super::Workload;
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
 use crate::core::words::{plural, printable};
+use itertools::Itertools;
 
 impl Workload {
     pub fn title_or_description(&self) -> String {
@@ -24,9 +25,9 @@ impl Workload {
             [only] if only.is_many() => only.label(),
             calls => plural(calls.len(), "call"),
         };
-        let tensors = match &self.tensors[..] {
-            [only] => only.describe(),
-            tensors => plural(tensors.len(), "tensor"),
+        let tensors = match self.given_tensors().exactly_one() {
+            Ok((_, only)) => only.describe(),
+            Err(several) => plural(several.count(), "tensor"),
         };
         format!("{calls} over {tensors}, {target}")
     }
@@ -42,6 +43,15 @@ impl Workload {
     /// `mean of x over [1]`.
     pub fn operation_label(&self, operation: OperationIndex) -> String {
         self.operation(operation).label(self)
+    }
+
+    /// The name of an operation's result, or else its label.
+    pub fn operation_name(&self, operation: OperationIndex) -> String {
+        let operation = self.operation(operation);
+        match operation.named_results().next() {
+            Some(result) => self.tensor_label(result),
+            None => operation.label(self),
+        }
     }
 
     /// The PopLibs function that a call is.

@@ -1,6 +1,6 @@
 //! Changes to the list of calls.
 
-use super::{Call, Dim, Reduce, Tensor, Workload, limits};
+use super::{Call, Dim, Operation, Position, Reduce, Tensor, Workload, limits};
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
 use itertools::Itertools;
 use std::collections::BTreeSet;
@@ -10,14 +10,19 @@ use std::collections::BTreeSet;
 pub enum CallEdit {
     /// Adds a sum of its tensor, as the last call.
     Add,
-    /// Its copy joins it in a `reduceMany`, and is otherwise the next call.
+    /// Its copy joins it in a `reduceMany`, and is otherwise the next call. The copy's results have
+    /// no names.
     Duplicate,
+    /// Calls that read its result go on to read its input if that can stand in, and otherwise a new
+    /// tensor of the result's name, shape and type.
     Remove,
     /// Makes one `reduceMany` of its call and the one before.
     Fuse,
     /// Makes a call of each reduction of its `reduceMany`.
     Separate,
-    /// Gives it a tensor of its own, like the one that it shares.
+    /// Replaces a layer by the calls that PopLibs makes for it.
+    Open,
+    /// Gives it a tensor of its own, like the result that it reads or the tensor that it shares.
     CopyTensor,
     ReadTensor(TensorIndex),
 }
@@ -25,16 +30,25 @@ pub enum CallEdit {
 impl Workload {
     pub fn allows(&self, edit: CallEdit, operation: OperationIndex) -> bool {
         let call = self.position(operation).call;
+        let has_room = |more| self.operation_count() + more <= limits::OPERATIONS;
         match edit {
-            CallEdit::Add | CallEdit::Duplicate => self.operation_count() < limits::OPERATIONS,
+            CallEdit::Add => has_room(1),
+            CallEdit::Duplicate => has_room(1) && self.operation(operation).consumed().is_none(),
             CallEdit::Remove => self.operation_count() > 1,
             CallEdit::Fuse => self.fused(call).is_some(),
             CallEdit::Separate => self.calls[call.0].is_many(),
+            CallEdit::Open => {
+                self.operation(operation).layer().is_some()
+                    && self.validate().is_ok()
+                    && has_room(self.alone(operation).expanded().operations().count() - 1)
+            }
             CallEdit::CopyTensor => {
-                self.readers(self.operation(operation).input()).nth(1).is_some()
+                let input = self.operation(operation).input();
+                self[input].is_result || self.readers(input).nth(1).is_some()
             }
             CallEdit::ReadTensor(tensor) => {
                 self.tensors.get(tensor.0).is_some_and(|tensor| tensor.name.is_some())
+                    && self.can_read(operation, tensor)
             }
         }
     }
@@ -54,7 +68,10 @@ impl Workload {
         };
         let copied: BTreeSet<_> = reductions.iter().map(likeness).collect();
         let is_copied_in_part = copied.iter().map(|(like, _)| like).duplicates().next().is_some();
-        (agree && !is_copied_in_part)
+        let results: BTreeSet<_> =
+            earlier.operations().flat_map(Operation::named_results).collect();
+        let depends = later.operations().any(|operation| results.contains(&operation.input()));
+        (agree && !depends && !is_copied_in_part)
             .then(|| Call::ReduceMany { reductions, accum: earlier.accum() })
     }
 
@@ -66,11 +83,12 @@ impl Workload {
         }
         let position = self.position(operation);
         let CallIndex(call) = position.call;
-        let inputs = self.operation(operation).inputs();
-        let input = inputs[0];
+        let mut maybe_unread = self.operation(operation).inputs();
+        let input = maybe_unread[0];
         let mut chosen = operation;
         match edit {
             CallEdit::Add => {
+                let input = self.last_in_memory_of(input);
                 self.name_tensor(input);
                 let is_scalar = self[input].shape.is_empty();
                 let dims = if is_scalar { Vec::new() } else { vec![Dim::from_start(0)] };
@@ -78,7 +96,7 @@ impl Workload {
                 chosen = OperationIndex(self.operation_count() - 1);
             }
             CallEdit::Duplicate => {
-                for &input in &inputs {
+                for &input in &maybe_unread {
                     self.name_tensor(input);
                 }
                 if let Call::ReduceMany { reductions, .. } = &mut self.calls[call] {
@@ -87,15 +105,12 @@ impl Workload {
                     self.calls.insert(call, self.calls[call].clone());
                 }
                 chosen = operation + 1;
+                self.operation_mut(chosen).unname_results();
             }
-            CallEdit::Remove => match &mut self.calls[call] {
-                Call::ReduceMany { reductions, .. } if reductions.len() > 1 => {
-                    reductions.remove(position.member);
-                }
-                _ => {
-                    self.calls.remove(call);
-                }
-            },
+            CallEdit::Remove => {
+                maybe_unread.extend(self.operation(operation).named_results());
+                self.remove(operation);
+            }
             CallEdit::Fuse => {
                 let fused = self.fused(position.call);
                 self.calls.splice(call - 1..=call, fused);
@@ -104,9 +119,10 @@ impl Workload {
                 let separate = self.calls[call].clone().separate();
                 self.calls.splice(call..=call, separate);
             }
+            CallEdit::Open => self.open(operation),
             CallEdit::CopyTensor => {
                 let name = Some(self.unused_name());
-                self.tensors.push(Tensor { name, ..self[input].clone() });
+                self.tensors.push(Tensor { name, is_result: false, ..self[input].clone() });
                 self.set_input(operation, TensorIndex(self.tensors.len() - 1));
             }
             CallEdit::ReadTensor(tensor) => {
@@ -115,7 +131,8 @@ impl Workload {
                 self.operation_mut(operation).refit(&input, tiles);
             }
         }
-        self.drop_unread(inputs);
+        self.drop_unread(maybe_unread);
+        self.derive_results();
         self.spelling.lists_lone_call = false;
         self.nearest(chosen)
     }
@@ -143,15 +160,49 @@ impl Workload {
         names.find(|name| self.tensor_named(name).is_none()).expect("the names never end")
     }
 
-    /// Removes those of some tensors that no operation reads.
+    fn remove(&mut self, operation: OperationIndex) {
+        for result in self.operation(operation).named_results() {
+            self[result].is_result = false;
+        }
+        self.bypass(operation);
+        let Position { call: CallIndex(call), member } = self.position(operation);
+        match &mut self.calls[call] {
+            Call::ReduceMany { reductions, .. } if reductions.len() > 1 => {
+                reductions.remove(member);
+            }
+            _ => {
+                self.calls.remove(call);
+            }
+        }
+    }
+
+    /// Has the readers of an operation's result read its first input instead, if that has the same
+    /// shape and type, and no later call needs it as it is.
+    fn bypass(&mut self, operation: OperationIndex) {
+        let input = self.operation(operation).input();
+        let Some(result) = self.operation(operation).results()[0] else { return };
+        let is_alike =
+            self[result].shape == self[input].shape && self[result].element == self[input].element;
+        if is_alike
+            && self.is_read_after(result, operation)
+            && !self.is_read_after(input, operation)
+        {
+            self.name_tensor(input);
+            for call in &mut self.calls {
+                call.renumber_tensors(|tensor| if tensor == result { input } else { tensor });
+            }
+        }
+    }
+
+    /// Removes those of some tensors that no operation reads or makes.
     fn drop_unread(&mut self, mut tensors: Vec<TensorIndex>) {
-        tensors.retain(|&tensor| self.readers(tensor).next().is_none());
+        tensors.retain(|&tensor| !self[tensor].is_result && self.readers(tensor).next().is_none());
         tensors.sort();
         tensors.dedup();
         for dropped in tensors.into_iter().rev() {
             self.tensors.remove(dropped.0);
             for call in &mut self.calls {
-                call.renumber_inputs(|input| if input > dropped { input - 1 } else { input });
+                call.renumber_tensors(|tensor| if tensor > dropped { tensor - 1 } else { tensor });
             }
         }
     }

@@ -39,27 +39,23 @@ const OTHER_OPS: &[Habit] = &[
     },
     Habit {
         spellings: &["norm", "l2", "rms"],
-        instead: r#"write "op": "square_add", and take the square root afterwards"#,
+        instead: r#"write "op": "square_add" with a "result", and then a "map" with "op": "sqrt""#,
+    },
+    Habit {
+        spellings: &["softmax", "log_softmax", "layer_norm", "batch_norm"],
+        instead: r#"it is a call of its own, such as "softmax": {"input": the tensor}"#,
     },
     Habit { spellings: &["amax"], instead: r#"write "op": "max""# },
     Habit { spellings: &["amin"], instead: r#"write "op": "min""# },
 ];
 
 const REDUCE_KEYS: &[Habit] = &[
-    Habit {
-        spellings: &["keepdims", "keepdim"],
-        instead: "leave it out: PopLibs drops the reduced dimensions, and putting them back with \
-                  size 1 is a reshape, which moves nothing",
-    },
+    Habit { spellings: &["keepdim"], instead: r#"write "keepdims""# },
     Habit {
         spellings: &["axis", "axes", "dim", "dimensions"],
         instead: r#"write "dims" with a list, such as "dims": [-1]"#,
     },
     Habit { spellings: &["dtype"], instead: r#"write "output_type""# },
-    Habit {
-        spellings: &["output", "out", "name", "result"],
-        instead: "leave it out: results have no names, as one cannot be the input of a later call",
-    },
 ];
 
 const TOP_K_KEYS: &[Habit] = &[
@@ -78,6 +74,55 @@ const TOP_K_KEYS: &[Habit] = &[
     Habit { spellings: &["input"], instead: r#"a top-k's tensor is called "keys""# },
 ];
 
+const MAP_KEYS: &[Habit] = &[
+    Habit {
+        spellings: &["input", "other", "args"],
+        instead: r#"write "inputs" with a list, such as "inputs": ["x", 2]"#,
+    },
+    Habit { spellings: &["dtype", "type"], instead: r#"write "output_type""# },
+];
+
+const SOFTMAX_KEYS: &[Habit] = &[
+    Habit {
+        spellings: &["axis", "axes", "dims", "dimension"],
+        instead: r#"write "dim" with one number, such as "dim": -1"#,
+    },
+    Habit {
+        spellings: &["temperature"],
+        instead: r#"divide first, with "map": {"op": "div", "inputs": [the tensor, 0.8], "result": a name}"#,
+    },
+];
+
+const NORM_KEYS: &[Habit] = &[
+    Habit { spellings: &["epsilon"], instead: r#"write "eps""# },
+    Habit {
+        spellings: &["weight", "bias", "gamma", "beta", "affine", "elementwise_affine"],
+        instead: r#"name the norm's "result", and apply a gain and a bias with two maps, "mul" and "add""#,
+    },
+    Habit {
+        spellings: &["dim", "dims", "axis", "normalized_shape"],
+        instead: "leave it out: a layer norm works over the last dimension, and a batch norm keeps \
+                  dimension 1",
+    },
+];
+
+const RESULT_KEYS: &[Habit] = &[Habit {
+    spellings: &["output", "out", "name"],
+    instead: r#"write "result" to give the result a name that later calls can read"#,
+}];
+
+const OTHER_CALLS: &[Habit] = &[
+    Habit {
+        spellings: &["rms_norm"],
+        instead: "PopLibs has no RMS norm, so write it as calls: a square_add with keepdims, and \
+                  then the maps add, rsqrt and mul",
+    },
+    Habit {
+        spellings: &["add", "sub", "mul", "div", "exp", "log", "sqrt", "rsqrt", "square", "cast"],
+        instead: r#"write the call as "map": {"op": the function, "inputs": a list of tensors}"#,
+    },
+];
+
 const TENSOR_KEYS: &[Habit] = &[Habit { spellings: &["dtype"], instead: r#"write "type""# }];
 
 /// Why a reduction's `op` is refused, if it is one that other libraries have.
@@ -89,15 +134,19 @@ pub fn instead_of_op(op: &str) -> Option<String> {
 /// What to write in place of a key of the object at a key path. The format has none of these keys.
 pub fn instead_of_key(object: &str, key: &str) -> Option<&'static str> {
     let innermost = object.rsplit('.').next().unwrap_or_default();
-    let habits = match innermost.split('[').next().unwrap_or_default() {
-        _ if object.strip_suffix(innermost) == Some("tensors.") => TENSOR_KEYS,
-        "" | "calls" => RANKINGS,
-        "reduce" | "reduce_many" => REDUCE_KEYS,
-        "top_k" => TOP_K_KEYS,
-        "input" | "partials" | "keys" => TENSOR_KEYS,
+    let lists: &[&[Habit]] = match innermost.split('[').next().unwrap_or_default() {
+        _ if object.strip_suffix(innermost) == Some("tensors.") => &[TENSOR_KEYS],
+        "" | "calls" => &[RANKINGS, OTHER_CALLS],
+        "reduce" | "reduce_many" => &[REDUCE_KEYS, RESULT_KEYS],
+        "conv_reduce" => &[RESULT_KEYS],
+        "top_k" => &[TOP_K_KEYS, RESULT_KEYS],
+        "map" => &[MAP_KEYS, RESULT_KEYS],
+        "softmax" | "log_softmax" => &[SOFTMAX_KEYS, RESULT_KEYS],
+        "layer_norm" | "batch_norm" => &[NORM_KEYS, RESULT_KEYS],
+        "input" | "inputs" | "partials" | "keys" => &[TENSOR_KEYS],
         _ => return None,
     };
-    Some(find(habits, key)?.instead)
+    Some(lists.iter().find_map(|habits| find(habits, key))?.instead)
 }
 
 fn find(habits: &'static [Habit], written: &str) -> Option<&'static Habit> {

@@ -1,7 +1,7 @@
 //! Where each part of a workload stands in its file, so that a problem can name its key.
 
 use super::{Position, Workload};
-use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
+use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::Problem;
 
 /// A part of a workload that has keys of its own.
@@ -18,17 +18,37 @@ impl Workload {
         match owner {
             Owner::Target => "target".into(),
             Owner::Tensor(tensor) => self.tensor_path(tensor),
-            Owner::Operation(operation) => {
-                let Position { call, member } = self.position(operation);
-                let path = self.call_path(call);
-                if self.calls[call.0].is_many() { format!("{path}[{member}]") } else { path }
-            }
+            Owner::Operation(operation) if self.lists_calls() => self.listed_path(operation),
+            Owner::Operation(operation) => self.path_in_call(operation),
         }
     }
 
     /// Takes a problem whose place is a key of one part, and gives it its place in the file.
     pub fn at(&self, owner: Owner, problem: Problem) -> Problem {
-        problem.under(&self.path(owner))
+        match owner {
+            // A result has no keys of its own.
+            Owner::Tensor(tensor) if self[tensor].is_result => {
+                Problem { place: self.path(owner), ..problem }
+            }
+            _ => problem.under(&self.path(owner)),
+        }
+    }
+
+    /// Places a problem with the shape or type of an input. A file states neither for a result, so
+    /// the problem then says what they are, beside the operation that cannot read it.
+    pub(super) fn at_input(
+        &self,
+        reader: OperationIndex,
+        input: TensorIndex,
+        problem: Problem,
+    ) -> Problem {
+        if !self[input].is_result {
+            return self.at(Owner::Tensor(input), problem);
+        }
+        let Problem { place: key, cause, .. } = problem;
+        let name = self.tensor_label(input);
+        let cause = format!("\"{name}\" is {}, but its {key} {cause}", self[input].describe());
+        Problem::at(self.input_path(reader, input), cause)
     }
 
     pub(super) fn at_output_mapping(&self, operation: OperationIndex, problem: Problem) -> Problem {
@@ -40,17 +60,31 @@ impl Workload {
         self.calls.len() > 1 || self.spelling.lists_lone_call
     }
 
-    fn call_path(&self, call: CallIndex) -> String {
-        let key = self.calls[call.0].key();
-        if self.lists_calls() { format!("calls[{call}].{key}") } else { key.into() }
+    /// The key path of an operation in a file that has a list of `calls`.
+    pub(super) fn listed_path(&self, operation: OperationIndex) -> String {
+        format!("calls[{}].{}", self.position(operation).call, self.path_in_call(operation))
+    }
+
+    fn path_in_call(&self, operation: OperationIndex) -> String {
+        let Position { call, member } = self.position(operation);
+        let call = &self.calls[call.0];
+        if call.is_many() { format!("{}[{member}]", call.key()) } else { call.key().into() }
+    }
+
+    fn input_path(&self, reader: OperationIndex, input: TensorIndex) -> String {
+        let operation = self.operation(reader);
+        let position = operation.inputs().iter().take_while(|&&it| it != input).count();
+        format!("{}.{}", self.path(Owner::Operation(reader)), operation.input_path(position))
     }
 
     fn tensor_path(&self, tensor: TensorIndex) -> String {
+        if let Some(maker) = self.maker(tensor) {
+            let is_carried = self.operation(maker).results()[0] != Some(tensor);
+            let key = if is_carried { "carried_result" } else { "result" };
+            return format!("{}.{key}", self.path(Owner::Operation(maker)));
+        }
         match (&self[tensor].name, self.readers(tensor).next()) {
-            (None, Some(reader)) => {
-                let key = self.operation(reader).input_key();
-                format!("{}.{key}", self.path(Owner::Operation(reader)))
-            }
+            (None, Some(reader)) => self.input_path(reader, tensor),
             (name, _) => format!("tensors.{}", name.as_deref().unwrap_or_default()),
         }
     }

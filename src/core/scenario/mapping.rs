@@ -18,6 +18,8 @@ named! {
         Grid = "grid",
         Explicit = "explicit",
         Regions = "regions",
+        /// Each output of a reduction goes to one of the tiles that hold its inputs.
+        Spread = "spread",
     }
 }
 
@@ -27,13 +29,13 @@ named! {
 #[serde(deny_unknown_fields, expecting = "a mapping object with a kind")]
 pub struct MappingSpec {
     pub kind: MappingKind,
-    /// linear and cyclic: elements that stay together.
+    /// linear, cyclic and spread: elements that stay together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grain: Option<usize>,
     /// linear: the fewest elements worth a tile.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_per_tile: Option<usize>,
-    /// linear: the first tile.
+    /// linear: the first tile. spread: how many tiles further on each output goes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<usize>,
     /// linear: count down from the last tile.
@@ -51,6 +53,10 @@ pub struct MappingSpec {
 }
 
 impl MappingKind {
+    /// The kinds that a tensor can have.
+    pub const OF_INPUTS: &[Self] =
+        &[Self::Linear, Self::Single, Self::Cyclic, Self::Grid, Self::Explicit, Self::Regions];
+
     pub fn keys(self) -> &'static [&'static str] {
         match self {
             Self::Linear => &["grain", "min_per_tile", "offset", "descending"],
@@ -58,6 +64,7 @@ impl MappingKind {
             Self::Cyclic => &["grain"],
             Self::Grid => &["split"],
             Self::Explicit | Self::Regions => &["tiles"],
+            Self::Spread => &["grain", "offset"],
         }
     }
 }
@@ -121,7 +128,8 @@ impl MappingSpec {
             None => {}
         }
         if let Some(offset) = self.offset {
-            text += &format!(", from tile {}", count(offset));
+            let how = if self.kind == MappingKind::Spread { "rotated by" } else { "from tile" };
+            text += &format!(", {how} {}", count(offset));
         }
         if let Some(tile) = self.tile {
             text += &format!(", tile {}", count(tile));
@@ -163,7 +171,25 @@ impl MappingSpec {
                     "regions are only for inputs; an output is one variable, so use explicit"
                 )
             }
+            (MappingKind::Spread, _) => refuse!(
+                "kind",
+                "spread follows the layout of a reduction's input, so it is only for the \
+                 output_mapping of a reduction"
+            ),
             (kind, _) => refuse!(kind.keys()[0], "a {kind} mapping needs this"),
+        }
+    }
+
+    /// Checks the mapping of a reduction's output. Only the planner can build a spread one.
+    pub(super) fn check_output(
+        &self,
+        shape: &[usize],
+        element: ElementType,
+        tiles: usize,
+    ) -> Result<()> {
+        match self.kind {
+            MappingKind::Spread => self.check_keys(tiles),
+            _ => self.build(shape, element, tiles).map(drop),
         }
     }
 

@@ -7,6 +7,7 @@ mod describe;
 mod dim;
 mod edit;
 pub mod examples;
+mod expand;
 mod file;
 mod habits;
 mod indent;
@@ -19,6 +20,7 @@ mod operations;
 mod range_count;
 mod read;
 mod reshape;
+mod results;
 mod rework;
 #[cfg(not(target_arch = "wasm32"))]
 mod schema;
@@ -34,12 +36,16 @@ pub use call::{Call, Operation, OperationMut};
 pub use checks::is_within_limits;
 pub use dim::Dim;
 pub use edit::CallEdit;
+pub use expand::Expansion;
 pub use file::FORMAT_VERSION;
 pub use key_path::Owner;
 pub use listed::{Listed, check_range_count};
 pub use mapping::{MappingKind, MappingSpec};
 pub use number::{Number, parse_sizes};
-pub use operations::{AccumTypes, Carry, ConvReduce, Order, Reduce, ReduceOp, Reset, Rules, TopK};
+pub use operations::{
+    AccumTypes, Argument, Carry, ConvReduce, Layer, LayerKind, Map, Order, Reduce, ReduceOp, Reset,
+    Rules, TopK,
+};
 pub use read::{decode_text, json_problem};
 pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]

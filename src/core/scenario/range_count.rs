@@ -2,6 +2,7 @@
 //! for each range and memory for each that is listed, so too many are refused before it begins.
 
 use super::{Operation, Owner, Tensor, Workload, limits};
+use crate::core::index::TensorIndex;
 use crate::core::layout::StorageView;
 use crate::core::problem::{Result, refuse};
 use crate::core::words::count;
@@ -26,6 +27,10 @@ impl RangeCount {
     /// Where its storage order parts a tensor into more pieces than its mapping does, those count.
     fn at_least(self, pieces: usize) -> Self {
         Self { all: self.all.max(pieces as u64), ..self }
+    }
+
+    fn times(self, passes: usize) -> Self {
+        Self { all: self.all * passes as u64, listed: self.listed * passes as u64 }
     }
 
     /// `place` is the key of the last tensor that was counted.
@@ -61,14 +66,26 @@ impl Workload {
     pub fn check_range_limits(&self) -> Result<()> {
         let tiles = self.target().tiles;
         let mut total = RangeCount::default();
+        // For each tensor, the one whose layout it has. That is itself unless a map passed it on.
+        let mut models = self.tensors.iter().collect::<Vec<_>>();
         for (index, operation) in self.operations() {
             for input in operation.inputs() {
-                let read = self[input].count_ranges_read(operation, tiles);
-                total += read.map_err(|problem| self.at(Owner::Tensor(input), problem))?;
+                let read = models[input.0].count_ranges_read(operation, tiles);
+                let read = read.map_err(|problem| self.at(Owner::Tensor(input), problem))?;
+                total += read.times(operation.passes());
             }
-            if let Some(spec) = operation.output_mapping() {
-                let output = spec.count_ranges(&operation.result(self).shape, tiles);
+            if let Operation::Reduce(reduce) = operation
+                && let Some(spec) = &reduce.output_mapping
+            {
+                let output =
+                    spec.count_ranges(&reduce.output_shape(&self[reduce.input].shape), tiles);
                 total += output.map_err(|problem| self.at_output_mapping(index, problem))?;
+            }
+            for result in operation.named_results().filter(|_| operation.keeps_layout()) {
+                let is_alike = |input: &TensorIndex| self[*input].shape == self[result].shape;
+                if let Some(input) = operation.inputs().into_iter().find(is_alike) {
+                    models[result.0] = models[input.0];
+                }
             }
             total.require_within_limits(|| self.path(Owner::Tensor(operation.input())))?;
         }

@@ -21,6 +21,9 @@ impl Tensor {
     pub fn reshape(&mut self, new: &[usize]) {
         let old = std::mem::replace(&mut self.shape, new.to_vec());
         self.seeded_for.take_if(|it| !it.suits(new));
+        if old.last() != new.last() {
+            self.labels = None;
+        }
         if !is_within_limits(&old) || !is_within_limits(new) {
             return;
         }
@@ -95,7 +98,8 @@ impl Workload {
         resets
     }
 
-    /// Resets whatever does not suit a tensor, in the tensor and in every operation that reads it.
+    /// Resets whatever does not suit a tensor, in the tensor and in every operation that reads it
+    /// or a result that follows from it.
     pub fn refit(&mut self, index: TensorIndex) -> Vec<Reset> {
         let mut resets = Vec::new();
         if self.validate_frame().is_err() {
@@ -108,9 +112,21 @@ impl Workload {
             resets.push(Reset::Type);
         }
         resets.extend(self[index].refit_layout(tiles));
-        let input = Tensor::new(self[index].shape.clone(), self[index].element);
-        for reader in readers {
-            resets.extend(self.operation_mut(reader).refit(&input, tiles));
+        let mut is_changed = vec![false; self.tensors.len()];
+        is_changed[index.0] = true;
+        for call in 0..self.calls.len() {
+            for member in 0..self.calls[call].operation_count() {
+                let operation = self.calls[call].operation(member);
+                if !operation.inputs().iter().any(|input| is_changed[input.0]) {
+                    continue;
+                }
+                for result in operation.named_results() {
+                    is_changed[result.0] = true;
+                }
+                let input = &self.tensors[operation.input().0];
+                resets.extend(self.calls[call].operation_mut(member).refit(input, tiles));
+            }
+            self.derive_results_of(call);
         }
         resets.into_iter().unique().collect()
     }

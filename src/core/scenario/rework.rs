@@ -73,7 +73,8 @@ impl Workload {
     /// Writes a tensor's layout out as regions. One that is broken, or would take over
     /// `most_intervals`, becomes a single region.
     pub fn list_regions(&mut self, tensor: TensorIndex, most_intervals: usize) {
-        if self.validate_frame().is_err() || self[tensor].lists_regions() {
+        if self.validate_frame().is_err() || self[tensor].lists_regions() || self[tensor].is_result
+        {
             return;
         }
         let whole = 0..self[tensor].elements();
@@ -146,6 +147,10 @@ impl Workload {
 
     /// A tensor that lies in regions keeps its order in memory, and changes only its tiles.
     fn set_input_mapping(&mut self, tensor: TensorIndex, mapping: &Mapping) -> Result<()> {
+        if self[tensor].is_result {
+            let name = self.tensor_label(tensor);
+            refuse!("", "{name} is a result, so it lies where the call that made it left it");
+        }
         let most_tiles = self.target().most_tiles();
         let tensor = &mut self[tensor];
         let memory = if tensor.is_padded() {

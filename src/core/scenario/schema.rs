@@ -3,9 +3,9 @@
 //! Keys and their types come from the model. The rules here add what else the reader refuses,
 //! as far as a schema can say it: it cannot, for one, compare a list's length with a shape.
 
-use super::file::File;
+use super::file::{CALL_KEYS, File};
 use super::{FORMAT_VERSION, MappingKind, ReduceOp, limits};
-use crate::core::ipu::{Chip, ElementType};
+use crate::core::ipu::{Chip, ElementType, Function};
 use crate::core::thresholds::Threshold;
 use itertools::Itertools;
 use json::{Value, json};
@@ -23,6 +23,16 @@ pub fn schema() -> Value {
     reduce_rules(&mut definitions["Reduce"]);
     conv_rules(&mut definitions["ConvReduce"]);
     top_k_rules(&mut definitions["TopK"]);
+    map_rules(&mut definitions["Map"]);
+    layer_rules(&mut definitions["Softmax"], 1);
+    layer_rules(&mut definitions["Norm"], 2);
+    for operation in ["Map", "Norm"] {
+        definitions[operation]["properties"]["eps"]["minimum"] = json!(0);
+    }
+    for operation in ["Reduce", "ConvReduce", "TopK", "Map", "Softmax", "Norm"] {
+        name_rules(&mut definitions[operation]["properties"]["result"]);
+    }
+    name_rules(&mut definitions["TopK"]["properties"]["carried_result"]);
     schema
 }
 
@@ -30,18 +40,20 @@ fn scenario_rules(scenario: &mut Value) {
     scenario["properties"]["version"]["const"] = json!(FORMAT_VERSION);
     scenario["properties"]["title"]["maxLength"] = json!(limits::TITLE_CHARACTERS);
     scenario["properties"]["tensors"]["maxProperties"] = json!(limits::OPERATIONS);
-    scenario["properties"]["tensors"]["propertyNames"] =
-        json!({"minLength": 1, "maxLength": limits::NAME_CHARACTERS});
+    name_rules(&mut scenario["properties"]["tensors"]["propertyNames"]);
     list_rules(&mut scenario["properties"]["calls"]);
     list_rules(&mut scenario["properties"]["reduce_many"]);
     scenario["oneOf"] = CALL_KEYS.into_iter().chain(["calls"]).map(given).collect();
 }
 
-const CALL_KEYS: [&str; 4] = ["reduce", "reduce_many", "conv_reduce", "top_k"];
-
 fn call_rules(call: &mut Value) {
     list_rules(&mut call["properties"]["reduce_many"]);
     call["oneOf"] = json!(CALL_KEYS.map(given));
+}
+
+fn name_rules(name: &mut Value) {
+    name["minLength"] = json!(1);
+    name["maxLength"] = json!(limits::NAME_CHARACTERS);
 }
 
 fn list_rules(list: &mut Value) {
@@ -89,15 +101,21 @@ fn tensor_rules(tensor: &mut Value) {
     let mut rules = sources.map(never_both).collect_vec();
     let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
     rules.push(implies(has_regions, json!({"not": given("view")})));
+    rules.push(each_key(json!({"mapping": {"not": of_kind(MappingKind::Spread)}})));
     tensor["allOf"] = rules.into();
 }
 
 fn copy_rules(copy: &mut Value) {
-    copy["allOf"] = json!([each_key(json!({"mapping": {"not": regions()}}))]);
+    let unsuited = json!({"anyOf": [regions(), of_kind(MappingKind::Spread)]});
+    copy["allOf"] = json!([each_key(json!({"mapping": {"not": unsuited}}))]);
 }
 
 fn regions() -> Value {
-    json!({"allOf": [{"type": "object"}, is("kind", MappingKind::Regions.name())]})
+    of_kind(MappingKind::Regions)
+}
+
+fn of_kind(kind: MappingKind) -> Value {
+    json!({"allOf": [{"type": "object"}, is("kind", kind.name())]})
 }
 
 /// Each kind takes only its own keys.
@@ -110,8 +128,8 @@ fn mapping_rules(mapping: &mut Value) {
         let foreign = all_keys.iter().filter(|key| !kind.keys().contains(key));
         let left_out = foreign.map(|&&key| (key, json!({"type": "null"}))).collect();
         let mut demands = vec![each_key(left_out)];
-        // Only a linear mapping has defaults.
-        if kind != MappingKind::Linear {
+        // Only these kinds have defaults.
+        if !matches!(kind, MappingKind::Linear | MappingKind::Spread) {
             demands.extend(kind.keys().iter().copied().map(given));
         }
         rules.push(implies(is("kind", kind.name()), json!({"allOf": demands})));
@@ -156,9 +174,42 @@ fn top_k_rules(top_k: &mut Value) {
     top_k["allOf"] = json!([
         each_key(json!({"keys": keys})),
         implies(given("values"), carries_values()),
+        implies(
+            given("carried_result"),
+            json!({"anyOf": [carries_values(), is("carry", "indices")]})
+        ),
         implies(carries_values(), each_key(json!({"value_type": not_bool}))),
         implies(json!({"allOf": [carries_values(), is("stable", true)]}), is("order", "none")),
     ]);
+}
+
+fn map_rules(map: &mut Value) {
+    let mut rules = Vec::new();
+    for &function in Function::ALL {
+        let inputs = json!({"minItems": function.arity(), "maxItems": function.arity()});
+        let mut demands = vec![each_key(json!({"inputs": inputs}))];
+        let mut foreign = Vec::new();
+        if function == Function::Cast {
+            demands.push(given("output_type"));
+        }
+        if !function.casts() {
+            foreign.push(given("output_type"));
+        }
+        if !function.works_in_place() {
+            foreign.push(is("in_place", true));
+        }
+        if function != Function::InvStdDev {
+            foreign.extend([given("eps"), is("stable", true)]);
+        }
+        demands.push(json!({"not": {"anyOf": foreign}}));
+        rules.push(implies(is("op", function.name()), json!({"allOf": demands})));
+    }
+    map["allOf"] = rules.into();
+}
+
+fn layer_rules(layer: &mut Value, least_rank: usize) {
+    let input = each_key(json!({"shape": {"minItems": least_rank}, "type": floating()}));
+    layer["allOf"] = json!([each_key(json!({"input": input}))]);
 }
 
 /// The reader takes a key that is null to have been left out.

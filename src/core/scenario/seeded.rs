@@ -29,13 +29,22 @@ pub enum SeededFor {
     Reduce { op: ReduceOp, dims: Vec<Dim> },
     /// Distinct values, shuffled along this dimension.
     TopK { dim: Dim },
+    /// Values whose exponentials vary, and fit a half.
+    Exponent,
+    /// Values that can be divided by, and that have a logarithm and a square root.
+    Positive,
 }
 
 impl SeededFor {
+    pub(super) fn sum(dims: Vec<Dim>) -> Self {
+        Self::Reduce { op: ReduceOp::Plain(Op::Add), dims }
+    }
+
     pub(super) fn dims(&self) -> &[Dim] {
         match self {
             Self::Reduce { dims, .. } => dims,
             Self::TopK { dim } => std::slice::from_ref(dim),
+            Self::Exponent | Self::Positive => &[],
         }
     }
 
@@ -57,6 +66,17 @@ impl SeededFor {
                 let rows = BatchRows::along(&tensor.shape, dims[0]);
                 let keys = for_sorting(tensor.element, rows.count(), rows.row_len(), tensor.seed);
                 rows.into_tensor_order(keys)
+            }
+            Self::Exponent => {
+                let faces =
+                    if is_readable(tensor) { whole(0..=4) } else { fractions(-128..=128, 32) };
+                roll(tensor.element, faces, tensor.elements(), tensor.seed)
+            }
+            Self::Positive => {
+                let faces =
+                    if is_readable(tensor) { whole(1..=9) } else { fractions(32..=256, 64) };
+                // A divisor would otherwise equal a dividend of the same shape and seed.
+                roll(tensor.element, faces, tensor.elements(), !tensor.seed)
             }
         }
     }
@@ -100,7 +120,7 @@ impl Workload {
                 match &mut all[input.0] {
                     Some(readers) => readers.are_several = true,
                     unread => {
-                        let suited = operation.seeded_for();
+                        let suited = operation.seeded_for(self, input);
                         *unread = Some(Readers { suited, are_several: false });
                     }
                 }
@@ -118,7 +138,6 @@ fn for_reduction(
     rows: usize,
     seed: u32,
 ) -> Vec<Word> {
-    let whole = |range: RangeInclusive<i32>| range.map(f64::from).collect::<Vec<_>>();
     // About one input of each output is the rare value.
     let mostly = |usual, rare| [vec![usual; rows.clamp(1, LONGEST_ODDS)], vec![rare]].concat();
     let faces = match (element, op) {
@@ -129,8 +148,26 @@ fn for_reduction(
         _ if elements <= READABLE_ELEMENTS => whole(1..=9),
         (_, Op::Min | Op::Max) => whole(1..=2000),
         _ if !element.is_floating() => whole(1..=9),
-        _ => (-255..=255).map(|numerator| f64::from(numerator) / 256.0).collect(),
+        _ => fractions(-255..=255, 256),
     };
+    roll(element, faces, elements, seed)
+}
+
+/// Whether a tensor gets small whole numbers.
+fn is_readable(tensor: &Tensor) -> bool {
+    tensor.elements() <= READABLE_ELEMENTS || !tensor.element.is_floating()
+}
+
+fn whole(range: RangeInclusive<i32>) -> Vec<f64> {
+    fractions(range, 1)
+}
+
+fn fractions(numerators: RangeInclusive<i32>, denominator: i32) -> Vec<f64> {
+    numerators.map(|numerator| f64::from(numerator) / f64::from(denominator)).collect()
+}
+
+/// Throws a die with these faces once for each element.
+fn roll(element: ElementType, faces: Vec<f64>, elements: usize, seed: u32) -> Vec<Word> {
     let faces: Box<[_]> = faces.into_iter().map(|face| element.encode(face)).collect();
     let mut dice = Dice::new(seed);
     (0..elements).map(|_| faces[dice.below(faces.len())]).collect()

@@ -15,9 +15,15 @@ impl Workload {
         self.target.validate().map_err(|problem| self.at(Owner::Target, problem))?;
         self.planner.validate()?;
         self.check_tensors(Tensor::check_shapes)?;
-        for name in self.tensors.iter().filter_map(|tensor| tensor.name.as_deref()) {
-            if !(1..=limits::NAME_CHARACTERS).contains(&name.chars().count()) {
-                refuse!("tensors", "a name must have 1 to {} characters", limits::NAME_CHARACTERS);
+        for (index, tensor) in self.each_tensor() {
+            let length = tensor.name.as_ref().map(|name| name.chars().count());
+            if length.is_some_and(|length| !(1..=limits::NAME_CHARACTERS).contains(&length)) {
+                let place = if tensor.is_result {
+                    self.path(Owner::Tensor(index))
+                } else {
+                    "tensors".into()
+                };
+                refuse!(place, "a name must have 1 to {} characters", limits::NAME_CHARACTERS);
             }
         }
         Ok(())
@@ -27,10 +33,11 @@ impl Workload {
     pub fn validate(&self) -> Result<()> {
         self.validate_frame()?;
         self.check_tensors(Tensor::validate)?;
+        self.check_order()?;
         for (index, operation) in self.operations() {
             for input in operation.inputs() {
                 let verdict = operation.check_input(&self[input]);
-                verdict.map_err(|problem| self.at(Owner::Tensor(input), problem))?;
+                verdict.map_err(|problem| self.at_input(index, input, problem))?;
             }
             operation
                 .validate(self)
@@ -56,17 +63,23 @@ impl Workload {
             tensor.check_copy_fits(tiles)
         })?;
         for (index, operation) in self.operations() {
-            if let Some(mapping) = operation.output_mapping() {
-                let result = operation.result(self);
-                let built = mapping.build(&result.shape, result.element, tiles);
-                built.map_err(|problem| self.at_output_mapping(index, problem))?;
+            if let Some(reduce) = operation.reduce()
+                && let Some(mapping) = &reduce.output_mapping
+            {
+                let Tensor { shape, element, .. } = &self[reduce.input];
+                let verdict = mapping.check_output(
+                    &reduce.output_shape(shape),
+                    reduce.output_type(*element),
+                    tiles,
+                );
+                verdict.map_err(|problem| self.at_output_mapping(index, problem))?;
             }
         }
         Ok(())
     }
 
     fn check_tensors(&self, check: impl Fn(&Tensor) -> Result<()>) -> Result<()> {
-        self.each_tensor().try_for_each(|(index, tensor)| {
+        self.given_tensors().try_for_each(|(index, tensor)| {
             check(tensor).map_err(|problem| self.at(Owner::Tensor(index), problem))
         })
     }

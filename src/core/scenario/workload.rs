@@ -15,6 +15,7 @@ pub struct Workload {
     pub title: Option<String>,
     pub target: TargetSpec,
     pub planner: PlannerOptions,
+    /// The tensors that the caller provides, and the results that have names.
     pub tensors: Vec<Tensor>,
     /// There is at least one, and each has at least one operation.
     pub calls: Vec<Call>,
@@ -61,7 +62,7 @@ impl Workload {
 
     /// Whether there is nothing but one operation and its tensor.
     pub fn is_single(&self) -> bool {
-        self.tensors.len() == 1 && matches!(&self.calls[..], [only] if !only.is_many())
+        matches!(&self.calls[..], [only] if !only.is_many()) && self.given_tensors().count() == 1
     }
 
     pub fn each_tensor(&self) -> impl Iterator<Item = (TensorIndex, &Tensor)> {
@@ -155,11 +156,12 @@ impl Workload {
     }
 
     /// Whether every operation that reads a tensor is a top-k, and along the same dimension. Then
-    /// its default layout, and that of its copy, is `createTopKInput`'s rather than linear.
+    /// its default layout, and that of its copy, is `createTopKInput`'s rather than linear. A result
+    /// has no default layout, so it never is.
     pub fn is_only_ranked(&self, tensor: TensorIndex) -> bool {
         let ranked_dim = |reader: Operation| Some(reader.top_k()?.ranked_dim(&self[tensor].shape));
         let mut dims = self.reading(tensor).map(|(_, reader)| ranked_dim(reader));
-        matches!(dims.all_equal_value(), Ok(Some(_)))
+        !self[tensor].is_result && matches!(dims.all_equal_value(), Ok(Some(_)))
     }
 
     /// Whether a tensor is laid out by `createTopKInput`.
@@ -167,15 +169,15 @@ impl Workload {
         !self[tensor].states_layout() && self.is_only_ranked(tensor)
     }
 
-    /// One operation as a call of its own, with only the tensors that it reads. They lie as they do
-    /// here, and list no values.
+    /// One operation as a call of its own, with only the tensors that it reads. They list no values.
+    /// The caller's tensors lie as they do here, and a result becomes a tensor that lies linearly.
     pub fn alone(&self, operation: OperationIndex) -> Self {
         let Position { call, member } = self.position(operation);
         let mut call = self.calls[call.0].clone().separate().swap_remove(member);
         let inputs = call.operation(0).inputs().into_iter().unique().collect_vec();
         let mut tensors = Vec::new();
         for &input in &inputs {
-            let mut tensor = self[input].without_listed_values();
+            let mut tensor = Tensor { is_result: false, ..self[input].without_listed_values() };
             if call.operation(0).top_k().is_some() && !self.is_only_ranked(input) {
                 let linear = || MappingSpec::of(MappingKind::Linear);
                 tensor.mapping.get_or_insert_with(linear);

@@ -19,17 +19,17 @@ pub struct Errors {
 }
 
 impl Errors {
-    /// The errors of each of the routine's members. `given` has each input before it was rounded.
-    pub fn of(simulation: &Simulation, given: &[Numbers]) -> Vec<Self> {
+    /// The errors of each of the routine's members. `given` has each input as 64-bit arithmetic makes
+    /// it from the values as given, and `rounded` as it makes it from those values once rounded.
+    pub fn of(simulation: &Simulation, given: &[Numbers], rounded: &[Numbers]) -> Vec<Self> {
         let routine = simulation.routine();
         let result = &simulation.outputs[0];
-        let rounded: Vec<_> = simulation.inputs.iter().cloned().map(Numbers::Typed).collect();
         let was_rounded = given != rounded;
         let mut errors = vec![Self::default(); routine.members.len()];
         let mut next = 0;
         while next < result.words.len() {
             let of_given = reference(routine, given, next);
-            let of_rounded = was_rounded.then(|| reference(routine, &rounded, next));
+            let of_rounded = was_rounded.then(|| reference(routine, rounded, next));
             let of_rounded = of_rounded.as_ref().unwrap_or(&of_given);
             for (member, errors) in routine.members.iter().zip(&mut errors) {
                 errors.note_block(member, result, &of_given, of_rounded);

@@ -5,6 +5,7 @@ mod arithmetic;
 mod derivation;
 mod errors;
 mod history;
+mod map;
 mod misplaced;
 mod overflow;
 mod reference;
@@ -20,7 +21,7 @@ pub use errors::{Error, Errors};
 pub use history::{Fate, History, Journey, Moment};
 pub use misplaced::Misplaced;
 pub use overflow::{Overflow, Overflows};
-pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference};
+pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference, whole_reference};
 pub use roundings::half_roundings;
 pub use rules::{KernelRule, TieRule};
 pub use trace::Trace;
@@ -31,6 +32,7 @@ use crate::core::program::{
     Action, Cell, Goal, Group, Memory, MemoryFault, Program, Routine, Step,
 };
 use crate::core::scenario::Values;
+use map::MapArithmetic;
 use std::cell::RefCell;
 use std::rc::Rc;
 use vertex::Runner;
@@ -182,7 +184,10 @@ impl State {
                 self.memory.transfer(routine, transfer);
             }
             for vertex in &work.vertices {
-                runner.run(routine, &mut self.memory, vertex);
+                match &routine.goal {
+                    Goal::Map(map) => MapArithmetic::of(routine, map.formula).run(routine, &mut self.memory, vertex),
+                    Goal::Fold(_) | Goal::Ranking(_) => runner.run(routine, &mut self.memory, vertex),
+                }
             }
         }
         self.memory.settle();

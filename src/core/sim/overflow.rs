@@ -5,7 +5,8 @@ use super::arithmetic::Arithmetic;
 use super::reference::reference;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{ElementType, Word};
-use crate::core::program::{Cell, Job, Member, Memory, Routine, Vertex};
+use super::map::MapArithmetic;
+use crate::core::program::{Goal, Cell, Job, Member, Memory, Routine, Vertex};
 use crate::core::scenario::Numbers;
 
 /// The overflows of one run.
@@ -52,7 +53,8 @@ fn spoiled_outputs(simulation: &Simulation, given: &[Numbers]) -> Vec<usize> {
         member.input.range().all(|index| given[0].at(index).is_finite())
             && old_outputs.is_none_or(|old| member.output.range().all(|i| old.at(i).is_finite()))
     };
-    let surely_finite: Vec<_> = routine.members.iter().map(reads_only_finite).collect();
+    let is_map = matches!(routine.goal, Goal::Map(_));
+    let surely_finite: Vec<_> = routine.members.iter().map(|it| !is_map && reads_only_finite(it)).collect();
     let mut next = 0;
     while next < result.words.len() {
         let block = reference(routine, given, next);
@@ -77,7 +79,7 @@ fn has_overflowed_input(simulation: &Simulation, given: &[Numbers]) -> bool {
         rounded
             .iter()
             .zip(given.iter())
-            .any(|(held, given)| held.is_infinite() && given.is_finite())
+            .any(|(held, given)| !held.is_finite() && given.is_finite())
     })
 }
 
@@ -133,6 +135,15 @@ impl Replay<'_> {
             if output.is_floating() && result.is_finite() {
                 continue;
             }
+            if let Goal::Map(map) = &self.routine.goal {
+                let read = |operand| self.after.get(self.routine, operand);
+                let mut operands = job.operands(vertex.tile, place).filter_map(read);
+                let arithmetic = MapArithmetic::of(self.routine, map.formula);
+                match arithmetic.out_of_range(operands.next()?, operands.next()) {
+                    Some(value) => return Some(Overflow { step: self.step, cell, value, element: output }),
+                    None => continue,
+                }
+            }
             let mut first = None;
             let mut watch = |value, element| {
                 if first.is_none() && overflows(value, element) {
@@ -156,7 +167,7 @@ impl Replay<'_> {
     }
 }
 
-fn overflows(value: f64, element: ElementType) -> bool {
+pub(super) fn overflows(value: f64, element: ElementType) -> bool {
     match element {
         ElementType::Bool => false,
         ElementType::Half | ElementType::Float => element.hold(value).is_none(),

@@ -3,7 +3,7 @@
 use crate::core::index::BatchRow;
 use crate::core::ipu::ElementType;
 use crate::core::layout::ranges;
-use crate::core::program::{Fold, Goal, Member, Ranking, Routine};
+use crate::core::program::{Elementwise, Fold, Goal, Member, Ranking, Routine};
 use crate::core::scenario::Numbers;
 use std::ops::Range;
 
@@ -41,12 +41,52 @@ pub fn reference(routine: &Routine, inputs: &[Numbers], output: usize) -> Refere
             let totals = fold_block(fold, inputs, element, outputs.clone());
             ReferenceBlock { outputs, values: vec![totals] }
         }
+        Goal::Map(map) => {
+            let start = output - output % REFERENCE_BLOCK;
+            let outputs = start..(start + REFERENCE_BLOCK).min(routine.outputs[0].elements());
+            let element = routine.variable(routine.outputs[0].var).element;
+            ReferenceBlock { values: vec![map_block(map, inputs, element, outputs.clone())], outputs }
+        }
         Goal::Ranking(ranking) => {
             let chosen = choose(ranking, &inputs[0]);
             let pick = |lane: &Numbers| chosen.iter().map(|&index| lane.at(index)).collect();
             ReferenceBlock { outputs: 0..chosen.len(), values: inputs.iter().map(pick).collect() }
         }
     }
+}
+
+/// The reference of some outputs of one of a routine's results, for a later routine to read.
+pub fn whole_reference(routine: &Routine, inputs: &[Numbers], lane: usize, outputs: Range<usize>) -> Vec<f64> {
+    let mut values = Vec::with_capacity(outputs.len());
+    while values.len() < outputs.len() {
+        let next = outputs.start + values.len();
+        let block = reference(routine, inputs, next);
+        let wanted = block.values[lane][next - block.outputs.start..].iter();
+        values.extend(wanted.take(outputs.end - next));
+    }
+    values
+}
+
+fn map_block(map: &Elementwise, inputs: &[Numbers], output: ElementType, block: Range<usize>) -> Vec<f64> {
+    let operands = |input: usize| {
+        let progressions = map.sources[input].progressions(block.clone());
+        let elements = progressions.flat_map(|(first, step, count)| (0..count).map(move |nth| first + nth * step));
+        elements.map(move |element| inputs[input].at(element))
+    };
+    // Dropping the fraction is what an integer quotient or cast means, so it is no error.
+    let is_whole = matches!(output, ElementType::Int | ElementType::Unsigned);
+    let apply = |a, b| {
+        let exact = map.formula.exactly(a, b);
+        as_stored(if is_whole { exact.trunc() } else { exact }, output)
+    };
+    let mut values = Vec::with_capacity(block.len());
+    operands(0).for_each(|a| values.push(a));
+    if map.sources.len() == 1 {
+        values.iter_mut().for_each(|a| *a = apply(*a, map.formula.number.unwrap_or_default()));
+    } else {
+        operands(1).enumerate().for_each(|(place, b)| values[place] = apply(values[place], b));
+    }
+    values
 }
 
 /// Making a number a bool asks whether it is zero. That is not rounding, so it is no error.

@@ -21,7 +21,9 @@ fn of_vertex(stats: &VertexStats, kernels: Kernels) -> usize {
         && !stats.outputs.is_multiple_of(ElementType::Half.vector_width());
     let works_in_half =
         kernel.input == ElementType::Half && (has_half_tail || !kernel.op.accumulates());
-    if only_chooses {
+    if stats.kind.applies_formula() {
+        usize::from(kernel.output == ElementType::Half)
+    } else if only_chooses {
         0
     } else if works_in_half {
         stats.inputs / stats.outputs.max(1)

@@ -1,17 +1,20 @@
 //! A group's results against the reference. Each measure is taken when it is first asked for.
 
 use super::GroupStudy;
-use crate::core::scenario::Numbers;
+use crate::core::scenario::{Inputs, Numbers};
+use crate::core::program::{Goal, Member};
 use crate::core::sim::{
-    Accuracy, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference,
+    Accuracy, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference, whole_reference,
 };
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 #[derive(Default)]
 pub(super) struct ErrorCache {
-    /// Each input before it was rounded to its type.
+    /// Each input as 64-bit arithmetic makes it from the values as given.
     given: Vec<Numbers>,
+    /// Each input as 64-bit arithmetic makes it from the rounded values.
+    rounded: Vec<Numbers>,
     /// The block last asked for.
     reference: RefCell<Option<Rc<ReferenceBlock>>>,
     by_member: OnceCell<Vec<Errors>>,
@@ -21,8 +24,8 @@ pub(super) struct ErrorCache {
 }
 
 impl ErrorCache {
-    pub(super) fn new(given: Vec<Numbers>) -> Self {
-        Self { given, ..Self::default() }
+    pub(super) fn new(given: Vec<Numbers>, rounded: Vec<Numbers>) -> Self {
+        Self { given, rounded, ..Self::default() }
     }
 }
 
@@ -37,10 +40,27 @@ impl GroupStudy {
         Some(known.get_or_insert_with(work_out).clone())
     }
 
+    /// One of a member's results, with its references, for a later group to read.
+    pub(super) fn result_as_input(&self, member: &Member, lane: usize) -> Inputs {
+        let simulation = self.simulation.as_ref().expect("the group has been simulated");
+        let ErrorCache { given, rounded, .. } = &self.errors;
+        let exact = |inputs| {
+            let values = whole_reference(&self.routine, inputs, lane, member.output.range());
+            Numbers::Wide(Rc::new(values))
+        };
+        let of_given = exact(given);
+        Inputs {
+            tensors: vec![simulation.outputs[lane].part(member.output.range())],
+            rounded: vec![if given == rounded { of_given.clone() } else { exact(rounded) }],
+            given: vec![of_given],
+            notices: Vec::new(),
+        }
+    }
+
     /// The errors of each of this group's operations.
     pub fn member_errors(&self) -> Option<&[Errors]> {
         let simulation = self.simulation.as_ref()?;
-        Some(self.errors.by_member.get_or_init(|| Errors::of(simulation, &self.errors.given)))
+        Some(self.errors.by_member.get_or_init(|| Errors::of(simulation, &self.errors.given, &self.errors.rounded)))
     }
 
     /// The first value that outgrew its type in this group's arithmetic, if that spoiled a result.
@@ -54,10 +74,10 @@ impl GroupStudy {
         *self.errors.misplaced.get_or_init(|| Misplaced::of(simulation, &self.errors.given[0]))
     }
 
-    /// `None` too for a top-k, and for a tensor that is too large to trace.
+    /// `None` too for a top-k or a map, and for a tensor that is too large to trace.
     pub fn accuracy(&self) -> Option<&Accuracy> {
         let simulation = self.simulation.as_ref()?;
-        if self.routine.is_ranking() || !self.is_traceable() {
+        if !matches!(self.routine.goal, Goal::Fold(_)) || !self.is_traceable() {
             return None;
         }
         Some(self.errors.accuracy.get_or_init(|| Accuracy::of(simulation)))

@@ -78,7 +78,7 @@ impl GroupStudy {
     /// What choosing a cell selects. In a network that is the key which its round leaves there.
     pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
         let routine = &self.routine;
-        if let Goal::Fold(_) = routine.goal {
+        if !routine.is_ranking() {
             return Some(Selection::Cell(cell));
         }
         for (round, (_, swap)) in routine.swaps().enumerate() {
@@ -131,7 +131,7 @@ impl GroupStudy {
         match (selection, &self.routine.goal) {
             (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
             (_, Goal::Ranking(_)) => self.follow_key(selection),
-            (_, Goal::Fold(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
+            (_, Goal::Fold(_) | Goal::Map(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
         }
     }
 

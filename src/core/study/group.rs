@@ -6,7 +6,7 @@ use crate::core::funnel::Funnel;
 use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result};
 use crate::core::program::{Fold, Routine};
-use crate::core::scenario::{Inputs, Notice, Operation, Tensor, Workload, limits};
+use crate::core::scenario::{Expansion, Inputs, Notice, Operation, Tensor, Workload, limits};
 use crate::core::sim::Simulation;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -15,6 +15,8 @@ pub struct GroupStudy {
     pub index: GroupIndex,
     /// The whole workload that it is a part of.
     pub workload: Rc<Workload>,
+    /// The workload as primitive operations, with the tensors between them.
+    pub expansion: Rc<Expansion>,
     pub routine: Rc<Routine>,
     /// What its steps would take if it ran alone.
     pub cost: Cost,
@@ -33,12 +35,14 @@ impl GroupStudy {
     pub(super) fn new(
         index: GroupIndex,
         workload: Rc<Workload>,
+        expansion: Rc<Expansion>,
         routine: Rc<Routine>,
         cost: Cost,
     ) -> Self {
         Self {
             index,
             workload,
+            expansion,
             routine,
             cost,
             simulation: None,
@@ -66,7 +70,7 @@ impl GroupStudy {
         Ok(Self {
             simulation: Some(simulation),
             notices: inputs.notices,
-            errors: errors::ErrorCache::new(inputs.given),
+            errors: errors::ErrorCache::new(inputs.given, inputs.rounded),
             ..self
         })
     }
@@ -75,14 +79,14 @@ impl GroupStudy {
         self.routine.members[0].operation
     }
 
-    /// The settings of its first operation.
+    /// The settings of its first member, which in a layer is one of the primitive operations.
     pub fn operation(&self) -> Operation<'_> {
-        self.workload.operation(self.first_operation())
+        self.expansion.operation(self.routine.members[0].primitive)
     }
 
     /// The first tensor that its first operation reads.
     pub fn input(&self) -> &Tensor {
-        self.workload.input(self.first_operation())
+        &self.expansion.workload[self.routine.members[0].reads[0]]
     }
 
     pub fn last_step(&self) -> StepNumber {

@@ -90,7 +90,7 @@ impl GroupStudy {
     pub fn history(&self) -> Option<&History> {
         match self.routine.goal {
             Goal::Ranking(_) => Some(&self.simulation.as_ref()?.history),
-            Goal::Fold(_) => None,
+            Goal::Fold(_) | Goal::Map(_) => None,
         }
     }
 

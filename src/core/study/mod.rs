@@ -17,9 +17,10 @@ use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::Result;
 use crate::core::program::{Allowance, Member, Program};
-use crate::core::scenario::Workload;
+use crate::core::scenario::{Expansion, Workload};
 use itertools::Itertools;
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -28,6 +29,8 @@ const KEPT_GROUPS: usize = 16;
 
 pub struct Study {
     pub workload: Rc<Workload>,
+    /// The workload as primitive operations, with the tensors between them. It lists no values.
+    pub expansion: Rc<Expansion>,
     pub program: Program,
     pub cost: Cost,
     pub footprint: Footprint,
@@ -53,8 +56,10 @@ impl Study {
         allowance: Allowance,
         progress: &mut dyn FnMut(f32),
     ) -> Result<Self> {
+        workload.check_range_limits()?;
+        let expansion = workload.without_values().expanded();
         let mut by_plan = HashMap::new();
-        let program = plan_workload(&workload, allowance, progress, &mut |plan| {
+        let program = plan_workload(&workload, &expansion, allowance, progress, &mut |plan| {
             by_plan.insert(Rc::as_ptr(plan), Rc::new(CallCost::of(plan)));
         })?;
         let call_costs =
@@ -66,6 +71,7 @@ impl Study {
         );
         Ok(Self {
             workload: Rc::new(workload),
+            expansion: Rc::new(expansion),
             footprint: Footprint::of(&program, call_costs.iter().map(Rc::as_ref)),
             kept: vec![OnceCell::new(); program.groups.len()],
             program,
@@ -109,7 +115,7 @@ impl Study {
     fn new_group(&self, index: GroupIndex) -> GroupStudy {
         let routine = Rc::new(self.program.routine(index));
         let mut group =
-            GroupStudy::new(index, self.workload.clone(), routine, self.group_cost(index));
+            GroupStudy::new(index, self.workload.clone(), self.expansion.clone(), routine, self.group_cost(index));
         group.awaits_values = self.awaits_values;
         group
     }
@@ -134,6 +140,16 @@ impl Study {
     /// [`Self::group_of`] in full.
     pub fn part(&self, operation: OperationIndex) -> &GroupStudy {
         self.kept_group(self.group_of(operation))
+    }
+
+    /// The group of an operation that is shown at a step: one that has work in it, or else the last
+    /// to have had any, or else the first. Of several that are alike in that, `preferred` is taken.
+    pub fn group_at(&self, operation: OperationIndex, step: StepNumber, preferred: Option<GroupIndex>) -> GroupIndex {
+        let rank = |&index: &GroupIndex| {
+            let latest = self.program.group(index).steps.iter().rfind(|&&own| own <= step);
+            (latest.copied(), Some(index) == preferred, Reverse(index))
+        };
+        self.program.groups_for(self.workload.nearest(operation)).max_by_key(rank).unwrap_or_default()
     }
 
     pub fn member(&self, operation: OperationIndex) -> &Member {

@@ -3,15 +3,17 @@
 use super::Study;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{Cycles, ElementType};
-use crate::core::program::{Port, Section};
+use crate::core::program::Port;
 use crate::core::scenario::Values;
 use crate::core::sim::{Error, Errors};
-use std::rc::Rc;
+use itertools::Itertools;
 
 /// One operation's result, or what a top-k carries with it.
 pub struct Outcome<'a> {
     /// The result as it would lie alone.
     pub port: &'a Port,
+    /// The shape as the caller sees it, with any dimensions that are kept.
+    pub shape: Vec<usize>,
     pub element: ElementType,
     /// `None` if it has not been simulated.
     pub values: Option<Values>,
@@ -31,8 +33,9 @@ impl Study {
         let simulation = self.simulated_group(group).and_then(|it| it.simulation.as_ref());
         let outcome = |(lane, port): (usize, _)| Outcome {
             port: if lane == 0 { &section.alone } else { port },
+            shape: self.workload.operation(operation).result(&self.workload).shape,
             element: plan.variable(port).element,
-            values: simulation.map(|simulation| values_of(section, &simulation.outputs[lane])),
+            values: simulation.map(|simulation| simulation.outputs[lane].part(section.range())),
         };
         plan.outputs.iter().enumerate().map(outcome).collect()
     }
@@ -40,6 +43,11 @@ impl Study {
     /// The estimated cycles of an operation's steps. One of a `reduceMany` has those of its whole
     /// group, as if that ran alone.
     pub fn cycles_of(&self, operation: OperationIndex) -> Cycles {
+        let call = |group| self.program.group(group).call;
+        if !self.workload.call_of(operation).is_many() {
+            let calls = self.program.groups_for(operation).map(call).dedup();
+            return calls.map(|it| self.cost.cycles_of(self.program.call(it).steps.clone())).sum();
+        }
         let groups = self.program.groups_for(operation).map(|group| self.group_cost(group));
         groups.map(|cost| cost.cycles().beyond(cost.start_up())).sum()
     }
@@ -61,11 +69,4 @@ impl Study {
         let group = self.simulated_group(self.group_of(operation))?;
         Some(group.overflows()?.counts[self.place_in_group(operation)])
     }
-}
-
-fn values_of(section: &Section, all: &Values) -> Values {
-    if section.range().len() == all.words.len() {
-        return all.clone();
-    }
-    Values { element: all.element, words: Rc::new(all.words[section.range()].to_vec()) }
 }

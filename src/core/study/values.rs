@@ -3,11 +3,18 @@
 use super::{GroupStudy, Study};
 use crate::core::index::{GroupIndex, TensorIndex};
 use crate::core::problem::Result;
+use crate::core::program::Member;
 use crate::core::scenario::limits::{self, TooLarge};
-use crate::core::scenario::{Dataset, Inputs};
+use crate::core::scenario::{Dataset, Files, Inputs};
 use crate::core::sim::checkpoints_for;
+use itertools::Itertools;
 use std::cell::OnceCell;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+
+/// The values of each tensor that has been read or made so far.
+type Table = BTreeMap<TensorIndex, Inputs>;
 
 impl Study {
     /// Why there is no room for its values, if there is none.
@@ -46,25 +53,49 @@ impl Study {
         if let Some(why) = self.too_large() {
             return Err(self.workload.lack_of_room(why));
         }
-        let mut by_operation = self.workload.inputs(files.into_iter().collect())?;
+        let files: Files = files.into_iter().collect();
+        let members = self.program.groups.iter().flat_map(|group| &group.members);
+        let read: BTreeSet<_> = members.flat_map(|member| &member.reads).collect();
         let checkpoints = checkpoints_for(&self.program);
         let count = self.program.groups.len() as f32;
+        let mut table = Table::new();
         let mut simulated = Vec::new();
         for (index, group) in self.program.each_group() {
-            let members = group.members.iter().map(|member| {
-                let own = &mut by_operation[member.operation.0];
-                Inputs { notices: std::mem::take(&mut own.notices), ..own.clone() }
-            });
-            let inputs = Inputs::end_to_end(members.collect());
+            let is_copy = group.plan().is_only_a_copy();
+            let inputs = group.members.iter().map(|it| self.inputs_of(it, is_copy, &mut table, &files));
+            let inputs = Inputs::end_to_end(inputs.try_collect()?);
             let mut report = |fraction| progress((index.0 as f32 + fraction) / count);
-            simulated.push(Rc::new(self.new_group(index).simulated(
-                inputs,
-                checkpoints,
-                &mut report,
-            )?));
+            let part = self.new_group(index).simulated(inputs, checkpoints, &mut report)?;
+            for member in &group.members {
+                for (lane, tensor) in member.writes.iter().enumerate() {
+                    if let Some(tensor) = tensor.filter(|tensor| read.contains(tensor)) {
+                        table.insert(tensor, part.result_as_input(member, lane));
+                    }
+                }
+            }
+            simulated.push(Rc::new(part));
         }
         self.kept = simulated.into_iter().map(OnceCell::from).collect();
         self.has_values = true;
         Ok(())
+    }
+
+    /// A tensor that the caller gives gets its values when it is first read.
+    fn inputs_of(&self, member: &Member, is_copy: bool, table: &mut Table, files: &Files) -> Result<Inputs> {
+        let operation = self.workload.operation(member.operation);
+        let mut inputs = Inputs::default();
+        for &tensor in &member.reads {
+            inputs.add_tensor(match table.entry(tensor) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => {
+                    let file = files.get(&tensor).map(Rc::as_ref);
+                    unknown.insert(self.workload.given_values(tensor, operation, file)?)
+                }
+            });
+        }
+        if !is_copy {
+            inputs.add_own(&self.workload, member.operation)?;
+        }
+        Ok(inputs)
     }
 }

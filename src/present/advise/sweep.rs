@@ -87,9 +87,9 @@ impl Axis {
     /// The settings of a scenario that can be swept.
     pub fn all_of(workload: &Workload, operation: OperationIndex) -> Vec<Self> {
         let thresholds = match workload.operation(operation) {
-            Operation::Reduce(_) => Threshold::OF_REDUCTION,
+            Operation::Reduce(_) | Operation::Layer(_) => Threshold::OF_REDUCTION,
             Operation::Conv(_) => Threshold::OF_CONVOLUTION,
-            Operation::TopK(_) => &[],
+            Operation::TopK(_) | Operation::Map(_) => &[],
         };
         let share = workload.call_of(operation).is_many().then_some(Threshold::MinWorkersPerGroup);
         let thresholds = thresholds.iter().copied().chain(share).map(Self::Threshold);

@@ -75,6 +75,7 @@ pub fn settings(study: &Study, operation: OperationIndex) -> Vec<Setting<'_>> {
         }
         Operation::Conv(conv) => list.add_conv(conv, tensor),
         Operation::TopK(top_k) => list.add_top_k(top_k, &tensor.shape),
+        Operation::Map(_) | Operation::Layer(_) => {}
     }
     list.add_copy(tensor, study.part(operation).routine.operand());
     list.0

@@ -31,7 +31,7 @@ pub fn part(document: &Document) -> Part {
     let kind = Fields::of_workload("tensor");
     let kind =
         kind.field("mapping.kind", "Mapping", &stated_kind(tensor, is_only_ranked), set_kind);
-    let mut mapping = vec![kind_choice(kind, tensor, is_only_ranked, MappingKind::ALL)];
+    let mut mapping = vec![kind_choice(kind, tensor, is_only_ranked, MappingKind::OF_INPUTS)];
     let keys = own.within("mapping", |it| Some(it.mapping.get_or_insert_with(linear)));
     mapping.extend(stated_fields(&keys, tensor, is_only_ranked, None));
 

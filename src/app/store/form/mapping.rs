@@ -53,6 +53,13 @@ pub fn mapping_fields(
         MappingKind::Single => keys
             .field("tile", &label("On tile"), &mapping.tile, |it, tile| it.tile = tile)
             .hint("The tile that holds every element."),
+        MappingKind::Spread => {
+            let offset =
+                keys.field("offset", &label("Rotation"), &mapping.offset, |it, n| it.offset = n);
+            let offset =
+                offset.placeholder("0").hint("How many tiles further on each result goes.");
+            return vec![grain.placeholder("vector width"), offset];
+        }
         MappingKind::Cyclic => grain,
         MappingKind::Grid => keys
             .field("split", &label("Split"), &mapping.split, |it, split| it.split = split)
@@ -86,7 +93,7 @@ pub fn usual_mapping(kind: MappingKind, shape: &[usize], tiles: usize) -> Mappin
             mapping.split = Some(split);
         }
         MappingKind::Explicit => mapping.tiles = Some(vec![vec![Listed::range(&(0..elements))]]),
-        MappingKind::Linear | MappingKind::Regions => {}
+        MappingKind::Linear | MappingKind::Regions | MappingKind::Spread => {}
     }
     mapping
 }

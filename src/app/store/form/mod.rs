@@ -114,6 +114,11 @@ fn clauses(workload: &Workload, index: OperationIndex) -> Clauses {
         Operation::Reduce(settings) => reduce::clauses(workload, index, settings),
         Operation::Conv(settings) => conv::clauses(workload, index, settings),
         Operation::TopK(settings) => top_k::clauses(workload, index, settings),
+        Operation::Map(_) | Operation::Layer(_) => Clauses {
+            verb: vec![words(format!("{} of", workload.operation(index).function()))],
+            manner: Vec::new(),
+            shape_hint: "The size of each dimension, outermost first, such as 64 × 768.",
+        },
     }
 }
 

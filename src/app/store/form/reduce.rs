@@ -7,7 +7,7 @@ use super::tensor::FLOATING_TYPES;
 use super::{Choice, Clauses, Field, Part, Phrase, Topic};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Op};
-use crate::core::scenario::{MappingKind, MappingSpec, Reduce, ReduceOp, Rules, Workload};
+use crate::core::scenario::{MappingKind, MappingSpec, Reduce, ReduceOp, Workload};
 
 const PLANNERS: &str = "the planner's";
 
@@ -30,13 +30,14 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
         .section("Types of partial results", accum_types(workload, index));
 
     let shape = workload[reduce.input].shape.clone();
-    let picker = DimPicker { shape, written: reduce.dims.clone(), takes: Takes::Any };
+    let written = reduce.dims(shape.len());
+    let picker = DimPicker { shape, written: written.clone(), takes: Takes::Any };
     let dims = own
-        .field("dims", "Over dims", &reduce.dims, |it, dims| it.dims = dims)
+        .field("dims", "Over dims", &written, |it, dims| it.dims = Some(dims))
         .hint("The dimensions to reduce. Each button shows a dimension's number and its size.");
     Clauses {
         verb: vec![Phrase::Part(part)],
-        manner: picker.phrases("over", picker.fields(&own, dims, |it, dims| it.dims = dims)),
+        manner: picker.phrases("over", picker.fields(&own, dims, |it, dims| it.dims = Some(dims))),
         shape_hint: "The size of each dimension, outermost first, such as 64 × 768.",
     }
 }
@@ -44,7 +45,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
 fn output(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> Vec<Field> {
     let own = Fields::new("reduce", move |workload| workload.reduce_mut(index));
     let whole = Fields::of_workload("reduce");
-    let shape = reduce.result(workload).shape;
+    let shape = reduce.output_shape(&workload[reduce.input].shape);
     let set_kind = move |workload: &mut Workload, kind: Option<MappingKind>| {
         let mapping = kind.map(|kind| usual_mapping(kind, &shape, workload.target().tiles));
         workload.set_output_mapping(index, mapping);
@@ -67,7 +68,7 @@ fn output(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> Vec<Fi
         whole
             .field("output_mapping.kind", "Output mapping", &kind, set_kind)
             .placeholder(PLANNERS)
-            .names(ONE_VARIABLE)
+            .names(ONE_VARIABLE.into_iter().chain([MappingKind::Spread]))
             .hint("Which tile holds each result. Giving one makes the call reduceWithOutput."),
     ];
     if let Some(mapping) = &reduce.output_mapping {

@@ -7,12 +7,12 @@ mod joined;
 
 use super::reduce::{GivenOutput, Peers, ReduceCall, Request};
 use super::{Operand, Refusal, reduce};
-use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::ipu::{Op, WORKERS};
-use crate::core::layout::Matrix;
+use crate::core::index::TensorIndex;
+use crate::core::ipu::WORKERS;
+use crate::core::layout::IndexMap;
 use crate::core::problem::{self, refuse};
 use crate::core::program::{
-    Batches, Caveat, Fold, Goal, Graph, Member, Phase, PlannedGroup, Routine, VariableName,
+    Batches, Caveat, Elementwise, Formula, Section, Goal, Graph, Member, Phase, PlannedGroup, Routine, VariableName,
 };
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, limits};
 use crate::core::words::{count, plural};
@@ -70,17 +70,11 @@ fn copy_inputs(
         }
         let declared = operand.declare(graph, VariableName::Input);
         let copy = declared.map_err(Refusal::of_tensor(reduce.input))?.port;
-        let matrix = Matrix::new(&copy.shape, &[], &copy.view);
-        let goal = Goal::Fold(Box::new(Fold {
-            matrix,
-            op: Op::Add,
-            scale: None,
-            mean: None,
-            update: false,
-        }));
-        let mut routine = graph.finish(goal, vec![copy.clone()], vec![copy]);
-        routine.members[0].operation = OperationIndex(place);
-        routine.members[0].reads = vec![reduce.input];
+        let sources = vec![IndexMap::broadcast(&copy.shape, &copy.shape)];
+        let goal = Goal::Map(Elementwise { formula: Formula::IDENTITY, sources, in_place: false });
+        let mut routine = graph.finish(goal, vec![copy.clone()], vec![copy.clone()]);
+        let original = Section::whole(&routine.inputs[0]);
+        routine.members = vec![Member::in_call(place, vec![reduce.input], original, Section::whole(&copy))];
         copies.push(PlannedGroup { routine, grouping: None });
     }
     Ok(copies)
@@ -101,7 +95,7 @@ fn plan_group(
     let mut outputs = Vec::new();
     for (reduce, &place) in members.iter().zip(places) {
         let spec = reduce.settings.output_mapping.as_ref().unwrap_or(&linear);
-        let mapping = reduce.output_mapping(spec, graph.target.tiles);
+        let mapping = reduce.output_mapping(graph, spec);
         outputs.push(Rc::new(mapping.map_err(Refusal::of_operation(place))?));
     }
     let tensors: Vec<TensorIndex> = members.iter().map(|it| it.settings.input).collect();
@@ -115,12 +109,7 @@ fn plan_group(
     let to_spans = (call.matrix.rows > 1).then(|| output.count_with_gaps(graph));
     let given = GivenOutput { port: output.port, to_spans };
     let mut routine = reduce::plan_call(graph, call, Some(given)).map_err(&of_first)?;
-    let member = |(&place, tensor, input, output)| Member {
-        operation: OperationIndex(place),
-        reads: vec![tensor],
-        input,
-        output,
-    };
+    let member = |(&place, tensor, input, output)| Member::in_call(place, vec![tensor], input, output);
     routine.members = izip!(places, tensors, input.sections, output.sections).map(member).collect();
     Ok(routine)
 }

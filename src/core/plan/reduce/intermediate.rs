@@ -4,9 +4,9 @@ use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction};
 use super::store::{Held, Store};
 use super::vertices::StageWork;
-use super::{ReduceCall, grain, hashed_tile, workers};
+use super::{ReduceCall, grain, workers};
 use crate::core::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, Op, Tile};
-use crate::core::layout::{Split, ranges};
+use crate::core::layout::{Split, hashed_tile, ranges};
 use crate::core::problem::Result;
 use crate::core::program::{
     Cut, Depths, Graph, Kernel, Phase, ReduceDecision, TileBuilder, TileTask,

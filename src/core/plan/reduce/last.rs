@@ -4,9 +4,9 @@ use super::output::Output;
 use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction, Regular};
 use super::vertices::StageWork;
-use super::{ColumnOrder, ReduceCall, grain, hashed_tile, workers};
+use super::{ColumnOrder, ReduceCall, grain, workers};
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE, ElementType, Tile};
-use crate::core::layout::{Linear, Mapping, Shards, Split};
+use crate::core::layout::{Linear, Mapping, Shards, Split, hashed_tile};
 use crate::core::problem::Result;
 use crate::core::program::{
     Budget, Depths, Graph, Kernel, Phase, Port, ReduceDecision, SiteEstimates, Spread, TileBuilder,

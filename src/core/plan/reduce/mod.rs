@@ -5,6 +5,7 @@
 //! `partials`, and `last` makes the output. In every stage, `workers` divides a tile's reductions
 //! and `vertices` picks the code that runs them.
 
+mod as_called;
 mod chains;
 mod column_order;
 mod column_runs;
@@ -16,6 +17,7 @@ mod output;
 mod partials;
 mod patterns;
 mod reduction;
+mod regroup;
 mod store;
 mod survey;
 mod trivial;
@@ -24,13 +26,15 @@ mod vertices;
 mod workers;
 
 pub use output::GivenOutput;
+pub use regroup::regrouped;
 
 use super::Operand;
-use crate::core::ipu::{ElementType, Op, Tile, WORKERS};
-use crate::core::layout::{Mapping, Matrix};
+use super::spread::spread;
+use crate::core::ipu::{ElementType, Op, WORKERS};
+use crate::core::layout::{Linear, Mapping, Matrix};
 use crate::core::problem::Result;
 use crate::core::program::{Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine};
-use crate::core::scenario::{AccumTypes, MappingSpec, Reduce, ReduceOp};
+use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, ReduceOp};
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use column_order::ColumnOrder;
 use local::Local;
@@ -52,8 +56,13 @@ impl<'a> Request<'a> {
         Self { settings, input: &operands[settings.input.0], accum }
     }
 
-    pub fn output_mapping(&self, spec: &MappingSpec, tiles: usize) -> Result<Mapping> {
-        let mapping = spec.build(&self.output_shape(), self.output_type(), tiles);
+    pub fn output_mapping(&self, graph: &mut Graph, spec: &MappingSpec) -> Result<Mapping> {
+        let mapping = if spec.kind == MappingKind::Spread {
+            let Linear { grain, offset, .. } = spec.linear(self.output_type());
+            spread(graph, &self.input.layout, &self.matrix(), grain, offset)
+        } else {
+            spec.build(&self.output_shape(), self.output_type(), graph.target.tiles)
+        };
         mapping.map_err(|problem| problem.under("output_mapping"))
     }
 
@@ -79,10 +88,12 @@ impl<'a> Request<'a> {
 }
 
 pub fn plan(graph: &mut Graph, request: Request, input: Port) -> Result<Routine> {
-    let matrix = Matrix::new(&input.shape, &request.reduced_dims(), &input.view);
-    let call = ReduceCall::new(&[request], input, matrix, request.output_shape(), Peers::ALONE);
+    let call = ReduceCall::new(&[request], input, request.matrix(), request.output_shape(), Peers::ALONE);
     let given = add_given_output(graph, request)?;
-    plan_call(graph, call, given.map(|port| GivenOutput { port, to_spans: None }))
+    match as_called::Shuffled::of(&request) {
+        Some(shuffled) => shuffled.plan(graph, call),
+        None => plan_call(graph, call, given.map(|port| GivenOutput { port, to_spans: None })),
+    }
 }
 
 /// Plans a reduction whose input, and any output that is given, have been declared.
@@ -96,7 +107,10 @@ pub fn plan_call(
     } else {
         reduce(graph, &call, given)?
     };
+    Ok(finish(graph, call, output))
+}
 
+fn finish(graph: &mut Graph, call: ReduceCall, output: Port) -> Routine {
     let Kernel { op, scale, update, .. } = call.kernel;
     let mut inputs = vec![call.input];
     if update {
@@ -104,7 +118,7 @@ pub fn plan_call(
     }
     let goal =
         Goal::Fold(Box::new(Fold { matrix: call.matrix, op, scale, mean: call.mean, update }));
-    Ok(graph.finish(goal, inputs, vec![output]))
+    graph.finish(goal, inputs, vec![output])
 }
 
 /// What the caller asked for, with the types settled.
@@ -204,7 +218,7 @@ fn add_given_output(graph: &mut Graph, request: Request) -> Result<Option<Port>>
     let Some(spec) = &request.settings.output_mapping else { return Ok(None) };
     let shape = request.output_shape();
     let element = request.output_type();
-    let mapping = Rc::new(request.output_mapping(spec, graph.target.tiles)?);
+    let mapping = Rc::new(request.output_mapping(graph, spec)?);
     let var = graph.add_output(element, mapping.clone());
     Ok(Some(Port::plain(var, shape, mapping)))
 }
@@ -246,21 +260,4 @@ fn grain(planner: PlannerOptions, element: ElementType, op: Op) -> usize {
     let of_sum = planner.get(Threshold::GrainVectors);
     let vectors = if op.accumulates() { of_sum } else { of_sum.div_ceil(2) };
     vectors * element.vector_width()
-}
-
-/// Picks a tile from a hash, so that the reductions of a large model spread over the chip.
-/// This is Boost 1.74's 64-bit `hash_combine`.
-fn hashed_tile(values: impl IntoIterator<Item = usize>, tiles: usize) -> Tile {
-    const SEED: u64 = 0x9e37_79b9;
-    const MULTIPLIER: u64 = 0xc6a4_a793_5bd1_e995;
-    const SHIFT: u32 = 47;
-    const INCREMENT: u64 = 0xe654_6b64;
-    let mut hash = SEED;
-    for value in values {
-        let mut mixed = (value as u64).wrapping_mul(MULTIPLIER);
-        mixed ^= mixed >> SHIFT;
-        hash ^= mixed.wrapping_mul(MULTIPLIER);
-        hash = hash.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);
-    }
-    Tile::new((hash % tiles as u64) as usize)
 }

@@ -2,7 +2,7 @@
 
 use super::{Memory, MemoryFault, Shard, Storage, Written};
 use crate::core::ipu::Tile;
-use crate::core::layout::VarId;
+use crate::core::layout::{VarId, spans_len};
 use crate::core::program::{Job, Move, Routine, Transfer};
 use std::ops::Range;
 use std::rc::Rc;
@@ -47,6 +47,27 @@ impl<T: Copy + Default> Memory<T> {
                 }
             }
         }
+    }
+
+    /// A job's inputs in order, as far as the first that is missing.
+    pub fn gather(&mut self, routine: &Routine, tile: Tile, job: &Job) -> Vec<T> {
+        let mut values = Vec::with_capacity(spans_len(&job.inputs));
+        for span in &job.inputs {
+            let shard = Shard::of(routine, span.var, tile);
+            let read = |offsets| match &self.variables[span.var.0] {
+                Some(storage) => storage.read(&shard, offsets),
+                None => Err(MemoryFault::Unwritten(shard.cell(span.offset))),
+            };
+            let outcome = match (span.stride, span.len) {
+                (0, 1) => read(span.extent()).map(|one| values.resize(values.len() + span.rows, one[0])),
+                _ => span.each_row().try_for_each(|row| read(row).map(|row| values.extend(row))),
+            };
+            if let Err(fault) = outcome {
+                self.note(fault);
+                break;
+            }
+        }
+        values
     }
 
     /// Notes a fault unless a job's output cells hold old values, as an update needs.

@@ -4,22 +4,30 @@
 //! shorthands, which only this module and the key paths of problems know about.
 
 mod calls;
+mod layers;
+mod reader;
+mod reductions;
 mod tensor_ref;
+
+pub(super) use calls::CALL_KEYS;
 
 use super::workload::Spelling;
 use super::{TargetSpec, Tensor, Workload, limits};
 use crate::core::problem::{Result, refuse};
 use crate::core::thresholds::PlannerOptions;
 use crate::core::words::{count, plural};
-use calls::{KINDS, WrittenCall, WrittenConv, WrittenReduce, WrittenTopK};
+use calls::WrittenCall;
 use itertools::Itertools;
+use layers::{WrittenMap, WrittenNorm, WrittenSoftmax};
+use reader::Reader;
+use reductions::{WrittenConv, WrittenReduce, WrittenTopK};
 use serde::{Deserialize, Serialize};
 use tensor_ref::{ByName, distinct_names};
 
 pub const FORMAT_VERSION: u32 = 1;
 
-/// A target, and one call or a list of them. Exactly one of `reduce`, `reduce_many`, `conv_reduce`,
-/// `top_k` and `calls` is given.
+/// A target, and one call or a list of them. Either `calls` is given, or the key of exactly one
+/// kind of call.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(rename = "Scenario", deny_unknown_fields, expecting = "a scenario object")]
@@ -51,6 +59,16 @@ pub struct File {
     conv_reduce: Option<WrittenConv>,
     #[serde(skip_serializing_if = "Option::is_none")]
     top_k: Option<WrittenTopK>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<WrittenMap>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    softmax: Option<WrittenSoftmax>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log_softmax: Option<WrittenSoftmax>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer_norm: Option<WrittenNorm>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    batch_norm: Option<WrittenNorm>,
     /// Calls that run in order.
     #[serde(skip_serializing_if = "Option::is_none")]
     calls: Option<Vec<WrittenCall>>,
@@ -62,13 +80,22 @@ pub struct File {
 impl File {
     /// Refuses a file whose calls cannot be told, or name a tensor that it lacks.
     pub fn into_workload(self) -> Result<Workload> {
-        let Self {
-            schema, title, target, planner, reduce, reduce_many, conv_reduce, top_k, ..
-        } = self;
-        let only = WrittenCall { reduce, reduce_many, conv_reduce, top_k };
+        let Self { schema, title, target, planner, .. } = self;
+        let only = WrittenCall {
+            reduce: self.reduce,
+            reduce_many: self.reduce_many,
+            conv_reduce: self.conv_reduce,
+            top_k: self.top_k,
+            map: self.map,
+            softmax: self.softmax,
+            log_softmax: self.log_softmax,
+            layer_norm: self.layer_norm,
+            batch_norm: self.batch_norm,
+        };
         let lists_calls = self.calls.is_some();
         if only.keys_given() + usize::from(lists_calls) != 1 {
-            refuse!("", "a scenario needs exactly one of {KINDS}, or else a list of calls");
+            let kinds = CALL_KEYS.join(", ");
+            refuse!("", "a scenario needs exactly one of {kinds}, or else a list of calls");
         }
         let written = self.calls.unwrap_or_else(|| vec![only]);
         check_counts(&written, self.tensors.len(), lists_calls)?;
@@ -77,25 +104,20 @@ impl File {
         let named = |(name, tensor)| Tensor { name: Some(name), ..tensor };
         let tensors = self.tensors.into_iter().map(named).collect();
         let spelling = Spelling { schema, lists_lone_call: lists_calls && written.len() == 1 };
-        let mut workload = Workload {
-            title,
-            target,
-            planner,
-            tensors,
-            calls: Vec::new(),
-            compared_with,
-            spelling,
-        };
+        let workload = Workload { title, target, planner, tensors, calls: Vec::new(), compared_with, spelling };
+        let result_names = written.iter().flat_map(WrittenCall::result_names).cloned().collect();
+        let mut reader = Reader::new(workload, result_names);
         for (index, call) in written.into_iter().enumerate() {
-            match call.read(&mut workload) {
-                Ok(call) => workload.calls.push(call),
+            match call.read(&mut reader) {
+                Ok(call) => reader.workload.calls.push(call),
                 Err(problem) if lists_calls => {
                     return Err(problem.under(&format!("calls[{index}]")));
                 }
                 Err(problem) => return Err(problem),
             }
         }
-        Ok(workload)
+        reader.workload.derive_results();
+        Ok(reader.workload)
     }
 
     fn into_compared(self) -> Result<Box<Workload>> {
@@ -106,7 +128,7 @@ impl File {
     }
 
     pub fn of(workload: &Workload) -> Self {
-        let named = |tensor: &Tensor| Some((tensor.name.clone()?, tensor.clone()));
+        let named = |(_, tensor): (_, &Tensor)| Some((tensor.name.clone()?, tensor.clone()));
         let lists_calls = workload.lists_calls();
         let mut calls = workload.calls.iter().map(|it| WrittenCall::of(it, workload)).collect_vec();
         let only = if lists_calls { WrittenCall::default() } else { calls.remove(0) };
@@ -116,11 +138,16 @@ impl File {
             title: workload.title.clone(),
             target: workload.target,
             planner: workload.planner,
-            tensors: workload.tensors.iter().filter_map(named).collect(),
+            tensors: workload.given_tensors().filter_map(named).collect(),
             reduce: only.reduce,
             reduce_many: only.reduce_many,
             conv_reduce: only.conv_reduce,
             top_k: only.top_k,
+            map: only.map,
+            softmax: only.softmax,
+            log_softmax: only.log_softmax,
+            layer_norm: only.layer_norm,
+            batch_norm: only.batch_norm,
             calls: lists_calls.then_some(calls),
             compared_with: workload.compared_with.as_deref().map(Self::of).map(Box::new),
         }

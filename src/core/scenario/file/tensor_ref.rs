@@ -1,17 +1,14 @@
 //! Tensors by name: where an operation gives one, and the object that holds them.
 
-use crate::core::index::TensorIndex;
-use crate::core::problem::{self, refuse};
-use crate::core::scenario::{Tensor, Workload};
-use crate::core::words::{count, excerpt};
-use itertools::Itertools;
+use crate::core::scenario::Tensor;
+use crate::core::words::excerpt;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// A tensor, or the name of one of the scenario's `tensors`.
+/// A tensor, or the name of one of the scenario's `tensors` or of an earlier result.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 #[serde(untagged)]
@@ -26,35 +23,6 @@ impl TensorRef {
             Some(name) => Self::Named(name.clone()),
             None => Self::Written(tensor.clone().into()),
         }
-    }
-
-    /// Finds the named tensor, or adds the written one. `place` is the key that gives it.
-    pub fn read(self, place: &str, workload: &mut Workload) -> problem::Result<TensorIndex> {
-        /// More names than this would bury the message.
-        const LISTED_NAMES: usize = 8;
-        let name = match self {
-            Self::Named(name) => name,
-            Self::Written(tensor) => {
-                workload.tensors.push(*tensor);
-                return Ok(TensorIndex(workload.tensors.len() - 1));
-            }
-        };
-        if let Some(found) = workload.tensor_named(&name) {
-            return Ok(found);
-        }
-        let names = workload.tensors.iter().filter_map(|it| it.name.as_deref()).collect_vec();
-        let listed = names.iter().take(LISTED_NAMES).map(|name| excerpt(name)).join(", ");
-        let known = match names.len() {
-            0 => "the scenario has no `tensors`".to_owned(),
-            1..=LISTED_NAMES => format!("`tensors` has {listed}"),
-            all => format!("`tensors` has {listed} and {} more", count(all - LISTED_NAMES)),
-        };
-        refuse!(
-            place,
-            "there is no tensor named \"{}\": {known}. Results have no names, as one cannot be \
-             the input of a later call",
-            excerpt(&name)
-        )
     }
 }
 
@@ -78,6 +46,50 @@ impl<'de> Deserialize<'de> for TensorRef {
             }
         }
         deserializer.deserialize_any(EitherForm)
+    }
+}
+
+/// One of a map's inputs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub enum MapInput {
+    Tensor(TensorRef),
+    Number(f64),
+}
+
+/// Deriving this would report any mistake within a tensor as matching neither form.
+impl<'de> Deserialize<'de> for MapInput {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct AnyForm;
+        impl<'de> Visitor<'de> for AnyForm {
+            type Value = MapInput;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("the name of a tensor, a tensor object with a shape, or a number")
+            }
+
+            fn visit_str<E: Error>(self, name: &str) -> Result<MapInput, E> {
+                Ok(MapInput::Tensor(TensorRef::Named(name.to_owned())))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<MapInput, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(keys)).map(MapInput::Tensor)
+            }
+
+            fn visit_f64<E: Error>(self, number: f64) -> Result<MapInput, E> {
+                Ok(MapInput::Number(number))
+            }
+
+            fn visit_i64<E: Error>(self, number: i64) -> Result<MapInput, E> {
+                self.visit_f64(number as f64)
+            }
+
+            fn visit_u64<E: Error>(self, number: u64) -> Result<MapInput, E> {
+                self.visit_f64(number as f64)
+            }
+        }
+        deserializer.deserialize_any(AnyForm)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The sum of a convolution's partials.
 
-use super::{ReduceOp, Reset, Rules};
+use super::{Reset, Rules};
 use crate::core::index::TensorIndex;
-use crate::core::ipu::{ElementType, Op};
+use crate::core::ipu::ElementType;
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{Dim, SeededFor, Tensor, Workload, checks};
 use crate::core::words::count;
@@ -17,6 +17,7 @@ pub struct ConvReduce {
     pub fast_reduce: bool,
     pub start_tile: usize,
     pub descending: bool,
+    pub result: Option<TensorIndex>,
 }
 
 impl ConvReduce {
@@ -44,6 +45,14 @@ impl Rules for ConvReduce {
 
     fn inputs_mut(&mut self) -> Vec<&mut TensorIndex> {
         vec![&mut self.partials]
+    }
+
+    fn results(&self) -> Vec<Option<TensorIndex>> {
+        vec![self.result]
+    }
+
+    fn results_mut(&mut self) -> Vec<&mut Option<TensorIndex>> {
+        vec![&mut self.result]
     }
 
     fn result(&self, workload: &Workload) -> Tensor {
@@ -75,8 +84,8 @@ impl Rules for ConvReduce {
         Vec::new()
     }
 
-    fn seeded_for(&self) -> SeededFor {
-        SeededFor::Reduce { op: ReduceOp::Plain(Op::Add), dims: vec![Dim::from_start(0)] }
+    fn seeded_for(&self, _workload: &Workload, _partials: TensorIndex) -> SeededFor {
+        SeededFor::sum(vec![Dim::from_start(0)])
     }
 
     fn describe(&self, workload: &Workload) -> String {

@@ -1,11 +1,15 @@
 //! The kinds of operation. Each has a file with its settings and its [`Rules`].
 
 mod conv;
+mod layer;
+mod map;
 mod reduce;
 mod reduce_op;
 mod top_k;
 
 pub use conv::ConvReduce;
+pub use layer::{Layer, LayerKind};
+pub use map::{Argument, Map};
 pub use reduce::{AccumTypes, Reduce};
 pub use reduce_op::ReduceOp;
 pub use top_k::{Carry, Order, TopK};
@@ -16,6 +20,9 @@ use crate::core::ipu::ElementType;
 use crate::core::layout::{StorageView, shape};
 use crate::core::problem::Result;
 
+/// What a norm adds to its variance unless told otherwise, as in PyTorch.
+const DEFAULT_EPS: f64 = 1e-5;
+
 /// What the rest of the model asks of any operation. The `workload` of each method is the one that
 /// holds the operation, and gives the shape and type of its inputs.
 pub trait Rules {
@@ -25,6 +32,11 @@ pub trait Rules {
     /// The key within that which gives its inputs.
     fn input_key(&self) -> &'static str;
 
+    /// The key path within it of the input at this position among [`Self::inputs`].
+    fn input_path(&self, _position: usize) -> String {
+        self.input_key().into()
+    }
+
     /// The PopLibs function that carries it out.
     fn function(&self) -> &'static str;
 
@@ -33,8 +45,35 @@ pub trait Rules {
 
     fn inputs_mut(&mut self) -> Vec<&mut TensorIndex>;
 
-    /// The shape and type of its result.
+    /// The tensor that stands for each lane of its result, or `None` where that has no name. Only a
+    /// top-k that carries something has a second lane.
+    fn results(&self) -> Vec<Option<TensorIndex>>;
+
+    fn results_mut(&mut self) -> Vec<&mut Option<TensorIndex>>;
+
+    fn unname_results(&mut self) {
+        for result in self.results_mut() {
+            *result = None;
+        }
+    }
+
+    /// The shape and type of its result, which is within the limits if its inputs are.
     fn result(&self, workload: &Workload) -> Tensor;
+
+    /// The shape and type of one lane of its result.
+    fn lane(&self, workload: &Workload, _lane: usize) -> Tensor {
+        self.result(workload)
+    }
+
+    /// The input whose memory its result takes, if it works in place.
+    fn overwrites(&self) -> Option<TensorIndex> {
+        None
+    }
+
+    /// Whether its result is laid out like an input of the same size.
+    fn keeps_layout(&self) -> bool {
+        false
+    }
 
     /// The mapping of its result, if the caller gives one.
     fn output_mapping(&self) -> Option<&MappingSpec> {
@@ -58,8 +97,13 @@ pub trait Rules {
     /// Removes any values that its settings list.
     fn drop_values(&mut self) {}
 
-    /// What its inputs' seeded values should suit.
-    fn seeded_for(&self) -> SeededFor;
+    /// What the seeded values of one of its inputs should suit.
+    fn seeded_for(&self, workload: &Workload, input: TensorIndex) -> SeededFor;
+
+    /// How many times its input's elements and ranges count against the limits.
+    fn passes(&self) -> usize {
+        1
+    }
 
     /// The most elements that all operations of its kind are simulated with, together.
     fn simulation_limit(&self) -> usize {
@@ -86,6 +130,7 @@ pub enum Reset {
     Mapping,
     Copy,
     ReducedDimensions,
+    DimensionOrder,
     OutputMapping,
     OldOutput,
     RankedDimension,

@@ -15,8 +15,14 @@ use itertools::Itertools;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reduce {
     pub input: TensorIndex,
-    /// As they were written: they may count from the end, and be unsorted or repeated.
-    pub dims: Vec<Dim>,
+    /// As they were written: they may count from the end, and be unsorted or repeated. `None` means
+    /// every dimension.
+    pub dims: Option<Vec<Dim>>,
+    /// Later calls see the reduced dimensions in the result, with size 1. It changes no plan.
+    pub keepdims: bool,
+    /// The `dimShuffle` through which PopLibs is handed the input. It changes only the order in
+    /// which the planner numbers the outputs.
+    pub dim_order: Option<Vec<usize>>,
     pub op: ReduceOp,
     pub output_type: Option<ElementType>,
     pub output_mapping: Option<MappingSpec>,
@@ -25,6 +31,7 @@ pub struct Reduce {
     pub update: bool,
     /// With `update`, the output's old values.
     pub initial: Option<Vec<Number>>,
+    pub result: Option<TensorIndex>,
 }
 
 /// The `accumType` options of a call, which set the types of its partials. `None` leaves a type to
@@ -46,13 +53,16 @@ impl Reduce {
     pub fn sum(input: TensorIndex, dims: Vec<Dim>) -> Self {
         Self {
             input,
-            dims,
+            dims: Some(dims),
+            keepdims: false,
+            dim_order: None,
             op: ReduceOp::default(),
             output_type: None,
             output_mapping: None,
             scale: None,
             update: false,
             initial: None,
+            result: None,
         }
     }
 
@@ -66,13 +76,31 @@ impl Reduce {
         self.output_type.unwrap_or(input)
     }
 
+    /// The shape that PopLibs gives its output, which never has the reduced dimensions.
     pub fn output_shape(&self, input: &[usize]) -> Vec<usize> {
         shape::without(input, &self.reduced_dims(input))
     }
 
+    /// The shape that later calls see, which depends on `keepdims`.
+    pub fn result_shape(&self, input: &[usize]) -> Vec<usize> {
+        if !self.keepdims {
+            return self.output_shape(input);
+        }
+        let mut shape = input.to_vec();
+        for dim in self.reduced_dims(input) {
+            shape[dim] = 1;
+        }
+        shape
+    }
+
+    /// The dimensions to reduce in an input of this rank, as they were written.
+    pub fn dims(&self, rank: usize) -> Vec<Dim> {
+        self.dims.clone().unwrap_or_else(|| (0..rank).map(Dim::from_start).collect())
+    }
+
     /// The dimensions of an input's shape to reduce, counted from 0.
     pub fn reduced_dims(&self, input: &[usize]) -> Vec<usize> {
-        Dim::indices(&self.dims, input.len())
+        Dim::indices(&self.dims(input.len()), input.len())
     }
 
     /// How many elements of an input of this shape go into each output.
@@ -130,9 +158,17 @@ impl Rules for Reduce {
         vec![&mut self.input]
     }
 
+    fn results(&self) -> Vec<Option<TensorIndex>> {
+        vec![self.result]
+    }
+
+    fn results_mut(&mut self) -> Vec<&mut Option<TensorIndex>> {
+        vec![&mut self.result]
+    }
+
     fn result(&self, workload: &Workload) -> Tensor {
         let input = &workload[self.input];
-        Tensor::new(self.output_shape(&input.shape), self.output_type(input.element))
+        Tensor::new(self.result_shape(&input.shape), self.output_type(input.element))
     }
 
     fn output_mapping(&self) -> Option<&MappingSpec> {
@@ -145,9 +181,10 @@ impl Rules for Reduce {
 
     fn validate(&self, workload: &Workload) -> Result<()> {
         let input = &workload[self.input];
-        for &dim in &self.dims {
+        for &dim in self.dims.iter().flatten() {
             checks::dimension("dims", dim, &input.shape)?;
         }
+        checks::dim_order(self.dim_order.as_deref(), input.shape.len())?;
         if self.op.is_average() {
             self.check_mean(input)?;
         }
@@ -178,9 +215,12 @@ impl Rules for Reduce {
     fn refit(&mut self, input: &Tensor, tiles: usize) -> Vec<Reset> {
         let mut resets = Vec::new();
         let rank = input.shape.len();
-        if self.dims.iter().any(|dim| dim.index(rank).is_none()) {
-            self.dims = Vec::from_iter(rank.checked_sub(1).map(Dim::from_start));
+        if self.dims.iter().flatten().any(|dim| dim.index(rank).is_none()) {
+            self.dims = Some(Vec::from_iter(rank.checked_sub(1).map(Dim::from_start)));
             resets.push(Reset::ReducedDimensions);
+        }
+        if self.dim_order.take_if(|order| order.len() != rank).is_some() {
+            resets.push(Reset::DimensionOrder);
         }
         let output_shape = self.output_shape(&input.shape);
         let output_type = self.output_type(input.element);
@@ -188,7 +228,7 @@ impl Rules for Reduce {
             resets.push(Reset::OldOutput);
         }
         if let Some(mapping) = &mut self.output_mapping
-            && mapping.build(&output_shape, output_type, tiles).is_err()
+            && mapping.check_output(&output_shape, output_type, tiles).is_err()
         {
             *mapping = MappingSpec::of(MappingKind::Linear);
             resets.push(Reset::OutputMapping);
@@ -200,8 +240,8 @@ impl Rules for Reduce {
         self.initial = None;
     }
 
-    fn seeded_for(&self) -> SeededFor {
-        SeededFor::Reduce { op: self.op, dims: self.dims.clone() }
+    fn seeded_for(&self, workload: &Workload, input: TensorIndex) -> SeededFor {
+        SeededFor::Reduce { op: self.op, dims: self.dims(workload[input].shape.len()) }
     }
 
     fn pieces_read(&self, shape: &[usize], view: &StorageView) -> usize {

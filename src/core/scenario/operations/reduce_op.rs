@@ -1,7 +1,7 @@
 //! What a reduction is asked to do: one of PopLibs' operations, or a mean.
 
 use crate::core::ipu::Op;
-use crate::core::named::{not_one_of, same_name};
+use crate::core::named::{not_one_of, same_name, without_library};
 use crate::core::scenario::habits;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -64,7 +64,7 @@ impl FromStr for ReduceOp {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if MEAN_SPELLINGS.iter().any(|spelling| same_name(spelling, text)) {
+        if MEAN_SPELLINGS.iter().any(|spelling| same_name(spelling, without_library(text))) {
             return Ok(Self::Mean);
         }
         if same_name(MEAN_SQUARE, text) {

@@ -26,6 +26,9 @@ pub struct TopK {
     pub value_type: Option<ElementType>,
     pub values: Option<Vec<Number>>,
     pub stable: bool,
+    pub result: Option<TensorIndex>,
+    /// The result of what it carries.
+    pub carried_result: Option<TensorIndex>,
 }
 
 named! {
@@ -91,6 +94,11 @@ impl TopK {
         }
     }
 
+    /// A `carried_result` is a lane even where nothing is carried, until validation refuses it.
+    fn lanes(&self) -> usize {
+        if self.carry == Carry::Nothing && self.carried_result.is_none() { 1 } else { 2 }
+    }
+
     fn selection(&self, keys: &[usize]) -> String {
         if self.k(keys) != self.n(keys) {
             let end = if self.largest { "largest" } else { "smallest" };
@@ -124,9 +132,28 @@ impl Rules for TopK {
         vec![&mut self.keys]
     }
 
+    fn results(&self) -> Vec<Option<TensorIndex>> {
+        [self.result, self.carried_result].into_iter().take(self.lanes()).collect()
+    }
+
+    fn results_mut(&mut self) -> Vec<&mut Option<TensorIndex>> {
+        let lanes = self.lanes();
+        [&mut self.result, &mut self.carried_result].into_iter().take(lanes).collect()
+    }
+
     fn result(&self, workload: &Workload) -> Tensor {
         let keys = &workload[self.keys];
-        Tensor::new(self.output_shape(&keys.shape), keys.element)
+        // Validation refuses a `k` that is larger than a row.
+        let shape = self.output_shape(&keys.shape).min(keys.shape.clone());
+        Tensor::new(shape, keys.element)
+    }
+
+    fn lane(&self, workload: &Workload, lane: usize) -> Tensor {
+        let keys = self.result(workload);
+        match self.carried_type() {
+            Some(element) if lane > 0 => Tensor { element, ..keys },
+            _ => keys,
+        }
     }
 
     fn check_input(&self, keys: &Tensor) -> Result<()> {
@@ -165,6 +192,9 @@ impl Rules for TopK {
         if self.values.is_some() && self.carry != Carry::Values {
             refuse!("values", "is used only when carry is values");
         }
+        if self.carried_result.is_some() && self.carry == Carry::Nothing {
+            refuse!("carried_result", "nothing is carried; set carry to indices or values");
+        }
         checks::length("values", self.values.as_ref(), keys)
     }
 
@@ -187,7 +217,7 @@ impl Rules for TopK {
         self.values = None;
     }
 
-    fn seeded_for(&self) -> SeededFor {
+    fn seeded_for(&self, _workload: &Workload, _keys: TensorIndex) -> SeededFor {
         SeededFor::TopK { dim: self.dim.unwrap_or(Dim::LAST) }
     }
 

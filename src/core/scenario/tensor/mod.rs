@@ -20,6 +20,10 @@ pub struct Tensor {
     /// Its key under `tensors`. It is `None` if the one operation that reads it writes it out.
     #[serde(skip)]
     pub name: Option<String>,
+    /// An operation makes it. It then has only a name, and the shape and type that
+    /// `Workload::derive_results` gives it.
+    #[serde(skip)]
+    pub is_result: bool,
     /// Sizes, outermost first.
     pub shape: Vec<usize>,
     #[serde(default, rename = "type")]
@@ -54,6 +58,12 @@ pub struct Tensor {
     /// Its memory is free once it has been read. Otherwise the caller keeps it throughout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub freed: bool,
+    /// Other work makes it just before its first reader, and it is freed after its last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub temporary: bool,
+    /// A word for each place along the last dimension, such as a vocabulary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Vec<String>>,
 }
 
 /// The variable is stored row-major as `stored_shape`, shuffled, then reshaped to the tensor's shape.
@@ -81,6 +91,7 @@ impl Tensor {
     pub fn new(shape: Vec<usize>, element: ElementType) -> Self {
         Self {
             name: None,
+            is_result: false,
             shape,
             element,
             view: None,
@@ -93,10 +104,12 @@ impl Tensor {
             seed: 0,
             seeded_for: None,
             freed: false,
+            temporary: false,
+            labels: None,
         }
     }
 
-    /// A copy that lists, embeds and opens no values, made without copying them.
+    /// A copy that lists, embeds and opens no values and has no labels, made without copying them.
     pub fn without_listed_values(&self) -> Self {
         Self {
             name: self.name.clone(),
@@ -108,6 +121,7 @@ impl Tensor {
             npy: None,
             file: None,
             seeded_for: self.seeded_for.clone(),
+            labels: None,
             ..*self
         }
     }
@@ -118,7 +132,11 @@ impl Tensor {
 
     /// Whether its values are made from its seed, because it is given none.
     pub fn is_seeded(&self) -> bool {
-        self.data.is_none() && self.sample.is_none() && self.npy.is_none() && self.file.is_none()
+        let is_given = self.data.is_some()
+            || self.sample.is_some()
+            || self.npy.is_some()
+            || self.file.is_some();
+        !is_given && !self.is_result
     }
 
     /// Removes the values that it is given, in whichever way.
@@ -160,6 +178,20 @@ impl Tensor {
         for &dim in self.seeded_for.iter().flat_map(SeededFor::dims) {
             checks::dimension("seeded_for", dim, &self.shape)?;
         }
+        self.check_labels()?;
         checks::length("data", self.data.as_ref(), &self.shape)
+    }
+
+    pub(super) fn check_labels(&self) -> Result<()> {
+        match (&self.labels, self.shape.last()) {
+            (Some(_), None) => refuse!("labels", "a scalar has no dimension to label"),
+            (Some(labels), Some(&size)) if labels.len() != size => refuse!(
+                "labels",
+                "has {}, but the last dimension has size {}",
+                words::plural(labels.len(), "label"),
+                words::count(size)
+            ),
+            _ => Ok(()),
+        }
     }
 }

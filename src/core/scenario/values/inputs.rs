@@ -2,7 +2,7 @@
 
 use super::rounding::{TOLERANCE, relative_change, round};
 use super::{Dataset, Notice, Numbers, Operand, Values};
-use crate::core::index::{OperationIndex, Place};
+use crate::core::index::{OperationIndex, Place, TensorIndex};
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::shape::{self, position};
 use crate::core::problem::{Result, refuse};
@@ -18,17 +18,34 @@ pub struct Inputs {
     /// Each tensor before it was rounded to its type. Where rounding changed nothing, this shares
     /// the tensor's own memory.
     pub given: Vec<Numbers>,
+    /// Each tensor as 64-bit arithmetic makes it from rounded inputs. Only a result differs from
+    /// its values.
+    pub rounded: Vec<Numbers>,
     pub notices: Vec<Notice>,
 }
 
-impl Inputs {
-    /// The values of one tensor: those of `file` if there is one, else its own, else seeded ones.
-    /// `reader` is the first operation that reads it.
-    pub(super) fn of_tensor(
-        tensor: &Tensor,
+impl Workload {
+    /// The values of a tensor that the caller provides: those of `file` if there is one, else its
+    /// own, else seeded ones that suit `first_reader`.
+    pub fn given_values(
+        &self,
+        tensor: TensorIndex,
+        first_reader: Operation,
         file: Option<&Dataset>,
+    ) -> Result<Inputs> {
+        let values = Inputs::of_tensor(self, tensor, first_reader, file);
+        values.map_err(|problem| self.at(Owner::Tensor(tensor), problem))
+    }
+}
+
+impl Inputs {
+    fn of_tensor(
+        workload: &Workload,
+        index: TensorIndex,
         reader: Operation,
+        file: Option<&Dataset>,
     ) -> Result<Self> {
+        let tensor = &workload[index];
         let operand = match reader {
             Operation::Conv(_) => Operand::Partials,
             Operation::TopK(_) => Operand::Keys,
@@ -55,15 +72,26 @@ impl Inputs {
                     let name = words::excerpt(name);
                     refuse!("file", "\"{name}\" is not open; open it, or give it with --data");
                 }
-                let suited = tensor.seeded_for.clone().unwrap_or_else(|| reader.seeded_for());
+                let suited =
+                    tensor.seeded_for.clone().unwrap_or_else(|| reader.seeded_for(workload, index));
                 inputs.add_exact(Values::new(*element, suited.values(tensor)));
             }
         }
         Ok(inputs)
     }
 
-    /// Adds what is an operation's own, such as an old output, to the values of its inputs.
-    pub(super) fn add_own(&mut self, workload: &Workload, index: OperationIndex) -> Result<()> {
+    /// Adds the values of one more tensor. Its notices move here, so that what rounding did to a
+    /// tensor is said once, however many operations read it.
+    pub fn add_tensor(&mut self, tensor: &mut Self) {
+        self.tensors.extend_from_slice(&tensor.tensors);
+        self.given.extend_from_slice(&tensor.given);
+        self.rounded.extend_from_slice(&tensor.rounded);
+        self.notices.append(&mut tensor.notices);
+    }
+
+    /// Takes the values of the tensors that an operation reads, which may be results, and adds what
+    /// is its own: an old output, carried values and notices. It refuses keys that are NaN.
+    pub fn add_own(&mut self, workload: &Workload, index: OperationIndex) -> Result<()> {
         let operation = workload.operation(index);
         let input = &workload[operation.input()];
         let added = match operation {
@@ -133,6 +161,7 @@ impl Inputs {
 
     fn add_exact(&mut self, values: Values) {
         self.given.push(Numbers::Typed(values.clone()));
+        self.rounded.push(Numbers::Typed(values.clone()));
         self.tensors.push(values);
     }
 
@@ -150,7 +179,8 @@ impl Inputs {
             self.add_exact(values);
         } else {
             self.given.push(given);
-            self.tensors.push(values);
+            self.rounded.push(Numbers::Typed(values.clone()));
+        self.tensors.push(values);
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ pub use notice::{Notice, Operand, Rounding};
 pub use workload::Files;
 
 use crate::core::ipu::{ElementType, Word};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A tensor's values in its own type, flat and row-major.
@@ -22,6 +23,11 @@ pub struct Values {
 impl Values {
     pub fn new(element: ElementType, words: Vec<Word>) -> Self {
         Self { element, words: Rc::new(words) }
+    }
+
+    /// Some consecutive values. If they are all of them, the memory is shared.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        if range.len() == self.words.len() { self.clone() } else { Self::new(self.element, self.words[range].to_vec()) }
     }
 
     pub fn at(&self, index: usize) -> f64 {

@@ -5,8 +5,8 @@ use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::limits::TooLarge;
 use crate::core::scenario::{Owner, Workload};
+use itertools::Itertools;
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 /// The values of those tensors that have them in a file or a sample.
@@ -21,7 +21,7 @@ impl Workload {
             let inputs = operation.inputs().into_iter().map(|input| self[input].elements());
             let largest = inputs.fold(operation.result(self).elements(), usize::max);
             let total = by_limit.entry(operation.simulation_limit()).or_default();
-            *total = total.saturating_add(largest);
+            *total = total.saturating_add(largest.saturating_mul(operation.passes()));
         }
         let (limit, elements) = by_limit.into_iter().find(|(limit, elements)| elements > limit)?;
         Some(TooLarge::Elements { elements, limit })
@@ -34,36 +34,10 @@ impl Workload {
 
     /// A reason for having no values, as a refusal beside the shape if there is only one.
     pub fn lack_of_room(&self, why: TooLarge) -> Problem {
-        match self.tensors[..] {
-            [_] => self.at(Owner::Tensor(TensorIndex(0)), Problem::at("shape", why.to_string())),
+        match self.given_tensors().exactly_one() {
+            Ok((only, _)) => self.at(Owner::Tensor(only), Problem::at("shape", why.to_string())),
             _ => Problem::new(why.to_string()),
         }
-    }
-
-    /// One for each operation. A tensor has the same values wherever it is read.
-    pub fn inputs(&self, files: Files) -> Result<Vec<Inputs>> {
-        let mut by_tensor = BTreeMap::<TensorIndex, Inputs>::new();
-        let mut all = Vec::new();
-        for (index, operation) in self.operations() {
-            let mut inputs = Inputs::default();
-            for input in operation.inputs() {
-                let shared = match by_tensor.entry(input) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(unknown) => {
-                        let file = files.get(&input).map(Rc::as_ref);
-                        let values = Inputs::of_tensor(&self[input], file, operation);
-                        unknown.insert(values.map_err(|it| self.at(Owner::Tensor(input), it))?)
-                    }
-                };
-                inputs.tensors.extend_from_slice(&shared.tensors);
-                inputs.given.extend_from_slice(&shared.given);
-                // What rounding did to a tensor is said once, however many operations read it.
-                inputs.notices.append(&mut shared.notices);
-            }
-            inputs.add_own(self, index)?;
-            all.push(inputs);
-        }
-        Ok(all)
     }
 
     pub fn is_ranking(&self, operation: OperationIndex) -> bool {
@@ -80,13 +54,12 @@ impl Inputs {
         let mut joined = Self::default();
         for lane in 0..members[0].tensors.len() {
             let values = join(members.iter().map(|member| &member.tensors[lane]).collect());
-            let given = || members.iter().flat_map(|member| member.given[lane].iter());
-            let is_exact = values.iter().eq(given());
-            joined.given.push(if is_exact {
-                Numbers::Typed(values.clone())
-            } else {
-                given().collect()
-            });
+            let numbers = |of: fn(&Self) -> &[Numbers]| {
+                let all = || members.iter().flat_map(|member| of(member)[lane].iter());
+                if values.iter().eq(all()) { Numbers::Typed(values.clone()) } else { all().collect() }
+            };
+            joined.given.push(numbers(|member| &member.given));
+            joined.rounded.push(numbers(|member| &member.rounded));
             joined.tensors.push(values);
         }
         joined.notices = members.into_iter().flat_map(|member| member.notices).collect();

@@ -55,7 +55,7 @@ fn head(study: &GroupStudy) -> &'static [&'static str] {
             Carry::Values => &["place", "key", "value"],
             Carry::Indices => &["place", "key", "index"],
         },
-        Operation::Reduce(_) | Operation::Conv(_) => &["output", "simulated", "reference"],
+        _ => &["output", "simulated", "reference"],
     }
 }
 
@@ -67,8 +67,6 @@ fn beside(study: &GroupStudy, outputs: &[Values], index: usize) -> Option<String
             let is_index = top_k.carry == Carry::Indices;
             Some(if is_index { carried.to_string() } else { words::value(carried, DIGITS) })
         }
-        Operation::Reduce(_) | Operation::Conv(_) => {
-            Some(words::value(study.reference(index)?.at(index), DIGITS))
-        }
+        _ => Some(words::value(study.reference(index)?.at(index), DIGITS)),
     }
 }

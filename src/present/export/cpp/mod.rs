@@ -37,6 +37,7 @@ const CONV_HEADERS: &str = "
 const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = copy;\n";
 
 /// What one operation adds to the file.
+#[derive(Default)]
 struct Call {
     headers: String,
     returns: &'static str,
@@ -127,6 +128,7 @@ fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope
         Operation::Reduce(it) => reduce(it, input, workload.call_of(index).accum(), tiles),
         Operation::Conv(it) => conv(it, input, tiles),
         Operation::TopK(it) => top_k(it, input, workload.is_only_ranked(it.keys), tiles, scope),
+        Operation::Map(_) | Operation::Layer(_) => Call::default(),
     }
 }
 

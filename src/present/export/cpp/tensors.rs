@@ -81,7 +81,7 @@ pub fn variable(
             explicit(name, &listed[..listed.len().min(tiles)])
         }
         // Only a tensor with no elements comes here, and it has nothing to map.
-        MappingKind::Regions => String::new(),
+        MappingKind::Regions | MappingKind::Spread => String::new(),
     };
     let element = poplar_type(element);
     format!("auto {name} = graph.addVariable({element}, {}, \"{name}\");\n{mapping}\n", list(shape))

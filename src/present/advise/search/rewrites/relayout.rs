@@ -58,7 +58,7 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
             Some(reduce.reduced_dims(&tensor.shape).into_iter().sorted().collect())
         }
         Operation::Conv(_) => Some(vec![0]),
-        Operation::TopK(_) => None,
+        Operation::TopK(_) | Operation::Map(_) | Operation::Layer(_) => None,
     };
     // A convolution's sum is planned a run of its own order at a time, so other orders are slow.
     let is_slow = base.operations().any(|(_, operation)| operation.conv().is_some());

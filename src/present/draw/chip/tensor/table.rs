@@ -136,7 +136,7 @@ fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
     let fate = |dim: usize| match (&study.routine.goal, reduce) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,
-        (_, Some(reduce)) if Dim::indices(&reduce.dims, rank).contains(&dim) => Fate::Reduced,
+        (_, Some(reduce)) if Dim::indices(&reduce.dims(rank), rank).contains(&dim) => Fate::Reduced,
         // A convolution's partials are summed over their first dimension.
         (_, None) if dim == 0 => Fate::Reduced,
         _ => Fate::Kept,

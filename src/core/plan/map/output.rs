@@ -1,0 +1,41 @@
+//! Where a map's output lives.
+
+use super::Request;
+use crate::core::ipu::Function;
+use crate::core::layout::{Layout, Linear, Mapping, shape};
+use crate::core::program::MapDecision;
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
+    if request.in_place {
+        return (request.layout(0).reshaped(&request.shape), MapDecision::InPlace);
+    }
+    // The inverse standard deviation is a clone of the mean, whatever the power's layout.
+    let candidates = if request.formula.function == Function::InvStdDev { 1 } else { request.inputs.len() };
+    let whole = (0..candidates).filter(|&input| !request.is_broadcast(input));
+    let choices = whole.clone().count();
+    match whole.min_by_key(|&input| crowding(&request.layout(input))) {
+        Some(input) => {
+            let layout = request.layout(input).cloned().reshaped(&request.shape);
+            (layout, MapDecision::FollowInput { input, choices })
+        }
+        None => {
+            let linear = Linear::new(request.element.vector_width(), 0);
+            let mapping = Mapping::linear(shape::elements(&request.shape), tiles, linear);
+            let layout = Layout::plain(request.shape.clone(), Rc::new(mapping));
+            (Rc::new(layout), MapDecision::Linear)
+        }
+    }
+}
+
+/// PopLibs prefers the input whose fullest tile is smallest, then the one on most tiles, and then
+/// the one in fewest ranges.
+fn crowding(layout: &Layout) -> (Option<usize>, Reverse<usize>, usize) {
+    let mapping = &layout.mapping;
+    let ranges = match &layout.regions {
+        Some(regions) => regions.by_tile().iter().map(Vec::len).sum(),
+        None => mapping.runs().count(),
+    };
+    (mapping.sizes().iter().copied().max(), Reverse(mapping.tiles_used()), ranges)
+}

@@ -1,0 +1,42 @@
+//! A reduction that PopLibs is handed through a `dimShuffle`, as a softmax's are. The planner then
+//! numbers the outputs in another order than the caller's, which settles its ties differently.
+
+use super::{ReduceCall, Request, finish, reduce};
+use crate::core::layout::{IndexMap, Layout, Matrix, StorageView, shape};
+use crate::core::problem::Result;
+use crate::core::program::{Graph, Port, Routine};
+use itertools::Itertools;
+
+pub struct Shuffled {
+    /// The input, with its columns in the order that PopLibs sees.
+    matrix: Matrix,
+    /// From a memory number to the caller's output.
+    to_seen: IndexMap,
+}
+
+impl Shuffled {
+    /// `None` if there is no shuffle, or no choice of the planner's that it could sway.
+    pub fn of(request: &Request) -> Option<Self> {
+        let creates_output = request.settings.output_mapping.is_none();
+        let order = request.settings.dim_order.as_ref().filter(|_| creates_output)?;
+        let Layout { shape, view, .. } = &*request.input.layout;
+        let reduced = request.reduced_dims();
+        let matrix = Matrix::in_order(shape, &reduced, order, view);
+
+        let kept = (0..shape.len()).filter(|dim| !reduced.contains(dim)).collect_vec();
+        let strides = shape::strides(&request.output_shape());
+        let axis = |dim: &usize| Some((shape[*dim], strides[kept.binary_search(dim).ok()?]));
+        let to_callers = IndexMap::new(order.iter().rev().filter_map(axis));
+        let to_seen = matrix.numbering().then(&to_callers)?;
+        (matrix.rows > 1).then_some(Self { matrix, to_seen })
+    }
+
+    /// The routine has its goal and its output in the caller's order.
+    pub fn plan(self, graph: &mut Graph, mut call: ReduceCall) -> Result<Routine> {
+        let callers = std::mem::replace(&mut call.matrix, self.matrix);
+        let Port { var, layout } = reduce(graph, &call, None)?;
+        call.matrix = callers;
+        let view = StorageView { to_stored: self.to_seen.inverse(), to_seen: self.to_seen };
+        Ok(finish(graph, call, Port::new(var, Layout { view, ..Layout::clone(&layout) })))
+    }
+}
