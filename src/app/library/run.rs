@@ -46,7 +46,7 @@ impl Run {
 }
 
 impl Tensor {
-    fn of(Outcome { port, values, .. }: &Outcome) -> Option<Self> {
-        Some(Self { shape: port.shape.clone(), values: values.as_ref()?.iter().collect() })
+    fn of(Outcome { shape, values, .. }: &Outcome) -> Option<Self> {
+        Some(Self { shape: shape.clone(), values: values.as_ref()?.iter().collect() })
     }
 }

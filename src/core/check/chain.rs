@@ -39,7 +39,9 @@ pub fn check(program: &Program) -> Result<(), Flaw> {
         for member in &group.members {
             let lanes = std::iter::once(&member.output.alone).chain(&plan.outputs[1..]);
             for (tensor, port) in member.writes.iter().zip(lanes) {
-                present.extend(tensor.map(|it| (it, Present { layouts: vec![&port.layout], made_by })));
+                present.extend(
+                    tensor.map(|it| (it, Present { layouts: vec![&port.layout], made_by })),
+                );
             }
         }
     }
@@ -56,7 +58,8 @@ fn check_reads(
         let ports = std::iter::once(&member.input.alone).chain(&group.plan().inputs[1..]);
         for (&tensor, port) in member.reads.iter().zip(ports) {
             let lies_alike = |it: &&Rc<Layout>| it.mapping == port.mapping && it.view == port.view;
-            let is_ready = |it: &Present| it.made_by < step && it.layouts.iter().any(|it| lies_alike(&it));
+            let is_ready =
+                |it: &Present| it.made_by < step && it.layouts.iter().any(|it| lies_alike(&it));
             if !present.get(&tensor).is_some_and(is_ready) {
                 return Err(Flaw { step, mistake: Mistake::MissingInput(tensor) });
             }

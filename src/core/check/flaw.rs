@@ -52,7 +52,9 @@ pub enum Mistake {
     /// A round compares or moves keys across batch rows.
     MixesRows,
     /// An output of a map is not made from the elements that broadcasting gives it.
-    WrongOperands { output: SeenIndex },
+    WrongOperands {
+        output: SeenIndex,
+    },
     /// A tensor is read before it is finished, after it is overwritten, or where it does not lie.
     MissingInput(TensorIndex),
     WrongPosition {

@@ -78,10 +78,15 @@ impl Ledger<'_> {
         for (var, variable) in own {
             let lane = plan.outputs.iter().position(|port| port.var == var);
             let overwrites = lane.is_some() && matches!(&plan.goal, Goal::Map(map) if map.in_place);
-            let place = if overwrites { self.holders[&reads[0]] } else { self.add(call, variable, reads[0]) };
+            let place = if overwrites {
+                self.holders[&reads[0]]
+            } else {
+                self.add(call, variable, reads[0])
+            };
 
             let copied = plan.relocations.iter().find(|it| it.copy.var == var);
-            let operand = copied.and_then(|it| operands.iter().position(|own| own.var == it.original.var));
+            let operand =
+                copied.and_then(|it| operands.iter().position(|own| own.var == it.original.var));
             if let Some(operand) = operand {
                 self.all[place].variable.role = Role::Received;
                 if variable.name == VariableName::Copy {
@@ -107,7 +112,8 @@ impl Ledger<'_> {
             first = first.max(call.steps.start.min(last));
         }
         let is_kept = is_carried && given.is_some_and(|keys| !keys.is_freed);
-        self.all.push(Allocation { variable: Variable { live: first..=last, ..own.clone() }, is_kept });
+        self.all
+            .push(Allocation { variable: Variable { live: first..=last, ..own.clone() }, is_kept });
         self.all.len() - 1
     }
 

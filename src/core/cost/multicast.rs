@@ -37,7 +37,9 @@ impl Multicast {
         });
         let mut multicast = Self { sent: Vec::new(), by_ipu: Vec::new() };
         for ((from, var), by_ipu) in read {
-            let bytes = |offsets: &[Range<usize>]| routine.variable(var).element.bytes(ranges::total(offsets));
+            let bytes = |offsets: &[Range<usize>]| {
+                routine.variable(var).element.bytes(ranges::total(offsets))
+            };
             let mut all = Vec::new();
             for (to, offsets) in by_ipu.into_values() {
                 let offsets = ranges::merged(offsets);

@@ -36,11 +36,13 @@ impl StepCost {
         let mut traffic = Traffic::default();
         for Share { routine, step } in shares {
             bookkeeping.add_vertices(&step.action);
-            let is_broadcast = matches!(&step.action, Action::Exchange(it) if it.purpose == Purpose::Broadcast);
+            let is_broadcast =
+                matches!(&step.action, Action::Exchange(it) if it.purpose == Purpose::Broadcast);
             routine.for_each_transfer_stats(&step.action, |stats| {
                 traffic.add(target, stats);
                 if stats.from != stats.to {
-                    bookkeeping.add_sends(stats.from, if is_broadcast { 0 } else { stats.sends.into() });
+                    bookkeeping
+                        .add_sends(stats.from, if is_broadcast { 0 } else { stats.sends.into() });
                     bookkeeping.add_receives(stats.to, stats.receives.into());
                 }
             });

@@ -51,14 +51,17 @@ impl Layout {
         let Some(regions) = &self.regions else {
             let first = line.next().unwrap_or_default();
             let mut end = first.end;
-            return line.take_while(|run| std::mem::replace(&mut end, run.end) == run.start)
+            return line
+                .take_while(|run| std::mem::replace(&mut end, run.end) == run.start)
                 .fold(first.len(), |len, run| len + run.len());
         };
         let first = self.mapping.locate(self.view.to_stored.at(0));
         let room = regions.room_from(first.tile, first.offset);
         let cells = line.flatten().map(|stored| self.mapping.locate(stored)).take(room);
         let in_a_row = cells.zip(first.offset..);
-        in_a_row.take_while(|(cell, offset)| (cell.tile, cell.offset) == (first.tile, *offset)).count()
+        in_a_row
+            .take_while(|(cell, offset)| (cell.tile, cell.offset) == (first.tile, *offset))
+            .count()
     }
 
     fn longest_stretch_on_a_tile(&self, dim: usize) -> usize {

@@ -57,7 +57,12 @@ impl Matrix {
     }
 
     /// The columns are numbered as they would be after `dimShuffle(order)`.
-    pub fn in_order(seen_shape: &[usize], row_dims: &[usize], order: &[usize], view: &StorageView) -> Self {
+    pub fn in_order(
+        seen_shape: &[usize],
+        row_dims: &[usize],
+        order: &[usize],
+        view: &StorageView,
+    ) -> Self {
         let mut columns = 1;
         let mut strides = vec![ROW_STRIDE; seen_shape.len()];
         for &dim in order.iter().rev().filter(|dim| !row_dims.contains(dim)) {

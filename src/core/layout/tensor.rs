@@ -39,7 +39,9 @@ impl Layout {
     /// The layout of a clone: one new variable, with the same tiles and the same order in memory.
     pub fn cloned(self: &Rc<Self>) -> Rc<Self> {
         match &self.regions {
-            Some(regions) if regions.by_tile().iter().any(|own| own.len() > 1) => self.with_whole_shards(),
+            Some(regions) if regions.by_tile().iter().any(|own| own.len() > 1) => {
+                self.with_whole_shards()
+            }
             _ => self.clone(),
         }
     }
@@ -50,7 +52,9 @@ impl Layout {
         let mut filled = vec![0; self.mapping.tiles()];
         let mut runs = self.mapping.runs();
         self.mapping.is_even()
-            || runs.all(|run| std::mem::replace(&mut filled[run.tile.index()], run.offset + run.len) == run.offset)
+            || runs.all(|run| {
+                std::mem::replace(&mut filled[run.tile.index()], run.offset + run.len) == run.offset
+            })
     }
 
     /// The same tensor, where each tile's shard is one run of contiguous memory.

@@ -68,8 +68,12 @@ impl Description {
             (_, Some(rows)) if tensor.copy_to == Some(CopyTo::default()) => Some(for_top_k(rows)),
             (Some(copy), _) => Some(copy.layout(tiles).map_err(|it| it.under("copy_to"))?),
         };
-        let operand = Operand { is_top_k_input: own_rows.is_some(), ..Operand::new(tensor.element, Rc::new(layout)) };
-        Ok(operand.copied_to(copy.filter(|copy| copy.elements() > 0).map(Rc::new), CopyReason::Asked))
+        let operand = Operand {
+            is_top_k_input: own_rows.is_some(),
+            ..Operand::new(tensor.element, Rc::new(layout))
+        };
+        Ok(operand
+            .copied_to(copy.filter(|copy| copy.elements() > 0).map(Rc::new), CopyReason::Asked))
     }
 }
 
@@ -96,11 +100,14 @@ impl Operand {
             return Ok(Input { port: original.clone(), original });
         };
         let mapping = layout.mapping.clone();
-        let name = if reason == CopyReason::Asked { VariableName::Copy } else { VariableName::Rearranged };
+        let name =
+            if reason == CopyReason::Asked { VariableName::Copy } else { VariableName::Rearranged };
         let var = graph.add_mapped(name, Role::Received, self.element, mapping);
         let port = Port { var, layout };
         let relocation = Relocation { original: original.clone(), copy: port.clone() };
-        let at_key = |problem: Problem| if reason == CopyReason::Asked { problem.under("copy_to") } else { problem };
+        let at_key = |problem: Problem| {
+            if reason == CopyReason::Asked { problem.under("copy_to") } else { problem }
+        };
         graph.relocate(relocation, reason).map_err(at_key)?;
         Ok(Input { original, port })
     }

@@ -25,7 +25,10 @@ pub fn spread(
     }
     if pools.is_empty() {
         // An empty tensor has no tiles to follow.
-        pools.insert(graph.target.each_tile().collect(), std::iter::once(0..matrix.columns).collect());
+        pools.insert(
+            graph.target.each_tile().collect(),
+            std::iter::once(0..matrix.columns).collect(),
+        );
     }
     let mut placed = Vec::new();
     for (holders, channels) in pools {
@@ -78,7 +81,8 @@ fn blocks(edges: Vec<Edge>) -> Vec<Block> {
     let mut holding = 0;
     for at_channel in edges.chunk_by(|a, b| a.channel == b.channel) {
         let channel = at_channel[0].channel;
-        let newcomers = at_channel.iter().filter(|edge| edge.begins).map(|edge| edge.tile).collect_vec();
+        let newcomers =
+            at_channel.iter().filter(|edge| edge.begins).map(|edge| edge.tile).collect_vec();
         let staying = holding - (at_channel.len() - newcomers.len());
         holding = staying + newcomers.len();
         if let Some(open) = blocks.last_mut() {
@@ -89,7 +93,10 @@ fn blocks(edges: Vec<Edge>) -> Vec<Block> {
             }
         }
         if !newcomers.is_empty() {
-            blocks.push(Block { channels: channel..channel, holders: newcomers.into_iter().collect() });
+            blocks.push(Block {
+                channels: channel..channel,
+                holders: newcomers.into_iter().collect(),
+            });
         }
     }
     blocks

@@ -5,7 +5,9 @@ use super::operand::Description;
 use super::{Operand, Refusal, USUAL_ALLOWANCE};
 use crate::core::index::{CallIndex, PrimitiveIndex, TensorIndex};
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::program::{Allowance, Binding, CallPlan, GivenTensor, Goal, Graph, Program, Usage};
+use crate::core::program::{
+    Allowance, Binding, CallPlan, GivenTensor, Goal, Graph, Program, Usage,
+};
 use crate::core::scenario::{Call, Expansion, Operation, Owner, Tensor, Workload, limits};
 use crate::core::words::count;
 use itertools::Itertools;
@@ -25,7 +27,15 @@ pub fn plan_workload(
     let given = operands.iter().map(|(&index, Operand { element, layout, .. })| {
         let Tensor { freed, temporary, .. } = workload[index];
         let is_freed = freed || temporary;
-        (index, GivenTensor { element: *element, layout: layout.clone(), is_freed, is_temporary: temporary })
+        (
+            index,
+            GivenTensor {
+                element: *element,
+                layout: layout.clone(),
+                is_freed,
+                is_temporary: temporary,
+            },
+        )
     });
     let mut planner = Planner {
         workload,
@@ -120,7 +130,8 @@ impl Planner<'_> {
     fn keep_results(&mut self, call: &Call, expanded: &Workload) {
         let index = CallIndex(self.program.calls.len() - 1);
         // A reduction that creates its output lays each tile's part of it end to end.
-        let is_created = matches!(call, Call::Reduce { reduce, .. } if reduce.output_mapping.is_none());
+        let is_created =
+            matches!(call, Call::Reduce { reduce, .. } if reduce.output_mapping.is_none());
         for (_, group) in self.program.groups_of(index) {
             let reduces = matches!(&group.plan().goal, Goal::Fold(fold) if fold.matrix.rows > 1);
             for member in &group.members {
@@ -128,7 +139,9 @@ impl Planner<'_> {
                 for (tensor, port) in member.writes.iter().zip(lanes) {
                     let Some(tensor) = *tensor else { continue };
                     let mut layout = port.layout.reshaped(&expanded[tensor].shape);
-                    if (is_created && reduces) || (layout.regions.is_none() && !layout.has_ordered_shards()) {
+                    if (is_created && reduces)
+                        || (layout.regions.is_none() && !layout.has_ordered_shards())
+                    {
                         layout = layout.with_whole_shards();
                     }
                     self.operands.insert(tensor, Operand::new(expanded[tensor].element, layout));

@@ -80,7 +80,8 @@ impl Graph<'_> {
         let (reason, action) = match slot.kind {
             SlotKind::Fetch => {
                 let is_shared = |var: &VarId| self.variables[var.0].name == VariableName::Broadcast;
-                let purpose = if touched.iter().any(is_shared) { Purpose::Broadcast } else { Purpose::Fetch };
+                let purpose =
+                    if touched.iter().any(is_shared) { Purpose::Broadcast } else { Purpose::Fetch };
                 let exchange = Exchange { purpose, tile_steps };
                 (StepReason::Fetch(self.fetched(&touched)), Action::Exchange(exchange))
             }

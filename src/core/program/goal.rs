@@ -77,7 +77,8 @@ pub struct Formula {
 
 impl Formula {
     /// A copy changes no value.
-    pub const IDENTITY: Self = Self { function: Function::Cast, number: None, eps: 0.0, is_centred: false };
+    pub const IDENTITY: Self =
+        Self { function: Function::Cast, number: None, eps: 0.0, is_centred: false };
 
     /// The function in 64 bits. One that takes a single argument ignores `b`.
     pub fn exactly(&self, a: f64, b: f64) -> f64 {

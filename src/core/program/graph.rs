@@ -267,7 +267,9 @@ impl<'a> Graph<'a> {
         }
         let variables =
             (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
-        let member = |(input, output)| Member::in_call(0, vec![TensorIndex(0)], Section::whole(input), Section::whole(output));
+        let member = |(input, output)| {
+            Member::in_call(0, vec![TensorIndex(0)], Section::whole(input), Section::whole(output))
+        };
         self.variables.clear();
         self.compute_sets = 0;
         Routine {

@@ -43,7 +43,14 @@ impl Member {
     /// A member as its planner knows it. `place` is its operation's among those of the call.
     pub fn in_call(place: usize, reads: Vec<TensorIndex>, input: Section, output: Section) -> Self {
         let operation = OperationIndex(place);
-        Self { operation, primitive: PrimitiveIndex(place), reads, writes: Vec::new(), input, output }
+        Self {
+            operation,
+            primitive: PrimitiveIndex(place),
+            reads,
+            writes: Vec::new(),
+            input,
+            output,
+        }
     }
 
     pub fn section(&self, side: Side) -> &Section {

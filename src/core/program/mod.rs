@@ -39,8 +39,8 @@ pub use caveat::Caveat;
 pub use compute::{CastLane, TileTask};
 pub use copy::{CopyFigures, CopyReason, Relocation};
 pub use decision::{
-    Census, ConvDecision, ConvStages, Cut, Decision, MapDecision, NetworkDecision, ReduceDecision, RoundFigures,
-    SiteEstimates,
+    Census, ConvDecision, ConvStages, Cut, Decision, MapDecision, NetworkDecision, ReduceDecision,
+    RoundFigures, SiteEstimates,
 };
 pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transfer};
 pub use goal::{Elementwise, Fold, Formula, Goal, Mean, Ranking};

@@ -1,9 +1,9 @@
 //! Bringing a tile each value of a broadcast input once, however many of its outputs read it.
 
-use super::lower::Fetch;
 use super::graph::Placement;
+use super::lower::Fetch;
 use super::{Role, TileBuilder, VariableName};
-use crate::core::layout::{Span, push_span, ranges};
+use crate::core::layout::{Span, VarId, push_span, ranges};
 use crate::core::problem::Result;
 use std::ops::Range;
 
@@ -12,16 +12,13 @@ impl TileBuilder {
     /// is on another tile, the distinct values are gathered in a buffer, in their stored order.
     pub fn fetch_once(&mut self, reads: Vec<Span>) -> Result<Vec<Span>> {
         let Some(&Span { var, .. }) = reads.first() else { return Ok(reads) };
-        let Placement::Mapped(mapping) = &self.variables[var.0].placement else {
-            unreachable!("an input is mapped before it is read")
-        };
         let distinct = ranges::merged(reads.iter().flat_map(distinct_rows).collect());
-        let mut homes = distinct.iter().flat_map(|range| mapping.runs_within(range.clone()));
-        if homes.all(|home| home.tile == self.tile) {
+        if self.holds_all(var, &distinct) {
             return Ok(reads);
         }
         self.budget.spend(distinct.len())?;
-        let buffer = self.temporary(VariableName::Broadcast, None, Role::Received, self.element(var));
+        let buffer =
+            self.temporary(VariableName::Broadcast, None, Role::Received, self.element(var));
         let room = self.allocate(buffer, ranges::total(&distinct));
         let mut starts = Vec::with_capacity(distinct.len());
         let mut start = room.offset;
@@ -47,6 +44,14 @@ impl TileBuilder {
         let sources = distinct.into_iter().map(|range| Span::new(var, range)).collect();
         self.fetches.push(Fetch { sources, room });
         Ok(moved)
+    }
+
+    fn holds_all(&self, var: VarId, stored: &[Range<usize>]) -> bool {
+        let Placement::Mapped(mapping) = &self.variables[var.0].placement else {
+            unreachable!("an input is mapped before it is read")
+        };
+        let mut homes = stored.iter().flat_map(|range| mapping.runs_within(range.clone()));
+        homes.all(|home| home.tile == self.tile)
     }
 }
 

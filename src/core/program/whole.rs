@@ -2,7 +2,9 @@
 
 use super::detail_cache::DetailCache;
 use super::{CallPlan, Difference, GroupPlan, Member, Routine, SharedStep, Step, TransferStats};
-use crate::core::index::{CallIndex, GroupIndex, OperationIndex, PrimitiveIndex, StepNumber, TensorIndex};
+use crate::core::index::{
+    CallIndex, GroupIndex, OperationIndex, PrimitiveIndex, StepNumber, TensorIndex,
+};
 use crate::core::ipu::{ElementType, Target};
 use crate::core::layout::Layout;
 use crate::core::thresholds::PlannerOptions;
@@ -89,7 +91,11 @@ impl Call {
 }
 
 impl Program {
-    pub fn new(target: Target, planner: PlannerOptions, given: BTreeMap<TensorIndex, GivenTensor>) -> Self {
+    pub fn new(
+        target: Target,
+        planner: PlannerOptions,
+        given: BTreeMap<TensorIndex, GivenTensor>,
+    ) -> Self {
         Self {
             target,
             planner,
@@ -146,7 +152,9 @@ impl Program {
                     ..own.clone()
                 }
             };
-            for OperationIndex(operation) in group.members.iter().map(|own| bindings[own.operation.0].operation).dedup() {
+            for OperationIndex(operation) in
+                group.members.iter().map(|own| bindings[own.operation.0].operation).dedup()
+            {
                 if operation >= self.groups_by_operation.len() {
                     self.groups_by_operation.resize(operation + 1, Vec::new());
                 }

@@ -51,8 +51,8 @@ impl Derivation {
 
     /// The output that a cell contributes to.
     pub fn column(routine: &Routine, mut cell: Cell) -> Option<SeenIndex> {
-        let Goal::Fold(fold) = &routine.goal else { return None };
         let output = &routine.outputs[0];
+        let Goal::Fold(fold) = &routine.goal else { return output.element_in(cell) };
         // All of a value's sources are of one column, so the first line of descent is enough.
         let mut made = Provenance::of(routine, cell, routine.last_step());
         while cell.var != output.var {

@@ -52,7 +52,8 @@ impl MapArithmetic {
     /// The result of finite operands, if the output's type cannot hold it. A division by zero gives
     /// infinity.
     pub fn out_of_range(&self, first: Word, second: Option<Word>) -> Option<f64> {
-        let operands = [self.inputs[0].decode(first), self.inputs[1].decode(second.unwrap_or(self.number))];
+        let operands =
+            [self.inputs[0].decode(first), self.inputs[1].decode(second.unwrap_or(self.number))];
         let value = self.unrounded(first, second);
         let is_too_large = value.is_infinite() || overflows(value, self.output);
         (operands.iter().all(|x| x.is_finite()) && is_too_large).then_some(value)

@@ -185,8 +185,14 @@ impl State {
             }
             for vertex in &work.vertices {
                 match &routine.goal {
-                    Goal::Map(map) => MapArithmetic::of(routine, map.formula).run(routine, &mut self.memory, vertex),
-                    Goal::Fold(_) | Goal::Ranking(_) => runner.run(routine, &mut self.memory, vertex),
+                    Goal::Map(map) => MapArithmetic::of(routine, map.formula).run(
+                        routine,
+                        &mut self.memory,
+                        vertex,
+                    ),
+                    Goal::Fold(_) | Goal::Ranking(_) => {
+                        runner.run(routine, &mut self.memory, vertex)
+                    }
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 use super::Simulation;
 use super::arithmetic::Arithmetic;
+use super::map::MapArithmetic;
 use super::reference::reference;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{ElementType, Word};
-use super::map::MapArithmetic;
-use crate::core::program::{Goal, Cell, Job, Member, Memory, Routine, Vertex};
+use crate::core::program::{Cell, Goal, Job, Member, Memory, Routine, Vertex};
 use crate::core::scenario::Numbers;
 
 /// The overflows of one run.
@@ -54,7 +54,8 @@ fn spoiled_outputs(simulation: &Simulation, given: &[Numbers]) -> Vec<usize> {
             && old_outputs.is_none_or(|old| member.output.range().all(|i| old.at(i).is_finite()))
     };
     let is_map = matches!(routine.goal, Goal::Map(_));
-    let surely_finite: Vec<_> = routine.members.iter().map(|it| !is_map && reads_only_finite(it)).collect();
+    let surely_finite: Vec<_> =
+        routine.members.iter().map(|it| !is_map && reads_only_finite(it)).collect();
     let mut next = 0;
     while next < result.words.len() {
         let block = reference(routine, given, next);
@@ -76,10 +77,7 @@ fn spoiled_outputs(simulation: &Simulation, given: &[Numbers]) -> Vec<usize> {
 
 fn has_overflowed_input(simulation: &Simulation, given: &[Numbers]) -> bool {
     simulation.inputs.iter().zip(given).any(|(rounded, given)| {
-        rounded
-            .iter()
-            .zip(given.iter())
-            .any(|(held, given)| !held.is_finite() && given.is_finite())
+        rounded.iter().zip(given.iter()).any(|(held, given)| !held.is_finite() && given.is_finite())
     })
 }
 
@@ -140,7 +138,9 @@ impl Replay<'_> {
                 let mut operands = job.operands(vertex.tile, place).filter_map(read);
                 let arithmetic = MapArithmetic::of(self.routine, map.formula);
                 match arithmetic.out_of_range(operands.next()?, operands.next()) {
-                    Some(value) => return Some(Overflow { step: self.step, cell, value, element: output }),
+                    Some(value) => {
+                        return Some(Overflow { step: self.step, cell, value, element: output });
+                    }
                     None => continue,
                 }
             }

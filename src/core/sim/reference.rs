@@ -45,7 +45,10 @@ pub fn reference(routine: &Routine, inputs: &[Numbers], output: usize) -> Refere
             let start = output - output % REFERENCE_BLOCK;
             let outputs = start..(start + REFERENCE_BLOCK).min(routine.outputs[0].elements());
             let element = routine.variable(routine.outputs[0].var).element;
-            ReferenceBlock { values: vec![map_block(map, inputs, element, outputs.clone())], outputs }
+            ReferenceBlock {
+                values: vec![map_block(map, inputs, element, outputs.clone())],
+                outputs,
+            }
         }
         Goal::Ranking(ranking) => {
             let chosen = choose(ranking, &inputs[0]);
@@ -56,7 +59,12 @@ pub fn reference(routine: &Routine, inputs: &[Numbers], output: usize) -> Refere
 }
 
 /// The reference of some outputs of one of a routine's results, for a later routine to read.
-pub fn whole_reference(routine: &Routine, inputs: &[Numbers], lane: usize, outputs: Range<usize>) -> Vec<f64> {
+pub fn whole_reference(
+    routine: &Routine,
+    inputs: &[Numbers],
+    lane: usize,
+    outputs: Range<usize>,
+) -> Vec<f64> {
     let mut values = Vec::with_capacity(outputs.len());
     while values.len() < outputs.len() {
         let next = outputs.start + values.len();
@@ -67,10 +75,16 @@ pub fn whole_reference(routine: &Routine, inputs: &[Numbers], lane: usize, outpu
     values
 }
 
-fn map_block(map: &Elementwise, inputs: &[Numbers], output: ElementType, block: Range<usize>) -> Vec<f64> {
+fn map_block(
+    map: &Elementwise,
+    inputs: &[Numbers],
+    output: ElementType,
+    block: Range<usize>,
+) -> Vec<f64> {
     let operands = |input: usize| {
         let progressions = map.sources[input].progressions(block.clone());
-        let elements = progressions.flat_map(|(first, step, count)| (0..count).map(move |nth| first + nth * step));
+        let elements = progressions
+            .flat_map(|(first, step, count)| (0..count).map(move |nth| first + nth * step));
         elements.map(move |element| inputs[input].at(element))
     };
     // Dropping the fraction is what an integer quotient or cast means, so it is no error.

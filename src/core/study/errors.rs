@@ -1,8 +1,8 @@
 //! A group's results against the reference. Each measure is taken when it is first asked for.
 
 use super::GroupStudy;
-use crate::core::scenario::{Inputs, Numbers};
 use crate::core::program::{Goal, Member};
+use crate::core::scenario::{Inputs, Numbers};
 use crate::core::sim::{
     Accuracy, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference, whole_reference,
 };
@@ -60,7 +60,11 @@ impl GroupStudy {
     /// The errors of each of this group's operations.
     pub fn member_errors(&self) -> Option<&[Errors]> {
         let simulation = self.simulation.as_ref()?;
-        Some(self.errors.by_member.get_or_init(|| Errors::of(simulation, &self.errors.given, &self.errors.rounded)))
+        Some(
+            self.errors
+                .by_member
+                .get_or_init(|| Errors::of(simulation, &self.errors.given, &self.errors.rounded)),
+        )
     }
 
     /// The first value that outgrew its type in this group's arithmetic, if that spoiled a result.

@@ -131,7 +131,9 @@ impl GroupStudy {
         match (selection, &self.routine.goal) {
             (Selection::Tile(tile), _) => self.has_tile(tile).then_some(Focus::Tile(tile)),
             (_, Goal::Ranking(_)) => self.follow_key(selection),
-            (_, Goal::Fold(_) | Goal::Map(_)) => Some(self.follow_value(self.selected_cell(selection)?)),
+            (_, Goal::Fold(_) | Goal::Map(_)) => {
+                Some(self.follow_value(self.selected_cell(selection)?))
+            }
         }
     }
 

@@ -114,8 +114,13 @@ impl Study {
 
     fn new_group(&self, index: GroupIndex) -> GroupStudy {
         let routine = Rc::new(self.program.routine(index));
-        let mut group =
-            GroupStudy::new(index, self.workload.clone(), self.expansion.clone(), routine, self.group_cost(index));
+        let mut group = GroupStudy::new(
+            index,
+            self.workload.clone(),
+            self.expansion.clone(),
+            routine,
+            self.group_cost(index),
+        );
         group.awaits_values = self.awaits_values;
         group
     }
@@ -144,12 +149,20 @@ impl Study {
 
     /// The group of an operation that is shown at a step: one that has work in it, or else the last
     /// to have had any, or else the first. Of several that are alike in that, `preferred` is taken.
-    pub fn group_at(&self, operation: OperationIndex, step: StepNumber, preferred: Option<GroupIndex>) -> GroupIndex {
+    pub fn group_at(
+        &self,
+        operation: OperationIndex,
+        step: StepNumber,
+        preferred: Option<GroupIndex>,
+    ) -> GroupIndex {
         let rank = |&index: &GroupIndex| {
             let latest = self.program.group(index).steps.iter().rfind(|&&own| own <= step);
             (latest.copied(), Some(index) == preferred, Reverse(index))
         };
-        self.program.groups_for(self.workload.nearest(operation)).max_by_key(rank).unwrap_or_default()
+        self.program
+            .groups_for(self.workload.nearest(operation))
+            .max_by_key(rank)
+            .unwrap_or_default()
     }
 
     pub fn member(&self, operation: OperationIndex) -> &Member {

@@ -62,7 +62,8 @@ impl Study {
         let mut simulated = Vec::new();
         for (index, group) in self.program.each_group() {
             let is_copy = group.plan().is_only_a_copy();
-            let inputs = group.members.iter().map(|it| self.inputs_of(it, is_copy, &mut table, &files));
+            let inputs =
+                group.members.iter().map(|it| self.inputs_of(it, is_copy, &mut table, &files));
             let inputs = Inputs::end_to_end(inputs.try_collect()?);
             let mut report = |fraction| progress((index.0 as f32 + fraction) / count);
             let part = self.new_group(index).simulated(inputs, checkpoints, &mut report)?;
@@ -81,7 +82,13 @@ impl Study {
     }
 
     /// A tensor that the caller gives gets its values when it is first read.
-    fn inputs_of(&self, member: &Member, is_copy: bool, table: &mut Table, files: &Files) -> Result<Inputs> {
+    fn inputs_of(
+        &self,
+        member: &Member,
+        is_copy: bool,
+        table: &mut Table,
+        files: &Files,
+    ) -> Result<Inputs> {
         let operation = self.workload.operation(member.operation);
         let mut inputs = Inputs::default();
         for &tensor in &member.reads {

@@ -26,15 +26,19 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(whole: &'a Study, state: &'a ViewState, medium: Medium) -> Self {
-        let study = whole.part(state.operation);
         let whole_step = state.step.min(whole.last_step());
+        let study = whole.kept_group(whole.group_at(state.operation, whole_step, None));
+        let members = &study.routine.members;
         Self {
             study,
             focus: study.focus(state.selection),
             step: study.routine.latest_step(whole_step),
             whole,
             whole_step,
-            member: whole.member(state.operation),
+            member: study
+                .routine
+                .member(whole.workload.nearest(state.operation))
+                .unwrap_or(&members[0]),
             sweep: None,
             state,
             medium,

@@ -22,6 +22,7 @@ pub fn stage_titles(routine: &Routine, stage: StageIndex) -> Vec<String> {
         Phase::Relocate => fixed(&["Copy to another layout", "Copy first", "Copy"]),
         Phase::Fill => fixed(&["Fill the output", "Fill"]),
         Phase::Map => fixed(&["Map each element", "Map"]),
+        Phase::Apply => fixed(&["Compute each element", "Each element", "Map"]),
         Phase::Copy => fixed(&["Copy"]),
         Phase::LocalToOutput | Phase::Local => {
             fixed(&["Reduce on each tile", "On each tile", "Local"])
@@ -76,6 +77,9 @@ pub fn variable_name(routine: &Routine, var: VarId) -> String {
     let variable = routine.variable(var);
     match variable.name {
         VariableName::Input => "input".into(),
+        VariableName::Operand(place) => format!("input {}", place + 1),
+        VariableName::Rearranged => "rearranged input".into(),
+        VariableName::Broadcast => "broadcast values".into(),
         VariableName::Copy => "copy".into(),
         VariableName::Output => "output".into(),
         VariableName::Partials => "partials".into(),
@@ -108,6 +112,10 @@ pub fn vertex_kind_name(kind: VertexKind) -> &'static str {
         VertexKind::ConvFast => "fast",
         VertexKind::Cast => "cast",
         VertexKind::Map => "map",
+        VertexKind::MapPlain => "element-wise",
+        VertexKind::MapScalar => "scalar-broadcast",
+        VertexKind::MapInner => "inner-broadcast",
+        VertexKind::MapOuter => "outer-broadcast",
         VertexKind::Fill => "fill",
     }
 }

@@ -1,6 +1,6 @@
 //! Why a stage exists, in a sentence short enough to stand under a column of a diagram.
 
-use super::choices::choices;
+use super::choices::{choices, copy_purpose};
 use super::phrases::{partials_per_output, spread};
 use crate::core::index::StageIndex;
 use crate::core::program::{
@@ -14,13 +14,13 @@ use crate::core::words::{count, plural};
 pub fn stage_reason(routine: &Routine, index: StageIndex) -> String {
     let stage = routine.stage(index);
     let short = match (&stage.decisions[0], stage.phase) {
-        (Decision::Copy(_), _) => Some("The caller copies the tensor into another layout.".into()),
+        (Decision::Copy(figures), _) => Some(copy_purpose(figures.reason).into()),
         (Decision::Reduce(decision), _) => reduce_reason(decision),
         (Decision::Conv(ConvDecision::Stages(stages)), Phase::ConvSum { depth_in, depth_out }) => {
             let two_from = routine.planner.get(Threshold::ConvTwoStageDepth);
             Some(conv_reason(stages, depth_in, depth_out, two_from))
         }
-        (Decision::Conv(_), _) => None,
+        (Decision::Conv(_) | Decision::Map(_), _) => None,
         (Decision::Network(decision), _) => network_reason(*decision),
     };
     // The other choices are short enough as they are.

@@ -4,7 +4,7 @@
 use crate::core::funnel::{self, FunnelStage, PieceKind};
 use crate::core::ipu::Bytes;
 use crate::core::layout::ranges;
-use crate::core::program::{Fold, Goal, Ranking, Spread};
+use crate::core::program::{Elementwise, Fold, Goal, Ranking, Spread};
 use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{self, plural, printable};
 use crate::present::explain;
@@ -34,6 +34,7 @@ pub fn dot(study: &Study) -> String {
 fn plan_lines(study: &GroupStudy, prefix: &str) -> Vec<String> {
     match &study.routine.goal {
         Goal::Fold(fold) => fold_lines(study, fold, prefix),
+        Goal::Map(goal) => map_lines(study, goal, prefix),
         Goal::Ranking(ranking) => network_lines(study, ranking, prefix),
     }
 }
@@ -41,7 +42,7 @@ fn plan_lines(study: &GroupStudy, prefix: &str) -> Vec<String> {
 /// A cluster for each group, with an edge into it from each tensor that it reads.
 fn program_lines(study: &Study) -> Vec<String> {
     let program = &study.program;
-    let workload = &study.workload;
+    let workload = &study.expansion.workload;
     let mut lines = Vec::new();
     for (index, tensor) in workload.each_tensor() {
         let size = tensor.describe();
@@ -72,18 +73,52 @@ fn program_lines(study: &Study) -> Vec<String> {
             plan_lines(part, &format!("group{index}_")).into_iter().map(|line| format!("  {line}")),
         );
         lines.push("}".into());
-        let input = if part.routine.is_ranking() { "phase0" } else { "matrix0" };
-        for tensor in
-            part.routine.members.iter().map(|it| workload.operation(it.operation).input()).unique()
-        {
+        let (first, last) = end_nodes(part);
+        let members = &part.routine.members;
+        for tensor in members.iter().flat_map(|member| &member.reads).unique() {
             lines.push(edge(
                 &format!("tensor{tensor}"),
-                &format!("group{index}_{input}"),
+                &format!("group{index}_{first}"),
                 Bytes(0),
             ));
         }
+        for tensor in members.iter().flat_map(|member| &member.writes).flatten() {
+            lines.push(edge(&format!("group{index}_{last}"), &format!("tensor{tensor}"), Bytes(0)));
+        }
     }
     lines
+}
+
+/// The nodes at which a group's inputs arrive, and from which its results leave.
+fn end_nodes(study: &GroupStudy) -> (&'static str, String) {
+    match &study.routine.goal {
+        Goal::Fold(fold) => ("matrix0", format!("matrix{}", study.funnel(fold).stages.len())),
+        Goal::Map(_) => ("inputs", "map".into()),
+        Goal::Ranking(ranking) => {
+            let phases = funnel::phases(&study.routine, ranking, &study.cost).len();
+            ("phase0", format!("phase{phases}"))
+        }
+    }
+}
+
+fn map_lines(study: &GroupStudy, goal: &Elementwise, prefix: &str) -> Vec<String> {
+    let routine = &study.routine;
+    let output = &routine.outputs[0];
+    let work = quoted([
+        explain::formula(goal.formula, &explain::read_names(study)),
+        format!(
+            "{} on {}",
+            plural(output.elements(), "output"),
+            plural(output.mapping.tiles_used(), "tile")
+        ),
+        format!("≈{}", study.cost.cycles_of(routine.all_steps())),
+    ]);
+    let exchanged = study.cost.exchanged_in(routine.all_steps());
+    vec![
+        format!("{prefix}inputs [label={}];", quoted(["Input".into()])),
+        format!("{prefix}map [style=rounded, label={work}];"),
+        edge(&format!("{prefix}inputs"), &format!("{prefix}map"), exchanged),
+    ]
 }
 
 fn fold_lines(study: &GroupStudy, fold: &Fold, prefix: &str) -> Vec<String> {

@@ -9,32 +9,32 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
-struct ResultJson<'a> {
+struct ResultJson {
     max_error: Number,
     notices: Vec<String>,
     /// The first operation's.
-    output: TensorJson<'a>,
+    output: TensorJson,
     #[serde(skip_serializing_if = "Option::is_none")]
-    carried: Option<TensorJson<'a>>,
-    outputs: Vec<OperationJson<'a>>,
+    carried: Option<TensorJson>,
+    outputs: Vec<OperationJson>,
 }
 
 #[derive(Serialize)]
-struct OperationJson<'a> {
+struct OperationJson {
     name: String,
     max_error: Number,
     input_error: Number,
     arithmetic_error: Number,
     overflows: usize,
     #[serde(flatten)]
-    output: TensorJson<'a>,
+    output: TensorJson,
     #[serde(skip_serializing_if = "Option::is_none")]
-    carried: Option<TensorJson<'a>>,
+    carried: Option<TensorJson>,
 }
 
 #[derive(Serialize)]
-struct TensorJson<'a> {
-    shape: &'a [usize],
+struct TensorJson {
+    shape: Vec<usize>,
     #[serde(rename = "type")]
     element: ElementType,
     #[serde(serialize_with = "as_numbers")]
@@ -66,12 +66,12 @@ fn notices(study: &Study) -> Vec<String> {
     notices
 }
 
-impl<'a> OperationJson<'a> {
-    fn of(study: &'a Study, operation: OperationIndex) -> Option<Self> {
+impl OperationJson {
+    fn of(study: &Study, operation: OperationIndex) -> Option<Self> {
         let mut tensors = study.outcomes(operation).into_iter().filter_map(TensorJson::of);
         let errors = study.errors_of(operation)?;
         Some(Self {
-            name: study.workload.operation_label(operation),
+            name: study.workload.operation_name(operation),
             max_error: Number(errors.total.absolute),
             input_error: Number(errors.from_input.absolute),
             arithmetic_error: Number(errors.from_arithmetic.absolute),
@@ -82,9 +82,9 @@ impl<'a> OperationJson<'a> {
     }
 }
 
-impl<'a> TensorJson<'a> {
-    fn of(Outcome { port, element, values }: Outcome<'a>) -> Option<Self> {
-        Some(Self { shape: &port.shape, element, values: values? })
+impl TensorJson {
+    fn of(Outcome { shape, element, values, .. }: Outcome) -> Option<Self> {
+        Some(Self { shape, element, values: values? })
     }
 }
 

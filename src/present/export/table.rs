@@ -46,7 +46,7 @@ fn row(Study { program, cost, .. }: &Study, peak: Peak) -> Row {
             row.estimated_compute_cycles += cost.busy(tile);
         }
     }
-    for tensor in &program.tensors {
+    for tensor in program.given.values() {
         row.input_bytes += tensor.element.bytes(tensor.layout.mapping.sizes()[tile.index()]);
     }
     for group in program.groups.iter().filter(|group| !group.plan().is_only_a_copy()) {

@@ -12,7 +12,8 @@ use crate::core::ipu::WORKERS;
 use crate::core::layout::IndexMap;
 use crate::core::problem::{self, refuse};
 use crate::core::program::{
-    Batches, Caveat, Elementwise, Formula, Section, Goal, Graph, Member, Phase, PlannedGroup, Routine, VariableName,
+    Batches, Caveat, Elementwise, Formula, Goal, Graph, Member, Phase, PlannedGroup, Routine,
+    Section, VariableName,
 };
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, limits};
 use crate::core::words::{count, plural};
@@ -74,7 +75,8 @@ fn copy_inputs(
         let goal = Goal::Map(Elementwise { formula: Formula::IDENTITY, sources, in_place: false });
         let mut routine = graph.finish(goal, vec![copy.clone()], vec![copy.clone()]);
         let original = Section::whole(&routine.inputs[0]);
-        routine.members = vec![Member::in_call(place, vec![reduce.input], original, Section::whole(&copy))];
+        routine.members =
+            vec![Member::in_call(place, vec![reduce.input], original, Section::whole(&copy))];
         copies.push(PlannedGroup { routine, grouping: None });
     }
     Ok(copies)
@@ -109,7 +111,8 @@ fn plan_group(
     let to_spans = (call.matrix.rows > 1).then(|| output.count_with_gaps(graph));
     let given = GivenOutput { port: output.port, to_spans };
     let mut routine = reduce::plan_call(graph, call, Some(given)).map_err(&of_first)?;
-    let member = |(&place, tensor, input, output)| Member::in_call(place, vec![tensor], input, output);
+    let member =
+        |(&place, tensor, input, output)| Member::in_call(place, vec![tensor], input, output);
     routine.members = izip!(places, tensors, input.sections, output.sections).map(member).collect();
     Ok(routine)
 }

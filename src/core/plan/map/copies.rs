@@ -15,7 +15,12 @@ const LEAST_REPEATS: usize = 10;
 
 /// One of the inputs, with the copy that PopLibs would make of it. A copy that the caller asks for
 /// takes the place of that.
-pub fn prepared(graph: &mut Graph, request: &Request, place: usize, output: &Rc<Layout>) -> Result<Operand> {
+pub fn prepared(
+    graph: &mut Graph,
+    request: &Request,
+    place: usize,
+    output: &Rc<Layout>,
+) -> Result<Operand> {
     let (_, operand) = request.inputs[place];
     let is_binary = request.inputs.len() == 2 && request.formula.function != Function::InvStdDev;
     let Some(grouped) = output.grouped().filter(|_| is_binary && operand.copy.is_none()) else {

@@ -60,7 +60,11 @@ impl Timing {
             Function::Sqrt => (23, 10),
             Function::Rsqrt => (19, 8),
             Function::Square => (2, 2),
-            Function::Add | Function::Sub | Function::Mul | Function::Cast | Function::InvStdDev => (3, 3),
+            Function::Add
+            | Function::Sub
+            | Function::Mul
+            | Function::Cast
+            | Function::InvStdDev => (3, 3),
         };
         if self.is_half() { half } else { float }
     }
@@ -68,9 +72,12 @@ impl Timing {
     /// A vertex that reads every input at the output's size. `regions` are the lengths of the tile's.
     pub fn plain(self, regions: &[usize]) -> u64 {
         let width = self.width();
-        let is_binary = matches!(self.function, Function::Add | Function::Sub | Function::Mul | Function::Div);
+        let is_binary =
+            matches!(self.function, Function::Add | Function::Sub | Function::Mul | Function::Div);
         let cycles = match (self.function, regions) {
-            (Function::InvStdDev, _) => busiest(&pieces(regions, width), 6, |len| 4 + 5 * len.div_ceil(2)),
+            (Function::InvStdDev, _) => {
+                busiest(&pieces(regions, width), 6, |len| 4 + 5 * len.div_ceil(2))
+            }
             (Function::Cast, &[len @ ..=12]) => TURNS * (26 + len / 2),
             (Function::Cast, &[len]) => 246 + len / 2,
             (Function::Cast, _) => busiest(&pieces(regions, USUAL_GRAIN), 5, |len| 32 + len / 2),
@@ -85,7 +92,9 @@ impl Timing {
             }
             _ => {
                 let set_up = if is_binary && !self.in_place { 5 } else { 20 };
-                busiest(&pieces(regions, USUAL_GRAIN), set_up, |len| self.per_vector() * len.div_ceil(width))
+                busiest(&pieces(regions, USUAL_GRAIN), set_up, |len| {
+                    self.per_vector() * len.div_ceil(width)
+                })
             }
         };
         cycles as u64
@@ -113,18 +122,28 @@ impl Timing {
             Function::Div => (2, 6, 6),
             _ => (width, 2, listed_rate),
         };
-        let cycles = if is_shared { shared(width, shared_rate) } else { listed(&by_worker, width, listed_rate) };
+        let cycles = if is_shared {
+            shared(width, shared_rate)
+        } else {
+            listed(&by_worker, width, listed_rate)
+        };
         let all_pieces = by_worker.concat();
         let are_short = all_pieces.iter().sum::<usize>() < SHORT_PIECE * all_pieces.len();
-        Scalar { cycles: cycles as u64, is_fragmented: !is_shared && all_pieces.len() > WORKERS && are_short }
+        Scalar {
+            cycles: cycles as u64,
+            is_fragmented: !is_shared && all_pieces.len() > WORKERS && are_short,
+        }
     }
 
     pub fn outer(self, patterns: &[Pattern]) -> u64 {
         let width = self.width();
         let cycles = |&Pattern { run, period, repeats }: &Pattern| {
             let runs = period * repeats;
-            let (rows, len) =
-                if self.is_short(run) { (runs.div_ceil(WORKERS), run) } else { (runs, run.div_ceil(WORKERS)) };
+            let (rows, len) = if self.is_short(run) {
+                (runs.div_ceil(WORKERS), run)
+            } else {
+                (runs, run.div_ceil(WORKERS))
+            };
             let set_up = if run.is_multiple_of(width) { 7 } else { 25 };
             101 + TURNS * rows * (set_up + 2 * (len + width - 1) / width)
         };

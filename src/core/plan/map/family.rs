@@ -58,7 +58,8 @@ struct Run {
 impl Form {
     pub fn of(request: &Request, element: ElementType) -> Self {
         let function = request.formula.function;
-        let is_single = |input: usize| request.is_broadcast(input) && request.layout(input).elements() == 1;
+        let is_single =
+            |input: usize| request.is_broadcast(input) && request.layout(input).elements() == 1;
         let commutes = matches!(function, Function::Add | Function::Mul);
         let second = match request.inputs.len() {
             1 if request.formula.number.is_some() => Second::Single,
@@ -79,7 +80,8 @@ impl Family {
             Second::Single => Some(Self::scalar(timing.scalar(&regions, true).cycles)),
             Second::Broadcast => Self::for_broadcast(timing, reads),
         };
-        special.unwrap_or_else(|| Self { kind: VertexKind::MapPlain, cycles: timing.plain(&regions) })
+        special
+            .unwrap_or_else(|| Self { kind: VertexKind::MapPlain, cycles: timing.plain(&regions) })
     }
 
     fn scalar(cycles: u64) -> Self {
@@ -156,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_region_is_cut_into_whole_repeats_and_what_is_left() {
-        let runs = [(1, 3), (0, 2), (1, 2), (0, 2), (1, 2), (0, 2)].map(|(value, len)| Run { value, len });
+        let runs =
+            [(1, 3), (0, 2), (1, 2), (0, 2), (1, 2), (0, 2)].map(|(value, len)| Run { value, len });
         let found = patterns(&runs).iter().map(|it| (it.run, it.period, it.repeats)).collect_vec();
         assert_eq!(found, [(3, 1, 1), (2, 2, 2), (2, 1, 1)]);
     }

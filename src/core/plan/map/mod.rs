@@ -14,12 +14,12 @@ use super::{Operand, Refusal};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::{ElementType, Op};
 use crate::core::layout::{IndexMap, Layout, Span, push_span, shape};
-use crate::core::scenario::{Argument, Map};
 use crate::core::problem::Result;
 use crate::core::program::{
     ComputeSet, Elementwise, Formula, Goal, Graph, Kernel, Phase, Placed, Port, Routine,
     TileBuilder, TileTask, VariableName, Vertex,
 };
+use crate::core::scenario::{Argument, Map};
 use family::{Family, Form};
 use itertools::Itertools;
 use reads::{Reader, TileRegions};
@@ -59,7 +59,11 @@ pub fn plan(graph: &mut Graph, request: &Request) -> std::result::Result<Routine
     };
     let work = Work {
         regions: TileRegions::of(&output),
-        readers: inputs.iter().zip(&goal.sources).map(|(it, to)| Reader::new(&output, it, to)).collect(),
+        readers: inputs
+            .iter()
+            .zip(&goal.sources)
+            .map(|(it, to)| Reader::new(&output, it, to))
+            .collect(),
         form: Form::of(request, input_type),
         kernel: Kernel::plain(Op::Add, input_type, request.element),
         output: output.clone(),
@@ -84,7 +88,12 @@ impl<'a> Request<'a> {
             _ => None,
         };
         Self {
-            formula: Formula { function: settings.function, number, eps: settings.eps(), is_centred: settings.stable },
+            formula: Formula {
+                function: settings.function,
+                number,
+                eps: settings.eps(),
+                is_centred: settings.stable,
+            },
             element: settings.output_type.unwrap_or(first.element),
             in_place: settings.in_place,
             dim_order: settings.dim_order.clone().unwrap_or_else(|| (0..shape.len()).collect()),

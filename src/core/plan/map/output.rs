@@ -12,7 +12,8 @@ pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
         return (request.layout(0).reshaped(&request.shape), MapDecision::InPlace);
     }
     // The inverse standard deviation is a clone of the mean, whatever the power's layout.
-    let candidates = if request.formula.function == Function::InvStdDev { 1 } else { request.inputs.len() };
+    let candidates =
+        if request.formula.function == Function::InvStdDev { 1 } else { request.inputs.len() };
     let whole = (0..candidates).filter(|&input| !request.is_broadcast(input));
     let choices = whole.clone().count();
     match whole.min_by_key(|&input| crowding(&request.layout(input))) {

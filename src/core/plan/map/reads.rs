@@ -88,7 +88,9 @@ impl Reader {
     fn push(&self, spans: &mut Vec<Span>, span: Span) {
         let is_one_value = |span: &Span| span.len == 1 && (span.stride == 0 || span.rows == 1);
         match spans.last_mut() {
-            Some(last) if is_one_value(last) && is_one_value(&span) && last.offset == span.offset => {
+            Some(last)
+                if is_one_value(last) && is_one_value(&span) && last.offset == span.offset =>
+            {
                 *last = Span { stride: 0, rows: last.rows + span.rows, ..span };
             }
             _ => push_span(spans, span),

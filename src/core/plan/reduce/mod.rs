@@ -88,7 +88,8 @@ impl<'a> Request<'a> {
 }
 
 pub fn plan(graph: &mut Graph, request: Request, input: Port) -> Result<Routine> {
-    let call = ReduceCall::new(&[request], input, request.matrix(), request.output_shape(), Peers::ALONE);
+    let call =
+        ReduceCall::new(&[request], input, request.matrix(), request.output_shape(), Peers::ALONE);
     let given = add_given_output(graph, request)?;
     match as_called::Shuffled::of(&request) {
         Some(shuffled) => shuffled.plan(graph, call),

@@ -14,7 +14,8 @@ pub fn regrouped(call: &Call, operands: &[Operand], tiles: usize) -> Vec<Operand
         let operand = &mut operands[reduce.input.0];
         let shape = &operand.layout.shape;
         let Some(last) = shape.len().checked_sub(1) else { continue };
-        let is_spread = reduce.output_mapping.as_ref().is_some_and(|it| it.kind == MappingKind::Spread);
+        let is_spread =
+            reduce.output_mapping.as_ref().is_some_and(|it| it.kind == MappingKind::Spread);
         let along_rows = Grouped { dim: last, size: shape[last] };
         if is_spread
             && operand.copy.is_none()

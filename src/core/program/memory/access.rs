@@ -59,7 +59,9 @@ impl<T: Copy + Default> Memory<T> {
                 None => Err(MemoryFault::Unwritten(shard.cell(span.offset))),
             };
             let outcome = match (span.stride, span.len) {
-                (0, 1) => read(span.extent()).map(|one| values.resize(values.len() + span.rows, one[0])),
+                (0, 1) => {
+                    read(span.extent()).map(|one| values.resize(values.len() + span.rows, one[0]))
+                }
                 _ => span.each_row().try_for_each(|row| read(row).map(|row| values.extend(row))),
             };
             if let Err(fault) = outcome {

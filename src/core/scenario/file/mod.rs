@@ -104,7 +104,15 @@ impl File {
         let named = |(name, tensor)| Tensor { name: Some(name), ..tensor };
         let tensors = self.tensors.into_iter().map(named).collect();
         let spelling = Spelling { schema, lists_lone_call: lists_calls && written.len() == 1 };
-        let workload = Workload { title, target, planner, tensors, calls: Vec::new(), compared_with, spelling };
+        let workload = Workload {
+            title,
+            target,
+            planner,
+            tensors,
+            calls: Vec::new(),
+            compared_with,
+            spelling,
+        };
         let result_names = written.iter().flat_map(WrittenCall::result_names).cloned().collect();
         let mut reader = Reader::new(workload, result_names);
         for (index, call) in written.into_iter().enumerate() {

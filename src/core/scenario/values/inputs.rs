@@ -180,7 +180,7 @@ impl Inputs {
         } else {
             self.given.push(given);
             self.rounded.push(Numbers::Typed(values.clone()));
-        self.tensors.push(values);
+            self.tensors.push(values);
         }
         Ok(())
     }

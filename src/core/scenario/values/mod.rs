@@ -27,7 +27,11 @@ impl Values {
 
     /// Some consecutive values. If they are all of them, the memory is shared.
     pub fn part(&self, range: Range<usize>) -> Self {
-        if range.len() == self.words.len() { self.clone() } else { Self::new(self.element, self.words[range].to_vec()) }
+        if range.len() == self.words.len() {
+            self.clone()
+        } else {
+            Self::new(self.element, self.words[range].to_vec())
+        }
     }
 
     pub fn at(&self, index: usize) -> f64 {

@@ -56,7 +56,11 @@ impl Inputs {
             let values = join(members.iter().map(|member| &member.tensors[lane]).collect());
             let numbers = |of: fn(&Self) -> &[Numbers]| {
                 let all = || members.iter().flat_map(|member| of(member)[lane].iter());
-                if values.iter().eq(all()) { Numbers::Typed(values.clone()) } else { all().collect() }
+                if values.iter().eq(all()) {
+                    Numbers::Typed(values.clone())
+                } else {
+                    all().collect()
+                }
             };
             joined.given.push(numbers(|member| &member.given));
             joined.rounded.push(numbers(|member| &member.rounded));

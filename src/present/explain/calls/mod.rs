@@ -12,7 +12,7 @@ use super::{Jump, JumpLink, Text, text};
 use crate::core::index::{GroupIndex, SeenIndex};
 use crate::core::layout::shape::position;
 use crate::core::program::{Member, Program};
-use crate::core::scenario::{Side, Workload};
+use crate::core::scenario::{Expansion, Side};
 use crate::core::study::{GroupStudy, Study};
 use crate::core::words::{count, counted, plural};
 use itertools::Itertools;
@@ -21,19 +21,20 @@ use itertools::Itertools;
 pub fn group_labels(study: &Study, group: GroupIndex) -> Vec<String> {
     let group = study.program.group(group);
     if group.plan().is_only_a_copy() {
-        let tensor = study.workload.tensor_label(group.members[0].reads[0]);
+        let tensor = study.expansion.workload.tensor_label(group.members[0].reads[0]);
         return vec![format!("copy of {tensor}"), tensor];
     }
-    member_labels(&study.workload, &group.members)
+    member_labels(&study.expansion, &group.members)
 }
 
-fn member_labels(workload: &Workload, members: &[Member]) -> Vec<String> {
+fn member_labels(expansion: &Expansion, members: &[Member]) -> Vec<String> {
     const NAMED: usize = 3;
-    let first = members[0].operation;
-    let (Some(reduce), [_, _, ..]) = (workload.operation(first).reduce(), members) else {
-        return vec![workload.operation_label(first), workload.tensor_label(members[0].reads[0])];
+    let workload = &expansion.workload;
+    let first = expansion.operation(members[0].primitive);
+    let (Some(reduce), [_, _, ..]) = (first.reduce(), members) else {
+        return vec![first.label(workload), workload.tensor_label(members[0].reads[0])];
     };
-    let op_of = |member: &Member| Some(workload.operation(member.operation).reduce()?.op);
+    let op_of = |member: &Member| Some(expansion.operation(member.primitive).reduce()?.op);
     let are_alike = members.iter().map(op_of).all_equal();
     let op = if are_alike { reduce.op.name() } else { reduce.op.planned().name() };
     let tensors = members.iter().map(|member| workload.tensor_label(member.reads[0]));
@@ -79,10 +80,10 @@ pub fn group_link(study: &Study, group: GroupIndex) -> Text {
 
 /// Something that is said of one group, with that group's name if there are others.
 pub fn about_part(part: &GroupStudy, words: Text) -> Text {
-    if part.workload.is_single() {
+    if part.expansion.workload.is_single() {
         return words;
     }
-    let label = member_labels(&part.workload, &part.routine.members).remove(0);
+    let label = member_labels(&part.expansion, &part.routine.members).remove(0);
     text!["In ", JumpLink { label, jump: Jump::choose(part.first_operation()) }, ": ", words]
 }
 
@@ -91,14 +92,14 @@ pub fn element_name(part: &GroupStudy, side: Side, element: SeenIndex) -> String
     let member = part.routine.member_holding(side, element);
     let section = member.section(side);
     let place = position(&section.alone.shape, element.0 - section.first.0);
-    let workload = &part.workload;
-    match side {
+    let workload = &part.expansion.workload;
+    let label = || part.expansion.operation(member.primitive).label(workload);
+    match (side, member.writes.first().copied().flatten()) {
         _ if workload.is_single() => place,
-        Side::Input => workload.tensor_label(workload.operation(member.operation).input()) + &place,
-        Side::Output if section.alone.shape.is_empty() => {
-            workload.operation_label(member.operation)
-        }
-        Side::Output => format!("{place} of {}", workload.operation_label(member.operation)),
+        (Side::Input, _) => workload.tensor_label(member.reads[0]) + &place,
+        (Side::Output, Some(result)) => workload.tensor_label(result) + &place,
+        (Side::Output, None) if section.alone.shape.is_empty() => label(),
+        (Side::Output, None) => format!("{place} of {}", label()),
     }
 }
 
@@ -111,7 +112,7 @@ pub fn calls_headline(study: &Study) -> String {
         let run = counted(program.calls.len(), "call runs", "calls run one after another");
         return format!("{run}, in {sets}");
     }
-    let operations = study.workload.operation_count();
+    let operations = study.expansion.workload.operation_count();
     let reductions = plural(operations, "reduction");
     match program.groups.iter().filter(|group| group.plan().grouping.is_some()).count() {
         _ if operations == 1 => format!("{reductions} takes {sets}"),

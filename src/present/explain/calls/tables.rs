@@ -39,7 +39,7 @@ pub fn result_table(study: &Study) -> Option<Section> {
         let selection = first.map(|_| Selection::Output(study.member(operation).output.first));
         let cells = vec![
             study.workload.operation_label(operation),
-            words::shape(&result.port.shape),
+            words::shape(&result.shape),
             first.map_or("–".into(), |value| words::value(value, DIGITS)),
             study.errors_of(operation).map_or("–".into(), |errors| error_size(errors.total)),
             study.overflows_of(operation).map_or("–".into(), count),

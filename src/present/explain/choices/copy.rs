@@ -2,14 +2,15 @@
 
 use super::Choice;
 use crate::core::ipu::WORD_BYTES;
-use crate::core::program::CopyFigures;
+use crate::core::program::{CopyFigures, CopyReason};
 use crate::core::words::{count, plural};
 
 pub fn choice(figures: CopyFigures) -> Choice {
-    let CopyFigures { element, elements, tiles_before, tiles_after, buffered } = figures;
+    let CopyFigures { reason, element, elements, tiles_before, tiles_after, buffered } = figures;
     let vector = element.bytes(element.vector_width()).0;
     let mut outcome = format!(
-        "The caller asked for a copy, which takes the tensor from {} to a new layout on {}.",
+        "{} The copy takes it from {} to a new layout on {}.",
+        purpose(reason),
         plural(tiles_before, "tile"),
         count(tiles_after)
     );
@@ -24,4 +25,16 @@ pub fn choice(figures: CopyFigures) -> Choice {
         .count("values", elements)
         .count("values buffered", buffered)
         .so(outcome)
+}
+
+/// Why there is a copy.
+pub fn purpose(reason: CopyReason) -> &'static str {
+    match reason {
+        CopyReason::Asked => "The caller copies the tensor into another layout.",
+        CopyReason::Broadcast => "PopLibs first moves the small input near the tiles that read it.",
+        CopyReason::Regroup => {
+            "PopLibs would regroup this input. An ordinary copy stands in, so this step is \
+             approximate."
+        }
+    }
 }

@@ -2,8 +2,11 @@
 
 mod conv;
 mod copy;
+mod map;
 mod network;
 mod reduce;
+
+pub use copy::purpose as copy_purpose;
 
 use super::Text;
 use crate::core::index::StageIndex;
@@ -37,6 +40,7 @@ pub(super) fn choice(routine: &Routine, decision: &Decision) -> Choice {
     match decision {
         Decision::Copy(figures) => copy::choice(*figures),
         Decision::Reduce(decision) => reduce::choice(decision, routine.planner),
+        Decision::Map(decision) => map::choice(*decision),
         Decision::Conv(decision) => conv::choice(routine, decision),
         Decision::Network(decision) => network::choice(*decision, routine.batch()),
     }

@@ -3,6 +3,7 @@
 mod compute;
 mod crossing;
 mod exchange;
+mod map;
 mod network;
 mod shared;
 mod start;
@@ -14,7 +15,9 @@ use super::{Text, stage_title, text, workers};
 use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Target, Tile};
-use crate::core::program::{Action, ComputeSet, Decision, Fetched, Routine, Step, StepReason};
+use crate::core::program::{
+    Action, ComputeSet, Decision, Fetched, Goal, Routine, Step, StepReason,
+};
 use crate::core::study::GroupStudy;
 use crate::core::words::{count, plural};
 use serde::{Deserialize, Serialize};
@@ -44,12 +47,16 @@ pub fn narrate_group(study: &GroupStudy, number: StepNumber) -> Narration {
     let (Some(step), Some(cost)) = (routine.step(number), study.cost.step(number)) else {
         return start::narrate(study);
     };
-    let Sentence { heading, what } = match (&step.action, step.reason) {
-        (Action::Swap(swap), _) => network::comparing(routine, number, swap),
-        (Action::Compute(_), StepReason::CopyWithinTiles) => compute::rearranging(step),
-        (Action::Compute(_), _) => compute::caption(routine, number, step),
-        (Action::Exchange(_), StepReason::Rearrange) => network::rearranging(routine, number, cost),
-        (Action::Exchange(_), _) => exchange::caption(routine, step, cost),
+    let Sentence { heading, what } = match (&step.action, step.reason, &routine.goal) {
+        (Action::Swap(swap), ..) => network::comparing(routine, number, swap),
+        (Action::Compute(_), StepReason::CopyWithinTiles, _) => compute::rearranging(step),
+        (Action::Compute(_), _, Goal::Map(goal)) => map::applying(study, goal, step),
+        (Action::Compute(_), ..) => compute::caption(routine, number, step),
+        (Action::Exchange(_), StepReason::Rearrange, _) => {
+            network::rearranging(routine, number, cost)
+        }
+        (Action::Exchange(_), StepReason::Fetch(_), Goal::Map(_)) => map::fetching(study, cost),
+        (Action::Exchange(_), ..) => exchange::caption(routine, step, cost),
     };
     // The page shows only the first reason, and links that set the pace matter most.
     let link_limit = crossing::link_limit(routine.target, cost).map(Text::from);

@@ -1,6 +1,6 @@
 //! What there is before the first step, and what is to be done with it.
 
-use super::Narration;
+use super::{Narration, map};
 use crate::core::index::StageIndex;
 use crate::core::ipu::Op;
 use crate::core::program::{Fold, Goal, Ranking, Routine};
@@ -13,6 +13,7 @@ pub fn narrate(study: &GroupStudy) -> Narration {
     let routine = &study.routine;
     let task = match &routine.goal {
         Goal::Fold(fold) => fold_task(fold),
+        Goal::Map(goal) => map::task(study, goal),
         Goal::Ranking(ranking) => {
             ranking_task(ranking, routine.swaps().count()) + &shuffling(ranking, routine)
         }

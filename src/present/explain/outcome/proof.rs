@@ -62,7 +62,9 @@ fn mistake_words(mistake: Mistake) -> String {
         Mistake::WrongPair { tile, comparison } => {
             format!("comparison {} on {tile} lacks two keys that it pairs", count(comparison))
         }
-        Mistake::WrongOperands { output } => format!("output {output} is made from the wrong elements"),
+        Mistake::WrongOperands { output } => {
+            format!("output {output} is made from the wrong elements")
+        }
         Mistake::MissingInput(tensor) => format!("tensor {} is not there to be read", tensor + 1),
         Mistake::MixesRows => "a round mixes keys of different batch rows".into(),
         Mistake::WrongPosition { output } => {

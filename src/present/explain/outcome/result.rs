@@ -26,10 +26,11 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
         return section;
     };
     let port = &whole.member(operation).output.alone;
-    let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&port.shape));
+    let shape = whole.workload.operation(operation).result(&whole.workload).shape;
+    let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&shape));
     section.text(match &study.routine.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
-        Goal::Fold(_) => fold_result(&tensor, errors.total),
+        Goal::Fold(_) | Goal::Map(_) => fold_result(&tensor, errors.total),
         Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, errors)),
     });
     if errors.from_input.absolute > 0.0 {

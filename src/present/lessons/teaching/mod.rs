@@ -49,7 +49,7 @@ pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
 fn fold(routine: &Routine) -> Option<&Fold> {
     match &routine.goal {
         Goal::Fold(fold) => Some(fold),
-        Goal::Ranking(_) => None,
+        Goal::Ranking(_) | Goal::Map(_) => None,
     }
 }
 

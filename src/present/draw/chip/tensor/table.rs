@@ -132,10 +132,11 @@ impl<'a> Table<'a> {
 }
 
 fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
-    let reduce = study.workload.operation(member.operation).reduce();
+    let reduce = study.expansion.operation(member.primitive).reduce();
     let fate = |dim: usize| match (&study.routine.goal, reduce) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
         (Goal::Ranking(_), _) => Fate::Batch,
+        (Goal::Map(_), _) => Fate::Kept,
         (_, Some(reduce)) if Dim::indices(&reduce.dims(rank), rank).contains(&dim) => Fate::Reduced,
         // A convolution's partials are summed over their first dimension.
         (_, None) if dim == 0 => Fate::Reduced,
