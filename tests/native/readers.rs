@@ -108,15 +108,18 @@ fn mistakes_name_their_cause_and_place() {
 fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
     let mut scenario = Workload::parse(&example("cast").to_string()).unwrap();
     scenario.reduce_mut(Default::default()).unwrap().scale = Some(1e-44);
-    let file = |text: &[u8]| [(Default::default(), read_data(text).unwrap().into())].into();
-    let notices = scenario.inputs(file(b"1 2 3 2049")).unwrap().remove(0).notices;
-    let [Notice::Rounded { count: 1, worst, .. }, Notice::ScaleRounded { .. }] = &notices[..]
-    else {
-        panic!("{notices:?}")
+    let notices = |scenario: &Workload, text: &[u8]| {
+        let mut study = tilescope::internals::study::Study::plan(scenario.clone())?;
+        study.simulate([(Default::default(), read_data(text).unwrap().into())], &mut |_| {})?;
+        tilescope::internals::problem::Result::Ok(study.only_group().unwrap().notices.clone())
+    };
+    let noted = notices(&scenario, b"1 2 3 2049").unwrap();
+    let [Notice::Rounded { count: 1, worst, .. }, Notice::ScaleRounded { .. }] = &noted[..] else {
+        panic!("{noted:?}")
     };
     assert_eq!(*worst, Rounding { position: vec![3], given: 2049.0, held: 2048.0 });
     scenario.tensors[0].element = tilescope::internals::ipu::ElementType::Int;
-    let refused = scenario.inputs(file(b"1 2.5 3 4")).unwrap_err();
+    let refused = notices(&scenario, b"1 2.5 3 4").unwrap_err();
     assert!(refused.cause.starts_with("element [1] is 2.5, but int holds"), "{refused}");
 }
 

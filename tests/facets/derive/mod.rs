@@ -1,6 +1,8 @@
 //! The recorded facets, derived from the program that the simulator runs.
 
 mod conv;
+mod frame;
+mod layers;
 mod many;
 mod reduce;
 mod tags;
@@ -26,6 +28,9 @@ fn derive(text: &str) -> Result<Value> {
     // The recordings were made with the C++ kernels.
     workload.target.kernels = Kernels::Portable;
     let study = Study::plan(workload)?;
+    if json::from_str::<Value>(text).is_ok_and(|scenario| scenario.get("calls").is_some()) {
+        return Ok(layers::facets(&study));
+    }
     if study.only_group().is_none() {
         return Ok(many::facets(&study));
     }
@@ -34,6 +39,7 @@ fn derive(text: &str) -> Result<Value> {
         Operation::Reduce(_) => Ok(reduce::facets(&routine)),
         Operation::Conv(_) => Ok(conv::facets(&routine)),
         Operation::TopK(_) => top_k::facets(study),
+        Operation::Map(_) | Operation::Layer(_) => Ok(layers::facets(&study)),
     }
 }
 

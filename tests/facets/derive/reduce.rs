@@ -16,7 +16,18 @@ use tilescope::internals::program::{Action, Purpose, Routine, TileStep, VertexKi
 type Sources = BTreeMap<usize, BTreeSet<Tile>>;
 
 pub fn facets(routine: &Routine) -> Value {
-    let sources = sources(routine);
+    let mut facets = placed(routine, |column| column);
+    let by_set = |entry| by_stage(routine, |stage| by_compute_set(routine, stage, entry));
+    facets["output_shape"] = json!(routine.outputs[0].shape);
+    facets["output_mapping"] = seen_mapping(&routine.outputs[0]);
+    facets["vertices"] = by_set(vertex_lists);
+    facets["vertex_totals"] = by_set(vertex_totals);
+    facets
+}
+
+/// The facets that say where the work is done. `numbered` gives a column's recorded number.
+pub fn placed(routine: &Routine, numbered: impl Fn(usize) -> usize) -> Value {
+    let sources = sources(routine, numbered);
     json!({
         "stages": by_stage(routine, |stage| json!({
             "kind": routine.stage(stage).kind,
@@ -26,25 +37,21 @@ pub fn facets(routine: &Routine) -> Value {
             "tiles_used": sources[stage.0].len(),
         })),
         "placement": by_stage(routine, |stage| sources[stage.0].iter().map(placement).collect()),
-        "output_shape": routine.outputs[0].shape,
-        "output_mapping": seen_mapping(&routine.outputs[0]),
         "exchange": by_stage(routine, |stage| json!({
             "before": exchanged(routine, stage, Purpose::Fetch),
             "after": exchanged(routine, stage, Purpose::Deliver),
         })),
-        "vertices": by_stage(routine, |stage| by_compute_set(routine, stage, vertex_lists)),
-        "vertex_totals": by_stage(routine, |stage| by_compute_set(routine, stage, vertex_totals)),
     })
 }
 
 /// By stage, and then by tile.
-fn sources(routine: &Routine) -> Vec<BTreeMap<Tile, Sources>> {
+fn sources(routine: &Routine, numbered: impl Fn(usize) -> usize) -> Vec<BTreeMap<Tile, Sources>> {
     let mut sources = vec![BTreeMap::<Tile, Sources>::new(); routine.stages.len()];
     follow(routine, |stage, vertex, followed| {
         if vertex.kind != VertexKind::Cast {
             let on_tile = sources[stage.0].entry(vertex.tile).or_default();
             for made in &followed.outputs {
-                on_tile.entry(made.column).or_default().extend(&made.homes);
+                on_tile.entry(numbered(made.column)).or_default().extend(&made.homes);
             }
         }
         // These facets have no use for rows.

@@ -60,7 +60,7 @@ fn check_all(whole: &Study, study: &GroupStudy) {
     let routine = &study.routine;
     let depths = match &routine.goal {
         Goal::Fold(fold) => depths(routine, fold),
-        Goal::Ranking(_) => Vec::new(),
+        Goal::Ranking(_) | Goal::Map(_) => Vec::new(),
     };
     for (number, step) in routine.numbered_steps() {
         let what = narrate_group(study, number).what;
