@@ -50,11 +50,13 @@ fn row_sums(element: &str, shape: [usize; 2]) -> Workload {
     )
 }
 
+fn seeded(scenario: &Workload) -> Vec<tilescope::internals::scenario::Values> {
+    let reader = scenario.operation(Default::default());
+    scenario.given_values(reader.input(), reader, None).unwrap().tensors
+}
+
 fn floats(scenario: &Workload) -> Vec<f32> {
-    scenario.inputs(Default::default()).unwrap().remove(0).tensors[0]
-        .iter()
-        .map(|x| x as f32)
-        .collect()
+    seeded(scenario)[0].iter().map(|x| x as f32).collect()
 }
 
 fn plain_loop(scenario: &Workload) -> f64 {
@@ -65,7 +67,7 @@ fn plain_loop(scenario: &Workload) -> f64 {
 fn simulating(scenario: &Workload) -> f64 {
     let program = plan(scenario).unwrap().program;
     let routine = Rc::new(program.routine(GroupIndex(0)));
-    let inputs = scenario.inputs(Default::default()).unwrap().remove(0).tensors;
+    let inputs = seeded(scenario);
     let checkpoints = checkpoints_for(&program);
     time(|| Simulation::run(routine.clone(), inputs.clone(), checkpoints, &mut |_| {}))
 }

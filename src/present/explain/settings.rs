@@ -1,6 +1,6 @@
 //! A scenario's settings as they take effect, with every default filled in, for comparing two.
 
-use crate::core::index::{CallIndex, OperationIndex};
+use crate::core::index::{CallIndex, OperationIndex, StepNumber};
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::Mapping;
 use crate::core::program::Port;
@@ -59,6 +59,14 @@ pub fn common_settings(study: &Study) -> Vec<Setting<'_>> {
 pub fn settings(study: &Study, operation: OperationIndex) -> Vec<Setting<'_>> {
     let workload = &study.workload;
     let member = study.member(operation);
+    // The last call of a layer reads what its earlier calls made, and not the layer's input.
+    let (group, first_reader) = match workload.operation(operation) {
+        Operation::Layer(_) => {
+            let first = study.kept_group(study.group_at(operation, StepNumber::START, None));
+            (first, &first.routine.members[0])
+        }
+        _ => (study.part(operation), member),
+    };
     let mut list = List(Vec::new());
     let input = workload.operation(operation).input();
     let tensor = &workload[input];
@@ -66,7 +74,7 @@ pub fn settings(study: &Study, operation: OperationIndex) -> Vec<Setting<'_>> {
     if workload.has_top_k_layout(input) {
         list.add("mapping", "createTopKInput's");
     } else {
-        list.add_input_mapping(tensor, &member.input.alone);
+        list.add_input_mapping(tensor, &first_reader.input.alone);
     }
     match workload.operation(operation) {
         Operation::Reduce(reduce) => {
@@ -75,9 +83,22 @@ pub fn settings(study: &Study, operation: OperationIndex) -> Vec<Setting<'_>> {
         }
         Operation::Conv(conv) => list.add_conv(conv, tensor),
         Operation::TopK(top_k) => list.add_top_k(top_k, &tensor.shape),
-        Operation::Map(_) | Operation::Layer(_) => {}
+        Operation::Map(map) => {
+            list.add("operation", workload.operation_label(operation));
+            list.add_switch("in place", map.in_place);
+            list.add_or("output type", map.output_type, "the input's");
+            list.add_or("eps", map.eps, "the default");
+            list.add_switch("stable", map.stable);
+        }
+        Operation::Layer(layer) => {
+            list.add("operation", layer.kind);
+            list.add("dims", words::shape(&layer.reduced_dims(&tensor.shape)));
+            list.add_switch("in place", layer.in_place);
+            list.add_or("eps", layer.eps, "the default");
+            list.add_switch("stable", layer.stable);
+        }
     }
-    list.add_copy(tensor, study.part(operation).routine.operand());
+    list.add_copy(tensor, group.routine.operand());
     list.0
 }
 

@@ -93,7 +93,7 @@ pub fn plan(
 
 fn start_tile(call: &ReduceCall, op: Op, earlier_stages: usize, tiles: usize) -> Tile {
     let mut hashed = vec![call.matrix.rows, call.matrix.columns];
-    hashed.extend(&call.output_shape);
+    hashed.extend(&call.called_shape);
     hashed.extend([op as usize, call.kernel.update.into(), call.kernel.scale.is_some().into()]);
     hashed.extend([call.peers.index, earlier_stages]);
     hashed_tile(hashed, tiles)

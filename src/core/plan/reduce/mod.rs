@@ -90,6 +90,7 @@ impl<'a> Request<'a> {
 pub fn plan(graph: &mut Graph, request: Request, input: Port) -> Result<Routine> {
     let call =
         ReduceCall::new(&[request], input, request.matrix(), request.output_shape(), Peers::ALONE);
+    let call = ReduceCall { called_shape: as_called::output_shape(&request), ..call };
     let given = add_given_output(graph, request)?;
     match as_called::Shuffled::of(&request) {
         Some(shuffled) => shuffled.plan(graph, call),
@@ -127,6 +128,8 @@ pub struct ReduceCall {
     input: Port,
     pub matrix: Matrix,
     output_shape: Vec<usize>,
+    /// The output's shape as PopLibs is handed it, which sways the tiles that its stages start from.
+    called_shape: Vec<usize>,
     /// The caller's operation, from the input's type to the output's.
     kernel: Kernel,
     mean: Option<Mean>,
@@ -175,6 +178,7 @@ impl ReduceCall {
         Self {
             input,
             matrix,
+            called_shape: output_shape.clone(),
             output_shape,
             kernel,
             mean: members.iter().all(is_like_mean).then_some(mean),

@@ -26,15 +26,15 @@ pub fn of(layer: &Layer, workload: &mut Workload, names: &mut Names) -> Vec<Call
     calls
 }
 
-/// A softmax works along the last dimension, which it swaps with the first. The order is `None`
-/// where that leaves the other dimensions in order, as the plan is then the same without it.
+/// A softmax works along the last dimension, which it swaps with the first, and takes a vector as a
+/// column. The order is `None` where the plan is the same without it.
 fn dim_order(layer: &Layer, input: &[usize]) -> Option<Vec<usize>> {
     if layer.kind.is_norm() {
         return None;
     }
     let mut order = shape::moving_last(layer.reduced_dims(input)[0], input.len());
     order.swap(0, input.len() - 1);
-    (!order[1..].is_sorted()).then_some(order)
+    (order.len() == 1 || !order[1..].is_sorted()).then_some(order)
 }
 
 /// The calls so far. Each kind of layer adds all but its last, which it returns.

@@ -3,6 +3,7 @@
 mod calls;
 mod crossing;
 mod finding;
+mod layers;
 mod memory;
 mod network;
 mod stages;
@@ -32,6 +33,8 @@ pub fn findings(study: &Study) -> Vec<Finding> {
         idle_tiles,
         crowded_exchange,
         calls::longest_call,
+        layers::statistics_moved_away,
+        layers::small_input_first,
         workers::starved_group,
         crossing::traffic_between_ipus,
     ];

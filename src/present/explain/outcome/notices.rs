@@ -126,10 +126,10 @@ fn first_overflow(
         ElementType::Float => "It shows as infinite",
         _ => "It wraps or is clipped",
     };
+    let what = if value.is_finite() { words::value(value, 4) } else { "a result".into() };
     let label = format!(
-        "Overflow at step {step} on {}: {} does not fit {element}, which holds {}. {fate}.",
+        "Overflow at step {step} on {}: {what} does not fit {element}, which holds {}. {fate}.",
         cell.tile,
-        words::value(value, 4),
         element.domain()
     );
     let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.routine.members[0].operation);
