@@ -443,3 +443,18 @@ fn the_lanes_state_what_costs_most() {
     assert_eq!(headline(&norms), "The largest matrices get one worker of six");
     assert!(headline(&one_by_one(&norms)).starts_with("The slowest call, "));
 }
+
+#[test]
+fn the_clock_under_one_group_reaches_every_step_in_order() {
+    let together = planned(&example("bert-norms"));
+    for study in [one_by_one(&together), together] {
+        for operation in [0, 1, 15].map(OperationIndex) {
+            let size = [1280.0, 640.0];
+            let look =
+                ViewState { view: ViewKind::Partials, operation, size, ..Default::default() };
+            let steps = screen(&study, Company::default(), &look).clock.unwrap().steps;
+            assert_eq!(steps.len(), study.last_step().0);
+            assert!(steps.iter().map(|step| step.start).is_sorted());
+        }
+    }
+}

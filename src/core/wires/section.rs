@@ -1,7 +1,7 @@
 //! A network in a few sections, each of which can be named in a word or two.
 
 use super::network::RowNetwork;
-use crate::core::index::{StageIndex, StepNumber};
+use crate::core::index::StepNumber;
 use crate::core::program::{NetworkJob, Phase};
 use std::ops::Range;
 
@@ -14,8 +14,6 @@ pub struct NetworkSection {
     pub keys_before: usize,
     /// The keys in each row as it ends.
     pub keys_after: usize,
-    /// The last of its stages.
-    pub stage: StageIndex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,11 +39,10 @@ impl NetworkSection {
             if steps.is_empty() {
                 continue;
             }
-            let stage = stages.start;
             let keys_before = sections.last().map_or(network.ranking.n, |last| last.keys_after);
             let rounds = network.rounds.iter().filter(|round| steps.contains(&round.step)).count();
             let last_job = sections.last().map(|last| last.job);
-            let phase = routine.stage(stage).phase;
+            let phase = routine.stage(stages.start).phase;
             let (job, continues) = match phase {
                 Phase::Network(phase) if phase.is_second_pass => {
                     (SectionJob::SortAgain, last_job == Some(SectionJob::SortAgain))
@@ -65,7 +62,7 @@ impl NetworkSection {
                 Phase::Network(phase) => phase.keys_after,
                 _ => keys_before,
             };
-            let mut section = Self { job, steps, rounds, keys_before, keys_after, stage };
+            let mut section = Self { job, steps, rounds, keys_before, keys_after };
             if let Some(beginning) = sections.pop_if(|_| continues) {
                 section.steps.start = beginning.steps.start;
                 section.rounds += beginning.rounds;

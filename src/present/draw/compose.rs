@@ -35,9 +35,9 @@ impl Company<'_> {
 
 pub fn screen(study: &Study, company: Company, state: &ViewState) -> Scene {
     let mut medium = Medium::screen(state);
-    // The page's clock counts every step of the whole, which neither one group nor one half shows.
-    medium.has_clock &= company.pinned.is_none()
-        && !(state.view.shows_one_group() && study.program.groups.len() > 1);
+    // The page has one clock, which cannot lie under both of two compared plans.
+    medium.has_clock &= company.pinned.is_none();
+    medium.clock_has_other_steps = state.view.shows_one_group() && study.program.groups.len() > 1;
     let size = state.screen_size();
     let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
     let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);

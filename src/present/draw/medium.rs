@@ -16,6 +16,8 @@ pub struct Medium {
     pub marks_step: bool,
     /// Whether a picture of the plan has a row of steps beneath it.
     pub has_clock: bool,
+    /// Whether that row also needs room for steps that the picture does not show.
+    pub clock_has_other_steps: bool,
     pub omits: Omissions,
     /// No text may be smaller.
     pub least_text: f64,
@@ -34,6 +36,7 @@ impl Medium {
             is_column: false,
             marks_step: true,
             has_clock: state.screen_size().width >= CLOCK_FROM,
+            clock_has_other_steps: false,
             omits: Omissions::default(),
             least_text: TextSize::TINY,
             least_time: Cycles(0),
@@ -51,6 +54,7 @@ impl Medium {
             is_column: paper.layout_width().is_some_and(|width| width < NARROW),
             marks_step: true,
             has_clock: true,
+            clock_has_other_steps: false,
             omits: paper.omits,
             least_text: paper.least_text(),
             least_time: Cycles(0),

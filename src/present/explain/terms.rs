@@ -25,6 +25,7 @@ pub fn terms(study: &Study) -> Vec<Term> {
         ("tile", "a processor with its own memory", true),
         ("partial", "a result for some of an output's values", has_sum),
         ("key", "a value that is being ranked", has_ranking),
+        ("run", "a stretch of keys that are in order", has_ranking),
         ("half", "a 16-bit float", has_half),
         ("NHWC", "stored with the channels innermost", has_nhwc),
     ];

@@ -21,8 +21,16 @@ pub fn diagram<'a>(subject: &Subject<'a>) -> Option<Block<'a>> {
         let line = |line: labels::DiagramLine| {
             let title = Span::new(format!("{}: ", line.title), theme.text(size).bold());
             let figures = Span::new(format!("{}. ", line.figures), theme.text(size));
-            let reason = (!medium.omits.reasons).then(|| Span::new(line.reason, theme.quiet(size)));
-            named("stage", paragraph([title, figures].into_iter().chain(reason)))
+            let most = if medium.omits.reasons {
+                0
+            } else if medium.is_column {
+                1
+            } else {
+                usize::MAX
+            };
+            let reason = |words| Span::new(format!("{words} "), theme.quiet(size));
+            let reasons = line.reasons.iter().take(most).map(reason);
+            named("stage", paragraph([title, figures].into_iter().chain(reasons)))
         };
         let lines = labels::diagram_lines(&row.network, &NetworkSection::all(&row.network));
         let mut notes = Vec::new();

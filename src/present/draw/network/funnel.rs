@@ -7,7 +7,9 @@ use crate::core::wires::{NetworkSection, Progress, SectionJob};
 use crate::core::words::count;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::layout::{Block, Height, canvas, column, heading, named};
+use crate::present::draw::layout::{
+    Block, Height, Span, canvas, column, heading, named, paragraph,
+};
 use crate::present::draw::parts::{clock_height, clock_span, plain_cell};
 use crate::present::draw::sizes::{NARROW, Space, TextSize, Weight};
 use crate::present::draw::{Colour, Shape, TextStyle};
@@ -27,7 +29,12 @@ pub fn titled<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let medium = row.subject.medium;
     let remark = labels::how_to_read_funnel(&row.network);
     let name = heading(medium.theme, &labels::name(&row.network), remark);
-    column(Space::TIGHT, (!medium.omits.legend).then_some(name).into_iter().chain([funnel(row)]))
+    let prompt = labels::prompt(&row.network).map(|[about, text]| {
+        let style = medium.theme.text(TextSize::BODY);
+        paragraph([Span::new(about, style), Span::new(text, style.bold())])
+    });
+    let above = [prompt, Some(name)].into_iter().flatten().filter(|_| !medium.omits.legend);
+    column(Space::TIGHT, above.chain([funnel(row)]))
 }
 
 pub fn funnel<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {

@@ -17,6 +17,9 @@ use std::ops::Range;
 /// The room that the page needs at each end of the row, for its buttons and for the step's number.
 const BUTTONS: f64 = 132.0;
 
+/// The room at each end for the steps of other groups, in a picture of only one.
+const OTHER_STEPS: f64 = 48.0;
+
 /// The height to leave for it, which is 0 where there is to be none.
 pub fn clock_height(medium: Medium) -> f64 {
     match medium {
@@ -28,13 +31,43 @@ pub fn clock_height(medium: Medium) -> f64 {
 
 /// The part of a room's width in which steps may lie.
 pub fn clock_span(medium: Medium, room: Rect) -> Range<f64> {
-    let end = if medium.has_clock && medium.is_live { BUTTONS } else { 0.0 };
+    let for_others = if medium.clock_has_other_steps { OTHER_STEPS } else { 0.0 };
+    let end = if medium.has_clock && medium.is_live { BUTTONS + for_others } else { 0.0 };
     room.x0 + end..room.x1 - end
 }
 
 /// `clock` has a place for each of the steps of the subject's own study.
 pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
+    let clock =
+        if subject.medium.clock_has_other_steps { with_other_steps(subject, clock) } else { clock };
     lay(builder, subject.medium, &subject.study.cost, subject.step, clock);
+}
+
+/// The page's clock counts every step of the program. Those before and after a group's own share
+/// the room at each end, and any between its own have no width.
+fn with_other_steps(subject: &Subject, Clock { rect, steps: own, mut labels }: Clock) -> Clock {
+    let numbers = subject.study.cost.numbered_steps().map(|(number, _)| number).collect_vec();
+    let span = clock_span(subject.medium, rect);
+    let all = subject.whole.last_step().0;
+    let earlier = numbers.first().map_or(0, |first| first.0 - 1);
+    let later = all - numbers.last().map_or(0, |last| last.0);
+    let spread = |start: f64, steps| {
+        let places = Rect::at(start, 0.0, OTHER_STEPS, 0.0).columns(steps, 0.0);
+        places.into_iter().map(|place| place.x0..place.x1)
+    };
+    let mut steps = spread(span.start - OTHER_STEPS, earlier).collect_vec();
+    for (number, place) in numbers.into_iter().zip(own) {
+        steps.resize(number.0 - 1, place.start..place.start);
+        steps.push(place);
+    }
+    steps.extend(spread(span.end, later));
+    if earlier > 0 {
+        labels.insert(0, (span.start - OTHER_STEPS..span.start, captions::EARLIER.into()));
+    }
+    if later > 0 {
+        labels.push((span.end..span.end + OTHER_STEPS, captions::LATER.into()));
+    }
+    Clock { rect, steps, labels }
 }
 
 /// The clock of a picture of the whole program. `begins` places each step, and one past the last.

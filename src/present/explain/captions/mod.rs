@@ -33,6 +33,10 @@ pub struct Caption {
 /// The note above cells in which [`Number::digits`](super::Number::digits) has left out a mark.
 pub const ROUNDED: &str = "values are rounded";
 
+/// What the clock calls the steps of other groups.
+pub const EARLIER: &str = "earlier";
+pub const LATER: &str = "later";
+
 /// A headline in a figure, which has no clock to number its step.
 pub fn at_step(step: StepNumber, last: StepNumber, headline: &str) -> String {
     format!("Step {step} of {last} · {headline}")

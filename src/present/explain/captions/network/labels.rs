@@ -54,6 +54,16 @@ pub fn name(network: &RowNetwork) -> String {
     }
 }
 
+/// What the keys are scores for, and the end of the text that they follow, if they are a sample
+/// that has a prompt.
+pub fn prompt(network: &RowNetwork) -> Option<[String; 2]> {
+    let ending = network.study.input().sample?.prompt_ending()?;
+    Some([
+        "Each key is GPT-2's score for one word that might follow ".into(),
+        format!("“… {ending}”"),
+    ])
+}
+
 pub fn how_to_read_wires(has_rounded: bool) -> String {
     let remark = "each arrow compares two keys, and leaves the larger at its head";
     if has_rounded { format!("{remark}; {ROUNDED}") } else { remark.into() }
@@ -136,7 +146,8 @@ pub fn meeting_on(own: Option<Key>, partner: Option<Key>, tile: Tile) -> String 
 pub struct DiagramLine {
     pub title: String,
     pub figures: String,
-    pub reason: String,
+    /// The reasons for its phases, each given once.
+    pub reasons: Vec<String>,
 }
 
 /// Sums up the sections that do each kind of job, in the order in which the kinds first appear.
@@ -156,18 +167,15 @@ fn diagram_line(
 ) -> DiagramLine {
     let cost = &network.study.cost;
     let last = alike.last().unwrap_or(&first);
-    let mut reason = stage_reason(&network.study.routine, last.stage);
+    let routine = &network.study.routine;
+    let steps = alike.iter().flat_map(|section| StepNumber::each(section.steps.clone()));
+    let stages = steps.filter_map(|number| Some(routine.step(number)?.stage));
+    let reasons = stages.map(|stage| stage_reason(routine, stage)).unique().collect();
     let title = match last.job {
         SectionJob::Sort { run } if run == network.ranking.n => "Sort".into(),
         SectionJob::Halve => {
-            let run = count(network.ranking.k.next_power_of_two());
-            reason = format!("Only the best {run} of each two runs can win.");
             let [before, after] = [first.keys_before, last.keys_after].map(count);
             format!("Halve {before} to {after}{}", per_row(network.ranking.batch))
-        }
-        SectionJob::Cast => {
-            reason = "Halves are compared as floats.".into();
-            "Cast".into()
         }
         job => capitalised(&section(job)[0]),
     };
@@ -179,7 +187,7 @@ fn diagram_line(
         (bytes.0 > 0).then(|| format!("{} sent", bytes.short())),
         Some(format!("≈{cycles}")),
     ];
-    DiagramLine { title, figures: figures.into_iter().flatten().join(", "), reason }
+    DiagramLine { title, figures: figures.into_iter().flatten().join(", "), reasons }
 }
 
 pub const LOG_SCALE: &str = "Heights are on a log scale.";
