@@ -76,6 +76,12 @@ test("every field of the sentence keeps the cursor through a mistake and out of 
     },
     { top_k: { keys: { shape: [4], mapping: { kind: "explicit", tiles: [[[0, 4]]] } }, k: 2, carry: "values" } },
     { conv_reduce: { partials: { shape: [2, 2], mapping: { kind: "regions", tiles: [[[[0, 4]]]] } } } },
+    {
+      tensors: { x: { shape: [2, 2] }, gain: { shape: [2] } },
+      calls: [{ layer_norm: { input: "x", result: "y" } }, { map: { op: "mul", inputs: ["y", "gain"] } }],
+    },
+    { map: { op: "mul", inputs: [{ shape: [2, 2] }, { shape: [2] }] } },
+    { map: { op: "div", inputs: [{ shape: [2] }, 4] } },
     { tensors: { x: { shape: [8] } }, calls: [{ top_k: { keys: "x", k: 1 } }, { reduce: { input: "x", dims: [0] } }] },
   ];
   const done = new Set();
@@ -92,7 +98,7 @@ test("every field of the sentence keeps the cursor through a mistake and out of 
     await expect(app.alert).toHaveCount(0);
   }
   const some = ["Shape", "Tiles", "k", "Data", "Group size", "Copy on tile", "Old output", "Regions", "Title"];
-  expect([...done]).toEqual(expect.arrayContaining(some));
+  expect([...done]).toEqual(expect.arrayContaining([...some, "Result name", "Epsilon", "Its shape", "Number"]));
 });
 
 test("every other text field keeps the cursor through a mistake and out of it", async ({ app, page }) => {

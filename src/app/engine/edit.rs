@@ -19,6 +19,10 @@ impl Engine {
         // A pasted mapping may be what mends the scenario, so the rest of that is not checked.
         let mut after = Workload::parse_unchecked(&source.scenario)?;
         let operation = source.operation;
+        let (Edit::Paint { side, .. } | Edit::Map { side, .. }) = edit;
+        if side == Side::Input && after.input(operation).is_result {
+            refuse!("", "this input is a result, which stays where its own call left it");
+        }
         match edit {
             Edit::Paint { side, rows, columns, width, tile } => {
                 let present = match self.shown_as(source) {

@@ -40,7 +40,7 @@ impl Document {
         let start = match (keys.first().map(String::as_str), &self.tensor().name) {
             (Some("tensor"), Some(name)) => vec!["tensors".into(), name.clone()],
             (Some("tensor"), None) => split(&self.workload.path(Owner::Tensor(self.input()))),
-            (Some(kind), _) if kind == self.operation().key() => {
+            (Some(kind), _) if kind == self.workload.operation(self.chosen).key() => {
                 split(&self.workload.path(Owner::Operation(self.chosen)))
             }
             _ => return keys,
@@ -70,6 +70,7 @@ impl Document {
             if let Some(field) = field.filter(|_| is_readable) {
                 let before = self.workload.clone();
                 field.set(self, &as_typed(&value)).map_err(at_key)?;
+                self.workload.derive_results();
                 // The fields of a workload with a wrong target or size cannot be listed.
                 if let Err(problem) = self.workload.validate_frame() {
                     let wrong = std::mem::replace(&mut self.workload, before);
@@ -83,7 +84,8 @@ impl Document {
                 Err(problem) => unreadable = Some((scenario, problem)),
             }
             if keys == self.keys("tensor.view") {
-                let tensor = self.workload.input_mut(self.chosen);
+                let input = self.input();
+                let tensor = &mut self.workload[input];
                 tensor.set_view(tensor.view.clone());
             }
         }
@@ -92,10 +94,10 @@ impl Document {
 
     /// A setting of one kind of operation means nothing beside another kind.
     fn check_operation(&self, key: &str) -> Result<()> {
-        let present = self.operation().key();
+        let present = self.workload.operation(self.chosen).key();
         if let [named, _, ..] = &split(key)[..]
             && named != present
-            && OperationKind::ALL.iter().any(|kind| kind.key() == named)
+            && OperationKind::ALL.iter().any(|kind| kind.keys().contains(&named.as_str()))
         {
             refuse!(excerpt(key), "the operation is {present}, not {named}");
         }

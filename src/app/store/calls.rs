@@ -10,7 +10,8 @@ impl Document {
     /// Carries the tensor to another kind of operation, which takes up its settings where they were
     /// left.
     fn switch_to(&mut self, kind: OperationKind) -> Vec<Reset> {
-        let input = self.input();
+        let input = self.workload.operation(self.chosen).input();
+        let result = self.workload.operation(self.chosen).results()[0];
         let mut left = self.workload.alone(self.chosen);
         // Only the settings are wanted again, and a tensor's mapping can be long.
         left.tensors.fill(Tensor::new(Vec::new(), Default::default()));
@@ -26,18 +27,24 @@ impl Document {
         };
         call.renumber_inputs(|_| input);
         *self.workload.call_of_mut(self.chosen) = call;
+        *self.workload.operation_mut(self.chosen).results_mut()[0] = result;
+        if self.workload.operation(self.chosen).inputs().len() > 1 {
+            self.workload.name_tensor(input);
+        }
         self.workload.refit(input)
     }
 
     fn edit_calls(&mut self, edit: CallEdit) {
         let edited = self.chosen;
+        let before = self.workload.operation_count();
         self.chosen = self.workload.edit_calls(edit, edited);
+        let after = self.workload.operation_count();
         // Each shelf stays with its operation, as those after the edited one move.
         let shelves = std::mem::take(&mut self.shelves).into_iter();
         let moved = shelves.filter_map(|(operation, shelf)| match edit {
-            CallEdit::Remove if operation == edited => None,
-            CallEdit::Remove if operation > edited => Some((operation - 1, shelf)),
-            CallEdit::Duplicate if operation > edited => Some((operation + 1, shelf)),
+            CallEdit::Remove | CallEdit::Open if operation == edited => None,
+            CallEdit::Add => Some((operation, shelf)),
+            _ if operation > edited => Some((operation + after - before, shelf)),
             _ => Some((operation, shelf)),
         });
         self.shelves = moved.collect();

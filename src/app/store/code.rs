@@ -30,7 +30,8 @@ fn listed_items(workload: &Workload) -> usize {
         values.map_or(0, Vec::len) + operation.output_mapping().map_or(0, |it| it.listed_ranges())
     });
     let data = workload.tensors.iter().filter_map(|it| it.data.as_ref()).map(Vec::len);
-    ranges.chain(of_operations).chain(data).sum()
+    let labels = workload.tensors.iter().filter_map(|it| it.labels.as_ref()).map(Vec::len);
+    ranges.chain(labels).chain(of_operations).chain(data).sum()
 }
 
 impl Document {

@@ -69,9 +69,10 @@ impl Document {
         OperationKind::of(self.workload.operation(self.chosen))
     }
 
-    /// The chosen operation's first input.
+    /// The tensor that the editor shows: the chosen operation's first input or, if that is a
+    /// result, the caller's tensor that it comes from.
     pub fn input(&self) -> TensorIndex {
-        self.workload.operation(self.chosen).input()
+        self.workload.origin(self.chosen)
     }
 
     pub fn tensor(&self) -> &Tensor {

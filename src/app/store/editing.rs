@@ -50,12 +50,14 @@ impl Store {
 
     /// Makes an edited copy the document, and says so if that cost the user a tensor or its values.
     pub(super) fn commit(&mut self, next: Document) {
-        let [old, new] = [self.document(), &next].map(|document| &document.workload.tensors);
-        let given = |tensors: &[Tensor]| tensors.iter().filter(|it| !it.is_seeded()).count();
+        let [old, new] = [self.document(), &next].map(|document| {
+            document.workload.given_tensors().map(|(_, tensor)| tensor).collect::<Vec<_>>()
+        });
+        let given = |tensors: &[&Tensor]| tensors.iter().filter(|it| !it.is_seeded()).count();
         self.notice = if new.len() < old.len() {
             Some(Notice::TensorRemoved)
         } else {
-            (given(new) < given(old)).then_some(Notice::ValuesNowSeeded)
+            (given(&new) < given(&old)).then_some(Notice::ValuesNowSeeded)
         };
         let edition = self.names.edition(next);
         self.show_edition(edition);

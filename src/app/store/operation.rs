@@ -1,32 +1,41 @@
 //! The kinds of operation that a call can be switched between.
 
 use crate::core::index::TensorIndex;
-use crate::core::scenario::{Call, Carry, ConvReduce, Dim, Operation, Order, Reduce, Tensor, TopK};
+use crate::core::ipu::Function;
+use crate::core::scenario::{
+    Call, Carry, ConvReduce, Dim, Layer, LayerKind, Map, Operation, Order, Reduce, Tensor, TopK,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OperationKind {
     Reduce,
     ConvReduce,
     TopK,
+    Map,
+    Layer,
 }
 
 impl OperationKind {
-    pub const ALL: [Self; 3] = [Self::Reduce, Self::ConvReduce, Self::TopK];
+    pub const ALL: [Self; 5] = [Self::Reduce, Self::TopK, Self::Layer, Self::Map, Self::ConvReduce];
 
     pub fn of(operation: Operation) -> Self {
         match operation {
-            Operation::Reduce(_) | Operation::Map(_) | Operation::Layer(_) => Self::Reduce,
+            Operation::Reduce(_) => Self::Reduce,
+            Operation::Map(_) => Self::Map,
+            Operation::Layer(_) => Self::Layer,
             Operation::Conv(_) => Self::ConvReduce,
             Operation::TopK(_) => Self::TopK,
         }
     }
 
-    /// Its key in a scenario.
-    pub fn key(self) -> &'static str {
+    /// The keys that its calls have in a scenario.
+    pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Reduce => "reduce",
-            Self::ConvReduce => "conv_reduce",
-            Self::TopK => "top_k",
+            Self::Reduce => &["reduce"],
+            Self::ConvReduce => &["conv_reduce"],
+            Self::TopK => &["top_k"],
+            Self::Map => &["map"],
+            Self::Layer => LayerKind::NAMES,
         }
     }
 
@@ -35,6 +44,8 @@ impl OperationKind {
             Self::Reduce => "Reduce",
             Self::ConvReduce => "Conv partials",
             Self::TopK => "Top-k",
+            Self::Map => "Element-wise",
+            Self::Layer => "Softmax or norm",
         }
     }
 
@@ -46,6 +57,8 @@ impl OperationKind {
                 let last = tensor.shape.len().checked_sub(1).map(Dim::from_start);
                 Call::reduce(Reduce::usual(index, tensor.element, Vec::from_iter(last)))
             }
+            Self::Map => Call::Map(Map::unary(Function::Square, index)),
+            Self::Layer => Call::Layer(Layer::usual(LayerKind::Softmax, index)),
             Self::ConvReduce => Call::Conv(ConvReduce {
                 partials: index,
                 output_type: None,

@@ -32,6 +32,19 @@ impl Workload {
         makers.next().map(|(index, _)| index)
     }
 
+    /// The caller's tensor that an operation's first input is, or comes from by way of the first
+    /// inputs of earlier operations.
+    pub fn origin(&self, operation: OperationIndex) -> TensorIndex {
+        let mut tensor = self.operation(operation).input();
+        let earlier: Vec<_> = self.operations().take(operation.0).collect();
+        for (_, maker) in earlier.into_iter().rev() {
+            if self[tensor].is_result && maker.results().contains(&Some(tensor)) {
+                tensor = maker.input();
+            }
+        }
+        tensor
+    }
+
     /// Whether some operation reads a result or overwrites a tensor, so that the order of the calls
     /// matters.
     pub fn is_chained(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod browser;
 mod calls;
+mod chains;
 mod code;
 mod dims;
 mod editing;

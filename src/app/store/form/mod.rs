@@ -6,7 +6,10 @@
 mod conv;
 mod dims;
 mod field;
+mod inputs;
+mod layer;
 mod layout;
+mod map;
 mod mapping;
 mod reduce;
 mod storage;
@@ -22,6 +25,9 @@ pub use storage::StorageChoice;
 use super::Document;
 use crate::core::index::OperationIndex;
 use crate::core::scenario::{Operation, Workload};
+
+/// The heading of an operation's settings that concern its result.
+const RESULT: &str = "Result";
 
 /// A stretch of the sentence.
 pub enum Phrase {
@@ -44,6 +50,7 @@ pub struct Part {
 pub enum Topic {
     Operation,
     Input,
+    SecondInput,
     Values,
     Dimensions,
     Layout,
@@ -80,6 +87,7 @@ impl Topic {
         match self {
             Self::Operation => "Operation",
             Self::Input => "Input",
+            Self::SecondInput => "Second input",
             Self::Values => "Values",
             Self::Dimensions => "Dimensions",
             Self::Layout => "Layout",
@@ -114,11 +122,8 @@ fn clauses(workload: &Workload, index: OperationIndex) -> Clauses {
         Operation::Reduce(settings) => reduce::clauses(workload, index, settings),
         Operation::Conv(settings) => conv::clauses(workload, index, settings),
         Operation::TopK(settings) => top_k::clauses(workload, index, settings),
-        Operation::Map(_) | Operation::Layer(_) => Clauses {
-            verb: vec![words(format!("{} of", workload.operation(index).function()))],
-            manner: Vec::new(),
-            shape_hint: "The size of each dimension, outermost first, such as 64 × 768.",
-        },
+        Operation::Map(settings) => map::clauses(workload, index, settings),
+        Operation::Layer(settings) => layer::clauses(workload, index, settings),
     }
 }
 
@@ -130,16 +135,32 @@ pub fn sentence(document: &Document) -> Sentence {
     let place = [words("mapped"), Phrase::Part(layout::part(document))];
     let place = place.into_iter().chain(target::phrases(workload));
     if document.has_several() {
-        let name = Phrase::Part(tensor::input_part(workload, *chosen));
-        let subject = words(format!("{} is", tensor::short_name(workload, input)));
-        Sentence {
-            line: verb.into_iter().chain([name]).chain(manner).collect(),
-            rest: [subject].into_iter().chain(values).chain(place).collect(),
-        }
+        let name = Phrase::Part(inputs::input_part(workload, *chosen));
+        let subject = words(format!("{} is", inputs::short_name(workload, input)));
+        let mut line: Vec<_> = verb.into_iter().chain([name]).chain(manner).collect();
+        add_results(&mut line, workload, *chosen);
+        Sentence { line, rest: [subject].into_iter().chain(values).chain(place).collect() }
     } else {
         let rest = verb.into_iter().chain(values).chain(manner).chain(place).collect();
         Sentence { line: Vec::new(), rest }
     }
+}
+
+/// Ends a line with the names of its results, and lets its operation's settings change them.
+fn add_results(line: &mut Vec<Phrase>, workload: &Workload, index: OperationIndex) {
+    for phrase in line.iter_mut() {
+        if let Phrase::Part(Part { topic: Topic::Operation, sections, .. }) = phrase {
+            let section = sections.iter().position(|it| it.heading == Some(RESULT)).unwrap_or(0);
+            sections[section].fields.extend(inputs::result_fields(workload, index));
+        }
+    }
+    line.extend(results(workload, index));
+}
+
+fn results(workload: &Workload, index: OperationIndex) -> Option<Phrase> {
+    let results = workload.operation(index).named_results();
+    let names: Vec<_> = results.map(|result| inputs::short_name(workload, result)).collect();
+    (!names.is_empty()).then(|| words(format!("→ {}", names.join(", "))))
 }
 
 /// One operation's line in the list of calls, when it is not the chosen one.
@@ -158,8 +179,9 @@ pub fn line(workload: &Workload, index: OperationIndex) -> Line {
         });
         texts.collect::<Vec<_>>().join(" ")
     };
-    let Clauses { verb, manner, .. } = clauses(workload, index);
-    let input = tensor::short_name(workload, workload.operation(index).input());
+    let Clauses { verb, mut manner, .. } = clauses(workload, index);
+    manner.extend(results(workload, index));
+    let input = inputs::short_name(workload, workload.operation(index).input());
     Line { verb: read(verb), input, manner: read(manner) }
 }
 

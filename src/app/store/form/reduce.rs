@@ -3,8 +3,8 @@
 use super::dims::{DimPicker, Takes};
 use super::field::Fields;
 use super::mapping::{ONE_VARIABLE, mapping_fields, usual_mapping};
-use super::tensor::FLOATING_TYPES;
-use super::{Choice, Clauses, Field, Part, Phrase, Topic};
+use super::tensor::{FLOATING_TYPES, SHAPE_HINT};
+use super::{Choice, Clauses, Field, Part, Phrase, RESULT, Topic};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Op};
 use crate::core::scenario::{MappingKind, MappingSpec, Reduce, ReduceOp, Workload};
@@ -26,7 +26,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
             .hint("Each result is multiplied by this."),
     ];
     let part = Part::new(Topic::Operation, verb(reduce.op), usual)
-        .section("Result", output(workload, index, reduce))
+        .section(RESULT, output(workload, index, reduce))
         .section("Types of partial results", accum_types(workload, index));
 
     let shape = workload[reduce.input].shape.clone();
@@ -35,10 +35,15 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
     let dims = own
         .field("dims", "Over dims", &written, |it, dims| it.dims = Some(dims))
         .hint("The dimensions to reduce. Each button shows a dimension's number and its size.");
+    let mut dim_fields = picker.fields(&own, dims, |it, dims| it.dims = Some(dims));
+    dim_fields.push(
+        own.field("keepdims", "Keep dims", &reduce.keepdims, |it, on| it.keepdims = on)
+            .hint("The reduced dimensions stay in the result with size 1, so that it broadcasts."),
+    );
     Clauses {
         verb: vec![Phrase::Part(part)],
-        manner: picker.phrases("over", picker.fields(&own, dims, |it, dims| it.dims = Some(dims))),
-        shape_hint: "The size of each dimension, outermost first, such as 64 × 768.",
+        manner: picker.phrases("over", dim_fields),
+        shape_hint: SHAPE_HINT,
     }
 }
 

@@ -1,14 +1,16 @@
-//! A tensor in the sentence: "an 8 × 4 tensor of half", and which tensor an operation reads.
+//! A tensor in the sentence: "an 8 × 4 tensor of half".
 
 use super::field::Fields;
-use super::{Choice, Control, Field, Part, Phrase, Topic, words};
-use crate::core::index::{OperationIndex, TensorIndex};
+use super::{Control, Field, Part, Phrase, Topic, words};
+use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
-use crate::core::scenario::{CallEdit, Number, Tensor, Workload};
-use crate::core::words::{clipped, printable};
+use crate::core::scenario::{Number, Tensor, Workload};
+use crate::core::words::clipped;
 use itertools::Itertools;
 
 pub const FLOATING_TYPES: [ElementType; 2] = [ElementType::Half, ElementType::Float];
+
+pub const SHAPE_HINT: &str = "The size of each dimension, outermost first, such as 64 × 768.";
 
 pub fn fields_of(index: TensorIndex) -> Fields<Tensor> {
     Fields::new("tensor", move |workload| workload.tensors.get_mut(index.0))
@@ -49,7 +51,11 @@ fn summary(tensor: &Tensor) -> String {
 fn values(workload: &Workload, index: TensorIndex) -> Vec<Field> {
     let tensor = &workload[index];
     let own = fields_of(index);
-    let readers = workload.readers(index).map(|it| workload.operation(it)).collect_vec();
+    let readers = workload
+        .operations()
+        .map(|(_, it)| it)
+        .filter(|it| it.inputs().contains(&index))
+        .collect_vec();
     let is_offered = |&&element: &&ElementType| {
         element == tensor.element || readers.iter().all(|reader| reader.accepts(element))
     };
@@ -60,14 +66,7 @@ fn values(workload: &Workload, index: TensorIndex) -> Vec<Field> {
             "half is a 16-bit floating-point number, good to about 3 digits and up to 65,504. \
              float has 32 bits.",
         );
-    let mut data = own.field("data", "Data", &tensor.data, set_data).placeholder("seeded").hint(
-        "The values, row by row. Type or paste them, or open a file. Otherwise they are random.",
-    );
-    if let Some(name) = source_name(tensor) {
-        data.text = Some(name);
-        data = data.control(Control::File).hint("The file that the values come from.");
-    }
-    let mut fields = vec![element, data];
+    let mut fields = vec![element, data_field(&own, "Data", tensor)];
     // A seed would do nothing to real values.
     if tensor.is_seeded() {
         let seed =
@@ -76,64 +75,28 @@ fn values(workload: &Workload, index: TensorIndex) -> Vec<Field> {
     }
     let freed = own.field("freed", "Input freed", &tensor.freed, |it, on| it.freed = on);
     fields.push(freed.hint("The tensor's memory is free once it has been read."));
+    let is_temporary =
+        own.field("temporary", "Temporary", &tensor.temporary, |it, on| it.temporary = on);
+    fields.push(is_temporary.hint(
+        "Other work makes the tensor just before its first reader, and it is freed after its last.",
+    ));
     fields
+}
+
+pub fn data_field(own: &Fields<Tensor>, label: &str, tensor: &Tensor) -> Field {
+    let mut data = own.field("data", label, &tensor.data, set_data).placeholder("seeded");
+    match source_name(tensor) {
+        Some(name) => {
+            data.text = Some(name);
+            data.control(Control::File).hint("The file that the values come from.")
+        }
+        None => data.hint(
+            "The values, row by row. Type or paste them, or open a file. Otherwise they are random.",
+        ),
+    }
 }
 
 fn set_data(tensor: &mut Tensor, data: Option<Vec<Number>>) {
     tensor.drop_values();
     tensor.data = data;
-}
-
-/// The name of an operation's tensor, which opens a choice of the others.
-pub fn input_part(workload: &Workload, operation: OperationIndex) -> Part {
-    let present = workload.operation(operation).input();
-    let can_read = |&(index, _): &(TensorIndex, _)| {
-        index == present || workload.allows(CallEdit::ReadTensor(index), operation)
-    };
-    let offered = workload.each_tensor().filter(can_read);
-    let mut choices =
-        offered.map(|(it, _)| Choice::new(it, workload.tensor_label(it))).collect_vec();
-    let next = workload.tensors.len();
-    if workload.allows(CallEdit::CopyTensor, operation) {
-        choices.push(Choice::new(next, "a new tensor like it"));
-    }
-    let read = move |workload: &mut Workload, index: usize| {
-        let edit = if index == next {
-            CallEdit::CopyTensor
-        } else {
-            CallEdit::ReadTensor(TensorIndex(index))
-        };
-        workload.edit_calls(edit, operation);
-    };
-    let mut reads = Fields::of_workload("")
-        .field("reads", "Reads", &present.0, read)
-        .choices(choices)
-        .hint("The tensor that this operation reads. An edit to it reaches all that read it.");
-    // A count is written with separators, which the values of the choices lack.
-    reads.text = Some(present.to_string());
-    Part::new(Topic::Input, short_name(workload, present), vec![reads])
-}
-
-/// A tensor's label. A long name loses the dotted parts that all names begin or end with, so that
-/// what tells it from the others has room.
-pub fn short_name(workload: &Workload, index: TensorIndex) -> String {
-    const LONG: usize = 24;
-    let Some(name) = workload[index].name.as_ref().filter(|name| name.len() > LONG) else {
-        return workload.tensor_label(index);
-    };
-    let parts = name.split('.').collect_vec();
-    let mut head = parts.len() - 1;
-    let mut tail = parts.len() - 1;
-    let names = workload.tensors.iter().filter_map(|tensor| tensor.name.as_ref());
-    for other in names.filter(|other| other.len() > LONG) {
-        head = head.min(name.split('.').zip(other.split('.')).take_while(|(a, b)| a == b).count());
-        tail =
-            tail.min(name.rsplit('.').zip(other.rsplit('.')).take_while(|(a, b)| a == b).count());
-    }
-    // A bare number would say little, so one shared part stays on each side.
-    let head = head.saturating_sub(1);
-    let tail = tail.saturating_sub(1).min(parts.len() - head - 1);
-    let mark = |dropped: usize| if dropped > 0 { "…" } else { "" };
-    let kept = printable(&parts[head..parts.len() - tail].join("."));
-    format!("{}{kept}{}", mark(head), mark(tail))
 }

@@ -1,9 +1,9 @@
 //! How a field's text becomes a value, and back. An empty field gives a setting its default.
 
 use super::Control;
-use crate::core::ipu::{Chip, ElementType, Kernels};
+use crate::core::ipu::{Chip, ElementType, Function, Kernels};
 use crate::core::scenario::{
-    Carry, Dim, Listed, MappingKind, Number, Order, ReduceOp, parse_sizes,
+    Carry, Dim, LayerKind, Listed, MappingKind, Number, Order, ReduceOp, parse_sizes,
 };
 use crate::core::words::{count, excerpt};
 use crate::present::import::{self, Data, Doubt, Import, Question, Reading};
@@ -197,7 +197,7 @@ macro_rules! named_text {
     )+};
 }
 
-named_text!(Carry, Chip, ElementType, Kernels, MappingKind, Order, ReduceOp);
+named_text!(Carry, Chip, ElementType, Function, Kernels, LayerKind, MappingKind, Order, ReduceOp);
 
 fn read_values(text: &str) -> Result<Data, String> {
     match import::read_text(text, &Reading::default()).map_err(|problem| problem.to_string())? {

@@ -69,4 +69,5 @@ fn set_carry(top_k: &mut TopK, carry: Option<Carry>) {
         top_k.values = None;
         top_k.value_type = None;
     }
+    top_k.carried_result.take_if(|_| top_k.carry == Carry::Nothing);
 }

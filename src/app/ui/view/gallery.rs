@@ -12,10 +12,11 @@ pub fn gallery(store: &Store, scope: &AppScope) -> Html {
         let own = examples::ALL.iter().filter(|example| example.operation == key);
         group(label, "cards", own.map(|each| example(each, scope)).collect())
     };
+    let kinds = [OperationKind::Reduce, OperationKind::ConvReduce, OperationKind::TopK];
     let recent = store.recent.iter().map(|work| recent(work, scope)).collect();
     html! {
         <div class="gallery">
-            {for OperationKind::ALL.map(|kind| (kind.key(), kind.label())).map(shelf)}
+            {for kinds.map(|kind| (kind.keys()[0], kind.label())).map(shelf)}
             {shelf((examples::SEVERAL, "Several at once"))}
             if !store.recent.is_empty() { {group("Your recent work", "recent", recent)} }
         </div>

@@ -53,6 +53,12 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// A layer with every default.
+    pub fn usual(kind: LayerKind, input: TensorIndex) -> Self {
+        let stable = !kind.is_norm();
+        Self { kind, input, dim: None, in_place: false, stable, eps: None, result: None }
+    }
+
     pub fn eps(&self) -> f64 {
         self.eps.unwrap_or(DEFAULT_EPS)
     }

@@ -14,11 +14,13 @@ use crate::app::store::{Dialog, Message, OperationKind, Store};
 use crate::app::ui::AppScope;
 use crate::core::scenario::CallEdit;
 use field::FieldView;
+use gloo_timers::callback::Timeout;
 use popup::Popup;
 use yew::prelude::*;
 
 /// Each change to the list of calls, with its label and what it does.
-const CALL_EDITS: [(CallEdit, &str, &str); 5] = [
+const CALL_EDITS: [(CallEdit, &str, &str); 6] = [
+    (CallEdit::Open, "Open into its calls", "Replace this layer by the calls that PopLibs makes"),
     (CallEdit::Add, "Add another call", "Add a call on the same tensor"),
     (CallEdit::Duplicate, "Duplicate", "Copy this operation"),
     (CallEdit::Remove, "Remove", "Remove this operation"),
@@ -118,7 +120,12 @@ fn actions(view: &FieldView, topic: Topic) -> Html {
             let allowed = CALL_EDITS.into_iter();
             let allowed = allowed.filter(|it| document.workload.allows(it.0, document.chosen));
             let link = |(edit, label, tip): (_, &'static str, &'static str)| {
-                button(label).class("link").tip(tip).sends(view.scope, Message::EditCalls(edit))
+                let scope = view.scope.clone();
+                button(label).class("link").tip(tip).on_click(Callback::from(move |_| {
+                    scope.send_message(Message::EditCalls(edit));
+                    // These settings go with the line that they were in, and would take the focus.
+                    Timeout::new(0, || popup::focus_opener(Topic::Operation.label())).forget();
+                }))
             };
             allowed.map(link).collect()
         }

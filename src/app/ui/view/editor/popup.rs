@@ -53,7 +53,7 @@ pub fn Popup(Props { name, summary, has_mistake, children }: &Props) -> Html {
     }
     html! {
         <div class="part" ref={holder} onkeydown={on_key}>
-            <button type="button" ref={opener} class={classes!(has_mistake.then_some("wrong"))}
+            <button type="button" id={opener_id(name)} ref={opener} class={classes!(has_mistake.then_some("wrong"))}
                 aria-label={format!("{name}: {summary}")} title={summary.clone()}
                 aria-expanded={place.is_some().to_string()} onclick={toggle}>
                 <span>{summary}</span>
@@ -65,6 +65,16 @@ pub fn Popup(Props { name, summary, has_mistake, children }: &Props) -> Html {
                 </div>
             }
         </div>
+    }
+}
+
+fn opener_id(name: &str) -> String {
+    format!("part-{}", name.replace(' ', "-"))
+}
+
+pub fn focus_opener(name: &str) {
+    if let Some(opener) = browser::element::<HtmlElement>(&opener_id(name)) {
+        opener.focus().ok();
     }
 }
 
