@@ -19,7 +19,7 @@ impl Document {
         let is_wanted =
             |it: &mut Workload| OperationKind::of(it.operation(OperationIndex(0))) == kind;
         let shelved = shelf.extract_if(.., is_wanted).last();
-        shelf.push(left);
+        shelf.extend(left.reread());
 
         let mut call = match shelved {
             Some(mut alone) => alone.calls.remove(0),

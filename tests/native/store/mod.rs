@@ -14,4 +14,5 @@ mod lessons;
 mod links;
 mod modes;
 mod page;
+mod sentence;
 mod workers;
