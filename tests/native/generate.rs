@@ -61,6 +61,38 @@ fn padded(shape: &[usize]) -> impl Strategy<Value = Vec<usize>> + use<> {
     shape.iter().map(|&size| size..size + 3).collect::<Vec<_>>()
 }
 
+/// A tensor whose dimensions are padded to whole groups, with quotients and groups stored in any
+/// order. A mapping of up to 64 tiles leaves many of them alike.
+pub fn grouped_and_padded() -> impl Strategy<Value = (usize, Value)> {
+    let dims = vec((1..12_usize, select(&[1_usize, 1, 2, 4][..])), 2..4);
+    (dims, 1..=64_usize)
+        .prop_flat_map(|(dims, tiles)| {
+            let rank = 2 * dims.len();
+            let shuffles = Just((0..rank).collect::<Vec<_>>()).prop_shuffle();
+            let grid = vec(select(&[1, 1, 1, 2, 3][..]), rank);
+            let grid = grid.prop_map(|split| json!({"kind": "grid", "split": split}));
+            (shuffles, prop_oneof![mapping(rank, tiles), grid]).prop_map(
+                move |(shuffle, mapping)| {
+                    let shape: Vec<_> = dims.iter().map(|&(size, _)| size).collect();
+                    let padded: Vec<_> =
+                        dims.iter().map(|&(size, group)| size.next_multiple_of(group)).collect();
+                    let factors =
+                        dims.iter().flat_map(|&(size, group)| [size.div_ceil(group), group]);
+                    let mut stored = vec![0; rank];
+                    for (&dim, size) in shuffle.iter().zip(factors) {
+                        stored[dim] = size;
+                    }
+                    let view =
+                        json!({"stored_shape": stored, "shuffle": shuffle, "padded_shape": padded});
+                    (tiles, json!({"shape": shape, "view": view, "mapping": mapping}))
+                },
+            )
+        })
+        .prop_filter("has no padding", |(_, tensor)| {
+            tensor["shape"] != tensor["view"]["padded_shape"]
+        })
+}
+
 /// One variable in any storage order.
 fn viewed(
     shape: Vec<usize>,

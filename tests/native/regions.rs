@@ -1,11 +1,15 @@
 //! Tensors that are slices, padded groups and concatenations.
 
 use crate::facets::facets;
-use crate::generate::{for_all, reduction};
+use crate::generate::{for_all, grouped_and_padded, reduction};
 use crate::support::Lone;
-use crate::support::{advised, fixture, planned, taken};
+use crate::support::{advised, fixture, planned, result_json, simulated, taken};
+use itertools::Itertools;
 use json::{Value, json};
+use proptest::prelude::any;
+use tilescope::internals::check::check;
 use tilescope::internals::export::cpp;
+use tilescope::internals::index::TensorIndex;
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
@@ -35,6 +39,88 @@ fn a_layout_written_out_as_regions_has_the_same_plan() {
         assert!(listed.tensors[0].lists_regions());
         assert_eq!(facets(&listed.to_json()), facets(&scenario.to_string()));
     });
+}
+
+/// A call on some tiles, and the same call with its tensors written out as regions.
+fn padded_and_listed(tiles: usize, mut call: Value) -> [Workload; 2] {
+    call["version"] = 1.into();
+    call["target"] = json!({"tiles": tiles});
+    let padded = Workload::parse(&call.to_string()).unwrap();
+    let mut listed = padded.clone();
+    for tensor in 0..listed.tensors.len() {
+        listed.list_regions(TensorIndex(tensor), usize::MAX);
+    }
+    [padded, listed]
+}
+
+fn with_copy(tensor: &Value) -> Value {
+    let mut copied = tensor.clone();
+    copied["copy_to"] = json!({});
+    copied
+}
+
+#[test]
+fn a_padded_tensor_is_reduced_copied_and_ranked_as_its_regions_are() {
+    for_all(100, (grouped_and_padded(), any::<[bool; 3]>()), |((tiles, x), reduced)| {
+        let rank = x["shape"].as_array().unwrap().len();
+        let dims: Vec<_> = (0..rank).filter(|&dim| reduced[dim]).collect();
+        let sum = |input: &Value| json!({"input": input, "dims": dims});
+        for call in [
+            json!({"reduce": sum(&x)}),
+            json!({"reduce": sum(&with_copy(&x))}),
+            json!({"reduce_many": [sum(&x), sum(&x)]}),
+            json!({"conv_reduce": {"partials": x}}),
+            json!({"top_k": {"keys": x, "k": 1}}),
+        ] {
+            let both = padded_and_listed(tiles, call.clone());
+            assert_eq!(facets(&both[0].to_json()), facets(&both[1].to_json()), "{call}");
+            let [padded, listed] = both.map(|it| simulated(Study::plan(it).unwrap()));
+            assert_eq!(check(&padded.program), Ok(()), "{call}");
+            assert_eq!(result_json(&padded), result_json(&listed), "{call}");
+        }
+    });
+}
+
+#[test]
+fn a_padded_tensor_goes_through_maps_and_layers_as_its_regions_do() {
+    for_all(60, grouped_and_padded(), |(tiles, x)| {
+        for call in [
+            json!({"map": {"op": "add", "inputs": [x, with_copy(&x)]}}),
+            json!({"softmax": {"input": x}}),
+            json!({"softmax": {"input": x, "in_place": true}}),
+            json!({"batch_norm": {"input": x}}),
+            json!({"layer_norm": {"input": x}}),
+        ] {
+            let [padded, listed] = padded_and_listed(tiles, json!({"calls": [call]}));
+            let mapping = padded.tensors[0].tile_mapping(tiles).unwrap();
+            assert_eq!(check(&Study::plan(padded.clone()).unwrap().program), Ok(()), "{call}");
+            // PopLibs' choice of copies sees memory that runs on from one tile to another, which
+            // regions cannot describe.
+            let runs_on = mapping.runs().tuple_windows().any(|(a, b)| a.range().end == b.start);
+            if !runs_on {
+                assert_eq!(facets(&padded.to_json()), facets(&listed.to_json()), "{call}");
+            }
+        }
+    });
+}
+
+#[test]
+fn padding_that_breaks_memory_into_millions_of_runs_is_planned() {
+    let in_groups = json!({"shape": [64, 24, 56, 56], "type": "half", "view": {
+        "stored_shape": [64, 2, 56, 56, 16], "shuffle": [0, 1, 4, 2, 3], "padded_shape": [64, 32, 56, 56],
+    }});
+    let channels_last = json!({"shape": [512, 3, 224, 224], "type": "half", "view": {
+        "stored_shape": [512, 224, 224, 4], "shuffle": [0, 3, 1, 2], "padded_shape": [512, 4, 224, 224],
+    }});
+    for (input, elements) in [(in_groups, 4_816_896), (channels_last, 77_070_336)] {
+        let sum = json!({"input": input, "dims": [0, 2, 3]});
+        for (call, settings) in [("reduce", sum.clone()), ("reduce_many", json!([sum, sum]))] {
+            let study = planned(&json!({"version": 1, "target": {"tiles": 1472}, call: settings}));
+            let held: usize =
+                study.program.given[&TensorIndex(0)].layout.mapping.sizes().iter().sum();
+            assert_eq!(held, elements);
+        }
+    }
 }
 
 #[test]

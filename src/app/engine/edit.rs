@@ -52,7 +52,9 @@ impl Engine {
 fn present_mapping(study: &Study, operation: OperationIndex, side: Side) -> Result<Mapping> {
     let port = &study.member(operation).section(side).alone;
     // A layout that PopLibs chose has no view in the scenario, so it is taken as seen.
-    let is_stated = side == Side::Input && port.view == study.workload.input(operation).view();
+    // So is a padded one, which painting turns into regions.
+    let input = study.workload.input(operation);
+    let is_stated = side == Side::Input && !input.is_padded() && port.view == input.view();
     let present = if is_stated {
         Some(Mapping::clone(&port.mapping))
     } else {

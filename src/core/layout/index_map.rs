@@ -1,5 +1,6 @@
 //! Maps from one index space to another, such as a `dimShuffle`, held as strides and not as lists.
 
+use super::mask::Mask;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,9 +16,31 @@ use std::sync::Arc;
 pub struct IndexMap {
     /// `(size, stride)`, innermost first, with neighbours joined wherever they count as one.
     axes: Vec<(usize, usize)>,
-    /// If there are any, it has no axes of its own, but is these maps end to end.
-    sections: Option<Arc<[Section]>>,
+    /// If there are any, it has no axes of its own, but is made of these maps.
+    pieces: Option<Pieces>,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Pieces {
+    EndToEnd(Arc<[Section]>),
+    /// The second maps the image of the first.
+    Chain(Arc<[IndexMap; 2]>),
+    /// From a kept index's rank to its image.
+    FromRank(Arc<Masked>),
+    /// From the image of a kept index to that index's rank.
+    ToRank(Arc<Masked>),
+}
+
+/// A map of the indices that a mask keeps, and its inverse.
+#[derive(Debug, PartialEq, Eq)]
+struct Masked {
+    mask: Arc<Mask>,
+    to_image: IndexMap,
+    from_image: IndexMap,
+}
+
+/// Equally spaced indices, as `(first, step, count)`.
+type Progression = (usize, usize, usize);
 
 /// One of several maps that are to lie end to end.
 pub struct MapPart {
@@ -47,7 +70,7 @@ impl IndexMap {
                 _ => joined.push((size, stride)),
             }
         }
-        Self { axes: joined, sections: None }
+        Self { axes: joined, pieces: None }
     }
 
     /// From an element of `full` to the element of `part` that NumPy's broadcasting gives it.
@@ -67,13 +90,21 @@ impl IndexMap {
             start += len;
             image_start += image_len;
         }
-        Self { axes: Vec::new(), sections: Some(sections.into()) }
+        Self::of(Pieces::EndToEnd(sections.into()))
     }
 
-    /// The section that holds an index, if it has sections.
-    fn section(&self, index: usize) -> Option<&Section> {
-        let sections = self.sections.as_deref()?;
-        sections[..sections.partition_point(|section| section.start <= index)].last()
+    /// This map and then `next`, as two steps. Unlike [`Self::then`], it suits any two maps.
+    pub fn chain(&self, next: &Self) -> Self {
+        Self::of(Pieces::Chain(Arc::new([self.clone(), next.clone()])))
+    }
+
+    /// The permutation that takes `n` to the image of the `n`th index that a mask keeps.
+    pub(super) fn of_kept(mask: Arc<Mask>, to_image: Self, from_image: Self) -> Self {
+        Self::of(Pieces::FromRank(Arc::new(Masked { mask, to_image, from_image })))
+    }
+
+    fn of(pieces: Pieces) -> Self {
+        Self { axes: Vec::new(), pieces: Some(pieces) }
     }
 
     pub fn axes(&self) -> &[(usize, usize)] {
@@ -83,13 +114,17 @@ impl IndexMap {
     pub fn is_identity(&self) -> bool {
         let stays =
             |section: &Section| section.start == section.image_start && section.map.is_identity();
-        matches!(self.axes[..], [] | [(_, 1)])
-            && self.sections.as_deref().unwrap_or_default().iter().all(stays)
+        match &self.pieces {
+            None => matches!(self.axes[..], [] | [(_, 1)]),
+            Some(Pieces::EndToEnd(sections)) => sections.iter().all(stays),
+            Some(_) => false,
+        }
     }
 
     pub fn at(&self, mut index: usize) -> usize {
-        if let Some(Section { start, image_start, map }) = self.section(index) {
-            return image_start + map.at(index - start);
+        if self.pieces.is_some() {
+            let (mapped, ..) = self.leading_image((index, 1, 1));
+            return mapped;
         }
         let mut mapped = 0;
         for &(size, stride) in &self.axes {
@@ -101,20 +136,58 @@ impl IndexMap {
 
     /// The image of `range` in order, as `(first, step, count)` progressions: one for each turn of
     /// the innermost axis.
-    pub fn progressions(&self, range: Range<usize>) -> impl Iterator<Item = (usize, usize, usize)> {
+    pub fn progressions(&self, range: Range<usize>) -> impl Iterator<Item = Progression> {
         let mut rest = range;
         std::iter::from_fn(move || {
             if rest.is_empty() {
                 return None;
             }
-            let first = self.at(rest.start);
-            let (start, map) = self.section(rest.start).map_or((0, self), |it| (it.start, &it.map));
-            let (size, step) = map.axes.first().copied().unwrap_or((1, 1));
-            let left_in_turn = size - (rest.start - start) % size;
-            let count = left_in_turn.min(rest.len());
+            let (first, step, count) = self.leading_image((rest.start, 1, rest.len()));
             rest.start += count;
             Some((first, step, count))
         })
+    }
+
+    /// The image of as many of a progression's first indices as stay equally spaced.
+    fn leading_image(&self, indices: Progression) -> Progression {
+        let (first, step, count) = indices;
+        match &self.pieces {
+            None => self.leading_image_along_axis(indices),
+            Some(Pieces::Chain(maps)) => maps[1].leading_image(maps[0].leading_image(indices)),
+            Some(Pieces::FromRank(masked)) => {
+                let start = masked.mask.select(first);
+                let together = if step == 1 { masked.mask.next_padding(start) - start } else { 1 };
+                masked.to_image.leading_image((start, 1, together.min(count)))
+            }
+            Some(Pieces::ToRank(masked)) => {
+                let (start, step, count) = masked.from_image.leading_image(indices);
+                (masked.mask.rank(start), 1, if step == 1 { count } else { 1 })
+            }
+            Some(Pieces::EndToEnd(sections)) => {
+                let later = sections.partition_point(|section| section.start <= first);
+                let Section { start, image_start, map } = &sections[later - 1];
+                let (mapped, step, count) = map.leading_image((first - start, step, count));
+                (image_start + mapped, step, count)
+            }
+        }
+    }
+
+    /// Indices stay equally spaced while only one of their digits changes.
+    fn leading_image_along_axis(&self, (first, step, count): Progression) -> Progression {
+        let mapped = self.at(first);
+        if step == 0 {
+            return (mapped, 0, count);
+        }
+        let mut worth = 1;
+        for &(size, stride) in &self.axes {
+            let digits = step / worth;
+            if (1..size).contains(&digits) && step.is_multiple_of(worth) {
+                let left_in_turn = (size - first / worth % size).div_ceil(digits);
+                return (mapped, digits * stride, left_in_turn.min(count));
+            }
+            worth *= size;
+        }
+        (mapped, 1, 1)
     }
 
     /// The image of `range` in order, as runs of consecutive indices.
@@ -135,12 +208,15 @@ impl IndexMap {
 
     /// The permutation that undoes this one.
     pub fn inverse(&self) -> Self {
-        if let Some(sections) = &self.sections {
-            let inverse = |section: &Section| Section { map: section.map.inverse(), ..*section };
-            return Self {
-                axes: Vec::new(),
-                sections: Some(sections.iter().map(inverse).collect()),
-            };
+        let inverse = |section: &Section| Section { map: section.map.inverse(), ..*section };
+        match &self.pieces {
+            Some(Pieces::EndToEnd(sections)) => {
+                return Self::of(Pieces::EndToEnd(sections.iter().map(inverse).collect()));
+            }
+            Some(Pieces::Chain(maps)) => return maps[1].inverse().chain(&maps[0].inverse()),
+            Some(Pieces::FromRank(masked)) => return Self::of(Pieces::ToRank(masked.clone())),
+            Some(Pieces::ToRank(masked)) => return Self::of(Pieces::FromRank(masked.clone())),
+            None => {}
         }
         // The inverse reads its digits in order of this map's strides, and weighs each by what
         // that digit is worth in this map's own index.
@@ -160,7 +236,7 @@ impl IndexMap {
     /// Each overlap of a digit that this map writes with one that `next` reads is a digit of the
     /// result, so long as it divides both evenly.
     pub fn then(&self, next: &Self) -> Option<Self> {
-        if self.sections.is_some() || next.sections.is_some() {
+        if self.pieces.is_some() || next.pieces.is_some() {
             return None;
         }
         let mut axes = Vec::new();
@@ -248,6 +324,7 @@ mod tests {
         let mut refused = 0;
         for (first, next) in iproduct!(permutations(), permutations()) {
             let in_turn = image(&first).into_iter().map(|index| next.at(index)).collect_vec();
+            assert_eq!(first.chain(&next).runs(0..ELEMENTS).flatten().collect_vec(), in_turn);
             match first.then(&next) {
                 Some(both) => assert_eq!(image(&both), in_turn, "{first:?} then {next:?}"),
                 None => refused += 1,

@@ -38,14 +38,14 @@ pub struct Line {
 
 impl Lines {
     /// Chooses the axis along which a range of about `range_len` indices has the most runs within
-    /// `image_len` of each other. The map must have no sections.
+    /// `image_len` of each other. The map must be made of axes alone.
     pub fn new(map: IndexMap, range_len: usize, image_len: usize) -> Self {
         let (chunk, outer_axes) = match map.axes() {
             [(size, 1), outer @ ..] => (*size, outer),
             all => (1, all),
         };
         let together = |axis: Axis| {
-            axis.size.min(range_len / axis.step).min(image_len.div_ceil(axis.image_step))
+            axis.size.min(range_len / axis.step).min(image_len.div_ceil(axis.image_step.max(1)))
         };
         let mut best = Axis { size: 1, step: chunk, image_step: chunk };
         let mut step = chunk;

@@ -1,10 +1,15 @@
 //! Which tile holds each element, and where in that tile's shard.
 
+use super::mask::Mask;
+use super::padding::{Padding, WholeShard};
 use super::rule::{Cut, Rule, part_holding};
-use super::{Span, Split, even_cut, ranges, shape};
+use super::{Run, Span, Split, VARIABLE_GAP, even_cut, ranges, shape};
 use crate::core::index::{ShardOffset, StoredIndex};
 use crate::core::ipu::{ElementType, Tile};
+use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// Either a list of runs or a rule. A list may leave out indices, and may order a shard in any way.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,45 +17,9 @@ pub struct Mapping {
     /// In order of element. Empty if there is a rule.
     runs: Vec<Run>,
     pub(super) rule: Option<Rule>,
+    /// If there is any, the runs or the rule are of the whole variable, and this cuts them down.
+    pub(super) padding: Option<Rc<Padding>>,
     sizes: Vec<usize>,
-}
-
-/// Consecutive elements that lie together on one tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
-    pub start: usize,
-    pub len: usize,
-    pub tile: Tile,
-    /// Where they begin in the tile's shard.
-    pub offset: usize,
-}
-
-impl Run {
-    pub fn range(&self) -> Range<usize> {
-        self.start..self.start + self.len
-    }
-
-    /// Where it lies in its tile's shard.
-    pub fn offsets(&self) -> Range<usize> {
-        self.offset..self.offset + self.len
-    }
-
-    fn is_continued_by(&self, next: &Self) -> bool {
-        self.tile == next.tile
-            && self.range().end == next.start
-            && self.offsets().end == next.offset
-    }
-
-    /// The part of it that lies in `range`.
-    pub fn within(&self, range: &Range<usize>) -> Self {
-        let part = ranges::overlap(&self.range(), range);
-        Self {
-            start: part.start,
-            len: part.len(),
-            tile: self.tile,
-            offset: self.offset + (part.start - self.start),
-        }
-    }
 }
 
 /// The parameters of `mapTensorLinearly`.
@@ -75,12 +44,12 @@ impl Linear {
 
 impl Mapping {
     pub fn empty(tiles: usize) -> Self {
-        Self { runs: Vec::new(), rule: None, sizes: vec![0; tiles] }
+        Self { runs: Vec::new(), rule: None, padding: None, sizes: vec![0; tiles] }
     }
 
     fn by_rule(tiles: usize, rule: Rule) -> Self {
         let sizes = (0..tiles).map(|tile| shape::elements(&rule.sides(Tile::new(tile)))).collect();
-        Self { runs: Vec::new(), rule: Some(rule), sizes }
+        Self { runs: Vec::new(), rule: Some(rule), padding: None, sizes }
     }
 
     /// Adds elements past all those mapped so far, at the end of the tile's shard.
@@ -120,7 +89,7 @@ impl Mapping {
         for run in &runs {
             sizes[run.tile.index()] += run.len;
         }
-        Self { runs, rule: None, sizes }
+        Self { runs, rule: None, padding: None, sizes }
     }
 
     pub fn linear(elements: usize, tiles: usize, linear: Linear) -> Self {
@@ -189,6 +158,51 @@ impl Mapping {
         }
     }
 
+    /// Leaves out the elements that a mask does not keep. Shards must be in order of element.
+    pub fn masked(self, mask: Arc<Mask>) -> Self {
+        let listed = if self.rule.is_some() { Vec::new() } else { self.by_tile() };
+        let shard = |tile: Tile| {
+            let own = listed.get(tile.index()).map_or(&[][..], Vec::as_slice);
+            let ruled = if self.rule.is_some() { self.sizes[tile.index()] } else { 0 };
+            let (sides, extent) = match &self.rule {
+                Some(rule) if ruled > 0 => (Some(rule.sides(tile)), rule.extent(tile)),
+                _ => ((own.len() == 1).then(|| vec![own[0].len()]), ranges::extent(own)),
+            };
+            let ranges = own.iter().cloned().chain(self.elements_at(tile, 0..ruled));
+            WholeShard { extent, sides, ranges }
+        };
+        let padding = Padding::new(mask, (0..self.tiles()).map(Tile::new).map(shard));
+        Self { sizes: padding.sizes(), padding: Some(Rc::new(padding)), ..self }
+    }
+
+    /// The mapping of the whole variable, with any padding.
+    pub fn unmasked(&self) -> Cow<'_, Self> {
+        match (&self.padding, &self.rule) {
+            (None, _) => Cow::Borrowed(self),
+            (_, Some(rule)) => Cow::Owned(Self::by_rule(self.tiles(), rule.clone())),
+            (_, None) => Cow::Owned(Self::from_runs(self.tiles(), self.runs.clone())),
+        }
+    }
+
+    /// Several variables as one, with a gap after each. Each shard is put in order of element.
+    pub fn end_to_end(tiles: usize, variables: &[&Self]) -> Self {
+        let mut joined = Self::empty(tiles);
+        let mut mask = Mask::default();
+        for variable in variables {
+            let first = mask.stored_len();
+            for run in variable.unmasked().runs() {
+                joined.push(first + run.start..first + run.range().end, run.tile);
+            }
+            match &variable.padding {
+                Some(padding) => mask.push_repeated(padding.mask.clone(), 1),
+                None => mask.push_kept(variable.end()),
+            }
+            mask.push_padding(VARIABLE_GAP);
+        }
+        let has_padding = variables.iter().any(|variable| variable.padding.is_some());
+        if has_padding { joined.masked(Arc::new(mask)) } else { joined }
+    }
+
     pub fn tiles(&self) -> usize {
         self.sizes.len()
     }
@@ -197,17 +211,18 @@ impl Mapping {
         self.runs_within(0..self.end())
     }
 
-    /// Whether it follows a rule, which gives every tile that it uses much the same shard.
+    /// Whether its runs are worked out by a rule, which gives most tiles much the same shard.
     pub fn is_even(&self) -> bool {
-        self.rule.is_some()
+        self.rule.is_some() || self.padding.is_some()
     }
 
-    /// How many runs it has: exactly if they are listed, else judging by the first.
+    /// How many runs it has: exactly if they are listed, else judging by the first and by padding.
     pub fn rough_runs(&self) -> usize {
-        match self.runs().next() {
-            Some(first) if self.is_even() => self.end() / first.len,
+        let whole = match &self.rule {
+            Some(rule) if self.end() > 0 => self.end() / rule.locate(0).len,
             _ => self.runs.len(),
-        }
+        };
+        whole.max(self.padding.as_ref().map_or(0, |padding| padding.mask.rough_runs()))
     }
 
     /// How many elements each tile holds.
@@ -219,11 +234,12 @@ impl Mapping {
         self.sizes.iter().filter(|&&size| size > 0).count()
     }
 
-    /// Just past the last element mapped.
+    /// Just past the last element mapped, and past any padding.
     pub fn end(&self) -> usize {
-        match self.runs.last() {
-            Some(last) => last.range().end,
-            None => self.sizes.iter().sum(),
+        match (&self.padding, self.runs.last()) {
+            (Some(padding), _) => padding.mask.stored_len(),
+            (None, Some(last)) => last.range().end,
+            (None, None) => self.sizes.iter().sum(),
         }
     }
 
@@ -235,20 +251,27 @@ impl Mapping {
     /// The rest of the run that holds `index`, starting there.
     #[inline]
     pub fn locate(&self, index: usize) -> Run {
-        match &self.rule {
+        let run = match &self.rule {
             Some(rule) => rule.locate(index),
             None => self.runs[self.first_run_reaching(index)].within(&(index..usize::MAX)),
-        }
+        };
+        self.padding.as_ref().map_or(run, |padding| padding.narrow(run))
     }
 
     /// The runs of `range`, in order.
     pub fn runs_within(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
         let mut listed = self.runs[self.first_run_reaching(range.start)..].iter();
         std::iter::from_fn(move || {
-            let run = match &self.rule {
-                _ if range.is_empty() => return None,
-                Some(rule) => rule.locate(range.start),
-                None => *listed.next().filter(|run| run.start < range.end)?,
+            if let Some(padding) = &self.padding {
+                range.start = padding.mask.next_kept(range.start);
+            }
+            if range.is_empty() {
+                return None;
+            }
+            let run = if self.is_even() {
+                self.locate(range.start)
+            } else {
+                *listed.next().filter(|run| run.start < range.end)?
             };
             let part = run.within(&range);
             range.start = part.start + part.len;
@@ -292,9 +315,12 @@ impl Mapping {
 
     /// The element at an offset in a tile's shard.
     pub fn element_at(&self, tile: Tile, ShardOffset(offset): ShardOffset) -> Option<StoredIndex> {
+        let is_in_shard = offset < self.sizes[tile.index()];
+        if let Some(padding) = &self.padding {
+            return is_in_shard.then(|| StoredIndex(padding.element_at(tile, offset)));
+        }
         if let Some(rule) = &self.rule {
-            return (offset < self.sizes[tile.index()])
-                .then(|| StoredIndex(rule.element_at(tile, offset)));
+            return is_in_shard.then(|| StoredIndex(rule.element_at(tile, offset)));
         }
         let run =
             self.runs.iter().find(|run| run.tile == tile && run.offsets().contains(&offset))?;

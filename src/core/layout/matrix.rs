@@ -1,6 +1,8 @@
 //! A stored variable read as a matrix: some dimensions run down its rows, the rest along its columns.
 
-use super::{Block, Column, IndexMap, MapPart, StorageView, shape};
+use super::mask::Mask;
+use super::slice::PaddedColumns;
+use super::{Block, Column, IndexMap, MapPart, Slice, StorageView, VARIABLE_GAP, shape};
 use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,6 +13,8 @@ use std::sync::Arc;
 pub struct Matrix {
     pub rows: usize,
     pub columns: usize,
+    /// The elements of the variable, with any padding.
+    stored_len: usize,
     to_seen: IndexMap,
     seen_to_column: IndexMap,
     /// From memory numbers to columns.
@@ -43,6 +47,8 @@ struct Lattice {
     repeats: usize,
     /// From each such group to the memory number of its first column.
     first_number: IndexMap,
+    /// If some columns are padding, `first_number` counts those too, and this tells them apart.
+    kept_columns: Option<Arc<Mask>>,
     number_to_column: IndexMap,
     /// The elements in each whole turn of an axis.
     periods: Vec<usize>,
@@ -71,13 +77,18 @@ impl Matrix {
         }
         let axes = seen_shape.iter().copied().zip(strides).rev();
         let seen_to_column = IndexMap::new(axes);
-        let lattice = view.to_seen.then(&seen_to_column).map(|stored| Lattice::new(stored.axes()));
+        let lattice = match &view.slice {
+            Some(slice) => slice.columns(&seen_to_column).map(Lattice::padded),
+            None => view.to_seen.then(&seen_to_column).map(|stored| Lattice::new(stored.axes())),
+        };
         let rows = shape::elements(seen_shape).checked_div(columns).unwrap_or(0);
         let (numbering, reading) = match lattice {
             Some(lattice) => (lattice.number_to_column.clone(), Reading::Lattice(lattice)),
             None => (IndexMap::new([(columns, 1)]), Reading::ByElement),
         };
-        Self { rows, columns, to_seen: view.to_seen.clone(), seen_to_column, numbering, reading }
+        let stored_len = view.stored_len(rows * columns);
+        let to_seen = view.to_seen.clone();
+        Self { rows, columns, stored_len, to_seen, seen_to_column, numbering, reading }
     }
 
     /// Takes matrices with equal rows. Where there are several, none may be empty.
@@ -86,8 +97,11 @@ impl Matrix {
             return matrices.remove(0);
         }
         let join = |part: fn(&Self) -> MapPart| IndexMap::end_to_end(matrices.iter().map(part));
-        let to_seen =
-            join(|it| MapPart { len: it.len(), image_len: it.len(), map: it.to_seen.clone() });
+        let to_seen = join(|it| MapPart {
+            len: it.stored_len + VARIABLE_GAP,
+            image_len: it.len(),
+            map: it.to_seen.clone(),
+        });
         let seen_to_column = join(|it| MapPart {
             len: it.len(),
             image_len: it.columns,
@@ -97,15 +111,19 @@ impl Matrix {
             join(|it| MapPart { len: it.columns, image_len: it.columns, map: it.numbering() });
         let rows = matrices[0].rows;
         let mut columns = 0;
+        let mut stored_len = 0;
         let mut parts = Vec::new();
         for matrix in matrices {
             let first_column = columns;
+            let first_element = stored_len;
             columns += matrix.columns;
-            parts.push(Part { first_element: rows * first_column, first_column, matrix });
+            stored_len += matrix.stored_len + VARIABLE_GAP;
+            parts.push(Part { first_element, first_column, matrix });
         }
         Self {
             rows,
             columns,
+            stored_len,
             to_seen,
             seen_to_column,
             numbering,
@@ -115,6 +133,19 @@ impl Matrix {
 
     fn len(&self) -> usize {
         self.rows * self.columns
+    }
+
+    /// The matrices that lie side by side in it, or else just itself.
+    pub fn parts(&self) -> Vec<&Self> {
+        match &self.reading {
+            Reading::ByPart(parts) => parts.iter().map(|part| &part.matrix).collect(),
+            Reading::Lattice(_) | Reading::ByElement => vec![self],
+        }
+    }
+
+    /// The memory number of the column with which a range of the stored variable begins.
+    pub fn first_number(&self, range: Range<usize>) -> usize {
+        self.blocks(range).next().map_or(0, |block| block.numbers.start)
     }
 
     /// Whether reading its blocks takes as long as there are elements.
@@ -159,7 +190,7 @@ impl Matrix {
         self.numbering.clone()
     }
 
-    /// The blocks that make up a range of the stored variable, in order.
+    /// The blocks that make up a range of the stored variable, in order. It must hold no padding.
     pub fn blocks(&self, mut range: Range<usize>) -> impl Iterator<Item = Block> {
         std::iter::from_fn(move || {
             if range.is_empty() {
@@ -179,7 +210,7 @@ impl Matrix {
         };
         let later = parts.partition_point(|part| part.first_element <= range.start);
         let Part { first_element, first_column, matrix } = &parts[later - 1];
-        let own = range.start - first_element..(range.end - first_element).min(matrix.len());
+        let own = range.start - first_element..(range.end - first_element).min(matrix.stored_len);
         let block = matrix.first_block(&own);
         let numbers = first_column + block.numbers.start..first_column + block.numbers.end;
         Block { start: range.start, numbers, ..block }
@@ -218,8 +249,24 @@ impl Lattice {
             line,
             repeats,
             first_number: IndexMap::new(outer_axes),
+            kept_columns: None,
             number_to_column: IndexMap::new(axes.iter().copied().filter(|axis| !down_rows(axis))),
             periods: (1..axes.len()).map(period).collect(),
+        }
+    }
+
+    /// Memory numbers pass over the columns that are padding.
+    fn padded(PaddedColumns { shape, padded_shape, from_stored }: PaddedColumns) -> Self {
+        let whole = Self::new(from_stored.axes());
+        if shape == padded_shape {
+            return whole;
+        }
+        let columns = Slice::new(&shape, &padded_shape, whole.number_to_column);
+        let mask = columns.mask();
+        Self {
+            number_to_column: columns.numbering(mask.clone()),
+            kept_columns: Some(mask),
+            ..whole
         }
     }
 
@@ -230,6 +277,7 @@ impl Lattice {
         let lines_before = pulses_before / self.line;
         let in_line = pulses_before % self.line;
         let first = self.first_number.at(lines_before / self.repeats) + in_line;
+        let first = self.kept_columns.as_ref().map_or(first, |mask| mask.rank(first));
 
         let pulse = (self.pulse - start % self.pulse).min(range.len());
         let mut width = 1;

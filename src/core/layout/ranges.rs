@@ -140,6 +140,11 @@ impl Iterator for Sweep<'_> {
     }
 }
 
+/// From the start of the first of some sorted ranges to the end of the last.
+pub fn extent(sorted: &[Range<usize>]) -> Range<usize> {
+    sorted.first().zip(sorted.last()).map_or(0..0, |(first, last)| first.start..last.end)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

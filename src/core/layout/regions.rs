@@ -2,7 +2,9 @@
 
 use super::{Mapping, Run, ranges};
 use crate::core::ipu::Tile;
+use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// A tile's shard is its regions end to end, though no region is contiguous with the next.
 ///
@@ -16,6 +18,9 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Regions {
     by_tile: Vec<Vec<Region>>,
+    /// If there is one, each region is a whole shard of this mapping, and its intervals are worked
+    /// out when they are asked for.
+    rule: Option<Rc<Mapping>>,
 }
 
 /// A run of contiguous memory. It is never empty.
@@ -45,16 +50,47 @@ impl Regions {
             }
             by_tile.push(regions);
         }
-        Self { by_tile }
+        Self { by_tile, rule: None }
     }
 
-    pub fn on(&self, tile: Tile) -> &[Region] {
-        &self.by_tile[tile.index()]
+    /// One region for each shard of a mapping that follows a rule.
+    pub fn whole_shards(rule: Rc<Mapping>) -> Self {
+        let mut by_tile = vec![Vec::new(); rule.tiles()];
+        let mut end = 0;
+        for (own, &size) in by_tile.iter_mut().zip(rule.sizes()).filter(|(_, size)| **size > 0) {
+            let start = end + 1;
+            end = start + size;
+            own.push(Region { addresses: start..end, intervals: Intervals::new() });
+        }
+        Self { by_tile, rule: Some(rule) }
+    }
+
+    pub fn on(&self, tile: Tile) -> Cow<'_, [Region]> {
+        let own = &self.by_tile[tile.index()];
+        let Some(rule) = &self.rule else { return Cow::Borrowed(own) };
+        let filled = |Region { addresses, .. }: &Region| Region {
+            addresses: addresses.clone(),
+            intervals: rule.elements_at(tile, 0..addresses.len()).collect(),
+        };
+        own.iter().map(filled).collect()
+    }
+
+    /// The interval with which a tile's shard begins, if it has a shard.
+    pub fn first_interval(&self, tile: Tile) -> Option<Range<usize>> {
+        match &self.rule {
+            Some(rule) => rule.elements_at(tile, 0..usize::MAX).next(),
+            None => Some(self.by_tile[tile.index()].first()?.intervals[0].clone()),
+        }
+    }
+
+    /// How many regions each tile has.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        self.by_tile.iter().map(Vec::len)
     }
 
     /// How many cells are contiguous from an offset in a tile's shard to the end of its region.
     pub fn room_from(&self, tile: Tile, offset: usize) -> usize {
-        let mut ends = self.on(tile).iter().scan(0, |end, region| {
+        let mut ends = self.by_tile[tile.index()].iter().scan(0, |end, region| {
             *end += region.addresses.len();
             Some(*end)
         });
@@ -62,9 +98,9 @@ impl Regions {
     }
 
     /// Each tile's regions, less trailing empty tiles.
-    pub fn by_tile(&self) -> &[Vec<Region>] {
+    pub fn by_tile(&self) -> impl Iterator<Item = Cow<'_, [Region]>> {
         let last_used = self.by_tile.iter().rposition(|own| !own.is_empty());
-        &self.by_tile[..last_used.map_or(0, |last| last + 1)]
+        self.each_tile().take(last_used.map_or(0, |last| last + 1)).map(|tile| self.on(tile))
     }
 
     fn each_tile(&self) -> impl Iterator<Item = Tile> + use<> {
@@ -88,7 +124,7 @@ impl Regions {
     pub fn address_mapping(&self) -> Mapping {
         let mut mapping = Mapping::empty(self.by_tile.len());
         for tile in self.each_tile() {
-            for region in self.on(tile) {
+            for region in &self.by_tile[tile.index()] {
                 mapping.push(region.addresses.clone(), tile);
             }
         }
@@ -99,7 +135,7 @@ impl Regions {
     /// its tile changes. `seen` maps the tensor as seen.
     pub fn remapped(&self, seen: &Mapping) -> Self {
         let mut listed = vec![Vec::<Intervals>::new(); seen.tiles()];
-        for region in self.by_tile.iter().flatten() {
+        for region in self.by_tile().flat_map(Cow::into_owned) {
             let mut previous_tile = None;
             for run in region.intervals.iter().flat_map(|each| seen.runs_within(each.clone())) {
                 let own = &mut listed[run.tile.index()];

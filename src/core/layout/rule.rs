@@ -81,6 +81,12 @@ impl Rule {
         }
     }
 
+    /// From the first element of a tile's shard to just past the last. The shard must have some.
+    pub fn extent(&self, tile: Tile) -> Range<usize> {
+        let last = self.element_at(tile, shape::elements(&self.sides(tile)) - 1);
+        self.element_at(tile, 0)..last + 1
+    }
+
     /// Whether this many elements make a step along a dimension.
     pub fn has_stride(&self, stride: usize) -> bool {
         matches!(self, Self::Grid(cuts) if cuts.iter().any(|cut| cut.stride == stride))

@@ -43,13 +43,11 @@ impl Shards {
         /// Stands for the shard's place in a period where that makes no difference.
         const ANYWHERE: usize = usize::MAX;
         let rule = self.mapping.rule.as_ref();
-        let (mut signature, extent) = match (rule, self.listed_on(tile)) {
-            (Some(rule), _) => {
-                let last = rule.element_at(tile, self.size(tile) - 1);
-                (rule.sides(tile), rule.element_at(tile, 0)..last + 1)
-            }
-            (None, [only]) => (vec![only.len()], only.clone()),
-            (None, _) => return None,
+        let (mut signature, extent) = match (&self.mapping.padding, rule, self.listed_on(tile)) {
+            (Some(padding), ..) => (vec![padding.outline_of(tile)], padding.extent(tile)),
+            (None, Some(rule), _) => (rule.sides(tile), rule.extent(tile)),
+            (None, None, [only]) => (vec![only.len()], only.clone()),
+            (None, None, _) => return None,
         };
         for &period in periods {
             let crosses = extent.start / period != (extent.end - 1) / period;

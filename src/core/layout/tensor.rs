@@ -1,6 +1,7 @@
 //! Where a whole tensor lies: on which tiles, and in what order in their memory.
 
-use super::{Mapping, Regions, Run, StorageView, shape};
+use super::{Intervals, Mapping, Regions, Run, Shards, StorageView, ranges, shape};
+use crate::core::ipu::Tile;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,7 +9,7 @@ pub struct Layout {
     pub shape: Vec<usize>,
     pub view: StorageView,
     pub mapping: Rc<Mapping>,
-    /// `None` if the tensor is the whole of one variable.
+    /// `None` if the tensor is one variable, less any padding.
     pub regions: Option<Rc<Regions>>,
 }
 
@@ -39,9 +40,8 @@ impl Layout {
     /// The layout of a clone: one new variable, with the same tiles and the same order in memory.
     pub fn cloned(self: &Rc<Self>) -> Rc<Self> {
         match &self.regions {
-            Some(regions) if regions.by_tile().iter().any(|own| own.len() > 1) => {
-                self.with_whole_shards()
-            }
+            Some(regions) if regions.counts().any(|count| count > 1) => self.with_whole_shards(),
+            None if self.view.slice.is_some() => self.with_whole_shards(),
             _ => self.clone(),
         }
     }
@@ -59,6 +59,10 @@ impl Layout {
 
     /// The same tensor, where each tile's shard is one run of contiguous memory.
     pub fn with_whole_shards(self: &Rc<Self>) -> Rc<Self> {
+        if self.mapping.is_even() {
+            let regions = Regions::whole_shards(self.mapping.clone());
+            return Rc::new(Self { regions: Some(Rc::new(regions)), ..Self::clone(self) });
+        }
         let mut runs: Vec<_> = self.mapping.runs().collect();
         if self.regions.is_none() && runs.len() == self.mapping.tiles_used() {
             return self.clone();
@@ -69,6 +73,24 @@ impl Layout {
             listed[shard[0].tile.index()].push(shard.iter().map(Run::range).collect());
         }
         Rc::new(Self { regions: Some(Rc::new(Regions::new(listed))), ..Self::clone(self) })
+    }
+
+    /// Writes out the layout of one variable as regions, unless they take over `most` intervals.
+    pub fn to_regions(&self, most: usize) -> Option<Regions> {
+        let rough_intervals = self.elements() / self.view.run_length();
+        if rough_intervals.max(self.mapping.rough_runs()) > most {
+            return None;
+        }
+        let region = |stored| {
+            let mut intervals = Intervals::new();
+            for seen in self.view.to_seen.runs(stored) {
+                ranges::push(&mut intervals, seen);
+            }
+            intervals
+        };
+        let shards = Shards::of(&self.mapping);
+        let on_tile = |tile| shards.on(Tile::new(tile)).map(region).collect();
+        Some(Regions::new((0..self.mapping.tiles()).map(on_tile).collect()))
     }
 
     /// The mapping of the tensor as seen, unless it falls into more than `most` ranges.

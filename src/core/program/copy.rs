@@ -11,7 +11,6 @@ use super::{
 use crate::core::ipu::{ElementType, Tile, WORD_BYTES};
 use crate::core::layout::{IndexMap, Shards, VarId};
 use crate::core::problem::Result;
-use std::ops::Range;
 
 /// A caller's tensor, and the copy of it that the operation reads.
 #[derive(Clone, Debug)]
@@ -90,8 +89,8 @@ struct Router {
     copy: Port,
     element: ElementType,
     shards: Shards,
-    /// From the copy's order of storage to the original's, if one map can do that.
-    to_original: Option<IndexMap>,
+    /// From the copy's order of storage to the original's.
+    to_original: IndexMap,
 }
 
 impl Router {
@@ -101,7 +100,7 @@ impl Router {
             copy: copy.clone(),
             element,
             shards: Shards::of(&copy.mapping),
-            to_original: copy.view.to_seen.then(&original.view.to_stored),
+            to_original: copy.view.to_order_of(&original.view),
         }
     }
 
@@ -142,7 +141,7 @@ impl Router {
         let mut pieces: Vec<Move> = Vec::new();
         for own in self.shards.on(tile).flat_map(|range| self.copy.mapping.runs_within(range)) {
             let mut to_offset = own.offset;
-            self.for_each_source(own.range(), |stored| {
+            for stored in self.to_original.runs(own.range()) {
                 for source in self.original.mapping.runs_within(stored) {
                     spend()?;
                     let piece = Move {
@@ -160,23 +159,9 @@ impl Router {
                     }
                     to_offset += source.len;
                 }
-                Ok(())
-            })?;
+            }
         }
         Ok(pieces)
-    }
-
-    /// Visits the ranges of the original that a range of the copy is made of.
-    fn for_each_source(
-        &self,
-        stored: Range<usize>,
-        visit: impl FnMut(Range<usize>) -> Result<()>,
-    ) -> Result<()> {
-        if let Some(map) = &self.to_original {
-            return map.runs(stored).try_for_each(visit);
-        }
-        let seen = self.copy.view.to_seen.runs(stored);
-        seen.flat_map(|seen| self.original.view.to_stored.runs(seen)).try_for_each(visit)
     }
 
     fn can_land_in_place(&self, piece: &Move) -> bool {

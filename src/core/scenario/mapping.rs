@@ -95,7 +95,7 @@ impl MappingSpec {
 
     pub fn regions(regions: &Regions) -> Self {
         let listed = |region: &Region| Listed::region(&region.intervals);
-        let lists = regions.by_tile().iter().map(|own| own.iter().map(listed).collect());
+        let lists = regions.by_tile().map(|own| own.iter().map(listed).collect());
         Self { tiles: Some(lists.collect()), ..Self::of(MappingKind::Regions) }
     }
 

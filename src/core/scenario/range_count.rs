@@ -1,6 +1,7 @@
 //! Counting the ranges that a workload's tensors lie in, from its text alone. Planning takes time
 //! for each range and memory for each that is listed, so too many are refused before it begins.
 
+use super::tensor::memory::count_listed_for_padding;
 use super::{Operation, Owner, Tensor, Workload, limits};
 use crate::core::index::TensorIndex;
 use crate::core::layout::StorageView;
@@ -115,9 +116,9 @@ impl Tensor {
             None => Ok(RangeCount::default()),
         };
         let stored = stored.map_err(|problem| problem.under("mapping"))?;
-        if !self.is_padded() {
-            return Ok(stored);
-        }
-        self.count_intervals(stored.all as usize).map(RangeCount::listed)
+        let Some(slice) = self.view().slice else { return Ok(stored) };
+        let listed = count_listed_for_padding(&slice, stored.all as usize)? as u64;
+        let ranges = RangeCount { listed: stored.listed.max(listed), ..stored };
+        Ok(ranges.at_least(slice.mask().rough_runs()))
     }
 }

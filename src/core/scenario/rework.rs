@@ -83,11 +83,7 @@ impl Workload {
     }
 
     fn as_regions(&self, tensor: &Tensor, most_intervals: usize) -> Option<Regions> {
-        tensor.check_view().ok()?;
-        let stored = tensor.stored_mapping(self.target().tiles).ok()?;
-        let slice = tensor.slice();
-        let intervals = slice.rough_intervals().max(stored.rough_runs());
-        (intervals <= most_intervals).then(|| slice.regions(stored))
+        tensor.layout(self.target().tiles).ok()?.to_regions(most_intervals)
     }
 
     fn stored_ranges(
@@ -96,7 +92,8 @@ impl Workload {
         side: Side,
         seen: impl Iterator<Item = (Range<usize>, Tile)>,
     ) -> Result<Vec<(Range<usize>, Tile)>> {
-        let view = if side == Side::Input {
+        // A padded tensor is about to be written out as regions, which count elements as seen.
+        let view = if side == Side::Input && !self.input(operation).is_padded() {
             self.input(operation).view()
         } else {
             StorageView::identity(limits::ELEMENTS)

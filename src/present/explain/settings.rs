@@ -12,6 +12,7 @@ use crate::core::study::Study;
 use crate::core::thresholds::Threshold;
 use crate::core::words::{self, count, plural};
 use itertools::Itertools;
+use std::borrow::Cow;
 use std::fmt::Display;
 
 pub struct Setting<'a> {
@@ -22,7 +23,7 @@ pub struct Setting<'a> {
 enum Value<'a> {
     Text(String),
     /// An explicit mapping, which is too long to spell out.
-    Ranges(&'a Mapping),
+    Ranges(Cow<'a, Mapping>),
     /// Each tile's regions, likewise.
     Regions(&'a [Vec<Listed>]),
 }
@@ -168,7 +169,7 @@ impl<'a> List<'a> {
         port: &'a Port,
     ) {
         let value = match spec.kind {
-            MappingKind::Explicit => Value::Ranges(&port.mapping),
+            MappingKind::Explicit => Value::Ranges(port.mapping.unmasked()),
             MappingKind::Linear => {
                 let linear = spec.linear(element);
                 let filled_in = MappingSpec {

@@ -3,6 +3,7 @@
 use crate::core::index::SeenIndex;
 use crate::core::layout::{
     IndexMap, Intervals, Layout, MapPart, Mapping, Matrix, Regions, Run, Shards, StorageView,
+    VARIABLE_GAP,
 };
 use crate::core::plan::reduce::Request;
 use crate::core::problem::Result;
@@ -32,10 +33,36 @@ fn join_inputs(graph: &mut Graph, members: &[Rc<Layout>]) -> Result<Rc<Layout>> 
     if let [only] = members {
         return Ok(only.clone());
     }
-    let ranges = members.iter().map(|member| member.mapping.rough_runs()).sum();
+    let tiles = graph.target.tiles;
+    let lists_regions = members.iter().any(|member| member.regions.is_some());
+    // Padding stays a rule, unless it must be written out beside another member's regions.
+    let listed = |member: &Rc<Layout>| {
+        if lists_regions {
+            member.mapping.rough_runs()
+        } else {
+            member.mapping.unmasked().rough_runs()
+        }
+    };
+    let ranges = members.iter().map(listed).sum();
     check_range_count("", ranges)?;
     graph.usage.spend_ranges(ranges)?;
-    let mut by_tile = vec![Vec::<Intervals>::new(); graph.target.tiles];
+
+    let regions = lists_regions.then(|| join_regions(members, tiles));
+    let mapping = match &regions {
+        Some(regions) => regions.mapping(),
+        None => Mapping::end_to_end(tiles, &members.iter().map(|it| &*it.mapping).collect_vec()),
+    };
+    let views = members.iter().map(|member| (member.elements(), &member.view)).collect_vec();
+    Ok(Rc::new(Layout {
+        shape: vec![members.iter().map(|member| member.elements()).sum()],
+        view: StorageView::end_to_end(&views),
+        mapping: Rc::new(mapping),
+        regions: regions.map(Rc::new),
+    }))
+}
+
+fn join_regions(members: &[Rc<Layout>], tiles: usize) -> Regions {
+    let mut by_tile = vec![Vec::<Intervals>::new(); tiles];
     let mut first = 0;
     for member in members {
         let moved = |range: &std::ops::Range<usize>| first + range.start..first + range.end;
@@ -49,16 +76,9 @@ fn join_inputs(graph: &mut Graph, members: &[Rc<Layout>]) -> Result<Rc<Layout>> 
                 None => own.extend(shards.on(tile).map(|range| vec![moved(&range)])),
             }
         }
-        first += member.elements();
+        first += member.view.stored_len(member.elements()) + VARIABLE_GAP;
     }
-    let regions = Regions::new(by_tile);
-    let views = members.iter().map(|member| (member.elements(), &member.view));
-    Ok(Rc::new(Layout {
-        shape: vec![first],
-        view: StorageView::end_to_end(views),
-        mapping: Rc::new(regions.mapping()),
-        regions: Some(Rc::new(regions)),
-    }))
+    Regions::new(by_tile)
 }
 
 pub struct JoinedOutput {

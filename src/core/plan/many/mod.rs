@@ -9,7 +9,7 @@ use super::reduce::{GivenOutput, Peers, ReduceCall, Request};
 use super::{Operand, Refusal, reduce};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::WORKERS;
-use crate::core::layout::IndexMap;
+use crate::core::layout::{IndexMap, Layout};
 use crate::core::problem::{self, refuse};
 use crate::core::program::{
     Batches, Caveat, Elementwise, Formula, Goal, Graph, Member, Phase, PlannedGroup, Routine,
@@ -118,7 +118,8 @@ fn plan_group(
 }
 
 fn require_room(members: &[Request]) -> problem::Result<()> {
-    let elements: u64 = members.iter().map(|reduce| reduce.input.layout.elements() as u64).sum();
+    let stored_len = |layout: &Layout| layout.view.stored_len(layout.elements()) as u64;
+    let elements: u64 = members.iter().map(|reduce| stored_len(&reduce.input.layout)).sum();
     if elements > limits::ELEMENTS as u64 {
         refuse!(
             "",

@@ -35,7 +35,7 @@ pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
 fn crowding(layout: &Layout) -> (Option<usize>, Reverse<usize>, usize) {
     let mapping = &layout.mapping;
     let ranges = match &layout.regions {
-        Some(regions) => regions.by_tile().iter().map(Vec::len).sum(),
+        Some(regions) => regions.counts().sum(),
         None => mapping.runs().count(),
     };
     (mapping.sizes().iter().copied().max(), Reverse(mapping.tiles_used()), ranges)

@@ -35,49 +35,31 @@ impl TileRegions {
 pub struct Reader {
     var: VarId,
     pub is_broadcast: bool,
-    route: Route,
-}
-
-/// The way from an index into the stored output to one into the stored input.
-enum Route {
-    Direct(IndexMap),
-    /// One map cannot do the work of these three, so each element goes through them in turn.
-    Stepwise([IndexMap; 3]),
+    /// From an index into the stored output to one into the stored input.
+    route: IndexMap,
 }
 
 impl Reader {
     /// `source` takes an element of the output to its element of the input, both as seen.
     pub fn new(output: &Port, input: &Port, source: &IndexMap) -> Self {
         let is_broadcast = input.elements() < output.elements();
-        let [to_seen, to_stored] = [&output.view.to_seen, &input.view.to_stored];
-        let direct = if !is_broadcast && input.view == output.view {
-            Some(IndexMap::new([(usize::MAX, 1)]))
+        let to_stored = &input.view.to_stored;
+        let route = if !is_broadcast && input.view == output.view {
+            IndexMap::new([(usize::MAX, 1)])
         } else {
-            to_seen.then(source).and_then(|to_source| to_source.then(to_stored))
+            let direct = source.then(to_stored).and_then(|both| output.view.stored_through(&both));
+            direct.unwrap_or_else(|| output.view.to_seen.chain(source).chain(to_stored))
         };
-        let stepwise = || Route::Stepwise([to_seen, source, to_stored].map(IndexMap::clone));
-        Self { var: input.var, is_broadcast, route: direct.map_or_else(stepwise, Route::Direct) }
+        Self { var: input.var, is_broadcast, route }
     }
 
     /// What a region of the output reads, in order. A span with a stride of 0 repeats one value.
     pub fn spans(&self, region: &[Range<usize>], budget: &mut Budget) -> Result<Vec<Span>> {
         let mut spans = Vec::new();
-        let mut add = |first, stride, rows| {
-            self.push(&mut spans, Span { var: self.var, offset: first, len: 1, stride, rows });
-            budget.foresee(spans.len())
-        };
         for stored in region.iter().cloned() {
-            match &self.route {
-                Route::Direct(map) => {
-                    for (first, step, count) in map.progressions(stored) {
-                        add(first, step, count)?;
-                    }
-                }
-                Route::Stepwise(maps) => {
-                    for index in stored {
-                        add(maps.iter().fold(index, |index, map| map.at(index)), 1, 1)?;
-                    }
-                }
+            for (offset, stride, rows) in self.route.progressions(stored) {
+                self.push(&mut spans, Span { var: self.var, offset, len: 1, stride, rows });
+                budget.foresee(spans.len())?;
             }
         }
         budget.spend(spans.len())?;

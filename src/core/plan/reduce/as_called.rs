@@ -38,7 +38,8 @@ impl Shuffled {
         let strides = shape::strides(&request.output_shape());
         let axis = |dim: &usize| Some((shape[*dim], strides[kept.binary_search(dim).ok()?]));
         let to_callers = IndexMap::new(order.iter().rev().filter_map(axis));
-        let to_seen = matrix.numbering().then(&to_callers)?;
+        let numbering = matrix.numbering();
+        let to_seen = numbering.then(&to_callers).unwrap_or_else(|| numbering.chain(&to_callers));
         (matrix.rows > 1).then_some(Self { matrix, to_seen })
     }
 
@@ -47,7 +48,7 @@ impl Shuffled {
         let callers = std::mem::replace(&mut call.matrix, self.matrix);
         let Port { var, layout } = reduce(graph, &call, None)?;
         call.matrix = callers;
-        let view = StorageView { to_stored: self.to_seen.inverse(), to_seen: self.to_seen };
+        let view = StorageView::permuted(self.to_seen);
         Ok(finish(graph, call, Port::new(var, Layout { view, ..Layout::clone(&layout) })))
     }
 }

@@ -71,8 +71,7 @@ impl ColumnOrder {
 
     /// How the caller sees a variable that is stored by memory number.
     pub fn view(&self) -> StorageView {
-        let to_seen = self.numbers_to_callers.clone();
-        StorageView { to_stored: to_seen.inverse(), to_seen }
+        StorageView::permuted(self.numbers_to_callers.clone())
     }
 
     /// Turns a tile's memory numbers into places.

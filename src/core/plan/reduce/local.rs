@@ -134,7 +134,9 @@ impl Local<'_> {
     /// The input serves as it lies.
     pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
         let ReduceCall { input, kernel, .. } = self.call;
-        let shard_mapping = input.mapping.is_even().then(|| input.mapping.clone());
+        // The spans of regions count by address, which their mapping does not.
+        let counts_by_rule = input.mapping.is_even() && input.regions.is_none();
+        let shard_mapping = counts_by_rule.then(|| input.mapping.clone());
         let mut held = Vec::new();
         self.survey.for_each_layout(graph, &mut |graph, tile, layout| {
             let layout = self.order.renumber(layout);

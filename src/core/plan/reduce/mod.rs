@@ -12,6 +12,7 @@ mod column_runs;
 mod estimate;
 mod intermediate;
 mod last;
+mod likeness;
 mod local;
 mod output;
 mod partials;
@@ -31,7 +32,7 @@ pub use regroup::regrouped;
 use super::Operand;
 use super::spread::spread;
 use crate::core::ipu::{ElementType, Op, WORKERS};
-use crate::core::layout::{Linear, Mapping, Matrix};
+use crate::core::layout::{Layout, Linear, Mapping, Matrix};
 use crate::core::problem::Result;
 use crate::core::program::{Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine};
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, ReduceOp};
@@ -126,6 +127,8 @@ fn finish(graph: &mut Graph, call: ReduceCall, output: Port) -> Routine {
 /// What the caller asked for, with the types settled.
 pub struct ReduceCall {
     input: Port,
+    /// The layout of the input, or of each tensor that was joined to make it.
+    tensors: Vec<Rc<Layout>>,
     pub matrix: Matrix,
     output_shape: Vec<usize>,
     /// The output's shape as PopLibs is handed it, which sways the tiles that its stages start from.
@@ -175,8 +178,13 @@ impl ReduceCall {
             other.settings.op == ReduceOp::Mean && other.settings.scale == first.settings.scale
         };
         let mean = Mean { scale: first.settings.scale.map(|scale| scale as f32) };
+        let tensors = match members {
+            [_] => vec![input.layout.clone()],
+            several => several.iter().map(|member| member.input.layout.clone()).collect(),
+        };
         Self {
             input,
+            tensors,
             matrix,
             called_shape: output_shape.clone(),
             output_shape,
@@ -231,7 +239,9 @@ fn add_given_output(graph: &mut Graph, request: Request) -> Result<Option<Port>>
 fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> Result<Port> {
     call.require_first_vertex()?;
     let mapping = call.count_along_memory(graph);
-    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, call.input.regions.clone())?);
+    let classes = likeness::classes(&call.tensors, &call.matrix, graph.target.tiles);
+    let regions = call.input.regions.clone();
+    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, regions, &classes)?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
     let given = given.map(|given| Output::given(given, &order));
     let no_column_spans_tiles = survey.columns_held == call.matrix.columns;

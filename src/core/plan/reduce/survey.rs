@@ -46,11 +46,13 @@ struct HeldColumns {
 }
 
 impl Survey {
+    /// Tiles that have the same number in `classes` lie alike.
     pub fn of(
         graph: &mut Graph,
         matrix: &Matrix,
         mapping: &Rc<Mapping>,
         regions: Option<Rc<Regions>>,
+        classes: &[usize],
     ) -> Result<Self> {
         let mut survey = Self {
             matrix: matrix.clone(),
@@ -70,10 +72,7 @@ impl Survey {
         let mut models = BTreeMap::new();
         let mut ranges = 0_usize;
         for (index, &tile) in tiles.iter().enumerate() {
-            let model = match survey.signature(tile) {
-                Some(signature) => *models.entry(signature).or_insert(index),
-                None => index,
-            };
+            let model = *models.entry(classes[tile.index()]).or_insert(index);
             let like = (model != index).then_some(model);
             let columns = match like {
                 Some(model) => survey.holders[model].columns.clone(),
@@ -98,21 +97,12 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Regions follow no rule, so no tile of theirs is known to be like another.
-    fn signature(&self, tile: Tile) -> Option<Vec<usize>> {
-        if self.regions.is_some() {
-            return None;
-        }
-        self.shards.signature(tile, self.matrix.periods()?)
-    }
-
     fn origin(&self, tile: Tile) -> usize {
         let first = match &self.regions {
-            Some(regions) => Some(regions.on(tile)[0].intervals[0].clone()),
+            Some(regions) => regions.first_interval(tile),
             None => self.shards.on(tile).next(),
         };
-        let mut blocks = self.matrix.blocks(first.unwrap_or_default());
-        blocks.next().map_or(0, |block| block.numbers.start)
+        self.matrix.first_number(first.unwrap_or_default())
     }
 
     /// Finding the order reads every layout twice more, so as many as fit are worth keeping.
@@ -151,7 +141,7 @@ impl Survey {
         }
         let budget = self.tile_budget;
         Ok(Rc::new(match &self.regions {
-            Some(regions) => patterns::find_in_regions(&self.matrix, regions.on(tile), budget)?,
+            Some(regions) => patterns::find_in_regions(&self.matrix, &regions.on(tile), budget)?,
             None => patterns::find(&self.matrix, self.shards.on(tile), budget)?,
         }))
     }

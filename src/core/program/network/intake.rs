@@ -23,8 +23,8 @@ impl<'a> Intake<'a> {
     pub fn new(keys: &'a Port, rows: BatchRows, to: Arrangement) -> Self {
         let seen_to_position = rows.interleaved().to_stored;
         // Where one map cannot go from memory to positions, they go by way of the tensor as seen.
-        let (to_lines, to_position) = match keys.view.to_seen.then(&seen_to_position) {
-            Some(both) => (IndexMap::new([(keys.elements(), 1)]), both),
+        let (to_lines, to_position) = match keys.view.stored_through(&seen_to_position) {
+            Some(both) => (IndexMap::new([(keys.mapping.end(), 1)]), both),
             None => (keys.view.to_seen.clone(), seen_to_position),
         };
         let usual_run = keys.elements() / keys.mapping.rough_runs().max(1);

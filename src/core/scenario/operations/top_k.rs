@@ -227,7 +227,7 @@ impl Rules for TopK {
 
     fn pieces_read(&self, shape: &[usize], view: &StorageView) -> usize {
         // A network takes its keys a line at a time, if one map leads to their positions.
-        match view.to_seen.then(&self.rows(shape).interleaved().to_stored) {
+        match view.stored_through(&self.rows(shape).interleaved().to_stored) {
             Some(_) => 1,
             None => shape::elements(shape) / view.run_length(),
         }

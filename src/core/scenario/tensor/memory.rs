@@ -1,11 +1,10 @@
 //! How a scenario's tensor lies in memory: its view, its mapping, and the regions that they make.
 
 use super::Tensor;
-use crate::core::ipu::Tile;
 use crate::core::layout::{Layout, Mapping, Regions, Slice, StorageView, shape};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::listed::check_range_count;
-use crate::core::scenario::{MappingKind, MappingSpec};
+use crate::core::scenario::{MappingKind, MappingSpec, limits};
 use crate::core::words::{self, count, plural};
 use std::rc::Rc;
 
@@ -29,27 +28,24 @@ impl Tensor {
 
     /// Between the tensor and what [`Self::tile_mapping`] maps. Regions count elements as seen.
     pub fn view(&self) -> StorageView {
-        if self.is_padded() { StorageView::identity(self.elements()) } else { self.padded_view() }
-    }
-
-    /// Between the stored variable and the tensor with its padding.
-    pub fn padded_view(&self) -> StorageView {
         match &self.view {
-            Some(view) => StorageView::new(&view.stored_shape, &view.shuffle),
+            Some(_) if self.is_padded() && self.elements() == 0 => StorageView::identity(0),
+            Some(view) => {
+                let whole = StorageView::new(&view.stored_shape, &view.shuffle);
+                if !self.is_padded() {
+                    return whole;
+                }
+                StorageView::sliced(Slice::new(&self.shape, self.padded_shape(), whole.to_seen))
+            }
             None => StorageView::identity(self.elements()),
         }
-    }
-
-    /// The tensor as a part of its stored variable.
-    pub fn slice(&self) -> Slice {
-        Slice::new(&self.shape, self.padded_shape(), self.padded_view())
     }
 
     pub fn layout(&self, tiles: usize) -> Result<Layout> {
         let regions = self.regions(tiles)?;
         let mapping = Rc::new(match &regions {
             Some(regions) => regions.mapping(),
-            None => self.stored_mapping(tiles)?,
+            None => self.without_padding(self.stored_mapping(tiles)?)?,
         });
         Ok(Layout {
             shape: self.shape.clone(),
@@ -60,10 +56,7 @@ impl Tensor {
     }
 
     pub fn tile_mapping(&self, tiles: usize) -> Result<Mapping> {
-        match self.regions(tiles)? {
-            Some(regions) => Ok(regions.mapping()),
-            None => self.stored_mapping(tiles),
-        }
+        Ok(Rc::unwrap_or_clone(self.layout(tiles)?.mapping))
     }
 
     /// The stored variable's mapping, which is linear unless given.
@@ -74,7 +67,17 @@ impl Tensor {
         mapping.map_err(|problem| problem.under("mapping"))
     }
 
-    /// Nothing if the tensor is the whole of one variable, which needs none.
+    /// Leaves the padding out of a mapping of the stored variable.
+    fn without_padding(&self, stored: Mapping) -> Result<Mapping> {
+        if !self.is_padded() {
+            return Ok(stored);
+        }
+        let Some(slice) = self.view().slice else { return Ok(Mapping::empty(stored.tiles())) };
+        count_listed_for_padding(&slice, stored.rough_runs())?;
+        Ok(stored.masked(slice.mask()))
+    }
+
+    /// The regions that its mapping lists, or `None` if it is stored as one variable.
     pub fn regions(&self, tiles: usize) -> Result<Option<Regions>> {
         self.check_view()?;
         match &self.mapping {
@@ -82,27 +85,22 @@ impl Tensor {
                 let regions = spec.build_regions(self.elements(), tiles);
                 regions.map(Some).map_err(|problem| problem.under("mapping"))
             }
-            _ if self.is_padded() => self.regions_under(self.stored_mapping(tiles)?).map(Some),
             _ => Ok(None),
         }
     }
 
     /// The regions that it would have if the stored variable were all on one tile.
     pub(in crate::core::scenario) fn regions_on_one_tile(&self) -> Result<Regions> {
-        let whole = 0..shape::elements(self.stored_shape());
-        self.regions_under(Mapping::from_ranges(1, [(whole, Tile::new(0))]))
-    }
-
-    fn regions_under(&self, stored: Mapping) -> Result<Regions> {
-        self.count_intervals(stored.rough_runs())?;
-        Ok(self.slice().regions(stored))
-    }
-
-    /// About how many intervals a padded tensor must list, if its variable is in this many ranges.
-    pub(in crate::core::scenario) fn count_intervals(&self, stored_ranges: usize) -> Result<usize> {
-        let intervals = self.slice().rough_intervals().max(stored_ranges);
-        check_range_count("view.padded_shape", intervals)?;
-        Ok(intervals)
+        let on_one_tile =
+            Self { view: self.view.clone(), ..Self::new(self.shape.clone(), self.element) };
+        let Some(regions) = on_one_tile.layout(1)?.to_regions(limits::MAPPING_RANGES) else {
+            let limit = count(limits::MAPPING_RANGES);
+            refuse!(
+                "view.padded_shape",
+                "as regions it takes over {limit} ranges, which is the limit"
+            );
+        };
+        Ok(regions)
     }
 
     /// Needs every shape to be within the limits.
@@ -135,4 +133,17 @@ impl Tensor {
         }
         Ok(())
     }
+}
+
+/// The memory that padding takes to describe, as a count of listed ranges. `stored_ranges` are
+/// those of the whole variable's mapping.
+pub(in crate::core::scenario) fn count_listed_for_padding(
+    slice: &Slice,
+    stored_ranges: usize,
+) -> Result<usize> {
+    /// Each range of the variable needs a mark, and this many take the memory of one listed range.
+    const MARKS_PER_RANGE: usize = 4;
+    let listed = slice.rough_mask_parts().max(stored_ranges / MARKS_PER_RANGE);
+    check_range_count("view.padded_shape", listed)?;
+    Ok(listed)
 }

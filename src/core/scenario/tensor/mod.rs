@@ -1,7 +1,7 @@
 //! A scenario's tensor: its shape and type, how it is stored and mapped, and its values.
 
 mod copy;
-mod memory;
+pub(super) mod memory;
 
 pub use copy::CopyTo;
 
