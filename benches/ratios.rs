@@ -168,14 +168,14 @@ fn comparisons(scenario: &Workload) -> f64 {
 
 fn growth() {
     let examples = [
-        "gpt2-layer-norm",
+        "gpt2-squares",
         "batch-norm-nchw",
         "batch-norm-nhwc",
-        "softmax",
+        "long-rows",
         "resnet",
         "experts",
         "sort-100k",
-        "gpt2-sampling",
+        "gpt2-top-50",
     ];
     let mut cases = Vec::from(examples.map(|name| (name.to_owned(), example(name))));
     for mapping in [
@@ -183,9 +183,9 @@ fn growth() {
         json!({"kind": "cyclic", "grain": 16}),
         json!({"kind": "grid", "split": [8, 48]}),
     ] {
-        let mut scenario = example("gpt2-layer-norm");
+        let mut scenario = example("gpt2-squares");
         scenario.tensors[0].mapping = json::from_value(mapping.clone()).unwrap();
-        cases.push((format!("gpt2-layer-norm, {}", mapping["kind"].as_str().unwrap()), scenario));
+        cases.push((format!("gpt2-squares, {}", mapping["kind"].as_str().unwrap()), scenario));
     }
     for (name, small) in cases {
         let shape = &small.tensors[0].shape;
@@ -240,7 +240,7 @@ fn simulation() {
 }
 
 fn checking() {
-    for name in ["gpt2-layer-norm", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-sampling"] {
+    for name in ["gpt2-squares", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-top-50"] {
         let scenario = example(name);
         let program = plan(&scenario).unwrap().program;
         let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
@@ -255,7 +255,7 @@ fn answering(request: &Request) -> f64 {
 
 /// An edit's work grows no faster than the tiles do, with a quarter to spare.
 fn more_ipus() {
-    for name in ["two-ipus", "gpt2-layer-norm", "batch-norm-nhwc", "gpt2-sampling"] {
+    for name in ["two-ipus", "gpt2-squares", "batch-norm-nhwc", "gpt2-top-50"] {
         let on = |ipus| {
             let mut scenario = example(name);
             scenario.target.ipus = Some(ipus);
@@ -274,12 +274,12 @@ fn requests_for_wasm() {
         json!({"name": name, "native": native, "bytes": postcard::to_allocvec(&request).unwrap()})
     };
     let all = [
-        "gpt2-layer-norm",
+        "gpt2-squares",
         "batch-norm-nchw",
         "batch-norm-nhwc",
         "resnet",
         "sort-100k",
-        "gpt2-sampling",
+        "gpt2-top-50",
     ]
     .map(timed);
     std::fs::write("target/requests.json", json!(all).to_string()).unwrap();

@@ -96,11 +96,11 @@ test("manual", async ({ browser }) => {
       await app.press("End", "o", "j");
     },
     async network(app) {
-      await app.example("GPT-2 sampling");
+      await app.example("GPT-2 top 50");
       await playInto(app, 75, 10_000);
     },
     async compare(app) {
-      await app.example("Softmax sum");
+      await app.example("Four long rows");
       await app.takeBest(/^Layouts/);
       await app.click("Show before and after", "Timeline");
     },

@@ -137,6 +137,11 @@ pub fn clipped(text: &str, most: usize) -> String {
     }
 }
 
+/// A label in quotes, which show the space that a token often begins with.
+pub fn quoted(label: &str) -> String {
+    format!("\"{}\"", excerpt(&printable(&label.replace('\n', "\\n"))))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

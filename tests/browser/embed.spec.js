@@ -23,7 +23,7 @@ async function host(browser, markup, viewport = { width: 1000, height: 800 }) {
 const scrolled = (page) => page.evaluate(() => window.scrollY);
 
 test("it steps, and the host keeps its wheel and keys until the picture is clicked", async ({ app, browser }) => {
-  const { page, figure } = await host(browser, await snippet(app, "GPT-2 sampling"));
+  const { page, figure } = await host(browser, await snippet(app, "GPT-2 top 50"));
   const status = figure.getByRole("status");
   const fit = figure.getByRole("button", { name: "Fit" });
   const turnWheel = async (pixels) => {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "./app.js";
 
 test("softmax is explained, improved, compared and traced", async ({ app, page }) => {
-  await app.example("Softmax sum");
+  await app.example("Four long rows");
   await app.click("Make it faster");
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
   await app.click(/at stake/);

@@ -57,7 +57,7 @@ test("the preview follows each setting, and the files are those of the command l
 });
 
 test("an animation shows its progress, can be cancelled, and plays the steps asked for", async ({ app, page }) => {
-  await app.example("GPT-2 sampling");
+  await app.example("GPT-2 top 50");
   await app.click("Export", /^Animation/);
   await app.button("Save GIF").click();
   const dialog = page.getByRole("dialog");

@@ -115,7 +115,7 @@ test("a table that is refused can be read with another layout", async ({ app, pa
 });
 
 test("each export opens in the program that reads it", async ({ app, page }) => {
-  await app.example("GPT-2 layer norm");
+  await app.example("GPT-2 sums of squares");
   for (const item of ["Plan diagram (SVG)", "This view (SVG)", "Storyboard (SVG)"]) {
     expect(run("rsvg-convert", await app.export(item)).slice(1, 4)).toBe("PNG");
   }
@@ -129,7 +129,7 @@ test("each export opens in the program that reads it", async ({ app, page }) => 
   copyFileSync(await app.export("Trace (Perfetto)"), "target/host/trace.json");
   const viewer = await page.context().newPage();
   await viewer.goto("/speedscope/index.html#profileURL=/trace.json");
-  await expect(viewer.getByText(/GPT-2 layer norm \(estimated times\).*steps/).first()).toBeVisible();
+  await expect(viewer.getByText(/GPT-2 sums of squares \(estimated times\).*steps/).first()).toBeVisible();
 });
 
 test("opened data survives a reload, Back and a closed tab", async ({ app, page, context }) => {
@@ -285,7 +285,7 @@ test("plans and values are those of the command line", async ({ app }) => {
   const lines = readFileSync("tests/fixtures/recorded/plans.jsonl", "utf8").trim().split("\n");
   const recorded = lines.map((line) => JSON.parse(line)).filter((each, at) => each.expect && at % 8 === 0);
   const large = { version: 1, reduce: { input: { shape: [3, 5_000_000], type: "half" }, dims: [1], op: "log_add" } };
-  const examples = ["softmax", "resnet", "sort-100k"].map((name) => JSON.parse(tilescope(["example", name])));
+  const examples = ["long-rows", "resnet", "sort-100k"].map((name) => JSON.parse(tilescope(["example", name])));
   const huge = { version: 1, top_k: { keys: { shape: [30_000_000] }, k: 1000, carry: "indices" } };
   for (const scenario of [...recorded.map((each) => each.scenario), large, ...examples, huge]) {
     const text = JSON.stringify(scenario);

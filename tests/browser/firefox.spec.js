@@ -32,7 +32,7 @@ test("in Firefox the page plans, edits, steps, keeps its work and previews a fig
   await page.reload();
   await says("[512, 768] over [0]");
   await click("Examples");
-  await click("GPT-2 sampling");
+  await click("GPT-2 top 50");
   await says("91 rounds");
   await click("Export");
   await click("Figure");

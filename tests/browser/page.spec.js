@@ -94,7 +94,7 @@ test("the tile table sorts, reaches every tile, and has no scroller of its own",
   );
   expect(scrollers).toEqual([0]);
   await app.side.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, 500));
-  await app.example("GPT-2 layer norm");
+  await app.example("GPT-2 sums of squares");
   expect(await app.side.locator(".scroller").evaluate((scroller) => scroller.scrollTop)).toBe(0);
 });
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "./app.js";
 
 test("GPT-2's layer norm plays, overflows as half, replans and exports", async ({ app, page }) => {
-  await app.example("GPT-2 layer norm");
+  await app.example("GPT-2 sums of squares");
   await expect(app.headline).toContainText("2 stages · 3,068 bytes moved");
   await app.click("Play");
   await expect(await app.account()).toContainText("768 tiles reduce 49,152 values");

@@ -5,7 +5,7 @@ import { App, test } from "./app.js";
 
 test("typing, scrubbing and switching in a hurry end on the right picture", async ({ app, page, browser }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await app.example("GPT-2 sampling");
+  await app.example("GPT-2 top 50");
   await app.button("Play").click();
   await app.field("k").pressSequentially("000");
   for (const step of ["90", "3", "150"]) await app.field("Step").fill(step);
@@ -50,7 +50,7 @@ test("a long simulation shows its plan first, and can be cancelled", async ({ ap
 });
 
 test("a slow plan shows its progress, and cancelling it keeps the last picture", async ({ app, page }) => {
-  await app.example("Softmax sum");
+  await app.example("Four long rows");
   await app.set("Mapping", "cyclic");
   await app.set("Grain", "3");
   const headline = await app.headline.textContent();
@@ -63,7 +63,7 @@ test("a slow plan shows its progress, and cancelling it keeps the last picture",
 });
 
 test("past the limits, values are left out and then the shape is refused", async ({ app, page }) => {
-  await app.example("Softmax sum");
+  await app.example("Four long rows");
   await app.set("Shape", "16384, 16384");
   await expect(page.getByText("The plan is shown without values")).toBeVisible();
   await app.set("Shape", "65536, 65536");

@@ -16,7 +16,7 @@ for (const [name, viewport] of Object.entries(SCREENS)) {
     test.use({ viewport, reducedMotion: "reduce" });
 
     test("nothing overflows, and every control can be pressed", async ({ app, page }) => {
-      for (const title of ["Two stages", "GPT-2 sampling", "A BERT layer's gradient norms"]) {
+      for (const title of ["Two stages", "GPT-2 top 50", "A BERT layer's gradient norms"]) {
         await app.example(title);
         await app.click("Next step");
         expect(await overflow(page), title).toBe(0);
@@ -60,7 +60,7 @@ for (const [name, viewport] of Object.entries(SCREENS)) {
 
 test("at 1280 × 640 the whole page is in view", async ({ app, page }) => {
   await page.setViewportSize(SCREENS["a low laptop"]);
-  await app.example("GPT-2 sampling");
+  await app.example("GPT-2 top 50");
   for (const name of ["Export", "Make it faster", "Play", "View options"]) {
     await expect(app.button(name)).toBeInViewport({ ratio: 1 });
   }

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { test } from "./app.js";
 
 test("GPT-2's top 50 plays through 91 rounds", async ({ app }) => {
-  await app.example("GPT-2 sampling");
+  await app.example("GPT-2 top 50");
   await expect(app.headline).toContainText("91 rounds · 2,769,908 bytes moved");
   await app.set("Speed", "8×");
   await app.click("Play");

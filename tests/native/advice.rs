@@ -12,13 +12,13 @@ fn kinds(study: &Study) -> Vec<String> {
 
 #[test]
 fn each_kind_of_finding_is_found() {
-    let mut overflowing = example("gpt2-layer-norm");
+    let mut overflowing = example("gpt2-squares");
     overflowing["reduce"]["output_type"] = "half".into();
     let cases = [
         (example("one-tile"), "memory"),
         (example("one-tile"), "idle tiles"),
-        (example("softmax"), "slow vertices"),
-        (example("softmax"), "imbalance"),
+        (example("long-rows"), "slow vertices"),
+        (example("long-rows"), "imbalance"),
         (example("batch-norm-nhwc"), "avoidable stage"),
         (example("cast"), "cast"),
         (example("ties-stable"), "stable order"),

@@ -121,7 +121,7 @@ fn a_coarse_mapping_keeps_its_blocks() {
 
 #[test]
 fn a_chosen_quantity_names_the_tile_that_has_most() {
-    let study = planned(&example("gpt2-layer-norm"));
+    let study = planned(&example("gpt2-squares"));
     let state = ViewState { colouring: Colouring::Work, ..look(ViewKind::Chip, 2) };
     let scene = screen(&study, Company::default(), &state);
     let slowest = study.cost.step(StepNumber(2)).unwrap().slowest;
@@ -178,7 +178,7 @@ fn tiles_are_marked_by_the_footprints_own_limits() {
 
 #[test]
 fn a_timeline_tip_parts_a_tiles_time_from_its_steps() {
-    let study = planned(&example("gpt2-layer-norm"));
+    let study = planned(&example("gpt2-squares"));
     let scene = drawn(&study, ViewKind::Timeline, 2);
     let cost = study.cost.step(StepNumber(2)).unwrap();
     let plot = layer(&scene, PaneId::Timeline).pane.unwrap();

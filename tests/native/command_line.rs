@@ -32,7 +32,7 @@ fn printed_json(arguments: &str, input: impl ToString) -> Value {
 
 #[test]
 fn plan_summarises_an_example() {
-    let scenario = printed("example gpt2-layer-norm", "");
+    let scenario = printed("example gpt2-squares", "");
     insta::assert_snapshot!(printed("plan - --check", &scenario));
     let plan = printed_json("plan - --json", &scenario);
     assert_eq!(plan["exchange_bytes"], 3068);
@@ -148,7 +148,7 @@ fn set_changes_a_key_as_the_editor_would() {
 
 #[test]
 fn sweep_gives_what_plan_gives_for_each_value() {
-    let sum = example("softmax");
+    let sum = example("long-rows");
     let csv =
         printed("sweep - --vary target.tiles=0,7..8,64 --vary tensor.shape=[4,100],8x900", &sum);
     let rows: Vec<std::collections::BTreeMap<String, String>> =
@@ -207,8 +207,8 @@ fn a_full_disk_is_a_failure_but_not_bad_input_or_a_panic() {
 #[test]
 fn text_for_people_keeps_within_a_hundred_columns() {
     for (arguments, name) in [
-        ("example", "softmax"),
-        ("export --help", "softmax"),
+        ("example", "long-rows"),
+        ("export --help", "long-rows"),
         ("plan -", "batch-norm-nhwc"),
         ("plan -", "bert-norms"),
         ("run -", "top-3"),

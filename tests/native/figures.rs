@@ -260,7 +260,7 @@ fn png_has_its_resolution_and_its_palette() {
         ("--width 800px --palette dark", "800 96 (20, 23, 29) False"),
         ("--width 4in --dpi 150 --palette grey --view timeline", "600 150 (255, 255, 255) True"),
     ] {
-        assert_eq!(read_with_pillow(about, &exported("softmax", options, "sum.png")), expected);
+        assert_eq!(read_with_pillow(about, &exported("long-rows", options, "sum.png")), expected);
     }
 }
 

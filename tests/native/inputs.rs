@@ -39,7 +39,7 @@ pub fn outcome_with(bytes: &[u8], reading: &Reading) -> Value {
             });
             json!({"readings": readings.collect::<Value>(), "asked": doubt.with_flags()})
         }
-        Ok(Import::Scenario(_) | Import::Mapping(_)) => json!({"refused": "it is not data"}),
+        Ok(_) => json!({"refused": "it is not data"}),
         Err(problem) => json!({"refused": problem.to_string()}),
     }
 }

@@ -21,6 +21,8 @@ mod habits;
 mod inputs;
 mod ipus;
 mod kernels;
+mod layer_code;
+mod layer_values;
 mod loading;
 mod network_view;
 mod networks;

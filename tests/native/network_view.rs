@@ -109,7 +109,7 @@ fn the_close_up_spells_out_a_pair_that_swaps_and_one_that_does_not() {
 
 #[test]
 fn the_winning_token_is_followed_through_every_round() {
-    let study = simulated(planned(&example("gpt2-sampling")));
+    let study = simulated(planned(&example("gpt2-top-50")));
     for round in 1..=91 {
         // A cast comes before the first round.
         for step in [2 * round, 2 * round + 1] {

@@ -105,7 +105,7 @@ fn jumping_and_stepping_reach_the_same_memory() {
 
 #[test]
 fn gpt2_sampling_finds_the_top_50() {
-    let mut scenario = example("gpt2-sampling");
+    let mut scenario = example("gpt2-top-50");
     let study = simulated(planned(&scenario));
     assert_eq!(
         (study.only().routine.swaps().count(), study.cost.exchanged()),

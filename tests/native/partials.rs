@@ -177,7 +177,7 @@ fn a_route_leads_from_the_selected_input_to_its_output() {
 
 #[test]
 fn the_workers_split_is_the_plan_s() {
-    let study = planned(&example("softmax"));
+    let study = planned(&example("long-rows"));
     let route = Route::of(funnel_of(&study), Through::TypicalPieces).unwrap();
     let hop = &route.hops[1];
     let rows = hop.column.accumulators.iter().map(|accumulator| accumulator.rows.len());
@@ -204,7 +204,7 @@ fn the_picture_alone_gives_depths_senders_a_value_and_where_it_goes() {
 
 #[test]
 fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
-    for name in ["batch-norm-nhwc", "gpt2-layer-norm", "softmax", "resnet"] {
+    for name in ["batch-norm-nhwc", "gpt2-squares", "long-rows", "resnet"] {
         let study = simulated(planned(&example(name)));
         for step in 0..=study.last_step().0 {
             let scene = screen(&study, Company::default(), &look_at(step));
@@ -219,7 +219,7 @@ fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
 
 #[test]
 fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
-    let texts = texts(&planned(&example("gpt2-layer-norm")), &look_at(2));
+    let texts = texts(&planned(&example("gpt2-squares")), &look_at(2));
     assert_says(&texts, "12 senders");
     assert_says(&texts, "84 senders of");
 }
@@ -306,7 +306,7 @@ fn the_close_up_follows_a_selected_output_and_leads_to_the_step_s_slowest_tile()
     let look = ViewState { selection: Some(Selection::Output(SeenIndex(4000))), ..look_at(2) };
     assert_says(&texts(&study, &look), "output 4000");
 
-    let study = planned(&example("softmax"));
+    let study = planned(&example("long-rows"));
     let scene = screen(&study, Company::default(), &look_at(3));
     let (link, _) =
         placed_texts(&scene).into_iter().find(|(_, it)| it.contains("slowest")).unwrap();
@@ -328,7 +328,7 @@ fn a_plan_too_fine_to_cut_keeps_its_depths_and_its_close_up() {
 
 #[test]
 fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
-    for name in ["batch-norm-nhwc", "resnet", "gpt2-sampling"] {
+    for name in ["batch-norm-nhwc", "resnet", "gpt2-top-50"] {
         let study = planned(&example(name));
         let look = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
         let scene = figure(&study, Company::default(), &look, &Paper::default());
@@ -352,7 +352,7 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
 
 #[test]
 fn a_network_s_phases_add_up_to_its_plan() {
-    let study = planned(&example("gpt2-sampling"));
+    let study = planned(&example("gpt2-top-50"));
     let Goal::Ranking(ranking) = &study.only().routine.goal else { panic!("it is a top-k") };
     let phases = phases(&study.only().routine, ranking, &study.cost);
     assert_eq!(phases.iter().map(|phase| phase.rounds).sum::<usize>(), 91);
@@ -368,7 +368,7 @@ fn its_text_is_readable_for_every_plan() {
 
 #[test]
 fn its_text_is_readable_with_a_selection_in_a_comparison_and_in_a_storyboard() {
-    for name in ["batch-norm-nchw", "softmax", "resnet", "cast"] {
+    for name in ["batch-norm-nchw", "long-rows", "resnet", "cast"] {
         let study = simulated(planned(&example(name)));
         let selections = [Selection::Input(SeenIndex(3)), Selection::Tile(Tile::new(2))];
         for selection in selections.map(Some) {

@@ -200,7 +200,7 @@ fn a_damaged_file_is_read_or_refused_with_a_cause() {
     for_all(6000, damaged([&arrays[..], &scenarios, &texts].concat()), |bytes| {
         let outcome = read_any(&bytes).and_then(|import| match import {
             Import::Data(data) => Ok(data.values.iter().count()),
-            Import::Question(_) => Ok(0),
+            Import::Question(_) | Import::Arrays { .. } => Ok(0),
             Import::Mapping(text) => read_mapping(&text, 24, 4).map(|(_, tiles)| tiles),
             Import::Scenario(scenario) => tilescope::internals::study::Study::plan(*scenario)
                 .map(|study| study.only().routine.steps.len()),

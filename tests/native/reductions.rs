@@ -66,7 +66,7 @@ fn an_output_is_traced_to_exactly_its_column() {
 
 #[test]
 fn gpt2_layer_norm_sends_3068_bytes_to_8_tiles() {
-    let study = simulated(planned(&example("gpt2-layer-norm")));
+    let study = simulated(planned(&example("gpt2-squares")));
     let exchange = study.cost.steps.iter().find(|step| step.traffic.total.0 > 0).unwrap();
     assert_eq!((study.cost.steps[0].tiles_busy(), exchange.traffic.receivers()), (768, 8));
     assert_eq!(study.cost.exchanged(), Bytes(3068));
@@ -76,7 +76,7 @@ fn gpt2_layer_norm_sends_3068_bytes_to_8_tiles() {
 
 #[test]
 fn a_half_output_overflows_in_row_0_alone() {
-    let mut scenario = example("gpt2-layer-norm");
+    let mut scenario = example("gpt2-squares");
     scenario["reduce"]["output_type"] = "half".into();
     let study = simulated(planned(&scenario));
     assert_eq!(output(&study, 0).iter().rposition(|value| value.is_infinite()), Some(0));

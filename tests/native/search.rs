@@ -110,7 +110,7 @@ fn a_given_output_is_offered_beside_a_copy_that_is_faster() {
 #[test]
 fn created_layouts_beat_good_grids() {
     for (mut scenario, split) in
-        [(example("softmax"), [4, 64]), (layer(&[512, 768], &[0]), [1, 192])]
+        [(example("long-rows"), [4, 64]), (layer(&[512, 768], &[0]), [1, 192])]
     {
         let best = advised(&planned(&scenario)).created[0].cycles;
         scenario["reduce"]["input"]["mapping"] = json!({"kind": "grid", "split": split});

@@ -25,7 +25,7 @@ pub struct Input {
     /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
     operation: Option<usize>,
-    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor
+    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor. An archive fills every tensor that it has an array named after
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
     /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
@@ -134,30 +134,42 @@ impl Input {
                 skip_empty_rows: self.skip_empty_rows,
                 decimal_comma: self.decimal_comma,
                 array: self.array.clone(),
+                ..Reading::default()
             };
             session.open(path, Expected::Data, reading)?;
+            let notice = session.store.notice.take();
+            if !matches!(notice, Some(Notice::OpenedArrays { .. })) {
+                self.require_one_tensor(&session.store)?;
+            }
+            notice.into_iter().for_each(files::note);
         }
         if let Some(path) = &self.mapping {
+            self.require_one_tensor(&session.store)?;
             session.map(path).map_err(|problem| files::blame(path, &problem))?;
         }
         Ok(session)
     }
 
     fn chosen(&self, store: &Store) -> Result<OperationIndex> {
-        let workload = &store.document().workload;
-        let operations = workload.operation_count();
-        let changes_a_tensor = self.data.is_some() || self.mapping.is_some();
-        match self.operation {
-            Some(number) if number > operations => {
-                refuse!("--operation", "the scenario has only {}", plural(operations, "operation"))
-            }
-            Some(number) => Ok(OperationIndex(number - 1)),
-            None if changes_a_tensor && workload.tensors.len() > 1 => refuse!(
-                "",
-                "the scenario has {}; say whose is meant with --operation N, from 1 to {operations}",
-                plural(workload.tensors.len(), "tensor")
-            ),
-            None => Ok(OperationIndex(0)),
+        let operations = store.document().workload.operation_count();
+        if self.operation.is_some_and(|number| number > operations) {
+            refuse!("--operation", "the scenario has only {}", plural(operations, "operation"));
         }
+        Ok(self.operation())
+    }
+
+    /// Refuses a file for one tensor, if it is not clear which that is.
+    fn require_one_tensor(&self, store: &Store) -> Result<()> {
+        let workload = &store.document().workload;
+        let tensors = workload.given_tensors().count();
+        if tensors > 1 && self.operation.is_none() {
+            refuse!(
+                "",
+                "the scenario has {}; say whose is meant with --operation N, from 1 to {}",
+                plural(tensors, "tensor"),
+                workload.operation_count()
+            );
+        }
+        Ok(())
     }
 }

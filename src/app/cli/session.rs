@@ -5,7 +5,7 @@ use crate::app::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
 use crate::app::store::{Alert, Dialog, Effect, FileReading, Incoming, Message, Notice, Store};
 use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result};
-use crate::core::scenario::{Dataset, Files, Sample, Side, decode_text, limits};
+use crate::core::scenario::{Dataset, Files, Side, decode_text, limits};
 use crate::core::study::Study;
 use crate::core::words::printable;
 use crate::present::draw::Company;
@@ -97,9 +97,6 @@ impl Session {
         if let Some(Alert::CouldNotOpen { problem, .. }) = &self.store.alert {
             return Err(files::blame(path, problem));
         }
-        if let Some(notice @ Notice::OpenedData { .. }) = &self.store.notice {
-            files::note(notice);
-        }
         Ok(())
     }
 
@@ -134,8 +131,8 @@ struct Terminal {
 
 impl Caller for Terminal {
     fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
-        match Sample::ALL.iter().find(|&&sample| FileId::of_sample(sample) == *file) {
-            Some(&sample) => Ok(Box::new(Cursor::new(sample_bytes(sample)))),
+        match built_in(file) {
+            Some(bytes) => Ok(Box::new(Cursor::new(bytes))),
             None => self.opened.take().ok_or_else(|| Problem::new("the file could not be read")),
         }
     }
@@ -154,9 +151,12 @@ impl Caller for Terminal {
     }
 }
 
-fn sample_bytes(sample: Sample) -> &'static [u8] {
-    match sample {
-        Sample::Gpt2Hidden => include_bytes!("../../../static/samples/gpt2-hidden.npy"),
-        Sample::Gpt2Logits => include_bytes!("../../../static/samples/gpt2-logits.npy"),
-    }
+/// The contents of a file that ships with tilescope.
+fn built_in(FileId(name): &FileId) -> Option<&'static [u8]> {
+    Some(match name.strip_prefix("samples/")? {
+        "gpt2-hidden.npy" => include_bytes!("../../../static/samples/gpt2-hidden.npy"),
+        "gpt2-logits.npy" => include_bytes!("../../../static/samples/gpt2-logits.npy"),
+        "gpt2-vocabulary.json" => include_bytes!("../../../static/samples/gpt2-vocabulary.json"),
+        _ => return None,
+    })
 }

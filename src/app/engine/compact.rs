@@ -20,7 +20,7 @@ pub fn pack_values(tensor: &mut Tensor) {
     } else {
         values().collect()
     };
-    let packed = BASE64_STANDARD.encode(npy(&Dataset { shape: tensor.shape.clone(), numbers }));
+    let packed = BASE64_STANDARD.encode(npy(&Dataset::new(tensor.shape.clone(), numbers)));
     if json::to_string(listed).is_ok_and(|decimals| packed.len() < decimals.len()) {
         tensor.data = None;
         tensor.npy = Some(packed);

@@ -2,7 +2,7 @@
 
 use super::{Caller, FileId, Source};
 use crate::core::problem::{Problem, Result};
-use crate::core::scenario::{Dataset, Files, Owner, Workload, limits};
+use crate::core::scenario::{Dataset, Files, Owner, Sample, Workload, json_problem, limits};
 use crate::present::import;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -44,7 +44,8 @@ impl DataCache {
             return Ok(data.clone());
         }
         let bytes = import::read_whole(&mut *caller.open(&file)?, limits::NPY_FILE_BYTES)?;
-        let data = Rc::new(import::read_data(&bytes)?);
+        let data =
+            Rc::new(Dataset { labels: labels(&file, caller)?, ..import::read_data(&bytes)? });
         self.held.insert(file, data.clone());
         Ok(data)
     }
@@ -54,4 +55,13 @@ impl DataCache {
         caller.keep(file, &data);
         self.held.insert(file.clone(), Rc::new(data));
     }
+}
+
+/// The labels that go with a file of values, if that is a sample which has some.
+fn labels(values: &FileId, caller: &mut dyn Caller) -> Result<Option<Rc<[String]>>> {
+    let sample = Sample::ALL.iter().copied().find(|&it| FileId::of_sample(it) == *values);
+    let Some(file) = sample.and_then(FileId::of_labels) else { return Ok(None) };
+    let bytes = import::read_whole(&mut *caller.open(&file)?, limits::TEXT_FILE_BYTES)?;
+    let words: Vec<String> = json::from_slice(&bytes).map_err(|it| json_problem(&file.0, &it))?;
+    Ok(Some(words.into()))
 }

@@ -15,7 +15,7 @@ mod show;
 
 pub use frame::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 pub use patch::Patch;
-pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Source};
+pub use protocol::{Edit, Expected, FileId, Opened, OpenedArray, Reply, Request, Source};
 
 use crate::core::plan::USUAL_ALLOWANCE;
 use crate::core::problem::{Problem, Result};

@@ -1,6 +1,6 @@
 //! Files and pastes, read into what they hold.
 
-use super::{Caller, Engine, Expected, FileId, Opened, Reply};
+use super::{Caller, Engine, Expected, FileId, Opened, OpenedArray, Reply};
 use crate::core::index::TensorIndex;
 use crate::core::problem::Result;
 use crate::core::scenario::{Dataset, Owner, Tensor, Workload};
@@ -31,6 +31,18 @@ impl Engine {
                 let shape = values.shape.clone();
                 self.data.keep(&keep_as, values, caller);
                 Ok(Reply::OpenedData { file: keep_as, shape, element, remarks, preview })
+            }
+            Import::Arrays { named, others } => {
+                let mut arrays = Vec::new();
+                for (place, (name, Data { values, element, remarks, .. })) in
+                    named.into_iter().enumerate()
+                {
+                    let file = FileId(format!("{}-{place}", keep_as.0));
+                    let shape = values.shape.clone();
+                    self.data.keep(&file, values, caller);
+                    arrays.push(OpenedArray { name, file, shape, element, remarks });
+                }
+                Ok(Reply::OpenedArrays { arrays, others })
             }
             Import::Scenario(mut workload) => {
                 let pinned = workload.compared_with.take();
@@ -73,7 +85,7 @@ impl Engine {
             self.data.keep(&file, values, caller);
             let name = match &workload[index].name {
                 Some(tensor) => format!("saved values of {tensor}"),
-                None if workload.tensors.len() == 1 => "saved values".to_owned(),
+                None if workload.given_tensors().count() == 1 => "saved values".to_owned(),
                 None => format!("saved values {}", index + 1),
             };
             workload[index].file = Some(name.clone());
@@ -101,5 +113,5 @@ fn take_values(tensor: &mut Tensor) -> Result<Option<Dataset>> {
         return import::take_embedded(tensor);
     };
     let numbers = listed.into_iter().map(|number| number.0).collect();
-    Ok(Some(Dataset { shape: tensor.shape.clone(), numbers }))
+    Ok(Some(Dataset::new(tensor.shape.clone(), numbers)))
 }

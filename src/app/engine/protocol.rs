@@ -22,7 +22,17 @@ pub struct FileId(pub String);
 
 impl FileId {
     pub fn of_sample(sample: Sample) -> Self {
-        Self(format!("samples/{sample}.npy"))
+        Self(sample.file())
+    }
+
+    pub fn of_labels(sample: Sample) -> Option<Self> {
+        Some(Self(sample.labels_file()?.into()))
+    }
+
+    /// Every file that ships with tilescope.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        let files = |&sample| [Self::of_sample(sample)].into_iter().chain(Self::of_labels(sample));
+        Sample::ALL.iter().flat_map(files)
     }
 }
 
@@ -118,6 +128,16 @@ impl Request {
     }
 }
 
+/// The values that an archive has for the tensor of the same name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenedArray {
+    pub name: String,
+    pub file: FileId,
+    pub shape: Vec<usize>,
+    pub element: Option<ElementType>,
+    pub remarks: Vec<Remark>,
+}
+
 /// What a file is taken to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Expected {
@@ -161,6 +181,11 @@ pub enum Reply {
         element: Option<ElementType>,
         remarks: Vec<Remark>,
         preview: Option<TablePreview>,
+    },
+    /// The arrays of an archive that are named after tensors, and how many others it has.
+    OpenedArrays {
+        arrays: Vec<OpenedArray>,
+        others: usize,
     },
     /// The file can be read in more than one way.
     Question(Question),

@@ -1,6 +1,7 @@
 //! What the store has to tell the user, and its wording.
 
 use super::OperationKind;
+use crate::app::engine::OpenedArray;
 use crate::core::ipu::ElementType;
 use crate::core::problem::Problem;
 use crate::core::scenario::Reset;
@@ -21,6 +22,15 @@ pub enum Notice {
         shape: Vec<usize>,
         element: ElementType,
         remarks: Vec<Remark>,
+        resets: Vec<Reset>,
+    },
+    OpenedArrays {
+        name: Option<String>,
+        arrays: Vec<OpenedArray>,
+        /// How many of the archive's arrays no tensor is named after.
+        others: usize,
+        /// The tensors that still have no values of their own.
+        seeded: Vec<String>,
         resets: Vec<Reset>,
     },
     OpenedLink,
@@ -63,6 +73,7 @@ impl Notice {
             self,
             Self::OpenedScenario { .. }
                 | Self::OpenedData { .. }
+                | Self::OpenedArrays { .. }
                 | Self::OpenedLink
                 | Self::ValuesNowSeeded
                 | Self::TensorRemoved
@@ -74,6 +85,23 @@ impl Notice {
 
 fn source(name: Option<&String>) -> &str {
     name.map_or("the pasted text", String::as_str)
+}
+
+/// A list of any length, short enough for a notice.
+fn first_few(items: &[String]) -> String {
+    const SHOWN: usize = 4;
+    let shown = words::join(items.iter().take(SHOWN), ", ");
+    match items.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {} more", words::count(more)),
+    }
+}
+
+fn write_resets(f: &mut fmt::Formatter<'_>, resets: &[Reset]) -> fmt::Result {
+    if resets.is_empty() {
+        return Ok(());
+    }
+    write!(f, " Reset to suit it: {}.", settings(resets))
 }
 
 fn setting(reset: Reset) -> &'static str {
@@ -112,10 +140,34 @@ impl fmt::Display for Notice {
                 for remark in remarks {
                     write!(f, " {remark}")?;
                 }
-                if !resets.is_empty() {
-                    write!(f, " Reset to suit it: {}.", settings(resets))?;
+                write_resets(f, resets)
+            }
+            Self::OpenedArrays { name, arrays, others, seeded, resets } => {
+                let filled = |array: &OpenedArray| {
+                    format!("{} {}", words::printable(&array.name), words::shape(&array.shape))
+                };
+                let filled = first_few(&arrays.iter().map(filled).collect::<Vec<_>>());
+                write!(f, "Values were read from {} for {filled}.", source(name.as_ref()))?;
+                if *others > 0 {
+                    write!(
+                        f,
+                        " No tensor is named after its {}.",
+                        words::plural(others, "other array")
+                    )?;
                 }
-                Ok(())
+                if !seeded.is_empty() {
+                    write!(
+                        f,
+                        " It has no array for {}, so those values stay seeded.",
+                        first_few(seeded)
+                    )?;
+                }
+                for remark in
+                    arrays.iter().flat_map(|array| &array.remarks).map(Remark::to_string).unique()
+                {
+                    write!(f, " {remark}")?;
+                }
+                write_resets(f, resets)
             }
             Self::OpenedLink => f.write_str("The scenario was replaced by the link's."),
             Self::LinkViewDamaged => {

@@ -4,12 +4,14 @@
 
 use super::message::Restored;
 use super::{Alert, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId};
-use crate::app::engine::{FileId, Opened, SideTab};
+use crate::app::engine::{FileId, Opened, OpenedArray, SideTab};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
+use crate::core::scenario::Tensor;
 use crate::core::scenario::examples::{self, Example};
 use crate::present::draw::ViewKind;
 use crate::present::import::Remark;
+use itertools::Itertools;
 use std::rc::Rc;
 
 impl Store {
@@ -176,30 +178,69 @@ impl Store {
         let mut resets = Vec::new();
         let opened = self.document().edited(|next| {
             resets =
-                next.open_data(next.input(), data_name(incoming), file.clone(), shape, element);
+                next.open_data(next.origin(), data_name(incoming), file.clone(), shape, element);
             Ok(())
         });
         let next = match opened {
             Ok(next) => next,
             Err(problem) => return self.alert = Some(Alert::CouldNotOpen { name, problem }),
         };
+        self.begin_with_data(next);
+        self.restore_pinned_data(data_name(incoming), file);
+        let filled = &self.document().workload[self.document().origin()];
+        let (shape, element) = (filled.shape.clone(), filled.element);
+        self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
+    }
+
+    /// Gives each array to the tensor of its name. One whose tensor was removed while the file
+    /// loaded counts among the `others`.
+    pub(super) fn opened_arrays(
+        &mut self,
+        mut arrays: Vec<OpenedArray>,
+        others: usize,
+        incoming: &Incoming,
+    ) {
+        let names = self.document().workload.given_names();
+        let others = others + arrays.extract_if(.., |array| !names.contains(&array.name)).count();
+        let mut resets = Vec::new();
+        let opened = self.document().edited(|next| {
+            for OpenedArray { name, file, shape, element, .. } in &arrays {
+                let Some(tensor) = next.workload.tensor_named(name) else { continue };
+                let file_name = format!("{name} in {}", data_name(incoming));
+                let element = element.filter(|_| !incoming.keeps_type);
+                resets.extend(next.open_data(tensor, &file_name, file.clone(), shape, element));
+            }
+            Ok(())
+        });
+        let name = incoming.name.clone();
+        let next = match opened {
+            Ok(next) => next,
+            Err(problem) => return self.alert = Some(Alert::CouldNotOpen { name, problem }),
+        };
+        let is_seeded = |(_, tensor): &(_, &Tensor)| tensor.is_seeded();
+        let seeded = next.workload.given_tensors().filter(is_seeded);
+        let seeded = seeded.map(|(index, _)| next.workload.tensor_label(index)).collect();
+        self.begin_with_data(next);
+        self.last_read = None;
+        let resets = resets.into_iter().unique().collect();
+        self.notice = Some(Notice::OpenedArrays { name, arrays, others, seeded, resets });
+    }
+
+    /// Data opens as new work, which keeps what is on screen and whatever is being typed.
+    fn begin_with_data(&mut self, next: Document) {
         let drafts = std::mem::take(&mut self.drafts);
         let before = self.work.edition.document.clone();
         self.begin(next, self.screen.clone(), true);
-        self.restore_pinned_data(data_name(incoming), file);
         self.drafts = drafts;
         self.drop_outdated_drafts(&before);
         self.finish_opening();
-        let (shape, element) =
-            (self.document().tensor().shape.clone(), self.document().tensor().element);
-        self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
     }
 
     /// A comparison whose link left the data out gets it back on both sides, if they are alike.
     fn restore_pinned_data(&mut self, name: &str, file: FileId) {
         let Some(pinned) = self.work.pinned.as_ref().map(|it| &it.document) else { return };
-        let tensor = pinned.workload.operation(self.document().chosen).input();
-        let shape = &self.document().tensor().shape;
+        let tensor = pinned.workload.origin(self.document().chosen);
+        let shape = &self.document().workload[self.document().origin()].shape;
         if !pinned.data_left_out || pinned.workload[tensor].shape != *shape {
             return;
         }

@@ -7,6 +7,7 @@ use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
 use crate::app::engine::{Edit, FileId, Patch, Reply, Request};
 use crate::core::problem::Problem;
 use crate::present::export::{Export, Figure, Format};
+use crate::present::import::Reading;
 use std::collections::VecDeque;
 
 #[derive(Default)]
@@ -139,7 +140,10 @@ impl Store {
             TaskKind::Open(Incoming { file, expected, reading, .. }) => Request::Open {
                 file: file.clone(),
                 expected: *expected,
-                reading: reading.clone(),
+                reading: Reading {
+                    tensors: self.document().workload.given_names(),
+                    ..reading.clone()
+                },
                 keep_as: FileId(self.names.text()),
             },
             TaskKind::OpenLink(fragment) => {
@@ -211,6 +215,9 @@ impl Store {
                 self.opened_data(file, &shape, element, remarks, incoming);
                 self.note_reading(incoming, preview, shape);
                 self.dialog = dialog.or(self.dialog.take());
+            }
+            (TaskKind::Open(incoming), Reply::OpenedArrays { arrays, others }) => {
+                self.opened_arrays(arrays, others, incoming);
             }
             (TaskKind::Open(incoming), Reply::Question(question)) => {
                 self.note_question(incoming, question);

@@ -3,7 +3,6 @@
 use super::browser;
 use crate::app::engine::{Expected, FileId, Request};
 use crate::app::store::{Incoming, Record, Store};
-use crate::core::scenario::Sample;
 use gloo_file::{Blob, File, FileList};
 use js_sys::Map;
 use std::collections::BTreeMap;
@@ -69,7 +68,7 @@ impl Files {
     /// A request's files by name: a blob for each, and every sample's address.
     pub fn for_worker(&self, request: &Request) -> Map {
         let files = Map::new();
-        for FileId(name) in Sample::ALL.iter().copied().map(FileId::of_sample) {
+        for FileId(name) in FileId::built_in() {
             files.set(&name.as_str().into(), &browser::site_file(&name).into());
         }
         for id in request.files() {

@@ -37,6 +37,13 @@ pub fn broadcast(one: &[usize], other: &[usize]) -> Option<Vec<usize>> {
     sizes.rev().collect()
 }
 
+/// The element of a tensor that a broadcast to a larger shape puts at a flat index of that shape.
+pub fn before_broadcast(own: &[usize], larger: &[usize], flat: usize) -> usize {
+    let index = unflatten_index(larger, flat);
+    let along = own.iter().zip(&index[larger.len() - own.len()..]);
+    along.fold(0, |flat, (size, at)| flat * size + at % size)
+}
+
 /// A reshape followed by a `dimShuffle`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Regrouping {

@@ -10,13 +10,16 @@ pub struct Example {
     tiles: Option<usize>,
     /// Thresholds other than PopLibs', as the keys of an object.
     planner: Option<&'static str>,
-    /// The operation's key, and its settings. For [`SEVERAL`], the settings are the top level's.
+    /// The operation's key, and its settings. For [`SEVERAL`] and [`LAYER`], the settings are the
+    /// top level's.
     pub operation: &'static str,
     settings: &'static str,
 }
 
 /// Stands for the operation of an example that has several.
 pub const SEVERAL: &str = "calls";
+/// Stands for the operation of an example that is a whole layer.
+pub const LAYER: &str = "layer";
 
 impl Example {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -31,7 +34,7 @@ impl Example {
         let planner = self.planner.map(|keys| format!(r#""planner": {{{keys}}}, "#));
         let planner = planner.unwrap_or_default();
         let work = match *operation {
-            SEVERAL => (*settings).to_owned(),
+            SEVERAL | LAYER => (*settings).to_owned(),
             _ => format!(r#""{operation}": {{{settings}}}"#),
         };
         format!(
@@ -102,8 +105,8 @@ pub const ALL: &[Example] = &[
         settings: r#""input": {"shape": [4], "type": "half", "mapping": {"kind": "cyclic", "grain": 1}}, "dims": [0], "op": "add""#,
     },
     Example {
-        name: "gpt2-layer-norm",
-        title: "GPT-2 layer norm",
+        name: "gpt2-squares",
+        title: "GPT-2 sums of squares",
         lesson: "Real activations, whose squares would overflow a half.",
         ipus: 1,
         tiles: None,
@@ -132,8 +135,8 @@ pub const ALL: &[Example] = &[
         settings: r#""input": {"shape": [4, 64, 56, 56], "type": "half", "view": {"stored_shape": [4, 56, 56, 64], "shuffle": [0, 3, 1, 2]}}, "dims": [0, 2, 3], "op": "add""#,
     },
     Example {
-        name: "softmax",
-        title: "Softmax sum",
+        name: "long-rows",
+        title: "Four long rows",
         lesson: "The default mapping is far from the best; ask for advice.",
         ipus: 1,
         tiles: None,
@@ -252,8 +255,8 @@ pub const ALL: &[Example] = &[
         settings: r#""keys": {"shape": [100000], "type": "float"}, "order": "ascending""#,
     },
     Example {
-        name: "gpt2-sampling",
-        title: "GPT-2 sampling",
+        name: "gpt2-top-50",
+        title: "GPT-2 top 50",
         lesson: "The top 50 of 50,257 real logits.",
         ipus: 1,
         tiles: None,
@@ -336,7 +339,7 @@ pub const ALL: &[Example] = &[
     },
     Example {
         name: "max-and-sum",
-        title: "Softmax's max and sum",
+        title: "Max and sum",
         lesson: "Two calls on one tensor pay the start-up once, and every sync twice.",
         tiles: None,
         planner: None,
@@ -346,6 +349,94 @@ pub const ALL: &[Example] = &[
         "calls": [
             {"reduce": {"input": "logits", "dims": [-1], "op": "max"}},
             {"reduce": {"input": "logits", "dims": [-1], "op": "add"}}
+        ]"#,
+    },
+    Example {
+        name: "softmax-small",
+        title: "Softmax on four tiles",
+        lesson: "Each row's maximum and total are gathered, and then sent back out.",
+        ipus: 1,
+        tiles: Some(4),
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"logits": {"shape": [2, 8], "type": "float", "mapping": {"kind": "grid", "split": [1, 4]},
+            "data": [3, 5, 4, 2, 1, 4, 2, 0, 1, 1, 9, 1, 1, 1, 9, 1]}},
+        "softmax": {"input": "logits", "result": "probabilities"}"#,
+    },
+    Example {
+        name: "softmax",
+        title: "GPT-2 softmax",
+        lesson: "Real logits become a probability for each of 50,257 tokens.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"logits": {"shape": [1, 50257], "type": "half", "sample": "gpt2-logits"}},
+        "softmax": {"input": "logits", "result": "probabilities"}"#,
+    },
+    Example {
+        name: "softmax-unstable",
+        title: "Unstable softmax",
+        lesson: "If the maximum is not subtracted, every exponential is 0 and every result is NaN.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"logits": {"shape": [1, 50257], "type": "half", "sample": "gpt2-logits"}},
+        "softmax": {"input": "logits", "stable": false, "result": "probabilities"}"#,
+    },
+    Example {
+        name: "gpt2-layer-norm",
+        title: "GPT-2 layer norm",
+        lesson: "Each row's mean and spread go to other tiles, and must come back.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"hidden": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
+        "layer_norm": {"input": "hidden", "result": "normalised"}"#,
+    },
+    Example {
+        name: "resnet-batch-norm",
+        title: "ResNet batch norm",
+        lesson: "The statistics of 64 channels go back out to the whole chip.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"activations": {"shape": [4, 64, 56, 56], "type": "half"}},
+        "batch_norm": {"input": "activations", "result": "normalised"}"#,
+    },
+    Example {
+        name: "rms-norm",
+        title: "RMS norm, written as calls",
+        lesson: "PopLibs has no RMS norm, but one reduction and four maps make one.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"hidden": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
+        "calls": [
+            {"reduce": {"input": "hidden", "dims": [-1], "op": "mean_square", "keepdims": true, "output_type": "float", "result": "power"}},
+            {"map": {"op": "add", "inputs": ["power", 1e-5], "in_place": true, "result": "padded"}},
+            {"map": {"op": "rsqrt", "inputs": ["padded"], "in_place": true, "result": "inv_rms"}},
+            {"map": {"op": "cast", "inputs": ["inv_rms"], "output_type": "half", "result": "scale"}},
+            {"map": {"op": "mul", "inputs": ["hidden", "scale"], "result": "normalised"}}
+        ]"#,
+    },
+    Example {
+        name: "gpt2-sampling",
+        title: "GPT-2 sampling",
+        lesson: "A top 50, a temperature and a softmax turn real logits into likely words.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: LAYER,
+        settings: r#""tensors": {"logits": {"shape": [1, 50257], "type": "float", "mapping": {"kind": "linear"}, "sample": "gpt2-logits"}},
+        "calls": [
+            {"top_k": {"keys": "logits", "k": 50, "carry": "indices", "stable": true, "result": "best", "carried_result": "tokens"}},
+            {"map": {"op": "div", "inputs": ["best", 0.8], "result": "tempered"}},
+            {"softmax": {"input": "tempered", "result": "probabilities"}}
         ]"#,
     },
 ];

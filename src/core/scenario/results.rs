@@ -26,6 +26,11 @@ impl Workload {
         self.each_tensor().filter(|(_, tensor)| !tensor.is_result)
     }
 
+    /// The names of the tensors that the caller provides.
+    pub fn given_names(&self) -> Vec<String> {
+        self.given_tensors().filter_map(|(_, tensor)| tensor.name.clone()).collect()
+    }
+
     /// The operation whose result a tensor is. It is `None` for a tensor that the caller provides.
     pub fn maker(&self, tensor: TensorIndex) -> Option<OperationIndex> {
         let mut makers = self.operations().filter(|(_, it)| it.results().contains(&Some(tensor)));

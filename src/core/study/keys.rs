@@ -103,6 +103,17 @@ impl GroupStudy {
         Some(RowKeys { simulation: self.simulation.as_ref()?, cache: &self.keys, ranking, row })
     }
 
+    /// Which of the input's keys ended at an element of a network's result.
+    pub(super) fn key_in_result_at(&self, element: SeenIndex) -> Option<SeenIndex> {
+        let Goal::Ranking(ranking) = self.routine.goal else { return None };
+        if element.0 >= ranking.batch * ranking.k {
+            return None;
+        }
+        let rows = ranking.output_rows();
+        let keys = self.row_keys(rows.row_of(element))?;
+        Some(keys.index_of(keys.result(rows.place_of(element))))
+    }
+
     pub(super) fn follow_key(&self, selection: Selection) -> Option<Focus> {
         let Goal::Ranking(ranking) = self.routine.goal else { return None };
         let Ranking { batch, n, k, .. } = ranking;

@@ -4,6 +4,7 @@ mod errors;
 mod focus;
 mod group;
 mod keys;
+mod labels;
 mod results;
 mod values;
 
@@ -42,6 +43,7 @@ pub struct Study {
     kept: Vec<OnceCell<Rc<GroupStudy>>>,
     has_values: bool,
     tile_time: OnceCell<TileTime>,
+    labels: labels::Labels,
     traffic_matrix: OnceCell<Vec<PairTraffic>>,
 }
 
@@ -80,6 +82,7 @@ impl Study {
             call_costs,
             has_values: false,
             tile_time: OnceCell::new(),
+            labels: Default::default(),
             traffic_matrix: OnceCell::new(),
         })
     }

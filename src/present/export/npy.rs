@@ -10,7 +10,7 @@ const VERSION: [u8; 2] = [1, 0];
 const ALIGNMENT: usize = 64;
 
 /// The numbers as a file of their own type.
-pub fn npy(Dataset { shape, numbers }: &Dataset) -> Vec<u8> {
+pub fn npy(Dataset { shape, numbers, .. }: &Dataset) -> Vec<u8> {
     match numbers {
         Numbers::Wide(wide) => {
             let mut bytes = header("<f8", shape);

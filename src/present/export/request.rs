@@ -171,5 +171,5 @@ fn result(study: &Study, operation: OperationIndex, lane: usize) -> Result<Vec<u
     let Some(values) = outcome.values else {
         refuse!("", "no values were computed, so there is no result");
     };
-    Ok(super::npy(&Dataset { shape: outcome.shape, numbers: Numbers::Typed(values) }))
+    Ok(super::npy(&Dataset::new(outcome.shape, Numbers::Typed(values))))
 }

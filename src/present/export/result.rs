@@ -1,6 +1,6 @@
 //! The simulated results as JSON. Values are turned into text only as they are written.
 
-use crate::core::index::OperationIndex;
+use crate::core::index::{OperationIndex, SeenIndex};
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Number, Values};
 use crate::core::study::{Outcome, Study};
@@ -28,6 +28,9 @@ struct OperationJson {
     overflows: usize,
     #[serde(flatten)]
     output: TensorJson,
+    /// The label of each value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    labels: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     carried: Option<TensorJson>,
 }
@@ -70,13 +73,17 @@ impl OperationJson {
     fn of(study: &Study, operation: OperationIndex) -> Option<Self> {
         let mut tensors = study.outcomes(operation).into_iter().filter_map(TensorJson::of);
         let errors = study.errors_of(operation)?;
+        let output = tensors.next()?;
+        let elements = (0..output.values.words.len()).map(SeenIndex);
+        let labels = elements.map_while(|element| study.result_label(operation, element));
         Some(Self {
+            labels: labels.map(String::from).collect(),
             name: study.workload.operation_name(operation),
             max_error: Number(errors.total.absolute),
             input_error: Number(errors.from_input.absolute),
             arithmetic_error: Number(errors.from_arithmetic.absolute),
             overflows: study.overflows_of(operation)?,
-            output: tensors.next()?,
+            output,
             carried: tensors.next(),
         })
     }

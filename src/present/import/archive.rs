@@ -1,12 +1,15 @@
-//! Files that hold several arrays: NumPy's `.npz`, and safetensors. Only the chosen one is read.
+//! Files that hold several arrays: NumPy's `.npz`, and safetensors. Only those that are meant are
+//! read.
 
 use super::npy::{self, ByteOrder, Encoding};
 use super::{Data, Doubt, File, Import, ListedArray, Question, Reading, Remark, unreadable};
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
-use crate::core::scenario::limits::NPY_FILE_BYTES;
-use crate::core::words::excerpt;
+use crate::core::scenario::limits::{NPY_FILE_BYTES, SIMULATED_REDUCTION_ELEMENTS};
+use crate::core::words::{count, excerpt};
+use itertools::Itertools;
 use serde::Deserialize;
+use std::collections::HashSet;
 use std::io::{BufReader, Read, SeekFrom};
 use zip::ZipArchive;
 
@@ -23,12 +26,19 @@ struct TensorInfo {
     data_offsets: (u64, u64),
 }
 
-/// Reads the array that is meant, or asks which that is.
+/// Reads the arrays that are named after tensors, or else the one that is meant, or asks which that is.
 fn choose(
     arrays: Vec<ListedArray>,
     reading: &Reading,
-    read: impl FnOnce(&str) -> Result<Data>,
+    mut read: impl FnMut(&str) -> Result<Data>,
 ) -> Result<Import> {
+    let mut read = |name: &str| read(name).map_err(|problem| problem.under(&excerpt(name)));
+    let listed: HashSet<_> = arrays.iter().map(|array| &array.name).collect();
+    let named = reading.tensors.iter().filter(|name| listed.contains(name)).collect_vec();
+    if reading.array.is_none() && !named.is_empty() {
+        let others = arrays.len() - named.len();
+        return Ok(Import::Arrays { named: read_each(named, read)?, others });
+    }
     let name = match (&reading.array, &arrays[..]) {
         (_, []) => refuse!("", "the file holds no arrays"),
         (None, [only]) => &only.name,
@@ -41,9 +51,31 @@ fn choose(
             return Ok(Import::Question(Question { doubt: Doubt::Array(arrays), preview: None }));
         }
     };
-    let mut data = read(name).map_err(|problem| problem.under(&excerpt(name)))?;
+    let mut data = read(name)?;
     data.remarks.insert(0, Remark::Array { name: name.clone(), others: arrays.len() - 1 });
     Ok(Import::Data(data))
+}
+
+/// The arrays are held at once, so they count together against the limit for a file.
+fn read_each(
+    names: Vec<&String>,
+    mut read: impl FnMut(&str) -> Result<Data>,
+) -> Result<Vec<(String, Data)>> {
+    let mut values = 0;
+    let mut all = Vec::new();
+    for name in names {
+        let data = read(name)?;
+        values += shape::elements(&data.values.shape);
+        if values > SIMULATED_REDUCTION_ELEMENTS {
+            refuse!(
+                excerpt(name),
+                "with this array, those that are named after tensors come to over {} values, which is the limit",
+                count(SIMULATED_REDUCTION_ELEMENTS)
+            );
+        }
+        all.push((name.clone(), data));
+    }
+    Ok(all)
 }
 
 pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {

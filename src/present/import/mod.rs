@@ -33,6 +33,11 @@ impl<T: Read + Seek> File for T {}
 pub enum Import {
     Scenario(Box<Workload>),
     Data(Data),
+    /// The arrays of an archive that are named after tensors, and how many others it has.
+    Arrays {
+        named: Vec<(String, Data)>,
+        others: usize,
+    },
     Question(Question),
     /// Its storage order must be asked for before it can be used.
     Mapping(String),
@@ -137,7 +142,7 @@ pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
                 reading.decimal_comma = Some(text.contains(',') && bytes.contains(&b';'));
             }
             Import::Question(question) => refuse!("", "{}", question.doubt.cause()),
-            Import::Scenario(_) | Import::Mapping(_) => refuse!("", "the file holds no values"),
+            _ => refuse!("", "the file holds no values"),
         }
     }
 }

@@ -79,7 +79,7 @@ pub fn read(file: &mut dyn Read) -> Result<Data> {
     let order = if dtype.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little };
     let mut data = decode(encoding(dtype)?, order, file, checked_shape(sizes.into_iter())?)?;
     if header["fortran_order"].as_bool().ok_or_else(damaged)? {
-        let Dataset { shape, numbers } = &mut data.values;
+        let Dataset { shape, numbers, .. } = &mut data.values;
         match numbers {
             Numbers::Typed(values) => values.words = row_major(&values.words, shape).into(),
             Numbers::Wide(wide) => *wide = row_major(wide, shape).into(),
@@ -198,7 +198,12 @@ pub(super) fn decode(
         Encoding::E4m3 | Encoding::E5m2 => vec![Remark::WidenedFromFp8],
         _ => Vec::new(),
     };
-    Ok(Data { values: Dataset { shape, numbers }, element: Some(element), remarks, preview: None })
+    Ok(Data {
+        values: Dataset::new(shape, numbers),
+        element: Some(element),
+        remarks,
+        preview: None,
+    })
 }
 
 fn widen_e4m3(bits: u16) -> f32 {

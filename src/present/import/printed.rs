@@ -188,7 +188,7 @@ fn parse(list: &str) -> Result<Dataset> {
     if nest.depth_of_numbers != Some(shape.len()) || shape::elements(&shape) != nest.values.len() {
         refuse!("", "the lists are not all nested equally deeply");
     }
-    Ok(Dataset { shape, numbers: Numbers::Wide(nest.values.into()) })
+    Ok(Dataset::new(shape, Numbers::Wide(nest.values.into())))
 }
 
 impl Nest {

@@ -24,6 +24,9 @@ pub struct Reading {
     pub decimal_comma: Option<bool>,
     /// Which of a file's arrays is meant.
     pub array: Option<String>,
+    /// The names of the scenario's tensors. Unless `array` is given, every array that has one of
+    /// these names is meant.
+    pub tensors: Vec<String>,
 }
 
 pub struct Data {

@@ -57,7 +57,7 @@ const MORE_HOLDERS: &[Variant] = &[
     edited("208 tiles", "multi-stage", &[ROWS_TO_SPLIT, ("tensor.mapping.split", "[208, 1]")]),
 ];
 const LOWERED_LIMIT: &[Variant] = &[example("16 tiles", "three-stages")];
-const LAYER_NORM: &[Variant] = &[example("Layer norm", "gpt2-layer-norm")];
+const LAYER_NORM: &[Variant] = &[example("Layer norm", "gpt2-squares")];
 
 const EIGHT_KEYS: &[Variant] = &[example("Shuffled", "sort-8")];
 const OTHER_KEYS: &[Variant] = &[
@@ -72,18 +72,18 @@ const MORE_KEYS: &[Variant] = &[
 ];
 const TOP_THREE: &[Variant] = &[example("Top 3", "top-3")];
 const OTHER_K: &[Variant] = &[
-    example("Top 50", "gpt2-sampling"),
-    edited("Top 64", "gpt2-sampling", &[("top_k.k", "64")]),
-    edited("Top 65", "gpt2-sampling", &[("top_k.k", "65")]),
+    example("Top 50", "gpt2-top-50"),
+    edited("Top 64", "gpt2-top-50", &[("top_k.k", "64")]),
+    edited("Top 65", "gpt2-top-50", &[("top_k.k", "65")]),
 ];
 
 const CHANNELS_FIRST: &[Variant] = &[example("NCHW", "batch-norm-nchw")];
 const STORAGE_ORDERS: &[Variant] =
     &[example("NCHW", "batch-norm-nchw"), example("NHWC", "batch-norm-nhwc")];
-const SOFTMAX: &[Variant] = &[example("Default mapping", "softmax")];
+const SOFTMAX: &[Variant] = &[example("Default mapping", "long-rows")];
 const ADVISED: &[Variant] = &[
-    example("Default mapping", "softmax"),
-    Variant { takes_advice: true, ..example("Best advice", "softmax") },
+    example("Default mapping", "long-rows"),
+    Variant { takes_advice: true, ..example("Best advice", "long-rows") },
 ];
 
 impl Stop {

@@ -47,7 +47,7 @@ fn a_cell_is_empty_until_its_step_writes_it() {
 
 #[test]
 fn a_tiles_sync_work_and_wait_add_up_to_the_step() {
-    let study = planned(&example("gpt2-layer-norm"));
+    let study = planned(&example("gpt2-squares"));
     let cycles = study.cost.step(StepNumber(2)).unwrap().cycles();
     let Block::Text(time) = &tile_panel(&study, 500, 2).blocks[0] else { panic!() };
     let [sync, works, waits, _slowest] = numbers(time)[..] else { panic!("{time}") };

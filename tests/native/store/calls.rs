@@ -219,7 +219,7 @@ fn examples_follow_the_data_that_is_opened_on_them() {
     tab.open_file("[[1, 3], [2, 4]]");
     assert_eq!(results(&mut tab), [[2.0, 3.0], [5.0, 10.0]]);
 
-    let mut tab = Tab::of_example("gpt2-layer-norm");
+    let mut tab = Tab::of_example("gpt2-squares");
     tab.open_file("[[[1, 2], [3, 4]]]");
     assert_eq!(tab.result(), [5.0, 25.0]);
 }

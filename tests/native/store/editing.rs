@@ -181,7 +181,7 @@ fn losing_real_values_is_said_and_can_be_undone() {
     tab.act(Message::Undo);
     assert_eq!(tab.result(), [16.0, 20.0]);
 
-    tab.example("gpt2-layer-norm");
+    tab.example("gpt2-squares");
     tab.set("tensor.seed", 5);
     assert!(tab.store.document().tensor().sample.is_some());
     tab.type_in("tensor.shape", "8, 8");

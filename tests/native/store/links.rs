@@ -118,7 +118,7 @@ fn a_small_float32_array_travels_in_a_link() {
     let words = (1..=64 * 64).map(|place| (place as f32).sin().to_bits()).collect();
     let numbers = Numbers::Typed(Values::new(ElementType::Float, words));
     let mut tab = Tab::new();
-    tab.open_file(npy(&Dataset { shape: vec![64, 64], numbers }));
+    tab.open_file(npy(&Dataset::new(vec![64, 64], numbers)));
     let mut other = Tab::of_link(&tab.share().unwrap());
     assert!(!other.store.document().data_left_out);
     assert_eq!(other.result(), tab.result());

@@ -38,7 +38,7 @@ fn a_presented_sum_shows_no_result_before_its_last_step() {
 
 #[test]
 fn a_presented_network_names_its_winner_only_at_the_end() {
-    for example in ["top-3", "gpt2-sampling"] {
+    for example in ["top-3", "gpt2-top-50"] {
         let mut tab = Tab::of_example(example);
         assert!(says(&tab, "the winner"));
         tab.act(Message::Present(true));

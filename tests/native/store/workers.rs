@@ -95,7 +95,7 @@ fn each_simulated_plan_is_proved_after_its_picture() {
 
 #[test]
 fn a_tensor_past_the_simulation_limit_is_planned_without_values() {
-    let mut tab = Tab::of_example("softmax");
+    let mut tab = Tab::of_example("long-rows");
     tab.set("tensor.shape", json!([16384, 16384]));
     let outline = tab.store.outline().unwrap();
     assert_eq!(outline.verdict, Verdict::Fits);

@@ -207,7 +207,7 @@ fn read_values(text: &str) -> Result<Data, String> {
             "{}; put the values in brackets, or paste them outside this field to choose",
             question.doubt.cause()
         )),
-        Import::Scenario(_) | Import::Mapping(_) => Err("these are not values".into()),
+        _ => Err("these are not values".into()),
     }
 }
 

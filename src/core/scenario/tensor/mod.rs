@@ -79,7 +79,7 @@ pub struct ViewSpec {
 }
 
 named! {
-    /// A tensor that ships with tilescope, as `samples/NAME.npy`.
+    /// A tensor that ships with tilescope.
     pub enum Sample {
         Gpt2Hidden = "gpt2-hidden",
         Gpt2Logits = "gpt2-logits",
@@ -91,6 +91,16 @@ impl Sample {
     pub fn prompt_ending(self) -> Option<&'static str> {
         const ENDING: &str = "The slowest core decides how long each round takes, so the programmer tries to spread the";
         (self == Self::Gpt2Logits).then_some(ENDING)
+    }
+
+    /// The site's file that holds its values.
+    pub fn file(self) -> String {
+        format!("samples/{self}.npy")
+    }
+
+    /// The site's file that lists its labels in JSON, if it has any.
+    pub fn labels_file(self) -> Option<&'static str> {
+        (self == Self::Gpt2Logits).then_some("samples/gpt2-vocabulary.json")
     }
 }
 

@@ -78,9 +78,15 @@ impl FromIterator<f64> for Numbers {
 pub struct Dataset {
     pub shape: Vec<usize>,
     pub numbers: Numbers,
+    /// A word for each place along the last dimension. Only a sample can bring these.
+    pub labels: Option<Rc<[String]>>,
 }
 
 impl Dataset {
+    pub fn new(shape: Vec<usize>, numbers: Numbers) -> Self {
+        Self { shape, numbers, labels: None }
+    }
+
     pub fn at(&self, index: usize) -> f64 {
         self.numbers.at(index)
     }

@@ -25,13 +25,20 @@ pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> S
     let first = if all.contains(&wanted.0) { wanted.0 } else { all.start };
     let page = first..(first + LISTED_OUTPUTS).min(all.end);
     let select = |index| Jump::select(Selection::Output(SeenIndex(index)));
+    let label = |index: usize| whole.result_label(operation, SeenIndex(index - all.start));
     let row = |index: usize| {
         let value = words::value(simulation.outputs[0].at(index), DIGITS);
-        let mut cells = vec![name(index), value];
+        let mut cells = vec![name(index)];
+        cells.extend(label(index).map(words::quoted));
+        cells.push(value);
         cells.extend(beside(study, &simulation.outputs, index));
         (cells, Some(select(index)))
     };
-    section.table(head(study), page.clone().map(row));
+    let mut head = head(study).to_vec();
+    if label(first).is_some() {
+        head.insert(1, "label");
+    }
+    section.table(&head, page.clone().map(row));
     if page.len() < all.len() {
         section.note(format!("{} of {}.", count(page.len()), count(all.len())));
         let link =

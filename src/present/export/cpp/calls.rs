@@ -1,75 +1,176 @@
 //! The C++ of several operations: each tensor is made once, and each call is a block of its own.
 
-use super::tensors::{declare, variable};
-use super::{Call, Scope, call, list, options, params, poplar_type};
-use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
-use crate::core::scenario::{self, AccumTypes, Carry, Operation, Reduce, Workload};
+use super::reduce::{Handed, options};
+use super::tensors::declare;
+use super::{Call, Scope, call, poplar_type};
+use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::scenario::{self, AccumTypes, Operation, Reduce, Tensor, Workload};
 use crate::core::words::printable;
 use itertools::Itertools;
 
+/// What a call's body names its tensors.
+const PARAMETERS: [&str; 2] = ["input", "second"];
+
+/// The function so far.
+struct Writer<'a> {
+    workload: &'a Workload,
+    /// For each tensor, the first operation that reads it.
+    first_readers: Vec<Option<OperationIndex>>,
+    headers: Vec<String>,
+    body: String,
+    /// How many tensors the calls so far have put in `results`.
+    results: usize,
+}
+
 /// The function returns every result, in the order of the scenario. What a top-k carries follows its keys.
-pub fn calls(workload: &Workload, tiles: usize) -> Call {
-    let makes_copy = |operation| {
-        let tensor = workload.operation(operation).input();
-        let is_first_reader = workload.readers(tensor).next() == Some(operation);
-        is_first_reader && workload[tensor].copy_to.is_some()
-    };
-    let alone_call = |(index, operation): (OperationIndex, Operation)| {
-        let input = operation.input();
-        let scope = if makes_copy(index) { Scope::AfterCopy(input) } else { Scope::Apart };
-        call(workload, index, workload[input].copy().as_ref().unwrap_or(&workload[input]), scope)
-    };
-    let each_alone = workload.operations().map(alone_call).collect_vec();
-    let mut tensors = String::new();
-    for (index, tensor) in workload.each_tensor() {
-        let declaration = match workload.readers(index).next() {
-            Some(reader) => call(workload, reader, tensor, Scope::Apart).input,
-            None => declare("input", tensor, tiles),
-        };
-        tensors += &comment(&workload.tensor_label(index));
-        tensors += &define(&original_name(index), &declaration);
+pub fn calls(workload: &Workload) -> Call {
+    let mut first_readers = vec![None; workload.tensors.len()];
+    for (index, operation) in workload.operations() {
+        for input in operation.inputs() {
+            first_readers[input.0].get_or_insert(index);
+        }
     }
-    let name = |tensor: TensorIndex| match workload[tensor].copy_to {
-        Some(_) => copy_name(tensor),
-        None => original_name(tensor),
-    };
-    let mut body = "std::vector<poplar::Tensor> results;\n".to_owned();
+    let body = "std::vector<poplar::Tensor> results;\n".to_owned();
+    let mut writer = Writer { workload, first_readers, headers: Vec::new(), body, results: 0 };
+    let mut tensors = String::new();
+    for (index, tensor) in workload.given_tensors() {
+        tensors += &comment(&workload.tensor_label(index));
+        tensors += &define(&original_name(index), &writer.declaration(index, tensor));
+    }
     let mut first = OperationIndex(0);
     for (index, own) in workload.calls.iter().enumerate() {
-        body += &format!("// Call {}: {}\n", index + 1, workload.call_label(CallIndex(index)));
-        for (place, operation) in own.operations().enumerate() {
-            if makes_copy(first + place) {
-                let original = original_name(operation.input());
-                let copy = copy_name(operation.input());
-                body += &define(&copy, &each_alone[first.0 + place].input);
-                body += &format!("prog.add(poplar::program::Copy({original}, {copy}));\n");
-            }
-        }
-        let block = if let scenario::Call::ReduceMany { reductions, accum } = own {
-            let members = reductions.iter().map(|it| (name(it.input), it));
-            reduce_many(workload, members, *accum)
-        } else {
-            let operation = workload.operation(first);
-            alone(&each_alone[first.0], operation, &name(operation.input()))
-        };
-        body += &format!("{{\n{}}}\n", indented(&block));
+        writer.body += &format!("// Call {}: {}\n", index + 1, own.label());
+        writer.write_call(own, first);
         first = first + own.operation_count();
     }
     Call {
-        headers: each_alone.into_iter().map(|call| call.headers).unique().join("\n"),
+        headers: writer.headers.into_iter().unique().join("\n"),
         returns: "std::vector<poplar::Tensor>",
         input: tensors,
-        body: body + "return results;",
+        body: writer.body + "return results;",
+    }
+}
+
+impl Writer<'_> {
+    /// Declares `input` as a tensor or its copy, in the way that the first reader wants it.
+    fn declaration(&self, index: TensorIndex, layout: &Tensor) -> String {
+        match self.first_readers[index.0] {
+            Some(reader) => call(self.workload, reader, layout, Scope::Apart).input,
+            None => declare("input", layout, self.workload.target().tiles),
+        }
+    }
+
+    /// `first` is the call's first operation.
+    fn write_call(&mut self, own: &scenario::Call, first: OperationIndex) {
+        for (place, operation) in own.operations().enumerate() {
+            self.write_copies(first + place, operation);
+        }
+        let alone = self.alone(first);
+        let block = match own {
+            scenario::Call::ReduceMany { reductions, accum } => self.many(reductions, *accum),
+            _ => self.invocation(&alone, self.workload.operation(first)),
+        };
+        self.headers.push(alone.headers);
+        self.body += &format!("{{\n{}}}\n", indented(&block));
+        for result in own.operations().flat_map(|operation| operation.results()) {
+            if let Some(result) = result {
+                self.body += &comment(&self.workload.tensor_label(result));
+                self.body +=
+                    &format!("const auto {} = results[{}];\n", original_name(result), self.results);
+            }
+            self.results += 1;
+        }
+    }
+
+    fn makes_copy(&self, operation: OperationIndex, tensor: TensorIndex) -> bool {
+        self.first_readers[tensor.0] == Some(operation) && self.workload[tensor].copy_to.is_some()
+    }
+
+    fn write_copies(&mut self, index: OperationIndex, operation: Operation) {
+        for input in operation.inputs().into_iter().unique() {
+            let copy = self.workload[input].copy().filter(|_| self.makes_copy(index, input));
+            let Some(copy) = copy else { continue };
+            let (original, name) = (original_name(input), self.name(input));
+            self.body += &define(&name, &self.declaration(input, &copy));
+            self.body += &format!("prog.add(poplar::program::Copy({original}, {name}));\n");
+        }
+    }
+
+    /// One operation, on its first input as that lies once any copy has been made.
+    fn alone(&self, index: OperationIndex) -> Call {
+        let input = self.workload.operation(index).input();
+        let scope =
+            if self.makes_copy(index, input) { Scope::AfterCopy(input) } else { Scope::Apart };
+        let tensor = &self.workload[input];
+        call(self.workload, index, tensor.copy().as_ref().unwrap_or(tensor), scope)
+    }
+
+    /// The name by which calls read a tensor, which is that of its copy if it has one.
+    fn name(&self, tensor: TensorIndex) -> String {
+        match self.workload[tensor].copy_to {
+            Some(_) => format!("copy{}", tensor + 1),
+            None => original_name(tensor),
+        }
+    }
+
+    /// Runs an operation's body on its tensors, and keeps its results.
+    fn invocation(&self, call: &Call, operation: Operation) -> String {
+        let inputs = operation.inputs();
+        let parameters = PARAMETERS[..inputs.len()].iter().map(|it| format!("poplar::Tensor {it}"));
+        let made = lambda(&parameters.format(", ").to_string(), call.returns, &call.body);
+        let arguments = inputs.into_iter().map(|input| self.name(input)).join(", ");
+        let is_pair = operation.results().len() > 1;
+        let results: &[_] = if is_pair { &["result.first", "result.second"] } else { &["result"] };
+        let kept = results.iter().map(|result| format!("results.push_back({result});\n")).join("");
+        format!("const auto result = {made}({arguments});\n{kept}")
+    }
+
+    fn many(&self, reductions: &[Reduce], accum: AccumTypes) -> String {
+        let mut block = "\
+std::vector<popops::SingleReduceOp> reductions;
+std::vector<poplar::Tensor> outputs;
+"
+        .to_owned();
+        let mut reshaping = String::new();
+        for (place, reduce) in reductions.iter().enumerate() {
+            let name = self.name(reduce.input);
+            let handed = Handed::new(reduce, &self.workload[reduce.input], &name);
+            block += &format!("{{\n{}}}\n", indented(&self.member(reduce, &handed)));
+            let output = format!("outputs[{place}]");
+            let result = handed.as_result(&output);
+            if result != output {
+                reshaping += &format!("{output} = {result};\n");
+            }
+        }
+        let options = options(accum);
+        format!(
+            "\
+{block}{options}popops::reduceMany(graph, reductions, outputs, prog, \"reduceMany\", options);
+{reshaping}results.insert(results.end(), outputs.begin(), outputs.end());
+"
+        )
+    }
+
+    /// Adds one reduction to `reductions`, and any output that it is given to `outputs`.
+    fn member(&self, reduce: &Reduce, handed: &Handed) -> String {
+        let (tensor, dims) = (handed.input(), handed.dims());
+        let stated_type =
+            reduce.output_type.map(|it| format!(", {}", poplar_type(it))).unwrap_or_default();
+        let mut own = handed.params();
+        own += &format!(
+            "reductions.push_back(popops::SingleReduceOp({tensor}, {dims}, params{stated_type}));\n"
+        );
+        if let Some(spec) = &reduce.output_mapping {
+            own += &handed.declare_output(spec, self.workload.target().tiles);
+            own += &format!("outputs.push_back({});\n", handed.output());
+        }
+        own
     }
 }
 
 /// A tensor's own name may be any text, so it appears only in a comment.
 pub fn original_name(tensor: TensorIndex) -> String {
     format!("tensor{}", tensor + 1)
-}
-
-fn copy_name(tensor: TensorIndex) -> String {
-    format!("copy{}", tensor + 1)
 }
 
 /// Names the tensor that a declaration calls `input`.
@@ -87,54 +188,6 @@ pub fn indented(lines: &str) -> String {
     lines.lines().map(|line| format!("  {line}\n")).collect()
 }
 
-fn lambda(parameter: &str, returns: &str, body: &str) -> String {
-    format!("[&]({parameter}) -> {returns} {{\n{}}}", indented(body))
-}
-
-fn alone(call: &Call, operation: Operation, tensor: &str) -> String {
-    let made = lambda("poplar::Tensor input", call.returns, &call.body);
-    let carries = operation.top_k().is_some_and(|top_k| top_k.carry != Carry::Nothing);
-    let results: &[_] = if carries { &["result.first", "result.second"] } else { &["result"] };
-    let kept = results.iter().map(|result| format!("results.push_back({result});\n")).join("");
-    format!("const auto result = {made}({tensor});\n{kept}")
-}
-
-fn reduce_many<'a>(
-    workload: &Workload,
-    members: impl Iterator<Item = (String, &'a Reduce)>,
-    accum: AccumTypes,
-) -> String {
-    let tiles = workload.target().tiles;
-    let mut block = "\
-std::vector<popops::SingleReduceOp> reductions;
-std::vector<poplar::Tensor> outputs;
-"
-    .to_owned();
-    for (tensor, reduce) in members {
-        let scenario::Tensor { shape, element, .. } = &workload[reduce.input];
-        let mut own = params(reduce, shape);
-        let stated_type =
-            reduce.output_type.map(|it| format!(", {}", poplar_type(it))).unwrap_or_default();
-        let dims = list(&reduce.reduced_dims(shape));
-        own += &format!(
-            "reductions.push_back(popops::SingleReduceOp({tensor}, {dims}, params{stated_type}));\n"
-        );
-        if let Some(spec) = &reduce.output_mapping {
-            own += &variable(
-                "output",
-                reduce.output_type(*element),
-                &reduce.output_shape(shape),
-                spec,
-                tiles,
-            );
-            own += "outputs.push_back(output);\n";
-        }
-        block += &format!("{{\n{}}}\n", indented(&own));
-    }
-    block
-        + &options(accum)
-        + "\
-popops::reduceMany(graph, reductions, outputs, prog, \"reduceMany\", options);
-results.insert(results.end(), outputs.begin(), outputs.end());
-"
+fn lambda(parameters: &str, returns: &str, body: &str) -> String {
+    format!("[&]({parameters}) -> {returns} {{\n{}}}", indented(body))
 }

@@ -2,6 +2,8 @@
 
 mod calls;
 mod changes;
+mod elementwise;
+mod reduce;
 mod tensors;
 
 pub use changes::{ChangedLine, changed_lines};
@@ -9,13 +11,11 @@ pub use changes::{ChangedLine, changed_lines};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
-use crate::core::scenario::{
-    AccumTypes, Carry, ConvReduce, Operation, Reduce, ReduceOp, Tensor, TopK, Workload,
-};
+use crate::core::scenario::{Carry, ConvReduce, Operation, Tensor, TopK, Workload};
 use crate::core::study::Study;
 use crate::core::words::join;
 use calls::{comment, indented, original_name};
-use tensors::{declare, variable};
+use tensors::declare;
 
 const COMMON_HEADERS: &str = "\
 #include <algorithm>
@@ -37,7 +37,6 @@ const CONV_HEADERS: &str = "
 const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = copy;\n";
 
 /// What one operation adds to the file.
-#[derive(Default)]
 struct Call {
     headers: String,
     returns: &'static str,
@@ -45,6 +44,13 @@ struct Call {
     input: String,
     /// Makes the call on it, and returns the result.
     body: String,
+}
+
+impl Call {
+    /// A call that returns one tensor.
+    fn of_tensor(headers: &str, input: String, body: String) -> Self {
+        Self { headers: headers.into(), returns: "poplar::Tensor", input, body }
+    }
 }
 
 /// Whether a call's `input` and `body` are in one block.
@@ -84,13 +90,12 @@ pub fn cpp(study: &Study) -> String {
 
 /// The includes and the function. They need no plan.
 pub fn statements(workload: &Workload) -> String {
-    let target = workload.target();
-    let tiles = target.tiles;
-    let Call { headers, returns, input, body } = if workload.is_single() {
-        let only = OperationIndex(0);
+    let only = OperationIndex(0);
+    let is_alone = workload.is_single() && workload.operation(only).inputs().len() == 1;
+    let Call { headers, returns, input, body } = if is_alone {
         call(workload, only, workload.input(only), Scope::Shared)
     } else {
-        calls::calls(workload, tiles)
+        calls::calls(workload)
     };
     let (graph, set_up) = match virtual_graph(workload) {
         Some(tiles) => ("whole", format!("auto graph = whole.createVirtualGraph({tiles});\n")),
@@ -125,55 +130,12 @@ fn virtual_graph(workload: &Workload) -> Option<String> {
 fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope) -> Call {
     let tiles = workload.target().tiles;
     match workload.operation(index) {
-        Operation::Reduce(it) => reduce(it, input, workload.call_of(index).accum(), tiles),
+        Operation::Reduce(it) => reduce::reduce(it, input, workload.call_of(index).accum(), tiles),
         Operation::Conv(it) => conv(it, input, tiles),
         Operation::TopK(it) => top_k(it, input, workload.is_only_ranked(it.keys), tiles, scope),
-        Operation::Map(_) | Operation::Layer(_) => Call::default(),
+        Operation::Map(it) => elementwise::map(it, input, workload),
+        Operation::Layer(it) => elementwise::layer(it, input, tiles),
     }
-}
-
-/// Declares `params`.
-fn params(reduce: &Reduce, shape: &[usize]) -> String {
-    let mut body = String::new();
-    let op = reduce.op.planned().name().to_ascii_uppercase();
-    let mut params = format!("popops::Operation::{op}, {}", reduce.update);
-    if reduce.op == ReduceOp::Mean {
-        body += &format!("// A mean is a sum, scaled by 1/{}.\n", reduce.count(shape));
-    }
-    if let Some(scale) = reduce.planned_scale(shape) {
-        body +=
-            &format!("auto scale = graph.addConstant(poplar::FLOAT, {{}}, {:?}f);\n", scale as f32);
-        body += "graph.setTileMapping(scale, 0);\n";
-        params += ", scale";
-    }
-    body + &format!("const popops::ReduceParams params({params});\n")
-}
-
-/// Declares `options`.
-fn options(accum: AccumTypes) -> String {
-    let mut body = "poplar::OptionFlags options;\n".to_owned();
-    let types = [("inVertex", accum.in_vertex), ("interTile", accum.inter_tile)];
-    for (option, element) in types {
-        if let Some(element) = element {
-            body += &format!("options.set(\"accumType.{option}\", \"{element}\");\n");
-        }
-    }
-    body
-}
-
-fn reduce(reduce: &Reduce, input: &Tensor, accum: AccumTypes, tiles: usize) -> Call {
-    let shape = &input.shape;
-    let mut body = copying(input, tiles) + &params(reduce, shape) + &options(accum);
-    let element = reduce.output_type(input.element);
-    let rest = format!("{}, params, prog, \"reduce\", options", list(&reduce.reduced_dims(shape)));
-    if let Some(spec) = &reduce.output_mapping {
-        body += &variable("output", element, &reduce.output_shape(shape), spec, tiles);
-        body += &format!("popops::reduceWithOutput(graph, input, output, {rest});\nreturn output;");
-    } else {
-        body += &format!("return popops::reduce(graph, input, {}, {rest});", poplar_type(element));
-    }
-    let input = declare("input", input, tiles);
-    Call { headers: "#include <popops/Reduce.hpp>".into(), returns: "poplar::Tensor", input, body }
 }
 
 fn conv(conv: &ConvReduce, partials: &Tensor, tiles: usize) -> Call {
@@ -191,9 +153,11 @@ for (const auto &set : sets)
   prog.add(poplar::program::Execute(set));
 return output;"
     );
-    let input = declare("input", partials, tiles);
-    let body = copying(partials, tiles) + &call;
-    Call { headers: CONV_HEADERS.into(), returns: "poplar::Tensor", input, body }
+    Call::of_tensor(
+        CONV_HEADERS,
+        declare("input", partials, tiles),
+        copying(partials, tiles) + &call,
+    )
 }
 
 fn top_k(top_k: &TopK, keys: &Tensor, is_only_ranked: bool, tiles: usize, scope: Scope) -> Call {
@@ -290,6 +254,18 @@ fn poplar_type(element: ElementType) -> &'static str {
         ElementType::Unsigned => "poplar::UNSIGNED_INT",
         ElementType::Bool => "poplar::BOOL",
     }
+}
+
+/// A tensor seen through a `dimShuffle`, unless that would change nothing.
+fn shuffled(tensor: &str, order: Option<&[usize]>) -> String {
+    match order {
+        Some(order) if !order.is_sorted() => format!("{tensor}.dimShuffle({})", list(order)),
+        _ => tensor.to_owned(),
+    }
+}
+
+fn float(number: f64) -> String {
+    format!("{:?}f", number as f32)
 }
 
 fn list(sizes: &[usize]) -> String {

@@ -81,7 +81,8 @@ pub fn variable(
             explicit(name, &listed[..listed.len().min(tiles)])
         }
         // Only a tensor with no elements comes here, and it has nothing to map.
-        MappingKind::Regions | MappingKind::Spread => String::new(),
+        MappingKind::Regions => String::new(),
+        MappingKind::Spread => unreachable!("a spread output is declared from its input"),
     };
     let element = poplar_type(element);
     format!("auto {name} = graph.addVariable({element}, {}, \"{name}\");\n{mapping}\n", list(shape))

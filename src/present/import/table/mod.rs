@@ -196,7 +196,7 @@ impl<'a> Table<'a> {
             (self.mark == Mark::Comma).then_some(Remark::DecimalCommas),
         ];
         Data {
-            values: Dataset { shape, numbers: Numbers::Wide(numbers.into()) },
+            values: Dataset::new(shape, Numbers::Wide(numbers.into())),
             element: None,
             remarks: remarks.into_iter().flatten().collect(),
             preview: Some(self.preview()),
