@@ -426,9 +426,10 @@ fn a_later_call_changes_no_seeded_value_and_seeded_for_keeps_it_in_range() {
 }
 
 #[test]
-fn no_example_overflows() {
+fn no_example_overflows_but_the_one_that_is_meant_to_fail() {
     for Example { name, .. } in examples::ALL {
-        assert!(explain::overflow(&simulated(planned(&example(name)))).is_none(), "{name}");
+        let overflows = explain::overflow(&simulated(planned(&example(name)))).is_some();
+        assert_eq!(overflows, *name == "softmax-unstable", "{name}");
     }
 }
 

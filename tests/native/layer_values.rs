@@ -1,7 +1,7 @@
 //! The values of whole layers, held against NumPy's, and the words that go with them.
 
 use crate::command_line::tilescope;
-use crate::support::{example, fixture, planned, simulated};
+use crate::support::{example, fixture, plan_json, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use tilescope::internals::index::{OperationIndex, SeenIndex};
@@ -63,6 +63,12 @@ fn the_examples_give_what_numpy_does_with_the_real_data() {
         let tolerance = if name == "gpt2-sampling" { 1e-4 } else { 2e-3 };
         assert_close(&found.collect_vec(), &case["result"], tolerance, name);
     }
+}
+
+#[test]
+fn a_plan_lists_the_shape_that_later_calls_see() {
+    let plan = plan_json(&planned(&example("rms-norm")));
+    assert_eq!([&plan["output_shape"], &plan["outputs"][0]["shape"]], [&json!([64, 1]); 2]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StageIndex, Step
 use crate::core::ipu::Tile;
 use crate::core::layout::{Layout, Shards, ranges};
 use crate::core::program::{Port, Program, Routine};
+use crate::core::scenario::Operation;
 use crate::core::scenario::{Number, limits};
 use crate::core::study::Study;
 use crate::present::explain::{self, Choice, Figure, Period, PeriodKind, Text};
@@ -19,7 +20,7 @@ const PLAN_FORMAT_VERSION: u32 = 1;
 struct PlanJson<'a> {
     #[serde(flatten)]
     figures: Value,
-    output_shape: &'a [usize],
+    output_shape: Vec<usize>,
     output_mapping: MappingJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outputs: Option<Vec<OutputJson<'a>>>,
@@ -27,7 +28,7 @@ struct PlanJson<'a> {
 
 #[derive(Serialize)]
 struct OutputJson<'a> {
-    shape: &'a [usize],
+    shape: Vec<usize>,
     mapping: MappingJson<'a>,
 }
 
@@ -35,16 +36,15 @@ struct OutputJson<'a> {
 struct MappingJson<'a>(&'a Port);
 
 pub fn plan_json(study: &Study) -> impl Serialize {
-    let port = |operation| &study.member(operation).output.alone;
-    let output = |(operation, _)| {
-        let port = port(operation);
-        OutputJson { shape: &port.shape, mapping: MappingJson(port) }
+    let output = |(index, operation): (_, Operation)| OutputJson {
+        shape: operation.result(&study.workload).shape,
+        mapping: MappingJson(&study.member(index).output.alone),
     };
-    let first = port(OperationIndex(0));
+    let first = output((OperationIndex(0), study.workload.operation(OperationIndex(0))));
     PlanJson {
         figures: figures_json(study),
-        output_shape: &first.shape,
-        output_mapping: MappingJson(first),
+        output_shape: first.shape,
+        output_mapping: first.mapping,
         outputs: study
             .only_group()
             .is_none()

@@ -64,6 +64,11 @@ fn check_all(whole: &Study, study: &GroupStudy) {
     };
     for (number, step) in routine.numbered_steps() {
         let what = narrate_group(study, number).what;
+        if let Goal::Map(_) = routine.goal {
+            check_map_step(routine, step, &what);
+            check_time(study, number);
+            continue;
+        }
         let mut expected = work_figures(routine, number, step);
         if tells_progress(routine, step) {
             expected.extend(least_and_most(&depths[step.stage.0]));
@@ -78,6 +83,20 @@ fn check_all(whole: &Study, study: &GroupStudy) {
     check_phase_titles(routine);
     check_guessed_messages(routine);
     all_sentences(whole, study).iter().for_each(|sentence| check_plurals(sentence));
+}
+
+/// A map's formula may have numbers of its own, which come between the two figures.
+fn check_map_step(routine: &Routine, step: &Step, what: &str) {
+    let count = StepCount::of(routine, &step.action);
+    let stated = numbers(what).into_iter().map(|figure| figure as usize).collect_vec();
+    if let Action::Compute(_) = step.action {
+        let expected = [count.computing_tiles.len(), routine.outputs[0].elements()];
+        assert_eq!([stated[0], stated[stated.len() - 1]], expected, "{what}");
+    } else {
+        let receivers = Some(count.senders_by_receiver.len()).filter(|&tiles| tiles > 1);
+        let expected = [count.senders.len()].into_iter().chain(receivers).collect_vec();
+        assert!(stated.starts_with(&expected), "{what}");
+    }
 }
 
 /// The one count, or the two ends of a spread.

@@ -37,8 +37,9 @@ pub fn caption(study: &Study, starved: Option<Starved>) -> Caption {
         None => format!("All {calls} take the same time"),
         Some(call) => {
             let share = percent(cycles(call).0, study.cost.cycles().0);
-            let index = program.group(call.groups.start).call;
-            let label = excerpt(&study.workload.call_label(index));
+            let primitive = program.group(call.groups.start).members[0].primitive;
+            let index = study.expansion.position(primitive).call;
+            let label = excerpt(&study.expansion.workload.call_label(index));
             format!("The slowest call, {label}, takes {share} of the time")
         }
     };
