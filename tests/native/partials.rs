@@ -225,6 +225,19 @@ fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
 }
 
 #[test]
+fn where_outputs_differ_the_counts_are_those_of_the_followed_output() {
+    let study = planned(&example("softmax"));
+    for (output, rows, partials) in [(0, "of up to 23", "16"), (3, "72", "5")] {
+        let state =
+            ViewState { selection: Some(Selection::Output(SeenIndex(output))), ..look_at(2) };
+        let texts = texts(&study, &state);
+        let headline =
+            texts.iter().find(|text| text.starts_with(&format!("Output {output}'s"))).unwrap();
+        assert!(headline.ends_with(rows) && texts.contains(&partials.into()), "{texts:?}");
+    }
+}
+
+#[test]
 fn the_clock_has_a_place_and_a_name_for_every_step() {
     for_all(100, any_fold(), |scenario| {
         let study = planned(&scenario);

@@ -12,6 +12,7 @@
 //! has [`phases`] instead.
 
 mod close_up;
+mod counts;
 mod cut;
 mod lineage;
 mod order;
@@ -23,6 +24,7 @@ mod tile_stage;
 mod workers;
 
 pub use close_up::{Accumulator, CloseUp, Destination, Operand, PieceColumn, Written};
+pub use counts::Counts;
 pub use order::ColumnOrder;
 pub use phases::{PhaseFigures, phases};
 pub use piece::{Piece, PieceKind, PieceSize};
@@ -108,24 +110,6 @@ impl Funnel {
         }
         lineage.forget();
         Self { columns, order, levels, stages, starts_with_partials: is_convolution, lineage }
-    }
-
-    /// How many rows the pieces of the stage at a place have. It is `None` if the cut is not known.
-    pub fn piece_rows(&self, place: usize) -> Option<Spread> {
-        let sizes = self.stages[place].kinds.iter().filter_map(|kind| kind.size);
-        Spread::of(sizes.flat_map(|size| [size.rows.least, size.rows.most]))
-    }
-
-    /// How many rows go into each result of a stage: the most, if the commonest pieces have that
-    /// many; otherwise the whole range; and where the cut is not known, the average.
-    pub fn usual_rows(&self, place: usize) -> Spread {
-        let [before, after] = [place, place + 1].map(|level| self.levels[level].depth.most);
-        let commonest = self.stages[place].kinds.first().and_then(|kind| kind.size);
-        match commonest.zip(self.piece_rows(place)) {
-            Some((size, all)) if size.rows.least == all.most => size.rows,
-            Some((_, all)) => all,
-            None => Spread::exactly(before.div_ceil(after.max(1))),
-        }
     }
 
     /// The place among [`Self::stages`] of the one that a step belongs to. Step 0 looks to the first.

@@ -1,7 +1,7 @@
 //! The one value that every view of a fold follows: the selection, or else a typical value.
 
 use super::Subject;
-use crate::core::funnel::{Funnel, Hop, Route, Through};
+use crate::core::funnel::{Counts, Funnel, Hop, Route, Through};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::program::{Cell, Fold, Provenance};
 use crate::core::sim::{Derivation, Snapshot};
@@ -37,6 +37,13 @@ impl<'a> Followed<'a> {
     /// Where the value is in the present stage.
     pub fn hop(&self) -> &Hop<'a> {
         &self.route.hops[self.place]
+    }
+
+    pub fn counts(&self) -> Counts<'a> {
+        match self.is_marked() {
+            true => Counts::following(self.funnel, self.hop().column.column),
+            false => Counts::of_all(self.funnel),
+        }
     }
 
     /// Whether the value is to be marked. A figure can leave its marks out.
@@ -101,7 +108,7 @@ impl<'a> Followed<'a> {
             result: self.value(made.cell, made.step),
             terms: self.terms(),
         });
-        fold::caption(self.subject.study, self.fold, self.subject.step, followed)
+        fold::caption(self.subject.study, self.fold, self.counts(), self.subject.step, followed)
     }
 }
 

@@ -7,7 +7,7 @@ use super::sizes::Space;
 use super::{Colour, Subject};
 use crate::core::funnel::{Destination, Hop};
 use crate::core::ipu::Tile;
-use crate::core::program::{Port, Step, StepReason};
+use crate::core::program::{Fetched, Port, Step, StepReason};
 use crate::present::explain::captions::tiles as words;
 use itertools::Itertools;
 
@@ -93,6 +93,9 @@ pub fn of_fold<'a>(followed: &Followed<'a>) -> ChipMap<'a> {
         None if followed.is_copying() => {}
         None => mark_holders(&mut map, followed),
         Some(step) => match (step.reason, hop.close_up.destination(&hop.column)) {
+            (StepReason::Fetch(Fetched::OldOutputs), _) => {
+                mark_senders(&mut map, &senders_to(subject, step, hop.tile()), None, hop.tile());
+            }
             (StepReason::Fetch(_), _) => mark_gathering(&mut map, step, hop, origin),
             (StepReason::CopyBetweenTiles, _) => {
                 let senders = senders_to(subject, step, origin);
@@ -159,7 +162,12 @@ fn mark_gathering(map: &mut ChipMap, step: &Step, hop: &Hop, origin: Tile) {
     let all = senders_to(&map.subject, step, hop.tile()).into_iter();
     let (senders, others): (Vec<_>, Vec<_>) = all.partition(|tile| of_output.contains(tile));
     paint(map, &others, theme.exchange.mix(theme.paper, 0.62));
-    label(map, &others, words::other_senders(others.len()), theme.muted);
+    label(
+        map,
+        &others,
+        words::other_senders(others.len(), hop.column.result.kernel.update),
+        theme.muted,
+    );
     mark_senders(map, &senders, Some(origin), hop.tile());
 }
 

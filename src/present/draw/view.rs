@@ -1,7 +1,9 @@
 //! What every view provides, and how its parts share the room that there is.
 
 use super::builder::SceneBuilder;
-use super::layout::{Block, Height, Layout, Width, borrowed, canvas, column, named, row, rule};
+use super::layout::{
+    Block, Height, Layout, Width, borrowed, canvas, column, named, row, rule, unstretched,
+};
 use super::sizes::Space;
 use super::{Panel, Subject};
 use crate::present::explain::Caption;
@@ -139,7 +141,7 @@ impl<'p> Chosen<'p, '_> {
             all if width >= SIDE_BY_SIDE => {
                 Some(row(Space::SECTION, all.iter().map(|part| (part.width, block(part)))))
             }
-            all => Some(column(Space::MEDIUM, all.iter().map(block))),
+            all => Some(unstretched(column(Space::MEDIUM, all.iter().map(block)))),
         };
         let overview = self.overview.map(block);
         let between = (overview.is_some() && details.is_some()).then(rule);

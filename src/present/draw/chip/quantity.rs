@@ -102,7 +102,11 @@ impl Quantity {
             (self.colour(theme, *class.end()), self.measured.class(class, tiles))
         };
         let keys = legend(subject.medium, self.classes.iter().map(key).collect());
-        let title = heading(theme, name(subject.study.routine.target), &self.measured.shading());
+        let title = heading(
+            theme,
+            name(subject.study.routine.target),
+            &self.measured.shading(subject.study.routine.target),
+        );
         column(Space::SMALL, [title, keys, Box::new(map)])
     }
 }

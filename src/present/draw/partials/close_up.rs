@@ -4,6 +4,7 @@ use super::excerpt::ShownColumn;
 use super::table::Table;
 use crate::core::funnel::Hop;
 use crate::core::index::StepNumber;
+use crate::core::ipu::Tile;
 use crate::core::layout::ranges;
 use crate::core::program::StepReason;
 use crate::core::study::Selection;
@@ -162,15 +163,16 @@ impl CloseUp<'_, '_> {
 
     /// Names the tile that a row comes from. Returns the way that the row takes, if it is sent.
     fn draw_sender(&self, builder: &mut SceneBuilder, row: usize) -> Option<Arrow> {
-        const NAME_WIDTH: f64 = 54.0;
         let Self { table, theme, .. } = self;
         let sender_of = |row| table.excerpt.operand(row).origin.tile;
         let sender = sender_of(row);
         let is_sent = sender != self.hop.tile();
         let is_followed = is_sent && self.is_followed(row);
+        let last = Tile::new(self.followed.subject.study.routine.target.tiles - 1);
+        let name_width = theme.text(TextSize::LABEL).bold().width(&last.to_string()).ceil();
         let mut room = table.left_of(table.cell(table.line_of(row), 0));
         let name =
-            if is_sent { room.cut_left(NAME_WIDTH) } else { room.inflate(-Space::TIGHT, 0.0) };
+            if is_sent { room.cut_left(name_width) } else { room.inflate(-Space::TIGHT, 0.0) };
         if is_followed || row == table.excerpt.rows.start || sender_of(row - 1) != sender {
             let quiet = theme.quiet(TextSize::LABEL).at_end();
             let style = if is_followed { quiet.bold().coloured(theme.followed) } else { quiet };

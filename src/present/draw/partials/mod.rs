@@ -27,7 +27,7 @@ impl View for Partials {
         let Some(followed) = followed else {
             return Picture::whole(captions::plan::whole(subject.whole), plan::diagram(subject));
         };
-        let scale = captions::plan::scale(followed.funnel);
+        let scale = captions::plan::scale(followed.counts());
         let name = heading(subject.medium.theme, captions::plan::NAME, &scale);
         let name = (!subject.medium.omits.legend).then_some(name);
         let funnel = plan::funnel(subject, followed.fold, Some(followed.clone()));

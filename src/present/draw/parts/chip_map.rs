@@ -1,5 +1,6 @@
 //! The chip as a grid of squares, with one tile's messages drawn and the rest moving faintly.
 
+use super::tile_labels::{TileLabel, draw_labels};
 use super::{Arrow, ChipGrid, plain_cell};
 use crate::core::ipu::Tile;
 use crate::core::layout::even_cut;
@@ -7,9 +8,9 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Height, Layout};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
+use crate::present::draw::theme::PLAIN_TILES;
 use crate::present::draw::{Colour, GroupKind, Hit, Opacity, PaneId, Shape, Subject};
 use crate::present::explain::captions;
-use itertools::Itertools;
 use kurbo::{Point, Rect, Vec2};
 
 /// The size of a tile before any zoom, at most, and at full zoom.
@@ -43,13 +44,6 @@ pub struct Fan {
     pub messages: Vec<(Tile, Tile)>,
     /// The one that carries the followed value.
     pub followed: Option<(Tile, Tile)>,
-}
-
-/// Words beside the grid, with a line to the nearest of the tiles that they are about.
-pub struct TileLabel {
-    pub tiles: Vec<Tile>,
-    pub words: String,
-    pub colour: Colour,
 }
 
 impl<'a> ChipMap<'a> {
@@ -97,8 +91,11 @@ impl Layout for ChipMap<'_> {
                 builder.aim_at(grid.square(tile).center());
             }
             self.draw_grid(builder, &grid, frame);
+            if target.has_several_ipus() {
+                self.name_ipus(builder, &grid);
+            }
         });
-        self.draw_labels(builder, &grid, frame, Rect { x0: frame.x1, ..room });
+        draw_labels(&self.labels, builder, &grid, frame, Rect { x0: frame.x1, ..room });
     }
 }
 
@@ -108,11 +105,6 @@ impl ChipMap<'_> {
         for ipu in grid.target.each_ipu() {
             let tiles = GroupKind::Tile.run(grid.target.tiles_of(ipu));
             builder.region(grid.tiles_of(ipu), grid.columns, tiles);
-            let style = theme.quiet(TextSize::SMALL);
-            let cost = self.subject.study.cost.step(self.subject.step);
-            let forms = captions::tiles::ipu(grid.target, ipu, cost);
-            builder.label(grid.header(ipu), &forms, style);
-            builder.add_hit(Hit::new(grid.header(ipu), &forms[0]));
         }
         if grid.pitch < ROUNDED_FROM {
             self.draw_small_tiles(builder, grid);
@@ -143,6 +135,13 @@ impl ChipMap<'_> {
                 let style = theme.text(TextSize::SMALL).coloured(self.large_fill(tile).ink());
                 let corner = grid.face(tile).shrunk(Space::TIGHT).with_height(style.line_height());
                 builder.label(corner, &[tile.to_string(), tile.index().to_string()], style);
+                if grid.target.tiles <= PLAIN_TILES
+                    && self.notes.is_empty()
+                    && grid.pitch >= 2.0 * NUMBERED_FROM
+                {
+                    let swatch = corner.clone().cut_right(Space::MEDIUM).with_height(Space::MEDIUM);
+                    builder.push(plain_cell(swatch, theme.tile_colour(tile, grid.target.tiles)));
+                }
                 if let Some(note) = self.notes.get(tile.index()) {
                     let rest = Rect { y0: corner.y1, ..grid.face(tile) };
                     builder.label(rest.shrunk(Space::HAIR), &[note], style.centred());
@@ -152,11 +151,30 @@ impl ChipMap<'_> {
         self.play_exchange(builder, grid);
     }
 
-    /// A large sender is pale, so that its arrow shows on it.
+    /// A name that has no room above its IPU goes in the corner of it.
+    fn name_ipus(&self, builder: &mut SceneBuilder, grid: &ChipGrid) {
+        let style = builder.theme.quiet(TextSize::SMALL);
+        let cost = self.subject.study.cost.step(self.subject.step);
+        for ipu in grid.target.each_ipu() {
+            let forms = captions::tiles::ipu(grid.target, ipu, cost);
+            if builder.label(grid.header(ipu), &forms, style).is_none() && grid.pitch < ROUNDED_FROM
+            {
+                let corner = grid.tiles_of(ipu).shrunk(Space::HAIR).cut_top(style.line_height());
+                builder.label(corner, &[ipu.to_string()], style);
+            }
+            builder.add_hit(Hit::new(grid.header(ipu), &forms[0]));
+        }
+    }
+
+    /// Strong colours are paler on a large tile, so that arrows show on it.
     fn large_fill(&self, tile: Tile) -> Colour {
         let theme = self.subject.medium.theme;
         let fill = self.fills[tile.index()];
-        if fill == theme.exchange { fill.mix(theme.paper, 0.68) } else { fill }
+        if fill == theme.exchange || fill == theme.danger {
+            fill.mix(theme.paper, 0.68)
+        } else {
+            fill
+        }
     }
 
     /// A sample for each tile, with the gaps drawn over them, is far cheaper than a shape for each.
@@ -227,57 +245,14 @@ impl ChipMap<'_> {
             builder.act(arrow.carrying(vec![dot], 0.05..0.9, Opacity::PASSES));
         }
     }
-
-    fn draw_labels(
-        &self,
-        builder: &mut SceneBuilder,
-        grid: &ChipGrid,
-        frame: Rect,
-        mut gutter: Rect,
-    ) {
-        let style = builder.theme.text(TextSize::LABEL);
-        let line = style.line_height();
-        gutter.cut_left(Space::MEDIUM);
-        let in_view = self.labels.iter().filter_map(|label| {
-            let faces = label.tiles.iter().map(|&tile| grid.face(tile));
-            let nearest = faces
-                .filter(|face| frame.contains(face.center()))
-                .max_set_by(|a, b| a.x0.total_cmp(&b.x0));
-            Some((*nearest.get(nearest.len() / 2)?, label))
-        });
-        let in_order = in_view.sorted_by(|(a, _), (b, _)| a.y0.total_cmp(&b.y0));
-        let wrapped = |(face, label): (Rect, &'_ TileLabel)| {
-            (face, label.colour, style.bold().wrapped(gutter.width(), &label.words, 3))
-        };
-        let labels = in_order.map(wrapped).collect_vec();
-        let height = |lines: &Vec<String>| lines.len() as f64 * line + Space::TIGHT;
-        let mut to_come: f64 = labels.iter().map(|(_, _, lines)| height(lines)).sum();
-        let mut free = gutter.y0;
-        for (face, colour, lines) in labels {
-            // Each is level with its tile, unless that would crowd those above or below.
-            let top = (face.center().y - line / 2.0).min(gutter.y1 - to_come).max(free);
-            to_come -= height(&lines);
-            free = top + height(&lines);
-            if free - Space::TIGHT > gutter.y1 {
-                return;
-            }
-            let level = face.center().y;
-            let ends = [
-                Point::new(face.x1 + Space::HAIR, level),
-                Point::new(frame.x1, level),
-                Point::new(gutter.x0 - Space::HAIR, top + line / 2.0),
-            ];
-            builder.line(&ends, colour.faded(0.5).stroke(Weight::THIN));
-            for (index, words) in lines.iter().enumerate() {
-                let at = (gutter.x0, top + (index as f64 + 0.5) * line);
-                builder.text_within(at, gutter.width(), words, style.bold().coloured(colour));
-            }
-        }
-    }
 }
 
 fn way(grid: &ChipGrid, (from, to): (Tile, Tile)) -> Arrow {
-    Arrow::arc(grid.face(from).center(), grid.face(to).center())
+    let arc = Arrow::arc(grid.face(from).center(), grid.face(to).center());
+    // An arc that would leave the grid is flattened against its edge.
+    let whole = grid.whole();
+    let via = Point::new(arc.via.x.clamp(whole.x0, whole.x1), arc.via.y.clamp(whole.y0, whole.y1));
+    Arrow { via, ..arc }
 }
 
 /// At most `most` of some items, one from each of that many even stretches. Its place within the

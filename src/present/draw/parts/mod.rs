@@ -9,13 +9,15 @@ mod clock;
 mod legend;
 mod table;
 mod ticks;
+mod tile_labels;
 
 pub use arrow::Arrow;
 pub use card::TileCard;
 pub use cell::{Lettering, empty_cell, plain_cell, trail_mark};
 pub use chip_grid::ChipGrid;
-pub use chip_map::{ChipMap, Fan, TileLabel};
+pub use chip_map::{ChipMap, Fan};
 pub use clock::{clock, clock_height, clock_labels, clock_span, program_clock};
 pub use legend::legend;
 pub use table::table;
 pub use ticks::whole_ticks;
+pub use tile_labels::TileLabel;

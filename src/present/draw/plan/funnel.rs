@@ -2,7 +2,7 @@
 //! each stage between them, and beneath each band its steps.
 
 use super::pieces;
-use crate::core::funnel::Funnel;
+use crate::core::funnel::{Counts, Funnel};
 use crate::core::index::StepNumber;
 use crate::core::program::Fold;
 use crate::present::draw::builder::SceneBuilder;
@@ -98,6 +98,10 @@ impl Layout for FunnelPicture<'_> {
 }
 
 impl FunnelPicture<'_> {
+    fn counts(&self) -> Counts<'_> {
+        self.followed.as_ref().map_or(Counts::of_all(self.funnel), |followed| followed.counts())
+    }
+
     /// The level that a block shows. A copy's two blocks both show the input.
     fn level_of(&self, block: usize) -> usize {
         block.saturating_sub(self.bands.len() - self.funnel.stages.len())
@@ -116,8 +120,7 @@ impl FunnelPicture<'_> {
             width.max(clock_span(self.subject.medium, room).start - room.x0 - Space::TIGHT);
         let band =
             (room.width() - 2.0 * end_width - (count - 2) as f64 * width) / self.bands.len() as f64;
-        let log_depth =
-            |level: usize| libm::log(self.funnel.levels[level].depth.most.max(1) as f64);
+        let log_depth = |level: usize| libm::log(self.counts().depth(level).most.max(1) as f64);
         let deepest = (0..self.funnel.levels.len()).map(log_depth).fold(f64::EPSILON, f64::max);
         let mut x = room.x0;
         let block = |index: usize| {
@@ -148,7 +151,8 @@ impl FunnelPicture<'_> {
         let theme = builder.theme;
         let present =
             self.subject.study.routine.step(self.subject.step).filter(|_| self.is_present(band));
-        let fill = present.map_or(theme.card, |step| theme.wash(theme.of_step(step)));
+        let fill =
+            present.map_or(theme.card.mix(theme.held, 0.3), |step| theme.wash(theme.of_step(step)));
         let (left, right) = (before.x1 + Space::HAIR, after.x0 - Space::HAIR);
         let middle = left.midpoint(right);
         let mut path = BezPath::new();
@@ -167,7 +171,7 @@ impl FunnelPicture<'_> {
         } else {
             theme.quiet(size.min(TextSize::BODY))
         };
-        let forms = captions::plan::band(self.subject.study, self.funnel, band.place);
+        let forms = captions::plan::band(self.subject.study, self.counts(), band.place);
         builder.label(room.inflate(0.0, Space::TIGHT), &forms, style.centred());
         builder.add_hit(Hit::new(room, "").picking(Pick::Jump(Jump::step(band.steps.start))));
     }
@@ -180,8 +184,8 @@ impl FunnelPicture<'_> {
             || last_writer.is_none_or(|steps| self.subject.step + 1 >= steps.end);
         let fill = match (self.is_in_play(index), is_made) {
             (true, true) => theme.solid,
-            (false, true) => theme.held.mix(theme.solid, 0.3),
-            (_, false) => theme.held,
+            (false, true) => theme.held.mix(theme.solid, 0.4),
+            (_, false) => theme.held.mix(theme.solid, 0.1),
         };
         let is_read_by_stage = self.bands.get(index).is_none_or(|band| band.place.is_some());
         let matrix = pieces::Matrix { funnel: self.funnel, level, rect: block };
@@ -198,7 +202,7 @@ impl FunnelPicture<'_> {
     /// `pitch` is the width that there is for each block and its band.
     fn label_block(&self, builder: &mut SceneBuilder, index: usize, mut room: Rect, pitch: f64) {
         let theme = builder.theme;
-        let (depth, noun) = captions::plan::level(self.funnel, self.level_of(index));
+        let (depth, noun) = captions::plan::level(self.counts(), self.level_of(index));
         let is_in_play = self.is_in_play(index);
         let size = match pitch {
             ..140.0 => TextSize::SMALL,

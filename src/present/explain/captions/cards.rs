@@ -36,6 +36,7 @@ pub fn computing(fold: &Fold, step: &Step) -> &'static str {
     match step_name(fold, step) {
         "add" => "adds",
         "multiply" => "multiplies",
+        "combine" => "combines",
         "cast" => "casts",
         _ => "works",
     }

@@ -1,7 +1,7 @@
 //! The headline of each step of a reduction or a convolution's sum, and the line of why beneath it.
 
 use super::Caption;
-use crate::core::funnel::{Destination, Funnel, Hop};
+use crate::core::funnel::{Counts, Destination, Funnel, Hop};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Op;
 use crate::core::program::{
@@ -53,6 +53,7 @@ pub fn step_name(fold: &Fold, step: &Step) -> &'static str {
     match (step.reason, kind) {
         _ if step.action.is_exchange() => "send",
         (StepReason::CopyWithinTiles, _) => "arrange",
+        (StepReason::Run(ComputeSet::Second), _) => "combine",
         (_, Some(VertexKind::Cast)) => "cast",
         (_, Some(VertexKind::Fill)) => "fill",
         (_, Some(VertexKind::Map)) => "map",
@@ -74,12 +75,13 @@ pub struct FollowedValue<'a> {
 pub fn caption(
     study: &GroupStudy,
     fold: &Fold,
+    counts: Counts,
     number: StepNumber,
     followed: Option<FollowedValue>,
 ) -> Caption {
-    let funnel = study.funnel(fold);
+    let funnel = counts.funnel;
     let place = funnel.place_at(number);
-    let moment = place.map(|place| Moment { study, fold, funnel, place, number });
+    let moment = place.map(|place| Moment { study, fold, funnel, counts, place, number });
     let (headline, mut why) = match (study.routine.step(number), moment) {
         (_, None) => {
             return Caption {
@@ -106,6 +108,7 @@ struct Moment<'a> {
     study: &'a GroupStudy,
     fold: &'a Fold,
     funnel: &'a Funnel,
+    counts: Counts<'a>,
     /// The place in the funnel of the step's stage, or during a copy, of the first stage.
     place: usize,
     number: StepNumber,
@@ -123,15 +126,20 @@ impl Moment<'_> {
         self.place + 1 == self.funnel.stages.len()
     }
 
-    fn each_output(&self) -> &'static str {
-        if self.funnel.columns == 1 { "the output" } else { "each output" }
+    /// The outputs that the counts are for.
+    fn each_output(&self) -> String {
+        match self.counts.output() {
+            Some(output) => format!("output {output}"),
+            None if self.funnel.columns == 1 => "the output".into(),
+            None => "each output".into(),
+        }
     }
 
     /// `1,465 partial sums`.
     fn before(&self) -> String {
         let is_input = self.place == 0 && !self.funnel.starts_with_partials;
         let noun = if is_input { "value" } else { self.op().partial };
-        spread(self.funnel.levels[self.place].depth, noun)
+        spread(self.counts.depth(self.place), noun)
     }
 
     fn reason(&self) -> String {
@@ -163,7 +171,7 @@ impl Moment<'_> {
             StepReason::Fetch(Fetched::Operands | Fetched::Both) if reduces => {
                 return self.sending();
             }
-            StepReason::Run(set) if reduces && self.funnel.levels[self.place].depth.most > 1 => {
+            StepReason::Run(set) if reduces && self.counts.depth(self.place).most > 1 => {
                 return self.reducing(step, set);
             }
             StepReason::Fetch(Fetched::OldOutputs) => "The old outputs are fetched, to be updated",
@@ -187,23 +195,23 @@ impl Moment<'_> {
     }
 
     fn sending(&self) -> Words {
-        let owner = capitalised(self.each_output());
+        let owner = capitalised(&self.each_output());
         let before = self.before();
-        let verb = if self.funnel.levels[self.place].depth.most == 1 { "is" } else { "are" };
+        let verb = if self.counts.depth(self.place).most == 1 { "is" } else { "are" };
         if self.is_last() {
             let why = format!("A tile can {} only what is in its own memory.", self.op().verb);
             return (format!("{owner}'s {before} {verb} sent to one tile"), why);
         }
         let stage = &self.funnel.stages[self.place];
-        let rows = self.funnel.usual_rows(self.place);
-        let rows = match self.funnel.piece_rows(self.place) {
+        let rows = self.counts.usual_rows(self.place);
+        let rows = match self.counts.piece_rows(self.place) {
             None => format!("about {rows}"),
             Some(all) if all == rows => rows.to_string(),
             Some(_) => format!("up to {rows}"),
         };
         let why = match self.study.routine.stage(stage.stage).decisions[0] {
             Decision::Reduce(ReduceDecision::MiddleStage(census)) => format!(
-                "With more than {}, PopLibs combines them in groups first.",
+                "With more than {} on average, PopLibs combines them in groups first.",
                 count(census.limit)
             ),
             Decision::Conv(_) => "In small groups, no tile has to receive them all.".into(),
@@ -216,7 +224,7 @@ impl Moment<'_> {
         let op = self.op();
         let each = self.each_output();
         let before = self.before();
-        let depth_after = self.funnel.levels[self.place + 1].depth;
+        let depth_after = self.counts.depth(self.place + 1);
         let after = match self.is_last() {
             true => format!(
                 "the final {}",
@@ -238,12 +246,13 @@ impl Moment<'_> {
                 format!("That takes {each} from {before} to {after}, with nothing sent."),
             );
         }
-        let after = if self.is_last() { after } else { depth_after.to_string() };
+        let reads_partials = self.place > 0 || self.funnel.starts_with_partials;
+        let after = if reads_partials && !self.is_last() { depth_after.to_string() } else { after };
         let why = match tiles {
             1 => format!("One tile {} all that it now holds.", op.does),
             _ => format!("{} at the same time, each on its own share.", tiles_do(tiles, "work")),
         };
-        (format!("{}'s {before} become {after}", capitalised(each)), why)
+        (format!("{}'s {before} become {after}", capitalised(&each)), why)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::fold::OpWords;
 use crate::core::funnel::{Destination, Hop, Written};
 use crate::core::index::{SeenIndex, StepNumber};
-use crate::core::ipu::{Tile, WORKERS};
+use crate::core::ipu::{Op, Tile, WORKERS};
 use crate::core::layout::ranges;
 use crate::core::program::Kernel;
 use crate::core::words::{self, count, plural};
@@ -14,22 +14,24 @@ use std::cmp::Ordering;
 pub const SLOWEST: &str = "Show the slowest tile";
 pub const OLD_OUTPUT: &str = "old output";
 
-/// What follows the tile's name: `will add up 17 rows of 4 outputs, on 1 of its 6 workers (threads)`.
+/// What follows the tile's name: `will add up 17 values for each of 4 outputs, using 1 of its 6 workers (threads)`.
 pub fn remark(hop: &Hop, now: StepNumber) -> String {
-    let outputs = plural(ranges::total(&hop.close_up.columns()), "output");
+    let columns = ranges::total(&hop.close_up.columns());
+    let outputs = plural(columns, "output");
     let first = hop.column.accumulators[0].made;
     let op = OpWords::of(first.kernel.op);
-    let rows = match hop.close_up.piece.size() {
+    let each = if columns == 1 { "" } else { "each of " };
+    let work = match hop.close_up.piece.size() {
         _ if hop.row.is_none() => return format!("fills {outputs}"),
-        Some(size) => spread(size.rows, "row"),
-        None => "its rows".into(),
+        Some(size) => format!("{} for {each}{outputs}", spread(size.rows, "value")),
+        None => format!("{} for output {}", plural(hop.column.rows(), "value"), hop.column.output),
     };
     let verb = if now < first.step { format!("will {}", op.verb) } else { op.does.into() };
     let workers = match hop.close_up.workers_used() {
         Some(used) if used < WORKERS => format!("{used} of its {WORKERS} workers"),
         _ => format!("all {WORKERS} of its workers"),
     };
-    format!("{verb} {rows} of {outputs}, using {workers} (threads)")
+    format!("{verb} {work}, using {workers} (threads)")
 }
 
 /// The heading of a column, from the fullest form to the shortest.
@@ -50,8 +52,9 @@ pub fn more_rows(rows: usize) -> String {
     format!("{} more {}", count(rows), if rows == 1 { "row" } else { "rows" })
 }
 
-pub fn more_outputs(outputs: usize) -> [String; 2] {
-    [format!("+ {}", plural(outputs, "more output")), format!("+ {} more", count(outputs))]
+pub fn more_outputs(outputs: usize) -> [String; 3] {
+    let more = count(outputs);
+    [format!("+ {}", plural(outputs, "more output")), format!("+ {more} more"), format!("+ {more}")]
 }
 
 /// Who folds some rows, and once they have, what the followed column comes to.
@@ -68,12 +71,16 @@ pub fn result(
     now: StepNumber,
 ) -> Vec<String> {
     let name = OpWords::of(first.op).result;
+    let old = if kernel.update { " + old" } else { "" };
     let scaled = match kernel.scale {
-        Some(scale) => format!("{name}, scaled by {}", words::value(scale.into(), 4)),
-        None => name.into(),
+        // In the log domain, a scale is no product and an update no sum.
+        _ if kernel.op == Op::LogAdd && (kernel.update || kernel.scale.is_some()) => {
+            "result".into()
+        }
+        Some(scale) => format!("{} × {name}{old}", Number::new(scale.into())),
+        None => format!("{name}{old}"),
     };
-    let short = if kernel.scale.is_some() { "scaled" } else { "result" };
-    let mut forms = vec![scaled.clone(), short.into()];
+    let mut forms = vec![scaled.clone(), "result".into()];
     if now < step {
         forms.insert(0, format!("{scaled}, in step {step}"));
     }

@@ -2,7 +2,7 @@
 
 use super::Caption;
 use crate::core::cost::Cost;
-use crate::core::funnel::{Funnel, FunnelStage, Piece};
+use crate::core::funnel::{Counts, Funnel, FunnelStage, Piece};
 use crate::core::index::StageIndex;
 use crate::core::program::Phase;
 use crate::core::study::{GroupStudy, Study};
@@ -31,10 +31,11 @@ pub fn start_up(cost: &Cost) -> String {
 }
 
 /// How to read the funnel.
-pub fn scale(funnel: &Funnel) -> String {
-    let whose = match funnel.columns {
-        1 => "the output".into(),
-        columns => format!("each of the {} outputs", count(columns)),
+pub fn scale(counts: Counts) -> String {
+    let whose = match (counts.funnel.columns, counts.output()) {
+        (1, _) => "the output".into(),
+        (columns, None) => format!("each of the {} outputs", count(columns)),
+        (columns, Some(output)) => format!("output {output}, one of {}", count(columns)),
     };
     format!("what is left to combine for {whose}; heights are on a log scale")
 }
@@ -48,8 +49,9 @@ pub fn legend(funnel: &Funnel) -> String {
 }
 
 /// A level's count for each output, and what it is a count of.
-pub fn level(funnel: &Funnel, place: usize) -> (String, String) {
-    let depth = funnel.levels[place].depth;
+pub fn level(counts: Counts, place: usize) -> (String, String) {
+    let funnel = counts.funnel;
+    let depth = counts.depth(place);
     let noun = match place {
         0 if !funnel.starts_with_partials => "value",
         1.. if place == funnel.stages.len() => "result",
@@ -59,14 +61,14 @@ pub fn level(funnel: &Funnel, place: usize) -> (String, String) {
 }
 
 /// The words within a stage's band, from the fullest form to the shortest.
-pub fn band(study: &GroupStudy, funnel: &Funnel, place: Option<usize>) -> Vec<String> {
+pub fn band(study: &GroupStudy, counts: Counts, place: Option<usize>) -> Vec<String> {
     let Some(place) = place else { return vec!["copy".into()] };
-    let stage = study.routine.stage(funnel.stages[place].stage);
+    let stage = study.routine.stage(counts.funnel.stages[place].stage);
     match stage.phase {
         Phase::Local | Phase::LocalToOutput => vec!["on each tile".into(), "local".into()],
         _ if stage.depths.is_none() => Vec::new(),
         _ => {
-            let rows = funnel.usual_rows(place);
+            let rows = counts.usual_rows(place);
             vec![format!("{rows} → 1"), format!("{rows}→1")]
         }
     }

@@ -1,7 +1,8 @@
 //! The words of a chip that is shaded by a quantity.
 
 use super::Caption;
-use crate::core::ipu::Tile;
+use super::tiles::key;
+use crate::core::ipu::{Target, Tile};
 use crate::core::words::{count, plural};
 use crate::present::explain::text;
 use std::ops::RangeInclusive;
@@ -36,8 +37,8 @@ impl Measured {
     }
 
     /// What follows the chip's name.
-    pub fn shading(self) -> String {
-        format!("each square is a tile, shaded by {}", self.name())
+    pub fn shading(self, target: Target) -> String {
+        format!("{}, shaded by {}", key(target), self.name())
     }
 
     fn unit(self) -> &'static str {

@@ -58,6 +58,16 @@ fn size(sizes: &[usize], element: ElementType) -> String {
     }
 }
 
+/// How to read a table in which one axis is wholly reduced and the other wholly kept.
+pub fn simple_axes(down: &[Fate], across: &[Fate]) -> Option<String> {
+    let line = match [down, across].map(|fates| fates.iter().all_equal_value().ok()) {
+        [Some(Fate::Reduced), Some(Fate::Kept)] => "column",
+        [Some(Fate::Kept), Some(Fate::Reduced)] => "row",
+        _ => return None,
+    };
+    Some(format!("Each {line} becomes one output."))
+}
+
 /// What becomes of the dimensions that run along one axis: `rows: dim 0 (reduced), dim 1 (kept)`.
 pub fn axis(name: &str, dims: Range<usize>, fates: &[Fate]) -> String {
     let phrase = |fate: Fate| {

@@ -28,22 +28,32 @@ pub fn ipu(target: Target, ipu: Ipu, step: Option<&StepCost>) -> Vec<String> {
     ]
 }
 
+/// How to read the map.
+pub fn key(target: Target) -> String {
+    match target.has_several_ipus() {
+        true => format!("each block is an IPU of {}", plural(target.tiles_per_ipu(), "tile")),
+        false => "each square is a tile".into(),
+    }
+}
+
 /// What the tiles are doing in a step.
 pub fn activity(study: &GroupStudy, step: StepNumber) -> String {
-    let all = study.routine.target.tiles;
+    let target = study.routine.target;
+    let all = target.tiles;
+    let key = key(target);
     let Some(cost) = study.cost.step(step) else {
         let holding = study.routine.inputs[0].mapping.tiles_used();
-        return format!("each square is a tile; {} the input", some_do(holding, all, "hold"));
+        return format!("{key}; {} the input", some_do(holding, all, "hold"));
     };
     let traffic = &cost.traffic;
     if traffic.messages == 0 {
-        return format!("each square is a tile; {}", some_do(cost.tiles_busy(), all, "work"));
+        return format!("{key}; {}", some_do(cost.tiles_busy(), all, "work"));
     }
     if traffic.receivers() == 1 {
-        return format!("each square is a tile; {} to one", tiles_do(traffic.senders(), "send"));
+        return format!("{key}; {} to one", tiles_do(traffic.senders(), "send"));
     }
     let receive = counted(traffic.receivers(), "receives", "receive");
-    format!("each square is a tile; {} and {receive} at once", tiles_do(traffic.senders(), "send"))
+    format!("{key}; {} and {receive} at once", tiles_do(traffic.senders(), "send"))
 }
 
 /// `1,392 of 1,472 work`, or `all 4 work`.
@@ -63,8 +73,13 @@ pub fn senders(tiles: usize) -> String {
     plural(tiles, "sender")
 }
 
-pub fn other_senders(tiles: usize) -> String {
-    format!("{} of other outputs", senders(tiles))
+/// The tiles that send a receiver anything but the followed output's rows. In an update, that may be old outputs.
+pub fn other_senders(tiles: usize, is_update: bool) -> String {
+    if is_update {
+        plural(tiles, "other sender")
+    } else {
+        format!("{} of other outputs", senders(tiles))
+    }
 }
 
 pub fn receiver(tile: Tile) -> String {

@@ -19,12 +19,15 @@ use std::rc::Rc;
 
 /// More tiles than this are a map until the reader zooms in.
 const MOST_TILES: usize = 16;
+/// Cards can show so little of a larger input than this that the map says more.
+const MOST_VALUES: usize = 1 << 14;
 const MOST_ZOOMED_TILES: usize = 24;
 
 /// Cards where they can be read, and otherwise the map.
 pub fn or_map<'a>(followed: &Rc<Followed<'a>>) -> Block<'a> {
-    let target = followed.subject.study.routine.target;
-    if target.tiles > MOST_TILES {
+    let routine = &followed.subject.study.routine;
+    let target = routine.target;
+    if target.tiles > MOST_TILES || routine.inputs[0].elements() > MOST_VALUES {
         return map(followed);
     }
     let contents = Contents::of(followed, target.each_tile().collect(), false);

@@ -8,7 +8,7 @@ use crate::core::program::{Goal, Port, Section};
 use crate::core::scenario::{Dim, Side};
 use crate::core::study::Focus;
 use crate::present::draw::{Pane, Subject};
-use crate::present::explain::captions::tensor::{Fate, axis};
+use crate::present::explain::captions::tensor::{Fate, axis, simple_axes};
 use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
@@ -107,6 +107,13 @@ impl<'a> Table<'a> {
 
     /// Words for each axis that has a dimension.
     pub fn axes(&self) -> Vec<String> {
+        if let Some(words) = self
+            .fates
+            .split_at_checked(self.cut)
+            .and_then(|(down, across)| simple_axes(down, across))
+        {
+            return vec![words];
+        }
         let is_lone_batch = self.rows == 1 && self.fates.first() == Some(&Fate::Batch);
         let down = if is_lone_batch { 0..0 } else { 0..self.cut };
         let axes = [("rows", down), ("columns", self.cut..self.fates.len())].into_iter();
