@@ -105,14 +105,19 @@ pub fn values_differ(a: &Study, b: &Study) -> bool {
     })
 }
 
-/// An operation's tensor, and then any old output or carried values. None without values.
+/// An operation's tensor, and then any old output, carried values or second input. It is empty
+/// without values.
 fn inputs(study: &Study, operation: OperationIndex) -> Vec<&[Word]> {
-    let Some(part) = study.simulated_group(study.group_of(operation)) else { return Vec::new() };
-    let member = study.member(operation);
+    let first = study.program.groups_for(operation).next();
+    let Some(part) = first.and_then(|group| study.simulated_group(group)) else {
+        return Vec::new();
+    };
+    let member = part.routine.member(operation);
     let all = part.simulation.iter().flat_map(|simulation| &simulation.inputs);
-    let own = all.enumerate().map(|(lane, values)| {
-        let is_old_output = lane > 0 && matches!(part.routine.goal, Goal::Fold(_));
-        &values.words[if is_old_output { member.output.range() } else { member.input.range() }]
+    let own = all.enumerate().map(|(lane, values)| match (member, &part.routine.goal) {
+        (Some(member), Goal::Fold(_)) if lane == 0 => &values.words[member.input.range()],
+        (Some(member), Goal::Fold(_)) => &values.words[member.output.range()],
+        _ => &values.words[..],
     });
     own.collect()
 }
