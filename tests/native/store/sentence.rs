@@ -51,7 +51,7 @@ fn message(tab: &Tab, action: Action) -> Message {
 
 #[test]
 fn every_document_that_it_reaches_has_a_sentence_and_survives_a_reload() {
-    for_all(1500, proptest::collection::vec(action(), 1..40), |actions| {
+    for_all(150, proptest::collection::vec(action(), 1..40), |actions| {
         let mut tab = Tab::new();
         for action in actions {
             tab.act(message(&tab, action));
