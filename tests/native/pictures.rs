@@ -182,15 +182,7 @@ fn compared_panes_know_which_plan_they_show() {
 }
 
 fn every_pane(camera: Camera) -> Cameras {
-    Cameras {
-        tiles: camera,
-        input: camera,
-        output: camera,
-        network: camera,
-        timeline: camera,
-        funnel: camera,
-        close_up: camera,
-    }
+    Cameras { tiles: camera, input: camera, output: camera, network: camera, timeline: camera }
 }
 
 fn look() -> impl Strategy<Value = ViewState> {

@@ -10,12 +10,6 @@ pub struct Patch {
     pub rows: Range<usize>,
 }
 
-impl Patch {
-    pub fn cells(&self) -> usize {
-        self.columns.len() * self.rows.len()
-    }
-}
-
 /// How many rows each column has so far.
 #[derive(Default)]
 pub(super) struct Skyline {

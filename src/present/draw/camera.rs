@@ -24,8 +24,6 @@ pub enum PaneId {
     Output,
     Network,
     Timeline,
-    Funnel,
-    CloseUp,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +34,7 @@ pub struct Camera {
     pub corner: Point,
 }
 
-/// A camera for each pane. Version 1 stored the first five as a list, which is read in this order.
+/// A camera for each pane. Version 1 stored them as a list, which is read in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cameras {
@@ -45,8 +43,6 @@ pub struct Cameras {
     pub output: Camera,
     pub network: Camera,
     pub timeline: Camera,
-    pub funnel: Camera,
-    pub close_up: Camera,
 }
 
 impl Cameras {
@@ -61,14 +57,12 @@ impl Cameras {
             PaneId::Output => &mut self.output,
             PaneId::Network => &mut self.network,
             PaneId::Timeline => &mut self.timeline,
-            PaneId::Funnel => &mut self.funnel,
-            PaneId::CloseUp => &mut self.close_up,
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Camera> {
-        let Self { tiles, input, output, network, timeline, funnel, close_up } = self;
-        [tiles, input, output, network, timeline, funnel, close_up].into_iter()
+        let Self { tiles, input, output, network, timeline } = self;
+        [tiles, input, output, network, timeline].into_iter()
     }
 }
 

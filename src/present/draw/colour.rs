@@ -1,12 +1,17 @@
 //! Colours and how they mix. What each one means is in [`theme`](super::theme).
 
-use super::Stroke;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Red, green, blue and opacity. The default is transparent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Colour(pub [u8; 4]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stroke {
+    pub colour: Colour,
+    pub width: f64,
+}
 
 impl Colour {
     pub const WHITE: Self = Self::hex(0xff_ffff);

@@ -91,8 +91,10 @@ fn one_plan<'a>(
     medium: Medium,
     is_compared: bool,
 ) -> Composed<'a> {
-    let view = state.view.view();
     let subject = Subject { sweep, ..Subject::new(whole, state, medium) };
+    // A link, or a comparison of unlike plans, may ask for the network of a plan that has none.
+    let lacks_network = state.view == ViewKind::Network && !subject.study.routine.is_ranking();
+    let view = if lacks_network { ViewKind::Partials } else { state.view }.view();
     let mut picture = view.picture(&subject);
     let panels = picture.panels();
     if let Some(panel) = state.panel {

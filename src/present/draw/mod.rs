@@ -1,5 +1,9 @@
 //! Lays each view out as a [`Scene`]: shapes, motion and hit targets, with no browser in sight.
 //!
+//! A view (`view.rs`, listed in `views.rs`) turns a `Subject` into a caption and a few parts. Each part
+//! is a tree of boxes that measure themselves (`layout`), drawn with shared marks (`parts`). `compose.rs`
+//! gives them room on a screen, and `figure.rs` on paper. All their words come from `explain::captions`.
+//!
 //! Geometry is [`kurbo`]'s, in two spaces. *Screen* is pixels from the scene's top left, and is
 //! what a scene holds. *Content* is the unit square over all that a [`Pane`] can show.
 
@@ -27,6 +31,7 @@ mod pointing;
 mod scene;
 mod shape;
 pub mod sizes;
+mod steering;
 mod storyboard;
 mod subject;
 pub mod theme;
@@ -37,14 +42,14 @@ mod view_state;
 mod views;
 
 pub use camera::{Camera, Cameras, Pane, PaneId};
-pub use colour::Colour;
+pub use colour::{Colour, Stroke};
 pub use compose::{Company, screen};
 pub use figure::{animated_figure, figure};
-pub use highlight::{GroupKind, Groups, Highlight, Lit, Region, Tie};
+pub use highlight::{GroupKind, Groups, Highlight, Region};
 pub use medium::Medium;
 pub use paper::{Length, Omissions, Palette, Paper, Unit, parse_points};
-pub use pointing::{GridCell, Pointed};
-pub use scene::{Actor, Clock, Grid, GridOf, Half, Hit, Layer, Opacity, Panel, Pick, Pose, Scene};
-pub use shape::{Anchor, Shape, Stroke, TextStyle};
+pub use pointing::{GridCell, Lit, Pointed};
+pub use scene::{Actor, Clock, Grid, GridOf, Half, Hit, Layer, Opacity, Pick, Pose, Scene};
+pub use shape::{Anchor, Shape, TextStyle};
 use subject::Subject;
-pub use view_state::{Colouring, ViewKind, ViewOption, ViewState};
+pub use view_state::{Colouring, Panel, ViewKind, ViewOption, ViewState};

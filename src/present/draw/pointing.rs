@@ -1,11 +1,11 @@
 //! What lies under the pointer.
 
-use super::{Grid, GridOf, GroupKind, Half, Layer, Lit, Pane, Pick, Scene};
-use crate::core::index::SeenIndex;
+use super::{Grid, GridOf, GroupKind, Groups, Half, Layer, Pane, Pick, Scene, Shape};
 use crate::core::ipu::Tile;
 use crate::core::scenario::Side;
 use crate::core::study::Selection;
 use crate::present::explain::Jump;
+use itertools::Itertools;
 use kurbo::Point;
 
 /// What a point of a scene says, does and lights.
@@ -16,7 +16,36 @@ pub struct Pointed {
     pub lit: Vec<Lit>,
 }
 
+/// Shapes to paint over one of a scene's layers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lit {
+    pub layer: usize,
+    pub shapes: Vec<Shape>,
+}
+
 impl Scene {
+    /// What to paint while some groups of one half are pointed at.
+    fn lit_by(&self, half: Half, groups: &[Groups]) -> Vec<Lit> {
+        let mut lit = Vec::new();
+        for (index, layer) in self.layers.iter().enumerate().filter(|(_, it)| it.half == half) {
+            let mut shapes = Vec::new();
+            for (region, run) in layer.regions.iter().cartesian_product(groups) {
+                let numbers = region.cells.shared_with(run);
+                if !numbers.is_empty() {
+                    let ring = |block| Shape::ring(block, self.selection, self.background);
+                    shapes.extend(region.blocks(numbers).into_iter().flat_map(ring));
+                }
+            }
+            for highlight in layer.highlights.iter().filter(|it| it.of.meets_any(groups)) {
+                shapes.extend_from_slice(&highlight.shapes);
+            }
+            if !shapes.is_empty() {
+                lit.push(Lit { layer: index, shapes });
+            }
+        }
+        lit
+    }
+
     /// A hit has the first say, then a region's cell, then a grid's.
     pub fn pointed(&self, point: Point) -> Pointed {
         let mut pointed = Pointed::default();
@@ -65,14 +94,11 @@ impl Layer {
 
 impl Pointed {
     fn add_group(&mut self, kind: GroupKind, number: usize) {
-        let select = |selection| Pick::Jump(Jump::select(selection));
-        let (noun, pick) = match kind {
-            GroupKind::Tile => ("tile", select(Selection::Tile(Tile::new(number)))),
-            GroupKind::Output => ("output", select(Selection::Output(SeenIndex(number)))),
-            GroupKind::Other => return,
-        };
-        self.tip.get_or_insert_with(|| format!("{noun} {number}"));
-        self.pick.get_or_insert(pick);
+        if kind == GroupKind::Tile {
+            let tile = Tile::new(number);
+            self.tip.get_or_insert_with(|| tile.to_string());
+            self.pick.get_or_insert(Pick::select(Selection::Tile(tile)));
+        }
     }
 
     fn add_cell(&mut self, grid: Grid, cell: GridCell) {
@@ -111,5 +137,48 @@ impl Grid {
             GridOf::Elements { side: Side::Output, first } => Selection::Output(first + place),
             GridOf::Tiles => Selection::Tile(Tile::new(cell.row)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::present::draw::geometry::RectExt;
+    use crate::present::draw::{Hit, Region};
+    use kurbo::Rect;
+
+    /// 16 tiles in rows of 4, and beneath them a mark that lights tiles 3 to 12.
+    fn mark_and_chip(half: Half, left: f64) -> Layer {
+        let mark = Hit::new(Rect::at(left, 50.0, 10.0, 10.0), "");
+        let rect = Rect::at(left, 0.0, 40.0, 40.0);
+        Layer {
+            half,
+            hits: vec![mark.lighting(GroupKind::Tile.run(3..13))],
+            regions: vec![Region { rect, columns: 4, cells: GroupKind::Tile.run(0..16) }],
+            ..Layer::default()
+        }
+    }
+
+    #[test]
+    fn pointing_rings_what_is_lit_in_its_own_half_only() {
+        let layers = vec![mark_and_chip(Half::Pinned, 0.0), mark_and_chip(Half::InHand, 100.0)];
+        let scene = Scene { layers, ..Scene::default() };
+        let rings = |blocks: &[Rect]| {
+            let ring = |&block| Shape::ring(block, scene.selection, scene.background);
+            blocks.iter().flat_map(ring).collect()
+        };
+
+        let tiles_3_to_12 = [
+            Rect::at(130.0, 0.0, 10.0, 10.0),
+            Rect::at(100.0, 10.0, 40.0, 20.0),
+            Rect::at(100.0, 30.0, 10.0, 10.0),
+        ];
+        let at_mark = scene.pointed(Point::new(105.0, 55.0));
+        assert_eq!(at_mark.lit, [Lit { layer: 1, shapes: rings(&tiles_3_to_12) }]);
+
+        let at_tile = scene.pointed(Point::new(15.0, 15.0));
+        assert_eq!(at_tile.tip.as_deref(), Some("tile 5"));
+        let tile_5 = [Rect::at(10.0, 10.0, 10.0, 10.0)];
+        assert_eq!(at_tile.lit, [Lit { layer: 0, shapes: rings(&tile_5) }]);
     }
 }

@@ -1,8 +1,7 @@
 //! A picture as data, in screen space. The canvas and the SVG writer both paint it.
 
-use super::{Colour, Groups, Highlight, Pane, Region, Shape, Tie, ViewOption};
+use super::{Colour, Groups, Highlight, Pane, Panel, Region, Shape, ViewOption};
 use crate::core::index::SeenIndex;
-use crate::core::named::named;
 use crate::core::scenario::Side;
 use crate::core::study::Selection;
 use crate::present::explain::{Caption, Jump};
@@ -35,30 +34,6 @@ pub struct Clock {
     pub steps: Vec<Range<f64>>,
     /// Words such as "send" and "add", each for one step or for several.
     pub labels: Vec<(Range<f64>, String)>,
-}
-
-named! {
-    /// A part of a view.
-    pub enum Panel {
-        Plan = "plan",
-        Tensors = "tensors",
-        Chip = "chip",
-        CloseUp = "close-up",
-        /// A network's keys as bars. It is drawn only when it is asked for.
-        Runs = "runs",
-    }
-}
-
-impl Panel {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Plan => "Plan",
-            Self::Tensors => "Tensors",
-            Self::Chip => "Tiles",
-            Self::CloseUp => "Close-up",
-            Self::Runs => "Why this works",
-        }
-    }
 }
 
 impl Scene {
@@ -115,7 +90,6 @@ pub struct Layer {
     pub grid: Option<Grid>,
     pub regions: Vec<Region>,
     pub highlights: Vec<Highlight>,
-    pub ties: Vec<Tie>,
     /// Where zooming in from the keyboard heads for, in content space.
     pub aim: Option<Point>,
 }

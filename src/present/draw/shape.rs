@@ -1,9 +1,9 @@
 //! The few shapes that every painter knows, and the makers of those that have several parts.
 
-use super::Colour;
 use super::font::{self, Advances};
 use super::geometry::RectExt;
 use super::sizes::{Radius, Weight};
+use super::{Colour, Stroke};
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -36,12 +36,6 @@ pub enum Shape {
         columns: usize,
         samples: Vec<Colour>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stroke {
-    pub colour: Colour,
-    pub width: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

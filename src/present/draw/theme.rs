@@ -1,12 +1,11 @@
 //! One colour for each meaning. `static/style/colours.css` uses the same ones.
 //!
 //! Meanings that are seen together differ in lightness or along blue to yellow, so that readers who
-//! confuse red and green can tell them apart. The ramps are the same in light and in dark.
+//! confuse red and green can tell them apart.
 
 use super::{Anchor, Colour, TextStyle};
 use crate::core::ipu::Tile;
 use crate::core::program::Step;
-use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
 pub struct Theme {
@@ -28,7 +27,8 @@ pub struct Theme {
     pub between_ipus: Colour,
     /// Overflow, and memory that does not fit.
     pub danger: Colour,
-    tiles: &'static LazyLock<Ramp>,
+    /// The shades of the first and the last of many tiles.
+    tiles: [Colour; 2],
     has_hues: bool,
 }
 
@@ -38,9 +38,6 @@ pub const PLAIN_TILES: usize = 8;
 /// None of these can be taken for the orange, magenta or blue that have meanings.
 const TILE_HUES: [u32; PLAIN_TILES] =
     [0x2a_a198, 0xc9_a800, 0x8a_6fd6, 0x5a_a832, 0x3f_aed6, 0x9c_7250, 0x64_748b, 0x8c_9440];
-/// More tiles than that run from light to dark.
-static MANY_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0xe2_e7f0, 0x6b_7894]));
-static MANY_DARK_TILES: LazyLock<Ramp> = LazyLock::new(|| Ramp::through(&[0x2c_3342, 0x8e_9bb6]));
 
 impl Theme {
     pub const LIGHT: Self = Self {
@@ -56,7 +53,7 @@ impl Theme {
         exchange: Colour::hex(0xe0_8a1e),
         between_ipus: Colour::hex(0xb0_5508),
         danger: Colour::hex(0xc4_2020),
-        tiles: &MANY_TILES,
+        tiles: [Colour::hex(0xe2_e7f0), Colour::hex(0x6b_7894)],
         has_hues: true,
     };
 
@@ -73,7 +70,7 @@ impl Theme {
         exchange: Colour::hex(0xf5_a93c),
         between_ipus: Colour::hex(0xd0_6a1c),
         danger: Colour::hex(0xff_6b6b),
-        tiles: &MANY_DARK_TILES,
+        tiles: [Colour::hex(0x2c_3342), Colour::hex(0x8e_9bb6)],
         has_hues: true,
     };
 
@@ -89,7 +86,8 @@ impl Theme {
 
     /// Tiles, from the first at 0 to the last at 1.
     pub fn tile_ramp(self, fraction: f64) -> Colour {
-        self.tiles.at(fraction)
+        let [first, last] = self.tiles;
+        first.mix(last, fraction)
     }
 
     /// A tile's colour for lines and small marks.
@@ -146,28 +144,6 @@ impl Theme {
     /// A ground that hints at a colour, and that ink can be read on.
     pub fn wash(self, colour: Colour) -> Colour {
         colour.mix(self.paper, 0.8)
-    }
-}
-
-/// A gradient, sampled once.
-struct Ramp([Colour; 256]);
-
-impl Ramp {
-    fn new(colour_at: impl Fn(f64) -> Colour) -> Self {
-        Self(std::array::from_fn(|shade| colour_at(shade as f64 / 255.0)))
-    }
-
-    /// Through evenly spaced colours.
-    fn through(stops: &[u32]) -> Self {
-        Self::new(|fraction| {
-            let along = fraction * (stops.len() - 1) as f64;
-            let before = (along as usize).min(stops.len() - 2);
-            Colour::hex(stops[before]).mix(Colour::hex(stops[before + 1]), along - before as f64)
-        })
-    }
-
-    fn at(&self, fraction: f64) -> Colour {
-        self.0[usize::from((fraction * 255.0) as u8)]
     }
 }
 

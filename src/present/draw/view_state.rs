@@ -1,10 +1,10 @@
 //! What the reader has chosen to look at.
 
-use super::{Camera, Cameras, Layer, PaneId, Panel, Scene};
+use super::{Camera, Cameras, PaneId};
 use crate::core::index::{BatchRow, OperationIndex, StepNumber};
 use crate::core::named::named;
 use crate::core::study::Selection;
-use kurbo::{Size, Vec2};
+use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
 /// Links and the browser's storage hold this as JSON, so a new field needs a default.
@@ -50,6 +50,30 @@ named! {
         Messages = "messages",
         Storyboard = "storyboard",
         Sweep = "sweep",
+    }
+}
+
+named! {
+    /// A part of a view.
+    pub enum Panel {
+        Plan = "plan",
+        Tensors = "tensors",
+        Chip = "chip",
+        CloseUp = "close-up",
+        /// A network's keys as bars. It is drawn only when it is asked for.
+        Runs = "runs",
+    }
+}
+
+impl Panel {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Plan => "Plan",
+            Self::Tensors => "Tensors",
+            Self::Chip => "Tiles",
+            Self::CloseUp => "Close-up",
+            Self::Runs => "Why this works",
+        }
     }
 }
 
@@ -151,31 +175,4 @@ impl ViewState {
     pub fn of_whole_plan(&self, view: ViewKind) -> Self {
         Self { view, operation: self.operation, ..Self::default() }
     }
-
-    /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.
-    /// Zooming in heads for the pane's aim, unless the reader has panned away from that.
-    pub fn steer(&mut self, scene: &Scene, across: f32, down: f32, factor: f64) {
-        let Some(Layer { pane: Some(pane), aim, .. }) = main_layer(scene) else { return };
-        let pane = pane.under(&self.cameras);
-        let centre = pane.rect.center();
-        let camera = match *aim {
-            Some(aim) if factor > 1.0 && pane.view().contains(aim) => {
-                pane.showing(aim, centre, factor)
-            }
-            _ => {
-                let shift = Vec2::new(
-                    f64::from(across) * pane.rect.width(),
-                    f64::from(down) * pane.rect.height(),
-                );
-                pane.moved(centre, centre + shift, factor)
-            }
-        };
-        self.set(ViewOption::Camera(pane.id, camera));
-    }
-}
-
-/// The last layer that has an aim, or else the last that zooms.
-fn main_layer(scene: &Scene) -> Option<&Layer> {
-    let zooming = || scene.layers.iter().filter(|layer| layer.pane.is_some());
-    zooming().rfind(|layer| layer.aim.is_some()).or_else(|| zooming().next_back())
 }

@@ -8,7 +8,7 @@ use super::sizes::{Radius, Space, Weight};
 use super::theme::Theme;
 use super::{
     Actor, Clock, Groups, Half, Highlight, Hit, Layer, Medium, Pane, PaneId, Pick, Region, Scene,
-    Shape, Tie, ViewState,
+    Shape, ViewState,
 };
 use crate::present::explain::Jump;
 use kurbo::{Point, Rect, Size, Vec2};
@@ -174,10 +174,5 @@ impl<'a> SceneBuilder<'a> {
     /// Shapes to paint while any of some groups is lit.
     pub fn highlight(&mut self, of: Groups, shapes: impl IntoIterator<Item = Shape>) {
         self.layer.highlights.push(Highlight { of, shapes: shapes.into_iter().collect() });
-    }
-
-    /// Makes pointing at any of `from` light all of `to` as well.
-    pub fn tie(&mut self, from: Vec<Groups>, to: Vec<Groups>) {
-        self.layer.ties.push(Tie { from, to });
     }
 }

@@ -18,9 +18,10 @@ pub(super) use close_up::close_up;
 pub(super) use diagram::diagram;
 pub(super) use row::ShownRow;
 
-use super::layout::Width;
+use super::layout::{Width, text};
+use super::sizes::TextSize;
 use super::view::{Part, Picture, View};
-use super::{Panel, Subject, plan};
+use super::{Panel, Subject};
 use crate::present::explain::captions;
 
 pub struct Network;
@@ -32,7 +33,9 @@ impl View for Network {
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         let Some(row) = ShownRow::of(subject) else {
-            return Picture::whole(captions::plan::whole(subject.whole), plan::diagram(subject));
+            let quiet = subject.medium.theme.quiet(TextSize::BODY);
+            let why_not = text(captions::plan::idle(subject.study), quiet);
+            return Picture::whole(captions::plan::whole(subject.whole), why_not);
         };
         let overview = if row.has_few_wires() { wires::wires(&row) } else { funnel::titled(&row) };
         let mut details = Vec::new();
