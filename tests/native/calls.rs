@@ -11,7 +11,7 @@ use json::{Value, json};
 use tilescope::internals::advise::findings;
 use tilescope::internals::check::check;
 use tilescope::internals::cost::{Part, START};
-use tilescope::internals::draw::{Company, ViewKind, ViewState, screen};
+use tilescope::internals::draw::{Alternatives, ViewKind, ViewState, screen};
 use tilescope::internals::explain::{self, Starved};
 use tilescope::internals::export::Format;
 use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
@@ -436,9 +436,9 @@ fn no_example_overflows_but_the_one_that_is_meant_to_fail() {
 #[test]
 fn the_lanes_state_what_costs_most() {
     let headline = |study: &Study| {
-        let look =
+        let state =
             ViewState { view: ViewKind::Groups, size: [1280.0, 440.0], ..Default::default() };
-        screen(study, Company::default(), &look).caption.headline
+        screen(study, Alternatives::default(), &state).caption.headline
     };
     let norms = planned(&example("bert-norms"));
     assert_eq!(headline(&norms), "The largest matrices get one worker of six");
@@ -451,9 +451,9 @@ fn the_clock_under_one_group_reaches_every_step_in_order() {
     for study in [one_by_one(&together), together] {
         for operation in [0, 1, 15].map(OperationIndex) {
             let size = [1280.0, 640.0];
-            let look =
+            let state =
                 ViewState { view: ViewKind::Partials, operation, size, ..Default::default() };
-            let steps = screen(&study, Company::default(), &look).clock.unwrap().steps;
+            let steps = screen(&study, Alternatives::default(), &state).clock.unwrap().steps;
             assert_eq!(steps.len(), study.last_step().0);
             assert!(steps.iter().map(|step| step.start).is_sorted());
         }

@@ -9,7 +9,7 @@ use json::json;
 use tilescope::internals::advise::{Axis, sweep};
 use tilescope::internals::draw::theme::Theme;
 use tilescope::internals::draw::{
-    Colour, Colouring, Company, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
+    Alternatives, Colour, Colouring, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
     ViewState, screen,
 };
 use tilescope::internals::index::{SeenIndex, StepNumber};
@@ -22,7 +22,7 @@ fn look(view: ViewKind, step: usize) -> ViewState {
 }
 
 fn drawn(study: &Study, view: ViewKind, step: usize) -> Scene {
-    screen(study, Company::default(), &look(view, step))
+    screen(study, Alternatives::default(), &look(view, step))
 }
 
 fn hits(scene: &Scene) -> impl Iterator<Item = &Hit> {
@@ -123,7 +123,7 @@ fn a_coarse_mapping_keeps_its_blocks() {
 fn a_chosen_quantity_names_the_tile_that_has_most() {
     let study = planned(&example("gpt2-squares"));
     let state = ViewState { colouring: Colouring::Work, ..look(ViewKind::Chip, 2) };
-    let scene = screen(&study, Company::default(), &state);
+    let scene = screen(&study, Alternatives::default(), &state);
     let slowest = study.cost.step(StepNumber(2)).unwrap().slowest;
     assert!(scene.caption.why.starts_with(&format!("That is ≈196 cycles on {slowest},")));
     assert!(texts(&scene).iter().any(|text| text.starts_with(&format!("{slowest}:"))));
@@ -135,10 +135,10 @@ fn a_camera_shows_the_same_tiles_in_a_window_of_any_size() {
     let mut state =
         ViewState { selection: Some(Selection::Tile(Tile::new(700))), ..look(ViewKind::Chip, 1) };
     for _ in 0..4 {
-        state.steer(&screen(&study, Company::default(), &state), 0.0, 0.0, 1.6);
+        state.steer(&screen(&study, Alternatives::default(), &state), 0.0, 0.0, 1.6);
     }
     let corners = |size| {
-        let scene = screen(&study, Company::default(), &ViewState { size, ..state.clone() });
+        let scene = screen(&study, Alternatives::default(), &ViewState { size, ..state.clone() });
         let pane = layer(&scene, PaneId::Tiles);
         let (rect, region) = (pane.pane.unwrap().rect, &pane.regions[0]);
         let pitch = region.rect.width() / region.columns as f64;
@@ -154,9 +154,9 @@ fn zooming_in_on_a_whole_chip_shows_a_tile_s_values() {
     let study = simulated(planned(&example("batch-norm-nhwc")));
     let mut state = look(ViewKind::Chip, 3);
     for _ in 0..8 {
-        state.steer(&screen(&study, Company::default(), &state), 0.0, 0.0, 1.6);
+        state.steer(&screen(&study, Alternatives::default(), &state), 0.0, 0.0, 1.6);
     }
-    let scene = screen(&study, Company::default(), &state);
+    let scene = screen(&study, Alternatives::default(), &state);
     assert!(hits(&scene).any(|hit| hit.tip.contains("on tile 1080 = ")));
 }
 
@@ -194,7 +194,7 @@ fn a_timeline_tip_parts_a_tiles_time_from_its_steps() {
 #[test]
 fn like_tiles_share_a_row() {
     let grouped = ViewState { group_tiles: true, ..look(ViewKind::Timeline, 0) };
-    let scene = screen(&planned(&example("two-stage")), Company::default(), &grouped);
+    let scene = screen(&planned(&example("two-stage")), Alternatives::default(), &grouped);
     let names = texts(&scene);
     assert!(names.contains(&"tile 0") && names.contains(&"tiles 1–3"));
 }
@@ -251,7 +251,7 @@ fn a_sweep_is_readable_and_each_point_can_be_opened() {
     for size in [[1208.0, 690.0], [390.0, 520.0]] {
         let scene = screen(
             &study,
-            Company { pinned: None, sweep: Some(&swept) },
+            Alternatives { pinned: None, sweep: Some(&swept) },
             &ViewState { size, ..look(ViewKind::Sweep, 0) },
         );
         assert_eq!(text_faults(&scene), [""; 0]);

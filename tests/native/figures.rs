@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tilescope::internals::draw::theme::Theme;
 use tilescope::internals::draw::{
-    Company, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
+    Alternatives, Palette, Paper, Scene, Shape, ViewKind, ViewState, animated_figure, figure, pace,
     screen,
 };
 use tilescope::internals::index::StepNumber;
@@ -23,8 +23,8 @@ fn paper(width: &str, is_bare: bool) -> Paper {
 }
 
 fn at_end(study: &Study, view: ViewKind, paper: &Paper) -> Scene {
-    let look = ViewState { view, step: study.last_step(), ..ViewState::default() };
-    figure(study, Company::default(), &look, paper)
+    let state = ViewState { view, step: study.last_step(), ..ViewState::default() };
+    figure(study, Alternatives::default(), &state, paper)
 }
 
 fn shapes(scene: &Scene) -> impl Iterator<Item = &Shape> {
@@ -130,7 +130,7 @@ fn figures_for_one_column_are_short() {
     let cards = at_end(&small, ViewKind::Chip, &paper);
     assert!(inches_high(&cards, &paper) < 4.0 && words(&cards).contains("input 3 5 7 8 3 2 8 2"));
     let state = ViewState { view: ViewKind::Partials, step: StepNumber(2), ..ViewState::default() };
-    let compared = figure(&nhwc, Company { pinned: Some(&nchw), sweep: None }, &state, &paper);
+    let compared = figure(&nhwc, Alternatives { pinned: Some(&nchw), sweep: None }, &state, &paper);
     assert!(inches_high(&compared, &paper) < 7.0, "{}", inches_high(&compared, &paper));
 }
 
@@ -190,8 +190,8 @@ fn a_comparison_says_when_its_inputs_differ() {
     reseeded["reduce"]["input"]["seed"] = 99.into();
     let b = simulated(planned(&reseeded));
     for (pinned, is_bare) in [&a, &b].into_iter().cartesian_product([false, true]) {
-        let company = Company { pinned: Some(pinned), sweep: None };
-        let scene = figure(&b, company, &ViewState::default(), &paper("9in", is_bare));
+        let alternatives = Alternatives { pinned: Some(pinned), sweep: None };
+        let scene = figure(&b, alternatives, &ViewState::default(), &paper("9in", is_bare));
         assert_eq!(words(&scene).contains("input values differ"), std::ptr::eq(pinned, &a));
     }
 }
@@ -299,9 +299,9 @@ fn every_frame_of_an_animation_has_one_size_and_its_whole_caption() {
         let study = simulated(planned(&example(name)));
         let paper = Paper { palette: Palette::Dark, ..paper("500px", true) };
         let size_at = |step| {
-            let look = ViewState { view, step, ..ViewState::default() };
-            let scene = animated_figure(&study, Company::default(), &look, &paper);
-            let caption = screen(&study, Company::default(), &look).caption;
+            let state = ViewState { view, step, ..ViewState::default() };
+            let scene = animated_figure(&study, Alternatives::default(), &state, &paper);
+            let caption = screen(&study, Alternatives::default(), &state).caption;
             assert!(words(&scene).contains(&caption.headline), "{name}, step {step}");
             scene.size
         };

@@ -9,7 +9,7 @@ use kurbo::Point;
 use std::collections::BTreeSet;
 use tilescope::internals::advise::{Axis, findings, sweep};
 use tilescope::internals::check::check;
-use tilescope::internals::draw::{Company, Scene, Shape, ViewKind, ViewState, screen};
+use tilescope::internals::draw::{Alternatives, Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::internals::explain::narrate;
 use tilescope::internals::export::Format;
 use tilescope::internals::index::OperationIndex;
@@ -150,7 +150,7 @@ fn sweeps_and_advice_count_tiles_per_ipu() {
 fn scene_of(study: &Study, view: ViewKind, step: StepNumber) -> Scene {
     screen(
         study,
-        Company::default(),
+        Alternatives::default(),
         &ViewState { view, step, size: [1100.0, 640.0], ..ViewState::default() },
     )
 }
@@ -164,8 +164,8 @@ fn no_text_overlaps_on_any_number_of_ipus() {
     for (name, ipus, tiles) in small.into_iter().flatten().chain(large) {
         let study = simulated(planned(&on(example(name), ipus, tiles)));
         for view in views {
-            let look = ViewState { view, ..ViewState::default() };
-            assert_readable(&format!("{name} on {ipus} IPUs of {tiles}"), &study, &look);
+            let state = ViewState { view, ..ViewState::default() };
+            assert_readable(&format!("{name} on {ipus} IPUs of {tiles}"), &study, &state);
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::support::{example, planned, simulated};
 use itertools::Itertools;
 use json::json;
 use tilescope::internals::draw::{
-    Colour, Company, Panel, Paper, Scene, Shape, ViewKind, ViewState, figure, screen,
+    Alternatives, Colour, Panel, Paper, Scene, Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::index::{BatchRow, SeenIndex, StepNumber};
 use tilescope::internals::study::{Selection, Study};
@@ -17,7 +17,7 @@ fn look(step: usize) -> ViewState {
 }
 
 fn draw(study: &Study, look: &ViewState) -> Scene {
-    screen(study, Company::default(), look)
+    screen(study, Alternatives::default(), look)
 }
 
 fn of_keys(data: &[f64], k: usize) -> Study {
@@ -151,7 +151,7 @@ fn with_all_else_left_out_a_figure_is_the_black_textbook_network() {
     let study = simulated(planned(&example("sort-8")));
     let omits = "legend,reasons,path".parse().unwrap();
     let paper = Paper { is_bare: true, omits, ..Paper::default() };
-    let scene = figure(&study, Company::default(), &look(12), &paper);
+    let scene = figure(&study, Alternatives::default(), &look(12), &paper);
     let mut colours = Vec::<Colour>::new();
     for shape in shapes(&scene) {
         match shape {

@@ -10,7 +10,7 @@ use kurbo::Point;
 use proptest::prelude::*;
 use std::collections::HashMap;
 use tilescope::internals::draw::{
-    Company, Length, Panel, Paper, Pick, Scene, Shape, ViewKind, ViewState, figure, screen,
+    Alternatives, Length, Panel, Paper, Pick, Scene, Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::explain;
 use tilescope::internals::export::Format;
@@ -35,7 +35,7 @@ fn any_fold() -> impl Strategy<Value = json::Value> {
     prop_oneof![2 => reduction(), 1 => convolution()]
 }
 
-fn look_at(step: usize) -> ViewState {
+fn state_at(step: usize) -> ViewState {
     let step = StepNumber(step);
     ViewState { view: ViewKind::Partials, step, size: DESKTOP, ..ViewState::default() }
 }
@@ -55,8 +55,8 @@ fn placed_texts(scene: &Scene) -> Vec<(Point, String)> {
 }
 
 /// The caption, and all the text of the picture.
-fn texts(study: &Study, look: &ViewState) -> Vec<String> {
-    let scene = screen(study, Company::default(), look);
+fn texts(study: &Study, state: &ViewState) -> Vec<String> {
+    let scene = screen(study, Alternatives::default(), state);
     let drawn = placed_texts(&scene).into_iter().map(|(_, text)| text);
     drawn.chain([scene.caption.headline, scene.caption.why.to_string()]).collect()
 }
@@ -188,7 +188,7 @@ fn the_workers_split_is_the_plan_s() {
 #[test]
 fn the_picture_alone_gives_depths_senders_a_value_and_where_it_goes() {
     let study = simulated(planned(&example("batch-norm-nhwc")));
-    let texts = texts(&study, &look_at(2));
+    let texts = texts(&study, &state_at(2));
     for words in [
         "1,465 partial sums are sent in groups of up to 17",
         "87",
@@ -207,7 +207,7 @@ fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
     for name in ["batch-norm-nhwc", "gpt2-squares", "long-rows", "resnet"] {
         let study = simulated(planned(&example(name)));
         for step in 0..=study.last_step().0 {
-            let scene = screen(&study, Company::default(), &look_at(step));
+            let scene = screen(&study, Alternatives::default(), &state_at(step));
             let phrases = scene.caption.why.phrases();
             let value = phrases.iter().find(|phrase| phrase.jump.is_some()).unwrap().words;
             let digits = value.trim_start_matches(['≈', '\u{a0}']);
@@ -219,7 +219,7 @@ fn the_value_that_the_caption_names_is_in_the_close_up_at_every_step() {
 
 #[test]
 fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
-    let texts = texts(&planned(&example("gpt2-squares")), &look_at(2));
+    let texts = texts(&planned(&example("gpt2-squares")), &state_at(2));
     assert_says(&texts, "12 senders");
     assert_says(&texts, "84 senders of");
 }
@@ -229,7 +229,7 @@ fn where_outputs_differ_the_counts_are_those_of_the_followed_output() {
     let study = planned(&example("softmax"));
     for (output, rows, partials) in [(0, "of up to 23", "16"), (3, "72", "5")] {
         let state =
-            ViewState { selection: Some(Selection::Output(SeenIndex(output))), ..look_at(2) };
+            ViewState { selection: Some(Selection::Output(SeenIndex(output))), ..state_at(2) };
         let texts = texts(&study, &state);
         let headline =
             texts.iter().find(|text| text.starts_with(&format!("Output {output}'s"))).unwrap();
@@ -241,7 +241,7 @@ fn where_outputs_differ_the_counts_are_those_of_the_followed_output() {
 fn the_clock_has_a_place_and_a_name_for_every_step() {
     for_all(100, any_fold(), |scenario| {
         let study = planned(&scenario);
-        let Some(clock) = screen(&study, Company::default(), &look_at(1)).clock else {
+        let Some(clock) = screen(&study, Alternatives::default(), &state_at(1)).clock else {
             return assert!(funnel_of(&study).stages.is_empty());
         };
         assert_eq!([clock.steps.len(), clock.labels.len()], [study.last_step().0; 2]);
@@ -252,15 +252,15 @@ fn the_clock_has_a_place_and_a_name_for_every_step() {
 #[test]
 fn a_part_that_has_no_room_can_be_asked_for() {
     let study = planned(&example("batch-norm-nhwc"));
-    let low = ViewState { size: [390.0, 300.0], ..look_at(2) };
-    let scene = screen(&study, Company::default(), &low);
+    let low = ViewState { size: [390.0, 300.0], ..state_at(2) };
+    let scene = screen(&study, Alternatives::default(), &low);
     assert!(scene.is_cramped);
     assert_eq!(scene.panels, [Panel::Plan, Panel::Chip, Panel::CloseUp]);
     for (panel, words) in scene.panels.into_iter().zip(["12,544", "17 senders", "Tile 1080"]) {
         assert_says(&texts(&study, &ViewState { panel: Some(panel), ..low.clone() }), words);
     }
-    let laptop = ViewState { size: [1280.0, 400.0], ..look_at(2) };
-    assert!(!screen(&study, Company::default(), &laptop).is_cramped);
+    let laptop = ViewState { size: [1280.0, 400.0], ..state_at(2) };
+    assert!(!screen(&study, Alternatives::default(), &laptop).is_cramped);
 }
 
 #[test]
@@ -272,8 +272,8 @@ fn any_cell_can_be_selected_at_any_size() {
         let (var, tile, offset) = cell;
         let cell = Cell { var: VarId(var), tile: Tile::new(tile), offset: ShardOffset(offset) };
         let selection = Some(Selection::Cell(cell));
-        let look = ViewState { selection, size, ..look_at(step) };
-        let scene = screen(&study, Company::default(), &look).frozen_at(0.5);
+        let state = ViewState { selection, size, ..state_at(step) };
+        let scene = screen(&study, Alternatives::default(), &state).frozen_at(0.5);
         let svg = tilescope::internals::export::svg(&scene, Length::pixels(1.0), "");
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
     });
@@ -287,7 +287,7 @@ fn no_result_shows_before_the_step_that_writes_it() {
         "reduce": {"input": input, "dims": [0], "op": "add"}});
     let study = simulated(planned(&scenario));
     for step in 0..=study.last_step().0 {
-        let texts = texts(&study, &look_at(step));
+        let texts = texts(&study, &state_at(step));
         assert_says(&texts, "305");
         assert_eq!(
             texts.iter().any(|text| text.contains("1,015")),
@@ -299,7 +299,7 @@ fn no_result_shows_before_the_step_that_writes_it() {
 #[test]
 fn a_clicked_piece_opens_in_the_close_up_and_lights_its_tile() {
     let study = planned(&example("batch-norm-nhwc"));
-    let scene = screen(&study, Company::default(), &look_at(4));
+    let scene = screen(&study, Alternatives::default(), &state_at(4));
     let tile = funnel_of(&study).stages[2].pieces[7].tile;
     let selection = Selection::Tile(tile);
     let mut hits = scene.layers.iter().flat_map(|layer| &layer.hits);
@@ -309,18 +309,18 @@ fn a_clicked_piece_opens_in_the_close_up_and_lights_its_tile() {
     let lights_the_chip = pointed.lit.iter().any(|lit| scene.layers[lit.layer].pane.is_some());
     assert!(lights_the_chip);
 
-    let look = ViewState { selection: Some(selection), ..look_at(4) };
-    assert_says(&texts(&study, &look), &format!("Tile {}", tile.index()));
+    let state = ViewState { selection: Some(selection), ..state_at(4) };
+    assert_says(&texts(&study, &state), &format!("Tile {}", tile.index()));
 }
 
 #[test]
 fn the_close_up_follows_a_selected_output_and_leads_to_the_step_s_slowest_tile() {
     let study = planned(&example("resnet"));
-    let look = ViewState { selection: Some(Selection::Output(SeenIndex(4000))), ..look_at(2) };
-    assert_says(&texts(&study, &look), "output 4000");
+    let state = ViewState { selection: Some(Selection::Output(SeenIndex(4000))), ..state_at(2) };
+    assert_says(&texts(&study, &state), "output 4000");
 
     let study = planned(&example("long-rows"));
-    let scene = screen(&study, Company::default(), &look_at(3));
+    let scene = screen(&study, Alternatives::default(), &state_at(3));
     let (link, _) =
         placed_texts(&scene).into_iter().find(|(_, it)| it.contains("slowest")).unwrap();
     let slowest = explain::narrate(&study, StepNumber(3)).slowest.unwrap();
@@ -334,7 +334,7 @@ fn a_plan_too_fine_to_cut_keeps_its_depths_and_its_close_up() {
     let study =
         planned(&json!({"version": 1, "reduce": {"input": input, "dims": [0], "op": "add"}}));
     assert!(!funnel_of(&study).stages[0].is_cut);
-    let texts = texts(&study, &look_at(1));
+    let texts = texts(&study, &state_at(1));
     assert_says(&texts, "700 values");
     assert_says(&texts, "Follow the blue value");
 }
@@ -343,8 +343,8 @@ fn a_plan_too_fine_to_cut_keeps_its_depths_and_its_close_up() {
 fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
     for name in ["batch-norm-nhwc", "resnet", "gpt2-top-50"] {
         let study = planned(&example(name));
-        let look = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
-        let scene = figure(&study, Company::default(), &look, &Paper::default());
+        let state = ViewState { view: ViewKind::Dataflow, ..ViewState::default() };
+        let scene = figure(&study, Alternatives::default(), &state, &Paper::default());
         let words = placed_texts(&scene).into_iter().map(|(_, text)| text).join(" ");
         for phase in study.only().routine.phases() {
             let reason = explain::stage_reason(&study.only().routine, phase.start);
@@ -355,8 +355,8 @@ fn the_plan_diagram_gives_every_stage_s_reason_and_no_present_step() {
             scene,
             figure(
                 &study,
-                Company::default(),
-                &ViewState { step: StepNumber(2), ..look },
+                Alternatives::default(),
+                &ViewState { step: StepNumber(2), ..state },
                 &Paper::default()
             )
         );
@@ -385,11 +385,13 @@ fn its_text_is_readable_with_a_selection_in_a_comparison_and_in_a_storyboard() {
         let study = simulated(planned(&example(name)));
         let selections = [Selection::Input(SeenIndex(3)), Selection::Tile(Tile::new(2))];
         for selection in selections.map(Some) {
-            assert_readable(name, &study, &ViewState { selection, ..look_at(0) });
+            assert_readable(name, &study, &ViewState { selection, ..state_at(0) });
         }
         let storyboard = ViewState { view: ViewKind::Storyboard, ..ViewState::default() };
-        let compared = screen(&study, Company { pinned: Some(&study), sweep: None }, &look_at(2));
-        for scene in [compared, figure(&study, Company::default(), &storyboard, &Paper::default())]
+        let compared =
+            screen(&study, Alternatives { pinned: Some(&study), sweep: None }, &state_at(2));
+        for scene in
+            [compared, figure(&study, Alternatives::default(), &storyboard, &Paper::default())]
         {
             assert_eq!(text_faults(&scene), [""; 0], "{name}");
         }

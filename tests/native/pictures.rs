@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use tilescope::internals::draw::builder::SceneBuilder;
 use tilescope::internals::draw::geometry::RectExt;
 use tilescope::internals::draw::{
-    Camera, Cameras, Colouring, Company, Half, Length, Medium, Pane, PaneId, Panel, Paper, Scene,
-    Shape, ViewKind, ViewState, figure, screen,
+    Alternatives, Camera, Cameras, Colouring, Half, Length, Medium, Pane, PaneId, Panel, Paper,
+    Scene, Shape, ViewKind, ViewState, figure, screen,
 };
 use tilescope::internals::explain;
 use tilescope::internals::export::{Export, Format, Material};
@@ -21,8 +21,8 @@ use tilescope::internals::scenario::examples;
 use tilescope::internals::study::{Selection, Study};
 
 pub fn exported(study: &Study, export: impl Into<Export>) -> String {
-    let (data, company) = (&Default::default(), Company::default());
-    let material = Material { study, data, company, operation: OperationIndex(0) };
+    let (data, alternatives) = (&Default::default(), Alternatives::default());
+    let material = Material { study, data, alternatives, operation: OperationIndex(0) };
     let file = export.into().file(&material, &mut |_| panic!("it is not text"), &mut |_| {});
     String::from_utf8(file.unwrap().contents).unwrap()
 }
@@ -66,9 +66,12 @@ pub fn assert_readable(name: &str, study: &Study, look: &ViewState) {
     for step in steps.into_iter().unique() {
         let at = |size| ViewState { step, size, ..look.clone() };
         let scenes = [
-            ("on a desktop", screen(study, Company::default(), &at(DESKTOP))),
-            ("on a phone", screen(study, Company::default(), &at(PHONE))),
-            ("in a figure", figure(study, Company::default(), &at(DESKTOP), &Paper::default())),
+            ("on a desktop", screen(study, Alternatives::default(), &at(DESKTOP))),
+            ("on a phone", screen(study, Alternatives::default(), &at(PHONE))),
+            (
+                "in a figure",
+                figure(study, Alternatives::default(), &at(DESKTOP), &Paper::default()),
+            ),
         ];
         for (place, scene) in scenes {
             let faults = text_faults(&scene).into_iter().take(12).join("\n");
@@ -158,9 +161,9 @@ fn zooming_in_heads_for_the_selected_tile() {
     let selection = Some(Selection::Tile(Tile::new(589)));
     let mut look = ViewState { size: DESKTOP, selection, ..ViewState::default() };
     for _ in 0..8 {
-        look.steer(&screen(&study, Company::default(), &look), 0.0, 0.0, 1.6);
+        look.steer(&screen(&study, Alternatives::default(), &look), 0.0, 0.0, 1.6);
     }
-    let scene = screen(&study, Company::default(), &look);
+    let scene = screen(&study, Alternatives::default(), &look);
     let mut panes = scene.layers.iter().filter_map(|layer| layer.pane);
     let tiles = panes.find(|pane| pane.id == PaneId::Tiles).unwrap();
     assert!(tiles.is_zoomed());
@@ -172,7 +175,7 @@ fn zooming_in_heads_for_the_selected_tile() {
 fn compared_panes_know_which_plan_they_show() {
     let study = planned(&example("two-stage"));
     let look = ViewState { size: DESKTOP, panel: Some(Panel::Tensors), ..ViewState::default() };
-    let scene = screen(&study, Company { pinned: Some(&study), sweep: None }, &look);
+    let scene = screen(&study, Alternatives { pinned: Some(&study), sweep: None }, &look);
     let panes = scene.layers.iter().filter_map(|layer| Some((layer.half, layer.pane?)));
     let is_left = |(half, pane): (Half, Pane)| (half, pane.rect.x1 < scene.size.width / 2.0);
     assert_eq!(
@@ -215,7 +218,7 @@ fn any_view_of_any_scenario_is_drawn_with_finite_shapes() {
     for_all(600, (any_scenario(), any::<bool>(), look()), |(scenario, with_values, look)| {
         let study = if with_values { simulated(planned(&scenario)) } else { planned(&scenario) };
         let svg = tilescope::internals::export::svg(
-            &screen(&study, Company::default(), &look),
+            &screen(&study, Alternatives::default(), &look),
             Length::pixels(1.0),
             "",
         );

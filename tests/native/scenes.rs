@@ -5,7 +5,7 @@
 
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::internals::draw::{Company, Length, ViewKind, ViewState, screen};
+use tilescope::internals::draw::{Alternatives, Length, ViewKind, ViewState, screen};
 use tilescope::internals::export::svg;
 use tilescope::internals::index::StepNumber;
 
@@ -28,7 +28,7 @@ fn assert_scenes(name: &str, scenario: &Value, views: &[(ViewKind, &[usize])]) {
         let on_phone = steps.last().map(|&step| (PHONE, step));
         for ((device, size), step) in on_desktop.chain(on_phone) {
             let state = ViewState { view, size, step: StepNumber(step), ..ViewState::default() };
-            let scene = screen(&study, Company::default(), &state).frozen_at(PART_WAY);
+            let scene = screen(&study, Alternatives::default(), &state).frozen_at(PART_WAY);
             let file = format!("{name}-{view}-{step}-{device}.svg");
             insta::assert_binary_snapshot!(&file, svg(&scene, Length::pixels(1.0), name).into());
         }

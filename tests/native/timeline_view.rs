@@ -5,13 +5,13 @@ use crate::pictures::text_faults;
 use crate::support::{example, planned};
 use json::json;
 use tilescope::internals::cost::Activity;
-use tilescope::internals::draw::{Company, Scene, Shape, ViewKind, ViewState, screen};
+use tilescope::internals::draw::{Alternatives, Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::study::Study;
 
 fn draw(study: &Study, view: ViewKind, step: StepNumber) -> Scene {
     let look = ViewState { view, step, size: [1280.0, 440.0], ..ViewState::default() };
-    screen(study, Company::default(), &look)
+    screen(study, Alternatives::default(), &look)
 }
 
 #[test]

@@ -172,7 +172,7 @@ impl Options {
         let view = picture.view(chosen, kind)?;
         let view = view.unwrap_or_else(|| ViewKind::first_for(&study.workload, operation));
         let step = picture.step(view, study.last_step())?;
-        figure.look = ViewState { view, step, operation, ..ViewState::default() };
+        figure.state = ViewState { view, step, operation, ..ViewState::default() };
         if view != ViewKind::Dataflow && study.too_large().is_none() {
             loaded.simulate()?;
         }
@@ -193,8 +193,8 @@ impl Picture {
             omits: self.without.unwrap_or_default(),
         };
         let view = self.view(chosen, kind)?.unwrap_or(ViewKind::Chip);
-        let look = ViewState { view, ..ViewState::default() };
-        let figure = Figure { look, paper, kind, dpi: self.dpi, steps: self.steps.clone() };
+        let state = ViewState { view, ..ViewState::default() };
+        let figure = Figure { state, paper, kind, dpi: self.dpi, steps: self.steps.clone() };
         figure.validate().map_err(as_option)?;
         Ok(figure)
     }

@@ -8,7 +8,7 @@ use crate::core::problem::{Problem, Result};
 use crate::core::scenario::{Dataset, Files, Side, decode_text, limits};
 use crate::core::study::Study;
 use crate::core::words::printable;
-use crate::present::draw::Company;
+use crate::present::draw::Alternatives;
 use crate::present::explain;
 use crate::present::export::{Export, Material};
 use crate::present::import::{self, File, Reading};
@@ -38,7 +38,8 @@ impl Loaded {
 
     pub fn export(&self, export: &Export) -> Result<Vec<u8>> {
         let Self { study, data, operation } = self;
-        let material = Material { study, data, company: Company::default(), operation: *operation };
+        let material =
+            Material { study, data, alternatives: Alternatives::default(), operation: *operation };
         let mut renderer = Renderer::default();
         let mut render = |job| renderer.render(job);
         Ok(export.file(&material, &mut render, &mut progress::reporter())?.contents)

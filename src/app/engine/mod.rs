@@ -23,7 +23,7 @@ use crate::core::program::{Goal, Group};
 use crate::core::scenario::{Dataset, Files, Workload};
 use crate::core::study::Study;
 use crate::present::advise::{self, News, Sweep};
-use crate::present::draw::{Company, ViewState};
+use crate::present::draw::{Alternatives, ViewState};
 use crate::present::export::{
     Export, ExportedFile, Figure, FileKind, Material, scenario_file, with_data,
 };
@@ -89,7 +89,7 @@ impl Engine {
         match request {
             Request::Load { source, with_values, mut wanted } => {
                 let study = self.plan(&source, caller)?;
-                wanted.view.step = wanted.view.step.min(self.company().last_step(&study));
+                wanted.view.step = wanted.view.step.min(self.alternatives().last_step(&study));
                 Ok(self.load(&source, study, with_values, &wanted, caller))
             }
             Request::Pin(source) => self.pin(source.as_ref(), caller),
@@ -98,7 +98,7 @@ impl Engine {
                 Ok(Reply::Done)
             }
             Request::Show(wanted) => {
-                Ok(Reply::Frame(self.shown()?.frame(self.company(), &wanted).into()))
+                Ok(Reply::Frame(self.shown()?.frame(self.alternatives(), &wanted).into()))
             }
             Request::Open { file, expected, reading, keep_as } => {
                 self.open_file(&mut *caller.open(&file)?, expected, &reading, keep_as, caller)
@@ -112,7 +112,7 @@ impl Engine {
                 Ok(deliver(self.save(&source, pinned.as_ref(), caller)?, caller))
             }
             Request::Preview(figure) => {
-                figure.preview(&self.shown()?.study, self.company()).map(Reply::Preview)
+                figure.preview(&self.shown()?.study, self.alternatives()).map(Reply::Preview)
             }
             Request::Screenshot(view) => self.screenshot(view),
             Request::Share { source, pinned, screen } => {
@@ -138,8 +138,8 @@ impl Engine {
         self.shown.as_ref().ok_or_else(no_plan)
     }
 
-    fn company(&self) -> Company<'_> {
-        Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() }
+    fn alternatives(&self) -> Alternatives<'_> {
+        Alternatives { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() }
     }
 
     fn shown_as(&self, source: &Source) -> Option<&Study> {
@@ -172,7 +172,7 @@ impl Engine {
         if let Some(source) = source {
             self.pinned = Some(self.plan_and_simulate(source, caller)?);
         }
-        let outline = self.shown.as_ref().map(|shown| shown.outline(self.company()));
+        let outline = self.shown.as_ref().map(|shown| shown.outline(self.alternatives()));
         Ok(Reply::Pinned(outline.map(Box::new)))
     }
 
@@ -192,8 +192,9 @@ impl Engine {
             let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
                 shown.study.set_awaits_values(true);
-                let outline = shown.outline(self.company()).into();
-                caller.send(Reply::Interim(outline, shown.frame(self.company(), wanted).into()));
+                let outline = shown.outline(self.alternatives()).into();
+                caller
+                    .send(Reply::Interim(outline, shown.frame(self.alternatives(), wanted).into()));
                 shown.study.set_awaits_values(false);
             }
             let simulated = self.data(source, &shown.study.workload, caller).and_then(|data| {
@@ -205,16 +206,16 @@ impl Engine {
             });
             shown.problem = simulated.err();
         }
-        let outline = shown.outline(self.company()).into();
-        let frame = shown.frame(self.company(), wanted).into();
+        let outline = shown.outline(self.alternatives()).into();
+        let frame = shown.frame(self.alternatives(), wanted).into();
         self.shown = Some(shown);
         Reply::Loaded(outline, frame)
     }
 
     fn screenshot(&self, view: ViewState) -> Result<Reply> {
         let study = &self.shown()?.study;
-        let figure = Figure { look: view, kind: FileKind::Png, ..Figure::default() };
-        let scene = figure.still(study, self.company())?;
+        let figure = Figure { state: view, kind: FileKind::Png, ..Figure::default() };
+        let scene = figure.still(study, self.alternatives())?;
         Ok(Reply::Picture { name: figure.file_name(&study.workload), scene })
     }
 
@@ -244,9 +245,10 @@ impl Engine {
             Some(shown) if shown.revision == source.revision => &shown.study,
             _ => &self.plan_and_simulate(source, caller)?,
         };
-        let company = Company { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
+        let alternatives =
+            Alternatives { pinned: self.pinned.as_ref(), sweep: self.sweep.as_ref() };
         let material =
-            Material { study, data: &Files::new(), company, operation: source.operation };
+            Material { study, data: &Files::new(), alternatives, operation: source.operation };
         let mut render = |job| self.render.as_mut().ok_or_else(not_loaded)?(job);
         export.file(&material, &mut render, &mut |fraction| caller.send(Reply::Progress(fraction)))
     }

@@ -6,7 +6,7 @@ use crate::core::problem::Problem;
 use crate::core::program::Goal;
 use crate::core::study::{Focus, Selection, Study};
 use crate::present::advise::{Finding, findings};
-use crate::present::draw::{self, Company, ViewState};
+use crate::present::draw::{self, Alternatives, ViewState};
 use crate::present::explain::{self, Jump, JumpLink, Narration, Section};
 use crate::present::export;
 use crate::present::lessons::teach;
@@ -32,14 +32,14 @@ impl Shown {
         }
     }
 
-    pub fn outline(&self, company: Company) -> Outline {
+    pub fn outline(&self, alternatives: Alternatives) -> Outline {
         let study = &self.study;
         let Study { program, cost, footprint, .. } = study;
         let (memory_detail, _) = explain::memory_verdict(study);
         let label = explain::memory_verdict_briefly(study);
         let worst = footprint.worst;
         let mut steps = step_marks(study);
-        if let Some(pinned) = company.pinned {
+        if let Some(pinned) = alternatives.pinned {
             steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
         }
         Outline {
@@ -60,8 +60,8 @@ impl Shown {
         }
     }
 
-    pub fn frame(&self, company: Company, wanted: &Wanted) -> Frame {
-        let pinned = company.pinned;
+    pub fn frame(&self, alternatives: Alternatives, wanted: &Wanted) -> Frame {
+        let pinned = alternatives.pinned;
         let study = &self.study;
         let part = study.part(wanted.view.operation);
         let member = study.member(wanted.view.operation);
@@ -79,7 +79,7 @@ impl Shown {
             inputs: member.input.range(),
             outputs: member.output.range(),
             has_carried_values: part.routine.outputs.len() > 1,
-            scene: draw::screen(study, company, &view),
+            scene: draw::screen(study, alternatives, &view),
             narration,
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,

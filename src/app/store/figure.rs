@@ -127,7 +127,7 @@ impl FigureDialog {
     }
 
     fn figure(&self, screen: &ViewState) -> Result<Figure> {
-        let look = match self.drawn_subject() {
+        let state = match self.drawn_subject() {
             FigureSubject::Plan => screen.of_whole_plan(ViewKind::Dataflow),
             FigureSubject::View => screen.clone().on_screen_of(&ViewState::default()),
             FigureSubject::Storyboard => screen.of_whole_plan(ViewKind::Storyboard),
@@ -142,7 +142,7 @@ impl FigureDialog {
         };
         let dpi = self.read(FigureField::Dpi, parse_dpi)?;
         let steps = self.read(FigureField::Steps, parse_steps)?;
-        Ok(Figure { look, paper, kind: self.kind, dpi, steps })
+        Ok(Figure { state, paper, kind: self.kind, dpi, steps })
     }
 }
 
@@ -150,7 +150,7 @@ impl Store {
     /// Work opens at step 0, where most views are still blank, so a bare figure of that is of the end.
     fn wanted_figure(&self) -> Result<Figure> {
         let mut figure = self.figure.figure(&self.screen.view)?;
-        let ViewState { view, step, .. } = &mut figure.look;
+        let ViewState { view, step, .. } = &mut figure.state;
         if figure.paper.is_bare && *step == StepNumber::START && *view != ViewKind::Chip {
             *step = self.last_step();
         }

@@ -19,30 +19,31 @@ const HALVES_ABREAST: f64 = 640.0;
 /// In a column, a picture of one step is at most this many times as high as it is wide.
 const COLUMN_ASPECT: f64 = 1.15;
 
-/// What is shown beside a study.
+/// The other plans that a study can be shown against: a pinned one, and the points of a sweep.
 #[derive(Clone, Copy, Default)]
-pub struct Company<'a> {
+pub struct Alternatives<'a> {
     pub pinned: Option<&'a Study>,
     pub sweep: Option<&'a Sweep>,
 }
 
-impl Company<'_> {
+impl Alternatives<'_> {
     /// Compared plans step together, to the end of the longer.
     pub fn last_step(self, study: &Study) -> StepNumber {
         study.last_step().max(self.pinned.map(Study::last_step).unwrap_or_default())
     }
 }
 
-pub fn screen(study: &Study, company: Company, state: &ViewState) -> Scene {
+pub fn screen(study: &Study, alternatives: Alternatives, state: &ViewState) -> Scene {
     let mut medium = Medium::screen(state);
     // The page has one clock, which cannot lie under both of two compared plans.
-    medium.has_clock &= company.pinned.is_none();
+    medium.has_clock &= alternatives.pinned.is_none();
     medium.clock_has_other_steps = state.view.shows_one_group() && study.program.groups.len() > 1;
     let size = state.screen_size();
     let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
     let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);
 
-    let Composed { caption, panels, omits_parts, block } = compose(study, company, state, medium);
+    let Composed { caption, panels, omits_parts, block } =
+        compose(study, alternatives, state, medium);
     let mut builder = SceneBuilder::new(state, medium);
     builder.is_cramped = omits_parts && state.panel.is_none();
     block.place(&mut builder, room);
@@ -61,13 +62,13 @@ pub(super) struct Composed<'a> {
 
 pub(super) fn compose<'a>(
     study: &'a Study,
-    company: Company<'a>,
+    alternatives: Alternatives<'a>,
     state: &'a ViewState,
     mut medium: Medium,
 ) -> Composed<'a> {
     // A sweep is of one plan only.
-    let Some(pinned) = company.pinned.filter(|_| state.view != ViewKind::Sweep) else {
-        return one_plan(study, company.sweep, state, medium, false);
+    let Some(pinned) = alternatives.pinned.filter(|_| state.view != ViewKind::Sweep) else {
+        return one_plan(study, alternatives.sweep, state, medium, false);
     };
     medium.least_time = study.cost.cycles().max(pinned.cost.cycles());
     let in_hand = one_plan(study, None, state, medium, true);

@@ -1,7 +1,7 @@
 //! A view on a page of its own, laid out afresh for the paper that it is to be printed on.
 
 use super::builder::SceneBuilder;
-use super::compose::{Company, compose};
+use super::compose::{Alternatives, compose};
 use super::geometry::RectExt;
 use super::layout::{Block, Height, Span, canvas, column, named, paragraph, text};
 use super::parts::table;
@@ -23,21 +23,26 @@ const ANIMATION_HEIGHT: f64 = 680.0;
 ///
 /// If the paper limits its height, it gives up its reasons, its legend and then the words around it
 /// until it fits. If even that is too little, it is as low as it can be.
-pub fn figure(study: &Study, company: Company, state: &ViewState, paper: &Paper) -> Scene {
-    let usual = if company.pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
+pub fn figure(
+    study: &Study,
+    alternatives: Alternatives,
+    state: &ViewState,
+    paper: &Paper,
+) -> Scene {
+    let usual = if alternatives.pinned.is_some() { COMPARISON_WIDTH } else { FIGURE_WIDTH };
     let width = paper.layout_width().unwrap_or(usual);
-    let is_finished = paper.is_bare && state.step >= company.last_step(study);
+    let is_finished = paper.is_bare && state.step >= alternatives.last_step(study);
     let mut state = on_paper(state, paper);
     if is_finished && state.view == ViewKind::Partials {
         state.view = ViewKind::Dataflow;
     }
-    if company.pinned.is_some() && width < NARROW {
+    if alternatives.pinned.is_some() && width < NARROW {
         // Two whole pictures, one above the other, would be longer than a page.
         state.panel = state.panel.or(Some(Panel::Plan));
     }
     let limit = paper.layout_height().unwrap_or(f64::INFINITY);
     let [first, others @ ..] = paper.ever_barer();
-    let page_on = |paper| Page { study, company, state: &state, paper, width, is_finished };
+    let page_on = |paper| Page { study, alternatives, state: &state, paper, width, is_finished };
     let mut page = page_on(first);
     let mut contents = page.still();
     for paper in others {
@@ -52,11 +57,18 @@ pub fn figure(study: &Study, company: Company, state: &ViewState, paper: &Paper)
 }
 
 /// One step of an animation. Every step has the same size, and a caption even if it is bare.
-pub fn animated_figure(study: &Study, company: Company, state: &ViewState, paper: &Paper) -> Scene {
-    let usual = if company.pinned.is_some() { ANIMATED_COMPARISON_WIDTH } else { ANIMATION_WIDTH };
+pub fn animated_figure(
+    study: &Study,
+    alternatives: Alternatives,
+    state: &ViewState,
+    paper: &Paper,
+) -> Scene {
+    let usual =
+        if alternatives.pinned.is_some() { ANIMATED_COMPARISON_WIDTH } else { ANIMATION_WIDTH };
     let width = paper.layout_width().unwrap_or(usual);
     let state = on_paper(state, paper);
-    let page = Page { study, company, state: &state, paper: *paper, width, is_finished: false };
+    let page =
+        Page { study, alternatives, state: &state, paper: *paper, width, is_finished: false };
     let limit = paper.layout_height().unwrap_or(f64::INFINITY);
     page.draw(&page.animated(), ANIMATION_HEIGHT.min(limit.floor()))
 }
@@ -68,7 +80,7 @@ fn on_paper(state: &ViewState, paper: &Paper) -> ViewState {
 
 struct Page<'a> {
     study: &'a Study,
-    company: Company<'a>,
+    alternatives: Alternatives<'a>,
     state: &'a ViewState,
     paper: Paper,
     width: f64,
@@ -115,7 +127,7 @@ impl<'a> Page<'a> {
     }
 
     fn still(&self) -> Block<'a> {
-        let composed = compose(self.study, self.company, self.state, self.medium());
+        let composed = compose(self.study, self.alternatives, self.state, self.medium());
         let mut blocks = Vec::new();
         if !self.paper.is_bare {
             blocks.push(self.title());
@@ -125,7 +137,7 @@ impl<'a> Page<'a> {
             }
         }
         blocks.push(composed.block);
-        blocks.extend(self.company.pinned.map(|pinned| self.differences(pinned)));
+        blocks.extend(self.alternatives.pinned.map(|pinned| self.differences(pinned)));
         blocks.extend(self.footer());
         column(if self.medium().is_column { Space::TIGHT } else { Space::SMALL }, blocks)
     }
@@ -133,7 +145,7 @@ impl<'a> Page<'a> {
     fn animated(&self) -> Block<'a> {
         /// The width of a long caption on one line.
         const LONG_CAPTION: f64 = 1500.0;
-        let composed = compose(self.study, self.company, self.state, self.medium());
+        let composed = compose(self.study, self.alternatives, self.state, self.medium());
         let caption = self.caption(&composed.caption);
         // Each caption has room for a long one, so that the picture stays put from step to step.
         let (title_size, _) = self.type_sizes();
@@ -163,7 +175,7 @@ impl<'a> Page<'a> {
             lines.push(text(workload.describe(), theme.quiet(sentence_size)));
         }
         // Each half of a comparison has its own totals.
-        if self.company.pinned.is_none() {
+        if self.alternatives.pinned.is_none() {
             lines.push(text(captions::totals(self.study), theme.quiet(sentence_size)));
         }
         named("title", column(0.0, lines))
@@ -174,7 +186,7 @@ impl<'a> Page<'a> {
         let (_, sentence_size) = self.type_sizes();
         let mut headline = caption.headline.clone();
         if !self.state.view.is_timeless() {
-            let last = self.company.last_step(self.study);
+            let last = self.alternatives.last_step(self.study);
             headline = captions::at_step(self.state.step.min(last), last, &headline);
         }
         let mut lines = vec![text(headline, theme.text(sentence_size + 1.0).bold())];
@@ -207,7 +219,7 @@ impl<'a> Page<'a> {
     fn footer(&self) -> Option<Block<'a>> {
         let words = captions::footnote(
             self.study,
-            self.company.pinned,
+            self.alternatives.pinned,
             self.paper.is_bare,
             self.medium().is_column,
         )?;

@@ -43,7 +43,7 @@ mod views;
 
 pub use camera::{Camera, Cameras, Pane, PaneId};
 pub use colour::{Colour, Stroke};
-pub use compose::{Company, screen};
+pub use compose::{Alternatives, screen};
 pub use figure::{animated_figure, figure};
 pub use highlight::{GroupKind, Groups, Highlight, Region};
 pub use medium::Medium;

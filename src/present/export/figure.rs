@@ -6,7 +6,9 @@ use crate::core::named::named;
 use crate::core::problem::{Result, refuse};
 use crate::core::study::Study;
 use crate::core::words::{count, excerpt};
-use crate::present::draw::{self, Company, Length, Paper, Scene, Unit, ViewKind, ViewState, pace};
+use crate::present::draw::{
+    self, Alternatives, Length, Paper, Scene, Unit, ViewKind, ViewState, pace,
+};
 use crate::present::render::{Job, Overlay, Pixels, Render};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -53,7 +55,7 @@ impl FileKind {
 /// What to draw, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
-    pub look: ViewState,
+    pub state: ViewState,
     pub paper: Paper,
     pub kind: FileKind,
     /// Without one, a PNG whose width is not in pixels is fit to print.
@@ -93,21 +95,25 @@ pub fn parse_steps(text: &str) -> std::result::Result<RangeInclusive<StepNumber>
 impl Figure {
     /// Refuses what no plan could make right.
     pub fn validate(&self) -> Result<()> {
-        if self.kind == FileKind::Gif && self.look.view.is_timeless() {
-            refuse!("view", "{} is the same at every step, so it cannot be played", self.look.view);
+        if self.kind == FileKind::Gif && self.state.view.is_timeless() {
+            refuse!(
+                "view",
+                "{} is the same at every step, so it cannot be played",
+                self.state.view
+            );
         }
         self.paper.validate()
     }
 
-    pub fn preview(&self, study: &Study, company: Company) -> Result<Preview> {
+    pub fn preview(&self, study: &Study, alternatives: Alternatives) -> Result<Preview> {
         self.validate()?;
         let mut lasts = None;
         let scene = if self.kind == FileKind::Gif {
-            let steps = self.steps_to_play(study, company)?;
+            let steps = self.steps_to_play(study, alternatives)?;
             lasts = Some(Timing::of(&steps).in_all(&steps));
-            self.frame(study, company, self.look.step.clamp(*steps.start(), *steps.end()))
+            self.frame(study, alternatives, self.state.step.clamp(*steps.start(), *steps.end()))
         } else {
-            self.still(study, company)?
+            self.still(study, alternatives)?
         };
         let pixel = self.paper.pixel();
         Ok(Preview {
@@ -122,33 +128,35 @@ impl Figure {
     pub fn file(
         &self,
         study: &Study,
-        company: Company,
+        alternatives: Alternatives,
         render: &mut Render,
         progress: &mut dyn FnMut(f32),
     ) -> Result<Vec<u8>> {
         self.validate()?;
         match self.kind {
-            FileKind::Svg => Ok(self.svg(study, company)?.into()),
-            FileKind::Pdf => render(Job::Pdf { svg: self.untitled(&self.still(study, company)?) }),
+            FileKind::Svg => Ok(self.svg(study, alternatives)?.into()),
+            FileKind::Pdf => {
+                render(Job::Pdf { svg: self.untitled(&self.still(study, alternatives)?) })
+            }
             FileKind::Png => {
-                let scene = self.still(study, company)?;
+                let scene = self.still(study, alternatives)?;
                 let size = self.pixels(&scene)?;
                 render(Job::Png { svg: self.untitled(&scene), size, dpi: self.resolution() })
             }
-            FileKind::Gif => self.gif(study, company, render, progress),
+            FileKind::Gif => self.gif(study, alternatives, render, progress),
         }
     }
 
-    pub fn svg(&self, study: &Study, company: Company) -> Result<String> {
+    pub fn svg(&self, study: &Study, alternatives: Alternatives) -> Result<String> {
         let title = study.workload.title_or_description();
-        Ok(svg(&self.still(study, company)?, self.paper.pixel(), &title))
+        Ok(svg(&self.still(study, alternatives)?, self.paper.pixel(), &title))
     }
 
     /// The diagrams of the whole plan are of one plan only.
-    pub fn still(&self, study: &Study, company: Company) -> Result<Scene> {
-        let is_alone = matches!(self.look.view, ViewKind::Dataflow | ViewKind::Storyboard);
-        let company = if is_alone { Company::default() } else { company };
-        let scene = draw::figure(study, company, &self.look, &self.paper);
+    pub fn still(&self, study: &Study, alternatives: Alternatives) -> Result<Scene> {
+        let is_alone = matches!(self.state.view, ViewKind::Dataflow | ViewKind::Storyboard);
+        let alternatives = if is_alone { Alternatives::default() } else { alternatives };
+        let scene = draw::figure(study, alternatives, &self.state, &self.paper);
         if let Some(limit) = self.paper.height
             && self.paper.layout_height().is_some_and(|most| scene.size.height > most)
         {
@@ -160,9 +168,9 @@ impl Figure {
         Ok(scene)
     }
 
-    fn frame(&self, study: &Study, company: Company, step: StepNumber) -> Scene {
-        let look = ViewState { step, ..self.look.clone() };
-        draw::animated_figure(study, company, &look, &self.paper)
+    fn frame(&self, study: &Study, alternatives: Alternatives, step: StepNumber) -> Scene {
+        let state = ViewState { step, ..self.state.clone() };
+        draw::animated_figure(study, alternatives, &state, &self.paper)
     }
 
     /// For the renderer, which would want a font for a title that is never seen.
@@ -192,8 +200,12 @@ impl Figure {
         Ok(Pixels { width: width as u32, height: height as u32 })
     }
 
-    fn steps_to_play(&self, study: &Study, company: Company) -> Result<RangeInclusive<StepNumber>> {
-        let last = company.last_step(study);
+    fn steps_to_play(
+        &self,
+        study: &Study,
+        alternatives: Alternatives,
+    ) -> Result<RangeInclusive<StepNumber>> {
+        let last = alternatives.last_step(study);
         let steps = self.steps.clone().unwrap_or(StepNumber::START..=last);
         if *steps.end() > last {
             refuse!("steps", "this plan's steps are 0 to {last}");
@@ -205,16 +217,16 @@ impl Figure {
     fn gif(
         &self,
         study: &Study,
-        company: Company,
+        alternatives: Alternatives,
         render: &mut Render,
         progress: &mut dyn FnMut(f32),
     ) -> Result<Vec<u8>> {
-        let steps = self.steps_to_play(study, company)?;
+        let steps = self.steps_to_play(study, alternatives)?;
         let timing = Timing::of(&steps);
         let all: Vec<_> = StepNumber::each(*steps.start()..*steps.end() + 1).collect();
         for (done, &step) in all.iter().enumerate() {
             progress(done as f32 / all.len() as f32);
-            let scene = self.frame(study, company, step);
+            let scene = self.frame(study, alternatives, step);
             if done == 0 {
                 render(Job::BeginGif(self.pixels(&scene)?))?;
             }

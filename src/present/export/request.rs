@@ -7,7 +7,7 @@ use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{Dataset, Files, Numbers, Workload};
 use crate::core::study::Study;
 use crate::present::advise::{Sweep, SweepPoint};
-use crate::present::draw::{Company, ViewKind, ViewState};
+use crate::present::draw::{Alternatives, ViewKind, ViewState};
 use crate::present::render::Render;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub struct Material<'a> {
     pub study: &'a Study,
     /// The values that a saved scenario includes.
     pub data: &'a Files,
-    pub company: Company<'a>,
+    pub alternatives: Alternatives<'a>,
     pub operation: OperationIndex,
 }
 
@@ -67,7 +67,7 @@ impl From<Figure> for Export {
 impl Export {
     /// A view as SVG, with none of a figure's options.
     pub fn svg(view: ViewState) -> Self {
-        Figure { look: view, ..Figure::default() }.into()
+        Figure { state: view, ..Figure::default() }.into()
     }
 
     pub fn file(
@@ -76,20 +76,23 @@ impl Export {
         render: &mut Render,
         progress: &mut dyn FnMut(f32),
     ) -> Result<ExportedFile> {
-        let &Material { study, company, .. } = material;
+        let &Material { study, alternatives, .. } = material;
         match self {
             Self::Data(format) => Ok(format.named(&study.workload, format.contents(material)?)),
             Self::Figure(figure) => Ok(ExportedFile {
                 name: figure.file_name(&study.workload),
                 media_type: figure.kind.media_type(),
-                contents: figure.file(study, company, render, progress)?,
+                contents: figure.file(study, alternatives, render, progress)?,
             }),
         }
     }
 }
 
 impl Format {
-    fn contents(self, &Material { study, data, company, operation }: &Material) -> Result<Vec<u8>> {
+    fn contents(
+        self,
+        &Material { study, data, alternatives, operation }: &Material,
+    ) -> Result<Vec<u8>> {
         Ok(match self {
             Self::Json => super::json_line(&super::plan_json(study)),
             Self::Dot => super::dot(study).into(),
@@ -99,7 +102,7 @@ impl Format {
             Self::Npy => result(study, operation, 0)?,
             Self::Carried => result(study, operation, 1)?,
             Self::Scenario => super::self_contained(&study.workload, data)?.into(),
-            Self::Sweep => swept_points(company.sweep)?,
+            Self::Sweep => swept_points(alternatives.sweep)?,
         })
     }
 
@@ -140,7 +143,7 @@ pub fn scenario_file(workload: &Workload, data: &Files) -> Result<ExportedFile> 
 
 impl Figure {
     pub fn file_name(&self, workload: &Workload) -> String {
-        let view = self.look.view;
+        let view = self.state.view;
         let subject = if view == ViewKind::Dataflow { "plan" } else { view.name() };
         format!("{}-{subject}.{}", file_stem(workload), self.kind)
     }
