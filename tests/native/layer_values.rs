@@ -83,6 +83,10 @@ fn sampling_ends_in_words() {
     let printed: Value = json::from_slice(&printed).unwrap();
     let labels = printed["outputs"][2]["labels"].as_array().unwrap();
     assert_eq!(labels[..3], [" total", " sum", " number"]);
+
+    let text = String::from_utf8(tilescope("run -", example("gpt2-sampling")).stdout).unwrap();
+    let line = text.lines().find(|line| line.contains(r#"" total""#)).unwrap();
+    assert!(line.contains("0.1822"), "{text}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::files::{self, is_standard, print, print_json, print_prose};
 use super::input::Input;
 use super::session::Loaded;
 use crate::app::store::{Assignment, Document};
-use crate::core::index::SeenIndex;
+use crate::core::index::{OperationIndex, SeenIndex};
 use crate::core::problem::Problem;
 use crate::core::program::Goal;
 use crate::core::scenario::examples::{self, Example};
@@ -101,11 +101,11 @@ pub fn run(input: &Input, output: Option<&Path>, json: bool) -> CommandResult {
     if json && let Some(result) = export::result_json(&loaded.study) {
         return print_json(&result);
     }
-    print_prose(&result_text(&loaded))
+    print_prose(&result_text(&loaded, input.listed_operation(&loaded.study.workload)))
 }
 
-fn result_text(loaded: &Loaded) -> String {
-    let Loaded { ref study, operation, .. } = *loaded;
+fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
+    let study = &loaded.study;
     let mut result = explain::result(study, operation);
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
     result.blocks.extend(outputs.filter(|block| !matches!(block, Block::Links(_))));

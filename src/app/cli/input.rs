@@ -90,6 +90,15 @@ impl Input {
         OperationIndex(self.operation.map_or(0, |number| number - 1))
     }
 
+    /// The operation whose values are listed. Where calls feed each other, that is the last unless
+    /// `--operation` names another.
+    pub fn listed_operation(&self, workload: &Workload) -> OperationIndex {
+        match self.operation {
+            None if workload.is_chained() => OperationIndex(workload.operation_count() - 1),
+            _ => self.operation(),
+        }
+    }
+
     /// Writes a file, unless it is one of those that are read.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> CommandResult {
         files::write(path, bytes, &self.paths().collect::<Vec<_>>())

@@ -75,12 +75,6 @@ impl Document {
         self.workload.origin(self.chosen)
     }
 
-    /// The tensor that opened data goes to: the chosen operation's input, or if that is a result,
-    /// the caller's tensor that it comes from.
-    pub(super) fn origin(&self) -> TensorIndex {
-        self.workload.origin(self.chosen)
-    }
-
     pub fn tensor(&self) -> &Tensor {
         &self.workload[self.input()]
     }

@@ -178,7 +178,7 @@ impl Store {
         let mut resets = Vec::new();
         let opened = self.document().edited(|next| {
             resets =
-                next.open_data(next.origin(), data_name(incoming), file.clone(), shape, element);
+                next.open_data(next.input(), data_name(incoming), file.clone(), shape, element);
             Ok(())
         });
         let next = match opened {
@@ -187,7 +187,7 @@ impl Store {
         };
         self.begin_with_data(next);
         self.restore_pinned_data(data_name(incoming), file);
-        let filled = &self.document().workload[self.document().origin()];
+        let filled = self.document().tensor();
         let (shape, element) = (filled.shape.clone(), filled.element);
         self.notice = Some(Notice::OpenedData { name, shape, element, remarks, resets });
     }
@@ -240,7 +240,7 @@ impl Store {
     fn restore_pinned_data(&mut self, name: &str, file: FileId) {
         let Some(pinned) = self.work.pinned.as_ref().map(|it| &it.document) else { return };
         let tensor = pinned.workload.origin(self.document().chosen);
-        let shape = &self.document().workload[self.document().origin()].shape;
+        let shape = &self.document().tensor().shape;
         if !pinned.data_left_out || pinned.workload[tensor].shape != *shape {
             return;
         }

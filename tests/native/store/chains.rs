@@ -1,6 +1,7 @@
 //! Editing calls whose results feed later ones.
 
 use super::browser::Tab;
+use crate::support::fixture;
 use tilescope::internals::index::OperationIndex;
 use tilescope::internals::scenario::CallEdit;
 use tilescope::internals::store::form::{self, Control, Line};
@@ -108,4 +109,21 @@ fn every_function_and_layer_that_can_be_chosen_gives_a_valid_scenario() {
             assert_eq!(tab.field(id).text.as_ref(), Some(&choice.value));
         }
     }
+}
+
+#[test]
+fn an_archive_fills_each_named_tensor_in_one_step_and_survives_a_restart() {
+    let mut tab = Tab::new();
+    tab.open_file(
+        r#"{"version": 1, "tensors": {"x": {"shape": [2, 2]}, "gain": {"shape": [2]}},
+            "map": {"op": "mul", "inputs": ["x", "gain"]}}"#,
+    );
+    let seeded = tab.result();
+    tab.open_file(fixture("layers/named.npz"));
+    let products = [1.0, 20.0, 300.0, 4.0, 50.0, 600.0];
+    assert_eq!(tab.result(), products);
+    tab.act(Message::Undo);
+    assert_eq!(tab.result(), seeded);
+    tab.act(Message::Redo);
+    assert_eq!(tab.restart().result(), products);
 }
