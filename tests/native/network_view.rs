@@ -165,3 +165,14 @@ fn with_all_else_left_out_a_figure_is_the_black_textbook_network() {
     assert_eq!(colours.into_iter().sorted().dedup().count(), 2, "only ink and paper");
     assert_eq!(texts(&scene).len(), 2 * 8, "the keys as they come in, and as they leave");
 }
+
+#[test]
+fn keys_that_have_labels_are_called_by_them() {
+    let labels = ["cat", " dog", "\n", "owl"];
+    let keys = json!({"shape": [4], "type": "float", "data": [3, 9, 7, 5], "labels": labels});
+    let scenario = json!({"version": 1, "target": {"tiles": 4}, "top_k": {"keys": keys, "k": 1}});
+    let scene = draw(&simulated(planned(&scenario)), &look(4));
+    assert!(scene.caption.why.ends_with("Follow “dog”, the largest, which beats “\\n” on tile 0."));
+    assert!(texts(&scene).contains(&"owl"));
+    assert_eq!(text_faults(&scene), [""; 0]);
+}

@@ -5,7 +5,7 @@ use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::Moment;
-use crate::core::study::{GroupStudy, RowKeys};
+use crate::core::study::{GroupStudy, RowKeys, Study};
 
 pub struct RowNetwork<'a> {
     pub study: &'a GroupStudy,
@@ -17,6 +17,8 @@ pub struct RowNetwork<'a> {
     pub keys: Option<RowKeys<'a>>,
     pub now: Now,
     pub step: StepNumber,
+    /// The study that knows the keys' labels, if those are wanted.
+    labels: Option<&'a Study>,
 }
 
 /// One of the row's keys.
@@ -57,7 +59,21 @@ impl<'a> RowNetwork<'a> {
         let rounds: Vec<_> =
             swaps.map(|(step, swap)| RowRound::new(step, swap, ranking.batch, row)).collect();
         let now = Now::at(step, &rounds)?;
-        Some(Self { study, ranking, row, rounds, keys: study.row_keys(row), now, step })
+        Some(Self {
+            study,
+            ranking,
+            row,
+            rounds,
+            keys: study.row_keys(row),
+            now,
+            step,
+            labels: None,
+        })
+    }
+
+    /// Gives its keys the labels that they have in the study of the whole program.
+    pub fn labelled_by(self, whole: &'a Study) -> Self {
+        Self { labels: Some(whole), ..self }
     }
 
     pub fn this_round(&self) -> &RowRound {
@@ -71,7 +87,9 @@ impl<'a> RowNetwork<'a> {
     /// The key that began at a place, if the plan has values.
     pub fn key(&self, element: Place) -> Option<Key<'a>> {
         let keys = self.keys?;
-        Some(Key { element, index: keys.index_of(element), value: keys.key(element), word: None })
+        let index = keys.index_of(element);
+        let word = self.labels.and_then(|whole| whole.label(self.study.operation().input(), index));
+        Some(Key { element, index, value: keys.key(element), word })
     }
 
     pub fn key_at(&self, moment: Moment, place: Place) -> Option<Key<'a>> {

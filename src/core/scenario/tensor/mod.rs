@@ -89,7 +89,7 @@ named! {
 impl Sample {
     /// The last words of the text that it scores the next token for, if it is such a sample.
     pub fn prompt_ending(self) -> Option<&'static str> {
-        const ENDING: &str = "The slowest core decides how long each round takes, so the programmer tries to spread the";
+        const ENDING: &str = "so the programmer tries to spread the";
         (self == Self::Gpt2Logits).then_some(ENDING)
     }
 

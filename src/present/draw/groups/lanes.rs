@@ -34,7 +34,8 @@ pub fn lanes<'a>(subject: &Subject<'a>, starved: Option<Starved>) -> Block<'a> {
         let most = ((room.height() - around) / LOWEST_LANE) as usize;
         if most > 0 && room.width() > NARROW / 3.0 {
             let shown = window(&subject, most);
-            let height = room.height().min(around + shown.len() as f64 * TALLEST_LANE);
+            let tallest = if room.width() < NARROW { USUAL_LANE } else { TALLEST_LANE };
+            let height = room.height().min(around + shown.len() as f64 * tallest);
             draw(builder, &subject, starved, shown, room.with_height(height));
         }
     };

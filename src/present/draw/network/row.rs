@@ -29,7 +29,7 @@ impl<'a> ShownRow<'a> {
             _ => subject.state.row,
         };
         let step = if subject.medium.marks_step { subject.step } else { last };
-        let network = RowNetwork::new(subject.study, row, step)?;
+        let network = RowNetwork::new(subject.study, row, step)?.labelled_by(subject.whole);
         let hides_outcome = subject.state.hides_outcome && subject.step < last;
         let followed = FollowedKey::new(&network, &subject.focus, hides_outcome);
         Some(Rc::new(Self { subject, network, followed }))

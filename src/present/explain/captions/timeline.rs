@@ -164,7 +164,8 @@ pub fn followed_key(key: Key) -> String {
 }
 
 pub fn is_on(followed: &str, tile: Tile) -> String {
-    format!("{followed} is on {tile}")
+    // The tile's name stays on one line.
+    format!("{followed} is on tile\u{a0}{}", tile.index())
 }
 
 pub fn start_up_tip(study: &Study) -> String {

@@ -37,7 +37,11 @@ pub fn wires<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let count = row.network.ranking.n as f64;
     let (heads, clock) = if row.is_textbook() { (0.0, 0.0) } else { (HEADS, clock_height(medium)) };
     let measure = move |width: f64| {
-        let least = if is_short { 13.0 } else { 7.0 };
+        let least = match width {
+            _ if !is_short => 7.0,
+            ..NARROW => 13.0,
+            _ => 15.0,
+        };
         let best = if width < NARROW || !is_short { 15.0 } else { 26.0 };
         Height::between(least * count, best * count).plus(heads + clock)
     };
