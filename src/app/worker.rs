@@ -8,7 +8,7 @@ use crate::core::problem::{Problem, Result};
 use crate::core::scenario::Dataset;
 use crate::present::export;
 use crate::present::import::File;
-use crate::present::render::{Job, Renderer};
+use crate::present::render::{RenderJob, Renderer};
 use js_sys::{Array, Map, Uint8Array};
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -48,7 +48,7 @@ pub fn render_job(job: &[u8]) -> Vec<u8> {
     postcard::to_allocvec(&outcome).unwrap_throw()
 }
 
-fn send_to_renderer(job: Job) -> Result<Vec<u8>> {
+fn send_to_renderer(job: RenderJob) -> Result<Vec<u8>> {
     let outcome = call_renderer(&postcard::to_allocvec(&job).unwrap_throw());
     postcard::from_bytes(&outcome.ok_or_else(not_loaded)?).unwrap_throw()
 }

@@ -49,6 +49,29 @@ test("the best drop-in for a bias gradient copies it, and gives the same sums", 
   expect(cpp).toMatch(/poplar::program::Copy\(input, copy\)[^]*popops::reduce/);
 });
 
+test("the best drop-in for a softmax takes its cycles, and gives the same probabilities", async ({ app, page }) => {
+  const softmax = { input: { shape: [4, 50257], type: "half" } };
+  await app.open("softmax.json", JSON.stringify({ version: 1, softmax }));
+  const before = halves(await app.export("Result (NumPy)"));
+
+  await app.click("Make it faster");
+  await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0, { timeout: 90_000 });
+  const best = app.side.getByRole("list", { name: /^Drop-in/ });
+  const promised = Number(/→ ([\d,]+) cycles/.exec(await best.innerText())?.[1].replaceAll(",", ""));
+  await app.takeBest(/^Drop-in/);
+  const startUp = 550;
+  await expect(app.headline).toContainText(`≈${(promised + startUp).toLocaleString("en")} cycles`);
+
+  const after = halves(await app.export("Result (NumPy)"));
+  expect(after).toHaveLength(4 * 50257);
+  expect(after.filter((value, at) => !(Math.abs(value - before[at]) <= before[at] / 256 + 1e-7))).toEqual([]);
+
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.click("Code", "Copy C++");
+  const cpp = await page.evaluate(() => navigator.clipboard.readText());
+  expect(cpp).toMatch(/poplar::program::Copy[^]*popops::reduceWithOutput[^]*popops::mulInPlace/);
+});
+
 test("suggestions appear while the search runs, and outlast its being cancelled", async ({ app, page }) => {
   await app.open("embedding.json", sumOverRows([16, 1024, 768]));
   await app.click("Make it faster");

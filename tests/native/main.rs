@@ -21,6 +21,7 @@ mod habits;
 mod inputs;
 mod ipus;
 mod kernels;
+mod layer_advice;
 mod layer_code;
 mod layer_values;
 mod loading;

@@ -28,7 +28,7 @@ use crate::present::export::{
     Export, ExportedFile, Figure, FileKind, Material, scenario_file, with_data,
 };
 use crate::present::import::File;
-use crate::present::render::{Job, Render};
+use crate::present::render::{Render, RenderJob};
 use data::DataCache;
 use show::Shown;
 
@@ -56,7 +56,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn rendering_with(render: impl FnMut(Job) -> Result<Vec<u8>> + 'static) -> Self {
+    pub fn rendering_with(render: impl FnMut(RenderJob) -> Result<Vec<u8>> + 'static) -> Self {
         Self { render: Some(Box::new(render)), ..Self::default() }
     }
 

@@ -94,7 +94,7 @@ impl Call {
     }
 
     /// Follows a change in the order of the workload's tensors.
-    pub(super) fn renumber_tensors(&mut self, new_index: impl Fn(TensorIndex) -> TensorIndex) {
+    pub fn renumber_tensors(&mut self, new_index: impl Fn(TensorIndex) -> TensorIndex) {
         self.for_each_mut(|mut operation| {
             for input in operation.inputs_mut() {
                 *input = new_index(*input);

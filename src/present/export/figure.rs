@@ -9,7 +9,7 @@ use crate::core::words::{count, excerpt};
 use crate::present::draw::{
     self, Alternatives, Length, Paper, Scene, Unit, ViewKind, ViewState, pace,
 };
-use crate::present::render::{Job, Overlay, Pixels, Render};
+use crate::present::render::{Overlay, Pixels, Render, RenderJob};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -136,12 +136,12 @@ impl Figure {
         match self.kind {
             FileKind::Svg => Ok(self.svg(study, alternatives)?.into()),
             FileKind::Pdf => {
-                render(Job::Pdf { svg: self.untitled(&self.still(study, alternatives)?) })
+                render(RenderJob::Pdf { svg: self.untitled(&self.still(study, alternatives)?) })
             }
             FileKind::Png => {
                 let scene = self.still(study, alternatives)?;
                 let size = self.pixels(&scene)?;
-                render(Job::Png { svg: self.untitled(&scene), size, dpi: self.resolution() })
+                render(RenderJob::Png { svg: self.untitled(&scene), size, dpi: self.resolution() })
             }
             FileKind::Gif => self.gif(study, alternatives, render, progress),
         }
@@ -228,15 +228,15 @@ impl Figure {
             progress(done as f32 / all.len() as f32);
             let scene = self.frame(study, alternatives, step);
             if done == 0 {
-                render(Job::BeginGif(self.pixels(&scene)?))?;
+                render(RenderJob::BeginGif(self.pixels(&scene)?))?;
             }
             let (still, moving) = scene.into_still_and_moving();
             let overlay =
                 |(time, lasts)| Overlay { svg: self.untitled(&moving.frozen_at(time)), lasts };
             let overlays = timing.frames(step, &steps).map(overlay).collect();
-            render(Job::AddToGif { still: self.untitled(&still), overlays })?;
+            render(RenderJob::AddToGif { still: self.untitled(&still), overlays })?;
         }
-        render(Job::FinishGif)
+        render(RenderJob::FinishGif)
     }
 }
 

@@ -14,10 +14,10 @@ use std::fmt::Display;
 use std::time::Duration;
 
 /// Whatever does a job: a [`Renderer`], or a way to reach one. It returns any file that is finished.
-pub type Render<'a> = dyn FnMut(Job) -> Result<Vec<u8>> + 'a;
+pub type Render<'a> = dyn FnMut(RenderJob) -> Result<Vec<u8>> + 'a;
 
 #[derive(Serialize, Deserialize)]
-pub enum Job {
+pub enum RenderJob {
     Png {
         svg: String,
         size: Pixels,
@@ -66,15 +66,15 @@ impl Default for Renderer {
 }
 
 impl Renderer {
-    pub fn render(&mut self, job: Job) -> Result<Vec<u8>> {
+    pub fn render(&mut self, job: RenderJob) -> Result<Vec<u8>> {
         match job {
-            Job::Png { svg, size, dpi } => png(&self.painted(&svg, blank(size)?)?, dpi),
-            Job::Pdf { svg } => pdf(&self.tree(&svg)?),
-            Job::BeginGif(size) => {
+            RenderJob::Png { svg, size, dpi } => png(&self.painted(&svg, blank(size)?)?, dpi),
+            RenderJob::Pdf { svg } => pdf(&self.tree(&svg)?),
+            RenderJob::BeginGif(size) => {
                 self.gif = Some(gif::Recorder::new(size)?);
                 Ok(Vec::new())
             }
-            Job::AddToGif { still, overlays } => {
+            RenderJob::AddToGif { still, overlays } => {
                 let mut gif = self.take_gif()?;
                 let still = self.painted(&still, blank(gif.size)?)?;
                 for Overlay { svg, lasts } in overlays {
@@ -83,7 +83,7 @@ impl Renderer {
                 self.gif = Some(gif);
                 Ok(Vec::new())
             }
-            Job::FinishGif => self.take_gif()?.finish(),
+            RenderJob::FinishGif => self.take_gif()?.finish(),
         }
     }
 

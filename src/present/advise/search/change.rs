@@ -3,12 +3,13 @@
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{
-    AccumTypes, Call, Carry, CopyTo, MappingSpec, OperationMut, Order, Tensor, Workload,
+    AccumTypes, Argument, Call, Carry, CopyTo, MappingKind, MappingSpec, OperationMut, Order,
+    Tensor, Workload,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// Its indices are those of the workload before any change.
+/// Its indices are those of the workload before any change, with any layers written out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
     /// The tensor is created in this layout, and not copied.
@@ -30,6 +31,8 @@ pub enum CallOption {
     FastReduce(bool),
     /// A top-k of keys alone carries their indices too, which the caller may ignore.
     CarryIndices,
+    /// An `add` or a `mul` takes its inputs the other way round.
+    SwapInputs,
     HalfPartials,
     Unstable,
     Order(Order),
@@ -142,6 +145,7 @@ impl CallOption {
             Self::MultiStage(_) => "multi_stage",
             Self::FastReduce(_) => "fast_reduce",
             Self::CarryIndices => "carry",
+            Self::SwapInputs => "inputs",
             Self::HalfPartials => "in_vertex_type and inter_tile_type",
             Self::Unstable => "stable",
             Self::Order(_) => "order",
@@ -160,6 +164,11 @@ impl CallOption {
             (Self::CarryIndices, OperationMut::TopK(top_k)) => top_k.carry = Carry::Indices,
             (Self::Unstable, OperationMut::TopK(top_k)) => top_k.stable = false,
             (Self::Order(order), OperationMut::TopK(top_k)) => top_k.order = order,
+            (Self::SwapInputs, OperationMut::Map(map)) => {
+                if let Some(Argument::Tensor(second)) = &mut map.second {
+                    std::mem::swap(&mut map.first, second);
+                }
+            }
             (Self::HalfPartials, _) => {
                 if let Some(accum) = workload.call_of_mut(operation).accum_mut() {
                     let half = Some(ElementType::Half);
@@ -192,9 +201,14 @@ impl Changes {
     }
 
     pub fn applied_to(&self, base: &Workload) -> Workload {
-        let mut changed = base.clone();
+        let mut changed = if self.changes_calls() { written_out(base) } else { base.clone() };
         self.iter().for_each(|change| change.make(&mut changed));
         changed
+    }
+
+    /// Whether they change more than the layouts of tensors, which a layer gives no way to do.
+    pub fn changes_calls(&self) -> bool {
+        self.iter().any(|change| !matches!(change, Change::Create(..) | Change::Copy(..)))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
@@ -243,9 +257,26 @@ impl Changes {
 
     /// Whether they map an output that the caller had given.
     pub fn moves_given_output(&self, base: &Workload) -> bool {
-        let is_given = |operation| base.operation(operation).output_mapping().is_some();
-        self.iter().any(|change| matches!(change, Change::Output(own, _) if is_given(*own)))
+        self.iter()
+            .any(|change| matches!(change, Change::Output(own, _) if has_fixed_output(base, *own)))
     }
+}
+
+/// Whether the caller has fixed the tiles of an operation's output. A spread output is not fixed,
+/// because it follows the input.
+pub fn has_fixed_output(workload: &Workload, operation: OperationIndex) -> bool {
+    let operation = workload.operation(operation);
+    operation.output_mapping().is_some_and(|mapping| mapping.kind != MappingKind::Spread)
+}
+
+pub fn has_layers(workload: &Workload) -> bool {
+    workload.calls.iter().any(|call| matches!(call, Call::Layer(_)))
+}
+
+/// The workload with each layer replaced by the calls that PopLibs makes for it. Its plan is the
+/// same, and its tensors keep their indices.
+pub fn written_out(workload: &Workload) -> Workload {
+    if has_layers(workload) { workload.expanded().workload } else { workload.clone() }
 }
 
 /// Whether a layout stores a tensor in the order that it has now. Regions and padding make an

@@ -26,7 +26,7 @@ pub struct Score {
     pub fits: bool,
     /// The kinds of place where PopLibs itself would go wrong.
     pub caveats: Vec<Discriminant<Caveat>>,
-    /// For each operation, the most times that a value is rounded to half on its way to the result.
+    /// For each primitive operation, the most times that a value is rounded to half on its way to the result.
     pub half_roundings: Vec<usize>,
 }
 
@@ -40,11 +40,13 @@ pub fn judge(workload: Workload) -> Option<Score> {
 impl Score {
     pub fn of(study: &Study) -> Self {
         let Study { cost, footprint, .. } = study;
-        let mut roundings = vec![0; study.workload.operation_count()];
+        let members = study.program.groups.iter().flat_map(|group| &group.members);
+        let primitives = members.map(|member| member.primitive.0 + 1).max().unwrap_or(0);
+        let mut roundings = vec![0; primitives];
         let mut caveats = Vec::new();
         for part in study.groups() {
             let chain = half_roundings(&part.routine);
-            part.routine.members.iter().for_each(|member| roundings[member.operation.0] += chain);
+            part.routine.members.iter().for_each(|member| roundings[member.primitive.0] += chain);
             caveats.extend(part.routine.caveats.iter().map(discriminant));
         }
         Self {

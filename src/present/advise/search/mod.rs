@@ -8,6 +8,7 @@ mod axes;
 mod change;
 mod judge;
 mod layouts;
+mod parts;
 mod places;
 mod rewrites;
 mod shortlist;
@@ -35,13 +36,14 @@ pub enum News<'a> {
 
 /// Each suggestion fits without being tight, and is estimated to be clearly faster.
 pub fn search(study: &Study, freedom: Freedom, listener: &mut dyn FnMut(News)) -> Advice {
-    let base = study.workload.without_values();
+    let written = study.workload.without_values();
+    let base = change::written_out(&written);
     let mut trials = Trials::new(&base, Score::of(study), freedom);
-    let mut advice = Advice::of(&trials);
+    let mut advice = Advice::of(&written, &trials);
     let rewrites = rewrites::all();
     for (done, rewrite) in rewrites.iter().enumerate() {
         trials.plan(rewrite(&trials));
-        let latest = Advice::of(&trials);
+        let latest = Advice::of(&written, &trials);
         if latest != advice {
             advice = latest;
             listener(News::Found(&advice));

@@ -26,12 +26,11 @@ fn output(workload: &Workload, operation: Operation) -> Option<Rc<Mapping>> {
     spec.build(&result.shape, result.element, workload.target().tiles).ok().map(Rc::new)
 }
 
-/// The mappings of an operation's tensor, of its copy, and of its given output.
-fn mappings(workload: &Workload, operation: OperationIndex) -> [Option<Rc<Mapping>>; 3] {
-    let tensor = workload.input(operation);
-    let mapping = |tensor: &Tensor| Some(place(workload, operation, tensor)?.mapping.clone());
-    let copy = tensor.copy().as_ref().and_then(mapping);
-    [mapping(tensor), copy, output(workload, workload.operation(operation))]
+/// The mappings of one of the caller's tensors, and of its copy.
+fn mappings(workload: &Workload, index: TensorIndex) -> [Option<Rc<Mapping>>; 2] {
+    let reader = workload.readers(index).next();
+    let mapping = |tensor: &Tensor| Some(place(workload, reader?, tensor)?.mapping.clone());
+    [mapping(&workload[index]), workload[index].copy().as_ref().and_then(mapping)]
 }
 
 /// Where a tensor would lie in a layout. `None` if it is unread, or the layout is refused.
@@ -63,29 +62,32 @@ fn are_alike(a: &Mapping, b: &Mapping) -> bool {
 
 /// How many tiles it takes, from tile 0, to hold all that the caller has mapped.
 pub fn tiles_needed(workload: &Workload) -> usize {
-    let all =
-        workload.operations().flat_map(|(operation, _)| mappings(workload, operation)).flatten();
+    let tensors = workload.given_tensors().flat_map(|(tensor, _)| mappings(workload, tensor));
+    let outputs = workload.operations().map(|(_, operation)| output(workload, operation));
+    let all = tensors.chain(outputs).flatten();
     let last_used = all.filter_map(|mapping| mapping.sizes().iter().rposition(|&size| size > 0));
     last_used.max().map_or(1, |last| last + 1)
 }
 
 /// Most mappings follow the count of tiles, so fewer tiles could move what was meant to stay.
 pub fn moves_only_what_it_names(changes: &Changes, base: &Workload, changed: &Workload) -> bool {
-    base.operations().all(|(operation, own)| {
-        let mut named = [false; 3];
-        for change in changes.iter() {
-            match change {
-                Change::Create(tensor, _) if *tensor == own.input() => named[..2].fill(true),
-                Change::Copy(tensor, _) if *tensor == own.input() => named[1] = true,
-                Change::Output(own, _) if *own == operation => named[2] = true,
-                _ => {}
-            }
-        }
-        let pairs = mappings(base, operation).into_iter().zip(mappings(changed, operation));
-        pairs.zip(named).all(|(pair, is_named)| match pair {
-            _ if is_named => true,
-            (Some(before), Some(after)) => are_alike(&before, &after),
-            (before, after) => before.is_none() && after.is_none(),
+    let stays = |before: Option<Rc<Mapping>>, after: Option<Rc<Mapping>>| match (before, after) {
+        (Some(before), Some(after)) => are_alike(&before, &after),
+        (before, after) => before.is_none() && after.is_none(),
+    };
+    let tensors_stay = base.given_tensors().all(|(tensor, _)| {
+        let is_created = changes.created().any(|(own, _)| own == tensor);
+        let is_copied =
+            changes.iter().any(|it| matches!(it, Change::Copy(own, _) if *own == tensor));
+        let ([before, copy_before], [after, copy_after]) =
+            (mappings(base, tensor), mappings(changed, tensor));
+        is_created || (stays(before, after) && (is_copied || stays(copy_before, copy_after)))
+    });
+    let mut operations = changes.calls(base).into_iter().flatten().zip(changed.operations());
+    tensors_stay
+        && operations.all(|(index, (_, after))| {
+            let is_named =
+                changes.iter().any(|it| matches!(it, Change::Output(own, _) if *own == index));
+            is_named || stays(output(base, base.operation(index)), output(changed, after))
         })
-    })
 }

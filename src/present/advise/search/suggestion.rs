@@ -1,11 +1,11 @@
 //! The advice as it is shown: each suggestion, and what each of its changes gains.
 
-use super::change::{Changes, Demand};
+use super::change::{Changes, Demand, has_layers};
 use super::shortlist::{self, ERROR_ONE_IN};
-use super::trials::{Trial, Trials};
+use super::trials::{Freedom, Trial, Trials};
 use super::wording::{lines, running_totals, title};
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::scenario::Call;
+use crate::core::scenario::{Call, Workload};
 use crate::core::words::{count, percent};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -54,12 +54,13 @@ pub struct Share {
 }
 
 impl Advice {
-    pub(super) fn of(trials: &Trials) -> Self {
-        let suggest = |trial| Suggestion::of(trials, trial);
+    /// `written` is the workload as the user wrote it, which may have layers.
+    pub(super) fn of(written: &Workload, trials: &Trials) -> Self {
+        let suggest = |trial| Suggestion::of(written, trials, trial);
         let drop_in = shortlist::drop_in(trials).into_iter().map(suggest).collect();
         let created = shortlist::created(trials).into_iter().map(suggest).collect();
         let present = &trials.present.score;
-        let notes = notes(trials);
+        let notes = notes(written, trials.freedom);
         Self { cycles: present.cycles, start_up: present.start_up, drop_in, created, notes }
     }
 
@@ -94,11 +95,14 @@ impl Advice {
 }
 
 impl Suggestion {
-    fn of(trials: &Trials, Trial { changes, score, kind }: &Trial) -> Self {
+    fn of(written: &Workload, trials: &Trials, Trial { changes, score, kind }: &Trial) -> Self {
         let base = trials.base;
         let cycles_of = |changes: &Changes| Some(trials.of(changes)?.score.cycles);
         let lines = lines(base, changes);
-        let mut shares = Vec::new();
+        let opens_layers = has_layers(written) && changes.changes_calls();
+        let opening =
+            Share { change: "each layer written out as PopLibs' own calls".into(), saves: Some(0) };
+        let mut shares = Vec::from_iter(opens_layers.then_some(opening));
         let mut before = trials.present.score.cycles;
         for (line, so_far) in lines.iter().zip(running_totals(base, &lines)) {
             let after = cycles_of(&so_far);
@@ -107,7 +111,7 @@ impl Suggestion {
             before = after.unwrap_or(before);
         }
         Self {
-            title: title(base, changes),
+            title: title(base, changes, opens_layers),
             shares,
             changes: changes.clone(),
             changes_result: kind.changes_result,
@@ -135,8 +139,8 @@ impl fmt::Display for Share {
     }
 }
 
-fn notes(trials: &Trials) -> Vec<String> {
-    let operations = || trials.base.operations().map(|(_, operation)| operation);
+fn notes(written: &Workload, freedom: Freedom) -> Vec<String> {
+    let operations = || written.operations().map(|(_, operation)| operation);
     let mut notes = vec![format!(
         "Cycles are estimates, and a gain under {}% is within their error, so it is not offered.",
         100 / ERROR_ONE_IN
@@ -152,8 +156,8 @@ fn notes(trials: &Trials) -> Vec<String> {
         notes.push("Nothing published checks the cycles of a convolution's sum.".into());
     }
     let is_reduction = |call: &&_| Call::operations(call).all(|it| it.reduce().is_some());
-    let has_several = trials.base.calls.iter().filter(is_reduction).count() > 1;
-    if has_several && trials.base.tensors.len() > 1 && !trials.freedom.are_calls_independent {
+    let has_several = written.calls.iter().filter(is_reduction).count() > 1;
+    if has_several && written.given_tensors().count() > 1 && !freedom.are_calls_independent {
         notes.push(
             "Calls on different tensors are fused only if you say that they are independent, \
              because one may need what an earlier one computed."

@@ -16,8 +16,10 @@ pub struct ChangeLine {
 }
 
 /// What to do, as in "Copy the input into a better layout first, and map the output yourself".
-pub fn title(base: &Workload, changes: &Changes) -> String {
-    let actions = changes.iter().map(|change| action(base, change)).unique().collect_vec();
+pub fn title(base: &Workload, changes: &Changes, opens_layers: bool) -> String {
+    let opening = opens_layers.then_some("write the layer out");
+    let actions = changes.iter().map(|change| action(base, change)).unique();
+    let actions = opening.into_iter().chain(actions).collect_vec();
     let mut title = match actions.split_last() {
         Some((last, earlier @ [_, ..])) => format!("{}, and {last}", earlier.join(", ")),
         _ => actions.concat(),
@@ -27,7 +29,7 @@ pub fn title(base: &Workload, changes: &Changes) -> String {
 }
 
 fn action(base: &Workload, change: &Change) -> &'static str {
-    let (one_input, one_output) = (base.tensors.len() == 1, base.operation_count() == 1);
+    let (one_input, one_output) = (base.given_tensors().count() == 1, base.operation_count() == 1);
     match change {
         Change::Create(..) if one_input => "create the input in a better layout",
         Change::Create(..) => "create inputs in better layouts",
@@ -44,6 +46,7 @@ fn action(base: &Workload, change: &Change) -> &'static str {
         Change::Set(_, CallOption::CarryIndices) => {
             "ask for the indices too, which has a faster vertex"
         }
+        Change::Set(_, CallOption::SwapInputs) => "put the broadcast input second",
         Change::Set(_, CallOption::HalfPartials) => "keep partials in half",
         Change::Set(_, CallOption::Unstable) => "let equal keys come in any order",
         Change::Set(_, CallOption::Order(_)) => "take the keys in another order",
@@ -95,6 +98,8 @@ fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<ChangeLine> 
 /// The tensors or operations that some changes are about.
 fn names(base: &Workload, changes: &[&Change]) -> String {
     let name = |change: &&Change| match **change {
+        // A lone input needs no name, and may have one only because its layer was written out.
+        Change::Create(..) | Change::Copy(..) if base.given_tensors().count() == 1 => None,
         Change::Create(tensor, _) | Change::Copy(tensor, _) => Some(base.tensor_label(tensor)),
         Change::Output(operation, _) | Change::Set(operation, _) => {
             Some(base.operation_label(operation))
@@ -143,6 +148,7 @@ fn setting_value(setting: CallOption) -> String {
             "off".into()
         }
         CallOption::CarryIndices => "indices".into(),
+        CallOption::SwapInputs => "swapped".into(),
         CallOption::HalfPartials => "half".into(),
         CallOption::Order(order) => order.to_string(),
     }

@@ -42,6 +42,9 @@ fn may_share_a_call(workload: &Workload, both: [OperationIndex; 2], freedom: Fre
     if a_accum != b_accum || a.output_mapping.is_some() != b.output_mapping.is_some() {
         return false;
     }
+    if a.result == Some(b.input) {
+        return false;
+    }
     // A scenario does not list the work between its calls, which may make one call's tensor from
     // the result of another. Only two reductions of one tensor are surely independent.
     if a.input != b.input {

@@ -1,7 +1,7 @@
 //! The rewrites, in the order in which they are tried. Most build on the best candidates so far.
 
 mod calls;
-mod each_tensor;
+mod each_part;
 mod outputs;
 mod relayout;
 mod settings;
@@ -14,8 +14,8 @@ use super::trials::Trials;
 /// Proposes candidates, given those that have been planned.
 pub type Rewrite = fn(&Trials) -> Vec<Changes>;
 
-/// The rewrites that change only one tensor and the operations that read it.
-const OF_A_TENSOR: [Rewrite; 8] = [
+/// The rewrites that change only the layouts and the outputs within one part of a workload.
+const OF_A_PART: [Rewrite; 8] = [
     relayout::without_copies,
     relayout::created,
     outputs::of_all,
@@ -28,9 +28,9 @@ const OF_A_TENSOR: [Rewrite; 8] = [
 
 pub fn all() -> Vec<Rewrite> {
     let before: [Rewrite; 3] = [calls::regrouped, tiles::with_new_layout, |trials| {
-        each_tensor::searched_alone(trials, &OF_A_TENSOR)
+        each_part::searched_alone(trials, &OF_A_PART)
     }];
-    let after: [Rewrite; 10] = [
+    let after: [Rewrite; 11] = [
         calls::regrouped,
         outputs::of_regrouped,
         tiles::fewer,
@@ -40,8 +40,10 @@ pub fn all() -> Vec<Rewrite> {
         settings::changed,
         shares::copied_there,
         shares::without_one_line,
+        shares::line_by_line,
+        // Those may have changed the shortlist, so its figures are asked for again.
         shares::copied_there,
         shares::line_by_line,
     ];
-    [&before[..], &OF_A_TENSOR, &after].concat()
+    [&before[..], &OF_A_PART, &after].concat()
 }

@@ -2,8 +2,9 @@
 //! output that is spread more thinly than its own shares out the last stage.
 
 use crate::core::index::OperationIndex;
-use crate::core::scenario::{Call, Operation};
+use crate::core::scenario::Call;
 use crate::present::advise::search::change::Changes;
+use crate::present::advise::search::parts::parts;
 use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::{Itertools, iproduct};
@@ -13,27 +14,30 @@ use super::relayout::worth_copying_into;
 /// Each kind of output, given to every reduction.
 pub fn of_all(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    // The separate calls of several tensors were given outputs as each tensor was searched.
-    if base.tensors.len() > 1 && !base.calls.iter().any(Call::is_many) {
+    // The separate calls of several parts were given outputs as each part was searched.
+    if parts(base).len() > 1 && !base.calls.iter().any(Call::is_many) {
         return Vec::new();
     }
-    each_spread(trials, starting_points(trials), |_| true)
+    each_spread(trials, starting_points(trials), OutputSpread::usual(base), |_| true)
 }
 
-/// Each kind of output, given to one of a tensor's reductions, where they differ in shape.
-pub fn of_one<const OPERATION: usize>(trials: &Trials) -> Vec<Changes> {
+/// The likeliest outputs, given to one of the reductions, where their results differ.
+pub fn of_one<const REDUCTION: usize>(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    let shape = |(_, operation): (_, Operation)| operation.result(base).shape;
-    if base.tensors.len() > 1 || base.operations().map(shape).all_equal() {
+    let reductions = base.operations().filter(|(_, it)| it.reduce().is_some()).collect_vec();
+    let results = reductions.iter().map(|(_, reduction)| reduction.result(base));
+    let are_alike = results.map(|result| (result.shape, result.element)).all_equal();
+    let Some(&(chosen, _)) = reductions.get(REDUCTION) else { return Vec::new() };
+    if are_alike || base.call_of(chosen).is_many() || parts(base).len() > 1 {
         return Vec::new();
     }
-    each_spread(trials, starting_points(trials), |operation| operation.0 == OPERATION)
+    each_spread(trials, starting_points(trials), OutputSpread::likeliest(base), |it| it == chosen)
 }
 
-/// Each kind of output again, where the calls have changed since the outputs were chosen.
+/// The likeliest outputs again, where the calls have changed since the outputs were chosen.
 pub fn of_regrouped(trials: &Trials) -> Vec<Changes> {
     let regrouped = trials.leaders().filter(|leader| leader.changes.regrouping().is_some());
-    each_spread(trials, regrouped.collect(), |_| true)
+    each_spread(trials, regrouped.collect(), OutputSpread::likeliest(trials.base), |_| true)
 }
 
 /// The leaders, and the layout that is likeliest to be copied into.
@@ -44,10 +48,11 @@ fn starting_points<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
 fn each_spread(
     trials: &Trials,
     starts: Vec<&Trial>,
+    spreads: Vec<OutputSpread>,
     is_chosen: impl Fn(OperationIndex) -> bool,
 ) -> Vec<Changes> {
     let give = |(start, spread): (&Trial, OutputSpread)| {
         spread.given_to(trials.base, &start.changes, &is_chosen)
     };
-    iproduct!(starts, OutputSpread::usual()).map(give).collect()
+    iproduct!(starts, spreads).map(give).collect()
 }

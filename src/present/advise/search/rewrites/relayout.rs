@@ -1,4 +1,4 @@
-//! Other layouts for a workload's only tensor: to create it in, or to copy it into.
+//! Other layouts for a workload's main tensor: to create it in, or to copy it into.
 //!
 //! After its copy, a plan is that of a tensor created in the copy's layout. So each layout is first
 //! planned as if created, which is quick, and a copy is planned only for the few that look best.
@@ -8,12 +8,16 @@ use crate::core::cost::high_rearranging_cycles;
 use crate::core::index::TensorIndex;
 use crate::core::ipu::{Cycles, EXCHANGE_BYTES_PER_CYCLE};
 use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
-use crate::present::advise::search::change::{Change, Changes, Demand, keeps_order};
+use crate::present::advise::search::change::{
+    Change, Changes, Demand, has_fixed_output, keeps_order,
+};
 use crate::present::advise::search::layouts::{Layout, for_sum};
+use crate::present::advise::search::parts::parts;
 use crate::present::advise::search::places::{largest_shard, lies_as};
 use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::{Itertools, chain};
+use std::cmp::Reverse;
 
 /// This many layouts are planned for being the likeliest in themselves, and as many again for
 /// being the likeliest after a copy.
@@ -24,20 +28,23 @@ const A_FEW: usize = 2;
 const MOST_WAYS: usize = 3;
 const MOST_COPIES: usize = 3;
 
-/// `None` if there are several tensors, or the one has no elements.
-pub fn only_tensor(workload: &Workload) -> Option<TensorIndex> {
-    matches!(&workload.tensors[..], [only] if only.elements() > 0).then_some(TensorIndex(0))
+/// The largest tensor that the caller provides. It is `None` if that is empty, or if the workload
+/// has several parts, each of which has a main tensor of its own.
+pub fn main_tensor(workload: &Workload) -> Option<TensorIndex> {
+    let (largest, tensor) =
+        workload.given_tensors().min_by_key(|(_, it)| Reverse(it.elements()))?;
+    (tensor.elements() > 0 && parts(workload).len() == 1).then_some(largest)
 }
 
 pub fn without_copies(trials: &Trials) -> Vec<Changes> {
-    let uncopied = trials.base.each_tensor().map(|(tensor, _)| Change::Copy(tensor, None));
+    let uncopied = trials.base.given_tensors().map(|(tensor, _)| Change::Copy(tensor, None));
     vec![Changes::new(trials.base, uncopied)]
 }
 
 /// The tensor created in each likely layout.
 pub fn created(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    match only_tensor(base) {
+    match main_tensor(base) {
         Some(tensor) if !base.is_only_ranked(tensor) => {
             created_for_sums(trials, tensor, &Changes::default())
         }
@@ -53,7 +60,9 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
     let base = trials.base;
     let tensor = &base[index];
     let target = start.applied_to(base).target();
-    let reduced_dims = |(_, operation)| match operation {
+    // A map keeps its input's layout, so this one also decides that of results of the same shape.
+    let reduced_dims = |(reader, operation)| match operation {
+        _ if base.input(reader).shape != tensor.shape => None,
         Operation::Reduce(reduce) => {
             Some(reduce.reduced_dims(&tensor.shape).into_iter().sorted().collect())
         }
@@ -88,12 +97,12 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
 /// that. So is one whose results PopLibs would send away to fill words. A given output stays.
 fn with_likely_outputs(base: &Workload, created: Changes, layout: &Layout) -> Changes {
     let spread = match layout.depth {
+        1 if base.is_chained() => OutputSpread::Beside { grain: 1 },
         1 if layout.has_lone_outputs => OutputSpread::Linear { grain: 1 },
         1 => return created,
         _ => OutputSpread::Words,
     };
-    spread
-        .given_to(base, &created, |operation| base.operation(operation).output_mapping().is_none())
+    spread.given_to(base, &created, |operation| !has_fixed_output(base, operation))
 }
 
 /// The tensor copied into the layouts that look best after a copy.
@@ -106,7 +115,7 @@ pub fn copied(trials: &Trials) -> Vec<Changes> {
 /// likeliest comes first.
 pub fn worth_copying_into<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
     let base = trials.base;
-    let Some(tensor) = only_tensor(base) else { return Vec::new() };
+    let Some(tensor) = main_tensor(base) else { return Vec::new() };
     let is_plain_drop_in =
         |trial: &&Trial| trial.kind.demand < Demand::Creation && !trial.kind.is_fused;
     let to_beat =
@@ -114,12 +123,16 @@ pub fn worth_copying_into<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
     let mut best: Vec<(&Trial, &CopyTo)> = Vec::new();
     for trial in trials.sound().filter(|trial| !trial.changes.has_fewer_tiles()) {
         if let Some((_, layout)) = trial.changes.created().next()
-            && trial.score.cycles < to_beat
             && best.iter().all(|(_, known)| *known != layout)
         {
             best.push((trial, layout));
         }
     }
+    // The work within tiles is paid however little has to travel.
+    best.retain(|(trial, layout)| {
+        let shard = largest_shard(base, tensor, layout);
+        trial.score.cycles + rearranging_guess(&base[tensor], layout, shard) < to_beat
+    });
     best.sort_by_cached_key(|(trial, layout)| {
         trial.score.cycles + copy_guess(&base[tensor], layout, largest_shard(base, tensor, layout))
     });
@@ -128,8 +141,11 @@ pub fn worth_copying_into<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
 
 /// Roughly what a copy takes, if the fullest tile must receive all of its `shard` elements.
 fn copy_guess(tensor: &Tensor, layout: &CopyTo, shard: usize) -> Cycles {
+    let on_the_wire = Cycles(tensor.element.bytes(shard).0 / EXCHANGE_BYTES_PER_CYCLE as u64);
+    on_the_wire + rearranging_guess(tensor, layout, shard)
+}
+
+fn rearranging_guess(tensor: &Tensor, layout: &CopyTo, shard: usize) -> Cycles {
     let piece = tensor.laid_out_as(layout.clone()).view().run_length_in(&tensor.view());
-    let bytes = tensor.element.bytes(shard);
-    let on_the_wire = Cycles(bytes.0 / EXCHANGE_BYTES_PER_CYCLE as u64);
-    on_the_wire + high_rearranging_cycles(bytes, tensor.element.bytes(piece))
+    high_rearranging_cycles(tensor.element.bytes(shard), tensor.element.bytes(piece))
 }

@@ -1,7 +1,7 @@
 //! The options of calls.
 
 use crate::core::index::OperationIndex;
-use crate::core::ipu::ElementType;
+use crate::core::ipu::{ElementType, Function};
 use crate::core::scenario::{Carry, Operation, Order, Workload};
 use crate::present::advise::search::change::{CallOption, Change, Changes, Demand};
 use crate::present::advise::search::trials::Trials;
@@ -13,7 +13,12 @@ pub fn changed(trials: &Trials) -> Vec<Changes> {
     let settings: Vec<_> = chain!(
         [true, false].map(CallOption::FastReduce),
         [true, false].map(CallOption::MultiStage),
-        [CallOption::CarryIndices, CallOption::HalfPartials, CallOption::Unstable],
+        [
+            CallOption::CarryIndices,
+            CallOption::SwapInputs,
+            CallOption::HalfPartials,
+            CallOption::Unstable
+        ],
         Order::ALL.iter().copied().map(CallOption::Order),
     )
     .collect();
@@ -42,6 +47,12 @@ fn differs(workload: &Workload, operation: OperationIndex, setting: CallOption) 
                 && [accum.in_vertex, accum.inter_tile] != [half; 2]
         }
         (CallOption::CarryIndices, Operation::TopK(top_k)) => top_k.carry == Carry::Nothing,
+        // PopLibs has fast vertices for a broadcast input only where it comes second.
+        (CallOption::SwapInputs, Operation::Map(map)) => {
+            let commutes = matches!(map.function, Function::Add | Function::Mul) && !map.in_place;
+            let is_larger = |second| workload[second].elements() > workload[map.first].elements();
+            commutes && map.second_tensor().is_some_and(is_larger)
+        }
         (CallOption::Unstable, Operation::TopK(top_k)) => top_k.stable,
         (CallOption::Order(order), Operation::TopK(top_k)) => top_k.order != order,
         _ => false,

@@ -26,11 +26,11 @@ pub fn fewer(trials: &Trials) -> Vec<Changes> {
     candidates
 }
 
-/// A workload's only tensor, created on fewer tiles: a network's on several counts of them, and a
-/// sum's on one IPU. Any other tensor would move too.
+/// A workload's main tensor, created on fewer tiles: a network's on several counts of them, and a
+/// sum's on one IPU.
 pub fn with_new_layout(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    let Some(tensor) = relayout::only_tensor(base) else { return Vec::new() };
+    let Some(tensor) = relayout::main_tensor(base) else { return Vec::new() };
     if base.is_only_ranked(tensor) {
         let created = Change::Create(tensor, CopyTo::default());
         let on = |tiles| Changes::new(base, [created.clone(), Change::Tiles(tiles)]);
