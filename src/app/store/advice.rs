@@ -146,7 +146,12 @@ impl Store {
         let suggestion = self.advisor.advice.iter().flat_map(Advice::all).nth(index);
         let Some(suggestion) = suggestion else { return };
         let changed = suggestion.changes.applied_to(&self.document().workload);
-        self.change_for_comparison(|document| document.workload = changed);
+        let chosen =
+            suggestion.changes.successor(&self.document().workload, self.document().chosen);
+        self.change_for_comparison(|document| {
+            document.workload = changed;
+            document.chosen = chosen;
+        });
         self.screen.view.selection = None;
         self.reveal(SideTab::Advice);
     }

@@ -206,6 +206,17 @@ impl Changes {
         changed
     }
 
+    /// The operation that makes the same result as one of `written`'s, once the changes are made.
+    pub fn successor(&self, written: &Workload, operation: OperationIndex) -> OperationIndex {
+        if !self.changes_calls() {
+            return operation;
+        }
+        let expansion = written.expanded();
+        let last_part = OperationIndex(expansion.parts(operation).end.0 - 1);
+        let mut order = self.calls(&expansion.workload).into_iter().flatten();
+        order.position(|own| own == last_part).map_or(operation, OperationIndex)
+    }
+
     /// Whether they change more than the layouts of tensors, which a layer gives no way to do.
     pub fn changes_calls(&self) -> bool {
         self.iter().any(|change| !matches!(change, Change::Create(..) | Change::Copy(..)))
