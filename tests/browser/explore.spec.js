@@ -25,7 +25,7 @@ test("painting changes the plan, and can be undone and redone", async ({ app, pa
   await app.click("Paint");
   await app.set("Paint for tile", "0");
   const { x, y, height } = await page.locator(".stage").boundingBox();
-  await page.mouse.move(x + 30, y + 50);
+  await page.mouse.move(x + 50, y + 45);
   await page.mouse.down();
   await page.mouse.move(x + 400, y + height - 20, { steps: 3 });
   await page.mouse.up();
@@ -42,7 +42,10 @@ test("a swept point opens when it is clicked", async ({ app, page }) => {
   await app.idle();
   const { x, y } = await page.locator(".stage").boundingBox();
   const tip = page.locator(".tip");
-  for (let down = 40; (await tip.count()) === 0 && down < 220; down += 10) await page.mouse.move(x + 76, y + down);
+  // The first point is near the top left corner of the first chart.
+  for (let place = 0; (await tip.count()) === 0 && place < 100; place++) {
+    await page.mouse.move(x + 80 + 10 * (place % 5), y + 30 + 10 * Math.floor(place / 5));
+  }
   await expect(tip).toContainText("tiles 1: ≈");
   await page.mouse.down();
   await page.mouse.up();

@@ -56,7 +56,7 @@ fn the_first_picture_in_the_html_is_the_one_that_the_engine_draws() {
     const PATH: &str = "static/first-picture.svg";
     let mut store = Store::new("first");
     store.update(Message::Arrive { entry: None, fragment: None, latest: None });
-    let view = ViewState { size: [1440.0, 690.0], ..store.screen.view.clone() };
+    let view = ViewState { size: [1440.0, 614.0], ..store.screen.view.clone() };
     let first = &examples::ALL[0];
     let request = load(first.json(), Wanted { view, ..Wanted::default() });
     let [Reply::Loaded(_, frame)] = &replies(&mut Engine::default(), &request)[..] else {

@@ -5,6 +5,8 @@ use kurbo::Size;
 
 /// A picture for a room is laid out at about this size, and magnified to fill the screen.
 const SLIDE: Size = Size::new(1000.0, 520.0);
+/// A lesson shows only one part of a view, which is magnified from about this size.
+const LESSON_PANEL: Size = Size::new(760.0, 480.0);
 /// An embedded picture shrinks a little, rather than be laid out lower than this.
 const LEAST_EMBEDDED_HEIGHT: f64 = 450.0;
 const LEAST_MAGNIFICATION: f64 = 0.8;
@@ -46,9 +48,11 @@ impl Mode {
 
     /// How many of the window's pixels each of the picture's takes, given the room that it has.
     pub fn magnification(self, room: Size) -> f64 {
+        let filling = |size: Size| (room.width / size.width).min(room.height / size.height).max(1.0);
         match self {
-            Self::Workbench | Self::Lesson => 1.0,
-            Self::Presenting => (room.width / SLIDE.width).min(room.height / SLIDE.height).max(1.0),
+            Self::Workbench => 1.0,
+            Self::Lesson => filling(LESSON_PANEL),
+            Self::Presenting => filling(SLIDE),
             Self::Embedded => (room.height / LEAST_EMBEDDED_HEIGHT).clamp(LEAST_MAGNIFICATION, 1.0),
         }
     }

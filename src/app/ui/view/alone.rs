@@ -20,7 +20,7 @@ pub fn presented(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Htm
 pub fn embedded(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
     // The page would fall back on an example, which here would pass for the author's figure.
     if let Some(alert @ Alert::CouldNotOpenLink(_)) = &store.alert {
-        return html! { <main class="splash" aria-busy="false">{mistake(&alert.to_string())}</main> };
+        return html! { <main class="damaged" aria-busy="false">{mistake(&alert.to_string())}</main> };
     }
     let whole_page = browser::fragment().map_or_else(browser::site, |link| browser::link(&link));
     let link = html! {
