@@ -87,7 +87,7 @@ test("a copy is set up in the editor, and a different result is offered only if 
   await app.set("Copy first", true);
   await app.set("Copy stored", "transposed");
   await app.set("Copy mapping", "grid");
-  await expect.poll(() => app.value("Copy split")).toBe("4, 1");
+  await expect.poll(() => app.value("Copy split")).toBe("4 × 1");
   await app.click("Next step");
   await expect(await app.account()).toContainText("4 tiles send 96 bytes of the input");
   await app.set("Copy first", false);
@@ -111,6 +111,7 @@ test("calls on different tensors are fused only once they are said to be indepen
   await expect(app.side).not.toContainText("fused into reduceMany");
   await app.field("The calls are independent").check();
   await expect(app.side).toContainText(/fused into reduceMany.*saves ≈/);
+  await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
 
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.click("C++ changes", "Copy the whole function");

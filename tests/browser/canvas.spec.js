@@ -38,7 +38,7 @@ test.describe("on a phone", () => {
 
   test("a drag scrolls the page until a pinch has zoomed, and then pans", async ({ app, page }) => {
     await app.example("Batch-norm statistics, NHWC");
-    await app.click("Chip");
+    await app.click("Timeline");
     const stage = page.locator(".stage");
     const devtools = await page.context().newCDPSession(page);
     /** Moves fingers from the middle of the picture. @param {(moved: number) => number[][]} offsets */

@@ -3,9 +3,9 @@ import { expect } from "@playwright/test";
 import { test } from "./app.js";
 
 /** The iframe that Share gives for an example. */
-async function snippet(app, title) {
+async function snippet(app, title, ...views) {
   await app.example(title);
-  await app.click("Share");
+  await app.click(...views, "Share");
   return app.field("Iframe").inputValue();
 }
 
@@ -23,7 +23,7 @@ async function host(browser, markup, viewport = { width: 1000, height: 800 }) {
 const scrolled = (page) => page.evaluate(() => window.scrollY);
 
 test("it steps, and the host keeps its wheel and keys until the picture is clicked", async ({ app, browser }) => {
-  const { page, figure } = await host(browser, await snippet(app, "GPT-2 top 50"));
+  const { page, figure } = await host(browser, await snippet(app, "Three stages", "Timeline"));
   const status = figure.getByRole("status");
   const fit = figure.getByRole("button", { name: "Fit" });
   const turnWheel = async (pixels) => {

@@ -229,7 +229,7 @@ test("two tabs keep their own work", async ({ app, page, context }) => {
 
 test("neither a bad file nor a link destroys the work in hand", async ({ app, page }) => {
   const link = await app.share();
-  await app.set("Shape", "16, 4");
+  await app.set("Shape", "16 × 4");
   for (const [name, contents, cause] of [
     ["typo.json", '{"version": 1,\n"reduse": {}}', /typo.json: .*unknown key `reduse`.* line 2/],
     ["future.json", '{"version": 2}', /format version 2, from a newer tilescope/],

@@ -30,10 +30,14 @@ test("a mistake dims the picture and hides its cost, and a reload does not wait 
   await expect(page.getByText("This is the last plan that could be made.")).toBeVisible();
   await expect(page.getByText(/Dataflow proved|Fits in memory/)).toHaveCount(0);
 
+  // Only planning finds that two tiles hold one element, so this mistake is stored.
+  await app.set("Tiles", "4");
+  await app.set("Mapping", "explicit");
+  await app.set("Ranges", "[[[0,32]],[[0,8]]]");
   await page.reload();
   await expect(app.status).toHaveText("No plan");
   await expect(app.alert).toBeInViewport();
-  await app.set("Tiles", "4");
+  await app.set("Mapping", "grid");
   await expect(app.status).toHaveText("Step 0 of 3");
 });
 

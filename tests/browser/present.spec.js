@@ -28,9 +28,9 @@ test("one key gives the picture and a large caption the screen, and the page key
 test("the pointer finds what is under it in the magnified picture", async ({ app, page }) => {
   await app.click("Present");
   const { x, y, width, height } = await page.getByRole("img").boundingBox();
-  const at = { x: x + 0.93 * width, y: y + 0.11 * height };
+  const at = { x: x + 0.93 * width, y: y + 0.2 * height };
   await page.mouse.move(at.x, at.y);
-  await expect(page.locator(".tip")).toContainText("tile 3");
+  await expect(page.locator(".tip")).toContainText(/tile 3/i);
   expect(Math.abs((await page.locator(".tip").boundingBox()).y - at.y)).toBeLessThan(60);
 });
 

@@ -27,7 +27,7 @@ test("a shape and data are read as people type them", async ({ app }) => {
   await app.set("Data", Array(64).fill(2).join(" "));
   await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[3]" })).toContainText("32");
-  await app.click(/^Dimension 1 /);
+  await app.click("Dimension 1 4");
   await expect(app.description).toContainText("over [0, 1]");
 });
 
