@@ -48,7 +48,8 @@ impl Mode {
 
     /// How many of the window's pixels each of the picture's takes, given the room that it has.
     pub fn magnification(self, room: Size) -> f64 {
-        let filling = |size: Size| (room.width / size.width).min(room.height / size.height).max(1.0);
+        let filling =
+            |size: Size| (room.width / size.width).min(room.height / size.height).max(1.0);
         match self {
             Self::Workbench => 1.0,
             Self::Lesson => filling(LESSON_PANEL),
