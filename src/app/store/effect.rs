@@ -59,7 +59,7 @@ pub enum Effect {
     DownloadScenario(String),
     DownloadPicture {
         name: String,
-        scene: Scene,
+        scene: Box<Scene>,
     },
     CopyLink(String),
     /// Asks for the whole screen, or gives it back.

@@ -54,6 +54,6 @@ impl Screen {
     /// The panels stay as they are, unless they were about the last work.
     pub(super) fn for_new_work(&self) -> Self {
         let tab = self.tab.filter(|tab| !matches!(tab, SideTab::Selection | SideTab::Sweep));
-        Self { view: ViewState::default(), tab, sweep: None, ..self.clone() }
+        Self { view: ViewState::default(), tab, sweep: None }
     }
 }

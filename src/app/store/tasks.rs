@@ -240,7 +240,7 @@ impl Store {
                 self.effects.push(Effect::Download { name, media_type });
             }
             (_, Reply::Picture { name, scene }) => {
-                self.effects.push(Effect::DownloadPicture { name, scene });
+                self.effects.push(Effect::DownloadPicture { name, scene: Box::new(scene) });
             }
             (_, Reply::Link { fragment, data_left_out }) => {
                 self.effects.push(Effect::CopyLink(fragment.clone()));

@@ -58,8 +58,7 @@ fn check_reads(
         let ports = std::iter::once(&member.input.alone).chain(&group.plan().inputs[1..]);
         for (&tensor, port) in member.reads.iter().zip(ports) {
             let lies_alike = |it: &&Rc<Layout>| it.mapping == port.mapping && it.view == port.view;
-            let is_ready =
-                |it: &Present| it.made_by < step && it.layouts.iter().any(|it| lies_alike(&it));
+            let is_ready = |it: &Present| it.made_by < step && it.layouts.iter().any(lies_alike);
             if !present.get(&tensor).is_some_and(is_ready) {
                 return Err(Flaw { step, mistake: Mistake::MissingInput(tensor) });
             }
