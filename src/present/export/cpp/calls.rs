@@ -73,7 +73,7 @@ impl Writer<'_> {
         self.headers.push(alone.headers);
         self.body += &format!("{{\n{}}}\n", indented(&block));
         for result in own.operations().flat_map(|operation| operation.results()) {
-            if let Some(result) = result {
+            if let Some(result) = result.filter(|result| self.first_readers[result.0].is_some()) {
                 self.body += &comment(&self.workload.tensor_label(result));
                 self.body +=
                     &format!("const auto {} = results[{}];\n", original_name(result), self.results);
