@@ -226,7 +226,7 @@ fn only_the_followed_output_s_senders_are_counted_as_its_senders() {
 
 #[test]
 fn where_outputs_differ_the_counts_are_those_of_the_followed_output() {
-    let study = planned(&example("softmax"));
+    let study = planned(&example("long-rows"));
     for (output, rows, partials) in [(0, "of up to 23", "16"), (3, "72", "5")] {
         let state =
             ViewState { selection: Some(Selection::Output(SeenIndex(output))), ..state_at(2) };
