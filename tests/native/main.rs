@@ -24,6 +24,7 @@ mod kernels;
 mod layer_advice;
 mod layer_code;
 mod layer_values;
+mod layer_view;
 mod loading;
 mod network_view;
 mod networks;

@@ -1,7 +1,7 @@
 //! What the page is given to show.
 
 use crate::core::cost::Verdict;
-use crate::core::index::{BatchRow, StepNumber};
+use crate::core::index::{BatchRow, GroupIndex, StepNumber};
 use crate::core::ipu::Cycles;
 use crate::core::named::named;
 use crate::core::problem::Problem;
@@ -56,6 +56,8 @@ pub struct Outline {
     pub has_values: bool,
     /// From step 0. While comparing, those of a longer pinned plan follow.
     pub steps: Vec<StepMark>,
+    /// The steps of each operation, if the plan is a chain of calls.
+    pub operation_steps: Vec<Range<StepNumber>>,
     pub tiles: usize,
     pub terms: Vec<Term>,
 }
@@ -80,6 +82,8 @@ pub struct StepMark {
 pub struct Frame {
     pub revision: Revision,
     pub step: StepNumber,
+    /// The group that is drawn, if the plan is a chain of calls.
+    pub group: Option<GroupIndex>,
     /// The batch row that is drawn, which is that of the followed key if there is one.
     pub row: BatchRow,
     /// How many batch rows the chosen operation has.

@@ -4,13 +4,14 @@ use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 use crate::core::index::{BatchRow, Place, SeenIndex, StepNumber};
 use crate::core::problem::Problem;
 use crate::core::program::Goal;
-use crate::core::study::{Focus, Selection, Study};
+use crate::core::study::{Focus, GroupStudy, Selection, Study};
 use crate::present::advise::{Finding, findings};
 use crate::present::draw::{self, Alternatives, ViewState};
 use crate::present::explain::{self, Jump, JumpLink, Narration, Section};
 use crate::present::export;
 use crate::present::lessons::teach;
 use std::cell::OnceCell;
+use std::ops::Range;
 
 pub struct Shown {
     pub revision: Revision,
@@ -55,6 +56,7 @@ impl Shown {
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
+            operation_steps: if study.is_chain { operation_steps(study) } else { Vec::new() },
             tiles: program.target.tiles,
             terms: explain::terms(study),
         }
@@ -63,22 +65,28 @@ impl Shown {
     pub fn frame(&self, alternatives: Alternatives, wanted: &Wanted) -> Frame {
         let pinned = alternatives.pinned;
         let study = &self.study;
-        let part = study.part(wanted.view.operation);
-        let member = study.member(wanted.view.operation);
+        let shown = study.is_chain.then(|| wanted.view.shown_group(study));
+        let part = selected_part(study, &wanted.view);
+        let chosen = part.routine.member(study.workload.nearest(wanted.view.operation));
+        let member = chosen.unwrap_or(&part.routine.members[0]);
+        let batch = shown.map_or(part, |group| study.kept_group(group)).routine.batch();
         let row = match &*part.focus(wanted.view.selection) {
             Focus::Key(journey) => journey.row,
-            _ => wanted.view.row.min(BatchRow(part.routine.batch() - 1)),
+            // A chain keeps the row of its network while its other calls run.
+            _ if study.is_chain && batch == 1 => wanted.view.row,
+            _ => wanted.view.row.min(BatchRow(batch - 1)),
         };
         let view = ViewState { row, ..wanted.view.clone() };
         let (step, narration) = self.narrate(pinned, &view);
         Frame {
             revision: self.revision,
             step,
+            group: shown,
             row,
-            batch: part.routine.batch(),
+            batch,
             inputs: member.input.range(),
             outputs: member.output.range(),
-            has_carried_values: part.routine.outputs.len() > 1,
+            has_carried_values: study.part(view.operation).routine.outputs.len() > 1,
             scene: draw::screen(study, alternatives, &view),
             narration,
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
@@ -131,7 +139,11 @@ impl Shown {
         let part = study.part(view.operation);
         match tab {
             SideTab::Selection => {
-                Vec::from_iter(explain::selected(study, part, &part.focus(view.selection), step))
+                let part = selected_part(study, view);
+                let own = explain::selected(study, part, &part.focus(view.selection), step);
+                let across =
+                    view.selection.and_then(|it| explain::through_calls(study, part.index, it));
+                own.into_iter().chain(across).map(|section| section.within(part.index)).collect()
             }
             SideTab::Result => {
                 let mut sections = Vec::from_iter(explain::result_table(study));
@@ -144,17 +156,18 @@ impl Shown {
                     view.operation,
                     first_listed_output(study, view),
                 ));
-                sections
+                sections.into_iter().map(|section| section.within(part.index)).collect()
             }
             SideTab::Plan => {
+                let group = if study.is_chain { view.shown_group(study) } else { part.index };
+                let part = study.kept_group(group);
                 // A network has a stage for each round, which would be too many to list.
                 let now = part.routine.steps_until(step).last().or(part.routine.steps.first());
                 let stages = match (&part.routine.goal, now) {
                     (Goal::Ranking(_), Some(now)) => now.stage.alone(),
                     _ => part.routine.all_stages(),
                 };
-                let mut sections =
-                    Vec::from_iter(explain::grouping(study, study.group_of(view.operation)));
+                let mut sections = Vec::from_iter(explain::grouping(study, group));
                 sections.extend([explain::stage_table(study), explain::decisions(part, stages)]);
                 sections
             }
@@ -167,10 +180,19 @@ impl Shown {
     }
 }
 
+/// The group that the selection is followed through. A tile is seen in the group that is drawn.
+fn selected_part<'a>(study: &'a Study, view: &ViewState) -> &'a GroupStudy {
+    study.kept_group(match view.selection {
+        Some(Selection::Tile(_)) if study.is_chain => view.shown_group(study),
+        _ => study.selected_group(view.operation, view.group),
+    })
+}
+
 /// The page of outputs that holds the selected one, or else begins the batch row.
 fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
     let first = study.member(view.operation).output.first;
-    if let Some(Selection::Output(selected)) = view.selection {
+    let is_own = selected_part(study, view).index == study.group_of(view.operation);
+    if let Some(Selection::Output(selected)) = view.selection.filter(|_| is_own) {
         return selected - selected.0.saturating_sub(first.0) % explain::LISTED_OUTPUTS;
     }
     match study.part(view.operation).routine.goal {
@@ -179,6 +201,14 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
         }
         _ => first,
     }
+}
+
+fn operation_steps(Study { workload, program, .. }: &Study) -> Vec<Range<StepNumber>> {
+    let of_call = |group| program.call(program.group(group).call).steps.clone();
+    let of_operation = |(operation, _)| {
+        program.groups_for(operation).map(of_call).reduce(|first, last| first.start..last.end)
+    };
+    workload.operations().map(of_operation).map(Option::unwrap_or_default).collect()
 }
 
 fn step_marks(study: &Study) -> Vec<StepMark> {

@@ -2,21 +2,32 @@
 
 use super::{Dialog, Direction, Effect, Go, Mode, OperationKind, Picture, Store, Turn};
 use crate::app::engine::SideTab;
-use crate::core::index::SeenIndex;
+use crate::core::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::scenario::examples;
 use crate::core::study::Selection;
-use crate::present::draw::{Pick, ViewKind};
+use crate::present::draw::{Pick, ViewKind, ViewOption};
 use crate::present::explain::Jump;
 use std::ops::Range;
 
 impl Store {
     /// The views that the document has, with their labels.
     pub fn view_tabs(&self) -> Vec<(ViewKind, &'static str)> {
-        let own = ViewKind::tabs(self.document().operation() == OperationKind::TopK);
+        // In a chain, Partials and Network both show whichever call is running.
+        let is_network = match self.screen.view.view {
+            ViewKind::Network => true,
+            ViewKind::Partials => false,
+            _ => self.document().operation() == OperationKind::TopK,
+        };
+        let own = ViewKind::tabs(is_network);
         let label = if self.document().has_reduce_many() { "Groups" } else { "Calls" };
-        let lanes = self.document().has_several().then_some((ViewKind::Groups, label));
-        lanes.into_iter().chain(own).collect()
+        let is_chain = self.document().workload.is_chain();
+        let layer = is_chain.then_some((ViewKind::Layer, "Layer"));
+        // The Layer view shows a chain's calls, but not how a `reduceMany` groups its reductions.
+        let has_lanes =
+            self.document().has_several() && (!is_chain || self.document().has_reduce_many());
+        let lanes = has_lanes.then_some((ViewKind::Groups, label));
+        layer.into_iter().chain(lanes).chain(own).collect()
     }
 
     pub(super) fn show_nth_view(&mut self, index: usize) {
@@ -36,7 +47,9 @@ impl Store {
         let shown = self.screen.view.view;
         let has_it = |is_network| ViewKind::tabs(is_network).iter().any(|(kind, _)| *kind == shown);
         let has_no_lanes = shown == ViewKind::Groups && !self.document().has_several();
-        if has_no_lanes || has_it(!is_network) && !has_it(is_network) {
+        let is_chain = self.document().workload.is_chain();
+        let is_of_other_kind = !is_chain && has_it(!is_network) && !has_it(is_network);
+        if has_no_lanes || is_of_other_kind || shown == ViewKind::Layer && !is_chain {
             self.screen.view.view = self.first_view_of_operation();
         }
     }
@@ -78,31 +91,57 @@ impl Store {
         match pick {
             Pick::Jump(jump) => self.jump(jump),
             Pick::SweptValue(value) => self.open_swept(value),
+            Pick::Open { view, step } => {
+                self.screen.view.set(ViewOption::Kind(view));
+                self.go(Go::To(step));
+            }
             Pick::Option(option) => self.screen.view.set(option),
         }
     }
 
-    fn jump(&mut self, Jump { step, selection, operation }: Jump) {
+    fn jump(&mut self, jump: Jump) {
+        let Jump { step, selection, operation, .. } = jump;
+        let group = self.group_of(jump);
         if let Some(operation) = operation {
             self.choose(operation);
         }
-        if let Some(step) = step {
+        if let Some(step) = step.or_else(|| self.step_that_shows(operation?)) {
             self.go(Go::To(step));
         }
         let Some(selection) = selection else { return };
+        let is_in_same_group = std::mem::replace(&mut self.screen.view.group, group) == group;
+        let is_same = is_in_same_group || matches!(selection, Selection::Tile(_));
         match selection {
             Selection::Tile(tile) if self.brush.is_some() => self.brush = Some(tile),
-            _ if step.is_none() && self.screen.view.selection == Some(selection) => {
+            _ if step.is_none() && is_same && self.screen.view.selection == Some(selection) => {
                 self.clear_selection();
             }
             _ => self.select(selection),
         }
     }
 
+    /// In a chain, a view of one call shows the call that is running. So to show another operation
+    /// it must go to one of that operation's steps.
+    fn step_that_shows(&self, OperationIndex(operation): OperationIndex) -> Option<StepNumber> {
+        let steps = self.picture.as_ref()?.outline.operation_steps.get(operation)?;
+        let view = &self.screen.view;
+        (view.view.shows_one_group() && !steps.contains(&view.step)).then_some(steps.start)
+    }
+
+    /// The group of a chain that a jump's selection belongs to. Unless the jump names a group or an
+    /// operation, that is the group in the picture.
+    fn group_of(&self, jump: Jump) -> Option<GroupIndex> {
+        let shown = self.picture.as_ref()?.frame.group?;
+        jump.within(shown).group
+    }
+
     /// Shows what a link names in the picture, and leaves the drawer as it is.
     pub(super) fn follow(&mut self, jump: Jump) {
         self.jump(Jump { selection: None, ..jump });
-        self.screen.view.selection = jump.selection.or(self.screen.view.selection);
+        if jump.selection.is_some() {
+            self.screen.view.selection = jump.selection;
+            self.screen.view.group = self.group_of(jump);
+        }
     }
 
     fn select(&mut self, selection: Selection) {

@@ -275,7 +275,7 @@ impl Store {
     }
 
     pub(super) fn first_view(&self) -> ViewKind {
-        if self.document().has_several() {
+        if self.document().has_several() && !self.document().workload.is_chain() {
             ViewKind::Groups
         } else {
             self.first_view_of_operation()

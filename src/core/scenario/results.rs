@@ -59,6 +59,12 @@ impl Workload {
         })
     }
 
+    /// Whether it is best seen as one chain of tensors: it is chained, or has a map or a layer.
+    pub fn is_chain(&self) -> bool {
+        let is_elementwise = |it: Operation| matches!(it, Operation::Map(_) | Operation::Layer(_));
+        self.is_chained() || self.operations().any(|(_, operation)| is_elementwise(operation))
+    }
+
     /// Gives every named result the shape and type that now follow from its operation. Reading a
     /// file and the workload's own edits do this; so must any code that sets a field directly.
     pub fn derive_results(&mut self) {

@@ -1,17 +1,23 @@
 //! One workload and all that follows from it. The dearer parts are worked out when first asked for.
 
+mod chain;
 mod errors;
 mod focus;
 mod group;
 mod keys;
 mod labels;
+mod reading;
 mod results;
+mod site;
 mod values;
 
+pub use chain::ChainTrace;
 pub use focus::{Focus, Selection};
 pub use group::GroupStudy;
 pub use keys::RowKeys;
+pub use reading::Reading;
 pub use results::Outcome;
+pub use site::Site;
 
 use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic, TileTime};
 use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
@@ -32,6 +38,8 @@ pub struct Study {
     pub workload: Rc<Workload>,
     /// The workload as primitive operations, with the tensors between them. It lists no values.
     pub expansion: Rc<Expansion>,
+    /// What [`Workload::is_chain`] says, which every picture asks.
+    pub is_chain: bool,
     pub program: Program,
     pub cost: Cost,
     pub footprint: Footprint,
@@ -72,6 +80,7 @@ impl Study {
             call_costs.iter().flat_map(|call| call.steps.iter().cloned()).collect(),
         );
         Ok(Self {
+            is_chain: workload.is_chain(),
             workload: Rc::new(workload),
             expansion: Rc::new(expansion),
             footprint: Footprint::of(&program, call_costs.iter().map(Rc::as_ref)),

@@ -93,9 +93,7 @@ fn one_plan<'a>(
     is_compared: bool,
 ) -> Composed<'a> {
     let subject = Subject { sweep, ..Subject::new(whole, state, medium) };
-    // A link, or a comparison of unlike plans, may ask for the network of a plan that has none.
-    let lacks_network = state.view == ViewKind::Network && !subject.study.routine.is_ranking();
-    let view = if lacks_network { ViewKind::Partials } else { state.view }.view();
+    let view = state.view.view_of_call(&subject.study.routine.goal);
     let mut picture = view.picture(&subject);
     let panels = picture.panels();
     if let Some(panel) = state.panel {
@@ -118,7 +116,8 @@ fn one_plan<'a>(
         caption = captions::waiting(whole, state.operation, subject.whole_step);
         block = Box::new(AtRest(block));
     }
-    if view.shows_one_group() && whole.only_group().is_none() {
+    let is_of_whole_chain = whole.is_chain && state.view == ViewKind::Storyboard;
+    if view.shows_one_group() && whole.only_group().is_none() && !is_of_whole_chain {
         block = column(Space::SMALL, [groups::strip(&subject), block]);
     }
     Composed { caption, panels, omits_parts, block }

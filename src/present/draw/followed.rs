@@ -29,7 +29,8 @@ impl<'a> Followed<'a> {
     pub fn of(subject: &Subject<'a>, fold: &'a Fold) -> Option<Rc<Self>> {
         let funnel = subject.study.funnel(fold);
         let place = funnel.place_at(subject.step)?;
-        let route = Route::of(funnel, through(subject, fold, place))?;
+        let guide = guide(subject);
+        let route = Route::of(funnel, through(subject, &guide, fold, place))?;
         let subject = subject.clone();
         Some(Rc::new(Self { subject, fold, funnel, place, route, snapshots: RefCell::default() }))
     }
@@ -112,10 +113,26 @@ impl<'a> Followed<'a> {
     }
 }
 
-fn through<'s>(subject: &'s Subject, fold: &Fold, place: usize) -> Through<'s> {
+/// What the route must keep to: the selection, or else the value that is followed through a chain.
+fn guide(subject: &Subject) -> Rc<Focus> {
+    /// A trace of more values than this would slow every edit, so only the column is kept to.
+    const MOST_TRACED: usize = 4096;
+    let input = subject.result().input(0);
+    let is_free = matches!(*subject.focus, Focus::Nothing);
+    let is_small = subject.study.routine.inputs[0].elements() <= MOST_TRACED;
+    match subject.chain.as_ref().and_then(|chain| chain.at(input)) {
+        Some(element) if is_free && is_small => subject.study.focus(Some(input.selection(element))),
+        _ => subject.focus.clone(),
+    }
+}
+
+fn through<'s>(subject: &Subject, guide: &'s Focus, fold: &Fold, place: usize) -> Through<'s> {
     let output_of_input = |SeenIndex(input)| SeenIndex(fold.matrix.seen_to_column().at(input));
-    let output = match (&*subject.focus, subject.state.selection) {
-        (Focus::Nothing, _) => None,
+    let output = match (&*subject.focus, subject.selection) {
+        (Focus::Nothing, _) => {
+            let result = subject.result();
+            subject.chain.as_ref().and_then(|chain| Some(result.in_group(chain.at(result)?)))
+        }
         (Focus::Tile(tile), _) => return Through::Tile { tile: *tile, place },
         (_, Some(Selection::Output(output))) => Some(output),
         (_, Some(Selection::Input(input))) => Some(output_of_input(input)),
@@ -123,7 +140,7 @@ fn through<'s>(subject: &'s Subject, fold: &Fold, place: usize) -> Through<'s> {
         _ => None,
     };
     let Some(output) = output else { return Through::TypicalPieces };
-    let marks = match &*subject.focus {
+    let marks = match guide {
         Focus::Value { trace, .. } => Some(trace.marks()),
         _ => None,
     };

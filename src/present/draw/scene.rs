@@ -1,7 +1,7 @@
 //! A picture as data, in screen space. The canvas and the SVG writer both paint it.
 
-use super::{Colour, Groups, Highlight, Pane, Panel, Region, Shape, ViewOption};
-use crate::core::index::SeenIndex;
+use super::{Colour, Groups, Highlight, Pane, Panel, Region, Shape, ViewKind, ViewOption};
+use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::scenario::Side;
 use crate::core::study::Selection;
 use crate::present::explain::{Caption, Jump};
@@ -205,6 +205,11 @@ pub enum Pick {
     Jump(Jump),
     /// Opens the scenario with the swept setting at this value.
     SweptValue(usize),
+    /// Goes to a step in another view.
+    Open {
+        view: ViewKind,
+        step: StepNumber,
+    },
     /// Changes how the view is drawn.
     Option(ViewOption),
 }

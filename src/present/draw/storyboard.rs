@@ -3,7 +3,7 @@
 use super::layout::{Block, column, named, rule, text};
 use super::sizes::{Space, TextSize};
 use super::view::{Picture, View};
-use super::{Subject, groups, network, partials, plan};
+use super::{Subject, groups, layer, plan};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::layout::even_cut;
 use crate::core::study::GroupStudy;
@@ -22,6 +22,9 @@ impl View for Storyboard {
     }
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
+        if subject.whole.is_chain {
+            return of_chain(subject);
+        }
         let study = subject.study;
         let steps =
             if study.routine.is_ranking() { network_steps(study) } else { stage_steps(study) };
@@ -32,14 +35,27 @@ impl View for Storyboard {
     }
 }
 
+/// A frame for the first exchange of each call, or else for its last step.
+fn of_chain<'a>(subject: &Subject<'a>) -> Picture<'a> {
+    const MOST_FRAMES: usize = 12;
+    let whole = subject.whole;
+    let frames = whole.program.each_group().take(MOST_FRAMES).filter_map(|(index, group)| {
+        let exchange = group.steps.iter().find(|&&step| whole.program.is_exchange(step));
+        let step = *exchange.or(group.steps.last())?;
+        Some(frame(&subject.of_group(whole.kept_group(index)).at(step)))
+    });
+    let mut blocks = [plan::overview(subject)].into_iter().chain(frames).collect_vec();
+    if let left_out @ 1.. = whole.program.groups.len().saturating_sub(MOST_FRAMES) {
+        let quiet = subject.medium.theme.quiet(TextSize::LABEL);
+        blocks.push(text(captions::plan::groups_left_out(left_out), quiet));
+    }
+    Picture::whole(captions::plan::whole(whole), column(Space::LARGE, blocks))
+}
+
 /// One step's details, without the overview that the diagram stands for.
 fn frame<'a>(subject: &Subject<'a>) -> Block<'a> {
     let theme = subject.medium.theme;
-    let mut picture = if subject.study.routine.is_ranking() {
-        network::Network.picture(subject)
-    } else {
-        partials::Partials.picture(subject)
-    };
+    let mut picture = layer::view_of(&subject.study.routine.goal).picture(subject);
     picture.overview.take_if(|_| !picture.details.is_empty());
     let last = subject.whole.last_step();
     let headline = captions::at_step(subject.step, last, &picture.caption.headline);

@@ -1,18 +1,23 @@
 //! What one picture is of.
 
-use super::{Medium, ViewState};
+use super::{Medium, ViewKind, ViewState};
 use crate::core::index::StepNumber;
 use crate::core::program::Member;
-use crate::core::study::{Focus, GroupStudy, Study};
+use crate::core::study::{ChainTrace, Focus, GroupStudy, Selection, Site, Study};
 use crate::present::advise::Sweep;
 use std::rc::Rc;
 
 /// All that a view may draw from. It is cheap to clone, so a canvas can keep its own copy.
 #[derive(Clone)]
 pub struct Subject<'a> {
-    /// The chosen operation's group.
+    /// The chosen operation's group, or in a chain the group that is running.
     pub study: &'a GroupStudy,
+    /// What is selected in that group. A value that is selected in another call of a chain selects
+    /// its own element here.
+    pub selection: Option<Selection>,
     pub focus: Rc<Focus>,
+    /// The value that is followed from call to call, if the whole is a chain.
+    pub chain: Option<Rc<ChainTrace>>,
     /// The latest step in which `study` has had work.
     pub step: StepNumber,
     pub whole: &'a Study,
@@ -27,11 +32,26 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(whole: &'a Study, state: &'a ViewState, medium: Medium) -> Self {
         let whole_step = state.step.min(whole.last_step());
-        let study = whole.kept_group(whole.group_at(state.operation, whole_step, None));
+        let study = whole.kept_group(state.shown_group(whole));
+        let owner = whole.selected_group(state.operation, state.group);
+        let has_chain = whole.is_chain || state.view == ViewKind::Layer;
+        let selected = state.selection.filter(|_| has_chain);
+        let traced = selected.and_then(|selection| whole.trace_selection(owner, selection));
+        let mut results = whole.results_of(study.index);
+        let selection = match (state.selection, &traced) {
+            (Some(Selection::Tile(_)), _) => state.selection,
+            _ if !has_chain || owner == study.index => state.selection,
+            (_, Some(trace)) => {
+                results.find_map(|it| Some(it.input(0).selection(trace.at(it.input(0))?)))
+            }
+            (_, None) => None,
+        };
         let members = &study.routine.members;
         Self {
             study,
-            focus: study.focus(state.selection),
+            selection,
+            focus: study.focus(selection),
+            chain: has_chain.then(|| Rc::new(traced.unwrap_or_else(|| whole.trace_typical()))),
             step: study.routine.latest_step(whole_step),
             whole,
             whole_step,
@@ -54,11 +74,17 @@ impl<'a> Subject<'a> {
     pub fn of_group(&self, group: &'a GroupStudy) -> Self {
         Self {
             study: group,
+            selection: None,
             focus: Rc::new(Focus::Nothing),
             step: group.routine.latest_step(self.whole_step),
             member: &group.routine.members[0],
             ..self.clone()
         }
+    }
+
+    /// The result of its member.
+    pub fn result(&self) -> Site<'a> {
+        Site { study: self.whole, group: self.study.index, member: self.member, input: None }
     }
 
     /// Whether its group has no work in the present step of the whole.

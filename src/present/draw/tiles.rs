@@ -8,6 +8,7 @@ use super::{Colour, Subject};
 use crate::core::funnel::{Destination, Hop};
 use crate::core::ipu::Tile;
 use crate::core::program::{Fetched, Port, Step, StepReason};
+use crate::core::study::Reading;
 use crate::present::explain::captions::tiles as words;
 use itertools::Itertools;
 
@@ -110,6 +111,37 @@ pub fn of_fold<'a>(followed: &Followed<'a>) -> ChipMap<'a> {
             _ => follow(&mut map, hop.tile(), hop.tile().to_string()),
         },
     }
+    map
+}
+
+/// A step of a map, with the followed output's tile and the tile that sends it a value.
+pub fn of_map<'a>(subject: &Subject<'a>, followed: Option<&Reading>) -> ChipMap<'a> {
+    let mut map = of_step(subject);
+    let Some(reading) = followed else { return map };
+    let routine = &subject.study.routine;
+    let (Some(step), Some((_, delivery))) =
+        (routine.step(subject.step), reading.delivery_in(subject.step))
+    else {
+        follow(&mut map, reading.tile, reading.tile.to_string());
+        return map;
+    };
+    let mut messages = Vec::new();
+    routine.for_each_transfer_stats(&step.action, |stats| {
+        if stats.from == delivery.from && stats.to != stats.from {
+            messages.push((stats.from, stats.to));
+        }
+    });
+    let messages = messages.into_iter().sorted().dedup().collect_vec();
+    let receivers = messages.iter().map(|&(_, receiver)| receiver).collect_vec();
+    let theme = subject.medium.theme;
+    paint(&mut map, &receivers, theme.exchange.mix(theme.paper, 0.55));
+    follow(&mut map, delivery.from, words::sender(delivery.from));
+    if receivers.len() > 1 {
+        let words = words::receivers(receivers.len(), delivery.from);
+        label(&mut map, &receivers, words, theme.legible(theme.exchange));
+    }
+    follow(&mut map, delivery.to, delivery.to.to_string());
+    map.fan = Some(Fan { messages, followed: Some((delivery.from, delivery.to)) });
     map
 }
 

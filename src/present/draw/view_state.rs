@@ -1,9 +1,9 @@
 //! What the reader has chosen to look at.
 
 use super::{Camera, Cameras, PaneId};
-use crate::core::index::{BatchRow, OperationIndex, StepNumber};
+use crate::core::index::{BatchRow, GroupIndex, OperationIndex, StepNumber};
 use crate::core::named::named;
-use crate::core::study::Selection;
+use crate::core::study::{Selection, Study};
 use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ pub struct ViewState {
     /// The operation that the views of one operation show, and that a selected value belongs to.
     pub operation: OperationIndex,
     pub selection: Option<Selection>,
+    /// In a chain of calls, the group that a selected value belongs to.
+    pub group: Option<GroupIndex>,
     pub colouring: Colouring,
     /// The batch row of the network view.
     pub row: BatchRow,
@@ -39,6 +41,8 @@ named! {
         #[default]
         Chip = "chip",
         Partials = "partials",
+        /// The tensors of a chain of calls, above the call that is running.
+        Layer = "layer",
         /// A lane for each group or call, where there are several.
         Groups = "groups",
         /// The whole plan with its reasons, at no step in particular. It has no tab.
@@ -150,6 +154,19 @@ impl ViewState {
         self.selection.take_if(|selection| !matches!(selection, Selection::Tile(_)));
         self.row = BatchRow::default();
         self.cameras = Cameras::default();
+    }
+
+    /// The group that a picture shows: in a chain the one that is running, and otherwise the chosen
+    /// operation's.
+    pub fn shown_group(&self, study: &Study) -> GroupIndex {
+        let step = self.step.min(study.last_step());
+        let follows_steps =
+            self.view == ViewKind::Layer || study.is_chain && !self.view.is_timeless();
+        if !follows_steps {
+            return study.group_at(self.operation, step, None);
+        }
+        let selected = study.selected_group(self.operation, self.group);
+        study.running_group(step, |group| group == selected)
     }
 
     pub fn screen_size(&self) -> Size {

@@ -1,8 +1,9 @@
 //! The list of views. A new view needs a name in [`ViewKind`], a line here, and a folder of its own.
 
 use super::view::View;
-use super::{ViewKind, charts, chip, groups, network, partials, plan, storyboard, timeline};
+use super::{ViewKind, charts, chip, groups, layer, network, partials, plan, storyboard, timeline};
 use crate::core::index::OperationIndex;
+use crate::core::program::Goal;
 use crate::core::scenario::Workload;
 
 impl ViewKind {
@@ -10,6 +11,7 @@ impl ViewKind {
         match self {
             Self::Chip => &chip::Chip,
             Self::Partials => &partials::Partials,
+            Self::Layer => &layer::Layer,
             Self::Groups => &groups::Groups,
             Self::Dataflow => &plan::PlanDiagram,
             Self::Network => &network::Network,
@@ -19,6 +21,15 @@ impl ViewKind {
             Self::Memory => &charts::Memory,
             Self::Traffic => &charts::Traffic,
             Self::Messages => &charts::Messages,
+        }
+    }
+
+    /// Partials and Network stand for whichever view suits a call. A chain has calls of several kinds,
+    /// and a link or a comparison may ask for the network of a plan that has none.
+    pub(super) fn view_of_call(self, goal: &Goal) -> &'static dyn View {
+        match self {
+            Self::Partials | Self::Network => layer::view_of(goal),
+            _ => self.view(),
         }
     }
 
@@ -48,7 +59,9 @@ impl ViewKind {
             workload.input(operation).shape.iter().copied().fold(1, usize::saturating_mul);
         let has_room =
             workload.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
-        if workload.is_ranking(operation) {
+        if workload.is_chain() {
+            Self::Layer
+        } else if workload.is_ranking(operation) {
             Self::Network
         } else if has_room {
             Self::Chip

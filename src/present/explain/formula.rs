@@ -33,3 +33,16 @@ pub fn formula(formula: Formula, arguments: &[String]) -> String {
         Function::InvStdDev => format!("1 ÷ √({b} − {a}² + {eps})"),
     }
 }
+
+/// A formula with numbers for its arguments, as in `2 − (−4)`.
+pub fn worked(of: Formula, values: &[f64], write: impl Fn(f64) -> String) -> String {
+    let term = |(place, &value): (usize, &f64)| {
+        let is_squared = matches!(of.function, Function::Square | Function::InvStdDev);
+        if value < 0.0 && (place > 0 || is_squared) {
+            format!("({})", write(value))
+        } else {
+            write(value)
+        }
+    };
+    formula(of, &values.iter().enumerate().map(term).collect::<Vec<_>>())
+}

@@ -5,6 +5,7 @@
 mod calls;
 pub mod captions;
 mod caveats;
+mod chain;
 mod choices;
 mod compare;
 mod formula;
@@ -34,9 +35,10 @@ pub use calls::{
 };
 pub use captions::Caption;
 pub use caveats::caveats;
+pub use chain::{element_jump, element_words, recipes, site_name, through_calls};
 pub use choices::{Choice, Figure, choices};
 pub use compare::{comparison, values_differ};
-pub use formula::{formula, read_names};
+pub use formula::{formula, read_names, worked};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for, narrate_group};
 pub use number::Number;
@@ -69,7 +71,7 @@ pub fn selected(
         Focus::Nothing => None,
         Focus::Tile(tile) => Some(tile::describe(whole, study, *tile, step)),
         Focus::Value { cell, trace, tiles, .. } => {
-            Some(value::describe(study, *cell, trace, tiles))
+            Some(value::describe(whole, study, *cell, trace, tiles))
         }
         Focus::Key(journey) => Some(key::describe(study, journey)),
         Focus::Untraced(why) => {

@@ -1,6 +1,6 @@
 //! A whole program's steps, divided into titled periods.
 
-use super::stage_titles;
+use super::{recipes, stage_titles};
 use crate::core::index::{CallIndex, StageIndex, StepNumber};
 use crate::core::program::{Program, Routine};
 use crate::core::study::Study;
@@ -41,7 +41,7 @@ pub fn phases(study: &Study) -> Vec<Period> {
 fn periods(study: &Study, divide: impl Fn(&Routine) -> Vec<Range<StageIndex>>) -> Vec<Period> {
     let Some(only) = study.only_group() else {
         let calls = (0..study.program.calls.len()).map(CallIndex);
-        return calls.flat_map(|call| of_call(&study.program, call)).collect();
+        return calls.flat_map(|call| of_call(study, call)).collect();
     };
     let period = |stages: Range<StageIndex>| Period {
         titles: stage_titles(&only.routine, stages.start),
@@ -51,7 +51,8 @@ fn periods(study: &Study, divide: impl Fn(&Routine) -> Vec<Range<StageIndex>>) -
     divide(&only.routine).into_iter().map(period).collect()
 }
 
-fn of_call(program: &Program, index: CallIndex) -> Vec<Period> {
+fn of_call(study: &Study, index: CallIndex) -> Vec<Period> {
+    let program = &study.program;
     let call = program.call(index);
     let mut periods = Vec::new();
     let mut start = call.steps.start;
@@ -59,15 +60,20 @@ fn of_call(program: &Program, index: CallIndex) -> Vec<Period> {
     for (set, steps) in &call.plan.steps.iter().chunk_by(|it| is_many.then_some(it.compute_set)) {
         let end = start + steps.count();
         let kind = if is_many { PeriodKind::ComputeSet(index) } else { PeriodKind::Call(index) };
-        periods.push(Period { titles: call_titles(program, index, set), steps: start..end, kind });
+        let mut titles = call_titles(program, index, set);
+        if study.is_chain && !is_many {
+            let result = study.results_of(call.groups.start).next();
+            titles.splice(..1, result.map(recipes).unwrap_or_default());
+        }
+        periods.push(Period { titles, steps: start..end, kind });
         start = end;
     }
     periods
 }
 
 /// The fullest title of the period that holds a step of a program that has several groups.
-pub(super) fn title_at(program: &Program, step: StepNumber) -> Option<String> {
-    let periods = of_call(program, program.call_at(step)?);
+pub(super) fn title_at(study: &Study, step: StepNumber) -> Option<String> {
+    let periods = of_call(study, study.program.call_at(step)?);
     periods.into_iter().find(|it| it.steps.contains(&step)).map(|mut it| it.titles.remove(0))
 }
 

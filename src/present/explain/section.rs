@@ -1,7 +1,7 @@
 //! A titled run of text, tables and links, which the page draws and the command line prints.
 
 use super::Text;
-use crate::core::index::{OperationIndex, StepNumber};
+use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::study::Selection;
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use crate::core::words::{count, join};
@@ -55,6 +55,8 @@ pub struct Jump {
     pub selection: Option<Selection>,
     /// It is chosen first, so the selection is one of its own.
     pub operation: Option<OperationIndex>,
+    /// In a chain of calls, the group that a selected value belongs to.
+    pub group: Option<GroupIndex>,
 }
 
 /// A vertex's time on a worker, as fractions of the time that the tile's workers take.
@@ -68,7 +70,7 @@ pub struct Slot {
 
 impl Jump {
     pub fn to(step: StepNumber, selection: Selection) -> Self {
-        Self { step: Some(step), selection: Some(selection), operation: None }
+        Self { step: Some(step), selection: Some(selection), ..Self::default() }
     }
 
     pub fn step(step: StepNumber) -> Self {
@@ -86,11 +88,36 @@ impl Jump {
     pub fn choosing(self, operation: OperationIndex) -> Self {
         Self { operation: Some(operation), ..self }
     }
+
+    /// Says which group its selection belongs to, unless it names a group or an operation already.
+    pub fn within(self, group: GroupIndex) -> Self {
+        Self { group: self.group.or(self.operation.is_none().then_some(group)), ..self }
+    }
 }
 
 impl Section {
     pub(super) fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    /// Says which group the values that it selects belong to.
+    pub fn within(mut self, group: GroupIndex) -> Self {
+        let place = |jump: &mut Jump| *jump = jump.within(group);
+        for block in &mut self.blocks {
+            match block {
+                Block::Text(text) | Block::Note(text) | Block::Heading(text) => {
+                    text.jumps_mut().for_each(place);
+                }
+                Block::Table { rows, .. } => {
+                    rows.iter_mut().filter_map(|row| row.jump.as_mut()).for_each(place);
+                }
+                Block::Links(links) | Block::Pages(links) => {
+                    links.iter_mut().map(|link| &mut link.jump).for_each(place);
+                }
+                Block::Workers(_) | Block::Thresholds(_) => {}
+            }
+        }
+        self
     }
 
     pub(super) fn text(&mut self, text: impl Into<Text>) {

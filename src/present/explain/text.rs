@@ -44,6 +44,10 @@ impl Text {
         JumpLink { label: tile.to_string(), jump: Jump::to(step, Selection::Tile(tile)) }.into()
     }
 
+    pub(super) fn jumps_mut(&mut self) -> impl Iterator<Item = &mut Jump> {
+        self.links.iter_mut().map(|link| &mut link.jump)
+    }
+
     pub fn phrases(&self) -> Vec<Phrase<'_>> {
         let mut phrases = Vec::new();
         let mut done = 0;

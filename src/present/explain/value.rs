@@ -1,13 +1,16 @@
-//! One value of a reduction: its arithmetic, what lies behind it, and where it goes.
+//! One value of a reduction or a map: its arithmetic, what lies behind it, and where it goes.
 
 use super::phrases::tiles_do;
-use super::{Jump, JumpLink, MOST_LINKS, Section, Text, element_name, text, variable_name};
-use crate::core::index::StepNumber;
+use super::{
+    Jump, JumpLink, MOST_LINKS, Section, Text, element_jump, element_name, element_words, formula,
+    read_names, recipes, text, variable_name, worked,
+};
+use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::{Bytes, Op};
-use crate::core::program::{Action, Cell, Kernel, Routine};
+use crate::core::program::{Action, Cell, Goal, Kernel, Port, Routine};
 use crate::core::scenario::Side;
 use crate::core::sim::{Derivation, Trace};
-use crate::core::study::{GroupStudy, Selection};
+use crate::core::study::{GroupStudy, Selection, Site, Study};
 use crate::core::words::{self, count, plural};
 use itertools::Itertools;
 
@@ -16,12 +19,18 @@ const TERMS_IN_FORMULA: usize = 12;
 const DIGITS: usize = 7;
 
 /// `tiles` says which tiles the trace touches.
-pub fn describe(study: &GroupStudy, cell: Cell, trace: &Trace, tiles: &[bool]) -> Section {
+pub fn describe(
+    whole: &Study,
+    study: &GroupStudy,
+    cell: Cell,
+    trace: &Trace,
+    tiles: &[bool],
+) -> Section {
     let routine = &study.routine;
-    let mut section = introduce(study, cell);
+    let mut section = introduce(whole, study, cell);
     section.text(extent(routine, trace, tiles));
     if let Ok(made) = Derivation::of(routine, cell, study.last_step()) {
-        arithmetic(&mut section, study, &made);
+        arithmetic(&mut section, whole, study, &made);
     }
     section.heading("Step by step");
     let rows = routine.numbered_steps().filter_map(|(number, step)| {
@@ -36,19 +45,21 @@ pub fn describe(study: &GroupStudy, cell: Cell, trace: &Trace, tiles: &[bool]) -
 }
 
 /// What the value is, where it is kept, and the output that it goes into.
-fn introduce(study: &GroupStudy, cell: Cell) -> Section {
+fn introduce(whole: &Study, study: &GroupStudy, cell: Cell) -> Section {
     let routine = &study.routine;
-    let input = &routine.inputs[0];
     let output = &routine.outputs[0];
     let column = Derivation::column(routine, cell);
     let output_name =
         column.map(|column| element_name(study, Side::Output, column)).unwrap_or_default();
     let is_output = cell.var == output.var;
     // A copy of an input, such as one that a tile has received, goes by that input's name.
-    let origin = Derivation::of(routine, cell, study.last_step()).err().filter(|_| !is_output);
-    let element = origin.and_then(|origin| input.element_in(origin));
-    let mut section = Section::new(match element {
-        Some(index) => format!("Input {}", element_name(study, Side::Input, index)),
+    let read = input_behind(whole, study, cell);
+    let mut section = Section::new(match study.input_behind(cell) {
+        Some((0, index)) => format!("Input {}", element_name(study, Side::Input, index)),
+        Some(_) => format!(
+            "Input {}",
+            read.map(|(site, it)| element_words(site, it, None)).unwrap_or_default()
+        ),
         None if is_output => format!("Output {output_name}"),
         None => format!("Part of output {output_name}"),
     });
@@ -60,6 +71,10 @@ fn introduce(study: &GroupStudy, cell: Cell) -> Section {
         None => format!("This {} value", variable.element),
     };
     section.text(text![subject, kept, cell.tile, "."]);
+    if let Some((maker, element)) = read.and_then(|(site, it)| Some((site.maker()?, it))) {
+        let label = format!("It was made by an earlier call, as {}", recipes(maker)[0]);
+        section.links([JumpLink { label, jump: element_jump(maker, element) }]);
+    }
 
     if !is_output && let Some(column) = column {
         let mut label = format!("It goes into output {output_name}");
@@ -71,9 +86,25 @@ fn introduce(study: &GroupStudy, cell: Cell) -> Section {
     section
 }
 
+/// The element of an input that a cell holds, or is a copy of.
+fn input_behind<'a>(
+    whole: &'a Study,
+    study: &GroupStudy,
+    cell: Cell,
+) -> Option<(Site<'a>, SeenIndex)> {
+    let (place, element) = study.input_behind(cell)?;
+    let holds = |result: &Site| place > 0 || result.member.input.range().contains(&element.0);
+    let input = whole.results_of(study.index).find(holds)?;
+    let first = if place == 0 { input.member.input.first.0 } else { 0 };
+    (place < input.member.reads.len()).then(|| (input.input(place), element - first))
+}
+
 fn extent(routine: &Routine, trace: &Trace, tiles: &[bool]) -> String {
     let marked = |marks: &[bool]| marks.iter().filter(|&&is_marked| is_marked).count();
-    let inputs = marked(trace.marks().whole(routine.inputs[0].var).unwrap_or_default());
+    let ports =
+        if matches!(routine.goal, Goal::Map(_)) { &routine.inputs } else { &routine.inputs[..1] };
+    let of_port = |port: &Port| marked(trace.marks().whole(port.var).unwrap_or_default());
+    let inputs: usize = ports.iter().map(of_port).sum();
     let messages = StepNumber::each(routine.all_steps()).flat_map(|at| trace.messages(routine, at));
     let sent: Bytes = messages.map(|(.., bytes)| bytes).sum();
     format!(
@@ -110,7 +141,7 @@ fn shown(value: f64) -> String {
     words::value(value, DIGITS)
 }
 
-fn arithmetic(section: &mut Section, study: &GroupStudy, made: &Derivation) {
+fn arithmetic(section: &mut Section, whole: &Study, study: &GroupStudy, made: &Derivation) {
     let vertex = made.vertex();
     let working_type = made.working_type(&study.routine);
     let tile = Text::tile_at(vertex.tile, made.step);
@@ -134,7 +165,10 @@ fn arithmetic(section: &mut Section, study: &GroupStudy, made: &Derivation) {
     section.links(operands.iter().enumerate().map(|(index, &operand)| {
         let value = snapshot.as_ref().and_then(|snapshot| snapshot.value(operand));
         let label = value.map_or_else(|| format!("term {index}"), shown);
-        JumpLink { label, jump: Jump::select(Selection::Cell(operand)) }
+        // A term that an earlier call has made leads into that call.
+        let earlier = input_behind(whole, study, operand).filter(|(site, _)| !site.is_given());
+        let own = Jump::select(Selection::Cell(operand));
+        JumpLink { label, jump: earlier.map_or(own, |(site, element)| element_jump(site, element)) }
     }));
     section.note_rest(MOST_LINKS, made.job().depth());
 }
@@ -155,6 +189,17 @@ fn equation(study: &GroupStudy, made: &Derivation, operands: &[Cell]) -> Option<
     let Kernel { op, scale, update, .. } = made.vertex().kernel;
     let result = made.result();
     let snapshot = study.simulation.as_ref()?.snapshot(made.step);
+
+    if let Goal::Map(goal) = &study.routine.goal {
+        // An input that is overwritten in place has its old value only before the step.
+        let read = |&operand| {
+            value_after(study, operand, made.step.previous()).or(snapshot.value(operand))
+        };
+        let values: Vec<_> = operands.iter().map(read).collect::<Option<_>>()?;
+        let named = formula(goal.formula, &read_names(study));
+        let worked = worked(goal.formula, &values, shown);
+        return Some(format!("{named} = {worked} = {}", shown(snapshot.value(result)?)));
+    }
 
     let mut terms = Vec::new();
     for &operand in operands.iter().take(TERMS_IN_FORMULA) {

@@ -10,8 +10,9 @@ use super::layout::{Block, Width, column};
 use super::network::{self, ShownRow};
 use super::sizes::Space;
 use super::view::{Part, Picture, View};
-use super::{Panel, Subject, tiles};
+use super::{Panel, Subject, map, tiles};
 use crate::core::program::Goal;
+use crate::core::study::Reading;
 use crate::present::explain::{Caption, captions};
 use quantity::Quantity;
 use tensor::FollowedElements;
@@ -29,16 +30,17 @@ impl View for Chip {
             _ => None,
         };
         let row = ShownRow::of(subject);
+        let reading = map::reading(subject);
         let (caption, tiles) = match (Quantity::chosen(subject), &followed, &row) {
             (Some(quantity), ..) => (quantity.caption(), quantity.map(subject)),
             (None, Some(followed), _) => (followed.caption(), cards::or_map(followed)),
             (None, None, Some(row)) => (row.caption(), network::cards_or_map(row)),
-            (None, None, None) => any_step(subject),
+            (None, None, None) => any_step(subject, reading.as_ref()),
         };
         let elements = match (&followed, &row) {
             (Some(followed), _) => FollowedElements::of_fold(followed),
             (None, Some(row)) => FollowedElements::of_key(row),
-            (None, None) => FollowedElements::default(),
+            (None, None) => reading.as_ref().map(FollowedElements::of_map).unwrap_or_default(),
         };
         // A map has no room for a network's keys, so a few of them are shown beside it.
         let keys = row.filter(|row| !row.has_few_wires() && row.has_details());
@@ -52,6 +54,10 @@ impl View for Chip {
     }
 }
 
-fn any_step<'a>(subject: &Subject<'a>) -> (Caption, Block<'a>) {
-    (captions::any_step(subject.study, subject.step), tiles::titled(tiles::of_step(subject)))
+fn any_step<'a>(subject: &Subject<'a>, reading: Option<&Reading>) -> (Caption, Block<'a>) {
+    let (caption, chip) = match reading {
+        Some(reading) => map::on_chip(subject, reading),
+        None => (captions::any_step(subject.study, subject.step), tiles::of_step(subject)),
+    };
+    (caption, tiles::titled(chip))
 }

@@ -86,7 +86,7 @@ impl Lane<'_, '_> {
         let quiet = medium.theme.quiet(TextSize::LABEL);
         let members = &study.program.group(self.index).members;
         for (drawn, member) in members.iter().enumerate() {
-            let (name, tip) = words::member(study, member);
+            let (name, tip) = words::member(study, self.index, member);
             let is_chosen = medium.is_live && member.operation == chosen.operation;
             let style =
                 if is_chosen { quiet.bold().coloured(medium.theme.followed) } else { quiet };

@@ -1,6 +1,7 @@
 //! The marks that several views share, so that each thing looks the same wherever it is drawn.
 
 mod arrow;
+mod band;
 mod card;
 mod cell;
 mod chip_grid;
@@ -12,6 +13,7 @@ mod ticks;
 mod tile_labels;
 
 pub use arrow::Arrow;
+pub use band::band;
 pub use card::TileCard;
 pub use cell::{Lettering, empty_cell, plain_cell, trail_mark};
 pub use chip_grid::ChipGrid;

@@ -9,11 +9,11 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, Layout, named};
-use crate::present::draw::parts::{clock, clock_height, clock_span};
+use crate::present::draw::parts::{self, clock, clock_height, clock_span};
 use crate::present::draw::sizes::{NARROW, Space, TextSize};
 use crate::present::draw::{Clock, Hit, Pick, Shape, Subject};
 use crate::present::explain::{Jump, captions};
-use kurbo::{BezPath, Rect};
+use kurbo::Rect;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -154,14 +154,7 @@ impl FunnelPicture<'_> {
         let fill =
             present.map_or(theme.card.mix(theme.held, 0.3), |step| theme.wash(theme.of_step(step)));
         let (left, right) = (before.x1 + Space::HAIR, after.x0 - Space::HAIR);
-        let middle = left.midpoint(right);
-        let mut path = BezPath::new();
-        path.move_to((left, before.y0));
-        path.curve_to((middle, before.y0), (middle, after.y0), (right, after.y0));
-        path.line_to((right, after.y1));
-        path.curve_to((middle, after.y1), (middle, before.y1), (left, before.y1));
-        path.close_path();
-        builder.push(Shape::Path { path, fill: Some(fill), stroke: None });
+        builder.push(parts::band(before, after, fill));
 
         let room = Rect::new(left, before.y0, right, before.y1)
             .union(Rect::new(left, after.y0, right, after.y1));

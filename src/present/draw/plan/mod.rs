@@ -10,8 +10,8 @@ use super::layout::{
 };
 use super::sizes::{NARROW, Space, TextSize};
 use super::view::{Picture, View};
-use super::{Subject, groups, network};
-use crate::core::index::StageIndex;
+use super::{Subject, groups, network, ribbon};
+use crate::core::index::{GroupIndex, StageIndex};
 use crate::core::program::{Fold, Goal};
 use crate::core::words::capitalised;
 use crate::present::explain::{self, captions};
@@ -49,14 +49,26 @@ pub(super) fn diagram<'a>(subject: &Subject<'a>) -> Block<'a> {
     let quiet = subject.medium.theme.quiet(TextSize::BODY);
     let diagram = match &study.routine.goal {
         Goal::Fold(fold) if !study.funnel(fold).stages.is_empty() => Some(of_fold(subject, fold)),
+        Goal::Map(_) => Some(text(captions::map::summary(subject.result(), study), quiet)),
         _ => network::diagram(&subject),
     };
     diagram.unwrap_or_else(|| text(captions::plan::idle(study), quiet))
 }
 
+/// All the groups at once, at no step in particular.
+pub(super) fn overview<'a>(subject: &Subject<'a>) -> Block<'a> {
+    if !subject.whole.is_chain {
+        return groups::lanes(subject);
+    }
+    let mut first = subject.of_group(subject.whole.kept_group(GroupIndex(0)));
+    first.medium.marks_step = false;
+    first.medium.has_clock = false;
+    ribbon::ribbon(&first)
+}
+
 fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {
     let groups = &subject.whole.program.groups;
-    let mut blocks = vec![groups::lanes(subject)];
+    let mut blocks = vec![overview(subject)];
     for (index, _) in subject.whole.program.each_group().take(MOST_GROUPS) {
         let group = subject.whole.kept_group(index);
         blocks.extend([rule(), of_group(&subject.of_group(group))]);
@@ -75,7 +87,12 @@ pub(super) fn of_group<'a>(subject: &Subject<'a>) -> Block<'a> {
         return diagram(subject);
     }
     let name = capitalised(&explain::group_name(&whole.program, subject.study.index));
-    let remark = captions::plan::as_if_alone(&explain::group_labels(whole, subject.study.index)[0]);
+    let label = explain::group_labels(whole, subject.study.index).remove(0);
+    let remark = if whole.runs_alone(subject.study.index) {
+        label
+    } else {
+        captions::plan::as_if_alone(&label)
+    };
     let name = heading(subject.medium.theme, &name, &remark);
     named("group", column(Space::SMALL, [name, diagram(subject)]))
 }

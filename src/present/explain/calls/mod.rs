@@ -66,7 +66,12 @@ fn number_in_call(program: &Program, group: GroupIndex) -> usize {
 
 /// The jump that chooses a group's first operation.
 pub fn choose_group(program: &Program, group: GroupIndex) -> Jump {
-    Jump::choose(program.group(group).members[0].operation)
+    let own = program.group(group);
+    let operation = own.members[0].operation;
+    // A layer has several calls, and only the step tells which of them is meant.
+    let is_one_call = program.groups_for(operation).all(|it| program.group(it).call == own.call);
+    let step = own.steps.first().copied().filter(|_| !is_one_call);
+    Jump { step, ..Jump::choose(operation) }
 }
 
 /// A group's name and what it does, which chooses it.

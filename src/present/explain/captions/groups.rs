@@ -84,7 +84,7 @@ fn nouns(members: &[Member]) -> (&'static str, &'static str) {
 pub fn name(study: &Study) -> String {
     match study.program.calls.len() {
         1 => {
-            let operations = plural(study.workload.operation_count(), "reduction");
+            let operations = plural(study.expansion.workload.operation_count(), "reduction");
             format!("{operations} in {}", plural(study.program.groups.len(), "group"))
         }
         calls => plural(calls, "call"),
@@ -120,13 +120,13 @@ pub fn lane_tip(study: &Study, index: GroupIndex) -> String {
 }
 
 /// What a lane's second line calls one of its members, and that member's tip.
-pub fn member(study: &Study, member: &Member) -> (String, String) {
+pub fn member(study: &Study, group: GroupIndex, member: &Member) -> (String, String) {
     let shape = words::shape(&member.input.alone.shape);
-    let workload = &study.workload;
-    let label = workload.operation_label(member.operation);
-    let tensor = workload.operation(member.operation).input();
+    let workload = &study.expansion.workload;
+    let label = study.expansion.operation(member.primitive).label(workload);
+    let tensor = member.reads[0];
     let tip = format!("{label}, {shape}");
-    let group = study.program.group(study.group_of(member.operation));
+    let group = study.program.group(group);
     let name = match group.members.len() {
         1 if group.plan().grouping.is_none() => shape,
         _ if workload.readers(tensor).count() > 1 => excerpt(&label),
@@ -164,6 +164,9 @@ pub fn lanes_below(lanes: usize) -> String {
 /// What follows a group's name above a view of that group alone.
 pub fn drawn_alone(study: &Study, index: GroupIndex) -> String {
     let labels = group_labels(study, index);
+    if study.runs_alone(index) {
+        return excerpt(&labels[0]);
+    }
     let share = study.program.group(index).plan().grouping.and_then(|it| it.share.workers());
     let workers = share.map(|share| format!(", on {} workers", workers(share))).unwrap_or_default();
     format!("{}{workers}; drawn as if it ran alone", excerpt(&labels[0]))

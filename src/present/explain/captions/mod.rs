@@ -4,6 +4,8 @@ pub mod cards;
 pub mod charts;
 pub mod fold;
 pub mod groups;
+pub mod layer;
+pub mod map;
 pub mod network;
 pub mod piece;
 pub mod plan;

@@ -97,3 +97,11 @@ pub fn idle(tiles: usize) -> String {
 pub fn working(tiles: usize) -> String {
     format!("{} working", count(tiles))
 }
+
+pub fn sender(tile: Tile) -> String {
+    format!("{tile} sends")
+}
+
+pub fn receivers(tiles: usize, sender: Tile) -> String {
+    format!("{} from {sender}", counted(tiles, "receives", "receive"))
+}

@@ -21,7 +21,7 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
         return narrate_group(only, number);
     }
     let program = &study.program;
-    let (Some(stage), Some(cost)) = (title_at(program, number), study.cost.step(number)) else {
+    let (Some(stage), Some(cost)) = (title_at(study, number), study.cost.step(number)) else {
         return start(study);
     };
     let groups = program.groups_at(number).collect_vec();
@@ -54,10 +54,11 @@ pub fn narrate(study: &Study, number: StepNumber) -> Narration {
     }
 }
 
-/// A step as one operation's group sees it, for the views that show only that group.
+/// A step as one operation's group sees it, for the views that show only that group. In a chain
+/// those views follow whichever call is running.
 pub fn narrate_for(study: &Study, operation: OperationIndex, number: StepNumber) -> Narration {
     let whole = narrate(study, number);
-    if study.only_group().is_some() {
+    if study.only_group().is_some() || study.is_chain {
         return whole;
     }
     let group = study.group_of(operation);
@@ -116,7 +117,7 @@ fn together(study: &Study, sharing: &[GroupIndex], number: StepNumber, cost: &St
 }
 
 fn start(study: &Study) -> Narration {
-    let tensors = &study.workload.tensors;
+    let tensors = study.workload.given_tensors().map(|(_, tensor)| tensor).collect_vec();
     let values: u64 = tensors.iter().map(|tensor| tensor.elements() as u64).sum();
     let hold = counted(tensors.len(), "tensor holds", "tensors hold");
     let making_indices = if study.cost.indices.0 > 0 { " and make the indices" } else { "" };

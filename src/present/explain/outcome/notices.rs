@@ -132,6 +132,8 @@ fn first_overflow(
         cell.tile,
         element.domain()
     );
-    let jump = Jump::to(step, Selection::Cell(cell)).choosing(part.routine.members[0].operation);
+    let jump = Jump::to(step, Selection::Cell(cell))
+        .within(part.index)
+        .choosing(part.routine.members[0].operation);
     JumpLink { label: about_part(part, label.into()).to_string(), jump }
 }

@@ -2,6 +2,7 @@
 
 use crate::core::index::SeenIndex;
 use crate::core::sim::Fate;
+use crate::core::study::Reading;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::network::ShownRow;
 
@@ -23,6 +24,11 @@ impl FollowedElements {
         let operand = followed.subject.study.routine.operand();
         let input = first.operand().and_then(|it| operand.element_in(it.origin));
         Self { input, output: Some(first.column.output), is_input_spent: followed.place > 0 }
+    }
+
+    pub fn of_map(reading: &Reading) -> Self {
+        let input = Some(reading.arguments[0].element);
+        Self { input, output: Some(reading.output), is_input_spent: false }
     }
 
     /// A network's followed key. Its place in the result is marked once the network has put it there.

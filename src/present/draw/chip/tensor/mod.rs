@@ -42,9 +42,9 @@ pub fn both<'a>(subject: &Subject<'a>, followed: FollowedElements) -> Block<'a> 
     let input = Table::of(subject, Side::Input, followed);
     let output = Table::of(subject, Side::Output, followed);
 
-    let workload = &subject.study.workload;
-    let tensor = workload.operation(subject.member.operation).input();
-    let label = (!workload.is_single()).then(|| workload.tensor_label(tensor));
+    let workload = &subject.study.expansion.workload;
+    let label = (!workload.is_single()).then(|| workload.tensor_label(subject.member.reads[0]));
+    let result = subject.result().tensor().map(|tensor| workload.tensor_label(tensor));
     let has_own_colours = routine.target.tiles <= PLAIN_TILES;
     let remark = words::input_remark(&input.port.shape, input.element(), has_own_colours);
     let mut of_input = vec![heading(theme, &words::name(Side::Input, label), &remark)];
@@ -56,7 +56,7 @@ pub fn both<'a>(subject: &Subject<'a>, followed: FollowedElements) -> Block<'a> 
         .extend([Some(axes).filter(|_| !subject.medium.omits.legend), share].into_iter().flatten());
 
     let remark = words::output_remark(&output.port.shape, output.element(), output.is_pending());
-    let of_output = [heading(theme, &words::name(Side::Output, None), &remark), Box::new(output)];
+    let of_output = [heading(theme, &words::name(Side::Output, result), &remark), Box::new(output)];
     unstretched(column(
         Space::MEDIUM,
         [column(Space::TIGHT, of_input), column(Space::TIGHT, of_output)],

@@ -1,0 +1,75 @@
+//! One output of an element-wise step, and the way by which each of its inputs reaches its tile.
+
+use super::GroupStudy;
+use crate::core::index::{SeenIndex, StepNumber};
+use crate::core::ipu::Tile;
+use crate::core::program::{Cell, Elementwise, Provenance};
+use crate::core::sim::Derivation;
+
+/// What one output of a map reads.
+pub struct Reading {
+    pub output: SeenIndex,
+    pub tile: Tile,
+    /// One for each input.
+    pub arguments: Vec<Argument>,
+}
+
+pub struct Argument {
+    pub element: SeenIndex,
+    /// Its moves between tiles, in order. There are none if it lies where it is read.
+    pub moves: Vec<Delivery>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Delivery {
+    pub step: StepNumber,
+    pub from: Tile,
+    pub to: Tile,
+}
+
+impl Reading {
+    /// The first input that is sent in a step, by its place among the inputs, and its move.
+    pub fn delivery_in(&self, step: StepNumber) -> Option<(usize, Delivery)> {
+        self.arguments.iter().enumerate().find_map(|(place, argument)| {
+            Some((place, *argument.moves.iter().find(|delivery| delivery.step == step)?))
+        })
+    }
+}
+
+impl GroupStudy {
+    /// `goal` is this group's.
+    pub fn reading(&self, goal: &Elementwise, output: SeenIndex) -> Reading {
+        let routine = &self.routine;
+        let cell = routine.outputs[0].cell(output);
+        let made = Provenance::of(routine, cell, routine.last_step());
+        let argument = |place: usize| {
+            let mut moves = Vec::new();
+            let mut write =
+                made.as_ref().and_then(|it| it.of_source(routine, it.sources().nth(place)?));
+            while let Some(copy) = write.take() {
+                let Some(original) = copy.copied_from() else { break };
+                let (from, to) = (original.tile, copy.cell().tile);
+                if from != to {
+                    moves.insert(0, Delivery { step: copy.step, from, to });
+                }
+                write = copy.of_source(routine, original);
+            }
+            Argument { element: SeenIndex(goal.sources[place].at(output.0)), moves }
+        };
+        Reading {
+            output,
+            tile: cell.tile,
+            arguments: (0..goal.sources.len()).map(argument).collect(),
+        }
+    }
+
+    /// The input that a cell holds or is a copy of, by its place among the inputs, and the element.
+    /// It is `None` for a cell that a vertex has made, and for an output.
+    pub fn input_behind(&self, cell: Cell) -> Option<(usize, SeenIndex)> {
+        let routine = &self.routine;
+        let origin = Derivation::of(routine, cell, self.last_step()).err()?;
+        let mut inputs = routine.inputs.iter().enumerate();
+        let found = inputs.find_map(|(place, input)| Some((place, input.element_in(origin)?)));
+        found.filter(|_| cell.var != routine.outputs[0].var)
+    }
+}

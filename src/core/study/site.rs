@@ -1,0 +1,156 @@
+//! The tensors of a chain of calls, each as one group reads or makes it.
+
+use super::{Selection, Study};
+use crate::core::index::{GroupIndex, SeenIndex, StepNumber, TensorIndex};
+use crate::core::layout::{BatchRows, shape};
+use crate::core::program::{Goal, Member};
+
+/// One of the tensors that a member of a group reads, or its result. Elements are counted within
+/// that tensor alone.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub study: &'a Study,
+    pub group: GroupIndex,
+    pub member: &'a Member,
+    /// Which of the member's inputs it is. It is `None` for the result.
+    pub input: Option<usize>,
+}
+
+impl Study {
+    /// The result of each member of a group.
+    pub fn results_of(&self, group: GroupIndex) -> impl DoubleEndedIterator<Item = Site<'_>> {
+        let members = self.program.group(group).members.iter();
+        members.map(move |member| Site { study: self, group, member, input: None })
+    }
+
+    /// Every result, in the order in which they are made.
+    pub fn results(&self) -> impl DoubleEndedIterator<Item = Site<'_>> {
+        (0..self.program.groups.len()).flat_map(|group| self.results_of(GroupIndex(group)))
+    }
+}
+
+impl<'a> Site<'a> {
+    /// The tensors that its member reads.
+    pub fn inputs(self) -> impl Iterator<Item = Self> {
+        (0..self.member.reads.len()).map(move |place| self.input(place))
+    }
+
+    pub fn input(self, place: usize) -> Self {
+        Self { input: Some(place), ..self }
+    }
+
+    pub fn goal(self) -> &'a Goal {
+        &self.study.program.group(self.group).plan().goal
+    }
+
+    pub fn is_copy(self) -> bool {
+        self.study.program.group(self.group).plan().is_only_a_copy()
+    }
+
+    /// Whether the caller gives it, so that no call makes it.
+    pub fn is_given(self) -> bool {
+        let given = &self.study.program.given;
+        self.input.is_some_and(|place| given.contains_key(&self.member.reads[place]))
+    }
+
+    /// `None` for a result that has no name. A copy stands for the tensor that it copies.
+    pub fn tensor(self) -> Option<TensorIndex> {
+        match self.input {
+            Some(place) => Some(self.member.reads[place]),
+            None if self.is_copy() => Some(self.member.reads[0]),
+            None => self.member.writes.first().copied().flatten(),
+        }
+    }
+
+    pub fn shape(self) -> Vec<usize> {
+        let expansion = &self.study.expansion;
+        match self.tensor() {
+            Some(tensor) => expansion.workload[tensor].shape.clone(),
+            None => expansion.operation(self.member.primitive).result(&expansion.workload).shape,
+        }
+    }
+
+    pub fn elements(self) -> usize {
+        shape::elements(&self.shape())
+    }
+
+    /// The result that this tensor is. It is `None` for a tensor that the caller gives.
+    pub fn maker(self) -> Option<Self> {
+        let Some(place) = self.input else { return Some(self) };
+        let tensor = Some(self.member.reads[place]);
+        self.study.results().find(|result| result.member.writes.contains(&tensor))
+    }
+
+    /// The step that finishes it, which for a given tensor is the start.
+    pub fn made_at(self) -> StepNumber {
+        let program = &self.study.program;
+        let last_step = |maker: Self| {
+            let group = program.group(maker.group);
+            let before_call = program.call(group.call).steps.start.previous();
+            group.steps.last().copied().unwrap_or(before_call)
+        };
+        self.maker().map_or(StepNumber::START, last_step)
+    }
+
+    /// An element as its group counts it, among the tensors of all its members.
+    pub fn in_group(self, SeenIndex(element): SeenIndex) -> SeenIndex {
+        match self.input {
+            None => self.member.output.first + element,
+            Some(0) => self.member.input.first + element,
+            Some(_) => SeenIndex(element),
+        }
+    }
+
+    /// `None` until the study has values.
+    pub fn value(self, element: SeenIndex) -> Option<f64> {
+        let simulation = self.study.simulated_group(self.group)?.simulation.as_ref()?;
+        let values = self.input.map_or(&simulation.outputs[0], |place| &simulation.inputs[place]);
+        Some(values.at(self.in_group(element).0))
+    }
+
+    /// What selects an element, within its group.
+    pub fn selection(self, element: SeenIndex) -> Selection {
+        let element = self.in_group(element);
+        let ports = &self.study.program.group(self.group).plan().inputs;
+        match (self.input, self.goal()) {
+            (None, _) => Selection::Output(element),
+            (Some(place @ 1..), Goal::Map(_)) => Selection::Cell(ports[place].cell(element)),
+            (Some(_), _) => Selection::Input(element),
+        }
+    }
+
+    /// The dimensions of its first input that a fold reduces.
+    pub(super) fn reduced_dims(self) -> Vec<usize> {
+        match self.study.expansion.operation(self.member.primitive).reduce() {
+            Some(reduce) => reduce.reduced_dims(&self.input(0).shape()),
+            // A convolution's partials are summed over their first dimension.
+            None => vec![0],
+        }
+    }
+
+    /// Its rows, which run along the dimension that the chain reduces or ranks in tensors of this
+    /// shape. What a reduction leaves of a row is a row of one value.
+    pub fn rows(self) -> BatchRows {
+        let own = self.shape();
+        let mut is_reduced = false;
+        for result in self.study.results() {
+            let input = result.input(0);
+            match result.goal() {
+                Goal::Ranking(ranking) if input.shape() == own || result.shape() == own => {
+                    return BatchRows::along(&own, ranking.dim);
+                }
+                Goal::Fold(_) if input.shape() == own => {
+                    if let Some(dim) = result.reduced_dims().into_iter().rfind(|&it| own[it] > 1) {
+                        return BatchRows::along(&own, dim);
+                    }
+                }
+                Goal::Fold(_) => is_reduced |= result.shape() == own,
+                Goal::Ranking(_) | Goal::Map(_) => {}
+            }
+        }
+        match own.len().checked_sub(1) {
+            Some(last) if !is_reduced => BatchRows::along(&own, last),
+            _ => BatchRows::along(&[shape::elements(&own), 1], 1),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Each call as a link of the chain: the tensors that it is drawn from, and those that it makes.
+
+use crate::core::index::{CallIndex, StepNumber};
+use crate::core::study::{Site, Study};
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+pub struct Link<'a> {
+    pub call: CallIndex,
+    pub steps: Range<StepNumber>,
+    /// The chief input of each of its operations.
+    pub from: Vec<Site<'a>>,
+    pub results: Vec<Site<'a>>,
+    /// Whether the call before has made those inputs, so that they need not be drawn again.
+    pub is_joined: bool,
+}
+
+pub fn links(study: &Study) -> Vec<Link<'_>> {
+    let program = &study.program;
+    let mut links: Vec<Link> = Vec::new();
+    for call in (0..program.calls.len()).map(CallIndex) {
+        let made = program.groups_of(call).flat_map(|(group, _)| study.results_of(group));
+        let (copies, others): (Vec<_>, Vec<_>) = made.partition(|result| result.is_copy());
+        let results = if others.is_empty() { copies } else { others };
+        let before = links.last().map_or(&[][..], |link| &link.results);
+        let is_at_hand = |input: Site| before.iter().any(|it| it.tensor() == input.tensor());
+        let from = results.iter().map(|&result| chief_input(result, is_at_hand));
+        let from = from.unique_by(|input| input.tensor()).collect_vec();
+        let is_joined = from.iter().all(|&input| is_at_hand(input));
+        links.push(Link {
+            call,
+            steps: program.call(call).steps.clone(),
+            from,
+            results,
+            is_joined,
+        });
+    }
+    links
+}
+
+/// The smallest input that an earlier call has made, because that is what must be sent back out.
+/// If all the inputs are given, it is the largest.
+fn chief_input<'a>(result: Site<'a>, is_at_hand: impl Fn(Site) -> bool) -> Site<'a> {
+    let made = result.inputs().filter(|input| !input.is_given());
+    let smallest = made.min_by_key(|&input| (input.elements(), !is_at_hand(input)));
+    let largest = || result.inputs().min_by_key(|input| Reverse(input.elements()));
+    smallest.or_else(largest).unwrap_or(result.input(0))
+}
+
+/// The run of links that holds a call, if a run may have only so many columns of tensors.
+pub fn page(links: &[Link], CallIndex(call): CallIndex, most_columns: usize) -> Range<usize> {
+    let mut start = 0;
+    let mut columns = 0;
+    for (index, link) in links.iter().enumerate() {
+        columns += if link.is_joined && index > start { 1 } else { 2 };
+        if columns > most_columns && index > start {
+            if index > call {
+                return start..index;
+            }
+            start = index;
+            columns = 2;
+        }
+    }
+    start..links.len()
+}

@@ -1,0 +1,228 @@
+//! The chain from left to right: a column for each tensor, a band for each call between two of
+//! them, and beneath each band the call's formula, its cycles and its steps.
+
+mod links;
+mod row;
+mod steps;
+
+use crate::core::program::Goal;
+use crate::core::study::Site;
+use crate::present::draw::builder::SceneBuilder;
+use crate::present::draw::geometry::RectExt;
+use crate::present::draw::layout::{Block, Height, Layout, heading, named};
+use crate::present::draw::parts::{Arrow, band, clock_height, clock_span};
+use crate::present::draw::sizes::{Space, TextSize};
+use crate::present::draw::{Colour, Hit, Opacity, Pick, Subject, ViewKind};
+use crate::present::explain::Jump;
+use crate::present::explain::captions::layer as words;
+use kurbo::{Point, Rect};
+use links::{Link, links, page};
+use row::{LINE, NAME, Row};
+use std::ops::Range;
+
+const TITLE: f64 = 22.0;
+/// Each of the two lines under a band.
+const LABEL: f64 = 16.0;
+const COLUMN: f64 = 58.0;
+/// The least and the most from the middle of one column to that of the next.
+const PITCH: Range<f64> = 98.0..300.0;
+/// The same distance where no band joins two columns.
+const BREAK: f64 = 92.0;
+const FEWEST_LINES: usize = 3;
+const MOST_LINES: usize = 8;
+
+pub fn ribbon<'a>(subject: &Subject<'a>) -> Block<'a> {
+    named("layer", Box::new(Ribbon { subject: subject.clone(), links: links(subject.whole) }))
+}
+
+struct Ribbon<'a> {
+    subject: Subject<'a>,
+    links: Vec<Link<'a>>,
+}
+
+/// A link with its place: the columns at its two ends.
+struct Placed<'r, 'a> {
+    link: &'r Link<'a>,
+    /// It is empty if the link begins at the results of the one before.
+    from: Vec<Row<'a>>,
+    results: Vec<Row<'a>>,
+    /// From the middle of one end to the middle of the other.
+    span: Range<f64>,
+}
+
+impl Layout for Ribbon<'_> {
+    fn measure(&self, width: f64) -> Height {
+        let shown = &self.links[self.page(width)];
+        let most = self.longest_row(shown).clamp(FEWEST_LINES, MOST_LINES);
+        Height::between(FEWEST_LINES as f64 * LINE, most as f64 * LINE).plus(self.frame(width))
+    }
+
+    fn place(&self, builder: &mut SceneBuilder, mut room: Rect) {
+        let height = self.measure(room.width());
+        if room.height() < height.least {
+            return;
+        }
+        room = room.with_height(room.height().min(height.best));
+        let page = self.page(room.width());
+        let title = room.cut_top(TITLE);
+        let clock_row = room.cut_bottom(self.clock_height(room.width()));
+        let labels = room.cut_bottom(2.0 * LABEL + Space::TIGHT);
+        room.cut_top(NAME);
+        let margin = if clock_row.height() > 0.0 { self.margin() } else { PITCH.start / 2.0 };
+        let placed = self.arrange(&self.links[page.clone()], room.inflate(-margin, 0.0));
+
+        let mut before: &[Row] = &[];
+        for link in &placed {
+            let from = if link.from.is_empty() { before } else { &link.from };
+            self.draw_band(builder, link, from, labels);
+            before = &link.results;
+        }
+        let mut has_rounded = false;
+        for row in placed.iter().flat_map(|link| link.from.iter().chain(&link.results)) {
+            has_rounded |= row.draw(builder, &self.subject, BREAK - Space::TIGHT);
+        }
+        let remarks = words::remarks(self.subject.whole, page, has_rounded);
+        let quiet = builder.theme.quiet(TextSize::BODY);
+        let remark = quiet.first_fitting(title.width() - 90.0, &remarks).unwrap_or_default();
+        heading(builder.theme, words::name(self.subject.whole), remark).place(builder, title);
+        if clock_row.height() > 0.0 {
+            let spans = placed.iter().map(|it| (it.link.steps.clone(), it.span.clone()));
+            builder.clock = Some(steps::clock(&self.subject, spans, clock_row));
+        }
+    }
+}
+
+impl<'a> Ribbon<'a> {
+    /// From the side of the room to the middle of an end column, where the page's buttons need it.
+    fn margin(&self) -> f64 {
+        clock_span(self.subject.medium, Rect::ZERO).start
+    }
+
+    fn columns_within(width: f64) -> usize {
+        (width / PITCH.start).max(0.0) as usize + 1
+    }
+
+    /// The links that are drawn, which are all of them if there is room.
+    fn page(&self, width: f64) -> Range<usize> {
+        let call = self.subject.whole.program.group(self.subject.study.index).call;
+        page(&self.links, call, Self::columns_within(width - PITCH.start))
+    }
+
+    /// The page's clock lies under the bands only if every call has one. A figure needs none.
+    fn clock_height(&self, width: f64) -> f64 {
+        let medium = self.subject.medium;
+        let beside_buttons = Self::columns_within(width - 2.0 * self.margin());
+        let fits = page(&self.links, Default::default(), beside_buttons).len() == self.links.len();
+        if fits && medium.is_live { clock_height(medium) } else { 0.0 }
+    }
+
+    /// All of its height but that of the values.
+    fn frame(&self, width: f64) -> f64 {
+        TITLE + NAME + 2.0 * LABEL + Space::TIGHT + self.clock_height(width)
+    }
+
+    fn longest_row(&self, links: &[Link]) -> usize {
+        let ends = links.iter().flat_map(|link| [link.from[0], link.results[0]]);
+        ends.map(|site| site.rows().row_len()).max().unwrap_or(0)
+    }
+
+    /// The middles of the end columns lie on the sides of `room`, unless the chain is short.
+    fn arrange<'r>(&self, links: &'r [Link<'a>], room: Rect) -> Vec<Placed<'r, 'a>> {
+        let breaks = links.iter().skip(1).filter(|link| !link.is_joined).count() as f64;
+        let pitch = ((room.width() - breaks * BREAK) / links.len() as f64).min(PITCH.end);
+        let longest = self.longest_row(links);
+        let mut x = room.center().x - (pitch * links.len() as f64 + breaks * BREAK) / 2.0;
+        let mut placed = Vec::new();
+        for (index, link) in links.iter().enumerate() {
+            let mut from = Vec::new();
+            if index == 0 || !link.is_joined {
+                x += if index == 0 { 0.0 } else { BREAK };
+                from = self.column(&link.from, longest, x, room);
+            }
+            let results = self.column(&link.results, longest, x + pitch, room);
+            placed.push(Placed { link, from, results, span: x..x + pitch });
+            x += pitch;
+        }
+        placed
+    }
+
+    /// Several tensors stand one above another, as far as there is room, with a value each.
+    fn column(&self, sites: &[Site<'a>], longest: usize, x: f64, room: Rect) -> Vec<Row<'a>> {
+        let middle = room.center().y;
+        let row = |site, lines, y| Row::new(&self.subject, site, lines, Point::new(x, y), COLUMN);
+        if let [site] = *sites {
+            let most = ((room.height() / LINE) as usize).min(MOST_LINES);
+            return vec![row(site, lines_for(site.rows().row_len(), longest, most), middle)];
+        }
+        let pitch = NAME + LINE - 1.0;
+        let count = sites.len().min(((room.height() + NAME) / pitch) as usize);
+        let top = middle - pitch * (count - 1) as f64 / 2.0;
+        (0..count).map(|nth| row(sites[nth], 1, top + nth as f64 * pitch)).collect()
+    }
+
+    /// The colour of the present step, if it is one of this link's.
+    fn hue(&self, link: &Link) -> Option<Colour> {
+        let Subject { whole, whole_step, medium, .. } = self.subject;
+        let theme = medium.theme;
+        let hue =
+            if whole.program.is_exchange(whole_step) { theme.exchange } else { theme.compute };
+        (medium.marks_step && link.steps.contains(&whole_step)).then_some(hue)
+    }
+
+    fn draw_band(&self, builder: &mut SceneBuilder, placed: &Placed, from: &[Row], labels: Rect) {
+        let theme = builder.theme;
+        let link = placed.link;
+        let bounds = |rows: &[Row]| rows.iter().map(|row| row.rect).reduce(|a, b| a.union(b));
+        let (Some(before), Some(after)) = (bounds(from), bounds(&placed.results)) else { return };
+        let hue = self.hue(link);
+        builder.push(band(before, after, hue.map_or(theme.card, |hue| theme.wash(hue))));
+        if hue == Some(theme.exchange) {
+            self.send_out(builder, link, from, &placed.results[0]);
+        }
+
+        let mut room = Rect::new(placed.span.start, labels.y0, placed.span.end, labels.y1);
+        room = room.inflate(-Space::HAIR, 0.0);
+        room.cut_top(Space::TIGHT);
+        let whole = self.subject.whole;
+        let plain = theme.text(TextSize::BODY).centred();
+        let style = hue.map_or(plain, |hue| plain.bold().coloured(theme.legible(hue)));
+        builder.label(room.cut_top(LABEL), &words::call(&link.results), style);
+        let cycles = words::cycles(whole, link.call);
+        builder.label(room, &cycles, theme.quiet(TextSize::LABEL).centred());
+
+        let step = link.steps.start.min(whole.last_step());
+        let pick = match link.results[0].goal() {
+            Goal::Fold(_) => Pick::Open { view: ViewKind::Partials, step },
+            Goal::Ranking(_) => Pick::Open { view: ViewKind::Network, step },
+            Goal::Map(_) => Pick::Jump(Jump::step(step)),
+        };
+        let target = Rect::new(before.x1, before.y0.min(after.y0), after.x0, labels.y1);
+        builder.add_hit(Hit::new(target, words::tip(&link.results)).picking(pick));
+    }
+
+    /// Copies of a value that a whole row reads fan out along the band.
+    fn send_out(&self, builder: &mut SceneBuilder, link: &Link, from: &[Row], result: &Row) {
+        let source = from.iter().find(|row| row.site.tensor() == link.from[0].tensor());
+        let is_map = matches!(result.site.goal(), Goal::Map(_));
+        let is_repeated = |row: &&Row| row.site.rows().row_len() < result.site.rows().row_len();
+        let Some(source) = source.filter(is_repeated).filter(|_| is_map) else { return };
+        let Some((element, start)) = source.chief_cell() else { return };
+        let lettering = source.lettering(&self.subject);
+        for (nth, (_, cell)) in result.cells().enumerate() {
+            let shapes = lettering.cell(cell, builder.theme.exchange, source.site.value(element));
+            let way = Arrow::straight(start.center(), cell.center());
+            let sets_off = 0.02 * nth as f64;
+            builder.act(way.carrying(shapes, sets_off..sets_off + 0.8, Opacity::PASSES));
+        }
+    }
+}
+
+/// A row that does not fit is as tall as its length suggests, on a logarithmic scale.
+fn lines_for(len: usize, longest: usize, most: usize) -> usize {
+    if len <= most && longest <= most {
+        return most;
+    }
+    let fraction = libm::log(len.max(1) as f64) / libm::log(longest.max(2) as f64);
+    let spare = most.saturating_sub(FEWEST_LINES) as f64;
+    (FEWEST_LINES + (fraction * spare).round() as usize).min(most)
+}

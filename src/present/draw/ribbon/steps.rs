@@ -1,0 +1,36 @@
+//! Where each step of a chain lies on the page's clock, under the band of its call.
+
+use crate::core::index::StepNumber;
+use crate::present::draw::geometry::RectExt;
+use crate::present::draw::sizes::{Space, TextSize};
+use crate::present::draw::{Clock, Subject};
+use crate::present::explain::captions::timeline::step_name;
+use itertools::Itertools;
+use kurbo::Rect;
+use std::ops::Range;
+
+/// Each call's steps share its span equally, and are named if they are few.
+pub fn clock(
+    subject: &Subject,
+    calls: impl Iterator<Item = (Range<StepNumber>, Range<f64>)>,
+    rect: Rect,
+) -> Clock {
+    let style = subject.medium.theme.text(TextSize::BODY);
+    let mut clock = Clock { rect, steps: Vec::new(), labels: Vec::new() };
+    for (steps, span) in calls {
+        let steps = StepNumber::each(steps).collect_vec();
+        let under = Rect { x0: span.start + Space::TIGHT, x1: span.end - Space::TIGHT, ..rect };
+        let places = under.columns(steps.len(), 0.0);
+        clock.steps.extend(places.iter().map(|place| place.x0..place.x1));
+        if places.first().is_some_and(|place| place.width() < Space::SMALL) {
+            clock.labels.push((under.x0..under.x1, String::new()));
+            continue;
+        }
+        for (&step, place) in steps.iter().zip(places) {
+            let names = step_name(subject.whole.program.is_exchange(step));
+            let name = style.first_fitting(place.width() - Space::HAIR, &names);
+            clock.labels.push((place.x0..place.x1, name.unwrap_or_default().into()));
+        }
+    }
+    clock
+}
