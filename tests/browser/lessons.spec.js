@@ -17,7 +17,7 @@ test("each stop has a link, and words that fit beside what they describe", async
     expect(await page.locator(".card").evaluate((it) => it.scrollHeight - it.clientHeight), page.url()).toBe(0);
     await app.click(/^(Continue|Next lesson|Finish)$/);
   }
-  expect(links.size).toBe(21);
+  expect(links.size).toBe(25);
   const terms = ["tile", "partial", "worker", "exchange", "grain", "bulk-synchronous", "superstep", "bitonic"];
   for (const term of terms) expect(told).toContain(term);
   expect(page.url()).not.toContain("lesson");

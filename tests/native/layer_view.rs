@@ -184,6 +184,22 @@ fn the_maximum_is_seen_going_back_out_and_a_reduction_opens_its_funnel() {
 }
 
 #[test]
+fn a_softmax_of_labelled_keys_ends_in_words() {
+    let keys = json!({"shape": [4], "data": [1, 3, 2, 3.5], "labels": ["a", "b", "c", "d"]});
+    let calls = json!([
+        {"top_k": {"keys": "x", "k": 2, "result": "best"}},
+        {"softmax": {"input": "best"}},
+    ]);
+    let study = simulated(planned(&json!({"version": 1, "tensors": {"x": keys}, "calls": calls})));
+    let scene = drawn(&study, &at(ViewKind::Layer, study.last_step()));
+    assert_eq!(scene.caption.headline, r#""d" is the likeliest, with a probability of ≈0.622"#);
+    assert!(texts(&scene).contains(&r#""b""#) && !texts(&scene).contains(&r#""c""#));
+    assert_eq!(text_faults(&scene), [""; 0]);
+    let way = way_of(&study, last_group(&study), Selection::Output(SeenIndex(1)));
+    assert_eq!(way[0].0, r#"x[1] "b" = 3"#);
+}
+
+#[test]
 fn the_layer_view_of_each_example_is_readable() {
     let look = at(ViewKind::Layer, StepNumber::START);
     assert_readable("a softmax with no values", &planned(&example("softmax-small")), &look);

@@ -108,6 +108,17 @@ impl<'a> Site<'a> {
         Some(values.at(self.in_group(element).0))
     }
 
+    /// The word that goes with an element, such as the token that a logit scores.
+    pub fn label(self, element: SeenIndex) -> Option<&'a str> {
+        let Some(maker) = self.maker().filter(|maker| !maker.is_copy()) else {
+            return self.study.label(self.tensor()?, element);
+        };
+        // Within a layer, a tensor as large as the layer's result has that result's labels.
+        let operation = maker.member.operation;
+        let is_whole = maker.elements() == self.study.member(operation).output.alone.elements();
+        self.study.result_label(operation, element).filter(|_| is_whole)
+    }
+
     /// What selects an element, within its group.
     pub fn selection(self, element: SeenIndex) -> Selection {
         let element = self.in_group(element);

@@ -22,11 +22,12 @@ pub fn site_name(site: Site) -> String {
     }
 }
 
-/// `max[1, 0]`.
-fn element_name(site: Site, SeenIndex(element): SeenIndex) -> String {
+/// `max[1, 0]`, and then its label if it has one.
+fn element_name(site: Site, element: SeenIndex) -> String {
     let shape = site.shape();
-    let place = if shape.is_empty() { String::new() } else { position(&shape, element) };
-    site_name(site) + &place
+    let place = if shape.is_empty() { String::new() } else { position(&shape, element.0) };
+    let label = site.label(element).map(|label| format!(" {}", words::quoted(label)));
+    site_name(site) + &place + &label.unwrap_or_default()
 }
 
 /// `max[1, 0] = 9`, or without the value if that is not given.

@@ -38,6 +38,11 @@ named! {
         StorageOrder = "storage-order",
         Spread = "spread",
         Advice = "advice",
+
+        Softmax = "softmax",
+        RowMaximum = "row-maximum",
+        SendBack = "send-back",
+        Overflow = "overflow",
     }
 }
 
@@ -49,7 +54,7 @@ pub struct Lesson {
     pub first: Topic,
 }
 
-pub const ALL: [Lesson; 3] = [
+pub const ALL: [Lesson; 4] = [
     Lesson {
         title: "How an IPU adds",
         about: "Tiles, workers and supersteps, the binary tree, and then GPT-2 on the whole chip.",
@@ -64,6 +69,11 @@ pub const ALL: [Lesson; 3] = [
         title: "Why the mapping matters",
         about: "NCHW against NHWC, and a softmax before and after advice.",
         first: Topic::Mapping,
+    },
+    Lesson {
+        title: "How a softmax runs",
+        about: "A whole layer on four tiles: gathering a value, and sending it back out.",
+        first: Topic::Softmax,
     },
 ];
 

@@ -15,6 +15,7 @@ const CLOSE_UP: Part = (ViewKind::Partials, Panel::CloseUp);
 const TIMELINE: Part = (ViewKind::Timeline, Panel::Plan);
 const NETWORK: Part = (ViewKind::Network, Panel::Plan);
 const RUNS: Part = (ViewKind::Network, Panel::Runs);
+const LAYER: Part = (ViewKind::Layer, Panel::Plan);
 
 const END: StepNumber = StepNumber::NEVER;
 
@@ -84,6 +85,16 @@ const SOFTMAX: &[Variant] = &[example("Default mapping", "long-rows")];
 const ADVISED: &[Variant] = &[
     example("Default mapping", "long-rows"),
     Variant { takes_advice: true, ..example("Best advice", "long-rows") },
+];
+
+const SMALL_SOFTMAX: &[Variant] = &[example("Four tiles", "softmax-small")];
+const LARGE_LOGITS: (&str, &str) = (
+    "tensor.data",
+    "[103, 105, 104, 102, 101, 104, 102, 100, 101, 101, 109, 101, 101, 101, 109, 101]",
+);
+const STABLE_OR_NOT: &[Variant] = &[
+    edited("Subtract it", "softmax-small", &[LARGE_LOGITS]),
+    edited("Leave it out", "softmax-small", &[LARGE_LOGITS, ("softmax.stable", "false")]),
 ];
 
 impl Stop {
@@ -161,6 +172,13 @@ impl Topic {
             Self::Advice => Stop::new("Before and after advice", ADVISED)
                 .about(FUNNEL)
                 .asking("Will a search for a better mapping use more tiles, or fewer?"),
+
+            Self::Softmax => Stop::new("A layer is several calls", SMALL_SOFTMAX).about(LAYER),
+            Self::RowMaximum => Stop::new("Gathering the maximum", SMALL_SOFTMAX).at(3),
+            Self::SendBack => Stop::new("Sending it back out", SMALL_SOFTMAX).at(4),
+            Self::Overflow => Stop::new("Why subtract the maximum", STABLE_OR_NOT)
+                .about(LAYER)
+                .asking("What happens if the maximum is not subtracted?"),
         }
     }
 }

@@ -332,3 +332,19 @@ fn leaving_a_stop_ends_its_search() {
     tab.settle();
     assert_eq!(Visit(tab).words(), Visit::to(Topic::Spread, 0).words());
 }
+
+#[test]
+fn the_small_softmax_is_as_told() {
+    Visit::to(Topic::Softmax, 0).says("The first row here is 3, 5, 4, 2, 1, 4, 2, 0.");
+    Visit::to(Topic::RowMaximum, 0).says("the maximum is 5.");
+    let sending = Visit::to(Topic::SendBack, 0);
+    sending.says("8 bytes are sent, and 24 bytes arrive");
+    sending.shows("3 receive from tile 0");
+
+    // The first row's exponentials add up to 1.9957 times the largest.
+    Visit::to(Topic::Softmax, 0).shows("0.501");
+    Visit::to(Topic::Overflow, 0).says("≈0.501");
+    let unstable = Visit::to(Topic::Overflow, 1);
+    unstable.says("8 are now NaN");
+    unstable.shows("NaN");
+}

@@ -5,8 +5,8 @@ use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
 use crate::core::program::Goal;
 use crate::core::scenario::Operation;
 use crate::core::study::{Site, Study};
-use crate::core::words::{capitalised, count, plural};
-use crate::present::explain::{recipes, site_name};
+use crate::core::words::{capitalised, count, plural, quoted};
+use crate::present::explain::{Number, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -107,4 +107,14 @@ pub fn tip(results: &[Site]) -> String {
         Goal::Map(_) => "go to it",
     };
     format!("{}. Click to {click}.", results.iter().take(MOST_LISTED).map(made).join("; "))
+}
+
+pub const LIKELIEST: &str = "The likeliest";
+
+pub fn likeliest(word: &str, probability: f64) -> String {
+    format!("{} is the likeliest, with a probability of {}", quoted(word), Number::new(probability))
+}
+
+pub fn of_candidates(candidates: usize) -> String {
+    format!("of {}, with their probabilities", count(candidates))
 }

@@ -7,7 +7,7 @@ use crate::core::layout::shape::position;
 use crate::core::program::{Formula, Goal, Step, StepReason};
 use crate::core::scenario::{LayerKind, Operation};
 use crate::core::study::{GroupStudy, Reading, Site};
-use crate::core::words::{count, plural};
+use crate::core::words::{count, plural, quoted};
 use crate::present::explain::phrases::tiles_do;
 use crate::present::explain::{
     JumpLink, Number, Text, element_jump, formula, narrate_group, recipes, site_name, text, worked,
@@ -165,7 +165,8 @@ pub fn remark(result: Site, study: &GroupStudy, tile: Tile) -> String {
 pub fn column(result: Site, SeenIndex(output): SeenIndex) -> Vec<String> {
     let shape = result.shape();
     let last = shape.last().map(|size| format!("[…, {}]", output % size));
-    [position(&shape, output)].into_iter().chain(last).collect()
+    let label = result.label(SeenIndex(output)).map(quoted);
+    label.into_iter().chain([position(&shape, output)]).chain(last).collect()
 }
 
 /// The name of an input's row, with the sign that joins it to the row above.

@@ -2,6 +2,7 @@
 
 mod adding;
 mod mapping;
+mod softmax;
 mod sorting;
 
 use super::Topic;
@@ -17,31 +18,34 @@ pub struct Teaching {
 
 /// `None` if the study does not have what the stop is about, such as its values.
 pub fn teach(topic: Topic, study: &Study) -> Option<Teaching> {
-    let whole = study;
-    let study = whole.only_group()?;
     let step = topic.stop().step.min(study.last_step());
+    let only = study.only_group();
     let paragraphs = match topic {
-        Topic::Tiles => adding::tiles(study),
-        Topic::Partials => adding::partials(study),
-        Topic::Workers => adding::workers(study, step),
-        Topic::Superstep => adding::superstep(study, step),
-        Topic::BinaryTree => adding::binary_tree(study),
-        Topic::Exchange => adding::exchange(study, step),
-        Topic::Finish => adding::finish(study, step),
-        Topic::Straggler => adding::straggler(study, step),
-        Topic::ThirdStage => adding::third_stage(study),
-        Topic::MiddleStage => adding::middle_stage(study, step),
-        Topic::WholeChip => adding::whole_chip(study),
-        Topic::Network => sorting::network(study),
-        Topic::Bitonic => sorting::bitonic(study, step),
-        Topic::Merge => sorting::merge(study, step),
-        Topic::Sorted => sorting::sorted(study),
-        Topic::Discard => sorting::discard(study, step),
-        Topic::Sampling => sorting::sampling(study),
-        Topic::Mapping => mapping::mapping(study),
-        Topic::StorageOrder => mapping::storage_order(study),
-        Topic::Spread => mapping::spread(study),
-        Topic::Advice => mapping::advice(study),
+        Topic::Softmax => softmax::calls(study),
+        Topic::RowMaximum => softmax::gathering(study),
+        Topic::SendBack => softmax::sending_back(study, step),
+        Topic::Overflow => softmax::overflow(study),
+        Topic::Tiles => adding::tiles(only?),
+        Topic::Partials => adding::partials(only?),
+        Topic::Workers => adding::workers(only?, step),
+        Topic::Superstep => adding::superstep(only?, step),
+        Topic::BinaryTree => adding::binary_tree(only?),
+        Topic::Exchange => adding::exchange(only?, step),
+        Topic::Finish => adding::finish(only?, step),
+        Topic::Straggler => adding::straggler(only?, step),
+        Topic::ThirdStage => adding::third_stage(only?),
+        Topic::MiddleStage => adding::middle_stage(only?, step),
+        Topic::WholeChip => adding::whole_chip(only?),
+        Topic::Network => sorting::network(only?),
+        Topic::Bitonic => sorting::bitonic(only?, step),
+        Topic::Merge => sorting::merge(only?, step),
+        Topic::Sorted => sorting::sorted(only?),
+        Topic::Discard => sorting::discard(only?, step),
+        Topic::Sampling => sorting::sampling(only?),
+        Topic::Mapping => mapping::mapping(only?),
+        Topic::StorageOrder => mapping::storage_order(only?),
+        Topic::Spread => mapping::spread(only?),
+        Topic::Advice => mapping::advice(only?),
     }?;
     Some(Teaching { topic, paragraphs })
 }

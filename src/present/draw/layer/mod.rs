@@ -1,9 +1,12 @@
 //! A chain of calls as tensors that narrow and widen again, above the call that is running.
 
+mod likeliest;
+
 use super::view::{Part, Picture, View};
 use super::{Panel, Subject, map, network, partials, ribbon};
 use crate::core::program::Goal;
 use crate::present::explain::captions::layer as words;
+use likeliest::Likeliest;
 
 pub struct Layer;
 
@@ -13,7 +16,13 @@ impl View for Layer {
     }
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
-        let of_call = view_of(&subject.study.routine.goal).picture(subject);
+        let mut of_call = view_of(&subject.study.routine.goal).picture(subject);
+        if let Some(likeliest) = Likeliest::of(subject) {
+            // The words take the place of the chip, and come last so that they always have room.
+            of_call.keep_only(Panel::CloseUp);
+            of_call.caption = likeliest.caption(of_call.caption);
+            of_call.details.push(Part::new(Panel::Tensors, likeliest.block(subject)));
+        }
         let Subject { whole, whole_step, study, .. } = *subject;
         Picture {
             caption: words::caption(whole, study.index, whole_step, of_call.caption),
