@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { test } from "./app.js";
 
-test("GPT-2's layer norm plays, overflows as half, replans and exports", async ({ app, page }) => {
+test("GPT-2's layer norm plays, overflows as half, replans and exports", async ({ app }) => {
   await app.example("GPT-2 sums of squares");
   await expect(app.headline).toContainText("2 stages · 3,068 bytes moved");
   await app.click("Play");

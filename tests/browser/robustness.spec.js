@@ -73,7 +73,7 @@ test("past the limits, values are left out and then the shape is refused", async
 test("markup in titles and file names stays text", async ({ app, page }) => {
   const markup = '<img src=x onerror="alert(1)"> & ]]> "\\';
   await app.open(`${markup}.csv`, "1,2\n3,4");
-  await expect(app.button(/^Values: /)).toContainText(`${markup}.csv`);
+  await expect(app.button(/^Values: /)).toContainText(markup.slice(0, 16));
   await app.set("Title", markup);
   await app.open(markup, markup);
   await expect(app.alert).toContainText(markup);

@@ -133,7 +133,8 @@ fn the_small_sum_is_as_told() {
     let finish = Visit::to(Topic::Finish, 0);
     let sums = Tab::new().result().into_iter().map(|sum| sum as u32).collect_vec();
     assert_eq!(finish.keys("The sums are ", "."), sums);
-    finish.shows(&sums.iter().join(" | "));
+    // The followed value is drawn after the others, so the sums need not come in order.
+    sums.iter().for_each(|sum| finish.shows(&format!("| {sum} |")));
     finish.says("3 tiles wait");
 }
 

@@ -1,7 +1,7 @@
 //! The page around the picture: the clock, the bar and the drawer.
 
 use super::browser::{Tab, typing};
-use tilescope::internals::draw::Pick;
+use tilescope::internals::draw::{Panel, Pick, ViewOption};
 use tilescope::internals::engine::SideTab;
 use tilescope::internals::explain::{Block, Jump, JumpLink};
 use tilescope::internals::index::{OperationIndex, SeenIndex, StepNumber};
@@ -184,4 +184,19 @@ fn a_saved_comparison_opens_with_both_halves_and_their_data() {
     wrong["compared_with"]["target"]["tiles"] = 9999.into();
     reader.open_file(wrong.to_string());
     assert!(reader.alert().contains("compared_with.target.tiles"), "{}", reader.alert());
+}
+
+#[test]
+fn each_part_that_has_no_room_can_be_asked_for() {
+    let mut tab = Tab::of_example("multi-stage");
+    tab.act(Message::Go(Go::To(StepNumber(2))));
+    tab.view(ViewOption::Size([844.0, 240.0]));
+    let scene = |tab: &Tab| tab.store.picture.as_ref().unwrap().frame.scene.clone();
+    assert!(scene(&tab).is_cramped);
+    for panel in [Panel::Plan, Panel::Chip, Panel::CloseUp] {
+        tab.view(ViewOption::Panel(Some(panel)));
+        let scene = scene(&tab);
+        assert!(scene.panels.contains(&panel) && !scene.is_cramped, "{panel}");
+        assert!(scene.layers.iter().any(|layer| !layer.shapes.is_empty()), "{panel}");
+    }
 }
