@@ -7,7 +7,9 @@ test("GPT-2's top 50 plays through 91 rounds", async ({ app }) => {
   await app.set("Speed", "8×");
   await app.click("Play");
   await expect(app.status).toHaveText("Step 184 of 184", { timeout: 90_000 });
-  await expect(await app.tab("Result")).toContainText(/\[0, 0\][-.\d]+2472\[0, 1\][-.\d]+2160\[0, 2\][-.\d]+1271/);
+  await expect(await app.tab("Result")).toContainText(
+    /\[0, 0\]\D+[.\d]+2472\[0, 1\]\D+[.\d]+2160\[0, 2\]\D+[.\d]+1271/,
+  );
   await app.set("Stable", true);
   await expect(app.side).toContainText("All 50 equal a stable sort's.");
 });
