@@ -297,3 +297,37 @@ fn reduce_many() -> impl Strategy<Value = Value> {
         json!({"target": {"tiles": tiles}, "reduce_many": reductions})
     })
 }
+
+/// A layer on a tensor in any layout, on one IPU or on two.
+pub fn layer() -> impl Strategy<Value = Value> {
+    let kinds = select(&["softmax", "log_softmax", "layer_norm", "batch_norm"][..]);
+    let parts = (tensor(vec(2..12_usize, 2..4)), kinds, any::<[bool; 3]>());
+    parts.prop_map(|((tiles, mut x), kind, [is_half, stable, is_split])| {
+        // The variance of a few values in half may be too small for their norm to be near.
+        x["type"] = if is_half && kind.ends_with("max") { "half" } else { "float" }.into();
+        let stable = (kind != "log_softmax").then_some(stable);
+        let mut settings = json!({"input": "x"});
+        if let Some(stable) = stable {
+            settings["stable"] = stable.into();
+        }
+        let ipus = if is_split && tiles % 2 == 0 { 2 } else { 1 };
+        let target = json!({"tiles": tiles / ipus, "ipus": ipus});
+        json!({"version": 1, "target": target, "tensors": {"x": x}, "calls": [{kind: settings}]})
+    })
+}
+
+/// A map of a tensor in any layout and one that is broadcast along any of its dimensions.
+pub fn map() -> impl Strategy<Value = Value> {
+    let ops = select(&["add", "sub", "mul"][..]);
+    let parts = (tensor(vec(size(), 0..4)), ops, any::<[bool; 3]>(), any::<[bool; 3]>(), 1..9);
+    parts.prop_map(|((tiles, mut x), op, repeated, [is_half, is_first, in_place], grain)| {
+        let sizes = shape_of(&x).into_iter().zip(repeated);
+        let shape: Vec<_> = sizes.map(|(size, is_one)| if is_one { 1 } else { size }).collect();
+        let element = if is_half { "half" } else { "float" };
+        x["type"] = element.into();
+        let m = json!({"shape": shape, "type": element, "mapping": {"kind": "cyclic", "grain": grain}});
+        let inputs = if is_first { ["m", "x"] } else { ["x", "m"] };
+        let call = json!({"map": {"op": op, "inputs": inputs, "in_place": in_place && !is_first}});
+        json!({"version": 1, "target": {"tiles": tiles}, "tensors": {"x": x, "m": m}, "calls": [call]})
+    })
+}

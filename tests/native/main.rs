@@ -25,6 +25,7 @@ mod layer_advice;
 mod layer_code;
 mod layer_values;
 mod layer_view;
+mod layers;
 mod loading;
 mod network_view;
 mod networks;
