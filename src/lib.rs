@@ -1,4 +1,4 @@
-//! What Graphcore's PopLibs does with a reduction, a convolution's partial sums or a top-k.
+//! What Graphcore's PopLibs does with a reduction, a convolution's partial sums, a top-k or a layer.
 //!
 //! A [`Scenario`] gives a [`Plan`], with its stages and estimated costs, and a [`Run`], with the
 //! values that the plan computes. Bad input gives a [`Problem`], never a panic.
@@ -31,6 +31,8 @@
 //! ```
 
 #![deny(missing_docs)]
+// The page and the command line each use part of the crate, so only a build of both can find dead code.
+#![cfg_attr(not(all(feature = "cli", feature = "page")), allow(dead_code, unused_imports))]
 
 #[doc(hidden)]
 mod app;
@@ -42,6 +44,11 @@ mod present;
 pub use crate::app::library::{Memory, Plan, Run, Scenario, Stage, Step, StepKind, Tensor};
 pub use crate::core::problem::Problem;
 
+/// The entry point of the command line.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use crate::app::cli::main as run_command_line;
+
 /// The entry points of the site's three WebAssembly modules.
 #[cfg(feature = "page")]
 #[doc(hidden)]
@@ -52,6 +59,7 @@ pub use crate::app::{
 
 /// Every module, for the tests and benchmarks, which are other crates. None of it is part of the
 /// library's interface.
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
     pub use crate::app::*;
