@@ -221,8 +221,6 @@ fn a_result_and_its_input_select_the_same_key() {
                 element
             );
             assert!(matches!(journey.fate, Fate::Ranked(place) if place.0 == places[result][1]));
-            let home = study.only().routine.inputs[0].cell(element).tile;
-            assert_eq!(study.only().tiles_of(&focus, StepNumber::START), [home]);
         }
     }
 }

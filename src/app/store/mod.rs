@@ -61,7 +61,6 @@ pub use record::{Recent, Record, SortedOut, WorkId, sort_out};
 pub use screen::{Dialog, Screen, SweepSetting};
 pub use track::Track;
 pub use typing::{Draft, Mistake};
-pub use workers::Job;
 
 use crate::app::engine::{FileId, Revision};
 use crate::core::ipu::Tile;

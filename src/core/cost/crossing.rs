@@ -107,11 +107,13 @@ impl Crossing {
     }
 
     /// What an IPU's links carry in their busier direction.
+    #[cfg(feature = "internals")]
     pub fn load(&self, ipu: Ipu) -> Bytes {
         self.sent(ipu).max(self.received(ipu))
     }
 
     /// The lowest of the IPUs whose links have the greatest load.
+    #[cfg(feature = "internals")]
     pub fn busiest(&self) -> Option<Ipu> {
         (0..self.ipus.len()).map(Ipu::new).min_by_key(|&ipu| Reverse(self.load(ipu)))
     }

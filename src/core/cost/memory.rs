@@ -235,6 +235,7 @@ impl Footprint {
     }
 
     /// By how much the worst tile is over what is available, if it is.
+    #[cfg(feature = "internals")]
     pub fn excess(&self) -> Option<Bytes> {
         let available = self.available();
         (self.worst.bytes > available).then(|| self.worst.bytes.beyond(available))

@@ -26,9 +26,10 @@ pub use inbox::Inbox;
 pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
 pub use relocation::high_rearranging_cycles;
 pub use step::StepCost;
+#[cfg(feature = "internals")]
 pub use swap::swap_cycles;
 pub use tile_time::{Activity, TileTime};
-pub use traffic::{PairTraffic, Traffic, all_links, links};
+pub use traffic::{PairTraffic, Traffic, all_links};
 
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Cycles};

@@ -2,10 +2,10 @@
 
 use super::Crossing;
 use super::multicast::{Broadcast, Multicast};
-use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Target, Tile};
-use crate::core::program::{Action, Program, Routine, TransferStats};
-use std::ops::Range;
+#[cfg(feature = "internals")]
+use crate::core::program::{Action, Routine};
+use crate::core::program::{Program, TransferStats};
 
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
@@ -41,6 +41,7 @@ impl ByTile {
 }
 
 impl Traffic {
+    #[cfg(feature = "internals")]
     pub fn of(routine: &Routine, action: &Action) -> Self {
         let mut traffic = Self::default();
         routine.for_each_transfer_stats(action, |stats| traffic.add(routine.target, stats));
@@ -99,20 +100,6 @@ pub struct PairTraffic {
     pub from: usize,
     pub to: usize,
     pub bytes: Bytes,
-}
-
-/// The messages of these steps, added up by the groups of their ends, in order of sender.
-pub fn links(
-    routine: &Routine,
-    steps: Range<StepNumber>,
-    group: impl Fn(Tile) -> usize,
-) -> Vec<PairTraffic> {
-    let transfers = |visit: &mut dyn FnMut(&TransferStats)| {
-        for step in StepNumber::each(steps).filter_map(|number| routine.step(number)) {
-            routine.for_each_transfer_stats(&step.action, &mut *visit);
-        }
-    };
-    pair_totals(routine.target, transfers, group)
 }
 
 /// As [`links`], for every step of a program.

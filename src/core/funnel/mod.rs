@@ -23,11 +23,11 @@ mod skyline;
 mod tile_stage;
 mod workers;
 
-pub use close_up::{Accumulator, CloseUp, Destination, Operand, PieceColumn, Written};
+pub use close_up::{CloseUp, Destination, Operand, PieceColumn, Written};
 pub use counts::Counts;
 pub use order::ColumnOrder;
-pub use phases::{PhaseFigures, phases};
-pub use piece::{Piece, PieceKind, PieceSize};
+pub use phases::phases;
+pub use piece::{Piece, PieceKind};
 pub use route::{Hop, Route, Through};
 pub use skyline::Patch;
 

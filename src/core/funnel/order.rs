@@ -23,11 +23,6 @@ impl ColumnOrder {
         Self { follows_memory: false, to_column: identity.clone(), to_output: identity }
     }
 
-    /// Whether column `i` is anything but output `i`.
-    pub fn is_shuffled(&self) -> bool {
-        !self.to_output.is_identity()
-    }
-
     pub fn output(&self, column: usize) -> SeenIndex {
         SeenIndex(self.to_output.at(column))
     }

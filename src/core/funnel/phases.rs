@@ -4,15 +4,11 @@ use crate::core::cost::Cost;
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Cycles};
 use crate::core::program::{Phase, Ranking, Routine};
-use std::ops::Range;
 
 pub struct PhaseFigures {
     /// The first of its stages, which all have one title.
     pub stage: StageIndex,
-    pub steps: Range<StepNumber>,
     pub rounds: usize,
-    /// The keys in each row as it begins.
-    pub keys_before: usize,
     /// The keys in each row once it has made its discards.
     pub keys_after: usize,
     /// The most tiles that work in any of its compute steps.
@@ -30,7 +26,6 @@ pub fn phases(routine: &Routine, ranking: &Ranking, cost: &Cost) -> Vec<PhaseFig
         if steps.is_empty() {
             continue;
         }
-        let keys_before = keys;
         let mut rounds = 0;
         if let Phase::Network(phase) = routine.stage(stages.start).phase {
             keys = phase.keys_after;
@@ -44,12 +39,10 @@ pub fn phases(routine: &Routine, ranking: &Ranking, cost: &Cost) -> Vec<PhaseFig
         phases.push(PhaseFigures {
             stage: stages.start,
             rounds,
-            keys_before,
             keys_after: keys,
             tiles: compute_costs.map(|step| step.tiles_busy()).max().unwrap_or(0),
             exchanged: cost.exchanged_in(steps.clone()),
-            cycles: cost.cycles_of(steps.clone()),
-            steps,
+            cycles: cost.cycles_of(steps),
         });
     }
     phases

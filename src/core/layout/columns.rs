@@ -34,6 +34,7 @@ impl Columns {
         self.len
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }

@@ -52,6 +52,7 @@ pub struct Regrouping {
 }
 
 impl Regrouping {
+    #[cfg(feature = "internals")]
     pub fn shape(&self) -> Vec<usize> {
         self.shuffle.iter().map(|&dim| self.reshaped[dim]).collect()
     }
@@ -78,6 +79,7 @@ pub fn factor_dims(shape: &[usize], factors: &[usize], start: usize) -> Regroupi
 }
 
 /// The `dimShuffle` that undoes [`factor_dims`] of `dims` dimensions, given the factored rank.
+#[cfg(feature = "internals")]
 pub fn unfactor_dims(rank: usize, dims: usize, start: usize) -> Vec<usize> {
     let paired = (start..start + dims).flat_map(|dim| [dim, dim + dims]);
     chain!(0..start, paired, start + 2 * dims..rank).collect()

@@ -1,7 +1,10 @@
 //! Exchange steps, and the moves that they make: listed, or by the rule of a network's round.
 
+#[cfg(feature = "internals")]
+use super::Cell;
 use super::network::{Intake, StridedRun};
-use super::{Arrangement, Cell, Discard, Port, TileStep};
+use super::{Arrangement, Discard, Port, TileStep};
+#[cfg(feature = "internals")]
 use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::{BatchRows, Span, VarId};
@@ -65,6 +68,7 @@ impl Move {
     }
 
     /// Each cell that it copies along a lane, and where that lands.
+    #[cfg(feature = "internals")]
     pub fn cells(self, (from, to): (VarId, VarId)) -> impl Iterator<Item = (Cell, Cell)> {
         self.source(from).each_row().flatten().zip(self.to_offset..).map(move |(source, target)| {
             (

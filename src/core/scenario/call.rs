@@ -178,11 +178,6 @@ impl<'a> Operation<'a> {
         Some(top_k)
     }
 
-    pub fn map(self) -> Option<&'a Map> {
-        let Self::Map(map) = self else { return None };
-        Some(map)
-    }
-
     pub fn layer(self) -> Option<&'a Layer> {
         let Self::Layer(layer) = self else { return None };
         Some(layer)

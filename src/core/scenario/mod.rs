@@ -54,7 +54,9 @@ pub use seeded::SeededFor;
 pub use storage::StorageOrder;
 pub use target::TargetSpec;
 pub use tensor::{CopyTo, Sample, Tensor, ViewSpec};
-pub use values::{Dataset, Files, Inputs, Notice, Numbers, Operand, Rounding, Values};
+#[cfg(feature = "internals")]
+pub use values::Rounding;
+pub use values::{Dataset, Files, Inputs, Notice, Numbers, Operand, Values};
 pub use workload::{Position, Workload};
 
 /// Tells serde which keys a file can leave out.

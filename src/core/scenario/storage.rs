@@ -41,18 +41,6 @@ impl StorageOrder {
         orders
     }
 
-    /// Those that a search tries. None has padding.
-    pub fn usual(seen: &[usize]) -> Vec<Self> {
-        const CHANNELS: usize = 1;
-        let mut orders: Vec<_> = Self::plain(seen.len()).collect();
-        for size in [8, 16] {
-            if seen.len() > 2 && seen[CHANNELS] > size && seen[CHANNELS].is_multiple_of(size) {
-                orders.push(Self::Grouped { dim: CHANNELS, size });
-            }
-        }
-        orders
-    }
-
     /// The order that gives this view, if any does.
     pub fn of(seen: &[usize], view: Option<&ViewSpec>) -> Option<Self> {
         let innermost = view.and_then(|view| view.stored_shape.last().copied());

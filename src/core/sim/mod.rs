@@ -21,7 +21,9 @@ pub use errors::{Error, Errors};
 pub use history::{Fate, History, Journey, Moment};
 pub use misplaced::Misplaced;
 pub use overflow::{Overflow, Overflows};
-pub use reference::{REFERENCE_BLOCK, ReferenceBlock, reference, whole_reference};
+#[cfg(feature = "internals")]
+pub use reference::REFERENCE_BLOCK;
+pub use reference::{ReferenceBlock, reference, whole_reference};
 pub use roundings::half_roundings;
 pub use rules::{KernelRule, TieRule};
 pub use trace::Trace;

@@ -1,7 +1,7 @@
 //! The selection, followed through the program.
 
 use super::GroupStudy;
-use crate::core::index::{BatchRow, Place, SeenIndex, ShardOffset, StepNumber, StoredIndex};
+use crate::core::index::{BatchRow, Place, SeenIndex, ShardOffset, StoredIndex};
 use crate::core::ipu::Tile;
 use crate::core::program::{Cell, Goal, Port};
 use crate::core::sim::{Journey, Trace};
@@ -48,33 +48,6 @@ pub enum Focus {
 pub(super) struct FocusCache(RefCell<Option<(Selection, Rc<Focus>)>>);
 
 impl GroupStudy {
-    /// The tiles that a focus lights up at a step, in order.
-    pub fn tiles_of(&self, focus: &Focus, step: StepNumber) -> Vec<Tile> {
-        match focus {
-            Focus::Tile(tile) => vec![*tile],
-            Focus::Value { tiles, .. } => {
-                self.routine.target.each_tile().filter(|tile| tiles[tile.index()]).collect()
-            }
-            Focus::Key(journey) => Vec::from_iter(self.tile_of_key(journey, step)),
-            Focus::Nothing | Focus::Untraced(_) => Vec::new(),
-        }
-    }
-
-    /// Nothing once the key has been discarded.
-    fn tile_of_key(&self, journey: &Journey, step: StepNumber) -> Option<Tile> {
-        let routine = &self.routine;
-        let BatchRow(row) = journey.row;
-        // A round's keys are in place from its exchange, which is the step before it.
-        let begun = routine.swaps().take_while(|&(compared_at, _)| compared_at <= step + 1);
-        let Some((round, (_, swap))) = begun.enumerate().last() else {
-            let Goal::Ranking(ranking) = routine.goal else { return None };
-            let element = ranking.input_rows.element(journey.row, journey.element);
-            return Some(routine.input_at(step).cell(element).tile);
-        };
-        let (Place(before), _) = *journey.places.get(round)?;
-        Some(swap.round.arrangement.tile_of(before * routine.batch() + row))
-    }
-
     /// What choosing a cell selects. In a network that is the key which its round leaves there.
     pub fn selection_at(&self, cell: Cell) -> Option<Selection> {
         let routine = &self.routine;

@@ -27,11 +27,6 @@ impl RowKeys<'_> {
         self.simulation.inputs[0].at(self.index_of(element).0)
     }
 
-    /// What travels with a key, if anything does.
-    pub fn carried(&self, element: Place) -> Option<f64> {
-        Some(self.simulation.inputs.get(1)?.at(self.index_of(element).0))
-    }
-
     /// Where an element of the row is in the whole input.
     pub fn index_of(&self, element: Place) -> SeenIndex {
         self.ranking.input_rows.element(self.row, element)

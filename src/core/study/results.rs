@@ -3,15 +3,12 @@
 use super::Study;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{Cycles, ElementType};
-use crate::core::program::Port;
 use crate::core::scenario::Values;
 use crate::core::sim::{Error, Errors};
 use itertools::Itertools;
 
 /// One operation's result, or what a top-k carries with it.
-pub struct Outcome<'a> {
-    /// The result as it would lie alone.
-    pub port: &'a Port,
+pub struct Outcome {
     /// The shape as the caller sees it, with any dimensions that are kept.
     pub shape: Vec<usize>,
     pub element: ElementType,
@@ -26,13 +23,12 @@ impl Study {
     }
 
     /// An operation's result, and then anything that it carries.
-    pub fn outcomes(&self, operation: OperationIndex) -> Vec<Outcome<'_>> {
+    pub fn outcomes(&self, operation: OperationIndex) -> Vec<Outcome> {
         let group = self.group_of(operation);
         let plan = self.program.group(group).plan();
         let section = &self.member(operation).output;
         let simulation = self.simulated_group(group).and_then(|it| it.simulation.as_ref());
         let outcome = |(lane, port): (usize, _)| Outcome {
-            port: if lane == 0 { &section.alone } else { port },
             shape: self.workload.operation(operation).result(&self.workload).shape,
             element: plan.variable(port).element,
             values: simulation.map(|simulation| simulation.outputs[lane].part(section.range())),

@@ -14,8 +14,6 @@ pub struct FollowedKey {
     pub knocked_out: Option<Journey>,
     /// Its place as the present round begins. Without values, this is just a place to look at.
     pub before: Place,
-    /// Its place once the present round has compared.
-    pub after: Place,
 }
 
 impl FollowedKey {
@@ -47,9 +45,9 @@ impl FollowedKey {
             }
         });
         let unmoved = place_on_tile.unwrap_or_default();
-        let (before, after) = journey.as_ref().map_or((unmoved, unmoved), |it| it.places[round.0]);
+        let (before, _) = journey.as_ref().map_or((unmoved, unmoved), |it| it.places[round.0]);
         let knocked_out = selected.filter(|journey| !lasts(journey)).cloned();
-        Self { journey, is_winner, knocked_out, before, after }
+        Self { journey, is_winner, knocked_out, before }
     }
 
     /// Where it began in its row.

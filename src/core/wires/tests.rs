@@ -163,7 +163,8 @@ fn the_winner_is_the_best_key_of_its_row() {
         let row = (0..network.ranking.n).map(|element| keys.key(Place(element)));
         let best = row.reduce(if network.ranking.largest { f64::max } else { f64::min });
         let followed = FollowedKey::new(network, &Focus::Nothing, false);
-        let element = keys.element_at(Moment::After(network.now.round), followed.after);
+        let (_, after) = followed.journey.unwrap().places[network.now.round.0];
+        let element = keys.element_at(Moment::After(network.now.round), after);
         assert_eq!(Some(keys.key(element)), best);
     });
 }

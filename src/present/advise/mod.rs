@@ -6,5 +6,7 @@ mod search;
 mod sweep;
 
 pub use findings::{Finding, findings};
-pub use search::{Advice, Changes, Demand, Freedom, News, Share, Suggestion, search};
+#[cfg(feature = "internals")]
+pub use search::Demand;
+pub use search::{Advice, Freedom, News, Suggestion, search};
 pub use sweep::{Axis, Figures, Sweep, SweepPoint, SweepRange, plan_each, sweep};

@@ -41,7 +41,6 @@ impl Space {
 pub struct Radius;
 
 impl Radius {
-    pub const SWATCH: f64 = 2.0;
     pub const CELL: f64 = 3.0;
     pub const CARD: f64 = 6.0;
 }

@@ -37,7 +37,7 @@ pub use captions::Caption;
 pub use caveats::caveats;
 pub use chain::{element_jump, element_words, recipes, site_name, through_calls};
 pub use choices::{Choice, Figure, choices};
-pub use compare::{comparison, values_differ};
+pub use compare::comparison;
 pub use formula::{formula, read_names, worked};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for, narrate_group};

@@ -23,7 +23,7 @@ pub fn facets(study: &Study) -> Value {
 
 fn result(study: &Study, operation: OperationIndex) -> Value {
     let outcome = study.outcomes(operation).remove(0);
-    json!({"shape": outcome.shape, "type": outcome.element, "mapping": seen_mapping(outcome.port)})
+    json!({"shape": outcome.shape, "type": outcome.element, "mapping": seen_mapping(&study.member(operation).output.alone)})
 }
 
 /// The recordings list a copy as a call of its own, before the call that reads it.

@@ -6,7 +6,7 @@ mod groups;
 mod sums;
 mod vertex;
 
-pub use depths::{DepthPlan, depth_plan, stage_count};
+pub use depths::{depth_plan, stage_count};
 
 use super::fill::fill;
 use crate::core::ipu::{ElementType, Op};

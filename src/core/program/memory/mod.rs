@@ -57,6 +57,7 @@ impl<T: Copy + Default> Memory<T> {
     }
 
     /// The variables in which anything has been put.
+    #[cfg(feature = "internals")]
     pub fn held(&self) -> Vec<VarId> {
         (0..self.variables.len()).map(VarId).filter(|&var| self.whole(var).is_some()).collect()
     }

@@ -87,10 +87,6 @@ impl Dataset {
         Self { shape, numbers, labels: None }
     }
 
-    pub fn at(&self, index: usize) -> f64 {
-        self.numbers.at(index)
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = f64> {
         self.numbers.iter()
     }

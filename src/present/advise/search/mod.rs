@@ -17,9 +17,10 @@ mod suggestion;
 mod trials;
 mod wording;
 
-pub use change::{Changes, Demand};
+#[cfg(feature = "internals")]
+pub use change::Demand;
 pub(super) use judge::judge;
-pub use suggestion::{Advice, Share, Suggestion};
+pub use suggestion::{Advice, Suggestion};
 pub use trials::Freedom;
 
 use crate::core::study::Study;
