@@ -13,10 +13,10 @@ test("GPT-2's sampling plays to NumPy's probabilities, and the first is traced t
   await app.set("Speed", "8×");
   await app.click("Play");
   await expect(app.status).toHaveText(/^Step (\d+) of \1$/, { timeout: 150_000 });
-  await expect(app.caption).toContainText('" total" is the likeliest, with a probability of ≈0.182');
+  await expect(app.caption).toContainText("The likeliest word is “total”, with a probability of ≈0.182");
 
   await app.tab("Result");
-  await app.click(/^probabilities/);
+  await app.click(/^softmax of tempered/, "Result");
   const rows = app.side.getByRole("row", { name: /^\[0, \d+\]/ });
   await expect(rows.first()).toContainText('" total"');
   const listed = await rows.locator("> :nth-child(3)").allTextContents();

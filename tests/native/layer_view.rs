@@ -27,9 +27,11 @@ fn texts(scene: &Scene) -> Vec<&str> {
         let resting = layer.actors.iter().filter(|actor| actor.opacity.after > 0.0);
         layer.shapes.iter().chain(resting.flat_map(|actor| &actor.shapes))
     });
-    let text =
-        |shape| if let &Shape::Text { ref text, .. } = shape { Some(&text[..]) } else { None };
-    shapes.filter_map(text).collect()
+    let texts = shapes.filter_map(|shape| match shape {
+        Shape::Text { text, .. } => Some(text.as_str()),
+        _ => None,
+    });
+    texts.collect()
 }
 
 fn picks(scene: &Scene) -> impl Iterator<Item = Pick> {
@@ -172,7 +174,7 @@ fn the_maximum_is_seen_going_back_out_and_a_reduction_opens_its_funnel() {
     let study = simulated(planned(&example("softmax-small")));
     let subtraction = study.program.calls[1].steps.clone();
     let sending = drawn(&study, &at(ViewKind::Layer, subtraction.start));
-    assert_eq!(sending.caption.headline, "Values of max are sent back out to 3 tiles");
+    assert_eq!(sending.caption.headline, "Each row's max goes back out, to 3 tiles in all");
     assert!(sending.caption.why.ends_with("Follow 5 from tile 0 to tile 2."));
     let subtracting = drawn(&study, &at(ViewKind::Layer, subtraction.end - 1));
     assert!(subtracting.caption.why.ends_with("On tile 2, 4 − 5 = −1."));
@@ -192,8 +194,8 @@ fn a_softmax_of_labelled_keys_ends_in_words() {
     ]);
     let study = simulated(planned(&json!({"version": 1, "tensors": {"x": keys}, "calls": calls})));
     let scene = drawn(&study, &at(ViewKind::Layer, study.last_step()));
-    assert_eq!(scene.caption.headline, r#""d" is the likeliest, with a probability of ≈0.622"#);
-    assert!(texts(&scene).contains(&r#""b""#) && !texts(&scene).contains(&r#""c""#));
+    assert_eq!(scene.caption.headline, "The likeliest word is “d”, with a probability of ≈0.622");
+    assert!(texts(&scene).contains(&"“b”") && !texts(&scene).contains(&"“c”"));
     assert_eq!(text_faults(&scene), [""; 0]);
     let way = way_of(&study, last_group(&study), Selection::Output(SeenIndex(1)));
     assert_eq!(way[0].0, r#"x[1] "b" = 3"#);

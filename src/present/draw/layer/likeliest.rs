@@ -3,7 +3,6 @@
 use crate::core::index::SeenIndex;
 use crate::core::scenario::{LayerKind, Operation};
 use crate::core::study::Site;
-use crate::core::words::quoted;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, canvas, column, heading};
@@ -11,6 +10,7 @@ use crate::present::draw::parts::plain_cell;
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Hit, Opacity, Pick, Subject};
 use crate::present::explain::captions::layer as words;
+use crate::present::explain::captions::network::labels::in_quotes;
 use crate::present::explain::{Caption, Number, element_jump, element_words};
 use itertools::Itertools;
 use kurbo::Rect;
@@ -67,7 +67,7 @@ impl<'a> Likeliest<'a> {
     /// `of_step` is what the last step would say of itself.
     pub fn caption(&self, of_step: Caption) -> Caption {
         let Candidate { word, probability, .. } = self.candidates[0];
-        Caption { headline: words::likeliest(word, probability), ..of_step }
+        words::likeliest(self.result.study, word, probability, of_step)
     }
 
     pub fn block(self, subject: &Subject) -> Block<'a> {
@@ -95,7 +95,7 @@ impl<'a> Likeliest<'a> {
             builder.text_within(
                 (name.x1, name.center().y),
                 WORD_WIDTH,
-                &quoted(word),
+                &in_quotes(word),
                 style.at_end(),
             );
             line.cut_left(Space::SMALL);

@@ -15,9 +15,9 @@ use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Colour, Hit, Opacity, Pick, Subject, ViewKind};
 use crate::present::explain::Jump;
 use crate::present::explain::captions::layer as words;
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Size};
 use links::{Link, links, page};
-use row::{LINE, NAME, Row};
+use row::{LINE, NAME, Row, TALLEST_LINE};
 use std::ops::Range;
 
 const TITLE: f64 = 22.0;
@@ -62,7 +62,9 @@ impl Layout for Ribbon<'_> {
         if room.height() < height.least {
             return;
         }
-        room = room.with_height(room.height().min(height.best));
+        room = room.with_height(
+            room.height().min(self.frame(room.width()) + MOST_LINES as f64 * TALLEST_LINE),
+        );
         let page = self.page(room.width());
         let title = room.cut_top(TITLE);
         let clock_row = room.cut_bottom(self.clock_height(room.width()));
@@ -80,6 +82,12 @@ impl Layout for Ribbon<'_> {
         let mut has_rounded = false;
         for row in placed.iter().flat_map(|link| link.from.iter().chain(&link.results)) {
             has_rounded |= row.draw(builder, &self.subject, BREAK - Space::TIGHT);
+        }
+        let repeated = placed.iter().skip(1).filter_map(|link| link.from.last());
+        for row in repeated.filter(|row| !row.site.is_given()) {
+            let under = Rect::new(row.rect.x0, row.rect.y1, row.rect.x1, labels.y0);
+            let under = under.with_height(under.height().min(LABEL)).inflate(Space::SMALL, 0.0);
+            builder.label(under, &[words::AGAIN], builder.theme.quiet(TextSize::SMALL).centred());
         }
         let remarks = words::remarks(self.subject.whole, page, has_rounded);
         let quiet = builder.theme.quiet(TextSize::BODY);
@@ -149,12 +157,13 @@ impl<'a> Ribbon<'a> {
     /// Several tensors stand one above another, as far as there is room, with a value each.
     fn column(&self, sites: &[Site<'a>], longest: usize, x: f64, room: Rect) -> Vec<Row<'a>> {
         let middle = room.center().y;
-        let row = |site, lines, y| Row::new(&self.subject, site, lines, Point::new(x, y), COLUMN);
+        let most = ((room.height() / LINE) as usize).min(MOST_LINES);
+        let line = Size::new(COLUMN, (room.height() / most as f64).floor().min(TALLEST_LINE));
+        let row = |site, lines, y| Row::new(&self.subject, site, lines, Point::new(x, y), line);
         if let [site] = *sites {
-            let most = ((room.height() / LINE) as usize).min(MOST_LINES);
             return vec![row(site, lines_for(site.rows().row_len(), longest, most), middle)];
         }
-        let pitch = NAME + LINE - 1.0;
+        let pitch = NAME + line.height - 1.0;
         let count = sites.len().min(((room.height() + NAME) / pitch) as usize);
         let top = middle - pitch * (count - 1) as f64 / 2.0;
         (0..count).map(|nth| row(sites[nth], 1, top + nth as f64 * pitch)).collect()

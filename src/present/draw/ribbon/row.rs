@@ -9,12 +9,13 @@ use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Hit, Opacity, Pick, Subject, TextStyle};
 use crate::present::explain::captions::layer as words;
 use crate::present::explain::{element_jump, element_words, site_name};
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Size};
 
 /// The height of the line that holds a tensor's name.
 pub const NAME: f64 = 18.0;
-/// The height of a value, with the gap beneath it.
+/// The least and the most height of a value, with the gap beneath it.
 pub const LINE: f64 = 17.0;
+pub const TALLEST_LINE: f64 = 27.0;
 
 pub struct Row<'a> {
     pub site: Site<'a>,
@@ -22,12 +23,13 @@ pub struct Row<'a> {
     shown: Vec<SeenIndex>,
     hidden: usize,
     followed: Option<SeenIndex>,
+    line_height: f64,
     pub rect: Rect,
 }
 
 impl<'a> Row<'a> {
     /// It has at most `lines` lines, of which the last counts any values that are left out.
-    pub fn new(subject: &Subject, site: Site<'a>, lines: usize, centre: Point, width: f64) -> Self {
+    pub fn new(subject: &Subject, site: Site<'a>, lines: usize, centre: Point, line: Size) -> Self {
         let rows = site.rows();
         let len = if site.elements() == 0 { 0 } else { rows.row_len() };
         let followed = subject.chain.as_ref().and_then(|chain| chain.at(site));
@@ -35,18 +37,20 @@ impl<'a> Row<'a> {
             followed.map_or((BatchRow(0), Place(0)), |it| (rows.row_of(it), rows.place_of(it)));
         let count = if len <= lines { len } else { (lines - 1).max(1) };
         let first = place.saturating_sub(count / 2).min(len - count);
-        let height = len.clamp(1, lines) as f64 * LINE - 1.0;
+        let height = len.clamp(1, lines) as f64 * line.height - 1.0;
         Self {
             site,
             shown: (first..first + count).map(|place| rows.element(row, Place(place))).collect(),
             hidden: len - count,
             followed: followed.filter(|_| !subject.medium.omits.path),
-            rect: Rect::around(centre, width, height).round(),
+            line_height: line.height,
+            rect: Rect::around(centre, line.width, height).round(),
         }
     }
 
     fn line(&self, line: usize) -> Rect {
-        Rect::at(self.rect.x0, self.rect.y0 + line as f64 * LINE, self.rect.width(), LINE - 1.0)
+        let top = self.rect.y0 + line as f64 * self.line_height;
+        Rect::at(self.rect.x0, top, self.rect.width(), self.line_height - 1.0)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = (SeenIndex, Rect)> {

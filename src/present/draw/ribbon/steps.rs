@@ -27,8 +27,10 @@ pub fn clock(
             continue;
         }
         for (&step, place) in steps.iter().zip(places) {
-            let names = step_name(subject.whole.program.is_exchange(step));
-            let name = style.first_fitting(place.width() - Space::HAIR, &names);
+            let mut names = step_name(subject.whole.program.is_exchange(step));
+            // Calls have steps of many widths, and one kind of step must not go by two names.
+            names.drain(..names.len() - 1);
+            let name = style.first_fitting(place.width() - Space::SMALL, &names);
             clock.labels.push((place.x0..place.x1, name.unwrap_or_default().into()));
         }
     }

@@ -1,11 +1,12 @@
 //! The words of the Layer view.
 
 use super::Caption;
+use super::network::labels::in_quotes;
 use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
 use crate::core::program::Goal;
 use crate::core::scenario::Operation;
 use crate::core::study::{Site, Study};
-use crate::core::words::{capitalised, count, plural, quoted};
+use crate::core::words::{capitalised, count, plural};
 use crate::present::explain::{Number, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
@@ -72,12 +73,15 @@ pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<Str
     let rounded = if has_rounded { ", rounded" } else { "" };
     vec![
         format!(
-            "{part}each column shows one row of a tensor{rounded}; blue follows one value through"
+            "{part}left to right; each column is one row of a tensor{rounded}, and blue follows one value"
         ),
         format!("{part}one row of each tensor{rounded}"),
         format!("{part}one row{rounded}"),
     ]
 }
+
+/// What stands under a tensor that is drawn for a second time.
+pub const AGAIN: &str = "from earlier";
 
 /// The values of a row that are not drawn.
 pub fn more(values: usize) -> [String; 3] {
@@ -109,10 +113,19 @@ pub fn tip(results: &[Site]) -> String {
     format!("{}. Click to {click}.", results.iter().take(MOST_LISTED).map(made).join("; "))
 }
 
-pub const LIKELIEST: &str = "The likeliest";
+pub const LIKELIEST: &str = "The likeliest words";
 
-pub fn likeliest(word: &str, probability: f64) -> String {
-    format!("{} is the likeliest, with a probability of {}", quoted(word), Number::new(probability))
+/// The caption of the step that finishes a softmax. `of_step` is what that step says of itself.
+pub fn likeliest(study: &Study, word: &str, probability: f64, of_step: Caption) -> Caption {
+    let probability = Number::new(probability);
+    let headline =
+        format!("The likeliest word is {}, with a probability of {probability}", in_quotes(word));
+    let given = study.workload.given_tensors().exactly_one().ok();
+    let why = match given.and_then(|(_, tensor)| tensor.sample?.prompt_ending()) {
+        Some(ending) => format!("GPT-2 is choosing the word that follows “… {ending}”.").into(),
+        None => of_step.why,
+    };
+    Caption { headline, why }
 }
 
 pub fn of_candidates(candidates: usize) -> String {

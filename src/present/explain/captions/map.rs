@@ -1,13 +1,14 @@
 //! The headline of each step of a map, and the labels of its close-up.
 
 use super::Caption;
+use super::network::labels::in_quotes;
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::{Bytes, Function, Tile};
 use crate::core::layout::shape::position;
 use crate::core::program::{Formula, Goal, Step, StepReason};
 use crate::core::scenario::{LayerKind, Operation};
 use crate::core::study::{GroupStudy, Reading, Site};
-use crate::core::words::{count, plural, quoted};
+use crate::core::words::{count, plural};
 use crate::present::explain::phrases::tiles_do;
 use crate::present::explain::{
     JumpLink, Number, Text, element_jump, formula, narrate_group, recipes, site_name, text, worked,
@@ -63,22 +64,24 @@ fn sending(
         return (format!("Values are sent to {receivers}"), narrate_group(study, step.number).what);
     };
     let name = site_name(sent);
-    let is_repeated = sent.elements() < result.elements();
-    let values = match sent.elements() {
-        1 => format!("The value of {name} is"),
-        _ => format!("Values of {name} are"),
-    };
-    let way = if is_repeated && !sent.is_given() { "back out to" } else { "to" };
-    let why = match step.reason {
-        StepReason::Fetch(_) => {
-            format!(
-                "A tile reads only its own memory, and needs {name} for {}.",
-                recipes(result)[0]
-            )
+    let is_returning = sent.elements() < result.elements() && !sent.is_given();
+    let is_one_per_row = sent.elements() == result.rows().count();
+    let headline = match sent.elements() {
+        1 if is_returning => format!("The value of {name} goes back out to {receivers}"),
+        _ if is_returning && is_one_per_row => {
+            format!("Each row's {name} goes back out, to {receivers} in all")
         }
+        _ if is_returning => format!("Values of {name} go back out to {receivers}"),
+        _ => format!("Values of {name} are sent to {receivers}"),
+    };
+    let why = match step.reason {
+        StepReason::Fetch(_) => format!(
+            "A tile reads only its own memory, so it needs a copy to compute {}.",
+            recipes(result)[0]
+        ),
         _ => narrate_group(study, step.number).what,
     };
-    (format!("{values} sent {way} {receivers}"), why)
+    (headline, why)
 }
 
 /// What a map is for, if it is a part of a layer.
@@ -99,7 +102,7 @@ fn purpose(result: Site) -> Option<&'static str> {
         (Function::Mul, kind) if kind.is_norm() => {
             "That divides by the standard deviation, and finishes the norm."
         }
-        (Function::Mul, _) => "That divides each row by its total, to give probabilities.",
+        (Function::Mul, _) => "Dividing a row by its total turns it into probabilities.",
         (Function::InvStdDev, _) => "That is one over the standard deviation.",
         (Function::Cast, _) => "The total was kept in float, and the multiplication is in half.",
         _ => return None,
@@ -165,7 +168,7 @@ pub fn remark(result: Site, study: &GroupStudy, tile: Tile) -> String {
 pub fn column(result: Site, SeenIndex(output): SeenIndex) -> Vec<String> {
     let shape = result.shape();
     let last = shape.last().map(|size| format!("[…, {}]", output % size));
-    let label = result.label(SeenIndex(output)).map(quoted);
+    let label = result.label(SeenIndex(output)).map(in_quotes);
     label.into_iter().chain([position(&shape, output)]).chain(last).collect()
 }
 

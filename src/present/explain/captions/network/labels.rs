@@ -21,9 +21,14 @@ pub fn key_name(key: Key) -> String {
 /// A key's name where it is already clear that it is a key.
 pub fn key_briefly(key: Key) -> String {
     match key.word {
-        Some(word) => format!("“{}”", visible(word)),
+        Some(word) => in_quotes(word),
         None => Number::new(key.value).to_string(),
     }
+}
+
+/// A label as the pictures write it in a sentence.
+pub fn in_quotes(word: &str) -> String {
+    format!("“{}”", visible(word))
 }
 
 /// What tells a key from its equals: its word, or else where it began.
