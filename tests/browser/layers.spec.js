@@ -7,12 +7,11 @@ import { test } from "./app.js";
 const numpy = JSON.parse(readFileSync("tests/fixtures/layers/numpy.json", "utf8"));
 
 test("GPT-2's sampling plays to NumPy's probabilities, and the first is traced to its logit", async ({ app }) => {
-  test.slow();
   await app.example("GPT-2 sampling");
   await expect(app.button("Layer")).toHaveAttribute("aria-pressed", "true");
   await app.set("Speed", "8×");
   await app.click("Play");
-  await expect(app.status).toHaveText(/^Step (\d+) of \1$/, { timeout: 150_000 });
+  await expect(app.status).toHaveText(/^Step (\d+) of \1$/, { timeout: 90_000 });
   await expect(app.caption).toContainText("The likeliest word is “total”, with a probability of ≈0.182");
 
   await app.tab("Result");

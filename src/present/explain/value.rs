@@ -145,7 +145,10 @@ fn arithmetic(section: &mut Section, whole: &Study, study: &GroupStudy, made: &D
     let vertex = made.vertex();
     let working_type = made.working_type(&study.routine);
     let tile = Text::tile_at(vertex.tile, made.step);
-    section.heading(text!["Made at ", made.step, " on ", tile, format!(", in {working_type}")]);
+    // Only a reduction has a running total, whose type may differ from that of its result.
+    let is_fold = matches!(study.routine.goal, Goal::Fold(_));
+    let in_type = if is_fold { format!(", in {working_type}") } else { String::new() };
+    section.heading(text!["Made at ", made.step, " on ", tile, in_type]);
     let operands: Vec<_> = made.operands().take(MOST_LINKS).collect();
     if operands.is_empty() {
         return;
@@ -153,7 +156,7 @@ fn arithmetic(section: &mut Section, whole: &Study, study: &GroupStudy, made: &D
     if let Some(equation) = equation(study, made, &operands) {
         section.text(equation);
     }
-    if overflows_when_stored(study, made) {
+    if is_fold && overflows_when_stored(study, made) {
         let stored = study.routine.variable(made.result().var).element;
         section.text(format!(
             "The result is too large for {stored}, so storing it as {stored} overflows."
