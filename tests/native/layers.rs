@@ -52,7 +52,7 @@ fn any_layer_is_proved_and_near_its_reference() {
 
 #[test]
 fn each_layer_gives_the_values_of_its_formula() {
-    let x = json!({"x": {"shape": [2, 3], "values": [1, 2, 3, 0, 0, 3],
+    let x = json!({"x": {"shape": [2, 3], "data": [1, 2, 3, 0, 0, 3],
         "mapping": {"kind": "cyclic", "grain": 2}}});
     let of = |kind: &str| {
         last_result(&simulated(on_tiles(3, x.clone(), json!([{kind: {"input": "x"}}]))))
@@ -67,7 +67,7 @@ fn each_layer_gives_the_values_of_its_formula() {
 
 #[test]
 fn an_unstable_softmax_overflows_where_the_stable_one_does_not() {
-    let x = json!({"x": {"shape": [3], "type": "half", "values": [12, 11, 10]}});
+    let x = json!({"x": {"shape": [3], "type": "half", "data": [12, 11, 10]}});
     let of = |stable| {
         simulated(on_tiles(2, x.clone(), json!([{"softmax": {"input": "x", "stable": stable}}])))
     };

@@ -38,16 +38,17 @@ fn a_presented_sum_shows_no_result_before_its_last_step() {
 
 #[test]
 fn a_presented_network_names_its_winner_only_at_the_end() {
+    let names_winner = |tab: &Tab| scene(tab).caption.why.contains(", the largest");
     for example in ["top-3", "gpt2-top-50"] {
         let mut tab = Tab::of_example(example);
-        assert!(says(&tab, "the winner"));
+        assert!(names_winner(&tab));
         tab.act(Message::Present(true));
         for step in [0, 1, 8, tab.store.last_step().0 - 1] {
             tab.act(Message::Go(Go::To(StepNumber(step))));
-            assert!(!says(&tab, "the winner"), "{example} at {step}");
+            assert!(!names_winner(&tab), "{example} at {step}");
         }
         tab.act(Message::Go(Go::End));
-        assert!(says(&tab, "the winner"));
+        assert!(names_winner(&tab));
     }
 }
 
@@ -56,13 +57,15 @@ fn a_presented_close_up_tells_the_truth_of_the_key_at_the_first_place() {
     let mut tab = Tab::of_example("top-3");
     tab.act(Message::Present(true));
     tab.act(Message::Go(Go::To(StepNumber(8))));
-    assert!(says(&tab, "Key 2 (index 0) meets 12") && says(&tab, "They swap"));
+    let why = &scene(&tab).caption.why;
+    assert!(why.contains("Follow key 2, which loses to key 12"), "{why:?}");
+    assert!(says(&tab, ": swap"));
 }
 
 #[test]
 fn a_presented_key_is_followed_only_as_far_as_the_step() {
     let end_of_path = |tab: &Tab| {
-        let is_broad = |shape: &&Shape| matches!(shape, Shape::Path { stroke: Some(stroke), .. } if stroke.width > 6.0);
+        let is_broad = |shape: &&Shape| matches!(shape, Shape::Path { stroke: Some(stroke), .. } if stroke.width == 5.0);
         let Some(Shape::Path { path, .. }) = shapes(tab).find(is_broad) else { panic!("no path") };
         kurbo::Shape::bounding_box(path).x1 / scene(tab).size.width
     };

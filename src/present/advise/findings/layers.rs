@@ -76,7 +76,7 @@ fn swapped(study: &Study, operation: OperationIndex) -> Option<Map> {
     let second = map.second_tensor()?;
     let commutes = matches!(map.function, Function::Add | Function::Mul);
     let is_smaller = workload[map.first].elements() < workload[second].elements();
-    (commutes && is_smaller).then(|| Map {
+    (commutes && is_smaller && !map.in_place).then(|| Map {
         first: second,
         second: Some(Argument::Tensor(map.first)),
         ..map.clone()

@@ -24,6 +24,8 @@ pub fn remark(network: &RowNetwork, has_rounded: bool) -> String {
     let mut remark = format!("{} compared at once", plural(pairs, "pair"));
     if network.keys.is_some() {
         remark += "; a longer bar is a larger key";
+    } else if network.study.awaits_values {
+        remark += "; the keys are being computed";
     }
     if has_rounded { format!("{remark}; {ROUNDED}") } else { remark }
 }
