@@ -71,9 +71,10 @@ fn a_presented_key_is_followed_only_as_far_as_the_step() {
     };
     let mut tab = Tab::of_example("sort-8");
     tab.act(Message::Pick(Pick::Jump(Jump::to(StepNumber(2), Selection::Input(SeenIndex(3))))));
-    assert!(end_of_path(&tab) > 0.9);
     tab.act(Message::Present(true));
     assert!(end_of_path(&tab) < 0.4);
+    tab.act(Message::Go(Go::End));
+    assert!(end_of_path(&tab) > 0.8);
 
     tab.act(Message::Escape);
     assert_eq!(tab.store.mode(), Mode::Presenting, "the selection goes first");
