@@ -37,7 +37,7 @@ test("the views of one call follow the call that is running", async ({ app }) =>
   await app.click("Partials", "Next step");
   await expect(app.caption).toContainText("Each tile takes the maximum of its own values");
   await app.click("Next step", "Next step", "Next step");
-  await expect(app.caption).toContainText("Follow 5 from tile 0 to tile 2.");
+  await expect(app.caption).toContainText("Follow 5 from tile 0 to tile 2, where it meets 4 from logits.");
   await app.click("Chip", "Next step");
   await expect(app.caption).toContainText("On tile 2, 4 − 5 = −1.");
 });

@@ -175,7 +175,12 @@ fn the_maximum_is_seen_going_back_out_and_a_reduction_opens_its_funnel() {
     let subtraction = study.program.calls[1].steps.clone();
     let sending = drawn(&study, &at(ViewKind::Layer, subtraction.start));
     assert_eq!(sending.caption.headline, "Each row's max goes back out, to 3 tiles in all");
-    assert!(sending.caption.why.ends_with("Follow 5 from tile 0 to tile 2."));
+    assert!(
+        sending
+            .caption
+            .why
+            .ends_with("Follow 5 from tile 0 to tile 2, where it meets 4 from logits.")
+    );
     let subtracting = drawn(&study, &at(ViewKind::Layer, subtraction.end - 1));
     assert!(subtracting.caption.why.ends_with("On tile 2, 4 − 5 = −1."));
 

@@ -152,8 +152,9 @@ impl<'s, 'a> Sum<'s, 'a> {
             let is_sent = port.cell(element).tile != self.reading.tile;
             builder.push(empty_cell(rect, theme.line));
             if is_sent && arrival == now {
-                let way =
-                    Arrow::straight(rect.center() - Vec2::new(self.gutter, 0.0), rect.center());
+                // A longer way would cover the row's name.
+                let start = rect.center() - Vec2::new(Space::MEDIUM, 0.0);
+                let way = Arrow::straight(start, rect.center());
                 builder.act(way.carrying(shapes, 0.0..0.5, Opacity::APPEARS));
             } else if !is_sent || arrival < now {
                 builder.extend(shapes);

@@ -170,8 +170,8 @@ impl Card<'_, '_> {
         builder.push(empty_cell(to.after, theme.line));
         let cell = self.cell(builder, entrant, to.after, entrant.is_dropped);
         if network.now.progress == Progress::Comparing {
-            builder.act(arrow.message(Space::SMALL, colour, 0.0..0.5));
-            builder.fade(cell, 0.3..0.55, Opacity::APPEARS);
+            builder.act(arrow.message(Space::SMALL, colour, 0.0..0.3));
+            builder.fade(cell, 0.15..0.35, Opacity::APPEARS);
         } else {
             builder.extend(cell);
         }

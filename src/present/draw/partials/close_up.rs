@@ -148,7 +148,7 @@ impl CloseUp<'_, '_> {
         let start = self.turn(row);
         match journey {
             Some((arrival, way)) if self.now == arrival => {
-                builder.act(way.carrying(shapes, start..start + 0.55, Opacity::APPEARS));
+                builder.act(way.carrying(shapes, start..start + 0.3, Opacity::APPEARS));
             }
             _ => builder.extend(shapes),
         }

@@ -217,11 +217,13 @@ impl<'a> Ribbon<'a> {
         let Some(source) = source.filter(is_repeated).filter(|_| is_map) else { return };
         let Some((element, start)) = source.chief_cell() else { return };
         let lettering = source.lettering(&self.subject);
-        for (nth, (_, cell)) in result.cells().enumerate() {
+        let cells: Vec<_> = result.cells().map(|(_, cell)| cell).collect();
+        // A copy for every cell would pile up over the value itself.
+        let ends_and_middle = cells.iter().step_by((cells.len().saturating_sub(1) / 2).max(1));
+        for &cell in ends_and_middle {
             let shapes = lettering.cell(cell, builder.theme.exchange, source.site.value(element));
             let way = Arrow::straight(start.center(), cell.center());
-            let sets_off = 0.02 * nth as f64;
-            builder.act(way.carrying(shapes, sets_off..sets_off + 0.8, Opacity::PASSES));
+            builder.act(way.carrying(shapes, 0.0..0.65, Opacity::PASSES));
         }
     }
 }

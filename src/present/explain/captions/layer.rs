@@ -6,7 +6,7 @@ use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
 use crate::core::program::Goal;
 use crate::core::scenario::Operation;
 use crate::core::study::{Site, Study};
-use crate::core::words::{capitalised, count, plural};
+use crate::core::words::{capitalised, count, percent, plural};
 use crate::present::explain::{Number, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
@@ -71,13 +71,27 @@ pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<Str
         _ => format!("calls {}–{} of {}; ", count(shown.start + 1), count(shown.end), count(all)),
     };
     let rounded = if has_rounded { ", rounded" } else { "" };
-    vec![
+    let sampling = prompt(study).map(|ending| {
+        format!(
+            "{part}GPT-2 scores each word that could follow “… {ending}”; blue follows one word"
+        )
+    });
+    let plain = [
         format!(
             "{part}left to right; each column is one row of a tensor{rounded}, and blue follows one value"
         ),
         format!("{part}one row of each tensor{rounded}"),
         format!("{part}one row{rounded}"),
-    ]
+    ];
+    let sampling =
+        sampling.map(|words| if has_rounded { words + "; values are rounded" } else { words });
+    sampling.into_iter().chain(plain).collect()
+}
+
+/// The end of the text that GPT-2 was given, if the workload's one tensor is its logits.
+fn prompt(study: &Study) -> Option<&'static str> {
+    let (_, given) = study.workload.given_tensors().exactly_one().ok()?;
+    given.sample?.prompt_ending()
 }
 
 /// What stands under a tensor that is drawn for a second time.
@@ -97,9 +111,13 @@ pub fn call(results: &[Site]) -> Vec<String> {
     vec![verbs.join(", "), plural(results.len(), "reduction")]
 }
 
-pub fn cycles(study: &Study, call: CallIndex) -> [String; 2] {
+/// The calls are drawn equally wide, so one that takes most of the time says so.
+pub fn cycles(study: &Study, call: CallIndex) -> Vec<String> {
     let cycles = study.cost.cycles_of(study.program.call(call).steps.clone());
-    [format!("≈{cycles}"), format!("≈{}", count(cycles.0))]
+    let all = study.cost.cycles();
+    let is_most = 2 * cycles.0 > all.0 && study.program.calls.len() > 1;
+    let share = is_most.then(|| format!("≈{cycles}: {}", percent(cycles.0, all.0)));
+    share.into_iter().chain([format!("≈{cycles}"), format!("≈{}", count(cycles.0))]).collect()
 }
 
 pub fn tip(results: &[Site]) -> String {
@@ -120,8 +138,7 @@ pub fn likeliest(study: &Study, word: &str, probability: f64, of_step: Caption) 
     let probability = Number::new(probability);
     let headline =
         format!("The likeliest word is {}, with a probability of {probability}", in_quotes(word));
-    let given = study.workload.given_tensors().exactly_one().ok();
-    let why = match given.and_then(|(_, tensor)| tensor.sample?.prompt_ending()) {
+    let why = match prompt(study) {
         Some(ending) => format!("GPT-2 is choosing the word that follows “… {ending}”.").into(),
         None => of_step.why,
     };

@@ -75,10 +75,9 @@ fn sending(
         _ => format!("Values of {name} are sent to {receivers}"),
     };
     let why = match step.reason {
-        StepReason::Fetch(_) => format!(
-            "A tile reads only its own memory, so it needs a copy to compute {}.",
-            recipes(result)[0]
-        ),
+        StepReason::Fetch(_) => {
+            format!("Each tile needs its own copy to compute {}.", recipes(result)[0])
+        }
         _ => narrate_group(study, step.number).what,
     };
     (headline, why)
@@ -119,11 +118,14 @@ fn follow(result: Site, step: &Step, reading: &Reading) -> Option<Text> {
     };
     if let Some((place, delivery)) = reading.delivery_in(step.number) {
         let value = link(result.input(place), reading.arguments[place].element);
-        return Some(text![
-            "Follow ",
-            value,
-            format!(" from {} to {}.", delivery.from, delivery.to)
-        ]);
+        let mut others = result.inputs().zip(&reading.arguments).enumerate();
+        let meeting = others.find(|&(other, _)| other != place).and_then(|(_, (input, read))| {
+            let value = Number::new(input.value(read.element)?);
+            Some(format!(", where it meets {value} from {}", site_name(input)))
+        });
+        let meeting = meeting.filter(|_| delivery.to == reading.tile).unwrap_or_default();
+        let way = format!(" from {} to {}{meeting}.", delivery.from, delivery.to);
+        return Some(text!["Follow ", value, way]);
     }
     let (Goal::Map(goal), StepReason::Run(_)) = (result.goal(), step.reason) else { return None };
     let read = result.inputs().zip(&reading.arguments);

@@ -98,7 +98,7 @@ fn present_step(cost: &StepCost, tiles: usize) -> Text {
     if busy < tiles || cost.all_tiles_cycles().0 == longest.0 * busy as u64 {
         return text![doing, "."];
     }
-    text![doing, "; none takes longer than ", cost.slowest, "."]
+    text![doing, "; the step lasts until ", cost.slowest, " has finished."]
 }
 
 pub fn name(study: &Study) -> String {
