@@ -152,13 +152,6 @@ impl CloseUp<'_, '_> {
             }
             _ => builder.extend(shapes),
         }
-        if table.excerpt.operand(row).read_at == self.now {
-            // A faint copy of the row slides down into the results.
-            let results = table.result(0).with_width(table.strip(line).width());
-            let ghost = plain_cell(results, self.theme.compute.faded(0.12));
-            let way = Arrow::straight(table.strip(line).center(), results.center());
-            builder.act(way.carrying(vec![ghost], start..start + 0.4, Opacity::PASSES));
-        }
     }
 
     /// Names the tile that a row comes from. Returns the way that the row takes, if it is sent.
@@ -270,7 +263,7 @@ impl CloseUp<'_, '_> {
         let fill = if is_followed { theme.followed } else { theme.wash(theme.compute) };
         let shapes = self.table.lettering.cell(rect, fill, value);
         if made.step == self.now {
-            builder.fade(shapes, 0.3..0.55, Opacity::APPEARS);
+            builder.fade(shapes, 0.1..0.3, Opacity::APPEARS);
         } else if made.step < self.now {
             builder.extend(shapes);
         }

@@ -83,6 +83,9 @@ impl Layout for Ribbon<'_> {
         for row in placed.iter().flat_map(|link| link.from.iter().chain(&link.results)) {
             has_rounded |= row.draw(builder, &self.subject, BREAK - Space::TIGHT);
         }
+        for row in placed.iter().take(1).flat_map(|link| &link.from) {
+            row.draw_labels(builder, title.x0);
+        }
         let repeated = placed.iter().skip(1).filter_map(|link| link.from.last());
         for row in repeated.filter(|row| !row.site.is_given()) {
             let under = Rect::new(row.rect.x0, row.rect.y1, row.rect.x1, labels.y0);

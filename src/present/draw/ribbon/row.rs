@@ -67,6 +67,19 @@ impl<'a> Row<'a> {
         Lettering::fit(subject.medium, values, self.line(0).size())
     }
 
+    /// Writes each value's label, if it has one, in the room between `left` and the column.
+    pub fn draw_labels(&self, builder: &mut SceneBuilder, left: f64) {
+        let theme = builder.theme;
+        for (element, cell) in self.cells() {
+            let Some(label) = self.site.label(element) else { continue };
+            let quiet = theme.quiet(TextSize::LABEL).at_end();
+            let is_followed = Some(element) == self.followed;
+            let style = if is_followed { quiet.bold().coloured(theme.followed) } else { quiet };
+            let room = Rect::new(left, cell.y0, (cell.x0 - Space::TIGHT).max(left), cell.y1);
+            builder.label(room, &[words::word(label)], style);
+        }
+    }
+
     /// Its name may be as wide as `name_room`. Returns whether any value is drawn rounded.
     pub fn draw(&self, builder: &mut SceneBuilder, subject: &Subject, name_room: f64) -> bool {
         let theme = builder.theme;

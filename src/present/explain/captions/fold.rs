@@ -211,7 +211,7 @@ impl Moment<'_> {
         };
         let why = match self.study.routine.stage(stage.stage).decisions[0] {
             Decision::Reduce(ReduceDecision::MiddleStage(census)) => format!(
-                "Outputs average over {} each, so they are combined in groups first.",
+                "More than {} partials for each output, on average, are combined in groups first.",
                 count(census.limit)
             ),
             Decision::Conv(_) => "In small groups, no tile has to receive them all.".into(),

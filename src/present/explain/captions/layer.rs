@@ -3,7 +3,7 @@
 use super::Caption;
 use super::network::labels::in_quotes;
 use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
-use crate::core::program::Goal;
+use crate::core::program::{Goal, Phase, StepReason};
 use crate::core::scenario::Operation;
 use crate::core::study::{Site, Study};
 use crate::core::words::{capitalised, count, percent, plural};
@@ -37,7 +37,19 @@ pub fn caption(study: &Study, group: GroupIndex, step: StepNumber, of_call: Capt
     let mut rest = of_call.headline.chars();
     let first = rest.next().into_iter().flat_map(char::to_lowercase);
     let headline = format!("{}: {}", capitalised(&task), first.chain(rest).collect::<String>());
-    Caption { headline, ..of_call }
+    let mut why = of_call.why;
+    if sends_partials(study, group, step) {
+        why += " Each tile has already combined its own values into one.";
+    }
+    Caption { headline, why }
+}
+
+/// Whether a step is the exchange that follows a reduction's stage on each tile.
+fn sends_partials(study: &Study, group: GroupIndex, step: StepNumber) -> bool {
+    let routine = &study.kept_group(group).routine;
+    let Some(own) = routine.step(step) else { return false };
+    let follows_local = own.stage.0 > 0 && routine.stage(own.stage - 1).phase == Phase::Local;
+    follows_local && matches!(own.reason, StepReason::Fetch(_))
 }
 
 fn start(study: &Study) -> Caption {
@@ -78,7 +90,7 @@ pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<Str
     });
     let plain = [
         format!(
-            "{part}left to right; each column is one row of a tensor{rounded}, and blue follows one value"
+            "{part}left to right; a column shows one row of a tensor{rounded}; blue values lead to one result"
         ),
         format!("{part}one row of each tensor{rounded}"),
         format!("{part}one row{rounded}"),
@@ -92,6 +104,11 @@ pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<Str
 fn prompt(study: &Study) -> Option<&'static str> {
     let (_, given) = study.workload.given_tensors().exactly_one().ok()?;
     given.sample?.prompt_ending()
+}
+
+/// The label beside a value.
+pub fn word(label: &str) -> String {
+    in_quotes(label)
 }
 
 /// What stands under a tensor that is drawn for a second time.
