@@ -117,12 +117,6 @@ impl CloseUp<'_, '_> {
         }
     }
 
-    /// A row's share of the step, so that the rows move one after another.
-    fn turn(&self, row: usize) -> f64 {
-        let rows = &self.table.excerpt.rows;
-        0.3 * (row - rows.start) as f64 / rows.len() as f64
-    }
-
     fn draw_row(&self, builder: &mut SceneBuilder, row: usize) {
         let table = &self.table;
         let line = table.line_of(row);
@@ -145,10 +139,9 @@ impl CloseUp<'_, '_> {
                 Hit::new(rect, tip).picking(Pick::select(Selection::Cell(operand.origin))),
             );
         }
-        let start = self.turn(row);
         match journey {
             Some((arrival, way)) if self.now == arrival => {
-                builder.act(way.carrying(shapes, start..start + 0.3, Opacity::APPEARS));
+                builder.act(way.carrying(shapes, 0.0..0.6, Opacity::APPEARS));
             }
             _ => builder.extend(shapes),
         }
