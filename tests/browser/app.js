@@ -84,7 +84,10 @@ export class App {
 
   /** Opens the drawer at a topic, and returns it. @param {string} name */
   async tab(name) {
-    await this.click(name);
+    // A picture with little room has buttons for its panels, and one of those is also called Plan.
+    const button = this.side.getByRole("button", { name, exact: true }).first();
+    await this.reaching(name, button, () => button.click());
+    await this.idle();
     return this.side;
   }
 
