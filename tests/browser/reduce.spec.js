@@ -55,7 +55,7 @@ test("storage order doubles batch norm's stages, and one tile overflows", async 
   await app.set("Stored", "NHWC (channels last)");
   await expect(app.headline).toContainText("4 stages");
   await app.click("Timeline");
-  expect(readFileSync(await app.export("This view (SVG)"), "utf8")).toContain("Exchange and reduce 2");
+  expect(readFileSync(await app.export("This view (SVG)"), "utf8")).toContain("31% of the time waiting");
   await app.set("Mapping", "single");
   await expect(app.button("Does not fit on tile 0")).toBeVisible();
   await app.click("Does not fit on tile 0");

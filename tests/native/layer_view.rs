@@ -200,7 +200,9 @@ fn a_softmax_of_labelled_keys_ends_in_words() {
     let study = simulated(planned(&json!({"version": 1, "tensors": {"x": keys}, "calls": calls})));
     let scene = drawn(&study, &at(ViewKind::Layer, study.last_step()));
     assert_eq!(scene.caption.headline, "The likeliest word is “d”, with a probability of ≈0.622");
-    assert!(texts(&scene).contains(&"“b”") && !texts(&scene).contains(&"“c”"));
+    // Every word stands beside its key, but only those that were kept have a probability.
+    let times = |word| texts(&scene).iter().filter(|&&text| text == word).count();
+    assert!(times("“b”") > 1 && times("“c”") == 1);
     assert_eq!(text_faults(&scene), [""; 0]);
     let way = way_of(&study, last_group(&study), Selection::Output(SeenIndex(1)));
     assert_eq!(way[0].0, r#"x[1] "b" = 3"#);

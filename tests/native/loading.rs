@@ -72,7 +72,8 @@ fn the_first_picture_in_the_html_is_the_one_that_the_engine_draws() {
 
 #[test]
 fn a_plan_that_is_shown_early_says_that_its_values_are_to_come() {
-    let with_result = Wanted { tab: Some(SideTab::Result), ..wanted(ViewKind::Network, 0) };
+    let mut with_result = Wanted { tab: Some(SideTab::Result), ..wanted(ViewKind::Network, 0) };
+    with_result.view.size = [1400.0, 700.0];
     let heard = replies(&mut Engine::default(), &load(example("sort-100k"), with_result));
     let [Reply::Interim(_, early), .., Reply::Loaded(_, whole)] = &heard[..] else {
         panic!("the plan did not come first");
