@@ -13,7 +13,7 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Span, canvas, column, paragraph};
-use crate::present::draw::parts::{Arrow, empty_cell, plain_cell};
+use crate::present::draw::parts::{Arrow, empty_cell};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
 use crate::present::draw::{Colour, Groups, Hit, Opacity, Pick};
