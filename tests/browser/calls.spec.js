@@ -6,9 +6,8 @@ test("BERT's norms: why two matrices are slow, the same one by one, and one norm
   await app.example("A BERT layer's gradient norms");
   await expect(app.button("Groups")).toHaveAttribute("aria-pressed", "true");
   await expect(await app.account()).toContainText("16 reductions merge into 4 groups");
-  await expect(await app.tab("Make it faster")).toContainText(
-    "w_up, w_down) has 1 worker per tile for 4,718,592 values",
-  );
+  await app.click("Make it faster");
+  await expect(app.side).toContainText("w_up, w_down) has 1 worker per tile for 4,718,592 values");
 
   await app.click("One by one");
   await expect(app.side.getByRole("row", { name: /^compute sets/ })).toHaveText(/44\s*4/);
