@@ -34,7 +34,8 @@ impl Caller for Worker {
     fn open(
         &mut self,
         _: &FileId,
-    ) -> tilescope::internals::problem::Result<Box<dyn tilescope::internals::import::File>> {
+    ) -> tilescope::internals::problem::Result<Box<dyn tilescope::internals::import::SeekableFile>>
+    {
         unreachable!("these requests have seeded values")
     }
 

@@ -7,7 +7,7 @@ use crate::app::engine::{Caller, Engine, FileId, Reply, not_loaded};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::Dataset;
 use crate::present::export;
-use crate::present::import::File;
+use crate::present::import::SeekableFile;
 use crate::present::render::{RenderJob, Renderer};
 use js_sys::{Array, Map, Uint8Array};
 use std::cell::RefCell;
@@ -62,7 +62,7 @@ struct Page {
 }
 
 impl Caller for Page {
-    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>> {
         let source = self.files.get(&file.0.as_str().into());
         if let Some(blob) = source.dyn_ref::<Blob>() {
             return Ok(Box::new(BlobFile { blob: blob.clone(), position: 0 }));

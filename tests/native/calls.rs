@@ -10,7 +10,7 @@ use itertools::Itertools;
 use json::{Value, json};
 use tilescope::internals::advise::findings;
 use tilescope::internals::check::check;
-use tilescope::internals::cost::{Part, START};
+use tilescope::internals::cost::{MemoryUse, START};
 use tilescope::internals::draw::{Alternatives, ViewKind, ViewState, screen};
 use tilescope::internals::explain::{self, Starved};
 use tilescope::internals::export::Format;
@@ -152,7 +152,7 @@ fn calls_pay_one_start_up_and_otherwise_cost_what_they_do_alone() {
 
 #[test]
 fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
-    let held = |freed: bool, part: Part, step: fn(&Study) -> StepNumber| {
+    let held = |freed: bool, part: MemoryUse, step: fn(&Study) -> StepNumber| {
         let tensors = json!({"x": {"shape": [10, 100], "freed": freed}, "y": {"shape": [50]}, "unread": {"shape": [7]}});
         let sum = |name, dim| json!({"reduce": {"input": name, "dims": [dim]}});
         let calls = json!([sum("x", 0), sum("x", 1), sum("y", 0)]);
@@ -160,11 +160,14 @@ fn memory_holds_each_tensor_once_and_every_result_to_the_end() {
         let parts = study.footprint.breakdown(Tile::new(0), step(&study));
         parts.into_iter().find(|own| own.0 == part).unwrap().1.0
     };
-    assert_eq!(held(false, Part::Inputs, |_| StepNumber::START), 4 * (1000 + 50 + 7));
-    assert_eq!(held(false, Part::Inputs, Study::last_step), 4 * (1000 + 50 + 7));
-    assert_eq!(held(true, Part::Inputs, |it| it.program.groups[1].steps[0]), 4 * (1000 + 50 + 7));
-    assert_eq!(held(true, Part::Inputs, Study::last_step), 4 * (50 + 7));
-    assert_eq!(held(false, Part::Outputs, Study::last_step), 4 * (100 + 10 + 1));
+    assert_eq!(held(false, MemoryUse::Inputs, |_| StepNumber::START), 4 * (1000 + 50 + 7));
+    assert_eq!(held(false, MemoryUse::Inputs, Study::last_step), 4 * (1000 + 50 + 7));
+    assert_eq!(
+        held(true, MemoryUse::Inputs, |it| it.program.groups[1].steps[0]),
+        4 * (1000 + 50 + 7)
+    );
+    assert_eq!(held(true, MemoryUse::Inputs, Study::last_step), 4 * (50 + 7));
+    assert_eq!(held(false, MemoryUse::Outputs, Study::last_step), 4 * (100 + 10 + 1));
 }
 
 #[test]
@@ -317,7 +320,7 @@ fn a_named_tensor_is_copied_once_and_the_copy_lives_until_its_last_reader() {
 
     let copies_held = |step| {
         let parts = study.footprint.breakdown(Tile::new(0), step);
-        parts.into_iter().find(|own| own.0 == Part::Received).unwrap().1
+        parts.into_iter().find(|own| own.0 == MemoryUse::Received).unwrap().1
     };
     assert_eq!(study.groups().filter(|it| it.routine.relocation().is_some()).count(), 1);
     assert!(copies_held(study.program.calls[1].steps.start) >= Bytes(4 * 16));

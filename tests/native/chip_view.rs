@@ -9,7 +9,7 @@ use json::json;
 use tilescope::internals::advise::{Axis, sweep};
 use tilescope::internals::draw::theme::Theme;
 use tilescope::internals::draw::{
-    Alternatives, Colour, Colouring, GridOf, Hit, Layer, PaneId, Pick, Scene, Shape, ViewKind,
+    Alternatives, Colour, Colouring, GridOf, Hit, PaneId, Pick, Scene, SceneLayer, Shape, ViewKind,
     ViewState, screen,
 };
 use tilescope::internals::index::{SeenIndex, StepNumber};
@@ -38,7 +38,7 @@ fn texts(scene: &Scene) -> Vec<&str> {
     words.collect()
 }
 
-fn layer(scene: &Scene, id: PaneId) -> &Layer {
+fn layer(scene: &Scene, id: PaneId) -> &SceneLayer {
     scene.layers.iter().find(|layer| layer.pane.is_some_and(|pane| pane.id == id)).unwrap()
 }
 

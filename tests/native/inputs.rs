@@ -7,7 +7,7 @@ use json::{Value, json};
 use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 use tilescope::internals::import::{
-    Data, Doubt, Import, PRINT_SCENARIO_CPP, Question, Reading, read_any, read_values,
+    Data, Doubt, Import, PRINT_SCENARIO_CPP, Question, TableAnswers, read_any, read_values,
 };
 use tilescope::internals::scenario::Number;
 
@@ -21,10 +21,10 @@ fn nested(data: &Data) -> Value {
 
 /// In the form of `expected.json`: the values, each reading that is offered, or the refusal.
 pub fn outcome(bytes: &[u8]) -> Value {
-    outcome_with(bytes, &Reading::default())
+    outcome_with(bytes, &TableAnswers::default())
 }
 
-pub fn outcome_with(bytes: &[u8], reading: &Reading) -> Value {
+pub fn outcome_with(bytes: &[u8], reading: &TableAnswers) -> Value {
     match read_any(&mut Cursor::new(bytes), reading) {
         Ok(Import::Data(data)) => json!({"values": nested(&data), "type": data.element}),
         Ok(Import::Question(Question { doubt: doubt @ Doubt::Mistake(_), .. })) => {
@@ -107,7 +107,7 @@ fn one_tensor_is_taken_from_a_checkpoint_without_reading_the_rest() {
     let start = [&(header.len() as u64).to_le_bytes(), &header[..]].concat();
     let mut file =
         Sparse { size: start.len() as u64 + large + 12, start, position: 0, bytes_read: 0 };
-    let array = |name: &str| Reading { array: Some(name.into()), ..Reading::default() };
+    let array = |name: &str| TableAnswers { array: Some(name.into()), ..TableAnswers::default() };
     let Ok(Import::Data(data)) = read_values(&mut file, &array("bias")) else { panic!("not read") };
     assert_eq!(nested(&data), json!([0, 0, 0]));
     file.rewind().unwrap();
@@ -138,7 +138,8 @@ fn a_bfloat16_array_is_widened() {
 fn a_damaged_file_is_read_asked_about_or_refused() {
     let samples = expected().keys().map(|name| fixture(&format!("inputs/{name}"))).collect();
     for_all(6000, damaged(samples), |bytes| {
-        if let Ok(Import::Data(data)) = read_any(&mut Cursor::new(&bytes), &Reading::default()) {
+        if let Ok(Import::Data(data)) = read_any(&mut Cursor::new(&bytes), &TableAnswers::default())
+        {
             assert_eq!(data.values.iter().count(), data.values.shape.iter().product::<usize>());
         }
     });
@@ -155,7 +156,7 @@ fn fp8_is_widened_and_an_unknown_type_spoils_only_its_own_tensor() {
     let header = json!({"e4": tensor("F8_E4M3"), "e5": tensor("F8_E5M2"), "new": tensor("F3")});
     let file = safetensors(&header, &[0x01, 0xbc, 0x7c, 0x7e, 0xff]);
     let read = |name: &str| {
-        outcome_with(&file, &Reading { array: Some(name.into()), ..Reading::default() })
+        outcome_with(&file, &TableAnswers { array: Some(name.into()), ..TableAnswers::default() })
     };
     let e4 = json!([0.001953125, -1.5, 384, 448, "nan"]);
     assert_eq!(read("e4"), json!({"values": e4, "type": "half"}));

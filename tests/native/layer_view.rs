@@ -9,7 +9,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use tilescope::internals::draw::{Alternatives, Pick, Scene, Shape, ViewKind, ViewState, screen};
-use tilescope::internals::explain::{self, Block, Jump};
+use tilescope::internals::explain::{self, Jump, SectionBlock};
 use tilescope::internals::index::{GroupIndex, SeenIndex, StepNumber};
 use tilescope::internals::study::{Focus, Selection, Study};
 
@@ -45,7 +45,9 @@ fn last_group(study: &Study) -> GroupIndex {
 /// The rows of a selected value's way through the calls, each with where it leads.
 fn way_of(study: &Study, group: GroupIndex, selection: Selection) -> Vec<(String, Jump)> {
     let section = explain::through_calls(study, group, selection).unwrap();
-    let Block::Table { rows, .. } = &section.blocks[0] else { panic!("it begins with a table") };
+    let SectionBlock::Table { rows, .. } = &section.blocks[0] else {
+        panic!("it begins with a table")
+    };
     rows.iter().map(|row| (row.cells[..2].join(" = "), row.jump.unwrap())).collect()
 }
 

@@ -6,7 +6,7 @@ use tilescope::internals::engine::{
     Caller, Engine, FileId, Reply, Request, Revision, SideTab, Source, Wanted,
 };
 use tilescope::internals::export;
-use tilescope::internals::import::File;
+use tilescope::internals::import::SeekableFile;
 use tilescope::internals::index::{OperationIndex, StepNumber};
 use tilescope::internals::problem::{Problem, Result};
 use tilescope::internals::scenario::{Dataset, examples};
@@ -16,7 +16,7 @@ use tilescope::internals::store::{Message, Store};
 struct Heard(Vec<Reply>);
 
 impl Caller for Heard {
-    fn open(&mut self, _: &FileId) -> Result<Box<dyn File>> {
+    fn open(&mut self, _: &FileId) -> Result<Box<dyn SeekableFile>> {
         Err(Problem::new("there are no files"))
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashSet;
 use std::rc::Rc;
-use tilescope::internals::cost::{Part, Shortage, Verdict};
+use tilescope::internals::cost::{MemoryUse, Shortage, Verdict};
 use tilescope::internals::explain;
 use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
@@ -275,7 +275,7 @@ fn the_callers_values_are_kept_but_the_indices_that_poplibs_makes_are_not() {
         let top_k = json!({"keys": {"shape": [8], "freed": freed}, "carry": carry});
         let Study { program, footprint, .. } = planned(&on_one_tile("top_k", top_k));
         let parts = footprint.breakdown(Tile::new(0), program.last_step());
-        parts.into_iter().find(|&(part, _)| part == Part::Inputs).unwrap().1
+        parts.into_iter().find(|&(part, _)| part == MemoryUse::Inputs).unwrap().1
     };
     assert_eq!(inputs_at_the_end("values", false), Bytes(64));
     assert_eq!(inputs_at_the_end("indices", false), Bytes(32));

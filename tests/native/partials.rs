@@ -15,7 +15,7 @@ use tilescope::internals::draw::{
 use tilescope::internals::explain;
 use tilescope::internals::export::Format;
 use tilescope::internals::funnel::{
-    CloseUp, Destination, Funnel, Patch, PieceColumn, Route, Through, phases,
+    CloseUp, Destination, Funnel, PieceColumn, Rectangle, Route, Through, phases,
 };
 use tilescope::internals::index::{SeenIndex, ShardOffset, StepNumber};
 use tilescope::internals::ipu::Tile;
@@ -65,8 +65,8 @@ fn assert_says(texts: &[String], words: &str) {
     assert!(texts.iter().any(|text| text.contains(words)), "no {words:?} in {texts:#?}");
 }
 
-fn cells<'a>(patches: impl IntoIterator<Item = &'a Patch>) -> Vec<(usize, usize)> {
-    let each = |patch: &Patch| patch.columns.clone().cartesian_product(patch.rows.clone());
+fn cells<'a>(patches: impl IntoIterator<Item = &'a Rectangle>) -> Vec<(usize, usize)> {
+    let each = |patch: &Rectangle| patch.columns.clone().cartesian_product(patch.rows.clone());
     patches.into_iter().flat_map(each).sorted().collect()
 }
 

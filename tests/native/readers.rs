@@ -5,11 +5,14 @@ use crate::support::Lone;
 use crate::support::{example, fixture};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tilescope::internals::import::{Import, Reading, read_data, read_mapping};
-use tilescope::internals::scenario::{Notice, Rounding, Side, ViewSpec, Workload};
+use tilescope::internals::import::{Import, TableAnswers, read_data, read_mapping};
+use tilescope::internals::scenario::{DataNotice, Rounding, Side, ViewSpec, Workload};
 
 fn read_any(bytes: &[u8]) -> tilescope::internals::problem::Result<Import> {
-    tilescope::internals::import::read_any(&mut std::io::Cursor::new(bytes), &Reading::default())
+    tilescope::internals::import::read_any(
+        &mut std::io::Cursor::new(bytes),
+        &TableAnswers::default(),
+    )
 }
 
 fn table(bytes: impl AsRef<[u8]>) -> (Vec<usize>, Vec<f64>) {
@@ -114,7 +117,8 @@ fn values_that_a_type_rounds_are_noted_and_those_it_cannot_hold_are_refused() {
         tilescope::internals::problem::Result::Ok(study.only_group().unwrap().notices.clone())
     };
     let noted = notices(&scenario, b"1 2 3 2049").unwrap();
-    let [Notice::Rounded { count: 1, worst, .. }, Notice::ScaleRounded { .. }] = &noted[..] else {
+    let [DataNotice::Rounded { count: 1, worst, .. }, DataNotice::ScaleRounded { .. }] = &noted[..]
+    else {
         panic!("{noted:?}")
     };
     assert_eq!(*worst, Rounding { position: vec![3], given: 2049.0, held: 2048.0 });

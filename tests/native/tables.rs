@@ -3,7 +3,7 @@
 use crate::command_line::tilescope;
 use crate::inputs::{outcome, outcome_with};
 use json::json;
-use tilescope::internals::import::Reading;
+use tilescope::internals::import::TableAnswers;
 
 #[test]
 fn where_one_reading_is_right_it_is_taken() {
@@ -140,16 +140,16 @@ fn each_doubt_and_mistake_names_its_flag() {
 
 #[test]
 fn a_layout_that_is_given_is_followed() {
-    let reading = Reading {
+    let reading = TableAnswers {
         header_rows: Some(2),
         label_columns: Some(2),
         total_row: Some(true),
         decimal_comma: Some(true),
-        ..Reading::default()
+        ..TableAnswers::default()
     };
     let text = b"1;2;3;4\n\n# a comment\n5;6;7;8\n9%;7;1,500;2\n8%;3;3;4.000\n0;0;9;9";
     assert_eq!(outcome_with(text, &reading)["values"], json!([[1.5, 2], [3, 4000]]));
-    let past_the_end = Reading { header_rows: Some(99), label_columns: Some(99), ..reading };
+    let past_the_end = TableAnswers { header_rows: Some(99), label_columns: Some(99), ..reading };
     assert!(outcome_with(text, &past_the_end)["refused"].as_str().unwrap().contains("no values"));
 }
 

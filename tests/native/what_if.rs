@@ -9,7 +9,7 @@ use json::{Value, json};
 use proptest::prelude::*;
 use tilescope::internals::check::check;
 use tilescope::internals::draw::{ViewKind, ViewState};
-use tilescope::internals::explain::{self, Block, Starved};
+use tilescope::internals::explain::{self, SectionBlock, Starved};
 use tilescope::internals::export::{Export, Format};
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
@@ -116,7 +116,7 @@ fn a_changed_plan_is_marked_and_one_with_the_usual_values_is_not() {
         "This is not PopLibs' plan: max_partials_per_column is 8, not 64."
     );
     let choices = explain::decisions(changed.only(), changed.only().routine.all_stages());
-    let offered = Block::Thresholds(vec![(Threshold::MaxPartialsPerColumn, 8)]);
+    let offered = SectionBlock::Thresholds(vec![(Threshold::MaxPartialsPerColumn, 8)]);
     assert!(choices.blocks.contains(&offered), "{choices}");
 }
 

@@ -2,7 +2,7 @@
 
 use super::failure::CommandResult;
 use super::files::{print, print_prose};
-use super::input::Input;
+use super::input::InputArgs;
 use super::progress;
 use super::session::Loaded;
 use crate::core::program::{Goal, Group};
@@ -14,7 +14,7 @@ use crate::present::export::{self, ChangedLine};
 use itertools::Itertools;
 use json::{Value, json};
 
-pub fn advise(input: &Input, freedom: Freedom, json: bool) -> CommandResult {
+pub fn advise(input: &InputArgs, freedom: Freedom, json: bool) -> CommandResult {
     let loaded = input.load()?;
     let heading = loaded.heading();
     let Loaded { mut study, data, .. } = loaded;

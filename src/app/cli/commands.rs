@@ -2,7 +2,7 @@
 
 use super::failure::{CommandResult, Failure};
 use super::files::{self, is_standard, print, print_json, print_prose};
-use super::input::Input;
+use super::input::InputArgs;
 use super::session::Loaded;
 use crate::app::store::{Assignment, Document};
 use crate::core::index::{OperationIndex, SeenIndex};
@@ -11,12 +11,12 @@ use crate::core::program::Goal;
 use crate::core::scenario::examples::{self, Example};
 use crate::core::study::Study;
 use crate::core::words::excerpt;
-use crate::present::explain::{self, Block};
+use crate::present::explain::{self, SectionBlock};
 use crate::present::export::{self, Format};
 use itertools::Itertools;
 use std::path::Path;
 
-pub fn plan(input: &Input, json: bool, check: bool) -> CommandResult {
+pub fn plan(input: &InputArgs, json: bool, check: bool) -> CommandResult {
     let loaded = if check {
         input.load_if(|workload| input.require_room_for_values(workload))?
     } else {
@@ -79,7 +79,7 @@ fn plan_text(loaded: &Loaded) -> String {
     text + "\nFigures marked ≈ are estimates.\n"
 }
 
-pub fn run(input: &Input, output: Option<&Path>, json: bool) -> CommandResult {
+pub fn run(input: &InputArgs, output: Option<&Path>, json: bool) -> CommandResult {
     if let Some(path) = output {
         files::check_ending(path, "npy")?;
         if json && is_standard(path) {
@@ -108,7 +108,7 @@ fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
     let study = &loaded.study;
     let mut result = explain::result(study, operation);
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
-    result.blocks.extend(outputs.filter(|block| !matches!(block, Block::Links(_))));
+    result.blocks.extend(outputs.filter(|block| !matches!(block, SectionBlock::Links(_))));
     let mut text = loaded.heading();
     if let Some(table) = explain::result_table(study) {
         text += &format!("{table}\n");

@@ -2,7 +2,7 @@
 
 use super::failure::CommandResult;
 use super::files;
-use super::input::Input;
+use super::input::InputArgs;
 use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::Workload;
@@ -101,7 +101,7 @@ enum FormatOption {
 }
 
 impl Options {
-    pub fn export(&self, input: &Input) -> CommandResult {
+    pub fn export(&self, input: &InputArgs) -> CommandResult {
         let chosen = self.chosen_format()?;
         let figure = |kind| self.figure(input, chosen, kind);
         let data = |format| self.data(input, format);
@@ -143,7 +143,7 @@ impl Options {
         }
     }
 
-    fn data(&self, input: &Input, format: Format) -> Result<Vec<u8>> {
+    fn data(&self, input: &InputArgs, format: Format) -> Result<Vec<u8>> {
         files::check_ending(&self.output, format.extension())?;
         if self.picture != Picture::default() {
             refuse!(
@@ -162,7 +162,7 @@ impl Options {
         loaded.export(&format.into())
     }
 
-    fn figure(&self, input: &Input, chosen: FormatOption, kind: FileKind) -> Result<Vec<u8>> {
+    fn figure(&self, input: &InputArgs, chosen: FormatOption, kind: FileKind) -> Result<Vec<u8>> {
         files::check_ending(&self.output, kind.name())?;
         let picture = &self.picture;
         let mut figure = picture.figure(chosen, kind)?;

@@ -4,7 +4,7 @@ use super::failure::{CommandResult, Failure};
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::examples::Example;
 use crate::core::scenario::limits;
-use crate::present::import::File;
+use crate::present::import::SeekableFile;
 use same_file::Handle;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
@@ -27,7 +27,7 @@ pub fn blame(path: &Path, problem: &Problem) -> Problem {
     Problem::at(name(path), problem.to_string())
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn File>> {
+pub fn open(path: &Path) -> Result<Box<dyn SeekableFile>> {
     open_seekable(path).map_err(|error| match path.to_str().and_then(Example::named) {
         Some(Example { name, .. }) if error.kind() == ErrorKind::NotFound => Problem::new(format!(
             "there is no such file. To use the example: tilescope example {name} | tilescope plan -"
@@ -37,7 +37,7 @@ pub fn open(path: &Path) -> Result<Box<dyn File>> {
 }
 
 /// A pipe cannot be read in parts, so it is read whole, up to the largest limit on a file.
-fn open_seekable(path: &Path) -> io::Result<Box<dyn File>> {
+fn open_seekable(path: &Path) -> io::Result<Box<dyn SeekableFile>> {
     let pipe: Box<dyn Read> = if is_standard(path) {
         Box::new(io::stdin())
     } else if path.metadata()?.is_file() {

@@ -10,13 +10,13 @@ use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::Workload;
 use crate::core::scenario::limits::OPERATIONS;
 use crate::core::words::plural;
-use crate::present::import::Reading;
+use crate::present::import::TableAnswers;
 use clap::Args;
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
-pub struct Input {
+pub struct InputArgs {
     /// A scenario file; - is standard input
     file: PathBuf,
     /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
@@ -57,7 +57,7 @@ pub struct Input {
     decimal_comma: Option<bool>,
 }
 
-impl Input {
+impl InputArgs {
     pub fn load(&self) -> Result<Loaded> {
         self.load_if(|_| Ok(()))
     }
@@ -127,14 +127,14 @@ impl Input {
             refuse!("", "only one file can come from standard input");
         }
         let mut session = Session::new();
-        session.open(&self.file, Expected::Scenario, Reading::default())?;
+        session.open(&self.file, Expected::Scenario, TableAnswers::default())?;
         session.send(Message::Choose(self.chosen(&session.store)?));
         session.store.assign(&self.set).map_err(|problem| self.blame(&problem))?;
         if let Some(notice @ Notice::ValuesNowSeeded) = session.store.notice.take() {
             files::note(notice);
         }
         if let Some(path) = &self.data {
-            let reading = Reading {
+            let reading = TableAnswers {
                 header: self.header,
                 header_rows: self.header_rows,
                 index: self.index,
@@ -143,7 +143,7 @@ impl Input {
                 skip_empty_rows: self.skip_empty_rows,
                 decimal_comma: self.decimal_comma,
                 array: self.array.clone(),
-                ..Reading::default()
+                ..TableAnswers::default()
             };
             session.open(path, Expected::Data, reading)?;
             let notice = session.store.notice.take();

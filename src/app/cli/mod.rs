@@ -14,7 +14,7 @@ use crate::app::store::Assignment;
 use crate::present::advise::Freedom;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{CommandResult, Failure};
-use input::Input;
+use input::InputArgs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -40,7 +40,7 @@ enum Command {
     /// Plan a scenario, and show its stages, choices and estimated costs
     Plan {
         #[command(flatten)]
-        input: Input,
+        input: InputArgs,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -51,7 +51,7 @@ enum Command {
     /// Simulate a scenario, and show its result against a 64-bit reference
     Run {
         #[command(flatten)]
-        input: Input,
+        input: InputArgs,
         /// Write the result as .npy
         #[arg(short, long, value_name = "FILE.npy")]
         output: Option<PathBuf>,
@@ -62,14 +62,14 @@ enum Command {
     /// Write a figure, an animation, the plan, a trace, results or Poplar C++
     Export {
         #[command(flatten)]
-        input: Input,
+        input: InputArgs,
         #[command(flatten)]
         options: export::Options,
     },
     /// Say where the cycles go, and search for a faster call or mapping
     Advise {
         #[command(flatten)]
-        input: Input,
+        input: InputArgs,
         /// Also try changes that lose accuracy, an unstable top-k and other orders
         #[arg(long)]
         allow_different_result: bool,
@@ -83,7 +83,7 @@ enum Command {
     /// Plan a scenario for each of some values, and write the costs as CSV
     Sweep {
         #[command(flatten)]
-        input: Input,
+        input: InputArgs,
         /// A key path and its values, as in target.tiles=1,2,4 or top_k.k=30..34; several give every combination
         #[arg(long, value_name = "KEY=VALUES", required = true)]
         vary: Vec<sweep::Varied>,

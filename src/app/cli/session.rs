@@ -11,7 +11,7 @@ use crate::core::words::printable;
 use crate::present::draw::Alternatives;
 use crate::present::explain;
 use crate::present::export::{Export, Material};
-use crate::present::import::{self, File, Reading};
+use crate::present::import::{self, SeekableFile, TableAnswers};
 use crate::present::render::Renderer;
 use std::collections::VecDeque;
 use std::io::Cursor;
@@ -82,7 +82,7 @@ impl Session {
     }
 
     /// The scenario states its own type, which a file of data does not change.
-    pub fn open(&mut self, path: &Path, expected: Expected, reading: Reading) -> Result<()> {
+    pub fn open(&mut self, path: &Path, expected: Expected, reading: TableAnswers) -> Result<()> {
         let file = files::open(path).map_err(|problem| files::blame(path, &problem))?;
         self.terminal.opened = Some(file);
         let incoming = Incoming::new(FileId("opened".into()), Some(files::name(path)));
@@ -125,13 +125,13 @@ impl Session {
 /// The engine's caller on the command line.
 struct Terminal {
     /// The file that is being opened.
-    opened: Option<Box<dyn File>>,
+    opened: Option<Box<dyn SeekableFile>>,
     last_reply: Option<Reply>,
     bar: indicatif::ProgressBar,
 }
 
 impl Caller for Terminal {
-    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>> {
         match built_in(file) {
             Some(bytes) => Ok(Box::new(Cursor::new(bytes))),
             None => self.opened.take().ok_or_else(|| Problem::new("the file could not be read")),

@@ -1,7 +1,7 @@
 //! `tilescope sweep`: a plan for each value of some keys, as CSV.
 
 use super::failure::CommandResult;
-use super::input::Input;
+use super::input::InputArgs;
 use super::{files, progress};
 use crate::app::store::{Assignment, Document};
 use crate::core::plan::USUAL_ALLOWANCE;
@@ -61,7 +61,7 @@ fn items(list: &str) -> Vec<&str> {
     list.split(ends_item).map(str::trim).filter(|item| !item.is_empty()).collect()
 }
 
-pub fn sweep(input: &Input, varied: &[Varied], output: &Path) -> CommandResult {
+pub fn sweep(input: &InputArgs, varied: &[Varied], output: &Path) -> CommandResult {
     require_few(varied)?;
     files::check_ending(output, "csv")?;
     let document = input.document()?;

@@ -27,7 +27,7 @@ use crate::present::draw::{Alternatives, ViewState};
 use crate::present::export::{
     Export, ExportedFile, Figure, FileKind, Material, scenario_file, with_data,
 };
-use crate::present::import::File;
+use crate::present::import::SeekableFile;
 use crate::present::render::{Render, RenderJob};
 use data::DataCache;
 use show::Shown;
@@ -35,7 +35,7 @@ use show::Shown;
 /// Whoever holds the other end of a request.
 pub trait Caller {
     /// One of the request's files, or a sample.
-    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>>;
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>>;
     /// Takes values that were opened, so as to have them for [`Self::open`] later.
     fn keep(&mut self, file: &FileId, data: &Dataset);
     /// Takes the contents of the file that the next reply names.

@@ -4,7 +4,7 @@ use super::{Caller, Engine, Expected, FileId, Opened, OpenedArray, Reply};
 use crate::core::index::TensorIndex;
 use crate::core::problem::Result;
 use crate::core::scenario::{Dataset, Owner, Tensor, Workload};
-use crate::present::import::{self, Data, File, Import, Reading};
+use crate::present::import::{self, Data, Import, SeekableFile, TableAnswers};
 use std::collections::BTreeMap;
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
@@ -13,9 +13,9 @@ const LISTED_VALUES: usize = 4096;
 impl Engine {
     pub(super) fn open_file(
         &mut self,
-        file: &mut dyn File,
+        file: &mut dyn SeekableFile,
         expected: Expected,
-        reading: &Reading,
+        reading: &TableAnswers,
         keep_as: FileId,
         caller: &mut dyn Caller,
     ) -> Result<Reply> {

@@ -11,7 +11,7 @@ use crate::core::scenario::{Sample, Side, StorageOrder};
 use crate::present::advise::{Advice, Axis, Freedom, Sweep, SweepRange};
 use crate::present::draw::{Scene, ViewState};
 use crate::present::export::{Export, Figure, FileKind, Preview};
-use crate::present::import::{Question, Reading, Remark, TablePreview};
+use crate::present::import::{Question, Remark, TableAnswers, TablePreview};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -72,7 +72,7 @@ pub enum Request {
     Open {
         file: FileId,
         expected: Expected,
-        reading: Reading,
+        reading: TableAnswers,
         keep_as: FileId,
     },
     OpenLink {

@@ -1,6 +1,6 @@
 //! Searches and sweeps. Each is about one revision, and an edit ends it.
 
-use super::{Alert, Document, Lane, Store, SweepSetting};
+use super::{Alert, Document, Store, SweepSetting, WorkerRole};
 use crate::app::engine::{Reply, Request, SideTab};
 use crate::core::index::OperationIndex;
 use crate::core::problem::Problem;
@@ -46,15 +46,18 @@ impl Store {
 
     pub(super) fn search(&mut self) {
         self.advisor.searched = self.screen.view.operation;
-        self.stop(Lane::Advice);
+        self.stop(WorkerRole::Advice);
         self.advisor.is_sweeping = false;
         self.advisor.advice = None;
         self.advisor.is_complete = false;
-        self.ask(Lane::Advice, Request::Search(self.work.edition.source(), self.advisor.freedom));
+        self.ask(
+            WorkerRole::Advice,
+            Request::Search(self.work.edition.source(), self.advisor.freedom),
+        );
     }
 
     pub fn is_searching(&self) -> bool {
-        !self.advisor.is_sweeping && self.job(Lane::Advice).is_some()
+        !self.advisor.is_sweeping && self.job(WorkerRole::Advice).is_some()
     }
 
     /// A search that has begun begins again, as its suggestions were for the other choice.
@@ -71,7 +74,7 @@ impl Store {
     }
 
     pub(super) fn start_sweep(&mut self, axis: Axis, reach: SweepRange) {
-        self.stop(Lane::Advice);
+        self.stop(WorkerRole::Advice);
         self.advisor.sweep = None;
         self.advisor.is_sweep_stopped = false;
         self.screen.sweep = Some(SweepSetting { axis, reach });
@@ -86,18 +89,21 @@ impl Store {
         let is_wanted = self.screen.view.view == ViewKind::Sweep
             && self.advisor.sweep.is_none()
             && !self.advisor.is_sweep_stopped;
-        if !is_planned || !is_wanted || self.job(Lane::Advice).is_some() {
+        if !is_planned || !is_wanted || self.job(WorkerRole::Advice).is_some() {
             return;
         }
         let usual = SweepSetting { axis: Axis::Tiles, reach: SweepRange::default() };
         let setting = self.screen.sweep.filter(|setting| self.sweep_axes().contains(&setting.axis));
         let SweepSetting { axis, reach } = *self.screen.sweep.insert(setting.unwrap_or(usual));
         self.advisor.is_sweeping = true;
-        self.ask(Lane::Advice, Request::Sweep { source: self.work.edition.source(), axis, reach });
+        self.ask(
+            WorkerRole::Advice,
+            Request::Sweep { source: self.work.edition.source(), axis, reach },
+        );
     }
 
     pub(super) fn cancel_advice(&mut self) {
-        self.stop(Lane::Advice);
+        self.stop(WorkerRole::Advice);
         self.advisor.is_sweep_stopped |= self.advisor.is_sweeping;
     }
 
@@ -124,7 +130,7 @@ impl Store {
     }
 
     pub(super) fn forget_advice(&mut self) {
-        self.stop(Lane::Advice);
+        self.stop(WorkerRole::Advice);
         self.advisor = Advisor { freedom: self.advisor.freedom, ..Advisor::default() };
         self.forget_sweep();
     }
@@ -132,7 +138,7 @@ impl Store {
     /// A sweep is of the chosen operation. Suggestions name theirs, so they outlast a new choice.
     pub(super) fn forget_sweep(&mut self) {
         if self.advisor.is_sweeping {
-            self.stop(Lane::Advice);
+            self.stop(WorkerRole::Advice);
         }
         self.advisor.sweep = None;
         self.advisor.is_sweep_stopped = false;

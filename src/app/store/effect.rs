@@ -11,11 +11,11 @@ use std::time::Duration;
 pub enum Effect {
     /// Sends a request to a worker, starting one if need be. Each reply comes back with the ticket.
     Ask {
-        lane: Lane,
+        lane: WorkerRole,
         ticket: Ticket,
         request: Box<Request>,
     },
-    Stop(Lane),
+    Stop(WorkerRole),
     Wake {
         after: Duration,
         timer: Timer,
@@ -80,7 +80,7 @@ pub enum Timer {
 
 /// Advice and proofs have workers of their own, so that they never hold up the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lane {
+pub enum WorkerRole {
     Picture,
     Advice,
     Proof,

@@ -1,6 +1,6 @@
 //! The export dialog: what has been asked of a figure, and a preview that keeps up with that.
 
-use super::purpose::Purpose;
+use super::purpose::RequestPurpose;
 use super::{Alert, Dialog, Store};
 use crate::app::engine::{Reply, Request};
 use crate::core::index::StepNumber;
@@ -192,13 +192,13 @@ impl Store {
         }
     }
 
-    pub(super) fn next_preview(&self) -> Option<(Request, Purpose)> {
+    pub(super) fn next_preview(&self) -> Option<(Request, RequestPurpose)> {
         if self.dialog != Some(Dialog::Figure) {
             return None;
         }
         let figure = self.wanted_figure().ok()?;
         let is_behind = self.figure.answered.as_ref() != Some(&figure);
-        is_behind.then(|| (Request::Preview(figure.clone()), Purpose::Preview(figure)))
+        is_behind.then(|| (Request::Preview(figure.clone()), RequestPurpose::Preview(figure)))
     }
 
     pub(super) fn hear_preview(&mut self, figure: Figure, reply: Reply) {

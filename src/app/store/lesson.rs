@@ -3,7 +3,7 @@
 //! A lesson has a store of its own, so it cannot disturb the work in hand. The work's store only
 //! knows that it has been set aside.
 
-use super::{Assignment, Direction, Document, Effect, Lane, Screen, Store, Work};
+use super::{Assignment, Direction, Document, Effect, Screen, Store, Work, WorkerRole};
 use crate::core::scenario::examples::Example;
 use crate::present::lessons::{Topic, Variant};
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ pub struct Walk {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Turn {
+pub enum LessonMove {
     To(Topic),
     /// To the neighbouring stop. Going on from the very last one leaves.
     Page(Direction),
@@ -58,25 +58,25 @@ impl Store {
         self.set_aside_for = topic;
     }
 
-    pub(super) fn turn(&mut self, turn: Turn) {
+    pub(super) fn turn(&mut self, turn: LessonMove) {
         let topic = self.walk.as_ref().map(|walk| walk.topic);
         match turn {
-            Turn::To(topic) => {
+            LessonMove::To(topic) => {
                 let outcomes = BTreeMap::new();
                 self.walk = Some(Walk { topic, variant: 0, outcomes, awaits_advice: false });
                 self.effects.push(Effect::NameStop(Some(topic)));
                 self.show_variant(0);
             }
-            Turn::Page(Direction::Back) => {
+            LessonMove::Page(Direction::Back) => {
                 if let Some(previous) = topic.and_then(Topic::previous) {
-                    self.turn(Turn::To(previous));
+                    self.turn(LessonMove::To(previous));
                 }
             }
-            Turn::Page(Direction::Forward) => {
-                self.turn(topic.and_then(Topic::next).map_or(Turn::Leave, Turn::To));
+            LessonMove::Page(Direction::Forward) => {
+                self.turn(topic.and_then(Topic::next).map_or(LessonMove::Leave, LessonMove::To));
             }
-            Turn::Try(variant) => self.show_variant(variant),
-            Turn::Leave => self.effects.push(Effect::LeaveLesson),
+            LessonMove::Try(variant) => self.show_variant(variant),
+            LessonMove::Leave => self.effects.push(Effect::LeaveLesson),
         }
     }
 
@@ -106,7 +106,7 @@ impl Store {
 
     /// Takes the advice that a variant has waited for, and notes each variant's outcome.
     pub(super) fn follow_walk(&mut self) {
-        let is_searching = self.job(Lane::Advice).is_some();
+        let is_searching = self.job(WorkerRole::Advice).is_some();
         let Some(walk) = &mut self.walk else { return };
         if !is_searching && std::mem::take(&mut walk.awaits_advice) {
             // The suggestions that create a tensor in another layout follow the drop-in ones.

@@ -1,8 +1,8 @@
 //! What the store is told.
 
 use super::{
-    Assignment, Dialog, Direction, FigureEdit, Go, Incoming, Lane, OperationKind, Recent, Record,
-    Ticket, Timer, Turn, WorkId,
+    Assignment, Dialog, Direction, FigureEdit, Go, Incoming, LessonMove, OperationKind, Recent,
+    Record, Ticket, Timer, WorkId, WorkerRole,
 };
 use crate::app::engine::{Edit, Reply, SideTab};
 use crate::core::index::OperationIndex;
@@ -13,7 +13,7 @@ use crate::present::advise::{Axis, Freedom, SweepRange};
 use crate::present::draw::Pick;
 use crate::present::explain::Jump;
 use crate::present::export::Export;
-use crate::present::import::Reading;
+use crate::present::import::TableAnswers;
 use crate::present::lessons::Topic;
 
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ pub enum Message {
     Example(&'static Example),
     Open(Vec<Incoming>),
     /// Reads the last table in another way, and leaves it on show.
-    ReadAgain(Reading),
+    ReadAgain(TableAnswers),
     Export(Export),
     /// Saves the view as a PNG that the browser paints, so in any font that its text needs.
     Screenshot,
@@ -92,7 +92,7 @@ pub enum Message {
     Dialog(Option<Dialog>),
     /// Gives the page to a lesson, or takes it back.
     SetAsideFor(Option<Topic>),
-    Turn(Turn),
+    Turn(LessonMove),
     Present(bool),
     Escape,
     DismissAlert,
@@ -114,7 +114,7 @@ pub enum Message {
         ticket: Ticket,
         reply: Reply,
     },
-    Died(Lane),
+    Died(WorkerRole),
     Cancel,
     Timer(Timer),
 }

@@ -45,15 +45,15 @@ pub use advice::Advisor;
 pub use assignment::Assignment;
 pub use code::SCENARIO;
 pub use document::{Document, Edition};
-pub use effect::{Effect, Lane, Ticket, Timer};
+pub use effect::{Effect, Ticket, Timer, WorkerRole};
 pub use figure::{FigureDialog, FigureEdit, FigureField, FigureSize, FigureSubject};
 pub use incoming::Incoming;
-pub use lesson::{Turn, Walk};
+pub use lesson::{LessonMove, Walk};
 pub use message::{Message, Restored};
 pub use mode::Mode;
 pub use notice::{Alert, Notice};
 pub use operation::OperationKind;
-pub use picture::Picture;
+pub use picture::ShownPicture;
 pub use playback::{Direction, Go};
 pub use proof::Proof;
 pub use reading::FileReading;
@@ -74,7 +74,7 @@ pub struct Store {
     pub work: Work,
     pub screen: Screen,
     /// The last plan that was finished. While the document has a mistake, it is of an earlier one.
-    pub picture: Option<Picture>,
+    pub picture: Option<ShownPicture>,
     /// What has been typed, by id, in the field in hand and in those that have a mistake.
     pub drafts: BTreeMap<String, Draft>,
     pub advisor: Advisor,
@@ -96,7 +96,7 @@ pub struct Store {
     mode: Mode,
     /// Until the stored work or the link has been read, the work is only a stand-in.
     has_arrived: bool,
-    history: undo::History,
+    history: undo::UndoHistory,
     keeper: keeping::Keeper,
     sync: picture::WorkerSync,
     tasks: tasks::Queue,
@@ -171,7 +171,7 @@ impl Store {
             recent: Vec::new(),
             mode: Mode::default(),
             has_arrived: false,
-            history: undo::History::default(),
+            history: undo::UndoHistory::default(),
             keeper: keeping::Keeper::default(),
             sync: picture::WorkerSync::default(),
             tasks: tasks::Queue::default(),

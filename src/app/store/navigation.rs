@@ -1,6 +1,6 @@
 //! The reader's moves: between views, topics and dialogs, and from one selection to another.
 
-use super::{Dialog, Direction, Effect, Go, Mode, OperationKind, Picture, Store, Turn};
+use super::{Dialog, Direction, Effect, Go, LessonMove, Mode, OperationKind, ShownPicture, Store};
 use crate::app::engine::SideTab;
 use crate::core::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
@@ -81,7 +81,7 @@ impl Store {
         } else if self.mode == Mode::Presenting && self.screen.view.selection.is_none() {
             self.present(false);
         } else if self.mode == Mode::Lesson && self.screen.view.selection.is_none() {
-            self.turn(Turn::Leave);
+            self.turn(LessonMove::Leave);
         } else {
             self.clear_selection();
         }
@@ -156,7 +156,7 @@ impl Store {
 
     /// The selection stops at the first and the last of its kind.
     pub(super) fn select_next(&mut self, direction: Direction) {
-        let Some(Picture { outline, frame, .. }) = &self.picture else { return };
+        let Some(ShownPicture { outline, frame, .. }) = &self.picture else { return };
         let beside = |index: usize, all: &Range<usize>| match direction {
             Direction::Forward => index.saturating_add(1).min(all.end.saturating_sub(1)),
             Direction::Back => index.saturating_sub(1).max(all.start),

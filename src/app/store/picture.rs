@@ -3,8 +3,8 @@
 //! One request is out at a time, and the next is chosen only when it has been answered. So edits
 //! and steps that are made meanwhile merge into one.
 
-use super::purpose::Purpose;
-use super::{Alert, Edition, Lane, Mode, Store};
+use super::purpose::RequestPurpose;
+use super::{Alert, Edition, Mode, Store, WorkerRole};
 use crate::app::engine::{Frame, Outline, Reply, Request, Revision, SideTab, Wanted};
 use crate::core::problem::Problem;
 use crate::core::study::Selection;
@@ -13,7 +13,7 @@ use crate::present::draw::{Panel, ViewKind};
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub struct Picture {
+pub struct ShownPicture {
     pub edition: Edition,
     pub outline: Rc<Outline>,
     pub frame: Rc<Frame>,
@@ -72,7 +72,9 @@ impl Store {
     /// Whether the picture is still to catch up.
     pub fn is_busy(&self) -> bool {
         let awaits_first_picture = self.picture.is_none() && self.problem().is_none();
-        self.job(Lane::Picture).is_some() || self.keeper.awaited.is_some() || awaits_first_picture
+        self.job(WorkerRole::Picture).is_some()
+            || self.keeper.awaited.is_some()
+            || awaits_first_picture
     }
 
     pub fn were_values_stopped(&self) -> bool {
@@ -132,28 +134,30 @@ impl Store {
         if self.is_slow_and_outdated() {
             self.stop_picture_worker();
         }
-        if self.job(Lane::Picture).is_none()
+        if self.job(WorkerRole::Picture).is_none()
             && let Some((request, purpose)) = self.next_request()
         {
             self.workers.purpose = Some(purpose);
-            self.ask(Lane::Picture, request);
+            self.ask(WorkerRole::Picture, request);
         }
     }
 
     fn is_slow_and_outdated(&self) -> bool {
-        let Some(Purpose::Load { edition, .. }) = &self.workers.purpose else { return false };
+        let Some(RequestPurpose::Load { edition, .. }) = &self.workers.purpose else {
+            return false;
+        };
         let is_outdated =
             edition.revision != self.edition_to_show().revision || self.tasks.has_other_work();
-        is_outdated && self.job(Lane::Picture).is_some_and(|job| job.is_slow)
+        is_outdated && self.job(WorkerRole::Picture).is_some_and(|job| job.is_slow)
     }
 
-    fn stop_picture_worker(&mut self) -> Option<Purpose> {
-        self.stop(Lane::Picture);
+    fn stop_picture_worker(&mut self) -> Option<RequestPurpose> {
+        self.stop(WorkerRole::Picture);
         self.sync.held = HeldByWorker::default();
         self.workers.purpose.take()
     }
 
-    fn next_request(&mut self) -> Option<(Request, Purpose)> {
+    fn next_request(&mut self) -> Option<(Request, RequestPurpose)> {
         // An export waits, as it is made from what the picture's requests leave in the worker.
         if !self.tasks.next_is_export()
             && let Some(task) = self.next_task()
@@ -163,7 +167,7 @@ impl Store {
         self.next_change().or_else(|| self.next_task()).or_else(|| self.next_frame())
     }
 
-    fn next_change(&mut self) -> Option<(Request, Purpose)> {
+    fn next_change(&mut self) -> Option<(Request, RequestPurpose)> {
         if !self.has_arrived
             || !self.screen.view.has_size()
             || matches!(self.effort(), Effort::Halted(_))
@@ -175,12 +179,15 @@ impl Store {
         if held.pinned != pinned.map(|pinned| pinned.revision) {
             held.pinned = pinned.map(|pinned| pinned.revision);
             held.wanted = None;
-            return Some((Request::Pin(pinned.map(Edition::source)), Purpose::Pin));
+            return Some((Request::Pin(pinned.map(Edition::source)), RequestPurpose::Pin));
         }
         if held.sweep != self.advisor.sweep {
             held.sweep = self.advisor.sweep.clone();
             held.wanted = None;
-            return Some((Request::SetSweep(held.sweep.as_deref().cloned()), Purpose::SetSweep));
+            return Some((
+                Request::SetSweep(held.sweep.as_deref().cloned()),
+                RequestPurpose::SetSweep,
+            ));
         }
         let edition = self.edition_to_show().clone();
         let has_nothing_to_show = self.is_given_up() && self.picture.is_none();
@@ -191,40 +198,43 @@ impl Store {
         wanted.view.step = self.step_for_new_plan();
         let with_values = !self.were_values_stopped();
         let request = Request::Load { source: edition.source(), with_values, wanted };
-        Some((request, Purpose::Load { edition, wanted: self.wanted(), has_plan: false }))
+        Some((request, RequestPurpose::Load { edition, wanted: self.wanted(), has_plan: false }))
     }
 
-    fn next_frame(&self) -> Option<(Request, Purpose)> {
+    fn next_frame(&self) -> Option<(Request, RequestPurpose)> {
         self.sync.held.shown?;
         if self.sync.held.wanted == Some(self.wanted()) {
             return self.next_preview();
         }
-        Some((Request::Show(self.wanted()), Purpose::Show(self.wanted())))
+        Some((Request::Show(self.wanted()), RequestPurpose::Show(self.wanted())))
     }
 
     pub(super) fn hear_picture_worker(&mut self, reply: Reply) {
         let Some(purpose) = self.workers.purpose.take() else { return };
         match (purpose, reply) {
-            (Purpose::Load { edition, wanted, .. }, Reply::Interim(outline, frame)) => {
+            (RequestPurpose::Load { edition, wanted, .. }, Reply::Interim(outline, frame)) => {
                 self.show_plan(&edition, *outline, *frame, &wanted);
-                self.workers.purpose = Some(Purpose::Load { edition, wanted, has_plan: true });
+                self.workers.purpose =
+                    Some(RequestPurpose::Load { edition, wanted, has_plan: true });
             }
-            (Purpose::Load { edition, wanted, .. }, Reply::Loaded(outline, frame)) => {
+            (RequestPurpose::Load { edition, wanted, .. }, Reply::Loaded(outline, frame)) => {
                 self.sync.held.shown = Some(edition.revision);
                 self.show_plan(&edition, *outline, *frame, &wanted);
             }
-            (Purpose::Load { edition, .. }, Reply::Refused(problem)) => {
+            (RequestPurpose::Load { edition, .. }, Reply::Refused(problem)) => {
                 self.give_up(&edition, problem);
             }
-            (Purpose::Pin, Reply::Pinned(Some(outline))) => self.show_pinned(*outline),
-            (Purpose::Pin, Reply::Refused(problem)) => {
+            (RequestPurpose::Pin, Reply::Pinned(Some(outline))) => self.show_pinned(*outline),
+            (RequestPurpose::Pin, Reply::Refused(problem)) => {
                 self.drop_comparison();
                 self.alert = Some(Alert::CouldNotCompare(problem));
             }
-            (Purpose::Show(wanted), Reply::Frame(frame)) => self.show_frame(frame.into(), &wanted),
-            (Purpose::Preview(figure), reply) => self.hear_preview(figure, reply),
-            (Purpose::Task(task), reply) => self.finish_task(task, reply),
-            (Purpose::Show(wanted), Reply::Refused(problem)) => {
+            (RequestPurpose::Show(wanted), Reply::Frame(frame)) => {
+                self.show_frame(frame.into(), &wanted)
+            }
+            (RequestPurpose::Preview(figure), reply) => self.hear_preview(figure, reply),
+            (RequestPurpose::Task(task), reply) => self.finish_task(task, reply),
+            (RequestPurpose::Show(wanted), Reply::Refused(problem)) => {
                 self.sync.held.wanted = Some(wanted);
                 self.alert = Some(Alert::CouldNotDo(problem));
             }
@@ -244,7 +254,8 @@ impl Store {
         let is_first = self.picture.is_none();
         let frame = Rc::new(frame);
         let outline = Rc::new(outline);
-        self.picture = Some(Picture { edition: edition.clone(), outline, frame: frame.clone() });
+        self.picture =
+            Some(ShownPicture { edition: edition.clone(), outline, frame: frame.clone() });
         self.show_frame(frame, wanted);
         if self.is_picture_current() {
             self.finish_opening();
@@ -296,18 +307,20 @@ impl Store {
 
     /// Stops what the worker is doing, and does not ask for the same again.
     pub(super) fn cancel(&mut self) {
-        if self.job(Lane::Picture).is_none() {
+        if self.job(WorkerRole::Picture).is_none() {
             return;
         }
         self.pause();
         match self.stop_picture_worker() {
-            Some(Purpose::Load { has_plan: true, .. }) => self.lower_effort(Effort::PlanOnly),
-            Some(Purpose::Load { .. }) => self.stop_planning(),
-            Some(Purpose::Pin) => self.drop_comparison(),
-            Some(Purpose::Show(_)) => self.clear_selection(),
-            Some(Purpose::Preview(_)) => self.close_figure(),
-            Some(Purpose::Task(task)) => self.abandon_task(&task),
-            Some(Purpose::SetSweep) | None => {}
+            Some(RequestPurpose::Load { has_plan: true, .. }) => {
+                self.lower_effort(Effort::PlanOnly)
+            }
+            Some(RequestPurpose::Load { .. }) => self.stop_planning(),
+            Some(RequestPurpose::Pin) => self.drop_comparison(),
+            Some(RequestPurpose::Show(_)) => self.clear_selection(),
+            Some(RequestPurpose::Preview(_)) => self.close_figure(),
+            Some(RequestPurpose::Task(task)) => self.abandon_task(&task),
+            Some(RequestPurpose::SetSweep) | None => {}
         }
     }
 
@@ -323,22 +336,22 @@ impl Store {
     pub(super) fn recover_picture_worker(&mut self) {
         self.pause();
         let purpose = self.stop_picture_worker();
-        if !matches!(purpose, Some(Purpose::Task(_))) {
+        if !matches!(purpose, Some(RequestPurpose::Task(_))) {
             self.alert = Some(Alert::WorkerRestarted);
         }
         match purpose {
-            Some(Purpose::Load { edition, .. })
+            Some(RequestPurpose::Load { edition, .. })
                 if edition.revision == self.edition_to_show().revision =>
             {
                 self.lower_effort_after_crash();
             }
-            Some(Purpose::Pin) if self.work.pinned.is_some() => {
+            Some(RequestPurpose::Pin) if self.work.pinned.is_some() => {
                 self.drop_comparison();
                 self.alert = Some(Alert::CouldNotCompare(Problem::new("the worker stopped")));
             }
-            Some(Purpose::Pin | Purpose::SetSweep) => self.lower_effort_after_crash(),
-            Some(Purpose::Preview(_)) => self.close_figure(),
-            Some(Purpose::Task(task)) => self.retry_task(task),
+            Some(RequestPurpose::Pin | RequestPurpose::SetSweep) => self.lower_effort_after_crash(),
+            Some(RequestPurpose::Preview(_)) => self.close_figure(),
+            Some(RequestPurpose::Task(task)) => self.retry_task(task),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Has each plan that is simulated checked, once its picture is up and editing has paused.
 
-use super::{Effect, Lane, Store, Timer};
+use super::{Effect, Store, Timer, WorkerRole};
 use crate::app::engine::{Reply, Request, Revision};
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ impl Store {
         if revision == self.prover.revision {
             return;
         }
-        self.stop(Lane::Proof);
+        self.stop(WorkerRole::Proof);
         self.prover = Prover { revision, proof: Proof::Unchecked };
         if let Some(revision) = revision {
             self.prover.proof = Proof::Checking;
@@ -50,9 +50,9 @@ impl Store {
     pub(super) fn start_proof(&mut self, revision: Revision) {
         let is_due = self.prover.revision == Some(revision)
             && self.prover.proof == Proof::Checking
-            && self.job(Lane::Proof).is_none();
+            && self.job(WorkerRole::Proof).is_none();
         if is_due && let Some(picture) = &self.picture {
-            self.ask(Lane::Proof, Request::Prove(picture.edition.source()));
+            self.ask(WorkerRole::Proof, Request::Prove(picture.edition.source()));
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Edition, Incoming};
 use crate::app::engine::{Edit, Revision, Wanted};
 use crate::present::export::{Export, Figure};
 
-pub(super) enum Purpose {
+pub(super) enum RequestPurpose {
     Load { edition: Edition, wanted: Wanted, has_plan: bool },
     Pin,
     SetSweep,

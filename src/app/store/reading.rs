@@ -1,7 +1,7 @@
 //! The data file that was last opened, which can be looked at and read again in another way.
 
 use super::{Alert, Dialog, Incoming, Store};
-use crate::present::import::{Doubt, Question, Reading, TablePreview};
+use crate::present::import::{Doubt, Question, TableAnswers, TablePreview};
 
 #[derive(Clone, Debug)]
 pub struct FileReading {
@@ -41,7 +41,7 @@ impl Store {
         self.last_read = Some(FileReading { incoming, preview, outcome: Err(doubt) });
     }
 
-    pub(super) fn read_again(&mut self, reading: Reading) {
+    pub(super) fn read_again(&mut self, reading: TableAnswers) {
         let Some(file) = self.last_read.take() else { return };
         self.open_files(vec![Incoming { reading, ..file.incoming.clone() }]);
         self.last_read = Some(file);

@@ -2,12 +2,12 @@
 //!
 //! They are done in order, and each ends in its result or in an alert.
 
-use super::purpose::{Purpose, Task, TaskKind};
+use super::purpose::{RequestPurpose, Task, TaskKind};
 use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
 use crate::app::engine::{Edit, FileId, Patch, Reply, Request};
 use crate::core::problem::Problem;
 use crate::present::export::{Export, Figure, Format};
-use crate::present::import::Reading;
+use crate::present::import::TableAnswers;
 use std::collections::VecDeque;
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Store {
 
     fn all_tasks(&self) -> impl Iterator<Item = &Task> {
         let sent = match &self.workers.purpose {
-            Some(Purpose::Task(task)) => Some(task),
+            Some(RequestPurpose::Task(task)) => Some(task),
             _ => None,
         };
         sent.into_iter().chain(&self.tasks.0)
@@ -114,16 +114,16 @@ impl Store {
         }
         if let Some(last) = self.tasks.0.iter().rposition(Task::is_change) {
             self.tasks.0.remove(last);
-        } else if let Some(Purpose::Task(task)) = &mut self.workers.purpose {
+        } else if let Some(RequestPurpose::Task(task)) = &mut self.workers.purpose {
             task.is_withdrawn = true;
         }
         true
     }
 
-    pub(super) fn next_task(&mut self) -> Option<(Request, Purpose)> {
+    pub(super) fn next_task(&mut self) -> Option<(Request, RequestPurpose)> {
         while let Some(mut task) = self.tasks.0.pop_front() {
             if let Some(request) = self.request_for(&mut task) {
-                return Some((request, Purpose::Task(task)));
+                return Some((request, RequestPurpose::Task(task)));
             }
         }
         None
@@ -140,7 +140,7 @@ impl Store {
             TaskKind::Open(Incoming { file, expected, reading, .. }) => Request::Open {
                 file: file.clone(),
                 expected: *expected,
-                reading: Reading {
+                reading: TableAnswers {
                     tensors: self.document().workload.given_names(),
                     ..reading.clone()
                 },

@@ -1,9 +1,9 @@
 //! Where each step lies along the scrubber. Places are fractions of the scrubber's width.
 
-use super::Picture;
+use super::ShownPicture;
 use crate::app::engine::StepMark;
 use crate::core::index::StepNumber;
-use crate::present::draw::Clock;
+use crate::present::draw::StepRow;
 use std::ops::Range;
 
 /// The part of the scrubber, before the first step, that stands for step 0.
@@ -28,7 +28,7 @@ pub struct Segment {
 }
 
 impl Track {
-    pub fn of(picture: &Picture) -> Self {
+    pub fn of(picture: &ShownPicture) -> Self {
         let scene = &picture.frame.scene;
         let marks = &picture.outline.steps[1..];
         match &scene.clock {
@@ -38,7 +38,7 @@ impl Track {
     }
 
     /// Follows the axis of a scene's picture of the plan.
-    fn on_axis(clock: &Clock, width: f64, marks: &[StepMark]) -> Self {
+    fn on_axis(clock: &StepRow, width: f64, marks: &[StepMark]) -> Self {
         let fraction = |pixels: &Range<f64>| pixels.start / width..pixels.end / width;
         let steps: Vec<_> = clock.steps.iter().map(fraction).collect();
         let segment = |(pixels, label): &(Range<f64>, String)| {

@@ -5,7 +5,7 @@ use super::{Edition, Screen, Store, Work, WorkId};
 const DEPTH: usize = 200;
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct UndoHistory {
     past: Vec<Moment>,
     future: Vec<Moment>,
     /// The field whose keystrokes make the last edit.
@@ -22,7 +22,7 @@ struct Moment {
     before_new_layout: Option<Edition>,
 }
 
-impl History {
+impl UndoHistory {
     pub fn works(&self) -> impl Iterator<Item = &Work> {
         self.past.iter().chain(&self.future).map(|moment| &moment.work)
     }

@@ -3,8 +3,8 @@
 //! Each request has a ticket. A reply whose ticket is not out is from a worker that was stopped,
 //! and is ignored.
 
-use super::purpose::Purpose;
-use super::{Alert, Effect, Lane, Store, Ticket, Timer};
+use super::purpose::RequestPurpose;
+use super::{Alert, Effect, Store, Ticket, Timer, WorkerRole};
 use crate::app::engine::{Reply, Request, not_loaded};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,7 +14,7 @@ const SLOW: Duration = Duration::from_millis(350);
 
 /// A request that is out.
 #[derive(Clone, Copy, Debug)]
-pub struct Job {
+pub struct PendingRequest {
     ticket: Ticket,
     pub is_slow: bool,
     /// The fraction that is done, if the worker has said.
@@ -23,15 +23,15 @@ pub struct Job {
 
 #[derive(Default)]
 pub(super) struct Workers {
-    jobs: BTreeMap<Lane, Job>,
+    jobs: BTreeMap<WorkerRole, PendingRequest>,
     /// Why the picture's worker was asked.
-    pub purpose: Option<Purpose>,
+    pub purpose: Option<RequestPurpose>,
     /// Whether the picture's worker last said that it could not fetch its engine.
     pub lacks_engine: bool,
 }
 
 impl Workers {
-    fn find(&mut self, ticket: Ticket) -> Option<(Lane, &mut Job)> {
+    fn find(&mut self, ticket: Ticket) -> Option<(WorkerRole, &mut PendingRequest)> {
         let mut jobs = self.jobs.iter_mut().map(|(&lane, job)| (lane, job));
         jobs.find(|(_, job)| job.ticket == ticket)
     }
@@ -44,21 +44,21 @@ impl Workers {
 }
 
 impl Store {
-    pub fn job(&self, lane: Lane) -> Option<&Job> {
+    pub fn job(&self, lane: WorkerRole) -> Option<&PendingRequest> {
         self.workers.jobs.get(&lane)
     }
 
-    pub(super) fn ask(&mut self, lane: Lane, request: Request) {
+    pub(super) fn ask(&mut self, lane: WorkerRole, request: Request) {
         let ticket = Ticket(self.names.number());
-        self.workers.jobs.insert(lane, Job { ticket, is_slow: false, progress: None });
+        self.workers.jobs.insert(lane, PendingRequest { ticket, is_slow: false, progress: None });
         self.effects.push(Effect::Ask { lane, ticket, request: Box::new(request) });
-        if lane == Lane::Picture {
+        if lane == WorkerRole::Picture {
             self.effects.push(Effect::Wake { after: SLOW, timer: Timer::Slow(ticket) });
         }
     }
 
     /// Stops a worker if it is at work.
-    pub(super) fn stop(&mut self, lane: Lane) {
+    pub(super) fn stop(&mut self, lane: WorkerRole) {
         if self.workers.jobs.remove(&lane).is_some() {
             self.effects.push(Effect::Stop(lane));
         }
@@ -73,33 +73,33 @@ impl Store {
         if reply.is_last() {
             self.workers.jobs.remove(&lane);
             // Only the picture's worker holds anything worth its memory.
-            if lane != Lane::Picture {
+            if lane != WorkerRole::Picture {
                 self.effects.push(Effect::Stop(lane));
             }
         }
         let lacks_engine = matches!(reply, Reply::NotLoaded);
         let reply = if lacks_engine { Reply::Refused(not_loaded()) } else { reply };
         match lane {
-            Lane::Picture => self.workers.lacks_engine = lacks_engine,
+            WorkerRole::Picture => self.workers.lacks_engine = lacks_engine,
             // Nobody asked for the proof, so its failure would otherwise go unseen.
-            Lane::Proof if lacks_engine => self.alert = Some(Alert::NotChecked(not_loaded())),
-            Lane::Proof | Lane::Advice => {}
+            WorkerRole::Proof if lacks_engine => self.alert = Some(Alert::NotChecked(not_loaded())),
+            WorkerRole::Proof | WorkerRole::Advice => {}
         }
         match lane {
-            Lane::Picture => self.hear_picture_worker(reply),
-            Lane::Advice => self.hear_advice(reply),
-            Lane::Proof => self.hear_proof(reply),
+            WorkerRole::Picture => self.hear_picture_worker(reply),
+            WorkerRole::Advice => self.hear_advice(reply),
+            WorkerRole::Proof => self.hear_proof(reply),
         }
     }
 
-    pub(super) fn recover(&mut self, lane: Lane) {
+    pub(super) fn recover(&mut self, lane: WorkerRole) {
         let was_at_work = self.workers.jobs.remove(&lane).is_some();
         self.effects.push(Effect::Stop(lane));
         match lane {
-            Lane::Picture => self.recover_picture_worker(),
-            Lane::Advice if was_at_work => self.advice_died(),
-            Lane::Proof if was_at_work => self.proof_died(),
-            Lane::Advice | Lane::Proof => {}
+            WorkerRole::Picture => self.recover_picture_worker(),
+            WorkerRole::Advice if was_at_work => self.advice_died(),
+            WorkerRole::Proof if was_at_work => self.proof_died(),
+            WorkerRole::Advice | WorkerRole::Proof => {}
         }
     }
 }

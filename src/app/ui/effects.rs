@@ -3,7 +3,7 @@
 use super::canvas::{self, Motion};
 use super::client::{Client, Heard};
 use super::{App, AppScope, Happening, browser};
-use crate::app::store::{Effect, Lane, Message};
+use crate::app::store::{Effect, Message, WorkerRole};
 use gloo_file::Blob;
 use gloo_timers::callback::Timeout;
 use wasm_bindgen_futures::spawn_local;
@@ -21,7 +21,7 @@ impl App {
         self.files.keep_only(&self.store);
     }
 
-    pub(super) fn hear(&mut self, lane: Lane, heard: Heard, scope: &AppScope) {
+    pub(super) fn hear(&mut self, lane: WorkerRole, heard: Heard, scope: &AppScope) {
         match heard {
             Heard::Died => self.tell(Message::Died(lane), scope),
             Heard::Reply { ticket, reply, delivered, kept } => {
@@ -41,7 +41,7 @@ impl App {
     }
 
     /// Starts the worker if there is none.
-    fn worker(&mut self, lane: Lane, scope: &AppScope) -> &mut Client {
+    fn worker(&mut self, lane: WorkerRole, scope: &AppScope) -> &mut Client {
         let start = || Client::start(scope.callback(move |heard| Happening::Heard(lane, heard)));
         self.workers.entry(lane).or_insert_with(start)
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 
 #[derive(Default)]
-pub struct Files(BTreeMap<FileId, Blob>);
+pub struct OpenedFiles(BTreeMap<FileId, Blob>);
 
 /// What the user has opened, dropped or pasted.
 pub struct Brought {
@@ -40,7 +40,7 @@ impl Brought {
     }
 }
 
-impl Files {
+impl OpenedFiles {
     pub fn bring(&mut self, Brought { name, contents, expected }: Brought) -> Incoming {
         let file = FileId(browser::unique_name());
         self.0.insert(file.clone(), contents);

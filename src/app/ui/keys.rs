@@ -4,7 +4,7 @@ use super::browser::{self, is_within};
 use super::{AppScope, focus, mode_on_screen, option};
 use crate::app::engine::SideTab;
 use crate::app::store::Direction::{Back, Forward};
-use crate::app::store::{Dialog, Go, Message, Mode, Turn};
+use crate::app::store::{Dialog, Go, LessonMove, Message, Mode};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::study::Selection;
 use crate::present::draw::{Pick, ViewOption};
@@ -95,9 +95,11 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
     }
     match key.as_str() {
         _ if is_the_controls_own(event, &key) => None,
-        "pageup" if mode == Mode::Lesson => Some(Action::Tell(Message::Turn(Turn::Page(Back)))),
+        "pageup" if mode == Mode::Lesson => {
+            Some(Action::Tell(Message::Turn(LessonMove::Page(Back))))
+        }
         "pagedown" if mode == Mode::Lesson => {
-            Some(Action::Tell(Message::Turn(Turn::Page(Forward))))
+            Some(Action::Tell(Message::Turn(LessonMove::Page(Forward))))
         }
         "f" => Some(Action::Tell(Message::Present(mode != Mode::Presenting))),
         "e" => Some(Action::GoToShape),

@@ -12,11 +12,11 @@ mod storage;
 mod view;
 mod window;
 
-use crate::app::store::{Lane, Message, Mode, Restored, Store, Turn, WorkId};
+use crate::app::store::{LessonMove, Message, Mode, Restored, Store, WorkId, WorkerRole};
 use crate::present::draw::{Pick, ViewOption};
 use crate::present::lessons::Topic;
 use client::{Client, Heard};
-use files::Files;
+use files::OpenedFiles;
 use focus::FocusKeeper;
 use gloo_events::EventListener;
 use std::collections::BTreeMap;
@@ -32,8 +32,8 @@ pub fn start_page() {
 /// The root component. A lesson is a second one within it, with a store and workers of its own.
 struct App {
     store: Store,
-    workers: BTreeMap<Lane, Client>,
-    files: Files,
+    workers: BTreeMap<WorkerRole, Client>,
+    files: OpenedFiles,
     storage: Storage,
     motion: Option<canvas::Motion>,
     focus: FocusKeeper,
@@ -53,7 +53,7 @@ struct Event(Happening);
 
 enum Happening {
     Message(Message),
-    Heard(Lane, Heard),
+    Heard(WorkerRole, Heard),
     /// Files or pasted text, to be opened.
     Brought(Vec<files::Brought>),
     Read {
@@ -113,7 +113,7 @@ impl Component for App {
         let mut app = Self {
             store: Store::in_mode(name.clone(), mode),
             workers: BTreeMap::new(),
-            files: Files::default(),
+            files: OpenedFiles::default(),
             storage: Storage::new(name, scope.clone()),
             motion: None,
             focus: FocusKeeper::new(),
@@ -122,7 +122,7 @@ impl Component for App {
         };
         app.tell(option(ViewOption::Dark(browser::prefers(browser::DARK))), scope);
         if let Some(topic) = *opens_at {
-            app.tell(Message::Turn(Turn::To(topic)), scope);
+            app.tell(Message::Turn(LessonMove::To(topic)), scope);
         } else {
             app.tell(window::arrival(mode), scope);
             app.tell(window::lesson_in_address(), scope);

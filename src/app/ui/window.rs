@@ -2,7 +2,7 @@
 
 use super::files::Brought;
 use super::{AppScope, Happening, browser, keys, mode_on_screen, option, storage};
-use crate::app::store::{Message, Mode, Turn, WorkId};
+use crate::app::store::{LessonMove, Message, Mode, WorkId};
 use crate::present::draw::ViewOption;
 use crate::present::lessons::Topic;
 use gloo_events::{EventListener, EventListenerOptions};
@@ -36,7 +36,7 @@ pub fn listen(mode: Mode, scope: &AppScope) -> Vec<EventListener> {
         Mode::Workbench | Mode::Presenting => listeners.extend(listen_for_own_work(scope)),
         Mode::Lesson => listeners.push(on(&window, "popstate", scope, |_, scope| {
             if let Some(topic) = topic_in_address() {
-                scope.send_message(Message::Turn(Turn::To(topic)));
+                scope.send_message(Message::Turn(LessonMove::To(topic)));
             }
         })),
         Mode::Embedded => listeners.push(on(&window, "hashchange", scope, |_, scope| {

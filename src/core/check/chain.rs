@@ -1,9 +1,9 @@
 //! What a program's routines need of each other: each must find its inputs finished, still there,
 //! and lying where it expects them.
 
-use super::{Flaw, Mistake};
+use super::{Flaw, Violation};
 use crate::core::index::{StepNumber, TensorIndex};
-use crate::core::layout::Layout;
+use crate::core::layout::TensorLayout;
 use crate::core::program::{Goal, Group, Program, VariableName};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 /// A tensor that is in memory.
 struct Present<'a> {
     /// Where it may be read: as it was made, or in any copy of it.
-    layouts: Vec<&'a Rc<Layout>>,
+    layouts: Vec<&'a Rc<TensorLayout>>,
     /// The step that finishes it.
     made_by: StepNumber,
 }
@@ -57,10 +57,11 @@ fn check_reads(
     for member in &group.members {
         let ports = std::iter::once(&member.input.alone).chain(&group.plan().inputs[1..]);
         for (&tensor, port) in member.reads.iter().zip(ports) {
-            let lies_alike = |it: &&Rc<Layout>| it.mapping == port.mapping && it.view == port.view;
+            let lies_alike =
+                |it: &&Rc<TensorLayout>| it.mapping == port.mapping && it.view == port.view;
             let is_ready = |it: &Present| it.made_by < step && it.layouts.iter().any(lies_alike);
             if !present.get(&tensor).is_some_and(is_ready) {
-                return Err(Flaw { step, mistake: Mistake::MissingInput(tensor) });
+                return Err(Flaw { step, mistake: Violation::MissingInput(tensor) });
             }
         }
     }

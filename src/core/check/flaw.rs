@@ -9,11 +9,11 @@ use crate::core::program::Cell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Flaw {
     pub step: StepNumber,
-    pub mistake: Mistake,
+    pub mistake: Violation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mistake {
+pub enum Violation {
     /// The cell does not exist, was never written, or was read before.
     ReadsNothing(Cell),
     /// The cell does not exist, or holds a value that has not been read.

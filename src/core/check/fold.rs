@@ -6,7 +6,7 @@
 
 use super::ledger::Ledger;
 use super::symbol::{Makeup, Packing, Symbol};
-use super::{Mistake, Symbols};
+use super::{Symbols, Violation};
 use crate::core::index::{SeenIndex, ShardOffset, StepNumber};
 use crate::core::ipu::{Op, Tile};
 use crate::core::program::{Cell, Fold, Job, Kernel, Routine, Swap, Transfer, Vertex};
@@ -46,7 +46,7 @@ impl Folding {
         routine: &Routine,
         vertex: &Vertex,
         job: &Job,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Violation> {
         let packing = self.packing;
         self.totals.clear();
         self.totals.resize(job.width(), Some(Symbol::UNBEGUN));
@@ -59,7 +59,11 @@ impl Folding {
             self.ledger.use_up(routine, vertex.tile, span)?;
             if routine.variable(span.var).element != vertex.kernel.input {
                 let offset = ShardOffset(span.offset);
-                return Err(Mistake::WrongType(Cell { var: span.var, tile: vertex.tile, offset }));
+                return Err(Violation::WrongType(Cell {
+                    var: span.var,
+                    tile: vertex.tile,
+                    offset,
+                }));
             }
         }
         Ok(())
@@ -77,12 +81,17 @@ impl Folding {
 
     /// Goes through a job's inputs one by one, to name the first that is wrong.
     #[cold]
-    fn inspect_inputs(&self, routine: &Routine, vertex: &Vertex, job: &Job) -> Result<(), Mistake> {
+    fn inspect_inputs(
+        &self,
+        routine: &Routine,
+        vertex: &Vertex,
+        job: &Job,
+    ) -> Result<(), Violation> {
         let mut firsts = vec![None; job.width()];
         for (place, cell) in job.input_cells(vertex.tile) {
             let makeup = self.packing.unpack(self.ledger.peek(routine, cell)?);
             if vertex.kernel.op == Op::SquareAdd && makeup.inputs > 1 {
-                return Err(Mistake::SquaresSum(cell));
+                return Err(Violation::SquaresSum(cell));
             }
             require_alike(*firsts[place].get_or_insert(makeup), makeup, cell)?;
         }
@@ -95,7 +104,7 @@ impl Folding {
         routine: &Routine,
         vertex: &Vertex,
         job: &Job,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Violation> {
         let Kernel { op, scale, update, .. } = vertex.kernel;
         let reads_nothing = job.inputs.is_empty();
         let squares = op == Op::SquareAdd && !reads_nothing;
@@ -104,11 +113,11 @@ impl Folding {
         }
         let packing = self.packing;
         for (symbol, cell) in self.totals.iter_mut().zip(job.output_cells(vertex.tile)) {
-            let mut total = packing.unpack(symbol.ok_or(Mistake::ReadsNothing(cell))?);
+            let mut total = packing.unpack(symbol.ok_or(Violation::ReadsNothing(cell))?);
             total.squarings += u8::from(squares);
             if scale.is_some() {
                 if total.updated {
-                    return Err(Mistake::ScalesOldValue(cell));
+                    return Err(Violation::ScalesOldValue(cell));
                 }
                 total.scalings += 1;
             }
@@ -124,7 +133,7 @@ impl Folding {
         Ok(())
     }
 
-    fn write_outputs(&mut self, routine: &Routine, tile: Tile, job: &Job) -> Result<(), Mistake> {
+    fn write_outputs(&mut self, routine: &Routine, tile: Tile, job: &Job) -> Result<(), Violation> {
         let mut rest = self.totals.as_slice();
         for &span in &job.outputs {
             let totals;
@@ -156,11 +165,11 @@ impl Symbols for Folding {
         self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Violation> {
         self.ledger.transfer(routine, transfer)
     }
 
-    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake> {
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Violation> {
         for job in &vertex.jobs {
             self.read_inputs(routine, vertex, job)?;
             self.finish_totals(routine, vertex, job)?;
@@ -169,31 +178,35 @@ impl Symbols for Folding {
         Ok(())
     }
 
-    fn swap(&mut self, _: &Routine, _: &Swap) -> Result<(), Mistake> {
-        Err(Mistake::ForeignVertex)
+    fn swap(&mut self, _: &Routine, _: &Swap) -> Result<(), Violation> {
+        Err(Violation::ForeignVertex)
     }
 
-    fn outputs(&self, routine: &Routine) -> Result<(), Mistake> {
+    fn outputs(&self, routine: &Routine) -> Result<(), Violation> {
         let port = &routine.outputs[0];
         for (index, &symbol) in self.ledger.memory.read(routine, port).iter().enumerate() {
             let output = SeenIndex(index);
-            let symbol = symbol.ok_or_else(|| Mistake::ReadsNothing(port.cell(output)))?;
+            let symbol = symbol.ok_or_else(|| Violation::ReadsNothing(port.cell(output)))?;
             let found = self.packing.unpack(symbol);
             let expected = self.expected(index as u32);
             if found != expected {
-                return Err(Mistake::WrongOutput { output, expected, found });
+                return Err(Violation::WrongOutput { output, expected, found });
             }
         }
         Ok(())
     }
 }
 
-fn require_alike(total: Makeup, next: Makeup, cell: Cell) -> Result<(), Mistake> {
+fn require_alike(total: Makeup, next: Makeup, cell: Cell) -> Result<(), Violation> {
     if total.column != next.column {
-        return Err(Mistake::JoinsOtherColumn { cell, column: next.column, joined: total.column });
+        return Err(Violation::JoinsOtherColumn {
+            cell,
+            column: next.column,
+            joined: total.column,
+        });
     }
     if total.squarings != next.squarings || total.scalings != next.scalings {
-        return Err(Mistake::JoinsUnlike(cell));
+        return Err(Violation::JoinsUnlike(cell));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Memory in which reading a cell empties it, and only an empty cell can be written.
 
-use super::Mistake;
+use super::Violation;
 use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, VarId};
@@ -16,7 +16,7 @@ impl<S: Copy> Ledger<S> {
     }
 
     /// Empties a span of a tile's memory, whose symbols have been read.
-    pub fn use_up(&mut self, routine: &Routine, tile: Tile, span: Span) -> Result<(), Mistake> {
+    pub fn use_up(&mut self, routine: &Routine, tile: Tile, span: Span) -> Result<(), Violation> {
         let shard = self.memory.shard_mut(routine, span.var, tile);
         for row in span.each_row() {
             let first = Cell { var: span.var, tile, offset: ShardOffset(row.start) };
@@ -26,8 +26,8 @@ impl<S: Copy> Ledger<S> {
     }
 
     /// Looks at a symbol, and leaves it in place.
-    pub fn peek(&self, routine: &Routine, cell: Cell) -> Result<S, Mistake> {
-        self.memory.get(routine, cell).flatten().ok_or(Mistake::ReadsNothing(cell))
+    pub fn peek(&self, routine: &Routine, cell: Cell) -> Result<S, Violation> {
+        self.memory.get(routine, cell).flatten().ok_or(Violation::ReadsNothing(cell))
     }
 
     /// Fills a contiguous span of a tile's memory.
@@ -37,24 +37,24 @@ impl<S: Copy> Ledger<S> {
         tile: Tile,
         span: Span,
         symbols: &[Option<S>],
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Violation> {
         let shard = self.memory.shard_mut(routine, span.var, tile);
         let first = Cell { var: span.var, tile, offset: ShardOffset(span.offset) };
         empty_cells(shard, first, symbols.len())?.copy_from_slice(symbols);
         Ok(())
     }
 
-    pub fn take(&mut self, routine: &Routine, cell: Cell) -> Result<S, Mistake> {
+    pub fn take(&mut self, routine: &Routine, cell: Cell) -> Result<S, Violation> {
         let shard = self.memory.shard_mut(routine, cell.var, cell.tile);
-        shard.get_mut(cell.offset.0).and_then(Option::take).ok_or(Mistake::ReadsNothing(cell))
+        shard.get_mut(cell.offset.0).and_then(Option::take).ok_or(Violation::ReadsNothing(cell))
     }
 
-    pub fn put(&mut self, routine: &Routine, cell: Cell, symbol: S) -> Result<(), Mistake> {
+    pub fn put(&mut self, routine: &Routine, cell: Cell, symbol: S) -> Result<(), Violation> {
         let span = Span::new(cell.var, cell.offset.0..cell.offset.0 + 1);
         self.put_all(routine, cell.tile, span, &[Some(symbol)])
     }
 
-    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
+    pub fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Violation> {
         let mut verdict = Ok(());
         for &(from, to) in &transfer.lanes {
             let sender = routine.variable(from);
@@ -79,7 +79,7 @@ fn make_move<S>(
     moved: &Move,
     (from, source): (VarId, &mut [Option<S>]),
     (to, target): (VarId, &mut [Option<S>]),
-) -> Result<(), Mistake> {
+) -> Result<(), Violation> {
     let mut landing = Cell { var: to, tile: moved.to, offset: ShardOffset(moved.to_offset) };
     for row in moved.source(from).each_row() {
         let leaving = Cell { var: from, tile: moved.from, offset: ShardOffset(row.start) };
@@ -94,16 +94,16 @@ fn full_cells<S>(
     shard: &mut [Option<S>],
     first: Cell,
     len: usize,
-) -> Result<&mut [Option<S>], Mistake> {
-    cells_where(Option::is_some, shard, first, len).map_err(Mistake::ReadsNothing)
+) -> Result<&mut [Option<S>], Violation> {
+    cells_where(Option::is_some, shard, first, len).map_err(Violation::ReadsNothing)
 }
 
 fn empty_cells<S>(
     shard: &mut [Option<S>],
     first: Cell,
     len: usize,
-) -> Result<&mut [Option<S>], Mistake> {
-    cells_where(Option::is_none, shard, first, len).map_err(Mistake::Overwrites)
+) -> Result<&mut [Option<S>], Violation> {
+    cells_where(Option::is_none, shard, first, len).map_err(Violation::Overwrites)
 }
 
 /// `len` cells from `first`, or else the first of them that is missing or not as it should be.

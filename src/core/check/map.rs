@@ -4,7 +4,7 @@
 //! value, so reading does not use it up. The proof is that every output is written once, from just
 //! the elements that broadcasting gives it.
 
-use super::{Mistake, Symbols};
+use super::{Symbols, Violation};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::program::{Elementwise, Memory, MemoryFault, Routine, Swap, Transfer, Vertex};
 use std::rc::Rc;
@@ -27,10 +27,10 @@ impl<'a> Applying<'a> {
         Self { goal, memory }
     }
 
-    fn verdict(&self) -> Result<(), Mistake> {
+    fn verdict(&self) -> Result<(), Violation> {
         match self.memory.fault() {
-            Some(MemoryFault::Unwritten(cell)) => Err(Mistake::ReadsNothing(cell)),
-            Some(MemoryFault::OutOfBounds(cell)) => Err(Mistake::Overwrites(cell)),
+            Some(MemoryFault::Unwritten(cell)) => Err(Violation::ReadsNothing(cell)),
+            Some(MemoryFault::OutOfBounds(cell)) => Err(Violation::Overwrites(cell)),
             None => Ok(()),
         }
     }
@@ -41,19 +41,19 @@ impl Symbols for Applying<'_> {
         self.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Violation> {
         self.memory.transfer(routine, transfer);
         self.verdict()
     }
 
-    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake> {
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Violation> {
         for job in &vertex.jobs {
             if !vertex.kind.applies_formula() || job.depth() != self.goal.sources.len() {
-                return Err(Mistake::ForeignVertex);
+                return Err(Violation::ForeignVertex);
             }
             let mut outputs = job.output_cells(vertex.tile);
             if let Some(cell) = outputs.find(|&cell| self.memory.get(routine, cell).is_some()) {
-                return Err(Mistake::Overwrites(cell));
+                return Err(Violation::Overwrites(cell));
             }
             let operands = self.memory.gather(routine, vertex.tile, job);
             self.verdict()?;
@@ -67,15 +67,15 @@ impl Symbols for Applying<'_> {
         self.verdict()
     }
 
-    fn swap(&mut self, _: &Routine, _: &Swap) -> Result<(), Mistake> {
-        Err(Mistake::ForeignVertex)
+    fn swap(&mut self, _: &Routine, _: &Swap) -> Result<(), Violation> {
+        Err(Violation::ForeignVertex)
     }
 
-    fn outputs(&self, routine: &Routine) -> Result<(), Mistake> {
+    fn outputs(&self, routine: &Routine) -> Result<(), Violation> {
         for (index, found) in self.memory.read(routine, &routine.outputs[0]).iter().enumerate() {
             let source = |input: usize| Some(self.goal.sources.get(input)?.at(index) as u32);
             if *found != [source(0), source(1)] {
-                return Err(Mistake::WrongOperands { output: SeenIndex(index) });
+                return Err(Violation::WrongOperands { output: SeenIndex(index) });
             }
         }
         Ok(())

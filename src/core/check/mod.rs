@@ -12,7 +12,7 @@ mod map;
 mod network;
 mod symbol;
 
-pub use flaw::{Flaw, Mistake};
+pub use flaw::{Flaw, Violation};
 pub use symbol::Makeup;
 
 use crate::core::index::{GroupIndex, StepNumber};
@@ -42,17 +42,17 @@ pub fn check_routine(routine: &Routine) -> Result<(), Flaw> {
 /// A run on the symbols that suit a program's goal.
 trait Symbols {
     fn free_before(&mut self, routine: &Routine, step: StepNumber);
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake>;
-    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake>;
-    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Mistake>;
-    fn outputs(&self, routine: &Routine) -> Result<(), Mistake>;
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Violation>;
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Violation>;
+    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Violation>;
+    fn outputs(&self, routine: &Routine) -> Result<(), Violation>;
 }
 
 fn check_step(
     routine: &Routine,
     action: &Action,
     symbols: &mut dyn Symbols,
-) -> Result<(), Mistake> {
+) -> Result<(), Violation> {
     for work in action.works() {
         for transfer in &work.transfers {
             if !action.is_exchange() {
@@ -79,11 +79,11 @@ fn load(routine: &Routine) -> Box<dyn Symbols + '_> {
 }
 
 /// Outside an exchange, a tile can reach only its own memory.
-fn require_local(transfer: &Transfer) -> Result<(), Mistake> {
+fn require_local(transfer: &Transfer) -> Result<(), Violation> {
     let mut verdict = Ok(());
     transfer.moves.for_each(|moved| {
         if moved.is_message() {
-            verdict = Err(Mistake::MessageOutsideExchange { from: moved.from, to: moved.to });
+            verdict = Err(Violation::MessageOutsideExchange { from: moved.from, to: moved.to });
         }
     });
     verdict

@@ -6,7 +6,7 @@
 //! tiles ran exactly the network that the rounds describe.
 
 use super::ledger::Ledger;
-use super::{Mistake, Symbols};
+use super::{Symbols, Violation};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::BatchRows;
@@ -59,19 +59,19 @@ impl Symbols for Sorting {
         self.ledger.memory.free_before(routine, step);
     }
 
-    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Mistake> {
+    fn transfer(&mut self, routine: &Routine, transfer: &Transfer) -> Result<(), Violation> {
         self.ledger.transfer(routine, transfer)
     }
 
     /// A network's only plain vertices are casts, which make one output of each input.
-    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Mistake> {
+    fn vertex(&mut self, routine: &Routine, vertex: &Vertex) -> Result<(), Violation> {
         if vertex.inputs() != vertex.outputs() {
-            return Err(Mistake::ForeignVertex);
+            return Err(Violation::ForeignVertex);
         }
         for job in &vertex.jobs {
             for ((_, from), to) in job.input_cells(vertex.tile).zip(job.output_cells(vertex.tile)) {
                 if routine.variable(from.var).element != vertex.kernel.input {
-                    return Err(Mistake::WrongType(from));
+                    return Err(Violation::WrongType(from));
                 }
                 let position = self.ledger.take(routine, from)?;
                 self.ledger.put(routine, to, position)?;
@@ -80,10 +80,10 @@ impl Symbols for Sorting {
         Ok(())
     }
 
-    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Mistake> {
+    fn swap(&mut self, routine: &Routine, swap: &Swap) -> Result<(), Violation> {
         let round = &swap.round;
         if !round.arrangement.distance.is_multiple_of(self.ranking.batch) {
-            return Err(Mistake::MixesRows);
+            return Err(Violation::MixesRows);
         }
         for var in swap.lanes() {
             let variable = routine.variable(var);
@@ -98,13 +98,13 @@ impl Symbols for Sorting {
         Ok(())
     }
 
-    fn outputs(&self, routine: &Routine) -> Result<(), Mistake> {
+    fn outputs(&self, routine: &Routine) -> Result<(), Violation> {
         let rows = self.ranking.output_rows();
         for port in &routine.outputs {
             for (index, &found) in self.ledger.memory.read(routine, port).iter().enumerate() {
                 let output = SeenIndex(index);
                 if found != Some(Position::of(output, rows)) {
-                    return Err(Mistake::WrongPosition { output });
+                    return Err(Violation::WrongPosition { output });
                 }
             }
         }
@@ -118,7 +118,7 @@ fn check_worklists(
     tile: Tile,
     own: Range<usize>,
     shard: &[Option<Position>],
-) -> Result<(), Mistake> {
+) -> Result<(), Violation> {
     let mut due = Due::at(round, own.start);
     let mut verdict = Ok(());
     round.for_each_worklist(own.clone(), |list| {
@@ -130,7 +130,7 @@ fn check_worklists(
     });
     verdict?;
     if due.comparison != own.end {
-        return Err(Mistake::WrongWorklist { tile, comparison: due.comparison.min(own.end) });
+        return Err(Violation::WrongWorklist { tile, comparison: due.comparison.min(own.end) });
     }
     Ok(())
 }
@@ -163,18 +163,18 @@ impl Due {
         stretch: Stretch,
         tile: Tile,
         shard: &[Option<Position>],
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), Violation> {
         let distance = round.arrangement.distance;
         let longest = self.until_block_ends.min(self.until_flip);
         if stretch.ascending != self.ascending || stretch.len > longest {
-            return Err(Mistake::WrongWorklist { tile, comparison: self.comparison });
+            return Err(Violation::WrongWorklist { tile, comparison: self.comparison });
         }
         let holds = |offset, number| shard.get(offset) == Some(&Some(Position::new(number)));
         for offset in stretch.left..stretch.left + stretch.len {
             let finds_pair = holds(offset, self.left_position)
                 && holds(offset + stretch.distance, self.left_position + distance);
             if !finds_pair {
-                return Err(Mistake::WrongPair { tile, comparison: self.comparison });
+                return Err(Violation::WrongPair { tile, comparison: self.comparison });
             }
             self.comparison += 1;
             self.left_position += 1;
@@ -194,11 +194,15 @@ impl Due {
 }
 
 /// The survivors of a discard close up, each within its own batch row.
-fn renumber(cells: &mut [Option<Position>], discard: Discard, batch: usize) -> Result<(), Mistake> {
+fn renumber(
+    cells: &mut [Option<Position>],
+    discard: Discard,
+    batch: usize,
+) -> Result<(), Violation> {
     for position in cells.iter_mut().flatten() {
         *position = match discard.survivor(position.number()) {
             Some(number) if number % batch == position.number() % batch => Position::new(number),
-            Some(_) => return Err(Mistake::MixesRows),
+            Some(_) => return Err(Violation::MixesRows),
             None => Position::DISCARDED,
         };
     }

@@ -2,7 +2,7 @@
 
 use crate::core::index::{StepNumber, TensorIndex};
 use crate::core::program::{
-    Call, GivenTensor, Goal, Group, Lane, Program, Role, Variable, VariableName,
+    GivenTensor, Goal, Group, Lane, PlannedCall, Program, Role, Variable, VariableName,
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
@@ -101,7 +101,7 @@ impl Ledger<'_> {
     }
 
     /// Returns the new variable's place. `input` is the first tensor that its group reads.
-    fn add(&mut self, call: &Call, own: &Variable, input: TensorIndex) -> usize {
+    fn add(&mut self, call: &PlannedCall, own: &Variable, input: TensorIndex) -> usize {
         let mut first = call.in_program(*own.live.start());
         let last = call.in_program(*own.live.end());
         let given = self.program.given.get(&input).filter(|tensor| !tensor.is_temporary);

@@ -4,7 +4,7 @@ use super::StepCost;
 use super::bookkeeping::Bookkeeping;
 use super::indices::index_cycles;
 use super::relocation;
-use super::share::Share;
+use super::share::GroupStep;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
 use crate::core::program::{CallPlan, Routine, SharedStep};
@@ -53,10 +53,14 @@ impl CallCost {
     }
 }
 
-fn shares<'a>(routines: &'a [Routine], shared: &SharedStep, number: StepNumber) -> Vec<Share<'a>> {
+fn shares<'a>(
+    routines: &'a [Routine],
+    shared: &SharedStep,
+    number: StepNumber,
+) -> Vec<GroupStep<'a>> {
     let share = |&group: &usize| {
         let routine = &routines[group];
-        Share { routine, step: routine.step(number).expect("the group has work in the step") }
+        GroupStep { routine, step: routine.step(number).expect("the group has work in the step") }
     };
     shared.groups.iter().map(share).collect()
 }

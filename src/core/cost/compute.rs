@@ -18,7 +18,7 @@ pub fn tile_cycles<'a>(vertex_stats: impl IntoIterator<Item = &'a VertexStats>) 
 
 /// A worker's run of like vertices. Times are in worker cycles.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct WorkerTurn {
     pub worker: usize,
     pub vertices: u64,
     pub start: u64,
@@ -28,7 +28,7 @@ pub struct Turn {
 /// A vertex goes to the least busy worker, unless it takes all six. Returns when the last finishes.
 pub fn schedule<'a>(
     vertex_stats: impl IntoIterator<Item = &'a VertexStats>,
-    visit: &mut dyn FnMut(&VertexStats, Turn),
+    visit: &mut dyn FnMut(&VertexStats, WorkerTurn),
 ) -> u64 {
     let mut ends = [0; WORKERS];
     for stats in vertex_stats {
@@ -43,7 +43,7 @@ pub fn schedule<'a>(
         }
         for (worker, (start, end)) in starts.into_iter().zip(ends).enumerate() {
             if start < end {
-                visit(stats, Turn { worker, vertices: (end - start) / cycles, start, end });
+                visit(stats, WorkerTurn { worker, vertices: (end - start) / cycles, start, end });
             }
         }
     }

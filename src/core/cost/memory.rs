@@ -58,7 +58,7 @@ pub struct Shortage {
 
 /// What memory is held for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum MemoryUse {
     Inputs,
     Partials,
     Received,
@@ -67,7 +67,7 @@ pub enum Part {
     ExchangeCode,
 }
 
-impl Part {
+impl MemoryUse {
     pub const ALL: [Self; 6] = [
         Self::Inputs,
         Self::Partials,
@@ -180,20 +180,20 @@ impl Footprint {
         totals
     }
 
-    /// One tile's bytes during a step, for each of [`Part::ALL`] in turn.
-    pub fn breakdown(&self, tile: Tile, step: StepNumber) -> [(Part, Bytes); 6] {
+    /// One tile's bytes during a step, for each of [`MemoryUse::ALL`] in turn.
+    pub fn breakdown(&self, tile: Tile, step: StepNumber) -> [(MemoryUse, Bytes); 6] {
         let held_as = |role: Role| -> Bytes {
             let variables = self.held(step).filter(|variable| variable.role == role);
             variables.map(|variable| variable.bytes_on(tile)).sum()
         };
-        Part::ALL.map(|part| {
+        MemoryUse::ALL.map(|part| {
             let bytes = match part {
-                Part::Inputs => held_as(Role::Input),
-                Part::Partials => held_as(Role::Partials),
-                Part::Received => held_as(Role::Received),
-                Part::Outputs => held_as(Role::Output),
-                Part::VertexState => self.bookkeeping.on(tile).vertex_state,
-                Part::ExchangeCode => self.bookkeeping.on(tile).exchange_code,
+                MemoryUse::Inputs => held_as(Role::Input),
+                MemoryUse::Partials => held_as(Role::Partials),
+                MemoryUse::Received => held_as(Role::Received),
+                MemoryUse::Outputs => held_as(Role::Output),
+                MemoryUse::VertexState => self.bookkeeping.on(tile).vertex_state,
+                MemoryUse::ExchangeCode => self.bookkeeping.on(tile).exchange_code,
             };
             (part, bytes)
         })

@@ -20,10 +20,10 @@ mod tile_time;
 mod traffic;
 
 pub use call::CallCost;
-pub use compute::{Turn, schedule};
+pub use compute::{WorkerTurn, schedule};
 pub use crossing::{Crossing, LinkLoad};
 pub use inbox::Inbox;
-pub use memory::{DOUBTFUL, Footprint, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
+pub use memory::{DOUBTFUL, Footprint, MemoryUse, NEVER_AVAILABLE, Peak, Shortage, Verdict};
 pub use relocation::high_rearranging_cycles;
 pub use step::StepCost;
 #[cfg(feature = "internals")]

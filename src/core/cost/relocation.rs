@@ -2,7 +2,7 @@
 //! each tile takes, so there is a low price, which a plan is charged, and a high one.
 
 use super::COPY_BYTES_PER_CYCLE;
-use super::share::Share;
+use super::share::GroupStep;
 use super::step::wire_cycles;
 use crate::core::ipu::{Bytes, Cycles, WORD_BYTES};
 use crate::core::program::{StepReason, TransferStats};
@@ -47,9 +47,9 @@ impl Moved {
 }
 
 /// What each tile sends, and what it receives or copies.
-fn loads(shares: &[Share], tiles: usize) -> Vec<(Moved, Moved)> {
+fn loads(shares: &[GroupStep], tiles: usize) -> Vec<(Moved, Moved)> {
     let mut loads = vec![(Moved::default(), Moved::default()); tiles];
-    for stats in shares.iter().flat_map(Share::transfer_stats) {
+    for stats in shares.iter().flat_map(GroupStep::transfer_stats) {
         loads[stats.from.index()].0.add(stats);
         loads[stats.to.index()].1.add(stats);
     }
@@ -57,7 +57,7 @@ fn loads(shares: &[Share], tiles: usize) -> Vec<(Moved, Moved)> {
 }
 
 /// What each tile spends in a copy's exchange on the unused parts of words.
-pub fn slack_cycles(exchange: &[Share], tiles: usize) -> impl Iterator<Item = u64> {
+pub fn slack_cycles(exchange: &[GroupStep], tiles: usize) -> impl Iterator<Item = u64> {
     loads(exchange, tiles).into_iter().map(|(sent, received)| {
         let padded = wire_cycles(sent.in_whole_words().max(received.in_whole_words()));
         padded.beyond(wire_cycles(sent.bytes.max(received.bytes))).0
@@ -65,7 +65,7 @@ pub fn slack_cycles(exchange: &[Share], tiles: usize) -> impl Iterator<Item = u6
 }
 
 /// How long each tile takes to put its part of a copy in place.
-pub fn rearranging_cycles(step: &[Share], tiles: usize) -> Vec<u64> {
+pub fn rearranging_cycles(step: &[GroupStep], tiles: usize) -> Vec<u64> {
     loads(step, tiles).into_iter().map(|(_, copied)| copied.rearranging_cycles()).collect()
 }
 
@@ -86,13 +86,13 @@ fn high_pass_cycles(bytes: Bytes, Bytes(piece): Bytes) -> u64 {
 }
 
 /// How much more the copies among a call's steps take at the high price than at the low.
-pub fn high_margin(steps: &[Vec<Share>], tiles: usize) -> Cycles {
-    let reason = |shares: &[Share]| shares[0].step.reason;
+pub fn high_margin(steps: &[Vec<GroupStep>], tiles: usize) -> Cycles {
+    let reason = |shares: &[GroupStep]| shares[0].step.reason;
     let mut margin = Cycles(0);
     let mut rest = steps;
     while let [first, later @ ..] = rest {
         rest = later;
-        let (exchange, within): (&[Share], &[Share]) = match (reason(first), later) {
+        let (exchange, within): (&[GroupStep], &[GroupStep]) = match (reason(first), later) {
             (StepReason::CopyBetweenTiles, [next, after @ ..])
                 if reason(next) == StepReason::CopyWithinTiles =>
             {
@@ -108,7 +108,7 @@ pub fn high_margin(steps: &[Vec<Share>], tiles: usize) -> Cycles {
     margin
 }
 
-fn margin_of_one_copy(exchange: &[Share], within: &[Share], tiles: usize) -> Cycles {
+fn margin_of_one_copy(exchange: &[GroupStep], within: &[GroupStep], tiles: usize) -> Cycles {
     const VECTOR: Bytes = Bytes(COPY_BYTES_PER_CYCLE);
     let mut low = Cycles(0);
     let mut high = Cycles(0);

@@ -3,12 +3,12 @@
 use crate::core::program::{Routine, Step, TransferStats};
 
 #[derive(Clone, Copy)]
-pub struct Share<'a> {
+pub struct GroupStep<'a> {
     pub routine: &'a Routine,
     pub step: &'a Step,
 }
 
-impl Share<'_> {
+impl GroupStep<'_> {
     pub fn transfer_stats(&self) -> impl Iterator<Item = &TransferStats> {
         self.step.action.tile_steps().iter().flat_map(|own| &own.transfer_stats)
     }

@@ -2,7 +2,7 @@
 
 use super::bookkeeping::Bookkeeping;
 use super::multicast::Multicast;
-use super::share::Share;
+use super::share::GroupStep;
 use super::{COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, LinkLoad, SYNC, Traffic};
 use super::{compute, relocation, sub_word, swap};
 use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
@@ -31,10 +31,10 @@ pub struct StepCost {
 
 impl StepCost {
     /// The step's vertices and exchange code are added to `bookkeeping`.
-    pub(super) fn of(shares: &[Share], bookkeeping: &mut Bookkeeping) -> Self {
+    pub(super) fn of(shares: &[GroupStep], bookkeeping: &mut Bookkeeping) -> Self {
         let target = shares[0].routine.target;
         let mut traffic = Traffic::default();
-        for Share { routine, step } in shares {
+        for GroupStep { routine, step } in shares {
             bookkeeping.add_vertices(&step.action);
             let is_broadcast =
                 matches!(&step.action, Action::Exchange(it) if it.purpose == Purpose::Broadcast);
@@ -148,8 +148,8 @@ pub(super) fn wire_cycles(bytes: Bytes) -> Cycles {
 }
 
 /// How long each tile works, less what it adds for parts of words.
-fn working_cycles(shares: &[Share], traffic: &Traffic) -> Vec<u64> {
-    let Share { routine, step } = shares[0];
+fn working_cycles(shares: &[GroupStep], traffic: &Traffic) -> Vec<u64> {
+    let GroupStep { routine, step } = shares[0];
     let target = routine.target;
     match &step.action {
         Action::Exchange(_) => {
@@ -176,7 +176,7 @@ fn working_cycles(shares: &[Share], traffic: &Traffic) -> Vec<u64> {
 }
 
 /// What each tile adds to a step for parts of words. It is empty where that is not modelled.
-fn sub_word_cycles(shares: &[Share], tiles: usize) -> Vec<u64> {
+fn sub_word_cycles(shares: &[GroupStep], tiles: usize) -> Vec<u64> {
     match shares[0].step.reason {
         StepReason::CopyBetweenTiles => relocation::slack_cycles(shares, tiles).collect(),
         StepReason::Deliver => sub_word::landing_cycles(shares, tiles).collect(),

@@ -2,7 +2,7 @@
 //! read the word, change its part and write it back.
 
 use super::compute::LAUNCH;
-use super::share::Share;
+use super::share::GroupStep;
 use crate::core::ipu::{Bytes, Tile, WORD_BYTES, WORKERS};
 use crate::core::program::{Phase, VertexStats};
 
@@ -10,9 +10,9 @@ use crate::core::program::{Phase, VertexStats};
 const WRITE: u64 = 20;
 
 /// What each tile adds to a compute step if the outputs that it finishes come to less than a word.
-pub fn writing_cycles(shares: &[Share], tiles: usize) -> Vec<u64> {
+pub fn writing_cycles(shares: &[GroupStep], tiles: usize) -> Vec<u64> {
     let mut cycles = vec![0; tiles];
-    let finishes = |share: &&Share| {
+    let finishes = |share: &&GroupStep| {
         let phase = share.routine.stage(share.step.stage).phase;
         matches!(phase, Phase::LocalToOutput | Phase::Output) && !share.step.action.is_cast()
     };
@@ -27,9 +27,9 @@ pub fn writing_cycles(shares: &[Share], tiles: usize) -> Vec<u64> {
 }
 
 /// What each tile adds to a delivery, to put in place the outputs that arrive in parts of words.
-pub fn landing_cycles(delivery: &[Share], tiles: usize) -> impl Iterator<Item = u64> {
+pub fn landing_cycles(delivery: &[GroupStep], tiles: usize) -> impl Iterator<Item = u64> {
     let mut writes = vec![0_u64; tiles];
-    for stats in delivery.iter().flat_map(Share::transfer_stats) {
+    for stats in delivery.iter().flat_map(GroupStep::transfer_stats) {
         if stats.slack > 0 {
             writes[stats.to.index()] += u64::from(stats.messages);
         }
@@ -41,8 +41,8 @@ pub fn landing_cycles(delivery: &[Share], tiles: usize) -> impl Iterator<Item = 
 }
 
 /// How many messages to or from a tile use a word only in part.
-pub fn messages(shares: &[Share], tile: Tile) -> u64 {
-    let ragged = shares.iter().flat_map(Share::transfer_stats).filter(|stats| stats.slack > 0);
+pub fn messages(shares: &[GroupStep], tile: Tile) -> u64 {
+    let ragged = shares.iter().flat_map(GroupStep::transfer_stats).filter(|stats| stats.slack > 0);
     let own = ragged.filter(|stats| (stats.from == tile) != (stats.to == tile));
     own.map(|stats| u64::from(stats.messages)).sum()
 }

@@ -31,14 +31,14 @@ pub struct PieceColumn {
     pub output: SeenIndex,
     /// There are several if workers share the rows, and a later pass then combines them.
     pub accumulators: Vec<Accumulator>,
-    pub result: Written,
+    pub result: WrittenCell,
 }
 
 /// A running total into which one worker folds some of a column's rows.
 pub struct Accumulator {
     /// Counted through all the column's accumulators.
     pub rows: Range<usize>,
-    pub made: Written,
+    pub made: WrittenCell,
     job: JobId,
     /// Its place among the job's outputs.
     place: usize,
@@ -46,7 +46,7 @@ pub struct Accumulator {
 
 /// A cell that a vertex writes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Written {
+pub struct WrittenCell {
     pub cell: Cell,
     pub step: StepNumber,
     /// `None` where all the workers run a vertex together.
@@ -55,7 +55,7 @@ pub struct Written {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Operand {
+pub struct ReadCell {
     /// What the vertex reads.
     pub cell: Cell,
     /// Where that was before the stage.
@@ -160,13 +160,13 @@ impl<'a> CloseUp<'a> {
     }
 
     /// `row` must be one of the column's rows.
-    pub fn operand(&self, own: &PieceColumn, row: usize) -> Operand {
+    pub fn operand(&self, own: &PieceColumn, row: usize) -> ReadCell {
         let accumulator = own.accumulator_of(row);
         let job = self.own.job(accumulator.job);
         let row = row - accumulator.rows.start;
         let turn = row / job.inner * job.width() + accumulator.place;
         let cell = cell_at(&job.inputs, self.piece.tile, turn * job.inner + row % job.inner);
-        Operand { cell, origin: self.funnel.lineage.origin(cell), read_at: accumulator.made.step }
+        ReadCell { cell, origin: self.funnel.lineage.origin(cell), read_at: accumulator.made.step }
     }
 
     /// The first row of a column that a trace has marked.
@@ -192,9 +192,9 @@ impl<'a> CloseUp<'a> {
         (0..searched).find(|&row| self.operand(own, row).origin.tile == tile)
     }
 
-    fn written(&self, id: JobId, place: usize) -> Written {
+    fn written(&self, id: JobId, place: usize) -> WrittenCell {
         let job = self.own.job(id);
-        Written {
+        WrittenCell {
             cell: cell_at(&job.outputs, self.piece.tile, place),
             step: self.own.computes[id.compute].step,
             worker: self.workers[id.compute][id.vertex],
@@ -203,7 +203,7 @@ impl<'a> CloseUp<'a> {
     }
 
     /// Follows an accumulator through the later passes of its stage.
-    fn finished(&self, mut last: Written) -> Written {
+    fn finished(&self, mut last: WrittenCell) -> WrittenCell {
         for (index, compute) in self.own.computes.iter().enumerate() {
             if compute.step <= last.step {
                 continue;

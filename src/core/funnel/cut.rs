@@ -5,7 +5,7 @@
 
 use super::lineage::Lineage;
 use super::skyline::Skyline;
-use super::{Patch, Piece};
+use super::{Piece, Rectangle};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::layout::{ranges, spans_len};
@@ -19,10 +19,10 @@ const MOST_DETAIL: usize = 300_000;
 /// The most patches that are kept for a stage.
 const MOST_PATCHES: usize = 40_000;
 
-pub(super) struct Cut {
+pub(super) struct StagePieces {
     pub pieces: Vec<Piece>,
     /// That of the matrix that the stage leaves.
-    pub outline: Vec<Patch>,
+    pub outline: Vec<Rectangle>,
 }
 
 /// A piece that has not yet been laid out.
@@ -30,11 +30,11 @@ struct Loose {
     piece: Piece,
     first_origin: Option<Cell>,
     /// Its rows, counted from 0 in each column.
-    shape: Vec<Patch>,
+    shape: Vec<Rectangle>,
 }
 
 /// Nothing if the stage is too intricate to follow quickly.
-pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<Cut> {
+pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<StagePieces> {
     let routine = &lineage.routine;
     let is_copy = |step: &Step| routine.stage(step.stage).phase == Phase::Relocate;
     let steps_so_far = routine.steps.iter().filter(|step| step.stage <= stage && !is_copy(step));
@@ -126,7 +126,7 @@ fn pieces_on(lineage: &Lineage, stage: StageIndex, whole: &Piece) -> Option<Vec<
             let rows = spans_len(&job.inputs) / ranges::total(&columns);
             for columns in columns {
                 match rows {
-                    0 => filled.push(Patch { columns, rows: 0..0 }),
+                    0 => filled.push(Rectangle { columns, rows: 0..0 }),
                     _ => depths.stack(columns, rows, |_| {}),
                 }
             }
@@ -142,7 +142,7 @@ fn pieces_on(lineage: &Lineage, stage: StageIndex, whole: &Piece) -> Option<Vec<
     Some(pieces)
 }
 
-fn lay_out(mut loose: Vec<Loose>) -> Option<Cut> {
+fn lay_out(mut loose: Vec<Loose>) -> Option<StagePieces> {
     let mut patches = 0;
     let mut after = Skyline::default();
     for Loose { piece, shape, .. } in &mut loose {
@@ -165,5 +165,8 @@ fn lay_out(mut loose: Vec<Loose>) -> Option<Cut> {
             return None;
         }
     }
-    Some(Cut { pieces: loose.into_iter().map(|own| own.piece).collect(), outline: after.outline() })
+    Some(StagePieces {
+        pieces: loose.into_iter().map(|own| own.piece).collect(),
+        outline: after.outline(),
+    })
 }

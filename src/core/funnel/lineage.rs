@@ -3,11 +3,11 @@
 //! Every input of a job's output is of the same column, so one line of descent is enough. Runs of
 //! cells are followed together, and only the tiles on that line are looked at.
 
-use super::ColumnOrder;
+use super::ColumnNumbering;
 use super::tile_stage::{TileStage, Write, Writer};
 use crate::core::index::{ShardOffset, StageIndex};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Mapping, Matrix, Run, Span, VarId, cut_spans, ranges};
+use crate::core::layout::{Mapping, Matrix, Span, TileRun, VarId, cut_spans, ranges};
 use crate::core::program::{Cell, Job, Routine};
 use std::cell::{Cell as Counter, RefCell};
 
@@ -17,9 +17,9 @@ use std::rc::Rc;
 pub(super) struct Lineage {
     pub routine: Rc<Routine>,
     pub matrix: Matrix,
-    order: ColumnOrder,
+    order: ColumnNumbering,
     /// Each tile's runs of the input in order of offset, unless its mapping is a rule.
-    input_runs: Vec<Vec<Run>>,
+    input_runs: Vec<Vec<TileRun>>,
     /// Those that have been looked at, stage by stage and then tile by tile.
     known: RefCell<Vec<Option<Rc<TileStage>>>>,
     /// How many more runs may be followed. At 0, answers are incomplete.
@@ -27,7 +27,7 @@ pub(super) struct Lineage {
 }
 
 impl Lineage {
-    pub fn new(routine: &Rc<Routine>, matrix: &Matrix, order: ColumnOrder) -> Self {
+    pub fn new(routine: &Rc<Routine>, matrix: &Matrix, order: ColumnNumbering) -> Self {
         Self {
             input_runs: listed_runs(&routine.operand().mapping),
             routine: routine.clone(),
@@ -204,7 +204,7 @@ impl Lineage {
     }
 }
 
-fn listed_runs(mapping: &Mapping) -> Vec<Vec<Run>> {
+fn listed_runs(mapping: &Mapping) -> Vec<Vec<TileRun>> {
     if mapping.is_even() {
         return Vec::new();
     }

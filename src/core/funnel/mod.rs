@@ -23,13 +23,13 @@ mod skyline;
 mod tile_stage;
 mod workers;
 
-pub use close_up::{CloseUp, Destination, Operand, PieceColumn, Written};
+pub use close_up::{CloseUp, Destination, PieceColumn, ReadCell, WrittenCell};
 pub use counts::Counts;
-pub use order::ColumnOrder;
+pub use order::ColumnNumbering;
 pub use phases::phases;
 pub use piece::{Piece, PieceKind};
 pub use route::{Hop, Route, Through};
-pub use skyline::Patch;
+pub use skyline::Rectangle;
 
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
@@ -43,7 +43,7 @@ use std::rc::Rc;
 pub struct Funnel {
     /// How many outputs there are.
     pub columns: usize,
-    pub order: ColumnOrder,
+    pub order: ColumnNumbering,
     /// The input, and then what each stage leaves.
     pub levels: Vec<Level>,
     /// Those that have steps, other than a copy of the input. Each makes the next level from its own.
@@ -58,7 +58,7 @@ pub struct Level {
     /// How many rows its columns have.
     pub depth: Spread,
     /// Runs of equally deep columns, in order. If the cut is not known, all are as deep as the deepest.
-    pub outline: Vec<Patch>,
+    pub outline: Vec<Rectangle>,
 }
 
 pub struct FunnelStage {
@@ -77,9 +77,9 @@ impl Funnel {
         let columns = fold.matrix.columns;
         let is_convolution = routine.stages.iter().any(|stage| stage.kind == StageKind::ConvSum);
         let order = if is_convolution || fold.matrix.rows == 0 {
-            ColumnOrder::callers(columns)
+            ColumnNumbering::callers(columns)
         } else {
-            ColumnOrder::of_memory(&fold.matrix)
+            ColumnNumbering::of_memory(&fold.matrix)
         };
         let lineage = Lineage::new(routine, &fold.matrix, order.clone());
         let mut levels = vec![Level::flat(columns, Spread::exactly(fold.matrix.rows))];
@@ -141,7 +141,7 @@ impl Level {
     }
 
     fn flat(columns: usize, depth: Spread) -> Self {
-        Self { depth, outline: vec![Patch { columns: 0..columns, rows: 0..depth.most }] }
+        Self { depth, outline: vec![Rectangle { columns: 0..columns, rows: 0..depth.most }] }
     }
 }
 

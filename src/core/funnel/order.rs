@@ -6,13 +6,13 @@ use crate::core::layout::{IndexMap, Matrix};
 /// A reduction is cut along its input's memory, so its columns stand in the order in which memory
 /// meets them. A convolution's partials are cut in the caller's order.
 #[derive(Clone)]
-pub struct ColumnOrder {
+pub struct ColumnNumbering {
     pub(super) follows_memory: bool,
     to_output: IndexMap,
     to_column: IndexMap,
 }
 
-impl ColumnOrder {
+impl ColumnNumbering {
     pub(super) fn of_memory(matrix: &Matrix) -> Self {
         let to_output = matrix.numbering();
         Self { follows_memory: true, to_column: to_output.inverse(), to_output }

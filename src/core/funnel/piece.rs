@@ -1,6 +1,6 @@
 //! Pieces, and the few kinds that they come in.
 
-use super::Patch;
+use super::Rectangle;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::layout::ranges;
 use crate::core::program::Spread;
@@ -16,9 +16,9 @@ pub struct Piece {
     /// A vertex that takes all the workers is a piece on its own. Otherwise all the tile's are one.
     pub vertex: Option<usize>,
     /// Where it lies in the matrix before its stage, in order of column.
-    pub patches: Vec<Patch>,
+    pub patches: Vec<Rectangle>,
     /// Where its results lie in the matrix after.
-    pub results: Vec<Patch>,
+    pub results: Vec<Rectangle>,
     /// The other tiles that send anything to its tile in this stage, in order.
     pub senders: Vec<Tile>,
     /// What is sent to its tile. A tile's bytes are all counted to its first piece.

@@ -3,7 +3,7 @@
 //! A route is found backwards. Each of a result's operands was made by exactly one piece of the stage
 //! before, so choosing a row at each stage leads all the way to one element of the input.
 
-use super::{CloseUp, Funnel, Operand, Piece, PieceColumn};
+use super::{CloseUp, Funnel, Piece, PieceColumn, ReadCell};
 use crate::core::ipu::Tile;
 use crate::core::layout::ranges;
 use crate::core::program::{Cell, Memory};
@@ -38,7 +38,7 @@ impl Hop<'_> {
         self.close_up.piece.tile
     }
 
-    pub fn operand(&self) -> Option<Operand> {
+    pub fn operand(&self) -> Option<ReadCell> {
         Some(self.close_up.operand(&self.column, self.row?))
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// A rectangle of a matrix.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Patch {
+pub struct Rectangle {
     pub columns: Range<usize>,
     pub rows: Range<usize>,
 }
@@ -19,7 +19,7 @@ pub(super) struct Skyline {
 
 impl Skyline {
     /// Adds rows to some columns, and tells where they come to lie.
-    pub fn stack(&mut self, columns: Range<usize>, rows: usize, mut visit: impl FnMut(Patch)) {
+    pub fn stack(&mut self, columns: Range<usize>, rows: usize, mut visit: impl FnMut(Rectangle)) {
         let before = self.depth_before(columns.start);
         for edge in [columns.end, columns.start] {
             self.changes.insert(edge, self.depth_before(edge + 1));
@@ -27,7 +27,7 @@ impl Skyline {
         let mut runs = self.changes.range_mut(columns.clone()).peekable();
         while let Some((&start, depth)) = runs.next() {
             let end = runs.peek().map_or(columns.end, |(next, _)| **next);
-            visit(Patch { columns: start..end, rows: *depth..*depth + rows });
+            visit(Rectangle { columns: start..end, rows: *depth..*depth + rows });
             *depth += rows;
         }
         if self.changes[&columns.start] == before {
@@ -43,10 +43,10 @@ impl Skyline {
     }
 
     /// Each run of equally deep columns that has any rows.
-    pub fn outline(&self) -> Vec<Patch> {
+    pub fn outline(&self) -> Vec<Rectangle> {
         let runs = self.changes.iter().zip(self.changes.keys().skip(1));
         let patches =
-            runs.map(|((&start, &depth), &end)| Patch { columns: start..end, rows: 0..depth });
+            runs.map(|((&start, &depth), &end)| Rectangle { columns: start..end, rows: 0..depth });
         patches.filter(|patch| !patch.rows.is_empty()).collect()
     }
 }
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn rows_settle_on_what_is_there_and_level_runs_join() {
-        let patch = |columns, rows| Patch { columns, rows };
+        let patch = |columns, rows| Rectangle { columns, rows };
         let mut skyline = Skyline::default();
         let mut placed = Vec::new();
         skyline.stack(0..3, 1, |patch| placed.push(patch));

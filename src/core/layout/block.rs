@@ -8,7 +8,7 @@ use std::ops::Range;
 /// a a b b c c a a b b c c     pulse 2, three columns, repeats 2
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct ColumnBlock {
     pub start: usize,
     /// The columns' memory numbers.
     pub numbers: Range<usize>,
@@ -18,7 +18,7 @@ pub struct Block {
     pub repeats: usize,
 }
 
-impl Block {
+impl ColumnBlock {
     pub fn period(&self) -> usize {
         self.pulse * self.numbers.len()
     }
@@ -34,14 +34,14 @@ impl Block {
 /// ```text
 /// a b a b + b c b c     gives     a b | a | b b | c | b c
 /// ```
-pub fn push_block(blocks: &mut Vec<Block>, next: Block) {
+pub fn push_block(blocks: &mut Vec<ColumnBlock>, next: ColumnBlock) {
     let shared = next.numbers.start;
     let Some(last) = blocks.pop_if(|last| last.numbers.end == shared + 1) else {
         return blocks.push(next);
     };
     let mut start = last.start;
     let mut push = |numbers, pulse, repeats| {
-        let part = Block { start, numbers, pulse, repeats };
+        let part = ColumnBlock { start, numbers, pulse, repeats };
         if part.end() > start {
             start = part.end();
             blocks.push(part);
@@ -62,11 +62,11 @@ mod tests {
     fn joined(given: &[(Range<usize>, usize, usize)]) -> String {
         let mut blocks = Vec::new();
         for (numbers, pulse, repeats) in given.iter().cloned() {
-            let start = blocks.last().map_or(0, Block::end);
-            push_block(&mut blocks, Block { start, numbers, pulse, repeats });
+            let start = blocks.last().map_or(0, ColumnBlock::end);
+            push_block(&mut blocks, ColumnBlock { start, numbers, pulse, repeats });
         }
         assert!(blocks.windows(2).all(|pair| pair[0].end() == pair[1].start));
-        let spelt = |block: &Block| {
+        let spelt = |block: &ColumnBlock| {
             let pulses = block.numbers.clone().map(|number| number.to_string().repeat(block.pulse));
             pulses.collect::<String>().repeat(block.repeats)
         };

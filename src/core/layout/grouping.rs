@@ -1,6 +1,6 @@
 //! Along which dimension a tensor's elements lie side by side in memory, and how many at a time.
 
-use super::{Layout, shape};
+use super::{TensorLayout, shape};
 use std::ops::Range;
 
 /// Groups of `size` consecutive elements along `dim` lie together on one tile.
@@ -10,7 +10,7 @@ pub struct Grouped {
     pub size: usize,
 }
 
-impl Layout {
+impl TensorLayout {
     /// At most one dimension can be grouped, since only one can be innermost in memory.
     pub fn grouped(&self) -> Option<Grouped> {
         let each = (0..self.shape.len()).map(|dim| Grouped { dim, size: self.group_size(dim) });

@@ -22,7 +22,7 @@ pub struct IndexMap {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Pieces {
-    EndToEnd(Arc<[Section]>),
+    EndToEnd(Arc<[JoinedMap]>),
     /// The second maps the image of the first.
     Chain(Arc<[IndexMap; 2]>),
     /// From a kept index's rank to its image.
@@ -52,7 +52,7 @@ pub struct MapPart {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Section {
+struct JoinedMap {
     start: usize,
     image_start: usize,
     map: IndexMap,
@@ -86,7 +86,7 @@ impl IndexMap {
         let mut start = 0;
         let mut image_start = 0;
         for MapPart { len, image_len, map } in parts {
-            sections.push(Section { start, image_start, map });
+            sections.push(JoinedMap { start, image_start, map });
             start += len;
             image_start += image_len;
         }
@@ -113,7 +113,7 @@ impl IndexMap {
 
     pub fn is_identity(&self) -> bool {
         let stays =
-            |section: &Section| section.start == section.image_start && section.map.is_identity();
+            |section: &JoinedMap| section.start == section.image_start && section.map.is_identity();
         match &self.pieces {
             None => matches!(self.axes[..], [] | [(_, 1)]),
             Some(Pieces::EndToEnd(sections)) => sections.iter().all(stays),
@@ -165,7 +165,7 @@ impl IndexMap {
             }
             Some(Pieces::EndToEnd(sections)) => {
                 let later = sections.partition_point(|section| section.start <= first);
-                let Section { start, image_start, map } = &sections[later - 1];
+                let JoinedMap { start, image_start, map } = &sections[later - 1];
                 let (mapped, step, count) = map.leading_image((first - start, step, count));
                 (image_start + mapped, step, count)
             }
@@ -208,7 +208,7 @@ impl IndexMap {
 
     /// The permutation that undoes this one.
     pub fn inverse(&self) -> Self {
-        let inverse = |section: &Section| Section { map: section.map.inverse(), ..*section };
+        let inverse = |section: &JoinedMap| JoinedMap { map: section.map.inverse(), ..*section };
         match &self.pieces {
             Some(Pieces::EndToEnd(sections)) => {
                 return Self::of(Pieces::EndToEnd(sections.iter().map(inverse).collect()));

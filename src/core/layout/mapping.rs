@@ -2,8 +2,8 @@
 
 use super::mask::Mask;
 use super::padding::{Padding, WholeShard};
-use super::rule::{Cut, Rule, part_holding};
-use super::{Run, Span, Split, VARIABLE_GAP, even_cut, ranges, shape};
+use super::rule::{Rule, SplitDim, part_holding};
+use super::{Span, Split, TileRun, VARIABLE_GAP, even_cut, ranges, shape};
 use crate::core::index::{ShardOffset, StoredIndex};
 use crate::core::ipu::{ElementType, Tile};
 use std::borrow::Cow;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mapping {
     /// In order of element. Empty if there is a rule.
-    runs: Vec<Run>,
+    runs: Vec<TileRun>,
     pub(super) rule: Option<Rule>,
     /// If there is any, the runs or the rule are of the whole variable, and this cuts them down.
     pub(super) padding: Option<Rc<Padding>>,
@@ -55,11 +55,11 @@ impl Mapping {
     /// Adds elements past all those mapped so far, at the end of the tile's shard.
     pub fn push(&mut self, range: Range<usize>, tile: Tile) {
         let offset = self.sizes[tile.index()];
-        self.push_run(Run { start: range.start, len: range.len(), tile, offset });
+        self.push_run(TileRun { start: range.start, len: range.len(), tile, offset });
     }
 
     /// Adds elements past all those mapped so far, at a place of the caller's choosing.
-    pub fn push_run(&mut self, run: Run) {
+    pub fn push_run(&mut self, run: TileRun) {
         self.sizes[run.tile.index()] += run.len;
         match self.runs.last_mut() {
             _ if run.len == 0 => {}
@@ -83,7 +83,7 @@ impl Mapping {
     }
 
     /// From disjoint runs in any order, which are kept as they are.
-    pub fn from_runs(tiles: usize, mut runs: Vec<Run>) -> Self {
+    pub fn from_runs(tiles: usize, mut runs: Vec<TileRun>) -> Self {
         runs.sort_by_key(|run| run.start);
         let mut sizes = vec![0; tiles];
         for run in &runs {
@@ -128,7 +128,7 @@ impl Mapping {
             return mapping;
         }
         if Self::grid_is_rule(tiles, split) {
-            return Self::by_rule(tiles, Rule::Grid(Cut::all(stored_shape, split)));
+            return Self::by_rule(tiles, Rule::Grid(SplitDim::all(stored_shape, split)));
         }
         let cut_dims = split.iter().rposition(|&parts| parts > 1).map_or(0, |dim| dim + 1);
         mapping.push_blocks(stored_shape, &split[..cut_dims], 0, 0);
@@ -207,7 +207,7 @@ impl Mapping {
         self.sizes.len()
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = Run> {
+    pub fn runs(&self) -> impl Iterator<Item = TileRun> {
         self.runs_within(0..self.end())
     }
 
@@ -250,7 +250,7 @@ impl Mapping {
 
     /// The rest of the run that holds `index`, starting there.
     #[inline]
-    pub fn locate(&self, index: usize) -> Run {
+    pub fn locate(&self, index: usize) -> TileRun {
         let run = match &self.rule {
             Some(rule) => rule.locate(index),
             None => self.runs[self.first_run_reaching(index)].within(&(index..usize::MAX)),
@@ -259,7 +259,7 @@ impl Mapping {
     }
 
     /// The runs of `range`, in order.
-    pub fn runs_within(&self, mut range: Range<usize>) -> impl Iterator<Item = Run> {
+    pub fn runs_within(&self, mut range: Range<usize>) -> impl Iterator<Item = TileRun> {
         let mut listed = self.runs[self.first_run_reaching(range.start)..].iter();
         std::iter::from_fn(move || {
             if let Some(padding) = &self.padding {
@@ -282,7 +282,7 @@ impl Mapping {
     /// A span's parts in order, each as its first row and a count of rows. Rows that lie in one run
     /// stay together, and a row that lies in several is cut.
     #[inline]
-    pub fn parts_of(&self, span: Span) -> impl Iterator<Item = (Run, usize)> {
+    pub fn parts_of(&self, span: Span) -> impl Iterator<Item = (TileRun, usize)> {
         let mut row = 0;
         // How much of that row is in earlier parts.
         let mut taken = 0;
@@ -303,7 +303,7 @@ impl Mapping {
                 taken = 0;
                 row += rows;
             }
-            Some((Run { len, ..run }, rows))
+            Some((TileRun { len, ..run }, rows))
         })
     }
 
@@ -367,7 +367,7 @@ mod tests {
 
     #[test]
     fn every_element_is_found_where_it_is_put() {
-        let run = |start, offset| Run { start, len: 6, tile: Tile::new(1), offset };
+        let run = |start, offset| TileRun { start, len: 6, tile: Tile::new(1), offset };
         for mapping in [
             Mapping::cyclic(12, 3, 5),
             Mapping::grid(&[3, 4], 6, &[2, 3]),

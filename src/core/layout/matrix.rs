@@ -2,13 +2,13 @@
 
 use super::mask::Mask;
 use super::slice::PaddedColumns;
-use super::{Block, Column, IndexMap, MapPart, Slice, StorageView, VARIABLE_GAP, shape};
+use super::{Column, ColumnBlock, IndexMap, MapPart, Slice, StorageView, VARIABLE_GAP, shape};
 use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// Columns also have *memory numbers*, counted in the order in which memory first meets them, so that
-/// a stretch of memory is a few [`Block`]s however many columns it holds.
+/// a stretch of memory is a few [`ColumnBlock`]s however many columns it holds.
 #[derive(Clone, Debug)]
 pub struct Matrix {
     pub rows: usize,
@@ -19,12 +19,12 @@ pub struct Matrix {
     seen_to_column: IndexMap,
     /// From memory numbers to columns.
     numbering: IndexMap,
-    reading: Reading,
+    reading: MatrixReader,
 }
 
 /// How memory is read as blocks.
 #[derive(Clone, Debug)]
-enum Reading {
+enum MatrixReader {
     Lattice(Lattice),
     /// A reshape cuts across the stored dimensions.
     ByElement,
@@ -83,8 +83,8 @@ impl Matrix {
         };
         let rows = shape::elements(seen_shape).checked_div(columns).unwrap_or(0);
         let (numbering, reading) = match lattice {
-            Some(lattice) => (lattice.number_to_column.clone(), Reading::Lattice(lattice)),
-            None => (IndexMap::new([(columns, 1)]), Reading::ByElement),
+            Some(lattice) => (lattice.number_to_column.clone(), MatrixReader::Lattice(lattice)),
+            None => (IndexMap::new([(columns, 1)]), MatrixReader::ByElement),
         };
         let stored_len = view.stored_len(rows * columns);
         let to_seen = view.to_seen.clone();
@@ -127,7 +127,7 @@ impl Matrix {
             to_seen,
             seen_to_column,
             numbering,
-            reading: Reading::ByPart(parts.into()),
+            reading: MatrixReader::ByPart(parts.into()),
         }
     }
 
@@ -138,8 +138,8 @@ impl Matrix {
     /// The matrices that lie side by side in it, or else just itself.
     pub fn parts(&self) -> Vec<&Self> {
         match &self.reading {
-            Reading::ByPart(parts) => parts.iter().map(|part| &part.matrix).collect(),
-            Reading::Lattice(_) | Reading::ByElement => vec![self],
+            MatrixReader::ByPart(parts) => parts.iter().map(|part| &part.matrix).collect(),
+            MatrixReader::Lattice(_) | MatrixReader::ByElement => vec![self],
         }
     }
 
@@ -151,28 +151,32 @@ impl Matrix {
     /// Whether reading its blocks takes as long as there are elements.
     pub fn is_read_by_element(&self) -> bool {
         match &self.reading {
-            Reading::Lattice(_) => false,
-            Reading::ByElement => true,
-            Reading::ByPart(parts) => parts.iter().any(|part| part.matrix.is_read_by_element()),
+            MatrixReader::Lattice(_) => false,
+            MatrixReader::ByElement => true,
+            MatrixReader::ByPart(parts) => {
+                parts.iter().any(|part| part.matrix.is_read_by_element())
+            }
         }
     }
 
     /// About how many blocks the whole variable is read in.
     pub fn rough_blocks(&self) -> usize {
         match &self.reading {
-            Reading::Lattice(lattice) => {
+            MatrixReader::Lattice(lattice) => {
                 self.len() / (lattice.pulse * lattice.line * lattice.repeats)
             }
-            Reading::ByElement => self.len(),
-            Reading::ByPart(parts) => parts.iter().map(|part| part.matrix.rough_blocks()).sum(),
+            MatrixReader::ByElement => self.len(),
+            MatrixReader::ByPart(parts) => {
+                parts.iter().map(|part| part.matrix.rough_blocks()).sum()
+            }
         }
     }
 
     /// The lengths of memory after which rows and columns take turns, if they do so regularly.
     pub fn periods(&self) -> Option<&[usize]> {
         match &self.reading {
-            Reading::Lattice(lattice) => Some(&lattice.periods),
-            Reading::ByElement | Reading::ByPart(_) => None,
+            MatrixReader::Lattice(lattice) => Some(&lattice.periods),
+            MatrixReader::ByElement | MatrixReader::ByPart(_) => None,
         }
     }
 
@@ -191,7 +195,7 @@ impl Matrix {
     }
 
     /// The blocks that make up a range of the stored variable, in order. It must hold no padding.
-    pub fn blocks(&self, mut range: Range<usize>) -> impl Iterator<Item = Block> {
+    pub fn blocks(&self, mut range: Range<usize>) -> impl Iterator<Item = ColumnBlock> {
         std::iter::from_fn(move || {
             if range.is_empty() {
                 return None;
@@ -202,24 +206,29 @@ impl Matrix {
         })
     }
 
-    fn first_block(&self, range: &Range<usize>) -> Block {
+    fn first_block(&self, range: &Range<usize>) -> ColumnBlock {
         let parts = match &self.reading {
-            Reading::Lattice(lattice) => return lattice.first_block(range),
-            Reading::ByElement => return self.first_pulse(range),
-            Reading::ByPart(parts) => parts,
+            MatrixReader::Lattice(lattice) => return lattice.first_block(range),
+            MatrixReader::ByElement => return self.first_pulse(range),
+            MatrixReader::ByPart(parts) => parts,
         };
         let later = parts.partition_point(|part| part.first_element <= range.start);
         let Part { first_element, first_column, matrix } = &parts[later - 1];
         let own = range.start - first_element..(range.end - first_element).min(matrix.stored_len);
         let block = matrix.first_block(&own);
         let numbers = first_column + block.numbers.start..first_column + block.numbers.end;
-        Block { start: range.start, numbers, ..block }
+        ColumnBlock { start: range.start, numbers, ..block }
     }
 
-    fn first_pulse(&self, range: &Range<usize>) -> Block {
+    fn first_pulse(&self, range: &Range<usize>) -> ColumnBlock {
         let column = self.column_of_stored(range.start);
         let pulse = range.clone().take_while(|&at| self.column_of_stored(at) == column).count();
-        Block { start: range.start, numbers: column.index()..column.index() + 1, pulse, repeats: 1 }
+        ColumnBlock {
+            start: range.start,
+            numbers: column.index()..column.index() + 1,
+            pulse,
+            repeats: 1,
+        }
     }
 }
 
@@ -271,7 +280,7 @@ impl Lattice {
     }
 
     /// The longest block with which a range begins.
-    fn first_block(&self, range: &Range<usize>) -> Block {
+    fn first_block(&self, range: &Range<usize>) -> ColumnBlock {
         let start = range.start;
         let pulses_before = start / self.pulse;
         let lines_before = pulses_before / self.line;
@@ -289,7 +298,7 @@ impl Lattice {
                 repeats = lines_left.min(range.len() / (pulse * width));
             }
         }
-        Block { start, numbers: first..first + width, pulse, repeats }
+        ColumnBlock { start, numbers: first..first + width, pulse, repeats }
     }
 }
 

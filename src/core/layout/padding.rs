@@ -1,7 +1,7 @@
 //! Counting where elements lie in their tiles' shards, once padding is left out of those.
 
 use super::mask::Mask;
-use super::run::Run;
+use super::run::TileRun;
 use crate::core::ipu::Tile;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -91,14 +91,14 @@ impl Padding {
 
     /// Ends a run of the whole variable at the next padding, and leaves padding out of its offset.
     /// The run must start with a kept element.
-    pub fn narrow(&self, run: Run) -> Run {
+    pub fn narrow(&self, run: TileRun) -> TileRun {
         let shard = &self.by_tile[run.tile.index()];
         let marks = &self.outlines[shard.outline].marks;
         let rank = self.mask.rank(run.start) - shard.first_rank;
         let mark = marks[marks.partition_point(|mark| mark.rank as usize <= rank) - 1];
         let offset = mark.offset as usize + (rank - mark.rank as usize);
         let len = run.len.min(self.mask.next_padding(run.start) - run.start);
-        Run { len, offset, ..run }
+        TileRun { len, offset, ..run }
     }
 
     /// The element at an offset within a tile's shard.

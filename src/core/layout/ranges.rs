@@ -68,7 +68,7 @@ pub fn unshuffling(ranges: &[Range<usize>]) -> Vec<Range<usize>> {
 pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize>, Vec<Tile>)> {
     let first_edge =
         |(tile, own): (usize, &Vec<Range<usize>>)| Some(edge(own.first()?.start, tile));
-    Sweep {
+    EdgeScan {
         held,
         ranges_passed: vec![0; held.len()],
         edges: held.iter().enumerate().filter_map(first_edge).collect(),
@@ -77,7 +77,7 @@ pub fn coverage(held: &[Vec<Range<usize>>]) -> impl Iterator<Item = (Range<usize
 }
 
 /// Passes the starts and ends of every tile's ranges, from the lowest up.
-struct Sweep<'a> {
+struct EdgeScan<'a> {
     held: &'a [Vec<Range<usize>>],
     /// By tile.
     ranges_passed: Vec<usize>,
@@ -98,7 +98,7 @@ fn edge(at: usize, tile: usize) -> Reverse<Edge> {
     Reverse(Edge { at, tile })
 }
 
-impl Sweep<'_> {
+impl EdgeScan<'_> {
     fn next_edge(&self) -> Option<usize> {
         self.edges.peek().map(|Reverse(edge)| edge.at)
     }
@@ -125,7 +125,7 @@ impl Sweep<'_> {
     }
 }
 
-impl Iterator for Sweep<'_> {
+impl Iterator for EdgeScan<'_> {
     type Item = (Range<usize>, Vec<Tile>);
 
     fn next(&mut self) -> Option<Self::Item> {

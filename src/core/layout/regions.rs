@@ -1,6 +1,6 @@
 //! A tensor in any layout at all: each tile's runs of contiguous memory, and what they hold.
 
-use super::{Mapping, Run, ranges};
+use super::{Mapping, TileRun, ranges};
 use crate::core::ipu::Tile;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -113,7 +113,7 @@ impl Regions {
         for tile in self.each_tile() {
             let mut offset = 0;
             for interval in self.on(tile).iter().flat_map(|region| &region.intervals) {
-                runs.push(Run { start: interval.start, len: interval.len(), tile, offset });
+                runs.push(TileRun { start: interval.start, len: interval.len(), tile, offset });
                 offset += interval.len();
             }
         }

@@ -1,6 +1,6 @@
 //! Mappings that are worked out rather than listed, so that their size does not matter.
 
-use super::{Run, even_cut, shape};
+use super::{TileRun, even_cut, shape};
 use crate::core::ipu::Tile;
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -11,12 +11,12 @@ pub enum Rule {
     /// Over at least two tiles.
     Cyclic { elements: usize, grain: usize, tiles: usize },
     /// At most one block to a tile. Outermost dimension first.
-    Grid(Vec<Cut>),
+    Grid(Vec<SplitDim>),
 }
 
 /// A dimension cut into parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cut {
+pub struct SplitDim {
     size: usize,
     parts: usize,
     /// The elements that one step along it passes.
@@ -25,7 +25,7 @@ pub struct Cut {
     block_stride: usize,
 }
 
-impl Cut {
+impl SplitDim {
     pub fn all(stored_shape: &[usize], split: &[usize]) -> Vec<Self> {
         let cut = |dim: usize| Self {
             size: stored_shape[dim],
@@ -93,12 +93,12 @@ impl Rule {
     }
 
     /// The rest of the run that holds `index`, starting there.
-    pub fn locate(&self, index: usize) -> Run {
+    pub fn locate(&self, index: usize) -> TileRun {
         match *self {
             Self::Cyclic { elements, grain, tiles } => {
                 let chunk = index / grain;
                 let within_chunk = index % grain;
-                Run {
+                TileRun {
                     start: index,
                     len: (grain - within_chunk).min(elements - index),
                     tile: Tile::new(chunk % tiles),
@@ -122,7 +122,7 @@ impl Rule {
 }
 
 /// Reads the index one dimension at a time, from the outermost.
-fn locate_in_grid(cuts: &[Cut], index: usize) -> Run {
+fn locate_in_grid(cuts: &[SplitDim], index: usize) -> TileRun {
     let mut block = 0;
     let mut offset = 0;
     let mut len = cuts[0].elements() - index;
@@ -145,11 +145,11 @@ fn locate_in_grid(cuts: &[Cut], index: usize) -> Run {
         offset = offset * own.len() + (digit - own.start);
         rest -= digit * cut.stride;
     }
-    Run { start: index, len, tile: Tile::new(block), offset }
+    TileRun { start: index, len, tile: Tile::new(block), offset }
 }
 
 /// A shard is its block in row-major order, so the offset is read from the innermost dimension.
-fn element_in_grid(cuts: &[Cut], tile: Tile, mut offset: usize) -> usize {
+fn element_in_grid(cuts: &[SplitDim], tile: Tile, mut offset: usize) -> usize {
     let mut index = 0;
     for cut in cuts.iter().rev() {
         let own = cut.on(tile);
@@ -173,7 +173,7 @@ mod tests {
         for (index, &home) in homes.iter().enumerate() {
             let run = rule.locate(index);
             let len = homes[index..].iter().take_while(|&&next| next == home).count();
-            let expected = Run { start: index, len, tile: Tile::new(home), offset: held[home] };
+            let expected = TileRun { start: index, len, tile: Tile::new(home), offset: held[home] };
             assert_eq!(run, expected, "{rule:?}");
             assert_eq!(rule.element_at(run.tile, run.offset), index);
             held[home] += 1;
@@ -200,7 +200,7 @@ mod tests {
             let homes: Vec<_> = iproduct!(0..3, 0..5, 0..4)
                 .map(|(i, j, k)| (part(i, 3, a) * b + part(j, 5, b)) * c + part(k, 4, c))
                 .collect();
-            assert_follows(&Rule::Grid(Cut::all(&sizes, &[a, b, c])), &homes);
+            assert_follows(&Rule::Grid(SplitDim::all(&sizes, &[a, b, c])), &homes);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// Consecutive elements that lie together on one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct TileRun {
     pub start: usize,
     pub len: usize,
     pub tile: Tile,
@@ -14,7 +14,7 @@ pub struct Run {
     pub offset: usize,
 }
 
-impl Run {
+impl TileRun {
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.len
     }

@@ -1,11 +1,11 @@
 //! Where a whole tensor lies: on which tiles, and in what order in their memory.
 
-use super::{Intervals, Mapping, Regions, Run, Shards, StorageView, ranges, shape};
+use super::{Intervals, Mapping, Regions, Shards, StorageView, TileRun, ranges, shape};
 use crate::core::ipu::Tile;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct TensorLayout {
     pub shape: Vec<usize>,
     pub view: StorageView,
     pub mapping: Rc<Mapping>,
@@ -13,7 +13,7 @@ pub struct Layout {
     pub regions: Option<Rc<Regions>>,
 }
 
-impl Layout {
+impl TensorLayout {
     /// The layout of a variable that is seen through a view.
     pub fn new(shape: Vec<usize>, view: StorageView, mapping: Rc<Mapping>) -> Self {
         Self { shape, view, mapping, regions: None }
@@ -70,7 +70,7 @@ impl Layout {
         runs.sort_by_key(|run| (run.tile, run.offset));
         let mut listed = vec![Vec::new(); self.mapping.tiles()];
         for shard in runs.chunk_by(|a, b| a.tile == b.tile) {
-            listed[shard[0].tile.index()].push(shard.iter().map(Run::range).collect());
+            listed[shard[0].tile.index()].push(shard.iter().map(TileRun::range).collect());
         }
         Rc::new(Self { regions: Some(Rc::new(Regions::new(listed))), ..Self::clone(self) })
     }

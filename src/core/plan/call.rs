@@ -7,12 +7,12 @@ use crate::core::scenario::Call;
 
 /// A call apart from its workload. Its inputs are numbered in `operands`, and its operations from 0.
 #[derive(Clone, PartialEq)]
-pub struct Request {
+pub struct CallRequest {
     pub call: Call,
     pub operands: Vec<Operand>,
 }
 
-impl Request {
+impl CallRequest {
     pub fn plan(&self, graph: &mut Graph) -> Result<Batches, Refusal> {
         let operands = reduce::regrouped(&self.call, &self.operands, graph.target.tiles);
         let declare = |graph: &mut Graph, input: TensorIndex, name| {
@@ -25,7 +25,7 @@ impl Request {
             Call::Reduce { reduce: settings, accum } => {
                 let input = declare(graph, settings.input, VariableName::Input)?.port;
                 let as_read = [operands[settings.input.0].once_copied()];
-                let reduction = reduce::Request::new(settings, *accum, &as_read);
+                let reduction = reduce::ReduceRequest::new(settings, *accum, &as_read);
                 reduce::plan(graph, reduction, input)
             }
             Call::Conv(settings) => {
@@ -36,7 +36,9 @@ impl Request {
                 let keys = declare(graph, settings.keys, VariableName::Lane(Lane::Keys))?;
                 top_k::plan(graph, settings, keys, self.operands[settings.keys.0].is_top_k_input)
             }
-            Call::Map(settings) => Ok(map::plan(graph, &map::Request::new(settings, &operands))?),
+            Call::Map(settings) => {
+                Ok(map::plan(graph, &map::MapRequest::new(settings, &operands))?)
+            }
             Call::Layer(_) => unreachable!("a layer is expanded before it is planned"),
         };
         let routine = planned.map_err(Refusal::of_operation(0))?;

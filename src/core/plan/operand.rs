@@ -3,7 +3,7 @@
 use super::top_k;
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
-use crate::core::layout::{BatchRows, Layout};
+use crate::core::layout::{BatchRows, TensorLayout};
 use crate::core::problem::{Problem, Result};
 use crate::core::program::{CopyReason, Graph, Port, Relocation, Role, VariableName};
 use crate::core::scenario::{CopyTo, Tensor, Workload};
@@ -13,7 +13,7 @@ use std::rc::Rc;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operand {
     pub element: ElementType,
-    pub layout: Rc<Layout>,
+    pub layout: Rc<TensorLayout>,
     /// The copy that must be made of it before it is read.
     pub copy: Option<PendingCopy>,
     /// `createTopKInput` made it.
@@ -22,7 +22,7 @@ pub struct Operand {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PendingCopy {
-    layout: Rc<Layout>,
+    layout: Rc<TensorLayout>,
     reason: CopyReason,
 }
 
@@ -78,12 +78,12 @@ impl Description {
 }
 
 impl Operand {
-    pub fn new(element: ElementType, layout: Rc<Layout>) -> Self {
+    pub fn new(element: ElementType, layout: Rc<TensorLayout>) -> Self {
         Self { element, layout, copy: None, is_top_k_input: false }
     }
 
     /// The operand, to be copied into a layout first if one is given.
-    pub fn copied_to(&self, layout: Option<Rc<Layout>>, reason: CopyReason) -> Self {
+    pub fn copied_to(&self, layout: Option<Rc<TensorLayout>>, reason: CopyReason) -> Self {
         Self { copy: layout.map(|layout| PendingCopy { layout, reason }), ..self.clone() }
     }
 

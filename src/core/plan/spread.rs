@@ -2,7 +2,7 @@
 //! `poputil::createBroadcastOperand` does.
 
 use crate::core::ipu::Tile;
-use crate::core::layout::{Layout, Mapping, Matrix, Shards, Split, ranges};
+use crate::core::layout::{Mapping, Matrix, Shards, Split, TensorLayout, ranges};
 use crate::core::problem::Result;
 use crate::core::program::Graph;
 use itertools::Itertools;
@@ -13,7 +13,7 @@ use std::ops::Range;
 /// `rotation` tiles.
 pub fn spread(
     graph: &mut Graph,
-    tensor: &Layout,
+    tensor: &TensorLayout,
     matrix: &Matrix,
     grain: usize,
     rotation: usize,
@@ -50,7 +50,7 @@ struct Edge {
 }
 
 /// In order of channel.
-fn edges(graph: &mut Graph, tensor: &Layout, matrix: &Matrix) -> Result<Vec<Edge>> {
+fn edges(graph: &mut Graph, tensor: &TensorLayout, matrix: &Matrix) -> Result<Vec<Edge>> {
     let shards = Shards::of(&tensor.mapping);
     let to_channels = matrix.numbering();
     let mut budget = graph.usage.passing_ranges_budget();

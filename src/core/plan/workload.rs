@@ -1,6 +1,6 @@
 //! Planning a workload's calls in order. Like calls are planned once.
 
-use super::call::Request;
+use super::call::CallRequest;
 use super::operand::Description;
 use super::{Operand, Refusal, USUAL_ALLOWANCE};
 use crate::core::index::{CallIndex, PrimitiveIndex, TensorIndex};
@@ -95,7 +95,7 @@ struct Planner<'a> {
     program: Program,
     /// Each tensor as the next call would find it.
     operands: BTreeMap<TensorIndex, Operand>,
-    known: Vec<(Rc<Request>, Rc<CallPlan>)>,
+    known: Vec<(Rc<CallRequest>, Rc<CallPlan>)>,
     /// The steps of all the groups of those plans.
     planned_steps: usize,
     on_new_plan: &'a mut dyn FnMut(&Rc<CallPlan>),
@@ -107,7 +107,7 @@ impl Planner<'_> {
         let (own_call, tensors) = call.standing_alone();
         let operands = tensors.iter().map(|tensor| self.operands[tensor].clone()).collect();
         let first = Owner::Operation(bindings[0].operation);
-        let plan = self.plan(Request { call: own_call, operands });
+        let plan = self.plan(CallRequest { call: own_call, operands });
         let plan = plan.map_err(|Refusal { owner, problem }| {
             let owner = match owner {
                 Owner::Tensor(operand) if !expanded[tensors[operand.0]].is_result => {
@@ -150,7 +150,7 @@ impl Planner<'_> {
         }
     }
 
-    fn plan(&mut self, request: Request) -> std::result::Result<Rc<CallPlan>, Refusal> {
+    fn plan(&mut self, request: CallRequest) -> std::result::Result<Rc<CallPlan>, Refusal> {
         if let Some((_, plan)) = self.known.iter().find(|(known, _)| **known == request) {
             return Ok(plan.clone());
         }

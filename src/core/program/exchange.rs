@@ -159,12 +159,12 @@ fn pour(from: Arrangement, discard: Discard, to: Arrangement, mut visit: impl Fn
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::layout::Run;
+    use crate::core::layout::TileRun;
     use itertools::{Itertools, iproduct};
 
     /// The cell of each position.
     fn cells(arrangement: Arrangement, var: VarId) -> Vec<Cell> {
-        let of_run = |Run { tile, offset, len, .. }| {
+        let of_run = |TileRun { tile, offset, len, .. }| {
             (offset..offset + len).map(move |at| Cell { var, tile, offset: ShardOffset(at) })
         };
         arrangement.runs().into_iter().flat_map(of_run).collect()

@@ -2,11 +2,11 @@
 
 use super::caveat::Caveats;
 use super::lower::{Slot, SlotKind};
-use super::step::Pass;
+use super::step::SetPart;
 use super::{
-    Action, Arrangement, ComputeSet, Decision, Depths, Detail, Exchange, Goal, Member, Phase, Port,
-    Progress, Purpose, Relocation, Role, Routine, Section, Stage, Step, StepReason, Swap, TileStep,
-    TileWork, Transfer, Turn, Usage, Variable, VariableName,
+    Action, Arrangement, ComputeSet, Decision, Depths, Detail, Exchange, Goal, Member, MemberPort,
+    Phase, Port, Progress, Purpose, Relocation, Role, Routine, Stage, Step, StepReason, Swap,
+    TileStep, TileWork, Transfer, Turn, Usage, Variable, VariableName,
 };
 use crate::core::index::{StageIndex, StepNumber, TensorIndex};
 use crate::core::ipu::{ElementType, Target, Tile};
@@ -199,14 +199,14 @@ impl<'a> Graph<'a> {
     fn take_turn(&mut self, Slot { set, kind }: Slot) -> Turn {
         let stage = self.open_stage_index();
         let pass = match set {
-            _ if self.stages[stage.0].phase == Phase::Relocate => Pass::Copy(stage),
-            ComputeSet::ChunksForFirst | ComputeSet::ChunksForSecond => Pass::Chunks,
-            ComputeSet::First | ComputeSet::Second => Pass::Main,
+            _ if self.stages[stage.0].phase == Phase::Relocate => SetPart::Copy(stage),
+            ComputeSet::ChunksForFirst | ComputeSet::ChunksForSecond => SetPart::Chunks,
+            ComputeSet::First | ComputeSet::Second => SetPart::Main,
         };
-        if pass == Pass::Main && kind == SlotKind::Run {
+        if pass == SetPart::Main && kind == SlotKind::Run {
             self.compute_sets += 1;
         }
-        let has_run = pass == Pass::Main && kind != SlotKind::Fetch;
+        let has_run = pass == SetPart::Main && kind != SlotKind::Fetch;
         Turn { compute_set: self.compute_sets - usize::from(has_run), pass, kind }
     }
 
@@ -268,7 +268,12 @@ impl<'a> Graph<'a> {
         let variables =
             (0..self.variables.len()).map(|index| self.finished(VarId(index))).collect();
         let member = |(input, output)| {
-            Member::in_call(0, vec![TensorIndex(0)], Section::whole(input), Section::whole(output))
+            Member::in_call(
+                0,
+                vec![TensorIndex(0)],
+                MemberPort::whole(input),
+                MemberPort::whole(output),
+            )
         };
         self.variables.clear();
         self.compute_sets = 0;

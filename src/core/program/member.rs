@@ -15,20 +15,20 @@ pub struct Member {
     pub reads: Vec<TensorIndex>,
     /// The tensor that each of the routine's outputs becomes, if it is named.
     pub writes: Vec<Option<TensorIndex>>,
-    pub input: Section,
-    pub output: Section,
+    pub input: MemberPort,
+    pub output: MemberPort,
 }
 
 /// One member's tensor, within a port of its routine.
 #[derive(Clone, Debug)]
-pub struct Section {
+pub struct MemberPort {
     /// The tensor as it would lie alone. Its tiles are true, but its shards start from 0.
     pub alone: Port,
     /// Where its elements begin among the port's.
     pub first: SeenIndex,
 }
 
-impl Section {
+impl MemberPort {
     pub fn whole(port: &Port) -> Self {
         Self { alone: port.clone(), first: SeenIndex(0) }
     }
@@ -41,7 +41,12 @@ impl Section {
 
 impl Member {
     /// A member as its planner knows it. `place` is its operation's among those of the call.
-    pub fn in_call(place: usize, reads: Vec<TensorIndex>, input: Section, output: Section) -> Self {
+    pub fn in_call(
+        place: usize,
+        reads: Vec<TensorIndex>,
+        input: MemberPort,
+        output: MemberPort,
+    ) -> Self {
         let operation = OperationIndex(place);
         Self {
             operation,
@@ -53,7 +58,7 @@ impl Member {
         }
     }
 
-    pub fn section(&self, side: Side) -> &Section {
+    pub fn section(&self, side: Side) -> &MemberPort {
         match side {
             Side::Input => &self.input,
             Side::Output => &self.output,

@@ -46,7 +46,7 @@ pub use exchange::{Exchange, Move, Moves, Origin, Purpose, Rearrangement, Transf
 pub use goal::{Elementwise, Fold, Formula, Goal, Mean, Ranking};
 pub use graph::Graph;
 pub use grouping::{Difference, Grouping, MergeKey, WorkerShare};
-pub use member::{Member, Section};
+pub use member::{Member, MemberPort};
 pub use memory::{Memory, MemoryFault};
 pub use network::{Arrangement, Discard, Round, Swap, Ties};
 pub use progress::Progress;
@@ -59,6 +59,6 @@ pub use tile_builder::{ComputeSet, Placed, TileBuilder};
 pub use tile_step::{Detail, TileStep, TileWork};
 pub use variable::{Cell, Lane, Port, Role, Variable, VariableName};
 pub use vertex::{Job, Kernel, Slow, Vertex, VertexKind};
-pub use whole::{Binding, Call, GivenTensor, Group, Program};
+pub use whole::{Binding, GivenTensor, Group, PlannedCall, Program};
 pub use worker_split::{Scheme, WorkerSplit};
 pub use worklist::{Stretch, Worklist};

@@ -24,7 +24,7 @@ pub struct Step {
 pub struct Turn {
     /// The compute set of PopLibs' that the step runs, prepares or delivers for, counted from 0.
     pub compute_set: usize,
-    pub(super) pass: Pass,
+    pub(super) pass: SetPart,
     pub(super) kind: SlotKind,
 }
 
@@ -35,7 +35,7 @@ impl Turn {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Pass {
+pub(super) enum SetPart {
     /// A copy of an input, which is made before the operation begins.
     Copy(StageIndex),
     /// Work that PopLibs would have put in the compute set, but overflows a field there.

@@ -2,7 +2,7 @@
 
 use crate::core::index::{SeenIndex, ShardOffset, StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, ElementType, Tile};
-use crate::core::layout::{Layout, Mapping, VarId};
+use crate::core::layout::{Mapping, TensorLayout, VarId};
 use serde::{Deserialize, Serialize};
 use std::ops::{Deref, Range, RangeInclusive};
 use std::rc::Rc;
@@ -109,25 +109,25 @@ pub struct Cell {
 #[derive(Clone, Debug)]
 pub struct Port {
     pub var: VarId,
-    pub layout: Rc<Layout>,
+    pub layout: Rc<TensorLayout>,
 }
 
 impl Deref for Port {
-    type Target = Layout;
+    type Target = TensorLayout;
 
-    fn deref(&self) -> &Layout {
+    fn deref(&self) -> &TensorLayout {
         &self.layout
     }
 }
 
 impl Port {
-    pub fn new(var: VarId, layout: Layout) -> Self {
+    pub fn new(var: VarId, layout: TensorLayout) -> Self {
         Self { var, layout: Rc::new(layout) }
     }
 
     /// A tensor that is stored as it is seen.
     pub fn plain(var: VarId, shape: Vec<usize>, mapping: Rc<Mapping>) -> Self {
-        Self::new(var, Layout::plain(shape, mapping))
+        Self::new(var, TensorLayout::plain(shape, mapping))
     }
 
     /// A tensor that lies as this one does, in another variable.

@@ -6,7 +6,7 @@ use crate::core::index::{
     CallIndex, GroupIndex, OperationIndex, PrimitiveIndex, StepNumber, TensorIndex,
 };
 use crate::core::ipu::{ElementType, Target};
-use crate::core::layout::Layout;
+use crate::core::layout::TensorLayout;
 use crate::core::thresholds::PlannerOptions;
 use itertools::Itertools;
 use std::cell::RefCell;
@@ -27,7 +27,7 @@ pub struct Program {
     pub planner: PlannerOptions,
     /// The tensors that the caller gives. Any other is the result of an operation.
     pub given: BTreeMap<TensorIndex, GivenTensor>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<PlannedCall>,
     /// Call by call, and within a call in the order in which they were planned.
     pub groups: Vec<Group>,
     /// The ranges in the mappings of its partials and outputs. Like calls count once.
@@ -43,7 +43,7 @@ pub struct Program {
 /// A tensor that the caller gives, as it lies before the first step.
 pub struct GivenTensor {
     pub element: ElementType,
-    pub layout: Rc<Layout>,
+    pub layout: Rc<TensorLayout>,
     /// Its memory is free once it has been read.
     pub is_freed: bool,
     /// Other work makes it just before its first reader.
@@ -57,7 +57,7 @@ pub struct Binding {
     pub writes: Vec<Option<TensorIndex>>,
 }
 
-pub struct Call {
+pub struct PlannedCall {
     pub plan: Rc<CallPlan>,
     pub groups: Range<GroupIndex>,
     pub steps: Range<StepNumber>,
@@ -80,7 +80,7 @@ impl Group {
     }
 }
 
-impl Call {
+impl PlannedCall {
     /// The number in the program of a step of the call's plan. The start stays the start.
     pub fn in_program(&self, own: StepNumber) -> StepNumber {
         match own {
@@ -136,7 +136,7 @@ impl Program {
     pub fn push(&mut self, plan: Rc<CallPlan>, bindings: &[Binding], tensors: &[TensorIndex]) {
         let first_group = GroupIndex(self.groups.len());
         let first_step = self.last_step() + 1;
-        let call = Call {
+        let call = PlannedCall {
             groups: first_group..first_group + plan.groups.len(),
             steps: first_step..first_step + plan.steps.len(),
             plan,
@@ -203,7 +203,7 @@ impl Program {
         }
     }
 
-    pub fn call(&self, call: CallIndex) -> &Call {
+    pub fn call(&self, call: CallIndex) -> &PlannedCall {
         &self.calls[call.0]
     }
 

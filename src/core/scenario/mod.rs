@@ -56,7 +56,7 @@ pub use target::TargetSpec;
 pub use tensor::{CopyTo, Sample, Tensor, ViewSpec};
 #[cfg(feature = "internals")]
 pub use values::Rounding;
-pub use values::{Dataset, Files, Inputs, Notice, Numbers, Operand, Values};
+pub use values::{DataNotice, DataRole, Dataset, Files, Inputs, Numbers, Values};
 pub use workload::{Position, Workload};
 
 /// Tells serde which keys a file can leave out.

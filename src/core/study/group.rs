@@ -6,7 +6,7 @@ use crate::core::funnel::Funnel;
 use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result};
 use crate::core::program::{Fold, Routine};
-use crate::core::scenario::{Expansion, Inputs, Notice, Operation, Tensor, Workload, limits};
+use crate::core::scenario::{DataNotice, Expansion, Inputs, Operation, Tensor, Workload, limits};
 use crate::core::sim::Simulation;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -24,7 +24,7 @@ pub struct GroupStudy {
     /// It is being shown before its simulation, which is about to run.
     pub awaits_values: bool,
     /// Values that lost accuracy on the way in.
-    pub notices: Vec<Notice>,
+    pub notices: Vec<DataNotice>,
     funnel: OnceCell<Funnel>,
     pub(super) errors: errors::ErrorCache,
     pub(super) keys: keys::KeyCache,

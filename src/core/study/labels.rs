@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 /// Where each tensor and each operation's result gets its labels, if it has any.
 #[derive(Default)]
-pub(super) struct Labels {
+pub(super) struct LabelSources {
     of_tensors: Vec<Option<Source>>,
     of_results: Vec<Option<Source>>,
 }
@@ -26,7 +26,7 @@ enum Source {
     Input { input: TensorIndex, result_shape: Vec<usize> },
 }
 
-impl Labels {
+impl LabelSources {
     pub fn of(workload: &Workload, files: &Files) -> Self {
         let own = |(index, tensor): (_, &Tensor)| {
             let listed = tensor.labels.as_deref().map(Rc::from);

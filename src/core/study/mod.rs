@@ -15,7 +15,7 @@ pub use chain::ChainTrace;
 pub use focus::{Focus, Selection};
 pub use group::GroupStudy;
 pub use keys::RowKeys;
-pub use reading::Reading;
+pub use reading::MapReads;
 pub use results::Outcome;
 pub use site::Site;
 
@@ -51,7 +51,7 @@ pub struct Study {
     kept: Vec<OnceCell<Rc<GroupStudy>>>,
     has_values: bool,
     tile_time: OnceCell<TileTime>,
-    labels: labels::Labels,
+    labels: labels::LabelSources,
     traffic_matrix: OnceCell<Vec<PairTraffic>>,
 }
 

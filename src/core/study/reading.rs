@@ -7,14 +7,14 @@ use crate::core::program::{Cell, Elementwise, Provenance};
 use crate::core::sim::Derivation;
 
 /// What one output of a map reads.
-pub struct Reading {
+pub struct MapReads {
     pub output: SeenIndex,
     pub tile: Tile,
     /// One for each input.
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<ElementRead>,
 }
 
-pub struct Argument {
+pub struct ElementRead {
     pub element: SeenIndex,
     /// Its moves between tiles, in order. There are none if it lies where it is read.
     pub moves: Vec<Delivery>,
@@ -27,7 +27,7 @@ pub struct Delivery {
     pub to: Tile,
 }
 
-impl Reading {
+impl MapReads {
     /// The first input that is sent in a step, by its place among the inputs, and its move.
     pub fn delivery_in(&self, step: StepNumber) -> Option<(usize, Delivery)> {
         self.arguments.iter().enumerate().find_map(|(place, argument)| {
@@ -38,7 +38,7 @@ impl Reading {
 
 impl GroupStudy {
     /// `goal` is this group's.
-    pub fn reading(&self, goal: &Elementwise, output: SeenIndex) -> Reading {
+    pub fn reading(&self, goal: &Elementwise, output: SeenIndex) -> MapReads {
         let routine = &self.routine;
         let cell = routine.outputs[0].cell(output);
         let made = Provenance::of(routine, cell, routine.last_step());
@@ -54,9 +54,9 @@ impl GroupStudy {
                 }
                 write = copy.of_source(routine, original);
             }
-            Argument { element: SeenIndex(goal.sources[place].at(output.0)), moves }
+            ElementRead { element: SeenIndex(goal.sources[place].at(output.0)), moves }
         };
-        Reading {
+        MapReads {
             output,
             tile: cell.tile,
             arguments: (0..goal.sources.len()).map(argument).collect(),

@@ -1,6 +1,6 @@
 //! Running a whole program on real values, a group at a time.
 
-use super::labels::Labels;
+use super::labels::LabelSources;
 use super::{GroupStudy, Study};
 use crate::core::index::{GroupIndex, TensorIndex};
 use crate::core::problem::Result;
@@ -55,7 +55,7 @@ impl Study {
             return Err(self.workload.lack_of_room(why));
         }
         let files: Files = files.into_iter().collect();
-        self.labels = Labels::of(&self.workload, &files);
+        self.labels = LabelSources::of(&self.workload, &files);
         let members = self.program.groups.iter().flat_map(|group| &group.members);
         let read: BTreeSet<_> = members.flat_map(|member| &member.reads).collect();
         let checkpoints = checkpoints_for(&self.program);

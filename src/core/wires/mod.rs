@@ -12,7 +12,7 @@ mod tests;
 
 pub use followed::FollowedKey;
 pub use meeting::{Entrant, Meeting};
-pub use network::{Key, Progress, RowNetwork};
+pub use network::{Key, RoundState, RowNetwork};
 pub use round::RowRound;
-pub use runs::{Profile, Run, RunShape, Window};
+pub use runs::{KeyRun, Profile, RunShape, Window};
 pub use section::{NetworkSection, SectionJob};

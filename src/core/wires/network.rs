@@ -37,11 +37,11 @@ pub struct Key<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Now {
     pub round: RoundIndex,
-    pub progress: Progress,
+    pub progress: RoundState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum RoundState {
     /// The step is the start, a copy or a cast, and the round is still to come.
     Waiting,
     Exchanging,
@@ -127,19 +127,19 @@ impl Now {
         let last = RoundIndex(rounds.len().checked_sub(1)?);
         let round = RoundIndex(rounds.partition_point(|round| round.step < step));
         let Some(next) = rounds.get(round.0) else {
-            return Some(Self { round: last, progress: Progress::Finished });
+            return Some(Self { round: last, progress: RoundState::Finished });
         };
         let progress = if step == next.step {
-            Progress::Comparing
+            RoundState::Comparing
         } else if step == next.step.previous() {
-            Progress::Exchanging
+            RoundState::Exchanging
         } else {
-            Progress::Waiting
+            RoundState::Waiting
         };
         Some(Self { round, progress })
     }
 
     pub fn has_compared(self) -> bool {
-        matches!(self.progress, Progress::Comparing | Progress::Finished)
+        matches!(self.progress, RoundState::Comparing | RoundState::Finished)
     }
 }

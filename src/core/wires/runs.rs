@@ -27,11 +27,11 @@ pub struct Profile {
     /// One for each sample of the window.
     pub elements: Vec<Place>,
     pub keys: Vec<f64>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<KeyRun>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Run {
+pub struct KeyRun {
     pub places: Range<usize>,
     pub shape: RunShape,
 }
@@ -135,10 +135,10 @@ impl Profile {
             let places = first..(first - first % length + length).min(active_end);
             let shape = shape_of(Place(first), &self.keys[window.samples_of(&places)]);
             first = places.end;
-            self.runs.push(Run { places, shape });
+            self.runs.push(KeyRun { places, shape });
         }
         if active_end < end {
-            self.runs.push(Run { places: active_end..end, shape: RunShape::Idle });
+            self.runs.push(KeyRun { places: active_end..end, shape: RunShape::Idle });
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
 use super::layout::{
-    Block, Height, Layout, Span, Width, borrowed, by_width, canvas, column, paragraph, row, text,
+    Block, Height, Layout, StyledText, Width, borrowed, by_width, canvas, column, paragraph, row,
+    text,
 };
 use super::sizes::{NARROW, Space, TextSize};
 use super::{Half, Medium, Panel, Scene, Subject, ViewKind, ViewState, groups};
@@ -144,7 +145,7 @@ fn half<'a>(half: Half, study: &Study, composed: Composed<'a>, medium: Medium) -
         Half::InHand => "B",
     };
     let begin = canvas(|_| Height::fixed(0.0), move |builder, _| builder.begin_half(half));
-    let totals = paragraph(Span::heading(theme, name, &captions::compared_plan(study)));
+    let totals = paragraph(StyledText::heading(theme, name, &captions::compared_plan(study)));
     let headline = text(&composed.caption.headline, theme.text(TextSize::BODY));
     let headline = (medium.marks_step && composed.caption.headline != explain::headline(study))
         .then_some(headline);

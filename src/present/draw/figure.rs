@@ -3,7 +3,7 @@
 use super::builder::SceneBuilder;
 use super::compose::{Alternatives, compose};
 use super::geometry::RectExt;
-use super::layout::{Block, Height, Span, canvas, column, named, paragraph, text};
+use super::layout::{Block, Height, StyledText, canvas, column, named, paragraph, text};
 use super::parts::table;
 use super::sizes::{NARROW, Space, TextSize};
 use super::{Colour, Medium, Palette, Panel, Paper, Scene, ViewKind, ViewState};
@@ -193,8 +193,8 @@ impl<'a> Page<'a> {
         if !self.paper.omits.reasons {
             let quiet = theme.quiet(sentence_size);
             let span = |phrase: explain::Phrase| match phrase.jump.and_then(|jump| jump.selection) {
-                None | Some(Selection::Tile(_)) => Span::new(phrase.words, quiet),
-                Some(_) => Span::new(phrase.words, quiet.coloured(theme.followed).bold()),
+                None | Some(Selection::Tile(_)) => StyledText::new(phrase.words, quiet),
+                Some(_) => StyledText::new(phrase.words, quiet.coloured(theme.followed).bold()),
             };
             lines.push(paragraph(caption.why.phrases().into_iter().map(span)));
         }
@@ -206,10 +206,10 @@ impl<'a> Page<'a> {
         let theme = self.medium().theme;
         let (_, size) = self.type_sizes();
         let block = |block| match block {
-            explain::Block::Table { head, rows } => {
+            explain::SectionBlock::Table { head, rows } => {
                 Some(table(theme, size, head, rows.into_iter().map(|row| row.cells)))
             }
-            explain::Block::Note(note) => Some(text(&*note, theme.text(size).bold())),
+            explain::SectionBlock::Note(note) => Some(text(&*note, theme.text(size).bold())),
             _ => None,
         };
         let blocks = explain::comparison(pinned, self.study).blocks;

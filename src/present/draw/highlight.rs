@@ -1,7 +1,7 @@
 //! What lights up while something is pointed at.
 //!
 //! A *group* is one numbered thing, such as tile 5, wherever it is drawn. Hits and the cells of
-//! [`Region`]s name groups. Each lit group shows its [`Highlight`]s, and a ring around its cell in
+//! [`CellRegion`]s name groups. Each lit group shows its [`Highlight`]s, and a ring around its cell in
 //! every region.
 
 use super::Shape;
@@ -62,13 +62,13 @@ pub struct Highlight {
 
 /// A table of equal cells, each of which is a group, counted row by row. The last row may be short.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Region {
+pub struct CellRegion {
     pub rect: Rect,
     pub columns: usize,
     pub cells: Groups,
 }
 
-impl Region {
+impl CellRegion {
     fn rows(&self) -> usize {
         self.cells.numbers.len().div_ceil(self.columns.max(1))
     }

@@ -1,6 +1,6 @@
 //! What lies under the pointer.
 
-use super::{Grid, GridOf, GroupKind, Groups, Half, Layer, Pane, Pick, Scene, Shape};
+use super::{Grid, GridOf, GroupKind, Groups, Half, Pane, Pick, Scene, SceneLayer, Shape};
 use crate::core::ipu::Tile;
 use crate::core::scenario::Side;
 use crate::core::study::Selection;
@@ -71,7 +71,9 @@ impl Scene {
                 }
             }
         }
-        if let Some(Layer { pane: Some(pane), grid: Some(grid), .. }) = self.pane_layer_at(point) {
+        if let Some(SceneLayer { pane: Some(pane), grid: Some(grid), .. }) =
+            self.pane_layer_at(point)
+        {
             pointed.add_cell(*grid, grid.cell_at(pane, point));
         }
         if !groups.is_empty() {
@@ -81,12 +83,12 @@ impl Scene {
     }
 
     /// The layer whose pane holds a point.
-    pub fn pane_layer_at(&self, point: Point) -> Option<&Layer> {
+    pub fn pane_layer_at(&self, point: Point) -> Option<&SceneLayer> {
         self.layers.iter().find(|layer| layer.pane.is_some() && layer.shows(point))
     }
 }
 
-impl Layer {
+impl SceneLayer {
     fn shows(&self, point: Point) -> bool {
         self.pane.is_none_or(|pane| pane.rect.contains(point))
     }
@@ -144,18 +146,18 @@ impl Grid {
 mod tests {
     use super::*;
     use crate::present::draw::geometry::RectExt;
-    use crate::present::draw::{Hit, Region};
+    use crate::present::draw::{CellRegion, Hit};
     use kurbo::Rect;
 
     /// 16 tiles in rows of 4, and beneath them a mark that lights tiles 3 to 12.
-    fn mark_and_chip(half: Half, left: f64) -> Layer {
+    fn mark_and_chip(half: Half, left: f64) -> SceneLayer {
         let mark = Hit::new(Rect::at(left, 50.0, 10.0, 10.0), "");
         let rect = Rect::at(left, 0.0, 40.0, 40.0);
-        Layer {
+        SceneLayer {
             half,
             hits: vec![mark.lighting(GroupKind::Tile.run(3..13))],
-            regions: vec![Region { rect, columns: 4, cells: GroupKind::Tile.run(0..16) }],
-            ..Layer::default()
+            regions: vec![CellRegion { rect, columns: 4, cells: GroupKind::Tile.run(0..16) }],
+            ..SceneLayer::default()
         }
     }
 

@@ -1,6 +1,6 @@
 //! A picture as data, in screen space. The canvas and the SVG writer both paint it.
 
-use super::{Colour, Groups, Highlight, Pane, Panel, Region, Shape, ViewKind, ViewOption};
+use super::{CellRegion, Colour, Groups, Highlight, Pane, Panel, Shape, ViewKind, ViewOption};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::scenario::Side;
 use crate::core::study::Selection;
@@ -15,11 +15,11 @@ pub struct Scene {
     pub background: Colour,
     /// The colour of the rings around whatever is lit.
     pub selection: Colour,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<SceneLayer>,
     /// The page shows this above the picture. A figure has drawn its own.
     pub caption: Caption,
     /// Where the page's scrubber goes, if the picture has left room for it.
-    pub clock: Option<Clock>,
+    pub clock: Option<StepRow>,
     /// The parts that the view has, each of which can be asked for alone.
     pub panels: Vec<Panel>,
     /// Whether some of those parts were left out for lack of room.
@@ -28,7 +28,7 @@ pub struct Scene {
 
 /// A row of steps that lies under a picture of the plan, on the same axis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Clock {
+pub struct StepRow {
     pub rect: Rect,
     /// Where each step lies from left to right, beginning with step 1.
     pub steps: Vec<Range<f64>>,
@@ -48,10 +48,10 @@ impl Scene {
 
     /// What stays still, and on a clear ground, what moves over it.
     pub fn into_still_and_moving(mut self) -> (Self, Self) {
-        let take_actors = |layer: &mut Layer| Layer {
+        let take_actors = |layer: &mut SceneLayer| SceneLayer {
             pane: layer.pane,
             actors: std::mem::take(&mut layer.actors),
-            ..Layer::default()
+            ..SceneLayer::default()
         };
         let layers = self.layers.iter_mut().map(take_actors).collect();
         let moving = Self { size: self.size, layers, ..Self::default() };
@@ -70,14 +70,14 @@ impl Scene {
     }
 
     fn shape_lists(&mut self) -> impl Iterator<Item = &mut Vec<Shape>> {
-        self.layers.iter_mut().flat_map(|Layer { shapes, actors, .. }| {
+        self.layers.iter_mut().flat_map(|SceneLayer { shapes, actors, .. }| {
             actors.iter_mut().map(|actor| &mut actor.shapes).chain([shapes])
         })
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layer {
+pub struct SceneLayer {
     /// If it zooms and pans: the pane that it is clipped to, as it was when this was laid out.
     pub pane: Option<Pane>,
     pub half: Half,
@@ -88,7 +88,7 @@ pub struct Layer {
     /// Later ones are on top.
     pub hits: Vec<Hit>,
     pub grid: Option<Grid>,
-    pub regions: Vec<Region>,
+    pub regions: Vec<CellRegion>,
     pub highlights: Vec<Highlight>,
     /// Where zooming in from the keyboard heads for, in content space.
     pub aim: Option<Point>,

@@ -1,13 +1,13 @@
 //! Zooming and panning from the keyboard, which has no pointer to say where.
 
-use super::{Layer, Scene, ViewOption, ViewState};
+use super::{Scene, SceneLayer, ViewOption, ViewState};
 use kurbo::Vec2;
 
 impl ViewState {
     /// Pans the main pane of a scene by fractions of its width and height, and zooms it by a factor.
     /// Zooming in heads for the pane's aim, unless the reader has panned away from that.
     pub fn steer(&mut self, scene: &Scene, across: f32, down: f32, factor: f64) {
-        let Some(Layer { pane: Some(pane), aim, .. }) = main_layer(scene) else { return };
+        let Some(SceneLayer { pane: Some(pane), aim, .. }) = main_layer(scene) else { return };
         let pane = pane.under(&self.cameras);
         let centre = pane.rect.center();
         let camera = match *aim {
@@ -27,7 +27,7 @@ impl ViewState {
 }
 
 /// The last layer that has an aim, or else the last that zooms.
-fn main_layer(scene: &Scene) -> Option<&Layer> {
+fn main_layer(scene: &Scene) -> Option<&SceneLayer> {
     let zooming = || scene.layers.iter().filter(|layer| layer.pane.is_some());
     zooming().rfind(|layer| layer.aim.is_some()).or_else(|| zooming().next_back())
 }

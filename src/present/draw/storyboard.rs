@@ -10,9 +10,9 @@ use crate::core::study::GroupStudy;
 use crate::present::explain::captions;
 use itertools::Itertools;
 
-pub struct Storyboard;
+pub struct StoryboardView;
 
-impl View for Storyboard {
+impl View for StoryboardView {
     fn shows_one_group(&self) -> bool {
         true
     }

@@ -8,7 +8,7 @@ use super::{Colour, Subject};
 use crate::core::funnel::{Destination, Hop};
 use crate::core::ipu::Tile;
 use crate::core::program::{Fetched, Port, Step, StepReason};
-use crate::core::study::Reading;
+use crate::core::study::MapReads;
 use crate::present::explain::captions::tiles as words;
 use itertools::Itertools;
 
@@ -115,7 +115,7 @@ pub fn of_fold<'a>(followed: &Followed<'a>) -> ChipMap<'a> {
 }
 
 /// A step of a map, with the followed output's tile and the tile that sends it a value.
-pub fn of_map<'a>(subject: &Subject<'a>, followed: Option<&Reading>) -> ChipMap<'a> {
+pub fn of_map<'a>(subject: &Subject<'a>, followed: Option<&MapReads>) -> ChipMap<'a> {
     let mut map = of_step(subject);
     let Some(reading) = followed else { return map };
     let routine = &subject.study.routine;

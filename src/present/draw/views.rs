@@ -9,18 +9,18 @@ use crate::core::scenario::Workload;
 impl ViewKind {
     pub(super) fn view(self) -> &'static dyn View {
         match self {
-            Self::Chip => &chip::Chip,
-            Self::Partials => &partials::Partials,
-            Self::Layer => &layer::Layer,
-            Self::Groups => &groups::Groups,
-            Self::Dataflow => &plan::PlanDiagram,
-            Self::Network => &network::Network,
-            Self::Timeline => &timeline::Timeline,
-            Self::Storyboard => &storyboard::Storyboard,
-            Self::Sweep => &charts::Sweep,
-            Self::Memory => &charts::Memory,
-            Self::Traffic => &charts::Traffic,
-            Self::Messages => &charts::Messages,
+            Self::Chip => &chip::ChipView,
+            Self::Partials => &partials::PartialsView,
+            Self::Layer => &layer::LayerView,
+            Self::Groups => &groups::GroupsView,
+            Self::Dataflow => &plan::PlanView,
+            Self::Network => &network::NetworkView,
+            Self::Timeline => &timeline::TimelineView,
+            Self::Storyboard => &storyboard::StoryboardView,
+            Self::Sweep => &charts::SweepView,
+            Self::Memory => &charts::MemoryView,
+            Self::Traffic => &charts::TrafficView,
+            Self::Messages => &charts::MessagesView,
         }
     }
 

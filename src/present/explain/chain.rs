@@ -1,6 +1,6 @@
 //! What the tensors of a chain are called, and one value's way from call to call.
 
-use super::{Jump, Number, Section, formula};
+use super::{BriefNumber, Jump, Section, formula};
 use crate::core::index::{GroupIndex, SeenIndex};
 use crate::core::ipu::Op;
 use crate::core::layout::shape::position;
@@ -33,7 +33,7 @@ fn element_name(site: Site, element: SeenIndex) -> String {
 /// `max[1, 0] = 9`, or without the value if that is not given.
 pub fn element_words(site: Site, element: SeenIndex, value: Option<f64>) -> String {
     let name = element_name(site, element);
-    value.map_or(name.clone(), |value| format!("{name} = {}", Number::new(value)))
+    value.map_or(name.clone(), |value| format!("{name} = {}", BriefNumber::new(value)))
 }
 
 /// Selects an element where it is made, so that its arithmetic is shown.

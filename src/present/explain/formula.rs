@@ -1,6 +1,6 @@
 //! An element-wise function as it would be written on paper.
 
-use super::Number;
+use super::BriefNumber;
 use crate::core::ipu::Function;
 use crate::core::program::Formula;
 use crate::core::study::GroupStudy;
@@ -17,7 +17,7 @@ pub fn formula(formula: Formula, arguments: &[String]) -> String {
     let a = &arguments[0];
     let number = formula.number.map(|number| words::value(number, 7));
     let b = number.as_ref().or(arguments.get(1)).unwrap_or(a);
-    let eps = Number::new(formula.eps);
+    let eps = BriefNumber::new(formula.eps);
     match formula.function {
         Function::Add => format!("{a} + {b}"),
         Function::Sub => format!("{a} − {b}"),

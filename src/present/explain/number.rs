@@ -7,12 +7,12 @@ use std::fmt;
 ///
 /// The form depends on the value alone, so it reads the same in every cell and sentence.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Number {
+pub struct BriefNumber {
     digits: String,
     is_rounded: bool,
 }
 
-impl Number {
+impl BriefNumber {
     pub fn new(value: f64) -> Self {
         /// A value that has no more significant digits than this is written in full.
         const EXACT_DIGITS: usize = 4;
@@ -57,7 +57,7 @@ fn written(value: f64, significant: usize) -> String {
     }
 }
 
-impl fmt::Display for Number {
+impl fmt::Display for BriefNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A minus sign would run into the mark.
         let mark = match (self.is_rounded, self.digits.starts_with('−')) {
@@ -89,7 +89,7 @@ mod tests {
             (f64::NEG_INFINITY, "−∞"),
         ];
         for (value, expected) in cases {
-            assert_eq!(Number::new(value).to_string(), expected);
+            assert_eq!(BriefNumber::new(value).to_string(), expected);
         }
     }
 }

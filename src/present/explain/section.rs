@@ -11,11 +11,11 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<SectionBlock>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Block {
+pub enum SectionBlock {
     Text(Text),
     /// An aside, such as what was left out.
     Note(Text),
@@ -27,7 +27,7 @@ pub enum Block {
     /// Short labels, each of which selects something.
     Links(Vec<JumpLink>),
     /// For each worker, the vertices that it runs.
-    Workers(Vec<Vec<Slot>>),
+    Workers(Vec<Vec<WorkerSlot>>),
     /// Those that decided a choice, with their values. They can be changed here.
     Thresholds(Vec<(Threshold, usize)>),
     /// Links to the neighbouring pages of a table.
@@ -61,7 +61,7 @@ pub struct Jump {
 
 /// A vertex's time on a worker, as fractions of the time that the tile's workers take.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Slot {
+pub struct WorkerSlot {
     pub start: f32,
     pub len: f32,
     pub label: String,
@@ -105,41 +105,43 @@ impl Section {
         let place = |jump: &mut Jump| *jump = jump.within(group);
         for block in &mut self.blocks {
             match block {
-                Block::Text(text) | Block::Note(text) | Block::Heading(text) => {
+                SectionBlock::Text(text)
+                | SectionBlock::Note(text)
+                | SectionBlock::Heading(text) => {
                     text.jumps_mut().for_each(place);
                 }
-                Block::Table { rows, .. } => {
+                SectionBlock::Table { rows, .. } => {
                     rows.iter_mut().filter_map(|row| row.jump.as_mut()).for_each(place);
                 }
-                Block::Links(links) | Block::Pages(links) => {
+                SectionBlock::Links(links) | SectionBlock::Pages(links) => {
                     links.iter_mut().map(|link| &mut link.jump).for_each(place);
                 }
-                Block::Workers(_) | Block::Thresholds(_) => {}
+                SectionBlock::Workers(_) | SectionBlock::Thresholds(_) => {}
             }
         }
         self
     }
 
     pub(super) fn text(&mut self, text: impl Into<Text>) {
-        self.blocks.push(Block::Text(text.into()));
+        self.blocks.push(SectionBlock::Text(text.into()));
     }
 
     pub(super) fn note(&mut self, text: impl Into<Text>) {
-        self.blocks.push(Block::Note(text.into()));
+        self.blocks.push(SectionBlock::Note(text.into()));
     }
 
     pub(super) fn heading(&mut self, text: impl Into<Text>) {
-        self.blocks.push(Block::Heading(text.into()));
+        self.blocks.push(SectionBlock::Heading(text.into()));
     }
 
     pub(super) fn links(&mut self, links: impl IntoIterator<Item = JumpLink>) {
-        self.blocks.push(Block::Links(links.into_iter().collect()));
+        self.blocks.push(SectionBlock::Links(links.into_iter().collect()));
     }
 
     pub(super) fn thresholds(&mut self, planner: PlannerOptions, thresholds: &[Threshold]) {
         if !thresholds.is_empty() {
             let values = thresholds.iter().map(|&it| (it, planner.get(it)));
-            self.blocks.push(Block::Thresholds(values.collect()));
+            self.blocks.push(SectionBlock::Thresholds(values.collect()));
         }
     }
 
@@ -155,7 +157,7 @@ impl Section {
 
     pub(super) fn table_of_rows(&mut self, head: &[&str], rows: Vec<Row>) {
         let head = head.iter().map(|&name| name.to_owned()).collect();
-        self.blocks.push(Block::Table { head, rows });
+        self.blocks.push(SectionBlock::Table { head, rows });
     }
 
     /// Says so if only some of the items were listed.
@@ -171,22 +173,22 @@ impl fmt::Display for Section {
         writeln!(f, "{}", self.title)?;
         for block in &self.blocks {
             match block {
-                Block::Text(text) | Block::Note(text) => writeln!(f, "    {text}")?,
-                Block::Heading(text) => writeln!(f, "  {text}")?,
-                Block::Links(links) | Block::Pages(links) => {
+                SectionBlock::Text(text) | SectionBlock::Note(text) => writeln!(f, "    {text}")?,
+                SectionBlock::Heading(text) => writeln!(f, "  {text}")?,
+                SectionBlock::Links(links) | SectionBlock::Pages(links) => {
                     writeln!(f, "    {}", join(links.iter().map(|link| &link.label), ", "))?;
                 }
-                Block::Workers(workers) => {
+                SectionBlock::Workers(workers) => {
                     for (worker, slots) in workers.iter().enumerate() {
                         let labels = join(slots.iter().map(|slot| &slot.label), ", ");
                         writeln!(f, "    worker {worker}: {labels}")?;
                     }
                 }
-                Block::Thresholds(values) => {
+                SectionBlock::Thresholds(values) => {
                     let setting = |(it, value): &(Threshold, _)| format!("{}={value}", it.path());
                     writeln!(f, "    Set by {}.", join(values.iter().map(setting), ", "))?;
                 }
-                Block::Table { head, rows } => write_table(f, head, rows)?,
+                SectionBlock::Table { head, rows } => write_table(f, head, rows)?,
             }
         }
         Ok(())

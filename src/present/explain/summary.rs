@@ -1,7 +1,7 @@
 //! The plan as a whole.
 
 use super::{
-    Choice, Figure, Jump, Period, Row, Section, choices, memory_verdict, phases, stage_title,
+    Choice, Jump, NamedNumber, Period, Row, Section, choices, memory_verdict, phases, stage_title,
 };
 use crate::core::cost::StepCost;
 use crate::core::index::{StageIndex, StepNumber};
@@ -71,7 +71,8 @@ pub fn decisions(study: &GroupStudy, stages: Range<StageIndex>) -> Section {
             if figures.is_empty() {
                 section.note(format!("Rule: {rule}."));
             } else {
-                let shown = |Figure { name, value }| format!("{name} {}", words::value(value, 4));
+                let shown =
+                    |NamedNumber { name, value }| format!("{name} {}", words::value(value, 4));
                 let figures = words::join(figures.into_iter().map(shown), "; ");
                 section.note(format!("Rule: {rule} ({figures})."));
             }

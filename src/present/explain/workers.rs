@@ -1,7 +1,7 @@
 //! How tiles divide their work among their six workers, and the vertices that those run.
 
-use super::{Block, Section, Slot, vertex_kind_name};
-use crate::core::cost::{Turn, schedule};
+use super::{Section, SectionBlock, WorkerSlot, vertex_kind_name};
+use crate::core::cost::{WorkerTurn, schedule};
 use crate::core::ipu::WORKERS;
 use crate::core::program::{ComputeSet, Scheme, Slow, TileStep, VertexStats, WorkerSplit};
 use crate::core::words::{count, counted, plural};
@@ -104,7 +104,7 @@ pub fn describe(section: &mut Section, vertex_stats: &[VertexStats]) {
         return;
     }
     section.heading("Workers");
-    section.blocks.push(Block::Workers(slots(vertex_stats)));
+    section.blocks.push(SectionBlock::Workers(slots(vertex_stats)));
 
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     for stats in vertex_stats {
@@ -137,15 +137,15 @@ pub fn describe_splits(section: &mut Section, splits: &[WorkerSplit], set: Compu
     }
 }
 
-fn slots(vertex_stats: &[VertexStats]) -> Vec<Vec<Slot>> {
+fn slots(vertex_stats: &[VertexStats]) -> Vec<Vec<WorkerSlot>> {
     let whole = schedule(vertex_stats, &mut |_, _| {}) as f32;
     let mut by_worker = vec![Vec::new(); WORKERS];
-    schedule(vertex_stats, &mut |stats, Turn { worker, vertices, start, end }| {
+    schedule(vertex_stats, &mut |stats, WorkerTurn { worker, vertices, start, end }| {
         let mut label = vertex_kind_name(stats.kind).to_owned();
         if vertices > 1 {
             label += &format!(" × {}", count(vertices));
         }
-        by_worker[worker].push(Slot {
+        by_worker[worker].push(WorkerSlot {
             start: start as f32 / whole,
             len: (end - start) as f32 / whole,
             label,

@@ -170,14 +170,14 @@ fn fold_lines(study: &GroupStudy, fold: &Fold, prefix: &str) -> Vec<String> {
 }
 
 /// The pieces that one node stands for.
-struct Group {
+struct PieceNode {
     pieces: Vec<usize>,
     size: Option<String>,
 }
 
-fn groups(stage: &FunnelStage) -> Vec<Group> {
+fn groups(stage: &FunnelStage) -> Vec<PieceNode> {
     let (common, rest) = stage.kinds.split_at(stage.kinds.len().min(MOST_KINDS));
-    let alone = |kind: &PieceKind| Group {
+    let alone = |kind: &PieceKind| PieceNode {
         pieces: kind.pieces.clone(),
         size: kind
             .size
@@ -186,12 +186,12 @@ fn groups(stage: &FunnelStage) -> Vec<Group> {
     let mut groups = common.iter().map(alone).collect_vec();
     if !rest.is_empty() {
         let pieces = rest.iter().flat_map(|kind| &kind.pieces).copied().collect();
-        groups.push(Group { pieces, size: Some("of other sizes".into()) });
+        groups.push(PieceNode { pieces, size: Some("of other sizes".into()) });
     }
     groups
 }
 
-impl Group {
+impl PieceNode {
     fn label(&self, stage: &FunnelStage) -> Vec<String> {
         let pieces = || self.pieces.iter().map(|&index| &stage.pieces[index]);
         let tiles = ranges::of_tiles(pieces().map(|piece| piece.tile));

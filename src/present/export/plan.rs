@@ -3,12 +3,12 @@
 use crate::core::cost::{StepCost, Verdict};
 use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Layout, Shards, ranges};
+use crate::core::layout::{Shards, TensorLayout, ranges};
 use crate::core::program::{Port, Program, Routine};
 use crate::core::scenario::Operation;
 use crate::core::scenario::{Number, limits};
 use crate::core::study::Study;
-use crate::present::explain::{self, Choice, Figure, Period, PeriodKind, Text};
+use crate::present::explain::{self, Choice, NamedNumber, Period, PeriodKind, Text};
 use json::{Value, json};
 use serde::{Serialize, Serializer};
 use std::ops::Range;
@@ -144,7 +144,7 @@ fn stage_json(routine: &Routine, index: StageIndex) -> Value {
 }
 
 fn choice_json(Choice { rule, figures, outcome, .. }: Choice) -> Value {
-    let entry = |Figure { name, value }| (name, json!(Number(value)));
+    let entry = |NamedNumber { name, value }| (name, json!(Number(value)));
     let figures: Value = figures.into_iter().map(entry).collect();
     json!({"rule": rule, "figures": figures, "outcome": outcome.to_string()})
 }
@@ -167,7 +167,7 @@ fn step_json(study: &Study, number: StepNumber, stage: usize, cost: &StepCost) -
 
 impl Serialize for MappingJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Layout { mapping, view, .. } = &*self.0.layout;
+        let TensorLayout { mapping, view, .. } = &*self.0.layout;
         let mut all = mapping.runs().flat_map(|run| view.to_seen.runs(run.range()));
         if all.nth(limits::TRACED_ELEMENTS).is_some() {
             return serializer.serialize_none();

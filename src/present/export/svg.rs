@@ -2,7 +2,7 @@
 
 use crate::core::words::printable;
 use crate::present::draw::{
-    Anchor, Colour, Half, Layer, Length, Scene, Shape, Stroke, TextStyle, Unit, font,
+    Anchor, Colour, Half, Length, Scene, SceneLayer, Shape, Stroke, TextStyle, Unit, font,
 };
 use kurbo::{PathEl, Point, Rect};
 use std::collections::BTreeMap;
@@ -57,11 +57,11 @@ impl Names {
     }
 }
 
-fn is_blank(layer: &Layer) -> bool {
+fn is_blank(layer: &SceneLayer) -> bool {
     layer.shapes.is_empty() && layer.actors.iter().all(|actor| actor.opacity.after <= 0.0)
 }
 
-fn add_layer(part: &mut Group, layer: &Layer, names: &mut Names) {
+fn add_layer(part: &mut Group, layer: &SceneLayer, names: &mut Names) {
     let mut elements: Vec<Element> = layer.shapes.iter().map(element).collect();
     for actor in layer.actors.iter().filter(|actor| actor.opacity.after > 0.0) {
         match actor.opacity.after {

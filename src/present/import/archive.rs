@@ -2,7 +2,9 @@
 //! read.
 
 use super::npy::{self, ByteOrder, Encoding};
-use super::{Data, Doubt, File, Import, ListedArray, Question, Reading, Remark, unreadable};
+use super::{
+    Data, Doubt, Import, ListedArray, Question, Remark, SeekableFile, TableAnswers, unreadable,
+};
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::limits::{NPY_FILE_BYTES, SIMULATED_REDUCTION_ELEMENTS};
@@ -29,7 +31,7 @@ struct TensorInfo {
 /// Reads the arrays that are named after tensors, or else the one that is meant, or asks which that is.
 fn choose(
     arrays: Vec<ListedArray>,
-    reading: &Reading,
+    reading: &TableAnswers,
     mut read: impl FnMut(&str) -> Result<Data>,
 ) -> Result<Import> {
     let mut read = |name: &str| read(name).map_err(|problem| problem.under(&excerpt(name)));
@@ -78,7 +80,7 @@ fn read_each(
     Ok(all)
 }
 
-pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+pub fn read_npz(file: &mut dyn SeekableFile, reading: &TableAnswers) -> Result<Import> {
     let damaged = |error: &dyn std::error::Error| {
         Problem::new(format!("the archive is damaged or cut short ({error})"))
     };
@@ -113,7 +115,7 @@ pub fn read_npz(file: &mut dyn File, reading: &Reading) -> Result<Import> {
     })
 }
 
-pub fn read_safetensors(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+pub fn read_safetensors(file: &mut dyn SeekableFile, reading: &TableAnswers) -> Result<Import> {
     let mut length = [0; size_of::<u64>()];
     file.read_exact(&mut length).map_err(unreadable)?;
     let header_bytes = u64::from_le_bytes(length);
@@ -141,7 +143,7 @@ fn list_tensors(header: &[u8]) -> Result<Vec<(String, TensorInfo)>> {
     entries.into_iter().map(tensor).collect()
 }
 
-fn read_tensor(file: &mut dyn File, data_start: u64, info: &TensorInfo) -> Result<Data> {
+fn read_tensor(file: &mut dyn SeekableFile, data_start: u64, info: &TensorInfo) -> Result<Data> {
     let encoding = match info.dtype.as_str() {
         "BOOL" => Encoding::Bool,
         "U8" => Encoding::Unsigned { bytes: 1 },
@@ -170,7 +172,7 @@ fn read_tensor(file: &mut dyn File, data_start: u64, info: &TensorInfo) -> Resul
     npy::decode(encoding, ByteOrder::Little, file, shape)
 }
 
-fn seek_to_part(file: &mut dyn File, start: u64, len: u64) -> Result<()> {
+fn seek_to_part(file: &mut dyn SeekableFile, start: u64, len: u64) -> Result<()> {
     let size = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
     if start.saturating_add(len) > size {
         refuse!("", "the file is cut short");

@@ -1,7 +1,7 @@
 //! Other people's formats, coming in.
 //!
 //! Nothing is guessed. A file that can be read in more than one way gives a [`Question`], and is
-//! read again with the [`Reading`] that answers it.
+//! read again with the [`TableAnswers`] that answers it.
 
 mod archive;
 mod mapping;
@@ -14,8 +14,8 @@ mod wording;
 
 pub use mapping::{PRINT_SCENARIO_CPP, is_whole_scenario, read_mapping};
 pub use reading::{
-    Answer, Data, Doubt, ListedArray, Mistake, PreviewCell, PreviewRow, Question, Reading, Remark,
-    Role, TablePreview,
+    Answer, CellRole, Data, Doubt, ListedArray, PreviewCell, PreviewRow, Question, Remark,
+    TableAnswers, TableMistake, TablePreview,
 };
 
 use crate::core::problem::{Problem, Result, refuse};
@@ -25,9 +25,9 @@ use base64::prelude::BASE64_STANDARD;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 
 /// A file that can be read a part at a time, as a checkpoint may be larger than memory.
-pub trait File: Read + Seek {}
+pub trait SeekableFile: Read + Seek {}
 
-impl<T: Read + Seek> File for T {}
+impl<T: Read + Seek> SeekableFile for T {}
 
 /// What a file or a paste turned out to be.
 pub enum Import {
@@ -52,7 +52,7 @@ enum Container {
 }
 
 impl Container {
-    fn of(file: &mut dyn File) -> Result<Self> {
+    fn of(file: &mut dyn SeekableFile) -> Result<Self> {
         /// A safetensors file opens with its header's length in 8 bytes, and then JSON.
         const TELLING_BYTES: u64 = 9;
         let mut start = Vec::new();
@@ -68,7 +68,7 @@ impl Container {
     }
 }
 
-pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+pub fn read_any(file: &mut dyn SeekableFile, reading: &TableAnswers) -> Result<Import> {
     if !matches!(Container::of(file)?, Container::Text) {
         return read_values(file, reading);
     }
@@ -85,7 +85,7 @@ pub fn read_any(file: &mut dyn File, reading: &Reading) -> Result<Import> {
 }
 
 /// Reads a file that the command line was given as a scenario. Its shape may yet be changed.
-pub fn read_scenario(file: &mut dyn File) -> Result<Import> {
+pub fn read_scenario(file: &mut dyn SeekableFile) -> Result<Import> {
     if !matches!(Container::of(file)?, Container::Text) {
         refuse!("", "this is data, not a scenario; give a scenario, and this file after --data");
     }
@@ -94,7 +94,7 @@ pub fn read_scenario(file: &mut dyn File) -> Result<Import> {
 }
 
 /// Reads a file that is known to hold values. The outcome is data or a question.
-pub fn read_values(file: &mut dyn File, reading: &Reading) -> Result<Import> {
+pub fn read_values(file: &mut dyn SeekableFile, reading: &TableAnswers) -> Result<Import> {
     match Container::of(file)? {
         Container::Npy => {
             rewind_within(file, limits::NPY_FILE_BYTES)?;
@@ -114,7 +114,7 @@ pub fn read_values(file: &mut dyn File, reading: &Reading) -> Result<Import> {
 }
 
 /// A printed tensor, or else a table. The outcome is data or a question.
-pub fn read_text(text: &str, reading: &Reading) -> Result<Import> {
+pub fn read_text(text: &str, reading: &TableAnswers) -> Result<Import> {
     if text.contains('\0') {
         refuse!("", "this is not text, nor .npy, .npz or safetensors; save it as one of those");
     }
@@ -127,12 +127,12 @@ pub fn read_text(text: &str, reading: &Reading) -> Result<Import> {
 
 /// Reads a file that has been opened before, in which every number is a value.
 pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
-    let mut reading = Reading {
+    let mut reading = TableAnswers {
         header: Some(false),
         index: Some(false),
         total_row: Some(false),
         skip_empty_rows: Some(true),
-        ..Reading::default()
+        ..TableAnswers::default()
     };
     loop {
         match read_values(&mut Cursor::new(bytes), &reading)? {
@@ -147,14 +147,14 @@ pub fn read_data(bytes: &[u8]) -> Result<Dataset> {
     }
 }
 
-pub fn read_whole(file: &mut dyn File, most_bytes: usize) -> Result<Vec<u8>> {
+pub fn read_whole(file: &mut dyn SeekableFile, most_bytes: usize) -> Result<Vec<u8>> {
     let mut bytes = vec![0; rewind_within(file, most_bytes)?];
     file.read_exact(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }
 
 /// Goes to a file's start and returns its size, unless that is over the limit.
-fn rewind_within(file: &mut dyn File, most_bytes: usize) -> Result<usize> {
+fn rewind_within(file: &mut dyn SeekableFile, most_bytes: usize) -> Result<usize> {
     let size = file.seek(SeekFrom::End(0)).map_err(unreadable)?;
     if size > most_bytes as u64 {
         refuse!("", "the file is over the limit of {} MiB for its kind", most_bytes >> 20);

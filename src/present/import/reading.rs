@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The user's answers. What is not answered is settled by the file, or asked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
+pub struct TableAnswers {
     /// Whether the first row holds headings. A row of words always does.
     pub header: Option<bool>,
     /// Exactly how many rows lie above the values, titles included. It overrides `header`.
@@ -89,7 +89,7 @@ pub enum Doubt {
     },
     Array(Vec<ListedArray>),
     /// The table cannot be read as it is laid out.
-    Mistake(Mistake),
+    Mistake(TableMistake),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,13 +101,13 @@ pub struct ListedArray {
 
 /// A problem in a table, and the layouts that would leave it outside the values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mistake {
+pub struct TableMistake {
     pub problem: Problem,
     pub header_rows: Option<usize>,
     pub label_columns: Option<usize>,
 }
 
-impl From<Problem> for Mistake {
+impl From<Problem> for TableMistake {
     fn from(problem: Problem) -> Self {
         Self { problem, header_rows: None, label_columns: None }
     }
@@ -117,7 +117,7 @@ impl From<Problem> for Mistake {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub label: String,
-    pub reading: Reading,
+    pub reading: TableAnswers,
 }
 
 /// A table's first and last cells, and the layout that it was read with. `None` stands for the
@@ -137,19 +137,19 @@ pub struct TablePreview {
 pub struct PreviewRow {
     /// The line of the file, from 1.
     pub line: usize,
-    pub role: Role,
+    pub role: CellRole,
     pub cells: Vec<Option<PreviewCell>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PreviewCell {
     pub text: String,
-    pub role: Role,
+    pub role: CellRole,
 }
 
 /// What a row or a cell was read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum CellRole {
     Header,
     Label,
     Data,

@@ -1,6 +1,6 @@
 //! The readers' remarks and questions, in words.
 
-use super::{Answer, Doubt, ListedArray, Mistake, Reading, Remark};
+use super::{Answer, Doubt, ListedArray, Remark, TableAnswers, TableMistake};
 use crate::core::words::{self, excerpt, plural};
 use itertools::Itertools;
 use std::fmt;
@@ -90,8 +90,8 @@ impl Doubt {
     }
 
     /// The ways to settle it, each of which adds to the answers that were already `given`.
-    pub fn answers(&self, given: &Reading) -> Vec<Answer> {
-        let either = |yes: &str, no: &str, choose: &dyn Fn(&mut Reading, bool)| {
+    pub fn answers(&self, given: &TableAnswers) -> Vec<Answer> {
+        let either = |yes: &str, no: &str, choose: &dyn Fn(&mut TableAnswers, bool)| {
             let answer = |(label, choice): (&str, bool)| {
                 let mut reading = given.clone();
                 choose(&mut reading, choice);
@@ -133,11 +133,14 @@ impl ListedArray {
     fn answer(&self) -> Answer {
         let shape = self.shape.as_deref().map(words::shape);
         let label = [&self.name].into_iter().chain(&shape).join(" ");
-        Answer { label, reading: Reading { array: Some(self.name.clone()), ..Reading::default() } }
+        Answer {
+            label,
+            reading: TableAnswers { array: Some(self.name.clone()), ..TableAnswers::default() },
+        }
     }
 }
 
-impl Mistake {
+impl TableMistake {
     fn with_flags(&self) -> String {
         let by_column = self.label_columns.map(|columns| match columns {
             1 => "--index yes skips the column".to_owned(),

@@ -2,7 +2,7 @@
 //! number its statistics in that order, where a plan keeps the caller's.
 
 use tilescope::internals::index::SeenIndex;
-use tilescope::internals::layout::{Mapping, Run, shape};
+use tilescope::internals::layout::{Mapping, TileRun, shape};
 use tilescope::internals::program::Port;
 use tilescope::internals::scenario::{Dim, Layer, LayerKind, Operation};
 use tilescope::internals::study::GroupStudy;
@@ -67,7 +67,7 @@ impl Frame {
 
     pub fn output_mapping(&self, port: &Port) -> Mapping {
         let callers = shape::inverse(&self.called);
-        let run = |(called, column)| Run {
+        let run = |(called, column)| TileRun {
             start: called,
             len: 1,
             tile: port.cell(SeenIndex(column)).tile,

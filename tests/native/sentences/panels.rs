@@ -4,7 +4,7 @@ use super::{numbers, reduction};
 use crate::support::Lone;
 use crate::support::{example, planned, simulated};
 use json::{Value, json};
-use tilescope::internals::explain::{self, Block, JumpLink, Row, Section};
+use tilescope::internals::explain::{self, JumpLink, Row, Section, SectionBlock};
 use tilescope::internals::index::{SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::study::{Selection, Study};
@@ -20,15 +20,16 @@ fn tile_panel(study: &Study, tile: usize, step: usize) -> Section {
 
 /// The first list of links below the heading that starts like this.
 fn links_under<'a>(section: &'a Section, heading: &str) -> &'a [JumpLink] {
-    let is_heading = |block: &Block| matches!(block, Block::Heading(it) if it.starts_with(heading));
+    let is_heading = |block: &SectionBlock| matches!(block, SectionBlock::Heading(it) if it.starts_with(heading));
     let mut below = section.blocks.iter().skip_while(|block| !is_heading(block));
-    let links = below.find_map(|block| if let Block::Links(it) = block { Some(it) } else { None });
+    let links =
+        below.find_map(|block| if let SectionBlock::Links(it) = block { Some(it) } else { None });
     links.unwrap_or_else(|| panic!("no links under {heading} in {section}"))
 }
 
 fn last_table(section: &Section) -> &[Row] {
     let mut tables = section.blocks.iter().filter_map(|block| match block {
-        Block::Table { rows, .. } => Some(rows),
+        SectionBlock::Table { rows, .. } => Some(rows),
         _ => None,
     });
     tables.next_back().unwrap()
@@ -49,7 +50,7 @@ fn a_cell_is_empty_until_its_step_writes_it() {
 fn a_tiles_sync_work_and_wait_add_up_to_the_step() {
     let study = planned(&example("gpt2-squares"));
     let cycles = study.cost.step(StepNumber(2)).unwrap().cycles();
-    let Block::Text(time) = &tile_panel(&study, 500, 2).blocks[0] else { panic!() };
+    let SectionBlock::Text(time) = &tile_panel(&study, 500, 2).blocks[0] else { panic!() };
     let [sync, works, waits, _slowest] = numbers(time)[..] else { panic!("{time}") };
     assert!(time.contains("sync"), "{time}");
     assert_eq!(sync + works + waits, cycles.0 as f64);
@@ -69,7 +70,7 @@ fn every_sender_and_every_term_is_listed() {
 fn an_input_links_to_the_output_that_it_goes_into() {
     let study = simulated(planned(&example("two-stage")));
     let section = panel(&study, Selection::Input(SeenIndex(9)), 0);
-    let Block::Links(links) = &section.blocks[1] else { panic!("{section}") };
+    let SectionBlock::Links(links) = &section.blocks[1] else { panic!("{section}") };
     assert_eq!(links[0].label, "It goes into output [1], which comes to 34");
     assert_eq!(links[0].jump.selection, Some(Selection::Output(SeenIndex(1))));
 }

@@ -6,15 +6,15 @@ use std::collections::BTreeMap;
 use tilescope::internals::draw::{Pick, ViewOption};
 use tilescope::internals::engine::{Caller, Engine, FileId, Reply, Request};
 use tilescope::internals::export::Format;
-use tilescope::internals::import::File;
+use tilescope::internals::import::SeekableFile;
 use tilescope::internals::lessons::Topic;
 use tilescope::internals::problem::{Problem, Result};
 use tilescope::internals::scenario::Dataset;
 use tilescope::internals::scenario::examples::Example;
 use tilescope::internals::store::form::{self, Field};
 use tilescope::internals::store::{
-    Dialog, Document, Effect, Incoming, Lane, Message, Mode, Record, Restored, Screen, Store,
-    Ticket, Timer, Turn, WorkId,
+    Dialog, Document, Effect, Incoming, LessonMove, Message, Mode, Record, Restored, Screen, Store,
+    Ticket, Timer, WorkId, WorkerRole,
 };
 
 /// What outlives a tab.
@@ -45,8 +45,8 @@ pub struct Tab {
     pub store: Store,
     pub profile: Profile,
     history: Vec<Entry>,
-    engines: BTreeMap<Lane, Engine>,
-    pub asked: BTreeMap<Lane, Asked>,
+    engines: BTreeMap<WorkerRole, Engine>,
+    pub asked: BTreeMap<WorkerRole, Asked>,
     /// Requests to workers that were stopped. Their replies may yet arrive.
     pub stopped: Vec<Asked>,
     timers: Vec<Timer>,
@@ -65,7 +65,7 @@ struct Line<'a> {
 }
 
 impl Caller for Line<'_> {
-    fn open(&mut self, file: &FileId) -> Result<Box<dyn File>> {
+    fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>> {
         let is_sample = file.0.starts_with("samples/");
         assert!(is_sample || self.sent.contains(file), "{file:?} is not among the request's files");
         let sample = || std::fs::read(path("static").join(&file.0)).ok();
@@ -126,7 +126,7 @@ impl Tab {
             downloads: Vec::new(),
         };
         if mode == Mode::Lesson {
-            tab.send(Message::Turn(Turn::To(Topic::Tiles)));
+            tab.send(Message::Turn(LessonMove::To(Topic::Tiles)));
         }
         tab.arrive();
         tab.view(ViewOption::Size([900.0, 600.0]));
@@ -245,7 +245,7 @@ impl Tab {
     }
 
     /// Lets a worker answer the request that is out to it, if there is one.
-    pub fn answer(&mut self, lane: Lane) {
+    pub fn answer(&mut self, lane: WorkerRole) {
         if let Some(asked) = self.asked.remove(&lane) {
             let mut engine = self.engines.remove(&lane).unwrap_or_default();
             let replies = self.replies(&mut engine, &asked.request);
@@ -285,11 +285,13 @@ impl Tab {
     /// Lets the picture and any advice catch up.
     pub fn settle(&mut self) {
         for _ in 0..1000 {
-            if !self.asked.contains_key(&Lane::Picture) && !self.asked.contains_key(&Lane::Advice) {
+            if !self.asked.contains_key(&WorkerRole::Picture)
+                && !self.asked.contains_key(&WorkerRole::Advice)
+            {
                 return assert!(!self.store.is_busy(), "busy with nothing to wait for");
             }
-            self.answer(Lane::Picture);
-            self.answer(Lane::Advice);
+            self.answer(WorkerRole::Picture);
+            self.answer(WorkerRole::Advice);
         }
         panic!("the store never stops asking");
     }

@@ -4,13 +4,13 @@ use super::browser::Tab;
 use crate::support::fixture;
 use tilescope::internals::index::OperationIndex;
 use tilescope::internals::scenario::CallEdit;
-use tilescope::internals::store::form::{self, Control, Line};
+use tilescope::internals::store::form::{self, CallLine, Control};
 use tilescope::internals::store::{Message, OperationKind};
 
 fn lines(tab: &Tab) -> Vec<String> {
     let workload = &tab.store.document().workload;
     let line = |(index, _)| {
-        let Line { verb, input, manner } = form::line(workload, index);
+        let CallLine { verb, input, manner } = form::line(workload, index);
         format!("{verb} {input} {manner}").trim_end().to_owned()
     };
     workload.operations().map(line).collect()

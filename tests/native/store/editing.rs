@@ -8,13 +8,13 @@ use tilescope::internals::draw::{Pick, ViewKind};
 use tilescope::internals::engine::Edit;
 use tilescope::internals::explain::Jump;
 use tilescope::internals::export::Format;
-use tilescope::internals::import::Reading;
+use tilescope::internals::import::TableAnswers;
 use tilescope::internals::index::{BatchRow, SeenIndex};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::scenario::Side;
 use tilescope::internals::store::form::{self, Control};
 use tilescope::internals::store::{
-    Dialog, Direction, FileReading, Incoming, Lane, Message, OperationKind,
+    Dialog, Direction, FileReading, Incoming, Message, OperationKind, WorkerRole,
 };
 use tilescope::internals::study::Selection;
 
@@ -53,7 +53,7 @@ fn a_search_is_of_the_document_even_before_its_picture_has_come() {
     let mut tab = Tab::new();
     tab.send(typing("tensor.shape", "64, 40"));
     tab.send(Message::Search);
-    tab.answer(Lane::Advice);
+    tab.answer(WorkerRole::Advice);
     let promised = tab.store.advisor.advice.as_ref().unwrap().all().next().unwrap().cycles;
     tab.act(Message::ApplyOffer(0));
     assert_eq!(tab.get("tensor.shape"), json!([64, 40]));
@@ -315,7 +315,7 @@ fn a_file_brings_its_type_and_a_doubt_is_settled_with_one_choice() {
     assert!(tab.notice().contains("Skipped 1 header row. Skipped 1 label column."));
     assert!(tab.store.dialog.is_none());
 
-    tab.act(Message::ReadAgain(Reading { label_columns: Some(0), ..chosen.reading }));
+    tab.act(Message::ReadAgain(TableAnswers { label_columns: Some(0), ..chosen.reading }));
     assert!(matches!(tab.store.dialog, Some(Dialog::Reading)));
     assert_eq!(tab.result(), [1.0, 17.0, 19.0]);
 }

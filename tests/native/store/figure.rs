@@ -1,7 +1,7 @@
 //! The export dialog.
 
 use super::browser::Tab;
-use tilescope::internals::store::{Dialog, FigureEdit, FigureField, Lane, Message};
+use tilescope::internals::store::{Dialog, FigureEdit, FigureField, Message, WorkerRole};
 
 const OPEN: Message = Message::OpenFigure { is_animation: false };
 
@@ -53,7 +53,7 @@ fn cancelling_a_figure_keeps_its_settings_and_writes_nothing() {
     tab.act(OPEN);
     tab.act(width("4in"));
     tab.send(Message::SaveFigure);
-    assert!(tab.store.is_saving_figure() && tab.store.job(Lane::Picture).is_some());
+    assert!(tab.store.is_saving_figure() && tab.store.job(WorkerRole::Picture).is_some());
     tab.send(Message::Cancel);
     tab.answer_late();
     tab.settle();

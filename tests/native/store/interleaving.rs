@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use tilescope::internals::advise::Axis;
 use tilescope::internals::engine::Request;
 use tilescope::internals::export::Format;
-use tilescope::internals::store::{Lane, Message, OperationKind};
+use tilescope::internals::store::{Message, OperationKind, WorkerRole};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -33,15 +33,17 @@ enum Action {
     Export,
     UndoAndRedo,
     EditAndUndo,
-    Answer(Lane),
+    Answer(WorkerRole),
     AnswerLate,
-    Kill(Lane),
+    Kill(WorkerRole),
     Timers,
     Check,
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let lane = || proptest::sample::select(vec![Lane::Picture, Lane::Advice, Lane::Proof]);
+    let lane = || {
+        proptest::sample::select(vec![WorkerRole::Picture, WorkerRole::Advice, WorkerRole::Proof])
+    };
     prop_oneof![
         3 => (4..12_usize).prop_map(Action::Tiles),
         3 => proptest::sample::select(vec!["mk1", "mk2", "bow"]).prop_map(Action::Chip),
@@ -58,7 +60,7 @@ fn action() -> impl Strategy<Value = Action> {
         1 => Just(Action::Export),
         2 => Just(Action::UndoAndRedo),
         2 => Just(Action::EditAndUndo),
-        6 => Just(Action::Answer(Lane::Picture)),
+        6 => Just(Action::Answer(WorkerRole::Picture)),
         3 => lane().prop_map(Action::Answer),
         2 => Just(Action::AnswerLate),
         2 => lane().prop_map(Action::Kill),
@@ -136,7 +138,7 @@ impl Model {
             Action::UndoAndRedo if !self.has_garbage && !tab.store.can_redo() => {
                 tab.settle();
                 tab.send(Message::Undo);
-                tab.answer(Lane::Picture);
+                tab.answer(WorkerRole::Picture);
                 tab.send(Message::Redo);
             }
             Action::EditAndUndo if !self.has_garbage => {
@@ -152,10 +154,10 @@ impl Model {
         }
     }
 
-    fn kill(&mut self, tab: &mut Tab, lane: Lane) {
+    fn kill(&mut self, tab: &mut Tab, lane: WorkerRole) {
         let request = tab.asked.get(&lane).map(|asked| &asked.request);
         let is_blamed = matches!(request, Some(Request::Load { .. } | Request::SetSweep(_)));
-        if lane != Lane::Picture || std::mem::take(&mut self.may_kill) {
+        if lane != WorkerRole::Picture || std::mem::take(&mut self.may_kill) {
             tab.send(Message::Died(lane));
             if is_blamed {
                 // An edit gives the store a new revision, whose record is clean.

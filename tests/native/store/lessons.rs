@@ -8,7 +8,7 @@ use tilescope::internals::draw::{Shape, ViewOption};
 use tilescope::internals::engine::Frame;
 use tilescope::internals::index::StepNumber;
 use tilescope::internals::lessons::Topic;
-use tilescope::internals::store::{Direction, Effect, Go, Message, Mode, Turn};
+use tilescope::internals::store::{Direction, Effect, Go, LessonMove, Message, Mode};
 
 struct Visit(Tab);
 
@@ -16,8 +16,8 @@ impl Visit {
     fn to(topic: Topic, variant: usize) -> Self {
         let mut tab = Tab::in_mode(Mode::Lesson, Profile::default(), None);
         tab.view(ViewOption::Size([1080.0, 760.0]));
-        tab.act(Message::Turn(Turn::To(topic)));
-        tab.act(Message::Turn(Turn::Try(variant)));
+        tab.act(Message::Turn(LessonMove::To(topic)));
+        tab.act(Message::Turn(LessonMove::Try(variant)));
         Self(tab)
     }
 
@@ -317,7 +317,7 @@ fn paging_visits_every_stop_and_then_leaves() {
     let Visit(mut tab) = Visit::to(Topic::Tiles, 0);
     let mut effects = Vec::new();
     for _ in Topic::ALL {
-        effects.extend(tab.store.update(Message::Turn(Turn::Page(Direction::Forward))));
+        effects.extend(tab.store.update(Message::Turn(LessonMove::Page(Direction::Forward))));
     }
     effects.retain(|effect| matches!(effect, Effect::NameStop(_) | Effect::LeaveLesson));
     let named = Topic::ALL[1..].iter().map(|&topic| Effect::NameStop(Some(topic)));
@@ -327,8 +327,8 @@ fn paging_visits_every_stop_and_then_leaves() {
 #[test]
 fn leaving_a_stop_ends_its_search() {
     let Visit(mut tab) = Visit::to(Topic::Advice, 0);
-    tab.send(Message::Turn(Turn::Try(1)));
-    tab.act(Message::Turn(Turn::To(Topic::Spread)));
+    tab.send(Message::Turn(LessonMove::Try(1)));
+    tab.act(Message::Turn(LessonMove::To(Topic::Spread)));
     tab.answer_late();
     tab.settle();
     assert_eq!(Visit(tab).words(), Visit::to(Topic::Spread, 0).words());

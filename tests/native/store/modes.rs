@@ -5,7 +5,7 @@ use kurbo::Size;
 use tilescope::internals::draw::{Pick, Scene, Shape, ViewKind, ViewOption};
 use tilescope::internals::explain::Jump;
 use tilescope::internals::index::{SeenIndex, StepNumber};
-use tilescope::internals::store::{Go, Lane, Message, Mode};
+use tilescope::internals::store::{Go, Message, Mode, WorkerRole};
 use tilescope::internals::study::Selection;
 
 fn scene(tab: &Tab) -> &Scene {
@@ -105,7 +105,7 @@ fn an_embedded_figure_plays_but_keeps_and_edits_nothing() {
     assert_eq!(figure.description(), author.description());
     assert_eq!(figure.store.mode(), Mode::Embedded);
     assert_eq!(figure.store.screen.view.step, StepNumber(12));
-    assert!(!figure.asked.contains_key(&Lane::Proof));
+    assert!(!figure.asked.contains_key(&WorkerRole::Proof));
     assert!(figure.profile.records.is_empty() && figure.profile.screens.is_empty());
     assert!(!figure.has_touched_history() && author.has_touched_history());
 }

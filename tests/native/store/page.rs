@@ -3,7 +3,7 @@
 use super::browser::{Tab, typing};
 use tilescope::internals::draw::{Panel, Pick, ViewOption};
 use tilescope::internals::engine::SideTab;
-use tilescope::internals::explain::{Block, Jump, JumpLink};
+use tilescope::internals::explain::{Jump, JumpLink, SectionBlock};
 use tilescope::internals::index::{OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::store::{Go, Message, Track};
@@ -81,7 +81,9 @@ fn paging_through_the_result_stays_on_the_result() {
     tab.act(Message::Tab(Some(SideTab::Result)));
     let frame = tab.store.picture.as_ref().unwrap().frame.clone();
     let mut blocks = frame.sections.iter().flat_map(|section| &section.blocks);
-    let Some(Block::Pages(links)) = blocks.next_back() else { panic!("there is only one page") };
+    let Some(SectionBlock::Pages(links)) = blocks.next_back() else {
+        panic!("there is only one page")
+    };
     tab.act(Message::Follow(links[0].jump));
     assert!(drawer(&tab).contains("[99]") && !drawer(&tab).contains("[0]"), "{}", drawer(&tab));
 }
@@ -102,8 +104,8 @@ fn a_presenter_can_neither_edit_unseen_nor_give_the_winner_away() {
 
 fn links(tab: &Tab) -> Vec<JumpLink> {
     let sections = &tab.store.picture.as_ref().unwrap().frame.sections;
-    let links = |block: &Block| match block {
-        Block::Links(links) => links.clone(),
+    let links = |block: &SectionBlock| match block {
+        SectionBlock::Links(links) => links.clone(),
         _ => Vec::new(),
     };
     sections.iter().flat_map(|section| &section.blocks).flat_map(links).collect()

@@ -6,7 +6,7 @@ use tilescope::internals::cost::Verdict;
 use tilescope::internals::engine::Reply;
 use tilescope::internals::export::Format;
 use tilescope::internals::index::StepNumber;
-use tilescope::internals::store::{Direction, Go, Lane, Message, Proof};
+use tilescope::internals::store::{Direction, Go, Message, Proof, WorkerRole};
 
 fn has_values(tab: &Tab) -> bool {
     tab.store.outline().unwrap().has_values
@@ -16,10 +16,10 @@ fn has_values(tab: &Tab) -> bool {
 fn opening_and_exporting_survive_a_dead_worker() {
     let mut tab = Tab::new();
     tab.start_opening(Some("mine.csv"), "1,2\n3,4");
-    tab.act(Message::Died(Lane::Picture));
+    tab.act(Message::Died(WorkerRole::Picture));
     assert!(tab.description().contains("[2, 2]"));
     tab.send(Message::Export(Format::Csv.into()));
-    tab.act(Message::Died(Lane::Picture));
+    tab.act(Message::Died(WorkerRole::Picture));
     assert_eq!(tab.downloads.len(), 1);
 }
 
@@ -28,8 +28,8 @@ fn a_file_that_keeps_killing_the_worker_is_named_and_costs_the_scenario_nothing(
     let mut tab = Tab::new();
     for _ in 0..3 {
         tab.start_opening(Some("huge.csv"), "1,2\n3,4");
-        tab.send(Message::Died(Lane::Picture));
-        tab.act(Message::Died(Lane::Picture));
+        tab.send(Message::Died(WorkerRole::Picture));
+        tab.act(Message::Died(WorkerRole::Picture));
         assert!(tab.alert().contains("huge.csv: the worker stopped"), "{}", tab.alert());
     }
     assert!(tab.description().contains("[8, 4]") && has_values(&tab));
@@ -40,7 +40,7 @@ fn a_scenario_that_keeps_killing_the_worker_loses_its_values_and_then_its_plan()
     for deaths in 1..=3 {
         let mut tab = Tab::new();
         tab.send(set("tensor.shape", json!([16, 4])));
-        (0..deaths).for_each(|_| tab.send(Message::Died(Lane::Picture)));
+        (0..deaths).for_each(|_| tab.send(Message::Died(WorkerRole::Picture)));
         tab.settle();
         assert_eq!(tab.get("tensor.shape"), json!([16, 4]));
         assert_eq!(tab.description().contains("[16, 4]"), deaths < 3);
@@ -66,7 +66,7 @@ fn a_slow_plan_is_dropped_for_a_newer_edit() {
     tab.send(set("tensor.shape", json!([16, 4])));
     tab.fire_timers();
     tab.send(set("tensor.shape", json!([24, 4])));
-    tab.answer(Lane::Picture);
+    tab.answer(WorkerRole::Picture);
     tab.answer_late();
     assert!(tab.description().contains("[24, 4]") && !tab.store.is_busy());
 }
@@ -77,7 +77,7 @@ fn each_simulated_plan_is_proved_after_its_picture() {
     assert_eq!(*tab.store.proof(), Proof::Checking);
     tab.fire_timers();
     assert!(!tab.store.is_busy());
-    tab.answer(Lane::Proof);
+    tab.answer(WorkerRole::Proof);
     assert_eq!(*tab.store.proof(), Proof::Proved);
 
     // A proof is of one plan only, and a late one does not count for the next.
@@ -88,7 +88,7 @@ fn each_simulated_plan_is_proved_after_its_picture() {
     assert_eq!(*tab.store.proof(), Proof::Checking);
 
     tab.fire_timers();
-    let ticket = tab.asked.remove(&Lane::Proof).unwrap().ticket;
+    let ticket = tab.asked.remove(&WorkerRole::Proof).unwrap().ticket;
     tab.act(Message::Heard { ticket, reply: Reply::Checked(Some("a mistake".into())) });
     assert_eq!(*tab.store.proof(), Proof::Failed("a mistake".into()));
 }

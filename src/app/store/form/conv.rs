@@ -2,7 +2,7 @@
 
 use super::field::Fields;
 use super::tensor::FLOATING_TYPES;
-use super::{Clauses, Part, Phrase, Topic, words};
+use super::{Clauses, FormPart, FormPhrase, FormTopic, words};
 use crate::core::index::OperationIndex;
 use crate::core::scenario::{ConvReduce, Workload};
 
@@ -26,10 +26,10 @@ pub fn clauses(_workload: &Workload, index: OperationIndex, conv: &ConvReduce) -
         own.field("descending", "Tiles descend", &conv.descending, |it, on| it.descending = on)
             .hint("The convolution's tiles count down from the start tile."),
     ];
-    let part =
-        Part::new(Topic::Operation, "Sum the partials", usual).section("Order of tiles", order);
+    let part = FormPart::new(FormTopic::Operation, "Sum the partials", usual)
+        .section("Order of tiles", order);
     Clauses {
-        verb: vec![Phrase::Part(part), words("in")],
+        verb: vec![FormPhrase::Part(part), words("in")],
         manner: Vec::new(),
         shape_hint: "The first size is the depth: how many partial sums each result has. The last \
                      is the channels per group.",

@@ -1,7 +1,7 @@
 //! The picker of the dimensions to reduce, or of the one to rank.
 
 use super::field::Fields;
-use super::{Control, Field, Part, Phrase, Topic, words};
+use super::{Control, Field, FormPart, FormPhrase, FormTopic, words};
 use crate::core::scenario::Dim;
 use itertools::Itertools;
 
@@ -53,14 +53,14 @@ impl DimPicker {
     }
 
     /// `over dims 0, 2`, where the numbers open the fields.
-    pub fn phrases(&self, preposition: &str, fields: Vec<Field>) -> Vec<Phrase> {
+    pub fn phrases(&self, preposition: &str, fields: Vec<Field>) -> Vec<FormPhrase> {
         let (noun, summary) = match &self.written[..] {
             [] => ("dims", "none".to_owned()),
             [only] => ("dim", only.to_string()),
             several => ("dims", several.iter().join(", ")),
         };
-        let part = Part::new(Topic::Dimensions, summary.replace('-', "−"), fields);
-        vec![words(format!("{preposition} {noun}")), Phrase::Part(part)]
+        let part = FormPart::new(FormTopic::Dimensions, summary.replace('-', "−"), fields);
+        vec![words(format!("{preposition} {noun}")), FormPhrase::Part(part)]
     }
 
     /// The indices of the chosen dimensions that the shape has.

@@ -1,7 +1,7 @@
 //! One setting in the editor: how it is shown, and what setting it does to the workload.
 
 use super::DimButton;
-use super::text::Text;
+use super::text::FieldValue;
 use crate::app::store::Document;
 use crate::core::scenario::Workload;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ pub enum Control {
     Lines,
     /// A checkbox, whose text is `true` or `false`.
     Flag,
-    Choice(Vec<Choice>),
+    Choice(Vec<FieldOption>),
     Dimensions(Vec<DimButton>),
     /// The name of the file or sample that gives a tensor's values, which can only be removed.
     File,
@@ -38,12 +38,12 @@ pub enum Control {
 
 /// One option of a drop-down.
 #[derive(Clone)]
-pub struct Choice {
+pub struct FieldOption {
     pub value: String,
     pub label: String,
 }
 
-impl Choice {
+impl FieldOption {
     pub fn new(value: impl ToString, label: impl ToString) -> Self {
         Self { value: value.to_string(), label: label.to_string() }
     }
@@ -78,13 +78,13 @@ impl Field {
     }
 
     /// Makes it a drop-down. If it has a placeholder, that is offered first, for no value.
-    pub(super) fn choices(self, choices: impl IntoIterator<Item = Choice>) -> Self {
-        let unset = (!self.placeholder.is_empty()).then(|| Choice::new("", &self.placeholder));
+    pub(super) fn choices(self, choices: impl IntoIterator<Item = FieldOption>) -> Self {
+        let unset = (!self.placeholder.is_empty()).then(|| FieldOption::new("", &self.placeholder));
         self.control(Control::Choice(unset.into_iter().chain(choices).collect()))
     }
 
     pub(super) fn names<N: ToString>(self, names: impl IntoIterator<Item = N>) -> Self {
-        self.choices(names.into_iter().map(|name| Choice::new(name.to_string(), name)))
+        self.choices(names.into_iter().map(|name| FieldOption::new(name.to_string(), name)))
     }
 }
 
@@ -112,7 +112,7 @@ impl<T: 'static> Fields<T> {
         Fields { prefix: self.id(key), reach: Rc::new(move |workload| inner(outer(workload)?)) }
     }
 
-    pub fn field<V: Text>(
+    pub fn field<V: FieldValue>(
         &self,
         key: &str,
         label: &str,

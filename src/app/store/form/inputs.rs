@@ -1,14 +1,14 @@
 //! What ties several calls together: the tensor that each reads, and the name of its result.
 
 use super::field::Fields;
-use super::{Choice, Field, Part, Topic};
+use super::{Field, FieldOption, FormPart, FormTopic};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::scenario::{CallEdit, Tensor, Workload};
 use crate::core::words::printable;
 use itertools::Itertools;
 
 /// The tensors that an operation reads, and the named ones that exist when it runs.
-pub fn readable(workload: &Workload, operation: OperationIndex) -> Vec<Choice> {
+pub fn readable(workload: &Workload, operation: OperationIndex) -> Vec<FieldOption> {
     let mut exists =
         workload.tensors.iter().map(|it| it.name.is_some() && !it.is_result).collect_vec();
     let earlier_calls = &workload.calls[..workload.position(operation).call.0];
@@ -24,7 +24,7 @@ pub fn readable(workload: &Workload, operation: OperationIndex) -> Vec<Choice> {
         exists[input.0] = true;
     }
     let tensors = exists.into_iter().positions(|exists| exists).map(TensorIndex);
-    tensors.map(|tensor| Choice::new(tensor, workload.tensor_label(tensor))).collect()
+    tensors.map(|tensor| FieldOption::new(tensor, workload.tensor_label(tensor))).collect()
 }
 
 /// The names of an operation's results, by which later calls read them.
@@ -63,12 +63,12 @@ fn name_result(workload: &mut Workload, index: OperationIndex, lane: usize, name
 }
 
 /// The name of an operation's tensor, which opens a choice of the others.
-pub fn input_part(workload: &Workload, operation: OperationIndex) -> Part {
+pub fn input_part(workload: &Workload, operation: OperationIndex) -> FormPart {
     let present = workload.operation(operation).input();
     let mut choices = readable(workload, operation);
     let next = workload.tensors.len();
     if workload.allows(CallEdit::CopyTensor, operation) {
-        choices.push(Choice::new(next, "a new tensor like it"));
+        choices.push(FieldOption::new(next, "a new tensor like it"));
     }
     let read = move |workload: &mut Workload, index: usize| {
         let edit = if index == next {
@@ -85,7 +85,7 @@ pub fn input_part(workload: &Workload, operation: OperationIndex) -> Part {
     // A count is written with separators, which the values of the choices lack.
     reads.text = Some(present.to_string());
     let fields = [reads].into_iter().chain(name_field(workload, present)).collect();
-    Part::new(Topic::Input, short_name(workload, present), fields)
+    FormPart::new(FormTopic::Input, short_name(workload, present), fields)
 }
 
 /// `None` for a result, which is named in the call that makes it.

@@ -2,7 +2,7 @@
 
 use super::dims::{DimPicker, Takes};
 use super::field::Fields;
-use super::{Choice, Clauses, Part, Phrase, Topic, words};
+use super::{Clauses, FieldOption, FormPart, FormPhrase, FormTopic, words};
 use crate::core::index::OperationIndex;
 use crate::core::scenario::{Dim, Layer, LayerKind, OperationMut, Rules, Workload};
 use crate::core::words::capitalised;
@@ -14,7 +14,7 @@ fn layer_mut(workload: &mut Workload, index: OperationIndex) -> Option<&mut Laye
 
 pub fn clauses(workload: &Workload, index: OperationIndex, layer: &Layer) -> Clauses {
     let own = Fields::new(layer.key(), move |workload| layer_mut(workload, index));
-    let kinds = LayerKind::ALL.iter().map(|kind| Choice::new(kind, capitalised(kind.title())));
+    let kinds = LayerKind::ALL.iter().map(|kind| FieldOption::new(kind, capitalised(kind.title())));
     let mut fields = vec![
         Fields::new("layer", move |workload| layer_mut(workload, index))
             .field("kind", "Layer", &layer.kind, set_kind)
@@ -60,7 +60,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, layer: &Layer) -> Cla
     };
     let verb = capitalised(&format!("{form}{} of", layer.kind.title()));
     Clauses {
-        verb: vec![Phrase::Part(Part::new(Topic::Operation, verb, fields))],
+        verb: vec![FormPhrase::Part(FormPart::new(FormTopic::Operation, verb, fields))],
         manner,
         shape_hint: match layer.kind {
             LayerKind::BatchNorm => "The size of each dimension. The second is the channels.",

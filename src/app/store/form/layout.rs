@@ -2,7 +2,7 @@
 
 use super::field::Fields;
 use super::mapping::{ONE_VARIABLE, mapping_fields, usual_mapping};
-use super::{Field, Part, StorageChoice, Topic, tensor};
+use super::{Field, FormPart, FormTopic, StorageChoice, tensor};
 use crate::app::store::Document;
 use crate::core::scenario::{
     CopyTo, MappingKind, MappingSpec, StorageOrder, Tensor, ViewSpec, Workload,
@@ -13,7 +13,7 @@ use itertools::Itertools;
 const MAPPING_HINT: &str = "Which tile holds each element. linear gives each tile one run of \
                             elements, cyclic deals chunks round, and grid cuts blocks.";
 
-pub fn part(document: &Document) -> Part {
+pub fn part(document: &Document) -> FormPart {
     let index = document.input();
     let tensor = document.tensor();
     let is_only_ranked = document.workload.is_only_ranked(index);
@@ -38,7 +38,7 @@ pub fn part(document: &Document) -> Part {
     let storage = StorageChoice::of(document);
     let mut order = storage.fields(&own, None, Tensor::set_view);
     order.extend(view_fields(&own, tensor));
-    Part::new(Topic::Layout, summary(tensor, is_only_ranked, &storage), mapping)
+    FormPart::new(FormTopic::Layout, summary(tensor, is_only_ranked, &storage), mapping)
         .section("Order in memory", order)
         .section("Copy", copy_fields(document, is_only_ranked))
 }

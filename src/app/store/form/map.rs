@@ -2,7 +2,7 @@
 
 use super::field::Fields;
 use super::inputs::{readable, short_name};
-use super::{Choice, Clauses, Field, Part, Phrase, Topic, tensor, words};
+use super::{Clauses, Field, FieldOption, FormPart, FormPhrase, FormTopic, tensor, words};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::{ElementType, Function};
 use crate::core::scenario::{Argument, Map, OperationMut, Tensor, Workload};
@@ -18,8 +18,10 @@ fn map_mut(workload: &mut Workload, index: OperationIndex) -> Option<&mut Map> {
 }
 
 pub fn clauses(workload: &Workload, index: OperationIndex, map: &Map) -> Clauses {
-    let part = |summary| Phrase::Part(Part::new(Topic::Operation, summary, settings(index, map)));
-    let second = map.second.map(|second| Phrase::Part(second_part(workload, index, second)));
+    let part = |summary| {
+        FormPhrase::Part(FormPart::new(FormTopic::Operation, summary, settings(index, map)))
+    };
+    let second = map.second.map(|second| FormPhrase::Part(second_part(workload, index, second)));
     let (verb, mut manner) = match infix(map.function) {
         Some(operator) => (vec![words("Take")], vec![part(operator)]),
         None => (
@@ -111,7 +113,7 @@ fn set_function(workload: &mut Workload, index: OperationIndex, function: Functi
     map.eps.take_if(|_| !is_statistics);
 }
 
-fn second_part(workload: &Workload, index: OperationIndex, second: Argument) -> Part {
+fn second_part(workload: &Workload, index: OperationIndex, second: Argument) -> FormPart {
     let chosen = match second {
         Argument::Tensor(tensor) => tensor.to_string(),
         Argument::Number(_) => NUMBER.into(),
@@ -127,7 +129,9 @@ fn second_part(workload: &Workload, index: OperationIndex, second: Argument) -> 
     };
     let choice = Fields::of_workload("map")
         .field("second", "Second input", &chosen, set)
-        .choices([Choice::new(NUMBER, "a number")].into_iter().chain(readable(workload, index)))
+        .choices(
+            [FieldOption::new(NUMBER, "a number")].into_iter().chain(readable(workload, index)),
+        )
         .hint("A number, a tensor, or the named result of an earlier call.");
     let mut fields = vec![choice];
     let summary = match second {
@@ -146,7 +150,7 @@ fn second_part(workload: &Workload, index: OperationIndex, second: Argument) -> 
             short_name(workload, tensor)
         }
     };
-    Part::new(Topic::SecondInput, summary, fields)
+    FormPart::new(FormTopic::SecondInput, summary, fields)
 }
 
 /// A gain or a bias may be the first input of no call, and so be nowhere else in the sentence.

@@ -19,7 +19,7 @@ mod text;
 mod top_k;
 
 pub use dims::DimButton;
-pub use field::{Choice, Control, Field};
+pub use field::{Control, Field, FieldOption};
 pub use storage::StorageChoice;
 
 use super::Document;
@@ -30,24 +30,24 @@ use crate::core::scenario::{Operation, Workload};
 const RESULT: &str = "Result";
 
 /// A stretch of the sentence.
-pub enum Phrase {
+pub enum FormPhrase {
     Words(String),
     /// A field that is typed in place.
     Field(Field),
     /// A button that opens some settings.
-    Part(Part),
+    Part(FormPart),
 }
 
-pub struct Part {
-    pub topic: Topic,
+pub struct FormPart {
+    pub topic: FormTopic,
     /// What its settings come to, as words of the sentence.
     pub summary: String,
-    pub sections: Vec<Section>,
+    pub sections: Vec<FieldGroup>,
 }
 
 /// What a part's settings are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum FormTopic {
     Operation,
     Input,
     SecondInput,
@@ -57,7 +57,7 @@ pub enum Topic {
     Target,
 }
 
-pub struct Section {
+pub struct FieldGroup {
     /// The first section of a part has none.
     pub heading: Option<&'static str>,
     /// Whether its fields are hidden until they are asked for.
@@ -67,22 +67,22 @@ pub struct Section {
 
 pub struct Sentence {
     /// With several calls, the chosen operation's line in their list. It is empty otherwise.
-    pub line: Vec<Phrase>,
+    pub line: Vec<FormPhrase>,
     /// The tensor and the target, and the operation too if it is the only one.
-    pub rest: Vec<Phrase>,
+    pub rest: Vec<FormPhrase>,
 }
 
 /// What one kind of operation puts in the sentence.
 struct Clauses {
     /// What comes before its input, as in "Sum".
-    verb: Vec<Phrase>,
+    verb: Vec<FormPhrase>,
     /// What comes after it, as in "over dim 0".
-    manner: Vec<Phrase>,
+    manner: Vec<FormPhrase>,
     /// What the dimensions of its input mean.
     shape_hint: &'static str,
 }
 
-impl Topic {
+impl FormTopic {
     pub fn label(self) -> &'static str {
         match self {
             Self::Operation => "Operation",
@@ -96,25 +96,25 @@ impl Topic {
     }
 }
 
-impl Part {
-    fn new(topic: Topic, summary: impl Into<String>, fields: Vec<Field>) -> Self {
-        let first = Section { heading: None, is_folded: false, fields };
+impl FormPart {
+    fn new(topic: FormTopic, summary: impl Into<String>, fields: Vec<Field>) -> Self {
+        let first = FieldGroup { heading: None, is_folded: false, fields };
         Self { topic, summary: summary.into(), sections: vec![first] }
     }
 
     fn section(mut self, heading: &'static str, fields: Vec<Field>) -> Self {
-        self.sections.push(Section { heading: Some(heading), is_folded: false, fields });
+        self.sections.push(FieldGroup { heading: Some(heading), is_folded: false, fields });
         self
     }
 
     fn folded(mut self, heading: &'static str, fields: Vec<Field>) -> Self {
-        self.sections.push(Section { heading: Some(heading), is_folded: true, fields });
+        self.sections.push(FieldGroup { heading: Some(heading), is_folded: true, fields });
         self
     }
 }
 
-fn words(text: impl Into<String>) -> Phrase {
-    Phrase::Words(text.into())
+fn words(text: impl Into<String>) -> FormPhrase {
+    FormPhrase::Words(text.into())
 }
 
 fn clauses(workload: &Workload, index: OperationIndex) -> Clauses {
@@ -132,10 +132,10 @@ pub fn sentence(document: &Document) -> Sentence {
     let input = document.input();
     let Clauses { verb, manner, shape_hint } = clauses(workload, *chosen);
     let values = tensor::phrases(workload, input, shape_hint);
-    let place = [words("mapped"), Phrase::Part(layout::part(document))];
+    let place = [words("mapped"), FormPhrase::Part(layout::part(document))];
     let place = place.into_iter().chain(target::phrases(workload));
     if document.has_several() {
-        let name = Phrase::Part(inputs::input_part(workload, *chosen));
+        let name = FormPhrase::Part(inputs::input_part(workload, *chosen));
         let subject = words(format!("{} is", inputs::short_name(workload, input)));
         let mut line: Vec<_> = verb.into_iter().chain([name]).chain(manner).collect();
         add_results(&mut line, workload, *chosen);
@@ -147,9 +147,9 @@ pub fn sentence(document: &Document) -> Sentence {
 }
 
 /// Ends a line with the names of its results, and lets its operation's settings change them.
-fn add_results(line: &mut Vec<Phrase>, workload: &Workload, index: OperationIndex) {
+fn add_results(line: &mut Vec<FormPhrase>, workload: &Workload, index: OperationIndex) {
     for phrase in line.iter_mut() {
-        if let Phrase::Part(Part { topic: Topic::Operation, sections, .. }) = phrase {
+        if let FormPhrase::Part(FormPart { topic: FormTopic::Operation, sections, .. }) = phrase {
             let section = sections.iter().position(|it| it.heading == Some(RESULT)).unwrap_or(0);
             sections[section].fields.extend(inputs::result_fields(workload, index));
         }
@@ -157,41 +157,41 @@ fn add_results(line: &mut Vec<Phrase>, workload: &Workload, index: OperationInde
     line.extend(results(workload, index));
 }
 
-fn results(workload: &Workload, index: OperationIndex) -> Option<Phrase> {
+fn results(workload: &Workload, index: OperationIndex) -> Option<FormPhrase> {
     let results = workload.operation(index).named_results();
     let names: Vec<_> = results.map(|result| inputs::short_name(workload, result)).collect();
     (!names.is_empty()).then(|| words(format!("→ {}", names.join(", "))))
 }
 
 /// One operation's line in the list of calls, when it is not the chosen one.
-pub struct Line {
+pub struct CallLine {
     pub verb: String,
     pub input: String,
     pub manner: String,
 }
 
-pub fn line(workload: &Workload, index: OperationIndex) -> Line {
-    let read = |phrases: Vec<Phrase>| {
+pub fn line(workload: &Workload, index: OperationIndex) -> CallLine {
+    let read = |phrases: Vec<FormPhrase>| {
         let texts = phrases.into_iter().map(|phrase| match phrase {
-            Phrase::Words(text) => text,
-            Phrase::Field(field) => field.shown(),
-            Phrase::Part(part) => part.summary,
+            FormPhrase::Words(text) => text,
+            FormPhrase::Field(field) => field.shown(),
+            FormPhrase::Part(part) => part.summary,
         });
         texts.collect::<Vec<_>>().join(" ")
     };
     let Clauses { verb, mut manner, .. } = clauses(workload, index);
     manner.extend(results(workload, index));
     let input = inputs::short_name(workload, workload.operation(index).input());
-    Line { verb: read(verb), input, manner: read(manner) }
+    CallLine { verb: read(verb), input, manner: read(manner) }
 }
 
 /// Every field of the sentence, in order.
 pub fn fields(document: &Document) -> Vec<Field> {
     let Sentence { line, rest } = sentence(document);
     let fields = line.into_iter().chain(rest).flat_map(|phrase| match phrase {
-        Phrase::Words(_) => Vec::new(),
-        Phrase::Field(field) => vec![field],
-        Phrase::Part(part) => part.sections.into_iter().flat_map(|it| it.fields).collect(),
+        FormPhrase::Words(_) => Vec::new(),
+        FormPhrase::Field(field) => vec![field],
+        FormPhrase::Part(part) => part.sections.into_iter().flat_map(|it| it.fields).collect(),
     });
     fields.collect()
 }

@@ -4,7 +4,7 @@ use super::dims::{DimPicker, Takes};
 use super::field::Fields;
 use super::mapping::{ONE_VARIABLE, mapping_fields, usual_mapping};
 use super::tensor::{FLOATING_TYPES, SHAPE_HINT};
-use super::{Choice, Clauses, Field, Part, Phrase, RESULT, Topic};
+use super::{Clauses, Field, FieldOption, FormPart, FormPhrase, FormTopic, RESULT};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::{ElementType, Op};
 use crate::core::scenario::{MappingKind, MappingSpec, Reduce, ReduceOp, Workload};
@@ -14,8 +14,8 @@ const PLANNERS: &str = "the planner's";
 pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> Clauses {
     let own = Fields::new("reduce", move |workload| workload.reduce_mut(index));
     let ops = ReduceOp::all().map(|op| match op {
-        ReduceOp::Plain(_) => Choice::new(op, format!("{} ({op})", noun(op))),
-        _ => Choice::new(op, noun(op)),
+        ReduceOp::Plain(_) => FieldOption::new(op, format!("{} ({op})", noun(op))),
+        _ => FieldOption::new(op, noun(op)),
     });
     let usual = vec![
         own.field("op", "Op", &Some(reduce.op), |it, op| it.op = op.unwrap_or_default())
@@ -25,7 +25,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
             .placeholder("none")
             .hint("Each result is multiplied by this."),
     ];
-    let part = Part::new(Topic::Operation, verb(reduce.op), usual)
+    let part = FormPart::new(FormTopic::Operation, verb(reduce.op), usual)
         .section(RESULT, output(workload, index, reduce))
         .section("Types of partial results", accum_types(workload, index));
 
@@ -41,7 +41,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
             .hint("The reduced dimensions stay in the result with size 1, so that it broadcasts."),
     );
     Clauses {
-        verb: vec![Phrase::Part(part)],
+        verb: vec![FormPhrase::Part(part)],
         manner: picker.phrases("over", dim_fields),
         shape_hint: SHAPE_HINT,
     }

@@ -2,7 +2,7 @@
 
 use super::field::Fields;
 use super::mapping::label;
-use super::{Choice, Field};
+use super::{Field, FieldOption};
 use crate::app::store::{Document, OperationKind};
 use crate::core::scenario::{StorageOrder, Tensor, ViewSpec, limits};
 use std::num::NonZeroU32;
@@ -40,12 +40,12 @@ impl StorageChoice {
     }
 
     /// The named orders by number, and then the tensor's own if that has no name.
-    pub fn choices(&self) -> Vec<Choice> {
+    pub fn choices(&self) -> Vec<FieldOption> {
         let name = if self.has_letters { StorageOrder::name } else { StorageOrder::name_by_number };
         let named = self.orders.iter().enumerate();
-        let named = named.map(|(index, &order)| Choice::new(index, name(order, &self.shape)));
+        let named = named.map(|(index, &order)| FieldOption::new(index, name(order, &self.shape)));
         let own = if self.lists_regions { "as its regions say" } else { "a view of its own" };
-        named.chain(self.chosen.is_none().then(|| Choice::new("", own))).collect()
+        named.chain(self.chosen.is_none().then(|| FieldOption::new("", own))).collect()
     }
 
     /// The value of the choice that the tensor has.

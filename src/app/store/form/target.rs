@@ -1,13 +1,13 @@
 //! The target in the sentence: "on 4 tiles of a Mk2".
 
 use super::field::Fields;
-use super::{Choice, Field, Part, Phrase, Topic, words};
+use super::{Field, FieldOption, FormPart, FormPhrase, FormTopic, words};
 use crate::core::ipu::{Chip, Kernels};
 use crate::core::scenario::{TargetSpec, Workload};
 use crate::core::thresholds::Threshold;
 use crate::core::words::count;
 
-pub fn phrases(workload: &Workload) -> Vec<Phrase> {
+pub fn phrases(workload: &Workload) -> Vec<FormPhrase> {
     let spec = workload.target;
     let target = workload.target();
     let own = Fields::new("target", |workload| Some(&mut workload.target));
@@ -18,9 +18,9 @@ pub fn phrases(workload: &Workload) -> Vec<Phrase> {
             "A tile is one of the chip's many small processors, each with its own memory. This is \
              how many are in use on each chip.",
         );
-    let chips = Chip::ALL
-        .iter()
-        .map(|chip| Choice::new(chip, format!("{}, {} tiles", chip.title(), count(chip.tiles()))));
+    let chips = Chip::ALL.iter().map(|chip| {
+        FieldOption::new(chip, format!("{}, {} tiles", chip.title(), count(chip.tiles())))
+    });
     let set_reserved =
         |it: &mut TargetSpec, bytes: Option<u32>| it.reserved_bytes = bytes.unwrap_or(0);
     let set_kernels =
@@ -53,11 +53,11 @@ pub fn phrases(workload: &Workload) -> Vec<Phrase> {
         summary += " (what if)";
     }
     let thresholds = Threshold::ALL.iter().map(|&it| threshold(workload, it)).collect();
-    let part = Part::new(Topic::Target, summary, chip)
+    let part = FormPart::new(FormTopic::Target, summary, chip)
         .section("Scenario", vec![title])
         .folded("What if PopLibs had other thresholds", thresholds);
     let noun = if target.tiles_per_ipu() == 1 { "tile of" } else { "tiles of" };
-    vec![words("on"), Phrase::Field(tiles), words(noun), Phrase::Part(part)]
+    vec![words("on"), FormPhrase::Field(tiles), words(noun), FormPhrase::Part(part)]
 }
 
 /// A target that used the whole of one chip uses the whole of the next.

@@ -1,7 +1,7 @@
 //! A tensor in the sentence: "an 8 × 4 tensor of half".
 
 use super::field::Fields;
-use super::{Control, Field, Part, Phrase, Topic, words};
+use super::{Control, Field, FormPart, FormPhrase, FormTopic, words};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Number, Tensor, Workload};
@@ -16,15 +16,24 @@ pub fn fields_of(index: TensorIndex) -> Fields<Tensor> {
     Fields::new("tensor", move |workload| workload.tensors.get_mut(index.0))
 }
 
-pub fn phrases(workload: &Workload, index: TensorIndex, shape_hint: &'static str) -> Vec<Phrase> {
+pub fn phrases(
+    workload: &Workload,
+    index: TensorIndex,
+    shape_hint: &'static str,
+) -> Vec<FormPhrase> {
     let tensor = &workload[index];
     let shape = fields_of(index)
         .field("shape", "Shape", &tensor.shape, |it, shape| it.reshape(&shape))
         .placeholder("scalar")
         .hint(shape_hint);
-    let part = Part::new(Topic::Values, summary(tensor), values(workload, index));
+    let part = FormPart::new(FormTopic::Values, summary(tensor), values(workload, index));
     let noun = if tensor.shape.len() == 1 { "element tensor of" } else { "tensor of" };
-    vec![words(article(&tensor.shape)), Phrase::Field(shape), words(noun), Phrase::Part(part)]
+    vec![
+        words(article(&tensor.shape)),
+        FormPhrase::Field(shape),
+        words(noun),
+        FormPhrase::Part(part),
+    ]
 }
 
 /// The article that suits the first size as it is spoken: "an 8", "an 11,000", but "a 110".

@@ -6,7 +6,7 @@ use crate::core::scenario::{
     Carry, Dim, LayerKind, Listed, MappingKind, Number, Order, ReduceOp, parse_sizes,
 };
 use crate::core::words::{count, excerpt};
-use crate::present::import::{self, Data, Doubt, Import, Question, Reading};
+use crate::present::import::{self, Data, Doubt, Import, Question, TableAnswers};
 use itertools::Itertools;
 use std::num::NonZeroU32;
 
@@ -14,7 +14,7 @@ use std::num::NonZeroU32;
 const MOST_ITEMS: usize = 5_000;
 
 /// A type of value that a field can hold.
-pub trait Text: Sized {
+pub trait FieldValue: Sized {
     const CONTROL: Control = Control::Line;
 
     fn read(text: &str) -> Result<Self, String>;
@@ -28,7 +28,7 @@ pub trait Text: Sized {
     }
 }
 
-impl<V: Text> Text for Option<V> {
+impl<V: FieldValue> FieldValue for Option<V> {
     const CONTROL: Control = V::CONTROL;
 
     fn read(text: &str) -> Result<Self, String> {
@@ -44,7 +44,7 @@ impl<V: Text> Text for Option<V> {
     }
 }
 
-impl Text for String {
+impl FieldValue for String {
     fn read(text: &str) -> Result<Self, String> {
         Ok(text.to_owned())
     }
@@ -54,7 +54,7 @@ impl Text for String {
     }
 }
 
-impl Text for bool {
+impl FieldValue for bool {
     const CONTROL: Control = Control::Flag;
 
     fn read(text: &str) -> Result<Self, String> {
@@ -70,7 +70,7 @@ impl Text for bool {
     }
 }
 
-impl Text for u32 {
+impl FieldValue for u32 {
     fn read(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
@@ -85,7 +85,7 @@ impl Text for u32 {
     }
 }
 
-impl Text for usize {
+impl FieldValue for usize {
     fn read(text: &str) -> Result<Self, String> {
         u32::read(text).map(|number| number as usize)
     }
@@ -95,7 +95,7 @@ impl Text for usize {
     }
 }
 
-impl Text for NonZeroU32 {
+impl FieldValue for NonZeroU32 {
     fn read(text: &str) -> Result<Self, String> {
         u32::read(text).ok().and_then(Self::new).ok_or_else(|| "write a whole number from 1".into())
     }
@@ -105,7 +105,7 @@ impl Text for NonZeroU32 {
     }
 }
 
-impl Text for f64 {
+impl FieldValue for f64 {
     fn read(text: &str) -> Result<Self, String> {
         match text.trim().parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(number),
@@ -119,7 +119,7 @@ impl Text for f64 {
 }
 
 /// Sizes, such as a shape.
-impl Text for Vec<usize> {
+impl FieldValue for Vec<usize> {
     fn read(text: &str) -> Result<Self, String> {
         parse_sizes(text)
     }
@@ -129,7 +129,7 @@ impl Text for Vec<usize> {
     }
 }
 
-impl Text for Dim {
+impl FieldValue for Dim {
     fn read(text: &str) -> Result<Self, String> {
         json::from_str(text).map_err(|_| format!("\"{}\" is not a dimension", excerpt(text.trim())))
     }
@@ -139,7 +139,7 @@ impl Text for Dim {
     }
 }
 
-impl Text for Vec<Dim> {
+impl FieldValue for Vec<Dim> {
     fn read(text: &str) -> Result<Self, String> {
         text.split([',', ' ', '[', ']']).filter(|dim| !dim.is_empty()).map(Dim::read).collect()
     }
@@ -149,7 +149,7 @@ impl Text for Vec<Dim> {
     }
 }
 
-impl Text for Vec<Number> {
+impl FieldValue for Vec<Number> {
     const CONTROL: Control = Control::Lines;
 
     fn read(text: &str) -> Result<Self, String> {
@@ -167,7 +167,7 @@ impl Text for Vec<Number> {
 }
 
 /// What each tile holds, as ranges or as regions.
-impl Text for Vec<Vec<Listed>> {
+impl FieldValue for Vec<Vec<Listed>> {
     const CONTROL: Control = Control::Lines;
 
     fn read(text: &str) -> Result<Self, String> {
@@ -185,7 +185,7 @@ impl Text for Vec<Vec<Listed>> {
 /// Each of these enums is read from any of its spellings.
 macro_rules! named_text {
     ($($type:ty),+) => {$(
-        impl Text for $type {
+        impl FieldValue for $type {
             fn read(text: &str) -> Result<Self, String> {
                 text.parse()
             }
@@ -200,7 +200,9 @@ macro_rules! named_text {
 named_text!(Carry, Chip, ElementType, Function, Kernels, LayerKind, MappingKind, Order, ReduceOp);
 
 fn read_values(text: &str) -> Result<Data, String> {
-    match import::read_text(text, &Reading::default()).map_err(|problem| problem.to_string())? {
+    match import::read_text(text, &TableAnswers::default())
+        .map_err(|problem| problem.to_string())?
+    {
         Import::Data(data) => Ok(data),
         Import::Question(Question { doubt: doubt @ Doubt::Mistake(_), .. }) => Err(doubt.cause()),
         Import::Question(question) => Err(format!(

@@ -2,7 +2,7 @@
 
 use super::dims::{DimPicker, Takes};
 use super::field::Fields;
-use super::{Clauses, Part, Phrase, Topic, words};
+use super::{Clauses, FormPart, FormPhrase, FormTopic, words};
 use crate::core::index::OperationIndex;
 use crate::core::ipu::ElementType;
 use crate::core::scenario::{Carry, Order, Rules, TopK, Workload};
@@ -47,7 +47,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, top_k: &TopK) -> Clau
         (Some(_), true) => ("Find the largest", "in"),
         (Some(_), false) => ("Find the smallest", "in"),
     };
-    let part = Part::new(Topic::Operation, verb, usual)
+    let part = FormPart::new(FormTopic::Operation, verb, usual)
         .section("With each key", carried)
         .section("Dimension", dim_fields);
     let k = own
@@ -56,7 +56,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, top_k: &TopK) -> Clau
         .hint("How many keys each row keeps. Leave it empty to sort them all.");
     let along = top_k.dim.filter(|_| top_k.is_shuffled(&picker.shape));
     Clauses {
-        verb: vec![Phrase::Part(part), Phrase::Field(k), words(preposition)],
+        verb: vec![FormPhrase::Part(part), FormPhrase::Field(k), words(preposition)],
         manner: Vec::from_iter(along.map(|dim| words(format!("along dim {dim}")))),
         shape_hint: "The size of each dimension, such as 4 × 1000. The last is ranked unless you \
                      choose another, and the rest are the batch.",

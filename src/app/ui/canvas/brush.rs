@@ -2,7 +2,7 @@
 
 use crate::app::engine::Edit;
 use crate::core::ipu::Tile;
-use crate::present::draw::{GridOf, Half, Layer, Scene};
+use crate::present::draw::{GridOf, Half, Scene, SceneLayer};
 use kurbo::{Line, Rect};
 
 /// What a drag with the brush covers.
@@ -22,7 +22,7 @@ pub enum Reach {
 impl BrushStroke {
     /// There is none unless the drag starts on a tensor of the plan in hand.
     pub fn along(scene: &Scene, drag: Line, tile: Tile, reach: Reach) -> Option<Self> {
-        let Layer { pane: Some(pane), grid: Some(grid), half: Half::InHand, .. } =
+        let SceneLayer { pane: Some(pane), grid: Some(grid), half: Half::InHand, .. } =
             scene.pane_layer_at(drag.p0)?
         else {
             return None;

@@ -2,7 +2,7 @@
 
 use crate::app::ui::browser;
 use crate::present::draw::{
-    Anchor, Cameras, Colour, Layer, Lit, Scene, Shape, Stroke, TextStyle, font,
+    Anchor, Cameras, Colour, Lit, Scene, SceneLayer, Shape, Stroke, TextStyle, font,
 };
 use kurbo::{BezPath, PathEl, Point, Rect, Vec2};
 use wasm_bindgen::Clamped;
@@ -87,7 +87,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Paints within a layer's pane, if it has one.
-    fn within(&mut self, layer: &Layer, paint: impl FnOnce(&mut Self)) {
+    fn within(&mut self, layer: &SceneLayer, paint: impl FnOnce(&mut Self)) {
         self.context.save();
         if let Some(pane) = layer.pane {
             let clip = pane.rect.expand();

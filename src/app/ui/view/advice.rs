@@ -3,7 +3,7 @@
 use super::controls::{button, paragraph, progress};
 use super::cpp::Changes;
 use super::text;
-use crate::app::store::{Lane, Message, Store};
+use crate::app::store::{Message, Store, WorkerRole};
 use crate::app::ui::AppScope;
 use crate::present::advise::{Advice, Finding, Freedom, Suggestion};
 use yew::prelude::*;
@@ -38,7 +38,7 @@ pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
 }
 
 pub fn working(store: &Store, label: &'static str, scope: &AppScope) -> Option<Html> {
-    let job = store.job(Lane::Advice)?;
+    let job = store.job(WorkerRole::Advice)?;
     let cancel = button("Cancel").sends(scope, Message::CancelAdvice);
     Some(progress(label, job.progress.or(Some(0.0)), cancel))
 }

@@ -5,16 +5,16 @@
 
 use super::controls::icon;
 use crate::app::store::Direction::{Back, Forward};
-use crate::app::store::{Go, Message, Picture, Store, Track};
+use crate::app::store::{Go, Message, ShownPicture, Store, Track};
 use crate::app::ui::{AppScope, browser};
 use crate::core::index::StepNumber;
-use crate::present::draw::Clock;
+use crate::present::draw::StepRow;
 use std::ops::Range;
 use web_sys::Element;
 use yew::prelude::*;
 
 /// The row that the scene has left for the clock, if it has.
-pub fn in_scene(store: &Store) -> Option<&Clock> {
+pub fn in_scene(store: &Store) -> Option<&StepRow> {
     store.picture.as_ref()?.frame.scene.clock.as_ref()
 }
 
@@ -47,7 +47,7 @@ pub fn clock(store: &Store, scope: &AppScope, tools: Html) -> Html {
 }
 
 /// Fractions of the scene stay true when the picture is magnified.
-fn place_in_scene(picture: &Picture) -> Option<String> {
+fn place_in_scene(picture: &ShownPicture) -> Option<String> {
     let scene = &picture.frame.scene;
     let middle = scene.clock.as_ref()?.rect.center().y;
     Some(format!("top:{}", percent(middle / scene.size.height)))
@@ -61,7 +61,7 @@ fn across(Range { start, end }: &Range<f64>) -> String {
     format!("left:{};width:{}", percent(*start), percent(end - start))
 }
 
-fn scrubber(picture: &Picture, step: StepNumber, scope: &AppScope) -> Html {
+fn scrubber(picture: &ShownPicture, step: StepNumber, scope: &AppScope) -> Html {
     const MAIN_BUTTON: u16 = 1;
     let track = Track::of(picture);
     let last = track.last_step();

@@ -1,6 +1,6 @@
 //! The small controls that every part of the page uses.
 
-pub use crate::app::store::form::Choice;
+pub use crate::app::store::form::FieldOption;
 
 use crate::app::store::Message;
 use crate::app::ui::{AppScope, browser};
@@ -80,8 +80,13 @@ pub fn jump_button(scope: &AppScope, class: &'static str, link: &JumpLink) -> Ht
     button(link.label.clone()).class(class).jumps(scope, link.jump)
 }
 
-pub fn select(id: &str, choices: Vec<Choice>, chosen: &str, on_choice: Callback<String>) -> Html {
-    let option = |Choice { value, label }| html! { <option {value}>{label}</option> };
+pub fn select(
+    id: &str,
+    choices: Vec<FieldOption>,
+    chosen: &str,
+    on_choice: Callback<String>,
+) -> Html {
+    let option = |FieldOption { value, label }| html! { <option {value}>{label}</option> };
     let onchange = on_choice.reform(|event: Event| browser::value(&event));
     html! {
         <select id={id.to_owned()} data-value={chosen.to_owned()} {onchange}>

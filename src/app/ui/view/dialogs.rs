@@ -1,6 +1,6 @@
 //! The examples, help, a shared link, and a pasted mapping.
 
-use super::controls::{Choice, button, labelled, mistake, paragraph};
+use super::controls::{FieldOption, button, labelled, mistake, paragraph};
 use super::copy_button::CopyButton;
 use super::{export_dialog, export_menu, gallery};
 use crate::app::engine::{Edit, Expected};
@@ -125,7 +125,7 @@ fn mapping_questions(store: &Store, text: &str, scope: &AppScope) -> Html {
     let storage = StorageChoice::of(store.document());
     let (orders, chosen) = (storage.choices(), storage.chosen());
     let use_mapping = scope.callback(move |_| chosen_mapping(&storage));
-    let sides = ["input", "output"].map(|side| Choice::new(side, side)).into();
+    let sides = ["input", "output"].map(|side| FieldOption::new(side, side)).into();
     let could_be_values = text.trim_start().starts_with('[') && !text.contains(')');
     let why = "A mapping counts the elements of the tensor as your program sees it, but the plan \
                depends on how they lie in memory. Say how the input is stored.";
@@ -147,8 +147,8 @@ fn mapping_questions(store: &Store, text: &str, scope: &AppScope) -> Html {
 }
 
 /// A drop-down that holds its own choice until the dialog is confirmed.
-fn free_choice(id: &'static str, label: &str, choices: Vec<Choice>, first: &str) -> Html {
-    let option = |Choice { value, label }| {
+fn free_choice(id: &'static str, label: &str, choices: Vec<FieldOption>, first: &str) -> Html {
+    let option = |FieldOption { value, label }| {
         html! { <option selected={value == first} value={value.clone()}>{label}</option> }
     };
     labelled(id, label, html! { <select {id}>{for choices.into_iter().map(option)}</select> })

@@ -6,7 +6,7 @@ use super::section::titled;
 use super::text::text;
 use super::{advice, code, cpp, sweep};
 use crate::app::engine::{Frame, SideTab};
-use crate::app::store::{Message, Picture, Proof, Store};
+use crate::app::store::{Message, Proof, ShownPicture, Store};
 use crate::app::ui::AppScope;
 use crate::core::ipu::Tile;
 use crate::core::study::Selection;
@@ -64,7 +64,7 @@ fn topics(store: &Store, scope: &AppScope) -> Html {
     html! { <div class="tabs" role="group" aria-label="Topic">{for topics.into_iter().map(topic)}</div> }
 }
 
-fn contents(store: &Store, tab: SideTab, picture: &Picture, scope: &AppScope) -> Html {
+fn contents(store: &Store, tab: SideTab, picture: &ShownPicture, scope: &AppScope) -> Html {
     let Frame { sections, narration, findings, code, .. } = &*picture.frame;
     let filled = sections.iter().filter(|section| !section.blocks.is_empty());
     let titled: Html = filled.map(|section| titled(section, scope)).collect();
@@ -98,7 +98,7 @@ fn this_step(story: &Narration, scope: &AppScope) -> Html {
     }
 }
 
-fn whole_plan(store: &Store, picture: &Picture) -> Html {
+fn whole_plan(store: &Store, picture: &ShownPicture) -> Html {
     let proved = ": each input reaches its own output exactly once, and no tile reads what it does \
                   not hold.";
     html! {

@@ -1,7 +1,9 @@
 //! A figure's settings, beside a preview of it.
 
-use super::controls::{Choice, button, labelled, mistake, paragraph, progress, select};
-use crate::app::store::{FigureEdit, FigureField, FigureSize, FigureSubject, Lane, Message, Store};
+use super::controls::{FieldOption, button, labelled, mistake, paragraph, progress, select};
+use crate::app::store::{
+    FigureEdit, FigureField, FigureSize, FigureSubject, Message, Store, WorkerRole,
+};
 use crate::app::ui::{AppScope, browser};
 use crate::core::words::count;
 use crate::present::draw::{Omissions, Palette};
@@ -50,10 +52,10 @@ pub fn export_dialog(store: &Store, scope: &AppScope) -> Html {
 
 fn subjects(store: &Store, scope: &AppScope) -> Html {
     let view = if store.work.pinned.is_some() { "This comparison" } else { "This view" };
-    let mut choices = vec![Choice::new(FigureSubject::View, view)];
+    let mut choices = vec![FieldOption::new(FigureSubject::View, view)];
     if store.figure.kind != FileKind::Gif {
-        choices.insert(0, Choice::new(FigureSubject::Plan, "Plan diagram"));
-        choices.push(Choice::new(FigureSubject::Storyboard, "Storyboard"));
+        choices.insert(0, FieldOption::new(FigureSubject::Plan, "Plan diagram"));
+        choices.push(FieldOption::new(FigureSubject::Storyboard, "Storyboard"));
     }
     let choose = scope.batch_callback(|name: String| {
         Some(Message::EditFigure(FigureEdit::Subject(name.parse().ok()?)).into())
@@ -80,7 +82,7 @@ fn omissions(store: &Store, scope: &AppScope) -> Html {
 fn palettes(store: &Store, scope: &AppScope) -> Html {
     let choices =
         [(Palette::Light, "Light"), (Palette::Dark, "Dark"), (Palette::Grey, "Greyscale")];
-    let choices = choices.map(|(palette, label)| Choice::new(palette, label)).into();
+    let choices = choices.map(|(palette, label)| FieldOption::new(palette, label)).into();
     let choose = scope.batch_callback(|name: String| {
         Some(Message::EditFigure(FigureEdit::Palette(name.parse().ok()?)).into())
     });
@@ -112,7 +114,7 @@ fn text_field(store: &Store, field: FigureField, scope: &AppScope) -> Html {
 /// What will be written and the button that writes it, or else how far that has got.
 fn saving(store: &Store, scope: &AppScope) -> Html {
     if store.is_saving_figure() {
-        let done = store.job(Lane::Picture).and_then(|job| job.progress);
+        let done = store.job(WorkerRole::Picture).and_then(|job| job.progress);
         return progress("Drawing", done, button("Cancel").sends(scope, Message::Cancel));
     }
     let about = match (store.figure_problem(), &store.figure.preview) {

@@ -2,7 +2,7 @@
 
 use super::controls::{button, progress};
 use super::{clock, text, view_tabs};
-use crate::app::store::{Lane, Message, Mode, Store};
+use crate::app::store::{Message, Mode, Store, WorkerRole};
 use crate::app::ui::canvas::{Canvas, Gesture, Motion};
 use crate::app::ui::{AppScope, first_picture, option};
 use crate::present::draw::ViewOption;
@@ -78,7 +78,7 @@ fn about_picture(store: &Store) -> Option<Html> {
 }
 
 fn over_picture(store: &Store, scope: &AppScope) -> Option<Html> {
-    if let Some(job) = store.job(Lane::Picture).filter(|job| job.is_slow) {
+    if let Some(job) = store.job(WorkerRole::Picture).filter(|job| job.is_slow) {
         let cancel = button("Cancel").sends(scope, Message::Cancel);
         return Some(progress("Working", job.progress, cancel));
     }

@@ -3,7 +3,7 @@
 use super::alone;
 use super::controls::{button, paragraph, progress};
 use crate::app::store::Direction::{Back, Forward};
-use crate::app::store::{Lane, Message, Store, Turn, Walk};
+use crate::app::store::{LessonMove, Message, Store, Walk, WorkerRole};
 use crate::app::ui::AppScope;
 use crate::app::ui::canvas::Motion;
 use crate::present::lessons::{Stop, Topic};
@@ -25,13 +25,13 @@ fn header(now: Topic, scope: &AppScope) -> Html {
     let stop = |(index, topic): (usize, Topic)| {
         let number = index + 1;
         let stop = button(number.to_string()).named(format!("{number}. {}", topic.stop().title));
-        stop.pressed(topic == now).sends(scope, Message::Turn(Turn::To(topic)))
+        stop.pressed(topic == now).sends(scope, Message::Turn(LessonMove::To(topic)))
     };
     html! {
         <header>
             <h1>{now.lesson().title}</h1>
             <nav class="tools" aria-label="Stops">{for now.lesson().topics().enumerate().map(stop)}</nav>
-            <div class="tools last">{button("Leave lesson").class("plain").sends(scope, Message::Turn(Turn::Leave))}</div>
+            <div class="tools last">{button("Leave lesson").class("plain").sends(scope, Message::Turn(LessonMove::Leave))}</div>
         </header>
     }
 }
@@ -57,12 +57,12 @@ fn experiment(store: &Store, walk: &Walk, stop: &Stop, scope: &AppScope) -> Opti
     let label = |index: usize| stop.variants[index].label;
     let variant = |index| {
         let choice = button(label(index)).pressed(index == walk.variant);
-        choice.sends(scope, Message::Turn(Turn::Try(index)))
+        choice.sends(scope, Message::Turn(LessonMove::Try(index)))
     };
     let outcome = |(&index, headline): (&usize, &String)| {
         html! { <li><b>{label(index)}</b>{" "}{headline}</li> }
     };
-    let search = store.job(Lane::Advice);
+    let search = store.job(WorkerRole::Advice);
     Some(html! {
         <div class="experiment" role="group" aria-label="Try it">
             <p><b>{"Try it. "}</b>{question}</p>
@@ -79,7 +79,7 @@ fn paging(now: Topic, scope: &AppScope) -> Html {
         Some(_) => "Next lesson",
         None => "Finish",
     };
-    let page = |direction| Message::Turn(Turn::Page(direction));
+    let page = |direction| Message::Turn(LessonMove::Page(direction));
     html! {
         <nav class="paging" aria-label="Previous and next stop">
             {button("Back").disabled(now.previous().is_none()).sends(scope, page(Back))}

@@ -4,7 +4,9 @@ use super::controls::button;
 use crate::app::store::{Dialog, FileReading, Incoming, Message, Store};
 use crate::app::ui::AppScope;
 use crate::core::words;
-use crate::present::import::{Answer, Doubt, PreviewCell, PreviewRow, Reading, Role, TablePreview};
+use crate::present::import::{
+    Answer, CellRole, Doubt, PreviewCell, PreviewRow, TableAnswers, TablePreview,
+};
 use yew::prelude::*;
 
 /// The title and the contents of the dialog.
@@ -54,21 +56,21 @@ fn question(name: &str, doubt: &Doubt, incoming: &Incoming, scope: &AppScope) ->
     }
 }
 
-fn role_name(role: Role) -> &'static str {
+fn role_name(role: CellRole) -> &'static str {
     match role {
-        Role::Header => "header",
-        Role::Label => "labels",
-        Role::Data => "data",
-        Role::Total => "total",
-        Role::Note => "skipped",
-        Role::Unreadable => "unread",
+        CellRole::Header => "header",
+        CellRole::Label => "labels",
+        CellRole::Data => "data",
+        CellRole::Total => "total",
+        CellRole::Note => "skipped",
+        CellRole::Unreadable => "unread",
     }
 }
 
 fn cells(preview: &TablePreview) -> Html {
     let column = |place: &Option<usize>| {
         let is_label = place.is_some_and(|place| place < preview.label_columns);
-        let role = if is_label { Role::Label } else { Role::Data };
+        let role = if is_label { CellRole::Label } else { CellRole::Data };
         html! { <th scope="col">{place.map(|_| role_name(role))}</th> }
     };
     let cell = |cell: &Option<PreviewCell>| match cell {
@@ -99,24 +101,24 @@ fn cells(preview: &TablePreview) -> Html {
     }
 }
 
-fn layout(preview: &TablePreview, given: &Reading, scope: &AppScope) -> Html {
-    let choice = |label: String, is_chosen: bool, reading: Reading| {
+fn layout(preview: &TablePreview, given: &TableAnswers, scope: &AppScope) -> Html {
+    let choice = |label: String, is_chosen: bool, reading: TableAnswers| {
         button(label).pressed(is_chosen).sends(scope, Message::ReadAgain(reading))
     };
     let header_rows = counts_near(preview.header_rows).map(|rows| {
-        let reading = Reading { header_rows: Some(rows), ..given.clone() };
+        let reading = TableAnswers { header_rows: Some(rows), ..given.clone() };
         choice(rows.to_string(), rows == preview.header_rows, reading)
     });
     let label_columns = counts_near(preview.label_columns).map(|columns| {
-        let reading = Reading { label_columns: Some(columns), ..given.clone() };
+        let reading = TableAnswers { label_columns: Some(columns), ..given.clone() };
         choice(columns.to_string(), columns == preview.label_columns, reading)
     });
     let total_row = [("None", false), ("The last", true)].map(|(label, has_total)| {
-        let reading = Reading { total_row: Some(has_total), ..given.clone() };
+        let reading = TableAnswers { total_row: Some(has_total), ..given.clone() };
         choice(label.into(), has_total == preview.total_row, reading)
     });
     let decimal_mark = [("Point", false), ("Comma", true)].map(|(label, is_comma)| {
-        let reading = Reading { decimal_comma: Some(is_comma), ..given.clone() };
+        let reading = TableAnswers { decimal_comma: Some(is_comma), ..given.clone() };
         choice(label.into(), is_comma == preview.decimal_comma, reading)
     });
     html! {

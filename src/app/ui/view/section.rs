@@ -7,7 +7,7 @@ use super::thresholds::thresholds;
 use crate::app::store::Message;
 use crate::app::ui::{AppScope, Sender};
 use crate::core::words::count;
-use crate::present::explain::{Block, JumpLink, Section, Slot};
+use crate::present::explain::{JumpLink, Section, SectionBlock, WorkerSlot};
 use yew::prelude::*;
 
 /// A list of links shows this many until it is unfolded.
@@ -24,24 +24,26 @@ pub fn titled(section: &Section, scope: &AppScope) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    blocks: Vec<Block>,
+    blocks: Vec<SectionBlock>,
     scope: Sender,
 }
 
 /// It is a component, so that blocks which have not changed are not drawn again.
 #[function_component]
 fn Blocks(Props { blocks, scope }: &Props) -> Html {
-    let block = |block: &Block| match block {
-        Block::Text(words) => html! { <p>{text(words, &scope.0)}</p> },
-        Block::Note(words) => html! { <p class="note">{text(words, &scope.0)}</p> },
-        Block::Heading(words) => html! { <h3>{text(words, &scope.0)}</h3> },
-        Block::Links(links) => html! { <Links links={links.clone()} scope={scope.clone()} /> },
-        Block::Table { head, rows } => {
+    let block = |block: &SectionBlock| match block {
+        SectionBlock::Text(words) => html! { <p>{text(words, &scope.0)}</p> },
+        SectionBlock::Note(words) => html! { <p class="note">{text(words, &scope.0)}</p> },
+        SectionBlock::Heading(words) => html! { <h3>{text(words, &scope.0)}</h3> },
+        SectionBlock::Links(links) => {
+            html! { <Links links={links.clone()} scope={scope.clone()} /> }
+        }
+        SectionBlock::Table { head, rows } => {
             html! { <Table head={head.clone()} rows={rows.clone()} scope={scope.clone()} /> }
         }
-        Block::Thresholds(values) => thresholds(values, &scope.0),
-        Block::Pages(links) => pages(links, &scope.0),
-        Block::Workers(lanes) => workers(lanes),
+        SectionBlock::Thresholds(values) => thresholds(values, &scope.0),
+        SectionBlock::Pages(links) => pages(links, &scope.0),
+        SectionBlock::Workers(lanes) => workers(lanes),
     };
     blocks.iter().map(block).collect()
 }
@@ -71,12 +73,12 @@ fn Links(LinksProps { links, scope }: &LinksProps) -> Html {
     }
 }
 
-fn workers(lanes: &[Vec<Slot>]) -> Html {
-    let slot = |Slot { start, len, label, slow }: &Slot| {
+fn workers(lanes: &[Vec<WorkerSlot>]) -> Html {
+    let slot = |WorkerSlot { start, len, label, slow }: &WorkerSlot| {
         let style = format!("left:{}%;width:{}%", start * 100.0, len * 100.0);
         let class = classes!(slow.then_some("slow"));
         html! { <span {class} {style} title={label.clone()}>{label}</span> }
     };
-    let lane = |slots: &Vec<Slot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
+    let lane = |slots: &Vec<WorkerSlot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
     html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }
 }

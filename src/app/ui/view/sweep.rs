@@ -1,7 +1,7 @@
 //! The sweep's controls, and its points as a table.
 
 use super::advice::working;
-use super::controls::{Choice, button, labelled, paragraph, select};
+use super::controls::{FieldOption, button, labelled, paragraph, select};
 use super::number_field::NumberField;
 use super::table;
 use crate::app::store::{Message, Store};
@@ -37,7 +37,7 @@ pub fn controls(store: &Store, scope: &AppScope) -> Html {
     let axes = store.sweep_axes();
     let axis = store.screen.sweep.map_or(Axis::Tiles, |setting| setting.axis);
     let chosen = axes.iter().position(|other| *other == axis).unwrap_or(0).to_string();
-    let choices = axes.iter().enumerate().map(|(index, axis)| Choice::new(index, axis.name()));
+    let choices = axes.iter().enumerate().map(|(index, axis)| FieldOption::new(index, axis.name()));
     let choices = choices.collect();
     let choose = scope.batch_callback(move |index: String| {
         Some(Message::Sweep(*axes.get(index.parse::<usize>().ok()?)?).into())

@@ -1,6 +1,6 @@
 //! The menu beside the clock: longer jumps, the speed, zoom and the tiles' colours.
 
-use super::controls::{Choice, button, icon, labelled, select};
+use super::controls::{FieldOption, button, icon, labelled, select};
 use super::menu::Menu;
 use crate::app::store::Direction::{Back, Forward};
 use crate::app::store::{Go, Message, OperationKind, Store};
@@ -49,7 +49,7 @@ fn jumps(store: &Store, scope: &AppScope) -> Html {
 }
 
 fn speed(store: &Store, scope: &AppScope) -> Html {
-    let choice = |doublings| Choice::new(doublings, format!("{}×", 2_f64.powi(doublings)));
+    let choice = |doublings| FieldOption::new(doublings, format!("{}×", 2_f64.powi(doublings)));
     let choose = scope.callback(|speed: String| Message::Speed(speed.parse().unwrap_or(0)));
     let chosen = store.playback.speed.to_string();
     labelled("speed", "Speed", select("speed", SPEEDS.map(choice).collect(), &chosen, choose))
@@ -69,7 +69,7 @@ fn zoom(store: &Store, scope: &AppScope) -> Html {
 }
 
 fn colouring(store: &Store, scope: &AppScope) -> Html {
-    let choice = |colouring: &Colouring| Choice::new(colouring, colouring.label());
+    let choice = |colouring: &Colouring| FieldOption::new(colouring, colouring.label());
     let choose = |name: String| option(ViewOption::Colouring(name.parse().unwrap_or_default()));
     let choices = Colouring::ALL.iter().map(choice).collect();
     let chosen = store.screen.view.colouring.name();

@@ -1,6 +1,6 @@
 //! The choice of view, and the settings of the one that is shown.
 
-use super::controls::{Choice, button, labelled, select};
+use super::controls::{FieldOption, button, labelled, select};
 use super::number_field::NumberField;
 use crate::app::engine::SideTab;
 use crate::app::store::{Message, Mode, OperationKind, Store};
@@ -94,7 +94,7 @@ fn batch_row(store: &Store, scope: &AppScope) -> Option<Html> {
 fn chart(store: &Store, scope: &AppScope) -> Html {
     let is_conv = store.document().operation() == OperationKind::ConvReduce;
     let charts = CHARTS.iter().filter(|(chart, _)| is_conv || *chart != ViewKind::Messages);
-    let choices = charts.map(|(chart, label)| Choice::new(chart, label)).collect();
+    let choices = charts.map(|(chart, label)| FieldOption::new(chart, label)).collect();
     let choose = |name: String| option(ViewOption::Kind(name.parse().unwrap_or_default()));
     let chosen = store.screen.view.view.name();
     labelled("chart", "Show", select("chart", choices, chosen, scope.callback(choose)))

@@ -11,15 +11,15 @@ use std::ops::Range;
 /// This many tiles in a group's list take about as much memory as one range.
 const TILES_PER_RANGE: usize = 4;
 
-pub struct Groups {
+pub struct TileSets {
     columns: usize,
-    groups: Vec<Group>,
+    groups: Vec<TileSet>,
     /// The last original row of which each tile holds anything.
     pub last_rows: Vec<usize>,
 }
 
 /// Columns whose original partials lie on the same tiles.
-struct Group {
+struct TileSet {
     /// In the convolution's order.
     tiles: Vec<Tile>,
     columns: Vec<Range<usize>>,
@@ -34,7 +34,7 @@ struct Holding {
     entries: usize,
 }
 
-impl Groups {
+impl TileSets {
     pub fn of(graph: &mut Graph, conv: &ConvReduce, input: &Port, columns: usize) -> Result<Self> {
         let tiles = graph.target.tiles;
         let holders = input.mapping.tiles_used();
@@ -68,7 +68,7 @@ impl Groups {
         let mut groups = Vec::new();
         for (mut tiles, columns) in by_tiles {
             tiles.sort_by_key(rank);
-            groups.push(Group { tiles, columns });
+            groups.push(TileSet { tiles, columns });
         }
         groups.sort_by_cached_key(|group| group.tiles.iter().map(rank).collect::<Vec<_>>());
         Ok(Self { columns, groups, last_rows })
@@ -89,7 +89,7 @@ impl Groups {
         let mut by_tile = vec![Vec::new(); graph.target.tiles];
         for row in 0..depth {
             let row_start = row * self.columns;
-            for Group { tiles, columns } in &self.groups {
+            for TileSet { tiles, columns } in &self.groups {
                 let first = even_cut(tiles.len(), row, depth);
                 let end = even_cut(tiles.len(), row + 1, depth).max(first + 1);
                 let chunks = Split::new(grain, end - first).regions(columns);

@@ -17,7 +17,7 @@ use crate::core::program::{
     Routine, Spread, TileBuilder, TileTask,
 };
 use crate::core::scenario::ConvReduce;
-use groups::Groups;
+use groups::TileSets;
 use std::rc::Rc;
 use sums::{Rows, Sums};
 
@@ -56,7 +56,7 @@ fn sum(graph: &mut Graph, settings: &ConvReduce, input: &Port) -> Result<Port> {
     let depths = [&[depth], &middle_depths[..], &[1]].concat();
     let columns = shape::elements(&input.shape[1..]);
     let mut planner = Planner {
-        groups: Groups::of(graph, settings, input, columns)?,
+        groups: TileSets::of(graph, settings, input, columns)?,
         graph,
         settings,
         shape: &input.shape,
@@ -79,7 +79,7 @@ struct Planner<'a, 'p> {
     /// The shape of the original partials.
     shape: &'a [usize],
     columns: usize,
-    groups: Groups,
+    groups: TileSets,
     stages: ConvStages,
 }
 

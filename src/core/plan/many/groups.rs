@@ -1,7 +1,7 @@
 //! Sorting a call's reductions, merging equal neighbours, and sharing out the workers.
 
 use crate::core::ipu::{ElementType, WORKERS};
-use crate::core::plan::reduce::Request;
+use crate::core::plan::reduce::ReduceRequest;
 use crate::core::program::{Caveat, Difference, Grouping, MergeKey, WorkerShare};
 use crate::core::thresholds::{PlannerOptions, Threshold};
 use itertools::Itertools;
@@ -17,7 +17,7 @@ pub struct Merged {
 }
 
 /// The groups, in the order in which PopLibs plans them.
-pub fn merge(reductions: &[Request], planner: PlannerOptions) -> Vec<Merged> {
+pub fn merge(reductions: &[ReduceRequest], planner: PlannerOptions) -> Vec<Merged> {
     let keys = reductions.iter().map(key).collect_vec();
     let rank = |&place: &usize| Rank::of(&reductions[place], &keys[place], &keys);
     let sorted = (0..keys.len()).sorted_by_cached_key(rank).collect_vec();
@@ -37,7 +37,7 @@ pub fn merge(reductions: &[Request], planner: PlannerOptions) -> Vec<Merged> {
     groups.iter().map(merged).collect()
 }
 
-fn key(reduce: &Request) -> MergeKey {
+fn key(reduce: &ReduceRequest) -> MergeKey {
     MergeKey {
         input: reduce.input.element,
         rows: reduce.settings.count(&reduce.input.layout.shape),
@@ -68,7 +68,7 @@ struct Rank {
 }
 
 impl Rank {
-    fn of(reduce: &Request, key: &MergeKey, all: &[MergeKey]) -> Self {
+    fn of(reduce: &ReduceRequest, key: &MergeKey, all: &[MergeKey]) -> Self {
         Self {
             input: type_rank(key.input),
             rows: if key.is_empty { reduce.input.layout.shape[0] } else { key.rows },
@@ -107,7 +107,7 @@ fn share(key: &MergeKey, members: usize, reductions: usize, groups: usize) -> Wo
 
 /// PopLibs numbers the scales, but leaves an empty input's number unset, and a later reduction with
 /// an equal scale copies it. That one may then merge with another that differs only in its scale.
-pub fn borrowed_scale(reductions: &[Request]) -> Option<Caveat> {
+pub fn borrowed_scale(reductions: &[ReduceRequest]) -> Option<Caveat> {
     let keys = reductions.iter().map(key).collect_vec();
     let borrows = |key: &&MergeKey| {
         let lender = keys.iter().find(|other| other.scale == key.scale);

@@ -5,15 +5,15 @@ mod caveats;
 mod groups;
 mod joined;
 
-use super::reduce::{GivenOutput, Peers, ReduceCall, Request};
+use super::reduce::{GivenOutput, Peers, ReduceCall, ReduceRequest};
 use super::{Operand, Refusal, reduce};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::WORKERS;
-use crate::core::layout::{IndexMap, Layout};
+use crate::core::layout::{IndexMap, TensorLayout};
 use crate::core::problem::{self, refuse};
 use crate::core::program::{
-    Batches, Caveat, Elementwise, Formula, Goal, Graph, Member, Phase, PlannedGroup, Routine,
-    Section, VariableName,
+    Batches, Caveat, Elementwise, Formula, Goal, Graph, Member, MemberPort, Phase, PlannedGroup,
+    Routine, VariableName,
 };
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, limits};
 use crate::core::words::{count, plural};
@@ -29,7 +29,8 @@ pub fn plan(
 ) -> Result<Batches, Refusal> {
     let copies = copy_inputs(graph, settings, operands)?;
     let operands = operands.iter().map(Operand::once_copied).collect_vec();
-    let reductions = settings.iter().map(|it| Request::new(it, accum, &operands)).collect_vec();
+    let reductions =
+        settings.iter().map(|it| ReduceRequest::new(it, accum, &operands)).collect_vec();
 
     let mut batches = Batches::new();
     let mut follows_map = false;
@@ -74,9 +75,9 @@ fn copy_inputs(
         let sources = vec![IndexMap::broadcast(&copy.shape, &copy.shape)];
         let goal = Goal::Map(Elementwise { formula: Formula::IDENTITY, sources, in_place: false });
         let mut routine = graph.finish(goal, vec![copy.clone()], vec![copy.clone()]);
-        let original = Section::whole(&routine.inputs[0]);
+        let original = MemberPort::whole(&routine.inputs[0]);
         routine.members =
-            vec![Member::in_call(place, vec![reduce.input], original, Section::whole(&copy))];
+            vec![Member::in_call(place, vec![reduce.input], original, MemberPort::whole(&copy))];
         copies.push(PlannedGroup { routine, grouping: None });
     }
     Ok(copies)
@@ -85,7 +86,7 @@ fn copy_inputs(
 /// `places` are those of the members in their call.
 fn plan_group(
     graph: &mut Graph,
-    members: &[Request],
+    members: &[ReduceRequest],
     places: &[usize],
     peers: Peers,
 ) -> Result<Routine, Refusal> {
@@ -117,8 +118,8 @@ fn plan_group(
     Ok(routine)
 }
 
-fn require_room(members: &[Request]) -> problem::Result<()> {
-    let stored_len = |layout: &Layout| layout.view.stored_len(layout.elements()) as u64;
+fn require_room(members: &[ReduceRequest]) -> problem::Result<()> {
+    let stored_len = |layout: &TensorLayout| layout.view.stored_len(layout.elements()) as u64;
     let elements: u64 = members.iter().map(|reduce| stored_len(&reduce.input.layout)).sum();
     if elements > limits::ELEMENTS as u64 {
         refuse!(

@@ -1,8 +1,8 @@
 //! The two cases in which PopLibs copies a map's input before it reads it.
 
-use super::Request;
+use super::MapRequest;
 use crate::core::ipu::Function;
-use crate::core::layout::{Grouped, Layout, Matrix, StorageView, gcd, shape};
+use crate::core::layout::{Grouped, Matrix, StorageView, TensorLayout, gcd, shape};
 use crate::core::plan::Operand;
 use crate::core::plan::spread::spread;
 use crate::core::problem::Result;
@@ -17,9 +17,9 @@ const LEAST_REPEATS: usize = 10;
 /// takes the place of that.
 pub fn prepared(
     graph: &mut Graph,
-    request: &Request,
+    request: &MapRequest,
     place: usize,
-    output: &Rc<Layout>,
+    output: &Rc<TensorLayout>,
 ) -> Result<Operand> {
     let (_, operand) = request.inputs[place];
     let is_binary = request.inputs.len() == 2 && request.formula.function != Function::InvStdDev;
@@ -43,7 +43,12 @@ pub fn prepared(
 }
 
 /// Whether a small input varies along the output's grouped dimension, but not in whole vectors.
-fn is_out_of_step(input: &Layout, output: &Layout, grouped: Grouped, width: usize) -> bool {
+fn is_out_of_step(
+    input: &TensorLayout,
+    output: &TensorLayout,
+    grouped: Grouped,
+    width: usize,
+) -> bool {
     input.shape[grouped.dim] > 1
         && input.elements() <= output.elements() / LEAST_REPEATS
         && !gcd(grouped.size, input.group_size(grouped.dim)).is_multiple_of(width)
@@ -52,18 +57,18 @@ fn is_out_of_step(input: &Layout, output: &Layout, grouped: Grouped, width: usiz
 /// The layout that puts each of an input's values on the tiles that read it.
 fn spread_over(
     graph: &mut Graph,
-    request: &Request,
+    request: &MapRequest,
     input_shape: &[usize],
-    output: &Layout,
+    output: &TensorLayout,
     operand: &Operand,
-) -> Result<Rc<Layout>> {
+) -> Result<Rc<TensorLayout>> {
     let order = &request.dim_order;
     let repeated = input_shape.iter().positions(|&size| size == 1).collect_vec();
     let matrix = Matrix::in_order(&output.shape, &repeated, order, &output.view);
     let mapping = spread(graph, output, &matrix, operand.element.vector_width(), 0)?;
     let stored_shape = order.iter().map(|&dim| input_shape[dim]).collect_vec();
     let view = StorageView::new(&stored_shape, &shape::inverse(order));
-    Ok(Rc::new(Layout::new(operand.layout.shape.clone(), view, Rc::new(mapping))))
+    Ok(Rc::new(TensorLayout::new(operand.layout.shape.clone(), view, Rc::new(mapping))))
 }
 
 /// A shape with leading dimensions of size 1, as broadcasting reads it.

@@ -1,6 +1,6 @@
 //! Tile cycles for each family of element-wise vertices, after PopLibs' own estimators.
 
-use super::family::Pattern;
+use super::family::BroadcastPattern;
 use crate::core::ipu::{ElementType, Function, WORKERS};
 use crate::core::layout::Split;
 
@@ -135,9 +135,9 @@ impl Timing {
         }
     }
 
-    pub fn outer(self, patterns: &[Pattern]) -> u64 {
+    pub fn outer(self, patterns: &[BroadcastPattern]) -> u64 {
         let width = self.width();
-        let cycles = |&Pattern { run, period, repeats }: &Pattern| {
+        let cycles = |&BroadcastPattern { run, period, repeats }: &BroadcastPattern| {
             let runs = period * repeats;
             let (rows, len) = if self.is_short(run) {
                 (runs.div_ceil(WORKERS), run)
@@ -150,14 +150,14 @@ impl Timing {
         patterns.iter().map(cycles).sum::<usize>() as u64
     }
 
-    pub fn inner(self, patterns: &[Pattern]) -> u64 {
+    pub fn inner(self, patterns: &[BroadcastPattern]) -> u64 {
         let (set_up, per_column, per_row) = match self.function {
             Function::Mul if self.in_place => (48, 7, 2),
             Function::Mul => (48, 9, 1),
             Function::Div => (24, 10, if self.is_half() { 16 } else { 12 }),
             _ => (24, 8, 1),
         };
-        let work = |pattern: &Pattern| {
+        let work = |pattern: &BroadcastPattern| {
             13 + pattern.period * (per_column + per_row * pattern.repeats.div_ceil(WORKERS)) / 4
         };
         (TURNS * (set_up + patterns.iter().map(work).sum::<usize>())) as u64

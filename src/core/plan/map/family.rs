@@ -7,7 +7,7 @@
 //! a b c a b c a b c    a pattern with runs of 1 and a period of 3, three times over: inner
 //! ```
 
-use super::Request;
+use super::MapRequest;
 use super::cycles::Timing;
 use crate::core::ipu::{ElementType, Function, WORKERS};
 use crate::core::layout::{Span, spans_len};
@@ -42,7 +42,7 @@ pub struct Family {
 
 /// Runs of `run` equal values, in which `period` different values come round `repeats` times.
 #[derive(Clone, Copy)]
-pub struct Pattern {
+pub struct BroadcastPattern {
     pub run: usize,
     pub period: usize,
     pub repeats: usize,
@@ -56,7 +56,7 @@ struct Run {
 }
 
 impl Form {
-    pub fn of(request: &Request, element: ElementType) -> Self {
+    pub fn of(request: &MapRequest, element: ElementType) -> Self {
         let function = request.formula.function;
         let is_single =
             |input: usize| request.is_broadcast(input) && request.layout(input).elements() == 1;
@@ -110,14 +110,14 @@ impl Family {
     }
 }
 
-fn suits_inner(Timing { function, element, .. }: Timing, patterns: &[Pattern]) -> bool {
+fn suits_inner(Timing { function, element, .. }: Timing, patterns: &[BroadcastPattern]) -> bool {
     let period = patterns[0].period;
     let has_vertex = function == Function::Div
         || (element == ElementType::Half && period.is_multiple_of(element.vector_width()));
     has_vertex && patterns.iter().all(|it| it.run == 1 && it.repeats > 1 && it.period == period)
 }
 
-fn suits_outer(timing: Timing, patterns: &[Pattern]) -> bool {
+fn suits_outer(timing: Timing, patterns: &[BroadcastPattern]) -> bool {
     timing.function != Function::Div
         && patterns.len() <= WORKERS
         && patterns.iter().all(|pattern| pattern.run > 1 && pattern.period > 1)
@@ -140,13 +140,13 @@ fn runs(spans: &[Span]) -> Vec<Run> {
 }
 
 /// Cuts a region's runs greedily into patterns.
-fn patterns(mut runs: &[Run]) -> Vec<Pattern> {
+fn patterns(mut runs: &[Run]) -> Vec<BroadcastPattern> {
     let mut patterns = Vec::new();
     while let [first, later @ ..] = runs {
         let is_new = |run: &&Run| run.len == first.len && run.value != first.value;
         let period = 1 + later.iter().take_while(is_new).count();
         let repeats = runs.chunks(period).take_while(|turn| *turn == &runs[..period]).count();
-        patterns.push(Pattern { run: first.len, period, repeats });
+        patterns.push(BroadcastPattern { run: first.len, period, repeats });
         runs = &runs[period * repeats..];
     }
     patterns

@@ -13,7 +13,7 @@ mod reads;
 use super::{Operand, Refusal};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::{ElementType, Op};
-use crate::core::layout::{IndexMap, Layout, Span, push_span, shape};
+use crate::core::layout::{IndexMap, Span, TensorLayout, push_span, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
     ComputeSet, Elementwise, Formula, Goal, Graph, Kernel, Phase, Placed, Port, Routine,
@@ -22,11 +22,11 @@ use crate::core::program::{
 use crate::core::scenario::{Argument, Map};
 use family::{Family, Form};
 use itertools::Itertools;
-use reads::{Reader, TileRegions};
+use reads::{InputReader, TileRegions};
 use std::rc::Rc;
 
 /// A map as the caller asks for it.
-pub struct Request<'a> {
+pub struct MapRequest<'a> {
     pub formula: Formula,
     /// The one or two tensors that it reads, each with its place among the call's operands.
     pub inputs: Vec<(TensorIndex, &'a Operand)>,
@@ -37,7 +37,7 @@ pub struct Request<'a> {
     pub dim_order: Vec<usize>,
 }
 
-pub fn plan(graph: &mut Graph, request: &Request) -> std::result::Result<Routine, Refusal> {
+pub fn plan(graph: &mut Graph, request: &MapRequest) -> std::result::Result<Routine, Refusal> {
     let of_operation = Refusal::of_operation(0);
     let (layout, why) = output::place(request, graph.target.tiles);
     let mut inputs = Vec::new();
@@ -62,7 +62,7 @@ pub fn plan(graph: &mut Graph, request: &Request) -> std::result::Result<Routine
         readers: inputs
             .iter()
             .zip(&goal.sources)
-            .map(|(it, to)| Reader::new(&output, it, to))
+            .map(|(it, to)| InputReader::new(&output, it, to))
             .collect(),
         form: Form::of(request, input_type),
         kernel: Kernel::plain(Op::Add, input_type, request.element),
@@ -76,7 +76,7 @@ pub fn plan(graph: &mut Graph, request: &Request) -> std::result::Result<Routine
     Ok(routine)
 }
 
-impl<'a> Request<'a> {
+impl<'a> MapRequest<'a> {
     /// `operands` are those of the map's call.
     pub fn new(settings: &Map, operands: &'a [Operand]) -> Self {
         let tensors = std::iter::once(settings.first).chain(settings.second_tensor());
@@ -103,7 +103,7 @@ impl<'a> Request<'a> {
     }
 
     /// An input as it lies once any copy that the caller asks for has been made.
-    fn layout(&self, place: usize) -> Rc<Layout> {
+    fn layout(&self, place: usize) -> Rc<TensorLayout> {
         self.inputs[place].1.once_copied().layout
     }
 
@@ -116,7 +116,7 @@ impl<'a> Request<'a> {
 /// What any tile needs to place its vertex.
 struct Work {
     regions: TileRegions,
-    readers: Vec<Reader>,
+    readers: Vec<InputReader>,
     form: Form,
     kernel: Kernel,
     output: Port,

@@ -1,13 +1,13 @@
 //! Where a map's output lives.
 
-use super::Request;
+use super::MapRequest;
 use crate::core::ipu::Function;
-use crate::core::layout::{Layout, Linear, Mapping, shape};
+use crate::core::layout::{Linear, Mapping, TensorLayout, shape};
 use crate::core::program::MapDecision;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
+pub fn place(request: &MapRequest, tiles: usize) -> (Rc<TensorLayout>, MapDecision) {
     if request.in_place {
         return (request.layout(0).reshaped(&request.shape), MapDecision::InPlace);
     }
@@ -24,7 +24,7 @@ pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
         None => {
             let linear = Linear::new(request.element.vector_width(), 0);
             let mapping = Mapping::linear(shape::elements(&request.shape), tiles, linear);
-            let layout = Layout::plain(request.shape.clone(), Rc::new(mapping));
+            let layout = TensorLayout::plain(request.shape.clone(), Rc::new(mapping));
             (Rc::new(layout), MapDecision::Linear)
         }
     }
@@ -32,7 +32,7 @@ pub fn place(request: &Request, tiles: usize) -> (Rc<Layout>, MapDecision) {
 
 /// PopLibs prefers the input whose fullest tile is smallest, then the one on most tiles, and then
 /// the one in fewest ranges.
-fn crowding(layout: &Layout) -> (Option<usize>, Reverse<usize>, usize) {
+fn crowding(layout: &TensorLayout) -> (Option<usize>, Reverse<usize>, usize) {
     let mapping = &layout.mapping;
     let ranges = match &layout.regions {
         Some(regions) => regions.counts().sum(),

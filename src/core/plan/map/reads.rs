@@ -1,7 +1,9 @@
 //! What each tile writes of a map's output, and the elements of an input that it reads for that.
 
 use crate::core::ipu::Tile;
-use crate::core::layout::{IndexMap, Intervals, Layout, Regions, Shards, Span, VarId, push_span};
+use crate::core::layout::{
+    IndexMap, Intervals, Regions, Shards, Span, TensorLayout, VarId, push_span,
+};
 use crate::core::problem::Result;
 use crate::core::program::{Budget, Port};
 use std::ops::Range;
@@ -14,7 +16,7 @@ pub struct TileRegions {
 }
 
 impl TileRegions {
-    pub fn of(output: &Layout) -> Self {
+    pub fn of(output: &TensorLayout) -> Self {
         Self { shards: Shards::of(&output.mapping), listed: output.regions.clone() }
     }
 
@@ -32,14 +34,14 @@ impl TileRegions {
 }
 
 /// Finds the elements of one input that go with stored elements of the output.
-pub struct Reader {
+pub struct InputReader {
     var: VarId,
     pub is_broadcast: bool,
     /// From an index into the stored output to one into the stored input.
     route: IndexMap,
 }
 
-impl Reader {
+impl InputReader {
     /// `source` takes an element of the output to its element of the input, both as seen.
     pub fn new(output: &Port, input: &Port, source: &IndexMap) -> Self {
         let is_broadcast = input.elements() < output.elements();

@@ -1,14 +1,14 @@
 //! A reduction that PopLibs is handed through a `dimShuffle`, as a softmax's are. The planner then
 //! numbers the outputs in another order than the caller's, which settles its ties differently.
 
-use super::{ReduceCall, Request, finish, reduce};
-use crate::core::layout::{IndexMap, Layout, Matrix, StorageView, shape};
+use super::{ReduceCall, ReduceRequest, finish, reduce};
+use crate::core::layout::{IndexMap, Matrix, StorageView, TensorLayout, shape};
 use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, Routine};
 use itertools::Itertools;
 
 /// The shape of the output that PopLibs makes. A shuffled vector is a matrix of one column.
-pub fn output_shape(request: &Request) -> Vec<usize> {
+pub fn output_shape(request: &ReduceRequest) -> Vec<usize> {
     let Some(order) = &request.settings.dim_order else { return request.output_shape() };
     let reduced = request.reduced_dims();
     if order.len() == 1 && reduced.len() == 1 {
@@ -27,10 +27,10 @@ pub struct Shuffled {
 
 impl Shuffled {
     /// `None` if there is no shuffle, or no choice of the planner's that it could sway.
-    pub fn of(request: &Request) -> Option<Self> {
+    pub fn of(request: &ReduceRequest) -> Option<Self> {
         let creates_output = request.settings.output_mapping.is_none();
         let order = request.settings.dim_order.as_ref().filter(|_| creates_output)?;
-        let Layout { shape, view, .. } = &*request.input.layout;
+        let TensorLayout { shape, view, .. } = &*request.input.layout;
         let reduced = request.reduced_dims();
         let matrix = Matrix::in_order(shape, &reduced, order, view);
 
@@ -49,6 +49,10 @@ impl Shuffled {
         let Port { var, layout } = reduce(graph, &call, None)?;
         call.matrix = callers;
         let view = StorageView::permuted(self.to_seen);
-        Ok(finish(graph, call, Port::new(var, Layout { view, ..Layout::clone(&layout) })))
+        Ok(finish(
+            graph,
+            call,
+            Port::new(var, TensorLayout { view, ..TensorLayout::clone(&layout) }),
+        ))
     }
 }

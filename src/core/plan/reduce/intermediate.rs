@@ -2,7 +2,7 @@
 
 use super::partials::Partials;
 use super::reduction::{InputPattern, Reduction};
-use super::store::{Held, Store};
+use super::store::{Held, PartialsStore};
 use super::vertices::StageWork;
 use super::{ReduceCall, grain, workers};
 use crate::core::ipu::{EXCHANGE_BYTES_PER_CYCLE, ElementType, Op, Tile};
@@ -104,7 +104,7 @@ fn allocate_results(
     graph: &mut Graph,
     pieces_by_tile: &[Vec<Piece>],
     element: ElementType,
-) -> Result<Store> {
+) -> Result<PartialsStore> {
     let var = graph.add_growing(graph.name_for_stage_partials(), element);
     let mut held = Vec::new();
     for (tile, pieces) in graph.target.each_tile().zip(pieces_by_tile) {
@@ -113,7 +113,7 @@ fn allocate_results(
             held.push(Held::allocate(graph, var, tile, &ranges::merged(columns))?);
         }
     }
-    Ok(Store::new(var, held))
+    Ok(PartialsStore::new(var, held))
 }
 
 /// Joins equally deep runs whose border would split a grain, unless it also splits a word.

@@ -1,6 +1,6 @@
 //! Which tiles hold their parts of the input in the same way, so that one plan serves them all.
 
-use crate::core::layout::{Layout, Matrix, Shards};
+use crate::core::layout::{Matrix, Shards, TensorLayout};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ struct Likeness {
 
 /// A class for each tile. Tiles of one class differ only by a shift in all of their columns' memory
 /// numbers. `tensors` are those that lie side by side in the matrix.
-pub fn classes(tensors: &[Rc<Layout>], matrix: &Matrix, tiles: usize) -> Vec<usize> {
+pub fn classes(tensors: &[Rc<TensorLayout>], matrix: &Matrix, tiles: usize) -> Vec<usize> {
     let mut by_tile = vec![Likeness::default(); tiles];
     let mut last_class = 0;
     for (tensor, matrix) in tensors.iter().zip(matrix.parts()) {

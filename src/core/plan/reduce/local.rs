@@ -2,14 +2,14 @@
 
 use super::output::Output;
 use super::partials::Partials;
-use super::patterns::Group;
+use super::patterns::ColumnGroup;
 use super::reduction::Reduction;
-use super::store::{Held, Store};
+use super::store::{Held, PartialsStore};
 use super::survey::{Holder, Survey};
 use super::vertices::StageWork;
 use super::{ColumnOrder, ReduceCall, grain, workers};
 use crate::core::ipu::WORD_BYTES;
-use crate::core::layout::{Columns, Linear, Mapping, Run, Span, Split, ranges};
+use crate::core::layout::{Columns, Linear, Mapping, Span, Split, TileRun, ranges};
 use crate::core::problem::Result;
 use crate::core::program::{
     Depths, Graph, Kernel, Phase, Port, ReduceDecision, Spread, TileBuilder, TileTask, VariableName,
@@ -26,7 +26,7 @@ pub struct Local<'a> {
 
 /// Where the stage writes its results.
 enum Destination {
-    Partials(Store),
+    Partials(PartialsStore),
     Output(Output),
 }
 
@@ -94,7 +94,7 @@ impl Local<'_> {
         for (holder, columns) in holders.iter().zip(columns_by_holder) {
             let mut offset = 0;
             for run in columns.runs() {
-                runs.push(Run { start: run.start, len: run.len(), tile: holder.tile, offset });
+                runs.push(TileRun { start: run.start, len: run.len(), tile: holder.tile, offset });
                 offset += run.len();
             }
         }
@@ -117,7 +117,7 @@ impl Local<'_> {
             let places = self.survey.numbers(holder).flat_map(|run| self.order.places(run));
             held.push(Held::allocate(graph, var, holder.tile, &ranges::merged(places.collect()))?);
         }
-        let store = Store::new(var, held);
+        let store = PartialsStore::new(var, held);
         let partials = Partials::new(graph, store.clone(), kernel.op.on_partials(), kernel.output)?;
 
         let before = Spread::exactly(call.matrix.rows);
@@ -143,7 +143,7 @@ impl Local<'_> {
             held.push(Held::of_input(graph, tile, &layout, shard_mapping.as_deref())?);
             Ok(())
         })?;
-        let store = Store { shard_mapping, ..Store::new(input.var, held) };
+        let store = PartialsStore { shard_mapping, ..PartialsStore::new(input.var, held) };
         let mut partials = Partials::new(graph, store, kernel.op, kernel.input)?;
         partials.pending.push(ReduceDecision::InputsArePartials { inputs: input.elements() });
         partials.pending.extend(self.order.decision());
@@ -198,11 +198,11 @@ impl Destination {
 
 /// Cuts groups by column, so that each is one simple reduction and every worker can have one.
 fn cut_by_column(
-    groups: &[Group],
+    groups: &[ColumnGroup],
     kernel: Kernel,
     workers: usize,
     planner: PlannerOptions,
-) -> Vec<Cow<'_, Group>> {
+) -> Vec<Cow<'_, ColumnGroup>> {
     let mut finished = Vec::new();
     let mut to_split = Vec::new();
     for group in groups {

@@ -32,7 +32,7 @@ pub use regroup::regrouped;
 use super::Operand;
 use super::spread::spread;
 use crate::core::ipu::{ElementType, Op, WORKERS};
-use crate::core::layout::{Layout, Linear, Mapping, Matrix};
+use crate::core::layout::{Linear, Mapping, Matrix, TensorLayout};
 use crate::core::problem::Result;
 use crate::core::program::{Fold, Goal, Graph, Kernel, Mean, Port, ReduceDecision, Routine};
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, ReduceOp};
@@ -45,13 +45,13 @@ use survey::Survey;
 
 /// A reduction as the caller asks for it.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct ReduceRequest<'a> {
     pub settings: &'a Reduce,
     pub input: &'a Operand,
     pub accum: AccumTypes,
 }
 
-impl<'a> Request<'a> {
+impl<'a> ReduceRequest<'a> {
     /// `operands` are those of the reduction's call.
     pub fn new(settings: &'a Reduce, accum: AccumTypes, operands: &'a [Operand]) -> Self {
         Self { settings, input: &operands[settings.input.0], accum }
@@ -88,7 +88,7 @@ impl<'a> Request<'a> {
     }
 }
 
-pub fn plan(graph: &mut Graph, request: Request, input: Port) -> Result<Routine> {
+pub fn plan(graph: &mut Graph, request: ReduceRequest, input: Port) -> Result<Routine> {
     let call =
         ReduceCall::new(&[request], input, request.matrix(), request.output_shape(), Peers::ALONE);
     let call = ReduceCall { called_shape: as_called::output_shape(&request), ..call };
@@ -128,7 +128,7 @@ fn finish(graph: &mut Graph, call: ReduceCall, output: Port) -> Routine {
 pub struct ReduceCall {
     input: Port,
     /// The layout of the input, or of each tensor that was joined to make it.
-    tensors: Vec<Rc<Layout>>,
+    tensors: Vec<Rc<TensorLayout>>,
     pub matrix: Matrix,
     output_shape: Vec<usize>,
     /// The output's shape as PopLibs is handed it, which sways the tiles that its stages start from.
@@ -159,7 +159,7 @@ impl Peers {
 impl ReduceCall {
     /// `members` are one reduction, or several that merge.
     pub fn new(
-        members: &[Request],
+        members: &[ReduceRequest],
         input: Port,
         matrix: Matrix,
         output_shape: Vec<usize>,
@@ -174,7 +174,7 @@ impl ReduceCall {
             update: first.settings.update,
         };
         // A mean may merge with a sum that the caller has scaled likewise.
-        let is_like_mean = |other: &Request| {
+        let is_like_mean = |other: &ReduceRequest| {
             other.settings.op == ReduceOp::Mean && other.settings.scale == first.settings.scale
         };
         let mean = Mean { scale: first.settings.scale.map(|scale| scale as f32) };
@@ -227,7 +227,7 @@ fn partials_type(chosen: Option<ElementType>, Kernel { op, output, .. }: Kernel)
 }
 
 /// The output of `reduceWithOutput`, which the caller has mapped.
-fn add_given_output(graph: &mut Graph, request: Request) -> Result<Option<Port>> {
+fn add_given_output(graph: &mut Graph, request: ReduceRequest) -> Result<Option<Port>> {
     let Some(spec) = &request.settings.output_mapping else { return Ok(None) };
     let shape = request.output_shape();
     let element = request.output_type();

@@ -1,7 +1,9 @@
 //! The output tensor, seen in the planner's column order.
 
 use super::{ColumnOrder, ReduceCall};
-use crate::core::layout::{IndexMap, Layout, Mapping, Run, Span, VarId, push_span, ranges};
+use crate::core::layout::{
+    IndexMap, Mapping, Span, TensorLayout, TileRun, VarId, push_span, ranges,
+};
 use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, TileBuilder};
 use std::ops::Range;
@@ -94,9 +96,9 @@ fn port(var: VarId, call: &ReduceCall, order: &ColumnOrder, by_place: &Rc<Mappin
     } else {
         let mut by_number = Mapping::empty(by_place.tiles());
         for run in order.places(0..call.matrix.columns).flat_map(|run| by_place.runs_within(run)) {
-            by_number.push_run(Run { start: by_number.end(), ..run });
+            by_number.push_run(TileRun { start: by_number.end(), ..run });
         }
         Rc::new(by_number)
     };
-    Port::new(var, Layout::new(call.output_shape.clone(), order.view(), mapping))
+    Port::new(var, TensorLayout::new(call.output_shape.clone(), order.view(), mapping))
 }

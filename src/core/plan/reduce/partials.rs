@@ -1,7 +1,7 @@
 //! The state between stages: at most one partial of a column on a tile.
 
 use super::column_runs::ColumnRuns;
-use super::store::{Held, Store};
+use super::store::{Held, PartialsStore};
 use crate::core::ipu::{ElementType, Op, Target};
 use crate::core::layout::{Mapping, Span};
 use crate::core::problem::Result;
@@ -12,7 +12,7 @@ use crate::core::thresholds::{PlannerOptions, Threshold};
 use std::ops::Range;
 
 pub struct Partials {
-    pub store: Store,
+    pub store: PartialsStore,
     pub element: ElementType,
     pub column_runs: ColumnRuns,
     /// What remains to be done to them.
@@ -24,7 +24,12 @@ pub struct Partials {
 }
 
 impl Partials {
-    pub fn new(graph: &Graph, store: Store, op: Op, grain_type: ElementType) -> Result<Self> {
+    pub fn new(
+        graph: &Graph,
+        store: PartialsStore,
+        op: Op,
+        grain_type: ElementType,
+    ) -> Result<Self> {
         let columns_by_tile = store.columns_by_tile(graph.target.tiles);
         Ok(Self {
             element: graph.element(store.var),

@@ -1,6 +1,6 @@
 //! How each column lies in a tile's memory, and which columns lie alike.
 
-use crate::core::layout::{Block, Columns, Matrix, Region, push_block};
+use crate::core::layout::{ColumnBlock, Columns, Matrix, Region, push_block};
 use crate::core::problem::Result;
 use crate::core::program::Budget;
 use std::ops::Range;
@@ -31,13 +31,13 @@ impl Pattern {
 
 /// Columns that follow one another in memory wherever they appear.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct ColumnGroup {
     pub columns: Columns,
     /// Those of the first column.
     pub patterns: Vec<Pattern>,
 }
 
-impl Group {
+impl ColumnGroup {
     pub fn part(&self, places: Range<usize>) -> Self {
         Self {
             patterns: self.patterns.iter().map(|pattern| pattern.shifted(places.start)).collect(),
@@ -56,7 +56,7 @@ impl Group {
 pub struct TileLayout {
     /// Its contiguous regions, as the input's spans count them.
     pub regions: Vec<Range<usize>>,
-    pub groups: Vec<Group>,
+    pub groups: Vec<ColumnGroup>,
     /// The entries that it took to find.
     pub entries: usize,
 }
@@ -100,10 +100,11 @@ pub fn find_in_regions(
     for (index, region) in regions.iter().enumerate() {
         for block in region.intervals.iter().flat_map(|each| matrix.blocks(each.clone())) {
             budget.spend(1)?;
-            let start = own.last().map_or(0, Block::end);
-            push_block(&mut own, Block { start, ..block });
+            let start = own.last().map_or(0, ColumnBlock::end);
+            push_block(&mut own, ColumnBlock { start, ..block });
         }
-        let in_region = |block: Block| RegionBlock { region: index, offset: block.start, block };
+        let in_region =
+            |block: ColumnBlock| RegionBlock { region: index, offset: block.start, block };
         blocks.extend(own.drain(..).map(in_region));
     }
     let addresses = regions.iter().map(|region| region.addresses.clone()).collect();
@@ -128,7 +129,7 @@ fn group_columns(
 struct RegionBlock {
     region: usize,
     offset: usize,
-    block: Block,
+    block: ColumnBlock,
 }
 
 /// The pulses of a run of columns that no block's edge divides, so that the first stands for all.
@@ -207,15 +208,15 @@ fn trains(blocks: &[RegionBlock], budget: &mut Budget) -> Result<Vec<Train>> {
     Ok(trains)
 }
 
-fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<Group>> {
+fn join_neighbours(mut trains: Vec<Train>, budget: &mut Budget) -> Result<Vec<ColumnGroup>> {
     trains.sort_by_key(|train| (train.patterns[0].region, train.patterns[0].offset));
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups: Vec<ColumnGroup> = Vec::new();
     for Train { numbers, patterns, .. } in trains {
         match groups.last_mut() {
             Some(group) if group.is_continued_by(&patterns) => group.columns.push(numbers),
             _ => {
                 budget.spend(Budget::ENTRIES_PER_JOB)?;
-                groups.push(Group { columns: std::iter::once(numbers).collect(), patterns });
+                groups.push(ColumnGroup { columns: std::iter::once(numbers).collect(), patterns });
             }
         }
     }

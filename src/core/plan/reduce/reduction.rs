@@ -1,6 +1,6 @@
 //! One item of a tile's work: some columns, and the values to be folded into them.
 
-use super::patterns::{Group, Pattern, TileLayout};
+use super::patterns::{ColumnGroup, Pattern, TileLayout};
 use crate::core::layout::{Span, VarId, cut_spans, push_span, spans_len};
 use crate::core::program::Job;
 use std::ops::Range;
@@ -96,7 +96,12 @@ impl Reduction {
     }
 
     /// The reduction of a group of the input's columns.
-    pub fn of_group(output: Vec<Span>, input: VarId, layout: &TileLayout, group: &Group) -> Self {
+    pub fn of_group(
+        output: Vec<Span>,
+        input: VarId,
+        layout: &TileLayout,
+        group: &ColumnGroup,
+    ) -> Self {
         let width = group.columns.len();
         let span = |pattern: &Pattern| Span {
             var: input,

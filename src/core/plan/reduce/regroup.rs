@@ -1,6 +1,6 @@
 //! A layer norm's statistics, where its input lies in groups that run down the rows.
 
-use crate::core::layout::{Grouped, Layout, Linear, Mapping};
+use crate::core::layout::{Grouped, Linear, Mapping, TensorLayout};
 use crate::core::plan::Operand;
 use crate::core::program::CopyReason;
 use crate::core::scenario::{Call, MappingKind};
@@ -24,7 +24,7 @@ pub fn regrouped(call: &Call, operands: &[Operand], tiles: usize) -> Vec<Operand
         {
             let linear = Linear::for_type(operand.element);
             let mapping = Mapping::linear(operand.layout.elements(), tiles, linear);
-            let copy = Layout::plain(shape.clone(), Rc::new(mapping));
+            let copy = TensorLayout::plain(shape.clone(), Rc::new(mapping));
             *operand = operand.copied_to(Some(Rc::new(copy)), CopyReason::Regroup);
         }
     }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub struct Store {
+pub struct PartialsStore {
     pub var: VarId,
     /// In order of tile.
     pub held: Rc<[Held]>,
@@ -33,7 +33,7 @@ struct HeldRun {
     offset: usize,
 }
 
-impl Store {
+impl PartialsStore {
     pub fn new(var: VarId, held: Vec<Held>) -> Self {
         Self { var, held: held.into(), shard_mapping: None }
     }

@@ -78,7 +78,7 @@ impl Survey {
                 Some(model) => survey.holders[model].columns.clone(),
                 None => {
                     let layout = survey.study(graph, tile, index, tiles.len())?;
-                    let is_broken = |group: &patterns::Group| group.columns.runs().len() > 1;
+                    let is_broken = |group: &patterns::ColumnGroup| group.columns.runs().len() > 1;
                     survey.may_reorder |= layout.groups.iter().any(is_broken);
                     Rc::new(HeldColumns::of(&layout))
                 }

@@ -2,7 +2,7 @@
 
 use super::ReduceCall;
 use crate::core::ipu::Op;
-use crate::core::layout::{Layout, Linear, Mapping, Shards, Span, push_span};
+use crate::core::layout::{Linear, Mapping, Shards, Span, TensorLayout, push_span};
 use crate::core::plan::fill::fill;
 use crate::core::problem::{Result, refuse};
 use crate::core::program::{
@@ -81,7 +81,10 @@ fn map_in_place(graph: &mut Graph, call: &ReduceCall) -> Result<Port> {
         place_map(builder, kernel, inputs, outputs)
     };
     graph.compute(&tasks, Box::new(place))?;
-    Ok(Port::new(output, Layout { shape: call.output_shape.clone(), ..Layout::clone(&call.input) }))
+    Ok(Port::new(
+        output,
+        TensorLayout { shape: call.output_shape.clone(), ..TensorLayout::clone(&call.input) },
+    ))
 }
 
 /// Each element is mapped on the tile where the caller's output has it.

@@ -3,14 +3,14 @@
 mod rounds;
 mod schedule;
 
-use crate::core::layout::{BatchRows, Layout, Mapping, shape};
+use crate::core::layout::{BatchRows, Mapping, TensorLayout, shape};
 use crate::core::problem::Result;
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
     Routine, Ties, VariableName,
 };
 use crate::core::scenario::{Carry, Order, TopK};
-use rounds::{Network, Pass};
+use rounds::{Network, NetworkPass};
 use schedule::RowGoal;
 use std::rc::Rc;
 
@@ -65,10 +65,10 @@ pub fn plan(
 }
 
 /// One pass, or two for some stable results.
-fn passes(settings: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) -> Vec<Pass> {
+fn passes(settings: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) -> Vec<NetworkPass> {
     // Given no order, PopLibs sorts ascending.
     let goal = RowGoal { n, k, largest, ascending: ascending.unwrap_or(true) };
-    let first = |ties| Pass { goal, ties, is_second: false };
+    let first = |ties| NetworkPass { goal, ties, is_second: false };
     let carry = if settings.stable { settings.carry } else { Carry::Nothing };
     match carry {
         Carry::Nothing => vec![first(Ties::Unbroken)],
@@ -80,7 +80,7 @@ fn passes(settings: &TopK, Ranking { n, k, largest, ascending, .. }: Ranking) ->
             let winners_come_last = goal.ascending == largest;
             if k > 1 && winners_come_last {
                 let ties = earliest_at_front(goal.ascending);
-                passes.push(Pass { goal: RowGoal { n: k, ..goal }, ties, is_second: true });
+                passes.push(NetworkPass { goal: RowGoal { n: k, ..goal }, ties, is_second: true });
             }
             passes
         }
@@ -117,9 +117,9 @@ pub fn own_mapping(keys: usize, tiles: usize) -> Mapping {
     Arrangement { live: keys, active: keys, distance: 1, tiles }.mapping()
 }
 
-pub fn own_layout(shape: &[usize], rows: BatchRows, tiles: usize) -> Layout {
+pub fn own_layout(shape: &[usize], rows: BatchRows, tiles: usize) -> TensorLayout {
     let mapping = Rc::new(own_mapping(shape::elements(shape), tiles));
-    Layout::new(shape.to_vec(), rows.interleaved(), mapping)
+    TensorLayout::new(shape.to_vec(), rows.interleaved(), mapping)
 }
 
 fn add_empty_outputs(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Vec<Port> {

@@ -1,9 +1,9 @@
 //! Turning one row's schedule into steps for the whole batch, whose rows are interleaved.
 
 use super::Input;
-use super::schedule::{RowGoal, RowPhase, RowRound};
+use super::schedule::{RowGoal, RowPhase, ScheduledRound};
 use crate::core::ipu::ElementType;
-use crate::core::layout::{BatchRows, Layout, VarId};
+use crate::core::layout::{BatchRows, TensorLayout, VarId};
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Discard, Graph, Lane, Moves, NetworkDecision, NetworkPhase,
     Origin, Phase, Port, Rearrangement, Role, Round, RoundFigures, Swap, Ties, Transfer,
@@ -21,7 +21,7 @@ pub struct Network<'a, 'p> {
 
 /// One trip through a network.
 #[derive(Clone, Copy)]
-pub struct Pass {
+pub struct NetworkPass {
     pub goal: RowGoal,
     pub ties: Ties,
     pub is_second: bool,
@@ -48,7 +48,7 @@ impl<'a, 'p> Network<'a, 'p> {
         Self { lanes: inputs.iter().map(state).collect(), graph, batch: rows.count() }
     }
 
-    pub fn run(&mut self, pass: Pass) {
+    pub fn run(&mut self, pass: NetworkPass) {
         self.cast_half_lanes(Phase::Widen, ElementType::Half, ElementType::Float);
         for phase in pass.goal.phases() {
             self.phase(&phase, pass);
@@ -64,7 +64,7 @@ impl<'a, 'p> Network<'a, 'p> {
             unreachable!("a network has at least one round")
         };
         let mapping = Rc::new(arrangement.mapping_after(discard));
-        let port = Port::new(keys.var, Layout::new(shape, view, mapping));
+        let port = Port::new(keys.var, TensorLayout::new(shape, view, mapping));
         self.lanes.iter().map(|state| port.in_variable(state.var)).collect()
     }
 
@@ -83,7 +83,7 @@ impl<'a, 'p> Network<'a, 'p> {
         }
     }
 
-    fn phase(&mut self, RowPhase { job, rounds }: &RowPhase, pass: Pass) {
+    fn phase(&mut self, RowPhase { job, rounds }: &RowPhase, pass: NetworkPass) {
         let [first, ..] = rounds[..] else { return };
         let phase = Phase::Network(NetworkPhase {
             job: *job,
@@ -121,7 +121,7 @@ impl<'a, 'p> Network<'a, 'p> {
     }
 
     /// Interleaving the rows multiplies every count by the batch.
-    fn for_batch(&self, row: &RowRound, pass: Pass) -> Round {
+    fn for_batch(&self, row: &ScheduledRound, pass: NetworkPass) -> Round {
         let batch = self.batch;
         Round {
             arrangement: Arrangement {

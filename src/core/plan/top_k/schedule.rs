@@ -48,12 +48,12 @@ pub struct RowGoal {
 pub struct RowPhase {
     pub job: NetworkJob,
     /// None, for re-sorting runs of one key.
-    pub rounds: Vec<RowRound>,
+    pub rounds: Vec<ScheduledRound>,
 }
 
 /// A round, in the keys of one row.
 #[derive(Clone, Copy, Debug)]
-pub struct RowRound {
+pub struct ScheduledRound {
     pub live: usize,
     /// The leading keys that may be compared.
     pub active: usize,
@@ -65,7 +65,7 @@ pub struct RowRound {
     pub discard: Discard,
 }
 
-impl RowRound {
+impl ScheduledRound {
     pub fn survivors(&self) -> usize {
         self.discard.survivors(self.live)
     }
@@ -83,7 +83,7 @@ impl RowGoal {
         }
         loop {
             let latest_round = phases.iter().flat_map(|phase| &phase.rounds).next_back();
-            let live = latest_round.map_or(self.n, RowRound::survivors);
+            let live = latest_round.map_or(self.n, ScheduledRound::survivors);
             if live <= self.full_run() {
                 return phases;
             }
@@ -101,7 +101,7 @@ impl RowGoal {
         let past_last_pair = n % (2 * run);
         let sitting_out =
             if !makes_full_runs && past_last_pair <= run { past_last_pair } else { 0 };
-        let first = RowRound {
+        let first = ScheduledRound {
             live: n,
             active: n - sitting_out,
             distance: run / 2,
@@ -115,8 +115,8 @@ impl RowGoal {
     }
 
     /// The direction never flips, so the winners always gather in the first run of a pair.
-    fn merge(self, live: usize) -> RowRound {
-        RowRound {
+    fn merge(self, live: usize) -> ScheduledRound {
+        ScheduledRound {
             live,
             active: live,
             distance: self.full_run(),
@@ -128,7 +128,7 @@ impl RowGoal {
 
     /// Sorts the winners of a merge, which are bitonic, into full runs.
     fn resort(self, live: usize) -> RowPhase {
-        let merged = RowRound {
+        let merged = ScheduledRound {
             live,
             active: live,
             distance: self.full_run(),
@@ -157,7 +157,12 @@ impl RowGoal {
     }
 
     /// Adds a round at each distance below that of `round`. Once runs are full, they are trimmed.
-    fn halve_distance(self, rounds: &mut Vec<RowRound>, mut round: RowRound, runs_are_full: bool) {
+    fn halve_distance(
+        self,
+        rounds: &mut Vec<ScheduledRound>,
+        mut round: ScheduledRound,
+        runs_are_full: bool,
+    ) {
         while round.distance > 1 {
             round.distance /= 2;
             if runs_are_full {
@@ -170,7 +175,7 @@ impl RowGoal {
     }
 
     /// Drops the losing end of the last run as soon as it is known, while `k` keys remain there.
-    fn trim(self, round: &RowRound) -> Discard {
+    fn trim(self, round: &ScheduledRound) -> Discard {
         let runs_before_last = (round.live - 1) / self.full_run();
         let last_start = runs_before_last * self.full_run();
         let last_len = round.live - last_start;
@@ -195,7 +200,7 @@ impl RowGoal {
 mod tests {
     use super::*;
 
-    fn run(round: &RowRound, keys: &mut Vec<u32>) {
+    fn run(round: &ScheduledRound, keys: &mut Vec<u32>) {
         let lefts = (0..round.active).filter(|left| left & round.distance == 0);
         let pairs = lefts.filter(|left| left + round.distance < round.active);
         for (comparison, left) in pairs.enumerate() {

@@ -1,7 +1,7 @@
 //! The caller's tensors, into memory and out of it.
 
 use super::{Memory, Storage};
-use crate::core::layout::Run;
+use crate::core::layout::TileRun;
 use crate::core::program::{Port, Routine, Variable};
 use std::rc::Rc;
 
@@ -47,7 +47,7 @@ impl<T: Copy + Default> Memory<T> {
 
 /// Whether a variable's shards, end to end, are just the tensor, so that the two can be one copy.
 fn lies_as_seen(variable: &Variable, port: &Port) -> bool {
-    let in_place = |run: Run| variable.shard(run.tile).start + run.offset == run.start;
+    let in_place = |run: TileRun| variable.shard(run.tile).start + run.offset == run.start;
     port.view.is_identity()
         && variable.elements() == port.elements()
         && port.mapping.runs().all(in_place)

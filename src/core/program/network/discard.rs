@@ -1,6 +1,6 @@
 //! What a round of a network drops, and how the rest close up.
 
-use crate::core::layout::{Run, ranges};
+use crate::core::layout::{TileRun, ranges};
 
 /// The positions dropped after a round. The survivors close up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Discard {
     /// The surviving parts of a run, in order.
     pub(in crate::core::program) fn for_each_kept(
         self,
-        run: Run,
+        run: TileRun,
         visit: &mut impl FnMut(StridedRun),
     ) {
         match self {
@@ -97,13 +97,13 @@ impl Discard {
 /// Equal runs on one tile, each `stride` after the one before.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::core::program) struct StridedRun {
-    pub first: Run,
+    pub first: TileRun,
     pub stride: usize,
     pub rows: usize,
 }
 
 impl StridedRun {
-    pub fn single(first: Run) -> Self {
+    pub fn single(first: TileRun) -> Self {
         Self { first, stride: 0, rows: 1 }
     }
 }
@@ -118,7 +118,7 @@ mod tests {
     fn the_kept_parts_of_a_run_are_its_survivors() {
         let discards = [Discard::UpperHalves { keep: 3 }, Discard::Stretch { start: 5, len: 4 }];
         for (discard, start, len) in iproduct!(discards, 0..14, 1..22) {
-            let run = Run { start, len, tile: Tile::default(), offset: 0 };
+            let run = TileRun { start, len, tile: Tile::default(), offset: 0 };
             let mut kept = Vec::new();
             discard.for_each_kept(run, &mut |StridedRun { first, stride, rows }| {
                 kept.extend(iproduct!(0..rows, first.range()).map(|(row, at)| at + row * stride));

@@ -119,7 +119,7 @@ mod tests {
         ];
         iproduct!(views, [1, 7, 20, KEYS]).map(|(view, grain)| {
             let mapping = Rc::new(Mapping::cyclic(KEYS, TILES, grain));
-            Port::new(VarId(0), crate::core::layout::Layout::new(SHAPE.into(), view, mapping))
+            Port::new(VarId(0), crate::core::layout::TensorLayout::new(SHAPE.into(), view, mapping))
         })
     }
 

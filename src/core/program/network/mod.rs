@@ -16,7 +16,7 @@ pub(super) use discard::StridedRun;
 pub(super) use intake::Intake;
 
 use crate::core::ipu::Tile;
-use crate::core::layout::{Mapping, Run, VarId};
+use crate::core::layout::{Mapping, TileRun, VarId};
 use std::ops::Range;
 
 /// Where positions lie during a round: each pair on the tile that compares it, and idle ones filling up.
@@ -86,7 +86,7 @@ impl Arrangement {
     }
 
     /// The idle positions are consecutive. They top tiles up, from tile 0, to the load of a full round.
-    fn for_each_idle_run(&self, visit: &mut impl FnMut(Run)) {
+    fn for_each_idle_run(&self, visit: &mut impl FnMut(TileRun)) {
         let comparisons = self.comparisons();
         let each = self.per_tile();
         let full = self.full_load();
@@ -100,7 +100,7 @@ impl Arrangement {
             let is_last = tile + 1 == full.tiles;
             let len = if is_last { unplaced } else { unplaced.min(full.positions_each - compared) };
             if len > 0 {
-                visit(Run { start, len, tile: Tile::new(tile), offset: compared });
+                visit(TileRun { start, len, tile: Tile::new(tile), offset: compared });
             }
             start += len;
             unplaced -= len;
@@ -126,7 +126,7 @@ impl Arrangement {
 
     /// Where every position lies, in order. On a tile, each block is its left elements and then its right ones.
     #[inline(never)]
-    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
+    pub fn for_each_run(&self, mut visit: impl FnMut(TileRun)) {
         let all = self.comparisons();
         let each = self.per_tile();
         // The first comparison of a block, and the tile that makes it.
@@ -141,7 +141,7 @@ impl Arrangement {
                 // Whole blocks on one tile lie just as they are numbered.
                 let whole = room - room % self.distance;
                 let offset = 2 * (block - tile * each);
-                visit(Run { start: 2 * block, len: 2 * whole, tile: Tile::new(tile), offset });
+                visit(TileRun { start: 2 * block, len: 2 * whole, tile: Tile::new(tile), offset });
                 block += whole;
             } else {
                 let end = (block + self.distance).min(all);
@@ -165,7 +165,7 @@ impl Arrangement {
         side: Side,
         mut tile: usize,
         each: usize,
-        visit: &mut impl FnMut(Run),
+        visit: &mut impl FnMut(TileRun),
     ) {
         let mut comparison = block.start;
         while comparison < block.end {
@@ -176,13 +176,13 @@ impl Arrangement {
                 start += self.distance;
                 offset += len;
             }
-            visit(Run { start, len, tile: Tile::new(tile), offset });
+            visit(TileRun { start, len, tile: Tile::new(tile), offset });
             comparison += len;
             tile += 1;
         }
     }
 
-    pub fn runs(&self) -> Vec<Run> {
+    pub fn runs(&self) -> Vec<TileRun> {
         let mut runs = Vec::with_capacity(4 * self.tiles);
         self.for_each_run(|run| runs.push(run));
         runs
@@ -238,7 +238,7 @@ impl Arrangement {
         self.for_each_kept(discard, |StridedRun { first, stride, rows }| {
             for row in 0..rows {
                 let offset = first.offset + row * stride;
-                mapping.push_run(Run { start: mapping.end(), offset, ..first });
+                mapping.push_run(TileRun { start: mapping.end(), offset, ..first });
             }
         });
         mapping

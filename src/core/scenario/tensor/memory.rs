@@ -1,7 +1,7 @@
 //! How a scenario's tensor lies in memory: its view, its mapping, and the regions that they make.
 
 use super::Tensor;
-use crate::core::layout::{Layout, Mapping, Regions, Slice, StorageView, shape};
+use crate::core::layout::{Mapping, Regions, Slice, StorageView, TensorLayout, shape};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::listed::check_range_count;
 use crate::core::scenario::{MappingKind, MappingSpec, limits};
@@ -41,13 +41,13 @@ impl Tensor {
         }
     }
 
-    pub fn layout(&self, tiles: usize) -> Result<Layout> {
+    pub fn layout(&self, tiles: usize) -> Result<TensorLayout> {
         let regions = self.regions(tiles)?;
         let mapping = Rc::new(match &regions {
             Some(regions) => regions.mapping(),
             None => self.without_padding(self.stored_mapping(tiles)?)?,
         });
-        Ok(Layout {
+        Ok(TensorLayout {
             shape: self.shape.clone(),
             view: self.view(),
             mapping,

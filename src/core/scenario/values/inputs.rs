@@ -1,7 +1,7 @@
 //! Gathers the values of each of an operation's inputs: from a file, the scenario or a seed.
 
 use super::rounding::{TOLERANCE, relative_change, round};
-use super::{Dataset, Notice, Numbers, Operand, Values};
+use super::{DataNotice, DataRole, Dataset, Numbers, Values};
 use crate::core::index::{OperationIndex, Place, TensorIndex};
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::shape::{self, position};
@@ -21,7 +21,7 @@ pub struct Inputs {
     /// Each tensor as 64-bit arithmetic makes it from rounded inputs. Only a result differs from
     /// its values.
     pub rounded: Vec<Numbers>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<DataNotice>,
 }
 
 impl Workload {
@@ -47,9 +47,9 @@ impl Inputs {
     ) -> Result<Self> {
         let tensor = &workload[index];
         let operand = match reader {
-            Operation::Conv(_) => Operand::Partials,
-            Operation::TopK(_) => Operand::Keys,
-            _ => Operand::Input,
+            Operation::Conv(_) => DataRole::Partials,
+            Operation::TopK(_) => DataRole::Keys,
+            _ => DataRole::Input,
         };
         let Tensor { shape, element, .. } = tensor;
         let mut inputs = Self::default();
@@ -101,7 +101,7 @@ impl Inputs {
                 self.add_old_output(reduce, input)
             }
             Operation::TopK(top_k) => {
-                refuse_nan(Operand::Keys, &self.tensors[0], &input.shape)
+                refuse_nan(DataRole::Keys, &self.tensors[0], &input.shape)
                     .map_err(|problem| workload.at(Owner::Tensor(top_k.keys), problem))?;
                 self.add_carried(top_k, &input.shape)
             }
@@ -115,7 +115,7 @@ impl Inputs {
         let op = reduce.op.planned();
         let compares = matches!(op, Op::Min | Op::Max) && reduce.count(&input.shape) > 1;
         if compares && self.tensors[0].iter().any(f64::is_nan) {
-            self.notices.push(Notice::NanPassedOver(op));
+            self.notices.push(DataNotice::NanPassedOver(op));
         }
     }
 
@@ -126,7 +126,7 @@ impl Inputs {
         let element = if output.is_floating() { ElementType::Float } else { output };
         let held = element.decode(element.encode(given));
         if relative_change(given, held) > TOLERANCE {
-            self.notices.push(Notice::ScaleRounded { element, given, held });
+            self.notices.push(DataNotice::ScaleRounded { element, given, held });
         }
     }
 
@@ -134,7 +134,7 @@ impl Inputs {
         let shape = reduce.output_shape(&input.shape);
         let element = reduce.output_type(input.element);
         if let Some(initial) = &reduce.initial {
-            self.convert(Operand::OldOutput, plain(initial), &shape, element)?;
+            self.convert(DataRole::OldOutput, plain(initial), &shape, element)?;
         } else if reduce.update {
             let words = seeded::for_old_output(element, shape::elements(&shape), input.seed);
             self.add_exact(Values::new(element, words));
@@ -146,13 +146,13 @@ impl Inputs {
         let Some(element) = top_k.carried_type() else { return Ok(()) };
         let indices = top_k.rows(shape).places().map(|Place(place)| place);
         if let Some(values) = &top_k.values {
-            self.convert(Operand::CarriedValues, plain(values), shape, element)?;
+            self.convert(DataRole::CarriedValues, plain(values), shape, element)?;
             if top_k.stable {
-                refuse_nan(Operand::CarriedValues, &self.tensors[1], shape)?;
+                refuse_nan(DataRole::CarriedValues, &self.tensors[1], shape)?;
             }
         } else if top_k.carry == Carry::Values {
             let indices = indices.map(|i| i as f64).collect();
-            self.convert(Operand::CarriedIndices, indices, shape, element)?;
+            self.convert(DataRole::CarriedIndices, indices, shape, element)?;
         } else {
             self.add_exact(Values::new(element, indices.map(|i| i as Word).collect()));
         }
@@ -168,7 +168,7 @@ impl Inputs {
     /// Adds a tensor of these numbers, noting any that its type changes.
     fn convert(
         &mut self,
-        operand: Operand,
+        operand: DataRole,
         given: Numbers,
         shape: &[usize],
         element: ElementType,
@@ -190,7 +190,7 @@ fn plain(numbers: &[Number]) -> Numbers {
     numbers.iter().map(|number| number.0).collect()
 }
 
-fn refuse_nan(operand: Operand, values: &Values, shape: &[usize]) -> Result<()> {
+fn refuse_nan(operand: DataRole, values: &Values, shape: &[usize]) -> Result<()> {
     if let Some(index) = values.iter().position(f64::is_nan) {
         refuse!(
             operand.key(),

@@ -6,7 +6,7 @@ mod rounding;
 mod workload;
 
 pub use inputs::Inputs;
-pub use notice::{Notice, Operand, Rounding};
+pub use notice::{DataNotice, DataRole, Rounding};
 pub use workload::Files;
 
 use crate::core::ipu::{ElementType, Word};

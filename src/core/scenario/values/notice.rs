@@ -3,17 +3,17 @@
 use crate::core::ipu::{ElementType, Op};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
+pub enum DataNotice {
     /// Some of a tensor's numbers are not values of its type.
     Rounded {
-        operand: Operand,
+        operand: DataRole,
         element: ElementType,
         count: usize,
         worst: Rounding,
     },
     /// Some of a tensor's numbers are too large for its type, and became infinite.
     Overflowed {
-        operand: Operand,
+        operand: DataRole,
         element: ElementType,
         count: usize,
         first: Rounding,
@@ -29,7 +29,7 @@ pub enum Notice {
 
 /// One of the tensors whose values go into an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operand {
+pub enum DataRole {
     Input,
     Partials,
     Keys,
@@ -39,7 +39,7 @@ pub enum Operand {
     CarriedIndices,
 }
 
-impl Operand {
+impl DataRole {
     /// The key that a refusal of its values belongs beside, within its tensor or its operation.
     pub fn key(self) -> &'static str {
         match self {

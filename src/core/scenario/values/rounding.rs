@@ -1,6 +1,6 @@
 //! Rounds the numbers that a user gave to their tensor's type.
 
-use super::{Notice, Numbers, Operand, Rounding, Values};
+use super::{DataNotice, DataRole, Numbers, Rounding, Values};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape::{self, position};
 use crate::core::problem::{Result, refuse};
@@ -14,11 +14,11 @@ const EXACT_WHOLE_NUMBERS: f64 = 1e15;
 /// The rounded values, and notices of those that changed. A number too large for a floating-point
 /// type becomes infinite, as in NumPy's cast. One that an integer type cannot hold is refused.
 pub(super) fn round(
-    operand: Operand,
+    operand: DataRole,
     numbers: &Numbers,
     shape: &[usize],
     element: ElementType,
-) -> Result<(Values, Vec<Notice>)> {
+) -> Result<(Values, Vec<DataNotice>)> {
     let mut words = Vec::with_capacity(shape::elements(shape));
     let mut rounded = Tally::default();
     let mut overflowed = Tally::default();
@@ -50,7 +50,7 @@ pub(super) fn round(
     };
     let mut notices = Vec::new();
     if let Tally { count: count @ 1.., worst_index, .. } = overflowed {
-        notices.push(Notice::Overflowed {
+        notices.push(DataNotice::Overflowed {
             operand,
             element,
             count,
@@ -58,7 +58,12 @@ pub(super) fn round(
         });
     }
     if let Tally { count: count @ 1.., worst_index, .. } = rounded {
-        notices.push(Notice::Rounded { operand, element, count, worst: rounding_at(worst_index) });
+        notices.push(DataNotice::Rounded {
+            operand,
+            element,
+            count,
+            worst: rounding_at(worst_index),
+        });
     }
     Ok((values, notices))
 }

@@ -13,7 +13,7 @@ mod workers;
 pub use finding::Finding;
 
 use crate::core::ipu::Cycles;
-use crate::core::program::Call;
+use crate::core::program::PlannedCall;
 use crate::core::study::Study;
 use crate::present::explain;
 use memory::memory;
@@ -41,8 +41,9 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let mut costly: Vec<_> = rules.into_iter().filter_map(|rule| rule(study)).collect();
     // These take a step's cycles to be one operation's, which in a `reduceMany` they are not.
     let least = Cycles(study.cost.cycles().0.div_ceil(WORTH_ONE_IN));
-    let is_long_call =
-        |call: &&Call| !call.plan.is_many() && study.cost.cycles_of(call.steps.clone()) >= least;
+    let is_long_call = |call: &&PlannedCall| {
+        !call.plan.is_many() && study.cost.cycles_of(call.steps.clone()) >= least
+    };
     for call in study.program.calls.iter().filter(is_long_call) {
         let part = &study.group(call.groups.start);
         let rules = [extra_stages, casts, stable_order, cliff, idle_rounds, top_one];

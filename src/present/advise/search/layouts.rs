@@ -22,7 +22,7 @@ const SET_UP: u64 = 170;
 
 /// A way to lay a tensor out for a sum.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct CandidateLayout {
     pub spec: CopyTo,
     /// The most tiles that hold values of one output.
     pub depth: usize,
@@ -45,7 +45,7 @@ struct Maker<'a> {
 }
 
 /// For a tensor with elements, summed over some dimensions. The likeliest come first.
-pub fn for_sum(tensor: &Tensor, reduced: &[usize], target: Target) -> Vec<Layout> {
+pub fn for_sum(tensor: &Tensor, reduced: &[usize], target: Target) -> Vec<CandidateLayout> {
     let tiles = target.tiles;
     let present = StoredAxes::of(tensor, reduced);
     let vector = tensor.element.vector_width();
@@ -82,7 +82,7 @@ impl Maker<'_> {
         self.storage.columns() / self.width
     }
 
-    fn layout(&self, mapping: MappingSpec, shard: usize, depth: usize) -> Layout {
+    fn layout(&self, mapping: MappingSpec, shard: usize, depth: usize) -> CandidateLayout {
         /// An exchange and a compute step, with next to nothing to do.
         const STAGE: u64 = 420;
         const PER_PARTIAL: u64 = 7;
@@ -109,7 +109,14 @@ impl Maker<'_> {
         }
         let spec = CopyTo { view: self.storage.view(&self.tensor.shape), mapping: Some(mapping) };
         let has_lone_outputs = shard == self.storage.rows() && element.size() < WORD_BYTES;
-        Layout { spec, depth, shard, has_lone_outputs, floor: Cycles(floor), guess: Cycles(guess) }
+        CandidateLayout {
+            spec,
+            depth,
+            shard,
+            has_lone_outputs,
+            floor: Cycles(floor),
+            guess: Cycles(guess),
+        }
     }
 
     /// The most elements that a linear mapping gives a tile.
@@ -121,7 +128,7 @@ impl Maker<'_> {
 
     /// Each output's values on one tile. Where outputs are few, a tile takes enough to fill a word
     /// or its workers, or else only one.
-    fn whole_outputs(&self) -> Vec<Layout> {
+    fn whole_outputs(&self) -> Vec<CandidateLayout> {
         let together: &[usize] =
             if self.width == 1 && self.groups() <= self.tiles { &[1, 2, WORKERS] } else { &[1] };
         let mut mappings = Vec::new();
@@ -141,7 +148,7 @@ impl Maker<'_> {
 
     /// Whole outputs, with an equal share of the tiles for each item of the batch. A linear mapping
     /// gives each item about the same tiles, so little of a copy from one has to change IPU.
-    fn within_ipus(&self) -> Option<Layout> {
+    fn within_ipus(&self) -> Option<CandidateLayout> {
         let [batch, inner, ..] = self.storage.0[..] else { return None };
         if batch.is_reduced || inner.is_reduced {
             return None;
@@ -153,7 +160,7 @@ impl Maker<'_> {
     }
 
     /// An equal share for every tile, wherever that cuts a group's rows.
-    fn even(&self) -> Layout {
+    fn even(&self) -> CandidateLayout {
         let mapping = linear(self.width.max(self.tensor.element.vector_width()));
         let shard = self.linear_shard(&mapping);
         let depth = (self.storage.rows() * self.width).div_ceil(shard) + 1;
@@ -161,7 +168,7 @@ impl Maker<'_> {
     }
 
     /// Each group's rows on as many tiles as there are to spare, then on half as many, and so on.
-    fn grids(&self) -> Vec<Layout> {
+    fn grids(&self) -> Vec<CandidateLayout> {
         let grid = |depth| self.grid_of_depth(depth);
         let most = self.tiles / self.groups();
         let limited = (most > MOST_PARTIALS_PER_COLUMN).then(|| grid(MOST_PARTIALS_PER_COLUMN));
@@ -170,7 +177,7 @@ impl Maker<'_> {
     }
 
     /// Each group has tiles of its own, at most this many.
-    fn grid_of_depth(&self, depth: usize) -> Layout {
+    fn grid_of_depth(&self, depth: usize) -> CandidateLayout {
         let mut split = self.cut_rows(depth);
         let outer = self.storage.0.iter().take_while(|axis| !axis.is_reduced).count();
         split[..outer].copy_from_slice(&self.storage.sizes()[..outer]);
@@ -178,7 +185,7 @@ impl Maker<'_> {
     }
 
     /// The tensor's own order, with its outputs in strips. It is for a size that no vector divides.
-    fn strips(&self) -> Vec<Layout> {
+    fn strips(&self) -> Vec<CandidateLayout> {
         let Some(kept) = self.storage.innermost_kept() else { return Vec::new() };
         let size = self.storage.0[kept].size;
         let most = tidy_parts(size, self.tiles.min(size / self.width));
@@ -206,7 +213,7 @@ impl Maker<'_> {
         self.storage.0.iter().map(cut).collect()
     }
 
-    fn grid(&self, split: Vec<usize>) -> Layout {
+    fn grid(&self, split: Vec<usize>) -> CandidateLayout {
         let axes = || self.storage.0.iter().zip(&split);
         let shard = axes().map(|(axis, &parts)| axis.size.div_ceil(parts)).product();
         let depth = axes().filter(|(axis, _)| axis.is_reduced).map(|(_, parts)| parts).product();

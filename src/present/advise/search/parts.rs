@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 /// Its tensors and its operations are each in the workload's order.
 #[derive(Default)]
-pub struct Part {
+pub struct WorkloadPart {
     pub tensors: Vec<TensorIndex>,
     pub operations: Vec<OperationIndex>,
 }
 
-pub fn parts(workload: &Workload) -> Vec<Part> {
+pub fn parts(workload: &Workload) -> Vec<WorkloadPart> {
     // Each tensor is labelled with the lowest tensor that it is connected to.
     let mut labels = (0..workload.tensors.len()).map(TensorIndex).collect_vec();
     for (_, operation) in workload.operations() {
@@ -27,7 +27,7 @@ pub fn parts(workload: &Workload) -> Vec<Part> {
                 .for_each(|label| *label = *lowest);
         }
     }
-    let mut parts = BTreeMap::<TensorIndex, Part>::new();
+    let mut parts = BTreeMap::<TensorIndex, WorkloadPart>::new();
     for (index, operation) in workload.operations() {
         parts.entry(labels[operation.input().0]).or_default().operations.push(index);
     }
@@ -41,7 +41,7 @@ fn tensors_of(operation: Operation) -> impl Iterator<Item = TensorIndex> {
     operation.inputs().into_iter().chain(operation.named_results())
 }
 
-impl Part {
+impl WorkloadPart {
     /// The part as a workload of its own. Its tensors have no names or seeds of their own, so
     /// parts that would be planned alike are equal.
     pub fn alone(&self, whole: &Workload) -> Workload {

@@ -2,7 +2,7 @@
 
 use super::change::{Change, Changes, keeps_order};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::layout::{Layout, Mapping, VarId};
+use crate::core::layout::{Mapping, TensorLayout, VarId};
 use crate::core::plan::top_k_mapping;
 use crate::core::program::Port;
 use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
@@ -17,7 +17,7 @@ fn place(workload: &Workload, operation: OperationIndex, tensor: &Tensor) -> Opt
         }
         _ => (tensor.view(), tensor.tile_mapping(tiles).ok()?),
     };
-    Some(Port::new(VarId(0), Layout::new(tensor.shape.clone(), view, Rc::new(mapping))))
+    Some(Port::new(VarId(0), TensorLayout::new(tensor.shape.clone(), view, Rc::new(mapping))))
 }
 
 fn output(workload: &Workload, operation: Operation) -> Option<Rc<Mapping>> {

@@ -29,7 +29,7 @@ pub struct Suggestion {
     /// What to do, in plain words.
     pub title: String,
     /// A line for each change.
-    pub shares: Vec<Share>,
+    pub shares: Vec<ChangeSaving>,
     /// [`Changes::applied_to`] gives the suggested scenario.
     #[serde(with = "as_json")]
     pub changes: Changes,
@@ -46,7 +46,7 @@ pub struct Suggestion {
 
 /// One change of a suggestion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Share {
+pub struct ChangeSaving {
     pub change: String,
     /// The cycles that it saves once the changes before it are made, so the shares add up to the
     /// whole gain. It is `None` if the change cannot be planned without the next.
@@ -100,14 +100,16 @@ impl Suggestion {
         let cycles_of = |changes: &Changes| Some(trials.of(changes)?.score.cycles);
         let lines = lines(base, changes);
         let opens_layers = has_layers(written) && changes.changes_calls();
-        let opening =
-            Share { change: "each layer written out as PopLibs' own calls".into(), saves: Some(0) };
+        let opening = ChangeSaving {
+            change: "each layer written out as PopLibs' own calls".into(),
+            saves: Some(0),
+        };
         let mut shares = Vec::from_iter(opens_layers.then_some(opening));
         let mut before = trials.present.score.cycles;
         for (line, so_far) in lines.iter().zip(running_totals(base, &lines)) {
             let after = cycles_of(&so_far);
             let saves = after.map(|after| before.0 as i64 - after.0 as i64);
-            shares.push(Share { change: line.text.clone(), saves });
+            shares.push(ChangeSaving { change: line.text.clone(), saves });
             before = after.unwrap_or(before);
         }
         Self {
@@ -129,7 +131,7 @@ impl Suggestion {
     }
 }
 
-impl fmt::Display for Share {
+impl fmt::Display for ChangeSaving {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(saves) = self.saves.filter(|&saves| saves != 0) else {
             return f.write_str(&self.change);

@@ -35,18 +35,18 @@ pub struct Trials<'a> {
 pub struct Trial {
     pub changes: Changes,
     pub score: Score,
-    pub kind: Kind,
+    pub kind: CandidateKind,
 }
 
 /// What a candidate asks of its user. The search keeps the best of each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kind {
+pub struct CandidateKind {
     pub changes_result: bool,
     pub is_fused: bool,
     pub demand: Demand,
 }
 
-impl Kind {
+impl CandidateKind {
     pub fn asks_no_more_than(self, other: Self) -> bool {
         self.changes_result <= other.changes_result
             && self.is_fused <= other.is_fused
@@ -64,7 +64,7 @@ impl Trial {
 
 impl<'a> Trials<'a> {
     pub fn new(base: &'a Workload, score: Score, freedom: Freedom) -> Self {
-        let kind = Kind { changes_result: false, is_fused: false, demand: Demand::Calls };
+        let kind = CandidateKind { changes_result: false, is_fused: false, demand: Demand::Calls };
         let present = Trial { changes: Changes::default(), score, kind };
         Self { base, freedom, planned: vec![present.clone()], present, refused: Vec::new() }
     }
@@ -96,7 +96,7 @@ impl<'a> Trials<'a> {
         let score = judge(changed)?;
         let gives_up =
             |change: &Change| matches!(change, Change::Set(_, it) if it.changes_result());
-        let kind = Kind {
+        let kind = CandidateKind {
             changes_result: changes.iter().any(gives_up) || self.is_less_accurate(changes, &score),
             is_fused: changes.regrouping() == Some(CallGrouping::Fuse),
             demand: changes.demand(),

@@ -7,8 +7,8 @@ use super::geometry::RectExt;
 use super::sizes::{Radius, Space, Weight};
 use super::theme::Theme;
 use super::{
-    Actor, Clock, Groups, Half, Highlight, Hit, Layer, Medium, Pane, PaneId, Pick, Region, Scene,
-    Shape, ViewState,
+    Actor, CellRegion, Groups, Half, Highlight, Hit, Medium, Pane, PaneId, Pick, Scene, SceneLayer,
+    Shape, StepRow, ViewState,
 };
 use crate::present::explain::Jump;
 use kurbo::{Point, Rect, Size, Vec2};
@@ -18,12 +18,12 @@ pub struct SceneBuilder<'a> {
     pub theme: Theme,
     /// On screen, rather than in a figure that stands alone.
     pub is_live: bool,
-    pub clock: Option<Clock>,
+    pub clock: Option<StepRow>,
     /// Whether a part of the picture was left out for lack of room.
     pub is_cramped: bool,
     /// The layer being drawn on.
-    pub layer: Layer,
-    finished: Vec<Layer>,
+    pub layer: SceneLayer,
+    finished: Vec<SceneLayer>,
 }
 
 impl<'a> SceneBuilder<'a> {
@@ -35,7 +35,7 @@ impl<'a> SceneBuilder<'a> {
             is_live,
             clock: None,
             is_cramped: false,
-            layer: Layer::default(),
+            layer: SceneLayer::default(),
             finished: Vec::new(),
         }
     }
@@ -88,7 +88,7 @@ impl<'a> SceneBuilder<'a> {
 
     fn begin_layer(&mut self, pane: Option<Pane>) {
         let part = self.layer.part.clone();
-        let next = Layer { pane, half: self.layer.half, part, ..Layer::default() };
+        let next = SceneLayer { pane, half: self.layer.half, part, ..SceneLayer::default() };
         self.finished.push(std::mem::replace(&mut self.layer, next));
     }
 
@@ -168,7 +168,7 @@ impl<'a> SceneBuilder<'a> {
 
     /// Makes each cell of a table a group: it can be pointed at and clicked, and is ringed when lit.
     pub fn region(&mut self, rect: Rect, columns: usize, cells: Groups) {
-        self.layer.regions.push(Region { rect, columns, cells });
+        self.layer.regions.push(CellRegion { rect, columns, cells });
     }
 
     /// Shapes to paint while any of some groups is lit.

@@ -1,8 +1,8 @@
 //! Memory stacked by what fills it: every tile at its peak, and the fullest tile step by step.
 
 use super::limits;
-use super::plot::{Axis, Plot};
-use crate::core::cost::{Footprint, Part, Peak};
+use super::plot::{Plot, PlotAxis};
+use crate::core::cost::{Footprint, MemoryUse, Peak};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::study::{Focus, Selection};
@@ -21,18 +21,18 @@ use std::ops::Range;
 
 const MOST_BARS: usize = 192;
 /// From the bottom of a bar. What never changes is lowest, so that the rest can be compared.
-const STACK: [Part; 6] = [
-    Part::VertexState,
-    Part::ExchangeCode,
-    Part::Inputs,
-    Part::Outputs,
-    Part::Partials,
-    Part::Received,
+const STACK: [MemoryUse; 6] = [
+    MemoryUse::VertexState,
+    MemoryUse::ExchangeCode,
+    MemoryUse::Inputs,
+    MemoryUse::Outputs,
+    MemoryUse::Partials,
+    MemoryUse::Received,
 ];
 
-pub struct Memory;
+pub struct MemoryView;
 
-impl View for Memory {
+impl View for MemoryView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -53,7 +53,7 @@ struct Bar {
     /// The tiles or steps that it stands over.
     over: Range<usize>,
     /// From the bottom, without those that are empty.
-    parts: Vec<(Part, Bytes)>,
+    parts: Vec<(MemoryUse, Bytes)>,
 }
 
 impl Bar {
@@ -109,8 +109,9 @@ fn chart<'a>(
 ) -> Block<'a> {
     let footprint = &subject.whole.footprint;
     let theme = subject.medium.theme;
-    let is_held = |part: &Part| bars.iter().flat_map(|bar| &bar.parts).any(|own| own.0 == *part);
-    let key = |part: Part| (colour(theme, part), part_name(part).to_owned());
+    let is_held =
+        |part: &MemoryUse| bars.iter().flat_map(|bar| &bar.parts).any(|own| own.0 == *part);
+    let key = |part: MemoryUse| (colour(theme, part), part_name(part).to_owned());
     let mut keys: Vec<_> = STACK.into_iter().rev().filter(is_held).map(key).collect();
     let mut top = footprint.worst.bytes;
     let shows_limits = limits::are_within_reach(footprint, top);
@@ -119,8 +120,8 @@ fn chart<'a>(
         top = top.max(footprint.available());
     }
     let draw = move |builder: &mut SceneBuilder, room: Rect| {
-        let things = Axis::counting(bars.last().map_or(1, |bar| bar.over.end));
-        let up = Axis::up_to(1.04 * top.0 as f64, |bytes| Bytes(bytes as u64).short());
+        let things = PlotAxis::counting(bars.last().map_or(1, |bar| bar.over.end));
+        let up = PlotAxis::up_to(1.04 * top.0 as f64, |bytes| Bytes(bytes as u64).short());
         let Some(plot) = Plot::draw(builder, room, across, things, up) else { return };
         draw_bars(builder, &plot, &bars);
         if shows_limits {
@@ -159,13 +160,13 @@ fn draw_bars(builder: &mut SceneBuilder, plot: &Plot, bars: &[Bar]) {
 }
 
 /// Data is grey, but for what an exchange has brought and what tiles have computed.
-fn colour(theme: Theme, part: Part) -> Colour {
+fn colour(theme: Theme, part: MemoryUse) -> Colour {
     match part {
-        Part::VertexState => theme.ink.mix(theme.solid, 0.25),
-        Part::ExchangeCode => theme.muted.mix(theme.solid, 0.3),
-        Part::Inputs => theme.held,
-        Part::Outputs => theme.compute,
-        Part::Partials => theme.compute.mix(theme.paper, 0.45),
-        Part::Received => theme.exchange.mix(theme.paper, 0.35),
+        MemoryUse::VertexState => theme.ink.mix(theme.solid, 0.25),
+        MemoryUse::ExchangeCode => theme.muted.mix(theme.solid, 0.3),
+        MemoryUse::Inputs => theme.held,
+        MemoryUse::Outputs => theme.compute,
+        MemoryUse::Partials => theme.compute.mix(theme.paper, 0.45),
+        MemoryUse::Received => theme.exchange.mix(theme.paper, 0.35),
     }
 }

@@ -20,7 +20,7 @@ const TALLEST_ROW: f64 = 64.0;
 const NAME: f64 = 120.0;
 const FIGURE: f64 = 56.0;
 
-pub struct Messages;
+pub struct MessagesView;
 
 struct Bar {
     name: String,
@@ -31,7 +31,7 @@ struct Bar {
     jump: Option<Jump>,
 }
 
-impl View for Messages {
+impl View for MessagesView {
     fn shows_one_group(&self) -> bool {
         true
     }

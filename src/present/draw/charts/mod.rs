@@ -8,7 +8,7 @@ mod plot;
 mod sweep;
 mod traffic;
 
-pub(super) use memory::Memory;
-pub(super) use messages::Messages;
-pub(super) use sweep::Sweep;
-pub(super) use traffic::Traffic;
+pub(super) use memory::MemoryView;
+pub(super) use messages::MessagesView;
+pub(super) use sweep::SweepView;
+pub(super) use traffic::TrafficView;

@@ -18,13 +18,13 @@ const TICK_LABELS: f64 = 20.0;
 const NAME_HEIGHT: f64 = 14.0;
 
 #[derive(Clone)]
-pub struct Axis {
+pub struct PlotAxis {
     pub range: Range<f64>,
     is_logarithmic: bool,
     label: fn(f64) -> String,
 }
 
-impl Axis {
+impl PlotAxis {
     /// Things numbered from 0, each centred on its number.
     pub fn counting(things: usize) -> Self {
         Self { range: -0.5..things as f64 - 0.5, is_logarithmic: false, label: |at| at.to_string() }
@@ -46,7 +46,7 @@ impl Axis {
     }
 }
 
-impl Ranged for Axis {
+impl Ranged for PlotAxis {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
@@ -73,7 +73,7 @@ impl Ranged for Axis {
     }
 }
 
-impl ValueFormatter<f64> for Axis {
+impl ValueFormatter<f64> for PlotAxis {
     fn format_ext(&self, figure: &f64) -> String {
         (self.label)(*figure)
     }
@@ -82,8 +82,8 @@ impl ValueFormatter<f64> for Axis {
 pub struct Plot {
     /// Within the axes, on the screen.
     pub plane: Rect,
-    across: Axis,
-    up: Axis,
+    across: PlotAxis,
+    up: PlotAxis,
 }
 
 impl Plot {
@@ -97,8 +97,8 @@ impl Plot {
         builder: &mut SceneBuilder,
         mut area: Rect,
         name: &str,
-        across: Axis,
-        up: Axis,
+        across: PlotAxis,
+        up: PlotAxis,
     ) -> Option<Self> {
         if area.width() < 2.0 * GUTTER || area.height() < 3.0 * TICK_LABELS {
             return None;

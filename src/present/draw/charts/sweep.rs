@@ -1,7 +1,7 @@
 //! Cycles, bytes and memory against one setting.
 
 use super::limits;
-use super::plot::{Axis, Plot};
+use super::plot::{Plot, PlotAxis};
 use crate::core::cost::Footprint;
 use crate::core::ipu::Bytes;
 use crate::core::words::compact;
@@ -20,9 +20,9 @@ use std::rc::Rc;
 /// Figures that span more than this factor get a logarithmic axis.
 const WIDE_SPAN: f64 = 20.0;
 
-pub struct Sweep;
+pub struct SweepView;
 
-impl View for Sweep {
+impl View for SweepView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -114,9 +114,9 @@ impl<'a> Chart<'a> {
         let least_top = if self.shows_limits { self.swept.footprint.available().0 } else { 1 };
         let high = figures.fold(least_top as f64, f64::max);
         let (up, remark) = if low > 0.0 && high > WIDE_SPAN * low {
-            (Axis::logarithmic(low / 1.4..high * 1.4, self.tick), words::LOG_SCALE)
+            (PlotAxis::logarithmic(low / 1.4..high * 1.4, self.tick), words::LOG_SCALE)
         } else {
-            (Axis::up_to(1.08 * high, self.tick), "")
+            (PlotAxis::up_to(1.08 * high, self.tick), "")
         };
         let name = heading(subject.medium.theme, self.name, remark);
         let plot = canvas(
@@ -126,7 +126,7 @@ impl<'a> Chart<'a> {
         column(0.0, [name, plot])
     }
 
-    fn draw(&self, builder: &mut SceneBuilder, up: Axis, room: Rect) {
+    fn draw(&self, builder: &mut SceneBuilder, up: PlotAxis, room: Rect) {
         let theme = builder.theme;
         let Swept { setting, present, plans, footprint } = &*self.swept;
         let ends = across(plans[0].value) / 1.1..across(plans[plans.len() - 1].value) * 1.1;
@@ -134,7 +134,7 @@ impl<'a> Chart<'a> {
             builder,
             room,
             &self.axis_name,
-            Axis::logarithmic(ends.clone(), compact),
+            PlotAxis::logarithmic(ends.clone(), compact),
             up,
         ) else {
             return;

@@ -1,6 +1,6 @@
 //! Who sends to whom, over the whole plan.
 
-use super::plot::{Axis, Plot};
+use super::plot::{Plot, PlotAxis};
 use crate::core::cost::{PairTraffic, all_links};
 use crate::core::ipu::{Bytes, Ipu, Target, Tile};
 use crate::core::study::{Focus, Selection};
@@ -20,9 +20,9 @@ const MOST_GROUPS: usize = 46;
 /// How much wider than tall the chart may be.
 const WIDEST: f64 = 2.2;
 
-pub struct Traffic;
+pub struct TrafficView;
 
-impl View for Traffic {
+impl View for TrafficView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -66,7 +66,7 @@ impl Matrix<'_> {
         let theme = builder.theme;
         let target = self.blocks.target;
         let room = room.with_width(room.width().min(WIDEST * room.height()));
-        let axis = Axis::counting(target.tiles);
+        let axis = PlotAxis::counting(target.tiles);
         let Some(plot) = Plot::draw(builder, room, words::RECEIVER, axis.clone(), axis) else {
             return;
         };

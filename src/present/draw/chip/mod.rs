@@ -12,14 +12,14 @@ use super::sizes::Space;
 use super::view::{Part, Picture, View};
 use super::{Panel, Subject, map, tiles};
 use crate::core::program::Goal;
-use crate::core::study::Reading;
+use crate::core::study::MapReads;
 use crate::present::explain::{Caption, captions};
 use quantity::Quantity;
 use tensor::FollowedElements;
 
-pub struct Chip;
+pub struct ChipView;
 
-impl View for Chip {
+impl View for ChipView {
     fn shows_one_group(&self) -> bool {
         true
     }
@@ -54,7 +54,7 @@ impl View for Chip {
     }
 }
 
-fn any_step<'a>(subject: &Subject<'a>, reading: Option<&Reading>) -> (Caption, Block<'a>) {
+fn any_step<'a>(subject: &Subject<'a>, reading: Option<&MapReads>) -> (Caption, Block<'a>) {
     let (caption, chip) = match reading {
         Some(reading) => map::on_chip(subject, reading),
         None => (captions::any_step(subject.study, subject.step), tiles::of_step(subject)),

@@ -17,7 +17,7 @@ const TALLEST_BAR: f64 = 36.0;
 const TWO_LINES_FROM: f64 = 38.0;
 
 /// The parts of the lanes, from left to right.
-pub struct Columns {
+pub struct GroupColumns {
     pub name: Rect,
     pub workers: Rect,
     /// Where each step begins, from step 1, and then where the last ends.
@@ -25,23 +25,23 @@ pub struct Columns {
     pub total: Rect,
 }
 
-impl Columns {
+impl GroupColumns {
     /// The part of a room that belongs to a step.
     pub fn over(&self, StepNumber(step): StepNumber, room: Rect) -> Rect {
         Rect { x0: self.edges[step - 1], x1: self.edges[step], ..room }
     }
 }
 
-pub struct Lane<'l, 'a> {
+pub struct GroupRow<'l, 'a> {
     pub subject: &'l Subject<'a>,
     pub index: GroupIndex,
     /// Whether it is the group that the headline is about.
     pub is_starved: bool,
-    pub columns: &'l Columns,
+    pub columns: &'l GroupColumns,
     pub row: Rect,
 }
 
-impl Lane<'_, '_> {
+impl GroupRow<'_, '_> {
     pub fn draw(&self, builder: &mut SceneBuilder) {
         let study = self.subject.whole;
         let theme = builder.theme;

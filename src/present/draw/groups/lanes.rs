@@ -1,6 +1,6 @@
 //! Which lanes there is room for, and the columns and the clock that they share.
 
-use super::lane::{Columns, Lane};
+use super::lane::{GroupColumns, GroupRow};
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::study::Study;
 use crate::present::draw::builder::SceneBuilder;
@@ -87,12 +87,12 @@ fn draw(
     }
     for (index, row) in shown.clone().map(GroupIndex).zip(room.rows(shown.len(), 0.0)) {
         let is_starved = starved.is_some_and(|it| it.group.index == index);
-        Lane { subject, index, is_starved, columns: &columns, row }.draw(builder);
+        GroupRow { subject, index, is_starved, columns: &columns, row }.draw(builder);
     }
     program_clock(builder, subject, clock_row, |step| columns.edges[step.0 - 1]);
 }
 
-fn columns(subject: &Subject, mut room: Rect) -> Columns {
+fn columns(subject: &Subject, mut room: Rect) -> GroupColumns {
     /// A step is at least this wide, as long as that leaves most of the room to be shared by time.
     const LEAST_STEP: f64 = 40.0;
     const MOST_FOR_LEAST: f64 = 0.35;
@@ -120,7 +120,7 @@ fn columns(subject: &Subject, mut room: Rect) -> Columns {
         room.x0 + least * (number.0 - 1) as f64 + per_cycle * elapsed
     };
     let edges = StepNumber::each(StepNumber::FIRST..study.last_step() + 2).map(edge).collect();
-    Columns { name, workers, edges, total }
+    GroupColumns { name, workers, edges, total }
 }
 
 fn link_to_others(builder: &mut SceneBuilder, study: &Study, shown: &Range<usize>, mut room: Rect) {

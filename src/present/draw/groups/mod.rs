@@ -12,9 +12,9 @@ use super::sizes::Space;
 use super::view::{Picture, View};
 use crate::present::explain::{Starved, captions::groups as words};
 
-pub struct Groups;
+pub struct GroupsView;
 
-impl View for Groups {
+impl View for GroupsView {
     fn shows_one_group(&self) -> bool {
         false
     }

@@ -11,7 +11,7 @@ use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Hit, Opacity, Pick, Subject};
 use crate::present::explain::captions::layer as words;
 use crate::present::explain::captions::network::labels::in_quotes;
-use crate::present::explain::{Caption, Number, element_jump, element_words};
+use crate::present::explain::{BriefNumber, Caption, element_jump, element_words};
 use itertools::Itertools;
 use kurbo::Rect;
 
@@ -104,7 +104,7 @@ impl<'a> Likeliest<'a> {
             let fill = if is_followed { theme.followed } else { theme.solid };
             builder.fade(vec![plain_cell(bar, fill)], 0.2..0.5, Opacity::APPEARS);
             line.cut_left(Space::SMALL);
-            builder.label(line, &[Number::new(probability).to_string()], style);
+            builder.label(line, &[BriefNumber::new(probability).to_string()], style);
         }
     }
 }

@@ -8,9 +8,9 @@ use crate::core::program::Goal;
 use crate::present::explain::captions::layer as words;
 use likeliest::Likeliest;
 
-pub struct Layer;
+pub struct LayerView;
 
-impl View for Layer {
+impl View for LayerView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -35,8 +35,8 @@ impl View for Layer {
 /// The view that shows most of one kind of call.
 pub fn view_of(goal: &Goal) -> &'static dyn View {
     match goal {
-        Goal::Fold(_) => &partials::Partials,
-        Goal::Ranking(_) => &network::Network,
-        Goal::Map(_) => &map::Map,
+        Goal::Fold(_) => &partials::PartialsView,
+        Goal::Ranking(_) => &network::NetworkView,
+        Goal::Map(_) => &map::MapView,
     }
 }

@@ -7,7 +7,7 @@ mod stacks;
 mod text;
 
 pub use stacks::{Width, column, row};
-pub use text::{Span, heading, paragraph, text};
+pub use text::{StyledText, heading, paragraph, text};
 
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;

@@ -11,13 +11,13 @@ use kurbo::{Point, Rect};
 
 /// Some words of a paragraph that have one style.
 #[derive(Clone)]
-pub struct Span {
+pub struct StyledText {
     words: String,
     style: TextStyle,
     pick: Option<Pick>,
 }
 
-impl Span {
+impl StyledText {
     pub fn new(words: impl AsRef<str>, style: TextStyle) -> Self {
         Self { words: printable(words.as_ref()), style, pick: None }
     }
@@ -29,20 +29,20 @@ impl Span {
 }
 
 pub fn text<'a>(words: impl AsRef<str>, style: TextStyle) -> Block<'a> {
-    paragraph([Span::new(words, style)])
+    paragraph([StyledText::new(words, style)])
 }
 
 /// The first span's anchor aligns all the lines.
-pub fn paragraph<'a>(spans: impl IntoIterator<Item = Span>) -> Block<'a> {
+pub fn paragraph<'a>(spans: impl IntoIterator<Item = StyledText>) -> Block<'a> {
     Box::new(Paragraph(spans.into_iter().collect()))
 }
 
 /// The bold name of a part of a picture, and then a quiet remark on it.
 pub fn heading<'a>(theme: Theme, name: &str, remark: &str) -> Block<'a> {
-    paragraph(Span::heading(theme, name, remark))
+    paragraph(StyledText::heading(theme, name, remark))
 }
 
-impl Span {
+impl StyledText {
     /// The spans of a [`heading`], to which a caller can add a link.
     pub fn heading(theme: Theme, name: &str, remark: &str) -> Vec<Self> {
         vec![
@@ -52,7 +52,7 @@ impl Span {
     }
 }
 
-struct Paragraph(Vec<Span>);
+struct Paragraph(Vec<StyledText>);
 
 impl Paragraph {
     fn largest_size(&self) -> f64 {
@@ -67,8 +67,8 @@ impl Paragraph {
     }
 
     /// The parts of the spans that lie on each line.
-    fn lines(&self, width: f64) -> Vec<Vec<Span>> {
-        let mut lines: Vec<Vec<Span>> = Vec::new();
+    fn lines(&self, width: f64) -> Vec<Vec<StyledText>> {
+        let mut lines: Vec<Vec<StyledText>> = Vec::new();
         let mut used = f64::INFINITY;
         for span in &self.0 {
             let mut is_begun = false;
@@ -83,7 +83,7 @@ impl Paragraph {
                 let last = lines.len() - 1;
                 match lines[last].last_mut() {
                     Some(part) if is_begun => part.words.push_str(word),
-                    _ => lines[last].push(Span { words: word.into(), ..*span }),
+                    _ => lines[last].push(StyledText { words: word.into(), ..*span }),
                 }
                 is_begun = true;
                 used += span.style.width(word);
@@ -92,7 +92,7 @@ impl Paragraph {
         lines
     }
 
-    fn place_line(&self, builder: &mut SceneBuilder, line: &[Span], room: Rect) {
+    fn place_line(&self, builder: &mut SceneBuilder, line: &[StyledText], room: Rect) {
         let width: f64 = line.iter().map(|part| part.style.width(&part.words)).sum();
         let spare = (room.width() - width).max(0.0);
         let mut x = match line[0].style.anchor {
@@ -101,7 +101,7 @@ impl Paragraph {
             Anchor::End => room.x0 + spare,
         };
         let baseline = room.center().y + font::MIDDLE * self.largest_size();
-        for Span { words, style, pick } in line {
+        for StyledText { words, style, pick } in line {
             let style = TextStyle { anchor: Anchor::Start, ..*style };
             // SVG drops the spaces at the start of a text, so they are stepped over instead.
             let indent = style.width(words) - style.width(words.trim_start());

@@ -3,11 +3,11 @@
 
 use crate::core::index::{SeenIndex, ShardOffset, StepNumber};
 use crate::core::program::Elementwise;
-use crate::core::study::{Reading, Selection, Site};
+use crate::core::study::{MapReads, Selection, Site};
 use crate::core::words::capitalised;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::layout::{Block, Height, Span, canvas, column, paragraph};
+use crate::present::draw::layout::{Block, Height, StyledText, canvas, column, paragraph};
 use crate::present::draw::parts::{Arrow, Lettering, empty_cell};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::{Hit, Opacity, Pick, Subject};
@@ -23,14 +23,14 @@ const WIDEST_CELL: f64 = 96.0;
 const LOWEST_ROW: f64 = 30.0;
 const TALLEST_ROW: f64 = 52.0;
 
-pub fn close_up<'a>(subject: &Subject<'a>, goal: &'a Elementwise, reading: Reading) -> Block<'a> {
+pub fn close_up<'a>(subject: &Subject<'a>, goal: &'a Elementwise, reading: MapReads) -> Block<'a> {
     let theme = subject.medium.theme;
     let name = format!("{}  ", capitalised(&reading.tile.to_string()));
     let remark = words::remark(subject.result(), subject.study, reading.tile);
     let title = paragraph([
-        Span::new(name, theme.text(TextSize::HEADING).bold().coloured(theme.followed))
+        StyledText::new(name, theme.text(TextSize::HEADING).bold().coloured(theme.followed))
             .picking(Pick::select(Selection::Tile(reading.tile))),
-        Span::new(remark, theme.quiet(TextSize::BODY)),
+        StyledText::new(remark, theme.quiet(TextSize::BODY)),
     ]);
     let rows = (goal.sources.len() + 1) as f64;
     let height = Height::between(rows * LOWEST_ROW, rows * TALLEST_ROW).plus(HEADER + FOOTER);
@@ -46,7 +46,7 @@ pub fn close_up<'a>(subject: &Subject<'a>, goal: &'a Elementwise, reading: Readi
 struct Sum<'s, 'a> {
     subject: &'s Subject<'a>,
     goal: &'s Elementwise,
-    reading: &'s Reading,
+    reading: &'s MapReads,
     /// The tile's outputs that there is room for, in the order of its memory.
     outputs: Vec<SeenIndex>,
     room: Rect,
@@ -61,7 +61,7 @@ impl<'s, 'a> Sum<'s, 'a> {
     fn fit(
         subject: &'s Subject<'a>,
         goal: &'s Elementwise,
-        reading: &'s Reading,
+        reading: &'s MapReads,
         room: Rect,
     ) -> Self {
         let gutter = (0.28 * room.width()).clamp(96.0, 170.0);

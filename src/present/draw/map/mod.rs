@@ -8,13 +8,13 @@ use super::sizes::TextSize;
 use super::view::{Part, Picture, View};
 use super::{Panel, Subject, tiles};
 use crate::core::program::Goal;
-use crate::core::study::{Focus, Reading};
+use crate::core::study::{Focus, MapReads};
 use crate::present::explain::Caption;
 use crate::present::explain::captions::{self, map as words};
 
-pub struct Map;
+pub struct MapView;
 
-impl View for Map {
+impl View for MapView {
     fn shows_one_group(&self) -> bool {
         true
     }
@@ -38,7 +38,7 @@ impl View for Map {
 
 /// The followed output, or the first on a selected tile. It is `None` unless the subject is a map
 /// that has outputs.
-pub fn reading(subject: &Subject) -> Option<Reading> {
+pub fn reading(subject: &Subject) -> Option<MapReads> {
     let routine = &subject.study.routine;
     let Goal::Map(goal) = &routine.goal else { return None };
     let port = &routine.outputs[0];
@@ -52,7 +52,7 @@ pub fn reading(subject: &Subject) -> Option<Reading> {
 }
 
 /// The step in words, and on the map of the chip.
-pub fn on_chip<'a>(subject: &Subject<'a>, reading: &Reading) -> (Caption, ChipMap<'a>) {
+pub fn on_chip<'a>(subject: &Subject<'a>, reading: &MapReads) -> (Caption, ChipMap<'a>) {
     let followed = (!subject.medium.omits.path).then_some(reading);
     let caption = words::caption(subject.result(), subject.study, subject.step, followed);
     (caption, tiles::of_map(subject, followed))

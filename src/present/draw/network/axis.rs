@@ -6,19 +6,19 @@ use crate::core::program::{Routine, Step};
 use crate::core::wires::RowRound;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::parts::{clock, clock_labels};
-use crate::present::draw::{Clock, Hit, Pick};
+use crate::present::draw::{Hit, Pick, StepRow};
 use crate::present::explain::Jump;
 use crate::present::explain::captions::network::labels;
 use kurbo::Rect;
 use std::ops::Range;
 
-pub struct Axis {
+pub struct PlaceAxis {
     steps: Vec<StepNumber>,
     /// Where each step begins, and then where the last one ends.
     edges: Vec<f64>,
 }
 
-impl Axis {
+impl PlaceAxis {
     /// Shares a width among the steps by their weights. `widened` names one that needs at least so
     /// many pixels.
     pub fn new(
@@ -77,7 +77,7 @@ impl Axis {
         let labels =
             clock_labels(row.subject.medium, labels::sections(&row.network), present, span);
         let steps = self.edges.windows(2).map(|ends| ends[0]..ends[1]).collect();
-        clock(builder, &row.subject, Clock { rect, steps, labels });
+        clock(builder, &row.subject, StepRow { rect, steps, labels });
     }
 }
 

@@ -5,7 +5,7 @@ use super::tiles;
 use crate::core::index::{Place, RoundIndex};
 use crate::core::ipu::Tile;
 use crate::core::sim::Moment;
-use crate::core::wires::{Progress, RowRound};
+use crate::core::wires::{RoundState, RowRound};
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, Layout, heading};
@@ -13,7 +13,7 @@ use crate::present::draw::parts::{Arrow, Lettering, TileCard};
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::tiles::titled;
 use crate::present::draw::{Colour, Opacity, Shape};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::{cards, network::meeting as words};
 use kurbo::Rect;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ pub fn cards_or_map<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     if target.tiles > MOST_TILES || !row.has_few_wires() || network.keys.is_none() {
         return map;
     }
-    let has_rounded = row.values().any(|value| Number::new(value).is_rounded());
+    let has_rounded = row.values().any(|value| BriefNumber::new(value).is_rounded());
     let remark = words::cards_remark(network, has_rounded);
     let title = heading(row.subject.medium.theme, &target.size_in_words(), &remark);
     let rounds = network.rounds.iter().map(|round| Seat::in_round(round, target.tiles));
@@ -186,7 +186,7 @@ impl Table<'_, '_> {
         let progress = network.now.progress;
         let before = self.seats_before();
         let seats = match progress {
-            Progress::Waiting => before.clone(),
+            RoundState::Waiting => before.clone(),
             _ => Seat::in_round(round, self.cards.len()),
         };
         let lettering =
@@ -195,10 +195,10 @@ impl Table<'_, '_> {
             let Some(key) = network.key_at(Moment::Before(index), place) else { continue };
             let after = if network.now.has_compared() { keys.across(index, place) } else { place };
             let from =
-                if progress == Progress::Exchanging { before[place.0] } else { seats[place.0] };
+                if progress == RoundState::Exchanging { before[place.0] } else { seats[place.0] };
             let to = seats[after.0];
             let is_dropped = network.now.has_compared() && round.survivor(after).is_none();
-            if is_dropped && progress == Progress::Finished {
+            if is_dropped && progress == RoundState::Finished {
                 continue;
             }
             let fill = self.fill(self.row.is_followed(key), from.tile != to.tile, to.tile);
@@ -216,7 +216,7 @@ impl Table<'_, '_> {
                 );
             }
             let way = Arrow::arc(self.cell(from).center(), rect.center());
-            if matches!(progress, Progress::Waiting | Progress::Finished) {
+            if matches!(progress, RoundState::Waiting | RoundState::Finished) {
                 builder.extend(cell);
             } else {
                 let opacity = Opacity { before: 1.0, after: if is_dropped { 0.3 } else { 1.0 } };
@@ -237,7 +237,7 @@ impl Table<'_, '_> {
 
     fn draw_signs(&self, builder: &mut SceneBuilder, index: RoundIndex, seats: &[Seat]) {
         let network = &self.row.network;
-        if matches!(network.now.progress, Progress::Waiting | Progress::Finished) {
+        if matches!(network.now.progress, RoundState::Waiting | RoundState::Finished) {
             return;
         }
         let round = network.this_round();

@@ -4,14 +4,14 @@
 use super::bars::BarScale;
 use super::key_cell::{Emphasis, KeyCell};
 use super::row::{ShownRow, key_hit};
-use crate::core::wires::{Entrant, Meeting, Progress};
+use crate::core::wires::{Entrant, Meeting, RoundState};
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::layout::{Block, Height, Span, canvas, column, paragraph};
+use crate::present::draw::layout::{Block, Height, StyledText, canvas, column, paragraph};
 use crate::present::draw::parts::{Arrow, empty_cell, plain_cell};
 use crate::present::draw::sizes::{NARROW, Radius, Space, TextSize, Weight};
 use crate::present::draw::{Groups, Hit, Opacity, Panel, Pick, Shape, ViewKind, ViewOption};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::network::{labels, meeting as words, runs};
 use kurbo::{Point, Rect};
 use std::rc::Rc;
@@ -30,11 +30,11 @@ pub fn close_up<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     // A small network's wires show every pair, so two are enough to contrast.
     let most = if row.has_few_wires() { 2 } else { MOST_CARDS };
     let meetings = Meeting::around(&row.network, row.followed.before, most);
-    let has_rounded = values(&meetings).any(|value| Number::new(value).is_rounded());
+    let has_rounded = values(&meetings).any(|value| BriefNumber::new(value).is_rounded());
     let remark = words::remark(&row.network, has_rounded) + "    ";
-    let mut heading = Span::heading(theme, &words::name(&row.network), &remark);
+    let mut heading = StyledText::heading(theme, &words::name(&row.network), &remark);
     if medium.is_live && row.subject.state.view == ViewKind::Network {
-        let link = Span::new(runs::NAME, theme.text(TextSize::BODY).coloured(theme.followed));
+        let link = StyledText::new(runs::NAME, theme.text(TextSize::BODY).coloured(theme.followed));
         heading.push(link.picking(Pick::Option(ViewOption::Panel(Some(Panel::Runs)))));
     }
     let measure = move |width| {
@@ -110,7 +110,7 @@ impl Card<'_, '_> {
         let name = self.meeting.tile.to_string();
         builder.label(room.cut_left(style.width(&name) + Space::MEDIUM), &[&name], style);
         let style = match self.row.network.now.progress {
-            Progress::Comparing => theme.text(size).bold().coloured(theme.legible(theme.compute)),
+            RoundState::Comparing => theme.text(size).bold().coloured(theme.legible(theme.compute)),
             _ => theme.quiet(size),
         };
         builder.label(room, &words::verdict(&self.row.network, self.meeting), style);
@@ -123,7 +123,7 @@ impl Card<'_, '_> {
     /// Where a key comes from, and the key itself.
     fn draw_arrival(&self, builder: &mut SceneBuilder, entrant: &Entrant, line: Line) {
         let theme = builder.theme;
-        let is_sending = self.row.network.now.progress == Progress::Exchanging;
+        let is_sending = self.row.network.now.progress == RoundState::Exchanging;
         let is_sent = entrant.sender != self.meeting.tile;
         let colour = match (is_sending && is_sent, self.is_followed(entrant)) {
             (true, true) => theme.followed,
@@ -169,7 +169,7 @@ impl Card<'_, '_> {
         builder.extend(arrow.shapes(colour, Weight::MEDIUM));
         builder.push(empty_cell(to.after, theme.line));
         let cell = self.cell(builder, entrant, to.after, entrant.is_dropped);
-        if network.now.progress == Progress::Comparing {
+        if network.now.progress == RoundState::Comparing {
             builder.act(arrow.message(Space::SMALL, colour, 0.0..0.3));
             builder.fade(cell, 0.15..0.35, Opacity::APPEARS);
         } else {

@@ -4,7 +4,7 @@ use super::funnel::funnel;
 use super::row::ShownRow;
 use crate::core::wires::NetworkSection;
 use crate::present::draw::Subject;
-use crate::present::draw::layout::{Block, Span, by_width, column, named, paragraph, text};
+use crate::present::draw::layout::{Block, StyledText, by_width, column, named, paragraph, text};
 use crate::present::draw::sizes::{NARROW, Space, TextSize};
 use crate::present::explain::captions::{network::labels, plan};
 
@@ -19,8 +19,8 @@ pub fn diagram<'a>(subject: &Subject<'a>) -> Option<Block<'a>> {
         let theme = medium.theme;
         let size = if width < NARROW { TextSize::SMALL } else { TextSize::LABEL };
         let line = |line: labels::DiagramLine| {
-            let title = Span::new(format!("{}: ", line.title), theme.text(size).bold());
-            let figures = Span::new(format!("{}. ", line.figures), theme.text(size));
+            let title = StyledText::new(format!("{}: ", line.title), theme.text(size).bold());
+            let figures = StyledText::new(format!("{}. ", line.figures), theme.text(size));
             let most = if medium.omits.reasons {
                 0
             } else if medium.is_column {
@@ -28,7 +28,7 @@ pub fn diagram<'a>(subject: &Subject<'a>) -> Option<Block<'a>> {
             } else {
                 usize::MAX
             };
-            let reason = |words| Span::new(format!("{words} "), theme.quiet(size));
+            let reason = |words| StyledText::new(format!("{words} "), theme.quiet(size));
             let reasons = line.reasons.iter().take(most).map(reason);
             named("stage", paragraph([title, figures].into_iter().chain(reasons)))
         };

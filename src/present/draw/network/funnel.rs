@@ -1,14 +1,14 @@
 //! A large network as a funnel: a stripe for each round, as tall as the keys that are left.
 
-use super::axis::{Axis, steps_of};
+use super::axis::{PlaceAxis, steps_of};
 use super::row::ShownRow;
 use crate::core::index::{Place, StepNumber};
-use crate::core::wires::{NetworkSection, Progress, SectionJob};
+use crate::core::wires::{NetworkSection, RoundState, SectionJob};
 use crate::core::words::count;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{
-    Block, Height, Span, canvas, column, heading, named, paragraph,
+    Block, Height, StyledText, canvas, column, heading, named, paragraph,
 };
 use crate::present::draw::parts::{clock_height, clock_span, plain_cell};
 use crate::present::draw::sizes::{NARROW, Space, TextSize, Weight};
@@ -31,7 +31,7 @@ pub fn titled<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let name = heading(medium.theme, &labels::name(&row.network), remark);
     let prompt = labels::prompt(&row.network).map(|[about, text]| {
         let style = medium.theme.text(TextSize::BODY);
-        paragraph([Span::new(about, style), Span::new(text, style.bold())])
+        paragraph([StyledText::new(about, style), StyledText::new(text, style.bold())])
     });
     let above = [prompt, Some(name)].into_iter().flatten().filter(|_| !medium.omits.legend);
     column(Space::TIGHT, above.chain([funnel(row)]))
@@ -53,7 +53,7 @@ pub fn funnel<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
         room.cut_top(COUNTS);
         let end = (clock_span(medium, room).start - room.x0).max(Space::MEDIUM);
         let routine = &row.network.study.routine;
-        let axis = Axis::new(routine, room.x0 + end..room.x1 - end, |_| 1.0, None);
+        let axis = PlaceAxis::new(routine, room.x0 + end..room.x1 - end, |_| 1.0, None);
         let funnel = Funnel { row: &row, axis: &axis, room };
         funnel.draw_stripes(builder);
         funnel.draw_counts(builder);
@@ -66,7 +66,7 @@ pub fn funnel<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
 
 struct Funnel<'f, 'a> {
     row: &'f ShownRow<'a>,
-    axis: &'f Axis,
+    axis: &'f PlaceAxis,
     room: Rect,
 }
 
@@ -182,7 +182,7 @@ impl Funnel<'_, '_> {
         let [input, result] = self.ends();
         let mut head = Point::new(input.x0, y(journey.element, network.ranking.n));
         let mut points = vec![head];
-        let has_begun = network.now.progress != Progress::Waiting;
+        let has_begun = network.now.progress != RoundState::Waiting;
         let begun = network.now.round.0 + usize::from(has_begun);
         for (round, &(before, after)) in network.rounds.iter().zip(&journey.places).take(begun) {
             let stripe = self.axis.over(steps_of(round), self.room);

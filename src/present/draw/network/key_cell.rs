@@ -8,7 +8,7 @@ use crate::present::draw::parts::plain_cell;
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::theme::Theme;
 use crate::present::draw::{Shape, TextStyle};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use kurbo::Rect;
 
 /// In a narrower cell, the bar runs beneath the words.
@@ -39,7 +39,7 @@ impl KeyCell<'_> {
         let is_narrow = rect.width() < BAR_BESIDE_FROM;
         let style =
             theme.text(if is_narrow { TextSize::SMALL } else { TextSize::BODY }).coloured(ink);
-        let number = Number::new(self.key.value);
+        let number = BriefNumber::new(self.key.value);
         let mut room = rect.inflate(-Space::TIGHT - Space::HAIR, 0.0);
         let mut track = Rect { y0: room.y1 - Space::TIGHT, y1: room.y1 - 1.0, ..room };
         if is_narrow {

@@ -24,9 +24,9 @@ use super::view::{Part, Picture, View};
 use super::{Panel, Subject};
 use crate::present::explain::captions;
 
-pub struct Network;
+pub struct NetworkView;
 
-impl View for Network {
+impl View for NetworkView {
     fn shows_one_group(&self) -> bool {
         true
     }

@@ -9,7 +9,7 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, canvas, column, heading, text};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::{self, network::runs as words};
 use kurbo::Rect;
 use std::rc::Rc;
@@ -29,7 +29,7 @@ pub fn runs<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
         return column(Space::SMALL, [heading(theme, words::NAME, ""), reason, lack]);
     };
     let before = Profile::before(network, keys, &window);
-    if before.keys.iter().any(|&key| Number::new(key).is_rounded()) {
+    if before.keys.iter().any(|&key| BriefNumber::new(key).is_rounded()) {
         remark += &format!("; {}", captions::ROUNDED);
     }
     let scale = BarScale::over(before.keys.iter().copied());
@@ -87,7 +87,7 @@ impl Chart<'_> {
     fn draw_bars(&self, builder: &mut SceneBuilder, profile: &Profile, slots: &[Rect]) {
         let theme = builder.theme;
         let style = theme.text(TextSize::LABEL).centred();
-        let numbers: Vec<_> = profile.keys.iter().map(|&key| Number::new(key)).collect();
+        let numbers: Vec<_> = profile.keys.iter().map(|&key| BriefNumber::new(key)).collect();
         let has_values =
             numbers.iter().all(|it| style.width(it.digits()) + Space::HAIR <= slots[0].width());
         let is_dropped =

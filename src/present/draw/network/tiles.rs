@@ -1,7 +1,7 @@
 //! Where on the chip the followed key meets its partner.
 
 use super::row::ShownRow;
-use crate::core::wires::{Meeting, Progress};
+use crate::core::wires::{Meeting, RoundState};
 use crate::present::draw::parts::{ChipMap, Fan, TileLabel};
 use crate::present::draw::tiles::of_step;
 use crate::present::explain::captions::network::labels;
@@ -15,15 +15,15 @@ pub fn map<'a>(row: &ShownRow<'a>) -> ChipMap<'a> {
     let progress = row.network.now.progress;
     let meeting = Meeting::at(&row.network, row.followed.before);
     let (own, partner) = meeting.seen_from(row.followed.before);
-    let tile = if progress == Progress::Waiting { own.sender } else { meeting.tile };
-    let is_meeting = matches!(progress, Progress::Exchanging | Progress::Comparing);
+    let tile = if progress == RoundState::Waiting { own.sender } else { meeting.tile };
+    let is_meeting = matches!(progress, RoundState::Exchanging | RoundState::Comparing);
     let words = match partner.filter(|_| is_meeting) {
         Some(partner) => labels::meeting_on(own.key, partner.key, tile),
         None => tile.to_string(),
     };
     map.labels.push(TileLabel { tiles: vec![tile], words, colour: theme.followed });
     map.followed.push(tile);
-    if progress != Progress::Exchanging {
+    if progress != RoundState::Exchanging {
         return map;
     }
 

@@ -12,7 +12,7 @@ use crate::core::words::capitalised;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::layout::{Block, Span, canvas, column, paragraph};
+use crate::present::draw::layout::{Block, StyledText, canvas, column, paragraph};
 use crate::present::draw::parts::{Arrow, empty_cell};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
@@ -28,9 +28,9 @@ pub fn close_up<'a>(followed: &Rc<Followed<'a>>) -> Block<'a> {
     let name = format!("{}  ", capitalised(&hop.tile().to_string()));
     let colour = if followed.is_marked() { theme.followed } else { theme.ink };
     let title = paragraph([
-        Span::new(name, theme.text(TextSize::HEADING).bold().coloured(colour))
+        StyledText::new(name, theme.text(TextSize::HEADING).bold().coloured(colour))
             .picking(Pick::select(Selection::Tile(hop.tile()))),
-        Span::new(words::remark(hop, subject.step), theme.quiet(TextSize::BODY)),
+        StyledText::new(words::remark(hop, subject.step), theme.quiet(TextSize::BODY)),
     ]);
     let height = Table::height(hop);
     let followed = followed.clone();

@@ -1,6 +1,6 @@
 //! The part of a piece that there is room to show: a few rows of a few columns, around the followed value.
 
-use crate::core::funnel::{Operand, PieceColumn};
+use crate::core::funnel::{PieceColumn, ReadCell};
 use crate::core::layout::ranges;
 use crate::present::draw::followed::Followed;
 use itertools::Itertools;
@@ -18,7 +18,7 @@ pub struct Excerpt {
 pub struct ShownColumn {
     pub whole: PieceColumn,
     /// One for each row that is shown.
-    pub cells: Vec<(Operand, Option<f64>)>,
+    pub cells: Vec<(ReadCell, Option<f64>)>,
     /// What the output held before, if this piece updates it.
     pub old: Option<f64>,
     pub result: Option<f64>,
@@ -58,7 +58,7 @@ impl Excerpt {
     }
 
     /// The followed column's operand in one of the rows that are shown.
-    pub fn operand(&self, row: usize) -> Operand {
+    pub fn operand(&self, row: usize) -> ReadCell {
         let (operand, _) = self.columns[0].cells[row - self.rows.start];
         operand
     }

@@ -12,9 +12,9 @@ use super::{Panel, Subject, plan, tiles};
 use crate::core::program::Goal;
 use crate::present::explain::captions;
 
-pub struct Partials;
+pub struct PartialsView;
 
-impl View for Partials {
+impl View for PartialsView {
     fn shows_one_group(&self) -> bool {
         true
     }

@@ -4,7 +4,7 @@ use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
 use crate::present::draw::{Colour, Medium, Shape, TextStyle};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use kurbo::{Rect, Size};
 
 /// One size of type for a group of cells, so that they can be compared by eye.
@@ -35,7 +35,7 @@ impl Lettering {
         cell: Size,
         marks_each: bool,
     ) -> Self {
-        let numbers: Vec<_> = values.into_iter().map(Number::new).collect();
+        let numbers: Vec<_> = values.into_iter().map(BriefNumber::new).collect();
         let ideal = (0.5 * cell.height)
             .clamp(TextSize::LABEL, TextSize::TITLE)
             .min(cell.height - Space::HAIR);
@@ -49,14 +49,14 @@ impl Lettering {
             theme: medium.theme,
             marks_each,
             style: is_legible.then_some(style),
-            has_rounded: is_legible && numbers.iter().any(Number::is_rounded),
+            has_rounded: is_legible && numbers.iter().any(BriefNumber::is_rounded),
         }
     }
 
     /// The width of a cell that holds any of these values comfortably.
     pub fn width_for(theme: Theme, values: impl IntoIterator<Item = f64>) -> f64 {
         let style = theme.text(TextSize::LABEL).bold();
-        let widths = values.into_iter().map(|value| style.width(Number::new(value).digits()));
+        let widths = values.into_iter().map(|value| style.width(BriefNumber::new(value).digits()));
         (widths.fold(style.width("00"), f64::max) + Space::SMALL).ceil()
     }
 
@@ -75,7 +75,7 @@ impl Lettering {
             let style = TextStyle { bold: is_followed, ..style.coloured(fill.ink()) };
             shapes.push(Shape::text(
                 rect.center(),
-                written(&Number::new(value), self.marks_each),
+                written(&BriefNumber::new(value), self.marks_each),
                 style,
             ));
         }
@@ -83,7 +83,7 @@ impl Lettering {
     }
 }
 
-fn written(number: &Number, is_marked: bool) -> String {
+fn written(number: &BriefNumber, is_marked: bool) -> String {
     if is_marked { number.to_string() } else { number.digits().to_owned() }
 }
 

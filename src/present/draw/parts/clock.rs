@@ -8,7 +8,7 @@ use crate::core::index::StepNumber;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Space, TextSize};
-use crate::present::draw::{Clock, Medium, Subject};
+use crate::present::draw::{Medium, StepRow, Subject};
 use crate::present::explain::captions;
 use itertools::Itertools;
 use kurbo::Rect;
@@ -37,7 +37,7 @@ pub fn clock_span(medium: Medium, room: Rect) -> Range<f64> {
 }
 
 /// `clock` has a place for each of the steps of the subject's own study.
-pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
+pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: StepRow) {
     let clock =
         if subject.medium.clock_has_other_steps { with_other_steps(subject, clock) } else { clock };
     lay(builder, subject.medium, &subject.study.cost, subject.step, clock);
@@ -45,7 +45,10 @@ pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: Clock) {
 
 /// The page's clock counts every step of the program. Those before and after a group's own share
 /// the room at each end, and any between its own have no width.
-fn with_other_steps(subject: &Subject, Clock { rect, steps: own, mut labels }: Clock) -> Clock {
+fn with_other_steps(
+    subject: &Subject,
+    StepRow { rect, steps: own, mut labels }: StepRow,
+) -> StepRow {
     let numbers = subject.study.cost.numbered_steps().map(|(number, _)| number).collect_vec();
     let span = clock_span(subject.medium, rect);
     let all = subject.whole.last_step().0;
@@ -67,7 +70,7 @@ fn with_other_steps(subject: &Subject, Clock { rect, steps: own, mut labels }: C
     if later > 0 {
         labels.push((span.end..span.end + OTHER_STEPS, captions::LATER.into()));
     }
-    Clock { rect, steps, labels }
+    StepRow { rect, steps, labels }
 }
 
 /// The clock of a picture of the whole program. `begins` places each step, and one past the last.
@@ -84,7 +87,7 @@ pub fn program_clock(
     let present = whole.cost.step(whole_step).filter(|_| medium.marks_step);
     let present = present.map(|cost| (whole_step, captions::timeline::step_name(cost.is_exchange)));
     let labels = clock_labels(medium, captions::timeline::sections(whole), present, span);
-    lay(builder, medium, &whole.cost, whole_step, Clock { rect, steps, labels });
+    lay(builder, medium, &whole.cost, whole_step, StepRow { rect, steps, labels });
 }
 
 /// Names each section of a clock by the first of its forms that fits. The present step parts its
@@ -131,7 +134,7 @@ pub fn clock_labels(
 }
 
 /// `clock` has a place for each of the steps of `cost`.
-fn lay(builder: &mut SceneBuilder, medium: Medium, cost: &Cost, now: StepNumber, clock: Clock) {
+fn lay(builder: &mut SceneBuilder, medium: Medium, cost: &Cost, now: StepNumber, clock: StepRow) {
     let Medium { theme, has_clock, is_live, marks_step, .. } = medium;
     if !has_clock {
         return;

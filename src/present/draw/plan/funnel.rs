@@ -11,7 +11,7 @@ use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, Layout, named};
 use crate::present::draw::parts::{self, clock, clock_height, clock_span};
 use crate::present::draw::sizes::{NARROW, Space, TextSize};
-use crate::present::draw::{Clock, Hit, Pick, Shape, Subject};
+use crate::present::draw::{Hit, Pick, Shape, StepRow, Subject};
 use crate::present::explain::{Jump, captions};
 use kurbo::Rect;
 use std::ops::Range;
@@ -181,7 +181,7 @@ impl FunnelPicture<'_> {
             (_, false) => theme.held.mix(theme.solid, 0.1),
         };
         let is_read_by_stage = self.bands.get(index).is_none_or(|band| band.place.is_some());
-        let matrix = pieces::Matrix { funnel: self.funnel, level, rect: block };
+        let matrix = pieces::PieceMatrix { funnel: self.funnel, level, rect: block };
         // Only the pieces of the stage in hand are drawn, or in a diagram, those of every stage.
         let is_in_hand = self.followed.as_ref().is_none_or(|followed| followed.place == level);
         matrix.draw(builder, fill, is_read_by_stage && is_in_hand);
@@ -216,9 +216,9 @@ impl FunnelPicture<'_> {
     }
 
     /// Each band's steps share its width equally.
-    fn clock(&self, blocks: &[Rect], rect: Rect) -> Clock {
+    fn clock(&self, blocks: &[Rect], rect: Rect) -> StepRow {
         let routine = &self.subject.study.routine;
-        let mut clock = Clock { rect, steps: Vec::new(), labels: Vec::new() };
+        let mut clock = StepRow { rect, steps: Vec::new(), labels: Vec::new() };
         for (band, ends) in self.bands.iter().zip(blocks.windows(2)) {
             let steps: Vec<_> =
                 StepNumber::each(band.steps.clone()).filter_map(|it| routine.step(it)).collect();

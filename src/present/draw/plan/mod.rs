@@ -6,7 +6,7 @@ mod pieces;
 pub(super) use funnel::funnel;
 
 use super::layout::{
-    Block, Span, Width, by_width, column, heading, named, paragraph, row, rule, text,
+    Block, StyledText, Width, by_width, column, heading, named, paragraph, row, rule, text,
 };
 use super::sizes::{NARROW, Space, TextSize};
 use super::view::{Picture, View};
@@ -20,9 +20,9 @@ use crate::present::explain::{self, captions};
 const NARROWEST_STAGE: f64 = 170.0;
 const MOST_GROUPS: usize = 8;
 
-pub struct PlanDiagram;
+pub struct PlanView;
 
-impl View for PlanDiagram {
+impl View for PlanView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -137,17 +137,18 @@ fn about_stage<'a>(
     let titles = explain::stage_titles(&study.routine, stage);
     let title = titles.get(1).filter(|_| subject.medium.is_column).unwrap_or(&titles[0]);
     let mut spans = vec![
-        Span::new(
+        StyledText::new(
             format!("{}. {title}{} ", stage + 1, if is_abreast { "" } else { ":" }),
             theme.text(size).bold(),
         ),
-        Span::new(
+        StyledText::new(
             format!("{}. ", captions::plan::stage_figures(study, study.funnel(fold), stage)),
             theme.text(size),
         ),
     ];
     if !subject.medium.omits.reasons {
-        spans.push(Span::new(explain::stage_reason(&study.routine, stage), theme.quiet(size)));
+        spans
+            .push(StyledText::new(explain::stage_reason(&study.routine, stage), theme.quiet(size)));
     }
     let block = if is_abreast {
         column(Space::HAIR, spans.into_iter().map(|span| paragraph([span])))

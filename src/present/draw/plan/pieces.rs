@@ -1,7 +1,7 @@
 //! One block of the funnel: a matrix with a column for each output and a row for each of its partials,
 //! cut into the pieces that tiles reduce.
 
-use crate::core::funnel::{Funnel, Patch};
+use crate::core::funnel::{Funnel, Rectangle};
 use crate::core::study::Selection;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
@@ -18,14 +18,14 @@ const FINEST_CUT: f64 = 5.0;
 /// A block with more pieces than this is too fine to point at.
 const MOST_HITS: usize = 400;
 
-pub struct Matrix<'a> {
+pub struct PieceMatrix<'a> {
     pub funnel: &'a Funnel,
     pub level: usize,
     pub rect: Rect,
 }
 
-impl Matrix<'_> {
-    fn place(&self, patch: &Patch) -> Rect {
+impl PieceMatrix<'_> {
+    fn place(&self, patch: &Rectangle) -> Rect {
         let depth = self.funnel.levels[self.level].depth.most.max(1);
         let x =
             |column| self.rect.x0 + self.rect.width() * column as f64 / self.funnel.columns as f64;
@@ -81,7 +81,7 @@ impl Matrix<'_> {
         let patch =
             match hop.close_up.piece.patches.iter().find(|patch| patch.columns.contains(&column)) {
                 Some(patch) if self.level < self.funnel.stages.len() => patch.clone(),
-                _ => Patch {
+                _ => Rectangle {
                     columns: column..column + 1,
                     rows: 0..self.funnel.levels[self.level].depth.most,
                 },
@@ -90,7 +90,7 @@ impl Matrix<'_> {
             Rect::around(rect.center(), rect.width().max(FINEST_CUT), rect.height().max(FINEST_CUT))
         };
         let mark = visible(self.place(&patch));
-        let own_column = visible(self.place(&Patch { columns: column..column + 1, ..patch }));
+        let own_column = visible(self.place(&Rectangle { columns: column..column + 1, ..patch }));
         if self.level != followed.place {
             return builder.push(plain_cell(own_column, theme.followed));
         }

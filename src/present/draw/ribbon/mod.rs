@@ -17,7 +17,7 @@ use crate::present::explain::Jump;
 use crate::present::explain::captions::layer as words;
 use kurbo::{Point, Rect, Size};
 use links::{Link, links, page};
-use row::{LINE, NAME, Row, TALLEST_LINE};
+use row::{LINE, NAME, RibbonRow, TALLEST_LINE};
 use std::ops::Range;
 
 const TITLE: f64 = 22.0;
@@ -41,11 +41,11 @@ struct Ribbon<'a> {
 }
 
 /// A link with its place: the columns at its two ends.
-struct Placed<'r, 'a> {
+struct PlacedLink<'r, 'a> {
     link: &'r Link<'a>,
     /// It is empty if the link begins at the results of the one before.
-    from: Vec<Row<'a>>,
-    results: Vec<Row<'a>>,
+    from: Vec<RibbonRow<'a>>,
+    results: Vec<RibbonRow<'a>>,
     /// From the middle of one end to the middle of the other.
     span: Range<f64>,
 }
@@ -73,7 +73,7 @@ impl Layout for Ribbon<'_> {
         let margin = if clock_row.height() > 0.0 { self.margin() } else { PITCH.start / 2.0 };
         let placed = self.arrange(&self.links[page.clone()], room.inflate(-margin, 0.0));
 
-        let mut before: &[Row] = &[];
+        let mut before: &[RibbonRow] = &[];
         for link in &placed {
             let from = if link.from.is_empty() { before } else { &link.from };
             self.draw_band(builder, link, from, labels);
@@ -138,7 +138,7 @@ impl<'a> Ribbon<'a> {
     }
 
     /// The middles of the end columns lie on the sides of `room`, unless the chain is short.
-    fn arrange<'r>(&self, links: &'r [Link<'a>], room: Rect) -> Vec<Placed<'r, 'a>> {
+    fn arrange<'r>(&self, links: &'r [Link<'a>], room: Rect) -> Vec<PlacedLink<'r, 'a>> {
         let breaks = links.iter().skip(1).filter(|link| !link.is_joined).count() as f64;
         let pitch = ((room.width() - breaks * BREAK) / links.len() as f64).min(PITCH.end);
         let longest = self.longest_row(links);
@@ -151,18 +151,19 @@ impl<'a> Ribbon<'a> {
                 from = self.column(&link.from, longest, x, room);
             }
             let results = self.column(&link.results, longest, x + pitch, room);
-            placed.push(Placed { link, from, results, span: x..x + pitch });
+            placed.push(PlacedLink { link, from, results, span: x..x + pitch });
             x += pitch;
         }
         placed
     }
 
     /// Several tensors stand one above another, as far as there is room, with a value each.
-    fn column(&self, sites: &[Site<'a>], longest: usize, x: f64, room: Rect) -> Vec<Row<'a>> {
+    fn column(&self, sites: &[Site<'a>], longest: usize, x: f64, room: Rect) -> Vec<RibbonRow<'a>> {
         let middle = room.center().y;
         let most = ((room.height() / LINE) as usize).min(MOST_LINES);
         let line = Size::new(COLUMN, (room.height() / most as f64).floor().min(TALLEST_LINE));
-        let row = |site, lines, y| Row::new(&self.subject, site, lines, Point::new(x, y), line);
+        let row =
+            |site, lines, y| RibbonRow::new(&self.subject, site, lines, Point::new(x, y), line);
         if let [site] = *sites {
             return vec![row(site, lines_for(site.rows().row_len(), longest, most), middle)];
         }
@@ -181,10 +182,16 @@ impl<'a> Ribbon<'a> {
         (medium.marks_step && link.steps.contains(&whole_step)).then_some(hue)
     }
 
-    fn draw_band(&self, builder: &mut SceneBuilder, placed: &Placed, from: &[Row], labels: Rect) {
+    fn draw_band(
+        &self,
+        builder: &mut SceneBuilder,
+        placed: &PlacedLink,
+        from: &[RibbonRow],
+        labels: Rect,
+    ) {
         let theme = builder.theme;
         let link = placed.link;
-        let bounds = |rows: &[Row]| rows.iter().map(|row| row.rect).reduce(|a, b| a.union(b));
+        let bounds = |rows: &[RibbonRow]| rows.iter().map(|row| row.rect).reduce(|a, b| a.union(b));
         let (Some(before), Some(after)) = (bounds(from), bounds(&placed.results)) else { return };
         let hue = self.hue(link);
         builder.push(band(before, after, hue.map_or(theme.card, |hue| theme.wash(hue))));
@@ -213,10 +220,17 @@ impl<'a> Ribbon<'a> {
     }
 
     /// Copies of a value that a whole row reads fan out along the band.
-    fn send_out(&self, builder: &mut SceneBuilder, link: &Link, from: &[Row], result: &Row) {
+    fn send_out(
+        &self,
+        builder: &mut SceneBuilder,
+        link: &Link,
+        from: &[RibbonRow],
+        result: &RibbonRow,
+    ) {
         let source = from.iter().find(|row| row.site.tensor() == link.from[0].tensor());
         let is_map = matches!(result.site.goal(), Goal::Map(_));
-        let is_repeated = |row: &&Row| row.site.rows().row_len() < result.site.rows().row_len();
+        let is_repeated =
+            |row: &&RibbonRow| row.site.rows().row_len() < result.site.rows().row_len();
         let Some(source) = source.filter(is_repeated).filter(|_| is_map) else { return };
         let Some((element, start)) = source.chief_cell() else { return };
         let lettering = source.lettering(&self.subject);

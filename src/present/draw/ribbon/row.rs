@@ -17,7 +17,7 @@ pub const NAME: f64 = 18.0;
 pub const LINE: f64 = 17.0;
 pub const TALLEST_LINE: f64 = 27.0;
 
-pub struct Row<'a> {
+pub struct RibbonRow<'a> {
     pub site: Site<'a>,
     /// The values that there is room for, which lie around the followed one.
     shown: Vec<SeenIndex>,
@@ -27,7 +27,7 @@ pub struct Row<'a> {
     pub rect: Rect,
 }
 
-impl<'a> Row<'a> {
+impl<'a> RibbonRow<'a> {
     /// It has at most `lines` lines, of which the last counts any values that are left out.
     pub fn new(subject: &Subject, site: Site<'a>, lines: usize, centre: Point, line: Size) -> Self {
         let rows = site.rows();

@@ -3,7 +3,7 @@
 use crate::core::index::StepNumber;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Space, TextSize};
-use crate::present::draw::{Clock, Subject};
+use crate::present::draw::{StepRow, Subject};
 use crate::present::explain::captions::timeline::step_name;
 use itertools::Itertools;
 use kurbo::Rect;
@@ -14,9 +14,9 @@ pub fn clock(
     subject: &Subject,
     calls: impl Iterator<Item = (Range<StepNumber>, Range<f64>)>,
     rect: Rect,
-) -> Clock {
+) -> StepRow {
     let style = subject.medium.theme.text(TextSize::BODY);
-    let mut clock = Clock { rect, steps: Vec::new(), labels: Vec::new() };
+    let mut clock = StepRow { rect, steps: Vec::new(), labels: Vec::new() };
     for (steps, span) in calls {
         let steps = StepNumber::each(steps).collect_vec();
         let under = Rect { x0: span.start + Space::TIGHT, x1: span.end - Space::TIGHT, ..rect };

@@ -1,7 +1,7 @@
 //! The bars of a timeline. The present step's are in full colour.
 
-use super::frame::Frame;
-use super::rows::{Busy, Line, Rows};
+use super::frame::TimelineFrame;
+use super::rows::{Busy, TimelineRow, TimelineRows};
 use crate::core::cost::{Activity, StepCost};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
@@ -41,7 +41,12 @@ pub fn colour(theme: Theme, activity: Activity, is_present: bool) -> Colour {
     }
 }
 
-pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+pub fn draw(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
+) {
     let theme = builder.theme;
     let study = subject.whole;
     let lanes = |steps: Range<StepNumber>| {
@@ -88,7 +93,7 @@ pub fn draw(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: 
 }
 
 /// The largest block at the bottom right in which no tile works, if it is a good part of the whole.
-fn finished_corner(frame: &Frame, bars: &[Bar]) -> Option<Rect> {
+fn finished_corner(frame: &TimelineFrame, bars: &[Bar]) -> Option<Rect> {
     const NOTABLE: f64 = 0.15;
     let plot = frame.pane.rect;
     let end = bars.iter().map(|bar| bar.rect.x1).fold(plot.x0, f64::max).min(plot.x1);
@@ -112,7 +117,7 @@ fn stacked(above: Rect, below: Rect) -> Result<Rect, (Rect, Rect)> {
 }
 
 /// A line's rows in some steps, less the gaps that part it from its neighbours.
-fn lane(frame: &Frame, line: &Line, steps: Range<StepNumber>) -> Rect {
+fn lane(frame: &TimelineFrame, line: &TimelineRow, steps: Range<StepNumber>) -> Rect {
     let gap = (frame.row_height() / 12.0).round().min(Space::SMALL);
     let block = frame.block(steps, &line.rows);
     // Lanes meet on whole pixels, or a seam would show between them.
@@ -125,8 +130,8 @@ fn lane(frame: &Frame, line: &Line, steps: Range<StepNumber>) -> Rect {
 
 /// One step's bars, stretched over a column. Lines that touch and look the same share theirs.
 fn step_bars(
-    frame: &Frame,
-    rows: &Rows,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
     column: Range<StepNumber>,
     step: StepNumber,
     cost: &StepCost,
@@ -143,12 +148,12 @@ fn step_bars(
     let lanes = || rows.lines.iter().map(|line| lane(frame, line, column.clone()));
     // In a narrow step the sync of tiles that have no work would only be a stripe.
     let is_wide = frame.block(column.clone(), &(0..0)).width() >= LABELLED_FROM;
-    let is_shown = |line: &Line| is_wide || cost.busy(line.slowest(cost)) > Cycles(0);
+    let is_shown = |line: &TimelineRow| is_wide || cost.busy(line.slowest(cost)) > Cycles(0);
     let synced = lanes().zip(&rows.lines).filter_map(|(lane, line)| is_shown(line).then_some(lane));
     for lane in synced.coalesce(stacked) {
         add(lane, Cycles(0)..cost.sync, Activity::of_sync(cost), true);
     }
-    let work = |line: &Line| {
+    let work = |line: &TimelineRow| {
         let slowest = line.slowest(cost);
         let most = cost.busy(slowest);
         let busy = if rows.is_grouped { line.busy(cost) } else { Busy { least: most, most } };
@@ -178,7 +183,7 @@ fn step_bars(
 }
 
 /// A tall bar has its name above its cycles, and a thin one has only its name.
-fn label(builder: &mut SceneBuilder, frame: &Frame, bar: &Bar, fill: Colour) {
+fn label(builder: &mut SceneBuilder, frame: &TimelineFrame, bar: &Bar, fill: Colour) {
     let Some(cycles) = bar.cycles else { return };
     let ink = if bar.activity == Activity::Waiting { builder.theme.muted } else { fill.ink() };
     let room = bar.rect.intersect(frame.pane.rect).inflate(-Space::HAIR, 0.0);
@@ -195,7 +200,12 @@ fn label(builder: &mut SceneBuilder, frame: &Frame, bar: &Bar, fill: Colour) {
 }
 
 /// A line sweeps across the present step, and the selected tile is ringed.
-pub fn mark_present(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+pub fn mark_present(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
+) {
     if !subject.medium.marks_step {
         return;
     }

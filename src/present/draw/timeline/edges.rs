@@ -1,11 +1,11 @@
 //! The labels around a timeline: its cycles, its rows, and the followed value.
 
-use super::frame::Frame;
-use super::rows::Rows;
+use super::frame::TimelineFrame;
+use super::rows::TimelineRows;
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Cycles, Tile};
 use crate::core::program::Goal;
-use crate::core::wires::{Meeting, Progress};
+use crate::core::wires::{Meeting, RoundState};
 use crate::core::words::compact;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
@@ -17,7 +17,7 @@ use crate::present::draw::{Shape, Subject};
 use crate::present::explain::captions::timeline as words;
 use kurbo::{Point, Rect};
 
-pub fn draw_cycles(builder: &mut SceneBuilder, frame: &Frame, strip: Rect) {
+pub fn draw_cycles(builder: &mut SceneBuilder, frame: &TimelineFrame, strip: Rect) {
     const TICK_PITCH: f64 = 90.0;
     let style = builder.theme.quiet(TextSize::SMALL);
     let plot = frame.pane.rect;
@@ -44,8 +44,8 @@ pub fn draw_cycles(builder: &mut SceneBuilder, frame: &Frame, strip: Rect) {
 pub fn draw_row_names(
     builder: &mut SceneBuilder,
     subject: &Subject,
-    frame: &Frame,
-    rows: &Rows,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
     mut gutter: Rect,
 ) {
     let target = subject.whole.program.target;
@@ -105,7 +105,7 @@ impl FollowedTile {
         let meeting = Meeting::at(&row.network, row.followed.before);
         let (own, _) = meeting.seen_from(row.followed.before);
         let tile =
-            if row.network.now.progress == Progress::Waiting { own.sender } else { meeting.tile };
+            if row.network.now.progress == RoundState::Waiting { own.sender } else { meeting.tile };
         Some(Self { tile, name: words::followed_key(own.key?) })
     }
 
@@ -114,8 +114,8 @@ impl FollowedTile {
         self,
         builder: &mut SceneBuilder,
         subject: &Subject,
-        frame: &Frame,
-        rows: &Rows,
+        frame: &TimelineFrame,
+        rows: &TimelineRows,
         mut gutter: Rect,
     ) {
         const MOST_LINES: usize = 4;

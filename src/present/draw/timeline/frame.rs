@@ -8,7 +8,7 @@ use crate::present::draw::builder::SceneBuilder;
 use kurbo::{Point, Rect};
 use std::ops::Range;
 
-pub struct Frame<'a> {
+pub struct TimelineFrame<'a> {
     pub pane: Pane,
     cost: &'a Cost,
     /// The cycles across the whole content.
@@ -18,7 +18,7 @@ pub struct Frame<'a> {
     content: Rect,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> TimelineFrame<'a> {
     /// `least_time` is that of a longer plan beside this one, whose scale it shares.
     pub fn new(cost: &'a Cost, pane: Pane, least_time: Cycles, rows: usize) -> Self {
         let span = cost.cycles().max(least_time).0 as f64;

@@ -8,16 +8,16 @@ mod tips;
 
 use super::builder::SceneBuilder;
 use super::geometry::RectExt;
-use super::layout::{Block, Height, Span, canvas, column, named, paragraph};
+use super::layout::{Block, Height, StyledText, canvas, column, named, paragraph};
 use super::parts::{clock_height, clock_span, legend, program_clock};
 use super::sizes::{NARROW, Space, TextSize};
 use super::view::{Picture, View};
 use super::{Grid, GridOf, PaneId, Pick, Subject, ViewOption};
 use crate::core::cost::Activity;
 use crate::present::explain::captions::timeline as words;
-use frame::Frame;
+use frame::TimelineFrame;
 use kurbo::Rect;
-use rows::Rows;
+use rows::TimelineRows;
 
 /// The line above the rows, which holds the cycles.
 const TICKS: f64 = 18.0;
@@ -27,9 +27,9 @@ const TALLEST_PLOT: f64 = 520.0;
 const CLOSEST_ROW: f64 = 24.0;
 const CLOSEST_STEPS: f64 = 6.0;
 
-pub struct Timeline;
+pub struct TimelineView;
 
-impl View for Timeline {
+impl View for TimelineView {
     fn shows_one_group(&self) -> bool {
         false
     }
@@ -39,11 +39,12 @@ impl View for Timeline {
         let theme = medium.theme;
         let time = whole.tile_time();
         let remark = words::how_to_read(state.group_tiles, whole.program.target.tiles);
-        let mut heading = Span::heading(theme, &words::name(whole), &format!("{remark}    "));
+        let mut heading = StyledText::heading(theme, &words::name(whole), &format!("{remark}    "));
         if medium.is_live {
             let style = theme.text(TextSize::BODY).coloured(theme.followed);
             let regroup = Pick::Option(ViewOption::GroupTiles(!state.group_tiles));
-            heading.push(Span::new(words::regroup(state.group_tiles), style).picking(regroup));
+            heading
+                .push(StyledText::new(words::regroup(state.group_tiles), style).picking(regroup));
         }
         let present = Activity::ALL.into_iter().filter(|&activity| time.of(activity) > 0);
         let keys = present.map(|it| (bars::colour(theme, it, false), words::legend_key(time, it)));
@@ -56,7 +57,11 @@ impl View for Timeline {
 fn plot<'a>(subject: &Subject<'a>) -> Block<'a> {
     let subject = subject.clone();
     let study = subject.whole;
-    let rows = if subject.state.group_tiles { Rows::alike(study) } else { Rows::each_tile(study) };
+    let rows = if subject.state.group_tiles {
+        TimelineRows::alike(study)
+    } else {
+        TimelineRows::each_tile(study)
+    };
     let around = TICKS + clock_height(subject.medium);
     let all_rows = rows.count as f64;
     let measure = move |width: f64| {
@@ -72,7 +77,7 @@ fn plot<'a>(subject: &Subject<'a>) -> Block<'a> {
     named("timeline", canvas(measure, place))
 }
 
-fn draw(builder: &mut SceneBuilder, subject: &Subject, mut rows: Rows, mut room: Rect) {
+fn draw(builder: &mut SceneBuilder, subject: &Subject, mut rows: TimelineRows, mut room: Rect) {
     let Subject { whole: study, medium, .. } = *subject;
     let clock_row = room.cut_bottom(clock_height(medium));
     let ticks = room.cut_top(TICKS);
@@ -85,7 +90,7 @@ fn draw(builder: &mut SceneBuilder, subject: &Subject, mut rows: Rows, mut room:
         CLOSEST_ROW * rows.count as f64 / plot.height(),
     );
     let pane = builder.pane(PaneId::Timeline, plot, most_zoom);
-    let frame = Frame::new(&study.cost, pane, medium.least_time, rows.count);
+    let frame = TimelineFrame::new(&study.cost, pane, medium.least_time, rows.count);
     let frame = frame.following(builder, subject.whole_step);
     rows.fit(study.program.target, frame.pane.visible_rows(rows.count), plot.height());
     let followed = edges::FollowedTile::of(subject);

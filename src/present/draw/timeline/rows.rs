@@ -14,17 +14,17 @@ const MOST_GROUPS: usize = 14;
 const THINNEST_LINE: f64 = 3.0;
 
 #[derive(Clone)]
-pub struct Rows {
+pub struct TimelineRows {
     pub count: usize,
     pub is_grouped: bool,
     /// What is drawn. Rows that are too thin share a line.
-    pub lines: Vec<Line>,
+    pub lines: Vec<TimelineRow>,
     /// For each tile.
     row_of: Vec<usize>,
 }
 
 #[derive(Clone)]
-pub struct Line {
+pub struct TimelineRow {
     pub rows: Range<usize>,
     /// In order.
     pub tiles: Vec<Tile>,
@@ -39,7 +39,7 @@ pub struct Busy {
     pub most: Cycles,
 }
 
-impl Line {
+impl TimelineRow {
     /// The first of its tiles that take longest in a step.
     pub fn slowest(&self, cost: &StepCost) -> Tile {
         self.tiles.iter().copied().rev().max_by_key(|&tile| cost.busy(tile)).unwrap_or_default()
@@ -52,7 +52,7 @@ impl Line {
     }
 }
 
-impl Rows {
+impl TimelineRows {
     pub fn each_tile(study: &Study) -> Self {
         let count = study.program.target.tiles;
         Self { count, is_grouped: false, lines: Vec::new(), row_of: (0..count).collect() }
@@ -84,7 +84,7 @@ impl Rows {
             for tile in &tiles {
                 row_of[tile.index()] = row;
             }
-            lines.push(Line { rows: row..row + 1, tiles, ends_ipu: false });
+            lines.push(TimelineRow { rows: row..row + 1, tiles, ends_ipu: false });
         }
         Self { count: lines.len(), is_grouped: true, lines, row_of }
     }
@@ -103,7 +103,7 @@ impl Rows {
                 let rows = first..(first + per_line).min(own.end);
                 if rows.start < visible.end && visible.start < rows.end {
                     let ends_ipu = rows.end == own.end && own.end < self.count;
-                    self.lines.push(Line {
+                    self.lines.push(TimelineRow {
                         tiles: rows.clone().map(Tile::new).collect(),
                         rows,
                         ends_ipu,

@@ -1,7 +1,7 @@
 //! What the timeline says under the pointer: a tile's own time, beside that of its step.
 
-use super::frame::Frame;
-use super::rows::{Busy, Rows};
+use super::frame::TimelineFrame;
+use super::rows::{Busy, TimelineRows};
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
 use crate::core::study::Selection;
@@ -15,7 +15,12 @@ use itertools::Itertools;
 /// single tiles.
 const MOST_TIPS: usize = 1000;
 
-pub fn add(builder: &mut SceneBuilder, subject: &Subject, frame: &Frame, rows: &Rows) {
+pub fn add(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
+) {
     let study = subject.whole;
     let all_rows = 0..rows.count;
     let start = StepNumber::START;

@@ -1,7 +1,7 @@
 //! The findings of the charts of memory, traffic and messages, and their labels.
 
 use super::Caption;
-use crate::core::cost::{Footprint, Inbox, Part, Peak, Verdict};
+use crate::core::cost::{Footprint, Inbox, MemoryUse, Peak, Verdict};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::program::ConvStages;
@@ -70,9 +70,9 @@ pub fn step_by_step(steps_each: usize) -> String {
 }
 
 /// `parts` are in the order in which they are to be listed.
-pub fn memory_tip(tile: Tile, step: StepNumber, parts: &[(Part, Bytes)]) -> String {
+pub fn memory_tip(tile: Tile, step: StepNumber, parts: &[(MemoryUse, Bytes)]) -> String {
     let total: Bytes = parts.iter().map(|&(_, bytes)| bytes).sum();
-    let amount = |&(part, bytes): &(Part, Bytes)| {
+    let amount = |&(part, bytes): &(MemoryUse, Bytes)| {
         let mark = if part.is_estimate() { "≈" } else { "" };
         format!("; {mark}{} {}", bytes.short(), part_name(part))
     };

@@ -10,7 +10,9 @@ use crate::core::program::{
 use crate::core::study::{GroupStudy, Selection};
 use crate::core::words::{capitalised, count, percent, plural};
 use crate::present::explain::phrases::{spread, tiles_do};
-use crate::present::explain::{Jump, JumpLink, Number, Text, narrate_group, stage_reason, text};
+use crate::present::explain::{
+    BriefNumber, Jump, JumpLink, Text, narrate_group, stage_reason, text,
+};
 use itertools::Itertools;
 
 /// The everyday words for an operation.
@@ -261,9 +263,9 @@ fn exact_sum(followed: &FollowedValue) -> Option<String> {
     let terms = followed.terms.as_ref()?;
     let kernel = followed.hop.column.accumulators[0].made.kernel;
     let is_plain = kernel.op == Op::Add && followed.result == Some(terms.iter().sum());
-    let is_exact = |value: &f64| !Number::new(*value).is_rounded();
+    let is_exact = |value: &f64| !BriefNumber::new(*value).is_rounded();
     let is_exact = terms.iter().chain(&followed.result).all(is_exact);
-    let sum = terms.iter().map(|&term| Number::new(term)).join(" + ");
+    let sum = terms.iter().map(|&term| BriefNumber::new(term)).join(" + ");
     (is_plain && is_exact).then(|| sum.replace("+ −", "− "))
 }
 
@@ -271,7 +273,7 @@ fn exact_sum(followed: &FollowedValue) -> Option<String> {
 fn follow(study: &GroupStudy, number: StepNumber, followed: &FollowedValue) -> Option<Text> {
     let FollowedValue { hop, value, result, .. } = *followed;
     let link = |value: Option<f64>, cell: Cell| JumpLink {
-        label: value.map_or("the blue value".into(), |value| Number::new(value).to_string()),
+        label: value.map_or("the blue value".into(), |value| BriefNumber::new(value).to_string()),
         jump: Jump::select(Selection::Cell(cell)),
     };
     let operand = hop.operand()?;

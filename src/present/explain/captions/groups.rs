@@ -3,7 +3,7 @@
 use super::Caption;
 use crate::core::index::{GroupIndex, StepNumber};
 use crate::core::ipu::{Cycles, WORKERS};
-use crate::core::program::{Call, Member, Program};
+use crate::core::program::{Member, PlannedCall, Program};
 use crate::core::study::Study;
 use crate::core::words::{self, capitalised, count, counted, excerpt, percent, plural};
 use crate::present::explain::{
@@ -29,7 +29,7 @@ pub fn caption(study: &Study, starved: Option<Starved>) -> Caption {
                    values per output. The groups then run side by side, in the same steps.";
         return Caption { headline: calls_headline(study), why: why.into() };
     }
-    let cycles = |call: &Call| study.cost.cycles_of(call.steps.clone());
+    let cycles = |call: &PlannedCall| study.cost.cycles_of(call.steps.clone());
     let calls = plural(program.calls.len(), "call");
     let why = format!("The {calls} run one after another, each with its own steps and syncs.");
     let costliest = program.calls.iter().min_by_key(|call| Reverse(cycles(call)));

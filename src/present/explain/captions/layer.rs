@@ -7,7 +7,7 @@ use crate::core::program::{Goal, Phase, StepReason};
 use crate::core::scenario::Operation;
 use crate::core::study::{Site, Study};
 use crate::core::words::{capitalised, count, percent, plural};
-use crate::present::explain::{Number, recipes, site_name};
+use crate::present::explain::{BriefNumber, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -152,7 +152,7 @@ pub const LIKELIEST: &str = "The likeliest words";
 
 /// The caption of the step that finishes a softmax. `of_step` is what that step says of itself.
 pub fn likeliest(study: &Study, word: &str, probability: f64, of_step: Caption) -> Caption {
-    let probability = Number::new(probability);
+    let probability = BriefNumber::new(probability);
     let headline =
         format!("The likeliest word is {}, with a probability of {probability}", in_quotes(word));
     let why = match prompt(study) {

@@ -7,11 +7,12 @@ use crate::core::ipu::{Bytes, Function, Tile};
 use crate::core::layout::shape::position;
 use crate::core::program::{Formula, Goal, Step, StepReason};
 use crate::core::scenario::{LayerKind, Operation};
-use crate::core::study::{GroupStudy, Reading, Site};
+use crate::core::study::{GroupStudy, MapReads, Site};
 use crate::core::words::{count, plural};
 use crate::present::explain::phrases::tiles_do;
 use crate::present::explain::{
-    JumpLink, Number, Text, element_jump, formula, narrate_group, recipes, site_name, text, worked,
+    BriefNumber, JumpLink, Text, element_jump, formula, narrate_group, recipes, site_name, text,
+    worked,
 };
 use itertools::Itertools;
 
@@ -20,7 +21,7 @@ pub fn caption(
     result: Site,
     study: &GroupStudy,
     number: StepNumber,
-    followed: Option<&Reading>,
+    followed: Option<&MapReads>,
 ) -> Caption {
     let recipe = recipes(result).remove(0);
     let in_full = || narrate_group(study, number).what;
@@ -53,7 +54,7 @@ fn sending(
     result: Site,
     study: &GroupStudy,
     step: &Step,
-    followed: Option<&Reading>,
+    followed: Option<&MapReads>,
 ) -> (String, String) {
     let receivers = study.cost.step(step.number).map_or(0, |cost| cost.traffic.receivers());
     let receivers = plural(receivers, "tile");
@@ -109,18 +110,18 @@ fn purpose(result: Site) -> Option<&'static str> {
 }
 
 /// `Follow 5 from tile 0 to tile 2.`, or `On tile 2, 4 − 5 = −1.`
-fn follow(result: Site, step: &Step, reading: &Reading) -> Option<Text> {
+fn follow(result: Site, step: &Step, reading: &MapReads) -> Option<Text> {
     let link = |site: Site, element| JumpLink {
         label: site
             .value(element)
-            .map_or("the blue value".into(), |it| Number::new(it).to_string()),
+            .map_or("the blue value".into(), |it| BriefNumber::new(it).to_string()),
         jump: element_jump(site, element),
     };
     if let Some((place, delivery)) = reading.delivery_in(step.number) {
         let value = link(result.input(place), reading.arguments[place].element);
         let mut others = result.inputs().zip(&reading.arguments).enumerate();
         let meeting = others.find(|&(other, _)| other != place).and_then(|(_, (input, read))| {
-            let value = Number::new(input.value(read.element)?);
+            let value = BriefNumber::new(input.value(read.element)?);
             Some(format!(", where it meets {value} from {}", site_name(input)))
         });
         let meeting = meeting.filter(|_| delivery.to == reading.tile).unwrap_or_default();
@@ -130,9 +131,10 @@ fn follow(result: Site, step: &Step, reading: &Reading) -> Option<Text> {
     let (Goal::Map(goal), StepReason::Run(_)) = (result.goal(), step.reason) else { return None };
     let read = result.inputs().zip(&reading.arguments);
     let values: Vec<_> = read.map(|(input, it)| input.value(it.element)).collect::<Option<_>>()?;
-    let sum = worked(goal.formula, &values, |value| Number::new(value).digits().into());
-    let made = Number::new(result.value(reading.output)?);
-    let is_rounded = made.is_rounded() || values.iter().any(|&it| Number::new(it).is_rounded());
+    let sum = worked(goal.formula, &values, |value| BriefNumber::new(value).digits().into());
+    let made = BriefNumber::new(result.value(reading.output)?);
+    let is_rounded =
+        made.is_rounded() || values.iter().any(|&it| BriefNumber::new(it).is_rounded());
     let equals = if is_rounded { '≈' } else { '=' };
     let made = JumpLink { label: made.digits().into(), ..link(result, reading.output) };
     Some(text![format!("On {}, {sum} {equals} ", reading.tile), made, "."])

@@ -15,7 +15,7 @@ pub mod tensor;
 pub mod tiles;
 pub mod timeline;
 
-use super::Block;
+use super::SectionBlock;
 use super::{Text, comparison as differences, headline, memory_verdict, narrate_for, not_poplibs};
 use crate::core::cost::Verdict;
 use crate::core::index::{OperationIndex, StepNumber};
@@ -81,7 +81,7 @@ pub fn comparison(a: &Study, b: &Study) -> Caption {
     };
     let mut why = Text::from(format!("A takes ≈{} cycles and B ≈{}.", count(of_a), count(of_b)));
     for block in differences(a, b).blocks {
-        if let Block::Text(remark) | Block::Note(remark) = block {
+        if let SectionBlock::Text(remark) | SectionBlock::Note(remark) = block {
             why += " ";
             why += remark;
         }

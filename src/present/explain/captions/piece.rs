@@ -1,13 +1,13 @@
 //! The labels of the close-up of one piece.
 
 use super::fold::OpWords;
-use crate::core::funnel::{Destination, Hop, Written};
+use crate::core::funnel::{Destination, Hop, WrittenCell};
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::{Op, Tile, WORKERS};
 use crate::core::layout::ranges;
 use crate::core::program::Kernel;
 use crate::core::words::{self, count, plural};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::phrases::spread;
 use std::cmp::Ordering;
 
@@ -60,13 +60,13 @@ pub fn more_outputs(outputs: usize) -> [String; 3] {
 /// Who folds some rows, and once they have, what the followed column comes to.
 pub fn worker(worker: Option<usize>, subtotal: Option<f64>) -> Vec<String> {
     let name = worker.map_or("workers".into(), |worker| format!("worker {worker}"));
-    let with_total = subtotal.map(|subtotal| format!("{name}: {}", Number::new(subtotal)));
+    let with_total = subtotal.map(|subtotal| format!("{name}: {}", BriefNumber::new(subtotal)));
     with_total.into_iter().chain([name]).collect()
 }
 
 /// What stands beside the row of results, from the fullest form to the shortest.
 pub fn result(
-    Written { kernel, step, .. }: Written,
+    WrittenCell { kernel, step, .. }: WrittenCell,
     first: Kernel,
     now: StepNumber,
 ) -> Vec<String> {
@@ -77,7 +77,7 @@ pub fn result(
         _ if kernel.op == Op::LogAdd && (kernel.update || kernel.scale.is_some()) => {
             "result".into()
         }
-        Some(scale) => format!("{} × {name}{old}", Number::new(scale.into())),
+        Some(scale) => format!("{} × {name}{old}", BriefNumber::new(scale.into())),
         None => format!("{name}{old}"),
     };
     let mut forms = vec![scaled.clone(), "result".into()];
@@ -114,7 +114,10 @@ pub fn operand_place(output: SeenIndex, from: Tile) -> String {
 }
 
 /// The place of a value that the piece writes.
-pub fn result_place(output: SeenIndex, Written { kernel, step, worker, .. }: Written) -> String {
+pub fn result_place(
+    output: SeenIndex,
+    WrittenCell { kernel, step, worker, .. }: WrittenCell,
+) -> String {
     let maker = worker.map_or("all the workers".into(), |worker| format!("worker {worker}"));
     format!("for output {output}, a {} made by {maker} in step {step}", kernel.output)
 }

@@ -4,7 +4,7 @@ use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::shape;
 use crate::core::scenario::Side;
 use crate::core::words::{self, count, join, plural};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -12,14 +12,14 @@ pub const TOO_FINE: &str = "Tiles take turns too finely to draw.";
 
 /// What an operation does with one dimension of its input.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Fate {
+pub enum DimRole {
     Reduced,
     Kept,
     Ranked,
     Batch,
 }
 
-impl Fate {
+impl DimRole {
     fn word(self) -> &'static str {
         match self {
             Self::Reduced => "reduced",
@@ -59,18 +59,18 @@ fn size(sizes: &[usize], element: ElementType) -> String {
 }
 
 /// How to read a table in which one axis is wholly reduced and the other wholly kept.
-pub fn simple_axes(down: &[Fate], across: &[Fate]) -> Option<String> {
+pub fn simple_axes(down: &[DimRole], across: &[DimRole]) -> Option<String> {
     let line = match [down, across].map(|fates| fates.iter().all_equal_value().ok()) {
-        [Some(Fate::Reduced), Some(Fate::Kept)] => "column",
-        [Some(Fate::Kept), Some(Fate::Reduced)] => "row",
+        [Some(DimRole::Reduced), Some(DimRole::Kept)] => "column",
+        [Some(DimRole::Kept), Some(DimRole::Reduced)] => "row",
         _ => return None,
     };
     Some(format!("Each {line} becomes one output."))
 }
 
 /// What becomes of the dimensions that run along one axis: `rows: dim 0 (reduced), dim 1 (kept)`.
-pub fn axis(name: &str, dims: Range<usize>, fates: &[Fate]) -> String {
-    let phrase = |fate: Fate| {
+pub fn axis(name: &str, dims: Range<usize>, fates: &[DimRole]) -> String {
+    let phrase = |fate: DimRole| {
         let own = dims.clone().filter(|&dim| fates[dim] == fate).collect_vec();
         let noun = if own.len() == 1 { "dim" } else { "dims" };
         format!("{noun} {} ({})", join(own, ", "), fate.word())
@@ -101,6 +101,6 @@ pub fn tip(
 }
 
 /// What a key carries, at the foot of its cell.
-pub fn carried(number: &Number) -> String {
+pub fn carried(number: &BriefNumber) -> String {
     format!("[{number}]")
 }

@@ -10,7 +10,7 @@ use crate::core::study::Study;
 use crate::core::wires::{Key, RowNetwork};
 use crate::core::words::{self, count, duration, percent, plural};
 use crate::present::explain::phrases::tiles_do;
-use crate::present::explain::{Number, Text, phases, text};
+use crate::present::explain::{BriefNumber, Text, phases, text};
 use std::ops::Range;
 
 pub const FINISHED: [&str; 2] = ["waiting: these tiles have no work left", "waiting"];
@@ -156,7 +156,7 @@ pub fn row_name(tiles: &[Tile]) -> Vec<String> {
 }
 
 pub fn followed_value(value: f64) -> String {
-    format!("the followed value, {},", Number::new(value))
+    format!("the followed value, {},", BriefNumber::new(value))
 }
 
 pub fn followed_key(key: Key) -> String {

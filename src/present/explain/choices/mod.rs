@@ -18,7 +18,7 @@ use crate::core::thresholds::Threshold;
 pub struct Choice {
     pub rule: String,
     /// The figures that the rule went by.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<NamedNumber>,
     /// What was chosen and why.
     pub outcome: Text,
     /// Those of the rule that a scenario can change.
@@ -26,7 +26,7 @@ pub struct Choice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Figure {
+pub struct NamedNumber {
     pub name: &'static str,
     pub value: f64,
 }
@@ -60,7 +60,7 @@ impl Choice {
     }
 
     fn figure(mut self, name: &'static str, value: f64) -> Self {
-        self.figures.push(Figure { name, value });
+        self.figures.push(NamedNumber { name, value });
         self
     }
 

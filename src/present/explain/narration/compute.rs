@@ -54,7 +54,7 @@ pub fn caption(routine: &Routine, number: StepNumber, step: &Step) -> Sentence {
 }
 
 /// How far a stage takes each output, in words.
-pub struct Progress {
+pub struct StageOutcome {
     /// `each output`, or `the output`.
     pub output: &'static str,
     /// `368 partials`.
@@ -62,7 +62,7 @@ pub struct Progress {
     pub after: String,
 }
 
-impl Progress {
+impl StageOutcome {
     /// Nothing unless the stage reduces.
     pub fn of(routine: &Routine, stage: StageIndex) -> Option<Self> {
         let depths = routine.stage(stage).depths?;
@@ -114,7 +114,7 @@ fn reducing(routine: &Routine, number: StepNumber, step: &Step) -> String {
         squaring(action)
     );
 
-    let Some(Progress { output, before, after }) = Progress::of(routine, step.stage) else {
+    let Some(StageOutcome { output, before, after }) = StageOutcome::of(routine, step.stage) else {
         return work;
     };
     if is_whole_stage {

@@ -1,6 +1,6 @@
 //! The caption of an exchange in a reduction or a copy.
 
-use super::compute::Progress;
+use super::compute::StageOutcome;
 use super::{Sentence, crossing};
 use crate::core::cost::StepCost;
 use crate::core::program::{Fetched, Routine, Spread, Step, StepReason};
@@ -8,7 +8,7 @@ use crate::core::words::plural;
 use crate::present::explain::phrases::{spread, tiles_do};
 
 pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Sentence {
-    let progress = Progress::of(routine, step.stage);
+    let progress = StageOutcome::of(routine, step.stage);
     let operands = progress.as_ref().map_or("inputs", |_| "partials");
     let cargo = match step.reason {
         StepReason::Fetch(Fetched::Operands) => operands.into(),
@@ -25,7 +25,7 @@ pub fn caption(routine: &Routine, step: &Step, cost: &StepCost) -> Sentence {
     );
     what += &crossing::share(routine.target, cost);
     if let StepReason::Fetch(Fetched::Operands | Fetched::Both) = step.reason
-        && let Some(Progress { output, before, after }) = progress
+        && let Some(StageOutcome { output, before, after }) = progress
     {
         what += &format!(" This stage will take {output} from {before} to {after}.");
     }

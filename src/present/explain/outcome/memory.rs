@@ -1,6 +1,6 @@
 //! Whether a plan fits.
 
-use crate::core::cost::{DOUBTFUL, NEVER_AVAILABLE, Part, Peak, Shortage, Verdict};
+use crate::core::cost::{DOUBTFUL, MemoryUse, NEVER_AVAILABLE, Peak, Shortage, Verdict};
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
 use crate::core::study::Study;
@@ -36,14 +36,14 @@ pub fn tile_shortage(section: &mut Section, study: &Study, tile: Tile) {
     }
 }
 
-pub fn part_name(part: Part) -> &'static str {
+pub fn part_name(part: MemoryUse) -> &'static str {
     match part {
-        Part::Inputs => "inputs",
-        Part::Partials => "partials",
-        Part::Received => "received copies",
-        Part::Outputs => "outputs",
-        Part::VertexState => "vertex state",
-        Part::ExchangeCode => "exchange code",
+        MemoryUse::Inputs => "inputs",
+        MemoryUse::Partials => "partials",
+        MemoryUse::Received => "received copies",
+        MemoryUse::Outputs => "outputs",
+        MemoryUse::VertexState => "vertex state",
+        MemoryUse::ExchangeCode => "exchange code",
     }
 }
 
@@ -52,7 +52,7 @@ pub fn tile_memory(section: &mut Section, study: &Study, tile: Tile, step: StepN
     let parts = parts_held(study, tile, step);
     let total: Bytes = parts.iter().map(|&(_, bytes)| bytes).sum();
     section.heading(format!("Memory: ≈{total}"));
-    let row = |(part, bytes): (Part, Bytes)| {
+    let row = |(part, bytes): (MemoryUse, Bytes)| {
         (vec![part_name(part).into(), format!("{}{}", mark(part), count(bytes.0))], None)
     };
     section.table(&["held for", "bytes"], parts.into_iter().map(row));
@@ -100,7 +100,7 @@ fn verdict_detail(study: &Study) -> Text {
     let mut text = text!["At ", when, ", ", Text::tile_at(tile, step), holds];
     let parts = worst_parts(study);
     if !parts.is_empty() {
-        let amount = |(part, bytes): (Part, Bytes)| {
+        let amount = |(part, bytes): (MemoryUse, Bytes)| {
             format!("{}{} {}", mark(part), bytes.short(), part_name(part))
         };
         text += format!(": {}", words::join(parts.into_iter().map(amount), ", "));
@@ -125,17 +125,17 @@ fn moment(step: StepNumber) -> String {
     if step == StepNumber::START { "the start".into() } else { format!("step {step}") }
 }
 
-fn mark(part: Part) -> &'static str {
+fn mark(part: MemoryUse) -> &'static str {
     if part.is_estimate() { "≈" } else { "" }
 }
 
-fn parts_held(study: &Study, tile: Tile, step: StepNumber) -> Vec<(Part, Bytes)> {
+fn parts_held(study: &Study, tile: Tile, step: StepNumber) -> Vec<(MemoryUse, Bytes)> {
     let parts = study.footprint.breakdown(tile, step);
     parts.into_iter().filter(|&(_, bytes)| bytes > Bytes(0)).collect()
 }
 
 /// What the worst tile holds at its peak, largest first.
-fn worst_parts(study: &Study) -> Vec<(Part, Bytes)> {
+fn worst_parts(study: &Study) -> Vec<(MemoryUse, Bytes)> {
     let Peak { tile, step, .. } = study.footprint.worst;
     let mut parts = parts_held(study, tile, step);
     parts.sort_by_key(|&(_, bytes)| Reverse(bytes));

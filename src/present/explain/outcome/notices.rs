@@ -3,7 +3,7 @@
 use super::result::misplaced_by_rounding;
 use crate::core::index::OperationIndex;
 use crate::core::ipu::ElementType;
-use crate::core::scenario::{Notice, Operand};
+use crate::core::scenario::{DataNotice, DataRole};
 use crate::core::sim::Overflow;
 use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, plural};
@@ -20,9 +20,9 @@ pub fn notices(study: &Study) -> Vec<Text> {
     notices
 }
 
-fn notice_words(notice: &Notice) -> String {
+fn notice_words(notice: &DataNotice) -> String {
     match notice {
-        Notice::Rounded { operand, element, count, worst } => {
+        DataNotice::Rounded { operand, element, count, worst } => {
             let (given, held) = told_apart(worst.given, worst.held);
             let which = if *count == 1 { ":" } else { "; at worst," };
             format!(
@@ -31,7 +31,7 @@ fn notice_words(notice: &Notice) -> String {
                 words::shape(&worst.position)
             )
         }
-        Notice::Overflowed { operand, element, count, first } => {
+        DataNotice::Overflowed { operand, element, count, first } => {
             let which = if *count == 1 { ":" } else { "; for example," };
             format!(
                 "{} became infinite, as {element} holds only {}{which} element {} went from {} \
@@ -43,23 +43,23 @@ fn notice_words(notice: &Notice) -> String {
                 words::value(first.held, 7)
             )
         }
-        Notice::ScaleRounded { element, given, held } => {
+        DataNotice::ScaleRounded { element, given, held } => {
             let (given, held) = told_apart(*given, *held);
             format!("The scale {given} lost accuracy as {element}, and acts as {held}.")
         }
-        Notice::NanPassedOver(op) => {
+        DataNotice::NanPassedOver(op) => {
             format!("The input has NaN values, which {op} passes over here.")
         }
     }
 }
 
-fn noun(operand: Operand) -> &'static str {
+fn noun(operand: DataRole) -> &'static str {
     match operand {
-        Operand::Input => "input value",
-        Operand::Partials => "partial",
-        Operand::Keys => "key",
-        Operand::OldOutput => "old output value",
-        Operand::CarriedValues | Operand::CarriedIndices => "carried value",
+        DataRole::Input => "input value",
+        DataRole::Partials => "partial",
+        DataRole::Keys => "key",
+        DataRole::OldOutput => "old output value",
+        DataRole::CarriedValues | DataRole::CarriedIndices => "carried value",
     }
 }
 

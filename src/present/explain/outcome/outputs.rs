@@ -5,7 +5,7 @@ use crate::core::layout::shape::position;
 use crate::core::scenario::{Carry, Operation, Values};
 use crate::core::study::{GroupStudy, Selection, Study};
 use crate::core::words::{self, count};
-use crate::present::explain::{Block, Jump, JumpLink, Section};
+use crate::present::explain::{Jump, JumpLink, Section, SectionBlock};
 
 pub const LISTED_OUTPUTS: usize = 64;
 const DIGITS: usize = 7;
@@ -50,7 +50,7 @@ pub fn outputs(whole: &Study, operation: OperationIndex, wanted: SeenIndex) -> S
         if page.end < all.end {
             links.push(link(page.end));
         }
-        section.blocks.push(Block::Pages(links));
+        section.blocks.push(SectionBlock::Pages(links));
     }
     section
 }

@@ -1,6 +1,6 @@
 //! What the checker or the simulator found wrong with a program. Either is tilescope's own fault.
 
-use crate::core::check::{Flaw, Makeup, Mistake};
+use crate::core::check::{Flaw, Makeup, Violation};
 use crate::core::program::{Cell, MemoryFault};
 use crate::core::sim::Fault;
 use crate::core::words::{count, plural};
@@ -30,44 +30,46 @@ impl fmt::Display for Fault {
     }
 }
 
-fn mistake_words(mistake: Mistake) -> String {
+fn mistake_words(mistake: Violation) -> String {
     match mistake {
-        Mistake::ReadsNothing(cell) => {
+        Violation::ReadsNothing(cell) => {
             format!("{} is read, but is not there or was read before", address(cell))
         }
-        Mistake::Overwrites(cell) => {
+        Violation::Overwrites(cell) => {
             format!("{} is written, but is not there or is still in use", address(cell))
         }
-        Mistake::MessageOutsideExchange { from, to } => {
+        Violation::MessageOutsideExchange { from, to } => {
             format!("{to} reads from {from} outside an exchange")
         }
-        Mistake::WrongType(cell) => format!("{} is read as the wrong type", address(cell)),
-        Mistake::SquaresSum(cell) => format!("{} is squared, but is already a sum", address(cell)),
-        Mistake::ScalesOldValue(cell) => format!("the old value in {} is scaled", address(cell)),
-        Mistake::JoinsOtherColumn { cell, column, joined } => {
+        Violation::WrongType(cell) => format!("{} is read as the wrong type", address(cell)),
+        Violation::SquaresSum(cell) => {
+            format!("{} is squared, but is already a sum", address(cell))
+        }
+        Violation::ScalesOldValue(cell) => format!("the old value in {} is scaled", address(cell)),
+        Violation::JoinsOtherColumn { cell, column, joined } => {
             format!("{} is of column {column}, but joins column {joined}", address(cell))
         }
-        Mistake::JoinsUnlike(cell) => {
+        Violation::JoinsUnlike(cell) => {
             format!("{} is not squared and scaled like the values that it joins", address(cell))
         }
-        Mistake::WrongOutput { output, expected, found } => format!(
+        Violation::WrongOutput { output, expected, found } => format!(
             "output {output} should be {}, but is {}",
             makeup_words(expected),
             makeup_words(found)
         ),
-        Mistake::ForeignVertex => "a vertex belongs to another kind of operation".into(),
-        Mistake::WrongWorklist { tile, comparison } => {
+        Violation::ForeignVertex => "a vertex belongs to another kind of operation".into(),
+        Violation::WrongWorklist { tile, comparison } => {
             format!("a worklist on {tile} gets comparison {} wrong", count(comparison))
         }
-        Mistake::WrongPair { tile, comparison } => {
+        Violation::WrongPair { tile, comparison } => {
             format!("comparison {} on {tile} lacks two keys that it pairs", count(comparison))
         }
-        Mistake::WrongOperands { output } => {
+        Violation::WrongOperands { output } => {
             format!("output {output} is made from the wrong elements")
         }
-        Mistake::MissingInput(tensor) => format!("tensor {} is not there to be read", tensor + 1),
-        Mistake::MixesRows => "a round mixes keys of different batch rows".into(),
-        Mistake::WrongPosition { output } => {
+        Violation::MissingInput(tensor) => format!("tensor {} is not there to be read", tensor + 1),
+        Violation::MixesRows => "a round mixes keys of different batch rows".into(),
+        Violation::WrongPosition { output } => {
             format!("output {output} is not taken from the place where the network leaves it")
         }
     }

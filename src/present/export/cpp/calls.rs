@@ -2,7 +2,7 @@
 
 use super::reduce::{Handed, options};
 use super::tensors::declare;
-use super::{Call, Scope, call, poplar_type};
+use super::{CallCode, Scope, call, poplar_type};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::scenario::{self, AccumTypes, Operation, Reduce, Tensor, Workload};
 use crate::core::words::printable;
@@ -23,7 +23,7 @@ struct Writer<'a> {
 }
 
 /// The function returns every result, in the order of the scenario. What a top-k carries follows its keys.
-pub fn calls(workload: &Workload) -> Call {
+pub fn calls(workload: &Workload) -> CallCode {
     let mut first_readers = vec![None; workload.tensors.len()];
     for (index, operation) in workload.operations() {
         for input in operation.inputs() {
@@ -43,7 +43,7 @@ pub fn calls(workload: &Workload) -> Call {
         writer.write_call(own, first);
         first = first + own.operation_count();
     }
-    Call {
+    CallCode {
         headers: writer.headers.into_iter().unique().join("\n"),
         returns: "std::vector<poplar::Tensor>",
         input: tensors,
@@ -97,7 +97,7 @@ impl Writer<'_> {
     }
 
     /// One operation, on its first input as that lies once any copy has been made.
-    fn alone(&self, index: OperationIndex) -> Call {
+    fn alone(&self, index: OperationIndex) -> CallCode {
         let input = self.workload.operation(index).input();
         let scope =
             if self.makes_copy(index, input) { Scope::AfterCopy(input) } else { Scope::Apart };
@@ -114,7 +114,7 @@ impl Writer<'_> {
     }
 
     /// Runs an operation's body on its tensors, and keeps its results.
-    fn invocation(&self, call: &Call, operation: Operation) -> String {
+    fn invocation(&self, call: &CallCode, operation: Operation) -> String {
         let inputs = operation.inputs();
         let parameters = PARAMETERS[..inputs.len()].iter().map(|it| format!("poplar::Tensor {it}"));
         let made = lambda(&parameters.format(", ").to_string(), call.returns, &call.body);

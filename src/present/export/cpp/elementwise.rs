@@ -1,13 +1,13 @@
 //! The C++ of a map, which calls `popops`, and of a layer, which calls `popnn`.
 
 use super::tensors::declare;
-use super::{Call, copying, float, list, poplar_type, shuffled};
+use super::{CallCode, copying, float, list, poplar_type, shuffled};
 use crate::core::ipu::{ElementType, Function};
 use crate::core::layout::shape;
 use crate::core::scenario::{Argument, Layer, LayerKind, Map, Rules, Tensor, Workload};
 
 /// The body reads `input` and, if the map has another tensor, `second`.
-pub fn map(map: &Map, first: &Tensor, workload: &Workload) -> Call {
+pub fn map(map: &Map, first: &Tensor, workload: &Workload) -> CallCode {
     let tiles = workload.target().tiles;
     let result = map.result(workload);
     let order = map.dim_order.as_deref();
@@ -40,7 +40,7 @@ pub fn map(map: &Map, first: &Tensor, workload: &Workload) -> Call {
     };
     body += &returning(&call, map.in_place, order);
     let header = if map.function == Function::Cast { "Cast" } else { "ElementWise" };
-    Call::of_tensor(
+    CallCode::of_tensor(
         &format!("#include <popops/{header}.hpp>"),
         declare("input", first, tiles),
         body,
@@ -78,7 +78,7 @@ const auto expression = pe::Cast(pe::Rsqrt(pe::Add(variance, pe::Const({eps}))),
     )
 }
 
-pub fn layer(layer: &Layer, input: &Tensor, tiles: usize) -> Call {
+pub fn layer(layer: &Layer, input: &Tensor, tiles: usize) -> CallCode {
     let (header, call) = match layer.kind {
         LayerKind::Softmax => ("NonLinearity", softmax(layer, &input.shape)),
         LayerKind::LogSoftmax => ("LogSoftmax", softmax(layer, &input.shape)),
@@ -86,7 +86,7 @@ pub fn layer(layer: &Layer, input: &Tensor, tiles: usize) -> Call {
         LayerKind::BatchNorm => ("BatchNorm", norm(layer, "popnn::bn::batchNorm", "input") + ";"),
     };
     let header = format!("#include <popnn/{header}.hpp>");
-    Call::of_tensor(&header, declare("input", input, tiles), copying(input, tiles) + &call)
+    CallCode::of_tensor(&header, declare("input", input, tiles), copying(input, tiles) + &call)
 }
 
 /// PopLibs works along the last dimension, so any other goes there and back.

@@ -37,7 +37,7 @@ const CONV_HEADERS: &str = "
 const MAKE_COPY: &str = "prog.add(poplar::program::Copy(input, copy));\ninput = copy;\n";
 
 /// What one operation adds to the file.
-struct Call {
+struct CallCode {
     headers: String,
     returns: &'static str,
     /// Declares `input`.
@@ -46,7 +46,7 @@ struct Call {
     body: String,
 }
 
-impl Call {
+impl CallCode {
     /// A call that returns one tensor.
     fn of_tensor(headers: &str, input: String, body: String) -> Self {
         Self { headers: headers.into(), returns: "poplar::Tensor", input, body }
@@ -92,7 +92,7 @@ pub fn cpp(study: &Study) -> String {
 pub fn statements(workload: &Workload) -> String {
     let only = OperationIndex(0);
     let is_alone = workload.is_single() && workload.operation(only).inputs().len() == 1;
-    let Call { headers, returns, input, body } = if is_alone {
+    let CallCode { headers, returns, input, body } = if is_alone {
         call(workload, only, workload.input(only), Scope::Shared)
     } else {
         calls::calls(workload)
@@ -127,7 +127,7 @@ fn virtual_graph(workload: &Workload) -> Option<String> {
 }
 
 /// `input` is the operation's tensor, or the copy of it that has already been made.
-fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope) -> Call {
+fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope) -> CallCode {
     let tiles = workload.target().tiles;
     match workload.operation(index) {
         Operation::Reduce(it) => reduce::reduce(it, input, workload.call_of(index).accum(), tiles),
@@ -138,7 +138,7 @@ fn call(workload: &Workload, index: OperationIndex, input: &Tensor, scope: Scope
     }
 }
 
-fn conv(conv: &ConvReduce, partials: &Tensor, tiles: usize) -> Call {
+fn conv(conv: &ConvReduce, partials: &Tensor, tiles: usize) -> CallCode {
     let ConvReduce { multi_stage, fast_reduce, start_tile, .. } = conv;
     let element = poplar_type(conv.output_type(partials.element));
     let ascending = !conv.descending;
@@ -153,14 +153,20 @@ for (const auto &set : sets)
   prog.add(poplar::program::Execute(set));
 return output;"
     );
-    Call::of_tensor(
+    CallCode::of_tensor(
         CONV_HEADERS,
         declare("input", partials, tiles),
         copying(partials, tiles) + &call,
     )
 }
 
-fn top_k(top_k: &TopK, keys: &Tensor, is_only_ranked: bool, tiles: usize, scope: Scope) -> Call {
+fn top_k(
+    top_k: &TopK,
+    keys: &Tensor,
+    is_only_ranked: bool,
+    tiles: usize,
+    scope: Scope,
+) -> CallCode {
     let shape = &keys.shape;
     let has_own_layout = |keys: &Tensor| is_only_ranked && !keys.states_layout();
     let arguments = format!(
@@ -219,7 +225,7 @@ fn top_k(top_k: &TopK, keys: &Tensor, is_only_ranked: bool, tiles: usize, scope:
         Carry::Nothing => "poplar::Tensor",
         Carry::Values | Carry::Indices => "std::pair<poplar::Tensor, poplar::Tensor>",
     };
-    Call { headers: "#include <popops/TopK.hpp>".into(), returns, input, body }
+    CallCode { headers: "#include <popops/TopK.hpp>".into(), returns, input, body }
 }
 
 /// Returns the results of a call, with the ranked dimension back where the caller has it.

@@ -1,7 +1,7 @@
 //! The C++ of a reduction, alone or as one of a `reduceMany`.
 
 use super::tensors::{declare, variable};
-use super::{Call, copying, float, list, poplar_type, shuffled};
+use super::{CallCode, copying, float, list, poplar_type, shuffled};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, Tensor};
@@ -156,7 +156,7 @@ pub fn options(accum: AccumTypes) -> String {
 
 const HEADER: &str = "#include <popops/Reduce.hpp>";
 
-pub fn reduce(reduce: &Reduce, input: &Tensor, accum: AccumTypes, tiles: usize) -> Call {
+pub fn reduce(reduce: &Reduce, input: &Tensor, accum: AccumTypes, tiles: usize) -> CallCode {
     let handed = Handed::new(reduce, input, "input");
     let mut body = copying(input, tiles) + &handed.params() + &options(accum);
     let tensor = handed.input();
@@ -171,5 +171,5 @@ pub fn reduce(reduce: &Reduce, input: &Tensor, accum: AccumTypes, tiles: usize) 
         handed.as_result(&format!("popops::reduce(graph, {tensor}, {element}, {rest})"))
     };
     body += &format!("return {result};");
-    Call::of_tensor(HEADER, declare("input", input, tiles), body)
+    CallCode::of_tensor(HEADER, declare("input", input, tiles), body)
 }

@@ -12,7 +12,7 @@ const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', 'â€
 const LONGEST_NUMBER: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CellKind {
     Empty,
     /// A mark such as `NA`.
     Missing,
@@ -26,7 +26,7 @@ pub enum Kind {
     Word,
 }
 
-impl Kind {
+impl CellKind {
     pub fn of(text: &str) -> Self {
         let unsigned = text.trim_start_matches(['-', '+', 'âˆ’']);
         if text.is_empty() {

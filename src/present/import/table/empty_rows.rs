@@ -1,7 +1,7 @@
 //! Rows such as `,,`, which pandas writes for missing values and a spreadsheet for an empty row.
 
 use super::Table;
-use crate::present::import::{Doubt, Reading};
+use crate::present::import::{Doubt, TableAnswers};
 
 impl Table<'_> {
     /// Whether a line is an empty row that is skipped.
@@ -18,7 +18,7 @@ impl Table<'_> {
     }
 
     /// Takes in the empty rows at the end if they are missing values, or finds one in doubt.
-    pub fn settle_empty_rows(&mut self, reading: &Reading) -> Option<Doubt> {
+    pub fn settle_empty_rows(&mut self, reading: &TableAnswers) -> Option<Doubt> {
         let rows = &self.sheet.lines[self.rows.clone()];
         let after = &self.sheet.lines[self.rows.end..];
         let is_candidate = |row: &str| self.columns.len() > 1 && self.may_be_missing_values(row);

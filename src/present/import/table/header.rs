@@ -1,10 +1,10 @@
 //! The lines above a table's values and the notes below them.
 
-use super::cell::{self, Kind};
+use super::cell::{self, CellKind};
 use super::labels::{are_words, counts_from};
 use super::sheet::{SAMPLE, Sheet, Tally, is_row_of_values};
 use super::split::Separator;
-use crate::present::import::{Doubt, Reading};
+use crate::present::import::{Doubt, TableAnswers};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -29,7 +29,7 @@ enum Verdict {
 }
 
 impl<'a> Header<'a> {
-    pub fn find(sheet: &Sheet<'a>, lines: &[&'a str], reading: &Reading) -> Self {
+    pub fn find(sheet: &Sheet<'a>, lines: &[&'a str], reading: &TableAnswers) -> Self {
         let mut header = Self::default();
         while let [line, below @ ..] = &lines[header.rows..] {
             let is_first = header.headings.is_empty();
@@ -93,7 +93,7 @@ fn judge<'a>(sheet: &Sheet<'a>, line: &str, below: &[&'a str], above: Option<&st
     }
     // Spaces also cut a sentence into cells, some of which may be numbers.
     let is_sentence = sheet.separator == Separator::Spaces && over_values.words > 0;
-    let opens_with_number = sheet.kinds(line).next().is_some_and(Kind::is_number);
+    let opens_with_number = sheet.kinds(line).next().is_some_and(CellKind::is_number);
     if is_lone_text || !is_full && all.words > 0 && (is_text || is_sentence && !opens_with_number) {
         Verdict::Title
     } else if over_values.words > over_values.numbers()
@@ -156,7 +156,7 @@ fn is_above_index<'a>(
             || is_set_off && counts_from(1, index.clone())
             || is_printed && (is_set_off || !sheet.has_number(line)) && are_words(index);
     }
-    has_column_numbers && index.clone().all(|cell| !matches!(Kind::of(cell), Kind::Empty))
+    has_column_numbers && index.clone().all(|cell| !matches!(CellKind::of(cell), CellKind::Empty))
         || counts_from(0, index.clone())
         || are_words(index)
 }
@@ -184,7 +184,9 @@ fn judge_numbers<'a>(sheet: &Sheet<'a>, line: &str, below: &[&'a str]) -> Verdic
     }
     let names = sheet.cells(line).take(sheet.filled.end).skip(sheet.filled.start);
     let sample = names.clone().take(SAMPLE).collect_vec();
-    if !sample.iter().all(|name| Kind::of(name) == Kind::Whole) || !sample.iter().all_unique() {
+    if !sample.iter().all(|name| CellKind::of(name) == CellKind::Whole)
+        || !sample.iter().all_unique()
+    {
         return Verdict::Values;
     }
     let is_year = |name: &&str| name.parse().is_ok_and(|year| YEARS.contains(&year));
@@ -203,7 +205,7 @@ pub fn is_footer(sheet: &Sheet, line: &str) -> bool {
     let Some(first) = sheet.cells(line).find(|cell| !cell.is_empty()) else {
         return !sheet.is_lone_missing_value(line);
     };
-    if Kind::of(first) != Kind::Word || is_row_of_values(line, sheet.separator) {
+    if CellKind::of(first) != CellKind::Word || is_row_of_values(line, sheet.separator) {
         return false;
     }
     let all = Tally::of(sheet.kinds(line));

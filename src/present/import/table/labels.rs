@@ -1,10 +1,10 @@
 //! The columns to the left of a table's values, and the label of a total.
 
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::header::Header;
 use super::sheet::{SAMPLE, Sheet, Tally};
 use super::split::Separator;
-use crate::present::import::{Doubt, Reading};
+use crate::present::import::{Doubt, TableAnswers};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ impl Labels {
         header: &Header<'a>,
         rows: &[&'a str],
         columns: &Range<usize>,
-        reading: &Reading,
+        reading: &TableAnswers,
     ) -> Self {
         let most = columns.len().saturating_sub(1);
         if let Some(given) = reading.label_columns {
@@ -54,7 +54,7 @@ impl Labels {
         // Labels that repeat do not tell rows apart, so the index may have another level.
         if count > corner && count < most && !column(count - 1).take(SAMPLE).all_unique() {
             let values = sheet.tally(rows, columns.start + count + 1);
-            let is_whole = column(count).all(|cell| Kind::of(cell) == Kind::Whole);
+            let is_whole = column(count).all(|cell| CellKind::of(cell) == CellKind::Whole);
             let stands_out = values.real > values.whole || counts_from(0, column(count).take(2));
             if is_whole && stands_out && doubt.is_none() {
                 doubt = Some(Doubt::Labels { columns_before: count });
@@ -68,13 +68,14 @@ impl Labels {
 /// Whether a first column of numbers, with no empty corner above it, may yet name the rows.
 fn may_be_index<'a>(sheet: &Sheet<'a>, header: &Header, rows: &[&'a str], first: usize) -> bool {
     let column = sheet.column(rows, first);
-    if !column.clone().all(|cell| Kind::of(cell).is_number()) {
+    if !column.clone().all(|cell| CellKind::of(cell).is_number()) {
         return false;
     }
-    let is_whole = column.clone().all(|cell| Kind::of(cell) == Kind::Whole);
+    let is_whole = column.clone().all(|cell| CellKind::of(cell) == CellKind::Whole);
     let is_printed = |line: &str| sheet.separator == Separator::Spaces && line.starts_with(' ');
     let lacks_corner = |line: &&str| sheet.is_one_short(line) && (is_whole || is_printed(line));
-    let is_axis = |line: &&str| sheet.has_number(line) && sheet.kinds(line).contains(&Kind::Word);
+    let is_axis =
+        |line: &&str| sheet.has_number(line) && sheet.kinds(line).contains(&CellKind::Word);
     if sheet.lines[..header.rows].iter().any(lacks_corner) || header.headings.iter().any(is_axis) {
         return true;
     }
@@ -101,8 +102,8 @@ pub fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bo
 
 /// Whether no cell is a number, and most are words.
 pub fn are_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let kinds = cells.map(Kind::of);
-    !kinds.clone().any(Kind::is_number) && {
+    let kinds = cells.map(CellKind::of);
+    !kinds.clone().any(CellKind::is_number) && {
         let tally = Tally::of(kinds);
         tally.words > tally.unclear
     }
@@ -110,7 +111,7 @@ pub fn are_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
 
 /// Whether a row has a label such as `Total` or `Grand total`.
 pub fn is_called_total(sheet: &Sheet, row: &str) -> bool {
-    let labels = sheet.cells(row).take(SAMPLE).take_while(|cell| !Kind::of(cell).is_number());
+    let labels = sheet.cells(row).take(SAMPLE).take_while(|cell| !CellKind::of(cell).is_number());
     let mut words = labels.flat_map(|label| label.split([' ', ':']));
     words.any(|word| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total)))
 }

@@ -12,17 +12,17 @@ mod sheet;
 mod split;
 mod values;
 
-use super::{Data, Doubt, Import, Question, Reading, Remark};
+use super::{Data, Doubt, Import, Question, Remark, TableAnswers};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{Dataset, Numbers};
 use crate::core::words::excerpt;
-use cell::{Kind, Mark};
+use cell::{CellKind, Mark};
 use header::Header;
 use labels::Labels;
 use sheet::{SAMPLE, Sheet};
 use split::Separator;
 use std::ops::Range;
-use values::Values;
+use values::TableValues;
 
 /// A sheet, and which of its cells are values. What is in doubt is taken not to be.
 struct Table<'a> {
@@ -39,7 +39,7 @@ struct Table<'a> {
     doubt: Option<Doubt>,
 }
 
-pub fn read(text: &str, reading: &Reading) -> Result<Import> {
+pub fn read(text: &str, reading: &TableAnswers) -> Result<Import> {
     let (sheet, doubt) = cut(Sheet::new(text.trim_start_matches('\u{feff}'))?, reading);
     if sheet.width == 0 {
         refuse_for_lack_of_numbers(&sheet)?;
@@ -67,7 +67,7 @@ pub fn read(text: &str, reading: &Reading) -> Result<Import> {
 ///
 /// They are two unless something suggests one: a heading of one cell, a line with no comma, or
 /// digits such as `05` that nobody writes alone.
-fn cut<'a>(sheet: Sheet<'a>, reading: &Reading) -> (Sheet<'a>, Option<Doubt>) {
+fn cut<'a>(sheet: Sheet<'a>, reading: &TableAnswers) -> (Sheet<'a>, Option<Doubt>) {
     let has_comma = |line: &&str| sheet.has_number(line) && sheet.cells(line).nth(1).is_some();
     let (by_comma, by_point) = (sheet.is_one_column(Mark::Comma), sheet.is_one_column(Mark::Point));
     let mut lines = sheet.lines.iter().copied().filter(|_| by_comma || by_point);
@@ -97,7 +97,9 @@ fn cut<'a>(sheet: Sheet<'a>, reading: &Reading) -> (Sheet<'a>, Option<Doubt>) {
 fn refuse_for_lack_of_numbers(sheet: &Sheet) -> Result<()> {
     for line in sheet.lines.iter().take(SAMPLE) {
         let mut cells = sheet.cells(line).take(SAMPLE).enumerate();
-        if let Some((column, text)) = cells.find(|(_, text)| Kind::of(text) == Kind::Unclear) {
+        if let Some((column, text)) =
+            cells.find(|(_, text)| CellKind::of(text) == CellKind::Unclear)
+        {
             let place = format!("line {}, column {}", sheet.line_number(line), column + 1);
             refuse!(
                 place,
@@ -114,7 +116,7 @@ fn refuse_for_lack_of_numbers(sheet: &Sheet) -> Result<()> {
 }
 
 impl<'a> Table<'a> {
-    fn lay_out(sheet: Sheet<'a>, reading: &Reading) -> Self {
+    fn lay_out(sheet: Sheet<'a>, reading: &TableAnswers) -> Self {
         let last = sheet.lines.iter().rposition(|line| !header::is_footer(&sheet, line));
         let lines = &sheet.lines[..last.map_or(0, |last| last + 1)];
         let header = Header::find(&sheet, lines, reading);
@@ -164,7 +166,7 @@ impl<'a> Table<'a> {
         Doubt::Total { line: self.sheet.line_number(self.sheet.lines[self.rows.end - 1]) }
     }
 
-    fn ends_with_sums(&self, values: &Values) -> bool {
+    fn ends_with_sums(&self, values: &TableValues) -> bool {
         values::ends_with_sums(&values.numbers, self.value_columns().len())
     }
 
@@ -178,7 +180,7 @@ impl<'a> Table<'a> {
     }
 
     /// One row or one column is a list.
-    fn data(&self, Values { numbers, missing }: Values) -> Data {
+    fn data(&self, TableValues { numbers, missing }: TableValues) -> Data {
         let width = self.value_columns().len();
         let height = numbers.len() / width;
         let shape =

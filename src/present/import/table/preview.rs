@@ -3,7 +3,7 @@
 use super::Table;
 use super::cell::{self, Mark};
 use crate::core::words::clipped;
-use crate::present::import::{PreviewCell, PreviewRow, Role, TablePreview};
+use crate::present::import::{CellRole, PreviewCell, PreviewRow, TablePreview};
 
 const FIRST_VALUE_ROWS: usize = 4;
 const MOST_FIRST_ROWS: usize = 16;
@@ -41,12 +41,12 @@ impl Table<'_> {
     fn preview_row(&self, place: usize, columns: &[Option<usize>]) -> PreviewRow {
         let line = self.sheet.lines[place];
         let row_role = match place {
-            _ if place < self.rows.start => Role::Header,
-            _ if place >= self.rows.end || self.is_spacer(line) => Role::Note,
-            _ if self.has_total && place + 1 == self.rows.end => Role::Total,
-            _ => Role::Data,
+            _ if place < self.rows.start => CellRole::Header,
+            _ if place >= self.rows.end || self.is_spacer(line) => CellRole::Note,
+            _ if self.has_total && place + 1 == self.rows.end => CellRole::Total,
+            _ => CellRole::Data,
         };
-        let lacks_corner = row_role == Role::Header && self.sheet.is_one_short(line);
+        let lacks_corner = row_role == CellRole::Header && self.sheet.is_one_short(line);
         let corner = lacks_corner.then_some("");
         let mut texts = corner.into_iter().chain(self.sheet.cells(line).skip(self.columns.start));
         let mut passed = 0;
@@ -54,11 +54,11 @@ impl Table<'_> {
             let text = texts.nth(column - passed).unwrap_or_default();
             passed = column + 1;
             let role = match row_role {
-                Role::Data if column < self.label_columns => Role::Label,
-                Role::Data
+                CellRole::Data if column < self.label_columns => CellRole::Label,
+                CellRole::Data
                     if cell::number(text, self.mark).is_none() && !cell::is_missing(text) =>
                 {
-                    Role::Unreadable
+                    CellRole::Unreadable
                 }
                 role => role,
             };

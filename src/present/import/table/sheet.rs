@@ -1,6 +1,6 @@
 //! A table's lines, and the separator and the width that its last rows show it to have.
 
-use super::cell::{self, Kind, Mark};
+use super::cell::{self, CellKind, Mark};
 use super::split::{self, Separator};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::limits;
@@ -61,7 +61,7 @@ impl<'a> Sheet<'a> {
         let usual = rows.into_iter().zip(widths).filter(|&(_, width)| width == self.width);
         let rows = usual.map(|(line, _)| line).collect_vec();
         self.filled = self.filled_columns(&rows, self.width);
-        let first_number = |line: &&str| self.kinds(line).position(Kind::is_number);
+        let first_number = |line: &&str| self.kinds(line).position(CellKind::is_number);
         self.first_number = rows.iter().filter_map(first_number).min().unwrap_or(0);
         self
     }
@@ -71,12 +71,12 @@ impl<'a> Sheet<'a> {
     }
 
     /// The kinds of a line's first cells.
-    pub fn kinds<'l>(&self, line: &'l str) -> impl Iterator<Item = Kind> + Clone + use<'l> {
-        self.cells(line).take(SAMPLE).map(Kind::of)
+    pub fn kinds<'l>(&self, line: &'l str) -> impl Iterator<Item = CellKind> + Clone + use<'l> {
+        self.cells(line).take(SAMPLE).map(CellKind::of)
     }
 
     pub fn has_number(&self, line: &str) -> bool {
-        self.cells(line).any(|cell| Kind::of(cell).is_number())
+        self.cells(line).any(|cell| CellKind::of(cell).is_number())
     }
 
     pub fn is_empty_row(&self, line: &str) -> bool {
@@ -158,16 +158,16 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(kinds: impl Iterator<Item = Kind>) -> Self {
+    pub fn of(kinds: impl Iterator<Item = CellKind>) -> Self {
         let mut tally = Self::default();
         for kind in kinds {
             match kind {
-                Kind::Empty => {}
-                Kind::Missing => tally.missing += 1,
-                Kind::Whole => tally.whole += 1,
-                Kind::Real => tally.real += 1,
-                Kind::Unclear => tally.unclear += 1,
-                Kind::Word => tally.words += 1,
+                CellKind::Empty => {}
+                CellKind::Missing => tally.missing += 1,
+                CellKind::Whole => tally.whole += 1,
+                CellKind::Real => tally.real += 1,
+                CellKind::Unclear => tally.unclear += 1,
+                CellKind::Word => tally.words += 1,
             }
         }
         tally
@@ -212,7 +212,7 @@ fn separator(lines: &[&str]) -> Separator {
         let cuts = |separator: &Separator| separator.cells(line).nth(1).is_some();
         let mut found = [Tab, Semicolon, Bar, Comma, Spaces].into_iter().filter(cuts);
         let has_number = |separator: &Separator| {
-            separator.cells(line).take(SAMPLE).any(|cell| Kind::of(cell).is_number())
+            separator.cells(line).take(SAMPLE).any(|cell| CellKind::of(cell).is_number())
         };
         let best = found.clone().find(|&separator| is_row_of_values(line, separator));
         // Prose has spaces, so those alone say nothing of a line that is not a row of values.
@@ -230,8 +230,9 @@ fn separator(lines: &[&str]) -> Separator {
 
 /// Whether a line is numbers, perhaps after some labels.
 pub fn is_row_of_values(line: &str, separator: Separator) -> bool {
-    let kinds = separator.cells(line).take(SAMPLE).map(Kind::of);
-    let values = Tally::of(kinds.skip_while(|kind| matches!(kind, Kind::Word | Kind::Empty)));
+    let kinds = separator.cells(line).take(SAMPLE).map(CellKind::of);
+    let values =
+        Tally::of(kinds.skip_while(|kind| matches!(kind, CellKind::Word | CellKind::Empty)));
     values.numbers() > 0 && values.words + values.unclear == 0
 }
 

@@ -1,16 +1,16 @@
 //! The values of a table whose layout is known, and their decimal mark.
 
 use super::Table;
-use super::cell::{self, Kind, Mark};
+use super::cell::{self, CellKind, Mark};
 use super::labels::are_words;
 use super::sheet::{SAMPLE, too_many_numbers};
 use super::split::Separator;
 use crate::core::problem::Problem;
 use crate::core::scenario::limits;
 use crate::core::words::{count, excerpt, plural};
-use crate::present::import::{Doubt, Mistake};
+use crate::present::import::{Doubt, TableMistake};
 
-pub struct Values {
+pub struct TableValues {
     /// Row-major.
     pub numbers: Vec<f64>,
     pub missing: usize,
@@ -48,7 +48,7 @@ impl<'a> Table<'a> {
         (Mark::Point, in_doubt.map(doubt))
     }
 
-    pub fn read_values(&self) -> Result<Values, Mistake> {
+    pub fn read_values(&self) -> Result<TableValues, TableMistake> {
         let columns = self.value_columns();
         let len = self.value_rows().count().saturating_mul(columns.len());
         if len > limits::SIMULATED_REDUCTION_ELEMENTS {
@@ -59,7 +59,7 @@ impl<'a> Table<'a> {
                 Problem::new("without its header and labels, the table has no values").into()
             );
         }
-        let mut values = Values { numbers: Vec::with_capacity(len), missing: 0 };
+        let mut values = TableValues { numbers: Vec::with_capacity(len), missing: 0 };
         for row in self.value_rows() {
             let mut cells = 0;
             for (column, text) in self.sheet.cells(row).enumerate() {
@@ -84,7 +84,7 @@ impl<'a> Table<'a> {
         Ok(values)
     }
 
-    fn uneven(&self, row: &str) -> Mistake {
+    fn uneven(&self, row: &str) -> TableMistake {
         let cause = format!(
             "has {}, but the rows above have {}; give every row as many",
             plural(self.sheet.cells(row).count(), "cell"),
@@ -94,13 +94,13 @@ impl<'a> Table<'a> {
         // The rows above may be a preamble, and this the first of the table.
         let is_usual = self.sheet.is_full_width(row);
         let header_rows = self.place_near_top(row).filter(|_| is_usual);
-        Mistake { header_rows, ..Problem::at(format!("line {line}"), cause).into() }
+        TableMistake { header_rows, ..Problem::at(format!("line {line}"), cause).into() }
     }
 
-    fn not_a_number(&self, row: &str, column: usize, text: &str) -> Mistake {
+    fn not_a_number(&self, row: &str, column: usize, text: &str) -> TableMistake {
         let shown = excerpt(text);
         let is_abridged = text.contains("...") || text == ".." || text == "…";
-        let cause = match (Kind::of(text).is_number(), self.mark) {
+        let cause = match (CellKind::of(text).is_number(), self.mark) {
             _ if is_abridged => "this print was abridged; save the whole table instead".into(),
             _ if are_words(self.sheet.column(&self.sheet.lines[self.rows.clone()], column)) => {
                 format!("\"{shown}\" is not a number; remove this column of words, or put it first")
@@ -116,7 +116,7 @@ impl<'a> Table<'a> {
             }
         };
         let place = format!("line {}, column {}", self.sheet.line_number(row), column + 1);
-        let mut mistake = Mistake::from(Problem::at(place, cause));
+        let mut mistake = TableMistake::from(Problem::at(place, cause));
         if !is_abridged {
             let is_last_column = column + 1 == self.columns.end;
             mistake.label_columns = (!is_last_column).then_some(column + 1 - self.columns.start);

@@ -5,7 +5,7 @@ use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Bytes;
 use crate::core::study::{Site, Study};
 use crate::core::words::{count, percent, plural};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 
 /// The values of a tensor's first row.
 fn first_row(site: Site) -> Option<Vec<f64>> {
@@ -41,7 +41,7 @@ pub fn gathering(study: &Study) -> Option<Vec<String>> {
             "This is an ordinary reduction. It ends on {}, which is now the only one to know that \
              the maximum is {}.",
             plan.outputs[0].cell(SeenIndex(0)).tile,
-            Number::new(max.value(SeenIndex(0))?)
+            BriefNumber::new(max.value(SeenIndex(0))?)
         ),
     ])
 }
@@ -79,7 +79,7 @@ pub fn overflow(study: &Study) -> Option<Vec<String>> {
         0 => format!(
             "With the maximum subtracted, no exponential is more than 1. The likeliest value has a \
              probability of {}, just as it had before.",
-            Number::new(probabilities.into_iter().reduce(f64::max)?)
+            BriefNumber::new(probabilities.into_iter().reduce(f64::max)?)
         ),
         spoiled => format!(
             "Leaving out the maximum saves two calls, but the exponentials overflow to infinity. \
@@ -92,7 +92,7 @@ pub fn overflow(study: &Study) -> Option<Vec<String>> {
         format!(
             "Adding the same amount to every logit should change nothing. But the largest is now \
              {}, and a float cannot hold the exponential of that.",
-            Number::new(largest)
+            BriefNumber::new(largest)
         ),
         outcome,
     ])

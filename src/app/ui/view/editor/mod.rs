@@ -9,7 +9,7 @@ mod popup;
 mod program;
 
 use super::controls::{button, mistake};
-use crate::app::store::form::{self, Part, Phrase, Section, Sentence, Topic};
+use crate::app::store::form::{self, FieldGroup, FormPart, FormPhrase, FormTopic, Sentence};
 use crate::app::store::{Dialog, Message, OperationKind, Store};
 use crate::app::ui::AppScope;
 use crate::core::scenario::CallEdit;
@@ -50,16 +50,16 @@ fn contents(view: &FieldView) -> Html {
 }
 
 /// Words share a box with the control after them, so that a line never ends on "over dims".
-fn phrases(view: &FieldView, phrases: &[Phrase]) -> Html {
-    let clause = |clause: &[Phrase]| {
+fn phrases(view: &FieldView, phrases: &[FormPhrase]) -> Html {
+    let clause = |clause: &[FormPhrase]| {
         let words = clause.iter().filter_map(|phrase| match phrase {
-            Phrase::Words(words) => Some(words.as_str()),
+            FormPhrase::Words(words) => Some(words.as_str()),
             _ => None,
         });
         let words = words.collect::<Vec<_>>().join(" ");
         let (key, control) = match clause.last() {
-            Some(Phrase::Field(field)) => (field.id.as_str(), view.in_sentence(field)),
-            Some(Phrase::Part(own)) => (own.topic.label(), part(view, own)),
+            Some(FormPhrase::Field(field)) => (field.id.as_str(), view.in_sentence(field)),
+            Some(FormPhrase::Part(own)) => (own.topic.label(), part(view, own)),
             _ => ("end", Html::default()),
         };
         html! {
@@ -69,23 +69,23 @@ fn phrases(view: &FieldView, phrases: &[Phrase]) -> Html {
             </div>
         }
     };
-    let clauses = phrases.split_inclusive(|phrase| !matches!(phrase, Phrase::Words(_)));
+    let clauses = phrases.split_inclusive(|phrase| !matches!(phrase, FormPhrase::Words(_)));
     clauses.map(clause).collect()
 }
 
-fn part(view: &FieldView, Part { topic, summary, sections }: &Part) -> Html {
+fn part(view: &FieldView, FormPart { topic, summary, sections }: &FormPart) -> Html {
     let mut fields = sections.iter().flat_map(|section| &section.fields);
     let has_mistake = fields.any(|field| view.mistake_in(field).is_some());
     html! {
         <Popup name={topic.label()} summary={summary.clone()} {has_mistake}>
-            if *topic == Topic::Operation { {kinds(view)} }
+            if *topic == FormTopic::Operation { {kinds(view)} }
             <div>{for sections.iter().map(|it| section(view, it))}</div>
             {actions(view, *topic)}
         </Popup>
     }
 }
 
-fn section(view: &FieldView, Section { heading, is_folded, fields }: &Section) -> Html {
+fn section(view: &FieldView, FieldGroup { heading, is_folded, fields }: &FieldGroup) -> Html {
     let rows: Html = fields.iter().map(|field| view.row(field)).collect();
     let key = heading.unwrap_or_default();
     match heading {
@@ -113,10 +113,10 @@ fn kinds(view: &FieldView) -> Html {
     }
 }
 
-fn actions(view: &FieldView, topic: Topic) -> Html {
+fn actions(view: &FieldView, topic: FormTopic) -> Html {
     let document = view.store.document();
     let links: Html = match topic {
-        Topic::Operation => {
+        FormTopic::Operation => {
             let allowed = CALL_EDITS.into_iter();
             let allowed = allowed.filter(|it| document.workload.allows(it.0, document.chosen));
             let link = |(edit, label, tip): (_, &'static str, &'static str)| {
@@ -124,12 +124,12 @@ fn actions(view: &FieldView, topic: Topic) -> Html {
                 button(label).class("link").tip(tip).on_click(Callback::from(move |_| {
                     scope.send_message(Message::EditCalls(edit));
                     // These settings go with the line that they were in, and would take the focus.
-                    Timeout::new(0, || popup::focus_opener(Topic::Operation.label())).forget();
+                    Timeout::new(0, || popup::focus_opener(FormTopic::Operation.label())).forget();
                 }))
             };
             allowed.map(link).collect()
         }
-        Topic::Layout => {
+        FormTopic::Layout => {
             let dialog = Dialog::Mapping { text: String::new(), problem: None };
             let paste = button("Paste from a program…").class("link");
             paste.sends(view.scope, Message::Dialog(Some(dialog)))

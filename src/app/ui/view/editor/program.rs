@@ -1,6 +1,6 @@
 //! Several calls, as a short program with a line for each operation.
 
-use crate::app::store::form::{self, Line};
+use crate::app::store::form::{self, CallLine};
 use crate::app::store::{Document, Message, Store};
 use crate::app::ui::AppScope;
 use crate::core::index::OperationIndex;
@@ -31,7 +31,7 @@ fn line(
     phrases: Option<&Html>,
 ) -> Html {
     let workload = &document.workload;
-    let Line { verb, input, manner } = form::line(workload, index);
+    let CallLine { verb, input, manner } = form::line(workload, index);
     let call = workload.call_of(index);
     let is_first_member = workload.position(index).member == 0;
     let class = classes!(

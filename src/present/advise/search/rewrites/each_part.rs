@@ -5,7 +5,7 @@ use super::Rewrite;
 use crate::core::scenario::Workload;
 use crate::present::advise::search::change::{Change, Changes, Demand};
 use crate::present::advise::search::judge::judge;
-use crate::present::advise::search::parts::{Part, parts};
+use crate::present::advise::search::parts::{WorkloadPart, parts};
 use crate::present::advise::search::trials::{Trial, Trials};
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ const DEMANDS: [Demand; 3] = [Demand::Calls, Demand::Copy, Demand::Creation];
 /// Parts that are the same workload when each stands alone.
 struct AlikeParts {
     alone: Workload,
-    parts: Vec<Part>,
+    parts: Vec<WorkloadPart>,
 }
 
 pub fn searched_alone(trials: &Trials, rewrites: &[Rewrite]) -> Vec<Changes> {
@@ -41,7 +41,7 @@ pub fn searched_alone(trials: &Trials, rewrites: &[Rewrite]) -> Vec<Changes> {
     together.map(|changes| Changes::new(base, changes)).into()
 }
 
-fn largest_first(base: &Workload, parts: Vec<Part>) -> Vec<AlikeParts> {
+fn largest_first(base: &Workload, parts: Vec<WorkloadPart>) -> Vec<AlikeParts> {
     let mut all: Vec<AlikeParts> = Vec::new();
     for part in parts {
         let alone = part.alone(base);
@@ -70,7 +70,7 @@ fn best_within<'a>(trials: &'a Trials, demand: Demand) -> Option<&'a Trial> {
 /// A change to a part alone, as a change to that part of the whole.
 fn in_the_whole(
     base: &Workload,
-    Part { tensors, operations }: &Part,
+    WorkloadPart { tensors, operations }: &WorkloadPart,
     change: &Change,
 ) -> Option<Change> {
     match change.clone() {

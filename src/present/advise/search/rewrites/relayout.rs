@@ -11,7 +11,7 @@ use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
 use crate::present::advise::search::change::{
     Change, Changes, Demand, has_fixed_output, keeps_order,
 };
-use crate::present::advise::search::layouts::{Layout, for_sum};
+use crate::present::advise::search::layouts::{CandidateLayout, for_sum};
 use crate::present::advise::search::parts::parts;
 use crate::present::advise::search::places::{largest_shard, lies_as};
 use crate::present::advise::search::spread::OutputSpread;
@@ -95,7 +95,7 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
 
 /// Where partials meet, a thin output is nearly always the best, so a layout is first planned with
 /// that. So is one whose results PopLibs would send away to fill words. A given output stays.
-fn with_likely_outputs(base: &Workload, created: Changes, layout: &Layout) -> Changes {
+fn with_likely_outputs(base: &Workload, created: Changes, layout: &CandidateLayout) -> Changes {
     let spread = match layout.depth {
         1 if base.is_chained() => OutputSpread::Beside { grain: 1 },
         1 if layout.has_lone_outputs => OutputSpread::Linear { grain: 1 },

@@ -10,7 +10,7 @@ use crate::present::draw::layout::Height;
 use crate::present::draw::parts::{ChipGrid, Lettering, TileCard};
 use crate::present::draw::sizes::Space;
 use crate::present::draw::theme::PLAIN_TILES;
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use itertools::Itertools;
 use kurbo::{Point, Rect, Size, Vec2};
 use std::cmp::Ordering;
@@ -98,7 +98,7 @@ impl Contents {
             (tile, in_order.map(buffer).collect())
         };
         let tiles = tiles.into_iter().map(&mut buffers_on).collect();
-        let has_rounded = values.iter().any(|&value| Number::new(value).is_rounded());
+        let has_rounded = values.iter().any(|&value| BriefNumber::new(value).is_rounded());
         let comfortable = Lettering::width_for(subject.medium.theme, values);
         // Cards on the map mark each rounded value.
         let narrowest =

@@ -3,7 +3,7 @@
 //! Taking one element from each block would turn a regular mapping into stripes that are not there.
 //! So all blocks are the same size, and each is probed at scattered places of its own.
 
-use super::table::Table;
+use super::table::TensorTable;
 use crate::core::index::{SeenIndex, StoredIndex};
 use crate::core::ipu::Tile;
 use crate::present::draw::Colour;
@@ -69,7 +69,7 @@ pub struct Blend {
 impl Blend {
     pub fn of(
         theme: Theme,
-        table: &Table,
+        table: &TensorTable,
         rows: Range<usize>,
         columns: Range<usize>,
         pixels: Size,
@@ -95,7 +95,7 @@ impl Blend {
 
     /// Which of the colours cover any of a tile's elements. If it has very many, they are those
     /// that cover mostly its own, as far as one probe of each can tell.
-    pub fn places_on(&self, table: &Table, tile: Tile) -> Vec<usize> {
+    pub fn places_on(&self, table: &TensorTable, tile: Tile) -> Vec<usize> {
         const MOST_LISTED: usize = 1 << 16;
         if table.port.mapping.sizes()[tile.index()] <= MOST_LISTED {
             let elements = elements_on(table, tile).into_iter();
@@ -108,7 +108,7 @@ impl Blend {
     }
 
     /// Which of the colours covers an element, if it is in view.
-    pub fn place_of(&self, table: &Table, element: usize) -> Option<usize> {
+    pub fn place_of(&self, table: &TensorTable, element: usize) -> Option<usize> {
         let row = self.down.place_of(element / table.columns)?;
         Some(row * self.across.numbers.len() + self.across.place_of(element % table.columns)?)
     }
@@ -116,7 +116,7 @@ impl Blend {
 
 struct Prober<'a> {
     theme: Theme,
-    table: &'a Table<'a>,
+    table: &'a TensorTable<'a>,
     across: &'a Blocks,
     down: &'a Blocks,
 }
@@ -166,7 +166,7 @@ impl Prober<'_> {
     }
 }
 
-fn elements_on(table: &Table, tile: Tile) -> Vec<usize> {
+fn elements_on(table: &TensorTable, tile: Tile) -> Vec<usize> {
     let port = table.port;
     let offsets = 0..port.mapping.sizes()[tile.index()];
     let stored = port.mapping.elements_at(tile, offsets).flatten();

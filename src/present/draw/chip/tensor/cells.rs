@@ -1,7 +1,7 @@
 //! A table's elements: one by one with their values where they are large enough, and else blended.
 
 use super::blend::Blend;
-use super::table::Table;
+use super::table::TensorTable;
 use crate::core::index::StepNumber;
 use crate::core::scenario::{Side, Values};
 use crate::present::draw::builder::SceneBuilder;
@@ -10,7 +10,7 @@ use crate::present::draw::parts::{Lettering, empty_cell, plain_cell, trail_mark}
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::theme::PLAIN_TILES;
 use crate::present::draw::{Colour, Groups, Hit, Opacity, Pane, Shape};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::tensor as words;
 use itertools::Itertools;
 use kurbo::{Rect, Size};
@@ -20,7 +20,7 @@ const MOST_FADING: usize = 64;
 /// The strip at the foot of a cell for what its key carries.
 const CARRIED: f64 = 13.0;
 
-pub fn draw_each(builder: &mut SceneBuilder, table: &Table, pane: &Pane) {
+pub fn draw_each(builder: &mut SceneBuilder, table: &TensorTable, pane: &Pane) {
     let subject = &table.subject;
     let theme = builder.theme;
     let in_view =
@@ -65,7 +65,7 @@ pub fn draw_each(builder: &mut SceneBuilder, table: &Table, pane: &Pane) {
         if let Some(carried) = in_lane(1, element).filter(|_| shows_carried) {
             shapes.push(plain_cell(face, fill));
             let style = theme.text(TextSize::SMALL).centred().coloured(fill.ink());
-            let words = words::carried(&Number::new(carried));
+            let words = words::carried(&BriefNumber::new(carried));
             let foot = face.cut_bottom(foot + Space::HAIR);
             shapes.extend(
                 (style.width(&words) <= foot.width())
@@ -93,13 +93,13 @@ pub fn draw_each(builder: &mut SceneBuilder, table: &Table, pane: &Pane) {
 }
 
 /// A key's place in the result would give away what a class is meant to predict.
-fn is_secret(table: &Table) -> bool {
+fn is_secret(table: &TensorTable) -> bool {
     table.subject.state.hides_outcome
         && table.is_pending()
         && table.subject.study.routine.is_ranking()
 }
 
-fn fill(table: &Table, element: usize, is_aside: bool) -> Colour {
+fn fill(table: &TensorTable, element: usize, is_aside: bool) -> Colour {
     let theme = table.subject.medium.theme;
     let tiles = table.subject.study.routine.target.tiles;
     let tile = table.tile_of(element);
@@ -115,7 +115,7 @@ fn fill(table: &Table, element: usize, is_aside: bool) -> Colour {
 }
 
 /// The tensor's values, and in a network what they carry. There are none until it is written.
-fn lanes<'a>(table: &Table<'a>) -> &'a [Values] {
+fn lanes<'a>(table: &TensorTable<'a>) -> &'a [Values] {
     let study = table.subject.study;
     let Some(simulation) = study.simulation.as_ref().filter(|_| !table.is_pending()) else {
         return &[];
@@ -124,7 +124,7 @@ fn lanes<'a>(table: &Table<'a>) -> &'a [Values] {
     if study.routine.is_ranking() { all } else { &all[..1] }
 }
 
-pub fn draw_blended(builder: &mut SceneBuilder, table: &Table, pane: &Pane) {
+pub fn draw_blended(builder: &mut SceneBuilder, table: &TensorTable, pane: &Pane) {
     /// No more outputs than this are searched for values that are not finite.
     const MOST_SEARCHED: usize = 1 << 18;
     let theme = builder.theme;

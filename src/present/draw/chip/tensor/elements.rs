@@ -2,7 +2,7 @@
 
 use crate::core::index::SeenIndex;
 use crate::core::sim::Fate;
-use crate::core::study::Reading;
+use crate::core::study::MapReads;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::network::ShownRow;
 
@@ -26,7 +26,7 @@ impl FollowedElements {
         Self { input, output: Some(first.column.output), is_input_spent: followed.place > 0 }
     }
 
-    pub fn of_map(reading: &Reading) -> Self {
+    pub fn of_map(reading: &MapReads) -> Self {
         let input = Some(reading.arguments[0].element);
         Self { input, output: Some(reading.output), is_input_spent: false }
     }

@@ -19,7 +19,7 @@ use crate::present::draw::{Grid, GridOf, PaneId, Subject};
 use crate::present::explain::captions::tensor as words;
 use itertools::Itertools;
 use kurbo::{Rect, Size};
-use table::Table;
+use table::TensorTable;
 
 /// The size of a cell where there is room, and at full zoom.
 const FULL_CELL: Size = Size::new(64.0, 44.0);
@@ -29,7 +29,7 @@ const SMALLEST_CELL: Size = Size::new(10.0, 8.0);
 
 /// How much wider than the tensors the tiles beside them should be.
 pub fn tiles_share(subject: &Subject) -> f64 {
-    if Table::of(subject, Side::Input, FollowedElements::default()).columns <= 5 {
+    if TensorTable::of(subject, Side::Input, FollowedElements::default()).columns <= 5 {
         3.6
     } else {
         1.8
@@ -39,8 +39,8 @@ pub fn tiles_share(subject: &Subject) -> f64 {
 pub fn both<'a>(subject: &Subject<'a>, followed: FollowedElements) -> Block<'a> {
     let theme = subject.medium.theme;
     let routine = &subject.study.routine;
-    let input = Table::of(subject, Side::Input, followed);
-    let output = Table::of(subject, Side::Output, followed);
+    let input = TensorTable::of(subject, Side::Input, followed);
+    let output = TensorTable::of(subject, Side::Output, followed);
 
     let workload = &subject.study.expansion.workload;
     let label = (!workload.is_single()).then(|| workload.tensor_label(subject.member.reads[0]));
@@ -63,7 +63,7 @@ pub fn both<'a>(subject: &Subject<'a>, followed: FollowedElements) -> Block<'a> 
     ))
 }
 
-fn key_to_shades<'a>(table: &Table) -> Block<'a> {
+fn key_to_shades<'a>(table: &TensorTable) -> Block<'a> {
     let medium = table.subject.medium;
     let sizes = table.port.mapping.sizes();
     let holders = sizes.iter().positions(|&size| size > 0).map(Tile::new);
@@ -79,7 +79,7 @@ fn key_to_shades<'a>(table: &Table) -> Block<'a> {
     legend(medium, keys)
 }
 
-impl Layout for Table<'_> {
+impl Layout for TensorTable<'_> {
     fn measure(&self, width: f64) -> Height {
         let most = if self.side == Side::Input { 380.0 } else { 90.0 };
         let tallest_row = if self.subject.medium.is_live { FULL_CELL.height } else { 26.0 };

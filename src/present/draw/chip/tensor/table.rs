@@ -4,17 +4,17 @@ use super::elements::FollowedElements;
 use crate::core::index::SeenIndex;
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::shape;
-use crate::core::program::{Goal, Port, Section};
+use crate::core::program::{Goal, MemberPort, Port};
 use crate::core::scenario::{Dim, Side};
 use crate::core::study::Focus;
 use crate::present::draw::{Pane, Subject};
-use crate::present::explain::captions::tensor::{Fate, axis, simple_axes};
+use crate::present::explain::captions::tensor::{DimRole, axis, simple_axes};
 use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
 
 /// The leading dimensions run down and the rest across, so a cell's place is its row-major index.
-pub struct Table<'a> {
+pub struct TensorTable<'a> {
     pub subject: Subject<'a>,
     pub side: Side,
     pub port: &'a Port,
@@ -29,14 +29,14 @@ pub struct Table<'a> {
     /// The first dimension that runs across.
     cut: usize,
     /// What becomes of each dimension. It is empty for an output.
-    fates: Vec<Fate>,
+    fates: Vec<DimRole>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TensorTable<'a> {
     /// It is cut between reduced and kept dimensions if that can be done, and else where it is squarest.
     pub fn of(subject: &Subject<'a>, side: Side, elements: FollowedElements) -> Self {
         let section = subject.member.section(side);
-        let Section { alone: port, first } = section;
+        let MemberPort { alone: port, first } = section;
         let sizes = &port.shape;
         let fates = if side == Side::Input { fates(subject, sizes.len()) } else { Vec::new() };
         let badness = |&cut: &usize| {
@@ -114,7 +114,7 @@ impl<'a> Table<'a> {
         {
             return vec![words];
         }
-        let is_lone_batch = self.rows == 1 && self.fates.first() == Some(&Fate::Batch);
+        let is_lone_batch = self.rows == 1 && self.fates.first() == Some(&DimRole::Batch);
         let down = if is_lone_batch { 0..0 } else { 0..self.cut };
         let axes = [("rows", down), ("columns", self.cut..self.fates.len())].into_iter();
         axes.filter(|(_, dims)| !dims.is_empty())
@@ -138,16 +138,18 @@ impl<'a> Table<'a> {
     }
 }
 
-fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<Fate> {
+fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<DimRole> {
     let reduce = study.expansion.operation(member.primitive).reduce();
     let fate = |dim: usize| match (&study.routine.goal, reduce) {
-        (Goal::Ranking(ranking), _) if dim == ranking.dim => Fate::Ranked,
-        (Goal::Ranking(_), _) => Fate::Batch,
-        (Goal::Map(_), _) => Fate::Kept,
-        (_, Some(reduce)) if Dim::indices(&reduce.dims(rank), rank).contains(&dim) => Fate::Reduced,
+        (Goal::Ranking(ranking), _) if dim == ranking.dim => DimRole::Ranked,
+        (Goal::Ranking(_), _) => DimRole::Batch,
+        (Goal::Map(_), _) => DimRole::Kept,
+        (_, Some(reduce)) if Dim::indices(&reduce.dims(rank), rank).contains(&dim) => {
+            DimRole::Reduced
+        }
         // A convolution's partials are summed over their first dimension.
-        (_, None) if dim == 0 => Fate::Reduced,
-        _ => Fate::Kept,
+        (_, None) if dim == 0 => DimRole::Reduced,
+        _ => DimRole::Kept,
     };
     (0..rank).map(fate).collect()
 }

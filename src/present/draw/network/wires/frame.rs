@@ -2,9 +2,9 @@
 
 use crate::core::index::{Place, RoundIndex, StepNumber};
 use crate::core::program::{Action, Discard, Step};
-use crate::core::wires::Progress;
+use crate::core::wires::RoundState;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::network::axis::Axis;
+use crate::present::draw::network::axis::PlaceAxis;
 use crate::present::draw::network::row::ShownRow;
 use crate::present::draw::parts::{Lettering, clock_span};
 use crate::present::draw::sizes::{NARROW, Space};
@@ -13,7 +13,7 @@ use kurbo::{Rect, Size};
 pub struct Wires<'w, 'a> {
     pub row: &'w ShownRow<'a>,
     pub room: Rect,
-    pub axis: Axis,
+    pub axis: PlaceAxis,
     /// For each round, the height of the wire that each of its places is on.
     pub heights: Vec<Vec<f64>>,
     pub cell: Size,
@@ -52,7 +52,8 @@ impl<'w, 'a> Wires<'w, 'a> {
             _ => least_weight,
         };
         let widened = Self::step_with_keys(row).map(|step| (step, width + Space::SMALL));
-        let axis = Axis::new(&network.study.routine, room.x0 + end..room.x1 - end, weight, widened);
+        let axis =
+            PlaceAxis::new(&network.study.routine, room.x0 + end..room.x1 - end, weight, widened);
         Self {
             row,
             room,
@@ -67,7 +68,7 @@ impl<'w, 'a> Wires<'w, 'a> {
     fn step_with_keys(row: &ShownRow) -> Option<StepNumber> {
         let network = &row.network;
         let next = network.rounds.get(network.rounds_done())?;
-        (network.now.progress != Progress::Waiting).then_some(next.step.previous())
+        (network.now.progress != RoundState::Waiting).then_some(next.step.previous())
     }
 
     pub fn span(&self) -> Rect {

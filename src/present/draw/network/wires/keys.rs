@@ -3,7 +3,7 @@
 use super::frame::Wires;
 use crate::core::index::Place;
 use crate::core::sim::Moment;
-use crate::core::wires::{Key, Progress};
+use crate::core::wires::{Key, RoundState};
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::network::row::key_hit;
@@ -34,7 +34,8 @@ impl Wires<'_, '_> {
     pub fn draw_inputs(&self, builder: &mut SceneBuilder) {
         let theme = builder.theme;
         let network = &self.row.network;
-        let fill = if network.now.progress == Progress::Waiting { theme.held } else { theme.card };
+        let fill =
+            if network.now.progress == RoundState::Waiting { theme.held } else { theme.card };
         for (element, &y) in self.heights[0].iter().enumerate() {
             let Some(key) = network.key(Place(element)) else { return };
             let cell = self.key_cell(builder, key, Point::new(self.input_x(), y), fill);
@@ -90,7 +91,7 @@ impl Wires<'_, '_> {
 
     fn changes_tile(&self, place: Place) -> bool {
         let network = &self.row.network;
-        network.now.progress == Progress::Exchanging
+        network.now.progress == RoundState::Exchanging
             && network.sender(place) != network.this_round().tile(place)
     }
 

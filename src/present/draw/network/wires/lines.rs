@@ -2,7 +2,7 @@
 
 use super::frame::Wires;
 use crate::core::index::{Place, RoundIndex};
-use crate::core::wires::Progress;
+use crate::core::wires::RoundState;
 use crate::present::draw::Colour;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
@@ -42,9 +42,9 @@ impl Wires<'_, '_> {
         let now = self.row.network.now;
         match now.progress {
             _ if self.row.marked_step().is_none() => theme.ink,
-            Progress::Comparing if round == now.round => theme.compute,
-            Progress::Exchanging if round == now.round => theme.ink,
-            Progress::Waiting => theme.muted,
+            RoundState::Comparing if round == now.round => theme.compute,
+            RoundState::Exchanging if round == now.round => theme.ink,
+            RoundState::Waiting => theme.muted,
             _ if round <= now.round => theme.muted,
             _ => theme.solid,
         }
@@ -72,7 +72,8 @@ impl Wires<'_, '_> {
     /// The followed key's way so far.
     pub fn draw_path(&self, builder: &mut SceneBuilder) {
         let journey = self.row.followed.journey.as_ref().filter(|_| self.row.is_marked());
-        let Some(journey) = journey.filter(|_| self.row.network.now.progress != Progress::Waiting)
+        let Some(journey) =
+            journey.filter(|_| self.row.network.now.progress != RoundState::Waiting)
         else {
             return;
         };

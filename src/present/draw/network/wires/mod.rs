@@ -7,13 +7,13 @@ mod lines;
 
 use super::row::ShownRow;
 use crate::core::index::RoundIndex;
-use crate::core::wires::Progress;
+use crate::core::wires::RoundState;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Block, Height, canvas, column, heading, named};
 use crate::present::draw::parts::clock_height;
 use crate::present::draw::sizes::{NARROW, Radius, Space};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::network::labels;
 use frame::Wires;
 use kurbo::Rect;
@@ -28,7 +28,7 @@ const WIDEST_PITCH: f64 = 40.0;
 pub fn wires<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let row = row.clone();
     let medium = row.subject.medium;
-    let has_rounded = row.values().any(|value| Number::new(value).is_rounded());
+    let has_rounded = row.values().any(|value| BriefNumber::new(value).is_rounded());
     let remark = labels::how_to_read_wires(has_rounded);
     let name = heading(medium.theme, &labels::name(&row.network), &remark);
     let name = (!medium.omits.legend).then_some(name);
@@ -76,7 +76,7 @@ fn draw(builder: &mut SceneBuilder, wires: &Wires) {
         wires.draw_comparisons(builder, RoundIndex(index));
     }
     wires.draw_inputs(builder);
-    if network.now.progress != Progress::Waiting {
+    if network.now.progress != RoundState::Waiting {
         wires.draw_keys(builder);
     }
 }

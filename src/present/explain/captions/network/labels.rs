@@ -7,7 +7,7 @@ use crate::core::wires::{Key, NetworkSection, RowNetwork, SectionJob};
 use crate::core::words::{capitalised, clipped, count, counted, plural};
 use crate::present::explain::captions::ROUNDED;
 use crate::present::explain::phrases::per_row;
-use crate::present::explain::{Number, stage_reason};
+use crate::present::explain::{BriefNumber, stage_reason};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ pub fn key_name(key: Key) -> String {
 pub fn key_briefly(key: Key) -> String {
     match key.word {
         Some(word) => in_quotes(word),
-        None => Number::new(key.value).to_string(),
+        None => BriefNumber::new(key.value).to_string(),
     }
 }
 
@@ -38,7 +38,7 @@ pub fn key_tag(key: Key) -> String {
 
 pub fn key_tip(key: Key) -> String {
     let word = key.word.map(|word| format!("“{}”, ", visible(word))).unwrap_or_default();
-    format!("{word}{}, from index {}", Number::new(key.value), key.element)
+    format!("{word}{}, from index {}", BriefNumber::new(key.value), key.element)
 }
 
 /// A label without the spaces around it. One that is all white space is written with escapes.

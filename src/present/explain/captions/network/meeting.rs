@@ -4,9 +4,9 @@ use crate::core::cost::StepCost;
 use crate::core::index::Place;
 use crate::core::ipu::Tile;
 use crate::core::program::{Discard, Ties};
-use crate::core::wires::{Meeting, Progress, RowNetwork};
+use crate::core::wires::{Meeting, RoundState, RowNetwork};
 use crate::core::words::{count, plural};
-use crate::present::explain::Number;
+use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::ROUNDED;
 use crate::present::explain::captions::cards::exchanging;
 use std::cmp::Ordering;
@@ -87,12 +87,12 @@ pub fn sign(first: f64, second: f64) -> &'static str {
 /// How to read cards that show the keys on each tile.
 pub fn cards_remark(network: &RowNetwork, has_rounded: bool) -> String {
     let mut remark = match network.now.progress {
-        Progress::Waiting | Progress::Finished => "each holds some of the keys",
-        Progress::Exchanging => "keys move so that each pair lies on one tile",
-        Progress::Comparing => "each puts its pairs in order",
+        RoundState::Waiting | RoundState::Finished => "each holds some of the keys",
+        RoundState::Exchanging => "keys move so that each pair lies on one tile",
+        RoundState::Comparing => "each puts its pairs in order",
     }
     .to_owned();
-    if network.now.progress == Progress::Comparing
+    if network.now.progress == RoundState::Comparing
         && network.this_round().discard != Discard::Nothing
     {
         remark += "; faded keys are dropped";
@@ -108,13 +108,13 @@ pub fn tile_activity(network: &RowNetwork, cost: &StepCost, tile: Tile) -> Optio
     if cost.is_exchange {
         return exchanging(cost.traffic.sent(tile).0 > 0, cost.traffic.received(tile).0 > 0);
     }
-    let verb = if network.now.progress == Progress::Comparing { "compares" } else { "works" };
+    let verb = if network.now.progress == RoundState::Comparing { "compares" } else { "works" };
     (cost.busy(tile).0 > 0).then_some(verb)
 }
 
 /// Two values as their cells show them, or with more digits if those would look alike.
 fn told_apart(first: f64, second: f64) -> [String; 2] {
-    let brief = [first, second].map(|value| Number::new(value).digits().to_owned());
+    let brief = [first, second].map(|value| BriefNumber::new(value).digits().to_owned());
     if first == second || brief[0] != brief[1] {
         return brief;
     }

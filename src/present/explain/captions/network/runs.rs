@@ -1,7 +1,7 @@
 //! The words of "Why this works". Where there are several forms, the fullest comes first.
 
 use crate::core::index::Place;
-use crate::core::wires::{Profile, RowNetwork, RowRound, Run, RunShape, Window};
+use crate::core::wires::{KeyRun, Profile, RowNetwork, RowRound, RunShape, Window};
 use crate::core::words::count;
 use crate::present::explain::choices;
 use std::ops::Range;
@@ -65,7 +65,7 @@ pub fn before(network: &RowNetwork, profile: &Profile) -> Vec<String> {
 
 /// The length of a profile's runs, which a ragged end may fall short of.
 fn length(whole: usize, profile: &Profile) -> String {
-    let is_short = |run: &Run| run.shape != RunShape::Idle && run.places.len() < whole;
+    let is_short = |run: &KeyRun| run.shape != RunShape::Idle && run.places.len() < whole;
     if profile.runs.iter().any(is_short) { format!("up to {}", count(whole)) } else { count(whole) }
 }
 
@@ -94,7 +94,7 @@ pub fn after(network: &RowNetwork, profile: &Profile) -> Vec<String> {
 }
 
 /// `discarding` is the round, once it has compared.
-pub fn run(run: &Run, discarding: Option<&RowRound>) -> &'static [&'static str] {
+pub fn run(run: &KeyRun, discarding: Option<&RowRound>) -> &'static [&'static str] {
     if let Some(round) = discarding {
         let is_lost = |place| round.survivor(Place(place)).is_none();
         if is_lost(run.places.start) && is_lost(run.places.end - 1) {

@@ -5,7 +5,7 @@ use crate::core::index::Place;
 use crate::core::program::{NetworkJob, Phase};
 use crate::core::sim::{Fate, Journey};
 use crate::core::study::Selection;
-use crate::core::wires::{Entrant, FollowedKey, Key, Meeting, Progress, RowNetwork};
+use crate::core::wires::{Entrant, FollowedKey, Key, Meeting, RoundState, RowNetwork};
 use crate::core::words::{capitalised, count, percent, plural};
 use crate::present::explain::phrases::{per_row, the_best};
 use crate::present::explain::{Caption, Jump, JumpLink, Text, stage_reason, text};
@@ -154,16 +154,16 @@ fn follow(network: &RowNetwork, followed: &FollowedKey) -> Text {
         sentence += format!(", {}", the_best(1, network.ranking.largest));
     }
     sentence += match (network.now.progress, partner) {
-        (Progress::Waiting, _) => text![", which is on ", own.sender],
-        (Progress::Finished, _) => text![", which ends on ", tile],
+        (RoundState::Waiting, _) => text![", which is on ", own.sender],
+        (RoundState::Finished, _) => text![", which ends on ", tile],
         (_, None) => text![", which has no partner in this round and waits on ", tile],
-        (Progress::Exchanging, Some(partner)) if own.sender == tile => {
+        (RoundState::Exchanging, Some(partner)) if own.sender == tile => {
             text![", which stays on ", tile, " to meet ", name(partner)]
         }
-        (Progress::Exchanging, Some(partner)) => {
+        (RoundState::Exchanging, Some(partner)) => {
             text![", which is sent to ", tile, " to meet ", name(partner)]
         }
-        (Progress::Comparing, Some(partner)) => {
+        (RoundState::Comparing, Some(partner)) => {
             let is_dropped = own.is_dropped && own.key.is_some();
             let fate = if is_dropped { " and is dropped" } else { "" };
             text![", which ", verb(network, own, partner), " ", name(partner), " on ", tile, fate]
