@@ -1,6 +1,6 @@
 //! Writes the README, `docs/` and the changelog as web pages. Trunk runs it after each build of the site.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,16 @@ const TEMPLATE: &str = include_str!("../page.html");
 const SITE_FILES: [&str; 3] = ["LICENSE", "OFL.txt", "scenario.schema.json"];
 
 struct Page {
-    /// That of its web page.
+    /// The name of the HTML file that the page is written to.
     file_name: String,
     title: String,
     markdown: String,
+}
+
+/// A line of the navigation menu.
+enum MenuEntry {
+    Heading(String),
+    Link { file_name: String, label: String },
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -27,16 +33,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut sources = vec![PathBuf::from("README.md")];
     sources.extend(files_in("docs")?);
     sources.push("CHANGELOG.md".into());
-    let mut pages = sources.iter().map(|path| Page::read(path)).collect::<Result<Vec<_>, _>>()?;
-    // The README links the pages in the order in which they are best read.
-    let readme = pages[0].markdown.clone();
-    let listed_at = |page: &Page| readme.rfind(&page.file_name.replace(".html", ".md)"));
-    pages[1..].sort_by_key(|page| listed_at(page).unwrap_or(usize::MAX));
+    let pages = sources.iter().map(|path| Page::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let menu = menu(&pages[0], &pages)?;
+    if let Some(page) = pages.iter().find(|page| !menu.iter().any(|entry| entry.leads_to(page))) {
+        return Err(format!("the README's section \"Manual\" does not list {}", page.title).into());
+    }
 
     for page in &pages {
+        let contents: String = menu.iter().map(|entry| entry.html(page)).collect();
         let text = TEMPLATE
             .replace("{title}", &page.title)
-            .replace("{contents}", &contents(&pages, page))
+            .replace("{contents}", &contents)
             .replace("{body}", &page.body(&pages));
         fs::write(manual.join(&page.file_name), text)?;
     }
@@ -53,12 +60,42 @@ fn files_in(folder: &str) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn contents(pages: &[Page], shown: &Page) -> String {
-    let link = |Page { file_name, title, .. }: &Page| {
-        let current = if *file_name == shown.file_name { r#" aria-current="page""# } else { "" };
-        format!(r#"<a href="{file_name}"{current}>{title}</a>"#)
-    };
-    pages.iter().map(link).collect()
+/// The menu is the README itself, and then the headings and links of its section "Manual".
+fn menu(readme: &Page, pages: &[Page]) -> Result<Vec<MenuEntry>, &'static str> {
+    let (_, from_manual) =
+        readme.markdown.split_once("\n## Manual").ok_or("the README has no section \"Manual\"")?;
+    let events: Vec<_> = Parser::new_ext(from_manual, Options::ENABLE_TABLES).collect();
+    let overview = MenuEntry::Link { file_name: "index.html".into(), label: "Overview".into() };
+    let mut menu = vec![overview];
+    for pair in events.windows(2) {
+        let [Event::Start(tag), Event::Text(text)] = pair else { continue };
+        match tag {
+            Tag::Heading { level: HeadingLevel::H2, .. } => break,
+            Tag::Heading { .. } => menu.push(MenuEntry::Heading(text.to_string())),
+            Tag::Link { dest_url, .. } => {
+                let Some(file_name) = published(dest_url, pages) else { continue };
+                menu.push(MenuEntry::Link { file_name, label: text.to_string() });
+            }
+            _ => {}
+        }
+    }
+    Ok(menu)
+}
+
+impl MenuEntry {
+    fn leads_to(&self, page: &Page) -> bool {
+        matches!(self, Self::Link { file_name, .. } if *file_name == page.file_name)
+    }
+
+    fn html(&self, shown: &Page) -> String {
+        match self {
+            Self::Heading(text) => format!("<p>{text}</p>"),
+            Self::Link { file_name, label } => {
+                let current = if self.leads_to(shown) { r#" aria-current="page""# } else { "" };
+                format!(r#"<a href="{file_name}"{current}>{label}</a>"#)
+            }
+        }
+    }
 }
 
 impl Page {
@@ -104,7 +141,7 @@ fn page_name(path: &str) -> String {
     }
 }
 
-/// Where a link leads on the site. Nothing for a file that only the repository has.
+/// Where a link leads on the site. It is `None` for a file that only the repository has.
 fn published(link: &str, pages: &[Page]) -> Option<String> {
     let (path, fragment) = link.split_at(link.find('#').unwrap_or(link.len()));
     if path.is_empty() || path.contains("://") {
