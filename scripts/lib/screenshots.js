@@ -75,7 +75,8 @@ test("manual figures", () => {
   for (const [example, file, ...options] of [
     ["batch-norm-nhwc", "partials.gif", "--bare"],
     ["batch-norm-nhwc", "funnel.svg", ...column],
-    ["top-3", "top-3.svg", "--view", "network", ...column],
+    ["sort-8", "sort-8.svg", "--view", "network", ...column, "--without", "legend,reasons,path", "--palette", "grey"],
+    ["softmax-small", "layer.png", "--view", "layer", "--bare"],
   ]) {
     tilescope(["export", "-", "-o", `docs/pictures/${file}`, ...options], tilescope(["example", example]).toString());
   }
