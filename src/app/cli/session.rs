@@ -52,6 +52,7 @@ impl Loaded {
         lines.push(study.workload.describe());
         lines.push(explain::headline(study));
         lines.push(explain::memory_verdict(study).0);
+        lines.extend(study.workload.note.as_deref().map(printable));
         lines.join("\n") + "\n\n"
     }
 }

@@ -7,7 +7,7 @@ use crate::core::program::Goal;
 use crate::core::study::{Focus, GroupStudy, Selection, Study};
 use crate::present::advise::{Finding, findings};
 use crate::present::draw::{self, Alternatives, ViewState};
-use crate::present::explain::{self, Jump, JumpLink, Narration, Section};
+use crate::present::explain::{self, Jump, JumpLink, Narration, Section, Text};
 use crate::present::export;
 use crate::present::lessons::teach;
 use std::cell::OnceCell;
@@ -43,6 +43,7 @@ impl Shown {
         if let Some(pinned) = alternatives.pinned {
             steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
         }
+        let note = Vec::from_iter(study.workload.note.clone().map(Text::from));
         Outline {
             revision: self.revision,
             description: study.workload.describe(),
@@ -52,7 +53,7 @@ impl Shown {
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
             overflow: explain::overflow(study),
-            notices: [explain::caveats(program), explain::notices(study)].concat(),
+            notices: [note, explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,

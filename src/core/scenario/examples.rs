@@ -11,7 +11,7 @@ pub struct Example {
     /// Thresholds other than PopLibs', as the keys of an object.
     planner: Option<&'static str>,
     /// The operation's key, and its settings. For [`SEVERAL`] and [`LAYER`], the settings are the
-    /// top level's.
+    /// top level's. For [`MODEL`], they are the whole file.
     pub operation: &'static str,
     settings: &'static str,
 }
@@ -20,6 +20,8 @@ pub struct Example {
 pub const SEVERAL: &str = "calls";
 /// Stands for the operation of an example that is a whole layer.
 pub const LAYER: &str = "layer";
+/// Stands for the operation of an example that the PyTorch recorder wrote.
+pub const MODEL: &str = "model";
 
 impl Example {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -34,6 +36,7 @@ impl Example {
         let planner = self.planner.map(|keys| format!(r#""planner": {{{keys}}}, "#));
         let planner = planner.unwrap_or_default();
         let work = match *operation {
+            MODEL => return (*settings).to_owned(),
             SEVERAL | LAYER => (*settings).to_owned(),
             _ => format!(r#""{operation}": {{{settings}}}"#),
         };
@@ -438,5 +441,15 @@ pub const ALL: &[Example] = &[
             {"map": {"op": "div", "inputs": ["best", 0.8], "result": "tempered"}},
             {"softmax": {"input": "tempered", "result": "probabilities"}}
         ]"#,
+    },
+    Example {
+        name: "gpt2-model",
+        title: "GPT-2's forward pass",
+        lesson: "Every norm and softmax that 64 tokens pass through, recorded without values.",
+        ipus: 1,
+        tiles: None,
+        planner: None,
+        operation: MODEL,
+        settings: include_str!("gpt2_forward_pass.json"),
     },
 ];

@@ -26,6 +26,7 @@ pub const KEPT_ENTRIES: usize = 2_000_000;
 /// Wide enough for any chip, and narrow enough to catch a clock given in MHz or Hz.
 pub const CLOCK_GHZ: RangeInclusive<f64> = 0.01..=10.0;
 pub const TITLE_CHARACTERS: usize = 200;
+pub const NOTE_CHARACTERS: usize = 2000;
 pub const NAME_CHARACTERS: usize = 100;
 /// Operations in all of a workload's calls, and likewise its named tensors. A large model's
 /// gradient clipping has about 1,000.

@@ -39,6 +39,7 @@ pub fn schema() -> Value {
 fn scenario_rules(scenario: &mut Value) {
     scenario["properties"]["version"]["const"] = json!(FORMAT_VERSION);
     scenario["properties"]["title"]["maxLength"] = json!(limits::TITLE_CHARACTERS);
+    scenario["properties"]["note"]["maxLength"] = json!(limits::NOTE_CHARACTERS);
     scenario["properties"]["tensors"]["maxProperties"] = json!(limits::OPERATIONS);
     name_rules(&mut scenario["properties"]["tensors"]["propertyNames"]);
     list_rules(&mut scenario["properties"]["calls"]);

@@ -3,15 +3,21 @@
 use super::{Call, Owner, Reduce, Tensor, Workload, limits};
 use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result, refuse};
+use crate::core::words::count;
+
+fn check_length(key: &str, text: Option<&str>, most: usize) -> Result<()> {
+    if text.is_some_and(|text| text.chars().count() > most) {
+        refuse!(key, "may have at most {} characters", count(most));
+    }
+    Ok(())
+}
 
 impl Workload {
     /// Checks only the target, the names and the sizes, for a workload that is about to take a
     /// file's shape.
     pub fn validate_frame(&self) -> Result<()> {
-        if self.title.as_ref().is_some_and(|title| title.chars().count() > limits::TITLE_CHARACTERS)
-        {
-            refuse!("title", "may have at most {} characters", limits::TITLE_CHARACTERS);
-        }
+        check_length("title", self.title.as_deref(), limits::TITLE_CHARACTERS)?;
+        check_length("note", self.note.as_deref(), limits::NOTE_CHARACTERS)?;
         self.target.validate().map_err(|problem| self.at(Owner::Target, problem))?;
         self.planner.validate()?;
         self.check_tensors(Tensor::check_shapes)?;

@@ -13,6 +13,8 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
     pub title: Option<String>,
+    /// What the author wants a reader to know, such as what was assumed.
+    pub note: Option<String>,
     pub target: TargetSpec,
     pub planner: PlannerOptions,
     /// The tensors that the caller provides, and the results that have names.
@@ -208,6 +210,7 @@ impl Workload {
         Self {
             compared_with: None,
             title,
+            note: self.note.clone(),
             target,
             planner,
             tensors,

@@ -88,7 +88,9 @@ fn check_all(whole: &Study, study: &GroupStudy) {
 /// A map's formula may have numbers of its own, which come between the two figures.
 fn check_map_step(routine: &Routine, step: &Step, what: &str) {
     let count = StepCount::of(routine, &step.action);
-    let stated = numbers(what).into_iter().map(|figure| figure as usize).collect_vec();
+    // The number in a name such as mean_2 is no figure.
+    let prose = what.split(' ').filter(|word| !word.contains('_')).join(" ");
+    let stated = numbers(&prose).into_iter().map(|figure| figure as usize).collect_vec();
     if let Action::Compute(_) = step.action {
         let expected = [count.computing_tiles.len(), routine.outputs[0].elements()];
         assert_eq!([stated[0], stated[stated.len() - 1]], expected, "{what}");

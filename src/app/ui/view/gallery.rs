@@ -18,6 +18,7 @@ pub fn gallery(store: &Store, scope: &AppScope) -> Html {
         <div class="gallery">
             {for kinds.map(|kind| (kind.keys()[0], kind.label())).map(shelf)}
             {shelf((examples::LAYER, "Whole layers"))}
+            {shelf((examples::MODEL, "Whole models"))}
             {shelf((examples::SEVERAL, "Several at once"))}
             if !store.recent.is_empty() { {group("Your recent work", "recent", recent)} }
         </div>

@@ -39,6 +39,9 @@ pub struct File {
     pub version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<String>,
+    /// What a reader should know, such as what was assumed. It is shown with the plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
     #[serde(default)]
     target: TargetSpec,
     #[serde(default, skip_serializing_if = "PlannerOptions::is_poplibs")]
@@ -80,7 +83,7 @@ pub struct File {
 impl File {
     /// Refuses a file whose calls cannot be told, or name a tensor that it lacks.
     pub fn into_workload(self) -> Result<Workload> {
-        let Self { schema, title, target, planner, .. } = self;
+        let Self { schema, title, note, target, planner, .. } = self;
         let only = WrittenCall {
             reduce: self.reduce,
             reduce_many: self.reduce_many,
@@ -106,6 +109,7 @@ impl File {
         let spelling = Spelling { schema, lists_lone_call: lists_calls && written.len() == 1 };
         let workload = Workload {
             title,
+            note,
             target,
             planner,
             tensors,
@@ -144,6 +148,7 @@ impl File {
             schema: workload.spelling.schema.clone(),
             version: FORMAT_VERSION,
             title: workload.title.clone(),
+            note: workload.note.clone(),
             target: workload.target,
             planner: workload.planner,
             tensors: workload.given_tensors().filter_map(named).collect(),
