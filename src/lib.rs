@@ -1,4 +1,4 @@
-//! What Graphcore's PopLibs does with a reduction, a convolution's partial sums, a top-k or a layer.
+//! Plans and simulates reductions, top-k, softmax and norms on a Graphcore IPU, as PopLibs runs them.
 //!
 //! A [`Scenario`] gives a [`Plan`], with its stages and estimated costs, and a [`Run`], with the
 //! values that the plan computes. Bad input gives a [`Problem`], never a panic.
@@ -21,7 +21,7 @@
 //!     }"#,
 //! )?;
 //!
-//! // Each tile holds one row, so some values must change tile.
+//! // Each tile holds one row, so some values must be sent between tiles.
 //! let plan = scenario.plan()?;
 //! assert!(plan.exchanged_bytes > 0);
 //! assert_eq!(plan.memory, Memory::Fits);

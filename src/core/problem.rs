@@ -6,7 +6,7 @@ use std::fmt;
 /// Why a scenario or a file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
-    /// A key path such as `reduce.input.shape`, a file name, or empty when the cause says it all.
+    /// A key path such as `reduce.input.shape`, a file name, or empty if no one place is wrong.
     pub place: String,
     /// What is wrong, in a sentence.
     pub cause: String,
@@ -32,7 +32,7 @@ impl Problem {
         Self { is_our_fault: true, ..Self::new(cause) }
     }
 
-    /// The same problem, seen from the object that holds `key`.
+    /// Returns this problem with `key` added to the front of its key path.
     pub fn under(self, key: &str) -> Self {
         let place =
             if self.place.is_empty() { key.to_owned() } else { format!("{key}.{}", self.place) };

@@ -6,7 +6,7 @@ test("softmax is explained, improved, compared and traced", async ({ app, page }
   await app.example("Four long rows");
   await app.click("Make it faster");
   await expect(page.locator(".findings li").first()).toContainText("columns that do not fill whole vectors");
-  await app.click(/at stake/);
+  await app.click(/A fix could save/);
   await expect(page.locator(".findings")).toBeVisible();
   await expect(await app.tab("Selection")).toContainText("It is of the slow kind");
   await app.takeBest(/^Layouts/);

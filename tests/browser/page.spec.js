@@ -27,7 +27,7 @@ test("a mistake dims the picture and hides its cost, and a reload does not wait 
   await app.proved();
   await app.set("Tiles", "9999");
   await expect(app.alert).toBeInViewport();
-  await expect(page.getByText("This is the last plan that could be made.")).toBeVisible();
+  await expect(page.getByText("This is the last valid plan.")).toBeVisible();
   await expect(page.getByText(/Dataflow proved|Fits in memory/)).toHaveCount(0);
 
   // Only planning finds that two tiles hold one element, so this mistake is stored.

@@ -81,7 +81,7 @@ fn bad_input_exits_with_2_and_its_cause() {
         ),
         ("export - --format jpeg", "", "possible values: svg"),
         ("plan softmax", "", "tilescope example softmax | tilescope plan -"),
-        ("run - -o result.csv", "", "result.csv: what is written here is .npy"),
+        ("run - -o result.csv", "", "result.csv: this format needs a file name that ends in .npy"),
         ("run - -o - --json", "", "the array or the JSON, but not both"),
     ] {
         let output = tilescope(arguments, input);
@@ -253,7 +253,7 @@ fn ordinary_mistakes_are_told_their_cause() {
         ("plan - --operation 0", "0 is not in 1.."),
         ("plan tests/fixtures/arrays/half.npy", "--data"),
         ("export - -o plan.jpg", "cannot write .jpg"),
-        ("sweep - --vary target.tiles=4 -o sweep.png", "what is written here is .csv"),
+        ("sweep - --vary target.tiles=4 -o sweep.png", "ends in .csv"),
         ("sweep - --vary tensor.shape=4x4 --vary reduce.input.shape=8x8", "varied twice"),
     ] {
         let complaint = complaint(arguments, &sum).split_whitespace().join(" ");

@@ -315,9 +315,9 @@ fn every_frame_of_an_animation_has_one_size_and_its_whole_caption() {
 fn options_that_cannot_be_honoured_are_refused() {
     for (options, cause) in [
         ("", "say what to write"),
-        (" -o a.jpg --format svg", "is .svg"),
-        (" -o a.pdf --format png", "is .png"),
-        (" -o a.png --format json", "is .json"),
+        (" -o a.jpg --format svg", "ends in .svg"),
+        (" -o a.pdf --format png", "ends in .png"),
+        (" -o a.png --format json", "ends in .json"),
         (" --format csv --bare", "csv is not a picture"),
         (" --format svg --width 1in", "--width: with its usual text a figure can be from 2.71in"),
         (" --format svg --height 0.2in", "--height: at this width and font size the figure needs"),

@@ -133,5 +133,5 @@ fn an_archive_fills_every_tensor_that_an_array_is_named_after() {
 
     scenario["tensors"]["gain"]["shape"] = json!([3]);
     let one = String::from_utf8(run(" --array x", &scenario).stderr).unwrap();
-    assert!(one.contains("say whose is meant with --operation"), "{one}");
+    assert!(one.contains("choose one with --operation"), "{one}");
 }

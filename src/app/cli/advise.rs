@@ -35,10 +35,11 @@ pub fn advise(input: &InputArgs, freedom: Freedom, json: bool) -> CommandResult 
     let lines = |suggestions: &[Suggestion]| {
         let texts = suggestions.iter().map(|suggestion| suggestion_text(&advice, suggestion));
         let cpp = suggestions.first().map(|best| cpp_text(&study.workload, best));
-        list(texts, "None was found that fits and is clearly faster.") + &cpp.unwrap_or_default()
+        list(texts, "No change was found that fits in memory and is clearly faster.")
+            + &cpp.unwrap_or_default()
     };
     print_prose(&format!(
-        "Drop-in changes, which leave the input where it is\n{}\nLayouts to create it in\n{}\n{}\n",
+        "Drop-in changes, which leave the input where it is\n{}\nLayouts to create the input in\n{}\n{}\n",
         lines(&advice.drop_in),
         lines(&advice.created),
         advice.notes.join("\n")
@@ -123,7 +124,7 @@ fn finding_json(finding: &Finding) -> Value {
 
 fn finding_line(finding: &Finding) -> String {
     match finding.cycles {
-        Some(cycles) => format!("{} (≈{cycles} at stake)", finding.text),
+        Some(cycles) => format!("{} (a fix could save ≈{cycles})", finding.text),
         None => finding.text.to_string(),
     }
 }

@@ -76,7 +76,7 @@ fn plan_text(loaded: &Loaded) -> String {
     for caveat in explain::caveats(&study.program) {
         text += &format!("\nNote: {caveat}\n");
     }
-    text + "\nFigures marked ≈ are estimates.\n"
+    text + "\nNumbers marked ≈ are estimates.\n"
 }
 
 pub fn run(input: &InputArgs, output: Option<&Path>, json: bool) -> CommandResult {

@@ -15,10 +15,10 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Options {
-    /// Where to write; - is standard output. Its ending chooses the kind of file
+    /// The output file, or - for standard output. Its extension chooses the file type
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
-    /// What to write [default: what the ending of OUT implies]
+    /// What to write [default: implied by the extension of OUT]
     #[arg(long, ignore_case = true)]
     format: Option<FormatOption>,
     #[command(flatten)]
@@ -37,22 +37,22 @@ struct Picture {
     /// The steps that a GIF plays, as in 3..7 [default: all]
     #[arg(long, value_name = "FIRST..LAST", value_parser = parse_steps)]
     steps: Option<RangeInclusive<StepNumber>>,
-    /// Lay the picture out for a width, as in 3.3in, 85mm or 800px
+    /// The width of the picture, such as 3.3in, 85mm or 800px
     #[arg(long)]
     width: Option<Length>,
-    /// The greatest height, as in 2.5in. Detail is left out to keep within it
+    /// The maximum height, such as 2.5in. Detail is left out until the picture fits
     #[arg(long)]
     height: Option<Length>,
     /// The size of the smallest text
     #[arg(long, value_name = "POINTS", value_parser = parse_points)]
     font_size: Option<f64>,
-    /// light, dark, or grey, in which meanings differ in lightness alone [default: light]
+    /// light, dark, or grey for printing in black and white [default: light]
     #[arg(long)]
     palette: Option<Palette>,
-    /// Leave out the title, the footer and the current step
+    /// Leave out the title, the caption and the footer
     #[arg(long)]
     bare: bool,
-    /// Leave out any of the legend, the reasons and the followed path, as in legend,reasons,path
+    /// Leave out any of: legend, reasons (why each stage exists), path (the highlighted value). Separate them with commas
     #[arg(long, value_name = "PARTS")]
     without: Option<Omissions>,
     /// The resolution of a PNG or a GIF [default: 300 for a PNG whose width is not in pixels, or else 96]
@@ -70,9 +70,9 @@ fn view_parser() -> impl TypedValueParser<Value = ViewKind> {
 /// The values of `--format`.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum FormatOption {
-    /// The plan diagram, as SVG unless OUT ends otherwise
+    /// The plan diagram, as SVG unless the extension of OUT says otherwise
     Svg,
-    /// One view at one step: by default the chip, at the end
+    /// One view at one step; by default, the chip view at the last step
     View,
     /// The plan diagram, and a frame for each stage
     Storyboard,
@@ -88,7 +88,7 @@ enum FormatOption {
     Dot,
     /// Each tile's bytes, cycles and memory
     Csv,
-    /// Every tile's time, for Perfetto or speedscope
+    /// Each tile's timeline, for Perfetto or speedscope
     Trace,
     /// Poplar C++ that sets up the mapping and makes the call
     Cpp,
@@ -128,8 +128,7 @@ impl Options {
 
     /// What `--format` says, or else what the output's ending or a view's options imply.
     fn chosen_format(&self) -> Result<FormatOption> {
-        const ADVICE: &str =
-            "say what to write, with --format or an ending such as -o plan.svg, .pdf, .png or .gif";
+        const ADVICE: &str = "say what to write, with --format or a file extension such as -o plan.svg, .pdf, .png or .gif";
         let ending = files::ending(&self.output);
         let implied = ending.and_then(|ending| FormatOption::from_str(&ending, false).ok());
         let of_view = self.picture.view.is_some() || self.picture.step.is_some();

@@ -82,7 +82,7 @@ pub fn check_ending(path: &Path, extension: &str) -> Result<()> {
         "eps", "tif", "tiff", "mp4", "xlsx", "npz",
     ];
     if ending(path).is_some_and(|own| own != extension && KNOWN.contains(&own.as_str())) {
-        refuse!(name(path), "what is written here is .{extension}, so name it that");
+        refuse!(name(path), "this format needs a file name that ends in .{extension}");
     }
     Ok(())
 }

@@ -17,18 +17,18 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct InputArgs {
-    /// A scenario file; - is standard input
+    /// A scenario file, or - for standard input
     file: PathBuf,
-    /// Change a key first, as in target.tiles=16 or tensor.shape=512x768; null removes it
+    /// Change a key of the scenario, such as target.tiles=16 or tensor.shape=512x768. The value null removes the key
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Assignment>,
-    /// Of several operations: the one that --set, --data, --mapping, .npy results and views are about, from 1
+    /// Which operation --set, --data, --mapping, results and views apply to, counting from 1
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=OPERATIONS as u64))]
     operation: Option<usize>,
-    /// The input's values and shape: .npy, .npz, safetensors, a table or a printed tensor. An archive fills every tensor that it has an array named after
+    /// Load the input's values and shape from .npy, .npz, safetensors, a table or a printed tensor. The arrays of an archive fill the tensors of the same names
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
-    /// The input's getTileMapping, as JSON or in braces; it is read through the scenario's view
+    /// Load the input's tile mapping, as printed from getTileMapping. The scenario's view gives its order in memory
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
     /// With --data: which array of an .npz or safetensors file to take
@@ -37,13 +37,13 @@ pub struct InputArgs {
     /// With --data: whether the table's first row holds headings
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     header: Option<bool>,
-    /// With --data: how many rows lie above the table's values, titles included
+    /// With --data: how many rows are above the table's values, titles included
     #[arg(long, value_name = "N", requires = "data", conflicts_with = "header")]
     header_rows: Option<usize>,
     /// With --data: whether the table's first column is an index
     #[arg(long, value_name = "yes|no", requires = "data", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     index: Option<bool>,
-    /// With --data: how many columns of labels lie to the left of the table's values
+    /// With --data: how many columns of labels are to the left of the table's values
     #[arg(long, value_name = "N", requires = "data", conflicts_with = "index")]
     label_columns: Option<usize>,
     /// With --data: whether the table's last row is a total, which is left out
@@ -174,7 +174,7 @@ impl InputArgs {
         if tensors > 1 && self.operation.is_none() {
             refuse!(
                 "",
-                "the scenario has {}; say whose is meant with --operation N, from 1 to {}",
+                "the scenario has {}; choose one with --operation N, from 1 to {}",
                 plural(tensors, "tensor"),
                 workload.operation_count()
             );

@@ -18,7 +18,7 @@ use input::InputArgs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Shows what PopLibs does with a reduction, a convolution's partial sums or a top-k on a Graphcore IPU.
+/// Shows how Graphcore's PopLibs runs a reduction, a top-k, a softmax or a norm on an IPU.
 #[derive(Parser)]
 #[command(name = "tilescope", version, after_help = AFTER_HELP, max_term_width = files::LINE_WIDTH)]
 struct Arguments {
@@ -44,11 +44,11 @@ enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
-        /// First prove that each input reaches its own output exactly once
+        /// First check that the plan sends every value to the right place
         #[arg(long)]
         check: bool,
     },
-    /// Simulate a scenario, and show its result against a 64-bit reference
+    /// Simulate a scenario, and compare its result with a 64-bit reference
     Run {
         #[command(flatten)]
         input: InputArgs,
@@ -66,28 +66,28 @@ enum Command {
         #[command(flatten)]
         options: export::Options,
     },
-    /// Say where the cycles go, and search for a faster call or mapping
+    /// List the bottlenecks, and search for a faster call or mapping
     Advise {
         #[command(flatten)]
         input: InputArgs,
-        /// Also try changes that lose accuracy, an unstable top-k and other orders
+        /// Also suggest changes that lose accuracy, or change the order of a top-k's results
         #[arg(long)]
         allow_different_result: bool,
-        /// No call needs what an earlier one computed, so calls on different tensors may be fused
+        /// Assume that no call depends on an earlier one, so calls on different tensors may be fused
         #[arg(long)]
         independent: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
-    /// Plan a scenario for each of some values, and write the costs as CSV
+    /// Vary a setting of a scenario, and write the cost of each plan as CSV
     Sweep {
         #[command(flatten)]
         input: InputArgs,
-        /// A key path and its values, as in target.tiles=1,2,4 or top_k.k=30..34; several give every combination
+        /// A key and its values, such as target.tiles=1,2,4 or top_k.k=30..34. Repeat it to plan every combination
         #[arg(long, value_name = "KEY=VALUES", required = true)]
         vary: Vec<sweep::Varied>,
-        /// Where to write; - is standard output
+        /// The output file, or - for standard output
         #[arg(short, long, value_name = "OUT", default_value = "-")]
         output: PathBuf,
     },

@@ -87,7 +87,7 @@ fn paste_mapping(
     let elements = match (side, workload.operation(operation).reduce()) {
         (Side::Input, _) => workload.input(operation).elements(),
         (Side::Output, Some(reduce)) => shape::elements(&reduce.output_shape(&seen)),
-        (Side::Output, None) => refuse!("", "only a reduction can be given its output"),
+        (Side::Output, None) => refuse!("", "only a reduction takes an output mapping"),
     };
     let target = workload.target();
     let (mapping, listed_tiles) = read_mapping(text, elements, target.most_tiles())?;

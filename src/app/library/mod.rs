@@ -1,6 +1,7 @@
-//! The library's interface: a scenario in; its plan, cost and values out.
+//! The library's public interface, which plans and runs a scenario.
 //!
-//! Its types own plain data, so they can cross threads, which the caches inside a study cannot.
+//! These types own plain data, so they can be sent between threads. A `Study` cannot, because it
+//! holds caches.
 
 mod plan;
 mod run;
@@ -12,17 +13,17 @@ use crate::core::problem::{Problem, Result};
 use crate::core::scenario::Workload;
 use crate::core::study::Study;
 
-/// A target and its calls, known to be valid.
+/// A valid description of what to run: the chip, the tensors and the calls.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scenario {
     json: String,
 }
 
 impl Scenario {
-    /// Reads a scenario file's text, in the form that `docs/formats.md` describes.
+    /// Parses the text of a scenario file, in the format that `docs/formats.md` describes.
     ///
     /// # Errors
-    /// The text is not a valid scenario. The [`Problem`] names the key at fault.
+    /// Fails if the text is not a valid scenario. The [`Problem`] names the key that is wrong.
     pub fn parse(text: &str) -> Result<Self> {
         Ok(Self { json: Workload::parse(text)?.to_json() })
     }
@@ -32,18 +33,19 @@ impl Scenario {
         &self.json
     }
 
-    /// Plans the calls as PopLibs does, and estimates what it costs.
+    /// Plans the calls as PopLibs does, and estimates their cycles and memory.
     ///
     /// # Errors
-    /// PopLibs would refuse the call, or the plan is past one of tilescope's limits.
+    /// Fails if PopLibs would refuse a call, or if the plan exceeds one of tilescope's limits.
     pub fn plan(&self) -> Result<Plan> {
         Ok(Plan::of(&Study::plan(Workload::parse(&self.json)?)?))
     }
 
-    /// Runs the plan on a simulated IPU, with the scenario's `data` or else seeded values.
+    /// Runs the plan on a simulated IPU, filling any tensor that has no `data` with random values.
     ///
     /// # Errors
-    /// It cannot be planned, it is too large to simulate, or its values do not fit their type.
+    /// Fails if the scenario cannot be planned or is too large to simulate, or if its data is
+    /// invalid, such as a NaN key for a top-k.
     pub fn run(&self) -> Result<Run> {
         let workload = Workload::parse(&self.json)?;
         workload.require_room_for_values()?;

@@ -11,19 +11,20 @@ use crate::present::explain;
 pub struct Plan {
     /// The stages, in the order in which they run.
     pub stages: Vec<Stage>,
-    /// The cycles of the whole program, with its start-up.
+    /// The cycles of the whole program, including its start-up.
     pub cycles: u64,
     /// The cycles before the first step.
     pub start_up_cycles: u64,
-    /// The bytes that change tile.
+    /// The bytes sent between tiles.
     pub exchanged_bytes: u64,
-    /// Those of them that also change IPU.
+    /// The part of `exchanged_bytes` that crosses between IPUs.
     pub exchanged_bytes_between_ipus: u64,
-    /// The most that any tile holds at once.
+    /// The peak memory use of the fullest tile, in bytes.
     pub worst_tile_bytes: u64,
-    /// Whether that tile has room.
+    /// Whether the plan fits in the fullest tile's memory.
     pub memory: Memory,
-    /// Where PopLibs itself would go wrong, and what this plan does instead, in English.
+    /// A sentence for each apparent PopLibs bug that this scenario would meet, saying what the
+    /// plan does instead.
     pub caveats: Vec<String>,
 }
 
@@ -31,45 +32,45 @@ pub struct Plan {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stage {
-    /// What it does, in English.
+    /// What the stage does, such as "Reduce on each tile".
     pub title: String,
-    /// Its steps, in order.
+    /// The stage's steps, in order.
     pub steps: Vec<Step>,
 }
 
-/// An exchange or a compute set.
+/// One step of a plan, in which the tiles either exchange data or compute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
-    /// Which of the two it is.
+    /// Whether the tiles exchange or compute.
     pub kind: StepKind,
-    /// The cycles of its sync and its slowest tile.
+    /// The cycles of the step's sync, plus those of its slowest tile.
     pub cycles: u64,
-    /// The bytes that change tile in it.
+    /// The bytes sent between tiles in this step.
     pub exchanged_bytes: u64,
-    /// Those of them that also change IPU.
+    /// The part of `exchanged_bytes` that crosses between IPUs.
     pub exchanged_bytes_between_ipus: u64,
-    /// How many tiles have work in it.
+    /// How many tiles have work in this step.
     pub busy_tiles: usize,
 }
 
 /// What the tiles do in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepKind {
-    /// They copy values, within a tile or between tiles.
+    /// The tiles copy values, within a tile or between tiles.
     Exchange,
-    /// They run vertices on their own memory.
+    /// The tiles run vertices on their own memory.
     Compute,
 }
 
-/// Whether the worst tile has room for a plan.
+/// Whether a plan fits in the memory of its fullest tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// It has room to spare.
+    /// At least 48 KiB is left free.
     Fits,
-    /// It has room only by using memory that a real program may not have.
+    /// The data fits, but code and alignment gaps may need the memory that is left.
     Tight,
-    /// It has no room.
+    /// The plan does not fit.
     Over,
 }
 

@@ -7,29 +7,29 @@ use crate::core::study::{Outcome, Study};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Run {
-    /// A reduction's output, or a top-k's keys. Of several operations, it is the first's.
+    /// A reduction's output, or a top-k's keys. With several operations, it is the first result.
     pub output: Tensor,
     /// The indices or values that a top-k carries with its keys.
     pub carried: Option<Tensor>,
-    /// Each operation's `output`, in the order of the scenario.
+    /// The result of every operation, in the scenario's order.
     pub outputs: Vec<Tensor>,
-    /// The greatest distance of any output from the same operation done plainly in 64 bits, on
-    /// the values as they were given.
+    /// The largest difference between any output and the same operation in 64-bit arithmetic, on
+    /// the input values before they were rounded to their type.
     pub max_error: f64,
 }
 
-/// A result.
+/// The shape and values of one result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tensor {
-    /// Its sizes, outermost first.
+    /// The size of each dimension, outermost first.
     pub shape: Vec<usize>,
-    /// Its values, flat and row-major. Every type that an IPU has widens to `f64` exactly.
+    /// The values, flat and row-major. Every element type converts to `f64` exactly.
     pub values: Vec<f64>,
 }
 
 impl Run {
-    /// Nothing if the study has not been simulated.
+    /// Returns `None` if the study has not been simulated.
     pub(super) fn of(study: &Study) -> Option<Self> {
         let lane = |operation, lane| Tensor::of(study.outcomes(operation).get(lane)?);
         Some(Self {

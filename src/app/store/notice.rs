@@ -158,7 +158,7 @@ impl fmt::Display for Notice {
                 if !seeded.is_empty() {
                     write!(
                         f,
-                        " It has no array for {}, so those values stay seeded.",
+                        " It has no array for {}, so those values stay random.",
                         first_few(seeded)
                     )?;
                 }
@@ -176,7 +176,7 @@ impl fmt::Display for Notice {
             Self::LoneNumberIgnored => f.write_str(
                 "A single pasted number is not taken as a tensor. To use it, paste it in a field.",
             ),
-            Self::ValuesNowSeeded => f.write_str("The data was replaced by seeded values."),
+            Self::ValuesNowSeeded => f.write_str("The data was replaced by random values."),
             Self::TensorRemoved => f.write_str("A tensor was removed, as nothing reads it now."),
             Self::Switched { to, resets } => {
                 write!(f, "The tensor was carried to {}. Reset to suit it: ", to.label())?;
@@ -195,7 +195,7 @@ impl fmt::Display for Notice {
                  beside it.",
             ),
             Self::SavedWithoutData => f.write_str(
-                "The saved file has seeded values, as the link that this came by had no data.",
+                "The saved file has random values, because the link that you opened had no data.",
             ),
         }
     }

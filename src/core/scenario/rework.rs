@@ -135,7 +135,7 @@ impl Workload {
             (Side::Output, None) => {
                 refuse!(
                     "",
-                    "only a reduction can be given its output; this operation places its own"
+                    "only a reduction takes an output mapping; this operation chooses its own"
                 )
             }
         }
@@ -146,7 +146,7 @@ impl Workload {
     fn set_input_mapping(&mut self, tensor: TensorIndex, mapping: &Mapping) -> Result<()> {
         if self[tensor].is_result {
             let name = self.tensor_label(tensor);
-            refuse!("", "{name} is a result, so it lies where the call that made it left it");
+            refuse!("", "{name} is the result of an earlier call, which decides its mapping");
         }
         let most_tiles = self.target().most_tiles();
         let tensor = &mut self[tensor];

@@ -169,7 +169,7 @@ fn swept_points(sweep: Option<&Sweep>) -> Result<Vec<u8>> {
 /// An operation's result, or what that carries, as an `.npy` file.
 fn result(study: &Study, operation: OperationIndex, lane: usize) -> Result<Vec<u8>> {
     let Some(outcome) = study.outcomes(operation).into_iter().nth(lane) else {
-        refuse!("", "nothing is carried here");
+        refuse!("", "only a top-k that carries indices or values has carried values");
     };
     let Some(values) = outcome.values else {
         refuse!("", "no values were computed, so there is no result");

@@ -109,7 +109,7 @@ fn data_follows_a_tensor_that_is_renamed_and_its_loss_is_said() {
     assert_eq!(results(&mut tab), [[6.0], [20.0]]);
 
     retype(&mut tab, r#""file": "mine.csv""#, r#""seed": 1"#);
-    assert!(tab.notice().contains("replaced by seeded values"));
+    assert!(tab.notice().contains("replaced by random values"));
     tab.act(Message::Undo);
     assert_eq!(results(&mut tab), [[6.0], [20.0]]);
 

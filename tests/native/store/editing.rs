@@ -177,7 +177,7 @@ fn losing_real_values_is_said_and_can_be_undone() {
     tab.act(Message::Pick(Pick::SweptValue(8)));
     assert_eq!(tab.get("tensor.shape"), json!([8, 2]));
     assert_eq!(tab.store.advisor.sweep.as_ref().unwrap().present, 8);
-    assert!(tab.notice().contains("replaced by seeded values"));
+    assert!(tab.notice().contains("replaced by random values"));
     tab.act(Message::Undo);
     assert_eq!(tab.result(), [16.0, 20.0]);
 
@@ -185,7 +185,7 @@ fn losing_real_values_is_said_and_can_be_undone() {
     tab.set("tensor.seed", 5);
     assert!(tab.store.document().tensor().sample.is_some());
     tab.type_in("tensor.shape", "8, 8");
-    assert!(tab.notice().contains("replaced by seeded values"));
+    assert!(tab.notice().contains("replaced by random values"));
 }
 
 #[test]

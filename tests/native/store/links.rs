@@ -67,7 +67,7 @@ fn data_too_large_for_a_link_is_said_to_be_left_out_each_time_it_is_passed_on() 
     assert!(matches!(reader.store.dialog, Some(Dialog::Share { data_left_out: true, .. })));
     assert!(Tab::of_link(&reader.share().unwrap()).store.document().data_left_out);
     reader.save().unwrap();
-    assert!(reader.notice().contains("seeded values"));
+    assert!(reader.notice().contains("random values"));
 
     reader.open_file(sender.export(Format::Scenario).unwrap());
     assert!(!reader.store.document().data_left_out);

@@ -11,7 +11,7 @@ pub fn clauses(_workload: &Workload, index: OperationIndex, conv: &ConvReduce) -
     let set_start = |it: &mut ConvReduce, tile: Option<usize>| it.start_tile = tile.unwrap_or(0);
     let usual = vec![
         own.flag_on("multi_stage", "Multi-stage", conv.multi_stage, |it, on| it.multi_stage = on)
-            .hint("Sum deep partials in several stages (enableMultiStageReduce)."),
+            .hint("Use several stages when each result has many partial sums (enableMultiStageReduce)."),
         own.field("fast_reduce", "Fast reduce", &conv.fast_reduce, |it, on| it.fast_reduce = on)
             .hint("Prefer PopLibs' fast vertex where it applies (enableFastReduce)."),
         own.field("output_type", "Output type", &conv.output_type, |it, to| it.output_type = to)

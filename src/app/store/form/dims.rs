@@ -48,7 +48,7 @@ impl DimPicker {
         let from_end = owner.field("from_end", "From the end", &self.counts_from_end(), recount);
         vec![
             dims.control(Control::Dimensions(self.buttons())),
-            from_end.hint("Count dimensions back from -1, so that they follow a change of rank."),
+            from_end.hint("Number the dimensions from the end, so that -1 stays the last when the shape changes."),
         ]
     }
 

@@ -39,7 +39,7 @@ pub fn result_fields(workload: &Workload, index: OperationIndex) -> Vec<Field> {
         Fields::of_workload(operation.key())
             .field(key, label, &name, set)
             .placeholder("none")
-            .hint("Give it a name, and later calls can read it like any tensor.")
+            .hint("Name the result, so that later calls can read it like any tensor.")
     };
     let lanes = operation.results().into_iter().enumerate();
     lanes.filter(|&(lane, result)| lane == 0 || carries || result.is_some()).map(field).collect()
@@ -81,7 +81,7 @@ pub fn input_part(workload: &Workload, operation: OperationIndex) -> FormPart {
     let mut reads = Fields::of_workload("")
         .field("reads", "Reads", &present.0, read)
         .choices(choices)
-        .hint("The tensor that this operation reads. An edit to it reaches all that read it.");
+        .hint("The tensor that this operation reads. Editing it affects every call that reads it.");
     // A count is written with separators, which the values of the choices lack.
     reads.text = Some(present.to_string());
     let fields = [reads].into_iter().chain(name_field(workload, present)).collect();
@@ -97,7 +97,7 @@ fn name_field(workload: &Workload, index: TensorIndex) -> Option<Field> {
         }
     };
     let name = Fields::of_workload("tensor").field("name", "Name", &tensor.name, rename);
-    Some(name.hint("What every call that reads this tensor knows it by."))
+    Some(name.hint("The name that calls use to read this tensor."))
 }
 
 /// A tensor's label. A long name loses the dotted parts that all names begin or end with, so that

@@ -64,7 +64,7 @@ pub fn clauses(workload: &Workload, index: OperationIndex, layer: &Layer) -> Cla
         manner,
         shape_hint: match layer.kind {
             LayerKind::BatchNorm => "The size of each dimension. The second is the channels.",
-            _ => "The size of each dimension, such as 4 × 768. Each row lies along the last.",
+            _ => "The size of each dimension, such as 4 × 768. The last dimension holds each row.",
         },
     }
 }

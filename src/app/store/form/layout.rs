@@ -10,8 +10,7 @@ use crate::core::scenario::{
 use crate::core::words::count;
 use itertools::Itertools;
 
-const MAPPING_HINT: &str = "Which tile holds each element. linear gives each tile one run of \
-                            elements, cyclic deals chunks round, and grid cuts blocks.";
+const MAPPING_HINT: &str = "Which tile holds each element. linear gives each tile one consecutive range, cyclic hands out chunks in turn, and grid splits the tensor into blocks.";
 
 pub fn part(document: &Document) -> FormPart {
     let index = document.input();

@@ -56,8 +56,7 @@ pub fn mapping_fields(
         MappingKind::Spread => {
             let offset =
                 keys.field("offset", &label("Rotation"), &mapping.offset, |it, n| it.offset = n);
-            let offset =
-                offset.placeholder("0").hint("How many tiles further on each result goes.");
+            let offset = offset.placeholder("0").hint("Moves every result on by this many tiles.");
             return vec![grain.placeholder("vector width"), offset];
         }
         MappingKind::Cyclic => grain,
@@ -67,8 +66,9 @@ pub fn mapping_fields(
         MappingKind::Explicit => {
             lists("Ranges").hint("Each tile's [begin, end) ranges, as getTileMapping returns them.")
         }
-        MappingKind::Regions => lists("Regions")
-            .hint("Each tile's runs of memory, as getSortedContiguousRegions returns them."),
+        MappingKind::Regions => lists("Regions").hint(
+            "Each tile's contiguous regions of memory, as getSortedContiguousRegions returns them.",
+        ),
     };
     vec![needed.placeholder("needed")]
 }

@@ -84,7 +84,7 @@ impl StorageChoice {
             let size = NonZeroU32::new(size as u32).unwrap_or(NonZeroU32::MIN);
             let size = owner.field("group_size", &label(whose, "Group size"), &size, resize);
             fields.push(size.placeholder("needed").hint(
-                "How many of the dimension's elements lie together. The last group is padded if \
+                "How many of the dimension's elements are stored together. The last group is padded if \
                  this does not divide the dimension.",
             ));
         }

@@ -34,17 +34,17 @@ pub fn phrases(workload: &Workload) -> Vec<FormPhrase> {
             .hint("How many chips work together. Their tiles are numbered chip after chip."),
         own.field("clock_ghz", "Clock", &spec.clock_ghz, |it, ghz| it.clock_ghz = ghz)
             .placeholder(spec.chip.clock().to_string())
-            .hint("In GHz. It turns cycles into time, and changes no plan."),
+            .hint("The clock speed in GHz. It converts cycles to time, and does not affect the plan."),
         own.field("reserved_bytes", "Reserved", &Some(spec.reserved_bytes), set_reserved)
             .placeholder("0 bytes")
-            .hint("The bytes on each tile that the rest of your program holds."),
+            .hint("The memory that the rest of your program uses on each tile, in bytes."),
         own.field("kernels", "Kernels", &Some(spec.kernels), set_kernels)
             .names(Kernels::ALL)
-            .hint("Whether ties and rounding are as on the chip, or as in the portable C++."),
+            .hint("Whether ties and rounding follow the hardware (chip) or the IPU Model simulator (portable)."),
     ];
     let title = Fields::of_workload("")
         .field("title", "Title", &workload.title, |it, title| it.title = title)
-        .hint("It heads exported figures, and names the work among recent ones.");
+        .hint("The title appears on exported figures, and in the list of your recent work.");
     let mut summary = match target.ipus {
         1 => format!("a {}", spec.chip.title()),
         ipus => format!("each of {ipus} {}s", spec.chip.title()),

@@ -87,7 +87,7 @@ fn values(workload: &Workload, index: TensorIndex) -> Vec<Field> {
     let is_temporary =
         own.field("temporary", "Temporary", &tensor.temporary, |it, on| it.temporary = on);
     fields.push(is_temporary.hint(
-        "Other work makes the tensor just before its first reader, and it is freed after its last.",
+        "The tensor takes memory only from its first use to its last, as an activation does.",
     ));
     fields
 }

@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 pub fn advice(store: &Store, findings: &[Finding], scope: &AppScope) -> Html {
     let finding = |Finding { text, cycles, culprit, .. }: &Finding| {
-        let stake = cycles.map_or("Needs attention".into(), |cycles| format!("≈{cycles} at stake"));
+        let stake =
+            cycles.map_or("Needs attention".into(), |cycles| format!("A fix could save ≈{cycles}"));
         let stake = button(stake).class("link").sends(scope, Message::Follow(*culprit));
         html! { <li>{stake}<p>{text::text(text, scope)}</p></li> }
     };
@@ -59,13 +60,13 @@ fn freedoms(store: &Store, scope: &AppScope) -> Html {
     };
     let different_result = checkbox(
         "Allow a different result",
-        "Also try changes that lose accuracy, an unstable top-k and other orders",
+        "Also suggest changes that lose accuracy, or change the order of a top-k's results",
         freedom.may_change_result,
         Freedom { may_change_result: !freedom.may_change_result, ..freedom },
     );
     let independent = checkbox(
         "The calls are independent",
-        "No call needs what an earlier one computed, so calls on different tensors may be fused",
+        "Assume that no call depends on an earlier one, so calls on different tensors may be fused",
         freedom.are_calls_independent,
         Freedom { are_calls_independent: !freedom.are_calls_independent, ..freedom },
     );
@@ -95,7 +96,7 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
         }
     };
     let if_none = if store.advisor.is_complete {
-        "None was found that fits and is clearly faster."
+        "No change was found that fits in memory and is clearly faster."
     } else {
         "None so far."
     };
@@ -113,7 +114,7 @@ fn suggestions(store: &Store, advice: &Advice, scope: &AppScope) -> Html {
     html! {
         <>
             {list("Drop-in: the input stays where it is", 0, &advice.drop_in)}
-            {list("Layouts to create it in", advice.drop_in.len(), &advice.created)}
+            {list("Layouts to create the input in", advice.drop_in.len(), &advice.created)}
             {paragraph("note", advice.notes.join(" "))}
         </>
     }

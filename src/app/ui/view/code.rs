@@ -9,7 +9,7 @@ const MOST_ROWS: usize = 16;
 
 pub fn scenario(store: &Store, scope: &AppScope) -> Html {
     let Some(value) = store.scenario_text() else {
-        let words = "It lists too many numbers to edit here. Export has Save scenario.";
+        let words = "This scenario has too many numbers to edit here. To get it as a file, choose Export, then Save scenario.";
         return html! { <section><h2>{"Scenario"}</h2>{paragraph("note", words)}</section> };
     };
     let typed_mistake = store.draft(SCENARIO).and_then(|draft| draft.mistake);

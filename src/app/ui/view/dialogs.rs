@@ -45,8 +45,7 @@ pub fn dialog(store: &Store, scope: &AppScope) -> Option<Html> {
 
 fn help() -> Html {
     let about = "tilescope plans reductions and sorts on IPUs as PopLibs 3.4 does, and simulates that \
-                 plan. Stages, placement and bytes are the plan's own; figures marked ≈ are \
-                 estimates. Scroll or pinch to zoom the picture, drag to pan, and click to select. \
+                 plan. Stages, placement and bytes are exact, and numbers marked ≈ are estimates. Scroll or pinch to zoom the picture, drag to pan, and click to select. \
                  Drop or paste a scenario, an array, a table or a mapping anywhere. Nothing leaves \
                  your browser.";
     let row = |(keys, does): (&str, &str)| {

@@ -84,7 +84,7 @@ fn over_picture(store: &Store, scope: &AppScope) -> Option<Html> {
     }
     if store.mistake().is_some() {
         let state = match store.picture {
-            Some(_) => "This is the last plan that could be made.",
+            Some(_) => "This is the last valid plan.",
             None => "There is no plan to show yet.",
         };
         return Some(html! { <p>{state}</p> });

@@ -30,7 +30,7 @@ fn header(now: Topic, scope: &AppScope) -> Html {
     html! {
         <header>
             <h1>{now.lesson().title}</h1>
-            <nav class="tools" aria-label="Stops">{for now.lesson().topics().enumerate().map(stop)}</nav>
+            <nav class="tools" aria-label="Pages">{for now.lesson().topics().enumerate().map(stop)}</nav>
             <div class="tools last">{button("Leave lesson").class("plain").sends(scope, Message::Turn(LessonMove::Leave))}</div>
         </header>
     }
@@ -81,7 +81,7 @@ fn paging(now: Topic, scope: &AppScope) -> Html {
     };
     let page = |direction| Message::Turn(LessonMove::Page(direction));
     html! {
-        <nav class="paging" aria-label="Previous and next stop">
+        <nav class="paging" aria-label="Previous and next page">
             {button("Back").disabled(now.previous().is_none()).sends(scope, page(Back))}
             {button(onward).class("primary").sends(scope, page(Forward))}
         </nav>

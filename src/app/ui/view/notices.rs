@@ -60,8 +60,7 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
     }
     let pinned = store.work.pinned.as_ref().map(|pinned| &*pinned.document);
     if pinned.into_iter().chain([store.document()]).any(|document| document.data_left_out) {
-        let text = "This link's data was too large and was left out. The values shown are seeded \
-                    stand-ins; open the data file to see the real ones.";
+        let text = "This link's data was too large and was left out. The values shown are random; open the data file to see the real ones.";
         notices.push(paragraph("notice", text));
     }
     if store.were_values_stopped() {

@@ -15,7 +15,7 @@ use yew::prelude::*;
 /// Each point can be opened from it.
 pub fn table(store: &Store, scope: &AppScope) -> Html {
     let Some(sweep) = &store.advisor.sweep else {
-        return paragraph("note", "The points of a sweep are listed here once it has run.");
+        return paragraph("note", "Run the sweep to list its points here.");
     };
     let row = |&SweepPoint { value, figures }: &SweepPoint| {
         let Figures { cycles, exchanged, worst_tile_bytes, .. } = figures;

@@ -37,7 +37,10 @@ impl Tensor {
             );
         }
         if copy.is_padded() {
-            refuse!("copy_to.view.padded_shape", "a copy has no padding; use groups that divide");
+            refuse!(
+                "copy_to.view.padded_shape",
+                "a copy cannot be padded; use a group size that divides the dimension"
+            );
         }
         copy.check_view().map_err(|problem| problem.under("copy_to"))
     }

@@ -107,7 +107,10 @@ impl Tensor {
     pub(in crate::core::scenario) fn check_view(&self) -> Result<()> {
         let Some(view) = &self.view else { return Ok(()) };
         if self.lists_regions() {
-            refuse!("view", "regions already say how the tensor lies in memory; remove the view");
+            refuse!(
+                "view",
+                "regions already say how the tensor is stored in memory; remove the view"
+            );
         }
         let padded = self.padded_shape();
         let holds_tensor = padded.len() == self.shape.len()

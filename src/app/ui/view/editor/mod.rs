@@ -24,8 +24,8 @@ const CALL_EDITS: [(CallEdit, &str, &str); 6] = [
     (CallEdit::Add, "Add another call", "Add a call on the same tensor"),
     (CallEdit::Duplicate, "Duplicate", "Copy this operation"),
     (CallEdit::Remove, "Remove", "Remove this operation"),
-    (CallEdit::Fuse, "Fuse", "Make one reduceMany of this call and the one before"),
-    (CallEdit::Separate, "Separate", "Make a call of each reduction of this reduceMany"),
+    (CallEdit::Fuse, "Fuse", "Merge this call and the previous one into one reduceMany"),
+    (CallEdit::Separate, "Separate", "Split this reduceMany into a call for each reduction"),
 ];
 
 pub fn editor(store: &Store, scope: &AppScope) -> Html {
