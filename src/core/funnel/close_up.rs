@@ -10,7 +10,6 @@ use crate::core::program::{Cell, Job, Kernel, Memory, Routine, StepReason, TileW
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::rc::Rc;
 
 /// A piece may have millions of cells, so they are worked out one at a time, as they are asked for.
 pub struct CloseUp<'a> {
@@ -18,7 +17,7 @@ pub struct CloseUp<'a> {
     /// The place of its stage in the funnel.
     pub place: usize,
     funnel: &'a Funnel,
-    own: Rc<TileStage>,
+    own: TileStage,
     /// For each compute set, the worker that runs each vertex.
     workers: Vec<Vec<Option<usize>>>,
     /// The jobs that read what the stage was handed, each with its columns.
@@ -96,9 +95,9 @@ impl<'a> CloseUp<'a> {
         let lineage = &funnel.lineage;
         lineage.forget();
         let stage = funnel.stages[place].stage;
-        let own = lineage.tile_stage(stage, piece.tile);
+        let own = TileStage::of(&lineage.provenance, stage, piece.tile);
         let workers = own.computes.iter().map(|compute| {
-            assign_workers(&lineage.routine, compute.step, piece.tile, &compute.work)
+            assign_workers(lineage.routine(), compute.step, piece.tile, &compute.work)
         });
         let workers = workers.collect();
         let mut first_pass = Vec::new();
@@ -112,7 +111,7 @@ impl<'a> CloseUp<'a> {
     }
 
     fn routine(&self) -> &Routine {
-        &self.funnel.lineage.routine
+        self.funnel.lineage.routine()
     }
 
     /// The columns that it has any part of, in order.

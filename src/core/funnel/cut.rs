@@ -5,6 +5,7 @@
 
 use super::lineage::Lineage;
 use super::skyline::Skyline;
+use super::tile_stage::TileStage;
 use super::{Piece, Rectangle};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Tile};
@@ -35,7 +36,7 @@ struct Loose {
 
 /// Nothing if the stage is too intricate to follow quickly.
 pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<StagePieces> {
-    let routine = &lineage.routine;
+    let routine = lineage.routine();
     let is_copy = |step: &Step| routine.stage(step.stage).phase == Phase::Relocate;
     let steps_so_far = routine.steps.iter().filter(|step| step.stage <= stage && !is_copy(step));
     let mut tile_steps = steps_so_far.flat_map(|step| step.action.tile_steps());
@@ -106,7 +107,7 @@ fn bare_piece(tile: Tile) -> Piece {
 
 fn pieces_on(lineage: &Lineage, stage: StageIndex, whole: &Piece) -> Option<Vec<Loose>> {
     let tile = whole.tile;
-    let own = lineage.tile_stage(stage, tile);
+    let own = TileStage::of(&lineage.provenance, stage, tile);
     let first_pass = own.jobs().filter(|(_, job)| lineage.is_first_pass(stage, tile, job));
     let by_piece = first_pass.chunk_by(|&(id, _)| {
         if own.vertex(id).kind.takes_one_worker() { None } else { Some(id.vertex) }

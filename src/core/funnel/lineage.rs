@@ -4,24 +4,22 @@
 //! cells are followed together, and only the tiles on that line are looked at.
 
 use super::ColumnNumbering;
-use super::tile_stage::{TileStage, Write, Writer};
-use crate::core::index::{ShardOffset, StageIndex};
+use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::layout::{Mapping, Matrix, Span, TileRun, VarId, cut_spans, ranges};
-use crate::core::program::{Cell, Job, Routine};
-use std::cell::{Cell as Counter, RefCell};
-
+use crate::core::layout::{Mapping, Matrix, TileRun, VarId, cut_spans, ranges};
+use crate::core::program::{
+    Cell, CellRun, Job, PastWrite, Provenance, Routine, StepReason, WriteTime,
+};
+use std::cell::Cell as Counter;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) struct Lineage {
-    pub routine: Rc<Routine>,
-    pub matrix: Matrix,
+    pub provenance: Provenance,
+    matrix: Matrix,
     order: ColumnNumbering,
     /// Each tile's runs of the input in order of offset, unless its mapping is a rule.
     input_runs: Vec<Vec<TileRun>>,
-    /// Those that have been looked at, stage by stage and then tile by tile.
-    known: RefCell<Vec<Option<Rc<TileStage>>>>,
     /// How many more runs may be followed. At 0, answers are incomplete.
     pub allowance: Counter<usize>,
 }
@@ -29,23 +27,23 @@ pub(super) struct Lineage {
 impl Lineage {
     pub fn new(routine: &Rc<Routine>, matrix: &Matrix, order: ColumnNumbering) -> Self {
         Self {
-            input_runs: listed_runs(&routine.operand().mapping),
-            routine: routine.clone(),
+            provenance: Provenance::new(routine),
             matrix: matrix.clone(),
             order,
-            known: RefCell::new(vec![None; routine.stages.len() * routine.target.tiles]),
+            input_runs: listed_runs(&routine.operand().mapping),
             allowance: Counter::new(usize::MAX),
         }
     }
 
-    /// Drops the tiles that have been looked at, unless they are as few as one close-up needs.
+    pub fn routine(&self) -> &Routine {
+        &self.provenance.routine
+    }
+
+    /// Lifts the allowance, and frees the index of writes unless it is as small as a close-up's.
     pub fn forget(&self) {
-        const MOST_KEPT: usize = 128;
+        const MOST_KEPT: usize = 256;
         self.allowance.set(usize::MAX);
-        let mut known = self.known.borrow_mut();
-        if known.iter().flatten().count() > MOST_KEPT {
-            known.fill(None);
-        }
+        self.provenance.forget_beyond(MOST_KEPT);
     }
 
     /// Takes from the allowance, and says whether any is left.
@@ -54,44 +52,38 @@ impl Lineage {
         self.allowance.get() > 0
     }
 
-    pub fn tile_stage(&self, stage: StageIndex, tile: Tile) -> Rc<TileStage> {
-        let make = || Rc::new(TileStage::of(&self.routine, stage, tile));
-        let StageIndex(earlier) = stage;
-        let place = earlier * self.routine.target.tiles + tile.index();
-        self.known.borrow_mut()[place].get_or_insert_with(make).clone()
+    /// Whether a variable is the matrix that the first stage reads: the input, or its copy.
+    fn is_input(&self, var: VarId) -> bool {
+        var == self.routine().operand().var
     }
 
-    /// The stage that writes a variable, unless it is the caller's or the copy of that.
+    /// The stage that writes a variable, unless it is the input.
     fn stage_writing(&self, var: VarId) -> Option<StageIndex> {
-        if var == self.routine.operand().var {
-            return None;
-        }
-        Some(self.routine.step(*self.routine.variable(var).live.start())?.stage)
+        let first_step = self.routine().step(*self.routine().variable(var).live.start())?;
+        (!self.is_input(var)).then_some(first_step.stage)
     }
 
     /// The cell that a job or the caller wrote, of which this one is a copy or a cast.
     pub fn origin(&self, mut cell: Cell) -> Cell {
-        while let Some(stage) = self.stage_writing(cell.var) {
-            let ShardOffset(offset) = cell.offset;
-            let own = self.tile_stage(stage, cell.tile);
-            let Some(Write { offsets, by: Writer::Copy { tile, span }, .. }) =
-                own.writes_of(cell.var, offset..offset + 1).next()
-            else {
-                break;
-            };
-            cell = Cell {
-                var: span.var,
-                tile: *tile,
-                offset: ShardOffset(span.at(offset - offsets.start)),
-            };
+        while !self.is_input(cell.var)
+            && let Some(write) = self.provenance.last_write(cell, StepNumber::NEVER)
+            && self.is_copy(&write)
+            && let Some(original) = write.sources().next()
+        {
+            cell = original;
         }
         cell
     }
 
+    /// A cast of a whole variable leaves each value in its place, so it counts as a copy.
+    fn is_copy(&self, write: &PastWrite) -> bool {
+        let step = self.routine().step(write.time.step);
+        write.job().is_none() || step.is_some_and(|step| step.reason == StepReason::Cast)
+    }
+
     /// Where a job's first input was made. A fill has none.
     pub fn first_origin(&self, tile: Tile, job: &Job) -> Option<Cell> {
-        let span = job.inputs.first()?;
-        Some(self.origin(Cell { var: span.var, tile, offset: ShardOffset(span.offset) }))
+        Some(self.origin(job.operands(tile, 0).next()?))
     }
 
     /// Whether a job reads what its stage was handed, rather than what other workers have left.
@@ -102,80 +94,47 @@ impl Lineage {
     /// The columns of some of a job's outputs, sorted and merged.
     pub fn columns(&self, tile: Tile, job: &Job, places: Range<usize>) -> Vec<Range<usize>> {
         let mut columns = Vec::new();
-        self.follow_job(tile, job, places, &mut columns);
+        if job.inputs.is_empty() {
+            // A fill has nothing to follow, but it writes the output itself.
+            let mapping = &self.routine().outputs[0].mapping;
+            for span in cut_spans(&job.outputs, places) {
+                let filled = mapping.elements_at(tile, span.extent());
+                columns.extend(filled.take_while(|_| self.spend(1)));
+            }
+        } else {
+            self.follow(job.first_sources(tile, places), WriteTime::END, &mut columns);
+        }
         ranges::merged(columns)
     }
 
-    fn follow_job(
+    /// Adds the columns of some cells, as they were at a time, to `found`.
+    fn follow(
         &self,
-        tile: Tile,
-        job: &Job,
-        places: Range<usize>,
+        runs: impl Iterator<Item = CellRun>,
+        time: WriteTime,
         found: &mut Vec<Range<usize>>,
     ) {
-        if job.inputs.is_empty() {
-            // A fill has nothing to follow, but it writes the output itself.
-            let mapping = &self.routine.outputs[0].mapping;
-            for span in cut_spans(&job.outputs, places) {
-                found
-                    .extend(mapping.elements_at(tile, span.extent()).take_while(|_| self.spend(1)));
+        for run in runs.take_while(|_| self.spend(1)) {
+            if self.is_input(run.var) {
+                self.read_input(run.tile, run.offsets, found);
+            } else {
+                self.provenance.for_each_write(&run, time, |past| self.follow_write(&past, found));
             }
-            return;
-        }
-        let first_inputs = places.start * job.inner..(places.end - 1) * job.inner + 1;
-        self.follow_spans(tile, &job.inputs, first_inputs, found);
-    }
-
-    /// Follows the cells at some places in the sequence that the spans make.
-    fn follow_spans(
-        &self,
-        tile: Tile,
-        spans: &[Span],
-        mut places: Range<usize>,
-        found: &mut Vec<Range<usize>>,
-    ) {
-        for span in spans {
-            let end = places.end.min(span.elements());
-            while places.start < end && self.spend(1) {
-                let len = (span.len - places.start % span.len).min(end - places.start);
-                let offset = span.at(places.start);
-                self.follow_cells(tile, span.var, offset..offset + len, found);
-                places.start += len;
-            }
-            if places.is_empty() || places.start < span.elements() {
-                return;
-            }
-            places = places.start - span.elements()..places.end - span.elements();
         }
     }
 
-    fn follow_cells(
-        &self,
-        tile: Tile,
-        var: VarId,
-        offsets: Range<usize>,
-        found: &mut Vec<Range<usize>>,
-    ) {
-        let Some(stage) = self.stage_writing(var) else {
-            return self.read_input(tile, offsets, found);
-        };
-        let own = self.tile_stage(stage, tile);
-        for write in own.writes_of(var, offsets.clone()) {
-            let part = ranges::overlap(&write.offsets, &offsets);
-            let part = part.start - write.offsets.start..part.end - write.offsets.start;
-            match write.by {
-                Writer::Copy { tile, span } => self.follow_spans(tile, &[span], part, found),
-                Writer::Job { id, first_place } => {
-                    let places = first_place + part.start..first_place + part.end;
-                    self.follow_job(tile, own.job(id), places, found);
-                }
+    fn follow_write(&self, past: &PastWrite, found: &mut Vec<Range<usize>>) {
+        match past.job() {
+            Some((vertex, job)) => {
+                self.follow(job.first_sources(vertex.tile, past.write.places()), past.time, found);
             }
+            None => self.follow(past.source_runs(), past.time, found),
         }
     }
 
     fn read_input(&self, tile: Tile, offsets: Range<usize>, found: &mut Vec<Range<usize>>) {
         let Some(runs) = self.input_runs.get(tile.index()) else {
-            let stored = self.routine.operand().mapping.elements_at(tile, offsets);
+            let stored = self.routine().operand().mapping.elements_at(tile, offsets);
             return stored
                 .take_while(|_| self.spend(1))
                 .for_each(|run| self.read_stored(run, found));

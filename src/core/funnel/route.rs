@@ -103,7 +103,7 @@ fn typical_last_hop(funnel: &Funnel) -> Option<Hop<'_>> {
 
 /// The piece that finishes a column is on the output's own tile, or delivers to that tile.
 fn last_hop_of(funnel: &Funnel, column: usize) -> Option<Hop<'_>> {
-    let home = funnel.lineage.routine.outputs[0].cell(funnel.order.output(column)).tile;
+    let home = funnel.lineage.routine().outputs[0].cell(funnel.order.output(column)).tile;
     let pieces = funnel.stages.last()?.pieces.iter();
     let mut near = pieces.filter(|piece| piece.tile == home || piece.homes.contains(&home));
     near.find_map(|piece| hop_in(funnel, funnel.stages.len() - 1, piece, column))

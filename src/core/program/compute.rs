@@ -1,6 +1,6 @@
 //! Making compute steps and the exchanges around them, a tile at a time.
 
-use super::graph::Placement;
+use super::graph::{Accesses, Placement};
 use super::lower::{Slot, SlotKind};
 use super::stats::TransferTotals;
 use super::tile_step::{StagePlanner, TilePlanner};
@@ -75,15 +75,18 @@ impl Graph<'_> {
         Ok(())
     }
 
-    fn push_draft(&mut self, slot: Slot, StepDraft { tile_steps, touched }: StepDraft) {
+    fn push_draft(&mut self, slot: Slot, StepDraft { tile_steps, accesses }: StepDraft) {
         let tile_steps = Rc::new(tile_steps);
         let (reason, action) = match slot.kind {
             SlotKind::Fetch => {
                 let is_shared = |var: &VarId| self.variables[var.0].name == VariableName::Broadcast;
-                let purpose =
-                    if touched.iter().any(is_shared) { Purpose::Broadcast } else { Purpose::Fetch };
+                let purpose = if accesses.written.iter().any(is_shared) {
+                    Purpose::Broadcast
+                } else {
+                    Purpose::Fetch
+                };
                 let exchange = Exchange { purpose, tile_steps };
-                (StepReason::Fetch(self.fetched(&touched)), Action::Exchange(exchange))
+                (StepReason::Fetch(self.fetched(&accesses.written)), Action::Exchange(exchange))
             }
             SlotKind::Run => (StepReason::Run(slot.set), Action::Compute(tile_steps)),
             SlotKind::Deliver => {
@@ -91,12 +94,12 @@ impl Graph<'_> {
                 (StepReason::Deliver, Action::Exchange(exchange))
             }
         };
-        self.push(slot, reason, action, &touched);
+        self.push(slot, reason, action, accesses);
     }
 
     /// Operands land in received copies, and old outputs where their new values will be made.
-    fn fetched(&self, touched: &[VarId]) -> Fetched {
-        let lands_in = |name| touched.iter().any(|var| self.variables[var.0].name == name);
+    fn fetched(&self, written: &[VarId]) -> Fetched {
+        let lands_in = |name| written.iter().any(|var| self.variables[var.0].name == name);
         if !lands_in(VariableName::ResultsToSend) {
             Fetched::Operands
         } else if lands_in(VariableName::Received) {
@@ -126,7 +129,7 @@ impl Graph<'_> {
             if work.is_empty() {
                 continue;
             }
-            step.touch_all(&work);
+            step.accesses.note(&work);
             step.tile_steps.push(TileStep {
                 tile,
                 vertex_stats: VertexStats::of(&work.vertices).into(),
@@ -136,7 +139,7 @@ impl Graph<'_> {
             });
         }
         let action = Action::Compute(Rc::new(step.tile_steps));
-        self.push(Slot::RUN, StepReason::Cast, action, &step.touched);
+        self.push(Slot::RUN, StepReason::Cast, action, step.accesses);
     }
 }
 
@@ -153,8 +156,7 @@ struct StageDraft {
 #[derive(Default)]
 struct StepDraft {
     tile_steps: Vec<TileStep>,
-    /// The variables that the tile steps read or write.
-    touched: Vec<VarId>,
+    accesses: Accesses,
 }
 
 impl StageDraft {
@@ -174,7 +176,7 @@ impl StageDraft {
         let worker_splits: Rc<[_]> = builder.worker_splits.as_slice().into();
         for (slot, work) in works {
             let step = &mut self.steps[slot.index()];
-            step.touch_all(&work);
+            step.accesses.note(&work);
             step.tile_steps.push(TileStep {
                 tile,
                 vertex_stats: VertexStats::of(&work.vertices).into(),
@@ -202,22 +204,21 @@ impl StageDraft {
     }
 }
 
-impl StepDraft {
-    fn touch_all(&mut self, work: &TileWork) {
+impl Accesses {
+    fn note(&mut self, work: &TileWork) {
         for job in work.vertices.iter().flat_map(|vertex| &vertex.jobs) {
-            for span in job.inputs.iter().chain(&job.outputs) {
-                self.touch(span.var);
-            }
+            job.inputs.iter().for_each(|span| add_once(&mut self.read, span.var));
+            job.outputs.iter().for_each(|span| add_once(&mut self.written, span.var));
         }
         for &(from, to) in work.transfers.iter().flat_map(|transfer| &transfer.lanes) {
-            self.touch(from);
-            self.touch(to);
+            add_once(&mut self.read, from);
+            add_once(&mut self.written, to);
         }
     }
+}
 
-    fn touch(&mut self, var: VarId) {
-        if !self.touched.contains(&var) {
-            self.touched.push(var);
-        }
+fn add_once(variables: &mut Vec<VarId>, var: VarId) {
+    if !variables.contains(&var) {
+        variables.push(var);
     }
 }

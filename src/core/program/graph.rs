@@ -53,6 +53,13 @@ pub(super) enum Placement {
     Allocated(Vec<usize>),
 }
 
+/// The variables that one step reads, and those that its moves and jobs write to.
+#[derive(Default)]
+pub(super) struct Accesses {
+    pub read: Vec<VarId>,
+    pub written: Vec<VarId>,
+}
+
 impl Declared {
     pub fn new(name: VariableName, role: Role, element: ElementType, placement: Placement) -> Self {
         let first_use = StepNumber::NEVER;
@@ -215,14 +222,15 @@ impl<'a> Graph<'a> {
         slot: Slot,
         reason: StepReason,
         action: Action,
-        touched: &[VarId],
+        Accesses { read, written }: Accesses,
     ) {
         let number = StepNumber::FIRST + self.steps.len();
         let turn = self.take_turn(slot);
-        self.steps.push(Step { number, stage: self.open_stage_index(), turn, reason, action });
-        for &var in touched {
+        for &var in read.iter().chain(&written) {
             self.touch(var, number);
         }
+        let stage = self.open_stage_index();
+        self.steps.push(Step { number, stage, turn, reason, action, written });
     }
 
     /// Gives the open stage's exchanges one reason, and its compute steps another.
@@ -236,7 +244,7 @@ impl<'a> Graph<'a> {
     /// Moves that follow a rule are not divided among the tiles: one tile step has them all.
     pub fn rearrange(&mut self, transfers: Vec<Transfer>) {
         let lanes = transfers.iter().flat_map(|transfer| &transfer.lanes);
-        let touched: Vec<_> = lanes.flat_map(|&(from, to)| [from, to]).collect();
+        let (read, written) = lanes.copied().unzip();
         let tile_steps = vec![TileStep {
             tile: Tile::default(),
             vertex_stats: Rc::default(),
@@ -245,12 +253,13 @@ impl<'a> Graph<'a> {
             detail: Detail::Kept(Rc::new(TileWork { transfers, vertices: Vec::new() })),
         }];
         let exchange = Exchange { purpose: Purpose::Rearrange, tile_steps: Rc::new(tile_steps) };
-        self.push(Slot::FETCH, StepReason::Rearrange, Action::Exchange(exchange), &touched);
+        let accesses = Accesses { read, written };
+        self.push(Slot::FETCH, StepReason::Rearrange, Action::Exchange(exchange), accesses);
     }
 
     pub fn swap(&mut self, swap: Swap) {
-        let touched: Vec<_> = swap.lanes().collect();
-        self.push(Slot::RUN, StepReason::Compare, Action::Swap(swap), &touched);
+        let accesses = Accesses { read: swap.lanes().collect(), written: Vec::new() };
+        self.push(Slot::RUN, StepReason::Compare, Action::Swap(swap), accesses);
     }
 
     /// Ends the routine, and leaves the graph ready for the next.

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
+use crate::core::layout::VarId;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Step {
     pub turn: Turn,
     pub reason: StepReason,
     pub action: Action,
+    /// The variables that its moves and jobs write to.
+    pub written: Vec<VarId>,
 }
 
 /// When a step runs within its routine. The groups of a call share the steps that have the same

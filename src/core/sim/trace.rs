@@ -2,10 +2,11 @@
 
 use crate::core::index::StepNumber;
 use crate::core::ipu::{Bytes, Tile};
-use crate::core::layout::Span;
-use crate::core::program::{Cell, Memory, Routine, TileWork, Write, Writer};
-use itertools::Itertools;
+use crate::core::program::{
+    Cell, CellRun, Memory, Provenance, Routine, TileWork, Write, WriteTime,
+};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The cells behind one value, and those that it goes into.
 pub struct Trace {
@@ -13,21 +14,14 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn of(routine: &Routine, cell: Cell) -> Self {
+    pub fn of(routine: &Rc<Routine>, cell: Cell) -> Self {
         let mut marks = Memory::new(routine);
         marks.set(routine, cell, true);
-        let mut ahead = marks.clone();
+        // Results come first, while the cell itself is the only one that is marked.
         for work in routine.steps.iter().flat_map(|step| step.action.works()) {
-            mark_results(routine, &mut ahead, &work);
+            mark_results(routine, &mut marks, &work);
         }
-        for work in routine.steps.iter().rev().flat_map(|step| step.action.works()) {
-            mark_sources(routine, &mut marks, &work);
-        }
-        for (var, variable) in routine.each_variable() {
-            for index in ahead.whole(var).unwrap_or_default().iter().positions(|&marked| marked) {
-                marks.set(routine, variable.cell(var, index), true);
-            }
-        }
+        mark_sources(&Provenance::new(routine), &mut marks, &cell.into(), WriteTime::END);
         Self { marks }
     }
 
@@ -43,11 +37,14 @@ impl Trace {
         let mut messages = BTreeMap::<_, Bytes>::new();
         for work in exchange.action.works() {
             work.for_each_write(|write| {
-                for nth in marked_places(routine, &self.marks, write) {
-                    let sources = work.sources(write, nth);
-                    for from in sources.filter(|&from| is_marked(routine, &self.marks, from)) {
-                        *messages.entry((from.tile, write.tile)).or_default() +=
-                            routine.variable(write.cells.var).element.bytes(1);
+                if !has_mark(routine, &self.marks, &write.cells) {
+                    return;
+                }
+                let sources = work.sources(&write).flat_map(CellRun::cells);
+                for (from, to) in sources.zip(write.cells.clone().cells()) {
+                    if [from, to].iter().all(|&cell| self.marks.get(routine, cell) == Some(true)) {
+                        *messages.entry((from.tile, to.tile)).or_default() +=
+                            routine.variable(to.var).element.bytes(1);
                     }
                 }
             });
@@ -60,57 +57,39 @@ impl Trace {
     }
 }
 
-fn is_marked(routine: &Routine, marks: &Memory<bool>, cell: Cell) -> bool {
-    marks.get(routine, cell) == Some(true)
-}
-
-/// Which of a write's cells are marked.
-fn marked_places(routine: &Routine, marks: &Memory<bool>, write: Write) -> Vec<usize> {
-    let shard = marks.shard(routine, write.cells.var, write.tile);
-    if shard.is_empty() {
-        return Vec::new();
-    }
-    write.cells.each_row().flatten().positions(|offset| shard[offset]).collect()
+fn has_mark(routine: &Routine, marks: &Memory<bool>, run: &CellRun) -> bool {
+    let shard = marks.shard(routine, run.var, run.tile);
+    !shard.is_empty() && shard[run.offsets.clone()].contains(&true)
 }
 
 /// Marks what a tile's work makes from marked cells.
 fn mark_results(routine: &Routine, marks: &mut Memory<bool>, work: &TileWork) {
-    // One value reaches few tiles, so most work is passed over without a look at single cells.
-    let mut reads_a_mark = false;
-    let has_mark = |marks: &Memory<bool>, tile, span: &Span| {
-        let shard = marks.shard(routine, span.var, tile);
-        !shard.is_empty() && span.each_row().any(|row| shard[row].contains(&true))
+    let reads_a_mark = |marks: &Memory<bool>, write: &Write| {
+        work.sources(write).any(|run| has_mark(routine, marks, &run))
     };
     work.for_each_write(|write| {
-        match write.writer {
-            Writer::Move { tile, cells } => reads_a_mark = has_mark(marks, tile, &cells),
-            Writer::Job { vertex, job, first_place: 0 } => {
-                let inputs = &work.vertices[vertex].jobs[job].inputs;
-                reads_a_mark = inputs.iter().any(|span| has_mark(marks, write.tile, span));
-            }
-            // It is the same job as the last write's.
-            Writer::Job { .. } => {}
-        }
-        if !reads_a_mark {
-            return;
-        }
-        for nth in 0..write.cells.elements() {
-            if work.sources(write, nth).any(|source| is_marked(routine, marks, source)) {
-                marks.set(routine, write.cell(nth), true);
+        // One value reaches few tiles, so most writes are passed over without a look at each cell.
+        if reads_a_mark(marks, &write) {
+            for single in write.each_cell() {
+                if reads_a_mark(marks, &single) {
+                    marks.set(routine, single.cells.cell(0), true);
+                }
             }
         }
     });
 }
 
-/// Marks the cells from which a tile's work makes marked ones.
-fn mark_sources(routine: &Routine, marks: &mut Memory<bool>, work: &TileWork) {
-    let mut writes = Vec::new();
-    work.for_each_write(|write| writes.push(write));
-    for write in writes.into_iter().rev() {
-        for nth in marked_places(routine, marks, write) {
-            for source in work.sources(write, nth) {
-                marks.set(routine, source, true);
-            }
+/// Marks all that went into some cells, as they were at a time.
+fn mark_sources(
+    provenance: &Provenance,
+    marks: &mut Memory<bool>,
+    cells: &CellRun,
+    time: WriteTime,
+) {
+    provenance.for_each_write(cells, time, |write| {
+        for run in write.source_runs() {
+            marks.shard_mut(&provenance.routine, run.var, run.tile)[run.offsets.clone()].fill(true);
+            mark_sources(provenance, marks, &run, write.time);
         }
-    }
+    });
 }

@@ -3,7 +3,7 @@
 use super::GroupStudy;
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::Tile;
-use crate::core::program::{Cell, Elementwise, Provenance};
+use crate::core::program::{Cell, Elementwise, PastWrite, Provenance};
 use crate::core::sim::Derivation;
 
 /// What one output of a map reads.
@@ -41,19 +41,18 @@ impl GroupStudy {
     pub fn reading(&self, goal: &Elementwise, output: SeenIndex) -> MapReads {
         let routine = &self.routine;
         let cell = routine.outputs[0].cell(output);
-        let made = Provenance::of(routine, cell, routine.last_step());
+        let provenance = Provenance::new(routine);
+        let made = provenance.last_write(cell, routine.last_step());
         let argument = |place: usize| {
-            let mut moves = Vec::new();
-            let mut write =
-                made.as_ref().and_then(|it| it.of_source(routine, it.sources().nth(place)?));
-            while let Some(copy) = write.take() {
-                let Some(original) = copy.copied_from() else { break };
-                let (from, to) = (original.tile, copy.cell().tile);
-                if from != to {
-                    moves.insert(0, Delivery { step: copy.step, from, to });
-                }
-                write = copy.of_source(routine, original);
-            }
+            let source =
+                |made: &PastWrite| provenance.write_before(made.sources().nth(place)?, made.time);
+            let line = provenance.line_from(made.as_ref().and_then(source));
+            let copies = line.map_while(|copy| {
+                let from = copy.copied_from()?.tile;
+                Some(Delivery { step: copy.time.step, from, to: copy.cell().tile })
+            });
+            let mut moves: Vec<_> = copies.filter(|copy| copy.from != copy.to).collect();
+            moves.reverse();
             ElementRead { element: SeenIndex(goal.sources[place].at(output.0)), moves }
         };
         MapReads {

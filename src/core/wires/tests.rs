@@ -73,8 +73,10 @@ fn the_close_up_shows_what_the_tiles_hold() {
                 let index = Cell { var: swap.carried.unwrap(), ..after };
                 assert_eq!(compared.value(index), Some(key.element.0 as f64));
 
-                let sent = Provenance::of(&network.study.routine, before, step.previous()).unwrap();
-                assert_eq!(sent.step, step.previous());
+                let sent = Provenance::new(&network.study.routine)
+                    .last_write(before, step.previous())
+                    .unwrap();
+                assert_eq!(sent.time.step, step.previous());
                 assert_eq!(sent.copied_from().unwrap().tile, entrant.sender);
             }
         }

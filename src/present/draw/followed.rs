@@ -8,6 +8,7 @@ use crate::core::sim::{Derivation, Snapshot};
 use crate::core::study::{Focus, Selection};
 use crate::present::explain::Caption;
 use crate::present::explain::captions::fold::{self, FollowedValue};
+use itertools::Itertools;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -72,18 +73,13 @@ impl<'a> Followed<'a> {
         if !self.is_marked() {
             return trail;
         }
+        let provenance = Provenance::new(routine);
         for hop in &self.route.hops[places.clone()] {
             trail.extend(hop.cells());
             // On its way to the vertex that reads it, a value may be copied or cast several times.
-            let mut write =
-                hop.operand().and_then(|it| Provenance::of(routine, it.cell, it.read_at));
-            while let Some(copy) = write.take().filter(|write| write.sources().take(2).count() == 1)
-            {
-                for source in copy.sources() {
-                    trail.insert(source);
-                    write = copy.of_source(routine, source);
-                }
-            }
+            let last = hop.operand().and_then(|it| provenance.last_write(it.cell, it.read_at));
+            let line = provenance.line_from(last);
+            trail.extend(line.map_while(|copy| copy.sources().exactly_one().ok()));
         }
         if places.end == self.funnel.stages.len() {
             trail.insert(routine.outputs[0].cell(self.hop().column.output));

@@ -1,9 +1,9 @@
 //! The messages between cards. Only those to the followed value's tile have arrows, so that none cross.
 
 use super::layout::CardLayout;
-use super::writes::Writes;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
+use crate::core::program::Provenance;
 use crate::core::program::StepReason;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
@@ -32,13 +32,18 @@ pub fn way(layout: &CardLayout, sender: Tile, from: Point, to: Point) -> Arrow {
 }
 
 /// Arrows that have room beneath the cards stay, in grey, before and after their step.
-pub fn draw(builder: &mut SceneBuilder, followed: &Followed, layout: &CardLayout, writes: &Writes) {
+pub fn draw(
+    builder: &mut SceneBuilder,
+    followed: &Followed,
+    layout: &CardLayout,
+    provenance: &Provenance,
+) {
     let theme = builder.theme;
     let now = followed.subject.step;
     let Some((step, receiver)) = shown_exchange(followed) else { return };
     let Some(card) = layout.card(receiver).map(|card| card.rect) else { return };
     let mut lowest: Option<Arrow> = None;
-    for (sender, message) in messages_to(followed, layout, writes, receiver, step) {
+    for (sender, message) in messages_to(followed, layout, provenance, receiver, step) {
         let Some(from) = layout.card(sender).map(|card| card.rect) else { continue };
         let end = message.cell.center();
         let arrow = if passes_beneath(layout, sender, end) {
@@ -94,7 +99,7 @@ fn shown_exchange(followed: &Followed) -> Option<(StepNumber, Tile)> {
 fn messages_to(
     followed: &Followed,
     layout: &CardLayout,
-    writes: &Writes,
+    provenance: &Provenance,
     receiver: Tile,
     step: StepNumber,
 ) -> BTreeMap<Tile, Message> {
@@ -102,10 +107,10 @@ fn messages_to(
     let mut messages = BTreeMap::new();
     let Some(card) = layout.card(receiver) else { return messages };
     for cell in card.buffers.iter().flat_map(|buffer| card.cells(buffer)) {
-        let write = writes.latest(cell, step).filter(|write| write.step == step);
+        let write = provenance.last_write(cell, step).filter(|write| write.time.step == step);
         let source =
-            write.and_then(|write| write.sources.first()).filter(|source| source.tile != receiver);
-        let Some((&source, rect)) = source.zip(layout.rect(cell)) else { continue };
+            write.and_then(|write| write.copied_from()).filter(|source| source.tile != receiver);
+        let Some((source, rect)) = source.zip(layout.rect(cell)) else { continue };
         let own =
             Message { source: layout.rect(source), cell: rect, is_followed: trail.contains(&cell) };
         if own.is_followed || !messages.contains_key(&source.tile) {

@@ -3,7 +3,6 @@
 mod arrows;
 mod layout;
 mod values;
-mod writes;
 
 use crate::core::ipu::Tile;
 use crate::present::draw::builder::SceneBuilder;

@@ -2,10 +2,9 @@
 
 use super::arrows;
 use super::layout::{BufferBox, Card, CardLayout};
-use super::writes::Writes;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Tile;
-use crate::core::program::{Cell, Role, Routine};
+use crate::core::program::{Cell, PastWrite, Provenance, Role, Routine};
 use crate::core::study::{Focus, Selection};
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
@@ -20,6 +19,8 @@ use std::collections::HashSet;
 
 /// More moving numbers than this cannot be repainted at every frame.
 const MOST_MOVING: usize = 240;
+/// Only this many of a result's operands are seen to move into it.
+const MOST_SOURCES: usize = 32;
 
 struct Cards<'t, 'a> {
     followed: &'t Followed<'a>,
@@ -27,7 +28,7 @@ struct Cards<'t, 'a> {
     now: StepNumber,
     theme: Theme,
     layout: &'t CardLayout,
-    writes: Writes,
+    provenance: Provenance,
     lettering: Lettering,
     /// The cells that hold the followed value or its total in this stage, and in earlier ones.
     present: HashSet<Cell>,
@@ -52,7 +53,7 @@ pub fn draw(
         now: subject.step,
         theme: subject.medium.theme,
         layout,
-        writes: Writes::of(routine, layout, subject.step),
+        provenance: Provenance::new(&subject.study.routine),
         lettering: match marks_rounding {
             true => Lettering::fit_marked(subject.medium, values, layout.face()),
             false => Lettering::fit(subject.medium, values, layout.face()),
@@ -76,7 +77,7 @@ pub fn draw(
             cards.draw_buffer(builder, card, buffer);
         }
     }
-    arrows::draw(builder, followed, layout, &cards.writes);
+    arrows::draw(builder, followed, layout, &cards.provenance);
 }
 
 /// A variable that has been freed is shown as it last was.
@@ -103,7 +104,7 @@ impl Cards<'_, '_> {
 
     fn is_written(&self, cell: Cell) -> bool {
         let is_input = self.routine.inputs.iter().any(|port| port.var == cell.var);
-        is_input || self.writes.latest(cell, self.now).is_some()
+        is_input || self.provenance.last_write(cell, self.now).is_some()
     }
 
     /// A received copy keeps the colour of the tile that sent it.
@@ -112,7 +113,7 @@ impl Cards<'_, '_> {
             return self.theme.followed;
         }
         let variable = self.routine.variable(cell.var);
-        let original = self.writes.original(cell).filter(|_| variable.role == Role::Received);
+        let original = self.original(cell).filter(|_| variable.role == Role::Received);
         let tint = self.theme.tile_tint(original.unwrap_or(cell).tile, self.routine.target.tiles);
         let is_aside = match &*self.followed.subject.focus {
             Focus::Value { trace, .. } => trace.marks().get(self.routine, cell) != Some(true),
@@ -131,8 +132,7 @@ impl Cards<'_, '_> {
     fn draw_buffer(&self, builder: &mut SceneBuilder, card: &Card, buffer: &BufferBox) {
         let names =
             words::buffer(self.routine, self.followed.fold, buffer.var, buffer.shown, buffer.len);
-        let is_new =
-            |cell| self.writes.latest(cell, self.now).is_some_and(|write| write.step == self.now);
+        let is_new = |cell| self.present_write(cell).is_some();
         let size = if buffer.label.width() < 130.0 { TextSize::SMALL } else { TextSize::LABEL };
         let style = match self.routine.step(self.now) {
             Some(step) if card.cells(buffer).any(is_new) && self.is_made_by_step(buffer) => {
@@ -165,16 +165,28 @@ impl Cards<'_, '_> {
         self.routine.step(self.now).is_some_and(|step| step.action.is_exchange())
     }
 
+    /// The write that fills a cell in the present step, if there is one.
+    fn present_write(&self, cell: Cell) -> Option<PastWrite> {
+        self.provenance.last_write(cell, self.now).filter(|write| write.time.step == self.now)
+    }
+
+    /// The original that is copied into a cell, if that is how the cell is first filled.
+    fn original(&self, cell: Cell) -> Option<Cell> {
+        self.provenance.first_write(cell)?.copied_from()
+    }
+
     /// `order` says how far through its buffer the cell is, from 0 to 1.
     fn draw_value(&self, builder: &mut SceneBuilder, cell: Cell, rect: Rect, order: f64) {
         let shapes = self.shapes(cell, rect);
-        let write = self.writes.latest(cell, self.now).filter(|write| write.step == self.now);
+        let write = self.present_write(cell);
         let Some(write) = write.filter(|_| builder.layer.actors.len() < MOST_MOVING) else {
             return builder.extend(shapes);
         };
-        let mut sources =
-            write.sources.iter().filter_map(|&source| Some((source, self.layout.rect(source)?)));
-        if !write.is_move {
+        let mut sources = write
+            .sources()
+            .take(MOST_SOURCES)
+            .filter_map(|source| Some((source, self.layout.rect(source)?)));
+        if write.job().is_some() {
             // The operands of one result after another slide into it, and it then appears.
             let start = 0.15 + 0.35 * order;
             for (source, from) in sources {
@@ -201,8 +213,7 @@ impl Cards<'_, '_> {
     /// An exchange leaves a gap for what the receiver already holds, which would otherwise be a puzzle.
     fn name_gap(&self, builder: &mut SceneBuilder, card: &Card, buffer: &BufferBox) {
         let is_awaited = |&cell: &Cell| {
-            !self.is_written(cell)
-                && self.writes.original(cell).is_some_and(|it| it.tile == cell.tile)
+            !self.is_written(cell) && self.original(cell).is_some_and(|it| it.tile == cell.tile)
         };
         let gap = card
             .cells(buffer)
