@@ -10,6 +10,7 @@ use proptest::prelude::any;
 use tilescope::internals::check::check;
 use tilescope::internals::export::cpp;
 use tilescope::internals::index::TensorIndex;
+use tilescope::internals::plan::{USUAL_ALLOWANCE, trial_allowance};
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
 
@@ -120,6 +121,38 @@ fn padding_that_breaks_memory_into_millions_of_runs_is_planned() {
                 study.program.given[&TensorIndex(0)].layout.mapping.sizes().iter().sum();
             assert_eq!(held, elements);
         }
+    }
+}
+
+/// Images with three channels padded to four, in 26 million ranges.
+fn on_padded_images(calls: Value) -> Value {
+    let images = json!({"shape": [512, 3, 224, 224], "type": "half", "view": {
+        "stored_shape": [512, 224, 224, 4], "shuffle": [0, 3, 1, 2], "padded_shape": [512, 4, 224, 224],
+    }});
+    json!({"version": 1, "target": {"tiles": 1472}, "tensors": {"x": images}, "calls": calls})
+}
+
+#[test]
+fn maps_and_norms_of_a_padded_tensor_are_planned_without_visiting_each_range() {
+    let scenario = on_padded_images(json!([
+        {"map": {"op": "exp", "inputs": ["x"], "result": "exp"}},
+        {"map": {"op": "add", "inputs": ["x", "exp"]}},
+        {"batch_norm": {"input": "x"}},
+    ]));
+    let workload = Workload::parse(&scenario.to_string()).unwrap();
+    let study = Study::plan_within(workload, trial_allowance(2_000_000), &mut |_| {});
+    assert_eq!(study.err(), None);
+}
+
+#[test]
+fn an_operation_that_must_visit_millions_of_padded_ranges_is_refused_before_it_starts() {
+    for call in [json!({"reduce": {"input": "x", "dims": [0]}}), json!({"softmax": {"input": "x"}})]
+    {
+        let workload = Workload::parse(&on_padded_images(json!([call])).to_string()).unwrap();
+        let mut has_started = false;
+        let study = Study::plan_within(workload, USUAL_ALLOWANCE, &mut |_| has_started = true);
+        assert!(study.err().unwrap().cause.contains("padding"), "{call}");
+        assert!(!has_started, "{call}");
     }
 }
 

@@ -41,6 +41,11 @@ impl Function {
         }
     }
 
+    /// Whether its two inputs can change places without changing the result.
+    pub fn commutes(self) -> bool {
+        matches!(self, Self::Add | Self::Mul)
+    }
+
     /// Whether the caller chooses the type of its result.
     pub fn casts(self) -> bool {
         matches!(self, Self::Cast | Self::LogCast)

@@ -111,6 +111,13 @@ impl IndexMap {
         &self.axes
     }
 
+    /// How many indices make a whole turn of each axis but the outermost. It is `None` for a map
+    /// that is made of other maps.
+    pub fn periods(&self) -> Option<Vec<usize>> {
+        let period = |turned: usize| self.axes[..turned].iter().map(|&(size, _)| size).product();
+        self.pieces.is_none().then(|| (1..self.axes.len()).map(period).collect())
+    }
+
     pub fn is_identity(&self) -> bool {
         let stays =
             |section: &JoinedMap| section.start == section.image_start && section.map.is_identity();

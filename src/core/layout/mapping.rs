@@ -222,7 +222,12 @@ impl Mapping {
             Some(rule) if self.end() > 0 => self.end() / rule.locate(0).len,
             _ => self.runs.len(),
         };
-        whole.max(self.padding.as_ref().map_or(0, |padding| padding.mask.rough_runs()))
+        whole.max(self.padded_ranges())
+    }
+
+    /// About how many ranges its padding breaks it into. It is 0 if it has no padding.
+    pub fn padded_ranges(&self) -> usize {
+        self.padding.as_ref().map_or(0, |padding| padding.mask.rough_runs())
     }
 
     /// How many elements each tile holds.

@@ -2,6 +2,7 @@
 
 use super::Mapping;
 use crate::core::ipu::Tile;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -35,6 +36,22 @@ impl Shards {
     pub fn on(&self, tile: Tile) -> impl Iterator<Item = Range<usize>> {
         let ruled = if self.mapping.is_even() { self.size(tile) } else { 0 };
         self.listed_on(tile).iter().cloned().chain(self.mapping.elements_at(tile, 0..ruled))
+    }
+
+    /// The first element of a tile's shard, or 0 if it is empty.
+    pub fn first_on(&self, tile: Tile) -> usize {
+        self.on(tile).next().map_or(0, |range| range.start)
+    }
+
+    /// The tiles that hold anything, in classes that have one [`Self::signature`]. With no periods
+    /// to judge by, each tile is a class of its own.
+    pub fn alike(&self, periods: Option<&[usize]>) -> Vec<Vec<Tile>> {
+        let mut classes = BTreeMap::<_, Vec<Tile>>::new();
+        for tile in self.tiles() {
+            let class = periods.and_then(|periods| self.signature(tile, periods)).ok_or(tile);
+            classes.entry(class).or_default().push(tile);
+        }
+        classes.into_values().collect()
     }
 
     /// Tiles with the same signature hold the same pattern of elements, moved along in a way that

@@ -29,6 +29,12 @@ impl TensorLayout {
         shape::elements(&self.shape)
     }
 
+    /// Whether the order of its memory is given by a list that follows no rule. No two tiles are then
+    /// known to have the same layout.
+    pub fn has_listed_regions(&self) -> bool {
+        self.regions.is_some() && !self.mapping.is_even()
+    }
+
     /// The same memory under another shape that has as many elements.
     pub fn reshaped(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
         if self.shape == shape {

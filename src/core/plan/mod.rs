@@ -23,6 +23,7 @@ use refusal::Refusal;
 /// The stated limits, and the usual cache.
 pub const USUAL_ALLOWANCE: Allowance = Allowance {
     ranges: limits::PLAN_RANGES,
+    padded_ranges: limits::MAPPING_RANGES,
     tile_entries: limits::TILE_ENTRIES,
     kept_entries: limits::KEPT_ENTRIES,
     trial_entries: None,

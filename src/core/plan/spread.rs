@@ -55,14 +55,24 @@ fn edges(graph: &mut Graph, tensor: &TensorLayout, matrix: &Matrix) -> Result<Ve
     let to_channels = matrix.numbering();
     let mut budget = graph.usage.passing_ranges_budget();
     let mut edges = Vec::new();
-    for tile in shards.tiles() {
-        let blocks = shards.on(tile).flat_map(|stored| matrix.blocks(stored));
+    let classes = shards.alike(matrix.periods());
+    let padded_ranges_per_tile =
+        tensor.mapping.padded_ranges() / tensor.mapping.tiles_used().max(1);
+    graph.usage.foresee_padded_ranges(classes.len() * padded_ranges_per_tile)?;
+    let origin = |tile| matrix.first_number(shards.on(tile).next().unwrap_or_default());
+    for tiles in classes {
+        // The tiles of a class hold the same memory numbers, less that of their first element.
+        let blocks = shards.on(tiles[0]).flat_map(|stored| matrix.blocks(stored));
         let numbers = ranges::merged(blocks.map(|block| block.numbers).dedup().collect());
-        let channels = numbers.into_iter().flat_map(|run| to_channels.runs(run));
-        for held in ranges::merged(channels.collect()) {
-            budget.spend(1)?;
-            edges.push(Edge { channel: held.start, begins: true, tile });
-            edges.push(Edge { channel: held.end, begins: false, tile });
+        let from = origin(tiles[0]);
+        for tile in tiles {
+            let to = origin(tile);
+            let own = numbers.iter().map(|run| run.start + to - from..run.end + to - from);
+            for held in ranges::merged(own.flat_map(|run| to_channels.runs(run)).collect()) {
+                budget.spend(1)?;
+                edges.push(Edge { channel: held.start, begins: true, tile });
+                edges.push(Edge { channel: held.end, begins: false, tile });
+            }
         }
     }
     edges.sort_by_key(|edge| edge.channel);

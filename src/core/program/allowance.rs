@@ -14,6 +14,8 @@ use crate::core::problem::Result;
 pub struct Allowance {
     /// The limit on ranges in the mappings of the plan's partials and output.
     pub ranges: usize,
+    /// The limit on ranges of a padded tensor that one stage visits one at a time.
+    pub padded_ranges: usize,
     /// The limit on entries in any one tile's work.
     pub tile_entries: usize,
     /// The size of the cache of detail.
@@ -58,6 +60,12 @@ impl Usage {
         self.foresee_time(ranges)
     }
 
+    /// Refuses now if a stage must visit too many of a padded tensor's ranges one at a time.
+    pub fn foresee_padded_ranges(&self, ranges: usize) -> Result<()> {
+        Budget::new(Counted::PaddedRanges, self.allowance.padded_ranges).foresee(ranges)?;
+        self.foresee_time(ranges)
+    }
+
     /// Abandons a trial now if it would pass its cutoff by working through this many more entries.
     pub fn foresee_time(&self, entries: usize) -> Result<()> {
         self.cutoff.map_or(Ok(()), |cutoff| cutoff.foresee(entries))
@@ -86,7 +94,8 @@ impl Usage {
         }
     }
 
-    fn spend_time(&mut self, entries: usize) -> Result<()> {
+    /// Counts entries that are worked through and then dropped, which only a trial limits.
+    pub fn spend_time(&mut self, entries: usize) -> Result<()> {
         self.cutoff.as_mut().map_or(Ok(()), |cutoff| cutoff.spend(entries))
     }
 }
@@ -95,8 +104,13 @@ impl Usage {
 mod tests {
     use super::*;
 
-    const FULL: Allowance =
-        Allowance { ranges: 100, tile_entries: 50, kept_entries: 10, trial_entries: None };
+    const FULL: Allowance = Allowance {
+        ranges: 100,
+        padded_ranges: 100,
+        tile_entries: 50,
+        kept_entries: 10,
+        trial_entries: None,
+    };
 
     #[test]
     fn detail_past_the_cache_is_dropped_but_never_refused() {

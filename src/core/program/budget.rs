@@ -16,6 +16,8 @@ pub struct Budget {
 pub(super) enum Counted {
     /// Ranges in the mappings of the plan's partials and output.
     Ranges,
+    /// Ranges of a padded tensor that tiles cannot share the planning of.
+    PaddedRanges,
     /// Entries in one tile's lists. A range, a span or a message is one entry.
     TileEntries,
     /// Ranges and every tile's entries together, in one plan of a search or a sweep.
@@ -55,6 +57,12 @@ impl Budget {
                     "breaks the plan into more than {limit} separate ranges, which is the limit"
                 )
             }
+            Counted::PaddedRanges => refuse!(
+                "",
+                "this operation would have to be planned separately for more than {limit} ranges \
+                 between the tensor's padding, which is the limit; include the padding in the \
+                 tensor's shape, or use a smaller tensor"
+            ),
             Counted::TileEntries => {
                 format!("gives one tile's work more than {limit} entries, which is the limit")
             }

@@ -49,7 +49,7 @@ pub(super) enum Placement {
     Arranged(Arrangement),
     /// Each tile will allocate its own shard as its vertices are placed.
     ToBeAllocated,
-    /// They have done so, with these sizes.
+    /// Each tile has a shard of this size, which only its own spans can name.
     Allocated(Vec<usize>),
 }
 
@@ -146,6 +146,12 @@ impl<'a> Graph<'a> {
     pub fn renumber(&mut self, var: VarId, mapping: Rc<Mapping>) {
         debug_assert_eq!(self.sizes(var), mapping.sizes());
         self.variables[var.0].placement = Placement::Mapped(mapping);
+    }
+
+    /// Makes the spans of all the work that follows count from the start of their own tile's shard
+    /// of a variable. No tile can then name another's.
+    pub fn address_by_shard(&mut self, var: VarId) {
+        self.variables[var.0].placement = Placement::Allocated(self.sizes(var));
     }
 
     /// Room on a tile. Separate allocations never count as contiguous, so a gap precedes each.

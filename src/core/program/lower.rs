@@ -242,8 +242,13 @@ mod tests {
             reserved: Bytes(0),
             clock: Chip::Mk2.clock(),
         };
-        let allowance =
-            Allowance { ranges: 99, tile_entries: 99, kept_entries: 99, trial_entries: None };
+        let allowance = Allowance {
+            ranges: 99,
+            padded_ranges: 99,
+            tile_entries: 99,
+            kept_entries: 99,
+            trial_entries: None,
+        };
         let mut no_progress = |_| {};
         let mut graph = Graph::new(
             target,

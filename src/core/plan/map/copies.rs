@@ -33,8 +33,8 @@ pub fn prepared(
         let copy = is_across.then(|| output.reshaped(&operand.layout.shape));
         return Ok(operand.copied_to(copy, CopyReason::Regroup));
     }
-    let commutes = matches!(request.formula.function, Function::Add | Function::Mul);
-    let may_copy = request.is_broadcast(place) && (place == 1 || commutes);
+    let may_copy =
+        request.is_broadcast(place) && (place == 1 || request.formula.function.commutes());
     if !(may_copy && is_out_of_step(&input, output, grouped, width)) {
         return Ok(operand.clone());
     }

@@ -10,7 +10,7 @@
 use super::MapRequest;
 use super::cycles::Timing;
 use crate::core::ipu::{ElementType, Function, WORKERS};
-use crate::core::layout::{Span, spans_len};
+use crate::core::layout::Span;
 use crate::core::program::VertexKind;
 use itertools::Itertools;
 
@@ -34,6 +34,7 @@ enum Second {
     Broadcast,
 }
 
+#[derive(Clone, Copy)]
 pub struct Family {
     pub kind: VertexKind,
     /// PopLibs' estimate for the tile.
@@ -60,10 +61,9 @@ impl Form {
         let function = request.formula.function;
         let is_single =
             |input: usize| request.is_broadcast(input) && request.layout(input).elements() == 1;
-        let commutes = matches!(function, Function::Add | Function::Mul);
         let second = match request.inputs.len() {
             1 if request.formula.number.is_some() => Second::Single,
-            2 if is_single(1) || (commutes && is_single(0)) => Second::Single,
+            2 if is_single(1) || (function.commutes() && is_single(0)) => Second::Single,
             2 if request.is_broadcast(1) => Second::Broadcast,
             _ => Second::Plain,
         };
@@ -72,16 +72,16 @@ impl Form {
 }
 
 impl Family {
-    /// `reads` has what each of the tile's regions reads of the last input.
-    pub fn of(Form { timing, second }: Form, reads: &[Vec<Span>]) -> Self {
-        let regions = reads.iter().map(|spans| spans_len(spans)).collect_vec();
+    /// `regions` are the lengths of the tile's regions, and `reads` has what each of them reads of
+    /// the last input if that is broadcast.
+    pub fn of(Form { timing, second }: Form, regions: &[usize], reads: &[Vec<Span>]) -> Self {
         let special = match second {
             Second::Plain => None,
-            Second::Single => Some(Self::scalar(timing.scalar(&regions, true).cycles)),
+            Second::Single => Some(Self::scalar(timing.scalar(regions, true).cycles)),
             Second::Broadcast => Self::for_broadcast(timing, reads),
         };
         special
-            .unwrap_or_else(|| Self { kind: VertexKind::MapPlain, cycles: timing.plain(&regions) })
+            .unwrap_or_else(|| Self { kind: VertexKind::MapPlain, cycles: timing.plain(regions) })
     }
 
     fn scalar(cycles: u64) -> Self {
@@ -131,8 +131,8 @@ fn runs(spans: &[Span]) -> Vec<Run> {
         _ => runs.push(Run { value, len }),
     };
     for span in spans {
-        match span.stride {
-            0 => add(span.offset, span.rows),
+        match (span.stride, span.len) {
+            (0, 1) => add(span.offset, span.rows),
             _ => span.each_row().flatten().for_each(|value| add(value, 1)),
         }
     }

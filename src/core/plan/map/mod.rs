@@ -2,28 +2,29 @@
 //! values that it lacks.
 //!
 //! `output` places the result, `copies` decides whether an input is first copied nearer to it,
-//! `reads` finds what each tile reads, and `family` picks the vertex and estimates its cycles.
+//! `reads` finds what each tile reads, `family` picks the vertex and estimates its cycles, and
+//! `tiles` places the vertices.
 
 mod copies;
 mod cycles;
 mod family;
 mod output;
 mod reads;
+mod tiles;
 
 use super::{Operand, Refusal};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::{ElementType, Op};
-use crate::core::layout::{IndexMap, Span, TensorLayout, push_span, shape};
-use crate::core::problem::Result;
+use crate::core::layout::{IndexMap, TensorLayout, shape};
 use crate::core::program::{
-    ComputeSet, Elementwise, Formula, Goal, Graph, Kernel, Phase, Placed, Port, Routine,
-    TileBuilder, TileTask, VariableName, Vertex,
+    Elementwise, Formula, Goal, Graph, Kernel, Phase, Port, Routine, VariableName,
 };
 use crate::core::scenario::{Argument, Map};
-use family::{Family, Form};
+use family::Form;
 use itertools::Itertools;
-use reads::{InputReader, TileRegions};
+use reads::InputReader;
 use std::rc::Rc;
+use tiles::TileVertices;
 
 /// A map as the caller asks for it.
 pub struct MapRequest<'a> {
@@ -37,7 +38,7 @@ pub struct MapRequest<'a> {
     pub dim_order: Vec<usize>,
 }
 
-pub fn plan(graph: &mut Graph, request: &MapRequest) -> std::result::Result<Routine, Refusal> {
+pub fn plan(graph: &mut Graph, request: &MapRequest) -> Result<Routine, Refusal> {
     let of_operation = Refusal::of_operation(0);
     let (layout, why) = output::place(request, graph.target.tiles);
     let mut inputs = Vec::new();
@@ -57,19 +58,14 @@ pub fn plan(graph: &mut Graph, request: &MapRequest) -> std::result::Result<Rout
         sources: sources.collect(),
         in_place: request.in_place,
     };
-    let work = Work {
-        regions: TileRegions::of(&output),
-        readers: inputs
-            .iter()
-            .zip(&goal.sources)
-            .map(|(it, to)| InputReader::new(&output, it, to))
-            .collect(),
-        form: Form::of(request, input_type),
-        kernel: Kernel::plain(Op::Add, input_type, request.element),
-        output: output.clone(),
-    };
-    let tasks = TileTask::all(work.regions.tiles());
-    graph.compute(&tasks, Box::new(move |builder| work.place(builder))).map_err(&of_operation)?;
+    let reader = |(input, source)| InputReader::new(&output, input, source);
+    let readers = inputs.iter().zip(&goal.sources).map(reader).collect();
+    let kernel = Kernel::plain(Op::Add, input_type, request.element);
+    let ports = inputs.iter().chain([&output]);
+    let padded_ranges = ports.map(|port| port.mapping.padded_ranges()).max().unwrap_or(0);
+    let vertices =
+        TileVertices::new(Form::of(request, input_type), kernel, output.clone(), readers);
+    vertices.compute(graph, padded_ranges).map_err(&of_operation)?;
 
     let mut routine = graph.finish(Goal::Map(goal), inputs, vec![output]);
     routine.members[0].reads = request.inputs.iter().map(|&(tensor, _)| tensor).collect();
@@ -110,37 +106,5 @@ impl<'a> MapRequest<'a> {
     /// Whether an input has fewer elements than the output, so that its values are repeated.
     fn is_broadcast(&self, place: usize) -> bool {
         self.layout(place).elements() < self.shape.iter().product()
-    }
-}
-
-/// What any tile needs to place its vertex.
-struct Work {
-    regions: TileRegions,
-    readers: Vec<InputReader>,
-    form: Form,
-    kernel: Kernel,
-    output: Port,
-}
-
-impl Work {
-    fn place(&self, builder: &mut TileBuilder) -> Result<()> {
-        let regions = self.regions.on(builder.tile);
-        let mut outputs = Vec::new();
-        for stored in regions.iter().flatten() {
-            builder.budget.spend(1)?;
-            push_span(&mut outputs, Span::new(self.output.var, stored.clone()));
-        }
-        let mut inputs = Vec::new();
-        let mut last_reads = Vec::new();
-        for reader in &self.readers {
-            let by_region = regions.iter().map(|region| reader.spans(region, &mut builder.budget));
-            last_reads = by_region.try_collect()?;
-            let spans = last_reads.concat();
-            inputs.extend(if reader.is_broadcast { builder.fetch_once(spans)? } else { spans });
-        }
-        let Family { kind, cycles } = Family::of(self.form, &last_reads);
-        let vertex = Vertex::elementwise(builder.tile, kind, self.kernel, inputs, outputs);
-        let vertex = Vertex { estimate: cycles, ..vertex };
-        builder.place(ComputeSet::First, Placed { vertex, gather: false })
     }
 }

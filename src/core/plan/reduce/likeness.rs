@@ -19,9 +19,7 @@ pub fn classes(tensors: &[Rc<TensorLayout>], matrix: &Matrix, tiles: usize) -> V
     let mut by_tile = vec![Likeness::default(); tiles];
     let mut last_class = 0;
     for (tensor, matrix) in tensors.iter().zip(matrix.parts()) {
-        // Listed regions follow no rule, so no tile of theirs is known to be like another.
-        let is_listed = tensor.regions.is_some() && !tensor.mapping.is_even();
-        let periods = matrix.periods().filter(|_| !is_listed);
+        let periods = matrix.periods().filter(|_| !tensor.has_listed_regions());
         let shards = Shards::of(&tensor.mapping);
         let mut known = BTreeMap::new();
         for tile in shards.tiles() {

@@ -158,6 +158,8 @@ impl Local<'_> {
                 task.like = self.model_for(holder).map(|model| holders[model].tile);
             }
         }
+        self.survey
+            .foresee_visits(graph, tasks.iter().filter(|task| task.like.is_none()).count())?;
 
         let workers = self.call.peers.workers;
         let planner = graph.planner;

@@ -241,7 +241,9 @@ fn reduce(graph: &mut Graph, call: &ReduceCall, given: Option<GivenOutput>) -> R
     let mapping = call.count_along_memory(graph);
     let classes = likeness::classes(&call.tensors, &call.matrix, graph.target.tiles);
     let regions = call.input.regions.clone();
-    let survey = Rc::new(Survey::of(graph, &call.matrix, &mapping, regions, &classes)?);
+    let padded_ranges = call.input.mapping.padded_ranges();
+    let survey =
+        Rc::new(Survey::of(graph, &call.matrix, &mapping, regions, &classes, padded_ranges)?);
     let order = Rc::new(ColumnOrder::follow_memory(graph, &survey, &call.matrix)?);
     let given = given.map(|given| Output::given(given, &order));
     let no_column_spans_tiles = survey.columns_held == call.matrix.columns;

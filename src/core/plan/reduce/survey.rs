@@ -5,6 +5,7 @@ use crate::core::ipu::Tile;
 use crate::core::layout::{Mapping, Matrix, Regions, Shards, ranges};
 use crate::core::problem::Result;
 use crate::core::program::{Budget, Graph};
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -17,6 +18,8 @@ pub struct Survey {
     /// What the shards hold, if they are of addresses and not of one variable.
     regions: Option<Rc<Regions>>,
     tile_budget: Budget,
+    /// How many ranges padding breaks the average shard into.
+    padded_ranges_per_tile: usize,
     /// In order of tile.
     pub holders: Vec<Holder>,
     /// By tile, as far as there was room.
@@ -53,12 +56,14 @@ impl Survey {
         mapping: &Rc<Mapping>,
         regions: Option<Rc<Regions>>,
         classes: &[usize],
+        padded_ranges: usize,
     ) -> Result<Self> {
         let mut survey = Self {
             matrix: matrix.clone(),
             shards: Shards::of(mapping),
             regions,
             tile_budget: graph.usage.tile_budget(),
+            padded_ranges_per_tile: padded_ranges / mapping.tiles_used().max(1),
             holders: Vec::new(),
             layouts: vec![None; mapping.tiles()],
             columns_held: 0,
@@ -69,6 +74,8 @@ impl Survey {
             // Each of a tile's ranges will take an entry.
             survey.tile_budget.foresee(mapping.rough_runs() / tiles.len())?;
         }
+        let distinct = tiles.iter().map(|tile| classes[tile.index()]).unique().count();
+        survey.foresee_visits(graph, if survey.may_reorder { tiles.len() } else { distinct })?;
         let mut models = BTreeMap::new();
         let mut ranges = 0_usize;
         for (index, &tile) in tiles.iter().enumerate() {
@@ -95,6 +102,11 @@ impl Survey {
             survey.keep_more_layouts(graph)?;
         }
         Ok(survey)
+    }
+
+    /// Refuses now if there is too much padding to read the layouts of this many tiles.
+    pub fn foresee_visits(&self, graph: &Graph, tiles: usize) -> Result<()> {
+        graph.usage.foresee_padded_ranges(tiles * self.padded_ranges_per_tile)
     }
 
     fn origin(&self, tile: Tile) -> usize {
@@ -147,6 +159,7 @@ impl Survey {
     }
 
     pub fn for_each_layout(&self, graph: &mut Graph, visit: &mut Visitor) -> Result<()> {
+        self.foresee_visits(graph, self.holders.len())?;
         for (done, holder) in self.holders.iter().enumerate() {
             let layout = self.layout(holder.tile)?;
             graph.progress.note(layout.entries, done, self.holders.len());

@@ -74,9 +74,8 @@ fn swapped(study: &Study, operation: OperationIndex) -> Option<Map> {
     let workload = &study.workload;
     let Operation::Map(map) = workload.operation(operation) else { return None };
     let second = map.second_tensor()?;
-    let commutes = matches!(map.function, Function::Add | Function::Mul);
     let is_smaller = workload[map.first].elements() < workload[second].elements();
-    (commutes && is_smaller && !map.in_place).then(|| Map {
+    (map.function.commutes() && is_smaller && !map.in_place).then(|| Map {
         first: second,
         second: Some(Argument::Tensor(map.first)),
         ..map.clone()

@@ -49,9 +49,9 @@ fn differs(workload: &Workload, operation: OperationIndex, setting: CallOption) 
         (CallOption::CarryIndices, Operation::TopK(top_k)) => top_k.carry == Carry::Nothing,
         // PopLibs has fast vertices for a broadcast input only where it comes second.
         (CallOption::SwapInputs, Operation::Map(map)) => {
-            let commutes = matches!(map.function, Function::Add | Function::Mul) && !map.in_place;
+            let can_swap = map.function.commutes() && !map.in_place;
             let is_larger = |second| workload[second].elements() > workload[map.first].elements();
-            commutes && map.second_tensor().is_some_and(is_larger)
+            can_swap && map.second_tensor().is_some_and(is_larger)
         }
         (CallOption::Unstable, Operation::TopK(top_k)) => top_k.stable,
         (CallOption::Order(order), Operation::TopK(top_k)) => top_k.order != order,
