@@ -69,7 +69,7 @@ fn worklists_read_as_they_did() {
 fn a_ragged_batched_top_k_counts_its_keys_per_row() {
     let top_k = json!({"keys": {"shape": [3, 13]}, "k": 3});
     let study = planned(&json!({"version": 1, "target": {"tiles": 4}, "top_k": top_k}));
-    let stages = explain::stage_table(&study).to_string();
+    let stages = explain::stage_table(&study, Default::default()).to_string();
     assert!(stages.contains("Re-sort and trim: 8 → 7 per row"), "{stages}");
     let story = story(&study);
     assert!(story.contains("Then 3 keys are discarded: 1 per row, leaving 7."), "{story}");

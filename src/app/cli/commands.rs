@@ -11,7 +11,7 @@ use crate::core::program::Goal;
 use crate::core::scenario::examples::{self, Example};
 use crate::core::study::Study;
 use crate::core::words::excerpt;
-use crate::present::explain::{self, SectionBlock};
+use crate::present::explain::{self, OperationTable, SectionBlock};
 use crate::present::export::{self, Format};
 use itertools::Itertools;
 use std::path::Path;
@@ -63,9 +63,13 @@ fn prove(study: &Study) -> CommandResult {
 
 fn plan_text(loaded: &Loaded) -> String {
     let Loaded { ref study, operation, .. } = *loaded;
-    let mut text = loaded.heading() + &explain::stage_table(study).to_string();
+    let mut text = loaded.heading();
+    if study.workload.operation_count() > 1 {
+        text += &format!("{}\n", explain::operations_section(&OperationTable::of(study), None));
+    }
+    text += &explain::stage_table(study, operation).to_string();
     let grouping = explain::grouping(study, study.group_of(operation));
-    for section in explain::group_table(study).into_iter().chain(grouping) {
+    for section in explain::group_table(study, operation).into_iter().chain(grouping) {
         text += &format!("\n{section}");
     }
     // A network has a choice for each round, which would be too many to list.
@@ -110,8 +114,11 @@ fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
     result.blocks.extend(outputs.filter(|block| !matches!(block, SectionBlock::Links(_))));
     let mut text = loaded.heading();
-    if let Some(table) = explain::result_table(study) {
-        text += &format!("{table}\n");
+    if study.workload.operation_count() > 1 {
+        let table = OperationTable::of(study);
+        let section = explain::operations_section(&table, Some(&loaded.half_runs(&table)));
+        text += &format!("{section}\n");
+        text.extend(explain::scalar_results(study).map(|section| format!("{section}\n")));
         text.extend(explain::wrong_choices(study).iter().map(|note| format!("{note}\n\n")));
     }
     text += &result.to_string();

@@ -7,7 +7,8 @@ use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::Workload;
 use crate::present::draw::{Length, Omissions, Palette, Paper, ViewKind, ViewState, parse_points};
-use crate::present::export::{Figure, FileKind, Format, parse_dpi, parse_steps};
+use crate::present::explain::OperationTable;
+use crate::present::export::{Figure, FileKind, Format, operations_csv, parse_dpi, parse_steps};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use std::ops::RangeInclusive;
@@ -88,6 +89,8 @@ enum FormatOption {
     Dot,
     /// Each tile's bytes, cycles and memory
     Csv,
+    /// Each operation's cycles, peak memory, error in half and overflows, as CSV
+    Operations,
     /// Each tile's timeline, for Perfetto or speedscope
     Trace,
     /// Poplar C++ that sets up the mapping and makes the call
@@ -117,6 +120,7 @@ impl Options {
             FormatOption::Json => data(Format::Json),
             FormatOption::Dot => data(Format::Dot),
             FormatOption::Csv => data(Format::Csv),
+            FormatOption::Operations => self.operations(input),
             FormatOption::Trace => data(Format::Trace),
             FormatOption::Cpp => data(Format::Cpp),
             FormatOption::Npy => data(Format::Npy),
@@ -142,14 +146,27 @@ impl Options {
         }
     }
 
-    fn data(&self, input: &InputArgs, format: Format) -> Result<Vec<u8>> {
-        files::check_ending(&self.output, format.extension())?;
+    /// Refuses the options that do not suit a file of data.
+    fn check_data(&self, format: &str, extension: &str) -> Result<()> {
+        files::check_ending(&self.output, extension)?;
         if self.picture != Picture::default() {
             refuse!(
                 "--format",
                 "{format} is not a picture, so it takes none of a picture's options"
             );
         }
+        Ok(())
+    }
+
+    fn operations(&self, input: &InputArgs) -> Result<Vec<u8>> {
+        self.check_data("operations", "csv")?;
+        let loaded = input.load()?;
+        let table = OperationTable::of(&loaded.study);
+        Ok(operations_csv(&table, &loaded.half_runs(&table)).into())
+    }
+
+    fn data(&self, input: &InputArgs, format: Format) -> Result<Vec<u8>> {
+        self.check_data(format.name(), format.extension())?;
         if !matches!(format, Format::Npy | Format::Carried) {
             return input.load()?.export(&format.into());
         }

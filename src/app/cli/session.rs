@@ -3,13 +3,13 @@
 use super::{files, progress};
 use crate::app::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
 use crate::app::store::{Alert, Dialog, Effect, FileReading, Incoming, Message, Notice, Store};
-use crate::core::index::OperationIndex;
+use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::{Dataset, Files, Side, decode_text, limits};
-use crate::core::study::Study;
+use crate::core::study::{HalfRun, Study};
 use crate::core::words::printable;
 use crate::present::draw::Alternatives;
-use crate::present::explain;
+use crate::present::explain::{self, HalfRuns, OperationTable, ValueSource};
 use crate::present::export::{Export, Material};
 use crate::present::import::{self, SeekableFile, TableAnswers};
 use crate::present::render::Renderer;
@@ -34,6 +34,22 @@ impl Loaded {
         let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
         notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
         Ok(())
+    }
+
+    /// Tries in half each of a table's operations that has values.
+    pub fn half_runs(&self, table: &OperationTable) -> HalfRuns {
+        let workload = &self.study.workload;
+        let mut report = progress::reporter();
+        let mut runs = HalfRuns::new();
+        for part in workload.parts() {
+            if table.row(part.operations[0]).values != ValueSource::Missing {
+                let own = |(place, it)| Some((TensorIndex(place), self.data.get(it)?.clone()));
+                let data = part.tensors.iter().enumerate().filter_map(own).collect();
+                runs.extend(HalfRun::of_part(&part, workload.only(&part), Ok(data)));
+                report(runs.len() as f32 / table.rows.len() as f32);
+            }
+        }
+        runs
     }
 
     pub fn export(&self, export: &Export) -> Result<Vec<u8>> {

@@ -7,10 +7,11 @@ use crate::core::named::named;
 use crate::core::problem::Problem;
 use crate::present::advise::Finding;
 use crate::present::draw::{Scene, ViewState};
-use crate::present::explain::{JumpLink, Narration, Section, Term, Text};
+use crate::present::explain::{JumpLink, Narration, OperationTable, Section, Term, Text};
 use crate::present::lessons::{Teaching, Topic};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// Names one state of a document. No two states share a revision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,8 +57,10 @@ pub struct Outline {
     pub has_values: bool,
     /// From step 0. While comparing, those of a longer pinned plan follow.
     pub steps: Vec<StepMark>,
-    /// The steps of each operation, if the plan is a chain of calls.
+    /// The steps of each operation.
     pub operation_steps: Vec<Range<StepNumber>>,
+    /// `None` for a single operation.
+    pub operations: Option<Rc<OperationTable>>,
     pub tiles: usize,
     pub terms: Vec<Term>,
 }

@@ -7,6 +7,7 @@ mod compact;
 mod data;
 mod edit;
 mod frame;
+mod half;
 mod link;
 mod open;
 mod patch;
@@ -131,6 +132,7 @@ impl Engine {
                     .map(Reply::Swept)
             }
             Request::Prove(source) => prove(&source),
+            Request::TryHalf(source, wanted) => self.try_in_half(&source, &wanted, caller),
         }
     }
 

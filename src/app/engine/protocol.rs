@@ -10,10 +10,11 @@ use crate::core::problem::Problem;
 use crate::core::scenario::{Sample, Side, StorageOrder};
 use crate::present::advise::{Advice, Axis, Freedom, Sweep, SweepRange};
 use crate::present::draw::{Scene, ViewState};
+use crate::present::explain::HalfRuns;
 use crate::present::export::{Export, Figure, FileKind, Preview};
 use crate::present::import::{Question, Remark, TableAnswers, TablePreview};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Names a file that the caller holds. Its contents never change.
@@ -106,6 +107,8 @@ pub enum Request {
         reach: SweepRange,
     },
     Prove(Source),
+    /// Runs some operations in half, for the table.
+    TryHalf(Source, BTreeSet<OperationIndex>),
 }
 
 impl Request {
@@ -122,6 +125,7 @@ impl Request {
             Self::Save { source, pinned } | Self::Share { source, pinned, .. } => {
                 pinned.iter().chain([source]).flat_map(Source::files).collect()
             }
+            Self::TryHalf(source, _) => source.files().collect(),
             Self::Open { file, .. } => vec![file],
             _ => Vec::new(),
         }
@@ -217,13 +221,17 @@ pub enum Reply {
     AdviceSoFar(Advice),
     Advice(Advice),
     Swept(Sweep),
+    /// The runs that have finished since the last reply. More will follow.
+    HalfRunsSoFar(HalfRuns),
+    /// The last of the runs.
+    HalfRuns(HalfRuns),
     /// What the checker found wrong with the plan, if anything.
     Checked(Option<String>),
 }
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Progress(_) | Self::Interim(..) | Self::AdviceSoFar(_))
+        !matches!(self, Self::Progress(_) | Self::Interim(..) | Self::AdviceSoFar(_) | Self::HalfRunsSoFar(_))
     }
 }
 

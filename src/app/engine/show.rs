@@ -11,7 +11,6 @@ use crate::present::explain::{self, Jump, JumpLink, Narration, Section, Text};
 use crate::present::export;
 use crate::present::lessons::teach;
 use std::cell::OnceCell;
-use std::ops::Range;
 
 pub struct Shown {
     pub revision: Revision,
@@ -57,7 +56,8 @@ impl Shown {
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
-            operation_steps: if study.is_chain { operation_steps(study) } else { Vec::new() },
+            operation_steps: study.workload.operations().map(|(it, _)| study.steps_of(it)).collect(),
+            operations: (study.workload.operation_count() > 1).then(|| explain::OperationTable::of(study).into()),
             tiles: program.target.tiles,
             terms: explain::terms(study),
         }
@@ -147,7 +147,7 @@ impl Shown {
                 own.into_iter().chain(across).map(|section| section.within(part.index)).collect()
             }
             SideTab::Result => {
-                let mut sections = Vec::from_iter(explain::result_table(study));
+                let mut sections = Vec::from_iter(explain::scalar_results(study));
                 sections.push(explain::result(study, view.operation));
                 if let Goal::Fold(_) = part.routine.goal {
                     sections.push(explain::rounding(part));
@@ -169,7 +169,7 @@ impl Shown {
                     _ => part.routine.all_stages(),
                 };
                 let mut sections = Vec::from_iter(explain::grouping(study, group));
-                sections.extend([explain::stage_table(study), explain::decisions(part, stages)]);
+                sections.extend([explain::stage_table(study, view.operation), explain::decisions(part, stages)]);
                 sections
             }
             SideTab::Tiles => vec![explain::tile_table(study, step)],
@@ -202,14 +202,6 @@ fn first_listed_output(study: &Study, view: &ViewState) -> SeenIndex {
         }
         _ => first,
     }
-}
-
-fn operation_steps(Study { workload, program, .. }: &Study) -> Vec<Range<StepNumber>> {
-    let of_call = |group| program.call(program.group(group).call).steps.clone();
-    let of_operation = |(operation, _)| {
-        program.groups_for(operation).map(of_call).reduce(|first, last| first.start..last.end)
-    };
-    workload.operations().map(of_operation).map(Option::unwrap_or_default).collect()
 }
 
 fn step_marks(study: &Study) -> Vec<StepMark> {

@@ -57,6 +57,8 @@ pub enum Effect {
     },
     /// Saves a scenario file that the store wrote itself.
     DownloadScenario(String),
+    /// Saves the table of operations, as CSV.
+    DownloadTable(String),
     DownloadPicture {
         name: String,
         scene: Box<Scene>,
@@ -76,14 +78,17 @@ pub enum Timer {
     Keep(Revision),
     /// Editing has paused.
     Prove(Revision),
+    /// Editing has paused for long enough to begin filling in the table.
+    TryHalf(Revision),
 }
 
-/// Advice and proofs have workers of their own, so that they never hold up the picture.
+/// Advice, proofs and the table have workers of their own, so that they never hold up the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WorkerRole {
     Picture,
     Advice,
     Proof,
+    Table,
 }
 
 /// Names one request, so that its replies can be told from those of an earlier one.

@@ -35,6 +35,7 @@ mod reading;
 mod record;
 mod screen;
 mod stored;
+mod table;
 mod tasks;
 mod track;
 mod typing;
@@ -101,6 +102,7 @@ pub struct Store {
     sync: picture::WorkerSync,
     tasks: tasks::Queue,
     prover: proof::Prover,
+    trials: table::HalfTrials,
     workers: workers::Workers,
     names: Names,
     /// Those of the message in hand.
@@ -176,6 +178,7 @@ impl Store {
             sync: picture::WorkerSync::default(),
             tasks: tasks::Queue::default(),
             prover: proof::Prover::default(),
+            trials: table::HalfTrials::default(),
             workers: workers::Workers::default(),
             names,
             effects: Vec::new(),
@@ -184,12 +187,14 @@ impl Store {
 
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         if self.mode.admits(&message) {
+            self.screen.shows_table &= !message.leaves_table();
             self.apply(message);
         }
         self.follow_walk();
         self.feed_picture_worker();
         self.feed_advice_worker();
         self.feed_proof_worker();
+        self.feed_table_worker();
         self.keep_screen();
         self.take_effects()
     }
@@ -263,6 +268,11 @@ impl Store {
             Message::DismissAlert => self.alert = None,
             Message::DismissNotice => self.notice = None,
 
+            Message::ShowTable => self.show_table(),
+            Message::Arrange(arrangement) => self.screen.arrangement = arrangement,
+            Message::SaveTable => self.save_table(),
+            Message::UseHalf => self.use_half(),
+
             Message::Advise => self.advise(),
             Message::Search => self.search(),
             Message::SetFreedom(freedom) => self.set_freedom(freedom),
@@ -287,6 +297,7 @@ impl Store {
             }
             Timer::Keep(_) => {}
             Timer::Prove(revision) => self.start_proof(revision),
+            Timer::TryHalf(revision) => self.allow_trials(revision),
         }
     }
 }

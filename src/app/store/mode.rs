@@ -41,7 +41,7 @@ impl Mode {
             Arrive { .. } => self != Self::Lesson,
             Turn(_) => self == Self::Lesson,
             // A presenter cannot see the editor, so a key must not edit the work.
-            Undo | Redo | PaintSelection => self == Self::Workbench,
+            Undo | Redo | PaintSelection | ShowTable => self == Self::Workbench,
             _ => self.has_own_work(),
         }
     }

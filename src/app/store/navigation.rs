@@ -82,6 +82,8 @@ impl Store {
             self.present(false);
         } else if self.mode == Mode::Lesson && self.screen.view.selection.is_none() {
             self.turn(LessonMove::Leave);
+        } else if self.mode == Mode::Workbench && self.is_long_list() && self.screen.view.selection.is_none() {
+            self.show_table();
         } else {
             self.clear_selection();
         }
@@ -102,10 +104,14 @@ impl Store {
     fn jump(&mut self, jump: Jump) {
         let Jump { step, selection, operation, .. } = jump;
         let group = self.group_of(jump);
+        let is_from_table = std::mem::take(&mut self.screen.shows_table);
         if let Some(operation) = operation {
             self.choose(operation);
         }
-        if let Some(step) = step.or_else(|| self.step_that_shows(operation?)) {
+        if is_from_table && self.screen.view.view == ViewKind::Groups {
+            self.screen.view.view = self.first_view_of_operation();
+        }
+        if let Some(step) = step.or_else(|| self.step_that_shows(operation?, is_from_table)) {
             self.go(Go::To(step));
         }
         let Some(selection) = selection else { return };
@@ -121,11 +127,13 @@ impl Store {
     }
 
     /// In a chain, a view of one call shows the call that is running. So to show another operation
-    /// it must go to one of that operation's steps.
-    fn step_that_shows(&self, OperationIndex(operation): OperationIndex) -> Option<StepNumber> {
-        let steps = self.picture.as_ref()?.outline.operation_steps.get(operation)?;
+    /// it must go to one of that operation's steps. So must any view that is opened from the table.
+    fn step_that_shows(&self, operation: OperationIndex, is_from_table: bool) -> Option<StepNumber> {
+        let ShownPicture { outline, frame, .. } = self.picture.as_ref()?;
+        let steps = outline.operation_steps.get(operation.0)?;
         let view = &self.screen.view;
-        (view.view.shows_one_group() && !steps.contains(&view.step)).then_some(steps.start)
+        let must_move = is_from_table || frame.group.is_some() && view.view.shows_one_group();
+        (must_move && !steps.contains(&view.step)).then_some(steps.start)
     }
 
     /// The group of a chain that a jump's selection belongs to. Unless the jump names a group or an

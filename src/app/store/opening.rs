@@ -137,6 +137,7 @@ impl Store {
     fn begin_at_first_view(&mut self, document: Document, is_edited: bool) {
         self.begin(document, self.screen.for_new_work(), is_edited);
         self.screen.view.view = self.first_view();
+        self.screen.shows_table = self.document().workload.is_long_list();
     }
 
     pub(super) fn open_example(&mut self, example: &Example) {

@@ -4,6 +4,7 @@ use crate::app::engine::SideTab;
 use crate::core::problem::Problem;
 use crate::present::advise::{Axis, SweepRange};
 use crate::present::draw::ViewState;
+use crate::present::explain::Arrangement;
 use serde::{Deserialize, Serialize};
 
 /// Links and records hold it, so that they open on the same picture.
@@ -16,6 +17,9 @@ pub struct Screen {
     pub tab: Option<SideTab>,
     /// The sweep's points are worked out again, so only what was swept is kept.
     pub sweep: Option<SweepSetting>,
+    /// The table of operations takes the place of the picture.
+    pub shows_table: bool,
+    pub arrangement: Arrangement,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +58,6 @@ impl Screen {
     /// The panels stay as they are, unless they were about the last work.
     pub(super) fn for_new_work(&self) -> Self {
         let tab = self.tab.filter(|tab| !matches!(tab, SideTab::Selection | SideTab::Sweep));
-        Self { view: ViewState::default(), tab, sweep: None }
+        Self { tab, ..Self::default() }
     }
 }

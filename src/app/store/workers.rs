@@ -83,12 +83,13 @@ impl Store {
             WorkerRole::Picture => self.workers.lacks_engine = lacks_engine,
             // Nobody asked for the proof, so its failure would otherwise go unseen.
             WorkerRole::Proof if lacks_engine => self.alert = Some(Alert::NotChecked(not_loaded())),
-            WorkerRole::Proof | WorkerRole::Advice => {}
+            WorkerRole::Proof | WorkerRole::Advice | WorkerRole::Table => {}
         }
         match lane {
             WorkerRole::Picture => self.hear_picture_worker(reply),
             WorkerRole::Advice => self.hear_advice(reply),
             WorkerRole::Proof => self.hear_proof(reply),
+            WorkerRole::Table => self.hear_half_runs(reply),
         }
     }
 
@@ -99,7 +100,8 @@ impl Store {
             WorkerRole::Picture => self.recover_picture_worker(),
             WorkerRole::Advice if was_at_work => self.advice_died(),
             WorkerRole::Proof if was_at_work => self.proof_died(),
-            WorkerRole::Advice | WorkerRole::Proof => {}
+            WorkerRole::Table if was_at_work => self.table_worker_died(),
+            WorkerRole::Advice | WorkerRole::Proof | WorkerRole::Table => {}
         }
     }
 }

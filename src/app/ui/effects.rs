@@ -90,6 +90,9 @@ impl App {
             Effect::DownloadScenario(text) => {
                 browser::download("scenario.json", "application/json", &Blob::new(text.as_str()));
             }
+            Effect::DownloadTable(text) => {
+                browser::download("operations.csv", "text/csv", &Blob::new(text.as_str()));
+            }
             Effect::DownloadPicture { name, scene } => {
                 browser::download_address(&name, &canvas::png(&scene));
             }

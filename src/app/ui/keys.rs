@@ -15,13 +15,14 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
 /// Each key, and what it does.
-pub const KEYS: [(&str, &str); 17] = [
+pub const KEYS: [(&str, &str); 18] = [
     ("Space", "Play or pause"),
     ("← →  or  , .  or  PageUp PageDown", "Previous or next step"),
     ("Shift ← →", "Previous or next round"),
     ("[ ]", "Previous or next phase"),
     ("Home, End", "First or last step"),
     ("1 to 4", "Switch view"),
+    ("T", "Show the table of operations"),
     ("F", "Present, or stop presenting"),
     ("+ − 0", "Zoom in, out, or to fit"),
     ("W A S D", "Pan"),
@@ -62,7 +63,8 @@ impl Action {
 
 pub fn press(event: &Event, scope: &AppScope) {
     let Some(mode) = mode_on_screen(scope) else { return };
-    let action = event.dyn_ref().and_then(|event| action(event, mode));
+    let shows_table = scope.get_component().is_some_and(|app| app.store.shows_table());
+    let action = event.dyn_ref().and_then(|event| action(event, mode, shows_table));
     let Some(action) = action.filter(|action| action.suits(mode)) else { return };
     event.prevent_default();
     match action {
@@ -82,7 +84,7 @@ pub fn press(event: &Event, scope: &AppScope) {
     }
 }
 
-fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
+fn action(event: &KeyboardEvent, mode: Mode, shows_table: bool) -> Option<Action> {
     let key = event.key().to_ascii_lowercase();
     if event.default_prevented() || is_within(event, "dialog") || event.alt_key() {
         return None;
@@ -95,6 +97,8 @@ fn action(event: &KeyboardEvent, mode: Mode) -> Option<Action> {
     }
     match key.as_str() {
         _ if is_the_controls_own(event, &key) => None,
+        // These scroll the table.
+        " " | "arrowleft" | "arrowright" | "pageup" | "pagedown" | "home" | "end" if shows_table => None,
         "pageup" if mode == Mode::Lesson => {
             Some(Action::Tell(Message::Turn(LessonMove::Page(Back))))
         }
@@ -153,6 +157,7 @@ fn plain(key: &str, shift: bool) -> Option<Message> {
         "k" => Message::SelectNext(Back),
         "i" => select(Selection::Input(SeenIndex(0))),
         "o" => select(Selection::Output(SeenIndex(0))),
+        "t" => Message::ShowTable,
         "p" => Message::PaintSelection,
         "?" => Message::Dialog(Some(Dialog::Help)),
         "escape" => Message::Escape,

@@ -24,6 +24,10 @@ pub struct Footprint {
     /// One for each tile.
     pub peaks: Vec<Peak>,
     pub worst: Peak,
+    /// For each call, the most that any tile holds during its steps.
+    pub call_peaks: Vec<Bytes>,
+    /// The first step of each call.
+    call_starts: Vec<StepNumber>,
     /// Nothing if the plan fits.
     pub shortage: Option<Shortage>,
 }
@@ -103,6 +107,8 @@ impl Footprint {
             throughout,
             peaks: Vec::new(),
             worst: Peak::default(),
+            call_peaks: Vec::new(),
+            call_starts: program.calls.iter().map(|call| call.steps.start).collect(),
             shortage: None,
         };
         footprint.find_peaks();
@@ -117,7 +123,12 @@ impl Footprint {
     fn find_peaks(&mut self) {
         let start = |tile| Peak { tile, ..Peak::default() };
         let mut peaks = self.target.each_tile().map(start).collect_vec();
+        let mut call_peaks = vec![Bytes(0); self.call_starts.len()];
         self.for_each_growth(|step, held| {
+            let begun = self.call_starts.partition_point(|&start| start <= step);
+            if let Some(peak) = call_peaks[..begun].last_mut() {
+                *peak = held.iter().copied().fold(*peak, Bytes::max);
+            }
             for (&bytes, peak) in held.iter().zip(&mut peaks) {
                 if bytes > peak.bytes {
                     *peak = Peak { step, bytes, ..*peak };
@@ -125,6 +136,7 @@ impl Footprint {
             }
         });
         self.peaks = peaks;
+        self.call_peaks = call_peaks;
         // Of equals, the last is the maximum, so going backwards finds the lowest tile.
         let worst = self.peaks.iter().rev().max_by_key(|peak| peak.bytes);
         self.worst = worst.copied().unwrap_or_default();
@@ -144,15 +156,16 @@ impl Footprint {
         Some(Shortage { tiles: short.count(), first_step, all_by })
     }
 
-    /// Visits every tile's bytes at the start, and at each step at which a variable comes to life.
-    /// Memory grows at no other.
+    /// Visits every tile's bytes at the start, as each call begins, and at each step at which a
+    /// variable comes to life. Memory grows at no other.
     fn for_each_growth(&self, mut visit: impl FnMut(StepNumber, &[Bytes])) {
         let passing = || self.passing().filter(|it| *it.live.start() != StepNumber::NEVER);
         let births = passing().map(|variable| *variable.live.start());
         let mut unborn = passing().sorted_by_key(|variable| variable.live.start()).peekable();
         let mut undying = passing().sorted_by_key(|variable| variable.live.end()).peekable();
         let mut held = self.throughout.clone();
-        for step in births.chain([StepNumber::START]).sorted().dedup() {
+        let starts = self.call_starts.iter().copied().chain([StepNumber::START]);
+        for step in births.chain(starts).sorted().dedup() {
             while let Some(born) = unborn.next_if(|variable| *variable.live.start() <= step) {
                 for (tile, total) in self.target.each_tile().zip(&mut held) {
                     *total += born.bytes_on(tile);

@@ -1,9 +1,19 @@
 //! What a workload and its parts are called.
 
-use super::Workload;
+use super::{Operation, Workload};
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
 use crate::core::words::{plural, printable};
 use itertools::Itertools;
+
+impl Operation<'_> {
+    /// The name of its result, or else its label.
+    pub fn name(self, workload: &Workload) -> String {
+        match self.named_results().next() {
+            Some(result) => workload.tensor_label(result),
+            None => self.label(workload),
+        }
+    }
+}
 
 impl Workload {
     pub fn title_or_description(&self) -> String {
@@ -47,11 +57,7 @@ impl Workload {
 
     /// The name of an operation's result, or else its label.
     pub fn operation_name(&self, operation: OperationIndex) -> String {
-        let operation = self.operation(operation);
-        match operation.named_results().next() {
-            Some(result) => self.tensor_label(result),
-            None => operation.label(self),
-        }
+        self.operation(operation).name(self)
     }
 
     /// The PopLibs function that a call is.

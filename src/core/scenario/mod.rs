@@ -17,6 +17,7 @@ mod listed;
 mod mapping;
 mod number;
 mod operations;
+mod part;
 mod range_count;
 mod read;
 mod reshape;
@@ -46,6 +47,7 @@ pub use operations::{
     AccumTypes, Argument, Carry, ConvReduce, Layer, LayerKind, Map, Order, Reduce, ReduceOp, Reset,
     Rules, TopK,
 };
+pub use part::Part;
 pub use read::{decode_text, json_problem};
 pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]

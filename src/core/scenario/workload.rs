@@ -204,7 +204,7 @@ impl Workload {
         self.with_parts(self.tensors.iter().map(Tensor::without_listed_values).collect(), calls)
     }
 
-    fn with_parts(&self, tensors: Vec<Tensor>, calls: Vec<Call>) -> Self {
+    pub(super) fn with_parts(&self, tensors: Vec<Tensor>, calls: Vec<Call>) -> Self {
         let Self { target, planner, .. } = *self;
         let title = self.title.clone();
         Self {

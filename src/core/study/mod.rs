@@ -4,6 +4,7 @@ mod chain;
 mod errors;
 mod focus;
 mod group;
+mod half;
 mod keys;
 mod labels;
 mod reading;
@@ -14,6 +15,7 @@ mod values;
 pub use chain::ChainTrace;
 pub use focus::{Focus, Selection};
 pub use group::GroupStudy;
+pub use half::HalfRun;
 pub use keys::RowKeys;
 pub use reading::MapReads;
 pub use results::Outcome;
@@ -29,6 +31,7 @@ use itertools::Itertools;
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// How many groups without values are kept from one picture to the next.
@@ -98,6 +101,14 @@ impl Study {
 
     pub fn last_step(&self) -> StepNumber {
         self.program.last_step()
+    }
+
+    /// The steps of the calls that carry out an operation.
+    pub fn steps_of(&self, operation: OperationIndex) -> Range<StepNumber> {
+        let program = &self.program;
+        let of_call = |group| program.call(program.group(group).call).steps.clone();
+        let calls = program.groups_for(operation).map(of_call);
+        calls.reduce(|first, last| first.start..last.end).unwrap_or_default()
     }
 
     /// The program's one group, if there is nothing but one operation in one routine.

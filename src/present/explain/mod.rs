@@ -13,6 +13,7 @@ mod key;
 mod names;
 mod narration;
 mod number;
+mod operations;
 mod outcome;
 mod periods;
 pub mod phrases;
@@ -31,7 +32,7 @@ mod worklists;
 
 pub use calls::{
     Starved, about_part, apart_briefly, calls_headline, choose_group, element_name, group_labels,
-    group_name, group_table, grouping, result_table,
+    group_name, group_table, grouping, scalar_results,
 };
 pub use captions::Caption;
 pub use caveats::caveats;
@@ -42,6 +43,10 @@ pub use formula::{formula, read_names, worked};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for, narrate_group};
 pub use number::BriefNumber;
+pub use operations::{
+    Arrangement, HalfRuns, LineKind, OperationTable, SortOrder, TableColumn, TableLine,
+    ValueSource, operations_section,
+};
 pub use outcome::*;
 pub use periods::{Period, PeriodKind, phases, stages};
 pub use reasons::stage_reason;

@@ -4,7 +4,7 @@ use super::{
     Choice, Jump, NamedNumber, Period, Row, Section, choices, memory_verdict, phases, stage_title,
 };
 use crate::core::cost::StepCost;
-use crate::core::index::{StageIndex, StepNumber};
+use crate::core::index::{OperationIndex, StageIndex, StepNumber};
 use crate::core::ipu::{Bytes, Cycles, Tile};
 use crate::core::program::VertexKind;
 use crate::core::study::{GroupStudy, Selection, Study};
@@ -27,11 +27,20 @@ pub fn headline(study: &Study) -> String {
     format!("{size} · {moved} · ≈{} (≈{time})", cost.cycles())
 }
 
-pub fn stage_table(study: &Study) -> Section {
+/// The stages of the whole program or, in a long list of calls, of the chosen operation.
+pub fn stage_table(study: &Study, chosen: OperationIndex) -> Section {
     let cost = &study.cost;
     let start_up = vec!["Start-up".into(), String::new(), String::new(), count(cost.start_up().0)];
     let mut rows = vec![(start_up, Some(Jump::step(StepNumber::START)))];
-    for Period { mut titles, steps, .. } in phases(study) {
+    let mut title = "Stages".to_owned();
+    let mut periods = phases(study);
+    if study.workload.is_long_list() {
+        let own = study.steps_of(study.workload.nearest(chosen));
+        periods.retain(|period| own.contains(&period.steps.start));
+        rows.clear();
+        title += &format!(" of {}", study.workload.operation_name(chosen));
+    }
+    for Period { mut titles, steps, .. } in periods {
         let cells = vec![
             titles.remove(0),
             count(working_tiles(study, steps.clone())),
@@ -40,7 +49,7 @@ pub fn stage_table(study: &Study) -> Section {
         ];
         rows.push((cells, Some(Jump::step(steps.start.min(study.last_step())))));
     }
-    let mut section = Section::new("Stages");
+    let mut section = Section::new(title);
     section.table(&["stage", "tiles", "bytes", "≈ cycles"], rows);
     let (_, memory_in_full) = memory_verdict(study);
     section.note(memory_in_full);

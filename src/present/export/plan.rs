@@ -65,7 +65,7 @@ fn figures_json(study: &Study) -> Value {
         }
         groups.extend(program.groups_of(CallIndex(index)).map(|(it, _)| group_json(program, it)));
     }
-    let operation = |(index, _)| json!({"name": study.workload.operation_label(index), "cycles": study.cycles_of(index)});
+    let operation = |(index, _)| json!({"name": study.workload.operation_name(index), "cycles": study.cycles_of(index)});
     let worst = footprint.worst;
     let verdict = footprint.verdict();
     let mut plan = json!({

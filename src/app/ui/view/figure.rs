@@ -1,7 +1,7 @@
 //! The picture, with its headline above it and the clock within or below it.
 
 use super::controls::{button, progress};
-use super::{clock, text, view_tabs};
+use super::{clock, operations, text, view_tabs};
 use crate::app::store::{Message, Mode, Store, WorkerRole};
 use crate::app::ui::canvas::{Canvas, Gesture, Motion};
 use crate::app::ui::{AppScope, first_picture, option};
@@ -10,9 +10,11 @@ use yew::prelude::*;
 
 /// `tools` end the clock's row.
 pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope, tools: Html) -> Html {
+    let table = store.table().filter(|_| store.shows_table());
     let class = classes!(
         clock::in_scene(store).map(|_| "clock-in-scene"),
         store.mistake().map(|_| "outdated"),
+        table.map(|_| "with-table"),
     );
     let has_tabs = matches!(store.mode(), Mode::Workbench | Mode::Presenting);
     html! {
@@ -23,18 +25,22 @@ pub fn figure(store: &Store, motion: Option<Motion>, scope: &AppScope, tools: Ht
                 </div>
                 <div class="choices">
                     if has_tabs { {view_tabs::tabs(store, scope)} }
-                    if store.mode() != Mode::Lesson { {view_tabs::settings(store, scope)} }
+                    if store.mode() != Mode::Lesson && table.is_none() { {view_tabs::settings(store, scope)} }
                 </div>
             </figcaption>
             <div class="plate">
                 {picture(store, motion, scope)}
                 {clock::clock(store, scope, tools)}
+                {table.map(|table| operations::operations(store, table, scope))}
             </div>
         </figure>
     }
 }
 
 fn caption(store: &Store, scope: &AppScope) -> Option<Html> {
+    if let Some(table) = store.table().filter(|_| store.shows_table()) {
+        return Some(operations::caption(store, table, scope));
+    }
     let picture = store.picture.as_ref()?;
     let caption = &picture.frame.scene.caption;
     Some(html! {

@@ -21,6 +21,7 @@ mod menu;
 mod newcomer;
 mod notices;
 mod number_field;
+mod operations;
 mod reading;
 mod section;
 mod sweep;

@@ -23,7 +23,7 @@ pub fn welcome(store: &Store, scope: &AppScope) -> Option<Html> {
 
 /// Any other work has a footnote for the terms that its pictures use.
 pub fn terms(store: &Store) -> Option<Html> {
-    let outline = store.outline().filter(|_| !store.is_first_example())?;
+    let outline = store.outline().filter(|_| !store.is_first_example() && !store.shows_table())?;
     let term = |Term { name, meaning }: &Term| html! { <span><b>{name}</b>{": "}{meaning}</span> };
     Some(html! { <p class="terms">{for outline.terms.iter().map(term)}</p> })
 }

@@ -31,10 +31,13 @@ pub fn tabs(store: &Store, scope: &AppScope) -> Html {
         tabs.push((shown, "Sweep"));
     }
     let tab = |(kind, label): (ViewKind, &'static str)| {
-        button(label).pressed(kind == shown).sends(scope, option(ViewOption::Kind(kind)))
+        button(label).pressed(kind == shown && !store.shows_table()).sends(scope, option(ViewOption::Kind(kind)))
     };
     html! {
         <nav class="tabs" aria-label="Views">
+            if store.mode() == Mode::Workbench && store.table().is_some() {
+                {button("Table").pressed(store.shows_table()).sends(scope, Message::ShowTable)}
+            }
             <div role="group" aria-label="View">{for tabs.into_iter().map(tab)}</div>
             if store.mode() == Mode::Workbench { {details(store, scope)} }
         </nav>

@@ -96,7 +96,7 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
 }
 
 fn spoiled_results(study: &Study, spoiled: &[OperationIndex]) -> String {
-    /// A longer list would fill the page. The table of all results has every operation.
+    /// A longer list would fill the page. The table of operations has every operation.
     const MOST_NAMED: usize = 12;
     let share = |operation| {
         let overflows = study.overflows_of(operation).unwrap_or_default();
@@ -110,7 +110,7 @@ fn spoiled_results(study: &Study, spoiled: &[OperationIndex]) -> String {
     let mut names = spoiled.iter().take(MOST_NAMED).map(name).join("; ");
     if spoiled.len() > MOST_NAMED {
         let more = words::count(spoiled.len() - MOST_NAMED);
-        names += &format!("; and {more} more, which the table of all results lists");
+        names += &format!("; and {more} more, which the table of operations lists");
     }
     format!("{} overflowed: {names}.", plural(spoiled.len(), "operation"))
 }

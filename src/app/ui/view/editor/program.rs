@@ -17,6 +17,12 @@ const NEARBY: usize = 16;
 pub fn program(store: &Store, scope: &AppScope, chosen_line: Html) -> Html {
     let document = store.work.edition.document.clone();
     let (count, chosen) = (document.workload.operation_count(), document.chosen.0);
+    // A long list is gone through in the table of operations.
+    if document.workload.is_long_list() {
+        let style = format!("--line-height: {LINE_HEIGHT}px");
+        let line = line(&document, document.chosen, scope, Some(&chosen_line));
+        return html! { <div class="program one-line" {style}><ol aria-label="Calls">{line}</ol></div> };
+    }
     let scope = scope.clone();
     let draw = Callback::from(move |index| {
         line(&document, OperationIndex(index), &scope, (index == chosen).then_some(&chosen_line))
