@@ -172,12 +172,12 @@ test("the sentence says what is planned, in few controls", async ({ app, page })
   await expect(app.button(/^Values/)).toBeFocused();
 });
 
-test("a long list of calls draws only the lines in sight, and any can be chosen", async ({ app, page }) => {
+test("a long reduceMany draws only the lines in sight, and any can be chosen", async ({ app, page }) => {
   const name = (/** @type {number} */ layer) => `model.encoder.layer.${layer}.attention.self.query.weight`;
   const layers = [...Array(1000).keys()];
   await open(app, {
     tensors: Object.fromEntries(layers.map((layer) => [name(layer), { shape: [layer + 2] }])),
-    calls: layers.map((layer) => ({ reduce: { input: name(layer), dims: [0] } })),
+    reduce_many: layers.map((layer) => ({ input: name(layer), dims: [0] })),
   });
   const list = page.getByRole("list", { name: "Calls" });
   await list.locator("..").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));

@@ -112,7 +112,9 @@ fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
     let study = &loaded.study;
     let mut result = explain::result(study, operation);
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
-    result.blocks.extend(outputs.filter(|block| !matches!(block, SectionBlock::Links(_))));
+    result.blocks.extend(
+        outputs.filter(|block| !matches!(block, SectionBlock::Links(_) | SectionBlock::Pages(_))),
+    );
     let mut text = loaded.heading();
     if study.workload.operation_count() > 1 {
         let table = OperationTable::of(study);

@@ -231,7 +231,10 @@ pub enum Reply {
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Progress(_) | Self::Interim(..) | Self::AdviceSoFar(_) | Self::HalfRunsSoFar(_))
+        !matches!(
+            self,
+            Self::Progress(_) | Self::Interim(..) | Self::AdviceSoFar(_) | Self::HalfRunsSoFar(_)
+        )
     }
 }
 

@@ -56,8 +56,13 @@ impl Shown {
             problem: self.problem.clone(),
             has_values: study.has_values(),
             steps,
-            operation_steps: study.workload.operations().map(|(it, _)| study.steps_of(it)).collect(),
-            operations: (study.workload.operation_count() > 1).then(|| explain::OperationTable::of(study).into()),
+            operation_steps: study
+                .workload
+                .operations()
+                .map(|(it, _)| study.steps_of(it))
+                .collect(),
+            operations: (study.workload.operation_count() > 1)
+                .then(|| explain::OperationTable::of(study).into()),
             tiles: program.target.tiles,
             terms: explain::terms(study),
         }
@@ -169,7 +174,10 @@ impl Shown {
                     _ => part.routine.all_stages(),
                 };
                 let mut sections = Vec::from_iter(explain::grouping(study, group));
-                sections.extend([explain::stage_table(study, view.operation), explain::decisions(part, stages)]);
+                sections.extend([
+                    explain::stage_table(study, view.operation),
+                    explain::decisions(part, stages),
+                ]);
                 sections
             }
             SideTab::Tiles => vec![explain::tile_table(study, step)],

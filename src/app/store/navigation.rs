@@ -82,7 +82,10 @@ impl Store {
             self.present(false);
         } else if self.mode == Mode::Lesson && self.screen.view.selection.is_none() {
             self.turn(LessonMove::Leave);
-        } else if self.mode == Mode::Workbench && self.is_long_list() && self.screen.view.selection.is_none() {
+        } else if self.mode == Mode::Workbench
+            && self.is_long_list()
+            && self.screen.view.selection.is_none()
+        {
             self.show_table();
         } else {
             self.clear_selection();
@@ -128,7 +131,11 @@ impl Store {
 
     /// In a chain, a view of one call shows the call that is running. So to show another operation
     /// it must go to one of that operation's steps. So must any view that is opened from the table.
-    fn step_that_shows(&self, operation: OperationIndex, is_from_table: bool) -> Option<StepNumber> {
+    fn step_that_shows(
+        &self,
+        operation: OperationIndex,
+        is_from_table: bool,
+    ) -> Option<StepNumber> {
         let ShownPicture { outline, frame, .. } = self.picture.as_ref()?;
         let steps = outline.operation_steps.get(operation.0)?;
         let view = &self.screen.view;

@@ -117,7 +117,8 @@ impl Store {
     }
 
     pub(super) fn allow_trials(&mut self, revision: Revision) {
-        self.trials.is_due |= self.trials.edition.as_ref().is_some_and(|it| it.revision == revision);
+        self.trials.is_due |=
+            self.trials.edition.as_ref().is_some_and(|it| it.revision == revision);
     }
 
     fn untried(&self) -> BTreeSet<OperationIndex> {

@@ -98,7 +98,11 @@ fn action(event: &KeyboardEvent, mode: Mode, shows_table: bool) -> Option<Action
     match key.as_str() {
         _ if is_the_controls_own(event, &key) => None,
         // These scroll the table.
-        " " | "arrowleft" | "arrowright" | "pageup" | "pagedown" | "home" | "end" if shows_table => None,
+        " " | "arrowleft" | "arrowright" | "pageup" | "pagedown" | "home" | "end"
+            if shows_table =>
+        {
+            None
+        }
         "pageup" if mode == Mode::Lesson => {
             Some(Action::Tell(Message::Turn(LessonMove::Page(Back))))
         }

@@ -51,6 +51,7 @@ fn outcome_cells(outcome: &Result<Figures>) -> [String; COLUMNS.len()] {
 
 /// A spreadsheet would take text that begins with a sign for a formula.
 pub(super) fn inert(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+    let is_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
     if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }

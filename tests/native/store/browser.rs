@@ -220,7 +220,9 @@ impl Tab {
             }
             Effect::PushEntry(id) => self.history.push(Entry { work: Some(id), fragment: None }),
             Effect::Download { .. } => self.downloads.push(self.delivered.take().unwrap()),
-            Effect::DownloadScenario(text) | Effect::DownloadTable(text) => self.downloads.push(text.into()),
+            Effect::DownloadScenario(text) | Effect::DownloadTable(text) => {
+                self.downloads.push(text.into())
+            }
             Effect::Animate { .. }
             | Effect::ListRecent
             | Effect::NameStop(_)

@@ -31,7 +31,9 @@ pub fn tabs(store: &Store, scope: &AppScope) -> Html {
         tabs.push((shown, "Sweep"));
     }
     let tab = |(kind, label): (ViewKind, &'static str)| {
-        button(label).pressed(kind == shown && !store.shows_table()).sends(scope, option(ViewOption::Kind(kind)))
+        button(label)
+            .pressed(kind == shown && !store.shows_table())
+            .sends(scope, option(ViewOption::Kind(kind)))
     };
     html! {
         <nav class="tabs" aria-label="Views">

@@ -21,7 +21,11 @@ impl OperationTable {
             0 if is_whole && is_real => ", and nothing overflows in half".into(),
             0 => String::new(),
             _ if is_whole => {
-                format!(", and {} of {} {verb} in half", count(overflowing), plural(all, "operation"))
+                format!(
+                    ", and {} of {} {verb} in half",
+                    count(overflowing),
+                    plural(all, "operation")
+                )
             }
             _ => format!(", and at least {} {verb} in half", plural(overflowing, "operation")),
         };
@@ -55,7 +59,9 @@ impl OperationTable {
     pub fn about_half(&self, runs: &HalfRuns) -> Option<Text> {
         let wanted = self.with_values().count();
         if wanted == 0 {
-            return Some("No values are given, so errors and overflows in half are unknown.".into());
+            return Some(
+                "No values are given, so errors and overflows in half are unknown.".into(),
+            );
         }
         let mut sentences = Vec::from_iter(self.worst(runs, runs.len() >= wanted));
         if self.rows.iter().any(|row| row.values == ValueSource::Seeded) {
@@ -88,7 +94,13 @@ impl OperationTable {
         let (worst, run) = finished(runs).max_by(|a, b| by_error(&a.1, &b.1))?;
         is_complete.then(|| match run.relative_error {
             0.0 => "Every result is exact in half.".into(),
-            _ => text!["The largest error in half is ", error_words(run), ", in ", self.link(worst), "."],
+            _ => text![
+                "The largest error in half is ",
+                error_words(run),
+                ", in ",
+                self.link(worst),
+                "."
+            ],
         })
     }
 
