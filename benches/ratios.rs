@@ -52,7 +52,7 @@ fn row_sums(element: &str, shape: [usize; 2]) -> Workload {
 
 fn seeded(scenario: &Workload) -> Vec<tilescope::internals::scenario::Values> {
     let reader = scenario.operation(Default::default());
-    scenario.given_values(reader.input(), reader, None).unwrap().tensors
+    scenario.given_values(reader.input(), None).unwrap().tensors
 }
 
 fn floats(scenario: &Workload) -> Vec<f32> {

@@ -20,7 +20,7 @@ fn opened(layer: &Workload) -> Workload {
 
 fn seeded(workload: &Workload, input: usize) -> Vec<f64> {
     let reader = workload.operation(FIRST);
-    let values = workload.given_values(reader.inputs()[input], reader, None).unwrap();
+    let values = workload.given_values(reader.inputs()[input], None).unwrap();
     values.tensors[0].iter().collect()
 }
 
@@ -105,5 +105,8 @@ fn seeded_values_suit_the_function_that_reads_them() {
 fn a_layer_counts_twice_against_the_limit_on_values() {
     let of = |elements: usize| alone("softmax", json!({"input": {"shape": [elements]}}));
     let most = limits::SIMULATED_REDUCTION_ELEMENTS / 2;
-    assert!(of(most).too_large().is_none() && of(most + 1).too_large().is_some());
+    assert!(
+        of(most).require_room_for_values().is_ok()
+            && of(most + 1).require_room_for_values().is_err()
+    );
 }

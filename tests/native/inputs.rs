@@ -145,7 +145,7 @@ fn a_damaged_file_is_read_asked_about_or_refused() {
     });
 }
 
-fn safetensors(header: &Value, data: &[u8]) -> Vec<u8> {
+pub fn safetensors(header: &Value, data: &[u8]) -> Vec<u8> {
     let header = header.to_string().into_bytes();
     [&(header.len() as u64).to_le_bytes(), &header[..], data].concat()
 }

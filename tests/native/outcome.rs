@@ -197,7 +197,7 @@ fn seeded_keys_are_as_distinct_as_their_type_allows() {
         let top_k = json!({"keys": {"shape": [n], "type": "half"}});
         let workload = planned(&json!({"version": 1, "top_k": top_k})).workload;
         let reader = workload.operation(Default::default());
-        let inputs = workload.given_values(reader.input(), reader, None).unwrap();
+        let inputs = workload.given_values(reader.input(), None).unwrap();
         let keys: Vec<_> = inputs.tensors[0].iter().sorted_by(f64::total_cmp).collect();
         assert_eq!(keys.iter().dedup().count(), n.min(FINITE_HALVES));
         assert!(keys[..1000].iter().chain(&keys[n - 1000..]).tuple_windows().all(|(a, b)| a < b));

@@ -67,7 +67,9 @@ pub fn plan_json(study: &Study) -> Value {
 }
 
 pub fn result_json(study: &Study) -> Option<Value> {
-    Some(json!(export::result_json(study)?))
+    let mut results = export::GatheredResults::default();
+    results.add(study);
+    Some(json!(results.into_json()?))
 }
 
 /// Most tests plan one operation, and look at its routine and its values.

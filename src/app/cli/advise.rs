@@ -6,8 +6,8 @@ use super::input::InputArgs;
 use super::progress;
 use super::session::Loaded;
 use crate::core::program::{Goal, Group};
-use crate::core::scenario::Workload;
 use crate::core::scenario::limits;
+use crate::core::scenario::{Files, Workload};
 use crate::core::study::Study;
 use crate::present::advise::{Advice, Finding, Freedom, News, Suggestion, findings, search};
 use crate::present::export::{self, ChangedLine};
@@ -15,12 +15,14 @@ use itertools::Itertools;
 use json::{Value, json};
 
 pub fn advise(input: &InputArgs, freedom: Freedom, json: bool) -> CommandResult {
-    let loaded = input.load()?;
+    let mut loaded = input.load()?;
     let heading = loaded.heading();
-    let Loaded { mut study, data, .. } = loaded;
-    if study.program.groups.iter().any(may_overflow) && study.too_large().is_none() {
-        study.simulate(data.clone(), &mut |_| {})?;
+    let can_simulate = loaded.has_its_files() && loaded.study.too_large().is_none();
+    if can_simulate && loaded.study.program.groups.iter().any(may_overflow) {
+        loaded.simulate_quietly()?;
     }
+    let data = if json { loaded.data_to_save()? } else { Files::new() };
+    let Loaded { study, .. } = loaded;
     let found = findings(&study);
     if json {
         let advice = search_aloud(&study, freedom);

@@ -12,7 +12,7 @@ use crate::core::scenario::examples::{self, Example};
 use crate::core::study::Study;
 use crate::core::words::excerpt;
 use crate::present::explain::{self, OperationTable, SectionBlock};
-use crate::present::export::{self, Format};
+use crate::present::export::{self, Format, GatheredResults};
 use itertools::Itertools;
 use std::path::Path;
 
@@ -49,7 +49,7 @@ pub fn print_example(name: &str, settings: &[Assignment]) -> CommandResult {
 }
 
 fn prove(study: &Study) -> CommandResult {
-    if let Some(why) = study.too_large() {
+    if let Some(why) = study.too_scattered() {
         return Err(Problem::at("--check", why.to_string()).into());
     }
     if let Err(fault) = crate::core::check::check(&study.program) {
@@ -92,23 +92,42 @@ pub fn run(input: &InputArgs, output: Option<&Path>, json: bool) -> CommandResul
         }
     }
     let mut loaded = input.load_if(|workload| {
-        input.require_room_for_values(workload)?;
+        if json {
+            input.require_room_for_values(workload)?;
+        }
+        input.require_room_for_result(workload)?;
         if output.is_some() { input.require_one_result(workload) } else { Ok(()) }
     })?;
-    loaded.simulate()?;
+    let listed = input.listed_operation(&loaded.study.workload);
+    // The listed operation's chain comes last, so that its values are the ones left in the study.
+    let mut chains = loaded.study.workload.simulated_in_turn();
+    chains.retain(|chain| json || chain.contains(listed));
+    chains.sort_by_key(|chain| chain.contains(listed));
+    let mut results = GatheredResults::default();
+    for chain in chains {
+        loaded.study.turn_to(chain);
+        loaded.simulate()?;
+        if json {
+            results.add(&loaded.study);
+        }
+    }
     if let Some(path) = output {
         input.write(path, &loaded.export(&Format::Npy.into())?)?;
         if is_standard(path) {
             return Ok(());
         }
     }
-    if json && let Some(result) = export::result_json(&loaded.study) {
+    if let Some(result) = results.into_json() {
         return print_json(&result);
     }
-    print_prose(&result_text(&loaded, input.listed_operation(&loaded.study.workload)))
+    print_prose(&result_text(&mut loaded, listed))
 }
 
-fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
+fn result_text(loaded: &mut Loaded, operation: OperationIndex) -> String {
+    let table = (loaded.study.workload.operation_count() > 1).then(|| {
+        let table = OperationTable::of(&loaded.study);
+        explain::operations_section(&table, Some(&loaded.half_runs(&table)))
+    });
     let study = &loaded.study;
     let mut result = explain::result(study, operation);
     let outputs = explain::outputs(study, operation, SeenIndex(0)).blocks.into_iter();
@@ -116,10 +135,8 @@ fn result_text(loaded: &Loaded, operation: OperationIndex) -> String {
         outputs.filter(|block| !matches!(block, SectionBlock::Links(_) | SectionBlock::Pages(_))),
     );
     let mut text = loaded.heading();
-    if study.workload.operation_count() > 1 {
-        let table = OperationTable::of(study);
-        let section = explain::operations_section(&table, Some(&loaded.half_runs(&table)));
-        text += &format!("{section}\n");
+    if let Some(table) = table {
+        text += &format!("{table}\n");
         text.extend(explain::scalar_results(study).map(|section| format!("{section}\n")));
         text.extend(explain::wrong_choices(study).iter().map(|note| format!("{note}\n\n")));
     }

@@ -160,7 +160,7 @@ impl Options {
 
     fn operations(&self, input: &InputArgs) -> Result<Vec<u8>> {
         self.check_data("operations", "csv")?;
-        let loaded = input.load()?;
+        let mut loaded = input.load()?;
         let table = OperationTable::of(&loaded.study);
         Ok(operations_csv(&table, &loaded.half_runs(&table)).into())
     }
@@ -171,9 +171,10 @@ impl Options {
             return input.load()?.export(&format.into());
         }
         let mut loaded = input.load_if(|workload| {
-            input.require_room_for_values(workload)?;
+            input.require_room_for_result(workload)?;
             input.require_one_result(workload)
         })?;
+        loaded.study.turn_to_operation(loaded.operation);
         loaded.simulate()?;
         loaded.export(&format.into())
     }
@@ -189,7 +190,11 @@ impl Options {
         let view = view.unwrap_or_else(|| ViewKind::first_for(&study.workload, operation));
         let step = picture.step(view, study.last_step())?;
         figure.state = ViewState { view, step, operation, ..ViewState::default() };
-        if view != ViewKind::Dataflow && study.too_large().is_none() {
+        let drawn = study.program.group(figure.state.shown_group(study)).members[0].operation;
+        if study.too_large().is_some() {
+            loaded.study.turn_to_operation(drawn);
+        }
+        if view != ViewKind::Dataflow && loaded.study.too_large().is_none() {
             loaded.simulate()?;
         }
         loaded.export(&figure.into()).map_err(as_option)

@@ -8,7 +8,8 @@ use crate::present::import::SeekableFile;
 use same_file::Handle;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use textwrap::WordSplitter;
 
 /// The width that prose is wrapped to.
@@ -27,33 +28,53 @@ pub fn blame(path: &Path, problem: &Problem) -> Problem {
     Problem::at(name(path), problem.to_string())
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn SeekableFile>> {
-    open_seekable(path).map_err(|error| match path.to_str().and_then(Example::named) {
-        Some(Example { name, .. }) if error.kind() == ErrorKind::NotFound => Problem::new(format!(
-            "there is no such file. To use the example: tilescope example {name} | tilescope plan -"
-        )),
-        _ => Problem::new(error.to_string()),
-    })
+/// A file that can be opened any number of times.
+pub enum Reopenable {
+    OnDisk(PathBuf),
+    /// A pipe cannot be read twice or in parts, so it is held whole.
+    Piped(Rc<[u8]>),
 }
 
-/// A pipe cannot be read in parts, so it is read whole, up to the largest limit on a file.
-fn open_seekable(path: &Path) -> io::Result<Box<dyn SeekableFile>> {
-    let pipe: Box<dyn Read> = if is_standard(path) {
-        Box::new(io::stdin())
-    } else if path.metadata()?.is_file() {
-        return Ok(Box::new(std::fs::File::open(path)?));
-    } else {
-        Box::new(std::fs::File::open(path)?)
-    };
-    let most = limits::NPY_FILE_BYTES;
-    let mut bytes = Vec::new();
-    if pipe.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
-        return Err(io::Error::other(format!(
-            "it is over the limit of {} MiB for a pipe",
-            most >> 20
-        )));
+impl Reopenable {
+    pub fn at(path: &Path) -> Result<Self> {
+        Self::find(path).map_err(|error| match path.to_str().and_then(Example::named) {
+            Some(Example { name, .. }) if error.kind() == ErrorKind::NotFound => {
+                Problem::new(format!(
+                    "there is no such file. To use the example: tilescope example {name} | \
+                     tilescope plan -"
+                ))
+            }
+            _ => Problem::new(error.to_string()),
+        })
     }
-    Ok(Box::new(io::Cursor::new(bytes)))
+
+    fn find(path: &Path) -> io::Result<Self> {
+        let pipe: Box<dyn Read> = if is_standard(path) {
+            Box::new(io::stdin())
+        } else if path.metadata()?.is_file() {
+            return Ok(Self::OnDisk(path.into()));
+        } else {
+            Box::new(std::fs::File::open(path)?)
+        };
+        let most = limits::NPY_FILE_BYTES;
+        let mut bytes = Vec::new();
+        if pipe.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+            return Err(io::Error::other(format!(
+                "it is over the limit of {} MiB for a pipe",
+                most >> 20
+            )));
+        }
+        Ok(Self::Piped(bytes.into()))
+    }
+
+    pub fn open(&self) -> Result<Box<dyn SeekableFile>> {
+        Ok(match self {
+            Self::OnDisk(path) => {
+                Box::new(std::fs::File::open(path).map_err(|it| Problem::new(it.to_string()))?)
+            }
+            Self::Piped(bytes) => Box::new(io::Cursor::new(bytes.clone())),
+        })
+    }
 }
 
 /// Writes a file, unless it is one of the `inputs`.

@@ -76,6 +76,12 @@ impl InputArgs {
         workload.require_room_for_values().map_err(|problem| self.blame(&problem))
     }
 
+    /// Refuses a scenario if the chain that its listed operation is in cannot be simulated.
+    pub fn require_room_for_result(&self, workload: &Workload) -> Result<()> {
+        let chain = workload.simulated_with(self.listed_operation(workload));
+        workload.require_room_for(&chain).map_err(|problem| self.blame(&problem))
+    }
+
     /// An `.npy` file holds one tensor.
     pub fn require_one_result(&self, workload: &Workload) -> Result<()> {
         let operations = workload.operation_count();

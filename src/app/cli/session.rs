@@ -1,35 +1,58 @@
 //! Opens the command line's files through the store, so that they mean what they mean in the page.
 
-use super::{files, progress};
-use crate::app::engine::{Caller, Edit, Engine, Expected, FileId, Reply};
+use super::files::{self, Reopenable};
+use super::progress;
+use crate::app::engine::{Caller, Edit, Engine, Expected, FileId, Reply, Source};
 use crate::app::store::{Alert, Dialog, Effect, FileReading, Incoming, Message, Notice, Store};
-use crate::core::index::{OperationIndex, TensorIndex};
+use crate::core::index::OperationIndex;
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::{Dataset, Files, Side, decode_text, limits};
 use crate::core::study::{HalfRun, Study};
 use crate::core::words::printable;
 use crate::present::draw::Alternatives;
 use crate::present::explain::{self, HalfRuns, OperationTable, ValueSource};
-use crate::present::export::{Export, Material};
+use crate::present::export::{Export, Format, Material};
 use crate::present::import::{self, SeekableFile, TableAnswers};
 use crate::present::render::Renderer;
 use std::collections::VecDeque;
 use std::io::Cursor;
 use std::path::Path;
 
-/// A planned scenario, and its values if they are in a file.
+/// A planned scenario. Its values are read from their files only when they are needed.
 pub struct Loaded {
     pub study: Study,
-    pub data: Files,
     /// The operation that was asked for, or the first.
     pub operation: OperationIndex,
+    source: Source,
+    engine: Engine,
+    terminal: Terminal,
 }
 
 impl Loaded {
-    /// Runs the plan, and notes whatever the user should know about its values.
+    /// The values that go into a saved copy of the scenario.
+    pub fn data_to_save(&mut self) -> Result<Files> {
+        if self.study.workload.has_large_archive() {
+            files::note(Notice::SavedWithoutArchive);
+        }
+        self.engine.data_to_save(&self.source, &self.study.workload, &mut self.terminal)
+    }
+
+    /// Whether every file that the scenario names has been given.
+    pub fn has_its_files(&self) -> bool {
+        let mut named = self.study.workload.tensors.iter().filter_map(|it| it.file.as_ref());
+        named.all(|name| self.source.files.contains_key(name))
+    }
+
+    /// Runs the study's chain.
+    pub fn simulate_quietly(&mut self) -> Result<()> {
+        let data = self.engine.data_to_simulate(&self.source, &self.study, &mut self.terminal)?;
+        self.study.simulate(data, &mut progress::reporter())
+    }
+
+    /// Runs the study's chain, and notes whatever the user should know about its values.
     pub fn simulate(&mut self) -> Result<()> {
-        let study = &mut self.study;
-        study.simulate(self.data.clone(), &mut progress::reporter())?;
+        self.simulate_quietly()?;
+        let study = &self.study;
         let overflow = explain::overflow(study).map(|link| link.label);
         let notes = explain::notices(study).into_iter().chain(explain::caveats(&study.program));
         notes.map(|note| note.to_string()).chain(overflow).for_each(files::note);
@@ -37,23 +60,25 @@ impl Loaded {
     }
 
     /// Tries in half each of a table's operations that has values.
-    pub fn half_runs(&self, table: &OperationTable) -> HalfRuns {
+    pub fn half_runs(&mut self, table: &OperationTable) -> HalfRuns {
         let workload = &self.study.workload;
         let mut report = progress::reporter();
         let mut runs = HalfRuns::new();
         for part in workload.parts() {
             if table.row(part.operations[0]).values != ValueSource::Missing {
-                let own = |(place, it)| Some((TensorIndex(place), self.data.get(it)?.clone()));
-                let data = part.tensors.iter().enumerate().filter_map(own).collect();
-                runs.extend(HalfRun::of_part(&part, workload.only(&part), Ok(data)));
+                let alone = workload.only(&part);
+                let data = self.engine.data(&self.source, &alone, &mut self.terminal);
+                runs.extend(HalfRun::of_part(&part, alone, data));
                 report(runs.len() as f32 / table.rows.len() as f32);
             }
         }
         runs
     }
 
-    pub fn export(&self, export: &Export) -> Result<Vec<u8>> {
-        let Self { study, data, operation } = self;
+    pub fn export(&mut self, export: &Export) -> Result<Vec<u8>> {
+        let is_saved = *export == Format::Scenario.into();
+        let data = &if is_saved { self.data_to_save()? } else { Files::new() };
+        let Self { study, operation, .. } = self;
         let material =
             Material { study, data, alternatives: Alternatives::default(), operation: *operation };
         let mut renderer = Renderer::default();
@@ -100,7 +125,7 @@ impl Session {
 
     /// The scenario states its own type, which a file of data does not change.
     pub fn open(&mut self, path: &Path, expected: Expected, reading: TableAnswers) -> Result<()> {
-        let file = files::open(path).map_err(|problem| files::blame(path, &problem))?;
+        let file = Reopenable::at(path).map_err(|problem| files::blame(path, &problem))?;
         self.terminal.opened = Some(file);
         let incoming = Incoming::new(FileId("opened".into()), Some(files::name(path)));
         self.send(Message::Open(vec![Incoming {
@@ -119,7 +144,8 @@ impl Session {
     }
 
     pub fn map(&mut self, path: &Path) -> Result<()> {
-        let bytes = import::read_whole(&mut *files::open(path)?, limits::TEXT_FILE_BYTES)?;
+        let bytes =
+            import::read_whole(&mut *Reopenable::at(path)?.open()?, limits::TEXT_FILE_BYTES)?;
         let text = decode_text(&bytes)?.into_owned();
         self.send(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
         if let Some(notice @ Notice::TilesRaised(_)) = &self.store.notice {
@@ -134,29 +160,34 @@ impl Session {
     pub fn plan(mut self) -> Result<Loaded> {
         let source = self.store.work.edition.source();
         let study = self.engine.plan(&source, &mut self.terminal)?;
-        let data = self.engine.data(&source, &study.workload, &mut self.terminal)?;
-        Ok(Loaded { study, data, operation: source.operation })
+        let Self { engine, terminal, .. } = self;
+        Ok(Loaded { study, operation: source.operation, source, engine, terminal })
     }
 }
 
 /// The engine's caller on the command line.
 struct Terminal {
-    /// The file that is being opened.
-    opened: Option<Box<dyn SeekableFile>>,
+    /// The file that was opened last. If it is an archive, arrays are read from it later.
+    opened: Option<Reopenable>,
     last_reply: Option<Reply>,
     bar: indicatif::ProgressBar,
 }
 
 impl Caller for Terminal {
     fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>> {
-        match built_in(file) {
-            Some(bytes) => Ok(Box::new(Cursor::new(bytes))),
-            None => self.opened.take().ok_or_else(|| Problem::new("the file could not be read")),
+        match (built_in(file), &self.opened) {
+            (Some(bytes), _) => Ok(Box::new(Cursor::new(bytes))),
+            (None, Some(opened)) => opened.open(),
+            (None, None) => Err(Problem::new("the file could not be read")),
         }
     }
 
     /// The engine holds the last data that it opened, and no other is ever wanted here.
     fn keep(&mut self, _: &FileId, _: &Dataset) {}
+
+    fn keeps_copies(&self) -> bool {
+        false
+    }
 
     /// Exports are made from the study that [`Session::plan`] returns, with no worker in between.
     fn deliver(&mut self, _: Vec<u8>) {}

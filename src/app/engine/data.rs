@@ -1,60 +1,116 @@
-//! The data files last read, so that an edit does not read them again.
+//! The values that are in files. They are read only when asked for, and the last are kept so that
+//! an edit does not read them again.
 
 use super::{Caller, FileId, Source};
-use crate::core::problem::{Problem, Result};
-use crate::core::scenario::{Dataset, Files, Owner, Sample, Workload, json_problem, limits};
-use crate::present::import;
+use crate::core::index::TensorIndex;
+use crate::core::problem::{Problem, Result, refuse};
+use crate::core::scenario::{
+    Dataset, Files, Owner, Sample, Tensor, Workload, json_problem, limits,
+};
+use crate::present::import::{self, Archive};
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
-/// Only the last workload's files are held, as one can take hundreds of megabytes.
+/// It holds the whole files of only the last source, and only the arrays that were last asked for,
+/// as each can take hundreds of megabytes.
 #[derive(Default)]
 pub struct DataCache {
-    held: BTreeMap<FileId, Rc<Dataset>>,
+    held: BTreeMap<Location, Rc<Dataset>>,
 }
 
+/// Where a tensor's values are.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Location {
+    file: FileId,
+    /// `None` unless the file is an archive.
+    array: Option<String>,
+}
+
+impl Location {
+    /// `None` unless the tensor has a sample, or a file that is open.
+    fn of(tensor: &Tensor, source: &Source) -> Option<Self> {
+        if let Some(sample) = tensor.sample {
+            return Some(Self { file: FileId::of_sample(sample), array: None });
+        }
+        let file = source.files.get(tensor.file.as_ref()?)?;
+        Some(Self { file: file.clone(), array: tensor.array.clone() })
+    }
+}
+
+/// The archives that one request has opened. Finding an array in one of them again is quick.
+type OpenArchives = BTreeMap<FileId, Archive<'static>>;
+
 impl DataCache {
-    /// The values of those of a source's tensors that have them in a file or a sample.
+    /// The values of those of `tensors` that have them in an open file or a sample.
     pub fn files(
         &mut self,
         source: &Source,
         workload: &Workload,
+        tensors: impl IntoIterator<Item = TensorIndex>,
         caller: &mut dyn Caller,
     ) -> Result<Files> {
-        let mut wanted = Vec::new();
-        for (index, tensor) in workload.each_tensor() {
-            let file = tensor.file.as_ref().and_then(|name| source.files.get(name));
-            let file = tensor.sample.map(FileId::of_sample).or(file.cloned());
-            wanted.extend(file.map(|file| (index, file)));
-        }
+        let locate = |index| Some((index, Location::of(&workload[index], source)?));
+        let wanted: Vec<_> = tensors.into_iter().filter_map(locate).collect();
         if !wanted.is_empty() {
-            self.held.retain(|known, _| wanted.iter().any(|(_, file)| file == known));
+            self.held.retain(|held, _| {
+                let is_open = held.array.is_none() && source.files().any(|it| *it == held.file);
+                is_open || wanted.iter().any(|(_, location)| location == held)
+            });
         }
-        let read = |(index, file): (_, FileId)| {
+        let mut archives = OpenArchives::new();
+        let read = |(index, location)| {
             let blame = |cause: Problem| {
                 workload.at(Owner::Tensor(index), Problem::at("data", cause.to_string()))
             };
-            Ok((index, self.get(file, caller).map_err(blame)?))
+            Ok((index, self.get(location, &mut archives, caller).map_err(blame)?))
         };
         wanted.into_iter().map(read).collect()
     }
 
-    fn get(&mut self, file: FileId, caller: &mut dyn Caller) -> Result<Rc<Dataset>> {
-        if let Some(data) = self.held.get(&file) {
+    fn get(
+        &mut self,
+        location: Location,
+        archives: &mut OpenArchives,
+        caller: &mut dyn Caller,
+    ) -> Result<Rc<Dataset>> {
+        if let Some(data) = self.held.get(&location) {
             return Ok(data.clone());
         }
-        let bytes = import::read_whole(&mut *caller.open(&file)?, limits::NPY_FILE_BYTES)?;
-        let data =
-            Rc::new(Dataset { labels: labels(&file, caller)?, ..import::read_data(&bytes)? });
-        self.held.insert(file, data.clone());
+        let data = Rc::new(match &location.array {
+            Some(name) => archive(&location.file, archives, caller)?.read(name)?.values,
+            None => whole_file(&location.file, caller)?,
+        });
+        self.held.insert(location, data.clone());
         Ok(data)
     }
 
     /// Hands opened values to the caller. Its copy cannot change, as the file on disk may.
     pub fn keep(&mut self, file: &FileId, data: Dataset, caller: &mut dyn Caller) {
         caller.keep(file, &data);
-        self.held.insert(file.clone(), Rc::new(data));
+        self.held.insert(Location { file: file.clone(), array: None }, Rc::new(data));
     }
+}
+
+fn archive<'a>(
+    file: &FileId,
+    archives: &'a mut OpenArchives,
+    caller: &mut dyn Caller,
+) -> Result<&'a mut Archive<'static>> {
+    match archives.entry(file.clone()) {
+        Entry::Occupied(open) => Ok(open.into_mut()),
+        Entry::Vacant(unopened) => {
+            let Ok(contents) = caller.open(file) else {
+                refuse!("", "its archive was too large to keep; open that file again")
+            };
+            Ok(unopened.insert(Archive::open(contents)?))
+        }
+    }
+}
+
+fn whole_file(file: &FileId, caller: &mut dyn Caller) -> Result<Dataset> {
+    let bytes = import::read_whole(&mut *caller.open(file)?, limits::NPY_FILE_BYTES)?;
+    Ok(Dataset { labels: labels(file, caller)?, ..import::read_data(&bytes)? })
 }
 
 /// The labels that go with a file of values, if that is a sample which has some.

@@ -85,6 +85,8 @@ pub struct StepMark {
 pub struct Frame {
     pub revision: Revision,
     pub step: StepNumber,
+    /// Its values are still to be computed, which takes a request to load.
+    pub awaits_values: bool,
     /// The group that is drawn, if the plan is a chain of calls.
     pub group: Option<GroupIndex>,
     /// The batch row that is drawn, which is that of the followed key if there is one.

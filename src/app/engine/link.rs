@@ -1,7 +1,6 @@
 //! Links: `v1.`, then deflated JSON in URL-safe base64.
 
 use super::{Caller, Engine, FileId, Opened, Reply, Source, compact};
-use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::{Workload, decode_text, json_problem, limits};
 use crate::core::words::{count, excerpt};
@@ -14,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 /// More values than this never deflate into a link, bar the trivial.
-const MOST_VALUES: usize = 100_000;
+const MOST_VALUES: u64 = 100_000;
 const BEST_COMPRESSION: u8 = 9;
 
 /// A link's JSON. Its scenarios are read afterwards, by the reader that names each mistake.
@@ -88,18 +87,18 @@ impl Engine {
         let workload = Workload::parse(&source.scenario)?;
         workload.check_mappings()?;
         // A link names a sample, so only the user's own files need be read.
-        let mut own = workload.clone();
-        own.tensors.iter_mut().for_each(|tensor| tensor.sample = None);
-        let data = self.data(source, &own, caller)?;
-        let count: usize = data.values().map(|data| shape::elements(&data.shape)).sum();
+        let is_open = |name: &String| source.files.contains_key(name);
+        let own = workload.each_tensor().filter(|(_, it)| it.file.as_ref().is_some_and(is_open));
+        let count: u64 = own.clone().map(|(_, tensor)| tensor.elements() as u64).sum();
         if values == Values::Included && count <= MOST_VALUES {
+            let data = self.data.files(source, &workload, own.map(|(index, _)| index), caller)?;
             let mut whole = with_data(&workload, &data);
             whole.tensors.iter_mut().for_each(compact::pack_values);
             let scenario = whole.to_value();
             return Ok(LinkedWork { scenario, data_left_out: source.data_left_out });
         }
         let bare = workload.without_values();
-        let data_left_out = source.data_left_out || !data.is_empty() || bare != workload;
+        let data_left_out = source.data_left_out || bare != workload;
         Ok(LinkedWork { scenario: bare.to_value(), data_left_out })
     }
 

@@ -16,7 +16,7 @@ mod show;
 
 pub use frame::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
 pub use patch::Patch;
-pub use protocol::{Edit, Expected, FileId, Opened, OpenedArray, Reply, Request, Source};
+pub use protocol::{Edit, Expected, FileId, Opened, Reply, Request, Source};
 
 use crate::core::plan::USUAL_ALLOWANCE;
 use crate::core::problem::{Problem, Result};
@@ -39,6 +39,10 @@ pub trait Caller {
     fn open(&mut self, file: &FileId) -> Result<Box<dyn SeekableFile>>;
     /// Takes values that were opened, so as to have them for [`Self::open`] later.
     fn keep(&mut self, file: &FileId, data: &Dataset);
+    /// Whether its work may outlast the files that it opens, so that small arrays are worth keeping.
+    fn keeps_copies(&self) -> bool {
+        true
+    }
     /// Takes the contents of the file that the next reply names.
     fn deliver(&mut self, contents: Vec<u8>);
     fn send(&mut self, reply: Reply);
@@ -82,14 +86,45 @@ impl Engine {
         workload: &Workload,
         caller: &mut dyn Caller,
     ) -> Result<Files> {
-        self.data.files(source, workload, caller)
+        self.data.files(source, workload, workload.each_tensor().map(|(index, _)| index), caller)
+    }
+
+    /// The values that go into a saved scenario. Those of a large archive stay out of it.
+    pub fn data_to_save(
+        &mut self,
+        source: &Source,
+        workload: &Workload,
+        caller: &mut dyn Caller,
+    ) -> Result<Files> {
+        let is_large = workload.has_large_archive();
+        let saved = workload.each_tensor().filter(|(_, it)| !is_large || it.array.is_none());
+        self.data.files(source, workload, saved.map(|(index, _)| index), caller)
+    }
+
+    /// The values of those tensors that a study's chain reads from a file or a sample.
+    pub fn data_to_simulate(
+        &mut self,
+        source: &Source,
+        study: &Study,
+        caller: &mut dyn Caller,
+    ) -> Result<Files> {
+        if study.too_large().is_some() {
+            return Ok(Files::new());
+        }
+        self.data.files(source, &study.workload, study.chain().inputs(&study.workload), caller)
     }
 
     fn answer(&mut self, request: Request, caller: &mut dyn Caller) -> Result<Reply> {
         let mut progress = |fraction| caller.send(Reply::Progress(fraction));
         match request {
             Request::Load { source, with_values, mut wanted } => {
-                let study = self.plan(&source, caller)?;
+                let is_awaited = |shown: &mut Shown| {
+                    shown.revision == source.revision && shown.study.awaits_values
+                };
+                let study = match self.shown.take_if(is_awaited) {
+                    Some(shown) => shown.study,
+                    None => self.plan(&source, caller)?,
+                };
                 wanted.view.step = wanted.view.step.min(self.alternatives().last_step(&study));
                 Ok(self.load(&source, study, with_values, &wanted, caller))
             }
@@ -99,6 +134,7 @@ impl Engine {
                 Ok(Reply::Done)
             }
             Request::Show(wanted) => {
+                self.shown.as_mut().ok_or_else(no_plan)?.follow(&wanted);
                 Ok(Reply::Frame(self.shown()?.frame(self.alternatives(), &wanted).into()))
             }
             Request::Open { file, expected, reading, keep_as } => {
@@ -160,10 +196,11 @@ impl Engine {
         Study::plan_within(workload, USUAL_ALLOWANCE, &mut progress)
     }
 
-    /// A plan with its values, or without them if they cannot be had.
+    /// A plan with the values of the chosen operation, or without them if they cannot be had.
     fn plan_and_simulate(&mut self, source: &Source, caller: &mut dyn Caller) -> Result<Study> {
         let mut study = self.plan(source, caller)?;
-        if let Ok(data) = self.data(source, &study.workload, caller) {
+        study.turn_to_operation(source.operation);
+        if let Ok(data) = self.data_to_simulate(source, &study, caller) {
             study.simulate(data, &mut |_| {}).ok();
         }
         Ok(study)
@@ -189,7 +226,7 @@ impl Engine {
     ) -> Reply {
         // The old values go before the new ones are made, so that memory never holds both.
         let is_first = self.shown.take().is_none();
-        let mut shown = Shown::new(source.revision, study);
+        let mut shown = Shown::new(source.revision, study, wanted);
         if with_values && shown.study.too_large().is_none() {
             let is_slow = is_slow_to_simulate(&shown.study, is_first);
             if is_slow {
@@ -199,7 +236,7 @@ impl Engine {
                     .send(Reply::Interim(outline, shown.frame(self.alternatives(), wanted).into()));
                 shown.study.set_awaits_values(false);
             }
-            let simulated = self.data(source, &shown.study.workload, caller).and_then(|data| {
+            let simulated = self.data_to_simulate(source, &shown.study, caller).and_then(|data| {
                 shown.study.simulate(data, &mut |fraction| {
                     if is_slow {
                         caller.send(Reply::Progress(fraction));
@@ -230,7 +267,7 @@ impl Engine {
         let mut read = |source: &Source| -> Result<Workload> {
             let workload = Workload::parse(&source.scenario)?;
             workload.check_mappings()?;
-            Ok(with_data(&workload, &self.data(source, &workload, caller)?))
+            Ok(with_data(&workload, &self.data_to_save(source, &workload, caller)?))
         };
         let mut whole = read(source)?;
         whole.compared_with = pinned.map(read).transpose()?.map(Box::new);
@@ -243,8 +280,12 @@ impl Engine {
         export: &Export,
         caller: &mut dyn Caller,
     ) -> Result<ExportedFile> {
+        // A figure is of what is on screen, but data is of the chosen operation.
+        let suits = |study: &Study| {
+            matches!(export, Export::Figure(_)) || study.chain().contains(source.operation)
+        };
         let study = match &self.shown {
-            Some(shown) if shown.revision == source.revision => &shown.study,
+            Some(shown) if shown.revision == source.revision && suits(&shown.study) => &shown.study,
             _ => &self.plan_and_simulate(source, caller)?,
         };
         let alternatives =
@@ -286,12 +327,12 @@ fn is_slow_to_simulate(study: &Study, is_first: bool) -> bool {
     const FIRST_SLOWDOWN: u64 = 10;
     /// This many rounds of a network take about as long as reducing the same values once.
     const ROUNDS_PER_PASS: u64 = 2;
-    let values = |group: &Group| {
+    let values = |(_, group): (_, &Group)| {
         let plan = group.plan();
         // Each round of a network is two steps.
         let rounds = if let Goal::Ranking(_) = plan.goal { plan.steps.len() as u64 / 2 } else { 0 };
         plan.inputs[0].elements() as u64 * (1 + rounds / ROUNDS_PER_PASS)
     };
     let slowdown = if is_first { FIRST_SLOWDOWN } else { 1 };
-    slowdown * study.program.groups.iter().map(values).sum::<u64>() > QUICK_VALUES
+    slowdown * study.chain_groups().map(values).sum::<u64>() > QUICK_VALUES
 }

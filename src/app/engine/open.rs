@@ -1,10 +1,11 @@
 //! Files and pastes, read into what they hold.
 
-use super::{Caller, Engine, Expected, FileId, Opened, OpenedArray, Reply};
+use super::{Caller, Engine, Expected, FileId, Opened, Reply};
 use crate::core::index::TensorIndex;
+use crate::core::layout::shape;
 use crate::core::problem::Result;
-use crate::core::scenario::{Dataset, Owner, Tensor, Workload};
-use crate::present::import::{self, Data, Import, SeekableFile, TableAnswers};
+use crate::core::scenario::{Dataset, Owner, Tensor, Workload, limits};
+use crate::present::import::{self, Archive, Data, Import, NamedArray, SeekableFile, TableAnswers};
 use std::collections::BTreeMap;
 
 /// The page edits a scenario as a whole, so longer lists of values are kept beside it, as a file.
@@ -33,16 +34,8 @@ impl Engine {
                 Ok(Reply::OpenedData { file: keep_as, shape, element, remarks, preview })
             }
             Import::Arrays { named, others } => {
-                let mut arrays = Vec::new();
-                for (place, (name, Data { values, element, remarks, .. })) in
-                    named.into_iter().enumerate()
-                {
-                    let file = FileId(format!("{}-{place}", keep_as.0));
-                    let shape = values.shape.clone();
-                    self.data.keep(&file, values, caller);
-                    arrays.push(OpenedArray { name, file, shape, element, remarks });
-                }
-                Ok(Reply::OpenedArrays { arrays, others })
+                let copies = self.copy_arrays(file, &named, &keep_as, caller)?;
+                Ok(Reply::OpenedArrays { arrays: named, copies, others })
             }
             Import::Scenario(mut workload) => {
                 let pinned = workload.compared_with.take();
@@ -56,6 +49,28 @@ impl Engine {
                 Ok(Reply::OpenedScenario { work, pinned })
             }
         }
+    }
+
+    /// Gives the caller a copy of each array, if it wants copies and they are small enough to keep.
+    fn copy_arrays(
+        &mut self,
+        file: &mut dyn SeekableFile,
+        arrays: &[NamedArray],
+        keep_as: &FileId,
+        caller: &mut dyn Caller,
+    ) -> Result<Option<Vec<FileId>>> {
+        let values: u64 = arrays.iter().map(|array| shape::elements(&array.shape) as u64).sum();
+        if !caller.keeps_copies() || values > limits::COPIED_ARRAY_ELEMENTS {
+            return Ok(None);
+        }
+        let mut archive = Archive::open(Box::new(file))?;
+        let mut copies = Vec::new();
+        for (place, array) in arrays.iter().enumerate() {
+            let copy = FileId(format!("{}-{place}", keep_as.0));
+            self.data.keep(&copy, archive.read(&array.name)?.values, caller);
+            copies.push(copy);
+        }
+        Ok(Some(copies))
     }
 
     fn open_compared(

@@ -12,7 +12,7 @@ use crate::present::advise::{Advice, Axis, Freedom, Sweep, SweepRange};
 use crate::present::draw::{Scene, ViewState};
 use crate::present::explain::HalfRuns;
 use crate::present::export::{Export, Figure, FileKind, Preview};
-use crate::present::import::{Question, Remark, TableAnswers, TablePreview};
+use crate::present::import::{NamedArray, Question, Remark, TableAnswers, TablePreview};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -132,16 +132,6 @@ impl Request {
     }
 }
 
-/// The values that an archive has for the tensor of the same name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OpenedArray {
-    pub name: String,
-    pub file: FileId,
-    pub shape: Vec<usize>,
-    pub element: Option<ElementType>,
-    pub remarks: Vec<Remark>,
-}
-
 /// What a file is taken to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Expected {
@@ -188,7 +178,9 @@ pub enum Reply {
     },
     /// The arrays of an archive that are named after tensors, and how many others it has.
     OpenedArrays {
-        arrays: Vec<OpenedArray>,
+        arrays: Vec<NamedArray>,
+        /// A file for each array. It is `None` if they are to be read from the archive as needed.
+        copies: Option<Vec<FileId>>,
         others: usize,
     },
     /// The file can be read in more than one way.

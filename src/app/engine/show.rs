@@ -1,7 +1,7 @@
 //! A study as the page shows it.
 
 use super::{Frame, Outline, Revision, SideTab, StepMark, Wanted};
-use crate::core::index::{BatchRow, Place, SeenIndex, StepNumber};
+use crate::core::index::{BatchRow, OperationIndex, Place, SeenIndex, StepNumber};
 use crate::core::problem::Problem;
 use crate::core::program::Goal;
 use crate::core::study::{Focus, GroupStudy, Selection, Study};
@@ -22,13 +22,25 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub fn new(revision: Revision, study: Study) -> Self {
+    /// The study is turned to the chain that is in view, but is not simulated.
+    pub fn new(revision: Revision, mut study: Study, wanted: &Wanted) -> Self {
+        study.turn_to_operation(operation_in_view(&study, wanted));
+        study.set_awaits_values(false);
         Self {
             revision,
             study,
             problem: None,
             findings_of_plan: OnceCell::new(),
             findings_with_values: OnceCell::new(),
+        }
+    }
+
+    /// If the view has moved to another chain, the study turns to that and awaits its values.
+    pub fn follow(&mut self, wanted: &Wanted) {
+        let operation = operation_in_view(&self.study, wanted);
+        if !self.study.chain().contains(operation) {
+            self.study.turn_to_operation(operation);
+            self.study.set_awaits_values(true);
         }
     }
 
@@ -87,6 +99,7 @@ impl Shown {
         Frame {
             revision: self.revision,
             step,
+            awaits_values: study.awaits_values,
             group: shown,
             row,
             batch,
@@ -187,6 +200,14 @@ impl Shown {
             SideTab::Advice | SideTab::Code | SideTab::Sweep => Vec::new(),
         }
     }
+}
+
+/// The operation whose values are wanted: the one whose result is listed, or else is drawn.
+fn operation_in_view(study: &Study, wanted: &Wanted) -> OperationIndex {
+    if wanted.tab == Some(SideTab::Result) {
+        return study.workload.nearest(wanted.view.operation);
+    }
+    study.program.group(wanted.view.shown_group(study)).members[0].operation
 }
 
 /// The group that the selection is followed through. A tile is seen in the group that is drawn.

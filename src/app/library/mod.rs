@@ -9,7 +9,7 @@ mod run;
 pub use plan::{Memory, Plan, Stage, Step, StepKind};
 pub use run::{Run, Tensor};
 
-use crate::core::problem::{Problem, Result};
+use crate::core::problem::Result;
 use crate::core::scenario::Workload;
 use crate::core::study::Study;
 
@@ -23,7 +23,7 @@ impl Scenario {
     /// Parses the text of a scenario file, in the format that `docs/formats.md` describes.
     ///
     /// # Errors
-    /// Fails if the text is not a valid scenario. The [`Problem`] names the key that is wrong.
+    /// Fails if the text is not a valid scenario. The [`Problem`](crate::Problem) names the key that is wrong.
     pub fn parse(text: &str) -> Result<Self> {
         Ok(Self { json: Workload::parse(text)?.to_json() })
     }
@@ -49,9 +49,7 @@ impl Scenario {
     pub fn run(&self) -> Result<Run> {
         let workload = Workload::parse(&self.json)?;
         workload.require_room_for_values()?;
-        let mut study = Study::plan(workload)?;
-        study.simulate(None, &mut |_| {})?;
-        Run::of(&study).ok_or_else(|| Problem::our_fault("the simulation left no values"))
+        Run::of(Study::plan(workload)?)
     }
 }
 

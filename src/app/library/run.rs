@@ -1,6 +1,7 @@
 //! The values that a plan computes.
 
-use crate::core::index::OperationIndex;
+use crate::core::problem::Result;
+use crate::core::scenario::Values;
 use crate::core::study::{Outcome, Study};
 
 /// The results of running a plan on the simulated IPU.
@@ -29,24 +30,30 @@ pub struct Tensor {
 }
 
 impl Run {
-    /// Returns `None` if the study has not been simulated.
-    pub(super) fn of(study: &Study) -> Option<Self> {
-        let lane = |operation, lane| Tensor::of(study.outcomes(operation).get(lane)?);
-        Some(Self {
-            output: lane(OperationIndex(0), 0)?,
-            carried: lane(OperationIndex(0), 1),
-            outputs: study
-                .workload
-                .operations()
-                .map(|(it, _)| lane(it, 0))
-                .collect::<Option<_>>()?,
-            max_error: study.error()?.absolute,
+    /// Simulates each of a study's chains in turn.
+    pub(super) fn of(mut study: Study) -> Result<Self> {
+        let mut lanes: Vec<Vec<Tensor>> = vec![Vec::new(); study.workload.operation_count()];
+        let mut max_error = 0.0_f64;
+        for chain in study.workload.simulated_in_turn() {
+            study.turn_to(chain);
+            study.simulate(None, &mut |_| {})?;
+            for &operation in &study.chain().operations {
+                lanes[operation.0] = study.outcomes(operation).iter().map(Tensor::of).collect();
+                let errors = study.errors_of(operation).unwrap_or_default();
+                max_error = max_error.max(errors.total.absolute);
+            }
+        }
+        Ok(Self {
+            output: lanes[0][0].clone(),
+            carried: lanes[0].get(1).cloned(),
+            outputs: lanes.into_iter().map(|mut lanes| lanes.swap_remove(0)).collect(),
+            max_error,
         })
     }
 }
 
 impl Tensor {
-    fn of(Outcome { shape, values, .. }: &Outcome) -> Option<Self> {
-        Some(Self { shape: shape.clone(), values: values.as_ref()?.iter().collect() })
+    fn of(Outcome { shape, values, .. }: &Outcome) -> Self {
+        Self { shape: shape.clone(), values: values.iter().flat_map(Values::iter).collect() }
     }
 }

@@ -42,6 +42,7 @@ impl Document {
             // Values that have been typed take the place of a file.
             if tensor.data.is_some() || tensor.sample.is_some() {
                 tensor.file = None;
+                tensor.array = None;
             }
         }
         if workload.operation_count() != self.workload.operation_count() {

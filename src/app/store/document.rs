@@ -6,7 +6,8 @@ use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::ipu::ElementType;
 use crate::core::problem::Result;
 use crate::core::scenario::{Call, Reset, Tensor, Workload, examples};
-use std::collections::BTreeMap;
+use crate::present::import::NamedArray;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,6 +133,45 @@ impl Document {
         self.workload[tensor].file = Some(self.add_file(name, id));
         // Which of several tensors lost its data to a link is not known.
         self.data_left_out &= self.has_several();
+        resets
+    }
+
+    /// Gives each tensor the values and the shape of the array that is named after it. The values
+    /// are in `copies`, if there is a file for each array, and otherwise stay in the archive.
+    pub(super) fn open_archive(
+        &mut self,
+        name: &str,
+        archive: &FileId,
+        arrays: &[NamedArray],
+        copies: Option<Vec<FileId>>,
+    ) -> Vec<Reset> {
+        let places: HashMap<_, _> = arrays.iter().map(|array| &array.name).zip(0..).collect();
+        let place_of = |tensor: &Tensor| places.get(tensor.array_name()?).copied();
+        let tensors = self.workload.given_tensors();
+        let filled: Vec<(_, usize)> =
+            tensors.filter_map(|(index, tensor)| Some((index, place_of(tensor)?))).collect();
+        let mut resets = Vec::new();
+        for &(tensor, place) in &filled {
+            // Fitting looks at every call, which for each of a model's tensors would take long.
+            if self.workload[tensor].shape == arrays[place].shape {
+                self.workload[tensor].drop_values();
+                self.workload[tensor].seeded_for = None;
+            } else {
+                resets.extend(self.workload.make_way_for_data(tensor, &arrays[place].shape));
+            }
+        }
+        let archive_name = self.add_file(name, archive.clone());
+        for (tensor, place) in filled {
+            let array = &arrays[place].name;
+            if let Some(copies) = &copies {
+                let copy = self.add_file(&format!("{array} in {name}"), copies[place].clone());
+                self.workload[tensor].file = Some(copy);
+            } else {
+                self.workload[tensor].file = Some(archive_name.clone());
+                self.workload[tensor].array = Some(array.clone());
+            }
+        }
+        self.data_left_out &= self.workload.given_tensors().any(|(_, tensor)| tensor.is_seeded());
         resets
     }
 

@@ -1,12 +1,11 @@
 //! What the store has to tell the user, and its wording.
 
 use super::OperationKind;
-use crate::app::engine::OpenedArray;
 use crate::core::ipu::ElementType;
 use crate::core::problem::Problem;
 use crate::core::scenario::Reset;
 use crate::core::words;
-use crate::present::import::Remark;
+use crate::present::import::{NamedArray, Remark};
 use itertools::Itertools;
 use std::fmt;
 
@@ -26,7 +25,7 @@ pub enum Notice {
     },
     OpenedArrays {
         name: Option<String>,
-        arrays: Vec<OpenedArray>,
+        arrays: Vec<NamedArray>,
         /// How many of the archive's arrays no tensor is named after.
         others: usize,
         /// The tensors that still have no values of their own.
@@ -47,6 +46,7 @@ pub enum Notice {
     TilesRaised(usize),
     StrokeOutdated,
     SavedWithoutData,
+    SavedWithoutArchive,
     /// The scenario was saved without the engine, which alone can read data files.
     SavedWithoutFiles,
 }
@@ -143,7 +143,7 @@ impl fmt::Display for Notice {
                 write_resets(f, resets)
             }
             Self::OpenedArrays { name, arrays, others, seeded, resets } => {
-                let filled = |array: &OpenedArray| {
+                let filled = |array: &NamedArray| {
                     format!("{} {}", words::printable(&array.name), words::shape(&array.shape))
                 };
                 let filled = first_few(&arrays.iter().map(filled).collect::<Vec<_>>());
@@ -192,6 +192,10 @@ impl fmt::Display for Notice {
             ),
             Self::SavedWithoutFiles => f.write_str(
                 "The scenario was saved without its data files or any comparison. Open those again \
+                 beside it.",
+            ),
+            Self::SavedWithoutArchive => f.write_str(
+                "The archive's values are too many to save in the scenario. Open the archive again \
                  beside it.",
             ),
             Self::SavedWithoutData => f.write_str(

@@ -4,13 +4,13 @@
 
 use super::message::Restored;
 use super::{Alert, Document, Effect, Incoming, Notice, Screen, Store, Work, WorkId};
-use crate::app::engine::{FileId, Opened, OpenedArray, SideTab};
+use crate::app::engine::{FileId, Opened, SideTab};
 use crate::core::ipu::ElementType;
 use crate::core::layout::shape;
 use crate::core::scenario::Tensor;
 use crate::core::scenario::examples::{self, Example};
 use crate::present::draw::ViewKind;
-use crate::present::import::Remark;
+use crate::present::import::{NamedArray, Remark};
 use itertools::Itertools;
 use std::rc::Rc;
 
@@ -197,22 +197,18 @@ impl Store {
     /// loaded counts among the `others`.
     pub(super) fn opened_arrays(
         &mut self,
-        mut arrays: Vec<OpenedArray>,
+        mut arrays: Vec<NamedArray>,
+        copies: Option<Vec<FileId>>,
         others: usize,
         incoming: &Incoming,
     ) {
-        let names = self.document().workload.given_names();
-        let others = others + arrays.extract_if(.., |array| !names.contains(&array.name)).count();
         let mut resets = Vec::new();
         let opened = self.document().edited(|next| {
-            for OpenedArray { name, file, shape, element, .. } in &arrays {
-                let Some(tensor) = next.workload.tensor_named(name) else { continue };
-                let file_name = format!("{name} in {}", data_name(incoming));
-                let element = element.filter(|_| !incoming.keeps_type);
-                resets.extend(next.open_data(tensor, &file_name, file.clone(), shape, element));
-            }
+            resets = next.open_archive(data_name(incoming), &incoming.file, &arrays, copies);
             Ok(())
         });
+        let names = self.document().workload.array_names();
+        let others = others + arrays.extract_if(.., |array| !names.contains(&array.name)).count();
         let name = incoming.name.clone();
         let next = match opened {
             Ok(next) => next,

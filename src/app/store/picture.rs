@@ -230,6 +230,9 @@ impl Store {
                 self.alert = Some(Alert::CouldNotCompare(problem));
             }
             (RequestPurpose::Show(wanted), Reply::Frame(frame)) => {
+                if frame.awaits_values {
+                    self.sync.held.shown = None;
+                }
                 self.show_frame(frame.into(), &wanted)
             }
             (RequestPurpose::Preview(figure), reply) => self.hear_preview(figure, reply),

@@ -6,16 +6,38 @@ use super::purpose::{RequestPurpose, Task, TaskKind};
 use super::{Alert, Dialog, Edition, Effect, Incoming, Notice, Store};
 use crate::app::engine::{Edit, FileId, Patch, Reply, Request};
 use crate::core::problem::Problem;
+use crate::core::scenario::{Tensor, Workload};
 use crate::present::export::{Export, Figure, Format};
-use crate::present::import::TableAnswers;
+use crate::present::import::{Doubt, Question, TableAnswers};
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(super) struct Queue(VecDeque<Task>);
+pub(super) struct Queue {
+    waiting: VecDeque<Task>,
+    /// The file that was opened last, unless it was a scenario.
+    last_data: Option<EarlierData>,
+}
+
+/// A data file whose scenario may yet be opened.
+struct EarlierData {
+    incoming: Incoming,
+    /// The names of its arrays, if it is an archive and none of them has been used.
+    unused_arrays: Vec<String>,
+}
+
+impl EarlierData {
+    /// Whether a scenario names this file, or has a tensor for an array that found no other use.
+    fn belongs_to(&self, workload: &Workload) -> bool {
+        let names_file =
+            |tensor: &Tensor| tensor.file.is_some() && tensor.file == self.incoming.name;
+        workload.tensors.iter().any(names_file)
+            || workload.array_names().iter().any(|name| self.unused_arrays.contains(name))
+    }
+}
 
 impl Queue {
     pub fn next_is_export(&self) -> bool {
-        let next = self.0.front().map(|task| &task.kind);
+        let next = self.waiting.front().map(|task| &task.kind);
         match next {
             Some(TaskKind::Export(export)) => *export != Format::Scenario.into(),
             next => matches!(next, Some(TaskKind::Figure(_) | TaskKind::Screenshot)),
@@ -24,7 +46,7 @@ impl Queue {
 
     /// Whether the next task opens other work, so that the plan in hand is no longer wanted.
     pub fn has_other_work(&self) -> bool {
-        let next = self.0.front().map(|task| &task.kind);
+        let next = self.waiting.front().map(|task| &task.kind);
         matches!(next, Some(TaskKind::Open(_) | TaskKind::OpenLink(_)))
     }
 }
@@ -34,7 +56,7 @@ impl Store {
         let edition = self.work.edition.clone();
         let follows = edition.revision;
         let task = Task { kind, edition, follows, is_second_try: false, is_withdrawn: false };
-        self.tasks.0.push_back(task);
+        self.tasks.waiting.push_back(task);
     }
 
     /// Scenarios go first, so that data dropped with one is fitted to it.
@@ -92,14 +114,15 @@ impl Store {
             Some(RequestPurpose::Task(task)) => Some(task),
             _ => None,
         };
-        sent.into_iter().chain(&self.tasks.0)
+        sent.into_iter().chain(&self.tasks.waiting)
     }
 
     pub(super) fn task_files(&self) -> impl Iterator<Item = FileId> {
-        self.all_tasks().flat_map(|task| match &task.kind {
+        let of_tasks = self.all_tasks().flat_map(|task| match &task.kind {
             TaskKind::Open(incoming) => vec![incoming.file.clone()],
             _ => task.edition.document.files.values().cloned().collect(),
-        })
+        });
+        of_tasks.chain(self.tasks.last_data.iter().map(|data| data.incoming.file.clone()))
     }
 
     /// Whether the last thing that the user did is a change that has not reached the document.
@@ -112,8 +135,8 @@ impl Store {
         if !self.has_pending_change() {
             return false;
         }
-        if let Some(last) = self.tasks.0.iter().rposition(Task::is_change) {
-            self.tasks.0.remove(last);
+        if let Some(last) = self.tasks.waiting.iter().rposition(Task::is_change) {
+            self.tasks.waiting.remove(last);
         } else if let Some(RequestPurpose::Task(task)) = &mut self.workers.purpose {
             task.is_withdrawn = true;
         }
@@ -121,7 +144,7 @@ impl Store {
     }
 
     pub(super) fn next_task(&mut self) -> Option<(Request, RequestPurpose)> {
-        while let Some(mut task) = self.tasks.0.pop_front() {
+        while let Some(mut task) = self.tasks.waiting.pop_front() {
             if let Some(request) = self.request_for(&mut task) {
                 return Some((request, RequestPurpose::Task(task)));
             }
@@ -141,7 +164,7 @@ impl Store {
                 file: file.clone(),
                 expected: *expected,
                 reading: TableAnswers {
-                    tensors: self.document().workload.given_names(),
+                    tensors: self.document().workload.array_names(),
                     ..reading.clone()
                 },
                 keep_as: FileId(self.names.text()),
@@ -196,16 +219,41 @@ impl Store {
         if !task.is_withdrawn {
             self.take_reply(task, reply);
         }
-        for later in self.tasks.0.iter_mut().filter(|later| later.follows == before) {
+        for later in self.tasks.waiting.iter_mut().filter(|later| later.follows == before) {
             later.follows = self.work.edition.revision;
         }
     }
 
+    /// Opens a data file again for a scenario that came after it, so that their order is no matter.
+    fn reopen_earlier_data(&mut self) {
+        if let Some(data) = self.tasks.last_data.take()
+            && data.belongs_to(&self.document().workload)
+            && !self.tasks.has_other_work()
+        {
+            self.queue(TaskKind::Open(Incoming::new(data.incoming.file, data.incoming.name)));
+        }
+    }
+
+    fn note_data(&mut self, incoming: &Incoming, reply: &Reply) {
+        let unused_arrays = match reply {
+            Reply::Question(Question { doubt: Doubt::Array(arrays), .. }) => {
+                arrays.iter().map(|array| array.name.clone()).collect()
+            }
+            Reply::OpenedData { .. } | Reply::OpenedArrays { .. } => Vec::new(),
+            _ => return,
+        };
+        self.tasks.last_data = Some(EarlierData { incoming: incoming.clone(), unused_arrays });
+    }
+
     fn take_reply(&mut self, task: Task, reply: Reply) {
+        if let TaskKind::Open(incoming) = &task.kind {
+            self.note_data(incoming, &reply);
+        }
         match (&task.kind, reply) {
             (_, Reply::Refused(problem)) => self.fail_task(task, problem),
             (TaskKind::Open(incoming), Reply::OpenedScenario { work, pinned }) => {
                 self.opened_scenario(work, pinned, incoming);
+                self.reopen_earlier_data();
             }
             (
                 TaskKind::Open(incoming),
@@ -216,8 +264,8 @@ impl Store {
                 self.note_reading(incoming, preview, shape);
                 self.dialog = dialog.or(self.dialog.take());
             }
-            (TaskKind::Open(incoming), Reply::OpenedArrays { arrays, others }) => {
-                self.opened_arrays(arrays, others, incoming);
+            (TaskKind::Open(incoming), Reply::OpenedArrays { arrays, copies, others }) => {
+                self.opened_arrays(arrays, copies, others, incoming);
             }
             (TaskKind::Open(incoming), Reply::Question(question)) => {
                 self.note_question(incoming, question);
@@ -233,6 +281,8 @@ impl Store {
                 let is_saved = matches!(kind, TaskKind::Export(Export::Data(Format::Scenario)));
                 if is_saved && task.edition.document.data_left_out {
                     self.notice = Some(Notice::SavedWithoutData);
+                } else if is_saved && task.edition.document.workload.has_large_archive() {
+                    self.notice = Some(Notice::SavedWithoutArchive);
                 }
                 if let TaskKind::Figure(_) = kind {
                     self.close_figure();
@@ -310,7 +360,7 @@ impl Store {
         if task.is_second_try {
             self.fail_task(task, Problem::new("the worker stopped, perhaps for lack of memory"));
         } else {
-            self.tasks.0.push_front(Task { is_second_try: true, ..task });
+            self.tasks.waiting.push_front(Task { is_second_try: true, ..task });
         }
     }
 }

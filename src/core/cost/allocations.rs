@@ -18,7 +18,9 @@ pub struct Allocation {
 pub fn allocations(program: &Program) -> Vec<Allocation> {
     let members = program.groups.iter().flat_map(|group| &group.members);
     let read = members.flat_map(|member| member.reads.iter().copied()).collect();
-    let mut ledger = Ledger { program, read, all: Vec::new(), holders: BTreeMap::new() };
+    let temporary = program.given.iter().filter(|(_, tensor)| tensor.is_temporary);
+    let temporary = temporary.map(|(&index, _)| index).collect();
+    let mut ledger = Ledger { program, read, temporary, all: Vec::new(), holders: BTreeMap::new() };
     let mut starts_by_layout = HashMap::new();
     for (&index, GivenTensor { element, layout, is_freed, is_temporary }) in &program.given {
         let starts = starts_by_layout
@@ -46,6 +48,8 @@ struct Ledger<'a> {
     program: &'a Program,
     /// The tensors that any operation reads.
     read: BTreeSet<TensorIndex>,
+    /// The temporary tensors, and the results so far whose first inputs are among these.
+    temporary: BTreeSet<TensorIndex>,
     all: Vec<Allocation>,
     /// For each tensor, the place in `all` of the variable that the next reader would find it in.
     holders: BTreeMap<TensorIndex, usize>,
@@ -117,12 +121,20 @@ impl Ledger<'_> {
         self.all.len() - 1
     }
 
-    /// A result lasts until its last reader, or to the end if it has none.
+    /// A result lasts until its last reader. If it has none it lasts to the end, unless it comes
+    /// from a temporary tensor: the other work that made that tensor also takes the result.
     fn keep_result(&mut self, group: &Group, lane: usize, place: usize) {
         for member in &group.members {
+            let is_temporary = self.temporary.contains(&member.reads[0]);
+            self.temporary.extend(member.writes[lane].filter(|_| is_temporary));
+            let last = if is_temporary {
+                self.program.call(group.call).steps.end.previous()
+            } else {
+                self.program.last_step()
+            };
             match member.writes[lane].filter(|tensor| self.read.contains(tensor)) {
                 Some(tensor) => _ = self.holders.insert(tensor, place),
-                None => self.extend(place, StepNumber::NEVER, self.program.last_step()),
+                None => self.extend(place, StepNumber::NEVER, last),
             }
         }
     }

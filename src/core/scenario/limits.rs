@@ -42,6 +42,9 @@ pub const TILE_STEPS: usize = 600_000_000;
 
 pub const TEXT_FILE_BYTES: usize = 192 << 20;
 pub const NPY_FILE_BYTES: usize = 272 << 20;
+/// Up to this many values are copied out of an archive, into the browser's storage or a saved
+/// scenario. More than that stay in the archive, and are read from it as they are needed.
+pub const COPIED_ARRAY_ELEMENTS: u64 = 1 << 25;
 /// A link's fragment as written, and after inflating.
 pub const LINK_CHARACTERS: usize = 32_000;
 pub const LINK_INFLATED_BYTES: usize = 4 << 20;

@@ -2,6 +2,7 @@
 //! and limits, and the input values.
 
 mod call;
+mod chain;
 mod checks;
 mod describe;
 mod dim;
@@ -34,6 +35,7 @@ mod values;
 mod workload;
 
 pub use call::{Call, Operation, OperationMut};
+pub use chain::Chain;
 pub use checks::is_within_limits;
 pub use dim::Dim;
 pub use edit::CallEdit;

@@ -17,11 +17,16 @@ pub struct Part {
 impl Workload {
     /// The smallest parts that the workload falls into, in the order of their first calls.
     pub fn parts(&self) -> Vec<Part> {
+        self.parts_linked_by(|_| true)
+    }
+
+    /// The parts that it would fall into if it had only the tensors that are links.
+    pub(super) fn parts_linked_by(&self, is_link: impl Fn(&TensorIndex) -> bool) -> Vec<Part> {
         // Each call points to an earlier call of its part, or to itself if it is the first.
         let mut earlier: Vec<_> = (0..self.calls.len()).collect();
         let mut users = BTreeMap::new();
         for (index, call) in self.calls.iter().enumerate() {
-            for tensor in tensors_of(call) {
+            for tensor in tensors_of(call).filter(&is_link) {
                 let other = *users.entry(tensor).or_insert(index);
                 let firsts = [index, other].map(|call| first_call(&earlier, call));
                 earlier[firsts[0].max(firsts[1])] = firsts[0].min(firsts[1]);

@@ -7,6 +7,7 @@
 use super::{Operation, Owner, Tensor, Workload, is_within_limits};
 use crate::core::index::{OperationIndex, TensorIndex};
 use crate::core::problem::{Problem, Result};
+use itertools::Itertools;
 
 impl Operation<'_> {
     /// The tensors that stand for those of its results that have names.
@@ -26,9 +27,10 @@ impl Workload {
         self.each_tensor().filter(|(_, tensor)| !tensor.is_result)
     }
 
-    /// The names of the tensors that the caller provides.
-    pub fn given_names(&self) -> Vec<String> {
-        self.given_tensors().filter_map(|(_, tensor)| tensor.name.clone()).collect()
+    /// The names of the arrays that would fill the caller's tensors from an archive.
+    pub fn array_names(&self) -> Vec<String> {
+        let names = self.given_tensors().filter_map(|(_, tensor)| tensor.array_name());
+        names.unique().cloned().collect()
     }
 
     /// The operation whose result a tensor is. It is `None` for a tensor that the caller provides.

@@ -100,6 +100,7 @@ fn tensor_rules(tensor: &mut Value) {
     let sources = ["data", "sample", "npy", "file"].into_iter().tuple_combinations();
     let never_both = |(one, other)| json!({"not": {"allOf": [given(one), given(other)]}});
     let mut rules = sources.map(never_both).collect_vec();
+    rules.push(implies(given("array"), given("file")));
     let has_regions = json!({"allOf": [given("mapping"), each_key(json!({"mapping": regions()}))]});
     rules.push(implies(has_regions, json!({"not": given("view")})));
     rules.push(each_key(json!({"mapping": {"not": of_kind(MappingKind::Spread)}})));

@@ -67,7 +67,7 @@ impl Workload {
         matches!(&self.calls[..], [only] if !only.is_many()) && self.given_tensors().count() == 1
     }
 
-    pub fn each_tensor(&self) -> impl Iterator<Item = (TensorIndex, &Tensor)> {
+    pub fn each_tensor(&self) -> impl Iterator<Item = (TensorIndex, &Tensor)> + Clone {
         self.tensors.iter().enumerate().map(|(index, tensor)| (TensorIndex(index), tensor))
     }
 

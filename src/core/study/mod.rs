@@ -26,7 +26,7 @@ use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
 use crate::core::plan::{USUAL_ALLOWANCE, plan_workload};
 use crate::core::problem::Result;
 use crate::core::program::{Allowance, Member, Program};
-use crate::core::scenario::{Expansion, Workload};
+use crate::core::scenario::{Chain, Expansion, Workload};
 use itertools::Itertools;
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -52,6 +52,8 @@ pub struct Study {
     call_costs: Vec<Rc<CallCost>>,
     /// A place for each group. It is filled once the group has values, or has been looked at.
     kept: Vec<OnceCell<Rc<GroupStudy>>>,
+    chain: Chain,
+    /// Whether `chain` has been simulated.
     has_values: bool,
     tile_time: OnceCell<TileTime>,
     labels: labels::LabelSources,
@@ -84,6 +86,7 @@ impl Study {
         );
         Ok(Self {
             is_chain: workload.is_chain(),
+            chain: workload.whole_chain(),
             workload: Rc::new(workload),
             expansion: Rc::new(expansion),
             footprint: Footprint::of(&program, call_costs.iter().map(Rc::as_ref)),
@@ -128,10 +131,14 @@ impl Study {
         self.kept[index.0].get_or_init(|| Rc::new(self.new_group(index)))
     }
 
-    /// Frees the groups that have been looked at, if they have become many and hold no values.
+    /// Frees the groups without values that have been looked at, if they have become many.
     pub fn limit_kept_groups(&mut self) {
-        if !self.has_values && self.kept.iter().filter_map(OnceCell::get).count() > KEPT_GROUPS {
-            self.kept.fill(OnceCell::new());
+        let is_spare = |place: &&mut OnceCell<Rc<GroupStudy>>| {
+            place.get().is_some_and(|group| group.simulation.is_none())
+        };
+        let spare = self.kept.iter_mut().filter(is_spare).collect_vec();
+        if spare.len() > KEPT_GROUPS {
+            spare.into_iter().for_each(|place| *place = OnceCell::new());
         }
     }
 

@@ -54,10 +54,14 @@ impl Study {
         Some(group.member_errors()?[self.place_in_group(operation)])
     }
 
-    /// The worst error of any operation.
+    /// The worst error of any operation. It is `None` unless all of them have their values.
     pub fn error(&self) -> Option<Error> {
-        let errors = self.workload.operations().filter_map(|(index, _)| self.errors_of(index));
-        errors.map(|errors| errors.total).max_by(|a, b| a.absolute.total_cmp(&b.absolute))
+        let errors =
+            self.workload.operations().map(|(index, _)| Some(self.errors_of(index)?.total));
+        errors
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max_by(|a, b| a.absolute.total_cmp(&b.absolute))
     }
 
     /// How many of an operation's outputs an overflow spoiled.

@@ -25,7 +25,7 @@ pub use npy::npy;
 pub use operations::operations_csv;
 pub use plan::plan_json;
 pub use request::{Export, ExportedFile, Format, Material, scenario_file};
-pub use result::result_json;
+pub use result::GatheredResults;
 pub use saved::{self_contained, with_data};
 pub use svg::svg;
 pub use sweep::{SweptRow, sweep_csv};

@@ -7,6 +7,7 @@ use crate::core::study::{Outcome, Study};
 use crate::present::explain;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 struct ResultJson {
@@ -35,7 +36,7 @@ struct OperationJson {
     carried: Option<TensorJson>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct TensorJson {
     shape: Vec<usize>,
     #[serde(rename = "type")]
@@ -44,20 +45,35 @@ struct TensorJson {
     values: Values,
 }
 
-/// Nothing if no values were computed.
-pub fn result_json(study: &Study) -> Option<impl Serialize> {
-    let OperationJson { output, carried, .. } = OperationJson::of(study, OperationIndex(0))?;
-    let mut outputs = Vec::new();
-    for (operation, _) in study.workload.operations() {
-        let mut result = OperationJson::of(study, operation)?;
-        // What a lone operation carries is listed once already.
-        if study.workload.is_single() {
-            result.carried = None;
-        }
-        outputs.push(result);
+/// The results of a program, gathered as each of its chains is simulated.
+#[derive(Default)]
+pub struct GatheredResults {
+    outputs: BTreeMap<OperationIndex, OperationJson>,
+    notices: Vec<String>,
+    is_single: bool,
+}
+
+impl GatheredResults {
+    /// Takes the results of the chain that a study has simulated.
+    pub fn add(&mut self, study: &Study) {
+        let result = |&operation| Some((operation, OperationJson::of(study, operation)?));
+        self.outputs.extend(study.chain().operations.iter().filter_map(result));
+        self.notices.extend(notices(study));
+        self.is_single = study.workload.is_single();
     }
-    let max_error = Number(study.error()?.absolute);
-    Some(ResultJson { max_error, notices: notices(study), output, carried, outputs })
+
+    /// `None` if no values were computed.
+    pub fn into_json(self) -> Option<impl Serialize> {
+        let mut outputs = self.outputs.into_values().collect_vec();
+        let errors = outputs.iter().map(|output| output.max_error.0);
+        let max_error = Number(errors.fold(0.0, f64::max));
+        let first = outputs.first_mut()?;
+        // What a lone operation carries is listed only once.
+        let carried = if self.is_single { first.carried.take() } else { first.carried.clone() };
+        let output = first.output.clone();
+        let notices = self.notices.into_iter().unique().collect();
+        Some(ResultJson { max_error, notices, output, carried, outputs })
+    }
 }
 
 fn notices(study: &Study) -> Vec<String> {

@@ -18,7 +18,7 @@ pub fn with_data(workload: &Workload, files: &Files) -> Workload {
         if tensor.sample.is_some() {
             continue;
         }
-        tensor.file = None;
+        tensor.drop_values();
         if elements <= LISTED_VALUES && elements == tensor.elements() {
             tensor.data = Some(file.iter().map(Number).collect());
         } else {

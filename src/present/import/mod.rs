@@ -9,13 +9,15 @@ mod misleading;
 pub mod npy;
 mod printed;
 mod reading;
+mod safetensors;
 mod table;
 mod wording;
 
+pub use archive::Archive;
 pub use mapping::{PRINT_SCENARIO_CPP, is_whole_scenario, read_mapping};
 pub use reading::{
-    Answer, CellRole, Data, Doubt, ListedArray, PreviewCell, PreviewRow, Question, Remark,
-    TableAnswers, TableMistake, TablePreview,
+    Answer, CellRole, Data, Doubt, ListedArray, NamedArray, PreviewCell, PreviewRow, Question,
+    Remark, TableAnswers, TableMistake, TablePreview,
 };
 
 use crate::core::problem::{Problem, Result, refuse};
@@ -33,9 +35,9 @@ impl<T: Read + Seek> SeekableFile for T {}
 pub enum Import {
     Scenario(Box<Workload>),
     Data(Data),
-    /// The arrays of an archive that are named after tensors, and how many others it has.
+    /// The arrays of an archive that are named after tensors, unread, and how many others it has.
     Arrays {
-        named: Vec<(String, Data)>,
+        named: Vec<NamedArray>,
         others: usize,
     },
     Question(Question),
@@ -56,6 +58,7 @@ impl Container {
         /// A safetensors file opens with its header's length in 8 bytes, and then JSON.
         const TELLING_BYTES: u64 = 9;
         let mut start = Vec::new();
+        file.rewind().map_err(unreadable)?;
         file.take(TELLING_BYTES).read_to_end(&mut start).map_err(unreadable)?;
         file.rewind().map_err(unreadable)?;
         Ok(match start[..] {
@@ -100,8 +103,7 @@ pub fn read_values(file: &mut dyn SeekableFile, reading: &TableAnswers) -> Resul
             rewind_within(file, limits::NPY_FILE_BYTES)?;
             npy::read(file).map(Import::Data)
         }
-        Container::Zip => archive::read_npz(file, reading),
-        Container::Safetensors => archive::read_safetensors(file, reading),
+        Container::Zip | Container::Safetensors => Archive::open(Box::new(file))?.choose(reading),
         Container::Pickle => refuse!(
             "",
             "this is a pickle, which could run code and is never read; save the array with \

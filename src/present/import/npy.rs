@@ -41,7 +41,7 @@ pub(super) enum Encoding {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum ByteOrder {
+enum ByteOrder {
     Little,
     Big,
 }
@@ -69,23 +69,68 @@ impl Encoding {
     }
 }
 
+/// How an array's numbers are packed.
+pub(super) struct Header {
+    encoding: Encoding,
+    order: ByteOrder,
+    pub shape: Vec<usize>,
+    is_column_major: bool,
+}
+
 pub fn read(file: &mut dyn Read) -> Result<Data> {
-    let damaged = || Problem::new("the .npy file's header is damaged or cut short");
-    let header = read_header(file).ok_or_else(damaged)?;
-    let Some(dtype) = header["descr"].as_str() else {
-        refuse!("", "the array holds records; save plain numbers")
-    };
-    let sizes: Vec<u64> = json::from_value(header["shape"].clone()).map_err(|_| damaged())?;
-    let order = if dtype.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little };
-    let mut data = decode(encoding(dtype)?, order, file, checked_shape(sizes.into_iter())?)?;
-    if header["fortran_order"].as_bool().ok_or_else(damaged)? {
-        let Dataset { shape, numbers, .. } = &mut data.values;
-        match numbers {
-            Numbers::Typed(values) => values.words = row_major(&values.words, shape).into(),
-            Numbers::Wide(wide) => *wide = row_major(wide, shape).into(),
+    Header::read(file)?.read_values(file)
+}
+
+impl Header {
+    /// Little-endian numbers in row-major order.
+    pub fn plain(encoding: Encoding, shape: Vec<usize>) -> Self {
+        Self { encoding, order: ByteOrder::Little, shape, is_column_major: false }
+    }
+
+    pub fn read(file: &mut dyn Read) -> Result<Self> {
+        let damaged = || Problem::new("the .npy file's header is damaged or cut short");
+        let header = read_header(file).ok_or_else(damaged)?;
+        let Some(dtype) = header["descr"].as_str() else {
+            refuse!("", "the array holds records; save plain numbers")
+        };
+        let sizes: Vec<u64> = json::from_value(header["shape"].clone()).map_err(|_| damaged())?;
+        Ok(Self {
+            encoding: encoding(dtype)?,
+            order: if dtype.starts_with('>') { ByteOrder::Big } else { ByteOrder::Little },
+            shape: checked_shape(sizes.into_iter())?,
+            is_column_major: header["fortran_order"].as_bool().ok_or_else(damaged)?,
+        })
+    }
+
+    pub fn remarks(&self) -> Vec<Remark> {
+        match self.encoding {
+            Encoding::Bfloat16 => vec![Remark::WidenedFromBfloat16],
+            Encoding::E4m3 | Encoding::E5m2 => vec![Remark::WidenedFromFp8],
+            _ => Vec::new(),
         }
     }
-    Ok(data)
+
+    /// `file` is at the first of the numbers.
+    pub fn read_values(self, file: &mut dyn Read) -> Result<Data> {
+        let Self { encoding, order, ref shape, .. } = self;
+        require_at_most(
+            shape.iter().map(|&size| size as u64),
+            limits::SIMULATED_REDUCTION_ELEMENTS,
+        )?;
+        let mut numbers = decode(encoding, Body { file, order, shape })?;
+        if self.is_column_major {
+            match &mut numbers {
+                Numbers::Typed(values) => values.words = row_major(&values.words, shape).into(),
+                Numbers::Wide(wide) => *wide = row_major(wide, shape).into(),
+            }
+        }
+        Ok(Data {
+            remarks: self.remarks(),
+            values: Dataset::new(self.shape, numbers),
+            element: Some(encoding.element()),
+            preview: None,
+        })
+    }
 }
 
 /// The header is a Python dictionary, which differs from JSON only in its spelling.
@@ -143,30 +188,30 @@ fn encoding(dtype: &str) -> Result<Encoding> {
     })
 }
 
-pub(super) fn checked_shape(sizes: impl ExactSizeIterator<Item = u64>) -> Result<Vec<usize>> {
+/// The shape, if a tensor can have it.
+pub(super) fn checked_shape(
+    sizes: impl ExactSizeIterator<Item = u64> + Clone,
+) -> Result<Vec<usize>> {
     if sizes.len() > limits::RANK {
         refuse!("", "the array has {} dimensions; the limit is {}", sizes.len(), limits::RANK);
     }
-    let sizes: Vec<_> = sizes.collect();
-    let most = limits::SIMULATED_REDUCTION_ELEMENTS;
-    let elements = sizes.iter().fold(1_u64, |all, &size| all.saturating_mul(size.max(1)));
-    if elements > most as u64 {
-        let shape = words::join(&sizes, ", ");
-        refuse!("", "the shape [{shape}] is over the limit of {} values", count(most));
-    }
-    Ok(sizes.into_iter().map(|size| size as usize).collect())
+    require_at_most(sizes.clone(), limits::ELEMENTS)?;
+    Ok(sizes.map(|size| size as usize).collect())
 }
 
-pub(super) fn decode(
-    encoding: Encoding,
-    order: ByteOrder,
-    file: &mut dyn Read,
-    shape: Vec<usize>,
-) -> Result<Data> {
-    let body = Body { file, order, shape: &shape };
+fn require_at_most(sizes: impl Iterator<Item = u64> + Clone, most: usize) -> Result<()> {
+    let elements = sizes.clone().fold(1_u64, |all, size| all.saturating_mul(size.max(1)));
+    if elements > most as u64 {
+        let shape = words::join(sizes, ", ");
+        refuse!("", "the shape [{shape}] is over the limit of {} values", count(most));
+    }
+    Ok(())
+}
+
+fn decode(encoding: Encoding, body: Body) -> Result<Numbers> {
     let element = encoding.element();
     let typed = |words| Numbers::Typed(Values::new(element, words));
-    let numbers = match encoding {
+    Ok(match encoding {
         Encoding::Double => Numbers::Wide(body.unpack::<8, _>(f64::from_bits)?.into()),
         Encoding::Signed { bytes: 8 } => {
             Numbers::Wide(body.unpack::<8, _>(|bits| bits as i64 as f64)?.into())
@@ -192,17 +237,6 @@ pub(super) fn decode(
         Encoding::Float | Encoding::Signed { .. } | Encoding::Unsigned { .. } => {
             typed(body.unpack::<4, _>(|bits| bits as Word)?)
         }
-    };
-    let remarks = match encoding {
-        Encoding::Bfloat16 => vec![Remark::WidenedFromBfloat16],
-        Encoding::E4m3 | Encoding::E5m2 => vec![Remark::WidenedFromFp8],
-        _ => Vec::new(),
-    };
-    Ok(Data {
-        values: Dataset::new(shape, numbers),
-        element: Some(element),
-        remarks,
-        preview: None,
     })
 }
 

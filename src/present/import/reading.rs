@@ -38,6 +38,14 @@ pub struct Data {
     pub preview: Option<TablePreview>,
 }
 
+/// An array of an archive that is named after a tensor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedArray {
+    pub name: String,
+    pub shape: Vec<usize>,
+    pub remarks: Vec<Remark>,
+}
+
 /// Something that was skipped or changed on the way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Remark {

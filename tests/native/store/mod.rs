@@ -12,6 +12,7 @@ mod keeping;
 mod layouts;
 mod lessons;
 mod links;
+mod models;
 mod modes;
 mod page;
 mod sentence;

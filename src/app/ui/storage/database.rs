@@ -3,6 +3,7 @@
 use crate::app::engine::FileId;
 use crate::app::store::{self, Record, SortedOut, WorkId};
 use crate::app::ui::files::Stored;
+use crate::core::scenario::limits::NPY_FILE_BYTES;
 use gloo_file::Blob;
 use js_sys::ArrayBuffer;
 use rexie::{ObjectStore, Rexie, Store, Transaction, TransactionMode};
@@ -66,7 +67,9 @@ async fn new_files(data: &[Stored]) -> Option<Vec<(JsValue, JsValue)>> {
     let mut new_files = Vec::new();
     for Stored { id, contents } in data {
         let key = JsValue::from(&id.0);
-        if !stored.contains(&key) {
+        // Only an archive can be larger. It is left on the user's disk, to be opened again.
+        let is_small = contents.size() <= NPY_FILE_BYTES as u64;
+        if is_small && !stored.contains(&key) {
             let blob: &web_sys::Blob = contents.as_ref();
             new_files.push((key, JsFuture::from(blob.array_buffer()).await.ok()?));
         }

@@ -49,6 +49,10 @@ pub struct Tensor {
     /// hold its values instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// With `file`: which array of that archive holds the values. By default it is the one that is
+    /// named after the tensor, once the archive has been opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub array: Option<String>,
     /// Chooses the values when none are given.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
@@ -119,6 +123,7 @@ impl Tensor {
             sample: None,
             npy: None,
             file: None,
+            array: None,
             seed: 0,
             seeded_for: None,
             freed: false,
@@ -138,6 +143,7 @@ impl Tensor {
             data: None,
             npy: None,
             file: None,
+            array: None,
             seeded_for: self.seeded_for.clone(),
             labels: None,
             ..*self
@@ -163,6 +169,12 @@ impl Tensor {
         self.sample = None;
         self.npy = None;
         self.file = None;
+        self.array = None;
+    }
+
+    /// The name of the array that fills it when an archive is opened.
+    pub fn array_name(&self) -> Option<&String> {
+        self.array.as_ref().or(self.name.as_ref())
     }
 
     /// `half [64, 768]`.
@@ -192,6 +204,9 @@ impl Tensor {
             [self.data.is_some(), self.sample.is_some(), self.npy.is_some(), self.file.is_some()];
         if sources.into_iter().filter(|&is_given| is_given).count() > 1 {
             refuse!("data", "give only one of data, sample, npy and file");
+        }
+        if self.array.is_some() && self.file.is_none() {
+            refuse!("array", "is used only with file");
         }
         for &dim in self.seeded_for.iter().flat_map(SeededFor::dims) {
             checks::dimension("seeded_for", dim, &self.shape)?;

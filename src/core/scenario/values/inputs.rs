@@ -26,13 +26,9 @@ pub struct Inputs {
 
 impl Workload {
     /// The values of a tensor that the caller provides: those of `file` if there is one, else its
-    /// own, else seeded ones that suit `first_reader`.
-    pub fn given_values(
-        &self,
-        tensor: TensorIndex,
-        first_reader: Operation,
-        file: Option<&Dataset>,
-    ) -> Result<Inputs> {
+    /// own, else seeded ones that suit its first reader. Some operation must read it.
+    pub fn given_values(&self, tensor: TensorIndex, file: Option<&Dataset>) -> Result<Inputs> {
+        let first_reader = self.operation(self.readers(tensor).next().unwrap_or_default());
         let values = Inputs::of_tensor(self, tensor, first_reader, file);
         values.map_err(|problem| self.at(Owner::Tensor(tensor), problem))
     }

@@ -2,10 +2,7 @@
 
 use super::{Dataset, Inputs, Numbers, Values};
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::problem::{Problem, Result};
-use crate::core::scenario::limits::TooLarge;
-use crate::core::scenario::{Owner, Workload};
-use itertools::Itertools;
+use crate::core::scenario::{Workload, limits};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -13,31 +10,11 @@ use std::rc::Rc;
 pub type Files = BTreeMap<TensorIndex, Rc<Dataset>>;
 
 impl Workload {
-    /// The limit on simulating values that the shapes alone put it past, if any. Every operation's
-    /// values are held at once, so each limit is on all the operations of its kind together.
-    pub fn too_large(&self) -> Option<TooLarge> {
-        let mut by_limit = BTreeMap::<usize, usize>::new();
-        for (_, operation) in self.operations() {
-            let inputs = operation.inputs().into_iter().map(|input| self[input].elements());
-            let largest = inputs.fold(operation.result(self).elements(), usize::max);
-            let total = by_limit.entry(operation.simulation_limit()).or_default();
-            *total = total.saturating_add(largest.saturating_mul(operation.passes()));
-        }
-        let (limit, elements) = by_limit.into_iter().find(|(limit, elements)| elements > limit)?;
-        Some(TooLarge::Elements { elements, limit })
-    }
-
-    /// Refuses what is [`Self::too_large`], which takes no planning to find out.
-    pub fn require_room_for_values(&self) -> Result<()> {
-        self.too_large().map_or(Ok(()), |why| Err(self.lack_of_room(why)))
-    }
-
-    /// A reason for having no values, as a refusal beside the shape if there is only one.
-    pub fn lack_of_room(&self, why: TooLarge) -> Problem {
-        match self.given_tensors().exactly_one() {
-            Ok((only, _)) => self.at(Owner::Tensor(only), Problem::at("shape", why.to_string())),
-            _ => Problem::new(why.to_string()),
-        }
+    /// Whether its tensors read more values from archives than can be copied into one file.
+    pub fn has_large_archive(&self) -> bool {
+        let in_archives = self.tensors.iter().filter(|tensor| tensor.array.is_some());
+        let values: u64 = in_archives.map(|tensor| tensor.elements() as u64).sum();
+        values > limits::COPIED_ARRAY_ELEMENTS
     }
 
     pub fn is_ranking(&self, operation: OperationIndex) -> bool {

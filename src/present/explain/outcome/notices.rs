@@ -10,14 +10,27 @@ use crate::core::words::{self, plural};
 use crate::present::explain::{Jump, JumpLink, Text, about_part};
 use itertools::Itertools;
 
+/// In a model every tensor is rounded, and a notice for each would bury the others.
+const MOST_ROUNDING_NOTICES: usize = 3;
+
 /// Values that lost accuracy on the way in, or why there are none.
 pub fn notices(study: &Study) -> Vec<Text> {
     let without = |why| Text::from(format!("The plan is shown without values: {why}."));
     let mut notices = Vec::from_iter(study.too_large().map(without));
-    for group in study.simulated_groups() {
-        notices.extend(group.notices.iter().map(|it| about_part(group, notice_words(it).into())));
+    let each = study.simulated_groups().flat_map(|it| it.notices.iter().map(move |own| (it, own)));
+    let mut each = each.collect_vec();
+    let rounded = each.iter().filter(|(_, notice)| is_rounding(notice)).count();
+    if rounded > MOST_ROUNDING_NOTICES {
+        each.retain(|(_, notice)| !is_rounding(notice));
+        let tensors = plural(rounded, "tensor");
+        notices.push(format!("The values of {tensors} were rounded to their types.").into());
     }
+    notices.extend(each.into_iter().map(|(group, it)| about_part(group, notice_words(it).into())));
     notices
+}
+
+fn is_rounding(notice: &DataNotice) -> bool {
+    matches!(notice, DataNotice::Rounded { .. })
 }
 
 fn notice_words(notice: &DataNotice) -> String {
