@@ -3,7 +3,8 @@
 use super::SYNC;
 use super::compute::LAUNCH;
 use super::crossing::sync_across_ipus;
-use super::step::{Load, wire_cycles};
+use super::step::Load;
+use super::traffic::wire_cycles;
 use crate::core::ipu::{Cycles, ElementType, WORKERS};
 use crate::core::program::{Lane, Port, Routine, VariableName};
 

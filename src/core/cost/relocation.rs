@@ -3,7 +3,7 @@
 
 use super::COPY_BYTES_PER_CYCLE;
 use super::share::GroupStep;
-use super::step::wire_cycles;
+use super::traffic::wire_cycles;
 use crate::core::ipu::{Bytes, Cycles, WORD_BYTES};
 use crate::core::program::{StepReason, TransferStats};
 

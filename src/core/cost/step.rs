@@ -3,9 +3,12 @@
 use super::bookkeeping::Bookkeeping;
 use super::multicast::Multicast;
 use super::share::GroupStep;
-use super::{COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, LinkLoad, SYNC, Traffic};
-use super::{compute, relocation, sub_word, swap};
-use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
+use super::traffic::wire_cycles;
+use super::{
+    COPY_BYTES_PER_CYCLE, EXCHANGE_LATENCY, LinkLoad, SYNC, Traffic, compute, relocation, sub_word,
+    swap,
+};
+use crate::core::ipu::{Bytes, Cycles, Target, Tile};
 use crate::core::program::{Action, Purpose, StepReason, VertexStats};
 
 #[derive(Clone, Debug)]
@@ -141,10 +144,6 @@ impl Load {
         let latency = if on_the_wire > 0 { EXCHANGE_LATENCY } else { 0 };
         latency + on_the_wire + copy_cycles(self.copied)
     }
-}
-
-pub(super) fn wire_cycles(bytes: Bytes) -> Cycles {
-    Cycles(bytes.0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64))
 }
 
 /// How long each tile works, less what it adds for parts of words.

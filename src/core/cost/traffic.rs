@@ -2,7 +2,7 @@
 
 use super::Crossing;
 use super::multicast::{Broadcast, Multicast};
-use crate::core::ipu::{Bytes, Target, Tile};
+use crate::core::ipu::{Bytes, Cycles, EXCHANGE_BYTES_PER_CYCLE, Target, Tile};
 #[cfg(feature = "internals")]
 use crate::core::program::{Action, Routine};
 use crate::core::program::{Program, TransferStats};
@@ -133,4 +133,8 @@ fn pair_totals(
         }
     });
     by_sender.concat()
+}
+
+pub(super) fn wire_cycles(bytes: Bytes) -> Cycles {
+    Cycles(bytes.0.div_ceil(EXCHANGE_BYTES_PER_CYCLE as u64))
 }

@@ -10,9 +10,10 @@ mod reduce;
 mod refusal;
 mod spread;
 mod top_k;
+mod top_k_layout;
 mod workload;
 
-pub use top_k::own_mapping as top_k_mapping;
+pub use top_k_layout::top_k_mapping;
 pub use workload::plan_workload;
 
 use crate::core::program::Allowance;

@@ -1,6 +1,6 @@
 //! A tensor as a call finds it, and declaring it in the graph.
 
-use super::top_k;
+use super::top_k_layout::top_k_layout;
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
 use crate::core::layout::{BatchRows, TensorLayout};
@@ -60,7 +60,7 @@ impl Description {
     /// The problem's place is a key of the tensor.
     pub fn operand(&self, tiles: usize) -> Result<Operand> {
         let Self { tensor, ranked_rows } = self;
-        let for_top_k = |rows| top_k::own_layout(&tensor.shape, rows, tiles);
+        let for_top_k = |rows| top_k_layout(&tensor.shape, rows, tiles);
         let own_rows = ranked_rows.filter(|_| !tensor.states_layout());
         let layout = own_rows.map_or_else(|| tensor.layout(tiles), |rows| Ok(for_top_k(rows)))?;
         let copy = match (tensor.copy(), *ranked_rows) {

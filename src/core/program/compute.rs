@@ -1,7 +1,8 @@
 //! Making compute steps and the exchanges around them, a tile at a time.
 
-use super::graph::{Accesses, Placement};
-use super::lower::{Slot, SlotKind};
+use super::declared::Placement;
+use super::graph::Accesses;
+use super::slot::{Slot, SlotKind};
 use super::stats::TransferTotals;
 use super::tile_step::{StagePlanner, TilePlanner};
 use super::{

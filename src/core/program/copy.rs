@@ -3,7 +3,9 @@
 //! The exchange moves whole words. So a piece lands in its place only if it is a vector or more of
 //! whole words; any other lands in a buffer, from which its tile then picks it.
 
-use super::lower::Slot;
+use super::decision::{CopyFigures, CopyReason};
+use super::routine::Relocation;
+use super::slot::Slot;
 use super::{
     Decision, Graph, Move, Moves, Phase, Port, Role, StepReason, TileBuilder, TileTask, TileWork,
     Transfer, VariableName,
@@ -11,36 +13,6 @@ use super::{
 use crate::core::ipu::{ElementType, Tile, WORD_BYTES};
 use crate::core::layout::{IndexMap, Shards, VarId};
 use crate::core::problem::Result;
-
-/// A caller's tensor, and the copy of it that the operation reads.
-#[derive(Clone, Debug)]
-pub struct Relocation {
-    pub original: Port,
-    pub copy: Port,
-}
-
-/// Why a tensor is copied before it is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CopyReason {
-    /// The caller asks for it, and later calls read the copy too.
-    Asked,
-    /// PopLibs moves a broadcast input to the tiles that read it.
-    Broadcast,
-    /// PopLibs would transpose it with a planner of its own. An ordinary copy stands in for that.
-    Regroup,
-}
-
-/// What a copy does to a tensor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CopyFigures {
-    pub reason: CopyReason,
-    pub element: ElementType,
-    pub elements: usize,
-    pub tiles_before: usize,
-    pub tiles_after: usize,
-    /// The elements that are sent in pieces that cannot land in place.
-    pub buffered: usize,
-}
 
 impl Graph<'_> {
     /// Adds the stage that fills the copy. The finished program takes the original as its input.

@@ -1,6 +1,5 @@
 //! The choices that planners make, as data. `explain` puts them into words.
 
-use super::{CopyFigures, NetworkJob};
 use crate::core::ipu::{Cycles, ElementType, Tile};
 use std::ops::Range;
 
@@ -23,6 +22,29 @@ pub enum MapDecision {
     FollowInput { input: usize, choices: usize },
     /// Every input is broadcast, so it is mapped linearly.
     Linear,
+}
+
+/// Why a tensor is copied before it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CopyReason {
+    /// The caller asks for it, and later calls read the copy too.
+    Asked,
+    /// PopLibs moves a broadcast input to the tiles that read it.
+    Broadcast,
+    /// PopLibs would transpose it with a planner of its own. An ordinary copy stands in for that.
+    Regroup,
+}
+
+/// What a copy does to a tensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CopyFigures {
+    pub reason: CopyReason,
+    pub element: ElementType,
+    pub elements: usize,
+    pub tiles_before: usize,
+    pub tiles_after: usize,
+    /// The elements that are sent in pieces that cannot land in place.
+    pub buffered: usize,
 }
 
 impl From<MapDecision> for Decision {
@@ -190,6 +212,16 @@ pub struct RoundFigures {
     pub distance: usize,
     /// The keys that are dropped from the last run afterwards, since `k` others there beat them.
     pub trimmed: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkJob {
+    /// Joins pairs of sorted runs into sorted runs of up to this length.
+    Build { run: usize },
+    /// Compares across pairs of full runs, and discards the losing half.
+    Merge,
+    /// Sorts the winners of a merge into runs again.
+    Resort,
 }
 
 impl From<ReduceDecision> for Decision {

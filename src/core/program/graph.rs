@@ -1,7 +1,8 @@
 //! What planners build: variables, stages, and compute sets whose operands may live on any tile.
 
 use super::caveat::Caveats;
-use super::lower::{Slot, SlotKind};
+use super::declared::{Declared, Placement};
+use super::slot::{Slot, SlotKind};
 use super::step::SetPart;
 use super::{
     Action, Arrangement, ComputeSet, Decision, Depths, Detail, Exchange, Goal, Member, MemberPort,
@@ -31,40 +32,11 @@ pub struct Graph<'a> {
     compute_sets: usize,
 }
 
-/// A variable, while the plan is being made.
-#[derive(Clone, Debug)]
-pub(super) struct Declared {
-    pub name: VariableName,
-    role: Role,
-    pub element: ElementType,
-    pub placement: Placement,
-    /// Past every step, until one touches it.
-    first_use: StepNumber,
-    last_use: StepNumber,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Placement {
-    Mapped(Rc<Mapping>),
-    Arranged(Arrangement),
-    /// Each tile will allocate its own shard as its vertices are placed.
-    ToBeAllocated,
-    /// Each tile has a shard of this size, which only its own spans can name.
-    Allocated(Vec<usize>),
-}
-
 /// The variables that one step reads, and those that its moves and jobs write to.
 #[derive(Default)]
 pub(super) struct Accesses {
     pub read: Vec<VarId>,
     pub written: Vec<VarId>,
-}
-
-impl Declared {
-    pub fn new(name: VariableName, role: Role, element: ElementType, placement: Placement) -> Self {
-        let first_use = StepNumber::NEVER;
-        Self { name, role, element, placement, first_use, last_use: StepNumber::START }
-    }
 }
 
 impl<'a> Graph<'a> {

@@ -1,6 +1,8 @@
 //! What Poplar does with a tile's vertices: gives each local copies of what lives elsewhere.
 
-use super::graph::Placement;
+use super::declared::Placement;
+use super::slot::Slot;
+use super::tile_builder::{Fetch, Located};
 use super::{ComputeSet, Move, Moves, Placed, Role, TileBuilder, TileWork, Transfer, VariableName};
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, push_span};
@@ -11,50 +13,6 @@ use std::mem::take;
 const SPARE_SPANS: usize = 16;
 /// A transfer starts with room for this many moves.
 const USUAL_MOVES: usize = 8;
-
-/// One of the steps that a stage may have. Each compute set becomes up to three.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slot {
-    pub(super) set: ComputeSet,
-    pub(super) kind: SlotKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum SlotKind {
-    Fetch,
-    Run,
-    Deliver,
-}
-
-impl Slot {
-    const KINDS: [SlotKind; 3] = [SlotKind::Fetch, SlotKind::Run, SlotKind::Deliver];
-
-    pub(super) const FETCH: Self = Self { set: ComputeSet::First, kind: SlotKind::Fetch };
-    pub(super) const RUN: Self = Self { set: ComputeSet::First, kind: SlotKind::Run };
-
-    /// In the order in which they run.
-    pub(super) fn all() -> impl Iterator<Item = Self> {
-        ComputeSet::ALL.into_iter().flat_map(|set| Self::KINDS.map(|kind| Self { set, kind }))
-    }
-
-    /// Its place in [`Self::all`].
-    pub(super) fn index(self) -> usize {
-        self.set.index() * Self::KINDS.len() + self.kind as usize
-    }
-}
-
-/// Parts of a whole variable, and the room on the tile that they fill, end to end.
-pub(super) struct Fetch {
-    pub sources: Vec<Span>,
-    pub room: Span,
-}
-
-/// Part of one tile's shard.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Located {
-    tile: Tile,
-    span: Span,
-}
 
 impl TileBuilder {
     /// The tile's work in each step in which it has any.

@@ -1,6 +1,6 @@
 //! The operations that one routine carries out.
 
-use super::{Port, Routine};
+use super::Port;
 use crate::core::index::{OperationIndex, PrimitiveIndex, SeenIndex, TensorIndex};
 use crate::core::scenario::Side;
 use std::ops::Range;
@@ -63,17 +63,5 @@ impl Member {
             Side::Input => &self.input,
             Side::Output => &self.output,
         }
-    }
-}
-
-impl Routine {
-    pub fn member(&self, operation: OperationIndex) -> Option<&Member> {
-        self.members.iter().find(|member| member.operation == operation)
-    }
-
-    /// The member that an element of the first input or output belongs to.
-    pub fn member_holding(&self, side: Side, element: SeenIndex) -> &Member {
-        let later = self.members.partition_point(|member| member.section(side).first <= element);
-        &self.members[later - 1]
     }
 }

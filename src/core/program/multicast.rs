@@ -1,7 +1,7 @@
 //! Bringing a tile each value of a broadcast input once, however many of its outputs read it.
 
-use super::graph::Placement;
-use super::lower::Fetch;
+use super::declared::Placement;
+use super::tile_builder::Fetch;
 use super::{Role, TileBuilder, VariableName};
 use crate::core::layout::{Span, VarId, push_span, ranges};
 use crate::core::problem::Result;

@@ -1,12 +1,13 @@
 //! The variables and steps with which one group of operations reaches its goal.
 
 use super::{
-    Action, Caveat, Decision, Goal, Member, Phase, Port, Relocation, Stage, Step, Swap, Transfer,
+    Action, Caveat, Decision, Goal, Member, Phase, Port, Stage, Step, Swap, Transfer,
     TransferStats, Variable,
 };
-use crate::core::index::{StageIndex, StepNumber};
+use crate::core::index::{OperationIndex, SeenIndex, StageIndex, StepNumber};
 use crate::core::ipu::Target;
 use crate::core::layout::VarId;
+use crate::core::scenario::Side;
 use crate::core::thresholds::PlannerOptions;
 use std::ops::Range;
 
@@ -29,6 +30,13 @@ pub struct Routine {
     pub steps: Vec<Step>,
     /// Where PopLibs 3.4 would go wrong, and this routine does not follow it.
     pub caveats: Vec<Caveat>,
+}
+
+/// A caller's tensor, and the copy of it that the operation reads.
+#[derive(Clone, Debug)]
+pub struct Relocation {
+    pub original: Port,
+    pub copy: Port,
 }
 
 impl Routine {
@@ -179,5 +187,17 @@ impl Routine {
 
     pub fn is_ranking(&self) -> bool {
         matches!(self.goal, Goal::Ranking(_))
+    }
+}
+
+impl Routine {
+    pub fn member(&self, operation: OperationIndex) -> Option<&Member> {
+        self.members.iter().find(|member| member.operation == operation)
+    }
+
+    /// The member that an element of the first input or output belongs to.
+    pub fn member_holding(&self, side: Side, element: SeenIndex) -> &Member {
+        let later = self.members.partition_point(|member| member.section(side).first <= element);
+        &self.members[later - 1]
     }
 }

@@ -1,6 +1,7 @@
 //! Stages, and the phases that they belong to.
 
 use super::Decision;
+use super::decision::NetworkJob;
 use crate::core::ipu::ElementType;
 use crate::core::named::named;
 
@@ -83,16 +84,6 @@ pub struct NetworkPhase {
     pub keys_before: usize,
     /// The keys in each row once it has made all its discards.
     pub keys_after: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NetworkJob {
-    /// Joins pairs of sorted runs into sorted runs of up to this length.
-    Build { run: usize },
-    /// Compares across pairs of full runs, and discards the losing half.
-    Merge,
-    /// Sorts the winners of a merge into runs again.
-    Resort,
 }
 
 impl Phase {

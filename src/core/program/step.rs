@@ -1,10 +1,7 @@
 //! A step of a program: what it does, and why it is there.
 
-use super::lower::SlotKind;
-use super::{
-    ComputeSet, Exchange, Purpose, Swap, TileStep, TileWork, Transfer, VertexKind, VertexStats,
-    WorkerSplit,
-};
+use super::slot::SlotKind;
+use super::{ComputeSet, Swap, TileStep, TileWork, Transfer, VertexKind, VertexStats, WorkerSplit};
 use crate::core::index::{StageIndex, StepNumber};
 use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
@@ -83,6 +80,25 @@ pub enum Action {
     Compute(Rc<Vec<TileStep>>),
     /// A compute step whose vertices follow from a rule.
     Swap(Swap),
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub purpose: Purpose,
+    /// By the tile that fetches or delivers.
+    pub tile_steps: Rc<Vec<TileStep>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Brings vertices their inputs.
+    Fetch,
+    /// Brings a map its inputs, of which several tiles may read the same values.
+    Broadcast,
+    /// Takes results to the tiles where they live.
+    Deliver,
+    /// Puts each pair that a network will compare on one tile.
+    Rearrange,
 }
 
 impl Action {

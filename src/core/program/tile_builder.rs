@@ -1,8 +1,8 @@
 //! One tile, while its part in a stage is planned.
 
 use super::caveat::Caveats;
-use super::graph::{Declared, Placement};
-use super::lower::{Fetch, Located, Slot};
+use super::declared::{Declared, Placement};
+use super::slot::{ComputeSet, Slot};
 use super::{Budget, Role, Scheme, TileWork, VariableName, Vertex, WorkerSplit};
 use crate::core::ipu::{ElementType, Target, Tile};
 use crate::core::layout::{Span, VarId};
@@ -30,33 +30,25 @@ pub struct TileBuilder {
     temporaries: Vec<Temporary>,
 }
 
-/// A stage's sets of vertices. PopLibs has two at most. The set before each is ours, for splitting
-/// what would overflow one of PopLibs' fields, and is nearly always empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ComputeSet {
-    ChunksForFirst,
-    First,
-    ChunksForSecond,
-    /// Combines what the workers left in the first.
-    Second,
-}
-
-impl ComputeSet {
-    /// In the order in which they run.
-    pub(super) const ALL: [Self; 4] =
-        [Self::ChunksForFirst, Self::First, Self::ChunksForSecond, Self::Second];
-
-    pub(super) fn index(self) -> usize {
-        self as usize
-    }
-}
-
 /// A vertex whose spans are offsets into whole variables.
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub vertex: Vertex,
     /// It needs its inputs to be contiguous, and they are not.
     pub gather: bool,
+}
+
+/// Parts of a whole variable, and the room on the tile that they fill, end to end.
+pub(super) struct Fetch {
+    pub sources: Vec<Span>,
+    pub room: Span,
+}
+
+/// Part of one tile's shard.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Located {
+    pub tile: Tile,
+    pub span: Span,
 }
 
 /// A variable that was declared by the first tile to need it.

@@ -1,7 +1,8 @@
 //! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
 
-use super::lower::Slot;
-use super::{Moves, TileBuilder, Transfer, TransferStats, Vertex, VertexStats, WorkerSplit};
+use super::slot::Slot;
+use super::tile_work::TileWork;
+use super::{TileBuilder, TransferStats, VertexStats, WorkerSplit};
 use crate::core::ipu::Tile;
 use crate::core::problem::Result;
 use std::cell::RefCell;
@@ -28,13 +29,6 @@ pub enum Detail {
     Remade(Rc<StagePlanner>, Slot),
 }
 
-/// Copies, and then vertices.
-#[derive(Clone, Debug, Default)]
-pub struct TileWork {
-    pub transfers: Vec<Transfer>,
-    pub vertices: Vec<Vertex>,
-}
-
 impl TileStep {
     pub fn work(&self) -> Rc<TileWork> {
         match &self.detail {
@@ -57,26 +51,6 @@ impl TileStep {
                 other => other.clone(),
             },
         }
-    }
-}
-
-impl TileWork {
-    pub(super) fn is_empty(&self) -> bool {
-        self.transfers.is_empty() && self.vertices.is_empty()
-    }
-
-    fn moved_to(mut self, tile: Tile) -> Self {
-        for vertex in &mut self.vertices {
-            vertex.tile = tile;
-        }
-        for transfer in &mut self.transfers {
-            let Moves::Listed(moves) = &mut transfer.moves else { continue };
-            for moved in moves {
-                moved.from = tile;
-                moved.to = tile;
-            }
-        }
-        self
     }
 }
 

@@ -194,3 +194,11 @@ fn combine(op: Op, element: ElementType, a: Word, b: Word, watch: &mut impl Watc
         ElementType::Int | ElementType::Unsigned => a.wrapping_add(b),
     }
 }
+
+pub(super) fn overflows(value: f64, element: ElementType) -> bool {
+    match element {
+        ElementType::Bool => false,
+        ElementType::Half | ElementType::Float => element.hold(value).is_none(),
+        ElementType::Int | ElementType::Unsigned => element.hold(value.trunc()).is_none(),
+    }
+}

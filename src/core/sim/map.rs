@@ -1,6 +1,6 @@
 //! Runs an element-wise vertex over a tile's memory.
 
-use super::overflow::overflows;
+use super::arithmetic::overflows;
 use crate::core::ipu::{ElementType, Function, Word};
 use crate::core::program::{Formula, Memory, Routine, Vertex};
 

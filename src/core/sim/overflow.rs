@@ -1,7 +1,7 @@
 //! Values that outgrew their type: the first of them, and how many results they spoiled.
 
 use super::Simulation;
-use super::arithmetic::Arithmetic;
+use super::arithmetic::{Arithmetic, overflows};
 use super::map::MapArithmetic;
 use super::reference::reference;
 use crate::core::index::StepNumber;
@@ -164,13 +164,5 @@ impl Replay<'_> {
             }
         }
         None
-    }
-}
-
-pub(super) fn overflows(value: f64, element: ElementType) -> bool {
-    match element {
-        ElementType::Bool => false,
-        ElementType::Half | ElementType::Float => element.hold(value).is_none(),
-        ElementType::Int | ElementType::Unsigned => element.hold(value.trunc()).is_none(),
     }
 }

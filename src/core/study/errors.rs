@@ -1,27 +1,13 @@
 //! A group's results against the reference. Each measure is taken when it is first asked for.
 
 use super::GroupStudy;
+use super::caches::ErrorCache;
 use crate::core::program::{Goal, Member};
 use crate::core::scenario::{Inputs, Numbers};
 use crate::core::sim::{
     Accuracy, Errors, Misplaced, Overflow, Overflows, ReferenceBlock, reference, whole_reference,
 };
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-#[derive(Default)]
-pub(super) struct ErrorCache {
-    /// Each input as 64-bit arithmetic makes it from the values as given.
-    given: Vec<Numbers>,
-    /// Each input as 64-bit arithmetic makes it from the rounded values.
-    rounded: Vec<Numbers>,
-    /// The block last asked for.
-    reference: RefCell<Option<Rc<ReferenceBlock>>>,
-    by_member: OnceCell<Vec<Errors>>,
-    overflows: OnceCell<Overflows>,
-    misplaced: OnceCell<Option<Misplaced>>,
-    accuracy: OnceCell<Accuracy>,
-}
 
 impl ErrorCache {
     pub(super) fn new(given: Vec<Numbers>, rounded: Vec<Numbers>) -> Self {

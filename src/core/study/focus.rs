@@ -1,51 +1,14 @@
 //! The selection, followed through the program.
 
 use super::GroupStudy;
+use super::caches::FocusCache;
+use super::selection::{Focus, Selection};
 use crate::core::index::{BatchRow, Place, SeenIndex, ShardOffset, StoredIndex};
 use crate::core::ipu::Tile;
 use crate::core::program::{Cell, Goal, Port};
-use crate::core::sim::{Journey, Trace};
+use crate::core::sim::Trace;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
 use std::rc::Rc;
-
-/// The one thing that lights up in every view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Selection {
-    Tile(Tile),
-    /// An element of the input or the output, counted row-major.
-    Input(SeenIndex),
-    Output(SeenIndex),
-    Cell(Cell),
-    /// The key at a place in a batch row, once this many rounds have compared.
-    Wire {
-        rounds: usize,
-        row: BatchRow,
-        place: Place,
-    },
-}
-
-/// A selection, followed through the program.
-pub enum Focus {
-    Nothing,
-    Tile(Tile),
-    /// With the tiles that it touches, and its elements of the input and the output.
-    Value {
-        cell: Cell,
-        trace: Trace,
-        tiles: Vec<bool>,
-        elements: [Vec<usize>; 2],
-    },
-    Key(Journey),
-    /// A value that cannot be followed, and why.
-    Untraced(&'static str),
-}
-
-/// The selection that was last followed.
-#[derive(Default)]
-pub(super) struct FocusCache(RefCell<Option<(Selection, Rc<Focus>)>>);
 
 impl GroupStudy {
     /// What choosing a cell selects. In a network that is the key which its round leaves there.

@@ -1,6 +1,6 @@
 //! One group of a program, and all that follows from its routine.
 
-use super::{errors, focus, keys};
+use super::caches::{ErrorCache, FocusCache, KeyCache};
 use crate::core::cost::Cost;
 use crate::core::funnel::Funnel;
 use crate::core::index::{GroupIndex, OperationIndex, StepNumber};
@@ -26,9 +26,9 @@ pub struct GroupStudy {
     /// Values that lost accuracy on the way in.
     pub notices: Vec<DataNotice>,
     funnel: OnceCell<Funnel>,
-    pub(super) errors: errors::ErrorCache,
-    pub(super) keys: keys::KeyCache,
-    pub(super) focus: focus::FocusCache,
+    pub(super) errors: ErrorCache,
+    pub(super) keys: KeyCache,
+    pub(super) focus: FocusCache,
 }
 
 impl GroupStudy {
@@ -70,7 +70,7 @@ impl GroupStudy {
         Ok(Self {
             simulation: Some(simulation),
             notices: inputs.notices,
-            errors: errors::ErrorCache::new(inputs.given, inputs.rounded),
+            errors: ErrorCache::new(inputs.given, inputs.rounded),
             ..self
         })
     }

@@ -1,10 +1,10 @@
 //! What is known of the keys of a network.
 
+use super::caches::KeyCache;
 use super::{Focus, GroupStudy, Selection};
 use crate::core::index::{BatchRow, Place, RoundIndex, SeenIndex};
 use crate::core::program::{Goal, Ranking};
 use crate::core::sim::{History, Journey, Moment, Simulation};
-use std::cell::RefCell;
 use std::rc::Rc;
 
 /// The keys of one batch row, wherever the network takes them.
@@ -14,12 +14,6 @@ pub struct RowKeys<'a> {
     cache: &'a KeyCache,
     ranking: Ranking,
     row: BatchRow,
-}
-
-/// The last winner, since a network that is playing asks for it at every step.
-#[derive(Default)]
-pub(super) struct KeyCache {
-    winner: RefCell<Option<Rc<Journey>>>,
 }
 
 impl RowKeys<'_> {

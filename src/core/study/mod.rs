@@ -1,5 +1,6 @@
 //! One workload and all that follows from it. The dearer parts are worked out when first asked for.
 
+mod caches;
 mod chain;
 mod errors;
 mod focus;
@@ -9,16 +10,17 @@ mod keys;
 mod labels;
 mod reading;
 mod results;
+mod selection;
 mod site;
 mod values;
 
 pub use chain::ChainTrace;
-pub use focus::{Focus, Selection};
 pub use group::GroupStudy;
 pub use half::HalfRun;
 pub use keys::RowKeys;
 pub use reading::MapReads;
 pub use results::Outcome;
+pub use selection::{Focus, Selection};
 pub use site::Site;
 
 use crate::core::cost::{CallCost, Cost, Footprint, PairTraffic, TileTime};

@@ -9,6 +9,7 @@ mod chain;
 mod choices;
 mod compare;
 mod formula;
+mod jump;
 mod key;
 mod names;
 mod narration;
@@ -40,6 +41,7 @@ pub use chain::{element_jump, element_words, recipes, site_name, through_calls};
 pub use choices::{Choice, NamedNumber, choices};
 pub use compare::comparison;
 pub use formula::{formula, read_names, worked};
+pub use jump::{Jump, JumpLink};
 pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for, narrate_group};
 pub use number::BriefNumber;
@@ -47,10 +49,14 @@ pub use operations::{
     Arrangement, HalfRuns, LineKind, OperationTable, SortOrder, TableColumn, TableLine,
     ValueSource, operations_section,
 };
-pub use outcome::*;
+pub use outcome::{
+    LISTED_OUTPUTS, error_size, error_words, kernel_notes, memory_verdict, memory_verdict_briefly,
+    notices, outputs, overflow, part_name, result, rounding, tile_memory, tile_shortage,
+    wrong_choices,
+};
 pub use periods::{Period, PeriodKind, phases, stages};
 pub use reasons::stage_reason;
-pub use section::{Jump, JumpLink, Row, Section, SectionBlock, WorkerSlot};
+pub use section::{Row, Section, SectionBlock, WorkerSlot};
 pub use step_name::step_name;
 pub use summary::{decisions, headline, stage_table, tile_table};
 pub use terms::{Term, terms};

@@ -1,5 +1,6 @@
 //! The picker of the dimensions to reduce, or of the one to rank.
 
+use super::control::DimButton;
 use super::field::Fields;
 use super::{Control, Field, FormPart, FormPhrase, FormTopic, words};
 use crate::core::scenario::Dim;
@@ -17,16 +18,6 @@ pub enum Takes {
     Any,
     /// With none written, it is the last.
     One,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct DimButton {
-    pub dim: Dim,
-    /// It is `None` if the shape has no such dimension.
-    pub size: Option<usize>,
-    pub is_chosen: bool,
-    /// The field's text once the button has been pressed.
-    pub pressed: String,
 }
 
 impl DimPicker {

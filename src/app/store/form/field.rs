@@ -1,6 +1,6 @@
 //! One setting in the editor: how it is shown, and what setting it does to the workload.
 
-use super::DimButton;
+use super::control::{Control, FieldOption};
 use super::text::FieldValue;
 use crate::app::store::Document;
 use crate::core::scenario::Workload;
@@ -22,31 +22,6 @@ pub struct Field {
     pub placeholder: String,
     remarks: fn(&str) -> String,
     setter: Rc<Setter>,
-}
-
-pub enum Control {
-    Line,
-    /// A box for a long list.
-    Lines,
-    /// A checkbox, whose text is `true` or `false`.
-    Flag,
-    Choice(Vec<FieldOption>),
-    Dimensions(Vec<DimButton>),
-    /// The name of the file or sample that gives a tensor's values, which can only be removed.
-    File,
-}
-
-/// One option of a drop-down.
-#[derive(Clone)]
-pub struct FieldOption {
-    pub value: String,
-    pub label: String,
-}
-
-impl FieldOption {
-    pub fn new(value: impl ToString, label: impl ToString) -> Self {
-        Self { value: value.to_string(), label: label.to_string() }
-    }
 }
 
 impl Field {

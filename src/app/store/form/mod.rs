@@ -3,6 +3,7 @@
 //!
 //! Each kind of operation has a file that gives its [`Clauses`].
 
+mod control;
 mod conv;
 mod dims;
 mod field;
@@ -18,8 +19,8 @@ mod tensor;
 mod text;
 mod top_k;
 
-pub use dims::DimButton;
-pub use field::{Control, Field, FieldOption};
+pub use control::{Control, DimButton, FieldOption};
+pub use field::Field;
 pub use storage::StorageChoice;
 
 use super::Document;

@@ -1,6 +1,5 @@
 //! Tile cycles for each family of element-wise vertices, after PopLibs' own estimators.
 
-use super::family::BroadcastPattern;
 use crate::core::ipu::{ElementType, Function, WORKERS};
 use crate::core::layout::Split;
 
@@ -10,6 +9,14 @@ pub struct Timing {
     /// The type of the first input.
     pub element: ElementType,
     pub in_place: bool,
+}
+
+/// Runs of `run` equal values, in which `period` different values come round `repeats` times.
+#[derive(Clone, Copy)]
+pub struct BroadcastPattern {
+    pub run: usize,
+    pub period: usize,
+    pub repeats: usize,
 }
 
 pub struct Scalar {

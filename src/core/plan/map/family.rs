@@ -8,7 +8,7 @@
 //! ```
 
 use super::MapRequest;
-use super::cycles::Timing;
+use super::cycles::{BroadcastPattern, Timing};
 use crate::core::ipu::{ElementType, Function, WORKERS};
 use crate::core::layout::Span;
 use crate::core::program::VertexKind;
@@ -39,14 +39,6 @@ pub struct Family {
     pub kind: VertexKind,
     /// PopLibs' estimate for the tile.
     pub cycles: u64,
-}
-
-/// Runs of `run` equal values, in which `period` different values come round `repeats` times.
-#[derive(Clone, Copy)]
-pub struct BroadcastPattern {
-    pub run: usize,
-    pub period: usize,
-    pub repeats: usize,
 }
 
 /// Consecutive outputs that read one value.

@@ -3,7 +3,9 @@
 mod rounds;
 mod schedule;
 
-use crate::core::layout::{BatchRows, Mapping, TensorLayout, shape};
+use super::Input;
+use super::top_k_layout::top_k_layout;
+use crate::core::layout::Mapping;
 use crate::core::problem::Result;
 use crate::core::program::{
     Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
@@ -15,7 +17,7 @@ use schedule::RowGoal;
 use std::rc::Rc;
 
 /// The keys as the caller gave them, or what they carry.
-struct Input {
+struct LaneInput {
     lane: Lane,
     port: Port,
 }
@@ -24,7 +26,7 @@ struct Input {
 pub fn plan(
     graph: &mut Graph,
     settings: &TopK,
-    keys: super::Input,
+    keys: Input,
     is_top_k_input: bool,
 ) -> Result<Routine> {
     if settings.n(&keys.port.shape) == 0 && (is_top_k_input || settings.carry == Carry::Indices) {
@@ -93,43 +95,33 @@ fn earliest_at_front(ascending: bool) -> Ties {
 }
 
 /// The keys, and then anything that they carry.
-fn lanes(graph: &mut Graph, settings: &TopK, keys: super::Input) -> Vec<Input> {
-    let super::Input { original, port } = keys;
-    let keys = Input { lane: Lane::Keys, port };
+fn lanes(graph: &mut Graph, settings: &TopK, keys: Input) -> Vec<LaneInput> {
+    let Input { original, port } = keys;
+    let keys = LaneInput { lane: Lane::Keys, port };
     let Some(element) = settings.carried_type() else { return vec![keys] };
     let carried = if settings.carry == Carry::Indices {
         let shape = &original.shape;
-        let layout = own_layout(shape, settings.rows(shape), graph.target.tiles);
+        let layout = top_k_layout(shape, settings.rows(shape), graph.target.tiles);
         let name = VariableName::Lane(Lane::Indices);
         let var = graph.add_mapped(name, Role::Input, element, layout.mapping.clone());
-        Input { lane: Lane::Indices, port: Port::new(var, layout) }
+        LaneInput { lane: Lane::Indices, port: Port::new(var, layout) }
     } else {
         // Carried values are another tensor, which stays where the caller's keys are.
         let var =
             graph.add_like(original.var, VariableName::Lane(Lane::Values), Role::Input, element);
-        Input { lane: Lane::Values, port: original.in_variable(var) }
+        LaneInput { lane: Lane::Values, port: original.in_variable(var) }
     };
     vec![keys, carried]
 }
 
-/// What `createTopKInput` makes: the layout of a first round in which everything takes part.
-pub fn own_mapping(keys: usize, tiles: usize) -> Mapping {
-    Arrangement { live: keys, active: keys, distance: 1, tiles }.mapping()
-}
-
-pub fn own_layout(shape: &[usize], rows: BatchRows, tiles: usize) -> TensorLayout {
-    let mapping = Rc::new(own_mapping(shape::elements(shape), tiles));
-    TensorLayout::new(shape.to_vec(), rows.interleaved(), mapping)
-}
-
-fn add_empty_outputs(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Vec<Port> {
+fn add_empty_outputs(graph: &mut Graph, settings: &TopK, inputs: &[LaneInput]) -> Vec<Port> {
     let Port { var, layout } = &inputs[0].port;
     let shape = &layout.shape;
     graph.begin_stage(Phase::Empty, graph.element(*var), graph.element(*var));
     graph.decide(NetworkDecision::EmptyResult { n: settings.n(shape), k: settings.k(shape) });
     let mapping = Rc::new(Mapping::empty(graph.target.tiles));
     let mut outputs = Vec::new();
-    for Input { lane, port } in inputs {
+    for LaneInput { lane, port } in inputs {
         let element = graph.element(port.var);
         let var =
             graph.add_mapped(VariableName::Lane(*lane), Role::Output, element, mapping.clone());
@@ -138,14 +130,14 @@ fn add_empty_outputs(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Ve
     outputs
 }
 
-fn copy(graph: &mut Graph, settings: &TopK, inputs: &[Input]) -> Vec<Port> {
+fn copy(graph: &mut Graph, settings: &TopK, inputs: &[LaneInput]) -> Vec<Port> {
     let Port { var, layout } = &inputs[0].port;
     let shape = &layout.shape;
     graph.begin_stage(Phase::Copy, graph.element(*var), graph.element(*var));
     graph.decide(NetworkDecision::OnlyCopy { n: settings.n(shape), k: settings.k(shape) });
     let mut outputs = Vec::new();
     let mut copies = Vec::new();
-    for Input { lane, port } in inputs {
+    for LaneInput { lane, port } in inputs {
         let from = port.var;
         let to = graph.add_like(from, VariableName::Lane(*lane), Role::Output, graph.element(from));
         outputs.push(port.in_variable(to));

@@ -1,6 +1,6 @@
 //! Turning one row's schedule into steps for the whole batch, whose rows are interleaved.
 
-use super::Input;
+use super::LaneInput;
 use super::schedule::{RowGoal, RowPhase, ScheduledRound};
 use crate::core::ipu::ElementType;
 use crate::core::layout::{BatchRows, TensorLayout, VarId};
@@ -38,8 +38,8 @@ struct LaneState {
 }
 
 impl<'a, 'p> Network<'a, 'p> {
-    pub fn new(graph: &'a mut Graph<'p>, rows: BatchRows, inputs: &[Input]) -> Self {
-        let state = |Input { lane, port }: &Input| LaneState {
+    pub fn new(graph: &'a mut Graph<'p>, rows: BatchRows, inputs: &[LaneInput]) -> Self {
+        let state = |LaneInput { lane, port }: &LaneInput| LaneState {
             lane: *lane,
             is_half: graph.element(port.var) == ElementType::Half,
             var: port.var,

@@ -1,8 +1,7 @@
 //! The lines above a table's values and the notes below them.
 
 use super::cell::{self, CellKind};
-use super::labels::{are_words, counts_from};
-use super::sheet::{SAMPLE, Sheet, Tally, is_row_of_values};
+use super::sheet::{SAMPLE, Sheet, Tally, are_words, counts_from, is_row_of_values};
 use super::split::Separator;
 use crate::present::import::{Doubt, TableAnswers};
 use itertools::Itertools;

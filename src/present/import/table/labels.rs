@@ -2,7 +2,7 @@
 
 use super::cell::CellKind;
 use super::header::Header;
-use super::sheet::{SAMPLE, Sheet, Tally};
+use super::sheet::{SAMPLE, Sheet, are_words, counts_from};
 use super::split::Separator;
 use crate::present::import::{Doubt, TableAnswers};
 use itertools::Itertools;
@@ -92,21 +92,6 @@ fn may_be_index<'a>(sheet: &Sheet<'a>, header: &Header, rows: &[&'a str], first:
         || has_headings && is_whole && is_sorted && starts_at_zero
         || has_rows && has_headings && counts_from(1, column)
         || has_rows && is_whole && is_sorted && values.real > values.whole
-}
-
-/// Whether there are cells, and every one is the next whole number.
-pub fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
-    let mut cells = cells.peekable();
-    cells.peek().is_some() && cells.zip(first..).all(|(cell, next)| cell.parse() == Ok(next))
-}
-
-/// Whether no cell is a number, and most are words.
-pub fn are_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let kinds = cells.map(CellKind::of);
-    !kinds.clone().any(CellKind::is_number) && {
-        let tally = Tally::of(kinds);
-        tally.words > tally.unclear
-    }
 }
 
 /// Whether a row has a label such as `Total` or `Grand total`.

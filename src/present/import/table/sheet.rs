@@ -241,3 +241,18 @@ fn commonest<T: Copy + Eq + Hash>(items: &[T]) -> Option<T> {
     let counts = items.iter().counts();
     items.iter().rev().max_by_key(|item| counts[item]).copied()
 }
+
+/// Whether there are cells, and every one is the next whole number.
+pub fn counts_from<'a>(first: usize, cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut cells = cells.peekable();
+    cells.peek().is_some() && cells.zip(first..).all(|(cell, next)| cell.parse() == Ok(next))
+}
+
+/// Whether no cell is a number, and most are words.
+pub fn are_words<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let kinds = cells.map(CellKind::of);
+    !kinds.clone().any(CellKind::is_number) && {
+        let tally = Tally::of(kinds);
+        tally.words > tally.unclear
+    }
+}

@@ -2,8 +2,7 @@
 
 use super::Table;
 use super::cell::{self, CellKind, Mark};
-use super::labels::are_words;
-use super::sheet::{SAMPLE, too_many_numbers};
+use super::sheet::{SAMPLE, are_words, too_many_numbers};
 use super::split::Separator;
 use crate::core::problem::Problem;
 use crate::core::scenario::limits;

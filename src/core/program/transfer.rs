@@ -1,33 +1,13 @@
-//! Exchange steps, and the moves that they make: listed, or by the rule of a network's round.
+//! The moves of a step: listed, or given by the rule of a network's round.
 
 #[cfg(feature = "internals")]
 use super::Cell;
 use super::network::{Intake, StridedRun};
-use super::{Arrangement, Discard, Port, TileStep};
+use super::strided_move::Move;
+use super::{Arrangement, Discard, Port};
 #[cfg(feature = "internals")]
 use crate::core::index::ShardOffset;
-use crate::core::ipu::Tile;
-use crate::core::layout::{BatchRows, Span, VarId};
-use std::rc::Rc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// Brings vertices their inputs.
-    Fetch,
-    /// Brings a map its inputs, of which several tiles may read the same values.
-    Broadcast,
-    /// Takes results to the tiles where they live.
-    Deliver,
-    /// Puts each pair that a network will compare on one tile.
-    Rearrange,
-}
-
-#[derive(Clone, Debug)]
-pub struct Exchange {
-    pub purpose: Purpose,
-    /// By the tile that fetches or delivers.
-    pub tile_steps: Rc<Vec<TileStep>>,
-}
+use crate::core::layout::{BatchRows, VarId};
 
 /// The same moves, made from each lane's first variable to its second.
 #[derive(Clone, Debug)]
@@ -40,43 +20,6 @@ pub struct Transfer {
 pub enum Moves {
     Listed(Vec<Move>),
     Rule(Rearrangement),
-}
-
-/// `rows` runs of `len` values, `stride` apart, that land end to end. It is a message if the tiles differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Move {
-    pub from: Tile,
-    pub from_offset: usize,
-    pub to: Tile,
-    pub to_offset: usize,
-    pub len: usize,
-    pub stride: usize,
-    pub rows: usize,
-}
-
-impl Move {
-    pub fn elements(&self) -> usize {
-        self.len * self.rows
-    }
-
-    pub fn source(&self, var: VarId) -> Span {
-        Span { var, offset: self.from_offset, len: self.len, stride: self.stride, rows: self.rows }
-    }
-
-    pub fn is_message(&self) -> bool {
-        self.from != self.to
-    }
-
-    /// Each cell that it copies along a lane, and where that lands.
-    #[cfg(feature = "internals")]
-    pub fn cells(self, (from, to): (VarId, VarId)) -> impl Iterator<Item = (Cell, Cell)> {
-        self.source(from).each_row().flatten().zip(self.to_offset..).map(move |(source, target)| {
-            (
-                Cell { var: from, tile: self.from, offset: ShardOffset(source) },
-                Cell { var: to, tile: self.to, offset: ShardOffset(target) },
-            )
-        })
-    }
 }
 
 impl Moves {
