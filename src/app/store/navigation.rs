@@ -19,7 +19,12 @@ impl Store {
             ViewKind::Partials => false,
             _ => self.document().operation() == OperationKind::TopK,
         };
-        let own = ViewKind::tabs(is_network);
+        let mut own = ViewKind::tabs(is_network);
+        if self.screen.view.view != ViewKind::Chip
+            && !ViewKind::has_chip_tab(&self.document().workload)
+        {
+            own.retain(|&(kind, _)| kind != ViewKind::Chip);
+        }
         let label = if self.document().has_reduce_many() { "Groups" } else { "Calls" };
         let is_chain = self.document().workload.is_chain();
         let layer = is_chain.then_some((ViewKind::Layer, "Layer"));

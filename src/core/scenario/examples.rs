@@ -420,8 +420,8 @@ pub const ALL: &[Example] = &[
         operation: LAYER,
         settings: r#""tensors": {"hidden": {"shape": [64, 768], "type": "half", "sample": "gpt2-hidden"}},
         "calls": [
-            {"reduce": {"input": "hidden", "dims": [-1], "op": "mean_square", "keepdims": true, "output_type": "float", "result": "power"}},
-            {"map": {"op": "add", "inputs": ["power", 1e-5], "in_place": true, "result": "padded"}},
+            {"reduce": {"input": "hidden", "dims": [-1], "op": "mean_square", "keepdims": true, "output_type": "float", "result": "mean_square"}},
+            {"map": {"op": "add", "inputs": ["mean_square", 1e-5], "in_place": true, "result": "padded"}},
             {"map": {"op": "rsqrt", "inputs": ["padded"], "in_place": true, "result": "inv_rms"}},
             {"map": {"op": "cast", "inputs": ["inv_rms"], "output_type": "half", "result": "scale"}},
             {"map": {"op": "mul", "inputs": ["hidden", "scale"], "result": "normalised"}}

@@ -80,6 +80,12 @@ impl<'a> RowNetwork<'a> {
         &self.rounds[self.now.round.0]
     }
 
+    /// How many of the row's keys have not been dropped.
+    pub fn keys_left(&self) -> usize {
+        let round = self.this_round();
+        if self.now.has_compared() { round.survivors() } else { round.pairing.live }
+    }
+
     pub fn discards(&self) -> bool {
         self.ranking.k < self.ranking.n
     }

@@ -118,7 +118,10 @@ fn one_plan<'a>(
         block = Box::new(AtRest(block));
     }
     let is_of_whole_chain = whole.is_chain && state.view == ViewKind::Storyboard;
-    if view.shows_one_group() && whole.only_group().is_none() && !is_of_whole_chain {
+    let is_one_of_several = view.shows_one_group() && whole.only_group().is_none();
+    if is_one_of_several && whole.runs_alone(subject.study.index) && !view.is_timeless() {
+        caption = captions::layer::in_chain(whole, subject.study.index, caption);
+    } else if is_one_of_several && !is_of_whole_chain {
         block = column(Space::SMALL, [groups::strip(&subject), block]);
     }
     Composed { caption, panels, omits_parts, block }

@@ -66,6 +66,16 @@ impl<'a> Followed<'a> {
         snapshots.entry(step).or_insert_with(|| simulation.snapshot(step)).value(cell)
     }
 
+    /// The value as it is in the present step: an operand, and then the result that it goes into.
+    pub fn present_value(&self) -> Option<f64> {
+        let hop = self.hop();
+        let made = hop.column.result;
+        match hop.operand().filter(|_| self.subject.step < made.step) {
+            Some(operand) => self.value(operand.cell, operand.read_at),
+            None => self.value(made.cell, made.step),
+        }
+    }
+
     /// Every cell that holds the value in some of the stages, or a total that it is part of.
     pub fn trail(&self, places: Range<usize>) -> HashSet<Cell> {
         let routine = &self.subject.study.routine;

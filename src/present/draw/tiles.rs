@@ -4,6 +4,7 @@ use super::followed::Followed;
 use super::layout::{Block, column, heading};
 use super::parts::{ChipMap, Fan, TileLabel};
 use super::sizes::Space;
+use super::theme::PLAIN_TILES;
 use super::{Colour, Subject};
 use crate::core::funnel::{Destination, Hop};
 use crate::core::ipu::Tile;
@@ -28,8 +29,12 @@ pub fn of_step<'a>(subject: &Subject<'a>) -> ChipMap<'a> {
         return holding(subject, &study.routine.inputs[0]);
     };
     let is_exchange = step.action.is_exchange();
-    let fill = if is_exchange { theme.held } else { theme.compute.mix(theme.paper, 0.7) };
+    let fill = if is_exchange { theme.held } else { theme.wash(theme.compute) };
     let mut map = filled(subject, fill, |tile| cost.busy(tile).0 > 0);
+    if study.routine.target.tiles <= PLAIN_TILES {
+        let tiles = study.routine.target.each_tile();
+        map.notes = tiles.map(|tile| words::doing(cost, tile).into()).collect();
+    }
     if !is_exchange && (2..study.routine.target.tiles / 2).contains(&cost.tiles_busy()) {
         let working = tiles_where(subject, |tile| cost.busy(tile).0 > 0);
         label(&mut map, &working, words::working(working.len()), theme.legible(theme.compute));
@@ -111,6 +116,7 @@ pub fn of_fold<'a>(followed: &Followed<'a>) -> ChipMap<'a> {
             _ => follow(&mut map, hop.tile(), hop.tile().to_string()),
         },
     }
+    map.cargo = followed.present_value().map(words::cargo);
     map
 }
 
@@ -119,7 +125,7 @@ pub fn of_map<'a>(subject: &Subject<'a>, followed: Option<&MapReads>) -> ChipMap
     let mut map = of_step(subject);
     let Some(reading) = followed else { return map };
     let routine = &subject.study.routine;
-    let (Some(step), Some((_, delivery))) =
+    let (Some(step), Some((place, delivery))) =
         (routine.step(subject.step), reading.delivery_in(subject.step))
     else {
         follow(&mut map, reading.tile, reading.tile.to_string());
@@ -134,14 +140,16 @@ pub fn of_map<'a>(subject: &Subject<'a>, followed: Option<&MapReads>) -> ChipMap
     let messages = messages.into_iter().sorted().dedup().collect_vec();
     let receivers = messages.iter().map(|&(_, receiver)| receiver).collect_vec();
     let theme = subject.medium.theme;
-    paint(&mut map, &receivers, theme.exchange.mix(theme.paper, 0.55));
-    follow(&mut map, delivery.from, words::sender(delivery.from));
+    paint(&mut map, &receivers, theme.exchange.mix(theme.paper, 0.68));
+    map.followed.push(delivery.from);
     if receivers.len() > 1 {
         let words = words::receivers(receivers.len(), delivery.from);
         label(&mut map, &receivers, words, theme.legible(theme.exchange));
     }
-    follow(&mut map, delivery.to, delivery.to.to_string());
+    follow(&mut map, delivery.to, words::receiver(delivery.to));
     map.fan = Some(Fan { messages, followed: Some((delivery.from, delivery.to)) });
+    map.cargo =
+        subject.result().input(place).value(reading.arguments[place].element).map(words::cargo);
     map
 }
 

@@ -72,7 +72,7 @@ named! {
 impl Panel {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Plan => "Plan",
+            Self::Plan => "Diagram",
             Self::Tensors => "Tensors",
             Self::Chip => "Tiles",
             Self::CloseUp => "Close-up",

@@ -6,6 +6,9 @@ use crate::core::index::OperationIndex;
 use crate::core::program::Goal;
 use crate::core::scenario::Workload;
 
+/// The Chip view has room for the values on this many tiles.
+const MOST_TILES_WITH_NUMBERS: usize = 16;
+
 impl ViewKind {
     pub(super) fn view(self) -> &'static dyn View {
         match self {
@@ -50,15 +53,18 @@ impl ViewKind {
         vec![(Self::Chip, "Chip"), own, (Self::Timeline, "Timeline"), (Self::Memory, "Charts")]
     }
 
+    /// Whether the Chip view needs a tab. On many tiles, the other views already show the chip.
+    pub fn has_chip_tab(workload: &Workload) -> bool {
+        workload.target().tiles <= MOST_TILES_WITH_NUMBERS
+    }
+
     /// The view that new work opens in: the chip itself, if there is room on it for every number.
     pub fn first_for(workload: &Workload, operation: OperationIndex) -> Self {
-        const MOST_TILES_WITH_NUMBERS: usize = 16;
         const MOST_NUMBERS: usize = 256;
         // The scenario may not be valid, so its size may overflow.
         let numbers =
             workload.input(operation).shape.iter().copied().fold(1, usize::saturating_mul);
-        let has_room =
-            workload.target().tiles <= MOST_TILES_WITH_NUMBERS && numbers <= MOST_NUMBERS;
+        let has_room = Self::has_chip_tab(workload) && numbers <= MOST_NUMBERS;
         if workload.is_chain() {
             Self::Layer
         } else if workload.is_ranking(operation) {

@@ -72,6 +72,18 @@ pub fn recipes(result: Site) -> Vec<String> {
     vec![format!("{verb} of {}", names[0]), verb]
 }
 
+/// What a reduction or a top-k finds, such as `maximum` or `top 50`. It is `None` for a map.
+pub fn outcome_noun(result: Site) -> Option<String> {
+    let verb = recipes(result).pop()?;
+    match result.goal() {
+        Goal::Map(_) => None,
+        Goal::Ranking(ranking) if ranking.k == ranking.n => Some("order".into()),
+        Goal::Fold(fold) if fold.op == Op::Max => Some("maximum".into()),
+        Goal::Fold(fold) if fold.op == Op::Min => Some("minimum".into()),
+        Goal::Fold(_) | Goal::Ranking(_) => Some(verb),
+    }
+}
+
 /// The selected value's element in each tensor that it comes from or goes into. It is `None` unless
 /// the study is a chain and the selection is a value.
 pub fn through_calls(study: &Study, group: GroupIndex, selection: Selection) -> Option<Section> {

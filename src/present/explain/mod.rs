@@ -37,7 +37,7 @@ pub use calls::{
 };
 pub use captions::Caption;
 pub use caveats::caveats;
-pub use chain::{element_jump, element_words, recipes, site_name, through_calls};
+pub use chain::{element_jump, element_words, outcome_noun, recipes, site_name, through_calls};
 pub use choices::{Choice, NamedNumber, choices};
 pub use compare::comparison;
 pub use formula::{formula, read_names, worked};

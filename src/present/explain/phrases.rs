@@ -30,6 +30,13 @@ pub fn partials_per_output(Census { partials, columns, limit, .. }: Census) -> S
     format!("≈{} partials per output", words::value(mean, DIGITS + leading_zeros))
 }
 
+/// `Finding the mean: each tile adds up its own values`.
+pub fn finding(noun: &str, headline: &str) -> String {
+    let mut rest = headline.chars();
+    let first = rest.next().into_iter().flat_map(char::to_lowercase);
+    format!("Finding the {noun}: {}", first.chain(rest).collect::<String>())
+}
+
 /// Where a row has company, a count must say that it is of one row.
 pub fn per_row(batch: usize) -> &'static str {
     if batch > 1 { " per row" } else { "" }

@@ -23,9 +23,9 @@ pub fn terms(study: &Study) -> Vec<Term> {
     let has_nhwc = study.workload.tensors.iter().any(is_channels_last);
     let all = [
         ("tile", "a processor with its own memory", true),
-        ("partial", "a result for some of an output's values", has_sum),
-        ("key", "a value that is being ranked", has_ranking),
-        ("run", "a stretch of keys that are in order", has_ranking),
+        ("partial", "a subtotal, such as one tile's share of a sum", has_sum),
+        ("key", "a value that is being sorted", has_ranking),
+        ("run", "a short list of keys that are in order", has_ranking),
         ("half", "a 16-bit float", has_half),
         ("NHWC", "stored with the channels innermost", has_nhwc),
     ];

@@ -71,6 +71,9 @@ fn more_menu(store: &Store, scope: &AppScope) -> Html {
                 {entry("One by one", "Compare with a call for each reduction", Message::CompareOneByOne)}
             }
             {entry("Sweep", "Vary one setting, and plot the cost", sweep)}
+            if !ViewKind::has_chip_tab(&store.document().workload) {
+                {entry("Chip", "Which tile holds which element", option(ViewOption::Kind(ViewKind::Chip)))}
+            }
             {entry("Paint", "Give elements to tiles by hand", paint)}
             {entry("Charts", "Memory and traffic", charts)}
             {entry("Present", "Give the picture the whole screen", Message::Present(true))}

@@ -57,7 +57,7 @@ impl Steps<'_> {
         };
         let exp = self.map("exp", exp);
         let total = self.total(exp);
-        let mut scale = self.map("inv_total", in_place(Map::unary(Function::Inv, total)));
+        let mut scale = self.map("inv_sum", in_place(Map::unary(Function::Inv, total)));
         if self.input.element == ElementType::Half {
             scale = self.map("scale", self.to_input_type(Function::Cast, scale));
         }
@@ -68,7 +68,7 @@ impl Steps<'_> {
         let centred = self.less_max();
         let exp = self.map("exp", Map::unary(Function::Exp, centred));
         let total = self.total(exp);
-        let log_total = self.map("log_total", self.to_input_type(Function::LogCast, total));
+        let log_total = self.map("log_sum", self.to_input_type(Function::LogCast, total));
         in_place(Map::binary(Function::Sub, centred, log_total))
     }
 
@@ -82,7 +82,7 @@ impl Steps<'_> {
 
     fn total(&mut self, exp: TensorIndex) -> TensorIndex {
         let sum = self.reduction(ReduceOp::Plain(Op::Add), exp);
-        self.reduce("total", Reduce { output_type: self.widened(), ..sum })
+        self.reduce("sum", Reduce { output_type: self.widened(), ..sum })
     }
 
     fn norm(&mut self) -> Map {
@@ -96,7 +96,7 @@ impl Steps<'_> {
 
     fn mean_beside_power(&mut self) -> (TensorIndex, TensorIndex) {
         let (mut mean, mut power) = (self.mean(), self.power(self.layer.input));
-        let results = (self.name("mean", &mut mean), self.name("power", &mut power));
+        let results = (self.name("mean", &mut mean), self.name("mean_square", &mut power));
         let accum = AccumTypes::default();
         self.calls.push(Call::ReduceMany { reductions: vec![mean, power], accum });
         results
@@ -106,7 +106,7 @@ impl Steps<'_> {
     fn mean_then_power(&mut self) -> (TensorIndex, TensorIndex) {
         let mean = self.reduce("mean", self.mean());
         let deviation = self.map("deviation", Map::binary(Function::Sub, self.layer.input, mean));
-        (mean, self.reduce("power", self.power(deviation)))
+        (mean, self.reduce("variance", self.power(deviation)))
     }
 
     fn mean(&self) -> Reduce {

@@ -88,8 +88,7 @@ impl GroupRow<'_, '_> {
         for (drawn, member) in members.iter().enumerate() {
             let (name, tip) = words::member(study, self.index, member);
             let is_chosen = medium.is_live && member.operation == chosen.operation;
-            let style =
-                if is_chosen { quiet.bold().coloured(medium.theme.followed) } else { quiet };
+            let style = if is_chosen { quiet.bold() } else { quiet };
             let rest = words::more_members(members.len() - drawn);
             let kept_for_rest = if drawn + 1 < members.len() { quiet.width(&rest) } else { 0.0 };
             let width = style.width(&name) + Space::SMALL;

@@ -36,7 +36,8 @@ pub(super) fn lanes<'a>(subject: &Subject<'a>) -> Block<'a> {
 
 fn titled<'a>(subject: &Subject<'a>, starved: Option<Starved>) -> Block<'a> {
     let medium = subject.medium;
-    let name = heading(medium.theme, &words::name(subject.whole), words::HOW_TO_READ);
+    let name =
+        heading(medium.theme, &words::name(subject.whole), words::how_to_read(subject.whole));
     let name = (!medium.omits.legend).then_some(name);
     column(Space::SMALL, name.into_iter().chain([lanes::lanes(subject, starved)]))
 }

@@ -20,13 +20,15 @@ const HEADER: f64 = 18.0;
 const FOOTER: f64 = 16.0;
 const NARROWEST_CELL: f64 = 62.0;
 const WIDEST_CELL: f64 = 96.0;
+const MOST_COLUMNS: usize = 5;
 const LOWEST_ROW: f64 = 30.0;
 const TALLEST_ROW: f64 = 52.0;
 
 pub fn close_up<'a>(subject: &Subject<'a>, goal: &'a Elementwise, reading: MapReads) -> Block<'a> {
     let theme = subject.medium.theme;
     let name = format!("{}  ", capitalised(&reading.tile.to_string()));
-    let remark = words::remark(subject.result(), subject.study, reading.tile);
+    let is_pending = subject.step < subject.study.last_step();
+    let remark = words::remark(subject.result(), subject.study, reading.tile, is_pending);
     let title = paragraph([
         StyledText::new(name, theme.text(TextSize::HEADING).bold().coloured(theme.followed))
             .picking(Pick::select(Selection::Tile(reading.tile))),
@@ -67,7 +69,8 @@ impl<'s, 'a> Sum<'s, 'a> {
         let gutter = (0.28 * room.width()).clamp(96.0, 170.0);
         let port = &subject.study.routine.outputs[0];
         let held = port.mapping.sizes()[reading.tile.index()];
-        let count = held.min(((room.width() - gutter) / NARROWEST_CELL) as usize).max(1);
+        let count =
+            held.min(((room.width() - gutter) / NARROWEST_CELL) as usize).clamp(1, MOST_COLUMNS);
         let ShardOffset(followed) = port.cell(reading.output).offset;
         let first = followed.saturating_sub(count / 2).min(held - count);
         let stored = |offset| port.mapping.element_at(reading.tile, ShardOffset(offset));
@@ -147,15 +150,17 @@ impl<'s, 'a> Sum<'s, 'a> {
             let run = run.collect_vec();
             let rect = self.cell(place, run[0].0).union(self.cell(place, run[run.len() - 1].0));
             let is_followed = run.iter().any(|&(_, &output)| self.is_followed(output));
+            let is_sent = port.cell(element).tile != self.reading.tile;
+            // While a value travels, it alone is followed.
+            let is_followed = is_followed && (is_sent || self.reading.delivery_in(now).is_none());
             let fill = if is_followed { theme.followed } else { theme.held };
             let shapes = self.lettering.cell(rect, fill, input.value(element));
-            let is_sent = port.cell(element).tile != self.reading.tile;
             builder.push(empty_cell(rect, theme.line));
             if is_sent && arrival == now {
                 // A longer way would cover the row's name.
                 let start = rect.center() - Vec2::new(Space::MEDIUM, 0.0);
                 let way = Arrow::straight(start, rect.center());
-                builder.act(way.carrying(shapes, 0.0..0.5, Opacity::APPEARS));
+                builder.act(way.carrying(shapes, 0.0..0.3, Opacity::APPEARS));
             } else if !is_sent || arrival < now {
                 builder.extend(shapes);
             }
@@ -181,8 +186,8 @@ impl<'s, 'a> Sum<'s, 'a> {
         let strip = self.cell(row, 0).union(self.cell(row, self.outputs.len() - 1));
         let line = Rect::at(strip.x0, strip.y0 - Space::SMALL, strip.width(), Weight::MEDIUM);
         builder.fill(line, if now == made_at { theme.compute } else { theme.muted });
-        let remark = words::result_remarks(result, now < made_at);
-        self.name_row(builder, row, &site_name(result), &remark);
+        let remark = words::result_remark(now < made_at);
+        self.name_row(builder, row, &site_name(result), remark.as_slice());
         for (column, &output) in self.outputs.iter().enumerate() {
             let rect = self.cell(row, column);
             let is_followed = self.is_followed(output);
@@ -190,7 +195,7 @@ impl<'s, 'a> Sum<'s, 'a> {
             let value = result.value(output).filter(|_| now == made_at);
             if now == made_at {
                 let fill = if is_followed { theme.followed } else { theme.wash(theme.compute) };
-                builder.fade(self.lettering.cell(rect, fill, value), 0.25..0.5, Opacity::APPEARS);
+                builder.fade(self.lettering.cell(rect, fill, value), 0.1..0.3, Opacity::APPEARS);
             }
             let hit = Hit::new(rect, element_words(result, output, value));
             builder.add_hit(hit.picking(Pick::Jump(element_jump(result, output))));

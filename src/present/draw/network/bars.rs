@@ -13,7 +13,8 @@ impl BarScale {
     pub fn over(keys: impl IntoIterator<Item = f64>) -> Self {
         let finite = keys.into_iter().filter(|key| key.is_finite());
         let (least, most) = finite.minmax().into_option().unwrap_or_default();
-        Self { least, most }
+        // Bars can be in proportion only if no key is negative.
+        Self { least: least.min(0.0), most }
     }
 
     /// The fraction of the room that a bar takes. The least key still has a bar, and infinities lie

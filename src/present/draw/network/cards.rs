@@ -207,7 +207,7 @@ impl Table<'_, '_> {
             let mut cell = lettering.cell(rect, fill, Some(key.value));
             if from.tile != to.tile && rect.height() >= NOTED_FROM {
                 let style = builder.theme.text(TextSize::SMALL).centred().coloured(fill.ink());
-                let forms = words::source(from.tile, to.tile);
+                let forms = words::source(from.tile);
                 let at = (rect.center().x, rect.y1 - 0.7 * style.size);
                 cell.extend(
                     style

@@ -16,9 +16,12 @@ use crate::present::explain::captions::network::{labels, meeting as words, runs}
 use kurbo::{Point, Rect};
 use std::rc::Rc;
 
-const MOST_CARDS: usize = 3;
+/// The followed key's pair, and one that contrasts with it.
+const MOST_CARDS: usize = 2;
+/// The line above the cards, which names their columns.
+const HEADS: f64 = 16.0;
 /// The heights of one pair's card, with the gap beneath it.
-const LOWEST_CARD: f64 = 68.0;
+const LOWEST_CARD: f64 = 76.0;
 const USUAL_CARD: f64 = 88.0;
 const TALLEST_CARD: f64 = 108.0;
 const WIDEST: f64 = 860.0;
@@ -27,24 +30,23 @@ pub fn close_up<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let row = row.clone();
     let medium = row.subject.medium;
     let theme = medium.theme;
-    // A small network's wires show every pair, so two are enough to contrast.
-    let most = if row.has_few_wires() { 2 } else { MOST_CARDS };
-    let meetings = Meeting::around(&row.network, row.followed.before, most);
+    let meetings = Meeting::around(&row.network, row.followed.before, MOST_CARDS);
     let has_rounded = values(&meetings).any(|value| BriefNumber::new(value).is_rounded());
     let remark = words::remark(&row.network, has_rounded) + "    ";
-    let mut heading = StyledText::heading(theme, &words::name(&row.network), &remark);
+    let mut heading = StyledText::heading(theme, words::NAME, &remark);
     if medium.is_live && row.subject.state.view == ViewKind::Network {
         let link = StyledText::new(runs::NAME, theme.text(TextSize::BODY).coloured(theme.followed));
         heading.push(link.picking(Pick::Option(ViewOption::Panel(Some(Panel::Runs)))));
     }
-    let measure = move |width| {
-        let cards = if width < NARROW { 2 } else { most };
-        Height::between(LOWEST_CARD, cards as f64 * USUAL_CARD)
-    };
+    let height = Height::between(LOWEST_CARD, MOST_CARDS as f64 * USUAL_CARD).plus(HEADS);
     let draw = move |builder: &mut SceneBuilder, mut room: Rect| {
+        room = room.with_width(room.width().min(WIDEST));
+        let heads = Line::across(room.cut_top(HEADS));
+        let quiet = theme.quiet(TextSize::LABEL).centred();
+        builder.label(heads.before, &[words::BEFORE], quiet);
+        builder.label(heads.after, &[words::AFTER], quiet);
         let shown = &meetings[..meetings.len().min((room.height() / LOWEST_CARD) as usize)];
         let pitch = (room.height() / shown.len() as f64).min(TALLEST_CARD).floor();
-        room = room.with_width(room.width().min(WIDEST));
         let scale = BarScale::over(values(shown));
         for (nth, meeting) in shown.iter().enumerate() {
             let rect = room.cut_top(pitch).with_height(pitch - Space::SMALL);
@@ -52,7 +54,7 @@ pub fn close_up<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
             Card { row: &row, meeting, scale, is_followed }.draw(builder, rect);
         }
     };
-    column(Space::SMALL, [paragraph(heading), canvas(measure, draw)])
+    column(Space::SMALL, [paragraph(heading), canvas(move |_| height, draw)])
 }
 
 fn values(meetings: &[Meeting]) -> impl Iterator<Item = f64> {
@@ -77,24 +79,34 @@ struct Line {
     remark: Rect,
 }
 
+impl Line {
+    fn across(mut room: Rect) -> Self {
+        let is_narrow = room.width() < NARROW;
+        let source = room.cut_left(sources_width(room.width()) + Space::SMALL);
+        room.cut_right(Space::SMALL);
+        let remark = room.cut_right(if is_narrow { 0.0 } else { 68.0 });
+        let cell = 0.42 * room.width();
+        Self { source, before: room.cut_left(cell), after: room.cut_right(cell), remark }
+    }
+}
+
+/// The room to the left of a card, for the tiles that its keys come from.
+fn sources_width(width: f64) -> f64 {
+    if width < NARROW { 62.0 } else { 128.0 }
+}
+
 impl Card<'_, '_> {
-    fn draw(&self, builder: &mut SceneBuilder, mut rect: Rect) {
+    fn draw(&self, builder: &mut SceneBuilder, room: Rect) {
         let theme = builder.theme;
-        let is_narrow = rect.width() < NARROW;
-        let sources = rect.cut_left(if is_narrow { 62.0 } else { 128.0 });
+        let rect = Rect { x0: room.x0 + sources_width(room.width()), ..room };
         let outline = if self.is_followed { theme.followed } else { theme.line };
         builder.boxed(rect.shrunk(Weight::HAIR), Radius::CARD, None, outline.stroke(Weight::THIN));
         builder.add_hit(Hit::new(rect, "").lighting(Groups::tile(self.meeting.tile)));
 
         let mut inner = rect.inflate(-Space::SMALL, -Space::TIGHT);
         self.draw_title(builder, inner.cut_top((0.28 * inner.height()).max(17.0)));
-        let line = |mut room: Rect| {
-            let source = Rect { x0: sources.x0, x1: room.x0, ..room };
-            let remark = room.cut_right(if is_narrow { 0.0 } else { 68.0 });
-            let cell = 0.42 * room.width();
-            Line { source, before: room.cut_left(cell), after: room.cut_right(cell), remark }
-        };
-        let lines: Vec<_> = inner.rows(2, Space::TIGHT).into_iter().map(line).collect();
+        let strips = Rect { x0: room.x0, x1: room.x1, ..inner }.rows(2, Space::TIGHT);
+        let lines: Vec<_> = strips.into_iter().map(Line::across).collect();
         for (nth, entrant) in self.meeting.entrants.iter().enumerate() {
             self.draw_arrival(builder, entrant, lines[nth]);
             let destination = if self.meeting.swaps() { 1 - nth } else { nth };
@@ -135,8 +147,8 @@ impl Card<'_, '_> {
         let style = theme.quiet(TextSize::LABEL).at_end();
         let style =
             if is_sending && is_sent { style.coloured(theme.legible(colour)) } else { style };
-        builder.label(room, &words::source(entrant.sender, self.meeting.tile), style);
         if is_sent {
+            builder.label(room, &words::source(entrant.sender), style);
             let y = way.center().y;
             let arrow =
                 Arrow::straight((way.x0 + Space::TIGHT, y).into(), (way.x1 - 1.0, y).into());
@@ -170,16 +182,13 @@ impl Card<'_, '_> {
         builder.push(empty_cell(to.after, theme.line));
         let cell = self.cell(builder, entrant, to.after, entrant.is_dropped);
         if network.now.progress == RoundState::Comparing {
-            builder.act(arrow.message(Space::SMALL, colour, 0.0..0.3));
-            builder.fade(cell, 0.15..0.35, Opacity::APPEARS);
+            builder.act(arrow.message(Space::SMALL, colour, 0.0..0.2));
+            builder.fade(cell, 0.1..0.25, Opacity::APPEARS);
         } else {
             builder.extend(cell);
         }
-        let remark = match slot(entrant.after) {
-            _ if entrant.is_dropped => Some(words::DROPPED),
-            _ if network.this_round().is_merge() => Some(words::KEPT),
-            slot => slot.filter(|_| !self.meeting.is_tie()),
-        };
+        let fate = if entrant.is_dropped { words::DROPPED } else { words::KEPT };
+        let remark = network.this_round().is_merge().then_some(fate);
         let room = Rect { x0: to.remark.x0 + Space::SMALL, ..to.remark };
         builder.label(room, remark.as_slice(), quiet);
     }

@@ -7,9 +7,7 @@ use crate::core::wires::{NetworkSection, RoundState, SectionJob};
 use crate::core::words::count;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::layout::{
-    Block, Height, StyledText, canvas, column, heading, named, paragraph,
-};
+use crate::present::draw::layout::{Block, Height, canvas, column, heading, named};
 use crate::present::draw::parts::{clock_height, clock_span, plain_cell};
 use crate::present::draw::sizes::{NARROW, Space, TextSize, Weight};
 use crate::present::draw::{Colour, Shape, TextStyle};
@@ -28,20 +26,16 @@ const TALLEST: f64 = 190.0;
 pub fn titled<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let medium = row.subject.medium;
     let remark = labels::how_to_read_funnel(&row.network);
-    let name = heading(medium.theme, &labels::name(&row.network), remark);
-    let prompt = labels::prompt(&row.network).map(|[about, text]| {
-        let style = medium.theme.text(TextSize::BODY);
-        paragraph([StyledText::new(about, style), StyledText::new(text, style.bold())])
-    });
-    let above = [prompt, Some(name)].into_iter().flatten().filter(|_| !medium.omits.legend);
-    column(Space::TIGHT, above.chain([funnel(row)]))
+    let name = heading(medium.theme, &labels::name(&row.network), &remark);
+    let name = (!medium.omits.legend).then_some(name);
+    column(Space::TIGHT, name.into_iter().chain([funnel(row)]))
 }
 
 pub fn funnel<'a>(row: &Rc<ShownRow<'a>>) -> Block<'a> {
     let row = row.clone();
     let medium = row.subject.medium;
     let measure = move |width| {
-        let best = if width < NARROW { 56.0 } else { 130.0 };
+        let best = if width < NARROW { 56.0 } else { 150.0 };
         Height::between(44.0, best).plus(COUNTS + clock_height(medium))
     };
     let draw = move |builder: &mut SceneBuilder, room: Rect| {

@@ -43,7 +43,10 @@ impl View for NetworkView {
             details.push(Part::new(Panel::Runs, runs::runs(&row)));
         }
         if row.has_details() {
-            details.push(Part::new(Panel::Chip, super::tiles::titled(tiles::map(&row))));
+            // The Chip view has room for a few keys on their tiles, and the cards name those tiles.
+            if !row.has_few_wires() || subject.state.panel == Some(Panel::Chip) {
+                details.push(Part::new(Panel::Chip, super::tiles::titled(tiles::map(&row))));
+            }
             details.push(Part::new(Panel::CloseUp, close_up(&row)).with_width(Width::Shares(1.7)));
         }
         Picture {

@@ -14,13 +14,9 @@ pub fn map<'a>(row: &ShownRow<'a>) -> ChipMap<'a> {
     let theme = row.subject.medium.theme;
     let progress = row.network.now.progress;
     let meeting = Meeting::at(&row.network, row.followed.before);
-    let (own, partner) = meeting.seen_from(row.followed.before);
+    let (own, _) = meeting.seen_from(row.followed.before);
     let tile = if progress == RoundState::Waiting { own.sender } else { meeting.tile };
-    let is_meeting = matches!(progress, RoundState::Exchanging | RoundState::Comparing);
-    let words = match partner.filter(|_| is_meeting) {
-        Some(partner) => labels::meeting_on(own.key, partner.key, tile),
-        None => tile.to_string(),
-    };
+    let words = tile.to_string();
     map.labels.push(TileLabel { tiles: vec![tile], words, colour: theme.followed });
     map.followed.push(tile);
     if progress != RoundState::Exchanging {
@@ -39,5 +35,6 @@ pub fn map<'a>(row: &ShownRow<'a>) -> ChipMap<'a> {
         fan.followed = fan.followed.or(is_followed.then_some(message));
     }
     map.fan = Some(fan);
+    map.cargo = own.key.map(labels::key_name);
     map
 }

@@ -141,7 +141,7 @@ impl CloseUp<'_, '_> {
         }
         match journey {
             Some((arrival, way)) if self.now == arrival => {
-                builder.act(way.carrying(shapes, 0.0..0.6, Opacity::APPEARS));
+                builder.act(way.carrying(shapes, 0.0..0.3, Opacity::APPEARS));
             }
             _ => builder.extend(shapes),
         }

@@ -17,7 +17,7 @@ const FOOTER: f64 = 16.0;
 /// All the height but that of the rows and the row of results.
 const FRAME: f64 = HEADER + Space::SMALL + FOOTER;
 const LEAST_LINES: usize = 3;
-const MOST_COLUMNS: usize = 8;
+const MOST_COLUMNS: usize = 4;
 const WIDEST_CELL: f64 = 100.0;
 const CELL_GAP: Size = Size::new(3.0, 2.0);
 

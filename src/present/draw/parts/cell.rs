@@ -5,7 +5,7 @@ use crate::present::draw::sizes::{Radius, Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
 use crate::present::draw::{Colour, Medium, Shape, TextStyle};
 use crate::present::explain::BriefNumber;
-use kurbo::{Rect, Size};
+use kurbo::{Point, Rect, Size};
 
 /// One size of type for a group of cells, so that they can be compared by eye.
 #[derive(Clone, Copy)]
@@ -89,6 +89,16 @@ fn written(number: &BriefNumber, is_marked: bool) -> String {
 
 pub fn plain_cell(rect: Rect, fill: Colour) -> Shape {
     Shape::Box { rect, radius: Radius::CELL, fill: Some(fill), stroke: None }
+}
+
+/// The followed value as a tag that can move. It is a plain dot if it has no words.
+pub fn value_tag(theme: Theme, centre: Point, words: Option<&str>) -> Vec<Shape> {
+    let style = theme.text(TextSize::LABEL).bold().centred().coloured(theme.followed.ink());
+    let Some(words) = words else {
+        return vec![plain_cell(Rect::around(centre, Space::SMALL, Space::SMALL), theme.followed)];
+    };
+    let rect = Rect::around(centre, style.width(words) + Space::SMALL, style.line_height() + 1.0);
+    vec![plain_cell(rect, theme.followed), Shape::text(centre, words, style)]
 }
 
 /// A cell that nothing has written yet.

@@ -1,27 +1,26 @@
 //! The chip as a grid of squares, with one tile's messages drawn and the rest moving faintly.
 
 use super::tile_labels::{TileLabel, draw_labels};
-use super::{Arrow, ChipGrid, plain_cell};
+use super::{Arrow, ChipGrid, plain_cell, value_tag};
 use crate::core::ipu::Tile;
 use crate::core::layout::even_cut;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::layout::{Height, Layout};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::draw::theme::PLAIN_TILES;
 use crate::present::draw::{Colour, GroupKind, Hit, Opacity, PaneId, Shape, Subject};
 use crate::present::explain::captions;
 use kurbo::{Point, Rect, Vec2};
 
 /// The size of a tile before any zoom, at most, and at full zoom.
-const LARGEST_TILE: f64 = 96.0;
+const LARGEST_TILE: f64 = 128.0;
 const CLOSEST_TILE: f64 = 320.0;
 /// From this pitch, tiles are drawn one by one, and from the next they show their numbers.
 const ROUNDED_FROM: f64 = 20.0;
 const NUMBERED_FROM: f64 = 30.0;
 /// More messages than this cannot be repainted at every frame, so an even sample of them moves.
-const MOST_MOVING: usize = 360;
-const MOST_LINES: usize = 40;
+const MOST_MOVING: usize = 240;
+const MOST_LINES: usize = 18;
 
 pub struct ChipMap<'a> {
     pub subject: Subject<'a>,
@@ -30,6 +29,8 @@ pub struct ChipMap<'a> {
     /// The tiles that hold the followed value in this step.
     pub followed: Vec<Tile>,
     pub fan: Option<Fan>,
+    /// The followed value in words, which travel along the fan.
+    pub cargo: Option<String>,
     pub labels: Vec<TileLabel>,
     /// Words for each tile, which it shows if it is large enough. There may be none.
     pub notes: Vec<String>,
@@ -54,6 +55,7 @@ impl<'a> ChipMap<'a> {
             fills,
             followed: Vec::new(),
             fan: None,
+            cargo: None,
             labels: Vec::new(),
             notes: Vec::new(),
             contents: None,
@@ -95,7 +97,11 @@ impl Layout for ChipMap<'_> {
                 self.name_ipus(builder, &grid);
             }
         });
-        draw_labels(&self.labels, builder, &grid, frame, Rect { x0: frame.x1, ..room });
+        // Large tiles say for themselves what they do, but not that they are short of memory.
+        let has_notes = grid.pitch >= 2.0 * NUMBERED_FROM && !self.notes.is_empty();
+        let is_needed = |label: &&TileLabel| !has_notes || label.colour == builder.theme.danger;
+        let labels: Vec<_> = self.labels.iter().filter(is_needed).collect();
+        draw_labels(&labels, builder, &grid, frame, Rect { x0: frame.x1, ..room });
     }
 }
 
@@ -135,16 +141,9 @@ impl ChipMap<'_> {
                 let style = theme.text(TextSize::SMALL).coloured(self.large_fill(tile).ink());
                 let corner = grid.face(tile).shrunk(Space::TIGHT).with_height(style.line_height());
                 builder.label(corner, &[tile.to_string(), tile.index().to_string()], style);
-                if grid.target.tiles <= PLAIN_TILES
-                    && self.notes.is_empty()
-                    && grid.pitch >= 2.0 * NUMBERED_FROM
-                {
-                    let swatch = corner.clone().cut_right(Space::MEDIUM).with_height(Space::MEDIUM);
-                    builder.push(plain_cell(swatch, theme.tile_colour(tile, grid.target.tiles)));
-                }
                 if let Some(note) = self.notes.get(tile.index()) {
-                    let rest = Rect { y0: corner.y1, ..grid.face(tile) };
-                    builder.label(rest.shrunk(Space::HAIR), &[note], style.centred());
+                    let foot = grid.face(tile).shrunk(Space::TIGHT).cut_bottom(style.line_height());
+                    builder.label(foot, &[note], style.at_end());
                 }
             }
         }
@@ -241,8 +240,8 @@ impl ChipMap<'_> {
         }
         if let Some(message) = fan.followed {
             let arrow = way(grid, message);
-            let dot = plain_cell(Rect::around(arrow.to, size + 5.0, size + 5.0), theme.followed);
-            builder.act(arrow.carrying(vec![dot], 0.05..0.9, Opacity::PASSES));
+            let shapes = value_tag(theme, arrow.to, self.cargo.as_deref());
+            builder.act(arrow.carrying(shapes, 0.05..0.9, Opacity::PASSES));
         }
     }
 }

@@ -15,7 +15,7 @@ mod tile_labels;
 pub use arrow::Arrow;
 pub use band::band;
 pub use card::TileCard;
-pub use cell::{Lettering, empty_cell, plain_cell, trail_mark};
+pub use cell::{Lettering, empty_cell, plain_cell, trail_mark, value_tag};
 pub use chip_grid::ChipGrid;
 pub use chip_map::{ChipMap, Fan};
 pub use clock::{clock, clock_height, clock_labels, clock_span, program_clock};

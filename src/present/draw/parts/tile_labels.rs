@@ -18,7 +18,7 @@ pub struct TileLabel {
 
 /// `frame` is the part of the screen that shows the grid, and `gutter` the room beside it.
 pub fn draw_labels(
-    labels: &[TileLabel],
+    labels: &[&TileLabel],
     builder: &mut SceneBuilder,
     grid: &ChipGrid,
     frame: Rect,
@@ -27,7 +27,7 @@ pub fn draw_labels(
     let style = builder.theme.text(TextSize::LABEL);
     let line = style.line_height();
     gutter.cut_left(Space::MEDIUM);
-    let in_view = labels.iter().filter_map(|label| {
+    let in_view = labels.iter().filter_map(|&label| {
         let faces = label.tiles.iter().map(|&tile| grid.face(tile));
         let nearest = faces
             .filter(|face| frame.contains(face.center()))

@@ -186,7 +186,7 @@ impl FunnelPicture<'_> {
         let is_in_hand = self.followed.as_ref().is_none_or(|followed| followed.place == level);
         matrix.draw(builder, fill, is_read_by_stage && is_in_hand);
         if let Some(followed) =
-            self.followed.as_ref().filter(|it| it.is_marked() && is_made && is_read_by_stage)
+            self.followed.as_ref().filter(|it| it.is_marked() && is_in_hand && is_read_by_stage)
         {
             matrix.mark(builder, followed);
         }

@@ -10,10 +10,9 @@ use crate::present::draw::parts::plain_cell;
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::{Colour, Groups, Hit, Pick, Shape};
 use crate::present::explain::captions;
-use itertools::Itertools;
 use kurbo::Rect;
 
-/// Cuts that are closer together than this are not drawn.
+/// The edges of a piece that is narrower or lower than this are not drawn.
 const FINEST_CUT: f64 = 5.0;
 /// A block with more pieces than this is too fine to point at.
 const MOST_HITS: usize = 400;
@@ -45,20 +44,16 @@ impl PieceMatrix<'_> {
             stage.pieces.iter().flat_map(|piece| piece.patches.iter().map(move |it| (piece, it)))
         };
         let mut cuts = Vec::new();
-        for rect in patches().map(|(_, patch)| self.place(patch)) {
-            if rect.width() >= FINEST_CUT && rect.x0 > self.rect.x0 {
-                // Rows that are too fine to part are joined, so that their edges make one line.
-                let edge = if rect.height() < FINEST_CUT { self.rect } else { rect };
-                cuts.push(Rect::at(rect.x0, edge.y0, Weight::THIN, edge.height()).round());
+        let rects = patches().map(|(_, patch)| self.place(patch));
+        for rect in rects.filter(|rect| rect.size().min_side() >= FINEST_CUT) {
+            if rect.x0 > self.rect.x0 {
+                cuts.push(rect.with_width(Weight::THIN).round());
             }
-            if rect.height() >= FINEST_CUT && rect.y0 > self.rect.y0 {
-                let edge = if rect.width() < FINEST_CUT { self.rect } else { rect };
-                cuts.push(Rect::at(edge.x0, rect.y0, edge.width(), Weight::THIN).round());
+            if rect.y0 > self.rect.y0 {
+                cuts.push(rect.with_height(Weight::THIN).round());
             }
         }
-        let rects =
-            cuts.into_iter().unique_by(|cut| [cut.x0, cut.y0, cut.x1, cut.y1].map(f64::to_bits));
-        builder.push(Shape::Rects { rects: rects.collect(), fill: builder.theme.paper });
+        builder.push(Shape::Rects { rects: cuts, fill: builder.theme.paper });
 
         if builder.is_live && patches().count() <= MOST_HITS {
             for (piece, patch) in patches() {
@@ -69,31 +64,20 @@ impl PieceMatrix<'_> {
         }
     }
 
-    /// Marks the piece that holds the followed value. In the present stage it is named, as it is
-    /// the one in the close-up.
+    /// Marks and names the piece that holds the followed value, which is the one in the close-up.
     pub fn mark(&self, builder: &mut SceneBuilder, followed: &Followed) {
         let theme = builder.theme;
-        let Some(hop) = followed.route.hops.get(self.level.min(self.funnel.stages.len() - 1))
-        else {
-            return;
-        };
+        let hop = followed.hop();
         let column = hop.column.column;
-        let patch =
-            match hop.close_up.piece.patches.iter().find(|patch| patch.columns.contains(&column)) {
-                Some(patch) if self.level < self.funnel.stages.len() => patch.clone(),
-                _ => Rectangle {
-                    columns: column..column + 1,
-                    rows: 0..self.funnel.levels[self.level].depth.most,
-                },
-            };
+        let mut patches = hop.close_up.piece.patches.iter();
+        let own = patches.find(|patch| patch.columns.contains(&column)).cloned();
+        let rows = 0..self.funnel.levels[self.level].depth.most;
+        let patch = own.unwrap_or(Rectangle { columns: column..column + 1, rows });
         let visible = |rect: Rect| {
             Rect::around(rect.center(), rect.width().max(FINEST_CUT), rect.height().max(FINEST_CUT))
         };
         let mark = visible(self.place(&patch));
         let own_column = visible(self.place(&Rectangle { columns: column..column + 1, ..patch }));
-        if self.level != followed.place {
-            return builder.push(plain_cell(own_column, theme.followed));
-        }
         builder.push(plain_cell(mark, theme.followed.mix(theme.solid, 0.6)));
         builder.push(plain_cell(own_column, theme.followed));
         let name = hop.tile().to_string();

@@ -1,10 +1,11 @@
 //! The chain from left to right: a column for each tensor, a band for each call between two of
-//! them, and beneath each band the call's formula, its cycles and its steps.
+//! them, and beneath each band the call's cycles and its name.
 
 mod links;
 mod row;
 mod steps;
 
+use crate::core::index::CallIndex;
 use crate::core::program::Goal;
 use crate::core::study::Site;
 use crate::present::draw::builder::SceneBuilder;
@@ -15,17 +16,18 @@ use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Colour, Hit, Opacity, Pick, Subject, ViewKind};
 use crate::present::explain::Jump;
 use crate::present::explain::captions::layer as words;
-use kurbo::{Point, Rect, Size};
+use itertools::Itertools;
+use kurbo::Rect;
 use links::{Link, links, page};
-use row::{LINE, NAME, RibbonRow, TALLEST_LINE};
+use row::{LINE, Mark, NAME, RibbonRow, TALLEST_LINE};
 use std::ops::Range;
 
 const TITLE: f64 = 22.0;
-/// Each of the two lines under a band.
+/// A line of words under a band.
 const LABEL: f64 = 16.0;
 const COLUMN: f64 = 58.0;
 /// The least and the most from the middle of one column to that of the next.
-const PITCH: Range<f64> = 98.0..300.0;
+const PITCH: Range<f64> = 92.0..300.0;
 /// The same distance where no band joins two columns.
 const BREAK: f64 = 92.0;
 const FEWEST_LINES: usize = 3;
@@ -68,7 +70,7 @@ impl Layout for Ribbon<'_> {
         let page = self.page(room.width());
         let title = room.cut_top(TITLE);
         let clock_row = room.cut_bottom(self.clock_height(room.width()));
-        let labels = room.cut_bottom(2.0 * LABEL + Space::TIGHT);
+        let labels = room.cut_bottom(self.labels_height(room.width()));
         room.cut_top(NAME);
         let margin = if clock_row.height() > 0.0 { self.margin() } else { PITCH.start / 2.0 };
         let placed = self.arrange(&self.links[page.clone()], room.inflate(-margin, 0.0));
@@ -81,23 +83,25 @@ impl Layout for Ribbon<'_> {
         }
         let mut has_rounded = false;
         for row in placed.iter().flat_map(|link| link.from.iter().chain(&link.results)) {
-            has_rounded |= row.draw(builder, &self.subject, BREAK - Space::TIGHT);
+            has_rounded |= row.draw(builder, &self.subject, BREAK - Space::TIGHT, self.mark(row));
         }
         for row in placed.iter().take(1).flat_map(|link| &link.from) {
-            row.draw_labels(builder, title.x0);
+            row.draw_labels(builder, title.x0, self.mark(row));
         }
         let repeated = placed.iter().skip(1).filter_map(|link| link.from.last());
-        for row in repeated.filter(|row| !row.site.is_given()) {
+        for row in repeated.filter(|row| !row.site.is_given() && !row.is_named_beneath) {
             let under = Rect::new(row.rect.x0, row.rect.y1, row.rect.x1, labels.y0);
             let under = under.with_height(under.height().min(LABEL)).inflate(Space::SMALL, 0.0);
             builder.label(under, &[words::AGAIN], builder.theme.quiet(TextSize::SMALL).centred());
         }
         let remarks = words::remarks(self.subject.whole, page, has_rounded);
+        let name = words::name(self.subject.whole);
+        let taken = builder.theme.text(TextSize::HEADING).bold().width(&name) + Space::LARGE;
         let quiet = builder.theme.quiet(TextSize::BODY);
-        let remark = quiet.first_fitting(title.width() - 90.0, &remarks).unwrap_or_default();
-        heading(builder.theme, words::name(self.subject.whole), remark).place(builder, title);
+        let remark = quiet.first_fitting(title.width() - taken, &remarks).unwrap_or_default();
+        heading(builder.theme, &name, remark).place(builder, title);
         if clock_row.height() > 0.0 {
-            let spans = placed.iter().map(|it| (it.link.steps.clone(), it.span.clone()));
+            let spans = placed.iter().map(|it| (it.link, it.span.clone()));
             builder.clock = Some(steps::clock(&self.subject, spans, clock_row));
         }
     }
@@ -127,9 +131,15 @@ impl<'a> Ribbon<'a> {
         if fits && medium.is_live { clock_height(medium) } else { 0.0 }
     }
 
+    /// A call's name is on the clock if there is one, and otherwise above its cycles.
+    fn labels_height(&self, width: f64) -> f64 {
+        let lines = if self.clock_height(width) > 0.0 { 1.0 } else { 2.0 };
+        lines * LABEL + Space::TIGHT
+    }
+
     /// All of its height but that of the values.
     fn frame(&self, width: f64) -> f64 {
-        TITLE + NAME + 2.0 * LABEL + Space::TIGHT + self.clock_height(width)
+        TITLE + NAME + self.labels_height(width) + self.clock_height(width)
     }
 
     fn longest_row(&self, links: &[Link]) -> usize {
@@ -140,11 +150,11 @@ impl<'a> Ribbon<'a> {
     /// The middles of the end columns lie on the sides of `room`, unless the chain is short.
     fn arrange<'r>(&self, links: &'r [Link<'a>], room: Rect) -> Vec<PlacedLink<'r, 'a>> {
         let breaks = links.iter().skip(1).filter(|link| !link.is_joined).count() as f64;
-        let pitch = ((room.width() - breaks * BREAK) / links.len() as f64).min(PITCH.end);
+        let pitches = self.pitches(links, room.width() - breaks * BREAK);
         let longest = self.longest_row(links);
-        let mut x = room.center().x - (pitch * links.len() as f64 + breaks * BREAK) / 2.0;
+        let mut x = room.center().x - (pitches.iter().sum::<f64>() + breaks * BREAK) / 2.0;
         let mut placed = Vec::new();
-        for (index, link) in links.iter().enumerate() {
+        for (index, (link, pitch)) in links.iter().zip(pitches).enumerate() {
             let mut from = Vec::new();
             if index == 0 || !link.is_joined {
                 x += if index == 0 { 0.0 } else { BREAK };
@@ -157,20 +167,49 @@ impl<'a> Ribbon<'a> {
         placed
     }
 
-    /// Several tensors stand one above another, as far as there is room, with a value each.
+    /// Each call has the least pitch, and the calls share the rest of a width by their cycles.
+    fn pitches(&self, links: &[Link], width: f64) -> Vec<f64> {
+        let count = links.len() as f64;
+        let least = PITCH.start.min(width / count);
+        let spare = width.min(count * PITCH.end) - count * least;
+        let cycles = |link: &Link| self.subject.whole.cost.cycles_of(link.steps.clone()).0.max(1);
+        let all: u64 = links.iter().map(cycles).sum();
+        links.iter().map(|link| least + spare * cycles(link) as f64 / all as f64).collect()
+    }
+
+    /// Of several tensors, the first two stand one above the other, with a value each.
     fn column(&self, sites: &[Site<'a>], longest: usize, x: f64, room: Rect) -> Vec<RibbonRow<'a>> {
         let middle = room.center().y;
-        let most = ((room.height() / LINE) as usize).min(MOST_LINES);
-        let line = Size::new(COLUMN, (room.height() / most as f64).floor().min(TALLEST_LINE));
-        let row =
-            |site, lines, y| RibbonRow::new(&self.subject, site, lines, Point::new(x, y), line);
-        if let [site] = *sites {
-            return vec![row(site, lines_for(site.rows().row_len(), longest, most), middle)];
+        let line = (room.height() / MOST_LINES as f64).clamp(LINE + Space::HAIR, TALLEST_LINE);
+        let row = |site, y, height| {
+            RibbonRow::new(&self.subject, site, Rect::around((x, y), COLUMN, height).round())
+        };
+        let has_room_for_two = room.height() >= 2.0 * (line + NAME);
+        if sites.len() == 1 || !has_room_for_two {
+            let site = sites[0];
+            let tallest = room.height().min(longest as f64 * TALLEST_LINE).max(line);
+            let height = line + fullness(site.rows().row_len(), longest) * (tallest - line);
+            return vec![row(site, middle, height)];
         }
-        let pitch = NAME + line.height - 1.0;
-        let count = sites.len().min(((room.height() + NAME) / pitch) as usize);
-        let top = middle - pitch * (count - 1) as f64 / 2.0;
-        (0..count).map(|nth| row(sites[nth], 1, top + nth as f64 * pitch)).collect()
+        let reach = (line + Space::HAIR) / 2.0;
+        let lower = row(sites[1], middle + reach, line).named_beneath();
+        vec![row(sites[0], middle - reach, line), lower]
+    }
+
+    /// The caption follows a call's chief input until the call has made its result.
+    fn mark(&self, row: &RibbonRow) -> Mark {
+        let Subject { whole, whole_step, study, medium, .. } = self.subject;
+        let CallIndex(call) = whole.program.group(study.index).call;
+        let link = &self.links[call];
+        let is_finished = whole_step + 1 >= link.steps.end;
+        let ends = if is_finished { &link.results } else { &link.from };
+        let is_reducing = matches!(study.routine.goal, Goal::Fold(_)) && !is_finished;
+        match ends.iter().map(|site| site.tensor()).contains(&row.site.tensor()) {
+            _ if !medium.marks_step => Mark::Present,
+            true if is_reducing && self.subject.selection.is_none() => Mark::Reduced,
+            true => Mark::Present,
+            false => Mark::Passed,
+        }
     }
 
     /// The colour of the present step, if it is one of this link's.
@@ -205,9 +244,16 @@ impl<'a> Ribbon<'a> {
         let whole = self.subject.whole;
         let plain = theme.text(TextSize::BODY).centred();
         let style = hue.map_or(plain, |hue| plain.bold().coloured(theme.legible(hue)));
-        builder.label(room.cut_top(LABEL), &words::call(&link.results), style);
+        if room.height() > LABEL {
+            builder.label(room.cut_top(LABEL), &words::call(&link.results), style);
+        }
         let cycles = words::cycles(whole, link.call);
         builder.label(room, &cycles, theme.quiet(TextSize::LABEL).centred());
+        if hue.is_some() {
+            let narrowing = words::narrowing(self.subject.study, self.subject.step);
+            let within = Rect::new(before.x1, before.y0, after.x0, before.y1);
+            builder.label(within, &narrowing, theme.text(TextSize::HEADING).bold().centred());
+        }
 
         let step = link.steps.start.min(whole.last_step());
         let pick = match link.results[0].goal() {
@@ -234,10 +280,13 @@ impl<'a> Ribbon<'a> {
         let Some(source) = source.filter(is_repeated).filter(|_| is_map) else { return };
         let Some((element, start)) = source.chief_cell() else { return };
         let lettering = source.lettering(&self.subject);
-        let cells: Vec<_> = result.cells().map(|(_, cell)| cell).collect();
-        // A copy for every cell would pile up over the value itself.
-        let ends_and_middle = cells.iter().step_by((cells.len().saturating_sub(1) / 2).max(1));
-        for &cell in ends_and_middle {
+        let reach = (result.rect.height() - start.height()) / 2.0;
+        // Copies that lie closer than this would cover each other on the way.
+        let has_room = reach >= 2.0 * start.height();
+        let offsets = if has_room { vec![-reach, 0.0, reach] } else { vec![0.0] };
+        for offset in offsets {
+            let centre = (result.rect.center().x, result.rect.center().y + offset);
+            let cell = Rect::from_center_size(centre, start.size());
             let shapes = lettering.cell(cell, builder.theme.exchange, source.site.value(element));
             let way = Arrow::straight(start.center(), cell.center());
             builder.act(way.carrying(shapes, 0.0..0.65, Opacity::PASSES));
@@ -245,12 +294,7 @@ impl<'a> Ribbon<'a> {
     }
 }
 
-/// A row that does not fit is as tall as its length suggests, on a logarithmic scale.
-fn lines_for(len: usize, longest: usize, most: usize) -> usize {
-    if len <= most && longest <= most {
-        return most;
-    }
-    let fraction = libm::log(len.max(1) as f64) / libm::log(longest.max(2) as f64);
-    let spare = most.saturating_sub(FEWEST_LINES) as f64;
-    (FEWEST_LINES + (fraction * spare).round() as usize).min(most)
+/// How long a row is, from 0 for one value to 1 for the longest, on a logarithmic scale.
+fn fullness(len: usize, longest: usize) -> f64 {
+    libm::log(len.max(1) as f64) / libm::log(longest.max(2) as f64)
 }

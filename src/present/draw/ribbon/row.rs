@@ -1,118 +1,158 @@
-//! A tensor in the chain, drawn as its followed row: a column of real values under its name.
+//! A tensor in the chain. A short row is a column of its real values, and a long one is a block that
+//! holds only the followed value.
 
-use crate::core::index::{BatchRow, Place, SeenIndex, StepNumber};
+use crate::core::index::{BatchRow, SeenIndex, StepNumber};
 use crate::core::study::Site;
 use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::parts::{Lettering, empty_cell};
+use crate::present::draw::parts::{Lettering, plain_cell, trail_mark};
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Hit, Opacity, Pick, Subject, TextStyle};
 use crate::present::explain::captions::layer as words;
 use crate::present::explain::{element_jump, element_words, site_name};
-use kurbo::{Point, Rect, Size};
+use itertools::Itertools;
+use kurbo::Rect;
 
 /// The height of the line that holds a tensor's name.
 pub const NAME: f64 = 18.0;
 /// The least and the most height of a value, with the gap beneath it.
 pub const LINE: f64 = 17.0;
-pub const TALLEST_LINE: f64 = 27.0;
+pub const TALLEST_LINE: f64 = 24.0;
 
 pub struct RibbonRow<'a> {
     pub site: Site<'a>,
-    /// The values that there is room for, which lie around the followed one.
-    shown: Vec<SeenIndex>,
-    hidden: usize,
-    followed: Option<SeenIndex>,
-    line_height: f64,
     pub rect: Rect,
+    pub is_named_beneath: bool,
+    /// The elements that are drawn, each with its cell.
+    cells: Vec<(SeenIndex, Rect)>,
+    is_block: bool,
+    followed: Option<SeenIndex>,
+}
+
+/// How a tensor's followed element is marked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// It is the value that the caption follows in this step.
+    Present,
+    /// That value has passed through it.
+    Passed,
+    /// It is being reduced, and the caption follows one of the partials instead.
+    Reduced,
 }
 
 impl<'a> RibbonRow<'a> {
-    /// It has at most `lines` lines, of which the last counts any values that are left out.
-    pub fn new(subject: &Subject, site: Site<'a>, lines: usize, centre: Point, line: Size) -> Self {
+    pub fn new(subject: &Subject, site: Site<'a>, rect: Rect) -> Self {
         let rows = site.rows();
         let len = if site.elements() == 0 { 0 } else { rows.row_len() };
         let followed = subject.chain.as_ref().and_then(|chain| chain.at(site));
-        let (row, Place(place)) =
-            followed.map_or((BatchRow(0), Place(0)), |it| (rows.row_of(it), rows.place_of(it)));
-        let count = if len <= lines { len } else { (lines - 1).max(1) };
-        let first = place.saturating_sub(count / 2).min(len - count);
-        let height = len.clamp(1, lines) as f64 * line.height - 1.0;
-        Self {
-            site,
-            shown: (first..first + count).map(|place| rows.element(row, Place(place))).collect(),
-            hidden: len - count,
-            followed: followed.filter(|_| !subject.medium.omits.path),
-            line_height: line.height,
-            rect: Rect::around(centre, line.width, height).round(),
-        }
+        let is_block = len as f64 * LINE > rect.height() + 1.0;
+        let cells = if len == 0 {
+            Vec::new()
+        } else if is_block {
+            let cell = Rect::around(rect.center(), rect.width(), TALLEST_LINE - Space::TIGHT);
+            followed.map(|element| (element, cell.intersect(rect).round())).into_iter().collect()
+        } else {
+            let row = followed.map_or(BatchRow(0), |element| rows.row_of(element));
+            let places = rect.rows(len, 1.0).into_iter().map(|cell| cell.round());
+            rows.elements_of(row).zip(places).collect()
+        };
+        let followed = followed.filter(|_| !subject.medium.omits.path);
+        Self { site, rect, is_named_beneath: false, cells, is_block, followed }
     }
 
-    fn line(&self, line: usize) -> Rect {
-        let top = self.rect.y0 + line as f64 * self.line_height;
-        Rect::at(self.rect.x0, top, self.rect.width(), self.line_height - 1.0)
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = (SeenIndex, Rect)> {
-        self.shown.iter().enumerate().map(|(line, &element)| (element, self.line(line)))
+    pub fn named_beneath(self) -> Self {
+        Self { is_named_beneath: true, ..self }
     }
 
     /// The followed value and its cell, or else the first.
     pub fn chief_cell(&self) -> Option<(SeenIndex, Rect)> {
-        self.cells().find(|&(element, _)| Some(element) == self.followed).or(self.cells().next())
+        let followed = self.cells.iter().find(|&&(element, _)| Some(element) == self.followed);
+        followed.or(self.cells.first()).copied()
     }
 
     pub fn lettering(&self, subject: &Subject) -> Lettering {
-        let values = self.shown.iter().filter_map(|&element| self.site.value(element));
-        Lettering::fit(subject.medium, values, self.line(0).size())
+        let values = self.cells.iter().filter_map(|&(element, _)| self.site.value(element));
+        let size = self.cells.first().map_or(self.rect.size(), |(_, cell)| cell.size());
+        Lettering::fit(subject.medium, values, size)
     }
 
     /// Writes each value's label, if it has one, in the room between `left` and the column.
-    pub fn draw_labels(&self, builder: &mut SceneBuilder, left: f64) {
+    pub fn draw_labels(&self, builder: &mut SceneBuilder, left: f64, mark: Mark) {
         let theme = builder.theme;
-        for (element, cell) in self.cells() {
+        for &(element, cell) in self.shown_cells(mark) {
             let Some(label) = self.site.label(element) else { continue };
-            let quiet = theme.quiet(TextSize::LABEL).at_end();
-            let is_followed = Some(element) == self.followed;
+            let quiet = theme.quiet(TextSize::BODY).at_end();
+            let is_followed = Some(element) == self.followed && mark == Mark::Present;
             let style = if is_followed { quiet.bold().coloured(theme.followed) } else { quiet };
             let room = Rect::new(left, cell.y0, (cell.x0 - Space::TIGHT).max(left), cell.y1);
             builder.label(room, &[words::word(label)], style);
         }
     }
 
+    fn shown_cells(&self, mark: Mark) -> &[(SeenIndex, Rect)] {
+        let is_bare = self.is_block && (mark == Mark::Reduced || self.followed.is_none());
+        if is_bare { &[] } else { &self.cells }
+    }
+
     /// Its name may be as wide as `name_room`. Returns whether any value is drawn rounded.
-    pub fn draw(&self, builder: &mut SceneBuilder, subject: &Subject, name_room: f64) -> bool {
+    pub fn draw(
+        &self,
+        builder: &mut SceneBuilder,
+        subject: &Subject,
+        name_room: f64,
+        mark: Mark,
+    ) -> bool {
         let theme = builder.theme;
         let now = if subject.medium.marks_step { subject.whole_step } else { StepNumber::NEVER };
         let made_at = self.site.made_at();
-        let style = theme.text(TextSize::BODY).bold().centred();
-        let style = if made_at <= now { style } else { style.coloured(theme.muted) };
-        let name = site_name(self.site);
-        let size = if style.width(&name) > name_room { TextSize::SMALL } else { style.size };
-        let at = (self.rect.center().x, self.rect.y0 - NAME / 2.0 - 1.0);
-        let style = TextStyle { size, ..style };
-        builder.text_within(at, name_room, &name, style);
+        let is_made = made_at <= now;
+        self.draw_name(builder, name_room, is_made);
+        if self.is_block || !is_made {
+            let fill = theme.held.mix(theme.solid, if is_made { 0.5 } else { 0.0 });
+            builder.push(plain_cell(self.rect, fill));
+        }
+        if self.is_block {
+            self.draw_size(builder);
+        }
 
         let lettering = self.lettering(subject);
-        for (element, rect) in self.cells() {
-            let is_followed = Some(element) == self.followed;
-            builder.push(empty_cell(rect, if is_followed { theme.followed } else { theme.line }));
-            let value = self.site.value(element).filter(|_| made_at <= now);
-            let fill = if is_followed { theme.followed } else { theme.held };
-            let shapes = lettering.cell(rect, fill, value);
-            if made_at == now && made_at != StepNumber::START {
-                builder.fade(shapes, 0.25..0.5, Opacity::APPEARS);
-            } else if made_at <= now {
-                builder.extend(shapes);
-            }
+        let cells = self.shown_cells(mark);
+        for &(element, rect) in cells {
+            let value = self.site.value(element).filter(|_| is_made);
             let hit = Hit::new(rect, element_words(self.site, element, value));
             builder.add_hit(hit.picking(Pick::Jump(element_jump(self.site, element))));
+            let is_followed = Some(element) == self.followed;
+            let is_present = is_followed && mark == Mark::Present;
+            let fill = if is_present { theme.followed } else { theme.held };
+            let mut shapes = lettering.cell(rect, fill, value);
+            shapes.extend((is_followed && !is_present).then(|| trail_mark(rect, theme)));
+            if made_at == now && made_at != StepNumber::START {
+                builder.fade(shapes, 0.1..0.3, Opacity::APPEARS);
+            } else if is_made {
+                builder.extend(shapes);
+            }
         }
-        let rest = self.line(self.shown.len());
-        if self.hidden > 0 && rest.y1 <= self.rect.y1 + 1.0 {
-            let style = theme.quiet(TextSize::SMALL).centred();
-            builder.label(rest.inflate(Space::HAIR, 0.0), &words::more(self.hidden), style);
+        is_made && !cells.is_empty() && lettering.has_rounded()
+    }
+
+    fn draw_name(&self, builder: &mut SceneBuilder, room: f64, is_made: bool) {
+        let style = builder.theme.text(TextSize::BODY).bold().centred();
+        let style = if is_made { style } else { style.coloured(builder.theme.muted) };
+        let name = site_name(self.site);
+        let size = if style.width(&name) > room { TextSize::SMALL } else { style.size };
+        let reach = (self.rect.height() + NAME) / 2.0 + 1.0;
+        let at = self.rect.center() + (0.0, if self.is_named_beneath { reach } else { -reach });
+        builder.text_within(at, room, &name, TextStyle { size, ..style });
+    }
+
+    /// Says how many values a block stands for, beneath the place of the followed one.
+    fn draw_size(&self, builder: &mut SceneBuilder) {
+        let style = builder.theme.text(TextSize::SMALL).centred();
+        let mut room = Rect { y0: self.rect.center().y + TALLEST_LINE / 2.0, ..self.rect };
+        let fitting = (room.height() / style.line_height()) as usize;
+        let lines = words::size(self.site).into_iter().take(fitting).collect_vec();
+        for line in lines.iter().rev() {
+            builder.label(room.cut_bottom(style.line_height()), &[line], style);
         }
-        made_at <= now && lettering.has_rounded()
     }
 }

@@ -1,38 +1,48 @@
 //! Where each step of a chain lies on the page's clock, under the band of its call.
 
+use super::links::Link;
 use crate::core::index::StepNumber;
 use crate::present::draw::geometry::RectExt;
+use crate::present::draw::parts::clock_labels;
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{StepRow, Subject};
-use crate::present::explain::captions::timeline::step_name;
+use crate::present::explain::captions::layer as words;
 use itertools::Itertools;
 use kurbo::Rect;
 use std::ops::Range;
 
-/// Each call's steps share its span equally, and are named if they are few.
-pub fn clock(
+/// A call is one bar, and its steps share that equally. The running call's bar shows its steps.
+pub fn clock<'l>(
     subject: &Subject,
-    calls: impl Iterator<Item = (Range<StepNumber>, Range<f64>)>,
+    calls: impl Iterator<Item = (&'l Link<'l>, Range<f64>)>,
     rect: Rect,
 ) -> StepRow {
     let style = subject.medium.theme.text(TextSize::BODY);
+    let now = subject.whole_step;
     let mut clock = StepRow { rect, steps: Vec::new(), labels: Vec::new() };
-    for (steps, span) in calls {
-        let steps = StepNumber::each(steps).collect_vec();
+    for (link, span) in calls {
+        let steps = StepNumber::each(link.steps.clone()).collect_vec();
         let under = Rect { x0: span.start + Space::TIGHT, x1: span.end - Space::TIGHT, ..rect };
         let places = under.columns(steps.len(), 0.0);
         clock.steps.extend(places.iter().map(|place| place.x0..place.x1));
-        if places.first().is_some_and(|place| place.width() < Space::SMALL) {
-            clock.labels.push((under.x0..under.x1, String::new()));
-            continue;
-        }
-        for (&step, place) in steps.iter().zip(places) {
-            let mut names = step_name(subject.whole.program.is_exchange(step));
-            // Calls have steps of many widths, and one kind of step must not go by two names.
-            names.drain(..names.len() - 1);
-            let name = style.first_fitting(place.width() - Space::SMALL, &names);
-            clock.labels.push((place.x0..place.x1, name.unwrap_or_default().into()));
-        }
+
+        let is_running = link.steps.contains(&now);
+        let name = |step| words::step(link.results[0], step);
+        let has_room = |(&step, place): (&StepNumber, &Rect)| {
+            style.bold().first_fitting(place.width() - Space::HAIR, &name(step)).is_some()
+        };
+        let sections = if is_running && steps.iter().zip(&places).all(has_room) {
+            steps.iter().map(|&step| (step.alone(), name(step))).collect()
+        } else {
+            vec![(link.steps.clone(), words::call(&link.results))]
+        };
+        let over = |steps: Range<StepNumber>| {
+            let place = |step: StepNumber| places[step.0 - link.steps.start.0];
+            place(steps.start).x0..place(steps.end - 1).x1
+        };
+        let over = |steps: Range<StepNumber>| if steps.is_empty() { 0.0..0.0 } else { over(steps) };
+        let present = is_running.then(|| (now, name(now)));
+        clock.labels.extend(clock_labels(subject.medium, sections, present, over));
     }
     clock
 }

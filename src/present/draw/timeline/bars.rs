@@ -10,14 +10,14 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::sizes::{Space, TextSize, Weight};
 use crate::present::draw::theme::Theme;
-use crate::present::draw::{Colour, Opacity, Shape, Subject};
+use crate::present::draw::{Colour, Opacity, Shape, Subject, TextStyle};
 use crate::present::explain::captions::timeline as words;
 use itertools::Itertools;
 use kurbo::{Rect, Vec2};
 use std::ops::Range;
 
 /// The least height and width of a bar that has words in it.
-const LABELLED_FROM: f64 = 15.0;
+pub const LABELLED_FROM: f64 = 15.0;
 
 /// Some lines' time on one activity.
 struct Bar {
@@ -41,11 +41,13 @@ pub fn colour(theme: Theme, activity: Activity, is_present: bool) -> Colour {
     }
 }
 
+/// The names of large bars keep clear of the height `taken`, where the followed value's words are.
 pub fn draw(
     builder: &mut SceneBuilder,
     subject: &Subject,
     frame: &TimelineFrame,
     rows: &TimelineRows,
+    taken: Option<f64>,
 ) {
     let theme = builder.theme;
     let study = subject.whole;
@@ -76,19 +78,19 @@ pub fn draw(
     let has_room = |bar: &&Bar| bar.rect.size().min_side() >= LABELLED_FROM;
     let mut labelled = bars.iter().filter(has_room).collect_vec();
     if frame.row_height() < LABELLED_FROM {
-        // Where rows run together, only the tallest of each kind in a step is named.
-        labelled.sort_by(|a, b| b.rect.height().total_cmp(&a.rect.height()));
-        labelled = labelled.into_iter().unique_by(|bar| (bar.step, bar.activity)).collect();
+        // Where rows run together, only the largest bar of each kind is named.
+        labelled.sort_by(|a, b| b.rect.area().total_cmp(&a.rect.area()));
+        labelled = labelled.into_iter().unique_by(|bar| bar.activity).collect();
     }
     let finished = finished_corner(frame, &bars).filter(|_| frame.row_height() < LABELLED_FROM);
     if let Some(corner) = finished {
         let style = theme.quiet(TextSize::HEADING).bold().centred();
-        if builder.label(corner, &words::FINISHED, style).is_some() {
+        if builder.label(clear_of(corner, taken), &words::FINISHED, style).is_some() {
             labelled.retain(|bar| !bar.rect.meets(corner));
         }
     }
     for bar in labelled {
-        label(builder, frame, bar, fill(bar));
+        label(builder, frame, bar, fill(bar), taken);
     }
 }
 
@@ -183,12 +185,24 @@ fn step_bars(
 }
 
 /// A tall bar has its name above its cycles, and a thin one has only its name.
-fn label(builder: &mut SceneBuilder, frame: &TimelineFrame, bar: &Bar, fill: Colour) {
+fn label(
+    builder: &mut SceneBuilder,
+    frame: &TimelineFrame,
+    bar: &Bar,
+    fill: Colour,
+    taken: Option<f64>,
+) {
     let Some(cycles) = bar.cycles else { return };
     let ink = if bar.activity == Activity::Waiting { builder.theme.muted } else { fill.ink() };
     let room = bar.rect.intersect(frame.pane.rect).inflate(-Space::HAIR, 0.0);
     let style = builder.theme.text(TextSize::LABEL).centred().coloured(ink);
     let name = [words::activity(bar.activity)];
+    if frame.row_height() < LABELLED_FROM {
+        // The name stands for every bar of its kind, so it has no cycles.
+        let style = TextStyle { size: TextSize::BODY, ..style.bold() };
+        builder.label(clear_of(room, taken), &words::in_plain_words(bar.activity), style);
+        return;
+    }
     if room.height() < 2.5 * style.line_height() {
         builder.label(room, &name, style);
         return;
@@ -196,6 +210,15 @@ fn label(builder: &mut SceneBuilder, frame: &TimelineFrame, bar: &Bar, fill: Col
     let mut lines = Rect::around(room.center(), room.width(), 2.0 * style.line_height());
     if builder.label(lines.cut_top(style.line_height()), &name, style.bold()).is_some() {
         builder.label(lines, &[words::estimate(cycles)], style);
+    }
+}
+
+/// The larger part of a room that lies above or below a line of words at the height `taken`.
+fn clear_of(room: Rect, taken: Option<f64>) -> Rect {
+    match taken.filter(|y| (y - room.center().y).abs() < Space::SECTION) {
+        Some(y) if y > room.center().y => Rect { y1: (y - Space::LARGE).max(room.y0), ..room },
+        Some(y) => Rect { y0: (y + Space::LARGE).min(room.y1), ..room },
+        None => room,
     }
 }
 

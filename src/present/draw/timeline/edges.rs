@@ -1,5 +1,6 @@
 //! The labels around a timeline: its cycles, its rows, and the followed value.
 
+use super::bars::LABELLED_FROM;
 use super::frame::TimelineFrame;
 use super::rows::TimelineRows;
 use crate::core::index::StepNumber;
@@ -11,11 +12,12 @@ use crate::present::draw::builder::SceneBuilder;
 use crate::present::draw::followed::Followed;
 use crate::present::draw::geometry::RectExt;
 use crate::present::draw::network::ShownRow;
-use crate::present::draw::parts::whole_ticks;
+use crate::present::draw::parts::{value_tag, whole_ticks};
 use crate::present::draw::sizes::{Space, TextSize, Weight};
-use crate::present::draw::{Shape, Subject};
-use crate::present::explain::captions::timeline as words;
-use kurbo::{Point, Rect};
+use crate::present::draw::{Opacity, Subject};
+use crate::present::explain::BriefNumber;
+use crate::present::explain::captions::{network::labels, timeline as words};
+use kurbo::{Point, Rect, Vec2};
 
 pub fn draw_cycles(builder: &mut SceneBuilder, frame: &TimelineFrame, strip: Rect) {
     const TICK_PITCH: f64 = 90.0;
@@ -76,10 +78,31 @@ pub fn draw_row_names(
     }
 }
 
+/// Points out the tiles that do the last step, if they are too few to be seen.
+pub fn draw_last_workers(
+    builder: &mut SceneBuilder,
+    subject: &Subject,
+    frame: &TimelineFrame,
+    rows: &TimelineRows,
+    mut gutter: Rect,
+) {
+    let Some(last) = subject.whole.cost.steps.iter().rfind(|cost| !cost.is_exchange) else {
+        return;
+    };
+    let is_thin = last.tiles_busy() as f64 * frame.row_height() < LABELLED_FROM;
+    if is_thin && !rows.is_grouped && !frame.pane.is_zoomed() {
+        let style = builder.theme.text(TextSize::LABEL).bold();
+        let y = frame.y(rows.row_of(last.slowest) as f64 + 0.5);
+        gutter.cut_left(Space::TIGHT);
+        let room = Rect::around((gutter.center().x, y), gutter.width(), style.line_height());
+        builder.label(room, &words::last_workers(last.tiles_busy()), style);
+    }
+}
+
 /// Where the value that the other views follow is in the present step.
 pub struct FollowedTile {
-    tile: Tile,
-    name: String,
+    pub tile: Tile,
+    words: String,
 }
 
 impl FollowedTile {
@@ -89,68 +112,55 @@ impl FollowedTile {
         if !is_running || !medium.marks_step || medium.omits.path {
             return None;
         }
+        let is_exchange = subject.whole.program.is_exchange(subject.whole_step);
         if let Goal::Fold(fold) = &subject.study.routine.goal {
             let followed = Followed::of(subject, fold).filter(|it| !it.is_copying())?;
             let hop = followed.hop();
-            let made = hop.column.result;
-            let value = match hop.operand().filter(|_| subject.step < made.step) {
-                Some(operand) => followed.value(operand.cell, operand.read_at),
-                None => followed.value(made.cell, made.step),
-            };
-            let is_delivered = subject.step > made.step;
-            let name = words::followed_value(value?);
-            return (!is_delivered).then(|| Self { tile: hop.tile(), name });
+            let is_delivered = subject.step > hop.column.result.step;
+            let name = BriefNumber::new(followed.present_value()?).to_string();
+            let is_elsewhere = hop.operand().is_some_and(|it| it.origin.tile != hop.tile());
+            let words = words::whereabouts(&name, hop.tile(), is_exchange && is_elsewhere);
+            return (!is_delivered).then(|| Self { tile: hop.tile(), words });
         }
         let row = ShownRow::of(subject)?;
         let meeting = Meeting::at(&row.network, row.followed.before);
         let (own, _) = meeting.seen_from(row.followed.before);
         let tile =
             if row.network.now.progress == RoundState::Waiting { own.sender } else { meeting.tile };
-        Some(Self { tile, name: words::followed_key(own.key?) })
+        let is_sent = is_exchange && own.sender != tile;
+        Some(Self { tile, words: words::whereabouts(&labels::key_name(own.key?), tile, is_sent) })
     }
 
-    /// It is left out where there is no gutter for its label.
+    /// A dot and its words ride on the line that sweeps across the step.
     pub fn draw(
         self,
         builder: &mut SceneBuilder,
         subject: &Subject,
         frame: &TimelineFrame,
         rows: &TimelineRows,
-        mut gutter: Rect,
     ) {
-        const MOST_LINES: usize = 4;
         let theme = builder.theme;
+        let plot = frame.pane.rect;
         let row = rows.row_of(self.tile);
         let block = frame.block(subject.whole_step.alone(), &(row..row + 1));
         // In a tall row it keeps above the words.
-        let at = Point::new(
-            block.center().x,
-            block.center().y.min(block.y0 + block.height() / 12.0 + Space::SMALL),
-        );
-        let style = theme.text(TextSize::LABEL).bold().coloured(theme.followed);
-        gutter.cut_left(Space::LARGE);
-        let lines = style.wrapped(gutter.width(), &words::is_on(&self.name, self.tile), MOST_LINES);
-        let height = lines.len() as f64 * style.line_height();
-        if gutter.width() < 4.0 * Space::SECTION
-            || gutter.height() < height
-            || !frame.pane.rect.contains(at)
-        {
+        let y = block.center().y.min(block.y0 + block.height() / 12.0 + Space::SMALL);
+        if !plot.inflate(1.0, 0.0).contains((block.x1, y)) || block.x0 < plot.x0 {
             return;
         }
-        let edge = Point::new(frame.pane.rect.x1 + Space::HAIR, at.y);
-        builder.push(Shape::arrowhead(
-            (gutter.x0, at.y).into(),
-            edge,
-            Space::SMALL,
-            theme.followed,
-        ));
-        let dot = Rect::around(at, 11.0, 11.0);
-        builder.boxed(dot, 5.5, Some(theme.followed), theme.paper.stroke(Weight::MEDIUM));
-        let top =
-            at.y.clamp(gutter.y0 + style.size / 2.0, gutter.y1 - height + style.line_height());
-        for (nth, line) in lines.iter().enumerate() {
-            let y = top + nth as f64 * style.line_height();
-            builder.text_within((gutter.x0, y), gutter.width(), line, style);
+        let mut shapes = value_tag(theme, Point::new(block.x1, y), None);
+        let reach = theme.text(TextSize::LABEL).bold().width(&self.words) / 2.0 + Space::MEDIUM;
+        let fits = |side: &f64| {
+            let swept = block + Vec2::new(*side, 0.0);
+            plot.x0 <= swept.x0 - reach && swept.x1 + reach <= plot.x1
+        };
+        // TimelineRows that have words of their own leave no room for these.
+        let side =
+            [reach, -reach].into_iter().find(fits).filter(|_| frame.row_height() < LABELLED_FROM);
+        if let Some(side) = side {
+            let y = y.max(plot.y0 + Space::SMALL).min(plot.y1 - Space::SMALL);
+            shapes.extend(value_tag(theme, Point::new(block.x1 + side, y), Some(&self.words)));
         }
+        builder.slide(shapes, Vec2::new(-block.width(), 0.0), 0.0..1.0, Opacity::SOLID);
     }
 }

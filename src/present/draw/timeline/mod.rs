@@ -99,14 +99,16 @@ fn draw(builder: &mut SceneBuilder, subject: &Subject, mut rows: TimelineRows, m
         if !rows.is_grouped {
             builder.layer.grid = Some(Grid { rows: rows.count, columns: 1, of: GridOf::Tiles });
         }
-        bars::draw(builder, subject, &frame, &rows);
+        let taken = followed.as_ref().map(|it| frame.y(rows.row_of(it.tile) as f64 + 0.5));
+        bars::draw(builder, subject, &frame, &rows, taken);
         tips::add(builder, subject, &frame, &rows);
         bars::mark_present(builder, subject, &frame, &rows);
     });
     edges::draw_cycles(builder, &frame, ticks);
     edges::draw_row_names(builder, subject, &frame, &rows, Rect { x1: plot.x0, ..room });
+    edges::draw_last_workers(builder, subject, &frame, &rows, Rect { x0: plot.x1, ..room });
     if let Some(followed) = followed {
-        followed.draw(builder, subject, &frame, &rows, Rect { x0: plot.x1, ..room });
+        followed.draw(builder, subject, &frame, &rows);
     }
     // The clock reaches every step, so it keeps to the whole plan while the rows are zoomed.
     program_clock(builder, subject, clock_row, |step| {

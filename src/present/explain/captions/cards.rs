@@ -9,7 +9,7 @@ use crate::core::words::{self, count};
 use crate::present::explain::variable_name;
 
 pub const WAITS: &str = "waits";
-pub const OWN_VALUES: [&str; 2] = ["room for its own", "its own"];
+pub const OWN_VALUES: [&str; 2] = ["its own partials will go here", "its own"];
 
 pub fn remark(has_rounded: bool) -> String {
     let rounded = if has_rounded { format!("; {ROUNDED}") } else { String::new() };

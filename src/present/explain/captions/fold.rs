@@ -132,9 +132,20 @@ impl Moment<'_> {
     fn each_output(&self) -> String {
         match self.counts.output() {
             Some(output) => format!("output {output}"),
-            None if self.funnel.columns == 1 => "the output".into(),
-            None => "each output".into(),
+            None => {
+                let noun = if self.reduces_rows() { "row" } else { "output" };
+                format!("{} {noun}", if self.funnel.columns == 1 { "the" } else { "each" })
+            }
         }
+    }
+
+    /// Whether each output stands for a row, as it does in a softmax or a layer norm.
+    fn reduces_rows(&self) -> bool {
+        let expansion = &self.study.expansion;
+        let member = &self.study.routine.members[0];
+        let shape = &expansion.workload[member.reads[0]].shape;
+        let reduce = expansion.operation(member.primitive).reduce();
+        reduce.is_some_and(|it| it.keepdims && it.reduced_dims(shape) == [shape.len().max(1) - 1])
     }
 
     /// `1,465 partial sums`.
@@ -212,10 +223,9 @@ impl Moment<'_> {
             Some(_) => format!("up to {rows}"),
         };
         let why = match self.study.routine.stage(stage.stage).decisions[0] {
-            Decision::Reduce(ReduceDecision::MiddleStage(census)) => format!(
-                "More than {} partials for each output, on average, are combined in groups first.",
-                count(census.limit)
-            ),
+            Decision::Reduce(ReduceDecision::MiddleStage(_)) => {
+                "They are too many to send to one tile at once.".into()
+            }
             Decision::Conv(_) => "In small groups, no tile has to receive them all.".into(),
             _ => self.reason(),
         };
@@ -252,7 +262,7 @@ impl Moment<'_> {
         let after = if reads_partials && !self.is_last() { depth_after.to_string() } else { after };
         let why = match tiles {
             1 => format!("One tile {} all that it now holds.", op.does),
-            _ => format!("{} at the same time, each on its own share.", tiles_do(tiles, "work")),
+            _ => format!("{} at once, each on its own share.", tiles_do(tiles, "work")),
         };
         (format!("{}'s {before} become {after}", capitalised(&each)), why)
     }
@@ -300,7 +310,19 @@ fn follow(study: &GroupStudy, number: StepNumber, followed: &FollowedValue) -> O
             let result = link(result, made.cell);
             match exact_sum(followed) {
                 Some(sum) => text!["Follow ", value, format!(" on {tile}: {sum} = "), result, "."],
-                None => text!["Follow ", value, " into ", result, format!(" on {tile}.")],
+                None => match hop.column.rows() - 1 {
+                    0 => text!["Follow ", value, " into ", result, format!(" on {tile}.")],
+                    others => {
+                        let others = plural(others, "other");
+                        text![
+                            "Follow ",
+                            value,
+                            format!(" on {tile}: it and {others} give "),
+                            result,
+                            "."
+                        ]
+                    }
+                },
             }
         }
         (Some(StepReason::Run(_)), _) => text!["Follow ", value, format!(" on {tile}.")],

@@ -13,7 +13,7 @@ use crate::present::explain::{
 use itertools::Itertools;
 use std::cmp::Reverse;
 
-pub const WORKERS_HEAD: &str = "workers per tile";
+pub const WORKERS_HEAD: &str = "workers, at most";
 pub const WORKERS_SHORT: &str = "workers";
 pub const TOTAL_HEAD: &str = "cycles in all";
 pub const WAITS: &str = "done, and waiting";
@@ -64,8 +64,8 @@ fn starving(study: &Study, starved: Starved) -> Caption {
     let link =
         |index| JumpLink { label: group_name(program, index), jump: choose_group(program, index) };
     let why: Text = text![
-        "A tile's workers are its six threads. They go by the number of tensors, not their size, so \
-         everything waits for ",
+        "PopLibs gives out a tile's six workers (threads) by how many tensors a group has, not by \
+         their size, so all wait for ",
         link(starved.group.index),
         "."
     ];
@@ -91,8 +91,13 @@ pub fn name(study: &Study) -> String {
     }
 }
 
-pub const HOW_TO_READ: &str =
-    "time runs to the right; a bar is how long a group's slowest tile works";
+pub fn how_to_read(study: &Study) -> &'static str {
+    if study.program.groups.len() > study.program.calls.len() {
+        "time runs to the right; groups take turns on a tile, so a step outlasts its longest bar"
+    } else {
+        "time runs to the right; a bar is how long a call's slowest tile works"
+    }
+}
 
 /// A lane's first line, from the fullest form to the shortest.
 pub fn lane_title(study: &Study, index: GroupIndex) -> Vec<String> {

@@ -1,61 +1,51 @@
 //! The words of the Layer view.
 
-use super::Caption;
 use super::network::labels::in_quotes;
-use crate::core::index::{CallIndex, GroupIndex, OperationIndex, StepNumber};
-use crate::core::program::{Goal, Phase, StepReason};
-use crate::core::scenario::Operation;
-use crate::core::study::{Site, Study};
+use super::{Caption, ROUNDED, fold};
+use crate::core::index::{BatchRow, CallIndex, GroupIndex, OperationIndex, StepNumber};
+use crate::core::ipu::Function;
+use crate::core::program::{Formula, Goal};
+use crate::core::scenario::{LayerKind, Operation};
+use crate::core::study::{GroupStudy, Site, Study};
+use crate::core::wires::RowNetwork;
 use crate::core::words::{capitalised, count, percent, plural};
-use crate::present::explain::{BriefNumber, recipes, site_name};
+use crate::present::explain::phrases::finding;
+use crate::present::explain::{BriefNumber, outcome_noun, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
 
 /// The layer that is all of a workload, if one is.
-fn only_layer(study: &Study) -> Option<&'static str> {
+fn only_layer(study: &Study) -> Option<LayerKind> {
     match study.workload.operation(OperationIndex(0)) {
-        Operation::Layer(layer) if study.workload.operation_count() == 1 => {
-            Some(layer.kind.title())
-        }
+        Operation::Layer(layer) if study.workload.operation_count() == 1 => Some(layer.kind),
         _ => None,
     }
 }
 
 /// `of_call` is what the running call's own view says.
 pub fn caption(study: &Study, group: GroupIndex, step: StepNumber, of_call: Caption) -> Caption {
-    let results = study.results_of(group).collect_vec();
     if study.program.calls.len() == 1 {
         return of_call;
     }
     if step == StepNumber::START {
         return start(study);
     }
-    if matches!(results[0].goal(), Goal::Map(_)) {
-        return of_call;
-    }
-    let task = results.into_iter().map(|result| recipes(result).remove(0)).take(2).join(" and ");
-    let mut rest = of_call.headline.chars();
-    let first = rest.next().into_iter().flat_map(char::to_lowercase);
-    let headline = format!("{}: {}", capitalised(&task), first.chain(rest).collect::<String>());
-    let mut why = of_call.why;
-    if sends_partials(study, group, step) {
-        why += " Each tile has already combined its own values into one.";
-    }
-    Caption { headline, why }
+    in_chain(study, group, of_call)
 }
 
-/// Whether a step is the exchange that follows a reduction's stage on each tile.
-fn sends_partials(study: &Study, group: GroupIndex, step: StepNumber) -> bool {
-    let routine = &study.kept_group(group).routine;
-    let Some(own) = routine.step(step) else { return false };
-    let follows_local = own.stage.0 > 0 && routine.stage(own.stage - 1).phase == Phase::Local;
-    follows_local && matches!(own.reason, StepReason::Fetch(_))
+/// Begins the headline of a reduction with what it is for. A top-k says that itself.
+pub fn in_chain(study: &Study, group: GroupIndex, of_call: Caption) -> Caption {
+    let result = study.results_of(group).find(|result| matches!(result.goal(), Goal::Fold(_)));
+    match result.and_then(outcome_noun) {
+        Some(noun) => Caption { headline: finding(&noun, &of_call.headline), ..of_call },
+        None => of_call,
+    }
 }
 
 fn start(study: &Study) -> Caption {
     let calls = plural(study.program.calls.len(), "call");
     let headline = match only_layer(study) {
-        Some(layer) => format!("{} runs as {calls}, one after another", capitalised(layer)),
+        Some(layer) => format!("{} runs as {calls}, one after another", capitalised(layer.title())),
         None => format!("{calls} run one after another"),
     };
     let is_sent_back = |result: Site| {
@@ -70,34 +60,41 @@ fn start(study: &Study) -> Caption {
     Caption { headline, why: why.into() }
 }
 
-pub fn name(study: &Study) -> &'static str {
-    if only_layer(study).is_some() { "The layer" } else { "The calls" }
+pub fn name(study: &Study) -> String {
+    only_layer(study).map_or("The calls".into(), |layer| capitalised(layer.title()))
 }
 
 /// What follows that name, from the fullest form to the shortest. `shown` are the calls in view.
 pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<String> {
     let all = study.program.calls.len();
     let part = match shown.len() {
-        len if len == all => String::new(),
-        1 => format!("call {} of {}; ", count(shown.end), count(all)),
-        _ => format!("calls {}–{} of {}; ", count(shown.start + 1), count(shown.end), count(all)),
+        len if len == all => None,
+        1 => Some(format!("call {} of {}", count(shown.end), count(all))),
+        _ => {
+            Some(format!("calls {}–{} of {}", count(shown.start + 1), count(shown.end), count(all)))
+        }
     };
-    let rounded = if has_rounded { ", rounded" } else { "" };
-    let sampling = prompt(study).map(|ending| {
-        format!(
-            "{part}GPT-2 scores each word that could follow “… {ending}”; blue follows one word"
-        )
+    let rounded = has_rounded.then(|| ROUNDED.to_owned());
+    let layer = only_layer(study);
+    let sampling = prompt(study).map(|ending| match layer {
+        Some(LayerKind::Softmax) => {
+            format!("turns GPT-2's scores for the word after “… {ending}” into probabilities")
+        }
+        _ => format!("start from GPT-2's scores for the word after “… {ending}”"),
     });
-    let plain = [
-        format!(
-            "{part}left to right; a column shows one row of a tensor{rounded}; blue values lead to one result"
-        ),
-        format!("{part}one row of each tensor{rounded}"),
-        format!("{part}one row{rounded}"),
-    ];
-    let sampling =
-        sampling.map(|words| if has_rounded { words + "; values are rounded" } else { words });
-    sampling.into_iter().chain(plain).collect()
+    let purposes = [sampling, layer.map(|layer| purpose(layer).into())].into_iter().flatten();
+    let remark =
+        |purpose| [purpose, part.clone(), rounded.clone()].into_iter().flatten().join("; ");
+    purposes.map(Some).chain([None]).map(remark).collect()
+}
+
+fn purpose(layer: LayerKind) -> &'static str {
+    match layer {
+        LayerKind::Softmax => "turns each row of scores into probabilities that add up to 1",
+        LayerKind::LogSoftmax => "turns each row of scores into the logarithms of probabilities",
+        LayerKind::LayerNorm => "shifts and scales each row to a mean of 0 and a variance of 1",
+        LayerKind::BatchNorm => "shifts and scales each channel to a mean of 0 and a variance of 1",
+    }
 }
 
 /// The end of the text that GPT-2 was given, if the workload's one tensor is its logits.
@@ -114,27 +111,85 @@ pub fn word(label: &str) -> String {
 /// What stands under a tensor that is drawn for a second time.
 pub const AGAIN: &str = "from earlier";
 
-/// The values of a row that are not drawn.
-pub fn more(values: usize) -> [String; 3] {
-    [format!("+{} more", count(values)), format!("+{}", count(values)), "…".into()]
+/// How many values a tensor has, as two lines of which the second may be left out.
+pub fn size(site: Site) -> [String; 2] {
+    let rows = site.rows();
+    let unit = if rows.count() == 1 { "values" } else { "per row" };
+    [count(rows.row_len()), unit.into()]
 }
 
 /// What a call does, from the fullest form to the shortest.
 pub fn call(results: &[Site]) -> Vec<String> {
-    if let [only] = results {
-        return recipes(*only);
+    let result = results[0];
+    if let Goal::Map(goal) = result.goal() {
+        return if result.is_copy() { vec!["copy".into()] } else { map_verb(result, goal.formula) };
     }
-    let mut verbs = results.iter().filter_map(|&result| recipes(result).pop()).unique();
-    vec![verbs.join(", "), plural(results.len(), "reduction")]
+    let nouns = results.iter().filter_map(|&result| outcome_noun(result)).unique().collect_vec();
+    let all = nouns.join(" and ");
+    let shortest = match results.len() {
+        1 => recipes(result).pop(),
+        several => Some(plural(several, "reduction")),
+    };
+    [format!("find the {all}"), all].into_iter().chain(shortest).collect()
 }
 
-/// The calls are drawn equally wide, so one that takes most of the time says so.
+fn map_verb(result: Site, formula: Formula) -> Vec<String> {
+    let (verb, joining) = match formula.function {
+        Function::Add => ("add", " "),
+        Function::Sub => ("subtract", " "),
+        Function::Mul => ("multiply", " by "),
+        Function::Div => ("divide", " by "),
+        Function::Inv => return vec!["invert".into()],
+        Function::Cast => return vec!["convert".into(), "cast".into()],
+        Function::InvStdDev => return vec!["1 ÷ standard deviation".into(), "1 ÷ std dev".into()],
+        other => return vec![other.name().replace('_', " ")],
+    };
+    let constant = formula.number.map(|constant| BriefNumber::new(constant).digits().to_owned());
+    let operand = constant.or_else(|| result.inputs().nth(1).map(site_name));
+    let in_full = operand.map(|operand| format!("{verb}{joining}{operand}"));
+    in_full.into_iter().chain([verb.into()]).collect()
+}
+
+/// The name of one step of the call that makes `result`, from the fullest form to the shortest.
+pub fn step(result: Site, number: StepNumber) -> Vec<String> {
+    match result.goal() {
+        _ if result.study.program.is_exchange(number) => vec!["send".into()],
+        Goal::Map(_) => call(&[result]),
+        Goal::Fold(goal) => vec![fold::OpWords::of(goal.op).step.into()],
+        Goal::Ranking(_) => vec!["compare".into()],
+    }
+}
+
+/// The lengths that a reduction's rows pass through, from the fullest form to the shortest. A top-k
+/// has too many, so it gives only its ends and its length at step `now`.
+pub fn narrowing(study: &GroupStudy, now: StepNumber) -> Vec<String> {
+    let lengths: Vec<String> = match &study.routine.goal {
+        Goal::Fold(fold) => {
+            let levels = study.funnel(fold).levels.iter();
+            levels.map(|level| level.depth.to_string()).dedup().collect()
+        }
+        Goal::Ranking(ranking) => {
+            let network = RowNetwork::new(study, BatchRow(0), now);
+            let left = network.map(|network| network.keys_left());
+            [ranking.n].into_iter().chain(left).chain([ranking.k]).dedup().map(count).collect()
+        }
+        Goal::Map(_) => Vec::new(),
+    };
+    match &lengths[..] {
+        [first, .., last] => vec![lengths.join(" → "), format!("{first} → {last}")],
+        _ => Vec::new(),
+    }
+}
+
+/// A call that takes most of the time says so.
 pub fn cycles(study: &Study, call: CallIndex) -> Vec<String> {
     let cycles = study.cost.cycles_of(study.program.call(call).steps.clone());
     let all = study.cost.cycles();
     let is_most = 2 * cycles.0 > all.0 && study.program.calls.len() > 1;
-    let share = is_most.then(|| format!("≈{cycles}: {}", percent(cycles.0, all.0)));
-    share.into_iter().chain([format!("≈{cycles}"), format!("≈{}", count(cycles.0))]).collect()
+    let share = is_most.then(|| format!("≈{cycles}, {} of all", percent(cycles.0, all.0)));
+    // The first call gives the unit for them all.
+    let with_unit = (call == CallIndex(0)).then(|| format!("≈{cycles}"));
+    share.into_iter().chain(with_unit).chain([format!("≈{}", count(cycles.0))]).collect()
 }
 
 pub fn tip(results: &[Site]) -> String {

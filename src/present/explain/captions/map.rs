@@ -8,11 +8,11 @@ use crate::core::layout::shape::position;
 use crate::core::program::{Formula, Goal, Step, StepReason};
 use crate::core::scenario::{LayerKind, Operation};
 use crate::core::study::{GroupStudy, MapReads, Site};
-use crate::core::words::{count, plural};
+use crate::core::words::{clipped, plural};
 use crate::present::explain::phrases::tiles_do;
 use crate::present::explain::{
-    BriefNumber, JumpLink, Text, element_jump, formula, narrate_group, recipes, site_name, text,
-    worked,
+    BriefNumber, JumpLink, Text, element_jump, formula, narrate_group, outcome_noun, recipes,
+    site_name, text, worked,
 };
 use itertools::Itertools;
 
@@ -65,20 +65,25 @@ fn sending(
         return (format!("Values are sent to {receivers}"), narrate_group(study, step.number).what);
     };
     let name = site_name(sent);
+    let noun = sent.maker().and_then(outcome_noun);
     let is_returning = sent.elements() < result.elements() && !sent.is_given();
     let is_one_per_row = sent.elements() == result.rows().count();
     let headline = match sent.elements() {
-        1 if is_returning => format!("The value of {name} goes back out to {receivers}"),
+        1 if is_returning => {
+            let noun = noun.unwrap_or(format!("value of {name}"));
+            format!("The {noun} goes back out to {receivers}")
+        }
         _ if is_returning && is_one_per_row => {
-            format!("Each row's {name} goes back out, to {receivers} in all")
+            format!("Each row's {} goes back out, to {receivers} in all", noun.unwrap_or(name))
         }
         _ if is_returning => format!("Values of {name} go back out to {receivers}"),
         _ => format!("Values of {name} are sent to {receivers}"),
     };
     let why = match step.reason {
-        StepReason::Fetch(_) => {
-            format!("Each tile needs its own copy to compute {}.", recipes(result)[0])
-        }
+        StepReason::Fetch(_) => purpose(result).map_or_else(
+            || format!("Each tile needs its own copy to compute {}.", recipes(result)[0]),
+            Into::into,
+        ),
         _ => narrate_group(study, step.number).what,
     };
     (headline, why)
@@ -94,7 +99,7 @@ fn purpose(result: Site) -> Option<&'static str> {
     Some(match (goal.formula.function, layer.kind) {
         (Function::Sub, kind) if kind.is_norm() => "Subtracting the mean centres the values on 0.",
         (Function::Sub, LayerKind::LogSoftmax) if is_last => {
-            "Subtracting the logarithm of the total gives the logarithms of probabilities."
+            "Subtracting the logarithm of the sum gives the logarithms of probabilities."
         }
         (Function::Sub, _) => "Subtracting the maximum keeps the exponentials from overflowing.",
         (Function::Exp, _) => "The exponentials are the weights that will be shared out.",
@@ -102,9 +107,9 @@ fn purpose(result: Site) -> Option<&'static str> {
         (Function::Mul, kind) if kind.is_norm() => {
             "That divides by the standard deviation, and finishes the norm."
         }
-        (Function::Mul, _) => "Dividing a row by its total turns it into probabilities.",
+        (Function::Mul, _) => "Dividing a row by its sum turns it into probabilities.",
         (Function::InvStdDev, _) => "That is one over the standard deviation.",
-        (Function::Cast, _) => "The total was kept in float, and the multiplication is in half.",
+        (Function::Cast, _) => "The sum was kept in float, and the multiplication is in half.",
         _ => return None,
     })
 }
@@ -119,13 +124,7 @@ fn follow(result: Site, step: &Step, reading: &MapReads) -> Option<Text> {
     };
     if let Some((place, delivery)) = reading.delivery_in(step.number) {
         let value = link(result.input(place), reading.arguments[place].element);
-        let mut others = result.inputs().zip(&reading.arguments).enumerate();
-        let meeting = others.find(|&(other, _)| other != place).and_then(|(_, (input, read))| {
-            let value = BriefNumber::new(input.value(read.element)?);
-            Some(format!(", where it meets {value} from {}", site_name(input)))
-        });
-        let meeting = meeting.filter(|_| delivery.to == reading.tile).unwrap_or_default();
-        let way = format!(" from {} to {}{meeting}.", delivery.from, delivery.to);
+        let way = format!(" from {} to {}.", delivery.from, delivery.to);
         return Some(text!["Follow ", value, way]);
     }
     let (Goal::Map(goal), StepReason::Run(_)) = (result.goal(), step.reason) else { return None };
@@ -158,22 +157,25 @@ pub fn summary(result: Site, study: &GroupStudy) -> String {
 }
 
 /// What follows the name of the tile in the close-up.
-pub fn remark(result: Site, study: &GroupStudy, tile: Tile) -> String {
+pub fn remark(result: Site, study: &GroupStudy, tile: Tile, is_pending: bool) -> String {
     let own = study.routine.outputs[0].mapping.sizes()[tile.index()];
+    let verb = if is_pending { "will compute" } else { "computes" };
+    let recipe = recipes(result).remove(0);
     match result.elements() {
-        1 => format!("makes the one value of {}", site_name(result)),
-        all => {
-            format!("makes {} of the {} values of {}", count(own), count(all), site_name(result))
-        }
+        1 => format!("{verb} {recipe}"),
+        _ => format!("{verb} {recipe} for its {}", plural(own, "value")),
     }
 }
 
 /// The head of an output's column, from the fullest form to the shortest.
 pub fn column(result: Site, SeenIndex(output): SeenIndex) -> Vec<String> {
+    const SHORT_LABEL: usize = 6;
     let shape = result.shape();
     let last = shape.last().map(|size| format!("[…, {}]", output % size));
-    let label = result.label(SeenIndex(output)).map(in_quotes);
-    label.into_iter().chain([position(&shape, output)]).chain(last).collect()
+    match result.label(SeenIndex(output)) {
+        Some(label) => vec![in_quotes(label), in_quotes(&clipped(label.trim(), SHORT_LABEL))],
+        None => [position(&shape, output)].into_iter().chain(last).collect(),
+    }
 }
 
 /// The name of an input's row, with the sign that joins it to the row above.
@@ -194,10 +196,7 @@ pub fn origin(homes: impl Iterator<Item = Tile>, reader: Tile) -> String {
     }
 }
 
-/// What stands under the name of the results, from the fullest form to the shortest.
-pub fn result_remarks(result: Site, is_pending: bool) -> Vec<String> {
-    if is_pending {
-        return vec!["not made yet".into()];
-    }
-    recipes(result).into_iter().take(2).map(|recipe| format!("= {recipe}")).collect()
+/// What stands under the name of the results.
+pub fn result_remark(is_pending: bool) -> Option<String> {
+    is_pending.then(|| "to come".into())
 }

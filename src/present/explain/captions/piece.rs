@@ -14,24 +14,25 @@ use std::cmp::Ordering;
 pub const SLOWEST: &str = "Show the slowest tile";
 pub const OLD_OUTPUT: &str = "old output";
 
-/// What follows the tile's name: `will add up 17 values for each of 4 outputs, using 1 of its 6 workers (threads)`.
+/// What follows the tile's name: `will add up 17 values for each of 4 outputs`.
 pub fn remark(hop: &Hop, now: StepNumber) -> String {
     let columns = ranges::total(&hop.close_up.columns());
     let outputs = plural(columns, "output");
     let first = hop.column.accumulators[0].made;
     let op = OpWords::of(first.kernel.op);
-    let each = if columns == 1 { "" } else { "each of " };
     let work = match hop.close_up.piece.size() {
         _ if hop.row.is_none() => return format!("fills {outputs}"),
-        Some(size) => format!("{} for {each}{outputs}", spread(size.rows, "value")),
+        Some(size) if columns == 1 => spread(size.rows, "value"),
+        Some(size) => format!("{} for each of {outputs}", spread(size.rows, "value")),
         None => format!("{} for output {}", plural(hop.column.rows(), "value"), hop.column.output),
     };
     let verb = if now < first.step { format!("will {}", op.verb) } else { op.does.into() };
-    let workers = match hop.close_up.workers_used() {
-        Some(used) if used < WORKERS => format!("{used} of its {WORKERS} workers"),
-        _ => format!("all {WORKERS} of its workers"),
-    };
-    format!("{verb} {work}, using {workers} (threads)")
+    match hop.close_up.workers_used() {
+        Some(used) if used < WORKERS && now >= first.step => {
+            format!("{verb} {work}, using {used} of its {WORKERS} workers (threads)")
+        }
+        _ => format!("{verb} {work}"),
+    }
 }
 
 /// The heading of a column, from the fullest form to the shortest.
@@ -77,20 +78,29 @@ pub fn result(
         _ if kernel.op == Op::LogAdd && (kernel.update || kernel.scale.is_some()) => {
             "result".into()
         }
-        Some(scale) => format!("{} × {name}{old}", BriefNumber::new(scale.into())),
+        Some(scale) => match divisor(scale) {
+            Some(divisor) => format!("{name} ÷ {}{old}", count(divisor)),
+            None => format!("{} × {name}{old}", BriefNumber::new(scale.into())),
+        },
         None => format!("{name}{old}"),
     };
     let mut forms = vec![scaled.clone(), "result".into()];
     if now < step {
-        forms.insert(0, format!("{scaled}, in step {step}"));
+        forms.insert(0, format!("{scaled}, to come"));
     }
     forms
+}
+
+/// The whole number that a scale is the reciprocal of, as the scale of a mean is.
+fn divisor(scale: f32) -> Option<usize> {
+    let divisor = scale.recip().round();
+    (divisor > 1.0 && divisor.recip() == scale).then_some(divisor as usize)
 }
 
 /// Where the results go, from the fullest form to the shortest.
 pub fn destination(destination: Destination, now: StepNumber) -> Vec<String> {
     match destination {
-        Destination::Output => vec!["the final output".into(), "output".into()],
+        Destination::Output => vec!["the result".into(), "output".into()],
         Destination::Kept => vec!["stays on this tile".into(), "stays".into()],
         Destination::Fetched { tile, step } | Destination::Delivered { tile, step } => {
             let when = match now.cmp(&step) {

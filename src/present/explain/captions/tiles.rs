@@ -1,10 +1,12 @@
 //! The labels of the map of tiles.
 
+use super::cards;
 use crate::core::cost::StepCost;
 use crate::core::index::{SeenIndex, StepNumber};
 use crate::core::ipu::{Ipu, Target, Tile};
 use crate::core::study::GroupStudy;
 use crate::core::words::{count, counted, plural, range};
+use crate::present::explain::BriefNumber;
 use crate::present::explain::phrases::tiles_do;
 
 pub const AFTER_COPY: &str = "After the copy";
@@ -52,8 +54,10 @@ pub fn activity(study: &GroupStudy, step: StepNumber) -> String {
     if traffic.receivers() == 1 {
         return format!("{key}; {} to one", tiles_do(traffic.senders(), "send"));
     }
-    let receive = counted(traffic.receivers(), "receives", "receive");
-    format!("{key}; {} and {receive} at once", tiles_do(traffic.senders(), "send"))
+    if traffic.senders() == 1 {
+        return format!("{key}; one sends to {}", count(traffic.receivers()));
+    }
+    format!("{key}; {} at once", some_do(traffic.receivers(), all, "receive"))
 }
 
 /// `1,392 of 1,472 work`, or `all 4 work`.
@@ -63,6 +67,21 @@ fn some_do(some: usize, all: usize, verb: &str) -> String {
         _ if some == all => format!("all {} {verb}", count(all)),
         _ => format!("{} of {} {verb}", count(some), count(all)),
     }
+}
+
+/// What one tile does in a step.
+pub fn doing(cost: &StepCost, tile: Tile) -> &'static str {
+    let traffic = &cost.traffic;
+    let work = match cost.is_exchange {
+        true => cards::exchanging(traffic.sent(tile).0 > 0, traffic.received(tile).0 > 0),
+        false => (cost.busy(tile).0 > 0).then_some("works"),
+    };
+    work.unwrap_or(cards::WAITS)
+}
+
+/// The followed value, on its way between tiles.
+pub fn cargo(value: f64) -> String {
+    BriefNumber::new(value).to_string()
 }
 
 pub fn holding_copy(tiles: usize) -> String {
@@ -96,10 +115,6 @@ pub fn idle(tiles: usize) -> String {
 
 pub fn working(tiles: usize) -> String {
     format!("{} working", count(tiles))
-}
-
-pub fn sender(tile: Tile) -> String {
-    format!("{tile} sends")
 }
 
 pub fn receivers(tiles: usize, sender: Tile) -> String {

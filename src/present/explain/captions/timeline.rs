@@ -7,10 +7,10 @@ use crate::core::index::{BatchRow, StepNumber};
 use crate::core::ipu::{Cycles, Tile};
 use crate::core::layout::ranges;
 use crate::core::study::Study;
-use crate::core::wires::{Key, RowNetwork};
+use crate::core::wires::RowNetwork;
 use crate::core::words::{self, count, duration, percent, plural};
 use crate::present::explain::phrases::tiles_do;
-use crate::present::explain::{BriefNumber, Text, phases, text};
+use crate::present::explain::{Text, phases, text};
 use std::ops::Range;
 
 pub const FINISHED: [&str; 2] = ["waiting: these tiles have no work left", "waiting"];
@@ -26,6 +26,12 @@ pub fn activity(activity: Activity) -> &'static str {
         Activity::Compute => "compute",
         Activity::Waiting => "waiting",
     }
+}
+
+/// The name of a large bar, from the fullest form to the shortest.
+pub fn in_plain_words(of: Activity) -> Vec<&'static str> {
+    let fuller = (of == Activity::Waiting).then_some("waiting for others");
+    fuller.into_iter().chain([activity(of)]).collect()
 }
 
 /// An activity with its share of all the tiles' time.
@@ -75,7 +81,11 @@ fn why_waiting(study: &Study) -> String {
     let ends = computing().next().zip(computing().next_back());
     match ends.map(|(first, last)| (first.tiles_busy(), last.tiles_busy())) {
         Some((first, last)) if 2 * last < first => {
-            format!("The work shrinks as it goes, until it occupies only {}.", plural(last, "tile"))
+            format!(
+                "The work shrinks from {} to {}, and the others must wait.",
+                plural(first, "tile"),
+                count(last)
+            )
         }
         _ => "No tile can start a step until the slowest has finished the one before.".into(),
     }
@@ -93,12 +103,7 @@ fn present_step(cost: &StepCost, tiles: usize) -> Text {
         1 => " while 1 waits".into(),
         idle => format!(" while {} wait", count(idle)),
     };
-    let doing = format!("Now {}{data}{waiting}", tiles_do(busy, verb));
-    let longest = cost.busy(cost.slowest);
-    if busy < tiles || cost.all_tiles_cycles().0 == longest.0 * busy as u64 {
-        return text![doing, "."];
-    }
-    text![doing, "; the step lasts until ", cost.slowest, " has finished."]
+    format!("In this step {}{data}{waiting}.", tiles_do(busy, verb)).into()
 }
 
 pub fn name(study: &Study) -> String {
@@ -112,7 +117,7 @@ pub fn how_to_read(is_grouped: bool, tiles: usize) -> &'static str {
     match is_grouped {
         true => "a row for tiles that work alike, paler where only some still work",
         false if tiles > FEW_TILES => {
-            "time runs across and tiles run down; a line shows the slowest of a few tiles"
+            "time runs to the right; a thin row shows the busiest of a few tiles"
         }
         false => "time runs to the right, in a row for each tile",
     }
@@ -155,17 +160,14 @@ pub fn row_name(tiles: &[Tile]) -> Vec<String> {
     vec![format!("tiles {}", words::ranges(&runs, 12)), plural(tiles.len(), "tile")]
 }
 
-pub fn followed_value(value: f64) -> String {
-    format!("the followed value, {},", BriefNumber::new(value))
+/// Where the followed value is, or in a step that sends it, where it is going.
+pub fn whereabouts(followed: &str, tile: Tile, is_sent: bool) -> String {
+    format!("{followed} {} {tile}", if is_sent { "goes to" } else { "is on" })
 }
 
-pub fn followed_key(key: Key) -> String {
-    format!("the followed key, {},", labels::key_briefly(key))
-}
-
-pub fn is_on(followed: &str, tile: Tile) -> String {
-    // The tile's name stays on one line.
-    format!("{followed} is on tile\u{a0}{}", tile.index())
+/// The label of the few tiles that do the last step.
+pub fn last_workers(tiles: usize) -> [String; 2] {
+    [format!("← only {}", tiles_do(tiles, "work")), format!("← {}", plural(tiles, "tile"))]
 }
 
 pub fn start_up_tip(study: &Study) -> String {

@@ -76,7 +76,7 @@ impl Wires<'_, '_> {
             let cell = self.key_cell(builder, key, at, fill);
             if is_playing {
                 let opacity = Opacity { before: 1.0, after: if is_dropped { 0.45 } else { 1.0 } };
-                builder.slide(cell, Point::new(start_x, heights[place.0]) - at, 0.05..0.6, opacity);
+                builder.slide(cell, Point::new(start_x, heights[place.0]) - at, 0.0..0.3, opacity);
             } else {
                 builder.extend(cell);
             }

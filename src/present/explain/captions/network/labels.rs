@@ -1,7 +1,7 @@
 //! The labels of a whole network, as wires or as a funnel, and of its plan diagram.
 
 use crate::core::index::{RoundIndex, StepNumber};
-use crate::core::ipu::{Bytes, Cycles, Tile};
+use crate::core::ipu::{Bytes, Cycles};
 use crate::core::program::{Step, StepReason};
 use crate::core::wires::{Key, NetworkSection, RowNetwork, SectionJob};
 use crate::core::words::{capitalised, clipped, count, counted, plural};
@@ -15,11 +15,6 @@ pub const INPUT: &str = "input";
 
 /// What a sentence calls a key: its word, or else its value.
 pub fn key_name(key: Key) -> String {
-    if key.word.is_some() { key_briefly(key) } else { format!("key {}", key_briefly(key)) }
-}
-
-/// A key's name where it is already clear that it is a key.
-pub fn key_briefly(key: Key) -> String {
     match key.word {
         Some(word) => in_quotes(word),
         None => BriefNumber::new(key.value).to_string(),
@@ -59,26 +54,20 @@ pub fn name(network: &RowNetwork) -> String {
     }
 }
 
-/// What the keys are scores for, and the end of the text that they follow, if they are a sample
-/// that has a prompt.
-pub fn prompt(network: &RowNetwork) -> Option<[String; 2]> {
-    let ending = network.study.input().sample?.prompt_ending()?;
-    Some([
-        "Each key is GPT-2's score for one word that might follow ".into(),
-        format!("“… {ending}”"),
-    ])
-}
-
 pub fn how_to_read_wires(has_rounded: bool) -> String {
     let remark = "each arrow compares two keys, and leaves the larger at its head";
     if has_rounded { format!("{remark}; {ROUNDED}") } else { remark.into() }
 }
 
-pub fn how_to_read_funnel(network: &RowNetwork) -> &'static str {
-    if network.discards() {
-        "the keys still in the running; each stripe is a round, and heights are on a log scale"
-    } else {
-        "the row of keys from first to last; each stripe is a round"
+/// How to read the funnel, and what its keys are if they are a sample that has a prompt.
+pub fn how_to_read_funnel(network: &RowNetwork) -> String {
+    const STRIPES: &str = "each stripe is a round";
+    let scale = if network.discards() { "; heights are on a log scale" } else { "" };
+    match network.study.input().sample.and_then(|sample| sample.prompt_ending()) {
+        Some(ending) => {
+            format!("ranks GPT-2's scores for the word after “… {ending}”; {STRIPES}{scale}")
+        }
+        None => format!("{STRIPES}{scale}"),
     }
 }
 
@@ -135,16 +124,6 @@ pub fn round_tip(network: &RowNetwork, round: RoundIndex) -> String {
     let pairing = network.rounds[round.0].pairing;
     let keys = plural(pairing.live, "key");
     format!("Round {}: {keys}, compared {} apart", round + 1, count(pairing.distance))
-}
-
-/// The label of the tile on which the followed key is compared.
-pub fn meeting_on(own: Option<Key>, partner: Option<Key>, tile: Tile) -> String {
-    match own.zip(partner) {
-        Some((own, partner)) => {
-            format!("{} meets {} on {tile}", key_name(own), key_briefly(partner))
-        }
-        None => format!("the pair meets on {tile}"),
-    }
 }
 
 /// One line of a plan diagram.

@@ -9,34 +9,39 @@ use crate::core::words::{count, plural};
 use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::ROUNDED;
 use crate::present::explain::captions::cards::exchanging;
+use itertools::Itertools;
 use std::cmp::Ordering;
 
 pub const VERSUS: &str = "vs";
+pub const BEFORE: &str = "before";
+pub const AFTER: &str = "after";
 pub const KEPT: &str = "kept";
 pub const DROPPED: &str = "× dropped";
 
-pub fn name(network: &RowNetwork) -> String {
-    format!("Round {} of {}", network.now.round + 1, network.rounds.len())
-}
+pub const NAME: &str = "This round";
 
 pub fn remark(network: &RowNetwork, has_rounded: bool) -> String {
     let pairs = network.this_round().pairing.comparisons() * network.ranking.batch;
-    let mut remark = format!("{} compared at once", plural(pairs, "pair"));
-    if network.keys.is_some() {
-        remark += "; a longer bar is a larger key";
-    } else if network.study.awaits_values {
+    let mut remark = format!("compares {} at once", plural(pairs, "pair"));
+    if has_both_directions(network) {
+        remark += ", in runs that ascend and descend by turns";
+    }
+    if network.keys.is_none() && network.study.awaits_values {
         remark += "; the keys are being computed";
     }
     if has_rounded { format!("{remark}; {ROUNDED}") } else { remark }
 }
 
+/// Whether some of the round's pairs put the larger key first, and others put it last.
+fn has_both_directions(network: &RowNetwork) -> bool {
+    let round = network.this_round();
+    let pairs = (0..round.pairing.comparisons()).map(|nth| round.pair(nth));
+    !round.is_merge() && !pairs.map(|pair| pair.larger() == pair.first).all_equal()
+}
+
 /// Where a key comes from, from the fullest form to the shortest.
-pub fn source(sender: Tile, tile: Tile) -> Vec<String> {
-    if sender == tile {
-        vec!["already here".into(), "here".into()]
-    } else {
-        vec![format!("from {sender}"), sender.to_string(), sender.index().to_string()]
-    }
+pub fn source(sender: Tile) -> Vec<String> {
+    vec![format!("from {sender}"), sender.to_string(), sender.index().to_string()]
 }
 
 /// What a place of a pair is to get.
@@ -54,7 +59,8 @@ pub fn verdict(network: &RowNetwork, meeting: &Meeting) -> Vec<String> {
     let [upper, lower] = meeting.entrants[..] else {
         return vec!["this key has no partner in this round".into(), "no partner".into()];
     };
-    let way = if meeting.larger == Some(upper.place) { "on top" } else { "below" };
+    let is_larger_on_top = meeting.larger == Some(upper.place);
+    let way = if is_larger_on_top { "on top" } else { "below" };
     let keys = upper.key.zip(lower.key).filter(|_| network.now.has_compared());
     let Some((upper, lower)) = keys.map(|(upper, lower)| (upper.value, lower.value)) else {
         let puts = if network.now.has_compared() { "puts" } else { "will put" };
@@ -63,7 +69,10 @@ pub fn verdict(network: &RowNetwork, meeting: &Meeting) -> Vec<String> {
     let outcome = if meeting.swaps() { "swap" } else { "no swap" };
     let [first, second] = told_apart(upper, lower);
     let rule = match network.this_round().ties {
-        _ if upper != lower => format!("the larger goes {way}"),
+        _ if upper != lower && network.this_round().is_merge() => format!("the larger goes {way}"),
+        _ if upper != lower => {
+            format!("this run {}", if is_larger_on_top { "descends" } else { "ascends" })
+        }
         Ties::Unbroken => "nothing breaks the tie".into(),
         Ties::ByValue | Ties::ByValueReversed => "what they carry breaks the tie".into(),
     };

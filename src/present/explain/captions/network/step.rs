@@ -1,13 +1,13 @@
 //! The headline of each step of a top-k or a sort, and the line of why beneath it.
 
-use super::labels::key_name;
+use super::labels::{key_name, result};
 use crate::core::index::Place;
 use crate::core::program::{NetworkJob, Phase};
 use crate::core::sim::{Fate, Journey};
 use crate::core::study::Selection;
 use crate::core::wires::{Entrant, FollowedKey, Key, Meeting, RoundState, RowNetwork};
 use crate::core::words::{capitalised, count, percent, plural};
-use crate::present::explain::phrases::{per_row, the_best};
+use crate::present::explain::phrases::{finding, per_row, the_best};
 use crate::present::explain::{Caption, Jump, JumpLink, Text, stage_reason, text};
 
 /// `followed` is `None` in a figure that leaves the followed key out.
@@ -16,6 +16,10 @@ pub fn caption(network: &RowNetwork, followed: Option<&FollowedKey>) -> Caption 
         None => start(network),
         Some(step) => match network.study.routine.stage(step.stage).phase {
             _ if network.step == network.study.routine.last_step() => end(network),
+            Phase::Network(phase) if !phase.is_second_pass && network.discards() => {
+                let (headline, why) = round(network, phase.job);
+                (finding(&result(network), &headline), why)
+            }
             Phase::Network(phase) if !phase.is_second_pass => round(network, phase.job),
             other => (aside(network, other), stage_reason(&network.study.routine, step.stage)),
         },
@@ -94,9 +98,12 @@ fn round(network: &RowNetwork, job: NetworkJob) -> Words {
             "Each round compares keys that lie half as far apart.".into(),
         ),
         NetworkJob::Build { run: length } => (
-            format!("{all} are being sorted into runs of {}", count(length)),
+            format!("{all} are sorted into runs of {}", count(length)),
             if network.discards() && network.ranking.n > full_run {
-                format!("Once runs are {run} long, half of the keys can be dropped.")
+                format!(
+                    "Once runs are {run} long, half of the keys can be dropped without losing {}.",
+                    best(network)
+                )
             } else {
                 "Sorted runs double in length until one is left.".into()
             },
@@ -110,7 +117,6 @@ fn round(network: &RowNetwork, job: NetworkJob) -> Words {
             (format!("{} {are} cut to {}", keys(network, live), count(round.survivors())), why)
         }
         NetworkJob::Resort => {
-            let left = if network.now.has_compared() { round.survivors() } else { live };
             let why = if live > full_run {
                 format!(
                     "They are sorted back into runs of {run}, so that half can be dropped again."
@@ -118,7 +124,7 @@ fn round(network: &RowNetwork, job: NetworkJob) -> Words {
             } else {
                 format!("They are sorted once more, to leave {} in order.", best(network))
             };
-            (format!("{all} are down to {}", count(left)), why)
+            (format!("{all} are down to {}", count(network.keys_left())), why)
         }
     }
 }
@@ -149,7 +155,11 @@ fn follow(network: &RowNetwork, followed: &FollowedKey) -> Text {
     let meeting = Meeting::at(network, followed.before);
     let (own, partner) = meeting.seen_from(followed.before);
     let tile = meeting.tile;
-    let mut sentence = text!["Follow ", own.key.map_or_else(|| name(own).into(), link)];
+    let has_word = own.key.is_some_and(|key| key.word.is_some());
+    let mut sentence = text![
+        if has_word { "Follow the word " } else { "Follow " },
+        own.key.map_or_else(|| name(own).into(), link)
+    ];
     if followed.is_winner {
         sentence += format!(", {}", the_best(1, network.ranking.largest));
     }
