@@ -24,7 +24,7 @@ test("GPT-2's sampling plays to NumPy's probabilities, and the first is traced t
   listed.forEach((text, place) => expect(Number(text) / expected[place]).toBeCloseTo(1, 3));
 
   await app.click("[0, 0]");
-  await expect(app.side).toContainText(/exp × inv_total = 1 × 0\.1822\d* = 0\.1822/);
+  await expect(app.side).toContainText(/exp × inv_sum = 1 × 0\.1822\d* = 0\.1822/);
   await expect(app.side.getByRole("row", { name: /^max\[0, 0\]/ })).toContainText("max of tempered");
   await app.click(/^total\[0, 0\]/);
   await expect(app.side).toContainText("Its trace takes in 50 inputs");
@@ -37,7 +37,7 @@ test("the views of one call follow the call that is running", async ({ app }) =>
   await app.click("Partials", "Next step");
   await expect(app.caption).toContainText("Each tile takes the maximum of its own values");
   await app.click("Next step", "Next step", "Next step");
-  await expect(app.caption).toContainText("Follow 5 from tile 0 to tile 2, where it meets 4 from logits.");
+  await expect(app.caption).toContainText("Follow 5 from tile 0 to tile 2.");
   await app.click("Chip", "Next step");
   await expect(app.caption).toContainText("On tile 2, 4 − 5 = −1.");
 });

@@ -201,7 +201,7 @@ fn a_bare_figure_has_no_title_verdict_footer_or_current_step() {
     let study = simulated(planned(&example("top-3")));
     let [full, bare] =
         [false, true].map(|it| words(&at_end(&study, ViewKind::Network, &paper("7in", it))));
-    for furniture in ["Top 3 of 13", "Fits", "Drawn by", "Step 18 of 18", "9 of 9"] {
+    for furniture in ["Top 3 of 13", "Fits", "Drawn by", "Step 18 of 18", "This round"] {
         assert!(full.contains(furniture) && !bare.contains(furniture), "{furniture}");
     }
     let what_if = planned(&example("three-stages"));
@@ -248,7 +248,7 @@ fn pdf_has_its_size_its_fonts_and_text_that_can_be_copied() {
     );
     let text = file.with_extension("txt");
     read_with("pdftotext", &[file.to_str().unwrap()], &text);
-    assert!(std::fs::read_to_string(text).unwrap().contains("Follow key 13"));
+    assert!(std::fs::read_to_string(text).unwrap().contains("Follow 13"));
 }
 
 #[test]

@@ -156,8 +156,8 @@ fn a_probability_is_traced_to_its_logit_its_maximum_and_its_total() {
         "max[1, 0] = 9",
         "centred[1, 2] = 0",
         "exp[1, 2] = 1",
-        "total[1, 0] = 2.00201",
-        "inv_total[1, 0] = 0.49949",
+        "sum[1, 0] = 2.00201",
+        "inv_sum[1, 0] = 0.49949",
         "probabilities[1, 2] = 0.49949",
     ];
     assert_eq!(way.len(), expected.len());
@@ -176,13 +176,8 @@ fn the_maximum_is_seen_going_back_out_and_a_reduction_opens_its_funnel() {
     let study = simulated(planned(&example("softmax-small")));
     let subtraction = study.program.calls[1].steps.clone();
     let sending = drawn(&study, &at(ViewKind::Layer, subtraction.start));
-    assert_eq!(sending.caption.headline, "Each row's max goes back out, to 3 tiles in all");
-    assert!(
-        sending
-            .caption
-            .why
-            .ends_with("Follow 5 from tile 0 to tile 2, where it meets 4 from logits.")
-    );
+    assert_eq!(sending.caption.headline, "Each row's maximum goes back out, to 3 tiles in all");
+    assert!(sending.caption.why.ends_with("Follow 5 from tile 0 to tile 2."));
     let subtracting = drawn(&study, &at(ViewKind::Layer, subtraction.end - 1));
     assert!(subtracting.caption.why.ends_with("On tile 2, 4 − 5 = −1."));
 

@@ -87,13 +87,13 @@ fn a_key_is_told_whom_it_meets_and_when_it_is_dropped() {
         let selection = Some(Selection::Input(SeenIndex(element)));
         draw(&study, &ViewState { selection, ..look(step) }).caption.why.to_string()
     };
-    assert!(why(2, 2).ends_with("Follow key 7, which beats key 5 on tile 1."));
-    assert!(why(2, 3).ends_with("Follow key 7, which is sent to tile 0 to meet key 9."));
-    assert!(why(2, 4).ends_with("Follow key 7, which loses to key 9 on tile 0 and is dropped."));
+    assert!(why(2, 2).ends_with("Follow 7, which beats 5 on tile 1."));
+    assert!(why(2, 3).ends_with("Follow 7, which is sent to tile 0 to meet 9."));
+    assert!(why(2, 4).ends_with("Follow 7, which loses to 9 on tile 0 and is dropped."));
     assert_eq!(
         why(0, 4),
-        "Your selection, key 3, was dropped in round 1, after meeting key 9. \
-         Follow key 9, the largest, which beats key 7 on tile 0."
+        "Your selection, 3, was dropped in round 1, after meeting 9. \
+         Follow 9, the largest, which beats 7 on tile 0."
     );
 }
 
@@ -114,20 +114,23 @@ fn the_winning_token_is_followed_through_every_round() {
         // A cast comes before the first round.
         for step in [2 * round, 2 * round + 1] {
             let scene = draw(&study, &look(step));
-            assert!(texts(&scene).contains(&format!("Round {round} of 91").as_str()));
+            assert!(texts(&scene).contains(&"This round"));
             let mut links = scene.caption.why.phrases().into_iter().filter_map(|it| it.jump);
             assert_eq!(links.next().unwrap().selection, Some(Selection::Input(SeenIndex(2472))));
             assert_eq!(text_faults(&scene), [""; 0]);
         }
     }
-    assert_eq!(draw(&study, &look(75)).caption.headline, "50,257 keys are down to 6,322");
+    assert_eq!(
+        draw(&study, &look(75)).caption.headline,
+        "Finding the top 50: 50,257 keys are down to 6,322"
+    );
 }
 
 #[test]
 fn the_row_in_hand_is_the_one_whose_winner_is_followed() {
     let keys = json!({"shape": [2, 3], "type": "float", "data": [1, 2, 3, 6, 5, 4]});
     let study = simulated(planned(&json!({"version": 1, "top_k": {"keys": keys, "k": 1}})));
-    for (row, winner) in [(0, "Follow key 3, the largest"), (1, "Follow key 6, the largest")] {
+    for (row, winner) in [(0, "Follow 3, the largest"), (1, "Follow 6, the largest")] {
         let scene = draw(&study, &ViewState { row: BatchRow(row), ..look(0) });
         assert!(scene.caption.why.contains(winner));
     }
@@ -141,7 +144,7 @@ fn a_hidden_outcome_is_not_given_away() {
         let [one, other] = [[3.0, 9.0, 7.0, 5.0], [3.0, 9.0, 17.0, 5.0]]
             .map(|keys| draw(&of_keys(&keys, 1), &hidden));
         assert_eq!(one.caption, other.caption);
-        assert!(one.caption.why.contains("Follow key 3, which"));
+        assert!(one.caption.why.contains("Follow 3, which"));
         assert!(!texts(&one).iter().any(|text| text.contains("swap")));
     }
 }
@@ -172,7 +175,12 @@ fn keys_that_have_labels_are_called_by_them() {
     let keys = json!({"shape": [4], "type": "float", "data": [3, 9, 7, 5], "labels": labels});
     let scenario = json!({"version": 1, "target": {"tiles": 4}, "top_k": {"keys": keys, "k": 1}});
     let scene = draw(&simulated(planned(&scenario)), &look(4));
-    assert!(scene.caption.why.ends_with("Follow “dog”, the largest, which beats “\\n” on tile 0."));
+    assert!(
+        scene
+            .caption
+            .why
+            .ends_with("Follow the word “dog”, the largest, which beats “\\n” on tile 0.")
+    );
     assert!(texts(&scene).contains(&"owl"));
     assert_eq!(text_faults(&scene), [""; 0]);
 }

@@ -188,13 +188,13 @@ fn the_workers_split_is_the_plan_s() {
 #[test]
 fn the_picture_alone_gives_depths_senders_a_value_and_where_it_goes() {
     let study = simulated(planned(&example("batch-norm-nhwc")));
+    assert_says(&texts(&study, &state_at(3)), "1 of its 6 workers");
     let texts = texts(&study, &state_at(2));
     for words in [
         "1,465 partial sums are sent in groups of up to 17",
         "87",
         "17 senders",
         "Follow ≈1.76 from tile 773 to tile 1080.",
-        "1 of its 6 workers",
         "to tile 1273",
         "values are rounded",
     ] {

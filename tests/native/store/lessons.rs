@@ -340,7 +340,7 @@ fn the_small_softmax_is_as_told() {
     Visit::to(Topic::RowMaximum, 0).says("the maximum is 5.");
     let sending = Visit::to(Topic::SendBack, 0);
     sending.says("8 bytes are sent, and 24 bytes arrive");
-    sending.shows("3 receive from tile 0");
+    sending.shows("one sends to 3");
 
     // The first row's exponentials add up to 1.9957 times the largest.
     Visit::to(Topic::Softmax, 0).shows("0.501");

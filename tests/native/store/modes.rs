@@ -58,7 +58,7 @@ fn a_presented_close_up_tells_the_truth_of_the_key_at_the_first_place() {
     tab.act(Message::Present(true));
     tab.act(Message::Go(Go::To(StepNumber(8))));
     let why = &scene(&tab).caption.why;
-    assert!(why.contains("Follow key 2, which loses to key 12"), "{why:?}");
+    assert!(why.contains("Follow 2, which loses to 12"), "{why:?}");
     assert!(says(&tab, ": swap"));
 }
 
