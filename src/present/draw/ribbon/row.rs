@@ -34,7 +34,7 @@ pub struct RibbonRow<'a> {
 pub enum Mark {
     /// It is the value that the caption follows in this step.
     Present,
-    /// That value has passed through it.
+    /// That value has passed through it, which is marked only if the reader selected the value.
     Passed,
     /// It is being reduced, and the caption follows one of the partials instead.
     Reduced,
@@ -125,7 +125,8 @@ impl<'a> RibbonRow<'a> {
             let is_present = is_followed && mark == Mark::Present;
             let fill = if is_present { theme.followed } else { theme.held };
             let mut shapes = lettering.cell(rect, fill, value);
-            shapes.extend((is_followed && !is_present).then(|| trail_mark(rect, theme)));
+            let is_traced = is_followed && !is_present && subject.selection.is_some();
+            shapes.extend(is_traced.then(|| trail_mark(rect, theme)));
             if made_at == now && made_at != StepNumber::START {
                 builder.fade(shapes, 0.1..0.3, Opacity::APPEARS);
             } else if is_made {

@@ -92,7 +92,7 @@ pub fn draw_last_workers(
     let is_thin = last.tiles_busy() as f64 * frame.row_height() < LABELLED_FROM;
     if is_thin && !rows.is_grouped && !frame.pane.is_zoomed() {
         let style = builder.theme.text(TextSize::LABEL).bold();
-        let y = frame.y(rows.row_of(last.slowest) as f64 + 0.5);
+        let y = frame.y(rows.row_of(last.slowest) as f64 + 0.5).max(gutter.y0 + style.size / 2.0);
         gutter.cut_left(Space::TIGHT);
         let room = Rect::around((gutter.center().x, y), gutter.width(), style.line_height());
         builder.label(room, &words::last_workers(last.tiles_busy()), style);

@@ -69,7 +69,9 @@ pub fn band(study: &GroupStudy, counts: Counts, place: Option<usize>) -> Vec<Str
         _ if stage.depths.is_none() => Vec::new(),
         _ => {
             let rows = counts.usual_rows(place);
-            vec![format!("{rows} → 1"), format!("{rows}→1")]
+            let is_pair = rows.least + 1 == rows.most;
+            let either = is_pair.then(|| format!("{} or {} → 1", rows.least, rows.most));
+            either.into_iter().chain([format!("{rows} → 1"), format!("{rows}→1")]).collect()
         }
     }
 }
