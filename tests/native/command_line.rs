@@ -20,13 +20,13 @@ pub fn tilescope(arguments: &str, input: impl ToString) -> Output {
     child.wait_with_output().unwrap()
 }
 
-fn printed(arguments: &str, input: impl ToString) -> String {
+pub fn printed(arguments: &str, input: impl ToString) -> String {
     let output = tilescope(arguments, input);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn printed_json(arguments: &str, input: impl ToString) -> Value {
+pub fn printed_json(arguments: &str, input: impl ToString) -> Value {
     json::from_str(&printed(arguments, input)).unwrap()
 }
 

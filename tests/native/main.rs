@@ -29,6 +29,7 @@ mod layers;
 mod loading;
 mod network_view;
 mod networks;
+mod operations;
 mod outcome;
 mod partials;
 mod pictures;

@@ -50,7 +50,6 @@ pub struct Outline {
     /// The verdict in a few words, which lead to the worst tile.
     pub memory: JumpLink,
     pub memory_detail: String,
-    pub overflow: Option<JumpLink>,
     pub notices: Vec<Text>,
     /// Why the values could not be had, though the plan could.
     pub problem: Option<Problem>,
@@ -100,6 +99,8 @@ pub struct Frame {
     pub has_carried_values: bool,
     pub scene: Scene,
     pub narration: Narration,
+    /// The first overflow of the program or, in a long list, of the chosen operation.
+    pub overflow: Option<JumpLink>,
     pub teaching: Option<Teaching>,
     /// The tab that `sections`, `findings` and `code` belong to.
     pub tab: Option<SideTab>,

@@ -54,7 +54,9 @@ impl Shown {
         if let Some(pinned) = alternatives.pinned {
             steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
         }
-        let note = Vec::from_iter(study.workload.note.clone().map(Text::from));
+        // A long list has its note above its table.
+        let note = study.workload.note.clone().filter(|_| !study.workload.is_long_list());
+        let note = Vec::from_iter(note.map(Text::from));
         Outline {
             revision: self.revision,
             description: study.workload.describe(),
@@ -63,7 +65,6 @@ impl Shown {
             verdict: footprint.verdict(),
             memory: JumpLink { label, jump: Jump::to(worst.step, Selection::Tile(worst.tile)) },
             memory_detail,
-            overflow: explain::overflow(study),
             notices: [note, explain::caveats(program), explain::notices(study)].concat(),
             problem: self.problem.clone(),
             has_values: study.has_values(),
@@ -108,6 +109,10 @@ impl Shown {
             has_carried_values: study.part(view.operation).routine.outputs.len() > 1,
             scene: draw::screen(study, alternatives, &view),
             narration,
+            overflow: match study.workload.is_long_list() {
+                true => explain::overflow_in(study, study.workload.nearest(view.operation)),
+                false => explain::overflow(study),
+            },
             teaching: wanted.topic.and_then(|topic| teach(topic, study)),
             tab: wanted.tab,
             sections: wanted.tab.map(|tab| self.sections(tab, pinned, &view)).unwrap_or_default(),

@@ -262,6 +262,7 @@ impl Store {
         self.show_frame(frame, wanted);
         if self.is_picture_current() {
             self.finish_opening();
+            self.stay_with_chosen_operation();
         }
         if is_first {
             self.start_if_playing();

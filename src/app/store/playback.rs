@@ -91,8 +91,9 @@ impl Store {
         }
     }
 
-    fn move_to(&mut self, step: StepNumber) {
+    pub(super) fn move_to(&mut self, step: StepNumber) {
         self.screen.view.step = step;
+        self.choose_running_operation();
         if !self.is_opening() {
             self.bookmark_present_step();
         }

@@ -4,13 +4,14 @@
 
 use super::{Document, Edition, Effect, Message, Mode, Store, Timer, WorkerRole};
 use crate::app::engine::{Reply, Request, Revision};
-use crate::core::index::OperationIndex;
+use crate::core::index::{OperationIndex, StepNumber};
 use crate::core::problem::Problem;
 use crate::core::scenario::Part;
 use crate::present::draw::{Pick, ViewOption};
 use crate::present::explain::{HalfRuns, OperationTable};
 use crate::present::export;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -63,6 +64,33 @@ impl Store {
             self.pause();
             self.brush = None;
             self.screen.shows_table = true;
+        }
+    }
+
+    /// In a long list only one operation is in the editor, so that follows the picture.
+    pub(super) fn choose_running_operation(&mut self) {
+        let is_current = self.is_long_list() && self.is_picture_current();
+        let Some(outline) = self.outline().filter(|_| is_current) else { return };
+        let (steps, step) =
+            (&outline.operation_steps, self.screen.view.step.max(StepNumber::FIRST));
+        let chosen = &steps[self.document().workload.nearest(self.document().chosen).0];
+        if !chosen.contains(&step)
+            && !chosen.is_empty()
+            && let Some(running) = steps.iter().position(|own| own.contains(&step))
+        {
+            self.choose(OperationIndex(running));
+        }
+    }
+
+    /// An edit moves the steps of a long list's operations, and the picture stays with the chosen one.
+    pub(super) fn stay_with_chosen_operation(&mut self) {
+        let is_current = self.is_long_list() && self.is_picture_current();
+        let Some(outline) = self.outline().filter(|_| is_current) else { return };
+        let chosen = self.document().workload.nearest(self.document().chosen);
+        let Range { start, end } = outline.operation_steps[chosen.0];
+        let step = self.screen.view.step;
+        if start < end && !(start..end).contains(&step.max(StepNumber::FIRST)) {
+            self.move_to(step.clamp(start, end.previous()));
         }
     }
 

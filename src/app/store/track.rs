@@ -10,6 +10,8 @@ use std::ops::Range;
 const START: f64 = 0.012;
 /// No step is narrower than this fraction of the average, so that each can be hit.
 const NARROWEST_STEP: f64 = 0.4;
+/// A segment that is narrower than this fraction of the scrubber takes in the next.
+const NARROWEST_SEGMENT: f64 = 0.004;
 /// Up to this many steps each have a segment. More are drawn a phase at a time.
 const FEW_STEPS: usize = 16;
 
@@ -25,6 +27,13 @@ pub struct Segment {
     pub label: String,
     /// Whether all of its steps are exchanges.
     pub is_exchange: bool,
+}
+
+impl Segment {
+    /// Whether it is too narrow to be seen alone, as each of a model's thousands of calls is.
+    fn is_sliver(&self) -> bool {
+        self.extent.end - self.extent.start < NARROWEST_SEGMENT
+    }
 }
 
 impl Track {
@@ -63,7 +72,9 @@ impl Track {
             let end = start + (1.0 - START) * cycles.max(least) / total;
             track.steps.push(start..end);
             match track.segments.last_mut() {
-                Some(phase) if marks.len() > FEW_STEPS && !mark.opens_phase => {
+                Some(phase)
+                    if marks.len() > FEW_STEPS && (!mark.opens_phase || phase.is_sliver()) =>
+                {
                     phase.extent.end = end;
                     phase.label.clear();
                     phase.is_exchange &= mark.is_exchange;

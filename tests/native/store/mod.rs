@@ -16,4 +16,5 @@ mod models;
 mod modes;
 mod page;
 mod sentence;
+mod table;
 mod workers;

@@ -39,7 +39,8 @@ fn open(tab: &mut Tab, name: &str, contents: impl AsRef<[u8]>) {
 }
 
 fn overflow(tab: &Tab) -> String {
-    tab.store.outline().unwrap().overflow.as_ref().map(|it| it.label.clone()).unwrap_or_default()
+    let frame = &tab.store.picture.as_ref().unwrap().frame;
+    frame.overflow.as_ref().map(|it| it.label.clone()).unwrap_or_default()
 }
 
 #[test]
@@ -88,11 +89,10 @@ fn a_recording_opens_in_either_order_and_keeps_its_types() {
         for name in order {
             open(&mut tab, name, fixture(&format!("model/{name}")));
         }
+        assert_eq!(overflow(&tab), "", "the first layer does not overflow");
+        tab.act(Message::Choose(OperationIndex(6)));
         assert!(overflow(&tab).contains("energy"), "{order:?}: {:?}", tab.store.problem());
-        let notices = tab.store.outline().unwrap().notices.iter().map(ToString::to_string);
-        let [note, rounding] = notices.collect_array().unwrap();
-        assert!(note.contains("linear mapping is assumed"), "{note}");
-        assert!(rounding.contains("of 8 tensors"), "{rounding}");
+        assert!(tab.store.outline().unwrap().notices.is_empty(), "the table says it all");
         assert!(overflow(&tab.restart()).contains("energy"));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::controls::{button, icon, jump_button, paragraph};
 use super::text;
-use crate::app::store::{Alert, Message, Mode, Notice, Proof, Store};
+use crate::app::store::{Alert, Message, Mode, Notice, Proof, ShownPicture, Store};
 use crate::app::ui::AppScope;
 use crate::present::explain::JumpLink;
 use yew::prelude::*;
@@ -73,14 +73,15 @@ fn standing(store: &Store, scope: &AppScope) -> Vec<Html> {
     if let Some(problem) = store.problem().filter(|_| !has_editor) {
         notices.push(html! { <p class="notice bad" role="alert">{problem.to_string()}</p> });
     }
-    if let Some(outline) = store.outline() {
+    if let Some(ShownPicture { outline, frame, .. }) = &store.picture {
         let is_due = |link: &&JumpLink| {
             store.mode() != Mode::Presenting || link.jump.step <= Some(store.screen.view.step)
         };
         notices.extend(
-            outline
+            frame
                 .overflow
                 .iter()
+                .filter(|_| !store.shows_table())
                 .filter(is_due)
                 .map(|link| jump_button(scope, "notice bad", link)),
         );

@@ -78,7 +78,7 @@ impl OperationTable {
             (TableColumn::Headroom, Some(run)) => match run.headroom() {
                 None => "–".into(),
                 Some(0.0) => "none".into(),
-                Some(factor) => format!("{}×", words::value(factor, 2)),
+                Some(factor) => format!("{}×", words::value(rounded_down(factor), 2)),
             },
         }
     }
@@ -137,6 +137,12 @@ pub(super) fn error_words(run: HalfRun) -> String {
         0.0 => "exact".into(),
         fraction => percentage(fraction),
     }
+}
+
+/// Keeps two significant digits of a positive number, and never makes it larger.
+fn rounded_down(number: f64) -> f64 {
+    let unit = libm::pow(10.0, libm::log10(number).floor() - 1.0);
+    (number / unit).floor() * unit
 }
 
 /// Two significant digits, so that one of many small shares is not rounded to nothing.

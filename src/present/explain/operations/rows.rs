@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OperationTable {
     /// One for each operation, in the order in which they run.
     pub rows: Vec<OperationRow>,
@@ -22,7 +22,7 @@ pub struct OperationTable {
     pub has_conv_partials: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OperationRow {
     pub name: String,
     /// What it does, such as "layer norm".

@@ -9,6 +9,6 @@ mod result;
 
 pub use kernels::kernel_notes;
 pub use memory::{memory_verdict, memory_verdict_briefly, part_name, tile_memory, tile_shortage};
-pub use notices::{notices, overflow, wrong_choices};
+pub use notices::{notices, overflow, overflow_in, wrong_choices};
 pub use outputs::{LISTED_OUTPUTS, outputs};
 pub use result::{error_size, error_words, result, rounding};

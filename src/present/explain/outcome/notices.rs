@@ -10,7 +10,7 @@ use crate::core::words::{self, plural};
 use crate::present::explain::{Jump, JumpLink, Text, about_part};
 use itertools::Itertools;
 
-/// In a model every tensor is rounded, and a notice for each would bury the others.
+/// More notices of rounding than this would bury the others.
 const MOST_ROUNDING_NOTICES: usize = 3;
 
 /// Values that lost accuracy on the way in, or why there are none.
@@ -20,7 +20,10 @@ pub fn notices(study: &Study) -> Vec<Text> {
     let each = study.simulated_groups().flat_map(|it| it.notices.iter().map(move |own| (it, own)));
     let mut each = each.collect_vec();
     let rounded = each.iter().filter(|(_, notice)| is_rounding(notice)).count();
-    if rounded > MOST_ROUNDING_NOTICES {
+    if study.workload.is_long_list() {
+        // Its table of operations gives the error that rounding causes.
+        each.retain(|(_, notice)| !is_rounding(notice));
+    } else if rounded > MOST_ROUNDING_NOTICES {
         each.retain(|(_, notice)| !is_rounding(notice));
         let tensors = plural(rounded, "tensor");
         notices.push(format!("The values of {tensors} were rounded to their types.").into());
@@ -97,15 +100,29 @@ pub fn overflow(study: &Study) -> Option<JumpLink> {
     let operations = study.workload.operations().map(|(operation, _)| operation);
     let spoiled = operations.filter(|&it| study.overflows_of(it) > Some(0)).collect_vec();
     let &earliest = spoiled.first()?;
-    let overflows = study.simulated_groups().filter_map(|part| Some((part, part.overflow()?)));
-    let JumpLink { label, jump } = match overflows.min_by_key(|(_, first)| first.step) {
+    let JumpLink { label, jump } = first_overflow_among(study.simulated_groups(), earliest);
+    Some(JumpLink { label: format!("{label} {}", spoiled_results(study, &spoiled)), jump })
+}
+
+/// The first place where a value of one operation outgrew its type, if that spoiled its result.
+pub fn overflow_in(study: &Study, operation: OperationIndex) -> Option<JumpLink> {
+    let groups = study.program.groups_for(operation).filter_map(|it| study.simulated_group(it));
+    (study.overflows_of(operation)? > 0).then(|| first_overflow_among(groups, operation))
+}
+
+/// If the groups' arithmetic has no overflow, it was in the input of the `spoiled` operation.
+fn first_overflow_among<'a>(
+    groups: impl Iterator<Item = &'a GroupStudy>,
+    spoiled: OperationIndex,
+) -> JumpLink {
+    let overflows = groups.filter_map(|part| Some((part, part.overflow()?)));
+    match overflows.min_by_key(|(_, first)| first.step) {
         Some((part, first)) => first_overflow(part, first),
         None => JumpLink {
             label: "Overflow in the input: a value was too large for its type.".into(),
-            jump: Jump::choose(earliest),
+            jump: Jump::choose(spoiled),
         },
-    };
-    Some(JumpLink { label: format!("{label} {}", spoiled_results(study, &spoiled)), jump })
+    }
 }
 
 fn spoiled_results(study: &Study, spoiled: &[OperationIndex]) -> String {

@@ -2,12 +2,13 @@
 
 use crate::app::store::Message;
 use crate::app::ui::view::controls::button;
-use crate::app::ui::{AppScope, Sender, browser};
+use crate::app::ui::{AppScope, Sender, browser, focus};
 use crate::core::index::OperationIndex;
 use crate::present::draw::Pick;
 use crate::present::explain::{
     Arrangement, HalfRuns, Jump, LineKind, OperationTable, SortOrder, TableColumn, TableLine,
 };
+use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -23,18 +24,18 @@ pub struct Props {
     pub table: Rc<OperationTable>,
     pub runs: Rc<HalfRuns>,
     pub arrangement: Arrangement,
-    pub chosen: OperationIndex,
+    /// The operation that the reader has come back from, if any.
+    pub visited: Option<OperationIndex>,
     pub scope: Sender,
 }
 
 #[function_component]
 pub fn Grid(props: &Props) -> Html {
-    let Props { table, runs, arrangement, chosen, .. } = props;
+    let Props { table, runs, arrangement, visited, .. } = props;
     let inputs = (table.clone(), runs.clone(), arrangement.clone());
     let lines = use_memo(inputs, |(table, runs, arrangement)| table.lines(runs, arrangement));
     let scroller = use_node_ref();
-    // The table opens at the operation that the reader has come back from.
-    let returns_to = lines.iter().position(|line| opens(line) == Some(*chosen)).unwrap_or(0);
+    let returns_to = lines.iter().position(|line| is_of(line, *visited)).unwrap_or(0);
     let top_row = use_state_eq(|| returns_to);
     {
         let scroller = scroller.clone();
@@ -80,13 +81,17 @@ fn opens(line: &TableLine) -> Option<OperationIndex> {
     (!matches!(line.kind, LineKind::Fold { .. })).then_some(line.first)
 }
 
+fn is_of(line: &TableLine, operation: Option<OperationIndex>) -> bool {
+    operation.is_some() && opens(line) == operation
+}
+
 /// Scrolls a row to the middle, and gives it the focus if the way back has just taken that away.
 fn return_to(scroller: &NodeRef, row: usize) {
     let Some(scroller) = scroller.cast::<Element>() else { return };
     scroller.set_scroll_top((row * ROW_HEIGHT) as i32 - scroller.client_height() / 2);
     let focused = browser::document().active_element();
     if focused.is_none_or(|it| it.matches("body, #picture") == Ok(true)) {
-        focus_button_in(scroller.query_selector(".chosen").ok().flatten());
+        focus_button_in(scroller.query_selector(".visited").ok().flatten());
     }
 }
 
@@ -125,11 +130,11 @@ fn column_class(column: TableColumn) -> String {
 }
 
 fn row(props: &Props, columns: &[TableColumn], line: &TableLine, index: usize) -> Html {
-    let Props { table, chosen, scope, .. } = props;
+    let Props { table, visited, scope, .. } = props;
     let class = classes!(
         (line.kind == LineKind::Folded).then_some("folded"),
         (line.overflowing > 0).then_some("overflows"),
-        (opens(line) == Some(*chosen)).then_some("chosen"),
+        is_of(line, *visited).then_some("visited"),
     );
     let cell = |&column: &TableColumn| {
         let text = table.cell(line, column);
@@ -160,7 +165,7 @@ fn name(table: &OperationTable, line: &TableLine, name: String) -> Html {
     html! {
         <th scope="row" class="of-name" title={name.clone()}>
             <div>
-                <button type="button" {class} aria-expanded={expanded}>{name}</button>
+                <button type="button" {class} aria-expanded={expanded}><bdi>{name}</bdi></button>
                 <small>{table.about_line(line)}</small>
             </div>
         </th>
@@ -168,16 +173,17 @@ fn name(table: &OperationTable, line: &TableLine, name: String) -> Html {
 }
 
 fn press(props: &Props, line: &TableLine, scope: &AppScope) -> Callback<MouseEvent> {
-    let message = match opens(line) {
-        Some(operation) => Message::Pick(Pick::Jump(Jump::choose(operation))),
-        None => {
-            let family = props.table.row(line.first).family;
-            let mut arrangement = props.arrangement.clone();
-            if !arrangement.open.remove(&family) {
-                arrangement.open.insert(family);
-            }
-            Message::Arrange(arrangement)
-        }
-    };
-    scope.callback(move |_| message.clone())
+    if let Some(operation) = opens(line) {
+        return scope.callback(move |_| {
+            // The picture can take the focus once the page has been drawn again.
+            Timeout::new(0, focus::focus_picture).forget();
+            Message::Pick(Pick::Jump(Jump::choose(operation)))
+        });
+    }
+    let family = props.table.row(line.first).family;
+    let mut arrangement = props.arrangement.clone();
+    if !arrangement.open.remove(&family) {
+        arrangement.open.insert(family);
+    }
+    scope.callback(move |_| Message::Arrange(arrangement.clone()))
 }

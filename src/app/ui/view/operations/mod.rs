@@ -6,6 +6,7 @@ use super::controls::button;
 use super::text::text;
 use crate::app::store::{Message, Store};
 use crate::app::ui::{AppScope, Sender, browser};
+use crate::core::index::StepNumber;
 use crate::core::words::{count, plural};
 use crate::present::explain::{Arrangement, OperationTable};
 use grid::Grid;
@@ -14,6 +15,7 @@ use yew::prelude::*;
 
 /// The finding, in the place of the picture's headline.
 pub fn caption(store: &Store, table: &OperationTable, scope: &AppScope) -> Html {
+    let note = store.document().workload.note.as_ref().filter(|_| table.is_long);
     let about_half = table.about_half(store.half_runs());
     html! {
         <>
@@ -21,19 +23,21 @@ pub fn caption(store: &Store, table: &OperationTable, scope: &AppScope) -> Html 
             <p class="why">
                 if let Some(about_half) = about_half { {text(&about_half, scope)}{" "} }
                 {table.assumptions()}
+                if let Some(note) = note { {" "}{note} }
             </p>
         </>
     }
 }
 
 pub fn operations(store: &Store, table: &Rc<OperationTable>, scope: &AppScope) -> Html {
+    let visited = (store.screen.view.step > StepNumber::START).then_some(store.document().chosen);
     let terms = table.terms(&table.columns(true)).into_iter();
     let term = |(name, meaning)| html! { <span><b>{name}</b>{": "}{meaning}{". "}</span> };
     html! {
         <div class="operations">
             {toolbar(store, table, scope)}
             <Grid table={table.clone()} runs={store.half_runs().clone()}
-                arrangement={store.screen.arrangement.clone()} chosen={store.document().chosen}
+                arrangement={store.screen.arrangement.clone()} {visited}
                 scope={Sender(scope.clone())} />
             <p class="note">{for terms.map(term)}</p>
         </div>
