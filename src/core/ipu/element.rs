@@ -2,7 +2,6 @@
 
 use super::Bytes;
 use crate::core::named::named;
-use half::f16;
 
 /// One value in simulated memory. A half is held as the bits of the float that equals it.
 pub type Word = u32;
@@ -59,7 +58,7 @@ impl ElementType {
     /// The nearest value of this type; integers round toward zero, as a cast does.
     pub fn encode(self, x: f64) -> Word {
         match self {
-            Self::Half => round_to_half(round_to_odd(x)).to_bits(),
+            Self::Half => (nearest_half(x) as f32).to_bits(),
             Self::Float => (x as f32).to_bits(),
             Self::Int => x as i32 as Word,
             Self::Unsigned => x as Word,
@@ -97,25 +96,28 @@ impl ElementType {
 
 /// Rounds to the nearest half, ties to even; an overflow becomes infinity.
 pub fn round_to_half(x: f32) -> f32 {
-    f16::from_f32(x).to_f32()
+    nearest_half(x.into()) as f32
 }
 
-/// `x` if a float holds it, or else whichever of its two neighbours has an odd last bit. That is
-/// never midway between two halves, so rounding it to half is the same as rounding `x` once.
-fn round_to_odd(x: f64) -> f32 {
-    let nearest = x as f32;
-    if f64::from(nearest) == x || nearest.to_bits() % 2 == 1 {
-        nearest
-    } else if f64::from(nearest) < x {
-        nearest.next_up()
-    } else {
-        nearest.next_down()
-    }
+/// Rounds once, where going by way of a float would round twice. Adding a large power of two and
+/// taking it away again has the processor drop the bits that a half has no room for.
+fn nearest_half(x: f64) -> f64 {
+    const EXPONENT_BITS: u64 = f64::INFINITY.to_bits();
+    /// A half has 10 bits after the point, and a double has 52.
+    const SPARE_BITS: f64 = (1_u64 << 42) as f64;
+    /// Below this, halves are equally spaced.
+    const LEAST_NORMAL: f64 = 1.0 / 16_384.0;
+    let size = x.abs();
+    let leading_bit = size.clamp(LEAST_NORMAL, HALF_MAX.into()).to_bits() & EXPONENT_BITS;
+    let large = f64::from_bits(leading_bit) * SPARE_BITS;
+    let rounded = (size + large) - large;
+    if rounded > HALF_MAX.into() { f64::INFINITY } else { rounded }.copysign(x)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use half::f16;
 
     fn as_half(x: f64) -> f64 {
         ElementType::Half.decode(ElementType::Half.encode(x))

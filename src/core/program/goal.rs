@@ -80,6 +80,18 @@ impl Formula {
     pub const IDENTITY: Self =
         Self { function: Function::Cast, number: None, eps: 0.0, is_centred: false };
 
+    /// Replaces each first argument by [`Self::exactly`] of it and the second argument in its place.
+    pub fn apply_exactly(&self, firsts: &mut [f64], seconds: &[f64]) {
+        let pairs = firsts.iter_mut().zip(seconds);
+        // A layer spends its time in these, and a loop of its own lets each be vectorised.
+        match self.function {
+            Function::Sub => pairs.for_each(|(a, b)| *a -= b),
+            Function::Mul => pairs.for_each(|(a, b)| *a *= b),
+            Function::Exp => pairs.for_each(|(a, _)| *a = libm::exp(*a)),
+            _ => pairs.for_each(|(a, &b)| *a = self.exactly(*a, b)),
+        }
+    }
+
     /// The function in 64 bits. One that takes a single argument ignores `b`.
     pub fn exactly(&self, a: f64, b: f64) -> f64 {
         match self.function {

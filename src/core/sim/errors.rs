@@ -30,24 +30,30 @@ impl Errors {
         while next < result.words.len() {
             let of_given = reference(routine, given, next);
             let of_rounded = was_rounded.then(|| reference(routine, rounded, next));
-            let of_rounded = of_rounded.as_ref().unwrap_or(&of_given);
             for (member, errors) in routine.members.iter().zip(&mut errors) {
-                errors.note_block(member, result, &of_given, of_rounded);
+                errors.note_block(member, result, &of_given, of_rounded.as_ref());
             }
             next = of_given.outputs.end;
         }
         errors
     }
 
+    /// `of_rounded` is `None` if rounding left the input as it was.
     fn note_block(
         &mut self,
         member: &Member,
         result: &Values,
         of_given: &ReferenceBlock,
-        of_rounded: &ReferenceBlock,
+        of_rounded: Option<&ReferenceBlock>,
     ) {
         for output in of_given.outputs_of(member) {
             self.total.note(result.at(output), of_given.at(output));
+        }
+        let Some(of_rounded) = of_rounded else {
+            self.from_arithmetic = self.total;
+            return;
+        };
+        for output in of_given.outputs_of(member) {
             self.from_input.note(of_rounded.at(output), of_given.at(output));
             self.from_arithmetic.note(result.at(output), of_rounded.at(output));
         }
@@ -70,8 +76,8 @@ pub struct Error {
 
 impl Error {
     pub fn note(&mut self, value: f64, exact: f64) {
-        if exact.is_finite() {
-            self.scale = self.scale.max(exact.abs());
+        if exact.abs() > self.scale && exact.is_finite() {
+            self.scale = exact.abs();
         }
         if value == exact || (value.is_nan() && exact.is_nan()) {
             return;

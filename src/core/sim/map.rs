@@ -26,26 +26,32 @@ impl MapArithmetic {
         for job in &vertex.jobs {
             let operands = memory.gather(routine, vertex.tile, job);
             let Some((first, second)) = operands.split_at_checked(job.width()) else { return };
+            let results = self.apply(first, second);
             memory.write_outputs(routine, vertex.tile, job, |places, cells| {
-                for (place, cell) in places.zip(cells) {
-                    *cell = self.apply(first[place], second.get(place).copied());
-                }
+                cells.copy_from_slice(&results[places]);
             });
         }
     }
 
-    fn apply(&self, first: Word, second: Option<Word>) -> Word {
+    /// `seconds` is empty unless the map reads a second tensor.
+    fn apply(&self, firsts: &[Word], seconds: &[Word]) -> Vec<Word> {
         let wrapping = match self.formula.function {
             _ if self.inputs[0].is_floating() => None,
             Function::Add => Some(Word::wrapping_add as fn(_, _) -> _),
             Function::Sub => Some(Word::wrapping_sub as _),
             Function::Mul => Some(Word::wrapping_mul as _),
-            Function::Square => return first.wrapping_mul(first),
+            Function::Square => return firsts.iter().map(|a| a.wrapping_mul(*a)).collect(),
             _ => None,
         };
         match wrapping {
-            Some(operation) => operation(first, second.unwrap_or(self.number)),
-            None => self.output.encode(self.unrounded(first, second)),
+            Some(operation) => {
+                let seconds = seconds.iter().chain(std::iter::repeat(&self.number));
+                firsts.iter().zip(seconds).map(|(&a, &b)| operation(a, b)).collect()
+            }
+            None => {
+                let output = self.output;
+                self.unrounded(firsts, seconds).iter().map(|&x| output.encode(x)).collect()
+            }
         }
     }
 
@@ -54,20 +60,31 @@ impl MapArithmetic {
     pub fn out_of_range(&self, first: Word, second: Option<Word>) -> Option<f64> {
         let operands =
             [self.inputs[0].decode(first), self.inputs[1].decode(second.unwrap_or(self.number))];
-        let value = self.unrounded(first, second);
+        let value = self.unrounded(&[first], second.as_slice())[0];
         let is_too_large = value.is_infinite() || overflows(value, self.output);
         (operands.iter().all(|x| x.is_finite()) && is_too_large).then_some(value)
     }
 
-    /// A result before it is rounded to the output's type.
-    fn unrounded(&self, first: Word, second: Option<Word>) -> f64 {
-        let a = self.inputs[0].decode(first);
-        let b = self.inputs[1].decode(second.unwrap_or(self.number));
+    /// The results before they are rounded to the output's type.
+    fn unrounded(&self, firsts: &[Word], seconds: &[Word]) -> Vec<f64> {
+        let decoded = |element: ElementType, words: &[Word]| -> Vec<f64> {
+            words.iter().map(|&word| element.decode(word)).collect()
+        };
+        let mut results = decoded(self.inputs[0], firsts);
+        let mut seconds = decoded(self.inputs[1], seconds);
+        seconds.resize(results.len(), self.inputs[1].decode(self.number));
         match self.formula.function {
-            Function::InvStdDev => self.inverse_deviation(a as f32, b as f32).into(),
-            Function::LogCast => f64::from(libm::log(a) as f32),
-            _ => self.formula.exactly(a, b),
+            Function::InvStdDev => {
+                for (mean, &power) in results.iter_mut().zip(&seconds) {
+                    *mean = self.inverse_deviation(*mean as f32, power as f32).into();
+                }
+            }
+            Function::LogCast => {
+                results.iter_mut().for_each(|a| *a = (libm::log(*a) as f32).into())
+            }
+            _ => self.formula.apply_exactly(&mut results, &seconds),
         }
+        results
     }
 
     /// The vertex works in float, so the difference of two near values loses digits here.

@@ -1,10 +1,10 @@
 //! The answer worked out plainly in 64 bits, with no tiles and no plan.
 
 use crate::core::index::BatchRow;
-use crate::core::ipu::ElementType;
-use crate::core::layout::ranges;
+use crate::core::ipu::{ElementType, Op};
+use crate::core::layout::{IndexMap, ranges};
 use crate::core::program::{Elementwise, Fold, Goal, Member, Ranking, Routine};
-use crate::core::scenario::Numbers;
+use crate::core::scenario::{Numbers, Values};
 use std::ops::Range;
 
 /// A reduction's reference is worked out this many outputs at a time, as the whole can outweigh
@@ -65,6 +65,9 @@ pub fn whole_reference(
     lane: usize,
     outputs: Range<usize>,
 ) -> Vec<f64> {
+    if let Goal::Map(map) = &routine.goal {
+        return map_block(map, inputs, routine.variable(routine.outputs[0].var).element, outputs);
+    }
     let mut values = Vec::with_capacity(outputs.len());
     while values.len() < outputs.len() {
         let next = outputs.start + values.len();
@@ -81,26 +84,40 @@ fn map_block(
     output: ElementType,
     block: Range<usize>,
 ) -> Vec<f64> {
-    let operands = |input: usize| {
-        let progressions = map.sources[input].progressions(block.clone());
-        let elements = progressions
-            .flat_map(|(first, step, count)| (0..count).map(move |nth| first + nth * step));
-        elements.map(move |element| inputs[input].at(element))
-    };
-    // Dropping the fraction is what an integer quotient or cast means, so it is no error.
-    let is_whole = matches!(output, ElementType::Int | ElementType::Unsigned);
-    let apply = |a, b| {
-        let exact = map.formula.exactly(a, b);
-        as_stored(if is_whole { exact.trunc() } else { exact }, output)
-    };
+    /// This many second operands are listed at a time, so that they stay in the processor's cache.
+    const AT_A_TIME: usize = 2048;
     let mut values = Vec::with_capacity(block.len());
-    operands(0).for_each(|a| values.push(a));
-    if map.sources.len() == 1 {
-        values.iter_mut().for_each(|a| *a = apply(*a, map.formula.number.unwrap_or_default()));
-    } else {
-        operands(1).enumerate().for_each(|(place, b)| values[place] = apply(values[place], b));
+    let mut seconds = vec![map.formula.number.unwrap_or_default(); AT_A_TIME.min(block.len())];
+    for start in block.clone().step_by(AT_A_TIME) {
+        let outputs = start..block.end.min(start + AT_A_TIME);
+        add_operands(&mut values, &inputs[0], &map.sources[0], outputs.clone());
+        if let Some(source) = map.sources.get(1) {
+            seconds.clear();
+            add_operands(&mut seconds, &inputs[1], source, outputs);
+        }
+        map.formula.apply_exactly(&mut values[start - block.start..], &seconds);
+    }
+    match output {
+        // Dropping the fraction is what an integer quotient or cast means, so it is no error.
+        ElementType::Int | ElementType::Unsigned => values.iter_mut().for_each(|x| *x = x.trunc()),
+        ElementType::Bool => values.iter_mut().for_each(|x| *x = as_stored(*x, output)),
+        ElementType::Half | ElementType::Float => {}
     }
     values
+}
+
+/// Appends the element of an input that each of some outputs reads.
+fn add_operands(list: &mut Vec<f64>, input: &Numbers, source: &IndexMap, outputs: Range<usize>) {
+    for (first, step, count) in source.progressions(outputs) {
+        match (step, input) {
+            (0, _) => list.resize(list.len() + count, input.at(first)),
+            (1, Numbers::Wide(numbers)) => list.extend_from_slice(&numbers[first..first + count]),
+            (1, Numbers::Typed(Values { element, words })) => {
+                list.extend(words[first..first + count].iter().map(|&word| element.decode(word)));
+            }
+            _ => list.extend((0..count).map(|nth| input.at(first + nth * step))),
+        }
+    }
 }
 
 /// Making a number a bool asks whether it is zero. That is not rounding, so it is no error.
@@ -149,6 +166,8 @@ impl Columns<'_> {
     fn fold<T: Copy>(&mut self, input: &[T], number: impl Fn(T) -> f64) {
         match self.fold.op {
             op if self.fold.matrix.rows == 1 => self.take_all(input, |_, x| op.of_one(number(x))),
+            // The commonest operation has a loop of its own, which can be vectorised.
+            Op::Add => self.take_all(input, |total, x| total + number(x)),
             op => self.take_all(input, |total, x| op.exactly(total, number(x))),
         }
     }

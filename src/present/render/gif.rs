@@ -97,15 +97,37 @@ impl<'a> FrameDifference<'a> {
         Some((*rows.first()?..rows.last()? + 1, left..right + 1))
     }
 
+    /// Each row's pixels within some columns, as runs of one new colour or of no change.
+    fn runs(&self, rows: Range<usize>, columns: Range<usize>) -> Vec<Run> {
+        let mut runs = Vec::<Run>::new();
+        for row in rows {
+            let (mut index, end) =
+                (row * self.width + columns.start, row * self.width + columns.end);
+            while index < end {
+                let after = &self.after[index..end];
+                let before = self.before.map_or(&[][..], |before| &before[index..end]);
+                let run = match before.iter().zip(after).take_while(|(a, b)| a == b).count() {
+                    0 => {
+                        let len = after.iter().take_while(|&&colour| colour == after[0]).count();
+                        Run { colour: Some(after[0]), len }
+                    }
+                    len => Run { colour: None, len },
+                };
+                index += run.len;
+                runs.push(run);
+            }
+        }
+        runs
+    }
+
     fn frame(&self) -> Option<Frame<'static>> {
         let (rows, columns) = self.bounds()?;
-        let places = rows.clone().cartesian_product(columns.clone());
-        let pixels = places.map(|(row, column)| self.at(row, column)).collect_vec();
-        let palette = Palette::of(&pixels);
-        let mut buffer = Vec::with_capacity(pixels.len());
-        for run in pixels.chunk_by(PartialEq::eq) {
-            let entry = run[0].map_or(UNCHANGED, |colour| palette.entries[&colour]);
-            buffer.extend(std::iter::repeat_n(entry, run.len()));
+        let runs = self.runs(rows.clone(), columns.clone());
+        let palette = Palette::of(&runs);
+        let mut buffer = Vec::with_capacity(rows.len() * columns.len());
+        for Run { colour, len } in runs {
+            let entry = colour.map_or(UNCHANGED, |colour| palette.entries[&colour]);
+            buffer.resize(buffer.len() + len, entry);
         }
         Some(Frame {
             left: columns.start as u16,
@@ -120,6 +142,12 @@ impl<'a> FrameDifference<'a> {
     }
 }
 
+/// Neighbouring pixels of one colour. It is `None` for pixels that have not changed.
+struct Run {
+    colour: Option<Rgba>,
+    len: usize,
+}
+
 struct Palette {
     rgb: Vec<u8>,
     entries: HashMap<Rgba, u8>,
@@ -128,16 +156,16 @@ struct Palette {
 impl Palette {
     /// The commonest colours are kept exactly, or a ground that is repainted would show as a patch.
     /// The rest, which are mostly at the edges of shapes, share the other entries.
-    fn of(pixels: &[Option<Rgba>]) -> Self {
+    fn of(runs: &[Run]) -> Self {
         const EXACT: usize = 127;
         const SHARED: usize = UNCHANGED as usize - EXACT;
         /// The quantiser learns from about this many pixels.
-        const LESSONS: usize = 6_000;
+        const LESSONS: usize = 2_000;
 
         let mut counts = HashMap::<Rgba, usize>::new();
-        for run in pixels.chunk_by(PartialEq::eq) {
-            if let Some(colour) = run[0] {
-                *counts.entry(colour).or_default() += run.len();
+        for run in runs {
+            if let Some(colour) = run.colour {
+                *counts.entry(colour).or_default() += run.len;
             }
         }
         let commonest_first = |&(colour, count): &(Rgba, usize)| (usize::MAX - count, colour);

@@ -44,7 +44,7 @@ impl Values {
 }
 
 /// Numbers exactly as they were given, before any rounding to a tensor's type.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Numbers {
     /// In a type that the IPU has.
     Typed(Values),
@@ -65,6 +65,17 @@ impl Numbers {
             Self::Wide(numbers) => numbers.len(),
         };
         (0..count).map(|index| self.at(index))
+    }
+}
+
+/// Numbers that share their memory are equal without being read.
+impl PartialEq for Numbers {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Typed(a), Self::Typed(b)) => a == b,
+            (Self::Wide(a), Self::Wide(b)) => Rc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
     }
 }
 
