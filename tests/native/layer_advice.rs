@@ -79,3 +79,59 @@ fn like_layers_are_all_improved() {
     let [both, one] = [both, one].map(|advice| advice.cycles.0 - advice.drop_in[0].cycles.0);
     assert!(10 * both >= 19 * one, "{both} against {one}");
 }
+
+#[test]
+fn a_tensor_that_the_caller_expects_to_change_is_still_overwritten() {
+    let calls = json!([{"softmax": {"input": "x", "in_place": true}}]);
+    let present = planned(&on_256_tiles(json!({"x": {"shape": [3, 20, 50]}}), calls));
+    let advice = advised(&present);
+    assert!(advice.all().any(|it| it.description().contains("inv of total: in_place off")));
+    for suggestion in advice.all() {
+        let workload = taken(&present, suggestion).workload;
+        let maps = workload.operations().filter(|(_, operation)| operation.key() == "map");
+        let mut whole = maps.filter(|(index, _)| workload.input(*index).elements() == 3000);
+        assert!(whole.all(|(_, map)| map.overwrites().is_some()), "{suggestion:?}");
+    }
+}
+
+/// Softmaxes of one shape, each followed by a norm that nothing improves.
+fn model(blocks: usize) -> Value {
+    let (mut tensors, mut calls) = (json!({}), Vec::new());
+    for block in 0..blocks {
+        for (layer, shape) in [("softmax", [30, 100]), ("layer_norm", [4, 256])] {
+            let name = format!("{layer}{block}");
+            tensors[&name] = json!({"shape": shape, "type": "half", "temporary": true});
+            calls.push(json!({layer: {"input": name}}));
+        }
+    }
+    json!({"version": 1, "target": {"tiles": 32}, "tensors": tensors, "calls": calls})
+}
+
+#[test]
+fn a_model_gets_one_line_for_each_kind_of_layer_and_keeps_its_other_layers() {
+    let present = planned(&model(6));
+    let advice = advised(&present);
+    let best = &advice.drop_in[0];
+    let [line] = &best.shares[..] else { panic!("{best:?}") };
+    assert!(line.change.starts_with("softmax0 and 5 more (softmax of half [30, 100]): "), "{line}");
+    assert_eq!(line.saves, Some((advice.cycles.0 - best.cycles.0) as i64));
+
+    let changed = taken(&present, best);
+    assert_eq!(changed.cost.cycles(), best.cycles);
+    let layers = changed.workload.operations().filter(|(_, it)| it.layer().is_some());
+    assert!(layers.map(|(_, layer)| layer.key()).eq(["layer_norm"; 6]));
+    for (index, operation) in present.workload.operations() {
+        let successor = best.changes.successor(&present.workload, index);
+        assert_eq!(changed.workload.origin(successor), operation.input());
+    }
+}
+
+#[test]
+fn advice_for_a_model_at_the_limit_of_operations_can_be_opened() {
+    let present = planned(&model(1024));
+    let advice = advised(&present);
+    assert!(advice.notes.iter().any(|note| note.contains("limit of 2,048 operations")));
+    let best = advice.all().next().unwrap();
+    assert!(best.description().starts_with("softmax0 and 1,023 more"), "{}", best.description());
+    assert_eq!(taken(&present, best).cost.cycles(), best.cycles);
+}

@@ -42,6 +42,7 @@ mod scale;
 mod scenes;
 mod schema;
 mod search;
+mod segments;
 mod sentences;
 mod store;
 mod structure;

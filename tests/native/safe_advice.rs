@@ -3,7 +3,8 @@
 use crate::pictures::exported;
 use crate::support::{advised, example, planned, simulated, taken};
 use json::{Value, json};
-use tilescope::internals::advise::{Advice, Freedom, search};
+use tilescope::internals::advise::{Advice, Freedom, findings, search};
+use tilescope::internals::cost::Verdict;
 use tilescope::internals::export::Format;
 use tilescope::internals::study::Study;
 
@@ -128,4 +129,62 @@ fn a_copy_that_stays_within_each_ipu_is_found() {
         best.description().starts_with("copy") && 2 * best.cycles.0 < advice.cycles.0,
         "{best:?}"
     );
+}
+
+fn too_large_a_batch() -> Value {
+    let top_k = json!({"keys": {"shape": [16, 26_000]}, "k": 5, "carry": "indices"});
+    json!({"version": 1, "target": {"tiles": 8}, "top_k": top_k})
+}
+
+#[test]
+fn a_batch_that_does_not_fit_can_be_done_in_parts() {
+    let present = planned(&too_large_a_batch());
+    assert_ne!(present.footprint.verdict(), Verdict::Fits);
+    let advice = advised(&present);
+    let suggestion = advice.all().find(|it| it.title == "Do the batch in parts").unwrap();
+    let study = taken(&present, suggestion);
+    assert_eq!(study.footprint.verdict(), Verdict::Fits);
+    assert_eq!(study.cost.cycles(), suggestion.cycles);
+    let rows: usize = study.workload.tensors.iter().map(|tensor| tensor.shape[0]).sum();
+    assert_eq!(rows, 16);
+    let words = advice.gain_in_words(suggestion);
+    assert_eq!(words.ends_with("more, but it fits."), suggestion.cycles > advice.cycles, "{words}");
+}
+
+#[test]
+fn a_batch_with_values_of_its_own_is_never_cut() {
+    let mut scenario = too_large_a_batch();
+    scenario["top_k"]["keys"]["data"] = json!(vec![1; 16 * 26_000]);
+    assert!(advised(&planned(&scenario)).all().all(|it| !it.title.contains("batch")));
+}
+
+#[test]
+fn the_words_for_several_top_ks_on_several_ipus_agree_with_their_figures() {
+    let top_k = |n: usize| {
+        let keys = json!({"shape": [2, n], "type": "int"});
+        json!({"top_k": {"keys": keys, "k": 1, "carry": "indices", "stable": true}})
+    };
+    for calls in [vec![top_k(2)], vec![top_k(3000)], vec![top_k(40), top_k(700)]] {
+        let target = json!({"ipus": 2, "tiles": 64});
+        let present = planned(&json!({"version": 1, "target": target, "calls": calls}));
+        let advice =
+            search(&present, Freedom { may_change_result: true, ..INDEPENDENT }, &mut |_| {});
+        assert!(advice.all().next().is_some());
+        for suggestion in advice.all() {
+            let words = advice.gain_in_words(suggestion);
+            let numbers = words
+                .split(' ')
+                .filter_map(|word| word.replace(['≈', ',', '%'], "").parse::<f64>().ok());
+            let [before, after, percent, ..] = numbers.collect::<Vec<_>>()[..] else { panic!() };
+            assert_eq!(before - after, (advice.cycles.0 - suggestion.cycles.0) as f64, "{words}");
+            assert!((100.0 * (1.0 - after / before) - percent).abs() <= 1.0, "{words}");
+        }
+        let found = findings(&present).into_iter().map(|finding| finding.text.to_string());
+        for text in found.chain(advice.all().map(|suggestion| suggestion.description())) {
+            let names_x = text
+                .split(|it: char| !it.is_alphanumeric())
+                .any(|word| word == "x" || word == "x0");
+            assert!(!names_x && !text.contains(": ."), "{text}");
+        }
+    }
 }

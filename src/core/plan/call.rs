@@ -3,7 +3,7 @@
 use super::{Operand, Refusal, conv, many, map, reduce, top_k};
 use crate::core::index::TensorIndex;
 use crate::core::program::{Batches, Graph, Lane, PlannedGroup, VariableName};
-use crate::core::scenario::Call;
+use crate::core::scenario::{AccumTypes, Call, Dim, Reduce};
 
 /// A call apart from its workload. Its inputs are numbered in `operands`, and its operations from 0.
 #[derive(Clone, PartialEq)]
@@ -21,6 +21,9 @@ impl CallRequest {
         let planned = match &self.call {
             Call::ReduceMany { reductions, accum } => {
                 return many::plan(graph, reductions, *accum, &operands);
+            }
+            Call::Reduce { reduce: settings, accum } if settings.segments.is_some() => {
+                return unsegmented(settings, *accum, &self.operands[0]).plan(graph);
             }
             Call::Reduce { reduce: settings, accum } => {
                 let input = declare(graph, settings.input, VariableName::Input)?.port;
@@ -44,4 +47,12 @@ impl CallRequest {
         let routine = planned.map_err(Refusal::of_operation(0))?;
         Ok(vec![vec![PlannedGroup { routine, grouping: None }]])
     }
+}
+
+/// A reduction in segments as PopLibs sees it, which is a plain reduction of a reshaped input.
+fn unsegmented(settings: &Reduce, accum: AccumTypes, input: &Operand) -> CallRequest {
+    let (shape, dims) = settings.handed(&input.layout.shape);
+    let dims = Some(dims.into_iter().map(Dim::from_start).collect());
+    let reduce = Reduce { dims, segments: None, ..settings.clone() };
+    CallRequest { call: Call::Reduce { reduce, accum }, operands: vec![input.reshaped(&shape)] }
 }

@@ -87,6 +87,15 @@ impl Operand {
         Self { copy: layout.map(|layout| PendingCopy { layout, reason }), ..self.clone() }
     }
 
+    /// The same memory, and any copy of it, seen in another shape.
+    pub fn reshaped(&self, shape: &[usize]) -> Self {
+        let mut reshaped = Self { layout: self.layout.reshaped(shape), ..self.clone() };
+        if let Some(copy) = &mut reshaped.copy {
+            copy.layout = copy.layout.reshaped(shape);
+        }
+        reshaped
+    }
+
     /// The operand as later calls find it, once any copy has been made.
     pub fn once_copied(&self) -> Self {
         self.copy.clone().map_or_else(|| self.clone(), |copy| Self::new(self.element, copy.layout))

@@ -71,7 +71,8 @@ impl Workload {
         let results: BTreeSet<_> =
             earlier.operations().flat_map(Operation::named_results).collect();
         let depends = later.operations().any(|operation| results.contains(&operation.input()));
-        (agree && !depends && !is_copied_in_part)
+        let has_segments = reductions.iter().any(|reduce| reduce.segments.is_some());
+        (agree && !depends && !is_copied_in_part && !has_segments)
             .then(|| Call::ReduceMany { reductions, accum: earlier.accum() })
     }
 

@@ -54,6 +54,7 @@ impl Workload {
             call.accum().validate().map_err(|problem| self.at(Owner::Operation(first), problem))?;
             if let Call::ReduceMany { reductions, .. } = call {
                 self.check_outputs_agree(first, reductions)?;
+                self.check_unsegmented(first, reductions)?;
             }
             first = first + call.operation_count();
         }
@@ -88,6 +89,15 @@ impl Workload {
         self.given_tensors().try_for_each(|(index, tensor)| {
             check(tensor).map_err(|problem| self.at(Owner::Tensor(index), problem))
         })
+    }
+
+    /// `reductions` are those of a `reduceMany`, of which `first` is the first.
+    fn check_unsegmented(&self, first: OperationIndex, reductions: &[Reduce]) -> Result<()> {
+        let Some(place) = reductions.iter().position(|it| it.segments.is_some()) else {
+            return Ok(());
+        };
+        let problem = Problem::at("segments", "works only in a reduce that is a call of its own");
+        Err(self.at(Owner::Operation(first + place), problem))
     }
 
     /// `reductions` are those of a `reduceMany`, of which `first` is the first.

@@ -143,7 +143,10 @@ impl ChainTrace {
         for input in result.inputs().filter(|input| input.elements() > 0) {
             let source = match result.goal() {
                 Goal::Map(_) => Some(repeated_at(&input.shape(), &result.shape(), element)),
-                Goal::Fold(_) => Some(first_repeat(&kept_shape(result), &input.shape(), element)),
+                Goal::Fold(_) => {
+                    let [whole, kept] = result.folded_shapes();
+                    Some(first_repeat(&kept, &whole, element))
+                }
                 Goal::Ranking(_) => {
                     let network = result.study.simulated_group(result.group);
                     network.and_then(|network| network.key_in_result_at(element))
@@ -164,7 +167,10 @@ impl ChainTrace {
         let next = match result.goal() {
             _ if result.elements() == 0 => None,
             Goal::Map(_) => Some(first_repeat(&input.shape(), &result.shape(), element)),
-            Goal::Fold(_) => Some(repeated_at(&kept_shape(result), &input.shape(), element)),
+            Goal::Fold(_) => {
+                let [whole, kept] = result.folded_shapes();
+                Some(repeated_at(&kept, &whole, element))
+            }
             Goal::Ranking(ranking) => {
                 let network = result.study.simulated_group(result.group);
                 let row = ranking.input_rows.row_of(element);
@@ -179,15 +185,6 @@ impl ChainTrace {
             self.mark(result, next);
         }
     }
-}
-
-/// The shape of a fold's input, with 1 for each dimension that it reduces.
-fn kept_shape(result: Site) -> Vec<usize> {
-    let mut kept = result.input(0).shape();
-    for dim in result.reduced_dims() {
-        kept[dim] = 1;
-    }
-    kept
 }
 
 /// The element of a small tensor that a broadcast puts at an element of a large one.

@@ -131,12 +131,24 @@ impl<'a> Site<'a> {
     }
 
     /// The dimensions of its first input that a fold reduces.
-    pub(super) fn reduced_dims(self) -> Vec<usize> {
+    fn reduced_dims(self) -> Vec<usize> {
         match self.study.expansion.operation(self.member.primitive).reduce() {
             Some(reduce) => reduce.reduced_dims(&self.input(0).shape()),
             // A convolution's partials are summed over their first dimension.
             None => vec![0],
         }
+    }
+
+    /// The shape in which a fold reads its input, and that shape with 1 for each reduced dimension.
+    pub fn folded_shapes(self) -> [Vec<usize>; 2] {
+        let input = self.input(0).shape();
+        let (whole, dims) = match self.study.expansion.operation(self.member.primitive).reduce() {
+            Some(reduce) => reduce.handed(&input),
+            None => (input, self.reduced_dims()),
+        };
+        let mut kept = whole.clone();
+        dims.into_iter().for_each(|dim| kept[dim] = 1);
+        [whole, kept]
     }
 
     /// Its rows, which run along the dimension that the chain reduces or ranks in tensors of this

@@ -189,6 +189,9 @@ impl<'a> List<'a> {
         const PLANNERS: &str = "the planner's";
         self.add("operation", "reduce");
         self.add("dims", words::shape(&reduce.reduced_dims(&input.shape)));
+        if let Some(segments) = reduce.segments {
+            self.add("segments", segments);
+        }
         self.add("op", reduce.op);
         self.add("output type", reduce.output_type(input.element));
         match &reduce.output_mapping {

@@ -40,6 +40,13 @@ pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> C
         own.field("keepdims", "Keep dims", &reduce.keepdims, |it, on| it.keepdims = on)
             .hint("The reduced dimensions stay in the result with size 1, so that it broadcasts."),
     );
+    if !workload.call_of(index).is_many() || reduce.segments.is_some() {
+        dim_fields.push(
+            own.field("segments", "Segments", &reduce.segments, |it, count| it.segments = count)
+                .placeholder("none")
+                .hint("Cut the lowest reduced dimension into equal segments, and reduce each."),
+        );
+    }
     Clauses {
         verb: vec![FormPhrase::Part(part)],
         manner: picker.phrases("over", dim_fields),

@@ -5,7 +5,7 @@
 mod names;
 mod steps;
 
-use super::{Call, Operation, Position, Tensor, Workload};
+use super::{Call, Operation, Position, Reduce, Rules, Tensor, Workload};
 use crate::core::index::{CallIndex, OperationIndex, PrimitiveIndex, TensorIndex};
 use names::Names;
 use std::ops::Range;
@@ -59,6 +59,11 @@ impl Expansion {
 impl Workload {
     /// The workload with each layer replaced by its calls. It must be valid.
     pub fn expanded(&self) -> Expansion {
+        self.expanded_where(|_| true)
+    }
+
+    /// The workload with only the chosen layers replaced by their calls. It must be valid.
+    pub fn expanded_where(&self, is_chosen: impl Fn(OperationIndex) -> bool) -> Expansion {
         let mut workload = self.clone();
         let mut names = Names::of(self);
         workload.derive_results();
@@ -72,7 +77,12 @@ impl Workload {
                 is_read[input.0] = true;
             }
             let is_layer = matches!(call, Call::Layer(_));
-            for part in workload.primitive_calls(call, &mut names, is_first_reader) {
+            let parts = if is_chosen(origin) {
+                workload.primitive_calls(call, &mut names, is_first_reader)
+            } else {
+                vec![call]
+            };
+            for part in parts {
                 for member in 0..part.operation_count() {
                     let position = Position { call: CallIndex(workload.calls.len()), member };
                     primitives.push(Primitive { position, origin });
@@ -139,6 +149,15 @@ impl Workload {
                 *self.calls[index].operation_mut(0).results_mut()[0] = Some(result);
                 newest[old.0] = result;
             }
+        }
+    }
+
+    /// Gives each of some operations' results a name that no other tensor has, made from a stem.
+    pub fn name_results<'a>(&mut self, all: impl IntoIterator<Item = (&'a mut Reduce, String)>) {
+        let mut names = Names::of(self);
+        for (reduce, stem) in all {
+            let like = reduce.result(self);
+            reduce.result = Some(self.add_result(names.unused(&stem), like));
         }
     }
 

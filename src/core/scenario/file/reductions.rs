@@ -47,6 +47,9 @@ pub struct WrittenReduce {
     /// The reduced dimensions stay in the result, with size 1.
     #[serde(default, skip_serializing_if = "is_default")]
     keepdims: bool,
+    /// Cut the lowest reduced dimension into this many equal segments, and reduce each separately.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    segments: Option<usize>,
     /// The `dimShuffle` through which PopLibs is handed the input. It changes no value.
     #[serde(skip_serializing_if = "Option::is_none")]
     dim_order: Option<Vec<usize>>,
@@ -102,6 +105,7 @@ impl WrittenReduce {
             input: reader.input(&format!("{path}.input"), self.input)?,
             dims: self.dims.map(WrittenDims::into_list),
             keepdims: self.keepdims,
+            segments: self.segments,
             dim_order: self.dim_order,
             op: self.op,
             output_type: self.output_type,
@@ -118,6 +122,7 @@ impl WrittenReduce {
             input: TensorRef::of(&workload[reduce.input]),
             dims: reduce.dims.clone().map(WrittenDims::List),
             keepdims: reduce.keepdims,
+            segments: reduce.segments,
             dim_order: reduce.dim_order.clone(),
             op: reduce.op,
             output_type: reduce.output_type,

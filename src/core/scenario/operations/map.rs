@@ -63,6 +63,18 @@ impl Map {
         Some(tensor)
     }
 
+    /// A sum or a product whose first input is the smaller, with its inputs the other way round.
+    /// It is `None` for any other map.
+    pub fn with_broadcast_second(&self, workload: &Workload) -> Option<Self> {
+        let second = self.second_tensor()?;
+        let is_smaller = workload[self.first].elements() < workload[second].elements();
+        (self.function.commutes() && is_smaller && !self.in_place).then(|| Self {
+            first: second,
+            second: Some(Argument::Tensor(self.first)),
+            ..self.clone()
+        })
+    }
+
     pub fn eps(&self) -> f64 {
         self.eps.unwrap_or(DEFAULT_EPS)
     }

@@ -20,6 +20,9 @@ pub struct Reduce {
     pub dims: Option<Vec<Dim>>,
     /// Later calls see the reduced dimensions in the result, with size 1. It changes no plan.
     pub keepdims: bool,
+    /// The lowest reduced dimension is cut into this many equal segments, and each is reduced
+    /// separately. The result keeps that dimension, with this size.
+    pub segments: Option<usize>,
     /// The `dimShuffle` through which PopLibs is handed the input. It changes only the order in
     /// which the planner numbers the outputs.
     pub dim_order: Option<Vec<usize>>,
@@ -55,6 +58,7 @@ impl Reduce {
             input,
             dims: Some(dims),
             keepdims: false,
+            segments: None,
             dim_order: None,
             op: ReduceOp::default(),
             output_type: None,
@@ -76,9 +80,31 @@ impl Reduce {
         self.output_type.unwrap_or(input)
     }
 
+    /// The dimension that is cut into segments, and how many there are.
+    fn segmented_dim(&self, input: &[usize]) -> Option<(usize, usize)> {
+        let segments = self.segments?;
+        let dim = self.reduced_dims(input).into_iter().min()?;
+        let size = input[dim];
+        ((1..=size).contains(&segments) && size.is_multiple_of(segments)).then_some((dim, segments))
+    }
+
+    /// The input's shape and the reduced dimensions as PopLibs is handed them. With segments, the
+    /// input is reshaped so that they are a dimension of their own: `[4, 1000]` over `[1]` in 10
+    /// segments is `[4, 10, 100]` over `[2]`.
+    pub fn handed(&self, input: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        let (mut shape, mut dims) = (input.to_vec(), self.reduced_dims(input));
+        if let Some((cut, segments)) = self.segmented_dim(input) {
+            shape[cut] /= segments;
+            shape.insert(cut, segments);
+            dims.iter_mut().for_each(|dim| *dim += 1);
+        }
+        (shape, dims)
+    }
+
     /// The shape that PopLibs gives its output, which never has the reduced dimensions.
     pub fn output_shape(&self, input: &[usize]) -> Vec<usize> {
-        shape::without(input, &self.reduced_dims(input))
+        let (shape, dims) = self.handed(input);
+        shape::without(&shape, &dims)
     }
 
     /// The shape that later calls see, which depends on `keepdims`.
@@ -89,6 +115,9 @@ impl Reduce {
         let mut shape = input.to_vec();
         for dim in self.reduced_dims(input) {
             shape[dim] = 1;
+        }
+        if let Some((cut, segments)) = self.segmented_dim(input) {
+            shape[cut] = segments;
         }
         shape
     }
@@ -105,7 +134,8 @@ impl Reduce {
 
     /// How many elements of an input of this shape go into each output.
     pub fn count(&self, input: &[usize]) -> usize {
-        self.reduced_dims(input).into_iter().unique().map(|dim| input[dim]).product()
+        let (shape, dims) = self.handed(input);
+        dims.into_iter().unique().map(|dim| shape[dim]).product()
     }
 
     /// The scale that PopLibs is given. That of a mean also divides by the count.
@@ -115,6 +145,31 @@ impl Reduce {
         } else {
             self.scale
         }
+    }
+
+    fn check_segments(&self, input: &[usize]) -> Result<()> {
+        let Some(segments) = self.segments else { return Ok(()) };
+        let Some(dim) = self.reduced_dims(input).into_iter().min() else {
+            refuse!("segments", "needs a reduced dimension to cut, but dims is empty");
+        };
+        if self.segmented_dim(input).is_none() {
+            refuse!(
+                "segments",
+                "dimension {dim} has size {}, which cannot be cut into {}",
+                words::count(input[dim]),
+                words::plural(segments, "equal segment")
+            );
+        }
+        if self.dim_order.is_some() {
+            refuse!("segments", "cannot be combined with dim_order; remove one of them");
+        }
+        Ok(())
+    }
+
+    /// The words that follow its dimensions in a description.
+    fn in_segments(&self) -> String {
+        let words = |segments| format!(" in {}", words::plural(segments, "segment"));
+        self.segments.map(words).unwrap_or_default()
     }
 
     fn check_mean(&self, input: &Tensor) -> Result<()> {
@@ -185,6 +240,7 @@ impl Rules for Reduce {
             checks::dimension("dims", dim, &input.shape)?;
         }
         checks::dim_order(self.dim_order.as_deref(), input.shape.len())?;
+        self.check_segments(&input.shape)?;
         if self.op.is_average() {
             self.check_mean(input)?;
         }
@@ -219,6 +275,9 @@ impl Rules for Reduce {
             self.dims = Some(Vec::from_iter(rank.checked_sub(1).map(Dim::from_start)));
             resets.push(Reset::ReducedDimensions);
         }
+        if self.segmented_dim(&input.shape).is_none() && self.segments.take().is_some() {
+            resets.push(Reset::ReducedDimensions);
+        }
         if self.dim_order.take_if(|order| order.len() != rank).is_some() {
             resets.push(Reset::DimensionOrder);
         }
@@ -245,24 +304,27 @@ impl Rules for Reduce {
     }
 
     fn pieces_read(&self, shape: &[usize], view: &StorageView) -> usize {
-        Matrix::new(shape, &self.reduced_dims(shape), view).rough_blocks()
+        let (shape, dims) = self.handed(shape);
+        Matrix::new(&shape, &dims, view).rough_blocks()
     }
 
     fn describe(&self, workload: &Workload) -> String {
         let input = &workload[self.input];
         let dims = words::shape(&self.reduced_dims(&input.shape));
         let output = self.output_type(input.element);
-        format!("{} of {} over {dims} into {output}", self.op, input.describe())
+        let segments = self.in_segments();
+        format!("{} of {} over {dims}{segments} into {output}", self.op, input.describe())
     }
 
     fn label(&self, workload: &Workload) -> String {
         let input = workload.tensor_label(self.input);
         let shape = &workload[self.input].shape;
         let dims = self.reduced_dims(shape);
+        let segments = self.in_segments();
         if (0..shape.len()).all(|dim| dims.contains(&dim)) {
-            format!("{} of {input}", self.op)
+            format!("{} of {input}{segments}", self.op)
         } else {
-            format!("{} of {input} over {}", self.op, words::shape(&dims))
+            format!("{} of {input} over {}{segments}", self.op, words::shape(&dims))
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What the plans of layers and element-wise steps teach.
 
 use super::finding::Finding;
-use crate::core::index::{OperationIndex, StepNumber};
-use crate::core::ipu::{Cycles, Function};
+use crate::core::index::StepNumber;
+use crate::core::ipu::Cycles;
 use crate::core::program::{Goal, StepReason};
-use crate::core::scenario::{Argument, Call, Map, Operation};
+use crate::core::scenario::{Call, Operation, Rules};
 use crate::core::study::{GroupStudy, Study};
 use crate::core::words::plural;
+use crate::present::advise::search::judge;
 use crate::present::explain::Jump;
 
 /// A norm rotates the tiles of its statistics, even where a whole row lies on one tile.
@@ -49,35 +50,28 @@ fn steps_that_move_results(group: &GroupStudy) -> Vec<StepNumber> {
 /// PopLibs' broadcasting vertices take the small input second, so `m * x` gets a slower one.
 pub fn small_input_first(study: &Study) -> Option<Finding> {
     let workload = &study.workload;
-    let (operation, swapped) =
-        workload.operations().find_map(|(index, _)| Some((index, swapped(study, index)?)))?;
-    let mut other = workload.without_values();
-    *other.call_of_mut(operation) = Call::Map(swapped);
-    let label = other.operation_label(operation);
-    let other = Study::plan(other).ok()?;
-    let [now, then] = [study, &other].map(|it| it.cycles_of(operation));
+    let candidates = workload.operations().filter_map(|(index, operation)| {
+        let Operation::Map(map) = operation else { return None };
+        Some((index, map.with_broadcast_second(workload)?))
+    });
+    let (operation, swapped) = candidates.max_by_key(|(index, _)| study.cycles_of(*index))?;
+    // Only the map itself is planned again, because findings are made for every picture.
+    let mut alone = workload.alone(operation);
+    let before = judge(alone.clone())?.cycles;
+    let Call::Map(map) = &alone.calls[0] else { return None };
+    alone.calls[0] = Call::Map(map.with_broadcast_second(&alone)?);
+    let saved = before.beyond(judge(alone)?.cycles);
     let text = format!(
-        "{} takes ≈{now}, but {label} would take ≈{then}. PopLibs has fast vertices only for a \
-         broadcast input that comes second.",
-        workload.operation_label(operation)
+        "{} takes ≈{}. PopLibs has fast vertices only for a broadcast input that comes second: \
+         planned on its own, {} saves ≈{saved}.",
+        workload.operation_label(operation),
+        study.cycles_of(operation),
+        swapped.label(workload)
     );
     Some(Finding {
         kind: "broadcast input first".into(),
         text: text.into(),
-        cycles: Some(now.beyond(then)),
+        cycles: Some(saved),
         culprit: Jump::choose(operation),
-    })
-}
-
-/// A sum or a product whose first input is the smaller, with its inputs the other way round.
-fn swapped(study: &Study, operation: OperationIndex) -> Option<Map> {
-    let workload = &study.workload;
-    let Operation::Map(map) = workload.operation(operation) else { return None };
-    let second = map.second_tensor()?;
-    let is_smaller = workload[map.first].elements() < workload[second].elements();
-    (map.function.commutes() && is_smaller && !map.in_place).then(|| Map {
-        first: second,
-        second: Some(Argument::Tensor(map.first)),
-        ..map.clone()
     })
 }

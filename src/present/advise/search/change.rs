@@ -1,13 +1,12 @@
 //! What a suggestion changes in a workload, as data.
 
+use super::batch::BatchParts;
 use crate::core::index::{OperationIndex, TensorIndex};
-use crate::core::ipu::ElementType;
-use crate::core::scenario::{
-    AccumTypes, Argument, Call, Carry, CopyTo, MappingKind, MappingSpec, OperationMut, Order,
-    Tensor, Workload,
-};
+use crate::core::ipu::Target;
+use crate::core::scenario::{Call, CopyTo, MappingKind, MappingSpec, Order, Tensor, Workload};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::repeat_n;
 
 /// Its indices are those of the workload before any change, with any layers written out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,13 +15,32 @@ pub enum Change {
     Create(TensorIndex, CopyTo),
     /// The tensor stays where it is, and is copied into this layout, or no longer copied.
     Copy(TensorIndex, Option<CopyTo>),
+    /// The reduction is made in two calls, of which the second finishes it.
+    TwoCalls(OperationIndex, FirstCall),
     /// The reduction is given an output with this mapping, or left to create its own.
     Output(OperationIndex, Option<MappingSpec>),
     Set(OperationIndex, CallOption),
     /// The calls are made on a virtual graph of this many tiles.
     Tiles(usize),
+    /// The workload's one operation is done a part of its batch at a time.
+    Batch(BatchParts),
     /// The operations are put into these calls.
     Regroup(CallGrouping, Vec<Vec<OperationIndex>>),
+}
+
+/// What the first of two calls reduces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FirstCall {
+    pub dims: Vec<usize>,
+    pub segments: Option<usize>,
+}
+
+impl FirstCall {
+    /// Each partial result has a tile of its own, so that they are all finished at once.
+    pub fn output_mapping() -> MappingSpec {
+        let linear = MappingSpec::of(MappingKind::Linear);
+        MappingSpec { grain: Some(1), min_per_tile: Some(0), ..linear }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +51,8 @@ pub enum CallOption {
     CarryIndices,
     /// An `add` or a `mul` takes its inputs the other way round.
     SwapInputs,
+    /// A map writes a new tensor, rather than overwriting its input.
+    NotInPlace,
     HalfPartials,
     Unstable,
     Order(Order),
@@ -63,10 +83,11 @@ pub enum Demand {
     Creation,
 }
 
-/// What a change is about. CallGrouping is last, because it may renumber the operations.
+/// What a change is about. `Calls` is last, because such a change may renumber the operations.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Subject {
     Layout(TensorIndex),
+    TwoCalls(OperationIndex),
     Output(OperationIndex),
     CallOption(&'static str, OperationIndex),
     Tiles,
@@ -77,10 +98,27 @@ impl Change {
     fn subject(&self) -> Subject {
         match *self {
             Self::Create(tensor, _) | Self::Copy(tensor, _) => Subject::Layout(tensor),
+            Self::TwoCalls(operation, _) => Subject::TwoCalls(operation),
             Self::Output(operation, _) => Subject::Output(operation),
             Self::Set(operation, setting) => Subject::CallOption(setting.key(), operation),
             Self::Tiles(_) => Subject::Tiles,
-            Self::Regroup(..) => Subject::Calls,
+            Self::Batch(_) | Self::Regroup(..) => Subject::Calls,
+        }
+    }
+
+    /// The one operation that it is about, if any.
+    pub fn operation(&self) -> Option<OperationIndex> {
+        match *self {
+            Self::TwoCalls(it, _) | Self::Output(it, _) | Self::Set(it, _) => Some(it),
+            _ => None,
+        }
+    }
+
+    /// The one tensor that it is about, if any.
+    pub fn tensor(&self) -> Option<TensorIndex> {
+        match *self {
+            Self::Create(tensor, _) | Self::Copy(tensor, _) => Some(tensor),
+            _ => None,
         }
     }
 
@@ -92,43 +130,9 @@ impl Change {
                 workload.operation(*operation).output_mapping() == mapping.as_ref()
             }
             Self::Regroup(_, calls) => *calls == calls_of(workload),
-            Self::Create(..) | Self::Set(..) | Self::Tiles(_) => false,
+            _ => false,
         }
     }
-
-    fn make(&self, workload: &mut Workload) {
-        match self {
-            Self::Create(tensor, CopyTo { view, mapping }) => {
-                let tensor = &mut workload[*tensor];
-                tensor.view.clone_from(view);
-                tensor.mapping.clone_from(mapping);
-                tensor.copy_to = None;
-            }
-            Self::Copy(tensor, copy) => workload[*tensor].copy_to.clone_from(copy),
-            Self::Output(operation, mapping) => {
-                if let Some(reduce) = workload.reduce_mut(*operation) {
-                    reduce.output_mapping.clone_from(mapping);
-                }
-            }
-            Self::Set(operation, setting) => setting.make(workload, *operation),
-            Self::Tiles(tiles) => workload.target.shrink(*tiles),
-            Self::Regroup(_, calls) => {
-                let separate = workload.one_by_one().calls;
-                workload.calls = calls.iter().map(|members| joined(&separate, members)).collect();
-            }
-        }
-    }
-}
-
-/// One call of some operations. `separate` has a call for each operation of the workload.
-fn joined(separate: &[Call], members: &[OperationIndex]) -> Call {
-    let first = &separate[members[0].0];
-    if members.len() == 1 {
-        return first.clone();
-    }
-    let operations = members.iter().flat_map(|member| separate[member.0].operations());
-    let reductions = operations.filter_map(|operation| operation.reduce().cloned()).collect();
-    Call::ReduceMany { reductions, accum: first.accum() }
 }
 
 /// The operations of each of a workload's calls.
@@ -146,6 +150,7 @@ impl CallOption {
             Self::FastReduce(_) => "fast_reduce",
             Self::CarryIndices => "carry",
             Self::SwapInputs => "inputs",
+            Self::NotInPlace => "in_place",
             Self::HalfPartials => "in_vertex_type and inter_tile_type",
             Self::Unstable => "stable",
             Self::Order(_) => "order",
@@ -155,28 +160,6 @@ impl CallOption {
     /// Whether it gives up accuracy or order, whatever the plan turns out to be.
     pub fn changes_result(self) -> bool {
         matches!(self, Self::HalfPartials | Self::Unstable | Self::Order(_))
-    }
-
-    fn make(self, workload: &mut Workload, operation: OperationIndex) {
-        match (self, workload.operation_mut(operation)) {
-            (Self::MultiStage(is_on), OperationMut::Conv(conv)) => conv.multi_stage = is_on,
-            (Self::FastReduce(is_on), OperationMut::Conv(conv)) => conv.fast_reduce = is_on,
-            (Self::CarryIndices, OperationMut::TopK(top_k)) => top_k.carry = Carry::Indices,
-            (Self::Unstable, OperationMut::TopK(top_k)) => top_k.stable = false,
-            (Self::Order(order), OperationMut::TopK(top_k)) => top_k.order = order,
-            (Self::SwapInputs, OperationMut::Map(map)) => {
-                if let Some(Argument::Tensor(second)) = &mut map.second {
-                    std::mem::swap(&mut map.first, second);
-                }
-            }
-            (Self::HalfPartials, _) => {
-                if let Some(accum) = workload.call_of_mut(operation).accum_mut() {
-                    let half = Some(ElementType::Half);
-                    *accum = AccumTypes { in_vertex: half, inter_tile: half };
-                }
-            }
-            _ => {}
-        }
     }
 }
 
@@ -200,26 +183,27 @@ impl Changes {
         self.with(base, self.created().map(copy))
     }
 
-    pub fn applied_to(&self, base: &Workload) -> Workload {
-        let mut changed = if self.changes_calls() { written_out(base) } else { base.clone() };
-        self.iter().for_each(|change| change.make(&mut changed));
-        changed
-    }
-
-    /// The operation that makes the same result as one of `written`'s, once the changes are made.
-    pub fn successor(&self, written: &Workload, operation: OperationIndex) -> OperationIndex {
-        if !self.changes_calls() {
-            return operation;
-        }
-        let expansion = written.expanded();
-        let last_part = OperationIndex(expansion.parts(operation).end.0 - 1);
-        let mut order = self.calls(&expansion.workload).into_iter().flatten();
-        order.position(|own| own == last_part).map_or(operation, OperationIndex)
-    }
-
-    /// Whether they change more than the layouts of tensors, which a layer gives no way to do.
+    /// Whether they change the calls within a layer, which must then be written out.
     pub fn changes_calls(&self) -> bool {
-        self.iter().any(|change| !matches!(change, Change::Create(..) | Change::Copy(..)))
+        self.changes_whole_workload() || self.iter().any(|change| change.operation().is_some())
+    }
+
+    /// Whether some change is not about one tensor or one operation, but about all the calls.
+    pub fn changes_whole_workload(&self) -> bool {
+        self.has_fewer_tiles() || self.regrouping().is_some()
+    }
+
+    /// The reductions that are made in two calls.
+    pub fn in_two_calls(&self) -> impl Iterator<Item = OperationIndex> {
+        let is_split = |change: &&Change| matches!(change, Change::TwoCalls(..));
+        self.iter().filter(is_split).filter_map(Change::operation)
+    }
+
+    /// For each operation once the changes are made, the operation of `base` that it comes from.
+    pub fn sources(&self, base: &Workload) -> Vec<OperationIndex> {
+        let split: BTreeSet<_> = self.in_two_calls().collect();
+        let operations = self.calls(base).into_iter().flatten();
+        operations.flat_map(|own| repeat_n(own, 1 + usize::from(split.contains(&own)))).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
@@ -253,13 +237,24 @@ impl Changes {
         Some(*regrouping)
     }
 
+    /// The target once the changes are made.
+    pub fn target(&self, base: &Workload) -> Target {
+        let mut spec = base.target;
+        for change in self.iter() {
+            if let Change::Tiles(tiles) = change {
+                spec.shrink(*tiles);
+            }
+        }
+        spec.resolved()
+    }
+
     pub fn has_fewer_tiles(&self) -> bool {
         self.iter().any(|change| matches!(change, Change::Tiles(_)))
     }
 
     pub fn demand(&self) -> Demand {
         let demand = |change: &Change| match change {
-            Change::Create(..) => Demand::Creation,
+            Change::Create(..) | Change::Batch(_) => Demand::Creation,
             Change::Copy(_, Some(_)) => Demand::Copy,
             _ => Demand::Calls,
         };
@@ -278,16 +273,6 @@ impl Changes {
 pub fn has_fixed_output(workload: &Workload, operation: OperationIndex) -> bool {
     let operation = workload.operation(operation);
     operation.output_mapping().is_some_and(|mapping| mapping.kind != MappingKind::Spread)
-}
-
-pub fn has_layers(workload: &Workload) -> bool {
-    workload.calls.iter().any(|call| matches!(call, Call::Layer(_)))
-}
-
-/// The workload with each layer replaced by the calls that PopLibs makes for it. Its plan is the
-/// same, and its tensors keep their indices.
-pub fn written_out(workload: &Workload) -> Workload {
-    if has_layers(workload) { workload.expanded().workload } else { workload.clone() }
 }
 
 /// Whether a layout stores a tensor in the order that it has now. Regions and padding make an

@@ -16,6 +16,8 @@ use std::iter::successors;
 const MOST_PARTIALS_PER_COLUMN: usize = Threshold::MaxPartialsPerColumn.usual();
 /// The most vectors of outputs that lie side by side in a group.
 const WIDEST_GROUP: usize = 32;
+/// A layer with more elements than this is put into groups only where that is likely to gain.
+const MOST_REGROUPED: usize = 1 << 17;
 /// No vertex reads faster, nor starts sooner.
 const BYTES_PER_CYCLE: u64 = 8;
 const SET_UP: u64 = 170;
@@ -45,15 +47,26 @@ struct Maker<'a> {
 }
 
 /// For a tensor with elements, summed over some dimensions. The likeliest come first.
-pub fn for_sum(tensor: &Tensor, reduced: &[usize], target: Target) -> Vec<CandidateLayout> {
+/// `is_broadcast_back` says that a later call applies the results to the whole tensor.
+pub fn for_sum(
+    tensor: &Tensor,
+    reduced: &[usize],
+    target: Target,
+    is_broadcast_back: bool,
+) -> Vec<CandidateLayout> {
     let tiles = target.tiles;
     let present = StoredAxes::of(tensor, reduced);
     let vector = tensor.element.vector_width();
     let kept = present.innermost_kept().map_or(1, |place| present.0[place].size);
     let widths = (1..=WIDEST_GROUP).map(|vectors| vectors * vector);
     let widths = widths.filter(|&width| kept.is_multiple_of(width)).chain([1, kept]);
+    // Groups gain little where each output's values lie together already, and a broadcast over
+    // groups is planned an element at a time.
+    let has_whole_rows = present.0.iter().rfind(|it| it.size > 1).is_some_and(|it| it.is_reduced);
+    let is_slow_to_group = is_broadcast_back && tensor.elements() > MOST_REGROUPED;
+    let widest = if has_whole_rows && is_slow_to_group { 1 } else { WIDEST_GROUP * vector };
     let mut layouts = Vec::new();
-    for width in widths.filter(|&width| width <= WIDEST_GROUP * vector).sorted().dedup() {
+    for width in widths.filter(|&width| width <= widest).sorted().dedup() {
         let maker = Maker { tensor, tiles, storage: present.blocked(width), width };
         // The batch comes first. If it is reduced, a grain would have to change with it.
         if reduced.contains(&0) && maker.groups() <= tiles {

@@ -4,10 +4,13 @@
 //! been planned so far and proposes some more, and the loop plans them. So every figure that is
 //! shown comes from a plan, and the advice is the same on any number of cores.
 
+mod apply;
 mod axes;
+pub(super) mod batch;
 mod change;
 mod judge;
 mod layouts;
+mod original;
 mod parts;
 mod places;
 mod rewrites;
@@ -25,6 +28,8 @@ pub use trials::Freedom;
 
 use crate::core::study::Study;
 use judge::Score;
+use original::Original;
+use rewrites::each_part;
 use trials::Trials;
 
 /// What a search says while it runs.
@@ -35,21 +40,31 @@ pub enum News<'a> {
     Found(&'a Advice),
 }
 
-/// Each suggestion fits without being tight, and is estimated to be clearly faster.
+/// Each suggestion fits without being tight. It is estimated to be clearly faster too, unless the
+/// workload itself does not fit.
 pub fn search(study: &Study, freedom: Freedom, listener: &mut dyn FnMut(News)) -> Advice {
-    let written = study.workload.without_values();
-    let base = change::written_out(&written);
-    let mut trials = Trials::new(&base, Score::of(study), freedom);
-    let mut advice = Advice::of(&written, &trials);
-    let rewrites = rewrites::all();
+    let original = Original::of(&study.workload);
+    let mut trials = Trials::new(&original, Score::of(study), freedom);
+    let mut advice = Advice::of(&trials);
+    let rewrites = rewrites::all(&original);
+
+    // Each kind of part is a search of its own, and the rewrites of the whole are one more.
+    let kinds = each_part::kinds_to_search(&trials).len() as f32;
+    let progress = |searches: f32| News::Progress(searches / (kinds + 1.0));
+    let mut searched = 0.0;
+    trials.plan(each_part::searched_alone(&trials, &mut || {
+        searched += 1.0;
+        listener(progress(searched));
+    }));
+
     for (done, rewrite) in rewrites.iter().enumerate() {
         trials.plan(rewrite(&trials));
-        let latest = Advice::of(&written, &trials);
+        let latest = Advice::of(&trials);
         if latest != advice {
             advice = latest;
             listener(News::Found(&advice));
         }
-        listener(News::Progress((done + 1) as f32 / rewrites.len() as f32));
+        listener(progress(kinds + (done + 1) as f32 / rewrites.len() as f32));
     }
     advice
 }

@@ -6,6 +6,7 @@ use crate::core::layout::{Mapping, TensorLayout, VarId};
 use crate::core::plan::top_k_mapping;
 use crate::core::program::Port;
 use crate::core::scenario::{CopyTo, Operation, Tensor, Workload};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Where an operation's tensor or its copy lies. `None` if its mapping is refused.
@@ -83,9 +84,11 @@ pub fn moves_only_what_it_names(changes: &Changes, base: &Workload, changed: &Wo
             (mappings(base, tensor), mappings(changed, tensor));
         is_created || (stays(before, after) && (is_copied || stays(copy_before, copy_after)))
     });
-    let mut operations = changes.calls(base).into_iter().flatten().zip(changed.operations());
+    // Of a reduction in two calls, this keeps the second, which has the output.
+    let operations: BTreeMap<_, _> =
+        changes.sources(base).into_iter().zip(changed.operations()).collect();
     tensors_stay
-        && operations.all(|(index, (_, after))| {
+        && operations.into_iter().all(|(index, (_, after))| {
             let is_named =
                 changes.iter().any(|it| matches!(it, Change::Output(own, _) if *own == index));
             is_named || stays(output(base, base.operation(index)), output(changed, after))

@@ -2,6 +2,7 @@
 
 use super::change::{Demand, keeps_order};
 use super::trials::{Trial, Trials};
+use crate::core::ipu::Cycles;
 use itertools::Itertools;
 
 /// The model is out by up to one part in this many on the published counts, so a smaller gain
@@ -56,14 +57,36 @@ pub fn created<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
     list
 }
 
-/// The sound trials that are clearly faster than the present plan, at both prices of a copy.
+/// Of the allowed trials that are about as fast as the fastest, the one that asks least.
+pub fn best<'a>(trials: &'a Trials, is_allowed: impl Fn(&Trial) -> bool) -> Option<&'a Trial> {
+    let all = gains(trials).filter(|trial| is_allowed(trial)).collect_vec();
+    let rivals = all.iter().filter(|other| !all[0].improves_on(other));
+    rivals.min_by_key(|other| (other.kind.demand, other.changes.length())).copied()
+}
+
+/// The sound trials that are clearly faster than the present plan, at both prices of a copy. If the
+/// present plan does not fit, fitting is gain enough.
 fn gains<'a>(trials: &'a Trials) -> impl Iterator<Item = &'a Trial> {
     let present = &trials.present.score;
-    trials.sound().filter(|Trial { score, .. }| {
+    trials.sound().filter(|trial| {
+        let score = &trial.score;
         let at_low = present.cycles.beyond(score.cycles);
         let at_high = present.cycles_high.beyond(score.cycles_high);
-        at_low.min(at_high).0 * ERROR_ONE_IN > present.net().0
+        let begins_to_fit = score.fits && !present.fits;
+        begins_to_fit || at_low.min(at_high).0 * ERROR_ONE_IN > cycles_in_doubt(trials, trial).0
     })
+}
+
+/// The present cycles whose error could hide a trial's gain. The layers of a model that it leaves
+/// alone take the same cycles before and after, so they do not count.
+fn cycles_in_doubt(trials: &Trials, trial: &Trial) -> Cycles {
+    let present = &trials.present.score;
+    if !trials.original.is_model || trial.changes.changes_whole_workload() {
+        return present.net();
+    }
+    let kinds = trials.original.kinds.iter();
+    let both = kinds.map(|kind| (present.cycles_of(kind), trial.score.cycles_of(kind)));
+    both.filter(|(before, after)| before != after).map(|(before, _)| before).sum()
 }
 
 /// Of the trials that are like the leader and about as fast, the one with the least to write.

@@ -53,7 +53,7 @@ impl OutputSpread {
         start: &Changes,
         is_chosen: impl Fn(OperationIndex) -> bool,
     ) -> Changes {
-        let tiles = start.applied_to(base).target().tiles;
+        let tiles = start.target(base).tiles;
         let mut outputs = Vec::new();
         for call in start.calls(base) {
             let mut next_tile = 0;

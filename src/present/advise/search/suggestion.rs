@@ -1,14 +1,16 @@
 //! The advice as it is shown: each suggestion, and what each of its changes gains.
 
-use super::change::{Changes, Demand, has_layers};
+use super::change::{Changes, Demand};
+use super::rewrites::each_part::MOST_KINDS;
 use super::shortlist::{self, ERROR_ONE_IN};
-use super::trials::{Freedom, Trial, Trials};
-use super::wording::{lines, running_totals, title};
+use super::trials::{Trial, Trials};
+use super::wording::{is_told_by_kind, line_of_kind, lines, running_totals, title};
 use crate::core::ipu::{Bytes, Cycles};
-use crate::core::scenario::{Call, Workload};
+use crate::core::scenario::{Call, limits};
 use crate::core::words::{count, percent};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +41,7 @@ pub struct Suggestion {
     pub cycles_high: Cycles,
     pub start_up: Cycles,
     /// The cycles if each tensor that it creates were copied there instead. It is `None` if that
-    /// copy has too many pieces to plan quickly.
+    /// copy has too many pieces to plan quickly, or if it cuts a batch into parts.
     pub cycles_with_copy: Option<Cycles>,
     pub worst_tile_bytes: Bytes,
 }
@@ -54,13 +56,12 @@ pub struct ChangeSaving {
 }
 
 impl Advice {
-    /// `written` is the workload as the user wrote it, which may have layers.
-    pub(super) fn of(written: &Workload, trials: &Trials) -> Self {
-        let suggest = |trial| Suggestion::of(written, trials, trial);
+    pub(super) fn of(trials: &Trials) -> Self {
+        let suggest = |trial| Suggestion::of(trials, trial);
         let drop_in = shortlist::drop_in(trials).into_iter().map(suggest).collect();
         let created = shortlist::created(trials).into_iter().map(suggest).collect();
         let present = &trials.present.score;
-        let notes = notes(written, trials.freedom);
+        let notes = notes(trials);
         Self { cycles: present.cycles, start_up: present.start_up, drop_in, created, notes }
     }
 
@@ -75,9 +76,11 @@ impl Advice {
         let shared_start_up = self.start_up.min(suggestion.start_up);
         let net = |cycles: Cycles| cycles.beyond(shared_start_up);
         let (before, after) = (net(self.cycles), net(suggestion.cycles));
-        let fewer = |after| percent(before.beyond(after).0, before.0);
+        let difference = percent(before.0.abs_diff(after.0), before.0);
+        // Only a workload that does not fit is offered a slower plan.
+        let direction = if after < before { "fewer" } else { "more, but it fits" };
         let mut words =
-            format!("≈{} → {after} after start-up, {} fewer.", count(before.0), fewer(after));
+            format!("≈{} → {after} after start-up, {difference} {direction}.", count(before.0));
         if suggestion.cycles_high > suggestion.cycles {
             let high = count(net(suggestion.cycles_high).0);
             words += &format!(" At the high price of a copy, ≈{high}.");
@@ -95,32 +98,27 @@ impl Advice {
 }
 
 impl Suggestion {
-    fn of(written: &Workload, trials: &Trials, Trial { changes, score, kind }: &Trial) -> Self {
-        let base = trials.base;
-        let cycles_of = |changes: &Changes| Some(trials.of(changes)?.score.cycles);
-        let lines = lines(base, changes);
-        let opens_layers = has_layers(written) && changes.changes_calls();
-        let opening = ChangeSaving {
-            change: "each layer written out as PopLibs' own calls".into(),
-            saves: Some(0),
+    fn of(trials: &Trials, trial: &Trial) -> Self {
+        let Trial { changes, score, kind } = trial;
+        let shares = if is_told_by_kind(trials.original, changes) {
+            shares_by_kind(trials, trial)
+        } else {
+            let change = "each layer written out as PopLibs' own calls".into();
+            let opening = ChangeSaving { change, saves: Some(0) };
+            let opening = trials.original.opens_layers(changes).then_some(opening);
+            opening.into_iter().chain(shares_by_line(trials, changes)).collect()
         };
-        let mut shares = Vec::from_iter(opens_layers.then_some(opening));
-        let mut before = trials.present.score.cycles;
-        for (line, so_far) in lines.iter().zip(running_totals(base, &lines)) {
-            let after = cycles_of(&so_far);
-            let saves = after.map(|after| before.0 as i64 - after.0 as i64);
-            shares.push(ChangeSaving { change: line.text.clone(), saves });
-            before = after.unwrap_or(before);
-        }
+        let copied = trials.of(&changes.by_copying(trials.base));
+        let copied = copied.filter(|copied| copied.kind.demand < Demand::Creation);
         Self {
-            title: title(base, changes, opens_layers),
+            title: title(trials.original, changes),
             shares,
             changes: changes.clone(),
             changes_result: kind.changes_result,
             cycles: score.cycles,
             cycles_high: score.cycles_high,
             start_up: score.start_up,
-            cycles_with_copy: cycles_of(&changes.by_copying(base)),
+            cycles_with_copy: copied.map(|trial| trial.score.cycles),
             worst_tile_bytes: score.worst_tile_bytes,
         }
     }
@@ -141,7 +139,38 @@ impl fmt::Display for ChangeSaving {
     }
 }
 
-fn notes(written: &Workload, freedom: Freedom) -> Vec<String> {
+/// Each line's share comes from a plan of the changes as far as that line.
+fn shares_by_line(trials: &Trials, changes: &Changes) -> Vec<ChangeSaving> {
+    let lines = lines(trials.base, changes);
+    let mut shares = Vec::new();
+    let mut before = trials.present.score.cycles;
+    for (line, so_far) in lines.iter().zip(running_totals(trials.base, &lines)) {
+        let after = trials.of(&so_far).map(|trial| trial.score.cycles);
+        let saves = after.map(|after| saving(before, after));
+        shares.push(ChangeSaving { change: line.text.clone(), saves });
+        before = after.unwrap_or(before);
+    }
+    shares
+}
+
+/// A line for each kind of layer that changes, from the one that saves most.
+fn shares_by_kind(trials: &Trials, trial: &Trial) -> Vec<ChangeSaving> {
+    let share = |kind| {
+        let change = line_of_kind(trials.original, kind, &trial.changes)?;
+        let saves = saving(trials.present.score.cycles_of(kind), trial.score.cycles_of(kind));
+        Some(ChangeSaving { change, saves: Some(saves) })
+    };
+    let shares = trials.original.kinds.iter().filter_map(share);
+    shares.sorted_by_key(|share| Reverse(share.saves)).collect()
+}
+
+fn saving(before: Cycles, after: Cycles) -> i64 {
+    before.0 as i64 - after.0 as i64
+}
+
+fn notes(trials: &Trials) -> Vec<String> {
+    let Trials { original, freedom, .. } = trials;
+    let written = &original.written;
     let operations = || written.operations().map(|(_, operation)| operation);
     let mut notes = vec![format!(
         "Cycles are estimates, and a gain under {}% is within their error, so it is not offered.",
@@ -165,6 +194,20 @@ fn notes(written: &Workload, freedom: Freedom) -> Vec<String> {
              because one may need what an earlier one computed."
                 .into(),
         );
+    }
+    if original.kinds.len() > MOST_KINDS {
+        notes.push(format!(
+            "There are {} kinds of layer, and only the {MOST_KINDS} that take the most cycles were \
+             searched.",
+            count(original.kinds.len())
+        ));
+    }
+    if !original.can_open_every_layer() {
+        notes.push(format!(
+            "Writing every layer out would pass the limit of {} operations, so some layers may be \
+             offered only another layout. Search such a layer on its own to see its other changes.",
+            count(limits::OPERATIONS)
+        ));
     }
     notes
 }

@@ -2,6 +2,7 @@
 
 use super::change::{CallGrouping, Change, Changes, Demand};
 use super::judge::{Score, judge};
+use super::original::Original;
 use super::places::moves_only_what_it_names;
 use crate::core::scenario::Workload;
 use crate::present::advise::cores::on_every_core;
@@ -21,6 +22,8 @@ pub struct Freedom {
 }
 
 pub struct Trials<'a> {
+    pub original: &'a Original,
+    /// The original with its layers written out, which is what changes refer to.
     pub base: &'a Workload,
     pub freedom: Freedom,
     /// The workload with no change.
@@ -63,10 +66,11 @@ impl Trial {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(base: &'a Workload, score: Score, freedom: Freedom) -> Self {
+    pub fn new(original: &'a Original, score: Score, freedom: Freedom) -> Self {
         let kind = CandidateKind { changes_result: false, is_fused: false, demand: Demand::Calls };
         let present = Trial { changes: Changes::default(), score, kind };
-        Self { base, freedom, planned: vec![present.clone()], present, refused: Vec::new() }
+        let planned = vec![present.clone()];
+        Self { original, base: &original.base, freedom, planned, present, refused: Vec::new() }
     }
 
     /// Plans those of the candidates that are new.
@@ -89,15 +93,15 @@ impl<'a> Trials<'a> {
     }
 
     fn trial(&self, changes: &Changes) -> Option<Trial> {
-        let changed = changes.applied_to(self.base);
+        let changed = changes.applied_to(&self.original.written);
         if changes.has_fewer_tiles() && !moves_only_what_it_names(changes, self.base, &changed) {
             return None;
         }
-        let score = judge(changed)?;
+        let score = judge(changed)?.by_source(&changes.sources(self.base));
         let gives_up =
             |change: &Change| matches!(change, Change::Set(_, it) if it.changes_result());
         let kind = CandidateKind {
-            changes_result: changes.iter().any(gives_up) || self.is_less_accurate(changes, &score),
+            changes_result: changes.iter().any(gives_up) || self.is_less_accurate(&score),
             is_fused: changes.regrouping() == Some(CallGrouping::Fuse),
             demand: changes.demand(),
         };
@@ -105,13 +109,12 @@ impl<'a> Trials<'a> {
     }
 
     /// Whether some result would be rounded to half clearly more often on its way.
-    fn is_less_accurate(&self, changes: &Changes, score: &Score) -> bool {
+    fn is_less_accurate(&self, score: &Score) -> bool {
         /// Another stage or two round once each, which is no more than another order of adding.
         const HARMLESS: usize = 2;
-        let operations = changes.calls(self.base).into_iter().flatten();
-        operations.zip(&score.half_roundings).any(|(operation, &after)| {
-            let before = self.present.score.half_roundings[operation.0];
-            after > before + before / 4 + HARMLESS
+        self.present.score.operations.iter().zip(&score.operations).any(|(before, after)| {
+            let before = before.half_roundings;
+            after.half_roundings > before + before / 4 + HARMLESS
         })
     }
 
@@ -124,9 +127,11 @@ impl<'a> Trials<'a> {
     /// fastest come first.
     pub fn sound(&self) -> impl Iterator<Item = &Trial> {
         let is_known = |caveat| self.present.score.caveats.contains(caveat);
+        // Each layer's changes fit on their own, so a model that is too large still gets them.
+        let is_excused = self.original.is_model && !self.present.score.fits;
         self.planned.iter().filter(move |Trial { score, kind, .. }| {
             let is_allowed = self.freedom.may_change_result || !kind.changes_result;
-            score.fits && is_allowed && score.caveats.iter().all(is_known)
+            (score.fits || is_excused) && is_allowed && score.caveats.iter().all(is_known)
         })
     }
 

@@ -1,9 +1,11 @@
 //! Changes in words: a title for them all, and a line for each.
 
-use super::change::{CallGrouping, CallOption, Change, Changes, keeps_order};
+use super::change::{CallGrouping, CallOption, Change, Changes, FirstCall, keeps_order};
+use super::original::Original;
+use super::parts::AlikeParts;
 use crate::core::index::TensorIndex;
-use crate::core::scenario::{CopyTo, StorageOrder, Workload};
-use crate::core::words::{count, plural};
+use crate::core::scenario::{CopyTo, Operation, StorageOrder, Workload};
+use crate::core::words::{count, plural, shape};
 use itertools::Itertools;
 
 /// Past this many lines of one sort, or names in one line, they are counted instead.
@@ -16,8 +18,11 @@ pub struct ChangeLine {
 }
 
 /// What to do, as in "Copy the input into a better layout first, and map the output yourself".
-pub fn title(base: &Workload, changes: &Changes, opens_layers: bool) -> String {
-    let opening = opens_layers.then_some("write the layer out");
+pub fn title(original: &Original, changes: &Changes) -> String {
+    let base = &original.base;
+    let is_lone = original.written.operation_count() == 1;
+    let opening = if is_lone { "write the layer out" } else { "write layers out" };
+    let opening = original.opens_layers(changes).then_some(opening);
     let actions = changes.iter().map(|change| action(base, change)).unique();
     let actions = opening.into_iter().chain(actions).collect_vec();
     let mut title = match actions.split_last() {
@@ -36,6 +41,7 @@ fn action(base: &Workload, change: &Change) -> &'static str {
         Change::Copy(_, Some(_)) if one_input => "copy the input into a better layout first",
         Change::Copy(_, Some(_)) => "copy inputs into better layouts first",
         Change::Copy(_, None) => "leave out a copy",
+        Change::TwoCalls(..) => "reduce in two calls",
         Change::Output(_, Some(_)) if one_output => "map the output yourself",
         Change::Output(_, Some(_)) => "map outputs yourself",
         Change::Output(_, None) => "let PopLibs place an output",
@@ -47,10 +53,12 @@ fn action(base: &Workload, change: &Change) -> &'static str {
             "ask for the indices too, which has a faster vertex"
         }
         Change::Set(_, CallOption::SwapInputs) => "put the broadcast input second",
+        Change::Set(_, CallOption::NotInPlace) => "write to new tensors instead of in place",
         Change::Set(_, CallOption::HalfPartials) => "keep partials in half",
         Change::Set(_, CallOption::Unstable) => "let equal keys come in any order",
         Change::Set(_, CallOption::Order(_)) => "take the keys in another order",
         Change::Tiles(_) => "use fewer tiles",
+        Change::Batch(_) => "do the batch in parts",
         Change::Regroup(CallGrouping::Fuse, _) => "fuse reductions into one call",
         Change::Regroup(CallGrouping::Separate, _) => "make each reduction a call of its own",
         Change::Regroup(CallGrouping::SplitBySize, _) => {
@@ -69,6 +77,46 @@ pub fn lines(base: &Workload, changes: &Changes) -> Vec<ChangeLine> {
         }
     }
     by_action.iter().flat_map(|alike| lines_of_one_action(base, alike)).collect()
+}
+
+/// Whether the changes are described with a line for each kind of layer, and not for each change.
+pub fn is_told_by_kind(original: &Original, changes: &Changes) -> bool {
+    original.is_model && !changes.changes_whole_workload()
+}
+
+/// All the changes to one kind of a model's parts, as in `h.0.attn and 11 more (softmax of half
+/// [12, 128, 128]): copy to linear, grain 128`. It is `None` if they do not change.
+pub fn line_of_kind(original: &Original, kind: &AlikeParts, changes: &Changes) -> Option<String> {
+    let (base, first) = (&original.base, &kind.parts[0]);
+    let is_own = |change: &&Change| {
+        change.tensor().is_some_and(|tensor| first.tensors.contains(&tensor))
+            || change.operation().is_some_and(|operation| first.operations.contains(&operation))
+    };
+    let worded = changes.iter().filter(is_own).map(|change| (words(base, change), change));
+    let mut clauses = Vec::new();
+    for (words, alike) in &worded.chunk_by(|(words, _)| words.clone()) {
+        let operations = alike.filter_map(|(_, change)| change.operation());
+        let names = operations.map(|it| short_name(base.operation(it))).join(", ");
+        let needs_name = !names.is_empty() && first.operations.len() > 1;
+        clauses.push(if needs_name { format!("{names}: {words}") } else { words });
+    }
+    let written = &original.written;
+    let operation = written.operation(original.origins[first.operations[0].0]);
+    let mut name = written.tensor_label(operation.input());
+    if kind.parts.len() > 1 {
+        name += &format!(" and {} more", count(kind.parts.len() - 1));
+    }
+    let what = operation.describe(written);
+    (!clauses.is_empty()).then(|| format!("{name} ({what}): {}", clauses.join("; ")))
+}
+
+/// What tells an operation from the others of its layer.
+fn short_name(operation: Operation) -> String {
+    match operation {
+        Operation::Reduce(reduce) => reduce.op.to_string(),
+        Operation::Map(map) => map.function.to_string(),
+        other => other.key().into(),
+    }
 }
 
 /// The changes of the first line, then of the first two, and so on.
@@ -101,10 +149,7 @@ fn names(base: &Workload, changes: &[&Change]) -> String {
         // A lone input needs no name, and may have one only because its layer was written out.
         Change::Create(..) | Change::Copy(..) if base.given_tensors().count() == 1 => None,
         Change::Create(tensor, _) | Change::Copy(tensor, _) => Some(base.tensor_label(tensor)),
-        Change::Output(operation, _) | Change::Set(operation, _) => {
-            Some(base.operation_label(operation))
-        }
-        Change::Tiles(_) | Change::Regroup(..) => None,
+        _ => change.operation().map(|operation| base.operation_label(operation)),
     };
     if changes.len() <= MOST_LISTED {
         return changes.iter().filter_map(name).join(", ");
@@ -122,10 +167,19 @@ fn words(base: &Workload, change: &Change) -> String {
             format!("copy to {}", layout_words(base, *tensor, layout))
         }
         Change::Copy(_, None) => "no copy".into(),
+        Change::TwoCalls(_, FirstCall { dims, segments }) => {
+            let segments = segments.map(|it| format!(" in {}", plural(it, "segment")));
+            format!("two calls, the first over {}{}", shape(dims), segments.unwrap_or_default())
+        }
         Change::Output(_, Some(mapping)) => format!("output given as {}", mapping.describe()),
         Change::Output(_, None) => "output left to the planner".into(),
         Change::Set(_, setting) => format!("{} {}", setting.key(), setting_value(*setting)),
         Change::Tiles(tiles) => fewer_tiles_words(base, *tiles),
+        Change::Batch(parts) => format!(
+            "dimension {} cut into {}, each a tensor and a call of its own",
+            parts.dim,
+            plural(parts.count, "part")
+        ),
         Change::Regroup(regrouping, calls) => {
             let how = match regrouping {
                 CallGrouping::Fuse => "neighbouring reductions fused into reduceMany",
@@ -144,9 +198,10 @@ fn words(base: &Workload, change: &Change) -> String {
 fn setting_value(setting: CallOption) -> String {
     match setting {
         CallOption::MultiStage(true) | CallOption::FastReduce(true) => "on".into(),
-        CallOption::MultiStage(false) | CallOption::FastReduce(false) | CallOption::Unstable => {
-            "off".into()
-        }
+        CallOption::MultiStage(false)
+        | CallOption::FastReduce(false)
+        | CallOption::NotInPlace
+        | CallOption::Unstable => "off".into(),
         CallOption::CarryIndices => "indices".into(),
         CallOption::SwapInputs => "swapped".into(),
         CallOption::HalfPartials => "half".into(),

@@ -7,17 +7,30 @@ use crate::core::layout::shape;
 use crate::core::scenario::{AccumTypes, MappingKind, MappingSpec, Reduce, Tensor};
 use itertools::Itertools;
 
-/// A reduction as PopLibs is handed it, which is through its `dim_order`.
+/// A reduction as PopLibs is handed it, which is through its `dim_order` or cut into segments.
 pub struct Handed<'a> {
     reduce: &'a Reduce,
     input: &'a Tensor,
     /// The name of the input in C++.
     name: &'a str,
+    /// The input's shape once any segments are a dimension of their own.
+    shape: Vec<usize>,
+    /// The dimensions of that shape that are reduced.
+    reduced: Vec<usize>,
 }
 
 impl<'a> Handed<'a> {
     pub fn new(reduce: &'a Reduce, input: &'a Tensor, name: &'a str) -> Self {
-        Self { reduce, input, name }
+        let (shape, reduced) = reduce.handed(&input.shape);
+        Self { reduce, input, name, shape, reduced }
+    }
+
+    /// The input in C++, in the shape that `reduced` refers to.
+    fn reshaped(&self) -> String {
+        match self.reduce.segments {
+            Some(_) => format!("{}.reshape({})", self.name, list(&self.shape)),
+            None => self.name.to_owned(),
+        }
     }
 
     /// Whether it reduces a vector that is handed over as a matrix of one column.
@@ -31,13 +44,12 @@ impl<'a> Handed<'a> {
         if self.is_column() {
             return format!("{}.expand({{1}})", self.name);
         }
-        shuffled(self.name, self.reduce.dim_order.as_deref())
+        shuffled(&self.reshaped(), self.reduce.dim_order.as_deref())
     }
 
     pub fn dims(&self) -> String {
-        let dims = self.reduce.reduced_dims(&self.input.shape);
-        let Some(order) = &self.reduce.dim_order else { return list(&dims) };
-        list(&order.iter().positions(|dim| dims.contains(dim)).collect_vec())
+        let Some(order) = &self.reduce.dim_order else { return list(&self.reduced) };
+        list(&order.iter().positions(|dim| self.reduced.contains(dim)).collect_vec())
     }
 
     /// The variable that [`Self::declare_output`] declares.
@@ -72,8 +84,7 @@ impl<'a> Handed<'a> {
     }
 
     fn kept_dims(&self) -> Vec<usize> {
-        let reduced = self.reduce.reduced_dims(&self.input.shape);
-        (0..self.input.shape.len()).filter(|dim| !reduced.contains(dim)).collect()
+        (0..self.shape.len()).filter(|dim| !self.reduced.contains(dim)).collect()
     }
 
     /// Declares `params`.
@@ -118,9 +129,9 @@ impl<'a> Handed<'a> {
             ),
         };
         let kept = self.kept_dims();
-        let reduced = (0..self.input.shape.len()).filter(|dim| !kept.contains(dim));
+        let reduced = (0..self.shape.len()).filter(|dim| !kept.contains(dim));
         let kept_last = reduced.chain(kept.iter().copied()).collect_vec();
-        let matrix = shuffled(self.name, Some(&kept_last));
+        let matrix = shuffled(&self.reshaped(), Some(&kept_last));
         let sizes = list(&[self.reduce.count(&self.input.shape), shape::elements(shape)]);
         let model = poplar_type(model.unwrap_or(element));
         body += &format!(

@@ -2,6 +2,7 @@
 
 use crate::core::index::OperationIndex;
 use crate::core::scenario::Workload;
+use crate::present::advise::search::batch;
 use crate::present::advise::search::change::{CallGrouping, Change, Changes, calls_of};
 use crate::present::advise::search::trials::{Freedom, Trials};
 use itertools::{Itertools, iproduct};
@@ -16,8 +17,19 @@ pub fn regrouped(trials: &Trials) -> Vec<Changes> {
         Change::Regroup(CallGrouping::Separate, separate(base)),
         Change::Regroup(CallGrouping::SplitBySize, split_by_size(base)),
     ];
-    let candidates = iproduct!(trials.leaders(), regroupings);
-    candidates.map(|(leader, regrouping)| leader.changes.with(base, [regrouping])).collect()
+    let starts = trials.leaders().chain([&trials.present]);
+    let candidates = iproduct!(starts, regroupings);
+    candidates.map(|(start, regrouping)| start.changes.with(base, [regrouping])).collect()
+}
+
+/// A lone operation that does not fit, done in parts. Each part is a new tensor, so this is not
+/// proposed where the user's own values would be lost.
+pub fn batch_in_parts(trials: &Trials) -> Vec<Changes> {
+    if trials.present.score.fits || trials.original.has_values {
+        return Vec::new();
+    }
+    let ways = batch::ways_to_cut(trials.base).into_iter();
+    ways.map(|parts| Changes::new(trials.base, [Change::Batch(parts)])).collect()
 }
 
 /// Each call joins the one before it, wherever that is safe.

@@ -1,89 +1,97 @@
 //! Searches each part of a workload alone, and then combines the best changes. Parts that are
 //! alike, as a model's layers are, are searched once.
 
-use super::Rewrite;
-use crate::core::scenario::Workload;
+use crate::core::scenario::{Workload, limits};
 use crate::present::advise::search::change::{Change, Changes, Demand};
 use crate::present::advise::search::judge::judge;
-use crate::present::advise::search::parts::{WorkloadPart, parts};
+use crate::present::advise::search::original::Original;
+use crate::present::advise::search::parts::{AlikeParts, Part};
+use crate::present::advise::search::shortlist;
 use crate::present::advise::search::trials::{Trial, Trials};
+use itertools::Itertools;
 use std::cmp::Reverse;
 
-/// Of more different parts than this, only the largest are searched.
-const MOST_SEARCHES: usize = 16;
+/// Of more kinds of part than this, only those that take the most cycles are searched.
+pub const MOST_KINDS: usize = 32;
 const DEMANDS: [Demand; 3] = [Demand::Calls, Demand::Copy, Demand::Creation];
 
-/// Parts that are the same workload when each stands alone.
-struct AlikeParts {
-    alone: Workload,
-    parts: Vec<WorkloadPart>,
+/// The best changes so far that ask no more than `demand`.
+struct Combination {
+    demand: Demand,
+    changes: Vec<Change>,
+    /// How many more operations the scenario can have.
+    room: usize,
 }
 
-pub fn searched_alone(trials: &Trials, rewrites: &[Rewrite]) -> Vec<Changes> {
-    let base = trials.base;
-    let parts = parts(base);
-    if parts.len() == 1 {
-        return Vec::new();
-    }
-    let mut together = DEMANDS.map(|_| Vec::new());
-    for AlikeParts { alone, parts } in largest_first(base, parts).iter().take(MOST_SEARCHES) {
-        let Some(score) = judge(alone.clone()) else { continue };
-        let mut own = Trials::new(alone, score, trials.freedom);
-        for rewrite in rewrites {
-            own.plan(rewrite(&own));
-        }
-        for (all, demand) in together.iter_mut().zip(DEMANDS) {
-            for change in best_within(&own, demand).iter().flat_map(|best| best.changes.iter()) {
-                all.extend(parts.iter().filter_map(|part| in_the_whole(base, part, change)));
+/// The kinds of part to search, from the one that takes the most cycles.
+pub fn kinds_to_search<'a>(trials: &Trials<'a>) -> Vec<&'a AlikeParts> {
+    let kinds = trials.original.kinds.iter().filter(|_| trials.original.has_several_parts());
+    let cycles = |kind: &&AlikeParts| Reverse(trials.present.score.cycles_of(kind));
+    kinds.sorted_by_cached_key(cycles).take(MOST_KINDS).collect()
+}
+
+/// `on_searched` is called after each kind.
+pub fn searched_alone(trials: &Trials, on_searched: &mut dyn FnMut()) -> Vec<Changes> {
+    let written = &trials.original.written;
+    let room =
+        limits::OPERATIONS.saturating_sub(written.operation_count().max(written.tensors.len()));
+    let mut combinations = DEMANDS.map(|demand| Combination { demand, changes: Vec::new(), room });
+    for kind in kinds_to_search(trials) {
+        if let Some(score) = judge(kind.alone.clone()) {
+            let alone = Original::of(&kind.alone);
+            let mut own = Trials::new(&alone, score, trials.freedom);
+            for rewrite in super::of_a_part() {
+                own.plan(rewrite(&own));
             }
+            combinations.iter_mut().for_each(|it| it.add_best(trials.original, kind, &own));
         }
+        on_searched();
     }
-    together.map(|changes| Changes::new(base, changes)).into()
+    combinations.map(|it| Changes::new(trials.base, it.changes)).into()
 }
 
-fn largest_first(base: &Workload, parts: Vec<WorkloadPart>) -> Vec<AlikeParts> {
-    let mut all: Vec<AlikeParts> = Vec::new();
-    for part in parts {
-        let alone = part.alone(base);
-        match all.iter_mut().find(|known| known.alone == alone) {
-            Some(known) => known.parts.push(part),
-            None => all.push(AlikeParts { alone, parts: vec![part] }),
+impl Combination {
+    /// Adds the best of one kind's trials, for every part of that kind.
+    fn add_best(&mut self, whole: &Original, kind: &AlikeParts, own: &Trials) {
+        let is_allowed = |trial: &Trial| {
+            trial.kind.demand <= self.demand
+                && !trial.kind.changes_result
+                && (self.demand < Demand::Creation || !trial.changes.moves_given_output(own.base))
+                && added_operations(whole, kind, &trial.changes) <= self.room
+        };
+        let Some(best) = shortlist::best(own, is_allowed) else { return };
+        self.room -= added_operations(whole, kind, &best.changes);
+        for (part, change) in kind.parts.iter().cartesian_product(best.changes.iter().collect_vec())
+        {
+            self.changes.extend(in_the_whole(&whole.base, part, change));
         }
     }
-    all.sort_by_cached_key(|AlikeParts { alone, parts }| {
-        let elements: u64 = alone.tensors.iter().map(|tensor| tensor.elements() as u64).sum();
-        Reverse(elements * parts.len() as u64)
-    });
-    all
 }
 
-/// The best trial that asks no more than this, if it is worth making.
-fn best_within<'a>(trials: &'a Trials, demand: Demand) -> Option<&'a Trial> {
-    let is_allowed = |trial: &&Trial| {
-        trial.kind.demand <= demand
-            && !trial.kind.changes_result
-            && (demand < Demand::Creation || !trial.changes.moves_given_output(trials.base))
-    };
-    trials.sound().find(is_allowed).filter(|best| best.improves_on(&trials.present))
+/// The most operations, or named tensors, that changing every part of a kind adds to the scenario.
+fn added_operations(whole: &Original, kind: &AlikeParts, changes: &Changes) -> usize {
+    let operations = &kind.parts[0].operations;
+    let written = operations.iter().map(|operation| whole.origins[operation.0]).dedup().count();
+    let opened = if changes.changes_calls() { operations.len() - written } else { 0 };
+    (opened + changes.in_two_calls().count()) * kind.parts.len()
 }
 
 /// A change to a part alone, as a change to that part of the whole.
-fn in_the_whole(
-    base: &Workload,
-    WorkloadPart { tensors, operations }: &WorkloadPart,
-    change: &Change,
-) -> Option<Change> {
+fn in_the_whole(base: &Workload, part: &Part, change: &Change) -> Option<Change> {
+    let Part { tensors, operations, calls } = part;
+    // The outputs of a `reduceMany` are given all together or not at all.
+    let mut members = calls.iter().flat_map(|call| base.calls[call.0].operations());
+    let has_own_calls = members.all(|member| tensors.contains(&member.input()));
     match change.clone() {
         Change::Create(tensor, layout) => Some(Change::Create(tensors[tensor.0], layout)),
         Change::Copy(tensor, layout) => Some(Change::Copy(tensors[tensor.0], layout)),
-        Change::Output(operation, mapping) => {
-            let operation = operations[operation.0];
-            // The outputs of a `reduceMany` are given all together or not at all.
-            let mut members = base.call_of(operation).operations();
-            let is_own_call = members.all(|member| tensors.contains(&member.input()));
-            is_own_call.then_some(Change::Output(operation, mapping))
+        Change::TwoCalls(operation, first) => {
+            has_own_calls.then_some(Change::TwoCalls(operations[operation.0], first))
         }
-        Change::Set(operation, setting) => Some(Change::Set(operations[operation.0], setting)),
-        Change::Tiles(_) | Change::Regroup(..) => None,
+        Change::Output(operation, mapping) => {
+            has_own_calls.then_some(Change::Output(operations[operation.0], mapping))
+        }
+        Change::Set(operation, option) => Some(Change::Set(operations[operation.0], option)),
+        Change::Tiles(_) | Change::Batch(_) | Change::Regroup(..) => None,
     }
 }

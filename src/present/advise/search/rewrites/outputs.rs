@@ -2,9 +2,7 @@
 //! output that is spread more thinly than its own shares out the last stage.
 
 use crate::core::index::OperationIndex;
-use crate::core::scenario::Call;
 use crate::present::advise::search::change::Changes;
-use crate::present::advise::search::parts::parts;
 use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::{Itertools, iproduct};
@@ -13,12 +11,7 @@ use super::relayout::worth_copying_into;
 
 /// Each kind of output, given to every reduction.
 pub fn of_all(trials: &Trials) -> Vec<Changes> {
-    let base = trials.base;
-    // The separate calls of several parts were given outputs as each part was searched.
-    if parts(base).len() > 1 && !base.calls.iter().any(Call::is_many) {
-        return Vec::new();
-    }
-    each_spread(trials, starting_points(trials), OutputSpread::usual(base), |_| true)
+    each_spread(trials, starting_points(trials), OutputSpread::usual(trials.base), |_| true)
 }
 
 /// The likeliest outputs, given to one of the reductions, where their results differ.
@@ -28,7 +21,7 @@ pub fn of_one<const REDUCTION: usize>(trials: &Trials) -> Vec<Changes> {
     let results = reductions.iter().map(|(_, reduction)| reduction.result(base));
     let are_alike = results.map(|result| (result.shape, result.element)).all_equal();
     let Some(&(chosen, _)) = reductions.get(REDUCTION) else { return Vec::new() };
-    if are_alike || base.call_of(chosen).is_many() || parts(base).len() > 1 {
+    if are_alike || base.call_of(chosen).is_many() || trials.original.has_several_parts() {
         return Vec::new();
     }
     each_spread(trials, starting_points(trials), OutputSpread::likeliest(base), |it| it == chosen)

@@ -12,7 +12,6 @@ use crate::present::advise::search::change::{
     Change, Changes, Demand, has_fixed_output, keeps_order,
 };
 use crate::present::advise::search::layouts::{CandidateLayout, for_sum};
-use crate::present::advise::search::parts::parts;
 use crate::present::advise::search::places::{largest_shard, lies_as};
 use crate::present::advise::search::spread::OutputSpread;
 use crate::present::advise::search::trials::{Trial, Trials};
@@ -26,14 +25,14 @@ const LIKELIEST: usize = 6;
 const A_FEW: usize = 2;
 /// A tensor that is summed in more ways than this is laid out for the first ones.
 const MOST_WAYS: usize = 3;
-const MOST_COPIES: usize = 3;
+pub const MOST_COPIES: usize = 3;
 
 /// The largest tensor that the caller provides. It is `None` if that is empty, or if the workload
 /// has several parts, each of which has a main tensor of its own.
-pub fn main_tensor(workload: &Workload) -> Option<TensorIndex> {
+pub fn main_tensor(trials: &Trials) -> Option<TensorIndex> {
     let (largest, tensor) =
-        workload.given_tensors().min_by_key(|(_, it)| Reverse(it.elements()))?;
-    (tensor.elements() > 0 && parts(workload).len() == 1).then_some(largest)
+        trials.base.given_tensors().min_by_key(|(_, it)| Reverse(it.elements()))?;
+    (tensor.elements() > 0 && !trials.original.has_several_parts()).then_some(largest)
 }
 
 pub fn without_copies(trials: &Trials) -> Vec<Changes> {
@@ -44,7 +43,7 @@ pub fn without_copies(trials: &Trials) -> Vec<Changes> {
 /// The tensor created in each likely layout.
 pub fn created(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    match main_tensor(base) {
+    match main_tensor(trials) {
         Some(tensor) if !base.is_only_ranked(tensor) => {
             created_for_sums(trials, tensor, &Changes::default())
         }
@@ -59,7 +58,7 @@ pub fn created(trials: &Trials) -> Vec<Changes> {
 pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) -> Vec<Changes> {
     let base = trials.base;
     let tensor = &base[index];
-    let target = start.applied_to(base).target();
+    let target = start.target(base);
     // A map keeps its input's layout, so this one also decides that of results of the same shape.
     let reduced_dims = |(reader, operation)| match operation {
         _ if base.input(reader).shape != tensor.shape => None,
@@ -76,7 +75,7 @@ pub fn created_for_sums(trials: &Trials, index: TensorIndex, start: &Changes) ->
     for reduced in
         base.operations().filter_map::<Vec<usize>, _>(reduced_dims).unique().take(MOST_WAYS)
     {
-        let mut layouts = for_sum(tensor, &reduced, target);
+        let mut layouts = for_sum(tensor, &reduced, target, base.is_chained());
         layouts.retain(|layout| layout.floor < trials.present.score.net());
         let in_order = layouts.iter().filter(|layout| keeps_order(tensor, &layout.spec));
         let after_copy = layouts
@@ -115,7 +114,7 @@ pub fn copied(trials: &Trials) -> Vec<Changes> {
 /// likeliest comes first.
 pub fn worth_copying_into<'a>(trials: &'a Trials) -> Vec<&'a Trial> {
     let base = trials.base;
-    let Some(tensor) = main_tensor(base) else { return Vec::new() };
+    let Some(tensor) = main_tensor(trials) else { return Vec::new() };
     let is_plain_drop_in =
         |trial: &&Trial| trial.kind.demand < Demand::Creation && !trial.kind.is_fused;
     let to_beat =

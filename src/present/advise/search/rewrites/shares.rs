@@ -4,7 +4,7 @@
 use crate::present::advise::search::change::Changes;
 use crate::present::advise::search::shortlist;
 use crate::present::advise::search::trials::Trials;
-use crate::present::advise::search::wording::{ChangeLine, lines, running_totals};
+use crate::present::advise::search::wording::{ChangeLine, is_told_by_kind, lines, running_totals};
 
 /// Each layout to create, with the tensor copied there instead.
 pub fn copied_there(trials: &Trials) -> Vec<Changes> {
@@ -31,5 +31,7 @@ pub fn line_by_line(trials: &Trials) -> Vec<Changes> {
 
 fn shortlisted_lines(trials: &Trials) -> Vec<Vec<ChangeLine>> {
     let shortlisted = shortlist::drop_in(trials).into_iter().chain(shortlist::created(trials));
-    shortlisted.map(|trial| lines(trials.base, &trial.changes)).collect()
+    // The shares of a model's kinds of layer all come from the suggestion's own plan.
+    let by_line = shortlisted.filter(|trial| !is_told_by_kind(trials.original, &trial.changes));
+    by_line.map(|trial| lines(trials.base, &trial.changes)).collect()
 }

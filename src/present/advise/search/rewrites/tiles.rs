@@ -30,7 +30,7 @@ pub fn fewer(trials: &Trials) -> Vec<Changes> {
 /// sum's on one IPU.
 pub fn with_new_layout(trials: &Trials) -> Vec<Changes> {
     let base = trials.base;
-    let Some(tensor) = relayout::main_tensor(base) else { return Vec::new() };
+    let Some(tensor) = relayout::main_tensor(trials) else { return Vec::new() };
     if base.is_only_ranked(tensor) {
         let created = Change::Create(tensor, CopyTo::default());
         let on = |tiles| Changes::new(base, [created.clone(), Change::Tiles(tiles)]);

@@ -140,13 +140,12 @@ impl<'a> TensorTable<'a> {
 
 fn fates(Subject { study, member, .. }: &Subject, rank: usize) -> Vec<DimRole> {
     let reduce = study.expansion.operation(member.primitive).reduce();
-    let fate = |dim: usize| match (&study.routine.goal, reduce) {
+    let reduced = reduce.map(|it| it.handed(&study.expansion.workload[it.input].shape).1);
+    let fate = |dim: usize| match (&study.routine.goal, &reduced) {
         (Goal::Ranking(ranking), _) if dim == ranking.dim => DimRole::Ranked,
         (Goal::Ranking(_), _) => DimRole::Batch,
         (Goal::Map(_), _) => DimRole::Kept,
-        (_, Some(reduce)) if Dim::indices(&reduce.dims(rank), rank).contains(&dim) => {
-            DimRole::Reduced
-        }
+        (_, Some(reduced)) if reduced.contains(&dim) => DimRole::Reduced,
         // A convolution's partials are summed over their first dimension.
         (_, None) if dim == 0 => DimRole::Reduced,
         _ => DimRole::Kept,
