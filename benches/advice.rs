@@ -3,6 +3,7 @@
 
 use itertools::iproduct;
 use json::{Value, json};
+use std::time::Instant;
 use tilescope::internals::advise::{Demand, Freedom, Suggestion, search};
 use tilescope::internals::scenario::Workload;
 use tilescope::internals::study::Study;
@@ -70,29 +71,31 @@ fn main() {
 }
 
 fn whole_layers() {
-    println!("| Layer | Kind | Shape | Default | Drop-in | Created |");
-    println!("| --- | --- | --- | --: | --: | --: |");
+    println!("| Layer | Kind | Shape | Default | Drop-in | Created | Search, s |");
+    println!("| --- | --- | --- | --: | --: | --: | --: |");
     let mut logs = [0.0; 2];
     for (name, kind, sizes) in LAYERS {
         let study =
             planned(&json!({"version": 1, kind: {"input": {"shape": sizes, "type": "half"}}}))
                 .unwrap();
         let default = net(&study);
+        let start = Instant::now();
         let advice = search(&study, Freedom::default(), &mut |_| {});
+        let seconds = start.elapsed().as_secs_f64();
         let best = |list: &[Suggestion]| list.first().map_or(default, net_at_high_price);
         let figures = [best(&advice.drop_in), best(&advice.created).min(best(&advice.drop_in))];
         for (sum, figure) in logs.iter_mut().zip(figures) {
             *sum += (default as f64 / figure as f64).ln();
         }
         println!(
-            "| {name} | {kind} | {} | {} | {} |",
+            "| {name} | {kind} | {} | {} | {} | {seconds:.1} |",
             shape(sizes),
             count(default),
             figures.map(count).join(" | ")
         );
     }
     let means = logs.map(|sum| format!("1/{:.2}", (sum / LAYERS.len() as f64).exp()));
-    println!("| Geometric mean, against the default | | | 1 | {} |", means.join(" | "));
+    println!("| Geometric mean, against the default | | | 1 | {} | |", means.join(" | "));
 }
 
 fn net_at_high_price(suggestion: &Suggestion) -> u64 {

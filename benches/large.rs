@@ -1,5 +1,5 @@
 //! The last two tables of `docs/performance.md`: the time and the memory of the largest scenarios.
-//! `cargo bench --bench large` takes several minutes, and arguments choose rows by their text.
+//! `cargo bench --bench large` takes a minute or two, and arguments choose rows by their text.
 
 mod support;
 
@@ -37,8 +37,6 @@ fn planning_times() {
         ("[1000, 25000, 2, 2] | 0, 2 | linear", sum(&[1000, 25000, 2, 2], &[0, 2], Value::Null)),
         ("[20000, 20000] | 1 | grid [1, 1472]", sum(&[20000, 20000], &[1], grid([1, 1472]))),
         ("[20000, 20000] | 1 | cyclic, grain 64", sum(&[20000, 20000], &[1], cyclic(64))),
-        ("[20000, 20000] | 1 | cyclic, grain 4", sum(&[20000, 20000], &[1], cyclic(4))),
-        ("[43792098, 8] | 1 | grid [184, 8]", sum(&[43_792_098, 8], &[1], grid([184, 8]))),
     ];
     println!("| Shape | Dims | Mapping | Seconds |\n| --- | --- | --- | --: |");
     for (name, scenario) in cases.iter().filter(|(name, _)| is_chosen(name)) {

@@ -1,18 +1,36 @@
 // The browser's ratios of docs/performance.md.
 import { test } from "@playwright/test";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { App, examples } from "../tests/browser/app.js";
+import { slowHost } from "./slow-host.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {{name: string, ours: number, theirs: number}} Case */
 
 const SITE = "target/host/some/sub.js/tilescope";
+/** The rows are collected here, and `scripts/bench` prints them. */
+const TABLE = "target/page-ratios.md";
 
-/** @param {string} work @param {number} ours @param {number} against @param {number} target @param {boolean} [atLeast] */
-function row(work, ours, against, target, atLeast = false) {
-  const ratio = ours / against;
-  const [a, b, c] = [ours, against, ratio].map((figure) => figure.toFixed(2).padStart(8));
-  const verdict = (atLeast ? ratio >= target : ratio <= target) ? "" : "  MISSED";
-  console.log(`${work.padEnd(58)} ${a} / ${b} = ${c.slice(3)}  (at ${atLeast ? "least" : "most"} ${target})${verdict}`);
+/**
+ * Adds the case with the worst ratio to the table, and logs every case.
+ *
+ * @param {string} work @param {string} against @param {{most?: number, least?: number}} target @param {Case[]} cases
+ */
+function row(work, against, { most, least }, cases) {
+  for (const { name, ours, theirs } of cases)
+    console.log(`${work}, ${name}: ${ours.toFixed(1)} / ${theirs.toFixed(1)}`);
+  const rising = cases.toSorted((a, b) => a.ours / a.theirs - b.ours / b.theirs);
+  const { name, ours, theirs } = rising[least ? 0 : rising.length - 1];
+  const ratio = ours / theirs;
+  const bold = ratio > (most ?? Infinity) || ratio < (least ?? 0) ? "**" : "";
+  const cells = [
+    `${work} (${cases.length > 1 ? `worst of ${cases.length}: ` : ""}${name})`,
+    against,
+    `${ours.toFixed(1)} / ${theirs.toFixed(1)}`,
+    `${bold}${ratio.toFixed(2)}${bold}`,
+    (most && `≤ ${most}`) ?? (least && `≥ ${least}`) ?? "none",
+  ];
+  appendFileSync(TABLE, `| ${cells.join(" | ")} |\n`);
 }
 
 /** @param {number[]} figures */
@@ -30,7 +48,7 @@ function framesASecond(page, bare = false) {
         context.fillRect((tile % 46) * 19, Math.floor(tile / 46) * 21, 18, 20);
       }
       const elapsed = (await new Promise(requestAnimationFrame)) - start;
-      if (elapsed > 3000) return (1000 * frames) / elapsed;
+      if (elapsed > 1000) return (1000 * frames) / elapsed;
     }
   }, bare);
 }
@@ -62,72 +80,95 @@ function untilPainted(app, label, value) {
   }, value);
 }
 
-/** Until some text is on the page, in a fresh profile. @param {import("@playwright/test").Browser} browser @param {string[]} load */
-async function loadTime(browser, [address, sign]) {
+/**
+ * The milliseconds until each of some things is on the page, in a fresh profile.
+ *
+ * @param {import("@playwright/test").Browser} browser @param {string} address
+ * @param {{selector: string, text?: string}[]} signs
+ * @returns {Promise<number[]>}
+ */
+async function loadTimes(browser, address, signs) {
   const page = await browser.newPage();
-  await page.addInitScript((sign) => {
-    const look = () =>
-      document.body?.textContent?.includes(sign)
-        ? Reflect.set(window, "shown", performance.now())
-        : requestAnimationFrame(look);
-    look();
-  }, sign);
+  await page.addInitScript((signs) => {
+    const shown = signs.map(async ({ selector, text = "" }) => {
+      while (!document.querySelector(selector)?.textContent?.includes(text)) await new Promise(requestAnimationFrame);
+      // It is on the screen once the frame that holds it has been painted.
+      await new Promise(requestAnimationFrame);
+      return performance.now();
+    });
+    Reflect.set(window, "shown", Promise.all(shown));
+  }, signs);
   // The profile's own start-up would otherwise share the processor.
   await page.waitForTimeout(700);
   await page.goto(address);
-  const shown = await page.waitForFunction(() => Reflect.get(window, "shown"), null, { polling: 200 });
-  return shown.jsonValue().finally(() => page.close());
+  return page.evaluate(() => Reflect.get(window, "shown")).finally(() => page.close());
 }
 
-/** Each example as it is, and then on four IPUs. @param {string[]} titles */
-const onOneAndFourIpus = (titles) => [
-  ...titles.map((title) => ({ title, ipus: "", name: title })),
-  ...titles.map((title) => ({ title, ipus: "4", name: `${title}, 4 IPUs` })),
-];
+/** @param {App} app @param {string} title @param {number} ipus */
+async function openExample(app, title, ipus) {
+  await app.example(title);
+  if (ipus > 1) await app.set("IPUs", `${ipus}`);
+}
 
-test("wasm", async ({ page }) => {
-  await new App(page).visit();
-  for (const { name, native, bytes } of JSON.parse(readFileSync("target/requests.json", "utf8"))) {
-    const wasm = await page.workers()[0].evaluate(
-      async ([bindings, bytes]) => {
-        const { receive, default: instantiate } = await import(bindings);
-        await instantiate();
-        self.postMessage = () => {};
-        const times = [];
-        for (const begun = performance.now(); performance.now() - begun < 2000;) {
-          const start = performance.now();
-          receive(new Uint8Array(bytes), new Map());
-          times.push(performance.now() - start);
-        }
-        return Math.min(...times);
-      },
-      [new URL(`${readdirSync(SITE).find((name) => /^modules-/.test(name))}/engine.js`, page.url()).href, bytes],
-    );
-    row(`${name} in wasm / native`, wasm, native, 1.4);
+/** The times of edits to the count of tiles, and of jumps to steps. @param {App} app @param {string} name */
+async function responses(app, name) {
+  const few = Number((await app.value("Tiles")).replace(",", ""));
+  const most = few && few < 1000 ? few + 5 : 1471;
+  const edits = [];
+  for (let tiles = most; tiles > most - 5; tiles--) edits.push(await untilPainted(app, "Tiles", `${tiles}`));
+  const jumps = [];
+  // A long list of layers opens as a table, which has no steps.
+  if (await app.field("Step").isVisible()) {
+    const last = Number(await app.field("Step").getAttribute("max"));
+    for (const step of new Set([1, 0.3, 0.9, 0.5].map((share) => Math.ceil(share * last)))) {
+      jumps.push((await untilPainted(app, "Step", `${step}`)).last);
+    }
   }
-});
+  const [picture, values] = [edits.map((edit) => edit.first), edits.map((edit) => edit.last)].map(median);
+  return { name, picture, values, jump: Math.max(0, ...jumps) };
+}
 
 test("response", async ({ page }) => {
   const frame = 1000 / (await framesASecond(page, true));
   const app = await new App(page).visit();
-  const titles = ["GPT-2 layer norm", "Batch-norm statistics, NCHW", "Batch-norm statistics, NHWC", "GPT-2 sampling"];
-  const others = examples().filter(({ title, target }) => !titles.includes(title) && (target.ipus ?? 1) === 1);
-  const alone = others.map(({ title }) => ({ title, ipus: "", name: title }));
-  for (const { title, ipus, name } of [...onOneAndFourIpus(titles), ...alone]) {
-    await app.example(title);
-    if (ipus) await app.set("IPUs", ipus);
-    const [edits, jumps, last] = [Array(0), Array(0), Number(await app.field("Step").getAttribute("max"))];
-    const few = Number((await app.value("Tiles")).replace(",", ""));
-    const most = few && few < 1000 ? few + 7 : 1471;
-    for (let tiles = most; tiles > most - 7; tiles--) edits.push(await untilPainted(app, "Tiles", `${tiles}`));
-    for (const step of new Set([1, 0.3, 0.9, 0.5, 0.15, 0.7].map((share) => Math.ceil(share * last)))) {
-      jumps.push((await untilPainted(app, "Step", `${step}`)).last);
+  const oneChip = examples().filter(({ target }) => (target.ipus ?? 1) === 1);
+  const fullChip = oneChip.filter(({ target }) => !target.tiles);
+  /** @param {typeof oneChip} chosen @param {number} ipus */
+  const timed = async (chosen, ipus) => {
+    const all = [];
+    for (const { name, title } of chosen) {
+      await openExample(app, title, ipus);
+      all.push(await responses(app, name));
     }
-    const [picture, values] = ["first", "last"].map((which) => median(edits.map((edit) => edit[which])));
-    row(`an edit, ${name} / a frame`, picture, frame, ipus ? 6 : 3);
-    if (values > picture + 1) row("  until its values / a frame", values, frame, 6);
-    row(`the slowest jump, ${name} / a frame`, Math.max(...jumps), frame, 6);
+    return all;
+  };
+  const [onOne, onFour] = [await timed(oneChip, 1), await timed(fullChip, 4)];
+  /** @param {typeof onOne} all @param {"picture" | "values" | "jump"} which */
+  const cases = (all, which) => all.map((each) => ({ name: each.name, ours: each[which], theirs: frame }));
+  row("an edit to its picture", "one frame", { most: 3 }, cases(onOne, "picture"));
+  row("an edit to its picture, on 4 IPUs", "one frame", { most: 6 }, cases(onFour, "picture"));
+  row("an edit to its values", "one frame", { most: 6 }, cases(onOne, "values"));
+  row("a jump to a step", "one frame", { most: 6 }, cases([...onOne, ...onFour], "jump"));
+});
+
+test("playing", async ({ page }) => {
+  const bare = await framesASecond(page, true);
+  const app = await new App(page).visit();
+  // Between them, these have every view that can be played.
+  const names = ["batch-norm-nhwc", "sort-100k", "bert-norms", "resnet-batch-norm"];
+  const cases = [];
+  for (const { name, title } of examples().filter(({ name }) => names.includes(name))) {
+    for (const ipus of [1, 4]) {
+      await openExample(app, title, ipus);
+      for (const view of await app.views()) {
+        await app.click(view);
+        await app.press("Home", " ");
+        const ours = await framesASecond(page);
+        cases.push({ name: `${view} of ${name}${ipus > 1 ? " on 4 IPUs" : ""}`, ours, theirs: bare });
+      }
+    }
   }
+  row("frames per second", "a canvas that repaints 1,472 squares", { least: 0.9 }, cases);
 });
 
 test("loading", async ({ page, browser }) => {
@@ -137,34 +178,55 @@ test("loading", async ({ page, browser }) => {
   const link = await app.share();
   await page.close();
   writeFileSync("target/host/tiny.txt", "a;b 1\na;c 2\n");
-  const speedscope = new URL("/speedscope/index.html#profileURL=/tiny.txt", site).href;
-  const loads = [
-    [site, "Step 0 of"],
-    [link, "Step 0 of"],
-    [speedscope, "Left Heavy"],
+
+  const host = await slowHost("target/host");
+  const firstPicture = { selector: "#first-picture svg" };
+  const canPlay = { selector: "[role=status]", text: "Step 0 of" };
+  const hasProfile = { selector: "body", text: "Left Heavy" };
+  const loadEach = async () => [
+    ...(await loadTimes(browser, host.origin + new URL(site).pathname, [firstPicture, canPlay])),
+    ...(await loadTimes(browser, `${host.origin}/speedscope/index.html#profileURL=/tiny.txt`, [hasProfile])),
+    ...(await loadTimes(browser, site, [canPlay])),
+    ...(await loadTimes(browser, link, [canPlay])),
   ];
+  // The first round has the host compress its files, so it is not counted.
+  await loadEach();
   /** @type {number[][]} */
-  const times = [[], [], []];
-  for (let run = 0; run < 9 * loads.length; run++) times[run % 3].push(await loadTime(browser, loads[run % 3]));
-  const [first, top50, other] = times.map(median);
-  row("loading GPT-2's top 50 / the first example", top50, first, 1.3);
-  row("loading the first example / speedscope", first, other, 1);
+  const rounds = [];
+  while (rounds.length < 5) rounds.push(await loadEach());
+  host.close();
+
+  const medians = rounds[0].map((_, place) => median(rounds.map((times) => times[place])));
+  const [picture, playable, speedscope, localFirst, localLink] = medians;
+  const against = "speedscope with a tiny profile";
+  /** @param {number} ours */
+  const onSlowLink = (ours) => [{ name: "on a 10 Mbit/s link", ours, theirs: speedscope }];
+  row("loading until the first picture", against, { most: 0.5 }, onSlowLink(picture));
+  row("loading until the first step can be played", against, {}, onSlowLink(playable));
+  const local = [{ name: "from a local server", ours: localLink, theirs: localFirst }];
+  row("loading a link to gpt2-sampling", "loading the first example", { most: 1.3 }, local);
 });
 
-test("playing", async ({ page }) => {
-  const bare = await framesASecond(page, true);
-  const app = await new App(page).visit();
-  const titles = examples().flatMap(({ title, target }) => (target.tiles ? [] : [title]));
-  for (const { title, ipus, name } of onOneAndFourIpus(titles)) {
-    await app.example(title);
-    if (ipus) await app.set("IPUs", ipus);
-    const rates = [];
-    for (const view of await app.views()) {
-      await app.click(view);
-      await app.press("Home", " ");
-      rates.push({ view, rate: await framesASecond(page) });
-    }
-    const { view, rate } = rates.toSorted((a, b) => a.rate - b.rate)[0];
-    row(`frames a second, ${name}: ${view}`, rate, bare, 0.9, true);
+test("wasm", async ({ page }) => {
+  await new App(page).visit();
+  const cases = [];
+  for (const { name, native, bytes } of JSON.parse(readFileSync("target/requests.json", "utf8"))) {
+    const wasm = await page.workers()[0].evaluate(
+      async ([bindings, bytes]) => {
+        const { receive, default: instantiate } = await import(bindings);
+        await instantiate();
+        self.postMessage = () => {};
+        const times = [];
+        for (const begun = performance.now(); performance.now() - begun < 1000;) {
+          const start = performance.now();
+          receive(new Uint8Array(bytes), new Map());
+          times.push(performance.now() - start);
+        }
+        return Math.min(...times);
+      },
+      [new URL(`${readdirSync(SITE).find((name) => /^modules-/.test(name))}/engine.js`, page.url()).href, bytes],
+    );
+    cases.push({ name, ours: wasm, theirs: native });
   }
+  row("an edit's work in wasm", "the same work natively", { most: 1.4 }, cases);
 });

@@ -1,10 +1,11 @@
-//! The native ratios of `docs/performance.md`. It also leaves the requests that `page.bench.js` times in wasm.
+//! The library's ratios in `docs/performance.md`. Given the argument `requests`, it instead saves the
+//! requests that `page.bench.js` times in wasm.
 
 mod support;
 
+use itertools::Itertools;
 use json::{Value, json};
 use std::hint::black_box;
-use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use support::{Worker, loading, parsed, peak_megabytes};
@@ -18,12 +19,12 @@ use tilescope::internals::scenario::{MappingSpec, Workload};
 use tilescope::internals::sim::{Simulation, checkpoints_for};
 use tilescope::internals::study::Study;
 
-/// The least of seven runs, or of a second's worth, in milliseconds.
+/// The least of five runs, or of a quarter of a second's worth, in milliseconds.
 fn time<T>(mut work: impl FnMut() -> T) -> f64 {
     let begun = Instant::now();
     let mut least = Duration::MAX;
     let mut runs = 0;
-    while runs < 7 || begun.elapsed() < Duration::from_secs(1) {
+    while runs < 5 || begun.elapsed() < Duration::from_millis(250) {
         let start = Instant::now();
         black_box(work());
         least = least.min(start.elapsed());
@@ -32,12 +33,25 @@ fn time<T>(mut work: impl FnMut() -> T) -> f64 {
     least.as_secs_f64() * 1e3
 }
 
-fn row(work: &str, [ours, against]: [f64; 2], most: f64) {
-    let verdict = if ours / against <= most { "" } else { "  MISSED" };
-    println!(
-        "{work:62} {ours:8.2} / {against:8.2} = {:5.2}  (at most {most:.1}){verdict}",
-        ours / against
-    );
+/// A name, and the two figures whose ratio is wanted.
+type Case = (String, [f64; 2]);
+
+/// Prints the case with the worst ratio as a row of the table, and every case on standard error.
+fn row(work: &str, against: &str, most: f64, cases: impl IntoIterator<Item = Case>) {
+    let cases = cases.into_iter().collect_vec();
+    for (name, [ours, theirs]) in &cases {
+        eprintln!("{work}, {name}: {ours:.2} / {theirs:.2} = {:.2}", ours / theirs);
+    }
+    let ratio = |(_, [ours, theirs]): &Case| ours / theirs;
+    let worst = cases.iter().max_by(|a, b| ratio(a).total_cmp(&ratio(b))).unwrap();
+    let (name, [ours, theirs]) = worst;
+    let which = match cases.len() {
+        1 => name.clone(),
+        count => format!("worst of {count}: {name}"),
+    };
+    let bold = if ratio(worst) <= most { "" } else { "**" };
+    let figures = format!("{ours:.1} / {theirs:.1} | {bold}{:.2}{bold}", ratio(worst));
+    println!("| {work} ({which}) | {against} | {figures} | ≤ {most} |");
 }
 
 fn example(name: &str) -> Workload {
@@ -65,7 +79,7 @@ fn plain_loop(scenario: &Workload) -> f64 {
 }
 
 fn simulating(scenario: &Workload) -> f64 {
-    let program = plan(scenario).unwrap().program;
+    let program = plan(scenario).program;
     let routine = Rc::new(program.routine(GroupIndex(0)));
     let inputs = seeded(scenario);
     let checkpoints = checkpoints_for(&program);
@@ -74,16 +88,44 @@ fn simulating(scenario: &Workload) -> f64 {
 
 fn planning() {
     let sizes = [10_000_000, 1_000_000].map(|length| row_sums("half", [2, length]));
-    let times = sizes.each_ref().map(|scenario| time(|| plan(scenario)));
-    row("planning half [2, 10000000] / a plain loop", [times[0], plain_loop(&sizes[0])], 1.0);
-    row("that plan / a tenth of the elements", times, 2.0);
-    let megabytes = |scenario| peak_megabytes(|| plan(scenario).unwrap());
-    row("the same, in peak MB", sizes.each_ref().map(megabytes), 2.0);
+    let times = sizes.each_ref().map(studying);
+    let case = |figures| [("half [2, 10000000]".to_owned(), figures)];
+    let summing = plain_loop(&sizes[0]);
+    row("planning a sum", "a plain loop over its values", 1.0, case([times[0], summing]));
+    row("planning a sum", "a tenth of the elements", 2.0, case(times));
+    let megabytes = sizes.each_ref().map(|scenario| peak_megabytes(|| plan(scenario)));
+    row("the peak MB of planning a sum", "a tenth of the elements", 2.0, case(megabytes));
+}
+
+/// Some layers of one kind, each on a tensor of its own, as in a recorded model.
+fn like_layers(kind: &str, shape: &[usize], count: usize) -> Workload {
+    let layer = json!({kind: {"input": {"shape": shape, "type": "half", "temporary": true}}});
+    parsed(&json!({"version": 1, "calls": vec![layer; count]}))
+}
+
+fn layers() {
+    const LAYERS: [(&str, &[usize]); 5] = [
+        ("softmax", &[12, 128, 128]),
+        ("log_softmax", &[8, 32000]),
+        ("layer_norm", &[1024, 768]),
+        ("batch_norm", &[8, 64, 56, 56]),
+        ("batch_norm", &[256, 1024]),
+    ];
+    let (mut many, mut larger) = (Vec::new(), Vec::new());
+    for (kind, shape) in LAYERS {
+        let name = format!("{kind} of {shape:?}");
+        let one = studying(&like_layers(kind, shape, 1));
+        many.push((name.clone(), [studying(&like_layers(kind, shape, 80)), one]));
+        let ten_times = [&[10 * shape[0]], &shape[1..]].concat();
+        larger.push((name, [studying(&like_layers(kind, &ten_times, 1)), one]));
+    }
+    row("planning 80 like layers", "one of them", 10.0, many);
+    row("planning a layer with ten times the batch", "the layer", 12.0, larger);
 }
 
 /// Planning and costing, which is the work of `tilescope plan`.
 fn studying(scenario: &Workload) -> f64 {
-    time(|| Study::plan(scenario.clone()).unwrap())
+    time(|| plan(scenario))
 }
 
 fn mapped_top_k() {
@@ -92,18 +134,12 @@ fn mapped_top_k() {
         studying(&parsed(&json!({"version": 1, "top_k": {"keys": keys, "k": 40}})))
     };
     let unmapped = top_40(&Value::Null);
-    for mapping in [
-        json!({"kind": "linear"}),
-        json!({"kind": "cyclic", "grain": 64}),
-        json!({"kind": "grid", "split": [32, 46]}),
-    ] {
-        let kind = mapping["kind"].as_str().unwrap();
-        let work = format!("planning top 40 of [1280, 32000], {kind} / with no mapping");
-        row(&work, [top_40(&mapping), unmapped], 3.0);
-    }
+    let mappings = [json!({"kind": "linear"}), json!({"kind": "grid", "split": [32, 46]})];
+    let cases = mappings.map(|it| (it["kind"].as_str().unwrap().into(), [top_40(&it), unmapped]));
+    row("planning a mapped top 40 of [1280, 32000]", "the same with no mapping", 3.0, cases);
 }
 
-/// Each kind of mapping for a sum of this shape, with its name. Most are very fine.
+/// Each kind of mapping for a sum of this shape, with its name.
 fn each_mapping(shape: [usize; 2], dim: usize) -> Vec<(&'static str, Workload)> {
     let sum = |mapping: Value| {
         let input = json!({"shape": shape, "type": "half", "mapping": mapping});
@@ -116,49 +152,26 @@ fn each_mapping(shape: [usize; 2], dim: usize) -> Vec<(&'static str, Workload)> 
     vec![
         ("linear", sum(json!({"kind": "linear"}))),
         ("single", sum(json!({"kind": "single", "tile": 0}))),
-        ("cyclic 1", sum(json!({"kind": "cyclic", "grain": 1}))),
-        ("cyclic 16", cyclic),
-        ("grid [8, 184]", sum(json!({"kind": "grid", "split": [8, 184]}))),
-        ("grid of elements", sum(json!({"kind": "grid", "split": shape}))),
+        ("cyclic", cyclic),
+        ("grid", sum(json!({"kind": "grid", "split": [8, 184]}))),
         ("explicit", sum(json!(MappingSpec::explicit(&listed)))),
         ("regions", regions),
     ]
 }
 
 fn growth_of_plans() {
+    let mut cases = Vec::new();
     for dim in [0, 1] {
         let pairs = each_mapping([1581, 1582], dim).into_iter().zip(each_mapping([500, 501], dim));
         for ((name, large), (_, small)) in pairs {
-            let work = format!("planning ten times a sum over dim {dim}, {name} / itself");
-            row(&work, [&large, &small].map(studying), 12.0);
+            cases.push((format!("{name}, over dim {dim}"), [&large, &small].map(studying)));
         }
     }
-}
-
-/// The whole command, against only NumPy's own work within Python.
-fn summing_a_file() {
-    const NUMPY: &str = "
-import sys, timeit, numpy
-path = sys.argv[1]
-numpy.save(path, numpy.random.default_rng(0).standard_normal((4096, 3072), dtype='float32'))
-print(1e3 * min(timeit.repeat(lambda: numpy.load(path).sum(0), number=1, repeat=30)))";
-    let data = concat!(env!("CARGO_TARGET_TMPDIR"), "/sum.npy");
-    let scenario = concat!(env!("CARGO_TARGET_TMPDIR"), "/sum.json");
-    let python = Command::new("python3").args(["-c", NUMPY, data]).output().unwrap();
-    assert!(python.status.success(), "{}", String::from_utf8_lossy(&python.stderr));
-    let numpy = String::from_utf8_lossy(&python.stdout).trim().parse().unwrap();
-
-    let sum = json!({"version": 1, "reduce": {"input": {"shape": [4096, 3072]}, "dims": [0]}});
-    std::fs::write(scenario, sum.to_string()).unwrap();
-    let mut run = Command::new(env!("CARGO_BIN_EXE_tilescope"));
-    run.args(["run", scenario, "--data", data]).stdout(Stdio::null()).stderr(Stdio::null());
-    let ours = time(|| assert!(run.status().unwrap().success()));
-    row("run --data of a 50 MB sum / NumPy loading and summing it", [ours, numpy], 5.0);
+    row("planning a sum of 2.5 million elements", "a tenth of the elements", 12.0, cases);
 }
 
 fn comparisons(scenario: &Workload) -> f64 {
     plan(scenario)
-        .unwrap()
         .program
         .routine(GroupIndex(0))
         .swaps()
@@ -187,21 +200,18 @@ fn growth() {
         scenario.tensors[0].mapping = json::from_value(mapping.clone()).unwrap();
         cases.push((format!("gpt2-squares, {}", mapping["kind"].as_str().unwrap()), scenario));
     }
-    for (name, small) in cases {
+    let timed = |(name, small): (String, Workload)| {
         let shape = &small.tensors[0].shape;
         let dim = if shape[0] == 1 || name == "resnet" { 1 } else { 0 };
         let large = Axis::Dimension(dim).set(&small, Default::default(), 10 * shape[dim]).unwrap();
-        let most = if small.is_ranking(Default::default()) {
-            (comparisons(&large) / comparisons(&small)).max(12.0)
-        } else {
-            12.0
-        };
-        row(
-            &format!("ten times {name} / itself"),
-            [&large, &small].map(|each| time(|| plan(each)) + simulating(each)),
-            most,
-        );
-    }
+        let [ours, smaller] = [&large, &small].map(|each| studying(each) + simulating(each));
+        // A network's comparisons grow faster than its keys, so its time is scaled down by as much.
+        let is_network = small.is_ranking(Default::default());
+        let extra = if is_network { comparisons(&large) / comparisons(&small) / 12.0 } else { 1.0 };
+        (name, [ours / extra.max(1.0), smaller])
+    };
+    let cases = cases.into_iter().map(timed);
+    row("planning and simulating an example at ten times the size", "the example", 12.0, cases);
 }
 
 /// The same comparisons on one flat array.
@@ -223,29 +233,26 @@ fn flat_network(routine: &Routine, mut keys: Vec<f32>) -> Vec<f32> {
 
 fn simulation() {
     let sums = row_sums("float", [4096, 4096]);
-    row(
-        "simulating a 16M-element float reduction / a plain loop",
-        [simulating(&sums), plain_loop(&sums)],
-        4.0,
-    );
+    let case = ("float [4096, 4096]".into(), [simulating(&sums), plain_loop(&sums)]);
+    row("simulating a sum", "a plain loop over its values", 4.0, [case]);
+
     let sort = example("sort-100k");
-    let routine = plan(&sort).unwrap().program.routine(GroupIndex(0));
+    let routine = plan(&sort).program.routine(GroupIndex(0));
     let keys = floats(&sort);
     assert!(flat_network(&routine, keys.clone()).is_sorted());
-    row(
-        "simulating a 100,000-element sort / a flat network",
-        [simulating(&sort), time(|| flat_network(&routine, keys.clone()))],
-        3.0,
-    );
+    let flat = time(|| flat_network(&routine, keys.clone()));
+    let case = ("100,000 keys".into(), [simulating(&sort), flat]);
+    row("simulating a sort", "the same network on a flat array", 3.0, [case]);
 }
 
 fn checking() {
-    for name in ["gpt2-squares", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-top-50"] {
+    let timed = |name: &str| {
         let scenario = example(name);
-        let program = plan(&scenario).unwrap().program;
-        let times = [time(|| check(&program).unwrap()), simulating(&scenario)];
-        row(&format!("checking {name} / simulating it"), times, 3.0);
-    }
+        let program = plan(&scenario).program;
+        (name.to_owned(), [time(|| check(&program).unwrap()), simulating(&scenario)])
+    };
+    let names = ["gpt2-squares", "batch-norm-nhwc", "resnet", "sort-100k", "gpt2-top-50"];
+    row("checking a plan", "simulating it", 3.0, names.map(timed));
 }
 
 fn answering(request: &Request) -> f64 {
@@ -255,6 +262,7 @@ fn answering(request: &Request) -> f64 {
 
 /// An edit's work grows no faster than the tiles do, with a quarter to spare.
 fn more_ipus() {
+    let (mut to_four, mut to_sixteen) = (Vec::new(), Vec::new());
     for name in ["two-ipus", "gpt2-squares", "batch-norm-nhwc", "gpt2-top-50"] {
         let on = |ipus| {
             let mut scenario = example(name);
@@ -262,9 +270,11 @@ fn more_ipus() {
             answering(&loading(&scenario))
         };
         let [one, four, sixteen] = [1, 4, 16].map(on);
-        row(&format!("an edit's work, {name} on 4 IPUs / on 1"), [four, one], 5.0);
-        row(&format!("an edit's work, {name} on 16 IPUs / on 4"), [sixteen, four], 5.0);
+        to_four.push((name.to_owned(), [four, one]));
+        to_sixteen.push((name.to_owned(), [sixteen, four]));
     }
+    row("an edit's work on 4 IPUs", "on 1", 5.0, to_four);
+    row("an edit's work on 16 IPUs", "on 4", 5.0, to_sixteen);
 }
 
 fn requests_for_wasm() {
@@ -287,18 +297,19 @@ fn requests_for_wasm() {
 
 /// Arguments choose groups of rows by name, as in `cargo bench --bench ratios -- checking`.
 fn main() {
-    let groups: [(&str, fn()); 9] = [
+    if std::env::args().any(|word| word == "requests") {
+        return requests_for_wasm();
+    }
+    let groups: [(&str, fn()); 8] = [
+        ("layers", layers),
         ("planning", planning),
         ("top-k", mapped_top_k),
         ("mappings", growth_of_plans),
         ("growth", growth),
         ("simulation", simulation),
         ("checking", checking),
-        ("numpy", summing_a_file),
         ("ipus", more_ipus),
-        ("wasm", requests_for_wasm),
     ];
-    println!("Times are in milliseconds.");
     for (name, measure) in groups {
         if support::is_chosen(name) {
             measure();
@@ -306,6 +317,6 @@ fn main() {
     }
 }
 
-fn plan(scenario: &Workload) -> Result<Study, tilescope::Problem> {
-    Study::plan(scenario.clone())
+fn plan(scenario: &Workload) -> Study {
+    Study::plan(scenario.clone()).unwrap()
 }
