@@ -69,7 +69,9 @@ test("the best drop-in for a softmax takes its cycles, and gives the same probab
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.click("Code", "Copy C++");
   const cpp = await page.evaluate(() => navigator.clipboard.readText());
-  expect(cpp).toMatch(/poplar::program::Copy[^]*popops::reduceWithOutput[^]*popops::mulInPlace/);
+  expect(cpp).toMatch(
+    /reduceWithOutput\(graph, input.reshape\(\{4, 29, 1733\}\)[^]*popops::exp\([^]*popops::mulInPlace/,
+  );
 });
 
 test("suggestions appear while the search runs, and outlast its being cancelled", async ({ app, page }) => {
