@@ -183,7 +183,7 @@ test("a browser that keeps nothing says so in plain words", async ({ browser }) 
   const app = await new App(page).visit();
   await app.set("Op", "max");
   await expect(app.alert).toContainText("could not keep your work, as its storage is full or switched off");
-  await expect(app.description).toContainText("max of");
+  await expect(app.description).toContainText("Maximum of");
 });
 
 /** Makes the database refuse the values of one class, such as "Blob". */
@@ -223,8 +223,8 @@ test("two tabs keep their own work", async ({ app, page, context }) => {
   await other.set("Shape", "24, 4");
   await app.set("Op", "max");
   await Promise.all([page.reload(), other.page.reload()]);
-  await expect(page.locator(".description")).toContainText("max of float [16, 4]");
-  await expect(other.page.locator(".description")).toContainText("add of float [24, 4]");
+  await expect(page.locator(".description")).toContainText("Maximum of a float [16, 4]");
+  await expect(other.page.locator(".description")).toContainText("Sum of a float [24, 4]");
 });
 
 test("neither a bad file nor a link destroys the work in hand", async ({ app, page }) => {

@@ -22,7 +22,7 @@ test("in Firefox the page plans, edits, steps, keeps its work and previews a fig
   await click("Details");
   await says("Dataflow proved");
   await page.locator('::-p-aria([name="Shape"][role="textbox"])').fill("512, 768");
-  await says("[512, 768] over [0]");
+  await says("[512, 768] tensor over dim 0");
   const before = await picture();
   await click("Partials");
   await click("Next step");
@@ -30,7 +30,7 @@ test("in Firefox the page plans, edits, steps, keeps its work and previews a fig
   await expect.poll(async () => (await picture()) === before).toBe(false);
 
   await page.reload();
-  await says("[512, 768] over [0]");
+  await says("[512, 768] tensor over dim 0");
   await click("Examples");
   await click("GPT-2 top 50");
   await says("91 rounds");

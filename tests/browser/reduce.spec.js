@@ -28,7 +28,7 @@ test("a shape and data are read as people type them", async ({ app }) => {
   await app.tab("Result");
   await expect(app.side.getByRole("row", { name: "[3]" })).toContainText("32");
   await app.click("Dimension 1 4");
-  await expect(app.description).toContainText("over [0, 1]");
+  await expect(app.description).toContainText("over dims 0, 1");
 });
 
 test("stepping, scrubbing and keys reach the same picture", async ({ app, page }) => {

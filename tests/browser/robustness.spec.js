@@ -21,7 +21,7 @@ test("typing, scrubbing and switching in a hurry end on the right picture", asyn
   await app.field("Shape").press("Backspace");
   await app.idle();
   await expect(page.locator(".description")).toHaveText(
-    "add of half [3000, 400] over [1] into half on 4 tiles of a Mk2",
+    "Sum of a half [3000, 400] tensor over dim 1, on 4 tiles of a Mk2",
   );
   const calm = await new App(await (await browser.newContext()).newPage()).visit(await app.share());
   await expect(calm.status).toHaveText(await app.status.textContent());

@@ -124,7 +124,7 @@ fn an_operation_alone_reads_a_result_as_a_tensor_of_its_own() {
     let alone = sampling().alone(OperationIndex(2));
     assert!(alone.is_single() && alone.tensors.len() == 1);
     assert_eq!(Workload::parse(&alone.to_json()).map(|it| it.describe()), Ok(alone.describe()));
-    assert_eq!(alone.describe(), "softmax of half [4, 3] on 4 tiles of a Mk2");
+    assert_eq!(alone.describe(), "Softmax of a half [4, 3] tensor, on 4 tiles of a Mk2");
 }
 
 #[test]

@@ -129,8 +129,8 @@ fn set_changes_a_key_as_the_editor_would() {
         plan["description"].as_str().unwrap().to_owned()
     };
     assert!(described("target.tiles=16").contains("16 "));
-    assert!(described("reduce.op=MAX").starts_with("max"));
-    assert!(described("reduce.dims=0,-1").contains("over [0, 1]"));
+    assert!(described("reduce.op=MAX").starts_with("Maximum"));
+    assert!(described("reduce.dims=0,-1").contains("over dims 0, 1"));
     for shape in ["tensor.shape=12x4", "reduce.input.shape=[12,4]", "reduce.input.shape[0]=12"] {
         assert!(described(shape).contains("[12, 4]"), "{shape}");
     }

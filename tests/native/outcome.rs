@@ -156,7 +156,7 @@ fn keeping_every_key_in_no_order_is_called_a_copy() {
     let mut scenario = example("sort-8");
     scenario["top_k"]["order"] = "none".into();
     let study = simulated(planned(&scenario));
-    assert!(study.workload.describe().starts_with("unordered copy of float [8]"));
+    assert!(study.workload.describe().starts_with("Unordered copy of a float [8]"));
     assert!(said(&study).contains("a copy of the input") && !said(&study).contains("sort"));
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Operation, Workload};
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
-use crate::core::words::{plural, printable};
+use crate::core::words::{capitalised, plural, printable};
 use itertools::Itertools;
 
 impl Operation<'_> {
@@ -23,20 +23,20 @@ impl Workload {
     /// The calls and their target, in one line.
     pub fn describe(&self) -> String {
         let mark = if self.planner.is_poplibs() { "" } else { " (what if: not PopLibs' plan)" };
-        self.describe_calls() + mark
+        capitalised(&self.describe_calls()) + mark
     }
 
     fn describe_calls(&self) -> String {
         let target = self.target.describe();
         if self.is_single() {
-            return format!("{} {target}", self.operation(OperationIndex(0)).describe(self));
+            return format!("{}, {target}", self.operation(OperationIndex(0)).describe(self));
         }
         let calls = match &self.calls[..] {
             [only] if only.is_many() => only.label(),
             calls => plural(calls.len(), "call"),
         };
         let tensors = match self.given_tensors().exactly_one() {
-            Ok((_, only)) => only.describe(),
+            Ok((_, only)) => only.in_words(),
             Err(several) => plural(several.count(), "tensor"),
         };
         format!("{calls} over {tensors}, {target}")

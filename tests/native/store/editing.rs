@@ -126,7 +126,7 @@ fn a_pasted_mapping_mends_a_scenario_whose_shape_has_changed() {
     let text = "{{[0,3)},{},{},{},{},{[3,6)},{}}".into();
     tab.act(Message::Edit(Edit::Map { side: Side::Input, text, order: None }));
     assert_eq!(tab.store.problem(), None);
-    assert!(tab.description().contains("[2, 3] over [0] into float on 7 tiles"));
+    assert!(tab.description().contains("[2, 3] tensor over dim 0, on 7 tiles"));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn half_typed_text_stays_in_its_field_and_out_of_the_scenario() {
         assert_eq!(tab.store.drafts[path].text, text);
         assert!(tab.store.drafts[path].mistake.is_some());
         assert_eq!(tab.save(), None);
-        assert!(tab.reload().description().starts_with("max of float [8, 4]"));
+        assert!(tab.reload().description().starts_with("Maximum of a float [8, 4]"));
     }
 }
 
@@ -166,7 +166,7 @@ fn undo_takes_back_a_change_that_has_not_arrived_yet() {
     tab.set("reduce.op", "max");
     tab.start_opening(Some("mine.csv"), "1,2\n3,4");
     tab.act(Message::Undo);
-    assert!(tab.description().starts_with("max of float [8, 4]"));
+    assert!(tab.description().starts_with("Maximum of a float [8, 4]"));
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn a_second_tab_copies_the_work_rather_than_overwrite_it() {
     second.act(Message::Undo);
     second.set("tensor.shape", json!([6, 6]));
     assert_eq!(recent(&second.profile), ["Reduce [6, 6]", "Reduce [8, 4]"]);
-    assert!(second.reload().description().starts_with("max of float [6, 6]"));
+    assert!(second.reload().description().starts_with("Maximum of a float [6, 6]"));
 }
 
 fn profile_with(record: String) -> Profile {

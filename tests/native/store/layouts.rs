@@ -46,7 +46,7 @@ fn one_paste_reproduces_a_q_cut_from_a_fused_qkv() {
     assert!(!is_whole_scenario(r#"{"q": [[[0, 8]]]}"#));
     let mut tab = with_pasted_q();
     assert!(tab.store.dialog.is_none());
-    assert_eq!(tab.description(), "add of half [8, 32] over [1] into half on 8 tiles of a Mk2");
+    assert_eq!(tab.description(), "Sum of a half [8, 32] tensor over dim 1, on 8 tiles of a Mk2");
     assert_eq!(stored_as(&tab), "as its regions say");
 
     tab.set("tensor.data", (0..256).map(|at| at / 32 + at % 2).collect::<Value>());

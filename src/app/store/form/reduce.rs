@@ -14,8 +14,8 @@ const PLANNERS: &str = "the planner's";
 pub fn clauses(workload: &Workload, index: OperationIndex, reduce: &Reduce) -> Clauses {
     let own = Fields::new("reduce", move |workload| workload.reduce_mut(index));
     let ops = ReduceOp::all().map(|op| match op {
-        ReduceOp::Plain(_) => FieldOption::new(op, format!("{} ({op})", noun(op))),
-        _ => FieldOption::new(op, noun(op)),
+        ReduceOp::Plain(_) => FieldOption::new(op, format!("{} ({op})", op.title())),
+        _ => FieldOption::new(op, op.title()),
     });
     let usual = vec![
         own.field("op", "Op", &Some(reduce.op), |it, op| it.op = op.unwrap_or_default())
@@ -108,24 +108,9 @@ fn accum_types(workload: &Workload, index: OperationIndex) -> Vec<Field> {
     fields.map(|field| field.placeholder(PLANNERS).names(FLOATING_TYPES)).into()
 }
 
-fn noun(op: ReduceOp) -> &'static str {
-    match op {
-        ReduceOp::Plain(Op::Add) => "Sum",
-        ReduceOp::Mean => "Mean",
-        ReduceOp::Plain(Op::SquareAdd) => "Sum of squares",
-        ReduceOp::MeanSquare => "Mean square",
-        ReduceOp::Plain(Op::LogAdd) => "Log-sum-exp",
-        ReduceOp::Plain(Op::Mul) => "Product",
-        ReduceOp::Plain(Op::Min) => "Minimum",
-        ReduceOp::Plain(Op::Max) => "Maximum",
-        ReduceOp::Plain(Op::LogicalAnd) => "Logical and",
-        ReduceOp::Plain(Op::LogicalOr) => "Logical or",
-    }
-}
-
 fn verb(op: ReduceOp) -> String {
     match op {
         ReduceOp::Plain(Op::Add) => "Sum".into(),
-        op => format!("{} of", noun(op)),
+        op => format!("{} of", op.title()),
     }
 }

@@ -91,7 +91,9 @@ impl Rules for ConvReduce {
     fn describe(&self, workload: &Workload) -> String {
         let partials = &workload[self.partials];
         let output = self.output_type(partials.element);
-        format!("sum of convolution partials {} into {output}", partials.describe())
+        let cast =
+            if output == partials.element { String::new() } else { format!(" into {output}") };
+        format!("sum of the convolution partials in {}{cast}", partials.in_words())
     }
 
     fn label(&self, workload: &Workload) -> String {

@@ -190,7 +190,7 @@ impl Rules for Layer {
     }
 
     fn describe(&self, workload: &Workload) -> String {
-        let phrase = self.phrase(&workload[self.input].describe());
+        let phrase = self.phrase(&workload[self.input].in_words());
         if self.in_place { phrase + " in place" } else { phrase }
     }
 

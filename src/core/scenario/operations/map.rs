@@ -306,7 +306,7 @@ impl Rules for Map {
     }
 
     fn describe(&self, workload: &Workload) -> String {
-        let formula = self.formula(|input| workload[input].describe());
+        let formula = self.formula(|input| workload[input].in_words());
         if self.in_place { formula + " in place" } else { formula }
     }
 

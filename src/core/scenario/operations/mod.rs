@@ -115,7 +115,7 @@ pub trait Rules {
         shape::elements(shape) / view.run_length()
     }
 
-    /// The operation in full, as in `add of float [8, 4] over [0] into float`.
+    /// The operation in full, as in `Sum of a float [8, 4] tensor over dim 0`.
     fn describe(&self, workload: &Workload) -> String;
 
     /// The operation among others, as in `mean of x over [1]`.

@@ -310,10 +310,15 @@ impl Rules for Reduce {
 
     fn describe(&self, workload: &Workload) -> String {
         let input = &workload[self.input];
-        let dims = words::shape(&self.reduced_dims(&input.shape));
+        let dims = match &self.reduced_dims(&input.shape)[..] {
+            [] => "no dims".into(),
+            [only] => format!("dim {only}"),
+            several => format!("dims {}", words::join(several, ", ")),
+        };
         let output = self.output_type(input.element);
         let segments = self.in_segments();
-        format!("{} of {} over {dims}{segments} into {output}", self.op, input.describe())
+        let cast = if output == input.element { String::new() } else { format!(" into {output}") };
+        format!("{} of {} over {dims}{segments}{cast}", self.op.title(), input.in_words())
     }
 
     fn label(&self, workload: &Workload) -> String {

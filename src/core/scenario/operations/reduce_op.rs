@@ -44,6 +44,22 @@ impl ReduceOp {
         }
     }
 
+    /// The result in ordinary words, such as `Sum of squares`.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Plain(Op::Add) => "Sum",
+            Self::Mean => "Mean",
+            Self::Plain(Op::SquareAdd) => "Sum of squares",
+            Self::MeanSquare => "Mean square",
+            Self::Plain(Op::LogAdd) => "Log-sum-exp",
+            Self::Plain(Op::Mul) => "Product",
+            Self::Plain(Op::Min) => "Minimum",
+            Self::Plain(Op::Max) => "Maximum",
+            Self::Plain(Op::LogicalAnd) => "Logical and",
+            Self::Plain(Op::LogicalOr) => "Logical or",
+        }
+    }
+
     /// The operation that PopLibs is given.
     pub fn planned(self) -> Op {
         match self {

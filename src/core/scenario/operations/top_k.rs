@@ -235,7 +235,7 @@ impl Rules for TopK {
 
     fn describe(&self, workload: &Workload) -> String {
         let keys = &workload[self.keys];
-        let mut text = format!("{} of {}", self.selection(&keys.shape), keys.describe());
+        let mut text = format!("{} of {}", self.selection(&keys.shape), keys.in_words());
         if self.is_shuffled(&keys.shape) {
             text += &format!(" along dimension {}", self.ranked_dim(&keys.shape));
         }

@@ -182,6 +182,13 @@ impl Tensor {
         format!("{} {}", self.element, words::shape(&self.shape))
     }
 
+    /// The tensor as part of a sentence, such as `a half [64, 768] tensor`.
+    pub fn in_words(&self) -> String {
+        let starts_with_vowel = matches!(self.element, ElementType::Int | ElementType::Unsigned);
+        let article = if starts_with_vowel { "an" } else { "a" };
+        format!("{article} {} tensor", self.describe())
+    }
+
     /// Whether it gives a view or a mapping, rather than taking the default layout.
     pub fn states_layout(&self) -> bool {
         self.view.is_some() || self.mapping.is_some()
