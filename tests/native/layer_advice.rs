@@ -113,7 +113,10 @@ fn a_model_gets_one_line_for_each_kind_of_layer_and_keeps_its_other_layers() {
     let advice = advised(&present);
     let best = &advice.drop_in[0];
     let [line] = &best.shares[..] else { panic!("{best:?}") };
-    assert!(line.change.starts_with("softmax0 and 5 more (softmax of half [30, 100]): "), "{line}");
+    assert!(
+        line.change.starts_with("softmax0 and 5 more (softmax of a half [30, 100] tensor): "),
+        "{line}"
+    );
     assert_eq!(line.saves, Some((advice.cycles.0 - best.cycles.0) as i64));
 
     let changed = taken(&present, best);

@@ -74,10 +74,10 @@ fn more_menu(store: &Store, scope: &AppScope) -> Html {
             if !ViewKind::has_chip_tab(&store.document().workload) {
                 {entry("Chip", "Which tile holds which element", option(ViewOption::Kind(ViewKind::Chip)))}
             }
-            {entry("Paint", "Give elements to tiles by hand", paint)}
+            {entry("Paint", "Assign elements to tiles by hand", paint)}
             {entry("Charts", "Memory and traffic", charts)}
             {entry("Present", "Give the picture the whole screen", Message::Present(true))}
-            {entry("Help", "Keys, and the manual", Message::Dialog(Some(Dialog::Help)))}
+            {entry("Help", "Keyboard shortcuts and the manual", Message::Dialog(Some(Dialog::Help)))}
         </Menu>
     }
 }

@@ -115,7 +115,7 @@ pub trait Rules {
         shape::elements(shape) / view.run_length()
     }
 
-    /// The operation in full, as in `Sum of a float [8, 4] tensor over dim 0`.
+    /// The operation in full, as in `sum of a float [8, 4] tensor over dim 0`.
     fn describe(&self, workload: &Workload) -> String;
 
     /// The operation among others, as in `mean of x over [1]`.

@@ -318,7 +318,8 @@ impl Rules for Reduce {
         let output = self.output_type(input.element);
         let segments = self.in_segments();
         let cast = if output == input.element { String::new() } else { format!(" into {output}") };
-        format!("{} of {} over {dims}{segments}{cast}", self.op.title(), input.in_words())
+        let result = self.op.title().to_lowercase();
+        format!("{result} of {} over {dims}{segments}{cast}", input.in_words())
     }
 
     fn label(&self, workload: &Workload) -> String {

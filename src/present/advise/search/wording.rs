@@ -84,8 +84,8 @@ pub fn is_told_by_kind(original: &Original, changes: &Changes) -> bool {
     original.is_model && !changes.changes_whole_workload()
 }
 
-/// All the changes to one kind of a model's parts, as in `h.0.attn and 11 more (softmax of half
-/// [12, 128, 128]): copy to linear, grain 128`. It is `None` if they do not change.
+/// All the changes to one kind of a model's parts, as in `h.0.attn and 11 more (softmax of a half
+/// [12, 128, 128] tensor): copy to linear, grain 128`. It is `None` if they do not change.
 pub fn line_of_kind(original: &Original, kind: &AlikeParts, changes: &Changes) -> Option<String> {
     let (base, first) = (&original.base, &kind.parts[0]);
     let is_own = |change: &&Change| {
