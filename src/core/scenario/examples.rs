@@ -70,7 +70,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "multi-stage",
         title: "Three stages",
-        lesson: "Over 64 partials per column are first reduced in groups.",
+        lesson: "With over 64 partial sums per column, they are first added in groups.",
         ipus: 1,
         tiles: Some(256),
         planner: None,
@@ -100,7 +100,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "cast",
         title: "The pre-exchange cast",
-        lesson: "A lone half cannot be sent, so it is widened first.",
+        lesson: "A single half is too small to send, so it is cast to float first.",
         ipus: 1,
         tiles: Some(4),
         planner: None,
@@ -120,7 +120,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "batch-norm-nchw",
         title: "Batch-norm statistics, NCHW",
-        lesson: "Channels lie together, so two stages do.",
+        lesson: "Each channel is on a few tiles, so two stages are enough.",
         ipus: 1,
         tiles: None,
         planner: None,
@@ -130,7 +130,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "batch-norm-nhwc",
         title: "Batch-norm statistics, NHWC",
-        lesson: "Every tile holds every channel, so it takes four.",
+        lesson: "Every tile holds every channel, so the sum takes four stages.",
         ipus: 1,
         tiles: None,
         planner: None,
@@ -140,7 +140,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "long-rows",
         title: "Four long rows",
-        lesson: "The default mapping is far from the best; ask for advice.",
+        lesson: "The default mapping is slow here. Try Make it faster.",
         ipus: 1,
         tiles: None,
         planner: None,
@@ -160,7 +160,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "two-ipus",
         title: "A bias gradient on two IPUs",
-        lesson: "PopLibs takes no care to keep traffic on one chip.",
+        lesson: "PopLibs does not try to keep traffic on one chip.",
         ipus: 2,
         tiles: None,
         planner: None,
@@ -180,7 +180,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "resnet",
         title: "ResNet weight update",
-        lesson: "Depth 368 → 51 → 7 → 1 keeps each tile's messages few.",
+        lesson: "Summing in stages, 368 → 51 → 7 → 1, limits the messages to each tile.",
         ipus: 1,
         tiles: None,
         planner: None,
@@ -270,7 +270,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "mean-and-square",
         title: "Mean and mean square",
-        lesson: "One reduceMany: the two do not merge, but share compute sets.",
+        lesson: "Two reductions in one reduceMany run in the same steps.",
         tiles: None,
         planner: None,
         ipus: 1,
@@ -391,7 +391,7 @@ pub const ALL: &[Example] = &[
     Example {
         name: "gpt2-layer-norm",
         title: "GPT-2 layer norm",
-        lesson: "Each row's mean and spread go to other tiles, and must come back.",
+        lesson: "Each row's mean and variance go to other tiles, and must come back.",
         ipus: 1,
         tiles: None,
         planner: None,
