@@ -5,7 +5,7 @@
     record(model, inputs, "model")  # Writes model.json and model.npz.
 
 Drop both files on the tilescope page, or run `tilescope run model.json --data model.npz`.
-This file needs PyTorch 2.5 or later, and NumPy. It is part of tilescope, under the MIT licence.
+This file needs PyTorch 2.6 or later, and NumPy. It is part of tilescope, under the MIT licence.
 """
 
 import json
@@ -23,6 +23,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 # These are tilescope's limits on a scenario.
@@ -83,7 +84,9 @@ def recording(
             mha = torch.backends.mha
             stack.callback(mha.set_fastpath_enabled, mha.get_fastpath_enabled())
             mha.set_fastpath_enabled(False)
-            stack.enter_context(Interceptor(scenario))
+            stack.enter_context(torch.compiler.set_stance("force_eager"))
+            interceptor = stack.enter_context(Interceptor(scenario))
+            stack.enter_context(RmsNormInterceptor(interceptor))
             yield
         if not scenario.calls:
             raise ValueError(f"no softmax, norm, reduction or sort ran. {scenario.omissions()}")
@@ -101,7 +104,9 @@ class InexpressibleError(Exception):
 class Scenario:
     """The calls so far. Values go straight to the archive, so they never pile up in memory."""
 
-    def __init__(self, archive: zipfile.ZipFile | None, file: str, dtype: torch.dtype | None):
+    def __init__(
+        self, archive: zipfile.ZipFile | None, file: str, dtype: torch.dtype | None
+    ) -> None:
         self.archive = archive
         self.file = file
         self.dtype = dtype
@@ -213,23 +218,26 @@ class Interceptor(TorchDispatchMode):
 
     supports_higher_order_operators = True
 
-    def __init__(self, scenario: Scenario):
-        super().__init__()
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
         self.scenario = scenario
+        self.is_paused = False
         # If the last operator squared a tensor, these are its result and that tensor.
         self.square: tuple[Tensor, Tensor] | None = None
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
+        if self.is_paused:
+            return func(*args, **kwargs)
         name = func.name().split("::")[-1].split(".")[0].strip("_")
         if func.namespace != "aten":
             if func.namespace not in ("prim", "prims", "profiler"):
                 self.scenario.left_out[f"{func.namespace}.{name}"] += 1
             return func(*args, **kwargs)
-        if name != "fused_rms_norm":
+        if func.has_kernel_for_dispatch_key(torch.DispatchKey.CompositeImplicitAutograd):
             # An operator that is only a spelling of others is recorded as those.
             with self:
-                result = func.decompose(*args, **kwargs) if is_spelling(func) else NotImplemented
+                result = func.decompose(*args, **kwargs)
             if result is not NotImplemented:
                 return result
         if name in OPERATORS:
@@ -271,8 +279,25 @@ class Interceptor(TorchDispatchMode):
             )
 
 
-def is_spelling(func: Any) -> bool:
-    return bool(func.has_kernel_for_dispatch_key(torch.DispatchKey.CompositeImplicitAutograd))
+class RmsNormInterceptor(TorchFunctionMode):
+    """Sees each RMS norm whole. PyTorch may split one into parts before `Interceptor` sees it."""
+
+    def __init__(self, interceptor: Interceptor) -> None:
+        super().__init__()
+        self.interceptor = interceptor
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if func not in (torch.rms_norm, nn.functional.rms_norm):
+            return func(*args, **kwargs)
+        self.interceptor.is_paused = True
+        try:
+            result = func(*args, **kwargs)
+            arguments = named_arguments(torch.ops.aten.rms_norm.default, args, kwargs)
+            self.interceptor.add("rms_norm", arguments)
+        finally:
+            self.interceptor.is_paused = False
+        return result
 
 
 def is_square(func: Any, args: Sequence[Any]) -> bool:
@@ -283,7 +308,8 @@ def is_square(func: Any, args: Sequence[Any]) -> bool:
 
 def named_arguments(func: Any, args: Sequence[Any], kwargs: Arguments) -> Arguments:
     defaults = {it.name: it.default_value for it in func._schema.arguments}
-    return {**defaults, **dict(zip(defaults, args, strict=False)), **kwargs, "input": args[0]}
+    arguments = {**defaults, **dict(zip(defaults, args, strict=False)), **kwargs}
+    return {**arguments, "input": next(iter(arguments.values()))}
 
 
 def reduced_dims(x: Tensor, arguments: Arguments) -> list[int]:
@@ -318,7 +344,8 @@ def log_softmax(scenario: Scenario, x: Tensor, arguments: Arguments) -> None:
 
 def as_rows(x: Tensor, arguments: Arguments) -> Tensor:
     """Merges the dimensions that a norm works over, as tilescope works over only the last."""
-    return torch.atleast_2d(x.flatten(-len(arguments["normalized_shape"])))
+    rows = x.flatten(-len(arguments["normalized_shape"]))
+    return rows if rows.dim() > 1 else rows[None]
 
 
 def layer_norm(scenario: Scenario, x: Tensor, arguments: Arguments) -> None:
@@ -349,7 +376,7 @@ def batch_norm(scenario: Scenario, x: Tensor, arguments: Arguments) -> None:
     """An instance norm arrives here too, with a channel for each instance."""
     eps = arguments.get("eps", arguments.get("epsilon"))
     activations = scenario.tensor(x)
-    if arguments["is_training"]:
+    if arguments.get("training"):
         scenario.call("batch_norm", input=activations, eps=eps)
         return
     scenario.used_running_statistics = True
@@ -359,15 +386,6 @@ def batch_norm(scenario: Scenario, x: Tensor, arguments: Arguments) -> None:
     scale = scenario.tensor(inv_std_dev.to(x.dtype).reshape(channels), "inv_std_dev")
     centred = scenario.call("map", "centred", op="sub", inputs=[activations, mean])
     scenario.call("map", op="mul", inputs=[centred, scale], in_place=True)
-
-
-def batch_norm_with(training: bool) -> Writer:
-    """Some forms of batch norm have an argument that overrides `training`."""
-
-    def write(scenario: Scenario, x: Tensor, arguments: Arguments) -> None:
-        batch_norm(scenario, x, {**arguments, "is_training": arguments.get("training", training)})
-
-    return write
 
 
 def reduction(op: str) -> Writer:
@@ -465,14 +483,12 @@ OPERATORS: dict[str, tuple[str, Writer]] = {
     "log_softmax": ("log_softmax", log_softmax),
     "native_layer_norm": ("layer_norm", layer_norm),
     "native_group_norm": ("group_norm", group_norm),
-    "fused_rms_norm": ("rms_norm", rms_norm),
-    "native_batch_norm": ("batch_norm", batch_norm_with(training=True)),
-    "native_batch_norm_legit": ("batch_norm", batch_norm_with(training=True)),
-    "native_batch_norm_legit_no_training": ("batch_norm", batch_norm_with(training=False)),
-    "batch_norm_with_update": ("batch_norm", batch_norm_with(training=True)),
-    "batch_norm_no_update": ("batch_norm", batch_norm_with(training=False)),
-    "cudnn_batch_norm": ("batch_norm", batch_norm_with(training=True)),
-    "miopen_batch_norm": ("batch_norm", batch_norm_with(training=True)),
+    "rms_norm": ("rms_norm", rms_norm),
+    "native_batch_norm": ("batch_norm", batch_norm),
+    "native_batch_norm_legit": ("batch_norm", batch_norm),
+    "native_batch_norm_legit_no_training": ("batch_norm", batch_norm),
+    "cudnn_batch_norm": ("batch_norm", batch_norm),
+    "miopen_batch_norm": ("batch_norm", batch_norm),
     "sum": ("sum", reduction("add")),
     "mean": ("mean", reduction("mean")),
     "prod": ("prod", reduction("mul")),

@@ -98,6 +98,8 @@ enum Command {
         #[arg(long, value_name = "KEY=VALUE", requires = "name")]
         set: Vec<Assignment>,
     },
+    /// Print the Python file that records a PyTorch model; save it as tilescope_recorder.py
+    Recorder,
     /// Print the JSON Schema of scenario files
     Schema,
     /// Print a shell's completions, as in `source <(tilescope completions bash)`
@@ -119,6 +121,7 @@ fn perform(command: Command) -> CommandResult {
         Command::Sweep { input, vary, output } => sweep::sweep(&input, &vary, &output),
         Command::Example { name: None, .. } => commands::list_examples(),
         Command::Example { name: Some(name), set } => commands::print_example(&name, &set),
+        Command::Recorder => files::print(include_str!("../../../static/tilescope_recorder.py")),
         Command::Schema => files::print(format!("{:#}\n", crate::core::scenario::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();

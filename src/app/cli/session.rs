@@ -206,6 +206,9 @@ fn built_in(FileId(name): &FileId) -> Option<&'static [u8]> {
         "gpt2-hidden.npy" => include_bytes!("../../../static/samples/gpt2-hidden.npy"),
         "gpt2-logits.npy" => include_bytes!("../../../static/samples/gpt2-logits.npy"),
         "gpt2-vocabulary.json" => include_bytes!("../../../static/samples/gpt2-vocabulary.json"),
+        "resnet-activations.npy" => {
+            include_bytes!("../../../static/samples/resnet-activations.npy")
+        }
         _ => return None,
     })
 }

@@ -7,6 +7,7 @@ use crate::core::problem::{Problem, Result, refuse};
 use crate::core::scenario::{
     Dataset, Files, Owner, Sample, Tensor, Workload, json_problem, limits,
 };
+use crate::core::words::excerpt;
 use crate::present::import::{self, Archive};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -63,13 +64,14 @@ impl DataCache {
             let blame = |cause: Problem| {
                 workload.at(Owner::Tensor(index), Problem::at("data", cause.to_string()))
             };
-            Ok((index, self.get(location, &mut archives, caller).map_err(blame)?))
+            Ok((index, self.get(&workload[index], location, &mut archives, caller).map_err(blame)?))
         };
         wanted.into_iter().map(read).collect()
     }
 
     fn get(
         &mut self,
+        tensor: &Tensor,
         location: Location,
         archives: &mut OpenArchives,
         caller: &mut dyn Caller,
@@ -78,7 +80,7 @@ impl DataCache {
             return Ok(data.clone());
         }
         let data = Rc::new(match &location.array {
-            Some(name) => archive(&location.file, archives, caller)?.read(name)?.values,
+            Some(name) => archive(tensor, &location.file, archives, caller)?.read(name)?.values,
             None => whole_file(&location.file, caller)?,
         });
         self.held.insert(location, data.clone());
@@ -92,7 +94,9 @@ impl DataCache {
     }
 }
 
+/// The archive that a tensor names. A browser does not keep a large one from visit to visit.
 fn archive<'a>(
+    tensor: &Tensor,
     file: &FileId,
     archives: &'a mut OpenArchives,
     caller: &mut dyn Caller,
@@ -101,7 +105,8 @@ fn archive<'a>(
         Entry::Occupied(open) => Ok(open.into_mut()),
         Entry::Vacant(unopened) => {
             let Ok(contents) = caller.open(file) else {
-                refuse!("", "its archive was too large to keep; open that file again")
+                let name = excerpt(tensor.file.as_deref().unwrap_or_default());
+                refuse!("", "\"{name}\" is no longer open; open it again")
             };
             Ok(unopened.insert(Archive::open(contents)?))
         }

@@ -9,6 +9,9 @@ use crate::present::import::{NamedArray, Remark};
 use itertools::Itertools;
 use std::fmt;
 
+/// A longer list would not fit in a notice.
+const LISTED_ITEMS: usize = 4;
+
 /// Something was done that the user may not have expected.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
@@ -30,6 +33,8 @@ pub enum Notice {
         others: usize,
         /// The tensors that still have no values of their own.
         seeded: Vec<String>,
+        /// The tensors that still name a file which is not open.
+        missing: Vec<String>,
         resets: Vec<Reset>,
     },
     OpenedLink,
@@ -89,9 +94,8 @@ fn source(name: Option<&String>) -> &str {
 
 /// A list of any length, short enough for a notice.
 fn first_few(items: &[String]) -> String {
-    const SHOWN: usize = 4;
-    let shown = words::join(items.iter().take(SHOWN), ", ");
-    match items.len().saturating_sub(SHOWN) {
+    let shown = words::join(items.iter().take(LISTED_ITEMS), ", ");
+    match items.len().saturating_sub(LISTED_ITEMS) {
         0 => shown,
         more => format!("{shown} and {} more", words::count(more)),
     }
@@ -142,11 +146,14 @@ impl fmt::Display for Notice {
                 }
                 write_resets(f, resets)
             }
-            Self::OpenedArrays { name, arrays, others, seeded, resets } => {
+            Self::OpenedArrays { name, arrays, others, seeded, missing, resets } => {
                 let filled = |array: &NamedArray| {
                     format!("{} {}", words::printable(&array.name), words::shape(&array.shape))
                 };
-                let filled = first_few(&arrays.iter().map(filled).collect::<Vec<_>>());
+                let filled = match arrays.len() {
+                    1..=LISTED_ITEMS => arrays.iter().map(filled).join(", "),
+                    count => words::plural(count, "tensor"),
+                };
                 write!(f, "Values were read from {} for {filled}.", source(name.as_ref()))?;
                 if *others > 0 {
                     write!(
@@ -161,6 +168,9 @@ impl fmt::Display for Notice {
                         " It has no array for {}, so those values stay random.",
                         first_few(seeded)
                     )?;
+                }
+                if !missing.is_empty() {
+                    write!(f, " It has no array for {}.", first_few(missing))?;
                 }
                 for remark in
                     arrays.iter().flat_map(|array| &array.remarks).map(Remark::to_string).unique()

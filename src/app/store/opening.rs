@@ -217,10 +217,15 @@ impl Store {
         let is_seeded = |(_, tensor): &(_, &Tensor)| tensor.is_seeded();
         let seeded = next.workload.given_tensors().filter(is_seeded);
         let seeded = seeded.map(|(index, _)| next.workload.tensor_label(index)).collect();
+        let is_missing = |(_, tensor): &(_, &Tensor)| {
+            tensor.file.as_ref().is_some_and(|file| !next.files.contains_key(file))
+        };
+        let missing = next.workload.given_tensors().filter(is_missing);
+        let missing = missing.map(|(index, _)| next.workload.tensor_label(index)).collect();
         self.begin_with_data(next);
         self.last_read = None;
         let resets = resets.into_iter().unique().collect();
-        self.notice = Some(Notice::OpenedArrays { name, arrays, others, seeded, resets });
+        self.notice = Some(Notice::OpenedArrays { name, arrays, others, seeded, missing, resets });
     }
 
     /// Data opens as new work, which keeps what is on screen and whatever is being typed.

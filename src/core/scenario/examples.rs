@@ -402,12 +402,12 @@ pub const ALL: &[Example] = &[
     Example {
         name: "resnet-batch-norm",
         title: "ResNet batch norm",
-        lesson: "The statistics of 64 channels go back out to the whole chip.",
+        lesson: "The statistics of 64 real channels go back out to the whole chip.",
         ipus: 1,
         tiles: None,
         planner: None,
         operation: LAYER,
-        settings: r#""tensors": {"activations": {"shape": [4, 64, 56, 56], "type": "half"}},
+        settings: r#""tensors": {"activations": {"shape": [4, 64, 56, 56], "type": "half", "sample": "resnet-activations"}},
         "batch_norm": {"input": "activations", "result": "normalised"}"#,
     },
     Example {

@@ -106,6 +106,11 @@ fn an_archive_that_was_used_does_not_fill_another_recording() {
     open(&mut tab, "other.json", scenario.replace("tiny.npz", "other.npz"));
     let problem = tab.store.problem().unwrap().to_string();
     assert!(problem.contains("\"other.npz\" is not open"), "{problem}");
+
+    open(&mut tab, "tiny.json", scenario.replace("energy:input", "renamed"));
+    open(&mut tab, "tiny.npz", fixture("model/tiny.npz"));
+    assert!(tab.notice().contains("for 7 tensors."), "{}", tab.notice());
+    assert!(tab.notice().contains("It has no array for renamed."), "{}", tab.notice());
 }
 
 #[test]

@@ -106,6 +106,8 @@ fn mapping(store: &Store, text: &str, problem: Option<&Problem>, scope: &AppScop
             {paragraph("", how)}
             <div class="actions"><CopyButton label="Copy code" text={PRINT_SCENARIO_CPP} /></div>
             <pre tabindex="0">{PRINT_SCENARIO_CPP}</pre>
+            <h3>{"To record a PyTorch model"}</h3>
+            {gallery::recorder()}
         </>
     }
 }

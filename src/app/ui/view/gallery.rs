@@ -19,6 +19,7 @@ pub fn gallery(store: &Store, scope: &AppScope) -> Html {
             {for kinds.map(|kind| (kind.keys()[0], kind.label())).map(shelf)}
             {shelf((examples::LAYER, "Whole layers"))}
             {shelf((examples::MODEL, "Whole models"))}
+            {recorder()}
             {shelf((examples::SEVERAL, "Several at once"))}
             if !store.recent.is_empty() { {group("Your recent work", "recent", recent)} }
         </div>
@@ -66,6 +67,18 @@ pub fn lessons(scope: &AppScope) -> Html {
             <div class="gallery lessons">{for lessons::ALL.iter().map(choice)}</div>
             <p class="note">{"Your work stays as it is. For reference, see "}{manual("the manual")}{"."}</p>
         </>
+    }
+}
+
+/// Offers the Python file that records a model.
+pub fn recorder() -> Html {
+    const FILE: &str = "tilescope_recorder.py";
+    html! {
+        <p class="note">
+            {"To bring your own PyTorch model, download "}<a href={FILE} download={FILE}>{FILE}</a>
+            {", call its "}<code>{"record(model, inputs, \"model\")"}</code>
+            {", and drop the two files that it writes on this page."}
+        </p>
     }
 }
 

@@ -87,6 +87,7 @@ named! {
     pub enum Sample {
         Gpt2Hidden = "gpt2-hidden",
         Gpt2Logits = "gpt2-logits",
+        ResnetActivations = "resnet-activations",
     }
 }
 
