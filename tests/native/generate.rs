@@ -35,9 +35,10 @@ fn mapping(rank: usize, tiles: usize) -> impl Strategy<Value = Value> {
     ]
 }
 
-/// A target's tile count, and a tensor on it in any layout.
-fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (usize, Value)> {
-    (shapes, select(&[1, 2, 3, 4, 7, 16, 100, 300][..])).prop_flat_map(|(shape, tiles)| {
+/// A target's tile count, and a tensor on it in any layout. The strategy is boxed because its state
+/// is large enough, once nested in others, to overflow the stack of an unoptimised build.
+fn tensor(shapes: impl Strategy<Value = Vec<usize>> + 'static) -> BoxedStrategy<(usize, Value)> {
+    let tensors = (shapes, select(&[1, 2, 3, 4, 7, 16, 100, 300][..])).prop_flat_map(|(shape, tiles)| {
         let layouts = prop_oneof![
             5 => viewed(shape.clone(), Just(shape.clone()), tiles),
             1 => viewed(shape.clone(), padded(&shape), tiles),
@@ -54,7 +55,8 @@ fn tensor(shapes: impl Strategy<Value = Vec<usize>>) -> impl Strategy<Value = (u
             tensor["seed"] = seed.into();
             (tiles, tensor)
         })
-    })
+    });
+    tensors.boxed()
 }
 
 fn padded(shape: &[usize]) -> impl Strategy<Value = Vec<usize>> + use<> {

@@ -147,10 +147,12 @@ fn text_that_overlaps_or_strays_is_named() {
 fn version_1_cameras_open_on_their_own_panes() {
     let stored: json::Value = json::from_slice(&fixture("version-1/storage.json")).unwrap();
     let mut look = stored["look"].clone();
-    look["cameras"][3] = json::json!({"level": 0.5, "corner": [0.25, 0.125]});
+    look["cameras"][3] = json::json!({"level": 1.0, "corner": [0.0, 0.0]});
+    look["cameras"][4] = json::json!({"level": 0.5, "corner": [0.25, 0.125]});
     let look: ViewState = json::from_str(&look.to_string()).unwrap();
-    let network = Camera { level: 0.5, corner: Point::new(0.25, 0.125) };
-    assert_eq!(look.cameras, Cameras { network, ..Cameras::default() });
+    let timeline = Camera { level: 0.5, corner: Point::new(0.25, 0.125) };
+    assert_eq!(look.cameras, Cameras { timeline, ..Cameras::default() });
+    assert_eq!(json::from_value::<ViewState>(json::to_value(&look).unwrap()).unwrap(), look);
     let sent = postcard::to_allocvec(&look).unwrap();
     assert_eq!(postcard::from_bytes::<ViewState>(&sent).unwrap(), look);
 }
@@ -185,7 +187,7 @@ fn compared_panes_know_which_plan_they_show() {
 }
 
 fn every_pane(camera: Camera) -> Cameras {
-    Cameras { tiles: camera, input: camera, output: camera, network: camera, timeline: camera }
+    Cameras { tiles: camera, input: camera, output: camera, timeline: camera }
 }
 
 fn look() -> impl Strategy<Value = ViewState> {

@@ -1,7 +1,7 @@
 //! Zoom and pan. A pane's content is the unit square, and its camera says which part is on the screen.
 
 use kurbo::{Affine, Point, Rect, Size, Vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::ops::Range;
 
 /// A part of the screen that zooms and pans.
@@ -22,7 +22,6 @@ pub enum PaneId {
     Tiles,
     Input,
     Output,
-    Network,
     Timeline,
 }
 
@@ -34,18 +33,38 @@ pub struct Camera {
     pub corner: Point,
 }
 
-/// A camera for each pane. Version 1 stored them as a list, which is read in this order.
+/// A camera for each pane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cameras {
     pub tiles: Camera,
     pub input: Camera,
     pub output: Camera,
-    pub network: Camera,
     pub timeline: Camera,
 }
 
+/// The forms in which links and browser storage hold the cameras.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredCameras {
+    /// Earlier releases wrote a list. Its fourth camera is that of a pane that no longer exists.
+    Listed([Camera; 5]),
+    Named(Cameras),
+}
+
 impl Cameras {
+    /// Reads cameras that any release has stored.
+    pub(super) fn read_stored<'de, D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        // The messages to a worker do not name their fields, and are never stored.
+        if !reader.is_human_readable() {
+            return Self::deserialize(reader);
+        }
+        Ok(match StoredCameras::deserialize(reader)? {
+            StoredCameras::Listed([tiles, input, output, _, timeline]) => Self { tiles, input, output, timeline },
+            StoredCameras::Named(cameras) => cameras,
+        })
+    }
+
     pub fn of(mut self, pane: PaneId) -> Camera {
         *self.of_mut(pane)
     }
@@ -55,14 +74,13 @@ impl Cameras {
             PaneId::Tiles => &mut self.tiles,
             PaneId::Input => &mut self.input,
             PaneId::Output => &mut self.output,
-            PaneId::Network => &mut self.network,
             PaneId::Timeline => &mut self.timeline,
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Camera> {
-        let Self { tiles, input, output, network, timeline } = self;
-        [tiles, input, output, network, timeline].into_iter()
+        let Self { tiles, input, output, timeline } = self;
+        [tiles, input, output, timeline].into_iter()
     }
 }
 

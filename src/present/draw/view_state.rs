@@ -25,6 +25,7 @@ pub struct ViewState {
     pub panel: Option<Panel>,
     /// Whether the timeline draws tiles that do the same work as one row.
     pub group_tiles: bool,
+    #[serde(deserialize_with = "Cameras::read_stored")]
     pub cameras: Cameras,
     /// The step at which a camera was last moved. At any other, a pane may follow the step instead.
     pub steered_at: StepNumber,
