@@ -25,7 +25,7 @@ pub fn plural(n: impl Display, noun: &str) -> String {
     counted(n, noun, &format!("{noun}s"))
 }
 
-/// The same for a noun whose plural is its own: `1 vertex`, `6 vertices`.
+/// A count with a noun that has an irregular plural: `1 vertex`, `6 vertices`.
 pub fn counted(n: impl Display, one: &str, many: &str) -> String {
     let n = count(n);
     let noun = if n == "1" { one } else { many };

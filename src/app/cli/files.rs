@@ -23,7 +23,7 @@ pub fn name(path: &Path) -> String {
     if is_standard(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-/// The same problem, with the file that it lies in.
+/// Adds the name of the file to a problem that was found in it.
 pub fn blame(path: &Path, problem: &Problem) -> Problem {
     Problem::at(name(path), problem.to_string())
 }

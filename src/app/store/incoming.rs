@@ -7,7 +7,7 @@ use crate::present::import::TableAnswers;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Incoming {
     pub file: FileId,
-    /// Nothing for a paste.
+    /// `None` for a paste.
     pub name: Option<String>,
     pub expected: Expected,
     pub reading: TableAnswers,

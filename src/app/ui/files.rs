@@ -13,7 +13,7 @@ pub struct OpenedFiles(BTreeMap<FileId, Blob>);
 
 /// What the user has opened, dropped or pasted.
 pub struct Brought {
-    /// Nothing for a paste.
+    /// `None` for a paste.
     pub name: Option<String>,
     pub contents: Blob,
     pub expected: Expected,

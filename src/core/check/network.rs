@@ -31,7 +31,7 @@ impl Position {
         self.0.get() as usize - 1
     }
 
-    /// That of an element of a tensor with these rows.
+    /// The position of an element in a tensor with these rows.
     fn of(element: SeenIndex, rows: BatchRows) -> Self {
         Self::new(rows.place_of(element).0 * rows.count() + rows.row_of(element).0)
     }

@@ -43,7 +43,7 @@ pub struct Packing {
 }
 
 impl Packing {
-    /// Nothing if the matrix is too large. Any that can be simulated fits.
+    /// Returns `None` if the matrix is too large. Any matrix that can be simulated is small enough.
     pub fn of(matrix: &Matrix) -> Option<Self> {
         let bits_for = |most: usize| usize::BITS - most.leading_zeros();
         let packing = Self { input_bits: bits_for(matrix.rows) };
@@ -79,7 +79,7 @@ impl Packing {
         }
     }
 
-    /// Takes a cell into a total. Nothing if either is nothing, or if the two are not alike.
+    /// Adds a cell to a total. The result is the empty symbol if either is empty or they do not match.
     ///
     /// No cell is read twice, so a column's inputs and its one old value cannot overflow their bits.
     pub fn join(self, total: Option<Symbol>, cell: Option<Symbol>) -> Option<Symbol> {

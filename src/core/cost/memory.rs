@@ -28,7 +28,7 @@ pub struct Footprint {
     pub call_peaks: Vec<Bytes>,
     /// The first step of each call.
     call_starts: Vec<StepNumber>,
-    /// Nothing if the plan fits.
+    /// `None` if the plan fits.
     pub shortage: Option<Shortage>,
 }
 

@@ -145,7 +145,7 @@ impl<'a> CloseUp<'a> {
         Some(PieceColumn { column, output: self.funnel.order.output(column), accumulators, result })
     }
 
-    /// Those of some of a job's outputs that belong to a column, found by halving.
+    /// Finds which of a job's outputs at `places` belong to a column, by bisection.
     fn places_of(&self, job: &Job, places: Range<usize>, column: usize) -> Vec<usize> {
         if !has(&self.funnel.lineage.columns(self.piece.tile, job, places.clone()), column) {
             return Vec::new();

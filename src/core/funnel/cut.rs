@@ -22,7 +22,7 @@ const MOST_PATCHES: usize = 40_000;
 
 pub(super) struct StagePieces {
     pub pieces: Vec<Piece>,
-    /// That of the matrix that the stage leaves.
+    /// The outline of the matrix that the stage leaves.
     pub outline: Vec<Rectangle>,
 }
 
@@ -34,7 +34,7 @@ struct Loose {
     shape: Vec<Rectangle>,
 }
 
-/// Nothing if the stage is too intricate to follow quickly.
+/// Finds a stage's pieces. Returns `None` if the stage is too intricate to follow quickly.
 pub(super) fn cut(lineage: &Lineage, stage: StageIndex) -> Option<StagePieces> {
     let routine = lineage.routine();
     let is_copy = |step: &Step| routine.stage(step.stage).phase == Phase::Relocate;
@@ -61,7 +61,7 @@ fn detail_of(own: &TileStep) -> Option<usize> {
     Some(jobs + own.transfer_stats.iter().map(|stats| stats.receives as usize).sum::<usize>())
 }
 
-/// A piece with no patches for each tile that works in a stage. This needs only the tiles' figures.
+/// A piece with no patches for each tile that works in a stage. This needs only the tiles' statistics.
 pub(super) fn whole_tiles(routine: &Routine, stage: StageIndex) -> Vec<Piece> {
     let mut pieces: Vec<Option<Piece>> = vec![None; routine.target.tiles];
     let steps = StepNumber::each(routine.steps_of(stage.alone()));

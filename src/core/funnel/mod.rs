@@ -46,7 +46,7 @@ pub struct Funnel {
     pub order: ColumnNumbering,
     /// The input, and then what each stage leaves.
     pub levels: Vec<Level>,
-    /// Those that have steps, other than a copy of the input. Each makes the next level from its own.
+    /// The stages that have steps, except a copy of the input. Stage `i` makes level `i + 1`.
     pub stages: Vec<FunnelStage>,
     /// The input is a convolution's partials.
     pub starts_with_partials: bool,

@@ -17,7 +17,7 @@ pub struct PhaseFigures {
     pub cycles: Cycles,
 }
 
-/// Those that have steps, in order.
+/// Summarises each phase of a network that has any steps, in order.
 pub fn phases(routine: &Routine, ranking: &Ranking, cost: &Cost) -> Vec<PhaseFigures> {
     let mut phases = Vec::new();
     let mut keys = ranking.n;

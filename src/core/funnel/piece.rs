@@ -37,7 +37,7 @@ pub struct PieceSize {
 
 /// The pieces of a stage that have one size.
 pub struct PieceKind {
-    /// Nothing if the cut is not known.
+    /// `None` if the stage was too intricate to cut into pieces.
     pub size: Option<PieceSize>,
     /// Places among the stage's pieces, in order.
     pub pieces: Vec<usize>,

@@ -6,8 +6,8 @@ use crate::core::ipu::Tile;
 use crate::core::program::{Routine, TileWork, Vertex, VertexStats};
 use std::collections::VecDeque;
 
-/// For each vertex, its worker in the schedule that its cost is estimated from; or nothing, if all
-/// the workers run it together.
+/// The worker that runs each vertex in the schedule from which the step's cost is estimated. It is
+/// `None` for a vertex that all the workers run together.
 pub(super) fn assign_workers(
     routine: &Routine,
     step: StepNumber,

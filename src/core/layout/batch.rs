@@ -31,7 +31,7 @@ impl BatchRows {
         Self { outer, len, stride: shape::elements(&sizes[dim + 1..]) }
     }
 
-    /// The same rows in a tensor where each has `len` elements.
+    /// Returns these rows as they are in a tensor where each has `len` elements.
     pub fn with_len(self, len: usize) -> Self {
         Self { len, ..self }
     }

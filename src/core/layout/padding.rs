@@ -36,7 +36,7 @@ struct PaddedShard {
     outline: usize,
 }
 
-/// What is kept of a shard. Tiles whose ranges and padding lie alike share one.
+/// The elements of a shard that are not padding. Tiles with the same layout share one outline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Outline {
     marks: Vec<Mark>,

@@ -131,7 +131,7 @@ impl Regions {
         mapping
     }
 
-    /// The same memory on other tiles, as `setTileMapping` would leave it: a region is cut wherever
+    /// Moves this memory to other tiles, as `setTileMapping` would: a region is cut wherever
     /// its tile changes. `seen` maps the tensor as seen.
     pub fn remapped(&self, seen: &Mapping) -> Self {
         let mut listed = vec![Vec::<Intervals>::new(); seen.tiles()];

@@ -75,7 +75,7 @@ impl Span {
         }
     }
 
-    /// The same part of every row.
+    /// Keeps only these offsets within each row.
     pub fn narrowed(self, part: Range<usize>) -> Self {
         Self { offset: self.offset + part.start, len: part.len(), ..self }
     }

@@ -35,7 +35,7 @@ impl TensorLayout {
         self.regions.is_some() && !self.mapping.is_even()
     }
 
-    /// The same memory under another shape that has as many elements.
+    /// Views this memory in another shape, which must have as many elements.
     pub fn reshaped(self: &Rc<Self>, shape: &[usize]) -> Rc<Self> {
         if self.shape == shape {
             return self.clone();
@@ -63,7 +63,7 @@ impl TensorLayout {
             })
     }
 
-    /// The same tensor, where each tile's shard is one run of contiguous memory.
+    /// Returns this layout with each tile's shard as one run of contiguous memory.
     pub fn with_whole_shards(self: &Rc<Self>) -> Rc<Self> {
         if self.mapping.is_even() {
             let regions = Regions::whole_shards(self.mapping.clone());

@@ -35,7 +35,7 @@ pub struct PlannedGroup {
     pub grouping: Option<Grouping>,
 }
 
-/// What is always at hand of a group: all but the work of its tiles, which is far larger.
+/// The part of a group's plan that stays in memory: all but its tiles' work, which is far larger.
 pub struct GroupPlan {
     pub goal: Goal,
     /// `None` unless the call is `reduceMany`.

@@ -3,7 +3,7 @@
 use crate::core::ipu::{Cycles, ElementType, Tile};
 use std::ops::Range;
 
-/// A choice that a planner made, with the figures that it went by.
+/// A choice that a planner made, with the numbers that it was based on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
     Copy(CopyFigures),
@@ -140,7 +140,7 @@ pub struct Cut {
     pub grain: usize,
     /// Runs of columns whose partials lie on the same tiles.
     pub column_runs: usize,
-    /// The same, once runs whose border would split a grain are joined.
+    /// The number of column runs after joining those whose border would split a grain.
     pub strips: usize,
     pub pieces: usize,
     /// The most rows in a piece.

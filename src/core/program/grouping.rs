@@ -52,7 +52,7 @@ impl MergeKey {
     }
 }
 
-/// How many of each tile's workers a group is planned for, and the figures behind that.
+/// How many of each tile's workers a group is planned for, and the numbers that decided it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WorkerShare {
     /// A map, a fill or an empty result divides no work.

@@ -82,12 +82,12 @@ impl Routine {
         self.steps_until(number).last().filter(|step| step.number == number)
     }
 
-    /// Those that have run once this step has.
+    /// The steps up to and including this one.
     pub fn steps_until(&self, number: StepNumber) -> &[Step] {
         &self.steps[..self.steps.partition_point(|step| step.number <= number)]
     }
 
-    /// The last of those, or the start.
+    /// The routine's last step up to and including this one, or the start if there is none.
     pub fn latest_step(&self, number: StepNumber) -> StepNumber {
         self.steps_until(number).last().map_or(StepNumber::START, |step| step.number)
     }
@@ -160,7 +160,7 @@ impl Routine {
         })
     }
 
-    /// Visits the figures of all that a step moves. A pair of tiles may come up many times.
+    /// Visits the statistics of every move in a step. A pair of tiles may come up many times.
     pub fn for_each_transfer_stats(&self, action: &Action, mut visit: impl FnMut(&TransferStats)) {
         for tile_step in action.tile_steps() {
             if !action.is_rearrangement() {

@@ -15,7 +15,7 @@ pub struct Stage {
     pub input: ElementType,
     /// The type that it leaves.
     pub output: ElementType,
-    /// Nothing unless it reduces.
+    /// The partials per column before and after the stage. `None` unless the stage reduces.
     pub depths: Option<Depths>,
     /// The first says why the stage exists.
     pub decisions: Vec<Decision>,
@@ -127,7 +127,7 @@ impl Spread {
         Self { least: count, most: count }
     }
 
-    /// Nothing if there are no counts.
+    /// The least and the greatest of some counts, or `None` if there are none.
     pub fn of(counts: impl IntoIterator<Item = usize>) -> Option<Self> {
         let each = counts.into_iter().map(Self::exactly);
         each.reduce(|a, b| Self { least: a.least.min(b.least), most: a.most.max(b.most) })

@@ -6,7 +6,7 @@ use crate::core::layout::VarId;
 
 /// The longest plain send: 64 words.
 const SEND_BYTES: u64 = 256;
-/// A tile's first groups of vertices keep their order. Past this many, order hardly sways the
+/// A tile's first groups of vertices keep their order. Past this many, order hardly affects the
 /// workers' schedule, so a vertex may join any earlier group.
 const ORDERED_GROUPS: usize = 64;
 
@@ -131,7 +131,7 @@ impl TransferStats {
         stats
     }
 
-    /// The figures of this many such moves.
+    /// The statistics of this many such moves.
     pub(super) fn times(self, count: usize) -> Self {
         let count = count as u32;
         Self {

@@ -141,7 +141,7 @@ impl Action {
         visit: &mut dyn FnMut(&Transfer),
     ) {
         for tile_step in self.tile_steps() {
-            // A rearrangement keeps no figures by which to tell.
+            // A rearrangement keeps no statistics that would tell.
             let may_be_wanted = self.is_rearrangement()
                 || tile_step.transfer_stats.iter().any(|stats| is_wanted(stats.to));
             if may_be_wanted {

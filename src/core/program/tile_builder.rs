@@ -56,7 +56,7 @@ struct Temporary {
     var: VarId,
     name: VariableName,
     element: ElementType,
-    /// Nothing if it serves the whole stage.
+    /// The compute set that uses the variable, or `None` if the whole stage does.
     set: Option<ComputeSet>,
 }
 

@@ -1,4 +1,5 @@
-//! One tile's part in a step. Its figures are always at hand; its detail may be made on demand.
+//! One tile's part in a step. Its statistics are always kept, but its vertices and moves may be
+//! planned again on demand.
 
 use super::slot::Slot;
 use super::tile_work::TileWork;
@@ -38,7 +39,7 @@ impl TileStep {
         }
     }
 
-    /// The same on another tile. It must involve no other tiles.
+    /// Returns this work as another tile would do it. The work must not involve a second tile.
     pub(super) fn lent_to(&self, tile: Tile) -> Self {
         let moved = |stats: &TransferStats| TransferStats { from: tile, to: tile, ..*stats };
         Self {

@@ -9,7 +9,7 @@ use super::{Arrangement, Discard, Port};
 use crate::core::index::ShardOffset;
 use crate::core::layout::{BatchRows, VarId};
 
-/// The same moves, made from each lane's first variable to its second.
+/// A set of moves, which is made once for each lane, from the lane's first variable to its second.
 #[derive(Clone, Debug)]
 pub struct Transfer {
     pub lanes: Vec<(VarId, VarId)>,
@@ -35,7 +35,7 @@ impl Moves {
         }
     }
 
-    /// The same for a caller who needs no offsets, and so can take alike moves as one and a count.
+    /// Visits moves of equal size and tiles as one move and a count, for callers that need no offsets.
     pub(super) fn for_each_alike(&self, mut visit: impl FnMut(&Move, usize)) {
         match self {
             Self::Rule(Rearrangement { from: Origin::Tensor { port, rows }, to }) => {

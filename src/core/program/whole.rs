@@ -16,10 +16,10 @@ use std::rc::Rc;
 
 /// The routines that a program keeps may come to this many entries: about 100 MB.
 const KEPT_ENTRIES: usize = 3_000_000;
-/// The figures of a tile's part in a step take as much memory as this many of its messages.
+/// The statistics of a tile's part in a step take as much memory as this many of its messages.
 const ENTRIES_PER_TILE_STEP: usize = 5;
 
-/// A program has the outline of every call at hand. It keeps the routines of as many as it has
+/// A program keeps the outline of every call in memory. It keeps the routines of as many as it has
 /// room for, and of one more, which is the call that was last asked for.
 pub struct Program {
     pub target: Target,
@@ -188,7 +188,7 @@ impl Program {
         self.groups_at(number).filter_map(own).collect()
     }
 
-    /// Visits the figures of all that some steps move. A pair of tiles may come up many times.
+    /// Visits the statistics of every move in some steps. A pair of tiles may come up many times.
     pub fn for_each_transfer_stats(
         &self,
         steps: Range<StepNumber>,

@@ -10,7 +10,7 @@ pub const RANK: usize = 16;
 pub const IPUS: usize = 16;
 /// Ranges in a mapping that must list them.
 pub const MAPPING_RANGES: usize = 5_000_000;
-/// The same for all operations together: enough for one operation's input, copy and output.
+/// Listed ranges in all operations together: enough for one operation's input, copy and output.
 pub const LISTED_RANGES: usize = 3 * MAPPING_RANGES;
 /// The ranges in which all operations together find their tensors, whatever the kind of mapping.
 /// Planning takes as long as there are ranges. A Mk2 that is full of halves, each in a range of

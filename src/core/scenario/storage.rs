@@ -48,7 +48,7 @@ impl StorageOrder {
         orders.into_iter().find(|order| order.view(seen).as_ref() == view)
     }
 
-    /// The same order for a shape of another rank, if it has one.
+    /// Adapts this order to a shape of another rank, if that is possible.
     pub fn for_rank(self, old: usize, new: usize) -> Option<Self> {
         match self {
             _ if old == new => Some(self),

@@ -68,7 +68,7 @@ impl Arithmetic {
         }
     }
 
-    /// Nothing if the first input is taken as it is.
+    /// `None` if the first input is taken as it is.
     pub fn start(&self) -> Option<Word> {
         if self.kernel.op == Op::LogAdd && self.is_chip_strided() {
             return None;

@@ -168,7 +168,7 @@ pub struct Snapshot<'a> {
 }
 
 impl Snapshot<'_> {
-    /// Nothing if no step has written the cell yet, or its variable is no longer in memory.
+    /// A cell's value, or `None` if no step has written it yet or its variable is no longer in memory.
     pub fn value(&self, cell: Cell) -> Option<f64> {
         let word = self.memory.get(self.routine, cell)?;
         Some(self.routine.variable(cell.var).element.decode(word))

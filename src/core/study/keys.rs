@@ -83,7 +83,7 @@ impl GroupStudy {
         }
     }
 
-    /// Nothing unless this is a network that has values and such a row.
+    /// The keys of one batch row. `None` unless this is a network that has values and such a row.
     pub fn row_keys(&self, row: BatchRow) -> Option<RowKeys<'_>> {
         let Goal::Ranking(ranking) = self.routine.goal else { return None };
         if row.0 >= ranking.batch {

@@ -60,7 +60,9 @@ impl Cameras {
             return Self::deserialize(reader);
         }
         Ok(match StoredCameras::deserialize(reader)? {
-            StoredCameras::Listed([tiles, input, output, _, timeline]) => Self { tiles, input, output, timeline },
+            StoredCameras::Listed([tiles, input, output, _, timeline]) => {
+                Self { tiles, input, output, timeline }
+            }
             StoredCameras::Named(cameras) => cameras,
         })
     }

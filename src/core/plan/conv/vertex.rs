@@ -33,7 +33,7 @@ impl Sum {
         }
     }
 
-    /// In tile cycles. The figures count instructions in PopLibs' vertices.
+    /// Estimates a vertex's tile cycles. The constants count instructions in PopLibs' vertices.
     pub fn estimate(self, kind: VertexKind) -> u64 {
         match kind {
             VertexKind::Cast => 0,

@@ -53,7 +53,7 @@ fn push_read(spans: &mut Vec<Span>, span: Span) {
     }
 }
 
-/// The same reads, with a row that is read again and again as one span.
+/// Collects spans, joining consecutive reads of one row into a single span with a stride of 0.
 pub fn with_repeats_joined(spans: impl Iterator<Item = Span>) -> Vec<Span> {
     spans.coalesce(|last, next| repeated(last, next).ok_or((last, next))).collect()
 }

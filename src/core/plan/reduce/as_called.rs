@@ -26,7 +26,7 @@ pub struct Shuffled {
 }
 
 impl Shuffled {
-    /// `None` if there is no shuffle, or no choice of the planner's that it could sway.
+    /// `None` if there is no shuffle, or if it could affect none of the planner's choices.
     pub fn of(request: &ReduceRequest) -> Option<Self> {
         let creates_output = request.settings.output_mapping.is_none();
         let order = request.settings.dim_order.as_ref().filter(|_| creates_output)?;

@@ -1,6 +1,6 @@
 //! PopLibs' own estimates for its reduce vertices, in worker cycles, quirks and all.
 //!
-//! The figures count instructions in its vertices. They are its facts, and have no other meaning.
+//! The constants count instructions in PopLibs' vertices, and have no other meaning.
 
 use super::reduction::Reduction;
 use crate::core::ipu::ElementType::{Float, Half};

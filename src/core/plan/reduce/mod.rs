@@ -131,7 +131,7 @@ pub struct ReduceCall {
     tensors: Vec<Rc<TensorLayout>>,
     pub matrix: Matrix,
     output_shape: Vec<usize>,
-    /// The output's shape as PopLibs is handed it, which sways the tiles that its stages start from.
+    /// The output's shape as PopLibs sees it, which is hashed to choose each stage's first tile.
     called_shape: Vec<usize>,
     /// The caller's operation, from the input's type to the output's.
     kernel: Kernel,
@@ -146,7 +146,7 @@ pub struct ReduceCall {
 /// A reduction's place among those that are planned together.
 #[derive(Clone, Copy)]
 pub struct Peers {
-    /// Its number, from 0, which sways the tiles that its stages start from.
+    /// The reduction's number, from 0, which is hashed to choose each stage's first tile.
     pub index: usize,
     /// How many workers each tile's work is divided for.
     pub workers: usize,

@@ -1,4 +1,4 @@
-//! How each column lies in a tile's memory, and which columns lie alike.
+//! How each column is laid out in a tile's memory, and which columns share a pattern.
 
 use crate::core::layout::{ColumnBlock, Columns, Matrix, Region, push_block};
 use crate::core::problem::Result;
@@ -23,7 +23,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// The same pattern for the column that lies `columns` further on.
+    /// The pattern of the column that is stored `columns` further on.
     fn shifted(self, columns: usize) -> Self {
         Self { offset: self.offset + columns * self.inner, ..self }
     }
@@ -33,7 +33,7 @@ impl Pattern {
 #[derive(Clone, Debug)]
 pub struct ColumnGroup {
     pub columns: Columns,
-    /// Those of the first column.
+    /// The patterns of the group's first column.
     pub patterns: Vec<Pattern>,
 }
 
@@ -89,7 +89,7 @@ pub fn find(
     group_columns(matrix, regions, &blocks, budget)
 }
 
-/// The same for regions that hold any intervals of the tensor, in any order.
+/// Finds a tile's layout from regions, which may hold any intervals of the tensor in any order.
 pub fn find_in_regions(
     matrix: &Matrix,
     regions: &[Region],

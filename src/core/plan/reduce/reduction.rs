@@ -178,7 +178,7 @@ impl Reduction {
         Self { inner: self.inner, outer: self.outer, ..Self::new(output, partials, pattern) }
     }
 
-    /// The same partials, read in rows as wide as `output`.
+    /// Returns a reduction that reads these partials in rows as wide as `output`.
     pub fn widened(self, output: Span) -> Self {
         let mut wider = Self::new(vec![output], self.partials, self.pattern);
         if let InputPattern::Regular(regular) = &mut wider.pattern {

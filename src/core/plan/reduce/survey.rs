@@ -1,4 +1,4 @@
-//! What every tile holds of the input. Tiles that lie alike are studied once.
+//! What every tile holds of the input. Tiles with the same layout are studied once.
 
 use super::patterns::{self, TileLayout};
 use crate::core::ipu::Tile;
@@ -49,7 +49,7 @@ struct HeldColumns {
 }
 
 impl Survey {
-    /// Tiles that have the same number in `classes` lie alike.
+    /// Tiles that have the same number in `classes` have the same layout.
     pub fn of(
         graph: &mut Graph,
         matrix: &Matrix,

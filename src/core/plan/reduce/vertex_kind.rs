@@ -233,7 +233,7 @@ impl Contiguity {
     }
 }
 
-/// Watches whether every entry but the last ends on a word. Otherwise gathering them is dear.
+/// Watches whether every entry but the last ends on a word. Otherwise gathering them is slow.
 #[derive(Clone, Copy)]
 struct Alignment {
     holds: bool,

@@ -79,8 +79,8 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// The same for a block of columns that PopLibs treats as a reduction each. There can be
-    /// millions, so they are not listed where one vertex takes them all.
+    /// Places vertices for a block of columns that PopLibs treats as one reduction each. There can
+    /// be millions, so they are not listed where one vertex takes them all.
     pub fn emit_columns(&mut self, block: &Reduction) -> Result<()> {
         let kernel = self.kernel;
         let tile = self.builder.tile;

@@ -153,7 +153,7 @@ impl<'a, 'p> Network<'a, 'p> {
             let copy = (state.var, next);
             state.var = next;
             let from = std::mem::replace(&mut state.origin, Origin::Round(arrangement, discard));
-            // After the first round all lanes lie alike, so the keys' moves serve for them all.
+            // After the first round all lanes have one layout, so the keys' moves serve for them all.
             if let Origin::Round(..) = from
                 && let Some(of_keys) = transfers.first_mut()
             {

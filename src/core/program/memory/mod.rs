@@ -35,7 +35,7 @@ pub enum MemoryFault {
 #[derive(Clone, Debug)]
 struct Storage<T> {
     cells: Rc<Vec<T>>,
-    /// Nothing once every cell is known to be written, so that most reads need no check.
+    /// `None` once every cell is known to be written, so that most reads need no check.
     written: Option<Rc<Written>>,
 }
 
@@ -48,7 +48,7 @@ impl<T: Copy + Default> Memory<T> {
         self.fault
     }
 
-    /// Nothing if the cell has not been written, or its variable has been freed.
+    /// A cell's value, or `None` if it has not been written or its variable has been freed.
     pub fn get(&self, routine: &Routine, cell: Cell) -> Option<T> {
         let storage = self.variables[cell.var.0].as_ref()?;
         let shard = Shard::of(routine, cell.var, cell.tile);

@@ -18,7 +18,7 @@ pub enum Discard {
 }
 
 impl Discard {
-    /// The same discard, counted in elements of one row.
+    /// Returns this discard, counted in elements of one row.
     pub fn in_one_row(self, batch: usize) -> Self {
         match self {
             Self::Nothing => Self::Nothing,

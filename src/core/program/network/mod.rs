@@ -277,7 +277,7 @@ impl Round {
 /// What decides between equal keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ties {
-    /// Nothing: a descending comparison swaps them, and an ascending one does not.
+    /// No tie-break: a descending comparison swaps equal keys, and an ascending one does not.
     Unbroken,
     ByValue,
     ByValueReversed,

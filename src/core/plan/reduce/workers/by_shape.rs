@@ -1,4 +1,4 @@
-//! The schemes for reductions whose columns lie in a telling way.
+//! Ways of dividing a reduction among workers that apply only to certain layouts of its columns.
 
 use super::Division;
 use crate::core::layout::{Span, balanced_partition, cut_spans};

@@ -42,7 +42,7 @@ pub fn divide(work: &StageWork, builder: &mut TileBuilder, all: Vec<Reduction>) 
 struct Division<'a> {
     work: &'a StageWork,
     builder: &'a mut TileBuilder,
-    /// Those that no scheme has yet given a vertex in the first compute set.
+    /// How many workers do not yet have a vertex in the first compute set.
     free_workers: usize,
 }
 
