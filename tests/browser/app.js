@@ -199,7 +199,8 @@ export class App {
 
 /** @param {string[]} args @param {string} [input] */
 export function tilescope(args, input) {
-  return execFileSync("target/release/tilescope", args, { input, maxBuffer: 1 << 28, stdio: "pipe" });
+  const program = process.env.TILESCOPE ?? "target/release/tilescope";
+  return execFileSync(program, args, { input, maxBuffer: 1 << 28, stdio: "pipe" });
 }
 
 /** @returns {{name: string, title: string, target: {tiles?: number, ipus?: number}}[]} */

@@ -6,12 +6,13 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-/// `PROPERTY_SEED` and `PROPERTY_SCALE` turn the quick run into a long and different one.
+/// `PROPERTY_SCALE` multiplies the number of cases, and `PROPERTY_SEED` chooses other ones.
 pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
-    let setting = |name| std::env::var(name).map_or(1, |text| text.parse::<u32>().unwrap());
+    let scale: f64 = std::env::var("PROPERTY_SCALE").map_or(1.0, |text| text.parse().unwrap());
+    let seed = std::env::var("PROPERTY_SEED").map_or(1, |text| text.parse().unwrap());
     let config = Config {
-        cases: cases * setting("PROPERTY_SCALE"),
-        rng_seed: RngSeed::Fixed(setting("PROPERTY_SEED").into()),
+        cases: (f64::from(cases) * scale).ceil() as u32,
+        rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         ..Config::default()
     };
@@ -38,24 +39,27 @@ fn mapping(rank: usize, tiles: usize) -> impl Strategy<Value = Value> {
 /// A target's tile count, and a tensor on it in any layout. The strategy is boxed because its state
 /// is large enough, once nested in others, to overflow the stack of an unoptimised build.
 fn tensor(shapes: impl Strategy<Value = Vec<usize>> + 'static) -> BoxedStrategy<(usize, Value)> {
-    let tensors = (shapes, select(&[1, 2, 3, 4, 7, 16, 100, 300][..])).prop_flat_map(|(shape, tiles)| {
-        let layouts = prop_oneof![
-            5 => viewed(shape.clone(), Just(shape.clone()), tiles),
-            1 => viewed(shape.clone(), padded(&shape), tiles),
-            2 => in_regions(shape.iter().product(), tiles),
-        ];
-        let copies = prop_oneof![
-            12 => Just(Value::Null),
-            1 => Just(json!({})),
-            4 => viewed(shape.clone(), Just(shape.clone()), tiles),
-        ];
-        (layouts, copies, 0..100_u32).prop_map(move |(mut tensor, copy, seed): (Value, _, _)| {
-            tensor["copy_to"] = copy;
-            tensor["shape"] = json!(shape);
-            tensor["seed"] = seed.into();
-            (tiles, tensor)
-        })
-    });
+    let tensors =
+        (shapes, select(&[1, 2, 3, 4, 7, 16, 100, 300][..])).prop_flat_map(|(shape, tiles)| {
+            let layouts = prop_oneof![
+                5 => viewed(shape.clone(), Just(shape.clone()), tiles),
+                1 => viewed(shape.clone(), padded(&shape), tiles),
+                2 => in_regions(shape.iter().product(), tiles),
+            ];
+            let copies = prop_oneof![
+                12 => Just(Value::Null),
+                1 => Just(json!({})),
+                4 => viewed(shape.clone(), Just(shape.clone()), tiles),
+            ];
+            (layouts, copies, 0..100_u32).prop_map(
+                move |(mut tensor, copy, seed): (Value, _, _)| {
+                    tensor["copy_to"] = copy;
+                    tensor["shape"] = json!(shape);
+                    tensor["seed"] = seed.into();
+                    (tiles, tensor)
+                },
+            )
+        });
     tensors.boxed()
 }
 
