@@ -1,7 +1,7 @@
 //! Findings and sweeps.
 
 use crate::support::Lone;
-use crate::support::{example, planned, simulated};
+use crate::support::{assert_numbers, example, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::advise::{Axis, findings, sweep};
 use tilescope::internals::study::Study;
@@ -181,7 +181,7 @@ fn messages_of_less_than_a_word_are_named_as_a_cost() {
         &json!({"version": 1, "tensors": tensors, "reduce_many": many}),
         "crowded exchange",
     );
-    assert!(text.contains("128 messages of less than a word take ≈2,690 cycles"), "{text}");
+    assert_numbers(&text, "128 messages of less than a word take ≈2,690 cycles");
 }
 
 #[test]

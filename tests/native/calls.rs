@@ -5,7 +5,7 @@ use crate::pictures::drawn;
 use crate::pictures::{assert_readable, exported};
 use crate::support::Lone;
 use crate::support::plan_json;
-use crate::support::{example, fixture, json_lines, planned, simulated};
+use crate::support::{assert_numbers, example, fixture, json_lines, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use tilescope::internals::advise::findings;
@@ -179,11 +179,7 @@ fn berts_norms_share_compute_sets_and_starve_the_largest_matrices() {
     assert_eq!((starved.group.values, starved.group.workers), (2 * 768 * 3072, 1));
     assert_eq!((starved.favoured.values, starved.favoured.workers), (9 * 768, 4));
     let finding = findings(&study).into_iter().find(|it| it.kind == "few workers").unwrap();
-    assert!(
-        finding.text.contains("w_up, w_down) has 1 worker per tile for 4,718,592 values"),
-        "{}",
-        finding.text
-    );
+    assert_numbers(&finding.text, "w_up, w_down) has 1 worker per tile for 4,718,592 values");
     assert_eq!(Starved::worst(&planned(&example("mean-and-square"))), None);
 }
 

@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, text_faults};
 use crate::support::Lone;
-use crate::support::{example, planned, simulated};
+use crate::support::{assert_numbers, example, has_numbers_of, planned, simulated};
 use itertools::Itertools;
 use json::json;
 use tilescope::internals::advise::{Axis, sweep};
@@ -125,7 +125,7 @@ fn a_chosen_quantity_names_the_tile_that_has_most() {
     let state = ViewState { colouring: Colouring::Work, ..look(ViewKind::Chip, 2) };
     let scene = screen(&study, Alternatives::default(), &state);
     let slowest = study.cost.step(StepNumber(2)).unwrap().slowest;
-    assert!(scene.caption.why.starts_with(&format!("That is ≈196 cycles on {slowest},")));
+    assert_numbers(&scene.caption.why, &format!("≈196 cycles on {slowest}"));
     assert!(texts(&scene).iter().any(|text| text.starts_with(&format!("{slowest}:"))));
 }
 
@@ -187,8 +187,8 @@ fn a_timeline_tip_parts_a_tiles_time_from_its_steps() {
     );
     let tile = Tile::new(500);
     let tip = scene.pointed((x, plot.y_scale(1472.0)(500.5)).into()).tip.unwrap();
-    assert!(tip.starts_with(&format!("tile 500 · ≈{} of work", cost.busy(tile))), "{tip}");
-    assert!(tip.contains("≈286 cycles: ≈90 of sync, then ≈196 of exchange"), "{tip}");
+    assert_numbers(&tip, &format!("tile 500 has ≈{} of work", cost.busy(tile)));
+    assert_numbers(&tip, "≈286 cycles: ≈90 of sync, then ≈196 of exchange");
 }
 
 #[test]
@@ -205,11 +205,10 @@ fn poplibs_guess_of_messages_stands_beside_the_count() {
     let study = planned(&json!({"version": 1, "conv_reduce": {"partials": partials}}));
     let scene = drawn(&study, ViewKind::Messages, 0);
     let tips = hits(&scene).map(|hit| hit.tip.as_str()).collect_vec();
-    assert!(tips.contains(&"With 1 stage, PopLibs guesses ≈15 for each tile"), "{tips:?}");
-    assert!(
-        tips.contains(&"In this plan tile 0 receives the most: 10 messages, from 2 tiles"),
-        "{tips:?}"
-    );
+    for model in ["with 1 stage, PopLibs guesses ≈15", "tile 0 receives 10 messages from 2 tiles"]
+    {
+        assert!(tips.iter().any(|tip| has_numbers_of(tip, model)), "{tips:?}");
+    }
 }
 
 #[test]
@@ -218,7 +217,7 @@ fn memory_limits_are_drawn_when_near_and_stated_when_far() {
     assert!(texts(&near).contains(&"limit, 633 kB"));
     let far = drawn(&planned(&example("resnet")), ViewKind::Memory, 0);
     assert!(!texts(&far).contains(&"limit, 633 kB"));
-    assert_eq!(far.caption.headline, "The fullest tile uses ≈8.92 kB of its 633 kB");
+    assert_numbers(&far.caption.headline, "The fullest tile uses ≈8.92 kB of its 633 kB");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::{assert_readable, exported};
 use crate::support::Lone;
-use crate::support::{advised, example, output, planned, simulated, taken};
+use crate::support::{advised, assert_numbers, example, output, planned, simulated, taken};
 use json::{Value, json};
 use kurbo::Point;
 use std::collections::BTreeSet;
@@ -94,7 +94,7 @@ fn a_small_crossing_pays_only_for_the_wider_sync() {
     // Half a microsecond is 665 cycles of a Mk2.
     assert_eq!(cost.cycles(), Cycles(90 + 665 + 100 + 48 / 4));
     let said = narrate(&study, step);
-    assert!(said.what.contains("IPU links carry 32 bytes (67%)."), "{}", said.what);
+    assert_numbers(&said.what, "IPU links carry 32 bytes (67%).");
     assert!(said.cost.contains("an assumed ≈755 to sync across IPUs"), "{}", said.cost);
     assert!(said.why.iter().all(|why| !why.contains("links")));
 

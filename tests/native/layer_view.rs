@@ -2,7 +2,7 @@
 
 use crate::generate::for_all;
 use crate::pictures::{assert_readable, assert_readable_everywhere, text_faults};
-use crate::support::{example, planned, simulated};
+use crate::support::{assert_numbers, example, planned, simulated};
 use itertools::Itertools;
 use json::{Value, json};
 use proptest::collection::vec;
@@ -177,7 +177,7 @@ fn the_maximum_is_seen_going_back_out_and_a_reduction_opens_its_funnel() {
     let subtraction = study.program.calls[1].steps.clone();
     let sending = drawn(&study, &at(ViewKind::Layer, subtraction.start));
     assert_eq!(sending.caption.headline, "Each row's maximum goes back out, to 3 tiles in all");
-    assert!(sending.caption.why.ends_with("Follow 5 from tile 0 to tile 2."));
+    assert_numbers(&sending.caption.why, "Follow 5 from tile 0 to tile 2.");
     let subtracting = drawn(&study, &at(ViewKind::Layer, subtraction.end - 1));
     assert!(subtracting.caption.why.ends_with("On tile 2, 4 − 5 = −1."));
 

@@ -5,18 +5,12 @@ mod panels;
 mod recount;
 
 use crate::support::Lone;
-use crate::support::{example, planned, simulated};
+use crate::support::{assert_numbers, example, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::explain::{self, narrate};
 use tilescope::internals::index::{SeenIndex, StepNumber};
 use tilescope::internals::ipu::Tile;
 use tilescope::internals::study::{Selection, Study};
-
-/// The numbers in a sentence, in order.
-fn numbers(sentence: &str) -> Vec<f64> {
-    let parts = sentence.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.');
-    parts.filter_map(|part| part.replace(',', "").trim_matches('.').parse().ok()).collect()
-}
 
 fn reduction(tiles: usize, input: Value, dims: &[usize]) -> Value {
     json!({"version": 1, "target": {"tiles": tiles}, "reduce": {"input": input, "dims": dims}})
@@ -70,9 +64,9 @@ fn a_ragged_batched_top_k_counts_its_keys_per_row() {
     let top_k = json!({"keys": {"shape": [3, 13]}, "k": 3});
     let study = planned(&json!({"version": 1, "target": {"tiles": 4}, "top_k": top_k}));
     let stages = explain::stage_table(&study, Default::default()).to_string();
-    assert!(stages.contains("Re-sort and trim: 8 → 7 per row"), "{stages}");
+    assert_numbers(&stages, "Re-sort and trim: 8 → 7 per row");
     let story = story(&study);
-    assert!(story.contains("Then 3 keys are discarded: 1 per row, leaving 7."), "{story}");
+    assert_numbers(&story, "Then 3 keys are discarded: 1 per row, leaving 7.");
     assert!(story.contains("1 key per row can no longer be among the largest 3."), "{story}");
     assert!(story.contains("The last key of each row sits out"), "{story}");
 }
@@ -98,7 +92,8 @@ fn an_exchange_of_old_outputs_is_not_said_to_bring_partials() {
     scenario["reduce"]["output_mapping"] = json!({"kind": "single", "tile": 1});
     scenario["reduce"]["update"] = true.into();
     let what = narrate(&planned(&scenario), StepNumber(1)).what;
-    assert_eq!(what, "1 tile sends 16 bytes of old outputs to tile 0.");
+    assert_numbers(&what, "1 tile sends 16 bytes to tile 0");
+    assert!(what.contains("old outputs") && !what.contains("partials"), "{what}");
 }
 
 #[test]
@@ -106,7 +101,7 @@ fn poplibs_guess_at_messages_stands_beside_the_real_count() {
     // Three tiles hold five rows each, and two of them each add half of every row.
     let why = why(&json!({"version": 1, "conv_reduce": {"partials": {"shape": [15, 2, 4]}}}), 1);
     assert!(why.contains("PopLibs' own guess, from the depth alone, is ≈15 messages"), "{why}");
-    assert!(why.contains("the most is 10, which tile 0 receives from 2 tiles."), "{why}");
+    assert_numbers(&why, "the most is 10, which tile 0 receives from 2 tiles.");
 }
 
 #[test]

@@ -72,6 +72,24 @@ pub fn result_json(study: &Study) -> Option<Value> {
     Some(json!(results.into_json()?))
 }
 
+/// The numbers in a sentence, in order.
+pub fn numbers(sentence: &str) -> Vec<f64> {
+    let parts = sentence.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.');
+    parts.filter_map(|part| part.replace(',', "").trim_matches('.').parse().ok()).collect()
+}
+
+/// Whether a text gives the numbers of `model` in order, with no other number between them. The
+/// words of `model` only tell the test's reader what the numbers mean, so rewording breaks no test.
+pub fn has_numbers_of(text: &str, model: &str) -> bool {
+    let wanted = numbers(model);
+    numbers(text).windows(wanted.len()).any(|found| found == wanted)
+}
+
+#[track_caller]
+pub fn assert_numbers(text: &str, model: &str) {
+    assert!(has_numbers_of(text, model), "{text:?} lacks the numbers of {model:?}");
+}
+
 /// Most tests plan one operation, and look at its routine and its values.
 pub trait Lone {
     fn only(&self) -> &GroupStudy;

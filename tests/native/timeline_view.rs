@@ -2,7 +2,7 @@
 
 use crate::generate::{any_scenario, for_all};
 use crate::pictures::text_faults;
-use crate::support::{example, planned};
+use crate::support::{assert_numbers, example, planned};
 use json::json;
 use tilescope::internals::cost::Activity;
 use tilescope::internals::draw::{Alternatives, Scene, Shape, ViewKind, ViewState, screen};
@@ -35,7 +35,7 @@ fn the_headline_names_the_waiting_only_where_there_is_much() {
     assert_eq!(time.of(Activity::Waiting), 3 * time.of(Activity::Compute));
     let caption = draw(&alone, ViewKind::Timeline, StepNumber::FIRST).caption;
     assert!(caption.headline.ends_with("of the time waiting"), "{}", caption.headline);
-    assert!(caption.why.ends_with("In this step 1 tile computes while 3 wait."), "{}", caption.why);
+    assert_numbers(&caption.why, "In this step 1 tile computes while 3 wait.");
 
     let even = on(json!({"kind": "grid", "split": [4, 1]}));
     assert_eq!(even.tile_time().of(Activity::Waiting), 0);

@@ -1,10 +1,9 @@
 //! The figures in every caption and reason, over the examples and seeded random scenarios.
 
-use super::numbers;
 use super::recount::{StepCount, depths};
 use crate::generate::{any_scenario, for_all};
 use crate::support::Lone;
-use crate::support::{example, planned};
+use crate::support::{example, numbers, planned};
 use itertools::Itertools;
 use json::json;
 use std::collections::BTreeSet;

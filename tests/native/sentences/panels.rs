@@ -1,8 +1,8 @@
 //! The panels for a tile, a value and a comparison.
 
-use super::{numbers, reduction};
+use super::reduction;
 use crate::support::Lone;
-use crate::support::{example, planned, simulated};
+use crate::support::{assert_numbers, example, numbers, planned, simulated};
 use json::{Value, json};
 use tilescope::internals::explain::{self, JumpLink, Row, Section, SectionBlock};
 use tilescope::internals::index::{SeenIndex, StepNumber};
@@ -71,7 +71,7 @@ fn an_input_links_to_the_output_that_it_goes_into() {
     let study = simulated(planned(&example("two-stage")));
     let section = panel(&study, Selection::Input(SeenIndex(9)), 0);
     let SectionBlock::Links(links) = &section.blocks[1] else { panic!("{section}") };
-    assert_eq!(links[0].label, "It goes into output [1], which comes to 34");
+    assert_numbers(&links[0].label, "It goes into output [1], which comes to 34");
     assert_eq!(links[0].jump.selection, Some(Selection::Output(SeenIndex(1))));
 }
 
@@ -115,6 +115,6 @@ fn two_painted_mappings_are_told_apart_by_where_they_first_differ() {
     };
     let section = explain::comparison(&painted(20), &painted(24));
     let [row] = last_table(&section) else { panic!("{section}") };
-    assert_eq!(row.cells[1], "explicit, 6 ranges on 2 tiles; element 20 on tile 1");
-    assert_eq!(row.cells[2], "explicit, 6 ranges on 2 tiles; element 20 on tile 0");
+    assert_numbers(&row.cells[1], "explicit, 6 ranges on 2 tiles; element 20 on tile 1");
+    assert_numbers(&row.cells[2], "explicit, 6 ranges on 2 tiles; element 20 on tile 0");
 }
