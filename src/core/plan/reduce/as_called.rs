@@ -7,13 +7,10 @@ use crate::core::problem::Result;
 use crate::core::program::{Graph, Port, Routine};
 use itertools::Itertools;
 
-/// The shape of the output that PopLibs makes. A shuffled vector is a matrix of one column.
+/// The shape of the output that PopLibs makes.
 pub fn output_shape(request: &ReduceRequest) -> Vec<usize> {
     let Some(order) = &request.settings.dim_order else { return request.output_shape() };
     let reduced = request.reduced_dims();
-    if order.len() == 1 && reduced.len() == 1 {
-        return vec![1];
-    }
     let kept = order.iter().filter(|dim| !reduced.contains(dim));
     kept.map(|&dim| request.input.layout.shape[dim]).collect()
 }

@@ -26,15 +26,15 @@ pub fn of(layer: &Layer, workload: &mut Workload, names: &mut Names) -> Vec<Call
     calls
 }
 
-/// A softmax works along the last dimension, which it swaps with the first, and takes a vector as a
-/// column. The order is `None` where the plan is the same without it.
+/// A softmax works along the last dimension, which it swaps with the first. The order is `None`
+/// where the plan is the same without it.
 fn dim_order(layer: &Layer, input: &[usize]) -> Option<Vec<usize>> {
     if layer.kind.is_norm() {
         return None;
     }
     let mut order = shape::moving_last(layer.reduced_dims(input)[0], input.len());
     order.swap(0, input.len() - 1);
-    (order.len() == 1 || !order[1..].is_sorted()).then_some(order)
+    (!order[1..].is_sorted()).then_some(order)
 }
 
 /// The calls so far. Each kind of layer adds all but its last, which it returns.
@@ -147,7 +147,11 @@ impl Steps<'_> {
 
     fn reduction(&self, op: ReduceOp, of: TensorIndex) -> Reduce {
         let sum = Reduce::sum(of, self.layer.dims(self.input.shape.len()));
-        Reduce { op, keepdims: true, dim_order: self.dim_order.clone(), ..sum }
+        // PopLibs reshapes a softmax's vector into a matrix, so the output it plans has shape [1].
+        let is_vector =
+            !self.layer.kind.is_norm() && matches!(self.input.shape[..], [len] if len > 0);
+        let segments = is_vector.then_some(1);
+        Reduce { op, keepdims: true, dim_order: self.dim_order.clone(), segments, ..sum }
     }
 
     fn reduce(&mut self, name: &str, mut reduce: Reduce) -> TensorIndex {

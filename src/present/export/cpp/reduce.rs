@@ -33,17 +33,7 @@ impl<'a> Handed<'a> {
         }
     }
 
-    /// Whether it reduces a vector that is handed over as a matrix of one column.
-    fn is_column(&self) -> bool {
-        self.reduce.dim_order.is_some()
-            && self.input.shape.len() == 1
-            && self.kept_dims().is_empty()
-    }
-
     pub fn input(&self) -> String {
-        if self.is_column() {
-            return format!("{}.expand({{1}})", self.name);
-        }
         shuffled(&self.reshaped(), self.reduce.dim_order.as_deref())
     }
 
@@ -54,17 +44,11 @@ impl<'a> Handed<'a> {
 
     /// The variable that [`Self::declare_output`] declares.
     pub fn output(&self) -> String {
-        if self.is_column() {
-            return "output.expand({0})".into();
-        }
         shuffled("output", self.output_order().as_deref())
     }
 
     /// Takes an output as PopLibs has it, and gives it as later calls see it.
     pub fn as_result(&self, output: &str) -> String {
-        if self.is_column() && !self.reduce.keepdims {
-            return format!("{output}.squeeze({{0}})");
-        }
         let back = self.output_order().map(|order| shape::inverse(&order));
         self.with_kept_dims(&shuffled(output, back.as_deref()))
     }
