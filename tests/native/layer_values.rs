@@ -103,7 +103,7 @@ fn labels_follow_each_row_of_a_top_k_and_end_where_their_dimension_does() {
         json!({"version": 1, "target": {"tiles": 3}, "tensors": {"x": x}, "calls": calls});
     let study = simulated(planned(&scenario));
     let labels = study.workload.operations().map(|(index, operation)| {
-        let elements = (0..operation.result(&study.workload).elements()).map(SeenIndex);
+        let elements = (0..operation.result(study.workload.as_ref()).elements()).map(SeenIndex);
         elements.map(|element| study.result_label(index, element).unwrap_or("-")).join("")
     });
     assert_eq!(labels.collect_vec(), ["bcac", "bcacbcac", "abc", "--", "--"]);

@@ -1,8 +1,8 @@
 //! What a workload and its parts are called.
 
-use super::{Operation, Workload};
+use super::{Operation, Tensors, Workload};
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
-use crate::core::words::{capitalised, plural, printable};
+use crate::core::words::{capitalised, plural};
 use itertools::Itertools;
 
 impl Operation<'_> {
@@ -44,10 +44,7 @@ impl Workload {
 
     /// A tensor's name, or else its number.
     pub fn tensor_label(&self, tensor: TensorIndex) -> String {
-        match &self[tensor].name {
-            Some(name) => printable(name),
-            None => format!("tensor {}", tensor + 1),
-        }
+        Tensors::label(self, tensor)
     }
 
     /// `mean of x over [1]`.

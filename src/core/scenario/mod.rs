@@ -20,6 +20,7 @@ mod number;
 mod operations;
 mod part;
 mod range_count;
+mod range_limits;
 mod read;
 mod reshape;
 mod results;
@@ -27,9 +28,11 @@ mod rework;
 #[cfg(not(target_arch = "wasm32"))]
 mod schema;
 mod seeded;
+mod seeded_for;
 mod storage;
 mod target;
 mod tensor;
+mod tensors;
 mod validate;
 mod values;
 mod workload;
@@ -54,10 +57,11 @@ pub use read::{decode_text, json_problem};
 pub use rework::Side;
 #[cfg(not(target_arch = "wasm32"))]
 pub use schema::schema;
-pub use seeded::SeededFor;
+pub use seeded_for::SeededFor;
 pub use storage::StorageOrder;
 pub use target::TargetSpec;
 pub use tensor::{CopyTo, Sample, Tensor, ViewSpec};
+use tensors::Tensors;
 #[cfg(feature = "internals")]
 pub use values::Rounding;
 pub use values::{DataNotice, DataRole, Dataset, Files, Inputs, Numbers, Values};

@@ -1,13 +1,13 @@
 //! Values for tensors that bring none: small whole numbers where a reader can follow them, and
 //! values that keep the result in range where nobody could.
 
-use super::{Dim, ReduceOp, Tensor, Workload};
+use super::seeded_for::SeededFor;
+use super::{Dim, Tensor, Workload};
 use crate::core::ipu::{ElementType, Op, Word};
 use crate::core::layout::{BatchRows, shape};
 use half::f16;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -20,39 +20,7 @@ const LONGEST_ODDS: usize = 1 << 20;
 /// A half holds every whole number up to this.
 const WHOLE_HALVES: usize = 2048;
 
-/// The operation that a tensor's seeded values are chosen to suit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum SeededFor {
-    /// Values that keep the results of this reduction in range.
-    Reduce { op: ReduceOp, dims: Vec<Dim> },
-    /// Distinct values, shuffled along this dimension.
-    TopK { dim: Dim },
-    /// Values whose exponentials vary, and fit a half.
-    Exponent,
-    /// Values that can be divided by, and that have a logarithm and a square root.
-    Positive,
-}
-
 impl SeededFor {
-    pub(super) fn sum(dims: Vec<Dim>) -> Self {
-        Self::Reduce { op: ReduceOp::Plain(Op::Add), dims }
-    }
-
-    pub(super) fn dims(&self) -> &[Dim] {
-        match self {
-            Self::Reduce { dims, .. } => dims,
-            Self::TopK { dim } => std::slice::from_ref(dim),
-            Self::Exponent | Self::Positive => &[],
-        }
-    }
-
-    /// Whether a shape has its dimensions.
-    pub(super) fn suits(&self, shape: &[usize]) -> bool {
-        self.dims().iter().all(|dim| dim.index(shape.len()).is_some())
-    }
-
     /// The values of a valid tensor, flat and row-major.
     pub(super) fn values(&self, tensor: &Tensor) -> Vec<Word> {
         let dims = Dim::indices(self.dims(), tensor.shape.len());

@@ -2,7 +2,7 @@
 
 use super::{
     Call, ConvReduce, MappingKind, MappingSpec, Operation, OperationMut, Reduce, TargetSpec,
-    Tensor, TopK,
+    Tensor, Tensors, TopK,
 };
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
 use crate::core::ipu::Target;
@@ -47,6 +47,12 @@ impl Index<TensorIndex> for Workload {
 
     fn index(&self, TensorIndex(index): TensorIndex) -> &Tensor {
         &self.tensors[index]
+    }
+}
+
+impl Tensors for Workload {
+    fn tiles(&self) -> usize {
+        self.target().tiles
     }
 }
 

@@ -29,7 +29,7 @@ impl Study {
         let section = &self.member(operation).output;
         let simulation = self.simulated_group(group).and_then(|it| it.simulation.as_ref());
         let outcome = |(lane, port): (usize, _)| Outcome {
-            shape: self.workload.operation(operation).result(&self.workload).shape,
+            shape: self.workload.operation(operation).result(self.workload.as_ref()).shape,
             element: plan.variable(port).element,
             values: simulation.map(|simulation| simulation.outputs[lane].part(section.range())),
         };

@@ -37,7 +37,7 @@ struct MappingJson<'a>(&'a Port);
 
 pub fn plan_json(study: &Study) -> impl Serialize {
     let output = |(index, operation): (_, Operation)| OutputJson {
-        shape: operation.result(&study.workload).shape,
+        shape: operation.result(study.workload.as_ref()).shape,
         mapping: MappingJson(&study.member(index).output.alone),
     };
     let first = output((OperationIndex(0), study.workload.operation(OperationIndex(0))));

@@ -4,7 +4,7 @@ use super::{Reset, Rules};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{Dim, SeededFor, Tensor, Workload, checks};
+use crate::core::scenario::{Dim, SeededFor, Tensor, Tensors, checks};
 use crate::core::words::count;
 
 /// `poplin::multiStageGroupedReduce`.
@@ -55,8 +55,8 @@ impl Rules for ConvReduce {
         vec![&mut self.result]
     }
 
-    fn result(&self, workload: &Workload) -> Tensor {
-        let partials = &workload[self.partials];
+    fn result(&self, tensors: &dyn Tensors) -> Tensor {
+        let partials = &tensors[self.partials];
         let shape = partials.shape.iter().skip(1).copied().collect();
         Tensor::new(shape, self.output_type(partials.element))
     }
@@ -72,8 +72,8 @@ impl Rules for ConvReduce {
         element.is_floating()
     }
 
-    fn validate(&self, workload: &Workload) -> Result<()> {
-        let tiles = workload.target().tiles;
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()> {
+        let tiles = tensors.tiles();
         if self.start_tile >= tiles {
             refuse!("start_tile", "must be from 0 to {}", count(tiles - 1));
         }
@@ -84,19 +84,19 @@ impl Rules for ConvReduce {
         Vec::new()
     }
 
-    fn seeded_for(&self, _workload: &Workload, _partials: TensorIndex) -> SeededFor {
+    fn seeded_for(&self, _tensors: &dyn Tensors, _partials: TensorIndex) -> SeededFor {
         SeededFor::sum(vec![Dim::from_start(0)])
     }
 
-    fn describe(&self, workload: &Workload) -> String {
-        let partials = &workload[self.partials];
+    fn describe(&self, tensors: &dyn Tensors) -> String {
+        let partials = &tensors[self.partials];
         let output = self.output_type(partials.element);
         let cast =
             if output == partials.element { String::new() } else { format!(" into {output}") };
         format!("sum of the convolution partials in {}{cast}", partials.in_words())
     }
 
-    fn label(&self, workload: &Workload) -> String {
-        format!("sum of partials {}", workload.tensor_label(self.partials))
+    fn label(&self, tensors: &dyn Tensors) -> String {
+        format!("sum of partials {}", tensors.label(self.partials))
     }
 }

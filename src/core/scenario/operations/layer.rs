@@ -6,7 +6,7 @@ use crate::core::ipu::ElementType;
 use crate::core::layout::{Matrix, StorageView};
 use crate::core::named::named;
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{Dim, SeededFor, Tensor, Workload, checks};
+use crate::core::scenario::{Dim, SeededFor, Tensor, Tensors, checks};
 
 /// The dimension that a batch norm keeps.
 const CHANNELS: usize = 1;
@@ -127,8 +127,8 @@ impl Rules for Layer {
         vec![&mut self.result]
     }
 
-    fn result(&self, workload: &Workload) -> Tensor {
-        let input = &workload[self.input];
+    fn result(&self, tensors: &dyn Tensors) -> Tensor {
+        let input = &tensors[self.input];
         Tensor::new(input.shape.clone(), input.element)
     }
 
@@ -158,9 +158,9 @@ impl Rules for Layer {
         element.is_floating()
     }
 
-    fn validate(&self, workload: &Workload) -> Result<()> {
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()> {
         if let Some(dim) = self.dim {
-            checks::dimension("dim", dim, &workload[self.input].shape)?;
+            checks::dimension("dim", dim, &tensors[self.input].shape)?;
         }
         if self.kind == LayerKind::LogSoftmax && !self.stable {
             refuse!("stable", "PopLibs' log-softmax always subtracts the maximum; leave this out");
@@ -173,9 +173,9 @@ impl Rules for Layer {
         Vec::from_iter(unfit.map(|_| Reset::ReducedDimensions))
     }
 
-    fn seeded_for(&self, workload: &Workload, input: TensorIndex) -> SeededFor {
+    fn seeded_for(&self, tensors: &dyn Tensors, input: TensorIndex) -> SeededFor {
         if self.kind.is_norm() {
-            SeededFor::Reduce { op: ReduceOp::Mean, dims: self.dims(workload[input].shape.len()) }
+            SeededFor::Reduce { op: ReduceOp::Mean, dims: self.dims(tensors[input].shape.len()) }
         } else {
             SeededFor::Exponent
         }
@@ -189,12 +189,12 @@ impl Rules for Layer {
         Matrix::new(shape, &self.reduced_dims(shape), view).rough_blocks()
     }
 
-    fn describe(&self, workload: &Workload) -> String {
-        let phrase = self.phrase(&workload[self.input].in_words());
+    fn describe(&self, tensors: &dyn Tensors) -> String {
+        let phrase = self.phrase(&tensors[self.input].in_words());
         if self.in_place { phrase + " in place" } else { phrase }
     }
 
-    fn label(&self, workload: &Workload) -> String {
-        self.phrase(&workload.tensor_label(self.input))
+    fn label(&self, tensors: &dyn Tensors) -> String {
+        self.phrase(&tensors.label(self.input))
     }
 }

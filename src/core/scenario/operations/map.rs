@@ -5,7 +5,7 @@ use crate::core::index::TensorIndex;
 use crate::core::ipu::{ElementType, Function};
 use crate::core::layout::shape;
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{SeededFor, Tensor, Workload, checks, is_within_limits};
+use crate::core::scenario::{SeededFor, Tensor, Tensors, checks, is_within_limits};
 use crate::core::words::{self, plural};
 
 /// Enough to show a number as it was typed.
@@ -65,9 +65,9 @@ impl Map {
 
     /// A sum or a product whose first input is the smaller, with its inputs the other way round.
     /// It is `None` for any other map.
-    pub fn with_broadcast_second(&self, workload: &Workload) -> Option<Self> {
+    pub fn with_broadcast_second(&self, tensors: &dyn Tensors) -> Option<Self> {
         let second = self.second_tensor()?;
-        let is_smaller = workload[self.first].elements() < workload[second].elements();
+        let is_smaller = tensors[self.first].elements() < tensors[second].elements();
         (self.function.commutes() && is_smaller && !self.in_place).then(|| Self {
             first: second,
             second: Some(Argument::Tensor(self.first)),
@@ -80,9 +80,9 @@ impl Map {
     }
 
     /// The shape that its inputs broadcast to, or `None` if they do not.
-    fn broadcast_shape(&self, workload: &Workload) -> Option<Vec<usize>> {
-        let second = self.second_tensor().map_or(&[][..], |second| &workload[second].shape);
-        shape::broadcast(&workload[self.first].shape, second)
+    fn broadcast_shape(&self, tensors: &dyn Tensors) -> Option<Vec<usize>> {
+        let second = self.second_tensor().map_or(&[][..], |second| &tensors[second].shape);
+        shape::broadcast(&tensors[self.first].shape, second)
     }
 
     /// Refuses the keys that its function does not take, and the lack of those that it needs.
@@ -116,59 +116,59 @@ impl Map {
         checks::eps(self.eps())
     }
 
-    fn check_second_type(&self, workload: &Workload) -> Result<()> {
-        let element = workload[self.first].element;
+    fn check_second_type(&self, tensors: &dyn Tensors) -> Result<()> {
+        let element = tensors[self.first].element;
         match self.second {
             Some(Argument::Number(number)) if element.hold(number).is_none() => refuse!(
                 "inputs[1]",
                 "{} takes the type of {}, and {element} holds {}",
                 words::value(number, DIGITS),
-                workload.tensor_label(self.first),
+                tensors.label(self.first),
                 element.domain()
             ),
-            Some(Argument::Tensor(second)) if workload[second].element != element => refuse!(
+            Some(Argument::Tensor(second)) if tensors[second].element != element => refuse!(
                 "inputs",
                 "the inputs have different types: {}. PopLibs converts neither, so cast one first",
-                self.contrast(workload, |input| input.element.to_string())
+                self.contrast(tensors, |input| input.element.to_string())
             ),
             _ => Ok(()),
         }
     }
 
     /// The inputs of an `inv_std_dev` do not broadcast, and its power may be the wider type.
-    fn check_statistics(&self, workload: &Workload) -> Result<()> {
+    fn check_statistics(&self, tensors: &dyn Tensors) -> Result<()> {
         let Some(power) = self.second_tensor() else {
             refuse!("inputs[1]", "inv_std_dev takes two tensors, a mean and a mean of squares");
         };
-        let (mean, power) = (&workload[self.first], &workload[power]);
+        let (mean, power) = (&tensors[self.first], &tensors[power]);
         if mean.shape != power.shape || ![mean.element, ElementType::Float].contains(&power.element)
         {
             refuse!(
                 "inputs",
                 "the second input must have the shape of the first, and either its type or float: {}",
-                self.contrast(workload, Tensor::describe)
+                self.contrast(tensors, Tensor::describe)
             );
         }
         Ok(())
     }
 
-    fn check_shapes(&self, workload: &Workload) -> Result<()> {
-        let Some(shape) = self.broadcast_shape(workload) else {
+    fn check_shapes(&self, tensors: &dyn Tensors) -> Result<()> {
+        let Some(shape) = self.broadcast_shape(tensors) else {
             refuse!(
                 "inputs",
                 "the shapes do not broadcast: {}. Counting from the last dimension, each pair of \
                  sizes must be equal or include a 1; a reduction with \"keepdims\": true leaves a 1",
-                self.contrast(workload, |input| words::shape(&input.shape))
+                self.contrast(tensors, |input| words::shape(&input.shape))
             );
         };
         checks::sizes("inputs", &shape)?;
-        let first = &workload[self.first].shape;
+        let first = &tensors[self.first].shape;
         if self.in_place && *first != shape {
             refuse!(
                 "in_place",
                 "in place needs the first input to have the result's shape, {}, but {} is {}",
                 words::shape(&shape),
-                workload.tensor_label(self.first),
+                tensors.label(self.first),
                 words::shape(first)
             );
         }
@@ -176,9 +176,8 @@ impl Map {
     }
 
     /// Says one thing of each input, as in `x is half and m is float`.
-    fn contrast(&self, workload: &Workload, fact: impl Fn(&Tensor) -> String) -> String {
-        let clause =
-            |input| format!("{} is {}", workload.tensor_label(input), fact(&workload[input]));
+    fn contrast(&self, tensors: &dyn Tensors, fact: impl Fn(&Tensor) -> String) -> String {
+        let clause = |input| format!("{} is {}", tensors.label(input), fact(&tensors[input]));
         words::join(self.inputs().into_iter().map(clause), " and ")
     }
 
@@ -249,9 +248,9 @@ impl Rules for Map {
         vec![&mut self.result]
     }
 
-    fn result(&self, workload: &Workload) -> Tensor {
-        let first = &workload[self.first];
-        let shape = self.broadcast_shape(workload).filter(|shape| is_within_limits(shape));
+    fn result(&self, tensors: &dyn Tensors) -> Tensor {
+        let first = &tensors[self.first];
+        let shape = self.broadcast_shape(tensors).filter(|shape| is_within_limits(shape));
         let shape = shape.unwrap_or_else(|| first.shape.clone());
         Tensor::new(shape, self.output_type.unwrap_or(first.element))
     }
@@ -268,24 +267,24 @@ impl Rules for Map {
         self.function.input_types().contains(&element)
     }
 
-    fn validate(&self, workload: &Workload) -> Result<()> {
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()> {
         self.check_keys()?;
-        let element = workload[self.first].element;
+        let element = tensors[self.first].element;
         if !self.accepts(element) {
             refuse!(
                 "inputs[0]",
                 "{} is {element}, but PopLibs has {} only for {}",
-                workload.tensor_label(self.first),
+                tensors.label(self.first),
                 self.function,
                 words::join(self.function.input_types(), ", ")
             );
         }
         if self.function == Function::InvStdDev {
-            self.check_statistics(workload)?;
+            self.check_statistics(tensors)?;
         } else {
-            self.check_second_type(workload)?;
+            self.check_second_type(tensors)?;
         }
-        self.check_shapes(workload)
+        self.check_shapes(tensors)
     }
 
     fn refit(&mut self, first: &Tensor, _tiles: usize) -> Vec<Reset> {
@@ -293,7 +292,7 @@ impl Rules for Map {
         Vec::from_iter(unfit.map(|_| Reset::DimensionOrder))
     }
 
-    fn seeded_for(&self, _workload: &Workload, input: TensorIndex) -> SeededFor {
+    fn seeded_for(&self, _tensors: &dyn Tensors, input: TensorIndex) -> SeededFor {
         let is_second = self.second_tensor() == Some(input);
         match self.function {
             Function::Exp => SeededFor::Exponent,
@@ -305,12 +304,12 @@ impl Rules for Map {
         }
     }
 
-    fn describe(&self, workload: &Workload) -> String {
-        let formula = self.formula(|input| workload[input].in_words());
+    fn describe(&self, tensors: &dyn Tensors) -> String {
+        let formula = self.formula(|input| tensors[input].in_words());
         if self.in_place { formula + " in place" } else { formula }
     }
 
-    fn label(&self, workload: &Workload) -> String {
-        self.formula(|input| workload.tensor_label(input))
+    fn label(&self, tensors: &dyn Tensors) -> String {
+        self.formula(|input| tensors.label(input))
     }
 }

@@ -14,7 +14,7 @@ pub use reduce::{AccumTypes, Reduce};
 pub use reduce_op::ReduceOp;
 pub use top_k::{Carry, Order, TopK};
 
-use super::{MappingSpec, SeededFor, Tensor, Workload, limits};
+use super::{MappingSpec, SeededFor, Tensor, Tensors, limits};
 use crate::core::index::TensorIndex;
 use crate::core::ipu::ElementType;
 use crate::core::layout::{StorageView, shape};
@@ -23,8 +23,8 @@ use crate::core::problem::Result;
 /// What a norm adds to its variance unless told otherwise, as in PyTorch.
 const DEFAULT_EPS: f64 = 1e-5;
 
-/// What the rest of the model asks of any operation. The `workload` of each method is the one that
-/// holds the operation, and gives the shape and type of its inputs.
+/// What the rest of the model asks of any operation. The `tensors` of each method are those of the
+/// workload that holds the operation.
 pub trait Rules {
     /// Its key in a file.
     fn key(&self) -> &'static str;
@@ -58,11 +58,11 @@ pub trait Rules {
     }
 
     /// The shape and type of its result, which is within the limits if its inputs are.
-    fn result(&self, workload: &Workload) -> Tensor;
+    fn result(&self, tensors: &dyn Tensors) -> Tensor;
 
     /// The shape and type of one lane of its result.
-    fn lane(&self, workload: &Workload, _lane: usize) -> Tensor {
-        self.result(workload)
+    fn lane(&self, tensors: &dyn Tensors, _lane: usize) -> Tensor {
+        self.result(tensors)
     }
 
     /// The input whose memory its result takes, if it works in place.
@@ -89,7 +89,7 @@ pub trait Rules {
     fn accepts(&self, element: ElementType) -> bool;
 
     /// Checks its settings. The problem's place is one of its own keys.
-    fn validate(&self, workload: &Workload) -> Result<()>;
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()>;
 
     /// Resets the settings that no longer suit its first input, on a target with this many tiles.
     fn refit(&mut self, input: &Tensor, tiles: usize) -> Vec<Reset>;
@@ -98,7 +98,7 @@ pub trait Rules {
     fn drop_values(&mut self) {}
 
     /// What the seeded values of one of its inputs should suit.
-    fn seeded_for(&self, workload: &Workload, input: TensorIndex) -> SeededFor;
+    fn seeded_for(&self, tensors: &dyn Tensors, input: TensorIndex) -> SeededFor;
 
     /// How many times its input's elements and ranges count against the limits.
     fn passes(&self) -> usize {
@@ -116,10 +116,10 @@ pub trait Rules {
     }
 
     /// The operation in full, as in `sum of a float [8, 4] tensor over dim 0`.
-    fn describe(&self, workload: &Workload) -> String;
+    fn describe(&self, tensors: &dyn Tensors) -> String;
 
     /// The operation among others, as in `mean of x over [1]`.
-    fn label(&self, workload: &Workload) -> String;
+    fn label(&self, tensors: &dyn Tensors) -> String;
 }
 
 /// A setting that no longer suited the tensor, and went back to its default.

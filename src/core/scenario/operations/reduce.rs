@@ -6,7 +6,7 @@ use crate::core::ipu::{ElementType, Op};
 use crate::core::layout::{Matrix, StorageView, shape};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{
-    Dim, MappingKind, MappingSpec, Number, SeededFor, Tensor, Workload, checks,
+    Dim, MappingKind, MappingSpec, Number, SeededFor, Tensor, Tensors, checks,
 };
 use crate::core::words;
 use itertools::Itertools;
@@ -221,8 +221,8 @@ impl Rules for Reduce {
         vec![&mut self.result]
     }
 
-    fn result(&self, workload: &Workload) -> Tensor {
-        let input = &workload[self.input];
+    fn result(&self, tensors: &dyn Tensors) -> Tensor {
+        let input = &tensors[self.input];
         Tensor::new(self.result_shape(&input.shape), self.output_type(input.element))
     }
 
@@ -234,8 +234,8 @@ impl Rules for Reduce {
         element.is_floating() || !self.op.is_average()
     }
 
-    fn validate(&self, workload: &Workload) -> Result<()> {
-        let input = &workload[self.input];
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()> {
+        let input = &tensors[self.input];
         for &dim in self.dims.iter().flatten() {
             checks::dimension("dims", dim, &input.shape)?;
         }
@@ -299,8 +299,8 @@ impl Rules for Reduce {
         self.initial = None;
     }
 
-    fn seeded_for(&self, workload: &Workload, input: TensorIndex) -> SeededFor {
-        SeededFor::Reduce { op: self.op, dims: self.dims(workload[input].shape.len()) }
+    fn seeded_for(&self, tensors: &dyn Tensors, input: TensorIndex) -> SeededFor {
+        SeededFor::Reduce { op: self.op, dims: self.dims(tensors[input].shape.len()) }
     }
 
     fn pieces_read(&self, shape: &[usize], view: &StorageView) -> usize {
@@ -308,8 +308,8 @@ impl Rules for Reduce {
         Matrix::new(&shape, &dims, view).rough_blocks()
     }
 
-    fn describe(&self, workload: &Workload) -> String {
-        let input = &workload[self.input];
+    fn describe(&self, tensors: &dyn Tensors) -> String {
+        let input = &tensors[self.input];
         let dims = match &self.reduced_dims(&input.shape)[..] {
             [] => "no dims".into(),
             [only] => format!("dim {only}"),
@@ -322,9 +322,9 @@ impl Rules for Reduce {
         format!("{result} of {} over {dims}{segments}{cast}", input.in_words())
     }
 
-    fn label(&self, workload: &Workload) -> String {
-        let input = workload.tensor_label(self.input);
-        let shape = &workload[self.input].shape;
+    fn label(&self, tensors: &dyn Tensors) -> String {
+        let input = tensors.label(self.input);
+        let shape = &tensors[self.input].shape;
         let dims = self.reduced_dims(shape);
         let segments = self.in_segments();
         if (0..shape.len()).all(|dim| dims.contains(&dim)) {

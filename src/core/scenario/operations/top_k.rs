@@ -6,7 +6,7 @@ use crate::core::ipu::ElementType;
 use crate::core::layout::{BatchRows, StorageView, shape};
 use crate::core::named::named;
 use crate::core::problem::{Result, refuse};
-use crate::core::scenario::{Dim, Number, SeededFor, Tensor, Workload, checks, limits};
+use crate::core::scenario::{Dim, Number, SeededFor, Tensor, Tensors, checks, limits};
 use crate::core::words::{count, plural};
 
 const NO_BOOL: &str = "must be half, float, int or unsigned: PopLibs cannot sort or carry bool";
@@ -141,15 +141,15 @@ impl Rules for TopK {
         [&mut self.result, &mut self.carried_result].into_iter().take(lanes).collect()
     }
 
-    fn result(&self, workload: &Workload) -> Tensor {
-        let keys = &workload[self.keys];
+    fn result(&self, tensors: &dyn Tensors) -> Tensor {
+        let keys = &tensors[self.keys];
         // Validation refuses a `k` that is larger than a row.
         let shape = self.output_shape(&keys.shape).min(keys.shape.clone());
         Tensor::new(shape, keys.element)
     }
 
-    fn lane(&self, workload: &Workload, lane: usize) -> Tensor {
-        let keys = self.result(workload);
+    fn lane(&self, tensors: &dyn Tensors, lane: usize) -> Tensor {
+        let keys = self.result(tensors);
         match self.carried_type() {
             Some(element) if lane > 0 => Tensor { element, ..keys },
             _ => keys,
@@ -170,8 +170,8 @@ impl Rules for TopK {
         element != ElementType::Bool
     }
 
-    fn validate(&self, workload: &Workload) -> Result<()> {
-        let keys = &workload[self.keys].shape;
+    fn validate(&self, tensors: &dyn Tensors) -> Result<()> {
+        let keys = &tensors[self.keys].shape;
         if let Some(dim) = self.dim {
             checks::dimension("dim", dim, keys)?;
         }
@@ -217,7 +217,7 @@ impl Rules for TopK {
         self.values = None;
     }
 
-    fn seeded_for(&self, _workload: &Workload, _keys: TensorIndex) -> SeededFor {
+    fn seeded_for(&self, _tensors: &dyn Tensors, _keys: TensorIndex) -> SeededFor {
         SeededFor::TopK { dim: self.dim.unwrap_or(Dim::LAST) }
     }
 
@@ -233,8 +233,8 @@ impl Rules for TopK {
         }
     }
 
-    fn describe(&self, workload: &Workload) -> String {
-        let keys = &workload[self.keys];
+    fn describe(&self, tensors: &dyn Tensors) -> String {
+        let keys = &tensors[self.keys];
         let mut text = format!("{} of {}", self.selection(&keys.shape), keys.in_words());
         if self.is_shuffled(&keys.shape) {
             text += &format!(" along dimension {}", self.ranked_dim(&keys.shape));
@@ -242,8 +242,8 @@ impl Rules for TopK {
         text
     }
 
-    fn label(&self, workload: &Workload) -> String {
-        let keys = workload.tensor_label(self.keys);
+    fn label(&self, tensors: &dyn Tensors) -> String {
+        let keys = tensors.label(self.keys);
         match self.k {
             Some(k) => format!("top {} of {keys}", count(k)),
             None => format!("sort of {keys}"),

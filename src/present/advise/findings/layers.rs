@@ -52,7 +52,7 @@ pub fn small_input_first(study: &Study) -> Option<Finding> {
     let workload = &study.workload;
     let candidates = workload.operations().filter_map(|(index, operation)| {
         let Operation::Map(map) = operation else { return None };
-        Some((index, map.with_broadcast_second(workload)?))
+        Some((index, map.with_broadcast_second(workload.as_ref())?))
     });
     let (operation, swapped) = candidates.max_by_key(|(index, _)| study.cycles_of(*index))?;
     // Only the map itself is planned again, because findings are made for every picture.
@@ -66,7 +66,7 @@ pub fn small_input_first(study: &Study) -> Option<Finding> {
          planned on its own, {} saves ≈{saved}.",
         workload.operation_label(operation),
         study.cycles_of(operation),
-        swapped.label(workload)
+        swapped.label(workload.as_ref())
     );
     Some(Finding {
         kind: "broadcast input first".into(),

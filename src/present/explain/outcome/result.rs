@@ -26,7 +26,7 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
         return section;
     };
     let port = &whole.member(operation).output.alone;
-    let shape = whole.workload.operation(operation).result(&whole.workload).shape;
+    let shape = whole.workload.operation(operation).result(whole.workload.as_ref()).shape;
     let tensor = format!("{} {}", simulation.outputs[0].element, words::shape(&shape));
     section.text(match &study.routine.goal {
         _ if port.elements() == 0 => format!("{tensor}, which has no elements."),
