@@ -85,7 +85,7 @@ fn a_tensor_that_the_caller_expects_to_change_is_still_overwritten() {
     let calls = json!([{"softmax": {"input": "x", "in_place": true}}]);
     let present = planned(&on_256_tiles(json!({"x": {"shape": [3, 20, 50]}}), calls));
     let advice = advised(&present);
-    assert!(advice.all().any(|it| it.description().contains("inv of total: in_place off")));
+    assert!(advice.all().any(|it| it.description().contains("inv of sum: in_place off")));
     for suggestion in advice.all() {
         let workload = taken(&present, suggestion).workload;
         let maps = workload.operations().filter(|(_, operation)| operation.key() == "map");
