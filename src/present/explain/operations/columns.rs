@@ -1,43 +1,10 @@
 //! What each column of the table says, and how it sorts.
 
-use super::{LineKind, OperationRow, OperationTable, SortOrder, TableLine};
+use super::{LineKind, OperationRow, OperationTable, SortOrder, TableColumn, TableLine};
 use crate::core::layout::shape;
-use crate::core::named::named;
 use crate::core::study::HalfRun;
 use crate::core::words::{self, count, plural};
 use std::cmp::Ordering;
-
-named! {
-    pub enum TableColumn {
-        Name = "name",
-        Shape = "shape",
-        Cycles = "cycles",
-        Share = "share",
-        Memory = "memory",
-        Error = "error",
-        Overflows = "overflows",
-        Headroom = "headroom",
-    }
-}
-
-impl TableColumn {
-    pub fn heading(self) -> &'static str {
-        match self {
-            Self::Name => "Operation",
-            Self::Shape => "Shape",
-            Self::Cycles => "Cycles",
-            Self::Share => "Share",
-            Self::Memory => "Peak memory",
-            Self::Error => "Error in half",
-            Self::Overflows => "Overflows",
-            Self::Headroom => "Headroom",
-        }
-    }
-
-    pub fn is_about_half(self) -> bool {
-        matches!(self, Self::Error | Self::Overflows | Self::Headroom)
-    }
-}
 
 impl SortOrder {
     pub fn is_ascending(self) -> bool {

@@ -7,10 +7,11 @@ mod arrange;
 mod columns;
 mod finding;
 mod rows;
+mod table_column;
 
 pub use arrange::{Arrangement, LineKind, SortOrder, TableLine};
-pub use columns::TableColumn;
 pub use rows::{OperationRow, OperationTable, ValueSource};
+pub use table_column::TableColumn;
 
 use super::Section;
 use crate::core::index::OperationIndex;
