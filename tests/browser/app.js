@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 
 /** The controls that are one press away, by the buttons that lead to them. @type {[RegExp, (string | RegExp)[]][]} */
 const BEHIND = [
-  [/^(Compare|One by one|Sweep|Chip|Paint|Charts|Present|Help)$/, ["More"]],
+  [/^(Compare|One by one|Sweep|Chip|Table|Paint|Charts|Present|Help)$/, ["More"]],
   [/^(Plan|Selection|Result|All tiles|Code|Points|A and B)$/, ["Details"]],
   [/^((Previous|Next) (phase|round)|Zoom (in|out)|Speed|Colour by)$/, ["View options"]],
   [/^(Reduce|Conv partials|Top-k|Element-wise|Softmax or norm)$/, [/^Operation: /]],

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use tilescope::internals::draw::{Alternatives, Pick, Scene, Shape, ViewKind, ViewState, screen};
 use tilescope::internals::explain::{self, Jump, SectionBlock};
-use tilescope::internals::index::{GroupIndex, SeenIndex, StepNumber};
+use tilescope::internals::index::{GroupIndex, OperationIndex, SeenIndex, StepNumber};
 use tilescope::internals::study::{Focus, Selection, Study};
 
 fn at(view: ViewKind, step: StepNumber) -> ViewState {
@@ -210,4 +210,18 @@ fn the_layer_view_of_each_example_is_readable() {
     let look = at(ViewKind::Layer, StepNumber::START);
     assert_readable("a softmax with no values", &planned(&example("softmax-small")), &look);
     assert_readable_everywhere(ViewKind::Layer, |study| study.is_chain);
+}
+
+#[test]
+fn a_long_list_is_pictured_one_layer_at_a_time() {
+    let study = simulated(planned(&example("gpt2-model")));
+    let fourth_softmax = study.steps_of(OperationIndex(10));
+    let scene = drawn(&study, &at(ViewKind::Layer, fourth_softmax.start));
+    let texts = texts(&scene);
+    for expected in ["Softmax", "input", "max", "centred"] {
+        assert!(texts.contains(&expected), "{expected} is not among {texts:?}");
+    }
+    assert!(!texts.contains(&"mean"), "{texts:?}");
+    let clock = scene.clock.as_ref().unwrap();
+    assert_eq!(clock.steps.len(), study.last_step().0);
 }

@@ -9,7 +9,7 @@ use tilescope::internals::explain::{
     Arrangement, HalfRuns, OperationTable, SortOrder, TableColumn,
 };
 use tilescope::internals::index::{OperationIndex, StepNumber};
-use tilescope::internals::ipu::Cycles;
+use tilescope::internals::ipu::{Bytes, Cycles};
 use tilescope::internals::scenario::Files;
 use tilescope::internals::study::HalfRun;
 
@@ -49,14 +49,21 @@ fn run_of(key: &str, settings: Value, data: &[f64]) -> HalfRun {
 #[test]
 fn the_rows_add_up_to_the_plan() {
     for name in ["gpt2-model", "bert-norms", "gpt2-sampling", "norm-and-bias", "max-and-sum"] {
-        let study = planned(&example(name));
+        let mut scenario = example(name);
+        scenario["target"]["tiles"] = 16.into();
+        let study = planned(&scenario);
         let table = OperationTable::of(&study);
+        let tiles = study.program.target.each_tile().collect_vec();
         let cycles: Cycles = table.rows.iter().map(|row| row.cycles).sum();
         assert_eq!(cycles + study.cost.start_up(), study.cost.cycles(), "{name}");
         for (row, index) in table.rows.iter().zip((0..).map(OperationIndex)) {
             let steps = study.steps_of(index);
             let steps = StepNumber::each(steps);
-            let held = steps.flat_map(|step| study.footprint.at(step)).max();
+            let data = |step, tile| -> Bytes {
+                let uses = study.footprint.breakdown(tile, step).into_iter();
+                uses.filter(|(it, _)| !it.is_estimate()).map(|(_, bytes)| bytes).sum()
+            };
+            let held = steps.cartesian_product(&tiles).map(|(step, &tile)| data(step, tile)).max();
             assert_eq!(Some(row.peak), held, "{name}: {}", row.name);
             if !table.has_reduce_many {
                 assert_eq!(row.cycles, study.cycles_of(index), "{name}: {}", row.name);
@@ -105,7 +112,7 @@ fn calls_that_feed_each_other_are_tried_together() {
     let overflows = runs.values().map(|run| run.as_ref().unwrap().overflows).collect_vec();
     assert_eq!(overflows, [0, 0, 1]);
     assert!(table.headline(&runs).ends_with(", and 1 of 3 operations overflows in half"));
-    assert_eq!(&*table.about_half(&runs).unwrap(), "The first to overflow is total.");
+    assert_eq!(&*table.about_half(&runs), "The first to overflow is total.");
 }
 
 #[test]

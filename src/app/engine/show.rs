@@ -55,7 +55,7 @@ impl Shown {
             steps.extend(step_marks(pinned).into_iter().skip(steps.len()));
         }
         // A long list has its note above its table.
-        let note = study.workload.note.clone().filter(|_| !study.workload.is_long_list());
+        let note = study.workload.note.clone().filter(|_| !study.is_long_list);
         let note = Vec::from_iter(note.map(Text::from));
         Outline {
             revision: self.revision,
@@ -109,7 +109,7 @@ impl Shown {
             has_carried_values: study.part(view.operation).routine.outputs.len() > 1,
             scene: draw::screen(study, alternatives, &view),
             narration,
-            overflow: match study.workload.is_long_list() {
+            overflow: match study.is_long_list {
                 true => explain::overflow_in(study, study.workload.nearest(view.operation)),
                 false => explain::overflow(study),
             },

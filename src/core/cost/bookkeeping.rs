@@ -46,6 +46,11 @@ impl Bookkeeping {
         self.tiles[tile.index()].exchange_code += Bytes(RECEIVE_CODE_BYTES * instructions);
     }
 
+    /// A tile's vertex state and exchange code together.
+    pub fn total_on(&self, tile: Tile) -> Bytes {
+        self.on(tile).vertex_state + self.on(tile).exchange_code
+    }
+
     pub fn add(&mut self, more: &Self) {
         for (own, more) in self.tiles.iter_mut().zip(&more.tiles) {
             own.vertex_state += more.vertex_state;

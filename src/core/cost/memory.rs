@@ -24,7 +24,8 @@ pub struct Footprint {
     /// One for each tile.
     pub peaks: Vec<Peak>,
     pub worst: Peak,
-    /// For each call, the most that any tile holds during its steps.
+    /// For each call, the most data that any tile holds during its steps. The code of the whole
+    /// program is left out, as in a model it would hide the differences between the calls.
     pub call_peaks: Vec<Bytes>,
     /// The first step of each call.
     call_starts: Vec<StepNumber>,
@@ -92,9 +93,7 @@ impl Footprint {
         let allocations = allocations(program);
         let mut bookkeeping = Bookkeeping::none(target.tiles);
         calls.for_each(|call| bookkeeping.add(&call.bookkeeping));
-        let own_code =
-            |tile| bookkeeping.on(tile).vertex_state + bookkeeping.on(tile).exchange_code;
-        let mut throughout = target.each_tile().map(own_code).collect_vec();
+        let mut throughout = target.each_tile().map(|tile| bookkeeping.total_on(tile)).collect_vec();
         for kept in allocations.iter().filter(|allocation| allocation.is_kept) {
             for (tile, total) in target.each_tile().zip(&mut throughout) {
                 *total += kept.variable.bytes_on(tile);
@@ -123,11 +122,13 @@ impl Footprint {
     fn find_peaks(&mut self) {
         let start = |tile| Peak { tile, ..Peak::default() };
         let mut peaks = self.target.each_tile().map(start).collect_vec();
+        let code = self.target.each_tile().map(|tile| self.bookkeeping.total_on(tile)).collect_vec();
         let mut call_peaks = vec![Bytes(0); self.call_starts.len()];
         self.for_each_growth(|step, held| {
             let begun = self.call_starts.partition_point(|&start| start <= step);
             if let Some(peak) = call_peaks[..begun].last_mut() {
-                *peak = held.iter().copied().fold(*peak, Bytes::max);
+                let data = held.iter().zip(&code).map(|(bytes, &code)| bytes.beyond(code));
+                *peak = data.fold(*peak, Bytes::max);
             }
             for (&bytes, peak) in held.iter().zip(&mut peaks) {
                 if bytes > peak.bytes {

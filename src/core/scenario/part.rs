@@ -90,12 +90,13 @@ impl Workload {
         self.derive_results();
     }
 
-    /// Whether it is better read as a table than as a picture: it has many calls, or it stands for a
-    /// model, whose layers read tensors that other work makes.
+    /// Whether it is better read as a table than as a picture: many of its calls begin afresh from
+    /// given tensors, or it stands for a model, whose layers read tensors that other work makes.
     pub fn is_long_list(&self) -> bool {
         const MANY_CALLS: usize = 10;
         let temporaries = self.tensors.iter().filter(|tensor| tensor.temporary).count();
-        self.calls.len() >= MANY_CALLS || self.calls.len() > 1 && temporaries > 1
+        let is_fresh = |call: &&Call| !self[call.operation(0).input()].is_result;
+        self.calls.iter().filter(is_fresh).count() >= MANY_CALLS || self.calls.len() > 1 && temporaries > 1
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Study {
     pub expansion: Rc<Expansion>,
     /// What [`Workload::is_chain`] says, which every picture asks.
     pub is_chain: bool,
+    /// What [`Workload::is_long_list`] says.
+    pub is_long_list: bool,
     pub program: Program,
     pub cost: Cost,
     pub footprint: Footprint,
@@ -74,7 +76,7 @@ impl Study {
         progress: &mut dyn FnMut(f32),
     ) -> Result<Self> {
         workload.check_range_limits()?;
-        let expansion = workload.without_values().expanded();
+        let expansion = workload.without_values().expanded_for_display();
         let mut by_plan = HashMap::new();
         let program = plan_workload(&workload, &expansion, allowance, progress, &mut |plan| {
             by_plan.insert(Rc::as_ptr(plan), Rc::new(CallCost::of(plan)));
@@ -88,6 +90,7 @@ impl Study {
         );
         Ok(Self {
             is_chain: workload.is_chain(),
+            is_long_list: workload.is_long_list(),
             chain: workload.whole_chain(),
             workload: Rc::new(workload),
             expansion: Rc::new(expansion),

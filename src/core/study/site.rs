@@ -1,9 +1,11 @@
 //! The tensors of a chain of calls, each as one group reads or makes it.
 
 use super::{Selection, Study};
-use crate::core::index::{GroupIndex, SeenIndex, StepNumber, TensorIndex};
+use crate::core::index::{CallIndex, GroupIndex, SeenIndex, StepNumber, TensorIndex};
 use crate::core::layout::{BatchRows, shape};
 use crate::core::program::{Goal, Member};
+use itertools::Itertools;
+use std::ops::Range;
 
 /// One of the tensors that a member of a group reads, or its result. Elements are counted within
 /// that tensor alone.
@@ -21,6 +23,22 @@ impl Study {
     pub fn results_of(&self, group: GroupIndex) -> impl DoubleEndedIterator<Item = Site<'_>> {
         let members = self.program.group(group).members.iter();
         members.map(move |member| Site { study: self, group, member, input: None })
+    }
+
+    /// The calls that are pictured with a group. In a long list they are those of its operation, and
+    /// of the neighbours that pass results on to each other. Otherwise they are all the calls.
+    pub fn calls_around(&self, group: GroupIndex) -> Range<CallIndex> {
+        let program = &self.program;
+        if !self.is_long_list {
+            return CallIndex(0)..CallIndex(program.calls.len());
+        }
+        let own = program.group(group).members[0].operation;
+        let chain = self.workload.chains().into_iter().find(|chain| chain.contains(own));
+        let operations = chain.map(|chain| chain.operations).unwrap_or_default();
+        let run = operations.chunk_by(|&a, &b| a + 1 == b).find(|run| run.contains(&own));
+        let groups = run.into_iter().flatten().flat_map(|&it| program.groups_for(it));
+        let calls = groups.map(|group| program.group(group).call).minmax().into_option();
+        calls.map(|(first, last)| first..last + 1).unwrap_or_default()
     }
 
     /// Every result, in the order in which they are made.

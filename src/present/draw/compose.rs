@@ -38,7 +38,8 @@ pub fn screen(study: &Study, alternatives: Alternatives, state: &ViewState) -> S
     let mut medium = Medium::screen(state);
     // The page has one clock, which cannot lie under both of two compared plans.
     medium.has_clock &= alternatives.pinned.is_none();
-    medium.clock_has_other_steps = state.view.shows_one_group() && study.program.groups.len() > 1;
+    medium.clock_has_other_steps = state.view.shows_one_group() && study.program.groups.len() > 1
+        || state.view == ViewKind::Layer && study.is_long_list;
     let size = state.screen_size();
     let side = if size.width < NARROW { Space::MEDIUM } else { Space::MARGIN };
     let room = Rect::at(side, Space::TIGHT, size.width - 2.0 * side, size.height - Space::LARGE);

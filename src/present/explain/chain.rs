@@ -17,9 +17,18 @@ pub fn site_name(site: Site) -> String {
             Some(place) if site.member.reads.len() > 1 => format!("input {}", place + 1),
             _ => "input".into(),
         },
+        Some(tensor) if site.study.is_long_list => last_part(workload.tensor_label(tensor)),
         Some(tensor) => workload.tensor_label(tensor),
         None => "result".into(),
     }
+}
+
+/// A model's names are long paths, such as `transformer.h.3.ln_1:input`, which only differ at the
+/// end within one layer.
+fn last_part(name: String) -> String {
+    const LONG: usize = 12;
+    let last = name.rsplit(['.', ':']).next().filter(|last| last.contains(char::is_alphabetic));
+    last.filter(|_| name.len() > LONG).unwrap_or(&name).to_owned()
 }
 
 /// `max[1, 0]`, and then its label if it has one.

@@ -34,7 +34,7 @@ pub fn stage_table(study: &Study, chosen: OperationIndex) -> Section {
     let mut rows = vec![(start_up, Some(Jump::step(StepNumber::START)))];
     let mut title = "Stages".to_owned();
     let mut periods = phases(study);
-    if study.workload.is_long_list() {
+    if study.is_long_list {
         let own = study.steps_of(study.workload.nearest(chosen));
         periods.retain(|period| own.contains(&period.steps.start));
         rows.clear();

@@ -55,6 +55,7 @@ fn workbench(store: &Store, motion: Option<Motion>, scope: &AppScope) -> Html {
             {bar::bar(store, scope)}
             <main aria-busy={store.is_busy().to_string()}>
                 <div>{newcomer::welcome(store, scope)}</div>
+                <div>{operations::way_back(store, scope)}</div>
                 {notices::notices(store, scope)}
                 {tools::tools(store, scope)}
                 {figure::figure(store, motion, scope, options)}

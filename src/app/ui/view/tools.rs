@@ -2,7 +2,7 @@
 
 use super::controls::button;
 use super::number_field::NumberField;
-use super::{operations, sweep};
+use super::sweep;
 use crate::app::store::{Message, Store};
 use crate::app::ui::AppScope;
 use crate::core::ipu::Tile;
@@ -14,7 +14,6 @@ pub fn tools(store: &Store, scope: &AppScope) -> Html {
     let is_sweeping = store.screen.view.view == ViewKind::Sweep;
     html! {
         <div class="tools-in-use">
-            <div>{operations::way_back(store, scope)}</div>
             <div>{brush(store, scope)}</div>
             <div>if store.work.pinned.is_some() && !is_sweeping { {comparison(scope)} }</div>
             <div>if is_sweeping { {sweep::controls(store, scope)} }</div>

@@ -20,7 +20,8 @@ fn is_chart(view: ViewKind) -> bool {
     CHARTS.iter().any(|(chart, _)| *chart == view)
 }
 
-/// Charts and Sweep are opened from the More menu, and have a tab only while they are shown.
+/// Charts, Sweep and a short program's table are opened from the More menu, and have a tab only
+/// while they are shown.
 pub fn tabs(store: &Store, scope: &AppScope) -> Html {
     let shown = store.screen.view.view;
     let mut tabs = store.view_tabs();
@@ -37,7 +38,7 @@ pub fn tabs(store: &Store, scope: &AppScope) -> Html {
     };
     html! {
         <nav class="tabs" aria-label="Views">
-            if store.mode() == Mode::Workbench && store.table().is_some() {
+            if store.mode() == Mode::Workbench && (store.is_long_list() || store.shows_table()) {
                 {button("Table").pressed(store.shows_table()).sends(scope, Message::ShowTable)}
             }
             <div role="group" aria-label="View">{for tabs.into_iter().map(tab)}</div>

@@ -64,8 +64,18 @@ impl Workload {
 
     /// The workload with only the chosen layers replaced by their calls. It must be valid.
     pub fn expanded_where(&self, is_chosen: impl Fn(OperationIndex) -> bool) -> Expansion {
+        self.expand(Names::of(self), is_chosen)
+    }
+
+    /// An expansion that is only looked at, and never written to a file. A long list's layers are
+    /// seen one at a time, so each calls its maxima `max` rather than `max_12`.
+    pub fn expanded_for_display(&self) -> Expansion {
+        let names = if self.is_long_list() { Names::repeating() } else { Names::of(self) };
+        self.expand(names, |_| true)
+    }
+
+    fn expand(&self, mut names: Names, is_chosen: impl Fn(OperationIndex) -> bool) -> Expansion {
         let mut workload = self.clone();
-        let mut names = Names::of(self);
         workload.derive_results();
         workload.name_overwritten(&mut names, |_| true);
         let mut is_read = vec![false; workload.tensors.len()];

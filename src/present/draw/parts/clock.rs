@@ -38,18 +38,18 @@ pub fn clock_span(medium: Medium, room: Rect) -> Range<f64> {
 
 /// `clock` has a place for each of the steps of the subject's own study.
 pub fn clock(builder: &mut SceneBuilder, subject: &Subject, clock: StepRow) {
-    let clock =
-        if subject.medium.clock_has_other_steps { with_other_steps(subject, clock) } else { clock };
+    let numbers = subject.study.cost.numbered_steps().map(|(number, _)| number).collect();
+    let clock = with_other_steps(subject, numbers, clock);
     lay(builder, subject.medium, &subject.study.cost, subject.step, clock);
 }
 
-/// The page's clock counts every step of the program. Those before and after a group's own share
-/// the room at each end, and any between its own have no width.
-fn with_other_steps(
-    subject: &Subject,
-    StepRow { rect, steps: own, mut labels }: StepRow,
-) -> StepRow {
-    let numbers = subject.study.cost.numbered_steps().map(|(number, _)| number).collect_vec();
+/// The page's clock counts every step of the program. Those before and after the pictured ones, whose
+/// `numbers` are given, share the room at each end, and any between them have no width.
+pub fn with_other_steps(subject: &Subject, numbers: Vec<StepNumber>, clock: StepRow) -> StepRow {
+    if !subject.medium.clock_has_other_steps {
+        return clock;
+    }
+    let StepRow { rect, steps: own, mut labels } = clock;
     let span = clock_span(subject.medium, rect);
     let all = subject.whole.last_step().0;
     let earlier = numbers.first().map_or(0, |first| first.0 - 1);

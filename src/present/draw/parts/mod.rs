@@ -18,7 +18,7 @@ pub use card::TileCard;
 pub use cell::{Lettering, empty_cell, plain_cell, trail_mark, value_tag};
 pub use chip_grid::ChipGrid;
 pub use chip_map::{ChipMap, Fan};
-pub use clock::{clock, clock_height, clock_labels, clock_span, program_clock};
+pub use clock::{clock, clock_height, clock_labels, clock_span, program_clock, with_other_steps};
 pub use legend::legend;
 pub use table::table;
 pub use ticks::whole_ticks;

@@ -16,10 +16,17 @@ pub struct Link<'a> {
     pub is_joined: bool,
 }
 
-pub fn links(study: &Study) -> Vec<Link<'_>> {
+impl Link<'_> {
+    /// How many columns of tensors it adds to the link before it.
+    fn columns(&self) -> usize {
+        if self.is_joined { 1 } else { 2 }
+    }
+}
+
+pub fn links(study: &Study, calls: Range<CallIndex>) -> Vec<Link<'_>> {
     let program = &study.program;
     let mut links: Vec<Link> = Vec::new();
-    for call in (0..program.calls.len()).map(CallIndex) {
+    for call in (calls.start.0..calls.end.0).map(CallIndex) {
         let made = program.groups_of(call).flat_map(|(group, _)| study.results_of(group));
         let (copies, others): (Vec<_>, Vec<_>) = made.partition(|result| result.is_copy());
         let results = if others.is_empty() { copies } else { others };
@@ -49,18 +56,21 @@ fn chief_input<'a>(result: Site<'a>, is_at_hand: impl Fn(Site) -> bool) -> Site<
 }
 
 /// The run of links that holds a call, if a run may have only so many columns of tensors.
-pub fn page(links: &[Link], CallIndex(call): CallIndex, most_columns: usize) -> Range<usize> {
+pub fn page(links: &[Link], call: CallIndex, most_columns: usize) -> Range<usize> {
     let mut start = 0;
     let mut columns = 0;
     for (index, link) in links.iter().enumerate() {
-        columns += if link.is_joined && index > start { 1 } else { 2 };
+        columns += if index > start { link.columns() } else { 2 };
         if columns > most_columns && index > start {
-            if index > call {
+            if link.call > call {
                 return start..index;
             }
             start = index;
             columns = 2;
         }
     }
-    start..links.len()
+    // The last page reaches back as far as there is room.
+    let width = |first: usize| 2 + links[first + 1..].iter().map(Link::columns).sum::<usize>();
+    let fitting = (0..start).rev().take_while(|&first| width(first) <= most_columns);
+    fitting.last().unwrap_or(start)..links.len()
 }

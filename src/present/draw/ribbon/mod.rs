@@ -34,11 +34,15 @@ const FEWEST_LINES: usize = 3;
 const MOST_LINES: usize = 8;
 
 pub fn ribbon<'a>(subject: &Subject<'a>) -> Block<'a> {
-    named("layer", Box::new(Ribbon { subject: subject.clone(), links: links(subject.whole) }))
+    let calls = subject.whole.calls_around(subject.study.index);
+    let links = links(subject.whole, calls.clone());
+    named("layer", Box::new(Ribbon { subject: subject.clone(), calls, links }))
 }
 
 struct Ribbon<'a> {
     subject: Subject<'a>,
+    calls: Range<CallIndex>,
+    /// One for each of those calls.
     links: Vec<Link<'a>>,
 }
 
@@ -94,8 +98,8 @@ impl Layout for Ribbon<'_> {
             let under = under.with_height(under.height().min(LABEL)).inflate(Space::SMALL, 0.0);
             builder.label(under, &[words::AGAIN], builder.theme.quiet(TextSize::SMALL).centred());
         }
-        let remarks = words::remarks(self.subject.whole, page, has_rounded);
-        let name = words::name(self.subject.whole);
+        let remarks = words::remarks(self.subject.whole, &self.calls, page, has_rounded);
+        let name = words::name(self.subject.whole, &self.calls);
         let taken = builder.theme.text(TextSize::HEADING).bold().width(&name) + Space::LARGE;
         let quiet = builder.theme.quiet(TextSize::BODY);
         let remark = quiet.first_fitting(title.width() - taken, &remarks).unwrap_or_default();
@@ -200,7 +204,7 @@ impl<'a> Ribbon<'a> {
     fn mark(&self, row: &RibbonRow) -> Mark {
         let Subject { whole, whole_step, study, medium, .. } = self.subject;
         let CallIndex(call) = whole.program.group(study.index).call;
-        let link = &self.links[call];
+        let link = &self.links[call - self.calls.start.0];
         let is_finished = whole_step + 1 >= link.steps.end;
         let ends = if is_finished { &link.results } else { &link.from };
         let is_reducing = matches!(study.routine.goal, Goal::Fold(_)) && !is_finished;
@@ -247,7 +251,7 @@ impl<'a> Ribbon<'a> {
         if room.height() > LABEL {
             builder.label(room.cut_top(LABEL), &words::call(&link.results), style);
         }
-        let cycles = words::cycles(whole, link.call);
+        let cycles = words::cycles(whole, &self.calls, link.call);
         builder.label(room, &cycles, theme.quiet(TextSize::LABEL).centred());
         if hue.is_some() {
             let narrowing = words::narrowing(self.subject.study, self.subject.step);

@@ -10,7 +10,6 @@ use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{Hit, Opacity, Pick, Subject, TextStyle};
 use crate::present::explain::captions::layer as words;
 use crate::present::explain::{element_jump, element_words, site_name};
-use itertools::Itertools;
 use kurbo::Rect;
 
 /// The height of the line that holds a tensor's name.
@@ -151,9 +150,15 @@ impl<'a> RibbonRow<'a> {
         let style = builder.theme.text(TextSize::SMALL).centred();
         let mut room = Rect { y0: self.rect.center().y + TALLEST_LINE / 2.0, ..self.rect };
         let fitting = (room.height() / style.line_height()) as usize;
-        let lines = words::size(self.site).into_iter().take(fitting).collect_vec();
-        for line in lines.iter().rev() {
-            builder.label(room.cut_bottom(style.line_height()), &[line], style);
+        let [number, unit] = words::size(self.site);
+        let lines = match fitting {
+            0 => Vec::new(),
+            // A bare number would read as a value, so it is the last resort.
+            1 => vec![vec![format!("{number} {unit}"), number]],
+            _ => vec![vec![number], vec![unit]],
+        };
+        for forms in lines.iter().rev() {
+            builder.label(room.cut_bottom(style.line_height()), forms, style);
         }
     }
 }

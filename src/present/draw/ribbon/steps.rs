@@ -3,7 +3,7 @@
 use super::links::Link;
 use crate::core::index::StepNumber;
 use crate::present::draw::geometry::RectExt;
-use crate::present::draw::parts::clock_labels;
+use crate::present::draw::parts::{clock_labels, with_other_steps};
 use crate::present::draw::sizes::{Space, TextSize};
 use crate::present::draw::{StepRow, Subject};
 use crate::present::explain::captions::layer as words;
@@ -20,8 +20,10 @@ pub fn clock<'l>(
     let style = subject.medium.theme.text(TextSize::BODY);
     let now = subject.whole_step;
     let mut clock = StepRow { rect, steps: Vec::new(), labels: Vec::new() };
+    let mut numbers = Vec::new();
     for (link, span) in calls {
         let steps = StepNumber::each(link.steps.clone()).collect_vec();
+        numbers.extend(&steps);
         let under = Rect { x0: span.start + Space::TIGHT, x1: span.end - Space::TIGHT, ..rect };
         let places = under.columns(steps.len(), 0.0);
         clock.steps.extend(places.iter().map(|place| place.x0..place.x1));
@@ -44,5 +46,5 @@ pub fn clock<'l>(
         let present = is_running.then(|| (now, name(now)));
         clock.labels.extend(clock_labels(subject.medium, sections, present, over));
     }
-    clock
+    with_other_steps(subject, numbers, clock)
 }

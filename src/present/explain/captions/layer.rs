@@ -2,10 +2,10 @@
 
 use super::network::labels::in_quotes;
 use super::{Caption, ROUNDED, fold};
-use crate::core::index::{BatchRow, CallIndex, GroupIndex, OperationIndex, StepNumber};
+use crate::core::index::{BatchRow, CallIndex, GroupIndex, StepNumber};
 use crate::core::ipu::Function;
 use crate::core::program::{Formula, Goal};
-use crate::core::scenario::{LayerKind, Operation};
+use crate::core::scenario::LayerKind;
 use crate::core::study::{GroupStudy, Site, Study};
 use crate::core::wires::RowNetwork;
 use crate::core::words::{capitalised, count, percent, plural};
@@ -14,12 +14,12 @@ use crate::present::explain::{BriefNumber, outcome_noun, recipes, site_name};
 use itertools::Itertools;
 use std::ops::Range;
 
-/// The layer that is all of a workload, if one is.
-fn only_layer(study: &Study) -> Option<LayerKind> {
-    match study.workload.operation(OperationIndex(0)) {
-        Operation::Layer(layer) if study.workload.operation_count() == 1 => Some(layer.kind),
-        _ => None,
-    }
+/// The layer that is all of some calls, if one is.
+fn only_layer(study: &Study, calls: &Range<CallIndex>) -> Option<LayerKind> {
+    let program = &study.program;
+    let operation = |call| program.group(program.call(call).groups.start).members[0].operation;
+    let only = [calls.start, calls.end - 1].map(operation).into_iter().all_equal_value().ok()?;
+    study.workload.operation(only).layer().map(|layer| layer.kind)
 }
 
 /// `of_call` is what the running call's own view says.
@@ -28,7 +28,7 @@ pub fn caption(study: &Study, group: GroupIndex, step: StepNumber, of_call: Capt
         return of_call;
     }
     if step == StepNumber::START {
-        return start(study);
+        return start(study, &study.calls_around(group));
     }
     in_chain(study, group, of_call)
 }
@@ -42,9 +42,10 @@ pub fn in_chain(study: &Study, group: GroupIndex, of_call: Caption) -> Caption {
     }
 }
 
-fn start(study: &Study) -> Caption {
-    let calls = plural(study.program.calls.len(), "call");
-    let headline = match only_layer(study) {
+fn start(study: &Study, calls: &Range<CallIndex>) -> Caption {
+    let layer = only_layer(study, calls);
+    let calls = plural(calls.end.0 - calls.start.0, "call");
+    let headline = match layer {
         Some(layer) => format!("{} runs as {calls}, one after another", capitalised(layer.title())),
         None => format!("{calls} run one after another"),
     };
@@ -60,13 +61,14 @@ fn start(study: &Study) -> Caption {
     Caption { headline, why: why.into() }
 }
 
-pub fn name(study: &Study) -> String {
-    only_layer(study).map_or("The calls".into(), |layer| capitalised(layer.title()))
+pub fn name(study: &Study, calls: &Range<CallIndex>) -> String {
+    only_layer(study, calls).map_or("The calls".into(), |layer| capitalised(layer.title()))
 }
 
-/// What follows that name, from the fullest form to the shortest. `shown` are the calls in view.
-pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<String> {
-    let all = study.program.calls.len();
+/// What follows that name, from the fullest form to the shortest. `shown` are the places, among
+/// `calls`, of those in view.
+pub fn remarks(study: &Study, calls: &Range<CallIndex>, shown: Range<usize>, has_rounded: bool) -> Vec<String> {
+    let all = calls.end.0 - calls.start.0;
     let part = match shown.len() {
         len if len == all => None,
         1 => Some(format!("call {} of {}", count(shown.end), count(all))),
@@ -75,7 +77,7 @@ pub fn remarks(study: &Study, shown: Range<usize>, has_rounded: bool) -> Vec<Str
         }
     };
     let rounded = has_rounded.then(|| ROUNDED.to_owned());
-    let layer = only_layer(study);
+    let layer = only_layer(study, calls);
     let sampling = prompt(study).map(|ending| match layer {
         Some(LayerKind::Softmax) => {
             format!("turns GPT-2's scores for the word after “… {ending}” into probabilities")
@@ -182,13 +184,13 @@ pub fn narrowing(study: &GroupStudy, now: StepNumber) -> Vec<String> {
 }
 
 /// A call that takes most of the time says so.
-pub fn cycles(study: &Study, call: CallIndex) -> Vec<String> {
+pub fn cycles(study: &Study, calls: &Range<CallIndex>, call: CallIndex) -> Vec<String> {
     let cycles = study.cost.cycles_of(study.program.call(call).steps.clone());
     let all = study.cost.cycles();
     let is_most = 2 * cycles.0 > all.0 && study.program.calls.len() > 1;
     let share = is_most.then(|| format!("≈{cycles}, {} of all", percent(cycles.0, all.0)));
     // The first call gives the unit for them all.
-    let with_unit = (call == CallIndex(0)).then(|| format!("≈{cycles}"));
+    let with_unit = (call == calls.start).then(|| format!("≈{cycles}"));
     share.into_iter().chain(with_unit).chain([format!("≈{}", count(cycles.0))]).collect()
 }
 

@@ -54,16 +54,16 @@ impl OperationTable {
         }
     }
 
-    /// The operation that half hurts most, and any that could not be tried. It is `None` while there
-    /// is nothing to say yet.
-    pub fn about_half(&self, runs: &HalfRuns) -> Option<Text> {
+    /// The operation that half hurts most, and any that could not be tried.
+    pub fn about_half(&self, runs: &HalfRuns) -> Text {
         let wanted = self.with_values().count();
         if wanted == 0 {
-            return Some(
-                "No values are given, so errors and overflows in half are unknown.".into(),
-            );
+            return "No values are given, so errors and overflows in half are unknown.".into();
         }
         let mut sentences = Vec::from_iter(self.worst(runs, runs.len() >= wanted));
+        if sentences.is_empty() && runs.len() < wanted {
+            sentences.push("Each operation is being tried in half.".into());
+        }
         if self.rows.iter().any(|row| row.values == ValueSource::Seeded) {
             sentences.push("Tensors without data have seeded values.".into());
         }
@@ -80,7 +80,7 @@ impl OperationTable {
             let cause = format!(" could not be tried in half: {}.", problem.cause);
             sentences.push(text![self.link(first), others, cause]);
         }
-        sentences.into_iter().reduce(|before, next| text![before, " ", next])
+        sentences.into_iter().reduce(|before, next| text![before, " ", next]).unwrap_or_default()
     }
 
     fn worst(&self, runs: &HalfRuns, is_complete: bool) -> Option<Text> {
@@ -126,7 +126,7 @@ impl OperationTable {
             TableColumn::Cycles if self.has_reduce_many => {
                 Some("the reductions of a reduceMany run together, and divide its cycles")
             }
-            TableColumn::Memory => Some("the most that one tile holds"),
+            TableColumn::Memory => Some("the most data on any one tile, not counting code"),
             TableColumn::Error => Some(
                 "the worst difference from 64-bit arithmetic on the data as given, relative to the \
                  largest result",

@@ -40,8 +40,8 @@ pub fn operations_section(table: &OperationTable, runs: Option<&HalfRuns>) -> Se
     let head: Vec<_> = columns.iter().map(|column| column.heading().to_lowercase()).collect();
     let lines = table.lines(runs.unwrap_or(&no_runs), &arrangement);
     section.table(&head.iter().map(String::as_str).collect::<Vec<_>>(), lines.into_iter().map(row));
-    if let Some(about_half) = runs.and_then(|runs| table.about_half(runs)) {
-        section.text(about_half);
+    if let Some(runs) = runs {
+        section.text(table.about_half(runs));
     }
     section.note(table.assumptions());
     for (name, meaning) in table.terms(&columns) {

@@ -32,7 +32,7 @@ pub struct OperationRow {
     pub element: ElementType,
     /// The reductions of a `reduceMany` divide its cycles between them.
     pub cycles: Cycles,
-    /// The most that any tile holds while it runs.
+    /// The most data that any tile holds while it runs.
     pub peak: Bytes,
     /// The first operation that has the same kind, shape and plan, which may be itself.
     pub family: OperationIndex,

@@ -20,7 +20,7 @@ pub fn notices(study: &Study) -> Vec<Text> {
     let each = study.simulated_groups().flat_map(|it| it.notices.iter().map(move |own| (it, own)));
     let mut each = each.collect_vec();
     let rounded = each.iter().filter(|(_, notice)| is_rounding(notice)).count();
-    if study.workload.is_long_list() {
+    if study.is_long_list {
         // Its table of operations gives the error that rounding causes.
         each.retain(|(_, notice)| !is_rounding(notice));
     } else if rounded > MOST_ROUNDING_NOTICES {

@@ -20,11 +20,8 @@ pub fn caption(store: &Store, table: &OperationTable, scope: &AppScope) -> Html 
     html! {
         <>
             <h2 class="what">{table.headline(store.half_runs())}</h2>
-            <p class="why">
-                if let Some(about_half) = about_half { {text(&about_half, scope)}{" "} }
-                {table.assumptions()}
-                if let Some(note) = note { {" "}{note} }
-            </p>
+            <p class="why">{text(&about_half, scope)}</p>
+            <p class="why">{table.assumptions()}if let Some(note) = note { {" "}{note} }</p>
         </>
     }
 }
