@@ -96,6 +96,9 @@ test("2,048 rows are filled in, and only those near the window are drawn", async
 
   await app.click("<i>2040", "All 2,048 operations");
   await expect(app.button("<i>2040")).toBeInViewport();
+  await app.click("Overflows");
+  await expect(names(page).first()).toHaveText("<i>2000");
+  await expect(names(page).first()).toBeInViewport();
   await app.field("Only overflows").check();
   await expect(names(page)).toHaveText(["<i>2000"]);
 });

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashMap;
 use tilescope::internals::explain::{
-    Arrangement, HalfRuns, OperationTable, SortOrder, TableColumn,
+    Arrangement, HalfRuns, OperationTable, Rearrangement, TableColumn,
 };
 use tilescope::internals::index::{OperationIndex, StepNumber};
 use tilescope::internals::ipu::{Bytes, Cycles};
@@ -141,15 +141,14 @@ fn lines_are_filtered_and_then_folded_and_sorted() {
         let lines = table.lines(&runs, arrangement);
         lines.iter().map(|line| table.cell(line, TableColumn::Name)).join(", ")
     };
-    let by = |column, is_reversed| Some(SortOrder { column, is_reversed });
     let mut arrangement = Arrangement { folds: Some(true), ..Arrangement::default() };
     assert_eq!(names(&arrangement), "3 × sum of squares, h.0.Softmax");
     let fold = &table.lines(&runs, &arrangement)[0];
     assert_eq!(fold.cycles.0, 3 * table.rows[0].cycles.0);
     assert_eq!(table.cell(fold, TableColumn::Overflows), "in 1 of 3");
 
-    arrangement.open.insert(OperationIndex(0));
-    arrangement.order = by(TableColumn::Headroom, false);
+    arrangement.change(Rearrangement::Toggle(OperationIndex(0)));
+    arrangement.change(Rearrangement::Sort(TableColumn::Headroom));
     assert_eq!(
         names(&arrangement),
         "3 × sum of squares, h.1.energy, h.2.energy, h.0.energy, h.0.Softmax"
@@ -159,7 +158,10 @@ fn lines_are_filtered_and_then_folded_and_sorted() {
 
     let filtered = Arrangement { filter: " H.0 softmax".into(), ..Arrangement::default() };
     assert_eq!(names(&filtered), "h.0.Softmax");
-    let cheapest = Arrangement { order: by(TableColumn::Cycles, true), ..Arrangement::default() };
+    let mut cheapest = Arrangement::default();
+    cheapest.change(Rearrangement::Sort(TableColumn::Cycles));
+    assert!(names(&cheapest).starts_with("h.0.Softmax"));
+    cheapest.change(Rearrangement::Sort(TableColumn::Cycles));
     assert_eq!(names(&cheapest), "h.0.energy, h.1.energy, h.2.energy, h.0.Softmax");
 }
 

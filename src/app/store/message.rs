@@ -11,7 +11,7 @@ use crate::core::scenario::CallEdit;
 use crate::core::scenario::examples::Example;
 use crate::present::advise::{Axis, Freedom, SweepRange};
 use crate::present::draw::Pick;
-use crate::present::explain::{Arrangement, Jump};
+use crate::present::explain::{Jump, Rearrangement};
 use crate::present::export::Export;
 use crate::present::import::TableAnswers;
 use crate::present::lessons::Topic;
@@ -100,7 +100,7 @@ pub enum Message {
 
     /// Puts the table of operations in the place of the picture.
     ShowTable,
-    Arrange(Arrangement),
+    Arrange(Rearrangement),
     SaveTable,
     /// Changes the floats that the chosen operation works on to halves.
     UseHalf,

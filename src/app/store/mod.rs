@@ -269,7 +269,7 @@ impl Store {
             Message::DismissNotice => self.notice = None,
 
             Message::ShowTable => self.show_table(),
-            Message::Arrange(arrangement) => self.screen.arrangement = arrangement,
+            Message::Arrange(change) => self.screen.arrangement.change(change),
             Message::SaveTable => self.save_table(),
             Message::UseHalf => self.use_half(),
 

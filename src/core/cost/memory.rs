@@ -93,7 +93,8 @@ impl Footprint {
         let allocations = allocations(program);
         let mut bookkeeping = Bookkeeping::none(target.tiles);
         calls.for_each(|call| bookkeeping.add(&call.bookkeeping));
-        let mut throughout = target.each_tile().map(|tile| bookkeeping.total_on(tile)).collect_vec();
+        let mut throughout =
+            target.each_tile().map(|tile| bookkeeping.total_on(tile)).collect_vec();
         for kept in allocations.iter().filter(|allocation| allocation.is_kept) {
             for (tile, total) in target.each_tile().zip(&mut throughout) {
                 *total += kept.variable.bytes_on(tile);
@@ -122,7 +123,8 @@ impl Footprint {
     fn find_peaks(&mut self) {
         let start = |tile| Peak { tile, ..Peak::default() };
         let mut peaks = self.target.each_tile().map(start).collect_vec();
-        let code = self.target.each_tile().map(|tile| self.bookkeeping.total_on(tile)).collect_vec();
+        let code =
+            self.target.each_tile().map(|tile| self.bookkeeping.total_on(tile)).collect_vec();
         let mut call_peaks = vec![Bytes(0); self.call_starts.len()];
         self.for_each_growth(|step, held| {
             let begun = self.call_starts.partition_point(|&start| start <= step);

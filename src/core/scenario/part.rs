@@ -96,7 +96,8 @@ impl Workload {
         const MANY_CALLS: usize = 10;
         let temporaries = self.tensors.iter().filter(|tensor| tensor.temporary).count();
         let is_fresh = |call: &&Call| !self[call.operation(0).input()].is_result;
-        self.calls.iter().filter(is_fresh).count() >= MANY_CALLS || self.calls.len() > 1 && temporaries > 1
+        self.calls.iter().filter(is_fresh).count() >= MANY_CALLS
+            || self.calls.len() > 1 && temporaries > 1
     }
 }
 

@@ -74,10 +74,10 @@ fn more_menu(store: &Store, scope: &AppScope) -> Html {
             if !ViewKind::has_chip_tab(&store.document().workload) {
                 {entry("Chip", "Which tile holds which element", option(ViewOption::Kind(ViewKind::Chip)))}
             }
-            {entry("Paint", "Assign elements to tiles by hand", paint)}
             if store.table().is_some_and(|table| !table.is_long) {
                 {entry("Table", "Each operation's cycles, and its error in half", Message::ShowTable)}
             }
+            {entry("Paint", "Assign elements to tiles by hand", paint)}
             {entry("Charts", "Memory and traffic", charts)}
             {entry("Present", "Give the picture the whole screen", Message::Present(true))}
             {entry("Help", "Keyboard shortcuts and the manual", Message::Dialog(Some(Dialog::Help)))}

@@ -67,7 +67,12 @@ pub fn name(study: &Study, calls: &Range<CallIndex>) -> String {
 
 /// What follows that name, from the fullest form to the shortest. `shown` are the places, among
 /// `calls`, of those in view.
-pub fn remarks(study: &Study, calls: &Range<CallIndex>, shown: Range<usize>, has_rounded: bool) -> Vec<String> {
+pub fn remarks(
+    study: &Study,
+    calls: &Range<CallIndex>,
+    shown: Range<usize>,
+    has_rounded: bool,
+) -> Vec<String> {
     let all = calls.end.0 - calls.start.0;
     let part = match shown.len() {
         len if len == all => None,

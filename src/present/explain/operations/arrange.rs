@@ -33,6 +33,37 @@ pub struct SortOrder {
     pub is_reversed: bool,
 }
 
+/// One change to an [`Arrangement`].
+#[derive(Clone, Debug)]
+pub enum Rearrangement {
+    /// Sorts by a column or, if that is the order already, turns the order round.
+    Sort(TableColumn),
+    Filter(String),
+    OnlyOverflows(bool),
+    Folds(bool),
+    /// Lists a family's operations under their shared line, or hides them again.
+    Toggle(OperationIndex),
+}
+
+impl Arrangement {
+    pub fn change(&mut self, change: Rearrangement) {
+        match change {
+            Rearrangement::Sort(column) => {
+                let is_reversed = self.order == Some(SortOrder { column, is_reversed: false });
+                self.order = Some(SortOrder { column, is_reversed });
+            }
+            Rearrangement::Filter(filter) => self.filter = filter,
+            Rearrangement::OnlyOverflows(only) => self.only_overflows = only,
+            Rearrangement::Folds(folds) => self.folds = Some(folds),
+            Rearrangement::Toggle(family) => {
+                if !self.open.remove(&family) {
+                    self.open.insert(family);
+                }
+            }
+        }
+    }
+}
+
 /// One operation, or several like ones together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableLine {

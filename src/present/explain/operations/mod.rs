@@ -9,7 +9,7 @@ mod finding;
 mod rows;
 mod table_column;
 
-pub use arrange::{Arrangement, LineKind, SortOrder, TableLine};
+pub use arrange::{Arrangement, LineKind, Rearrangement, SortOrder, TableLine};
 pub use rows::{OperationRow, OperationTable, ValueSource};
 pub use table_column::TableColumn;
 

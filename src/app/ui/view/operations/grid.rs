@@ -6,7 +6,7 @@ use crate::app::ui::{AppScope, Sender, browser, focus};
 use crate::core::index::OperationIndex;
 use crate::present::draw::Pick;
 use crate::present::explain::{
-    Arrangement, HalfRuns, Jump, LineKind, OperationTable, SortOrder, TableColumn, TableLine,
+    Arrangement, HalfRuns, Jump, LineKind, OperationTable, Rearrangement, TableColumn, TableLine,
 };
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
@@ -36,10 +36,18 @@ pub fn Grid(props: &Props) -> Html {
     let lines = use_memo(inputs, |(table, runs, arrangement)| table.lines(runs, arrangement));
     let scroller = use_node_ref();
     let returns_to = lines.iter().position(|line| is_of(line, *visited)).unwrap_or(0);
-    let top_row = use_state_eq(|| returns_to);
+    let top_row = use_state_eq(|| returns_to.saturating_sub(rows_in_window() / 2));
     {
-        let scroller = scroller.clone();
-        use_effect_with((), move |()| return_to(&scroller, returns_to));
+        // Another order or filter is read from its top.
+        let Arrangement { order, filter, only_overflows, folds, .. } = arrangement.clone();
+        let (scroller, is_new) = (scroller.clone(), use_mut_ref(|| true));
+        use_effect_with((order, filter, only_overflows, folds), move |_| {
+            match (scroller.cast::<Element>(), is_new.replace(false)) {
+                (Some(scroller), true) => return_to(&scroller, returns_to),
+                (Some(scroller), false) => scroller.set_scroll_top(0),
+                (None, _) => {}
+            }
+        });
     }
     let onscroll = {
         let top_row = top_row.setter();
@@ -49,14 +57,14 @@ pub fn Grid(props: &Props) -> Html {
         }
     };
 
-    let reach = rows_in_window() + SPARE_ROWS;
-    let end = lines.len().min(*top_row + reach + SPARE_ROWS);
-    let start = end.saturating_sub(2 * reach + SPARE_ROWS);
+    let end = lines.len().min(*top_row + rows_in_window() + 2 * SPARE_ROWS);
+    let start = end.saturating_sub(rows_in_window() + 3 * SPARE_ROWS);
     let columns = table.columns(true);
+    let class = classes!(columns.contains(&TableColumn::Error).then_some("with-half"));
     let gap = |rows: usize| format!("height: {}px", rows * ROW_HEIGHT);
     html! {
         <div class="rows" ref={scroller} style={format!("--row-height: {ROW_HEIGHT}px")} {onscroll}>
-            <table aria-label="Operations" aria-rowcount={(lines.len() + 1).to_string()}>
+            <table {class} aria-label="Operations" aria-rowcount={(lines.len() + 1).to_string()}>
                 <thead>
                     <tr aria-rowindex="1">{for columns.iter().map(|&it| heading(props, it))}</tr>
                 </thead>
@@ -86,8 +94,7 @@ fn is_of(line: &TableLine, operation: Option<OperationIndex>) -> bool {
 }
 
 /// Scrolls a row to the middle, and gives it the focus if the way back has just taken that away.
-fn return_to(scroller: &NodeRef, row: usize) {
-    let Some(scroller) = scroller.cast::<Element>() else { return };
+fn return_to(scroller: &Element, row: usize) {
     scroller.set_scroll_top((row * ROW_HEIGHT) as i32 - scroller.client_height() / 2);
     let focused = browser::document().active_element();
     if focused.is_none_or(|it| it.matches("body, #picture") == Ok(true)) {
@@ -115,12 +122,10 @@ fn move_focus(event: KeyboardEvent) {
 fn heading(Props { arrangement, scope, .. }: &Props, column: TableColumn) -> Html {
     let present = arrangement.order.filter(|order| order.column == column);
     let sort = present.map(|order| if order.is_ascending() { "ascending" } else { "descending" });
-    let is_reversed = present.is_some_and(|order| !order.is_reversed);
-    let sorted =
-        Arrangement { order: Some(SortOrder { column, is_reversed }), ..arrangement.clone() };
+    let resort = Message::Arrange(Rearrangement::Sort(column));
     html! {
         <th scope="col" class={column_class(column)} aria-sort={sort}>
-            {button(column.heading()).class("sorts").sends(&scope.0, Message::Arrange(sorted))}
+            {button(column.heading()).class("sorts").sends(&scope.0, resort)}
         </th>
     }
 }
@@ -181,9 +186,5 @@ fn press(props: &Props, line: &TableLine, scope: &AppScope) -> Callback<MouseEve
         });
     }
     let family = props.table.row(line.first).family;
-    let mut arrangement = props.arrangement.clone();
-    if !arrangement.open.remove(&family) {
-        arrangement.open.insert(family);
-    }
-    scope.callback(move |_| Message::Arrange(arrangement.clone()))
+    scope.callback(move |_| Message::Arrange(Rearrangement::Toggle(family)))
 }

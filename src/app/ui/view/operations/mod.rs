@@ -8,9 +8,10 @@ use crate::app::store::{Message, Store};
 use crate::app::ui::{AppScope, Sender, browser};
 use crate::core::index::StepNumber;
 use crate::core::words::{count, plural};
-use crate::present::explain::{Arrangement, OperationTable};
+use crate::present::explain::{OperationTable, Rearrangement};
 use grid::Grid;
 use std::rc::Rc;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 /// The finding, in the place of the picture's headline.
@@ -43,19 +44,15 @@ pub fn operations(store: &Store, table: &Rc<OperationTable>, scope: &AppScope) -
 
 fn toolbar(store: &Store, table: &OperationTable, scope: &AppScope) -> Html {
     let present = &store.screen.arrangement;
-    let oninput = {
-        let present = present.clone();
-        scope.callback(move |event: InputEvent| {
-            Message::Arrange(Arrangement { filter: browser::value(&event), ..present.clone() })
-        })
-    };
-    let checkbox = |label: &'static str, checked: bool, toggled: Arrangement| {
-        let onchange = scope.callback(move |_| Message::Arrange(toggled.clone()));
+    let oninput = scope.callback(|event: InputEvent| {
+        Message::Arrange(Rearrangement::Filter(browser::value(&event)))
+    });
+    let checkbox = |label: &'static str, checked: bool, change: fn(bool) -> Rearrangement| {
+        let onchange = scope.callback(move |event: Event| {
+            Message::Arrange(change(event.target_unchecked_into::<HtmlInputElement>().checked()))
+        });
         html! { <label><input type="checkbox" {checked} {onchange} />{label}</label> }
     };
-    let is_folded = table.is_folded(present);
-    let refolded = Arrangement { folds: Some(!is_folded), ..present.clone() };
-    let refiltered = Arrangement { only_overflows: !present.only_overflows, ..present.clone() };
     let runs = store.half_runs();
     let has_overflows = runs.values().flatten().any(|run| run.overflows > 0);
     let wanted = table.with_values().count();
@@ -64,9 +61,11 @@ fn toolbar(store: &Store, table: &OperationTable, scope: &AppScope) -> Html {
         <div class="toolbar">
             <input type="text" aria-label="Filter" placeholder="Filter by name, kind or shape"
                 value={present.filter.clone()} {oninput} />
-            if table.can_fold() { {checkbox("Fold like operations", is_folded, refolded)} }
+            if table.can_fold() {
+                {checkbox("Fold like operations", table.is_folded(present), Rearrangement::Folds)}
+            }
             if has_overflows || present.only_overflows {
-                {checkbox("Only overflows", present.only_overflows, refiltered)}
+                {checkbox("Only overflows", present.only_overflows, Rearrangement::OnlyOverflows)}
             }
             <p class="tally">
                 if is_filling {
