@@ -38,7 +38,7 @@ test("a dropped recording is sorted by cycles, and the layer that overflows is s
 
   await table(page).getByRole("cell", { name: "none" }).click();
   await app.idle();
-  await expect(page.getByRole("main")).toContainText("energyIn half, an overflow spoils 5 results.");
+  await expect(page.getByRole("main")).toContainText("energyIn half precision, an overflow spoils 5 results.");
   const step = async () => Number((await app.status.textContent())?.match(/\d+/)?.[0]);
   const first = await step();
   await app.click("Next step");
@@ -88,7 +88,7 @@ test("2,048 rows are filled in, and only those near the window are drawn", async
     calls: layers.map((layer) => ({ reduce: { input: `x${layer}`, op: "square_add", result: `<i>${layer}` } })),
   };
   await app.open("long.json", JSON.stringify(scenario));
-  await app.field("Fold like operations").uncheck();
+  await app.field("Group similar operations").uncheck();
   await expect(app.caption).toContainText("1 of 2,048 operations overflows", { timeout: 60_000 });
   await page.locator(".operations .rows").evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
   await expect(app.button("<i>2047")).toBeInViewport();
@@ -114,7 +114,7 @@ for (const [colorScheme, width] of /** @type {const} */ ([
     await page.evaluate(axe.source);
     const states = [
       () => app.idle(),
-      () => app.field("Fold like operations").check(),
+      () => app.field("Group similar operations").check(),
       () => app.click("3 × softmax", "Headroom"),
       () => app.click("blocks.1.attention.softmax"),
     ];

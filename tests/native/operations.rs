@@ -111,21 +111,21 @@ fn calls_that_feed_each_other_are_tried_together() {
     }));
     let overflows = runs.values().map(|run| run.as_ref().unwrap().overflows).collect_vec();
     assert_eq!(overflows, [0, 0, 1]);
-    assert!(table.headline(&runs).ends_with(", and 1 of 3 operations overflows in half"));
-    assert_eq!(&*table.about_half(&runs), "The first to overflow is total.");
+    assert_eq!(table.headline(&runs), "1 of 3 operations overflows in half precision");
+    assert!(table.other_findings(&runs).starts_with("It is the sum named total."));
 }
 
 #[test]
-fn the_headline_claims_no_more_than_has_been_tried() {
+fn the_findings_claim_no_more_than_has_been_tried() {
     let sum = |name, data| (name, "reduce", json!({}), data);
     let (table, mut runs) = tried(&model(&[sum("a", &[1.0, 2.0][..]), sum("b", &[3.0, 4.0])]));
-    assert!(table.headline(&runs).ends_with(", and nothing overflows in half"));
+    assert!(table.other_findings(&runs).starts_with("Nothing overflows"));
     runs.pop_last();
-    assert!(!table.headline(&runs).contains("half"));
+    assert!(!table.other_findings(&runs).contains("Nothing"));
 
     let table = OperationTable::of(&planned(&example("gpt2-model")));
     assert_eq!(table.with_values().count(), 0);
-    assert!(!table.headline(&HalfRuns::new()).contains("half"));
+    assert!(table.other_findings(&HalfRuns::new()).starts_with("No values are given"));
 }
 
 #[test]

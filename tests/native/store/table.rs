@@ -115,6 +115,6 @@ fn a_worker_that_dies_leaves_its_reason_in_the_table() {
     tab.fire_timers();
     tab.act(Message::Died(WorkerRole::Table));
     assert!(!tab.asked.contains_key(&WorkerRole::Table));
-    let about = tab.store.table().unwrap().about_half(tab.store.half_runs());
+    let about = tab.store.table().unwrap().other_findings(tab.store.half_runs());
     assert!(about.starts_with("softmax and 2 more could not be tried in half: the worker stopped"));
 }

@@ -137,7 +137,11 @@ pub fn sentence(document: &Document) -> Sentence {
     let place = place.into_iter().chain(target::phrases(workload));
     if document.has_several() {
         let name = FormPhrase::Part(inputs::input_part(workload, *chosen));
-        let subject = words(format!("{} is", inputs::short_name(workload, input)));
+        let subject = if workload.is_long_list() && workload.operation(*chosen).input() == input {
+            words("Its input is")
+        } else {
+            words(format!("{} is", inputs::short_name(workload, input)))
+        };
         let mut line: Vec<_> = verb.into_iter().chain([name]).chain(manner).collect();
         add_results(&mut line, workload, *chosen);
         Sentence { line, rest: [subject].into_iter().chain(values).chain(place).collect() }

@@ -26,7 +26,7 @@ pub fn phrases(
         .field("shape", "Shape", &tensor.shape, |it, shape| it.reshape(&shape))
         .placeholder("scalar")
         .hint(shape_hint);
-    let part = FormPart::new(FormTopic::Values, summary(tensor), values(workload, index));
+    let part = FormPart::new(FormTopic::Values, summary(workload, tensor), values(workload, index));
     let noun = if tensor.shape.len() == 1 { "element tensor of" } else { "tensor of" };
     vec![
         words(article(&tensor.shape)),
@@ -49,9 +49,10 @@ fn source_name(tensor: &Tensor) -> Option<String> {
     tensor.sample.map(|sample| sample.to_string()).or(tensor.file.clone())
 }
 
-fn summary(tensor: &Tensor) -> String {
+/// In a long list every tensor has the same file, so that goes without saying.
+fn summary(workload: &Workload, tensor: &Tensor) -> String {
     const LONGEST_NAME: usize = 20;
-    match &tensor.file {
+    match tensor.file.as_ref().filter(|_| !workload.is_long_list()) {
         Some(name) => format!("{}, from {}", tensor.element, clipped(name, LONGEST_NAME)),
         None => tensor.element.to_string(),
     }

@@ -41,7 +41,8 @@ impl OperationTable {
             _ if line.is_pending => "…".into(),
             (_, None) => "–".into(),
             (TableColumn::Error, Some(run)) => error_words(run),
-            (TableColumn::Overflows, Some(run)) => count(run.overflows),
+            (TableColumn::Overflows, Some(HalfRun { overflows: 0, .. })) => "0".into(),
+            (TableColumn::Overflows, Some(run)) => plural(run.overflows, "result"),
             (TableColumn::Headroom, Some(run)) => match run.headroom() {
                 None => "–".into(),
                 Some(0.0) => "none".into(),

@@ -10,26 +10,18 @@ use itertools::Itertools;
 use std::collections::BTreeMap;
 
 impl OperationTable {
-    /// Where the cycles go and, as far as `runs` can tell, whether anything overflows in half.
+    /// The chief finding: how many operations overflow or, if none is known to, where the cycles go.
     pub fn headline(&self, runs: &HalfRuns) -> String {
-        let overflowing = finished(runs).filter(|(_, run)| run.overflows > 0).count();
-        let all = self.rows.len();
-        let is_whole = finished(runs).count() == all;
-        let is_real = self.rows.iter().all(|row| row.values == ValueSource::Given);
+        let overflowing = overflowing(runs).count();
         let verb = if overflowing == 1 { "overflows" } else { "overflow" };
-        let half = match overflowing {
-            0 if is_whole && is_real => ", and nothing overflows in half".into(),
-            0 => String::new(),
-            _ if is_whole => {
-                format!(
-                    ", and {} of {} {verb} in half",
-                    count(overflowing),
-                    plural(all, "operation")
-                )
-            }
-            _ => format!(", and at least {} {verb} in half", plural(overflowing, "operation")),
+        let subject = if overflowing == 0 {
+            return self.costliest();
+        } else if finished(runs).count() == self.rows.len() {
+            format!("{} of {}", count(overflowing), plural(self.rows.len(), "operation"))
+        } else {
+            format!("At least {}", plural(overflowing, "operation"))
         };
-        self.costliest() + &half
+        format!("{subject} {verb} in half precision")
     }
 
     /// The costliest kind of operation or, if there is only one kind, its costliest shape.
@@ -50,19 +42,19 @@ impl OperationTable {
             let times = counted(self.rows.len(), "time", "times");
             format!("{name} runs {times}, in ≈{}", self.cycles)
         } else {
-            format!("{name} takes {} of the cycles", percent(cycles, self.cycles.0))
+            format!("{name} takes {} of the cycles counted here", percent(cycles, self.cycles.0))
         }
     }
 
-    /// The operation that half hurts most, and any that could not be tried.
-    pub fn about_half(&self, runs: &HalfRuns) -> Text {
+    /// What the headline leaves out: the operation that half hurts most, and any that were not tried.
+    pub fn other_findings(&self, runs: &HalfRuns) -> Text {
         let wanted = self.with_values().count();
         if wanted == 0 {
-            return "No values are given, so errors and overflows in half are unknown.".into();
+            return "No values are given, so the errors and overflows of half precision are unknown.".into();
         }
         let mut sentences = Vec::from_iter(self.worst(runs, runs.len() >= wanted));
         if sentences.is_empty() && runs.len() < wanted {
-            sentences.push("Each operation is being tried in half.".into());
+            sentences.push("Each operation is being tried in half precision.".into());
         }
         if self.rows.iter().any(|row| row.values == ValueSource::Seeded) {
             sentences.push("Tensors without data have seeded values.".into());
@@ -84,24 +76,27 @@ impl OperationTable {
     }
 
     fn worst(&self, runs: &HalfRuns, is_complete: bool) -> Option<Text> {
-        if let Some((first, _)) = finished(runs).find(|(_, run)| run.overflows > 0) {
-            return Some(text!["The first to overflow is ", self.link(first), "."]);
-        }
-        if let Some((first, _)) = finished(runs).find(|(_, run)| run.misplaced > 0) {
-            return Some(text!["Rounding to half changes what ", self.link(first), " picks."]);
+        let mut overflowing = overflowing(runs);
+        if let Some(first) = overflowing.next() {
+            let which = if overflowing.next().is_some() { "The first is" } else { "It is" };
+            let kind = format!("{which} the {} named ", self.row(first).kind);
+            return Some(text![kind, self.link(first), ". ", self.costliest(), "."]);
         }
         let by_error = |a: &HalfRun, b: &HalfRun| a.relative_error.total_cmp(&b.relative_error);
         let (worst, run) = finished(runs).max_by(|a, b| by_error(&a.1, &b.1))?;
-        is_complete.then(|| match run.relative_error {
-            0.0 => "Every result is exact in half.".into(),
-            _ => text![
-                "The largest error in half is ",
-                error_words(run),
-                ", in ",
-                self.link(worst),
-                "."
-            ],
-        })
+        let misplacing = finished(runs).find(|(_, run)| run.misplaced > 0);
+        let harm = match (misplacing, run.relative_error) {
+            (Some((first, _)), _) => {
+                text!["but rounding changes what ", self.link(first), " picks."]
+            }
+            (None, 0.0) => "and every result is exact.".into(),
+            _ => {
+                text!["and the largest error is ", error_words(run), ", in ", self.link(worst), "."]
+            }
+        };
+        let is_whole = finished(runs).count() == self.rows.len();
+        let subject = if is_whole { "Nothing" } else { "Nothing that was tried" };
+        is_complete.then(|| text![subject, " overflows in half precision, ", harm])
     }
 
     fn link(&self, operation: OperationIndex) -> JumpLink {
@@ -121,19 +116,21 @@ impl OperationTable {
     }
 
     /// The meaning of each of these columns that needs one.
-    pub fn terms(&self, columns: &[TableColumn]) -> Vec<(&'static str, &'static str)> {
+    pub fn terms(&self, columns: &[TableColumn]) -> Vec<(&'static str, String)> {
+        let shared = "; the reductions of a reduceMany run together, and divide its cycles";
+        let shared = if self.has_reduce_many { shared } else { "" };
         let meaning = |column| match column {
-            TableColumn::Cycles if self.has_reduce_many => {
-                Some("the reductions of a reduceMany run together, and divide its cycles")
+            TableColumn::Cycles => {
+                Some(format!("estimated, without ≈{} of start-up{shared}", count(self.start_up.0)))
             }
-            TableColumn::Memory => Some("the most data on any one tile, not counting code"),
+            TableColumn::Memory => {
+                Some(format!("the most data in one tile's {}", self.tile_memory.short()))
+            }
             TableColumn::Error => Some(
-                "the worst difference from 64-bit arithmetic on the data as given, relative to the \
-                 largest result",
+                "the worst error against the data as given, relative to the largest result".into(),
             ),
-            TableColumn::Overflows => Some("the results that an overflow spoils"),
             TableColumn::Headroom => {
-                Some("65,504, the largest 16-bit float, divided by the largest value held in half")
+                Some("65,504, the largest 16-bit float, divided by the largest value held".into())
             }
             _ => None,
         };
@@ -144,13 +141,22 @@ impl OperationTable {
     pub fn about_run(run: HalfRun) -> String {
         match run {
             HalfRun { overflows: 1.., .. } => {
-                format!("In half, an overflow spoils {}.", plural(run.overflows, "result"))
+                format!(
+                    "In half precision, an overflow spoils {}.",
+                    plural(run.overflows, "result")
+                )
             }
-            HalfRun { misplaced: 1.., .. } => format!("In half, it makes {}.", error_words(run)),
-            HalfRun { relative_error: 0.0, .. } => "In half, it is exact.".into(),
-            _ => format!("In half, its error is {}.", error_words(run)),
+            HalfRun { misplaced: 1.., .. } => {
+                format!("In half precision, it makes {}.", error_words(run))
+            }
+            HalfRun { relative_error: 0.0, .. } => "In half precision, it is exact.".into(),
+            _ => format!("In half precision, its error is {}.", error_words(run)),
         }
     }
+}
+
+fn overflowing(runs: &HalfRuns) -> impl Iterator<Item = OperationIndex> {
+    finished(runs).filter(|(_, run)| run.overflows > 0).map(|(operation, _)| operation)
 }
 
 fn finished(runs: &HalfRuns) -> impl Iterator<Item = (OperationIndex, HalfRun)> {

@@ -41,7 +41,7 @@ pub fn operations_section(table: &OperationTable, runs: Option<&HalfRuns>) -> Se
     let lines = table.lines(runs.unwrap_or(&no_runs), &arrangement);
     section.table(&head.iter().map(String::as_str).collect::<Vec<_>>(), lines.into_iter().map(row));
     if let Some(runs) = runs {
-        section.text(table.about_half(runs));
+        section.text(table.other_findings(runs));
     }
     section.note(table.assumptions());
     for (name, meaning) in table.terms(&columns) {

@@ -15,6 +15,8 @@ pub struct OperationTable {
     pub rows: Vec<OperationRow>,
     /// The sum of the rows' cycles, which is the program's less its start-up.
     pub cycles: Cycles,
+    pub start_up: Cycles,
+    pub tile_memory: Bytes,
     pub is_long: bool,
     /// Some tensor has no mapping of its own.
     pub assumes_linear: bool,
@@ -77,7 +79,9 @@ impl OperationTable {
         Self {
             rows,
             cycles: cycles.into_iter().sum(),
-            is_long: workload.is_long_list(),
+            start_up: study.cost.start_up(),
+            tile_memory: program.target.chip.tile_memory(),
+            is_long: study.is_long_list,
             assumes_linear: unmapped.any(|(tensor, _)| !workload.has_top_k_layout(tensor)),
             has_reduce_many: workload.calls.iter().any(Call::is_many),
             has_conv_partials: workload.operations().any(|(_, it)| it.conv().is_some()),

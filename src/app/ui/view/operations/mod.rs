@@ -17,11 +17,11 @@ use yew::prelude::*;
 /// The finding, in the place of the picture's headline.
 pub fn caption(store: &Store, table: &OperationTable, scope: &AppScope) -> Html {
     let note = store.document().workload.note.as_ref().filter(|_| table.is_long);
-    let about_half = table.about_half(store.half_runs());
+    let findings = table.other_findings(store.half_runs());
     html! {
         <>
             <h2 class="what">{table.headline(store.half_runs())}</h2>
-            <p class="why">{text(&about_half, scope)}</p>
+            <p class="why">{text(&findings, scope)}</p>
             <p class="why">{table.assumptions()}if let Some(note) = note { {" "}{note} }</p>
         </>
     }
@@ -30,7 +30,7 @@ pub fn caption(store: &Store, table: &OperationTable, scope: &AppScope) -> Html 
 pub fn operations(store: &Store, table: &Rc<OperationTable>, scope: &AppScope) -> Html {
     let visited = (store.screen.view.step > StepNumber::START).then_some(store.document().chosen);
     let terms = table.terms(&table.columns(true)).into_iter();
-    let term = |(name, meaning)| html! { <span><b>{name}</b>{": "}{meaning}{". "}</span> };
+    let term = |(name, meaning)| html! { <span><b>{name}</b>{": "}{meaning}</span> };
     html! {
         <div class="operations">
             {toolbar(store, table, scope)}
@@ -62,7 +62,7 @@ fn toolbar(store: &Store, table: &OperationTable, scope: &AppScope) -> Html {
             <input type="text" aria-label="Filter" placeholder="Filter by name, kind or shape"
                 value={present.filter.clone()} {oninput} />
             if table.can_fold() {
-                {checkbox("Fold like operations", table.is_folded(present), Rearrangement::Folds)}
+                {checkbox("Group similar operations", table.is_folded(present), Rearrangement::Folds)}
             }
             if has_overflows || present.only_overflows {
                 {checkbox("Only overflows", present.only_overflows, Rearrangement::OnlyOverflows)}
