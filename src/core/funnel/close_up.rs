@@ -35,7 +35,7 @@ pub struct PieceColumn {
 
 /// A running total into which one worker folds some of a column's rows.
 pub struct Accumulator {
-    /// Counted through all the column's accumulators.
+    /// The rows that it adds up, numbered across all of the column's accumulators.
     pub rows: Range<usize>,
     pub made: WrittenCell,
     job: JobId,
@@ -55,9 +55,9 @@ pub struct WrittenCell {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReadCell {
-    /// What the vertex reads.
+    /// The cell that the vertex reads.
     pub cell: Cell,
-    /// Where that was before the stage.
+    /// The cell that held this value before the stage copied or cast it.
     pub origin: Cell,
     /// The step in which it is read.
     pub read_at: StepNumber,

@@ -1,4 +1,4 @@
-//! How many rows there are before each stage and in each of its pieces, as a reader is told them.
+//! How many rows there are before each stage and in each of its pieces, in the form that captions report.
 
 use super::Funnel;
 use crate::core::index::SeenIndex;
@@ -25,7 +25,7 @@ impl<'a> Counts<'a> {
         Self { funnel, column: (is_uneven && is_known).then_some(column) }
     }
 
-    /// The output that they are for, unless they are for all.
+    /// The output that the counts describe, or `None` if they describe all the outputs.
     pub fn output(self) -> Option<SeenIndex> {
         Some(self.funnel.order.output(self.column?))
     }

@@ -13,7 +13,7 @@ use crate::core::layout::{ranges, spans_len};
 use crate::core::program::{Cell, Detail, Phase, Routine, Step, StepReason, TileStep};
 use itertools::Itertools;
 
-/// The most runs of cells that are followed for a stage. Its cut would be far too fine to see.
+/// The most runs of cells that are followed for a stage. With more, its pieces are too small to see.
 const MOST_RUNS: usize = 400_000;
 /// The most jobs and messages that are looked through for a stage.
 const MOST_DETAIL: usize = 300_000;
@@ -30,7 +30,7 @@ pub(super) struct StagePieces {
 struct Loose {
     piece: Piece,
     first_origin: Option<Cell>,
-    /// Its rows, counted from 0 in each column.
+    /// The piece's rows, counted from 0 in each column.
     shape: Vec<Rectangle>,
 }
 

@@ -46,7 +46,7 @@ impl Lineage {
         self.provenance.forget_beyond(MOST_KEPT);
     }
 
-    /// Takes from the allowance, and says whether any is left.
+    /// Charges some runs to the allowance, and returns whether any allowance is left.
     pub fn spend(&self, runs: usize) -> bool {
         self.allowance.set(self.allowance.get().saturating_sub(runs));
         self.allowance.get() > 0
@@ -83,10 +83,10 @@ impl Lineage {
 
     /// Where a job's first input was made. A fill has none.
     pub fn first_origin(&self, tile: Tile, job: &Job) -> Option<Cell> {
-        Some(self.origin(job.operands(tile, 0).next()?))
+        Some(self.origin(job.first_sources(tile, 0..1).next()?.cell(0)))
     }
 
-    /// Whether a job reads what its stage was handed, rather than what other workers have left.
+    /// Whether a job reads its stage's inputs, rather than other workers' results in the same stage.
     pub fn is_first_pass(&self, stage: StageIndex, tile: Tile, job: &Job) -> bool {
         self.first_origin(tile, job).is_none_or(|cell| self.stage_writing(cell.var) != Some(stage))
     }

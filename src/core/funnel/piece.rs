@@ -15,15 +15,15 @@ pub struct Piece {
     pub tile: Tile,
     /// A vertex that takes all the workers is a piece on its own. Otherwise all the tile's are one.
     pub vertex: Option<usize>,
-    /// Where it lies in the matrix before its stage, in order of column.
+    /// The piece's rectangles in the matrix before its stage, in order of column.
     pub patches: Vec<Rectangle>,
-    /// Where its results lie in the matrix after.
+    /// The rectangles of the piece's results in the matrix after its stage.
     pub results: Vec<Rectangle>,
     /// The other tiles that send anything to its tile in this stage, in order.
     pub senders: Vec<Tile>,
-    /// What is sent to its tile. A tile's bytes are all counted to its first piece.
+    /// The bytes sent to the piece's tile. If a tile has several pieces, the first counts them all.
     pub fetched: Bytes,
-    /// What its tile sends to where the output lives, counted likewise.
+    /// The bytes of results that the tile sends to the output's tiles, counted as `fetched` is.
     pub delivered: Bytes,
     /// The other tiles to which its tile delivers outputs, in order.
     pub homes: Vec<Tile>,
@@ -44,7 +44,7 @@ pub struct PieceKind {
 }
 
 impl Piece {
-    /// In order.
+    /// The columns that the piece covers, in order.
     pub fn columns(&self) -> Vec<Range<usize>> {
         let mut columns = Vec::new();
         for patch in &self.results {
@@ -67,7 +67,7 @@ impl Piece {
 }
 
 impl PieceKind {
-    /// The commonest first, and of those the largest.
+    /// Groups pieces by size. The commonest size comes first, and the larger of two that tie.
     pub(super) fn all(pieces: &[Piece]) -> Vec<Self> {
         let mut kinds = BTreeMap::new();
         for (index, piece) in pieces.iter().enumerate() {

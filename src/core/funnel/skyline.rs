@@ -18,22 +18,27 @@ pub(super) struct Skyline {
 }
 
 impl Skyline {
-    /// Adds rows to some columns, and tells where they come to lie.
+    /// Adds rows on top of some columns, and visits the rectangles that the new rows occupy.
     pub fn stack(&mut self, columns: Range<usize>, rows: usize, mut visit: impl FnMut(Rectangle)) {
         let before = self.depth_before(columns.start);
-        for edge in [columns.end, columns.start] {
-            self.changes.insert(edge, self.depth_before(edge + 1));
-        }
+        let after = self.depth_before(columns.end + 1);
+        self.changes.entry(columns.start).or_insert(before);
+        self.changes.insert(columns.end, after);
+        let mut first_depth = None;
+        let mut last_depth = before;
         let mut runs = self.changes.range_mut(columns.clone()).peekable();
         while let Some((&start, depth)) = runs.next() {
             let end = runs.peek().map_or(columns.end, |(next, _)| **next);
             visit(Rectangle { columns: start..end, rows: *depth..*depth + rows });
             *depth += rows;
+            first_depth.get_or_insert(*depth);
+            last_depth = *depth;
         }
-        if self.changes[&columns.start] == before {
+        // An edge goes where the columns on its two sides have become equally deep.
+        if first_depth == Some(before) {
             self.changes.remove(&columns.start);
         }
-        if self.changes.get(&columns.end) == Some(&self.depth_before(columns.end)) {
+        if last_depth == after {
             self.changes.remove(&columns.end);
         }
     }

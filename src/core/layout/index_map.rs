@@ -208,7 +208,7 @@ impl IndexMap {
         })
     }
 
-    /// How many indices at a time stay consecutive, judging by the first.
+    /// The length of the first run of indices that stay consecutive when they are mapped.
     pub fn run_length(&self) -> usize {
         self.runs(0..usize::MAX).next().map_or(1, |run| run.len())
     }

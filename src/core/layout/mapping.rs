@@ -216,7 +216,7 @@ impl Mapping {
         self.rule.is_some() || self.padding.is_some()
     }
 
-    /// How many runs it has: exactly if they are listed, else judging by the first and by padding.
+    /// The number of runs. It is exact for a list, and estimated for a rule or for padding.
     pub fn rough_runs(&self) -> usize {
         let whole = match &self.rule {
             Some(rule) if self.end() > 0 => self.end() / rule.locate(0).len,
@@ -239,7 +239,7 @@ impl Mapping {
         self.sizes.iter().filter(|&&size| size > 0).count()
     }
 
-    /// Just past the last element mapped, and past any padding.
+    /// The index just past the last mapped element and any padding.
     pub fn end(&self) -> usize {
         match (&self.padding, self.runs.last()) {
             (Some(padding), _) => padding.mask.stored_len(),
@@ -253,7 +253,7 @@ impl Mapping {
         self.runs.partition_point(|run| run.range().end <= index)
     }
 
-    /// The rest of the run that holds `index`, starting there.
+    /// The run that holds `index`, from that element to the run's end.
     #[inline]
     pub fn locate(&self, index: usize) -> TileRun {
         let run = match &self.rule {

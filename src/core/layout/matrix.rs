@@ -172,7 +172,7 @@ impl Matrix {
         }
     }
 
-    /// The lengths of memory after which rows and columns take turns, if they do so regularly.
+    /// The number of elements in a whole turn of each stored axis, or `None` if there is no such rule.
     pub fn periods(&self) -> Option<&[usize]> {
         match &self.reading {
             MatrixReader::Lattice(lattice) => Some(&lattice.periods),

@@ -54,8 +54,9 @@ impl Shards {
         classes.into_values().collect()
     }
 
-    /// Tiles with the same signature hold the same pattern of elements, moved along in a way that
-    /// carries into none of `periods` differently. A tile with an irregular shard has none.
+    /// A key for the layout of a tile's shard, or `None` if the shard is irregular. If two tiles have
+    /// equal keys, one shard is the other shifted, and both cross multiples of each of `periods` at
+    /// the same places.
     pub fn signature(&self, tile: Tile, periods: &[usize]) -> Option<Vec<usize>> {
         /// Stands for the shard's place in a period where that makes no difference.
         const ANYWHERE: usize = usize::MAX;

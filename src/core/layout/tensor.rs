@@ -1,4 +1,4 @@
-//! Where a whole tensor lies: on which tiles, and in what order in their memory.
+//! The layout of a whole tensor: which tiles hold it, and its order in their memory.
 
 use super::{Intervals, Mapping, Regions, Shards, StorageView, TileRun, ranges, shape};
 use crate::core::ipu::Tile;

@@ -9,7 +9,7 @@ use crate::core::program::{CopyReason, Graph, Port, Relocation, Role, VariableNa
 use crate::core::scenario::{CopyTo, Tensor, Workload};
 use std::rc::Rc;
 
-/// All that a planner knows of an input. Calls whose settings and operands are equal plan alike.
+/// All that a planner knows of an input. Calls with equal settings and operands have equal plans.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operand {
     pub element: ElementType,
@@ -34,7 +34,7 @@ pub struct Input {
     pub port: Port,
 }
 
-/// What settles the [`Operand`] of a tensor that the caller gives.
+/// The settings that determine the [`Operand`] of a tensor that the caller gives.
 #[derive(PartialEq)]
 pub struct Description {
     /// The tensor, with only its shape, type and layout.

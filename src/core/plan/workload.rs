@@ -1,4 +1,4 @@
-//! Planning a workload's calls in order. Like calls are planned once.
+//! Planning a workload's calls in order. Identical calls are planned once.
 
 use super::call::CallRequest;
 use super::operand::Description;
@@ -14,8 +14,8 @@ use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// `progress` hears only of a plan that is slow to make. `on_new_plan` sees each call that is unlike
-/// those before it while its routines are still in memory.
+/// Plans every call. `progress` is called only if planning is slow. `on_new_plan` is called for each
+/// distinct call, while that call's routines are still in memory.
 pub fn plan_workload(
     workload: &Workload,
     expansion: &Expansion,

@@ -1,4 +1,4 @@
-//! How much a plan may take. Three things hold it back, each for its own reason:
+//! How much time and memory a plan may use. There are three bounds, each with its own purpose:
 //!
 //! - the **limits** refuse a plan that the page could not hold;
 //! - the **cache** bounds the detail that is kept, and refuses nothing;
@@ -24,7 +24,7 @@ pub struct Allowance {
     pub trial_entries: Option<usize>,
 }
 
-/// What a plan has taken of its [`Allowance`].
+/// How much a plan has used of its [`Allowance`].
 #[derive(Clone, Copy, Debug)]
 pub struct Usage {
     allowance: Allowance,

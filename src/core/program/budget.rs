@@ -42,7 +42,7 @@ impl Budget {
         if self.spent > self.limit { self.refuse() } else { Ok(()) }
     }
 
-    /// Refuses now what would be refused later, and spends nothing.
+    /// Returns the error that spending this amount would give, but spends nothing.
     #[inline]
     pub fn foresee(mut self, amount: usize) -> Result<()> {
         self.spend(amount)

@@ -20,7 +20,7 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug)]
 pub struct TileTask {
     pub tile: Tile,
-    /// An earlier tile that does just the same with its own memory, and touches no other's.
+    /// An earlier tile whose work this tile repeats on its own memory. Neither may use another tile.
     pub like: Option<Tile>,
 }
 
@@ -30,7 +30,7 @@ impl TileTask {
     }
 }
 
-/// A variable, and another that is placed alike and receives its values.
+/// The source and the destination of a cast. The two variables have the same tile mapping.
 #[derive(Clone, Copy, Debug)]
 pub struct CastLane {
     pub from: VarId,
@@ -110,7 +110,7 @@ impl Graph<'_> {
         }
     }
 
-    /// A step that casts each lane where it lies. Between equal types, that is a copy.
+    /// Adds a step in which each tile casts its own part of each lane. For equal types it is a copy.
     pub fn cast(&mut self, lanes: &[CastLane]) {
         let sizes: Vec<_> = lanes.iter().map(|lane| self.sizes(lane.from)).collect();
         let mut step = StepDraft::default();

@@ -49,13 +49,13 @@ struct Arrivals {
     pub direct: Vec<Move>,
     /// Messages that land in the buffer.
     pub to_buffer: Vec<Move>,
-    /// Copies within the tile, from there.
+    /// Copies within the tile, from the buffer to their places.
     pub from_buffer: Vec<Move>,
     /// Copies within the tile, of what it held already.
     pub local: Vec<Move>,
 }
 
-/// Finds where each part of a copy comes from.
+/// Finds the tile and offset in the original from which each part of a copy comes.
 struct Router {
     original: Port,
     copy: Port,
@@ -84,7 +84,7 @@ impl Router {
         runs.max(elements / together)
     }
 
-    /// `spend` is told of each piece, and may refuse it.
+    /// The moves that fill a tile's shard. `spend` is called for each piece, and may return an error.
     pub fn arrivals(&self, tile: Tile, spend: &mut dyn FnMut() -> Result<()>) -> Result<Arrivals> {
         let mut arrivals = Arrivals::default();
         let mut awkward = Vec::new();
@@ -182,7 +182,7 @@ fn lands_after(last: &Move, piece: &Move) -> bool {
     last.from == piece.from && last.to_offset + last.elements() == piece.to_offset
 }
 
-/// Whether the two are one run at both ends.
+/// Whether a piece continues the last move in both the source and the destination.
 fn runs_into(last: &Move, piece: &Move) -> bool {
     lands_after(last, piece) && last.rows == 1 && last.from_offset + last.len == piece.from_offset
 }

@@ -13,7 +13,7 @@ pub(super) struct Declared {
     pub role: Role,
     pub element: ElementType,
     pub placement: Placement,
-    /// Past every step, until one touches it.
+    /// `StepNumber::NEVER` until a step uses the variable.
     pub first_use: StepNumber,
     pub last_use: StepNumber,
 }

@@ -79,13 +79,13 @@ impl<'a> Graph<'a> {
         self.add_mapped(VariableName::Output, Role::Output, element, mapping)
     }
 
-    /// An output that tiles allocate for themselves in the next [`Self::compute`].
+    /// Declares an output that tiles allocate for themselves in the next [`Self::compute`].
     pub fn add_allocated_output(&mut self, element: ElementType) -> VarId {
         let placement = Placement::ToBeAllocated;
         self.declare(Declared::new(VariableName::Output, Role::Output, element, placement))
     }
 
-    /// A lane of a network, laid out for one round.
+    /// Declares a lane of a network, laid out for one round.
     pub fn add_arranged(
         &mut self,
         name: VariableName,
@@ -96,13 +96,13 @@ impl<'a> Graph<'a> {
         self.declare(Declared::new(name, Role::Partials, element, placement))
     }
 
-    /// Partials that are given room by [`Self::grow`].
+    /// Declares partials whose cells are allocated later by [`Self::grow`].
     pub fn add_growing(&mut self, name: VariableName, element: ElementType) -> VarId {
         let mapping = Rc::new(Mapping::empty(self.target.tiles));
         self.add_mapped(name, Role::Partials, element, mapping)
     }
 
-    /// Another variable that is placed like `model`.
+    /// Declares a variable with the same tile mapping as `model`.
     pub fn add_like(
         &mut self,
         model: VarId,
@@ -114,7 +114,7 @@ impl<'a> Graph<'a> {
         self.declare(Declared::new(name, role, element, placement))
     }
 
-    /// Numbers a variable's cells another way, for the spans of all the work that follows.
+    /// Replaces the mapping through which the spans of all later work address a variable.
     pub fn renumber(&mut self, var: VarId, mapping: Rc<Mapping>) {
         debug_assert_eq!(self.sizes(var), mapping.sizes());
         self.variables[var.0].placement = Placement::Mapped(mapping);
@@ -126,7 +126,7 @@ impl<'a> Graph<'a> {
         self.variables[var.0].placement = Placement::Allocated(self.sizes(var));
     }
 
-    /// Room on a tile. Separate allocations never count as contiguous, so a gap precedes each.
+    /// Allocates cells on a tile. Separate allocations never count as contiguous, so a gap precedes each.
     pub fn grow(&mut self, var: VarId, tile: Tile, len: usize) -> Span {
         let Placement::Mapped(mapping) = &mut self.variables[var.0].placement else {
             unreachable!("only mapped variables grow")

@@ -53,12 +53,12 @@ impl Routine {
         self.relocations.iter().find(|each| each.original.var == self.inputs[0].var)
     }
 
-    /// Where the operation finds the first input: in its copy, if it has one.
+    /// The first input as the operation reads it: its copy if it has one, and otherwise the input.
     pub fn operand(&self) -> &Port {
         self.relocation().map_or(&self.inputs[0], |relocation| &relocation.copy)
     }
 
-    /// Where the first input is taken to be once a step has run.
+    /// The first input after a step: the caller's tensor until copying begins, and then its copy.
     pub fn input_at(&self, step: StepNumber) -> &Port {
         if step < self.copy_steps().start { &self.inputs[0] } else { self.operand() }
     }
@@ -126,7 +126,7 @@ impl Routine {
         }
     }
 
-    /// Gives its steps other numbers, in the same order.
+    /// Renumbers the steps, and the variables' lifetimes with them. `new` must keep their order.
     pub(super) fn renumber(&mut self, new: impl Fn(StepNumber) -> StepNumber) {
         for step in &mut self.steps {
             step.number = new(step.number);

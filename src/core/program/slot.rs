@@ -1,7 +1,7 @@
 //! The compute sets of a stage, and the up to three steps that each of them becomes.
 
-/// A stage's sets of vertices. PopLibs has two at most. The set before each is ours, for splitting
-/// what would overflow one of PopLibs' fields, and is nearly always empty.
+/// A stage's sets of vertices. PopLibs has two at most. tilescope adds a set before each, to split
+/// work that would overflow one of PopLibs' fields, and is nearly always empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ComputeSet {
     ChunksForFirst,

@@ -25,7 +25,7 @@ pub struct TileBuilder {
     pub(super) located: Vec<Located>,
     /// Work that has no vertices, and so needs no lowering.
     pub(super) lowered: Vec<(Slot, TileWork)>,
-    /// What must be in its buffers before the first compute set.
+    /// The values that must be copied into the tile's buffers before the first compute set.
     pub(super) fetches: Vec<Fetch>,
     temporaries: Vec<Temporary>,
 }
@@ -34,7 +34,7 @@ pub struct TileBuilder {
 #[derive(Clone, Debug)]
 pub struct Placed {
     pub vertex: Vertex,
-    /// It needs its inputs to be contiguous, and they are not.
+    /// Whether the inputs must first be copied together, because the vertex needs them contiguous.
     pub gather: bool,
 }
 
@@ -155,7 +155,7 @@ impl TileBuilder {
         Span::new(var, start..start + len)
     }
 
-    /// Room for what workers leave for a later compute set.
+    /// Allocates cells for the workers' results, which a later compute set combines.
     pub fn allocate_worker_partials(&mut self, element: ElementType, len: usize) -> Span {
         let var = self.temporary(VariableName::WorkerPartials, None, Role::Partials, element);
         self.allocate(var, len)

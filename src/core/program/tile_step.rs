@@ -24,7 +24,7 @@ pub struct TileStep {
 #[derive(Clone, Debug)]
 pub enum Detail {
     Kept(Rc<TileWork>),
-    /// The work of a tile that does the same with its own memory.
+    /// The work of another tile, which this tile repeats on its own memory.
     Borrowed(Rc<TileWork>),
     /// There was no room to keep it, so it is planned again when it is needed.
     Remade(Rc<StagePlanner>, Slot),
@@ -55,7 +55,7 @@ impl TileStep {
     }
 }
 
-/// Places one tile's vertices. It must do the same each time.
+/// Places one tile's vertices. It must be deterministic, because dropped work is planned again.
 pub type TilePlanner = dyn Fn(&mut TileBuilder) -> Result<()>;
 
 /// Makes any tile's work in one stage.

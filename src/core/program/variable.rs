@@ -15,7 +15,7 @@ pub struct Variable {
     pub element: ElementType,
     /// The steps during which it takes up memory.
     pub live: RangeInclusive<StepNumber>,
-    /// Where each tile's shard starts among all the shards, and where the last one ends.
+    /// The start of each tile's shard if all are laid end to end, followed by the total length.
     pub starts: Rc<[u32]>,
 }
 
@@ -130,7 +130,7 @@ impl Port {
         Self::new(var, TensorLayout::plain(shape, mapping))
     }
 
-    /// A tensor that lies as this one does, in another variable.
+    /// A tensor with this one's layout, in another variable.
     pub fn in_variable(&self, var: VarId) -> Self {
         Self { var, layout: self.layout.clone() }
     }

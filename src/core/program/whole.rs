@@ -44,9 +44,9 @@ pub struct Program {
 pub struct GivenTensor {
     pub element: ElementType,
     pub layout: Rc<TensorLayout>,
-    /// Its memory is free once it has been read.
+    /// Whether the tensor's memory is freed after its last reader.
     pub is_freed: bool,
-    /// Other work makes it just before its first reader.
+    /// Whether work outside the scenario creates the tensor just before its first reader.
     pub is_temporary: bool,
 }
 
@@ -110,7 +110,7 @@ impl Program {
         }
     }
 
-    /// Takes charge of the memory of a plan that has just been made.
+    /// Keeps a new plan's routines if there is room, and otherwise marks them to be dropped later.
     pub fn adopt(&mut self, plan: &Rc<CallPlan>) {
         let routines = plan.routines();
         let steps = routines.iter().flat_map(|routine| &routine.steps);

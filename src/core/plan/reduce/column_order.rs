@@ -12,7 +12,7 @@ use crate::core::program::{Budget, Graph, ReduceDecision};
 use std::ops::Range;
 use std::rc::Rc;
 
-/// The planner's order of columns. It is held against memory numbers, with which it mostly runs.
+/// The planner's order of columns. It is stored relative to memory numbers, which it mostly follows.
 pub struct ColumnOrder {
     places_to_numbers: Permutation,
     numbers_to_places: Permutation,

@@ -113,7 +113,7 @@ fn choose_sites(
     }
 }
 
-/// PopLibs' rough estimates. They go by the partials' type before any cast.
+/// PopLibs' rough estimates for the two choices. They use the partials' type before any cast.
 fn estimate_sites(partials: &Partials, element: ElementType, output: &Mapping) -> SiteEstimates {
     const EVEN_GRAIN: usize = 8;
     // Meant as the most partials of any column, but PopLibs takes the last column's.

@@ -101,7 +101,7 @@ impl Local<'_> {
         Ok(Mapping::from_runs(graph.target.tiles, runs))
     }
 
-    /// An earlier holder whose groups are cut just as this one's are. Renumbering spoils that.
+    /// An earlier tile whose groups are cut as this one's are. There is none if columns are renumbered.
     fn model_for(&self, holder: &Holder) -> Option<usize> {
         if self.order.is_memory_order() { holder.like } else { None }
     }
@@ -131,7 +131,7 @@ impl Local<'_> {
         Ok(partials)
     }
 
-    /// The input serves as it lies.
+    /// Treats the input itself as the partials, because no tile holds two values of one column.
     pub fn input_as_partials(&self, graph: &mut Graph) -> Result<Partials> {
         let ReduceCall { input, kernel, .. } = self.call;
         // The spans of regions count by address, which their mapping does not.

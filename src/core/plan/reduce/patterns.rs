@@ -57,7 +57,7 @@ pub struct TileLayout {
     /// Its contiguous regions, as the input's spans count them.
     pub regions: Vec<Range<usize>>,
     pub groups: Vec<ColumnGroup>,
-    /// The entries that it took to find.
+    /// The work that finding the layout took, in a budget's entries.
     pub entries: usize,
 }
 

@@ -22,7 +22,7 @@ pub struct Survey {
     padded_ranges_per_tile: usize,
     /// In order of tile.
     pub holders: Vec<Holder>,
-    /// By tile, as far as there was room.
+    /// Each tile's layout, if there was room to keep it.
     layouts: Vec<Option<Rc<TileLayout>>>,
     /// The columns that each tile holds anything of, added up.
     pub columns_held: usize,
