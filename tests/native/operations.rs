@@ -6,7 +6,7 @@ use itertools::Itertools;
 use json::{Value, json};
 use std::collections::HashMap;
 use tilescope::internals::explain::{
-    Arrangement, HalfRuns, OperationTable, Rearrangement, TableColumn,
+    HalfRuns, OperationTable, Rearrangement, TableColumn, TableOptions,
 };
 use tilescope::internals::index::{OperationIndex, StepNumber};
 use tilescope::internals::ipu::{Bytes, Cycles};
@@ -137,11 +137,11 @@ fn lines_are_filtered_and_then_folded_and_sorted() {
         squares("h.1.energy", &[300.0, 2.0]),
         squares("h.2.energy", &[30.0, 2.0]),
     ]));
-    let names = |arrangement: &Arrangement| {
+    let names = |arrangement: &TableOptions| {
         let lines = table.lines(&runs, arrangement);
         lines.iter().map(|line| table.cell(line, TableColumn::Name)).join(", ")
     };
-    let mut arrangement = Arrangement { folds: Some(true), ..Arrangement::default() };
+    let mut arrangement = TableOptions { folds: Some(true), ..TableOptions::default() };
     assert_eq!(names(&arrangement), "3 × sum of squares, h.0.Softmax");
     let fold = &table.lines(&runs, &arrangement)[0];
     assert_eq!(fold.cycles.0, 3 * table.rows[0].cycles.0);
@@ -156,9 +156,9 @@ fn lines_are_filtered_and_then_folded_and_sorted() {
     arrangement.only_overflows = true;
     assert_eq!(names(&arrangement), "h.1.energy");
 
-    let filtered = Arrangement { filter: " H.0 softmax".into(), ..Arrangement::default() };
+    let filtered = TableOptions { filter: " H.0 softmax".into(), ..TableOptions::default() };
     assert_eq!(names(&filtered), "h.0.Softmax");
-    let mut cheapest = Arrangement::default();
+    let mut cheapest = TableOptions::default();
     cheapest.change(Rearrangement::Sort(TableColumn::Cycles));
     assert!(names(&cheapest).starts_with("h.0.Softmax"));
     cheapest.change(Rearrangement::Sort(TableColumn::Cycles));

@@ -4,7 +4,7 @@ use crate::app::engine::SideTab;
 use crate::core::problem::Problem;
 use crate::present::advise::{Axis, SweepRange};
 use crate::present::draw::ViewState;
-use crate::present::explain::Arrangement;
+use crate::present::explain::TableOptions;
 use serde::{Deserialize, Serialize};
 
 /// Links and records hold it, so that they open on the same picture.
@@ -19,7 +19,7 @@ pub struct Screen {
     pub sweep: Option<SweepSetting>,
     /// The table of operations takes the place of the picture.
     pub shows_table: bool,
-    pub arrangement: Arrangement,
+    pub arrangement: TableOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,19 +30,19 @@ pub trait View {
 pub struct Picture<'a> {
     pub caption: Caption,
     /// It takes the whole width, at the top.
-    pub overview: Option<Part<'a>>,
+    pub overview: Option<PicturePart<'a>>,
     /// These stand side by side beneath it. Where room is short, the last is the one that stays.
-    pub details: Vec<Part<'a>>,
+    pub details: Vec<PicturePart<'a>>,
 }
 
 /// A part of a picture that can be shown alone.
-pub struct Part<'a> {
+pub struct PicturePart<'a> {
     panel: Panel,
     width: Width,
     block: Block<'a>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> PicturePart<'a> {
     pub fn new(panel: Panel, block: Block<'a>) -> Self {
         Self { panel, width: Width::Shares(1.0), block: named(panel.name(), block) }
     }
@@ -56,14 +56,14 @@ impl<'a> Part<'a> {
 /// Some of a picture's parts.
 #[derive(Clone, Copy)]
 struct Chosen<'p, 'a> {
-    overview: Option<&'p Part<'a>>,
-    details: &'p [Part<'a>],
+    overview: Option<&'p PicturePart<'a>>,
+    details: &'p [PicturePart<'a>],
 }
 
 impl<'a> Picture<'a> {
     /// A picture that has only one part.
     pub fn whole(caption: Caption, block: Block<'a>) -> Self {
-        Self { caption, overview: Some(Part::new(Panel::Plan, block)), details: Vec::new() }
+        Self { caption, overview: Some(PicturePart::new(Panel::Plan, block)), details: Vec::new() }
     }
 
     /// Leaves only one part, if it has that part.
@@ -134,7 +134,7 @@ impl Layout for Picture<'_> {
 
 impl<'p> Chosen<'p, '_> {
     fn arranged(self, width: f64) -> Block<'p> {
-        let block = |part: &'p Part| borrowed(part.block.as_ref());
+        let block = |part: &'p PicturePart| borrowed(part.block.as_ref());
         let details = match self.details {
             [] => None,
             [only] => Some(block(only)),

@@ -46,7 +46,7 @@ pub use names::{stage_title, stage_titles, variable_name, vertex_kind_name};
 pub use narration::{Narration, narrate, narrate_for, narrate_group};
 pub use number::BriefNumber;
 pub use operations::{
-    Arrangement, HalfRuns, LineKind, OperationTable, Rearrangement, TableColumn, TableLine,
+    HalfRuns, LineKind, OperationTable, Rearrangement, TableColumn, TableLine, TableOptions,
     ValueSource, operations_section,
 };
 pub use outcome::{

@@ -1,7 +1,7 @@
 //! Files that hold several arrays: NumPy's `.npz`, and safetensors. An array is read only when it
 //! is asked for, so an archive may be larger than memory.
 
-use super::npy::{self, Header};
+use super::npy::{self, NpyHeader};
 use super::safetensors::Safetensors;
 use super::{
     Container, Data, Doubt, Import, ListedArray, NamedArray, Question, Remark, SeekableFile,
@@ -84,7 +84,7 @@ impl<'a> Archive<'a> {
     /// Reads an array's header, and none of its values.
     fn describe(&mut self, name: &str) -> Result<NamedArray> {
         let header = match self {
-            Self::Npz(zip) => entry(zip, name).and_then(|(mut it, _)| Header::read(&mut it)),
+            Self::Npz(zip) => entry(zip, name).and_then(|(mut it, _)| NpyHeader::read(&mut it)),
             Self::Safetensors(file) => file.seek_to(name),
         };
         let header = header.map_err(|problem| problem.under(&excerpt(name)))?;

@@ -70,7 +70,7 @@ impl Encoding {
 }
 
 /// How an array's numbers are packed.
-pub(super) struct Header {
+pub(super) struct NpyHeader {
     encoding: Encoding,
     order: ByteOrder,
     pub shape: Vec<usize>,
@@ -78,10 +78,10 @@ pub(super) struct Header {
 }
 
 pub fn read(file: &mut dyn Read) -> Result<Data> {
-    Header::read(file)?.read_values(file)
+    NpyHeader::read(file)?.read_values(file)
 }
 
-impl Header {
+impl NpyHeader {
     /// Little-endian numbers in row-major order.
     pub fn plain(encoding: Encoding, shape: Vec<usize>) -> Self {
         Self { encoding, order: ByteOrder::Little, shape, is_column_major: false }

@@ -1,6 +1,6 @@
 //! Safetensors files: a header in JSON that gives each tensor's place, and then packed numbers.
 
-use super::npy::{self, Encoding, Header};
+use super::npy::{self, Encoding, NpyHeader};
 use super::{Data, ListedArray, SeekableFile, unreadable};
 use crate::core::layout::shape;
 use crate::core::problem::{Problem, Result, refuse};
@@ -57,7 +57,7 @@ impl<F: SeekableFile> Safetensors<F> {
     }
 
     /// Goes to the start of a tensor's numbers, and says how they are packed.
-    pub(super) fn seek_to(&mut self, name: &str) -> Result<Header> {
+    pub(super) fn seek_to(&mut self, name: &str) -> Result<NpyHeader> {
         let Some(info) = self.tensors.get(name) else {
             refuse!("", "the archive has no such array")
         };
@@ -69,7 +69,7 @@ impl<F: SeekableFile> Safetensors<F> {
             refuse!("", "the safetensors header is damaged: its offsets do not suit its shape");
         }
         seek_to_part(&mut self.file, self.data_start.saturating_add(start), len)?;
-        Ok(Header::plain(encoding, shape))
+        Ok(NpyHeader::plain(encoding, shape))
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// Each list is in the workload's order.
 #[derive(Default)]
-pub struct Part {
+pub struct OperationSet {
     pub tensors: Vec<TensorIndex>,
     pub operations: Vec<OperationIndex>,
     pub calls: Vec<CallIndex>,
@@ -16,7 +16,7 @@ pub struct Part {
 /// Parts that are the same workload when each stands alone.
 pub struct AlikeParts {
     pub alone: Workload,
-    pub parts: Vec<Part>,
+    pub parts: Vec<OperationSet>,
 }
 
 impl AlikeParts {
@@ -39,7 +39,7 @@ pub fn alike_parts(workload: &Workload) -> Vec<AlikeParts> {
     kinds
 }
 
-fn parts(workload: &Workload) -> Vec<Part> {
+fn parts(workload: &Workload) -> Vec<OperationSet> {
     // Each tensor links to a lower tensor of its part, and the lowest links to itself.
     let mut links = (0..workload.tensors.len()).map(TensorIndex).collect_vec();
     for (_, operation) in workload.operations() {
@@ -47,7 +47,7 @@ fn parts(workload: &Workload) -> Vec<Part> {
         let joined = tensors.map(|tensor| lowest(&links, tensor)).sorted().collect_vec();
         joined.iter().for_each(|tensor| links[tensor.0] = joined[0]);
     }
-    let mut parts = BTreeMap::<TensorIndex, Part>::new();
+    let mut parts = BTreeMap::<TensorIndex, OperationSet>::new();
     let mut index = OperationIndex(0);
     for (call, own) in workload.calls.iter().enumerate() {
         for operation in own.operations() {
@@ -72,7 +72,7 @@ fn lowest(links: &[TensorIndex], mut tensor: TensorIndex) -> TensorIndex {
     tensor
 }
 
-impl Part {
+impl OperationSet {
     /// The part as a workload of its own, on the target of `frame`. Its tensors have no names or
     /// seeds of their own, so parts that would be planned alike are equal.
     fn alone(&self, whole: &Workload, mut frame: Workload) -> Workload {

@@ -39,8 +39,8 @@ impl View for MemoryView {
 
     fn picture<'a>(&self, subject: &Subject<'a>) -> Picture<'a> {
         let details = vec![
-            view::Part::new(Panel::Chip, by_tile(subject)),
-            view::Part::new(Panel::CloseUp, by_step(subject)),
+            view::PicturePart::new(Panel::Chip, by_tile(subject)),
+            view::PicturePart::new(Panel::CloseUp, by_step(subject)),
         ];
         Picture { caption: words::memory(&subject.whole.footprint), overview: None, details }
     }

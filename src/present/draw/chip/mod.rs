@@ -9,7 +9,7 @@ use super::followed::Followed;
 use super::layout::{Block, Width, column};
 use super::network::{self, ShownRow};
 use super::sizes::Space;
-use super::view::{Part, Picture, View};
+use super::view::{Picture, PicturePart, View};
 use super::{Panel, Subject, map, tiles};
 use crate::core::program::Goal;
 use crate::core::study::MapReads;
@@ -47,8 +47,9 @@ impl View for ChipView {
         let keys = keys.map(|row| network::close_up(&row));
         let tensors = [tensor::both(subject, elements)].into_iter().chain(keys);
         let details = vec![
-            Part::new(Panel::Tensors, column(Space::SECTION, tensors)),
-            Part::new(Panel::Chip, tiles).with_width(Width::Shares(tensor::tiles_share(subject))),
+            PicturePart::new(Panel::Tensors, column(Space::SECTION, tensors)),
+            PicturePart::new(Panel::Chip, tiles)
+                .with_width(Width::Shares(tensor::tiles_share(subject))),
         ];
         Picture { caption, overview: None, details }
     }

@@ -2,7 +2,7 @@
 
 mod likeliest;
 
-use super::view::{Part, Picture, View};
+use super::view::{Picture, PicturePart, View};
 use super::{Panel, Subject, map, network, partials, ribbon};
 use crate::core::program::Goal;
 use crate::present::explain::captions::layer as words;
@@ -21,12 +21,12 @@ impl View for LayerView {
             // The words take the place of the chip, and come last so that they always have room.
             of_call.keep_only(Panel::CloseUp);
             of_call.caption = likeliest.caption(of_call.caption);
-            of_call.details.push(Part::new(Panel::Tensors, likeliest.block(subject)));
+            of_call.details.push(PicturePart::new(Panel::Tensors, likeliest.block(subject)));
         }
         let Subject { whole, whole_step, study, .. } = *subject;
         Picture {
             caption: words::caption(whole, study.index, whole_step, of_call.caption),
-            overview: Some(Part::new(Panel::Plan, ribbon::ribbon(subject))),
+            overview: Some(PicturePart::new(Panel::Plan, ribbon::ribbon(subject))),
             details: of_call.details,
         }
     }

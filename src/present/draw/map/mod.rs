@@ -5,7 +5,7 @@ mod close_up;
 use super::layout::{Width, text};
 use super::parts::ChipMap;
 use super::sizes::TextSize;
-use super::view::{Part, Picture, View};
+use super::view::{Picture, PicturePart, View};
 use super::{Panel, Subject, tiles};
 use crate::core::program::Goal;
 use crate::core::study::{Focus, MapReads};
@@ -29,8 +29,8 @@ impl View for MapView {
         let (caption, map) = on_chip(subject, &reading);
         let close_up = close_up::close_up(subject, goal, reading);
         let details = vec![
-            Part::new(Panel::Chip, tiles::titled(map)),
-            Part::new(Panel::CloseUp, close_up).with_width(Width::Shares(1.2)),
+            PicturePart::new(Panel::Chip, tiles::titled(map)),
+            PicturePart::new(Panel::CloseUp, close_up).with_width(Width::Shares(1.2)),
         ];
         Picture { caption, overview: None, details }
     }

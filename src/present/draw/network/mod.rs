@@ -20,7 +20,7 @@ pub(super) use row::ShownRow;
 
 use super::layout::{Width, text};
 use super::sizes::TextSize;
-use super::view::{Part, Picture, View};
+use super::view::{Picture, PicturePart, View};
 use super::{Panel, Subject};
 use crate::present::explain::captions;
 
@@ -40,18 +40,20 @@ impl View for NetworkView {
         let overview = if row.has_few_wires() { wires::wires(&row) } else { funnel::titled(&row) };
         let mut details = Vec::new();
         if subject.state.panel == Some(Panel::Runs) {
-            details.push(Part::new(Panel::Runs, runs::runs(&row)));
+            details.push(PicturePart::new(Panel::Runs, runs::runs(&row)));
         }
         if row.has_details() {
             // The Chip view has room for a few keys on their tiles, and the cards name those tiles.
             if !row.has_few_wires() || subject.state.panel == Some(Panel::Chip) {
-                details.push(Part::new(Panel::Chip, super::tiles::titled(tiles::map(&row))));
+                details.push(PicturePart::new(Panel::Chip, super::tiles::titled(tiles::map(&row))));
             }
-            details.push(Part::new(Panel::CloseUp, close_up(&row)).with_width(Width::Shares(1.7)));
+            details.push(
+                PicturePart::new(Panel::CloseUp, close_up(&row)).with_width(Width::Shares(1.7)),
+            );
         }
         Picture {
             caption: row.caption(),
-            overview: Some(Part::new(Panel::Plan, overview)),
+            overview: Some(PicturePart::new(Panel::Plan, overview)),
             details,
         }
     }

@@ -7,7 +7,7 @@ mod table;
 use super::followed::Followed;
 use super::layout::{Width, column, heading};
 use super::sizes::Space;
-use super::view::{Part, Picture, View};
+use super::view::{Picture, PicturePart, View};
 use super::{Panel, Subject, plan, tiles};
 use crate::core::program::Goal;
 use crate::present::explain::captions;
@@ -38,13 +38,13 @@ impl View for PartialsView {
         };
         Picture {
             caption: followed.caption(),
-            overview: Some(Part::new(
+            overview: Some(PicturePart::new(
                 Panel::Plan,
                 column(Space::TIGHT, name.into_iter().chain([funnel])),
             )),
             details: vec![
-                Part::new(Panel::Chip, tiles::titled(tiles::of_fold(&followed))),
-                Part::new(Panel::CloseUp, close_up).with_width(Width::Shares(1.1)),
+                PicturePart::new(Panel::Chip, tiles::titled(tiles::of_fold(&followed))),
+                PicturePart::new(Panel::CloseUp, close_up).with_width(Width::Shares(1.1)),
             ],
         }
     }

@@ -14,7 +14,7 @@ const MOST_UNFOLDED_ROWS: usize = 16;
 /// How the reader has asked to see the table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Arrangement {
+pub struct TableOptions {
     /// `None` leaves the operations in the order in which they run.
     pub order: Option<SortOrder>,
     /// Words that must all be in a row's name, kind or shape.
@@ -33,7 +33,7 @@ pub struct SortOrder {
     pub is_reversed: bool,
 }
 
-/// One change to an [`Arrangement`].
+/// One change to an [`TableOptions`].
 #[derive(Clone, Debug)]
 pub enum Rearrangement {
     /// Sorts by a column or, if that is the order already, turns the order round.
@@ -45,7 +45,7 @@ pub enum Rearrangement {
     Toggle(OperationIndex),
 }
 
-impl Arrangement {
+impl TableOptions {
     pub fn change(&mut self, change: Rearrangement) {
         match change {
             Rearrangement::Sort(column) => {
@@ -93,7 +93,7 @@ pub enum LineKind {
 }
 
 impl OperationTable {
-    pub fn is_folded(&self, arrangement: &Arrangement) -> bool {
+    pub fn is_folded(&self, arrangement: &TableOptions) -> bool {
         // Someone who filters is looking for particular operations.
         let is_filtered = arrangement.only_overflows || !arrangement.filter.trim().is_empty();
         arrangement.folds.unwrap_or(self.rows.len() > MOST_UNFOLDED_ROWS && !is_filtered)
@@ -104,7 +104,7 @@ impl OperationTable {
         self.rows.iter().enumerate().any(|(index, row)| row.family.0 != index)
     }
 
-    pub fn lines(&self, runs: &HalfRuns, arrangement: &Arrangement) -> Vec<TableLine> {
+    pub fn lines(&self, runs: &HalfRuns, arrangement: &TableOptions) -> Vec<TableLine> {
         let filter = arrangement.filter.to_lowercase();
         let is_wanted = |line: &TableLine| {
             (line.overflowing > 0 || !arrangement.only_overflows)

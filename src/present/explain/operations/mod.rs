@@ -9,7 +9,7 @@ mod finding;
 mod rows;
 mod table_column;
 
-pub use arrange::{Arrangement, LineKind, Rearrangement, SortOrder, TableLine};
+pub use arrange::{LineKind, Rearrangement, SortOrder, TableLine, TableOptions};
 pub use rows::{OperationRow, OperationTable, ValueSource};
 pub use table_column::TableColumn;
 
@@ -29,7 +29,7 @@ pub fn operations_section(table: &OperationTable, runs: Option<&HalfRuns>) -> Se
     let mut section = Section::new("Operations");
     section.text(table.headline(runs.unwrap_or(&no_runs)) + ".");
     let open = table.rows.iter().map(|row| row.family).collect();
-    let arrangement = Arrangement { open, ..Arrangement::default() };
+    let arrangement = TableOptions { open, ..TableOptions::default() };
     let row = |line: TableLine| {
         let mut cells: Vec<_> = columns.iter().map(|&column| table.cell(&line, column)).collect();
         if line.kind == LineKind::Folded {

@@ -33,7 +33,10 @@ impl CellKind {
             Self::Empty
         } else if is_missing(text) {
             Self::Missing
-        } else if number(text, Mark::Point).or_else(|| number(text, Mark::Comma)).is_some() {
+        } else if number(text, DecimalMark::Point)
+            .or_else(|| number(text, DecimalMark::Comma))
+            .is_some()
+        {
             if is_digits(unsigned) { Self::Whole } else { Self::Real }
         } else if resembles_number(text) && !is_date(text) {
             Self::Unclear
@@ -49,15 +52,15 @@ impl CellKind {
 
 /// A table's decimal mark. The other of the two may group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum DecimalMark {
     Point,
     Comma,
 }
 
-pub fn number(text: &str, mark: Mark) -> Option<f64> {
+pub fn number(text: &str, mark: DecimalMark) -> Option<f64> {
     let (decimal, grouping) = match mark {
-        Mark::Point => ('.', ','),
-        Mark::Comma => (',', '.'),
+        DecimalMark::Point => ('.', ','),
+        DecimalMark::Comma => (',', '.'),
     };
     let is_group_mark = |c: char| c == grouping || GROUP_MARKS.contains(&c);
     let parse = |text: &str| text.parse().ok().map(|Number(value)| value);

@@ -16,7 +16,7 @@ use super::{Data, Doubt, Import, Question, Remark, TableAnswers};
 use crate::core::problem::{Result, refuse};
 use crate::core::scenario::{Dataset, Numbers};
 use crate::core::words::excerpt;
-use cell::{CellKind, Mark};
+use cell::{CellKind, DecimalMark};
 use header::Header;
 use labels::Labels;
 use sheet::{SAMPLE, Sheet};
@@ -34,7 +34,7 @@ struct Table<'a> {
     label_columns: usize,
     has_total: bool,
     skips_empty_rows: bool,
-    mark: Mark,
+    mark: DecimalMark,
     /// The first thing that the user must settle.
     doubt: Option<Doubt>,
 }
@@ -69,7 +69,8 @@ pub fn read(text: &str, reading: &TableAnswers) -> Result<Import> {
 /// digits such as `05` that nobody writes alone.
 fn cut<'a>(sheet: Sheet<'a>, reading: &TableAnswers) -> (Sheet<'a>, Option<Doubt>) {
     let has_comma = |line: &&str| sheet.has_number(line) && sheet.cells(line).nth(1).is_some();
-    let (by_comma, by_point) = (sheet.is_one_column(Mark::Comma), sheet.is_one_column(Mark::Point));
+    let (by_comma, by_point) =
+        (sheet.is_one_column(DecimalMark::Comma), sheet.is_one_column(DecimalMark::Point));
     let mut lines = sheet.lines.iter().copied().filter(|_| by_comma || by_point);
     let Some(example) = lines.find(has_comma) else { return (sheet, None) };
     let first_row = sheet.lines.iter().position(|line| sheet.has_number(line)).unwrap_or(0);
@@ -144,15 +145,15 @@ impl<'a> Table<'a> {
             label_columns: labels.columns,
             has_total,
             skips_empty_rows: reading.skip_empty_rows == Some(true),
-            mark: Mark::Point,
+            mark: DecimalMark::Point,
             doubt: header.doubt.or(labels.doubt),
             sheet,
         };
         let empty_row_in_doubt = table.settle_empty_rows(reading);
         let mark_in_doubt;
         (table.mark, mark_in_doubt) = match reading.decimal_comma {
-            Some(true) => (Mark::Comma, None),
-            Some(false) => (Mark::Point, None),
+            Some(true) => (DecimalMark::Comma, None),
+            Some(false) => (DecimalMark::Point, None),
             None => table.find_mark(),
         };
         let total_in_doubt =
@@ -195,7 +196,7 @@ impl<'a> Table<'a> {
             (notes > 0).then_some(Remark::NotesSkipped(notes)),
             (self.columns.start > 0).then_some(Remark::EmptyColumnsSkipped(self.columns.start)),
             (missing > 0).then_some(Remark::MissingCells(missing)),
-            (self.mark == Mark::Comma).then_some(Remark::DecimalCommas),
+            (self.mark == DecimalMark::Comma).then_some(Remark::DecimalCommas),
         ];
         Data {
             values: Dataset::new(shape, Numbers::Wide(numbers.into())),

@@ -1,7 +1,7 @@
 //! A table's first and last cells, marked as they were read.
 
 use super::Table;
-use super::cell::{self, Mark};
+use super::cell::{self, DecimalMark};
 use crate::core::words::clipped;
 use crate::present::import::{CellRole, PreviewCell, PreviewRow, TablePreview};
 
@@ -34,7 +34,7 @@ impl Table<'_> {
             header_rows: self.rows.start,
             label_columns: self.label_columns,
             total_row: self.has_total,
-            decimal_comma: self.mark == Mark::Comma,
+            decimal_comma: self.mark == DecimalMark::Comma,
         }
     }
 

@@ -1,6 +1,6 @@
 //! A table's lines, and the separator and the width that its last rows show it to have.
 
-use super::cell::{self, CellKind, Mark};
+use super::cell::{self, CellKind, DecimalMark};
 use super::split::{self, Separator};
 use crate::core::problem::{Problem, Result};
 use crate::core::scenario::limits;
@@ -140,7 +140,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Whether every row, taken whole, is one number with this decimal mark.
-    pub fn is_one_column(&self, mark: Mark) -> bool {
+    pub fn is_one_column(&self, mark: DecimalMark) -> bool {
         let is_value = |line: &&str| cell::number(line, mark).is_some() || cell::is_missing(line);
         let rows = self.lines.iter().filter(|line| self.has_number(line));
         self.separator == Separator::Comma && rows.map(|line| line.trim()).all(|row| is_value(&row))

@@ -1,7 +1,7 @@
 //! The values of a table whose layout is known, and their decimal mark.
 
 use super::Table;
-use super::cell::{self, CellKind, Mark};
+use super::cell::{self, CellKind, DecimalMark};
 use super::sheet::{SAMPLE, are_words, too_many_numbers};
 use super::split::Separator;
 use crate::core::problem::Problem;
@@ -23,13 +23,16 @@ impl<'a> Table<'a> {
 
     /// The mark of the first value that can have only one. If there is none, any value that the
     /// mark would change is in doubt.
-    pub fn find_mark(&self) -> (Mark, Option<Doubt>) {
+    pub fn find_mark(&self) -> (DecimalMark, Option<Doubt>) {
         let mut in_doubt = None;
         for row in self.value_rows() {
             for text in self.value_cells(row).filter(|text| text.contains(['.', ','])) {
-                match (cell::number(text, Mark::Point), cell::number(text, Mark::Comma)) {
-                    (Some(_), None) => return (Mark::Point, None),
-                    (None, Some(_)) => return (Mark::Comma, None),
+                match (
+                    cell::number(text, DecimalMark::Point),
+                    cell::number(text, DecimalMark::Comma),
+                ) {
+                    (Some(_), None) => return (DecimalMark::Point, None),
+                    (None, Some(_)) => return (DecimalMark::Comma, None),
                     // Only files with semicolons are likely to group thousands with points.
                     (Some(_), Some(_))
                         if text.contains(',') || self.sheet.separator == Separator::Semicolon =>
@@ -44,7 +47,7 @@ impl<'a> Table<'a> {
             line: self.sheet.line_number(row),
             text: excerpt(text),
         };
-        (Mark::Point, in_doubt.map(doubt))
+        (DecimalMark::Point, in_doubt.map(doubt))
     }
 
     pub fn read_values(&self) -> Result<TableValues, TableMistake> {
@@ -104,10 +107,10 @@ impl<'a> Table<'a> {
             _ if are_words(self.sheet.column(&self.sheet.lines[self.rows.clone()], column)) => {
                 format!("\"{shown}\" is not a number; remove this column of words, or put it first")
             }
-            (true, Mark::Point) => {
+            (true, DecimalMark::Point) => {
                 format!("\"{shown}\" is not a number, as the decimal mark is a point")
             }
-            (true, Mark::Comma) => {
+            (true, DecimalMark::Comma) => {
                 format!("\"{shown}\" is not a number, as the decimal mark is a comma")
             }
             (false, _) => {

@@ -6,7 +6,7 @@ use crate::app::ui::{AppScope, Sender, browser, focus};
 use crate::core::index::OperationIndex;
 use crate::present::draw::Pick;
 use crate::present::explain::{
-    Arrangement, HalfRuns, Jump, LineKind, OperationTable, Rearrangement, TableColumn, TableLine,
+    HalfRuns, Jump, LineKind, OperationTable, Rearrangement, TableColumn, TableLine, TableOptions,
 };
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
@@ -23,7 +23,7 @@ const SPARE_ROWS: usize = 8;
 pub struct Props {
     pub table: Rc<OperationTable>,
     pub runs: Rc<HalfRuns>,
-    pub arrangement: Arrangement,
+    pub arrangement: TableOptions,
     /// The operation that the reader has come back from, if any.
     pub visited: Option<OperationIndex>,
     pub scope: Sender,
@@ -39,7 +39,7 @@ pub fn Grid(props: &Props) -> Html {
     let top_row = use_state_eq(|| returns_to.saturating_sub(rows_in_window() / 2));
     {
         // Another order or filter is read from its top.
-        let Arrangement { order, filter, only_overflows, folds, .. } = arrangement.clone();
+        let TableOptions { order, filter, only_overflows, folds, .. } = arrangement.clone();
         let (scroller, is_new) = (scroller.clone(), use_mut_ref(|| true));
         use_effect_with((order, filter, only_overflows, folds), move |_| {
             match (scroller.cast::<Element>(), is_new.replace(false)) {
