@@ -5,7 +5,7 @@ use crate::support::fixture;
 use itertools::Itertools;
 use json::json;
 use tilescope::internals::advise::Axis;
-use tilescope::internals::draw::{Colouring, Pick, ViewKind, ViewOption};
+use tilescope::internals::draw::{Colouring, Panel, Pick, ViewKind, ViewOption};
 use tilescope::internals::engine::{FileId, SideTab};
 use tilescope::internals::explain::Jump;
 use tilescope::internals::index::{SeenIndex, StepNumber};
@@ -144,6 +144,28 @@ fn what_0_2_0_stored_opens_whole() {
         assert_eq!((screen.view.view, screen.view.step), (ViewKind::Timeline, StepNumber(1)));
         assert_eq!(screen.tab, Some(SideTab::Result));
         assert_eq!(screen.sweep.map(|sweep| sweep.axis), Some(Axis::Tiles));
+    }
+}
+
+#[test]
+fn what_0_3_0_stored_opens_whole() {
+    let text = |name| String::from_utf8(fixture(&format!("version-1/0.3.0/{name}"))).unwrap();
+    let file = |name| json::from_str::<json::Value>(&text(name)).unwrap();
+    for name in ["layers.json", "without-values.json", "comparison.json"] {
+        let mut tab = Tab::new();
+        tab.open_file(text(name));
+        assert_eq!(tab.save().unwrap(), file(name), "{name}");
+    }
+
+    let linked = Tab::of_link(text("link.txt").trim());
+    let view = &linked.store.screen.view;
+    assert_eq!(
+        (view.view, view.step, view.panel),
+        (ViewKind::Layer, StepNumber(2), Some(Panel::CloseUp))
+    );
+    for mut tab in [linked, Tab::open(profile_with(text("storage.json")), None)] {
+        assert_eq!(tab.result(), [3.0, 30.0]);
+        assert_eq!(tab.save().unwrap(), file("comparison.json"));
     }
 }
 
