@@ -1,5 +1,6 @@
 //! A picture as a file: SVG, or by way of the renderer, PNG, PDF or an animated GIF.
 
+use super::repaint::Repaint;
 use super::svg;
 use crate::core::index::StepNumber;
 use crate::core::named::named;
@@ -224,17 +225,19 @@ impl Figure {
         let steps = self.steps_to_play(study, alternatives)?;
         let timing = Timing::of(&steps);
         let all: Vec<_> = StepNumber::each(*steps.start()..*steps.end() + 1).collect();
+        let size = self.pixels(&self.frame(study, alternatives, *steps.start()))?;
+        render(RenderJob::BeginGif(size))?;
+        let mut last_still = None;
         for (done, &step) in all.iter().enumerate() {
             progress(done as f32 / all.len() as f32);
-            let scene = self.frame(study, alternatives, step);
-            if done == 0 {
-                render(RenderJob::BeginGif(self.pixels(&scene)?))?;
-            }
-            let (still, moving) = scene.into_still_and_moving();
+            let (still, moving) = self.frame(study, alternatives, step).into_still_and_moving();
             let overlay =
                 |(time, lasts)| Overlay { svg: self.untitled(&moving.frozen_at(time)), lasts };
             let overlays = timing.frames(step, &steps).map(overlay).collect();
-            render(RenderJob::AddToGif { still: self.untitled(&still), overlays })?;
+            let Repaint { changed_rows, scene } =
+                Repaint::new(last_still.as_ref(), &still, size.height as usize);
+            render(RenderJob::AddToGif { still: self.untitled(&scene), changed_rows, overlays })?;
+            last_still = Some(still);
         }
         render(RenderJob::FinishGif)
     }

@@ -8,6 +8,7 @@ mod json_line;
 mod npy;
 mod operations;
 mod plan;
+mod repaint;
 mod request;
 mod result;
 mod saved;

@@ -6,7 +6,7 @@ mod gif;
 
 use crate::core::problem::{Problem, Result, refuse};
 use crate::present::draw::{Unit, font};
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{BYTES_PER_PIXEL, Pixmap, Transform};
 use resvg::usvg::{Options, Tree, fontdb};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -30,6 +30,8 @@ pub enum RenderJob {
     /// A frame for each overlay, which is painted over the picture that stays still.
     AddToGif {
         still: String,
+        /// The rows of pixels that are taken from `still`. The others stay as the last job left them.
+        changed_rows: Vec<bool>,
         overlays: Vec<Overlay>,
     },
     FinishGif,
@@ -52,7 +54,25 @@ pub struct Renderer {
     /// The letters that are known to have a font.
     letters: BTreeSet<char>,
     has_system_fonts: bool,
-    gif: Option<gif::Recorder>,
+    gif: Option<Animation>,
+}
+
+/// A GIF that is being recorded.
+struct Animation {
+    recorder: gif::Recorder,
+    /// The present step without what moves.
+    still: Pixmap,
+}
+
+impl Animation {
+    fn update_still(&mut self, painted: &Pixmap, changed_rows: &[bool]) {
+        let row_bytes = painted.width() as usize * BYTES_PER_PIXEL;
+        let rows =
+            self.still.data_mut().chunks_mut(row_bytes).zip(painted.data().chunks(row_bytes));
+        for ((old, new), _) in rows.zip(changed_rows).filter(|&(_, &is_changed)| is_changed) {
+            old.copy_from_slice(new);
+        }
+    }
 }
 
 impl Default for Renderer {
@@ -71,23 +91,24 @@ impl Renderer {
             RenderJob::Png { svg, size, dpi } => png(&self.painted(&svg, blank(size)?)?, dpi),
             RenderJob::Pdf { svg } => pdf(&self.tree(&svg)?),
             RenderJob::BeginGif(size) => {
-                self.gif = Some(gif::Recorder::new(size)?);
+                self.gif =
+                    Some(Animation { recorder: gif::Recorder::new(size)?, still: blank(size)? });
                 Ok(Vec::new())
             }
-            RenderJob::AddToGif { still, overlays } => {
+            RenderJob::AddToGif { still, changed_rows, overlays } => {
                 let mut gif = self.take_gif()?;
-                let still = self.painted(&still, blank(gif.size)?)?;
+                gif.update_still(&self.painted(&still, blank(gif.recorder.size)?)?, &changed_rows);
                 for Overlay { svg, lasts } in overlays {
-                    gif.add(self.painted(&svg, still.clone())?, lasts)?;
+                    gif.recorder.add(self.painted(&svg, gif.still.clone())?, lasts)?;
                 }
                 self.gif = Some(gif);
                 Ok(Vec::new())
             }
-            RenderJob::FinishGif => self.take_gif()?.finish(),
+            RenderJob::FinishGif => self.take_gif()?.recorder.finish(),
         }
     }
 
-    fn take_gif(&mut self) -> Result<gif::Recorder> {
+    fn take_gif(&mut self) -> Result<Animation> {
         self.gif.take().ok_or_else(|| failed("no animation was begun"))
     }
 
