@@ -78,7 +78,7 @@ def against_earlier(tilescope: str, earlier: str, folder: Path) -> None:
 
     compare("a GIF", "sort-100k", "export", "-o", folder / "sort.gif")
     tile_counts = ["--vary", "target.tiles=1..1472", "-o", str(folder / "sweep.csv")]
-    compare("a sweep over 1,472 tile counts", "batch-norm-nhwc", "sweep", *tile_counts)
+    compare("a sweep over 1,472 tile counts", "sort-100k", "sweep", *tile_counts)
 
 
 def each_command(tilescope: str, folder: Path) -> None:

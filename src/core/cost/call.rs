@@ -4,6 +4,7 @@ use super::StepCost;
 use super::bookkeeping::Bookkeeping;
 use super::indices::index_cycles;
 use super::relocation;
+use super::repeats::step_costs;
 use super::share::GroupStep;
 use crate::core::index::StepNumber;
 use crate::core::ipu::Cycles;
@@ -27,20 +28,18 @@ impl CallCost {
         let tiles = routines[0].target.tiles;
         let mut bookkeeping = Bookkeeping::none(tiles);
         let mut counted_already = Bookkeeping::none(tiles);
-        let mut steps = Vec::new();
         let mut groups = vec![Vec::new(); routines.len()];
         let numbered = plan.steps.iter().zip((1..).map(StepNumber));
         let by_step: Vec<_> =
             numbered.map(|(shared, number)| shares(&routines, shared, number)).collect();
-        for (shared, shares) in plan.steps.iter().zip(&by_step) {
-            let together = Rc::new(StepCost::of(shares, &mut bookkeeping));
+        let steps = step_costs(&by_step, &mut bookkeeping);
+        for ((shared, shares), together) in plan.steps.iter().zip(&by_step).zip(&steps) {
             for (&group, &share) in shared.groups.iter().zip(shares) {
                 groups[group].push(match shares.len() {
                     1 => together.clone(),
                     _ => Rc::new(StepCost::of(&[share], &mut counted_already)),
                 });
             }
-            steps.push(together);
         }
         let copy_margin = relocation::high_margin(&by_step, tiles);
         Self {

@@ -12,6 +12,7 @@ mod indices;
 mod memory;
 mod multicast;
 mod relocation;
+mod repeats;
 mod share;
 mod step;
 mod sub_word;
