@@ -71,9 +71,10 @@ fn main() {
 }
 
 fn whole_layers() {
-    println!("| Layer | Kind | Shape | Default | Drop-in | Created | Search, s |");
-    println!("| --- | --- | --- | --: | --: | --: | --: |");
+    println!("| Layer | Kind | Shape | Default | Drop-in | Created |");
+    println!("| --- | --- | --- | --: | --: | --: |");
     let mut logs = [0.0; 2];
+    let mut seconds = Vec::new();
     for (name, kind, sizes) in LAYERS {
         let study =
             planned(&json!({"version": 1, kind: {"input": {"shape": sizes, "type": "half"}}}))
@@ -81,21 +82,24 @@ fn whole_layers() {
         let default = net(&study);
         let start = Instant::now();
         let advice = search(&study, Freedom::default(), &mut |_| {});
-        let seconds = start.elapsed().as_secs_f64();
+        seconds.push(start.elapsed().as_secs_f64());
         let best = |list: &[Suggestion]| list.first().map_or(default, net_at_high_price);
         let figures = [best(&advice.drop_in), best(&advice.created).min(best(&advice.drop_in))];
         for (sum, figure) in logs.iter_mut().zip(figures) {
             *sum += (default as f64 / figure as f64).ln();
         }
         println!(
-            "| {name} | {kind} | {} | {} | {} | {seconds:.1} |",
+            "| {name} | {kind} | {} | {} | {} |",
             shape(sizes),
             count(default),
             figures.map(count).join(" | ")
         );
     }
     let means = logs.map(|sum| format!("1/{:.2}", (sum / LAYERS.len() as f64).exp()));
-    println!("| Geometric mean, against the default | | | 1 | {} | |", means.join(" | "));
+    println!("| Geometric mean, against the default | | | 1 | {} |", means.join(" | "));
+    seconds.sort_by(f64::total_cmp);
+    let (median, longest) = (seconds[LAYERS.len() / 2], seconds[LAYERS.len() - 1]);
+    println!("\nA layer's search takes {median:.1} s at the median, and {longest:.1} s at most.");
 }
 
 fn net_at_high_price(suggestion: &Suggestion) -> u64 {
