@@ -53,7 +53,7 @@ fn action(base: &Workload, change: &Change) -> &'static str {
             "ask for the indices too, which has a faster vertex"
         }
         Change::Set(_, CallOption::SwapInputs) => "put the broadcast input second",
-        Change::Set(_, CallOption::NotInPlace) => "write to new tensors instead of in place",
+        Change::Set(_, CallOption::NotInPlace) => "avoid in-place maps",
         Change::Set(_, CallOption::HalfPartials) => "keep partials in half",
         Change::Set(_, CallOption::Unstable) => "let equal keys come in any order",
         Change::Set(_, CallOption::Order(_)) => "take the keys in another order",
