@@ -64,7 +64,13 @@ def against_numpy(tilescope: str, folder: Path) -> None:
 
     against = "NumPy loading and computing it"
     ours = run_on_data("softmax", [150, 50257])
-    row("`run --data` of a 30 MB softmax", against, ours, elapsed(lambda: softmax(np.load(data))), 10)
+    row(
+        "`run --data` of a 30 MB softmax",
+        against,
+        ours,
+        elapsed(lambda: softmax(np.load(data))),
+        10,
+    )
     ours = run_on_data("reduce", [4096, 3072], dims=[0])
     row("`run --data` of a 50 MB sum", against, ours, elapsed(lambda: np.load(data).sum(0)), 10)
 

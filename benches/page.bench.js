@@ -160,7 +160,7 @@ test("playing", async ({ page }) => {
   for (const { name, title } of examples().filter(({ name }) => names.includes(name))) {
     for (const ipus of [1, 4]) {
       await openExample(app, title, ipus);
-      for (const view of await app.views()) {
+      for (const view of new Set([...(await app.views()), "Chip", "Charts"])) {
         await app.click(view);
         await app.press("Home", " ");
         const ours = await framesASecond(page);
