@@ -82,14 +82,6 @@ fn memory() {
         ("sort of 2²⁰ keys", ranking(&[1 << 20], 1 << 20)),
         ("sort of 2²³ keys", ranking(&[1 << 23], 1 << 23)),
         ("without values: [5000000, 8, 8] over dim 1", sum(&[5_000_000, 8, 8], &[1], Value::Null)),
-        (
-            "without values: [200000, 768] over dim 1, cyclic 8",
-            sum(&[200_000, 768], &[1], cyclic(8)),
-        ),
-        (
-            "without values: [60000000, 2] over dim 1, cyclic 2",
-            sum(&[60_000_000, 2], &[1], cyclic(2)),
-        ),
     ];
     println!("\n| Scenario | Plan, values and views, MB | Checker, MB |\n| --- | --: | --: |");
     for (name, scenario) in cases.iter().filter(|(name, _)| is_chosen(name)) {

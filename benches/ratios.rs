@@ -15,7 +15,7 @@ use tilescope::internals::engine::{Engine, Request};
 use tilescope::internals::index::GroupIndex;
 use tilescope::internals::program::Routine;
 use tilescope::internals::scenario::examples::Example;
-use tilescope::internals::scenario::{MappingSpec, Workload};
+use tilescope::internals::scenario::{MappingSpec, Tensor, Workload};
 use tilescope::internals::sim::{Simulation, checkpoints_for};
 use tilescope::internals::study::Study;
 
@@ -54,8 +54,11 @@ fn row(work: &str, against: &str, most: f64, cases: impl IntoIterator<Item = Cas
     println!("| {work} ({which}) | {against} | {figures} | ≤ {most} |");
 }
 
+/// An example with seeded values in place of any of its own.
 fn example(name: &str) -> Workload {
-    Workload::parse(&Example::named(name).unwrap().json()).unwrap().without_values()
+    let mut workload = Workload::parse(&Example::named(name).unwrap().json()).unwrap();
+    workload.tensors.iter_mut().for_each(Tensor::drop_values);
+    workload
 }
 
 fn row_sums(element: &str, shape: [usize; 2]) -> Workload {
