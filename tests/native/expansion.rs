@@ -3,7 +3,7 @@
 use crate::chains::{listing, on_x};
 use itertools::Itertools;
 use json::{Value, json};
-use tilescope::internals::index::{OperationIndex, PrimitiveIndex};
+use tilescope::internals::index::OperationIndex;
 use tilescope::internals::scenario::{CallEdit, Workload, limits};
 
 const FIRST: OperationIndex = OperationIndex(0);
@@ -73,7 +73,6 @@ fn each_primitive_operation_knows_the_one_that_it_came_from() {
     let expansion = on_x(calls).expanded();
     let origins = expansion.operations().map(|(index, _)| expansion.origin(index).0);
     assert_eq!(origins.collect_vec(), [0, 1, 2, 2, 2, 2, 2, 3]);
-    assert_eq!(expansion.parts(OperationIndex(2)), PrimitiveIndex(2)..PrimitiveIndex(7));
     assert!(expansion.operations().all(|(index, it)| expansion.operation(index) == it));
 }
 

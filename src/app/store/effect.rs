@@ -11,7 +11,7 @@ use std::time::Duration;
 pub enum Effect {
     /// Sends a request to a worker, starting one if need be. Each reply comes back with the ticket.
     Ask {
-        lane: WorkerRole,
+        role: WorkerRole,
         ticket: Ticket,
         request: Box<Request>,
     },

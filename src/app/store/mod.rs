@@ -282,7 +282,7 @@ impl Store {
             Message::ApplyOffer(index) => self.apply_offer(index),
 
             Message::Heard { ticket, reply } => self.hear(ticket, reply),
-            Message::Died(lane) => self.recover(lane),
+            Message::Died(role) => self.recover(role),
             Message::Cancel => self.cancel(),
             Message::Timer(timer) => self.wake(timer),
         }

@@ -29,10 +29,10 @@ impl Store {
         let is_chain = self.document().workload.is_chain();
         let layer = is_chain.then_some((ViewKind::Layer, "Layer"));
         // The Layer view shows a chain's calls, but not how a `reduceMany` groups its reductions.
-        let has_lanes =
+        let has_groups =
             self.document().has_several() && (!is_chain || self.document().has_reduce_many());
-        let lanes = has_lanes.then_some((ViewKind::Groups, label));
-        layer.into_iter().chain(lanes).chain(own).collect()
+        let groups = has_groups.then_some((ViewKind::Groups, label));
+        layer.into_iter().chain(groups).chain(own).collect()
     }
 
     pub(super) fn show_nth_view(&mut self, index: usize) {
@@ -51,10 +51,10 @@ impl Store {
         let is_network = self.document().operation() == OperationKind::TopK;
         let shown = self.screen.view.view;
         let has_it = |is_network| ViewKind::tabs(is_network).iter().any(|(kind, _)| *kind == shown);
-        let has_no_lanes = shown == ViewKind::Groups && !self.document().has_several();
+        let has_no_groups = shown == ViewKind::Groups && !self.document().has_several();
         let is_chain = self.document().workload.is_chain();
         let is_of_other_kind = !is_chain && has_it(!is_network) && !has_it(is_network);
-        if has_no_lanes || is_of_other_kind || shown == ViewKind::Layer && !is_chain {
+        if has_no_groups || is_of_other_kind || shown == ViewKind::Layer && !is_chain {
             self.screen.view.view = self.first_view_of_operation();
         }
     }

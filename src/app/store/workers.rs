@@ -32,7 +32,7 @@ pub(super) struct Workers {
 
 impl Workers {
     fn find(&mut self, ticket: Ticket) -> Option<(WorkerRole, &mut PendingRequest)> {
-        let mut jobs = self.jobs.iter_mut().map(|(&lane, job)| (lane, job));
+        let mut jobs = self.jobs.iter_mut().map(|(&role, job)| (role, job));
         jobs.find(|(_, job)| job.ticket == ticket)
     }
 
@@ -44,48 +44,48 @@ impl Workers {
 }
 
 impl Store {
-    pub fn job(&self, lane: WorkerRole) -> Option<&PendingRequest> {
-        self.workers.jobs.get(&lane)
+    pub fn job(&self, role: WorkerRole) -> Option<&PendingRequest> {
+        self.workers.jobs.get(&role)
     }
 
-    pub(super) fn ask(&mut self, lane: WorkerRole, request: Request) {
+    pub(super) fn ask(&mut self, role: WorkerRole, request: Request) {
         let ticket = Ticket(self.names.number());
-        self.workers.jobs.insert(lane, PendingRequest { ticket, is_slow: false, progress: None });
-        self.effects.push(Effect::Ask { lane, ticket, request: Box::new(request) });
-        if lane == WorkerRole::Picture {
+        self.workers.jobs.insert(role, PendingRequest { ticket, is_slow: false, progress: None });
+        self.effects.push(Effect::Ask { role, ticket, request: Box::new(request) });
+        if role == WorkerRole::Picture {
             self.effects.push(Effect::Wake { after: SLOW, timer: Timer::Slow(ticket) });
         }
     }
 
     /// Stops a worker if it is at work.
-    pub(super) fn stop(&mut self, lane: WorkerRole) {
-        if self.workers.jobs.remove(&lane).is_some() {
-            self.effects.push(Effect::Stop(lane));
+    pub(super) fn stop(&mut self, role: WorkerRole) {
+        if self.workers.jobs.remove(&role).is_some() {
+            self.effects.push(Effect::Stop(role));
         }
     }
 
     pub(super) fn hear(&mut self, ticket: Ticket, reply: Reply) {
-        let Some((lane, job)) = self.workers.find(ticket) else { return };
+        let Some((role, job)) = self.workers.find(ticket) else { return };
         if let Reply::Progress(fraction) = reply {
             job.progress = Some(fraction);
             return;
         }
         if reply.is_last() {
-            self.workers.jobs.remove(&lane);
+            self.workers.jobs.remove(&role);
             // Only the picture's worker holds anything worth its memory.
-            if lane != WorkerRole::Picture {
-                self.effects.push(Effect::Stop(lane));
+            if role != WorkerRole::Picture {
+                self.effects.push(Effect::Stop(role));
             }
         }
         let lacks_engine = matches!(reply, Reply::NotLoaded);
         let reply = if lacks_engine { Reply::Refused(not_loaded()) } else { reply };
-        match lane {
+        match role {
             WorkerRole::Picture => self.workers.lacks_engine = lacks_engine,
             // Nobody asked for the proof, so its failure would otherwise go unseen.
             WorkerRole::Proof if lacks_engine => self.alert = Some(Alert::NotChecked(not_loaded())),
             WorkerRole::Proof | WorkerRole::Advice | WorkerRole::Table => {}
         }
-        match lane {
+        match role {
             WorkerRole::Picture => self.hear_picture_worker(reply),
             WorkerRole::Advice => self.hear_advice(reply),
             WorkerRole::Proof => self.hear_proof(reply),
@@ -93,10 +93,10 @@ impl Store {
         }
     }
 
-    pub(super) fn recover(&mut self, lane: WorkerRole) {
-        let was_at_work = self.workers.jobs.remove(&lane).is_some();
-        self.effects.push(Effect::Stop(lane));
-        match lane {
+    pub(super) fn recover(&mut self, role: WorkerRole) {
+        let was_at_work = self.workers.jobs.remove(&role).is_some();
+        self.effects.push(Effect::Stop(role));
+        match role {
             WorkerRole::Picture => self.recover_picture_worker(),
             WorkerRole::Advice if was_at_work => self.advice_died(),
             WorkerRole::Proof if was_at_work => self.proof_died(),

@@ -21,9 +21,9 @@ impl App {
         self.files.keep_only(&self.store);
     }
 
-    pub(super) fn hear(&mut self, lane: WorkerRole, heard: Heard, scope: &AppScope) {
+    pub(super) fn hear(&mut self, role: WorkerRole, heard: Heard, scope: &AppScope) {
         match heard {
-            Heard::Died => self.tell(Message::Died(lane), scope),
+            Heard::Died => self.tell(Message::Died(role), scope),
             Heard::Reply { ticket, reply, delivered, kept } => {
                 self.files.hold(kept);
                 self.tell_with_file(Message::Heard { ticket, reply }, delivered.as_ref(), scope);
@@ -41,18 +41,18 @@ impl App {
     }
 
     /// Starts the worker if there is none.
-    fn worker(&mut self, lane: WorkerRole, scope: &AppScope) -> &mut Client {
-        let start = || Client::start(scope.callback(move |heard| Happening::Heard(lane, heard)));
-        self.workers.entry(lane).or_insert_with(start)
+    fn worker(&mut self, role: WorkerRole, scope: &AppScope) -> &mut Client {
+        let start = || Client::start(scope.callback(move |heard| Happening::Heard(role, heard)));
+        self.workers.entry(role).or_insert_with(start)
     }
 
     fn perform(&mut self, effect: Effect, delivered: Option<&Blob>, scope: &AppScope) {
         match effect {
-            Effect::Ask { lane, ticket, request } => {
+            Effect::Ask { role, ticket, request } => {
                 let files = self.files.for_worker(&request);
-                self.worker(lane, scope).ask(ticket, &request, &files);
+                self.worker(role, scope).ask(ticket, &request, &files);
             }
-            Effect::Stop(lane) => drop(self.workers.remove(&lane)),
+            Effect::Stop(role) => drop(self.workers.remove(&role)),
             Effect::Wake { after, timer } => {
                 let scope = scope.clone();
                 let wake = move || scope.send_message(Message::Timer(timer));

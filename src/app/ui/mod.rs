@@ -137,7 +137,7 @@ impl Component for App {
         let scope = context.link();
         match happening {
             Happening::Message(message) => self.tell(message, scope),
-            Happening::Heard(lane, heard) => self.hear(lane, heard, scope),
+            Happening::Heard(role, heard) => self.hear(role, heard, scope),
             Happening::Brought(brought) => {
                 let incoming = brought.into_iter().map(|each| self.files.bring(each)).collect();
                 self.tell(Message::Open(incoming), scope);

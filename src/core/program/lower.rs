@@ -4,7 +4,6 @@ use super::declared::Placement;
 use super::slot::Slot;
 use super::tile_builder::{Fetch, Located};
 use super::{ComputeSet, Move, Moves, Placed, Role, TileBuilder, TileWork, Transfer, VariableName};
-use crate::core::ipu::Tile;
 use crate::core::layout::{Span, push_span};
 use crate::core::problem::Result;
 use std::mem::take;
@@ -180,7 +179,7 @@ impl TileWork {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::ipu::{Bytes, Chip, ElementType, Kernels, Op, Target};
+    use crate::core::ipu::{Bytes, Chip, ElementType, Kernels, Op, Target, Tile};
     use crate::core::layout::{Mapping, Matrix, StorageView};
     use crate::core::program::{
         Allowance, Fetched, Fold, Goal, Graph, Kernel, Phase, Routine, StepReason, TileTask,

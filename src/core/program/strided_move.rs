@@ -1,6 +1,8 @@
 //! One copy of equally spaced rows, within a tile or from one tile to another.
 
+#[cfg(feature = "internals")]
 use super::Cell;
+#[cfg(feature = "internals")]
 use crate::core::index::ShardOffset;
 use crate::core::ipu::Tile;
 use crate::core::layout::{Span, VarId};

@@ -1,12 +1,8 @@
 //! The moves of a step: listed, or given by the rule of a network's round.
 
-#[cfg(feature = "internals")]
-use super::Cell;
 use super::network::{Intake, StridedRun};
 use super::strided_move::Move;
 use super::{Arrangement, Discard, Port};
-#[cfg(feature = "internals")]
-use crate::core::index::ShardOffset;
 use crate::core::layout::{BatchRows, VarId};
 
 /// A set of moves, which is made once for each lane, from the lane's first variable to its second.
@@ -102,7 +98,9 @@ fn pour(from: Arrangement, discard: Discard, to: Arrangement, mut visit: impl Fn
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::core::index::ShardOffset;
     use crate::core::layout::TileRun;
+    use crate::core::program::Cell;
     use itertools::{Itertools, iproduct};
 
     /// The cell of each position.

@@ -2,7 +2,6 @@
 
 use super::{Dim, ReduceOp};
 use crate::core::ipu::Op;
-use crate::core::layout::shape;
 use serde::{Deserialize, Serialize};
 
 /// The operation that a tensor's seeded values are chosen to suit.

@@ -2,9 +2,7 @@
 
 use super::selection::{Focus, Selection};
 use crate::core::scenario::Numbers;
-use crate::core::sim::{
-    Accuracy, Errors, Journey, Misplaced, Overflows, ReferenceBlock, reference,
-};
+use crate::core::sim::{Accuracy, Errors, Journey, Misplaced, Overflows, ReferenceBlock};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 

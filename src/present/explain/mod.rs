@@ -50,9 +50,8 @@ pub use operations::{
     ValueSource, operations_section,
 };
 pub use outcome::{
-    LISTED_OUTPUTS, error_size, error_words, kernel_notes, memory_verdict, memory_verdict_briefly,
-    notices, outputs, overflow, overflow_in, part_name, result, rounding, tile_memory,
-    tile_shortage, wrong_choices,
+    LISTED_OUTPUTS, error_words, kernel_notes, memory_verdict, memory_verdict_briefly, notices,
+    outputs, overflow, overflow_in, part_name, result, rounding, wrong_choices,
 };
 pub use periods::{Period, PeriodKind, phases, stages};
 pub use reasons::stage_reason;

@@ -188,14 +188,14 @@ impl Tab {
 
     fn perform(&mut self, effect: Effect) -> Option<Message> {
         match effect {
-            Effect::Ask { lane, ticket, request } => {
+            Effect::Ask { role, ticket, request } => {
                 let request = postcard::from_bytes(&postcard::to_allocvec(&request).unwrap());
-                let earlier = self.asked.insert(lane, Asked { ticket, request: request.unwrap() });
+                let earlier = self.asked.insert(role, Asked { ticket, request: request.unwrap() });
                 assert!(earlier.is_none(), "two requests are out to one worker");
             }
-            Effect::Stop(lane) => {
-                self.engines.remove(&lane);
-                self.stopped.extend(self.asked.remove(&lane));
+            Effect::Stop(role) => {
+                self.engines.remove(&role);
+                self.stopped.extend(self.asked.remove(&role));
             }
             Effect::Wake { timer, .. } => self.timers.push(timer),
             Effect::Keep { id, record } => {
@@ -247,11 +247,11 @@ impl Tab {
     }
 
     /// Lets a worker answer the request that is out to it, if there is one.
-    pub fn answer(&mut self, lane: WorkerRole) {
-        if let Some(asked) = self.asked.remove(&lane) {
-            let mut engine = self.engines.remove(&lane).unwrap_or_default();
+    pub fn answer(&mut self, role: WorkerRole) {
+        if let Some(asked) = self.asked.remove(&role) {
+            let mut engine = self.engines.remove(&role).unwrap_or_default();
             let replies = self.replies(&mut engine, &asked.request);
-            self.engines.insert(lane, engine);
+            self.engines.insert(role, engine);
             for reply in replies {
                 self.send(Message::Heard { ticket: asked.ticket, reply });
             }

@@ -41,7 +41,7 @@ enum Action {
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let lane = || {
+    let role = || {
         proptest::sample::select(vec![WorkerRole::Picture, WorkerRole::Advice, WorkerRole::Proof])
     };
     prop_oneof![
@@ -61,9 +61,9 @@ fn action() -> impl Strategy<Value = Action> {
         2 => Just(Action::UndoAndRedo),
         2 => Just(Action::EditAndUndo),
         6 => Just(Action::Answer(WorkerRole::Picture)),
-        3 => lane().prop_map(Action::Answer),
+        3 => role().prop_map(Action::Answer),
         2 => Just(Action::AnswerLate),
-        2 => lane().prop_map(Action::Kill),
+        2 => role().prop_map(Action::Kill),
         2 => Just(Action::Timers),
         2 => Just(Action::Check),
     ]
@@ -146,19 +146,19 @@ impl Model {
                 tab.send(Message::Undo);
             }
             Action::UndoAndRedo | Action::EditAndUndo => {}
-            Action::Answer(lane) => tab.answer(lane),
+            Action::Answer(role) => tab.answer(role),
             Action::AnswerLate => tab.answer_late(),
-            Action::Kill(lane) => self.kill(tab, lane),
+            Action::Kill(role) => self.kill(tab, role),
             Action::Timers => tab.fire_timers(),
             Action::Check => self.check(tab),
         }
     }
 
-    fn kill(&mut self, tab: &mut Tab, lane: WorkerRole) {
-        let request = tab.asked.get(&lane).map(|asked| &asked.request);
+    fn kill(&mut self, tab: &mut Tab, role: WorkerRole) {
+        let request = tab.asked.get(&role).map(|asked| &asked.request);
         let is_blamed = matches!(request, Some(Request::Load { .. } | Request::SetSweep(_)));
-        if lane != WorkerRole::Picture || std::mem::take(&mut self.may_kill) {
-            tab.send(Message::Died(lane));
+        if role != WorkerRole::Picture || std::mem::take(&mut self.may_kill) {
+            tab.send(Message::Died(role));
             if is_blamed {
                 // An edit gives the store a new revision, whose record is clean.
                 self.act(tab, Action::Reserved(self.reserved.as_u64().unwrap_or(0) as u32 + 1));

@@ -43,7 +43,7 @@ fn Blocks(Props { blocks, scope }: &Props) -> Html {
         }
         SectionBlock::Thresholds(values) => thresholds(values, &scope.0),
         SectionBlock::Pages(links) => pages(links, &scope.0),
-        SectionBlock::Workers(lanes) => workers(lanes),
+        SectionBlock::Workers(slots) => workers(slots),
     };
     blocks.iter().map(block).collect()
 }
@@ -73,12 +73,12 @@ fn Links(LinksProps { links, scope }: &LinksProps) -> Html {
     }
 }
 
-fn workers(lanes: &[Vec<WorkerSlot>]) -> Html {
+fn workers(slots: &[Vec<WorkerSlot>]) -> Html {
     let slot = |WorkerSlot { start, len, label, slow }: &WorkerSlot| {
         let style = format!("left:{}%;width:{}%", start * 100.0, len * 100.0);
         let class = classes!(slow.then_some("slow"));
         html! { <span {class} {style} title={label.clone()}>{label}</span> }
     };
     let lane = |slots: &Vec<WorkerSlot>| html! { <li><div>{for slots.iter().map(slot)}</div></li> };
-    html! { <ol class="workers" start="0">{for lanes.iter().map(lane)}</ol> }
+    html! { <ol class="workers" start="0">{for slots.iter().map(lane)}</ol> }
 }

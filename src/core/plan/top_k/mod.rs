@@ -8,8 +8,8 @@ use super::top_k_layout::top_k_layout;
 use crate::core::layout::Mapping;
 use crate::core::problem::Result;
 use crate::core::program::{
-    Arrangement, CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role,
-    Routine, Ties, VariableName,
+    CastLane, Caveat, Goal, Graph, Lane, NetworkDecision, Phase, Port, Ranking, Role, Routine,
+    Ties, VariableName,
 };
 use crate::core::scenario::{Carry, Order, TopK};
 use rounds::{Network, NetworkPass};

@@ -8,7 +8,6 @@ mod steps;
 use super::{Call, Operation, Position, Reduce, Rules, Tensor, Workload};
 use crate::core::index::{CallIndex, OperationIndex, PrimitiveIndex, TensorIndex};
 use names::Names;
-use std::ops::Range;
 
 /// A workload as primitive operations: reductions, maps and top-ks, with no layers.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,13 +45,6 @@ impl Expansion {
     /// The written operation that a primitive one is, or is a part of.
     pub fn origin(&self, primitive: PrimitiveIndex) -> OperationIndex {
         self.primitives[primitive.0].origin
-    }
-
-    /// The primitive operations of a written one. The last of them makes its result.
-    pub fn parts(&self, operation: OperationIndex) -> Range<PrimitiveIndex> {
-        let start = self.primitives.partition_point(|it| it.origin < operation);
-        let end = self.primitives.partition_point(|it| it.origin <= operation);
-        PrimitiveIndex(start)..PrimitiveIndex(end)
     }
 }
 

@@ -22,8 +22,12 @@ named! {
 }
 
 impl LayerKind {
+    /// Whether it is a norm. Any other layer is treated as a form of softmax.
     pub fn is_norm(self) -> bool {
-        matches!(self, Self::LayerNorm | Self::BatchNorm)
+        match self {
+            Self::LayerNorm | Self::BatchNorm => true,
+            Self::Softmax | Self::LogSoftmax => false,
+        }
     }
 
     /// Its name in a sentence.

@@ -11,4 +11,4 @@ pub use kernels::kernel_notes;
 pub use memory::{memory_verdict, memory_verdict_briefly, part_name, tile_memory, tile_shortage};
 pub use notices::{notices, overflow, overflow_in, wrong_choices};
 pub use outputs::{LISTED_OUTPUTS, outputs};
-pub use result::{error_size, error_words, result, rounding};
+pub use result::{error_words, result, rounding};

@@ -133,7 +133,7 @@ pub fn rounding(study: &GroupStudy) -> Section {
 }
 
 /// The absolute error.
-pub fn error_size(error: Error) -> String {
+fn error_size(error: Error) -> String {
     if error.absolute == 0.0 { "exact".into() } else { words::value(error.absolute, 3) }
 }
 

@@ -5,7 +5,7 @@ use crate::core::index::SeenIndex;
 use crate::core::ipu::{ElementType, Tile};
 use crate::core::layout::shape;
 use crate::core::program::{Goal, MemberPort, Port};
-use crate::core::scenario::{Dim, Side};
+use crate::core::scenario::Side;
 use crate::core::study::Focus;
 use crate::present::draw::{Pane, Subject};
 use crate::present::explain::captions::tensor::{DimRole, axis, simple_axes};
