@@ -10,7 +10,7 @@ const BEHIND = [
   [/^(Reduce|Conv partials|Top-k|Element-wise|Softmax or norm)$/, [/^Operation: /]],
   [/^(Open into its calls|Add another call|Duplicate|Remove|Fuse|Separate)$/, [/^Operation: /]],
   [/^Dimension -?\d/, [/^Dimensions: /]],
-  [/^Use seeded values$/, [/^Values: /]],
+  [/^Use random values$/, [/^Values: /]],
   [/^Paste from a program…$/, [/^Layout: /]],
 ];
 const IN_EXPORT_MENU = ["Plan diagram (SVG)", "Save scenario…"];

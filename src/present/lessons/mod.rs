@@ -67,7 +67,7 @@ pub const ALL: [Lesson; 4] = [
     },
     Lesson {
         title: "Why the mapping matters",
-        about: "NCHW against NHWC, and a softmax before and after advice.",
+        about: "Two ways to store images, and a softmax before and after advice.",
         first: Topic::Mapping,
     },
     Lesson {

@@ -135,7 +135,7 @@ impl Topic {
             Self::Straggler => Stop::new("A straggler", UNEVEN_OR_EVEN)
                 .at(1)
                 .about(TIMELINE)
-                .asking("How much of the waiting goes if the rows are dealt out evenly?"),
+                .asking("How much waiting is left if the rows are shared evenly?"),
             Self::BinaryTree => Stop::new("The textbook binary tree", TREE_OR_POPLIBS)
                 .about(FUNNEL)
                 .asking("Is it faster to send all the values to one tile at once?"),
@@ -155,7 +155,7 @@ impl Topic {
             Self::Merge => Stop::new("Why a merge works", OTHER_KEYS)
                 .at(8)
                 .about(RUNS)
-                .asking("Can other keys leave a large one in the wrong half?"),
+                .asking("With other keys, can a large key end up in the wrong half?"),
             Self::Sorted => Stop::new("Sorted", MORE_KEYS)
                 .about(NETWORK)
                 .asking("Do twice the keys take twice the rounds?"),
@@ -165,7 +165,7 @@ impl Topic {
                 .asking("Which of these costs more rounds?"),
 
             Self::Mapping => Stop::new("A tile mapping", CHANNELS_FIRST).at(0),
-            Self::StorageOrder => Stop::new("NCHW against NHWC", STORAGE_ORDERS)
+            Self::StorageOrder => Stop::new("NCHW or NHWC", STORAGE_ORDERS)
                 .about(FUNNEL)
                 .asking("What changes if the channels are stored innermost?"),
             Self::Spread => Stop::new("Spread too thin", SOFTMAX).about(TIMELINE),

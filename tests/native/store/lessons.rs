@@ -201,7 +201,7 @@ fn one_more_tile_brings_a_third_stage() {
     small.shows("4 tiles reduce");
 
     let chip = Visit::to(Topic::WholeChip, 0);
-    chip.says("768 activations for each of 64 tokens. They lie on 768 of the chip's 1,472 tiles");
+    chip.says("768 activations for each of 64 tokens. They are on 768 of the chip's 1,472 tiles");
     chip.says("12 partials");
     chip.shows("12 | partials");
     assert_eq!(chip.first_tiles_at_work(), 768);
@@ -252,7 +252,7 @@ fn a_merge_parts_opposite_runs_into_smaller_and_larger_keys() {
 fn a_top_k_discards_only_what_cannot_win() {
     let visit = Visit::to(Topic::Discard, 0);
     visit.says("the largest 3 of 13 keys");
-    let losers = visit.keys("Out go ", ", and");
+    let losers = visit.keys("This discards ", ", and");
     visit.shows(&format!("{} keys are discarded", losers.len()));
     assert_eq!(visit.figure("and only ", " keys"), 13 - losers.len());
     // The keys are 1 to 13.
@@ -261,7 +261,7 @@ fn a_top_k_discards_only_what_cannot_win() {
 
     let rounds = [(0, 64), (1, 64), (2, 128)].map(|(variant, run)| {
         let visit = Visit::to(Topic::Sampling, variant);
-        visit.says(&format!("built to {run},"));
+        visit.says(&format!("Runs have {run} keys"));
         let runs = 50_257_usize.div_ceil(run);
         assert_eq!(visit.figure("Then ", " merges"), runs.next_power_of_two().ilog2() as usize);
         visit.shows_its("That is ", " in all", "in ");
@@ -296,7 +296,7 @@ fn advice_gathers_a_softmax_on_fewer_tiles_and_is_faster() {
     let steps = &spread.0.store.outline().unwrap().steps;
     let later: u64 = steps.iter().skip_while(|step| !step.is_exchange).map(|it| it.cycles.0).sum();
     assert_eq!(spread.figure("then takes ≈", " cycles"), later as usize);
-    assert!(later as usize > 10 * spread.figure("their own in ≈", " cycles"));
+    assert!(later as usize > 10 * spread.figure("their own values in ≈", " cycles"));
 
     let [before, after] = [0, 1].map(|variant| Visit::to(Topic::Advice, variant));
     for (lead, unit) in [("this mapping ", " tiles"), ("takes ≈", " cycles")] {

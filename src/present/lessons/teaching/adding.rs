@@ -11,8 +11,8 @@ use crate::present::explain::phrases::{partials_per_output, spread, tiles_do};
 pub fn tiles(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let matrix = &fold(routine)?.matrix;
     Some(vec![
-        "An IPU is many small processors, called tiles. Each has its own memory, and can read no \
-         other."
+        "An IPU is many small processors, called tiles. Each has its own memory, and cannot read \
+         another tile's."
             .into(),
         format!(
             "Here {} a table of {} and {}. A value has the colour of its tile. We want the sum of \
@@ -33,7 +33,7 @@ pub fn partials(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> 
             plural(census.partials, "partial")
         ),
         None => format!(
-            "All the values of a sum lie on one tile, so {values} have become {} and there is \
+            "All the values of each sum are on one tile, so {values} have become {} and there is \
              nothing to send.",
             plural(fold(routine)?.matrix.columns, "finished sum")
         ),
@@ -89,8 +89,8 @@ pub fn finish(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
             listed(sums.iter())
         ),
         format!(
-            "Meanwhile {}. Work is dealt out in grains, runs of values that a tile handles \
-             together, and {} are too few to share.",
+            "Meanwhile {}. PopLibs shares out columns in groups, called grains, and {} are too few \
+             to split between tiles.",
             tiles_do(study.routine.target.tiles - cost.tiles_busy(), "wait"),
             plural(fold(&study.routine)?.matrix.columns, "column")
         ),
@@ -104,8 +104,9 @@ pub fn superstep(GroupStudy { cost, .. }: &GroupStudy, step: StepNumber) -> Opti
     let exchange = sending.busy(sending.slowest);
     let sync = computing.sync + sending.sync;
     Some(vec![
-        "Time runs across, with a row for each tile. In the bulk-synchronous model a superstep costs \
-         the slowest tile's compute, plus the sync, plus the busiest tile's exchange."
+        "Time runs left to right, with a row for each tile. In the bulk-synchronous model a \
+         superstep costs the slowest tile's compute, plus the sync, plus the busiest tile's \
+         exchange."
             .into(),
         format!(
             "Here that is ≈{} of compute, ≈{} of sync and ≈{} of exchange, which make ≈{}. A sync \
@@ -127,12 +128,12 @@ pub fn binary_tree(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<
     } else {
         format!(
             "Textbooks add {} in pairs, so that each superstep halves the partials that are left. \
-             PopLibs does not, but a limit of 2 partials makes it.",
+             To show that, we have lowered PopLibs' limit to 2 partials.",
             plural(values, "value")
         )
     };
     let price = format!(
-        "That takes {} and ≈{}, of which ≈{} go on syncs. An addition is far cheaper than a \
+        "That takes {} and ≈{}, of which ≈{} are spent on syncs. An addition is far cheaper than a \
          superstep.",
         plural(exchanges, "exchange"),
         cost.cycles(),
@@ -174,7 +175,7 @@ pub fn third_stage(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String
     let stages = plural(routine.stages.len(), "stage");
     let middle = routine.stages.iter().find(|it| matches!(it.phase, Phase::Intermediate { .. }));
     let outcome = match middle {
-        None => format!("PopLibs finishes up to {limit} in one go, so the plan has {stages}."),
+        None => format!("PopLibs adds up to {limit} on a single tile, so the plan has {stages}."),
         Some(middle) => format!(
             "That is over PopLibs' limit of {limit}: too many to leave to one tile while the rest \
              wait. A middle stage first adds them in groups, down to {}, so the plan has {stages}.",
@@ -198,12 +199,12 @@ pub fn middle_stage(
     Some(vec![
         format!(
             "To make a middle stage small enough to read, we have lowered the limit to {}. Now {} \
-             need one.",
+             need a middle stage.",
             count(census.limit),
             partials_per_output(census)
         ),
         format!(
-            "They are cut into pieces, which {} at the same time. That leaves {} for the last \
+            "They are split into pieces, which {} at the same time. That leaves {} for the last \
              stage. The picture shows one piece.",
             tiles_do(cost.step(step)?.tiles_busy(), "add"),
             spread(depths.after, "partial")
@@ -215,7 +216,7 @@ pub fn whole_chip(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<S
     let matrix = &fold(routine)?.matrix;
     Some(vec![
         format!(
-            "GPT-2's layer norm adds the squares of {} for each of {}. They lie on {} of the \
+            "GPT-2's layer norm adds the squares of {} for each of {}. They are on {} of the \
              chip's {}.",
             plural(matrix.rows, "activation"),
             plural(matrix.columns, "token"),

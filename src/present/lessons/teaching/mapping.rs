@@ -10,15 +10,15 @@ pub fn mapping(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let input = &routine.inputs[0];
     Some(vec![
         format!(
-            "A tile mapping says which tile holds each value. The default deals memory out in \
-             order: here {} go to {}, up to {} each.",
+            "A tile mapping says which tile holds each value. The default shares them out in \
+             memory order: here {} go to {}, up to {} each.",
             plural(input.elements(), "value"),
             plural(holders(routine), "tile"),
             count(input.mapping.sizes().iter().max()?)
         ),
         format!(
-            "Batch norm wants a sum for each of {}. Which of them a tile can help with depends on \
-             their order in memory.",
+            "Batch norm needs a sum for each of {}. Which channels a tile holds depends on the \
+             order of the values in memory.",
             plural(fold(routine)?.matrix.columns, "channel")
         ),
     ])
@@ -30,12 +30,13 @@ pub fn storage_order(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Ve
     let channels_each = census.partials as f64 / census.tiles_with_partials as f64;
     let holding = if census.partials == census.tiles_with_partials * census.columns {
         format!(
-            "The channels take turns in memory, so every tile holds all {}.",
+            "The channels are interleaved in memory, so every tile holds all {}.",
             count(census.columns)
         )
     } else {
         format!(
-            "A channel's values lie together in memory, so the average tile holds only ≈{} of the {}.",
+            "A channel's values are together in memory, so the average tile holds only ≈{} of the \
+             {}.",
             words::value(channels_each, DIGITS),
             plural(census.columns, "channel")
         )
@@ -59,7 +60,7 @@ pub fn spread(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<Strin
     Some(vec![
         format!(
             "A softmax needs {} of {} each. The default mapping spreads them over {}, which add \
-             their own in ≈{}.",
+             their own values in ≈{}.",
             plural(matrix.columns, "sum"),
             plural(matrix.rows, "value"),
             plural(holders(routine), "tile"),
@@ -67,7 +68,7 @@ pub fn spread(GroupStudy { routine, cost, .. }: &GroupStudy) -> Option<Vec<Strin
         ),
         format!(
             "Bringing their partials together then takes ≈{gathering}, or {} of the time. The pale \
-             stretches are tiles with nothing to do.",
+             bars show tiles waiting.",
             words::percent(gathering.0, cost.cycles().0)
         ),
     ])

@@ -21,8 +21,8 @@ pub fn calls(study: &Study) -> Option<Vec<String>> {
             listed(first_row(logits)?)
         ),
         format!(
-            "PopLibs does it in {}. Read them from left to right: twice the row narrows to one \
-             value, and twice that value widens to a row again.",
+            "PopLibs does it in {}. Read them from left to right: the row is reduced to its \
+             maximum, and later to a sum, and each is then applied to the whole row.",
             plural(study.program.calls.len(), "call")
         ),
     ])
@@ -34,7 +34,7 @@ pub fn gathering(study: &Study) -> Option<Vec<String>> {
     Some(vec![
         format!(
             "The row is spread over {}, so no tile can see its maximum. Each finds the largest of \
-             its own values, and sends that on.",
+             its own values, and sends it to one tile.",
             plural(plan.inputs[0].mapping.tiles_used(), "tile")
         ),
         format!(
@@ -57,15 +57,15 @@ pub fn sending_back(study: &Study, step: StepNumber) -> Option<Vec<String>> {
         study.results().filter(is_sending_back).map(|it| study.cost.cycles_of(steps(it)).0);
     Some(vec![
         format!(
-            "Every tile must subtract the maximum, so it goes back out to the other {}. This is a \
+            "Every tile must subtract the maximum, so it is sent back to the other {}. This is a \
              multicast: {} are sent, and {} arrive.",
-            count(traffic.receivers()),
+            plural(traffic.receivers(), "tile"),
             sent,
             traffic.total
         ),
         format!(
-            "The total makes the same trip later. The two calls that send a value back out take \
-             about {} of the time, which counting only reductions would miss.",
+            "The sum is later sent back in the same way. The two calls that do this take about {} \
+             of the layer's time.",
             percent(cycles.sum(), study.cost.cycles().0)
         ),
     ])

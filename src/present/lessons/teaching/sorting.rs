@@ -43,8 +43,8 @@ pub fn network(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let comparisons: usize =
         routine.swaps().map(|(_, swap)| swap.round.arrangement.comparisons()).sum();
     Some(vec![
-        "Each wire is a place for a key. An arrow compares two keys, and \
-         leaves the larger at its head."
+        "Each wire holds one key, a value to be sorted. An arrow compares two keys, and leaves the \
+         larger at its head."
             .into(),
         format!(
             "These {} take {} in {}. An IPU's exchanges are fixed before it runs, so the arrows \
@@ -63,8 +63,8 @@ pub fn bitonic(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let shape = if starts_rising { "rise and then fall" } else { "fall and then rise" };
     Some(vec![
         format!(
-            "The network builds sorted runs, with neighbours facing opposite ways. After {} they \
-             are {first} and {second}.",
+            "The network builds sorted runs, alternately rising and falling. After {} they are \
+             {first} and {second}.",
             plural(compared.index + 1, "round")
         ),
         format!(
@@ -79,14 +79,13 @@ pub fn merge(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let [first, second] = compared.halves();
     Some(vec![
         format!(
-            "Each key meets the one {} on, in the other run. One run falls as the other rises, so \
-             they cross at most once. Up to there one run wins every comparison, and from there \
-             the other does.",
+            "Each key is compared with the one {} on. One run falls as the other rises, so they \
+             cross at most once: one run is larger before that point, and the other after it.",
             plural(compared.round.arrangement.distance, "place")
         ),
         format!(
-            "So the winners are the top of each run. One round has parted the smaller keys, \
-             {first}, from the larger, {second}."
+            "So the larger keys come from the top of each run. One round has separated the smaller \
+             keys, {first}, from the larger, {second}."
         ),
     ])
 }
@@ -97,8 +96,8 @@ pub fn sorted(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> {
     let (last, earlier) = last_merge.split_last()?;
     Some(vec![
         format!(
-            "Each half is bitonic too, if read round in a circle, so it is parted in the same way. \
-             The last merge compares keys {} and then {} apart.",
+            "Each half is bitonic too, if read as a ring, so it is split in the same way. The last \
+             merge compares keys {} and then {} apart.",
             words::join(earlier.iter().map(|round| round.distance), ", "),
             last.distance
         ),
@@ -120,14 +119,14 @@ pub fn discard(study: &GroupStudy, step: StepNumber) -> Option<Vec<String>> {
     let run = count(figures.full_run);
     Some(vec![
         format!(
-            "To find {} of {}, runs are built only to {run}. A merge then parts each pair of runs into \
-             winners and losers.",
+            "To find {} of {}, runs need only {run} keys. A merge then splits each pair of runs \
+             into winners and losers.",
             the_best(figures.k, figures.largest),
             plural(figures.live, "key")
         ),
         format!(
-            "Each loser has {run} winners above it, so it cannot be in the result. Out go {}, and \
-             only {} are sorted again.",
+            "Each loser has {run} winners above it, so it cannot be in the result. This discards \
+             {}, and only {} are sorted again.",
             listed(losers),
             plural(round.discard.survivors(keys.len()), "key")
         ),
@@ -145,8 +144,8 @@ pub fn sampling(GroupStudy { routine, .. }: &GroupStudy) -> Option<Vec<String>> 
             the_best(first.k, first.largest)
         ),
         format!(
-            "Runs are built to {}, the power of two that covers k. Then {} each drop up to half of \
-             the keys. That is {} in all.",
+            "Runs have {} keys, which is k rounded up to a power of two. Then {} each drop up to \
+             half of the keys. That is {} in all.",
             count(first.full_run),
             plural(merges, "merge"),
             plural(rounds(routine).count(), "round")

@@ -81,7 +81,7 @@ impl<'a> FieldView<'a> {
             Control::File => html! {
                 <div class="file">
                     <input type="text" id={id.to_owned()} readonly=true {value} />
-                    {icon("icon close", "Use seeded values").on_click(set.reform(|_| String::new()))}
+                    {icon("icon close", "Use random values").on_click(set.reform(|_| String::new()))}
                 </div>
             },
         }
