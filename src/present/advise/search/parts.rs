@@ -1,22 +1,15 @@
-//! The parts of a workload: sets of operations that share no tensor with any other set.
+//! The parts of a workload that share no tensor, with like ones together. Unlike in
+//! [`Workload::parts`], the reductions of one `reduceMany` may be in different parts.
 
 use crate::core::index::{CallIndex, OperationIndex, TensorIndex};
-use crate::core::scenario::{Call, Tensor, Workload};
+use crate::core::scenario::{Call, Part, Tensor, Workload};
 use itertools::Itertools;
-use std::collections::BTreeMap;
-
-/// Each list is in the workload's order.
-#[derive(Default)]
-pub struct OperationSet {
-    pub tensors: Vec<TensorIndex>,
-    pub operations: Vec<OperationIndex>,
-    pub calls: Vec<CallIndex>,
-}
+use std::iter::repeat_n;
 
 /// Parts that are the same workload when each stands alone.
 pub struct AlikeParts {
     pub alone: Workload,
-    pub parts: Vec<OperationSet>,
+    pub parts: Vec<Part>,
 }
 
 impl AlikeParts {
@@ -30,7 +23,7 @@ pub fn alike_parts(workload: &Workload) -> Vec<AlikeParts> {
     let frame = workload.alone(OperationIndex(0));
     let mut kinds: Vec<AlikeParts> = Vec::new();
     for part in parts(workload) {
-        let alone = part.alone(workload, frame.clone());
+        let alone = alone(&part, workload, frame.clone());
         match kinds.iter_mut().find(|known| known.alone == alone) {
             Some(known) => known.parts.push(part),
             None => kinds.push(AlikeParts { alone, parts: vec![part] }),
@@ -39,65 +32,40 @@ pub fn alike_parts(workload: &Workload) -> Vec<AlikeParts> {
     kinds
 }
 
-fn parts(workload: &Workload) -> Vec<OperationSet> {
-    // Each tensor links to a lower tensor of its part, and the lowest links to itself.
-    let mut links = (0..workload.tensors.len()).map(TensorIndex).collect_vec();
-    for (_, operation) in workload.operations() {
-        let tensors = operation.inputs().into_iter().chain(operation.named_results());
-        let joined = tensors.map(|tensor| lowest(&links, tensor)).sorted().collect_vec();
-        joined.iter().for_each(|tensor| links[tensor.0] = joined[0]);
+fn parts(workload: &Workload) -> Vec<Part> {
+    let calls = workload.calls.iter().enumerate();
+    let call_of =
+        calls.flat_map(|(index, call)| repeat_n(CallIndex(index), call.operation_count()));
+    let call_of = call_of.collect_vec();
+    let mut parts = workload.one_by_one().parts();
+    for part in &mut parts {
+        part.calls = part.operations.iter().map(|operation| call_of[operation.0]).dedup().collect();
     }
-    let mut parts = BTreeMap::<TensorIndex, OperationSet>::new();
-    let mut index = OperationIndex(0);
-    for (call, own) in workload.calls.iter().enumerate() {
-        for operation in own.operations() {
-            let part = parts.entry(lowest(&links, operation.input())).or_default();
-            part.operations.push(index);
-            if part.calls.last() != Some(&CallIndex(call)) {
-                part.calls.push(CallIndex(call));
-            }
-            index = index + 1;
+    parts
+}
+
+/// A part as a workload of its own, on the target of `frame`. Its tensors have no names or seeds of
+/// their own, so parts that would be planned alike are equal.
+fn alone(part: &Part, whole: &Workload, mut frame: Workload) -> Workload {
+    let anonymous = |(place, &tensor): (usize, &TensorIndex)| Tensor {
+        name: Some(format!("x{place}")),
+        seed: 0,
+        ..whole[tensor].clone()
+    };
+    frame.tensors = part.tensors.iter().enumerate().map(anonymous).collect();
+    frame.calls = part.calls.iter().map(|call| share_of(part, &whole.calls[call.0])).collect();
+    frame
+}
+
+/// A part's own operations in a call, reading the tensors as the part numbers them.
+fn share_of(part: &Part, call: &Call) -> Call {
+    let mut share = match call {
+        Call::ReduceMany { reductions, accum } => {
+            let own = reductions.iter().filter(|it| part.tensors.contains(&it.input));
+            Call::ReduceMany { reductions: own.cloned().collect(), accum: *accum }
         }
-    }
-    for (tensor, _) in workload.each_tensor() {
-        parts.entry(lowest(&links, tensor)).and_modify(|part| part.tensors.push(tensor));
-    }
-    parts.into_values().collect()
-}
-
-fn lowest(links: &[TensorIndex], mut tensor: TensorIndex) -> TensorIndex {
-    while links[tensor.0] != tensor {
-        tensor = links[tensor.0];
-    }
-    tensor
-}
-
-impl OperationSet {
-    /// The part as a workload of its own, on the target of `frame`. Its tensors have no names or
-    /// seeds of their own, so parts that would be planned alike are equal.
-    fn alone(&self, whole: &Workload, mut frame: Workload) -> Workload {
-        let anonymous = |(place, &tensor): (usize, &TensorIndex)| Tensor {
-            name: Some(format!("x{place}")),
-            seed: 0,
-            ..whole[tensor].clone()
-        };
-        frame.tensors = self.tensors.iter().enumerate().map(anonymous).collect();
-        frame.calls = self.calls.iter().map(|call| self.share_of(&whole.calls[call.0])).collect();
-        frame
-    }
-
-    /// The part's own operations in a call, reading the tensors as the part numbers them.
-    fn share_of(&self, call: &Call) -> Call {
-        let mut share = match call {
-            Call::ReduceMany { reductions, accum } => {
-                let own = reductions.iter().filter(|it| self.tensors.contains(&it.input));
-                Call::ReduceMany { reductions: own.cloned().collect(), accum: *accum }
-            }
-            _ => call.clone(),
-        };
-        share.renumber_tensors(|tensor| {
-            TensorIndex(self.tensors.partition_point(|&own| own < tensor))
-        });
-        share
-    }
+        _ => call.clone(),
+    };
+    share.renumber_tensors(|tensor| TensorIndex(part.tensors.partition_point(|&own| own < tensor)));
+    share
 }

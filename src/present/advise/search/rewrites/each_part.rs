@@ -1,11 +1,11 @@
 //! Searches each part of a workload alone, and then combines the best changes. Parts that are
 //! alike, as a model's layers are, are searched once.
 
-use crate::core::scenario::{Workload, limits};
+use crate::core::scenario::{Part, Workload, limits};
 use crate::present::advise::search::change::{Change, Changes, Demand};
 use crate::present::advise::search::judge::judge;
 use crate::present::advise::search::original::Original;
-use crate::present::advise::search::parts::{AlikeParts, OperationSet};
+use crate::present::advise::search::parts::AlikeParts;
 use crate::present::advise::search::shortlist;
 use crate::present::advise::search::trials::{Trial, Trials};
 use itertools::Itertools;
@@ -77,8 +77,8 @@ fn added_operations(whole: &Original, kind: &AlikeParts, changes: &Changes) -> u
 }
 
 /// A change to a part alone, as a change to that part of the whole.
-fn in_the_whole(base: &Workload, part: &OperationSet, change: &Change) -> Option<Change> {
-    let OperationSet { tensors, operations, calls } = part;
+fn in_the_whole(base: &Workload, part: &Part, change: &Change) -> Option<Change> {
+    let Part { tensors, operations, calls } = part;
     // The outputs of a `reduceMany` are given all together or not at all.
     let mut members = calls.iter().flat_map(|call| base.calls[call.0].operations());
     let has_own_calls = members.all(|member| tensors.contains(&member.input()));
