@@ -14,6 +14,7 @@ const SCREENS = {
 /** Far enough into a step that values are on their way. */
 const MID_STEP_MS = 450;
 const THUMBNAIL = { width: 480, height: 280, quality: 0.8 };
+const TABLE_CORNER = { x: 16, y: 130, width: 840, height: 490 };
 
 /** The page's clock is ours, so that an animation can be held still. @param {Browser} browser @param {string} screen */
 async function open(browser, screen) {
@@ -45,7 +46,7 @@ for (const screen of Object.keys(SCREENS)) {
       await app.example(title);
       for (const view of await app.views()) {
         await app.click(view);
-        await playInto(app, await tellingStep(app), MID_STEP_MS);
+        if (view !== "Table") await playInto(app, await tellingStep(app), MID_STEP_MS);
         await app.page.screenshot({ path: `target/screenshots/${name}-${view.toLowerCase()}-${screen}.png` });
       }
     }
@@ -57,14 +58,23 @@ test("thumbnails", async ({ browser }) => {
     const app = await open(browser, screen);
     for (const { name, title } of examples()) {
       await app.example(title);
-      await playInto(app, await tellingStep(app), 10_000);
-      const address = await app.page.evaluate(({ width, height, quality }) => {
-        const small = Object.assign(document.createElement("canvas"), { width, height });
-        const context = /** @type {CanvasRenderingContext2D} */ (small.getContext("2d"));
-        context.imageSmoothingQuality = "high";
-        document.querySelectorAll("canvas").forEach((layer) => context.drawImage(layer, 0, 0, width, height));
-        return small.toDataURL("image/webp", quality);
-      }, THUMBNAIL);
+      const table = app.page.getByRole("table", { name: "Operations" });
+      // A table has no canvas to copy, so the corner of its figure is photographed.
+      const corner = (await table.isVisible()) ? await app.page.screenshot({ clip: TABLE_CORNER }) : undefined;
+      if (!corner) await playInto(app, await tellingStep(app), 10_000);
+      const address = await app.page.evaluate(
+        async ({ width, height, quality, photo }) => {
+          const small = Object.assign(document.createElement("canvas"), { width, height });
+          const context = /** @type {CanvasRenderingContext2D} */ (small.getContext("2d"));
+          context.imageSmoothingQuality = "high";
+          const layers = photo
+            ? [await createImageBitmap(new Blob([new Uint8Array(photo)]))]
+            : document.querySelectorAll("canvas");
+          layers.forEach((layer) => context.drawImage(layer, 0, 0, width, height));
+          return small.toDataURL("image/webp", quality);
+        },
+        { ...THUMBNAIL, photo: corner && [...corner] },
+      );
       writeFileSync(`static/thumbnails/${name}${suffix}.webp`, Buffer.from(address.split(",")[1], "base64"));
     }
   }
@@ -100,10 +110,16 @@ test("manual", async ({ browser }) => {
       await app.example("GPT-2 top 50");
       await playInto(app, 75, 10_000);
     },
-    async compare(app) {
-      await app.example("Four long rows");
-      await app.takeBest(/^Layouts/);
-      await app.click("Show before and after", "Timeline");
+    async advice(app) {
+      await app.open("softmax.json", '{"version": 1, "softmax": {"input": {"shape": [4, 50257], "type": "half"}}}');
+      await app.click("Make it faster");
+      await app.side.getByRole("button", { name: "Apply" }).first().waitFor();
+      await app.page.getByRole("progressbar", { name: "Searching" }).waitFor({ state: "detached" });
+    },
+    async table(app) {
+      await app.field("Open file").setInputFiles(["tests/fixtures/model/tiny.json", "tests/fixtures/model/tiny.npz"]);
+      await app.caption.getByText("overflows in half").waitFor();
+      await app.idle();
     },
   };
   for (const [name, reach] of Object.entries(pictures)) {

@@ -35,7 +35,7 @@ test("GPT-2's sampling plays to NumPy's probabilities, and the first is traced t
 test("the views of one call follow the call that is running", async ({ app }) => {
   await app.example("Softmax on four tiles");
   await app.click("Partials", "Next step");
-  await expect(app.caption).toContainText("Each tile takes the maximum of its own values");
+  await expect(app.caption).toContainText("each tile takes the maximum of its own values");
   await app.click("Next step", "Next step", "Next step");
   await expect(app.caption).toContainText("Follow 5 from tile 0 to tile 2.");
   await app.click("Chip", "Next step");
