@@ -137,7 +137,7 @@ fn result_text(loaded: &mut Loaded, operation: OperationIndex) -> String {
     let mut text = loaded.heading();
     if let Some(table) = table {
         text += &format!("{table}\n");
-        text.extend(explain::scalar_results(study).map(|section| format!("{section}\n")));
+        text.extend(explain::result_list(study).map(|section| format!("{section}\n")));
         text.extend(explain::wrong_choices(study).iter().map(|note| format!("{note}\n\n")));
     }
     text += &result.to_string();

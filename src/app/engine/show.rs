@@ -170,7 +170,7 @@ impl Shown {
                 own.into_iter().chain(across).map(|section| section.within(part.index)).collect()
             }
             SideTab::Result => {
-                let mut sections = Vec::from_iter(explain::scalar_results(study));
+                let mut sections = Vec::from_iter(explain::result_list(study));
                 sections.push(explain::result(study, view.operation));
                 if let Goal::Fold(_) = part.routine.goal {
                     sections.push(explain::rounding(part));

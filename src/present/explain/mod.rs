@@ -33,7 +33,7 @@ mod worklists;
 
 pub use calls::{
     Starved, about_part, apart_briefly, calls_headline, choose_group, element_name, group_labels,
-    group_name, group_table, grouping, scalar_results,
+    group_name, group_table, grouping, result_list,
 };
 pub use captions::Caption;
 pub use caveats::caveats;

@@ -6,7 +6,7 @@ mod tables;
 
 pub use merging::{apart_briefly, grouping};
 pub use starved::Starved;
-pub use tables::{group_table, scalar_results};
+pub use tables::{group_table, result_list};
 
 use super::{Jump, JumpLink, Text, text};
 use crate::core::index::{GroupIndex, SeenIndex};

@@ -1,9 +1,9 @@
-//! The groups of a `reduceMany`, and the results of its reductions, a row each.
+//! The groups of a `reduceMany`, and the results of a short program, a row each.
 
 use super::{choose_group, group_labels, group_name};
 use crate::core::index::OperationIndex;
 use crate::core::program::Group;
-use crate::core::study::{Selection, Study};
+use crate::core::study::{Outcome, Selection, Study};
 use crate::core::words::{self, count};
 use crate::present::explain::{Jump, Section};
 
@@ -28,23 +28,26 @@ pub fn group_table(study: &Study, operation: OperationIndex) -> Option<Section> 
     Some(section)
 }
 
-/// The results that are one number each, such as norms. It is `None` for a single operation, or if
-/// there are none. Choosing a row traces that number.
-pub fn scalar_results(study: &Study) -> Option<Section> {
+/// Each result of a short program: its value if it is one number, and otherwise its shape. It is
+/// `None` for a single operation, or without values. Choosing a row traces its first element.
+pub fn result_list(study: &Study) -> Option<Section> {
     const DIGITS: usize = 6;
     let row = |(operation, _)| {
-        let group = study.simulated_group(study.group_of(operation))?;
-        let output = Some(&study.member(operation).output).filter(|it| it.range().len() == 1)?;
-        let value = group.simulation.as_ref()?.outputs[0].at(output.first.0);
-        let cells = vec![study.workload.operation_name(operation), words::value(value, DIGITS)];
-        let selection = Some(Selection::Output(output.first));
+        let Outcome { shape, values, .. } = study.outcomes(operation).remove(0);
+        let values = values?;
+        let value = match values.words.len() {
+            1 => words::value(values.at(0), DIGITS),
+            _ => format!("a {} tensor", words::join(shape, " × ")),
+        };
+        let first = Selection::Output(study.member(operation).output.first);
+        let selection = (!values.words.is_empty()).then_some(first);
+        let cells = vec![study.workload.operation_label(operation), value];
         Some((cells, Some(Jump { selection, ..Jump::choose(operation) })))
     };
-    let rows: Vec<_> = study.workload.operations().filter_map(row).collect();
-    if study.workload.is_single() || rows.is_empty() {
+    if study.workload.is_single() || study.is_long_list || !study.has_values() {
         return None;
     }
-    let mut section = Section::new("Results that are one number");
-    section.table(&["result", "value"], rows);
+    let mut section = Section::new("All results");
+    section.table(&["result", "value"], study.workload.operations().filter_map(row));
     Some(section)
 }
