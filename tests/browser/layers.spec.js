@@ -26,7 +26,7 @@ test("GPT-2's sampling plays to NumPy's probabilities, and the first is traced t
   await app.click("[0, 0]");
   await expect(app.side).toContainText(/exp × inv_sum = 1 × 0\.1822\d* = 0\.1822/);
   await expect(app.side.getByRole("row", { name: /^max\[0, 0\]/ })).toContainText("max of tempered");
-  await app.click(/^total\[0, 0\]/);
+  await app.click(/^sum\[0, 0\]/);
   await expect(app.side).toContainText("Its trace takes in 50 inputs");
   await app.click(/^logits\[0, 2472\] " total"/);
   await expect(app.side).toContainText("Its rank is 1 of 50,257");
