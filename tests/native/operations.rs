@@ -202,3 +202,17 @@ fn run_prints_the_table() {
     let table = text.split("\n\n").find(|section| section.starts_with("Operations"));
     insta::assert_snapshot!(table.unwrap());
 }
+
+#[test]
+fn a_later_call_blames_the_rounding_on_the_given_tensors_type() {
+    let scenario = json!({
+        "version": 1,
+        "tensors": {"x": {"shape": [2], "type": "half", "data": [2049, 1]}},
+        "calls": [
+            {"map": {"op": "cast", "inputs": ["x"], "output_type": "float", "result": "wide"}},
+            {"reduce": {"input": "wide"}},
+        ],
+    });
+    let text = printed("run -", scenario);
+    assert!(text.contains("Rounding the input to half causes an error of up to 1,"), "{text}");
+}

@@ -28,6 +28,9 @@ pub fn operations_section(table: &OperationTable, runs: Option<&HalfRuns>) -> Se
     let columns = table.columns(runs.is_some());
     let mut section = Section::new("Operations");
     section.text(table.headline(runs.unwrap_or(&no_runs)) + ".");
+    if let Some(runs) = runs {
+        section.text(table.other_findings(runs));
+    }
     let open = table.rows.iter().map(|row| row.family).collect();
     let arrangement = TableOptions { open, ..TableOptions::default() };
     let row = |line: TableLine| {
@@ -40,9 +43,6 @@ pub fn operations_section(table: &OperationTable, runs: Option<&HalfRuns>) -> Se
     let head: Vec<_> = columns.iter().map(|column| column.heading().to_lowercase()).collect();
     let lines = table.lines(runs.unwrap_or(&no_runs), &arrangement);
     section.table(&head.iter().map(String::as_str).collect::<Vec<_>>(), lines.into_iter().map(row));
-    if let Some(runs) = runs {
-        section.text(table.other_findings(runs));
-    }
     section.note(table.assumptions());
     for (name, meaning) in table.terms(&columns) {
         section.note(format!("{name}: {meaning}."));

@@ -34,7 +34,9 @@ pub fn result(whole: &Study, operation: OperationIndex) -> Section {
         Goal::Ranking(ranking) => format!("{tensor}. {}", ranking_result(study, ranking, errors)),
     });
     if errors.from_input.absolute > 0.0 {
-        section.text(error_sources(errors, simulation.inputs[0].element));
+        // What was rounded is the caller's tensor, though this operation may read a wider result.
+        let given = &whole.workload[whole.workload.origin(operation)];
+        section.text(error_sources(errors, given.element));
     }
     for note in kernel_notes(study) {
         section.note(note);
