@@ -110,9 +110,9 @@ test("calls on different tensors are fused only once they are said to be indepen
   await app.click("Make it faster");
   await expect(app.side).toContainText("fused only if you say that they are independent");
   await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
-  await expect(app.side).not.toContainText("fused into reduceMany");
+  await expect(app.side).not.toContainText("into a reduceMany");
   await app.field("The calls are independent").check();
-  await expect(app.side).toContainText(/fused into reduceMany.*saves ≈/);
+  await expect(app.side).toContainText(/into a reduceMany.*saves ≈/);
   await expect(page.getByRole("progressbar", { name: "Searching" })).toHaveCount(0);
 
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);

@@ -66,7 +66,7 @@ fn a_broadcast_input_is_put_second() {
     let tensors = json!({"scale": {"shape": [256, 1], "type": "half"}, "x": {"shape": [256, 4096], "type": "half"}});
     let present =
         planned(&on_256_tiles(tensors, json!([{"map": {"op": "mul", "inputs": ["scale", "x"]}}])));
-    assert_eq!(advised(&present).drop_in[0].description(), "inputs swapped");
+    assert_eq!(advised(&present).drop_in[0].description(), "swap the two inputs");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_tensor_that_the_caller_expects_to_change_is_still_overwritten() {
     let calls = json!([{"softmax": {"input": "x", "in_place": true}}]);
     let present = planned(&on_256_tiles(json!({"x": {"shape": [3, 20, 50]}}), calls));
     let advice = advised(&present);
-    assert!(advice.all().any(|it| it.description().contains("inv of sum: in_place off")));
+    assert!(advice.all().any(|it| it.description().contains("inv of sum: write a new tensor")));
     for suggestion in advice.all() {
         let workload = taken(&present, suggestion).workload;
         let maps = workload.operations().filter(|(_, operation)| operation.key() == "map");
@@ -121,6 +121,7 @@ fn a_model_gets_one_line_for_each_kind_of_layer_and_keeps_its_other_layers() {
 
     let changed = taken(&present, best);
     assert_eq!(changed.cost.cycles(), best.cycles);
+    assert!(changed.workload.tensor_named("softmax5:max").is_some());
     let layers = changed.workload.operations().filter(|(_, it)| it.layer().is_some());
     assert!(layers.map(|(_, layer)| layer.key()).eq(["layer_norm"; 6]));
     for (index, operation) in present.workload.operations() {

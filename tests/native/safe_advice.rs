@@ -116,7 +116,10 @@ fn keys_alone_are_ranked_faster_with_indices_that_go_unused() {
     let present =
         planned(&json!({"version": 1, "top_k": {"keys": {"shape": [1, 50257]}, "k": 50}}));
     let best = &advised(&present).drop_in[0];
-    assert_eq!((best.description().as_str(), best.changes_result), ("carry indices", false));
+    assert_eq!(
+        (best.description().as_str(), best.changes_result),
+        ("ask for the indices too", false)
+    );
 }
 
 #[test]

@@ -121,7 +121,10 @@ fn created_layouts_beat_good_grids() {
 #[test]
 fn the_layout_for_attention_holds_when_the_batch_changes() {
     let advice = advised(&planned(&layer(&[12, 128, 128], &[2])));
-    assert_eq!(advice.created[0].description(), "linear, grain 128");
+    assert_eq!(
+        advice.created[0].description(),
+        "create the input with this layout: linear, grain 128"
+    );
     for batch in [12, 24, 48] {
         let present = planned(&layer(&[batch, 128, 128], &[2]));
         assert_eq!(taken(&present, &advice.created[0]).cost.cycles().0, 966);
@@ -145,7 +148,7 @@ fn a_virtual_graph_is_offered_only_if_it_moves_nothing() {
         advised(&planned(&json!({"version": 1, "top_k": {"keys": keys, "carry": "indices"}})))
     };
     let on_one_tile = sort(json!({"kind": "linear"}));
-    assert_eq!(on_one_tile.drop_in[0].description(), "on 4 tiles, as a virtual graph");
+    assert_eq!(on_one_tile.drop_in[0].description(), "run on 4 tiles, as a virtual graph");
     assert!(on_one_tile.notes.iter().any(|note| note.contains("top-k")));
     assert_eq!(sort(Value::Null).drop_in, []);
 }
@@ -168,7 +171,7 @@ fn a_copy_that_does_not_pay_is_dropped() {
     scenario["reduce"]["output_type"] = "float".into();
     scenario["reduce"]["input"]["copy_to"] = json!({"mapping": {"kind": "single", "tile": 0}});
     scenario["reduce"]["input"]["shape"] = json!([1472, 64]);
-    assert_eq!(advised(&planned(&scenario)).drop_in[0].description(), "no copy");
+    assert_eq!(advised(&planned(&scenario)).drop_in[0].description(), "leave out the copy");
 }
 
 #[test]
@@ -195,7 +198,7 @@ fn a_reduce_many_that_starves_its_heavy_member_is_split() {
     let present = planned(&json!({"version": 1, "target": {"tiles": 4}, "reduce_many": many}));
     let advice = advised(&present);
     assert!(
-        advice.drop_in[0].description().contains("reduceMany split"),
+        advice.drop_in[0].description().contains("split the reduceMany"),
         "{:?}",
         descriptions(&advice)
     );

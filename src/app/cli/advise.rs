@@ -21,11 +21,17 @@ pub fn advise(input: &InputArgs, freedom: Freedom, json: bool) -> CommandResult 
     if can_simulate && loaded.study.program.groups.iter().any(may_overflow) {
         loaded.simulate_quietly()?;
     }
+    let caveat = overflow_caveat(&loaded.study);
     let data = if json { loaded.data_to_save()? } else { Files::new() };
     let Loaded { study, .. } = loaded;
     let found = findings(&study);
+    let advised = || {
+        let mut advice = search_aloud(&study, freedom);
+        advice.notes.extend(caveat.map(str::to_owned));
+        advice
+    };
     if json {
-        let advice = search_aloud(&study, freedom);
+        let advice = advised();
         return print(format!(
             "{}\n",
             as_json(&export::with_data(&study.workload, &data), &found, &advice)
@@ -33,7 +39,7 @@ pub fn advise(input: &InputArgs, freedom: Freedom, json: bool) -> CommandResult 
     }
     let found = list(found.iter().map(finding_line), "Nothing stands out.");
     print_prose(&format!("{heading}Findings\n{found}\n"))?;
-    let advice = search_aloud(&study, freedom);
+    let advice = advised();
     let lines = |suggestions: &[Suggestion]| {
         let texts = suggestions.iter().map(|suggestion| suggestion_text(&advice, suggestion));
         let cpp = suggestions.first().map(|best| cpp_text(&study.workload, best));
@@ -66,6 +72,22 @@ fn cpp_text(workload: &Workload, suggestion: &Suggestion) -> String {
         format!("    {}  {}\n", if line.is_added { '+' } else { '-' }, line.text)
     };
     format!("  The first in C++:\n{}", lines.iter().map(line).join(""))
+}
+
+/// Says when the lack of a finding about overflow shows nothing about the user's own values.
+fn overflow_caveat(study: &Study) -> Option<&'static str> {
+    let workload = &study.workload;
+    if workload.operations().all(|(_, operation)| operation.top_k().is_some()) {
+        None
+    } else if !study.has_values() {
+        Some("Overflow was not checked. To check it, use `tilescope run` with --data.")
+    } else if workload.given_tensors().any(|(_, tensor)| tensor.is_seeded()) {
+        Some(
+            "Tensors without data were checked for overflow only on random values; --data gives them yours.",
+        )
+    } else {
+        None
+    }
 }
 
 /// An overflow is a finding, and a network cannot have one.

@@ -10,6 +10,8 @@ const SUFFIX_CHARACTERS: usize = 8;
 pub struct Names {
     /// Each name is its bare stem, though other tensors may have it too.
     may_repeat: bool,
+    /// The tensors within a layer are named after it, because there are many layers.
+    names_layers: bool,
     taken: HashSet<String>,
     /// The last number that was put after each stem, so that a thousand layers do not each count
     /// up from 2.
@@ -19,11 +21,19 @@ pub struct Names {
 impl Names {
     pub fn of(workload: &Workload) -> Self {
         let taken = workload.tensors.iter().filter_map(|tensor| tensor.name.clone()).collect();
-        Self { taken, ..Self::default() }
+        Self { taken, names_layers: workload.is_long_list(), ..Self::default() }
     }
 
     pub fn repeating() -> Self {
         Self { may_repeat: true, ..Self::default() }
+    }
+
+    /// A name for a tensor between a layer's calls, such as `mean`, or in a model `h.0.ln_1:mean`.
+    pub fn within_layer(&mut self, layer: Option<&str>, stem: &str) -> String {
+        match layer.filter(|_| self.names_layers) {
+            Some(layer) => self.unused(&format!("{layer}:{stem}")),
+            None => self.unused(stem),
+        }
     }
 
     /// Takes `stem` itself if it is free, and otherwise `stem_2`, `stem_3` and so on.

@@ -169,7 +169,9 @@ impl Steps<'_> {
     /// Gives an operation's result a name that no other tensor has.
     fn name(&mut self, name: &str, operation: &mut dyn Rules) -> TensorIndex {
         let like = operation.result(self.workload);
-        let result = self.workload.add_result(self.names.unused(name), like);
+        let layer = self.workload[self.layer.result.unwrap_or(self.layer.input)].name.as_deref();
+        let name = self.names.within_layer(layer, name);
+        let result = self.workload.add_result(name, like);
         *operation.results_mut()[0] = Some(result);
         result
     }

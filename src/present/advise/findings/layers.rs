@@ -23,8 +23,12 @@ pub fn statistics_moved_away(study: &Study) -> Option<Finding> {
     steps.sort();
     steps.dedup();
     let cycles: Cycles = steps.iter().map(|&step| study.cost.cycles_of(step..step + 1)).sum();
+    let which = match study.workload.operation_count() {
+        1 => String::new(),
+        _ => format!(" of {}", study.workload.tensor_label(study.workload.operation(norm).input())),
+    };
     let text = format!(
-        "The norm keeps its statistics {} along from the values that they describe. Sending them \
+        "The norm{which} keeps its statistics {} along from the values that they describe. Sending them \
          there and back takes ≈{cycles}.",
         plural(rotation, "tile")
     );

@@ -138,7 +138,7 @@ fn add_first_calls(workload: &mut Workload, first_calls: &BTreeMap<OperationInde
     for (&operation, first_call) in first_calls {
         let Some(whole) = workload.operation(operation).reduce() else { continue };
         let stem = match whole.result {
-            Some(result) => format!("partial_{}", workload.tensor_label(result)),
+            Some(result) => format!("{}_partial", workload.tensor_label(result)),
             None => "partial".into(),
         };
         firsts.insert(operation, (first_of_two(whole, first_call, workload), stem));

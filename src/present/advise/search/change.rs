@@ -144,7 +144,7 @@ pub fn calls_of(workload: &Workload) -> Vec<Vec<OperationIndex>> {
 
 impl CallOption {
     /// The scenario's name for what it sets.
-    pub fn key(self) -> &'static str {
+    fn key(self) -> &'static str {
         match self {
             Self::MultiStage(_) => "multi_stage",
             Self::FastReduce(_) => "fast_reduce",

@@ -8,6 +8,7 @@ mod apply;
 mod axes;
 pub(super) mod batch;
 mod change;
+mod instructions;
 mod judge;
 mod layouts;
 mod original;

@@ -43,6 +43,8 @@ pub struct Suggestion {
     /// The cycles if each tensor that it creates were copied there instead. It is `None` if that
     /// copy has too many pieces to plan quickly, or if it cuts a batch into parts.
     pub cycles_with_copy: Option<Cycles>,
+    /// Those cycles with the copy at its high price.
+    pub cycles_with_copy_high: Option<Cycles>,
     pub worst_tile_bytes: Bytes,
 }
 
@@ -85,10 +87,12 @@ impl Advice {
             let high = count(net(suggestion.cycles_high).0);
             words += &format!(" At the high price of a copy, ≈{high}.");
         }
-        if let (Demand::Creation, Some(copied)) =
-            (suggestion.changes.demand(), suggestion.cycles_with_copy)
-        {
-            words += &format!(" Copied there, ≈{}.", count(net(copied).0));
+        if let (Demand::Creation, Some((low, high))) = (
+            suggestion.changes.demand(),
+            suggestion.cycles_with_copy.zip(suggestion.cycles_with_copy_high),
+        ) {
+            let [low, high] = [low, high].map(|cycles| count(net(cycles).0));
+            words += &format!(" Copied there instead, ≈{low}, or ≈{high} at a copy's high price.");
         }
         if suggestion.changes_result {
             words += " The result may differ.";
@@ -103,7 +107,8 @@ impl Suggestion {
         let shares = if is_told_by_kind(trials.original, changes) {
             shares_by_kind(trials, trial)
         } else {
-            let change = "each layer written out as PopLibs' own calls".into();
+            let change =
+                "replace the layer with the separate calls that PopLibs makes for it".into();
             let opening = ChangeSaving { change, saves: Some(0) };
             let opening = trials.original.opens_layers(changes).then_some(opening);
             opening.into_iter().chain(shares_by_line(trials, changes)).collect()
@@ -119,6 +124,7 @@ impl Suggestion {
             cycles_high: score.cycles_high,
             start_up: score.start_up,
             cycles_with_copy: copied.map(|trial| trial.score.cycles),
+            cycles_with_copy_high: copied.map(|trial| trial.score.cycles_high),
             worst_tile_bytes: score.worst_tile_bytes,
         }
     }

@@ -1,11 +1,12 @@
 //! Changes in words: a title for them all, and a line for each.
 
-use super::change::{CallGrouping, CallOption, Change, Changes, FirstCall, keeps_order};
+use super::change::{CallGrouping, CallOption, Change, Changes};
+use super::instructions::instruction;
 use super::original::Original;
 use super::parts::AlikeParts;
-use crate::core::index::TensorIndex;
-use crate::core::scenario::{CopyTo, Operation, StorageOrder, Workload};
-use crate::core::words::{count, plural, shape};
+use crate::core::index::OperationIndex;
+use crate::core::scenario::{Operation, Workload};
+use crate::core::words::{count, shape};
 use itertools::Itertools;
 
 /// Past this many lines of one sort, or names in one line, they are counted instead.
@@ -85,18 +86,18 @@ pub fn is_told_by_kind(original: &Original, changes: &Changes) -> bool {
 }
 
 /// All the changes to one kind of a model's parts, as in `h.0.attn and 11 more (softmax of a half
-/// [12, 128, 128] tensor): copy to linear, grain 128`. It is `None` if they do not change.
+/// [12, 128, 128] tensor): exp: write a new tensor …`. It is `None` if they do not change.
 pub fn line_of_kind(original: &Original, kind: &AlikeParts, changes: &Changes) -> Option<String> {
     let (base, first) = (&original.base, &kind.parts[0]);
     let is_own = |change: &&Change| {
         change.tensor().is_some_and(|tensor| first.tensors.contains(&tensor))
             || change.operation().is_some_and(|operation| first.operations.contains(&operation))
     };
-    let worded = changes.iter().filter(is_own).map(|change| (words(base, change), change));
+    let worded = changes.iter().filter(is_own).map(|change| (instruction(base, change), change));
     let mut clauses = Vec::new();
     for (words, alike) in &worded.chunk_by(|(words, _)| words.clone()) {
         let operations = alike.filter_map(|(_, change)| change.operation());
-        let names = operations.map(|it| short_name(base.operation(it))).join(", ");
+        let names = operations.map(|it| short_name(base.operation(it))).join(" and ");
         let needs_name = !names.is_empty() && first.operations.len() > 1;
         clauses.push(if needs_name { format!("{names}: {words}") } else { words });
     }
@@ -113,7 +114,7 @@ pub fn line_of_kind(original: &Original, kind: &AlikeParts, changes: &Changes) -
 /// What tells an operation from the others of its layer.
 fn short_name(operation: Operation) -> String {
     match operation {
-        Operation::Reduce(reduce) => reduce.op.to_string(),
+        Operation::Reduce(reduce) => reduce.op.title().to_lowercase(),
         Operation::Map(map) => map.function.to_string(),
         other => other.key().into(),
     }
@@ -126,7 +127,7 @@ pub fn running_totals(base: &Workload, lines: &[ChangeLine]) -> Vec<Changes> {
 }
 
 fn lines_of_one_action(base: &Workload, changes: &[&Change]) -> Vec<ChangeLine> {
-    let worded = changes.iter().map(|&change| (words(base, change), change)).collect_vec();
+    let worded = changes.iter().map(|&change| (instruction(base, change), change)).collect_vec();
     let distinct = worded.iter().map(|(words, _)| words).unique().collect_vec();
     if distinct.len() > MOST_LISTED {
         let text = format!("{}: {}, and so on for each", names(base, changes), distinct[0]);
@@ -149,89 +150,23 @@ fn names(base: &Workload, changes: &[&Change]) -> String {
         // A lone input needs no name, and may have one only because its layer was written out.
         Change::Create(..) | Change::Copy(..) if base.given_tensors().count() == 1 => None,
         Change::Create(tensor, _) | Change::Copy(tensor, _) => Some(base.tensor_label(tensor)),
-        _ => change.operation().map(|operation| base.operation_label(operation)),
+        _ => change.operation().map(|operation| operation_name(base, operation)),
     };
     if changes.len() <= MOST_LISTED {
-        return changes.iter().filter_map(name).join(", ");
+        return changes.iter().filter_map(name).join(" and ");
     }
     format!("{} and {} more", name(&changes[0]).unwrap_or_default(), count(changes.len() - 1))
 }
 
-fn words(base: &Workload, change: &Change) -> String {
-    match change {
-        Change::Create(tensor, layout) if base[*tensor].copy_to.is_some() => {
-            format!("{}, with no copy", layout_words(base, *tensor, layout))
-        }
-        Change::Create(tensor, layout) => layout_words(base, *tensor, layout),
-        Change::Copy(tensor, Some(layout)) => {
-            format!("copy to {}", layout_words(base, *tensor, layout))
-        }
-        Change::Copy(_, None) => "no copy".into(),
-        Change::TwoCalls(_, FirstCall { dims, segments }) => {
-            let segments = segments.map(|it| format!(" in {}", plural(it, "segment")));
-            format!("two calls, the first over {}{}", shape(dims), segments.unwrap_or_default())
-        }
-        Change::Output(_, Some(mapping)) => format!("output given as {}", mapping.describe()),
-        Change::Output(_, None) => "output left to the planner".into(),
-        Change::Set(_, setting) => format!("{} {}", setting.key(), setting_value(*setting)),
-        Change::Tiles(tiles) => fewer_tiles_words(base, *tiles),
-        Change::Batch(parts) => format!(
-            "dimension {} cut into {}, each a tensor and a call of its own",
-            parts.dim,
-            plural(parts.count, "part")
-        ),
-        Change::Regroup(regrouping, calls) => {
-            let how = match regrouping {
-                CallGrouping::Fuse => "neighbouring reductions fused into reduceMany",
-                CallGrouping::Separate => "reduceMany split into separate calls",
-                CallGrouping::SplitBySize => "reduceMany split by size, the large tensors first",
-            };
-            format!(
-                "{how}, making {} in place of {}",
-                plural(calls.len(), "call"),
-                count(base.calls.len())
-            )
-        }
+/// An operation in a few words, such as `sum of exp`. Its dimensions are given only if they are
+/// all that tells it from another.
+fn operation_name(base: &Workload, index: OperationIndex) -> String {
+    let Some(reduce) = base.operation(index).reduce() else { return base.operation_label(index) };
+    let name =
+        format!("{} of {}", short_name(base.operation(index)), base.tensor_label(reduce.input));
+    let reductions = base.operations().filter_map(|(_, operation)| operation.reduce());
+    if reductions.filter(|it| (it.input, it.op) == (reduce.input, reduce.op)).count() == 1 {
+        return name;
     }
-}
-
-fn setting_value(setting: CallOption) -> String {
-    match setting {
-        CallOption::MultiStage(true) | CallOption::FastReduce(true) => "on".into(),
-        CallOption::MultiStage(false)
-        | CallOption::FastReduce(false)
-        | CallOption::NotInPlace
-        | CallOption::Unstable => "off".into(),
-        CallOption::CarryIndices => "indices".into(),
-        CallOption::SwapInputs => "swapped".into(),
-        CallOption::HalfPartials => "half".into(),
-        CallOption::Order(order) => order.to_string(),
-    }
-}
-
-fn fewer_tiles_words(base: &Workload, tiles: usize) -> String {
-    let mut spec = base.target;
-    spec.shrink(tiles);
-    let (before, after) = (base.target(), spec.resolved());
-    let mut words = format!("on {}, as a virtual graph", after.size_in_words());
-    if after.ipus < before.ipus {
-        words += &format!(" on {} of the {} IPUs", count(after.ipus), count(before.ipus));
-    }
-    words
-}
-
-fn layout_words(base: &Workload, index: TensorIndex, layout: &CopyTo) -> String {
-    let Some(mapping) = &layout.mapping else { return "createTopKInput's layout".into() };
-    let tensor = &base[index];
-    if layout.view == tensor.view && keeps_order(tensor, layout) {
-        return mapping.describe();
-    }
-    // A convolution's partials are no image, so their dimensions have no letters.
-    let is_partials = base.readers(index).any(|reader| base.operation(reader).conv().is_some());
-    let name = if is_partials { StorageOrder::name_by_number } else { StorageOrder::name };
-    let order = match (StorageOrder::of(&tensor.shape, layout.view.as_ref()), &layout.view) {
-        (None, Some(view)) => format!("as {}", view.describe()),
-        (order, _) => name(order.unwrap_or(StorageOrder::RowMajor), &tensor.shape),
-    };
-    format!("{}, stored {order}", mapping.describe())
+    format!("{name} over {}", shape(&reduce.reduced_dims(&base[reduce.input].shape)))
 }
