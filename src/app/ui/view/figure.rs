@@ -45,7 +45,9 @@ fn caption(store: &Store, scope: &AppScope) -> Option<Html> {
     let caption = &picture.frame.scene.caption;
     Some(html! {
         <>
-            <h2 class="what">{&caption.headline}</h2>
+            <h2 class="what" style={format!("--letters: {}", caption.headline.chars().count())}>
+                {&caption.headline}
+            </h2>
             <p class="why">{text::with_followed_value(&caption.why, scope)}</p>
         </>
     })

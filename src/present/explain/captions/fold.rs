@@ -145,7 +145,11 @@ impl Moment<'_> {
         let member = &self.study.routine.members[0];
         let shape = &expansion.workload[member.reads[0]].shape;
         let reduce = expansion.operation(member.primitive).reduce();
-        reduce.is_some_and(|it| it.keepdims && it.segments.is_none() && it.reduced_dims(shape) == [shape.len().max(1) - 1])
+        reduce.is_some_and(|it| {
+            it.keepdims
+                && it.segments.is_none()
+                && it.reduced_dims(shape) == [shape.len().max(1) - 1]
+        })
     }
 
     /// `1,465 partial sums`.
