@@ -127,6 +127,8 @@ fn figures_for_one_column_are_short() {
     let [small, nhwc, nchw] = ["two-stage", "batch-norm-nhwc", "batch-norm-nchw"]
         .map(|name| simulated(planned(&example(name))));
     assert!(inches_high(&at_end(&nhwc, ViewKind::Dataflow, &paper), &paper) < 2.7);
+    let layer = at_end(&planned(&example("softmax")), ViewKind::Dataflow, &paper);
+    assert!(inches_high(&layer, &paper) < 2.7 && words(&layer).contains("7. Multiply"));
     let cards = at_end(&small, ViewKind::Chip, &paper);
     assert!(inches_high(&cards, &paper) < 4.0 && words(&cards).contains("input 3 5 7 8 3 2 8 2"));
     let state = ViewState { view: ViewKind::Partials, step: StepNumber(2), ..ViewState::default() };

@@ -67,6 +67,9 @@ pub(super) fn overview<'a>(subject: &Subject<'a>) -> Block<'a> {
 }
 
 fn each_group<'a>(subject: &Subject<'a>) -> Block<'a> {
+    if let Some(brief) = subject.medium.is_column.then(|| ribbon::diagram(subject)).flatten() {
+        return brief;
+    }
     let groups = &subject.whole.program.groups;
     let mut blocks = vec![overview(subject)];
     for (index, _) in subject.whole.program.each_group().take(MOST_GROUPS) {

@@ -74,3 +74,8 @@ pub fn page(links: &[Link], call: CallIndex, most_columns: usize) -> Range<usize
     let fitting = (0..start).rev().take_while(|&first| width(first) <= most_columns);
     fitting.last().unwrap_or(start)..links.len()
 }
+
+/// How long a row is, from 0 for one value to 1 for the longest, on a logarithmic scale.
+pub fn fullness(len: usize, longest: usize) -> f64 {
+    libm::log(len.max(1) as f64) / libm::log(longest.max(2) as f64)
+}

@@ -1,9 +1,12 @@
 //! The chain from left to right: a column for each tensor, a band for each call between two of
 //! them, and beneath each band the call's cycles and its name.
 
+mod diagram;
 mod links;
 mod row;
 mod steps;
+
+pub use diagram::diagram;
 
 use crate::core::index::CallIndex;
 use crate::core::program::Goal;
@@ -18,7 +21,7 @@ use crate::present::explain::Jump;
 use crate::present::explain::captions::layer as words;
 use itertools::Itertools;
 use kurbo::Rect;
-use links::{Link, links, page};
+use links::{Link, fullness, links, page};
 use row::{LINE, Mark, NAME, RibbonRow, TALLEST_LINE};
 use std::ops::Range;
 
@@ -296,9 +299,4 @@ impl<'a> Ribbon<'a> {
             builder.act(way.carrying(shapes, 0.0..0.65, Opacity::PASSES));
         }
     }
-}
-
-/// How long a row is, from 0 for one value to 1 for the longest, on a logarithmic scale.
-fn fullness(len: usize, longest: usize) -> f64 {
-    libm::log(len.max(1) as f64) / libm::log(longest.max(2) as f64)
 }

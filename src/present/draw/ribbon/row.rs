@@ -55,7 +55,10 @@ impl<'a> RibbonRow<'a> {
             let places = rect.rows(len, 1.0).into_iter().map(|cell| cell.round());
             rows.elements_of(row).zip(places).collect()
         };
-        let followed = followed.filter(|_| !subject.medium.omits.path);
+        // A plan diagram has no values, and so none to follow.
+        let has_value =
+            |&element: &SeenIndex| subject.medium.marks_step || site.value(element).is_some();
+        let followed = followed.filter(|_| !subject.medium.omits.path).filter(has_value);
         Self { site, rect, is_named_beneath: false, cells, is_block, followed }
     }
 

@@ -199,6 +199,19 @@ pub fn cycles(study: &Study, calls: &Range<CallIndex>, call: CallIndex) -> Vec<S
     share.into_iter().chain(with_unit).chain([format!("≈{}", count(cycles.0))]).collect()
 }
 
+/// The head of a call's line in a plan diagram.
+pub fn numbered(call: CallIndex, results: &[Site]) -> String {
+    format!("{}. {}: ", call + 1, capitalised(&self::call(results)[0]))
+}
+
+/// The bytes and the cycles that follow that head.
+pub fn figures(study: &Study, call: CallIndex) -> String {
+    let steps = &study.program.call(call).steps;
+    let bytes = study.cost.exchanged_in(steps.clone());
+    let sent = if bytes.0 > 0 { format!("{} sent, ", bytes.short()) } else { String::new() };
+    format!("{sent}≈{}. ", study.cost.cycles_of(steps.clone()))
+}
+
 pub fn tip(results: &[Site]) -> String {
     const MOST_LISTED: usize = 3;
     let made = |&result: &Site| format!("{} = {}", site_name(result), recipes(result)[0]);
