@@ -2,7 +2,7 @@
 
 use super::patterns::TileLayout;
 use crate::core::ipu::Tile;
-use crate::core::layout::{Mapping, Span, VarId, push_span, ranges};
+use crate::core::layout::{Mapping, Span, VarId, first_reaching, push_span, ranges};
 use crate::core::problem::Result;
 use crate::core::program::Graph;
 use std::ops::Range;
@@ -63,7 +63,7 @@ impl PartialsStore {
     pub fn for_each_span(&self, tile: Tile, columns: &Range<usize>, mut visit: impl FnMut(Span)) {
         let held = tile.find_in(&self.held, |held| held.tile);
         let runs = &held.expect("only a tile with partials is asked for them").runs;
-        let first = runs.partition_point(|run| run.columns.end <= columns.start);
+        let first = first_reaching(runs, columns.start, |run| run.columns.clone());
         for run in runs[first..].iter().take_while(|run| run.columns.start < columns.end) {
             let wanted = ranges::overlap(&run.columns, columns);
             let start = run.offset + (wanted.start - run.columns.start);
