@@ -40,9 +40,8 @@ pub fn clock<'l>(
         };
         let over = |steps: Range<StepNumber>| {
             let place = |step: StepNumber| places[step.0 - link.steps.start.0];
-            place(steps.start).x0..place(steps.end - 1).x1
+            if steps.is_empty() { 0.0..0.0 } else { place(steps.start).x0..place(steps.end - 1).x1 }
         };
-        let over = |steps: Range<StepNumber>| if steps.is_empty() { 0.0..0.0 } else { over(steps) };
         let present = is_running.then(|| (now, name(now)));
         clock.labels.extend(clock_labels(subject.medium, sections, present, over));
     }

@@ -154,7 +154,7 @@ impl FollowedTile {
             let swept = block + Vec2::new(*side, 0.0);
             plot.x0 <= swept.x0 - reach && swept.x1 + reach <= plot.x1
         };
-        // TimelineRows that have words of their own leave no room for these.
+        // Rows that have words of their own leave no room for these.
         let side =
             [reach, -reach].into_iter().find(fits).filter(|_| frame.row_height() < LABELLED_FROM);
         if let Some(side) = side {

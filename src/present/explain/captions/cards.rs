@@ -2,7 +2,9 @@
 
 use super::ROUNDED;
 use super::fold::{OpWords, step_name};
+use crate::core::cost::StepCost;
 use crate::core::index::StepNumber;
+use crate::core::ipu::Tile;
 use crate::core::layout::VarId;
 use crate::core::program::{Cell, Fold, Routine, Step, VariableName};
 use crate::core::words::{self, count};
@@ -29,6 +31,14 @@ pub fn exchanging(sends: bool, receives: bool) -> Option<&'static str> {
         (false, true) => Some("receives"),
         (false, false) => None,
     }
+}
+
+/// What a tile does in a step, if anything. `verb` is the word for its work in a compute step.
+pub fn activity(cost: &StepCost, tile: Tile, verb: &'static str) -> Option<&'static str> {
+    if cost.is_exchange {
+        return exchanging(cost.traffic.sent(tile).0 > 0, cost.traffic.received(tile).0 > 0);
+    }
+    (cost.busy(tile).0 > 0).then_some(verb)
 }
 
 /// What a tile that has work does in a compute step.

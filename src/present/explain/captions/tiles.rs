@@ -71,12 +71,7 @@ fn some_do(some: usize, all: usize, verb: &str) -> String {
 
 /// What one tile does in a step.
 pub fn doing(cost: &StepCost, tile: Tile) -> &'static str {
-    let traffic = &cost.traffic;
-    let work = match cost.is_exchange {
-        true => cards::exchanging(traffic.sent(tile).0 > 0, traffic.received(tile).0 > 0),
-        false => (cost.busy(tile).0 > 0).then_some("works"),
-    };
-    work.unwrap_or(cards::WAITS)
+    cards::activity(cost, tile, "works").unwrap_or(cards::WAITS)
 }
 
 /// The followed value, on its way between tiles.

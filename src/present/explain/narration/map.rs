@@ -38,7 +38,7 @@ pub fn fetching(study: &GroupStudy, cost: &StepCost) -> Sentence {
     let cargo = moved.map(|(_, name)| name).unique().join(" and ");
     let cargo = if cargo.is_empty() { "the input" } else { &cargo };
     let traffic = &cost.traffic;
-    let receivers = routine.target.each_tile().filter(|&it| traffic.received(it).0 > 0).count();
+    let receivers = traffic.receivers();
     let mut what = format!(
         "{} values of {cargo} to the {} them.",
         tiles_do(traffic.senders(), "send"),

@@ -8,7 +8,7 @@ use crate::core::wires::{Meeting, RoundState, RowNetwork};
 use crate::core::words::{count, plural};
 use crate::present::explain::BriefNumber;
 use crate::present::explain::captions::ROUNDED;
-use crate::present::explain::captions::cards::exchanging;
+use crate::present::explain::captions::cards;
 use itertools::Itertools;
 use std::cmp::Ordering;
 
@@ -114,11 +114,8 @@ pub fn cards_remark(network: &RowNetwork, has_rounded: bool) -> String {
 
 /// What a tile does in the present step, if anything.
 pub fn tile_activity(network: &RowNetwork, cost: &StepCost, tile: Tile) -> Option<&'static str> {
-    if cost.is_exchange {
-        return exchanging(cost.traffic.sent(tile).0 > 0, cost.traffic.received(tile).0 > 0);
-    }
     let verb = if network.now.progress == RoundState::Comparing { "compares" } else { "works" };
-    (cost.busy(tile).0 > 0).then_some(verb)
+    cards::activity(cost, tile, verb)
 }
 
 /// Two values as their cells show them, or with more digits if those would look alike.
